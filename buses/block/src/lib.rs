@@ -1,0 +1,1 @@
+//! A Galileo-like block-copy bus: transactions, frames and timing.

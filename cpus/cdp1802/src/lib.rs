@@ -1,0 +1,1 @@
+//! The RCA CDP1802: core, assembler and disassembler.

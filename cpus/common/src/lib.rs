@@ -1,0 +1,1 @@
+//! What Flatsat's processor cores and assemblers share.

@@ -1,0 +1,82 @@
+//! Reading users' files and the built-in ones, and writing results whole.
+
+use std::io::{Read, Write};
+use std::path::{Component, Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+
+use crate::error::refuse;
+use crate::{Error, Result};
+
+/// The folder under which the embedded `scripts` and `firmware-samples` appear.
+pub const BUILT_IN: &str = "built-in:";
+
+/// The largest file that is read, in bytes.
+pub const MAX_FILE_SIZE: u64 = 256 << 20;
+
+static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
+static FIRMWARE: Dir = include_dir!("$CARGO_MANIFEST_DIR/firmware-samples");
+
+fn built_in(path: &Path) -> Option<&'static [u8]> {
+    let (folder, rest) = [("scripts", &SCRIPTS), ("firmware-samples", &FIRMWARE)]
+        .into_iter()
+        .find_map(|(name, folder)| Some((folder, path.strip_prefix(name).ok()?)))?;
+    Some(folder.get_file(rest)?.contents())
+}
+
+/// The path of `name` as written in the file `from`.
+pub fn beside(from: &Path, name: impl AsRef<Path>) -> PathBuf {
+    let name = name.as_ref();
+    let path = if name.starts_with(BUILT_IN) { name.into() } else { from.parent().unwrap_or(from).join(name) };
+    if !path.starts_with(BUILT_IN) {
+        return path;
+    }
+    // Embedded folders have no `..` entry to follow.
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        if part != Component::ParentDir || plain == Path::new(BUILT_IN) {
+            plain.push(part);
+        } else {
+            plain.pop();
+        }
+    }
+    plain
+}
+
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    if let Ok(inner) = path.strip_prefix(BUILT_IN) {
+        let Some(bytes) = built_in(inner) else { refuse!("there is no file {}", path.display()) };
+        return Ok(bytes.to_vec());
+    }
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes))
+        .map_err(|cause| Error::new(format!("cannot read {}: {cause}", path.display())))?;
+    if bytes.len() as u64 > MAX_FILE_SIZE {
+        refuse!("{} is larger than the limit of {} MiB", path.display(), MAX_FILE_SIZE >> 20);
+    }
+    Ok(bytes)
+}
+
+/// Bytes as text, without any byte-order mark.
+pub fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    Ok(decode(&read_bytes(path)?))
+}
+
+/// Writes a file so that a failure leaves no part of it under its name, and any old file whole.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    // A pipe or a device such as /dev/stdout must be written to, not replaced.
+    let written = if path.is_symlink() || path.exists() && !path.is_file() {
+        std::fs::write(path, bytes)
+    } else {
+        atomic_write_file::AtomicWriteFile::open(path).and_then(|mut file| {
+            file.write_all(bytes)?;
+            file.commit()
+        })
+    };
+    written.map_err(|cause| Error::new(format!("cannot write {}: {cause}", path.display())))
+}
