@@ -1,8 +1,90 @@
+//! `flatsat asm`: source to a load module, a listing and symbols.
+
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub struct Arguments {}
+use flatsat_cpu_common::assembler::is_symbol_name;
 
-pub fn run(_: &Arguments) -> crate::Result<ExitCode> {
-    Err(crate::Error::new("not built yet"))
+use super::output;
+use super::values::{Cpu, number};
+use crate::error::refuse;
+use crate::formats::image::{Format, source, symbols};
+use crate::{Result, files};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Assembly source in the A18 dialect
+    source: PathBuf,
+    /// The processor
+    #[arg(long, value_enum, default_value = "cdp1802")]
+    cpu: Cpu,
+    /// Write the load module here instead of to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// intel, riley or raw [default: raw for an output named .bin or .rom, otherwise intel]
+    #[arg(long)]
+    format: Option<Format>,
+    /// Write each line with its address and code
+    #[arg(long, value_name = "FILE")]
+    listing: Option<PathBuf>,
+    /// Write the symbols as EQU lines
+    #[arg(long, value_name = "FILE")]
+    symbols: Option<PathBuf>,
+    /// Define a symbol; may be repeated
+    #[arg(short = 'D', long = "define", value_name = "NAME=VALUE", value_parser = definition)]
+    defines: Vec<(String, i64)>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let program = match arguments.cpu {
+        Cpu::Cdp1802 => source::assemble(&arguments.source, &arguments.defines.iter().cloned().collect())?,
+    };
+    let named = arguments.output.as_deref().and_then(Format::of_name).filter(|&format| format == Format::Raw);
+    let format = arguments.format.or(named).unwrap_or(Format::Intel);
+    if format == Format::Raw && arguments.output.is_none() {
+        refuse!("a raw image is not text; name a file for it with --output");
+    }
+    let module = program.image.encode(format)?;
+    let symbols = symbols::write(&program.image);
+    let results = [
+        (&arguments.output, module.as_slice()),
+        (&arguments.listing, program.listing.as_bytes()),
+        (&arguments.symbols, symbols.as_bytes()),
+    ];
+    let results: Vec<_> = results.into_iter().filter_map(|(path, bytes)| Some((path.as_deref()?, bytes))).collect();
+    refuse_overwriting(&program.files, results.iter().map(|&(path, _)| path))?;
+    results.into_iter().try_for_each(|(path, bytes)| files::write(path, bytes))?;
+    if arguments.output.is_none() {
+        output::print(&files::decode(&module))?;
+    }
+    if let (Format::Raw, origin @ 1..) = (format, program.image.segments[0].address) {
+        output::log(format!("note: the raw image does not say that it belongs at {origin:#06X}"));
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn definition(text: &str) -> Result<(String, i64), String> {
+    let Some((name, value)) = text.split_once('=').filter(|(name, _)| is_symbol_name(name)) else {
+        return Err("expected the name of a symbol and its value, such as DEBUG=1".into());
+    };
+    let (sign, digits) = value.strip_prefix('-').map_or((1, value), |digits| (-1, digits));
+    Ok((name.to_ascii_uppercase(), sign * i64::from(number(digits)?)))
+}
+
+fn refuse_overwriting<'a>(sources: &[PathBuf], outputs: impl Iterator<Item = &'a Path>) -> Result<()> {
+    let resolved = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    let sources: Vec<_> = sources.iter().filter_map(|path| resolved(path)).collect();
+    let mut written = Vec::new();
+    // A device such as /dev/null can take any number of results.
+    for path in outputs.filter(|path| path.is_file() || !path.exists()) {
+        let Some(file) = resolved(path) else { continue };
+        if sources.contains(&file) {
+            refuse!("{} is a source file, and will not be overwritten", path.display());
+        }
+        if written.contains(&file) {
+            refuse!("{} is named for two outputs", path.display());
+        }
+        written.push(file);
+    }
+    Ok(())
 }

@@ -1,8 +1,63 @@
+//! `flatsat disasm`: a load module as source.
+
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub struct Arguments {}
+use flatsat_cdp1802::disassembler::disassemble;
 
-pub fn run(_: &Arguments) -> crate::Result<ExitCode> {
-    Err(crate::Error::new("not built yet"))
+use super::output;
+use super::values::{Cpu, number};
+use crate::Result;
+use crate::error::refuse;
+use crate::formats::image::{self, Format, ImageOptions, symbols};
+
+const LAST_ADDRESS: u32 = 0xFFFF;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A load module, or assembly source
+    image: PathBuf,
+    /// The processor
+    #[arg(long, value_enum, default_value = "cdp1802")]
+    cpu: Cpu,
+    /// intel, riley, raw or asm [default: by the file's name and contents]
+    #[arg(long)]
+    format: Option<Format>,
+    /// Where the image's address 0 lies in memory
+    #[arg(long, value_name = "ADDRESS", value_parser = number, default_value = "0")]
+    at: u32,
+    /// The first address to show
+    #[arg(long, value_name = "ADDRESS", value_parser = number, default_value = "0")]
+    from: u32,
+    /// The last address to show [default: the image's last]
+    #[arg(long, value_name = "ADDRESS", value_parser = number)]
+    to: Option<u32>,
+    /// Take labels from a file that `asm --symbols` wrote
+    #[arg(long, value_name = "FILE")]
+    symbols: Option<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let Arguments { image: path, at, from, to, .. } = arguments;
+    let image = image::read(path, &ImageOptions { format: arguments.format, ..ImageOptions::default() })?;
+    let first = u64::from(image.segments[0].address) + u64::from(*at);
+    let last = image.segments[image.segments.len() - 1].end() - 1 + u64::from(*at);
+    let extent = format!("{} spans {first:#06X} to {last:#06X}", path.display());
+    if last.min(to.map_or(u64::MAX, u64::from)) > LAST_ADDRESS.into() {
+        refuse!("{extent}, past the last address; choose a part with --to {LAST_ADDRESS:#06X}");
+    }
+    let segments = image.window(*at, *from, to.unwrap_or(LAST_ADDRESS));
+    if segments.is_empty() {
+        refuse!("{extent}, and has nothing between --from and --to");
+    }
+    let moved = |address: u32| address.checked_add(*at).filter(|&address| address <= LAST_ADDRESS);
+    let own_labels = image.label_addresses().into_iter();
+    let mut labels = own_labels.filter_map(|(name, address)| Some((name, moved(address)?))).collect();
+    if let Some(file) = &arguments.symbols {
+        labels = symbols::read_labels(file)?;
+    }
+    output::print(&match arguments.cpu {
+        Cpu::Cdp1802 => disassemble(&segments, &labels, image.start.and_then(moved)),
+    })?;
+    Ok(ExitCode::SUCCESS)
 }

@@ -4,6 +4,7 @@ mod asm;
 mod disasm;
 mod output;
 mod sequence;
+mod values;
 
 use std::process::ExitCode;
 
