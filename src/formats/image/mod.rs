@@ -6,6 +6,8 @@ mod records;
 mod riley;
 pub mod source;
 pub mod symbols;
+#[cfg(test)]
+mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;

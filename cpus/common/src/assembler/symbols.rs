@@ -22,8 +22,6 @@ pub struct Value {
 }
 
 struct Symbol {
-    /// The name in the letter case of its definition.
-    spelling: String,
     kind: Kind,
     /// `None` while its expression cannot be evaluated.
     value: Option<Value>,
@@ -38,8 +36,8 @@ pub struct Symbols(BTreeMap<String, Symbol>);
 impl Symbols {
     pub fn new(defines: &BTreeMap<String, i64>) -> Self {
         let entry = |(name, &number): (&String, &i64)| {
-            let (spelling, value) = (name.to_ascii_uppercase(), Some(Value { number, is_forward: false }));
-            (spelling.clone(), Symbol { spelling, kind: Kind::Constant, value, location: None, is_reached: true })
+            let value = Some(Value { number, is_forward: false });
+            (name.to_ascii_uppercase(), Symbol { kind: Kind::Constant, value, location: None, is_reached: true })
         };
         Self(defines.iter().map(entry).collect())
     }
@@ -55,13 +53,13 @@ impl Symbols {
         if !is_symbol_name(name) {
             return Err(format!("{} cannot be the name of a symbol", quoted(name)));
         }
-        let (spelling, name) = (name.to_owned(), name.to_ascii_uppercase());
+        let name = name.to_ascii_uppercase();
         let old = self.0.get(&name);
         let both_variable = |old: &Symbol| old.kind == Kind::Variable && kind == Kind::Variable;
         if let Some(old) = old.filter(|old| old.is_reached && !both_variable(old)) {
-            // A18 tells letter cases apart, so its sources often have both `R2 EQU 2` and `r2 EQU 2`.
+            // As in A18, an EQU may be restated: sources often have `R2 EQU 2` in several files or letter cases.
             let is_same_value = old.value.zip(value).is_some_and(|(old, new)| old.number == new.number);
-            if [old.kind, kind] == [Kind::Constant; 2] && old.spelling != spelling && is_same_value {
+            if [old.kind, kind] == [Kind::Constant; 2] && is_same_value {
                 return Ok(());
             }
             return Err(match &old.location {
@@ -75,7 +73,7 @@ impl Symbols {
             }
             _ => Ok(()),
         };
-        self.0.insert(name, Symbol { spelling, kind, value, location: Some(at.clone()), is_reached: true });
+        self.0.insert(name, Symbol { kind, value, location: Some(at.clone()), is_reached: true });
         outcome
     }
 
