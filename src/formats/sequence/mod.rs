@@ -1,1 +1,89 @@
-//! sequence
+//! Command sequences: SeqN, SeqJSON and F Prime files, read into one form.
+
+mod argument;
+mod draft;
+mod flight;
+mod fprime;
+mod json;
+mod listing;
+mod number;
+mod scanner;
+mod seqjson;
+mod seqn;
+mod tag;
+#[cfg(test)]
+pub(super) mod tests;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use argument::Argument;
+pub use flight::{Command, Timing};
+
+use self::draft::Draft;
+use self::tag::Tag;
+use crate::{Result, files};
+
+const VARIABLE_TYPES: [&str; 5] = ["INT", "UINT", "FLOAT", "STRING", "ENUM"];
+
+/// All that a file asks for, whether or not it can be flown. It displays as a listing, and serializes as one.
+#[derive(Debug)]
+pub struct Sequence {
+    /// The declared name, or else the file's.
+    pub id: String,
+    pub file: PathBuf,
+    format: Format,
+    steps: Vec<Step>,
+    /// The parameters and locals that it declares.
+    variables: HashSet<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Format {
+    SeqN,
+    SeqJson,
+    FPrime,
+}
+
+#[derive(Debug)]
+struct Step {
+    line: usize,
+    tag: Tag,
+    kind: Kind,
+    /// A command's stem, a note's text, or the name of a sequence, ground activity, request or directive.
+    name: Arc<str>,
+    args: Box<[Argument]>,
+}
+
+#[derive(Debug)]
+enum Kind {
+    Command,
+    /// A command whose result goes to this variable.
+    Assignment(Box<str>),
+    Activate,
+    Load,
+    GroundBlock,
+    GroundEvent,
+    Note,
+    Request(Box<[Step]>),
+    /// A SeqN directive that only some mission knows, or a misspelt one.
+    Directive,
+}
+
+/// Reads `.json` as SeqJSON, `.seq` as F Prime and any other file as SeqN. Fails with all of its errors at once.
+pub fn read(path: &Path) -> Result<Sequence> {
+    parse(path, &files::read_text(path)?)
+}
+
+fn parse(path: &Path, text: &str) -> Result<Sequence> {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let (format, read): (_, fn(&str, &mut Draft)) = match extension.to_str() {
+        Some("json") => (Format::SeqJson, seqjson::read),
+        Some("seq") => (Format::FPrime, fprime::read),
+        _ => (Format::SeqN, seqn::read),
+    };
+    let mut draft = Draft::new(path, format);
+    read(text, &mut draft);
+    draft.finish()
+}

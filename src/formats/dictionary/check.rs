@@ -1,0 +1,121 @@
+//! Judging a command's arguments by their definitions.
+
+use std::fmt::Debug;
+use std::ops::RangeInclusive;
+
+use serde_json::{Map, Number, Value};
+
+use super::{Kind, Parameter, all};
+use crate::error::refuse;
+use crate::formats::sequence::Argument;
+use crate::formats::text::shown;
+use crate::{Error, Result};
+
+pub fn arguments(parameters: &[Parameter], args: &[Argument]) -> Result<Map<String, Value>> {
+    let count = (args.len() != parameters.len()).then(|| Err(wrong_count(parameters, args.len())));
+    let values = parameters.iter().zip(args).map(|(parameter, argument)| {
+        let value = value(parameter, argument).map_err(|error| error.about(format!("argument `{}`", parameter.name)));
+        Ok((parameter.name.clone(), value?))
+    });
+    Ok(all(count.into_iter().chain(values))?.into_iter().collect())
+}
+
+fn names(parameters: &[Parameter]) -> String {
+    parameters.iter().map(|parameter| &*parameter.name).collect::<Vec<_>>().join(", ")
+}
+
+fn wrong_count(parameters: &[Parameter], given: usize) -> Error {
+    let takes = match parameters.len() {
+        0 => "no arguments".to_owned(),
+        1 => format!("1 argument ({})", names(parameters)),
+        count => format!("{count} arguments ({})", names(parameters)),
+    };
+    let help = match parameters.get(given) {
+        Some(Parameter { name, help: Some(help), .. }) => format!("; `{name}`: {help}"),
+        _ => String::new(),
+    };
+    Error::new(format!("takes {takes}, not {given}{help}"))
+}
+
+fn value(parameter: &Parameter, argument: &Argument) -> Result<Value> {
+    let (name, argument) = argument.name_and_value();
+    if let Some(name) = name.filter(|&name| name != parameter.name) {
+        refuse!("the sequence has `{}` in its place; names and order must be the dictionary's", shown(name));
+    }
+    let found = || shown(&argument.to_string());
+    let wrong_type = |wanted: &str| Error::new(format!("expected {wanted}, found {}", found()));
+    let outside = |bounds: String| {
+        let unit = parameter.unit.as_ref().map(|unit| format!(" {unit}")).unwrap_or_default();
+        Error::new(format!("{} is out of range; it must be {bounds}{unit}", found()))
+    };
+    match (&parameter.kind, argument) {
+        (_, Argument::Variable(name)) => refuse!("the variable `{}` has no value", shown(name)),
+        (Kind::Integer(range), _) => {
+            let integer = integer(argument).ok_or_else(|| wrong_type("an integer"))?;
+            let number = Number::from_i128(integer).filter(|_| range.contains(&integer));
+            number.map(Value::Number).ok_or_else(|| outside(format!("from {} to {}", range.start(), range.end())))
+        }
+        (Kind::Float(range), _) => match number(argument).and_then(|number| number.as_f64()) {
+            Some(float) if range.contains(&float) => Ok(float.into()),
+            Some(_) => Err(outside(bounds(range, f64::MIN..=f64::MAX))),
+            None => Err(wrong_type("a number")),
+        },
+        (Kind::Enum(values), Argument::String(text) | Argument::Enum(text)) => {
+            let names = values.iter().map(|(name, _)| name.as_str());
+            let known = names.clone().find(|&name| name == &**text);
+            known.map(Value::from).ok_or_else(|| Error::unknown("value", &shown(text), names))
+        }
+        (Kind::Enum(values), _) => {
+            let meant = values.iter().find(|(_, code)| code.is_some() && *code == integer(argument));
+            let example = meant.or(values.first()).map_or("", |(name, _)| name);
+            Err(wrong_type(&format!("a value's name, such as \"{example}\"")))
+        }
+        (Kind::String { max_length }, Argument::String(text)) if text.len() > *max_length => {
+            refuse!("{} is {} bytes long, and the most is {max_length}", found(), text.len())
+        }
+        (Kind::String { .. }, Argument::String(text)) => Ok(Value::from(&**text)),
+        (Kind::String { .. }, Argument::Enum(name)) => refuse!("put the string `{}` in quotes", shown(name)),
+        (Kind::String { .. }, _) => Err(wrong_type("a string in quotes")),
+        (Kind::Boolean, Argument::Boolean(truth)) => Ok(Value::Bool(*truth)),
+        (Kind::Boolean, _) => Err(wrong_type("true or false")),
+        (Kind::Repeat { members, count }, Argument::List(items)) => repetitions(members, count, items),
+        (Kind::Repeat { members, .. }, _) => Err(wrong_type(&format!("a group in brackets of ({})", names(members)))),
+    }
+}
+
+fn number(argument: &Argument) -> Option<Number> {
+    match argument {
+        Argument::Number(number) => Some(number.clone()),
+        Argument::Hex(number) => Some((*number).into()),
+        _ => None,
+    }
+}
+
+fn integer(argument: &Argument) -> Option<i128> {
+    /// From here on, a float stands for several integers.
+    const EXACT_BELOW: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+    let number = number(argument)?;
+    let whole = || number.as_f64().filter(|float| float.fract() == 0.0 && float.abs() < EXACT_BELOW);
+    number.as_i128().or_else(|| whole().map(|float| float as i128))
+}
+
+/// A range in words, without an end that is the `widest` possible.
+fn bounds<T: PartialEq + Debug>(range: &RangeInclusive<T>, widest: RangeInclusive<T>) -> String {
+    match (range.start(), range.end()) {
+        (min, max) if max == widest.end() => format!("at least {min:?}"),
+        (min, max) if min == widest.start() => format!("at most {max:?}"),
+        (min, max) => format!("from {min:?} to {max:?}"),
+    }
+}
+
+fn repetitions(members: &[Parameter], count: &RangeInclusive<usize>, items: &[Argument]) -> Result<Value> {
+    // SeqJSON and F Prime can mark where each repetition ends; SeqN's group is flat.
+    let marked: Option<Vec<_>> = items.iter().map(Argument::members).collect();
+    let tuples = marked.unwrap_or_else(|| items.chunks(members.len()).collect());
+    let wrong_count = (!count.contains(&tuples.len()))
+        .then(|| refuse!("the number of repetitions must be {}, not {}", bounds(count, 0..=usize::MAX), tuples.len()));
+    let values = tuples.iter().zip(1..).map(|(tuple, position)| {
+        arguments(members, tuple).map(Value::Object).map_err(|error| error.about(format!("repetition {position}")))
+    });
+    all(wrong_count.into_iter().chain(values)).map(Value::Array)
+}

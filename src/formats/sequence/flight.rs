@@ -1,0 +1,113 @@
+//! Which steps can be flown. A validator must not pass what it did not understand, so the rest are refused by name.
+
+use super::tag::Tag;
+use super::{Argument, Format, Kind, Sequence, Step, seqn};
+use crate::Error;
+use crate::formats::date::Date;
+use crate::formats::text::shown;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Command {
+    pub line: usize,
+    pub stem: String,
+    pub args: Vec<Argument>,
+    pub time: Timing,
+    /// A note does nothing on board, but the next step counts from it. Its stem is `@NOTE`, and its argument the text.
+    pub note: bool,
+}
+
+/// When a command is due. Offsets are in nanoseconds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Timing {
+    Immediate,
+    Absolute(Date),
+    PreviousStart(u64),
+    PreviousEnd(u64),
+    Epoch(i64),
+}
+
+impl Sequence {
+    /// The commands that can be flown, in order, and a refusal for each thing that cannot.
+    pub fn commands_to_fly(&self) -> (Vec<Command>, Vec<Error>) {
+        let mut commands = Vec::with_capacity(self.steps.len());
+        let mut refusals = Vec::new();
+        for step in &self.steps {
+            let mut reasons = Vec::from_iter(unflyable_kind(step));
+            if matches!(step.kind, Kind::Command | Kind::Assignment(_) | Kind::Note) {
+                self.find_variables(&step.args, &mut reasons);
+                match timing(step) {
+                    Ok(time) if reasons.is_empty() => commands.push(command(step, time)),
+                    Ok(_) => {}
+                    Err(reason) => reasons.insert(0, reason),
+                }
+            }
+            refusals.extend(reasons.into_iter().map(|reason| Error::at(&self.file, step.line, reason)));
+        }
+        (commands, refusals)
+    }
+
+    fn find_variables(&self, args: &[Argument], reasons: &mut Vec<String>) {
+        for argument in args {
+            if let Argument::Variable(name) = argument.name_and_value().1 {
+                let is_declared = self.variables.contains(&**name);
+                let name = shown(name);
+                let hint = match self.format {
+                    _ if is_declared => "; write the value in its place".to_owned(),
+                    Format::SeqJson => "; an enum value has the type \"string\"".to_owned(),
+                    _ if ["true", "false"].contains(&&*name.to_lowercase()) => {
+                        "; booleans are in lower case".to_owned()
+                    }
+                    _ => format!("; an enum value is quoted, as in \"{name}\""),
+                };
+                reasons.push(format!("the variable `{name}` has no value{hint}"));
+            }
+            self.find_variables(argument.members().unwrap_or_default(), reasons);
+        }
+    }
+}
+
+fn command(step: &Step, time: Timing) -> Command {
+    let note = matches!(step.kind, Kind::Note);
+    let args = if note { vec![Argument::String(step.name.clone())] } else { step.args.to_vec() };
+    Command { line: step.line, stem: stem(step).to_owned(), args, time, note }
+}
+
+fn stem(step: &Step) -> &str {
+    if matches!(step.kind, Kind::Note) { "@NOTE" } else { &step.name }
+}
+
+fn unflyable_kind(step: &Step) -> Option<String> {
+    let name = || shown(&step.name);
+    let (directive, reason) = match &step.kind {
+        Kind::Command | Kind::Note => return None,
+        Kind::Directive => return Some(format!("cannot fly the {}", seqn::unknown_directive(&step.name))),
+        Kind::Assignment(variable) => {
+            let variable = shown(variable);
+            return Some(format!(
+                "cannot fly `{}` with return_assign_to `{variable}`: commands return no value",
+                name()
+            ));
+        }
+        Kind::Activate => ("@ACTIVATE", "the other sequence's commands are not in this file"),
+        Kind::Load => ("@LOAD", "the other sequence's commands are not in this file"),
+        Kind::GroundBlock => ("@GROUND_BLOCK", "expand it into commands first"),
+        Kind::GroundEvent => ("@GROUND_EVENT", "what happens on the ground is not simulated"),
+        Kind::Request(_) => ("the request @REQUEST_BEGIN", "merge its steps into the sequence first"),
+    };
+    Some(format!("cannot fly {directive}(\"{}\"): {reason}", name()))
+}
+
+fn timing(step: &Step) -> Result<Timing, String> {
+    let reason = match step.tag {
+        Tag::Immediate => return Ok(Timing::Immediate),
+        Tag::Absolute(date) => return Ok(Timing::Absolute(date)),
+        Tag::PreviousStart(wait) => return Ok(Timing::PreviousStart(wait)),
+        Tag::PreviousEnd(wait) => return Ok(Timing::PreviousEnd(wait)),
+        Tag::Epoch(offset) => return Ok(Timing::Epoch(offset)),
+        Tag::Missing => "without a time tag: give it one such as R00:00:01 or C, or put it after @IMMEDIATE",
+        Tag::Hardware => "as a @HARDWARE command, which bypasses the flight code",
+        Tag::Block(_) => "with a B tag, which counts from the start of a block: use A, R, C or E",
+        Tag::Ground(_) => "with a G tag, which counts from a ground epoch: use A, R, C or E",
+    };
+    Err(format!("cannot fly `{}` {reason}", shown(stem(step))))
+}

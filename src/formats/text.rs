@@ -1,0 +1,20 @@
+//! Users' text, made safe to print.
+
+/// `text` with an escape for each character that a terminal would hide or obey.
+pub fn printable(text: &str) -> String {
+    // `escape_debug` knows which characters print, but escapes quotes and backslashes too.
+    let escaped = |piece: &str| match piece.strip_suffix(['"', '\'', '\\']) {
+        Some(body) => format!("{}{}", body.escape_debug(), &piece[body.len()..]),
+        None => piece.escape_debug().to_string(),
+    };
+    text.split_inclusive(['"', '\'', '\\']).map(escaped).collect()
+}
+
+/// As much of `text` as a message should quote.
+pub fn shown(text: &str) -> String {
+    const CHARACTERS: usize = 60;
+    match text.char_indices().nth(CHARACTERS) {
+        Some((end, _)) => printable(&text[..end]) + "...",
+        None => printable(text),
+    }
+}
