@@ -48,9 +48,8 @@ pub fn time_tag(scanner: &mut Scanner, draft: &mut Draft) -> Result<Option<Tag>>
         b'E' => Tag::Epoch(tag::offset(time)?),
         b'B' => Tag::Block(tag::offset(time)?),
         b'G' => {
-            let offset = tag::offset(time)?;
             let epoch = string(scanner).map_err(|error| error.about("a G tag names its ground epoch"))?;
-            Tag::Ground(Box::new((draft.word(&epoch), offset)))
+            Tag::Ground(Box::new((draft.word(&epoch), tag::offset(time)?)))
         }
         _ => Tag::PreviousEnd(0),
     }))
@@ -67,6 +66,7 @@ fn misfit(wanted: &str, word: &str) -> Error {
         _ if word.contains('.') && word.split('.').all(is_name) => {
             "SeqN names have no dots; if this is F Prime, name the file `.seq`"
         }
+        _ if word.starts_with(|first: char| first.is_ascii_digit()) => "a name begins with a letter",
         _ => return unexpected(wanted, word),
     };
     Error::new(format!("{}; {hint}", unexpected(wanted, word)))
@@ -80,7 +80,7 @@ pub fn name<'a>(scanner: &mut Scanner<'a>, wanted: &str) -> Result<&'a str> {
     }
 }
 
-/// A string in double quotes, whose escapes are JSON's.
+/// A string in double quotes, whose escapes are JSON's and `\xHH`.
 pub fn string<'a>(scanner: &mut Scanner<'a>) -> Result<Cow<'a, str>> {
     let text = scanner.quoted('"').map_err(|error| match scanner.clone().word() {
         word if word.starts_with([',', ';']) => misfit("a blank", word),
@@ -89,7 +89,8 @@ pub fn string<'a>(scanner: &mut Scanner<'a>) -> Result<Cow<'a, str>> {
     if !text.contains('\\') {
         return Ok(text.into());
     }
-    match serde_json::from_str::<String>(&format!("\"{}\"", text.replace('\t', "\\t"))) {
+    let pieces: Vec<_> = text.split(r"\\").map(|piece| piece.replace(r"\x", r"\u00").replace('\t', r"\t")).collect();
+    match serde_json::from_str::<String>(&format!("\"{}\"", pieces.join(r"\\"))) {
         Ok(text) => Ok(text.into()),
         Err(_) => refuse!("the string \"{}\" has an unknown escape; write a backslash as `\\\\`", shown(text)),
     }
