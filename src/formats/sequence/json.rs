@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
-use serde_json::value::RawValue;
+use serde::de::IgnoredAny;
 
 use super::draft::{Draft, MAX_NESTING};
 use super::scanner::typography_hint;
@@ -71,28 +70,20 @@ impl<'a> Object<'a> {
     }
 }
 
-/// An object's members with any duplicates, which a map would hide.
-struct Members<'a>(Vec<(String, &'a RawValue)>);
-
-impl<'a> Deserialize<'a> for Members<'a> {
-    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Members(Vec::new()))
-    }
-}
-
-impl<'a> Visitor<'a> for Members<'a> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<M: MapAccess<'a>>(mut self, mut map: M) -> Result<Self, M::Error> {
-        while let Some(member) = map.next_entry()? {
-            self.0.push(member);
+/// The items of a well-formed array, or an object's keys and values in turn, with any duplicates.
+fn parts(container: &str) -> impl Iterator<Item = &str> {
+    let mut rest = &container[1..];
+    std::iter::from_fn(move || {
+        rest = rest.trim_start_matches([' ', '\t', '\r', '\n', ',', ':']);
+        if rest.starts_with([']', '}']) {
+            return None;
         }
-        Ok(self)
-    }
+        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+        values.next()?.ok()?;
+        let part;
+        (part, rest) = rest.split_at(values.byte_offset());
+        Some(part)
+    })
 }
 
 /// serde_json's message, without a position that counts from the start of a slice.
@@ -112,8 +103,8 @@ pub struct Document<'a> {
 impl<'a> Document<'a> {
     /// Checks the syntax, and gives the outermost value.
     pub fn open(text: &'a str, draft: &'a mut Draft) -> Option<(Self, Node<'a>)> {
-        match serde_json::from_str::<&RawValue>(text) {
-            Ok(root) => Some((Self { text, draft, cursor: (0, 1) }, Node { text: root.get(), key: "SeqJSON" })),
+        match serde_json::from_str::<IgnoredAny>(text) {
+            Ok(_) => Some((Self { text, draft, cursor: (0, 1) }, Node { text: text.trim_ascii(), key: "SeqJSON" })),
             Err(cause) => {
                 let (line, column) = (cause.line().max(1), cause.column());
                 let source = text.lines().nth(line - 1).unwrap_or_default();
@@ -163,13 +154,9 @@ impl<'a> Document<'a> {
         self.refuse(node, format!("needs {wanted} here, not {}", node.kind()))
     }
 
-    fn parse<T: Deserialize<'a>>(&mut self, node: Node<'a>, wanted: Type) -> Option<T> {
-        self.expect(node, wanted)?;
-        self.report(node, serde_json::from_str(node.text).map_err(|cause| syntax_error(&cause)))
-    }
-
     pub fn string(&mut self, node: Node<'a>) -> Option<String> {
-        self.parse(node, Type::String)
+        self.expect(node, Type::String)?;
+        self.report(node, serde_json::from_str(node.text).map_err(|cause| syntax_error(&cause)))
     }
 
     /// A string that must be one of `choices`.
@@ -181,31 +168,32 @@ impl<'a> Document<'a> {
 
     /// Reads every item of an array, and gives those that were good.
     pub fn items<T>(&mut self, node: Node<'a>, mut read: impl FnMut(&mut Self, Node<'a>) -> Option<T>) -> Vec<T> {
-        let items: Vec<&RawValue> = self.parse(node, Type::Array).unwrap_or_default();
         let mut good = Vec::new();
-        for item in items {
+        for text in self.expect(node, Type::Array).into_iter().flat_map(|array| parts(array.text)) {
             if self.draft.is_full() {
                 break;
             }
-            good.extend(read(self, Node { text: item.get(), key: node.key }));
+            good.extend(read(self, Node { text, ..node }));
         }
         good
     }
 
     pub fn refuse_if_empty(&mut self, node: Node<'a>) {
-        if node.text.strip_prefix('[').is_some_and(|rest| rest.trim_start() == "]") {
+        if node.kind() == Type::Array && parts(node.text).next().is_none() {
             self.refuse::<()>(node, "must not be empty");
         }
     }
 
     pub fn object(&mut self, node: Node<'a>, what: &'static str) -> Option<Object<'a>> {
         let mut members = BTreeMap::new();
-        for (key, value) in self.parse::<Members>(node, Type::Object)?.0 {
+        let mut parts = parts(self.expect(node, Type::Object)?.text);
+        while let (Some(text), Some(value)) = (parts.next(), parts.next()) {
+            let key = self.string(Node { text, ..node })?;
             if members.contains_key(&key) {
                 let twice = Error::new(format!("the key `{}` is given twice", shown(&key)));
-                self.report::<()>(Node { text: value.get(), ..node }, Err(twice));
+                self.report::<()>(Node { text, ..node }, Err(twice));
             }
-            members.entry(key).or_insert(value.get());
+            members.entry(key).or_insert(value);
         }
         Some(Object { node, what, members, known: Vec::new() })
     }
