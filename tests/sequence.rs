@@ -212,6 +212,8 @@ fn seqjson_is_held_to_its_schema() {
     ];
     assert_each_line_is_refused("a.json", &cases);
     assert_errors("a.json", "{\n“id”: 1}", &[(2, "curly quotes")]);
+    assert_errors("a.json", "{\"id\": 1,\n}", &[(2, "delete the comma")]);
+    assert_errors("a.json", "", &[(1, "empty")]);
     let deep = format!(r#"{{"id": "", "metadata": {{"a": {}{}}}}}"#, "[".repeat(100_000), "]".repeat(100_000));
     assert_errors("a.json", &deep, &[(1, "32 deep")]);
 }

@@ -92,6 +92,12 @@ pub fn syntax_error(cause: &serde_json::Error) -> Error {
     Error::new(format!("bad JSON: {}", message.split(" at line ").next().unwrap_or_default()))
 }
 
+/// Whether a comma is the last thing up to the end of `start`, which begins the line of that number.
+fn follows_comma(text: &str, line: usize, start: &str) -> bool {
+    let written = text.lines().take(line - 1).chain([start]).map(str::trim_end).filter(|part| !part.is_empty());
+    written.last().is_some_and(|part| part.ends_with(','))
+}
+
 /// Each method that gives `None` has reported why, so that reading can go on.
 pub struct Document<'a> {
     text: &'a str,
@@ -111,7 +117,8 @@ impl<'a> Document<'a> {
                 let (before, fault) = source.split_at(source.floor_char_boundary(column.saturating_sub(1)));
                 let hint = match fault.chars().next() {
                     Some('/' | '#') => "; JSON has no comments",
-                    Some('}' | ']') => "; look for a comma after the last item",
+                    Some('}' | ']') if follows_comma(text, line, before) => "; delete the comma after the last item",
+                    None if text.trim().is_empty() => "; the file is empty",
                     _ => typography_hint(&fault[..fault.ceil_char_boundary(1)]),
                 };
                 let column = before.chars().count() + 1;
