@@ -2,3 +2,10 @@
 
 pub mod assembler;
 pub mod disassembler;
+
+mod bus;
+mod cpu;
+mod execute;
+
+pub use bus::{ADDRESS_SPACE, Bus, FlatMemory};
+pub use cpu::{CLOCKS_PER_CYCLE, Cpu, RESET_CLOCKS, Step};
