@@ -20,6 +20,8 @@ pub struct Place {
 pub struct Problem {
     pub place: Option<Place>,
     pub message: String,
+    /// The input was sound, and the run found something wrong with the spacecraft.
+    pub finding: bool,
 }
 
 /// One or more problems, so that a reader can report all that it found at once.
@@ -29,7 +31,16 @@ pub struct Error(Vec<Problem>);
 impl Error {
     /// A problem that has no line of its own.
     pub fn new(message: impl Into<String>) -> Self {
-        Self(vec![Problem { place: None, message: message.into() }])
+        Self(vec![Problem { place: None, message: message.into(), finding: false }])
+    }
+
+    /// Something wrong with the spacecraft that ends a run, such as a failed assertion.
+    pub(crate) fn finding(message: impl Into<String>) -> Self {
+        Self(vec![Problem { place: None, message: message.into(), finding: true }])
+    }
+
+    pub(crate) fn is_finding(&self) -> bool {
+        self.0.iter().all(|problem| problem.finding)
     }
 
     /// A problem on a line of a file.

@@ -1,0 +1,113 @@
+//! Reads and writes through a master port.
+
+use bytemuck::Pod;
+
+use super::cell::AddressRoute;
+use super::context::Context;
+use super::log::FaultKind;
+use super::memory::{PROTECTED, Region, WATCHED};
+use super::port::PortId;
+use crate::Error;
+
+impl<'a> Context<'a> {
+    /// For a processor: its whole address space as a flat array of units `T`, and a trap flag for each.
+    /// Where a flag's lowest bit is set a read must go through [`Context::read`], and where any bit is set a write
+    /// through [`Context::write`].
+    #[inline]
+    pub fn window<T: Pod>(&mut self) -> (&mut [T], &[T]) {
+        self.live.memory.view(self.member().region)
+    }
+
+    #[inline]
+    fn route(&self, port: PortId, address: u32) -> Option<&'a AddressRoute> {
+        let map = &self.member().maps[port];
+        map.iter().find(|route| address < route.addresses.end).filter(|route| route.addresses.start <= address)
+    }
+
+    /// Reads one unit. An address that nothing answers is a fault, and reads as zero.
+    #[inline]
+    pub fn read(&mut self, port: PortId, address: u32) -> u16 {
+        let Some(route) = self.route(port, address) else {
+            self.unmapped("read of", port, address);
+            return 0;
+        };
+        let inner = address - route.addresses.start;
+        if let Some(contents) = route.contents {
+            return self.live.memory.get(contents, inner as usize);
+        }
+        let value =
+            self.live.call(self.plan, route.target, |target, cx| target.read(route.port, route.offset + inner, cx));
+        value.unwrap_or_else(|| self.looped(route))
+    }
+
+    /// Writes one unit. An address that nothing answers, or that is protected, is a fault, and keeps its value.
+    #[inline]
+    pub fn write(&mut self, port: PortId, address: u32, value: u16) {
+        let Some(route) = self.route(port, address) else { return self.unmapped("write to", port, address) };
+        let inner = address - route.addresses.start;
+        let Some(contents) = route.contents else {
+            let at = route.offset + inner;
+            let done = self.live.call(self.plan, route.target, |target, cx| target.write(route.port, at, value, cx));
+            return done.unwrap_or_else(|| self.looped(route));
+        };
+        let flags = self.live.memory.flags(contents, inner as usize);
+        if flags & PROTECTED != 0 {
+            let name = &self.plan.members[route.target].name;
+            return self.fault(FaultKind::ReadOnly, address, || format!("write to read-only `{name}`"));
+        }
+        self.live.memory.set(contents, inner as usize, value);
+        if flags & WATCHED != 0 {
+            self.live.log_changes(self.plan, route.target);
+        }
+    }
+
+    /// The memory behind `length` addresses, if one memory holds them all.
+    #[inline]
+    fn block(&self, port: PortId, address: u32, length: usize) -> Option<Region> {
+        let route = self.route(port, address)?;
+        let (contents, first) = (route.contents?, (address - route.addresses.start) as usize);
+        (first + length <= contents.size).then(|| contents.part(first..first + length))
+    }
+
+    #[inline]
+    fn addresses(&self, port: PortId, first: u32) -> impl Iterator<Item = u32> + use<> {
+        let span = self.member().spec.ports[port].span;
+        (first..).map(move |address| address % span)
+    }
+
+    /// Reads consecutive bytes through an 8-bit port, wrapping at the end of its addresses.
+    pub fn read_block(&mut self, port: PortId, address: u32, bytes: &mut [u8]) {
+        if let Some(block) = self.block(port, address, bytes.len()) {
+            return bytes.copy_from_slice(self.live.memory.view(block).0);
+        }
+        for (address, byte) in self.addresses(port, address).zip(bytes) {
+            *byte = self.read(port, address) as u8;
+        }
+    }
+
+    /// Writes consecutive bytes through an 8-bit port, wrapping at the end of its addresses.
+    pub fn write_block(&mut self, port: PortId, address: u32, bytes: &[u8]) {
+        if let Some(block) = self.block(port, address, bytes.len()) {
+            let (contents, traps) = self.live.memory.view::<u8>(block);
+            if traps.iter().fold(0, |all, flags| all | flags) & (PROTECTED | WATCHED) == 0 {
+                return contents.copy_from_slice(bytes);
+            }
+        }
+        for (address, &byte) in self.addresses(port, address).zip(bytes) {
+            self.write(port, address, byte.into());
+        }
+    }
+
+    #[cold]
+    fn unmapped(&mut self, access: &str, port: PortId, address: u32) {
+        let name = &self.member().spec.ports[port].name;
+        self.fault(FaultKind::Unmapped, address, || format!("{access} unmapped {name}"));
+    }
+
+    #[cold]
+    fn looped<T: Default>(&mut self, route: &AddressRoute) -> T {
+        let name = &self.plan.members[route.target].name;
+        self.fail(Error::new(format!("its access leads back into `{name}`, which is in the middle of one")));
+        T::default()
+    }
+}

@@ -1,0 +1,332 @@
+//! A cell: elements joined by direct splices, which one thread runs with no locks, the earliest event first.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::context::Context;
+use super::element::{Element, ElementId, Spec};
+use super::log::{Entry, FaultKind, Policy, Record};
+use super::memory::{Memory, Region};
+use super::port::{Message, PortId};
+use super::probes::Probes;
+use super::run::Goal;
+use super::time::{NEVER, Nanos};
+use super::wiring::Link;
+use crate::Error;
+
+/// An element's position in its cell.
+pub(super) type Local = usize;
+
+/// Host nanoseconds that an event costs, roughly.
+const EVENT_COST: u64 = 30;
+
+/// Deliveries over direct splices that one event may set off.
+const MAX_CASCADE: u32 = 100_000;
+
+/// The slot of the samplers, which go first at their instant.
+pub(super) const SAMPLER_SLOT: usize = 0;
+
+/// What the wiring fixes about a cell.
+#[derive(Default)]
+pub(super) struct Plan {
+    pub index: usize,
+    pub members: Vec<Member>,
+    /// Every source of events, in the order in which those of one instant go.
+    pub slots: Vec<Slot>,
+}
+
+pub(super) struct Member {
+    pub id: ElementId,
+    pub name: String,
+    pub spec: Spec,
+    pub seed: [u8; 32],
+    pub timer: Option<usize>,
+    /// A memory's contents, or a processor's window.
+    pub region: Region,
+    /// For each port, where its messages go.
+    pub routes: Vec<Vec<Route>>,
+    /// For each port, what its addresses reach, in their order.
+    pub maps: Vec<Vec<AddressRoute>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Route {
+    pub station: Option<u16>,
+    pub to: Destination,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Destination {
+    Direct(Local, PortId),
+    /// `echo` is the least time from the arrival until anything can come back of it.
+    Crossing {
+        cell: usize,
+        slot: usize,
+        latency: Nanos,
+        echo: Nanos,
+    },
+}
+
+#[derive(Clone)]
+pub(super) struct AddressRoute {
+    pub addresses: Range<u32>,
+    pub offset: u32,
+    pub target: Local,
+    pub port: PortId,
+    /// The contents from `offset` on, where the target is a memory.
+    pub contents: Option<Region>,
+}
+
+pub(super) struct Slot {
+    pub source: EventSource,
+    /// The slot's place in the order of the whole craft's.
+    pub rank: u32,
+    /// The other cells that an event here can affect, and how soon.
+    pub reach: Vec<(usize, Nanos)>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum EventSource {
+    Samplers,
+    /// `shared` says that the next slot has the same sender and receiver, so the sender's count breaks a tie.
+    Lane {
+        link: Link,
+        receiver: Local,
+        port: PortId,
+        shared: bool,
+    },
+    Timer(Local),
+    Processor(Local),
+}
+
+/// A message on a crossing splice.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Envelope {
+    pub arrival: Nanos,
+    /// How many the sender had sent before.
+    pub count: u64,
+    pub message: Message,
+}
+
+/// The machine state that the kernel keeps for an element.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Ledger {
+    pub started: bool,
+    /// For each port, the value that it holds, unless that is zero.
+    pub held: Vec<Option<Message>>,
+    pub sent: u64,
+    pub random_draws: u64,
+    pub protected: Vec<Range<u32>>,
+}
+
+/// How an element's faults are treated, which is no part of the machine's state.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Conduct {
+    pub policies: [Policy; FaultKind::ALL.len()],
+    pub warnings: [u32; FaultKind::ALL.len()],
+}
+
+#[derive(Clone)]
+pub(super) struct Resident {
+    /// `None` while it is being called.
+    pub element: Option<Box<dyn Element>>,
+    pub ledger: Ledger,
+    pub conduct: Conduct,
+}
+
+/// What changes as a cell runs.
+#[derive(Clone, Default)]
+pub(super) struct Live {
+    pub residents: Vec<Resident>,
+    pub memory: Memory,
+    /// For each slot, the time of its next event.
+    pub due: Vec<Nanos>,
+    /// For each slot, its messages in order of arrival.
+    pub lanes: Vec<VecDeque<Envelope>>,
+    /// Messages on direct splices, delivered when the sender has returned.
+    pub direct: VecDeque<(Local, PortId, Message)>,
+    /// Messages for other cells, with the cell and slot.
+    pub outbox: Vec<(usize, usize, Envelope)>,
+    pub probes: Probes,
+    pub log: Vec<Record>,
+
+    /// The instant of the event in hand, and its rank.
+    pub now: Nanos,
+    pub rank: u32,
+    /// Every event run so far started before this.
+    pub reached: Nanos,
+    /// Nothing can arrive before this.
+    pub horizon: Nanos,
+    /// The running processor starts no instruction at or after this.
+    pub limit: Nanos,
+    /// The address of the instruction in hand.
+    pub instruction: Option<u32>,
+    pub goal: Option<(Local, Goal)>,
+    /// The instant at which the cell asked the craft to halt.
+    pub halt: Option<Nanos>,
+    /// What happens has been seen before, so it does not halt the craft again.
+    pub replaying: bool,
+    /// Host nanoseconds spent in this slice, estimated.
+    pub cost: u64,
+}
+
+#[derive(Clone)]
+pub(super) struct Cell {
+    pub plan: Arc<Plan>,
+    pub live: Live,
+}
+
+impl Cell {
+    /// The slot whose event is next, and its time.
+    #[inline]
+    pub fn next(&self) -> (usize, Nanos) {
+        let mut next = (0, NEVER);
+        for (slot, &due) in self.live.due.iter().enumerate() {
+            if due < next.1 {
+                next = (slot, due);
+            }
+        }
+        next
+    }
+
+    /// Runs every event before the horizon, which a request that the cell sends may lower.
+    pub fn run(&mut self) {
+        loop {
+            let (slot, time) = self.next();
+            if time >= self.live.horizon {
+                return;
+            }
+            self.event(slot, time);
+        }
+    }
+
+    #[inline]
+    pub fn event(&mut self, slot: usize, time: Nanos) {
+        let (plan, live) = (&*self.plan, &mut self.live);
+        let rank = plan.slots[slot].rank;
+        // What an event sets off at its own instant stays behind it in the log.
+        live.rank = if time == live.now { live.rank.max(rank) } else { rank };
+        (live.now, live.instruction) = (time, None);
+        live.cost += EVENT_COST;
+        live.reached = live.reached.max(time + 1);
+        match plan.slots[slot].source {
+            EventSource::Samplers => live.sample(plan),
+            EventSource::Lane { .. } => live.arrive(plan, slot),
+            EventSource::Timer(local) => {
+                live.due[slot] = NEVER;
+                live.call(plan, local, |element, cx| element.wake(cx));
+            }
+            EventSource::Processor(local) => live.execute(plan, slot, local),
+        }
+        live.settle(plan);
+    }
+
+    /// Readies the cell for what is done to it between runs.
+    pub fn stand_at(&mut self, now: Nanos) {
+        (self.live.now, self.live.rank, self.live.instruction) = (now, 0, None);
+    }
+}
+
+impl Live {
+    /// Calls an element, and logs what changed. Gives `None` if it is in the middle of a call already.
+    #[inline]
+    pub fn call<T>(
+        &mut self,
+        plan: &Plan,
+        local: Local,
+        action: impl FnOnce(&mut dyn Element, &mut Context) -> T,
+    ) -> Option<T> {
+        let mut element = self.residents[local].element.take()?;
+        let result = action(&mut *element, &mut Context { plan, live: self, local });
+        self.residents[local].element = Some(element);
+        if self.probes.watches(local) {
+            self.log_changes(plan, local);
+        }
+        Some(result)
+    }
+
+    fn arrive(&mut self, plan: &Plan, first: usize) {
+        let count = |slot: usize| self.lanes[slot].front().map(|envelope| (envelope.arrival, envelope.count));
+        let (mut slot, mut rival) = (first, first);
+        while let EventSource::Lane { shared: true, .. } = plan.slots[rival].source {
+            rival += 1;
+            if count(rival).is_some() && count(rival) < count(slot) {
+                slot = rival;
+            }
+        }
+        if let (EventSource::Lane { receiver, port, .. }, Some(envelope)) =
+            (plan.slots[slot].source, self.lanes[slot].pop_front())
+        {
+            self.due[slot] = self.lanes[slot].front().map_or(NEVER, |next| next.arrival);
+            self.call(plan, receiver, |element, cx| element.receive(port, envelope.message, cx));
+        }
+    }
+
+    fn execute(&mut self, plan: &Plan, slot: usize, local: Local) {
+        self.due[slot] = NEVER;
+        // The instructions of this processor go before those of later ones at the same instant.
+        let (earlier, later) = self.due.split_at(slot);
+        let limit =
+            earlier.iter().copied().chain(later.iter().map(|due| due.saturating_add(1))).fold(self.horizon, Nanos::min);
+        // Only between instructions can a watched register be looked at.
+        self.limit = if self.probes.watches(local) { self.now + 1 } else { limit };
+        self.call(plan, local, |element, cx| element.wake(cx));
+        let last = if self.due[slot] == NEVER { 0 } else { self.due[slot].min(self.limit) };
+        self.reached = self.reached.max(last).max(self.now + 1);
+    }
+
+    /// Delivers what was sent on direct splices, and what that sets off.
+    #[inline]
+    pub fn settle(&mut self, plan: &Plan) {
+        let mut deliveries = 0;
+        while let Some((local, port, message)) = self.direct.pop_front() {
+            deliveries += 1;
+            if deliveries > MAX_CASCADE {
+                self.direct.clear();
+                let member = &plan.members[local];
+                let path = format!("{}.{}", member.name, member.spec.ports[port].name);
+                let cause = format!("a loop of direct splices through `{path}` never settles: give one a latency");
+                return self.fail(member.id, Error::new(cause));
+            }
+            self.call(plan, local, |element, cx| element.receive(port, message, cx));
+        }
+    }
+
+    #[inline]
+    pub fn enqueue(&mut self, slot: usize, envelope: Envelope) {
+        self.due[slot] = self.due[slot].min(envelope.arrival);
+        let lane = &mut self.lanes[slot];
+        if lane.back().is_none_or(|last| last.arrival <= envelope.arrival) {
+            lane.push_back(envelope);
+        } else {
+            lane.insert(lane.partition_point(|queued| queued.arrival <= envelope.arrival), envelope);
+        }
+    }
+
+    pub fn record(&mut self, element: ElementId, entry: Entry) {
+        self.cost += EVENT_COST;
+        self.log.push(Record { time: self.now, rank: self.rank, element, entry });
+    }
+
+    /// Asks the craft to halt once the present instant is over.
+    pub fn request_halt(&mut self) {
+        if !self.replaying {
+            self.halt.get_or_insert(self.now);
+            self.stop_before(self.now + 1);
+        }
+    }
+
+    pub fn fail(&mut self, element: ElementId, error: Error) {
+        self.record(element, Entry::Error(error));
+        self.request_halt();
+    }
+
+    #[inline]
+    pub fn stop_before(&mut self, time: Nanos) {
+        self.horizon = self.horizon.min(time);
+        self.limit = self.limit.min(time);
+    }
+}

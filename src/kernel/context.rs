@@ -1,0 +1,214 @@
+//! What an element can do while it is being called: send, set its timer, and report.
+
+use std::ops::Range;
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+use super::cell::{Destination, Envelope, Live, Local, Member, Plan};
+use super::element::Activity;
+use super::log::{Entry, Fault, FaultKind, Policy};
+use super::memory::PROTECTED;
+use super::port::{Message, PortId};
+use super::run::Goal;
+use super::time::{NEVER, Nanos};
+use crate::Error;
+
+/// An element's view of its cell, for the length of one call.
+pub struct Context<'a> {
+    pub(super) plan: &'a Plan,
+    pub(super) live: &'a mut Live,
+    pub(super) local: Local,
+}
+
+impl<'a> Context<'a> {
+    #[inline]
+    pub(super) fn member(&self) -> &'a Member {
+        &self.plan.members[self.local]
+    }
+
+    #[inline]
+    pub fn now(&self) -> Nanos {
+        self.live.now
+    }
+
+    pub fn name(&self) -> &str {
+        &self.member().name
+    }
+
+    /// Sends a pulse, a burst or a DMA message. Over a direct splice it arrives when this call has returned.
+    #[inline]
+    pub fn send(&mut self, port: PortId, message: Message) {
+        self.send_after(port, 0, message);
+    }
+
+    /// Sends a burst that takes `delay` to go out, on a bus port.
+    pub fn send_after(&mut self, port: PortId, delay: Nanos, message: Message) {
+        let station = if let Message::Burst(burst) = &message { burst.station } else { None };
+        let routes = self.member().routes[port].iter();
+        let mut hearers = routes.filter(|route| station.zip(route.station).is_none_or(|(a, b)| a == b));
+        let Some(mut route) = hearers.next() else { return };
+        for next in hearers {
+            self.dispatch(route.to, delay, message.clone());
+            route = next;
+        }
+        self.dispatch(route.to, delay, message);
+    }
+
+    #[inline]
+    fn dispatch(&mut self, to: Destination, delay: Nanos, message: Message) {
+        let live = &mut *self.live;
+        match to {
+            Destination::Direct(receiver, port) => {
+                live.direct.push_back((receiver, port, message));
+                live.limit = 0;
+            }
+            Destination::Crossing { cell, slot, latency, echo } => {
+                let sent = &mut live.residents[self.local].ledger.sent;
+                let arrival = live.now.saturating_add(delay).saturating_add(latency);
+                let envelope = Envelope { arrival, count: *sent, message };
+                *sent += 1;
+                if cell == self.plan.index {
+                    live.enqueue(slot, envelope);
+                    live.limit = live.limit.min(arrival);
+                } else {
+                    live.outbox.push((cell, slot, envelope));
+                    live.stop_before(arrival.saturating_add(echo));
+                }
+            }
+        }
+    }
+
+    /// Puts a value on a line, word or signal. Only a change is sent.
+    #[inline]
+    pub fn drive(&mut self, port: PortId, value: Message) {
+        let held = &mut self.live.residents[self.local].ledger.held[port];
+        if held.as_ref().map_or(value.is_rest(), |held| *held == value) {
+            return;
+        }
+        *held = (!value.is_rest()).then(|| value.clone());
+        self.send(port, value);
+    }
+
+    /// Tells the far end of a port's new route what the port holds.
+    pub(super) fn repeat_held(&mut self, port: PortId, route: usize) {
+        if let Some(value) = self.live.residents[self.local].ledger.held[port].clone() {
+            self.dispatch(self.member().routes[port][route].to, 0, value);
+        }
+    }
+
+    /// Sets the element's one timer; [`NEVER`] cancels it. A timer set during a run fires at the next nanosecond
+    /// at the earliest, so that time always moves on.
+    ///
+    /// # Panics
+    /// If the element declared neither a timer nor that it is a processor.
+    #[inline]
+    pub fn wake_at(&mut self, time: Nanos) {
+        let member = self.member();
+        let slot = member.timer.expect("an element that sets a timer declares one");
+        let during_run = self.live.rank != 0 && member.spec.activity == Activity::Timer;
+        let time = time.max(self.live.now + u64::from(during_run));
+        self.live.due[slot] = time;
+        if time != NEVER {
+            self.live.limit = self.live.limit.min(time);
+        }
+    }
+
+    /// For a processor: the instant before which its instructions must start. An access may bring it forward.
+    #[inline]
+    pub fn limit(&self) -> Nanos {
+        self.live.limit
+    }
+
+    /// For a processor: says that what follows belongs to the instruction at `address`, which starts at `time`.
+    #[inline]
+    pub fn begin_instruction(&mut self, time: Nanos, address: u32) {
+        if time != self.live.now {
+            self.live.rank = self.member().timer.map_or(0, |slot| self.plan.slots[slot].rank);
+        }
+        (self.live.now, self.live.instruction) = (time, Some(address));
+    }
+
+    /// For a processor: what it is being stepped to. It calls [`Context::halt`] in the instruction that gets there.
+    #[inline]
+    pub fn goal(&self) -> Option<Goal> {
+        self.live.goal.filter(|(local, _)| *local == self.local).map(|(_, goal)| goal)
+    }
+
+    /// Halts the whole craft once the present instant is over.
+    pub fn halt(&mut self) {
+        self.live.request_halt();
+    }
+
+    /// Halts the craft because the element cannot go on.
+    pub fn fail(&mut self, error: Error) {
+        self.live.fail(self.member().id, error);
+    }
+
+    /// Prints a line, in event order.
+    pub fn print(&mut self, line: String) {
+        self.live.record(self.member().id, Entry::Print(line));
+    }
+
+    /// Warns, or halts the craft with a reason, as `policy` says.
+    pub fn notice(&mut self, message: String, policy: Policy) {
+        if policy != Policy::Ignore {
+            self.live.record(self.member().id, Entry::Notice(message, policy));
+        }
+        if matches!(policy, Policy::Halt | Policy::Fail) {
+            self.halt();
+        }
+    }
+
+    /// Reports misconduct of guest code, as the element's policy says.
+    #[cold]
+    pub fn fault(&mut self, kind: FaultKind, address: u32, action: impl FnOnce() -> String) {
+        let conduct = &mut self.live.residents[self.local].conduct;
+        let (policy, warnings) = (conduct.policies[kind as usize], &mut conduct.warnings[kind as usize]);
+        match policy {
+            Policy::Warn if *warnings < Fault::MAX_WARNINGS => *warnings += 1,
+            Policy::Ignore | Policy::Warn => return,
+            Policy::Halt | Policy::Fail => {}
+        }
+        let last_recorded = policy == Policy::Warn && *warnings == Fault::MAX_WARNINGS;
+        let fault =
+            Fault { kind, action: action(), address, instruction: self.live.instruction, policy, last_recorded };
+        self.live.record(self.member().id, Entry::Fault(Box::new(fault)));
+        if policy != Policy::Warn {
+            self.halt();
+        }
+    }
+
+    /// The next 64 bits of the element's own stream, which follows from the seed and its name.
+    pub fn random(&mut self) -> u64 {
+        let mut stream = ChaCha8Rng::from_seed(self.member().seed);
+        let draws = &mut self.live.residents[self.local].ledger.random_draws;
+        stream.set_word_pos(2 * u128::from(*draws));
+        *draws += 1;
+        stream.next_u64()
+    }
+
+    /// For a memory: says which of its addresses refuse writes from now on.
+    pub fn protect(&mut self, ranges: Vec<Range<u32>>) {
+        self.live.protect(self.plan, self.local, ranges);
+    }
+
+    /// Adds to the estimate of host nanoseconds by which cells are dealt to threads.
+    #[inline]
+    pub fn charge(&mut self, cost: u64) {
+        self.live.cost += cost;
+    }
+}
+
+impl Live {
+    pub(super) fn protect(&mut self, plan: &Plan, local: Local, ranges: Vec<Range<u32>>) {
+        let region = plan.members[local].region;
+        let clipped = |address: u32| region.size.min(address as usize);
+        let old = std::mem::replace(&mut self.residents[local].ledger.protected, ranges.clone());
+        for (ranges, on) in [(old, false), (ranges, true)] {
+            for range in ranges {
+                self.memory.set_flag(region.part(clipped(range.start)..clipped(range.end)), PROTECTED, on);
+            }
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! The threads: resident workers, and the dealing of cells to them by recent cost.
+//!
+//! A cell is handed over by value, so the thread that runs it owns it.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
+
+use crossbeam::utils::CachePadded;
+use parking_lot::Mutex;
+
+use super::cell::Cell;
+use super::rendezvous::Gate;
+use super::schedule::Phase;
+use super::time::Nanos;
+
+/// Host nanoseconds that other threads must take off the leader to be worth a rendezvous.
+const LEAST_SHARED_COST: f64 = 6_000.0;
+
+/// Scripted elements recurse on the thread of their cell.
+const WORKER_STACK: usize = 64 << 20;
+
+/// Cells stay boxed so that handing one over moves a pointer.
+pub(super) type Cells = Vec<Box<Cell>>;
+
+#[derive(Default)]
+struct Hand {
+    cells: Cells,
+    panic: Option<Box<dyn Any + Send>>,
+}
+
+/// A worker's place. An empty hand tells it to leave.
+#[derive(Default)]
+struct Seat {
+    dealt: Gate,
+    played: Gate,
+    hand: CachePadded<Mutex<Hand>>,
+}
+
+impl Seat {
+    fn serve(&self) {
+        for turn in 1.. {
+            self.dealt.wait_for(turn);
+            let mut hand = self.hand.lock();
+            if hand.cells.is_empty() {
+                return;
+            }
+            hand.panic = catch_unwind(AssertUnwindSafe(|| hand.cells.iter_mut().for_each(|cell| cell.run()))).err();
+            drop(hand);
+            self.played.raise();
+        }
+    }
+}
+
+struct Worker {
+    seat: Arc<Seat>,
+    turns: u64,
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.seat.hand.lock().cells.clear();
+        self.seat.dealt.raise();
+    }
+}
+
+/// The thread that calls it, which is the leader, and the workers.
+#[derive(Default)]
+pub(super) struct Crew {
+    threads: usize,
+    /// Shares every round that can be shared, however small.
+    eager: bool,
+    workers: Vec<Worker>,
+    pool: Option<rayon::ThreadPool>,
+    /// For each cell: host nanoseconds to a simulated one, lately.
+    load: Vec<f64>,
+    /// For each cell: its expected cost in this round, or 0 if it is not ready.
+    expected: Vec<f64>,
+    /// For each cell: the thread that runs it in this phase, where 0 is the leader.
+    thread_of: Vec<Option<usize>>,
+    jobs: Vec<(f64, usize)>,
+    shares: Vec<f64>,
+    spare: Cells,
+}
+
+impl Crew {
+    pub fn new(threads: usize, eager: bool) -> Self {
+        Self { threads, eager, ..Self::default() }
+    }
+
+    /// Takes in what the cells have spent on `elapsed` simulated nanoseconds, and gives the total.
+    pub fn take_costs(&mut self, cells: &mut Cells, elapsed: Nanos) -> u64 {
+        self.load.resize(cells.len(), 0.0);
+        let costs = cells.iter_mut().zip(&mut self.load).map(|(cell, load)| {
+            let cost = std::mem::take(&mut cell.live.cost);
+            *load = (*load + cost as f64 / elapsed.max(1) as f64) / 2.0;
+            cost
+        });
+        costs.sum()
+    }
+
+    /// Runs the `ready` cells, each given with the time of its next event, to their horizons.
+    pub fn run_round(&mut self, cells: &mut Cells, ready: &[(usize, Nanos)], phases: &[Phase]) {
+        if !self.is_worth_sharing(cells, ready) {
+            return ready.iter().for_each(|&(cell, _)| cells[cell].run());
+        }
+        for phase in phases {
+            self.deal(phase);
+            self.play(cells);
+        }
+    }
+
+    fn is_worth_sharing(&mut self, cells: &Cells, ready: &[(usize, Nanos)]) -> bool {
+        if self.threads < 2 || ready.len() < 2 {
+            return false;
+        }
+        let cost = |&(cell, next): &(usize, Nanos)| {
+            1.0 + self.load.get(cell).unwrap_or(&0.0) * (cells[cell].live.horizon - next) as f64
+        };
+        let (total, largest) =
+            ready.iter().map(cost).fold((0.0, 0.0), |(sum, most), cost| (sum + cost, cost.max(most)));
+        if total - largest < LEAST_SHARED_COST && !self.eager {
+            return false;
+        }
+        self.expected.clear();
+        self.expected.resize(cells.len(), 0.0);
+        for entry in ready {
+            self.expected[entry.0] = cost(entry);
+        }
+        self.hire(self.threads.min(cells.len()) - 1)
+    }
+
+    /// Starts workers, the first time that they pay. Says whether there are any.
+    fn hire(&mut self, count: usize) -> bool {
+        if self.workers.len() < count {
+            self.workers.clear();
+            let builder = rayon::ThreadPoolBuilder::new().num_threads(count).stack_size(WORKER_STACK);
+            let pool = match builder.thread_name(|index| format!("flatsat-{index}")).build() {
+                Ok(pool) => self.pool.insert(pool),
+                Err(cause) => {
+                    tracing::warn!("running on one thread, as no other could be started: {cause}");
+                    self.threads = 1;
+                    return false;
+                }
+            };
+            tracing::debug!(count, "starting workers");
+            for _ in 0..count {
+                let seat = Arc::<Seat>::default();
+                self.workers.push(Worker { seat: seat.clone(), turns: 0 });
+                pool.spawn(move || seat.serve());
+            }
+        }
+        true
+    }
+
+    /// Gives each job, the costliest first, to the thread that has least.
+    fn deal(&mut self, phase: &Phase) {
+        let costs = phase.iter().map(|job| job.iter().map(|&cell| self.expected[cell]).sum::<f64>());
+        self.jobs.clear();
+        self.jobs.extend(costs.zip(0..).filter(|(cost, _)| *cost > 0.0));
+        // Costs within an eighth of each other count as equal, so that a cell stays with the cache that holds it.
+        let coarse = |cost: f64| cost.to_bits() >> 49;
+        self.jobs.sort_unstable_by_key(|&(cost, job)| (std::cmp::Reverse(coarse(cost)), job));
+        self.shares.clear();
+        self.shares.resize(self.workers.len() + 1, 0.0);
+        self.thread_of.clear();
+        self.thread_of.resize(self.expected.len(), None);
+        for &(cost, job) in &self.jobs {
+            let thread = (0..self.shares.len()).min_by_key(|&thread| coarse(self.shares[thread])).unwrap_or(0);
+            self.shares[thread] += cost;
+            for &cell in phase[job].iter().filter(|&&cell| self.expected[cell] > 0.0) {
+                self.thread_of[cell] = Some(thread);
+            }
+        }
+    }
+
+    fn play(&mut self, cells: &mut Cells) {
+        std::mem::swap(cells, &mut self.spare);
+        for (cell, thread) in self.spare.drain(..).zip(&self.thread_of) {
+            match thread {
+                Some(thread @ 1..) => self.workers[thread - 1].seat.hand.lock().cells.push(cell),
+                _ => cells.push(cell),
+            }
+        }
+        for (worker, _) in self.workers.iter_mut().zip(&self.shares[1..]).filter(|(_, share)| **share > 0.0) {
+            worker.turns += 1;
+            worker.seat.dealt.raise();
+        }
+        for cell in cells.iter_mut().filter(|cell| self.thread_of[cell.plan.index] == Some(0)) {
+            cell.run();
+        }
+        for (worker, _) in self.workers.iter().zip(&self.shares[1..]).filter(|(_, share)| **share > 0.0) {
+            worker.seat.played.wait_for(worker.turns);
+            let mut hand = worker.seat.hand.lock();
+            cells.append(&mut hand.cells);
+            if let Some(panic) = hand.panic.take() {
+                resume_unwind(panic);
+            }
+        }
+        cells.sort_unstable_by_key(|cell| cell.plan.index);
+    }
+}

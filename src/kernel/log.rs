@@ -1,0 +1,123 @@
+//! What cells record as they run, and the observer that sees it in order.
+
+use std::fmt;
+
+use super::element::ElementId;
+use super::time::Nanos;
+use super::variable::Value;
+use crate::Error;
+
+/// Names a watch or a sampler on one variable.
+pub type ProbeId = usize;
+
+/// Something that happened at an instant.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Record {
+    pub time: Nanos,
+    pub element: ElementId,
+    pub entry: Entry,
+    /// The place of the causing event among those of its instant.
+    pub(super) rank: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Entry {
+    /// A watched variable has a new value, from which it moves by `rate` each second.
+    Change {
+        probe: ProbeId,
+        value: Value,
+        rate: f64,
+    },
+    /// A sampled variable's value before anything happens at this instant.
+    Sample {
+        probe: ProbeId,
+        value: Value,
+    },
+    Print(String),
+    /// An element's warning, or its reason for halting the craft.
+    Notice(String, Policy),
+    Fault(Box<Fault>),
+    /// The element cannot go on, and the craft has halted.
+    Error(Error),
+}
+
+/// Misconduct of guest code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FaultKind {
+    IllegalInstruction,
+    Unmapped,
+    ReadOnly,
+}
+
+impl FaultKind {
+    pub const ALL: [Self; 3] = [Self::IllegalInstruction, Self::Unmapped, Self::ReadOnly];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::IllegalInstruction => "illegal_instruction",
+            Self::Unmapped => "unmapped",
+            Self::ReadOnly => "read_only",
+        }
+    }
+}
+
+/// What a fault does to the run. None changes what the guest sees.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Policy {
+    Ignore,
+    #[default]
+    Warn,
+    Halt,
+    /// Halts the craft, and tells the observer that the run has failed.
+    Fail,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fault {
+    pub kind: FaultKind,
+    /// What was tried, such as "write to read-only memory".
+    pub action: String,
+    pub address: u32,
+    /// The address of the instruction, where a processor did it.
+    pub instruction: Option<u32>,
+    pub policy: Policy,
+    /// The element has had so many of this kind that no more are recorded.
+    pub last_recorded: bool,
+}
+
+impl Fault {
+    /// Warnings of one kind from one element, after which wild code would only flood the log.
+    pub(super) const MAX_WARNINGS: u32 = 20;
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} at address 0x{:04X}", self.action, self.address)?;
+        if let Some(instruction) = self.instruction.filter(|_| self.kind != FaultKind::IllegalInstruction) {
+            write!(f, ", by the instruction at 0x{instruction:04X}")?;
+        }
+        if self.last_recorded {
+            f.write_str(" (more of these are not shown)")?;
+        }
+        Ok(())
+    }
+}
+
+/// Sees a run's records in event order, each once. It cannot change the machine.
+pub trait Observer {
+    /// `records` are all the new ones from before `until`. To halt the craft, return the instant, and take no
+    /// notice of any record after it.
+    fn observe(&mut self, records: &[Record], until: Nanos) -> Option<Nanos>;
+}
+
+impl Observer for Vec<Record> {
+    fn observe(&mut self, records: &[Record], _: Nanos) -> Option<Nanos> {
+        self.extend_from_slice(records);
+        None
+    }
+}

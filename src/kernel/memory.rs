@@ -1,0 +1,108 @@
+//! A cell's memory: the contents of all its memory elements, and a trap flag beside each unit.
+//!
+//! A processor's address space is a window on it, in which a memory lies at the address where the processor sees it.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, cast_slice, cast_slice_mut};
+
+/// The window does not show what the processor sees at this address. It is the only flag that traps reads.
+pub(super) const ELSEWHERE: u8 = 1;
+pub(super) const PROTECTED: u8 = 2;
+pub(super) const WATCHED: u8 = 4;
+
+/// A run of 8-bit or 16-bit units.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Region {
+    /// In units, from the start of the cell's memory.
+    pub first: usize,
+    pub size: usize,
+    pub wide: bool,
+}
+
+impl Region {
+    pub fn part(self, units: Range<usize>) -> Self {
+        Self { first: self.first + units.start, size: units.len(), ..self }
+    }
+
+    pub fn units(self) -> Range<usize> {
+        self.first..self.first + self.size
+    }
+
+    pub fn bytes(self) -> Range<usize> {
+        let shift = u8::from(self.wide);
+        self.first << shift..(self.first + self.size) << shift
+    }
+}
+
+/// Both halves are words, so that they can be viewed as units of either width.
+#[derive(Clone, Default)]
+pub(super) struct Memory {
+    contents: Vec<u16>,
+    traps: Vec<u16>,
+}
+
+impl Memory {
+    /// Adds `size` units of zeros, all flagged [`ELSEWHERE`].
+    pub fn allocate(&mut self, size: usize, wide: bool) -> Region {
+        let words = self.contents.len();
+        let (first, added, flags) = if wide { (words, size, 0x0001) } else { (2 * words, size.div_ceil(2), 0x0101) };
+        self.contents.resize(words + added, 0);
+        self.traps.resize(words + added, flags * u16::from(ELSEWHERE));
+        Region { first, size, wide }
+    }
+
+    pub fn size_in_bytes(&self) -> usize {
+        2 * self.contents.len()
+    }
+
+    /// A region's contents and trap flags. `T` is its unit.
+    #[inline]
+    pub fn view<T: Pod>(&mut self, region: Region) -> (&mut [T], &[T]) {
+        (&mut cast_slice_mut(&mut self.contents)[region.units()], &cast_slice(&self.traps)[region.units()])
+    }
+
+    #[inline]
+    pub fn get(&self, region: Region, address: usize) -> u16 {
+        let at = region.first + address;
+        if region.wide { self.contents[at] } else { cast_slice::<_, u8>(&self.contents)[at].into() }
+    }
+
+    #[inline]
+    pub fn set(&mut self, region: Region, address: usize, value: u16) {
+        let at = region.first + address;
+        if region.wide { self.contents[at] = value } else { cast_slice_mut(&mut self.contents)[at] = value as u8 }
+    }
+
+    #[inline]
+    pub fn flags(&self, region: Region, address: usize) -> u8 {
+        let at = region.first + address;
+        if region.wide { self.traps[at] as u8 } else { cast_slice(&self.traps)[at] }
+    }
+
+    pub fn set_flag(&mut self, region: Region, flag: u8, on: bool) {
+        let change = |flags: u8| if on { flags | flag } else { flags & !flag };
+        if region.wide {
+            self.traps[region.units()].iter_mut().for_each(|flags| *flags = change(*flags as u8).into());
+        } else {
+            cast_slice_mut(&mut self.traps)[region.units()].iter_mut().for_each(|flags| *flags = change(*flags));
+        }
+    }
+
+    /// A region's contents, with the low byte of a word first on any host.
+    pub fn export(&self, region: Region) -> Vec<u8> {
+        if region.wide {
+            self.contents[region.units()].iter().flat_map(|word| word.to_le_bytes()).collect()
+        } else {
+            cast_slice(&self.contents)[region.units()].to_vec()
+        }
+    }
+
+    /// Takes back what [`Memory::export`] gave.
+    pub fn import(&mut self, region: Region, bytes: &[u8]) {
+        cast_slice_mut(&mut self.contents)[region.bytes()].copy_from_slice(bytes);
+        if region.wide {
+            self.contents[region.units()].iter_mut().for_each(|word| *word = u16::from_le(*word));
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! The kernel: elements joined by splices, run in cells on any number of threads to one answer.
+//!
+//! It knows no processor, bus or script language. A [`Registry`] makes elements by kind, and a [`Machine`] wires
+//! and runs them.
+//!
+//! # Order of events
+//! Running to an instant runs everything that starts before it. At one instant arrivals go first, then timers, then
+//! instructions; each in the order of the element's creation, the sender's creation, and the sender's own count.
+
+mod access;
+mod cell;
+mod context;
+mod crew;
+mod element;
+mod horizon;
+mod inspect;
+mod layout;
+mod log;
+mod machine;
+mod memory;
+mod names;
+mod port;
+mod probes;
+mod registry;
+mod rendezvous;
+mod run;
+mod schedule;
+mod state;
+pub mod time;
+mod variable;
+mod wiring;
+
+pub use context::Context;
+pub use element::{Blueprint, Data, Element, ElementId, from_data, to_data};
+pub use log::{Entry, Fault, FaultKind, Observer, Policy, ProbeId, Record};
+pub use machine::{Machine, Settings};
+pub use port::{Burst, Message, Port, PortId, PortType, Role};
+pub use registry::{Kind, Options, Registry};
+pub use run::{Ending, Goal};
+pub use schedule::Schedule;
+pub use state::State;
+pub use variable::{At, Handle, Value, ValueType, Variable};
+pub use wiring::{Declaration, End, Mapping, Splice, SpliceOptions};
+
+pub(crate) use element::serde_state;

@@ -1,0 +1,143 @@
+//! Watches and samplers: how a cell notices what observers want to know.
+
+use super::cell::{Cell, Live, Local, Plan, SAMPLER_SLOT};
+use super::log::{Entry, ProbeId};
+use super::memory::WATCHED;
+use super::time::{NEVER, Nanos, Period};
+use super::variable::{At, Handle, Source, Value};
+
+/// What a probe asks for.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Probe {
+    pub handle: Handle,
+    /// A sampler's first instant and period; `None` for a watch.
+    pub sampling: Option<(Nanos, Period)>,
+}
+
+#[derive(Clone)]
+struct Watch {
+    id: ProbeId,
+    handle: Handle,
+    last: (Value, f64),
+}
+
+#[derive(Clone)]
+struct Sampler {
+    id: ProbeId,
+    local: Local,
+    handle: Handle,
+    origin: Nanos,
+    period: Period,
+    next: Nanos,
+}
+
+impl Sampler {
+    fn first_from(&self, time: Nanos) -> Nanos {
+        let tick = self.period.ticks_before(time.saturating_sub(self.origin));
+        self.origin.saturating_add(self.period.time_of(tick))
+    }
+}
+
+/// The probes on one cell's variables.
+#[derive(Clone, Default)]
+pub(super) struct Probes {
+    /// For each element.
+    watches: Vec<Vec<Watch>>,
+    samplers: Vec<Sampler>,
+}
+
+impl Probes {
+    pub fn new(elements: usize) -> Self {
+        Self { watches: vec![Vec::new(); elements], samplers: Vec::new() }
+    }
+
+    #[inline]
+    pub fn watches(&self, local: Local) -> bool {
+        !self.watches[local].is_empty()
+    }
+}
+
+impl Cell {
+    pub fn add_probe(&mut self, id: ProbeId, local: Local, probe: Probe, now: Nanos) {
+        let (plan, live, handle) = (&*self.plan, &mut self.live, probe.handle);
+        if let Some((origin, period)) = probe.sampling {
+            let mut sampler = Sampler { id, local, handle, origin, period, next: 0 };
+            sampler.next = sampler.first_from(now);
+            live.due[SAMPLER_SLOT] = live.due[SAMPLER_SLOT].min(sampler.next);
+            live.probes.samplers.push(sampler);
+        } else {
+            let last = (live.peek(plan, local, handle, now), live.rate(plan, local, handle, now));
+            live.probes.watches[local].push(Watch { id, handle, last });
+            live.trap_writes(plan, local, handle, true);
+        }
+    }
+
+    pub fn remove_probe(&mut self, id: ProbeId, local: Local, probe: Probe) {
+        let (plan, live) = (&*self.plan, &mut self.live);
+        live.probes.samplers.retain(|sampler| sampler.id != id);
+        live.probes.watches[local].retain(|watch| watch.id != id);
+        live.trap_writes(plan, local, probe.handle, false);
+        for handle in live.probes.watches[local].iter().map(|watch| watch.handle).collect::<Vec<_>>() {
+            live.trap_writes(plan, local, handle, true);
+        }
+    }
+}
+
+impl Live {
+    pub fn peek(&self, plan: &Plan, local: Local, handle: Handle, now: Nanos) -> Value {
+        let member = &plan.members[local];
+        let variable = &member.spec.variables[handle.variable];
+        let item = |index: u32| match (&variable.source, &self.residents[local].element) {
+            (Source::Element { get, .. }, Some(element)) => get(&**element, At { index: index as usize, now }),
+            _ => self.memory.get(member.region, index as usize).into(),
+        };
+        match (handle.index, variable.length) {
+            (None, Some(length)) => Value::List((0..length).map(item).collect()),
+            (index, _) => item(index.unwrap_or(0)),
+        }
+    }
+
+    pub fn rate(&self, plan: &Plan, local: Local, handle: Handle, now: Nanos) -> f64 {
+        match (&plan.members[local].spec.variables[handle.variable].source, &self.residents[local].element) {
+            (Source::Element { rate: Some(rate), .. }, Some(element)) => {
+                rate(&**element, At { index: handle.index.unwrap_or(0) as usize, now })
+            }
+            _ => 0.0,
+        }
+    }
+
+    fn trap_writes(&mut self, plan: &Plan, local: Local, handle: Handle, on: bool) {
+        let member = &plan.members[local];
+        if let Source::Contents = member.spec.variables[handle.variable].source {
+            let units = handle.index.map_or(0..member.region.size, |index| index as usize..index as usize + 1);
+            self.memory.set_flag(member.region.part(units), WATCHED, on);
+        }
+    }
+
+    /// Logs those of an element's watched variables that have changed.
+    pub fn log_changes(&mut self, plan: &Plan, local: Local) {
+        for position in 0..self.probes.watches[local].len() {
+            let handle = self.probes.watches[local][position].handle;
+            let current = (self.peek(plan, local, handle, self.now), self.rate(plan, local, handle, self.now));
+            let watch = &mut self.probes.watches[local][position];
+            if current != watch.last {
+                watch.last = current.clone();
+                let entry = Entry::Change { probe: watch.id, value: current.0, rate: current.1 };
+                self.record(handle.element, entry);
+            }
+        }
+    }
+
+    /// Takes the samples that are due.
+    pub fn sample(&mut self, plan: &Plan) {
+        let mut samplers = std::mem::take(&mut self.probes.samplers);
+        let now = self.now;
+        for sampler in samplers.iter_mut().filter(|sampler| sampler.next == now) {
+            let value = self.peek(plan, sampler.local, sampler.handle, now);
+            self.record(sampler.handle.element, Entry::Sample { probe: sampler.id, value });
+            sampler.next = sampler.first_from(now + 1);
+        }
+        self.due[SAMPLER_SLOT] = samplers.iter().map(|sampler| sampler.next).fold(NEVER, Nanos::min);
+        self.probes.samplers = samplers;
+    }
+}

@@ -1,0 +1,272 @@
+//! Running: slices of rounds, the release of the log, and exact halts by snapshot and replay.
+
+use super::crew::Cells;
+use super::element::ElementId;
+use super::horizon;
+use super::log::{Entry, Observer, Record};
+use super::machine::Machine;
+use super::time::{DAY, MAX_TIME, MICROSECOND, MILLISECOND, NEVER, Nanos, SECOND};
+use crate::error::refuse;
+use crate::{Error, Result};
+
+const DEFAULT_SLICE: Nanos = SECOND;
+
+/// Host nanoseconds to aim for in a slice: long enough to hide the rendezvous, and short enough to keep the log
+/// small and a halt prompt.
+const SLICE_COST: u64 = 4 * MILLISECOND;
+
+/// Host nanoseconds of work between snapshots, which bounds a replay.
+const SNAPSHOT_COST: u64 = 20 * MILLISECOND;
+
+/// Host nanoseconds of work for each byte that a snapshot copies, to keep snapshots near one part in a hundred.
+const SNAPSHOT_COST_PER_BYTE: u64 = 20;
+
+/// Why a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// It got to the instant asked for.
+    Reached,
+    /// Something halted it. The craft stands one nanosecond after that.
+    Halted,
+}
+
+/// Where a processor that is being stepped halts the craft.
+#[derive(Clone, Copy, Debug)]
+pub struct Goal {
+    /// In the instruction that brings its count to this.
+    pub instructions: u64,
+    /// Also in an instruction that stops it to wait.
+    pub or_wait: bool,
+}
+
+/// What a machine keeps from one run to the next. None of it changes an answer.
+pub(super) struct Runner {
+    snapshot: Option<Cells>,
+    cost_since_snapshot: u64,
+    /// The length of the next slice, which follows the cost of the last.
+    stride: Nanos,
+    horizons: Vec<Nanos>,
+    ready: Vec<(usize, Nanos)>,
+}
+
+impl Default for Runner {
+    fn default() -> Self {
+        Self { snapshot: None, cost_since_snapshot: 0, stride: MILLISECOND, horizons: Vec::new(), ready: Vec::new() }
+    }
+}
+
+impl Runner {
+    /// To be called when the craft changes in a way that a replay would not repeat.
+    pub fn forget_snapshot(&mut self) {
+        self.snapshot = None;
+    }
+}
+
+impl Machine {
+    /// Runs everything that starts before `end`, unless something halts the craft first.
+    pub fn run_until(&mut self, end: Nanos, observer: &mut dyn Observer) -> Result<Ending> {
+        self.run(end, None, observer)
+    }
+
+    /// Like [`Machine::run_until`], but `processor` also halts the craft at its `goal`.
+    pub fn run_to_goal(
+        &mut self,
+        processor: ElementId,
+        goal: Goal,
+        end: Nanos,
+        observer: &mut dyn Observer,
+    ) -> Result<Ending> {
+        let declaration = &self.wiring.elements[processor];
+        if !declaration.is_processor() {
+            refuse!("`{}` is a {}, not a processor", declaration.name, declaration.kind);
+        }
+        // The halt may come at once, and what the other cells run past it is wasted.
+        self.runner.stride = self.runner.stride.min(16 * MICROSECOND);
+        self.run(end, Some((processor, goal)), observer)
+    }
+
+    fn run(&mut self, end: Nanos, goal: Option<(ElementId, Goal)>, observer: &mut dyn Observer) -> Result<Ending> {
+        if end > MAX_TIME {
+            refuse!("a craft runs for at most {} d", MAX_TIME / DAY);
+        }
+        self.prepare()?;
+        self.release_errors()?;
+        for cell in &mut self.cells {
+            (cell.live.goal, cell.live.halt) = (None, None);
+        }
+        if let Some((processor, goal)) = goal {
+            let (cell, local) = self.homes[processor];
+            self.cells[cell].live.goal = Some((local, goal));
+        }
+        let slice = self.settings.slice.or(self.schedule_slice).unwrap_or(DEFAULT_SLICE).max(1);
+        while self.now < end {
+            self.keep_snapshot();
+            let first_event = self.cells.iter().map(|cell| cell.next().1).fold(NEVER, Nanos::min);
+            let stride = self.runner.stride.min(slice);
+            let slice_end = first_event.max(self.now).saturating_add(stride).min(end);
+            let own_halt = self.run_rounds(slice_end)?;
+            let until = own_halt.map_or(slice_end, |halt| halt + 1);
+            self.pace(stride, until.saturating_sub(first_event));
+            let (observed_halt, error) = self.release(until, observer);
+            if let Some(halt) = observed_halt.or(own_halt) {
+                self.halt_at(halt)?;
+                return error.map_or(Ok(Ending::Halted), Err);
+            }
+            self.now = slice_end;
+        }
+        Ok(Ending::Reached)
+    }
+
+    fn keep_snapshot(&mut self) {
+        let worth = || SNAPSHOT_COST.max(SNAPSHOT_COST_PER_BYTE * self.memory_size() as u64);
+        let spent = self.runner.cost_since_snapshot;
+        if self.runner.snapshot.is_none() || spent > SNAPSHOT_COST && spent > worth() {
+            self.runner.snapshot = None;
+            (self.runner.snapshot, self.runner.cost_since_snapshot) = (Some(self.cells.clone()), 0);
+        }
+    }
+
+    fn pace(&mut self, stride: Nanos, elapsed: Nanos) {
+        let cost = self.crew.take_costs(&mut self.cells, elapsed);
+        self.runner.cost_since_snapshot += cost;
+        if cost > 2 * SLICE_COST {
+            self.runner.stride = (stride / (cost / SLICE_COST)).max(1);
+        } else if cost < SLICE_COST / 2 && elapsed >= stride {
+            self.runner.stride = stride.saturating_mul(2);
+        }
+    }
+
+    /// Runs rounds until every cell is at `end`, or at the first halt that a cell asks for, which it gives.
+    fn run_rounds(&mut self, mut end: Nanos) -> Result<Option<Nanos>> {
+        let (mut ready, mut halt) = (std::mem::take(&mut self.runner.ready), None);
+        loop {
+            horizon::open_round(&mut self.cells, end, &mut self.runner.horizons, &mut ready);
+            if ready.is_empty() {
+                self.runner.ready = ready;
+                return Ok(halt);
+            }
+            self.crew.run_round(&mut self.cells, &ready, self.phases.as_deref().unwrap_or_default());
+            for &(cell, _) in &ready {
+                if let Some(time) = self.cells[cell].live.halt.filter(|&time| time < end) {
+                    (halt, end) = (Some(time), time + 1);
+                }
+                if let Some(late) = self.exchange(cell) {
+                    let sender = &self.wiring.elements[late].name;
+                    refuse!("`{sender}` sent sooner than its port promised, so the run cannot be trusted");
+                }
+            }
+        }
+    }
+
+    /// Delivers what a cell has sent to others. Gives the sender of a message that came too late to be right.
+    #[inline]
+    pub(super) fn exchange(&mut self, from: usize) -> Option<ElementId> {
+        if self.cells[from].live.outbox.is_empty() {
+            return None;
+        }
+        let (mut outbox, mut late) = (std::mem::take(&mut self.cells[from].live.outbox), None);
+        for (cell, slot, envelope) in outbox.drain(..) {
+            let cell = &mut self.cells[cell];
+            if envelope.arrival < cell.live.reached
+                && let super::cell::EventSource::Lane { link, .. } = cell.plan.slots[slot].source
+            {
+                late = Some(self.wiring.ends(link).0.element);
+            }
+            cell.live.enqueue(slot, envelope);
+        }
+        self.cells[from].live.outbox = outbox;
+        late
+    }
+
+    /// Shows the observer what happened before `until`. Gives its halt, and an element's error up to that.
+    fn release(&mut self, until: Nanos, observer: &mut dyn Observer) -> (Option<Nanos>, Option<Error>) {
+        for cell in &mut self.cells {
+            self.records.extend(cell.live.log.drain(..).filter(|record| record.time < until));
+        }
+        self.records.sort_by_key(|record| (record.time, record.rank));
+        let halt = observer.observe(&self.records, until).map(|time| time.clamp(self.now, until - 1));
+        let error = self.first_error(halt.unwrap_or(NEVER));
+        self.records.clear();
+        (halt, error)
+    }
+
+    fn first_error(&self, last: Nanos) -> Option<Error> {
+        self.records.iter().take_while(|record| record.time <= last).find_map(|record| match &record.entry {
+            Entry::Error(error) => {
+                let (name, seconds) = (&self.wiring.elements[record.element].name, super::time::seconds(record.time));
+                Some(error.clone().about(format!("`{name}` at {seconds} s")))
+            }
+            _ => None,
+        })
+    }
+
+    /// Fails if an element has failed since the last run, in starting or in being poked or reset.
+    fn release_errors(&mut self) -> Result<()> {
+        let error = self.first_error(NEVER);
+        self.records.retain(|record| !matches!(record.entry, Entry::Error(_)));
+        error.map_or(Ok(()), Err)
+    }
+
+    /// Takes what elements have printed and reported since the last run, which the next would otherwise show.
+    pub fn take_reports(&mut self) -> Result<Vec<Record>> {
+        self.release_errors()?;
+        Ok(self.records.extract_if(.., |record| !matches!(record.entry, Entry::Change { .. })).collect())
+    }
+
+    /// Leaves the whole craft one nanosecond after `time`, going back if any cell has run past that.
+    fn halt_at(&mut self, time: Nanos) -> Result<()> {
+        self.now = time + 1;
+        if self.cells.iter().all(|cell| cell.live.reached <= self.now) {
+            return Ok(());
+        }
+        tracing::debug!(time, "replaying to a halt");
+        self.cells = self.runner.snapshot.take().expect("a slice starts with a snapshot");
+        for cell in &mut self.cells {
+            (cell.live.replaying, cell.live.goal, cell.live.halt) = (true, None, None);
+        }
+        self.run_rounds(self.now)?;
+        for cell in &mut self.cells {
+            (cell.live.replaying, cell.live.cost) = (false, 0);
+            cell.live.log.clear();
+        }
+        Ok(())
+    }
+
+    /// The plain scheduler that [`Machine::run_until`] must agree with: one event or instruction at a time, the
+    /// earliest of the whole craft first, with no horizons, threads or snapshots.
+    #[cfg(test)]
+    pub(crate) fn run_plainly(
+        &mut self,
+        end: Nanos,
+        goal: Option<(ElementId, Goal)>,
+        observer: &mut dyn Observer,
+    ) -> Ending {
+        self.prepare().unwrap();
+        for (index, cell) in self.cells.iter_mut().enumerate() {
+            let own = goal.filter(|(processor, _)| self.homes[*processor].0 == index);
+            (cell.live.goal, cell.live.halt) = (own.map(|(processor, goal)| (self.homes[processor].1, goal)), None);
+        }
+        let earliest = |cells: &Cells| {
+            let next = cells.iter().map(|cell| (cell.next().1, cell.plan.slots[cell.next().0].rank, cell.plan.index));
+            next.min().unwrap_or((NEVER, 0, 0))
+        };
+        while self.now < end {
+            let instant = if self.records.is_empty() { earliest(&self.cells).0.min(end - 1) } else { self.now };
+            while let (time, _, index) = earliest(&self.cells)
+                && time == instant
+            {
+                let cell = &mut self.cells[index];
+                cell.live.horizon = instant + 1;
+                cell.event(cell.next().0, instant);
+                self.records.append(&mut cell.live.log);
+                assert_eq!(self.exchange(index), None);
+            }
+            self.now = instant + 1;
+            let halt = observer.observe(&std::mem::take(&mut self.records), self.now);
+            if halt.is_some() || self.cells.iter().any(|cell| cell.live.halt.is_some()) {
+                return Ending::Halted;
+            }
+        }
+        Ending::Reached
+    }
+}

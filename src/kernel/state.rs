@@ -1,0 +1,89 @@
+//! A machine's state as plain data, and its digest.
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::cell::{Envelope, Ledger};
+use super::element::Data;
+use super::machine::Machine;
+use super::time::{NEVER, Nanos};
+use super::wiring::Link;
+use crate::error::refuse;
+use crate::{Error, Result};
+
+/// Everything that decides what a craft does next, given its wiring and seed. It holds nothing about the host,
+/// the schedule or the observers.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct State {
+    now: Nanos,
+    elements: Vec<ElementState>,
+    messages: Vec<(Link, Envelope)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct ElementState {
+    name: String,
+    kind: String,
+    own: Data,
+    ledger: Ledger,
+    timer: Option<Nanos>,
+    #[serde(with = "serde_bytes")]
+    contents: Vec<u8>,
+}
+
+impl Machine {
+    /// The state as of [`Machine::now`].
+    pub fn state(&self) -> Result<State> {
+        let mut elements = Vec::new();
+        for (declaration, part) in self.elements().iter().zip(self.parts()) {
+            let own = part.resident.element.map_or(Ok(Data::Null), |element| element.state(self.now));
+            elements.push(ElementState {
+                name: declaration.name.clone(),
+                kind: declaration.kind.clone(),
+                own: own.map_err(|error| error.about(format!("`{}`", declaration.name)))?,
+                ledger: part.resident.ledger,
+                timer: Some(part.timer).filter(|&time| time != NEVER),
+                contents: part.contents,
+            });
+        }
+        Ok(State { now: self.now, elements, messages: self.in_flight() })
+    }
+
+    /// Takes on a state that came from a craft with the same wiring. On failure the machine is as it was.
+    pub fn set_state(&mut self, state: &State) -> Result<()> {
+        self.prepare()?;
+        let mut parts: Vec<_> = self.parts().collect();
+        if parts.len() != state.elements.len() {
+            refuse!("the state has {} elements, and the craft {}", state.elements.len(), parts.len());
+        }
+        for ((declaration, part), saved) in self.elements().iter().zip(&mut parts).zip(&state.elements) {
+            let own_shape =
+                (&declaration.name, &declaration.kind, part.contents.len(), part.resident.ledger.held.len());
+            if own_shape != (&saved.name, &saved.kind, saved.contents.len(), saved.ledger.held.len()) {
+                refuse!(
+                    "the state of {} `{}` does not fit {} `{}`",
+                    saved.kind,
+                    saved.name,
+                    declaration.kind,
+                    declaration.name
+                );
+            }
+            if let Some(element) = &mut part.resident.element {
+                element.set_state(&saved.own).map_err(|error| error.about(format!("`{}`", saved.name)))?;
+            }
+            part.resident.ledger = saved.ledger.clone();
+            (part.timer, part.contents) = (saved.timer.unwrap_or(NEVER), saved.contents.clone());
+        }
+        self.now = state.now;
+        self.records.clear();
+        self.rebuild(parts, state.messages.clone());
+        Ok(())
+    }
+
+    /// The SHA-256 of the state, in hexadecimal.
+    pub fn digest(&self) -> Result<String> {
+        let mut bytes = Vec::new();
+        ciborium::into_writer(&self.state()?, &mut bytes).map_err(|cause| Error::new(cause.to_string()))?;
+        Ok(Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect())
+    }
+}
