@@ -1,0 +1,236 @@
+//! The CDP1802 core as an element.
+
+use flatsat_cdp1802::{ADDRESS_SPACE, Bus, CLOCKS_PER_CYCLE, Cpu, FlatMemory, RESET_CLOCKS, Step};
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+use crate::kernel::time::{NEVER, Nanos, Period};
+use crate::kernel::{
+    Blueprint, Context, Data, Element, FaultKind, Kind, Message, Port, PortId, PortType, ValueType, Variable,
+    from_data, to_data,
+};
+
+const MEMORY: PortId = 0;
+const IO: PortId = 1;
+const INTERRUPT: PortId = 2;
+const DMA_IN: PortId = 3;
+const DMA_OUT: PortId = 4;
+const Q: PortId = 5;
+const EF1: PortId = 6;
+
+/// Host nanoseconds for an instruction, roughly.
+const INSTRUCTION_COST: u64 = 3;
+
+pub fn kind() -> Kind {
+    Kind::new("cdp1802", "An RCA CDP1802 processor", |options| {
+        let processor = Processor { cpu: Cpu::default(), clock: options.period("clock")?, resumed: (0, 0) };
+        Ok(Blueprint::new(processor).ports(ports()).variables(variables()).processor(MEMORY))
+    })
+    .option("clock", "1.6128 MHz", "The clock's frequency; a machine cycle is 8 clocks")
+}
+
+fn ports() -> impl Iterator<Item = Port> {
+    let flags = (1..=4).map(|n| Port::input(format!("ef{n}"), PortType::Line, "An external flag; 1 is asserted"));
+    [
+        Port::master("memory", 8, ADDRESS_SPACE as u32, "The memory bus").required(),
+        Port::master("io", 8, 8, "INP and OUT, with the N lines as the address, 1 to 7"),
+        Port::input("interrupt", PortType::Line, "The interrupt request, a level"),
+        Port::input("dma_in", PortType::Dma, "Stores a byte at R0"),
+        Port::input("dma_out", PortType::Dma, "Fetches the byte at R0"),
+        Port::output("q", PortType::Line, "The Q output"),
+    ]
+    .into_iter()
+    .chain(flags)
+}
+
+fn variables() -> Vec<Variable> {
+    macro_rules! register {
+        ($field:ident, $bits:literal, $help:literal) => {
+            Variable::new(stringify!($field), ValueType::Unsigned { bits: $bits }, $help, |p: &Processor, _| {
+                p.cpu.$field
+            })
+            .writable(|p: &mut Processor, _, value| p.cpu.$field = value.integer() as u8)
+        };
+    }
+    macro_rules! flag {
+        ($name:expr, $help:literal, |$p:ident| $place:expr) => {
+            Variable::new($name, ValueType::FLAG, $help, move |$p: &Processor, _| $place)
+                .writable(move |$p: &mut Processor, _, value| $place = value.integer() != 0)
+        };
+    }
+    let mut variables = vec![
+        Variable::new("r", ValueType::Unsigned { bits: 16 }, "The registers", |p: &Processor, at| p.cpu.r[at.index])
+            .array(16)
+            .writable(|p: &mut Processor, at, value| p.cpu.r[at.index] = value.integer() as u16),
+        register!(d, 8, "The accumulator"),
+        flag!("df", "The carry flag", |p| p.cpu.df),
+        register!(p, 4, "Which register is the program counter"),
+        register!(x, 4, "Which register is the data pointer"),
+        register!(t, 8, "X and P as an interrupt or MARK saved them"),
+        flag!("ie", "Interrupts are enabled", |p| p.cpu.ie),
+        flag!("q", "The Q output", |p| p.cpu.q),
+    ];
+    variables.extend((0..4).map(|n| flag!(format!("ef{}", n + 1), "An external flag; 1 is asserted", |p| p.cpu.ef[n])));
+    variables.extend([
+        flag!("interrupt", "The interrupt line", |p| p.cpu.interrupt),
+        Variable::new("pc", ValueType::Unsigned { bits: 16 }, "R(P)", |p: &Processor, _| p.cpu.pc()),
+        Variable::new("idle", ValueType::FLAG, "Waiting in IDL", |p: &Processor, _| p.cpu.idle),
+        Variable::new(
+            "cycles",
+            ValueType::Integer,
+            "Machine cycles, without the one after reset",
+            |p: &Processor, at| p.cycles_at(at.now),
+        ),
+        Variable::new("instructions", ValueType::Integer, "Instructions run", |p: &Processor, _| p.cpu.instructions),
+    ]);
+    variables
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Processor {
+    cpu: Cpu,
+    clock: Period,
+    /// The number of the first machine cycle since the last reset, and the clock on which it starts.
+    resumed: (u64, u64),
+}
+
+impl Processor {
+    #[inline]
+    fn start_of(&self, cycle: u64) -> Nanos {
+        self.clock.time_of(self.resumed.1 + (cycle - self.resumed.0) * CLOCKS_PER_CYCLE)
+    }
+
+    #[inline]
+    fn cycles_before(&self, time: Nanos) -> u64 {
+        self.resumed.0 + self.clock.ticks_before(time).saturating_sub(self.resumed.1).div_ceil(CLOCKS_PER_CYCLE)
+    }
+
+    /// Cycles spent in `IDL` are counted only when somebody asks.
+    fn cycles_at(&self, now: Nanos) -> u64 {
+        if self.cpu.idle { self.cpu.cycles.max(self.cycles_before(now)) } else { self.cpu.cycles }
+    }
+
+    #[inline]
+    fn is_waiting(&self) -> bool {
+        self.cpu.idle && !self.cpu.has_request()
+    }
+
+    fn restart_clock(&mut self, now: Nanos) {
+        self.resumed = (self.cpu.cycles, self.clock.ticks_before(now) + RESET_CLOCKS);
+    }
+
+    #[inline]
+    fn plan_next_cycle(&mut self, cx: &mut Context) {
+        if self.is_waiting() {
+            return cx.wake_at(NEVER);
+        }
+        self.cpu.cycles = self.cycles_at(cx.now());
+        cx.wake_at(self.start_of(self.cpu.cycles));
+    }
+
+    /// Runs one cycle or instruction through the ports.
+    #[inline]
+    fn step(&mut self, cx: &mut Context) {
+        let (address, q) = (self.cpu.pc(), self.cpu.q);
+        cx.begin_instruction(self.start_of(self.cpu.cycles), address.into());
+        match self.cpu.step(&mut Pins(cx)) {
+            Step::Instruction if self.cpu.q != q => cx.drive(Q, Message::level(self.cpu.q)),
+            Step::Illegal => cx.fault(FaultKind::IllegalInstruction, address.into(), || "illegal opcode 68".into()),
+            Step::DmaIn => cx.send(DMA_IN, Message::Word(0)),
+            Step::DmaOut(byte) => cx.send(DMA_OUT, Message::Word(byte.into())),
+            Step::Instruction | Step::Interrupt | Step::Idle => {}
+        }
+    }
+}
+
+impl Element for Processor {
+    fn start(&mut self, cx: &mut Context) {
+        self.restart_clock(cx.now());
+        self.poked(cx);
+    }
+
+    fn reset(&mut self, cx: &mut Context) {
+        self.cpu.cycles = self.cycles_at(cx.now());
+        self.cpu.reset();
+        self.start(cx);
+    }
+
+    fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
+        let was_waiting = self.is_waiting();
+        match port {
+            INTERRUPT => self.cpu.interrupt = message.word() != 0,
+            DMA_IN => self.cpu.dma_in = Some(message.word() as u8),
+            DMA_OUT => self.cpu.dma_out = true,
+            _ => self.cpu.ef[port - EF1] = message.word() != 0,
+        }
+        if was_waiting != self.is_waiting() {
+            self.plan_next_cycle(cx);
+        }
+    }
+
+    fn wake(&mut self, cx: &mut Context) {
+        let (goal, instructions) = (cx.goal(), self.cpu.instructions);
+        let (mut limit, mut until) = (cx.limit(), self.cycles_before(cx.limit()));
+        while self.cpu.cycles < until {
+            // The instruction that meets a goal goes through the ports, and none is shorter than two cycles.
+            let spare = goal.map_or(u64::MAX, |goal| goal.instructions.saturating_sub(self.cpu.instructions + 1));
+            let (bytes, traps) = cx.window::<u8>();
+            if let (Some(bytes), Some(traps)) = (bytes.first_chunk_mut(), traps.first_chunk()) {
+                let until = until.min(self.cpu.cycles.saturating_add(spare.saturating_mul(2)));
+                self.cpu.run(&mut FlatMemory { bytes, traps }, until);
+            }
+            if self.cpu.cycles >= until {
+                break;
+            }
+            self.step(cx);
+            if goal.is_some_and(|goal| self.cpu.instructions >= goal.instructions || goal.or_wait && self.cpu.idle) {
+                cx.halt();
+            }
+            if self.is_waiting() || cx.limit() <= cx.now() {
+                break;
+            }
+            if cx.limit() != limit {
+                (limit, until) = (cx.limit(), self.cycles_before(cx.limit()));
+            }
+        }
+        cx.charge(INSTRUCTION_COST * (self.cpu.instructions - instructions));
+        self.plan_next_cycle(cx);
+    }
+
+    fn poked(&mut self, cx: &mut Context) {
+        cx.drive(Q, Message::level(self.cpu.q));
+        self.plan_next_cycle(cx);
+    }
+
+    fn state(&self, now: Nanos) -> Result<Data> {
+        to_data(&Self { cpu: Cpu { cycles: self.cycles_at(now), ..self.cpu.clone() }, ..*self })
+    }
+
+    fn set_state(&mut self, state: &Data) -> Result<()> {
+        *self = from_data(state)?;
+        Ok(())
+    }
+}
+
+struct Pins<'a, 'b>(&'a mut Context<'b>);
+
+impl Bus for Pins<'_, '_> {
+    #[inline]
+    fn read(&mut self, address: u16) -> u8 {
+        let (bytes, traps) = self.0.window::<u8>();
+        let at = usize::from(address);
+        if traps[at] & FlatMemory::TRAP_READ == 0 { bytes[at] } else { self.0.read(MEMORY, address.into()) as u8 }
+    }
+
+    fn write(&mut self, address: u16, value: u8) {
+        self.0.write(MEMORY, address.into(), value.into());
+    }
+
+    fn input(&mut self, n: u8) -> u8 {
+        self.0.read(IO, n.into()) as u8
+    }
+
+    fn output(&mut self, n: u8, value: u8) {
+        self.0.write(IO, n.into(), value.into());
+    }
+}

@@ -1,0 +1,47 @@
+//! The built-in kinds of element.
+
+mod block_bus;
+mod cdp1802;
+mod clock;
+mod command_port;
+mod devices;
+mod dma;
+mod interrupts;
+mod latch;
+mod memory;
+mod serial;
+pub(crate) mod tap;
+mod timer;
+
+use crate::kernel::Registry;
+
+/// A registry with every built-in kind.
+pub fn built_in_kinds() -> Registry {
+    let kinds = [
+        block_bus::adapter_kind(),
+        block_bus::controller_kind(),
+        cdp1802::kind(),
+        clock::kind(),
+        command_port::kind(),
+        devices::camera::kind(),
+        devices::platform::kind(),
+        devices::power::kind(),
+        devices::recorder::kind(),
+        dma::kind(),
+        interrupts::kind(),
+        latch::io_port_kind(),
+        latch::latch_kind(),
+        memory::ram_kind(),
+        memory::rom_kind(),
+        serial::kind(),
+        tap::kind(),
+        timer::kind(),
+    ];
+    let mut registry = Registry::default();
+    for kind in kinds {
+        registry.register(kind).expect("the built-in kinds have different names");
+    }
+    registry
+}
+
+const WIDTH_HELP: &str = "Bits in a register: 8 or 16";
