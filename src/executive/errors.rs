@@ -1,0 +1,76 @@
+//! Errors into Rhai and out of it, with their file and line.
+
+use std::path::{Path, PathBuf};
+
+use rhai::{Dynamic, Engine, EvalAltResult, NativeCallContext, Position};
+
+use super::limits;
+use crate::{Error, Place};
+
+/// What a script function returns.
+pub type Outcome<T = ()> = Result<T, Box<EvalAltResult>>;
+
+impl From<Error> for Box<EvalAltResult> {
+    fn from(error: Error) -> Self {
+        EvalAltResult::ErrorRuntime(Dynamic::from(error), Position::NONE).into()
+    }
+}
+
+pub fn register(engine: &mut Engine) {
+    engine.register_type_with_name::<Error>("Error");
+    for name in ["to_string", "to_debug"] {
+        engine.register_fn(name, |error: &mut Error| error.to_string());
+    }
+    let check =
+        |holds: bool, message: &str| -> Outcome { if holds { Ok(()) } else { Err(Error::finding(message).into()) } };
+    engine.register_fn("assert", move |holds: bool| check(holds, "assertion failed"));
+    engine
+        .register_fn("assert", move |holds: bool, message: &str| check(holds, &format!("assertion failed: {message}")));
+}
+
+/// The script that is calling.
+pub fn file_of(context: &NativeCallContext) -> PathBuf {
+    context.call_source().unwrap_or_default().into()
+}
+
+/// The line that is calling.
+pub fn place_of(context: &NativeCallContext) -> Option<Place> {
+    Some(Place { file: file_of(context), line: context.call_position().line()? })
+}
+
+/// An error of Rhai's as one of ours, at the innermost line that it names, or else at `place`.
+pub fn explain(engine: &Engine, mut error: EvalAltResult, file: &Path, mut place: Option<Place>) -> Error {
+    let mut file = file.to_owned();
+    let explained = loop {
+        if let Some(line) = error.take_position().line() {
+            place = Some(Place { file: file.clone(), line });
+        }
+        error = match error {
+            EvalAltResult::ErrorInFunctionCall(_, source, inner, _)
+            | EvalAltResult::ErrorInModule(source, inner, _) => {
+                if !source.is_empty() {
+                    file = source.into();
+                }
+                *inner
+            }
+            EvalAltResult::ErrorRuntime(value, _) | EvalAltResult::ErrorTerminated(value, _) => {
+                break value.try_cast_result().unwrap_or_else(|thrown| Error::new(thrown.to_string()));
+            }
+            EvalAltResult::ErrorFunctionNotFound(signature, _) => break no_such_function(engine, &signature),
+            other => break Error::new(limits::explain(&other).unwrap_or_else(|| other.to_string())),
+        };
+    };
+    place.iter().fold(explained, Error::or_at)
+}
+
+fn no_such_function(engine: &Engine, signature: &str) -> Error {
+    let name = signature.split(" (").next().unwrap_or(signature);
+    let known =
+        |standard| engine.collect_fn_metadata(None, |function| Some(function.metadata.name.to_string()), standard);
+    if known(true).iter().any(|other| other == name) || !name.chars().all(|c| c.is_alphanumeric() || c == '_') {
+        let types = signature.replace("&str | ImmutableString | String", "text");
+        Error::new(format!("no function takes these arguments: {types}"))
+    } else {
+        Error::unknown("function", name, known(false)).about(format!("no function fits `{name}` and its arguments"))
+    }
+}

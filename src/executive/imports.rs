@@ -1,0 +1,105 @@
+//! `import`: scripts beside the importing one, and the built-in crafts by name. Each runs once.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rhai::{AST, Engine, EvalAltResult, GlobalRuntimeState, Module, ModuleResolver, Position, Scope, Shared};
+
+use super::errors::{Outcome, explain};
+use super::host::Host;
+use crate::error::refuse;
+use crate::{Error, Result, files};
+
+const MAX_IMPORT_DEPTH: usize = 64;
+
+/// The file in a craft's folder that builds it.
+pub const CRAFT_FILE: &str = "craft.rhai";
+
+pub fn register(engine: &mut Engine, host: &Arc<Host>) {
+    engine.set_module_resolver(Resolver(host.clone()));
+}
+
+/// The names of the built-in crafts: the folders of `scripts` that hold one.
+pub fn built_in_crafts() -> Vec<String> {
+    let crafts = files::built_in_paths().filter(|path| path.ends_with(CRAFT_FILE));
+    crafts.filter_map(|path| Some(path.parent()?.file_name()?.to_str()?.into())).collect()
+}
+
+fn built_in_craft(name: &str) -> Option<PathBuf> {
+    let name = built_in_crafts().into_iter().find(|craft| craft.eq_ignore_ascii_case(name))?;
+    Some([files::BUILT_IN, "scripts", &name, CRAFT_FILE].iter().collect())
+}
+
+/// The script of a craft given as a built-in name, a script, or a folder that holds `craft.rhai`.
+pub fn craft_path(craft: &Path) -> Result<PathBuf> {
+    let name = craft.to_string_lossy();
+    match built_in_craft(&name) {
+        Some(path) => Ok(path),
+        None if craft.is_dir() => Ok(craft.join(CRAFT_FILE)),
+        None if craft.exists() || name.contains(['.', '/', '\\']) => Ok(craft.into()),
+        None => Err(Error::unknown("craft", &name, built_in_crafts())),
+    }
+}
+
+pub fn compile(engine: &Engine, path: &Path, source: &str) -> Result<AST> {
+    let mut ast = engine.compile(source).map_err(|error| explain(engine, error.into(), path, None))?;
+    ast.set_source(path.to_string_lossy().as_ref());
+    Ok(ast)
+}
+
+struct Resolver(Arc<Host>);
+
+impl Resolver {
+    fn import(&self, engine: &Engine, global: &mut GlobalRuntimeState, name: &str) -> Outcome<Shared<Module>> {
+        let importer = Path::new(global.source().unwrap_or_default());
+        let beside = files::beside(importer, format!("{}.rhai", name.trim_end_matches(".rhai")));
+        let path = built_in_craft(name).filter(|_| !beside.exists() || beside == importer).unwrap_or(beside);
+        let identity = path.canonicalize().unwrap_or_else(|_| path.clone());
+        let source = files::read_text(&path)?;
+        let position = {
+            let mut modules = self.0.modules.lock();
+            match modules.iter().find(|(other, _)| *other == identity) {
+                Some((_, Some(module))) => return Ok(module.clone()),
+                Some((_, None)) => refuse!("{} imports itself, or failed before", path.display()),
+                None if modules.iter().filter(|(_, module)| module.is_none()).count() == MAX_IMPORT_DEPTH => {
+                    refuse!("imports are nested past the limit of {MAX_IMPORT_DEPTH}")
+                }
+                None => modules.push((identity, None)),
+            }
+            modules.len() - 1
+        };
+        self.0.note_file(&path);
+        let ast = compile(engine, &path, &source)?;
+        let module = Module::eval_ast_as_new_raw(engine, &mut Scope::new(), global, &ast)
+            .map_err(|error| EvalAltResult::ErrorInModule(path.to_string_lossy().into(), error, Position::NONE))?;
+        Ok(self.0.modules.lock()[position].1.insert(module.into()).clone())
+    }
+}
+
+impl ModuleResolver for Resolver {
+    fn resolve(
+        &self,
+        engine: &Engine,
+        source: Option<&str>,
+        name: &str,
+        position: Position,
+    ) -> Outcome<Shared<Module>> {
+        let mut global = engine.new_global_runtime_state();
+        global.source = source.map(Into::into);
+        self.resolve_raw(engine, &mut global, &mut Scope::new(), name, position)
+    }
+
+    fn resolve_raw(
+        &self,
+        engine: &Engine,
+        global: &mut GlobalRuntimeState,
+        _: &mut Scope,
+        name: &str,
+        position: Position,
+    ) -> Outcome<Shared<Module>> {
+        self.import(engine, global, name).map_err(|mut error| {
+            error.set_position(position);
+            error
+        })
+    }
+}

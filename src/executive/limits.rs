@@ -1,0 +1,130 @@
+//! The limits that stop a script which loops, recurses or allocates without end.
+
+use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use rhai::{Array, Blob, Dynamic, Engine, EvalAltResult, INT, ImmutableString};
+
+use super::errors::Outcome;
+use super::host::Host;
+use crate::Error;
+use crate::error::refuse;
+
+/// For a script, and afresh for each call of a monitor, event or element.
+const MAX_OPERATIONS: u64 = 200_000_000;
+const MAX_CALL_DEPTH: usize = 256;
+const MAX_EXPRESSION_DEPTH: usize = 256;
+const MAX_IMPORTS: usize = 10_000;
+/// Bytes of values, in all scripts together.
+const MAX_HEAP: usize = 256 << 20;
+/// Host time without running the craft. One operation can copy a whole array, so counting them is not enough.
+const MAX_THINKING: Duration = Duration::from_secs(60);
+const OPERATIONS_BETWEEN_CLOCK_READINGS: u64 = 256;
+
+thread_local! {
+    static THINKING_SINCE: Cell<Option<Instant>> = const { Cell::new(None) };
+}
+
+/// Restarts the clock of [`MAX_THINKING`].
+pub fn note_progress() {
+    THINKING_SINCE.set(None);
+}
+
+pub fn register(engine: &mut Engine, host: &Arc<Host>) {
+    engine
+        .set_max_operations(MAX_OPERATIONS)
+        .set_max_call_levels(MAX_CALL_DEPTH)
+        .set_max_expr_depths(MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_DEPTH)
+        .set_max_modules(MAX_IMPORTS)
+        .disable_symbol("eval")
+        .disable_symbol("sleep");
+    // Rhai's own limits on size walk a whole array each time that it changes, so the heap is measured instead.
+    let host = host.clone();
+    engine.on_progress(move |operations| check(&host, operations).err().map(Dynamic::from));
+    register_bounded_growth(engine);
+}
+
+fn check(host: &Host, operations: u64) -> Result<(), Error> {
+    fits(host.console.heap_size().saturating_sub(host.excused_heap.load(Ordering::Relaxed)))?;
+    if operations.is_multiple_of(OPERATIONS_BETWEEN_CLOCK_READINGS) {
+        let since = THINKING_SINCE.get().unwrap_or_else(Instant::now);
+        THINKING_SINCE.set(Some(since));
+        if since.elapsed() > MAX_THINKING {
+            refuse!("the script has passed its limit of {} s without running the craft", MAX_THINKING.as_secs());
+        }
+        // A short handler is left to finish, so that the craft stops between events.
+        if operations > 100_000 && host.console.is_interrupted() {
+            return Err(Error::finding("interrupted"));
+        }
+    }
+    Ok(())
+}
+
+fn fits(bytes: usize) -> Result<(), Error> {
+    if bytes > MAX_HEAP {
+        refuse!("the script has passed its limit of {} MiB of memory", MAX_HEAP >> 20);
+    }
+    Ok(())
+}
+
+pub fn explain(error: &EvalAltResult) -> Option<String> {
+    let limit = match error {
+        EvalAltResult::ErrorTooManyOperations(_) => format!("{MAX_OPERATIONS} operations"),
+        EvalAltResult::ErrorStackOverflow(_) => format!("{MAX_CALL_DEPTH} nested calls"),
+        EvalAltResult::ErrorTooManyModules(_) => format!("{MAX_IMPORTS} imports"),
+        _ => return None,
+    };
+    Some(format!("the script has passed its limit of {limit}"))
+}
+
+/// `length` as a count, if so many items of `size` bytes are within the limit.
+fn count(length: INT, size: usize) -> Outcome<usize> {
+    let length = usize::try_from(length).unwrap_or(0);
+    fits(length.saturating_mul(size))?;
+    Ok(length)
+}
+
+/// The bytes that a copy of `value` takes, roughly.
+fn weight(value: &Dynamic) -> usize {
+    let inner = if let Ok(array) = value.as_array_ref() {
+        array.iter().map(weight).sum()
+    } else if let Ok(map) = value.as_map_ref() {
+        map.values().map(|item| size_of::<[usize; 8]>() + weight(item)).sum()
+    } else {
+        value.as_blob_ref().map_or(0, |blob| blob.len())
+    };
+    size_of::<Dynamic>() + inner
+}
+
+/// Replaces the functions that could ask for any amount of memory in one operation.
+fn register_bounded_growth(engine: &mut Engine) {
+    fn pad_text(text: &mut ImmutableString, length: INT, padding: &str) -> Outcome {
+        let missing = count(length, size_of::<char>())?.saturating_sub(text.chars().count());
+        text.make_mut().extend(padding.chars().cycle().take(missing));
+        Ok(())
+    }
+    fn replace(text: &mut ImmutableString, old: &str, new: &str) -> Outcome {
+        fits(text.matches(old).count().saturating_mul(new.len()))?;
+        *text = text.as_str().replace(old, new).into();
+        Ok(())
+    }
+    engine
+        .register_fn("blob", |length: INT| count(length, 1).map(|length| vec![0u8; length]))
+        .register_fn("blob", |length: INT, byte: INT| count(length, 1).map(|length| vec![byte as u8; length]))
+        .register_fn("pad", |blob: &mut Blob, length: INT, byte: INT| {
+            count(length, 1).map(|length| blob.resize(length.max(blob.len()), byte as u8))
+        })
+        .register_fn("pad", |array: &mut Array, length: INT, item: Dynamic| {
+            count(length, weight(&item)).map(|length| array.resize(length.max(array.len()), item))
+        })
+        .register_fn("pad", pad_text)
+        .register_fn("pad", |text: &mut ImmutableString, length: INT, padding: char| {
+            pad_text(text, length, &padding.to_string())
+        })
+        .register_fn("replace", replace)
+        .register_fn("replace", |text: &mut ImmutableString, old: char, new: &str| {
+            replace(text, &old.to_string(), new)
+        });
+}

@@ -1,0 +1,74 @@
+//! `load`: a load module or assembly source into a memory.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rhai::{Engine, Map, NativeCallContext};
+
+use super::convert::Fields;
+use super::errors::{Outcome, file_of};
+use super::host::Host;
+use crate::formats::image::{self, ImageOptions, Segment};
+use crate::kernel::{Machine, Value};
+use crate::{Error, Result, files};
+
+pub fn register(engine: &mut Engine, host: &Arc<Host>) {
+    let own = host.clone();
+    let with_options = move |context: NativeCallContext, memory: &str, file: &str, options: Map| -> Outcome<Map> {
+        Ok(load(&own, &context, memory, file, options)?)
+    };
+    let without = with_options.clone();
+    engine.register_fn("load", with_options);
+    engine.register_fn("load", move |context: NativeCallContext, memory: &str, file: &str| {
+        without(context, memory, file, Map::new())
+    });
+}
+
+/// Gives the image's symbols.
+fn load(host: &Host, context: &NativeCallContext, memory: &str, file: &str, options: Map) -> Result<Map> {
+    let mut fields = Fields::new(options, &["format", "defines", "from", "size", "at"])?;
+    let format = fields.text("format")?.map(|name| name.parse()).transpose()?;
+    let mut defines = BTreeMap::new();
+    for (name, value) in fields.map("defines")? {
+        let number = value.as_int().or(value.as_bool().map(i64::from));
+        defines.insert(
+            name.to_string(),
+            number.map_err(|found| Error::new(format!("`{name}` must be a number, not {found}")))?,
+        );
+    }
+    let (from, size, at): (Option<u32>, Option<u32>, Option<u32>) =
+        (fields.integer("from")?, fields.integer("size")?, fields.integer("at")?);
+
+    let path = files::beside(&file_of(context), file);
+    let image = image::read(&path, &ImageOptions { format, defines })?;
+    image.sources.iter().chain([&path]).for_each(|file| host.note_file(file));
+    let first = from.unwrap_or(0);
+    let mut segments =
+        image.window(0, first, size.map_or(u32::MAX, |size| first.saturating_add(size).saturating_sub(1)));
+    if segments.is_empty() || size == Some(0) {
+        return Err(Error::new(format!("{} holds nothing at the addresses asked for", path.display())));
+    }
+    for segment in &mut segments {
+        segment.address = (segment.address - first).saturating_add(at.unwrap_or(0));
+    }
+    let mut world = host.world()?;
+    let memory = world.assemblies.full_name(memory);
+    store(&mut world.machine, &memory, &segments).map_err(|error| error.about(path.display()))?;
+    Ok(image.symbols.into_iter().map(|(name, value)| (name.into(), value.into())).collect())
+}
+
+/// Puts segments into a memory, unless any of them does not fit.
+pub fn store(machine: &mut Machine, memory: &str, segments: &[Segment]) -> Result<()> {
+    let size = machine.variable(machine.handle(&format!("{memory}.data"))?).length.unwrap_or(0);
+    if let Some(end) = segments.iter().map(Segment::end).max().filter(|&end| end > size.into()) {
+        return Err(Error::new(format!(
+            "it reaches 0x{:X}, and `{memory}` ends at 0x{:X}",
+            end - 1,
+            size.saturating_sub(1)
+        )));
+    }
+    segments.iter().try_for_each(|segment| {
+        let units = segment.units.iter().map(|&unit| unit.into()).collect();
+        machine.poke(machine.handle(&format!("{memory}.data[{}]", segment.address))?, Value::List(units))
+    })
+}

@@ -1,0 +1,114 @@
+//! The executive: Rhai scripts that build a craft, run it, and watch it.
+
+mod assemblies;
+pub mod board;
+mod building;
+mod callback;
+mod convert;
+mod errors;
+mod events;
+mod host;
+mod imports;
+mod limits;
+pub mod listing;
+mod loading;
+mod maths;
+pub mod monitors;
+mod parameters;
+mod running;
+mod scene;
+mod scripted;
+mod world;
+
+#[cfg(test)]
+mod one_answer;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rhai::Engine;
+
+pub use callback::Callback;
+pub use convert::{Fields, duration, from_json, paths, to_json};
+pub use errors::{Outcome, place_of};
+pub use host::{Console, Host, Notice};
+pub use imports::{CRAFT_FILE, built_in_crafts, craft_path};
+pub use scene::{instant, pause};
+pub use world::World;
+
+use crate::{Result, kernel};
+
+/// What the program around an executive decides.
+pub struct Settings {
+    pub machine: kernel::Settings,
+    /// The values of `--set`.
+    pub parameters: BTreeMap<String, String>,
+    pub console: Arc<dyn Console>,
+}
+
+/// A script engine and the craft that its scripts build.
+pub struct Executive {
+    engine: Arc<Engine>,
+    host: Arc<Host>,
+}
+
+impl Executive {
+    /// `extend` registers the script functions of the program's uses of the executive.
+    pub fn new(settings: Settings, extend: impl FnOnce(&mut Engine, &Arc<Host>)) -> Self {
+        let mut made = None;
+        let engine = Arc::new_cyclic(|weak| {
+            let host = made.insert(Arc::new(Host::new(settings, weak.clone())));
+            let mut engine = Engine::new();
+            engine.set_fail_on_invalid_map_property(true);
+            let parts = [
+                assemblies::register,
+                building::register,
+                events::register,
+                imports::register,
+                limits::register,
+                listing::register,
+                loading::register,
+                monitors::register,
+                parameters::register,
+                running::register,
+                scene::register,
+                scripted::register,
+            ];
+            parts.iter().for_each(|register| register(&mut engine, host));
+            errors::register(&mut engine);
+            maths::register(&mut engine);
+            extend(&mut engine, host);
+            engine
+        });
+        Self { engine, host: made.expect("the host is made with the engine") }
+    }
+
+    pub fn run_file(&self, path: &Path) -> Result<()> {
+        self.run_source(path, &crate::files::read_text(path)?)
+    }
+
+    /// Runs `source` as if it were the file at `path`.
+    pub fn run_source(&self, path: &Path, source: &str) -> Result<()> {
+        let ast = imports::compile(&self.engine, path, source)?;
+        self.host.note_file(path);
+        match self.engine.run_ast(&ast) {
+            Ok(()) => Ok(()),
+            Err(error) => Err(errors::explain(&self.engine, *error, path, None)),
+        }
+    }
+
+    /// Refuses any `--set` that no script has read.
+    pub fn check_parameters(&self) -> Result<()> {
+        self.host.parameters.lock().check_all_read()
+    }
+
+    pub fn host(&self) -> &Arc<Host> {
+        &self.host
+    }
+
+    /// The scripts and images read so far.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.host.files.lock().iter().cloned().collect()
+    }
+}

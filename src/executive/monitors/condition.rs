@@ -1,0 +1,107 @@
+//! Conditions over variables and time, as scripts put them together.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use crate::error::refuse;
+use crate::executive::callback::Callback;
+use crate::executive::world::World;
+use crate::kernel::time::Nanos;
+use crate::kernel::{Handle, Value, ValueType};
+use crate::{Error, Result};
+
+/// Parts in one condition, which also bounds its depth.
+const MAX_PARTS: usize = 1_000;
+
+/// A variable that a monitor declares.
+#[derive(Clone, Debug)]
+pub struct Input {
+    /// As the script wrote it.
+    pub path: String,
+    pub handle: Handle,
+    pub value_type: ValueType,
+    pub unit: String,
+    is_list: bool,
+}
+
+impl Input {
+    pub fn new(world: &World, path: &str) -> Result<Self> {
+        let handle = world.handle(path)?;
+        let variable = world.machine.variable(handle);
+        let is_list = variable.length.is_some() && !path.trim_end().ends_with(']');
+        Ok(Self { path: path.into(), handle, value_type: variable.value_type, unit: variable.unit.clone(), is_list })
+    }
+}
+
+/// The orderings of a variable against a value that make a comparison true.
+pub type Comparison = fn(Ordering) -> bool;
+
+pub(super) enum Form {
+    Compare(Input, Comparison, Value),
+    Not(Condition),
+    Both(Condition, Condition),
+    Either(Condition, Condition),
+    /// It has been true for at least so long.
+    HeldFor(Condition, Nanos),
+    /// It is true, or was less than so long ago.
+    Within(Condition, Nanos),
+    /// The instant at which it becomes true.
+    Begins(Condition),
+    UnchangedFor(Input, Nanos),
+    /// A Rhai function of a list of values, called when one changes.
+    Test(Vec<Input>, Callback),
+}
+
+#[derive(Clone)]
+pub struct Condition {
+    pub(super) form: Arc<Form>,
+    parts: usize,
+}
+
+impl Condition {
+    pub(super) fn new(form: Form) -> Result<Self> {
+        let parts = 1 + match &form {
+            Form::Both(a, b) | Form::Either(a, b) => a.parts + b.parts,
+            Form::Not(a) | Form::HeldFor(a, _) | Form::Within(a, _) | Form::Begins(a) => a.parts,
+            Form::Compare(..) | Form::UnchangedFor(..) | Form::Test(..) => 0,
+        };
+        if parts > MAX_PARTS {
+            refuse!("the condition is past the limit of {MAX_PARTS} parts");
+        }
+        Ok(Self { form: form.into(), parts })
+    }
+
+    /// A comparison that could never mean anything is refused, as it would pass in silence.
+    pub fn compare(input: Input, comparison: Comparison, with: Value) -> Result<Self> {
+        let with = match input.value_type {
+            _ if input.is_list => Err(Error::new("it is an array: give an index")),
+            ValueType::Text | ValueType::Choice(_) => input.value_type.admit(with),
+            _ => ValueType::Real.admit(with.clone()).map(|_| with),
+        };
+        let with = with.map_err(|error| error.about(format!("cannot compare `{}`", input.path)))?;
+        Self::new(Form::Compare(input, comparison, with))
+    }
+
+    pub fn negated(self) -> Result<Self> {
+        Self::new(Form::Not(self))
+    }
+
+    pub fn and(self, other: Self) -> Result<Self> {
+        Self::new(Form::Both(self, other))
+    }
+
+    pub fn or(self, other: Self) -> Result<Self> {
+        Self::new(Form::Either(self, other))
+    }
+
+    pub fn held_for(self, time: Nanos) -> Result<Self> {
+        Self::new(Form::HeldFor(self, time))
+    }
+
+    /// The variables that it names, each once.
+    pub fn inputs(&self) -> Vec<Input> {
+        let mut inputs = Vec::new();
+        super::evaluate::Evaluator::new(self, &mut inputs);
+        inputs
+    }
+}

@@ -1,0 +1,70 @@
+//! Parameters: values that a script reads and `--set` overrides.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use rhai::{Dynamic, Engine, FLOAT, INT};
+
+use super::errors::Outcome;
+use super::host::Host;
+use crate::error::refuse;
+use crate::{Error, Result};
+
+pub struct Parameters {
+    given: BTreeMap<String, String>,
+    read: BTreeSet<String>,
+}
+
+impl Parameters {
+    pub fn new(given: BTreeMap<String, String>) -> Self {
+        Self { given, read: BTreeSet::new() }
+    }
+
+    fn take(&mut self, name: &str) -> Option<String> {
+        self.read.insert(name.into());
+        self.given.get(name).cloned()
+    }
+
+    fn required(&mut self, name: &str) -> Result<String> {
+        self.take(name)
+            .ok_or_else(|| Error::new(format!("the parameter `{name}` must be given: add `--set {name}=VALUE`")))
+    }
+
+    pub fn check_all_read(&self) -> Result<()> {
+        let unread = self.given.keys().filter(|name| !self.read.contains(*name));
+        Error::gather(unread.map(|name| Error::unknown("parameter", name, &self.read).about("--set")))
+    }
+}
+
+pub fn register(engine: &mut Engine, host: &Arc<Host>) {
+    let own = host.clone();
+    engine.register_fn("parameter", move |name: &str, default: Dynamic| -> Outcome<Dynamic> {
+        let Some(text) = own.parameters.lock().take(name) else { return Ok(default) };
+        Ok(parse_like(&default, &text).map_err(|error| error.about(format!("--set {name}")))?)
+    });
+    let own = host.clone();
+    engine.register_fn("parameter", move |name: &str| -> Outcome<String> { Ok(own.parameters.lock().required(name)?) });
+    // A path typed on the command line starts from the working folder, not from the script's.
+    let own = host.clone();
+    engine.register_fn("path_parameter", move |name: &str| -> Outcome<String> {
+        let path = std::path::absolute(own.parameters.lock().required(name)?);
+        Ok(path.map_err(|cause| Error::new(format!("--set {name}: {cause}")))?.to_string_lossy().into())
+    });
+}
+
+/// Reads `text` as a value of the default's type.
+fn parse_like(default: &Dynamic, text: &str) -> Result<Dynamic> {
+    let lower = text.trim().to_ascii_lowercase();
+    let (parsed, expected) = if default.is_bool() {
+        (lower.parse::<bool>().ok().map(Dynamic::from), "true or false")
+    } else if default.is_int() {
+        let number = lower.strip_prefix("0x").map_or(lower.parse(), |digits| INT::from_str_radix(digits, 16));
+        (number.ok().map(Dynamic::from), "a whole number")
+    } else if default.is_float() {
+        (lower.parse::<FLOAT>().ok().filter(|number| number.is_finite()).map(Dynamic::from), "a number")
+    } else {
+        return Ok(text.into());
+    };
+    let Some(value) = parsed else { refuse!("`{text}` is not {expected}") };
+    Ok(value)
+}

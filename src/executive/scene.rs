@@ -1,0 +1,95 @@
+//! The script functions whose meaning depends on who calls them: the script itself, a monitor, or an element.
+
+use std::sync::Arc;
+
+use rhai::{Dynamic, Engine, INT};
+
+use super::convert::from_value;
+use super::errors::Outcome;
+use super::host::{Host, Notice};
+use super::scripted::Ports;
+use crate::error::refuse;
+use crate::kernel::time::Nanos;
+use crate::kernel::{Policy, Value};
+use crate::{Error, Result};
+
+/// The monitor or element that is being called.
+pub trait Scene {
+    fn now(&self) -> Nanos;
+    fn print(&mut self, line: &str);
+    /// Warns, or halts the craft, as `policy` says.
+    fn report(&mut self, message: &str, policy: Policy);
+    fn peek(&self, path: &str) -> Result<Value>;
+
+    fn remove_monitor(&mut self, _: usize) -> Result<()> {
+        refuse!("an element cannot remove a monitor")
+    }
+
+    fn ports(&mut self) -> Option<&mut dyn Ports> {
+        None
+    }
+}
+
+scoped_tls_hkt::scoped_thread_local!(static mut SCENE: for<'a> &'a mut (dyn Scene + 'a));
+
+/// Runs `action` with `scene` as the caller.
+pub fn within<T>(scene: &mut dyn Scene, action: impl FnOnce() -> T) -> T {
+    SCENE.set(scene, action)
+}
+
+/// Gives `action` the caller, unless that is the script itself.
+pub fn with<T>(action: impl FnOnce(&mut dyn Scene) -> T) -> Option<T> {
+    SCENE.is_set().then(|| SCENE.with(|scene| action(scene)))
+}
+
+/// The caller's instant on the machine's time.
+pub fn instant(host: &Host) -> Result<Nanos> {
+    with(|scene| scene.now()).map_or_else(|| Ok(host.world()?.machine.now()), Ok)
+}
+
+/// From within a monitor, pauses the run at the monitor's instant without a word to the user.
+pub fn pause() {
+    with(|scene| scene.report("", Policy::Halt));
+}
+
+pub fn register(engine: &mut Engine, host: &Arc<Host>) {
+    let own = host.clone();
+    let print = move |line: &str| {
+        if with(|scene| scene.print(line)).is_none() {
+            own.console.print(line);
+        }
+    };
+    engine.on_print(print.clone()).on_debug(move |line, _, _| print(line));
+
+    let own = host.clone();
+    engine.register_fn("now", move || -> Outcome<INT> { Ok(own.since_zero(instant(&own)?)) });
+
+    let own = host.clone();
+    engine.register_fn("peek", move |path: &str| -> Outcome<Dynamic> {
+        let from_the_script = || own.world().and_then(|world| Ok(world.machine.peek(world.handle(path)?)));
+        Ok(from_value(with(|scene| scene.peek(path)).unwrap_or_else(from_the_script)?))
+    });
+
+    let own = host.clone();
+    engine.register_fn("warn", move |message: &str| -> Outcome {
+        if with(|scene| scene.report(message, Policy::Warn)).is_none() {
+            let time = own.since_zero(instant(&own)?);
+            own.console.notice(Notice { time, element: None, message: message.into(), policy: Policy::Warn });
+        }
+        Ok(())
+    });
+
+    let own = host.clone();
+    let halt = move |reason: &str| -> Outcome {
+        let reason = if reason.is_empty() { "halted" } else { reason };
+        if with(|scene| scene.report(reason, Policy::Halt)).is_none() {
+            let time = own.since_zero(instant(&own)?);
+            if !own.world()?.events.halt() {
+                return Err(Error::new("`halt` is for monitors, elements and events; `exit` ends a script").into());
+            }
+            own.console.notice(Notice { time, element: None, message: reason.into(), policy: Policy::Halt });
+        }
+        Ok(())
+    };
+    engine.register_fn("halt", halt.clone()).register_fn("halt", move || halt(""));
+}

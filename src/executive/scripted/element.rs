@@ -1,0 +1,283 @@
+//! A scripted element at work.
+
+use std::sync::Arc;
+
+use rhai::{Dynamic, INT};
+use serde::{Deserialize, Serialize};
+
+use super::definition::{Definition, Shown};
+use super::messages::{from_message, to_message};
+use super::{Firing, Ports};
+use crate::error::refuse;
+use crate::executive::callback::Callback;
+use crate::executive::convert::{self, from_json, from_value, to_value};
+use crate::executive::scene::{self, Scene};
+use crate::kernel::time::{NEVER, Nanos, Period};
+use crate::kernel::{
+    Blueprint, Context, Data, Element, Kind, Message, Policy, Port, PortId, PortType, Role, Value, ValueType, Variable,
+    from_data, to_data,
+};
+use crate::{Error, Result};
+
+/// Host nanoseconds for a call of a Rhai function, roughly.
+const CALL_COST: u64 = 1_500;
+
+pub fn kind(name: &str, definition: Definition) -> Kind {
+    let definition = Arc::new(definition);
+    let own = definition.clone();
+    let kind = Kind::new(name, &definition.help, move |options| {
+        let mut this = own.initial.clone();
+        this.insert("options".into(), from_json(options.all())?);
+        let element = Scripted { definition: own.clone(), this: this.into(), timers: vec![None; own.timers.len()] };
+        Ok(Blueprint::new(element)
+            .ports(own.ports.iter().cloned())
+            .variables(own.variables.iter().map(variable))
+            .timer())
+    });
+    definition.defaults.iter().fold(kind, |kind, (name, default)| kind.option(name, default.clone(), ""))
+}
+
+fn variable(shown: &Shown) -> Variable {
+    let (read, written, is_flag) = (shown.name.clone(), shown.name.clone(), shown.value_type == ValueType::FLAG);
+    let variable = Variable::new(&shown.name, shown.value_type, &shown.help, move |element: &Scripted, at| {
+        element.field(&read, at.index).unwrap_or_else(|error| Value::Text(error.to_string().into()))
+    });
+    let variable = variable.unit(&shown.unit).writable(move |element: &mut Scripted, at, value| {
+        element.set_field(&written, at.index, if is_flag { (value.integer() != 0).into() } else { from_value(value) });
+    });
+    shown.length.into_iter().fold(variable, Variable::array)
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Timer {
+    due: Nanos,
+    /// The first instant, the period, and how many times it has fired.
+    repeat: Option<(Nanos, Period, u64)>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct State {
+    this: Data,
+    timers: Vec<Option<Timer>>,
+}
+
+#[derive(Clone)]
+struct Scripted {
+    definition: Arc<Definition>,
+    this: Dynamic,
+    timers: Vec<Option<Timer>>,
+}
+
+impl Scripted {
+    fn field(&self, name: &str, index: usize) -> Result<Value> {
+        let this = self.this.as_map_ref().ok();
+        let Some(field) = this.as_ref().and_then(|this| this.get(name)) else { refuse!("`this.{name}` is gone") };
+        match field.as_array_ref() {
+            Ok(items) => {
+                items.get(index).map_or_else(|| Err(Error::new(format!("`this.{name}` has shrunk"))), to_value)
+            }
+            Err(_) => to_value(field),
+        }
+    }
+
+    fn set_field(&mut self, name: &str, index: usize, value: Dynamic) {
+        if let Some(field) = self.this.as_map_mut().ok().as_mut().and_then(|this| this.get_mut(name)) {
+            if let Some(item) = field.as_array_mut().ok().as_mut().and_then(|items| items.get_mut(index)) {
+                return *item = value;
+            }
+            *field = value;
+        }
+    }
+
+    /// A variable that has lost its type would make the rules on it pass in silence.
+    fn check_variables(&self) -> Result<()> {
+        self.definition.variables.iter().try_for_each(|shown| {
+            let last = shown.length.map_or(0, |length| length as usize - 1);
+            let fits = self.field(&shown.name, last).and_then(|value| shown.value_type.admit(value));
+            fits.map(drop).map_err(|error| error.about(format!("`this.{}`", shown.name)))
+        })
+    }
+
+    /// Calls one of the element's functions, if it has it. An error halts the craft.
+    fn call(&mut self, function: Option<&Callback>, arguments: &mut [Dynamic], cx: &mut Context) -> Option<Dynamic> {
+        let function = function?;
+        cx.charge(CALL_COST);
+        let mut call = Call { definition: &self.definition, timers: &mut self.timers, cx };
+        let result = scene::within(&mut call, || function.call(Some(&mut self.this), arguments));
+        cx.wake_at(self.timers.iter().flatten().map(|timer| timer.due).fold(NEVER, Nanos::min));
+        let checked =
+            result.and_then(|value| self.check_variables().map(|()| value).map_err(|error| function.blame(error)));
+        checked.map_err(|error| cx.fail(error)).ok()
+    }
+
+    /// Calls a function that answers a read of `port`.
+    fn answer(
+        &mut self,
+        function: Option<&Callback>,
+        arguments: &mut [Dynamic],
+        port: &Port,
+        cx: &mut Context,
+    ) -> Option<u16> {
+        let (value, function) = (self.call(function, arguments, cx)?, function?);
+        let PortType::Address { width: bits } = port.carries else { return None };
+        let fitted = to_value(&value).and_then(|value| ValueType::Unsigned { bits }.admit(value));
+        fitted
+            .map_err(|error| cx.fail(function.blame(error.about("the result of `read`"))))
+            .ok()
+            .map(|word| word.integer() as u16)
+    }
+}
+
+impl Element for Scripted {
+    fn start(&mut self, cx: &mut Context) {
+        self.call(self.definition.clone().start.as_ref(), &mut [], cx);
+    }
+
+    fn reset(&mut self, cx: &mut Context) {
+        self.call(self.definition.clone().reset.as_ref(), &mut [], cx);
+    }
+
+    fn poked(&mut self, cx: &mut Context) {
+        self.call(self.definition.clone().poked.as_ref(), &mut [], cx);
+    }
+
+    fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
+        let count = usize::from(message != Message::Pulse);
+        self.call(self.definition.clone().handlers[port].receive.as_ref(), &mut [from_message(message)][..count], cx);
+    }
+
+    fn wake(&mut self, cx: &mut Context) {
+        for (position, (_, function)) in self.definition.clone().timers.iter().enumerate() {
+            if let Some(timer) = self.timers[position].take_if(|timer| timer.due <= cx.now()) {
+                self.timers[position] = timer.repeat.map(|(origin, period, fired)| Timer {
+                    due: origin.saturating_add(period.time_of(fired + 2)),
+                    repeat: Some((origin, period, fired + 1)),
+                });
+                self.call(Some(function), &mut [], cx);
+            }
+        }
+    }
+
+    fn read(&mut self, port: PortId, address: u32, cx: &mut Context) -> u16 {
+        let definition = self.definition.clone();
+        if let Some(handlers) = definition.handlers.get(port) {
+            return self
+                .answer(handlers.read.as_ref(), &mut [INT::from(address).into()], &definition.ports[port], cx)
+                .unwrap_or(0);
+        }
+        let (name, handlers) = &definition.registers[address as usize];
+        let answered = self.answer(handlers.read.as_ref(), &mut [], &definition.ports[port], cx);
+        answered.unwrap_or_else(|| self.field(name, 0).map_or(0, |value| value.integer() as u16))
+    }
+
+    fn write(&mut self, port: PortId, address: u32, value: u16, cx: &mut Context) {
+        let (definition, value) = (self.definition.clone(), Dynamic::from_int(value.into()));
+        if let Some(handlers) = definition.handlers.get(port) {
+            self.call(handlers.write.as_ref(), &mut [INT::from(address).into(), value], cx);
+        } else {
+            let (name, handlers) = &definition.registers[address as usize];
+            self.set_field(name, 0, value.clone());
+            self.call(handlers.write.as_ref(), &mut [value], cx);
+        }
+    }
+
+    fn state(&self, _: Nanos) -> Result<Data> {
+        to_data(&State { this: convert::to_data(&self.this)?, timers: self.timers.clone() })
+    }
+
+    fn set_state(&mut self, state: &Data) -> Result<()> {
+        let State { this, timers } = from_data(state)?;
+        if timers.len() != self.timers.len() {
+            refuse!("the state has other timers");
+        }
+        (self.this, self.timers) = (from_json(&this)?, timers);
+        Ok(())
+    }
+}
+
+/// What an element's function can reach.
+struct Call<'a, 'b> {
+    definition: &'a Definition,
+    timers: &'a mut [Option<Timer>],
+    cx: &'a mut Context<'b>,
+}
+
+impl<'a> Call<'a, '_> {
+    fn port(&self, name: &str) -> Result<(PortId, &'a Port)> {
+        let ports = &self.definition.ports;
+        let found = ports.iter().enumerate().find(|(_, port)| port.name == name);
+        found.ok_or_else(|| Error::unknown("port", name, ports.iter().map(|port| &port.name)))
+    }
+}
+
+impl Scene for Call<'_, '_> {
+    fn now(&self) -> Nanos {
+        self.cx.now()
+    }
+
+    fn print(&mut self, line: &str) {
+        self.cx.print(line.into());
+    }
+
+    fn report(&mut self, message: &str, policy: Policy) {
+        self.cx.notice(message.into(), policy);
+    }
+
+    fn peek(&self, _: &str) -> Result<Value> {
+        refuse!("an element cannot peek: it has only `this` and its ports")
+    }
+
+    fn ports(&mut self) -> Option<&mut dyn Ports> {
+        Some(self)
+    }
+}
+
+impl Ports for Call<'_, '_> {
+    fn send(&mut self, name: &str, value: Dynamic, delay: Nanos) -> Result<()> {
+        let (id, port) = self.port(name)?;
+        let is_bus = matches!(port.carries, PortType::Bus { .. });
+        if port.role == Role::Sink && !is_bus && port.carries != PortType::Dma {
+            refuse!("`{name}` is an input");
+        }
+        if delay > 0 && !is_bus {
+            refuse!("only a bus can send after a delay; `set_timer` delays anything");
+        }
+        let message = to_message(port, value)?;
+        if port.carries.holds() {
+            self.cx.drive(id, message)
+        } else {
+            self.cx.send_after(id, delay, message)
+        }
+        Ok(())
+    }
+
+    fn access(&mut self, name: &str, address: INT, value: Option<INT>) -> Result<INT> {
+        let (id, port) = self.port(name)?;
+        let (&PortType::Address { width: bits }, Role::Source) = (&port.carries, port.role) else {
+            refuse!("`{name}` ({}) is not an address master", port.describe())
+        };
+        let Some(address) = u32::try_from(address).ok().filter(|&address| address < port.span) else {
+            refuse!("`{name}` has no address {address}")
+        };
+        let Some(value) = value else { return Ok(self.cx.read(id, address).into()) };
+        self.cx.write(id, address, ValueType::Unsigned { bits }.admit(value.into())?.integer() as u16);
+        Ok(value)
+    }
+
+    fn set_timer(&mut self, name: &str, firing: Firing) -> Result<()> {
+        let names = self.definition.timers.iter().map(|(name, _)| name);
+        let position =
+            names.clone().position(|known| known == name).ok_or_else(|| Error::unknown("timer", name, names))?;
+        let now = self.cx.now();
+        self.timers[position] = match firing {
+            Firing::Never => None,
+            Firing::After(delay) => Some(Timer { due: now + delay.max(1), repeat: None }),
+            Firing::Every(period) => Some(Timer { due: now + period.time_of(1), repeat: Some((now, period, 0)) }),
+        };
+        Ok(())
+    }
+
+    fn random(&mut self) -> u64 {
+        self.cx.random()
+    }
+}

@@ -1,0 +1,73 @@
+//! Elements written in Rhai. One keeps its state in `this` and its behaviour in functions, and runs on its cell's
+//! thread.
+
+mod definition;
+mod element;
+mod messages;
+
+use std::sync::Arc;
+
+use rhai::{Dynamic, Engine, INT, Map, NativeCallContext};
+
+use self::definition::Definition;
+pub use self::messages::to_message;
+use super::convert::duration;
+use super::errors::Outcome;
+use super::host::Host;
+use super::scene;
+use crate::error::refuse;
+use crate::kernel::time::{Nanos, Period};
+use crate::{Error, Result};
+
+/// When a timer fires.
+pub enum Firing {
+    Never,
+    After(Nanos),
+    Every(Period),
+}
+
+/// What an element's functions can do, besides changing `this`.
+pub trait Ports {
+    fn send(&mut self, port: &str, value: Dynamic, delay: Nanos) -> Result<()>;
+    /// Reads through a master port, or writes if there is a value.
+    fn access(&mut self, port: &str, address: INT, value: Option<INT>) -> Result<INT>;
+    fn set_timer(&mut self, name: &str, firing: Firing) -> Result<()>;
+    fn random(&mut self) -> u64;
+}
+
+fn with_ports<T>(action: impl FnOnce(&mut dyn Ports) -> Result<T>) -> Outcome<T> {
+    let done = scene::with(|scene| scene.ports().map(|ports| action(ports))).flatten();
+    Ok(done.ok_or_else(|| Error::new("only an element's own functions can do this"))??)
+}
+
+pub fn register(engine: &mut Engine, host: &Arc<Host>) {
+    let own = host.clone();
+    engine.register_fn("define_element", move |context: NativeCallContext, kind: &str, definition: Map| -> Outcome {
+        let definition =
+            Definition::read(&own, &context, definition).map_err(|error| error.about(format!("`{kind}`")))?;
+        let mut world = own.world()?;
+        if world.assemblies.recipes.contains_key(kind) {
+            refuse!("there is already a kind called `{kind}`");
+        }
+        Ok(world.machine.registry().register(element::kind(kind, definition))?)
+    });
+    engine
+        .register_fn("send", |port: &str| with_ports(|ports| ports.send(port, Dynamic::UNIT, 0)))
+        .register_fn("send", |port: &str, value: Dynamic| with_ports(|ports| ports.send(port, value, 0)))
+        .register_fn("send", |port: &str, value: Dynamic, delay: Dynamic| {
+            with_ports(|ports| ports.send(port, value, duration(&delay)?))
+        })
+        .register_fn("read", |port: &str, address: INT| with_ports(|ports| ports.access(port, address, None)))
+        .register_fn("write", |port: &str, address: INT, value: INT| {
+            with_ports(|ports| ports.access(port, address, Some(value)).map(drop))
+        })
+        .register_fn("set_timer", |name: &str, delay: Dynamic| {
+            with_ports(|ports| ports.set_timer(name, Firing::After(duration(&delay)?)))
+        })
+        .register_fn("repeat_timer", |name: &str, period: &str| {
+            with_ports(|ports| ports.set_timer(name, Firing::Every(Period::parse(period)?)))
+        })
+        .register_fn("cancel_timer", |name: &str| with_ports(|ports| ports.set_timer(name, Firing::Never)))
+        // The top 53 bits, as many as a float holds.
+        .register_fn("random", || with_ports(|ports| Ok((ports.random() >> 11) as f64 / (1u64 << 53) as f64)));
+}

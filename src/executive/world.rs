@@ -1,0 +1,47 @@
+//! The craft, and what scripts have attached to it.
+
+use super::assemblies::Assemblies;
+use super::events::Events;
+use super::monitors::Monitors;
+use crate::kernel::{Handle, Machine};
+use crate::{Place, Result};
+
+pub struct World {
+    pub machine: Machine,
+    pub monitors: Monitors,
+    pub(super) events: Events,
+    pub(super) assemblies: Assemblies,
+    /// Where each element was created.
+    pub(super) places: Vec<Option<Place>>,
+    /// Runs by the plain scheduler that the real one is tested against.
+    #[cfg(test)]
+    pub(super) plain: bool,
+}
+
+impl World {
+    pub(super) fn new(machine: Machine) -> Self {
+        Self {
+            machine,
+            monitors: Monitors::default(),
+            events: Events::default(),
+            assemblies: Assemblies::default(),
+            places: Vec::new(),
+            #[cfg(test)]
+            plain: false,
+        }
+    }
+
+    /// Resolves a variable's path as a script wrote it.
+    pub fn handle(&self, path: &str) -> Result<Handle> {
+        self.machine.handle(&self.assemblies.full_name(path))
+    }
+
+    /// Checks that the craft can run, and starts its new elements.
+    pub fn prepare(&mut self) -> Result<()> {
+        let places = &self.places;
+        self.machine.prepare_placing(|element, error| match places.get(element) {
+            Some(Some(place)) => error.or_at(place),
+            _ => error,
+        })
+    }
+}
