@@ -16,12 +16,21 @@ pub const MAX_FILE_SIZE: u64 = 256 << 20;
 
 static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
 static FIRMWARE: Dir = include_dir!("$CARGO_MANIFEST_DIR/firmware-samples");
+static FOLDERS: [(&str, &Dir); 2] = [("scripts", &SCRIPTS), ("firmware-samples", &FIRMWARE)];
 
 fn built_in(path: &Path) -> Option<&'static [u8]> {
-    let (folder, rest) = [("scripts", &SCRIPTS), ("firmware-samples", &FIRMWARE)]
-        .into_iter()
-        .find_map(|(name, folder)| Some((folder, path.strip_prefix(name).ok()?)))?;
+    let (folder, rest) =
+        FOLDERS.into_iter().find_map(|(name, folder)| Some((folder, path.strip_prefix(name).ok()?)))?;
     Some(folder.get_file(rest)?.contents())
+}
+
+/// The paths of all the built-in files.
+pub fn built_in_paths() -> impl Iterator<Item = PathBuf> {
+    fn walk(folder: &'static Dir) -> Vec<&'static Path> {
+        folder.files().map(|file| file.path()).chain(folder.dirs().flat_map(walk)).collect()
+    }
+    let under = |(name, folder)| walk(folder).into_iter().map(move |path| Path::new(BUILT_IN).join(name).join(path));
+    FOLDERS.into_iter().flat_map(under)
 }
 
 /// The path of `name` as written in the file `from`.
@@ -79,4 +88,26 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         })
     };
     written.map_err(|cause| Error::new(format!("cannot write {}: {cause}", path.display())))
+}
+
+/// Refuses, before any work is done, results that have no folder to go to, or would replace an input or each other.
+pub fn check_results<'a>(results: impl IntoIterator<Item = &'a Path>, inputs: &[PathBuf]) -> Result<()> {
+    let resolved = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    let inputs: Vec<_> = inputs.iter().filter_map(|path| resolved(path)).collect();
+    let mut written = Vec::new();
+    // A device such as /dev/null can take any number of results.
+    for path in results.into_iter().filter(|path| path.is_file() || path.is_dir() || !path.exists()) {
+        let Some(file) = resolved(path) else { continue };
+        if inputs.contains(&file) {
+            refuse!("{} is a source file, and will not be overwritten", path.display());
+        }
+        if written.contains(&file) {
+            refuse!("{} is named for two outputs", path.display());
+        }
+        if file.is_dir() || !file.parent().is_some_and(Path::is_dir) {
+            refuse!("cannot write {}: it is a folder, or its folder does not exist", path.display());
+        }
+        written.push(file);
+    }
+    Ok(())
 }

@@ -3,9 +3,18 @@
 mod error;
 mod files;
 
+pub mod kernel;
+
 mod formats;
+
+mod elements;
+
+mod executive;
+
+mod validate;
 
 #[doc(hidden)]
 pub mod cli;
 
+pub use elements::built_in_kinds;
 pub use error::{Error, Place, Problem, Result};

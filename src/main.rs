@@ -1,3 +1,12 @@
-fn main() -> std::process::ExitCode {
-    flatsat::cli::main()
+use std::alloc::System;
+use std::process::ExitCode;
+
+use cap::Cap;
+
+/// Counts what is allocated, so that a script that allocates without end can be stopped.
+#[global_allocator]
+static HEAP: Cap<System> = Cap::new(System, usize::MAX);
+
+fn main() -> ExitCode {
+    flatsat::cli::main(|| HEAP.allocated())
 }

@@ -1,6 +1,6 @@
 //! `flatsat asm`: source to a load module, a listing and symbols.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use flatsat_cpu_common::assembler::is_symbol_name;
@@ -52,7 +52,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         (&arguments.symbols, symbols.as_bytes()),
     ];
     let results: Vec<_> = results.into_iter().filter_map(|(path, bytes)| Some((path.as_deref()?, bytes))).collect();
-    refuse_overwriting(&program.files, results.iter().map(|&(path, _)| path))?;
+    files::check_results(results.iter().map(|&(path, _)| path), &program.image.sources)?;
     results.into_iter().try_for_each(|(path, bytes)| files::write(path, bytes))?;
     if arguments.output.is_none() {
         output::print(&files::decode(&module))?;
@@ -69,22 +69,4 @@ fn definition(text: &str) -> Result<(String, i64), String> {
     };
     let (sign, digits) = value.strip_prefix('-').map_or((1, value), |digits| (-1, digits));
     Ok((name.to_ascii_uppercase(), sign * i64::from(number(digits)?)))
-}
-
-fn refuse_overwriting<'a>(sources: &[PathBuf], outputs: impl Iterator<Item = &'a Path>) -> Result<()> {
-    let resolved = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    let sources: Vec<_> = sources.iter().filter_map(|path| resolved(path)).collect();
-    let mut written = Vec::new();
-    // A device such as /dev/null can take any number of results.
-    for path in outputs.filter(|path| path.is_file() || !path.exists()) {
-        let Some(file) = resolved(path) else { continue };
-        if sources.contains(&file) {
-            refuse!("{} is a source file, and will not be overwritten", path.display());
-        }
-        if written.contains(&file) {
-            refuse!("{} is named for two outputs", path.display());
-        }
-        written.push(file);
-    }
-    Ok(())
 }

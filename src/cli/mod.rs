@@ -1,14 +1,25 @@
 //! The command line: arguments and printing only.
 
 mod asm;
+mod craft;
 mod disasm;
+mod exec;
+mod init;
+mod list;
 mod output;
+mod run;
 mod sequence;
+mod validate;
 mod values;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+
+use crate::{Error, Result};
+
+/// Scripts recurse on it, as deep as their limits allow. The host maps only what is used.
+const STACK_SIZE: usize = 256 << 20;
 
 /// A bit-level, parallel emulator of spacecraft data systems.
 ///
@@ -18,27 +29,61 @@ use clap::{Parser, Subcommand};
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// Log what the emulator itself is doing
+    #[arg(short, long, global = true)]
+    verbose: bool,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Fly command sequences on a craft, and judge them by its flight rules
+    Validate(validate::Arguments),
+    /// Run a Rhai script
+    Run(run::Arguments),
+    /// Write an editable copy of a built-in craft
+    Init(init::Arguments),
+    /// List the kinds of element, or a craft's elements, ports or variables
+    List(list::Arguments),
+    /// Print a craft's wiring for Graphviz
+    Graph(list::GraphArguments),
     /// Read a sequence in any format and list its steps
     Sequence(sequence::Arguments),
+    /// Run one program in 64K of RAM until it idles
+    Exec(exec::Arguments),
     /// Assemble a source file into a load module, with a listing and symbols
     Asm(asm::Arguments),
     /// Disassemble a load module
     Disasm(disasm::Arguments),
 }
 
-/// Runs the command that the process's arguments name.
-pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
-        Command::Sequence(arguments) => sequence::run(&arguments),
-        Command::Asm(arguments) => asm::run(&arguments),
-        Command::Disasm(arguments) => disasm::run(&arguments),
+impl Command {
+    fn run(&self) -> Result<ExitCode> {
+        match self {
+            Self::Validate(arguments) => validate::run(arguments),
+            Self::Run(arguments) => run::run(arguments),
+            Self::Init(arguments) => init::run(arguments),
+            Self::List(arguments) => list::run(arguments),
+            Self::Graph(arguments) => list::graph(arguments),
+            Self::Sequence(arguments) => sequence::run(arguments),
+            Self::Exec(arguments) => exec::run(arguments),
+            Self::Asm(arguments) => asm::run(arguments),
+            Self::Disasm(arguments) => disasm::run(arguments),
+        }
+    }
+}
+
+/// Runs the command that the process's arguments name. `heap_size` gives the bytes that it has allocated.
+pub fn main(heap_size: fn() -> usize) -> ExitCode {
+    let Cli { command, verbose } = Cli::parse();
+    let level = if verbose { tracing::Level::DEBUG } else { tracing::Level::WARN };
+    tracing_subscriber::fmt().with_max_level(level).with_writer(std::io::stderr).without_time().init();
+    craft::HEAP_GAUGE.get_or_init(|| heap_size);
+    let outcome = match std::thread::Builder::new().stack_size(STACK_SIZE).spawn(move || command.run()) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(cause) => Err(Error::new(format!("cannot start a thread: {cause}"))),
     };
     outcome.unwrap_or_else(|error| {
         output::complain(&error);
-        ExitCode::from(2)
+        ExitCode::from(if error.is_finding() { 1 } else { 2 })
     })
 }

@@ -4,4 +4,4 @@ pub mod date;
 pub mod dictionary;
 pub mod image;
 pub mod sequence;
-mod text;
+pub mod text;

@@ -10,6 +10,11 @@ pub fn printable(text: &str) -> String {
     text.split_inclusive(['"', '\'', '\\']).map(escaped).collect()
 }
 
+/// The same, but line ends stay.
+pub fn printable_lines(text: &str) -> String {
+    text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
+}
+
 /// As much of `text` as a message should quote.
 pub fn shown(text: &str) -> String {
     const CHARACTERS: usize = 60;

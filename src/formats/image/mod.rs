@@ -10,7 +10,7 @@ pub mod symbols;
 mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 pub use flatsat_cpu_common::Segment;
@@ -31,6 +31,8 @@ pub struct Image {
     pub labels: BTreeSet<String>,
     /// For assembly source, the line behind the first address of each statement.
     pub lines: BTreeMap<u32, Location>,
+    /// For assembly source, the file and every one that it includes.
+    pub sources: Vec<PathBuf>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -1,7 +1,7 @@
 //! Assembly source as a load module.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use flatsat_cdp1802::assembler::{self, Assembly, Source};
 
@@ -11,8 +11,6 @@ use crate::{Error, Result, files};
 pub struct Program {
     pub image: Image,
     pub listing: String,
-    /// The source, and every file that it includes.
-    pub files: Vec<PathBuf>,
 }
 
 /// Assembles a source file. One with nothing to load is refused.
@@ -34,5 +32,5 @@ pub(super) fn assemble_text(path: &Path, text: String, defines: &BTreeMap<String
         let errors = diagnostics.into_iter().map(|it| Error::at(&it.location.file, it.location.line, it.message));
         Error::gather(errors).expect_err("a failed assembly has an error")
     })?;
-    Ok(Program { image: Image { segments, start, symbols, labels, lines }, listing, files: read })
+    Ok(Program { image: Image { segments, start, symbols, labels, lines, sources: read }, listing })
 }

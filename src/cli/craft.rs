@@ -1,0 +1,131 @@
+//! What the commands that run a craft share: their options, and the terminal that scripts write to.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
+
+use super::output;
+use crate::executive::{Console, Executive, Notice, Settings, craft_path};
+use crate::kernel::time::{Nanos, parse_duration};
+use crate::kernel::{self, Policy};
+use crate::{Error, Result, validate};
+
+const MAX_THREADS: i64 = 1_024;
+
+/// The status of a process that a second Ctrl-C has ended.
+const INTERRUPTED_STATUS: i32 = 130;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Reads how many bytes the process has allocated.
+pub static HEAP_GAUGE: OnceLock<fn() -> usize> = OnceLock::new();
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Running the craft")]
+pub struct RunOptions {
+    /// Threads to use; the answer is the same for any number [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
+    threads: Option<u16>,
+    /// The longest time between two rendezvous of all cells, such as "1/15 s"; it changes speed only
+    #[arg(long, value_name = "DURATION", value_parser = slice)]
+    slice: Option<Nanos>,
+    /// The seed of the elements' random streams
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Set a parameter that the script reads
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
+    parameters: Vec<(String, String)>,
+}
+
+fn slice(text: &str) -> Result<Nanos> {
+    Some(parse_duration(text)?).filter(|&slice| slice > 0).ok_or_else(|| Error::new("the slice must be above zero"))
+}
+
+fn setting(text: &str) -> Result<(String, String)> {
+    let (name, value) = text.split_once('=').ok_or_else(|| Error::new("expected NAME=VALUE"))?;
+    Ok((name.trim().into(), value.into()))
+}
+
+impl RunOptions {
+    pub fn machine(&self) -> kernel::Settings {
+        let default = kernel::Settings::default();
+        kernel::Settings {
+            threads: self.threads.map_or(default.threads, usize::from),
+            slice: self.slice,
+            seed: self.seed,
+            ..default
+        }
+    }
+
+    pub fn parameters(&self) -> BTreeMap<String, String> {
+        self.parameters.iter().cloned().collect()
+    }
+
+    pub fn executive(&self, terminal: Arc<Terminal>) -> Executive {
+        executive(Settings { machine: self.machine(), parameters: self.parameters(), console: terminal })
+    }
+
+    /// Runs a craft's script.
+    pub fn build(&self, craft: &Path, terminal: Arc<Terminal>) -> Result<Executive> {
+        let executive = self.executive(terminal);
+        executive.run_file(&craft_path(craft)?)?;
+        executive.check_parameters().map(|()| executive)
+    }
+}
+
+/// An executive with every script function.
+pub fn executive(settings: Settings) -> Executive {
+    Executive::new(settings, |engine, host| drop(validate::register(engine, host)))
+}
+
+/// Where a script's lines and warnings go.
+pub struct Terminal {
+    prints_are_results: bool,
+    failure: Mutex<Option<Error>>,
+}
+
+impl Terminal {
+    /// What scripts print goes to standard output if it is the command's result, and else to standard error.
+    /// The first Ctrl-C asks the run to stop, and the second ends the process.
+    pub fn new(prints_are_results: bool) -> Arc<Self> {
+        let handled = ctrlc::set_handler(|| {
+            if INTERRUPTED.swap(true, Ordering::Relaxed) {
+                std::process::exit(INTERRUPTED_STATUS);
+            }
+        });
+        if let Err(cause) = handled {
+            tracing::warn!("Ctrl-C will end the run without a report: {cause}");
+        }
+        Arc::new(Self { prints_are_results, failure: Mutex::default() })
+    }
+
+    /// Fails if some of the output could not be written.
+    pub fn finish(&self) -> Result<()> {
+        self.failure.lock().take().map_or(Ok(()), Err)
+    }
+}
+
+impl Console for Terminal {
+    fn print(&self, line: &str) {
+        if !self.prints_are_results {
+            output::log(line);
+        } else if let Err(error) = output::print(&format!("{line}\n")) {
+            self.failure.lock().get_or_insert(error);
+        }
+    }
+
+    fn notice(&self, notice: Notice) {
+        output::log(format_args!("{}: {notice}", if notice.policy == Policy::Warn { "warning" } else { "halt" }));
+    }
+
+    fn is_interrupted(&self) -> bool {
+        INTERRUPTED.load(Ordering::Relaxed)
+    }
+
+    fn heap_size(&self) -> usize {
+        HEAP_GAUGE.get().map_or(0, |gauge| gauge())
+    }
+}

@@ -1,0 +1,66 @@
+//! `flatsat exec`: runs one program on a bare board.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::craft::{RunOptions, Terminal};
+use super::output;
+use super::values::{Cpu, number};
+use crate::Result;
+use crate::executive::board::{self, End};
+use crate::formats::image::{self, Format, ImageOptions};
+use crate::kernel::Value;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A load module, or assembly source
+    image: PathBuf,
+    /// The processor
+    #[arg(long, value_enum, default_value = "cdp1802")]
+    cpu: Cpu,
+    /// intel, riley, raw or asm [default: by the file's name and contents]
+    #[arg(long)]
+    format: Option<Format>,
+    /// Where to start [default: the image's own start, or 0]
+    #[arg(long, value_name = "ADDRESS", value_parser = number)]
+    start: Option<u32>,
+    /// Stop after so many instructions
+    #[arg(long, value_name = "N", default_value_t = 2_000_000_000, value_parser = clap::value_parser!(u64).range(..=1 << 62))]
+    max_instructions: u64,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let mut image =
+        image::read(&arguments.image, &ImageOptions { format: arguments.format, ..ImageOptions::default() })?;
+    image.start = arguments.start.or(image.start);
+    let terminal = Terminal::new(!arguments.json);
+    let executive = arguments.options.executive(terminal.clone());
+    executive.check_parameters()?;
+    let board = match arguments.cpu {
+        Cpu::Cdp1802 => &board::CDP1802,
+    };
+    let end = board
+        .run(executive.host(), &image, arguments.max_instructions)
+        .map_err(|error| error.about(arguments.image.display()))?;
+    terminal.finish()?;
+    if arguments.json { output::print_json(&end) } else { output::print(&describe(&end)) }.map(|()| ExitCode::SUCCESS)
+}
+
+fn describe(End { stop, instructions, cycles, registers }: &End) -> String {
+    let (mut rows, mut others) = (String::new(), Vec::new());
+    for (name, value) in registers {
+        let Value::List(items) = value else {
+            others.push(format!("{name}={:X}", value.integer()));
+            continue;
+        };
+        for (index, item) in items.iter().enumerate() {
+            rows += &format!("{name}{index:<2}={:04X}{}", item.integer(), if index % 8 == 7 { "\n" } else { "  " });
+        }
+    }
+    format!("{stop} after {instructions} instructions and {cycles} cycles\n{rows}{}\n", others.join("  "))
+}

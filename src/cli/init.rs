@@ -1,0 +1,67 @@
+//! `flatsat init`: writes an editable copy of a built-in craft.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::craft::{Terminal, executive};
+use super::output;
+use crate::error::refuse;
+use crate::executive::{CRAFT_FILE, Settings, built_in_crafts, craft_path};
+use crate::{Error, Result, files, kernel};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The folder to write; no file in it is overwritten
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The built-in craft to copy
+    #[arg(long, value_name = "CRAFT")]
+    from: String,
+}
+
+pub fn run(Arguments { folder, from }: &Arguments) -> Result<ExitCode> {
+    let crafts = built_in_crafts();
+    let name = crafts
+        .iter()
+        .find(|name| name.eq_ignore_ascii_case(from))
+        .ok_or_else(|| Error::unknown("craft", from, &crafts))?;
+    let script = craft_path(name.as_ref())?;
+    let settings =
+        Settings { machine: kernel::Settings::default(), parameters: BTreeMap::new(), console: Terminal::new(false) };
+    let executive = executive(settings);
+    executive.run_file(&script)?;
+
+    // A sample says in its first line which crafts it is for.
+    let is_sample = |path: &PathBuf| {
+        let heading = files::read_text(path).unwrap_or_default().lines().next().unwrap_or_default().to_owned();
+        path.extension().is_some_and(|extension| extension == "seqn")
+            && heading.split([' ', ',', ':']).any(|word| word == name)
+    };
+    let mut samples: Vec<_> = files::built_in_paths().filter(is_sample).collect();
+    samples.sort();
+    let relative = |path: &Path| path.strip_prefix(files::BUILT_IN).unwrap_or(path).to_owned();
+    let entry = format!("// The craft's own scripts begin here.\nimport \"{}\";\n", relative(&script).display())
+        .replace('\\', "/");
+    let mut copies = vec![(folder.join(CRAFT_FILE), entry.into_bytes())];
+    for path in executive.files().iter().chain(&samples) {
+        copies.push((folder.join(relative(path)), files::read_bytes(path)?));
+    }
+    if let Some((path, _)) = copies.iter().find(|(path, _)| path.exists()) {
+        refuse!("{} is there already, and nothing has been written", path.display());
+    }
+    let mut listing = String::new();
+    for (path, contents) in copies {
+        let parent = path.parent().unwrap_or(folder);
+        std::fs::create_dir_all(parent)
+            .map_err(|cause| Error::new(format!("cannot make {}: {cause}", parent.display())))?;
+        files::write(&path, &contents)?;
+        listing += &format!("{}\n", path.display());
+    }
+    // A bare name would be taken for the built-in craft.
+    let craft = folder.join(CRAFT_FILE);
+    listing.extend(samples.first().map(|sample| {
+        format!("\nTry: flatsat validate {} {}\n", craft.display(), folder.join(relative(sample)).display())
+    }));
+    output::print(&listing).map(|()| ExitCode::SUCCESS)
+}

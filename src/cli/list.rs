@@ -1,0 +1,109 @@
+//! `flatsat list` and `flatsat graph`: what a craft is made of.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use serde::Serialize;
+
+use super::craft::{RunOptions, Terminal};
+use super::output;
+use crate::executive::listing::{self, KindEntry};
+use crate::{Error, Result};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Subject {
+    /// The kinds of element and assembly, with their options
+    Kinds,
+    Elements,
+    Ports,
+    Variables,
+}
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    subject: Subject,
+    /// A built-in craft, a script, or a folder with a craft.rhai. Kinds can be listed without one
+    craft: Option<PathBuf>,
+    /// Only this element or assembly
+    name: Option<String>,
+    /// Print a JSON list
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+#[derive(clap::Args)]
+pub struct GraphArguments {
+    /// A built-in craft, a script, or a folder with a craft.rhai
+    craft: PathBuf,
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+pub fn graph(arguments: &GraphArguments) -> Result<ExitCode> {
+    let executive = arguments.options.build(&arguments.craft, Terminal::new(false))?;
+    output::print(&listing::graph(&executive.host().world()?.machine)).map(|()| ExitCode::SUCCESS)
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let Arguments { subject, craft, name, json, options } = arguments;
+    let executive = match (craft, subject) {
+        (Some(craft), _) => options.build(craft, Terminal::new(false))?,
+        (None, Subject::Kinds) => options.executive(Terminal::new(false)),
+        (None, _) => return Err(Error::new("name the craft whose parts are to be listed")),
+    };
+    let (world, name) = (&mut *executive.host().world()?, name.as_deref());
+    let printed = match subject {
+        Subject::Kinds => {
+            let mut kinds = listing::kinds(world);
+            if let Some(name) = name {
+                let unknown = Error::unknown("kind", name, kinds.iter().map(|kind| &kind.name));
+                kinds = vec![kinds.into_iter().find(|kind| kind.name == name).ok_or(unknown)?];
+            }
+            if *json {
+                output::print_json(&kinds)
+            } else {
+                output::print(&kinds.iter().map(describe_kind).collect::<String>())
+            }
+        }
+        Subject::Elements => table(*json, &listing::elements(world, name)?, |it| [it.name.clone(), it.kind.clone()]),
+        Subject::Ports => table(*json, &listing::ports(world, name)?, |it| {
+            let spliced = if it.spliced_to.is_empty() {
+                String::new()
+            } else {
+                format!(" [spliced to {}]", it.spliced_to.join(", "))
+            };
+            [it.path.clone(), it.port_type.clone(), format!("{}{spliced}", it.help)]
+        }),
+        Subject::Variables => table(*json, &listing::variables(world, name)?, |it| {
+            let path = it.length.map_or(it.path.clone(), |length| format!("{}[0..{}]", it.path, length - 1));
+            let access = if it.writable { "read, write" } else { "read" };
+            [path, it.value_type.clone(), it.unit.clone(), access.into(), it.help.clone()]
+        }),
+    };
+    printed.map(|()| ExitCode::SUCCESS)
+}
+
+fn describe_kind(kind: &KindEntry) -> String {
+    let rows = kind.options.iter().map(|option| {
+        let default = if option.required { "required".into() } else { option.default.to_string() };
+        [format!("    {}", option.name), default, option.help.clone()]
+    });
+    format!("{}: {}\n{}", kind.name, kind.help, aligned(rows.collect()))
+}
+
+fn table<T: Serialize, const N: usize>(json: bool, entries: &[T], row: fn(&T) -> [String; N]) -> Result<()> {
+    if json { output::print_json(&entries) } else { output::print(&aligned(entries.iter().map(row).collect())) }
+}
+
+fn aligned<const N: usize>(rows: Vec<[String; N]>) -> String {
+    let widths: [usize; N] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
+    let line = |row: &[String; N]| {
+        let cells =
+            row.iter().zip(widths).map(|(cell, width)| format!("{cell}{}", " ".repeat(width - cell.chars().count())));
+        format!("{}\n", cells.collect::<Vec<_>>().join("  ").trim_end())
+    };
+    rows.iter().map(line).collect()
+}

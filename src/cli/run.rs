@@ -1,0 +1,21 @@
+//! `flatsat run`: runs a script.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::craft::{RunOptions, Terminal};
+use crate::Result;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A Rhai script
+    script: PathBuf,
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let terminal = Terminal::new(true);
+    arguments.options.build(&arguments.script, terminal.clone())?;
+    terminal.finish().map(|()| ExitCode::SUCCESS)
+}

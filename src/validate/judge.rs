@@ -1,0 +1,164 @@
+//! The rules at work: from what their monitors see to the intervals in which they were broken.
+
+use std::collections::BTreeMap;
+
+use super::Time;
+use super::rules::{Form, Rule, Rules};
+use crate::executive::monitors::{Action, Input, MonitorId, Sighting, Trigger};
+use crate::executive::{Host, World};
+use crate::kernel::Value;
+
+/// Bytes of heap that a breach or a logged change takes, up to its report.
+const HEAP_PER_ENTRY: usize = 1_000;
+
+/// A time during which a rule's condition held.
+pub struct Breach {
+    pub rule: usize,
+    pub start: Time,
+    /// `None` while it lasts.
+    pub end: Option<Time>,
+    /// The command to blame is the last one executed by then.
+    pub blamed: Time,
+    /// Those of the rule's shown variables at the start; for a limit, the first is the worst.
+    pub values: Vec<Value>,
+}
+
+/// What a monitor is there for, with the position of its rule or logged variable.
+#[derive(Clone, Copy)]
+enum Duty {
+    Broken(usize),
+    Blame(usize),
+    Worst(usize),
+    Log(usize),
+}
+
+pub struct Judge {
+    pub rules: Rules,
+    duties: Option<BTreeMap<MonitorId, Duty>>,
+    /// For each rule, its breach that still lasts.
+    pub open: Vec<Option<Breach>>,
+    /// For each rule, when its `blame_from` last became true.
+    blame_times: Vec<Option<Time>>,
+    pub closed: Vec<Breach>,
+    /// Each with the position of its logged variable.
+    pub changes: Vec<(Time, usize, Value)>,
+}
+
+impl Judge {
+    pub fn new(mut rules: Rules) -> Self {
+        if rules.logged.is_empty() {
+            let named = rules.rules.iter().flat_map(|rule| &rule.shown).map(|input| (input.handle, input.clone()));
+            rules.logged = named.collect::<BTreeMap<_, _>>().into_values().collect();
+        }
+        let (open, blame_times) = rules.rules.iter().map(|_| (None, None)).unzip();
+        Self { rules, duties: None, open, blame_times, closed: Vec::new(), changes: Vec::new() }
+    }
+
+    /// Starts the monitors, unless that has been done.
+    pub fn begin(&mut self, world: &mut World, log: bool) {
+        if self.duties.is_some() {
+            return;
+        }
+        let duties = self.duties.insert(BTreeMap::new());
+        let mut add = |inputs: &[Input], trigger, duty| {
+            duties.insert(world.monitors.add(&mut world.machine, inputs.to_vec(), trigger, Action::Note), duty);
+        };
+        for (position, rule) in self.rules.rules.iter().enumerate() {
+            if let Some(condition) = &rule.blame_from {
+                add(&[], Trigger::Condition(condition.clone()), Duty::Blame(position));
+            }
+            add(&rule.shown, Trigger::Condition(rule.broken.clone()), Duty::Broken(position));
+            if let Form::Limit { .. } = rule.form {
+                add(&rule.shown[..1], Trigger::Change, Duty::Worst(position));
+            }
+        }
+        for (position, input) in self.rules.logged.iter().enumerate().filter(|_| log) {
+            add(std::slice::from_ref(input), Trigger::Change, Duty::Log(position));
+        }
+    }
+
+    pub fn take_sightings(&mut self, world: &mut World, host: &Host) {
+        let entries = self.closed.len() + self.changes.len();
+        for Sighting { monitor, time, holds, mut values } in world.monitors.take_sightings() {
+            let time = host.since_zero(time);
+            match self.duties.as_ref().and_then(|duties| duties.get(&monitor).copied()) {
+                Some(Duty::Broken(rule)) if holds => {
+                    let blamed = self.blame_times[rule].unwrap_or(time);
+                    self.open[rule] = Some(Breach { rule, start: time, end: None, blamed, values });
+                }
+                Some(Duty::Broken(rule)) => {
+                    let ended = self.open[rule]
+                        .take()
+                        .filter(|_| matches!(self.rules.rules[rule].form, Form::Never | Form::Limit { .. }));
+                    // An instant is true for one nanosecond.
+                    let end = |breach: &Breach| if time - breach.start == 1 { breach.start } else { time };
+                    self.closed.extend(ended.map(|breach| Breach { end: Some(end(&breach)), ..breach }));
+                }
+                Some(Duty::Blame(rule)) if holds => self.blame_times[rule] = Some(time),
+                Some(Duty::Worst(rule)) => self.consider_worst(rule, values.swap_remove(0)),
+                Some(Duty::Log(variable)) => self.changes.push((time, variable, values.swap_remove(0))),
+                Some(Duty::Blame(_)) | None => {}
+            }
+        }
+        host.excuse_heap(HEAP_PER_ENTRY * (self.closed.len() + self.changes.len() - entries));
+    }
+
+    /// Brings the breaches that still last up to the end of the run.
+    pub fn finish(&mut self, world: &World) {
+        for position in 0..self.open.len() {
+            let Rule { form, shown, .. } = &self.rules.rules[position];
+            let values: Vec<_> = shown.iter().map(|input| world.machine.peek(input.handle)).collect();
+            match (form, &mut self.open[position]) {
+                (Form::Limit { .. }, _) => self.consider_worst(position, values[0].clone()),
+                (Form::NotAtEnd | Form::WarnAtEnd, Some(breach)) => breach.values = values,
+                _ => {}
+            }
+        }
+    }
+
+    fn consider_worst(&mut self, rule: usize, value: Value) {
+        if let (Some(breach), Form::Limit { min, max }) = (&mut self.open[rule], &self.rules.rules[rule].form) {
+            let excess =
+                |value: &Value| (min.unwrap_or(f64::MIN) - value.real()).max(value.real() - max.unwrap_or(f64::MAX));
+            if excess(&value) > excess(&breach.values[0]) {
+                breach.values[0] = value;
+            }
+        }
+    }
+}
+
+impl Rule {
+    /// What a breach with these values of the shown variables says.
+    pub fn describe(&self, values: &[Value]) -> String {
+        let shown = || self.shown.iter().zip(values);
+        match (&self.message, &self.form) {
+            (Some(message), _) => shown().fold(message.clone(), |text, (input, value)| {
+                text.replace(&format!("{{{}}}", input.path), &rounded(value))
+            }),
+            (None, Form::Limit { min, max }) => {
+                let bound = max.filter(|&max| values[0].real() >= max).or(*min).or(*max).unwrap_or_default();
+                let unit = &self.shown[0].unit;
+                format!("{}, limit {}", quantity(&values[0], unit), quantity(&bound.into(), unit))
+            }
+            (None, Form::WarnAtEnd) => self.name.clone(),
+            (None, form) => {
+                let states: Vec<_> = shown()
+                    .map(|(input, value)| format!("{} is {}", input.path, quantity(value, &input.unit)))
+                    .collect();
+                format!("{}{}", states.join(", "), if matches!(form, Form::NotAtEnd) { " at the end" } else { "" })
+            }
+        }
+    }
+}
+
+/// A value as people read it, without the noise in a float's last digits.
+pub fn rounded(value: &Value) -> String {
+    match value {
+        Value::Real(real) => format!("{real:.8e}").parse().unwrap_or(*real).to_string(),
+        other => other.to_string(),
+    }
+}
+
+pub fn quantity(value: &Value, unit: &str) -> String {
+    format!("{} {unit}", rounded(value)).trim_end().into()
+}

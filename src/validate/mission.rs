@@ -1,0 +1,135 @@
+//! The hooks and figures by which a craft takes commands: `define_command`, `mission`, and the reports of progress.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use rhai::{Engine, INT, Map, NativeCallContext};
+
+use super::{Desk, Time};
+use crate::Result;
+use crate::error::refuse;
+use crate::executive::{self, Callback, Fields, Host, Outcome, to_json};
+use crate::formats::date::Date;
+use crate::kernel::time::{MILLISECOND, Nanos, SECOND};
+
+#[derive(Clone)]
+pub struct Mission {
+    /// The date of time zero, where nothing else gives one.
+    pub epoch: Date,
+    /// How long the craft runs before time zero.
+    pub boot: Nanos,
+    /// How many sequences can run at once.
+    pub sequences: usize,
+    /// The craft stores commands and times them itself. Otherwise each is delivered when it is due.
+    pub stored: bool,
+    /// Tags run from 1 to this.
+    pub tags: u32,
+    pub give_up: Time,
+    pub completion_limit: Time,
+    /// How long the run goes on after the last command.
+    pub linger: Time,
+    pub encode: Callback,
+    pub deliver: Callback,
+    pub clock: Option<Callback>,
+}
+
+/// What the craft's state shows of a command.
+#[derive(Clone, Debug)]
+pub enum Progress {
+    Executed,
+    /// The flight code has learnt that it is complete.
+    Completed,
+    Rejected(String),
+}
+
+pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) {
+    let own = desk.clone();
+    let define = move |stem: &str, definition: Map| -> Outcome {
+        Ok(own.lock().dictionary.define(stem, &to_json(&definition.into())?)?)
+    };
+    engine
+        .register_fn("define_command", define.clone())
+        .register_fn("define_command", move |stem: &str| define(stem, Map::new()));
+
+    let (own_host, own) = (host.clone(), desk.clone());
+    engine.register_fn("mission", move |context: NativeCallContext, definition: Map| -> Outcome {
+        let mission = Mission::read(&own_host, &context, definition)?;
+        let zero = own_host.world()?.machine.now() + mission.boot;
+        if own.lock().mission.replace(mission).is_some() {
+            refuse!("a craft calls `mission` once");
+        }
+        own.lock().zero = zero;
+        Ok(())
+    });
+
+    let (own_host, own) = (host.clone(), desk.clone());
+    let report = move |tag: INT, progress: Progress| -> Outcome {
+        let time = own_host.since_zero(executive::instant(&own_host)?);
+        let Desk { progress: Some(reports), mission: Some(mission), .. } = &mut *own.lock() else { return Ok(()) };
+        reports.push((time, tag.try_into().unwrap_or(0), progress));
+        if !mission.stored {
+            // The ground may be waiting for this to send the next command.
+            executive::pause();
+        }
+        Ok(())
+    };
+    let (executed, completed) = (report.clone(), report.clone());
+    engine
+        .register_fn("command_executed", move |tag: INT| executed(tag, Progress::Executed))
+        .register_fn("command_completed", move |tag: INT| completed(tag, Progress::Completed))
+        .register_fn("command_rejected", move |tag: INT, reason: &str| report(tag, Progress::Rejected(reason.into())));
+}
+
+impl Mission {
+    fn read(host: &Host, context: &NativeCallContext, definition: Map) -> Result<Self> {
+        let known = [
+            "epoch",
+            "boot",
+            "sequences",
+            "stored",
+            "tags",
+            "give_up",
+            "completion_limit",
+            "linger",
+            "encode",
+            "deliver",
+            "clock",
+        ];
+        let mut fields = Fields::new(definition, &known)?;
+        let mission = Self {
+            epoch: Fields::needed("epoch", fields.text("epoch")?)?.parse()?,
+            boot: fields.duration("boot")?.unwrap_or(0),
+            sequences: fields.integer::<u8>("sequences")?.unwrap_or(1).into(),
+            stored: fields.flag("stored")?.unwrap_or(false),
+            tags: fields.integer("tags")?.unwrap_or(u16::MAX.into()),
+            give_up: fields.duration("give_up")?.unwrap_or(60 * SECOND) as Time,
+            completion_limit: fields.duration("completion_limit")?.unwrap_or(400 * SECOND) as Time,
+            linger: fields.duration("linger")?.unwrap_or(10 * SECOND) as Time,
+            encode: Fields::needed("encode", fields.callback("encode", host, context, 1)?)?,
+            deliver: Fields::needed("deliver", fields.callback("deliver", host, context, 1)?)?,
+            clock: fields.callback("clock", host, context, 1)?,
+        };
+        if mission.sequences == 0
+            || (mission.tags as usize) < 2 * mission.queues()
+            || mission.linger < MILLISECOND as Time
+        {
+            refuse!("a mission needs at least one sequence, two tags for each of its queues, and to linger for 1 ms");
+        }
+        Ok(mission)
+    }
+
+    /// Queue 0 holds the immediate commands, and each other one a sequence.
+    pub fn queues(&self) -> usize {
+        self.sequences + 1
+    }
+
+    /// The number by which the craft's state shows a command. Each queue goes round its own share of the tags.
+    pub fn tag(&self, queue: usize, index: usize) -> u32 {
+        (1 + queue + self.queues() * (index % (self.tags as usize / self.queues()))) as u32
+    }
+
+    /// The spacecraft clock's reading at `time`.
+    pub fn clock_at(&self, time: Time) -> Result<Option<String>> {
+        self.clock.as_ref().map(|clock| Ok(clock.call(None, [time.into()])?.to_string())).transpose()
+    }
+}

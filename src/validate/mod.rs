@@ -1,0 +1,126 @@
+//! Validation: flying sequences on a craft, and judging them by its rules.
+//!
+//! It knows no spacecraft. A craft's script supplies the dictionary, the rules and the hooks.
+
+mod flight;
+mod judge;
+mod mission;
+mod plan;
+pub mod report;
+mod rules;
+mod tracker;
+mod waivers;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use rhai::Engine;
+
+use self::flight::Flight;
+use self::mission::{Mission, Progress};
+use self::report::Report;
+use self::rules::Rules;
+use crate::executive::{Console, Executive, Host, Notice, Settings};
+use crate::formats::date::Date;
+use crate::formats::dictionary::Dictionary;
+use crate::kernel::time::Nanos;
+use crate::{Error, Result, kernel};
+
+/// Nanoseconds from time zero, the start of the sequence.
+type Time = i64;
+
+/// What to validate.
+pub struct Request {
+    pub craft: PathBuf,
+    pub sequences: Vec<PathBuf>,
+    /// Scripts of rules and monitors, run after the craft's.
+    pub extra_scripts: Vec<PathBuf>,
+    pub waivers: Vec<PathBuf>,
+    pub start: Option<Date>,
+    /// The date from which `E` tags count.
+    pub epoch: Option<Date>,
+    pub duration: Option<Nanos>,
+    /// Whether the report lists every change of device state.
+    pub events: bool,
+    pub machine: kernel::Settings,
+    pub parameters: BTreeMap<String, String>,
+}
+
+/// What a craft's scripts hand over.
+#[derive(Default)]
+pub struct Desk {
+    dictionary: Dictionary,
+    mission: Option<Mission>,
+    /// The machine's instant at which the boot will be over.
+    zero: Nanos,
+    rules: Rules,
+    /// What the hooks have seen commands do, by tag. `None` unless a sequence is being flown.
+    progress: Option<Vec<(Time, u32, Progress)>>,
+}
+
+/// Registers the script functions of validation. Outside `validate` they check their arguments and do no more.
+pub fn register(engine: &mut Engine, host: &Arc<Host>) -> Arc<Mutex<Desk>> {
+    let desk = Arc::default();
+    mission::register(engine, host, &desk);
+    rules::register(engine, host, &desk);
+    desk
+}
+
+/// Keeps the notices of a flight for its report.
+struct Clerk {
+    console: Arc<dyn Console>,
+    notices: Mutex<Vec<Notice>>,
+}
+
+impl Console for Clerk {
+    fn print(&self, line: &str) {
+        self.console.print(line);
+    }
+
+    fn notice(&self, notice: Notice) {
+        self.notices.lock().push(notice);
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.console.is_interrupted()
+    }
+
+    fn heap_size(&self) -> usize {
+        self.console.heap_size()
+    }
+}
+
+/// Flies the request. `show_progress` is told now and then how much has been flown, and how much is expected.
+pub fn validate(
+    request: &Request,
+    console: Arc<dyn Console>,
+    show_progress: &mut dyn FnMut(Nanos, Nanos),
+) -> Result<Report> {
+    let clerk = Arc::new(Clerk { console, notices: Mutex::default() });
+    let settings =
+        Settings { machine: request.machine, parameters: request.parameters.clone(), console: clerk.clone() };
+    let mut desk = Arc::default();
+    let executive = Executive::new(settings, |engine, host| desk = register(engine, host));
+    std::iter::once(&request.craft).chain(&request.extra_scripts).try_for_each(|script| executive.run_file(script))?;
+    executive.check_parameters()?;
+    let host = executive.host();
+    host.world()?.prepare()?;
+
+    let (dictionary, mission, rules) = {
+        let mut desk = desk.lock();
+        host.set_zero(desk.zero.max(host.world()?.machine.now()));
+        (std::mem::take(&mut desk.dictionary), desk.mission.clone(), std::mem::take(&mut desk.rules))
+    };
+    let missing =
+        || Error::new(format!("{} never calls `mission`, so it cannot be given commands", request.craft.display()));
+    let mission = mission.ok_or_else(missing)?;
+    let (plan, waivers) = (plan::read(request, &dictionary, &mission, host), waivers::read(request, &rules));
+    Error::gather(
+        [plan.as_ref().err(), waivers.as_ref().err()].into_iter().flatten().cloned().chain(rules.check(&dictionary)),
+    )?;
+
+    let flight = Flight::new(request, host, &desk, &clerk, &mission, plan?, rules)?;
+    flight.fly(show_progress)?.judged_with(waivers?)
+}

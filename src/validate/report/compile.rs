@@ -1,0 +1,229 @@
+//! From a finished flight to its report.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{CommandEntry, Event, Outcome, Report, Seconds, Verdict, Violation, WaiverEntry, Warning};
+use crate::Result;
+use crate::validate::Time;
+use crate::validate::flight::Flight;
+use crate::validate::judge::{Breach, rounded};
+use crate::validate::plan::Planned;
+use crate::validate::rules::{Form, NOT_EXECUTED};
+use crate::validate::tracker::Tracked;
+use crate::validate::waivers::Waiver;
+
+impl Flight<'_> {
+    pub fn judged_with(mut self, waivers: Vec<Waiver>) -> Result<Report> {
+        let (instructions, digest) = {
+            let world = self.host.world()?;
+            self.judge.finish(&world);
+            let processors = world.machine.elements().iter().filter(|element| element.is_processor());
+            let counters =
+                processors.filter_map(|element| world.machine.handle(&format!("{}.instructions", element.name)).ok());
+            (counters.map(|counter| world.machine.peek(counter).integer() as u64).sum(), world.machine.digest()?)
+        };
+        let mut violations = self.broken_rules()?;
+        violations.extend(self.late_commands()?);
+        violations.sort_by_key(|violation| violation.start);
+        let unused_waivers = self.waive(&mut violations, waivers);
+        let stands = violations.iter().any(|violation| violation.waiver.is_none());
+        let (verdict, stopped) = match &self.outcome {
+            Outcome::Flown => (if stands { Verdict::Fail } else { Verdict::Pass }, None),
+            Outcome::Interrupted => {
+                (if stands { Verdict::Fail } else { Verdict::Incomplete }, Some("interrupted".into()))
+            }
+            Outcome::Stopped(reason) => (Verdict::Fail, Some(reason.clone())),
+        };
+        Ok(Report {
+            verdict,
+            stopped,
+            craft: self.request.craft.display().to_string(),
+            sequences: self.files.iter().map(|file| file.display().to_string()).collect(),
+            start: self.start,
+            simulated_seconds: Seconds(self.now.max(0)),
+            instructions,
+            digest,
+            rules: self.judge.rules.names().map(String::from).collect::<BTreeSet<_>>().into_iter().collect(),
+            violations,
+            unused_waivers,
+            commands: self.command_entries(),
+            events: if self.request.events { self.events()? } else { Vec::new() },
+            warnings: self.all_warnings(),
+        })
+    }
+
+    fn commands(&self) -> impl Iterator<Item = &Tracked> {
+        self.queues.iter().flat_map(|queue| &queue.commands)
+    }
+
+    fn file_of(&self, command: &Planned) -> String {
+        self.files[command.file].display().to_string()
+    }
+
+    fn command_entries(&self) -> Vec<CommandEntry> {
+        let mut commands: Vec<_> = self.commands().collect();
+        commands.sort_by_key(|command| (command.planned.file, command.planned.line));
+        let entry = |Tracked { planned, due, executed, rejected, .. }: &Tracked| CommandEntry {
+            file: self.file_of(planned),
+            line: planned.line,
+            stem: planned.stem.clone(),
+            arguments: planned.arguments.clone(),
+            due: due.map(Seconds),
+            executed: executed.map(Seconds),
+            rejected: rejected.as_ref().map(|(_, reason)| reason.clone()),
+        };
+        commands.into_iter().map(entry).collect()
+    }
+
+    /// The last command with one of `stems` (or any, if there are none) that had been executed by `time`.
+    fn last_executed(&self, time: Time, stems: &[String]) -> Option<&Planned> {
+        let earlier = &self.executions[..self.executions.partition_point(|(executed, _)| *executed <= time)];
+        let mut commands = earlier.iter().rev().map(|&(_, (queue, index))| &self.queues[queue].commands[index].planned);
+        commands.find(|command| stems.is_empty() || stems.contains(&command.stem))
+    }
+
+    fn violation(
+        &self,
+        rule: &str,
+        start: Time,
+        end: Option<Time>,
+        command: Option<&Planned>,
+        message: String,
+    ) -> Result<Violation> {
+        Ok(Violation {
+            rule: rule.into(),
+            start: Seconds(start),
+            end: Seconds(end.unwrap_or(self.now)),
+            open: end.is_none(),
+            date: self.start.after(start.into()),
+            clock: self.mission.clock_at(start)?,
+            file: command.map(|command| self.file_of(command)),
+            line: command.map(|command| command.line),
+            command: command.map(|command| format!("{} {}", command.stem, command.arguments).trim_end().into()),
+            message,
+            values: BTreeMap::new(),
+            waiver: None,
+        })
+    }
+
+    fn broken_rules(&self) -> Result<Vec<Violation>> {
+        let mut violations = Vec::new();
+        for Breach { rule, start, end, blamed, values } in
+            self.judge.closed.iter().chain(self.judge.open.iter().flatten())
+        {
+            let rule = &self.judge.rules.rules[*rule];
+            let (start, end) = match rule.form {
+                Form::Never | Form::Limit { .. } => (*start, *end),
+                Form::NotAtEnd if self.outcome == Outcome::Flown => (self.now, Some(self.now)),
+                Form::NotAtEnd | Form::WarnAtEnd => continue,
+            };
+            let violation = self.violation(
+                &rule.name,
+                start,
+                end,
+                self.last_executed(*blamed, &rule.blame),
+                rule.describe(values),
+            )?;
+            let values = rule.shown.iter().map(|input| input.path.clone()).zip(values.iter().cloned()).collect();
+            violations.push(Violation { values, ..violation });
+        }
+        Ok(violations)
+    }
+
+    fn late_commands(&self) -> Result<Vec<Violation>> {
+        let fallback = [(NOT_EXECUTED.to_owned(), self.mission.give_up)];
+        let own = &self.judge.rules.deadlines;
+        let mut violations = Vec::new();
+        for (rule, allowed) in if own.is_empty() { &fallback[..] } else { own } {
+            for (queue, (index, command)) in
+                self.queues.iter().flat_map(|queue| std::iter::repeat(queue).zip(queue.commands.iter().enumerate()))
+            {
+                let Some(due) = command.due else { continue };
+                // A command that has been given up is never passed, however long its deadline.
+                let given_up = index < queue.settled && command.executed.is_none();
+                if command.executed.unwrap_or(self.now) > due + allowed || given_up {
+                    let fate = match (command.executed, &command.rejected) {
+                        (Some(executed), _) => {
+                            format!("was executed {:.3} s after it was due", Seconds(executed - due).real())
+                        }
+                        (None, Some((_, reason))) => format!("was rejected: {reason}"),
+                        (None, None) => "was never executed".into(),
+                    };
+                    let (start, message) = ((due + allowed).min(self.now), format!("{} {fate}", command.planned.stem));
+                    violations.push(self.violation(rule, start, command.executed, Some(&command.planned), message)?);
+                }
+            }
+        }
+        Ok(violations)
+    }
+
+    /// Gives each waiver the first violation that it covers and no other has taken, and returns those left over.
+    fn waive(&self, violations: &mut [Violation], waivers: Vec<Waiver>) -> Vec<WaiverEntry> {
+        let mut unused = Vec::new();
+        for waiver in waivers {
+            let covered = violations
+                .iter_mut()
+                .find(|violation| violation.waiver.is_none() && waiver.covers(violation, self.start));
+            let Waiver { place, rule, reason, .. } = waiver;
+            let entry = WaiverEntry { file: place.file.display().to_string(), line: place.line, rule, reason };
+            match covered {
+                Some(violation) => violation.waiver = Some(entry),
+                None => unused.push(entry),
+            }
+        }
+        unused
+    }
+
+    fn events(&self) -> Result<Vec<Event>> {
+        let commands = self.executions.iter().map(|&(time, (queue, index))| {
+            let command = &self.queues[queue].commands[index].planned;
+            (time, command.stem.clone(), command.arguments.clone(), Some((self.file_of(command), command.line)))
+        });
+        let logged = &self.judge.rules.logged;
+        let changes = self
+            .judge
+            .changes
+            .iter()
+            .map(|(time, variable, value)| (*time, logged[*variable].path.clone(), rounded(value), None));
+        let event = |(time, name, value, source)| {
+            Ok(Event { time: Seconds(time), clock: self.mission.clock_at(time)?, name, value, source })
+        };
+        let mut events = commands.chain(changes).map(event).collect::<Result<Vec<_>>>()?;
+        events.sort_by_key(|event| event.time);
+        Ok(events)
+    }
+
+    fn all_warnings(&mut self) -> Vec<Warning> {
+        let mut warnings = std::mem::take(&mut self.warnings);
+        for breach in self.judge.open.iter().flatten() {
+            let rule = &self.judge.rules.rules[breach.rule];
+            if let Form::WarnAtEnd = rule.form {
+                let (warning, blamed) = (
+                    Warning::new(self.now, rule.describe(&breach.values)),
+                    self.last_executed(breach.blamed, &rule.blame),
+                );
+                warnings.push(
+                    blamed
+                        .into_iter()
+                        .fold(warning, |warning, command| warning.on(&self.files[command.file], command.line)),
+                );
+            }
+        }
+        let waiting = self.queues.iter().flat_map(|queue| &queue.commands[queue.settled..]);
+        let counts = [
+            (
+                waiting.filter(|command| command.executed.is_none()).count(),
+                "command(s) had not been flown when the run ended",
+            ),
+            (self.unlisted_warnings, "more warning(s) are not listed"),
+        ];
+        warnings.extend(
+            counts
+                .iter()
+                .filter(|(count, _)| *count > 0)
+                .map(|(count, what)| Warning::new(self.now, format!("{count} {what}"))),
+        );
+        warnings.sort_by_key(|warning| warning.time);
+        warnings
+    }
+}

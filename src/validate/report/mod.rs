@@ -1,0 +1,151 @@
+//! The report of a validation. Its JSON form is its serde form.
+
+mod compile;
+mod events;
+mod junit;
+mod text;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::{Serialize, Serializer};
+
+use super::Time;
+use crate::formats::date::Date;
+use crate::kernel::Value;
+use crate::kernel::time::SECOND;
+
+/// Nanoseconds from time zero, shown as seconds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Seconds(pub Time);
+
+impl Seconds {
+    pub fn real(self) -> f64 {
+        self.0 as f64 / SECOND as f64
+    }
+}
+
+impl Serialize for Seconds {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_f64(self.real())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Pass,
+    Fail,
+    /// The user stopped the run before it had found anything.
+    Incomplete,
+}
+
+/// How the run ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Flown,
+    Interrupted,
+    /// A halt, a failed assertion or a fault ended it early.
+    Stopped(String),
+}
+
+#[derive(Serialize)]
+pub struct Report {
+    pub verdict: Verdict,
+    /// Why the run ended early, if it did.
+    pub stopped: Option<String>,
+    pub craft: String,
+    pub sequences: Vec<String>,
+    /// The date of time zero.
+    #[serde(serialize_with = "as_text")]
+    pub start: Date,
+    pub simulated_seconds: Seconds,
+    pub instructions: u64,
+    pub digest: String,
+    /// The names of the rules that were applied.
+    pub rules: Vec<String>,
+    pub violations: Vec<Violation>,
+    pub warnings: Vec<Warning>,
+    pub unused_waivers: Vec<WaiverEntry>,
+    pub commands: Vec<CommandEntry>,
+    /// Empty unless they were asked for.
+    #[serde(skip)]
+    events: Vec<Event>,
+}
+
+fn as_text<S: Serializer>(date: &Date, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(date)
+}
+
+#[derive(Serialize)]
+pub struct CommandEntry {
+    pub file: String,
+    pub line: usize,
+    pub stem: String,
+    /// As SeqN writes them.
+    pub arguments: String,
+    /// `None` if the run ended while it waited for the one before.
+    pub due: Option<Seconds>,
+    pub executed: Option<Seconds>,
+    pub rejected: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Violation {
+    pub rule: String,
+    pub start: Seconds,
+    pub end: Seconds,
+    /// It had not ended when the run did.
+    pub open: bool,
+    #[serde(serialize_with = "as_text")]
+    pub date: Date,
+    pub clock: Option<String>,
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    /// The command on that line.
+    pub command: Option<String>,
+    pub message: String,
+    pub values: BTreeMap<String, Value>,
+    pub waiver: Option<WaiverEntry>,
+}
+
+#[derive(Serialize)]
+pub struct WaiverEntry {
+    pub file: String,
+    pub line: usize,
+    pub rule: String,
+    pub reason: String,
+}
+
+#[derive(Serialize)]
+pub struct Warning {
+    pub time: Seconds,
+    pub element: Option<String>,
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    pub message: String,
+}
+
+impl Warning {
+    pub fn new(time: Time, message: String) -> Self {
+        Self { time: Seconds(time), element: None, file: None, line: None, message }
+    }
+
+    pub fn by(self, element: Option<String>) -> Self {
+        Self { element, ..self }
+    }
+
+    pub fn on(self, file: &Path, line: usize) -> Self {
+        Self { file: Some(file.display().to_string()), line: Some(line), ..self }
+    }
+}
+
+/// A command's execution, or a change of device state.
+struct Event {
+    time: Seconds,
+    clock: Option<String>,
+    name: String,
+    value: String,
+    /// A command's file and line.
+    source: Option<(String, usize)>,
+}

@@ -1,0 +1,113 @@
+//! The report as people read it.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::{Report, Seconds, Verdict, Violation, Warning};
+use crate::validate::judge::rounded;
+
+impl Display for Seconds {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{:.3}", self.real()))
+    }
+}
+
+fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+impl Report {
+    /// The verdict and the counts behind it, in one line.
+    fn summary(&self) -> String {
+        let waived = self.violations.iter().filter(|violation| violation.waiver.is_some()).count();
+        let executed = self.commands.iter().filter(|command| command.executed.is_some()).count();
+        let mut parts = vec![counted(self.violations.len() - waived, "violation")];
+        parts.extend((waived > 0).then(|| format!("{waived} waived")));
+        let others = [(self.warnings.len(), "warning"), (self.unused_waivers.len(), "unused waiver")];
+        parts.extend(others.into_iter().filter(|(count, _)| *count > 0).map(|(count, thing)| counted(count, thing)));
+        let verdict = match self.verdict {
+            Verdict::Pass => "PASS",
+            Verdict::Fail => "FAIL",
+            Verdict::Incomplete => "INCOMPLETE",
+        };
+        format!("{verdict}: {}; {executed} of {} executed", parts.join(", "), counted(self.commands.len(), "command"))
+    }
+
+    fn write_commands(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        for commands in self.commands.chunk_by(|a, b| a.file == b.file) {
+            writeln!(
+                f,
+                "\nCommands of {}\n  {:>6}  {:>12}  {:>12}  command",
+                commands[0].file, "line", "due (s)", "executed (s)"
+            )?;
+            for command in commands {
+                let [due, executed] =
+                    [command.due, command.executed].map(|time| time.map_or("never".into(), |time| time.to_string()));
+                let row =
+                    format!("  {:>6}  {due:>12}  {executed:>12}  {} {}", command.line, command.stem, command.arguments);
+                writeln!(f, "{}", row.trim_end())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Display for Report {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.summary())?;
+        if let Some(reason) = &self.stopped {
+            writeln!(f, "The run ended early: {reason}")?;
+        }
+        writeln!(f, "\nCraft   {}\nStart   {}", self.craft, self.start)?;
+        writeln!(f, "Flown   {} s, {} instructions", self.simulated_seconds, self.instructions)?;
+        writeln!(f, "Rules   {}\nDigest  {}", self.rules.join(", "), self.digest)?;
+        for violation in &self.violations {
+            write!(f, "\n{violation}")?;
+        }
+        if !self.warnings.is_empty() || !self.unused_waivers.is_empty() {
+            writeln!(f, "\nWarnings")?;
+        }
+        self.warnings.iter().try_for_each(|warning| writeln!(f, "  {warning}"))?;
+        for waiver in &self.unused_waivers {
+            writeln!(f, "  {}:{}: this waiver of {} is unused", waiver.file, waiver.line, waiver.rule)?;
+        }
+        self.write_commands(f)?;
+        writeln!(f, "\n{}", self.summary())
+    }
+}
+
+impl Display for Violation {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}{}: {}", self.rule, if self.waiver.is_some() { " (waived)" } else { "" }, self.message)?;
+        if let (Some(file), Some(line), Some(command)) = (&self.file, self.line, &self.command) {
+            writeln!(f, "  line    {file}:{line}  {command}")?;
+        }
+        match self.open {
+            true => write!(f, "  when    from {} s to the end", self.start)?,
+            false if self.end == self.start => write!(f, "  when    at {} s", self.start)?,
+            false => write!(f, "  when    from {} s to {} s", self.start, self.end)?,
+        }
+        writeln!(
+            f,
+            "; {}{}",
+            self.date,
+            self.clock.as_ref().map(|clock| format!(", clock {clock}")).unwrap_or_default()
+        )?;
+        if !self.values.is_empty() {
+            let values: Vec<_> =
+                self.values.iter().map(|(path, value)| format!("{path} = {}", rounded(value))).collect();
+            writeln!(f, "  values  {}", values.join(", "))?;
+        }
+        self.waiver
+            .iter()
+            .try_for_each(|waiver| writeln!(f, "  waiver  {}:{}  {}", waiver.file, waiver.line, waiver.reason))
+    }
+}
+
+impl Display for Warning {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "at {} s: ", self.time)?;
+        self.element.iter().try_for_each(|element| write!(f, "`{element}`: "))?;
+        f.write_str(&self.message)?;
+        self.file.iter().zip(self.line).try_for_each(|(file, line)| write!(f, " ({file}:{line})"))
+    }
+}

@@ -1,0 +1,170 @@
+//! The script functions that state flight rules. Each comes down to a condition that must never hold.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use rhai::{Dynamic, Engine, Map, NativeCallContext};
+
+use super::{Desk, Time};
+use crate::error::refuse;
+use crate::executive::monitors::{Condition, Input};
+use crate::executive::{Fields, Host, Outcome, duration, paths, place_of};
+use crate::formats::dictionary::Dictionary;
+use crate::{Error, Place, Result};
+
+/// The rule that a command breaks by being given up, on a craft that sets no deadline of its own.
+pub const NOT_EXECUTED: &str = "COMMAND_NOT_EXECUTED";
+
+const COMMON_OPTIONS: [&str; 4] = ["message", "show", "blame", "blame_from"];
+
+pub enum Form {
+    /// It is broken while the condition holds.
+    Never,
+    /// The same, for the first of the shown variables going past these.
+    Limit { min: Option<f64>, max: Option<f64> },
+    /// It is broken if the condition holds when the run ends.
+    NotAtEnd,
+    /// The same, but only a warning.
+    WarnAtEnd,
+}
+
+pub struct Rule {
+    pub name: String,
+    pub form: Form,
+    pub broken: Condition,
+    /// `{path}` stands for a shown variable's value.
+    pub message: Option<String>,
+    /// The variables whose values go with a violation.
+    pub shown: Vec<Input>,
+    /// The stems that can be to blame; none stands for all.
+    pub blame: Vec<String>,
+    /// The command to blame is the last one when this became true, not when the violation began.
+    pub blame_from: Option<Condition>,
+    place: Option<Place>,
+}
+
+#[derive(Default)]
+pub struct Rules {
+    pub rules: Vec<Rule>,
+    /// Each deadline's rule, and how long a command may be due without being executed.
+    pub deadlines: Vec<(String, Time)>,
+    /// The variables that are device state.
+    pub logged: Vec<Input>,
+}
+
+impl Rules {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let of_state = self.rules.iter().filter(|rule| !matches!(rule.form, Form::WarnAtEnd)).map(|rule| &*rule.name);
+        of_state
+            .chain(self.deadlines.iter().map(|(name, _)| &**name))
+            .chain(self.deadlines.is_empty().then_some(NOT_EXECUTED))
+    }
+
+    /// An error for each stem that a rule blames and the dictionary lacks.
+    pub fn check(&self, dictionary: &Dictionary) -> Vec<Error> {
+        let blamed = self.rules.iter().flat_map(|rule| rule.blame.iter().map(move |stem| (rule, stem)));
+        let unknown = blamed.filter(|(_, stem)| dictionary.stems().all(|known| known != *stem));
+        unknown
+            .map(|(rule, stem)| rule.place.iter().fold(Error::unknown("stem", stem, dictionary.stems()), Error::or_at))
+            .collect()
+    }
+}
+
+#[derive(Clone)]
+struct Registrar(Arc<Host>, Arc<Mutex<Desk>>);
+
+impl Registrar {
+    fn add(
+        &self,
+        context: &NativeCallContext,
+        name: &str,
+        form: Form,
+        broken: Condition,
+        mut options: Fields,
+    ) -> Outcome {
+        let mut shown = broken.inputs();
+        let message = options.text("message")?;
+        let placeholders =
+            message.iter().flat_map(|message| message.split('{').skip(1)).filter_map(|rest| rest.split_once('}'));
+        for path in placeholders.map(|(path, _)| path.into()).chain(options.read("show", paths)?.unwrap_or_default()) {
+            if shown.iter().all(|input| input.path != path) {
+                shown.push(Input::new(&*self.0.world()?, &path)?);
+            }
+        }
+        let (blame, blame_from) =
+            (options.read("blame", paths)?.unwrap_or_default(), options.get("blame_from", "a condition")?);
+        let rule =
+            Rule { name: name.into(), form, broken, message, shown, blame, blame_from, place: place_of(context) };
+        self.with_rules(|rules| rules.rules.push(rule))
+    }
+
+    fn with_rules(&self, action: impl FnOnce(&mut Rules)) -> Outcome {
+        let mut desk = self.1.lock();
+        if desk.progress.is_some() {
+            refuse!("rules are stated before the flight begins");
+        }
+        action(&mut desk.rules);
+        Ok(())
+    }
+
+    fn limit(&self, context: &NativeCallContext, name: &str, path: &str, options: Map) -> Outcome {
+        let mut options = Fields::new(options, &[&COMMON_OPTIONS[..], &["min", "max"]].concat())?;
+        let number = |value: Dynamic| {
+            let number = value.as_float().or(value.as_int().map(|integer| integer as f64));
+            number.map_err(|found| Error::new(format!("expected a number, not {found}")))
+        };
+        let (min, max) = (options.read("min", number)?, options.read("max", number)?);
+        let input = Input::new(&*self.0.world()?, path)?;
+        let beyond = |bound: Option<f64>, side| {
+            bound.map(|bound| Condition::compare(input.clone(), side, bound.into())).transpose()
+        };
+        let broken = match (beyond(min, Ordering::is_lt)?, beyond(max, Ordering::is_gt)?) {
+            (Some(below), Some(above)) if min <= max => below.or(above)?,
+            (Some(one), None) | (None, Some(one)) => one,
+            _ => refuse!("a limit needs `min`, `max`, or both in order"),
+        };
+        self.add(context, name, Form::Limit { min, max }, broken, options)
+    }
+}
+
+pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) {
+    let registrar = Registrar(host.clone(), desk.clone());
+    // Each kind of rule is registered with options, and without.
+    macro_rules! rule {
+        ($function:literal, $form:expr, |$($argument:ident: $type:ty),*| $broken:expr) => {
+            let own = registrar.clone();
+            let add = move |context: NativeCallContext, name: &str, $($argument: $type,)* options: Map| {
+                let broken: Result<Condition> = $broken;
+                own.add(&context, name, $form, broken?, Fields::new(options, &COMMON_OPTIONS)?)
+            };
+            engine.register_fn($function, add.clone());
+            engine.register_fn($function, move |context: NativeCallContext, name: &str, $($argument: $type),*| {
+                add(context, name, $($argument,)* Map::new())
+            });
+        };
+    }
+    rule!("never", Form::Never, |state: Condition| Ok(state));
+    rule!("never_while", Form::Never, |state: Condition, other: Condition| state.and(other));
+    rule!("at_least_after", Form::Never, |state: Condition, time: Dynamic, first: Condition| {
+        state.and(first.held_for(duration(&time)?)?.negated()?)
+    });
+    rule!("at_most", Form::Never, |state: Condition, time: Dynamic| state.held_for(duration(&time)?));
+    rule!("end_state", Form::NotAtEnd, |required: Condition| required.negated());
+    rule!("warn_at_end", Form::WarnAtEnd, |state: Condition| Ok(state));
+
+    let own = registrar.clone();
+    engine.register_fn("limit", move |context: NativeCallContext, name: &str, path: &str, options: Map| {
+        own.limit(&context, name, path, options)
+    });
+    let own = registrar.clone();
+    engine.register_fn("command_deadline", move |name: &str, time: Dynamic| {
+        let time = duration(&time)? as Time;
+        own.with_rules(|rules| rules.deadlines.push((name.into(), time)))
+    });
+    engine.register_fn("log_changes", move |logged: Dynamic| {
+        let world = registrar.0.world()?;
+        let inputs = paths(logged)?.iter().map(|path| Input::new(&world, path)).collect::<Result<Vec<_>>>()?;
+        registrar.with_rules(|rules| rules.logged.extend(inputs))
+    });
+}

@@ -1,0 +1,114 @@
+//! When each command of a queue was due, executed and given up.
+
+use super::Time;
+use super::mission::{Mission, Progress};
+use super::plan::{Origin, Planned};
+
+pub struct Tracked {
+    pub planned: Planned,
+    pub due: Option<Time>,
+    /// When it and all before it were due.
+    all_due: Time,
+    pub executed: Option<Time>,
+    completed: Option<Time>,
+    pub rejected: Option<(Time, String)>,
+}
+
+impl Tracked {
+    /// When it is given up unless it has been executed. It must be due.
+    fn give_up_time(&self, mission: &Mission) -> Time {
+        let limit = self.all_due + mission.give_up;
+        self.rejected.as_ref().map_or(limit, |(time, _)| (*time).clamp(self.all_due, limit))
+    }
+
+    /// When it was executed or is given up, as far as is known.
+    fn settled(&self, mission: &Mission) -> Time {
+        self.executed.unwrap_or(Time::MAX).min(self.give_up_time(mission))
+    }
+
+    /// When a command that waits for it stops waiting, as far as is known.
+    fn end(&self, mission: &Mission) -> Time {
+        let settled = self.settled(mission);
+        let limit = if self.executed == Some(settled) { settled + mission.completion_limit } else { settled };
+        self.completed.map_or(limit, |completed| completed.min(limit))
+    }
+}
+
+/// One sequence, or the immediate commands. Each count runs from the front.
+pub struct Queue {
+    pub commands: Vec<Tracked>,
+    pub delivered: usize,
+    /// Those whose due time is known.
+    timed: usize,
+    /// Those that have been executed or given up.
+    pub settled: usize,
+    last_settled: Time,
+    anchor: Time,
+}
+
+impl Queue {
+    pub fn new(planned: Vec<Planned>) -> Self {
+        let track =
+            |planned| Tracked { planned, due: None, all_due: 0, executed: None, completed: None, rejected: None };
+        Self {
+            commands: planned.into_iter().map(track).collect(),
+            delivered: 0,
+            timed: 0,
+            settled: 0,
+            last_settled: 0,
+            anchor: 0,
+        }
+    }
+
+    /// Takes in a report. False if the command had been executed before.
+    pub fn note(&mut self, index: usize, time: Time, progress: Progress) -> bool {
+        let command = &mut self.commands[index];
+        match progress {
+            Progress::Executed if command.executed.is_some() => return false,
+            Progress::Executed => command.executed = Some(time),
+            Progress::Completed => drop(command.completed.get_or_insert(time)),
+            Progress::Rejected(reason) => drop(command.rejected.get_or_insert((time, reason))),
+        }
+        true
+    }
+
+    /// Works out all that the reports up to `now` settle.
+    pub fn advance(&mut self, now: Time, mission: &Mission) {
+        while let Some(command) = self.commands.get(self.timed) {
+            let previous = self.timed.checked_sub(1).map(|index| &self.commands[index]);
+            if let (Origin::Completion, Some(previous)) = (command.planned.origin, previous) {
+                if previous.end(mission) > now {
+                    break;
+                }
+                self.anchor = previous.end(mission);
+            }
+            let due = command.planned.offset + if command.planned.origin == Origin::Zero { 0 } else { self.anchor };
+            // Nothing is given up for time that passed before the start.
+            let all_due = previous.map_or(0, |previous| previous.all_due).max(due);
+            (self.commands[self.timed].due, self.commands[self.timed].all_due) = (Some(due), all_due);
+            self.timed += 1;
+        }
+        while let Some(time) = self.commands[..self.timed].get(self.settled).map(|command| command.settled(mission))
+            && time <= now
+        {
+            (self.settled, self.last_settled) = (self.settled + 1, self.last_settled.max(time));
+        }
+    }
+
+    /// When its last command was executed or given up, once all have been.
+    pub fn finished(&self) -> Option<Time> {
+        (self.settled == self.commands.len()).then_some(self.last_settled)
+    }
+
+    /// When the next command to deliver is due or, while that is unknown, when the wait for it ends.
+    pub fn next_due(&self, mission: &Mission) -> Option<Time> {
+        let next = self.commands.get(self.delivered)?;
+        Some(next.due.unwrap_or_else(|| self.commands[self.timed - 1].end(mission)))
+    }
+
+    /// The soonest that a quarter of the commands on board could have left room.
+    pub fn next_room(&self) -> Time {
+        let on_board = self.delivered.saturating_sub(self.settled);
+        if on_board == 0 { Time::MIN } else { self.commands[self.settled + on_board / 4].planned.earliest }
+    }
+}

@@ -1,0 +1,117 @@
+//! Waivers: each accepts one violation, for a stated reason.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::report::Violation;
+use super::rules::Rules;
+use super::{Request, Time};
+use crate::formats::date::Date;
+use crate::kernel::time::{SECOND, parse_duration};
+use crate::{Error, Place, Result, files};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WaiverFile {
+    #[serde(default)]
+    waiver: Vec<toml::Spanned<Entry>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entry {
+    rule: String,
+    file: Option<PathBuf>,
+    line: Option<usize>,
+    from: toml::Value,
+    to: toml::Value,
+    reason: String,
+}
+
+#[derive(Clone, Copy)]
+enum Bound {
+    FromZero(Time),
+    Date(Date),
+}
+
+impl Bound {
+    fn read(value: &toml::Value) -> Result<Self> {
+        let from_seconds = |seconds: f64| Ok(Self::FromZero((seconds * SECOND as f64).round() as Time));
+        match value {
+            toml::Value::Integer(seconds) => from_seconds(*seconds as f64),
+            toml::Value::Float(seconds) if seconds.is_finite() => from_seconds(*seconds),
+            toml::Value::Datetime(date) => date.to_string().parse().map(Self::Date),
+            toml::Value::String(text) if text.contains('-') => text.parse().map(Self::Date),
+            toml::Value::String(text) => parse_duration(text).map(|time| Self::FromZero(time as Time)),
+            _ => Err(Error::new("`from` and `to` are seconds from the start, durations such as \"90 min\", or dates")),
+        }
+    }
+
+    fn time(self, start: Date) -> i128 {
+        match self {
+            Self::FromZero(time) => time.into(),
+            Self::Date(date) => date.since(start),
+        }
+    }
+}
+
+pub struct Waiver {
+    pub place: Place,
+    pub rule: String,
+    pub reason: String,
+    /// The sequence and its line; `None` is for a violation that has no line.
+    source: Option<(PathBuf, usize)>,
+    window: [Bound; 2],
+}
+
+impl Waiver {
+    /// Whether the violation is of this rule and line, and lies wholly in the window.
+    pub fn covers(&self, violation: &Violation, start: Date) -> bool {
+        let [from, to] = self.window.map(|bound| bound.time(start));
+        let source = violation.file.as_deref().map(Path::new).zip(violation.line);
+        violation.rule == self.rule
+            && source == self.source.as_ref().map(|(file, line)| (&**file, *line))
+            && from <= violation.start.0.into()
+            && i128::from(violation.end.0) <= to
+    }
+}
+
+pub fn read(request: &Request, rules: &Rules) -> Result<Vec<Waiver>> {
+    let (mut waivers, mut errors) = (Vec::new(), Vec::new());
+    for path in &request.waivers {
+        let text = files::read_text(path)?;
+        let line_starts: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
+        let place =
+            |offset: usize| Place { file: path.clone(), line: 1 + line_starts.partition_point(|&end| end < offset) };
+        let parsed: WaiverFile = toml::from_str(&text)
+            .map_err(|cause| Error::new(cause.message()).or_at(&place(cause.span().map_or(0, |span| span.start))))?;
+        for entry in parsed.waiver {
+            let place = place(entry.span().start);
+            match check(entry.into_inner(), place.clone(), request, rules) {
+                Ok(waiver) => waivers.push(waiver),
+                Err(error) => errors.push(error.or_at(&place)),
+            }
+        }
+    }
+    Error::gather(errors).map(|()| waivers)
+}
+
+fn check(entry: Entry, place: Place, request: &Request, rules: &Rules) -> Result<Waiver> {
+    if rules.names().all(|name| name != entry.rule) {
+        return Err(Error::unknown("rule", &entry.rule, rules.names().collect::<std::collections::BTreeSet<_>>()));
+    }
+    if entry.reason.trim().is_empty() {
+        return Err(Error::new("a waiver needs a reason"));
+    }
+    let named = |sequence: &&PathBuf| entry.file.as_ref().is_none_or(|file| sequence.ends_with(file));
+    let source = match (entry.line, &request.sequences.iter().filter(named).collect::<Vec<_>>()[..]) {
+        (None, _) => None,
+        (Some(line), [sequence]) => Some(((*sequence).clone(), line)),
+        // It is for a sequence that is not being flown, and will be reported as unused.
+        (Some(line), []) => Some((entry.file.unwrap_or_default(), line)),
+        (Some(_), _) => return Err(Error::new("with several sequences, a waiver's `file` must pick out one")),
+    };
+    let window = [Bound::read(&entry.from)?, Bound::read(&entry.to)?];
+    Ok(Waiver { place, rule: entry.rule, reason: entry.reason, source, window })
+}
