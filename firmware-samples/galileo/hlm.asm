@@ -1,0 +1,250 @@
+; Flight code of the high-level module (HLM) of the Galileo-like craft.
+;
+; In every RTI it carries out the commands in its own mailbox, advances the
+; spacecraft clock, issues the stored commands that are due, sends a telemetry
+; frame, starts the bus, and files what the uplink has brought.
+MODULE  EQU     0
+        INCL    "common.inc"
+
+; Registers, besides those of common.inc.
+SUB     EQU     7               ; a subroutine's program counter
+W       EQU     10              ; a second pointer into the page of variables
+Q       EQU     11              ; points into a queue's control block
+AT      EQU     12              ; points anywhere
+LIST    EQU     13              ; the end of the bus list so far
+N       EQU     14              ; a count or a time
+UP      EQU     15              ; the next record in the uplink ring
+
+; Ports.
+BUS     EQU     3               ; OUT starts the bus list at this low address
+BUSPAGE EQU     4               ; OUT sets the high address
+RADIO   EQU     5               ; OUT queues a byte for the downlink
+CROSS_A EQU     6               ; OUT tells both strings how many memory commands
+CROSS_B EQU     7               ;   this one has done; INP reads A's and B's counts
+
+; The rest of this module's status.
+MEMORY_DONE   EQU VARS+4        ; memory commands carried out, modulo 128
+NO_OPS        EQU VARS+5        ; modulo 128
+REJECTIONS    EQU VARS+6
+COMPLETIONS   EQU VARS+7        ; completions that a queue has waited for
+
+; Each of the last three counts is advanced just after its tag is set.
+NO_OP_TAG     EQU VARS+8
+REJECTED_TAG  EQU VARS+0AH
+COMPLETED_TAG EQU VARS+0CH
+ATTEND        EQU VARS+38H      ; the sequencer has work in the next RTI
+WAKE          EQU VARS+39H      ; the low byte of the RTI in which a command is due
+FILL_HEAD     EQU VARS+3AH      ; low addresses in FILLS
+FILL_TAIL     EQU VARS+3BH
+FRAME_AT      EQU VARS+3CH      ; where in DBUM the next engineering frame goes
+
+; The engineering frame: the three modules' status as the bus gathers it, and
+; the clock.
+GATHERED EQU    VARS+40H
+RIM      EQU    GATHERED+18H    ; three bytes: major frames of 91 minor ones
+MOD91    EQU    GATHERED+1BH    ; minor frames of 10 RTIs
+MOD10    EQU    GATHERED+1CH
+TICKS    EQU    GATHERED+1DH    ; four bytes: RTIs since boot
+
+; The devices that are the HLMs themselves.
+NO_OP    EQU    NO_OPS-VARS
+MEMORY_A EQU    21H
+MEMORY_B EQU    22H
+
+SENT    EQU     VARS+68H        ; for each device, the commands issued to it
+OUTBOX  EQU     VARS+0A0H       ; the next mailbox
+
+QUEUES  EQU     2200H           ; the sequencer's control blocks
+FILLS   EQU     2300H           ; the fills under way
+LISTS   EQU     2400H           ; the bus lists
+STORE   EQU     7000H           ; 4K of records for each queue; from 8000H it is BUM
+DBUM    EQU     0C000H          ; 8K: the last 256 engineering frames
+RING    EQU     0E000H          ; the uplink's 256 bytes, which appear twice
+
+; A transaction in a bus list is the operation and terminal, then four words:
+; the terminal's address, the count, a tag, and the HLM's address.
+READ      EQU   20H
+WRITE     EQU   40H
+FILL_OP   EQU   60H             ; writes the last byte of the transaction over and over
+EVERYONE  EQU   31              ; a module's terminal is its number plus one
+ONE_BYTE  EQU   LISTS           ; a list of one transaction
+MAIN_LIST EQU   LISTS+10H       ; three reads of status, then what this RTI adds
+ADDED     EQU   MAIN_LIST+27
+
+SYNC    EQU     0EBH
+
+GOSUB   MACRO   ROUTINE
+        LOAD    SUB,ROUTINE
+        SEP     SUB
+        ENDM
+
+; Appends a constant to the bus list.
+APPEND  MACRO   CONSTANT
+        LDI     CONSTANT
+        STR     LIST
+        INC     LIST
+        ENDM
+
+; Copies the tag that FROM points at to a variable, and advances its count.
+REPORT  MACRO   FROM,TAG,COUNT
+        POINT   W,TAG
+        COPY    FROM,W,2
+        POINT   W,COUNT
+        LDN     W
+        ADI     1
+        ANI     7FH
+        STR     W
+        ENDM
+
+; The foreground, which common.inc has begun.
+        OPEN    CLOCK
+        LBR     CARRY_OUT
+
+CLOCK   POINT   LIST,ADDED
+        POINT   V,MOD10
+        BUMP    V
+        XRI     10
+        LBZ     MINOR_FRAME
+TICK    POINT   V,TICKS+3
+        BUMP    V
+        LBDF    CARRY_TICKS
+
+; The sequencer is skipped unless it has asked for this RTI.
+DUE_NOW LDN     V
+        STR     SP
+        POINT   V,ATTEND
+        LDA     V
+        LBNZ    SEQUENCE
+        LDN     V
+        SEX     SP
+        XOR
+        LBZ     SEQUENCE
+
+FILLING POINT   V,FILL_HEAD
+        SEX     V
+        LDXA
+        XOR
+        LBNZ    FILL_MORE
+LISTED  LDI     0
+        STR     LIST
+
+; A telemetry frame is eleven bytes, which makes 1,320 bit/s: the sync byte,
+; the low byte of TICKS, the quarter of the engineering frame that its two low
+; bits choose, and a byte that brings the sum of all but the first to 0FFH.
+        SEND    RADIO,SYNC
+        POINT   V,TICKS+3
+        SEX     V
+        LDN     V
+        PLO     N
+        OUT     RADIO
+        ANI     3
+        SHL
+        SHL
+        SHL
+        ADI     LOW GATHERED
+        PLO     V
+        GLO     N
+        REPT    8
+        ADD
+        OUT     RADIO
+        ENDM
+        XRI     0FFH
+        SEX     SP
+        STR     SP
+        OUT     RADIO
+        DEC     SP
+
+        SEND    BUS,LOW MAIN_LIST
+
+; DMA stores the uplink at R0. The ring appears twice, so putting R0 back in
+; its first page at any moment loses nothing.
+UPLINK  LDI     HIGH RING
+        PHI     0
+        GLO     0
+        SEX     SP
+        STR     SP
+        GLO     UP
+        SD
+        ANI     0F0H            ; whole records waiting
+        LBNZ    FILE
+        LBR     LEAVE
+
+CARRY_TICKS
+        REPT    3
+        DEC     V
+        LDN     V
+        ADCI    0
+        STR     V
+        ENDM
+        POINT   V,TICKS+3
+        LBR     DUE_NOW
+
+; Every ten RTIs: advances the slower fields of the clock, and has the bus copy
+; the engineering frame to DBUM.
+MINOR_FRAME
+        STR     V               ; D is zero
+        DEC     V
+        BUMP    V
+        SMI     91
+        LBNZ    KEEP_FRAME
+        STR     V               ; D is zero, and DF is set
+        REPT    3
+        DEC     V
+        LDN     V
+        ADCI    0
+        STR     V
+        ENDM
+KEEP_FRAME
+        APPEND  WRITE+1
+        POINT   V,FRAME_AT+1
+        LDN     V
+        ADI     20H
+        STR     V
+        DEC     V
+        LDN     V
+        ADCI    0
+        ANI     1FH
+        ORI     HIGH DBUM
+        STR     V
+        COPY    V,LIST,2
+        LOAD    AT,FRAME_COPY
+        COPY    AT,LIST,6
+        LBR     TICK
+
+FRAME_COPY
+        WORD    20H,0,GATHERED
+
+        INCL    "memory.inc"
+        INCL    "sequencer.inc"
+        INCL    "uplink.inc"
+
+SETUP   LOAD    W,VARS
+        LOAD    UP,RING
+        LOAD    Q,QUEUES
+NO_QUEUE
+        LDI     0
+        STR     Q
+        GLO     Q
+        ADI     1
+        PLO     Q
+        LBNZ    NO_QUEUE
+        LOAD    LIST,MAIN_LIST
+        LOAD    AT,STATUS_READS
+FIRST_LIST
+        COPY    AT,LIST,1
+        GLO     LIST
+        XRI     LOW ADDED
+        LBNZ    FIRST_LIST
+        SEX     BACK
+        OUT     BUSPAGE
+        BYTE    HIGH LISTS
+        LBR     READY
+
+STATUS_READS
+        BYTE    READ+1
+        WORD    VARS,8,0,GATHERED
+        BYTE    READ+2
+        WORD    VARS,8,0,GATHERED+8
+        BYTE    READ+3
+        WORD    VARS,8,0,GATHERED+10H
+        END

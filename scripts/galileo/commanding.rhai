@@ -1,0 +1,130 @@
+// How `validate` commands the craft: the records that its flight code takes, the uplink, the clock, and where
+// its state shows what has become of each command. The layouts are those of firmware-samples/galileo.
+
+import "hardware" as hardware;
+
+const SECOND = 1_000_000_000;
+const RTIS_A_SECOND = 15;
+
+// Long enough to fill all five queues through the uplink.
+const BOOT = 12 * SECOND;
+
+// A device's number is the place of its status byte in the engineering frame.
+const DEVICE = #{ power: 0x0C, recorder: 0x0E, camera: 0x14, platform: 0x16 };
+
+fn word(number) {
+    [number >> 8, number & 0xFF]
+}
+
+fn load_mask(names) {
+    let mask = 0;
+    for (load, bit) in hardware::LOADS {
+        if load.name in names { mask |= 1 << bit; }
+    }
+    mask
+}
+
+fn for_device(device, first, second) {
+    [global::DEVICE[device]] + word(first) + word(second) + [0, 0]
+}
+
+fn for_memory(args, count) {
+    let number = hardware::MODULES.index_of(|part| args.computer.starts_with(part.title));
+    let size = hardware::MODULES[number].ram;
+    if args.address + count > size {
+        throw `the RAM of ${args.computer} ends at 0x${(size - 1).to_hex().to_upper()}`;
+    }
+    let device = if args.computer.ends_with("A") { hardware::SYMBOLS.MEMORY_A } else { hardware::SYMBOLS.MEMORY_B };
+    [device, number + 1] + word(args.address) + word(count) + [args.value]
+}
+
+// A command's device, then its six bytes of arguments.
+fn action(stem, args) {
+    switch stem {
+        "NO_OP" => [hardware::SYMBOLS.NO_OP, 0, 0, 0, 0, 0, 0],
+        "POWER" if args.state == "ON" => for_device("power", load_mask([args.load.to_lower()]), 0),
+        "POWER" => for_device("power", 0, load_mask([args.load.to_lower()])),
+        "SAFE" => for_device("power", 0, load_mask(["camera", "spectrometer", "magnetometer", "recorder"])),
+        "SCAN_SLEW" => for_device("platform", args.cone, args.clock),
+        "CAMERA_SHUTTER" => for_device("camera", args.ms, 0),
+        "RECORDER" => for_device("recorder", ["STOP", "RECORD", "PLAYBACK"].index_of(args.mode), 0),
+        "MEM_WRITE" => for_memory(args, 1),
+        "MEM_FILL" => for_memory(args, args.count),
+        _ => throw "the flight code has no such command",
+    }
+}
+
+fn encode(command) {
+    let origin = #{ zero: 0x00, anchor: 0x10, completion: 0x20 }[command.from];
+    let time = if origin == 0 { global::BOOT + max(command.nanoseconds, 0) } else { command.nanoseconds };
+    let scaled = time * global::RTIS_A_SECOND;
+    let rtis = (scaled + global::SECOND - 1) / global::SECOND;
+    let order = 255 - (rtis * global::SECOND - scaled) * 256 / global::SECOND;
+
+    let action = action(command.stem, command.args);
+    let record = [origin + command.queue] + word(rtis >> 16) + word(rtis & 0xFFFF) + [order, action.shift()];
+    record += word(command.tag) + action;
+    let sum = 0;
+    for byte in record { sum += byte; }
+    record + [(0xFF - sum) & 0xFF]
+}
+
+// A queue holds 255 records. The ground goes by the string that has taken more, as the other may be dead.
+fn deliver(command) {
+    let taken = hardware::SYMBOLS.QUEUES + 32 * command.queue + hardware::SYMBOLS.TAKEN;
+    for string in hardware::STRINGS {
+        if ((command.index - peek(`${string}.hlm.ram.data[${taken}]`)) & 0xFF) < 255 {
+            inject("uplink.send", command.bytes);
+            return true;
+        }
+    }
+    false
+}
+
+// Major frames, minor frames, RTIs, and eighths of an RTI.
+fn clock(nanoseconds) {
+    let eighths = max(global::BOOT + nanoseconds, 0) * 8 * global::RTIS_A_SECOND / global::SECOND;
+    let padded = |number, digits| `0000000${number}`.sub_string(-digits);
+    `${padded.call(eighths / 7280, 8)}:${padded.call(eighths / 80 % 91, 2)}:${eighths / 8 % 10}:${eighths % 8}`
+}
+
+mission(#{
+    epoch: "2030-001T00:00:00",
+    boot: BOOT,
+    sequences: 4,
+    stored: true,
+    give_up: "60 s",
+    completion_limit: "400 s",
+    linger: "10 s",
+    encode: encode,
+    deliver: deliver,
+    clock: clock,
+});
+
+// Devices and bus adapters count the commands that they take, and keep the last one's tag.
+fn follow_device(name) {
+    on_change([`${name}.commands`, `${name}.tag`], |seen| command_executed(seen[1]));
+}
+
+// The prime HLM sets a tag in its RAM, and then advances a count.
+fn follow_hlm(string, bit, count, tag, report) {
+    let bytes = [hardware::SYMBOLS[count], hardware::SYMBOLS[tag], hardware::SYMBOLS[tag] + 1];
+    let paths = bytes.map(|address| `${string}.hlm.ram.data[${address}]`) + ["prime.output"];
+    let last = 0;
+    on_change(paths, |seen| {
+        if seen[0] == ((last + 1) & 0x7F) && seen[3][bit] { report.call(seen[1] * 256 + seen[2]); }
+        last = seen[0];
+    });
+}
+
+for device in DEVICE.keys() {
+    follow_device(device);
+}
+for (string, bit) in hardware::STRINGS {
+    for part in hardware::MODULES {
+        follow_device(`${string}.${part.name}.adapter`);
+    }
+    follow_hlm(string, bit, "NO_OPS", "NO_OP_TAG", |tag| command_executed(tag));
+    follow_hlm(string, bit, "COMPLETIONS", "COMPLETED_TAG", |tag| command_completed(tag));
+    follow_hlm(string, bit, "REJECTIONS", "REJECTED_TAG", |tag| command_rejected(tag, "a bad checksum, or a full queue"));
+}

@@ -1,0 +1,151 @@
+// The data system and the devices.
+//
+//   uplink --+--> a.hlm ==bus== a.llm1 --> power, recorder
+//            |             \=== a.llm2 --> camera, platform
+//            +--> b.hlm ==bus== b.llm1, b.llm2, which reach the same devices when B is prime
+
+const FIRMWARE = "../../firmware-samples/galileo";
+const SCRUB = parameter("scrub", false);
+
+// In the order of their bits in a power command.
+export const LOADS = [
+    #{ name: "camera", watts: 25 },
+    #{ name: "spectrometer", watts: 15 },
+    #{ name: "magnetometer", watts: 5 },
+    #{ name: "recorder", watts: 20 },
+    #{ name: "transmitter", watts: 80 },
+    #{ name: "heater_a", watts: 40 },
+    #{ name: "heater_b", watts: 40 },
+];
+
+// In the order of their terminals on the bus, which count from 1.
+export const MODULES = [
+    #{ name: "hlm", title: "HLM1", ram: 0x8000, devices: [] },
+    #{ name: "llm1", title: "LLM1", ram: 0x4000, devices: ["power", "recorder"] },
+    #{ name: "llm2", title: "LLM2", ram: 0x4000, devices: ["camera", "platform"] },
+];
+
+export const STRINGS = ["a", "b"];
+
+// What every module has: a processor with its RAM and flight code, the RTI, a pacer and a bus adapter.
+fn computer(options, source) {
+    create("cdp1802", "cpu", #{ clock: "1.6128 MHz" });
+    create("ram", "ram", #{ size: global::MODULES[options.number].ram });
+    create("interrupts", "interrupts", #{ inputs: 1 });
+    create("timer", "pacer", #{ clock: "100 kHz", reload: 200 });
+    create("block_bus_adapter", "adapter", #{ terminal: options.number + 1 });
+    splice("cpu.memory", "ram.bus");
+    splice("adapter.memory", "ram.bus");
+    splice("cpu.io", "interrupts.registers", #{ at: 1, size: 1 });
+    splice("cpu.io", "pacer.registers", #{ at: 2, size: 1 });
+    splice("interrupts.out", "cpu.interrupt");
+    splice("pacer.expired", "cpu.ef2");
+    alias("rti", "interrupts.pulse0");
+    let defines = #{ MODULE: options.number, STRING: options.string, SCRUB: global::SCRUB };
+    load("ram", `${global::FIRMWARE}/${source}`, #{ defines: defines })
+}
+
+// The symbols of the HLM's flight code, for the scripts that read its state.
+let symbols = #{};
+
+define_assembly("high_level_module", #{
+    help: "A computer with bulk memory, a bus controller, the uplink and the downlink",
+    options: #{ string: 0, number: 0 },
+    build: |options| {
+        symbols = computer(options, "hlm.asm");
+
+        create("ram", "bum", #{ size: 0x4000 });
+        create("ram", "dbum", #{ size: 0x2000 });
+        splice("cpu.memory", "bum.bus", #{ at: 0x8000 });
+        splice("cpu.memory", "dbum.bus", #{ at: 0xC000 });
+        splice("adapter.memory", "dbum.bus", #{ at: 0xC000 });
+
+        create("block_bus_controller", "controller");
+        splice("controller.memory", "ram.bus");
+        splice("cpu.io", "controller.registers", #{ at: 3 });
+
+        create("dma_channel", "decoder");
+        create("ram", "ring", #{ size: 256 });
+        splice("decoder.dma_in", "cpu.dma_in");
+        splice("cpu.memory", "ring.bus", #{ at: 0xE000 });
+        splice("cpu.memory", "ring.bus", #{ at: 0xE100 });
+
+        create("serial", "downlink", #{ baud: 2400 });
+        splice("cpu.io", "downlink.registers", #{ at: 5, size: 1 });
+
+        create("io_port", "from_a");
+        create("io_port", "from_b");
+        splice("cpu.io", "from_a.registers", #{ at: 6 });
+        splice("cpu.io", "from_b.registers", #{ at: 7 });
+        alias("memory_commands", "from_a.out");
+    },
+});
+
+define_assembly("low_level_module", #{
+    help: "A computer that commands two devices and reads their status",
+    options: #{ string: 0, number: 1 },
+    build: |options| {
+        computer(options, "llm.asm");
+        create("command_port", "commands", #{ outputs: 2, enabled: false });
+        splice("cpu.io", "commands.registers", #{ at: 3 });
+        for n in 0..2 {
+            create("io_port", `status${n}`, #{ bits: 32 });
+            splice("cpu.memory", `status${n}.registers`, #{ at: 0x7000 + 2 * n, size: 2 });
+        }
+    },
+});
+
+define_assembly("string", #{
+    help: "A high-level module and two low-level ones, on a bus of their own",
+    options: #{ number: 0 },
+    build: |options| {
+        for (part, number) in MODULES {
+            let kind = if number == 0 { "high_level_module" } else { "low_level_module" };
+            create(kind, part.name, #{ string: options.number, number: number });
+            splice("hlm.controller.bus", `${part.name}.adapter.bus`, #{ latency: "2 us" });
+        }
+    },
+});
+
+create("clock", "rti", #{ period: "1/15 s" });
+create("serial", "uplink", #{ baud: 19200, queue: 65536 });
+
+// Bit 0 lets string A drive the devices, and bit 1 string B.
+create("latch", "prime", #{ bits: 2, initial: 1 });
+
+create("power_switches", "power", #{ loads: LOADS, base: 300 });
+create("recorder", "recorder", #{ capacity: "3600 s" });
+create("camera", "camera");
+create("scan_platform", "platform", #{ rate: 1.0, cone: 90, clock: 0 });
+splice("power.recorder", "recorder.power");
+splice("power.camera", "camera.power");
+
+for (string, number) in STRINGS {
+    create("string", string, #{ number: number });
+    splice("uplink.tx", `${string}.hlm.decoder.input`, #{ latency: "1 ms" });
+    for part in MODULES {
+        let name = `${string}.${part.name}`;
+        alias(part.title.to_lower() + string, name);
+        splice("rti.tick", `${name}.rti`, #{ latency: "1 us" });
+        if part.devices.len() > 0 {
+            splice(`prime.out${number}`, `${name}.commands.enable`, #{ latency: "1 us" });
+        }
+        for (device, n) in part.devices {
+            splice(`${name}.commands.out${n}`, `${device}.command`, #{ latency: "20 us" });
+            // Status lines are filtered. Their delay is also how far one string can run ahead of the other.
+            splice(`${device}.status`, `${name}.status${n}.input`, #{ latency: "50 ms" });
+        }
+    }
+}
+
+// Both strings hear of either's memory commands in the same RTI, which keeps their sequencers in step.
+for from in STRINGS {
+    for to in STRINGS {
+        splice(`${from}.hlm.memory_commands`, `${to}.hlm.from_${from}.input`, #{ latency: "100 ms" });
+    }
+}
+
+// The computers do the work. The rest is too little to be worth a thread of its own.
+schedule(parallel(["a", "b", serial(["rti", "uplink", "prime", "power", "platform"])]), "1 s");
+
+export const SYMBOLS = symbols;
