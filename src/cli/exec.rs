@@ -53,7 +53,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 
 fn describe(End { stop, instructions, cycles, registers }: &End) -> String {
     let (mut rows, mut others) = (String::new(), Vec::new());
-    for (name, value) in registers {
+    // The counts are in the heading, in decimal.
+    for (name, value) in registers.iter().filter(|(name, _)| !["cycles", "instructions"].contains(&name.as_str())) {
         let Value::List(items) = value else {
             others.push(format!("{name}={:X}", value.integer()));
             continue;

@@ -1,6 +1,6 @@
 //! `flatsat list` and `flatsat graph`: what a craft is made of.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use serde::Serialize;
@@ -22,7 +22,7 @@ enum Subject {
 #[derive(clap::Args)]
 pub struct Arguments {
     subject: Subject,
-    /// A built-in craft, a script, or a folder with a craft.rhai. Kinds can be listed without one
+    /// A built-in craft, a script, or a folder with a craft.rhai. Kinds need none: `list kinds ram` shows one
     craft: Option<PathBuf>,
     /// Only this element or assembly
     name: Option<String>,
@@ -48,12 +48,17 @@ pub fn graph(arguments: &GraphArguments) -> Result<ExitCode> {
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { subject, craft, name, json, options } = arguments;
+    let is_kind = |word: &&str| crate::built_in_kinds().kind(word).is_ok() && !Path::new(word).exists();
+    let (craft, name) = match (subject, craft.as_ref().and_then(|craft| craft.to_str()).filter(is_kind), name) {
+        (Subject::Kinds, Some(kind), None) => (None, Some(kind)),
+        _ => (craft.as_ref(), name.as_deref()),
+    };
     let executive = match (craft, subject) {
         (Some(craft), _) => options.build(craft, Terminal::new(false))?,
         (None, Subject::Kinds) => options.executive(Terminal::new(false)),
         (None, _) => return Err(Error::new("name the craft whose parts are to be listed")),
     };
-    let (world, name) = (&mut *executive.host().world()?, name.as_deref());
+    let world = &mut *executive.host().world()?;
     let printed = match subject {
         Subject::Kinds => {
             let mut kinds = listing::kinds(world);

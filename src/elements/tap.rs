@@ -27,7 +27,7 @@ pub fn kind() -> Kind {
             PortType::Address { width } => Port::master(name, width, SPAN, help),
             _ => Port::new(name, role, carries.clone(), help),
         };
-        Ok(Blueprint::new(Tap { carries: carries.clone(), flip, drop, log, count: 0, last: 0 })
+        Ok(Blueprint::new(Tap { carries: carries.clone(), flip, drop, log, count: 0, last: 0, held: None })
             .ports([
                 port("inlet", Role::Sink, "From the source").sends_in_reply(&[OUTLET], 0),
                 port("outlet", Role::Source, "To the sink").sends_in_reply(&[INLET], 0),
@@ -73,6 +73,8 @@ struct Tap {
     log: bool,
     count: u64,
     last: u64,
+    /// What the source last put on a line, word or signal.
+    held: Option<Message>,
 }
 
 impl Tap {
@@ -85,6 +87,18 @@ impl Tap {
         word ^ self.flip & !u64::MAX.unbounded_shl(bits.into())
     }
 
+    /// A value that holds follows `flip` and `drop` at once, without waiting for the source to change it.
+    fn show_held(&self, cx: &mut Context) {
+        match (&self.held, &self.carries) {
+            _ if self.drop => {}
+            (Some(real @ Message::Real(_)), _) => cx.drive(OUTLET, real.clone()),
+            (held, PortType::Line | PortType::Word { .. }) => {
+                cx.drive(OUTLET, Message::Word(self.flipped(held.as_ref().map_or(0, Message::word))));
+            }
+            _ => {}
+        }
+    }
+
     fn note(&mut self, word: u64, cx: &mut Context, what: impl FnOnce() -> String) {
         (self.count, self.last) = (self.count + 1, word);
         if self.log {
@@ -94,6 +108,14 @@ impl Tap {
 }
 
 impl Element for Tap {
+    fn start(&mut self, cx: &mut Context) {
+        self.show_held(cx);
+    }
+
+    fn poked(&mut self, cx: &mut Context) {
+        self.show_held(cx);
+    }
+
     fn receive(&mut self, port: PortId, mut message: Message, cx: &mut Context) {
         let last = message.bytes().last().map_or(message.word(), |&byte| byte.into());
         self.note(last, cx, || {
@@ -107,6 +129,10 @@ impl Element for Tap {
                 }
             }
         });
+        if self.carries.holds() {
+            self.held = Some(message);
+            return self.show_held(cx);
+        }
         match &mut message {
             _ if self.drop => return,
             Message::Word(word) => *word = self.flipped(*word),
@@ -115,8 +141,7 @@ impl Element for Tap {
             }
             Message::Pulse | Message::Real(_) => {}
         }
-        let onward = if port == INLET { OUTLET } else { INLET };
-        if self.carries.holds() { cx.drive(onward, message) } else { cx.send(onward, message) }
+        cx.send(if port == INLET { OUTLET } else { INLET }, message);
     }
 
     fn read(&mut self, _: PortId, address: u32, cx: &mut Context) -> u16 {

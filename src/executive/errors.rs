@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rhai::{Dynamic, Engine, EvalAltResult, NativeCallContext, Position};
 
 use super::limits;
-use crate::{Error, Place};
+use crate::{Error, Place, files};
 
 /// What a script function returns.
 pub type Outcome<T = ()> = Result<T, Box<EvalAltResult>>;
@@ -56,17 +56,31 @@ pub fn explain(engine: &Engine, mut error: EvalAltResult, file: &Path, mut place
             EvalAltResult::ErrorRuntime(value, _) | EvalAltResult::ErrorTerminated(value, _) => {
                 break value.try_cast_result().unwrap_or_else(|thrown| Error::new(thrown.to_string()));
             }
-            EvalAltResult::ErrorFunctionNotFound(signature, _) => break no_such_function(engine, &signature),
+            EvalAltResult::ErrorFunctionNotFound(signature, _) => break no_such_function(engine, &file, &signature),
             other => break Error::new(limits::explain(&other).unwrap_or_else(|| other.to_string())),
         };
     };
-    place.iter().fold(explained, Error::or_at)
+    match place {
+        Some(place) => explained.or_at(&place),
+        // Rhai gives a few errors no position.
+        None if explained.problems().iter().all(|problem| problem.place.is_none()) => explained.about(file.display()),
+        None => explained,
+    }
 }
 
-fn no_such_function(engine: &Engine, signature: &str) -> Error {
+/// The names of the functions that a script defines. A pipe cannot be read a second time.
+fn functions_in(engine: &Engine, file: &Path) -> Vec<String> {
+    let script = file.is_file().then(|| engine.compile(files::read_text(file).ok()?).ok()).flatten();
+    script.iter().flat_map(|script| script.iter_functions()).map(|function| function.name.into()).collect()
+}
+
+fn no_such_function(engine: &Engine, file: &Path, signature: &str) -> Error {
     let name = signature.split(" (").next().unwrap_or(signature);
-    let known =
-        |standard| engine.collect_fn_metadata(None, |function| Some(function.metadata.name.to_string()), standard);
+    let own = functions_in(engine, file);
+    let known = |standard| {
+        let native = engine.collect_fn_metadata(None, |function| Some(function.metadata.name.to_string()), standard);
+        [native, own.clone()].concat()
+    };
     if known(true).iter().any(|other| other == name) || !name.chars().all(|c| c.is_alphanumeric() || c == '_') {
         let types = signature.replace("&str | ImmutableString | String", "text");
         Error::new(format!("no function takes these arguments: {types}"))

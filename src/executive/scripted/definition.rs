@@ -7,7 +7,7 @@ use crate::error::refuse;
 use crate::executive::callback::Callback;
 use crate::executive::convert::{Fields, paths, to_data, to_options, to_value};
 use crate::executive::host::Host;
-use crate::kernel::{Port, PortType, Role, Value, ValueType};
+use crate::kernel::{Port, PortId, PortType, Role, Value, ValueType};
 use crate::{Error, Result};
 
 const PORT_TYPES: [&str; 8] = ["pulse", "line", "word", "signal", "bytes", "dma", "bus", "address"];
@@ -21,6 +21,8 @@ pub struct Handlers {
     pub receive: Option<Callback>,
     pub read: Option<Callback>,
     pub write: Option<Callback>,
+    /// The only ports whose functions send on this one, where it has promised that.
+    pub replies_to: Option<Vec<PortId>>,
 }
 
 /// A field of `this` that is also a variable.
@@ -91,7 +93,18 @@ impl Definition {
             let Some(function) = function.try_cast::<FnPtr>() else { refuse!("timer `{name}` must be a function") };
             definition.timers.push((name.into(), Callback::new(host, context, function, 0)?.isolated()?));
         }
+        definition.make_promises();
         Ok(definition)
+    }
+
+    fn make_promises(&mut self) {
+        let all: Vec<_> = (0..self.ports.len()).collect();
+        for (port, handlers) in self.ports.iter_mut().zip(&self.handlers) {
+            if let Some(causes) = &handlers.replies_to {
+                // Any port's function may set a timer, whose own may send.
+                *port = port.clone().sends_in_reply(if self.timers.is_empty() { causes } else { &all }, 0);
+            }
+        }
     }
 
     fn add_field(&mut self, name: &str, value: Dynamic) -> Result<()> {
@@ -146,7 +159,7 @@ impl Definition {
             let help = fields.text("help")?.unwrap_or_else(|| format!("Register {}", self.registers.len()));
             self.variables.push(Shown { name: name.clone(), help, unit: String::new(), value_type, length: None });
             let (read, write) = (reader.function(&mut fields, "read", 0)?, reader.function(&mut fields, "write", 1)?);
-            self.registers.push((name, Handlers { receive: None, read, write }));
+            self.registers.push((name, Handlers { read, write, ..Handlers::default() }));
         }
         if !self.registers.is_empty() {
             let names: Vec<_> =
@@ -201,10 +214,11 @@ impl Reader<'_> {
             "address" => PortType::Address { width: address_width(&mut fields)? },
             other => return Err(Error::unknown("type", other, PORT_TYPES)),
         };
-        let handlers = Handlers {
+        let mut handlers = Handlers {
             receive: self.function(&mut fields, "receive", usize::from(carries != PortType::Pulse))?,
             read: self.function(&mut fields, "read", 1)?,
             write: self.function(&mut fields, "write", 2)?,
+            replies_to: None,
         };
         let mut port = Port::new(name, role, carries, fields.text("help")?.unwrap_or_default());
         port.required = fields.flag("required")?.unwrap_or(false);
@@ -216,7 +230,7 @@ impl Reader<'_> {
                 None if cause == REGISTERS => Ok(names.len()),
                 found => found.ok_or_else(|| Error::unknown("port", cause, names)),
             };
-            port = port.sends_in_reply(&causes.iter().map(position).collect::<Result<Vec<_>>>()?, 0);
+            handlers.replies_to = Some(causes.iter().map(position).collect::<Result<_>>()?);
         }
         Ok((port, handlers))
     }

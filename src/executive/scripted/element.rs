@@ -28,7 +28,8 @@ pub fn kind(name: &str, definition: Definition) -> Kind {
     let kind = Kind::new(name, &definition.help, move |options| {
         let mut this = own.initial.clone();
         this.insert("options".into(), from_json(options.all())?);
-        let element = Scripted { definition: own.clone(), this: this.into(), timers: vec![None; own.timers.len()] };
+        let element =
+            Scripted { definition: own.clone(), this: this.into(), timers: vec![None; own.timers.len()], cause: None };
         Ok(Blueprint::new(element)
             .ports(own.ports.iter().cloned())
             .variables(own.variables.iter().map(variable))
@@ -66,9 +67,22 @@ struct Scripted {
     definition: Arc<Definition>,
     this: Dynamic,
     timers: Vec<Option<Timer>>,
+    /// The port that it is answering, during such a call.
+    cause: Option<PortId>,
 }
 
 impl Scripted {
+    fn next_timer(&self) -> Nanos {
+        self.timers.iter().flatten().map(|timer| timer.due).fold(NEVER, Nanos::min)
+    }
+
+    fn answering<T>(&mut self, port: PortId, action: impl FnOnce(&mut Self, &Definition) -> T) -> T {
+        self.cause = Some(port);
+        let result = action(self, &self.definition.clone());
+        self.cause = None;
+        result
+    }
+
     fn field(&self, name: &str, index: usize) -> Result<Value> {
         let this = self.this.as_map_ref().ok();
         let Some(field) = this.as_ref().and_then(|this| this.get(name)) else { refuse!("`this.{name}` is gone") };
@@ -92,9 +106,10 @@ impl Scripted {
     /// A variable that has lost its type would make the rules on it pass in silence.
     fn check_variables(&self) -> Result<()> {
         self.definition.variables.iter().try_for_each(|shown| {
-            let last = shown.length.map_or(0, |length| length as usize - 1);
-            let fits = self.field(&shown.name, last).and_then(|value| shown.value_type.admit(value));
-            fits.map(drop).map_err(|error| error.about(format!("`this.{}`", shown.name)))
+            let fits = |index| shown.value_type.admit(self.field(&shown.name, index as usize)?).map(drop);
+            (0..shown.length.unwrap_or(1))
+                .try_for_each(fits)
+                .map_err(|error| error.about(format!("`this.{}`", shown.name)))
         })
     }
 
@@ -102,9 +117,13 @@ impl Scripted {
     fn call(&mut self, function: Option<&Callback>, arguments: &mut [Dynamic], cx: &mut Context) -> Option<Dynamic> {
         let function = function?;
         cx.charge(CALL_COST);
-        let mut call = Call { definition: &self.definition, timers: &mut self.timers, cx };
+        let armed = self.next_timer();
+        let mut call = Call { definition: &self.definition, timers: &mut self.timers, cause: self.cause, cx };
         let result = scene::within(&mut call, || function.call(Some(&mut self.this), arguments));
-        cx.wake_at(self.timers.iter().flatten().map(|timer| timer.due).fold(NEVER, Nanos::min));
+        // Setting a timer again at its own instant would put it off by a nanosecond.
+        if self.next_timer() != armed {
+            cx.wake_at(self.next_timer());
+        }
         let checked =
             result.and_then(|value| self.check_variables().map(|()| value).map_err(|error| function.blame(error)));
         checked.map_err(|error| cx.fail(error)).ok()
@@ -143,7 +162,9 @@ impl Element for Scripted {
 
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
         let count = usize::from(message != Message::Pulse);
-        self.call(self.definition.clone().handlers[port].receive.as_ref(), &mut [from_message(message)][..count], cx);
+        self.answering(port, |element, definition| {
+            element.call(definition.handlers[port].receive.as_ref(), &mut [from_message(message)][..count], cx);
+        });
     }
 
     fn wake(&mut self, cx: &mut Context) {
@@ -156,29 +177,33 @@ impl Element for Scripted {
                 self.call(Some(function), &mut [], cx);
             }
         }
+        cx.wake_at(self.next_timer());
     }
 
     fn read(&mut self, port: PortId, address: u32, cx: &mut Context) -> u16 {
-        let definition = self.definition.clone();
-        if let Some(handlers) = definition.handlers.get(port) {
-            return self
-                .answer(handlers.read.as_ref(), &mut [INT::from(address).into()], &definition.ports[port], cx)
-                .unwrap_or(0);
-        }
-        let (name, handlers) = &definition.registers[address as usize];
-        let answered = self.answer(handlers.read.as_ref(), &mut [], &definition.ports[port], cx);
-        answered.unwrap_or_else(|| self.field(name, 0).map_or(0, |value| value.integer() as u16))
+        self.answering(port, |element, definition| {
+            if let Some(handlers) = definition.handlers.get(port) {
+                return element
+                    .answer(handlers.read.as_ref(), &mut [INT::from(address).into()], &definition.ports[port], cx)
+                    .unwrap_or(0);
+            }
+            let (name, handlers) = &definition.registers[address as usize];
+            let answered = element.answer(handlers.read.as_ref(), &mut [], &definition.ports[port], cx);
+            answered.unwrap_or_else(|| element.field(name, 0).map_or(0, |value| value.integer() as u16))
+        })
     }
 
     fn write(&mut self, port: PortId, address: u32, value: u16, cx: &mut Context) {
-        let (definition, value) = (self.definition.clone(), Dynamic::from_int(value.into()));
-        if let Some(handlers) = definition.handlers.get(port) {
-            self.call(handlers.write.as_ref(), &mut [INT::from(address).into(), value], cx);
-        } else {
-            let (name, handlers) = &definition.registers[address as usize];
-            self.set_field(name, 0, value.clone());
-            self.call(handlers.write.as_ref(), &mut [value], cx);
-        }
+        let value = Dynamic::from_int(value.into());
+        self.answering(port, |element, definition| {
+            if let Some(handlers) = definition.handlers.get(port) {
+                element.call(handlers.write.as_ref(), &mut [INT::from(address).into(), value], cx);
+            } else {
+                let (name, handlers) = &definition.registers[address as usize];
+                element.set_field(name, 0, value.clone());
+                element.call(handlers.write.as_ref(), &mut [value], cx);
+            }
+        });
     }
 
     fn state(&self, _: Nanos) -> Result<Data> {
@@ -199,6 +224,7 @@ impl Element for Scripted {
 struct Call<'a, 'b> {
     definition: &'a Definition,
     timers: &'a mut [Option<Timer>],
+    cause: Option<PortId>,
     cx: &'a mut Context<'b>,
 }
 
@@ -241,6 +267,15 @@ impl Ports for Call<'_, '_> {
         }
         if delay > 0 && !is_bus {
             refuse!("only a bus can send after a delay; `set_timer` delays anything");
+        }
+        // The kernel notices a broken promise only where the receiver happens to have run ahead.
+        if let (Some(cause), Some(promised)) = (self.cause, &self.definition.handlers[id].replies_to)
+            && !promised.contains(&cause)
+        {
+            refuse!(
+                "`{name}` is sent in reply to `{}`, which its `replies_to` lacks",
+                self.definition.ports[cause].name
+            );
         }
         let message = to_message(port, value)?;
         if port.carries.holds() {

@@ -1,0 +1,10 @@
+//! The examples in the manual run, and their assertions hold.
+
+#[test]
+fn the_examples_run() {
+    for page in [include_str!("../../docs/scripting.md"), include_str!("../../docs/elements.md")] {
+        let examples: Vec<_> = page.split("```").filter_map(|block| block.strip_prefix("rhai")).collect();
+        assert!(!examples.is_empty());
+        examples.into_iter().for_each(|example| crate::run(example).says(0, &[]));
+    }
+}
