@@ -34,7 +34,7 @@ pub use convert::{Fields, duration, from_json, paths, to_json};
 pub use errors::{Outcome, place_of};
 pub use host::{Console, Host, Notice};
 pub use imports::{CRAFT_FILE, built_in_crafts, craft_path};
-pub use scene::{instant, pause};
+pub use scene::{in_element, instant, pause};
 pub use world::World;
 
 use crate::{Result, kernel};

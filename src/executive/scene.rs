@@ -47,9 +47,17 @@ pub fn instant(host: &Host) -> Result<Nanos> {
     with(|scene| scene.now()).map_or_else(|| Ok(host.world()?.machine.now()), Ok)
 }
 
-/// From within a monitor, pauses the run at the monitor's instant without a word to the user.
-pub fn pause() {
-    with(|scene| scene.report("", Policy::Halt));
+/// Whether the caller is an element, whose functions run on any thread and can be replayed.
+pub fn in_element() -> bool {
+    with(|scene| scene.ports().is_some()) == Some(true)
+}
+
+/// From within a monitor or an event, pauses the run at its instant without a word to the user.
+pub fn pause(host: &Host) -> Result<()> {
+    if with(|scene| scene.report("", Policy::Halt)).is_none() {
+        host.world()?.events.halt();
+    }
+    Ok(())
 }
 
 pub fn register(engine: &mut Engine, host: &Arc<Host>) {

@@ -64,12 +64,15 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) 
 
     let (own_host, own) = (host.clone(), desk.clone());
     let report = move |tag: INT, progress: Progress| -> Outcome {
+        if executive::in_element() {
+            refuse!("an element cannot report on a command: keep the tag in a variable, and report from `on_change`");
+        }
         let time = own_host.since_zero(executive::instant(&own_host)?);
         let Desk { progress: Some(reports), mission: Some(mission), .. } = &mut *own.lock() else { return Ok(()) };
         reports.push((time, tag.try_into().unwrap_or(0), progress));
         if !mission.stored {
             // The ground may be waiting for this to send the next command.
-            executive::pause();
+            executive::pause(&own_host)?;
         }
         Ok(())
     };
