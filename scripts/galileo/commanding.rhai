@@ -69,16 +69,29 @@ fn encode(command) {
     record + [(0xFF - sum) & 0xFF]
 }
 
-// A queue holds 255 records. The ground goes by the string that has taken more, as the other may be dead.
+// A queue holds 255 records. The ground goes by the prime string, unless only the other is alive.
 fn deliver(command) {
-    let taken = hardware::SYMBOLS.QUEUES + 32 * command.queue + hardware::SYMBOLS.TAKEN;
-    for string in hardware::STRINGS {
-        if ((command.index - peek(`${string}.hlm.ram.data[${taken}]`)) & 0xFF) < 255 {
-            inject("uplink.send", command.bytes);
-            return true;
-        }
+    let prime = if peek("prime.output")[0] { 0 } else { 1 };
+    let string = hardware::STRINGS[prime];
+    if !keeps_time(string) && keeps_time(hardware::STRINGS[1 - prime]) {
+        string = hardware::STRINGS[1 - prime];
     }
-    false
+    let taken = hlm_byte(string, hardware::SYMBOLS.QUEUES + 32 * command.queue + hardware::SYMBOLS.TAKEN);
+    let has_room = ((command.index - taken) & 0xFF) < 255;
+    if has_room { inject("uplink.send", command.bytes); }
+    has_room
+}
+
+fn hlm_byte(string, address) {
+    peek(`${string}.hlm.ram.data[${address}]`)
+}
+
+// Whether the low half of the HLM's count of RTIs is right, but for the one that it may be in.
+fn keeps_time(string) {
+    let ticks = hlm_byte(string, hardware::SYMBOLS.TICKS + 2) * 256 + hlm_byte(string, hardware::SYMBOLS.TICKS + 3);
+    let behind = ((global::BOOT + now()) * global::RTIS_A_SECOND / global::SECOND - ticks) & 0xFFFF;
+    // Between its two bytes, a carry leaves the count 256 short.
+    behind <= 1 || behind == 256
 }
 
 // Major frames, minor frames, RTIs, and eighths of an RTI.
