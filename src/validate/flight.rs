@@ -135,6 +135,8 @@ impl<'a> Flight<'a> {
                     .min()
                     .unwrap_or(Time::MAX));
             }
+            // The hook itself may have reported on a command.
+            self.take_stock();
         }
     }
 
@@ -186,8 +188,11 @@ impl<'a> Flight<'a> {
 
     fn note(&mut self, time: Time, tag: u32, progress: Progress) {
         let Some(&(queue, index)) = self.tags.get(&tag) else {
-            return self
-                .warn(Warning::new(time, format!("the craft reports on a command that was never sent (tag {tag})")));
+            let news = match progress {
+                Progress::Rejected(reason) => format!("rejected a command ({reason})"),
+                _ => "reports on a command".into(),
+            };
+            return self.warn(Warning::new(time, format!("the craft {news} whose tag, {tag}, was never sent")));
         };
         let is_execution = matches!(progress, Progress::Executed);
         if !self.queues[queue].note(index, time, progress) {

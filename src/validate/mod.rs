@@ -22,6 +22,7 @@ use self::flight::Flight;
 use self::mission::{Mission, Progress};
 use self::report::Report;
 use self::rules::Rules;
+use crate::error::refuse;
 use crate::executive::{Console, Executive, Host, Notice, Settings};
 use crate::formats::date::Date;
 use crate::formats::dictionary::Dictionary;
@@ -103,23 +104,32 @@ pub fn validate(
         Settings { machine: request.machine, parameters: request.parameters.clone(), console: clerk.clone() };
     let mut desk = Arc::default();
     let executive = Executive::new(settings, |engine, host| desk = register(engine, host));
-    std::iter::once(&request.craft).chain(&request.extra_scripts).try_for_each(|script| executive.run_file(script))?;
-    executive.check_parameters()?;
+    executive.run_file(&request.craft)?;
+    let mut errors: Vec<_> =
+        request.extra_scripts.iter().filter_map(|script| executive.run_file(script).err()).collect();
+    // A script that failed may have left unstated a parameter or a rule that others name.
+    let scripts_ran = errors.is_empty();
+    errors.extend(executive.check_parameters().err().filter(|_| scripts_ran));
     let host = executive.host();
     host.world()?.prepare()?;
 
     let (dictionary, mission, rules) = {
         let mut desk = desk.lock();
-        host.set_zero(desk.zero.max(host.world()?.machine.now()));
-        (std::mem::take(&mut desk.dictionary), desk.mission.clone(), std::mem::take(&mut desk.rules))
+        let Some(mission) = desk.mission.clone() else {
+            refuse!("{} never calls `mission`, so it cannot be given commands", request.craft.display())
+        };
+        // The hooks correlate the craft's clock with time zero, so that cannot move.
+        if host.world()?.machine.now() > desk.zero {
+            refuse!("a script has run the craft past the end of its boot; `validate` does the running");
+        }
+        host.set_zero(desk.zero);
+        (std::mem::take(&mut desk.dictionary), mission, std::mem::take(&mut desk.rules))
     };
-    let missing =
-        || Error::new(format!("{} never calls `mission`, so it cannot be given commands", request.craft.display()));
-    let mission = mission.ok_or_else(missing)?;
     let (plan, waivers) = (plan::read(request, &dictionary, &mission, host), waivers::read(request, &rules));
-    Error::gather(
-        [plan.as_ref().err(), waivers.as_ref().err()].into_iter().flatten().cloned().chain(rules.check(&dictionary)),
-    )?;
+    errors.extend(rules.check(&dictionary));
+    errors.extend(plan.as_ref().err().cloned());
+    errors.extend(waivers.as_ref().err().filter(|_| scripts_ran).cloned());
+    Error::gather(errors)?;
 
     let flight = Flight::new(request, host, &desk, &clerk, &mission, plan?, rules)?;
     flight.fly(show_progress)?.judged_with(waivers?)

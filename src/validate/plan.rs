@@ -77,7 +77,9 @@ pub fn read(request: &Request, dictionary: &Dictionary, mission: &Mission, host:
     let count: usize = sequences.iter().map(Vec::len).sum();
     host.excuse_heap(host.console.heap_size().saturating_sub(heap) + count * HEAP_PER_COMMAND);
 
-    let first_dates: Vec<_> = sequences.iter().map(|commands| first_date(commands, request.epoch)).collect();
+    // A first `E` tag sets the start only for want of --start.
+    let epoch = request.epoch.filter(|_| request.start.is_none());
+    let first_dates: Vec<_> = sequences.iter().map(|commands| first_date(commands, epoch)).collect();
     let common = request.start.or(first_dates.iter().flatten().min().copied()).unwrap_or(mission.epoch);
     let start = first_dates.iter().map(|date| date.unwrap_or(common)).min().unwrap_or(common);
 

@@ -77,10 +77,13 @@ impl Queue {
         while let Some(command) = self.commands.get(self.timed) {
             let previous = self.timed.checked_sub(1).map(|index| &self.commands[index]);
             if let (Origin::Completion, Some(previous)) = (command.planned.origin, previous) {
-                if previous.end(mission) > now {
+                // Its execution shows that the wait was over, even if no completion was reported.
+                let shown = command.executed.map(|time| (time - command.planned.offset).max(previous.all_due));
+                let end = previous.end(mission).min(shown.unwrap_or(Time::MAX));
+                if end > now {
                     break;
                 }
-                self.anchor = previous.end(mission);
+                self.anchor = end;
             }
             let due = command.planned.offset + if command.planned.origin == Origin::Zero { 0 } else { self.anchor };
             // Nothing is given up for time that passed before the start.

@@ -66,6 +66,10 @@ pub struct Waiver {
 }
 
 impl Waiver {
+    pub fn closes(&self, start: Date) -> i128 {
+        self.window[1].time(start)
+    }
+
     /// Whether the violation is of this rule and line, and lies wholly in the window.
     pub fn covers(&self, violation: &Violation, start: Date) -> bool {
         let [from, to] = self.window.map(|bound| bound.time(start));
@@ -78,23 +82,25 @@ impl Waiver {
 }
 
 pub fn read(request: &Request, rules: &Rules) -> Result<Vec<Waiver>> {
-    let (mut waivers, mut errors) = (Vec::new(), Vec::new());
-    for path in &request.waivers {
-        let text = files::read_text(path)?;
-        let line_starts: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
-        let place =
-            |offset: usize| Place { file: path.clone(), line: 1 + line_starts.partition_point(|&end| end < offset) };
-        let parsed: WaiverFile = toml::from_str(&text)
-            .map_err(|cause| Error::new(cause.message()).or_at(&place(cause.span().map_or(0, |span| span.start))))?;
-        for entry in parsed.waiver {
-            let place = place(entry.span().start);
-            match check(entry.into_inner(), place.clone(), request, rules) {
-                Ok(waiver) => waivers.push(waiver),
-                Err(error) => errors.push(error.or_at(&place)),
-            }
-        }
-    }
-    Error::gather(errors).map(|()| waivers)
+    let of_file = |path: &PathBuf| match entries(path) {
+        Ok(entries) => entries
+            .into_iter()
+            .map(|(place, entry)| check(entry, place.clone(), request, rules).map_err(|error| error.or_at(&place)))
+            .collect(),
+        Err(error) => vec![Err(error)],
+    };
+    let waivers: Vec<_> = request.waivers.iter().flat_map(of_file).collect();
+    Error::gather(waivers.iter().filter_map(|waiver| waiver.as_ref().err().cloned()))?;
+    waivers.into_iter().collect()
+}
+
+fn entries(path: &Path) -> Result<Vec<(Place, Entry)>> {
+    let text = files::read_text(path)?;
+    let line_ends: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
+    let place = |offset: usize| Place { file: path.into(), line: 1 + line_ends.partition_point(|&end| end < offset) };
+    let parsed: WaiverFile = toml::from_str(&text)
+        .map_err(|cause| Error::new(cause.message()).or_at(&place(cause.span().map_or(0, |span| span.start))))?;
+    Ok(parsed.waiver.into_iter().map(|entry| (place(entry.span().start), entry.into_inner())).collect())
 }
 
 fn check(entry: Entry, place: Place, request: &Request, rules: &Rules) -> Result<Waiver> {
@@ -104,7 +110,7 @@ fn check(entry: Entry, place: Place, request: &Request, rules: &Rules) -> Result
     if entry.reason.trim().is_empty() {
         return Err(Error::new("a waiver needs a reason"));
     }
-    let named = |sequence: &&PathBuf| entry.file.as_ref().is_none_or(|file| sequence.ends_with(file));
+    let named = |sequence: &&PathBuf| entry.file.as_ref().is_none_or(|file| names(file, sequence));
     let source = match (entry.line, &request.sequences.iter().filter(named).collect::<Vec<_>>()[..]) {
         (None, _) => None,
         (Some(line), [sequence]) => Some(((*sequence).clone(), line)),
@@ -113,5 +119,19 @@ fn check(entry: Entry, place: Place, request: &Request, rules: &Rules) -> Result
         (Some(_), _) => return Err(Error::new("with several sequences, a waiver's `file` must pick out one")),
     };
     let window = [Bound::read(&entry.from)?, Bound::read(&entry.to)?];
+    let is_reversed = match window {
+        [Bound::FromZero(from), Bound::FromZero(to)] => to < from,
+        [Bound::Date(from), Bound::Date(to)] => to.since(from) < 0,
+        _ => false,
+    };
+    if is_reversed {
+        return Err(Error::new("`to` is before `from`"));
+    }
     Ok(Waiver { place, rule: entry.rule, reason: entry.reason, source, window })
+}
+
+/// Whether `file` is the end of the sequence's path, however the command line spelt that.
+fn names(file: &Path, sequence: &Path) -> bool {
+    let file = file.strip_prefix(".").unwrap_or(file);
+    sequence.ends_with(file) || std::path::absolute(sequence).is_ok_and(|whole| whole.ends_with(file))
 }

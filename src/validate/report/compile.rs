@@ -158,7 +158,9 @@ impl Flight<'_> {
     }
 
     /// Gives each waiver the first violation that it covers and no other has taken, and returns those left over.
-    fn waive(&self, violations: &mut [Violation], waivers: Vec<Waiver>) -> Vec<WaiverEntry> {
+    fn waive(&self, violations: &mut [Violation], mut waivers: Vec<Waiver>) -> Vec<WaiverEntry> {
+        // Otherwise a wide window could take the only violation that a narrow one covers.
+        waivers.sort_by_key(|waiver| waiver.closes(self.start));
         let mut unused = Vec::new();
         for waiver in waivers {
             let covered = violations
@@ -171,6 +173,7 @@ impl Flight<'_> {
                 None => unused.push(entry),
             }
         }
+        unused.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
         unused
     }
 
@@ -207,6 +210,12 @@ impl Flight<'_> {
                         .into_iter()
                         .fold(warning, |warning, command| warning.on(&self.files[command.file], command.line)),
                 );
+            }
+        }
+        for Tracked { planned, due, executed, .. } in self.commands() {
+            if let Some(executed) = executed.filter(|&executed| due.is_none_or(|due| executed < due)) {
+                let warning = Warning::new(executed, format!("{} was executed before it was due", planned.stem));
+                warnings.push(warning.on(&self.files[planned.file], planned.line));
             }
         }
         let waiting = self.queues.iter().flat_map(|queue| &queue.commands[queue.settled..]);
