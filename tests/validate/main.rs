@@ -1,0 +1,17 @@
+//! The `validate` and `init` commands, and the built-in crafts, driven as an operator drives them.
+
+mod bench;
+mod commands;
+mod failures;
+mod flight_rules;
+mod hooks;
+mod init;
+mod input;
+#[cfg(unix)]
+mod interruption;
+mod model;
+mod reports;
+mod rule_forms;
+mod timing;
+mod tutorial;
+mod waivers;

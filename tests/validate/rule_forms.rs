@@ -1,0 +1,64 @@
+//! Rules and monitors that an operator adds.
+
+use crate::bench::{Bench, assert_says, fly_with};
+
+const SEQUENCE: &str = r#"R1 POWER "HEATER_A" "ON"
+R2 POWER "TRANSMITTER" "ON"
+R2 NO_OP
+R3 POWER "HEATER_A" "OFF"
+"#;
+
+#[test]
+fn each_form_of_rule_finds_its_interval_and_line() {
+    let cases = [
+        (r#"never("R", heater)"#, (1, 1.0, 8.0)),
+        (r#"never_while("R", radio, heater)"#, (2, 3.0, 8.0)),
+        (r#"at_least_after("R", radio & heater, "6 s", heater)"#, (2, 3.0, 7.0)),
+        (r#"at_most("R", heater, "5 s")"#, (3, 6.0, 8.0)),
+        (r#"at_most("R", heater, "5 s", #{ blame: "POWER" })"#, (2, 6.0, 8.0)),
+        (r#"at_most("R", heater, "5 s", #{ blame_from: heater })"#, (1, 6.0, 8.0)),
+        (r#"limit("R", "power.watts", #{ max: 380 })"#, (2, 3.0, 8.0)),
+        (r#"limit("R", "power.watts", #{ min: 301, max: 420 })"#, (0, 0.0, 1.0)),
+        (r#"end_state("R", !radio)"#, (2, 18.0, 18.0)),
+        (r#"never("R", begins(!heater) & within(heater, "1 s"))"#, (4, 8.0, 8.0)),
+        (r#"never("R", test(["power.watts"], |seen| seen[0] % 7.0 == 0.0))"#, (2, 3.0, 8.0)),
+    ];
+    for (rule, (line, start, end)) in cases {
+        let rules = format!(r#"let heater = flag("power.heater_a"); let radio = flag("power.transmitter"); {rule};"#);
+        let bench = Bench::with(&[("a.seqn", SEQUENCE), ("r.rhai", &rules)]);
+        bench.validate("galileo a.seqn --rules r.rhai").assert_violations(&[("R", line, start, end)]);
+    }
+}
+
+#[test]
+fn a_limit_gives_the_worst_value_and_a_message_its_own() {
+    let rules = r#"limit("A", "power.watts", #{ max: 310 });
+                   never("B", flag("power.transmitter"), #{ message: "drawing {power.watts} W" });"#;
+    let messages: Vec<_> = fly_with(SEQUENCE, rules, "").violations.into_iter().map(|it| it.message).collect();
+    assert_eq!(messages, ["420 W, limit 310 W", "drawing 420 W"]);
+}
+
+fn on_transmitter(action: &str) -> String {
+    format!("\non_condition(flag(\"power.transmitter\"), || {{ {action} }});")
+}
+
+#[test]
+fn a_monitors_warning_is_listed_and_passes() {
+    let report = fly_with(SEQUENCE, &on_transmitter("warn(\"loud\")"), "");
+    assert_eq!((&*report.verdict, &*report.warnings[0].message), ("pass", "loud"));
+}
+
+#[test]
+fn a_halt_or_a_failed_assertion_ends_the_run_and_fails() {
+    for action in ["halt(\"loud\")", "assert(false, \"loud\")"] {
+        let report = fly_with(SEQUENCE, &on_transmitter(action), "");
+        assert_eq!((&*report.verdict, report.commands[2].executed), ("fail", None));
+        assert_says(&report.stopped.unwrap(), &["loud", "at 3.06"]);
+    }
+}
+
+#[test]
+fn a_monitor_that_throws_is_an_input_error() {
+    let bench = Bench::with(&[("a.seqn", SEQUENCE), ("m.rhai", &on_transmitter("throw \"loud\""))]);
+    bench.assert_refused("validate galileo a.seqn --monitor m.rhai", &["m.rhai:2", "loud"]);
+}

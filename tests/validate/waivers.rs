@@ -1,0 +1,68 @@
+//! `--waive`.
+
+use crate::bench::{Bench, Report, assert_says};
+
+/// Line 1 breaks the extra rule from 1 to 2 s, and again from 3 to 4 s.
+fn bench(waivers: &str) -> Bench {
+    let rules = r#"never("BAND", value("platform.clock") > 0 & value("platform.clock") < 1
+                                 | value("platform.clock") > 2 & value("platform.clock") < 3);"#;
+    Bench::with(&[("a.seqn", "R1 SCAN_SLEW 90 5"), ("r.rhai", rules), ("w.toml", waivers)])
+}
+
+const COMMAND: &str = "galileo a.seqn --rules r.rhai --waive w.toml";
+
+/// Six lines, and any in `rest`.
+fn waiver(line: usize, from: &str, to: &str, rest: &str) -> String {
+    format!("[[waiver]]\nrule = \"BAND\"\nline = {line}\nfrom = {from}\nto = {to}\nreason = \"agreed\"\n{rest}")
+}
+
+fn waived(report: &Report) -> Vec<Option<usize>> {
+    report.violations.iter().map(|violation| violation.waiver.as_ref().map(|waiver| waiver.line)).collect()
+}
+
+#[test]
+fn a_waiver_accepts_one_violation() {
+    let report = bench(&waiver(1, "0", "9", "")).validate(COMMAND);
+    assert_eq!((&*report.verdict, waived(&report)), ("fail", vec![Some(1), None]));
+}
+
+#[test]
+fn a_wide_window_leaves_a_narrow_one_its_violation() {
+    let bench =
+        bench(&(waiver(1, "0", "\"1 min\"", "") + &waiver(1, "2030-01-01T00:00:01Z", "\"2030-001T00:00:02.5\"", "")));
+    let report = bench.validate(COMMAND);
+    assert_eq!((&*report.verdict, waived(&report)), ("pass", vec![Some(7), Some(1)]));
+    assert_says(&bench.run(&format!("validate {COMMAND}")).out, &["PASS: 0 violations, 2 waived", "w.toml:7  agreed"]);
+}
+
+#[test]
+fn a_waiver_for_another_line_time_or_file_is_unused() {
+    let waivers = [waiver(2, "0", "9", ""), waiver(1, "0", "1.5", ""), waiver(1, "0", "9", "file = \"b.seqn\"")];
+    let report = bench(&waivers.concat()).validate(COMMAND);
+    assert_eq!(waived(&report), [None, None]);
+    assert_eq!(report.unused_waivers.iter().map(|waiver| waiver.line).collect::<Vec<_>>(), [1, 7, 13]);
+}
+
+#[test]
+fn a_waivers_file_is_matched_however_it_is_spelt() {
+    let bench = bench("");
+    let whole = format!("file = '{}'", bench.path("a.seqn").canonicalize().unwrap().display());
+    bench.write("w.toml", &(waiver(1, "0", "9", "file = \"./a.seqn\"\n") + &waiver(1, "0", "9", &whole)));
+    assert_eq!(bench.validate(COMMAND).verdict, "pass");
+}
+
+#[test]
+fn wrong_waivers_in_all_files_are_refused_at_once() {
+    let good = waiver(1, "0", "9", "");
+    let bench = bench(&[good.replace("BAND", "BANE"), good.replace("agreed", " "), waiver(1, "9", "0", "")].concat());
+    bench.write("v.toml", &good.replace("reason", "raeson"));
+    bench.assert_refused(
+        &format!("validate --waive v.toml {COMMAND}"),
+        &[
+            "v.toml:6",
+            "w.toml:1: unknown rule `BANE`",
+            "w.toml:7: a waiver needs a reason",
+            "w.toml:13: `to` is before",
+        ],
+    );
+}
