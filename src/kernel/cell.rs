@@ -23,6 +23,9 @@ pub(super) type Local = usize;
 /// Host nanoseconds that an event costs, roughly.
 const EVENT_COST: u64 = 30;
 
+/// Host nanoseconds after which a cell cuts a slice short, which bounds the log and the messages in flight.
+const MAX_SLICE_COST: u64 = 40_000_000;
+
 /// Deliveries over direct splices that one event may set off.
 const MAX_CASCADE: u32 = 100_000;
 
@@ -167,6 +170,8 @@ pub(super) struct Live {
     pub goal: Option<(Local, Goal)>,
     /// The instant at which the cell asked the craft to halt.
     pub halt: Option<Nanos>,
+    /// Where the cell asked for the slice to end, having found far more to do in it than in the last.
+    pub cut: Option<Nanos>,
     /// What happens has been seen before, so it does not halt the craft again.
     pub replaying: bool,
     /// Host nanoseconds spent in this slice, estimated.
@@ -185,9 +190,7 @@ impl Cell {
     pub fn next(&self) -> (usize, Nanos) {
         let mut next = (0, NEVER);
         for (slot, &due) in self.live.due.iter().enumerate() {
-            if due < next.1 {
-                next = (slot, due);
-            }
+            next = std::hint::select_unpredictable(due < next.1, (slot, due), next);
         }
         next
     }
@@ -200,6 +203,10 @@ impl Cell {
                 return;
             }
             self.event(slot, time);
+            if self.live.cost > MAX_SLICE_COST && self.live.cut.is_none() && !self.live.replaying {
+                self.live.cut = Some(self.live.reached);
+                self.live.stop_before(self.live.reached);
+            }
         }
     }
 

@@ -91,30 +91,34 @@ impl Machine {
         }
         self.prepare()?;
         self.release_errors()?;
+        let slice = self.settings.slice.or(self.schedule_slice).unwrap_or(DEFAULT_SLICE).max(1);
+        while self.now < end {
+            self.keep_snapshot();
+            self.set_goal(goal);
+            let first_event = self.cells.iter().map(|cell| cell.next().1).fold(NEVER, Nanos::min);
+            let stride = self.runner.stride.min(slice);
+            let slice_end = first_event.max(self.now).saturating_add(stride).min(end);
+            let until = self.run_rounds(slice_end)?;
+            let own_halt = self.cells.iter().filter_map(|cell| cell.live.halt).find(|&halt| halt < until);
+            self.pace(stride, until.saturating_sub(first_event));
+            let (observed_halt, error) = self.release(until, observer);
+            let halt = observed_halt.or(own_halt);
+            self.stand_at(halt.map_or(until, |halt| halt + 1))?;
+            if halt.is_some() {
+                return error.map_or(Ok(Ending::Halted), Err);
+            }
+        }
+        Ok(Ending::Reached)
+    }
+
+    fn set_goal(&mut self, goal: Option<(ElementId, Goal)>) {
         for cell in &mut self.cells {
-            (cell.live.goal, cell.live.halt) = (None, None);
+            (cell.live.goal, cell.live.halt, cell.live.cut) = (None, None, None);
         }
         if let Some((processor, goal)) = goal {
             let (cell, local) = self.homes[processor];
             self.cells[cell].live.goal = Some((local, goal));
         }
-        let slice = self.settings.slice.or(self.schedule_slice).unwrap_or(DEFAULT_SLICE).max(1);
-        while self.now < end {
-            self.keep_snapshot();
-            let first_event = self.cells.iter().map(|cell| cell.next().1).fold(NEVER, Nanos::min);
-            let stride = self.runner.stride.min(slice);
-            let slice_end = first_event.max(self.now).saturating_add(stride).min(end);
-            let own_halt = self.run_rounds(slice_end)?;
-            let until = own_halt.map_or(slice_end, |halt| halt + 1);
-            self.pace(stride, until.saturating_sub(first_event));
-            let (observed_halt, error) = self.release(until, observer);
-            if let Some(halt) = observed_halt.or(own_halt) {
-                self.halt_at(halt)?;
-                return error.map_or(Ok(Ending::Halted), Err);
-            }
-            self.now = slice_end;
-        }
-        Ok(Ending::Reached)
     }
 
     fn keep_snapshot(&mut self) {
@@ -130,26 +134,25 @@ impl Machine {
         let cost = self.crew.take_costs(&mut self.cells, elapsed);
         self.runner.cost_since_snapshot += cost;
         if cost > 2 * SLICE_COST {
-            self.runner.stride = (stride / (cost / SLICE_COST)).max(1);
+            self.runner.stride = (stride.min(elapsed) / (cost / SLICE_COST)).max(1);
         } else if cost < SLICE_COST / 2 && elapsed >= stride {
             self.runner.stride = stride.saturating_mul(2);
         }
     }
 
-    /// Runs rounds until every cell is at `end`, or at the first halt that a cell asks for, which it gives.
-    fn run_rounds(&mut self, mut end: Nanos) -> Result<Option<Nanos>> {
-        let (mut ready, mut halt) = (std::mem::take(&mut self.runner.ready), None);
+    /// Runs rounds until every cell is at `end`, which a cell's halt or cut brings forward. Gives the end.
+    fn run_rounds(&mut self, mut end: Nanos) -> Result<Nanos> {
+        let mut ready = std::mem::take(&mut self.runner.ready);
         loop {
             horizon::open_round(&mut self.cells, end, &mut self.runner.horizons, &mut ready);
             if ready.is_empty() {
                 self.runner.ready = ready;
-                return Ok(halt);
+                return Ok(end);
             }
             self.crew.run_round(&mut self.cells, &ready, self.phases.as_deref().unwrap_or_default());
             for &(cell, _) in &ready {
-                if let Some(time) = self.cells[cell].live.halt.filter(|&time| time < end) {
-                    (halt, end) = (Some(time), time + 1);
-                }
+                let live = &self.cells[cell].live;
+                end = end.min(live.halt.map_or(NEVER, |halt| halt + 1)).min(live.cut.unwrap_or(NEVER));
                 if let Some(late) = self.exchange(cell) {
                     let sender = &self.wiring.elements[late].name;
                     refuse!("`{sender}` sent sooner than its port promised, so the run cannot be trusted");
@@ -213,17 +216,16 @@ impl Machine {
         Ok(self.records.extract_if(.., |record| !matches!(record.entry, Entry::Change { .. })).collect())
     }
 
-    /// Leaves the whole craft one nanosecond after `time`, going back if any cell has run past that.
-    fn halt_at(&mut self, time: Nanos) -> Result<()> {
-        self.now = time + 1;
+    /// Leaves the whole craft at `time`, going back if any cell has run past that.
+    fn stand_at(&mut self, time: Nanos) -> Result<()> {
+        self.now = time;
         if self.cells.iter().all(|cell| cell.live.reached <= self.now) {
             return Ok(());
         }
         tracing::debug!(time, "replaying to a halt");
         self.cells = self.runner.snapshot.take().expect("a slice starts with a snapshot");
-        for cell in &mut self.cells {
-            (cell.live.replaying, cell.live.goal, cell.live.halt) = (true, None, None);
-        }
+        self.set_goal(None);
+        self.cells.iter_mut().for_each(|cell| cell.live.replaying = true);
         self.run_rounds(self.now)?;
         for cell in &mut self.cells {
             (cell.live.replaying, cell.live.cost) = (false, 0);
@@ -242,10 +244,7 @@ impl Machine {
         observer: &mut dyn Observer,
     ) -> Ending {
         self.prepare().unwrap();
-        for (index, cell) in self.cells.iter_mut().enumerate() {
-            let own = goal.filter(|(processor, _)| self.homes[*processor].0 == index);
-            (cell.live.goal, cell.live.halt) = (own.map(|(processor, goal)| (self.homes[processor].1, goal)), None);
-        }
+        self.set_goal(goal);
         let earliest = |cells: &Cells| {
             let next = cells.iter().map(|cell| (cell.next().1, cell.plan.slots[cell.next().0].rank, cell.plan.index));
             next.min().unwrap_or((NEVER, 0, 0))

@@ -59,6 +59,7 @@ impl<'a, A: Access> Execution<'a, A> {
     }
 
     #[inline(always)]
+    #[expect(clippy::manual_range_patterns, reason = "see `row`")]
     fn instruction(&mut self) -> Option<()> {
         let opcode = self.immediate()?;
         let n = usize::from(opcode & 15);
