@@ -1,0 +1,58 @@
+//! The 1802: as an element, against the core alone.
+
+use criterion::{BatchSize, Criterion, Throughput};
+use flatsat::kernel::Settings;
+use flatsat::kernel::time::SECOND;
+use flatsat_cdp1802::{ADDRESS_SPACE, Bus, Cpu, FlatMemory};
+
+const PROGRAMS: [(&str, &str); 3] = [
+    ("sieve", include_str!("../../tests/data/cdp1802/sieve.asm")),
+    ("crc16", include_str!("../../tests/data/cdp1802/crc16.asm")),
+    ("calls", include_str!("../../tests/data/cdp1802/calls.asm")),
+];
+
+const SECONDS: u64 = 50;
+const CYCLES: u64 = SECONDS * 201_600;
+
+struct Plain(Vec<u8>);
+
+impl Bus for Plain {
+    fn read(&mut self, address: u16) -> u8 {
+        self.0[usize::from(address)]
+    }
+
+    fn write(&mut self, address: u16, value: u8) {
+        self.0[usize::from(address)] = value;
+    }
+
+    fn input(&mut self, _: u8) -> u8 {
+        0
+    }
+
+    fn output(&mut self, _: u8, _: u8) {}
+}
+
+pub fn bench(criterion: &mut Criterion) {
+    for (name, source) in PROGRAMS {
+        let program = crate::program(source);
+        let mut group = criterion.benchmark_group(format!("core/{name}"));
+        group.throughput(Throughput::Elements(CYCLES / 2));
+        group.bench_function("element", |bencher| {
+            let board = || crate::boards(Settings::default(), &[&program]);
+            bencher.iter_batched(
+                board,
+                |mut board| board.run_until(SECONDS * SECOND, &mut Vec::new()),
+                BatchSize::PerIteration,
+            );
+        });
+        group.bench_function("core alone", |bencher| {
+            bencher.iter(|| {
+                let (mut cpu, mut memory) = (Cpu::default(), Plain(program.clone()));
+                cpu.step(&mut memory);
+                let bytes = memory.0.first_chunk_mut().unwrap();
+                cpu.run(&mut FlatMemory { bytes, traps: &[0; ADDRESS_SPACE] }, CYCLES);
+                cpu
+            });
+        });
+    }
+}

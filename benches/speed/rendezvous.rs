@@ -1,0 +1,44 @@
+//! A round in which two threads meet, against one run inline and against the standard library's barrier.
+
+use std::sync::Barrier;
+use std::time::{Duration, Instant};
+
+use criterion::Criterion;
+use flatsat::kernel::Settings;
+use flatsat::kernel::time::MICROSECOND;
+
+/// One instruction for each processor, so that a round is all overhead.
+const SLICE: u64 = 10 * MICROSECOND;
+
+/// `BR 0`.
+const LOOP: &[u8] = &[0x30, 0x00];
+
+fn rounds(threads: usize, count: u64) -> Duration {
+    let mut settings = Settings::default();
+    (settings.threads, settings.slice, settings.share_every_round) = (threads, Some(SLICE), true);
+    let mut machine = crate::boards(settings, &[LOOP, LOOP]);
+    machine.run_until(SLICE, &mut Vec::new()).unwrap();
+    let start = Instant::now();
+    // A slice begins at its first event, so each holds two of the 9.92 us instructions.
+    machine.run_until(SLICE + count * 2 * 9_921, &mut Vec::new()).unwrap();
+    start.elapsed()
+}
+
+/// A round needs two meetings: one to start, and one to end.
+fn barrier_rounds(count: u64) -> Duration {
+    let barrier = Barrier::new(2);
+    let meet = || (0..2 * count).for_each(|_| _ = barrier.wait());
+    let start = Instant::now();
+    std::thread::scope(|scope| {
+        scope.spawn(meet);
+        meet();
+    });
+    start.elapsed()
+}
+
+pub fn bench(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("rendezvous");
+    group.bench_function("inline", |bencher| bencher.iter_custom(|count| rounds(1, count)));
+    group.bench_function("two threads", |bencher| bencher.iter_custom(|count| rounds(2, count)));
+    group.bench_function("std barrier", |bencher| bencher.iter_custom(barrier_rounds));
+}
