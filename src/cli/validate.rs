@@ -100,10 +100,10 @@ fn progress_bar() -> ProgressBar {
 
 fn show(bar: &ProgressBar, flown: Nanos, expected: Nanos) {
     if !bar.is_hidden() {
+        bar.set_message(format!("{:.0} times real time", seconds(flown) / bar.elapsed().as_secs_f64()));
         bar.update(|state| {
             state.set_len(expected.max(flown) / SECOND);
             state.set_pos(flown / SECOND);
         });
-        bar.set_message(format!("{:.0} times real time", seconds(flown) / bar.elapsed().as_secs_f64()));
     }
 }
