@@ -6,7 +6,7 @@
 ; command's own slot, with its tag. The rest waits in FILLS, eight bytes to an
 ; entry, and goes a chunk at a time with each RTI's main list.
 CHUNK_BYTES EQU 768             ; 7.6 ms of the bus
-CHUNKS      EQU 4               ; in an RTI, so 8,192 bytes take three
+CHUNKS      EQU 4               ; at most, in an RTI
 
 ; Takes the slots of the mailbox in turn. V is at the first.
 CARRY_OUT
@@ -66,6 +66,7 @@ TAG_IT  APPEND  0
 ; Adds chunks of the oldest fills to the main list.
 FILL_MORE
         LDI     CHUNKS
+FILL_SOME                       ; D is how many
         PHI     TURNS
         LDI     HIGH FILLS
         PHI     AT

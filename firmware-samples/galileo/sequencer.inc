@@ -214,7 +214,13 @@ POST    POINT   V,OUTBOX
         LBZ     FILLING
         LOAD    AT,BROADCAST
         COPY    AT,LIST,9
-        LBR     FILLING
+
+; The bus must be done by the next RTI, and issuing two commands has delayed its
+; start by about the time of a chunk.
+        LDN     V
+        SDI     2*CHUNKS
+        SHR
+        LBR     FILL_SOME
 
 BROADCAST
         BYTE    WRITE+EVERYONE

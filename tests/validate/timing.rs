@@ -125,24 +125,35 @@ fn a_duration_cuts_a_run_short_or_draws_it_out() {
     assert_eq!(Bench::with(&[]).validate("galileo --for 70s").simulated_seconds, 70.0);
 }
 
-fn fly_four(texts: [String; 4]) -> Report {
+fn fly_four(texts: [String; 4], script: &str) -> Report {
     let files: Vec<_> =
         ["a.seqn", "b.seqn", "c.seqn", "d.seqn"].into_iter().zip(texts.iter().map(|it| &**it)).collect();
-    Bench::with(&files).validate("galileo a.seqn b.seqn c.seqn d.seqn")
+    let bench = Bench::with(&files);
+    bench.write("extra.rhai", script);
+    bench.validate("galileo a.seqn b.seqn c.seqn d.seqn --monitor extra.rhai")
 }
 
 #[test]
 fn four_long_sequences_share_the_sequencer_earliest_due_first() {
-    let report = fly_four([4, 2, 3, 1].map(|ms| format!("R1.00{ms} NO_OP\n{}", of_every_kind("R0.02", 399))));
+    let report = fly_four([4, 2, 3, 1].map(|ms| format!("R1.00{ms} NO_OP\n{}", of_every_kind("R0.02", 399))), "");
     let mut by_due: Vec<_> = report.dues().into_iter().zip(report.executions()).collect();
     by_due.sort_by(|a, b| a.0.total_cmp(&b.0));
     assert_four_an_rti(&by_due.into_iter().map(|(_, executed)| executed).collect::<Vec<_>>());
 }
 
 #[test]
+fn the_bus_is_free_well_before_the_next_rti_at_the_busiest() {
+    let round = "C MEM_WRITE \"LLM1A\" 0x3000 1\nR0 MEM_FILL \"HLM1A\" 0x4000 4096 1\nC NO_OP\nR0 NO_OP\n";
+    // A busy controller would ignore the next RTI's memory commands.
+    let rule = r#"at("60 ms", || on_period("1/15 s", "hlm1a.controller.busy", |busy| assert(busy == 0, "busy")));"#;
+    let report = fly_four([0, 1, 2, 3].map(|lead| "R0 NO_OP\n".repeat(lead) + &round.repeat(40)), rule);
+    assert_eq!((&*report.verdict, report.stopped), ("pass", None));
+}
+
+#[test]
 fn a_finding_names_its_own_file() {
     let texts = ["R1 SCAN_SLEW 90 9\nC NO_OP", "R2 NO_OP", "\nR3 CAMERA_SHUTTER 10", "R4 NO_OP"];
-    let report = fly_four(texts.map(String::from));
+    let report = fly_four(texts.map(String::from), "");
     report.assert_violations(&[("CAMERA_WARMUP", 2, 3.0, 3.01), ("SMEAR", 2, 3.0, 3.01)]);
     assert!(report.violations.iter().all(|violation| violation.file.as_deref() == Some("c.seqn")));
     report.assert_punctual();
