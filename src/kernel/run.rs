@@ -251,6 +251,11 @@ impl Machine {
         };
         while self.now < end {
             let instant = if self.records.is_empty() { earliest(&self.cells).0.min(end - 1) } else { self.now };
+            // An observer can halt at an instant that has no event.
+            if let Some(halt) = observer.observe(&[], instant) {
+                self.now = halt + 1;
+                return Ending::Halted;
+            }
             while let (time, _, index) = earliest(&self.cells)
                 && time == instant
             {
