@@ -1,0 +1,70 @@
+// The scripted kinds of the random crafts. A message is a count of hops left and a byte that depends on all that
+// its sender has heard, in its order.
+
+fn hear(port, byte) {
+    this.heard = (this.heard * 31 + port * 7 + byte + now()) % 65521;
+    this.recent[port] = byte;
+    this.drift += random();
+    if this.heard % 5 == 0 { print(`${now()} ${this.options.name} ${port} ${this.heard}`); }
+    if this.heard % 97 == 0 { halt("heard enough"); }
+    if this.heard % 89 == 0 { warn("heard a lot"); }
+    if this.options.memory { write("memory", this.heard % 8, (read("memory", byte % 8) + byte) % 256); }
+}
+
+fn pass(port, bytes) {
+    if bytes[0] > 0 { send(port, [bytes[0] - 1, this.heard % 256]); }
+}
+
+fn define_node(kind, promises, has_timer) {
+    let node = #{
+        options: #{ name: "", period: 1000, memory: false },
+        state: #{ recent: blob(6), drift: 0.5 },
+        variables: #{ heard: 0 },
+        registers: [#{ name: "data", write: |byte| { this.hear(0, byte); this.pass("onward", [2]); } }],
+        inputs: #{
+            request: #{ type: "bytes", receive: |bytes| {
+                this.hear(1, bytes[-1]);
+                this.pass("reply", bytes);
+                if this.heard % 3 == 0 { this.pass("onward", bytes); }
+                send("flag", this.heard % 2);
+            } },
+            answer: #{ type: "bytes", receive: |bytes| {
+                this.hear(2, bytes[-1]);
+                if this.heard % 2 == 0 { this.pass("onward", bytes); }
+                if this.options.period > 0 && this.heard % 3 == 0 { set_timer("later", 125 * (this.heard % 16)); }
+            } },
+            up: #{ type: "bus", protocol: "test", receive: |bytes| {
+                this.hear(3, bytes[1]);
+                this.pass(if this.heard % 2 == 0 { "up" } else { "down" }, bytes);
+            } },
+            tick: #{ type: "pulse", receive: || { this.hear(4, 0); send("down", [4, 1], 250); } },
+        },
+        outputs: #{
+            reply: #{ type: "bytes" },
+            onward: #{ type: "bytes" },
+            flag: #{ type: "line" },
+            down: #{ type: "bus", protocol: "test", receive: |bytes| { this.hear(5, bytes[1]); this.pass("up", bytes); } },
+            memory: #{ type: "address", size: 8 },
+        },
+    };
+    if promises {
+        node.outputs.reply.replies_to = "request";
+        node.outputs.flag.replies_to = "request";
+        node.outputs.onward.replies_to = ["request", "answer", "registers"];
+        node.outputs.down.replies_to = ["up", "tick"];
+        node.inputs.up.replies_to = ["up", "down"];
+    }
+    if has_timer {
+        node.start = || repeat_timer("beat", `${this.options.period} ns`);
+        node.timers = #{
+            beat: || this.pass(if random() < 0.5 { "onward" } else { "down" }, [4]),
+            later: || send("reply", [0, 9]),
+        };
+    }
+    define_element(kind, node);
+}
+
+define_node("terminal", true, false);
+define_node("free_terminal", false, false);
+define_node("master", true, true);
+define_node("free_master", false, true);
