@@ -167,7 +167,7 @@ proptest! {
         ];
         for (file, text) in files {
             let printed = match parse(Path::new(file), &text) {
-                Ok(sequence) => sequence.commands_to_fly().1.iter().fold(sequence.to_string(), |all, one| all + &one.to_string()),
+                Ok(sequence) => sequence.commands_to_fly().1.iter().fold(sequence.to_string(), |all, one| all + one.to_string().as_str()),
                 Err(error) => error.to_string(),
             };
             prop_assert!(!printed.contains(|c: char| c.is_control() && c != '\n'), "{printed:?}");
