@@ -36,7 +36,7 @@ pub trait Ports {
 }
 
 fn with_ports<T>(action: impl FnOnce(&mut dyn Ports) -> Result<T>) -> Outcome<T> {
-    let done = scene::with(|scene| scene.ports().map(|ports| action(ports))).flatten();
+    let done = scene::with(|scene| scene.ports().map(action)).flatten();
     Ok(done.ok_or_else(|| Error::new("only an element's own functions can do this"))??)
 }
 
