@@ -215,11 +215,8 @@ POST    POINT   V,OUTBOX
         LOAD    AT,BROADCAST
         COPY    AT,LIST,9
 
-; The bus must be done by the next RTI, and issuing two commands has delayed its
-; start by about the time of a chunk.
-        LDN     V
-        SDI     2*CHUNKS
-        SHR
+; The bus must be done by the next RTI, and issuing has delayed its start.
+        LDI     CHUNKS-1
         LBR     FILL_SOME
 
 BROADCAST

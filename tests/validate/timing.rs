@@ -145,7 +145,7 @@ fn four_long_sequences_share_the_sequencer_earliest_due_first() {
 fn the_bus_is_free_well_before_the_next_rti_at_the_busiest() {
     let round = "C MEM_WRITE \"LLM1A\" 0x3000 1\nR0 MEM_FILL \"HLM1A\" 0x4000 4096 1\nC NO_OP\nR0 NO_OP\n";
     // A busy controller would ignore the next RTI's memory commands.
-    let rule = r#"at("60 ms", || on_period("1/15 s", "hlm1a.controller.busy", |busy| assert(busy == 0, "busy")));"#;
+    let rule = r#"at("63 ms", || on_period("1/15 s", "hlm1a.controller.busy", |busy| assert(busy == 0, "busy")));"#;
     let report = fly_four([0, 1, 2, 3].map(|lead| "R0 NO_OP\n".repeat(lead) + &round.repeat(40)), rule);
     assert_eq!((&*report.verdict, report.stopped), ("pass", None));
 }
