@@ -16,7 +16,7 @@ const DEFAULT_SLICE: Nanos = SECOND;
 const SLICE_COST: u64 = 4 * MILLISECOND;
 
 /// Host nanoseconds of work between snapshots, which bounds a replay.
-const SNAPSHOT_COST: u64 = 20 * MILLISECOND;
+const SNAPSHOT_COST: u64 = 50 * MILLISECOND;
 
 /// Host nanoseconds of work for each byte that a snapshot copies, to keep snapshots near one part in a hundred.
 const SNAPSHOT_COST_PER_BYTE: u64 = 20;
