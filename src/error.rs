@@ -66,6 +66,15 @@ impl Error {
         self
     }
 
+    /// Rewords each problem.
+    #[must_use]
+    pub(crate) fn replacing(mut self, old: &str, new: &str) -> Self {
+        for problem in &mut self.0 {
+            problem.message = problem.message.replace(old, new);
+        }
+        self
+    }
+
     /// Fails with all of `errors` at once, if there are any.
     pub(crate) fn gather(errors: impl IntoIterator<Item = Self>) -> Result<()> {
         let problems: Vec<_> = errors.into_iter().flat_map(|error| error.0).collect();

@@ -1,10 +1,12 @@
 //! Errors into Rhai and out of it, with their file and line.
 
+use std::any::type_name;
 use std::path::{Path, PathBuf};
 
 use rhai::{Dynamic, Engine, EvalAltResult, NativeCallContext, Position};
 
 use super::limits;
+use super::monitors::{Condition, Input};
 use crate::{Error, Place, files};
 
 /// What a script function returns.
@@ -57,15 +59,33 @@ pub fn explain(engine: &Engine, mut error: EvalAltResult, file: &Path, mut place
                 break value.try_cast_result().unwrap_or_else(|thrown| Error::new(thrown.to_string()));
             }
             EvalAltResult::ErrorFunctionNotFound(signature, _) => break no_such_function(engine, &file, &signature),
+            EvalAltResult::ErrorMismatchDataType(wanted, found, _) => {
+                break wrong_type(engine.map_type_name(&wanted), engine.map_type_name(&found));
+            }
+            EvalAltResult::Exit(..) => {
+                break Error::new("`exit` ends a script; a monitor, event or element can `halt`");
+            }
             other => break Error::new(limits::explain(&other).unwrap_or_else(|| other.to_string())),
         };
     };
+    // Rhai's conversions know a type only by its name in Rust.
+    let explained = [type_name::<Condition>(), type_name::<Input>(), type_name::<Error>()]
+        .into_iter()
+        .fold(explained, |error, name| error.replacing(name, engine.map_type_name(name)));
     match place {
         Some(place) => explained.or_at(&place),
         // Rhai gives a few errors no position.
         None if explained.problems().iter().all(|problem| problem.place.is_none()) => explained.about(file.display()),
         None => explained,
     }
+}
+
+fn wrong_type(wanted: &str, found: &str) -> Error {
+    let advice = match (wanted, found) {
+        ("bool", "Condition") => ": join conditions with `&` and `|`, not `&&` and `||`; in an `if`, use `peek`",
+        _ => "",
+    };
+    Error::new(format!("expected {wanted}, not {found}{advice}"))
 }
 
 /// The names of the functions that a script defines. A pipe cannot be read a second time.

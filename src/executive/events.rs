@@ -9,9 +9,9 @@ use super::callback::Callback;
 use super::convert::duration;
 use super::errors::Outcome;
 use super::host::Host;
-use crate::Result;
 use crate::error::refuse;
 use crate::kernel::time::{Nanos, Period, seconds};
+use crate::{Error, Result};
 
 /// Events that can be called at one instant, which stops one that sets itself again for no time later.
 const MAX_AT_ONE_INSTANT: u32 = 1_000_000;
@@ -39,6 +39,11 @@ impl Events {
         self.last_number
     }
 
+    /// How many have been added, past ones included.
+    pub fn added(&self) -> usize {
+        self.last_number as usize
+    }
+
     /// The next event's time from time zero.
     pub fn next(&self) -> Option<Nanos> {
         self.pending.first_key_value().map(|((time, _), _)| *time)
@@ -58,7 +63,8 @@ impl Events {
         let Some(((time, number), event)) = self.pending.pop_first() else { return Ok(None) };
         self.calls = (time, if self.calls.0 == time { self.calls.1 + 1 } else { 1 });
         if self.calls.1 > MAX_AT_ONE_INSTANT {
-            refuse!("events have passed their limit of {MAX_AT_ONE_INSTANT} at one instant, at {} s", seconds(time));
+            let cause = format!("events have passed their limit of {MAX_AT_ONE_INSTANT} at one instant");
+            return Err(event.action.blame(Error::new(format!("{cause}, at {} s", seconds(time)))));
         }
         if let Some((origin, period, calls)) = event.repeat {
             let again = Event { action: event.action.clone(), repeat: Some((origin, period, calls + 1)) };

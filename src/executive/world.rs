@@ -31,6 +31,11 @@ impl World {
         }
     }
 
+    /// How many elements, monitors and events scripts have added.
+    pub fn additions(&self) -> usize {
+        self.machine.elements().len() + self.monitors.added() + self.events.added()
+    }
+
     /// Resolves a variable's path as a script wrote it.
     pub fn handle(&self, path: &str) -> Result<Handle> {
         self.machine.handle(&self.assemblies.full_name(path))

@@ -28,6 +28,10 @@ const LONGEST_LEG: Time = 60 * SECOND as Time;
 /// Warnings kept for the report; the rest are counted.
 const MAX_WARNINGS: usize = 10_000;
 
+/// Violations and logged changes past which the flight is stopped, as each is kept for the report.
+const MAX_BREACHES: usize = 100_000;
+const MAX_CHANGES: usize = 5_000_000;
+
 /// A queue and a position in it.
 pub type CommandId = (usize, usize);
 
@@ -183,6 +187,13 @@ impl<'a> Flight<'a> {
         }
         if self.now > MAX_FLIGHT as Time + self.mission.give_up + self.mission.linger {
             self.outcome = Outcome::Stopped(format!("a flight is limited to {} d", MAX_FLIGHT / DAY));
+        }
+        let kept = [
+            (self.judge.closed.len(), MAX_BREACHES, "violations"),
+            (self.judge.changes.len(), MAX_CHANGES, "changes for --events"),
+        ];
+        if let Some((_, limit, what)) = kept.into_iter().find(|(count, limit, _)| count > limit) {
+            self.outcome = Outcome::Stopped(format!("it has passed its limit of {limit} {what}"));
         }
     }
 

@@ -20,7 +20,7 @@ use rhai::Engine;
 
 use self::flight::Flight;
 use self::mission::{Mission, Progress};
-use self::report::Report;
+use self::report::{Report, Warning};
 use self::rules::Rules;
 use crate::error::refuse;
 use crate::executive::{Console, Executive, Host, Notice, Settings};
@@ -105,12 +105,21 @@ pub fn validate(
     let mut desk = Arc::default();
     let executive = Executive::new(settings, |engine, host| desk = register(engine, host));
     executive.run_file(&request.craft)?;
-    let mut errors: Vec<_> =
-        request.extra_scripts.iter().filter_map(|script| executive.run_file(script).err()).collect();
+    let host = executive.host();
+    let additions = || -> Result<usize> { Ok(host.world()?.additions() + desk.lock().rules.additions()) };
+    let (mut errors, mut idle_scripts) = (Vec::new(), Vec::new());
+    let mut last_to_run_it = &request.craft;
+    for script in &request.extra_scripts {
+        let (before, then) = (additions()?, host.world()?.machine.now());
+        errors.extend(executive.run_file(script).err());
+        idle_scripts.extend((additions()? == before).then_some(script));
+        if host.world()?.machine.now() > then {
+            last_to_run_it = script;
+        }
+    }
     // A script that failed may have left unstated a parameter or a rule that others name.
     let scripts_ran = errors.is_empty();
     errors.extend(executive.check_parameters().err().filter(|_| scripts_ran));
-    let host = executive.host();
     host.world()?.prepare()?;
 
     let (dictionary, mission, rules) = {
@@ -120,7 +129,10 @@ pub fn validate(
         };
         // The hooks correlate the craft's clock with time zero, so that cannot move.
         if host.world()?.machine.now() > desk.zero {
-            refuse!("a script has run the craft past the end of its boot; `validate` does the running");
+            refuse!(
+                "{} has run the craft past the end of its boot; `validate` does the running",
+                last_to_run_it.display()
+            );
         }
         host.set_zero(desk.zero);
         (std::mem::take(&mut desk.dictionary), mission, std::mem::take(&mut desk.rules))
@@ -131,6 +143,9 @@ pub fn validate(
     errors.extend(waivers.as_ref().err().filter(|_| scripts_ran).cloned());
     Error::gather(errors)?;
 
-    let flight = Flight::new(request, host, &desk, &clerk, &mission, plan?, rules)?;
+    let mut flight = Flight::new(request, host, &desk, &clerk, &mission, plan?, rules)?;
+    for script in idle_scripts {
+        flight.warn(Warning::new(0, "this script adds no rule, monitor, event or element".into()).on(script, 1));
+    }
     flight.fly(show_progress)?.judged_with(waivers?)
 }

@@ -61,6 +61,11 @@ impl Rules {
             .chain(self.deadlines.is_empty().then_some(NOT_EXECUTED))
     }
 
+    /// How many rules and logged variables scripts have added.
+    pub fn additions(&self) -> usize {
+        self.rules.len() + self.deadlines.len() + self.logged.len()
+    }
+
     /// An error for each stem that a rule blames and the dictionary lacks.
     pub fn check(&self, dictionary: &Dictionary) -> Vec<Error> {
         let blamed = self.rules.iter().flat_map(|rule| rule.blame.iter().map(move |stem| (rule, stem)));

@@ -98,3 +98,22 @@ fn an_error_is_placed_in_the_file_and_line_that_made_it() {
 fn an_error_that_rhai_gives_no_line_still_names_its_file() {
     run("let a = []; let f = || a; a.push(f);").says(2, &["a.rhai"]);
 }
+
+#[test]
+fn a_misused_condition_is_explained_in_the_scripts_terms() {
+    refused(
+        r#"flag("cpu.q") && flag("cpu.df") => not Condition: join conditions with `&`
+        if flag("cpu.q") { print(1) } => not Condition|use `peek`
+        let c = value("cpu.d") > value("cpu.t") => of type Variable"#,
+    );
+}
+
+#[test]
+fn an_event_that_sets_itself_for_no_time_later_is_named() {
+    refused("fn again() { after(0, again); } again(); run_for(1) => at one instant");
+}
+
+#[test]
+fn an_event_cannot_exit() {
+    refused("at(0, || exit()); run_for(1) => can `halt`");
+}

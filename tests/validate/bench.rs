@@ -136,7 +136,8 @@ pub fn fly(sequence: &str) -> Report {
 /// Flies the Galileo-like craft with an extra script and options.
 pub fn fly_with(sequence: &str, script: &str, options: &str) -> Report {
     let bench = Bench::with(&[("a.seqn", sequence), ("extra.rhai", script)]);
-    bench.validate(&format!("galileo a.seqn --monitor extra.rhai {options}"))
+    let extra = if script.is_empty() { "" } else { "--monitor extra.rhai" };
+    bench.validate(&format!("galileo a.seqn {extra} {options}"))
 }
 
 #[track_caller]

@@ -47,7 +47,10 @@ fn unusable_requests_are_refused() {
 #[test]
 fn a_script_cannot_run_the_craft_past_time_zero() {
     let bench = Bench::with(&[("a.seqn", "R1 NO_OP"), ("m.rhai", "run_for(\"20 s\");")]);
-    bench.assert_refused("validate galileo a.seqn --monitor m.rhai", &["past the end of its boot"]);
+    bench.assert_refused(
+        "validate galileo a.seqn --monitor m.rhai",
+        &["m.rhai has run the craft past the end of its boot"],
+    );
     bench.write("m.rhai", "run_for(\"1 s\");");
     bench.validate("galileo a.seqn --monitor m.rhai").assert_punctual();
 }

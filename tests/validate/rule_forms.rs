@@ -62,3 +62,31 @@ fn a_monitor_that_throws_is_an_input_error() {
     let bench = Bench::with(&[("a.seqn", SEQUENCE), ("m.rhai", &on_transmitter("throw \"loud\""))]);
     bench.assert_refused("validate galileo a.seqn --monitor m.rhai", &["m.rhai:2", "loud"]);
 }
+
+#[test]
+fn a_script_that_adds_nothing_is_warned_of() {
+    let (idle, busy) = ("fn rules() { command_deadline(\"R\", \"2 s\"); }", "command_deadline(\"R\", \"2 s\");");
+    let bench = Bench::with(&[("idle.rhai", idle), ("busy.rhai", busy), ("m.rhai", &on_transmitter(""))]);
+    let output = bench.run("validate galileo --for 1s --rules busy.rhai --rules idle.rhai --monitor m.rhai");
+    assert_says(&output.out, &["PASS: 0 violations, 1 warning;", "adds no rule", "(idle.rhai:1)"]);
+}
+
+#[test]
+fn a_beginning_at_time_zero_is_found() {
+    let script = r#"at(0, || poke("power.heater_a", 1)); never("R", begins(flag("power.heater_a")));"#;
+    assert_eq!(fly_with("R1 NO_OP", script, "--for 2s").broken_rules(), ["R"]);
+}
+
+#[test]
+fn a_script_cannot_remove_a_rule_as_a_monitor() {
+    let script = r#"never("R", flag("power.heater_a")); at(0, || for number in 0..999 { remove_monitor(number); });"#;
+    assert!(fly_with(SEQUENCE, script, "--for 2s").broken_rules().contains(&"R"));
+}
+
+#[test]
+fn a_flood_of_violations_stops_the_flight() {
+    let script = r#"never("R", value("hlm1a.cpu.d") > 100);"#;
+    let report = fly_with("R1 NO_OP", script, "--for 1h --set scrub=true");
+    assert_says(&report.stopped.unwrap(), &["limit of 100000 violations"]);
+    assert!(report.violations.len() < 200_000);
+}

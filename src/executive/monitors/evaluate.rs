@@ -8,7 +8,7 @@ use super::condition::{Comparison, Condition, Form, Input};
 use crate::executive::callback::Callback;
 use crate::executive::convert::from_value;
 use crate::kernel::Value;
-use crate::kernel::time::{Nanos, SECOND, seconds};
+use crate::kernel::time::{NEVER, Nanos, SECOND, seconds};
 use crate::{Error, Result};
 
 /// A variable as the log last gave it.
@@ -96,6 +96,32 @@ impl Evaluator {
                 Self::Within { inner: Self::new(inner, inputs).into(), length: *length, held: false, until: 0 }
             }
             Form::Begins(inner) => Self::Begins { inner: Self::new(inner, inputs).into(), held: None },
+        }
+    }
+
+    /// Shows it the state in which it was added, so that a change later in that same instant is a beginning.
+    /// A test can be called only during a run, so a part that holds one starts at the end of the instant.
+    pub fn start(&mut self, readings: &[Reading], now: Nanos) {
+        if self.is_native() {
+            // Only a test can fail.
+            drop(self.holds(readings, &mut Clock { now, deadline: NEVER }));
+        } else {
+            self.parts().iter_mut().for_each(|part| part.start(readings, now));
+        }
+    }
+
+    fn is_native(&mut self) -> bool {
+        !matches!(self, Self::Test(..)) && self.parts().iter_mut().all(Self::is_native)
+    }
+
+    fn parts(&mut self) -> &mut [Self] {
+        match self {
+            Self::Both(parts) | Self::Either(parts) => &mut **parts,
+            Self::Not(inner)
+            | Self::HeldFor { inner, .. }
+            | Self::Within { inner, .. }
+            | Self::Begins { inner, .. } => std::slice::from_mut(&mut **inner),
+            Self::Compare(..) | Self::UnchangedFor(..) | Self::Test(..) => &mut [],
         }
     }
 

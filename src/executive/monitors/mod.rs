@@ -89,7 +89,7 @@ impl Monitors {
     ) -> MonitorId {
         let (id, now, own) = (self.next_id, machine.now(), inputs.len());
         self.next_id += 1;
-        let condition = if let Trigger::Condition(condition) = &trigger {
+        let mut condition = if let Trigger::Condition(condition) = &trigger {
             Some(Evaluator::new(condition, &mut inputs))
         } else {
             None
@@ -109,6 +109,7 @@ impl Monitors {
                 input,
             });
         }
+        condition.iter_mut().for_each(|condition| condition.start(&readings, now));
         let deadline = if condition.is_some() { now } else { NEVER };
         self.earliest_deadline = self.earliest_deadline.min(deadline);
         self.all
@@ -116,9 +117,15 @@ impl Monitors {
         id
     }
 
-    /// Silences a monitor at once. Its probes go when the machine is next free.
+    /// How many have been added, removed ones included.
+    pub fn added(&self) -> usize {
+        self.next_id
+    }
+
+    /// Silences a script's monitor at once. Its probes go when the machine is next free.
     fn remove(&mut self, id: MonitorId) {
-        if let Some(monitor) = self.all.get_mut(&id) {
+        // A wrong number must not switch off a flight rule.
+        if let Some(monitor) = self.all.get_mut(&id).filter(|monitor| !matches!(monitor.action, Action::Note)) {
             (monitor.removed, self.any_removed) = (true, true);
         }
     }

@@ -11,6 +11,9 @@ use crate::kernel::time::{NEVER, Nanos};
 use crate::kernel::{Entry, Machine, Observer, Policy, Record, Value};
 use crate::{Error, Result};
 
+/// Sightings at which the run pauses, so that they are taken before they can fill the memory.
+const MAX_SIGHTINGS: usize = 50_000;
+
 pub(in crate::executive) struct Watcher<'a> {
     host: &'a Host,
     monitors: &'a mut Monitors,
@@ -90,7 +93,7 @@ impl<'a> Watcher<'a> {
             monitors.earliest_deadline = monitors.earliest_deadline.min(monitor.deadline);
             call.removed.drain(..).for_each(|id| monitors.remove(id));
         }
-        self.halt |= call.halt;
+        self.halt |= call.halt || monitors.sightings.len() >= MAX_SIGHTINGS;
     }
 }
 
