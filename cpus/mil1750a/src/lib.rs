@@ -1,0 +1,1 @@
+//! The MIL-STD-1750A processor: core, assembler and disassembler.
