@@ -18,8 +18,9 @@ use clap::{Parser, Subcommand};
 
 use crate::{Error, Result};
 
-/// Scripts recurse on it, as deep as their limits allow. The host maps only what is used.
-const STACK_SIZE: usize = 256 << 20;
+/// Scripts recurse on it, as deep as their limits allow, and so does the freeing of a chain of closures that fills
+/// their memory. The host maps only what is used.
+const STACK_SIZE: usize = 1 << 30;
 
 /// A bit-level, parallel emulator of spacecraft data systems.
 ///

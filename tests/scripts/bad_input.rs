@@ -117,3 +117,8 @@ fn an_event_that_sets_itself_for_no_time_later_is_named() {
 fn an_event_cannot_exit() {
     refused("at(0, || exit()); run_for(1) => can `halt`");
 }
+
+#[test]
+fn an_endless_chain_of_closures_is_stopped_and_freed() {
+    run("let f = || 1; loop { let g = f; f = || g.call(); }").says(2, &["a.rhai:1", "256 MiB"]);
+}
