@@ -9,6 +9,7 @@ mod dma;
 mod interrupts;
 mod latch;
 mod memory;
+pub(crate) mod mil1553;
 mod serial;
 pub(crate) mod tap;
 mod timer;
@@ -33,6 +34,10 @@ pub fn built_in_kinds() -> Registry {
         latch::latch_kind(),
         memory::ram_kind(),
         memory::rom_kind(),
+        mil1553::bus::kind(),
+        mil1553::controller::kind(),
+        mil1553::summit::kind(),
+        mil1553::terminal::kind(),
         serial::kind(),
         tap::kind(),
         timer::kind(),

@@ -39,6 +39,10 @@ impl Events {
         self.last_number
     }
 
+    pub fn add_once(&mut self, time: Nanos, action: Callback) {
+        self.add(time, Event { action, repeat: None });
+    }
+
     /// How many have been added, past ones included.
     pub fn added(&self) -> usize {
         self.last_number as usize

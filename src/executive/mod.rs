@@ -3,6 +3,7 @@
 mod assemblies;
 pub mod board;
 mod building;
+mod buses;
 mod callback;
 mod convert;
 mod errors;
@@ -64,6 +65,7 @@ impl Executive {
             let parts = [
                 assemblies::register,
                 building::register,
+                buses::register,
                 events::register,
                 imports::register,
                 limits::register,

@@ -36,7 +36,7 @@ impl Host {
         loop {
             let mut world = self.world()?;
             let next = world.events.next().map(|time| time.saturating_add(self.zero())).filter(|&time| time < end);
-            let ending = self.advance(&mut world, next.unwrap_or(end), goal)?;
+            let Some(ending) = self.advance(&mut world, next.unwrap_or(end), goal)? else { continue };
             drop(world);
             limits::note_progress();
             if ending == Ending::Reached && next.is_none() {
@@ -48,7 +48,8 @@ impl Host {
         }
     }
 
-    fn advance(&self, world: &mut World, end: Nanos, goal: Option<(ElementId, Goal)>) -> Result<Ending> {
+    /// Gives `None` where it has paused only for the events that conditions have set off.
+    fn advance(&self, world: &mut World, end: Nanos, goal: Option<(ElementId, Goal)>) -> Result<Option<Ending>> {
         world.prepare()?;
         let mut watcher = Watcher::new(self, &mut world.monitors, &world.machine);
         let ending = match goal {
@@ -57,9 +58,12 @@ impl Host {
             Some((processor, goal)) => world.machine.run_to_goal(processor, goal, end, &mut watcher),
             None => world.machine.run_until(end, &mut watcher),
         };
-        let failure = watcher.failure;
+        let Watcher { failure, halt, triggered, .. } = watcher;
         world.monitors.drop_removed(&mut world.machine);
-        failure.map_or(ending, Err)
+        let only_paused = !triggered.is_empty() && !halt && !world.machine.halted_itself();
+        let now = world.machine.now().saturating_sub(self.zero());
+        triggered.into_iter().for_each(|action| world.events.add_once(now, action));
+        failure.map_or(ending, Err).map(|ending| (!only_paused).then_some(ending))
     }
 
     /// Says whether the run got to its end. To a script, an interruption is an error.

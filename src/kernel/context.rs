@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::cell::{Destination, Envelope, Live, Local, Member, Plan};
-use super::element::Activity;
+use super::element::{Activity, ElementId};
 use super::log::{Entry, Fault, FaultKind, Policy};
 use super::memory::PROTECTED;
 use super::port::{Message, PortId};
@@ -30,6 +30,10 @@ impl<'a> Context<'a> {
     #[inline]
     pub fn now(&self) -> Nanos {
         self.live.now
+    }
+
+    pub fn id(&self) -> ElementId {
+        self.member().id
     }
 
     pub fn name(&self) -> &str {

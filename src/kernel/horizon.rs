@@ -64,7 +64,7 @@ fn causes(wiring: &Wiring, plans: &[Plan]) -> (DiGraph<Cause, Nanos>, Vec<Vec<No
                 match &port.promise {
                     None => senders.push((anything, 0)),
                     Some(promise) => {
-                        senders.extend(member.timer.map(|slot| (slots[slot], 0)));
+                        senders.extend(member.timer.filter(|_| promise.on_timer).map(|slot| (slots[slot], 0)));
                         if promise
                             .causes
                             .iter()

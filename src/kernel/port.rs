@@ -89,6 +89,7 @@ pub struct Port {
 pub(super) struct Promise {
     pub causes: Vec<PortId>,
     pub delay: Nanos,
+    pub on_timer: bool,
 }
 
 impl Port {
@@ -136,7 +137,13 @@ impl Port {
     /// Like [`Port::sends_on_timer`], except that an arrival on one of `causes` may make it send `delay` later.
     #[must_use]
     pub fn sends_in_reply(self, causes: &[PortId], delay: Nanos) -> Self {
-        Self { promise: Some(Promise { causes: causes.to_vec(), delay }), ..self }
+        Self { promise: Some(Promise { causes: causes.to_vec(), delay, on_timer: true }), ..self }
+    }
+
+    /// Like [`Port::sends_in_reply`], except that the element's timer never makes it send.
+    #[must_use]
+    pub fn sends_only_in_reply(self, causes: &[PortId], delay: Nanos) -> Self {
+        Self { promise: Some(Promise { causes: causes.to_vec(), delay, on_timer: false }), ..self }
     }
 
     /// The port's type and direction, in words.

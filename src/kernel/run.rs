@@ -43,6 +43,8 @@ pub struct Goal {
 pub(super) struct Runner {
     snapshot: Option<Cells>,
     cost_since_snapshot: u64,
+    /// The last run was halted by an element, whether or not by the observer too.
+    halted_itself: bool,
     /// The length of the next slice, which follows the cost of the last.
     stride: Nanos,
     horizons: Vec<Nanos>,
@@ -51,7 +53,14 @@ pub(super) struct Runner {
 
 impl Default for Runner {
     fn default() -> Self {
-        Self { snapshot: None, cost_since_snapshot: 0, stride: MILLISECOND, horizons: Vec::new(), ready: Vec::new() }
+        Self {
+            snapshot: None,
+            cost_since_snapshot: 0,
+            halted_itself: false,
+            stride: MILLISECOND,
+            horizons: Vec::new(),
+            ready: Vec::new(),
+        }
     }
 }
 
@@ -103,12 +112,18 @@ impl Machine {
             self.pace(stride, until.saturating_sub(first_event));
             let (observed_halt, error) = self.release(until, observer);
             let halt = observed_halt.or(own_halt);
+            self.runner.halted_itself = halt.is_some() && halt == own_halt;
             self.stand_at(halt.map_or(until, |halt| halt + 1))?;
             if halt.is_some() {
                 return error.map_or(Ok(Ending::Halted), Err);
             }
         }
         Ok(Ending::Reached)
+    }
+
+    /// Whether an element asked for the halt that ended the last run.
+    pub(crate) fn halted_itself(&self) -> bool {
+        self.runner.halted_itself
     }
 
     fn set_goal(&mut self, goal: Option<(ElementId, Goal)>) {
@@ -245,6 +260,7 @@ impl Machine {
     ) -> Ending {
         self.prepare().unwrap();
         self.set_goal(goal);
+        self.runner.halted_itself = false;
         let earliest = |cells: &Cells| {
             let next = cells.iter().map(|cell| (cell.next().1, cell.plan.slots[cell.next().0].rank, cell.plan.index));
             next.min().unwrap_or((NEVER, 0, 0))
@@ -267,7 +283,8 @@ impl Machine {
             }
             self.now = instant + 1;
             let halt = observer.observe(&std::mem::take(&mut self.records), self.now);
-            if halt.is_some() || self.cells.iter().any(|cell| cell.live.halt.is_some()) {
+            self.runner.halted_itself = self.cells.iter().any(|cell| cell.live.halt.is_some());
+            if halt.is_some() || self.runner.halted_itself {
                 return Ending::Halted;
             }
         }

@@ -40,15 +40,17 @@ pub(in crate::executive) fn register(engine: &mut Engine, host: &Arc<Host>) {
             add(&own, &context, Trigger::Period(Period::parse(period)?), sampled, action)
         },
     );
-    let own = host.clone();
-    engine.register_fn(
-        "on_condition",
-        move |context: NativeCallContext, condition: Condition, action: FnPtr| -> Outcome<INT> {
-            let action = Action::Call(Callback::new(&own, &context, action, 0)?);
-            let World { machine, monitors, .. } = &mut *own.world()?;
-            Ok(monitors.add(machine, Vec::new(), Trigger::Condition(condition), action) as INT)
-        },
-    );
+    for (name, make) in [("on_condition", Action::Call as fn(_) -> _), ("when", Action::Act)] {
+        let own = host.clone();
+        engine.register_fn(
+            name,
+            move |context: NativeCallContext, condition: Condition, action: FnPtr| -> Outcome<INT> {
+                let action = make(Callback::new(&own, &context, action, 0)?);
+                let World { machine, monitors, .. } = &mut *own.world()?;
+                Ok(monitors.add(machine, Vec::new(), Trigger::Condition(condition), action) as INT)
+            },
+        );
+    }
     let own = host.clone();
     engine.register_fn("remove_monitor", move |id: INT| -> Outcome {
         if let Some(removed) = scene::with(|scene| scene.remove_monitor(id as usize)) {

@@ -36,6 +36,8 @@ pub enum Action {
     CallWithValue(Callback),
     /// Calls a function with a list of the variables' values.
     CallWithList(Callback),
+    /// Pauses the craft where the condition becomes true, and has a function called as an event.
+    Act(Callback),
     /// Leaves a [`Sighting`].
     Note,
 }

@@ -4,6 +4,7 @@ use rhai::{Array, Dynamic};
 
 use super::evaluate::{Clock, Reading};
 use super::{Action, Monitor, MonitorId, Monitors, Sighting};
+use crate::executive::callback::Callback;
 use crate::executive::convert::from_value;
 use crate::executive::host::{Host, Notice};
 use crate::executive::scene::{self, Scene};
@@ -19,7 +20,9 @@ pub(in crate::executive) struct Watcher<'a> {
     monitors: &'a mut Monitors,
     /// The monitors to look at in the instant in hand.
     stirred: Vec<MonitorId>,
-    halt: bool,
+    pub halt: bool,
+    /// The functions that conditions have set off, for which the craft has paused.
+    pub triggered: Vec<Callback>,
     /// Why the run has failed.
     pub failure: Option<Error>,
 }
@@ -28,7 +31,7 @@ impl<'a> Watcher<'a> {
     pub fn new(host: &'a Host, monitors: &'a mut Monitors, machine: &Machine) -> Self {
         let new = &machine.elements()[monitors.element_names.len()..];
         monitors.element_names.extend(new.iter().map(|element| element.name.clone()));
-        Self { host, monitors, stirred: Vec::new(), halt: false, failure: None }
+        Self { host, monitors, stirred: Vec::new(), halt: false, triggered: Vec::new(), failure: None }
     }
 
     /// Passes on what an element printed, warned of or did wrong.
@@ -80,15 +83,18 @@ impl<'a> Watcher<'a> {
             if monitor.removed {
                 continue;
             }
-            match monitor.look(&mut call) {
-                Ok(true) => monitors.sightings.push(Sighting {
+            match (monitor.look(&mut call), &monitor.action) {
+                (Ok(true), Action::Act(action)) => self.triggered.push(action.clone()),
+                (Ok(true), _) => monitors.sightings.push(Sighting {
                     monitor: id,
                     time: now,
                     holds: monitor.holds,
                     values: monitor.values(now),
                 }),
-                Ok(false) => {}
-                Err(error) => drop(self.failure.get_or_insert(error.about(format_args!("at {} s", call.seconds())))),
+                (Ok(false), _) => {}
+                (Err(error), _) => {
+                    self.failure.get_or_insert(error.about(format_args!("at {} s", call.seconds())));
+                }
             }
             monitors.earliest_deadline = monitors.earliest_deadline.min(monitor.deadline);
             call.removed.drain(..).for_each(|id| monitors.remove(id));
@@ -108,7 +114,7 @@ impl Observer for Watcher<'_> {
             present.iter().for_each(|record| self.take_in(record));
             records = later;
             self.finish_instant(now);
-            if self.halt || self.failure.is_some() {
+            if self.halt || self.failure.is_some() || !self.triggered.is_empty() {
                 return Some(now);
             }
         }
@@ -120,7 +126,7 @@ impl Monitor {
         self.readings[..self.own].iter().map(|reading| reading.at(now)).collect()
     }
 
-    /// Acts on any news. Says whether there is a sighting to note.
+    /// Acts on any news. Says whether there is a sighting to note, or an event to set off.
     fn look(&mut self, outer: &mut Call) -> Result<bool> {
         let now = outer.now;
         let mut call = Call { readings: &self.readings, removed: Vec::new(), ..*outer };
@@ -138,6 +144,7 @@ impl Monitor {
             let called = match &self.action {
                 Action::Note => return Ok(true),
                 _ if !self.holds => return Ok(false),
+                Action::Act(_) => return Ok(true),
                 Action::Call(action) => action.call(None, []),
                 Action::CallWithValue(action) => action.call(None, [values.next().unwrap_or(Dynamic::UNIT)]),
                 Action::CallWithList(action) => action.call(None, [values.collect::<Array>().into()]),

@@ -3,6 +3,8 @@
 use rhai::{Array, Dynamic, FnPtr, Map, NativeCallContext};
 use serde_json::Value as Json;
 
+use super::terminal::TerminalHandlers;
+use crate::elements::mil1553;
 use crate::error::refuse;
 use crate::executive::callback::Callback;
 use crate::executive::convert::{Fields, paths, to_data, to_options, to_value};
@@ -50,6 +52,7 @@ pub struct Definition {
     pub start: Option<Callback>,
     pub reset: Option<Callback>,
     pub poked: Option<Callback>,
+    pub terminal: Option<TerminalHandlers>,
 }
 
 /// Where the definition's functions were handed over.
@@ -70,6 +73,7 @@ impl Definition {
             "start",
             "reset",
             "poked",
+            "terminal",
         ];
         let (reader, mut fields) = (Reader(host, context), Fields::new(map, &known)?);
         let mut definition = Self {
@@ -86,7 +90,11 @@ impl Definition {
         for (name, variable) in fields.map("variables")? {
             definition.add_variable(&name, variable).map_err(|error| error.about(format!("variable `{name}`")))?;
         }
-        definition.add_ports(&reader, fields.map("inputs")?, fields.map("outputs")?)?;
+        let terminal = fields.get("terminal", "a map")?;
+        definition.add_ports(&reader, fields.map("inputs")?, fields.map("outputs")?, terminal.is_some())?;
+        if let Some(terminal) = terminal {
+            definition.add_terminal(&reader, terminal).map_err(|error| error.about("`terminal`"))?;
+        }
         let width = address_width(&mut fields)?;
         definition.add_registers(&reader, fields.get(REGISTERS, "a list")?.unwrap_or_default(), width)?;
         for (name, function) in fields.map("timers")? {
@@ -102,7 +110,9 @@ impl Definition {
         for (port, handlers) in self.ports.iter_mut().zip(&self.handlers) {
             if let Some(causes) = &handlers.replies_to {
                 // Any port's function may set a timer, whose own may send.
-                *port = port.clone().sends_in_reply(if self.timers.is_empty() { causes } else { &all }, 0);
+                *port = port
+                    .clone()
+                    .sends_in_reply(if self.timers.is_empty() && self.terminal.is_none() { causes } else { &all }, 0);
             }
         }
     }
@@ -134,8 +144,9 @@ impl Definition {
         self.add_field(name, first)
     }
 
-    fn add_ports(&mut self, reader: &Reader, inputs: Map, outputs: Map) -> Result<()> {
-        let names: Vec<String> = inputs.keys().chain(outputs.keys()).map(|name| name.to_string()).collect();
+    fn add_ports(&mut self, reader: &Reader, inputs: Map, outputs: Map, is_terminal: bool) -> Result<()> {
+        let mut names: Vec<String> = inputs.keys().chain(outputs.keys()).map(|name| name.to_string()).collect();
+        names.extend(is_terminal.then(|| mil1553::stub().name));
         let sinks = inputs.into_iter().map(|port| (Role::Sink, port));
         for (role, (name, port)) in sinks.chain(outputs.into_iter().map(|port| (Role::Source, port))) {
             let (port, handlers) =
@@ -143,6 +154,21 @@ impl Definition {
             self.ports.push(port);
             self.handlers.push(handlers);
         }
+        Ok(())
+    }
+
+    fn add_terminal(&mut self, reader: &Reader, terminal: Map) -> Result<()> {
+        let mut fields = Fields::new(terminal, &["receive", "transmit", "mode", "conditions"])?;
+        let port = self.ports.len();
+        self.terminal = Some(TerminalHandlers {
+            port,
+            receive: reader.function(&mut fields, "receive", 2)?,
+            transmit: reader.function(&mut fields, "transmit", 2)?,
+            mode: reader.function(&mut fields, "mode", 2)?,
+            conditions: reader.function(&mut fields, "conditions", 0)?,
+        });
+        self.ports.push(mil1553::stub().sends_in_reply(&[port], 0));
+        self.handlers.push(Handlers::default());
         Ok(())
     }
 

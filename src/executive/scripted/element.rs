@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use flatsat_mil1553::Terminal;
 use rhai::{Dynamic, INT};
 use serde::{Deserialize, Serialize};
 
 use super::definition::{Definition, Shown};
 use super::messages::{from_message, to_message};
 use super::{Firing, Ports};
+use crate::elements::mil1553;
 use crate::error::refuse;
 use crate::executive::callback::Callback;
 use crate::executive::convert::{self, from_json, from_value, to_value};
@@ -28,13 +30,15 @@ pub fn kind(name: &str, definition: Definition) -> Kind {
     let kind = Kind::new(name, &definition.help, move |options| {
         let mut this = own.initial.clone();
         this.insert("options".into(), from_json(options.all())?);
-        let element =
-            Scripted { definition: own.clone(), this: this.into(), timers: vec![None; own.timers.len()], cause: None };
+        let terminal = own.terminal.as_ref().map(|_| mil1553::terminal::new_terminal(options)).transpose()?;
+        let timers = vec![None; own.timers.len()];
+        let element = Scripted { definition: own.clone(), this: this.into(), timers, terminal, cause: None };
         Ok(Blueprint::new(element)
             .ports(own.ports.iter().cloned())
             .variables(own.variables.iter().map(variable))
             .timer())
     });
+    let kind = if definition.terminal.is_some() { mil1553::terminal::with_terminal_options(kind) } else { kind };
     definition.defaults.iter().fold(kind, |kind, (name, default)| kind.option(name, default.clone(), ""))
 }
 
@@ -60,20 +64,27 @@ struct Timer {
 struct State {
     this: Data,
     timers: Vec<Option<Timer>>,
+    terminal: Option<Terminal>,
 }
 
 #[derive(Clone)]
-struct Scripted {
+pub struct Scripted {
     definition: Arc<Definition>,
     this: Dynamic,
     timers: Vec<Option<Timer>>,
+    /// Its side of a 1553 bus, if it is a remote terminal.
+    pub terminal: Option<Terminal>,
     /// The port that it is answering, during such a call.
     cause: Option<PortId>,
 }
 
 impl Scripted {
     fn next_timer(&self) -> Nanos {
-        self.timers.iter().flatten().map(|timer| timer.due).fold(NEVER, Nanos::min)
+        self.timers
+            .iter()
+            .flatten()
+            .map(|timer| timer.due)
+            .fold(self.terminal.as_ref().map_or(NEVER, Terminal::next_event), Nanos::min)
     }
 
     fn answering<T>(&mut self, port: PortId, action: impl FnOnce(&mut Self, &Definition) -> T) -> T {
@@ -114,7 +125,12 @@ impl Scripted {
     }
 
     /// Calls one of the element's functions, if it has it. An error halts the craft.
-    fn call(&mut self, function: Option<&Callback>, arguments: &mut [Dynamic], cx: &mut Context) -> Option<Dynamic> {
+    pub fn call(
+        &mut self,
+        function: Option<&Callback>,
+        arguments: &mut [Dynamic],
+        cx: &mut Context,
+    ) -> Option<Dynamic> {
         let function = function?;
         cx.charge(CALL_COST);
         let armed = self.next_timer();
@@ -149,10 +165,12 @@ impl Scripted {
 
 impl Element for Scripted {
     fn start(&mut self, cx: &mut Context) {
+        self.terminal.iter_mut().for_each(|terminal| terminal.sender = mil1553::sender(cx));
         self.call(self.definition.clone().start.as_ref(), &mut [], cx);
     }
 
     fn reset(&mut self, cx: &mut Context) {
+        self.terminal.iter_mut().for_each(Terminal::reset);
         self.call(self.definition.clone().reset.as_ref(), &mut [], cx);
     }
 
@@ -161,6 +179,12 @@ impl Element for Scripted {
     }
 
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
+        if let Some(terminal) =
+            self.terminal.as_mut().filter(|_| self.definition.terminal.as_ref().is_some_and(|own| own.port == port))
+        {
+            mil1553::news(&message).inspect(|news| terminal.hear(news));
+            return self.wake(cx);
+        }
         let count = usize::from(message != Message::Pulse);
         self.answering(port, |element, definition| {
             element.call(definition.handlers[port].receive.as_ref(), &mut [from_message(message)][..count], cx);
@@ -168,6 +192,9 @@ impl Element for Scripted {
     }
 
     fn wake(&mut self, cx: &mut Context) {
+        if let Some(handlers) = &self.definition.clone().terminal {
+            super::terminal::advance(self, handlers, cx);
+        }
         for (position, (_, function)) in self.definition.clone().timers.iter().enumerate() {
             if let Some(timer) = self.timers[position].take_if(|timer| timer.due <= cx.now()) {
                 self.timers[position] = timer.repeat.map(|(origin, period, fired)| Timer {
@@ -207,15 +234,19 @@ impl Element for Scripted {
     }
 
     fn state(&self, _: Nanos) -> Result<Data> {
-        to_data(&State { this: convert::to_data(&self.this)?, timers: self.timers.clone() })
+        to_data(&State {
+            this: convert::to_data(&self.this)?,
+            timers: self.timers.clone(),
+            terminal: self.terminal.clone(),
+        })
     }
 
     fn set_state(&mut self, state: &Data) -> Result<()> {
-        let State { this, timers } = from_data(state)?;
+        let State { this, timers, terminal } = from_data(state)?;
         if timers.len() != self.timers.len() {
             refuse!("the state has other timers");
         }
-        (self.this, self.timers) = (from_json(&this)?, timers);
+        (self.this, self.timers, self.terminal) = (from_json(&this)?, timers, terminal);
         Ok(())
     }
 }

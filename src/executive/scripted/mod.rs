@@ -4,6 +4,7 @@
 mod definition;
 mod element;
 mod messages;
+mod terminal;
 
 use std::sync::Arc;
 
