@@ -167,7 +167,9 @@ impl List {
         let ((block, flags), failed) = (self.current, message.errors.any());
         let mut statuses = message.statuses();
         (STATUSES..BRANCH).for_each(|offset| ram.write(block.wrapping_add(offset), statuses.next().unwrap_or(0)));
-        ram.write(block.wrapping_add(CONTROL), flags & !FAILED | u16::from(failed));
+        // Read again, as software may have changed it since the fetch.
+        let control = ram.read(block.wrapping_add(CONTROL));
+        ram.write(block.wrapping_add(CONTROL), control & !FAILED | u16::from(failed));
         if failed {
             registers.interrupt(interrupt::MESSAGE_ERROR, block, ram);
         } else {

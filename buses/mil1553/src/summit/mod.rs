@@ -133,17 +133,16 @@ impl Summit {
 
     /// A register, with none of the effects of reading it.
     pub fn peek(&self, number: usize, now: Nanos) -> u16 {
-        if number == register::TIME_TAG {
-            self.registers.time_tag(now)
-        } else {
-            self.registers.words[number % Self::REGISTERS]
+        match number % Self::REGISTERS {
+            register::TIME_TAG => self.registers.time_tag(now),
+            number => self.registers.words[number],
         }
     }
 
     /// Reading the pending interrupts clears them.
     pub fn read(&mut self, number: usize, now: Nanos) -> u16 {
-        if number == register::PENDING {
-            std::mem::take(&mut self.registers.words[number])
+        if number % Self::REGISTERS == register::PENDING {
+            std::mem::take(&mut self.registers.words[register::PENDING])
         } else {
             self.peek(number, now)
         }

@@ -41,11 +41,9 @@ impl<R: SharedRam> Subaddresses<'_, R> {
         let mut events = INTERRUPT_ON_ACCESS | (u16::from(command.is_broadcast()) * INTERRUPT_ON_BROADCAST);
         let message = if self.registers.has(control::CIRCULAR) {
             // The words are the top, the current place and the bottom.
-            let mut next = second.wrapping_add(HEADER_WORDS + command.data_words() as u16);
-            if next > third {
-                (next, events) = (first, events | INTERRUPT_ON_WRAP);
-            }
-            self.ram.write(descriptor.wrapping_add(2), next);
+            let next = second.checked_add(HEADER_WORDS + command.data_words() as u16).filter(|&next| next <= third);
+            events |= u16::from(next.is_none()) * INTERRUPT_ON_WRAP;
+            self.ram.write(descriptor.wrapping_add(2), next.unwrap_or(first));
             second
         } else if command.is_broadcast() {
             third
