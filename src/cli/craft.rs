@@ -1,7 +1,7 @@
 //! What the commands that run a craft share: their options, and the terminal that scripts write to.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -38,6 +38,9 @@ pub struct RunOptions {
     /// Set a parameter that the script reads
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
     parameters: Vec<(String, String)>,
+    /// Record every MIL-STD-1553 bus to an IRIG 106 Chapter 10 file
+    #[arg(long, value_name = "FILE.c10")]
+    pub record: Option<PathBuf>,
 }
 
 fn slice(text: &str) -> Result<Nanos> {

@@ -31,7 +31,7 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    options: RunOptions,
+    pub options: RunOptions,
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {

@@ -30,7 +30,7 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    options: RunOptions,
+    pub options: RunOptions,
 }
 
 #[derive(clap::Args)]
@@ -38,7 +38,7 @@ pub struct GraphArguments {
     /// A built-in craft, a script, or a folder with a craft.rhai
     craft: PathBuf,
     #[command(flatten)]
-    options: RunOptions,
+    pub options: RunOptions,
 }
 
 pub fn graph(arguments: &GraphArguments) -> Result<ExitCode> {

@@ -1,6 +1,7 @@
 //! The command line: arguments and printing only.
 
 mod asm;
+mod bus;
 mod craft;
 mod disasm;
 mod exec;
@@ -16,6 +17,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::executive::with_recordings;
 use crate::{Error, Result};
 
 /// Scripts recurse on it, as deep as their limits allow, and so does the freeing of a chain of closures that fills
@@ -55,10 +57,25 @@ enum Command {
     Asm(asm::Arguments),
     /// Disassemble a load module
     Disasm(disasm::Arguments),
+    /// Work with recordings of buses
+    #[command(subcommand)]
+    Bus(bus::Action),
 }
 
 impl Command {
     fn run(&self) -> Result<ExitCode> {
+        let record = match self {
+            Self::Validate(arguments) => &arguments.options.record,
+            Self::Run(arguments) => &arguments.options.record,
+            Self::List(arguments) => &arguments.options.record,
+            Self::Graph(arguments) => &arguments.options.record,
+            Self::Exec(arguments) => &arguments.options.record,
+            _ => &None,
+        };
+        with_recordings(record.as_deref(), || self.dispatch())
+    }
+
+    fn dispatch(&self) -> Result<ExitCode> {
         match self {
             Self::Validate(arguments) => validate::run(arguments),
             Self::Run(arguments) => run::run(arguments),
@@ -69,6 +86,7 @@ impl Command {
             Self::Exec(arguments) => exec::run(arguments),
             Self::Asm(arguments) => asm::run(arguments),
             Self::Disasm(arguments) => disasm::run(arguments),
+            Self::Bus(action) => bus::run(action),
         }
     }
 }

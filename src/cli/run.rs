@@ -11,7 +11,7 @@ pub struct Arguments {
     /// A Rhai script
     script: PathBuf,
     #[command(flatten)]
-    options: RunOptions,
+    pub options: RunOptions,
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {

@@ -50,7 +50,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE.csv")]
     events: Option<PathBuf>,
     #[command(flatten)]
-    options: RunOptions,
+    pub options: RunOptions,
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {

@@ -36,6 +36,7 @@ pub fn built_in_kinds() -> Registry {
         memory::rom_kind(),
         mil1553::bus::kind(),
         mil1553::controller::kind(),
+        mil1553::replay::kind(),
         mil1553::summit::kind(),
         mil1553::terminal::kind(),
         serial::kind(),

@@ -6,12 +6,12 @@ use rhai::{Array, Dynamic, Engine, Map, NativeCallContext};
 
 use super::assemblies;
 use super::convert::{Fields, MAX_NESTING, duration, to_options};
-use super::errors::{Outcome, place_of};
+use super::errors::{Outcome, file_of, place_of};
 use super::host::Host;
 use crate::error::refuse;
 use crate::kernel::time::Nanos;
 use crate::kernel::{FaultKind, Policy, Schedule, SpliceOptions};
-use crate::{Error, Result, elements};
+use crate::{Error, Result, elements, files};
 
 /// Bytes of heap that a byte of a craft's memory may take: its trap flag, a snapshot, and copies while rewiring.
 const HEAP_PER_BYTE: usize = 8;
@@ -68,7 +68,7 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
 
 fn create(host: &Host, context: &NativeCallContext, kind: &str, name: &str, options: Map) -> Result<()> {
     let mut world = host.world()?;
-    let (name, options) = (world.assemblies.full_name(name), to_options(options)?);
+    let (name, mut options) = (world.assemblies.full_name(name), to_options(options)?);
     if let Some(assembly) = world.assemblies.recipes.get(kind).cloned() {
         drop(world);
         return assemblies::build(host, &assembly, &name, options);
@@ -76,6 +76,14 @@ fn create(host: &Host, context: &NativeCallContext, kind: &str, name: &str, opti
     if world.machine.registry().kind(kind).is_err() {
         let elements: Vec<_> = world.machine.registry().kinds().map(|kind| kind.name.clone()).collect();
         return Err(Error::unknown("kind", kind, elements.iter().chain(world.assemblies.recipes.keys())));
+    }
+    for option in &world.machine.registry().kind(kind)?.file_options {
+        if let Some(serde_json::Value::String(file)) = options.get_mut(option) {
+            let path = files::beside(&file_of(context), &*file);
+            host.note_file(&path);
+            host.recordings.iter().try_for_each(|recordings| recordings.spare_inputs(host))?;
+            *file = path.to_string_lossy().into();
+        }
     }
     let before = world.machine.memory_size();
     let element = world.machine.create(kind, &name, options)?;

@@ -11,6 +11,7 @@ use rhai::{Engine, Shared};
 
 use super::Settings;
 use super::parameters::Parameters;
+use super::recording::Recordings;
 use super::world::World;
 use crate::kernel::time::{Nanos, SECOND};
 use crate::kernel::{Machine, Policy};
@@ -65,6 +66,8 @@ pub struct Host {
     pub(super) modules: Mutex<Vec<(PathBuf, Option<Shared<rhai::Module>>)>>,
     /// Bytes of the heap that are not the scripts' doing.
     pub(super) excused_heap: AtomicUsize,
+    /// Those of the command that made it.
+    pub(super) recordings: Option<Arc<Recordings>>,
     zero: AtomicU64,
 }
 
@@ -78,6 +81,7 @@ impl Host {
             files: Mutex::default(),
             modules: Mutex::default(),
             excused_heap: AtomicUsize::new(0),
+            recordings: Recordings::current(),
             zero: AtomicU64::new(0),
         }
     }

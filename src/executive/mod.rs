@@ -16,6 +16,7 @@ mod loading;
 mod maths;
 pub mod monitors;
 mod parameters;
+mod recording;
 mod running;
 mod scene;
 mod scripted;
@@ -35,6 +36,7 @@ pub use convert::{Fields, duration, from_json, paths, to_json};
 pub use errors::{Outcome, place_of};
 pub use host::{Console, Host, Notice};
 pub use imports::{CRAFT_FILE, built_in_crafts, craft_path};
+pub use recording::with_recordings;
 pub use scene::{in_element, instant, pause};
 pub use world::World;
 
@@ -73,6 +75,7 @@ impl Executive {
                 loading::register,
                 monitors::register,
                 parameters::register,
+                recording::register,
                 running::register,
                 scene::register,
                 scripted::register,

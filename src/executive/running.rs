@@ -51,6 +51,7 @@ impl Host {
     /// Gives `None` where it has paused only for the events that conditions have set off.
     fn advance(&self, world: &mut World, end: Nanos, goal: Option<(ElementId, Goal)>) -> Result<Option<Ending>> {
         world.prepare()?;
+        self.recordings.iter().try_for_each(|recordings| recordings.before_run(world))?;
         let mut watcher = Watcher::new(self, &mut world.monitors, &world.machine);
         let ending = match goal {
             #[cfg(test)]

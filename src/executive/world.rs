@@ -13,6 +13,8 @@ pub struct World {
     pub(super) assemblies: Assemblies,
     /// Where each element was created.
     pub(super) places: Vec<Option<Place>>,
+    /// How many elements the recordings have looked at.
+    pub(super) offered_for_recording: usize,
     /// Runs by the plain scheduler that the real one is tested against.
     #[cfg(test)]
     pub(super) plain: bool,
@@ -26,6 +28,7 @@ impl World {
             events: Events::default(),
             assemblies: Assemblies::default(),
             places: Vec::new(),
+            offered_for_recording: 0,
             #[cfg(test)]
             plain: false,
         }

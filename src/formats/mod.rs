@@ -1,5 +1,6 @@
 //! The files that users bring: load modules, sequences and dictionaries.
 
+pub mod ch10;
 pub mod date;
 pub mod dictionary;
 pub mod image;

@@ -22,6 +22,8 @@ pub struct Kind {
     pub help: String,
     /// Each option's name, default (`None` where it must be given) and help.
     pub options: Vec<(String, Option<Json>, String)>,
+    /// The options that name a file to read.
+    pub file_options: Vec<String>,
     make: Maker,
 }
 
@@ -31,7 +33,13 @@ impl Kind {
         help: impl Into<String>,
         make: impl Fn(&Options) -> Result<Blueprint> + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), help: help.into(), options: Vec::new(), make: Arc::new(make) }
+        Self {
+            name: name.into(),
+            help: help.into(),
+            options: Vec::new(),
+            file_options: Vec::new(),
+            make: Arc::new(make),
+        }
     }
 
     #[must_use]
@@ -44,6 +52,13 @@ impl Kind {
     pub fn required_option(mut self, name: &str, help: &str) -> Self {
         self.options.push((name.into(), None, help.into()));
         self
+    }
+
+    /// A required option that names a file to read. A script gives it relative to itself.
+    #[must_use]
+    pub fn file_option(mut self, name: &str, help: &str) -> Self {
+        self.file_options.push(name.into());
+        self.required_option(name, help)
     }
 
     pub(super) fn make(&self, given: Map<String, Json>) -> Result<(Blueprint, Options)> {

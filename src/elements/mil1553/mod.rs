@@ -2,6 +2,7 @@
 
 pub mod bus;
 pub mod controller;
+pub mod replay;
 pub mod summit;
 pub mod terminal;
 

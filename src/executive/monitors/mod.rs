@@ -19,6 +19,8 @@ use crate::kernel::{Machine, ProbeId, Value};
 
 pub type MonitorId = usize;
 
+type NativeAction = Box<dyn Fn(&[&Value]) -> crate::Result<()> + Send>;
+
 /// When a monitor has news.
 pub enum Trigger {
     /// Any of its variables changes.
@@ -38,6 +40,8 @@ pub enum Action {
     CallWithList(Callback),
     /// Pauses the craft where the condition becomes true, and has a function called as an event.
     Act(Callback),
+    /// Calls Rust with the variables' values as they were last logged.
+    Native(NativeAction),
     /// Leaves a [`Sighting`].
     Note,
 }
@@ -126,8 +130,10 @@ impl Monitors {
 
     /// Silences a script's monitor at once. Its probes go when the machine is next free.
     fn remove(&mut self, id: MonitorId) {
-        // A wrong number must not switch off a flight rule.
-        if let Some(monitor) = self.all.get_mut(&id).filter(|monitor| !matches!(monitor.action, Action::Note)) {
+        // A wrong number must not switch off a flight rule or a recording.
+        if let Some(monitor) =
+            self.all.get_mut(&id).filter(|monitor| !matches!(monitor.action, Action::Note | Action::Native(_)))
+        {
             (monitor.removed, self.any_removed) = (true, true);
         }
     }

@@ -145,6 +145,9 @@ impl Monitor {
                 Action::Note => return Ok(true),
                 _ if !self.holds => return Ok(false),
                 Action::Act(_) => return Ok(true),
+                Action::Native(action) => {
+                    return action(&Vec::from_iter(self.readings.iter().map(|reading| &reading.value))).map(|()| false);
+                }
                 Action::Call(action) => action.call(None, []),
                 Action::CallWithValue(action) => action.call(None, [values.next().unwrap_or(Dynamic::UNIT)]),
                 Action::CallWithList(action) => action.call(None, [values.collect::<Array>().into()]),

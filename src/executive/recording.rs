@@ -1,0 +1,215 @@
+//! Recording buses to Chapter 10 files, by native monitors on the variables that show each message.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use atomic_write_file::AtomicWriteFile;
+use flatsat_mil1553::Channel;
+use parking_lot::Mutex;
+use rhai::{Dynamic, Engine, NativeCallContext};
+
+use super::convert::paths;
+use super::errors::{Outcome, file_of};
+use super::host::Host;
+use super::monitors::{Action, Input, Trigger};
+use super::world::World;
+use crate::elements::mil1553::bus::ERROR_NAMES;
+use crate::error::refuse;
+use crate::formats::ch10::{Message, SYNC, TICK, Writer};
+use crate::kernel::{ElementId, Value};
+use crate::{Error, Result, files};
+
+const BUS_KIND: &str = "mil1553_bus";
+
+/// The count comes first: it changes with every message, even one that is like the last.
+const VARIABLES: [&str; 8] =
+    ["messages", "channel", "start", "errors", "between_terminals", "length", "words", "response_times"];
+
+scoped_tls_hkt::scoped_thread_local!(static CURRENT: Arc<Recordings>);
+
+/// The recordings of one command.
+#[derive(Default)]
+pub(super) struct Recordings {
+    /// It takes every bus, and is also the first of `all`.
+    of_every_bus: Option<Arc<Recording>>,
+    all: Mutex<Vec<Arc<Recording>>>,
+}
+
+/// Runs `command`, and then finishes the recordings of the executives that it made, however it ended.
+/// `of_every_bus` is a file to which they record all buses.
+pub fn with_recordings<T>(of_every_bus: Option<&Path>, command: impl FnOnce() -> Result<T>) -> Result<T> {
+    let of_every_bus = of_every_bus.map(Recording::open).transpose()?;
+    let recordings = Arc::new(Recordings { all: Mutex::new(of_every_bus.iter().cloned().collect()), of_every_bus });
+    let outcome = CURRENT.set(&recordings, command);
+    let all = std::mem::take(&mut *recordings.all.lock());
+    let failures: Vec<_> = all.iter().filter_map(|recording| recording.finish(outcome.is_ok()).err()).collect();
+    Error::gather(outcome.as_ref().err().cloned().into_iter().chain(failures)).and(outcome)
+}
+
+impl Recordings {
+    pub fn current() -> Option<Arc<Self>> {
+        CURRENT.is_set().then(|| CURRENT.with(Arc::clone))
+    }
+
+    /// Gives up any recording that would replace a file that the craft reads.
+    pub fn spare_inputs(&self, host: &Host) -> Result<()> {
+        self.all.lock().iter().try_for_each(|recording| recording.spare_inputs(host))
+    }
+
+    /// Takes up the buses among the elements that have been created since the craft last ran.
+    pub fn before_run(&self, world: &mut World) -> Result<()> {
+        let elements = world.machine.elements();
+        let new = std::mem::replace(&mut world.offered_for_recording, elements.len())..elements.len();
+        let buses: Vec<_> = new.filter(|&element| elements[element].kind == BUS_KIND).collect();
+        match &self.of_every_bus {
+            Some(recording) if !buses.is_empty() => recording.attach(world, &buses),
+            _ => Ok(()),
+        }
+    }
+}
+
+pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
+    let own = host.clone();
+    engine.register_fn("record_bus", move |context: NativeCallContext, buses: Dynamic, file: &str| -> Outcome {
+        Ok(record_bus(&own, &paths(buses)?, &files::beside(&file_of(&context), file))?)
+    });
+}
+
+fn record_bus(host: &Host, names: &[String], path: &Path) -> Result<()> {
+    let Some(recordings) = &host.recordings else { refuse!("this program makes no recordings") };
+    let (mut world, mut buses) = (host.world()?, Vec::new());
+    for name in names {
+        let bus = world.machine.element(&world.assemblies.full_name(name))?;
+        let kind = &world.machine.elements()[bus].kind;
+        if kind != BUS_KIND {
+            refuse!("`{name}` is a {kind}, not a {BUS_KIND}");
+        }
+        if buses.contains(&bus) {
+            refuse!("`{name}` is named twice");
+        }
+        buses.push(bus);
+    }
+    if buses.is_empty() {
+        refuse!("a recording needs at least one bus");
+    }
+    let mut all = recordings.all.lock();
+    files::check_results(all.iter().map(|other| other.path.as_path()).chain([path]), &[])?;
+    let recording = Recording::open(path)?;
+    all.push(recording.clone());
+    recording.spare_inputs(host)?;
+    recording.attach(&mut world, &buses)
+}
+
+enum Destination {
+    /// It gets its name when it is committed, and is removed if it is dropped before.
+    File(AtomicWriteFile),
+    /// A pipe or a device, which must be written to, not replaced.
+    Stream(File),
+}
+
+impl Write for Destination {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Self::File(file) => file.write(bytes),
+            Self::Stream(stream) => stream.write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+type Output = Writer<BufWriter<Destination>>;
+
+struct Recording {
+    path: PathBuf,
+    /// `None` once it is finished or has failed.
+    output: Mutex<Option<Output>>,
+}
+
+impl Recording {
+    fn open(path: &Path) -> Result<Arc<Self>> {
+        files::check_results([path], &[])?;
+        let mut opening = [0; 2];
+        // A forgotten file name makes `--record` take the next argument, which is a script or a sequence.
+        if path.is_file()
+            && File::open(path).and_then(|mut old| old.read_exact(&mut opening)).is_ok_and(|()| opening != SYNC)
+        {
+            refuse!("{} is not a Chapter 10 recording, and will not be overwritten", path.display());
+        }
+        let destination = if path.exists() && !path.is_file() {
+            File::create(path).map(Destination::Stream)
+        } else {
+            AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path)).map(Destination::File)
+        };
+        let output = Writer::new(BufWriter::new(destination.map_err(|cause| cannot_write(path, &cause))?));
+        Ok(Arc::new(Self { path: path.into(), output: Mutex::new(Some(output)) }))
+    }
+
+    fn spare_inputs(&self, host: &Host) -> Result<()> {
+        let inputs: Vec<_> = host.files.lock().iter().cloned().collect();
+        files::check_results([self.path.as_path()], &inputs).inspect_err(|_| *self.output.lock() = None)
+    }
+
+    /// Gives the recording up if `action` fails.
+    fn write<T: Default>(&self, action: impl FnOnce(&mut Output) -> io::Result<T>) -> Result<T> {
+        let mut output = self.output.lock();
+        output.as_mut().map_or(Ok(T::default()), action).map_err(|cause| {
+            *output = None;
+            cannot_write(&self.path, &cause)
+        })
+    }
+
+    fn attach(self: &Arc<Self>, world: &mut World, buses: &[ElementId]) -> Result<()> {
+        let names: Vec<_> = buses.iter().map(|&bus| world.machine.elements()[bus].name.clone()).collect();
+        let first = self.write(|output| output.add_buses(&names, world.machine.now() / TICK))?;
+        for (channel, name) in (first..).zip(names) {
+            let inputs = VARIABLES.iter().map(|variable| Input::new(world, &format!("/{name}.{variable}")));
+            let (inputs, recording) = (inputs.collect::<Result<_>>()?, self.clone());
+            let record = move |values: &[&Value]| {
+                shown_message(channel, values).map_or(Ok(()), |message| recording.write(|out| out.write(&message)))
+            };
+            world.monitors.add(&mut world.machine, inputs, Trigger::Change, Action::Native(Box::new(record)));
+        }
+        Ok(())
+    }
+
+    /// One that never had a bus leaves no file, which is news only if the command has succeeded.
+    fn finish(&self, has_succeeded: bool) -> Result<()> {
+        let Some(output) = self.output.lock().take() else { return Ok(()) };
+        if !output.has_buses() {
+            if has_succeeded {
+                refuse!("nothing to record to {}: no {BUS_KIND} has run", self.path.display());
+            }
+            return Ok(());
+        }
+        let commit = |buffered: BufWriter<Destination>| match buffered.into_inner()? {
+            Destination::File(file) => file.commit(),
+            Destination::Stream(_) => Ok(()),
+        };
+        output.finish().and_then(commit).map_err(|cause| cannot_write(&self.path, &cause))
+    }
+}
+
+fn cannot_write(path: &Path, cause: &io::Error) -> Error {
+    Error::new(format!("cannot write {}: {cause}", path.display()))
+}
+
+/// The message that the values of [`VARIABLES`] show.
+fn shown_message(channel: u16, values: &[&Value]) -> Option<Message> {
+    let [_, side, start, errors, between_terminals, length, Value::List(words), Value::List(times)] = values else {
+        return None;
+    };
+    let side = if **side == "B".into() { Channel::B } else { Channel::A };
+    let errors = (0..).zip(ERROR_NAMES).filter(|(bit, _)| errors.integer() >> bit & 1 != 0).map(|(_, name)| name);
+    Some(Message {
+        channel,
+        rtc: start.integer() as u64 / TICK,
+        block_status: Message::status_of(side, between_terminals.integer() != 0, errors),
+        gaps: [0, 1].map(|index| u8::try_from(times[index].integer() as u64 / TICK).unwrap_or(u8::MAX)),
+        words: words.iter().take(length.integer() as usize).map(|word| word.integer() as u16).collect(),
+    })
+}
