@@ -36,9 +36,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let program = match arguments.cpu {
-        Cpu::Cdp1802 => source::assemble(&arguments.source, &arguments.defines.iter().cloned().collect())?,
-    };
+    let program = source::assemble(&arguments.source, arguments.cpu, &arguments.defines.iter().cloned().collect())?;
     let named = arguments.output.as_deref().and_then(Format::of_name).filter(|&format| format == Format::Raw);
     let format = arguments.format.or(named).unwrap_or(Format::Intel);
     if format == Format::Raw && arguments.output.is_none() {

@@ -3,8 +3,6 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use flatsat_cdp1802::disassembler::disassemble;
-
 use super::output;
 use super::values::{Cpu, number};
 use crate::Result;
@@ -39,7 +37,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { image: path, at, from, to, .. } = arguments;
-    let image = image::read(path, &ImageOptions { format: arguments.format, ..ImageOptions::default() })?;
+    let image =
+        image::read(path, &ImageOptions { cpu: arguments.cpu, format: arguments.format, ..ImageOptions::default() })?;
     let first = u64::from(image.segments[0].address) + u64::from(*at);
     let last = image.segments[image.segments.len() - 1].end() - 1 + u64::from(*at);
     let extent = format!("{} spans {first:#06X} to {last:#06X}", path.display());
@@ -54,10 +53,12 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let own_labels = image.label_addresses().into_iter();
     let mut labels = own_labels.filter_map(|(name, address)| Some((name, moved(address)?))).collect();
     if let Some(file) = &arguments.symbols {
-        labels = symbols::read_labels(file)?;
+        labels = symbols::read_labels(file, arguments.cpu)?;
     }
-    output::print(&match arguments.cpu {
-        Cpu::Cdp1802 => disassemble(&segments, &labels, image.start.and_then(moved)),
-    })?;
+    let disassemble = match arguments.cpu {
+        Cpu::Cdp1802 => flatsat_cdp1802::disassembler::disassemble,
+        Cpu::Mil1750a => flatsat_mil1750a::disassembler::disassemble,
+    };
+    output::print(&disassemble(&segments, &labels, image.start.and_then(moved)))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -35,14 +35,17 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let mut image =
-        image::read(&arguments.image, &ImageOptions { format: arguments.format, ..ImageOptions::default() })?;
+    let mut image = image::read(
+        &arguments.image,
+        &ImageOptions { cpu: arguments.cpu, format: arguments.format, ..ImageOptions::default() },
+    )?;
     image.start = arguments.start.or(image.start);
     let terminal = Terminal::new(!arguments.json);
     let executive = arguments.options.executive(terminal.clone());
     executive.check_parameters()?;
     let board = match arguments.cpu {
         Cpu::Cdp1802 => &board::CDP1802,
+        Cpu::Mil1750a => crate::error::refuse!("there is no board for a 1750A"),
     };
     let end = board
         .run(executive.host(), &image, arguments.max_instructions)

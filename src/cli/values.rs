@@ -1,10 +1,6 @@
 //! Values that several commands take.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Cpu {
-    /// RCA CDP1802
-    Cdp1802,
-}
+pub use crate::formats::image::Cpu;
 
 /// A number in decimal, or in hexadecimal after `0x`.
 pub fn number(text: &str) -> Result<u32, String> {

@@ -8,8 +8,8 @@ use rhai::{Engine, Map, NativeCallContext};
 use super::convert::Fields;
 use super::errors::{Outcome, file_of};
 use super::host::Host;
-use crate::formats::image::{self, ImageOptions, Segment};
-use crate::kernel::{Machine, Value};
+use crate::formats::image::{self, Cpu, ImageOptions, Segment};
+use crate::kernel::{Machine, Value, ValueType};
 use crate::{Error, Result, files};
 
 pub fn register(engine: &mut Engine, host: &Arc<Host>) {
@@ -40,7 +40,9 @@ fn load(host: &Host, context: &NativeCallContext, memory: &str, file: &str, opti
         (fields.integer("from")?, fields.integer("size")?, fields.integer("at")?);
 
     let path = files::beside(&file_of(context), file);
-    let image = image::read(&path, &ImageOptions { format, defines })?;
+    let memory = host.world()?.assemblies.full_name(memory);
+    let cpu = cpu_of(&host.world()?.machine, &memory)?;
+    let image = image::read(&path, &ImageOptions { cpu, format, defines })?;
     image.sources.iter().chain([&path]).for_each(|file| host.note_file(file));
     let first = from.unwrap_or(0);
     let mut segments =
@@ -51,10 +53,16 @@ fn load(host: &Host, context: &NativeCallContext, memory: &str, file: &str, opti
     for segment in &mut segments {
         segment.address = (segment.address - first).saturating_add(at.unwrap_or(0));
     }
-    let mut world = host.world()?;
-    let memory = world.assemblies.full_name(memory);
-    store(&mut world.machine, &memory, &segments).map_err(|error| error.about(path.display()))?;
+    store(&mut host.world()?.machine, &memory, &segments).map_err(|error| error.about(path.display()))?;
     Ok(image.symbols.into_iter().map(|(name, value)| (name.into(), value.into())).collect())
+}
+
+/// The processor whose addresses are as wide as the memory's.
+fn cpu_of(machine: &Machine, memory: &str) -> Result<Cpu> {
+    Ok(match machine.variable(machine.handle(&format!("{memory}.data"))?).value_type {
+        ValueType::Unsigned { bits: 9.. } => Cpu::Mil1750a,
+        _ => Cpu::Cdp1802,
+    })
 }
 
 /// Puts segments into a memory, unless any of them does not fit.

@@ -3,27 +3,15 @@
 use std::collections::BTreeMap;
 
 use flatsat_cpu_common::Segment;
-use flatsat_cpu_common::assembler::{hex, is_symbol_name};
+use flatsat_cpu_common::assembler::hex;
+pub use flatsat_cpu_common::disassembler::Instruction;
+use flatsat_cpu_common::disassembler::{self, Decoder};
 
+use crate::assembler::Cdp1802;
 use crate::assembler::opcodes::{self, Operand};
 
-/// One instruction, or one byte that is none.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Instruction {
-    pub mnemonic: &'static str,
-    /// Empty where there is none.
-    pub operand: String,
-    /// In bytes.
-    pub length: usize,
-    /// Where a branch leads.
-    pub target: Option<u16>,
-}
-
-impl std::fmt::Display for Instruction {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(format!("{} {}", self.mnemonic, self.operand).trim_end())
-    }
-}
+/// Bytes in an instruction.
+const LONGEST: usize = 3;
 
 /// The instruction with which `bytes` start, at `address`; `None` where they are empty.
 ///
@@ -53,44 +41,16 @@ pub fn instruction(address: u16, bytes: &[u8]) -> Option<Instruction> {
 ///
 /// Of `labels`, by upper-case name, those are used that fall on the start of an instruction.
 pub fn disassemble(segments: &[Segment], labels: &BTreeMap<String, u32>, start: Option<u32>) -> String {
-    let rows: Vec<_> = segments.iter().flat_map(rows).collect();
-    let mut names: BTreeMap<u32, Vec<&str>> = rows.iter().map(|row| (row.address, Vec::new())).collect();
-    // A label such as RD would hide the register.
-    for (name, address) in labels.iter().filter(|(name, _)| is_symbol_name(name) && opcodes::register(name).is_none()) {
-        names.entry(*address).and_modify(|names| names.push(name));
-    }
-    let name_of = |address: u32| match names.get(&address).and_then(|names| names.first()) {
-        Some(&name) => name.to_owned(),
-        None => hex(address.into(), 4),
-    };
-
-    let mut source = String::new();
-    let mut next = None;
-    for Row { address, bytes, instruction } in rows {
-        if next.replace(address + bytes.len() as u32) != Some(address) {
-            source += &format!("        ORG     {}\n", hex(address.into(), 4));
-        }
-        source.extend(names[&address].iter().map(|name| format!("{name}:\n")));
-        let operand = instruction.target.map_or(instruction.operand, |target| name_of(target.into()));
-        let bytes: String = bytes.iter().map(|byte| format!(" {byte:02X}")).collect();
-        source += &format!("        {:<8}{operand:<15} ; {address:04X} {bytes}\n", instruction.mnemonic);
-    }
-    source + format!("        END     {}", start.map(name_of).unwrap_or_default()).trim_end() + "\n"
+    disassembler::disassemble(&Cdp1802, segments, labels, start)
 }
 
-struct Row {
-    address: u32,
-    bytes: Vec<u8>,
-    instruction: Instruction,
-}
+impl Decoder for Cdp1802 {
+    fn decode(&self, address: u16, units: &[u16]) -> Option<Instruction> {
+        let bytes: Vec<u8> = units.iter().take(LONGEST).map(|&unit| unit as u8).collect();
+        instruction(address, &bytes)
+    }
 
-fn rows(segment: &Segment) -> impl Iterator<Item = Row> {
-    let bytes: Vec<u8> = segment.units.iter().map(|&unit| unit as u8).collect();
-    let mut offset = 0;
-    std::iter::from_fn(move || {
-        let (address, rest) = (segment.address + offset as u32, &bytes[offset..]);
-        let instruction = instruction(address as u16, rest)?;
-        offset += instruction.length;
-        Some(Row { address, bytes: rest[..instruction.length].to_vec(), instruction })
-    })
+    fn address(&self, address: u32) -> String {
+        hex(address.into(), 4)
+    }
 }

@@ -33,10 +33,36 @@ pub struct Image {
     pub lines: BTreeMap<u32, Location>,
     /// For assembly source, the file and every one that it includes.
     pub sources: Vec<PathBuf>,
+    pub page_registers: Vec<PageRegister>,
+    /// The address state in which a 1750A starts.
+    pub address_state: Option<u8>,
+    /// Faults that did not stop the reading, each with its place. Whoever loads the image shows them.
+    pub warnings: Vec<String>,
+}
+
+/// The processor that a module is for, which settles the dialect of source and what one address holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Cpu {
+    /// RCA CDP1802
+    #[default]
+    Cdp1802,
+    /// MIL-STD-1750A
+    Mil1750a,
+}
+
+/// A 1750A page register that a module sets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PageRegister {
+    /// It maps operands, not instructions.
+    pub operand: bool,
+    /// The address state times 16, plus the logical page.
+    pub index: u8,
+    pub value: u16,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct ImageOptions {
+    pub cpu: Cpu,
     /// Overrides what the file's name and contents say.
     pub format: Option<Format>,
     /// Symbols that assembly source finds already defined.
@@ -78,7 +104,7 @@ impl FromStr for Format {
 pub fn read(path: &Path, options: &ImageOptions) -> Result<Image> {
     let format = options.format.or_else(|| Format::of_name(path));
     if format == Some(Format::Asm) {
-        return Ok(source::assemble(path, &options.defines)?.image);
+        return Ok(source::assemble(path, options.cpu, &options.defines)?.image);
     }
     let bytes = files::read_bytes(path)?;
     let image = if format == Some(Format::Raw) {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use flatsat_cpu_common::assembler::hex;
 
-use super::{Image, source};
+use super::{Cpu, Image, source};
 use crate::error::refuse;
 use crate::{Result, files};
 
@@ -21,9 +21,9 @@ pub fn write(image: &Image) -> String {
 }
 
 /// The address of each symbol that is not marked as a constant.
-pub fn read_labels(path: &Path) -> Result<BTreeMap<String, u32>> {
+pub fn read_labels(path: &Path, cpu: Cpu) -> Result<BTreeMap<String, u32>> {
     let text = files::read_text(path)?;
-    let mut image = source::assemble_text(path, text.clone(), &BTreeMap::new())?.image;
+    let mut image = source::assemble_text(path, text.clone(), cpu, &BTreeMap::new())?.image;
     if image.symbols.is_empty() {
         refuse!("{} defines no symbols", path.display());
     }

@@ -4,7 +4,7 @@ pub(crate) mod opcodes;
 
 use std::collections::BTreeMap;
 
-use flatsat_cpu_common::assembler::{self, Statement, Target, hex};
+use flatsat_cpu_common::assembler::{self, Dialect, Statement, Target, hex};
 pub use flatsat_cpu_common::assembler::{Assembly, Diagnostic, Include, Source};
 use opcodes::Operand;
 
@@ -34,11 +34,19 @@ pub fn assemble(
     assembler::assemble(&Cdp1802, source, defines, include)
 }
 
-struct Cdp1802;
+pub(crate) struct Cdp1802;
 
 impl Target for Cdp1802 {
     fn unit_bits(&self) -> u32 {
         8
+    }
+
+    fn dialect(&self) -> Dialect {
+        Dialect::A18
+    }
+
+    fn reserves(&self, mnemonic: &str) -> bool {
+        mnemonic == "DS"
     }
 
     fn register(&self, name: &str) -> Option<i64> {

@@ -10,8 +10,8 @@ use super::token::{hex, quoted};
 const PAGE_SIZE: u32 = 256;
 
 const DIRECTIVES: &[&str] = &[
-    "BLK", "DS", "EJCT", "ELSE", "END", "ENDI", "ENDIF", "ENDM", "EQU", "IF", "IFDEF", "IFNDEF", "INCL", "INCLUDE",
-    "LOCAL", "MACRO", "ORG", "PAGE", "REPT", "SET", "TITL", "TITLE",
+    "BLK", "EJCT", "ELSE", "END", "ENDI", "ENDIF", "ENDM", "EQU", "IF", "IFDEF", "IFNDEF", "INCL", "INCLUDE", "LOCAL",
+    "MACRO", "ORG", "PAGE", "REPT", "SET", "TITL", "TITLE",
 ];
 
 pub fn is_directive(name: &str) -> bool {
@@ -92,7 +92,7 @@ impl Pass<'_, '_> {
             }
             "" => Err(slipped(self).unwrap_or_else(|| format!("unexpected {}", quoted(fields.operands)))),
             "TITL" | "TITLE" | "EJCT" => Ok(Effect::None),
-            "BLK" | "DS" => {
+            name if name == "BLK" || self.target.reserves(name) => {
                 let size = self.with_statement(line, fields, |statement, _| {
                     let [size] = statement.operands();
                     statement.count(size)

@@ -2,9 +2,11 @@
 //!
 //! A18 computes in 16 unsigned bits. Here sums and products are exact, so that one that overflows is refused
 //! instead of wrapped. Every other operator sees a negative operand as A18 does, as its 16-bit two's complement.
+//! In the dialect of as1750, which has 32-bit data, every operator is signed and exact.
 
 use std::iter::Peekable;
 
+use super::Dialect;
 use super::limits::EXPRESSION_DEPTH;
 use super::token::{Token, quoted, tokens};
 
@@ -23,11 +25,12 @@ const OVERFLOW: &str = "the result is too large";
 type Lookup<'a> = dyn FnMut(&str) -> Result<i64, String> + 'a;
 
 /// The value of `text` in a statement at the address `here`.
-pub fn evaluate(text: &str, here: u32, lookup: &mut Lookup) -> Result<i64, String> {
+pub fn evaluate(text: &str, here: u32, dialect: Dialect, lookup: &mut Lookup) -> Result<i64, String> {
     if text.is_empty() {
         return Err("a value is missing".into());
     }
-    let mut parser = Parser { text, tokens: tokens(text)?.into_iter().peekable(), here, lookup, depth: 0 };
+    let mut parser =
+        Parser { text, tokens: tokens(text, dialect)?.into_iter().peekable(), here, dialect, lookup, depth: 0 };
     let value = parser.expression(BYTE_OF)?;
     match parser.tokens.next() {
         None => Ok(value),
@@ -40,6 +43,7 @@ struct Parser<'a, 'b> {
     text: &'a str,
     tokens: Peekable<std::vec::IntoIter<Token>>,
     here: u32,
+    dialect: Dialect,
     lookup: &'a mut Lookup<'b>,
     depth: usize,
 }
@@ -58,7 +62,7 @@ impl Parser<'_, '_> {
             value = match operator {
                 ".0" => low(value),
                 ".1" => high(value),
-                _ => binary(operator, value, self.expression(strength + 1)?)?,
+                _ => binary(operator, value, self.expression(strength + 1)?, self.dialect)?,
             };
         }
         Ok(value)
@@ -72,6 +76,11 @@ impl Parser<'_, '_> {
         let value = self.expression(weakest);
         self.depth -= 1;
         value
+    }
+
+    /// A value that fits a word gives a word, so that the complement of 8000H does too.
+    fn complement(&self, value: i64) -> i64 {
+        if self.dialect == Dialect::A18 || (0..=0xFFFF).contains(&value) { (!value as i16).into() } else { !value }
     }
 
     fn operand(&mut self) -> Result<i64, String> {
@@ -89,7 +98,8 @@ impl Parser<'_, '_> {
             }
             Some(Token::Operator("+")) => self.nested(SIGN),
             Some(Token::Operator("-")) => self.nested(SIGN)?.checked_neg().ok_or_else(|| OVERFLOW.into()),
-            Some(Token::Operator("NOT")) => Ok((!self.nested(NOT)? as i16).into()),
+            Some(Token::Operator("NOT")) => self.nested(NOT).map(|value| self.complement(value)),
+            Some(Token::Operator("~")) => self.nested(SIGN).map(|value| self.complement(value)),
             Some(Token::Operator("HIGH")) => self.nested(BYTE_OF).map(high),
             Some(Token::Operator("LOW")) => self.nested(BYTE_OF).map(low),
             Some(Token::Operator(_)) | None => Err(self.missing("a value")),
@@ -117,8 +127,10 @@ fn high(value: i64) -> i64 {
     low(value >> 8)
 }
 
-fn binary(operator: &str, left: i64, right: i64) -> Result<i64, String> {
-    let unsigned = |value: i64| if value < 0 { value & 0xFFFF } else { value };
+fn binary(operator: &str, left: i64, right: i64, dialect: Dialect) -> Result<i64, String> {
+    let is_narrow = dialect == Dialect::A18;
+    let widest_shift = if is_narrow { 15 } else { 31 };
+    let unsigned = |value: i64| if is_narrow && value < 0 { value & 0xFFFF } else { value };
     let (a, b) = (unsigned(left), unsigned(right));
     let truth = |holds: bool| -i64::from(holds);
     Ok(match operator {
@@ -126,10 +138,13 @@ fn binary(operator: &str, left: i64, right: i64) -> Result<i64, String> {
         "-" => left.checked_sub(right).ok_or(OVERFLOW)?,
         "*" => left.checked_mul(right).ok_or(OVERFLOW)?,
         "/" | "MOD" if b == 0 => return Err("division by zero".into()),
-        "/" => a / b,
-        "MOD" => a % b,
-        "SHL" | "SHR" if b > 15 => return Err(format!("a shift is by 0 to 15 bits, not {right}")),
-        "SHL" => (a << b) & 0xFFFF,
+        "/" => a.checked_div(b).ok_or(OVERFLOW)?,
+        "MOD" => a.checked_rem(b).ok_or(OVERFLOW)?,
+        "SHL" | "SHR" if !(0..=widest_shift).contains(&b) => {
+            return Err(format!("a shift is by 0 to {widest_shift} bits, not {right}"));
+        }
+        "SHL" if is_narrow => (a << b) & 0xFFFF,
+        "SHL" => a.checked_mul(1 << b).ok_or(OVERFLOW)?,
         "SHR" => a >> b,
         "LT" => truth(a < b),
         "LE" => truth(a <= b),

@@ -24,18 +24,32 @@ use line::Files;
 use pass::Pass;
 pub use statement::Statement;
 use symbols::Symbols;
-pub use token::{hex, is_symbol_name};
+pub use token::{hex, is_symbol_name, quoted};
+
+/// The assembler whose numbers and arithmetic a source expects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    /// `@17` is octal, and most operators work on 16 unsigned bits.
+    A18,
+    /// `017` is octal, `@101` binary and `#FF` or `16#FF#` hexadecimal. Operators are signed and exact.
+    As1750,
+}
 
 /// The instructions and data directives of one processor. Names arrive in upper case.
 pub trait Target {
     /// Bits at one address: 8 or 16.
     fn unit_bits(&self) -> u32;
 
+    fn dialect(&self) -> Dialect;
+
     /// The number of the register called `name`. A symbol of the same name takes precedence.
     fn register(&self, name: &str) -> Option<i64>;
 
     /// Whether `mnemonic` is one that [`Target::encode`] handles.
     fn knows(&self, mnemonic: &str) -> bool;
+
+    /// Whether `mnemonic` reserves addresses without filling them, as `BLK` does everywhere.
+    fn reserves(&self, mnemonic: &str) -> bool;
 
     /// Emits a statement. How much it emits may depend on [`Statement::count`], but on no other value.
     fn encode(&self, mnemonic: &str, statement: &mut Statement);

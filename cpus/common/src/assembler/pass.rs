@@ -260,7 +260,10 @@ impl<'a, 'f> Pass<'a, 'f> {
 
     pub fn is_operation(&self, name: &str) -> bool {
         let name = name.to_ascii_uppercase();
-        is_directive(&name) || self.macros.contains_key(&name) || self.target.knows(&name)
+        is_directive(&name)
+            || self.macros.contains_key(&name)
+            || self.target.knows(&name)
+            || self.target.reserves(&name)
     }
 
     pub fn is_nested(&self) -> bool {

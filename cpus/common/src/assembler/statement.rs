@@ -48,6 +48,17 @@ impl<'a> Statement<'a> {
         })
     }
 
+    /// `N` operands, and the one that may follow them.
+    pub fn operands_and_optional<const N: usize>(&mut self) -> ([&'a str; N], Option<&'a str>) {
+        let mut given = self.fields.list();
+        let optional = if given.len() == N + 1 { given.pop() } else { None };
+        let required = given.try_into().unwrap_or_else(|given: Vec<_>| {
+            self.fail(format!("{} takes {N} or {} operands, not {}", self.fields.operation, N + 1, given.len()));
+            [""; N]
+        });
+        (required, optional)
+    }
+
     /// One operand or more. As in A18, a comma with nothing before it stands for zero.
     pub fn list(&mut self) -> Vec<&'a str> {
         let operands = self.fields.list();
@@ -60,7 +71,7 @@ impl<'a> Statement<'a> {
     /// The characters of an operand that is nothing but strings.
     pub fn text(&mut self, operand: &str) -> Option<Vec<u8>> {
         let mut characters = Vec::new();
-        for token in self.check(tokens(operand))? {
+        for token in self.check(tokens(operand, self.target.dialect()))? {
             let Token::Text(bytes) = token else { return None };
             characters.extend(bytes);
         }
@@ -103,10 +114,11 @@ impl<'a> Statement<'a> {
 
     pub(super) fn value(&mut self, operand: &str) -> Option<Value> {
         let mut is_forward = false;
-        let number = evaluate(operand, self.address, &mut |name| match self.symbols.value(name) {
-            Some(value) => value.inspect(|value| is_forward |= value.is_forward).map(|value| value.number),
-            None => self.target.register(name).ok_or_else(|| undefined(name)),
-        });
+        let number =
+            evaluate(operand, self.address, self.target.dialect(), &mut |name| match self.symbols.value(name) {
+                Some(value) => value.inspect(|value| is_forward |= value.is_forward).map(|value| value.number),
+                None => self.target.register(name).ok_or_else(|| undefined(name)),
+            });
         self.check(number).map(|number| Value { number, is_forward })
     }
 

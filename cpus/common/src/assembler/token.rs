@@ -1,5 +1,7 @@
 //! The words of an expression: numbers, strings, names and operators.
 
+use super::Dialect;
+
 /// Each operator's spellings, with the one that the evaluator knows it by first.
 const OPERATORS: &[&[&str]] = &[
     &["("],
@@ -18,6 +20,7 @@ const OPERATORS: &[&[&str]] = &[
     &["GT", ">"],
     &["NE", "<>", "><", "!="],
     &["NOT"],
+    &["~"],
     &["AND", "&"],
     &["OR", "|"],
     &["XOR", "^"],
@@ -48,7 +51,7 @@ pub fn hex(value: i64, digits: usize) -> String {
 
 /// Whether `text` can name a symbol.
 pub fn is_symbol_name(text: &str) -> bool {
-    matches!(first(text), Ok((Token::Name(_), "")))
+    matches!(first(text, Dialect::A18), Ok((Token::Name(_), "")))
 }
 
 /// The length of the name or number with which `text` starts. A closing `.0` or `.1` is an operator.
@@ -66,11 +69,11 @@ pub fn quoted(text: &str) -> String {
     format!("`{shown}{}`", if text.chars().nth(SHOWN).is_some() { "..." } else { "" })
 }
 
-pub fn tokens(text: &str) -> Result<Vec<Token>, String> {
+pub fn tokens(text: &str, dialect: Dialect) -> Result<Vec<Token>, String> {
     let mut tokens = Vec::new();
     let mut rest = text.trim_start();
     while !rest.is_empty() {
-        let (token, after) = first(rest)?;
+        let (token, after) = first(rest, dialect)?;
         tokens.push(token);
         rest = after.trim_start();
     }
@@ -83,7 +86,7 @@ fn operator(text: &str) -> Option<Token> {
 }
 
 /// The first token, and the text after it.
-fn first(text: &str) -> Result<(Token, &str), String> {
+fn first(text: &str, dialect: Dialect) -> Result<(Token, &str), String> {
     if text.starts_with(['"', '\'']) {
         return string(text);
     }
@@ -95,19 +98,27 @@ fn first(text: &str) -> Result<(Token, &str), String> {
     let word = text[..length].to_ascii_uppercase();
     let token = match word.as_bytes() {
         b"$" => Token::Here,
-        [b'0'..=b'9' | b'$' | b'%', ..] | [b'@', b'0'..=b'9', ..] => Token::Number(number(&word)?),
-        [b'#', ..] => return Err(format!("unexpected {}; hexadecimal is written 0FFH or $FF", quoted(&word))),
+        [b'#', ..] if dialect == Dialect::A18 => {
+            return Err(format!("unexpected {}; hexadecimal is written 0FFH or $FF", quoted(&word)));
+        }
+        [b'0'..=b'9' | b'$' | b'%' | b'#', ..] | [b'@', b'0'..=b'9', ..] => Token::Number(number(&word, dialect)?),
         _ => operator(&word).unwrap_or(Token::Name(word)),
     };
     Ok((token, &text[length..]))
 }
 
-fn number(word: &str) -> Result<i64, String> {
-    let prefixes = [("$", 16), ("0X", 16), ("%", 2), ("@", 8)];
+fn number(word: &str, dialect: Dialect) -> Result<i64, String> {
+    let is_as1750 = dialect == Dialect::As1750;
+    let prefixes = [("$", 16), ("0X", 16), ("#", 16), ("%", 2), ("@", if is_as1750 { 2 } else { 8 })];
     let suffixes = [("H", 16), ("D", 10), ("O", 8), ("Q", 8), ("B", 2)];
     let prefixed = prefixes.into_iter().find_map(|(mark, radix)| Some((word.strip_prefix(mark)?, radix)));
     let suffixed = suffixes.into_iter().find_map(|(mark, radix)| Some((word.strip_suffix(mark)?, radix)));
-    let (digits, radix) = prefixed.or(suffixed).unwrap_or((word, 10));
+    let based = [("16#", 16), ("8#", 8), ("2#", 2)]
+        .into_iter()
+        .filter(|_| is_as1750)
+        .find_map(|(mark, radix)| Some((word.strip_prefix(mark)?.strip_suffix('#')?, radix)));
+    let plain = (word, if is_as1750 && word.starts_with('0') { 8 } else { 10 });
+    let (digits, radix) = prefixed.or(suffixed).or(based).unwrap_or(plain);
     i64::from_str_radix(digits, radix).map_err(|cause| match cause.kind() {
         std::num::IntErrorKind::PosOverflow => format!("the number {} is too large", quoted(word)),
         _ => format!("{} is not a number in base {radix}", quoted(word)),

@@ -1,0 +1,61 @@
+//! An assembler for the 1750A, in the syntax of as1750, with the macros that Flatsat's assemblers share.
+
+mod data;
+pub(crate) mod opcodes;
+mod operands;
+
+use std::collections::BTreeMap;
+
+use flatsat_cpu_common::assembler::{self, Dialect, Statement, Target};
+pub use flatsat_cpu_common::assembler::{Assembly, Diagnostic, Include, Source};
+
+/// Assembles `source` with the symbols of `defines` already defined, or gives all of its errors.
+///
+/// ```
+/// use flatsat_mil1750a::assembler::{Source, assemble};
+///
+/// let source = Source { file: "count.asm".into(), text: "loop aisp r1,1\n br loop".into() };
+/// let assembly = assemble(&source, &Default::default(), &mut |_, name| Err(format!("no {name}"))).unwrap();
+/// assert_eq!(assembly.segments[0].units, [0xA210, 0x74FF]);
+/// ```
+pub fn assemble(
+    source: &Source,
+    defines: &BTreeMap<String, i64>,
+    include: &mut Include,
+) -> Result<Assembly, Vec<Diagnostic>> {
+    assembler::assemble(&Mil1750a, source, defines, include)
+}
+
+pub(crate) struct Mil1750a;
+
+impl Target for Mil1750a {
+    fn unit_bits(&self) -> u32 {
+        16
+    }
+
+    fn dialect(&self) -> Dialect {
+        Dialect::As1750
+    }
+
+    fn register(&self, name: &str) -> Option<i64> {
+        opcodes::register(name).map(i64::from)
+    }
+
+    fn knows(&self, mnemonic: &str) -> bool {
+        opcodes::by_mnemonic(mnemonic).is_some() || data::directive(mnemonic).is_some()
+    }
+
+    fn reserves(&self, mnemonic: &str) -> bool {
+        mnemonic == "RES"
+    }
+
+    fn encode(&self, mnemonic: &str, statement: &mut Statement) {
+        if let Some((opcode, form)) = opcodes::by_mnemonic(mnemonic) {
+            let (fields, second_word) = operands::encode(form, statement);
+            statement.emit(opcode | fields);
+            second_word.into_iter().for_each(|word| statement.emit(word));
+        } else if let Some(directive) = data::directive(mnemonic) {
+            directive(statement);
+        }
+    }
+}
