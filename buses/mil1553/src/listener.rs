@@ -21,8 +21,14 @@ impl Listener {
     /// Takes in news from the wire, leaving out the words of the sender `own`.
     pub fn hear(&mut self, news: &Transmission, own: Option<u16>) {
         self.words.truncate(self.words.partition_point(|sent| sent.end() <= news.since));
-        let known = self.words.back().map_or(self.taken, Sent::end);
-        self.words.extend(news.words.iter().filter(|sent| sent.start >= known && Some(sent.sender) != own));
+        // Only words in order are kept, whatever the news holds: the times of all events rest on that.
+        let mut known = self.words.back().map_or(self.taken, Sent::end);
+        for sent in news.words.iter().filter(|sent| Some(sent.sender) != own) {
+            if sent.start >= known {
+                known = sent.end();
+                self.words.push_back(*sent);
+            }
+        }
     }
 
     pub fn take(&mut self) -> Option<Sent> {

@@ -112,6 +112,24 @@ impl Transmission {
     }
 }
 
+/// Words that can be waiting on a channel: over three times the longest babble.
+const MAX_WORDS: usize = 1 << 14;
+
+/// `words` are in the order of their starts.
+fn garble_overlaps(words: &mut [Sent]) {
+    let mut last_to_end = 0;
+    for later in 1..words.len() {
+        if words[later].start < words[last_to_end].end() {
+            for position in [last_to_end, later] {
+                words[position].word = words[position].word.with(Defect::Manchester);
+            }
+        }
+        if words[later].end() > words[last_to_end].end() {
+            last_to_end = later;
+        }
+    }
+}
+
 /// The cables: they put together what all senders announce. Words that overlap garble each other.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Wire {
@@ -134,12 +152,9 @@ impl Wire {
         words.extend(added);
         if may_overlap {
             words.sort_by_key(|sent| sent.start);
-            for later in 1..words.len() {
-                if words[later].start < words[later - 1].end() {
-                    words[later - 1..=later].iter_mut().for_each(|sent| sent.word = sent.word.with(Defect::Manchester));
-                }
-            }
+            garble_overlaps(words);
         }
+        words.truncate(MAX_WORDS);
         self.view(channel, now)
     }
 

@@ -258,6 +258,7 @@ impl Bench {
 
     pub fn begin(&mut self, request: &Request) {
         let transmission = self.controller.send(request, self.now);
+        self.finished = None;
         self.announce(transmission);
     }
 

@@ -2,6 +2,11 @@
 
 mod bench;
 mod checklist;
+mod faults;
 mod formats;
+mod mode_codes;
+mod random;
 mod summit_controller;
 mod summit_terminal;
+mod timing;
+mod words;
