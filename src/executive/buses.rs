@@ -145,8 +145,11 @@ fn request(message: Map) -> Result<Request> {
             "a message has `data` (1 to 32 words, or one for a mode code from 16), or a `count` of words to fetch"
         ),
     };
-    let from_subaddress = within(&mut fields, "from_subaddress", 1..=30)?.unwrap_or(subaddress);
-    let second = from.map(|sender| Command::new(sender, true, from_subaddress, field));
+    let from_subaddress = within(&mut fields, "from_subaddress", 1..=30)?;
+    if from_subaddress.is_some() && from.is_none() {
+        refuse!("option `from_subaddress` needs `from_terminal`");
+    }
+    let second = from.map(|sender| Command::new(sender, true, from_subaddress.unwrap_or(subaddress), field));
     Ok(Request {
         channel,
         command: Command::new(terminal, transmit, subaddress, field),

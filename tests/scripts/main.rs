@@ -6,6 +6,7 @@ mod commands;
 mod elements;
 mod embedding;
 mod manual;
+mod mil1553;
 mod monitors;
 mod running;
 mod scripted;

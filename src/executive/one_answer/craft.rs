@@ -30,6 +30,12 @@ const SNIPPETS: [&[u8]; 16] = [
     &[0x16, 0x86, 0xF6, 0xCF, 0x17, 0x17],
 ];
 
+/// Short 1553 messages, as `bus_send` takes them.
+const MESSAGES: [&str; 4] =
+    ["mode: 1", "subaddress: 1, data: 7", "subaddress: 1, count: 1", "subaddress: 1, count: 1, from_terminal: 3"];
+const BUS_FAULTS: [&str; 8] =
+    ["parity", "sync", "manchester", "bit_count", "word_count", "late", "no_response", "babble"];
+
 pub struct Dice(ChaCha8Rng);
 
 impl Dice {
@@ -66,6 +72,7 @@ struct Builder {
     computers: Vec<String>,
     processors: Vec<String>,
     variables: Vec<String>,
+    has_mil1553: bool,
 }
 
 macro_rules! emit {
@@ -85,6 +92,7 @@ impl Craft {
             computers: Vec::new(),
             processors: Vec::new(),
             variables: vec!["platform.cone".into()],
+            has_mil1553: false,
         };
         builder.wire();
         Self {
@@ -110,6 +118,9 @@ impl Builder {
         }
         for name in self.computers.clone() {
             self.join_computer(&name);
+        }
+        if self.dice.one_in(3) {
+            self.mil1553();
         }
         for number in 0..self.dice.below(3) {
             let (a, b) = self.spliced.swap_remove(self.dice.below(self.spliced.len()));
@@ -244,7 +255,63 @@ impl Builder {
         }
     }
 
+    /// A bus with a terminal of each kind. Its second controller, a chip, sometimes talks across the first.
+    fn mil1553(&mut self) {
+        emit!(self, r#"create("mil1553_bus", "m.bus", #{{ log: true }});"#);
+        emit!(self, r#"create("ram", "m.ram", #{{ size: 256, width: 16 }});"#);
+        for (kind, name, options) in [
+            ("mil1553_controller", "controller", "retries: 1"),
+            ("mil1553_terminal", "terminal", "address: 2, outputs: [1]"),
+            ("remote", "scripted", "address: 3"),
+            ("summit", "chip", "controller: false"),
+            ("summit", "list", ""),
+        ] {
+            emit!(self, r#"create("{kind}", "m.{name}", #{{ {options} }});"#);
+            let latency = self.dice.pick(&[125, 1_000, 1_000, 1_000, 3_000]);
+            self.splice("m.bus.stubs", &format!("m.{name}.bus"), &format!("latency: {latency}"));
+        }
+        self.splice("m.chip.memory", "m.ram.bus", "");
+        self.splice("m.list.memory", "m.ram.bus", "");
+        let node = self.dice.pick(&self.nodes);
+        self.link("m.terminal.synchronize", &format!("{node}.tick"));
+        emit!(self, r#"poke("m.chip.register[1]", 0x0900); poke("m.chip.register[0]", 0x9810);"#);
+        emit!(self, r#"poke("m.ram.data[0x80]", [0x4000, 0x1401, 0, 0, 0, 0, 0, 0, 0x2000, 0, 0, 0, 0, 0, 0x80]);"#);
+        emit!(
+            self,
+            r#"poke("m.list.register[8]", 0x80); poke("m.list.register[0]", {});"#,
+            self.dice.pick(&[0, 0x8000])
+        );
+        for _ in 0..4 {
+            let message = self.message();
+            self.lines.push(message);
+        }
+        let variables = ["bus.messages", "controller.errors", "terminal.status", "scripted.heard", "chip.register[2]"];
+        self.variables.extend(variables.map(|variable| format!("m.{variable}")));
+        self.has_mil1553 = true;
+    }
+
+    fn message(&mut self) -> String {
+        let (terminal, channel) = (self.dice.pick(&[1, 2, 3, 4, 31]), self.dice.pick(&["A", "A", "B"]));
+        let rest = self.dice.pick(&MESSAGES);
+        format!(r#"bus_send("m.controller", #{{ terminal: {terminal}, channel: "{channel}", {rest} }});"#)
+    }
+
+    fn bus_change(&mut self) -> String {
+        match self.dice.below(8) {
+            0..4 => self.message(),
+            4 => r#"clear_bus_faults("m.bus");"#.into(),
+            5 => r#"bus_fault("m.bus", "dead", #{ channel: "A" });"#.into(),
+            _ => {
+                let (kind, in_commands) = (self.dice.pick(&BUS_FAULTS), self.dice.one_in(2));
+                format!(r#"bus_fault("m.bus", "{kind}", #{{ count: 1, in_commands: {in_commands} }});"#)
+            }
+        }
+    }
+
     fn change(&mut self) -> String {
+        if self.has_mil1553 && self.dice.one_in(2) {
+            return self.bus_change();
+        }
         let (node, byte) = (self.dice.pick(&self.nodes), self.dice.below(256));
         match self.dice.below(if self.processors.is_empty() { 3 } else { 6 }) {
             0 => format!(r#"poke("{node}.heard", {byte});"#),

@@ -68,3 +68,9 @@ define_node("terminal", true, false);
 define_node("free_terminal", false, false);
 define_node("master", true, true);
 define_node("free_master", false, true);
+
+// A 1553 remote terminal.
+define_element("remote", #{
+    variables: #{ heard: 0 },
+    terminal: #{ receive: |subaddress, words| this.heard += words[0], transmit: |subaddress, count| this.heard },
+});
