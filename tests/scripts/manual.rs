@@ -2,7 +2,11 @@
 
 #[test]
 fn the_examples_run() {
-    for page in [include_str!("../../docs/scripting.md"), include_str!("../../docs/elements.md")] {
+    for page in [
+        include_str!("../../docs/scripting.md"),
+        include_str!("../../docs/elements.md"),
+        include_str!("../../docs/mil1553.md"),
+    ] {
         let examples: Vec<_> = page.split("```").filter_map(|block| block.strip_prefix("rhai")).collect();
         assert!(!examples.is_empty());
         examples.into_iter().for_each(|example| crate::run(example).says(0, &[]));
