@@ -3,8 +3,9 @@
 use flatsat_cdp1802::{ADDRESS_SPACE, Bus, CLOCKS_PER_CYCLE, Cpu, FlatMemory, RESET_CLOCKS, Step};
 use serde::{Deserialize, Serialize};
 
+use super::cycle_clock::CycleClock;
 use crate::Result;
-use crate::kernel::time::{NEVER, Nanos, Period};
+use crate::kernel::time::{NEVER, Nanos};
 use crate::kernel::{
     Blueprint, Context, Data, Element, FaultKind, Kind, Message, Port, PortId, PortType, ValueType, Variable,
     from_data, to_data,
@@ -23,7 +24,7 @@ const INSTRUCTION_COST: u64 = 3;
 
 pub fn kind() -> Kind {
     Kind::new("cdp1802", "An RCA CDP1802 processor", |options| {
-        let processor = Processor { cpu: Cpu::default(), clock: options.period("clock")?, resumed: (0, 0) };
+        let processor = Processor { cpu: Cpu::default(), clock: CycleClock::new(options.period("clock")?) };
         Ok(Blueprint::new(processor).ports(ports()).variables(variables()).processor(MEMORY))
     })
     .option("clock", "1.6128 MHz", "The clock's frequency; a machine cycle is 8 clocks")
@@ -89,34 +90,18 @@ fn variables() -> Vec<Variable> {
 #[derive(Clone, Serialize, Deserialize)]
 struct Processor {
     cpu: Cpu,
-    clock: Period,
-    /// The number of the first machine cycle since the last reset, and the clock on which it starts.
-    resumed: (u64, u64),
+    clock: CycleClock<CLOCKS_PER_CYCLE>,
 }
 
 impl Processor {
-    #[inline]
-    fn start_of(&self, cycle: u64) -> Nanos {
-        self.clock.time_of(self.resumed.1 + (cycle - self.resumed.0) * CLOCKS_PER_CYCLE)
-    }
-
-    #[inline]
-    fn cycles_before(&self, time: Nanos) -> u64 {
-        self.resumed.0 + self.clock.ticks_before(time).saturating_sub(self.resumed.1).div_ceil(CLOCKS_PER_CYCLE)
-    }
-
     /// Cycles spent in `IDL` are counted only when somebody asks.
     fn cycles_at(&self, now: Nanos) -> u64 {
-        if self.cpu.idle { self.cpu.cycles.max(self.cycles_before(now)) } else { self.cpu.cycles }
+        if self.cpu.idle { self.cpu.cycles.max(self.clock.cycles_before(now)) } else { self.cpu.cycles }
     }
 
     #[inline]
     fn is_waiting(&self) -> bool {
         self.cpu.idle && !self.cpu.has_request()
-    }
-
-    fn restart_clock(&mut self, now: Nanos) {
-        self.resumed = (self.cpu.cycles, self.clock.ticks_before(now) + RESET_CLOCKS);
     }
 
     #[inline]
@@ -125,14 +110,14 @@ impl Processor {
             return cx.wake_at(NEVER);
         }
         self.cpu.cycles = self.cycles_at(cx.now());
-        cx.wake_at(self.start_of(self.cpu.cycles));
+        cx.wake_at(self.clock.start_of(self.cpu.cycles));
     }
 
     /// Runs one cycle or instruction through the ports.
     #[inline]
     fn step(&mut self, cx: &mut Context) {
         let (address, q) = (self.cpu.pc(), self.cpu.q);
-        cx.begin_instruction(self.start_of(self.cpu.cycles), address.into());
+        cx.begin_instruction(self.clock.start_of(self.cpu.cycles), address.into());
         match self.cpu.step(&mut Pins(cx)) {
             Step::Instruction if self.cpu.q != q => cx.drive(Q, Message::level(self.cpu.q)),
             Step::Illegal => cx.fault(FaultKind::IllegalInstruction, address.into(), || "illegal opcode 68".into()),
@@ -145,7 +130,7 @@ impl Processor {
 
 impl Element for Processor {
     fn start(&mut self, cx: &mut Context) {
-        self.restart_clock(cx.now());
+        self.clock.restart(self.cpu.cycles, cx.now(), RESET_CLOCKS);
         self.poked(cx);
     }
 
@@ -170,7 +155,7 @@ impl Element for Processor {
 
     fn wake(&mut self, cx: &mut Context) {
         let (goal, instructions) = (cx.goal(), self.cpu.instructions);
-        let (mut limit, mut until) = (cx.limit(), self.cycles_before(cx.limit()));
+        let (mut limit, mut until) = (cx.limit(), self.clock.cycles_before(cx.limit()));
         while self.cpu.cycles < until {
             // The instruction that meets a goal goes through the ports, and none is shorter than two cycles.
             let spare = goal.map_or(u64::MAX, |goal| goal.instructions.saturating_sub(self.cpu.instructions + 1));
@@ -190,7 +175,7 @@ impl Element for Processor {
                 break;
             }
             if cx.limit() != limit {
-                (limit, until) = (cx.limit(), self.cycles_before(cx.limit()));
+                (limit, until) = (cx.limit(), self.clock.cycles_before(cx.limit()));
             }
         }
         cx.charge(INSTRUCTION_COST * (self.cpu.instructions - instructions));

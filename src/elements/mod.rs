@@ -4,12 +4,14 @@ mod block_bus;
 mod cdp1802;
 mod clock;
 mod command_port;
+mod cycle_clock;
 mod devices;
 mod dma;
 mod interrupts;
 mod latch;
 mod memory;
 pub(crate) mod mil1553;
+mod mil1750a;
 mod serial;
 pub(crate) mod tap;
 mod timer;
@@ -39,6 +41,7 @@ pub fn built_in_kinds() -> Registry {
         mil1553::replay::kind(),
         mil1553::summit::kind(),
         mil1553::terminal::kind(),
+        mil1750a::kind(),
         serial::kind(),
         tap::kind(),
         timer::kind(),

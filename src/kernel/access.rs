@@ -61,6 +61,18 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// Whether anything answers an address. For a master whose guest is to learn of a fault.
+    #[inline]
+    pub fn is_mapped(&self, port: PortId, address: u32) -> bool {
+        self.route(port, address).is_some()
+    }
+
+    /// Whether an address is in a memory that refuses writes to it.
+    #[inline]
+    pub fn is_protected(&self, port: PortId, address: u32) -> bool {
+        self.block(port, address, 1).is_some_and(|unit| self.live.memory.flags(unit, 0) & PROTECTED != 0)
+    }
+
     /// The memory behind `length` addresses, if one memory holds them all.
     #[inline]
     fn block(&self, port: PortId, address: u32, length: usize) -> Option<Region> {

@@ -231,6 +231,14 @@ impl Cell {
         live.settle(plan);
     }
 
+    /// It is no event, so nothing is logged.
+    pub fn announce_goal(&mut self, local: Local) {
+        if let Some(mut element) = self.live.residents[local].element.take() {
+            element.goal_changed(&mut Context { plan: &self.plan, live: &mut self.live, local });
+            self.live.residents[local].element = Some(element);
+        }
+    }
+
     /// Readies the cell for what is done to it between runs.
     pub fn stand_at(&mut self, now: Nanos) {
         (self.live.now, self.live.rank, self.live.instruction) = (now, 0, None);

@@ -44,6 +44,10 @@ pub trait Element: Any + Send + dyn_clone::DynClone {
     /// A variable was poked, so outputs and timers may be out of date.
     fn poked(&mut self, cx: &mut Context) {}
 
+    /// For a processor: [`Context::goal`] may have changed. One that counts instructions while it waits sets its
+    /// timer anew, and does nothing else.
+    fn goal_changed(&mut self, cx: &mut Context) {}
+
     /// All of the element's state as of `now`, the same wherever the run has paused before.
     fn state(&self, now: Nanos) -> Result<Data>;
 

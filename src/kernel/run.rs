@@ -91,7 +91,9 @@ impl Machine {
         }
         // The halt may come at once, and what the other cells run past it is wasted.
         self.runner.stride = self.runner.stride.min(16 * MICROSECOND);
-        self.run(end, Some((processor, goal)), observer)
+        let ending = self.run(end, Some((processor, goal)), observer);
+        self.set_goal(None);
+        ending
     }
 
     fn run(&mut self, end: Nanos, goal: Option<(ElementId, Goal)>, observer: &mut dyn Observer) -> Result<Ending> {
@@ -128,11 +130,15 @@ impl Machine {
 
     fn set_goal(&mut self, goal: Option<(ElementId, Goal)>) {
         for cell in &mut self.cells {
-            (cell.live.goal, cell.live.halt, cell.live.cut) = (None, None, None);
+            (cell.live.halt, cell.live.cut) = (None, None);
+            if let Some((local, _)) = cell.live.goal.take() {
+                cell.announce_goal(local);
+            }
         }
         if let Some((processor, goal)) = goal {
             let (cell, local) = self.homes[processor];
             self.cells[cell].live.goal = Some((local, goal));
+            self.cells[cell].announce_goal(local);
         }
     }
 

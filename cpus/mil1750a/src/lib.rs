@@ -1,4 +1,21 @@
 //! The MIL-STD-1750A processor: core, assembler and disassembler.
 
+mod access;
 pub mod assembler;
+mod bus;
+mod cpu;
 pub mod disassembler;
+mod execute;
+mod float;
+mod map;
+mod model;
+mod system;
+mod timer;
+mod timing;
+
+pub use bus::{Bus, EXPANDED_SPACE, Fault, FlatMemory, LOGICAL_SPACE};
+pub use cpu::{Activity, Cpu, interrupt};
+pub use map::MemoryMap;
+pub use model::Model;
+pub use timer::Timer;
+pub use timing::Timing;

@@ -1,0 +1,213 @@
+//! The MIL-STD-1750A core as an element.
+
+mod options;
+mod pins;
+mod variables;
+
+use std::sync::Arc;
+
+use flatsat_mil1750a::{Activity, Cpu, FlatMemory, Model, interrupt};
+
+use self::pins::{CONSOLE_IN, DISCRETES_IN, FAULTS, GO_EXPIRED, INTERRUPT0, LEVEL0, MEMORY, Outputs, Pins, Transcript};
+use super::cycle_clock::CycleClock;
+use crate::Result;
+use crate::kernel::time::{NEVER, Nanos};
+use crate::kernel::{Blueprint, Context, Data, Element, Goal, Kind, Message, PortId, from_data, to_data};
+
+/// Host nanoseconds for an instruction, roughly.
+const INSTRUCTION_COST: u64 = 4;
+
+pub fn kind() -> Kind {
+    options::declare(Kind::new("mil1750a", "A MIL-STD-1750A processor", |options| {
+        let model = options::model(options)?;
+        let (ports, variables) = (pins::ports(&model), variables::variables(&model));
+        let processor = Processor {
+            cpu: Cpu::new(&model, 0),
+            clock: CycleClock::new(options.period("clock")?),
+            transcript: options.get::<bool>("print_console")?.then(Transcript::default),
+            shortest: model.timing.shortest(),
+            model: Arc::new(model),
+        };
+        Ok(Blueprint::new(processor).ports(ports).variables(variables).processor(MEMORY))
+    }))
+}
+
+#[derive(Clone)]
+struct Processor {
+    cpu: Cpu,
+    clock: CycleClock<1>,
+    transcript: Option<Transcript>,
+    model: Arc<Model>,
+    /// The fewest cycles that an instruction takes.
+    shortest: u64,
+}
+
+/// What of a [`Processor`] does not follow from its options.
+#[derive(serde::Serialize, serde::Deserialize)]
+struct State {
+    cpu: Cpu,
+    clock: CycleClock<1>,
+    transcript: Option<Transcript>,
+}
+
+impl Processor {
+    /// Cycles and instructions. The turns of an idle loop are counted only when somebody asks.
+    fn counts_at(&self, now: Nanos) -> (u64, u64) {
+        self.cpu.counts_at(self.clock.cycles_before(now))
+    }
+
+    fn catch_up(&mut self, now: Nanos) {
+        (self.cpu.cycles, self.cpu.instructions) = self.counts_at(now);
+    }
+
+    /// Makes it fetch its next instruction from IC, whatever it was doing.
+    fn resume(&mut self, now: Nanos) {
+        self.catch_up(now);
+        if self.cpu.activity == Activity::Breakpoint {
+            self.clock.restart(self.cpu.cycles, now, 0);
+        }
+        self.cpu.resume(now);
+    }
+
+    fn next_expiry(&self) -> Nanos {
+        self.cpu.next_expiry().unwrap_or(NEVER)
+    }
+
+    /// When the turn of an idle loop starts that meets the goal.
+    fn time_of_goal(&self, goal: Option<Goal>) -> Nanos {
+        let (Activity::Idle(turn), Some(goal)) = (self.cpu.activity, goal) else { return NEVER };
+        let Some(turns) = goal.instructions.checked_sub(self.cpu.instructions + 1) else { return NEVER };
+        self.clock.start_of(self.cpu.cycles.saturating_add(turns.saturating_mul(turn.into())))
+    }
+
+    fn plan(&mut self, goal: Option<Goal>, cx: &mut Context) {
+        let next = if self.cpu.is_waiting() {
+            self.time_of_goal(goal)
+        } else {
+            if let Activity::Idle(_) = self.cpu.activity {
+                self.catch_up(cx.now());
+            }
+            self.clock.start_of(self.cpu.cycles)
+        };
+        cx.wake_at(next.min(self.next_expiry()));
+    }
+
+    fn expire_timers(&mut self, cx: &mut Context) {
+        let go = self.cpu.go;
+        self.cpu.expire_timers(cx.now());
+        if self.cpu.go != go {
+            Outputs::of(&self.cpu).drive(cx);
+            cx.send(GO_EXPIRED, Message::Pulse);
+        }
+    }
+
+    /// Takes an interrupt or runs an instruction, through the ports.
+    #[inline]
+    fn step(&mut self, cx: &mut Context) {
+        let outputs = Outputs::of(&self.cpu);
+        cx.begin_instruction(self.clock.start_of(self.cpu.cycles), self.cpu.ic.into());
+        self.cpu.step(&self.model, &mut Pins { cx, transcript: self.transcript.as_mut() });
+        if Outputs::of(&self.cpu) != outputs {
+            Outputs::of(&self.cpu).drive(cx);
+        }
+    }
+
+    fn meets(&self, goal: Goal) -> bool {
+        self.cpu.instructions >= goal.instructions
+            || goal.or_wait && (self.cpu.activity == Activity::Breakpoint || self.cpu.is_asleep())
+    }
+
+    /// Runs until the cell's limit, a timer's expiry or a wait.
+    fn run(&mut self, cx: &mut Context) {
+        let (goal, cycles) = (cx.goal(), self.cpu.cycles);
+        let (mut limit, mut until) = (0, 0);
+        while !self.cpu.is_waiting() {
+            let new_limit = cx.limit().min(self.next_expiry());
+            if new_limit != limit {
+                (limit, until) = (new_limit, self.clock.cycles_before(new_limit));
+            }
+            // The instruction that meets a goal goes through the ports.
+            let spare = goal.map_or(u64::MAX, |goal| goal.instructions.saturating_sub(self.cpu.instructions + 1));
+            let flat_until = until.min(self.cpu.cycles.saturating_add(spare.saturating_mul(self.shortest)));
+            let (words, traps) = cx.window::<u16>();
+            self.cpu.run(&self.model, FlatMemory { words, traps }, flat_until);
+            if self.cpu.cycles >= until {
+                break;
+            }
+            self.step(cx);
+            if goal.is_some_and(|goal| self.meets(goal)) {
+                cx.halt();
+                break;
+            }
+        }
+        // By cycles, as a long `MOV` is only one instruction.
+        cx.charge(INSTRUCTION_COST * (self.cpu.cycles - cycles) / self.shortest);
+    }
+}
+
+impl Element for Processor {
+    fn start(&mut self, cx: &mut Context) {
+        self.reset(cx);
+    }
+
+    fn reset(&mut self, cx: &mut Context) {
+        self.catch_up(cx.now());
+        self.cpu.reset(&self.model, cx.now());
+        self.clock.restart(self.cpu.cycles, cx.now(), 0);
+        self.poked(cx);
+    }
+
+    fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
+        let was_waiting = self.cpu.is_waiting();
+        match port {
+            CONSOLE_IN => self.cpu.receive_console(message.bytes()),
+            DISCRETES_IN => self.cpu.discretes_in = message.word() as u16,
+            FAULTS => self.cpu.set_faults(message.word() as u16),
+            INTERRUPT0..LEVEL0 => self.cpu.pi |= interrupt::bit((port - INTERRUPT0) as u16),
+            _ => self.cpu.set_level((port - LEVEL0) as u16, message.word() != 0),
+        }
+        if was_waiting != self.cpu.is_waiting() {
+            self.plan(cx.goal(), cx);
+        }
+    }
+
+    fn wake(&mut self, cx: &mut Context) {
+        let was_waiting = self.cpu.is_waiting();
+        if self.next_expiry() <= cx.now() {
+            self.expire_timers(cx);
+        }
+        if was_waiting && !self.cpu.is_waiting() {
+            self.catch_up(cx.now());
+        }
+        self.run(cx);
+        let mut goal = cx.goal();
+        if self.cpu.is_waiting() && self.time_of_goal(goal) <= cx.now() {
+            cx.halt();
+            goal = None;
+        }
+        self.plan(goal, cx);
+    }
+
+    fn poked(&mut self, cx: &mut Context) {
+        self.cpu.pi |= self.cpu.levels;
+        Outputs::of(&self.cpu).drive(cx);
+        self.plan(cx.goal(), cx);
+    }
+
+    fn goal_changed(&mut self, cx: &mut Context) {
+        if self.cpu.is_waiting() {
+            self.plan(cx.goal(), cx);
+        }
+    }
+
+    fn state(&self, now: Nanos) -> Result<Data> {
+        let (cycles, instructions) = self.counts_at(now);
+        let cpu = Cpu { cycles, instructions, ..self.cpu.clone() };
+        to_data(&State { cpu, clock: self.clock, transcript: self.transcript.clone() })
+    }
+
+    fn set_state(&mut self, state: &Data) -> Result<()> {
+        State { cpu: self.cpu, clock: self.clock, transcript: self.transcript } = from_data(state)?;
+        Ok(())
+    }
+}
