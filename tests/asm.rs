@@ -56,6 +56,59 @@ fn the_benchmarks_assemble_to_what_a18_made_of_them_and_back() {
     }
 }
 
+fn mil1750a_sample(name: &str) -> String {
+    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/mil1750a").join(name)).unwrap()
+}
+
+#[test]
+fn the_1750a_benchmarks_assemble_to_what_as1750_made_of_them_and_back() {
+    for name in ["int", "sort", "float"] {
+        let [source, hex] = ["asm", "hex"].map(|extension| mil1750a_sample(&format!("{name}.{extension}")));
+        let folder = Folder::with(&[("a.asm", &source), ("a.hex", &hex)]);
+        let code = |module: String| {
+            module.lines().filter(|record| &record[3..4] != "3").map(str::to_owned).collect::<Vec<_>>()
+        };
+        assert_eq!(code(folder.output("asm a.asm --cpu mil1750a")), code(hex), "{name}");
+        let again = Folder::with(&[("b.asm", &folder.output("disasm a.hex"))]);
+        assert_eq!(again.output("asm b.asm --format tld"), folder.output("asm a.asm --format tld"), "{name}");
+    }
+}
+
+#[test]
+fn a_1750a_module_is_written_as_its_name_suggests() {
+    let folder = Folder::with(&[("a.asm", &mil1750a_sample("int.asm"))]);
+    folder.output("asm a.asm -o a.ldm");
+    assert_eq!(folder.read("a.ldm"), mil1750a_sample("int.ldm").as_bytes());
+    folder.output("asm a.asm -o a.hex");
+    assert!(folder.output("disasm a.hex").contains("SOJ     R14,PASS"));
+    folder.output("asm a.asm -o a.bin");
+    assert!(folder.output("disasm a.bin --cpu mil1750a --from 0x130").contains("BPT"));
+    folder.assert_refused("asm a.asm -o a.cof", &["not as coff"]);
+}
+
+#[test]
+fn only_unknown_instructions_suggest_another_processor() {
+    let folder = Folder::with(&[("a.asm", " lim r0,1\n ar r1,1\n bpt"), ("b.asm", " ORG 0F0H\n BR 110H")]);
+    folder.assert_refused("asm a.asm", &["a.asm:2: `1` is a number"]);
+    folder.assert_refused("asm a.asm --cpu cdp1802", &["--cpu mil1750a"]);
+    folder.assert_refused("asm b.asm", &["off its page"]);
+}
+
+#[test]
+fn a_script_loads_words_into_a_wide_memory_and_shows_warnings() {
+    let script = r#"
+        create("ram", "ram", #{ size: 512, width: 16 });
+        load("ram", "a.llm");
+        let symbols = load("ram", "a.asm");
+        print([symbols.HERE, peek("ram.data[3]"), peek("ram.data[256]")]);
+    "#;
+    let files = [("a.rhai", script), ("a.asm", " res 3\nhere data 0x1234"), ("a.llm", &mil1750a_sample("int.llm"))];
+    let output = Folder::with(&files).run("run a.rhai", 0);
+    assert_eq!(output.stdout, b"[3, 4660, 34048]\n");
+    let warnings = String::from_utf8(output.stderr).unwrap();
+    assert!(warnings.starts_with("warning: ") && warnings.contains("a.llm:1: the checksum"), "{warnings}");
+}
+
 #[test]
 fn each_format_is_written() {
     let folder = Folder::with(&[("a.asm", BLINK), ("gap.asm", " BYTE 1\n BLK 2\n BYTE 2")]);

@@ -8,20 +8,21 @@ use flatsat_cpu_common::assembler::is_symbol_name;
 use super::output;
 use super::values::{Cpu, number};
 use crate::error::refuse;
-use crate::formats::image::{Format, source, symbols};
+use crate::formats::image::{self, Format, source, symbols};
 use crate::{Result, files};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Assembly source in the A18 dialect
+    /// Assembly source in the dialect of A18 for an 1802, or of as1750 for a 1750A
     source: PathBuf,
-    /// The processor
-    #[arg(long, value_enum, default_value = "cdp1802")]
-    cpu: Cpu,
+    /// The processor [default: the one whose instructions the source has]
+    #[arg(long, value_enum)]
+    cpu: Option<Cpu>,
     /// Write the load module here instead of to standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// intel, riley or raw [default: raw for an output named .bin or .rom, otherwise intel]
+    /// intel, riley, srec, tektronix, tld or raw [default: by the output's name, or intel for an 1802 and tektronix
+    /// for a 1750A]
     #[arg(long)]
     format: Option<Format>,
     /// Write each line with its address and code
@@ -36,13 +37,18 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let program = source::assemble(&arguments.source, arguments.cpu, &arguments.defines.iter().cloned().collect())?;
-    let named = arguments.output.as_deref().and_then(Format::of_name).filter(|&format| format == Format::Raw);
-    let format = arguments.format.or(named).unwrap_or(Format::Intel);
+    let (path, defines) = (&arguments.source, arguments.defines.iter().cloned().collect());
+    let cpu = arguments.cpu.map_or_else(|| image::likely_cpu(path, Some(Format::Asm), &defines), Ok)?;
+    let program = source::assemble(path, cpu, &defines)?;
+    let named = arguments.output.as_deref().and_then(Format::suggested_by).filter(|&format| format != Format::Asm);
+    let format = arguments.format.or(named).unwrap_or(match cpu {
+        Cpu::Cdp1802 => Format::Intel,
+        Cpu::Mil1750a => Format::Tektronix,
+    });
     if format == Format::Raw && arguments.output.is_none() {
         refuse!("a raw image is not text; name a file for it with --output");
     }
-    let module = program.image.encode(format)?;
+    let module = program.image.encode(cpu, format)?;
     let symbols = symbols::write(&program.image);
     let results = [
         (&arguments.output, module.as_slice()),
@@ -55,7 +61,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if arguments.output.is_none() {
         output::print(&files::decode(&module))?;
     }
-    if let (Format::Raw, origin @ 1..) = (format, program.image.segments[0].address) {
+    if let (Format::Raw, origin @ 1..) = (format, program.image.raw_origin(cpu)) {
         output::log(format!("note: the raw image does not say that it belongs at {origin:#06X}"));
     }
     Ok(ExitCode::SUCCESS)

@@ -120,6 +120,10 @@ impl Console for Terminal {
         }
     }
 
+    fn warn(&self, warning: &str) {
+        output::warn(warning);
+    }
+
     fn notice(&self, notice: Notice) {
         output::log(format_args!("{}: {notice}", if notice.policy == Policy::Warn { "warning" } else { "halt" }));
     }

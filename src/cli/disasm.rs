@@ -15,10 +15,10 @@ const LAST_ADDRESS: u32 = 0xFFFF;
 pub struct Arguments {
     /// A load module, or assembly source
     image: PathBuf,
-    /// The processor
-    #[arg(long, value_enum, default_value = "cdp1802")]
-    cpu: Cpu,
-    /// intel, riley, raw or asm [default: by the file's name and contents]
+    /// The processor [default: the one that the format or the source is for, or cdp1802]
+    #[arg(long, value_enum)]
+    cpu: Option<Cpu>,
+    /// intel, riley, srec, tektronix, tld, xtc, coff, raw or asm [default: by the file's name and contents]
     #[arg(long)]
     format: Option<Format>,
     /// Where the image's address 0 lies in memory
@@ -36,9 +36,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let Arguments { image: path, at, from, to, .. } = arguments;
-    let image =
-        image::read(path, &ImageOptions { cpu: arguments.cpu, format: arguments.format, ..ImageOptions::default() })?;
+    let Arguments { image: path, format, at, from, to, .. } = arguments;
+    let cpu = arguments.cpu.map_or_else(|| image::likely_cpu(path, *format, &Default::default()), Ok)?;
+    let image = image::read(path, &ImageOptions { cpu, format: *format, ..ImageOptions::default() })?;
+    image.warnings.iter().for_each(output::warn);
     let first = u64::from(image.segments[0].address) + u64::from(*at);
     let last = image.segments[image.segments.len() - 1].end() - 1 + u64::from(*at);
     let extent = format!("{} spans {first:#06X} to {last:#06X}", path.display());
@@ -53,9 +54,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let own_labels = image.label_addresses().into_iter();
     let mut labels = own_labels.filter_map(|(name, address)| Some((name, moved(address)?))).collect();
     if let Some(file) = &arguments.symbols {
-        labels = symbols::read_labels(file, arguments.cpu)?;
+        labels = symbols::read_labels(file, cpu)?;
     }
-    let disassemble = match arguments.cpu {
+    let disassemble = match cpu {
         Cpu::Cdp1802 => flatsat_cdp1802::disassembler::disassemble,
         Cpu::Mil1750a => flatsat_mil1750a::disassembler::disassemble,
     };

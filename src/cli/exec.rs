@@ -18,7 +18,7 @@ pub struct Arguments {
     /// The processor
     #[arg(long, value_enum, default_value = "cdp1802")]
     cpu: Cpu,
-    /// intel, riley, raw or asm [default: by the file's name and contents]
+    /// intel, riley, srec, tektronix, tld, xtc, coff, raw or asm [default: by the file's name and contents]
     #[arg(long)]
     format: Option<Format>,
     /// Where to start [default: the image's own start, or 0]
@@ -39,6 +39,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         &arguments.image,
         &ImageOptions { cpu: arguments.cpu, format: arguments.format, ..ImageOptions::default() },
     )?;
+    image.warnings.iter().for_each(output::warn);
     image.start = arguments.start.or(image.start);
     let terminal = Terminal::new(!arguments.json);
     let executive = arguments.options.executive(terminal.clone());

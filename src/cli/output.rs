@@ -32,6 +32,10 @@ pub fn log(line: impl std::fmt::Display) {
     let _ = writeln!(std::io::stderr().lock(), "{line}");
 }
 
+pub fn warn(warning: impl std::fmt::Display) {
+    log(format_args!("warning: {warning}"));
+}
+
 pub fn complain(error: &Error) {
     for (index, problem) in error.problems().iter().enumerate() {
         log(format!("error: {problem}"));

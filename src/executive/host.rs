@@ -24,6 +24,11 @@ pub trait Console: Send + Sync {
 
     fn notice(&self, notice: Notice);
 
+    /// A fault in an input that could be used all the same.
+    fn warn(&self, warning: &str) {
+        self.print(&format!("warning: {warning}"));
+    }
+
     /// Whether the user has asked for the run to stop.
     fn is_interrupted(&self) -> bool {
         false

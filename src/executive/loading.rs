@@ -44,6 +44,7 @@ fn load(host: &Host, context: &NativeCallContext, memory: &str, file: &str, opti
     let cpu = cpu_of(&host.world()?.machine, &memory)?;
     let image = image::read(&path, &ImageOptions { cpu, format, defines })?;
     image.sources.iter().chain([&path]).for_each(|file| host.note_file(file));
+    image.warnings.iter().for_each(|warning| host.console.warn(warning));
     let first = from.unwrap_or(0);
     let mut segments =
         image.window(0, first, size.map_or(u32::MAX, |size| first.saturating_add(size).saturating_sub(1)));

@@ -80,6 +80,10 @@ impl Console for Clerk {
         self.console.print(line);
     }
 
+    fn warn(&self, warning: &str) {
+        self.console.warn(warning);
+    }
+
     fn notice(&self, notice: Notice) {
         self.notices.lock().push(notice);
     }

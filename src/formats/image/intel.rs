@@ -4,7 +4,8 @@ use std::path::Path;
 
 use flatsat_cpu_common::SegmentBuilder;
 
-use super::{Image, records};
+use super::Image;
+use super::records::{self, big_endian};
 use crate::Result;
 use crate::error::refuse;
 
@@ -46,8 +47,9 @@ pub fn read(path: &Path, text: &str) -> Result<Image> {
 
 impl Reader {
     fn record(&mut self, record: &str) -> Result<()> {
-        let bytes = checked_bytes(record)?;
-        let (offset, kind, data) = (big_endian(&bytes[1..3]), bytes[3], &bytes[4..bytes.len() - 1]);
+        let Some(digits) = record.strip_prefix(':') else { refuse!("an Intel HEX record starts with `:`") };
+        let bytes = records::checked_bytes(digits, FRAME_BYTES, checksum)?;
+        let (offset, kind, data) = (big_endian(&bytes[1..3]), bytes[3], &bytes[4..]);
         match (kind, data.len()) {
             (END, 0) => self.end = self.end.or(Some(offset)),
             _ if self.end.is_some() => refuse!("this record comes after the end record"),
@@ -63,54 +65,31 @@ impl Reader {
     }
 
     fn data(&mut self, offset: u32, data: &[u8]) -> Result<()> {
-        let units: Vec<u16> = data.iter().map(|&byte| byte.into()).collect();
-        let room = if self.is_segmented { 0x1_0000 - offset as usize } else { units.len() };
-        let (straight, wrapped) = units.split_at(room.min(units.len()));
+        let room = if self.is_segmented { 0x1_0000 - offset as usize } else { data.len() };
+        let (straight, wrapped) = data.split_at(room.min(data.len()));
         let address = self.base + offset;
         self.after_last_data = u64::from(address) + straight.len() as u64;
-        if self.after_last_data > 1 << 32 {
-            refuse!("the record runs past address 0xFFFFFFFF");
-        }
-        records::add(&mut self.segments, address, straight)?;
-        records::add(&mut self.segments, self.base, wrapped)
+        records::add_bytes(&mut self.segments, address, straight)?;
+        records::add_bytes(&mut self.segments, self.base, wrapped)
     }
-}
-
-/// The bytes of a record whose length and checksum are right.
-fn checked_bytes(record: &str) -> Result<Vec<u8>> {
-    let Some(digits) = record.strip_prefix(':') else { refuse!("an Intel HEX record starts with `:`") };
-    if let Some(wrong) = digits.chars().find(|c| !c.is_ascii_hexdigit()) {
-        refuse!("`{}` is not a hexadecimal digit", wrong.escape_debug());
-    }
-    let byte = |at: usize| u8::from_str_radix(digits.get(at..at + 2)?, 16).ok();
-    let expected = 2 * (FRAME_BYTES + usize::from(byte(0).unwrap_or(0)));
-    if digits.len() != expected {
-        refuse!("the record has {} digits, but its length field calls for {expected}", digits.len());
-    }
-    let bytes: Vec<u8> = (0..expected).step_by(2).filter_map(byte).collect();
-    let (given, computed) = (bytes[bytes.len() - 1], checksum(&bytes[..bytes.len() - 1]));
-    if given != computed {
-        refuse!("the checksum is {given:02X}, but the record's bytes give {computed:02X}");
-    }
-    Ok(bytes)
-}
-
-fn big_endian(bytes: &[u8]) -> u32 {
-    bytes.iter().fold(0, |value, &byte| value << 8 | u32::from(byte))
 }
 
 fn checksum(bytes: &[u8]) -> u8 {
     bytes.iter().fold(0, |sum, &byte| sum.wrapping_sub(byte))
 }
 
-/// Writes an image that lies below 64K.
 pub fn write(image: &Image) -> String {
     let record = |kind: u8, address: u32, data: &[u8]| {
         let bytes = [&[data.len() as u8, (address >> 8) as u8, address as u8, kind], data].concat();
-        let digits: String = bytes.iter().map(|byte| format!("{byte:02X}")).collect();
-        format!(":{digits}{:02X}\n", checksum(&bytes))
+        format!(":{}{:02X}\n", records::digits(&bytes), checksum(&bytes))
     };
-    let data = image.rows(BYTES_PER_RECORD).map(|(address, bytes)| record(DATA, address, &bytes));
+    let mut base = 0;
+    let data = image.rows(BYTES_PER_RECORD).flat_map(|(address, bytes)| {
+        let upper = (address >> 16) as u16;
+        let moved =
+            (std::mem::replace(&mut base, upper) != upper).then(|| record(LINEAR_BASE, 0, &upper.to_be_bytes()));
+        moved.into_iter().chain([record(DATA, address, &bytes)])
+    });
     let start = image.start.map(|start| record(LINEAR_START, 0, &start.to_be_bytes()));
     data.chain(start).chain([record(END, 0, &[])]).collect()
 }

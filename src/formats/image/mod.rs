@@ -1,20 +1,28 @@
-//! Load modules: Intel HEX, Riley hex, raw dumps, and assembly source.
+//! Load modules in every format, and assembly source as one.
 
+mod coff;
+mod format;
 mod intel;
+mod ldm;
 mod raw;
 mod records;
 mod riley;
 pub mod source;
+mod srec;
 pub mod symbols;
+mod tektronix;
 #[cfg(test)]
 mod tests;
+mod tld;
+mod words;
+mod xtc;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 pub use flatsat_cpu_common::Segment;
 use flatsat_cpu_common::assembler::Location;
+pub use format::Format;
 
 use crate::error::refuse;
 use crate::{Error, Result, files};
@@ -69,55 +77,61 @@ pub struct ImageOptions {
     pub defines: BTreeMap<String, i64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Intel,
-    Riley,
-    Raw,
-    Asm,
-}
-
-impl Format {
-    const NAMES: [(&str, Self); 4] =
-        [("intel", Self::Intel), ("riley", Self::Riley), ("raw", Self::Raw), ("asm", Self::Asm)];
-
-    /// The format that a file's name settles. The two kinds of hex share theirs.
-    pub fn of_name(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "asm" | "a18" => Some(Self::Asm),
-            "bin" | "rom" => Some(Self::Raw),
-            _ => None,
-        }
+impl std::fmt::Display for Cpu {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Cdp1802 => "cdp1802",
+            Self::Mil1750a => "mil1750a",
+        })
     }
 }
 
-impl FromStr for Format {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let found = Self::NAMES.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        found.map(|(_, format)| format).ok_or_else(|| Error::unknown("format", name, Self::NAMES.map(|(name, _)| name)))
-    }
+/// The processor that a file seems to be for. It is the 1802 unless the format or the instructions say otherwise.
+pub fn likely_cpu(path: &Path, format: Option<Format>, defines: &BTreeMap<String, i64>) -> Result<Cpu> {
+    let format = match format.or_else(|| Format::of_name(path)) {
+        Some(Format::Asm) => return source::likely_cpu(path, defines),
+        Some(format) => Some(format),
+        None => Format::of_contents(&files::read_bytes(path)?),
+    };
+    Ok(format.and_then(Format::cpu).unwrap_or_default())
 }
 
 /// Reads a load module, or assembles a source file. One with nothing to load is refused.
 pub fn read(path: &Path, options: &ImageOptions) -> Result<Image> {
-    let format = options.format.or_else(|| Format::of_name(path));
-    if format == Some(Format::Asm) {
-        return Ok(source::assemble(path, options.cpu, &options.defines)?.image);
+    let (cpu, named) = (options.cpu, options.format.or_else(|| Format::of_name(path)));
+    if named == Some(Format::Asm) {
+        return Ok(source::assemble(path, cpu, &options.defines)?.image);
     }
     let bytes = files::read_bytes(path)?;
-    let image = if format == Some(Format::Raw) {
-        raw::read(path, &bytes, options.format.is_some())?
-    } else {
-        let text = files::decode(&bytes);
-        match format.or_else(|| records::format_of(&text)) {
-            Some(Format::Riley) => riley::read(path, &text)?,
-            Some(_) => intel::read(path, &text)?,
-            None => return Err(records::unrecognised(path, &text)),
-        }
+    let text = || files::decode(&bytes);
+    let format = named.or_else(|| Format::of_contents(&bytes)).ok_or_else(|| records::unrecognised(path, &text()))?;
+    check_cpu(format, cpu).map_err(|error| error.about(path.display()))?;
+    let image = match format {
+        Format::Tld => return tld::read(path, &text())?.unless_empty(path),
+        Format::Xtc => return xtc::read(path, &text())?.unless_empty(path),
+        Format::Intel => intel::read(path, &text())?,
+        Format::Riley => riley::read(path, &text())?,
+        Format::Srec => srec::read(path, &text())?,
+        Format::Tektronix => tektronix::read(path, &text())?,
+        Format::Coff => coff::read(path, &bytes)?,
+        Format::Raw | Format::Asm => raw::read(path, &bytes, options)?,
     };
-    image.unless_empty(path)
+    match cpu {
+        Cpu::Cdp1802 => image.unless_empty(path),
+        Cpu::Mil1750a => words::from_bytes(image).map_err(|error| error.about(path.display()))?.unless_empty(path),
+    }
+}
+
+fn check_cpu(format: Format, cpu: Cpu) -> Result<()> {
+    match format.cpu() {
+        Some(own) if own != cpu => Err(wrong_cpu(format!("the format {}", format.name()), own, cpu)),
+        _ => Ok(()),
+    }
+}
+
+fn wrong_cpu(subject: String, own: Cpu, chosen: Cpu) -> Error {
+    let width = if own == Cpu::Cdp1802 { 8 } else { 16 };
+    Error::new(format!("{subject} is for a {own}, not a {chosen}; it needs --cpu {own}, or a memory of width {width}"))
 }
 
 impl Image {
@@ -125,14 +139,38 @@ impl Image {
         if self.segments.is_empty() { Err(nothing_to_load(path)) } else { Ok(self) }
     }
 
-    /// The file that holds this image of bytes in `format`.
-    pub fn encode(&self, format: Format) -> Result<Vec<u8>> {
+    /// Adds a module's symbol. Of several with one name, the first stays.
+    fn define(&mut self, name: &str, value: i64, is_label: bool) {
+        let name = name.to_ascii_uppercase();
+        if !self.symbols.contains_key(&name) {
+            self.labels.extend(is_label.then(|| name.clone()));
+            self.symbols.insert(name, value);
+        }
+    }
+
+    /// The file that holds this image, which is for `cpu`, in `format`.
+    pub fn encode(&self, cpu: Cpu, format: Format) -> Result<Vec<u8>> {
+        check_cpu(format, cpu)?;
+        let bytes = if cpu == Cpu::Mil1750a { &words::to_bytes(self) } else { self };
         Ok(match format {
-            Format::Intel => intel::write(self).into_bytes(),
-            Format::Riley => riley::write(self).into_bytes(),
-            Format::Raw => raw::write(self),
-            Format::Asm => refuse!("a load module is written as intel, riley or raw, not as asm"),
+            Format::Intel => intel::write(bytes).into_bytes(),
+            Format::Riley => riley::write(bytes).into_bytes(),
+            Format::Srec => srec::write(bytes).into_bytes(),
+            Format::Tektronix => tektronix::write(bytes).into_bytes(),
+            Format::Tld => tld::write(self).into_bytes(),
+            Format::Raw => raw::write(bytes, self.raw_origin(cpu)),
+            Format::Xtc | Format::Coff | Format::Asm => {
+                refuse!(
+                    "a load module is written as intel, riley, srec, tektronix, tld or raw, not as {}",
+                    format.name()
+                )
+            }
         })
+    }
+
+    /// The address of the first byte of this image as a raw file. A 1750A's PROM image starts at 0.
+    pub fn raw_origin(&self, cpu: Cpu) -> u32 {
+        self.segments.first().filter(|_| cpu == Cpu::Cdp1802).map_or(0, |segment| segment.address)
     }
 
     /// The parts of the segments from `first` to `last` inclusive, once `offset` is added to every address.

@@ -7,6 +7,8 @@ use super::pass::Pass;
 use super::symbols::{Kind, Value};
 use super::token::{hex, quoted};
 
+pub const UNKNOWN_INSTRUCTION: &str = "unknown instruction";
+
 const PAGE_SIZE: u32 = 256;
 
 const DIRECTIVES: &[&str] = &[
@@ -112,7 +114,7 @@ impl Pass<'_, '_> {
             "ENDM" => Err("this ENDM has no MACRO or REPT".into()),
             "LOCAL" => Err("LOCAL belongs directly after MACRO or REPT".into()),
             mnemonic if self.target.knows(mnemonic) => Ok(self.instruction(line, fields)),
-            unknown => Err(slipped(self).unwrap_or_else(|| format!("unknown instruction {}", quoted(unknown)))),
+            unknown => Err(slipped(self).unwrap_or_else(|| format!("{UNKNOWN_INSTRUCTION} {}", quoted(unknown)))),
         }
     }
 

@@ -112,6 +112,13 @@ pub fn assemble(
     Pass::new(target, &mut files, &mut symbols).produce(&lines)
 }
 
+impl Diagnostic {
+    /// Many of these suggest that the source is for another processor.
+    pub fn is_unknown_instruction(&self) -> bool {
+        self.message.starts_with(directives::UNKNOWN_INSTRUCTION)
+    }
+}
+
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", self.file.display(), self.line)

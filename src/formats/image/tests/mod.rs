@@ -1,3 +1,5 @@
+mod mil1750a;
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -5,10 +7,14 @@ use proptest::test_runner::RngSeed;
 use super::*;
 
 fn load_as(name: &str, contents: impl AsRef<[u8]>, format: Option<Format>) -> Result<Image> {
+    load_with(name, contents, &ImageOptions { format, ..ImageOptions::default() })
+}
+
+fn load_with(name: &str, contents: impl AsRef<[u8]>, options: &ImageOptions) -> Result<Image> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(name);
     std::fs::write(&path, contents).unwrap();
-    read(&path, &ImageOptions { format, ..ImageOptions::default() })
+    read(&path, options)
 }
 
 fn load(text: &str) -> Image {
@@ -81,7 +87,7 @@ fn only_a_name_or_an_option_makes_a_file_raw() {
     assert_eq!(load_as("A.ROM", b":\0\xFF", None).unwrap().segments, [segment(0, &[0x3A, 0, 0xFF])]);
     assert_eq!(load_as("a.bin", TWO_BYTES, Some(Format::Raw)).unwrap().segments[0].units.len(), TWO_BYTES.len());
     assert!(load_as("a.bin", TWO_BYTES, None).unwrap_err().to_string().contains("holds hex"));
-    assert!(load_as("a.img", b"\x71\0", None).unwrap_err().to_string().contains("a.img:1: this is neither"));
+    assert!(load_as("a.img", b"\x71\0", None).unwrap_err().to_string().contains("a.img:1: this is no known"));
 }
 
 #[test]
@@ -101,7 +107,7 @@ proptest! {
         let segments = vec![segment(address, &units), segment(address + 0x9C, &units)];
         let image = Image { segments, start: start.map(u32::from), ..Image::default() };
         for format in [Format::Intel, Format::Riley] {
-            prop_assert_eq!(&load_as("a.hex", image.encode(format).unwrap(), None).unwrap(), &image);
+            prop_assert_eq!(&load_as("a.hex", image.encode(Cpu::Cdp1802, format).unwrap(), None).unwrap(), &image);
         }
     }
 
