@@ -21,8 +21,8 @@ use crate::executive::with_recordings;
 use crate::{Error, Result};
 
 /// Scripts recurse on it, as deep as their limits allow, and so does the freeing of a chain of closures that fills
-/// their memory. The host maps only what is used.
-const STACK_SIZE: usize = 1 << 30;
+/// their memory. The host maps only what is used; the smaller size is for a process whose address space is capped.
+const STACK_SIZES: [usize; 2] = [1 << 30, 64 << 20];
 
 /// A bit-level, parallel emulator of spacecraft data systems.
 ///
@@ -97,10 +97,13 @@ pub fn main(heap_size: fn() -> usize) -> ExitCode {
     let level = if verbose { tracing::Level::DEBUG } else { tracing::Level::WARN };
     tracing_subscriber::fmt().with_max_level(level).with_writer(std::io::stderr).without_time().init();
     craft::HEAP_GAUGE.get_or_init(|| heap_size);
-    let outcome = match std::thread::Builder::new().stack_size(STACK_SIZE).spawn(move || command.run()) {
-        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        Err(cause) => Err(Error::new(format!("cannot start a thread: {cause}"))),
-    };
+    let outcome = std::thread::scope(|scope| {
+        let start = |size| std::thread::Builder::new().stack_size(size).spawn_scoped(scope, || command.run());
+        match start(STACK_SIZES[0]).or_else(|_| start(STACK_SIZES[1])) {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(cause) => Err(Error::new(format!("cannot start a thread: {cause}"))),
+        }
+    });
     outcome.unwrap_or_else(|error| {
         output::complain(&error);
         ExitCode::from(if error.is_finding() { 1 } else { 2 })
