@@ -81,7 +81,8 @@ fn variables() -> Vec<Variable> {
             ValueType::Integer,
             "Machine cycles, without the one after reset",
             |p: &Processor, at| p.cycles_at(at.now),
-        ),
+        )
+        .drifting(),
         Variable::new("instructions", ValueType::Integer, "Instructions run", |p: &Processor, _| p.cpu.instructions),
     ]);
     variables

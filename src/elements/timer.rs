@@ -31,7 +31,8 @@ pub fn kind() -> Kind {
                 Port::output("tick", PortType::Pulse, "A pulse at zero"),
             ])
             .variables([
-                Variable::new("count", ValueType::Integer, "Clocks left", |timer: &Timer, at| timer.count(at.now)),
+                Variable::new("count", ValueType::Integer, "Clocks left", |timer: &Timer, at| timer.count(at.now))
+                    .drifting(),
                 Variable::new("running", ValueType::FLAG, "It is counting", |timer: &Timer, _| timer.expiry.is_some()),
                 Variable::new("expired", ValueType::FLAG, "The `expired` line", |timer: &Timer, _| timer.expired),
                 Variable::new("reload", ValueType::Unsigned { bits: 16 }, "Clocks in a period", |t: &Timer, _| {

@@ -140,6 +140,8 @@ pub struct Variable {
     pub unit: String,
     /// The number of items, for an array.
     pub length: Option<u32>,
+    /// It can change with no event, so only sampling sees all of it.
+    pub drifts: bool,
     pub(super) source: Source,
 }
 
@@ -169,7 +171,15 @@ impl Variable {
         get: impl Fn(&E, At) -> V + Send + Sync + 'static,
     ) -> Self {
         let source = Source::Element { get: getter(move |element, at| get(element, at).into()), rate: None, set: None };
-        Self { name: name.into(), help: help.into(), value_type, unit: String::new(), length: None, source }
+        Self {
+            name: name.into(),
+            help: help.into(),
+            value_type,
+            unit: String::new(),
+            length: None,
+            drifts: false,
+            source,
+        }
     }
 
     pub(super) fn contents(size: u32, width: u8) -> Self {
@@ -179,6 +189,7 @@ impl Variable {
             value_type: ValueType::Unsigned { bits: width },
             unit: String::new(),
             length: Some(size),
+            drifts: false,
             source: Source::Contents,
         }
     }
@@ -212,6 +223,17 @@ impl Variable {
             *rate = Some(getter(per_second));
         }
         self
+    }
+
+    /// For a value, such as a counter's, that changes between its element's events.
+    #[must_use]
+    pub fn drifting(self) -> Self {
+        Self { drifts: true, ..self }
+    }
+
+    /// Whether it has a rate, given by [`Variable::moving`].
+    pub fn can_move(&self) -> bool {
+        matches!(self.source, Source::Element { rate: Some(_), .. })
     }
 
     pub fn is_writable(&self) -> bool {

@@ -90,3 +90,11 @@ fn a_flood_of_violations_stops_the_flight() {
     assert_says(&report.stopped.unwrap(), &["limit of 100000 violations"]);
     assert!(report.violations.len() < 200_000);
 }
+
+#[test]
+fn a_rule_that_could_miss_a_value_is_refused() {
+    for condition in [r#"value("hlm1a.pacer.count") == 7"#, r#"test(["platform.cone"], |seen| seen[0] < 20)"#] {
+        let bench = crate::bench::Bench::with(&[("a.rhai", &format!("\nnever(\"R\", {condition});"))]);
+        bench.assert_refused("validate galileo --for 1s --rules a.rhai", &["a.rhai:2", "changes between events"]);
+    }
+}

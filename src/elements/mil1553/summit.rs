@@ -29,7 +29,7 @@ pub fn kind() -> Kind {
                 Port::target("registers", 16, Summit::REGISTERS as u32, "The registers"),
                 Port::output("interrupt", PortType::Line, "High while an interrupt is pending"),
             ])
-            .variables([register.array(Summit::REGISTERS as u32).writable(|chip: &mut Chip, at, value| {
+            .variables([register.drifting().array(Summit::REGISTERS as u32).writable(|chip: &mut Chip, at, value| {
                 chip.summit.write(at.index, value.integer() as u16, at.now);
             })])
             .timer())

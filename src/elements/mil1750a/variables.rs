@@ -76,6 +76,7 @@ fn timer(n: usize, name: &str) -> [Variable; 2] {
     let running = move |p: &Processor, _| p.cpu.timers[n].is_running();
     [
         Variable::new(name, WORD, "The timer's count", move |p: &Processor, at| p.cpu.timers[n].count(at.now))
+            .drifting()
             .writable(move |p: &mut Processor, at, value| p.cpu.timers[n].set_count(value.integer() as u16, at.now)),
         Variable::new(format!("{name}_running"), ValueType::FLAG, "The timer has not been halted", running)
             .writable(move |p: &mut Processor, at, value| p.cpu.timers[n].set_running(value.integer() != 0, at.now)),
@@ -107,9 +108,11 @@ fn progress() -> [Variable; 6] {
         Variable::new("console_line", ValueType::Text, "What `print_console` has yet to print", |p: &Processor, _| {
             Value::Text(p.transcript.as_ref().map(Transcript::text).unwrap_or_default().into())
         }),
-        Variable::new("cycles", ValueType::Integer, "Clock periods run", |p: &Processor, at| p.counts_at(at.now).0),
+        Variable::new("cycles", ValueType::Integer, "Clock periods run", |p: &Processor, at| p.counts_at(at.now).0)
+            .drifting(),
         Variable::new("instructions", ValueType::Integer, "Instructions run", |p: &Processor, at| {
             p.counts_at(at.now).1
-        }),
+        })
+        .drifting(),
     ]
 }

@@ -22,6 +22,8 @@ pub struct Input {
     pub value_type: ValueType,
     pub unit: String,
     is_list: bool,
+    drifts: bool,
+    can_move: bool,
 }
 
 impl Input {
@@ -29,7 +31,15 @@ impl Input {
         let handle = world.handle(path)?;
         let variable = world.machine.variable(handle);
         let is_list = variable.length.is_some() && !path.trim_end().ends_with(']');
-        Ok(Self { path: path.into(), handle, value_type: variable.value_type, unit: variable.unit.clone(), is_list })
+        Ok(Self {
+            path: path.into(),
+            handle,
+            value_type: variable.value_type,
+            unit: variable.unit.clone(),
+            is_list,
+            drifts: variable.drifts,
+            can_move: variable.can_move(),
+        })
     }
 }
 
@@ -60,6 +70,17 @@ pub struct Condition {
 
 impl Condition {
     pub(super) fn new(form: Form) -> Result<Self> {
+        // A condition that could miss a value would pass in silence.
+        let missed = match &form {
+            Form::Compare(input, ..) | Form::UnchangedFor(input, _) => Some(input).filter(|input| input.drifts),
+            Form::Test(inputs, _) => inputs.iter().find(|input| input.drifts || input.can_move),
+            _ => None,
+        };
+        if let Some(Input { path, .. }) = missed {
+            refuse!(
+                "`{path}` changes between events, where this condition would not see it: sample it with `on_period`"
+            );
+        }
         let parts = 1 + match &form {
             Form::Both(a, b) | Form::Either(a, b) => a.parts + b.parts,
             Form::Not(a) | Form::HeldFor(a, _) | Form::Within(a, _) | Form::Begins(a) => a.parts,
