@@ -2,6 +2,7 @@
 // its state shows what has become of each command. The layouts are those of firmware-samples/galileo.
 
 import "hardware" as hardware;
+import "../reference/devices" as devices;
 
 const SECOND = 1_000_000_000;
 const RTIS_A_SECOND = 15;
@@ -16,16 +17,8 @@ fn word(number) {
     [number >> 8, number & 0xFF]
 }
 
-fn load_mask(names) {
-    let mask = 0;
-    for (load, bit) in hardware::LOADS {
-        if load.name in names { mask |= 1 << bit; }
-    }
-    mask
-}
-
-fn for_device(device, first, second) {
-    [global::DEVICE[device]] + word(first) + word(second) + [0, 0]
+fn for_device(frame) {
+    [global::DEVICE[frame[0]]] + word(frame[1]) + word(frame[2]) + [0, 0]
 }
 
 fn for_memory(args, count) {
@@ -42,15 +35,9 @@ fn for_memory(args, count) {
 fn action(stem, args) {
     switch stem {
         "NO_OP" => [hardware::SYMBOLS.NO_OP, 0, 0, 0, 0, 0, 0],
-        "POWER" if args.state == "ON" => for_device("power", load_mask([args.load.to_lower()]), 0),
-        "POWER" => for_device("power", 0, load_mask([args.load.to_lower()])),
-        "SAFE" => for_device("power", 0, load_mask(["camera", "spectrometer", "magnetometer", "recorder"])),
-        "SCAN_SLEW" => for_device("platform", args.cone, args.clock),
-        "CAMERA_SHUTTER" => for_device("camera", args.ms, 0),
-        "RECORDER" => for_device("recorder", ["STOP", "RECORD", "PLAYBACK"].index_of(args.mode), 0),
         "MEM_WRITE" => for_memory(args, 1),
         "MEM_FILL" => for_memory(args, args.count),
-        _ => throw "the flight code has no such command",
+        _ => for_device(devices::frame(stem, args)),
     }
 }
 
@@ -114,11 +101,6 @@ mission(#{
     clock: clock,
 });
 
-// Devices and bus adapters count the commands that they take, and keep the last one's tag.
-fn follow_device(name) {
-    on_change([`${name}.commands`, `${name}.tag`], |seen| command_executed(seen[1]));
-}
-
 // The prime HLM sets a tag in its RAM, and then advances a count.
 fn follow_hlm(string, bit, count, tag, report) {
     let bytes = [hardware::SYMBOLS[count], hardware::SYMBOLS[tag], hardware::SYMBOLS[tag] + 1];
@@ -131,11 +113,12 @@ fn follow_hlm(string, bit, count, tag, report) {
 }
 
 for device in DEVICE.keys() {
-    follow_device(device);
+    devices::follow(device);
 }
 for (string, bit) in hardware::STRINGS {
     for part in hardware::MODULES {
-        follow_device(`${string}.${part.name}.adapter`);
+        // A bus adapter shows its memory commands as a device does.
+        devices::follow(`${string}.${part.name}.adapter`);
     }
     follow_hlm(string, bit, "NO_OPS", "NO_OP_TAG", |tag| command_executed(tag));
     follow_hlm(string, bit, "COMPLETIONS", "COMPLETED_TAG", |tag| command_completed(tag));

@@ -4,19 +4,10 @@
 //            |             \=== a.llm2 --> camera, platform
 //            +--> b.hlm ==bus== b.llm1, b.llm2, which reach the same devices when B is prime
 
+import "../reference/devices" as devices;
+
 const FIRMWARE = "../../firmware-samples/galileo";
 const SCRUB = parameter("scrub", false);
-
-// In the order of their bits in a power command.
-export const LOADS = [
-    #{ name: "camera", watts: 25 },
-    #{ name: "spectrometer", watts: 15 },
-    #{ name: "magnetometer", watts: 5 },
-    #{ name: "recorder", watts: 20 },
-    #{ name: "transmitter", watts: 80 },
-    #{ name: "heater_a", watts: 40 },
-    #{ name: "heater_b", watts: 40 },
-];
 
 // In the order of their terminals on the bus, which count from 1.
 export const MODULES = [
@@ -113,12 +104,8 @@ create("serial", "uplink", #{ baud: 19200, queue: 65536 });
 // Bit 0 lets string A drive the devices, and bit 1 string B.
 create("latch", "prime", #{ bits: 2, initial: 1 });
 
-create("power_switches", "power", #{ loads: LOADS, base: 300 });
-create("recorder", "recorder", #{ capacity: "3600 s" });
-create("camera", "camera");
+devices::create_devices();
 create("scan_platform", "platform", #{ rate: 1.0, cone: 90, clock: 0 });
-splice("power.recorder", "recorder.power");
-splice("power.camera", "camera.power");
 
 for (string, number) in STRINGS {
     create("string", string, #{ number: number });

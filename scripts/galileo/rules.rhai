@@ -1,50 +1,23 @@
-// The flight rules. They look at devices and computers, never at the sequence's text.
+// The flight rules: those of both reference crafts, and the scan platform's.
 
 import "hardware" as hardware;
+import "../reference/rules" as reference;
 
-let exposing = flag("camera.shutter");
 let slewing = flag("platform.moving");
-let recording = value("recorder.mode") == "record";
-let playing = value("recorder.mode") == "playback";
 
-limit("POWER_BUDGET", "power.watts", #{ max: 470 });
-
-at_least_after("CAMERA_WARMUP", exposing, "60 s", flag("camera.powered"), #{
-    message: "the shutter is open, and the camera has not been on for 60 s",
-});
-
-never_while("SMEAR", exposing, slewing, #{
+never_while("SMEAR", flag("camera.shutter"), slewing, #{
     message: "the shutter is open while the platform moves",
     show: ["platform.cone", "platform.clock"],
 });
 
 limit("SUN_AVOID", "platform.cone", #{ min: 20, blame: "SCAN_SLEW" });
 
-never("TAPE_REVERSAL", begins(recording) & within(playing, "5 s") | begins(playing) & within(recording, "5 s"), #{
-    message: "the recorder went to {recorder.mode} less than 5 s after it last ran the other way",
-});
-
-never_while("TAPE_FULL", recording, flag("recorder.full"), #{
-    message: "the recorder is recording on a full tape",
-    blame: "RECORDER",
-    blame_from: recording,
-});
-
-command_deadline("COMMAND_LATE", "1 s");
-
 for string in hardware::STRINGS {
     for part in hardware::MODULES {
-        let heartbeat = `${string}.${part.name}.ram.data[0x${hardware::SYMBOLS.HEARTBEAT.to_hex()}]`;
-        never("CPU_HEALTH", unchanged_for(heartbeat, "2 s"), #{
-            message: `the heartbeat of ${part.title}${string.to_upper()} has not advanced for 2 s`,
-        });
+        reference::watch_heartbeat(part.title + string.to_upper(), `${string}.${part.name}.ram`, hardware::SYMBOLS.HEARTBEAT);
     }
 }
 
 warn_at_end("a slew is still under way at the end", slewing, #{ blame: "SCAN_SLEW" });
-warn_at_end("an exposure is still under way at the end", exposing, #{ blame: "CAMERA_SHUTTER" });
-warn_at_end("a recording is still under way at the end", recording, #{ blame: "RECORDER", blame_from: recording });
 
-log_changes(hardware::LOADS.map(|load| `power.${load.name}`));
-log_changes(["power.watts", "recorder.mode", "recorder.tape", "recorder.full", "camera.shutter"]);
 log_changes(["platform.moving", "platform.cone", "platform.clock"]);

@@ -20,7 +20,7 @@ fn each_copy_flies_its_samples_as_the_built_in_craft_does() {
 fn edits_to_the_copys_rules_and_flight_code_are_flown() {
     let bench = Bench::with(&[("a.seqn", "R1 POWER \"CAMERA\" \"ON\"")]);
     bench.run("init . --from galileo");
-    bench.edit("scripts/galileo/rules.rhai", "max: 470", "max: 310");
+    bench.edit("scripts/reference/rules.rhai", "max: 470", "max: 310");
     assert_eq!(bench.validate(". a.seqn").broken_rules(), ["POWER_BUDGET"]);
     bench.edit("firmware-samples/galileo/llm.asm", "OUT     SELECT", "INC     SP");
     assert_eq!(bench.validate(". a.seqn").broken_rules(), ["COMMAND_LATE"]);

@@ -1,0 +1,46 @@
+// The devices that both reference crafts have, and how their commands become frames.
+
+// In the order of their bits in a power command.
+export const LOADS = [
+    #{ name: "camera", watts: 25 },
+    #{ name: "spectrometer", watts: 15 },
+    #{ name: "magnetometer", watts: 5 },
+    #{ name: "recorder", watts: 20 },
+    #{ name: "transmitter", watts: 80 },
+    #{ name: "heater_a", watts: 40 },
+    #{ name: "heater_b", watts: 40 },
+];
+
+fn create_devices() {
+    create("power_switches", "power", #{ loads: global::LOADS, base: 300 });
+    create("recorder", "recorder", #{ capacity: "3600 s" });
+    create("camera", "camera");
+    splice("power.recorder", "recorder.power");
+    splice("power.camera", "camera.power");
+}
+
+fn load_mask(names) {
+    let mask = 0;
+    for (load, bit) in global::LOADS {
+        if load.name in names { mask |= 1 << bit; }
+    }
+    mask
+}
+
+// The device that takes a command, and the two words of arguments in its frame.
+fn frame(stem, args) {
+    switch stem {
+        "POWER" if args.state == "ON" => ["power", load_mask([args.load.to_lower()]), 0],
+        "POWER" => ["power", 0, load_mask([args.load.to_lower()])],
+        "SAFE" => ["power", 0, load_mask(["camera", "spectrometer", "magnetometer", "recorder"])],
+        "SCAN_SLEW" => ["platform", args.cone, args.clock],
+        "CAMERA_SHUTTER" => ["camera", args.ms, 0],
+        "RECORDER" => ["recorder", ["STOP", "RECORD", "PLAYBACK"].index_of(args.mode), 0],
+        _ => throw "the flight code has no such command",
+    }
+}
+
+// A device counts the commands that it takes, and keeps the last one's tag.
+fn follow(name) {
+    on_change([`${name}.commands`, `${name}.tag`], |seen| command_executed(seen[1]));
+}
