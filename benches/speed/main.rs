@@ -1,5 +1,6 @@
 //! Benchmarks. Each group holds the cases whose ratio docs/performance.md states.
 
+mod bus;
 mod core;
 mod rendezvous;
 mod validate;
@@ -41,6 +42,6 @@ fn boards(settings: Settings, programs: &[&[u8]]) -> Machine {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(500)).measurement_time(Duration::from_secs(2));
-    targets = core::bench, rendezvous::bench, validate::bench
+    targets = bus::bench, core::bench, rendezvous::bench, validate::bench
 }
 criterion_main!(benches);

@@ -16,7 +16,9 @@ fn sequence(minutes: usize) -> String {
 }
 
 pub fn bench(criterion: &mut Criterion) {
-    for (craft, scrub, minutes) in [("galileo", false, 30), ("galileo", true, 3)] {
+    for (craft, scrub, minutes) in
+        [("galileo", false, 30), ("galileo", true, 3), ("cassini", false, 15), ("cassini", true, 2)]
+    {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, sequence(minutes)).unwrap();
         let mut group = criterion.benchmark_group(format!("validate/{craft}/{}", if scrub { "busy" } else { "idle" }));

@@ -64,5 +64,5 @@ fn command_late_is_broken_once_for_each_command_out_of_order() {
 fn what_is_still_under_way_at_the_end_is_warned_of() {
     let report = fly(&format!("{RECORDER_ON}R1 RECORDER \"RECORD\"\nR1 SCAN_SLEW 180 0\nR1 CAMERA_SHUTTER 60000\n"));
     let warned: Vec<_> = report.warnings.iter().map(|it| (it.message.split(' ').nth(1), it.line)).collect();
-    assert_eq!(warned, [("slew", 3), ("exposure", 4), ("recording", 2)].map(|(what, line)| (Some(what), Some(line))));
+    assert_eq!(warned, [("exposure", 4), ("recording", 2), ("slew", 3)].map(|(what, line)| (Some(what), Some(line))));
 }

@@ -1,6 +1,7 @@
 //! The `validate` and `init` commands, and the built-in crafts, driven as an operator drives them.
 
 mod bench;
+mod cassini;
 mod commands;
 mod failures;
 mod flight_rules;

@@ -1,0 +1,145 @@
+; Flight code of CDS_A, the prime command and data computer of the Cassini-like craft.
+;
+; In every RTI it advances the spacecraft clock, sends the stored commands that are
+; due, sends a telemetry frame, has the bus read every terminal's status, and files
+; what the uplink has brought. Every message goes on channel A, and again on B if
+; that fails.
+TERMINAL equ    0
+        include "common.inc"
+
+RADIO           equ     0x0140          ; a write queues a byte for the downlink
+UPLINK          equ     0x0142          ; a read takes a byte; the next address has the status
+
+; A device's number is its terminal's address, and its status lies at GATHERED plus
+; four times that. Two numbers stand for this computer itself.
+OWN_MEMORY      equ     0
+LAST_COMPUTER   equ     3
+NO_OP           equ     7
+
+SYNC            equ     0xEB90
+
+; Sets a tag from R0, and then advances its count.
+report  macro   tag,counter
+        st      r0,tag
+        count   counter
+        endm
+
+; Waits for the chip to finish its list.
+await   macro
+        local   again
+again   xio     r0,INPUT+CHIP+CONTROL
+        tbr     0,r0
+        bnz     again
+        endm
+
+; Queues the word in R0 for the downlink, high byte first.
+downlink macro
+        xbr     r0
+        xio     r0,RADIO
+        xbr     r0
+        xio     r0,RADIO
+        endm
+
+; The RTI, which common.inc has begun. The sequencer is skipped until it is needed.
+        dl      r0,TICKS
+        da      r0,one_rti
+        dst     r0,TICKS
+        dc      r0,wake
+        jc      ge,sequence
+
+; A telemetry frame is twelve words, which makes 1,536 bit/s: the sync word, TICKS,
+; the status of the two devices that its two low bits choose, and a word that brings
+; the sum of all but the first to 0xFFFF.
+telemetry
+        lm      3,MEMORY_DONE
+        stm     3,GATHERED
+        lim     r0,SYNC
+        downlink
+        dl      r0,TICKS
+        lr      r2,r0
+        downlink
+        lr      r0,r1
+        ar      r2,r0
+        downlink
+        andm    r1,3
+        sll     r1,3
+        lisp    r3,8
+frame   l       r0,GATHERED,r1
+        ar      r2,r0
+        downlink
+        aisp    r1,1
+        soj     r3,frame
+        lr      r0,r2
+        xorm    r0,0xFFFF
+        downlink
+
+; The status is read while the processor goes on, and is used in the next RTI.
+        await
+        setreg  CHIP+POINTER,status_list
+        setreg  CHIP+CONTROL,RUN
+
+listen  xio     r0,INPUT+UPLINK+1
+        tbr     15,r0
+        jc      ne,take_byte
+        leave   rti_linkage
+
+one_rti data    0,1
+
+        include "sequencer.inc"
+        include "uplink.inc"
+
+setup   setreg  CHIP+CONTROL,0
+        setreg  CHIP+OPERATION,0        ; as a controller
+        lim     r1,CLEARED_END-CLEARED
+clear   stc     0,CLEARED-1,r1
+        soj     r1,clear
+        lim     r0,RTI_MASK
+        j       ready
+
+        org     OWN_VARIABLES
+CLEARED
+TICKS           res     2               ; RTIs since boot; the clock's seconds are an eighth of it
+wake            res     2               ; the next RTI in which the sequencer has work
+
+; Each of these counts, and that of NO_OP in GATHERED, advances just after its tag is set.
+COMPLETIONS     res     1               ; completions that a queue has waited for
+COMPLETED_TAG   res     1
+REJECTIONS      res     1
+REJECTED_TAG    res     1
+NO_OP_TAG       res     1
+
+GATHERED        res     8*STATUS_WORDS
+NO_OPS          equ     GATHERED+NO_OP*STATUS_WORDS
+issued_to       res     8               ; for each device, the commands sent to it
+
+arriving        res     RECORD_WORDS    ; the record that the uplink is bringing
+bytes_arrived   res     1
+
+QUEUES          res     QUEUE_COUNT*QUEUE_WORDS
+CLEARED_END
+
+; The bus schedule.
+status_list
+        poll    1,GATHERED+4,status_retries
+        poll    2,GATHERED+8,status_retries+16
+        poll    3,GATHERED+12,status_retries+32
+        poll    4,GATHERED+16,status_retries+48
+        poll    5,GATHERED+20,status_retries+64
+        poll    6,GATHERED+24,status_retries+80
+        data    END_LIST
+status_retries
+        repoll  1,GATHERED+4
+        repoll  2,GATHERED+8
+        repoll  3,GATHERED+12
+        repoll  4,GATHERED+16
+        repoll  5,GATHERED+20
+        repoll  6,GATHERED+24
+
+; The sequencer fills in the command and the data's address.
+command_list
+        data    SEND_ON_A,0,0,0,0,0,command_retry,0
+        data    END_LIST
+command_retry
+        data    SEND_ON_B,0,0,0,0,0,0,0
+        data    END_LIST
+        end

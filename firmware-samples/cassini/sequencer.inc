@@ -1,0 +1,193 @@
+; The sequencer. Queue 0 holds real-time commands, and queues 1 to 4 a stored sequence
+; each. A queue is a ring of 128 records in STORE, run in order. Up to four commands
+; are sent in an RTI, from all queues, the earliest due first, each once the last has
+; crossed the bus.
+COMMANDS_AN_RTI equ     4
+QUEUE_COUNT     equ     5
+QUEUE_RECORDS   equ     128
+STORE           equ     0x4000          ; sixteen words for each record
+
+; A record.
+HEADER          equ     0               ; its queue, and what its time counts from
+TIME            equ     1               ; two words: RTIs, rounded up
+FRACTION        equ     3               ; what was rounded off, which only orders commands
+DEVICE          equ     4
+TAG             equ     5               ; it and three words of arguments are the message
+RECORD_WORDS    equ     10              ; the last is a checksum
+
+FROM_ANCHOR     equ     0x10            ; the last completion that the queue waited for
+FROM_END        equ     0x20            ; the previous command's completion: the new anchor
+
+; A queue's control block.
+TAKEN           equ     0               ; records sent
+FILED           equ     1               ; records stored
+STATE           equ     2
+DUE             equ     3               ; three words: when the first record is due
+ANCHOR          equ     6               ; two words
+LAST_DEVICE     equ     8               ; of the last command sent: its device,
+LAST_TAG        equ     9               ;   its tag,
+LAST_COUNT      equ     10              ;   what the device's count will be,
+LAST_SENT       equ     11              ;   and the low word of TICKS
+QUEUE_WORDS     equ     16
+
+; States.
+UNTIMED         equ     0
+RUNNING         equ     1               ; the last command is known to have been executed
+TIMED           equ     2               ; DUE is set
+
+; RTIs from a command's sending until nothing waits for it any more.
+GIVE_UP         equ     60*8            ; if it has not been executed
+TOO_LONG        equ     400*8+1         ; if it has not completed
+
+; Points R7 at the record of R8's queue whose number is in a field of its control block.
+record  macro   field
+        lr      r7,r8
+        sim     r7,QUEUES
+        sll     r7,3
+        l       r0,field,r8
+        andm    r0,QUEUE_RECORDS-1
+        ar      r7,r0
+        sll     r7,4
+        aim     r7,STORE
+        endm
+
+; R8 goes through the queues, R9 is the one that is due soonest, and R10 counts down.
+sequence
+        lisp    r10,COMMANDS_AN_RTI
+choose  lim     r0,0x7FFF
+        st      r0,wake
+        xorr    r9,r9
+        lim     r8,QUEUES
+compare l       r0,STATE,r8
+        cisp    r0,TIMED
+        jc      ne,time_first
+is_timed
+        lr      r9,r9
+        bez     sooner
+        dl      r0,DUE,r8
+        dc      r0,DUE,r9
+        blt     sooner
+        bgt     next_queue
+        l       r0,DUE+2,r8
+        c       r0,DUE+2,r9
+        bge     next_queue
+sooner  lr      r9,r8
+next_queue
+        aisp    r8,QUEUE_WORDS
+        cim     r8,QUEUES+QUEUE_COUNT*QUEUE_WORDS
+        blt     compare
+
+        lr      r8,r9
+        jc      eq,telemetry
+        dl      r0,DUE,r8
+        dc      r0,wake
+        bge     woken
+        dst     r0,wake
+woken   dc      r0,TICKS
+        jc      gt,telemetry
+
+; It is due. First, what the next record needs, should it wait for this one.
+        record  TAKEN
+        stc     UNTIMED,STATE,r8
+        dl      r1,DEVICE,r7
+        andm    r1,7
+        incm    1,issued_to,r1
+        l       r3,issued_to,r1
+        dst     r1,LAST_DEVICE,r8
+        l       r4,TICKS+1
+        dst     r3,LAST_COUNT,r8
+
+        cisp    r1,NO_OP
+        bez     count_it
+        cim     r1,OWN_MEMORY
+        bez     write_it
+
+; A computer takes four words, and a device three.
+        lisp    r3,4
+        cisp    r1,LAST_COMPUTER
+        ble     address_it
+        lisp    r3,3
+address_it
+        sll     r1,11
+        orr     r1,r3
+        orim    r1,RECEIVE
+        lim     r3,TAG,r7
+        await
+        st      r1,command_list+1
+        st      r3,command_list+3
+        st      r1,command_retry+1
+        st      r3,command_retry+3
+        setreg  CHIP+POINTER,command_list
+        setreg  CHIP+CONTROL,RUN
+        await
+        br      sent
+
+count_it
+        lr      r0,r2
+        report  NO_OP_TAG,NO_OPS
+        br      sent
+
+write_it
+        lim     r1,TAG,r7
+        js      r11,fill
+
+; Only now may the uplink use the record's place again.
+sent    incm    1,TAKEN,r8
+        soj     r10,choose
+        j       telemetry
+
+; Works out when the first record of R8's queue is due, if there is one and that can be
+; known yet.
+time_first
+        dl      r0,TAKEN,r8
+        cr      r0,r1
+        jc      eq,next_queue
+        record  TAKEN
+        l       r0,HEADER,r7
+        andm    r0,FROM_ANCHOR|FROM_END
+        dl      r2,TIME,r7
+        lr      r0,r0
+        bez     set_due
+        cim     r0,FROM_ANCHOR
+        bez     anchored
+
+; It waits for the last command. R2 is the RTIs since that was sent, and R3 its device's status.
+        l       r2,TICKS+1
+        s       r2,LAST_SENT,r8
+        l       r1,LAST_DEVICE,r8
+        sll     r1,2
+        l       r3,GATHERED,r1
+        l       r0,STATE,r8
+        bnz     still_busy
+        lr      r0,r3
+        s       r0,LAST_COUNT,r8
+        andm    r0,0x40                 ; set while the device's count is behind
+        bez     executed
+        cim     r2,GIVE_UP
+        bge     complete
+keep_waiting
+        stc     0,wake
+        stc     0,wake+1
+        j       next_queue
+
+executed
+        stc     RUNNING,STATE,r8
+still_busy
+        andm    r3,0x80
+        bez     complete
+        cim     r2,TOO_LONG
+        blt     keep_waiting
+
+complete
+        l       r0,LAST_TAG,r8
+        report  COMPLETED_TAG,COMPLETIONS
+        dl      r0,TICKS
+        dst     r0,ANCHOR,r8
+        dl      r2,TIME,r7
+anchored
+        da      r2,ANCHOR,r8
+set_due dst     r2,DUE,r8
+        l       r0,FRACTION,r7
+        st      r0,DUE+2,r8
+        stc     TIMED,STATE,r8
+        j       is_timed

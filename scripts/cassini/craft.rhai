@@ -1,0 +1,14 @@
+// A Cassini-like spacecraft: four 1750As, two MIL-STD-1553B buses, and three devices.
+//
+//   --set scrub=true   the processors checksum their code between interrupts, instead of idling
+
+import "hardware" as hardware;
+import "commanding";
+import "../reference/dictionary" as dictionary;
+import "../reference/rules" as rules;
+
+dictionary::define_memory_commands(hardware::COMPUTERS.map(|name| name.to_upper()), hardware::RAM - 1, "word");
+
+for name in hardware::COMPUTERS {
+    rules::watch_heartbeat(name.to_upper(), `${name}.ram`, hardware::SYMBOLS.HEARTBEAT);
+}
