@@ -28,14 +28,24 @@ pub fn leading(text: &str) -> impl Iterator<Item = &str> {
 
 /// Hands each record to `read`, and reports all those that it refuses.
 pub fn for_each(path: &Path, text: &str, mut read: impl FnMut(&str) -> Result<()>) -> Result<()> {
-    for_each_line(path, text, |_, record| read(record))
+    for_each_with_warnings(path, text, |record| read(record).map(|()| None)).map(drop)
 }
 
-/// As [`for_each`], with the number of each record's line.
-pub fn for_each_line(path: &Path, text: &str, mut read: impl FnMut(usize, &str) -> Result<()>) -> Result<()> {
-    let errors = records(text)
-        .filter_map(|(line, record)| Some(read(line, record).err()?.or_at(&Place { file: path.to_owned(), line })));
-    Error::gather(errors.take(REPORTED))
+/// As [`for_each`], where `read` may give a warning. Gives the warnings, each with its place.
+pub fn for_each_with_warnings(
+    path: &Path,
+    text: &str,
+    mut read: impl FnMut(&str) -> Result<Option<String>>,
+) -> Result<Vec<String>> {
+    let mut warnings = Vec::new();
+    let errors = records(text).filter_map(|(line, record)| {
+        let place = || Place { file: path.to_owned(), line };
+        let outcome = read(record).map(|warning| warnings.extend(warning.map(|it| format!("{}: {it}", place()))));
+        Some(outcome.err()?.or_at(&place()))
+    });
+    Error::gather(errors.take(REPORTED))?;
+    warnings.truncate(REPORTED);
+    Ok(warnings)
 }
 
 pub fn cut_off(path: &Path, text: &str) -> Error {

@@ -35,12 +35,14 @@ struct Reader {
     segments: SegmentBuilder,
     image: Image,
     is_from_objcopy: bool,
+    has_begun: bool,
 }
 
 pub fn read(path: &Path, text: &str) -> Result<Image> {
     let mut reader = Reader::default();
-    records::for_each(path, text, |record| reader.record(record))?;
-    let Reader { segments, mut image, is_from_objcopy } = reader;
+    let warnings = records::for_each_with_warnings(path, text, |record| reader.record(record))?;
+    let Reader { segments, mut image, is_from_objcopy, .. } = reader;
+    image.warnings = warnings;
     if is_from_objcopy {
         image.symbols.iter_mut().filter(|(name, _)| image.labels.contains(*name)).for_each(|(_, value)| *value /= 2);
     }
@@ -52,7 +54,9 @@ pub fn read(path: &Path, text: &str) -> Result<Image> {
 }
 
 impl Reader {
-    fn record(&mut self, record: &str) -> Result<()> {
+    /// Gives a warning where the record deserves one.
+    fn record(&mut self, record: &str) -> Result<Option<String>> {
+        let is_first = !std::mem::replace(&mut self.has_begun, true);
         let Some(body) = record.strip_prefix('%') else { refuse!("a Tektronix record starts with `%`") };
         let mut fields = Fields { rest: body, names: String::new() };
         let (length, kind, given) = (fields.digits(2)?, fields.digits(1)?, fields.digits(2)?);
@@ -67,12 +71,17 @@ impl Reader {
                 let address = fields.number()?;
                 let bytes = records::bytes_of(fields.rest)?;
                 verify(given as u8, &summed, "")?;
-                return records::add_bytes(&mut self.segments, address, &bytes);
+                return records::add_bytes(&mut self.segments, address, &bytes).map(|()| None);
             }
             END => self.image.start = Some(fields.number()?),
             _ => refuse!("unknown record type {kind:X}"),
         }
-        verify(given as u8, &summed, &fields.names)
+        match verify(given as u8, &summed, &fields.names) {
+            Err(fault) if is_first && kind == SYMBOLS && given as u8 == checksum(&format!("{length:02X}")) => {
+                Ok(Some(format!("{fault}; as1750 sums only the length of its first symbol record")))
+            }
+            outcome => outcome.map(|()| None),
+        }
     }
 
     fn symbols(&mut self, fields: &mut Fields) -> Result<()> {

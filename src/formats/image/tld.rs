@@ -31,12 +31,10 @@ struct Reader {
 
 pub fn read(path: &Path, text: &str) -> Result<Image> {
     let mut reader = Reader::default();
-    let mut warnings = Vec::new();
-    records::for_each_line(path, text, |line, text| {
+    let warnings = records::for_each_with_warnings(path, text, |text| {
         let outcome = ldm::parse(text, "EH").and_then(|record| record.map_or(Ok(None), |it| reader.record(&it)));
         reader.has_refused |= outcome.is_err();
-        warnings.extend(outcome?.map(|warning| format!("{}:{line}: {warning}", path.display())));
-        Ok(())
+        outcome
     })?;
     if !reader.has_ended {
         return Err(records::cut_off(path, text));

@@ -70,6 +70,15 @@ fn symbols_are_word_addresses() {
 }
 
 #[test]
+fn as1750_may_sum_only_the_length_of_its_first_symbol_record() {
+    let (symbols, data) = ("%173086normal34main40100\n", text("int.hex"));
+    let image = words(format!("{symbols}{data}"));
+    assert!(image.labels.contains("MAIN") && image.warnings[0].contains("module:1: the checksum is 08"));
+    assert_refused(format!("{}{data}", symbols.replace("308", "309")), &["module:1: the checksum is 09"]);
+    assert_refused(format!("{data}{symbols}"), &["module:6: the checksum is 08"]);
+}
+
+#[test]
 fn logical_data_goes_where_the_page_registers_say() {
     let image = words(TLD_PAGES);
     assert_eq!(image.segments, [segment(0x1_3000, &[3]), segment(0x2_0FFF, &[1]), segment(0x4_0000, &[2])]);
