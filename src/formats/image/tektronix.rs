@@ -88,11 +88,11 @@ impl Reader {
         let section = fields.name()?;
         while !fields.rest.is_empty() {
             match fields.digits(1)? {
-                SECTION => drop((fields.number()?, fields.number()?)),
+                SECTION => fields.skip_bounds()?,
                 // objcopy gives a section's bounds under this type, and never a symbol.
                 ADDRESS if section.starts_with('.') => {
                     self.is_from_objcopy = true;
-                    (fields.number()?, fields.number()?);
+                    fields.skip_bounds()?;
                 }
                 kind @ ..=LAST_TYPE => {
                     let (name, value) = (fields.name()?, fields.number()?);
@@ -129,6 +129,11 @@ impl<'a> Fields<'a> {
 
     fn number(&mut self) -> Result<u32> {
         records::number(self.counted()?)
+    }
+
+    fn skip_bounds(&mut self) -> Result<()> {
+        self.number()?;
+        self.number().map(drop)
     }
 
     fn name(&mut self) -> Result<&'a str> {
