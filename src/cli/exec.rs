@@ -46,7 +46,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     executive.check_parameters()?;
     let board = match arguments.cpu {
         Cpu::Cdp1802 => &board::CDP1802,
-        Cpu::Mil1750a => crate::error::refuse!("there is no board for a 1750A"),
+        Cpu::Mil1750a => &board::MIL1750A,
     };
     let end = board
         .run(executive.host(), &image, arguments.max_instructions)

@@ -1,28 +1,49 @@
-//! A bare board for running one program: a processor and 64K of RAM, as ordinary elements.
+//! A bare board for running one program: a processor and its RAM, as ordinary elements.
 
 use std::collections::BTreeMap;
 
+use flatsat_mil1750a::EXPANDED_SPACE;
 use serde::Serialize;
-use serde_json::{Map, json};
+use serde_json::{Value as Json, json};
 
 use super::host::Host;
 use super::loading::store;
 use crate::formats::image::Image;
 use crate::kernel::time::MAX_TIME;
-use crate::kernel::{Goal, Machine, SpliceOptions, Value};
+use crate::kernel::{ElementId, Goal, Machine, SpliceOptions, Value};
 use crate::{Error, Result};
 
 pub struct Board {
-    kind: &'static str,
-    width: u8,
+    /// Creates `cpu` and `ram`, fit for an image.
+    assemble: fn(&mut Machine, &Image) -> Result<ElementId>,
     /// The variable that holds the address of the first instruction.
     program_counter: &'static str,
-    /// The flag that says that the program has stopped, and the word for that.
-    stopped: (&'static str, &'static str),
+    /// Each flag that says that the program has stopped, and the word for that.
+    stops: &'static [(&'static str, &'static str)],
+    /// The variables to report, if not all.
+    registers: Option<&'static [&'static str]>,
+    /// The variable that holds an unfinished line of console output.
+    console_line: Option<&'static str>,
 }
 
-pub const CDP1802: Board =
-    Board { kind: "cdp1802", width: 8, program_counter: "cpu.r[0]", stopped: ("cpu.idle", "idle") };
+pub const CDP1802: Board = Board {
+    assemble: |machine, _| computer(machine, "cdp1802", json!({}), json!({ "size": 1 << 16, "width": 8 })),
+    program_counter: "cpu.r[0]",
+    stops: &[("cpu.idle", "idle")],
+    registers: None,
+    console_line: None,
+};
+
+pub const MIL1750A: Board = Board {
+    assemble: mil1750a,
+    program_counter: "cpu.ic",
+    stops: &[("cpu.breakpoint", "breakpoint"), ("cpu.asleep", "idle")],
+    registers: Some(&["r", "ic", "sw", "pi", "mk", "ft", "cycles", "instructions"]),
+    console_line: Some("cpu.console_line"),
+};
+
+const BPT: u16 = 0xFFFF;
+const RESERVED_LOCATIONS: usize = 0x1E;
 
 /// How a program ended.
 #[derive(Serialize)]
@@ -37,6 +58,35 @@ fn peek(machine: &Machine, path: &str) -> Result<Value> {
     Ok(machine.peek(machine.handle(path)?))
 }
 
+fn poke(machine: &mut Machine, path: &str, value: impl Into<Value>) -> Result<()> {
+    machine.poke(machine.handle(path)?, value.into())
+}
+
+fn computer(machine: &mut Machine, kind: &str, cpu: Json, ram: Json) -> Result<ElementId> {
+    let options = |json: Json| json.as_object().cloned().unwrap_or_default();
+    let cpu = machine.create(kind, "cpu", options(cpu))?;
+    machine.create("ram", "ram", options(ram))?;
+    machine.splice("cpu.memory", "ram.bus", SpliceOptions::default())?;
+    Ok(cpu)
+}
+
+/// It always has expanded memory, as a program may set up page registers by itself. Until one is changed, the
+/// first 64K words are all that can be reached.
+fn mil1750a(machine: &mut Machine, image: &Image) -> Result<ElementId> {
+    let options = json!({ "expanded": true, "print_console": true });
+    let cpu = computer(machine, "mil1750a", options, json!({ "size": EXPANDED_SPACE, "width": 16 }))?;
+    for register in &image.page_registers {
+        let set = if register.operand { "operand" } else { "instruction" };
+        poke(machine, &format!("cpu.{set}_pages[{}]", register.index), register.value)?;
+    }
+    // A program that returns from its entry point, or to a monitor, lands in the reserved locations (4.5.7).
+    if image.start.is_some() {
+        poke(machine, "ram.data[2]", Value::List(vec![BPT.into(); RESERVED_LOCATIONS]))?;
+    }
+    poke(machine, "cpu.sw", image.address_state.unwrap_or(0))?;
+    Ok(cpu)
+}
+
 impl Board {
     /// Runs `image` until it stops or has run `most` instructions.
     pub fn run(&self, host: &Host, image: &Image, most: u64) -> Result<End> {
@@ -44,37 +94,40 @@ impl Board {
         if most > 0 {
             host.run(MAX_TIME, Some((cpu, Goal { instructions: most, or_wait: true })))?;
         }
+        let machine = &host.world()?.machine;
+        let line = self.console_line.map(|path| peek(machine, path)).transpose()?;
+        if let Some(line) = line.map(|line| line.to_string()).filter(|line| !line.is_empty()) {
+            host.console.print(&line);
+        }
         if host.console.is_interrupted() {
             return Err(Error::finding("interrupted"));
         }
-        let machine = &host.world()?.machine;
-        let named = |name: &String| Ok((name.clone(), peek(machine, &format!("cpu.{name}"))?));
+        let names = machine.elements()[cpu].variables().iter().map(|variable| variable.name.as_str());
+        let names = names.filter(|name| self.registers.is_none_or(|shown| shown.contains(name)));
+        let named = |name: &str| Ok((name.into(), peek(machine, &format!("cpu.{name}"))?));
         Ok(End {
-            stop: if peek(machine, self.stopped.0)?.integer() != 0 { self.stopped.1 } else { "limit" },
+            stop: self.stop(machine)?,
             instructions: peek(machine, "cpu.instructions")?.integer(),
             cycles: peek(machine, "cpu.cycles")?.integer(),
-            registers: machine.elements()[cpu]
-                .variables()
-                .iter()
-                .map(|variable| named(&variable.name))
-                .collect::<Result<_>>()?,
+            registers: names.map(named).collect::<Result<_>>()?,
         })
     }
 
-    fn build(&self, machine: &mut Machine, image: &Image) -> Result<usize> {
-        let cpu = machine.create(self.kind, "cpu", Map::new())?;
-        machine.create(
-            "ram",
-            "ram",
-            Map::from_iter([("size".into(), json!(1 << 16)), ("width".into(), json!(self.width))]),
-        )?;
-        machine.splice("cpu.memory", "ram.bus", SpliceOptions::default())?;
+    fn build(&self, machine: &mut Machine, image: &Image) -> Result<ElementId> {
+        let cpu = (self.assemble)(machine, image)?;
         store(machine, "ram", &image.segments)?;
         if let Some(start) = image.start {
-            machine
-                .poke(machine.handle(self.program_counter)?, start.into())
-                .map_err(|error| error.about("the start address"))?;
+            poke(machine, self.program_counter, start).map_err(|error| error.about("the start address"))?;
         }
         Ok(cpu)
+    }
+
+    fn stop(&self, machine: &Machine) -> Result<&'static str> {
+        for (flag, word) in self.stops {
+            if peek(machine, flag)?.integer() != 0 {
+                return Ok(word);
+            }
+        }
+        Ok("limit")
     }
 }

@@ -7,6 +7,7 @@ mod elements;
 mod embedding;
 mod manual;
 mod mil1553;
+mod mil1750a;
 mod monitors;
 mod running;
 mod scripted;

@@ -6,6 +6,7 @@ fn the_examples_run() {
         include_str!("../../docs/scripting.md"),
         include_str!("../../docs/elements.md"),
         include_str!("../../docs/mil1553.md"),
+        include_str!("../../docs/mil1750a.md"),
     ] {
         let examples: Vec<_> = page.split("```").filter_map(|block| block.strip_prefix("rhai")).collect();
         assert!(!examples.is_empty());

@@ -2,7 +2,7 @@
 
 use crate::bus::{Bus, Fault, FlatMemory, LOGICAL_SPACE};
 use crate::cpu::Cpu;
-use crate::map::{Destination, Reference};
+use crate::map::{BLOCK, Destination, Reference};
 use crate::model::Model;
 
 /// Why an instruction did not run to its end.
@@ -54,19 +54,37 @@ impl Access for Direct<'_> {
     }
 }
 
+/// For each kind of reference and each logical block, the physical block plus one; 0 until it is known.
+pub(crate) type Translations = [[u16; LOGICAL_SPACE / BLOCK as usize]; 3];
+
+/// It lasts for one run, in which nothing can change the map, the key or the address state.
 pub(crate) struct Mapped<'a> {
     pub memory: FlatMemory<'a>,
     pub model: &'a Model,
+    pub translations: &'a mut Translations,
+}
+
+/// Where the first word of a block goes to main memory, the rest follow it.
+#[cold]
+#[inline(never)]
+fn translate_block(cpu: &Cpu, model: &Model, reference: Reference, block: u16) -> u16 {
+    match cpu.map.translate(model, cpu.sw, reference, block * BLOCK) {
+        Destination::Memory(physical) => (physical / u32::from(BLOCK)) as u16 + 1,
+        _ => 0,
+    }
 }
 
 impl Mapped<'_> {
     #[inline(always)]
     fn word(&mut self, cpu: &Cpu, reference: Reference, address: u16) -> Outcome<&mut u16> {
-        let Destination::Memory(physical) = cpu.map.translate(self.model, cpu.sw, reference, address) else {
-            return Err(Stop::Declined);
-        };
+        let known = &mut self.translations[reference as usize][usize::from(address / BLOCK)];
+        if *known == 0 {
+            *known = translate_block(cpu, self.model, reference, address / BLOCK);
+        }
+        // A block that the map refuses comes out beyond any memory.
+        let physical = usize::from(known.wrapping_sub(1)) * usize::from(BLOCK) + usize::from(address % BLOCK);
         let trapping = if reference == Reference::Write { u16::MAX } else { FlatMemory::TRAP_READ };
-        match (self.memory.words.get_mut(physical as usize), self.memory.traps.get(physical as usize)) {
+        match (self.memory.words.get_mut(physical), self.memory.traps.get(physical)) {
             (Some(word), Some(traps)) if traps & trapping == 0 => Ok(word),
             _ => Err(Stop::Declined),
         }

@@ -225,7 +225,10 @@ impl Cpu {
             (Some(words), Some(traps)) if self.map.is_transparent(model, self.sw) => {
                 Execution::run(self, &model.timing, Direct { words, traps }, budget)
             }
-            _ => Execution::run(self, &model.timing, Mapped { memory: FlatMemory { words, traps }, model }, budget),
+            _ => {
+                let (memory, translations) = (FlatMemory { words, traps }, &mut [[0; _]; _]);
+                Execution::run(self, &model.timing, Mapped { memory, model, translations }, budget)
+            }
         };
     }
 }

@@ -10,6 +10,9 @@ const PAGE_PROTECTED: u16 = 0x0800;
 /// The bits of a page register that are not reserved.
 pub(crate) const PAGE_BITS: u16 = 0xF8FF;
 
+/// Words that one bit of the memory protect RAM covers.
+pub(crate) const BLOCK: u16 = 1_024;
+
 const UNLOCKED: u16 = 15;
 
 const ONE_TO_ONE: [u16; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
@@ -57,7 +60,6 @@ impl MemoryMap {
     }
 
     /// Where a reference goes, under the key and address state of `sw`.
-    #[inline(always)]
     pub(crate) fn translate(&self, model: &Model, sw: u16, reference: Reference, address: u16) -> Destination {
         let mut physical = u32::from(address);
         if model.is_expanded() {
@@ -81,9 +83,8 @@ impl MemoryMap {
         }
     }
 
-    #[inline(always)]
     fn protects(&self, physical: u32) -> bool {
-        let block = physical as usize >> 10;
+        let block = physical as usize / usize::from(BLOCK);
         !self.protect_ram_enabled || self.protect_ram.as_flattened()[block / 16] & 0x8000 >> (block % 16) != 0
     }
 

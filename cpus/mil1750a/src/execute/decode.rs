@@ -11,8 +11,9 @@ use crate::timing::{BASE_INDEXED, IMMEDIATE};
 
 impl<A: Access> Execution<'_, A> {
     #[inline(always)]
+    #[expect(clippy::manual_range_patterns, reason = "ranges compile to a chain of tests, not to the jump table")]
     pub(super) fn execute(&mut self, word: Word) -> Outcome {
-        let (a, b, sign) = (word.a(), word.b(), self.cs & !CARRY);
+        let (a, b) = (word.a(), word.b());
         /// The operand at the address that a mode derives.
         macro_rules! memory {
             ($read:ident, $mode:ident) => {{
@@ -35,23 +36,23 @@ impl<A: Access> Execution<'_, A> {
             }};
         }
         match word.opcode() {
-            0x00..=0x03 => self.base_relative(0, self.based(word))?,  // LB
-            0x04..=0x07 => self.base_relative(1, self.based(word))?,  // DLB
-            0x08..=0x0B => self.base_relative(2, self.based(word))?,  // STB
-            0x0C..=0x0F => self.base_relative(3, self.based(word))?,  // DSTB
-            0x10..=0x13 => self.base_relative(4, self.based(word))?,  // AB
-            0x14..=0x17 => self.base_relative(5, self.based(word))?,  // SBB
-            0x18..=0x1B => self.base_relative(6, self.based(word))?,  // MB
-            0x1C..=0x1F => self.base_relative(7, self.based(word))?,  // DB
-            0x20..=0x23 => self.base_relative(8, self.based(word))?,  // FAB
-            0x24..=0x27 => self.base_relative(9, self.based(word))?,  // FSB
-            0x28..=0x2B => self.base_relative(10, self.based(word))?, // FMB
-            0x2C..=0x2F => self.base_relative(11, self.based(word))?, // FDB
-            0x30..=0x33 => self.base_relative(15, self.based(word))?, // ORB
-            0x34..=0x37 => self.base_relative(14, self.based(word))?, // ANDB
-            0x38..=0x3B => self.base_relative(12, self.based(word))?, // CB
-            0x3C..=0x3F => self.base_relative(13, self.based(word))?, // FCB
-            0x40..=0x43 => {
+            0x00 | 0x01 | 0x02 | 0x03 => self.base_relative(0, self.based(word))?, // LB
+            0x04 | 0x05 | 0x06 | 0x07 => self.base_relative(1, self.based(word))?, // DLB
+            0x08 | 0x09 | 0x0A | 0x0B => self.base_relative(2, self.based(word))?, // STB
+            0x0C | 0x0D | 0x0E | 0x0F => self.base_relative(3, self.based(word))?, // DSTB
+            0x10 | 0x11 | 0x12 | 0x13 => self.base_relative(4, self.based(word))?, // AB
+            0x14 | 0x15 | 0x16 | 0x17 => self.base_relative(5, self.based(word))?, // SBB
+            0x18 | 0x19 | 0x1A | 0x1B => self.base_relative(6, self.based(word))?, // MB
+            0x1C | 0x1D | 0x1E | 0x1F => self.base_relative(7, self.based(word))?, // DB
+            0x20 | 0x21 | 0x22 | 0x23 => self.base_relative(8, self.based(word))?, // FAB
+            0x24 | 0x25 | 0x26 | 0x27 => self.base_relative(9, self.based(word))?, // FSB
+            0x28 | 0x29 | 0x2A | 0x2B => self.base_relative(10, self.based(word))?, // FMB
+            0x2C | 0x2D | 0x2E | 0x2F => self.base_relative(11, self.based(word))?, // FDB
+            0x30 | 0x31 | 0x32 | 0x33 => self.base_relative(15, self.based(word))?, // ORB
+            0x34 | 0x35 | 0x36 | 0x37 => self.base_relative(14, self.based(word))?, // ANDB
+            0x38 | 0x39 | 0x3A | 0x3B => self.base_relative(12, self.based(word))?, // CB
+            0x3C | 0x3D | 0x3E | 0x3F => self.base_relative(13, self.based(word))?, // FCB
+            0x40 | 0x41 | 0x42 | 0x43 => {
                 self.base_relative(a, self.based_indexed(word))?;
                 self.budget -= i64::from(self.timing.base(BASE_INDEXED + a));
             }
@@ -88,12 +89,12 @@ impl<A: Access> Execution<'_, A> {
             0x72 => self.jump_to_subroutine(word)?,              // JS
             0x73 => self.subtract_one_and_jump(word)?,           // SOJ
             0x74 => self.branch_if(word, true)?,                 // BR
-            0x75 => self.branch_if(word, sign == ZERO)?,         // BEZ
-            0x76 => self.branch_if(word, sign == NEGATIVE)?,     // BLT
-            0x78 => self.branch_if(word, matches!(sign, ZERO | NEGATIVE))?, // BLE
-            0x79 => self.branch_if(word, sign == POSITIVE)?,     // BGT
-            0x7A => self.branch_if(word, matches!(sign, POSITIVE | NEGATIVE))?, // BNZ
-            0x7B => self.branch_if(word, matches!(sign, POSITIVE | ZERO))?, // BGE
+            0x75 => self.branch_if(word, self.sign() == ZERO)?,  // BEZ
+            0x76 => self.branch_if(word, self.sign() == NEGATIVE)?, // BLT
+            0x78 => self.branch_if(word, matches!(self.sign(), ZERO | NEGATIVE))?, // BLE
+            0x79 => self.branch_if(word, self.sign() == POSITIVE)?, // BGT
+            0x7A => self.branch_if(word, matches!(self.sign(), POSITIVE | NEGATIVE))?, // BNZ
+            0x7B => self.branch_if(word, matches!(self.sign(), POSITIVE | ZERO))?, // BGE
             0x7E => self.stack_and_jump(word)?,                  // SJS
             0x7F if b == 0 => self.unstack_and_return(word)?,    // URS
             0x80 => apply!(load, memory!(read, direct)),         // L
@@ -257,6 +258,12 @@ impl<A: Access> Execution<'_, A> {
         }
         self.budget -= i64::from(self.timing.base(IMMEDIATE + word.b()));
         Ok(())
+    }
+
+    /// The condition status without its carry.
+    #[inline(always)]
+    fn sign(&self) -> u32 {
+        self.cs & !CARRY
     }
 
     #[inline(always)]
