@@ -23,10 +23,7 @@ DESCRIPTORS     equ     0x2200          ; four words for each subaddress and mod
 COMMANDS        equ     DESCRIPTORS+4   ; receiving at subaddress 1
 SCRATCH         equ     0x2400          ; where any other message goes
 
-; The address has odd parity. The sum of its halvings is as odd as its count of ones.
-HALVINGS        equ     TERMINAL+TERMINAL/2+TERMINAL/4+TERMINAL/8+TERMINAL/16
-PARITY          equ     (HALVINGS+1)&1
-AS_TERMINAL     equ     (TERMINAL<<11)|(PARITY<<10)|0x0100
+AS_TERMINAL     equ     0x0100          ; its address is strapped
 LISTEN          equ     RUN|0x1800|0x0100       ; on both channels, with circular buffers
 ON_ACCESS       equ     0x0040
 ACCESS_INTERRUPT equ    0x0400

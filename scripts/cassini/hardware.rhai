@@ -18,8 +18,9 @@ export const DEVICES = ["power", "recorder", "camera"];
 // The symbols of CDS_A's flight code, for the scripts that read its state.
 let symbols = #{};
 
-fn bus_chip(name, at, bus, controller) {
-    create("summit", name, #{ controller: controller });
+// Address 0 makes it the controller.
+fn bus_chip(name, at, bus, address) {
+    create("summit", name, if address == 0 { #{ terminal: false } } else { #{ controller: false, address: address } });
     splice(`${name}.memory`, "ram.bus");
     splice("cpu.io", `${name}.registers`, #{ at: at });
     splice(bus, `${name}.bus`);
@@ -34,9 +35,9 @@ define_assembly("flight_computer", #{
         create("ram", "ram", #{ size: RAM, width: 16 });
         splice("cpu.memory", "ram.bus");
         splice("/rti.tick", "cpu.interrupt8", #{ latency: "1 us" });
-        bus_chip("chip", 0x100, "/bus.stubs", is_prime);
+        bus_chip("chip", 0x100, "/bus.stubs", options.terminal);
         splice("chip.interrupt", "cpu.level10");
-        if options.sensors { bus_chip("attitude_chip", 0x120, "/attitude_bus.stubs", true); }
+        if options.sensors { bus_chip("attitude_chip", 0x120, "/attitude_bus.stubs", 0); }
         if is_prime {
             create("serial", "downlink", #{ baud: 2400, width: 16 });
             create("serial", "receiver", #{ baud: 19200, width: 16, queue: 1024 });

@@ -87,8 +87,8 @@ impl Controller {
             self.walk.next = None;
             return cx.send(DONE, Message::Pulse);
         };
-        let station = (header.terminal != BROADCAST).then_some(header.terminal.into());
-        let mut request = Burst { station, bytes: header.encode()[..].into() };
+        let stations = (header.terminal != BROADCAST).then_some(1 << header.terminal);
+        let mut request = Burst { stations, bytes: header.encode()[..].into() };
         request.bytes.resize(HEADER_BYTES + header.data_bytes(), local as u8);
         match header.operation {
             Operation::Read => self.walk.awaited = Some(transaction),
@@ -154,7 +154,7 @@ pub fn adapter_kind() -> Kind {
         };
         Ok(Blueprint::new(Adapter { bit, terminal, bytes_read: 0, bytes_written: 0, commands: 0, tag: 0 })
             .ports([
-                Port::input("bus", bus(), "From the controller").at_station(terminal.into()).sends_in_reply(&[BUS], 0),
+                Port::input("bus", bus(), "From the controller").at_station(terminal).sends_in_reply(&[BUS], 0),
                 memory_port(),
             ])
             .variables([

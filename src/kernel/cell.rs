@@ -57,7 +57,7 @@ pub(super) struct Member {
 
 #[derive(Clone, Copy)]
 pub(super) struct Route {
-    pub station: Option<u16>,
+    pub station: Option<u8>,
     pub to: Destination,
 }
 

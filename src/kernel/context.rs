@@ -48,9 +48,10 @@ impl<'a> Context<'a> {
 
     /// Sends a burst that takes `delay` to go out, on a bus port.
     pub fn send_after(&mut self, port: PortId, delay: Nanos, message: Message) {
-        let station = if let Message::Burst(burst) = &message { burst.station } else { None };
+        let stations = if let Message::Burst(burst) = &message { burst.stations } else { None };
         let routes = self.member().routes[port].iter();
-        let mut hearers = routes.filter(|route| station.zip(route.station).is_none_or(|(a, b)| a == b));
+        let mut hearers =
+            routes.filter(|route| stations.zip(route.station).is_none_or(|(all, own)| all >> own & 1 != 0));
         let Some(mut route) = hearers.next() else { return };
         for next in hearers {
             self.dispatch(route.to, delay, message.clone());

@@ -80,7 +80,7 @@ pub struct Port {
     pub required: bool,
     /// For an address port, how many addresses it has.
     pub span: u32,
-    pub(super) station: Option<u16>,
+    pub(super) station: Option<u8>,
     pub(super) promise: Option<Promise>,
 }
 
@@ -121,10 +121,10 @@ impl Port {
         Self { required: true, ..self }
     }
 
-    /// Spares the port the bursts that are addressed to other stations.
+    /// Spares the port the bursts that are meant only for other stations. A station is from 0 to 63.
     #[must_use]
-    pub fn at_station(self, station: u16) -> Self {
-        Self { station: Some(station), ..self }
+    pub fn at_station(self, station: u8) -> Self {
+        Self { station: Some(station % 64), ..self }
     }
 
     /// Promises that the port sends only when the element's timer fires, and that no input brings that forward.
@@ -173,8 +173,8 @@ pub enum Message {
 /// Bytes that travel together.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Burst {
-    /// The one station that needs it; `None` is for all.
-    pub station: Option<u16>,
+    /// A bit for each station that needs it; `None` is for all. A port that is no station hears it anyway.
+    pub stations: Option<u64>,
     pub bytes: SmallVec<[u8; 24]>,
 }
 
@@ -184,7 +184,7 @@ impl Message {
     }
 
     pub fn burst(bytes: &[u8]) -> Self {
-        Self::Burst(Burst { station: None, bytes: SmallVec::from_slice(bytes) })
+        Self::Burst(Burst { stations: None, bytes: SmallVec::from_slice(bytes) })
     }
 
     /// The number carried, or 0.

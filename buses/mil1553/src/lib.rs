@@ -4,6 +4,7 @@
 //! told the time. A transmission is announced whole when it begins, with the instant of each word, and is revised if
 //! it is cut short or garbled; a receiver acts on a word only once that has ended.
 
+mod audience;
 mod controller;
 mod exchange;
 mod fault;
@@ -14,6 +15,7 @@ mod terminal;
 mod wire;
 mod word;
 
+pub use audience::Audience;
 pub use controller::{Controller, Request};
 pub use exchange::{Errors, Message};
 pub use fault::{Fault, FaultKind};

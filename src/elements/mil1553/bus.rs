@@ -1,9 +1,9 @@
 //! The two cables of a bus, with the faults that spoil what passes, and a monitor.
 
-use flatsat_mil1553::{self as mil1553, Channel, Errors, Fault, Monitor, Wire};
+use flatsat_mil1553::{self as mil1553, Audience, Channel, Errors, Fault, Monitor, Wire};
 use serde::{Deserialize, Serialize};
 
-use super::{announce, carries, news};
+use super::{burst, carries, news};
 use crate::error::refuse;
 use crate::kernel::time::{MILLISECOND, seconds};
 use crate::kernel::{
@@ -67,6 +67,7 @@ pub fn kind() -> Kind {
         }
         let bus = Bus {
             wire: Wire::default(),
+            audience: Audience::default(),
             faults: Vec::new(),
             monitor: Monitor::new(timeout),
             log: options.get("log")?,
@@ -141,6 +142,7 @@ struct Seen {
 #[derive(Clone, Serialize, Deserialize)]
 struct Bus {
     wire: Wire,
+    audience: Audience,
     faults: Vec<Fault>,
     monitor: Monitor,
     log: bool,
@@ -148,10 +150,10 @@ struct Bus {
 }
 
 impl Bus {
-    fn spread(&mut self, news: &mil1553::Transmission, cx: &mut Context) {
+    fn spread(&mut self, news: &mil1553::Transmission, cause: Option<(u16, Option<u8>)>, cx: &mut Context) {
         let due = self.monitor.next_event();
         self.monitor.hear(news);
-        announce(STUBS, news, cx);
+        cx.send(STUBS, burst(Some(self.audience.of(news, cause)), news.encode()));
         if self.monitor.next_event() != due {
             cx.wake_at(self.monitor.next_event());
         }
@@ -195,8 +197,9 @@ impl Element for Bus {
             self.seen.faults_struck += u64::from(fault.strike(&mut transmission));
             fault.count != Some(0)
         });
+        let cause = (transmission.sender, transmission.terminal);
         let news = self.wire.carry(transmission, cx.now());
-        self.spread(&news, cx);
+        self.spread(&news, Some(cause), cx);
     }
 
     /// One message an instant, so that whoever watches the variables misses none.
@@ -209,7 +212,7 @@ impl Element for Bus {
 
     fn poked(&mut self, cx: &mut Context) {
         for channel in Channel::BOTH {
-            self.spread(&self.wire.view(channel, cx.now()), cx);
+            self.spread(&self.wire.view(channel, cx.now()), None, cx);
         }
     }
 

@@ -8,7 +8,7 @@ pub mod terminal;
 
 use flatsat_mil1553::Transmission;
 
-use crate::kernel::{Context, Message, Port, PortId, PortType};
+use crate::kernel::{Burst, Context, Message, Port, PortId, PortType};
 
 fn carries() -> PortType {
     PortType::Bus { protocol: "mil1553".into() }
@@ -29,12 +29,13 @@ pub fn news(message: &Message) -> Option<Transmission> {
 }
 
 pub fn announce(port: PortId, transmission: &Transmission, cx: &mut Context) {
-    cx.send(port, Message::Burst(crate::kernel::Burst { station: None, bytes: transmission.encode().into() }));
+    cx.send(port, burst(None, transmission.encode()));
 }
 
 fn to_bytes(words: &[u16]) -> Message {
-    Message::Burst(crate::kernel::Burst {
-        station: None,
-        bytes: words.iter().flat_map(|word| word.to_be_bytes()).collect(),
-    })
+    burst(None, words.iter().flat_map(|word| word.to_be_bytes()).collect())
+}
+
+fn burst(stations: Option<u64>, bytes: Vec<u8>) -> Message {
+    Message::Burst(Burst { stations, bytes: bytes.into() })
 }

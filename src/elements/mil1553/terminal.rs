@@ -50,6 +50,7 @@ pub fn kind() -> Kind {
         "mil1553_terminal",
         "A remote terminal with a buffer for each subaddress, and ports for a device",
         |options| {
+            let terminal = new_terminal(options)?;
             let buffers = Buffers {
                 outputs: subaddresses(options, "outputs")?,
                 inputs: subaddresses(options, "inputs")?,
@@ -71,14 +72,11 @@ pub fn kind() -> Kind {
                 )
             });
             let ports = [
-                stub().sends_in_reply(&[BUS], 0),
+                stub().sends_in_reply(&[BUS], 0).at_station(terminal.options.address),
                 Port::output("synchronize", PortType::Pulse, "Mode code 1 or 17 has come"),
             ];
             let ports: Vec<_> = ports.into_iter().chain(outputs).chain(inputs).collect();
-            Ok(Blueprint::new(Remote { terminal: new_terminal(options)?, buffers })
-                .ports(ports)
-                .variables(variables())
-                .timer())
+            Ok(Blueprint::new(Remote { terminal, buffers }).ports(ports).variables(variables()).timer())
         },
     );
     with_terminal_options(kind)

@@ -31,12 +31,13 @@ pub fn kind(name: &str, definition: Definition) -> Kind {
         let mut this = own.initial.clone();
         this.insert("options".into(), from_json(options.all())?);
         let terminal = own.terminal.as_ref().map(|_| mil1553::terminal::new_terminal(options)).transpose()?;
+        let mut ports = own.ports.clone();
+        if let Some((handlers, terminal)) = own.terminal.as_ref().zip(terminal.as_ref()) {
+            ports[handlers.port] = ports[handlers.port].clone().at_station(terminal.options.address);
+        }
         let timers = vec![None; own.timers.len()];
         let element = Scripted { definition: own.clone(), this: this.into(), timers, terminal, cause: None };
-        Ok(Blueprint::new(element)
-            .ports(own.ports.iter().cloned())
-            .variables(own.variables.iter().map(variable))
-            .timer())
+        Ok(Blueprint::new(element).ports(ports).variables(own.variables.iter().map(variable)).timer())
     });
     let kind = if definition.terminal.is_some() { mil1553::terminal::with_terminal_options(kind) } else { kind };
     definition.defaults.iter().fold(kind, |kind, (name, default)| kind.option(name, default.clone(), ""))

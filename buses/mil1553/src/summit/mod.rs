@@ -115,6 +115,10 @@ pub struct Summit {
     pub sender: u16,
     /// It is strapped so that it cannot start as a controller.
     pub is_terminal_only: bool,
+    /// It is strapped so that it cannot start as a terminal.
+    pub is_controller_only: bool,
+    /// Its address is strapped, and the operation register's is ignored.
+    pub address: Option<u8>,
     registers: Registers,
     activity: Activity,
 }
@@ -169,9 +173,9 @@ impl Summit {
         let operation = self.registers.words[register::OPERATION];
         match operation >> 8 & 3 {
             0 if !self.is_terminal_only => Activity::Controller(List::new(self.sender, now)),
-            1 => {
-                let mut options = TerminalOptions::new((operation >> 11) as u8);
-                options.address_is_valid = !(operation >> 10).count_ones().is_multiple_of(2);
+            1 if !self.is_controller_only => {
+                let mut options = TerminalOptions::new(self.address.unwrap_or((operation >> 11) as u8));
+                options.address_is_valid = self.address.is_some() || !(operation >> 10).count_ones().is_multiple_of(2);
                 if !options.address_is_valid {
                     self.registers.words[register::PENDING] |=
                         interrupt::ADDRESS_PARITY & self.registers.words[register::MASK];

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use flatsat_mil1553::{
-    Channel, Command, Controller, Fault, Message, Monitor, NEVER, NO_RESPONSE, Nanos, Request, SharedRam, Subsystem,
-    Summit, Terminal, TerminalOptions, Transmission, Wire, Word, mode,
+    Audience, Channel, Command, Controller, Fault, Message, Monitor, NEVER, NO_RESPONSE, Nanos, Request, SharedRam,
+    Subsystem, Summit, Terminal, TerminalOptions, Transmission, Wire, Word, mode,
 };
 
 pub const US: Nanos = 1_000;
@@ -127,12 +127,15 @@ impl SharedRam for Ram {
 
 enum Hop {
     ToWire(Transmission),
-    FromWire(Transmission),
+    /// With who is to hear it.
+    FromWire(Transmission, u64),
 }
 
 pub struct Bench {
     pub now: Nanos,
     pub wire: Wire,
+    /// Without one, all hear everything.
+    pub audience: Option<Audience>,
     pub faults: Vec<Fault>,
     pub controller: Controller,
     pub monitor: Monitor,
@@ -165,6 +168,7 @@ impl Bench {
             faults: Vec::new(),
             controller: Controller::new(NO_RESPONSE, 4 * US),
             monitor: Monitor::new(NO_RESPONSE),
+            audience: Some(Audience::default()),
             terminals,
             devices: Default::default(),
             chip,
@@ -183,8 +187,13 @@ impl Bench {
 
     /// Gives news to the monitor at once, and to the rest after a hop.
     pub fn spread(&mut self, news: Transmission) {
+        self.spread_from(news, None);
+    }
+
+    fn spread_from(&mut self, news: Transmission, cause: Option<(u16, Option<u8>)>) {
         self.monitor.hear(&news);
-        self.hops.push_back((self.now + HOP, Hop::FromWire(news)));
+        let hearers = self.audience.as_mut().map_or(u64::MAX, |audience| audience.of(&news, cause));
+        self.hops.push_back((self.now + HOP, Hop::FromWire(news, hearers)));
     }
 
     pub fn set_dead(&mut self, channel: Channel, dead: bool) {
@@ -204,13 +213,17 @@ impl Bench {
                 for fault in &mut self.faults {
                     fault.strike(&mut transmission);
                 }
+                let cause = (transmission.sender, transmission.terminal);
                 let news = self.wire.carry(transmission, self.now);
-                self.spread(news);
+                self.spread_from(news, Some(cause));
             }
-            Hop::FromWire(news) => {
-                self.controller.hear(&news);
+            Hop::FromWire(news, hearers) => {
+                let hears = |station: u8| hearers >> station & 1 != 0;
+                if hears(Audience::CONTROLLERS) {
+                    self.controller.hear(&news);
+                }
                 self.chip.hear(&news);
-                self.terminals.iter_mut().for_each(|terminal| terminal.hear(&news));
+                self.terminals.iter_mut().filter(|it| hears(it.options.address)).for_each(|it| it.hear(&news));
             }
         }
     }

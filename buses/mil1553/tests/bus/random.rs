@@ -126,6 +126,29 @@ proptest! {
     }
 
     #[test]
+    fn sparing_those_outside_the_audience_changes_nothing(
+        faults in vec(fault(), 0..6),
+        steps in vec((any_request(), channel(), vec(word(), 0..4), 0..200 * US, 0..8u8), 1..30),
+    ) {
+        let [spared, told] = [Some(Default::default()), None].map(|audience| {
+            let (mut bench, mut messages) = (with_chip(), Vec::new());
+            (bench.audience, bench.faults) = (audience, faults.clone());
+            for (request, channel, noise, pause, cut) in &steps {
+                bench.begin(request);
+                bench.run(*pause);
+                if cut % 2 == 0 {
+                    bench.inject(*channel, 0, noise);
+                }
+                bench.set_dead(*channel, *cut == 0);
+                messages.extend((*cut < 6).then(|| bench.finish()));
+            }
+            bench.run(50 * MS);
+            (messages, bench.terminals.each_ref().map(|terminal| terminal.status()), bench.seen, bench.responses)
+        });
+        prop_assert_eq!(spared, told);
+    }
+
+    #[test]
     fn receivers_take_any_bytes(steps in vec((bytes(), any::<bool>(), any_request(), 0..100 * US), 1..10)) {
         let mut bench = with_chip();
         for (bytes, through_the_wire, request, pause) in steps {
