@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 
 use super::host::Host;
 use super::loading::store;
-use crate::formats::image::Image;
+use crate::formats::image::{Image, Segment};
 use crate::kernel::time::MAX_TIME;
 use crate::kernel::{ElementId, Goal, Machine, SpliceOptions, Value};
 use crate::{Error, Result};
@@ -41,9 +41,6 @@ pub const MIL1750A: Board = Board {
     registers: Some(&["r", "ic", "sw", "pi", "mk", "ft", "cycles", "instructions"]),
     console_line: Some("cpu.console_line"),
 };
-
-const BPT: u16 = 0xFFFF;
-const RESERVED_LOCATIONS: usize = 0x1E;
 
 /// How a program ended.
 #[derive(Serialize)]
@@ -79,12 +76,28 @@ fn mil1750a(machine: &mut Machine, image: &Image) -> Result<ElementId> {
         let set = if register.operand { "operand" } else { "instruction" };
         poke(machine, &format!("cpu.{set}_pages[{}]", register.index), register.value)?;
     }
-    // A program that returns from its entry point, or to a monitor, lands in the reserved locations (4.5.7).
     if image.start.is_some() {
-        poke(machine, "ram.data[2]", Value::List(vec![BPT.into(); RESERVED_LOCATIONS]))?;
+        install_monitor(machine)?;
     }
     poke(machine, "cpu.sw", image.address_state.unwrap_or(0))?;
     Ok(cpu)
+}
+
+/// Puts in the reserved locations (4.5.7) what programs expect of a monitor, for the image to overwrite: breakpoints
+/// to return to, and a handler that ignores the timers, which run from reset.
+fn install_monitor(machine: &mut Machine) -> Result<()> {
+    const BPT: u16 = 0xFFFF;
+    const LINKAGE: u16 = 0x16;
+    const SERVICE: u16 = LINKAGE + 3;
+    const HANDLER: u16 = SERVICE + 3;
+    let parts: [(u16, &[u16]); 5] = [
+        (2, &[BPT; LINKAGE as usize - 2]),
+        (SERVICE, &[0, 0, HANDLER]),
+        (HANDLER, &[0x4800, 0x2002, 0x7D00, LINKAGE]), // XIO R0,ENBL; LST LINKAGE
+        (0x2E, &[LINKAGE, SERVICE]),                   // Timer A's vector
+        (0x32, &[LINKAGE, SERVICE]),                   // Timer B's vector
+    ];
+    store(machine, "ram", &parts.map(|(address, words)| Segment { address: address.into(), units: words.into() }))
 }
 
 impl Board {

@@ -117,5 +117,7 @@ fn exec_prints_the_console_and_says_why_it_stopped() {
     assert_eq!(serde_json::from_str::<serde_json::Value>(&output.out).unwrap()["registers"]["ic"], 11);
     assert!(exec("--start 0", "nop | br $").out.starts_with("idle after 2 instructions"));
     assert!(exec("--start 0x100", "org 0x100 | urs r15").out.starts_with("breakpoint"));
+    let unmasked = "org 0x100 | lisn r0,1 | xio r0,smk | xio r0,enbl | br $";
+    assert!(exec("--start 0x100 --max-instructions 9000000", unmasked).out.contains("ic=105"));
     assert!(exec("--max-instructions 450", COUNTER).out.starts_with("limit after 450 instructions"));
 }
