@@ -110,7 +110,6 @@ NO_OP_TAG       res     1
 
 GATHERED        res     8*STATUS_WORDS
 NO_OPS          equ     GATHERED+NO_OP*STATUS_WORDS
-issued_to       res     8               ; for each device, the commands sent to it
 
 arriving        res     RECORD_WORDS    ; the record that the uplink is bringing
 bytes_arrived   res     1

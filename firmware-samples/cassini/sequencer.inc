@@ -26,7 +26,7 @@ DUE             equ     3               ; three words: when the first record is 
 ANCHOR          equ     6               ; two words
 LAST_DEVICE     equ     8               ; of the last command sent: its device,
 LAST_TAG        equ     9               ;   its tag,
-LAST_COUNT      equ     10              ;   what the device's count will be,
+LAST_COUNT      equ     10              ;   a count that the device has not yet shown,
 LAST_SENT       equ     11              ;   and the low word of TICKS
 QUEUE_WORDS     equ     16
 
@@ -91,8 +91,10 @@ woken   dc      r0,TICKS
         stc     UNTIMED,STATE,r8
         dl      r1,DEVICE,r7
         andm    r1,7
-        incm    1,issued_to,r1
-        l       r3,issued_to,r1
+        lr      r3,r1                   ; counting from the device's own count, and not
+        sll     r3,2                    ; from ours, survives a lost or repeated message
+        l       r3,GATHERED,r3
+        aisp    r3,1
         dst     r1,LAST_DEVICE,r8
         l       r4,TICKS+1
         dst     r3,LAST_COUNT,r8

@@ -116,6 +116,22 @@ fn with_bus_a_cut_in_mid_sequence_the_commands_still_execute() {
 }
 
 #[test]
+fn a_repeated_message_does_not_end_a_later_wait_early() {
+    let cut = r#"when(value("camera.commands") == 1, || bus_fault("bus", "dead", #{ channel: "A" }));"#;
+    let report = fly_with("R1 CAMERA_SHUTTER 100\nR5 CAMERA_SHUTTER 5000\nC NO_OP\n", cut, "");
+    assert_says(&report.warnings[0].message, &["executed again"]);
+    assert!((11.0..11.0 + 3.0 * RTI).contains(&report.executions()[2]));
+}
+
+#[test]
+fn a_lost_message_does_not_draw_a_later_wait_out() {
+    let outage = r#"at("0.9 s", || bus_fault("bus", "dead")); at("2 s", || clear_bus_faults("bus"));"#;
+    let report = fly_with("R1 SAFE\nR4 SAFE\nC NO_OP\n", outage, "");
+    assert_eq!(report.commands[0].executed, None);
+    assert!(report.commands[2].executed.is_some_and(|time| time < 5.0 + 3.0 * RTI));
+}
+
+#[test]
 fn with_both_channels_cut_they_do_not() {
     let report = fly_with(LOADS, r#"when(flag("power.camera"), || bus_fault("bus", "dead"));"#, "");
     let executed: Vec<_> = report.commands.iter().map(|command| command.executed.is_some()).collect();
