@@ -213,7 +213,7 @@ impl Builder {
         let descriptor = |_| [(1 + self.dice.below(3)) << 5 | self.dice.below(3), 1, 0x60, 0, 4, 0, 1, 1, 0x62];
         let list: Vec<_> = (0..3).flat_map(descriptor).collect();
         emit!(self, r#"poke("{c}.ram.data[0x180]", {list:?}); poke("{c}.ram.data[0x100]", {INTERRUPT_ROUTINE:?});"#);
-        let variables = ["ram.data[0x162]", "ram.data[0x160]", "cpu.d", "cpu.q", "cpu.cycles", "controller.busy"];
+        let variables = ["ram.data[0x162]", "ram.data[0x160]", "cpu.d", "cpu.q", "cpu.instructions", "controller.busy"];
         self.variables.extend(variables.map(|variable| format!("{c}.{variable}")));
         self.computers.push(c);
     }
