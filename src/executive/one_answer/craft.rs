@@ -285,7 +285,7 @@ impl Builder {
             let message = self.message();
             self.lines.push(message);
         }
-        let variables = ["bus.messages", "controller.errors", "terminal.status", "scripted.heard", "chip.register[2]"];
+        let variables = ["bus.messages", "controller.errors", "terminal.status", "scripted.heard", "bus.errors"];
         self.variables.extend(variables.map(|variable| format!("m.{variable}")));
         self.has_mil1553 = true;
     }
@@ -348,6 +348,8 @@ impl Builder {
             4 => format!("on_condition({above}.held_for(3000), || {action})"),
             5 => format!(r#"on_condition(begins({above}).within(5000) & flag("{b}"), || {action})"#),
             6 => format!(r#"on_condition(unchanged_for("{a}", 4000), || {action})"#),
+            // A test cannot name a value that moves.
+            _ if [&a, &b].iter().any(|path| path.ends_with(".cone")) => format!("on_condition({above}, || {action})"),
             _ => format!(r#"on_condition(test(["{a}", "{b}"], |v| v[0] > v[1]), || {action})"#),
         };
         format!("{{ let id = 0; id = {monitor}; }}\n")
