@@ -1,9 +1,10 @@
 //! Reading users' files and the built-in ones, and writing results whole.
 
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
+use sha2::{Digest, Sha256};
 
 use crate::error::refuse;
 use crate::{Error, Result};
@@ -67,6 +68,27 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// The SHA-256 of a file of any size, in hexadecimal.
+pub fn sha256(path: &Path) -> Result<String> {
+    let mut hasher = Sha256::new();
+    if path.starts_with(BUILT_IN) {
+        hasher.update(read_bytes(path)?);
+    } else {
+        let unreadable = |cause| Error::new(format!("cannot read {}: {cause}", path.display()));
+        let mut reader = BufReader::new(std::fs::File::open(path).map_err(unreadable)?);
+        while let bytes @ [_, ..] = reader.fill_buf().map_err(unreadable)? {
+            hasher.update(bytes);
+            let length = bytes.len();
+            reader.consume(length);
+        }
+    }
+    Ok(hexadecimal(&hasher.finalize()))
+}
+
+pub fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 /// Bytes as text, without any byte-order mark.
 pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
@@ -79,10 +101,11 @@ pub fn read_text(path: &Path) -> Result<String> {
 /// Writes a file so that a failure leaves no part of it under its name, and any old file whole.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     // A pipe or a device such as /dev/stdout must be written to, not replaced.
-    let written = if path.is_symlink() || path.exists() && !path.is_file() {
+    let is_standard_stream = path.starts_with("/dev") && path.is_symlink();
+    let written = if is_standard_stream || path.is_symlink() && !path.exists() || path.exists() && !path.is_file() {
         std::fs::write(path, bytes)
     } else {
-        atomic_write_file::AtomicWriteFile::open(path).and_then(|mut file| {
+        atomic_write_file::AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path)).and_then(|mut file| {
             file.write_all(bytes)?;
             file.commit()
         })

@@ -13,6 +13,8 @@ mod executive;
 
 mod validate;
 
+mod debug;
+
 #[doc(hidden)]
 pub mod cli;
 

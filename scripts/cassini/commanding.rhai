@@ -85,10 +85,9 @@ mission(#{
 
 // A computer sets a tag in its RAM, and then advances a count.
 fn follow(computer, count, tag, report) {
-    let last = 0;
-    on_change([word_path(computer, hardware::SYMBOLS[count]), word_path(computer, hardware::SYMBOLS[tag])], |seen| {
-        if seen[0] == ((last + 1) & 0x7F) { report.call(seen[1]); }
-        last = seen[0];
+    let counter = word_path(computer, hardware::SYMBOLS[count]);
+    on_change([counter, word_path(computer, hardware::SYMBOLS[tag])], |seen| {
+        if seen[0] == ((previous(counter) + 1) & 0x7F) { report.call(seen[1]); }
     });
 }
 

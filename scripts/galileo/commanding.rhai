@@ -105,10 +105,8 @@ mission(#{
 fn follow_hlm(string, bit, count, tag, report) {
     let bytes = [hardware::SYMBOLS[count], hardware::SYMBOLS[tag], hardware::SYMBOLS[tag] + 1];
     let paths = bytes.map(|address| `${string}.hlm.ram.data[${address}]`) + ["prime.output"];
-    let last = 0;
     on_change(paths, |seen| {
-        if seen[0] == ((last + 1) & 0x7F) && seen[3][bit] { report.call(seen[1] * 256 + seen[2]); }
-        last = seen[0];
+        if seen[0] == ((previous(paths[0]) + 1) & 0x7F) && seen[3][bit] { report.call(seen[1] * 256 + seen[2]); }
     });
 }
 

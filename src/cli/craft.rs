@@ -11,7 +11,7 @@ use super::output;
 use crate::executive::{Console, Executive, Notice, Settings, craft_path};
 use crate::kernel::time::{Nanos, parse_duration};
 use crate::kernel::{self, Policy};
-use crate::{Error, Result, validate};
+use crate::{Error, Result, debug, validate};
 
 const MAX_THREADS: i64 = 1_024;
 
@@ -23,7 +23,7 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 /// Reads how many bytes the process has allocated.
 pub static HEAP_GAUGE: OnceLock<fn() -> usize> = OnceLock::new();
 
-#[derive(clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Running the craft")]
 pub struct RunOptions {
     /// Threads to use; the answer is the same for any number [default: one for each core]
@@ -81,28 +81,48 @@ impl RunOptions {
 
 /// An executive with every script function.
 pub fn executive(settings: Settings) -> Executive {
-    Executive::new(settings, |engine, host| drop(validate::register(engine, host)))
+    Executive::new(settings, |engine, host| {
+        validate::register(engine, host);
+        debug::register(engine, host);
+    })
+}
+
+/// The first Ctrl-C asks the run to stop, and the second ends the process.
+fn catch_interrupts() {
+    let handled = ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(INTERRUPTED_STATUS);
+        }
+    });
+    if let Err(ctrlc::Error::System(cause)) = handled {
+        tracing::warn!("Ctrl-C will end the run without a report: {cause}");
+    }
+}
+
+/// Forgets a Ctrl-C that has been answered.
+pub fn clear_interrupt() {
+    INTERRUPTED.store(false, Ordering::Relaxed);
 }
 
 /// Where a script's lines and warnings go.
 pub struct Terminal {
     prints_are_results: bool,
+    /// A report will list the notices.
+    keeps_quiet: bool,
     failure: Mutex<Option<Error>>,
 }
 
 impl Terminal {
     /// What scripts print goes to standard output if it is the command's result, and else to standard error.
-    /// The first Ctrl-C asks the run to stop, and the second ends the process.
     pub fn new(prints_are_results: bool) -> Arc<Self> {
-        let handled = ctrlc::set_handler(|| {
-            if INTERRUPTED.swap(true, Ordering::Relaxed) {
-                std::process::exit(INTERRUPTED_STATUS);
-            }
-        });
-        if let Err(cause) = handled {
-            tracing::warn!("Ctrl-C will end the run without a report: {cause}");
-        }
-        Arc::new(Self { prints_are_results, failure: Mutex::default() })
+        catch_interrupts();
+        Arc::new(Self { prints_are_results, keeps_quiet: false, failure: Mutex::default() })
+    }
+
+    /// For a command whose report lists the notices.
+    pub fn for_report() -> Arc<Self> {
+        catch_interrupts();
+        Arc::new(Self { prints_are_results: false, keeps_quiet: true, failure: Mutex::default() })
     }
 
     /// Fails if some of the output could not be written.
@@ -125,7 +145,9 @@ impl Console for Terminal {
     }
 
     fn notice(&self, notice: Notice) {
-        output::log(format_args!("{}: {notice}", if notice.policy == Policy::Warn { "warning" } else { "halt" }));
+        if !self.keeps_quiet {
+            output::log(format_args!("{}: {notice}", if notice.policy == Policy::Warn { "warning" } else { "halt" }));
+        }
     }
 
     fn is_interrupted(&self) -> bool {

@@ -44,7 +44,7 @@ pub fn run(Arguments { folder, from }: &Arguments) -> Result<ExitCode> {
     let entry = format!("// The craft's own scripts begin here.\nimport \"{}\";\n", relative(&script).display())
         .replace('\\', "/");
     let mut copies = vec![(folder.join(CRAFT_FILE), entry.into_bytes())];
-    for path in executive.files().iter().chain(&samples) {
+    for path in executive.host().files().iter().chain(&samples) {
         copies.push((folder.join(relative(path)), files::read_bytes(path)?));
     }
     if let Some((path, _)) = copies.iter().find(|(path, _)| path.exists()) {

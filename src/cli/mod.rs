@@ -3,13 +3,19 @@
 mod asm;
 mod bus;
 mod craft;
+mod dap;
+mod diff;
 mod disasm;
 mod exec;
+mod hunt;
 mod init;
 mod list;
 mod output;
 mod run;
 mod sequence;
+mod shell;
+mod subject;
+mod trace;
 mod validate;
 mod values;
 
@@ -43,6 +49,16 @@ enum Command {
     Validate(validate::Arguments),
     /// Run a Rhai script
     Run(run::Arguments),
+    /// Find the instruction that first makes an expression true
+    Hunt(hunt::Arguments),
+    /// Open a prompt on a craft, a checkpoint, or any instant of a validation
+    Shell(shell::Arguments),
+    /// Serve the Debug Adapter Protocol on standard input and output
+    Dap(dap::Arguments),
+    /// Write traces, coverage and profiles of a run
+    Trace(trace::Arguments),
+    /// Run two crafts, images or sequences side by side, and say where they part
+    Diff(diff::Arguments),
     /// Write an editable copy of a built-in craft
     Init(init::Arguments),
     /// List the kinds of element, or a craft's elements, ports or variables
@@ -70,6 +86,9 @@ impl Command {
             Self::List(arguments) => &arguments.options.record,
             Self::Graph(arguments) => &arguments.options.record,
             Self::Exec(arguments) => &arguments.options.record,
+            Self::Hunt(arguments) => &arguments.subject.options.record,
+            Self::Shell(arguments) => &arguments.subject.options.record,
+            Self::Trace(arguments) => &arguments.subject.options.record,
             _ => &None,
         };
         with_recordings(record.as_deref(), || self.dispatch())
@@ -79,6 +98,11 @@ impl Command {
         match self {
             Self::Validate(arguments) => validate::run(arguments),
             Self::Run(arguments) => run::run(arguments),
+            Self::Hunt(arguments) => hunt::run(arguments),
+            Self::Shell(arguments) => shell::run(arguments),
+            Self::Dap(arguments) => dap::run(arguments),
+            Self::Trace(arguments) => trace::run(arguments),
+            Self::Diff(arguments) => diff::run(arguments),
             Self::Init(arguments) => init::run(arguments),
             Self::List(arguments) => list::run(arguments),
             Self::Graph(arguments) => list::graph(arguments),

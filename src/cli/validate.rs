@@ -7,13 +7,14 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::craft::{RunOptions, Terminal};
 use super::output;
-use crate::executive::craft_path;
-use crate::formats::date::Date;
+use super::subject::{FlightOptions, Subject};
+use crate::error::refuse;
+use crate::executive::check_destination;
 use crate::formats::text::printable_lines;
 use crate::kernel::time::{Nanos, SECOND, parse_duration, seconds};
 use crate::validate::report::Verdict;
-use crate::validate::{Request, validate};
-use crate::{Error, Result, files};
+use crate::validate::{Keeping, Request, prepare};
+use crate::{Error, Result, debug, files};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,24 +23,11 @@ pub struct Arguments {
     /// Sequences to fly at once: SeqN, SeqJSON (.json) or F Prime (.seq)
     #[arg(required_unless_present = "duration")]
     sequences: Vec<PathBuf>,
-    /// A script of rules to add to the craft's own
-    #[arg(long, value_name = "FILE")]
-    rules: Vec<PathBuf>,
-    /// A script of monitors to add to the craft's own
-    #[arg(long, value_name = "FILE")]
-    monitor: Vec<PathBuf>,
+    #[command(flatten)]
+    flight: FlightOptions,
     /// A TOML file of waivers, each of which accepts one violation
     #[arg(long, value_name = "FILE")]
     waive: Vec<PathBuf>,
-    /// The date at which a sequence starts, unless its first step has one [default: the craft's epoch]
-    #[arg(long, value_name = "DATE")]
-    start: Option<Date>,
-    /// The date from which `E` tags count
-    #[arg(long, value_name = "DATE")]
-    epoch: Option<Date>,
-    /// How long to fly, such as "90 min" [default: until just after the last command]
-    #[arg(long = "for", value_name = "DURATION", value_parser = parse_duration)]
-    duration: Option<Nanos>,
     /// Print the report as one JSON object
     #[arg(long)]
     json: bool,
@@ -49,35 +37,62 @@ pub struct Arguments {
     /// Also write every command and change of device state, in time order
     #[arg(long, value_name = "FILE.csv")]
     events: Option<PathBuf>,
+    /// Also write a checkpoint of the end, for the next sequence to go on --from
+    #[arg(long, value_name = "FILE")]
+    save_end: Option<PathBuf>,
+    /// Also write the log of all that was done to the craft from outside, which `replay` repeats
+    #[arg(long, value_name = "FILE", conflicts_with = "checkpoint_every")]
+    save_inputs: Option<PathBuf>,
+    /// Write a checkpoint after each so much flight, from which the same command resumes if the run is killed
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
+    checkpoint_every: Option<Nanos>,
+    /// Where that checkpoint is kept until the run ends [default: the first sequence's name with .ckpt added]
+    #[arg(long, value_name = "FILE", requires = "checkpoint_every")]
+    checkpoint: Option<PathBuf>,
     #[command(flatten)]
     pub options: RunOptions,
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let request = Request {
-        craft: craft_path(&arguments.craft)?,
-        sequences: arguments.sequences.clone(),
-        extra_scripts: [&arguments.rules[..], &arguments.monitor].concat(),
-        waivers: arguments.waive.clone(),
-        start: arguments.start,
-        epoch: arguments.epoch,
-        duration: arguments.duration,
-        events: arguments.events.is_some(),
-        machine: arguments.options.machine(),
-        parameters: arguments.options.parameters(),
-    };
-    let inputs =
-        [&request.sequences[..], &request.extra_scripts, &request.waivers, std::slice::from_ref(&request.craft)];
-    files::check_results(
-        [&arguments.junit, &arguments.events].into_iter().filter_map(Option::as_deref),
-        &inputs.concat(),
-    )?;
+impl Arguments {
+    fn keeping(&self) -> Result<Keeping> {
+        if self.checkpoint_every.is_some_and(|every| every < SECOND) {
+            refuse!("--checkpoint-every must be at least 1 s");
+        }
+        let usual = || self.sequences.first().map_or("flight".into(), PathBuf::clone).with_added_extension("ckpt");
+        let progress = self.checkpoint_every.map(|every| (self.checkpoint.clone().unwrap_or_else(usual), every));
+        Ok(Keeping { progress, end: self.save_end.clone(), inputs: self.save_inputs.clone() })
+    }
+}
 
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let Arguments { craft, sequences, flight, options, .. } = arguments;
+    let (waivers, events) = (arguments.waive.clone(), arguments.events.is_some());
+    let (request, keeping) =
+        (Request { waivers, events, ..flight.request(craft, sequences, options)? }, arguments.keeping()?);
+    let inputs = [
+        &request.sequences[..],
+        &request.extra_scripts,
+        &request.waivers,
+        std::slice::from_ref(&request.craft),
+        request.from.as_slice(),
+    ];
+    let checkpoints = [keeping.end.as_deref(), keeping.progress.as_ref().map(|(file, _)| file.as_path())];
+    let others = [&arguments.junit, &arguments.events, &keeping.inputs, &options.record].map(Option::as_deref);
+    files::check_results(others.into_iter().chain(checkpoints).flatten(), &inputs.concat())?;
+    checkpoints.into_iter().flatten().try_for_each(check_destination)?;
+    if options.record.is_some() && checkpoints[1].is_some_and(Path::exists) {
+        refuse!("a recording cannot be resumed: leave out --record, or remove the checkpoint to start afresh");
+    }
+
+    let validation = prepare(&request, Terminal::for_report(), debug::register)?;
     let bar = progress_bar();
-    let report = validate(&request, Terminal::new(false), &mut |flown, expected| show(&bar, flown, expected));
+    let report = validation.fly(&keeping, &mut |flown, expected| show(&bar, flown, expected));
     bar.finish_and_clear();
     let mut report = report?;
-    report.craft = arguments.craft.display().to_string();
+    report.craft = craft.display().to_string();
+    let subject =
+        Subject { sequences: sequences.clone(), fly: false, flight: flight.clone(), options: options.clone() };
+    report.violations.iter_mut().for_each(|it| it.shell = subject.shell_command(craft, it.start.0 + 1));
 
     if arguments.json { output::print_json(&report) } else { output::print(&printable_lines(&report.to_string())) }?;
     save(arguments.junit.as_deref(), |sink| report.write_junit(sink))?;

@@ -118,13 +118,19 @@ impl Processor {
     #[inline]
     fn step(&mut self, cx: &mut Context) {
         let (address, q) = (self.cpu.pc(), self.cpu.q);
-        cx.begin_instruction(self.clock.start_of(self.cpu.cycles), address.into());
+        let time = self.clock.start_of(self.cpu.cycles);
+        if self.cpu.idle || self.cpu.has_request() {
+            cx.begin_cycle(time, None);
+        } else {
+            cx.begin_instruction(self, time, address.into(), self.cpu.instructions);
+        }
         match self.cpu.step(&mut Pins(cx)) {
             Step::Instruction if self.cpu.q != q => cx.drive(Q, Message::level(self.cpu.q)),
             Step::Illegal => cx.fault(FaultKind::IllegalInstruction, address.into(), || "illegal opcode 68".into()),
             Step::DmaIn => cx.send(DMA_IN, Message::Word(0)),
             Step::DmaOut(byte) => cx.send(DMA_OUT, Message::Word(byte.into())),
-            Step::Instruction | Step::Interrupt | Step::Idle => {}
+            Step::Interrupt => cx.took_interrupt(0, address.into()),
+            Step::Instruction | Step::Idle => {}
         }
     }
 }

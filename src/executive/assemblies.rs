@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rhai::{Engine, Map, NativeCallContext};
 use serde_json::Value as Json;
 
-use super::callback::Callback;
+use super::callback::{Callback, Origin};
 use super::convert::{Fields, from_json, to_options};
 use super::errors::Outcome;
 use super::host::Host;
@@ -18,7 +18,7 @@ use crate::{Error, Result};
 const MAX_DEPTH: usize = 32;
 const MAX_INSTANCES: usize = 16_384;
 
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Assembly {
     pub help: String,
     pub defaults: serde_json::Map<String, Json>,
@@ -34,6 +34,13 @@ pub struct Assemblies {
 }
 
 impl Assemblies {
+    pub fn check_idle(&self) -> Result<()> {
+        if let Some(name) = self.building.last() {
+            refuse!("this cannot be done while `{name}` is being built");
+        }
+        Ok(())
+    }
+
     /// A name is relative to the assembly being built, unless it begins with `/`.
     pub fn full_name<'a>(&self, name: &'a str) -> Cow<'a, str> {
         match (name.strip_prefix('/'), self.building.last()) {
@@ -51,7 +58,7 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
         let assembly = Assembly {
             help: fields.text("help")?.unwrap_or_default(),
             defaults: to_options(fields.map("options")?)?,
-            build: Fields::needed("build", fields.callback("build", &own, &context, 1)?)?,
+            build: Fields::needed("build", fields.callback("build", &own, &Origin::new(&own, &context), 1)?)?,
         };
         let mut world = own.world()?;
         if world.machine.registry().kind(kind).is_ok() || world.assemblies.recipes.contains_key(kind) {

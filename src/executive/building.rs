@@ -14,7 +14,7 @@ use crate::kernel::{FaultKind, Policy, Schedule, SpliceOptions};
 use crate::{Error, Result, elements, files};
 
 /// Bytes of heap that a byte of a craft's memory may take: its trap flag, a snapshot, and copies while rewiring.
-const HEAP_PER_BYTE: usize = 8;
+pub const HEAP_PER_BYTE: usize = 8;
 
 const POLICIES: [(&str, Policy); 4] =
     [("ignore", Policy::Ignore), ("warn", Policy::Warn), ("halt", Policy::Halt), ("fail", Policy::Fail)];

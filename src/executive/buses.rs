@@ -32,7 +32,7 @@ const DEFAULT_DELAY: u64 = 12 * MICROSECOND;
 pub fn register(engine: &mut Engine, host: &Arc<Host>) {
     let own = host.clone();
     let inject = move |name: &str, kind: &str, options: Map| {
-        own.change(|world| {
+        own.act(|world| {
             let name = world.assemblies.full_name(name);
             let Some(channels) = dead_channels(kind, &options)? else {
                 return bus::inject_fault(&mut world.machine, &name, Some(&fault(kind, options)?));
@@ -46,7 +46,7 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
 
     let own = host.clone();
     engine.register_fn("clear_bus_faults", move |name: &str| {
-        own.change(|world| {
+        own.act(|world| {
             let name = world.assemblies.full_name(name);
             bus::inject_fault(&mut world.machine, &name, None)?;
             Channel::BOTH.into_iter().try_for_each(|channel| bus::cut(&mut world.machine, &name, channel, false))
@@ -55,7 +55,7 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
 
     let own = host.clone();
     engine.register_fn("bus_send", move |name: &str, message: Map| {
-        own.change(|world| controller::ask(&mut world.machine, &world.assemblies.full_name(name), &request(message)?))
+        own.act(|world| controller::ask(&mut world.machine, &world.assemblies.full_name(name), &request(message)?))
     });
 }
 

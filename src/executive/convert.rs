@@ -1,9 +1,9 @@
 //! Rhai's values to and from the kernel's, and the checked reading of a map's fields.
 
-use rhai::{Array, Dynamic, FnPtr, INT, Map, NativeCallContext};
+use rhai::{Array, Dynamic, FnPtr, INT, Map};
 use serde_json::Value as Json;
 
-use super::callback::Callback;
+use super::callback::{Callback, Origin};
 use super::host::Host;
 use crate::error::refuse;
 use crate::kernel::time::{DAY, MAX_TIME, Nanos, parse_duration};
@@ -144,15 +144,9 @@ impl Fields {
         self.read(key, |value| duration(&value))
     }
 
-    pub fn callback(
-        &mut self,
-        key: &str,
-        host: &Host,
-        context: &NativeCallContext,
-        arguments: usize,
-    ) -> Result<Option<Callback>> {
+    pub fn callback(&mut self, key: &str, host: &Host, origin: &Origin, arguments: usize) -> Result<Option<Callback>> {
         let function = self.get::<FnPtr>(key, "a function")?;
-        let callback = function.map(|function| Callback::new(host, context, function, arguments));
+        let callback = function.map(|function| Callback::from_origin(host, origin.clone(), function, arguments));
         callback.transpose().map_err(|error| error.about(format!("option `{key}`")))
     }
 

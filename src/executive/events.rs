@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rhai::{Dynamic, Engine, FnPtr, INT, NativeCallContext};
+use serde::{Deserialize, Serialize};
 
 use super::callback::Callback;
 use super::convert::duration;
@@ -16,19 +17,32 @@ use crate::{Error, Result};
 /// Events that can be called at one instant, which stops one that sets itself again for no time later.
 const MAX_AT_ONE_INSTANT: u32 = 1_000_000;
 
+#[derive(Clone, Serialize, Deserialize)]
 struct Event {
     action: Callback,
     /// The first instant, the period, and how many calls there have been.
     repeat: Option<(Nanos, Period, u64)>,
+    /// Its instant, if the run itself added it: another event or a condition.
+    added_at: Option<Nanos>,
 }
 
-#[derive(Default)]
+/// An event that has been called for the last time, kept in case the craft goes back.
+#[derive(Clone)]
+pub struct Fired {
+    pub instant: Nanos,
+    key: (Nanos, INT),
+    event: Event,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Events {
-    /// By time from time zero, then by number.
+    /// By instant, then by number.
     pending: BTreeMap<(Nanos, INT), Event>,
     last_number: INT,
     /// While an event is being called: whether it has halted the run.
+    #[serde(skip)]
     calling: Option<bool>,
+    #[serde(skip)]
     calls: (Nanos, u32),
 }
 
@@ -39,8 +53,47 @@ impl Events {
         self.last_number
     }
 
-    pub fn add_once(&mut self, time: Nanos, action: Callback) {
-        self.add(time, Event { action, repeat: None });
+    /// Adds what a condition set off in the nanosecond before `time`.
+    pub(super) fn add_once(&mut self, time: Nanos, action: Callback) {
+        self.add(time, Event { action, repeat: None, added_at: Some(time.saturating_sub(1)) });
+    }
+
+    pub fn actions(&self) -> impl Iterator<Item = &Callback> {
+        let by_number: BTreeMap<_, _> = self.pending.iter().map(|((_, number), event)| (number, event)).collect();
+        by_number.into_values().filter(|event| event.added_at.is_none()).map(|event| &event.action)
+    }
+
+    /// Sets each repeating event to its first call from `time` on, and drops the others before then.
+    pub fn skip_to(&mut self, time: Nanos) {
+        for ((due, number), mut event) in std::mem::take(&mut self.pending) {
+            let due = event.repeat.as_mut().map_or(due, |(origin, period, calls)| {
+                *calls = period.ticks_before(time.saturating_sub(*origin)).max(1) - 1;
+                origin.saturating_add(period.time_of(*calls + 1))
+            });
+            self.pending.extend((due >= time).then_some(((due, number), event)));
+        }
+    }
+
+    /// Makes them as they were when the craft arrived at `time`, but for those that scripts have added since.
+    pub(super) fn go_back(&mut self, time: Nanos, fired: impl Iterator<Item = Fired>) {
+        self.pending.extend(fired.map(|fired| (fired.key, fired.event)));
+        self.pending.retain(|_, event| event.added_at.is_none_or(|added| added < time));
+        self.skip_to(time);
+    }
+
+    /// Moves those that were added after the first `last` on by `later`.
+    pub fn postpone_after(&mut self, last: usize, later: Nanos) {
+        for ((due, number), mut event) in std::mem::take(&mut self.pending) {
+            let shift = if number as usize > last { later } else { 0 };
+            event.repeat.iter_mut().for_each(|(origin, ..)| *origin += shift);
+            self.pending.insert((due + shift, number), event);
+        }
+    }
+
+    /// Takes over those that another run added and left pending, where `is_wanted`.
+    pub fn inherit(&mut self, other: Self, is_wanted: impl Fn(&Callback) -> bool) {
+        let left = other.pending.into_iter().filter(|(_, event)| event.added_at.is_some() && is_wanted(&event.action));
+        left.for_each(|((time, _), event)| _ = self.add(time, event));
     }
 
     /// How many have been added, past ones included.
@@ -48,8 +101,8 @@ impl Events {
         self.last_number as usize
     }
 
-    /// The next event's time from time zero.
-    pub fn next(&self) -> Option<Nanos> {
+    /// The next event's instant.
+    pub(super) fn next(&self) -> Option<Nanos> {
         self.pending.first_key_value().map(|((time, _), _)| *time)
     }
 
@@ -58,31 +111,39 @@ impl Events {
     }
 
     /// Ends the run once the event that is being called returns. False if none is.
-    pub fn halt(&mut self) -> bool {
+    pub(super) fn halt(&mut self) -> bool {
         self.calling = self.calling.map(|_| true);
         self.is_calling()
     }
 
-    fn take_next(&mut self) -> Result<Option<Callback>> {
+    fn take_next(&mut self, zero: Nanos) -> Result<Option<((Nanos, INT), Event)>> {
         let Some(((time, number), event)) = self.pending.pop_first() else { return Ok(None) };
         self.calls = (time, if self.calls.0 == time { self.calls.1 + 1 } else { 1 });
         if self.calls.1 > MAX_AT_ONE_INSTANT {
             let cause = format!("events have passed their limit of {MAX_AT_ONE_INSTANT} at one instant");
-            return Err(event.action.blame(Error::new(format!("{cause}, at {} s", seconds(time)))));
+            return Err(event
+                .action
+                .blame(Error::new(format!("{cause}, at {} s", seconds(time.saturating_sub(zero))))));
         }
         if let Some((origin, period, calls)) = event.repeat {
-            let again = Event { action: event.action.clone(), repeat: Some((origin, period, calls + 1)) };
+            let again = Event { repeat: Some((origin, period, calls + 1)), ..event.clone() };
             self.pending.insert((origin.saturating_add(period.time_of(calls + 2)), number), again);
         }
         self.calling = Some(false);
-        Ok(Some(event.action))
+        Ok(Some(((time, number), event)))
     }
 }
 
 /// Calls the next event. Says whether it halted the run.
 pub fn call_next(host: &Host) -> Result<bool> {
-    let Some(action) = host.world()?.events.take_next()? else { return Ok(false) };
-    let called = action.call(None, []);
+    let mut world = host.world()?;
+    let Some((key, event)) = world.events.take_next(host.zero())? else { return Ok(false) };
+    let (instant, is_final) = (world.machine.now(), event.repeat.is_none() && !world.is_in_the_past());
+    if let Some(history) = world.history.as_mut().filter(|_| is_final) {
+        history.fired.push_back(Fired { instant, key, event: event.clone() });
+    }
+    drop(world);
+    let called = event.action.call(None, []);
     let halted = host.world()?.events.calling.take() == Some(true);
     called.map(|_| halted)
 }
@@ -96,16 +157,17 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
     ) -> Outcome<INT> {
         let action = Callback::new(host, context, action, 0)?;
         let mut world = host.world()?;
-        let now = world.machine.now().saturating_sub(host.zero());
+        let now = world.machine.now();
         let (time, period) = when(now);
         if time < now {
-            refuse!("{} s has passed: the craft is at {} s", seconds(time), seconds(now));
+            refuse!("{} s has passed: the craft is at {} s", seconds(time - host.zero()), seconds(now - host.zero()));
         }
-        Ok(world.events.add(time, Event { action, repeat: period.map(|period| (now, period, 0)) }))
+        let added_at = world.events.is_calling().then_some(now);
+        Ok(world.events.add(time, Event { action, repeat: period.map(|period| (now, period, 0)), added_at }))
     }
     let own = host.clone();
     engine.register_fn("at", move |context: NativeCallContext, time: Dynamic, action: FnPtr| {
-        let time = duration(&time)?;
+        let time = own.zero() + duration(&time)?;
         add(&own, &context, action, |_| (time, None))
     });
     let own = host.clone();

@@ -4,14 +4,17 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 
 use parking_lot::{Mutex, MutexGuard};
 use rhai::{Engine, Shared};
 
 use super::Settings;
+use super::checkpoint::Remembered;
 use super::parameters::Parameters;
+use super::pilot::{Pilot, Reviver};
 use super::recording::Recordings;
+use super::scripts::Scripts;
 use super::world::World;
 use crate::kernel::time::{Nanos, SECOND};
 use crate::kernel::{Machine, Policy};
@@ -73,6 +76,12 @@ pub struct Host {
     pub(super) excused_heap: AtomicUsize,
     /// Those of the command that made it.
     pub(super) recordings: Option<Arc<Recordings>>,
+    pub(super) scripts: Mutex<Scripts>,
+    pub(super) remembered: Mutex<Remembered>,
+    pub(super) pilot: Mutex<Option<Box<dyn Pilot>>>,
+    pub(super) reviver: OnceLock<Reviver>,
+    /// Those that the pilot has yet to take; `None` where nobody will.
+    pub(super) notices: Mutex<Option<Vec<Notice>>>,
     zero: AtomicU64,
 }
 
@@ -87,6 +96,11 @@ impl Host {
             modules: Mutex::default(),
             excused_heap: AtomicUsize::new(0),
             recordings: Recordings::current(),
+            scripts: Mutex::default(),
+            remembered: Mutex::default(),
+            pilot: Mutex::default(),
+            reviver: OnceLock::new(),
+            notices: Mutex::default(),
             zero: AtomicU64::new(0),
         }
     }
@@ -98,6 +112,21 @@ impl Host {
                  its ports; `at` and `every` can act on the craft",
             )
         })
+    }
+
+    /// The machine's instant.
+    pub fn now(&self) -> Result<Nanos> {
+        Ok(self.world()?.machine.now())
+    }
+
+    /// Fails if the user has asked for the run to stop.
+    pub fn check_interrupt(&self) -> Result<()> {
+        if self.console.is_interrupted() { Err(Error::finding("interrupted")) } else { Ok(()) }
+    }
+
+    /// The scripts and images read so far.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.files.lock().iter().cloned().collect()
     }
 
     pub(super) fn note_file(&self, path: &Path) {

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rhai::{AST, Engine, EvalAltResult, GlobalRuntimeState, Module, ModuleResolver, Position, Scope, Shared};
+use rhai::{Engine, EvalAltResult, GlobalRuntimeState, Map, Module, ModuleResolver, Position, Scope, Shared};
 
-use super::errors::{Outcome, explain};
+use super::errors::Outcome;
 use super::host::Host;
+use super::scripts::Opening;
 use crate::error::refuse;
 use crate::{Error, Result, files};
 
@@ -41,16 +42,10 @@ pub fn craft_path(craft: &Path) -> Result<PathBuf> {
     }
 }
 
-pub fn compile(engine: &Engine, path: &Path, source: &str) -> Result<AST> {
-    let mut ast = engine.compile(source).map_err(|error| explain(engine, error.into(), path, None))?;
-    ast.set_source(path.to_string_lossy().as_ref());
-    Ok(ast)
-}
-
 struct Resolver(Arc<Host>);
 
 impl Resolver {
-    fn import(&self, engine: &Engine, global: &mut GlobalRuntimeState, name: &str) -> Outcome<Shared<Module>> {
+    fn import(&self, global: &mut GlobalRuntimeState, name: &str) -> Outcome<Shared<Module>> {
         let importer = Path::new(global.source().unwrap_or_default());
         let beside = files::beside(importer, format!("{}.rhai", name.trim_end_matches(".rhai")));
         let path = built_in_craft(name).filter(|_| !beside.exists() || beside == importer).unwrap_or(beside);
@@ -69,10 +64,10 @@ impl Resolver {
             modules.len() - 1
         };
         self.0.note_file(&path);
-        let ast = compile(engine, &path, &source)?;
-        let module = Module::eval_ast_as_new_raw(engine, &mut Scope::new(), global, &ast)
+        let (ast, script) = self.0.compile(&path, &source)?;
+        let module = (self.0.make_module(global, (script, ast.statements()), Opening::default(), Map::new()))
             .map_err(|error| EvalAltResult::ErrorInModule(path.to_string_lossy().into(), error, Position::NONE))?;
-        Ok(self.0.modules.lock()[position].1.insert(module.into()).clone())
+        Ok(self.0.modules.lock()[position].1.insert(module).clone())
     }
 }
 
@@ -91,13 +86,13 @@ impl ModuleResolver for Resolver {
 
     fn resolve_raw(
         &self,
-        engine: &Engine,
+        _: &Engine,
         global: &mut GlobalRuntimeState,
         _: &mut Scope,
         name: &str,
         position: Position,
     ) -> Outcome<Shared<Module>> {
-        self.import(engine, global, name).map_err(|mut error| {
+        self.import(global, name).map_err(|mut error| {
             error.set_position(position);
             error
         })

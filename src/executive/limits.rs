@@ -15,7 +15,7 @@ use crate::error::refuse;
 /// For a script, and afresh for each call of a monitor, event or element.
 const MAX_OPERATIONS: u64 = 200_000_000;
 const MAX_CALL_DEPTH: usize = 256;
-const MAX_EXPRESSION_DEPTH: usize = 256;
+pub const MAX_EXPRESSION_DEPTH: usize = 256;
 const MAX_IMPORTS: usize = 10_000;
 /// Bytes of values, in all scripts together.
 const MAX_HEAP: usize = 256 << 20;

@@ -8,6 +8,7 @@ use rhai::{Engine, Map, NativeCallContext};
 use super::convert::Fields;
 use super::errors::{Outcome, file_of};
 use super::host::Host;
+use super::symbols::Program;
 use crate::formats::image::{self, Cpu, ImageOptions, Segment};
 use crate::kernel::{Machine, Value, ValueType};
 use crate::{Error, Result, files};
@@ -46,15 +47,21 @@ fn load(host: &Host, context: &NativeCallContext, memory: &str, file: &str, opti
     image.sources.iter().chain([&path]).for_each(|file| host.note_file(file));
     image.warnings.iter().for_each(|warning| host.console.warn(warning));
     let first = from.unwrap_or(0);
-    let mut segments =
-        image.window(0, first, size.map_or(u32::MAX, |size| first.saturating_add(size).saturating_sub(1)));
+    let taken = image.window(0, first, size.map_or(u32::MAX, |size| first.saturating_add(size).saturating_sub(1)));
+    let mut segments = taken.clone();
     if segments.is_empty() || size == Some(0) {
         return Err(Error::new(format!("{} holds nothing at the addresses asked for", path.display())));
     }
     for segment in &mut segments {
         segment.address = (segment.address - first).saturating_add(at.unwrap_or(0));
     }
-    store(&mut host.world()?.machine, &memory, &segments).map_err(|error| error.about(path.display()))?;
+    let mut world = host.world()?;
+    store(&mut world.machine, &memory, &segments).map_err(|error| error.about(path.display()))?;
+    let program =
+        Program::new(world.machine.handle(&format!("{memory}.data"))?.element(), &path, &image, &taken, &segments);
+    world.programs.retain(|other| **other != program);
+    world.programs.push(program.into());
+    world.directory.take();
     Ok(image.symbols.into_iter().map(|(name, value)| (name.into(), value.into())).collect())
 }
 

@@ -5,9 +5,11 @@ pub mod board;
 mod building;
 mod buses;
 mod callback;
+mod checkpoint;
 mod convert;
 mod errors;
 mod events;
+mod history;
 mod host;
 mod imports;
 mod limits;
@@ -16,28 +18,36 @@ mod loading;
 mod maths;
 pub mod monitors;
 mod parameters;
+mod pilot;
 mod recording;
 mod running;
 mod scene;
 mod scripted;
+mod scripts;
+pub mod symbols;
 mod world;
 
 #[cfg(test)]
 mod one_answer;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use rhai::Engine;
 
-pub use callback::Callback;
-pub use convert::{Fields, duration, from_json, paths, to_json};
-pub use errors::{Outcome, place_of};
+pub use callback::{Callback, Origin};
+pub use checkpoint::{Restored, address_of, check_destination, is_checkpoint};
+pub use convert::{Fields, duration, from_json, from_value, paths, to_data, to_json};
+pub use errors::{Outcome, file_of, place_of};
+pub use history::{DEFAULT_BUDGET, DEFAULT_PERIOD, Writer};
 pub use host::{Console, Host, Notice};
 pub use imports::{CRAFT_FILE, built_in_crafts, craft_path};
+pub use pilot::Pilot;
 pub use recording::with_recordings;
-pub use scene::{in_element, instant, pause};
+pub use running::STEP_LIMIT;
+pub use scene::{in_element, instant, pause, stop, with_values};
+pub use scripts::Workspace;
 pub use world::World;
 
 use crate::{Result, kernel};
@@ -68,7 +78,9 @@ impl Executive {
                 assemblies::register,
                 building::register,
                 buses::register,
+                checkpoint::register,
                 events::register,
+                history::register,
                 imports::register,
                 limits::register,
                 listing::register,
@@ -79,6 +91,7 @@ impl Executive {
                 running::register,
                 scene::register,
                 scripted::register,
+                scripts::register,
             ];
             parts.iter().for_each(|register| register(&mut engine, host));
             errors::register(&mut engine);
@@ -95,7 +108,7 @@ impl Executive {
 
     /// Runs `source` as if it were the file at `path`.
     pub fn run_source(&self, path: &Path, source: &str) -> Result<()> {
-        let ast = imports::compile(&self.engine, path, source)?;
+        let (ast, _) = self.host.compile(path, source)?;
         self.host.note_file(path);
         match self.engine.run_ast(&ast) {
             Ok(()) => Ok(()),
@@ -110,10 +123,5 @@ impl Executive {
 
     pub fn host(&self) -> &Arc<Host> {
         &self.host
-    }
-
-    /// The scripts and images read so far.
-    pub fn files(&self) -> Vec<PathBuf> {
-        self.host.files.lock().iter().cloned().collect()
     }
 }

@@ -20,6 +20,21 @@ impl Parameters {
         Self { given, read: BTreeSet::new() }
     }
 
+    pub fn given(&self) -> &BTreeMap<String, String> {
+        &self.given
+    }
+
+    /// Takes on those with which a restored craft was built.
+    pub fn add(&mut self, saved: BTreeMap<String, String>) {
+        self.read.extend(
+            saved
+                .iter()
+                .filter(|(name, value)| self.given.get(*name).is_none_or(|own| own == *value))
+                .map(|(name, _)| name.clone()),
+        );
+        self.given = saved.into_iter().chain(std::mem::take(&mut self.given)).collect();
+    }
+
     fn take(&mut self, name: &str) -> Option<String> {
         self.read.insert(name.into());
         self.given.get(name).cloned()

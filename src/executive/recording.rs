@@ -150,8 +150,7 @@ impl Recording {
     }
 
     fn spare_inputs(&self, host: &Host) -> Result<()> {
-        let inputs: Vec<_> = host.files.lock().iter().cloned().collect();
-        files::check_results([self.path.as_path()], &inputs).inspect_err(|_| *self.output.lock() = None)
+        files::check_results([self.path.as_path()], &host.files()).inspect_err(|_| *self.output.lock() = None)
     }
 
     /// Gives the recording up if `action` fails.
@@ -169,10 +168,10 @@ impl Recording {
         for (channel, name) in (first..).zip(names) {
             let inputs = VARIABLES.iter().map(|variable| Input::new(world, &format!("/{name}.{variable}")));
             let (inputs, recording) = (inputs.collect::<Result<_>>()?, self.clone());
-            let record = move |values: &[&Value]| {
+            let record = move |_, values: &[&Value]| {
                 shown_message(channel, values).map_or(Ok(()), |message| recording.write(|out| out.write(&message)))
             };
-            world.monitors.add(&mut world.machine, inputs, Trigger::Change, Action::Native(Box::new(record)));
+            world.monitors.add(&mut world.machine, inputs, Trigger::Change, Action::Native(Box::new(record)))?;
         }
         Ok(())
     }

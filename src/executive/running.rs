@@ -12,12 +12,12 @@ use super::scripted::to_message;
 use super::world::World;
 use super::{events, limits};
 use crate::error::refuse;
-use crate::kernel::time::{DAY, MAX_TIME, Nanos, SECOND, seconds};
+use crate::kernel::time::{DAY, MAX_TIME, NEVER, Nanos, SECOND, seconds};
 use crate::kernel::{ElementId, Ending, Goal, Role};
 use crate::{Error, Result};
 
 /// How long `step` waits for its instructions, unless told otherwise.
-const STEP_LIMIT: Nanos = 3_600 * SECOND;
+pub const STEP_LIMIT: Nanos = 3_600 * SECOND;
 
 impl Host {
     /// Runs to `end`, calling the events on the way, unless something halts the craft first.
@@ -30,60 +30,128 @@ impl Host {
         if end > MAX_TIME {
             refuse!("a craft runs for at most {} d", MAX_TIME / DAY);
         }
-        if self.world()?.events.is_calling() {
-            refuse!("an event cannot run the craft, as it is called in the middle of a run");
-        }
+        self.check_can_run()?;
+        self.world()?.stop = None;
         loop {
-            let mut world = self.world()?;
-            let next = world.events.next().map(|time| time.saturating_add(self.zero())).filter(|&time| time < end);
-            let Some(ending) = self.advance(&mut world, next.unwrap_or(end), goal)? else { continue };
-            drop(world);
-            limits::note_progress();
-            if ending == Ending::Reached && next.is_none() {
+            self.get_ready()?;
+            let (now, is_in_the_past) = self.world().map(|world| (world.machine.now(), world.is_in_the_past()))?;
+            if now >= end {
                 return Ok(Ending::Reached);
             }
-            if ending == Ending::Halted || events::call_next(self)? || self.console.is_interrupted() {
+            let next_command = if is_in_the_past { NEVER } else { self.then_log(self.steer())? };
+            let next_event = self.world()?.events.next().unwrap_or(NEVER);
+            let halted = if next_event <= now {
+                self.then_log(events::call_next(self))
+            } else {
+                self.advance(end.min(next_command).min(next_event), goal, true)
+            };
+            self.take_stock()?;
+            limits::note_progress();
+            if halted? || self.console.is_interrupted() {
                 return Ok(Ending::Halted);
             }
         }
     }
 
-    /// Gives `None` where it has paused only for the events that conditions have set off.
-    fn advance(&self, world: &mut World, end: Nanos, goal: Option<(ElementId, Goal)>) -> Result<Option<Ending>> {
+    /// Runs to `end` through any halts, with the monitors and without the events.
+    pub(super) fn run_without_events(&self, end: Nanos) -> Result<()> {
+        while self.now()? < end {
+            self.get_ready()?;
+            self.advance(end, None, false)?;
+            self.check_interrupt()?;
+        }
+        self.world()?.events.skip_to(end);
+        Ok(())
+    }
+
+    pub(super) fn check_can_run(&self) -> Result<()> {
+        if self.world()?.events.is_calling() || self.pilot().is_err() {
+            refuse!("an event cannot run the craft, as it is called in the middle of a run");
+        }
+        Ok(())
+    }
+
+    fn get_ready(&self) -> Result<()> {
+        let mut world = self.world()?;
         world.prepare()?;
-        self.recordings.iter().try_for_each(|recordings| recordings.before_run(world))?;
+        self.recordings.iter().try_for_each(|recordings| recordings.before_run(&mut world))?;
+        drop(world);
+        self.log_inputs(false)
+    }
+
+    /// Logs the inputs of an event or the pilot, however that has ended.
+    fn then_log<T>(&self, outcome: Result<T>) -> Result<T> {
+        self.log_inputs(true).and(outcome)
+    }
+
+    /// Runs towards `end`, and says whether something has halted the craft.
+    fn advance(&self, mut end: Nanos, goal: Option<(ElementId, Goal)>, with_events: bool) -> Result<bool> {
+        let mut guard = self.world()?;
+        let world = &mut *guard;
+        let (is_in_the_past, mut seen_until) = (world.is_in_the_past(), 0);
+        if let Some(history) = &mut world.history {
+            end = end.min(history.leave(&mut world.machine, Some(&world.monitors).filter(|_| !is_in_the_past)));
+            seen_until = history.present();
+        }
+        if !world.monitors.lookouts.is_empty() {
+            world.monitors.lookouts.directory = world.directory();
+        }
         let mut watcher = Watcher::new(self, &mut world.monitors, &world.machine);
+        watcher.seen_until = seen_until;
         let ending = match goal {
             #[cfg(test)]
             _ if world.plain => Ok(world.machine.run_plainly(end, goal, &mut watcher)),
             Some((processor, goal)) => world.machine.run_to_goal(processor, goal, end, &mut watcher),
             None => world.machine.run_until(end, &mut watcher),
         };
-        let Watcher { failure, halt, triggered, .. } = watcher;
+        let Watcher { failure, halt, triggered, stops, .. } = watcher;
         world.monitors.drop_removed(&mut world.machine);
-        let only_paused = !triggered.is_empty() && !halt && !world.machine.halted_itself();
-        let now = world.machine.now().saturating_sub(self.zero());
-        triggered.into_iter().for_each(|action| world.events.add_once(now, action));
-        failure.map_or(ending, Err).map(|ending| (!only_paused).then_some(ending))
+        world.history.iter_mut().for_each(|history| history.arrive(&mut world.machine));
+        let now = world.machine.now();
+        triggered.into_iter().filter(|_| with_events).for_each(|action| world.events.add_once(now, action));
+        let halted = failure.map_or(ending, Err)? == Ending::Halted && (halt || world.machine.halted_itself());
+        drop(guard);
+        Ok(self.judge_stops(stops)? || halted)
     }
 
     /// Says whether the run got to its end. To a script, an interruption is an error.
-    fn run_for_script(&self, end: Nanos, goal: Option<(ElementId, Goal)>) -> Outcome<bool> {
+    pub fn run_for_script(&self, end: Nanos, goal: Option<(ElementId, Goal)>) -> Result<bool> {
         let ending = self.run(end, goal)?;
-        if self.console.is_interrupted() {
-            return Err(Error::finding("interrupted").into());
-        }
-        Ok(ending == Ending::Reached)
+        self.check_interrupt().map(|()| ending == Ending::Reached)
     }
 
     /// Does something to the craft between runs, and shows what its elements printed because of it.
-    pub(super) fn change(&self, action: impl FnOnce(&mut World) -> Result<()>) -> Outcome {
+    pub fn change(&self, action: impl FnOnce(&mut World) -> Result<()>) -> Result<()> {
         let mut world = self.world()?;
         action(&mut world)?;
         let World { machine, monitors, .. } = &mut *world;
         let (records, mut watcher) = (machine.take_reports()?, Watcher::new(self, monitors, machine));
         records.iter().for_each(|record| watcher.report(record));
-        Ok(watcher.failure.map_or(Ok(()), Err)?)
+        watcher.failure.map_or(Ok(()), Err)
+    }
+
+    /// [`Host::change`], for a script function.
+    pub(super) fn act(&self, action: impl FnOnce(&mut World) -> Result<()>) -> Outcome {
+        Ok(self.change(action)?)
+    }
+
+    /// Runs the craft for `count` of a processor's instructions, and says whether it ran them all before a halt.
+    /// It fails once `limit` has passed.
+    pub fn step(&self, processor: ElementId, count: u64, limit: Nanos) -> Result<bool> {
+        let done = || Ok::<_, Error>(self.world()?.instructions(processor)?.1);
+        let goal = Goal { instructions: done()?.saturating_add(count), or_wait: false };
+        self.world()?.stand_after_step(processor)?;
+        if count > 0 && self.run_for_script((self.now()? + limit).min(MAX_TIME), Some((processor, goal)))? {
+            let (ran, limit) = (count - (goal.instructions - done()?), seconds(limit));
+            let name = self.world()?.machine.elements()[processor].name.clone();
+            return Err(Error::finding(format!(
+                "`{name}` ran {ran} of {count} instructions in {limit} s, the step's limit"
+            )));
+        }
+        if done()? >= goal.instructions {
+            self.world()?.stand_after_step(processor)?;
+        }
+        Ok(done()? >= goal.instructions)
     }
 }
 
@@ -91,7 +159,7 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
     let own = host.clone();
     engine.register_fn("run_for", move |length: Dynamic| -> Outcome<bool> {
         let end = own.world()?.machine.now() + duration(&length)?;
-        own.run_for_script(end, None)
+        Ok(own.run_for_script(end, None)?)
     });
     let own = host.clone();
     engine.register_fn("run_until", move |time: Dynamic| -> Outcome<bool> {
@@ -99,8 +167,10 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
         if end < now {
             refuse!("`{time}` has passed: the craft is at {} s", seconds(now - own.zero()));
         }
-        own.run_for_script(end, None)
+        Ok(own.run_for_script(end, None)?)
     });
+    let own = host.clone();
+    engine.register_fn("step", move |name: &str| step(&own, name, 1, STEP_LIMIT));
     let own = host.clone();
     engine.register_fn("step", move |name: &str, count: INT| step(&own, name, count, STEP_LIMIT));
     let own = host.clone();
@@ -109,7 +179,7 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
 
     let own = host.clone();
     engine.register_fn("poke", move |path: &str, value: Dynamic| {
-        own.change(|world| {
+        own.act(|world| {
             let handle = world.handle(path)?;
             let poked = to_value(&value).and_then(|value| world.machine.poke(handle, value));
             poked.map_err(|error| error.about(format!("cannot poke `{path}`")))
@@ -117,7 +187,7 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
     });
     let own = host.clone();
     engine.register_fn("reset", move |name: &str| {
-        own.change(|world| {
+        own.act(|world| {
             let elements = world.machine.group(&world.assemblies.full_name(name))?;
             elements.into_iter().for_each(|element| world.machine.reset(element));
             Ok(())
@@ -125,7 +195,7 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
     });
     let own = host.clone();
     let inject = move |path: &str, value: Dynamic| {
-        own.change(|world| {
+        own.act(|world| {
             let end = world.machine.port(&world.assemblies.full_name(path))?;
             let port = &world.machine.elements()[end.element].ports()[end.port];
             if port.role != Role::Sink {
@@ -141,25 +211,8 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
     engine.register_fn("digest", move || -> Outcome<String> { Ok(own.world()?.machine.digest()?) });
 }
 
-/// Says whether the processor ran all `count` instructions before a halt.
 fn step(host: &Host, name: &str, count: INT, limit: Nanos) -> Outcome<bool> {
-    let (processor, counter, start) = {
-        let world = host.world()?;
-        let processor = world.machine.element(&world.assemblies.full_name(name))?;
-        let counter = world
-            .handle(&format!("{name}.instructions"))
-            .map_err(|_| Error::new(format!("`{name}` is not a processor")))?;
-        (processor, counter, world.machine.now())
-    };
-    let done = || host.world().map(|world| world.machine.peek(counter).integer() as u64);
+    let processor = host.world()?.processor(name)?;
     let Ok(count) = u64::try_from(count) else { refuse!("cannot step {count} instructions") };
-    let goal = Goal { instructions: done()? + count, or_wait: false };
-    if count > 0 && host.run_for_script((start + limit).min(MAX_TIME), Some((processor, goal)))? {
-        let (ran, limit) = (count - (goal.instructions - done()?), seconds(limit));
-        return Err(Error::finding(format!(
-            "`{name}` ran {ran} of {count} instructions in {limit} s, the step's limit"
-        ))
-        .into());
-    }
-    Ok(done()? >= goal.instructions)
+    Ok(host.step(processor, count, limit)?)
 }

@@ -21,6 +21,17 @@ pub trait Scene {
     fn report(&mut self, message: &str, policy: Policy);
     fn peek(&self, path: &str) -> Result<Value>;
 
+    /// A variable's value before the instant in hand.
+    fn previous(&self, _: &str) -> Result<Value> {
+        refuse!("`previous` is for monitors of variables")
+    }
+
+    /// Has the run return to whoever commands the craft, at the end of the instant.
+    fn pause(&mut self) {}
+
+    /// Halts the craft without a word.
+    fn stop(&mut self) {}
+
     fn remove_monitor(&mut self, _: usize) -> Result<()> {
         refuse!("an element cannot remove a monitor")
     }
@@ -52,12 +63,45 @@ pub fn in_element() -> bool {
     with(|scene| scene.ports().is_some()) == Some(true)
 }
 
-/// From within a monitor or an event, pauses the run at its instant without a word to the user.
-pub fn pause(host: &Host) -> Result<()> {
-    if with(|scene| scene.report("", Policy::Halt)).is_none() {
-        host.world()?.events.halt();
+/// From within a monitor, lets the pilot act at the end of its instant. It does so after each event anyway.
+pub fn pause() {
+    with(|scene| scene.pause());
+}
+
+/// From within a monitor, halts the craft at the end of its instant without a word.
+pub fn stop() {
+    with(|scene| scene.stop());
+}
+
+/// A caller that only looks: it has an instant, and the values that `peek` gives.
+struct Given<'a>(&'a Host, &'a dyn Fn() -> Nanos, &'a dyn Fn(&str) -> Result<Value>);
+
+impl Scene for Given<'_> {
+    fn now(&self) -> Nanos {
+        self.1()
     }
-    Ok(())
+
+    fn print(&mut self, line: &str) {
+        self.0.console.print(line);
+    }
+
+    fn report(&mut self, message: &str, _: Policy) {
+        self.0.console.warn(message);
+    }
+
+    fn peek(&self, path: &str) -> Result<Value> {
+        self.2(path)
+    }
+}
+
+/// Runs `action`, in which a script's function finds the instant `now`, and has `peek` for its variables.
+pub fn with_values<T>(
+    host: &Host,
+    now: &dyn Fn() -> Nanos,
+    peek: &dyn Fn(&str) -> Result<Value>,
+    action: impl FnOnce() -> T,
+) -> T {
+    within(&mut Given(host, now, peek), action)
 }
 
 pub fn register(engine: &mut Engine, host: &Arc<Host>) {
@@ -78,11 +122,16 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
         Ok(from_value(with(|scene| scene.peek(path)).unwrap_or_else(from_the_script)?))
     });
 
+    engine.register_fn("previous", |path: &str| -> Outcome<Dynamic> {
+        let value = with(|scene| scene.previous(path));
+        Ok(from_value(value.unwrap_or_else(|| Err(Error::new("`previous` is for monitors of variables")))?))
+    });
+
     let own = host.clone();
     engine.register_fn("warn", move |message: &str| -> Outcome {
         if with(|scene| scene.report(message, Policy::Warn)).is_none() {
             let time = own.since_zero(instant(&own)?);
-            own.console.notice(Notice { time, element: None, message: message.into(), policy: Policy::Warn });
+            own.notice(Notice { time, element: None, message: message.into(), policy: Policy::Warn });
         }
         Ok(())
     });
@@ -95,7 +144,7 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
             if !own.world()?.events.halt() {
                 return Err(Error::new("`halt` is for monitors, elements and events; `exit` ends a script").into());
             }
-            own.console.notice(Notice { time, element: None, message: reason.into(), policy: Policy::Halt });
+            own.notice(Notice { time, element: None, message: reason.into(), policy: Policy::Halt });
         }
         Ok(())
     };

@@ -1,15 +1,31 @@
 //! The craft, and what scripts have attached to it.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use super::assemblies::Assemblies;
+use super::checkpoint::Handed;
 use super::events::Events;
-use super::monitors::Monitors;
-use crate::kernel::{Handle, Machine};
+use super::history::History;
+use super::monitors::{Hit, Monitors};
+use super::symbols::{Directory, Program};
+use crate::kernel::{ElementId, Handle, Machine};
 use crate::{Place, Result};
 
 pub struct World {
     pub machine: Machine,
     pub monitors: Monitors,
-    pub(super) events: Events,
+    pub events: Events,
+    /// The breakpoint at which the craft stands, if it does.
+    pub stop: Option<Hit>,
+    /// What has been loaded, in order.
+    pub programs: Vec<Arc<Program>>,
+    /// With the machine's revision for which it was made.
+    pub(super) directory: RefCell<Option<(u64, Arc<Directory>)>>,
+    pub(super) history: Option<History>,
+    /// The definitions of the scripted kinds.
+    pub(super) kinds: BTreeMap<String, Handed>,
     pub(super) assemblies: Assemblies,
     /// Where each element was created.
     pub(super) places: Vec<Option<Place>>,
@@ -26,6 +42,11 @@ impl World {
             machine,
             monitors: Monitors::default(),
             events: Events::default(),
+            stop: None,
+            programs: Vec::new(),
+            directory: RefCell::default(),
+            history: None,
+            kinds: BTreeMap::new(),
             assemblies: Assemblies::default(),
             places: Vec::new(),
             offered_for_recording: 0,
@@ -39,9 +60,34 @@ impl World {
         self.machine.elements().len() + self.monitors.added() + self.events.added()
     }
 
-    /// Resolves a variable's path as a script wrote it.
-    pub fn handle(&self, path: &str) -> Result<Handle> {
-        self.machine.handle(&self.assemblies.full_name(path))
+    /// A name as a script wrote it, in full.
+    pub fn full_name<'a>(&self, name: &'a str) -> std::borrow::Cow<'a, str> {
+        self.assemblies.full_name(name)
+    }
+
+    /// A processor's count of instructions, and its value.
+    pub fn instructions(&self, processor: ElementId) -> Result<(Handle, u64)> {
+        let counter = self.machine.handle(&format!("{}.instructions", self.machine.elements()[processor].name))?;
+        Ok((counter, self.machine.peek(counter).integer() as u64))
+    }
+
+    /// Whether the craft has been at a later instant, from which it has gone back.
+    pub fn is_in_the_past(&self) -> bool {
+        self.history.as_ref().is_some_and(|history| self.machine.now() < history.present())
+    }
+
+    /// Lets a processor run its next instruction, even if that has a breakpoint: the user is looking at it already.
+    pub fn stand_after_step(&mut self, processor: ElementId) -> Result<()> {
+        self.monitors.lookouts.stepped = Some((processor, self.instructions(processor)?.1));
+        Ok(())
+    }
+
+    /// Takes on the state and the programs of a craft that has the same wiring. The monitors start afresh.
+    pub fn continue_from(&mut self, other: &Self) -> Result<()> {
+        self.machine.continue_from(&other.machine)?;
+        self.programs = other.programs.clone();
+        self.monitors.jump(&self.machine, 0);
+        Ok(())
     }
 
     /// Checks that the craft can run, and starts its new elements.

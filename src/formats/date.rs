@@ -30,7 +30,7 @@ static LEAP_MIDNIGHTS: LazyLock<Vec<i64>> = LazyLock::new(|| {
 /// An instant of the years 0001 to 9999.
 ///
 /// hifitime gives the calendar and the table of leap seconds. Its own epochs cannot name a second 60.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Date {
     /// Elapsed since 1970 began, leap seconds included.
     seconds: i64,

@@ -4,9 +4,11 @@ use bytemuck::Pod;
 
 use super::cell::AddressRoute;
 use super::context::Context;
+use super::element::Activity;
 use super::log::FaultKind;
-use super::memory::{PROTECTED, Region, WATCHED};
+use super::memory::{PROTECTED, READ_WATCHED, Region, WATCHED};
 use super::port::PortId;
+use super::spies::Occurrence;
 use crate::Error;
 
 impl<'a> Context<'a> {
@@ -32,12 +34,25 @@ impl<'a> Context<'a> {
             return 0;
         };
         let inner = address - route.addresses.start;
-        if let Some(contents) = route.contents {
-            return self.live.memory.get(contents, inner as usize);
-        }
-        let value =
-            self.live.call(self.plan, route.target, |target, cx| target.read(route.port, route.offset + inner, cx));
-        value.unwrap_or_else(|| self.looped(route))
+        let (by, address) = (self.member().id, route.offset + inner);
+        let value = match route.contents {
+            Some(contents) => self.live.memory.get(contents, inner as usize),
+            None => {
+                let value = self.live.call(self.plan, route.target, |target, cx| target.read(route.port, address, cx));
+                value.unwrap_or_else(|| self.looped(route))
+            }
+        };
+        self.occur(route.target, || Occurrence::Read { by, address, value });
+        value
+    }
+
+    /// For a processor: the units of an instruction, where its program's addresses are those of its port.
+    pub(super) fn code_at(&self, address: u32) -> Option<[u16; 3]> {
+        let (Activity::Processor(port), None) = (self.member().spec.activity, self.member().spec.page) else {
+            return None;
+        };
+        let unit = |address| self.block(port, address, 1).map(|unit| self.live.memory.get(unit, 0));
+        Some([unit(address)?, unit(address + 1).unwrap_or(0), unit(address + 2).unwrap_or(0)])
     }
 
     /// Writes one unit. An address that nothing answers, or that is protected, is a fault, and keeps its value.
@@ -45,8 +60,9 @@ impl<'a> Context<'a> {
     pub fn write(&mut self, port: PortId, address: u32, value: u16) {
         let Some(route) = self.route(port, address) else { return self.unmapped("write to", port, address) };
         let inner = address - route.addresses.start;
+        let (by, at) = (self.member().id, route.offset + inner);
         let Some(contents) = route.contents else {
-            let at = route.offset + inner;
+            self.occur(route.target, || Occurrence::Write { by, address: at, value, old: None });
             let done = self.live.call(self.plan, route.target, |target, cx| target.write(route.port, at, value, cx));
             return done.unwrap_or_else(|| self.looped(route));
         };
@@ -55,8 +71,10 @@ impl<'a> Context<'a> {
             let name = &self.plan.members[route.target].name;
             return self.fault(FaultKind::ReadOnly, address, || format!("write to read-only `{name}`"));
         }
+        let old = self.live.memory.get(contents, inner as usize);
         self.live.memory.set(contents, inner as usize, value);
         if flags & WATCHED != 0 {
+            self.occur(route.target, || Occurrence::Write { by, address: at, value, old: Some(old) });
             self.live.log_changes(self.plan, route.target);
         }
     }
@@ -90,7 +108,11 @@ impl<'a> Context<'a> {
     /// Reads consecutive bytes through an 8-bit port, wrapping at the end of its addresses.
     pub fn read_block(&mut self, port: PortId, address: u32, bytes: &mut [u8]) {
         if let Some(block) = self.block(port, address, bytes.len()) {
-            return bytes.copy_from_slice(self.live.memory.view(block).0);
+            let has_spies = self.live.probes.has_spies();
+            let (contents, traps) = self.live.memory.view::<u8>(block);
+            if !has_spies || traps.iter().all(|flags| flags & READ_WATCHED == 0) {
+                return bytes.copy_from_slice(contents);
+            }
         }
         for (address, byte) in self.addresses(port, address).zip(bytes) {
             *byte = self.read(port, address) as u8;

@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::context::Context;
 use super::element::{Element, ElementId, Spec};
-use super::log::{Entry, FaultKind, Policy, Record};
+use super::log::{Cause, Entry, FaultKind, Policy, Record};
 use super::memory::{Memory, Region};
 use super::port::{Message, PortId};
 use super::probes::Probes;
 use super::run::Goal;
+use super::spies::Occurrence;
 use super::time::{NEVER, Nanos};
 use super::wiring::Link;
 use crate::Error;
@@ -97,6 +98,7 @@ pub(super) enum EventSource {
     /// `shared` says that the next slot has the same sender and receiver, so the sender's count breaks a tie.
     Lane {
         link: Link,
+        sender: ElementId,
         receiver: Local,
         port: PortId,
         shared: bool,
@@ -165,8 +167,7 @@ pub(super) struct Live {
     pub horizon: Nanos,
     /// The running processor starts no instruction at or after this.
     pub limit: Nanos,
-    /// The address of the instruction in hand.
-    pub instruction: Option<u32>,
+    pub cause: Cause,
     pub goal: Option<(Local, Goal)>,
     /// The instant at which the cell asked the craft to halt.
     pub halt: Option<Nanos>,
@@ -216,14 +217,14 @@ impl Cell {
         let rank = plan.slots[slot].rank;
         // What an event sets off at its own instant stays behind it in the log.
         live.rank = if time == live.now { live.rank.max(rank) } else { rank };
-        (live.now, live.instruction) = (time, None);
+        live.now = time;
         live.cost += EVENT_COST;
         live.reached = live.reached.max(time + 1);
         match plan.slots[slot].source {
             EventSource::Samplers => live.sample(plan),
             EventSource::Lane { .. } => live.arrive(plan, slot),
             EventSource::Timer(local) => {
-                live.due[slot] = NEVER;
+                (live.due[slot], live.cause) = (NEVER, Cause::Timer(plan.members[local].id));
                 live.call(plan, local, |element, cx| element.wake(cx));
             }
             EventSource::Processor(local) => live.execute(plan, slot, local),
@@ -241,7 +242,7 @@ impl Cell {
 
     /// Readies the cell for what is done to it between runs.
     pub fn stand_at(&mut self, now: Nanos) {
-        (self.live.now, self.live.rank, self.live.instruction) = (now, 0, None);
+        (self.live.now, self.live.rank, self.live.cause) = (now, 0, Cause::Outside);
     }
 }
 
@@ -272,16 +273,25 @@ impl Live {
                 slot = rival;
             }
         }
-        if let (EventSource::Lane { receiver, port, .. }, Some(envelope)) =
+        if let (EventSource::Lane { sender, receiver, port, .. }, Some(envelope)) =
             (plan.slots[slot].source, self.lanes[slot].pop_front())
         {
             self.due[slot] = self.lanes[slot].front().map_or(NEVER, |next| next.arrival);
-            self.call(plan, receiver, |element, cx| element.receive(port, envelope.message, cx));
+            self.cause = Cause::Arrival { sender, count: envelope.count };
+            self.deliver(plan, receiver, port, envelope.message);
         }
     }
 
+    #[inline]
+    pub fn deliver(&mut self, plan: &Plan, local: Local, port: PortId, message: Message) {
+        if self.probes.has_spies() {
+            self.spied(plan, local, &Occurrence::Arrived { port, message: message.clone() }, None);
+        }
+        self.call(plan, local, |element, cx| element.receive(port, message, cx));
+    }
+
     fn execute(&mut self, plan: &Plan, slot: usize, local: Local) {
-        self.due[slot] = NEVER;
+        (self.due[slot], self.cause) = (NEVER, Cause::Processor(plan.members[local].id));
         // The instructions of this processor go before those of later ones at the same instant.
         let (earlier, later) = self.due.split_at(slot);
         let limit =
@@ -304,9 +314,13 @@ impl Live {
                 let member = &plan.members[local];
                 let path = format!("{}.{}", member.name, member.spec.ports[port].name);
                 let cause = format!("a loop of direct splices through `{path}` never settles: give one a latency");
-                return self.fail(member.id, Error::new(cause));
+                self.fail(member.id, Error::new(cause));
+                break;
             }
-            self.call(plan, local, |element, cx| element.receive(port, message, cx));
+            self.deliver(plan, local, port, message);
+        }
+        if !self.probes.uncaptured.is_empty() {
+            self.finish_sights(plan);
         }
     }
 
@@ -323,7 +337,7 @@ impl Live {
 
     pub fn record(&mut self, element: ElementId, entry: Entry) {
         self.cost += EVENT_COST;
-        self.log.push(Record { time: self.now, rank: self.rank, element, entry });
+        self.log.push(Record { time: self.now, rank: self.rank, cause: self.cause, element, entry });
     }
 
     /// Asks the craft to halt once the present instant is over.

@@ -6,11 +6,12 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::cell::{Destination, Envelope, Live, Local, Member, Plan};
-use super::element::{Activity, ElementId};
-use super::log::{Entry, Fault, FaultKind, Policy};
+use super::element::{Activity, Element, ElementId};
+use super::log::{Cause, Entry, Fault, FaultKind, Policy};
 use super::memory::PROTECTED;
 use super::port::{Message, PortId};
 use super::run::Goal;
+use super::spies::Occurrence;
 use super::time::{NEVER, Nanos};
 use crate::Error;
 
@@ -48,6 +49,21 @@ impl<'a> Context<'a> {
 
     /// Sends a burst that takes `delay` to go out, on a bus port.
     pub fn send_after(&mut self, port: PortId, delay: Nanos, message: Message) {
+        if self.live.probes.has_spies() {
+            return self.send_spied(port, delay, message);
+        }
+        self.send_to_hearers(port, delay, message);
+    }
+
+    #[cold]
+    fn send_spied(&mut self, port: PortId, delay: Nanos, message: Message) {
+        let first = self.live.residents[self.local].ledger.sent;
+        self.send_to_hearers(port, delay, message.clone());
+        let counts = first..self.live.residents[self.local].ledger.sent;
+        self.live.spied(self.plan, self.local, &Occurrence::Sent { port, message, counts }, None);
+    }
+
+    fn send_to_hearers(&mut self, port: PortId, delay: Nanos, message: Message) {
         let stations = if let Message::Burst(burst) = &message { burst.stations } else { None };
         let routes = self.member().routes[port].iter();
         let mut hearers =
@@ -125,13 +141,47 @@ impl<'a> Context<'a> {
         self.live.limit
     }
 
-    /// For a processor: says that what follows belongs to the instruction at `address`, which starts at `time`.
+    /// For a processor: says that what follows belongs to a cycle that starts at `time`. `instruction` is the address
+    /// of the one that it is part of, if any.
     #[inline]
-    pub fn begin_instruction(&mut self, time: Nanos, address: u32) {
-        if time != self.live.now {
-            self.live.rank = self.member().timer.map_or(0, |slot| self.plan.slots[slot].rank);
+    pub fn begin_cycle(&mut self, time: Nanos, instruction: Option<u32>) {
+        let (member, live) = (self.member(), &mut *self.live);
+        if time != live.now {
+            live.rank = member.timer.map_or(0, |slot| self.plan.slots[slot].rank);
         }
-        (self.live.now, self.live.instruction) = (time, Some(address));
+        live.now = time;
+        live.cause = instruction
+            .map_or(Cause::Processor(member.id), |address| Cause::Instruction { processor: member.id, address });
+    }
+
+    /// For a processor: says that what follows belongs to the instruction at `address`, which starts at `time` after
+    /// `count` others. It need be called only for one that has met a trap flag.
+    #[inline]
+    pub fn begin_instruction(&mut self, processor: &dyn Element, time: Nanos, address: u32, count: u64) {
+        self.begin_cycle(time, Some(address));
+        if self.live.probes.has_spies() {
+            let code = self.code_at(address);
+            self.live.spied(self.plan, self.local, &Occurrence::Instruction { address, count, code }, Some(processor));
+        }
+    }
+
+    /// For a processor: says that it has taken an interrupt in place of the instruction at `address`.
+    #[inline]
+    pub fn took_interrupt(&mut self, number: u16, address: u32) {
+        self.occur(self.local, || Occurrence::Interrupt { number, address });
+    }
+
+    /// Tells any spy that the element's variables show something new, such as a whole message on a bus.
+    #[inline]
+    pub fn announce(&mut self) {
+        self.occur(self.local, || Occurrence::Announcement);
+    }
+
+    #[inline]
+    pub(super) fn occur(&mut self, local: Local, occurrence: impl FnOnce() -> Occurrence) {
+        if self.live.probes.has_spies() {
+            self.live.spied(self.plan, local, &occurrence(), None);
+        }
     }
 
     /// For a processor: what it is being stepped to. It calls [`Context::halt`] in the instruction that gets there.
@@ -176,8 +226,8 @@ impl<'a> Context<'a> {
             Policy::Halt | Policy::Fail => {}
         }
         let last_recorded = policy == Policy::Warn && *warnings == Fault::MAX_WARNINGS;
-        let fault =
-            Fault { kind, action: action(), address, instruction: self.live.instruction, policy, last_recorded };
+        let instruction = if let Cause::Instruction { address, .. } = self.live.cause { Some(address) } else { None };
+        let fault = Fault { kind, action: action(), address, instruction, policy, last_recorded };
         self.live.record(self.member().id, Entry::Fault(Box::new(fault)));
         if policy != Policy::Warn {
             self.halt();

@@ -105,6 +105,8 @@ pub(super) struct Spec {
     pub variables: Vec<Variable>,
     pub activity: Activity,
     pub storage: Option<Storage>,
+    /// For a processor that maps its addresses: how many a page has.
+    pub page: Option<u32>,
 }
 
 impl Spec {
@@ -154,6 +156,12 @@ impl Blueprint {
     /// Makes the element a processor, with a flat [`Context::window`] on what the master port `memory` reaches.
     pub fn processor(mut self, memory: PortId) -> Self {
         self.spec.activity = Activity::Processor(memory);
+        self
+    }
+
+    /// For a processor whose program's addresses reach memory through pages of `size`, which divides its window.
+    pub fn paged(mut self, size: Option<u32>) -> Self {
+        self.spec.page = size;
         self
     }
 

@@ -1,13 +1,17 @@
 //! Looking at a machine and changing it between runs.
 
+use std::sync::Arc;
+
 use super::cell::Cell;
 use super::context::Context;
 use super::element::{Element, ElementId};
-use super::log::ProbeId;
+use super::input::Input;
+use super::log::{Entry, ProbeId};
 use super::machine::Machine;
 use super::port::Message;
 use super::probes::Probe;
-use super::time::Period;
+use super::spies::{Interest, Spy};
+use super::time::{Nanos, Period};
 use super::variable::{At, Handle, Source, Value};
 use super::wiring::End;
 use crate::Result;
@@ -34,13 +38,15 @@ impl Machine {
 
     pub fn reset(&mut self, element: ElementId) {
         self.arrange();
+        self.note_input(|| Input::Reset(element));
         self.visit(element, |element, cx| element.reset(cx));
     }
 
     /// Gives an input port a message from outside the craft, now.
     pub fn inject(&mut self, to: End, message: Message) {
         self.arrange();
-        self.visit(to.element, |element, cx| element.receive(to.port, message, cx));
+        self.note_input(|| Input::Inject(to, message.clone()));
+        self.act(to.element, |cell, local| cell.live.deliver(&cell.plan, local, to.port, message));
     }
 
     /// A variable's value at exactly [`Machine::now`]. It never disturbs the machine.
@@ -57,6 +63,7 @@ impl Machine {
 
     /// Sets a variable. A list sets consecutive items of an array, from the handle's index on.
     pub fn poke(&mut self, handle: Handle, value: Value) -> Result<()> {
+        let noted = self.inputs.is_some().then(|| value.clone());
         let variable = self.variable(handle);
         let first = handle.index.unwrap_or(0) as usize;
         let items = match (value, variable.length) {
@@ -84,33 +91,52 @@ impl Machine {
             }
             Source::Element { set: None, .. } => refuse!("it can only be read"),
         }
+        noted.into_iter().for_each(|value| self.note_input(|| Input::Poke(handle, value)));
         Ok(())
     }
 
     /// Logs each change of a variable from now on.
     pub fn watch(&mut self, handle: Handle) -> ProbeId {
-        self.add_probe(Probe { handle, sampling: None })
+        self.add_probe(Probe::Watch(handle))
     }
 
-    /// Logs a variable's value now, and at each period from now.
-    pub fn sample(&mut self, handle: Handle, period: Period) -> ProbeId {
-        self.add_probe(Probe { handle, sampling: Some((self.now, period)) })
+    /// Logs a variable's value at `first` and at each period from then, as far as those are still to come.
+    pub fn sample(&mut self, handle: Handle, first: Nanos, period: Period) -> ProbeId {
+        self.add_probe(Probe::Sampler(handle, first, period))
+    }
+
+    /// Logs what occurs at an element from now on, each time with the values of `captures`.
+    pub fn spy(&mut self, element: ElementId, interest: Interest, captures: Vec<Handle>) -> ProbeId {
+        self.add_probe(Probe::Spy(Arc::new(Spy { element, interest, captures })))
     }
 
     fn add_probe(&mut self, probe: Probe) -> ProbeId {
-        let (id, (cell, local)) = (self.next_probe, self.homes[probe.handle.element]);
+        let (id, (cell, local)) = (self.next_probe, self.homes[probe.element()]);
         self.next_probe += 1;
+        self.cells[cell].add_probe(id, local, &probe, self.now);
         self.probes.insert(id, probe);
-        self.cells[cell].add_probe(id, local, probe, self.now);
         self.runner.forget_snapshot();
         id
     }
 
     pub fn remove_probe(&mut self, id: ProbeId) {
         if let Some(probe) = self.probes.remove(&id) {
-            let (cell, local) = self.homes[probe.handle.element];
-            self.cells[cell].remove_probe(id, local, probe);
+            let (cell, local) = self.homes[probe.element()];
+            self.cells[cell].remove_probe(id, local, &probe);
             self.runner.forget_snapshot();
+        }
+    }
+
+    /// The watches whose variables have changed since the last run, which the next one is still to tell.
+    pub(crate) fn untold_changes(&self) -> impl Iterator<Item = ProbeId> {
+        self.records.iter().filter_map(|it| if let Entry::Change { probe, .. } = it.entry { Some(probe) } else { None })
+    }
+
+    /// Has the next run begin by telling a watch's value, as if it had just changed.
+    pub(crate) fn tell(&mut self, probe: ProbeId) {
+        if let Some(&Probe::Watch(handle)) = self.probes.get(&probe) {
+            let entry = Entry::Change { probe, value: self.peek(handle), rate: self.rate(handle) };
+            self.act(handle.element, |cell, _| cell.live.record(handle.element, entry));
         }
     }
 }

@@ -113,9 +113,9 @@ fn number_slots(wiring: &Wiring, homes: &[Home], plans: &mut [Plan]) {
     for same_pair in crossing.chunk_by(|a, b| pair(a) == pair(b)) {
         let rank = rank();
         for (position, &link) in same_pair.iter().enumerate() {
-            let to = wiring.ends(link).1;
+            let (sender, to) = (wiring.ends(link).0.element, wiring.ends(link).1);
             let ((cell, receiver), shared) = (homes[to.element], position + 1 < same_pair.len());
-            add_slot(&mut plans[cell], EventSource::Lane { link, receiver, port: to.port, shared }, rank);
+            add_slot(&mut plans[cell], EventSource::Lane { link, sender, receiver, port: to.port, shared }, rank);
         }
     }
     let mut active: Vec<_> = wiring.elements.iter().zip(homes).collect();

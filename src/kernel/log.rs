@@ -2,12 +2,15 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::element::ElementId;
+use super::spies::Sight;
 use super::time::Nanos;
 use super::variable::Value;
 use crate::Error;
 
-/// Names a watch or a sampler on one variable.
+/// Names a watch, a sampler or a spy.
 pub type ProbeId = usize;
 
 /// Something that happened at an instant.
@@ -17,8 +20,30 @@ pub struct Record {
     pub time: Nanos,
     pub element: ElementId,
     pub entry: Entry,
+    pub cause: Cause,
     /// The place of the causing event among those of its instant.
     pub(super) rank: u32,
+}
+
+/// The event that a record came of, directly or over direct splices.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cause {
+    /// A poke, an injection or a reset.
+    #[default]
+    Outside,
+    Instruction {
+        processor: ElementId,
+        address: u32,
+    },
+    /// A processor's cycle of DMA or interrupt, or an instruction that nothing had flagged.
+    Processor(ElementId),
+    Timer(ElementId),
+    /// A message over a crossing splice; `count` is how many its sender had sent before.
+    Arrival {
+        sender: ElementId,
+        count: u64,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +60,10 @@ pub enum Entry {
         probe: ProbeId,
         value: Value,
     },
+    Sight {
+        probe: ProbeId,
+        sight: Box<Sight>,
+    },
     Print(String),
     /// An element's warning, or its reason for halting the craft.
     Notice(String, Policy),
@@ -44,7 +73,8 @@ pub enum Entry {
 }
 
 /// Misconduct of guest code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum FaultKind {
     IllegalInstruction,
@@ -65,7 +95,8 @@ impl FaultKind {
 }
 
 /// What a fault does to the run. None changes what the guest sees.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Policy {
     Ignore,
@@ -110,8 +141,8 @@ impl fmt::Display for Fault {
 
 /// Sees a run's records in event order, each once. It cannot change the machine.
 pub trait Observer {
-    /// `records` are all the new ones from before `until`. To halt the craft, return the instant, and take no
-    /// notice of any record after it.
+    /// `records` are all the new ones from before `until`. To halt the craft, return the instant at which it is to
+    /// stand, and take no notice of any record from then on.
     fn observe(&mut self, records: &[Record], until: Nanos) -> Option<Nanos>;
 }
 

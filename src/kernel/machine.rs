@@ -7,6 +7,7 @@ use serde_json::{Map, Value as Json};
 use super::cell::{Conduct, Envelope, EventSource, Ledger, Resident};
 use super::crew::{Cells, Crew};
 use super::element::ElementId;
+use super::input::Input;
 use super::layout::{self, Home, Part};
 use super::log::{FaultKind, Policy, ProbeId, Record};
 use super::names::Names;
@@ -47,23 +48,26 @@ impl Default for Settings {
 /// A craft, standing at an instant.
 pub struct Machine {
     registry: Registry,
-    names: Names,
+    pub(super) names: Names,
     pub(super) settings: Settings,
     pub(super) wiring: Wiring,
     pub(super) now: Nanos,
     pub(super) cells: Cells,
     pub(super) homes: Vec<Home>,
     /// The cells match the wiring.
-    arranged: bool,
+    pub(super) arranged: bool,
+    revision: u64,
     /// The splices whose sinks have been told what their sources hold.
-    arranged_splices: BTreeSet<usize>,
-    schedule: Schedule,
+    pub(super) arranged_splices: BTreeSet<usize>,
+    pub(super) schedule: Schedule,
     pub(super) schedule_slice: Option<Nanos>,
     /// `None` until the craft has been checked as it now is.
     pub(super) phases: Option<Vec<Phase>>,
     pub(super) probes: BTreeMap<ProbeId, Probe>,
     pub(super) next_probe: ProbeId,
-    default_conduct: Conduct,
+    pub(super) default_conduct: Conduct,
+    /// What has been done to it from outside, if somebody has asked.
+    pub(super) inputs: Option<Vec<Input>>,
     /// Records made between runs, in their order.
     pub(super) records: Vec<Record>,
     pub(super) crew: Crew,
@@ -81,6 +85,8 @@ impl Machine {
             cells: Vec::new(),
             homes: Vec::new(),
             arranged: true,
+            revision: 0,
+            inputs: None,
             arranged_splices: BTreeSet::new(),
             schedule: Schedule::Parallel(Vec::new()),
             schedule_slice: None,
@@ -100,6 +106,25 @@ impl Machine {
 
     pub fn now(&self) -> Nanos {
         self.now
+    }
+
+    pub fn settings(&self) -> Settings {
+        self.settings
+    }
+
+    /// Changes whenever the wiring does, or a state is taken on.
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The instant of the first event that is pending.
+    pub(crate) fn next_event(&self) -> Nanos {
+        self.cells.iter().map(|cell| cell.next().1).fold(NEVER, Nanos::min)
+    }
+
+    /// Each other name, with the path that it stands for.
+    pub(crate) fn aliases(&self) -> &BTreeMap<String, String> {
+        &self.names.aliases
     }
 
     /// The elements, in the order of their creation.
@@ -132,6 +157,12 @@ impl Machine {
     /// Resolves a path such as `cpu.r[3]`.
     pub fn handle(&self, path: &str) -> Result<Handle> {
         self.names.variable(path, &self.wiring)
+    }
+
+    /// The path of a variable, with no alias in it.
+    pub fn path_of(&self, handle: Handle) -> String {
+        let index = handle.index.map(|index| format!("[{index}]")).unwrap_or_default();
+        format!("{}.{}{index}", self.wiring.elements[handle.element].name, self.variable(handle).name)
     }
 
     pub fn variable(&self, handle: Handle) -> &Variable {
@@ -250,7 +281,8 @@ impl Machine {
         self.runner.forget_snapshot();
     }
 
-    fn rewired(&mut self) {
+    pub(super) fn rewired(&mut self) {
+        self.revision += 1;
         (self.arranged, self.phases) = (false, None);
         self.runner.forget_snapshot();
     }
@@ -301,8 +333,8 @@ impl Machine {
                 self.cells[cell].live.enqueue(slot, envelope);
             }
         }
-        for (&id, &probe) in &self.probes {
-            let (cell, local) = self.homes[probe.handle.element];
+        for (&id, probe) in &self.probes {
+            let (cell, local) = self.homes[probe.element()];
             self.cells[cell].add_probe(id, local, probe, self.now);
         }
         self.runner.forget_snapshot();

@@ -6,10 +6,13 @@ use std::ops::Range;
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
-/// The window does not show what the processor sees at this address. It is the only flag that traps reads.
-pub(super) const ELSEWHERE: u8 = 1;
+/// A processor's read goes through its port. It follows from [`ELSEWHERE`] and [`READ_WATCHED`].
+const TRAP_READ: u8 = 1;
 pub(super) const PROTECTED: u8 = 2;
 pub(super) const WATCHED: u8 = 4;
+/// The window does not show what the processor sees at this address.
+pub(super) const ELSEWHERE: u8 = 8;
+pub(super) const READ_WATCHED: u8 = 16;
 
 /// A run of 8-bit or 16-bit units.
 #[derive(Clone, Copy, Debug, Default)]
@@ -48,12 +51,20 @@ impl Memory {
         let words = self.contents.len();
         let (first, added, flags) = if wide { (words, size, 0x0001) } else { (2 * words, size.div_ceil(2), 0x0101) };
         self.contents.resize(words + added, 0);
-        self.traps.resize(words + added, flags * u16::from(ELSEWHERE));
+        self.traps.resize(words + added, flags * u16::from(ELSEWHERE | TRAP_READ));
         Region { first, size, wide }
     }
 
     pub fn size_in_bytes(&self) -> usize {
         2 * self.contents.len()
+    }
+
+    pub fn words(&self) -> &[u16] {
+        &self.contents
+    }
+
+    pub fn words_mut(&mut self) -> &mut [u16] {
+        &mut self.contents
     }
 
     /// A region's contents and trap flags. `T` is its unit.
@@ -81,7 +92,10 @@ impl Memory {
     }
 
     pub fn set_flag(&mut self, region: Region, flag: u8, on: bool) {
-        let change = |flags: u8| if on { flags | flag } else { flags & !flag };
+        let change = |flags: u8| {
+            let flags = if on { flags | flag } else { flags & !flag };
+            flags & !TRAP_READ | u8::from(flags & (ELSEWHERE | READ_WATCHED) != 0)
+        };
         if region.wide {
             self.traps[region.units()].iter_mut().for_each(|flags| *flags = change(*flags as u8).into());
         } else {

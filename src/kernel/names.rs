@@ -15,7 +15,7 @@ const MAX_NAME_LENGTH: usize = 200;
 pub(super) struct Names {
     elements: BTreeMap<String, ElementId>,
     /// Other names for the beginnings of paths.
-    aliases: BTreeMap<String, String>,
+    pub aliases: BTreeMap<String, String>,
 }
 
 /// `a.b.c`, `a.b`, `a`.

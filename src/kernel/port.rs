@@ -39,6 +39,19 @@ impl PortType {
         matches!(self, Self::Line | Self::Word { .. } | Self::Signal { .. })
     }
 
+    /// Whether a message is of the form that such a port carries.
+    pub(crate) fn admits(&self, message: &Message) -> bool {
+        match (self, message) {
+            (Self::Line, Message::Word(word)) => *word <= 1,
+            (Self::Word { width }, Message::Word(word)) => word.unbounded_shr((*width).into()) == 0,
+            (Self::Dma, Message::Word(word)) => *word <= u8::MAX.into(),
+            (Self::Pulse, Message::Pulse)
+            | (Self::Signal { .. }, Message::Real(_))
+            | (Self::Bytes | Self::Bus { .. }, Message::Burst(_)) => true,
+            _ => false,
+        }
+    }
+
     pub(super) fn is_duplex(&self) -> bool {
         matches!(self, Self::Dma | Self::Bus { .. })
     }
@@ -200,5 +213,18 @@ impl Message {
     /// Whether this is what a port holds before it is first driven.
     pub(super) fn is_rest(&self) -> bool {
         matches!(self, Self::Word(0) | Self::Real(0.0))
+    }
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Pulse => f.write_str("a pulse"),
+            Self::Word(word) => write!(f, "0x{word:X}"),
+            Self::Real(real) => real.fmt(f),
+            Self::Burst(burst) => {
+                f.write_str(&Vec::from_iter(burst.bytes.iter().map(|it| format!("{it:02X}"))).join(" "))
+            }
+        }
     }
 }

@@ -1,17 +1,31 @@
 //! Watches and samplers: how a cell notices what observers want to know.
 
+use std::sync::Arc;
+
 use super::cell::{Cell, Live, Local, Plan, SAMPLER_SLOT};
+use super::element::ElementId;
 use super::log::{Entry, ProbeId};
 use super::memory::WATCHED;
+use super::spies::{Posted, Spy};
 use super::time::{NEVER, Nanos, Period};
 use super::variable::{At, Handle, Source, Value};
 
 /// What a probe asks for.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Probe {
-    pub handle: Handle,
-    /// A sampler's first instant and period; `None` for a watch.
-    pub sampling: Option<(Nanos, Period)>,
+#[derive(Clone)]
+pub(super) enum Probe {
+    Watch(Handle),
+    /// With its first instant and its period.
+    Sampler(Handle, Nanos, Period),
+    Spy(Arc<Spy>),
+}
+
+impl Probe {
+    pub fn element(&self) -> ElementId {
+        match self {
+            Self::Watch(handle) | Self::Sampler(handle, ..) => handle.element,
+            Self::Spy(spy) => spy.element,
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -44,42 +58,79 @@ pub(super) struct Probes {
     /// For each element.
     watches: Vec<Vec<Watch>>,
     samplers: Vec<Sampler>,
+    pub spies: Vec<Posted>,
+    /// The positions of the records of the event in hand that still lack their values, and of their spies.
+    pub uncaptured: Vec<(usize, usize)>,
 }
 
 impl Probes {
     pub fn new(elements: usize) -> Self {
-        Self { watches: vec![Vec::new(); elements], samplers: Vec::new() }
+        Self { watches: vec![Vec::new(); elements], ..Self::default() }
     }
 
     #[inline]
     pub fn watches(&self, local: Local) -> bool {
         !self.watches[local].is_empty()
     }
+
+    #[inline]
+    pub fn has_spies(&self) -> bool {
+        !self.spies.is_empty()
+    }
 }
 
 impl Cell {
-    pub fn add_probe(&mut self, id: ProbeId, local: Local, probe: Probe, now: Nanos) {
-        let (plan, live, handle) = (&*self.plan, &mut self.live, probe.handle);
-        if let Some((origin, period)) = probe.sampling {
-            let mut sampler = Sampler { id, local, handle, origin, period, next: 0 };
-            sampler.next = sampler.first_from(now);
-            live.due[SAMPLER_SLOT] = live.due[SAMPLER_SLOT].min(sampler.next);
-            live.probes.samplers.push(sampler);
-        } else {
-            let last = (live.peek(plan, local, handle, now), live.rate(plan, local, handle, now));
-            live.probes.watches[local].push(Watch { id, handle, last });
-            live.trap_writes(plan, local, handle, true);
+    pub fn add_probe(&mut self, id: ProbeId, local: Local, probe: &Probe, now: Nanos) {
+        let (plan, live) = (&*self.plan, &mut self.live);
+        match *probe {
+            Probe::Sampler(handle, origin, period) => {
+                let mut sampler = Sampler { id, local, handle, origin, period, next: 0 };
+                sampler.next = sampler.first_from(now);
+                live.due[SAMPLER_SLOT] = live.due[SAMPLER_SLOT].min(sampler.next);
+                live.probes.samplers.push(sampler);
+            }
+            Probe::Watch(handle) => {
+                let last = (live.peek(plan, local, handle, now), live.rate(plan, local, handle, now));
+                live.probes.watches[local].push(Watch { id, handle, last });
+                live.trap_writes(plan, local, handle, true);
+            }
+            Probe::Spy(ref spy) => {
+                let posted = Posted { id, local, spy: spy.clone() };
+                live.trap_for(plan, &posted, true);
+                live.probes.spies.push(posted);
+            }
         }
     }
 
-    pub fn remove_probe(&mut self, id: ProbeId, local: Local, probe: Probe) {
+    pub fn remove_probe(&mut self, id: ProbeId, local: Local, probe: &Probe) {
         let (plan, live) = (&*self.plan, &mut self.live);
         live.probes.samplers.retain(|sampler| sampler.id != id);
         live.probes.watches[local].retain(|watch| watch.id != id);
-        live.trap_writes(plan, local, probe.handle, false);
-        for handle in live.probes.watches[local].iter().map(|watch| watch.handle).collect::<Vec<_>>() {
-            live.trap_writes(plan, local, handle, true);
+        live.probes.spies.retain(|posted| posted.id != id);
+        match *probe {
+            Probe::Sampler(..) => return,
+            Probe::Watch(handle) => live.trap_writes(plan, local, handle, false),
+            Probe::Spy(ref spy) => live.trap_for(plan, &Posted { id, local, spy: spy.clone() }, false),
         }
+        // Others may need the same flags.
+        let probes = std::mem::take(&mut live.probes);
+        probes.watches[local].iter().for_each(|watch| live.trap_writes(plan, local, watch.handle, true));
+        probes.spies.iter().for_each(|posted| live.trap_for(plan, posted, true));
+        live.probes = probes;
+    }
+
+    /// Has the probes go on from `now`, at which the cell has been put.
+    pub fn refresh_probes(&mut self, now: Nanos) {
+        let (plan, live) = (&*self.plan, &mut self.live);
+        let mut probes = std::mem::take(&mut live.probes);
+        for (local, watches) in probes.watches.iter_mut().enumerate() {
+            for watch in watches {
+                watch.last = (live.peek(plan, local, watch.handle, now), live.rate(plan, local, watch.handle, now));
+            }
+        }
+        probes.samplers.iter_mut().for_each(|sampler| sampler.next = sampler.first_from(now));
+        live.due[SAMPLER_SLOT] = probes.samplers.iter().map(|sampler| sampler.next).fold(NEVER, Nanos::min);
+        live.probes = probes;
     }
 }
 
@@ -87,14 +138,10 @@ impl Live {
     pub fn peek(&self, plan: &Plan, local: Local, handle: Handle, now: Nanos) -> Value {
         let member = &plan.members[local];
         let variable = &member.spec.variables[handle.variable];
-        let item = |index: u32| match (&variable.source, &self.residents[local].element) {
-            (Source::Element { get, .. }, Some(element)) => get(&**element, At { index: index as usize, now }),
-            _ => self.memory.get(member.region, index as usize).into(),
-        };
-        match (handle.index, variable.length) {
-            (None, Some(length)) => Value::List((0..length).map(item).collect()),
-            (index, _) => item(index.unwrap_or(0)),
-        }
+        variable.gather(handle.index, |index| match (&variable.source, &self.residents[local].element) {
+            (Source::Element { get, .. }, Some(element)) => get(&**element, At { index, now }),
+            _ => self.memory.get(member.region, index).into(),
+        })
     }
 
     pub fn rate(&self, plan: &Plan, local: Local, handle: Handle, now: Nanos) -> f64 {

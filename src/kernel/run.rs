@@ -11,6 +11,9 @@ use crate::{Error, Result};
 
 const DEFAULT_SLICE: Nanos = SECOND;
 
+/// The slice with which a run starts where a halt is expected at once.
+const LEAST_STRIDE: Nanos = 16 * MICROSECOND;
+
 /// Host nanoseconds to aim for in a slice: long enough to hide the rendezvous, and short enough to keep the log
 /// small and a halt prompt.
 const SLICE_COST: u64 = 4 * MILLISECOND;
@@ -26,7 +29,7 @@ const SNAPSHOT_COST_PER_BYTE: u64 = 20;
 pub enum Ending {
     /// It got to the instant asked for.
     Reached,
-    /// Something halted it. The craft stands one nanosecond after that.
+    /// Something halted it. The craft stands one nanosecond after that, or where the observer asked.
     Halted,
 }
 
@@ -90,7 +93,7 @@ impl Machine {
             refuse!("`{}` is a {}, not a processor", declaration.name, declaration.kind);
         }
         // The halt may come at once, and what the other cells run past it is wasted.
-        self.runner.stride = self.runner.stride.min(16 * MICROSECOND);
+        self.runner.stride = self.runner.stride.min(LEAST_STRIDE);
         let ending = self.run(end, Some((processor, goal)), observer);
         self.set_goal(None);
         ending
@@ -106,17 +109,20 @@ impl Machine {
         while self.now < end {
             self.keep_snapshot();
             self.set_goal(goal);
-            let first_event = self.cells.iter().map(|cell| cell.next().1).fold(NEVER, Nanos::min);
+            let first_event = self.next_event();
             let stride = self.runner.stride.min(slice);
             let slice_end = first_event.max(self.now).saturating_add(stride).min(end);
             let until = self.run_rounds(slice_end)?;
-            let own_halt = self.cells.iter().filter_map(|cell| cell.live.halt).find(|&halt| halt < until);
+            let own_halt =
+                self.cells.iter().filter_map(|cell| cell.live.halt).find(|&halt| halt < until).map(|_| until);
             self.pace(stride, until.saturating_sub(first_event));
             let (observed_halt, error) = self.release(until, observer);
             let halt = observed_halt.or(own_halt);
             self.runner.halted_itself = halt.is_some() && halt == own_halt;
-            self.stand_at(halt.map_or(until, |halt| halt + 1))?;
-            if halt.is_some() {
+            self.stand_at(halt.unwrap_or(until))?;
+            if let Some(halt) = halt {
+                // Another may come as soon, and what the cells run past it is wasted.
+                self.runner.stride = self.runner.stride.min(halt.saturating_sub(first_event).max(LEAST_STRIDE));
                 return error.map_or(Ok(Ending::Halted), Err);
             }
         }
@@ -192,9 +198,9 @@ impl Machine {
         for (cell, slot, envelope) in outbox.drain(..) {
             let cell = &mut self.cells[cell];
             if envelope.arrival < cell.live.reached
-                && let super::cell::EventSource::Lane { link, .. } = cell.plan.slots[slot].source
+                && let super::cell::EventSource::Lane { sender, .. } = cell.plan.slots[slot].source
             {
-                late = Some(self.wiring.ends(link).0.element);
+                late = Some(sender);
             }
             cell.live.enqueue(slot, envelope);
         }
@@ -202,20 +208,21 @@ impl Machine {
         late
     }
 
-    /// Shows the observer what happened before `until`. Gives its halt, and an element's error up to that.
+    /// Shows the observer what happened before `until`. Gives where it halts, and an element's error before that.
     fn release(&mut self, until: Nanos, observer: &mut dyn Observer) -> (Option<Nanos>, Option<Error>) {
         for cell in &mut self.cells {
             self.records.extend(cell.live.log.drain(..).filter(|record| record.time < until));
         }
         self.records.sort_by_key(|record| (record.time, record.rank));
-        let halt = observer.observe(&self.records, until).map(|time| time.clamp(self.now, until - 1));
+        let halt = observer.observe(&self.records, until).map(|time| time.clamp(self.now, until));
         let error = self.first_error(halt.unwrap_or(NEVER));
-        self.records.clear();
+        // What was done between runs will not be done again.
+        self.records.retain(|record| record.rank == 0 && halt.is_some_and(|halt| record.time >= halt));
         (halt, error)
     }
 
-    fn first_error(&self, last: Nanos) -> Option<Error> {
-        self.records.iter().take_while(|record| record.time <= last).find_map(|record| match &record.entry {
+    fn first_error(&self, end: Nanos) -> Option<Error> {
+        self.records.iter().take_while(|record| record.time < end).find_map(|record| match &record.entry {
             Entry::Error(error) => {
                 let (name, seconds) = (&self.wiring.elements[record.element].name, super::time::seconds(record.time));
                 Some(error.clone().about(format!("`{name}` at {seconds} s")))
@@ -234,7 +241,10 @@ impl Machine {
     /// Takes what elements have printed and reported since the last run, which the next would otherwise show.
     pub fn take_reports(&mut self) -> Result<Vec<Record>> {
         self.release_errors()?;
-        Ok(self.records.extract_if(.., |record| !matches!(record.entry, Entry::Change { .. })).collect())
+        Ok(self
+            .records
+            .extract_if(.., |record| !matches!(record.entry, Entry::Change { .. } | Entry::Sight { .. }))
+            .collect())
     }
 
     /// Leaves the whole craft at `time`, going back if any cell has run past that.
@@ -275,7 +285,7 @@ impl Machine {
             let instant = if self.records.is_empty() { earliest(&self.cells).0.min(end - 1) } else { self.now };
             // An observer can halt at an instant that has no event.
             if let Some(halt) = observer.observe(&[], instant) {
-                self.now = halt + 1;
+                self.now = halt;
                 return Ending::Halted;
             }
             while let (time, _, index) = earliest(&self.cells)

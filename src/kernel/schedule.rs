@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use crate::Result;
 use crate::error::refuse;
 
 /// What may run at once. It changes speed only. Cells that it does not name run in parallel with all others.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Schedule {
     /// An element, or all those of an assembly; each stands for its whole cell.
     Name(String),

@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 use super::cell::{Envelope, Ledger};
 use super::element::Data;
 use super::machine::Machine;
-use super::time::{NEVER, Nanos};
+use super::time::{DAY, MAX_TIME, NEVER, Nanos};
 use super::wiring::Link;
 use crate::error::refuse;
 use crate::{Error, Result};
@@ -51,8 +51,10 @@ impl Machine {
 
     /// Takes on a state that came from a craft with the same wiring. On failure the machine is as it was.
     pub fn set_state(&mut self, state: &State) -> Result<()> {
-        self.prepare()?;
         let mut parts: Vec<_> = self.parts().collect();
+        if state.now > MAX_TIME {
+            refuse!("the state is of an instant past the limit of {} d", MAX_TIME / DAY);
+        }
         if parts.len() != state.elements.len() {
             refuse!("the state has {} elements, and the craft {}", state.elements.len(), parts.len());
         }
@@ -76,7 +78,9 @@ impl Machine {
         }
         self.now = state.now;
         self.records.clear();
+        self.rewired();
         self.rebuild(parts, state.messages.clone());
+        (self.arranged, self.arranged_splices) = (true, (0..self.splices().len()).collect());
         Ok(())
     }
 
@@ -84,6 +88,6 @@ impl Machine {
     pub fn digest(&self) -> Result<String> {
         let mut bytes = Vec::new();
         ciborium::into_writer(&self.state()?, &mut bytes).map_err(|cause| Error::new(cause.to_string()))?;
-        Ok(Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect())
+        Ok(crate::files::hexadecimal(&Sha256::digest(bytes)))
     }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::element::{Element, ElementId};
 use super::time::Nanos;
@@ -13,7 +13,7 @@ use crate::Result;
 use crate::error::refuse;
 
 /// The value of a variable.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Value {
@@ -231,9 +231,23 @@ impl Variable {
         Self { drifts: true, ..self }
     }
 
+    /// The item at `index`, or all of an array's.
+    #[inline]
+    pub(super) fn gather(&self, index: Option<u32>, item: impl Fn(usize) -> Value) -> Value {
+        match (index, self.length) {
+            (None, Some(length)) => Value::List((0..length as usize).map(item).collect()),
+            (index, _) => item(index.unwrap_or(0) as usize),
+        }
+    }
+
     /// Whether it has a rate, given by [`Variable::moving`].
     pub fn can_move(&self) -> bool {
         matches!(self.source, Source::Element { rate: Some(_), .. })
+    }
+
+    /// Whether it is the contents of a memory.
+    pub fn is_contents(&self) -> bool {
+        matches!(self.source, Source::Contents)
     }
 
     pub fn is_writable(&self) -> bool {
@@ -248,4 +262,15 @@ pub struct Handle {
     pub(super) variable: usize,
     /// `None` for a scalar, and for the whole of an array.
     pub(super) index: Option<u32>,
+}
+
+impl Handle {
+    pub fn element(self) -> ElementId {
+        self.element
+    }
+
+    /// The item that it names, if it names one of an array.
+    pub fn index(self) -> Option<u32> {
+        self.index
+    }
 }

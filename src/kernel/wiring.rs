@@ -29,6 +29,16 @@ impl Declaration {
         matches!(self.spec.activity, Activity::Processor(_))
     }
 
+    /// For a processor: the port through which it fetches.
+    pub(crate) fn memory_port(&self) -> Option<PortId> {
+        if let Activity::Processor(port) = self.spec.activity { Some(port) } else { None }
+    }
+
+    /// For a memory: how many addresses it has.
+    pub(crate) fn memory_size(&self) -> Option<u32> {
+        self.spec.storage.map(|storage| storage.size)
+    }
+
     pub fn variables(&self) -> &[Variable] {
         &self.spec.variables
     }

@@ -2,21 +2,23 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rhai::Dynamic;
+use serde::{Deserialize, Serialize};
 
+use super::chain::Legacy;
 use super::judge::Judge;
 use super::mission::{Mission, Progress};
-use super::plan::{MAX_FLIGHT, Plan, identity};
+use super::plan::{MAX_FLIGHT, Plan};
 use super::report::{Outcome, Warning};
-use super::rules::Rules;
 use super::tracker::Queue;
-use super::{Clerk, Desk, Request, Time};
-use crate::executive::Host;
+use super::{Desk, Time};
+use crate::executive::{Host, Pilot};
 use crate::formats::date::Date;
-use crate::kernel::Policy;
-use crate::kernel::time::{DAY, MILLISECOND, Nanos, SECOND};
+use crate::kernel::time::{DAY, MILLISECOND, NEVER, Nanos, SECOND};
+use crate::kernel::{Data, Policy, to_data};
 use crate::{Error, Result};
 
 /// The least time before a command that the craft had no room for is offered again.
@@ -24,6 +26,9 @@ const RETRY: Time = 250 * MILLISECOND as Time;
 
 /// The longest run between two looks at the commands and the rules.
 const LONGEST_LEG: Time = 60 * SECOND as Time;
+
+/// Refused offers that a queue remembers, in case the craft goes back.
+const MAX_OFFERS: usize = 10_000;
 
 /// Warnings kept for the report; the rest are counted.
 const MAX_WARNINGS: usize = 10_000;
@@ -35,17 +40,21 @@ const MAX_CHANGES: usize = 5_000_000;
 /// A queue and a position in it.
 pub type CommandId = (usize, usize);
 
-pub struct Flight<'a> {
-    pub request: &'a Request,
-    pub host: &'a Host,
-    pub mission: &'a Mission,
-    desk: &'a Mutex<Desk>,
-    clerk: &'a Clerk,
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Flight {
+    pub mission: Mission,
+    #[serde(skip)]
+    pub desk: Arc<Mutex<Desk>>,
+    pub legacy: Legacy,
+    /// How long to fly, if that was given.
+    pub duration: Option<Nanos>,
+    /// Whether the report lists every change of device state.
+    pub logs_changes: bool,
     pub start: Date,
     pub files: Vec<PathBuf>,
     pub queues: Vec<Queue>,
-    /// For each queue, when to offer its next command.
-    offers: Vec<Time>,
+    /// For each queue, the times at which it had no room, each with the time of the next offer.
+    offers: Vec<Vec<(Time, Time)>>,
     /// The last command delivered with each tag.
     tags: BTreeMap<u32, CommandId>,
     /// In time order.
@@ -57,81 +66,99 @@ pub struct Flight<'a> {
     pub outcome: Outcome,
 }
 
-impl<'a> Flight<'a> {
-    pub fn new(
-        request: &'a Request,
-        host: &'a Host,
-        desk: &'a Mutex<Desk>,
-        clerk: &'a Clerk,
-        mission: &'a Mission,
-        plan: Plan,
-        rules: Rules,
-    ) -> Result<Self> {
-        desk.lock().progress = Some(Vec::new());
-        Ok(Self {
-            request,
-            host,
+impl Pilot for Flight {
+    fn steer(&mut self, host: &Host) -> Result<Nanos> {
+        self.desk.lock().is_waiting = !self.mission.stored;
+        self.take_stock(host)?;
+        if self.now >= 0 {
+            self.judge.begin(&mut *host.world()?, self.logs_changes)?;
+        }
+        let next = self.deliver(host)?.min(if self.now < 0 { 0 } else { Time::MAX });
+        Ok(if next == Time::MAX { NEVER } else { host.zero().saturating_add_signed(next) })
+    }
+
+    fn take_stock(&mut self, host: &Host) -> Result<()> {
+        let mut world = host.world()?;
+        if !world.is_in_the_past() {
+            self.now = host.since_zero(world.machine.now());
+        }
+        self.judge.take_sightings(&mut world, host);
+        drop(world);
+        self.take_reports(host);
+        Ok(())
+    }
+
+    fn next_look(&self, host: &Host) -> Option<Nanos> {
+        let (now, end) = (host.since_zero(host.now().ok()?), self.end());
+        // The end is at least `linger` after a command that is still to settle.
+        let leg = now + LONGEST_LEG.min(if end.is_some() { Time::MAX } else { self.mission.linger });
+        let is_over = now >= self.now && self.outcome != Outcome::Flown || end.is_some_and(|end| now >= end);
+        (!is_over).then(|| host.zero().saturating_add_signed(leg.min(end.unwrap_or(Time::MAX))))
+    }
+
+    fn go_back(&mut self, host: &Host) -> Result<()> {
+        let world = host.world()?;
+        let now = host.since_zero(world.machine.now());
+        (self.now, self.outcome) = (now, Outcome::Flown);
+        self.judge.go_back(&world, now);
+        self.queues.iter_mut().for_each(|queue| queue.go_back(now, &self.mission));
+        self.offers.iter_mut().for_each(|offers| offers.retain(|&(made, _)| made < now));
+        self.executions.retain(|(time, _)| *time < now);
+        self.warnings.retain(|warning| warning.time.0 < now);
+        let delivered = |(queue, it): (usize, &Queue)| (0..it.delivered).map(move |index| (queue, index));
+        let commands = self.queues.iter().enumerate().flat_map(delivered);
+        self.tags = commands.map(|(queue, index)| (self.mission.tag(queue, index), (queue, index))).collect();
+        Ok(())
+    }
+
+    fn saved(&self) -> Result<Data> {
+        to_data(self)
+    }
+}
+
+impl Flight {
+    pub fn new(desk: Arc<Mutex<Desk>>, mission: Mission, plan: Plan, judge: Judge, legacy: Legacy) -> Self {
+        Self {
             mission,
             desk,
-            clerk,
+            legacy,
+            duration: None,
+            logs_changes: false,
             start: plan.start,
             files: plan.files,
-            offers: vec![Time::MIN; plan.queues.len()],
+            offers: vec![Vec::new(); plan.queues.len()],
             queues: plan.queues.into_iter().map(Queue::new).collect(),
             tags: BTreeMap::new(),
             executions: Vec::new(),
-            judge: Judge::new(rules),
+            judge,
             warnings: Vec::new(),
             unlisted_warnings: 0,
-            now: host.since_zero(host.world()?.machine.now()),
+            now: Time::MIN,
             outcome: Outcome::Flown,
-        })
+        }
     }
 
-    pub fn fly(mut self, show_progress: &mut dyn FnMut(Nanos, Nanos)) -> Result<Self> {
-        let last_due =
-            self.queues.iter().filter_map(|queue| queue.commands.last()).map(|last| last.planned.earliest).max();
-        let expected = self.request.duration.unwrap_or((last_due.unwrap_or(0).max(0) + self.mission.linger) as Nanos);
-        self.take_stock();
-        while self.outcome == Outcome::Flown {
-            if self.now >= 0 {
-                self.judge.begin(&mut *self.host.world()?, self.request.events);
-            }
-            let end = self.end();
-            if end.is_some_and(|end| self.now >= end) {
-                break;
-            }
-            let next_offer = self.deliver()?;
-            // The end is at least `linger` after a command that is still to settle.
-            let leg = self.now + LONGEST_LEG.min(if end.is_some() { Time::MAX } else { self.mission.linger });
-            let until = leg.min(next_offer).min(if self.now < 0 { 0 } else { end.unwrap_or(Time::MAX) });
-            match self.host.run_until(self.host.zero().saturating_add_signed(until)) {
-                Ok(_) if self.host.console.is_interrupted() => self.outcome = Outcome::Interrupted,
-                Ok(_) => {}
-                Err(error) if error.is_finding() => self.outcome = Outcome::Stopped(error.to_string()),
-                Err(error) => return Err(error),
-            }
-            let mut world = self.host.world()?;
-            self.now = self.host.since_zero(world.machine.now());
-            self.judge.take_sightings(&mut world, self.host);
-            drop(world);
-            self.take_stock();
-            show_progress(self.now.max(0) as Nanos, expected);
-        }
-        Ok(self)
+    /// How long it is likely to be.
+    pub fn expected_length(&self) -> Nanos {
+        let last_due = self.queues.iter().filter_map(|queue| queue.commands.last()).map(|it| it.planned.earliest).max();
+        self.duration.unwrap_or((last_due.unwrap_or(0).max(0) + self.mission.linger) as Nanos)
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.end().is_some_and(|end| self.now >= end)
     }
 
     fn end(&self) -> Option<Time> {
         let last = || self.queues.iter().try_fold(0, |last, queue| Some(queue.finished()?.max(last)));
-        self.request.duration.map(|duration| duration as Time).or_else(|| Some(last()? + self.mission.linger))
+        self.duration.map(|duration| duration as Time).or_else(|| Some(last()? + self.mission.linger))
     }
 
     /// Offers the craft a command from each queue in turn until it takes no more. Says when to offer again.
-    fn deliver(&mut self) -> Result<Time> {
+    fn deliver(&mut self, host: &Host) -> Result<Time> {
         loop {
             let mut any = false;
             for queue in 0..self.queues.len() {
-                any |= self.offer(queue)?;
+                any |= self.offer(host, queue)?;
             }
             if !any {
                 return Ok((0..self.queues.len())
@@ -140,23 +167,28 @@ impl<'a> Flight<'a> {
                     .unwrap_or(Time::MAX));
             }
             // The hook itself may have reported on a command.
-            self.take_stock();
+            self.take_reports(host);
         }
     }
 
     fn next_offer(&self, queue: usize) -> Option<Time> {
-        let due = self.queues[queue].next_due(self.mission)?;
-        Some(if self.mission.stored { self.offers[queue] } else { self.offers[queue].max(due).max(0) })
+        let due = self.queues[queue].next_due(&self.mission)?;
+        let offer = self.offers[queue].last().map_or(Time::MIN, |(_, next)| *next);
+        Some(if self.mission.stored { offer } else { offer.max(due).max(0) })
     }
 
-    fn offer(&mut self, number: usize) -> Result<bool> {
+    fn offer(&mut self, host: &Host, number: usize) -> Result<bool> {
         if self.next_offer(number).is_none_or(|time| time > self.now) {
             return Ok(false);
         }
         let queue = &mut self.queues[number];
-        let mut command = identity(self.mission, number, queue.delivered);
+        let mut command = self.mission.identity(number, queue.delivered);
         command.insert("bytes".into(), Dynamic::from_blob(queue.commands[queue.delivered].planned.bytes.clone()));
-        let answer = self.mission.deliver.call(None, [command.into()])?;
+        let zero = host.zero();
+        host.set_zero(zero.saturating_add_signed(-self.mission.elapsed));
+        let answer = self.mission.deliver.call(None, [command.into()]);
+        host.set_zero(zero);
+        let answer = answer?;
         let taken = answer.as_bool().or(answer.as_unit().map(|()| true)).map_err(|found| {
             self.mission
                 .deliver
@@ -164,22 +196,24 @@ impl<'a> Flight<'a> {
         })?;
         if taken {
             self.tags.insert(self.mission.tag(number, queue.delivered), (number, queue.delivered));
+            queue.commands[queue.delivered].delivered = Some(self.now);
             queue.delivered += 1;
         } else {
-            self.offers[number] = queue.next_room().max(self.now + RETRY);
+            let offers = &mut self.offers[number];
+            offers.drain(..offers.len() / MAX_OFFERS * (MAX_OFFERS / 2));
+            offers.push((self.now, queue.next_room().max(self.now + RETRY)));
         }
         Ok(taken)
     }
 
     /// Takes in what the hooks and monitors have reported.
-    fn take_stock(&mut self) {
-        let reports = self.desk.lock().progress.replace(Vec::new()).unwrap_or_default();
-        for (time, tag, progress) in reports {
-            self.note(time, tag, progress);
+    fn take_reports(&mut self, host: &Host) {
+        let reports = std::mem::take(&mut self.desk.lock().progress);
+        for (instant, tag, progress) in reports {
+            self.note(host.since_zero(instant), tag, progress);
         }
-        self.queues.iter_mut().for_each(|queue| queue.advance(self.now, self.mission));
-        let notices = std::mem::take(&mut *self.clerk.notices.lock());
-        for notice in notices {
+        self.queues.iter_mut().for_each(|queue| queue.advance(self.now, &self.mission));
+        for notice in host.take_notices() {
             if notice.policy != Policy::Warn && self.outcome == Outcome::Flown {
                 self.outcome = Outcome::Stopped(format!("halted {notice}"));
             }

@@ -2,9 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::Time;
 use super::rules::{Form, Rule, Rules};
-use crate::executive::monitors::{Action, Input, MonitorId, Sighting, Trigger};
+use crate::Result;
+use crate::executive::monitors::{Action, Input, MonitorId, Sighting, Timer, Trigger};
 use crate::executive::{Host, World};
 use crate::kernel::Value;
 
@@ -12,6 +15,7 @@ use crate::kernel::Value;
 const HEAP_PER_ENTRY: usize = 1_000;
 
 /// A time during which a rule's condition held.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Breach {
     pub rule: usize,
     pub start: Time,
@@ -24,7 +28,8 @@ pub struct Breach {
 }
 
 /// What a monitor is there for, with the position of its rule or logged variable.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 enum Duty {
     Broken(usize),
     Blame(usize),
@@ -32,6 +37,7 @@ enum Duty {
     Log(usize),
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Judge {
     pub rules: Rules,
     duties: Option<BTreeMap<MonitorId, Duty>>,
@@ -45,36 +51,74 @@ pub struct Judge {
 }
 
 impl Judge {
-    pub fn new(mut rules: Rules) -> Self {
+    pub fn new(mut rules: Rules, world: &World) -> Result<Self> {
         if rules.logged.is_empty() {
-            let named = rules.rules.iter().flat_map(|rule| &rule.shown).map(|input| (input.handle, input.clone()));
-            rules.logged = named.collect::<BTreeMap<_, _>>().into_values().collect();
+            let named = rules
+                .rules
+                .iter()
+                .flat_map(|rule| &rule.shown)
+                .map(|input| Ok((input.handle(&world.machine)?, input.clone())));
+            rules.logged = named.collect::<Result<BTreeMap<_, _>>>()?.into_values().collect();
         }
         let (open, blame_times) = rules.rules.iter().map(|_| (None, None)).unzip();
-        Self { rules, duties: None, open, blame_times, closed: Vec::new(), changes: Vec::new() }
+        Ok(Self { rules, duties: None, open, blame_times, closed: Vec::new(), changes: Vec::new() })
     }
 
     /// Starts the monitors, unless that has been done.
-    pub fn begin(&mut self, world: &mut World, log: bool) {
+    pub fn begin(&mut self, world: &mut World, log: bool) -> Result<()> {
         if self.duties.is_some() {
-            return;
+            return Ok(());
         }
         let duties = self.duties.insert(BTreeMap::new());
         let mut add = |inputs: &[Input], trigger, duty| {
-            duties.insert(world.monitors.add(&mut world.machine, inputs.to_vec(), trigger, Action::Note), duty);
+            let added = world.monitors.add(&mut world.machine, inputs.to_vec(), trigger, Action::Note);
+            added.map(|monitor| _ = duties.insert(monitor, duty))
         };
         for (position, rule) in self.rules.rules.iter().enumerate() {
             if let Some(condition) = &rule.blame_from {
-                add(&[], Trigger::Condition(condition.clone()), Duty::Blame(position));
+                add(&[], Trigger::Condition(condition.clone()), Duty::Blame(position))?;
             }
-            add(&rule.shown, Trigger::Condition(rule.broken.clone()), Duty::Broken(position));
+            add(&rule.shown, Trigger::Condition(rule.broken.clone()), Duty::Broken(position))?;
             if let Form::Limit { .. } = rule.form {
-                add(&rule.shown[..1], Trigger::Change, Duty::Worst(position));
+                add(&rule.shown[..1], Trigger::Change, Duty::Worst(position))?;
             }
         }
         for (position, input) in self.rules.logged.iter().enumerate().filter(|_| log) {
-            add(std::slice::from_ref(input), Trigger::Change, Duty::Log(position));
+            add(std::slice::from_ref(input), Trigger::Change, Duty::Log(position))?;
         }
+        Ok(())
+    }
+
+    /// Gives `visit` each timer of the rules, with the rule's name and words for what it times.
+    pub fn visit_timers(&self, world: &mut World, visit: &mut dyn FnMut(String, &mut Timer)) {
+        for (&monitor, duty) in self.duties.iter().flatten() {
+            if let Duty::Broken(rule) | Duty::Blame(rule) = *duty {
+                let name = &self.rules.rules[rule].name;
+                world.monitors.visit_timers(monitor, &mut |timed, timer| visit(format!("{name}: {timed}"), timer));
+            }
+        }
+    }
+
+    /// Forgets what happened from `now` on.
+    pub fn go_back(&mut self, world: &World, now: Time) {
+        let open: Vec<_> = self.open.iter_mut().filter_map(Option::take).collect();
+        for breach in std::mem::take(&mut self.closed).into_iter().chain(open).filter(|breach| breach.start < now) {
+            match (breach.end, breach.rule) {
+                (Some(end), _) if end < now => self.closed.push(breach),
+                (_, rule) => self.open[rule] = Some(Breach { end: None, ..breach }),
+            }
+        }
+        // Rules of the end leave no record of the times in which they would have been broken.
+        for (&monitor, duty) in self.duties.iter().flatten() {
+            if let Duty::Broken(rule) = *duty
+                && matches!(self.rules.rules[rule].form, Form::NotAtEnd | Form::WarnAtEnd)
+            {
+                let breach = Breach { rule, start: now, end: None, blamed: now, values: Vec::new() };
+                self.open[rule] = world.monitors.holds(monitor).then(|| self.open[rule].take().unwrap_or(breach));
+            }
+        }
+        self.blame_times.iter_mut().for_each(|time| *time = time.filter(|&time| time < now));
+        self.changes.retain(|(time, ..)| *time < now);
     }
 
     pub fn take_sightings(&mut self, world: &mut World, host: &Host) {
@@ -104,16 +148,18 @@ impl Judge {
     }
 
     /// Brings the breaches that still last up to the end of the run.
-    pub fn finish(&mut self, world: &World) {
+    pub fn finish(&mut self, world: &World) -> Result<()> {
         for position in 0..self.open.len() {
             let Rule { form, shown, .. } = &self.rules.rules[position];
-            let values: Vec<_> = shown.iter().map(|input| world.machine.peek(input.handle)).collect();
+            let values = shown.iter().map(|input| Ok(world.machine.peek(input.handle(&world.machine)?)));
+            let values: Vec<_> = values.collect::<Result<_>>()?;
             match (form, &mut self.open[position]) {
                 (Form::Limit { .. }, _) => self.consider_worst(position, values[0].clone()),
                 (Form::NotAtEnd | Form::WarnAtEnd, Some(breach)) => breach.values = values,
                 _ => {}
             }
         }
+        Ok(())
     }
 
     fn consider_worst(&mut self, rule: usize, value: Value) {

@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rhai::{Engine, INT, Map, NativeCallContext};
+use serde::{Deserialize, Serialize};
 
 use super::{Desk, Time};
 use crate::Result;
 use crate::error::refuse;
-use crate::executive::{self, Callback, Fields, Host, Outcome, to_json};
+use crate::executive::{self, Callback, Fields, Host, Origin, Outcome, to_json};
 use crate::formats::date::Date;
 use crate::kernel::time::{MILLISECOND, Nanos, SECOND};
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Mission {
     /// The date of time zero, where nothing else gives one.
     pub epoch: Date,
@@ -31,6 +32,10 @@ pub struct Mission {
     pub encode: Callback,
     pub deliver: Callback,
     pub clock: Option<Callback>,
+    /// From the start of the first sequence of a chain to time zero. The hooks count their time from that start.
+    pub elapsed: Time,
+    /// For each queue, the commands that earlier sequences of a chain have put in it.
+    pub earlier_commands: Vec<usize>,
 }
 
 /// What the craft's state shows of a command.
@@ -53,7 +58,7 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) 
 
     let (own_host, own) = (host.clone(), desk.clone());
     engine.register_fn("mission", move |context: NativeCallContext, definition: Map| -> Outcome {
-        let mission = Mission::read(&own_host, &context, definition)?;
+        let mission = Mission::read(&own_host, &Origin::new(&own_host, &context), definition)?;
         let zero = own_host.world()?.machine.now() + mission.boot;
         if own.lock().mission.replace(mission).is_some() {
             refuse!("a craft calls `mission` once");
@@ -67,12 +72,14 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) 
         if executive::in_element() {
             refuse!("an element cannot report on a command: keep the tag in a variable, and report from `on_change`");
         }
-        let time = own_host.since_zero(executive::instant(&own_host)?);
-        let Desk { progress: Some(reports), mission: Some(mission), .. } = &mut *own.lock() else { return Ok(()) };
-        reports.push((time, tag.try_into().unwrap_or(0), progress));
-        if !mission.stored {
+        let instant = executive::instant(&own_host)?;
+        if own_host.has_pilot() {
+            let mut desk = own.lock();
+            desk.progress.push((instant, tag.try_into().unwrap_or(0), progress));
             // The ground may be waiting for this to send the next command.
-            executive::pause(&own_host)?;
+            if desk.is_waiting {
+                executive::pause();
+            }
         }
         Ok(())
     };
@@ -84,7 +91,7 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) 
 }
 
 impl Mission {
-    fn read(host: &Host, context: &NativeCallContext, definition: Map) -> Result<Self> {
+    fn read(host: &Host, origin: &Origin, definition: Map) -> Result<Self> {
         let known = [
             "epoch",
             "boot",
@@ -108,9 +115,11 @@ impl Mission {
             give_up: fields.duration("give_up")?.unwrap_or(60 * SECOND) as Time,
             completion_limit: fields.duration("completion_limit")?.unwrap_or(400 * SECOND) as Time,
             linger: fields.duration("linger")?.unwrap_or(10 * SECOND) as Time,
-            encode: Fields::needed("encode", fields.callback("encode", host, context, 1)?)?,
-            deliver: Fields::needed("deliver", fields.callback("deliver", host, context, 1)?)?,
-            clock: fields.callback("clock", host, context, 1)?,
+            encode: Fields::needed("encode", fields.callback("encode", host, origin, 1)?)?,
+            deliver: Fields::needed("deliver", fields.callback("deliver", host, origin, 1)?)?,
+            clock: fields.callback("clock", host, origin, 1)?,
+            elapsed: 0,
+            earlier_commands: Vec::new(),
         };
         if mission.sequences == 0
             || (mission.tags as usize) < 2 * mission.queues()
@@ -128,11 +137,26 @@ impl Mission {
 
     /// The number by which the craft's state shows a command. Each queue goes round its own share of the tags.
     pub fn tag(&self, queue: usize, index: usize) -> u32 {
-        (1 + queue + self.queues() * (index % (self.tags as usize / self.queues()))) as u32
+        (1 + queue + self.queues() * (self.index_in_chain(queue, index) % (self.tags as usize / self.queues()))) as u32
+    }
+
+    pub fn index_in_chain(&self, queue: usize, index: usize) -> usize {
+        index + self.earlier_commands.get(queue).unwrap_or(&0)
+    }
+
+    /// The fields by which both hooks know a command.
+    pub fn identity(&self, queue: usize, index: usize) -> Map {
+        let (tag, index) = (self.tag(queue, index), self.index_in_chain(queue, index));
+        let fields = [("queue", queue as INT), ("index", index as INT), ("tag", tag.into())];
+        fields.into_iter().map(|(name, number)| (name.into(), number.into())).collect()
+    }
+
+    pub fn hooks(&self) -> impl Iterator<Item = &Callback> {
+        [&self.encode, &self.deliver].into_iter().chain(&self.clock)
     }
 
     /// The spacecraft clock's reading at `time`.
     pub fn clock_at(&self, time: Time) -> Result<Option<String>> {
-        self.clock.as_ref().map(|clock| Ok(clock.call(None, [time.into()])?.to_string())).transpose()
+        self.clock.as_ref().map(|clock| Ok(clock.call(None, [(time + self.elapsed).into()])?.to_string())).transpose()
     }
 }

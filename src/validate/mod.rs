@@ -2,7 +2,9 @@
 //!
 //! It knows no spacecraft. A craft's script supplies the dictionary, the rules and the hooks.
 
+mod chain;
 mod flight;
+mod flying;
 mod judge;
 mod mission;
 mod plan;
@@ -12,18 +14,22 @@ mod tracker;
 mod waivers;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rhai::Engine;
 
+use self::chain::{Forerunner, Legacy};
 use self::flight::Flight;
+pub use self::flying::{Keeping, report_so_far};
+use self::judge::Judge;
 use self::mission::{Mission, Progress};
-use self::report::{Report, Warning};
+use self::report::Warning;
 use self::rules::Rules;
+use self::waivers::Waiver;
 use crate::error::refuse;
-use crate::executive::{Console, Executive, Host, Notice, Settings};
+use crate::executive::{Console, Executive, Host, Pilot, Settings};
 use crate::formats::date::Date;
 use crate::formats::dictionary::Dictionary;
 use crate::kernel::time::Nanos;
@@ -33,12 +39,15 @@ use crate::{Error, Result, kernel};
 type Time = i64;
 
 /// What to validate.
+#[derive(Clone)]
 pub struct Request {
     pub craft: PathBuf,
     pub sequences: Vec<PathBuf>,
     /// Scripts of rules and monitors, run after the craft's.
     pub extra_scripts: Vec<PathBuf>,
     pub waivers: Vec<PathBuf>,
+    /// A checkpoint of an earlier flight, from which this one goes on.
+    pub from: Option<PathBuf>,
     pub start: Option<Date>,
     /// The date from which `E` tags count.
     pub epoch: Option<Date>,
@@ -57,99 +66,109 @@ pub struct Desk {
     /// The machine's instant at which the boot will be over.
     zero: Nanos,
     rules: Rules,
-    /// What the hooks have seen commands do, by tag. `None` unless a sequence is being flown.
-    progress: Option<Vec<(Time, u32, Progress)>>,
+    /// What the hooks have seen commands do, each with its instant and tag, that the flight has yet to take in.
+    progress: Vec<(Nanos, u32, Progress)>,
+    /// The flight needs to hear of that at once.
+    is_waiting: bool,
 }
 
-/// Registers the script functions of validation. Outside `validate` they check their arguments and do no more.
+/// Registers the script functions of validation. With no flight they check their arguments and do no more.
 pub fn register(engine: &mut Engine, host: &Arc<Host>) -> Arc<Mutex<Desk>> {
-    let desk = Arc::default();
+    let desk: Arc<Mutex<Desk>> = Arc::default();
     mission::register(engine, host, &desk);
     rules::register(engine, host, &desk);
+    let own = desk.clone();
+    host.set_reviver(Box::new(move |saved| {
+        let mut flight: Flight = kernel::from_data(saved)?;
+        flight.desk = own.clone();
+        Ok(Box::new(flight))
+    }));
     desk
 }
 
-/// Keeps the notices of a flight for its report.
-struct Clerk {
-    console: Arc<dyn Console>,
-    notices: Mutex<Vec<Notice>>,
+/// A craft whose flight is ready. Whatever runs it also delivers its commands and applies its rules.
+pub struct Validation {
+    pub executive: Executive,
+    waivers: Vec<Waiver>,
 }
 
-impl Console for Clerk {
-    fn print(&self, line: &str) {
-        self.console.print(line);
-    }
-
-    fn warn(&self, warning: &str) {
-        self.console.warn(warning);
-    }
-
-    fn notice(&self, notice: Notice) {
-        self.notices.lock().push(notice);
-    }
-
-    fn is_interrupted(&self) -> bool {
-        self.console.is_interrupted()
-    }
-
-    fn heap_size(&self) -> usize {
-        self.console.heap_size()
-    }
-}
-
-/// Flies the request. `show_progress` is told now and then how much has been flown, and how much is expected.
-pub fn validate(
+/// Builds the craft and plans its flight. `extend` registers more script functions.
+pub fn prepare(
     request: &Request,
     console: Arc<dyn Console>,
-    show_progress: &mut dyn FnMut(Nanos, Nanos),
-) -> Result<Report> {
-    let clerk = Arc::new(Clerk { console, notices: Mutex::default() });
-    let settings =
-        Settings { machine: request.machine, parameters: request.parameters.clone(), console: clerk.clone() };
+    extend: fn(&mut Engine, &Arc<Host>),
+) -> Result<Validation> {
+    let settings = Settings { machine: request.machine, parameters: request.parameters.clone(), console };
     let mut desk = Arc::default();
-    let executive = Executive::new(settings, |engine, host| desk = register(engine, host));
-    executive.run_file(&request.craft)?;
+    let executive = Executive::new(settings, |engine, host| {
+        desk = register(engine, host);
+        extend(engine, host);
+    });
     let host = executive.host();
-    let additions = || -> Result<usize> { Ok(host.world()?.additions() + desk.lock().rules.additions()) };
-    let (mut errors, mut idle_scripts) = (Vec::new(), Vec::new());
-    let mut last_to_run_it = &request.craft;
-    for script in &request.extra_scripts {
-        let (before, then) = (additions()?, host.world()?.machine.now());
-        errors.extend(executive.run_file(script).err());
-        idle_scripts.extend((additions()? == before).then_some(script));
-        if host.world()?.machine.now() > then {
-            last_to_run_it = script;
-        }
-    }
+    host.keep_notices(true);
+    executive.run_file(&request.craft)?;
+    let (own_files, own_events) = (host.files(), host.world()?.events.added());
+    let forerunner = request.from.as_deref().map(|file| Forerunner::read(host, file)).transpose()?;
+    let (mut errors, idle_scripts) = run_extra_scripts(request, &executive, &desk)?;
     // A script that failed may have left unstated a parameter or a rule that others name.
     let scripts_ran = errors.is_empty();
     errors.extend(executive.check_parameters().err().filter(|_| scripts_ran));
     host.world()?.prepare()?;
 
-    let (dictionary, mission, rules) = {
+    let (dictionary, mut mission, rules) = {
         let mut desk = desk.lock();
         let Some(mission) = desk.mission.clone() else {
             refuse!("{} never calls `mission`, so it cannot be given commands", request.craft.display())
         };
-        // The hooks correlate the craft's clock with time zero, so that cannot move.
-        if host.world()?.machine.now() > desk.zero {
-            refuse!(
-                "{} has run the craft past the end of its boot; `validate` does the running",
-                last_to_run_it.display()
-            );
-        }
         host.set_zero(desk.zero);
+        host.world()?.events.postpone_after(0, desk.zero);
         (std::mem::take(&mut desk.dictionary), mission, std::mem::take(&mut desk.rules))
     };
-    let (plan, waivers) = (plan::read(request, &dictionary, &mission, host), waivers::read(request, &rules));
+    let usual_start = forerunner.as_ref().map_or(mission.epoch, |forerunner| forerunner.usual_start(&mission));
+    let plan = plan::read(request, &mission, usual_start, host).and_then(|sequences| {
+        forerunner.iter().try_for_each(|forerunner| forerunner.lead_to(sequences.start, &mut mission))?;
+        plan::make(request, sequences, &dictionary, &mission)
+    });
+    let waivers = waivers::read(request, &rules);
     errors.extend(rules.check(&dictionary));
     errors.extend(plan.as_ref().err().cloned());
     errors.extend(waivers.as_ref().err().filter(|_| scripts_ran).cloned());
     Error::gather(errors)?;
 
-    let mut flight = Flight::new(request, host, &desk, &clerk, &mission, plan?, rules)?;
+    let (legacy, judge) = (Legacy::new(request, host, &mission, own_files)?, Judge::new(rules, &*host.world()?)?);
+    let mut flight = Flight::new(desk, mission, plan?, judge, legacy);
+    (flight.duration, flight.logs_changes) = (request.duration, request.events);
     for script in idle_scripts {
         flight.warn(Warning::new(0, "this script adds no rule, monitor, event or element".into()).on(script, 1));
     }
-    flight.fly(show_progress)?.judged_with(waivers?)
+    forerunner.into_iter().try_for_each(|forerunner| forerunner.hand_over(host, &mut flight, own_events))?;
+    flight.take_stock(host)?;
+    host.set_pilot(Box::new(flight))?;
+    Ok(Validation { waivers: waivers?, executive })
+}
+
+/// Gives their errors, and those that added nothing.
+fn run_extra_scripts<'a>(
+    request: &'a Request,
+    executive: &Executive,
+    desk: &Mutex<Desk>,
+) -> Result<(Vec<Error>, Vec<&'a Path>)> {
+    let host = executive.host();
+    let additions = || -> Result<usize> { Ok(host.world()?.additions() + desk.lock().rules.additions()) };
+    let (mut errors, mut idle_scripts) = (Vec::new(), Vec::new());
+    let mut last_to_run_it = &request.craft;
+    for script in &request.extra_scripts {
+        let (before, then) = (additions()?, host.now()?);
+        errors.extend(executive.run_file(script).err());
+        idle_scripts.extend((additions()? == before).then_some(script.as_path()));
+        if host.now()? > then {
+            last_to_run_it = script;
+        }
+    }
+    // The hooks correlate the craft's clock with time zero, so that cannot move.
+    let desk = desk.lock();
+    if desk.mission.is_some() && host.now()? > desk.zero {
+        refuse!("{} has run the craft past the end of its boot; `validate` does the running", last_to_run_it.display());
+    }
+    Ok((errors, idle_scripts))
 }

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use rhai::{Blob, Dynamic, INT, Map};
+use rhai::{Blob, Dynamic, INT};
+use serde::{Deserialize, Serialize};
 
 use super::mission::Mission;
 use super::{Request, Time};
@@ -21,7 +22,8 @@ pub const MAX_FLIGHT: Nanos = 300 * DAY;
 const HEAP_PER_COMMAND: usize = 2_000;
 
 /// From when a command's offset counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Origin {
     /// Time zero: it is known beforehand when the command is due.
     Zero,
@@ -31,6 +33,7 @@ pub enum Origin {
     Anchor,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Planned {
     /// Its position among the plan's files.
     pub file: usize,
@@ -42,6 +45,7 @@ pub struct Planned {
     pub offset: Time,
     /// It and all before it cannot be due before this.
     pub earliest: Time,
+    #[serde(with = "serde_bytes")]
     pub bytes: Blob,
 }
 
@@ -53,8 +57,18 @@ pub struct Plan {
     pub queues: Vec<Vec<Planned>>,
 }
 
-/// Reads every sequence, and reports all that is wrong with them at once.
-pub fn read(request: &Request, dictionary: &Dictionary, mission: &Mission, host: &Host) -> Result<Plan> {
+/// The sequences as they were read.
+pub struct Sequences {
+    commands: Vec<Vec<Command>>,
+    /// The date at which each starts.
+    starts: Vec<Date>,
+    /// The date of time zero.
+    pub start: Date,
+    errors: Vec<Error>,
+}
+
+/// Reads every sequence. One with no date of its own starts at `usual_start`.
+pub fn read(request: &Request, mission: &Mission, usual_start: Date, host: &Host) -> Result<Sequences> {
     let files = &request.sequences;
     if files.len() > mission.sequences {
         refuse!("the craft runs at most {} sequence(s) at once, not {}", mission.sequences, files.len());
@@ -80,13 +94,18 @@ pub fn read(request: &Request, dictionary: &Dictionary, mission: &Mission, host:
     // A first `E` tag sets the start only for want of --start.
     let epoch = request.epoch.filter(|_| request.start.is_none());
     let first_dates: Vec<_> = sequences.iter().map(|commands| first_date(commands, epoch)).collect();
-    let common = request.start.or(first_dates.iter().flatten().min().copied()).unwrap_or(mission.epoch);
-    let start = first_dates.iter().map(|date| date.unwrap_or(common)).min().unwrap_or(common);
+    let common = request.start.or(first_dates.iter().flatten().min().copied()).unwrap_or(usual_start);
+    let starts: Vec<_> = first_dates.into_iter().map(|date| date.unwrap_or(common)).collect();
+    Ok(Sequences { commands: sequences, start: starts.iter().copied().min().unwrap_or(common), starts, errors })
+}
 
+/// Checks and encodes every command, and reports all that is wrong with the sequences at once.
+pub fn make(request: &Request, sequences: Sequences, dictionary: &Dictionary, mission: &Mission) -> Result<Plan> {
+    let (files, Sequences { commands, starts, start, errors }) = (&request.sequences, sequences);
     let mut planner = Planner { request, dictionary, mission, start, errors, queues: Vec::new() };
     planner.queues.resize_with(1 + files.len(), Vec::new);
-    for (file, (commands, first_date)) in sequences.into_iter().zip(first_dates).enumerate() {
-        planner.add_sequence(file, commands, first_date.unwrap_or(common));
+    for (file, (commands, own_start)) in commands.into_iter().zip(starts).enumerate() {
+        planner.add_sequence(file, commands, own_start);
     }
     let place = |error: &Error| {
         error.problems()[0].place.as_ref().map(|it| (files.iter().position(|file| *file == it.file), it.line))
@@ -207,12 +226,13 @@ impl Planner<'_> {
             Origin::Completion => "completion",
             Origin::Anchor => "anchor",
         };
-        let mut fields = identity(self.mission, queue, index);
+        let (mut fields, elapsed) =
+            (self.mission.identity(queue, index), self.mission.elapsed * Time::from(due.origin == Origin::Zero));
         fields.extend([
             ("stem".into(), command.stem.as_str().into()),
             ("args".into(), from_json(&self.dictionary.check(&command.stem, &command.args)?)?),
             ("from".into(), from.into()),
-            ("nanoseconds".into(), (due.offset as INT).into()),
+            ("nanoseconds".into(), (due.offset as INT).saturating_add(elapsed).into()),
         ]);
         // The hook refuses a command by throwing, and the line to mend is the sequence's.
         let blame_line = |error: Error| {
@@ -225,12 +245,6 @@ impl Planner<'_> {
             blame_line(self.mission.encode.blame(Error::new("`encode` must give a list of bytes, 0 to 255")))
         })
     }
-}
-
-/// The fields by which both hooks know a command.
-pub fn identity(mission: &Mission, queue: usize, index: usize) -> Map {
-    let fields = [("queue", queue as INT), ("index", index as INT), ("tag", mission.tag(queue, index).into())];
-    fields.into_iter().map(|(name, number)| (name.into(), number.into())).collect()
 }
 
 fn to_bytes(encoded: Dynamic) -> Option<Blob> {

@@ -1,14 +1,14 @@
 //! The script functions that state flight rules. Each comes down to a condition that must never hold.
 
-use std::cmp::Ordering;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rhai::{Dynamic, Engine, Map, NativeCallContext};
+use serde::{Deserialize, Serialize};
 
 use super::{Desk, Time};
 use crate::error::refuse;
-use crate::executive::monitors::{Condition, Input};
+use crate::executive::monitors::{Comparison, Condition, Input};
 use crate::executive::{Fields, Host, Outcome, duration, paths, place_of};
 use crate::formats::dictionary::Dictionary;
 use crate::{Error, Place, Result};
@@ -18,6 +18,8 @@ pub const NOT_EXECUTED: &str = "COMMAND_NOT_EXECUTED";
 
 const COMMON_OPTIONS: [&str; 4] = ["message", "show", "blame", "blame_from"];
 
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Form {
     /// It is broken while the condition holds.
     Never,
@@ -29,6 +31,7 @@ pub enum Form {
     WarnAtEnd,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Rule {
     pub name: String,
     pub form: Form,
@@ -44,7 +47,7 @@ pub struct Rule {
     place: Option<Place>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Rules {
     pub rules: Vec<Rule>,
     /// Each deadline's rule, and how long a command may be due without being executed.
@@ -106,7 +109,7 @@ impl Registrar {
 
     fn with_rules(&self, action: impl FnOnce(&mut Rules)) -> Outcome {
         let mut desk = self.1.lock();
-        if desk.progress.is_some() {
+        if self.0.has_pilot() {
             refuse!("rules are stated before the flight begins");
         }
         action(&mut desk.rules);
@@ -124,7 +127,7 @@ impl Registrar {
         let beyond = |bound: Option<f64>, side| {
             bound.map(|bound| Condition::compare(input.clone(), side, bound.into())).transpose()
         };
-        let broken = match (beyond(min, Ordering::is_lt)?, beyond(max, Ordering::is_gt)?) {
+        let broken = match (beyond(min, Comparison::Below)?, beyond(max, Comparison::Above)?) {
             (Some(below), Some(above)) if min <= max => below.or(above)?,
             (Some(one), None) | (None, Some(one)) => one,
             _ => refuse!("a limit needs `min`, `max`, or both in order"),

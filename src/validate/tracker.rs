@@ -1,11 +1,15 @@
 //! When each command of a queue was due, executed and given up.
 
+use serde::{Deserialize, Serialize};
+
 use super::Time;
 use super::mission::{Mission, Progress};
 use super::plan::{Origin, Planned};
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Tracked {
     pub planned: Planned,
+    pub delivered: Option<Time>,
     pub due: Option<Time>,
     /// When it and all before it were due.
     all_due: Time,
@@ -35,6 +39,7 @@ impl Tracked {
 }
 
 /// One sequence, or the immediate commands. Each count runs from the front.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Queue {
     pub commands: Vec<Tracked>,
     pub delivered: usize,
@@ -48,8 +53,15 @@ pub struct Queue {
 
 impl Queue {
     pub fn new(planned: Vec<Planned>) -> Self {
-        let track =
-            |planned| Tracked { planned, due: None, all_due: 0, executed: None, completed: None, rejected: None };
+        let track = |planned| Tracked {
+            planned,
+            delivered: None,
+            due: None,
+            all_due: 0,
+            executed: None,
+            completed: None,
+            rejected: None,
+        };
         Self {
             commands: planned.into_iter().map(track).collect(),
             delivered: 0,
@@ -58,6 +70,20 @@ impl Queue {
             last_settled: 0,
             anchor: 0,
         }
+    }
+
+    /// Forgets what happened from `now` on.
+    pub fn go_back(&mut self, now: Time, mission: &Mission) {
+        for command in &mut self.commands {
+            for time in [&mut command.delivered, &mut command.executed, &mut command.completed] {
+                time.take_if(|time| *time >= now);
+            }
+            command.rejected.take_if(|(time, _)| *time >= now);
+            command.due = None;
+        }
+        self.delivered = self.commands.partition_point(|command| command.delivered.is_some());
+        (self.timed, self.settled, self.last_settled, self.anchor) = Default::default();
+        self.advance(now, mission);
     }
 
     /// Takes in a report. False if the command had been executed before.

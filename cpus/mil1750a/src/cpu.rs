@@ -149,6 +149,12 @@ impl Cpu {
         self.pi & self.accepted() & !self.deferred
     }
 
+    /// The number of the interrupt that the next step takes.
+    #[inline]
+    pub fn next_interrupt(&self) -> Option<u16> {
+        (self.requests() != 0 && self.activity != Activity::Breakpoint).then(|| self.requests().leading_zeros() as u16)
+    }
+
     /// Whether nothing but the counts will change until an interrupt comes or somebody intervenes.
     #[inline]
     pub fn is_waiting(&self) -> bool {

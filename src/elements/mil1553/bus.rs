@@ -173,6 +173,7 @@ impl Bus {
             self.seen.words_sent[usize::from(status >> 11)] += message.returned().len() as u64;
         }
         self.seen.last = message;
+        cx.announce();
     }
 }
 

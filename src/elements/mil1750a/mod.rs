@@ -17,10 +17,14 @@ use crate::kernel::{Blueprint, Context, Data, Element, Goal, Kind, Message, Port
 /// Host nanoseconds for an instruction, roughly.
 const INSTRUCTION_COST: u64 = 4;
 
+/// Words that a page register maps (4.5.2).
+const PAGE: u32 = 4_096;
+
 pub fn kind() -> Kind {
     options::declare(Kind::new("mil1750a", "A MIL-STD-1750A processor", |options| {
         let model = options::model(options)?;
         let (ports, variables) = (pins::ports(&model), variables::variables(&model));
+        let page = model.is_expanded().then_some(PAGE);
         let processor = Processor {
             cpu: Cpu::new(&model, 0),
             clock: CycleClock::new(options.period("clock")?),
@@ -28,7 +32,7 @@ pub fn kind() -> Kind {
             shortest: model.timing.shortest(),
             model: Arc::new(model),
         };
-        Ok(Blueprint::new(processor).ports(ports).variables(variables).processor(MEMORY))
+        Ok(Blueprint::new(processor).ports(ports).variables(variables).processor(MEMORY).paged(page))
     }))
 }
 
@@ -105,8 +109,14 @@ impl Processor {
     #[inline]
     fn step(&mut self, cx: &mut Context) {
         let outputs = Outputs::of(&self.cpu);
-        cx.begin_instruction(self.clock.start_of(self.cpu.cycles), self.cpu.ic.into());
+        let (time, address, interrupt) =
+            (self.clock.start_of(self.cpu.cycles), self.cpu.ic.into(), self.cpu.next_interrupt());
+        match (interrupt, self.cpu.activity) {
+            (None, Activity::Running) => cx.begin_instruction(self, time, address, self.cpu.instructions),
+            _ => cx.begin_cycle(time, interrupt.is_none().then_some(address)),
+        }
         self.cpu.step(&self.model, &mut Pins { cx, transcript: self.transcript.as_mut() });
+        interrupt.into_iter().for_each(|number| cx.took_interrupt(number, address));
         if Outputs::of(&self.cpu) != outputs {
             Outputs::of(&self.cpu).drive(cx);
         }

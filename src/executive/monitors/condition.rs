@@ -3,23 +3,27 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 use crate::error::refuse;
 use crate::executive::callback::Callback;
 use crate::executive::world::World;
 use crate::kernel::time::Nanos;
-use crate::kernel::{Handle, Value, ValueType};
+use crate::kernel::{Handle, Machine, Value, ValueType};
 use crate::{Error, Result};
 
 /// Parts in one condition, which also bounds its depth.
 const MAX_PARTS: usize = 1_000;
 
 /// A variable that a monitor declares.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Input {
     /// As the script wrote it.
     pub path: String,
-    pub handle: Handle,
-    pub value_type: ValueType,
+    /// Its path in full, with no alias in it.
+    pub variable: String,
+    /// For text: the words that it can be, or none where it can be any.
+    words: Option<Vec<String>>,
     pub unit: String,
     is_list: bool,
     drifts: bool,
@@ -33,19 +37,51 @@ impl Input {
         let is_list = variable.length.is_some() && !path.trim_end().ends_with(']');
         Ok(Self {
             path: path.into(),
-            handle,
-            value_type: variable.value_type,
+            variable: world.machine.path_of(handle),
+            words: match variable.value_type {
+                ValueType::Text => Some(Vec::new()),
+                ValueType::Choice(words) => Some(words.iter().map(|&word| word.into()).collect()),
+                _ => None,
+            },
             unit: variable.unit.clone(),
             is_list,
             drifts: variable.drifts,
             can_move: variable.can_move(),
         })
     }
+
+    pub fn handle(&self, machine: &Machine) -> Result<Handle> {
+        machine.handle(&self.variable)
+    }
 }
 
-/// The orderings of a variable against a value that make a comparison true.
-pub type Comparison = fn(Ordering) -> bool;
+/// How a variable must stand against a value.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Comparison {
+    Equal,
+    Unequal,
+    Below,
+    AtMost,
+    Above,
+    AtLeast,
+}
 
+impl Comparison {
+    pub(super) fn accepts(self, order: Ordering) -> bool {
+        match self {
+            Self::Equal => order.is_eq(),
+            Self::Unequal => order.is_ne(),
+            Self::Below => order.is_lt(),
+            Self::AtMost => order.is_le(),
+            Self::Above => order.is_gt(),
+            Self::AtLeast => order.is_ge(),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(super) enum Form {
     Compare(Input, Comparison, Value),
     Not(Condition),
@@ -94,9 +130,12 @@ impl Condition {
 
     /// A comparison that could never mean anything is refused, as it would pass in silence.
     pub fn compare(input: Input, comparison: Comparison, with: Value) -> Result<Self> {
-        let with = match input.value_type {
+        let with = match (&input.words, &with) {
             _ if input.is_list => Err(Error::new("it is an array: give an index")),
-            ValueType::Text | ValueType::Choice(_) => input.value_type.admit(with),
+            (Some(words), Value::Text(word)) if !words.is_empty() && words.iter().all(|known| known != word) => {
+                Err(Error::unknown("value", word, words))
+            }
+            (Some(_), _) => ValueType::Text.admit(with),
             _ => ValueType::Real.admit(with.clone()).map(|_| with),
         };
         let with = with.map_err(|error| error.about(format!("cannot compare `{}`", input.path)))?;
@@ -124,5 +163,17 @@ impl Condition {
         let mut inputs = Vec::new();
         super::evaluate::Evaluator::new(self, &mut inputs);
         inputs
+    }
+}
+
+impl Serialize for Condition {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Form::serialize(&self.form, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Condition {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::new(Form::deserialize(deserializer)?).map_err(serde::de::Error::custom)
     }
 }

@@ -3,24 +3,43 @@
 use std::cmp::Ordering;
 
 use rhai::Array;
+use serde::{Deserialize, Serialize};
 
 use super::condition::{Comparison, Condition, Form, Input};
+use crate::Result;
 use crate::executive::callback::Callback;
 use crate::executive::convert::from_value;
 use crate::kernel::Value;
 use crate::kernel::time::{NEVER, Nanos, SECOND, seconds};
-use crate::{Error, Result};
 
 /// A variable as the log last gave it.
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Reading {
-    pub input: Input,
     pub value: Value,
+    /// What it was before `since`.
+    earlier: Value,
     /// Its change in a second.
     pub rate: f64,
     pub since: Nanos,
 }
 
 impl Reading {
+    pub fn new(value: Value, rate: f64, since: Nanos) -> Self {
+        Self { earlier: value.clone(), value, rate, since }
+    }
+
+    pub fn change(&mut self, value: Value, rate: f64, now: Nanos) {
+        if now != self.since {
+            self.earlier = if self.rate == 0.0 { std::mem::replace(&mut self.value, 0u8.into()) } else { self.at(now) };
+        }
+        (self.value, self.rate, self.since) = (value, rate, now);
+    }
+
+    /// Its value before anything happened at `now`.
+    pub fn before(&self, now: Nanos) -> Value {
+        if now == self.since { self.earlier.clone() } else { self.at(now) }
+    }
+
     pub fn at(&self, now: Nanos) -> Value {
         if self.rate == 0.0 {
             self.value.clone()
@@ -60,15 +79,26 @@ impl Clock {
     }
 }
 
+/// What a part of a condition remembers of the part inside it.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Timer {
+    /// Whether that was true when it was last evaluated.
+    pub held: Option<bool>,
+    /// Since when it has been true, or when it last was.
+    pub since: Option<Nanos>,
+}
+
 /// A condition with the memory that its parts need. Numbers are positions among the monitor's readings.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(super) enum Evaluator {
     Compare(usize, Comparison, Value),
     Not(Box<Self>),
     Both(Box<[Self; 2]>),
     Either(Box<[Self; 2]>),
-    HeldFor { inner: Box<Self>, length: Nanos, since: Option<Nanos> },
-    Within { inner: Box<Self>, length: Nanos, held: bool, until: Nanos },
-    Begins { inner: Box<Self>, held: Option<bool> },
+    HeldFor { inner: Box<Self>, length: Nanos, timer: Timer },
+    Within { inner: Box<Self>, length: Nanos, timer: Timer },
+    Begins { inner: Box<Self>, timer: Timer },
     UnchangedFor(usize, Nanos),
     Test(Vec<usize>, Callback),
 }
@@ -77,7 +107,7 @@ impl Evaluator {
     /// Adds to `inputs` those of the condition's that it lacks.
     pub fn new(condition: &Condition, inputs: &mut Vec<Input>) -> Self {
         let mut position = |input: &Input| {
-            inputs.iter().position(|other| other.handle == input.handle).unwrap_or_else(|| {
+            inputs.iter().position(|other| other.variable == input.variable).unwrap_or_else(|| {
                 inputs.push(input.clone());
                 inputs.len() - 1
             })
@@ -90,12 +120,12 @@ impl Evaluator {
             Form::Both(a, b) => Self::Both([a, b].map(|part| Self::new(part, inputs)).into()),
             Form::Either(a, b) => Self::Either([a, b].map(|part| Self::new(part, inputs)).into()),
             Form::HeldFor(inner, length) => {
-                Self::HeldFor { inner: Self::new(inner, inputs).into(), length: *length, since: None }
+                Self::HeldFor { inner: Self::new(inner, inputs).into(), length: *length, timer: Timer::default() }
             }
             Form::Within(inner, length) => {
-                Self::Within { inner: Self::new(inner, inputs).into(), length: *length, held: false, until: 0 }
+                Self::Within { inner: Self::new(inner, inputs).into(), length: *length, timer: Timer::default() }
             }
-            Form::Begins(inner) => Self::Begins { inner: Self::new(inner, inputs).into(), held: None },
+            Form::Begins(inner) => Self::Begins { inner: Self::new(inner, inputs).into(), timer: Timer::default() },
         }
     }
 
@@ -125,24 +155,46 @@ impl Evaluator {
         }
     }
 
+    /// Gives `visit` each timer, with words for what it times, and returns words for the whole.
+    pub fn visit_timers(&mut self, inputs: &[Input], visit: &mut dyn FnMut(String, &mut Timer)) -> String {
+        let parts = Vec::from_iter(self.parts().iter_mut().map(|part| part.visit_timers(inputs, visit))).join(", ");
+        let mut timed = |name: &str, length: Nanos, timer: &mut Timer| {
+            visit(format!("{name}({parts})"), timer);
+            format!("{name}({parts}, {length})")
+        };
+        match self {
+            Self::Compare(input, comparison, with) => format!("{} {comparison:?} {with}", inputs[*input].variable),
+            Self::Not(_) => format!("not({parts})"),
+            Self::Both(_) => format!("both({parts})"),
+            Self::Either(_) => format!("either({parts})"),
+            Self::HeldFor { length, timer, .. } => timed("held_for", *length, timer),
+            Self::Within { length, timer, .. } => timed("within", *length, timer),
+            Self::Begins { timer, .. } => timed("begins", 0, timer),
+            Self::UnchangedFor(input, length) => format!("unchanged_for({}, {length})", inputs[*input].variable),
+            Self::Test(own, _) => format!("test({:?})", Vec::from_iter(own.iter().map(|&it| &inputs[it].variable))),
+        }
+    }
+
     /// Every part is evaluated every time, so that those which remember miss nothing.
     pub fn holds(&mut self, readings: &[Reading], clock: &mut Clock) -> Result<bool> {
         Ok(match self {
-            Self::Compare(reading, comparison, with) => readings[*reading].order(with, clock).is_some_and(*comparison),
+            Self::Compare(reading, comparison, with) => {
+                readings[*reading].order(with, clock).is_some_and(|order| comparison.accepts(order))
+            }
             Self::Not(inner) => !inner.holds(readings, clock)?,
             Self::Both(parts) => parts[0].holds(readings, clock)? & parts[1].holds(readings, clock)?,
             Self::Either(parts) => parts[0].holds(readings, clock)? | parts[1].holds(readings, clock)?,
-            Self::HeldFor { inner, length, since } => {
+            Self::HeldFor { inner, length, timer: Timer { since, .. } } => {
                 *since = inner.holds(readings, clock)?.then(|| since.unwrap_or(clock.now));
                 since.is_some_and(|since| clock.has_reached(since + *length))
             }
-            Self::Within { inner, length, held, until } => {
-                if std::mem::replace(held, inner.holds(readings, clock)?) {
-                    *until = clock.now + *length;
+            Self::Within { inner, length, timer: Timer { held, since } } => {
+                if held.replace(inner.holds(readings, clock)?) == Some(true) {
+                    *since = Some(clock.now);
                 }
-                *held || !clock.has_reached(*until)
+                *held == Some(true) || since.is_some_and(|since| !clock.has_reached(since + *length))
             }
-            Self::Begins { inner, held } => {
+            Self::Begins { inner, timer: Timer { held, .. } } => {
                 let holds = inner.holds(readings, clock)?;
                 held.replace(holds) == Some(false) && holds && !clock.has_reached(clock.now + 1)
             }
@@ -152,9 +204,7 @@ impl Evaluator {
             }
             Self::Test(own, test) => {
                 let values: Array = own.iter().map(|&reading| from_value(readings[reading].at(clock.now))).collect();
-                let answer = test.call(None, [values.into()])?.as_bool();
-                answer
-                    .map_err(|found| test.blame(Error::new(format!("a test must give true or false, not {found}"))))?
+                test.test([values.into()])?
             }
         })
     }

@@ -1,6 +1,5 @@
 //! The script functions that make conditions and monitors.
 
-use std::cmp::Ordering;
 use std::sync::Arc;
 
 use rhai::{Array, Dynamic, Engine, FnPtr, INT, NativeCallContext};
@@ -19,16 +18,17 @@ use crate::kernel::time::Period;
 
 /// Each operator, with the comparison that it makes where the variable is on its left, and on its right.
 const OPERATORS: [(&str, Comparison, Comparison); 6] = [
-    ("==", Ordering::is_eq, Ordering::is_eq),
-    ("!=", Ordering::is_ne, Ordering::is_ne),
-    ("<", Ordering::is_lt, Ordering::is_gt),
-    ("<=", Ordering::is_le, Ordering::is_ge),
-    (">", Ordering::is_gt, Ordering::is_lt),
-    (">=", Ordering::is_ge, Ordering::is_le),
+    ("==", Comparison::Equal, Comparison::Equal),
+    ("!=", Comparison::Unequal, Comparison::Unequal),
+    ("<", Comparison::Below, Comparison::Above),
+    ("<=", Comparison::AtMost, Comparison::AtLeast),
+    (">", Comparison::Above, Comparison::Below),
+    (">=", Comparison::AtLeast, Comparison::AtMost),
 ];
 
 pub(in crate::executive) fn register(engine: &mut Engine, host: &Arc<Host>) {
     register_conditions(engine, host);
+    super::hit::register(engine);
     let own = host.clone();
     engine.register_fn("on_change", move |context: NativeCallContext, watched: Dynamic, action: FnPtr| {
         add(&own, &context, Trigger::Change, watched, action)
@@ -47,7 +47,7 @@ pub(in crate::executive) fn register(engine: &mut Engine, host: &Arc<Host>) {
             move |context: NativeCallContext, condition: Condition, action: FnPtr| -> Outcome<INT> {
                 let action = make(Callback::new(&own, &context, action, 0)?);
                 let World { machine, monitors, .. } = &mut *own.world()?;
-                Ok(monitors.add(machine, Vec::new(), Trigger::Condition(condition), action) as INT)
+                Ok(monitors.add(machine, Vec::new(), Trigger::Condition(condition), action)? as INT)
             },
         );
     }
@@ -76,7 +76,7 @@ fn add(host: &Host, context: &NativeCallContext, trigger: Trigger, declared: Dyn
     let action = if declared.is_array() { Action::CallWithList(action) } else { Action::CallWithValue(action) };
     let inputs = inputs(host, declared)?;
     let World { machine, monitors, .. } = &mut *host.world()?;
-    Ok(monitors.add(machine, inputs, trigger, action) as INT)
+    Ok(monitors.add(machine, inputs, trigger, action)? as INT)
 }
 
 fn register_conditions(engine: &mut Engine, host: &Arc<Host>) {
@@ -97,7 +97,7 @@ fn register_conditions(engine: &mut Engine, host: &Arc<Host>) {
     let own = host.clone();
     engine
         .register_fn("value", value)
-        .register_fn("flag", move |path: &str| compare(for_flag(path)?, Ordering::is_ne, &Dynamic::from_int(0)))
+        .register_fn("flag", move |path: &str| compare(for_flag(path)?, Comparison::Unequal, &Dynamic::from_int(0)))
         .register_fn("unchanged_for", move |path: &str, time: Dynamic| {
             make(Form::UnchangedFor(for_unchanged(path)?, duration(&time)?))
         })

@@ -4,22 +4,34 @@
 mod condition;
 mod evaluate;
 mod functions;
+mod hit;
+mod lookouts;
+mod memory;
 mod watcher;
 
 use std::collections::BTreeMap;
 
-pub use condition::{Condition, Input};
+pub use condition::{Comparison, Condition, Input};
+pub use evaluate::Timer;
 pub(super) use functions::register;
+pub use hit::{BUS_VARIABLES, Hit};
+pub(super) use lookouts::Stop;
+pub use lookouts::{Lookout, Reaction, Target};
+pub(super) use memory::Memories;
+use serde::{Deserialize, Serialize};
 pub(super) use watcher::Watcher;
 
-use self::evaluate::{Evaluator, Reading};
+use self::evaluate::Evaluator;
+use self::lookouts::Lookouts;
+use self::memory::Memory;
 use super::callback::Callback;
+use crate::Result;
 use crate::kernel::time::{NEVER, Nanos, Period};
-use crate::kernel::{Machine, ProbeId, Value};
+use crate::kernel::{Handle, Machine, ProbeId, Value};
 
 pub type MonitorId = usize;
 
-type NativeAction = Box<dyn Fn(&[&Value]) -> crate::Result<()> + Send>;
+type NativeAction = Box<dyn Fn(Nanos, &[&Value]) -> Result<()> + Send>;
 
 /// When a monitor has news.
 pub enum Trigger {
@@ -31,6 +43,8 @@ pub enum Trigger {
 }
 
 /// What a monitor does with news.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Action {
     /// Calls a function with no arguments. A condition calls it only on becoming true.
     Call(Callback),
@@ -40,7 +54,8 @@ pub enum Action {
     CallWithList(Callback),
     /// Pauses the craft where the condition becomes true, and has a function called as an event.
     Act(Callback),
-    /// Calls Rust with the variables' values as they were last logged.
+    /// Calls Rust with the instant, and the variables' values as they were last logged.
+    #[serde(skip)]
     Native(NativeAction),
     /// Leaves a [`Sighting`].
     Note,
@@ -57,31 +72,41 @@ pub struct Sighting {
     pub values: Vec<Value>,
 }
 
+#[derive(Serialize, Deserialize)]
 struct Monitor {
     /// Its own variables, then the rest of its condition's.
-    readings: Vec<Reading>,
+    inputs: Vec<Input>,
     own: usize,
-    probes: Vec<ProbeId>,
-    condition: Option<Evaluator>,
-    holds: bool,
+    /// The first instant and the period, for one that samples.
+    sampling: Option<(Nanos, Period)>,
     action: Action,
-    /// When its condition could next change with no variable changing.
-    deadline: Nanos,
+    memory: Memory,
+    /// For each input.
+    #[serde(skip)]
+    handles: Vec<Handle>,
+    #[serde(skip)]
+    probes: Vec<ProbeId>,
+    #[serde(skip)]
     removed: bool,
 }
 
 #[derive(Default)]
 pub struct Monitors {
     all: BTreeMap<MonitorId, Monitor>,
+    pub lookouts: Lookouts,
     next_id: MonitorId,
+    conditions_added: usize,
     /// The monitor and the reading that each probe feeds.
     feeds: BTreeMap<ProbeId, (MonitorId, usize)>,
     /// No deadline is before this.
     earliest_deadline: Nanos,
-    any_removed: bool,
+    /// The probes of those that have been removed while the machine ran.
+    spent_probes: Vec<ProbeId>,
     /// The names of the machine's elements, for messages while it is running.
     element_names: Vec<String>,
     sightings: Vec<Sighting>,
+    /// For a checkpoint: the monitors and readings whose changes the next run is to begin with.
+    untold: Vec<(MonitorId, usize)>,
 }
 
 impl Monitors {
@@ -92,35 +117,37 @@ impl Monitors {
         mut inputs: Vec<Input>,
         trigger: Trigger,
         action: Action,
-    ) -> MonitorId {
-        let (id, now, own) = (self.next_id, machine.now(), inputs.len());
-        self.next_id += 1;
-        let mut condition = if let Trigger::Condition(condition) = &trigger {
-            Some(Evaluator::new(condition, &mut inputs))
-        } else {
-            None
+    ) -> Result<MonitorId> {
+        let (id, own) = (self.next_id, inputs.len());
+        let (condition, sampling) = match &trigger {
+            Trigger::Change => (None, None),
+            Trigger::Period(period) => (None, Some((machine.now(), *period))),
+            Trigger::Condition(condition) => (Some(Evaluator::new(condition, &mut inputs)), None),
         };
-        let (mut readings, mut probes) = (Vec::new(), Vec::new());
-        for input in inputs {
-            let probe = match trigger {
-                Trigger::Period(period) => machine.sample(input.handle, period),
-                _ => machine.watch(input.handle),
+        self.conditions_added += usize::from(condition.is_some());
+        let memory = Memory { readings: Vec::new(), condition, holds: false, deadline: NEVER, awake_from: 0 };
+        let handles = inputs.iter().map(|input| input.handle(machine)).collect::<Result<_>>()?;
+        let mut monitor =
+            Monitor { inputs, own, sampling, action, memory, handles, probes: Vec::new(), removed: false };
+        monitor.restart(machine);
+        self.post(machine, id, monitor)?;
+        self.next_id += 1;
+        Ok(id)
+    }
+
+    fn post(&mut self, machine: &mut Machine, id: MonitorId, mut monitor: Monitor) -> Result<()> {
+        monitor.handles = monitor.inputs.iter().map(|input| input.handle(machine)).collect::<Result<_>>()?;
+        for (position, &handle) in monitor.handles.iter().enumerate() {
+            let probe = match monitor.sampling {
+                Some((first, period)) => machine.sample(handle, first, period),
+                None => machine.watch(handle),
             };
-            self.feeds.insert(probe, (id, readings.len()));
-            probes.push(probe);
-            readings.push(Reading {
-                value: machine.peek(input.handle),
-                rate: machine.rate(input.handle),
-                since: now,
-                input,
-            });
+            self.feeds.insert(probe, (id, position));
+            monitor.probes.push(probe);
         }
-        condition.iter_mut().for_each(|condition| condition.start(&readings, now));
-        let deadline = if condition.is_some() { now } else { NEVER };
-        self.earliest_deadline = self.earliest_deadline.min(deadline);
-        self.all
-            .insert(id, Monitor { readings, own, probes, condition, holds: false, action, deadline, removed: false });
-        id
+        self.earliest_deadline = self.earliest_deadline.min(monitor.memory.deadline);
+        self.all.insert(id, monitor);
+        Ok(())
     }
 
     /// How many have been added, removed ones included.
@@ -128,22 +155,53 @@ impl Monitors {
         self.next_id
     }
 
+    pub(super) fn conditions_added(&self) -> usize {
+        self.conditions_added
+    }
+
+    /// The scripts' functions that they call, in the order in which they were added.
+    pub fn actions(&self) -> impl Iterator<Item = &Callback> {
+        let of_variables = self.all.values().filter_map(|monitor| match &monitor.action {
+            Action::Call(it) | Action::CallWithValue(it) | Action::CallWithList(it) | Action::Act(it) => Some(it),
+            Action::Native(_) | Action::Note => None,
+        });
+        let lookouts = self.lookouts.all.values();
+        of_variables.chain(
+            lookouts.filter_map(|it| if let Reaction::Call(action) = &it.reaction { Some(action) } else { None }),
+        )
+    }
+
     /// Silences a script's monitor at once. Its probes go when the machine is next free.
     fn remove(&mut self, id: MonitorId) {
         // A wrong number must not switch off a flight rule or a recording.
-        if let Some(monitor) =
-            self.all.get_mut(&id).filter(|monitor| !matches!(monitor.action, Action::Note | Action::Native(_)))
-        {
-            (monitor.removed, self.any_removed) = (true, true);
+        let is_native = matches!(self.all.get(&id), Some(Monitor { action: Action::Note | Action::Native(_), .. }))
+            || matches!(self.lookouts.all.get(&id), Some(Lookout { reaction: Reaction::Native(_), .. }));
+        if !is_native {
+            self.silence(id);
         }
     }
 
+    fn silence(&mut self, id: MonitorId) {
+        if let Some(monitor) = self.all.get_mut(&id) {
+            monitor.removed = true;
+            self.spent_probes.append(&mut monitor.probes);
+        }
+        self.spent_probes.extend(self.lookouts.withdraw(id).into_iter().flat_map(|(_, probes)| probes));
+    }
+
+    /// Removes any monitor or lookout, between runs.
+    pub fn dismiss(&mut self, machine: &mut Machine, id: MonitorId) {
+        self.silence(id);
+        self.drop_removed(machine);
+    }
+
     pub(super) fn drop_removed(&mut self, machine: &mut Machine) {
-        if std::mem::take(&mut self.any_removed) {
-            for probe in self.all.extract_if(.., |_, monitor| monitor.removed).flat_map(|(_, monitor)| monitor.probes) {
-                self.feeds.remove(&probe);
-                machine.remove_probe(probe);
-            }
+        if !self.spent_probes.is_empty() {
+            self.all.retain(|_, monitor| !monitor.removed);
+        }
+        for probe in self.spent_probes.drain(..) {
+            self.feeds.remove(&probe);
+            machine.remove_probe(probe);
         }
     }
 

@@ -2,14 +2,15 @@
 
 use rhai::{Array, Dynamic};
 
-use super::evaluate::{Clock, Reading};
-use super::{Action, Monitor, MonitorId, Monitors, Sighting};
+use super::evaluate::Clock;
+use super::lookouts::{Reaction, Stop};
+use super::{Action, Hit, Monitor, MonitorId, Monitors, Sighting};
 use crate::executive::callback::Callback;
 use crate::executive::convert::from_value;
 use crate::executive::host::{Host, Notice};
 use crate::executive::scene::{self, Scene};
-use crate::kernel::time::{NEVER, Nanos};
-use crate::kernel::{Entry, Machine, Observer, Policy, Record, Value};
+use crate::kernel::time::{NEVER, Nanos, SECOND};
+use crate::kernel::{Entry, Machine, Observer, Occurrence, Policy, Record, Value};
 use crate::{Error, Result};
 
 /// Sightings at which the run pauses, so that they are taken before they can fill the memory.
@@ -20,9 +21,15 @@ pub(in crate::executive) struct Watcher<'a> {
     monitors: &'a mut Monitors,
     /// The monitors to look at in the instant in hand.
     stirred: Vec<MonitorId>,
+    /// It only evaluates conditions.
+    is_reminding: bool,
+    /// What elements printed or warned of before this has been shown.
+    pub seen_until: Nanos,
     pub halt: bool,
+    pause: bool,
     /// The functions that conditions have set off, for which the craft has paused.
     pub triggered: Vec<Callback>,
+    pub stops: Vec<Stop>,
     /// Why the run has failed.
     pub failure: Option<Error>,
 }
@@ -31,23 +38,31 @@ impl<'a> Watcher<'a> {
     pub fn new(host: &'a Host, monitors: &'a mut Monitors, machine: &Machine) -> Self {
         let new = &machine.elements()[monitors.element_names.len()..];
         monitors.element_names.extend(new.iter().map(|element| element.name.clone()));
-        Self { host, monitors, stirred: Vec::new(), halt: false, triggered: Vec::new(), failure: None }
+        Self { is_reminding: false, ..Self::reminding(host, monitors) }
+    }
+
+    pub fn reminding(host: &'a Host, monitors: &'a mut Monitors) -> Self {
+        let (stirred, triggered, stops) = Default::default();
+        let (halt, pause, failure, seen_until) = Default::default();
+        Self { host, monitors, stirred, is_reminding: true, seen_until, halt, pause, triggered, stops, failure }
     }
 
     /// Passes on what an element printed, warned of or did wrong.
     pub fn report(&mut self, record: &Record) {
+        let is_news = record.time >= self.seen_until;
         let (message, policy) = match &record.entry {
-            Entry::Print(line) => return self.host.console.print(line),
+            Entry::Print(line) if is_news => return self.host.console.print(line),
             Entry::Notice(message, policy) => (message.clone(), *policy),
             Entry::Fault(fault) => (fault.to_string(), fault.policy),
             _ => return,
         };
         let element = Some(self.monitors.element_names[record.element].clone());
         let notice = Notice { time: self.host.since_zero(record.time), element, message, policy };
-        if policy == Policy::Fail {
-            self.failure.get_or_insert(Error::finding(notice.to_string()));
-        } else {
-            self.host.console.notice(notice);
+        match policy {
+            Policy::Fail => drop(self.failure.get_or_insert(Error::finding(notice.to_string()))),
+            _ if is_news => self.host.notice(notice),
+            Policy::Halt => self.host.console.notice(notice),
+            _ => {}
         }
     }
 
@@ -55,14 +70,54 @@ impl<'a> Watcher<'a> {
         let (probe, value, rate) = match &record.entry {
             Entry::Change { probe, value, rate } => (probe, value, *rate),
             Entry::Sample { probe, value } => (probe, value, 0.0),
+            _ if self.is_reminding => return,
+            Entry::Sight { .. } => return self.look_out(record, false),
             _ => return self.report(record),
         };
         if let Some(&(id, position)) = self.monitors.feeds.get(probe)
-            && let Some(monitor) = self.monitors.all.get_mut(&id)
+            && let Some(monitor) = self.monitors.all.get_mut(&id).filter(|it| it.memory.awake_from <= record.time)
         {
-            let reading = &mut monitor.readings[position];
-            (reading.value, reading.rate, reading.since) = (value.clone(), rate, record.time);
+            monitor.memory.readings[position].change(value.clone(), rate, record.time);
             self.stirred.push(id);
+        }
+    }
+
+    /// Shows a record to its lookout. Those that stop the craft before an instruction have a turn of their own, `ahead`
+    /// of all else at its instant.
+    fn look_out(&mut self, record: &Record, ahead: bool) {
+        let (host, lookouts) = (self.host, &mut self.monitors.lookouts);
+        let Entry::Sight { probe, sight } = &record.entry else { return };
+        let count = if let Occurrence::Instruction { count, .. } = sight.occurrence { Some(count) } else { None };
+        let is_stepped = lookouts.stepped.is_some_and(|(it, next)| it == record.element && Some(next) == count);
+        let directory = lookouts.directory.clone();
+        let Some((id, lookout)) = lookouts.fed_by(*probe) else { return };
+        let is_awake = if lookout.stops() { !is_stepped } else { lookout.awake_from <= record.time };
+        if ahead != (lookout.stops() && count.is_some())
+            || !is_awake
+            || !lookout.admits(record.element, &sight.occurrence)
+        {
+            return;
+        }
+        let (hit, mut requests) = (Hit::new(Some(id), record, sight, &directory, host.zero()), Requests::default());
+        let done = match &mut lookout.reaction {
+            Reaction::Stop(_) => lookout.stop(host, hit).map(|stop| self.stops.extend(stop)),
+            Reaction::StopIf(test) => Ok(self.stops.extend(test(&hit).then(|| Stop::sure(hit)))),
+            Reaction::Native(action) => action(&hit),
+            Reaction::Call(action) => {
+                let (action, peek) = (action.clone(), |path: &str, _| lookout.value(&hit, path));
+                let mut call = Call { host, now: record.time, value: &peek, requests: &mut requests };
+                scene::within(&mut call, || action.call(None, [Dynamic::from(hit.clone())]).map(drop))
+            }
+        };
+        self.grant(record.time, requests, done.err());
+    }
+
+    fn grant(&mut self, now: Nanos, Requests { halt, pause, removed }: Requests, failure: Option<Error>) {
+        (self.halt, self.pause) = (self.halt | halt, self.pause | pause);
+        removed.into_iter().for_each(|id| self.monitors.remove(id));
+        if let Some(error) = failure {
+            let seconds = self.host.since_zero(now) as f64 / SECOND as f64;
+            self.failure.get_or_insert(error.about(format_args!("at {seconds} s")));
         }
     }
 
@@ -70,36 +125,39 @@ impl<'a> Watcher<'a> {
     fn finish_instant(&mut self, now: Nanos) {
         let monitors = &mut *self.monitors;
         if monitors.earliest_deadline <= now {
-            self.stirred.extend(monitors.all.iter().filter(|(_, monitor)| monitor.deadline <= now).map(|(id, _)| id));
-            let later = monitors.all.values().map(|monitor| monitor.deadline).filter(|&deadline| deadline > now);
+            let deadlines = || monitors.all.iter().map(|(id, monitor)| (*id, monitor.memory.deadline));
+            self.stirred.extend(deadlines().filter(|(_, deadline)| *deadline <= now).map(|(id, _)| id));
+            let later = deadlines().map(|(_, deadline)| deadline).filter(|&deadline| deadline > now);
             monitors.earliest_deadline = later.fold(NEVER, Nanos::min);
         }
         self.stirred.sort_unstable();
         self.stirred.dedup();
-        let mut call = Call { host: self.host, now, readings: &[], halt: false, removed: Vec::new() };
-        for id in self.stirred.drain(..) {
+        for position in 0..self.stirred.len() {
+            let (id, monitors, mut requests) = (self.stirred[position], &mut *self.monitors, Requests::default());
             let Some(monitor) = monitors.all.get_mut(&id) else { continue };
-            monitor.deadline = NEVER;
-            if monitor.removed {
-                continue;
-            }
-            match (monitor.look(&mut call), &monitor.action) {
+            let looked = monitor.look(self.host, now, self.is_reminding, &mut requests);
+            monitors.earliest_deadline = monitors.earliest_deadline.min(monitor.memory.deadline);
+            match (&looked, &monitor.action) {
                 (Ok(true), Action::Act(action)) => self.triggered.push(action.clone()),
-                (Ok(true), _) => monitors.sightings.push(Sighting {
-                    monitor: id,
-                    time: now,
-                    holds: monitor.holds,
-                    values: monitor.values(now),
-                }),
-                (Ok(false), _) => {}
-                (Err(error), _) => {
-                    self.failure.get_or_insert(error.about(format_args!("at {} s", call.seconds())));
+                (Ok(true), _) => {
+                    let values = monitor.memory.readings[..monitor.own].iter().map(|it| it.at(now)).collect();
+                    monitors.sightings.push(Sighting { monitor: id, time: now, holds: monitor.memory.holds, values });
                 }
+                _ => {}
             }
-            monitors.earliest_deadline = monitors.earliest_deadline.min(monitor.deadline);
-            call.removed.drain(..).for_each(|id| monitors.remove(id));
+            self.grant(now, requests, looked.err());
         }
-        self.halt |= call.halt || monitors.sightings.len() >= MAX_SIGHTINGS;
+        self.stirred.clear();
+        self.pause |= self.monitors.sightings.len() >= MAX_SIGHTINGS;
+    }
+
+    fn stops_ahead(&mut self, now: Nanos, present: &[Record]) -> bool {
+        let lookouts = &self.monitors.lookouts;
+        if self.is_reminding || lookouts.is_empty() || lookouts.passed == Some(now) {
+            return false;
+        }
+        present.iter().for_each(|record| self.look_out(record, true));
+        !self.stops.is_empty() || self.failure.is_some()
     }
 }
 
@@ -108,70 +166,82 @@ impl Observer for Watcher<'_> {
         loop {
             let now = records.first().map_or(NEVER, |record| record.time).min(self.monitors.earliest_deadline);
             if now >= until {
-                return self.host.console.is_interrupted().then(|| until - 1);
+                return (!self.is_reminding && self.host.console.is_interrupted()).then_some(until);
             }
             let (present, later) = records.split_at(records.iter().take_while(|record| record.time == now).count());
+            if self.stops_ahead(now, present) {
+                self.monitors.lookouts.passed = Some(now);
+                return Some(now);
+            }
             present.iter().for_each(|record| self.take_in(record));
             records = later;
             self.finish_instant(now);
-            if self.halt || self.failure.is_some() || !self.triggered.is_empty() {
-                return Some(now);
+            let is_over = self.halt || self.pause || self.failure.is_some();
+            if !self.is_reminding && (is_over || !self.triggered.is_empty() || !self.stops.is_empty()) {
+                return Some(now + 1);
             }
         }
     }
 }
 
 impl Monitor {
-    fn values(&self, now: Nanos) -> Vec<Value> {
-        self.readings[..self.own].iter().map(|reading| reading.at(now)).collect()
-    }
-
-    /// Acts on any news. Says whether there is a sighting to note, or an event to set off.
-    fn look(&mut self, outer: &mut Call) -> Result<bool> {
-        let now = outer.now;
-        let mut call = Call { readings: &self.readings, removed: Vec::new(), ..*outer };
-        let looked = scene::within(&mut call, || {
-            let held = std::mem::replace(&mut self.holds, true);
-            if let Some(condition) = &mut self.condition {
+    /// Acts on any news, unless it is only to be `reminded`. Says whether there is a sighting to note, or an event to
+    /// set off.
+    fn look(&mut self, host: &Host, now: Nanos, reminded: bool, requests: &mut Requests) -> Result<bool> {
+        let (memory, inputs) = (&mut self.memory, &self.inputs);
+        memory.deadline = NEVER;
+        if self.removed {
+            return Ok(false);
+        }
+        let value = |path: &str, previous: bool| match inputs.iter().position(|input| input.path == path) {
+            Some(position) if previous => Ok(memory.readings[position].before(now)),
+            Some(position) => Ok(memory.readings[position].at(now)),
+            None => Err(Error::unknown("variable", path, inputs.iter().map(|input| &input.path))
+                .about("a monitor sees only the variables that it declares")),
+        };
+        scene::within(&mut Call { host, now, value: &value, requests }, || {
+            let held = std::mem::replace(&mut memory.holds, true);
+            if let Some(condition) = &mut memory.condition {
                 let mut clock = Clock { now, deadline: NEVER };
-                self.holds = condition.holds(&self.readings, &mut clock)?;
-                self.deadline = clock.deadline;
-                if self.holds == held {
+                memory.holds = condition.holds(&memory.readings, &mut clock)?;
+                memory.deadline = clock.deadline;
+                if memory.holds == held {
                     return Ok(false);
                 }
             }
-            let mut values = self.readings[..self.own].iter().map(|reading| from_value(reading.at(now)));
+            let mut values = memory.readings[..self.own].iter().map(|reading| from_value(reading.at(now)));
             let called = match &self.action {
+                _ if reminded => return Ok(false),
                 Action::Note => return Ok(true),
-                _ if !self.holds => return Ok(false),
+                _ if !memory.holds => return Ok(false),
                 Action::Act(_) => return Ok(true),
                 Action::Native(action) => {
-                    return action(&Vec::from_iter(self.readings.iter().map(|reading| &reading.value))).map(|()| false);
+                    return action(now, &Vec::from_iter(memory.readings.iter().map(|it| &it.value))).map(|()| false);
                 }
                 Action::Call(action) => action.call(None, []),
                 Action::CallWithValue(action) => action.call(None, [values.next().unwrap_or(Dynamic::UNIT)]),
                 Action::CallWithList(action) => action.call(None, [values.collect::<Array>().into()]),
             };
             called.map(|_| false)
-        });
-        (outer.halt, outer.removed) = (call.halt, call.removed);
-        looked
+        })
     }
 }
 
-/// What a monitor's function sees, and what it asks for.
-struct Call<'a> {
-    host: &'a Host,
-    now: Nanos,
-    readings: &'a [Reading],
+/// What a monitor's function has asked for.
+#[derive(Default)]
+struct Requests {
     halt: bool,
+    pause: bool,
     removed: Vec<MonitorId>,
 }
 
-impl Call<'_> {
-    fn seconds(&self) -> f64 {
-        self.host.since_zero(self.now) as f64 / 1e9
-    }
+/// What a monitor's function sees.
+struct Call<'a> {
+    host: &'a Host,
+    now: Nanos,
+    /// Gives a variable's value, or its previous one.
+    value: &'a dyn Fn(&str, bool) -> Result<Value>,
+    requests: &'a mut Requests,
 }
 
 impl Scene for Call<'_> {
@@ -184,23 +254,29 @@ impl Scene for Call<'_> {
     }
 
     fn report(&mut self, message: &str, policy: Policy) {
-        self.halt |= policy != Policy::Warn;
-        if !message.is_empty() {
-            let time = self.host.since_zero(self.now);
-            self.host.console.notice(Notice { time, element: None, message: message.into(), policy });
-        }
+        self.requests.halt |= policy != Policy::Warn;
+        let time = self.host.since_zero(self.now);
+        self.host.notice(Notice { time, element: None, message: message.into(), policy });
     }
 
     fn peek(&self, path: &str) -> Result<Value> {
-        let reading = self.readings.iter().find(|reading| reading.input.path == path);
-        reading.map(|reading| reading.at(self.now)).ok_or_else(|| {
-            Error::unknown("variable", path, self.readings.iter().map(|reading| &reading.input.path))
-                .about("a monitor sees only the variables that it declares")
-        })
+        (self.value)(path, false)
+    }
+
+    fn previous(&self, path: &str) -> Result<Value> {
+        (self.value)(path, true)
+    }
+
+    fn stop(&mut self) {
+        self.requests.halt = true;
+    }
+
+    fn pause(&mut self) {
+        self.requests.pause = true;
     }
 
     fn remove_monitor(&mut self, id: MonitorId) -> Result<()> {
-        self.removed.push(id);
+        self.requests.removed.push(id);
         Ok(())
     }
 }

@@ -1,12 +1,12 @@
 //! Reads the map that `define_element` is given.
 
-use rhai::{Array, Dynamic, FnPtr, Map, NativeCallContext};
+use rhai::{Array, Dynamic, FnPtr, Map};
 use serde_json::Value as Json;
 
 use super::terminal::TerminalHandlers;
 use crate::elements::mil1553;
 use crate::error::refuse;
-use crate::executive::callback::Callback;
+use crate::executive::callback::{Callback, Origin};
 use crate::executive::convert::{Fields, paths, to_data, to_options, to_value};
 use crate::executive::host::Host;
 use crate::kernel::{Port, PortId, PortType, Role, Value, ValueType};
@@ -56,10 +56,10 @@ pub struct Definition {
 }
 
 /// Where the definition's functions were handed over.
-struct Reader<'a>(&'a Host, &'a NativeCallContext<'a>);
+struct Reader<'a>(&'a Host, &'a Origin);
 
 impl Definition {
-    pub fn read(host: &Host, context: &NativeCallContext, map: Map) -> Result<Self> {
+    pub fn read(host: &Host, origin: &Origin, map: Map) -> Result<Self> {
         let known = [
             "help",
             "options",
@@ -75,7 +75,7 @@ impl Definition {
             "poked",
             "terminal",
         ];
-        let (reader, mut fields) = (Reader(host, context), Fields::new(map, &known)?);
+        let (reader, mut fields) = (Reader(host, origin), Fields::new(map, &known)?);
         let mut definition = Self {
             help: fields.text("help")?.unwrap_or_default(),
             defaults: to_options(fields.map("options")?)?,
@@ -99,7 +99,7 @@ impl Definition {
         definition.add_registers(&reader, fields.get(REGISTERS, "a list")?.unwrap_or_default(), width)?;
         for (name, function) in fields.map("timers")? {
             let Some(function) = function.try_cast::<FnPtr>() else { refuse!("timer `{name}` must be a function") };
-            definition.timers.push((name.into(), Callback::new(host, context, function, 0)?.isolated()?));
+            definition.timers.push((name.into(), Callback::from_origin(host, origin.clone(), function, 0)?));
         }
         definition.make_promises();
         Ok(definition)
@@ -205,7 +205,7 @@ fn address_width(fields: &mut Fields) -> Result<u8> {
 
 impl Reader<'_> {
     fn function(&self, fields: &mut Fields, key: &str, arguments: usize) -> Result<Option<Callback>> {
-        fields.callback(key, self.0, self.1, arguments)?.map(Callback::isolated).transpose()
+        fields.callback(key, self.0, self.1, arguments)
     }
 
     /// A port is the name of its type, or a map that holds that as `type`.

@@ -11,11 +11,14 @@ use std::sync::Arc;
 use rhai::{Dynamic, Engine, INT, Map, NativeCallContext};
 
 use self::definition::Definition;
-pub use self::messages::to_message;
+pub use self::messages::{from_message, to_message};
+use super::callback::{Origin, isolate};
+use super::checkpoint::Handed;
 use super::convert::duration;
 use super::errors::Outcome;
 use super::host::Host;
 use super::scene;
+use super::world::World;
 use crate::error::refuse;
 use crate::kernel::time::{Nanos, Period};
 use crate::{Error, Result};
@@ -41,16 +44,24 @@ fn with_ports<T>(action: impl FnOnce(&mut dyn Ports) -> Result<T>) -> Outcome<T>
     Ok(done.ok_or_else(|| Error::new("only an element's own functions can do this"))??)
 }
 
+/// Registers a kind. Its definition is a map that shares no variable with any script.
+pub fn define(host: &Host, world: &mut World, kind: &str, handed: Handed) -> Result<()> {
+    let definition = Definition::read(host, &handed.origin, handed.value.clone().try_cast().unwrap_or_default());
+    let definition = definition.map_err(|error| error.about(format!("`{kind}`")))?;
+    if world.assemblies.recipes.contains_key(kind) {
+        refuse!("there is already a kind called `{kind}`");
+    }
+    world.machine.registry().register(element::kind(kind, definition))?;
+    world.kinds.insert(kind.into(), handed);
+    Ok(())
+}
+
 pub fn register(engine: &mut Engine, host: &Arc<Host>) {
     let own = host.clone();
     engine.register_fn("define_element", move |context: NativeCallContext, kind: &str, definition: Map| -> Outcome {
-        let definition =
-            Definition::read(&own, &context, definition).map_err(|error| error.about(format!("`{kind}`")))?;
-        let mut world = own.world()?;
-        if world.assemblies.recipes.contains_key(kind) {
-            refuse!("there is already a kind called `{kind}`");
-        }
-        Ok(world.machine.registry().register(element::kind(kind, definition))?)
+        let mut value = definition.into();
+        isolate(&mut value, 0).map_err(|error| error.about(format!("`{kind}`")))?;
+        Ok(define(&own, &mut *own.world()?, kind, Handed { value, origin: Origin::new(&own, &context) })?)
     });
     engine
         .register_fn("send", |port: &str| with_ports(|ports| ports.send(port, Dynamic::UNIT, 0)))

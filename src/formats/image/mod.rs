@@ -39,6 +39,8 @@ pub struct Image {
     pub labels: BTreeSet<String>,
     /// For assembly source, the line behind the first address of each statement.
     pub lines: BTreeMap<u32, Location>,
+    /// For assembly source, the address of each statement that is code, and how many addresses it takes.
+    pub instructions: BTreeMap<u32, u32>,
     /// For assembly source, the file and every one that it includes.
     pub sources: Vec<PathBuf>,
     pub page_registers: Vec<PageRegister>,

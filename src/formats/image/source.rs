@@ -58,6 +58,10 @@ fn attempt(source: &Source, cpu: Cpu, defines: &BTreeMap<String, i64>) -> Result
         Cpu::Cdp1802 => flatsat_cdp1802::assembler::assemble,
         Cpu::Mil1750a => flatsat_mil1750a::assembler::assemble,
     };
-    let Assembly { segments, start, symbols, labels, lines, listing, .. } = assemble(source, defines, &mut include)?;
-    Ok(Program { image: Image { segments, start, symbols, labels, lines, sources: read, ..Image::default() }, listing })
+    let Assembly { segments, start, symbols, labels, lines, instructions, listing, .. } =
+        assemble(source, defines, &mut include)?;
+    Ok(Program {
+        image: Image { segments, start, symbols, labels, lines, instructions, sources: read, ..Image::default() },
+        listing,
+    })
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{CommandEntry, Event, Outcome, Report, Seconds, Verdict, Violation, WaiverEntry, Warning};
 use crate::Result;
+use crate::executive::Host;
 use crate::validate::Time;
 use crate::validate::flight::Flight;
 use crate::validate::judge::{Breach, rounded};
@@ -12,11 +13,11 @@ use crate::validate::rules::{Form, NOT_EXECUTED};
 use crate::validate::tracker::Tracked;
 use crate::validate::waivers::Waiver;
 
-impl Flight<'_> {
-    pub fn judged_with(mut self, waivers: Vec<Waiver>) -> Result<Report> {
+impl Flight {
+    pub fn judged_with(mut self, host: &Host, waivers: Vec<Waiver>) -> Result<Report> {
         let (instructions, digest) = {
-            let world = self.host.world()?;
-            self.judge.finish(&world);
+            let world = host.world()?;
+            self.judge.finish(&world)?;
             let processors = world.machine.elements().iter().filter(|element| element.is_processor());
             let counters =
                 processors.filter_map(|element| world.machine.handle(&format!("{}.instructions", element.name)).ok());
@@ -37,7 +38,7 @@ impl Flight<'_> {
         Ok(Report {
             verdict,
             stopped,
-            craft: self.request.craft.display().to_string(),
+            craft: self.legacy.craft.display().to_string(),
             sequences: self.files.iter().map(|file| file.display().to_string()).collect(),
             start: self.start,
             simulated_seconds: Seconds(self.now.max(0)),
@@ -47,7 +48,7 @@ impl Flight<'_> {
             violations,
             unused_waivers,
             commands: self.command_entries(),
-            events: if self.request.events { self.events()? } else { Vec::new() },
+            events: if self.logs_changes { self.events()? } else { Vec::new() },
             warnings: self.all_warnings(),
         })
     }
@@ -103,6 +104,7 @@ impl Flight<'_> {
             message,
             values: BTreeMap::new(),
             waiver: None,
+            shell: None,
         })
     }
 

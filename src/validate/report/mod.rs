@@ -8,7 +8,7 @@ mod text;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Time;
 use crate::formats::date::Date;
@@ -27,7 +27,18 @@ impl Seconds {
 
 impl Serialize for Seconds {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_f64(self.real())
+        // A checkpoint keeps every nanosecond.
+        if serializer.is_human_readable() {
+            serializer.serialize_f64(self.real())
+        } else {
+            serializer.serialize_i64(self.0)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Seconds {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Time::deserialize(deserializer).map(Self)
     }
 }
 
@@ -41,7 +52,8 @@ pub enum Verdict {
 }
 
 /// How the run ended.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Outcome {
     Flown,
     Interrupted,
@@ -107,6 +119,8 @@ pub struct Violation {
     pub message: String,
     pub values: BTreeMap<String, Value>,
     pub waiver: Option<WaiverEntry>,
+    /// The command that opens the shell just after its start.
+    pub shell: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -117,7 +131,7 @@ pub struct WaiverEntry {
     pub reason: String,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Warning {
     pub time: Seconds,
     pub element: Option<String>,

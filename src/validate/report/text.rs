@@ -97,6 +97,7 @@ impl Display for Violation {
                 self.values.iter().map(|(path, value)| format!("{path} = {}", rounded(value))).collect();
             writeln!(f, "  values  {}", values.join(", "))?;
         }
+        self.shell.iter().try_for_each(|command| writeln!(f, "  shell   {command}"))?;
         self.waiver
             .iter()
             .try_for_each(|waiver| writeln!(f, "  waiver  {}:{}  {}", waiver.file, waiver.line, waiver.reason))

@@ -53,6 +53,10 @@ impl Target for Cdp1802 {
         opcodes::register(name).map(i64::from)
     }
 
+    fn is_instruction(&self, mnemonic: &str) -> bool {
+        opcodes::by_mnemonic(mnemonic).is_some() || ["LOAD", "CALL", "RETN"].contains(&mnemonic)
+    }
+
     fn knows(&self, mnemonic: &str) -> bool {
         opcodes::by_mnemonic(mnemonic).is_some() || directive(mnemonic).is_some()
     }

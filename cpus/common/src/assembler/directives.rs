@@ -124,6 +124,9 @@ impl Pass<'_, '_> {
             target.encode(&fields.operation, statement);
             std::mem::take(&mut statement.units)
         });
+        if let Some(output) = self.output.as_mut().filter(|_| target.is_instruction(&fields.operation)) {
+            output.instructions.insert(address, units.len() as u32);
+        }
         let origin = self.origin(line);
         if self.advance(line, units.len())
             && let Some(Err(message)) = self.output.as_mut().map(|output| output.place(address, &units, &origin))

@@ -48,6 +48,9 @@ pub trait Target {
     /// Whether `mnemonic` is one that [`Target::encode`] handles.
     fn knows(&self, mnemonic: &str) -> bool;
 
+    /// Whether `mnemonic` makes code, as opposed to data.
+    fn is_instruction(&self, mnemonic: &str) -> bool;
+
     /// Whether `mnemonic` reserves addresses without filling them, as `BLK` does everywhere.
     fn reserves(&self, mnemonic: &str) -> bool;
 
@@ -94,6 +97,8 @@ pub struct Assembly {
     pub labels: BTreeSet<String>,
     /// The line behind the first address of each statement. For a macro it is the line that uses it.
     pub lines: BTreeMap<u32, Location>,
+    /// The address of each statement that is code, and how many addresses it takes.
+    pub instructions: BTreeMap<u32, u32>,
     pub listing: String,
 }
 

@@ -25,6 +25,7 @@ pub enum Effect {
 pub struct Output {
     segments: SegmentBuilder,
     lines: BTreeMap<u32, Location>,
+    pub instructions: BTreeMap<u32, u32>,
     listing: String,
     listed_file: Option<Arc<Path>>,
 }
@@ -73,7 +74,15 @@ impl Output {
         let values = symbols.values();
         self.listing += "\n; Symbols\n";
         self.listing.extend(values.iter().map(|(name, &value)| format!("{name:<23} {}\n", hex(value, 4))));
-        let Self { segments, lines, listing, .. } = self;
-        Assembly { segments: segments.finish(), start, symbols: values, labels: symbols.labels(), lines, listing }
+        let Self { segments, lines, instructions, listing, .. } = self;
+        Assembly {
+            segments: segments.finish(),
+            start,
+            symbols: values,
+            labels: symbols.labels(),
+            lines,
+            instructions,
+            listing,
+        }
     }
 }

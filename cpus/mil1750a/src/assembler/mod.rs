@@ -41,6 +41,10 @@ impl Target for Mil1750a {
         opcodes::register(name).map(i64::from)
     }
 
+    fn is_instruction(&self, mnemonic: &str) -> bool {
+        opcodes::by_mnemonic(mnemonic).is_some()
+    }
+
     fn knows(&self, mnemonic: &str) -> bool {
         opcodes::by_mnemonic(mnemonic).is_some() || data::directive(mnemonic).is_some()
     }

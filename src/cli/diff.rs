@@ -1,0 +1,16 @@
+//! `flatsat diff`.
+
+use std::process::ExitCode;
+
+use super::subject::Subject;
+use crate::{Error, Result};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    pub subject: Subject,
+}
+
+pub fn run(_: &Arguments) -> Result<ExitCode> {
+    Err(Error::new("`diff` is not built yet"))
+}

@@ -1,0 +1,50 @@
+//! `flatsat hunt`: finds the instruction that first makes an expression true.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::craft::Terminal;
+use super::output;
+use super::subject::Subject;
+use crate::Result;
+use crate::debug::hunt::{Request, hunt};
+use crate::error::refuse;
+use crate::executive::check_destination;
+use crate::formats::text::printable_lines;
+use crate::kernel::time::Period;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A built-in craft, a script, a folder with a craft.rhai, or a checkpoint
+    craft: PathBuf,
+    /// A Rhai expression, such as 'peek("ram.data[0x2000]") == 7'
+    #[arg(long, value_name = "EXPRESSION", allow_hyphen_values = true)]
+    when: String,
+    /// How often to sample what cannot be watched: registers, counters, moving values and the time
+    #[arg(long, value_name = "DURATION", value_parser = Period::parse, default_value = "1 s")]
+    every: Period,
+    /// How many earlier instructions to list
+    #[arg(long, value_name = "N", default_value_t = 8)]
+    earlier: u16,
+    /// Leave a checkpoint just before the instruction
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    pub subject: Subject,
+}
+
+pub fn run(Arguments { craft, when, every, earlier, save, json, subject }: &Arguments) -> Result<ExitCode> {
+    save.as_deref().map_or(Ok(()), check_destination)?;
+    let executive = subject.open(Some(craft), Terminal::new(false))?;
+    if subject.flight.duration.is_none() && !executive.host().has_pilot() {
+        refuse!("say how long to hunt with --for, or give the craft a --sequence");
+    }
+    let (duration, checkpoint) = (subject.flight.duration, save.as_deref());
+    let report =
+        hunt(executive.host(), &Request { when, every: *every, duration, earlier: (*earlier).into(), checkpoint })?;
+    if *json { output::print_json(&report) } else { output::print(&printable_lines(&report.to_string())) }?;
+    Ok(if report.found { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}

@@ -1,0 +1,133 @@
+//! What the debugging commands work on: a craft, perhaps flying sequences, or a checkpoint.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::craft::{RunOptions, executive};
+use crate::error::refuse;
+use crate::executive::{Console, Executive, Settings, craft_path, is_checkpoint};
+use crate::formats::date::Date;
+use crate::kernel::time::{Nanos, parse_duration};
+use crate::validate::{self, Request};
+use crate::{Result, debug};
+
+/// How sequences are flown.
+#[derive(Clone, Default, clap::Args)]
+pub struct FlightOptions {
+    /// A script of rules to add to the craft's own
+    #[arg(long, value_name = "FILE")]
+    pub rules: Vec<PathBuf>,
+    /// A script of monitors to add to the craft's own
+    #[arg(long, value_name = "FILE")]
+    pub monitor: Vec<PathBuf>,
+    /// The date at which a sequence starts, unless its first step has one [default: the craft's epoch]
+    #[arg(long, value_name = "DATE")]
+    pub start: Option<Date>,
+    /// The date from which `E` tags count
+    #[arg(long, value_name = "DATE")]
+    pub epoch: Option<Date>,
+    /// Go on from the end of an earlier flight, which --save-end wrote
+    #[arg(long, value_name = "FILE")]
+    pub from: Option<PathBuf>,
+    /// How long to fly, such as "90 min" [default: until just after the last command]
+    #[arg(long = "for", value_name = "DURATION", value_parser = parse_duration)]
+    pub duration: Option<Nanos>,
+}
+
+impl FlightOptions {
+    pub fn request(&self, craft: &Path, sequences: &[PathBuf], options: &RunOptions) -> Result<Request> {
+        Ok(Request {
+            craft: craft_path(craft)?,
+            sequences: sequences.to_vec(),
+            extra_scripts: [&self.rules[..], &self.monitor].concat(),
+            waivers: Vec::new(),
+            from: self.from.clone(),
+            start: self.start,
+            epoch: self.epoch,
+            duration: self.duration,
+            events: false,
+            machine: options.machine(),
+            parameters: options.parameters(),
+        })
+    }
+}
+
+#[derive(Clone, Default, clap::Args)]
+pub struct Subject {
+    /// A sequence for the craft to fly, as `validate` would
+    #[arg(long = "sequence", value_name = "FILE")]
+    pub sequences: Vec<PathBuf>,
+    /// Fly the craft as `validate` would even with no sequence, for as long as --for says
+    #[arg(long, requires = "duration")]
+    pub fly: bool,
+    #[command(flatten)]
+    pub flight: FlightOptions,
+    #[command(flatten)]
+    pub options: RunOptions,
+}
+
+impl Subject {
+    /// Builds `craft`, or restores it if it is a checkpoint. With none, the executive has an empty craft.
+    pub fn open(&self, craft: Option<&Path>, console: Arc<dyn Console>) -> Result<Executive> {
+        let FlightOptions { rules, monitor, start, epoch, from, .. } = &self.flight;
+        let (flies, is_saved) =
+            (self.fly || !self.sequences.is_empty() || from.is_some(), craft.is_some_and(is_checkpoint));
+        match craft {
+            Some(craft) if flies && !is_saved => {
+                let request = self.flight.request(craft, &self.sequences, &self.options)?;
+                return Ok(validate::prepare(&request, console, debug::register)?.executive);
+            }
+            _ if flies => refuse!("a sequence needs a craft; a checkpoint to go on from is given with --from"),
+            _ if start.or(*epoch).is_some() => refuse!("--start and --epoch are for a sequence, given with --sequence"),
+            _ => {}
+        }
+        let executive =
+            executive(Settings { machine: self.options.machine(), parameters: self.options.parameters(), console });
+        match craft {
+            Some(file) if is_saved => executive.host().restore(file)?,
+            Some(craft) => executive.run_file(&craft_path(craft)?)?,
+            None => {}
+        }
+        rules.iter().chain(monitor).try_for_each(|script| executive.run_file(script))?;
+        executive.check_parameters().map(|()| executive)
+    }
+
+    /// The command line that opens a shell on this subject, `at` nanoseconds from time zero.
+    pub fn shell_command(&self, craft: &Path, at: i64) -> Option<String> {
+        let FlightOptions { rules, monitor, start, epoch, from, duration } = &self.flight;
+        let mut words = vec!["flatsat".into(), "shell".into(), craft.display().to_string()];
+        let mut add = |flag: &str, value: String| match value.starts_with('-') {
+            true => words.push(format!("{flag}={value}")),
+            false => words.extend([flag.into(), value]),
+        };
+        let files = [
+            ("--sequence", &self.sequences[..]),
+            ("--rules", rules),
+            ("--monitor", monitor),
+            ("--from", from.as_slice()),
+        ];
+        files.iter().for_each(|(flag, files)| files.iter().for_each(|file| add(flag, file.display().to_string())));
+        for (flag, date) in [("--start", start), ("--epoch", epoch)] {
+            date.iter().for_each(|date| add(flag, date.to_string()));
+        }
+        duration.iter().for_each(|&duration| add("--for", time_argument(duration as i64)));
+        self.options.parameters().iter().for_each(|(name, value)| add("--set", format!("{name}={value}")));
+        Some(self.options.machine().seed)
+            .into_iter()
+            .filter(|&seed| seed != 0)
+            .for_each(|seed| add("--seed", seed.to_string()));
+        add("--at", time_argument(at));
+        words.extend(self.sequences.is_empty().then(|| "--fly".into()));
+        shlex::try_join(words.iter().map(String::as_str)).ok()
+    }
+}
+
+fn time_argument(nanoseconds: i64) -> String {
+    format!("{}s", debug::exact_seconds(nanoseconds).trim_end_matches('0').trim_end_matches('.'))
+}
+
+/// Reads a time from time zero, which is negative before it.
+pub fn parse_time(text: &str) -> Result<i64> {
+    let (sign, size) = text.trim().strip_prefix('-').map_or((1, text), |size| (-1, size));
+    Ok(sign * parse_duration(size)? as i64)
+}

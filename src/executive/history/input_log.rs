@@ -1,0 +1,174 @@
+//! The log of inputs as a file of JSON lines: a heading, and then one input a line.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rhai::{Engine, NativeCallContext};
+use serde::{Deserialize, Serialize};
+
+use crate::error::refuse;
+use crate::executive::errors::{Outcome, file_of};
+use crate::executive::host::Host;
+use crate::executive::world::World;
+use crate::kernel::time::{MAX_TIME, Nanos, seconds};
+use crate::kernel::{Input, Machine, Message, Role, Value};
+use crate::{Error, Place, Result, files};
+
+const FORMAT: &str = "flatsat input log";
+
+/// Raised with each change that an older reader would get wrong. A file of each stays in `tests/data/checkpoints`.
+const VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Format {
+    format: String,
+    version: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Heading {
+    #[serde(flatten)]
+    format: Format,
+    start: Mark,
+    end: Mark,
+    inputs: usize,
+}
+
+/// An instant from the craft's creation, and the digest then.
+#[derive(PartialEq, Eq, Serialize, Deserialize)]
+struct Mark {
+    nanoseconds: Nanos,
+    digest: String,
+}
+
+impl Mark {
+    fn of(machine: &Machine) -> Result<Self> {
+        Ok(Self { nanoseconds: machine.now(), digest: machine.digest()? })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "input", rename_all = "snake_case", deny_unknown_fields)]
+enum Line {
+    Poke { nanoseconds: Nanos, variable: String, value: Value },
+    Inject { nanoseconds: Nanos, port: String, message: Message },
+    Reset { nanoseconds: Nanos, element: String },
+}
+
+impl Line {
+    fn new(machine: &Machine, nanoseconds: Nanos, input: Input) -> Self {
+        match input {
+            Input::Poke(handle, value) => Self::Poke { nanoseconds, variable: machine.path_of(handle), value },
+            Input::Inject(to, message) => Self::Inject { nanoseconds, port: machine.path(to), message },
+            Input::Reset(element) => Self::Reset { nanoseconds, element: machine.elements()[element].name.clone() },
+        }
+    }
+
+    fn resolve(self, machine: &Machine) -> Result<(Nanos, Input)> {
+        Ok(match self {
+            Self::Poke { nanoseconds, variable, value } => {
+                (nanoseconds, Input::Poke(machine.handle(&variable)?, value))
+            }
+            Self::Reset { nanoseconds, element } => (nanoseconds, Input::Reset(machine.element(&element)?)),
+            Self::Inject { nanoseconds, port, message } => {
+                let to = machine.port(&port)?;
+                let own = &machine.elements()[to.element].ports()[to.port];
+                if own.role != Role::Sink || !own.carries.admits(&message) {
+                    refuse!("`{port}` ({}) cannot take this message", own.describe());
+                }
+                (nanoseconds, Input::Inject(to, message))
+            }
+        })
+    }
+}
+
+pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
+    let own = host.clone();
+    engine.register_fn("save_inputs", move |context: NativeCallContext, file: &str| -> Outcome {
+        Ok(own.save_inputs(&files::beside(&file_of(&context), file))?)
+    });
+    let own = host.clone();
+    engine.register_fn("replay", move |context: NativeCallContext, file: &str| -> Outcome {
+        Ok(own.replay(&files::beside(&file_of(&context), file))?)
+    });
+}
+
+fn json_line(value: &impl Serialize) -> Result<String> {
+    serde_json::to_string(value).map(|line| line + "\n").map_err(|cause| Error::new(cause.to_string()))
+}
+
+/// The heading, and each input with its instant and its line.
+fn read(path: &Path, machine: &Machine) -> Result<(Heading, Vec<(Nanos, Input, Place)>)> {
+    let text = files::read_text(path)?;
+    let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+    let (number, first) = lines.next().unwrap_or((1, ""));
+    match serde_json::from_str(first) {
+        Ok(Format { format, version: 1..=VERSION }) if format == FORMAT => {}
+        Ok(Format { format, version }) if format == FORMAT => {
+            let cause = format!("it has format version {version}, and this Flatsat reads up to {VERSION}");
+            return Err(Error::at(path, number, cause));
+        }
+        _ => return Err(Error::at(path, number, "this is not the heading of a Flatsat input log")),
+    }
+    let heading: Heading = serde_json::from_str(first).map_err(|cause| Error::at(path, number, cause.to_string()))?;
+    let (mut inputs, mut last) = (Vec::new(), heading.start.nanoseconds);
+    for (line, text) in lines {
+        let place = Place { file: path.into(), line };
+        let parsed = serde_json::from_str::<Line>(text).map_err(|cause| Error::new(cause.to_string()));
+        let (time, input) = parsed.and_then(|line| line.resolve(machine)).map_err(|error| error.or_at(&place))?;
+        if !(std::mem::replace(&mut last, time)..=heading.end.nanoseconds.min(MAX_TIME)).contains(&time) {
+            return Err(Error::at(path, line, "this input is out of order, or after the log's end"));
+        }
+        inputs.push((time, input, place));
+    }
+    if inputs.len() != heading.inputs {
+        return Err(Error::at(
+            path,
+            number,
+            format!("it should have {} inputs, and has {}", heading.inputs, inputs.len()),
+        ));
+    }
+    Ok((heading, inputs))
+}
+
+impl Host {
+    /// Writes the inputs from the start of history to the craft's instant.
+    pub fn save_inputs(&self, path: &Path) -> Result<()> {
+        files::check_results([path], &self.files())?;
+        self.open_history()?;
+        let World { history: Some(history), machine, .. } = &mut *self.world()? else { return Ok(()) };
+        let (end, inputs) = (Mark::of(machine)?, history.cursor - history.forgotten);
+        let start = history.excursion(machine, |history, machine| {
+            history.enter(machine, 0);
+            Mark::of(machine)
+        })?;
+        let mut text =
+            json_line(&Heading { format: Format { format: FORMAT.into(), version: VERSION }, start, end, inputs })?;
+        for logged in history.inputs.range(..inputs) {
+            text.push_str(&json_line(&Line::new(machine, logged.time, logged.input.clone()))?);
+        }
+        files::write(path, text.as_bytes())
+    }
+
+    /// Runs the craft from a log's start to its end, with its inputs in place of any events.
+    fn replay(&self, path: &Path) -> Result<()> {
+        self.check_can_run()?;
+        self.world()?.prepare()?;
+        let (Heading { start, end, .. }, inputs) = read(path, &self.world()?.machine)?;
+        if self.has_pilot() || Mark::of(&self.world()?.machine)? != start {
+            let (file, time) = (path.display(), seconds(start.nanoseconds));
+            refuse!(
+                "{file} begins with another state, at {time} s: build the craft or restore it as it was then, with no sequence"
+            );
+        }
+        for (time, input, place) in inputs {
+            self.run_without_events(time)?;
+            self.change(|world| world.machine.give(input)).map_err(|error| error.or_at(&place))?;
+        }
+        self.run_without_events(end.nanoseconds)?;
+        if Mark::of(&self.world()?.machine)? != end {
+            return Err(Error::finding(format!("the replay of {} has ended on another digest", path.display())));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,123 @@
+//! A whole machine as plain data: its wiring by name, and its state.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json};
+
+use super::log::{FaultKind, Policy};
+use super::machine::{Machine, Settings};
+use super::registry::Registry;
+use super::schedule::Schedule;
+use super::state::State;
+use super::time::Nanos;
+use super::wiring::{Mapping, SpliceOptions};
+use crate::Result;
+
+/// All that [`Machine::restored`] needs, besides the kinds of element.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedMachine {
+    seed: u64,
+    elements: Vec<SavedElement>,
+    splices: Vec<SavedSplice>,
+    aliases: BTreeMap<String, String>,
+    schedule: Schedule,
+    slice: Option<Nanos>,
+    policies: BTreeMap<FaultKind, Policy>,
+    state: State,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct SavedElement {
+    name: String,
+    kind: String,
+    options: Map<String, Json>,
+    policies: BTreeMap<FaultKind, Policy>,
+    warnings: BTreeMap<FaultKind, u32>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct SavedSplice {
+    source: String,
+    sink: String,
+    latency: Nanos,
+    mapping: Option<Mapping>,
+}
+
+fn by_kind<T>(values: [T; FaultKind::ALL.len()]) -> BTreeMap<FaultKind, T> {
+    FaultKind::ALL.into_iter().zip(values).collect()
+}
+
+impl Machine {
+    /// The craft as it stands, once its new elements have been started.
+    pub fn saved(&mut self) -> Result<SavedMachine> {
+        self.arrange();
+        let elements = self.elements().iter().zip(&self.homes).map(|(declaration, &(cell, local))| {
+            let conduct = self.cells[cell].live.residents[local].conduct;
+            SavedElement {
+                name: declaration.name.clone(),
+                kind: declaration.kind.clone(),
+                options: declaration.options.all().clone(),
+                policies: by_kind(conduct.policies),
+                warnings: by_kind(conduct.warnings),
+            }
+        });
+        let splices = self.splices().iter().map(|splice| SavedSplice {
+            source: self.path(splice.source),
+            sink: self.path(splice.sink),
+            latency: splice.latency,
+            mapping: splice.mapping,
+        });
+        Ok(SavedMachine {
+            seed: self.settings.seed,
+            elements: elements.collect(),
+            splices: splices.collect(),
+            aliases: self.names.aliases.clone(),
+            schedule: self.schedule.clone(),
+            slice: self.schedule_slice,
+            policies: by_kind(self.default_conduct.policies),
+            state: self.state()?,
+        })
+    }
+
+    /// A machine that goes on as the saved one would have. Its seed is the saved one's.
+    pub fn restored(saved: &SavedMachine, registry: Registry, settings: Settings) -> Result<Self> {
+        let mut machine = Self::new(registry, Settings { seed: saved.seed, ..settings });
+        saved.policies.iter().for_each(|(&kind, &policy)| machine.set_policy(kind, policy, None));
+        for element in &saved.elements {
+            let id = machine.create(&element.kind, &element.name, element.options.clone())?;
+            let conduct = &mut machine.cells[id].live.residents[0].conduct;
+            element.policies.iter().for_each(|(&kind, &policy)| conduct.policies[kind as usize] = policy);
+            element.warnings.iter().for_each(|(&kind, &count)| conduct.warnings[kind as usize] = count);
+        }
+        for SavedSplice { source, sink, latency, mapping } in &saved.splices {
+            let [at, size, offset] = mapping.map_or([None; 3], |it| [it.at, it.size, it.offset].map(Some));
+            machine.splice(source, sink, SpliceOptions { at, size, offset, latency: Some(*latency) })?;
+        }
+        machine.names.aliases = saved.aliases.clone();
+        machine.schedule(saved.schedule.clone(), saved.slice)?;
+        machine.set_state(&saved.state)?;
+        Ok(machine)
+    }
+
+    /// Takes on the state and the seed of a craft that has the same wiring.
+    pub(crate) fn continue_from(&mut self, other: &Self) -> Result<()> {
+        let kinds = |machine: &Self| -> Vec<_> {
+            machine.elements().iter().map(|element| format!("the {} `{}`", element.kind, element.name)).collect()
+        };
+        let splices = |machine: &Self| -> Vec<_> {
+            let named = |splice: &super::Splice| {
+                let (source, sink) = (machine.path(splice.source), machine.path(splice.sink));
+                (format!("the splice of `{source}` to `{sink}`"), Some((splice.latency, splice.mapping)))
+            };
+            kinds(machine).into_iter().map(|kind| (kind, None)).chain(machine.splices().iter().map(named)).collect()
+        };
+        let (own, others) = (splices(self), splices(other));
+        let same = own.iter().zip(&others).take_while(|(a, b)| a == b).count();
+        if let Some((what, _)) = others.get(same).or(own.get(same)) {
+            crate::error::refuse!("it is of a craft with other wiring: they differ from {what} on");
+        }
+        self.settings.seed = other.settings.seed;
+        self.set_state(&other.state()?)
+    }
+}

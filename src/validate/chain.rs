@@ -1,0 +1,173 @@
+//! Chaining: a flight that goes on from a checkpoint of the last, with today's scripts and the craft as it was left.
+
+use std::any::Any;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use rhai::Dynamic;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::flight::Flight;
+use super::mission::Mission;
+use super::plan::MAX_FLIGHT;
+use super::report::Warning;
+use super::{Request, Time};
+use crate::error::refuse;
+use crate::executive::{Host, Restored, World, address_of, to_data};
+use crate::formats::date::Date;
+use crate::kernel::Data;
+use crate::kernel::time::{DAY, Nanos, SECOND};
+use crate::{Error, Result, files};
+
+/// What a flight keeps for those that go on from its checkpoints.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Legacy {
+    pub craft: PathBuf,
+    /// The files that the craft's own script read.
+    own_files: Vec<PathBuf>,
+    /// A hash of all that decides the flight.
+    pub fingerprint: String,
+    /// What the scripts gave the variables that their functions share. Those that differ later are state.
+    first_values: BTreeMap<String, Data>,
+}
+
+/// The variables that the hooks, monitors and events have captured, each by its script's name, its own, and how many
+/// of that name came before it.
+fn captured(world: &World, mission: &Mission) -> BTreeMap<String, Dynamic> {
+    let (mut found, mut counts, mut met) = (BTreeMap::new(), BTreeMap::new(), BTreeSet::new());
+    for function in mission.hooks().chain(world.monitors.actions()).chain(world.events.actions()) {
+        for (name, variable) in function.captured().filter(|(_, variable)| met.insert(address_of(variable))) {
+            let name = format!("{}: {name}", function.file().file_name().unwrap_or_default().display());
+            let count = counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(0);
+            found.insert(format!("{name} {count}"), variable.clone());
+        }
+    }
+    found
+}
+
+impl Legacy {
+    pub fn new(request: &Request, host: &Host, mission: &Mission, own_files: Vec<PathBuf>) -> Result<Self> {
+        let Request { start, epoch, duration, events, parameters, machine, .. } = request;
+        let mut hash =
+            Sha256::new_with_prefix(format!("{:?}", (start, epoch, duration, events, parameters, machine.seed)));
+        for file in host.files().iter().chain(&request.sequences).chain(&request.from) {
+            // A pipe cannot be read a second time.
+            let is_kept = file.is_file() || file.starts_with(files::BUILT_IN);
+            hash.update(if is_kept { files::sha256(file)? } else { String::new() });
+        }
+        let plain = |(name, variable): (String, Dynamic)| Some((name, to_data(&variable).ok()?));
+        Ok(Self {
+            craft: request.craft.clone(),
+            own_files,
+            fingerprint: files::hexadecimal(&hash.finalize()),
+            first_values: captured(&*host.world()?, mission).into_iter().filter_map(plain).collect(),
+        })
+    }
+}
+
+/// The flight that a new one goes on from.
+pub struct Forerunner {
+    file: PathBuf,
+    world: World,
+    flight: Flight,
+    zero: Nanos,
+}
+
+impl Forerunner {
+    pub fn read(host: &Host, file: &Path) -> Result<Self> {
+        let Restored { world, pilot, zero, .. } = host.open_checkpoint(file)?;
+        let Some(flight) = pilot.and_then(|pilot| (pilot as Box<dyn Any>).downcast::<Flight>().ok()) else {
+            refuse!(
+                "{} has no date, as no sequence was being flown: write it with `validate --save-end`",
+                file.display()
+            )
+        };
+        Ok(Self { file: file.into(), world, flight: *flight, zero })
+    }
+
+    fn end(&self) -> Date {
+        self.flight.start.after(self.flight.now.into())
+    }
+
+    /// A whole number of seconds after the last start, with as long to take in commands as the craft has at its boot.
+    pub fn usual_start(&self, mission: &Mission) -> Date {
+        let seconds = (self.flight.now.max(0) as Nanos + mission.boot).div_ceil(SECOND);
+        self.flight.start.after((seconds * SECOND).into())
+    }
+
+    /// Has the hooks go on counting time and commands, for a flight that begins at `start`.
+    pub fn lead_to(&self, start: Date, mission: &mut Mission) -> Result<()> {
+        let (gap, end, file) = (start.since(self.end()), self.end(), self.file.display());
+        if gap < 0 {
+            refuse!("the flight would start at {start}, which is before {end}, where {file} ends");
+        }
+        if gap > MAX_FLIGHT.into() {
+            refuse!(
+                "the flight would start at {start}, more than {} d after {end}, where {file} ends",
+                MAX_FLIGHT / DAY
+            );
+        }
+        let old = &self.flight.mission;
+        let delivered = |queue: usize| self.flight.queues.get(queue).map_or(0, |queue| queue.delivered);
+        mission.elapsed = old.elapsed + start.since(self.flight.start) as Time;
+        mission.earlier_commands = (0..old.queues()).map(|queue| old.index_in_chain(queue, delivered(queue))).collect();
+        Ok(())
+    }
+
+    /// Gives the craft its state, and `flight` its rules' timers. The first `own_events` are the craft's own.
+    pub fn hand_over(mut self, host: &Host, flight: &mut Flight, own_events: usize) -> Result<()> {
+        let world = &mut *host.world()?;
+        let about = |error: Error| error.about(format!("cannot go on from {}", self.file.display()));
+        let (elapsed, old_elapsed) = (flight.mission.elapsed as Nanos, self.flight.mission.elapsed as Nanos);
+        let (first_zero, now) = (self.zero - old_elapsed, self.world.machine.now());
+        self.compare_code(world, flight);
+        self.carry_variables(world, &flight.mission);
+        world.continue_from(&self.world).map_err(about)?;
+        host.set_zero(first_zero + elapsed);
+
+        // The craft's own events count from the first start, and those of other scripts from this one.
+        world.events.postpone_after(own_events, elapsed);
+        world.events.skip_to(now);
+        let own_files = &self.flight.legacy.own_files;
+        let events = std::mem::take(&mut self.world.events);
+        world.events.inherit(events, |action| own_files.iter().any(|file| file == action.file()));
+
+        let mut timers = BTreeMap::new();
+        self.flight.judge.visit_timers(&mut self.world, &mut |name, timer| _ = timers.insert(name, *timer));
+        flight.judge.begin(world, flight.logs_changes)?;
+        flight.judge.visit_timers(world, &mut |name, timer| *timer = timers.get(&name).copied().unwrap_or(*timer));
+        Ok(())
+    }
+
+    fn compare_code(&self, world: &World, flight: &mut Flight) {
+        let old: BTreeSet<_> = self.world.programs.iter().map(|old| (old.memory, &old.sha256)).collect();
+        let changed = world.programs.iter().filter(|new| !old.contains(&(new.memory, &new.sha256)));
+        for file in changed.map(|program| &program.file).collect::<BTreeSet<_>>() {
+            let message =
+                format!("{} has changed, and the craft goes on with the code that is in its memory", file.display());
+            flight.warn(Warning::new(0, message));
+        }
+        let unflown: usize = self.flight.queues.iter().map(|queue| queue.commands.len() - queue.settled).sum();
+        if unflown > 0 {
+            let message =
+                format!("{unflown} command(s) of the last flight had not been flown; those on board still will be");
+            flight.warn(Warning::new(0, message));
+        }
+    }
+
+    /// A variable that the last flight changed keeps its value. The others are today's.
+    fn carry_variables(&self, world: &World, mission: &Mission) {
+        let old = captured(&self.world, &self.flight.mission);
+        for (name, mut variable) in captured(world, mission) {
+            let (Some(old), Some(first)) = (old.get(&name), self.flight.legacy.first_values.get(&name)) else {
+                continue;
+            };
+            if to_data(old).is_ok_and(|last| last != *first)
+                && let Some(mut variable) = variable.write_lock::<Dynamic>()
+            {
+                *variable = old.flatten_clone();
+            }
+        }
+    }
+}

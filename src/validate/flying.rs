@@ -1,0 +1,104 @@
+//! Flying a validation to its end, with the checkpoints that it leaves or resumes from.
+
+use std::any::Any;
+use std::path::{Path, PathBuf};
+
+use super::flight::Flight;
+use super::report::{Outcome, Report};
+use super::{Validation, Waiver};
+use crate::error::refuse;
+use crate::executive::{DEFAULT_BUDGET, Host};
+use crate::kernel::time::{MAX_TIME, NEVER, Nanos};
+use crate::{Error, Result};
+
+/// What a validation leaves behind, besides its report.
+#[derive(Default)]
+pub struct Keeping {
+    /// A checkpoint to resume from if it is there, and the time of flight after which it is written anew.
+    pub progress: Option<(PathBuf, Nanos)>,
+    /// A checkpoint of the end.
+    pub end: Option<PathBuf>,
+    /// The log of inputs.
+    pub inputs: Option<PathBuf>,
+}
+
+fn with_flight<T>(host: &Host, action: impl FnOnce(&mut Flight) -> T) -> Result<T> {
+    host.with_pilot(|flight| Ok(action(flight)))?.ok_or_else(|| Error::new("no sequence is being flown"))
+}
+
+fn report(host: &Host, waivers: Vec<Waiver>) -> Result<Report> {
+    with_flight(host, |flight| flight.clone())?.judged_with(host, waivers)
+}
+
+/// The report of the flight up to the craft's instant, with no waivers.
+pub fn report_so_far(host: &Host) -> Result<Report> {
+    host.as_of_now(|| {
+        let mut flight = with_flight(host, |flight| flight.clone())?;
+        flight.outcome = if flight.is_over() { Outcome::Flown } else { Outcome::Interrupted };
+        flight.judged_with(host, Vec::new())
+    })
+}
+
+impl Validation {
+    /// Flies to the end. `show_progress` is told now and then how much has been flown, and how much is expected.
+    pub fn fly(self, keeping: &Keeping, show_progress: &mut dyn FnMut(Nanos, Nanos)) -> Result<Report> {
+        let host = self.executive.host();
+        if let Some((file, _)) = keeping.progress.as_ref().filter(|(file, _)| file.exists()) {
+            resume(host, file)?;
+        }
+        if keeping.inputs.is_some() {
+            // The log is all that is wanted, and is never given up.
+            host.keep_history(MAX_TIME, DEFAULT_BUDGET << 8)?;
+            host.history_span()?;
+        }
+        let expected = with_flight(host, |flight| flight.expected_length())?;
+        let next_save = |every: Nanos, now: Nanos| host.zero() + (now.saturating_sub(host.zero()) / every + 1) * every;
+        while let Some(until) = host.next_look()? {
+            let save_at = keeping
+                .progress
+                .as_ref()
+                .map_or(Ok(NEVER), |(_, every)| host.now().map(|now| next_save(*every, now)))?;
+            let outcome = match host.run_until(until.min(save_at)) {
+                Ok(_) if host.console.is_interrupted() => Some(Outcome::Interrupted),
+                Ok(_) => None,
+                Err(error) if error.is_finding() => Some(Outcome::Stopped(error.to_string())),
+                Err(error) => return Err(error),
+            };
+            let is_due = outcome.as_ref().map_or(host.now()? == save_at, |it| *it == Outcome::Interrupted);
+            keeping.progress.iter().filter(|_| is_due).try_for_each(|(file, _)| host.save(file))?;
+            outcome.into_iter().try_for_each(|outcome| with_flight(host, |flight| flight.outcome = outcome))?;
+            show_progress(host.now()?.saturating_sub(host.zero()), expected);
+        }
+        keep(host, keeping)?;
+        report(host, self.waivers)
+    }
+}
+
+fn resume(host: &Host, file: &Path) -> Result<()> {
+    let (restored, own) = (host.open_checkpoint(file)?, with_flight(host, |flight| flight.legacy.fingerprint.clone())?);
+    let saved = restored.pilot.as_deref().and_then(|pilot| (pilot as &dyn Any).downcast_ref::<Flight>());
+    if saved.is_none_or(|flight| flight.legacy.fingerprint != own) {
+        refuse!("{} is of a run with other files or options: remove it to start afresh", file.display());
+    }
+    host.take_notices();
+    host.adopt(restored)?;
+    let seconds = super::report::Seconds(host.since_zero(host.now()?));
+    host.console.print(&format!("resuming from {} at {seconds} s", file.display()));
+    Ok(())
+}
+
+fn keep(host: &Host, Keeping { progress, end, inputs }: &Keeping) -> Result<()> {
+    let outcome = with_flight(host, |flight| flight.outcome.clone())?;
+    inputs.iter().try_for_each(|file| host.save_inputs(file))?;
+    match end {
+        Some(file) if outcome == Outcome::Flown => host.save(file)?,
+        Some(file) => host.console.warn(&format!("{} was not written, as the run ended early", file.display())),
+        None => {}
+    }
+    match progress.as_ref().filter(|(file, _)| outcome != Outcome::Interrupted && file.exists()) {
+        Some((file, _)) => {
+            std::fs::remove_file(file).map_err(|cause| Error::new(format!("cannot remove {}: {cause}", file.display())))
+        }
+        None => Ok(()),
+    }
+}
