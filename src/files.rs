@@ -1,8 +1,10 @@
 //! Reading users' files and the built-in ones, and writing results whole.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
+use atomic_write_file::AtomicWriteFile;
 use include_dir::{Dir, include_dir};
 use sha2::{Digest, Sha256};
 
@@ -59,7 +61,7 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
         return Ok(bytes.to_vec());
     }
     let mut bytes = Vec::new();
-    std::fs::File::open(path)
+    File::open(path)
         .and_then(|file| file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes))
         .map_err(|cause| Error::new(format!("cannot read {}: {cause}", path.display())))?;
     if bytes.len() as u64 > MAX_FILE_SIZE {
@@ -75,7 +77,7 @@ pub fn sha256(path: &Path) -> Result<String> {
         hasher.update(read_bytes(path)?);
     } else {
         let unreadable = |cause| Error::new(format!("cannot read {}: {cause}", path.display()));
-        let mut reader = BufReader::new(std::fs::File::open(path).map_err(unreadable)?);
+        let mut reader = BufReader::new(File::open(path).map_err(unreadable)?);
         while let bytes @ [_, ..] = reader.fill_buf().map_err(unreadable)? {
             hasher.update(bytes);
             let length = bytes.len();
@@ -98,19 +100,54 @@ pub fn read_text(path: &Path) -> Result<String> {
     Ok(decode(&read_bytes(path)?))
 }
 
-/// Writes a file so that a failure leaves no part of it under its name, and any old file whole.
+/// A file that is written so that a failure leaves no part of it under its name, and any old file whole.
+pub enum Destination {
+    /// It gets its name when it is committed, and is removed if it is dropped before.
+    File(AtomicWriteFile),
+    /// A pipe or a device such as /dev/stdout, which must be written to, not replaced.
+    Stream(File),
+    /// Standard output.
+    Standard,
+}
+
+impl Destination {
+    pub fn open(path: &Path) -> Result<Self> {
+        let is_standard_stream = path.starts_with("/dev") && path.is_symlink();
+        let opened = if is_standard_stream || path.is_symlink() && !path.exists() || path.exists() && !path.is_file() {
+            File::options().append(true).create(true).open(path).map(Self::Stream)
+        } else {
+            AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path)).map(Self::File)
+        };
+        opened.map_err(|cause| cannot_write(path, &cause))
+    }
+
+    pub fn commit(self) -> io::Result<()> {
+        if let Self::File(file) = self { file.commit() } else { Ok(()) }
+    }
+}
+
+impl Write for Destination {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Self::File(file) => file.write(bytes),
+            Self::Stream(stream) => stream.write(bytes),
+            Self::Standard => io::stdout().write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub fn cannot_write(path: &Path, cause: &io::Error) -> Error {
+    Error::new(format!("cannot write {}: {cause}", path.display()))
+}
+
+/// Writes a whole [`Destination`].
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    // A pipe or a device such as /dev/stdout must be written to, not replaced.
-    let is_standard_stream = path.starts_with("/dev") && path.is_symlink();
-    let written = if is_standard_stream || path.is_symlink() && !path.exists() || path.exists() && !path.is_file() {
-        std::fs::write(path, bytes)
-    } else {
-        atomic_write_file::AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path)).and_then(|mut file| {
-            file.write_all(bytes)?;
-            file.commit()
-        })
-    };
-    written.map_err(|cause| Error::new(format!("cannot write {}: {cause}", path.display())))
+    let mut file = Destination::open(path)?;
+    file.write_all(bytes).and_then(|()| file.commit()).map_err(|cause| cannot_write(path, &cause))
 }
 
 /// Refuses, before any work is done, results that have no folder to go to, or would replace an input or each other.

@@ -1,6 +1,7 @@
 // A Cassini-like spacecraft: four 1750As, two MIL-STD-1553B buses, and three devices.
 //
-//   --set scrub=true   the processors checksum their code between interrupts, instead of idling
+//   --set scrub=true      the processors checksum their code between interrupts, instead of idling
+//   --set monitors=true   monitors halt the run at an anomaly of the flight code
 
 import "hardware" as hardware;
 import "commanding";
@@ -12,3 +13,5 @@ dictionary::define_memory_commands(hardware::COMPUTERS.map(|name| name.to_upper(
 for name in hardware::COMPUTERS {
     rules::watch_heartbeat(name.to_upper(), `${name}.ram`, hardware::SYMBOLS.HEARTBEAT);
 }
+
+if parameter("monitors", false) { import "monitors"; }

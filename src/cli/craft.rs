@@ -23,6 +23,10 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 /// Reads how many bytes the process has allocated.
 pub static HEAP_GAUGE: OnceLock<fn() -> usize> = OnceLock::new();
 
+pub fn heap_size() -> usize {
+    HEAP_GAUGE.get().map_or(0, |gauge| gauge())
+}
+
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Running the craft")]
 pub struct RunOptions {
@@ -47,7 +51,7 @@ fn slice(text: &str) -> Result<Nanos> {
     Some(parse_duration(text)?).filter(|&slice| slice > 0).ok_or_else(|| Error::new("the slice must be above zero"))
 }
 
-fn setting(text: &str) -> Result<(String, String)> {
+pub fn setting(text: &str) -> Result<(String, String)> {
     let (name, value) = text.split_once('=').ok_or_else(|| Error::new("expected NAME=VALUE"))?;
     Ok((name.trim().into(), value.into()))
 }
@@ -65,6 +69,11 @@ impl RunOptions {
 
     pub fn parameters(&self) -> BTreeMap<String, String> {
         self.parameters.iter().cloned().collect()
+    }
+
+    /// With more parameters, which override its own, and perhaps another seed.
+    pub fn changed(&self, parameters: &[(String, String)], seed: Option<u64>) -> Self {
+        Self { parameters: [&self.parameters, parameters].concat(), seed: seed.unwrap_or(self.seed), ..self.clone() }
     }
 
     pub fn executive(&self, terminal: Arc<Terminal>) -> Executive {
@@ -155,6 +164,6 @@ impl Console for Terminal {
     }
 
     fn heap_size(&self) -> usize {
-        HEAP_GAUGE.get().map_or(0, |gauge| gauge())
+        heap_size()
     }
 }

@@ -1,16 +1,34 @@
-//! `flatsat dap`.
+//! `flatsat dap`: a debug adapter, whose launch request carries the arguments of `flatsat shell`.
 
 use std::process::ExitCode;
+use std::sync::Arc;
 
-use super::subject::Subject;
+use clap::Parser;
+
+use super::craft::heap_size;
+use super::shell;
+use crate::debug::dap::serve;
+use crate::debug::shell::Session;
+use crate::error::refuse;
+use crate::executive::{Console, Executive};
 use crate::{Error, Result};
 
-#[derive(clap::Args)]
-pub struct Arguments {
+#[derive(Parser)]
+#[command(name = "launch", no_binary_name = true)]
+struct Launch {
     #[command(flatten)]
-    pub subject: Subject,
+    arguments: shell::Arguments,
 }
 
-pub fn run(_: &Arguments) -> Result<ExitCode> {
-    Err(Error::new("`dap` is not built yet"))
+fn open(words: &[String], console: Arc<dyn Console>) -> Result<(Executive, Session)> {
+    let first_line = |cause: clap::Error| Error::new(cause.to_string().split("\n\n").next().unwrap_or_default());
+    let Launch { arguments } = Launch::try_parse_from(words).map_err(first_line)?;
+    if arguments.subject.options.record.is_some() {
+        refuse!("--record is not for a launch: call `record_bus`");
+    }
+    arguments.open(console)
+}
+
+pub fn run() -> Result<ExitCode> {
+    serve(open, heap_size).map(|()| ExitCode::SUCCESS)
 }

@@ -1,16 +1,100 @@
-//! `flatsat diff`.
+//! `flatsat diff`: runs two crafts, images or sequences side by side.
 
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use super::craft::{Terminal, setting};
+use super::output;
 use super::subject::Subject;
-use crate::{Error, Result};
+use super::values::Cpu;
+use crate::Result;
+use crate::debug::diff::{Request, diff};
+use crate::error::refuse;
+use crate::executive::{Executive, board};
+use crate::formats::text::printable_lines;
+use crate::kernel::time::{Nanos, parse_duration};
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// A built-in craft, a script, a folder with a craft.rhai, or a checkpoint
+    craft: PathBuf,
+    /// The second [default: the same as the first]
+    other: Option<PathBuf>,
+    /// The two are images, each to run alone on this processor as `exec` would
+    #[arg(long, value_enum, requires = "other", conflicts_with_all = ["sequences", "fly", "from", "rules", "monitor", "other_sequence"])]
+    cpu: Option<Cpu>,
+    /// A sequence for the second to fly, in place of --sequence
+    #[arg(long, value_name = "FILE", requires = "sequences")]
+    other_sequence: Vec<PathBuf>,
+    /// A parameter for the second alone
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    other_set: Vec<(String, String)>,
+    /// The second's seed
+    #[arg(long, value_name = "N")]
+    other_seed: Option<u64>,
+    /// An image to load into the first, over what its script has loaded
+    #[arg(long, value_name = "MEMORY=FILE", value_parser = setting)]
+    load: Vec<(String, String)>,
+    /// An image, such as a patch, to load into the second
+    #[arg(long, value_name = "MEMORY=FILE", value_parser = setting)]
+    other_load: Vec<(String, String)>,
+    /// Compare only this variable, port, range of a memory, element or assembly; `*` stands for any characters
+    #[arg(long, value_name = "PATH")]
+    only: Vec<String>,
+    /// Leave out such a path
+    #[arg(long, value_name = "PATH")]
+    ignore: Vec<String>,
+    /// List every difference, in device states and bus data unless --only says otherwise
+    #[arg(long)]
+    all: bool,
+    /// How much earlier or later a change may come and be no difference
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration, default_value = "0 s")]
+    tolerance: Nanos,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
     #[command(flatten)]
-    pub subject: Subject,
+    subject: Subject,
 }
 
-pub fn run(_: &Arguments) -> Result<ExitCode> {
-    Err(Error::new("`diff` is not built yet"))
+impl Arguments {
+    fn open(&self, craft: &Path, subject: &Subject, images: &[(String, String)]) -> Result<Executive> {
+        let executive = match self.cpu {
+            Some(cpu) => {
+                let executive = subject.open(None, Terminal::new(false))?;
+                board::of(cpu).load(executive.host(), craft).map(|()| executive)?
+            }
+            None => subject.open(Some(craft), Terminal::new(false))?,
+        };
+        images.iter().try_for_each(|(memory, file)| executive.host().load(memory, Path::new(file)))?;
+        if subject.flight.duration.is_none() && !executive.host().has_pilot() {
+            refuse!("say how long to compare with --for, or give the craft a --sequence");
+        }
+        Ok(executive)
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let Arguments { craft, other, subject, other_sequence, other_set, other_seed, load, other_load, .. } = arguments;
+    if other.is_none()
+        && other_seed.is_none()
+        && other_sequence.is_empty()
+        && other_set.len() + other_load.len() + load.len() == 0
+    {
+        refuse!(
+            "name a second craft, or say how it differs: --other-sequence, --other-load, --other-set or --other-seed"
+        );
+    }
+    if subject.options.record.is_some() {
+        refuse!("two crafts cannot share one recording: leave out --record");
+    }
+    let sequences = if other_sequence.is_empty() { &subject.sequences } else { other_sequence }.clone();
+    let second = Subject { sequences, options: subject.options.changed(other_set, *other_seed), ..subject.clone() };
+    let crafts =
+        [arguments.open(craft, subject, load)?, arguments.open(other.as_ref().unwrap_or(craft), &second, other_load)?];
+    let (only, ignore, duration) = (arguments.only.clone(), arguments.ignore.clone(), subject.flight.duration);
+    let request = Request { only, ignore, all: arguments.all, tolerance: arguments.tolerance, duration };
+    let report = diff([crafts[0].host(), crafts[1].host()], &request)?;
+    if arguments.json { output::print_json(&report) } else { output::print(&printable_lines(&report.to_string())) }?;
+    Ok(if report.same { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

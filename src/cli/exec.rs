@@ -44,11 +44,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let terminal = Terminal::new(!arguments.json);
     let executive = arguments.options.executive(terminal.clone());
     executive.check_parameters()?;
-    let board = match arguments.cpu {
-        Cpu::Cdp1802 => &board::CDP1802,
-        Cpu::Mil1750a => &board::MIL1750A,
-    };
-    let end = board
+    let end = board::of(arguments.cpu)
         .run(executive.host(), &image, arguments.max_instructions)
         .map_err(|error| error.about(arguments.image.display()))?;
     terminal.finish()?;

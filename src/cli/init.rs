@@ -1,6 +1,6 @@
 //! `flatsat init`: writes an editable copy of a built-in craft.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -44,7 +44,9 @@ pub fn run(Arguments { folder, from }: &Arguments) -> Result<ExitCode> {
     let entry = format!("// The craft's own scripts begin here.\nimport \"{}\";\n", relative(&script).display())
         .replace('\\', "/");
     let mut copies = vec![(folder.join(CRAFT_FILE), entry.into_bytes())];
-    for path in executive.host().files().iter().chain(&samples) {
+    // Some of its scripts are read only with a parameter set.
+    let own = files::built_in_paths().filter(|path| path.parent() == script.parent());
+    for path in BTreeSet::from_iter(executive.host().files().into_iter().chain(own)).iter().chain(&samples) {
         copies.push((folder.join(relative(path)), files::read_bytes(path)?));
     }
     if let Some((path, _)) = copies.iter().find(|(path, _)| path.exists()) {

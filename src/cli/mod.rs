@@ -54,7 +54,7 @@ enum Command {
     /// Open a prompt on a craft, a checkpoint, or any instant of a validation
     Shell(shell::Arguments),
     /// Serve the Debug Adapter Protocol on standard input and output
-    Dap(dap::Arguments),
+    Dap,
     /// Write traces, coverage and profiles of a run
     Trace(trace::Arguments),
     /// Run two crafts, images or sequences side by side, and say where they part
@@ -100,7 +100,7 @@ impl Command {
             Self::Run(arguments) => run::run(arguments),
             Self::Hunt(arguments) => hunt::run(arguments),
             Self::Shell(arguments) => shell::run(arguments),
-            Self::Dap(arguments) => dap::run(arguments),
+            Self::Dap => dap::run(),
             Self::Trace(arguments) => trace::run(arguments),
             Self::Diff(arguments) => diff::run(arguments),
             Self::Init(arguments) => init::run(arguments),

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::craft::{RunOptions, executive};
 use crate::error::refuse;
-use crate::executive::{Console, Executive, Settings, craft_path, is_checkpoint};
+use crate::executive::{Console, Executive, Host, LogLevel, Settings, craft_path, is_checkpoint};
 use crate::formats::date::Date;
-use crate::kernel::time::{Nanos, parse_duration};
+use crate::kernel::time::{Nanos, exact_seconds, parse_duration};
 use crate::validate::{self, Request};
 use crate::{Result, debug};
 
@@ -32,9 +32,21 @@ pub struct FlightOptions {
     /// How long to fly, such as "90 min" [default: until just after the last command]
     #[arg(long = "for", value_name = "DURATION", value_parser = parse_duration)]
     pub duration: Option<Nanos>,
+    /// What to show of an element, an assembly or `*`: off, warn, info (the default), debug or trace
+    #[arg(long, value_name = "NAME=LEVEL", value_parser = log_level)]
+    pub log: Vec<(String, LogLevel)>,
+}
+
+fn log_level(text: &str) -> Result<(String, LogLevel)> {
+    let (name, level) = text.split_once('=').unwrap_or(("*", text));
+    Ok((name.trim().into(), level.parse()?))
 }
 
 impl FlightOptions {
+    pub fn set_log_levels(&self, executive: &Executive) -> Result<()> {
+        self.log.iter().try_for_each(|(name, level)| executive.host().set_log_level(name, *level))
+    }
+
     pub fn request(&self, craft: &Path, sequences: &[PathBuf], options: &RunOptions) -> Result<Request> {
         Ok(Request {
             craft: craft_path(craft)?,
@@ -69,6 +81,11 @@ pub struct Subject {
 impl Subject {
     /// Builds `craft`, or restores it if it is a checkpoint. With none, the executive has an empty craft.
     pub fn open(&self, craft: Option<&Path>, console: Arc<dyn Console>) -> Result<Executive> {
+        let executive = self.build(craft, console)?;
+        self.flight.set_log_levels(&executive).map(|()| executive)
+    }
+
+    fn build(&self, craft: Option<&Path>, console: Arc<dyn Console>) -> Result<Executive> {
         let FlightOptions { rules, monitor, start, epoch, from, .. } = &self.flight;
         let (flies, is_saved) =
             (self.fly || !self.sequences.is_empty() || from.is_some(), craft.is_some_and(is_checkpoint));
@@ -92,9 +109,15 @@ impl Subject {
         executive.check_parameters().map(|()| executive)
     }
 
+    /// The instant at which --for ends the run of a craft that flies no sequence.
+    pub fn end(&self, host: &Host) -> Result<Option<Nanos>> {
+        let now = host.now()?;
+        Ok(self.flight.duration.filter(|_| !host.has_pilot()).map(|duration| now + duration))
+    }
+
     /// The command line that opens a shell on this subject, `at` nanoseconds from time zero.
     pub fn shell_command(&self, craft: &Path, at: i64) -> Option<String> {
-        let FlightOptions { rules, monitor, start, epoch, from, duration } = &self.flight;
+        let FlightOptions { rules, monitor, start, epoch, from, duration, .. } = &self.flight;
         let mut words = vec!["flatsat".into(), "shell".into(), craft.display().to_string()];
         let mut add = |flag: &str, value: String| match value.starts_with('-') {
             true => words.push(format!("{flag}={value}")),
@@ -123,7 +146,7 @@ impl Subject {
 }
 
 fn time_argument(nanoseconds: i64) -> String {
-    format!("{}s", debug::exact_seconds(nanoseconds).trim_end_matches('0').trim_end_matches('.'))
+    format!("{}s", exact_seconds(nanoseconds).trim_end_matches('0').trim_end_matches('.'))
 }
 
 /// Reads a time from time zero, which is negative before it.

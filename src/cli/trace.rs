@@ -1,16 +1,97 @@
-//! `flatsat trace`.
+//! `flatsat trace`: runs a craft, and writes traces, coverage and profiles of it.
 
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::subject::Subject;
-use crate::{Error, Result};
+use super::craft::Terminal;
+use super::subject::{Subject, parse_time};
+use crate::debug::traces::{self, Choice, Format, STANDARD_OUTPUT, Summary, Window};
+use crate::error::refuse;
+use crate::executive::Rest;
+use crate::kernel::time::Period;
+use crate::{Result, files};
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// A built-in craft, a script, a folder with a craft.rhai, or a checkpoint
+    craft: PathBuf,
+    /// Trace the instructions and interrupts of a processor, of an assembly's, or with `*` of all
+    #[arg(long, value_name = "PROCESSOR")]
+    instructions: Vec<String>,
+    /// Trace the messages of a 1553 bus, a port or an element
+    #[arg(long = "bus", value_name = "PATH")]
+    buses: Vec<String>,
+    /// Trace anyone's reads and writes, such as those of 'cpu[COUNT]'
+    #[arg(long, value_name = "ADDRESSES")]
+    accesses: Vec<String>,
+    /// Trace a variable, a range of a memory, or those of an element or assembly; `*` stands for any characters
+    #[arg(long, value_name = "PATH")]
+    variables: Vec<String>,
+    /// Sample the variables at this period, in place of watching them
+    #[arg(long, value_name = "PERIOD", value_parser = Period::parse, requires = "variables")]
+    every: Option<Period>,
+    /// Where the trace goes [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// text, csv or vcd [default: by the file's name, or text]
+    #[arg(long)]
+    format: Option<Format>,
+    /// Write the flight code's coverage, in LCOV form
+    #[arg(long, value_name = "FILE")]
+    coverage: Option<PathBuf>,
+    /// Write each processor's time by symbol; `-` is standard output
+    #[arg(long, value_name = "FILE")]
+    profile: Option<PathBuf>,
+    /// A processor for --coverage and --profile [default: all]
+    #[arg(long = "processor", value_name = "PROCESSOR")]
+    processors: Vec<String>,
+    /// Write the host's time by element
+    #[arg(long, value_name = "FILE")]
+    host_time: Option<PathBuf>,
+    /// When to begin, from time zero [default: time zero for a trace; the boot counts for the rest]
+    #[arg(long, value_name = "TIME", value_parser = parse_time, allow_hyphen_values = true)]
+    begin: Option<i64>,
+    /// When to end, from time zero [default: with the sequence, or as --for says]
+    #[arg(long, value_name = "TIME", value_parser = parse_time, allow_hyphen_values = true)]
+    end: Option<i64>,
     #[command(flatten)]
     pub subject: Subject,
 }
 
-pub fn run(_: &Arguments) -> Result<ExitCode> {
-    Err(Error::new("`trace` is not built yet"))
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let Arguments {
+        craft, output, coverage, profile, host_time, processors, subject, begin, end, every, format, ..
+    } = arguments;
+    let [instructions, buses, accesses, variables] =
+        [&arguments.instructions, &arguments.buses, &arguments.accesses, &arguments.variables].map(Vec::clone);
+    let is_tracing =
+        [&instructions, &buses, &accesses, &variables].iter().any(|list| !list.is_empty()) || output.is_some();
+    let results = [output, coverage, profile, host_time].map(Option::as_deref).into_iter().flatten();
+    if !is_tracing && results.clone().next().is_none() && subject.flight.log.is_empty() {
+        refuse!(
+            "say what to write: --instructions, --bus, --accesses, --variables, --coverage, --profile or --host-time"
+        );
+    }
+    let inputs = [&subject.sequences[..], subject.flight.from.as_slice(), std::slice::from_ref(craft)].concat();
+    files::check_results(results.filter(|&path| path != STANDARD_OUTPUT), &inputs)?;
+
+    let executive = subject.open(Some(craft), Terminal::new(false))?;
+    let (host, window) = (executive.host(), Window { begin: *begin, end: *end });
+    let last = [subject.end(host)?, end.map(|end| host.zero().saturating_add_signed(end))].into_iter().flatten().min();
+    if last.is_none() && !host.has_pilot() {
+        refuse!("say how long to run with --for or --end, or give the craft a --sequence");
+    }
+    if is_tracing {
+        let choice = Choice { instructions, buses, accesses, variables, every: *every, format: *format };
+        traces::trace(host, output.as_deref().unwrap_or(Path::new(STANDARD_OUTPUT)), &choice, window)?;
+    }
+    for (file, summary) in [(coverage, Summary::Coverage), (profile, Summary::Profile)] {
+        file.iter().try_for_each(|file| traces::count(host, file, summary, processors, window).map(drop))?;
+    }
+    host_time.iter().try_for_each(|file| traces::host_time(host, file, window).map(drop))?;
+    match host.run_on(last) {
+        Ok(Rest::Halted) => host.check_interrupt().map(|()| ExitCode::FAILURE),
+        Err(error) if error != traces::reader_gone() => Err(error),
+        _ => Ok(ExitCode::SUCCESS),
+    }
 }

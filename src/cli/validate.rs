@@ -85,6 +85,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
 
     let validation = prepare(&request, Terminal::for_report(), debug::register)?;
+    flight.set_log_levels(&validation.executive)?;
     let bar = progress_bar();
     let report = validation.fly(&keeping, &mut |flown, expected| show(&bar, flown, expected));
     bar.finish_and_clear();

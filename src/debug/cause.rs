@@ -10,7 +10,7 @@ use crate::Result;
 use crate::error::refuse;
 use crate::executive::monitors::Hit;
 use crate::executive::{Host, Outcome, Writer, from_json};
-use crate::kernel::time::{Nanos, SECOND};
+use crate::kernel::time::{Nanos, exact_seconds};
 use crate::kernel::{Cause, Interest, Occurrence};
 
 /// Messages that are followed back, of which a loop would have any number.
@@ -92,12 +92,6 @@ impl Source {
                 .collect(),
         })
     }
-}
-
-/// Nanoseconds as seconds, with every digit.
-pub fn exact_seconds(nanoseconds: i64) -> String {
-    let (sign, size) = (if nanoseconds < 0 { "-" } else { "" }, nanoseconds.unsigned_abs());
-    format!("{sign}{}.{:09}", size / SECOND, size % SECOND)
 }
 
 impl fmt::Display for Account {

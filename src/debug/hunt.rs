@@ -8,12 +8,12 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::cause::{Account, Source, exact_seconds, follow};
-use super::processor::{Processor, instruction_of};
-use crate::executive::monitors::{Action, Hit, Input, MonitorId, Trigger};
+use super::cause::{Account, Source, follow};
+use super::listed::{Executed, recent};
+use crate::executive::monitors::{Action, Input, MonitorId, Reading, Trigger};
 use crate::executive::{self, Callback, DEFAULT_BUDGET, DEFAULT_PERIOD, Host, with_values};
-use crate::kernel::time::{NEVER, Nanos, Period};
-use crate::kernel::{Addresses, Cause, ElementId, Entry, Handle, Interest, Occurrence, Value};
+use crate::kernel::time::{NEVER, Nanos, Period, exact_seconds};
+use crate::kernel::{Addresses, Cause, Entry, Handle, Interest, Value};
 use crate::{Error, Result};
 
 pub struct Request<'a> {
@@ -41,22 +41,11 @@ pub struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub instructions: Option<u64>,
     /// The instructions up to that one.
-    pub recent: Vec<Listed>,
+    pub recent: Vec<Executed>,
     /// Each variable that the expression read, as it was left.
     pub values: BTreeMap<String, Value>,
     /// Those that could not be watched.
     pub sampled: Vec<String>,
-}
-
-#[derive(Serialize)]
-pub struct Listed {
-    pub nanoseconds: i64,
-    pub address: u32,
-    pub symbol: Option<String>,
-    pub instruction: String,
-    pub file: Option<String>,
-    pub line: Option<usize>,
-    pub source: Option<String>,
 }
 
 struct Hunter<'a> {
@@ -98,35 +87,14 @@ pub fn hunt(host: &Arc<Host>, request: &Request) -> Result<Report> {
     report.account = Some(source.as_ref().map_or(Ok(bare), |source| source.account(host, time))?);
     if let Some(Source { time, cause: Cause::Instruction { processor, .. }, .. }) = source {
         host.go_to(time + 1)?;
-        (report.recent, report.instructions) = list(host, processor, request.earlier + 1)?;
+        report.recent = recent(host, processor, request.earlier + 1)?;
+        report.instructions = report.recent.last().map(|last| last.count);
     }
     if let Some(file) = request.checkpoint {
         host.go_to(source.map_or(time, |source| source.time))?;
         host.save(file)?;
     }
     Ok(report)
-}
-
-/// A processor's last instructions, and its count once they have run.
-fn list(host: &Host, processor: ElementId, count: usize) -> Result<(Vec<Listed>, Option<u64>)> {
-    let (hits, world) = (host.recent_instructions(processor, &[], count)?, host.world()?);
-    let listed = |hit: &Hit| {
-        let (listing, address) = hit.instruction()?;
-        let in_memory = || Some(Processor::new(&world, processor, listing).decode(address)?.0);
-        let line = listing.line(address);
-        Some(Listed {
-            nanoseconds: hit.nanoseconds,
-            address,
-            symbol: listing.name(address),
-            instruction: instruction_of(hit).or_else(in_memory).map(|it| it.to_string()).unwrap_or_default(),
-            file: line.map(|line| line.file.display().to_string()),
-            line: line.map(|line| line.line),
-            source: line.map(|line| line.text.trim().into()),
-        })
-    };
-    let last =
-        |hit: &Hit| if let Occurrence::Instruction { count, .. } = hit.occurrence { Some(count + 1) } else { None };
-    Ok((hits.iter().filter_map(listed).collect(), hits.last().and_then(last)))
 }
 
 impl Hunter<'_> {
@@ -165,11 +133,13 @@ impl Hunter<'_> {
         self.monitor.into_iter().for_each(|(monitor, _)| world.monitors.dismiss(&mut world.machine, monitor));
         let inputs = paths.iter().map(|path| Input::new(world, path)).collect::<Result<_>>()?;
         let (host, when) = (Arc::downgrade(self.host), self.when.clone());
-        let action = move |instant: Nanos, values: &[&Value]| {
+        let action = move |instant: Nanos, readings: &[Reading]| {
             let (Some(host), needs_more) = (host.upgrade(), Cell::new(false)) else { return Ok(()) };
             let peek = |path: &str| {
                 let position = paths.binary_search_by(|own| own.as_str().cmp(path));
-                position.map(|position| values[position].clone()).map_err(|_| (needs_more.set(true), Error::new("")).1)
+                position
+                    .map(|position| readings[position].value.clone())
+                    .map_err(|_| (needs_more.set(true), Error::new("")).1)
             };
             let holds = with_values(&host, &|| (needs_more.set(true), instant).1, &peek, || when.test([]));
             if needs_more.get() || holds != Ok(false) {
@@ -263,16 +233,8 @@ impl fmt::Display for Report {
         if let Some(count) = self.instructions {
             writeln!(f, "\nThat is its instruction number {count}. The last ones were:")?;
         }
-        for (position, Listed { address, symbol, instruction, file, line, source, .. }) in (1..).zip(&self.recent) {
-            let name = file.as_deref().and_then(|file| Path::new(file).file_name()).zip(*line);
-            let place = name.map(|(name, line)| format!("{}:{line}", name.display())).unwrap_or_default();
-            let (symbol, source) = (symbol.as_deref().unwrap_or_default(), source.as_deref().unwrap_or_default());
-            let mark = if position == self.recent.len() { '>' } else { ' ' };
-            writeln!(
-                f,
-                "{}",
-                format!("{mark} {address:04X}  {symbol:<16} {instruction:<24} {place:<18} {source}").trim_end()
-            )?;
+        for (position, Executed { listed, .. }) in (1..).zip(&self.recent) {
+            writeln!(f, "{} {listed}", if position == self.recent.len() { '>' } else { ' ' })?;
         }
         if !self.sampled.is_empty() {
             writeln!(f, "\nThese were sampled, so a shorter state could be missed: {}", self.sampled.join(", "))?;

@@ -1,10 +1,14 @@
 //! A processor as a debugger sees it: its program's addresses, and the instructions there.
 
+use std::collections::BTreeMap;
+
 use flatsat_cpu_common::disassembler::Instruction;
 
-use crate::executive::World;
+use crate::Result;
+use crate::error::refuse;
 use crate::executive::monitors::Hit;
 use crate::executive::symbols::Listing;
+use crate::executive::{Host, World};
 use crate::formats::image::Cpu;
 use crate::kernel::{ElementId, Machine, Occurrence};
 
@@ -57,6 +61,12 @@ impl<'a> Processor<'a> {
         Some(self.machine.peek(self.machine.handle(&self.path(address, is_fetch)?).ok()?).integer() as u16)
     }
 
+    /// What its programs' instructions now are, by address.
+    pub fn code(&self) -> BTreeMap<u32, u16> {
+        let addresses = self.listing.code().ranges().to_vec().into_iter().flatten();
+        addresses.take(ADDRESSES as usize).filter_map(|address| Some((address, self.read(address, true)?))).collect()
+    }
+
     /// The instruction at an address, with its units.
     pub fn decode(&self, address: u32) -> Option<(Instruction, Vec<u16>)> {
         let mut units: Vec<_> =
@@ -65,6 +75,14 @@ impl<'a> Processor<'a> {
         units.truncate(instruction.length);
         Some((instruction, units))
     }
+}
+
+/// Gives `action` a processor to look at.
+pub fn inspect<T>(host: &Host, id: ElementId, action: impl FnOnce(Processor) -> Result<T>) -> Result<T> {
+    let world = host.world()?;
+    let directory = world.directory();
+    let Some(listing) = directory.listings.get(&id) else { refuse!("the craft has no such processor") };
+    action(Processor::new(&world, id, listing))
 }
 
 /// The instruction with which `units` start, with a label for any address that has one.

@@ -1,6 +1,7 @@
 //! A bare board for running one program: a processor and its RAM, as ordinary elements.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use flatsat_mil1750a::EXPANDED_SPACE;
 use serde::Serialize;
@@ -8,12 +9,14 @@ use serde_json::{Value as Json, json};
 
 use super::host::Host;
 use super::loading::store;
-use crate::formats::image::{Image, Segment};
+use super::symbols::Program;
+use crate::formats::image::{self, Cpu, Image, ImageOptions, Segment};
 use crate::kernel::time::MAX_TIME;
 use crate::kernel::{ElementId, Goal, Machine, SpliceOptions, Value};
 use crate::{Error, Result};
 
 pub struct Board {
+    cpu: Cpu,
     /// Creates `cpu` and `ram`, fit for an image.
     assemble: fn(&mut Machine, &Image) -> Result<ElementId>,
     /// The variable that holds the address of the first instruction.
@@ -26,7 +29,12 @@ pub struct Board {
     console_line: Option<&'static str>,
 }
 
-pub const CDP1802: Board = Board {
+pub fn of(cpu: Cpu) -> &'static Board {
+    if cpu == Cpu::Cdp1802 { &CDP1802 } else { &MIL1750A }
+}
+
+const CDP1802: Board = Board {
+    cpu: Cpu::Cdp1802,
     assemble: |machine, _| computer(machine, "cdp1802", json!({}), json!({ "size": 1 << 16, "width": 8 })),
     program_counter: "cpu.r[0]",
     stops: &[("cpu.idle", "idle")],
@@ -34,7 +42,8 @@ pub const CDP1802: Board = Board {
     console_line: None,
 };
 
-pub const MIL1750A: Board = Board {
+const MIL1750A: Board = Board {
+    cpu: Cpu::Mil1750a,
     assemble: mil1750a,
     program_counter: "cpu.ic",
     stops: &[("cpu.breakpoint", "breakpoint"), ("cpu.asleep", "idle")],
@@ -101,6 +110,17 @@ fn install_monitor(machine: &mut Machine) -> Result<()> {
 }
 
 impl Board {
+    /// Builds it with the image of a file in its RAM, and that program's symbols known.
+    pub fn load(&self, host: &Host, file: &Path) -> Result<()> {
+        let (image, mut world) =
+            (image::read(file, &ImageOptions { cpu: self.cpu, ..ImageOptions::default() })?, host.world()?);
+        image.warnings.iter().for_each(|warning| host.console.warn(warning));
+        self.build(&mut world.machine, &image).map_err(|error| error.about(file.display()))?;
+        let (ram, segments) = (world.machine.element("ram")?, image.window(0, 0, u32::MAX));
+        world.add_program(Program::new(ram, file, &image, &segments, &segments));
+        Ok(())
+    }
+
     /// Runs `image` until it stops or has run `most` instructions.
     pub fn run(&self, host: &Host, image: &Image, most: u64) -> Result<End> {
         let cpu = self.build(&mut host.world()?.machine, image)?;

@@ -1,4 +1,4 @@
-//! `import`: scripts beside the importing one, and the built-in crafts by name. Each runs once.
+//! `import`: scripts beside the importing one, and the built-in crafts and monitors by name. Each runs once.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -31,6 +31,11 @@ fn built_in_craft(name: &str) -> Option<PathBuf> {
     Some([files::BUILT_IN, "scripts", &name, CRAFT_FILE].iter().collect())
 }
 
+fn built_in_monitor(name: &str) -> Option<PathBuf> {
+    let path = Path::new(files::BUILT_IN).join("scripts").join(name).with_extension("rhai");
+    files::built_in_paths().find(|known| *known == path && name.starts_with("monitors/"))
+}
+
 /// The script of a craft given as a built-in name, a script, or a folder that holds `craft.rhai`.
 pub fn craft_path(craft: &Path) -> Result<PathBuf> {
     let name = craft.to_string_lossy();
@@ -48,7 +53,8 @@ impl Resolver {
     fn import(&self, global: &mut GlobalRuntimeState, name: &str) -> Outcome<Shared<Module>> {
         let importer = Path::new(global.source().unwrap_or_default());
         let beside = files::beside(importer, format!("{}.rhai", name.trim_end_matches(".rhai")));
-        let path = built_in_craft(name).filter(|_| !beside.exists() || beside == importer).unwrap_or(beside);
+        let built_in = built_in_craft(name).or_else(|| built_in_monitor(name));
+        let path = built_in.filter(|_| !beside.exists() || beside == importer).unwrap_or(beside);
         let identity = path.canonicalize().unwrap_or_else(|_| path.clone());
         let source = files::read_text(&path)?;
         let position = {

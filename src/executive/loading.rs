@@ -1,6 +1,7 @@
 //! `load`: a load module or assembly source into a memory.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use rhai::{Engine, Map, NativeCallContext};
@@ -16,7 +17,7 @@ use crate::{Error, Result, files};
 pub fn register(engine: &mut Engine, host: &Arc<Host>) {
     let own = host.clone();
     let with_options = move |context: NativeCallContext, memory: &str, file: &str, options: Map| -> Outcome<Map> {
-        Ok(load(&own, &context, memory, file, options)?)
+        Ok(load(&own, memory, &files::beside(&file_of(&context), file), options)?)
     };
     let without = with_options.clone();
     engine.register_fn("load", with_options);
@@ -25,8 +26,15 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
     });
 }
 
+impl Host {
+    /// Loads the whole of an image.
+    pub fn load(&self, memory: &str, path: &Path) -> Result<()> {
+        load(self, memory, path, Map::new()).map(drop)
+    }
+}
+
 /// Gives the image's symbols.
-fn load(host: &Host, context: &NativeCallContext, memory: &str, file: &str, options: Map) -> Result<Map> {
+fn load(host: &Host, memory: &str, path: &Path, options: Map) -> Result<Map> {
     let mut fields = Fields::new(options, &["format", "defines", "from", "size", "at"])?;
     let format = fields.text("format")?.map(|name| name.parse()).transpose()?;
     let mut defines = BTreeMap::new();
@@ -40,11 +48,10 @@ fn load(host: &Host, context: &NativeCallContext, memory: &str, file: &str, opti
     let (from, size, at): (Option<u32>, Option<u32>, Option<u32>) =
         (fields.integer("from")?, fields.integer("size")?, fields.integer("at")?);
 
-    let path = files::beside(&file_of(context), file);
     let memory = host.world()?.assemblies.full_name(memory);
     let cpu = cpu_of(&host.world()?.machine, &memory)?;
-    let image = image::read(&path, &ImageOptions { cpu, format, defines })?;
-    image.sources.iter().chain([&path]).for_each(|file| host.note_file(file));
+    let image = image::read(path, &ImageOptions { cpu, format, defines })?;
+    image.sources.iter().map(|file| file.as_path()).chain([path]).for_each(|file| host.note_file(file));
     image.warnings.iter().for_each(|warning| host.console.warn(warning));
     let first = from.unwrap_or(0);
     let taken = image.window(0, first, size.map_or(u32::MAX, |size| first.saturating_add(size).saturating_sub(1)));
@@ -57,11 +64,8 @@ fn load(host: &Host, context: &NativeCallContext, memory: &str, file: &str, opti
     }
     let mut world = host.world()?;
     store(&mut world.machine, &memory, &segments).map_err(|error| error.about(path.display()))?;
-    let program =
-        Program::new(world.machine.handle(&format!("{memory}.data"))?.element(), &path, &image, &taken, &segments);
-    world.programs.retain(|other| **other != program);
-    world.programs.push(program.into());
-    world.directory.take();
+    let memory = world.machine.handle(&format!("{memory}.data"))?.element();
+    world.add_program(Program::new(memory, path, &image, &taken, &segments));
     Ok(image.symbols.into_iter().map(|(name, value)| (name.into(), value.into())).collect())
 }
 

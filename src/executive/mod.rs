@@ -7,6 +7,7 @@ mod buses;
 mod callback;
 mod checkpoint;
 mod convert;
+mod errands;
 mod errors;
 mod events;
 mod history;
@@ -15,6 +16,7 @@ mod imports;
 mod limits;
 pub mod listing;
 mod loading;
+mod logging;
 mod maths;
 pub mod monitors;
 mod parameters;
@@ -38,14 +40,15 @@ use rhai::Engine;
 
 pub use callback::{Callback, Origin};
 pub use checkpoint::{Restored, address_of, check_destination, is_checkpoint};
-pub use convert::{Fields, duration, from_json, from_value, paths, to_data, to_json};
+pub use convert::{Fields, duration, from_json, paths, to_data, to_json, to_value};
 pub use errors::{Outcome, file_of, place_of};
 pub use history::{DEFAULT_BUDGET, DEFAULT_PERIOD, Writer};
 pub use host::{Console, Host, Notice};
 pub use imports::{CRAFT_FILE, built_in_crafts, craft_path};
+pub use logging::LogLevel;
 pub use pilot::Pilot;
 pub use recording::with_recordings;
-pub use running::STEP_LIMIT;
+pub use running::{Rest, STEP_LIMIT};
 pub use scene::{in_element, instant, pause, stop, with_values};
 pub use scripts::Workspace;
 pub use world::World;
@@ -85,6 +88,7 @@ impl Executive {
                 limits::register,
                 listing::register,
                 loading::register,
+                logging::register,
                 monitors::register,
                 parameters::register,
                 recording::register,

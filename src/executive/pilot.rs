@@ -17,8 +17,11 @@ pub trait Pilot: Any + Send + dyn_clone::DynClone {
     /// Takes in what monitors and events have reported.
     fn take_stock(&mut self, host: &Host) -> Result<()>;
 
-    /// An instant to which the craft can run without passing the flight's end; `None` once it is over.
+    /// An instant to which the craft can run without passing the flight's end; `None` from then on.
     fn next_look(&self, host: &Host) -> Option<Nanos>;
+
+    /// Whether the flight has been cut short, by a halt or a limit.
+    fn is_stopped(&self) -> bool;
 
     /// Forgets what happened from the craft's instant on.
     fn go_back(&mut self, host: &Host) -> Result<()>;
@@ -61,7 +64,17 @@ impl Host {
     /// An instant to which the craft can run without passing the end of its flight, and which is [`NEVER`] if it has
     /// none. `None` once the flight is over.
     pub fn next_look(&self) -> Result<Option<Nanos>> {
+        let is_stopped = self.is_stopped()? && !self.world()?.is_in_the_past();
+        Ok(self.next_leg()?.filter(|_| !is_stopped))
+    }
+
+    /// Like [`Host::next_look`], for a user who goes on after a halt.
+    pub(super) fn next_leg(&self) -> Result<Option<Nanos>> {
         Ok(self.pilot()?.as_ref().map_or(Some(NEVER), |pilot| pilot.next_look(self)))
+    }
+
+    pub(super) fn is_stopped(&self) -> Result<bool> {
+        Ok(self.pilot()?.as_ref().is_some_and(|pilot| pilot.is_stopped()))
     }
 
     pub(super) fn steer(&self) -> Result<Nanos> {
@@ -74,8 +87,14 @@ impl Host {
 
     /// Shows a notice, and keeps it for any pilot.
     pub fn notice(&self, notice: Notice) {
-        self.notices.lock().iter_mut().for_each(|notices| notices.push(notice.clone()));
+        self.keep_notice(notice.clone());
         self.console.notice(notice);
+    }
+
+    pub(super) fn keep_notice(&self, notice: Notice) {
+        if let Some(notices) = &mut *self.notices.lock() {
+            notices.push(notice);
+        }
     }
 
     /// Says whether notices are kept for [`Host::take_notices`].

@@ -1,11 +1,10 @@
 //! Recording buses to Chapter 10 files, by native monitors on the variables that show each message.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use atomic_write_file::AtomicWriteFile;
 use flatsat_mil1553::Channel;
 use parking_lot::Mutex;
 use rhai::{Dynamic, Engine, NativeCallContext};
@@ -13,10 +12,11 @@ use rhai::{Dynamic, Engine, NativeCallContext};
 use super::convert::paths;
 use super::errors::{Outcome, file_of};
 use super::host::Host;
-use super::monitors::{Action, Input, Trigger};
+use super::monitors::{Action, Input, Reading, Trigger};
 use super::world::World;
 use crate::elements::mil1553::bus::ERROR_NAMES;
 use crate::error::refuse;
+use crate::files::{Destination, cannot_write};
 use crate::formats::ch10::{Message, SYNC, TICK, Writer};
 use crate::kernel::{ElementId, Value};
 use crate::{Error, Result, files};
@@ -35,16 +35,25 @@ pub(super) struct Recordings {
     /// It takes every bus, and is also the first of `all`.
     of_every_bus: Option<Arc<Recording>>,
     all: Mutex<Vec<Arc<Recording>>>,
+    /// Other files that are being written, each with what finishes it.
+    others: Mutex<Vec<(Option<PathBuf>, Finish)>>,
 }
+
+/// It is told whether the command could use its input.
+type Finish = Box<dyn FnOnce(bool) -> Result<()> + Send>;
 
 /// Runs `command`, and then finishes the recordings of the executives that it made, however it ended.
 /// `of_every_bus` is a file to which they record all buses.
 pub fn with_recordings<T>(of_every_bus: Option<&Path>, command: impl FnOnce() -> Result<T>) -> Result<T> {
     let of_every_bus = of_every_bus.map(Recording::open).transpose()?;
-    let recordings = Arc::new(Recordings { all: Mutex::new(of_every_bus.iter().cloned().collect()), of_every_bus });
+    let all = Mutex::new(of_every_bus.iter().cloned().collect());
+    let recordings = Arc::new(Recordings { all, of_every_bus, others: Mutex::default() });
     let outcome = CURRENT.set(&recordings, command);
     let all = std::mem::take(&mut *recordings.all.lock());
-    let failures: Vec<_> = all.iter().filter_map(|recording| recording.finish(outcome.is_ok()).err()).collect();
+    let mut failures: Vec<_> = all.iter().filter_map(|recording| recording.finish(outcome.is_ok()).err()).collect();
+    let (others, has_run) =
+        (std::mem::take(&mut *recordings.others.lock()), outcome.as_ref().err().is_none_or(Error::is_finding));
+    failures.extend(others.into_iter().filter_map(|(_, finish)| finish(has_run).err()));
     Error::gather(outcome.as_ref().err().cloned().into_iter().chain(failures)).and(outcome)
 }
 
@@ -67,6 +76,19 @@ impl Recordings {
             Some(recording) if !buses.is_empty() => recording.attach(world, &buses),
             _ => Ok(()),
         }
+    }
+}
+
+impl Host {
+    /// Claims any file for a result, and has `finish` called when the command ends, however it does. Gives a number
+    /// of its own.
+    pub fn finish_later(&self, path: Option<&Path>, finish: Finish) -> Result<usize> {
+        let Some(recordings) = &self.recordings else { refuse!("this program makes no recordings") };
+        let (all, mut others) = (recordings.all.lock(), recordings.others.lock());
+        let claimed = all.iter().map(|it| it.path.as_path()).chain(others.iter().filter_map(|(it, _)| it.as_deref()));
+        files::check_results(claimed.chain(path), &self.files())?;
+        others.push((path.map(Path::to_owned), finish));
+        Ok(others.len())
     }
 }
 
@@ -102,26 +124,6 @@ fn record_bus(host: &Host, names: &[String], path: &Path) -> Result<()> {
     recording.attach(&mut world, &buses)
 }
 
-enum Destination {
-    /// It gets its name when it is committed, and is removed if it is dropped before.
-    File(AtomicWriteFile),
-    /// A pipe or a device, which must be written to, not replaced.
-    Stream(File),
-}
-
-impl Write for Destination {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match self {
-            Self::File(file) => file.write(bytes),
-            Self::Stream(stream) => stream.write(bytes),
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
 type Output = Writer<BufWriter<Destination>>;
 
 struct Recording {
@@ -140,12 +142,7 @@ impl Recording {
         {
             refuse!("{} is not a Chapter 10 recording, and will not be overwritten", path.display());
         }
-        let destination = if path.exists() && !path.is_file() {
-            File::create(path).map(Destination::Stream)
-        } else {
-            AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path)).map(Destination::File)
-        };
-        let output = Writer::new(BufWriter::new(destination.map_err(|cause| cannot_write(path, &cause))?));
+        let output = Writer::new(BufWriter::new(Destination::open(path)?));
         Ok(Arc::new(Self { path: path.into(), output: Mutex::new(Some(output)) }))
     }
 
@@ -168,8 +165,9 @@ impl Recording {
         for (channel, name) in (first..).zip(names) {
             let inputs = VARIABLES.iter().map(|variable| Input::new(world, &format!("/{name}.{variable}")));
             let (inputs, recording) = (inputs.collect::<Result<_>>()?, self.clone());
-            let record = move |_, values: &[&Value]| {
-                shown_message(channel, values).map_or(Ok(()), |message| recording.write(|out| out.write(&message)))
+            let record = move |_, readings: &[Reading]| {
+                let values: Vec<_> = readings.iter().map(|reading| &reading.value).collect();
+                shown_message(channel, &values).map_or(Ok(()), |message| recording.write(|out| out.write(&message)))
             };
             world.monitors.add(&mut world.machine, inputs, Trigger::Change, Action::Native(Box::new(record)))?;
         }
@@ -185,16 +183,11 @@ impl Recording {
             }
             return Ok(());
         }
-        let commit = |buffered: BufWriter<Destination>| match buffered.into_inner()? {
-            Destination::File(file) => file.commit(),
-            Destination::Stream(_) => Ok(()),
-        };
-        output.finish().and_then(commit).map_err(|cause| cannot_write(&self.path, &cause))
+        output
+            .finish()
+            .and_then(|buffered| buffered.into_inner()?.commit())
+            .map_err(|cause| cannot_write(&self.path, &cause))
     }
-}
-
-fn cannot_write(path: &Path, cause: &io::Error) -> Error {
-    Error::new(format!("cannot write {}: {cause}", path.display()))
 }
 
 /// The message that the values of [`VARIABLES`] show.

@@ -19,6 +19,17 @@ use crate::{Error, Result};
 /// How long `step` waits for its instructions, unless told otherwise.
 pub const STEP_LIMIT: Nanos = 3_600 * SECOND;
 
+/// Why [`Host::run_on`] has returned.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rest {
+    Reached,
+    /// By a breakpoint, a monitor, a fault or the user.
+    Halted,
+    FlightOver,
+    /// Nothing more can happen.
+    Still,
+}
+
 impl Host {
     /// Runs to `end`, calling the events on the way, unless something halts the craft first.
     pub fn run_until(&self, end: Nanos) -> Result<Ending> {
@@ -32,6 +43,7 @@ impl Host {
         }
         self.check_can_run()?;
         self.world()?.stop = None;
+        let was_stopped = self.is_stopped()?;
         loop {
             self.get_ready()?;
             let (now, is_in_the_past) = self.world().map(|world| (world.machine.now(), world.is_in_the_past()))?;
@@ -47,8 +59,28 @@ impl Host {
             };
             self.take_stock()?;
             limits::note_progress();
-            if halted? || self.console.is_interrupted() {
+            if halted? || self.console.is_interrupted() || !was_stopped && self.is_stopped()? {
                 return Ok(Ending::Halted);
+            }
+        }
+    }
+
+    /// Runs to `end`, but not past the end of the craft's flight. With neither, it runs while anything can happen.
+    pub fn run_on(&self, end: Option<Nanos>) -> Result<Rest> {
+        loop {
+            self.get_ready()?;
+            let (now, Some(leg)) = (self.now()?, self.next_leg()?) else { return Ok(Rest::FlightOver) };
+            let until = match end {
+                Some(end) if now >= end => return Ok(Rest::Reached),
+                Some(end) => end.min(leg),
+                None if leg < NEVER => leg,
+                None => match self.world()?.next_happening() {
+                    next if next >= MAX_TIME => return Ok(Rest::Still),
+                    next => (next.max(now) + SECOND).min(MAX_TIME),
+                },
+            };
+            if self.run_until(until)? == Ending::Halted {
+                return Ok(Rest::Halted);
             }
         }
     }
@@ -88,6 +120,7 @@ impl Host {
     fn advance(&self, mut end: Nanos, goal: Option<(ElementId, Goal)>, with_events: bool) -> Result<bool> {
         let mut guard = self.world()?;
         let world = &mut *guard;
+        end = end.min(world.run_errands(self.zero())?);
         let (is_in_the_past, mut seen_until) = (world.is_in_the_past(), 0);
         if let Some(history) = &mut world.history {
             end = end.min(history.leave(&mut world.machine, Some(&world.monitors).filter(|_| !is_in_the_past)));

@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use super::assemblies::Assemblies;
 use super::checkpoint::Handed;
+use super::errands::Errand;
 use super::events::Events;
 use super::history::History;
 use super::monitors::{Hit, Monitors};
 use super::symbols::{Directory, Program};
+use crate::kernel::time::{NEVER, Nanos};
 use crate::kernel::{ElementId, Handle, Machine};
 use crate::{Place, Result};
 
@@ -24,6 +26,7 @@ pub struct World {
     /// With the machine's revision for which it was made.
     pub(super) directory: RefCell<Option<(u64, Arc<Directory>)>>,
     pub(super) history: Option<History>,
+    pub(super) errands: Vec<Errand>,
     /// The definitions of the scripted kinds.
     pub(super) kinds: BTreeMap<String, Handed>,
     pub(super) assemblies: Assemblies,
@@ -46,6 +49,7 @@ impl World {
             programs: Vec::new(),
             directory: RefCell::default(),
             history: None,
+            errands: Vec::new(),
             kinds: BTreeMap::new(),
             assemblies: Assemblies::default(),
             places: Vec::new(),
@@ -57,7 +61,13 @@ impl World {
 
     /// How many elements, monitors and events scripts have added.
     pub fn additions(&self) -> usize {
-        self.machine.elements().len() + self.monitors.added() + self.events.added()
+        self.machine.elements().len() + self.monitors.added() + self.events.added() + self.errands.len()
+    }
+
+    /// The first instant at which the craft, an event, a monitor or the log of inputs may do something.
+    pub fn next_happening(&self) -> Nanos {
+        let own = self.machine.next_event().min(self.events.next().unwrap_or(NEVER)).min(self.monitors.next_deadline());
+        if self.is_in_the_past() { self.machine.now() } else { own }
     }
 
     /// A name as a script wrote it, in full.
@@ -87,6 +97,7 @@ impl World {
         self.machine.continue_from(&other.machine)?;
         self.programs = other.programs.clone();
         self.monitors.jump(&self.machine, 0);
+        self.monitors.lookouts.inherit(&other.monitors.lookouts);
         Ok(())
     }
 

@@ -23,3 +23,9 @@ pub fn shown(text: &str) -> String {
         None => printable(text),
     }
 }
+
+/// `text` for a cell of CSV, such that no spreadsheet takes it for a formula.
+pub fn as_cell(text: &str) -> String {
+    const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+    if text.starts_with(FORMULA_STARTS) && text.parse::<f64>().is_err() { format!("'{text}") } else { text.into() }
+}

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
@@ -198,12 +199,35 @@ impl Cell {
 
     /// Runs every event before the horizon, which a request that the cell sends may lower.
     pub fn run(&mut self) {
+        self.run_each(|_, _| {});
+    }
+
+    /// Like [`Cell::run`], and adds each event with its host time to the element whose slot it is.
+    #[cold]
+    pub fn run_timed(&mut self, stopwatch: &mut Vec<(u64, Duration)>) {
+        let mut start = Instant::now();
+        self.run_each(|plan, slot| {
+            let before = std::mem::replace(&mut start, Instant::now());
+            let (EventSource::Lane { receiver: local, .. } | EventSource::Timer(local) | EventSource::Processor(local)) =
+                plan.slots[slot].source
+            else {
+                return;
+            };
+            let element = plan.members[local].id;
+            stopwatch.resize(stopwatch.len().max(element + 1), Default::default());
+            stopwatch[element] = (stopwatch[element].0 + 1, stopwatch[element].1 + (start - before));
+        });
+    }
+
+    #[inline(always)]
+    fn run_each(&mut self, mut after_event: impl FnMut(&Plan, usize)) {
         loop {
             let (slot, time) = self.next();
             if time >= self.live.horizon {
                 return;
             }
             self.event(slot, time);
+            after_event(&self.plan, slot);
             if self.live.cost > MAX_SLICE_COST && self.live.cut.is_none() && !self.live.replaying {
                 self.live.cut = Some(self.live.reached);
                 self.live.stop_before(self.live.reached);

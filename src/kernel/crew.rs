@@ -5,6 +5,7 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
+use std::time::Duration;
 
 use crossbeam::utils::CachePadded;
 use parking_lot::Mutex;
@@ -81,6 +82,8 @@ pub(super) struct Crew {
     jobs: Vec<(f64, usize)>,
     shares: Vec<f64>,
     spare: Cells,
+    /// For each element, once somebody has asked: its events, and the host time that they took.
+    pub stopwatch: Option<Vec<(u64, Duration)>>,
 }
 
 impl Crew {
@@ -101,6 +104,9 @@ impl Crew {
 
     /// Runs the `ready` cells, each given with the time of its next event, to their horizons.
     pub fn run_round(&mut self, cells: &mut Cells, ready: &[(usize, Nanos)], phases: &[Phase]) {
+        if let Some(stopwatch) = &mut self.stopwatch {
+            return ready.iter().for_each(|&(cell, _)| cells[cell].run_timed(stopwatch));
+        }
         if !self.is_worth_sharing(cells, ready) {
             return ready.iter().for_each(|&(cell, _)| cells[cell].run());
         }

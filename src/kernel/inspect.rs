@@ -127,6 +127,16 @@ impl Machine {
         }
     }
 
+    /// Has each element's events counted and timed, on one thread.
+    pub(crate) fn start_stopwatch(&mut self) {
+        self.crew.stopwatch = Some(Vec::new());
+    }
+
+    /// Ends that, and gives for each element its events and their host time.
+    pub(crate) fn take_stopwatch(&mut self) -> Vec<(u64, std::time::Duration)> {
+        self.crew.stopwatch.take().unwrap_or_default()
+    }
+
     /// The watches whose variables have changed since the last run, which the next one is still to tell.
     pub(crate) fn untold_changes(&self) -> impl Iterator<Item = ProbeId> {
         self.records.iter().filter_map(|it| if let Entry::Change { probe, .. } = it.entry { Some(probe) } else { None })

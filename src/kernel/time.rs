@@ -110,6 +110,12 @@ pub fn seconds(time: Nanos) -> f64 {
     time as f64 / SECOND as f64
 }
 
+/// Nanoseconds as seconds, with every digit.
+pub(crate) fn exact_seconds(nanoseconds: i64) -> String {
+    let (sign, size) = (if nanoseconds < 0 { "-" } else { "" }, nanoseconds.unsigned_abs());
+    format!("{sign}{}.{:09}", size / SECOND, size % SECOND)
+}
+
 fn time_unit(text: &str, unit: &str, others: &[(&str, u64)]) -> Result<u64> {
     let known = TIME_UNITS.iter().chain(others).map(|(name, _)| name);
     match TIME_UNITS.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit)) {

@@ -92,8 +92,12 @@ impl Pilot for Flight {
         let (now, end) = (host.since_zero(host.now().ok()?), self.end());
         // The end is at least `linger` after a command that is still to settle.
         let leg = now + LONGEST_LEG.min(if end.is_some() { Time::MAX } else { self.mission.linger });
-        let is_over = now >= self.now && self.outcome != Outcome::Flown || end.is_some_and(|end| now >= end);
-        (!is_over).then(|| host.zero().saturating_add_signed(leg.min(end.unwrap_or(Time::MAX))))
+        let end = end.unwrap_or(Time::MAX);
+        (now < end).then(|| host.zero().saturating_add_signed(leg.min(end)))
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.outcome != Outcome::Flown
     }
 
     fn go_back(&mut self, host: &Host) -> Result<()> {

@@ -34,7 +34,9 @@ fn report(host: &Host, waivers: Vec<Waiver>) -> Result<Report> {
 pub fn report_so_far(host: &Host) -> Result<Report> {
     host.as_of_now(|| {
         let mut flight = with_flight(host, |flight| flight.clone())?;
-        flight.outcome = if flight.is_over() { Outcome::Flown } else { Outcome::Interrupted };
+        if flight.outcome == Outcome::Flown && !flight.is_over() {
+            flight.outcome = Outcome::Interrupted;
+        }
         flight.judged_with(host, Vec::new())
     })
 }
@@ -60,7 +62,7 @@ impl Validation {
                 .map_or(Ok(NEVER), |(_, every)| host.now().map(|now| next_save(*every, now)))?;
             let outcome = match host.run_until(until.min(save_at)) {
                 Ok(_) if host.console.is_interrupted() => Some(Outcome::Interrupted),
-                Ok(_) => None,
+                Ok(_) => host.world()?.stop.as_ref().map(|hit| Outcome::Stopped(format!("a breakpoint: {hit}"))),
                 Err(error) if error.is_finding() => Some(Outcome::Stopped(error.to_string())),
                 Err(error) => return Err(error),
             };

@@ -10,8 +10,10 @@ use flatsat_mil1553::Transmission;
 
 use crate::kernel::{Burst, Context, Message, Port, PortId, PortType};
 
+pub const PROTOCOL: &str = "mil1553";
+
 fn carries() -> PortType {
-    PortType::Bus { protocol: "mil1553".into() }
+    PortType::Bus { protocol: PROTOCOL.into() }
 }
 
 /// The port by which anything sits on a bus.

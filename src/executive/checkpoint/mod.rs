@@ -206,7 +206,9 @@ impl Host {
         (world.places, world.programs) = (contents.places, contents.programs.into_iter().map(Arc::new).collect());
         world.monitors.attach(&mut world.machine)?;
         for (variable, value) in shared.iter_mut().zip(values) {
-            variable.write_lock::<Dynamic>().map(|mut variable| *variable = value);
+            if let Some(mut variable) = variable.write_lock::<Dynamic>() {
+                *variable = value;
+            }
         }
         Ok(Restored { world, pilot, zero: contents.zero, parameters: contents.parameters })
     }

@@ -63,7 +63,9 @@ pub fn unpacking<T>(
         }
         for (constants, saved) in unpacker.constants.iter().zip(&tables.constants) {
             let values = unpacker.map(saved)?.into_iter().map(|(name, value)| (name.into(), value));
-            constants.write().into_iter().next().map(|mut constants| constants.extend(values));
+            if let Ok(mut constants) = constants.write() {
+                constants.extend(values);
+            }
         }
         let values = tables.shared.iter().map(|saved| unpacker.value(from_data(saved)?)).collect::<Result<_>>()?;
         Ok((load()?, values))

@@ -97,8 +97,10 @@ fn json_line(value: &impl Serialize) -> Result<String> {
     serde_json::to_string(value).map(|line| line + "\n").map_err(|cause| Error::new(cause.to_string()))
 }
 
-/// The heading, and each input with its instant and its line.
-fn read(path: &Path, machine: &Machine) -> Result<(Heading, Vec<(Nanos, Input, Place)>)> {
+/// An input with its instant and its line.
+type Entry = (Nanos, Input, Place);
+
+fn read(path: &Path, machine: &Machine) -> Result<(Heading, Vec<Entry>)> {
     let text = files::read_text(path)?;
     let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
     let (number, first) = lines.next().unwrap_or((1, ""));

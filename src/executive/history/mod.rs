@@ -128,6 +128,10 @@ impl Host {
         Ok(())
     }
 
+    pub fn has_history(&self) -> Result<bool> {
+        Ok(self.world()?.history.is_some())
+    }
+
     /// The first instant to which the craft can go back, and the present.
     pub fn history_span(&self) -> Result<(Nanos, Nanos)> {
         self.open_history()?;

@@ -20,6 +20,9 @@ pub enum Writer {
     Poke(Nanos),
 }
 
+/// It gets each record, and `None` at the end of a part, where it says whether it has had enough.
+type Look<'a> = dyn FnMut(Option<&Record>, &[ProbeId]) -> Result<bool> + 'a;
+
 impl History {
     /// Lets `action` move the craft, and puts it back.
     pub(super) fn excursion<T>(
@@ -37,13 +40,13 @@ impl History {
     }
 
     /// Replays the time `during`, as far as it is history, in parts, the latest first, until `look` has had enough.
-    /// It gets each record, and `None` at the end of a part. The probes that `post` adds are there meanwhile.
+    /// The probes that `post` adds are there meanwhile.
     fn search(
         &mut self,
         machine: &mut Machine,
         during: Range<Nanos>,
         post: &dyn Fn(&mut Machine) -> Vec<ProbeId>,
-        look: &mut dyn FnMut(Option<&Record>, &[ProbeId]) -> Result<bool>,
+        look: &mut Look,
     ) -> Result<()> {
         self.excursion(machine, |history, machine| {
             let (start, mut end) = (during.start, during.end.min(machine.now()));
@@ -159,25 +162,38 @@ impl Host {
         Ok(found.into())
     }
 
-    /// A processor's last `count` instructions, as far as history has them, each with the values of `shown`.
-    pub fn recent_instructions(&self, processor: ElementId, shown: &[String], count: usize) -> Result<Vec<Hit>> {
+    /// The instant at which a processor had run `count` instructions fewer, or 0 if that is before history.
+    pub fn instructions_ago(&self, processor: ElementId, count: u64) -> Result<Nanos> {
         self.open_history()?;
         let (counter, done) = self.world()?.instructions(processor)?;
-        let mut start = 0;
-        if let World { history: Some(history), machine, .. } = &mut *self.world()? {
-            // Only these are to be run one at a time.
-            start = history.excursion(machine, |history, machine| {
-                let went = history.go_to_count(machine, (processor, counter, done.saturating_sub(count as u64)));
-                went.map(|went| if went { machine.now() } else { 0 })
-            })?;
+        let World { history: Some(history), machine, .. } = &mut *self.world()? else { return Ok(0) };
+        history.excursion(machine, |history, machine| {
+            let went = history.go_to_count(machine, (processor, counter, done.saturating_sub(count)));
+            went.map(|went| if went { machine.now() } else { 0 })
+        })
+    }
+
+    /// A processor's last `count` instructions, as far as history has them. The turns of an idle loop count as one.
+    pub fn recent_instructions(&self, processor: ElementId, count: usize) -> Result<Vec<Hit>> {
+        // Most often only these need be run one at a time.
+        let start = self.instructions_ago(processor, count as u64)?;
+        let everything = [(processor, Interest::Instructions(Addresses::all()))];
+        let last = self.look_back(start..NEVER, &everything, &[], count, &mut |_| true)?;
+        if last.len() == count {
+            return Ok(last);
         }
-        self.look_back(
-            start..NEVER,
-            &[(processor, Interest::Instructions(Addresses::all()))],
-            shown,
-            count,
-            &mut |_| true,
-        )
+        Ok([self.look_back(0..start, &everything, &[], count - last.len(), &mut |_| true)?, last].concat())
+    }
+
+    /// The pokes that were made from `start` on, each with its instant.
+    pub fn pokes_since(&self, start: Nanos) -> Result<Vec<(Nanos, Handle, Value)>> {
+        self.open_history()?;
+        let World { history: Some(History { inputs, .. }), .. } = &*self.world()? else { return Ok(Vec::new()) };
+        let poke = |logged: &Logged| match &logged.input {
+            Input::Poke(handle, value) => Some((logged.time, *handle, value.clone())),
+            _ => None,
+        };
+        Ok(inputs.range(inputs.partition_point(|logged| logged.time < start)..).filter_map(poke).collect())
     }
 
     /// The last write in history to any of the addresses that `text` names.

@@ -14,7 +14,7 @@ use crate::kernel::time::{NEVER, Nanos, SECOND, seconds};
 
 /// A variable as the log last gave it.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Reading {
+pub struct Reading {
     pub value: Value,
     /// What it was before `since`.
     earlier: Value,

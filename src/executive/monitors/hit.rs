@@ -7,6 +7,7 @@ use rhai::{Array, Dynamic, Engine, INT, Map};
 
 use super::MonitorId;
 use crate::Error;
+use crate::elements::mil1553::bus::ERROR_NAMES;
 use crate::executive::convert::from_value;
 use crate::executive::errors::Outcome;
 use crate::executive::scripted::from_message;
@@ -130,6 +131,18 @@ impl Hit {
         Some(words.iter().take(length.integer() as usize).map(|word| word.integer() as u16).collect())
     }
 
+    /// What a message holds, as text. For a 1553 bus that is its channel, its words and any errors.
+    pub fn message(&self) -> Option<String> {
+        if let Occurrence::Sent { message, .. } | Occurrence::Arrived { message, .. } = &self.occurrence {
+            return Some(message.to_string());
+        }
+        let (words, [Some(channel), Some(errors), ..]) = (self.words()?, &self.values[..]) else { return None };
+        let errors =
+            (0..).zip(ERROR_NAMES).filter(|(bit, _)| errors.integer() >> bit & 1 != 0).map(|(_, it)| it.into());
+        let parts = words.iter().map(|word| format!("{word:04X}")).chain(errors);
+        Some(format!("{channel}: {}", Vec::from_iter(parts).join(" ")))
+    }
+
     fn name(&self, element: ElementId) -> &str {
         &self.directory.names[element]
     }
@@ -219,10 +232,7 @@ impl fmt::Display for Hit {
                 self.write_cause(f, self.element)
             }
             Occurrence::Arrived { port, message } => write!(f, "`{}` received {message}", self.port(*port)),
-            Occurrence::Announcement => {
-                write!(f, "`{own}` carried")?;
-                self.words().iter().flatten().try_for_each(|word| write!(f, " {word:04X}"))
-            }
+            Occurrence::Announcement => write!(f, "`{own}` carried on {}", self.message().unwrap_or_default()),
         }
     }
 }

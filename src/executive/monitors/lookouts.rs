@@ -22,6 +22,8 @@ const MAX_LEARNT: usize = 32;
 
 pub type Target = (ElementId, Interest);
 
+type NativeReaction = Box<dyn FnMut(&Hit) -> Result<()> + Send>;
+
 /// What a lookout does with a hit.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -32,7 +34,7 @@ pub enum Reaction {
     Call(Callback),
     /// Calls Rust.
     #[serde(skip)]
-    Native(Box<dyn FnMut(&Hit) -> Result<()> + Send>),
+    Native(NativeReaction),
     /// Stops the craft without a word, where Rust says so. Like a breakpoint, it is not shown the instruction before
     /// which the craft was last stopped or stepped.
     #[serde(skip)]
@@ -106,10 +108,10 @@ impl Lookout {
         else {
             return true;
         };
-        // A read marks it too, so that each address is told of once.
+        // A read marks it too, so that each address is told of once. What is not zero has been poked.
         let (byte, bit) = (written.get_mut(*address as usize / 8), 1 << (address % 8));
         byte.is_some_and(|byte| std::mem::replace(byte, *byte | bit) & bit == 0)
-            && matches!(occurrence, Occurrence::Read { .. })
+            && matches!(occurrence, Occurrence::Read { value: 0, .. })
     }
 
     pub(super) fn value(&self, hit: &Hit, path: &str) -> Result<Value> {
@@ -134,6 +136,19 @@ impl Lookout {
 impl Lookouts {
     pub fn is_empty(&self) -> bool {
         self.all.is_empty()
+    }
+
+    /// The processor that was last stepped, if the craft has not gone back since.
+    pub fn last_stepped(&self) -> Option<ElementId> {
+        self.stepped.map(|(processor, _)| processor)
+    }
+
+    /// Takes on what the same lookouts of an earlier flight have seen written.
+    pub(in crate::executive) fn inherit(&mut self, earlier: &Self) {
+        for lookout in self.all.values_mut().filter(|it| it.written.is_some()) {
+            let same = earlier.all.values().find(|it| it.written.is_some() && it.targets == lookout.targets);
+            lookout.written = same.map_or(lookout.written.take(), |same| same.written.clone());
+        }
     }
 
     /// The breakpoints and their numbers.
@@ -216,7 +231,7 @@ impl Host {
             }
             if is_breakpoint {
                 let message = format!("breakpoint {id}: {hit}");
-                self.notice(Notice { time: hit.nanoseconds, element: None, message, policy: Policy::Halt });
+                self.console.notice(Notice { time: hit.nanoseconds, element: None, message, policy: Policy::Halt });
                 world.stop.get_or_insert(hit);
             }
             any = true;

@@ -78,7 +78,7 @@ impl Monitors {
     }
 
     fn find_deadline(&mut self) {
-        self.earliest_deadline = self.all.values().map(|monitor| monitor.memory.deadline).fold(NEVER, Nanos::min);
+        self.earliest_deadline = self.next_deadline();
     }
 
     fn restart_where(&mut self, machine: &Machine, is_lost: impl Fn(MonitorId, &Memory) -> bool) {

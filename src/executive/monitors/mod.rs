@@ -12,7 +12,7 @@ mod watcher;
 use std::collections::BTreeMap;
 
 pub use condition::{Comparison, Condition, Input};
-pub use evaluate::Timer;
+pub use evaluate::{Reading, Timer};
 pub(super) use functions::register;
 pub use hit::{BUS_VARIABLES, Hit};
 pub(super) use lookouts::Stop;
@@ -25,13 +25,14 @@ use self::evaluate::Evaluator;
 use self::lookouts::Lookouts;
 use self::memory::Memory;
 use super::callback::Callback;
+use super::logging::LogLevel;
 use crate::Result;
 use crate::kernel::time::{NEVER, Nanos, Period};
-use crate::kernel::{Handle, Machine, ProbeId, Value};
+use crate::kernel::{ElementId, Handle, Machine, ProbeId, Value};
 
 pub type MonitorId = usize;
 
-type NativeAction = Box<dyn Fn(Nanos, &[&Value]) -> Result<()> + Send>;
+type NativeAction = Box<dyn Fn(Nanos, &[Reading]) -> Result<()> + Send>;
 
 /// When a monitor has news.
 pub enum Trigger {
@@ -105,6 +106,8 @@ pub struct Monitors {
     /// The names of the machine's elements, for messages while it is running.
     element_names: Vec<String>,
     sightings: Vec<Sighting>,
+    /// For the elements that have been given one, with the lookouts that it needs.
+    pub(super) log_levels: BTreeMap<ElementId, (LogLevel, Vec<MonitorId>)>,
     /// For a checkpoint: the monitors and readings whose changes the next run is to begin with.
     untold: Vec<(MonitorId, usize)>,
 }
@@ -148,6 +151,10 @@ impl Monitors {
         self.earliest_deadline = self.earliest_deadline.min(monitor.memory.deadline);
         self.all.insert(id, monitor);
         Ok(())
+    }
+
+    pub(super) fn next_deadline(&self) -> Nanos {
+        self.all.values().map(|monitor| monitor.memory.deadline).fold(NEVER, Nanos::min)
     }
 
     /// How many have been added, removed ones included.

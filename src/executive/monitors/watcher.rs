@@ -8,6 +8,7 @@ use super::{Action, Hit, Monitor, MonitorId, Monitors, Sighting};
 use crate::executive::callback::Callback;
 use crate::executive::convert::from_value;
 use crate::executive::host::{Host, Notice};
+use crate::executive::logging::LogLevel;
 use crate::executive::scene::{self, Scene};
 use crate::kernel::time::{NEVER, Nanos, SECOND};
 use crate::kernel::{Entry, Machine, Observer, Occurrence, Policy, Record, Value};
@@ -50,8 +51,9 @@ impl<'a> Watcher<'a> {
     /// Passes on what an element printed, warned of or did wrong.
     pub fn report(&mut self, record: &Record) {
         let is_news = record.time >= self.seen_until;
+        let level = self.monitors.log_levels.get(&record.element).map_or(LogLevel::Info, |(level, _)| *level);
         let (message, policy) = match &record.entry {
-            Entry::Print(line) if is_news => return self.host.console.print(line),
+            Entry::Print(line) if is_news && level >= LogLevel::Info => return self.host.console.print(line),
             Entry::Notice(message, policy) => (message.clone(), *policy),
             Entry::Fault(fault) => (fault.to_string(), fault.policy),
             _ => return,
@@ -60,6 +62,7 @@ impl<'a> Watcher<'a> {
         let notice = Notice { time: self.host.since_zero(record.time), element, message, policy };
         match policy {
             Policy::Fail => drop(self.failure.get_or_insert(Error::finding(notice.to_string()))),
+            Policy::Warn if is_news && level == LogLevel::Off => self.host.keep_notice(notice),
             _ if is_news => self.host.notice(notice),
             Policy::Halt => self.host.console.notice(notice),
             _ => {}
@@ -101,7 +104,10 @@ impl<'a> Watcher<'a> {
         let (hit, mut requests) = (Hit::new(Some(id), record, sight, &directory, host.zero()), Requests::default());
         let done = match &mut lookout.reaction {
             Reaction::Stop(_) => lookout.stop(host, hit).map(|stop| self.stops.extend(stop)),
-            Reaction::StopIf(test) => Ok(self.stops.extend(test(&hit).then(|| Stop::sure(hit)))),
+            Reaction::StopIf(test) => {
+                self.stops.extend(test(&hit).then(|| Stop::sure(hit)));
+                Ok(())
+            }
             Reaction::Native(action) => action(&hit),
             Reaction::Call(action) => {
                 let (action, peek) = (action.clone(), |path: &str, _| lookout.value(&hit, path));
@@ -215,9 +221,7 @@ impl Monitor {
                 Action::Note => return Ok(true),
                 _ if !memory.holds => return Ok(false),
                 Action::Act(_) => return Ok(true),
-                Action::Native(action) => {
-                    return action(now, &Vec::from_iter(memory.readings.iter().map(|it| &it.value))).map(|()| false);
-                }
+                Action::Native(action) => return action(now, &memory.readings).map(|()| false),
                 Action::Call(action) => action.call(None, []),
                 Action::CallWithValue(action) => action.call(None, [values.next().unwrap_or(Dynamic::UNIT)]),
                 Action::CallWithList(action) => action.call(None, [values.collect::<Array>().into()]),

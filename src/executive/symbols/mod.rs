@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use self::listing::Listing;
-pub use self::program::{Program, SourceLine};
+pub use self::program::Program;
 use super::world::World;
 use crate::Result;
 use crate::error::refuse;
@@ -42,6 +42,12 @@ impl World {
         let (mut cached, edition) = (self.directory.borrow_mut(), self.machine.revision());
         cached.take_if(|(own, _)| *own != edition);
         cached.get_or_insert_with(|| (edition, Directory::new(&self.machine, &self.programs).into())).1.clone()
+    }
+
+    pub(super) fn add_program(&mut self, program: Program) {
+        self.programs.retain(|other| **other != program);
+        self.programs.push(program.into());
+        self.directory.take();
     }
 
     /// A processor, by its name or that of an assembly in which it is the only one.

@@ -3,13 +3,7 @@
 use std::io;
 
 use super::Report;
-
-/// A spreadsheet takes a cell that begins with one of these for a formula.
-const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
-
-fn as_text(cell: &str) -> String {
-    if cell.starts_with(FORMULA_STARTS) && cell.parse::<f64>().is_err() { format!("'{cell}") } else { cell.into() }
-}
+use crate::formats::text::as_cell;
 
 impl Report {
     pub fn write_events(&self, sink: impl io::Write) -> io::Result<()> {
@@ -32,7 +26,7 @@ impl Report {
                 file,
                 &line,
             ];
-            writer.write_record(cells.map(as_text))?;
+            writer.write_record(cells.map(as_cell))?;
         }
         writer.flush()
     }

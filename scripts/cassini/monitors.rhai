@@ -1,0 +1,16 @@
+// The monitors that suit this flight code, all of which halt the run. It uses no stack.
+
+import "hardware" as hardware;
+import "monitors/bus_errors" as bus_errors;
+import "monitors/code_write" as code_write;
+import "monitors/overrun" as overrun;
+import "monitors/wild_code" as wild_code;
+
+bus_errors::watch("bus");
+bus_errors::watch("attitude_bus");
+
+for computer in hardware::COMPUTERS {
+    code_write::watch(computer);
+    wild_code::watch(computer);
+    overrun::watch(computer, `${computer}.cpu.interrupt8`);
+}

@@ -1,0 +1,22 @@
+// A stack pointer that leaves its bounds, once it has been within them.
+
+import "common" as common;
+
+fn watch(cpu, register, lowest, highest) { watch(cpu, register, lowest, highest, #{}) }
+
+// The bounds are addresses or symbols, and are themselves allowed.
+fn watch(cpu, register, lowest, highest, options) {
+    let action = common::settings(options, #{}).action;
+    let cpu = common::processor(cpu);
+    let low = address(cpu, `${lowest}`);
+    let high = address(cpu, `${highest}`);
+    if low > high { throw "the stack's lowest address is above its highest"; }
+    let pointer = `${cpu}.r[${register}]`;
+    let counter = if common::is_1802(cpu) { `${cpu}.pc` } else { `${cpu}.ic` };
+    let inside = value(pointer) >= low & value(pointer) <= high;
+    when(begins(!inside) & inside.within("2 ns"), || {
+        let bounds = `${common::hex(low)} to ${common::hex(high)}`;
+        let place = locate(cpu, peek(counter));
+        common::alarm(action, `the stack of ${cpu} is at ${common::hex(peek(pointer))}, outside ${bounds}, before ${place}`);
+    })
+}

@@ -1,0 +1,11 @@
+// A read of memory that nothing has loaded or written. Each address is told of once.
+
+import "common" as common;
+
+fn watch(addresses) { watch(addresses, #{}) }
+
+// `addresses` is a memory or a processor, with any ranges in brackets.
+fn watch(addresses, options) {
+    let action = common::settings(options, #{}).action;
+    on_read(addresses, #{ unwritten: true }, |hit| common::alarm(action, `a read of memory never written: ${hit}`))
+}

@@ -1,0 +1,15 @@
+// Execution outside a processor's instructions: in its data, or in empty memory.
+
+import "common" as common;
+
+fn watch(cpu) { watch(cpu, #{}) }
+
+// Code that has gone wild stays so, and only its first instruction is told of.
+fn watch(cpu, options) {
+    let action = common::settings(options, #{}).action;
+    if code_ranges(cpu).is_empty() { throw `no program has been loaded for ${cpu}`; }
+    on_execute(cpu, other_ranges(cpu), |hit| {
+        remove_monitor(hit.monitor);
+        common::alarm(action, `execution outside code: ${hit}`);
+    })
+}
