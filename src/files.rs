@@ -40,19 +40,26 @@ pub fn built_in_paths() -> impl Iterator<Item = PathBuf> {
 pub fn beside(from: &Path, name: impl AsRef<Path>) -> PathBuf {
     let name = name.as_ref();
     let path = if name.starts_with(BUILT_IN) { name.into() } else { from.parent().unwrap_or(from).join(name) };
-    if !path.starts_with(BUILT_IN) {
-        return path;
-    }
     // Embedded folders have no `..` entry to follow.
+    if path.starts_with(BUILT_IN) { without_dots(&path) } else { path }
+}
+
+fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
-    for part in path.components() {
-        if part != Component::ParentDir || plain == Path::new(BUILT_IN) {
+    for part in path.components().filter(|&part| part != Component::CurDir) {
+        if part != Component::ParentDir || plain == Path::new(BUILT_IN) || plain.file_name().is_none() {
             plain.push(part);
         } else {
             plain.pop();
         }
     }
     plain
+}
+
+/// A shorter path to the same file, for showing.
+pub fn tidy(path: PathBuf) -> PathBuf {
+    let plain = without_dots(&path);
+    if plain.canonicalize().is_ok_and(|file| path.canonicalize().is_ok_and(|own| own == file)) { plain } else { path }
 }
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {

@@ -6,7 +6,7 @@ use criterion::{Criterion, Throughput};
 
 const OBSERVATION: [&str; 4] = [r#"RECORDER "RECORD""#, "CAMERA_SHUTTER 500", r#"RECORDER "STOP""#, "NO_OP"];
 
-fn sequence(minutes: usize) -> String {
+pub fn sequence(minutes: usize) -> String {
     let opening = "R1 POWER \"CAMERA\" \"ON\"\nR1 POWER \"RECORDER\" \"ON\"\nR48 NO_OP\n";
     OBSERVATION
         .iter()

@@ -5,10 +5,11 @@ import "common" as common;
 // In the order of their bits in a 1553 bus's `errors`.
 const ERRORS = ["no response", "a format error", "a wrong word count", "a sync error", "an invalid word"];
 
-fn watch(bus) { watch(bus, #{}) }
+fn watch(bus) { watch_bus_errors(bus, #{}) }
+fn watch(bus, options) { watch_bus_errors(bus, options) }
 
 // Gives the numbers of its monitors.
-fn watch(bus, options) {
+private fn watch_bus_errors(bus, options) {
     let action = common::settings(options, #{}).action;
     let tell = |count, what| on_change(`${bus}.${count}`, |total| common::alarm(action, `${bus} had ${what}, number ${total}`));
     switch elements(bus)[0].kind {

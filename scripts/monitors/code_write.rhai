@@ -2,9 +2,10 @@
 
 import "common" as common;
 
-fn watch(cpu) { watch(cpu, #{}) }
+fn watch(cpu) { watch_code_write(cpu, #{}) }
+fn watch(cpu, options) { watch_code_write(cpu, options) }
 
-fn watch(cpu, options) {
+private fn watch_code_write(cpu, options) {
     let action = common::settings(options, #{}).action;
     let ranges = code_ranges(cpu);
     if ranges.is_empty() { throw `no program has been loaded for ${cpu}`; }

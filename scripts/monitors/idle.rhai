@@ -2,10 +2,11 @@
 
 import "common" as common;
 
-fn watch(cpu, period) { watch(cpu, period, #{}) }
+fn watch(cpu, period) { watch_idle(cpu, period, #{}) }
+fn watch(cpu, period, options) { watch_idle(cpu, period, options) }
 
 // It prints each share. With the option `least`, in per cent, it only tells of one below that.
-fn watch(cpu, period, options) {
+private fn watch_idle(cpu, period, options) {
     let settings = common::settings(options, #{ least: () });
     let cpu = common::processor(cpu);
     let flag = `${cpu}.idle`;

@@ -2,11 +2,12 @@
 
 import "common" as common;
 
-fn watch(cpu, tick) { watch(cpu, tick, #{}) }
+fn watch(cpu, tick) { watch_overrun(cpu, tick, #{}) }
+fn watch(cpu, tick, options) { watch_overrun(cpu, tick, options) }
 
 // `tick` is the port, in the processor's cell, at which the RTI arrives. The work is done once the processor can be
 // interrupted again, or else at the places in the option `done`.
-fn watch(cpu, tick, options) {
+private fn watch_overrun(cpu, tick, options) {
     let settings = common::settings(options, #{ done: () });
     let action = settings.action;
     let cpu = common::processor(cpu);

@@ -2,10 +2,11 @@
 
 import "common" as common;
 
-fn watch(cpu, register, lowest, highest) { watch(cpu, register, lowest, highest, #{}) }
+fn watch(cpu, register, lowest, highest) { watch_stack(cpu, register, lowest, highest, #{}) }
+fn watch(cpu, register, lowest, highest, options) { watch_stack(cpu, register, lowest, highest, options) }
 
 // The bounds are addresses or symbols, and are themselves allowed.
-fn watch(cpu, register, lowest, highest, options) {
+private fn watch_stack(cpu, register, lowest, highest, options) {
     let action = common::settings(options, #{}).action;
     let cpu = common::processor(cpu);
     let low = address(cpu, `${lowest}`);

@@ -2,10 +2,11 @@
 
 import "common" as common;
 
-fn watch(cpu) { watch(cpu, #{}) }
+fn watch(cpu) { watch_wild_code(cpu, #{}) }
+fn watch(cpu, options) { watch_wild_code(cpu, options) }
 
 // Code that has gone wild stays so, and only its first instruction is told of.
-fn watch(cpu, options) {
+private fn watch_wild_code(cpu, options) {
     let action = common::settings(options, #{}).action;
     if code_ranges(cpu).is_empty() { throw `no program has been loaded for ${cpu}`; }
     on_execute(cpu, other_ranges(cpu), |hit| {

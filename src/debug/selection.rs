@@ -24,7 +24,7 @@ fn fits(pattern: &str, text: &str) -> bool {
 }
 
 /// The paths of an element's variables, and then of its ports.
-pub fn members(world: &World, id: ElementId) -> impl Iterator<Item = String> {
+fn members(world: &World, id: ElementId) -> impl Iterator<Item = String> {
     let element = &world.machine.elements()[id];
     let names = element.variables().iter().map(|it| &it.name).chain(element.ports().iter().map(|it| &it.name));
     names.map(|member| format!("{}.{member}", element.name))

@@ -71,6 +71,7 @@ impl Resolver {
         };
         self.0.note_file(&path);
         let (ast, script) = self.0.compile(&path, &source)?;
+        self.0.scripts.lock().check_helpers(&script, &global.lib)?;
         let module = (self.0.make_module(global, (script, ast.statements()), Opening::default(), Map::new()))
             .map_err(|error| EvalAltResult::ErrorInModule(path.to_string_lossy().into(), error, Position::NONE))?;
         Ok(self.0.modules.lock()[position].1.insert(module).clone())

@@ -77,6 +77,8 @@ impl Executive {
             let host = made.insert(Arc::new(Host::new(settings, weak.clone())));
             let mut engine = Engine::new();
             engine.set_fail_on_invalid_map_property(true);
+            // The optimiser drops an `import` that ends a block, though that may add rules or monitors.
+            engine.set_optimization_level(rhai::OptimizationLevel::None);
             let parts = [
                 assemblies::register,
                 building::register,

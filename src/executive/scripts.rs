@@ -1,17 +1,18 @@
 //! Compiling scripts, and keeping their text, so that a checkpoint can hold the functions that are still in use.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rhai::{
-    AST, Dynamic, Engine, FnPtr, GlobalRuntimeState, ImmutableString, Locked, Module, Scope, ScriptFuncDef, Shared,
-    Stmt,
+    AST, ASTNode, Dynamic, Engine, Expr, FnPtr, GlobalRuntimeState, ImmutableString, Locked, Module, Scope,
+    ScriptFuncDef, Shared, Stmt,
 };
 
 use super::callback::{Callback, Origin};
 use super::errors::{Outcome, explain};
 use super::host::Host;
+use crate::error::refuse;
 use crate::{Error, Place, Result};
 
 /// The statement with which an [`Opening`] takes effect. Rhai lets nothing else reach a script's surroundings.
@@ -24,6 +25,8 @@ pub(super) struct Script {
     pub path: PathBuf,
     pub text: String,
     pub functions: Shared<Module>,
+    /// Those of its functions that it calls itself, each with its number of parameters.
+    helpers: BTreeSet<(String, usize)>,
 }
 
 /// A script that has been run as a module.
@@ -50,7 +53,41 @@ pub(super) struct Scripts {
     opening: Option<Opening>,
 }
 
+fn helpers(ast: &AST) -> BTreeSet<(String, usize)> {
+    let defined = BTreeSet::from_iter(ast.iter_functions().map(|it| (it.name.to_owned(), it.params.len())));
+    let mut called = BTreeSet::new();
+    ast.walk(&mut |nodes| {
+        if let Some(
+            ASTNode::Stmt(Stmt::FnCall(call, _)) | ASTNode::Expr(Expr::FnCall(call, _) | Expr::MethodCall(call, _)),
+        ) = nodes.last()
+        {
+            called.extend(
+                Some((call.name.to_string(), call.args.len()))
+                    .filter(|it| call.namespace.is_empty() && defined.contains(it)),
+            );
+        }
+        !defined.is_empty()
+    });
+    called
+}
+
 impl Scripts {
+    /// Rhai remembers what a call by a bare name has led to, across modules, and could take one's function for
+    /// another's. `importers` are the functions of the scripts that are running.
+    pub fn check_helpers(&self, script: &Script, importers: &[Shared<Module>]) -> Result<()> {
+        let running = self.all.iter().filter(|it| importers.iter().any(|own| Shared::ptr_eq(own, &it.functions)));
+        let others = self.imported.iter().map(|imported| &imported.script).chain(running);
+        for other in others.filter(|other| other.text != script.text && other.path != script.path) {
+            if let Some((name, _)) = other.helpers.intersection(&script.helpers).next() {
+                let [own, other] = [script, other].map(|it| it.path.display());
+                refuse!(
+                    "{own} and {other} each define and call a function `{name}`, which Rhai could confuse: rename one"
+                );
+            }
+        }
+        Ok(())
+    }
+
     pub fn module_defining(&self, function: &str) -> Option<Shared<Module>> {
         let mut modules = self.imported.iter().rev().map(|imported| &imported.module);
         modules.find(|module| definition_in(module, function).is_some()).cloned()
@@ -102,7 +139,8 @@ impl Host {
         let engine = self.engine()?;
         let mut ast = engine.compile(text).map_err(|error| explain(&engine, error.into(), path, None))?;
         ast.set_source(path.to_string_lossy().as_ref());
-        let script = Arc::new(Script { path: path.into(), text: text.into(), functions: ast.shared_lib().clone() });
+        let (functions, helpers) = (ast.shared_lib().clone(), helpers(&ast));
+        let script = Arc::new(Script { path: path.into(), text: text.into(), functions, helpers });
         self.scripts.lock().all.extend(ast.has_functions().then(|| script.clone()));
         Ok((ast, script))
     }
@@ -126,7 +164,11 @@ impl Host {
     ) -> Outcome<Shared<Module>> {
         let constants = opening.constants.clone();
         let ast = self.opened(&script, statements.iter().cloned(), opening)?;
-        let mut module = Module::eval_ast_as_new_raw(&*self.engine()?, &mut Scope::new(), global, &ast)?;
+        // Within the importer's block, Rhai would take none of the module's constants for global.
+        let (engine, level) = (self.engine()?, std::mem::take(&mut global.scope_level));
+        let module = Module::eval_ast_as_new_raw(&engine, &mut Scope::new(), global, &ast);
+        global.scope_level = level;
+        let mut module = module?;
         for (name, value) in exports {
             module.set_var(name, value);
         }

@@ -1,1 +1,84 @@
-//! Chain.
+//! One sequence after another, and resuming a run that was killed.
+
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use crate::bench::Bench;
+
+const WARM_UP: &str = "A2030-100T12:00:00 POWER \"CAMERA\" \"ON\"\n";
+
+fn shutter_at(time: &str) -> String {
+    format!("A2030-100T{time} CAMERA_SHUTTER 100\n")
+}
+
+#[test]
+fn the_clock_and_the_timers_of_rules_carry_over_the_gap() {
+    for craft in ["galileo", "cassini"] {
+        let bench = Bench::with(&[
+            ("1.seqn", WARM_UP),
+            ("early.seqn", &shutter_at("12:00:50")),
+            ("late.seqn", &shutter_at("12:01:10")),
+        ]);
+        assert_eq!(bench.validate(&format!("{craft} 1.seqn --save-end 1.ckpt")).verdict, "pass");
+        let late = bench.validate(&format!("{craft} late.seqn --from 1.ckpt"));
+        assert_eq!(late.verdict, "pass");
+        late.assert_punctual();
+        assert_eq!(bench.validate(&format!("{craft} early.seqn --from 1.ckpt")).broken_rules(), ["CAMERA_WARMUP"]);
+        assert_eq!(bench.validate(&format!("{craft} late.seqn")).broken_rules(), ["CAMERA_WARMUP"]);
+
+        bench.write("both.seqn", &format!("{WARM_UP}{}", shutter_at("12:00:50")));
+        let clock = |line: &str| bench.json(&format!("validate {craft} {line}"), 1)["violations"][0]["clock"].clone();
+        assert_eq!(clock("early.seqn --from 1.ckpt"), clock("both.seqn"));
+    }
+}
+
+#[test]
+fn the_gap_is_flown_under_the_rules_of_today() {
+    let rule = r#"at_most("LEFT_ON", flag("camera.powered"), "20 s");"#;
+    let bench = Bench::with(&[("1.seqn", WARM_UP), ("2.seqn", "A2030-100T12:02:00 SAFE"), ("new.rhai", rule)]);
+    bench.validate("galileo 1.seqn --save-end 1.ckpt");
+    let report = bench.validate("galileo 2.seqn --from 1.ckpt --rules new.rhai --save-end 2.ckpt");
+    assert_eq!(report.broken_rules(), ["LEFT_ON"]);
+    assert!(report.violations[0].start < -80.0);
+    bench.write("3.seqn", "R1 NO_OP");
+    bench.validate("galileo 3.seqn --from 2.ckpt").assert_punctual();
+}
+
+#[test]
+fn what_the_earlier_flight_wrote_counts_as_written() {
+    let bench = Bench::with(&[("1.seqn", WARM_UP), ("2.seqn", "R1 SAFE")]);
+    bench.validate("galileo 1.seqn --save-end 1.ckpt --set monitors=true");
+    assert_eq!(bench.validate("galileo 2.seqn --from 1.ckpt --set monitors=true").stopped, None);
+}
+
+#[test]
+fn an_earlier_start_and_another_craft_are_refused() {
+    let bench = Bench::with(&[("1.seqn", WARM_UP), ("2.seqn", &shutter_at("12:00:05")), ("3.seqn", "R1 NO_OP")]);
+    bench.validate("galileo 1.seqn --save-end 1.ckpt");
+    bench.assert_refused("validate galileo 2.seqn --from 1.ckpt", &["2030-100T12:00:05", "before"]);
+    bench.assert_refused("validate cassini 3.seqn --from 1.ckpt", &["1.ckpt"]);
+    bench.assert_refused("validate galileo 3.seqn --from 3.seqn", &["not a Flatsat checkpoint"]);
+}
+
+#[test]
+fn a_killed_run_resumes_and_gives_the_same_report() {
+    let sequence = "R1 CAMERA_SHUTTER 100\nR50 POWER \"CAMERA\" \"ON\"\nR30 CAMERA_SHUTTER 100\nR900 NO_OP\n";
+    let monitor = r#"at("3 s", || warn("early")); at("65 s", || print("flying"));"#;
+    let (bench, line) = (Bench::with(&[("a.seqn", sequence), ("m.rhai", monitor)]), "galileo a.seqn --monitor m.rhai");
+    let mut command = bench.command(&format!("validate {line} --checkpoint-every 60s"));
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    assert_eq!(BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap(), "flying");
+    child.kill().unwrap();
+    child.wait().unwrap();
+    bench.assert_refused(
+        &format!("validate {line} --checkpoint-every 60s --seed 1"),
+        &["a.seqn.ckpt", "other files or options"],
+    );
+
+    let mut resumed = bench.validate(&format!("{line} --checkpoint-every 60s --threads 2"));
+    assert!(resumed.printed[0].starts_with("resuming from a.seqn.ckpt"));
+    resumed.printed = vec!["flying".into()];
+    assert_eq!((resumed.violations.len(), resumed.warnings.len()), (2, 1));
+    assert_eq!(resumed, bench.validate(line));
+    assert!(!bench.path("a.seqn.ckpt").exists());
+}

@@ -123,3 +123,19 @@ fn scripts_can_be_saved_by_any_editor() {
     run(script).prints("0");
     run(&format!("{script}\r\npeek(\"camera.output\")")).says(2, &["a.rhai:4", "did you mean `caméra`"]);
 }
+
+#[test]
+fn an_import_that_ends_a_block_is_run() {
+    let files = [
+        ("a.rhai", r#"if true { import "b"; }"#),
+        ("b.rhai", r#"const K = "imported"; fn k() { global::K } print(k());"#),
+    ];
+    crate::flatsat("run a.rhai", &files).prints("imported");
+}
+
+#[test]
+fn functions_that_rhai_could_confuse_are_refused() {
+    let [b, c] = [1, 2].map(|n| format!("fn own() {{ {n} }} fn outer() {{ own() }}"));
+    let files = [("a.rhai", r#"import "b" as b; import "c" as c;"#), ("b.rhai", &b), ("c.rhai", &c)];
+    crate::flatsat("run a.rhai", &files).says(2, &["c.rhai and b.rhai", "`own`"]);
+}

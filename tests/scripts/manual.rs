@@ -5,6 +5,10 @@ fn the_examples_run() {
     for page in [
         include_str!("../../docs/scripting.md"),
         include_str!("../../docs/elements.md"),
+        include_str!("../../docs/debugging.md"),
+        include_str!("../../docs/checkpoints.md"),
+        include_str!("../../docs/traces.md"),
+        include_str!("../../docs/monitors.md"),
         include_str!("../../docs/mil1553.md"),
         include_str!("../../docs/mil1750a.md"),
     ] {

@@ -102,7 +102,12 @@ impl Bench {
     }
 
     pub fn run(&self, line: &str) -> Output {
-        let output = self.command(line).output().unwrap();
+        Self::finish(self.command(line), "")
+    }
+
+    /// Runs a command with `input` as its standard input.
+    pub fn finish(command: Command, input: &str) -> Output {
+        let output = assert_cmd::Command::from_std(command).write_stdin(input).output().unwrap();
         let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Output { status: output.status.code(), out, err }
     }

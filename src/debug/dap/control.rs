@@ -83,7 +83,7 @@ impl Target {
     pub(super) fn run_a_leg(&mut self) -> Result<()> {
         let (host, started) = (self.host().clone(), Instant::now());
         let Some(Run { leg }) = self.run.take() else { return Ok(()) };
-        let next = host.world()?.next_happening().max(host.now()?);
+        let next = host.now()?.max(host.world()?.next_happening());
         let end = if host.has_pilot() { Some(host.now()? + leg) } else { (next < MAX_TIME).then(|| next + leg) };
         match host.run_on(end.map(|end| end.min(MAX_TIME))) {
             Ok(Rest::Reached) => {

@@ -93,7 +93,7 @@ impl fmt::Display for Report {
         }
         let memories: Vec<_> = self.unequal_memories.iter().map(|(path, count)| format!("{path} ({count})")).collect();
         for (heading, paths) in
-            [("Addresses that differ from the start", &memories), ("In one craft only", &self.not_compared)]
+            [("Addresses that differed before the run", &memories), ("In one craft only", &self.not_compared)]
         {
             let more =
                 paths.len().checked_sub(NAMED + 1).map(|more| format!(" and {} more", more + 1)).unwrap_or_default();

@@ -90,12 +90,23 @@ pub struct Calls {
     /// The last instruction's address and what it may do.
     pending: Option<(u16, Transfer)>,
     follows_mark: bool,
+    /// It has seen the processor's first instruction, and so every call.
+    pub is_whole: bool,
 }
 
 impl Calls {
     pub fn new(processor: Processor) -> Self {
-        let (frames, dropped, unmatched, pending, follows_mark) = Default::default();
-        Self { cpu: processor.listing.cpu, code: processor.code(), frames, dropped, unmatched, pending, follows_mark }
+        let (frames, dropped, unmatched, pending, follows_mark, is_whole) = Default::default();
+        Self {
+            cpu: processor.listing.cpu,
+            code: processor.code(),
+            frames,
+            dropped,
+            unmatched,
+            pending,
+            follows_mark,
+            is_whole,
+        }
     }
 
     pub fn depth(&self) -> Depth {
@@ -115,7 +126,8 @@ impl Calls {
                 self.arrive(address);
                 self.push(Linkage::Interrupt, address as u16);
             }
-            Occurrence::Instruction { address, .. } => {
+            Occurrence::Instruction { address, count, .. } => {
+                self.is_whole |= count == 0;
                 self.arrive(address);
                 self.pending = self.transfer(hit).map(|transfer| (address as u16, transfer));
                 self.follows_mark = self.cpu == Cpu::Cdp1802 && self.units(hit)[0] == MARK;
@@ -210,7 +222,7 @@ impl Calls {
             _ if is_return_routine && self.frames.len() > 1 => self.frames.truncate(self.frames.len() - 2),
             _ if is_return_routine => self.lose_frames(),
             (0, _) if !self.code.values().any(|&unit| unit == SEP_0) => {}
-            (1.., 0 | 1 | 3) if !is_nested && self.frames.is_empty() => self.lose_frames(),
+            (1.., 0 | 1 | 3) if !is_nested && !self.is_whole => self.lose_frames(),
             _ => self.push(Linkage::Sep { caller: from, inline }, origin),
         }
     }

@@ -91,9 +91,8 @@ fn shown(host: &Host, id: ElementId) -> Result<Vec<String>> {
     inspect(host, id, |it| Ok(Vec::from_iter((it.listing.cpu == Cpu::Cdp1802).then(|| format!("/{}.p", it.name)))))
 }
 
-/// The calls that were made in the last `count` instructions and are under way. Also says whether those are all the
-/// instructions that the processor has run.
-fn calls_so_far(host: &Host, id: ElementId, count: u64) -> Result<(Calls, bool)> {
+/// The calls that were made in the last `count` instructions and are under way.
+fn calls_so_far(host: &Host, id: ElementId, count: u64) -> Result<Calls> {
     let (mut calls, pc) = inspect(host, id, |processor| Ok((Calls::new(processor), processor.pc())))?;
     // History is searched in parts, the latest first, and the first hit of each may be where a call has led.
     let (mut last, mut is_led_to) = (NEVER, false);
@@ -106,7 +105,8 @@ fn calls_so_far(host: &Host, id: ElementId, count: u64) -> Result<(Calls, bool)>
     let hits = host.look_back(during, &everything(id), &shown(host, id)?, usize::MAX / 2, &mut matters)?;
     hits.iter().for_each(|hit| calls.see(hit));
     calls.arrive(pc);
-    Ok((calls, hits.first().is_none_or(|first| matches!(first.occurrence, Occurrence::Instruction { count: 0, .. }))))
+    calls.is_whole |= host.world()?.instructions(id)?.1 == 0;
+    Ok(calls)
 }
 
 /// Runs the craft until a processor has made a stride, and says whether it did so before any halt. Interrupts that
@@ -115,11 +115,11 @@ pub fn step(host: &Host, id: ElementId, stride: Stride, limit: Nanos) -> Result<
     let (name, start, is_looping) = inspect(host, id, |it| {
         Ok((it.name.to_owned(), it.pc(), it.listing.cpu == Cpu::Mil1750a && it.register("idle") == Some(1)))
     })?;
-    let (calls, is_whole) = match host.has_history()? {
+    let calls = match host.has_history()? {
         true => calls_so_far(host, id, if stride == Stride::Out { LONG_LOOK } else { SHORT_LOOK })?,
-        false => (inspect(host, id, |processor| Ok(Calls::new(processor)))?, false),
+        false => inspect(host, id, |processor| Ok(Calls::new(processor)))?,
     };
-    if stride == Stride::Out && calls.frames.is_empty() && is_whole && host.world()?.instructions(id)?.1 <= LONG_LOOK {
+    if stride == Stride::Out && calls.frames.is_empty() && calls.is_whole {
         refuse!("`{name}` is in no call or interrupt to step out of");
     }
     let step = Step { depth: calls.depth(), calls, stride, start, has_begun: is_looping, is_done: false };
@@ -166,7 +166,7 @@ pub fn step_back_line(host: &Host, id: ElementId) -> Result<()> {
 
 /// Where a processor is, and then each call or interrupt that has led there.
 pub fn backtrace(host: &Host, id: ElementId) -> Result<Vec<Place>> {
-    let (calls, _) = calls_so_far(host, id, LONG_LOOK)?;
+    let calls = calls_so_far(host, id, LONG_LOOK)?;
     inspect(host, id, |processor| {
         let kind = |linkage| if linkage == Linkage::Interrupt { "interrupt" } else { "call" };
         let outer = calls.frames.iter().rev().map(|frame| (frame.address.into(), kind(frame.linkage)));

@@ -11,7 +11,7 @@ use super::rows::Rows;
 use super::waves::Waves;
 use super::{Window, open, reader_gone, schedule};
 use crate::debug::breakpoints::Watched;
-use crate::debug::selection::{Pattern, chosen, members, processors};
+use crate::debug::selection::{Pattern, chosen, processors};
 use crate::error::refuse;
 use crate::executive::monitors::{Action, Hit, Input, Lookout, MonitorId, Reaction, Reading, Trigger};
 use crate::executive::{Host, World};
@@ -93,8 +93,10 @@ impl Shared {
 fn variables(world: &World, choice: &Choice) -> Result<Vec<Channel>> {
     let patterns = choice.variables.iter().map(|text| Pattern::new(world, text)).collect::<Result<Vec<_>>>()?;
     let mut channels = Vec::new();
-    for path in (0..world.machine.elements().len()).flat_map(|id| members(world, id)) {
-        let Ok(variable) = world.machine.handle(&path).map(|handle| world.machine.variable(handle)) else { continue };
+    for (element, variable) in
+        world.machine.elements().iter().flat_map(|it| it.variables().iter().map(move |own| (it, own)))
+    {
+        let path = format!("{}.{}", element.name, variable.name);
         let is_named = patterns.iter().any(|pattern| pattern.is_single() && pattern.choose(&path).is_some());
         let needs_sampling = variable.drifts && choice.every.is_none();
         if is_named && needs_sampling {
@@ -118,9 +120,13 @@ fn variables(world: &World, choice: &Choice) -> Result<Vec<Channel>> {
     let is_used = |pattern: &Pattern| {
         channels.iter().any(|it| pattern.choose(it.name.split('[').next().unwrap_or_default()).is_some())
     };
-    match patterns.iter().zip(&choice.variables).find(|(pattern, _)| !is_used(pattern)) {
+    let is_memory =
+        |text: &str| world.machine.element(text).is_ok_and(|id| world.machine.elements()[id].memory_size().is_some());
+    match patterns.iter().zip(&choice.variables).find(|(pattern, text)| !is_used(pattern) || is_memory(text)) {
         Some((_, text)) => {
-            refuse!("`{text}` has no variable to trace; of a memory, name a range such as `ram.data[0..16]`")
+            refuse!(
+                "`{text}` has nothing that can be traced whole; of a memory, name a range such as `ram.data[0..16]`"
+            )
         }
         None => Ok(channels),
     }

@@ -94,7 +94,7 @@ pub struct Tables {
     pub shared: Vec<Data>,
 }
 
-/// The closures of a script, by Rhai's names for them. It is parsed anew, as the optimiser moves bodies.
+/// The closures of a script, by Rhai's names for them.
 pub fn closures_in(text: &str) -> Vec<(rhai::Shared<rhai::ScriptFuncDef>, Position)> {
     let mut parser = rhai::Engine::new_raw();
     let depth = crate::executive::limits::MAX_EXPRESSION_DEPTH;

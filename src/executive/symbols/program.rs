@@ -98,7 +98,7 @@ impl SourceFile {
         // A pipe cannot be read a second time.
         let text =
             (path.is_file() || path.starts_with(files::BUILT_IN)).then(|| files::read_text(&path).ok()).flatten();
-        Self { lines: text.iter().flat_map(|text| text.lines()).map(String::from).collect(), path }
+        Self { lines: text.iter().flat_map(|text| text.lines()).map(String::from).collect(), path: files::tidy(path) }
     }
 }
 

@@ -1,0 +1,158 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { test } from "node:test";
+
+import { Editor, FLATSAT } from "./editor.js";
+
+const SMALL = { program: "." };
+
+test("a breakpoint on a comment moves to the next code, and is hit", async (t) => {
+  const editor = await Editor.open(t);
+  const { path } = editor.source;
+  await editor.hitBreakpoint(
+    { ...SMALL, cwd: editor.folder },
+    { path, line: 4 },
+    { path, line: 5 },
+    { line: 5, verified: true },
+  );
+});
+
+test("steps go over, into, out and back, by line and by instruction", async (t) => {
+  const editor = await Editor.open(t, SMALL);
+  const lines = [];
+  for (const command of ["next", "next", "next", "next", "stepBack", "next", "next", "stepIn", "next", "stepOut"]) {
+    const { line, frames, reason } = await editor.move(command);
+    assert.equal(reason, "step");
+    lines.push(frames.length === 1 ? line : frames.map((frame) => frame.line));
+  }
+  assert.deepEqual(lines, [3, 5, 6, 7, 6, 7, 5, [9, 5], [10, 5], 6]);
+  assert.equal((await editor.move("stepIn", { granularity: "instruction" })).name, "MAIN+3");
+  assert.equal((await editor.move("stepBack", { granularity: "instruction" })).name, "MAIN+1");
+});
+
+test("a data breakpoint with a condition is hit forwards and backwards", async (t) => {
+  const editor = await Editor.open(t, SMALL);
+  const { variablesReference } = await editor.members("Symbols");
+  const { dataId } = await editor.ask("dataBreakpointInfo", { variablesReference, name: "COUNT" });
+  const wanted = [{ dataId, accessType: "write", condition: "hit.value % 10 == 0" }];
+  const { breakpoints } = await editor.ask("setDataBreakpoints", { breakpoints: wanted });
+  const counts = [];
+  for (const command of ["continue", "continue", "reverseContinue"]) {
+    const { reason, line, hitBreakpointIds } = await editor.move(command);
+    assert.deepEqual([reason, line, hitBreakpointIds], ["data breakpoint", 12, [breakpoints[0].id]]);
+    counts.push(await editor.evaluate("count", "hover"));
+  }
+  assert.deepEqual(counts, ["0x0A", "0x14", "0x0A"]);
+  assert.equal((await editor.move("reverseContinue")).reason, "entry");
+  assert.equal((await editor.ask("dataBreakpointInfo", { name: "d", frameId: 10_000 })).dataId, null);
+});
+
+test("disassembly has just the rows asked for, and gives instruction breakpoints their places", async (t) => {
+  const editor = await Editor.open(t, SMALL);
+  const { instructionPointerReference: memoryReference } = await editor.move("next");
+  const { instructions } = await editor.ask("disassemble", {
+    memoryReference,
+    instructionOffset: -6,
+    instructionCount: 12,
+  });
+  assert.equal(instructions.length, 12);
+  assert.deepEqual(
+    instructions.slice(1, 4).map((row) => row.instruction),
+    ["", "LDI 01H", "PHI R2"],
+  );
+  assert.equal(instructions[6].address, memoryReference);
+  const call = instructions.find((row) => row.symbol === "MAIN");
+  await editor.ask("setInstructionBreakpoints", { breakpoints: [{ instructionReference: call.address, offset: 1 }] });
+  const { reason, line } = await editor.move("continue");
+  assert.deepEqual([reason, line], ["instruction breakpoint", 6]);
+});
+
+test("registers, memory and expressions read and change the craft", async (t) => {
+  const editor = await Editor.open(t, SMALL);
+  await editor.move("next");
+  const registers = await editor.members("Registers");
+  assert.equal(registers["r[2]"].value, "0x0100");
+  const assignment = { variablesReference: registers.variablesReference, name: "r[9]", value: "6 * 7" };
+  assert.equal((await editor.ask("setVariable", assignment)).value, "0x002A");
+  const { memoryReference } = (await editor.members("Symbols")).COUNT;
+  await editor.ask("writeMemory", { memoryReference, offset: 254, data: btoa("hi") });
+  const { data, unreadableBytes } = await editor.ask("readMemory", { memoryReference, offset: 254, count: 5 });
+  assert.deepEqual([atob(data), unreadableBytes], ["hi", 3]);
+  assert.equal((await editor.members("Craft", "ram", "data"))["[511]"].value, "0x69");
+  await editor.evaluate('let nine = peek("cpu.r[9]")');
+  assert.equal(await editor.evaluate("nine + 1"), "43 (0x2B)");
+  await Promise.all([editor.waitForEvent("stopped"), editor.evaluate('run_for("1 ms")')]);
+  await assert.rejects(editor.evaluate('poke("cpu.d", 1)', "hover"), /no register/);
+  const { targets } = await editor.ask("completions", { text: 'peek("cpu.d', column: 12 });
+  assert.deepEqual(
+    targets.map(({ label }) => label),
+    ["cpu.d", "cpu.df", "cpu.dma_in", "cpu.dma_out"],
+  );
+});
+
+test("a run answers requests, and pauses", async (t) => {
+  const editor = await Editor.open(t, SMALL);
+  await editor.ask("continue", { threadId: 1 });
+  while ((await editor.evaluate("now() > 0")) !== "true");
+  assert.equal((await editor.move("pause")).reason, "pause");
+  assert.equal((await editor.move("next")).reason, "step");
+});
+
+test("each processor of a flight is a thread, with built-in source", async (t) => {
+  const editor = await Editor.open(t);
+  const sequences = [editor.write("a.seqn", 'R00:00:05 MEM_WRITE "AACS_B" 0x3000 0x1234\n')];
+  const launch = editor.launch({ program: "cassini", sequences, at: "1 s", args: ["--threads", "2"] });
+  await Promise.all([editor.configurationSequence(), launch, editor.waitForEvent("stopped")]);
+  const { threads } = await editor.ask("threads");
+  assert.deepEqual(
+    threads.map(({ name }) => name),
+    ["cds_a.cpu", "cds_b.cpu", "aacs_a.cpu", "aacs_b.cpu"],
+  );
+
+  await editor.ask("setFunctionBreakpoints", { breakpoints: [{ name: "fill" }] });
+  const { threadId, frames, source, line, instructionPointerReference } = await editor.move("continue");
+  assert.deepEqual([threadId, frames.map(({ name }) => name)], [4, ["FILL", "ADVANCE+3", "IDLE (interrupted)"]]);
+  const { content } = await editor.ask("source", { source, sourceReference: source.sourceReference });
+  assert.match(content.split("\n")[line - 1], /^fill +l /);
+  await editor.ask("setBreakpoints", { source, breakpoints: [{ line: line + 10 }] });
+  assert.equal((await editor.move("continue")).line, line + 10);
+  const offset = 2 * 0x3000 - (Number(instructionPointerReference) & 0xffffff);
+  const { data } = await editor.ask("readMemory", { memoryReference: instructionPointerReference, offset, count: 2 });
+  assert.equal(atob(data), "\x12\x34");
+
+  assert.equal((await editor.move("continue")).text, "the flight is over");
+  assert.match(await editor.evaluate("report"), /^PASS/);
+  await editor.ask("setExceptionBreakpoints", { filters: ["interrupts"] });
+  assert.match((await editor.move("reverseContinue")).text, /took interrupt 8/);
+});
+
+test("wrong requests fail with their cause, and the server goes on", async (t) => {
+  const editor = await Editor.open(t);
+  await assert.rejects(editor.ask("threads"), /no craft/);
+  await assert.rejects(editor.launch({ program: editor.write("bad.rhai", "\nlet") }), /bad.rhai:2/);
+  await assert.rejects(editor.launch({ program: "galileo", args: ["--frob"] }), /--frob/);
+  await editor.launch({ ...SMALL, cwd: editor.folder });
+  await assert.rejects(editor.ask("next", { threadId: 9 }), /no thread 9/);
+  await assert.rejects(editor.ask("readMemory", { memoryReference: "x", count: 1 }), /not a memory reference/);
+  await assert.rejects(editor.ask("variables", { variablesReference: "x" }), /arguments are wrong/);
+  await assert.rejects(editor.ask("frob"), /not supported/);
+  const wanted = [{ line: 99 }, { line: 5, condition: "1 +" }];
+  const { breakpoints } = await editor.ask("setBreakpoints", { source: editor.source, breakpoints: wanted });
+  assert.deepEqual(
+    breakpoints.map(({ verified }) => verified),
+    [false, false],
+  );
+  assert.match((await editor.move("stepBack")).text, /before the start of history/);
+});
+
+test("a malformed message ends the server with status 2", () => {
+  for (const input of [
+    "hello\r\n\r\n",
+    "Content-Length: 99999999999\r\n\r\n",
+    "Content-Length: 2\r\n\r\n[]",
+    "Content-Length: 9\r\n\r\n{",
+  ]) {
+    assert.equal(spawnSync(FLATSAT, ["dap"], { input }).status, 2);
+  }
+  assert.equal(spawnSync(FLATSAT, ["dap"], { input: "" }).status, 0);
+});
