@@ -8,7 +8,7 @@ use super::element::Activity;
 use super::log::FaultKind;
 use super::memory::{PROTECTED, READ_WATCHED, Region, WATCHED};
 use super::port::PortId;
-use super::spies::Occurrence;
+use super::spies::{Occurrence, Sort};
 use crate::Error;
 
 impl<'a> Context<'a> {
@@ -42,7 +42,10 @@ impl<'a> Context<'a> {
                 value.unwrap_or_else(|| self.looped(route))
             }
         };
-        self.occur(route.target, || Occurrence::Read { by, address, value });
+        let is_flagged = |contents| self.live.memory.flags(contents, inner as usize) & READ_WATCHED != 0;
+        if self.live.probes.has_spy(route.target, Sort::Accesses) && route.contents.is_none_or(is_flagged) {
+            self.live.spied(self.plan, route.target, &Occurrence::Read { by, address, value }, None);
+        }
         value
     }
 
@@ -62,7 +65,7 @@ impl<'a> Context<'a> {
         let inner = address - route.addresses.start;
         let (by, at) = (self.member().id, route.offset + inner);
         let Some(contents) = route.contents else {
-            self.occur(route.target, || Occurrence::Write { by, address: at, value, old: None });
+            self.occur(route.target, Sort::Accesses, || Occurrence::Write { by, address: at, value, old: None });
             let done = self.live.call(self.plan, route.target, |target, cx| target.write(route.port, at, value, cx));
             return done.unwrap_or_else(|| self.looped(route));
         };
@@ -74,7 +77,7 @@ impl<'a> Context<'a> {
         let old = self.live.memory.get(contents, inner as usize);
         self.live.memory.set(contents, inner as usize, value);
         if flags & WATCHED != 0 {
-            self.occur(route.target, || Occurrence::Write { by, address: at, value, old: Some(old) });
+            self.occur(route.target, Sort::Accesses, || Occurrence::Write { by, address: at, value, old: Some(old) });
             self.live.log_changes(self.plan, route.target);
         }
     }
@@ -108,9 +111,8 @@ impl<'a> Context<'a> {
     /// Reads consecutive bytes through an 8-bit port, wrapping at the end of its addresses.
     pub fn read_block(&mut self, port: PortId, address: u32, bytes: &mut [u8]) {
         if let Some(block) = self.block(port, address, bytes.len()) {
-            let has_spies = self.live.probes.has_spies();
             let (contents, traps) = self.live.memory.view::<u8>(block);
-            if !has_spies || traps.iter().all(|flags| flags & READ_WATCHED == 0) {
+            if traps.iter().fold(0, |all, flags| all | flags) & READ_WATCHED == 0 {
                 return bytes.copy_from_slice(contents);
             }
         }

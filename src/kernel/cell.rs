@@ -14,7 +14,7 @@ use super::memory::{Memory, Region};
 use super::port::{Message, PortId};
 use super::probes::Probes;
 use super::run::Goal;
-use super::spies::Occurrence;
+use super::spies::{Occurrence, Sort};
 use super::time::{NEVER, Nanos};
 use super::wiring::Link;
 use crate::Error;
@@ -308,7 +308,7 @@ impl Live {
 
     #[inline]
     pub fn deliver(&mut self, plan: &Plan, local: Local, port: PortId, message: Message) {
-        if self.probes.has_spies() {
+        if self.probes.has_spy(local, Sort::Messages) {
             self.spied(plan, local, &Occurrence::Arrived { port, message: message.clone() }, None);
         }
         self.call(plan, local, |element, cx| element.receive(port, message, cx));

@@ -11,7 +11,7 @@ use super::log::{Cause, Entry, Fault, FaultKind, Policy};
 use super::memory::PROTECTED;
 use super::port::{Message, PortId};
 use super::run::Goal;
-use super::spies::Occurrence;
+use super::spies::{Occurrence, Sort};
 use super::time::{NEVER, Nanos};
 use crate::Error;
 
@@ -49,7 +49,7 @@ impl<'a> Context<'a> {
 
     /// Sends a burst that takes `delay` to go out, on a bus port.
     pub fn send_after(&mut self, port: PortId, delay: Nanos, message: Message) {
-        if self.live.probes.has_spies() {
+        if self.live.probes.has_spy(self.local, Sort::Messages) {
             return self.send_spied(port, delay, message);
         }
         self.send_to_hearers(port, delay, message);
@@ -159,7 +159,7 @@ impl<'a> Context<'a> {
     #[inline]
     pub fn begin_instruction(&mut self, processor: &dyn Element, time: Nanos, address: u32, count: u64) {
         self.begin_cycle(time, Some(address));
-        if self.live.probes.has_spies() {
+        if self.live.probes.has_spy(self.local, Sort::Instructions) {
             let code = self.code_at(address);
             self.live.spied(self.plan, self.local, &Occurrence::Instruction { address, count, code }, Some(processor));
         }
@@ -168,18 +168,18 @@ impl<'a> Context<'a> {
     /// For a processor: says that it has taken an interrupt in place of the instruction at `address`.
     #[inline]
     pub fn took_interrupt(&mut self, number: u16, address: u32) {
-        self.occur(self.local, || Occurrence::Interrupt { number, address });
+        self.occur(self.local, Sort::Other, || Occurrence::Interrupt { number, address });
     }
 
     /// Tells any spy that the element's variables show something new, such as a whole message on a bus.
     #[inline]
     pub fn announce(&mut self) {
-        self.occur(self.local, || Occurrence::Announcement);
+        self.occur(self.local, Sort::Other, || Occurrence::Announcement);
     }
 
     #[inline]
-    pub(super) fn occur(&mut self, local: Local, occurrence: impl FnOnce() -> Occurrence) {
-        if self.live.probes.has_spies() {
+    pub(super) fn occur(&mut self, local: Local, sort: Sort, occurrence: impl FnOnce() -> Occurrence) {
+        if self.live.probes.has_spy(local, sort) {
             self.live.spied(self.plan, local, &occurrence(), None);
         }
     }

@@ -6,7 +6,7 @@ use super::cell::{Cell, Live, Local, Plan, SAMPLER_SLOT};
 use super::element::ElementId;
 use super::log::{Entry, ProbeId};
 use super::memory::WATCHED;
-use super::spies::{Posted, Spy};
+use super::spies::{Posted, Sort, Spy};
 use super::time::{NEVER, Nanos, Period};
 use super::variable::{At, Handle, Source, Value};
 
@@ -59,6 +59,8 @@ pub(super) struct Probes {
     watches: Vec<Vec<Watch>>,
     samplers: Vec<Sampler>,
     pub spies: Vec<Posted>,
+    /// For each element, a bit for each [`Sort`] of spy that it has. It is empty while there are none.
+    sorts: Vec<u8>,
     /// The positions of the records of the event in hand that still lack their values, and of their spies.
     pub uncaptured: Vec<(usize, usize)>,
 }
@@ -74,8 +76,13 @@ impl Probes {
     }
 
     #[inline]
-    pub fn has_spies(&self) -> bool {
-        !self.spies.is_empty()
+    pub fn has_spy(&self, local: Local, sort: Sort) -> bool {
+        self.sorts.get(local).is_some_and(|sorts| sorts & 1 << sort as u8 != 0)
+    }
+
+    fn note_sort(&mut self, local: Local, sort: Sort) {
+        self.sorts.resize(self.watches.len(), 0);
+        self.sorts[local] |= 1 << sort as u8;
     }
 }
 
@@ -97,6 +104,7 @@ impl Cell {
             Probe::Spy(ref spy) => {
                 let posted = Posted { id, local, spy: spy.clone() };
                 live.trap_for(plan, &posted, true);
+                live.probes.note_sort(local, spy.interest.sort());
                 live.probes.spies.push(posted);
             }
         }
@@ -107,6 +115,9 @@ impl Cell {
         live.probes.samplers.retain(|sampler| sampler.id != id);
         live.probes.watches[local].retain(|watch| watch.id != id);
         live.probes.spies.retain(|posted| posted.id != id);
+        let left = Vec::from_iter(live.probes.spies.iter().map(|it| (it.local, it.spy.interest.sort())));
+        live.probes.sorts.clear();
+        left.into_iter().for_each(|(local, sort)| live.probes.note_sort(local, sort));
         match *probe {
             Probe::Sampler(..) => return,
             Probe::Watch(handle) => live.trap_writes(plan, local, handle, false),

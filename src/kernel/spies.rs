@@ -75,6 +75,26 @@ pub enum Interest {
     Announcements,
 }
 
+/// An [`Interest`] without its details, by which most occurrences are passed over at once.
+#[derive(Clone, Copy)]
+pub(super) enum Sort {
+    Instructions,
+    Accesses,
+    Messages,
+    Other,
+}
+
+impl Interest {
+    pub(super) fn sort(&self) -> Sort {
+        match self {
+            Self::Instructions(_) => Sort::Instructions,
+            Self::Accesses { .. } => Sort::Accesses,
+            Self::Messages(_) => Sort::Messages,
+            Self::Interrupts | Self::Announcements => Sort::Other,
+        }
+    }
+}
+
 /// What a spy saw.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
