@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::cell::{Cell, Live};
+use super::cell::{Cell, Live, Local};
 use super::machine::Machine;
+use super::port::{Message, PortId};
 use super::time::Nanos;
 use super::variable::{Handle, Value};
 
@@ -18,10 +19,17 @@ type Folio = Arc<[Arc<[u16]>]>;
 /// A machine as it stood. It fits only the machine that it came from, while that has the same [`Machine::revision`].
 pub(crate) struct Snapshot {
     pub now: Nanos,
-    /// Each cell without its memory or probes, and the contents of its memory.
-    cells: Vec<(Live, Vec<Folio>)>,
+    cells: Vec<SavedCell>,
     /// Bytes of all but the contents, estimated.
     weight: usize,
+}
+
+struct SavedCell {
+    /// Without its memory, its probes, or what its ports hold.
+    live: Live,
+    folios: Vec<Folio>,
+    /// The ports that hold other than zero, which few do.
+    held: Vec<(Local, PortId, Message)>,
 }
 
 /// Bytes of an `Arc`'s counts and the allocator's.
@@ -30,7 +38,7 @@ const OVERHEAD: usize = 32;
 impl Snapshot {
     /// The bytes that no other snapshot shares: those that taking it added, or that dropping it would free.
     pub fn own_bytes(&self) -> usize {
-        let folios = self.cells.iter().flat_map(|(_, folios)| folios).filter(|folio| Arc::strong_count(folio) == 1);
+        let folios = self.cells.iter().flat_map(|cell| &cell.folios).filter(|folio| Arc::strong_count(folio) == 1);
         let own = |page: &Arc<[u16]>| if Arc::strong_count(page) == 1 { OVERHEAD + 2 * page.len() } else { 0 };
         self.weight
             + folios.map(|folio| OVERHEAD + size_of_val(&**folio) + folio.iter().map(own).sum::<usize>()).sum::<usize>()
@@ -47,17 +55,22 @@ fn share(words: &[u16], old: Option<&Folio>) -> Folio {
 }
 
 impl Cell {
-    fn snapshot(&mut self, like: Option<&[Folio]>) -> (Live, Vec<Folio>) {
+    fn snapshot(&mut self, like: Option<&[Folio]>) -> SavedCell {
         let (memory, probes) = (std::mem::take(&mut self.live.memory), std::mem::take(&mut self.live.probes));
         let folios = memory.words().chunks(PAGE * FOLIO).enumerate();
         let folios = folios.map(|(position, words)| share(words, like.map(|like| &like[position]))).collect();
-        let live = self.live.clone();
+        let ports = Vec::from_iter(self.live.residents.iter_mut().map(|it| std::mem::take(&mut it.ledger.held)));
+        let (live, mut held) = (self.live.clone(), Vec::new());
+        for (local, ports) in ports.into_iter().enumerate() {
+            held.extend(ports.iter().enumerate().filter_map(|(port, value)| Some((local, port, value.clone()?))));
+            self.live.residents[local].ledger.held = ports;
+        }
         (self.live.memory, self.live.probes) = (memory, probes);
-        (live, folios)
+        SavedCell { live, folios, held }
     }
 
-    fn return_to(&mut self, (saved, folios): &(Live, Vec<Folio>), now: Nanos) {
-        let old = std::mem::replace(&mut self.live, saved.clone());
+    fn return_to(&mut self, SavedCell { live, folios, held }: &SavedCell, now: Nanos) {
+        let old = std::mem::replace(&mut self.live, live.clone());
         (self.live.memory, self.live.probes) = (old.memory, old.probes);
         for (words, page) in self.live.memory.words_mut().chunks_mut(PAGE).zip(folios.iter().flat_map(|it| it.iter())) {
             words.copy_from_slice(page);
@@ -65,10 +78,15 @@ impl Cell {
         for (local, old) in old.residents.into_iter().enumerate() {
             let resident = &mut self.live.residents[local];
             resident.conduct.policies = old.conduct.policies;
+            resident.ledger.held = old.ledger.held;
+            resident.ledger.held.fill(None);
             if resident.ledger.protected != old.ledger.protected {
                 let protected = std::mem::replace(&mut resident.ledger.protected, old.ledger.protected);
                 self.live.protect(&self.plan, local, protected);
             }
+        }
+        for (local, port, value) in held {
+            self.live.residents[*local].ledger.held[*port] = Some(value.clone());
         }
         self.refresh_probes(now);
     }
@@ -78,7 +96,7 @@ impl Live {
     fn weight(&self) -> usize {
         let residents = self.residents.iter().map(|resident| {
             let element = resident.element.as_ref().map_or(0, |element| size_of_val(&**element));
-            size_of_val(resident) + element + size_of_val(&*resident.ledger.held) + 2 * OVERHEAD
+            size_of_val(resident) + element + OVERHEAD
         });
         let messages =
             self.lanes.iter().flatten().map(|envelope| size_of_val(envelope) + envelope.message.bytes().len());
@@ -94,8 +112,10 @@ impl Machine {
     /// [`Machine::bytes_held_by_elements`] gave of late.
     pub(crate) fn snapshot(&mut self, like: Option<&Snapshot>, held: usize) -> Snapshot {
         let cells = self.cells.iter_mut().enumerate();
-        let cells: Vec<_> = cells.map(|(index, cell)| cell.snapshot(like.map(|like| &*like.cells[index].1))).collect();
-        let weight = cells.iter().map(|(live, folios)| live.weight() + size_of_val(&**folios)).sum::<usize>();
+        let cells: Vec<_> =
+            cells.map(|(index, cell)| cell.snapshot(like.map(|like| &*like.cells[index].folios))).collect();
+        let weight =
+            cells.iter().map(|it| it.live.weight() + size_of_val(&*it.folios) + size_of_val(&*it.held)).sum::<usize>();
         Snapshot { now: self.now, cells, weight: weight + held }
     }
 
@@ -120,7 +140,7 @@ impl Machine {
     /// The value that a variable had, unless it is the contents of a memory.
     pub(crate) fn peek_in(&self, snapshot: &Snapshot, handle: Handle) -> Value {
         let (cell, local) = self.homes[handle.element];
-        snapshot.cells[cell].0.peek(&self.cells[cell].plan, local, handle, snapshot.now)
+        snapshot.cells[cell].live.peek(&self.cells[cell].plan, local, handle, snapshot.now)
     }
 }
 
