@@ -67,10 +67,7 @@ impl Arguments {
             None => subject.open(Some(craft), Terminal::new(false))?,
         };
         images.iter().try_for_each(|(memory, file)| executive.host().load(memory, Path::new(file)))?;
-        if subject.flight.duration.is_none() && !executive.host().has_pilot() {
-            refuse!("say how long to compare with --for, or give the craft a --sequence");
-        }
-        Ok(executive)
+        subject.check_length(executive.host()).map(|()| executive)
     }
 }
 

@@ -8,7 +8,6 @@ use super::output;
 use super::subject::Subject;
 use crate::Result;
 use crate::debug::hunt::{Request, hunt};
-use crate::error::refuse;
 use crate::executive::check_destination;
 use crate::formats::text::printable_lines;
 use crate::kernel::time::Period;
@@ -39,12 +38,10 @@ pub struct Arguments {
 pub fn run(Arguments { craft, when, every, earlier, save, json, subject }: &Arguments) -> Result<ExitCode> {
     save.as_deref().map_or(Ok(()), check_destination)?;
     let executive = subject.open(Some(craft), Terminal::new(false))?;
-    if subject.flight.duration.is_none() && !executive.host().has_pilot() {
-        refuse!("say how long to hunt with --for, or give the craft a --sequence");
-    }
+    subject.check_length(executive.host())?;
     let (duration, checkpoint) = (subject.flight.duration, save.as_deref());
     let report =
         hunt(executive.host(), &Request { when, every: *every, duration, earlier: (*earlier).into(), checkpoint })?;
     if *json { output::print_json(&report) } else { output::print(&printable_lines(&report.to_string())) }?;
-    Ok(if report.found { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(if report.found || report.halted { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }

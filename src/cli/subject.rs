@@ -101,12 +101,26 @@ impl Subject {
         let executive =
             executive(Settings { machine: self.options.machine(), parameters: self.options.parameters(), console });
         match craft {
-            Some(file) if is_saved => executive.host().restore(file)?,
+            Some(file) if is_saved => {
+                executive.host().restore(file)?;
+                self.flight.duration.into_iter().try_for_each(|duration| executive.host().fly_for(duration))?;
+            }
             Some(craft) => executive.run_file(&craft_path(craft)?)?,
             None => {}
         }
         rules.iter().chain(monitor).try_for_each(|script| executive.run_file(script))?;
         executive.check_parameters().map(|()| executive)
+    }
+
+    /// Refuses a run that has no end, or is at its end already.
+    pub fn check_length(&self, host: &Host) -> Result<()> {
+        if self.flight.duration.is_none() && !host.has_pilot() {
+            refuse!("say how long to run with --for, or give the craft a --sequence");
+        }
+        if host.next_look()?.is_none() {
+            refuse!("the craft's flight has ended: say how much longer to run with --for");
+        }
+        Ok(())
     }
 
     /// The instant at which --for ends the run of a craft that flies no sequence.

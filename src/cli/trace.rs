@@ -78,8 +78,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let executive = subject.open(Some(craft), Terminal::new(false))?;
     let (host, window) = (executive.host(), Window { begin: *begin, end: *end });
     let last = [subject.end(host)?, end.map(|end| host.zero().saturating_add_signed(end))].into_iter().flatten().min();
-    if last.is_none() && !host.has_pilot() {
-        refuse!("say how long to run with --for or --end, or give the craft a --sequence");
+    if end.is_none() || host.has_pilot() {
+        subject.check_length(host)?;
     }
     if is_tracing {
         let choice = Choice { instructions, buses, accesses, variables, every: *every, format: *format };

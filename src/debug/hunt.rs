@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::Serialize;
 
@@ -32,8 +33,10 @@ pub struct Request<'a> {
 #[derive(Default, Serialize)]
 pub struct Report {
     pub found: bool,
-    /// From time zero, where the hunt ended if it found nothing.
-    #[serde(skip)]
+    /// Something else has halted the craft first.
+    pub halted: bool,
+    /// From time zero, how far it ran.
+    #[serde(rename = "end_nanoseconds")]
     end: i64,
     #[serde(flatten)]
     pub account: Option<Account>,
@@ -57,13 +60,24 @@ struct Hunter<'a> {
     sampled: Vec<String>,
     /// The monitor on the others, and how many it has.
     monitor: Option<(MonitorId, usize)>,
+    /// That monitor has stopped the run.
+    has_stopped: Arc<AtomicBool>,
+    is_halted: bool,
 }
 
 const TIME: &str = "now()";
 
 pub fn hunt(host: &Arc<Host>, request: &Request) -> Result<Report> {
     let when = host.compile_function("--when", "", request.when)?;
-    let mut hunter = Hunter { host, when, read: BTreeMap::new(), sampled: Vec::new(), monitor: None };
+    let mut hunter = Hunter {
+        host,
+        when,
+        read: BTreeMap::new(),
+        sampled: Vec::new(),
+        monitor: None,
+        has_stopped: Arc::default(),
+        is_halted: false,
+    };
     host.keep_history(DEFAULT_PERIOD, DEFAULT_BUDGET)?;
     host.history_span()?;
     host.go_to(host.now()?.max(host.zero()))?;
@@ -75,7 +89,7 @@ pub fn hunt(host: &Arc<Host>, request: &Request) -> Result<Report> {
     }
     let mut report = Report { end: host.since_zero(host.now()?), sampled: hunter.sampled.clone(), ..Report::default() };
     if !hunter.holds()? {
-        return Ok(report);
+        return Ok(Report { halted: hunter.is_halted, ..report });
     }
     let instant = last_false.map(|last_false| hunter.narrow(last_false)).transpose()?;
     let machine_value = |(path, &handle): (&String, &Handle)| Ok((path.clone(), host.world()?.machine.peek(handle)));
@@ -132,7 +146,7 @@ impl Hunter<'_> {
         let (world, count) = (&mut *self.host.world()?, paths.len());
         self.monitor.into_iter().for_each(|(monitor, _)| world.monitors.dismiss(&mut world.machine, monitor));
         let inputs = paths.iter().map(|path| Input::new(world, path)).collect::<Result<_>>()?;
-        let (host, when) = (Arc::downgrade(self.host), self.when.clone());
+        let (host, when, has_stopped) = (Arc::downgrade(self.host), self.when.clone(), self.has_stopped.clone());
         let action = move |instant: Nanos, readings: &[Reading]| {
             let (Some(host), needs_more) = (host.upgrade(), Cell::new(false)) else { return Ok(()) };
             let peek = |path: &str| {
@@ -143,6 +157,7 @@ impl Hunter<'_> {
             };
             let holds = with_values(&host, &|| (needs_more.set(true), instant).1, &peek, || when.test([]));
             if needs_more.get() || holds != Ok(false) {
+                has_stopped.store(true, Ordering::Relaxed);
                 executive::stop();
             }
             Ok(())
@@ -159,11 +174,13 @@ impl Hunter<'_> {
         let end = request.duration.map_or(NEVER, |duration| start + duration);
         while !self.holds()? {
             let now = host.now()?;
-            let Some(next_look) = host.next_look()?.filter(|_| now < end) else { break };
+            let Some(next_look) = host.next_look()?.filter(|_| now < end && !self.is_halted) else { break };
             let next_sample = start.saturating_add(request.every.time_of(request.every.ticks_before(now + 1 - start)));
             let is_watched = self.sampled.is_empty();
             self.watch()?;
-            host.run_for_script(end.min(next_look).min(if is_watched { NEVER } else { next_sample }), None)?;
+            let is_there =
+                host.run_for_script(end.min(next_look).min(if is_watched { NEVER } else { next_sample }), None)?;
+            self.is_halted = !is_there && !self.has_stopped.swap(false, Ordering::Relaxed) || host.is_stopped()?;
             last_false = Some(if is_watched { now.max(host.now()?.saturating_sub(1)) } else { now });
         }
         Ok(last_false)
@@ -223,6 +240,7 @@ impl Hunter<'_> {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.account {
+            None if self.halted => writeln!(f, "A halt ended the hunt at {} s.", exact_seconds(self.end))?,
             None => writeln!(f, "Not found up to {} s.", exact_seconds(self.end))?,
             Some(Account { cause: "start", nanoseconds, .. }) => {
                 writeln!(f, "It is true already at {} s, where the hunt starts.", exact_seconds(*nanoseconds))?;

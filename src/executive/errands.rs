@@ -1,5 +1,6 @@
 //! Errands: what Rust has to do to the monitors at a later instant, such as to begin a trace. They are not saved.
 
+use super::host::Host;
 use super::world::World;
 use crate::Result;
 use crate::kernel::time::{NEVER, Nanos};
@@ -13,7 +14,21 @@ pub(super) struct Errand {
     task: Task,
 }
 
+impl Host {
+    /// Does all errands at once, as time is about to stop running straight.
+    pub(super) fn end_errands(&self, world: &mut World, cause: &str) -> Result<()> {
+        if world.has_errands() {
+            self.console.warn(&format!("{cause} has ended the traces"));
+        }
+        std::mem::take(&mut world.errands).into_iter().try_for_each(|errand| (errand.task)(world))
+    }
+}
+
 impl World {
+    pub fn has_errands(&self) -> bool {
+        !self.errands.is_empty()
+    }
+
     /// Has `task` done before the craft runs on from `time`, which counts from time zero. `owner` is any number.
     pub fn add_errand(&mut self, time: i64, owner: usize, task: Task) {
         self.errands.insert(self.errands.partition_point(|errand| errand.time <= time), Errand { time, owner, task });

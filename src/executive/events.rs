@@ -143,7 +143,7 @@ pub fn call_next(host: &Host) -> Result<bool> {
         history.fired.push_back(Fired { instant, key, event: event.clone() });
     }
     drop(world);
-    let called = event.action.call(None, []);
+    let called = host.noting(&event.action, instant, || event.action.call(None, []));
     let halted = host.world()?.events.calling.take() == Some(true);
     called.map(|_| halted)
 }

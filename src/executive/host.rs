@@ -11,6 +11,7 @@ use rhai::{Engine, Shared};
 
 use super::Settings;
 use super::checkpoint::Remembered;
+use super::history::Journal;
 use super::parameters::Parameters;
 use super::pilot::{Pilot, Reviver};
 use super::recording::Recordings;
@@ -78,6 +79,8 @@ pub struct Host {
     pub(super) recordings: Option<Arc<Recordings>>,
     pub(super) scripts: Mutex<Scripts>,
     pub(super) remembered: Mutex<Remembered>,
+    /// `None` while there is no history.
+    pub(super) journal: Mutex<Option<Journal>>,
     pub(super) pilot: Mutex<Option<Box<dyn Pilot>>>,
     pub(super) reviver: OnceLock<Reviver>,
     /// Those that the pilot has yet to take; `None` where nobody will.
@@ -98,6 +101,7 @@ impl Host {
             recordings: Recordings::current(),
             scripts: Mutex::default(),
             remembered: Mutex::default(),
+            journal: Mutex::default(),
             pilot: Mutex::default(),
             reviver: OnceLock::new(),
             notices: Mutex::default(),

@@ -20,6 +20,9 @@ pub trait Pilot: Any + Send + dyn_clone::DynClone {
     /// An instant to which the craft can run without passing the flight's end; `None` from then on.
     fn next_look(&self, host: &Host) -> Option<Nanos>;
 
+    /// Has the flight end at `time` from time zero, whatever its commands.
+    fn end_at(&mut self, time: i64);
+
     /// Whether the flight has been cut short, by a halt or a limit.
     fn is_stopped(&self) -> bool;
 
@@ -41,6 +44,13 @@ impl Host {
     pub fn set_pilot(&self, pilot: Box<dyn Pilot>) -> Result<()> {
         self.keep_notices(true);
         *self.pilot()? = Some(pilot);
+        Ok(())
+    }
+
+    /// Has any flight go on for just `duration` more.
+    pub fn fly_for(&self, duration: Nanos) -> Result<()> {
+        let end = self.since_zero(self.now()? + duration);
+        self.pilot()?.iter_mut().for_each(|pilot| pilot.end_at(end));
         Ok(())
     }
 
@@ -73,7 +83,7 @@ impl Host {
         Ok(self.pilot()?.as_ref().map_or(Some(NEVER), |pilot| pilot.next_look(self)))
     }
 
-    pub(super) fn is_stopped(&self) -> Result<bool> {
+    pub fn is_stopped(&self) -> Result<bool> {
         Ok(self.pilot()?.as_ref().is_some_and(|pilot| pilot.is_stopped()))
     }
 

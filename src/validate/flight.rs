@@ -96,6 +96,10 @@ impl Pilot for Flight {
         (now < end).then(|| host.zero().saturating_add_signed(leg.min(end)))
     }
 
+    fn end_at(&mut self, time: i64) {
+        self.duration = Some(time.max(0) as Nanos);
+    }
+
     fn is_stopped(&self) -> bool {
         self.outcome != Outcome::Flown
     }
@@ -190,7 +194,9 @@ impl Flight {
         command.insert("bytes".into(), Dynamic::from_blob(queue.commands[queue.delivered].planned.bytes.clone()));
         let zero = host.zero();
         host.set_zero(zero.saturating_add_signed(-self.mission.elapsed));
-        let answer = self.mission.deliver.call(None, [command.into()]);
+        let deliver = &self.mission.deliver;
+        let answer =
+            host.noting(deliver, zero.saturating_add_signed(self.now), || deliver.call(None, [command.into()]));
         host.set_zero(zero);
         let answer = answer?;
         let taken = answer.as_bool().or(answer.as_unit().map(|()| true)).map_err(|found| {

@@ -82,6 +82,9 @@ fn resume(host: &Host, file: &Path) -> Result<()> {
     if saved.is_none_or(|flight| flight.legacy.fingerprint != own) {
         refuse!("{} is of a run with other files or options: remove it to start afresh", file.display());
     }
+    if host.world()?.has_errands() {
+        refuse!("a trace cannot be resumed: remove {} to start afresh", file.display());
+    }
     host.take_notices();
     host.adopt(restored)?;
     let seconds = super::report::Seconds(host.since_zero(host.now()?));

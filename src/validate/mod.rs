@@ -29,7 +29,7 @@ use self::report::Warning;
 use self::rules::Rules;
 use self::waivers::Waiver;
 use crate::error::refuse;
-use crate::executive::{Console, Executive, Host, Pilot, Settings};
+use crate::executive::{Console, Executive, Host, Pilot, Settings, is_checkpoint};
 use crate::formats::date::Date;
 use crate::formats::dictionary::Dictionary;
 use crate::kernel::time::Nanos;
@@ -98,6 +98,9 @@ pub fn prepare(
     console: Arc<dyn Console>,
     extend: fn(&mut Engine, &Arc<Host>),
 ) -> Result<Validation> {
+    if is_checkpoint(&request.craft) {
+        refuse!("{} is a checkpoint: name its craft, and give it with --from", request.craft.display());
+    }
     let settings = Settings { machine: request.machine, parameters: request.parameters.clone(), console };
     let mut desk = Arc::default();
     let executive = Executive::new(settings, |engine, host| {

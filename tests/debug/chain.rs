@@ -82,3 +82,14 @@ fn a_killed_run_resumes_and_gives_the_same_report() {
     assert_eq!(resumed, bench.validate(line));
     assert!(!bench.path("a.seqn.ckpt").exists());
 }
+
+#[test]
+fn the_end_of_a_flight_runs_on_only_for_a_stated_time() {
+    let bench = Bench::with(&[("1.seqn", WARM_UP), ("patch.asm", " ORG 5CH\n BYTE 2\n")]);
+    bench.validate("galileo 1.seqn --save-end 1.ckpt");
+    for line in ["diff 1.ckpt --other-load hlm1a.ram=patch.asm", "hunt 1.ckpt --when now()>11e9"] {
+        bench.assert_refused(line, &["flight has ended", "--for"]);
+        assert_eq!(bench.run(&format!("{line} --for 5s")).status, Some(1));
+    }
+    bench.assert_refused("validate 1.ckpt 1.seqn", &["--from"]);
+}

@@ -100,4 +100,5 @@ fn a_comparison_of_nothing_is_refused_and_a_halt_does_not_pass() {
     }
     bench.write("b.rhai", r#"import "craft"; at("1 ms", || halt());"#);
     assert_eq!(bench.json("diff . b.rhai --for 1s", 1)["halted"], true);
+    assert_eq!(bench.json("diff . b.rhai --for 0.9ms --tolerance 1ms", 0)["end_nanoseconds"], 900_000);
 }

@@ -91,3 +91,16 @@ fn a_log_that_does_not_fit_is_refused() {
     }
     bench.debug(r#"run_for("1 us"); replay("a.jsonl")"#).says(2, &["begins with another state"]);
 }
+
+#[test]
+fn captured_variables_go_back_for_a_save_and_for_a_new_future() {
+    let opening = r#"let ticks = 0; let seen = []; every("1 ms", || { ticks += 1; poke("cpu.r[9]", ticks + seen.len()) });
+        on_write("cpu[COUNT]", |hit| if hit.value == 0 { seen.push(now()) }); run_for("12 ms"); print(digest());"#;
+    let bench = Bench::computer(COSMAC, COUNTER);
+    let again =
+        r#"go_to("5 ms"); save("a.ckpt"); print(ticks); poke("cpu.r[12]", 0); run_until("12 ms"); print(digest())"#;
+    let output = bench.debug(&format!("{opening} {again}"));
+    let digest = output.out.lines().next().unwrap();
+    output.prints(&format!("{digest}|11|{digest}"));
+    bench.script(r#"restore("a.ckpt"); run_until("12 ms"); print(digest())"#).prints(digest);
+}

@@ -46,3 +46,13 @@ fn what_never_happens_is_not_found_and_a_wrong_expression_is_refused() {
     }
     bench.assert_refused("hunt . --when true", &["--for"]);
 }
+
+#[test]
+fn a_halt_does_not_pass_for_nothing_found() {
+    let bench = Bench::with(&[("a.seqn", "R9 NO_OP"), ("m.rhai", r#"at("1 s", || halt());"#)]);
+    for subject in ["--sequence a.seqn", "--for 9s"] {
+        let report =
+            bench.json(&format!("hunt galileo {subject} --monitor m.rhai --when 'peek(\"hlm1a[NO_OPS]\") == 1'"), 1);
+        assert_eq!((&report["halted"], &report["end_nanoseconds"]), (&json!(true), &json!(1_000_000_000)));
+    }
+}

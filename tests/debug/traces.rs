@@ -119,3 +119,14 @@ fn wrong_choices_are_refused_and_leave_old_files_whole() {
     bench.assert_refused("trace . --instructions cpu", &["--for"]);
     bench.assert_refused("trace . --for 1s --instructions cpu -o /dev/full", &["cannot write /dev/full"]);
 }
+
+#[test]
+fn a_new_future_or_a_restore_ends_a_trace_with_a_warning() {
+    for turn in [r#"go_to("15 us"); poke("cpu.d", 9)"#, r#"save("a.ckpt"); restore("a.ckpt")"#] {
+        let script =
+            format!(r#"trace("-", #{{ variables: "cpu[COUNT]" }}); run_for("30 us"); {turn}; run_for("1 ms")"#);
+        let output = counter().debug(&script);
+        output.says(0, &["has ended the traces"]);
+        assert_eq!(output.out.lines().count(), 3);
+    }
+}

@@ -134,22 +134,24 @@ impl Comparison<'_> {
             })?;
             let is_quiet = self.hosts.iter().all(|host| !host.has_pilot());
             now = last.min(if is_quiet { quiet_until.max(now) } else { now } + leg);
+            let mut is_halted = false;
             for host in self.hosts {
                 if host.run_until(host.zero().saturating_add_signed(now))? == Ending::Halted {
-                    (now, self.report.halted) = (host.since_zero(host.now()?), true);
+                    (now, is_halted) = (host.since_zero(host.now()?), true);
                 }
                 host.check_interrupt()?;
             }
             let changes = [feeds[0].take(self.hosts[0])?, feeds[1].take(self.hosts[1])?];
             let most = changes[0].len().max(changes[1].len());
             leg = if most > CHANGES_IN_A_LEG { leg / 2 + 1 } else { longest.min(2 * leg) };
-            self.report.end_nanoseconds = (now - 2 * tolerance).max(start);
-            found.extend(matcher.advance(changes, now - 2 * tolerance));
+            let settled = end.filter(|_| is_halted).unwrap_or(now - 2 * tolerance);
+            (self.report.end_nanoseconds, self.report.halted) = (settled.max(start), is_halted && end.is_none());
+            found.extend(matcher.advance(changes, settled));
             if !request.all && !found.is_empty() {
                 return Ok(found);
             }
             self.list(std::mem::take(&mut found), MAX_LISTED)?;
-            if self.report.halted || end.is_some() && now == last {
+            if is_halted || end.is_some() && now == last {
                 return Ok(found);
             }
         }

@@ -142,6 +142,8 @@ impl Host {
     /// Puts a checkpoint's craft in place of this one.
     pub fn adopt(&self, Restored { mut world, pilot, zero, parameters }: Restored) -> Result<()> {
         let (mut own, mut own_pilot) = (self.world()?, self.pilot()?);
+        self.end_errands(&mut own, "a restore")?;
+        self.journal.lock().iter_mut().for_each(|journal| *journal = Default::default());
         // Kinds that only the script has defined stay.
         for (name, handed) in &own.kinds {
             if !world.kinds.contains_key(name) && !world.assemblies.recipes.contains_key(name) {

@@ -34,6 +34,7 @@ impl Host {
         if branches {
             let first = history.fired.partition_point(|fired| fired.instant < now);
             world.events.go_back(now, history.fired.drain(first..));
+            self.rewind_captured(now);
         }
         if is_stale {
             world.monitors.wake_all(&world.machine);
@@ -49,6 +50,9 @@ impl Host {
             self.remind_monitors(world)?;
         } else {
             history.log(now, inputs, on_leaving);
+        }
+        if branches {
+            self.end_errands(world, "an input in the past")?;
         }
         drop(guard);
         if branches { self.pilot()?.as_mut().map_or(Ok(()), |pilot| pilot.go_back(self)) } else { Ok(()) }
@@ -85,7 +89,9 @@ impl Host {
         drop(guard);
         let pilot = self.pilot()?.as_ref().map(|pilot| dyn_clone::clone_box(&**pilot));
         let gone_back = self.pilot()?.as_mut().map_or(Ok(()), |pilot| pilot.go_back(self));
+        self.swap_captured(now, true);
         let done = reminded.and(gone_back).and_then(|()| action());
+        self.swap_captured(now, false);
         *self.pilot()? = pilot;
         let mut world = self.world()?;
         world.events = events;

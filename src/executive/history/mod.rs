@@ -5,6 +5,7 @@
 
 mod branch;
 mod input_log;
+mod journal;
 mod search;
 mod travel;
 
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 use rhai::{Dynamic, Engine, INT, Map};
 
+pub(super) use self::journal::Journal;
 pub use self::search::Writer;
 use super::convert::{Fields, duration};
 use super::errors::Outcome;
@@ -122,6 +124,7 @@ impl Host {
         }
         let world = &mut *self.world()?;
         let history = world.history.get_or_insert_with(|| History::default().begun_again(&mut world.machine));
+        self.journal.lock().get_or_insert_default();
         self.excuse_heap(2 * budget.saturating_sub(history.budget));
         (history.period, history.budget) = (period, budget);
         history.thin(world.machine.now());

@@ -112,7 +112,9 @@ impl<'a> Watcher<'a> {
             Reaction::Call(action) => {
                 let (action, peek) = (action.clone(), |path: &str, _| lookout.value(&hit, path));
                 let mut call = Call { host, now: record.time, value: &peek, requests: &mut requests };
-                scene::within(&mut call, || action.call(None, [Dynamic::from(hit.clone())]).map(drop))
+                scene::within(&mut call, || {
+                    host.noting(&action, record.time, || action.call(None, [Dynamic::from(hit.clone())])).map(drop)
+                })
             }
         };
         self.grant(record.time, requests, done.err());
@@ -222,9 +224,13 @@ impl Monitor {
                 _ if !memory.holds => return Ok(false),
                 Action::Act(_) => return Ok(true),
                 Action::Native(action) => return action(now, &memory.readings).map(|()| false),
-                Action::Call(action) => action.call(None, []),
-                Action::CallWithValue(action) => action.call(None, [values.next().unwrap_or(Dynamic::UNIT)]),
-                Action::CallWithList(action) => action.call(None, [values.collect::<Array>().into()]),
+                Action::Call(action) => host.noting(action, now, || action.call(None, [])),
+                Action::CallWithValue(action) => {
+                    host.noting(action, now, || action.call(None, [values.next().unwrap_or(Dynamic::UNIT)]))
+                }
+                Action::CallWithList(action) => {
+                    host.noting(action, now, || action.call(None, [values.collect::<Array>().into()]))
+                }
             };
             called.map(|_| false)
         })

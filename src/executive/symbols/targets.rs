@@ -48,21 +48,33 @@ fn split_index(text: &str) -> (&str, Option<&str>) {
         .map_or((text, None), |(name, index)| (name, Some(index)))
 }
 
+/// Whether a path's index is meant as a number.
+fn is_plain(path: &str) -> bool {
+    split_index(path)
+        .1
+        .is_some_and(|index| !index.trim().starts_with(|c: char| c.is_alphabetic()) && !index.contains('+'))
+}
+
 impl World {
-    /// Resolves a variable's path as a script wrote it. An index into a memory may be a symbol.
+    /// Resolves a variable's path as a script wrote it, or one address as [`World::addressed`] takes it.
     pub fn handle(&self, path: &str) -> Result<Handle> {
         let path = self.assemblies.full_name(path);
-        self.machine.handle(&path).or_else(|error| match split_index(&path) {
-            (name, Some(index))
-                if index.contains(['+', '-']) || !index.trim().starts_with(|c: char| c.is_ascii_digit()) =>
-            {
-                let Some(memory) = self.machine.handle(name).ok().map(Handle::element).filter(|&it| self.is_memory(it))
-                else {
-                    return Err(error);
-                };
-                self.machine.handle(&format!("{name}[{}]", self.address_in(memory, index)?))
+        self.machine.handle(&path).or_else(|error| {
+            let (name, Some(_)) = split_index(&path) else { return Err(error) };
+            let is_memory = |element| self.is_memory(element);
+            let owner = self.machine.handle(name).map(Handle::element).or_else(|_| self.machine.element(name));
+            if !owner.is_ok_and(is_memory) && self.processor(&format!("/{name}")).is_err() {
+                return Err(error);
             }
-            _ => Err(error),
+            match &self
+                .addressed(&format!("/{path}"))
+                .map_err(|own| if name.ends_with(".data") && is_plain(&path) { error } else { own })?[..]
+            {
+                [(memory, one)] if is_memory(*memory) && matches!(one.ranges(), [range] if range.len() == 1) => self
+                    .machine
+                    .handle(&format!("{}.data[{}]", self.machine.elements()[*memory].name, one.ranges()[0].start)),
+                _ => refuse!("`{path}` is not one address of a memory"),
+            }
         })
     }
 
