@@ -7,6 +7,8 @@ pub mod kernel;
 
 mod formats;
 
+mod dynamics;
+
 mod elements;
 
 mod executive;

@@ -29,6 +29,9 @@ pub struct Arguments {
     /// A parameter for the second alone
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
     other_set: Vec<(String, String)>,
+    /// A fault for the second alone
+    #[arg(long, value_name = "FAULT")]
+    other_fault: Vec<String>,
     /// The second's seed
     #[arg(long, value_name = "N")]
     other_seed: Option<u64>,
@@ -76,17 +79,18 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if other.is_none()
         && other_seed.is_none()
         && other_sequence.is_empty()
-        && other_set.len() + other_load.len() + load.len() == 0
+        && arguments.other_fault.len() + other_set.len() + other_load.len() + load.len() == 0
     {
         refuse!(
-            "name a second craft, or say how it differs: --other-sequence, --other-load, --other-set or --other-seed"
+            "name a second craft, or say how it differs: --other-sequence, --other-load, --other-fault, --other-set or --other-seed"
         );
     }
     if subject.options.record.is_some() {
         refuse!("two crafts cannot share one recording: leave out --record");
     }
     let sequences = if other_sequence.is_empty() { &subject.sequences } else { other_sequence }.clone();
-    let second = Subject { sequences, options: subject.options.changed(other_set, *other_seed), ..subject.clone() };
+    let mut second = Subject { sequences, options: subject.options.changed(other_set, *other_seed), ..subject.clone() };
+    second.flight.faults.extend_from_slice(&arguments.other_fault);
     let crafts =
         [arguments.open(craft, subject, load)?, arguments.open(other.as_ref().unwrap_or(craft), &second, other_load)?];
     let (only, ignore, duration) = (arguments.only.clone(), arguments.ignore.clone(), subject.flight.duration);

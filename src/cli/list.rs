@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::craft::{RunOptions, Terminal};
 use super::output;
+use crate::executive::failures::failures;
 use crate::executive::listing::{self, KindEntry};
 use crate::{Error, Result};
 
@@ -17,6 +18,8 @@ enum Subject {
     Elements,
     Ports,
     Variables,
+    /// The failure modes that --fault can set
+    Failures,
 }
 
 #[derive(clap::Args)]
@@ -81,6 +84,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
             };
             [it.path.clone(), it.port_type.clone(), format!("{}{spliced}", it.help)]
         }),
+        Subject::Failures => table(*json, &failures(world, name)?, |it| [it.path.clone(), it.help.clone()]),
         Subject::Variables => table(*json, &listing::variables(world, name)?, |it| {
             let path = it.length.map_or(it.path.clone(), |length| format!("{}[0..{}]", it.path, length - 1));
             let access = if it.writable { "read, write" } else { "read" };

@@ -61,7 +61,7 @@ enum Command {
     Diff(diff::Arguments),
     /// Write an editable copy of a built-in craft
     Init(init::Arguments),
-    /// List the kinds of element, or a craft's elements, ports or variables
+    /// List the kinds of element, or a craft's elements, ports, variables or failure modes
     List(list::Arguments),
     /// Print a craft's wiring for Graphviz
     Graph(list::GraphArguments),

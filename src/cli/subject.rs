@@ -32,6 +32,9 @@ pub struct FlightOptions {
     /// How long to fly, such as "90 min" [default: until just after the last command]
     #[arg(long = "for", value_name = "DURATION", value_parser = parse_duration)]
     pub duration: Option<Nanos>,
+    /// Break something: ELEMENT.MODE[@TIME][,CLEARS], NAME.off[@TIME], PATH.bitN[@TIME] or ADDRESSES.flips[@TIME],MEAN
+    #[arg(long = "fault", value_name = "FAULT")]
+    pub faults: Vec<String>,
     /// What to show of an element, an assembly or `*`: off, warn, info (the default), debug or trace
     #[arg(long, value_name = "NAME=LEVEL", value_parser = log_level)]
     pub log: Vec<(String, LogLevel)>,
@@ -52,6 +55,7 @@ impl FlightOptions {
             craft: craft_path(craft)?,
             sequences: sequences.to_vec(),
             extra_scripts: [&self.rules[..], &self.monitor].concat(),
+            faults: self.faults.clone(),
             waivers: Vec::new(),
             from: self.from.clone(),
             start: self.start,
@@ -109,6 +113,7 @@ impl Subject {
             None => {}
         }
         rules.iter().chain(monitor).try_for_each(|script| executive.run_file(script))?;
+        self.flight.faults.iter().try_for_each(|fault| executive.add_fault(fault))?;
         executive.check_parameters().map(|()| executive)
     }
 
@@ -131,7 +136,7 @@ impl Subject {
 
     /// The command line that opens a shell on this subject, `at` nanoseconds from time zero.
     pub fn shell_command(&self, craft: &Path, at: i64) -> Option<String> {
-        let FlightOptions { rules, monitor, start, epoch, from, duration, .. } = &self.flight;
+        let FlightOptions { rules, monitor, start, epoch, from, duration, faults, .. } = &self.flight;
         let mut words = vec!["flatsat".into(), "shell".into(), craft.display().to_string()];
         let mut add = |flag: &str, value: String| match value.starts_with('-') {
             true => words.push(format!("{flag}={value}")),
@@ -147,6 +152,7 @@ impl Subject {
         for (flag, date) in [("--start", start), ("--epoch", epoch)] {
             date.iter().for_each(|date| add(flag, date.to_string()));
         }
+        faults.iter().for_each(|fault| add("--fault", fault.clone()));
         duration.iter().for_each(|&duration| add("--for", time_argument(duration as i64)));
         self.options.parameters().iter().for_each(|(name, value)| add("--set", format!("{name}={value}")));
         Some(self.options.machine().seed)

@@ -35,7 +35,11 @@ pub fn shown(variable: &Variable, value: &Value) -> String {
 
 fn registers(world: &World, id: ElementId) -> Result<String> {
     let (element, mut rows, mut others) = (&world.machine.elements()[id], Vec::new(), Vec::new());
-    for variable in element.variables().iter().filter(|it| it.length.is_none() || it.name == "r") {
+    for variable in element
+        .variables()
+        .iter()
+        .filter(|it| it.length.is_none() && it.name != crate::kernel::SWITCHED_ON || it.name == "r")
+    {
         match world.machine.peek(world.machine.handle(&format!("{}.{}", element.name, variable.name))?) {
             Value::List(items) => {
                 let cells: Vec<_> =

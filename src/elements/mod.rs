@@ -12,9 +12,11 @@ mod latch;
 mod memory;
 pub(crate) mod mil1553;
 mod mil1750a;
+mod physics;
 mod serial;
 pub(crate) mod tap;
 mod timer;
+mod units;
 
 use crate::kernel::Registry;
 
@@ -37,6 +39,7 @@ pub fn built_in_kinds() -> Registry {
         memory::ram_kind(),
         memory::rom_kind(),
         mil1553::bus::kind(),
+        mil1553::bypass::kind(),
         mil1553::controller::kind(),
         mil1553::replay::kind(),
         mil1553::summit::kind(),
@@ -47,7 +50,7 @@ pub fn built_in_kinds() -> Registry {
         timer::kind(),
     ];
     let mut registry = Registry::default();
-    for kind in kinds {
+    for kind in kinds.into_iter().chain(physics::kinds()).chain(units::kinds()) {
         registry.register(kind).expect("the built-in kinds have different names");
     }
     registry

@@ -91,7 +91,7 @@ impl Tap {
     fn show_held(&self, cx: &mut Context) {
         match (&self.held, &self.carries) {
             _ if self.drop => {}
-            (Some(real @ Message::Real(_)), _) => cx.drive(OUTLET, real.clone()),
+            (Some(real @ (Message::Real(_) | Message::Vector(_))), _) => cx.drive(OUTLET, real.clone()),
             (held, PortType::Line | PortType::Word { .. }) => {
                 cx.drive(OUTLET, Message::Word(self.flipped(held.as_ref().map_or(0, Message::word))));
             }
@@ -123,7 +123,7 @@ impl Element for Tap {
             match &message {
                 Message::Pulse => format!("{arrow} pulse"),
                 Message::Word(word) => format!("{arrow} 0x{word:X}"),
-                Message::Real(real) => format!("{arrow} {real}"),
+                Message::Real(_) | Message::Vector(_) => format!("{arrow} {message}"),
                 Message::Burst(burst) => {
                     burst.bytes.iter().fold(arrow.into(), |line, byte| format!("{line} {byte:02X}"))
                 }
@@ -139,7 +139,7 @@ impl Element for Tap {
             Message::Burst(burst) => {
                 burst.bytes.last_mut().into_iter().for_each(|byte| *byte = self.flipped(last) as u8)
             }
-            Message::Pulse | Message::Real(_) => {}
+            Message::Pulse | Message::Real(_) | Message::Vector(_) => {}
         }
         cx.send(if port == INLET { OUTLET } else { INLET }, message);
     }

@@ -61,9 +61,7 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
             build: Fields::needed("build", fields.callback("build", &own, &Origin::new(&own, &context), 1)?)?,
         };
         let mut world = own.world()?;
-        if world.machine.registry().kind(kind).is_ok() || world.assemblies.recipes.contains_key(kind) {
-            refuse!("there is already a kind called `{kind}`");
-        }
+        world.free_kind_name(kind)?;
         world.assemblies.recipes.insert(kind.into(), assembly);
         Ok(())
     });

@@ -12,7 +12,7 @@ use super::loading::store;
 use super::symbols::Program;
 use crate::formats::image::{self, Cpu, Image, ImageOptions, Segment};
 use crate::kernel::time::MAX_TIME;
-use crate::kernel::{ElementId, Goal, Machine, SpliceOptions, Value};
+use crate::kernel::{ElementId, Goal, Machine, SWITCHED_ON, SpliceOptions, Value};
 use crate::{Error, Result};
 
 pub struct Board {
@@ -136,7 +136,8 @@ impl Board {
             return Err(Error::finding("interrupted"));
         }
         let names = machine.elements()[cpu].variables().iter().map(|variable| variable.name.as_str());
-        let names = names.filter(|name| self.registers.is_none_or(|shown| shown.contains(name)));
+        let names =
+            names.filter(|name| *name != SWITCHED_ON && self.registers.is_none_or(|shown| shown.contains(name)));
         let named = |name: &str| Ok((name.into(), peek(machine, &format!("cpu.{name}"))?));
         Ok(End {
             stop: self.stop(machine)?,

@@ -148,23 +148,29 @@ pub fn call_next(host: &Host) -> Result<bool> {
     called.map(|_| halted)
 }
 
-pub fn register(engine: &mut Engine, host: &Arc<Host>) {
-    fn add(
-        host: &Host,
-        context: &NativeCallContext,
-        action: FnPtr,
-        when: impl FnOnce(Nanos) -> (Nanos, Option<Period>),
-    ) -> Outcome<INT> {
-        let action = Callback::new(host, context, action, 0)?;
-        let mut world = host.world()?;
-        let now = world.machine.now();
-        let (time, period) = when(now);
-        if time < now {
-            refuse!("{} s has passed: the craft is at {} s", seconds(time - host.zero()), seconds(now - host.zero()));
-        }
-        let added_at = world.events.is_calling().then_some(now);
-        Ok(world.events.add(time, Event { action, repeat: period.map(|period| (now, period, 0)), added_at }))
+fn add(
+    host: &Host,
+    context: &NativeCallContext,
+    action: FnPtr,
+    when: impl FnOnce(Nanos) -> (Nanos, Option<Period>),
+) -> Outcome<INT> {
+    let action = Callback::new(host, context, action, 0)?;
+    let mut world = host.world()?;
+    let now = world.machine.now();
+    let (time, period) = when(now);
+    if time < now {
+        refuse!("{} s has passed: the craft is at {} s", seconds(time - host.zero()), seconds(now - host.zero()));
     }
+    let added_at = world.events.is_calling().then_some(now);
+    Ok(world.events.add(time, Event { action, repeat: period.map(|period| (now, period, 0)), added_at }))
+}
+
+/// Has a function called as an event.
+pub(super) fn call_at(host: &Host, context: &NativeCallContext, action: FnPtr, instant: Nanos) -> Outcome<INT> {
+    add(host, context, action, |_| (instant, None))
+}
+
+pub fn register(engine: &mut Engine, host: &Arc<Host>) {
     let own = host.clone();
     engine.register_fn("at", move |context: NativeCallContext, time: Dynamic, action: FnPtr| {
         let time = own.zero() + duration(&time)?;

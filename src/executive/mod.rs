@@ -10,6 +10,7 @@ mod convert;
 mod errands;
 mod errors;
 mod events;
+pub mod failures;
 mod history;
 mod host;
 mod imports;
@@ -85,6 +86,7 @@ impl Executive {
                 buses::register,
                 checkpoint::register,
                 events::register,
+                failures::register,
                 history::register,
                 imports::register,
                 limits::register,

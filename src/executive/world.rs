@@ -70,6 +70,16 @@ impl World {
         if self.is_in_the_past() { self.machine.now() } else { own }
     }
 
+    /// A script's kind takes the place of a built-in one that is not in use, so that new built-in kinds break no script.
+    pub(super) fn free_kind_name(&mut self, kind: &str) -> Result<()> {
+        let is_in_use = self.machine.elements().iter().any(|element| element.kind == kind);
+        if is_in_use || self.kinds.contains_key(kind) || self.assemblies.recipes.contains_key(kind) {
+            return Err(crate::Error::new(format!("there is already a kind called `{kind}`")));
+        }
+        self.machine.registry().remove(kind);
+        Ok(())
+    }
+
     /// A name as a script wrote it, in full.
     pub fn full_name<'a>(&self, name: &'a str) -> std::borrow::Cow<'a, str> {
         self.assemblies.full_name(name)

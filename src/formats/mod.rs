@@ -4,5 +4,7 @@ pub mod ch10;
 pub mod date;
 pub mod dictionary;
 pub mod image;
+pub mod oem;
 pub mod sequence;
 pub mod text;
+pub mod urdf;

@@ -143,7 +143,9 @@ impl<'a> Context<'a> {
     #[cold]
     fn looped<T: Default>(&mut self, route: &AddressRoute) -> T {
         let name = &self.plan.members[route.target].name;
-        self.fail(Error::new(format!("its access leads back into `{name}`, which is in the middle of one")));
+        if !self.live.residents[route.target].ledger.health.is_off {
+            self.fail(Error::new(format!("its access leads back into `{name}`, which is in the middle of one")));
+        }
         T::default()
     }
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::context::Context;
 use super::element::{Element, ElementId, Spec};
+use super::health::Health;
 use super::log::{Cause, Entry, FaultKind, Policy, Record};
 use super::memory::{Memory, Region};
 use super::port::{Message, PortId};
@@ -51,6 +52,8 @@ pub(super) struct Member {
     pub timer: Option<usize>,
     /// A memory's contents, or a processor's window.
     pub region: Region,
+    /// For each port, whether it has a splice.
+    pub spliced: Vec<bool>,
     /// For each port, where its messages go.
     pub routes: Vec<Vec<Route>>,
     /// For each port, what its addresses reach, in their order.
@@ -126,6 +129,8 @@ pub(super) struct Ledger {
     pub sent: u64,
     pub random_draws: u64,
     pub protected: Vec<Range<u32>>,
+    #[serde(default, skip_serializing_if = "Health::is_sound")]
+    pub health: Health,
 }
 
 /// How an element's faults are treated, which is no part of the machine's state.
@@ -271,7 +276,7 @@ impl Cell {
 }
 
 impl Live {
-    /// Calls an element, and logs what changed. Gives `None` if it is in the middle of a call already.
+    /// Calls an element, and logs what changed. Gives `None` if it is switched off, or in a call already.
     #[inline]
     pub fn call<T>(
         &mut self,
@@ -279,7 +284,8 @@ impl Live {
         local: Local,
         action: impl FnOnce(&mut dyn Element, &mut Context) -> T,
     ) -> Option<T> {
-        let mut element = self.residents[local].element.take()?;
+        let resident = &mut self.residents[local];
+        let mut element = resident.element.take_if(|_| !resident.ledger.health.is_off)?;
         let result = action(&mut *element, &mut Context { plan, live: self, local });
         self.residents[local].element = Some(element);
         if self.probes.watches(local) {
@@ -310,6 +316,9 @@ impl Live {
     pub fn deliver(&mut self, plan: &Plan, local: Local, port: PortId, message: Message) {
         if self.probes.has_spy(local, Sort::Messages) {
             self.spied(plan, local, &Occurrence::Arrived { port, message: message.clone() }, None);
+        }
+        if self.residents[local].ledger.health.is_off {
+            return self.miss(plan, local, port, message);
         }
         self.call(plan, local, |element, cx| element.receive(port, message, cx));
     }

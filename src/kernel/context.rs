@@ -135,6 +135,20 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// Like [`Context::wake_at`], but a timer that is set for that instant already stays so, even if that is now.
+    #[inline]
+    pub fn keep_timer(&mut self, time: Nanos) {
+        if self.member().timer.is_none_or(|slot| self.live.due[slot] != time) {
+            self.wake_at(time);
+        }
+    }
+
+    /// Whether a port has a splice.
+    #[inline]
+    pub fn is_spliced(&self, port: PortId) -> bool {
+        self.member().spliced[port]
+    }
+
     /// For a processor: the instant before which its instructions must start. An access may bring it forward.
     #[inline]
     pub fn limit(&self) -> Nanos {

@@ -22,10 +22,13 @@ pub type Data = ciborium::Value;
 /// Nothing that it does may depend on the host: no host clock, hash order or shared state.
 #[expect(unused_variables, reason = "the defaults ignore their arguments")]
 pub trait Element: Any + Send + dyn_clone::DynClone {
-    /// Called once, when the element is first wired in.
+    /// Called when the element is first wired in, and before the reset with which it is switched on again.
     fn start(&mut self, cx: &mut Context) {}
 
     fn reset(&mut self, cx: &mut Context) {}
+
+    /// It is called no more until it is switched on. The kernel cancels its timer, and rests its outputs.
+    fn switched_off(&mut self, cx: &mut Context) {}
 
     /// A message has arrived.
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {}
@@ -41,7 +44,7 @@ pub trait Element: Any + Send + dyn_clone::DynClone {
     /// A master writes a target port.
     fn write(&mut self, port: PortId, address: u32, value: u16, cx: &mut Context) {}
 
-    /// A variable was poked, so outputs and timers may be out of date.
+    /// A variable or a failure mode was poked, so outputs and timers may be out of date.
     fn poked(&mut self, cx: &mut Context) {}
 
     /// For a processor: [`Context::goal`] may have changed. One that counts instructions while it waits sets its
@@ -103,6 +106,8 @@ pub(super) struct Storage {
 pub(super) struct Spec {
     pub ports: Vec<Port>,
     pub variables: Vec<Variable>,
+    /// Each mode's name and help.
+    pub failures: Vec<(String, String)>,
     pub activity: Activity,
     pub storage: Option<Storage>,
     /// For a processor that maps its addresses: how many a page has.
@@ -112,6 +117,9 @@ pub(super) struct Spec {
 impl Spec {
     /// Scripts and options can name ports and variables, so their names are checked.
     pub fn check(&self) -> Result<()> {
+        if self.failures.len() > super::health::MAX_FAILURES {
+            return Err(Error::new(format!("it can have {} failure modes", super::health::MAX_FAILURES)));
+        }
         let ports = self.ports.iter().map(|port| ("ports", &port.name));
         let mut seen = std::collections::BTreeSet::new();
         for (what, name) in ports.chain(self.variables.iter().map(|variable| ("variables", &variable.name))) {
@@ -144,6 +152,12 @@ impl Blueprint {
 
     pub fn variables(mut self, variables: impl IntoIterator<Item = Variable>) -> Self {
         self.spec.variables.extend(variables);
+        self
+    }
+
+    /// Declares failure modes by name and help, numbered from 0, for [`Context::has_failed`].
+    pub fn failures<S: Into<String>>(mut self, modes: impl IntoIterator<Item = (S, S)>) -> Self {
+        self.spec.failures.extend(modes.into_iter().map(|(name, help)| (name.into(), help.into())));
         self
     }
 

@@ -39,7 +39,10 @@ impl Machine {
     pub fn reset(&mut self, element: ElementId) {
         self.arrange();
         self.note_input(|| Input::Reset(element));
-        self.visit(element, |element, cx| element.reset(cx));
+        self.visit(element, |element, cx| {
+            cx.remedy(super::Remedy::Reset);
+            element.reset(cx);
+        });
     }
 
     /// Gives an input port a message from outside the craft, now.
@@ -82,12 +85,18 @@ impl Machine {
             }),
             Source::Element { set: Some(set), .. } => {
                 self.arrange();
-                self.visit(handle.element, |element, cx| {
-                    for (index, item) in (first..).zip(items) {
-                        set(element, At { index, now: cx.now() }, item);
+                self.act(handle.element, |cell, local| {
+                    let (now, live) = (cell.live.now, &mut cell.live);
+                    if let Some(element) = &mut live.residents[local].element {
+                        (first..).zip(items).for_each(|(index, item)| set(&mut **element, At { index, now }, item));
                     }
-                    element.poked(cx);
+                    live.call(&cell.plan, local, |element, cx| element.poked(cx));
+                    live.log_changes(&cell.plan, local);
                 });
+            }
+            Source::Health(field) => {
+                self.arrange();
+                self.act(handle.element, |cell, local| cell.live.set_health(&cell.plan, local, field, &items[0]));
             }
             Source::Element { set: None, .. } => refuse!("it can only be read"),
         }

@@ -29,6 +29,9 @@ pub(super) struct Part {
 /// Puts `parts`, one for each element, into the cells that the wiring makes.
 pub(super) fn arrange(wiring: &Wiring, seed: u64, parts: Vec<Part>) -> (Vec<Cell>, Vec<Home>) {
     let (mut plans, homes) = group(wiring, seed);
+    for end in wiring.splices.iter().flat_map(|splice| [splice.source, splice.sink]) {
+        plans[homes[end.element].0].members[homes[end.element].1].spliced[end.port] = true;
+    }
     number_slots(wiring, &homes, &mut plans);
     route_messages(wiring, &homes, &mut plans);
     route_addresses(wiring, &homes, &mut plans);
@@ -58,6 +61,7 @@ fn member(wiring: &Wiring, seed: u64, id: ElementId) -> Member {
         seed: Sha256::new().chain_update(seed.to_le_bytes()).chain_update(&declaration.name).finalize().into(),
         timer: None,
         region: Region::default(),
+        spliced: vec![false; ports],
         routes: vec![Vec::new(); ports],
         maps: vec![Vec::new(); ports],
     }
@@ -118,7 +122,7 @@ fn number_slots(wiring: &Wiring, homes: &[Home], plans: &mut [Plan]) {
             add_slot(&mut plans[cell], EventSource::Lane { link, sender, receiver, port: to.port, shared }, rank);
         }
     }
-    let mut active: Vec<_> = wiring.elements.iter().zip(homes).collect();
+    let mut active: Vec<_> = wiring.flow_order().into_iter().map(|id| (&wiring.elements[id], &homes[id])).collect();
     active.sort_by_key(|(declaration, _)| matches!(declaration.spec.activity, Activity::Processor(_)));
     for (_, &(cell, local)) in active {
         add_timer(&mut plans[cell], local, rank());

@@ -182,7 +182,8 @@ impl Machine {
     pub fn create(&mut self, kind: &str, name: &str, options: Map<String, Json>) -> Result<ElementId> {
         self.names.check_new(name)?;
         let made = self.registry.kind(kind)?.make(options);
-        let (blueprint, options) = made.map_err(|error| error.about(format!("{kind} `{name}`")))?;
+        let (mut blueprint, options) = made.map_err(|error| error.about(format!("{kind} `{name}`")))?;
+        blueprint.spec.add_health_variables();
         blueprint.spec.check().map_err(|error| error.about(format!("{kind} `{name}`")))?;
         let bytes = blueprint.spec.storage.map_or(0, |storage| storage.size as usize * usize::from(storage.width / 8));
         let id = self.wiring.elements.len();
@@ -295,7 +296,13 @@ impl Machine {
     /// Like [`Machine::prepare`]; `place` can say where an element that lacks a splice was created.
     pub(crate) fn prepare_placing(&mut self, place: impl Fn(ElementId, Error) -> Error) -> Result<()> {
         if self.phases.is_none() {
-            Error::gather(self.wiring.unspliced().into_iter().map(|(element, error)| place(element, error)))?;
+            Error::gather(
+                self.wiring
+                    .unspliced()
+                    .into_iter()
+                    .chain(self.wiring.unbroken_loop())
+                    .map(|(element, error)| place(element, error)),
+            )?;
             self.arrange();
             self.phases = Some(self.flatten_schedule(&self.homes)?);
         }
@@ -353,7 +360,7 @@ impl Machine {
                 self.visit(element, |_, cx| cx.repeat_held(port, route));
             }
         }
-        for id in 0..self.homes.len() {
+        for id in self.wiring.flow_order() {
             let (cell, local) = self.homes[id];
             if !std::mem::replace(&mut self.cells[cell].live.residents[local].ledger.started, true) {
                 self.visit(id, |element, cx| element.start(cx));

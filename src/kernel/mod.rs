@@ -5,13 +5,16 @@
 //!
 //! # Order of events
 //! Running to an instant runs everything that starts before it. At one instant arrivals go first, then timers, then
-//! instructions; each in the order of the element's creation, the sender's creation, and the sender's own count.
+//! instructions; each in the order of the element's creation, the sender's creation, and the sender's own count. Where
+//! signals join elements, their timers go in the order of that data flow.
 
 mod access;
 mod cell;
 mod context;
 mod crew;
+mod dataflow;
 mod element;
+mod health;
 mod horizon;
 mod input;
 mod inspect;
@@ -36,6 +39,7 @@ mod wiring;
 
 pub use context::Context;
 pub use element::{Blueprint, Data, Element, ElementId, from_data, to_data};
+pub use health::Remedy;
 pub use log::{Cause, Entry, Fault, FaultKind, Observer, Policy, ProbeId, Record};
 pub use machine::{Machine, Settings};
 pub use port::{Burst, Message, Port, PortId, PortType, Role};
@@ -49,5 +53,6 @@ pub use variable::{At, Handle, Value, ValueType, Variable};
 pub use wiring::{Declaration, End, Mapping, Splice, SpliceOptions};
 
 pub(crate) use element::serde_state;
+pub(crate) use health::SWITCHED_ON;
 pub(crate) use input::Input;
 pub(crate) use snapshot::Snapshot;

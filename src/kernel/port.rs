@@ -25,6 +25,8 @@ pub enum PortType {
     Word { width: u8 },
     /// A physical value that holds.
     Signal { unit: String },
+    /// Several physical values that hold, and change together.
+    Vector { unit: String, length: u8 },
     /// Bursts of bytes.
     Bytes,
     /// A device's request for one DMA cycle, and the processor's answer when it has run it.
@@ -36,7 +38,11 @@ pub enum PortType {
 impl PortType {
     /// Whether the last value stays on the port.
     pub fn holds(&self) -> bool {
-        matches!(self, Self::Line | Self::Word { .. } | Self::Signal { .. })
+        matches!(self, Self::Line | Self::Word { .. }) || self.is_physical()
+    }
+
+    pub(super) fn is_physical(&self) -> bool {
+        matches!(self, Self::Signal { .. } | Self::Vector { .. })
     }
 
     /// Whether a message is of the form that such a port carries.
@@ -45,6 +51,7 @@ impl PortType {
             (Self::Line, Message::Word(word)) => *word <= 1,
             (Self::Word { width }, Message::Word(word)) => word.unbounded_shr((*width).into()) == 0,
             (Self::Dma, Message::Word(word)) => *word <= u8::MAX.into(),
+            (Self::Vector { length, .. }, Message::Vector(items)) => items.len() == usize::from(*length),
             (Self::Pulse, Message::Pulse)
             | (Self::Signal { .. }, Message::Real(_))
             | (Self::Bytes | Self::Bus { .. }, Message::Burst(_)) => true,
@@ -65,6 +72,7 @@ impl fmt::Display for PortType {
             Self::Pulse => f.write_str("pulse"),
             Self::Word { width } => write!(f, "{width}-bit word"),
             Self::Signal { unit } => write!(f, "signal ({unit})"),
+            Self::Vector { unit, length } => write!(f, "vector of {length} ({unit})"),
             Self::Bytes => f.write_str("bytes"),
             Self::Dma => f.write_str("DMA"),
             Self::Bus { protocol } => write!(f, "{protocol} bus"),
@@ -93,6 +101,7 @@ pub struct Port {
     pub required: bool,
     /// For an address port, how many addresses it has.
     pub span: u32,
+    pub(super) is_state: bool,
     pub(super) station: Option<u8>,
     pub(super) promise: Option<Promise>,
 }
@@ -108,7 +117,7 @@ pub(super) struct Promise {
 impl Port {
     pub fn new(name: impl Into<String>, role: Role, carries: PortType, help: impl Into<String>) -> Self {
         let (name, help) = (name.into(), help.into());
-        Self { name, help, carries, role, required: false, span: 0, station: None, promise: None }
+        Self { name, help, carries, role, required: false, span: 0, is_state: false, station: None, promise: None }
     }
 
     pub fn input(name: impl Into<String>, carries: PortType, help: impl Into<String>) -> Self {
@@ -132,6 +141,12 @@ impl Port {
     #[must_use]
     pub fn required(self) -> Self {
         Self { required: true, ..self }
+    }
+
+    /// Says that an output follows the element's state, and no input at once, so that it breaks a loop of signals.
+    #[must_use]
+    pub fn of_state(self) -> Self {
+        Self { is_state: true, ..self }
     }
 
     /// Spares the port the bursts that are meant only for other stations. A station is from 0 to 63.
@@ -180,6 +195,7 @@ pub enum Message {
     /// A line's level, a word, or the byte of a DMA cycle.
     Word(u64),
     Real(f64),
+    Vector(SmallVec<[f64; 4]>),
     Burst(Burst),
 }
 
@@ -200,6 +216,20 @@ impl Message {
         Self::Burst(Burst { stations: None, bytes: SmallVec::from_slice(bytes) })
     }
 
+    pub fn vector(items: &[f64]) -> Self {
+        Self::Vector(SmallVec::from_slice(items))
+    }
+
+    /// The physical value carried, or 0.
+    pub fn real(&self) -> f64 {
+        if let Self::Real(real) = self { *real } else { 0.0 }
+    }
+
+    /// The first items of a vector, or zeros.
+    pub fn reals<const N: usize>(&self) -> [f64; N] {
+        if let Self::Vector(items) = self { items.first_chunk().copied().unwrap_or([0.0; N]) } else { [0.0; N] }
+    }
+
     /// The number carried, or 0.
     pub fn word(&self) -> u64 {
         if let Self::Word(word) = self { *word } else { 0 }
@@ -212,7 +242,19 @@ impl Message {
 
     /// Whether this is what a port holds before it is first driven.
     pub(super) fn is_rest(&self) -> bool {
-        matches!(self, Self::Word(0) | Self::Real(0.0))
+        match self {
+            Self::Vector(items) => items.iter().all(|&item| item == 0.0),
+            _ => matches!(self, Self::Word(0) | Self::Real(0.0)),
+        }
+    }
+
+    /// What a port that holds such a message rests at.
+    pub(super) fn at_rest(&self) -> Self {
+        match self {
+            Self::Vector(items) => Self::Vector(SmallVec::from_elem(0.0, items.len())),
+            Self::Real(_) => Self::Real(0.0),
+            _ => Self::Word(0),
+        }
     }
 }
 
@@ -222,6 +264,7 @@ impl fmt::Display for Message {
             Self::Pulse => f.write_str("a pulse"),
             Self::Word(word) => write!(f, "0x{word:X}"),
             Self::Real(real) => real.fmt(f),
+            Self::Vector(items) => write!(f, "{items:?}"),
             Self::Burst(burst) => {
                 f.write_str(&Vec::from_iter(burst.bytes.iter().map(|it| format!("{it:02X}"))).join(" "))
             }

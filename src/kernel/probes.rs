@@ -151,6 +151,7 @@ impl Live {
         let variable = &member.spec.variables[handle.variable];
         variable.gather(handle.index, |index| match (&variable.source, &self.residents[local].element) {
             (Source::Element { get, .. }, Some(element)) => get(&**element, At { index, now }),
+            (Source::Health(field), _) => self.residents[local].ledger.health.get(*field),
             _ => self.memory.get(member.region, index).into(),
         })
     }

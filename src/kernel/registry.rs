@@ -83,6 +83,11 @@ impl Registry {
         Ok(())
     }
 
+    /// Takes a kind away, to make room for another of its name.
+    pub fn remove(&mut self, name: &str) {
+        self.kinds.remove(name);
+    }
+
     pub fn kinds(&self) -> impl Iterator<Item = &Kind> {
         self.kinds.values()
     }

@@ -149,6 +149,7 @@ pub struct Variable {
 pub(super) enum Source {
     /// The element's range of its cell's memory.
     Contents,
+    Health(super::health::Field),
     Element {
         get: Getter<Value>,
         rate: Option<Getter<f64>>,
@@ -171,27 +172,15 @@ impl Variable {
         get: impl Fn(&E, At) -> V + Send + Sync + 'static,
     ) -> Self {
         let source = Source::Element { get: getter(move |element, at| get(element, at).into()), rate: None, set: None };
-        Self {
-            name: name.into(),
-            help: help.into(),
-            value_type,
-            unit: String::new(),
-            length: None,
-            drifts: false,
-            source,
-        }
+        Self::of(name.into(), value_type, &help.into(), source)
+    }
+
+    pub(super) fn of(name: String, value_type: ValueType, help: &str, source: Source) -> Self {
+        Self { name, help: help.into(), value_type, unit: String::new(), length: None, drifts: false, source }
     }
 
     pub(super) fn contents(size: u32, width: u8) -> Self {
-        Self {
-            name: "data".into(),
-            help: "The contents".into(),
-            value_type: ValueType::Unsigned { bits: width },
-            unit: String::new(),
-            length: Some(size),
-            drifts: false,
-            source: Source::Contents,
-        }
+        Self::of("data".into(), ValueType::Unsigned { bits: width }, "The contents", Source::Contents).array(size)
     }
 
     #[must_use]

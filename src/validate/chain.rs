@@ -48,9 +48,11 @@ fn captured(world: &World, mission: &Mission) -> BTreeMap<String, Dynamic> {
 
 impl Legacy {
     pub fn new(request: &Request, host: &Host, mission: &Mission, own_files: Vec<PathBuf>) -> Result<Self> {
-        let Request { start, epoch, duration, events, parameters, machine, .. } = request;
-        let mut hash =
-            Sha256::new_with_prefix(format!("{:?}", (start, epoch, duration, events, parameters, machine.seed)));
+        let Request { start, epoch, duration, events, parameters, machine, faults, .. } = request;
+        let mut hash = Sha256::new_with_prefix(format!(
+            "{:?}",
+            (start, epoch, duration, events, parameters, machine.seed, faults)
+        ));
         for file in host.files().iter().chain(&request.sequences).chain(&request.from) {
             // A pipe cannot be read a second time.
             let is_kept = file.is_file() || file.starts_with(files::BUILT_IN);

@@ -45,6 +45,8 @@ pub struct Request {
     pub sequences: Vec<PathBuf>,
     /// Scripts of rules and monitors, run after the craft's.
     pub extra_scripts: Vec<PathBuf>,
+    /// Each as `--fault` takes it.
+    pub faults: Vec<String>,
     pub waivers: Vec<PathBuf>,
     /// A checkpoint of an earlier flight, from which this one goes on.
     pub from: Option<PathBuf>,
@@ -113,6 +115,7 @@ pub fn prepare(
     let (own_files, own_events) = (host.files(), host.world()?.events.added());
     let forerunner = request.from.as_deref().map(|file| Forerunner::read(host, file)).transpose()?;
     let (mut errors, idle_scripts) = run_extra_scripts(request, &executive, &desk)?;
+    errors.extend(request.faults.iter().filter_map(|fault| executive.add_fault(fault).err()));
     // A script that failed may have left unstated a parameter or a rule that others name.
     let scripts_ran = errors.is_empty();
     errors.extend(executive.check_parameters().err().filter(|_| scripts_ran));

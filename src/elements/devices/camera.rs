@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{COMMAND, Decoder};
 use crate::kernel::time::{MILLISECOND, NEVER};
 use crate::kernel::{
-    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable, serde_state,
+    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, Remedy, ValueType, Variable, serde_state,
 };
 
 pub fn kind() -> Kind {
@@ -19,6 +19,7 @@ pub fn kind() -> Kind {
                     .writable(|camera: &mut Camera, _, value| camera.powered = value.integer() != 0),
             ])
             .variables(Decoder::variables(|camera: &Camera| &camera.decoder))
+            .failures([("stuck_open", "Once open, its shutter does not close")])
             .timer())
     })
 }
@@ -28,12 +29,15 @@ struct Camera {
     decoder: Decoder,
     powered: bool,
     open: bool,
+    /// The shutter should have closed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_stuck: bool,
 }
 
 impl Camera {
     fn open_for(&mut self, milliseconds: u16, cx: &mut Context) {
-        self.open = milliseconds > 0;
-        cx.wake_at(if self.open { cx.now() + u64::from(milliseconds) * MILLISECOND } else { NEVER });
+        (self.open, self.is_stuck) = (self.open || milliseconds > 0, milliseconds == 0);
+        cx.wake_at(if milliseconds > 0 { cx.now() + u64::from(milliseconds) * MILLISECOND } else { NEVER });
         self.poked(cx);
     }
 }
@@ -46,6 +50,9 @@ impl Element for Camera {
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
         if port != COMMAND {
             self.powered = message.word() != 0;
+            if self.powered {
+                cx.remedy(Remedy::PowerCycle);
+            }
             self.poked(cx);
         } else if let Some([milliseconds, _]) = self.decoder.take(&message) {
             self.open_for(milliseconds, cx);
@@ -57,6 +64,9 @@ impl Element for Camera {
     }
 
     fn poked(&mut self, cx: &mut Context) {
+        if self.is_stuck && !(self.open && cx.has_failed(0)) {
+            (self.open, self.is_stuck) = (false, false);
+        }
         self.decoder.show(self.open, self.powered.into(), cx);
     }
 

@@ -34,11 +34,13 @@ pub fn kind() -> Kind {
         Ok(Blueprint::new(Power { decoder: Decoder::default(), base, watts, on: 0 })
             .ports(Decoder::ports("a mask of loads to switch on, and one to switch off", "the loads that are on"))
             .ports(loads.iter().map(|load| Port::output(&load.name, PortType::Line, "High while the load is on")))
+            .ports([Port::output("watts", PortType::Signal { unit: "W".into() }, "All that the craft draws")])
             .variables([
                 Variable::new("watts", ValueType::Real, "All that the craft draws", |p: &Power, _| p.draw()).unit("W")
             ])
             .variables(loads.iter().enumerate().map(switch))
-            .variables(Decoder::variables(|power: &Power| &power.decoder)))
+            .variables(Decoder::variables(|power: &Power| &power.decoder))
+            .failures([("stuck", "Its switches stay as they are")]))
     })
     .required_option("loads", "Up to 16 of `#{ name, watts }`, in the order of their bits")
     .option("base", 0, "Watts that the rest of the craft draws")
@@ -63,22 +65,27 @@ impl Power {
 }
 
 impl Element for Power {
+    fn start(&mut self, cx: &mut Context) {
+        self.poked(cx);
+    }
+
     fn reset(&mut self, cx: &mut Context) {
         self.on = 0;
         self.poked(cx);
     }
 
     fn receive(&mut self, _: PortId, frame: Message, cx: &mut Context) {
-        if let Some([on, off]) = self.decoder.take(&frame) {
+        if let Some([on, off]) = self.decoder.take(&frame).filter(|_| !cx.has_failed(0)) {
             self.on = (self.on | on) & !off & !u16::MAX.unbounded_shl(self.watts.len() as u32);
-            self.poked(cx);
         }
+        self.poked(cx);
     }
 
     fn poked(&mut self, cx: &mut Context) {
         for load in 0..self.watts.len() {
             cx.drive(FIRST_LOAD + load, Message::level(self.is_on(load)));
         }
+        cx.drive(FIRST_LOAD + self.watts.len(), Message::Real(self.draw()));
         self.decoder.show(false, self.on.into(), cx);
     }
 

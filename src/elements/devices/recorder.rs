@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{COMMAND, Decoder};
 use crate::kernel::time::{NEVER, Nanos, SECOND, seconds};
 use crate::kernel::{
-    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable, serde_state,
+    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, Remedy, ValueType, Variable, serde_state,
 };
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,6 +50,7 @@ pub fn kind() -> Kind {
                     .writable(|recorder: &mut Recorder, _, value| recorder.powered = value.integer() != 0),
             ])
             .variables(Decoder::variables(|recorder: &Recorder| &recorder.decoder))
+            .failures([("stuck", "It stays in its mode while it is powered")])
             .timer())
     })
     .option("capacity", "3600 s", "What the tape holds when full")
@@ -105,7 +106,10 @@ impl Element for Recorder {
         self.wind(cx.now());
         if port != COMMAND {
             self.powered = message.word() != 0;
-        } else if let Some([mode, _]) = self.decoder.take(&message) {
+            if self.powered {
+                cx.remedy(Remedy::PowerCycle);
+            }
+        } else if let Some([mode, _]) = self.decoder.take(&message).filter(|_| !cx.has_failed(0)) {
             self.mode = MODES.get(usize::from(mode)).copied().unwrap_or(self.mode);
         }
         self.poked(cx);

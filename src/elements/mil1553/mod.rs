@@ -1,6 +1,7 @@
 //! MIL-STD-1553B as elements. A `mil1553_bus` is the pair of cables, and everything else is spliced to its stubs.
 
 pub mod bus;
+pub mod bypass;
 pub mod controller;
 pub mod replay;
 pub mod summit;

@@ -146,13 +146,13 @@ impl Host {
         self.journal.lock().iter_mut().for_each(|journal| *journal = Default::default());
         // Kinds that only the script has defined stay.
         for (name, handed) in &own.kinds {
-            if !world.kinds.contains_key(name) && !world.assemblies.recipes.contains_key(name) {
+            if world.free_kind_name(name).is_ok() {
                 scripted::define(self, &mut world, name, handed.clone())?;
             }
         }
         for (name, recipe) in std::mem::take(&mut own.assemblies.recipes) {
-            if !world.kinds.contains_key(&name) {
-                world.assemblies.recipes.entry(name).or_insert(recipe);
+            if world.free_kind_name(&name).is_ok() {
+                world.assemblies.recipes.insert(name, recipe);
             }
         }
         let memory = world.machine.memory_size().saturating_sub(own.machine.memory_size());

@@ -3,6 +3,7 @@
 use rhai::{Array, Dynamic, FnPtr, Map};
 use serde_json::Value as Json;
 
+use super::continuous::Continuous;
 use super::terminal::TerminalHandlers;
 use crate::elements::mil1553;
 use crate::error::refuse;
@@ -12,7 +13,7 @@ use crate::executive::host::Host;
 use crate::kernel::{Port, PortId, PortType, Role, Value, ValueType};
 use crate::{Error, Result};
 
-const PORT_TYPES: [&str; 8] = ["pulse", "line", "word", "signal", "bytes", "dma", "bus", "address"];
+const PORT_TYPES: [&str; 9] = ["pulse", "line", "word", "signal", "vector", "bytes", "dma", "bus", "address"];
 
 /// The name of the target port that serves the registers.
 const REGISTERS: &str = "registers";
@@ -53,6 +54,9 @@ pub struct Definition {
     pub reset: Option<Callback>,
     pub poked: Option<Callback>,
     pub terminal: Option<TerminalHandlers>,
+    pub continuous: Option<Continuous>,
+    /// Each mode's name and help.
+    pub failures: Vec<(String, String)>,
 }
 
 /// Where the definition's functions were handed over.
@@ -74,6 +78,8 @@ impl Definition {
             "reset",
             "poked",
             "terminal",
+            "continuous",
+            "failures",
         ];
         let (reader, mut fields) = (Reader(host, origin), Fields::new(map, &known)?);
         let mut definition = Self {
@@ -89,6 +95,12 @@ impl Definition {
         }
         for (name, variable) in fields.map("variables")? {
             definition.add_variable(&name, variable).map_err(|error| error.about(format!("variable `{name}`")))?;
+        }
+        definition.failures =
+            fields.map("failures")?.into_iter().map(|(name, help)| (name.into(), help.to_string())).collect();
+        if let Some(map) = fields.get("continuous", "a map")? {
+            let continuous = Continuous::read(host, origin, map, &definition.initial);
+            definition.continuous = Some(continuous.map_err(|error| error.about("`continuous`"))?);
         }
         let terminal = fields.get("terminal", "a map")?;
         definition.add_ports(&reader, fields.map("inputs")?, fields.map("outputs")?, terminal.is_some())?;
@@ -110,9 +122,14 @@ impl Definition {
         for (port, handlers) in self.ports.iter_mut().zip(&self.handlers) {
             if let Some(causes) = &handlers.replies_to {
                 // Any port's function may set a timer, whose own may send.
-                *port = port
-                    .clone()
-                    .sends_in_reply(if self.timers.is_empty() && self.terminal.is_none() { causes } else { &all }, 0);
+                *port = port.clone().sends_in_reply(
+                    if self.timers.is_empty() && self.terminal.is_none() && self.continuous.is_none() {
+                        causes
+                    } else {
+                        &all
+                    },
+                    0,
+                );
             }
         }
     }
@@ -216,7 +233,8 @@ impl Reader<'_> {
         known.extend_from_slice(match (type_name.as_str(), role) {
             ("word", _) | ("address", Role::Source) => &["width", "size"][..1 + usize::from(type_name == "address")],
             ("address", Role::Sink) => &["width", "size", "read", "write"],
-            ("signal", _) => &["unit"],
+            ("signal", role) => &["unit", "state"][..1 + usize::from(role == Role::Source)],
+            ("vector", role) => &["unit", "length", "state"][..2 + usize::from(role == Role::Source)],
             ("bus", _) => &["protocol"],
             _ => &[],
         });
@@ -234,6 +252,10 @@ impl Reader<'_> {
                 _ => refuse!("option `width` must be from 1 to 63"),
             },
             "signal" => PortType::Signal { unit: Fields::needed("unit", fields.text("unit")?)? },
+            "vector" => PortType::Vector {
+                unit: Fields::needed("unit", fields.text("unit")?)?,
+                length: Fields::needed("length", fields.integer("length")?.filter(|&length| length > 0))?,
+            },
             "bytes" => PortType::Bytes,
             "dma" => PortType::Dma,
             "bus" => PortType::Bus { protocol: Fields::needed("protocol", fields.text("protocol")?)? },
@@ -248,6 +270,9 @@ impl Reader<'_> {
         };
         let mut port = Port::new(name, role, carries, fields.text("help")?.unwrap_or_default());
         port.required = fields.flag("required")?.unwrap_or(false);
+        if fields.flag("state")? == Some(true) {
+            port = port.of_state();
+        }
         if type_name == "address" {
             port.span = Fields::needed("size", fields.integer::<u32>("size")?.filter(|&size| size > 0))?;
         }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::definition::{Definition, Shown};
 use super::messages::{from_message, to_message};
 use super::{Firing, Ports};
+use crate::dynamics::flow::Flow;
 use crate::elements::mil1553;
 use crate::error::refuse;
 use crate::executive::callback::Callback;
@@ -16,8 +17,8 @@ use crate::executive::convert::{self, from_json, from_value, to_value};
 use crate::executive::scene::{self, Scene};
 use crate::kernel::time::{NEVER, Nanos, Period};
 use crate::kernel::{
-    Blueprint, Context, Data, Element, Kind, Message, Policy, Port, PortId, PortType, Role, Value, ValueType, Variable,
-    from_data, to_data,
+    At, Blueprint, Context, Data, Element, Kind, Message, Policy, Port, PortId, PortType, Remedy, Role, Value,
+    ValueType, Variable, from_data, to_data,
 };
 use crate::{Error, Result};
 
@@ -35,9 +36,21 @@ pub fn kind(name: &str, definition: Definition) -> Kind {
         if let Some((handlers, terminal)) = own.terminal.as_ref().zip(terminal.as_ref()) {
             ports[handlers.port] = ports[handlers.port].clone().at_station(terminal.options.address);
         }
-        let timers = vec![None; own.timers.len()];
-        let element = Scripted { definition: own.clone(), this: this.into(), timers, terminal, cause: None };
-        Ok(Blueprint::new(element).ports(ports).variables(own.variables.iter().map(variable)).timer())
+        let (timers, flow) = (vec![None; own.timers.len()], own.continuous.as_ref().map(|it| it.first.clone()));
+        let element = Scripted {
+            definition: own.clone(),
+            this: this.into(),
+            timers,
+            terminal,
+            flow,
+            crossing: None,
+            cause: None,
+        };
+        Ok(Blueprint::new(element)
+            .ports(ports)
+            .variables(own.variables.iter().map(variable))
+            .failures(own.failures.clone())
+            .timer())
     });
     let kind = if definition.terminal.is_some() { mil1553::terminal::with_terminal_options(kind) } else { kind };
     definition.defaults.iter().fold(kind, |kind, (name, default)| kind.option(name, default.clone(), ""))
@@ -46,9 +59,11 @@ pub fn kind(name: &str, definition: Definition) -> Kind {
 fn variable(shown: &Shown) -> Variable {
     let (read, written, is_flag) = (shown.name.clone(), shown.name.clone(), shown.value_type == ValueType::FLAG);
     let variable = Variable::new(&shown.name, shown.value_type, &shown.help, move |element: &Scripted, at| {
-        element.field(&read, at.index).unwrap_or_else(|error| Value::Text(error.to_string().into()))
+        element.field_at(&read, at).unwrap_or_else(|error| Value::Text(error.to_string().into()))
     });
     let variable = variable.unit(&shown.unit).writable(move |element: &mut Scripted, at, value| {
+        // An error here comes again at the next step.
+        drop(element.advance(at.now));
         element.set_field(&written, at.index, if is_flag { (value.integer() != 0).into() } else { from_value(value) });
     });
     shown.length.into_iter().fold(variable, Variable::array)
@@ -66,6 +81,8 @@ struct State {
     this: Data,
     timers: Vec<Option<Timer>>,
     terminal: Option<Terminal>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    flow: Option<(Flow, Option<Nanos>)>,
 }
 
 #[derive(Clone)]
@@ -75,6 +92,9 @@ pub struct Scripted {
     timers: Vec<Option<Timer>>,
     /// Its side of a 1553 bus, if it is a remote terminal.
     pub terminal: Option<Terminal>,
+    /// Its continuous states, and the instant at which they will next cross.
+    flow: Option<Flow>,
+    crossing: Option<Nanos>,
     /// The port that it is answering, during such a call.
     cause: Option<PortId>,
 }
@@ -85,6 +105,8 @@ impl Scripted {
             .iter()
             .flatten()
             .map(|timer| timer.due)
+            .chain(self.flow.as_ref().map(Flow::next_step))
+            .chain(self.crossing)
             .fold(self.terminal.as_ref().map_or(NEVER, Terminal::next_event), Nanos::min)
     }
 
@@ -93,6 +115,52 @@ impl Scripted {
         let result = action(self, &self.definition.clone());
         self.cause = None;
         result
+    }
+
+    fn advance(&mut self, now: Nanos) -> Result<()> {
+        let continuous = self.definition.continuous.as_ref().zip(self.flow.as_mut());
+        continuous.map_or(Ok(()), |(continuous, flow)| continuous.advance(flow, &mut self.this, now))
+    }
+
+    /// Brings any continuous states up to date, and calls the functions of a crossing or a step that is due.
+    fn catch_up(&mut self, cx: &mut Context) {
+        let Some(step) = self.flow.as_ref().filter(|flow| flow.lag(cx.now()) > 0.0).map(Flow::next_step) else {
+            return;
+        };
+        let (advanced, definition) = (self.advance(cx.now()), self.definition.clone());
+        match (advanced, self.flow.as_mut().and_then(Flow::take_fault), &definition.continuous) {
+            (Err(error), ..) => cx.fail(error),
+            (_, Some(fault), _) => cx.notice(fault, Policy::Fail),
+            (.., Some(continuous)) => {
+                let cause = self.cause.take();
+                if self.crossing.take() == Some(cx.now()) {
+                    self.call(continuous.crossed.as_ref(), &mut [], cx);
+                }
+                if step == cx.now() {
+                    self.call(continuous.stepped.as_ref(), &mut [], cx);
+                }
+                self.cause = cause;
+                self.plan(cx);
+            }
+            _ => {}
+        }
+    }
+
+    /// Sets the timer of an element that has continuous states.
+    fn plan(&mut self, cx: &mut Context) {
+        if let Some((continuous, flow)) = self.definition.continuous.as_ref().zip(self.flow.as_ref()) {
+            self.crossing =
+                continuous.next_crossing(flow, &self.this).map_err(|error| cx.fail(error)).unwrap_or_default();
+            cx.keep_timer(self.next_timer());
+        }
+    }
+
+    fn field_at(&self, name: &str, at: At) -> Result<Value> {
+        if self.flow.as_ref().is_none_or(|flow| flow.lag(at.now) == 0.0) {
+            return self.field(name, at.index);
+        }
+        let mut copy = self.clone();
+        copy.advance(at.now).and_then(|()| copy.field(name, at.index))
     }
 
     fn field(&self, name: &str, index: usize) -> Result<Value> {
@@ -133,6 +201,7 @@ impl Scripted {
         cx: &mut Context,
     ) -> Option<Dynamic> {
         let function = function?;
+        self.catch_up(cx);
         cx.charge(CALL_COST);
         let armed = self.next_timer();
         let mut call = Call { definition: &self.definition, timers: &mut self.timers, cause: self.cause, cx };
@@ -141,6 +210,7 @@ impl Scripted {
         if self.next_timer() != armed {
             cx.wake_at(self.next_timer());
         }
+        self.plan(cx);
         let checked =
             result.and_then(|value| self.check_variables().map(|()| value).map_err(|error| function.blame(error)));
         checked.map_err(|error| cx.fail(error)).ok()
@@ -167,7 +237,15 @@ impl Scripted {
 impl Element for Scripted {
     fn start(&mut self, cx: &mut Context) {
         self.terminal.iter_mut().for_each(|terminal| terminal.sender = mil1553::sender(cx));
+        self.flow.iter_mut().for_each(|flow| flow.start(cx.now()));
         self.call(self.definition.clone().start.as_ref(), &mut [], cx);
+        self.plan(cx);
+    }
+
+    fn switched_off(&mut self, cx: &mut Context) {
+        self.catch_up(cx);
+        self.flow.iter_mut().for_each(Flow::stop);
+        self.timers.fill(None);
     }
 
     fn reset(&mut self, cx: &mut Context) {
@@ -177,6 +255,7 @@ impl Element for Scripted {
 
     fn poked(&mut self, cx: &mut Context) {
         self.call(self.definition.clone().poked.as_ref(), &mut [], cx);
+        self.plan(cx);
     }
 
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
@@ -186,6 +265,11 @@ impl Element for Scripted {
             mil1553::news(&message).inspect(|news| terminal.hear(news));
             return self.wake(cx);
         }
+        match (self.definition.ports[port].name.as_str(), &message) {
+            ("power", Message::Word(1)) => cx.remedy(Remedy::PowerCycle),
+            ("reset", Message::Pulse) => cx.remedy(Remedy::Reset),
+            _ => {}
+        }
         let count = usize::from(message != Message::Pulse);
         self.answering(port, |element, definition| {
             element.call(definition.handlers[port].receive.as_ref(), &mut [from_message(message)][..count], cx);
@@ -193,6 +277,7 @@ impl Element for Scripted {
     }
 
     fn wake(&mut self, cx: &mut Context) {
+        self.catch_up(cx);
         if let Some(handlers) = &self.definition.clone().terminal {
             super::terminal::advance(self, handlers, cx);
         }
@@ -222,6 +307,7 @@ impl Element for Scripted {
     }
 
     fn write(&mut self, port: PortId, address: u32, value: u16, cx: &mut Context) {
+        self.catch_up(cx);
         let value = Dynamic::from_int(value.into());
         self.answering(port, |element, definition| {
             if let Some(handlers) = definition.handlers.get(port) {
@@ -239,13 +325,18 @@ impl Element for Scripted {
             this: convert::to_data(&self.this)?,
             timers: self.timers.clone(),
             terminal: self.terminal.clone(),
+            flow: self.flow.clone().map(|flow| (flow, self.crossing)),
         })
     }
 
     fn set_state(&mut self, state: &Data) -> Result<()> {
-        let State { this, timers, terminal } = from_data(state)?;
-        if timers.len() != self.timers.len() {
-            refuse!("the state has other timers");
+        let State { this, timers, terminal, flow } = from_data(state)?;
+        if timers.len() != self.timers.len() || flow.is_some() != self.flow.is_some() {
+            refuse!("the state has other timers or continuous states");
+        }
+        if let Some((own, (saved, crossing))) = self.flow.as_mut().zip(flow) {
+            own.adopt(saved)?;
+            self.crossing = crossing;
         }
         (self.this, self.timers, self.terminal) = (from_json(&this)?, timers, terminal);
         Ok(())
@@ -342,6 +433,13 @@ impl Ports for Call<'_, '_> {
             Firing::Every(period) => Some(Timer { due: now + period.time_of(1), repeat: Some((now, period, 0)) }),
         };
         Ok(())
+    }
+
+    fn has_failed(&self, mode: &str) -> Result<bool> {
+        let names = self.definition.failures.iter().map(|(name, _)| name);
+        let position =
+            names.clone().position(|known| known == mode).ok_or_else(|| Error::unknown("failure", mode, names))?;
+        Ok(self.cx.has_failed(position))
     }
 
     fn random(&mut self) -> u64 {

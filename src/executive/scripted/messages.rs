@@ -15,6 +15,7 @@ pub fn from_message(message: Message) -> Dynamic {
         Message::Pulse => Dynamic::UNIT,
         Message::Word(word) => (word as i64).into(),
         Message::Real(real) => real.into(),
+        Message::Vector(items) => items.into_iter().collect(),
         Message::Burst(burst) => Dynamic::from_blob(burst.bytes.to_vec()),
     }
 }
@@ -35,6 +36,12 @@ fn convert(carries: &PortType, value: Dynamic) -> Result<Message> {
         PortType::Line => Message::Word(unsigned(1, to_value(&value)?)?),
         PortType::Word { width } => Message::Word(unsigned(*width, to_value(&value)?)?),
         PortType::Signal { .. } => Message::Real(ValueType::Real.admit(to_value(&value)?)?.real()),
+        PortType::Vector { length, .. } => match to_value(&value)? {
+            Value::List(items) if items.len() == usize::from(*length) => Message::Vector(
+                items.into_iter().map(|item| Ok(ValueType::Real.admit(item)?.real())).collect::<Result<_>>()?,
+            ),
+            _ => refuse!("it takes a list of {length} numbers"),
+        },
         PortType::Bytes | PortType::Bus { .. } => {
             let bytes = match value.try_cast_result::<Blob>().map_err(|other| to_value(&other)) {
                 Ok(bytes) => bytes,

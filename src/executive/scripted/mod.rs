@@ -1,6 +1,7 @@
 //! Elements written in Rhai. One keeps its state in `this` and its behaviour in functions, and runs on its cell's
 //! thread.
 
+mod continuous;
 mod definition;
 mod element;
 mod messages;
@@ -19,7 +20,6 @@ use super::errors::Outcome;
 use super::host::Host;
 use super::scene;
 use super::world::World;
-use crate::error::refuse;
 use crate::kernel::time::{Nanos, Period};
 use crate::{Error, Result};
 
@@ -37,6 +37,7 @@ pub trait Ports {
     fn access(&mut self, port: &str, address: INT, value: Option<INT>) -> Result<INT>;
     fn set_timer(&mut self, name: &str, firing: Firing) -> Result<()>;
     fn random(&mut self) -> u64;
+    fn has_failed(&self, mode: &str) -> Result<bool>;
 }
 
 fn with_ports<T>(action: impl FnOnce(&mut dyn Ports) -> Result<T>) -> Outcome<T> {
@@ -48,9 +49,7 @@ fn with_ports<T>(action: impl FnOnce(&mut dyn Ports) -> Result<T>) -> Outcome<T>
 pub fn define(host: &Host, world: &mut World, kind: &str, handed: Handed) -> Result<()> {
     let definition = Definition::read(host, &handed.origin, handed.value.clone().try_cast().unwrap_or_default());
     let definition = definition.map_err(|error| error.about(format!("`{kind}`")))?;
-    if world.assemblies.recipes.contains_key(kind) {
-        refuse!("there is already a kind called `{kind}`");
-    }
+    world.free_kind_name(kind)?;
     world.machine.registry().register(element::kind(kind, definition))?;
     world.kinds.insert(kind.into(), handed);
     Ok(())
@@ -80,6 +79,7 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
             with_ports(|ports| ports.set_timer(name, Firing::Every(Period::parse(period)?)))
         })
         .register_fn("cancel_timer", |name: &str| with_ports(|ports| ports.set_timer(name, Firing::Never)))
+        .register_fn("failed", |mode: &str| with_ports(|ports| ports.has_failed(mode)))
         // The top 53 bits, as many as a float holds.
         .register_fn("random", || with_ports(|ports| Ok((ports.random() >> 11) as f64 / (1u64 << 53) as f64)));
 }
