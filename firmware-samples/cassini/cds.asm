@@ -15,6 +15,7 @@ UPLINK          equ     0x0142          ; a read takes a byte; the next address 
 OWN_MEMORY      equ     0
 LAST_COMPUTER   equ     3
 NO_OP           equ     7
+ATTITUDE        equ     8               ; whichever attitude computer is in control
 
 SYNC            equ     0xEB90
 
@@ -32,6 +33,18 @@ again   xio     r0,INPUT+CHIP+CONTROL
         bnz     again
         endm
 
+; Sends the command in R1 with the data at R3, and waits until it has crossed the bus.
+transmit macro
+        await
+        st      r1,command_list+1
+        st      r3,command_list+3
+        st      r1,command_retry+1
+        st      r3,command_retry+3
+        setreg  CHIP+POINTER,command_list
+        setreg  CHIP+CONTROL,RUN
+        await
+        endm
+
 ; Queues the word in R0 for the downlink, high byte first.
 downlink macro
         xbr     r0
@@ -41,6 +54,9 @@ downlink macro
         endm
 
 ; The RTI, which common.inc has begun. The sequencer is skipped until it is needed.
+        if      DYNAMICS
+        js      r11,protect
+        endif
         dl      r0,TICKS
         da      r0,one_rti
         dst     r0,TICKS
@@ -87,6 +103,9 @@ one_rti data    0,1
 
         include "sequencer.inc"
         include "uplink.inc"
+        if      DYNAMICS
+        include "protection.inc"
+        endif
 
 setup   setreg  CHIP+CONTROL,0
         setreg  CHIP+OPERATION,0        ; as a controller
@@ -108,14 +127,28 @@ REJECTIONS      res     1
 REJECTED_TAG    res     1
 NO_OP_TAG       res     1
 
-GATHERED        res     8*STATUS_WORDS
+GATHERED        res     (8+DYNAMICS)*STATUS_WORDS
 NO_OPS          equ     GATHERED+NO_OP*STATUS_WORDS
 
 arriving        res     RECORD_WORDS    ; the record that the uplink is bringing
 bytes_arrived   res     1
 
 QUEUES          res     QUEUE_COUNT*QUEUE_WORDS
+
+        if      DYNAMICS
+BACKUP          res     1               ; 1 while AACS_B is in control
+silence         res     1               ; RTIs
+last_heard      res     1
+count_offset    res     1               ; from that computer's count of orders to the device's
+awaited_count   res     1
+last_order      res     4
+        endif
 CLEARED_END
+
+        if      DYNAMICS
+TARGET          data    0,0,0x8000,0x8000       ; the last turn, as a handover sends it
+TURNS           data    0               ; advances just after that is set
+        endif
 
 ; The bus schedule.
 status_list

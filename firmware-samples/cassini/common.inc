@@ -5,11 +5,15 @@
 ; The craft defines, when it loads a computer:
 ;   TERMINAL  its address on the main bus; 0 for CDS_A, which is the controller
 ;   SCRUB     1 to checksum the code between interrupts, 0 to idle
+;   DYNAMICS  1 if it has a part in controlling the attitude
 ;
 ; Interrupt routines run with interrupts disabled and use R0 to R11. The
 ; background uses R12 to R14, so nothing but the machine's own linkage is saved.
         ifndef  SCRUB
 SCRUB   equ     0
+        endif
+        ifndef  DYNAMICS
+DYNAMICS equ    0
         endif
 
 CODE_END        equ     0x2000
@@ -37,6 +41,13 @@ RESUME          equ     0xF000          ; after the block that branched
 STATUS_WORDS    equ     4
 RECEIVE         equ     0x0020
 TRANSMIT        equ     0x0420
+BUSY            equ     0x80
+
+; An order to an attitude computer is a tag and three words. The low 15 bits of each are a
+; modified Rodrigues parameter of the target, in units of 2^-14, and the top bit is a flag.
+UNLOAD_BIT      equ     0               ; of the first: unload the wheels, and keep the target
+ORDER_BIT       equ     0               ; of the second, always: a memory command has none
+RESUME_BIT      equ     0               ; of the third: a handover, which is not counted
 
 RTI_MASK        equ     0x0080          ; interrupt 8
 BUS_MASK        equ     0x0020          ; interrupt 10

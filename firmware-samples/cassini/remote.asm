@@ -3,7 +3,8 @@
 ; commands that it is sent.
 ;
 ; With SENSORS defined as 1, it is also the controller of the attitude bus, and
-; reads the sensors and actuators there in every RTI.
+; reads the sensors and actuators there in every RTI. With DYNAMICS it controls the
+; attitude too.
         ifndef  TERMINAL
 TERMINAL equ    1
         endif
@@ -32,7 +33,11 @@ ACCESS_INTERRUPT equ    0x0400
         setreg  ATTITUDE_CHIP+POINTER,sensor_list
         setreg  ATTITUDE_CHIP+CONTROL,RUN
         endif
+        if      DYNAMICS
+        include "attitude.inc"
+        else
         leave   rti_linkage
+        endif
 
 ; The chip has stored one or more commands.
 command xio     r0,INPUT+CHIP+INT_PENDING
@@ -45,6 +50,10 @@ next    l       r1,unread
         lim     r0,RING
 advance st      r0,unread
         aisp    r1,2
+        if      DYNAMICS
+        tb      ORDER_BIT,2,r1
+        jc      ne,order
+        endif
         js      r11,fill
         br      next
 caught_up
@@ -69,6 +78,9 @@ describe
         st      r1,unread
         lm      3,status_ring
         stm     3,COMMANDS+32*4
+        if      DYNAMICS
+        stc     0,ATTITUDE_STATUS
+        endif
         setreg  CHIP+CONTROL,0
         setreg  CHIP+OPERATION,AS_TERMINAL
         setreg  CHIP+POINTER,DESCRIPTORS

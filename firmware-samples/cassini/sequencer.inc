@@ -37,7 +37,7 @@ TIMED           equ     2               ; DUE is set
 
 ; RTIs from a command's sending until nothing waits for it any more.
 GIVE_UP         equ     60*8            ; if it has not been executed
-TOO_LONG        equ     400*8+1         ; if it has not completed
+TOO_LONG        equ     (400+500*DYNAMICS)*8+1  ; if it has not completed
 
 ; Points R7 at the record of R8's queue whose number is in a field of its control block.
 record  macro   field
@@ -90,7 +90,7 @@ woken   dc      r0,TICKS
         record  TAKEN
         stc     UNTIMED,STATE,r8
         dl      r1,DEVICE,r7
-        andm    r1,7
+        andm    r1,7+8*DYNAMICS
         lr      r3,r1                   ; counting from the device's own count, and not
         sll     r3,2                    ; from ours, survives a lost or repeated message
         l       r3,GATHERED,r3
@@ -103,6 +103,10 @@ woken   dc      r0,TICKS
         bez     count_it
         cim     r1,OWN_MEMORY
         bez     write_it
+        if      DYNAMICS
+        cisp    r1,ATTITUDE
+        jc      eq,order_attitude
+        endif
 
 ; A computer takes four words, and a device three.
         lisp    r3,4
@@ -114,14 +118,7 @@ address_it
         orr     r1,r3
         orim    r1,RECEIVE
         lim     r3,TAG,r7
-        await
-        st      r1,command_list+1
-        st      r3,command_list+3
-        st      r1,command_retry+1
-        st      r3,command_retry+3
-        setreg  CHIP+POINTER,command_list
-        setreg  CHIP+CONTROL,RUN
-        await
+        transmit
         br      sent
 
 count_it
@@ -175,7 +172,7 @@ keep_waiting
 executed
         stc     RUNNING,STATE,r8
 still_busy
-        andm    r3,0x80
+        andm    r3,BUSY
         bez     complete
         cim     r2,TOO_LONG
         blt     keep_waiting

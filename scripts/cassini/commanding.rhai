@@ -2,6 +2,7 @@
 // state shows what has become of each command. The layouts are those of firmware-samples/cassini.
 
 import "hardware" as hardware;
+import "orders" as orders;
 import "../reference/devices" as devices;
 
 const SECOND = 1_000_000_000;
@@ -27,6 +28,8 @@ fn action(stem, args) {
         "NO_OP" => [hardware::SYMBOLS.NO_OP, 0, 0, 0],
         "MEM_WRITE" => for_memory(args, 1),
         "MEM_FILL" => for_memory(args, args.count),
+        "TURN" => [hardware::SYMBOLS.ATTITUDE] + orders::turn(args.roll, args.pitch, args.yaw),
+        "UNLOAD_WHEELS" => [hardware::SYMBOLS.ATTITUDE] + orders::unload(),
         _ => for_device(devices::frame(stem, args)),
     }
 }
@@ -76,7 +79,7 @@ mission(#{
     sequences: 4,
     stored: true,
     give_up: "60 s",
-    completion_limit: "400 s",
+    completion_limit: if hardware::DYNAMICS { "900 s" } else { "400 s" },
     linger: "10 s",
     encode: encode,
     deliver: deliver,
@@ -85,8 +88,9 @@ mission(#{
 
 // A computer sets a tag in its RAM, and then advances a count.
 fn follow(computer, count, tag, report) {
-    let counter = word_path(computer, hardware::SYMBOLS[count]);
-    on_change([counter, word_path(computer, hardware::SYMBOLS[tag])], |seen| {
+    let symbols = hardware::ATTITUDE_SYMBOLS + hardware::SYMBOLS;
+    let counter = word_path(computer, symbols[count]);
+    on_change([counter, word_path(computer, symbols[tag])], |seen| {
         if seen[0] == ((previous(counter) + 1) & 0x7F) { report.call(seen[1]); }
     });
 }
@@ -96,6 +100,11 @@ for device in hardware::DEVICES {
 }
 for computer in hardware::COMPUTERS {
     follow(computer, "MEMORY_DONE", "MEMORY_TAG", |tag| command_executed(tag));
+}
+if hardware::DYNAMICS {
+    for computer in hardware::ATTITUDE_COMPUTERS {
+        follow(computer, "ORDERS_DONE", "ORDER_TAG", |tag| command_executed(tag));
+    }
 }
 follow("cds_a", "NO_OPS", "NO_OP_TAG", |tag| command_executed(tag));
 follow("cds_a", "COMPLETIONS", "COMPLETED_TAG", |tag| command_completed(tag));

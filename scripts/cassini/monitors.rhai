@@ -7,9 +7,10 @@ import "monitors/overrun" as overrun;
 import "monitors/wild_code" as wild_code;
 
 bus_errors::watch("bus");
-bus_errors::watch("attitude_bus");
+if !hardware::IS_BYPASSED { bus_errors::watch("attitude_bus"); }
 
 for computer in hardware::COMPUTERS {
+    if hardware::IS_FUNCTIONAL && computer in hardware::ATTITUDE_COMPUTERS { continue; }
     code_write::watch(computer);
     wild_code::watch(computer);
     overrun::watch(computer, `${computer}.cpu.interrupt8`);

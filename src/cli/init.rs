@@ -44,9 +44,10 @@ pub fn run(Arguments { folder, from }: &Arguments) -> Result<ExitCode> {
     let entry = format!("// The craft's own scripts begin here.\nimport \"{}\";\n", relative(&script).display())
         .replace('\\', "/");
     let mut copies = vec![(folder.join(CRAFT_FILE), entry.into_bytes())];
-    // Some of its scripts are read only with a parameter set.
-    let own = files::built_in_paths().filter(|path| path.parent() == script.parent());
-    for path in BTreeSet::from_iter(executive.host().files().into_iter().chain(own)).iter().chain(&samples) {
+    // Some of its scripts and flight code are read only with a parameter set.
+    let read = executive.host().files();
+    let own = files::built_in_paths().filter(|path| read.iter().any(|other| other.parent() == path.parent()));
+    for path in BTreeSet::from_iter(read.iter().cloned().chain(own)).iter().chain(&samples) {
         copies.push((folder.join(relative(path)), files::read_bytes(path)?));
     }
     if let Some((path, _)) = copies.iter().find(|(path, _)| path.exists()) {

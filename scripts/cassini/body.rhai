@@ -1,0 +1,86 @@
+// The body, in cruise at 1 AU, and the units on it. At the start its axes are the inertial ones, and the Sun is along z.
+//
+// The array and the star tracker face z and -z, and the camera x.
+
+const AXES = ["x", "y", "z"];
+const ASTRONOMICAL_UNIT = 149597870700.0;
+
+// Each is 1.5 m from the centre. The even ones turn the craft forwards about x, y and z, and the odd ones backwards.
+const THRUSTERS = [
+    #{ point: [0.0, 0.0, -1.5], axis: [0.0, 1.0, 0.0] },
+    #{ point: [0.0, 0.0, -1.5], axis: [0.0, -1.0, 0.0] },
+    #{ point: [0.0, 0.0, -1.5], axis: [-1.0, 0.0, 0.0] },
+    #{ point: [0.0, 0.0, -1.5], axis: [1.0, 0.0, 0.0] },
+    #{ point: [1.5, 0.0, 0.0], axis: [0.0, 1.0, 0.0] },
+    #{ point: [1.5, 0.0, 0.0], axis: [0.0, -1.0, 0.0] },
+];
+
+// In the order of their addresses on the attitude bus, from 1.
+let units = ["gyro", "star_tracker"] + AXES.map(|axis| `wheel_${axis}`);
+let mounts = #{ hub: #{}, tracker: #{ rpy: [PI(), 0.0, 0.0] } };
+for (mount, n) in THRUSTERS {
+    units.push(`thruster${n}`);
+    mounts[`thruster${n}`] = mount;
+}
+
+create("multibody", "body", #{
+    urdf: "body.urdf",
+    step: parameter("step", "1/16 s"),
+    mounts: mounts,
+    tanks: #{ hydrazine: #{ mass: 130.0 } },
+    // The boom lies along y, and bends two ways.
+    modes: #{
+        boom_z: #{ frequency: 0.7, damping_ratio: 0.01, linear: [0.0, 0.0, 3.0], angular: [25.0, 0.0, 0.0] },
+        boom_x: #{ frequency: 0.75, damping_ratio: 0.01, linear: [-3.0, 0.0, 0.0], angular: [0.0, 0.0, 25.0] },
+    },
+});
+
+create("orbit", "orbit", #{
+    mu: 1.32712440018e20,
+    position: [0.0, 0.0, -ASTRONOMICAL_UNIT],
+    velocity: [0.0, 29784.7, 0.0],
+    step: "10 s",
+});
+create("environment", "sky", #{ sun: [0.0, 0.0, 0.0] });
+splice("orbit.state", "sky.orbit");
+splice("body.acceleration", "orbit.acceleration");
+
+create("solar_pressure", "sunshine", #{
+    plates: [#{ area: 12.0, normal: [0.0, 0.0, 1.0], point: [0.0, 0.3, 2.0], specular: 0.1, diffuse: 0.5 }],
+});
+splice("sunshine.torque", "body.mounts.hub.torque");
+
+create("gyro", "gyro", #{ address: 1, noise: 1e-6, bias: [2e-6, -1e-6, 1.5e-6], drift: 1e-9 });
+splice("body.rate", "gyro.rate");
+
+create("star_tracker", "star_tracker", #{ address: 2, noise: 2e-5 });
+create("solar_array", "array", #{ area: 1.5, efficiency: 0.25 });
+create("battery", "battery", #{ capacity: 500 });
+splice("array.watts", "battery.supply");
+
+create("pointing", "pointing", #{ boresight: [1.0, 0.0, 0.0] });
+splice("body.rate", "pointing.rate");
+
+for viewer in ["sunshine", "array", "pointing", "star_tracker"] {
+    splice(if viewer == "star_tracker" { "body.mounts.tracker.attitude" } else { "body.attitude" }, `${viewer}.attitude`);
+    splice("sky.sunlight", `${viewer}.sunlight`);
+}
+
+for (axis, n) in AXES {
+    let wheel = `wheel_${axis}`;
+    create("reaction_wheel", wheel, #{ address: 3 + n, max_torque: 0.4, max_speed: 314, friction: 0.002, damping: 5e-5 });
+    splice(`body.joints.${wheel}.motion`, `${wheel}.motion`);
+    splice(`${wheel}.torque`, `body.joints.${wheel}.torque`);
+}
+
+create("tank", "tank", #{ mass: 130, outlets: THRUSTERS.len() });
+splice("tank.contents", "body.tanks.hydrazine.contents");
+for n in 0..THRUSTERS.len() {
+    let thruster = `thruster${n}`;
+    create("thruster", thruster, #{ address: 6 + n, thrust: 1.0, specific_impulse: 195, noise: 0.02 });
+    splice(`${thruster}.thrust`, `body.mounts.${thruster}.thrust`);
+    splice(`${thruster}.flow`, `tank.flow${n}`);
+    splice("tank.fuel", `${thruster}.fuel`);
+}
+
+export const UNITS = units;
