@@ -78,7 +78,7 @@ impl Multibody {
             (state[Layout::ANGLES + index], state[layout.rates + index]) = (joint.angle, joint.rate);
             efforts[index] = joint.acceleration.unwrap_or(joint.torque);
         }
-        state[layout.masses..].iter_mut().zip(spec.tanks.values()).for_each(|(mass, tank)| *mass = tank.mass.max(0.0));
+        state[layout.masses..].iter_mut().zip(spec.tanks.values()).for_each(|(mass, tank)| *mass = tank.mass);
         let loads = spec.mounts.iter().map(|(_, mount)| [mount.force, mount.torque]).collect();
         let inputs = Inputs { efforts, loads, flows: vec![0.0; tanks], stops: vec![0; count] };
         let (work, spare) = (vec![Work::NEW; tree.bodies.len()], vec![0.0; 2 * layout.size]);

@@ -198,7 +198,10 @@ impl Tree {
             let (body, pose) = homes[find(&mount.link)?];
             tree.mounts.push((body, pose.then(&Pose { rotation, origin: mount.point.into() })));
         }
-        for tank in spec.tanks.values() {
+        for (name, tank) in &spec.tanks {
+            if tank.mass < 0.0 {
+                refuse!("tank `{name}`: its mass is negative");
+            }
             let (body, pose) = homes[find(&tank.link)?];
             tree.tanks.push((body, pose.point(tank.point.into())));
         }

@@ -141,6 +141,11 @@ impl Element for Processor {
         self.poked(cx);
     }
 
+    fn switched_off(&mut self, cx: &mut Context) {
+        self.cpu.cycles = self.cycles_at(cx.now());
+        self.clock.stop(self.cpu.cycles);
+    }
+
     fn reset(&mut self, cx: &mut Context) {
         self.cpu.cycles = self.cycles_at(cx.now());
         self.cpu.reset();

@@ -23,6 +23,11 @@ impl<const TICKS: u64> CycleClock<TICKS> {
         (self.cycle, self.tick) = (cycle, self.period.ticks_before(now) + delay);
     }
 
+    /// Counts no further than `cycle` until it is restarted.
+    pub fn stop(&mut self, cycle: u64) {
+        (self.cycle, self.tick) = (cycle, u64::MAX);
+    }
+
     #[inline]
     pub fn start_of(&self, cycle: u64) -> Nanos {
         self.period.time_of(self.tick.saturating_add((cycle - self.cycle) * TICKS))

@@ -96,6 +96,11 @@ impl Events {
         left.for_each(|((time, _), event)| _ = self.add(time, event));
     }
 
+    /// Cancels those that `is_stale`.
+    pub(super) fn cancel(&mut self, is_stale: impl Fn(&FnPtr) -> bool) {
+        self.pending.retain(|_, event| !is_stale(&event.action.function));
+    }
+
     /// How many have been added, past ones included.
     pub fn added(&self) -> usize {
         self.last_number as usize

@@ -19,6 +19,9 @@ use crate::{Error, Result};
 /// The mode that every element and assembly has.
 const OFF: &str = "off";
 
+/// The script function that a time-out calls.
+const CLEAR: &str = "clear_failure";
+
 #[derive(Serialize)]
 pub struct FailureEntry {
     pub path: String,
@@ -44,7 +47,13 @@ fn flags(world: &World, path: &str) -> Result<(Vec<String>, bool)> {
     let (machine, owner) = (&world.machine, world.full_name(owner.trim_end_matches(".failures")));
     if mode == OFF {
         let flag = |id: usize| format!("{}.{SWITCHED_ON}", machine.elements()[id].name);
-        return Ok((machine.group(&owner)?.into_iter().map(flag).collect(), false));
+        let group = machine.group(&owner)?;
+        if group.iter().all(|&id| machine.elements()[id].memory_size().is_some()) && !group.is_empty() {
+            refuse!(
+                "`{owner}` is memory, which always answers: switch off its processor or assembly, or flip its bits"
+            );
+        }
+        return Ok((group.into_iter().map(flag).collect(), false));
     }
     let element = &machine.elements()[machine.element(&owner)?];
     let modes =
@@ -77,7 +86,11 @@ fn set_failure(host: &Host, context: &NativeCallContext, path: &str, mut options
     if !value && is_remedy && clears.to_string() != "never" {
         refuse!("`{path}` can end only after a time");
     }
-    let path = format!("/{}", host.world()?.full_name(path));
+    // One failure has one path, whatever alias it was given by.
+    let path = match &flags[..] {
+        [flag] if value => format!("/{}", flag.replace(".failures.", ".")),
+        _ => format!("/{}", host.world()?.full_name(path.trim())),
+    };
     if let Some(time) = fields.duration("at")? {
         options.remove("at");
         return later(host, context, host.zero() + time, "set_failure", vec![path.into(), options.into()]);
@@ -85,7 +98,10 @@ fn set_failure(host: &Host, context: &NativeCallContext, path: &str, mut options
     let remedies = Vec::from_iter(flags.iter().filter(|_| value).map(|flag| format!("{flag}.clears")));
     poke(host, &remedies, Value::Text(if is_remedy { clears.to_string() } else { "never".into() }.into()))?;
     poke(host, &flags, value.into())?;
-    lasts.map_or(Ok(()), |lasts| later(host, context, host.now()? + lasts, "clear_failure", vec![path.into()]))
+    // The time-out of an earlier setting must not end this one.
+    let is_own = |argument: &Dynamic| argument.to_string() == path;
+    host.world()?.events.cancel(|function| function.fn_name() == CLEAR && function.curry().iter().any(is_own));
+    lasts.map_or(Ok(()), |lasts| later(host, context, host.now()? + lasts, CLEAR, vec![path.into()]))
 }
 
 fn bits_of(world: &World, handle: Handle) -> Result<u8> {
@@ -142,7 +158,8 @@ fn flip_in_series(
     count: INT,
 ) -> Outcome {
     let world = host.world()?;
-    let hash = Sha256::digest(format!("{} {target} {count}", world.machine.settings().seed));
+    // Without the time, a later series would flip the same bits back.
+    let hash = Sha256::digest(format!("{} {target} {count} {}", world.machine.settings().seed, world.machine.now()));
     let [place, bit, wait] = [0, 1, 2].map(|draw| u64::from_le_bytes(hash.as_chunks().0[draw]));
     let words = words(&world, target)?;
     let size = |items: &Option<std::ops::Range<u32>>| items.as_ref().map_or(1, |it| it.len() as u64);
@@ -218,9 +235,7 @@ pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
     });
     let own = host.clone();
     engine.register_fn("fault", move |context: NativeCallContext, text: &str| fault(&own, &context, text));
-    for (name, suffix, stands) in
-        [("clear_failure", "", false), ("switch_off", ".off", true), ("switch_on", ".off", false)]
-    {
+    for (name, suffix, stands) in [(CLEAR, "", false), ("switch_off", ".off", true), ("switch_on", ".off", false)] {
         let own = host.clone();
         engine.register_fn(name, move |path: &str| -> Outcome {
             let (flags, value) = flags(&*own.world()?, &format!("{path}{suffix}"))?;

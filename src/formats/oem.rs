@@ -16,6 +16,9 @@ const TIME_SYSTEMS: [&str; 5] = ["UTC", "TAI", "TT", "TDB", "GPS"];
 const DEFAULT_DEGREE: usize = 7;
 const MAX_DEGREE: usize = 21;
 
+/// Far beyond any distance in km, and small enough to interpolate.
+const MAX_NUMBER: f64 = 1e30;
+
 /// Nanoseconds from the epoch, and a position and velocity in m and m/s.
 type Point = (i64, [f64; 6]);
 
@@ -23,6 +26,8 @@ struct Segment {
     points: Vec<Point>,
     degree: usize,
     is_hermite: bool,
+    /// Points beyond these times serve only to interpolate.
+    useable: [i64; 2],
 }
 
 pub struct Ephemeris {
@@ -57,7 +62,7 @@ fn time(text: &str, system: &str, epoch: Date) -> Result<i64> {
 }
 
 impl Segment {
-    fn new(metadata: &Metadata) -> Result<Self> {
+    fn new(metadata: &Metadata, epoch: Date) -> Result<Self> {
         let one_of = |key: &str, known: &[&str]| match metadata.get(key) {
             Some(value) if known.contains(&value.as_str()) => Ok(()),
             Some(value) => refuse!("the {key} `{}` is not supported; use one of {}", shown(value), known.join(", ")),
@@ -75,13 +80,15 @@ impl Segment {
         else {
             refuse!("INTERPOLATION_DEGREE must be from 1 to {MAX_DEGREE}")
         };
-        Ok(Self { points: Vec::new(), degree, is_hermite: method == "HERMITE" })
+        let bound = |key, none| metadata.get(key).map_or(Ok(none), |date| time(date, &metadata["TIME_SYSTEM"], epoch));
+        let useable = [bound("USEABLE_START_TIME", i64::MIN)?, bound("USEABLE_STOP_TIME", i64::MAX)?];
+        Ok(Self { points: Vec::new(), degree, is_hermite: method == "HERMITE", useable })
     }
 
     fn add(&mut self, line: &str, system: &str, epoch: Date) -> Result<()> {
         let (date, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let numbers: Option<Vec<f64>> =
-            rest.split_whitespace().map(|word| word.parse().ok().filter(|it: &f64| it.is_finite())).collect();
+            rest.split_whitespace().map(|word| word.parse().ok().filter(|it: &f64| it.abs() < MAX_NUMBER)).collect();
         let Some(numbers) = numbers.filter(|all| all.len() == 6 || all.len() == 9) else {
             refuse!("a state is a date, a position in km and a velocity in km/s, and perhaps an acceleration")
         };
@@ -111,7 +118,7 @@ impl Segment {
             for (order, row) in
                 (1..nodes.len()).flat_map(|order| (order..nodes.len()).rev().map(move |row| (order, row)))
             {
-                let span = offsets[row] - offsets[row - order];
+                let span = (nodes[row].0 - nodes[row - order].0) as f64 / 1e9;
                 table[row] = if span == 0.0 { nodes[row].1[part + 3] } else { (table[row] - table[row - 1]) / span };
             }
             table
@@ -129,7 +136,9 @@ impl Ephemeris {
     pub fn read(path: &Path, epoch: Date) -> Result<Self> {
         let (text, mut own) = (files::read_text(path)?, Self { segments: Vec::new(), centre: String::new() });
         let (mut metadata, mut section, mut last) = (Metadata::new(), "", 1);
-        for (number, line) in (1..).zip(text.lines().map(|line| line.trim().to_ascii_uppercase())) {
+        // The standard lets a carriage return alone end a line.
+        let lines = text.lines().flat_map(|line| line.split('\r'));
+        for (number, line) in (1..).zip(lines.map(|line| line.trim().to_ascii_uppercase())) {
             if !line.is_empty() && line.split_whitespace().next() != Some("COMMENT") {
                 section = own
                     .take_line(&line, section, &mut metadata, epoch)
@@ -164,7 +173,7 @@ impl Ephemeris {
                     refuse!("this segment has another CENTER_NAME than the one before");
                 }
                 self.centre = centre;
-                self.segments.push(Segment::new(metadata)?);
+                self.segments.push(Segment::new(metadata, epoch)?);
                 "data"
             }
             ("data", "COVARIANCE_START", ..) => "covariance",
@@ -177,8 +186,9 @@ impl Ephemeris {
 
     /// `None` outside every segment. Of two that overlap, the later counts.
     pub fn state(&self, time: i64) -> Option<[f64; 6]> {
-        let covers =
-            |segment: &&Segment| (segment.points[0].0..=segment.points[segment.points.len() - 1].0).contains(&time);
+        let covers = |Segment { points, useable: [start, stop], .. }: &&Segment| {
+            (points[0].0.max(*start)..=points[points.len() - 1].0.min(*stop)).contains(&time)
+        };
         self.segments.iter().rfind(covers).map(|segment| segment.state(time))
     }
 }

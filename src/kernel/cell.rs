@@ -263,7 +263,8 @@ impl Cell {
 
     /// It is no event, so nothing is logged.
     pub fn announce_goal(&mut self, local: Local) {
-        if let Some(mut element) = self.live.residents[local].element.take() {
+        let resident = &mut self.live.residents[local];
+        if let Some(mut element) = resident.element.take_if(|_| !resident.ledger.health.is_off) {
             element.goal_changed(&mut Context { plan: &self.plan, live: &mut self.live, local });
             self.live.residents[local].element = Some(element);
         }

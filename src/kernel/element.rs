@@ -27,6 +27,9 @@ pub trait Element: Any + Send + dyn_clone::DynClone {
 
     fn reset(&mut self, cx: &mut Context) {}
 
+    /// One of its ports has a new splice, after it has started. What the far end holds has been sent.
+    fn spliced(&mut self, cx: &mut Context) {}
+
     /// It is called no more until it is switched on. The kernel cancels its timer, and rests its outputs.
     fn switched_off(&mut self, cx: &mut Context) {}
 

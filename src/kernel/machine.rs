@@ -353,17 +353,21 @@ impl Machine {
             return;
         }
         self.rebuild(self.parts().collect(), self.in_flight());
+        let mut newly_spliced = vec![false; self.homes.len()];
         for (number, splice) in self.wiring.splices.clone().into_iter().enumerate() {
             if self.arranged_splices.insert(number) && splice.mapping.is_none() {
                 let End { element, port } = splice.source;
                 let route = self.wiring.splices[..number].iter().filter(|other| other.source == splice.source).count();
                 self.visit(element, |_, cx| cx.repeat_held(port, route));
+                (newly_spliced[element], newly_spliced[splice.sink.element]) = (true, true);
             }
         }
         for id in self.wiring.flow_order() {
             let (cell, local) = self.homes[id];
             if !std::mem::replace(&mut self.cells[cell].live.residents[local].ledger.started, true) {
                 self.visit(id, |element, cx| element.start(cx));
+            } else if newly_spliced[id] {
+                self.visit(id, |element, cx| element.spliced(cx));
             }
         }
     }

@@ -40,9 +40,10 @@ impl Bypass {
     fn transfer(&mut self, command: Command, data: u16, cx: &mut Context) {
         let first = u32::from(command.terminal()) * STRIDE;
         self.messages += 1;
-        for word in 0..(command.0.wrapping_sub(1) & 31) + 1 {
+        // A mode command reaches no register.
+        for word in 0..if command.mode_code().is_some() { 0 } else { command.data_words() as u16 } {
             let (place, register) = (data.wrapping_add(word).into(), first + u32::from(word));
-            let (from, to) = if command.0 & 0x0400 != 0 {
+            let (from, to) = if command.is_transmit() {
                 ((UNITS, register), (MEMORY, place))
             } else {
                 ((MEMORY, place), (UNITS, register + STRIDE / 2))

@@ -160,6 +160,11 @@ impl Element for Processor {
         self.reset(cx);
     }
 
+    fn switched_off(&mut self, cx: &mut Context) {
+        self.catch_up(cx.now());
+        self.clock.stop(self.cpu.cycles);
+    }
+
     fn reset(&mut self, cx: &mut Context) {
         self.catch_up(cx.now());
         self.cpu.reset(&self.model, cx.now());

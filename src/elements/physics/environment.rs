@@ -108,7 +108,8 @@ impl Element for Environment {
         let (track, state): (_, State) = (&mut self.tracks[port], message.reals());
         let interval = cx.now() - track.since;
         let change = DVec3::from_slice(&state[3..]) - DVec3::from_slice(&track.state[3..]);
-        let is_next = interval > 0 && track.state[3..] != [0.0; 3];
+        // All zeros is a source that is switched off.
+        let is_next = interval > 0 && track.state[3..] != [0.0; 3] && state != State::default();
         let acceleration = if is_next { change / seconds(interval) } else { DVec3::ZERO };
         *track = Track { state, since: cx.now(), acceleration: acceleration.into(), interval };
         self.wake(cx);

@@ -254,6 +254,10 @@ impl Element for Body {
         self.wake(cx);
     }
 
+    fn spliced(&mut self, cx: &mut Context) {
+        self.wake(cx);
+    }
+
     fn switched_off(&mut self, cx: &mut Context) {
         self.catch_up(cx);
         self.flow.stop();

@@ -149,6 +149,8 @@ pub trait Model: Clone + Send + Serialize + DeserializeOwned + 'static {
 pub struct Unit<M: Model> {
     inner: Inner<M>,
     terminal: Option<Terminal>,
+    /// The level that last came to its `power`.
+    is_fed: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -182,7 +184,8 @@ pub fn kind<M: Model>(name: &str, help: &str, noise: &str, design: fn(&Options) 
         let address = options.has("address").then(|| options.integer("address", 0..=30)).transpose()?;
         let (noise, readings, orders) = (options.real("noise", ANY_SIZE)?, Readings::default(), Orders::default());
         let inner = Inner { model, noise, is_powered: false, readings, orders, poked: 0, due: NEVER };
-        let unit = Unit { inner, terminal: address.map(|address| Terminal::new(TerminalOptions::new(address))) };
+        let terminal = address.map(|address| Terminal::new(TerminalOptions::new(address)));
+        let unit = Unit { inner, terminal, is_fed: false };
         let common = [("frozen", "Its readings stop changing"), ("silent", "It neither answers nor takes orders")];
         Ok(Blueprint::new(unit)
             .ports([
@@ -303,6 +306,16 @@ impl<M: Model> Unit<M> {
         cx.keep_timer(due);
     }
 
+    fn set_power(&mut self, is_high: bool, cx: &mut Context) {
+        self.is_fed = is_high;
+        if std::mem::replace(&mut self.inner.is_powered, is_high) != is_high {
+            if is_high {
+                cx.remedy(Remedy::PowerCycle);
+            }
+            self.reset(cx);
+        }
+    }
+
     fn serve_bus(&mut self, cx: &mut Context) {
         let (Some(terminal), mut out) = (&mut self.terminal, Vec::new()) else { return };
         terminal.advance(cx.now(), &mut Face(&mut self.inner, cx), &mut out);
@@ -313,8 +326,15 @@ impl<M: Model> Unit<M> {
 impl<M: Model> Element for Unit<M> {
     fn start(&mut self, cx: &mut Context) {
         self.terminal.iter_mut().for_each(|terminal| terminal.sender = sender(cx));
-        self.inner.is_powered |= !cx.is_spliced(POWER);
+        self.inner.is_powered = self.is_fed || !cx.is_spliced(POWER);
         self.inner.model.start(cx.now());
+        self.poked(cx);
+    }
+
+    fn spliced(&mut self, cx: &mut Context) {
+        if cx.is_spliced(POWER) {
+            self.set_power(self.is_fed, cx);
+        }
         self.poked(cx);
     }
 
@@ -331,10 +351,10 @@ impl<M: Model> Element for Unit<M> {
 
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
         match port {
-            POWER | RESET => {
-                self.inner.is_powered = if port == POWER { message.word() != 0 } else { self.inner.is_powered };
+            POWER => self.set_power(message.word() != 0, cx),
+            RESET => {
                 if self.inner.is_powered {
-                    cx.remedy(if port == POWER { Remedy::PowerCycle } else { Remedy::Reset });
+                    cx.remedy(Remedy::Reset);
                 }
                 self.reset(cx);
             }

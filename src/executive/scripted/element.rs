@@ -44,6 +44,7 @@ pub fn kind(name: &str, definition: Definition) -> Kind {
             terminal,
             flow,
             crossing: None,
+            owed_step: None,
             cause: None,
         };
         Ok(Blueprint::new(element)
@@ -62,6 +63,7 @@ fn variable(shown: &Shown) -> Variable {
         element.field_at(&read, at).unwrap_or_else(|error| Value::Text(error.to_string().into()))
     });
     let variable = variable.unit(&shown.unit).writable(move |element: &mut Scripted, at, value| {
+        element.owed_step = element.owed_step.or(element.pending_step(at.now));
         // An error here comes again at the next step.
         drop(element.advance(at.now));
         element.set_field(&written, at.index, if is_flag { (value.integer() != 0).into() } else { from_value(value) });
@@ -95,6 +97,8 @@ pub struct Scripted {
     /// Its continuous states, and the instant at which they will next cross.
     flow: Option<Flow>,
     crossing: Option<Nanos>,
+    /// During a poke, which has brought the states up to date: the step that they were on their way to.
+    owed_step: Option<Nanos>,
     /// The port that it is answering, during such a call.
     cause: Option<PortId>,
 }
@@ -122,18 +126,22 @@ impl Scripted {
         continuous.map_or(Ok(()), |(continuous, flow)| continuous.advance(flow, &mut self.this, now))
     }
 
+    /// The next step of continuous states that are behind `now`.
+    fn pending_step(&self, now: Nanos) -> Option<Nanos> {
+        self.flow.as_ref().filter(|flow| flow.lag(now) > 0.0).map(Flow::next_step)
+    }
+
     /// Brings any continuous states up to date, and calls the functions of a crossing or a step that is due.
     fn catch_up(&mut self, cx: &mut Context) {
-        let Some(step) = self.flow.as_ref().filter(|flow| flow.lag(cx.now()) > 0.0).map(Flow::next_step) else {
-            return;
-        };
+        let Some(step) = self.owed_step.take().or(self.pending_step(cx.now())) else { return };
+        let crossing = self.crossing.take();
         let (advanced, definition) = (self.advance(cx.now()), self.definition.clone());
         match (advanced, self.flow.as_mut().and_then(Flow::take_fault), &definition.continuous) {
             (Err(error), ..) => cx.fail(error),
             (_, Some(fault), _) => cx.notice(fault, Policy::Fail),
             (.., Some(continuous)) => {
                 let cause = self.cause.take();
-                if self.crossing.take() == Some(cx.now()) {
+                if crossing == Some(cx.now()) {
                     self.call(continuous.crossed.as_ref(), &mut [], cx);
                 }
                 if step == cx.now() {
@@ -254,6 +262,7 @@ impl Element for Scripted {
     }
 
     fn poked(&mut self, cx: &mut Context) {
+        self.catch_up(cx);
         self.call(self.definition.clone().poked.as_ref(), &mut [], cx);
         self.plan(cx);
     }
