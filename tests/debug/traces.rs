@@ -24,7 +24,7 @@ fn a_text_trace_has_what_happened_in_its_window_in_order() {
 fn a_csv_trace_keeps_text_from_being_a_formula() {
     let bench = counter();
     let script = r#"define_element("sign", #{ variables: #{ text: "=1+1" } }); create("sign", "sign");
-        let n = trace("a.CSV", #{ accesses: "cpu[COUNT]", variables: "s*" }); run_for("14 us"); end_trace(n); run_for("1 ms");"#;
+        let n = trace("a.CSV", #{ accesses: "cpu[COUNT]", variables: "s*t" }); run_for("14 us"); end_trace(n); run_for("1 ms");"#;
     bench.debug(script).prints("");
     let rows: Vec<_> = csv::Reader::from_path(bench.path("a.CSV")).unwrap().records().map(Result::unwrap).collect();
     let rows: Vec<_> = rows.iter().map(|row| row.iter().take(7).collect::<Vec<_>>().join(" ")).collect();

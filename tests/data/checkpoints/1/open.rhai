@@ -12,3 +12,11 @@ for craft in ["galileo", "cassini"] {
         if line.starts_with("FAIL") || line.contains("Digest") || line.contains("  when") { print(line); }
     }
 }
+
+restore("tumbler.ckpt");
+print(digest());
+run_for("2 s");
+print(["jet.thrust", "gyro.switched_on", "body.omega", "orbit.position"].map(|path| peek(path)));
+reset("jet");
+run_for("1 s");
+print(`${peek("jet.thrust")} ${digest()}`);
