@@ -37,6 +37,7 @@ WAKE          EQU VARS+39H      ; the low byte of the RTI in which a command is 
 FILL_HEAD     EQU VARS+3AH      ; low addresses in FILLS
 FILL_TAIL     EQU VARS+3BH
 FRAME_AT      EQU VARS+3CH      ; where in DBUM the next engineering frame goes
+HOLD          EQU VARS+3EH      ; RTIs until a change of prime string is over
 
 ; The engineering frame: the three modules' status as the bus gathers it, and
 ; the clock.

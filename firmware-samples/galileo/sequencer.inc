@@ -3,7 +3,7 @@
 ; four commands are issued in an RTI, from all queues, the earliest due first.
 ;
 ; A record is sixteen bytes:
-;   0     its queue, and in bits 4 and 5 what its time counts from
+;   0     its queue, in bits 4 and 5 what its time counts from, and HANDS_OVER
 ;   1-4   the time in RTIs, rounded up
 ;   5     what was rounded off, which only orders commands within an RTI
 ;   6-14  the slot
@@ -11,6 +11,7 @@
 FROM_BOOT   EQU 00H
 FROM_ANCHOR EQU 10H             ; the last completion that the queue waited for
 FROM_END    EQU 20H             ; the previous command's completion: the new anchor
+HANDS_OVER  EQU 40H             ; the command changes the prime string
 
 QUEUE_COUNT EQU 5
 
@@ -33,6 +34,9 @@ TIMED   EQU     2               ; DUE is set
 ; RTIs from a command's issue until nothing waits for it any more.
 GIVE_UP     EQU 60*15           ; if it has not been executed
 TOO_LONG    EQU 400*15+2        ; if it has not completed
+
+; RTIs from a command's issue until its device's status shows it.
+ROUND_TRIP  EQU 3
 
 FILLS_FULL  EQU 23*8            ; leaves room for the eight that may be on their way
 
@@ -97,6 +101,14 @@ N_REACHES MACRO LIMIT
         SMBI    HIGH (LIMIT)
         ENDM
 
+; Takes a device's own count of commands for the number issued to it.
+RECOUNT MACRO   DEVICE
+        POINT   V,GATHERED+DEVICE
+        POINT   W,SENT+DEVICE
+        LDN     V
+        STR     W
+        ENDM
+
 SEQUENCE
         POINT   V,GATHERED+MEMORY_A
         SEX     V
@@ -113,6 +125,9 @@ SEQUENCE
 TIME_ALL
         GOSUB   TIME_FIRST
         EACH_QUEUE TIME_ALL
+        POINT   V,HOLD
+        LDN     V
+        LBNZ    HOLDING
 
 ; Finds the queue whose first record is due soonest; N.1 is the best so far.
 CHOOSE  LDI     0FFH
@@ -202,9 +217,30 @@ NO_BETTER
         FIELD   STATE
         LDI     UNTIMED
         STR     Q
+        GLO     AT
+        ANI     0F0H
+        PLO     AT
+        LDN     AT
+        ANI     HANDS_OVER
+        LBNZ    HAND_OVER
         GOSUB   TIME_FIRST
         LBR     CHOOSE
 
+; Nothing is issued while the prime string changes. By the end of that, a command
+; that a device has not counted was lost in the old string, and is written off.
+HOLDING SMI     1
+        STR     V
+        LBNZ    NO_ROOM
+        RECOUNT 8+DEVICES
+        RECOUNT 8+DEVICES+2
+        RECOUNT 10H+DEVICES
+        RECOUNT 10H+DEVICES+2
+        LBR     CHOOSE
+
+HAND_OVER
+        POINT   V,HOLD
+        LDI     ROUND_TRIP
+        STR     V
 NO_ROOM POINT   V,ATTEND
         STR     V               ; D is not zero
 

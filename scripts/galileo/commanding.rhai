@@ -27,8 +27,11 @@ fn for_memory(args, count) {
     if args.address + count > size {
         throw `the RAM of ${args.computer} ends at 0x${(size - 1).to_hex().to_upper()}`;
     }
-    let device = if args.computer.ends_with("A") { hardware::SYMBOLS.MEMORY_A } else { hardware::SYMBOLS.MEMORY_B };
-    [device, number + 1] + word(args.address) + word(count) + [args.value]
+    bus_write(args.computer.sub_string(-1), number + 1, args.address, count, args.value)
+}
+
+fn bus_write(string, terminal, address, count, value) {
+    [hardware::SYMBOLS[`MEMORY_${string}`], terminal] + word(address) + word(count) + [value]
 }
 
 // A command's device, then its six bytes of arguments.
@@ -37,6 +40,7 @@ fn action(stem, args) {
         "NO_OP" => [hardware::SYMBOLS.NO_OP, 0, 0, 0, 0, 0, 0],
         "MEM_WRITE" => for_memory(args, 1),
         "MEM_FILL" => for_memory(args, args.count),
+        "PRIME" => bus_write(args.string, 1, hardware::CLAIM, 1, 1),
         _ => for_device(devices::frame(stem, args)),
     }
 }
@@ -49,7 +53,8 @@ fn encode(command) {
     let order = 255 - (rtis * global::SECOND - scaled) * 256 / global::SECOND;
 
     let action = action(command.stem, command.args);
-    let record = [origin + command.queue] + word(rtis >> 16) + word(rtis & 0xFFFF) + [order, action.shift()];
+    let flags = if command.stem == "PRIME" { hardware::SYMBOLS.HANDS_OVER } else { 0 };
+    let record = [flags + origin + command.queue] + word(rtis >> 16) + word(rtis & 0xFFFF) + [order, action.shift()];
     record += word(command.tag) + action;
     let sum = 0;
     for byte in record { sum += byte; }

@@ -1,4 +1,4 @@
-// The commands: those of both reference crafts, and the scan platform's.
+// The commands: those of both reference crafts, the scan platform's, and the choice of string.
 
 import "hardware" as hardware;
 import "../reference/dictionary" as reference;
@@ -12,4 +12,9 @@ reference::define_memory_commands(computers, 0x7FFF, "byte");
 define_command("SCAN_SLEW", #{
     help: "Moves the scan platform, in place of any slew under way",
     args: [reference::number("cone", 0, 180, "deg"), reference::number("clock", 0, 359, "deg")],
+});
+
+define_command("PRIME", #{
+    help: "Has a string take over the devices",
+    args: [reference::choice("string", hardware::STRINGS.map(|string| string.to_upper()))],
 });

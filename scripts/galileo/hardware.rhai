@@ -18,6 +18,9 @@ export const MODULES = [
 
 export const STRINGS = ["a", "b"];
 
+// Where an HLM's bus adapter, and not its processor, finds the register that makes its string prime.
+export const CLAIM = 0xF000;
+
 // What every module has: a processor with its RAM and flight code, the RTI, a pacer and a bus adapter.
 fn computer(options, source) {
     create("cdp1802", "cpu", #{ clock: "1.6128 MHz" });
@@ -50,6 +53,9 @@ define_assembly("high_level_module", #{
         splice("cpu.memory", "bum.bus", #{ at: 0x8000 });
         splice("cpu.memory", "dbum.bus", #{ at: 0xC000 });
         splice("adapter.memory", "dbum.bus", #{ at: 0xC000 });
+
+        create("command_port", "claim", #{ outputs: 1, frame: 2 });
+        splice("adapter.memory", "claim.registers", #{ at: CLAIM, offset: 1 });
 
         create("block_bus_controller", "controller");
         splice("controller.memory", "ram.bus");
@@ -101,15 +107,38 @@ define_assembly("string", #{
 create("clock", "rti", #{ period: "1/15 s" });
 create("serial", "uplink", #{ baud: 19200, queue: 65536 });
 
-// Bit 0 lets string A drive the devices, and bit 1 string B.
-create("latch", "prime", #{ bits: 2, initial: 1 });
+fn select_strings(mask) {
+    this.output = mask & 3;
+    send("out0", mask & 1);
+    send("out1", (mask >> 1) & 1);
+}
+
+define_element("prime_relay", #{
+    help: "Gives the devices to the string that last claimed them",
+    variables: #{ output: #{ value: 1, help: "Bit 0 lets string A drive the devices, and bit 1 string B" } },
+    inputs: #{
+        a: #{ type: "bytes", help: "String A's claim", receive: |frame| this.select_strings(1) },
+        b: #{ type: "bytes", help: "String B's claim", receive: |frame| this.select_strings(2) },
+    },
+    outputs: #{ out0: "line", out1: "line" },
+    start: || this.select_strings(this.output),
+    poked: || this.select_strings(this.output),
+    reset: || this.select_strings(1),
+});
+create("prime_relay", "prime");
 
 devices::create_devices();
-create("scan_platform", "platform", #{ rate: 1.0, cone: 90, clock: 0 });
+if parameter("dynamics", false) {
+    import "dual_spin";
+} else {
+    create("scan_platform", "platform", #{ rate: 1.0, cone: 90, clock: 0 });
+}
 
 for (string, number) in STRINGS {
     create("string", string, #{ number: number });
     splice("uplink.tx", `${string}.hlm.decoder.input`, #{ latency: "1 ms" });
+    // The relay is as slow as the status lines below, and has moved by the next RTI.
+    splice(`${string}.hlm.claim.out0`, `prime.${string}`, #{ latency: "50 ms" });
     for part in MODULES {
         let name = `${string}.${part.name}`;
         alias(part.title.to_lower() + string, name);

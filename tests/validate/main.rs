@@ -2,7 +2,9 @@
 
 mod bench;
 mod cassini;
+mod closed_loop;
 mod commands;
+mod dual_spin;
 mod failures;
 mod flight_rules;
 mod hooks;
