@@ -11,9 +11,15 @@ fn the_examples_run() {
         include_str!("../../docs/monitors.md"),
         include_str!("../../docs/mil1553.md"),
         include_str!("../../docs/mil1750a.md"),
+        include_str!("../../docs/dynamics.md"),
+        include_str!("../../docs/units.md"),
+        include_str!("../../docs/failures.md"),
     ] {
         let examples: Vec<_> = page.split("```").filter_map(|block| block.strip_prefix("rhai")).collect();
         assert!(!examples.is_empty());
-        examples.into_iter().for_each(|example| crate::run(example).says(0, &[]));
+        let urdf = page.split("```").find_map(|block| block.strip_prefix("xml")).unwrap_or_default();
+        for example in examples {
+            crate::flatsat("run a.rhai", &[("a.rhai", example), ("probe.urdf", urdf)]).says(0, &[]);
+        }
     }
 }

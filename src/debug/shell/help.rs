@@ -11,8 +11,18 @@ macro_rules! pages {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../docs/", $name, ".md")))),*] };
 }
 
-const PAGES: [(&str, &str); 7] =
-    pages!["debugging", "checkpoints", "traces", "scripting", "rules", "validate", "mil1553"];
+const PAGES: [(&str, &str); 10] = pages![
+    "debugging",
+    "checkpoints",
+    "traces",
+    "scripting",
+    "rules",
+    "validate",
+    "mil1553",
+    "dynamics",
+    "units",
+    "failures"
+];
 
 const OVERVIEW: &str = r#"Entries are Rhai. Tab completes, Ctrl-C pauses a run, and Ctrl-D or `quit` leaves.
 
