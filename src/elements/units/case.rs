@@ -229,9 +229,9 @@ fn common_variables<M: Model>() -> [Variable; 3] {
 }
 
 /// A variable of a unit's model.
-pub fn shown<M: Model, V: Into<Value>>(name: &str, value_type: ValueType, help: &str, get: fn(&M, At) -> V) -> Variable
+pub fn shown<M: Model, V>(name: &str, value_type: ValueType, help: &str, get: fn(&M, At) -> V) -> Variable
 where
-    V: 'static,
+    V: Into<Value> + 'static,
 {
     Variable::new(name, value_type, help, move |unit: &Unit<M>, at| get(&unit.inner.model, at))
 }
