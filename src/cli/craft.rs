@@ -39,12 +39,25 @@ pub struct RunOptions {
     /// The seed of the elements' random streams
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// How processors run their code; the answer is the same with each [default: translator]
+    #[arg(long, value_enum)]
+    engine: Option<Engine>,
     /// Set a parameter that the script reads
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
     parameters: Vec<(String, String)>,
     /// Record every MIL-STD-1553 bus to an IRIG 106 Chapter 10 file
     #[arg(long, value_name = "FILE.c10")]
     pub record: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Engine {
+    /// Translate hot code to the host's, and jump over polling loops
+    Translator,
+    /// Interpret every instruction: the reference
+    Interpreter,
+    /// Translate code as soon as it is seen: slower, and for testing the translator
+    Eager,
 }
 
 fn slice(text: &str) -> Result<Nanos> {
@@ -63,6 +76,11 @@ impl RunOptions {
             threads: self.threads.map_or(default.threads, usize::from),
             slice: self.slice,
             seed: self.seed,
+            engine: match self.engine {
+                Some(Engine::Translator) | None => kernel::Engine::Translator,
+                Some(Engine::Interpreter) => kernel::Engine::Interpreter,
+                Some(Engine::Eager) => kernel::Engine::Eager,
+            },
             ..default
         }
     }

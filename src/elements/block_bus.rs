@@ -132,6 +132,10 @@ impl Element for Controller {
         if address == START { status } else { self.walk.page.into() }
     }
 
+    fn is_steady(&self, _: PortId, _: u32) -> bool {
+        true
+    }
+
     fn write(&mut self, _: PortId, address: u32, value: u16, cx: &mut Context) {
         if address != START {
             self.walk.page = value as u8;

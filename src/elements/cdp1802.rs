@@ -4,6 +4,8 @@ use flatsat_cdp1802::{ADDRESS_SPACE, Bus, CLOCKS_PER_CYCLE, Cpu, FlatMemory, RES
 use serde::{Deserialize, Serialize};
 
 use super::cycle_clock::CycleClock;
+use super::effort::Effort;
+use super::polling::{Bounds, Counted, Polling};
 use crate::Result;
 use crate::kernel::time::{NEVER, Nanos};
 use crate::kernel::{
@@ -22,9 +24,18 @@ const EF1: PortId = 6;
 /// Host nanoseconds for an instruction, roughly.
 const INSTRUCTION_COST: u64 = 3;
 
+/// The fewest cycles that an instruction takes.
+const SHORTEST: u64 = 2;
+
 pub fn kind() -> Kind {
     Kind::new("cdp1802", "An RCA CDP1802 processor", |options| {
-        let processor = Processor { cpu: Cpu::default(), clock: CycleClock::new(options.period("clock")?) };
+        let processor = Processor {
+            cpu: Cpu::default(),
+            clock: CycleClock::new(options.period("clock")?),
+            polling: Polling::default(),
+            #[cfg(feature = "translator")]
+            translator: Default::default(),
+        };
         Ok(Blueprint::new(processor).ports(ports()).variables(variables()).processor(MEMORY))
     })
     .option("clock", "1.6128 MHz", "The clock's frequency; a machine cycle is 8 clocks")
@@ -88,10 +99,25 @@ fn variables() -> Vec<Variable> {
     variables
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 struct Processor {
     cpu: Cpu,
     clock: CycleClock<CLOCKS_PER_CYCLE>,
+    polling: Polling,
+    #[cfg(feature = "translator")]
+    translator: super::translation::Shared<flatsat_cdp1802::Translator>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct State {
+    cpu: Cpu,
+    clock: CycleClock<CLOCKS_PER_CYCLE>,
+}
+
+impl Counted for Cpu {
+    fn counts(&mut self) -> (&mut u64, &mut u64) {
+        (&mut self.cycles, &mut self.instructions)
+    }
 }
 
 impl Processor {
@@ -110,8 +136,22 @@ impl Processor {
         if self.is_waiting() {
             return cx.wake_at(NEVER);
         }
-        self.cpu.cycles = self.cycles_at(cx.now());
-        cx.wake_at(self.clock.start_of(self.cpu.cycles));
+        let cycles = self.cycles_at(cx.now());
+        cx.stats().idle_cycles += cycles - std::mem::replace(&mut self.cpu.cycles, cycles);
+        cx.wake_at(self.clock.start_of(cycles));
+    }
+
+    /// Runs the instructions that start before cycle `until`, for as long as they need only plain memory.
+    #[inline]
+    fn run_flat(&mut self, until: u64, cx: &mut Context) {
+        #[cfg(feature = "translator")]
+        if self.translator.run(cx, |own, window, patience| own.run(&mut self.cpu, window, until, patience)) {
+            return;
+        }
+        let (bytes, traps) = cx.window::<u8>();
+        if let (Some(bytes), Some(traps)) = (bytes.first_chunk_mut(), traps.first_chunk()) {
+            self.cpu.run(&mut FlatMemory { bytes, traps }, until);
+        }
     }
 
     /// Runs one cycle or instruction through the ports.
@@ -166,15 +206,15 @@ impl Element for Processor {
     }
 
     fn wake(&mut self, cx: &mut Context) {
-        let (goal, instructions) = (cx.goal(), self.cpu.instructions);
+        let (goal, effort, mut mark) = (cx.goal(), Effort::at((self.cpu.cycles, self.cpu.instructions), cx), None);
         let (mut limit, mut until) = (cx.limit(), self.clock.cycles_before(cx.limit()));
+        // The instruction that meets a goal goes through the ports.
+        let spare = |cpu: &Cpu| goal.map_or(u64::MAX, |goal| goal.instructions.saturating_sub(cpu.instructions + 1));
         while self.cpu.cycles < until {
-            // The instruction that meets a goal goes through the ports, and none is shorter than two cycles.
-            let spare = goal.map_or(u64::MAX, |goal| goal.instructions.saturating_sub(self.cpu.instructions + 1));
-            let (bytes, traps) = cx.window::<u8>();
-            if let (Some(bytes), Some(traps)) = (bytes.first_chunk_mut(), traps.first_chunk()) {
-                let until = until.min(self.cpu.cycles.saturating_add(spare.saturating_mul(2)));
-                self.cpu.run(&mut FlatMemory { bytes, traps }, until);
+            let due = self.polling.due(cx);
+            if self.cpu.cycles < due && self.cpu.is_running() {
+                let short_of_goal = self.cpu.cycles.saturating_add(spare(&self.cpu).saturating_mul(SHORTEST));
+                self.run_flat(until.min(due).min(short_of_goal), cx);
             }
             if self.cpu.cycles >= until {
                 break;
@@ -189,8 +229,12 @@ impl Element for Processor {
             if cx.limit() != limit {
                 (limit, until) = (cx.limit(), self.clock.cycles_before(cx.limit()));
             }
+            if self.cpu.cycles >= due {
+                let bounds = Bounds { until, instructions: spare(&self.cpu), shortest: SHORTEST };
+                self.polling.look(&mut self.cpu, &mut mark, false, bounds, cx);
+            }
         }
-        cx.charge(INSTRUCTION_COST * (self.cpu.instructions - instructions));
+        effort.charge((self.cpu.cycles, self.cpu.instructions), INSTRUCTION_COST, SHORTEST, cx);
         self.plan_next_cycle(cx);
     }
 
@@ -200,11 +244,12 @@ impl Element for Processor {
     }
 
     fn state(&self, now: Nanos) -> Result<Data> {
-        to_data(&Self { cpu: Cpu { cycles: self.cycles_at(now), ..self.cpu.clone() }, ..*self })
+        to_data(&State { cpu: Cpu { cycles: self.cycles_at(now), ..self.cpu.clone() }, clock: self.clock })
     }
 
     fn set_state(&mut self, state: &Data) -> Result<()> {
-        *self = from_data(state)?;
+        State { cpu: self.cpu, clock: self.clock } = from_data(state)?;
+        self.polling = Polling::default();
         Ok(())
     }
 }

@@ -83,6 +83,10 @@ impl Element for Combiner {
         pending
     }
 
+    fn is_steady(&self, _: PortId, address: u32) -> bool {
+        address != PENDING || self.latched == 0
+    }
+
     fn write(&mut self, _: PortId, address: u32, value: u16, cx: &mut Context) {
         if address == PENDING {
             self.latched &= !value

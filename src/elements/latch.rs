@@ -92,6 +92,10 @@ impl Element for Latch {
         (self.input.unwrap_or(self.output) >> (address * u32::from(self.width)) & self.register_mask()) as u16
     }
 
+    fn is_steady(&self, _: PortId, _: u32) -> bool {
+        true
+    }
+
     fn write(&mut self, _: PortId, address: u32, value: u16, cx: &mut Context) {
         let shift = address * u32::from(self.width);
         self.output =

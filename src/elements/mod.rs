@@ -7,15 +7,19 @@ mod command_port;
 mod cycle_clock;
 mod devices;
 mod dma;
+mod effort;
 mod interrupts;
 mod latch;
 mod memory;
 pub(crate) mod mil1553;
 mod mil1750a;
 mod physics;
+mod polling;
 mod serial;
 pub(crate) mod tap;
 mod timer;
+#[cfg(feature = "translator")]
+mod translation;
 mod units;
 
 use crate::kernel::Registry;

@@ -134,6 +134,10 @@ impl Element for Serial {
         byte.into()
     }
 
+    fn is_steady(&self, _: PortId, address: u32) -> bool {
+        address != DATA || self.line.incoming.is_empty()
+    }
+
     fn write(&mut self, _: PortId, address: u32, value: u16, cx: &mut Context) {
         if address == DATA {
             self.queue(value as u8, cx);

@@ -103,6 +103,10 @@ impl Element for Timer {
         }
     }
 
+    fn is_steady(&self, _: PortId, address: u32) -> bool {
+        address == CONTROL && !self.expired
+    }
+
     fn write(&mut self, _: PortId, address: u32, value: u16, cx: &mut Context) {
         match address {
             CONTROL => {

@@ -6,7 +6,7 @@ use super::cell::AddressRoute;
 use super::context::Context;
 use super::element::Activity;
 use super::log::FaultKind;
-use super::memory::{PROTECTED, READ_WATCHED, Region, WATCHED};
+use super::memory::{CODE, PROTECTED, READ_WATCHED, Region, WATCHED};
 use super::port::PortId;
 use super::spies::{Occurrence, Sort};
 use crate::Error;
@@ -38,7 +38,10 @@ impl<'a> Context<'a> {
         let value = match route.contents {
             Some(contents) => self.live.memory.get(contents, inner as usize),
             None => {
-                let value = self.live.call(self.plan, route.target, |target, cx| target.read(route.port, address, cx));
+                let value = self.live.call(self.plan, route.target, |target, cx| {
+                    cx.live.traces += u64::from(!target.is_steady(route.port, address));
+                    target.read(route.port, address, cx)
+                });
                 value.unwrap_or_else(|| self.looped(route))
             }
         };
@@ -66,6 +69,7 @@ impl<'a> Context<'a> {
         let (by, at) = (self.member().id, route.offset + inner);
         let Some(contents) = route.contents else {
             self.occur(route.target, Sort::Accesses, || Occurrence::Write { by, address: at, value, old: None });
+            self.live.traces += 1;
             let done = self.live.call(self.plan, route.target, |target, cx| target.write(route.port, at, value, cx));
             return done.unwrap_or_else(|| self.looped(route));
         };
@@ -75,6 +79,7 @@ impl<'a> Context<'a> {
             return self.fault(FaultKind::ReadOnly, address, || format!("write to read-only `{name}`"));
         }
         let old = self.live.memory.get(contents, inner as usize);
+        self.live.traces += u64::from(old != value);
         self.live.memory.set(contents, inner as usize, value);
         if flags & WATCHED != 0 {
             self.occur(route.target, Sort::Accesses, || Occurrence::Write { by, address: at, value, old: Some(old) });
@@ -125,7 +130,7 @@ impl<'a> Context<'a> {
     pub fn write_block(&mut self, port: PortId, address: u32, bytes: &[u8]) {
         if let Some(block) = self.block(port, address, bytes.len()) {
             let (contents, traps) = self.live.memory.view::<u8>(block);
-            if traps.iter().fold(0, |all, flags| all | flags) & (PROTECTED | WATCHED) == 0 {
+            if traps.iter().fold(0, |all, flags| all | flags) & (PROTECTED | WATCHED | CODE) == 0 {
                 return contents.copy_from_slice(bytes);
             }
         }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::context::Context;
 use super::element::{Element, ElementId, Spec};
+use super::engine::{Engine, Stats};
 use super::health::Health;
 use super::log::{Cause, Entry, FaultKind, Policy, Record};
 use super::memory::{Memory, Region};
@@ -183,6 +184,11 @@ pub(super) struct Live {
     pub replaying: bool,
     /// Host nanoseconds spent in this slice, estimated.
     pub cost: u64,
+    pub engine: Engine,
+    /// Of this slice.
+    pub stats: Stats,
+    /// Counts the accesses that may have changed something.
+    pub traces: u64,
 }
 
 #[derive(Clone)]

@@ -44,6 +44,12 @@ pub trait Element: Any + Send + dyn_clone::DynClone {
         0
     }
 
+    /// Whether reading an address would change nothing, and give the same until the element is next called for
+    /// anything else. A processor that polls such an address is jumped ahead.
+    fn is_steady(&self, port: PortId, address: u32) -> bool {
+        false
+    }
+
     /// A master writes a target port.
     fn write(&mut self, port: PortId, address: u32, value: u16, cx: &mut Context) {}
 

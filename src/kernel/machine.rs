@@ -7,6 +7,7 @@ use serde_json::{Map, Value as Json};
 use super::cell::{Conduct, Envelope, EventSource, Ledger, Resident};
 use super::crew::{Cells, Crew};
 use super::element::ElementId;
+use super::engine::{Engine, Stats};
 use super::input::Input;
 use super::layout::{self, Home, Part};
 use super::log::{FaultKind, Policy, ProbeId, Record};
@@ -34,6 +35,7 @@ pub struct Settings {
     /// The longest time between two rendezvous of all cells. It overrides the schedule's.
     pub slice: Option<Nanos>,
     pub seed: u64,
+    pub engine: Engine,
     /// Hands even the smallest round to the threads, to test and measure them.
     pub share_every_round: bool,
 }
@@ -41,7 +43,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         let threads = std::thread::available_parallelism().map_or(1, usize::from);
-        Self { threads, slice: None, seed: 0, share_every_round: false }
+        Self { threads, slice: None, seed: 0, engine: Engine::default(), share_every_round: false }
     }
 }
 
@@ -72,6 +74,7 @@ pub struct Machine {
     pub(super) records: Vec<Record>,
     pub(super) crew: Crew,
     pub(super) runner: Runner,
+    pub(super) stats: Stats,
 }
 
 impl Machine {
@@ -97,6 +100,7 @@ impl Machine {
             records: Vec::new(),
             crew: Crew::new(settings.threads, settings.share_every_round),
             runner: Runner::default(),
+            stats: Stats::default(),
         }
     }
 
@@ -110,6 +114,10 @@ impl Machine {
 
     pub fn settings(&self) -> Settings {
         self.settings
+    }
+
+    pub fn stats(&self) -> Stats {
+        self.stats
     }
 
     /// Changes whenever the wiring does, or a state is taken on.

@@ -3,6 +3,7 @@
 //! A processor's address space is a window on it, in which a memory lies at the address where the processor sees it.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 
@@ -13,6 +14,24 @@ pub(super) const WATCHED: u8 = 4;
 /// The window does not show what the processor sees at this address.
 pub(super) const ELSEWHERE: u8 = 8;
 pub(super) const READ_WATCHED: u8 = 16;
+/// Translated code depends on the unit.
+pub(super) const CODE: u8 = 32;
+
+/// A number that no other memory has had, nor this one before. A copy gets its own.
+struct Stamp(u64);
+
+impl Default for Stamp {
+    fn default() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+impl Clone for Stamp {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
 
 /// A run of 8-bit or 16-bit units.
 #[derive(Clone, Copy, Debug, Default)]
@@ -43,6 +62,8 @@ impl Region {
 pub(super) struct Memory {
     contents: Vec<u16>,
     traps: Vec<u16>,
+    /// It is renewed whenever a flag, or a unit flagged [`CODE`], may have changed.
+    stamp: Stamp,
 }
 
 impl Memory {
@@ -64,6 +85,7 @@ impl Memory {
     }
 
     pub fn words_mut(&mut self) -> &mut [u16] {
+        self.stamp = Stamp::default();
         &mut self.contents
     }
 
@@ -74,6 +96,12 @@ impl Memory {
     }
 
     #[inline]
+    pub fn code_view<T: Pod>(&mut self, region: Region) -> (&mut [T], &mut [T], u64) {
+        let [contents, traps] = [&mut self.contents, &mut self.traps].map(|all| &mut cast_slice_mut(all)[region.units()]);
+        (contents, traps, self.stamp.0)
+    }
+
+    #[inline]
     pub fn get(&self, region: Region, address: usize) -> u16 {
         let at = region.first + address;
         if region.wide { self.contents[at] } else { cast_slice::<_, u8>(&self.contents)[at].into() }
@@ -81,6 +109,9 @@ impl Memory {
 
     #[inline]
     pub fn set(&mut self, region: Region, address: usize, value: u16) {
+        if self.flags(region, address) & CODE != 0 && self.get(region, address) != value {
+            self.set_flag(region.part(address..address + 1), CODE, false);
+        }
         let at = region.first + address;
         if region.wide { self.contents[at] = value } else { cast_slice_mut(&mut self.contents)[at] = value as u8 }
     }
@@ -92,6 +123,7 @@ impl Memory {
     }
 
     pub fn set_flag(&mut self, region: Region, flag: u8, on: bool) {
+        self.stamp = Stamp::default();
         let change = |flags: u8| {
             let flags = if on { flags | flag } else { flags & !flag };
             flags & !TRAP_READ | u8::from(flags & (ELSEWHERE | READ_WATCHED) != 0)
@@ -114,7 +146,7 @@ impl Memory {
 
     /// Takes back what [`Memory::export`] gave.
     pub fn import(&mut self, region: Region, bytes: &[u8]) {
-        cast_slice_mut(&mut self.contents)[region.bytes()].copy_from_slice(bytes);
+        cast_slice_mut(self.words_mut())[region.bytes()].copy_from_slice(bytes);
         if region.wide {
             self.contents[region.units()].iter_mut().for_each(|word| *word = u16::from_le(*word));
         }

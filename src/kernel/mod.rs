@@ -14,6 +14,7 @@ mod context;
 mod crew;
 mod dataflow;
 mod element;
+mod engine;
 mod health;
 mod horizon;
 mod input;
@@ -39,6 +40,7 @@ mod wiring;
 
 pub use context::Context;
 pub use element::{Blueprint, Data, Element, ElementId, from_data, to_data};
+pub use engine::{Engine, Stats};
 pub use health::Remedy;
 pub use log::{Cause, Entry, Fault, FaultKind, Observer, Policy, ProbeId, Record};
 pub use machine::{Machine, Settings};

@@ -136,7 +136,7 @@ impl Machine {
 
     fn set_goal(&mut self, goal: Option<(ElementId, Goal)>) {
         for cell in &mut self.cells {
-            (cell.live.halt, cell.live.cut) = (None, None);
+            (cell.live.halt, cell.live.cut, cell.live.engine) = (None, None, self.settings.engine);
             if let Some((local, _)) = cell.live.goal.take() {
                 cell.announce_goal(local);
             }
@@ -160,6 +160,7 @@ impl Machine {
     fn pace(&mut self, stride: Nanos, elapsed: Nanos) {
         let cost = self.crew.take_costs(&mut self.cells, elapsed);
         self.runner.cost_since_snapshot += cost;
+        self.cells.iter_mut().for_each(|cell| self.stats += std::mem::take(&mut cell.live.stats));
         if cost > 2 * SLICE_COST {
             self.runner.stride = (stride.min(elapsed) / (cost / SLICE_COST)).max(1);
         } else if cost < SLICE_COST / 2 && elapsed >= stride {

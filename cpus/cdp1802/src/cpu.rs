@@ -94,6 +94,12 @@ impl Cpu {
         self.dma_in.is_some() || self.dma_out || (self.interrupt && self.ie && !self.just_reset)
     }
 
+    /// Whether the next thing is an instruction like any other.
+    #[inline]
+    pub fn is_running(&self) -> bool {
+        !(self.idle || self.just_reset || self.has_request())
+    }
+
     /// Runs one instruction, or one cycle of DMA, interrupt or idling, in the data sheet's order of priority.
     #[inline]
     pub fn step(&mut self, bus: &mut impl Bus) -> Step {
@@ -125,7 +131,7 @@ impl Cpu {
     /// Runs the instructions that start before cycle `until`, for as long as they need only untrapped memory.
     /// Where it stops short of `until`, the next thing to do is a [`Cpu::step`].
     pub fn run(&mut self, memory: &mut FlatMemory<'_>, until: u64) {
-        if !(self.idle || self.just_reset || self.has_request()) {
+        if self.is_running() {
             let budget = until.saturating_sub(self.cycles).min(i64::MAX as u64) as i64;
             Execution::run(self, &mut FlatMemory { bytes: memory.bytes, traps: memory.traps }, budget);
         }

@@ -6,6 +6,10 @@ pub mod disassembler;
 mod bus;
 mod cpu;
 mod execute;
+#[cfg(feature = "translator")]
+mod translate;
 
 pub use bus::{ADDRESS_SPACE, Bus, FlatMemory};
 pub use cpu::{CLOCKS_PER_CYCLE, Cpu, RESET_CLOCKS, Step};
+#[cfg(feature = "translator")]
+pub use translate::Translator;

@@ -164,6 +164,12 @@ impl Cpu {
         }
     }
 
+    /// Whether the next thing is an instruction like any other, or the rest of one.
+    #[inline]
+    pub fn is_running(&self) -> bool {
+        matches!(self.activity, Activity::Running | Activity::Moving(_)) && self.deferred | self.requests() == 0
+    }
+
     /// Whether it is idle, and its own timers will not end that.
     pub fn is_asleep(&self) -> bool {
         let will_interrupt = |(timer, bit): (&Timer, u16)| timer.is_running() && self.accepted() & bit != 0;
@@ -222,7 +228,7 @@ impl Cpu {
     /// Runs the instructions that start before cycle `until`, for as long as they need only untrapped memory.
     /// Where it stops short of `until`, the next thing to do is a [`Cpu::step`].
     pub fn run(&mut self, model: &Model, FlatMemory { words, traps }: FlatMemory<'_>, until: u64) {
-        if !matches!(self.activity, Activity::Running | Activity::Moving(_)) || self.deferred | self.requests() != 0 {
+        if !self.is_running() {
             return;
         }
         let budget = until.saturating_sub(self.cycles).min(i64::MAX as u64) as i64;

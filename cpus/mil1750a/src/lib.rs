@@ -12,6 +12,8 @@ mod model;
 mod system;
 mod timer;
 mod timing;
+#[cfg(feature = "translator")]
+mod translate;
 
 pub use bus::{Bus, EXPANDED_SPACE, Fault, FlatMemory, LOGICAL_SPACE};
 pub use cpu::{Activity, Cpu, interrupt};
@@ -19,3 +21,5 @@ pub use map::MemoryMap;
 pub use model::Model;
 pub use timer::Timer;
 pub use timing::Timing;
+#[cfg(feature = "translator")]
+pub use translate::Translator;

@@ -59,6 +59,10 @@ impl Element for Bypass {
         if address == POINTER { self.pointer } else { 0 }
     }
 
+    fn is_steady(&self, _: PortId, _: u32) -> bool {
+        true
+    }
+
     fn write(&mut self, _: PortId, address: u32, value: u16, cx: &mut Context) {
         self.pointer = if address == POINTER { value } else { self.pointer };
         for _ in (0..MAX_BLOCKS).take_while(|_| address == CONTROL && value & RUN != 0) {

@@ -93,6 +93,10 @@ impl Element for Chip {
         value
     }
 
+    fn is_steady(&self, _: PortId, address: u32) -> bool {
+        self.summit.is_steady(address as usize)
+    }
+
     fn write(&mut self, _: PortId, address: u32, value: u16, cx: &mut Context) {
         self.summit.write(address as usize, value, cx.now());
         self.poked(cx);

@@ -10,6 +10,8 @@ use flatsat_mil1750a::{Activity, Cpu, FlatMemory, Model, interrupt};
 
 use self::pins::{CONSOLE_IN, DISCRETES_IN, FAULTS, GO_EXPIRED, INTERRUPT0, LEVEL0, MEMORY, Outputs, Pins, Transcript};
 use super::cycle_clock::CycleClock;
+use super::effort::Effort;
+use super::polling::{Bounds, Counted, Polling};
 use crate::Result;
 use crate::kernel::time::{NEVER, Nanos};
 use crate::kernel::{Blueprint, Context, Data, Element, Goal, Kind, Message, PortId, from_data, to_data};
@@ -29,8 +31,10 @@ pub fn kind() -> Kind {
             cpu: Cpu::new(&model, 0),
             clock: CycleClock::new(options.period("clock")?),
             transcript: options.get::<bool>("print_console")?.then(Transcript::default),
-            shortest: model.timing.shortest(),
             model: Arc::new(model),
+            polling: Polling::default(),
+            #[cfg(feature = "translator")]
+            translator: Default::default(),
         };
         Ok(Blueprint::new(processor).ports(ports).variables(variables).processor(MEMORY).paged(page))
     }))
@@ -42,8 +46,15 @@ struct Processor {
     clock: CycleClock<1>,
     transcript: Option<Transcript>,
     model: Arc<Model>,
-    /// The fewest cycles that an instruction takes.
-    shortest: u64,
+    polling: Polling,
+    #[cfg(feature = "translator")]
+    translator: super::translation::Shared<flatsat_mil1750a::Translator>,
+}
+
+impl Counted for Cpu {
+    fn counts(&mut self) -> (&mut u64, &mut u64) {
+        (&mut self.cycles, &mut self.instructions)
+    }
 }
 
 /// What of a [`Processor`] does not follow from its options.
@@ -62,6 +73,12 @@ impl Processor {
 
     fn catch_up(&mut self, now: Nanos) {
         (self.cpu.cycles, self.cpu.instructions) = self.counts_at(now);
+    }
+
+    fn wake_up(&mut self, cx: &mut Context) {
+        let cycles = self.cpu.cycles;
+        self.catch_up(cx.now());
+        cx.stats().idle_cycles += self.cpu.cycles - cycles;
     }
 
     /// Makes it fetch its next instruction from IC, whatever it was doing.
@@ -89,7 +106,7 @@ impl Processor {
             self.time_of_goal(goal)
         } else {
             if let Activity::Idle(_) = self.cpu.activity {
-                self.catch_up(cx.now());
+                self.wake_up(cx);
             }
             self.clock.start_of(self.cpu.cycles)
         };
@@ -105,9 +122,9 @@ impl Processor {
         }
     }
 
-    /// Takes an interrupt or runs an instruction, through the ports.
+    /// Takes an interrupt or runs an instruction, through the ports. Says whether it asked for the time.
     #[inline]
-    fn step(&mut self, cx: &mut Context) {
+    fn step(&mut self, cx: &mut Context) -> bool {
         let outputs = Outputs::of(&self.cpu);
         let (time, address, interrupt) =
             (self.clock.start_of(self.cpu.cycles), self.cpu.ic.into(), self.cpu.next_interrupt());
@@ -115,11 +132,26 @@ impl Processor {
             (None, Activity::Running) => cx.begin_instruction(self, time, address, self.cpu.instructions),
             _ => cx.begin_cycle(time, interrupt.is_none().then_some(address)),
         }
-        self.cpu.step(&self.model, &mut Pins { cx, transcript: self.transcript.as_mut() });
+        let mut pins = Pins { cx, transcript: self.transcript.as_mut(), read_clock: false.into() };
+        self.cpu.step(&self.model, &mut pins);
+        let read_clock = pins.read_clock.get();
         interrupt.into_iter().for_each(|number| cx.took_interrupt(number, address));
         if Outputs::of(&self.cpu) != outputs {
             Outputs::of(&self.cpu).drive(cx);
         }
+        read_clock
+    }
+
+    /// Runs the instructions that start before cycle `until`, for as long as they need only plain memory.
+    #[inline]
+    fn run_flat(&mut self, until: u64, cx: &mut Context) {
+        let (cpu, model) = (&mut self.cpu, &*self.model);
+        #[cfg(feature = "translator")]
+        if self.translator.run(cx, |own, window, patience| own.run(cpu, model, window, until, patience)) {
+            return;
+        }
+        let (words, traps) = cx.window::<u16>();
+        cpu.run(model, FlatMemory { words, traps }, until);
     }
 
     fn meets(&self, goal: Goal) -> bool {
@@ -129,29 +161,34 @@ impl Processor {
 
     /// Runs until the cell's limit, a timer's expiry or a wait.
     fn run(&mut self, cx: &mut Context) {
-        let (goal, cycles) = (cx.goal(), self.cpu.cycles);
-        let (mut limit, mut until) = (0, 0);
+        let (goal, effort, mut mark) = (cx.goal(), Effort::at((self.cpu.cycles, self.cpu.instructions), cx), None);
+        let (mut limit, mut until, shortest) = (0, 0, self.model.timing.shortest());
+        // The instruction that meets a goal goes through the ports.
+        let spare = |cpu: &Cpu| goal.map_or(u64::MAX, |goal| goal.instructions.saturating_sub(cpu.instructions + 1));
         while !self.cpu.is_waiting() {
-            let new_limit = cx.limit().min(self.next_expiry());
+            let (new_limit, due) = (cx.limit().min(self.next_expiry()), self.polling.due(cx));
             if new_limit != limit {
                 (limit, until) = (new_limit, self.clock.cycles_before(new_limit));
             }
-            // The instruction that meets a goal goes through the ports.
-            let spare = goal.map_or(u64::MAX, |goal| goal.instructions.saturating_sub(self.cpu.instructions + 1));
-            let flat_until = until.min(self.cpu.cycles.saturating_add(spare.saturating_mul(self.shortest)));
-            let (words, traps) = cx.window::<u16>();
-            self.cpu.run(&self.model, FlatMemory { words, traps }, flat_until);
+            if self.cpu.cycles < due.min(until) && self.cpu.is_running() {
+                let short_of_goal = self.cpu.cycles.saturating_add(spare(&self.cpu).saturating_mul(shortest));
+                self.run_flat(until.min(due).min(short_of_goal), cx);
+            }
             if self.cpu.cycles >= until {
                 break;
             }
-            self.step(cx);
+            let read_clock = self.step(cx);
             if goal.is_some_and(|goal| self.meets(goal)) {
                 cx.halt();
                 break;
             }
+            if self.cpu.cycles >= due {
+                // A step that changes the limit leaves a trace, so `until` still holds if there is a jump.
+                let bounds = Bounds { until, instructions: spare(&self.cpu), shortest };
+                self.polling.look(&mut self.cpu, &mut mark, read_clock, bounds, cx);
+            }
         }
-        // By cycles, as a long `MOV` is only one instruction.
-        cx.charge(INSTRUCTION_COST * (self.cpu.cycles - cycles) / self.shortest);
+        effort.charge((self.cpu.cycles, self.cpu.instructions), INSTRUCTION_COST, shortest, cx);
     }
 }
 
@@ -192,7 +229,7 @@ impl Element for Processor {
             self.expire_timers(cx);
         }
         if was_waiting && !self.cpu.is_waiting() {
-            self.catch_up(cx.now());
+            self.wake_up(cx);
         }
         self.run(cx);
         let mut goal = cx.goal();
@@ -223,6 +260,7 @@ impl Element for Processor {
 
     fn set_state(&mut self, state: &Data) -> Result<()> {
         State { cpu: self.cpu, clock: self.clock, transcript: self.transcript } = from_data(state)?;
+        self.polling = Polling::default();
         Ok(())
     }
 }

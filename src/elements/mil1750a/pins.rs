@@ -1,5 +1,7 @@
 //! The 1750A's ports, and the core's bus on them.
 
+use std::cell::Cell;
+
 use flatsat_mil1750a::{Bus, Cpu, EXPANDED_SPACE, Fault, FlatMemory, LOGICAL_SPACE, Model};
 use serde::{Deserialize, Serialize};
 
@@ -89,6 +91,7 @@ impl Transcript {
 pub struct Pins<'a, 'b> {
     pub cx: &'a mut Context<'b>,
     pub transcript: Option<&'a mut Transcript>,
+    pub read_clock: Cell<bool>,
 }
 
 impl Pins<'_, '_> {
@@ -108,6 +111,7 @@ impl Pins<'_, '_> {
 
 impl Bus for Pins<'_, '_> {
     fn now(&self) -> u64 {
+        self.read_clock.set(true);
         self.cx.now()
     }
 

@@ -390,6 +390,10 @@ impl<M: Model> Element for Unit<M> {
         self.inner.readings.0.get(address as usize).or(order).copied().unwrap_or(0)
     }
 
+    fn is_steady(&self, _: PortId, address: u32) -> bool {
+        address != 0
+    }
+
     fn write(&mut self, _: PortId, address: u32, value: u16, cx: &mut Context) {
         address.checked_sub(FIRST_ORDER).into_iter().for_each(|order| self.inner.order(order as usize, value, cx));
         self.arm(cx);

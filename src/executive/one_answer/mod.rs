@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 
 use self::craft::{Craft, Dice};
 use super::{Console, Executive, Notice, Settings};
-use crate::kernel::{self, Schedule, State};
+use crate::kernel::{self, Engine, Schedule, State};
 
 const CRAFTS: u64 = 100;
 
@@ -65,8 +65,8 @@ impl Run {
     /// With random threads, slice and schedule.
     fn varied(craft: &Craft, seed: u64, dice: &mut Dice) -> Self {
         let slice = dice.pick(&[None, None, Some(1), Some(1_000), Some(7_777), Some(50_000)]);
-        let run =
-            Self::new(craft, kernel::Settings { threads: 1 + dice.below(3), slice, seed, share_every_round: true });
+        let (threads, engine) = (1 + dice.below(3), dice.pick(&[Engine::Interpreter, Engine::Translator, Engine::Eager]));
+        let run = Self::new(craft, kernel::Settings { threads, slice, seed, engine, share_every_round: true });
         let mut world = run.executive.host().world().unwrap();
         let names = world.machine.elements().iter().map(|element| Schedule::Name(element.name.clone()));
         let one_for_each_cell: BTreeMap<_, _> = world.machine.cells().into_iter().zip(names).collect();
@@ -101,7 +101,7 @@ impl Run {
 
 fn check(seed: u64) -> usize {
     let (craft, dice) = (&Craft::new(seed), &mut Dice::new(!seed));
-    let plain = Run::new(craft, kernel::Settings { seed, ..kernel::Settings::default() });
+    let plain = Run::new(craft, kernel::Settings { seed, engine: Engine::Interpreter, ..kernel::Settings::default() });
     plain.executive.host().world().unwrap().plain = true;
     let plain = plain.watched(craft);
     let expected = plain.transcript.0.lock();

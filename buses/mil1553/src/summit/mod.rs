@@ -152,6 +152,14 @@ impl Summit {
         }
     }
 
+    /// Whether reading a register changes nothing, and gives the same at any time.
+    pub fn is_steady(&self, number: usize) -> bool {
+        match number % Self::REGISTERS {
+            register::PENDING => self.registers.words[register::PENDING] == 0,
+            number => number != register::TIME_TAG,
+        }
+    }
+
     pub fn write(&mut self, number: usize, value: u16, now: Nanos) {
         let running = self.registers.has(control::RUN);
         match number % Self::REGISTERS {

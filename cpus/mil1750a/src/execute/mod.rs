@@ -6,7 +6,7 @@
 mod arithmetic;
 mod decode;
 mod operands;
-mod shifts;
+pub(crate) mod shifts;
 mod transfers;
 
 use crate::access::{Access, Outcome, Stop};
@@ -21,23 +21,23 @@ const NEGATIVE: u32 = 1;
 
 /// An instruction's first word (4.2).
 #[derive(Clone, Copy)]
-struct Word(u16);
+pub(crate) struct Word(pub u16);
 
 impl Word {
     #[inline(always)]
-    fn opcode(self) -> u8 {
+    pub fn opcode(self) -> u8 {
         (self.0 >> 8) as u8
     }
 
     /// The first register field, or what takes its place.
     #[inline(always)]
-    fn a(self) -> u16 {
+    pub fn a(self) -> u16 {
         self.0 >> 4 & 15
     }
 
     /// The second register field, or what takes its place.
     #[inline(always)]
-    fn b(self) -> u16 {
+    pub fn b(self) -> u16 {
         self.0 & 15
     }
 }

@@ -4,7 +4,7 @@ use super::{Execution, Word};
 use crate::access::Access;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Shift {
+pub(crate) enum Shift {
     Logical,
     Arithmetic,
     Cyclic,

@@ -26,6 +26,7 @@ const UNIFORM_CYCLES_A_WORD: u16 = 4;
 pub struct Timing {
     base: [u32; SLOTS],
     extra: [u32; SLOTS],
+    shortest: u64,
 }
 
 impl Default for Timing {
@@ -49,8 +50,9 @@ impl Timing {
     }
 
     /// The fewest cycles that any instruction takes.
+    #[inline]
     pub fn shortest(&self) -> u64 {
-        self.base.iter().copied().filter(|&cycles| cycles != 0).min().map_or(1, u64::from)
+        self.shortest
     }
 
     pub fn mnemonics() -> impl Iterator<Item = &'static str> {
@@ -66,7 +68,7 @@ impl Timing {
     }
 
     fn with(times: impl Fn(&str, &[(u16, u16)]) -> (u16, u16)) -> Self {
-        let mut timing = Self { base: [0; SLOTS], extra: [0; SLOTS] };
+        let mut timing = Self { base: [0; SLOTS], extra: [0; SLOTS], shortest: 1 };
         for (mnemonic, slot, chips) in INSTRUCTIONS {
             timing.fill(*slot, times(mnemonic, chips));
         }
@@ -78,6 +80,7 @@ impl Timing {
         let slots = first..first + if slot < BASE_RELATIVE_END { 4 } else { 1 };
         self.base[slots.clone()].fill(base.max(1).into());
         self.extra[slots].fill(extra.max((slot == MOV).into()).into());
+        self.shortest = self.base.iter().copied().filter(|&cycles| cycles != 0).min().map_or(1, u64::from);
     }
 
     /// It is 0 for an opcode that has extensions, whose own slots hold their times.

@@ -1,0 +1,37 @@
+//! What a processor's wake has cost the host.
+
+use crate::kernel::Context;
+
+/// Interpreted instructions cost about so many times as much as translated ones.
+const TRANSLATION_GAIN: u64 = 5;
+
+/// The counts at the start of a wake.
+pub struct Effort {
+    cycles: u64,
+    instructions: u64,
+    translated: u64,
+}
+
+impl Effort {
+    /// Given the processor's counts, leaves out what was jumped over.
+    #[inline]
+    pub fn at((cycles, instructions): (u64, u64), cx: &mut Context) -> Self {
+        let stats = cx.stats();
+        Self {
+            cycles: cycles.wrapping_sub(stats.polling_cycles),
+            instructions: instructions.wrapping_sub(stats.skipped),
+            translated: stats.translated,
+        }
+    }
+
+    /// `cost` is the host nanoseconds of an interpreted instruction, and `shortest` its fewest cycles.
+    #[inline]
+    pub fn charge(self, counts: (u64, u64), cost: u64, shortest: u64, cx: &mut Context) {
+        let end = Self::at(counts, cx);
+        let translated = end.translated - self.translated;
+        cx.stats().interpreted += end.instructions.wrapping_sub(self.instructions) - translated;
+        // By cycles, as a long `MOV` is only one instruction.
+        let work = end.cycles.wrapping_sub(self.cycles) / shortest;
+        cx.charge(cost * (work.saturating_sub(translated) + translated / TRANSLATION_GAIN));
+    }
+}
