@@ -42,6 +42,9 @@ pub struct RunOptions {
     /// How processors run their code; the answer is the same with each [default: translator]
     #[arg(long, value_enum)]
     engine: Option<Engine>,
+    /// Say on standard error where the time went
+    #[arg(long)]
+    stats: bool,
     /// Set a parameter that the script reads
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
     parameters: Vec<(String, String)>,
@@ -83,6 +86,18 @@ impl RunOptions {
             },
             ..default
         }
+    }
+
+    /// Runs a command that has these options.
+    pub fn measure<T>(&self, command: impl FnOnce() -> T) -> T {
+        if cfg!(not(feature = "translator")) && matches!(self.engine, Some(Engine::Translator | Engine::Eager)) {
+            output::warn("flight code is interpreted, as this program was built without the `translator` feature");
+        }
+        let (start, outcome) = (std::time::Instant::now(), command());
+        if self.stats {
+            super::stats::print(start.elapsed());
+        }
+        outcome
     }
 
     pub fn parameters(&self) -> BTreeMap<String, String> {

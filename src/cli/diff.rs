@@ -57,7 +57,7 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    subject: Subject,
+    pub subject: Subject,
 }
 
 impl Arguments {

@@ -14,6 +14,7 @@ mod output;
 mod run;
 mod sequence;
 mod shell;
+mod stats;
 mod subject;
 mod trace;
 mod validate;
@@ -80,18 +81,21 @@ enum Command {
 
 impl Command {
     fn run(&self) -> Result<ExitCode> {
-        let record = match self {
-            Self::Validate(arguments) => &arguments.options.record,
-            Self::Run(arguments) => &arguments.options.record,
-            Self::List(arguments) => &arguments.options.record,
-            Self::Graph(arguments) => &arguments.options.record,
-            Self::Exec(arguments) => &arguments.options.record,
-            Self::Hunt(arguments) => &arguments.subject.options.record,
-            Self::Shell(arguments) => &arguments.subject.options.record,
-            Self::Trace(arguments) => &arguments.subject.options.record,
-            _ => &None,
+        let options = match self {
+            Self::Validate(arguments) => &arguments.options,
+            Self::Run(arguments) => &arguments.options,
+            Self::List(arguments) => &arguments.options,
+            Self::Graph(arguments) => &arguments.options,
+            Self::Exec(arguments) => &arguments.options,
+            Self::Hunt(arguments) => &arguments.subject.options,
+            Self::Shell(arguments) => &arguments.subject.options,
+            Self::Trace(arguments) => &arguments.subject.options,
+            Self::Diff(arguments) => {
+                return arguments.subject.options.measure(|| with_recordings(None, || self.dispatch()));
+            }
+            _ => return with_recordings(None, || self.dispatch()),
         };
-        with_recordings(record.as_deref(), || self.dispatch())
+        options.measure(|| with_recordings(options.record.as_deref(), || self.dispatch()))
     }
 
     fn dispatch(&self) -> Result<ExitCode> {

@@ -53,7 +53,14 @@ impl Polling {
 
     /// To be called after each step from [`Polling::due`] on. `read_clock` says that the step asked for the time.
     #[cold]
-    pub fn look<C: Counted>(&mut self, cpu: &mut C, mark: &mut Mark<C>, read_clock: bool, bounds: Bounds, cx: &mut Context) {
+    pub fn look<C: Counted>(
+        &mut self,
+        cpu: &mut C,
+        mark: &mut Mark<C>,
+        read_clock: bool,
+        bounds: Bounds,
+        cx: &mut Context,
+    ) {
         let (cycles, instructions) = counts(cpu);
         if mark.take_if(|(_, traces)| read_clock || *traces != cx.traces()).is_some() {
             self.traces += 1;

@@ -1,6 +1,7 @@
 //! A script's function, kept to be called later from any thread.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Weak};
 
 use rhai::{Dynamic, Engine, FnPtr, GlobalRuntimeState, NativeCallContext, Position};
@@ -12,6 +13,13 @@ use super::limits;
 use super::scripts::definition_in;
 use crate::error::refuse;
 use crate::{Error, Place, Result};
+
+static CALLS: AtomicU64 = AtomicU64::new(0);
+
+/// How many kept functions the process has called: those of elements, monitors, rules and events.
+pub fn script_calls() -> u64 {
+    CALLS.load(Ordering::Relaxed)
+}
 
 /// Where functions were handed over.
 #[derive(Clone)]
@@ -81,6 +89,7 @@ impl Callback {
         let engine = engine.upgrade().ok_or_else(|| Error::new("the script has ended"))?;
         let context = (&*engine, self.function.fn_name(), None, &**surroundings, Position::NONE).into();
         limits::note_progress();
+        CALLS.fetch_add(1, Ordering::Relaxed);
         let called = self.function.call_raw(&context, this, arguments);
         called.map(Dynamic::flatten).map_err(|error| explain(&engine, *error, self.file(), place.clone()))
     }

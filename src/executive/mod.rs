@@ -39,7 +39,7 @@ use std::sync::Arc;
 
 use rhai::Engine;
 
-pub use callback::{Callback, Origin};
+pub use callback::{Callback, Origin, script_calls};
 pub use checkpoint::{Restored, address_of, check_destination, is_checkpoint};
 pub use convert::{Fields, duration, from_json, paths, to_data, to_json, to_value};
 pub use errors::{Outcome, file_of, place_of};

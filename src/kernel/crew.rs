@@ -5,12 +5,13 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crossbeam::utils::CachePadded;
 use parking_lot::Mutex;
 
 use super::cell::Cell;
+use super::engine::Stats;
 use super::rendezvous::Gate;
 use super::schedule::Phase;
 use super::time::Nanos;
@@ -82,6 +83,7 @@ pub(super) struct Crew {
     jobs: Vec<(f64, usize)>,
     shares: Vec<f64>,
     spare: Cells,
+    pub stats: Stats,
     /// For each element, once somebody has asked: its events, and the host time that they took.
     pub stopwatch: Option<Vec<(u64, Duration)>>,
 }
@@ -104,12 +106,14 @@ impl Crew {
 
     /// Runs the `ready` cells, each given with the time of its next event, to their horizons.
     pub fn run_round(&mut self, cells: &mut Cells, ready: &[(usize, Nanos)], phases: &[Phase]) {
+        self.stats.rounds += 1;
         if let Some(stopwatch) = &mut self.stopwatch {
             return ready.iter().for_each(|&(cell, _)| cells[cell].run_timed(stopwatch));
         }
         if !self.is_worth_sharing(cells, ready) {
             return ready.iter().for_each(|&(cell, _)| cells[cell].run());
         }
+        self.stats.shared_rounds += 1;
         for phase in phases {
             self.deal(phase);
             self.play(cells);
@@ -196,7 +200,9 @@ impl Crew {
             cell.run();
         }
         for (worker, _) in self.workers.iter().zip(&self.shares[1..]).filter(|(_, share)| **share > 0.0) {
+            let start = Instant::now();
             worker.seat.played.wait_for(worker.turns);
+            self.stats.waiting += start.elapsed();
             let mut hand = worker.seat.hand.lock();
             cells.append(&mut hand.cells);
             if let Some(panic) = hand.panic.take() {

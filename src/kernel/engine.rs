@@ -1,11 +1,14 @@
 //! How processors run their code, and the count of where the host's time goes.
 
 use std::ops::AddAssign;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use bytemuck::Pod;
+use parking_lot::Mutex;
 
 use super::context::Context;
+use super::machine::Machine;
 
 /// How processors run their code. It changes speed only.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,6 +40,33 @@ pub struct Stats {
     pub regions: u64,
     /// Host time.
     pub compiling: Duration,
+    pub rounds: u64,
+    /// Those that other threads had a part in.
+    pub shared_rounds: u64,
+    /// Host time for which the leading thread has waited for those others.
+    pub waiting: Duration,
+}
+
+static OF_PROCESS: LazyLock<Mutex<Stats>> = LazyLock::new(Mutex::default);
+
+impl Stats {
+    /// Of all machines together.
+    pub(crate) fn of_process() -> Self {
+        *OF_PROCESS.lock()
+    }
+}
+
+impl Machine {
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    pub(super) fn gather_stats(&mut self) {
+        let mut new = std::mem::take(&mut self.crew.stats);
+        self.cells.iter_mut().for_each(|cell| new += std::mem::take(&mut cell.live.stats));
+        self.stats += new;
+        *OF_PROCESS.lock() += new;
+    }
 }
 
 impl AddAssign for Stats {
@@ -48,6 +78,9 @@ impl AddAssign for Stats {
         self.idle_cycles += other.idle_cycles;
         self.regions += other.regions;
         self.compiling += other.compiling;
+        self.rounds += other.rounds;
+        self.shared_rounds += other.shared_rounds;
+        self.waiting += other.waiting;
     }
 }
 

@@ -116,10 +116,6 @@ impl Machine {
         self.settings
     }
 
-    pub fn stats(&self) -> Stats {
-        self.stats
-    }
-
     /// Changes whenever the wiring does, or a state is taken on.
     pub(crate) fn revision(&self) -> u64 {
         self.revision

@@ -97,7 +97,8 @@ impl Memory {
 
     #[inline]
     pub fn code_view<T: Pod>(&mut self, region: Region) -> (&mut [T], &mut [T], u64) {
-        let [contents, traps] = [&mut self.contents, &mut self.traps].map(|all| &mut cast_slice_mut(all)[region.units()]);
+        let [contents, traps] =
+            [&mut self.contents, &mut self.traps].map(|all| &mut cast_slice_mut(all)[region.units()]);
         (contents, traps, self.stamp.0)
     }
 

@@ -160,7 +160,7 @@ impl Machine {
     fn pace(&mut self, stride: Nanos, elapsed: Nanos) {
         let cost = self.crew.take_costs(&mut self.cells, elapsed);
         self.runner.cost_since_snapshot += cost;
-        self.cells.iter_mut().for_each(|cell| self.stats += std::mem::take(&mut cell.live.stats));
+        self.gather_stats();
         if cost > 2 * SLICE_COST {
             self.runner.stride = (stride.min(elapsed) / (cost / SLICE_COST)).max(1);
         } else if cost < SLICE_COST / 2 && elapsed >= stride {

@@ -22,7 +22,11 @@ impl Pair {
         });
         let mut pair = Self { machines, name: kind.into() };
         pair.create(kind, "cpu", options);
-        pair.create("ram", "ram", json!({ "size": size, "width": if kind == "cdp1802" { 8 } else { 16 }, "block": 64 }));
+        pair.create(
+            "ram",
+            "ram",
+            json!({ "size": size, "width": if kind == "cdp1802" { 8 } else { 16 }, "block": 64 }),
+        );
         pair.splice("cpu.memory", "ram.bus", Some(0));
         pair
     }
@@ -30,8 +34,11 @@ impl Pair {
     /// With a program in assembly.
     pub fn running(kind: &str, source: &str) -> Self {
         use flatsat_cpu_common::assembler::Source;
-        let assemble =
-            if kind == "cdp1802" { flatsat_cdp1802::assembler::assemble } else { flatsat_mil1750a::assembler::assemble };
+        let assemble = if kind == "cdp1802" {
+            flatsat_cdp1802::assembler::assemble
+        } else {
+            flatsat_mil1750a::assembler::assemble
+        };
         let source = Source { file: "test.asm".into(), text: source.replace('|', "\n").into() };
         let mut pair = Self::new(Engine::Translator, kind, json!({}), 0x1000);
         for segment in assemble(&source, &Default::default(), &mut |_, _| Err("no includes".into())).unwrap().segments {
@@ -40,16 +47,18 @@ impl Pair {
         pair
     }
 
-    pub fn each(&mut self, action: impl Fn(&mut Machine)) {
-        self.machines.iter_mut().for_each(action);
+    pub fn each<T>(&mut self, action: impl Fn(&mut Machine) -> T) {
+        self.machines.each_mut().map(action).into_iter().for_each(drop);
     }
 
     pub fn create(&mut self, kind: &str, name: &str, options: Json) {
-        self.each(|machine| drop(machine.create(kind, name, options.as_object().unwrap().clone()).unwrap()));
+        self.each(|machine| machine.create(kind, name, options.as_object().unwrap().clone()).unwrap());
     }
 
     pub fn splice(&mut self, a: &str, b: &str, at: Option<u32>) {
-        self.each(|machine| machine.splice(a, b, SpliceOptions { at, ..SpliceOptions::default() }).unwrap());
+        let mut options = SpliceOptions::default();
+        options.at = at;
+        self.each(|machine| machine.splice(a, b, options).unwrap());
     }
 
     pub fn poke(&mut self, path: &str, value: impl Into<Value>) {
@@ -66,7 +75,7 @@ impl Pair {
 
     /// Runs both with `run`, and compares what they logged and where they stand.
     #[track_caller]
-    pub fn run_with(&mut self, run: impl Fn(&mut Machine, &mut Vec<Record>)) {
+    pub fn run_with<T>(&mut self, run: impl Fn(&mut Machine, &mut Vec<Record>) -> T) {
         let [expected, got] = self.machines.each_mut().map(|machine| {
             let mut log = Vec::new();
             run(machine, &mut log);
@@ -78,7 +87,7 @@ impl Pair {
 
     #[track_caller]
     pub fn run(&mut self, duration: Nanos) {
-        self.run_with(|machine, log| drop(machine.run_until(machine.now() + duration, log).unwrap()));
+        self.run_with(|machine, log| machine.run_until(machine.now() + duration, log).unwrap());
     }
 
     /// Compares the digests, and gives what the second engine did.

@@ -6,8 +6,10 @@ use serde_json::Value as Json;
 
 fn flatsat(folder: &Path, arguments: &str) -> String {
     let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_flatsat"));
-    String::from_utf8(command.current_dir(folder).args(arguments.split(' ')).assert().success().get_output().stdout.clone())
-        .unwrap()
+    String::from_utf8(
+        command.current_dir(folder).args(arguments.split(' ')).assert().success().get_output().stdout.clone(),
+    )
+    .unwrap()
 }
 
 #[test]

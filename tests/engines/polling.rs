@@ -60,7 +60,10 @@ fn a_loop_that_counts_writes_or_reads_a_clock_is_run() {
 
 #[test]
 fn a_wait_on_memory_ends_on_the_cycle_of_the_dma_or_the_poke() {
-    let mut pair = Pair::running("cdp1802", " LDI 5| PLO 3| SEP 3| IDL| LDI 8| PHI 0| PHI 2|WAIT LDN 2| BZ WAIT| INC 7| LDI 0| STR 2| PLO 0| BR WAIT");
+    let mut pair = Pair::running(
+        "cdp1802",
+        " LDI 5| PLO 3| SEP 3| IDL| LDI 8| PHI 0| PHI 2|WAIT LDN 2| BZ WAIT| INC 7| LDI 0| STR 2| PLO 0| BR WAIT",
+    );
     pair.run(MILLISECOND);
     pair.poke("cpu.r[0]", 0x800_u16);
     for turn in 1..=10 {
@@ -80,7 +83,7 @@ fn a_step_into_a_wait_ends_on_its_instruction() {
     for mut pair in [waiting_1802("INP 2| ANI 4| BZ WAIT"), waiting_1750a("xio r0,0x8100| andm r0,4| bez wait")] {
         for instructions in [5_000, 5_001, 7_777] {
             let goal = Goal { instructions, or_wait: false };
-            pair.run_with(|machine, log| drop(machine.run_to_goal(0, goal, SECOND, log).unwrap()));
+            pair.run_with(|machine, log| machine.run_to_goal(0, goal, SECOND, log).unwrap());
             assert_eq!(pair.peek("cpu.instructions").integer() as u64, instructions);
         }
         assert!(pair.finish().skipped > 0);

@@ -106,6 +106,9 @@ impl Processor for Cdp1802 {
     }
 
     fn restart(pair: &mut Pair, dice: &mut Dice, length: u32) {
+        if pair.peek("cpu.idle").integer() != 0 {
+            pair.each(|machine| machine.reset(0));
+        }
         let p = dice.pick(&[3, 3, 3, 2, 0]);
         pair.poke("cpu.r", list((0..16).map(|n| if n == p || n == 1 { CODE as u16 } else { dice.word(length) })));
         pair.poke("cpu.p", p as u16);
@@ -141,7 +144,8 @@ impl Processor for Mil1750a {
         while at < (CODE + length) as usize {
             let (first, target) = (Self::unit(dice, length), (CODE + dice.below(length)) as u16);
             // The mask, ENBL, CLIR, timer A, MPEN, the protect RAM, page registers, and the status word.
-            let command = [0x2000, 0x2002, 0x2001, 0x400A, 0xC00A, 0x4003, 0x5000, 0x5201, 0x5101, 0x5210, 0xA00E, 0x200E];
+            let command =
+                [0x2000, 0x2002, 0x2001, 0x400A, 0xC00A, 0x4003, 0x5000, 0x5201, 0x5101, 0x5210, 0xA00E, 0x200E];
             let words = match first >> 8 {
                 _ if dice.one_in(30) => vec![0x4800 | first & 0xF0, dice.pick(&command)],
                 0x70 | 0x72 | 0x73 | 0x7E => vec![first & 0xFFF0, target],
@@ -225,7 +229,8 @@ fn check<P: Processor>(seed: u64) -> (u64, u64) {
 
 fn campaign<P: Processor>() {
     let programs = std::env::var("FLATSAT_PROGRAMS").map_or(PROGRAMS, |count| count.parse().unwrap());
-    let (translated, all) = (0..programs).into_par_iter().map(check::<P>).reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
+    let (translated, all) =
+        (0..programs).into_par_iter().map(check::<P>).reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
     println!("{programs} programs ran {all} instructions, {translated} of them translated");
     assert!(translated > all / 5, "too little was translated to prove much");
 }

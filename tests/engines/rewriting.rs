@@ -24,7 +24,8 @@ fn a_short_run_compiles_nothing() {
 
 #[test]
 fn data_between_instructions_drops_no_region() {
-    let mut pair = Pair::running("cdp1802", " LDI COUNT| PLO 2|TOP LDN 2| ADI 1| STR 2| BR OVER|COUNT BYTE 0|OVER INC 7| BR TOP");
+    let mut pair =
+        Pair::running("cdp1802", " LDI COUNT| PLO 2|TOP LDN 2| ADI 1| STR 2| BR OVER|COUNT BYTE 0|OVER INC 7| BR TOP");
     pair.run(LONG_1802);
     assert_settled(&pair, 1);
     let mut pair = Pair::running("mil1750a", "top incm 1,count| br over|count data 0|over aisp r7,1| br top");

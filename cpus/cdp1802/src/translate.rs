@@ -136,8 +136,8 @@ impl<'e> Instruction<'e> {
             0x73 => self.store_and_decrement(x, e.get(D)), // STXD
             0x78 => e.write(self.r(x), e.get(T)),          // SAV
             0x79 => self.mark(),
-            0x80..=0x8F => e.set(D, self.halves(n)[1]),                     // GLO
-            0x90..=0x9F => e.set(D, self.halves(n)[0]),                     // GHI
+            0x80..=0x8F => e.set(D, self.halves(n)[1]), // GLO
+            0x90..=0x9F => e.set(D, self.halves(n)[0]), // GHI
             0xA0..=0xAF => self.set_halves(n, self.halves(n)[0], e.get(D)), // PLO
             0xB0..=0xBF => self.set_halves(n, e.get(D), self.halves(n)[1]), // PHI
             0xC0..=0xCF => self.long_branch_or_skip(n),
@@ -267,7 +267,8 @@ impl<'e> Instruction<'e> {
         e.set(self.p, self.pc);
         e.set(IE, e.constant(I8, enabled));
         let guesses = e.expected().into_iter().map(|place| x_and_p(place).1);
-        let pc = guesses.fold(e.constant(I32, -1), |other, p| (byte & 15).eq(p as i64).choose(self.r(p).to(I32), other));
+        let pc =
+            guesses.fold(e.constant(I32, -1), |other, p| (byte & 15).eq(p as i64).choose(self.r(p).to(I32), other));
         e.give_up_if(pc.lt(0));
         Some(byte << 16 | pc)
     }

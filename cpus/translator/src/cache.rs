@@ -28,6 +28,7 @@ pub(crate) struct Region {
     pub code: Code,
     /// The cycles that must be left for it to be entered.
     pub need: u64,
+    places: Vec<Place>,
     premises: Premises,
 }
 
@@ -52,7 +53,8 @@ impl Cache {
     fn check_all<U: Unit>(&mut self, window: &mut Window<U>) {
         let (mut all_readable, rewrites) = (None, &mut self.rewrites);
         self.regions.retain(|_, Region { premises, .. }| {
-            let mut holds = !premises.all_readable.get() || *all_readable.get_or_insert_with(|| window.is_all_readable());
+            let mut holds =
+                !premises.all_readable.get() || *all_readable.get_or_insert_with(|| window.is_all_readable());
             for &(address, assumed) in premises.units.get_mut().iter() {
                 match (window.readable(address), assumed) {
                     (Some(value), Some(assumed)) if value != assumed => {
@@ -66,6 +68,12 @@ impl Cache {
         });
         // The memory may be a copy, made before some of them were.
         self.regions.values().for_each(|region| region.premises.flag(window));
+    }
+
+    /// The most instructions that a plan shares with one region.
+    pub fn overlap(&self, plan: &Plan) -> usize {
+        let shared = |region: &Region| region.places.iter().filter(|place| plan.nodes.contains_key(place)).count();
+        self.regions.values().map(shared).max().unwrap_or(0)
     }
 
     /// Compiles a region. Says whether its first instruction could be translated.
@@ -84,7 +92,7 @@ impl Cache {
         if self.regions.values().map(|region| region.code.bytes).sum::<usize>() + code.bytes > CODE_LIMIT {
             self.regions.clear();
         }
-        self.regions.insert(plan.root, Region { code, need, premises });
+        self.regions.insert(plan.root, Region { code, need, places: plan.order.clone(), premises });
         Ok(true)
     }
 }

@@ -171,7 +171,11 @@ impl<'e> Region<'e> {
         let (e, is_new) = (self.e, self.begun.insert(place));
         if !self.plan.nodes[&place].is_join {
             // Both ways of a branch can lead to one place, which the plan has as one edge.
-            return if is_new { self.instruction(guest, place, owed) } else { self.leave(e.constant(I64, place), owed) };
+            return if is_new {
+                self.instruction(guest, place, owed)
+            } else {
+                self.leave(e.constant(I64, place), owed)
+            };
         }
         let (join, fuel) =
             (*self.joins.entry(place).or_insert_with(|| e.builder().create_block()), self.pay(e.constant(I64, owed)));

@@ -14,7 +14,7 @@ use crate::guest::{Guest, Place, Window};
 use crate::plan::Profile;
 
 /// Instructions that the interpreter runs, at most, before a region is looked for again.
-const STRETCH: u64 = 2_048;
+const STRETCH: u64 = 512;
 
 /// Instructions of a budget too short to be worth a search for a region.
 const SHORT_BUDGET: u64 = 48;
@@ -54,7 +54,8 @@ impl Patience {
     };
 
     /// Translates whatever it has seen once, to test the translator.
-    pub const NONE: Self = Self { warm_up: 0, heat: 0, trace: 40, least_visit: 40, region_cost: 0, instruction_cost: 0 };
+    pub const NONE: Self =
+        Self { warm_up: 0, heat: 0, trace: 40, least_visit: 40, region_cost: 0, instruction_cost: 0 };
 }
 
 /// What one [`Translator::run`] did.
@@ -80,6 +81,8 @@ struct Candidate {
     traced: u64,
     /// The credit that its region was last found to cost.
     price: u64,
+    /// The heat that it needs besides, for the part of its region that others have too.
+    overlap: u64,
     /// How often it has turned out not to be translatable.
     refusals: u8,
 }
@@ -100,7 +103,13 @@ pub struct Translator {
 impl Translator {
     /// Does what [`Guest::interpret`] does.
     #[inline]
-    pub fn run<G: Guest>(&mut self, guest: &mut G, window: &mut Window<G::Unit>, until: u64, patience: &Patience) -> Tally {
+    pub fn run<G: Guest>(
+        &mut self,
+        guest: &mut G,
+        window: &mut Window<G::Unit>,
+        until: u64,
+        patience: &Patience,
+    ) -> Tally {
         let mut run = Run { own: self, guest, window, until, patience, tally: Tally::default() };
         if run.warm_up().is_some() {
             run.own.cache.check(run.window);
@@ -139,7 +148,8 @@ impl<G: Guest> Run<'_, '_, G> {
 
     #[inline]
     fn warm_up(&mut self) -> Option<()> {
-        let cold = if self.own.has_failed { u64::MAX } else { self.patience.warm_up.saturating_sub(self.own.interpreted) };
+        let cold =
+            if self.own.has_failed { u64::MAX } else { self.patience.warm_up.saturating_sub(self.own.interpreted) };
         if cold > 0 {
             self.interpret(cold.saturating_mul(self.guest.shortest()).saturating_mul(2))?;
         }
@@ -204,7 +214,12 @@ impl<G: Guest> Run<'_, '_, G> {
         if is_hot && candidate.traced < patience.trace {
             return self.trace(place);
         }
-        if is_hot && credit >= candidate.price && !self.own.has_failed && self.translate(place, credit) {
+        if is_hot
+            && credit >= candidate.price
+            && candidate.heat >= candidate.overlap
+            && !self.own.has_failed
+            && self.translate(place, credit)
+        {
             return Some(());
         }
         let before = self.own.interpreted;
@@ -233,7 +248,8 @@ impl<G: Guest> Run<'_, '_, G> {
         let (plan, own) = (self.own.profile.plan(root), &mut *self.own);
         let candidate = own.candidates.entry(root).or_default();
         candidate.price = self.patience.region_cost + self.patience.instruction_cost * plan.order.len() as u64;
-        if candidate.price > credit {
+        candidate.overlap = self.patience.instruction_cost * own.cache.overlap(&plan) as u64;
+        if candidate.price > credit || candidate.overlap > candidate.heat {
             return false;
         }
         own.spent += candidate.price;

@@ -65,7 +65,8 @@ impl Run {
     /// With random threads, slice and schedule.
     fn varied(craft: &Craft, seed: u64, dice: &mut Dice) -> Self {
         let slice = dice.pick(&[None, None, Some(1), Some(1_000), Some(7_777), Some(50_000)]);
-        let (threads, engine) = (1 + dice.below(3), dice.pick(&[Engine::Interpreter, Engine::Translator, Engine::Eager]));
+        let (threads, engine) =
+            (1 + dice.below(3), dice.pick(&[Engine::Interpreter, Engine::Translator, Engine::Eager]));
         let run = Self::new(craft, kernel::Settings { threads, slice, seed, engine, share_every_round: true });
         let mut world = run.executive.host().world().unwrap();
         let names = world.machine.elements().iter().map(|element| Schedule::Name(element.name.clone()));

@@ -315,6 +315,12 @@ impl Element for Scripted {
         })
     }
 
+    /// A register that only shows a field. What a function would answer cannot be known.
+    fn is_steady(&self, port: PortId, address: u32) -> bool {
+        let is_plain = || self.definition.registers.get(address as usize).is_some_and(|(_, own)| own.read.is_none());
+        self.flow.is_none() && self.definition.handlers.get(port).is_none() && is_plain()
+    }
+
     fn write(&mut self, port: PortId, address: u32, value: u16, cx: &mut Context) {
         self.catch_up(cx);
         let value = Dynamic::from_int(value.into());

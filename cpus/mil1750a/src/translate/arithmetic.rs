@@ -106,7 +106,9 @@ impl<'e> Instruction<'_, 'e> {
         let (signed, is_right) = (value.signed(I64), places.lt(0));
         match kind {
             Shift::Cyclic => self.load_integer(a, count.into(), value.rotate_left(places)),
-            Shift::Logical => self.load_integer(a, count.into(), is_right.choose(value.to(I64) >> size, signed << size)),
+            Shift::Logical => {
+                self.load_integer(a, count.into(), is_right.choose(value.to(I64) >> size, signed << size))
+            }
             Shift::Arithmetic => {
                 self.load_checked(a, count.into(), is_right.choose(signed.shr_signed(size), signed << size))
             }

@@ -183,15 +183,15 @@ impl<'e> Instruction<'_, 'e> {
             _ => self.constant(0),
         };
         let words = match opcode {
-            0x80 | 0x84 => self.read(address, 1),                                // L, LI
-            0x81 => self.registers(b, 1),                                        // LR
-            0x82 => vec![self.constant(b + 1)],                                  // LISP
-            0x83 => vec![self.constant(!b)],                                     // LISN
-            0x85 => vec![address],                                               // LIM
-            0x86 | 0x88 => self.read(address, 2),                                // DL, DLI
-            0x87 => self.registers(b, 2),                                        // DLR
-            0x8A => self.read(address, 3),                                       // EFL
-            0x8B | 0x8D => vec![self.r(a) & 0xFF00 | self.read(address, 1)[0] >> 8], // LUB, LUBI
+            0x80 | 0x84 => self.read(address, 1),                                      // L, LI
+            0x81 => self.registers(b, 1),                                              // LR
+            0x82 => vec![self.constant(b + 1)],                                        // LISP
+            0x83 => vec![self.constant(!b)],                                           // LISN
+            0x85 => vec![address],                                                     // LIM
+            0x86 | 0x88 => self.read(address, 2),                                      // DL, DLI
+            0x87 => self.registers(b, 2),                                              // DLR
+            0x8A => self.read(address, 3),                                             // EFL
+            0x8B | 0x8D => vec![self.r(a) & 0xFF00 | self.read(address, 1)[0] >> 8],   // LUB, LUBI
             0x8C | 0x8E => vec![self.r(a) & 0xFF00 | self.read(address, 1)[0] & 0xFF], // LLB, LLBI
             // LM, POPM
             _ => {

@@ -59,7 +59,8 @@ impl<'e> Instruction<'_, 'e> {
     }
 
     pub(super) fn float(&self, operation: Operation, a: u16, words: &[Val<'e>]) {
-        let (count, own, other) = (words.len(), self.unpack(&self.registers(a, words.len() as u16)), self.unpack(words));
+        let (count, own, other) =
+            (words.len(), self.unpack(&self.registers(a, words.len() as u16)), self.unpack(words));
         let (mantissa, exponent) = match operation {
             Operation::Multiply => self.product(count, own, other),
             Operation::Divide => self.quotient(count, own, other),
@@ -89,7 +90,8 @@ impl<'e> Instruction<'_, 'e> {
     }
 
     fn quotient(&self, count: usize, a: Float<'e>, b: Float<'e>) -> (Val<'e>, Val<'e>) {
-        let (exponent, divisor, is_negative) = (a.exponent - b.exponent, b.mantissa.abs(), (a.mantissa ^ b.mantissa).lt(0));
+        let (exponent, divisor, is_negative) =
+            (a.exponent - b.exponent, b.mantissa.abs(), (a.mantissa ^ b.mantissa).lt(0));
         self.check_range(exponent);
         self.e.give_up_if(divisor.lt(1 << (mantissa_bits(count) - 2)));
         // Rounding the size of a negative quotient up truncates it toward minus infinity.

@@ -75,7 +75,8 @@ impl Maps {
         if self.recent.len() == MAX_RECENT {
             self.recent.remove(0);
         }
-        self.recent.push((key, Tables { number, instructions, operands: [Reference::Read, Reference::Write].map(table) }));
+        self.recent
+            .push((key, Tables { number, instructions, operands: [Reference::Read, Reference::Write].map(table) }));
         self.recent.last().map(|(_, tables)| tables)
     }
 }

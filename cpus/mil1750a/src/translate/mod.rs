@@ -42,7 +42,14 @@ pub struct Translator {
 impl Translator {
     /// Does what [`Cpu::run`] does. The model must be the same each time.
     #[inline]
-    pub fn run(&mut self, cpu: &mut Cpu, model: &Model, window: &mut Window<u16>, until: u64, patience: &Patience) -> Tally {
+    pub fn run(
+        &mut self,
+        cpu: &mut Cpu,
+        model: &Model,
+        window: &mut Window<u16>,
+        until: u64,
+        patience: &Patience,
+    ) -> Tally {
         let is_transparent = cpu.map.is_transparent(model, cpu.sw);
         let tables = (!is_transparent).then(|| self.maps.tables(cpu, model));
         if let Some(None) = tables {
