@@ -1,13 +1,14 @@
-//! What debugging costs on Galileo. The cases of a ratio take turns, so that a host whose speed swings treats all alike.
+//! What debugging costs on Galileo.
 
 #[path = "speed/observations.rs"]
 mod observations;
+#[path = "speed/turns.rs"]
+mod turns;
 
 use std::io::{BufRead, BufReader, Lines, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
-use std::time::Instant;
 
-const TURNS: usize = 21;
+use turns::{Case, compare, flatsat};
 
 /// Scripts that `validate` runs beside the craft. Nothing touches that address.
 const MONITORS: [(&str, &str); 3] = [
@@ -15,33 +16,6 @@ const MONITORS: [(&str, &str); 3] = [
     ("history on", "keep_history();"),
     ("a watchpoint on each processor", "for cpu in processors() { break_on_access(`${cpu}[0x2180]`); }"),
 ];
-
-type Case<'a> = (&'a str, Box<dyn FnMut() + 'a>);
-
-/// Prints the median and the quartiles of each case's time over the first's.
-fn compare(heading: &str, mut cases: Vec<Case>) {
-    let mut times = vec![Vec::new(); cases.len()];
-    for _ in 0..TURNS {
-        for ((_, case), times) in cases.iter_mut().zip(&mut times) {
-            let start = Instant::now();
-            case();
-            times.push(start.elapsed().as_secs_f64());
-        }
-    }
-    println!("{heading}, against {}", cases[0].0);
-    for ((name, _), own) in cases.iter().zip(&times).skip(1) {
-        let mut ratios = Vec::from_iter(own.iter().zip(&times[0]).map(|(own, first)| own / first));
-        ratios.sort_by(f64::total_cmp);
-        let [low, median, high] = [1, 2, 3].map(|quarter| ratios[quarter * TURNS / 4]);
-        println!("  {median:.2} ({low:.2} to {high:.2})  {name}");
-    }
-}
-
-fn flatsat(arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_flatsat"));
-    command.args(arguments).stdout(Stdio::null());
-    command
-}
 
 fn flights(scrub: bool, minutes: usize) {
     let folder = tempfile::tempdir().unwrap();

@@ -1,8 +1,8 @@
-//! The 1802: as an element, against the core alone.
+//! The 1802: as an element in each engine, against the interpreter alone.
 
 use criterion::{BatchSize, Criterion, Throughput};
-use flatsat::kernel::Settings;
 use flatsat::kernel::time::SECOND;
+use flatsat::kernel::{Engine, Settings};
 use flatsat_cdp1802::{ADDRESS_SPACE, Bus, Cpu, FlatMemory};
 
 const PROGRAMS: [(&str, &str); 3] = [
@@ -11,7 +11,7 @@ const PROGRAMS: [(&str, &str); 3] = [
     ("calls", include_str!("../../tests/data/cdp1802/calls.asm")),
 ];
 
-const SECONDS: u64 = 50;
+const SECONDS: u64 = 500;
 const CYCLES: u64 = SECONDS * 201_600;
 
 struct Plain(Vec<u8>);
@@ -37,14 +37,17 @@ pub fn bench(criterion: &mut Criterion) {
         let program = crate::program(source);
         let mut group = criterion.benchmark_group(format!("core/{name}"));
         group.throughput(Throughput::Elements(CYCLES / 2));
-        group.bench_function("element", |bencher| {
-            let board = || crate::boards(Settings::default(), &[&program]);
-            bencher.iter_batched(
-                board,
-                |mut board| board.run_until(SECONDS * SECOND, &mut Vec::new()),
-                BatchSize::PerIteration,
-            );
-        });
+        for engine in [Engine::Interpreter, Engine::Translator] {
+            let mut settings = Settings::default();
+            settings.engine = engine;
+            group.bench_function(format!("{engine:?}"), |bencher| {
+                bencher.iter_batched(
+                    || crate::boards(settings, &[&program]),
+                    |mut board| board.run_until(SECONDS * SECOND, &mut Vec::new()),
+                    BatchSize::PerIteration,
+                );
+            });
+        }
         group.bench_function("core alone", |bencher| {
             bencher.iter(|| {
                 let (mut cpu, mut memory) = (Cpu::default(), Plain(program.clone()));

@@ -2,9 +2,7 @@
 
 mod bus;
 mod core;
-mod observations;
 mod rendezvous;
-mod validate;
 
 use std::time::Duration;
 
@@ -43,6 +41,6 @@ fn boards(settings: Settings, programs: &[&[u8]]) -> Machine {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(500)).measurement_time(Duration::from_secs(2));
-    targets = bus::bench, core::bench, rendezvous::bench, validate::bench
+    targets = bus::bench, core::bench, rendezvous::bench
 }
 criterion_main!(benches);

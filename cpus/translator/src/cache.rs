@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::compile;
 use crate::emitter::Assumptions;
 use crate::guest::{Guest, Place, Unit, Window};
-use crate::host::Code;
+use crate::host::{Code, Entry};
 use crate::plan::Plan;
 
 /// Bytes of host code for one processor. Past them all its regions are dropped, and the hot ones made again.
@@ -24,10 +24,16 @@ struct Premises {
     all_readable: Cell<bool>,
 }
 
+/// What a look-up needs is kept apart from the rest, so that the table stays in the host's cache.
 pub(crate) struct Region {
-    pub code: Code,
+    pub entry: Entry,
     /// The cycles that must be left for it to be entered.
     pub need: u64,
+    body: Box<Body>,
+}
+
+struct Body {
+    code: Code,
     places: Vec<Place>,
     premises: Premises,
 }
@@ -52,7 +58,8 @@ impl Cache {
     #[cold]
     fn check_all<U: Unit>(&mut self, window: &mut Window<U>) {
         let (mut all_readable, rewrites) = (None, &mut self.rewrites);
-        self.regions.retain(|_, Region { premises, .. }| {
+        self.regions.retain(|_, region| {
+            let premises = &mut region.body.premises;
             let mut holds =
                 !premises.all_readable.get() || *all_readable.get_or_insert_with(|| window.is_all_readable());
             for &(address, assumed) in premises.units.get_mut().iter() {
@@ -67,12 +74,12 @@ impl Cache {
             holds
         });
         // The memory may be a copy, made before some of them were.
-        self.regions.values().for_each(|region| region.premises.flag(window));
+        self.regions.values().for_each(|region| region.body.premises.flag(window));
     }
 
     /// The most instructions that a plan shares with one region.
     pub fn overlap(&self, plan: &Plan) -> usize {
-        let shared = |region: &Region| region.places.iter().filter(|place| plan.nodes.contains_key(place)).count();
+        let shared = |region: &Region| region.body.places.iter().filter(|place| plan.nodes.contains_key(place)).count();
         self.regions.values().map(shared).max().unwrap_or(0)
     }
 
@@ -89,10 +96,11 @@ impl Cache {
         premises.units.borrow_mut().sort_unstable();
         premises.units.borrow_mut().dedup();
         premises.flag(window);
-        if self.regions.values().map(|region| region.code.bytes).sum::<usize>() + code.bytes > CODE_LIMIT {
+        if self.regions.values().map(|region| region.body.code.bytes).sum::<usize>() + code.bytes > CODE_LIMIT {
             self.regions.clear();
         }
-        self.regions.insert(plan.root, Region { code, need, places: plan.order.clone(), premises });
+        let body = Box::new(Body { code, places: plan.order.clone(), premises });
+        self.regions.insert(plan.root, Region { entry: body.code.entry, need, body });
         Ok(true)
     }
 }

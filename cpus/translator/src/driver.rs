@@ -169,7 +169,7 @@ impl<G: Guest> Run<'_, '_, G> {
                 continue;
             };
             stride = 1;
-            if let Some(region @ &Region { need, .. }) = self.own.cache.regions.get(&place) {
+            if let Some(&Region { entry, need, .. }) = self.own.cache.regions.get(&place) {
                 let Some(budget) = self.left().min(MAX_BUDGET).checked_sub(need) else {
                     return self.interpret(u64::MAX);
                 };
@@ -177,8 +177,8 @@ impl<G: Guest> Run<'_, '_, G> {
                 let ((state, tables), mut fuel) = (self.guest.pointers(), (budget << CYCLE_SHIFT) as i64);
                 let (units, traps) = (self.window.units.as_mut_ptr().cast(), self.window.traps.as_ptr().cast());
                 #[expect(unsafe_code, reason = "it calls generated code")]
-                // SAFETY: the window covers the guest's span, and the guest answers for the rest.
-                let result = unsafe { (region.code.entry)(state, tables, units, traps, &mut fuel) };
+                // SAFETY: the region is in the cache, the window covers the guest's span, and the guest answers for the rest.
+                let result = unsafe { entry(state, tables, units, traps, &mut fuel) };
                 let instructions = u64::from(fuel as u32);
                 self.guest.arrive(result as Place, (budget as i64 - (fuel >> CYCLE_SHIFT)) as u64, instructions);
                 self.tally.translated += instructions;

@@ -50,6 +50,9 @@ pub(crate) struct Effects<'e> {
     pub bail: Option<Block>,
 }
 
+/// A sort of parts, and what they make.
+type Whole = (u8, Vec<Source>);
+
 pub struct Emitter<'e> {
     pub(crate) builder: RefCell<Option<FunctionBuilder<'e>>>,
     pub(crate) pointers: Pointers,
@@ -57,7 +60,7 @@ pub struct Emitter<'e> {
     pub(crate) effects: RefCell<Effects<'e>>,
     /// For each register, its value where that has been set since the last join of paths.
     pub(crate) latest: RefCell<Vec<Option<Val<'e>>>>,
-    pub(crate) parts: RefCell<FxHashMap<(u8, Vec<Source>), [Val<'e>; 2]>>,
+    pub(crate) parts: RefCell<FxHashMap<Whole, [Val<'e>; 2]>>,
     pub(crate) expected: RefCell<Vec<Place>>,
     pub(crate) assumptions: &'e dyn Assumptions,
     pub(crate) unit: Width,

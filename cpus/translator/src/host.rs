@@ -26,7 +26,7 @@ static INSTRUCTION_SET: LazyLock<Result<OwnedTargetIsa, String>> = LazyLock::new
 
 /// One function in executable memory of its own.
 pub(crate) struct Code {
-    module: Box<ManuallyDrop<JITModule>>,
+    module: ManuallyDrop<JITModule>,
     pub entry: Entry,
     pub bytes: usize,
 }
@@ -45,14 +45,14 @@ impl Code {
         #[expect(unsafe_code, reason = "it is generated code")]
         // SAFETY: the function has the signature of an `Entry`, in the host's calling convention.
         let entry = unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(id)) };
-        Ok(Self { module: Box::new(ManuallyDrop::new(module)), entry, bytes })
+        Ok(Self { module: ManuallyDrop::new(module), entry, bytes })
     }
 }
 
 impl Drop for Code {
     #[expect(unsafe_code, reason = "it frees generated code")]
     fn drop(&mut self) {
-        // SAFETY: `entry` is called only while its `Code` is borrowed, and the module is not used again.
+        // SAFETY: `entry` is called only while its `Code` lives, and the module is not used again.
         unsafe { ManuallyDrop::take(&mut self.module).free_memory() }
     }
 }

@@ -25,8 +25,9 @@ fn mantissa_bits(count: usize) -> i64 {
 impl<'e> Instruction<'_, 'e> {
     fn unpack(&self, words: &[Val<'e>]) -> Float<'e> {
         let [mantissa, exponent] = self.e.parts(FLOAT, words).unwrap_or_else(|| {
-            let single = words[0].signed(I64) << 8 | words[1].to(I64) >> 8;
-            [words.get(2).map_or(single, |low| single << 16 | low.to(I64)), words[1].to(I8).signed(I64)]
+            let (high, middle) = (words[0].signed(I64), words[1].to(I64));
+            let extended = |low: &Val<'e>| high << 24 | (middle & 0xFF00) << 8 | low.to(I64);
+            [words.get(2).map_or_else(|| high << 8 | middle >> 8, extended), words[1].to(I8).signed(I64)]
         });
         self.e.note_parts(FLOAT, words, [mantissa, exponent]);
         Float { mantissa, exponent }
