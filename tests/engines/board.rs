@@ -39,7 +39,7 @@ impl Pair {
         } else {
             flatsat_mil1750a::assembler::assemble
         };
-        let source = Source { file: "test.asm".into(), text: source.replace('|', "\n").into() };
+        let source = Source { file: "test.asm".into(), text: source.replace('|', "\n") };
         let mut pair = Self::new(Engine::Translator, kind, json!({}), 0x1000);
         for segment in assemble(&source, &Default::default(), &mut |_, _| Err("no includes".into())).unwrap().segments {
             (segment.address..).zip(segment.units).for_each(|(at, unit)| pair.poke(&format!("ram.data[{at}]"), unit));
