@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::kernel::time::{NEVER, Nanos, Period};
 use crate::kernel::{
-    Blueprint, Burst, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable, serde_state,
+    Blueprint, Burst, Bytes, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable, serde_state,
 };
 
 const BUS: PortId = 0;
@@ -88,12 +88,13 @@ impl Controller {
             return cx.send(DONE, Message::Pulse);
         };
         let stations = (header.terminal != BROADCAST).then_some(1 << header.terminal);
-        let mut request = Burst { stations, bytes: header.encode()[..].into() };
-        request.bytes.resize(HEADER_BYTES + header.data_bytes(), local as u8);
+        let mut request = Burst { stations, bytes: Bytes::zeroed(HEADER_BYTES + header.data_bytes()) };
+        let (head, data) = request.bytes.split_at_mut(HEADER_BYTES);
+        head.copy_from_slice(&header.encode());
         match header.operation {
             Operation::Read => self.walk.awaited = Some(transaction),
-            Operation::Write => cx.read_block(MEMORY, local.into(), &mut request.bytes[HEADER_BYTES..]),
-            Operation::Fill => {}
+            Operation::Write => cx.read_block(MEMORY, local.into(), data),
+            Operation::Fill => data.fill(local as u8),
         }
         cx.send_after(BUS, time_for(self.bit, request.bytes.len()), Message::Burst(request));
         cx.wake_at(
@@ -183,8 +184,7 @@ impl Element for Adapter {
         let mine = Header::of_request(request.bytes()).filter(|(header, _)| header.is_for(self.terminal));
         let Some((header, data)) = mine else { return };
         if header.operation == Operation::Read {
-            let mut reply = Burst::default();
-            reply.bytes.resize(header.count.into(), 0);
+            let mut reply = Burst { stations: None, bytes: Bytes::zeroed(header.count.into()) };
             cx.read_block(MEMORY, header.address.into(), &mut reply.bytes);
             self.bytes_read += u64::from(header.count);
             return cx.send_after(BUS, time_for(self.bit, header.count.into()), Message::Burst(reply));

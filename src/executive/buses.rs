@@ -154,6 +154,6 @@ fn request(message: Map) -> Result<Request> {
         channel,
         command: Command::new(terminal, transmit, subaddress, field),
         second,
-        data: data.unwrap_or_default(),
+        data: data.unwrap_or_default().into(),
     })
 }

@@ -109,13 +109,19 @@ impl<'a> Context<'a> {
     }
 
     /// Reads consecutive bytes through an 8-bit port, wrapping at the end of its addresses.
+    #[inline]
     pub fn read_block(&mut self, port: PortId, address: u32, bytes: &mut [u8]) {
         if let Some(block) = self.block(port, address, bytes.len()) {
             let (contents, traps) = self.live.memory.view::<u8>(block);
-            if traps.iter().fold(0, |all, flags| all | flags) & READ_WATCHED == 0 {
+            if self.live.probes.spies.is_empty() || traps.iter().all(|flags| flags & READ_WATCHED == 0) {
                 return bytes.copy_from_slice(contents);
             }
         }
+        self.read_singly(port, address, bytes);
+    }
+
+    #[inline(never)]
+    fn read_singly(&mut self, port: PortId, address: u32, bytes: &mut [u8]) {
         for (address, byte) in self.addresses(port, address).zip(bytes) {
             *byte = self.read(port, address) as u8;
         }

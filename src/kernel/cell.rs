@@ -5,11 +5,14 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
+use super::agenda::Agenda;
 use super::context::Context;
 use super::element::{Element, ElementId, Spec};
 use super::health::Health;
+use super::horizon::Upstream;
 use super::log::{Cause, Entry, FaultKind, Policy, Record};
 use super::memory::{Memory, Region};
 use super::port::{Message, PortId};
@@ -42,6 +45,8 @@ pub(super) struct Plan {
     pub members: Vec<Member>,
     /// Every source of events, in the order in which those of one instant go.
     pub slots: Vec<Slot>,
+    /// The other cells whose events can affect it.
+    pub upstream: Vec<Upstream>,
 }
 
 pub(super) struct Member {
@@ -92,8 +97,6 @@ pub(super) struct Slot {
     pub source: EventSource,
     /// The slot's place in the order of the whole craft's.
     pub rank: u32,
-    /// The other cells that an event here can affect, and how soon.
-    pub reach: Vec<(usize, Nanos)>,
 }
 
 #[derive(Clone, Copy)]
@@ -154,7 +157,7 @@ pub(super) struct Live {
     pub residents: Vec<Resident>,
     pub memory: Memory,
     /// For each slot, the time of its next event.
-    pub due: Vec<Nanos>,
+    pub due: Agenda,
     /// For each slot, its messages in order of arrival.
     pub lanes: Vec<VecDeque<Envelope>>,
     /// Messages on direct splices, delivered when the sender has returned.
@@ -163,6 +166,8 @@ pub(super) struct Live {
     pub outbox: Vec<(usize, usize, Envelope)>,
     pub probes: Probes,
     pub log: Vec<Record>,
+    /// For the elements that have drawn random numbers: their streams, which save working out a block for each draw.
+    pub streams: Vec<Option<Box<ChaCha8Rng>>>,
 
     /// The instant of the event in hand, and its rank.
     pub now: Nanos,
@@ -195,11 +200,7 @@ impl Cell {
     /// The slot whose event is next, and its time.
     #[inline]
     pub fn next(&self) -> (usize, Nanos) {
-        let mut next = (0, NEVER);
-        for (slot, &due) in self.live.due.iter().enumerate() {
-            next = std::hint::select_unpredictable(due < next.1, (slot, due), next);
-        }
-        next
+        (self.live.due.first(), self.live.due.soonest())
     }
 
     /// Runs every event before the horizon, which a request that the cell sends may lower.
@@ -240,7 +241,7 @@ impl Cell {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn event(&mut self, slot: usize, time: Nanos) {
         let (plan, live) = (&*self.plan, &mut self.live);
         let rank = plan.slots[slot].rank;
@@ -253,12 +254,15 @@ impl Cell {
             EventSource::Samplers => live.sample(plan),
             EventSource::Lane { .. } => live.arrive(plan, slot),
             EventSource::Timer(local) => {
-                (live.due[slot], live.cause) = (NEVER, Cause::Timer(plan.members[local].id));
+                live.due.set(slot, NEVER);
+                live.cause = Cause::Timer(plan.members[local].id);
                 live.call(plan, local, |element, cx| element.wake(cx));
             }
             EventSource::Processor(local) => live.execute(plan, slot, local),
         }
-        live.settle(plan);
+        if !live.direct.is_empty() || !live.probes.uncaptured.is_empty() {
+            live.settle(plan);
+        }
     }
 
     /// It is no event, so nothing is logged.
@@ -278,7 +282,7 @@ impl Cell {
 
 impl Live {
     /// Calls an element, and logs what changed. Gives `None` if it is switched off, or in a call already.
-    #[inline]
+    #[inline(always)]
     pub fn call<T>(
         &mut self,
         plan: &Plan,
@@ -295,6 +299,7 @@ impl Live {
         Some(result)
     }
 
+    #[inline]
     fn arrive(&mut self, plan: &Plan, first: usize) {
         let count = |slot: usize| self.lanes[slot].front().map(|envelope| (envelope.arrival, envelope.count));
         let (mut slot, mut rival) = (first, first);
@@ -307,16 +312,16 @@ impl Live {
         if let (EventSource::Lane { sender, receiver, port, .. }, Some(envelope)) =
             (plan.slots[slot].source, self.lanes[slot].pop_front())
         {
-            self.due[slot] = self.lanes[slot].front().map_or(NEVER, |next| next.arrival);
+            self.due.set(slot, self.lanes[slot].front().map_or(NEVER, |next| next.arrival));
             self.cause = Cause::Arrival { sender, count: envelope.count };
             self.deliver(plan, receiver, port, envelope.message);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn deliver(&mut self, plan: &Plan, local: Local, port: PortId, message: Message) {
         if self.probes.has_spy(local, Sort::Messages) {
-            self.spied(plan, local, &Occurrence::Arrived { port, message: message.clone() }, None);
+            self.spy_arrival(plan, local, port, &message);
         }
         if self.residents[local].ledger.health.is_off {
             return self.miss(plan, local, port, message);
@@ -324,12 +329,17 @@ impl Live {
         self.call(plan, local, |element, cx| element.receive(port, message, cx));
     }
 
+    #[cold]
+    fn spy_arrival(&mut self, plan: &Plan, local: Local, port: PortId, message: &Message) {
+        self.spied(plan, local, &Occurrence::Arrived { port, message: message.clone() }, None);
+    }
+
+    #[inline]
     fn execute(&mut self, plan: &Plan, slot: usize, local: Local) {
-        (self.due[slot], self.cause) = (NEVER, Cause::Processor(plan.members[local].id));
+        self.due.set(slot, NEVER);
+        self.cause = Cause::Processor(plan.members[local].id);
         // The instructions of this processor go before those of later ones at the same instant.
-        let (earlier, later) = self.due.split_at(slot);
-        let limit =
-            earlier.iter().copied().chain(later.iter().map(|due| due.saturating_add(1))).fold(self.horizon, Nanos::min);
+        let limit = self.due.soonest().saturating_add(u64::from(self.due.first() > slot)).min(self.horizon);
         // Only between instructions can a watched register be looked at.
         self.limit = if self.probes.watches(local) { self.now + 1 } else { limit };
         self.call(plan, local, |element, cx| element.wake(cx));
@@ -358,9 +368,11 @@ impl Live {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn enqueue(&mut self, slot: usize, envelope: Envelope) {
-        self.due[slot] = self.due[slot].min(envelope.arrival);
+        if envelope.arrival < self.due[slot] {
+            self.due.set(slot, envelope.arrival);
+        }
         let lane = &mut self.lanes[slot];
         if lane.back().is_none_or(|last| last.arrival <= envelope.arrival) {
             lane.push_back(envelope);
@@ -369,6 +381,7 @@ impl Live {
         }
     }
 
+    #[inline]
     pub fn record(&mut self, element: ElementId, entry: Entry) {
         self.cost += EVENT_COST;
         self.log.push(Record { time: self.now, rank: self.rank, cause: self.cause, element, entry });

@@ -48,11 +48,14 @@ impl<'a> Context<'a> {
     }
 
     /// Sends a burst that takes `delay` to go out, on a bus port.
+    #[inline]
     pub fn send_after(&mut self, port: PortId, delay: Nanos, message: Message) {
         if self.live.probes.has_spy(self.local, Sort::Messages) {
             return self.send_spied(port, delay, message);
         }
-        self.send_to_hearers(port, delay, message);
+        if !self.member().routes[port].is_empty() {
+            self.send_to_hearers(port, delay, message);
+        }
     }
 
     #[cold]
@@ -76,7 +79,7 @@ impl<'a> Context<'a> {
         self.dispatch(route.to, delay, message);
     }
 
-    #[inline]
+    #[inline(always)]
     fn dispatch(&mut self, to: Destination, delay: Nanos, message: Message) {
         let live = &mut *self.live;
         match to {
@@ -101,7 +104,7 @@ impl<'a> Context<'a> {
     }
 
     /// Puts a value on a line, word or signal. Only a change is sent.
-    #[inline]
+    #[inline(always)]
     pub fn drive(&mut self, port: PortId, value: Message) {
         let held = &mut self.live.residents[self.local].ledger.held[port];
         if held.as_ref().map_or(value.is_rest(), |held| *held == value) {
@@ -129,7 +132,7 @@ impl<'a> Context<'a> {
         let slot = member.timer.expect("an element that sets a timer declares one");
         let during_run = self.live.rank != 0 && member.spec.activity == Activity::Timer;
         let time = time.max(self.live.now + u64::from(during_run));
-        self.live.due[slot] = time;
+        self.live.due.set(slot, time);
         if time != NEVER {
             self.live.limit = self.live.limit.min(time);
         }
@@ -250,9 +253,13 @@ impl<'a> Context<'a> {
 
     /// The next 64 bits of the element's own stream, which follows from the seed and its name.
     pub fn random(&mut self) -> u64 {
-        let mut stream = ChaCha8Rng::from_seed(self.member().seed);
-        let draws = &mut self.live.residents[self.local].ledger.random_draws;
-        stream.set_word_pos(2 * u128::from(*draws));
+        let (seed, live) = (self.member().seed, &mut *self.live);
+        live.streams.resize_with(live.residents.len(), || None);
+        let stream = live.streams[self.local].get_or_insert_with(|| Box::new(ChaCha8Rng::from_seed(seed)));
+        let draws = &mut live.residents[self.local].ledger.random_draws;
+        if stream.get_word_pos() != 2 * u128::from(*draws) {
+            stream.set_word_pos(2 * u128::from(*draws));
+        }
         *draws += 1;
         stream.next_u64()
     }

@@ -11,12 +11,17 @@ use crossbeam::utils::CachePadded;
 use parking_lot::Mutex;
 
 use super::cell::Cell;
+use super::horizon::Round;
+use super::payoff::{Effort, Payoff};
 use super::rendezvous::Gate;
 use super::schedule::Phase;
 use super::time::Nanos;
 
 /// Host nanoseconds that other threads must take off the leader to be worth a rendezvous.
 const LEAST_SHARED_COST: f64 = 6_000.0;
+
+/// Host nanoseconds of work after which a cell that runs alone lets those that trail it start.
+const LEAD_COST: f64 = 25_000.0;
 
 /// Scripted elements recurse on the thread of their cell.
 const WORKER_STACK: usize = 64 << 20;
@@ -71,6 +76,9 @@ pub(super) struct Crew {
     threads: usize,
     /// Shares every round that can be shared, however small.
     eager: bool,
+    payoff: Payoff,
+    /// Those of this slice.
+    turns: u64,
     workers: Vec<Worker>,
     pool: Option<rayon::ThreadPool>,
     /// For each cell: host nanoseconds to a simulated one, lately.
@@ -91,22 +99,39 @@ impl Crew {
         Self { threads, eager, ..Self::default() }
     }
 
-    /// Takes in what the cells have spent on `elapsed` simulated nanoseconds, and gives the total.
-    pub fn take_costs(&mut self, cells: &mut Cells, elapsed: Nanos) -> u64 {
+    /// Takes in what the cells have spent on `elapsed` simulated nanoseconds, in `time` on the host. Gives the total.
+    pub fn take_costs(&mut self, cells: &mut Cells, elapsed: Nanos, time: Duration) -> u64 {
         self.load.resize(cells.len(), 0.0);
         let costs = cells.iter_mut().zip(&mut self.load).map(|(cell, load)| {
             let cost = std::mem::take(&mut cell.live.cost);
             *load = (*load + cost as f64 / elapsed.max(1) as f64) / 2.0;
             cost
         });
-        costs.sum()
+        let cost = costs.sum();
+        self.payoff.note(Effort { time, cost, turns: std::mem::take(&mut self.turns) });
+        cost
     }
 
-    /// Runs the `ready` cells, each given with the time of its next event, to their horizons.
-    pub fn run_round(&mut self, cells: &mut Cells, ready: &[(usize, Nanos)], phases: &[Phase]) {
-        if let Some(stopwatch) = &mut self.stopwatch {
-            return ready.iter().for_each(|&(cell, _)| cells[cell].run_timed(stopwatch));
+    /// Whether the next slice is to run in rounds, which threads can share, and not in turns.
+    pub fn wants_rounds(&self) -> bool {
+        self.threads > 1 && self.stopwatch.is_none() && (self.eager || self.payoff.wants_threads())
+    }
+
+    /// Runs one cell to its horizon.
+    #[inline]
+    pub fn run_turn(&mut self, cell: &mut Cell) {
+        self.turns += 1;
+        match &mut self.stopwatch {
+            Some(stopwatch) => cell.run_timed(stopwatch),
+            None => cell.run(),
         }
+    }
+
+    /// Runs the cells that are ready to their horizons.
+    pub fn run_round(&mut self, cells: &mut Cells, round: &Round, phases: &[Phase]) {
+        let ready = &round.ready;
+        self.load.resize(cells.len(), 0.0);
+        self.shorten_lead(cells, round);
         if !self.is_worth_sharing(cells, ready) {
             return ready.iter().for_each(|&(cell, _)| cells[cell].run());
         }
@@ -116,13 +141,27 @@ impl Crew {
         }
     }
 
+    fn expected_cost(&self, cells: &Cells, (cell, next): (usize, Nanos)) -> f64 {
+        1.0 + self.load[cell] * (cells[cell].live.horizon - next) as f64
+    }
+
+    /// Stops a cell early if it has most of the round's work and holds back a busy one. They then run side by side, a
+    /// round apart.
+    fn shorten_lead(&self, cells: &mut Cells, round: &Round) {
+        let total: f64 = round.ready.iter().map(|&entry| self.expected_cost(cells, entry)).sum();
+        let is_most = |cost: f64| cost > 2.0 * LEAD_COST && cost > 2.0 * (total - cost);
+        if let Some(&(first, next)) = round.ready.iter().find(|&&entry| is_most(self.expected_cost(cells, entry)))
+            && round.held.iter().any(|&(cell, by)| by == first && 4.0 * self.load[cell] > self.load[first])
+        {
+            cells[first].live.stop_before(next + 1 + (LEAD_COST / self.load[first]) as Nanos);
+        }
+    }
+
     fn is_worth_sharing(&mut self, cells: &Cells, ready: &[(usize, Nanos)]) -> bool {
         if self.threads < 2 || ready.len() < 2 {
             return false;
         }
-        let cost = |&(cell, next): &(usize, Nanos)| {
-            1.0 + self.load.get(cell).unwrap_or(&0.0) * (cells[cell].live.horizon - next) as f64
-        };
+        let cost = |&entry: &(usize, Nanos)| self.expected_cost(cells, entry);
         let (total, largest) =
             ready.iter().map(cost).fold((0.0, 0.0), |(sum, most), cost| (sum + cost, cost.max(most)));
         if total - largest < LEAST_SHARED_COST && !self.eager {
@@ -130,8 +169,8 @@ impl Crew {
         }
         self.expected.clear();
         self.expected.resize(cells.len(), 0.0);
-        for entry in ready {
-            self.expected[entry.0] = cost(entry);
+        for &entry in ready {
+            self.expected[entry.0] = self.expected_cost(cells, entry);
         }
         self.hire(self.threads.min(cells.len()) - 1)
     }

@@ -133,7 +133,7 @@ impl Live {
             cx.repeat_outputs(false);
         });
         self.residents[local].ledger.health.is_off = true;
-        plan.members[local].timer.into_iter().for_each(|slot| self.due[slot] = NEVER);
+        plan.members[local].timer.into_iter().for_each(|slot| self.due.set(slot, NEVER));
     }
 
     fn switch_on(&mut self, plan: &Plan, local: Local) {

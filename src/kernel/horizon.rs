@@ -16,29 +16,40 @@ use super::wiring::{End, Wiring};
 /// A cell and one of its slots; with no slot, anything at all that happens in the cell.
 type Cause = (usize, Option<usize>);
 
-/// Works out each slot's reach and each crossing route's echo.
+/// Another cell whose events can affect the one that lists it.
+pub(super) struct Upstream {
+    cell: usize,
+    /// For each of its slots: how soon, or [`NEVER`].
+    delays: Vec<Nanos>,
+    least: Nanos,
+}
+
+/// Works out what is upstream of each cell, and each crossing route's echo.
 pub(super) fn survey(wiring: &Wiring, plans: &mut [Plan]) {
     let (graph, nodes) = causes(wiring, plans);
-    for (plan, nodes) in plans.iter_mut().zip(&nodes) {
-        for (slot, &node) in plan.slots.iter_mut().zip(nodes) {
-            let mut soonest = BTreeMap::new();
+    for (cell, nodes) in nodes.iter().enumerate() {
+        let mut downstream = BTreeMap::new();
+        for (slot, &node) in nodes.iter().enumerate() {
             // Sums of ten-year latencies would overflow 64 bits.
             for (reached, delay) in dijkstra(&graph, node, None, |edge| u128::from(*edge.weight())) {
-                let least = soonest.entry(graph[reached].0).or_insert(NEVER);
+                let least = &mut downstream.entry(graph[reached].0).or_insert_with(|| vec![NEVER; nodes.len()])[slot];
                 *least = delay.min((*least).into()) as Nanos;
             }
-            slot.reach = soonest.into_iter().filter(|(cell, _)| *cell != plan.index).collect();
+        }
+        for (other, delays) in downstream.into_iter().filter(|(other, _)| *other != cell) {
+            plans[other].upstream.push(Upstream {
+                cell,
+                least: delays.iter().copied().fold(NEVER, Nanos::min),
+                delays,
+            });
         }
     }
-    for home in 0..plans.len() {
-        let mut members = std::mem::take(&mut plans[home].members);
+    for Plan { members, upstream, .. } in plans {
         for route in members.iter_mut().flat_map(|member| &mut member.routes).flatten() {
             if let Destination::Crossing { cell, slot, echo, .. } = &mut route.to {
-                let back = plans[*cell].slots[*slot].reach.iter().find(|(cell, _)| *cell == home);
-                *echo = back.map_or(NEVER, |(_, delay)| *delay);
+                *echo = upstream.iter().find(|other| other.cell == *cell).map_or(NEVER, |other| other.delays[*slot]);
             }
         }
-        plans[home].members = members;
     }
 }
 
@@ -91,31 +102,73 @@ fn causes(wiring: &Wiring, plans: &[Plan]) -> (DiGraph<Cause, Nanos>, Vec<Vec<No
     (graph, nodes)
 }
 
-/// Sets each cell's horizon, `end` at most, and lists the cells that have something to do before it, with the time
-/// of their next event.
-pub(super) fn open_round(
-    cells: &mut [Box<Cell>],
-    end: Nanos,
-    horizons: &mut Vec<Nanos>,
-    ready: &mut Vec<(usize, Nanos)>,
-) {
-    horizons.clear();
-    horizons.resize(cells.len(), end);
-    ready.clear();
-    for (index, cell) in cells.iter().enumerate() {
-        let mut next = NEVER;
-        for (&due, slot) in cell.live.due.iter().zip(&cell.plan.slots) {
-            if due < end {
-                next = next.min(due);
-                for &(other, delay) in &slot.reach {
-                    horizons[other] = horizons[other].min(due.saturating_add(delay));
-                }
+/// A cell that has something to do before its horizon.
+#[derive(Clone, Copy)]
+pub(super) struct Ready {
+    pub cell: usize,
+    /// The cell that sets that horizon; itself, if the end of the slice does.
+    pub held_by: usize,
+}
+
+/// Sets a cell's horizon, `end` at most, or else gives a cell that it must wait for, whose next event is earlier.
+/// Its own must be before `end`.
+#[inline]
+fn open(cells: &mut [Box<Cell>], cell: usize, end: Nanos) -> Result<Ready, usize> {
+    let (next, mut horizon, mut held_by) = (cells[cell].live.due.soonest(), end, cell);
+    for other in &cells[cell].plan.upstream {
+        let agenda = &cells[other.cell].live.due;
+        if agenda.soonest().saturating_add(other.least) >= horizon {
+            continue;
+        }
+        for (slot, due) in agenda.pending() {
+            if due.saturating_add(other.least) >= horizon {
+                break;
+            }
+            let arrival = due.saturating_add(other.delays[slot]);
+            if arrival < horizon {
+                (horizon, held_by) = (arrival, other.cell);
             }
         }
-        ready.push((index, next));
+        if horizon <= next {
+            return Err(held_by);
+        }
     }
-    ready.retain(|&(index, next)| {
-        cells[index].live.horizon = horizons[index];
-        next < horizons[index]
-    });
+    cells[cell].live.horizon = horizon;
+    Ok(Ready { cell, held_by })
+}
+
+/// Finds a cell that can run, and sets its horizon: `wanted`, or what that is waiting for, or else any.
+#[inline]
+pub(super) fn open_turn(cells: &mut [Box<Cell>], wanted: usize, end: Nanos) -> Option<Ready> {
+    let mut cell = (wanted..cells.len()).chain(0..wanted).find(|&cell| cells[cell].live.due.soonest() < end)?;
+    loop {
+        match open(cells, cell, end) {
+            Ok(ready) => return Some(ready),
+            Err(awaited) => cell = awaited,
+        }
+    }
+}
+
+/// The cells that can run at once.
+#[derive(Default)]
+pub(super) struct Round {
+    /// Each with the time of its next event.
+    pub ready: Vec<(usize, Nanos)>,
+    /// Each cell that another holds back, with that other.
+    pub held: Vec<(usize, usize)>,
+}
+
+/// Lists the cells that have something to do before their horizons, and sets those, `end` at most.
+pub(super) fn open_round(cells: &mut [Box<Cell>], end: Nanos, round: &mut Round) {
+    round.ready.clear();
+    round.held.clear();
+    for cell in 0..cells.len() {
+        let next = cells[cell].live.due.soonest();
+        if next < end {
+            let opened = open(cells, cell, end);
+            round.ready.extend(opened.is_ok().then_some((cell, next)));
+            let held_by = opened.map_or_else(|awaited| awaited, |ready| ready.held_by);
+            round.held.extend((held_by != cell).then_some((cell, held_by)));
+        }
+    }
 }

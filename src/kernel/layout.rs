@@ -6,6 +6,7 @@ use std::sync::Arc;
 use petgraph::unionfind::UnionFind;
 use sha2::{Digest, Sha256};
 
+use super::agenda::Agenda;
 use super::cell::{AddressRoute, Cell, Destination, EventSource, Live, Local, Member, Plan, Resident, Route, Slot};
 use super::element::{Activity, ElementId};
 use super::horizon;
@@ -45,7 +46,7 @@ pub(super) fn arrange(wiring: &Wiring, seed: u64, parts: Vec<Part>) -> (Vec<Cell
 
 /// A cell for a new element until the craft is next arranged, so that it can be read and loaded meanwhile.
 pub(super) fn alone(wiring: &Wiring, seed: u64, id: ElementId, index: usize, part: Part) -> Cell {
-    let mut plan = Plan { index, members: vec![member(wiring, seed, id)], slots: Vec::new() };
+    let mut plan = Plan { index, members: vec![member(wiring, seed, id)], ..Plan::default() };
     add_slot(&mut plan, EventSource::Samplers, 0);
     add_timer(&mut plan, 0, 0);
     furnish(plan, vec![part])
@@ -86,7 +87,7 @@ pub(super) fn group(wiring: &Wiring, seed: u64) -> (Vec<Plan>, Vec<Home>) {
 }
 
 fn add_slot(plan: &mut Plan, source: EventSource, rank: u32) {
-    plan.slots.push(Slot { source, rank, reach: Vec::new() });
+    plan.slots.push(Slot { source, rank });
 }
 
 fn add_timer(plan: &mut Plan, local: Local, rank: u32) {
@@ -212,7 +213,7 @@ fn place_memory(plan: &mut Plan) -> Memory {
 fn furnish(mut plan: Plan, parts: Vec<Part>) -> Cell {
     let mut live = Live {
         memory: place_memory(&mut plan),
-        due: vec![NEVER; plan.slots.len()],
+        due: Agenda::new(plan.slots.len()),
         lanes: vec![VecDeque::new(); plan.slots.len()],
         probes: Probes::new(plan.members.len()),
         ..Live::default()
@@ -222,7 +223,7 @@ fn furnish(mut plan: Plan, parts: Vec<Part>) -> Cell {
             live.memory.import(member.region, &part.contents);
         }
         if let Some(slot) = member.timer {
-            live.due[slot] = part.timer;
+            live.due.set(slot, part.timer);
         }
         let protected = part.resident.ledger.protected.clone();
         live.residents.push(part.resident);

@@ -9,6 +9,8 @@
 //! signals join elements, their timers go in the order of that data flow.
 
 mod access;
+mod agenda;
+mod bytes;
 mod cell;
 mod context;
 mod crew;
@@ -23,6 +25,7 @@ mod log;
 mod machine;
 mod memory;
 mod names;
+mod payoff;
 mod port;
 mod probes;
 mod registry;
@@ -37,6 +40,7 @@ pub mod time;
 mod variable;
 mod wiring;
 
+pub use bytes::Bytes;
 pub use context::Context;
 pub use element::{Blueprint, Data, Element, ElementId, from_data, to_data};
 pub use health::Remedy;

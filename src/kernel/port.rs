@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::bytes::Bytes;
 use super::time::Nanos;
 
 /// A port's position among those that its element declared.
@@ -204,7 +205,7 @@ pub enum Message {
 pub struct Burst {
     /// A bit for each station that needs it; `None` is for all. A port that is no station hears it anyway.
     pub stations: Option<u64>,
-    pub bytes: SmallVec<[u8; 24]>,
+    pub bytes: Bytes,
 }
 
 impl Message {
@@ -212,8 +213,9 @@ impl Message {
         Self::Word(high.into())
     }
 
+    #[inline]
     pub fn burst(bytes: &[u8]) -> Self {
-        Self::Burst(Burst { stations: None, bytes: SmallVec::from_slice(bytes) })
+        Self::Burst(Burst { stations: None, bytes: bytes.into() })
     }
 
     pub fn vector(items: &[f64]) -> Self {
@@ -236,11 +238,13 @@ impl Message {
     }
 
     /// The bytes carried, or none.
+    #[inline]
     pub fn bytes(&self) -> &[u8] {
         if let Self::Burst(burst) = self { &burst.bytes } else { &[] }
     }
 
     /// Whether this is what a port holds before it is first driven.
+    #[inline]
     pub(super) fn is_rest(&self) -> bool {
         match self {
             Self::Vector(items) => items.iter().all(|&item| item == 0.0),

@@ -8,7 +8,7 @@ use super::log::{Entry, ProbeId};
 use super::memory::WATCHED;
 use super::spies::{Posted, Sort, Spy};
 use super::time::{NEVER, Nanos, Period};
-use super::variable::{At, Handle, Source, Value};
+use super::variable::{At, Getter, Handle, Source, Value, ValueType, Variable};
 
 /// What a probe asks for.
 #[derive(Clone)]
@@ -32,7 +32,31 @@ impl Probe {
 struct Watch {
     id: ProbeId,
     handle: Handle,
+    glance: Glance,
     last: (Value, f64),
+}
+
+/// The short way to a watched integer, as most looks find it unchanged.
+#[derive(Clone)]
+enum Glance {
+    /// One address of a memory.
+    Unit(usize),
+    /// An element's integer that has no rate, with its index.
+    Item(Getter<Value>, usize),
+    None,
+}
+
+impl Glance {
+    fn at(variable: &Variable, handle: Handle) -> Self {
+        let index = handle.index.unwrap_or(0) as usize;
+        let is_integer = matches!(variable.value_type, ValueType::Integer | ValueType::Unsigned { .. });
+        match &variable.source {
+            _ if handle.index.is_none() && variable.length.is_some() => Self::None,
+            Source::Contents => Self::Unit(index),
+            Source::Element { get, rate: None, .. } if is_integer => Self::Item(get.clone(), index),
+            _ => Self::None,
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -93,12 +117,13 @@ impl Cell {
             Probe::Sampler(handle, origin, period) => {
                 let mut sampler = Sampler { id, local, handle, origin, period, next: 0 };
                 sampler.next = sampler.first_from(now);
-                live.due[SAMPLER_SLOT] = live.due[SAMPLER_SLOT].min(sampler.next);
+                live.due.set(SAMPLER_SLOT, live.due[SAMPLER_SLOT].min(sampler.next));
                 live.probes.samplers.push(sampler);
             }
             Probe::Watch(handle) => {
                 let last = (live.peek(plan, local, handle, now), live.rate(plan, local, handle, now));
-                live.probes.watches[local].push(Watch { id, handle, last });
+                let glance = Glance::at(&plan.members[local].spec.variables[handle.variable], handle);
+                live.probes.watches[local].push(Watch { id, handle, glance, last });
                 live.trap_writes(plan, local, handle, true);
             }
             Probe::Spy(ref spy) => {
@@ -140,7 +165,7 @@ impl Cell {
             }
         }
         probes.samplers.iter_mut().for_each(|sampler| sampler.next = sampler.first_from(now));
-        live.due[SAMPLER_SLOT] = probes.samplers.iter().map(|sampler| sampler.next).fold(NEVER, Nanos::min);
+        live.due.set(SAMPLER_SLOT, probes.samplers.iter().map(|sampler| sampler.next).fold(NEVER, Nanos::min));
         live.probes = probes;
     }
 }
@@ -175,15 +200,35 @@ impl Live {
 
     /// Logs those of an element's watched variables that have changed.
     pub fn log_changes(&mut self, plan: &Plan, local: Local) {
-        for position in 0..self.probes.watches[local].len() {
-            let handle = self.probes.watches[local][position].handle;
-            let current = (self.peek(plan, local, handle, self.now), self.rate(plan, local, handle, self.now));
-            let watch = &mut self.probes.watches[local][position];
-            if current != watch.last {
-                watch.last = current.clone();
-                let entry = Entry::Change { probe: watch.id, value: current.0, rate: current.1 };
-                self.record(handle.element, entry);
+        let (region, mut watches) = (plan.members[local].region, std::mem::take(&mut self.probes.watches[local]));
+        for watch in &mut watches {
+            let glanced = match (&watch.glance, &self.residents[local].element) {
+                (Glance::Unit(address), _) => Some(self.memory.get(region, *address).into()),
+                (Glance::Item(get, index), Some(element)) => match get(&**element, At { index: *index, now: self.now })
+                {
+                    Value::Integer(item) => Some(item),
+                    _ => None,
+                },
+                _ => None,
+            };
+            let (Some(glanced), Value::Integer(last)) = (glanced, &mut watch.last.0) else {
+                self.log_any_change(plan, local, watch);
+                continue;
+            };
+            if glanced != *last {
+                *last = glanced;
+                self.record(watch.handle.element, Entry::Change { probe: watch.id, value: glanced.into(), rate: 0.0 });
             }
+        }
+        self.probes.watches[local] = watches;
+    }
+
+    #[inline(never)]
+    fn log_any_change(&mut self, plan: &Plan, local: Local, watch: &mut Watch) {
+        let current = (self.peek(plan, local, watch.handle, self.now), self.rate(plan, local, watch.handle, self.now));
+        if current != watch.last {
+            watch.last = current.clone();
+            self.record(watch.handle.element, Entry::Change { probe: watch.id, value: current.0, rate: current.1 });
         }
     }
 
@@ -196,7 +241,7 @@ impl Live {
             self.record(sampler.handle.element, Entry::Sample { probe: sampler.id, value });
             sampler.next = sampler.first_from(now + 1);
         }
-        self.due[SAMPLER_SLOT] = samplers.iter().map(|sampler| sampler.next).fold(NEVER, Nanos::min);
+        self.due.set(SAMPLER_SLOT, samplers.iter().map(|sampler| sampler.next).fold(NEVER, Nanos::min));
         self.probes.samplers = samplers;
     }
 }

@@ -1,8 +1,10 @@
 //! Running: slices of rounds, the release of the log, and exact halts by snapshot and replay.
 
+use std::time::{Duration, Instant};
+
 use super::crew::Cells;
 use super::element::ElementId;
-use super::horizon;
+use super::horizon::{self, Ready, Round};
 use super::log::{Entry, Observer, Record};
 use super::machine::Machine;
 use super::time::{DAY, MAX_TIME, MICROSECOND, MILLISECOND, NEVER, Nanos, SECOND};
@@ -50,8 +52,7 @@ pub(super) struct Runner {
     halted_itself: bool,
     /// The length of the next slice, which follows the cost of the last.
     stride: Nanos,
-    horizons: Vec<Nanos>,
-    ready: Vec<(usize, Nanos)>,
+    round: Round,
 }
 
 impl Default for Runner {
@@ -61,8 +62,7 @@ impl Default for Runner {
             cost_since_snapshot: 0,
             halted_itself: false,
             stride: MILLISECOND,
-            horizons: Vec::new(),
-            ready: Vec::new(),
+            round: Round::default(),
         }
     }
 }
@@ -112,10 +112,11 @@ impl Machine {
             let first_event = self.next_event();
             let stride = self.runner.stride.min(slice);
             let slice_end = first_event.max(self.now).saturating_add(stride).min(end);
-            let until = self.run_rounds(slice_end)?;
+            let started = Instant::now();
+            let until = self.run_slice(slice_end)?;
             let own_halt =
                 self.cells.iter().filter_map(|cell| cell.live.halt).find(|&halt| halt < until).map(|_| until);
-            self.pace(stride, until.saturating_sub(first_event));
+            self.pace(stride, until.saturating_sub(first_event), started.elapsed());
             let (observed_halt, error) = self.release(until, observer);
             let halt = observed_halt.or(own_halt);
             self.runner.halted_itself = halt.is_some() && halt == own_halt;
@@ -157,8 +158,8 @@ impl Machine {
         }
     }
 
-    fn pace(&mut self, stride: Nanos, elapsed: Nanos) {
-        let cost = self.crew.take_costs(&mut self.cells, elapsed);
+    fn pace(&mut self, stride: Nanos, elapsed: Nanos, host_time: Duration) {
+        let cost = self.crew.take_costs(&mut self.cells, elapsed, host_time);
         self.runner.cost_since_snapshot += cost;
         if cost > 2 * SLICE_COST {
             self.runner.stride = (stride.min(elapsed) / (cost / SLICE_COST)).max(1);
@@ -167,25 +168,47 @@ impl Machine {
         }
     }
 
-    /// Runs rounds until every cell is at `end`, which a cell's halt or cut brings forward. Gives the end.
+    /// Runs until every cell is at `end`, which a cell's halt or cut brings forward. Gives the end.
+    fn run_slice(&mut self, end: Nanos) -> Result<Nanos> {
+        if self.crew.wants_rounds() { self.run_rounds(end) } else { self.run_turns(end) }
+    }
+
+    /// Runs one cell at a time. Following the messages leaves a cell alone until it is needed, when it can run far.
+    fn run_turns(&mut self, mut end: Nanos) -> Result<Nanos> {
+        let mut wanted = 0;
+        while let Some(Ready { cell, held_by }) = horizon::open_turn(&mut self.cells, wanted, end) {
+            self.crew.run_turn(&mut self.cells[cell]);
+            wanted = self.cells[cell].live.outbox.last().map_or(held_by, |&(receiver, ..)| receiver);
+            end = self.close(cell, end)?;
+        }
+        Ok(end)
+    }
+
+    /// Runs all the cells that can run, over and over, on several threads where there is enough to share.
     fn run_rounds(&mut self, mut end: Nanos) -> Result<Nanos> {
-        let mut ready = std::mem::take(&mut self.runner.ready);
+        let mut round = std::mem::take(&mut self.runner.round);
         loop {
-            horizon::open_round(&mut self.cells, end, &mut self.runner.horizons, &mut ready);
-            if ready.is_empty() {
-                self.runner.ready = ready;
+            horizon::open_round(&mut self.cells, end, &mut round);
+            if round.ready.is_empty() {
+                self.runner.round = round;
                 return Ok(end);
             }
-            self.crew.run_round(&mut self.cells, &ready, self.phases.as_deref().unwrap_or_default());
-            for &(cell, _) in &ready {
-                let live = &self.cells[cell].live;
-                end = end.min(live.halt.map_or(NEVER, |halt| halt + 1)).min(live.cut.unwrap_or(NEVER));
-                if let Some(late) = self.exchange(cell) {
-                    let sender = &self.wiring.elements[late].name;
-                    refuse!("`{sender}` sent sooner than its port promised, so the run cannot be trusted");
-                }
+            self.crew.run_round(&mut self.cells, &round, self.phases.as_deref().unwrap_or_default());
+            for &(cell, _) in &round.ready {
+                end = self.close(cell, end)?;
             }
         }
+    }
+
+    /// Passes on the messages of a cell that has run. Gives `end`, or the earlier one that the cell asks for.
+    #[inline]
+    fn close(&mut self, cell: usize, end: Nanos) -> Result<Nanos> {
+        if let Some(late) = self.exchange(cell) {
+            let sender = &self.wiring.elements[late].name;
+            refuse!("`{sender}` sent sooner than its port promised, so the run cannot be trusted");
+        }
+        let live = &self.cells[cell].live;
+        Ok(end.min(live.halt.map_or(NEVER, |halt| halt + 1)).min(live.cut.unwrap_or(NEVER)))
     }
 
     /// Delivers what a cell has sent to others. Gives the sender of a message that came too late to be right.
@@ -257,7 +280,7 @@ impl Machine {
         self.cells = self.runner.snapshot.take().expect("a slice starts with a snapshot");
         self.set_goal(None);
         self.cells.iter_mut().for_each(|cell| cell.live.replaying = true);
-        self.run_rounds(self.now)?;
+        self.run_slice(self.now)?;
         for cell in &mut self.cells {
             (cell.live.replaying, cell.live.cost) = (false, 0);
             cell.live.log.clear();
@@ -278,7 +301,10 @@ impl Machine {
         self.set_goal(goal);
         self.runner.halted_itself = false;
         let earliest = |cells: &Cells| {
-            let next = cells.iter().map(|cell| (cell.next().1, cell.plan.slots[cell.next().0].rank, cell.plan.index));
+            let next = cells
+                .iter()
+                .filter(|cell| cell.next().1 != NEVER)
+                .map(|cell| (cell.next().1, cell.plan.slots[cell.next().0].rank, cell.plan.index));
             next.min().unwrap_or((NEVER, 0, 0))
         };
         while self.now < end {

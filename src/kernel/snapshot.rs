@@ -102,7 +102,8 @@ impl Live {
             self.lanes.iter().flatten().map(|envelope| size_of_val(envelope) + envelope.message.bytes().len());
         size_of_val(self)
             + size_of_val(&*self.lanes)
-            + size_of_val(&*self.due)
+            + self.due.size_in_bytes()
+            + self.streams.iter().flatten().map(|stream| size_of_val(&**stream) + OVERHEAD).sum::<usize>()
             + residents.chain(messages).sum::<usize>()
     }
 }

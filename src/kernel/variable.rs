@@ -127,7 +127,7 @@ pub struct At {
     pub now: Nanos,
 }
 
-type Getter<T> = Arc<dyn Fn(&dyn Element, At) -> T + Send + Sync>;
+pub(super) type Getter<T> = Arc<dyn Fn(&dyn Element, At) -> T + Send + Sync>;
 type Setter = Arc<dyn Fn(&mut dyn Element, At, Value) + Send + Sync>;
 
 /// A variable as its element declares it.

@@ -1,5 +1,6 @@
 //! Scripts, run by the binary as a user runs them; and the kernel, as another program embeds it.
 
+mod allocation;
 mod bad_input;
 mod building;
 mod commands;

@@ -42,11 +42,13 @@ pub struct Header {
 }
 
 impl Header {
+    #[inline]
     pub fn encode(&self) -> [u8; HEADER_BYTES] {
         let [[a, b], [c, d], [e, f]] = [self.address, self.count, self.tag].map(u16::to_be_bytes);
         [(self.operation as u8) << 5 | self.terminal & 31, a, b, c, d, e, f]
     }
 
+    #[inline]
     fn decode(bytes: &[u8; HEADER_BYTES]) -> Option<Self> {
         let known = [Operation::Read, Operation::Write, Operation::Fill];
         let operation = known.into_iter().find(|&operation| operation as u8 == bytes[0] >> 5)?;
@@ -60,6 +62,7 @@ impl Header {
     }
 
     /// Splits a request into its header and data, unless it is damaged.
+    #[inline]
     pub fn of_request(request: &[u8]) -> Option<(Self, &[u8])> {
         let (header, data) = request.split_first_chunk()?;
         Self::decode(header).filter(|header| header.data_bytes() == data.len()).map(|header| (header, data))
@@ -81,6 +84,7 @@ pub struct Transaction {
 
 impl Transaction {
     /// `None` is the end of the list.
+    #[inline]
     pub fn decode(descriptor: &[u8; DESCRIPTOR_BYTES]) -> Option<Self> {
         let [header @ .., high, low] = descriptor;
         Some(Self { header: Header::decode(header)?, local: u16::from_be_bytes([*high, *low]) })

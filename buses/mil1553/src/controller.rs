@@ -1,6 +1,7 @@
 //! The bus controller (4.4.2): it sends one message at a time, and judges the responses.
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::exchange::{Exchange, Message};
 use crate::listener::Listener;
@@ -16,7 +17,7 @@ pub struct Request {
     pub command: Command,
     /// The transmit command of a transfer between terminals.
     pub second: Option<Command>,
-    pub data: Vec<u16>,
+    pub data: SmallVec<[u16; 32]>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -45,43 +46,43 @@ impl Controller {
     /// Begins a message as soon after `now` as the gap allows, in place of any under way.
     pub fn send(&mut self, request: &Request, now: Nanos) -> Transmission {
         let start = now.max(self.free + self.gap.saturating_sub(GAP_MARGIN));
-        let commands =
-            [Some(request.command), request.second].into_iter().flatten().map(|command| Word::command(command.0));
-        let sent = Transmission::new(
-            request.channel,
-            self.sender,
-            start,
-            commands.chain(request.data.iter().map(|&bits| Word::data(bits))),
-        );
+        let mut sent = Transmission::new(request.channel, self.sender, start, [Word::command(request.command.0)]);
+        sent.extend(request.second.map(|command| Word::command(command.0)));
+        sent.extend(request.data.iter().map(|&bits| Word::data(bits)));
         let exchange = Exchange::new(request.channel, request.command, &sent.words, self.timeout.max(GAP_MARGIN));
-        (self.listener, self.exchange) = (Listener::default(), Some((request.channel, sent.end(), exchange)));
+        self.listener.clear();
+        self.exchange = Some((request.channel, sent.end(), exchange));
         sent
     }
 
     /// Forgets the message under way.
     pub fn abandon(&mut self) {
-        (self.listener, self.exchange) = (Listener::default(), None);
+        self.listener.clear();
+        self.exchange = None;
     }
 
     pub fn hear(&mut self, news: &Transmission) {
         if let Some((_, own_end, _)) = self.exchange.as_ref().filter(|(channel, ..)| *channel == news.channel) {
             self.listener.hear(news, Some(self.sender));
             // It is deaf while it sends.
-            while self.listener.words.front().is_some_and(|sent| sent.start < *own_end) {
+            while self.listener.words.first().is_some_and(|sent| sent.start < *own_end) {
                 self.listener.take();
             }
         }
     }
 
     /// When to call [`Controller::advance`] next.
+    #[inline]
     pub fn next_event(&self) -> Nanos {
         self.exchange.as_ref().map_or(NEVER, |(.., exchange)| exchange.next_event(&self.listener))
     }
 
     /// Gives the message, if it is over by `now`.
+    #[inline]
     pub fn advance(&mut self, now: Nanos) -> Option<Message> {
         let (.., exchange) = self.exchange.take_if(|(.., exchange)| exchange.advance(&mut self.listener, now))?;
-        (self.listener, self.free) = (Listener::default(), now);
+        self.listener.clear();
+        self.free = now;
         Some(exchange.into_message())
     }
 }

@@ -1,6 +1,7 @@
 //! One message as it unfolds, in any of the ten formats (4.3.3.6). The controller and the monitor both judge it so.
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::listener::Listener;
 use crate::wire::{Channel, Sent};
@@ -34,10 +35,10 @@ pub struct Message {
     /// The end of its last.
     pub end: Nanos,
     /// In bus order, without sync or parity.
-    pub words: Vec<u16>,
+    pub words: SmallVec<[u16; 36]>,
     pub between_terminals: bool,
     /// Each response's first position in `words`, and its response time.
-    pub responses: Vec<(usize, Nanos)>,
+    pub responses: SmallVec<[(usize, Nanos); 2]>,
     pub errors: Errors,
 }
 
@@ -62,22 +63,25 @@ impl Message {
 pub(crate) struct Exchange {
     message: Message,
     /// The responses still to come, the last first: from whom, and with how many data words.
-    awaited: Vec<(u8, usize)>,
+    awaited: SmallVec<[(u8, usize); 2]>,
     timeout: Nanos,
 }
 
 impl Exchange {
     /// Begins with what the controller sent, whose first word is `command`.
+    #[inline]
     pub fn new(channel: Channel, command: Command, run: &[Sent], timeout: Nanos) -> Self {
         let second = run.get(1).and_then(|sent| sent.word.as_command()).filter(|&second| command.pairs_with(second));
         let (sent, returned) =
             if command.is_transmit() { (0, command.data_words()) } else { (command.data_words(), 0) };
-        let mut awaited = Vec::from_iter((!command.is_broadcast()).then_some((command.terminal(), returned)));
-        awaited.extend(second.map(|second| (second.terminal(), second.data_words())));
         let message =
             Message { channel, start: run[0].start, between_terminals: second.is_some(), ..Message::default() };
-        let mut exchange = Self { message, awaited, timeout };
-        if second.is_some() {
+        let mut exchange = Self { message, awaited: SmallVec::new(), timeout };
+        if !command.is_broadcast() {
+            exchange.awaited.push((command.terminal(), returned));
+        }
+        if let Some(second) = second {
+            exchange.awaited.push((second.terminal(), second.data_words()));
             exchange.add(run, 2, 0)
         } else {
             exchange.add(run, 1, sent)
@@ -105,10 +109,11 @@ impl Exchange {
     }
 
     fn is_answered(&self, listener: &Listener) -> bool {
-        listener.words.front().is_some_and(|sent| sent.start <= self.latest_start())
+        listener.words.first().is_some_and(|sent| sent.start <= self.latest_start())
     }
 
     /// When there is next something to decide.
+    #[inline]
     pub fn next_event(&self, listener: &Listener) -> Nanos {
         if self.awaited.is_empty() {
             self.message.end
@@ -136,7 +141,7 @@ impl Exchange {
             self.message.errors.format |= Command(status).terminal() != terminal;
             // A terminal that is busy, or finds the command illegal, sends its status alone (4.3.3.5.3.8, 4.4.3.4).
             let declined = run.len() == 1 && status & (status::BUSY | status::MESSAGE_ERROR) != 0;
-            self.add(&run, 1, if declined { 0 } else { data });
+            self.add(run, 1, if declined { 0 } else { data });
         }
         false
     }

@@ -83,7 +83,7 @@ impl Fault {
             }
             FaultKind::WordCount(change) => transmission.extend((0..change).map(|_| Word::data(0))),
             FaultKind::Late(delay) => words[self.word..].iter_mut().for_each(|sent| sent.start += delay),
-            FaultKind::NoResponse => words.clear(),
+            FaultKind::NoResponse => words.truncate(0),
             FaultKind::Babble(length) => {
                 let left = (words[0].start + length).saturating_sub(transmission.end());
                 transmission.extend((0..left / Word::data(0).duration()).map(|_| Word::data(0)));

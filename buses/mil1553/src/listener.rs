@@ -1,9 +1,8 @@
 //! A receiver's view of one channel: the words that it has been told of and has not yet taken.
 
-use std::collections::VecDeque;
-
 use serde::{Deserialize, Serialize};
 
+use crate::queue::Words;
 use crate::wire::{Sent, Transmission};
 use crate::{NEVER, Nanos};
 
@@ -12,7 +11,7 @@ const LONGEST_RUN: usize = 36;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Listener {
-    pub words: VecDeque<Sent>,
+    pub words: Words,
     /// The end of the last word taken.
     taken: Nanos,
 }
@@ -22,32 +21,53 @@ impl Listener {
     pub fn hear(&mut self, news: &Transmission, own: Option<u16>) {
         self.words.truncate(self.words.partition_point(|sent| sent.end() <= news.since));
         // Only words in order are kept, whatever the news holds: the times of all events rest on that.
-        let mut known = self.words.back().map_or(self.taken, Sent::end);
+        let mut known = self.words.last().map_or(self.taken, Sent::end);
         for sent in news.words.iter().filter(|sent| Some(sent.sender) != own) {
             if sent.start >= known {
                 known = sent.end();
-                self.words.push_back(*sent);
+                self.words.push(*sent);
             }
         }
     }
 
-    pub fn take(&mut self) -> Option<Sent> {
-        self.words.pop_front().inspect(|sent| self.taken = sent.end())
+    /// Forgets all that it has heard.
+    pub fn clear(&mut self) {
+        self.words.truncate(0);
+        self.taken = 0;
     }
 
-    /// How many of the first words follow one another with no gap.
-    fn run_length(&self) -> usize {
-        let gap =
-            self.words.iter().zip(self.words.iter().skip(1)).take(LONGEST_RUN).position(|(a, b)| !b.follows(a.end()));
-        gap.map_or(self.words.len(), |position| position + 1).min(LONGEST_RUN)
+    #[inline]
+    pub fn take(&mut self) -> Option<Sent> {
+        let sent = *self.words.first()?;
+        self.words.take(1);
+        self.taken = sent.end();
+        Some(sent)
+    }
+
+    /// How many of the first words follow one another with no gap, and when they end.
+    #[inline]
+    fn run(&self) -> (usize, Nanos) {
+        let Some((first, rest)) = self.words.split_first() else { return (0, NEVER) };
+        let (mut length, mut end) = (1, first.end());
+        for sent in rest {
+            if length == LONGEST_RUN || !sent.follows(end) {
+                break;
+            }
+            (length, end) = (length + 1, sent.end());
+        }
+        (length, end)
     }
 
     /// When the first run of words ends.
+    #[inline]
     pub fn run_end(&self) -> Nanos {
-        self.run_length().checked_sub(1).map_or(NEVER, |last| self.words[last].end())
+        self.run().1
     }
 
-    pub fn take_run(&mut self) -> Vec<Sent> {
-        (0..self.run_length()).filter_map(|_| self.take()).collect()
+    /// There must be a word.
+    pub fn take_run(&mut self) -> &[Sent] {
+        let (length, end) = self.run();
+        self.taken = end;
+        self.words.take(length)
     }
 }

@@ -27,11 +27,11 @@ impl Monitor {
 
     /// When to call [`Monitor::advance`] next.
     pub fn next_event(&self) -> Nanos {
-        let [a, b] = self.channels.each_ref().map(|(listener, exchange)| match exchange {
+        let next = |(listener, exchange): &(Listener, Option<Exchange>)| match exchange {
             Some(exchange) => exchange.next_event(listener),
             None => listener.run_end(),
-        });
-        a.min(b)
+        };
+        next(&self.channels[0]).min(next(&self.channels[1]))
     }
 
     /// Gives one message that is over by `now`, if any is.
@@ -39,7 +39,7 @@ impl Monitor {
         for (channel, (listener, exchange)) in Channel::BOTH.into_iter().zip(&mut self.channels) {
             while exchange.is_none() && listener.run_end() <= now {
                 let run = listener.take_run();
-                *exchange = run[0].word.as_command().map(|command| Exchange::new(channel, command, &run, self.timeout));
+                *exchange = run[0].word.as_command().map(|command| Exchange::new(channel, command, run, self.timeout));
                 self.stray_words += if exchange.is_none() { run.len() as u64 } else { 0 };
             }
             if let Some(over) = exchange.take_if(|exchange| exchange.advance(listener, now)) {

@@ -1,6 +1,7 @@
 //! The remote terminal (4.4.3), on both channels of a dual-redundant bus (4.6.3).
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::listener::Listener;
 use crate::wire::{Channel, Sent, Transmission};
@@ -72,7 +73,7 @@ impl TerminalOptions {
 struct Reception {
     channel: Channel,
     command: Command,
-    data: Vec<u16>,
+    data: SmallVec<[u16; 32]>,
     /// The next word must start before this.
     deadline: Nanos,
     /// In a transfer between terminals: the sender, and whether its status has come.
@@ -135,16 +136,16 @@ impl Terminal {
         self.listeners[channel].hear(news, Some(self.sender));
         // Traffic for others needs no looking at, and would pile up.
         while self.reception.is_none()
-            && self.listeners[channel].words.front().is_some_and(|sent| self.command_in(sent).is_none())
+            && self.listeners[channel].words.first().is_some_and(|sent| self.command_in(sent).is_none())
         {
-            self.listeners[channel].words.pop_front();
+            self.listeners[channel].words.take(1);
         }
     }
 
     /// When the message under way is given up, unless its next word is on its way.
     fn give_up_time(&self) -> Nanos {
         let Some(reception) = &self.reception else { return NEVER };
-        let next = self.listeners[reception.channel as usize].words.front();
+        let next = self.listeners[reception.channel as usize].words.first();
         if next.is_some_and(|sent| sent.start < reception.deadline) { NEVER } else { reception.deadline + PROPAGATION }
     }
 
@@ -162,9 +163,10 @@ impl Terminal {
     }
 
     /// Acts on all that has happened by `now`, and adds what it sends to `out`.
-    pub fn advance(&mut self, now: Nanos, subsystem: &mut impl Subsystem, out: &mut Vec<Transmission>) {
+    pub fn advance(&mut self, now: Nanos, subsystem: &mut impl Subsystem, out: &mut impl Extend<Transmission>) {
         loop {
-            let [a, b] = self.listeners.each_ref().map(|listener| listener.words.front().map_or(NEVER, Sent::end));
+            let first_end = |listener: &Listener| listener.words.first().map_or(NEVER, Sent::end);
+            let (a, b) = (first_end(&self.listeners[0]), first_end(&self.listeners[1]));
             if self.give_up_time() <= now.min(a).min(b) {
                 self.drop_reception(subsystem);
             } else if a.min(b) <= now {
@@ -186,7 +188,13 @@ impl Terminal {
         }
     }
 
-    fn take_word(&mut self, channel: Channel, sent: Sent, subsystem: &mut impl Subsystem, out: &mut Vec<Transmission>) {
+    fn take_word(
+        &mut self,
+        channel: Channel,
+        sent: Sent,
+        subsystem: &mut impl Subsystem,
+        out: &mut impl Extend<Transmission>,
+    ) {
         let own_command = self.command_in(&sent);
         if let Some(reception) = self.reception.as_mut().filter(|reception| reception.channel == channel) {
             let second = sent.word.as_command().filter(|&second| reception.command.pairs_with(second));
@@ -225,10 +233,10 @@ impl Terminal {
         command: Command,
         now: Nanos,
         subsystem: &mut impl Subsystem,
-        out: &mut Vec<Transmission>,
+        out: &mut impl Extend<Transmission>,
     ) {
         if self.sending.1 > now {
-            out.push(self.transmission(self.sending.0, now, []));
+            out.extend([self.transmission(self.sending.0, now)]);
             self.sending.1 = now;
         }
         let code = command.mode_code().filter(|_| command.is_defined());
@@ -241,7 +249,7 @@ impl Terminal {
             self.last_command = command;
         }
         self.reception =
-            Some(Reception { channel, command, data: Vec::new(), deadline: now + GAP_MARGIN, sender: None });
+            Some(Reception { channel, command, data: SmallVec::new(), deadline: now + GAP_MARGIN, sender: None });
         self.finish_if_whole(now, subsystem, out);
     }
 
@@ -249,14 +257,14 @@ impl Terminal {
         subsystem.conditions() & status::CONDITIONS & !(u16::from(self.flag_inhibited) * status::TERMINAL_FLAG)
     }
 
-    fn finish_if_whole(&mut self, now: Nanos, subsystem: &mut impl Subsystem, out: &mut Vec<Transmission>) {
+    fn finish_if_whole(&mut self, now: Nanos, subsystem: &mut impl Subsystem, out: &mut impl Extend<Transmission>) {
         let due = |command: Command| if command.is_transmit() { 0 } else { command.data_words() };
         let Some(reception) =
             self.reception.as_ref().filter(|reception| reception.data.len() == due(reception.command))
         else {
             return;
         };
-        if self.listeners[reception.channel as usize].words.front().is_some_and(|extra| extra.follows(now)) {
+        if self.listeners[reception.channel as usize].words.first().is_some_and(|extra| extra.follows(now)) {
             self.listeners[reception.channel as usize].take();
             return self.drop_reception(subsystem);
         }
@@ -265,18 +273,19 @@ impl Terminal {
         let count = self.carry_out(channel, command, &data, &mut reply, subsystem);
         if may_send && !command.is_broadcast() {
             let start = now + self.options.response_time.saturating_sub(GAP_MARGIN);
-            let words = std::iter::once(Word::command(self.status()))
-                .chain(reply[..count].iter().map(|&bits| Word::data(bits)));
-            let babble = std::iter::repeat(Word::data(0)).take_while(|_| self.options.transmitter_stuck);
-            let response =
-                self.transmission(channel, start, words.chain(babble).take((FAIL_SAFE / WORD_TIME) as usize));
+            let mut response = self.transmission(channel, start);
+            response.extend([Word::command(self.status())]);
+            response.extend(reply[..count].iter().map(|&bits| Word::data(bits)));
+            if self.options.transmitter_stuck {
+                response.extend(std::iter::repeat_n(Word::data(0), (FAIL_SAFE / WORD_TIME) as usize - 1 - count));
+            }
             self.sending = (channel, response.end());
-            out.push(response);
+            out.extend([response]);
         }
     }
 
-    fn transmission(&self, channel: Channel, start: Nanos, words: impl IntoIterator<Item = Word>) -> Transmission {
-        Transmission { terminal: Some(self.options.address), ..Transmission::new(channel, self.sender, start, words) }
+    fn transmission(&self, channel: Channel, start: Nanos) -> Transmission {
+        Transmission { terminal: Some(self.options.address), ..Transmission::new(channel, self.sender, start, []) }
     }
 
     /// Acts on a valid message. Gives how many words of `reply` follow the status.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::queue::Words;
 use crate::word::{Defect, Word};
 use crate::{BIT_TIME, GAP_MARGIN, Nanos};
 
@@ -31,6 +32,7 @@ pub struct Sent {
 }
 
 impl Sent {
+    #[inline]
     pub fn end(&self) -> Nanos {
         self.start + self.word.duration()
     }
@@ -51,7 +53,7 @@ pub struct Transmission {
     pub sender: u16,
     /// The sender's address, if it is a remote terminal.
     pub terminal: Option<u8>,
-    pub words: Vec<Sent>,
+    pub words: Words,
 }
 
 const HEADER_BYTES: usize = 12;
@@ -63,11 +65,12 @@ const LAST_INSTANT: Nanos = 1 << 62;
 impl Transmission {
     /// `words` back to back from `start`.
     pub fn new(channel: Channel, sender: u16, start: Nanos, words: impl IntoIterator<Item = Word>) -> Self {
-        let mut transmission = Self { channel, since: start, sender, terminal: None, words: Vec::new() };
+        let mut transmission = Self { channel, since: start, sender, terminal: None, words: Words::default() };
         transmission.extend(words);
         transmission
     }
 
+    #[inline]
     pub fn extend(&mut self, words: impl IntoIterator<Item = Word>) {
         let (mut next, sender) = (self.end(), self.sender);
         for word in words {
@@ -76,24 +79,35 @@ impl Transmission {
         }
     }
 
+    #[inline]
     pub fn end(&self) -> Nanos {
         self.words.last().map_or(self.since, Sent::end)
     }
 
-    /// Bytes from which [`Transmission::decode`] makes it again.
-    pub fn encode(&self) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(HEADER_BYTES + WORD_BYTES * self.words.len());
-        bytes.extend([self.channel as u8, self.terminal.unwrap_or(u8::MAX)]);
-        bytes.extend(self.sender.to_be_bytes());
-        bytes.extend(self.since.to_be_bytes());
-        for Sent { start, word, sender } in &self.words {
-            bytes.extend(start.to_be_bytes());
-            bytes.extend((u64::from(*sender) << 48 | u64::from(word.bit_times) << 40 | word.half_bits).to_be_bytes());
+    /// How many bytes [`Transmission::encode`] fills.
+    pub fn encoded_size(&self) -> usize {
+        HEADER_BYTES + WORD_BYTES * self.words.len()
+    }
+
+    /// Fills in the bytes from which [`Transmission::decode`] makes it again.
+    ///
+    /// # Panics
+    /// Unless there are [`Transmission::encoded_size`] of them.
+    pub fn encode(&self, bytes: &mut [u8]) {
+        assert_eq!(bytes.len(), self.encoded_size());
+        let (header, words) = bytes.split_at_mut(HEADER_BYTES);
+        header[..2].copy_from_slice(&[self.channel as u8, self.terminal.unwrap_or(u8::MAX)]);
+        header[2..4].copy_from_slice(&self.sender.to_be_bytes());
+        header[4..].copy_from_slice(&self.since.to_be_bytes());
+        for (place, Sent { start, word, sender }) in words.as_chunks_mut::<WORD_BYTES>().0.iter_mut().zip(&*self.words)
+        {
+            let packed = u64::from(*sender) << 48 | u64::from(word.bit_times) << 40 | word.half_bits;
+            *place = (u128::from(*start) << 64 | u128::from(packed)).to_be_bytes();
         }
-        bytes
     }
 
     /// `None` for bytes that are no transmission.
+    #[inline]
     pub fn decode(bytes: &[u8]) -> Option<Self> {
         let ([channel, terminal, high, low, since @ ..], rest) = bytes.split_first_chunk::<HEADER_BYTES>()?;
         let (words, []) = rest.as_chunks::<WORD_BYTES>() else { return None };
@@ -149,7 +163,7 @@ impl Wire {
             cut.word.bit_times = (since - cut.start).div_ceil(BIT_TIME).min(19) as u8;
         }
         let may_overlap = !words.is_empty();
-        words.extend(added);
+        words.extend_from_slice(&added);
         if may_overlap {
             words.sort_by_key(|sent| sent.start);
             garble_overlaps(words);

@@ -46,6 +46,7 @@ const SPREAD: [(u32, u64); 5] = [
 
 impl Word {
     /// A valid word, with odd parity.
+    #[inline]
     pub fn new(sync: Sync, bits: u16) -> Self {
         let with_parity = u64::from(bits) << 1 | u64::from(bits.count_ones().is_multiple_of(2));
         let ones = SPREAD.iter().fold(with_parity, |bits, &(shift, mask)| (bits | bits << shift) & mask) << 1;
@@ -66,6 +67,7 @@ impl Word {
     }
 
     /// The 16 bits as a receiver would take them, valid or not.
+    #[inline]
     pub fn bits(self) -> u16 {
         let mut bits = (self.half_bits & FIRST_HALVES) >> 3;
         for (&(shift, _), &(_, mask)) in SPREAD[1..].iter().zip(&SPREAD).rev() {
@@ -74,6 +76,7 @@ impl Word {
         bits as u16
     }
 
+    #[inline]
     pub fn decode(self) -> Result<(Sync, u16), Defect> {
         let sync = [Sync::Command, Sync::Data].into_iter().find(|&sync| sync as u64 == self.half_bits >> SYNC_SHIFT);
         let sync = sync.ok_or(Defect::Sync)?;
@@ -89,6 +92,7 @@ impl Word {
     }
 
     /// Its fields, if it is a valid command or status word.
+    #[inline]
     pub fn as_command(self) -> Option<Command> {
         (self.half_bits >> SYNC_SHIFT == Sync::Command as u64)
             .then(|| self.decode().ok())

@@ -153,9 +153,10 @@ impl Bus {
     fn spread(&mut self, news: &mil1553::Transmission, cause: Option<(u16, Option<u8>)>, cx: &mut Context) {
         let due = self.monitor.next_event();
         self.monitor.hear(news);
-        cx.send(STUBS, burst(Some(self.audience.of(news, cause)), news.encode()));
-        if self.monitor.next_event() != due {
-            cx.wake_at(self.monitor.next_event());
+        cx.send(STUBS, burst(Some(self.audience.of(news, cause)), news));
+        let next = self.monitor.next_event();
+        if next != due {
+            cx.wake_at(next);
         }
     }
 

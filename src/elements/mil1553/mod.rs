@@ -8,10 +8,14 @@ pub mod summit;
 pub mod terminal;
 
 use flatsat_mil1553::Transmission;
+use smallvec::SmallVec;
 
-use crate::kernel::{Burst, Context, Message, Port, PortId, PortType};
+use crate::kernel::{Burst, Bytes, Context, Message, Port, PortId, PortType};
 
 pub const PROTOCOL: &str = "mil1553";
+
+/// What a station has to send after one event, which is at most an end to one response and the start of another.
+pub type Outgoing = SmallVec<[Transmission; 2]>;
 
 fn carries() -> PortType {
     PortType::Bus { protocol: PROTOCOL.into() }
@@ -27,18 +31,24 @@ pub fn sender(cx: &Context) -> u16 {
     cx.id() as u16
 }
 
+#[inline]
 pub fn news(message: &Message) -> Option<Transmission> {
     Transmission::decode(message.bytes())
 }
 
 pub fn announce(port: PortId, transmission: &Transmission, cx: &mut Context) {
-    cx.send(port, burst(None, transmission.encode()));
+    cx.send(port, burst(None, transmission));
 }
 
 fn to_bytes(words: &[u16]) -> Message {
-    burst(None, words.iter().flat_map(|word| word.to_be_bytes()).collect())
+    let mut bytes = Bytes::zeroed(2 * words.len());
+    bytes.as_chunks_mut().0.iter_mut().zip(words).for_each(|(place, word)| *place = word.to_be_bytes());
+    Message::Burst(Burst { stations: None, bytes })
 }
 
-fn burst(stations: Option<u64>, bytes: Vec<u8>) -> Message {
-    Message::Burst(Burst { stations, bytes: bytes.into() })
+#[inline]
+fn burst(stations: Option<u64>, transmission: &Transmission) -> Message {
+    let mut bytes = Bytes::zeroed(transmission.encoded_size());
+    transmission.encode(&mut bytes);
+    Message::Burst(Burst { stations, bytes })
 }

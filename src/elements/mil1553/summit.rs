@@ -3,7 +3,7 @@
 use flatsat_mil1553::{Audience, SharedRam, Summit};
 use serde::{Deserialize, Serialize};
 
-use super::{announce, news, sender, stub};
+use super::{Outgoing, announce, news, sender, stub};
 use crate::error::refuse;
 use crate::kernel::{
     Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable, serde_state,
@@ -81,7 +81,7 @@ impl Element for Chip {
     }
 
     fn wake(&mut self, cx: &mut Context) {
-        let mut out = Vec::new();
+        let mut out = Outgoing::new();
         self.summit.advance(cx.now(), &mut Ram(cx), &mut out);
         out.iter().for_each(|transmission| announce(BUS, transmission, cx));
         self.poked(cx);

@@ -3,7 +3,7 @@
 use flatsat_mil1553::{Command, Subsystem, Terminal, TerminalOptions, mode, status};
 use serde::{Deserialize, Serialize};
 
-use super::{announce, news, sender, stub, to_bytes};
+use super::{Outgoing, announce, news, sender, stub, to_bytes};
 use crate::Result;
 use crate::error::refuse;
 use crate::kernel::time::MILLISECOND;
@@ -201,7 +201,7 @@ impl Element for Remote {
     }
 
     fn wake(&mut self, cx: &mut Context) {
-        let mut out = Vec::new();
+        let mut out = Outgoing::new();
         self.terminal.advance(cx.now(), &mut Wired(&mut self.buffers, cx), &mut out);
         out.iter().for_each(|transmission| announce(BUS, transmission, cx));
         cx.wake_at(self.terminal.next_event());

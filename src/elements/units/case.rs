@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ANY_SIZE;
 use crate::Result;
-use crate::elements::mil1553::{announce, news, sender, stub};
+use crate::elements::mil1553::{Outgoing, announce, news, sender, stub};
 use crate::kernel::time::{NEVER, Nanos};
 use crate::kernel::{
     At, Blueprint, Context, Element, Kind, Message, Options, Port, PortId, PortType, Remedy, Value, ValueType,
@@ -317,7 +317,7 @@ impl<M: Model> Unit<M> {
     }
 
     fn serve_bus(&mut self, cx: &mut Context) {
-        let (Some(terminal), mut out) = (&mut self.terminal, Vec::new()) else { return };
+        let (Some(terminal), mut out) = (&mut self.terminal, Outgoing::new()) else { return };
         terminal.advance(cx.now(), &mut Face(&mut self.inner, cx), &mut out);
         out.iter().for_each(|transmission| announce(BUS, transmission, cx));
     }

@@ -4,7 +4,7 @@ use flatsat_mil1553::{Command, Subsystem};
 use rhai::{Array, Dynamic, INT};
 
 use super::element::Scripted;
-use crate::elements::mil1553::announce;
+use crate::elements::mil1553::{Outgoing, announce};
 use crate::executive::buses::words;
 use crate::executive::callback::Callback;
 use crate::kernel::{Context, PortId};
@@ -76,7 +76,7 @@ impl Subsystem for Functions<'_, '_> {
 /// Lets the element's terminal act on all that has happened, and sends what it answers.
 pub fn advance(element: &mut Scripted, handlers: &TerminalHandlers, cx: &mut Context) {
     let Some(mut terminal) = element.terminal.take() else { return };
-    let mut out = Vec::new();
+    let mut out = Outgoing::new();
     terminal.advance(cx.now(), &mut Functions { element, handlers, cx }, &mut out);
     out.iter().for_each(|transmission| announce(handlers.port, transmission, cx));
     element.terminal = Some(terminal);

@@ -95,7 +95,7 @@ impl List {
         now: Nanos,
         registers: &mut Registers,
         ram: &mut impl SharedRam,
-        out: &mut Vec<Transmission>,
+        out: &mut impl Extend<Transmission>,
     ) {
         if let Some(message) = self.controller.advance(now) {
             registers.words[register::POINTER] = self.finish(&message, registers, ram);
@@ -114,7 +114,7 @@ impl List {
         now: Nanos,
         registers: &mut Registers,
         ram: &mut impl SharedRam,
-        out: &mut Vec<Transmission>,
+        out: &mut impl Extend<Transmission>,
     ) -> u16 {
         let block = registers.words[register::POINTER];
         let (flags, next) = (ram.read(block), block.wrapping_add(BLOCK_WORDS));
@@ -135,7 +135,7 @@ impl List {
                     self.controller.timeout =
                         if registers.has(control::LONG_TIMEOUT) { LONG_TIMEOUT } else { NO_RESPONSE };
                     (self.current, registers.words[register::COMMAND]) = ((block, flags), request.command.0);
-                    out.push(self.controller.send(&request, now));
+                    out.extend([self.controller.send(&request, now)]);
                     return block;
                 }
                 None => interrupt::ILLOGICAL_COMMAND,

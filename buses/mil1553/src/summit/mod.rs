@@ -214,7 +214,7 @@ impl Summit {
     }
 
     /// Acts on all that has happened by `now`, and adds what it sends to `out`.
-    pub fn advance(&mut self, now: Nanos, ram: &mut impl SharedRam, out: &mut Vec<Transmission>) {
+    pub fn advance(&mut self, now: Nanos, ram: &mut impl SharedRam, out: &mut impl Extend<Transmission>) {
         match &mut self.activity {
             Activity::Stopped => {}
             Activity::Controller(list) => list.advance(now, &mut self.registers, ram, out),

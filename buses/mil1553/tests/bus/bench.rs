@@ -44,7 +44,13 @@ pub fn mode_command(terminal: u8, code: u8) -> Command {
 }
 
 pub fn request(command: Command, data: &[u16]) -> Request {
-    Request { channel: Channel::A, command, second: None, data: data.to_vec() }
+    Request { channel: Channel::A, command, second: None, data: data.into() }
+}
+
+pub fn encoded(transmission: &Transmission) -> Vec<u8> {
+    let mut bytes = vec![0; transmission.encoded_size()];
+    transmission.encode(&mut bytes);
+    bytes
 }
 
 pub fn between(receiver: Command, sender: Command) -> Request {

@@ -12,7 +12,7 @@ fn check(request: &Request, words: &[u16], statuses: &[usize], microseconds: u64
             channel,
             start: bench.now,
             end: bench.now + microseconds * US,
-            words: words.to_vec(),
+            words: words.into(),
             between_terminals: request.second.is_some(),
             responses: statuses.iter().map(|&position| (position, 6 * US)).collect(),
             errors: Errors::default(),

@@ -31,7 +31,7 @@ fn word() -> impl Strategy<Value = Word> {
 fn any_request() -> impl Strategy<Value = Request> {
     (channel(), command(), proptest::option::weighted(0.2, command())).prop_map(|(channel, command, second)| {
         let count = if command.is_transmit() || second.is_some() { 0 } else { command.data_words() };
-        Request { channel, command, second, data: pattern(count as u8) }
+        Request { channel, command, second, data: pattern(count as u8).into() }
     })
 }
 
@@ -63,7 +63,13 @@ fn bytes() -> impl Strategy<Value = Vec<u8>> {
     let sent = (0..MS, word(), 0..10u16).prop_map(|(start, word, sender)| Sent { start, word, sender });
     let shaped = (channel(), 0..MS, vec(sent, 0..40), vec(any::<(usize, u8)>(), 0..3)).prop_map(
         |(channel, since, words, changes)| {
-            let mut bytes = Transmission { channel, since, sender: 0, terminal: None, words }.encode();
+            let mut bytes = encoded(&Transmission {
+                channel,
+                since,
+                sender: 0,
+                terminal: None,
+                words: words.into_iter().collect(),
+            });
             let length = bytes.len();
             changes.into_iter().for_each(|(place, byte)| bytes[place % length] = byte);
             bytes

@@ -53,7 +53,7 @@ fn a_command_has_its_fields_in_the_standard_places() {
 fn a_transmission_survives_encoding_and_a_cut_one_is_refused() {
     let words = [Word::command(1), Word::data(2).with(Defect::BitCount), Word::data(3).with(Defect::Manchester)];
     let transmission = Transmission { terminal: Some(7), ..Transmission::new(Channel::B, 0xABCD, 1 << 50, words) };
-    let bytes = transmission.encode();
+    let bytes = crate::bench::encoded(&transmission);
     assert_eq!(Transmission::decode(&bytes), Some(transmission));
     assert_eq!([0, 11, bytes.len() - 1].map(|length| Transmission::decode(&bytes[..length])), [None, None, None]);
 }
