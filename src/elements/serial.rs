@@ -88,6 +88,17 @@ impl Serial {
         }
     }
 
+    /// With nothing on the line, all the bytes that go before anybody could look need only one event.
+    fn send_unheard(&mut self, cx: &mut Context) {
+        let Line { outgoing, run: (start, gone), sent, last, .. } = &mut self.line;
+        let due = self.character.ticks_before(cx.undisturbed_until().saturating_sub(*start));
+        let count = due.saturating_sub(*gone + 1).min(outgoing.len() as u64);
+        if let Some(byte) = outgoing.drain(..count as usize).next_back() {
+            (*sent, *last, *gone) = (*sent + count, byte, *gone + count);
+            cx.ran_ahead_to(*start + self.character.time_of(*gone));
+        }
+    }
+
     fn arm(&self, cx: &mut Context) {
         let (start, gone) = self.line.run;
         cx.wake_at(if self.line.outgoing.is_empty() { NEVER } else { start + self.character.time_of(gone + 1) });
@@ -120,6 +131,9 @@ impl Element for Serial {
         if let Some(byte) = self.line.outgoing.pop_front() {
             (self.line.sent, self.line.last, self.line.run.1) = (self.line.sent + 1, byte, self.line.run.1 + 1);
             cx.send(TX, Message::burst(&[byte]));
+            if !cx.is_spliced(TX) {
+                self.send_unheard(cx);
+            }
         }
         self.arm(cx);
     }

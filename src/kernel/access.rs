@@ -82,6 +82,27 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// Reads consecutive words through a 16-bit port, wrapping at the end of its addresses.
+    #[inline]
+    pub(crate) fn read_words(&mut self, port: PortId, address: u32, words: &mut [u16]) {
+        match self.block(port, address, words.len()).filter(|_| self.live.probes.spies.is_empty()) {
+            Some(block) => words.copy_from_slice(self.live.memory.view(block).0),
+            None => self.addresses(port, address).zip(words).for_each(|(at, word)| *word = self.read(port, at)),
+        }
+    }
+
+    /// Writes consecutive words through a 16-bit port, wrapping at the end of its addresses.
+    #[inline]
+    pub(crate) fn write_words(&mut self, port: PortId, address: u32, words: &[u16]) {
+        if let Some(block) = self.block(port, address, words.len()) {
+            let (contents, traps) = self.live.memory.view::<u16>(block);
+            if traps.iter().all(|&flags| flags == 0) {
+                return contents.copy_from_slice(words);
+            }
+        }
+        self.addresses(port, address).zip(words).for_each(|(at, &word)| self.write(port, at, word));
+    }
+
     /// Whether anything answers an address. For a master whose guest is to learn of a fault.
     #[inline]
     pub fn is_mapped(&self, port: PortId, address: u32) -> bool {
@@ -95,7 +116,7 @@ impl<'a> Context<'a> {
     }
 
     /// The memory behind `length` addresses, if one memory holds them all.
-    #[inline]
+    #[inline(always)]
     fn block(&self, port: PortId, address: u32, length: usize) -> Option<Region> {
         let route = self.route(port, address)?;
         let (contents, first) = (route.contents?, (address - route.addresses.start) as usize);
@@ -109,7 +130,7 @@ impl<'a> Context<'a> {
     }
 
     /// Reads consecutive bytes through an 8-bit port, wrapping at the end of its addresses.
-    #[inline]
+    #[inline(always)]
     pub fn read_block(&mut self, port: PortId, address: u32, bytes: &mut [u8]) {
         if let Some(block) = self.block(port, address, bytes.len()) {
             let (contents, traps) = self.live.memory.view::<u8>(block);

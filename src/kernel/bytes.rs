@@ -4,9 +4,11 @@ use std::cell::RefCell;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
+use bytemuck::{bytes_of, bytes_of_mut};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-const INLINE: usize = 24;
+/// Words, so that a message is moved in aligned pieces.
+type Inline = [u64; 3];
 
 /// What a thread keeps for later bursts: so many buffers, of at most so many bytes.
 const MAX_SPARES: usize = 256;
@@ -22,8 +24,8 @@ pub struct Bytes(Storage);
 
 #[derive(Clone)]
 enum Storage {
-    /// With how many of them count.
-    Inline([u8; INLINE], u8),
+    /// With how many of its bytes count.
+    Inline(Inline, u32),
     Buffered(Buffer),
 }
 
@@ -65,8 +67,8 @@ impl Drop for Buffer {
 impl Bytes {
     #[inline]
     pub fn zeroed(length: usize) -> Self {
-        if length <= INLINE {
-            Self(Storage::Inline([0; INLINE], length as u8))
+        if length <= size_of::<Inline>() {
+            Self(Storage::Inline(Inline::default(), length as u32))
         } else {
             Self(Storage::Buffered(Buffer::zeroed(length)))
         }
@@ -94,7 +96,7 @@ impl Deref for Bytes {
     #[inline]
     fn deref(&self) -> &[u8] {
         match &self.0 {
-            Storage::Inline(bytes, length) => &bytes[..usize::from(*length)],
+            Storage::Inline(bytes, length) => &bytes_of(bytes)[..*length as usize],
             Storage::Buffered(buffer) => &buffer.0,
         }
     }
@@ -104,7 +106,7 @@ impl DerefMut for Bytes {
     #[inline]
     fn deref_mut(&mut self) -> &mut [u8] {
         match &mut self.0 {
-            Storage::Inline(bytes, length) => &mut bytes[..usize::from(*length)],
+            Storage::Inline(bytes, length) => &mut bytes_of_mut(bytes)[..*length as usize],
             Storage::Buffered(buffer) => &mut buffer.0,
         }
     }

@@ -280,6 +280,11 @@ impl Cell {
     }
 }
 
+#[cold]
+fn overtake(lane: &mut VecDeque<Envelope>, envelope: Envelope) {
+    lane.insert(lane.partition_point(|queued| queued.arrival <= envelope.arrival), envelope);
+}
+
 impl Live {
     /// Calls an element, and logs what changed. Gives `None` if it is switched off, or in a call already.
     #[inline(always)]
@@ -299,7 +304,7 @@ impl Live {
         Some(result)
     }
 
-    #[inline]
+    #[inline(always)]
     fn arrive(&mut self, plan: &Plan, first: usize) {
         let count = |slot: usize| self.lanes[slot].front().map(|envelope| (envelope.arrival, envelope.count));
         let (mut slot, mut rival) = (first, first);
@@ -309,12 +314,11 @@ impl Live {
                 slot = rival;
             }
         }
-        if let (EventSource::Lane { sender, receiver, port, .. }, Some(envelope)) =
-            (plan.slots[slot].source, self.lanes[slot].pop_front())
-        {
-            self.due.set(slot, self.lanes[slot].front().map_or(NEVER, |next| next.arrival));
-            self.cause = Cause::Arrival { sender, count: envelope.count };
-            self.deliver(plan, receiver, port, envelope.message);
+        let EventSource::Lane { sender, receiver, port, .. } = plan.slots[slot].source else { return };
+        self.due.set(slot, self.lanes[slot].get(1).map_or(NEVER, |next| next.arrival));
+        if let Some(Envelope { count, message, .. }) = self.lanes[slot].pop_front() {
+            self.cause = Cause::Arrival { sender, count };
+            self.deliver(plan, receiver, port, message);
         }
     }
 
@@ -334,7 +338,7 @@ impl Live {
         self.spied(plan, local, &Occurrence::Arrived { port, message: message.clone() }, None);
     }
 
-    #[inline]
+    #[inline(always)]
     fn execute(&mut self, plan: &Plan, slot: usize, local: Local) {
         self.due.set(slot, NEVER);
         self.cause = Cause::Processor(plan.members[local].id);
@@ -377,7 +381,7 @@ impl Live {
         if lane.back().is_none_or(|last| last.arrival <= envelope.arrival) {
             lane.push_back(envelope);
         } else {
-            lane.insert(lane.partition_point(|queued| queued.arrival <= envelope.arrival), envelope);
+            overtake(lane, envelope);
         }
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use super::cell::{Destination, Envelope, Live, Local, Member, Plan};
+use super::cell::{Destination, Envelope, Live, Local, Member, Plan, Route};
 use super::element::{Activity, Element, ElementId};
 use super::log::{Cause, Entry, Fault, FaultKind, Policy};
 use super::memory::PROTECTED;
@@ -42,19 +42,21 @@ impl<'a> Context<'a> {
     }
 
     /// Sends a pulse, a burst or a DMA message. Over a direct splice it arrives when this call has returned.
-    #[inline]
+    #[inline(always)]
     pub fn send(&mut self, port: PortId, message: Message) {
         self.send_after(port, 0, message);
     }
 
     /// Sends a burst that takes `delay` to go out, on a bus port.
-    #[inline]
+    #[inline(always)]
     pub fn send_after(&mut self, port: PortId, delay: Nanos, message: Message) {
         if self.live.probes.has_spy(self.local, Sort::Messages) {
             return self.send_spied(port, delay, message);
         }
-        if !self.member().routes[port].is_empty() {
-            self.send_to_hearers(port, delay, message);
+        match self.member().routes[port][..] {
+            [] => {}
+            [Route { station: None, to }] => self.dispatch(to, delay, message),
+            _ => self.send_to_hearers(port, delay, message),
         }
     }
 
@@ -73,10 +75,15 @@ impl<'a> Context<'a> {
             routes.filter(|route| stations.zip(route.station).is_none_or(|(all, own)| all >> own & 1 != 0));
         let Some(mut route) = hearers.next() else { return };
         for next in hearers {
-            self.dispatch(route.to, delay, message.clone());
+            self.dispatch_copy(route.to, delay, &message);
             route = next;
         }
         self.dispatch(route.to, delay, message);
+    }
+
+    #[inline(never)]
+    fn dispatch_copy(&mut self, to: Destination, delay: Nanos, message: &Message) {
+        self.dispatch(to, delay, message.clone());
     }
 
     #[inline(always)]
@@ -90,13 +97,11 @@ impl<'a> Context<'a> {
             Destination::Crossing { cell, slot, latency, echo } => {
                 let sent = &mut live.residents[self.local].ledger.sent;
                 let arrival = live.now.saturating_add(delay).saturating_add(latency);
-                let envelope = Envelope { arrival, count: *sent, message };
-                *sent += 1;
+                let count = std::mem::replace(sent, *sent + 1);
                 if cell == self.plan.index {
-                    live.enqueue(slot, envelope);
-                    live.limit = live.limit.min(arrival);
+                    live.enqueue_own(slot, Envelope { arrival, count, message });
                 } else {
-                    live.outbox.push((cell, slot, envelope));
+                    live.outbox.push((cell, slot, Envelope { arrival, count, message }));
                     live.stop_before(arrival.saturating_add(echo));
                 }
             }
@@ -146,6 +151,21 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// For an element whose timer has fired: nothing can reach it or look at it before this instant. Later firings
+    /// that would send nothing can be done at once, up to there, if it says so with [`Context::ran_ahead_to`].
+    #[inline]
+    pub(crate) fn undisturbed_until(&self) -> Nanos {
+        let live = &*self.live;
+        let is_seen = live.probes.watches(self.local) || !live.probes.spies.is_empty() || !live.direct.is_empty();
+        if is_seen { live.now } else { live.due.soonest().min(live.horizon) }
+    }
+
+    /// Says that the element has done what it would have at `time`.
+    #[inline]
+    pub(crate) fn ran_ahead_to(&mut self, time: Nanos) {
+        self.live.reached = self.live.reached.max(time + 1);
+    }
+
     /// Whether a port has a splice.
     #[inline]
     pub fn is_spliced(&self, port: PortId) -> bool {
@@ -173,13 +193,18 @@ impl<'a> Context<'a> {
 
     /// For a processor: says that what follows belongs to the instruction at `address`, which starts at `time` after
     /// `count` others. It need be called only for one that has met a trap flag.
-    #[inline]
+    #[inline(always)]
     pub fn begin_instruction(&mut self, processor: &dyn Element, time: Nanos, address: u32, count: u64) {
         self.begin_cycle(time, Some(address));
         if self.live.probes.has_spy(self.local, Sort::Instructions) {
-            let code = self.code_at(address);
-            self.live.spied(self.plan, self.local, &Occurrence::Instruction { address, count, code }, Some(processor));
+            self.spy_instruction(processor, address, count);
         }
+    }
+
+    #[cold]
+    fn spy_instruction(&mut self, processor: &dyn Element, address: u32, count: u64) {
+        let code = self.code_at(address);
+        self.live.spied(self.plan, self.local, &Occurrence::Instruction { address, count, code }, Some(processor));
     }
 
     /// For a processor: says that it has taken an interrupt in place of the instruction at `address`.
@@ -197,8 +222,14 @@ impl<'a> Context<'a> {
     #[inline]
     pub(super) fn occur(&mut self, local: Local, sort: Sort, occurrence: impl FnOnce() -> Occurrence) {
         if self.live.probes.has_spy(local, sort) {
-            self.live.spied(self.plan, local, &occurrence(), None);
+            self.tell_spies(local, occurrence);
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn tell_spies(&mut self, local: Local, occurrence: impl FnOnce() -> Occurrence) {
+        self.live.spied(self.plan, local, &occurrence(), None);
     }
 
     /// For a processor: what it is being stepped to. It calls [`Context::halt`] in the instruction that gets there.
@@ -277,6 +308,13 @@ impl<'a> Context<'a> {
 }
 
 impl Live {
+    /// Takes a message that crosses from one of the cell's elements to another.
+    #[inline(never)]
+    fn enqueue_own(&mut self, slot: usize, envelope: Envelope) {
+        self.limit = self.limit.min(envelope.arrival);
+        self.enqueue(slot, envelope);
+    }
+
     pub(super) fn protect(&mut self, plan: &Plan, local: Local, ranges: Vec<Range<u32>>) {
         let region = plan.members[local].region;
         let clipped = |address: u32| region.size.min(address as usize);

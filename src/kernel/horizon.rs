@@ -45,6 +45,8 @@ pub(super) fn survey(wiring: &Wiring, plans: &mut [Plan]) {
         }
     }
     for Plan { members, upstream, .. } in plans {
+        // The nearest are the likeliest to set a horizon, which spares a look at the rest.
+        upstream.sort_by_key(|other| other.least);
         for route in members.iter_mut().flat_map(|member| &mut member.routes).flatten() {
             if let Destination::Crossing { cell, slot, echo, .. } = &mut route.to {
                 *echo = upstream.iter().find(|other| other.cell == *cell).map_or(NEVER, |other| other.delays[*slot]);

@@ -212,7 +212,7 @@ impl Machine {
     }
 
     /// Delivers what a cell has sent to others. Gives the sender of a message that came too late to be right.
-    #[inline]
+    #[inline(always)]
     pub(super) fn exchange(&mut self, from: usize) -> Option<ElementId> {
         if self.cells[from].live.outbox.is_empty() {
             return None;
@@ -234,9 +234,10 @@ impl Machine {
     /// Shows the observer what happened before `until`. Gives where it halts, and an element's error before that.
     fn release(&mut self, until: Nanos, observer: &mut dyn Observer) -> (Option<Nanos>, Option<Error>) {
         for cell in &mut self.cells {
-            self.records.extend(cell.live.log.drain(..).filter(|record| record.time < until));
+            cell.live.log.retain(|record| record.time < until);
+            self.records.append(&mut cell.live.log);
         }
-        self.records.sort_by_key(|record| (record.time, record.rank));
+        self.records.sort_by_cached_key(|record| u128::from(record.time) << 32 | u128::from(record.rank));
         let halt = observer.observe(&self.records, until).map(|time| time.clamp(self.now, until));
         let error = self.first_error(halt.unwrap_or(NEVER));
         // What was done between runs will not be done again.

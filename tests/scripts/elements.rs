@@ -48,6 +48,14 @@ fn the_combiner_latches_pulses_follows_levels_and_masks() {
 }
 
 #[test]
+fn a_serial_line_that_nothing_hears_keeps_its_pace() {
+    run(r#"create("serial", "s", #{ baud: 1000 }); inject("s.send", [1, 2, 3, 4, 5, 6, 7]);
+        let show = || print(`${peek("s.sent")} ${peek("s.last_sent")} ${peek("s.unsent")}`);
+        for time in ["40 ms", "1 ns", "1 s"] { run_for(time); show.call(); }"#)
+    .prints("3 3 4|4 4 3|7 7 0");
+}
+
+#[test]
 fn a_serial_line_paces_its_bytes_and_loses_those_with_no_room() {
     run(r#"MASTER create("serial", "a", #{ baud: 1000 }); create("serial", "b", #{ baud: 1000, queue: 2 });
         splice("a.tx", "b.rx", #{ latency: 1 }); splice("master.bus", "b.registers");

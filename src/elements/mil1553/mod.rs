@@ -46,7 +46,7 @@ fn to_bytes(words: &[u16]) -> Message {
     Message::Burst(Burst { stations: None, bytes })
 }
 
-#[inline]
+#[inline(always)]
 fn burst(stations: Option<u64>, transmission: &Transmission) -> Message {
     let mut bytes = Bytes::zeroed(transmission.encoded_size());
     transmission.encode(&mut bytes);

@@ -62,6 +62,16 @@ impl SharedRam for Ram<'_, '_> {
     fn write(&mut self, address: u16, value: u16) {
         self.0.write(MEMORY, address.into(), value);
     }
+
+    #[inline]
+    fn read_block(&mut self, address: u16, words: &mut [u16]) {
+        self.0.read_words(MEMORY, address.into(), words);
+    }
+
+    #[inline]
+    fn write_block(&mut self, address: u16, words: &[u16]) {
+        self.0.write_words(MEMORY, address.into(), words);
+    }
 }
 
 impl Element for Chip {

@@ -1,6 +1,7 @@
 //! The chip as a bus controller: it walks a list of eight-word command blocks.
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::{Registers, SharedRam, TICK, control, interrupt, register};
 use crate::controller::{Controller, Request};
@@ -166,7 +167,7 @@ impl List {
     fn finish(&mut self, message: &Message, registers: &mut Registers, ram: &mut impl SharedRam) -> u16 {
         let ((block, flags), failed) = (self.current, message.errors.any());
         let mut statuses = message.statuses();
-        (STATUSES..BRANCH).for_each(|offset| ram.write(block.wrapping_add(offset), statuses.next().unwrap_or(0)));
+        ram.write_block(block.wrapping_add(STATUSES), &[statuses.next().unwrap_or(0), statuses.next().unwrap_or(0)]);
         // Read again, as software may have changed it since the fetch.
         let control = ram.read(block.wrapping_add(CONTROL));
         ram.write(block.wrapping_add(CONTROL), control & !FAILED | u16::from(failed));
@@ -174,7 +175,7 @@ impl List {
             registers.interrupt(interrupt::MESSAGE_ERROR, block, ram);
         } else {
             let data = ram.read(block.wrapping_add(DATA_POINTER));
-            (0..).zip(message.returned()).for_each(|(offset, &word)| ram.write(data.wrapping_add(offset), word));
+            ram.write_block(data, message.returned());
         }
 
         let shown = message.statuses().fold(0, |all, status| all | status);
@@ -212,12 +213,9 @@ fn request(block: u16, flags: u16, ram: &mut impl SharedRam) -> Option<Request> 
     if second.is_some_and(|second| !command.pairs_with(second)) {
         return None;
     }
-    let count = if command.is_transmit() || second.is_some() { 0 } else { command.data_words() as u16 };
+    let count = if command.is_transmit() || second.is_some() { 0 } else { command.data_words() };
     let channel = if flags & ON_A != 0 { Channel::A } else { Channel::B };
-    Some(Request {
-        channel,
-        command,
-        second,
-        data: (0..count).map(|offset| ram.read(data.wrapping_add(offset))).collect(),
-    })
+    let mut request = Request { channel, command, second, data: SmallVec::from_buf_and_len([0; 32], count) };
+    ram.read_block(data, &mut request.data);
+    Some(request)
 }

@@ -19,6 +19,16 @@ use crate::{NEVER, Nanos};
 pub trait SharedRam {
     fn read(&mut self, address: u16) -> u16;
     fn write(&mut self, address: u16, value: u16);
+
+    /// Reads consecutive words, wrapping at the end of the addresses.
+    fn read_block(&mut self, address: u16, words: &mut [u16]) {
+        (0..).zip(words).for_each(|(offset, word)| *word = self.read(address.wrapping_add(offset)));
+    }
+
+    /// Writes consecutive words, wrapping at the end of the addresses.
+    fn write_block(&mut self, address: u16, words: &[u16]) {
+        (0..).zip(words).for_each(|(offset, &word)| self.write(address.wrapping_add(offset), word));
+    }
 }
 
 mod register {

@@ -36,8 +36,9 @@ impl<R: SharedRam> Subaddresses<'_, R> {
     /// Notes an access in its descriptor, and writes the message's header. Gives where its data lies.
     fn access(&mut self, command: Command) -> u16 {
         let descriptor = self.descriptor(command);
-        let [mut flags, first, second, third] =
-            [0, 1, 2, 3].map(|offset| self.ram.read(descriptor.wrapping_add(offset)));
+        let mut words = [0; 4];
+        self.ram.read_block(descriptor, &mut words);
+        let [mut flags, first, second, third] = words;
         let mut events = INTERRUPT_ON_ACCESS | (u16::from(command.is_broadcast()) * INTERRUPT_ON_BROADCAST);
         let message = if self.registers.has(control::CIRCULAR) {
             // The words are the top, the current place and the bottom.
@@ -53,8 +54,8 @@ impl<R: SharedRam> Subaddresses<'_, R> {
             buffer
         };
         self.ram.write(descriptor, flags | ACCESSED);
-        self.ram.write(message, (command.0 << 11) | (u16::from(command.is_broadcast()) * WAS_BROADCAST));
-        self.ram.write(message.wrapping_add(1), self.registers.time_tag(self.now));
+        let information = (command.0 << 11) | (u16::from(command.is_broadcast()) * WAS_BROADCAST);
+        self.ram.write_block(message, &[information, self.registers.time_tag(self.now)]);
         self.registers.words[register::COMMAND] = command.0;
         let causes = [
             (INTERRUPT_ON_ACCESS, interrupt::SUBADDRESS),
@@ -70,12 +71,12 @@ impl<R: SharedRam> Subaddresses<'_, R> {
 impl<R: SharedRam> Subsystem for Subaddresses<'_, R> {
     fn receive(&mut self, command: Command, data: &[u16]) {
         let at = self.access(command);
-        (0..).zip(data).for_each(|(offset, &word)| self.ram.write(at.wrapping_add(offset), word));
+        self.ram.write_block(at, data);
     }
 
     fn transmit(&mut self, command: Command, data: &mut [u16]) {
         let at = self.access(command);
-        (0..).zip(data).for_each(|(offset, word)| *word = self.ram.read(at.wrapping_add(offset)));
+        self.ram.read_block(at, data);
     }
 
     fn mode(&mut self, command: Command, data: Option<u16>) -> u16 {
