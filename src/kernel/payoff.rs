@@ -7,7 +7,10 @@ const SPELL: Duration = Duration::from_millis(2);
 
 /// Spells between trials of the other way. Each trial that it loses makes the pause four times as long.
 const FIRST_PAUSE: u32 = 4;
-const LONGEST_PAUSE: u32 = 128;
+const LONGEST_PAUSE: u32 = 256;
+
+/// The weight of a spell in the running average, which keeps one stall of the host from ending the use of threads.
+const WEIGHT: f64 = 0.125;
 
 /// The most of one thread's time that several may take, and still be worth their cores.
 const WORTHWHILE: f64 = 0.95;
@@ -39,13 +42,13 @@ pub(super) struct Payoff {
     stage: Stage,
     pause: u32,
     spell: Effort,
-    /// Host time for each unit of cost, in the last spell of the way that it prefers.
-    slowness: f64,
+    /// Host time for each unit of cost, lately, of the way that it prefers.
+    slowness: Option<f64>,
 }
 
 impl Default for Payoff {
     fn default() -> Self {
-        Self { prefers_threads: false, stage: Stage::Settled(0), pause: 1, spell: Effort::default(), slowness: 0.0 }
+        Self { prefers_threads: false, stage: Stage::Settled(0), pause: 1, spell: Effort::default(), slowness: None }
     }
 }
 
@@ -68,7 +71,8 @@ impl Payoff {
         let slowness = spell.time.as_secs_f64() / spell.cost.max(1) as f64;
         match self.stage {
             Stage::Settled(left) => {
-                self.slowness = slowness;
+                let usual = self.slowness.unwrap_or(slowness);
+                self.slowness = Some(usual + WEIGHT * (slowness.min(2.0 * usual) - usual));
                 match left {
                     1.. => Stage::Settled(left - 1),
                     0 if self.prefers_threads => Stage::OnTrial,
@@ -78,11 +82,14 @@ impl Payoff {
             }
             Stage::WarmingUp => Stage::OnTrial,
             Stage::OnTrial => {
-                let (shared, alone) =
-                    if self.prefers_threads { (self.slowness, slowness) } else { (slowness, self.slowness) };
+                let usual = self.slowness.unwrap_or(slowness);
+                let (shared, alone) = if self.prefers_threads { (usual, slowness) } else { (slowness, usual) };
                 let threads_pay = shared < WORTHWHILE * alone;
-                let is_confirmed = std::mem::replace(&mut self.prefers_threads, threads_pay) == threads_pay;
-                self.pause = if is_confirmed { LONGEST_PAUSE.min(4 * self.pause) } else { FIRST_PAUSE };
+                if threads_pay == self.prefers_threads {
+                    self.pause = LONGEST_PAUSE.min(4 * self.pause);
+                } else {
+                    (self.prefers_threads, self.pause, self.slowness) = (threads_pay, FIRST_PAUSE, Some(slowness));
+                }
                 Stage::Settled(self.pause)
             }
         }
@@ -108,9 +115,9 @@ mod tests {
     fn threads_are_used_while_they_pay() {
         let mut payoff = Payoff::default();
         assert!(shared_slices(&mut payoff, 0.6, 100) > 980);
-        assert!(shared_slices(&mut payoff, 1.5, 100) < 160);
+        assert!(shared_slices(&mut payoff, 1.5, 100) < 290);
         assert!(shared_slices(&mut payoff, 1.5, 100) < 20);
-        assert!(shared_slices(&mut payoff, 0.6, 100) > 850);
+        assert!(shared_slices(&mut payoff, 0.6, 100) > 720);
     }
 
     #[test]
