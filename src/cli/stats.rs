@@ -19,7 +19,7 @@ pub fn print(elapsed: Duration) {
         ("cycles skipped, polling", stats.polling_cycles, String::new()),
         ("cycles skipped, idle", stats.idle_cycles, String::new()),
         ("regions compiled", stats.regions, time(stats.compiling)),
-        ("rounds", stats.rounds, String::new()),
+        ("rounds and turns", stats.rounds, String::new()),
         ("rounds shared by threads", stats.shared_rounds, format!("{} waiting at the rendezvous", time(stats.waiting))),
         ("script calls", script_calls(), String::new()),
     ];

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use super::cell::{Destination, Envelope, Live, Local, Member, Plan};
+use super::cell::{Destination, Envelope, Live, Local, Member, Plan, Route};
 use super::element::{Activity, Element, ElementId};
 use super::log::{Cause, Entry, Fault, FaultKind, Policy};
 use super::memory::PROTECTED;
@@ -42,17 +42,22 @@ impl<'a> Context<'a> {
     }
 
     /// Sends a pulse, a burst or a DMA message. Over a direct splice it arrives when this call has returned.
-    #[inline]
+    #[inline(always)]
     pub fn send(&mut self, port: PortId, message: Message) {
         self.send_after(port, 0, message);
     }
 
     /// Sends a burst that takes `delay` to go out, on a bus port.
+    #[inline(always)]
     pub fn send_after(&mut self, port: PortId, delay: Nanos, message: Message) {
         if self.live.probes.has_spy(self.local, Sort::Messages) {
             return self.send_spied(port, delay, message);
         }
-        self.send_to_hearers(port, delay, message);
+        match self.member().routes[port][..] {
+            [] => {}
+            [Route { station: None, to }] => self.dispatch(to, delay, message),
+            _ => self.send_to_hearers(port, delay, message),
+        }
     }
 
     #[cold]
@@ -70,13 +75,18 @@ impl<'a> Context<'a> {
             routes.filter(|route| stations.zip(route.station).is_none_or(|(all, own)| all >> own & 1 != 0));
         let Some(mut route) = hearers.next() else { return };
         for next in hearers {
-            self.dispatch(route.to, delay, message.clone());
+            self.dispatch_copy(route.to, delay, &message);
             route = next;
         }
         self.dispatch(route.to, delay, message);
     }
 
-    #[inline]
+    #[inline(never)]
+    fn dispatch_copy(&mut self, to: Destination, delay: Nanos, message: &Message) {
+        self.dispatch(to, delay, message.clone());
+    }
+
+    #[inline(always)]
     fn dispatch(&mut self, to: Destination, delay: Nanos, message: Message) {
         let live = &mut *self.live;
         match to {
@@ -87,13 +97,11 @@ impl<'a> Context<'a> {
             Destination::Crossing { cell, slot, latency, echo } => {
                 let sent = &mut live.residents[self.local].ledger.sent;
                 let arrival = live.now.saturating_add(delay).saturating_add(latency);
-                let envelope = Envelope { arrival, count: *sent, message };
-                *sent += 1;
+                let count = std::mem::replace(sent, *sent + 1);
                 if cell == self.plan.index {
-                    live.enqueue(slot, envelope);
-                    live.limit = live.limit.min(arrival);
+                    live.enqueue_own(slot, Envelope { arrival, count, message });
                 } else {
-                    live.outbox.push((cell, slot, envelope));
+                    live.outbox.push((cell, slot, Envelope { arrival, count, message }));
                     live.stop_before(arrival.saturating_add(echo));
                 }
             }
@@ -101,7 +109,7 @@ impl<'a> Context<'a> {
     }
 
     /// Puts a value on a line, word or signal. Only a change is sent.
-    #[inline]
+    #[inline(always)]
     pub fn drive(&mut self, port: PortId, value: Message) {
         let held = &mut self.live.residents[self.local].ledger.held[port];
         if held.as_ref().map_or(value.is_rest(), |held| *held == value) {
@@ -129,7 +137,7 @@ impl<'a> Context<'a> {
         let slot = member.timer.expect("an element that sets a timer declares one");
         let during_run = self.live.rank != 0 && member.spec.activity == Activity::Timer;
         let time = time.max(self.live.now + u64::from(during_run));
-        self.live.due[slot] = time;
+        self.live.due.set(slot, time);
         if time != NEVER {
             self.live.limit = self.live.limit.min(time);
         }
@@ -141,6 +149,21 @@ impl<'a> Context<'a> {
         if self.member().timer.is_none_or(|slot| self.live.due[slot] != time) {
             self.wake_at(time);
         }
+    }
+
+    /// For an element whose timer has fired: nothing can reach it or look at it before this instant. Later firings
+    /// that would send nothing can be done at once, up to there, if it says so with [`Context::ran_ahead_to`].
+    #[inline]
+    pub(crate) fn undisturbed_until(&self) -> Nanos {
+        let live = &*self.live;
+        let is_seen = live.probes.watches(self.local) || !live.probes.spies.is_empty() || !live.direct.is_empty();
+        if is_seen { live.now } else { live.due.soonest().min(live.horizon) }
+    }
+
+    /// Says that the element has done what it would have at `time`.
+    #[inline]
+    pub(crate) fn ran_ahead_to(&mut self, time: Nanos) {
+        self.live.reached = self.live.reached.max(time + 1);
     }
 
     /// Whether a port has a splice.
@@ -170,13 +193,18 @@ impl<'a> Context<'a> {
 
     /// For a processor: says that what follows belongs to the instruction at `address`, which starts at `time` after
     /// `count` others. It need be called only for one that has met a trap flag.
-    #[inline]
+    #[inline(always)]
     pub fn begin_instruction(&mut self, processor: &dyn Element, time: Nanos, address: u32, count: u64) {
         self.begin_cycle(time, Some(address));
         if self.live.probes.has_spy(self.local, Sort::Instructions) {
-            let code = self.code_at(address);
-            self.live.spied(self.plan, self.local, &Occurrence::Instruction { address, count, code }, Some(processor));
+            self.spy_instruction(processor, address, count);
         }
+    }
+
+    #[cold]
+    fn spy_instruction(&mut self, processor: &dyn Element, address: u32, count: u64) {
+        let code = self.code_at(address);
+        self.live.spied(self.plan, self.local, &Occurrence::Instruction { address, count, code }, Some(processor));
     }
 
     /// For a processor: says that it has taken an interrupt in place of the instruction at `address`.
@@ -194,8 +222,14 @@ impl<'a> Context<'a> {
     #[inline]
     pub(super) fn occur(&mut self, local: Local, sort: Sort, occurrence: impl FnOnce() -> Occurrence) {
         if self.live.probes.has_spy(local, sort) {
-            self.live.spied(self.plan, local, &occurrence(), None);
+            self.tell_spies(local, occurrence);
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn tell_spies(&mut self, local: Local, occurrence: impl FnOnce() -> Occurrence) {
+        self.live.spied(self.plan, local, &occurrence(), None);
     }
 
     /// For a processor: what it is being stepped to. It calls [`Context::halt`] in the instruction that gets there.
@@ -250,9 +284,13 @@ impl<'a> Context<'a> {
 
     /// The next 64 bits of the element's own stream, which follows from the seed and its name.
     pub fn random(&mut self) -> u64 {
-        let mut stream = ChaCha8Rng::from_seed(self.member().seed);
-        let draws = &mut self.live.residents[self.local].ledger.random_draws;
-        stream.set_word_pos(2 * u128::from(*draws));
+        let (seed, live) = (self.member().seed, &mut *self.live);
+        live.streams.resize_with(live.residents.len(), || None);
+        let stream = live.streams[self.local].get_or_insert_with(|| Box::new(ChaCha8Rng::from_seed(seed)));
+        let draws = &mut live.residents[self.local].ledger.random_draws;
+        if stream.get_word_pos() != 2 * u128::from(*draws) {
+            stream.set_word_pos(2 * u128::from(*draws));
+        }
         *draws += 1;
         stream.next_u64()
     }
@@ -270,6 +308,13 @@ impl<'a> Context<'a> {
 }
 
 impl Live {
+    /// Takes a message that crosses from one of the cell's elements to another.
+    #[inline(never)]
+    fn enqueue_own(&mut self, slot: usize, envelope: Envelope) {
+        self.limit = self.limit.min(envelope.arrival);
+        self.enqueue(slot, envelope);
+    }
+
     pub(super) fn protect(&mut self, plan: &Plan, local: Local, ranges: Vec<Range<u32>>) {
         let region = plan.members[local].region;
         let clipped = |address: u32| region.size.min(address as usize);

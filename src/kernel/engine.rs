@@ -40,6 +40,7 @@ pub struct Stats {
     pub regions: u64,
     /// Host time.
     pub compiling: Duration,
+    /// With the turns of single cells.
     pub rounds: u64,
     /// Those that other threads had a part in.
     pub shared_rounds: u64,

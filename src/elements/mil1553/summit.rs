@@ -3,7 +3,7 @@
 use flatsat_mil1553::{Audience, SharedRam, Summit};
 use serde::{Deserialize, Serialize};
 
-use super::{announce, news, sender, stub};
+use super::{Outgoing, announce, news, sender, stub};
 use crate::error::refuse;
 use crate::kernel::{
     Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable, serde_state,
@@ -62,6 +62,16 @@ impl SharedRam for Ram<'_, '_> {
     fn write(&mut self, address: u16, value: u16) {
         self.0.write(MEMORY, address.into(), value);
     }
+
+    #[inline]
+    fn read_block(&mut self, address: u16, words: &mut [u16]) {
+        self.0.read_words(MEMORY, address.into(), words);
+    }
+
+    #[inline]
+    fn write_block(&mut self, address: u16, words: &[u16]) {
+        self.0.write_words(MEMORY, address.into(), words);
+    }
 }
 
 impl Element for Chip {
@@ -81,7 +91,7 @@ impl Element for Chip {
     }
 
     fn wake(&mut self, cx: &mut Context) {
-        let mut out = Vec::new();
+        let mut out = Outgoing::new();
         self.summit.advance(cx.now(), &mut Ram(cx), &mut out);
         out.iter().for_each(|transmission| announce(BUS, transmission, cx));
         self.poked(cx);

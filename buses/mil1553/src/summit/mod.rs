@@ -19,6 +19,16 @@ use crate::{NEVER, Nanos};
 pub trait SharedRam {
     fn read(&mut self, address: u16) -> u16;
     fn write(&mut self, address: u16, value: u16);
+
+    /// Reads consecutive words, wrapping at the end of the addresses.
+    fn read_block(&mut self, address: u16, words: &mut [u16]) {
+        (0..).zip(words).for_each(|(offset, word)| *word = self.read(address.wrapping_add(offset)));
+    }
+
+    /// Writes consecutive words, wrapping at the end of the addresses.
+    fn write_block(&mut self, address: u16, words: &[u16]) {
+        (0..).zip(words).for_each(|(offset, &word)| self.write(address.wrapping_add(offset), word));
+    }
 }
 
 mod register {
@@ -222,7 +232,7 @@ impl Summit {
     }
 
     /// Acts on all that has happened by `now`, and adds what it sends to `out`.
-    pub fn advance(&mut self, now: Nanos, ram: &mut impl SharedRam, out: &mut Vec<Transmission>) {
+    pub fn advance(&mut self, now: Nanos, ram: &mut impl SharedRam, out: &mut impl Extend<Transmission>) {
         match &mut self.activity {
             Activity::Stopped => {}
             Activity::Controller(list) => list.advance(now, &mut self.registers, ram, out),
