@@ -4,7 +4,7 @@ use flatsat_cdp1802::{ADDRESS_SPACE, Bus, CLOCKS_PER_CYCLE, Cpu, FlatMemory, RES
 use serde::{Deserialize, Serialize};
 
 use super::cycle_clock::CycleClock;
-use super::effort::Effort;
+use super::effort::{self, Effort};
 use super::polling::{Bounds, Counted, Polling};
 use crate::Result;
 use crate::kernel::time::{NEVER, Nanos};
@@ -144,13 +144,14 @@ impl Processor {
     /// Runs the instructions that start before cycle `until`, for as long as they need only plain memory.
     #[inline]
     fn run_flat(&mut self, until: u64, cx: &mut Context) {
-        #[cfg(feature = "translator")]
-        if self.translator.run(cx, |own, window, patience| own.run(&mut self.cpu, window, until, patience)) {
-            return;
-        }
+        let lead = self.cpu.cycles.saturating_add(effort::lead(cx).saturating_mul(SHORTEST));
         let (bytes, traps) = cx.window::<u8>();
         if let (Some(bytes), Some(traps)) = (bytes.first_chunk_mut(), traps.first_chunk()) {
-            self.cpu.run(&mut FlatMemory { bytes, traps }, until);
+            self.cpu.run(&mut FlatMemory { bytes, traps }, until.min(lead));
+        }
+        #[cfg(feature = "translator")]
+        if (lead..until).contains(&self.cpu.cycles) {
+            self.translator.run(cx, |own, window, patience| own.run(&mut self.cpu, window, until, patience));
         }
     }
 

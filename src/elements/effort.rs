@@ -1,9 +1,20 @@
-//! What a processor's wake has cost the host.
+//! What running a processor costs the host.
 
-use crate::kernel::Context;
+use crate::kernel::{Context, Engine};
 
 /// Interpreted instructions cost about so many times as much as translated ones.
 const TRANSLATION_GAIN: u64 = 5;
+
+/// The instructions of a run that are interpreted before the translator is asked. Most runs between two device
+/// accesses are shorter, and asking would cost more than it saved.
+#[inline]
+pub fn lead(cx: &Context) -> u64 {
+    match cx.engine() {
+        Engine::Translator if cfg!(feature = "translator") => 64,
+        Engine::Eager if cfg!(feature = "translator") => 0,
+        _ => u64::MAX,
+    }
+}
 
 /// The counts at the start of a wake.
 pub struct Effort {

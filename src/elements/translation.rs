@@ -19,23 +19,19 @@ impl<T> Clone for Shared<T> {
 }
 
 impl<T> Shared<T> {
-    /// Says whether the engine is one that translates, and so `run` was called.
-    #[inline]
-    pub fn run<U: Pod>(&self, cx: &mut Context, run: impl FnOnce(&mut T, &mut Window<U>, &Patience) -> Tally) -> bool {
-        let patience = match cx.engine() {
-            Engine::Interpreter => return false,
-            Engine::Translator => &Patience::USUAL,
-            Engine::Eager => &Patience::NONE,
-        };
+    #[inline(never)]
+    pub fn run<U: Pod>(&self, cx: &mut Context, run: impl FnOnce(&mut T, &mut Window<U>, &Patience) -> Tally) {
+        let patience = if cx.engine() == Engine::Eager { &Patience::NONE } else { &Patience::USUAL };
         let (units, traps, stamp) = cx.code_window();
         let tally = run(&mut self.0.lock(), &mut Window { units, traps, stamp }, patience);
         cx.stats().translated += tally.translated;
         if let Some(compiled) = tally.compiled {
             cx.stats().regions += compiled.regions;
             cx.stats().compiling += compiled.time;
+            // Or the threads that were on trial meanwhile would be blamed.
+            cx.charge(compiled.time.as_nanos() as u64);
             compiled.failure.into_iter().for_each(warn);
         }
-        true
     }
 }
 

@@ -95,8 +95,6 @@ pub struct Translator {
     candidates: FxHashMap<Place, Candidate>,
     interpreted: u64,
     spent: u64,
-    /// Where the last budget ended, which is no reason to start a region there.
-    paused_at: Option<Place>,
     has_failed: bool,
 }
 
@@ -113,8 +111,7 @@ impl Translator {
         let mut run = Run { own: self, guest, window, until, patience, tally: Tally::default() };
         if run.warm_up().is_some() {
             run.own.cache.check(run.window);
-            let is_spent = run.go().is_some();
-            run.own.paused_at = is_spent.then(|| run.guest.place()).flatten();
+            run.go();
         }
         run.tally
     }
@@ -159,7 +156,8 @@ impl<G: Guest> Run<'_, '_, G> {
     #[inline]
     fn go(&mut self) -> Option<()> {
         // Instructions left in the search for a region, or for a branch back to where one might start.
-        let mut search = if self.guest.place() == self.own.paused_at { SEARCH } else { 0 };
+        // A run begins wherever the last one ended, which is no reason to start a region there.
+        let mut search = if self.patience.heat == 0 { 0 } else { SEARCH };
         let mut stride = 1;
         while self.left() > 0 {
             let Some(place) = self.guest.place() else {

@@ -10,7 +10,7 @@ use flatsat_mil1750a::{Activity, Cpu, FlatMemory, Model, interrupt};
 
 use self::pins::{CONSOLE_IN, DISCRETES_IN, FAULTS, GO_EXPIRED, INTERRUPT0, LEVEL0, MEMORY, Outputs, Pins, Transcript};
 use super::cycle_clock::CycleClock;
-use super::effort::Effort;
+use super::effort::{self, Effort};
 use super::polling::{Bounds, Counted, Polling};
 use crate::Result;
 use crate::kernel::time::{NEVER, Nanos};
@@ -146,12 +146,13 @@ impl Processor {
     #[inline]
     fn run_flat(&mut self, until: u64, cx: &mut Context) {
         let (cpu, model) = (&mut self.cpu, &*self.model);
-        #[cfg(feature = "translator")]
-        if self.translator.run(cx, |own, window, patience| own.run(cpu, model, window, until, patience)) {
-            return;
-        }
+        let lead = cpu.cycles.saturating_add(effort::lead(cx).saturating_mul(model.timing.shortest()));
         let (words, traps) = cx.window::<u16>();
-        cpu.run(model, FlatMemory { words, traps }, until);
+        cpu.run(model, FlatMemory { words, traps }, until.min(lead));
+        #[cfg(feature = "translator")]
+        if (lead..until).contains(&cpu.cycles) {
+            self.translator.run(cx, |own, window, patience| own.run(cpu, model, window, until, patience));
+        }
     }
 
     fn meets(&self, goal: Goal) -> bool {
