@@ -4,7 +4,7 @@ use flatsat_cdp1802::{ADDRESS_SPACE, Bus, CLOCKS_PER_CYCLE, Cpu, FlatMemory, RES
 use serde::{Deserialize, Serialize};
 
 use super::cycle_clock::CycleClock;
-use super::effort::{self, Effort};
+use super::effort::{Effort, Lead};
 use super::polling::{Bounds, Counted, Polling};
 use crate::Result;
 use crate::kernel::time::{NEVER, Nanos};
@@ -32,6 +32,7 @@ pub fn kind() -> Kind {
         let processor = Processor {
             cpu: Cpu::default(),
             clock: CycleClock::new(options.period("clock")?),
+            lead: Lead::default(),
             polling: Polling::default(),
             #[cfg(feature = "translator")]
             translator: Default::default(),
@@ -103,6 +104,7 @@ fn variables() -> Vec<Variable> {
 struct Processor {
     cpu: Cpu,
     clock: CycleClock<CLOCKS_PER_CYCLE>,
+    lead: Lead,
     polling: Polling,
     #[cfg(feature = "translator")]
     translator: super::translation::Shared<flatsat_cdp1802::Translator>,
@@ -144,7 +146,7 @@ impl Processor {
     /// Runs the instructions that start before cycle `until`, for as long as they need only plain memory.
     #[inline]
     fn run_flat(&mut self, until: u64, cx: &mut Context) {
-        let lead = self.cpu.cycles.saturating_add(effort::lead(cx).saturating_mul(SHORTEST));
+        let lead = self.cpu.cycles.saturating_add(self.lead.instructions(cx).saturating_mul(SHORTEST));
         let (bytes, traps) = cx.window::<u8>();
         if let (Some(bytes), Some(traps)) = (bytes.first_chunk_mut(), traps.first_chunk()) {
             self.cpu.run(&mut FlatMemory { bytes, traps }, until.min(lead));
@@ -153,6 +155,7 @@ impl Processor {
         if (lead..until).contains(&self.cpu.cycles) {
             self.translator.run(cx, |own, window, patience| own.run(&mut self.cpu, window, until, patience));
         }
+        self.lead.was_unbroken = self.cpu.cycles >= until;
     }
 
     /// Runs one cycle or instruction through the ports.

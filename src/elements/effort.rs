@@ -5,14 +5,22 @@ use crate::kernel::{Context, Engine};
 /// Interpreted instructions cost about so many times as much as translated ones.
 const TRANSLATION_GAIN: u64 = 5;
 
-/// The instructions of a run that are interpreted before the translator is asked. Most runs between two device
-/// accesses are shorter, and asking would cost more than it saved.
-#[inline]
-pub fn lead(cx: &Context) -> u64 {
-    match cx.engine() {
-        Engine::Translator if cfg!(feature = "translator") => 64,
-        Engine::Eager if cfg!(feature = "translator") => 0,
-        _ => u64::MAX,
+/// How long a run is interpreted before the translator is asked. Most runs between two device accesses are so short that
+/// asking would cost more than it saved.
+#[derive(Clone, Copy, Default)]
+pub struct Lead {
+    /// The last run met no device, so the next is likely to be long too.
+    pub was_unbroken: bool,
+}
+
+impl Lead {
+    #[inline]
+    pub fn instructions(self, cx: &Context) -> u64 {
+        match cx.engine() {
+            Engine::Translator if cfg!(feature = "translator") && !self.was_unbroken => 64,
+            Engine::Translator | Engine::Eager if cfg!(feature = "translator") => 0,
+            _ => u64::MAX,
+        }
     }
 }
 

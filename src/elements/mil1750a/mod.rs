@@ -10,7 +10,7 @@ use flatsat_mil1750a::{Activity, Cpu, FlatMemory, Model, interrupt};
 
 use self::pins::{CONSOLE_IN, DISCRETES_IN, FAULTS, GO_EXPIRED, INTERRUPT0, LEVEL0, MEMORY, Outputs, Pins, Transcript};
 use super::cycle_clock::CycleClock;
-use super::effort::{self, Effort};
+use super::effort::{Effort, Lead};
 use super::polling::{Bounds, Counted, Polling};
 use crate::Result;
 use crate::kernel::time::{NEVER, Nanos};
@@ -32,6 +32,7 @@ pub fn kind() -> Kind {
             clock: CycleClock::new(options.period("clock")?),
             transcript: options.get::<bool>("print_console")?.then(Transcript::default),
             model: Arc::new(model),
+            lead: Lead::default(),
             polling: Polling::default(),
             #[cfg(feature = "translator")]
             translator: Default::default(),
@@ -46,6 +47,7 @@ struct Processor {
     clock: CycleClock<1>,
     transcript: Option<Transcript>,
     model: Arc<Model>,
+    lead: Lead,
     polling: Polling,
     #[cfg(feature = "translator")]
     translator: super::translation::Shared<flatsat_mil1750a::Translator>,
@@ -146,13 +148,14 @@ impl Processor {
     #[inline]
     fn run_flat(&mut self, until: u64, cx: &mut Context) {
         let (cpu, model) = (&mut self.cpu, &*self.model);
-        let lead = cpu.cycles.saturating_add(effort::lead(cx).saturating_mul(model.timing.shortest()));
+        let lead = cpu.cycles.saturating_add(self.lead.instructions(cx).saturating_mul(model.timing.shortest()));
         let (words, traps) = cx.window::<u16>();
         cpu.run(model, FlatMemory { words, traps }, until.min(lead));
         #[cfg(feature = "translator")]
         if (lead..until).contains(&cpu.cycles) {
             self.translator.run(cx, |own, window, patience| own.run(cpu, model, window, until, patience));
         }
+        self.lead.was_unbroken = self.cpu.cycles >= until;
     }
 
     fn meets(&self, goal: Goal) -> bool {
