@@ -66,6 +66,16 @@ impl Error {
         self
     }
 
+    /// Moves each problem's place into its message, for a fault of one file that a line of another has run into.
+    #[must_use]
+    pub(crate) fn cited(&self) -> Self {
+        let cite = |problem: &Problem| match &problem.place {
+            Some(place) => Problem { place: None, message: format!("{} ({place})", problem.message), ..*problem },
+            None => problem.clone(),
+        };
+        Self(self.0.iter().map(cite).collect())
+    }
+
     /// Rewords each problem.
     #[must_use]
     pub(crate) fn replacing(mut self, old: &str, new: &str) -> Self {

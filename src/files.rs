@@ -94,6 +94,10 @@ pub fn sha256(path: &Path) -> Result<String> {
     Ok(hexadecimal(&hasher.finalize()))
 }
 
+pub fn sha256_of(bytes: &[u8]) -> String {
+    hexadecimal(&Sha256::digest(bytes))
+}
+
 pub fn hexadecimal(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

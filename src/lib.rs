@@ -17,6 +17,8 @@ mod validate;
 
 mod debug;
 
+mod ground;
+
 #[doc(hidden)]
 pub mod cli;
 

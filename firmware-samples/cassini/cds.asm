@@ -1,7 +1,7 @@
 ; Flight code of CDS_A, the prime command and data computer of the Cassini-like craft.
 ;
 ; In every RTI it advances the spacecraft clock, sends the stored commands that are
-; due, sends a telemetry frame, has the bus read every terminal's status, and files
+; due, sends a quarter of a packet, has the bus read every terminal's status, and files
 ; what the uplink has brought. Every message goes on channel A, and again on B if
 ; that fails.
 TERMINAL equ    0
@@ -17,7 +17,9 @@ LAST_COMPUTER   equ     3
 NO_OP           equ     7
 ATTITUDE        equ     8               ; whichever attitude computer is in control
 
-SYNC            equ     0xEB90
+APID            equ     0x20
+PACKET_WORDS    equ     40
+UNSEGMENTED     equ     0xC000
 
 ; Sets a tag from R0, and then advances its count.
 report  macro   tag,counter
@@ -63,31 +65,34 @@ downlink macro
         dc      r0,wake
         jc      ge,sequence
 
-; A telemetry frame is twelve words, which makes 1,536 bit/s: the sync word, TICKS,
-; the status of the two devices that its two low bits choose, and a word that brings
-; the sum of all but the first to 0xFFFF.
+; Ten words of the space packet go in each RTI, which makes 1,280 bit/s. Its last word
+; brings the sum of all to 0xFFFF.
 telemetry
         lm      3,MEMORY_DONE
         stm     3,GATHERED
-        lim     r0,SYNC
-        downlink
-        dl      r0,TICKS
-        lr      r2,r0
-        downlink
-        lr      r0,r1
-        ar      r2,r0
-        downlink
-        andm    r1,3
-        sll     r1,3
-        lisp    r3,8
-frame   l       r0,GATHERED,r1
-        ar      r2,r0
-        downlink
+        dl      r1,sending
+        lisp    r3,PACKET_WORDS/4
+next_word
+        l       r0,PACKET,r1
         aisp    r1,1
-        soj     r3,frame
+        cim     r1,PACKET_WORDS
+        bez     last_word
+        ar      r2,r0
+        downlink
+        soj     r3,next_word
+        br      quarter_sent
+last_word
         lr      r0,r2
         xorm    r0,0xFFFF
         downlink
+        l       r0,PACKET+1
+        aisp    r0,1
+        orim    r0,UNSEGMENTED
+        st      r0,PACKET+1
+        xorr    r1,r1
+        xorr    r2,r2
+quarter_sent
+        dst     r1,sending
 
 ; The status is read while the processor goes on, and is used in the next RTI.
         await
@@ -101,6 +106,10 @@ listen  xio     r0,INPUT+UPLINK+1
 
 one_rti data    0,1
 
+; CCSDS 133.0-B-2: telemetry, and its length in bytes less seven.
+primary_header
+        data    APID,UNSEGMENTED,2*PACKET_WORDS-7
+
         include "sequencer.inc"
         include "uplink.inc"
         if      DYNAMICS
@@ -112,21 +121,26 @@ setup   setreg  CHIP+CONTROL,0
         lim     r1,CLEARED_END-CLEARED
 clear   stc     0,CLEARED-1,r1
         soj     r1,clear
+        lm      2,primary_header
+        stm     2,PACKET
         lim     r0,RTI_MASK
         j       ready
 
         org     OWN_VARIABLES
 CLEARED
-TICKS           res     2               ; RTIs since boot; the clock's seconds are an eighth of it
 wake            res     2               ; the next RTI in which the sequencer has work
+sending         res     2               ; the packet's words that have gone, and their sum
 
-; Each of these counts, and that of NO_OP in GATHERED, advances just after its tag is set.
-COMPLETIONS     res     1               ; completions that a queue has waited for
+; COMPLETIONS, REJECTIONS and the count of NO_OP in GATHERED each advance just after their tag is set.
 COMPLETED_TAG   res     1
-REJECTIONS      res     1
 REJECTED_TAG    res     1
 NO_OP_TAG       res     1
 
+; The packet runs on to the eighth status in GATHERED.
+PACKET          res     3
+TICKS           res     2               ; RTIs since boot; the clock's seconds are an eighth of it
+COMPLETIONS     res     1               ; completions that a queue has waited for
+REJECTIONS      res     1
 GATHERED        res     (8+DYNAMICS)*STATUS_WORDS
 NO_OPS          equ     GATHERED+NO_OP*STATUS_WORDS
 

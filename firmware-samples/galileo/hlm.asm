@@ -1,8 +1,8 @@
 ; Flight code of the high-level module (HLM) of the Galileo-like craft.
 ;
 ; In every RTI it carries out the commands in its own mailbox, advances the
-; spacecraft clock, issues the stored commands that are due, sends a telemetry
-; frame, starts the bus, and files what the uplink has brought.
+; spacecraft clock, issues the stored commands that are due, sends a quarter
+; of a packet, starts the bus, and files what the uplink has brought.
 MODULE  EQU     0
         INCL    "common.inc"
 
@@ -32,20 +32,24 @@ COMPLETIONS   EQU VARS+7        ; completions that a queue has waited for
 NO_OP_TAG     EQU VARS+8
 REJECTED_TAG  EQU VARS+0AH
 COMPLETED_TAG EQU VARS+0CH
-ATTEND        EQU VARS+38H      ; the sequencer has work in the next RTI
-WAKE          EQU VARS+39H      ; the low byte of the RTI in which a command is due
-FILL_HEAD     EQU VARS+3AH      ; low addresses in FILLS
-FILL_TAIL     EQU VARS+3BH
-FRAME_AT      EQU VARS+3CH      ; where in DBUM the next engineering frame goes
-HOLD          EQU VARS+3EH      ; RTIs until a change of prime string is over
+ATTEND        EQU VARS+0D0H     ; the sequencer has work in the next RTI
+WAKE          EQU VARS+0D1H     ; the low byte of the RTI in which a command is due
+FILL_HEAD     EQU VARS+0D2H     ; low addresses in FILLS
+FILL_TAIL     EQU VARS+0D3H
+FRAME_AT      EQU VARS+0D4H     ; where in DBUM the next engineering frame goes
+HOLD          EQU VARS+0D6H     ; RTIs until a change of prime string is over
+SENDING       EQU VARS+0D7H     ; the low address of the packet's next byte, then its sum so far
 
 ; The engineering frame: the three modules' status as the bus gathers it, and
-; the clock.
+; the clock. It lies inside the space packet that carries it.
+PACKET   EQU    VARS+37H        ; the primary header, then three spare bytes
 GATHERED EQU    VARS+40H
 RIM      EQU    GATHERED+18H    ; three bytes: major frames of 91 minor ones
 MOD91    EQU    GATHERED+1BH    ; minor frames of 10 RTIs
 MOD10    EQU    GATHERED+1CH
 TICKS    EQU    GATHERED+1DH    ; four bytes: RTIs since boot
+PACKET_SUM EQU  PACKET+43
+APID     EQU    10H+STRING
 
 ; The devices that are the HLMs themselves.
 NO_OP    EQU    NO_OPS-VARS
@@ -71,8 +75,6 @@ EVERYONE  EQU   31              ; a module's terminal is its number plus one
 ONE_BYTE  EQU   LISTS           ; a list of one transaction
 MAIN_LIST EQU   LISTS+10H       ; three reads of status, then what this RTI adds
 ADDED     EQU   MAIN_LIST+27
-
-SYNC    EQU     0EBH
 
 GOSUB   MACRO   ROUTINE
         LOAD    SUB,ROUTINE
@@ -129,31 +131,28 @@ FILLING POINT   V,FILL_HEAD
 LISTED  LDI     0
         STR     LIST
 
-; A telemetry frame is eleven bytes, which makes 1,320 bit/s: the sync byte,
-; the low byte of TICKS, the quarter of the engineering frame that its two low
-; bits choose, and a byte that brings the sum of all but the first to 0FFH.
-        SEND    RADIO,SYNC
-        POINT   V,TICKS+3
-        SEX     V
-        LDN     V
-        PLO     N
-        OUT     RADIO
-        ANI     3
-        SHL
-        SHL
-        SHL
-        ADI     LOW GATHERED
+; Eleven bytes of the packet go in each RTI, which makes 1,320 bit/s. The clock
+; is all in the last eleven.
+        POINT   W,SENDING
+        LDA     W
         PLO     V
-        GLO     N
-        REPT    8
+        LDN     W
+        SEX     V
+        REPT    10
         ADD
         OUT     RADIO
         ENDM
-        XRI     0FFH
-        SEX     SP
-        STR     SP
+        STR     W
+        GLO     V
+        XRI     LOW PACKET_SUM
+        LBZ     END_PACKET
+        LDN     W
+        ADD
         OUT     RADIO
-        DEC     SP
+SUMMED  STR     W
+        DEC     W
+        GLO     V
+        STR     W
 
         SEND    BUS,LOW MAIN_LIST
 
@@ -169,6 +168,23 @@ UPLINK  LDI     HIGH RING
         ANI     0F0H            ; whole records waiting
         LBNZ    FILE
         LBR     LEAVE
+
+; The last byte brings the sum of all to 0FFH. The sequence count has 14 bits.
+END_PACKET
+        LDN     W
+        XRI     0FFH
+        STR     V
+        OUT     RADIO
+        POINT   V,PACKET+3
+        BUMP    V
+        DEC     V
+        LDN     V
+        ADCI    0
+        ORI     0C0H
+        STR     V
+        POINT   V,PACKET
+        LDI     0
+        LBR     SUMMED
 
 CARRY_TICKS
         REPT    3
@@ -219,7 +235,12 @@ FRAME_COPY
         INCL    "sequencer.inc"
         INCL    "uplink.inc"
 
-SETUP   LOAD    W,VARS
+SETUP   LOAD    W,SENDING
+        LDI     LOW PACKET
+        STR     W
+        PLO     W
+        LOAD    AT,PRIMARY
+        COPY    AT,W,6
         LOAD    UP,RING
         LOAD    Q,QUEUES
 NO_QUEUE
@@ -240,6 +261,9 @@ FIRST_LIST
         OUT     BUSPAGE
         BYTE    HIGH LISTS
         LBR     READY
+
+; CCSDS 133.0-B-2: telemetry, unsegmented, and its length less seven.
+PRIMARY WORD    APID,0C000H,PACKET_SUM-PACKET-6
 
 STATUS_READS
         BYTE    READ+1

@@ -3,6 +3,7 @@
 
 import "hardware" as hardware;
 import "orders" as orders;
+import "telemetry" as telemetry;
 import "../reference/devices" as devices;
 
 const SECOND = 1_000_000_000;
@@ -84,6 +85,8 @@ mission(#{
     encode: encode,
     deliver: deliver,
     clock: clock,
+    downlink: "cds_a.downlink.tx",
+    state: |values| telemetry::state(values),
 });
 
 // A computer sets a tag in its RAM, and then advances a count.

@@ -2,6 +2,7 @@
 // its state shows what has become of each command. The layouts are those of firmware-samples/galileo.
 
 import "hardware" as hardware;
+import "telemetry" as telemetry;
 import "../reference/devices" as devices;
 
 const SECOND = 1_000_000_000;
@@ -104,6 +105,8 @@ mission(#{
     encode: encode,
     deliver: deliver,
     clock: clock,
+    downlink: hardware::STRINGS.map(|string| `${string}.hlm.downlink.tx`),
+    state: |values| telemetry::state(values),
 });
 
 // The prime HLM sets a tag in its RAM, and then advances a count.

@@ -2,8 +2,10 @@
 
 mod asm;
 mod bus;
+mod command;
 mod craft;
 mod dap;
+mod dictionary;
 mod diff;
 mod disasm;
 mod exec;
@@ -13,9 +15,11 @@ mod list;
 mod output;
 mod run;
 mod sequence;
+mod serve;
 mod shell;
 mod stats;
 mod subject;
+mod telemetry;
 mod trace;
 mod validate;
 mod values;
@@ -68,6 +72,15 @@ enum Command {
     Graph(list::GraphArguments),
     /// Read a sequence in any format and list its steps
     Sequence(sequence::Arguments),
+    /// Fly a craft in step with the clock, for a ground system to watch and command
+    Serve(serve::Arguments),
+    /// Decode a file of space packets, or compare two
+    Telemetry(telemetry::Arguments),
+    /// Encode one command, and print it in hexadecimal
+    #[command(name = "command")]
+    Encode(command::Arguments),
+    /// Print a craft's dictionary as XTCE
+    Dictionary(dictionary::Arguments),
     /// Run one program in 64K of RAM until it idles
     Exec(exec::Arguments),
     /// Assemble a source file into a load module, with a listing and symbols
@@ -87,6 +100,7 @@ impl Command {
             Self::List(arguments) => &arguments.options,
             Self::Graph(arguments) => &arguments.options,
             Self::Exec(arguments) => &arguments.options,
+            Self::Serve(arguments) => &arguments.options,
             Self::Hunt(arguments) => &arguments.subject.options,
             Self::Shell(arguments) => &arguments.subject.options,
             Self::Trace(arguments) => &arguments.subject.options,
@@ -111,6 +125,10 @@ impl Command {
             Self::List(arguments) => list::run(arguments),
             Self::Graph(arguments) => list::graph(arguments),
             Self::Sequence(arguments) => sequence::run(arguments),
+            Self::Serve(arguments) => serve::run(arguments),
+            Self::Telemetry(arguments) => telemetry::run(arguments),
+            Self::Encode(arguments) => command::run(arguments),
+            Self::Dictionary(arguments) => dictionary::run(arguments),
             Self::Exec(arguments) => exec::run(arguments),
             Self::Asm(arguments) => asm::run(arguments),
             Self::Disasm(arguments) => disasm::run(arguments),

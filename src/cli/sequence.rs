@@ -11,6 +11,9 @@ use crate::formats::sequence;
 pub struct Arguments {
     /// The sequence: `.json` is SeqJSON, `.seq` is F Prime, and any other is SeqN
     file: PathBuf,
+    /// Also check every command against this: XTCE, AMPCS XML, F Prime JSON, or a craft
+    #[arg(long, value_name = "FILE")]
+    dictionary: Option<PathBuf>,
     /// Print the steps as one JSON object
     #[arg(long)]
     json: bool,
@@ -18,6 +21,9 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let sequence = sequence::read(&arguments.file)?;
+    if let Some(source) = &arguments.dictionary {
+        sequence.check(&super::dictionary::open(source, &Default::default())?)?;
+    }
     if arguments.json {
         output::print_json(&sequence)?;
     } else {

@@ -29,6 +29,12 @@ pub struct FlightOptions {
     /// Go on from the end of an earlier flight, which --save-end wrote
     #[arg(long, value_name = "FILE")]
     pub from: Option<PathBuf>,
+    /// A folder of the sequences that @ACTIVATE and @LOAD name
+    #[arg(long, value_name = "DIR")]
+    pub library: Vec<PathBuf>,
+    /// Set variables at time zero, from a .json file or from the last of a downlink's packets
+    #[arg(long, value_name = "FILE", conflicts_with = "from")]
+    pub state: Option<PathBuf>,
     /// How long to fly, such as "90 min" [default: until just after the last command]
     #[arg(long = "for", value_name = "DURATION", value_parser = parse_duration)]
     pub duration: Option<Nanos>,
@@ -55,6 +61,8 @@ impl FlightOptions {
             craft: craft_path(craft)?,
             sequences: sequences.to_vec(),
             extra_scripts: [&self.rules[..], &self.monitor].concat(),
+            library: self.library.clone(),
+            state: self.state.clone(),
             faults: self.faults.clone(),
             waivers: Vec::new(),
             from: self.from.clone(),
@@ -100,6 +108,9 @@ impl Subject {
             }
             _ if flies => refuse!("a sequence needs a craft; a checkpoint to go on from is given with --from"),
             _ if start.or(*epoch).is_some() => refuse!("--start and --epoch are for a sequence, given with --sequence"),
+            _ if self.flight.state.is_some() || !self.flight.library.is_empty() => {
+                refuse!("--state and --library are for a flight: give --sequence or --fly")
+            }
             _ => {}
         }
         let executive =
@@ -147,6 +158,8 @@ impl Subject {
             ("--rules", rules),
             ("--monitor", monitor),
             ("--from", from.as_slice()),
+            ("--library", &self.flight.library),
+            ("--state", self.flight.state.as_slice()),
         ];
         files.iter().for_each(|(flag, files)| files.iter().for_each(|file| add(flag, file.display().to_string())));
         for (flag, date) in [("--start", start), ("--epoch", epoch)] {

@@ -11,9 +11,9 @@ use super::subject::{FlightOptions, Subject};
 use crate::error::refuse;
 use crate::executive::check_destination;
 use crate::formats::text::printable_lines;
-use crate::kernel::time::{Nanos, SECOND, parse_duration, seconds};
+use crate::kernel::time::{NEVER, Nanos, SECOND, parse_duration, seconds};
 use crate::validate::report::Verdict;
-use crate::validate::{Keeping, Request, prepare};
+use crate::validate::{Helm, Keeping, Request, Validation, prepare};
 use crate::{Error, Result, debug, files};
 
 #[derive(clap::Args)]
@@ -37,6 +37,12 @@ pub struct Arguments {
     /// Also write every command and change of device state, in time order
     #[arg(long, value_name = "FILE.csv")]
     events: Option<PathBuf>,
+    /// Also write the space packets that the craft sends
+    #[arg(long, value_name = "FILE", conflicts_with = "checkpoint_every")]
+    telemetry: Option<PathBuf>,
+    /// On a pass, also write the bytes that were uplinked, and their checksum in FILE.sha256
+    #[arg(long, value_name = "FILE")]
+    uplink: Option<PathBuf>,
     /// Also write a checkpoint of the end, for the next sequence to go on --from
     #[arg(long, value_name = "FILE")]
     save_end: Option<PathBuf>,
@@ -77,7 +83,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         request.from.as_slice(),
     ];
     let checkpoints = [keeping.end.as_deref(), keeping.progress.as_ref().map(|(file, _)| file.as_path())];
-    let others = [&arguments.junit, &arguments.events, &keeping.inputs, &options.record].map(Option::as_deref);
+    let Arguments { junit, events, telemetry, uplink, .. } = arguments;
+    let checksum = uplink.as_ref().map(|file| file.with_added_extension("sha256"));
+    let others = [junit, events, telemetry, uplink, &checksum, &keeping.inputs, &options.record].map(Option::as_deref);
     files::check_results(others.into_iter().chain(checkpoints).flatten(), &inputs.concat())?;
     checkpoints.into_iter().flatten().try_for_each(check_destination)?;
     if options.record.is_some() && checkpoints[1].is_some_and(Path::exists) {
@@ -86,8 +94,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 
     let validation = prepare(&request, Terminal::for_report(), debug::register)?;
     flight.set_log_levels(&validation.executive)?;
-    let bar = progress_bar();
-    let report = validation.fly(&keeping, &mut |flown, expected| show(&bar, flown, expected));
+    telemetry.iter().try_for_each(|file| validation.save_telemetry(file))?;
+    let mut bar = progress_bar();
+    let report = validation.fly(&keeping, &mut bar);
     bar.finish_and_clear();
     let mut report = report?;
     report.craft = craft.display().to_string();
@@ -98,6 +107,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if arguments.json { output::print_json(&report) } else { output::print(&printable_lines(&report.to_string())) }?;
     save(arguments.junit.as_deref(), |sink| report.write_junit(sink))?;
     save(arguments.events.as_deref(), |sink| report.write_events(sink))?;
+    match uplink {
+        Some(file) if report.verdict == Verdict::Pass => validation.save_uplink(file)?,
+        Some(file) => output::warn(format_args!("{} was not written, as the verdict is not a pass", file.display())),
+        None => {}
+    }
     Ok(if report.verdict == Verdict::Pass { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
@@ -114,12 +128,15 @@ fn progress_bar() -> ProgressBar {
     ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
-fn show(bar: &ProgressBar, flown: Nanos, expected: Nanos) {
-    if !bar.is_hidden() {
-        bar.set_message(format!("{:.0} times real time", seconds(flown) / bar.elapsed().as_secs_f64()));
-        bar.update(|state| {
-            state.set_len(expected.max(flown) / SECOND);
-            state.set_pos(flown / SECOND);
-        });
+impl Helm for ProgressBar {
+    fn next_stop(&mut self, _: &Validation, flown: Nanos, expected: Nanos) -> Result<Option<Nanos>> {
+        if !self.is_hidden() {
+            self.set_message(format!("{:.0} times real time", seconds(flown) / self.elapsed().as_secs_f64()));
+            self.update(|state| {
+                state.set_len(expected.max(flown) / SECOND);
+                state.set_pos(flown / SECOND);
+            });
+        }
+        Ok(Some(NEVER))
     }
 }

@@ -17,6 +17,7 @@ mod physics;
 mod polling;
 mod serial;
 pub(crate) mod tap;
+pub(crate) mod telemetry;
 mod timer;
 #[cfg(feature = "translator")]
 mod translation;
@@ -54,7 +55,7 @@ pub fn built_in_kinds() -> Registry {
         timer::kind(),
     ];
     let mut registry = Registry::default();
-    for kind in kinds.into_iter().chain(physics::kinds()).chain(units::kinds()) {
+    for kind in kinds.into_iter().chain(physics::kinds()).chain(units::kinds()).chain(telemetry::kinds()) {
         registry.register(kind).expect("the built-in kinds have different names");
     }
     registry

@@ -133,7 +133,7 @@ impl Host {
         self.files.lock().iter().cloned().collect()
     }
 
-    pub(super) fn note_file(&self, path: &Path) {
+    pub fn note_file(&self, path: &Path) {
         self.files.lock().insert(path.into());
     }
 

@@ -64,18 +64,24 @@ impl Machine {
         self.cells[cell].live.rate(&self.cells[cell].plan, local, handle, self.now)
     }
 
-    /// Sets a variable. A list sets consecutive items of an array, from the handle's index on.
-    pub fn poke(&mut self, handle: Handle, value: Value) -> Result<()> {
-        let noted = self.inputs.is_some().then(|| value.clone());
-        let variable = self.variable(handle);
-        let first = handle.index.unwrap_or(0) as usize;
+    /// The items that a poke would set.
+    pub(crate) fn admit(&self, handle: Handle, value: Value) -> Result<Vec<Value>> {
+        let (variable, first) = (self.variable(handle), handle.index.unwrap_or(0) as usize);
         let items = match (value, variable.length) {
+            _ if !variable.is_writable() => refuse!("it can only be read"),
             (Value::List(items), Some(length)) if first + items.len() <= length as usize => items,
             (Value::List(items), Some(length)) => refuse!("{} items from {first} do not fit its {length}", items.len()),
             (_, Some(_)) if handle.index.is_none() => refuse!("it is an array: give an index or a list"),
             (value, _) => vec![value],
         };
-        let items = items.into_iter().map(|item| variable.value_type.admit(item)).collect::<Result<Vec<_>>>()?;
+        items.into_iter().map(|item| variable.value_type.admit(item)).collect()
+    }
+
+    /// Sets a variable. A list sets consecutive items of an array, from the handle's index on.
+    pub fn poke(&mut self, handle: Handle, value: Value) -> Result<()> {
+        let noted = self.inputs.is_some().then(|| value.clone());
+        let (variable, first, items) =
+            (self.variable(handle), handle.index.unwrap_or(0) as usize, self.admit(handle, value)?);
         match variable.source.clone() {
             Source::Contents => self.act(handle.element, |cell, local| {
                 for (address, item) in (first..).zip(items) {
@@ -98,7 +104,7 @@ impl Machine {
                 self.arrange();
                 self.act(handle.element, |cell, local| cell.live.set_health(&cell.plan, local, field, &items[0]));
             }
-            Source::Element { set: None, .. } => refuse!("it can only be read"),
+            Source::Element { set: None, .. } => {}
         }
         noted.into_iter().for_each(|value| self.note_input(|| Input::Poke(handle, value)));
         Ok(())

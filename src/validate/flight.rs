@@ -11,15 +11,15 @@ use serde::{Deserialize, Serialize};
 use super::chain::Legacy;
 use super::judge::Judge;
 use super::mission::{Mission, Progress};
-use super::plan::{MAX_FLIGHT, Plan};
+use super::plan::{Held, MAX_FLIGHT, Order, Plan};
 use super::report::{Outcome, Warning};
-use super::tracker::Queue;
+use super::tracker::{Queue, Tracked};
 use super::{Desk, Time};
 use crate::executive::{Host, Pilot};
 use crate::formats::date::Date;
 use crate::kernel::time::{DAY, MILLISECOND, NEVER, Nanos, SECOND};
-use crate::kernel::{Data, Policy, to_data};
-use crate::{Error, Result};
+use crate::kernel::{Data, Policy, Value, to_data};
+use crate::{Error, Place, Result};
 
 /// The least time before a command that the craft had no room for is offered again.
 const RETRY: Time = 250 * MILLISECOND as Time;
@@ -50,6 +50,12 @@ pub struct Flight {
     pub duration: Option<Nanos>,
     /// Whether the report lists every change of device state.
     pub logs_changes: bool,
+    /// What variables are set to at time zero.
+    #[serde(default)]
+    pub state: Vec<(String, Value)>,
+    /// Some sequence's start waits for a completion.
+    #[serde(default)]
+    has_gates: bool,
     pub start: Date,
     pub files: Vec<PathBuf>,
     pub queues: Vec<Queue>,
@@ -68,9 +74,10 @@ pub struct Flight {
 
 impl Pilot for Flight {
     fn steer(&mut self, host: &Host) -> Result<Nanos> {
-        self.desk.lock().is_waiting = !self.mission.stored;
+        self.desk.lock().is_waiting = !self.mission.stored || self.has_gates;
         self.take_stock(host)?;
         if self.now >= 0 {
+            self.set_state(host)?;
             self.judge.begin(&mut *host.world()?, self.logs_changes)?;
         }
         let next = self.deliver(host)?.min(if self.now < 0 { 0 } else { Time::MAX });
@@ -84,8 +91,7 @@ impl Pilot for Flight {
         }
         self.judge.take_sightings(&mut world, host);
         drop(world);
-        self.take_reports(host);
-        Ok(())
+        self.take_reports(host)
     }
 
     fn next_look(&self, host: &Host) -> Option<Nanos> {
@@ -132,6 +138,8 @@ impl Flight {
             legacy,
             duration: None,
             logs_changes: false,
+            state: Vec::new(),
+            has_gates: plan.queues.iter().flatten().any(|command| command.held.is_some()),
             start: plan.start,
             files: plan.files,
             offers: vec![Vec::new(); plan.queues.len()],
@@ -139,7 +147,7 @@ impl Flight {
             tags: BTreeMap::new(),
             executions: Vec::new(),
             judge,
-            warnings: Vec::new(),
+            warnings: Vec::from_iter(plan.warnings.into_iter().take(MAX_WARNINGS)),
             unlisted_warnings: 0,
             now: Time::MIN,
             outcome: Outcome::Flown,
@@ -175,7 +183,7 @@ impl Flight {
                     .unwrap_or(Time::MAX));
             }
             // The hook itself may have reported on a command.
-            self.take_reports(host);
+            self.take_reports(host)?;
         }
     }
 
@@ -217,12 +225,12 @@ impl Flight {
     }
 
     /// Takes in what the hooks and monitors have reported.
-    fn take_reports(&mut self, host: &Host) {
+    fn take_reports(&mut self, host: &Host) -> Result<()> {
         let reports = std::mem::take(&mut self.desk.lock().progress);
         for (instant, tag, progress) in reports {
             self.note(host.since_zero(instant), tag, progress);
         }
-        self.queues.iter_mut().for_each(|queue| queue.advance(self.now, &self.mission));
+        self.advance()?;
         for notice in host.take_notices() {
             if notice.policy != Policy::Warn && self.outcome == Outcome::Flown {
                 self.outcome = Outcome::Stopped(format!("halted {notice}"));
@@ -239,6 +247,43 @@ impl Flight {
         if let Some((_, limit, what)) = kept.into_iter().find(|(count, limit, _)| count > limit) {
             self.outcome = Outcome::Stopped(format!("it has passed its limit of {limit} {what}"));
         }
+        Ok(())
+    }
+
+    /// Works out all that the reports settle, and encodes the commands whose times that gives.
+    fn advance(&mut self) -> Result<()> {
+        loop {
+            self.queues.iter_mut().for_each(|queue| queue.advance(self.now, &self.mission));
+            let opened = self.queues.iter().enumerate().find_map(|(queue, own)| {
+                let (index, gate) = own.held_up()?;
+                Some((queue, index, self.queues.get(gate.queue)?.opened(gate, self.now, &self.mission)?))
+            });
+            let Some((queue, index, time)) = opened else { return Ok(()) };
+            let Tracked { planned, released, .. } = &mut self.queues[queue].commands[index];
+            *released = Some(time);
+            if let Some(Held { arguments, packet, .. }) = planned.held.as_deref() {
+                let order = Order {
+                    queue,
+                    index,
+                    stem: &planned.stem,
+                    arguments,
+                    origin: planned.origin,
+                    offset: time + planned.offset,
+                };
+                let encoded = order.encode(&self.mission, packet.as_ref().map(|bytes| Ok(bytes.to_vec())));
+                planned.bytes = encoded.map_err(|error| {
+                    error.or_at(&Place { file: self.files[planned.file].clone(), line: planned.line })
+                })?;
+            }
+        }
+    }
+
+    /// Twice over, as a device may take a mode only once its power is on.
+    fn set_state(&self, host: &Host) -> Result<()> {
+        let poke = |(path, value): &(String, Value)| {
+            host.change(|world| world.machine.poke(world.handle(path)?, value.clone()))
+        };
+        if self.judge.has_begun() { Ok(()) } else { self.state.iter().chain(&self.state).try_for_each(poke) }
     }
 
     fn note(&mut self, time: Time, tag: u32, progress: Progress) {

@@ -7,7 +7,7 @@ use super::flight::Flight;
 use super::report::{Outcome, Report};
 use super::{Validation, Waiver};
 use crate::error::refuse;
-use crate::executive::{DEFAULT_BUDGET, Host};
+use crate::executive::{DEFAULT_BUDGET, Host, Pilot};
 use crate::kernel::time::{MAX_TIME, NEVER, Nanos};
 use crate::{Error, Result};
 
@@ -22,7 +22,14 @@ pub struct Keeping {
     pub inputs: Option<PathBuf>,
 }
 
-fn with_flight<T>(host: &Host, action: impl FnOnce(&mut Flight) -> T) -> Result<T> {
+/// Whoever watches a flight, and may hold it back.
+pub trait Helm {
+    /// It is asked before each leg, and told how much has been flown and is expected. It gives the time from zero at
+    /// which the leg must end, or `None` to end the flight there.
+    fn next_stop(&mut self, validation: &Validation, flown: Nanos, expected: Nanos) -> Result<Option<Nanos>>;
+}
+
+pub(super) fn with_flight<T>(host: &Host, action: impl FnOnce(&mut Flight) -> T) -> Result<T> {
     host.with_pilot(|flight| Ok(action(flight)))?.ok_or_else(|| Error::new("no sequence is being flown"))
 }
 
@@ -42,8 +49,8 @@ pub fn report_so_far(host: &Host) -> Result<Report> {
 }
 
 impl Validation {
-    /// Flies to the end. `show_progress` is told now and then how much has been flown, and how much is expected.
-    pub fn fly(self, keeping: &Keeping, show_progress: &mut dyn FnMut(Nanos, Nanos)) -> Result<Report> {
+    /// Flies to the end.
+    pub fn fly(&self, keeping: &Keeping, helm: &mut dyn Helm) -> Result<Report> {
         let host = self.executive.host();
         if let Some((file, _)) = keeping.progress.as_ref().filter(|(file, _)| file.exists()) {
             resume(host, file)?;
@@ -56,6 +63,16 @@ impl Validation {
         let expected = with_flight(host, |flight| flight.expected_length())?;
         let next_save = |every: Nanos, now: Nanos| host.zero() + (now.saturating_sub(host.zero()) / every + 1) * every;
         while let Some(until) = host.next_look()? {
+            let until = match host.now()?.checked_sub(host.zero()) {
+                Some(flown) if let Some(stop) = helm.next_stop(self, flown, expected)? => {
+                    until.min(host.zero().saturating_add(stop))
+                }
+                Some(_) => {
+                    with_flight(host, |flight| flight.end_at(flight.now))?;
+                    break;
+                }
+                None => until.min(host.zero()),
+            };
             let save_at = keeping
                 .progress
                 .as_ref()
@@ -69,10 +86,9 @@ impl Validation {
             let is_due = outcome.as_ref().map_or(host.now()? == save_at, |it| *it == Outcome::Interrupted);
             keeping.progress.iter().filter(|_| is_due).try_for_each(|(file, _)| host.save(file))?;
             outcome.into_iter().try_for_each(|outcome| with_flight(host, |flight| flight.outcome = outcome))?;
-            show_progress(host.now()?.saturating_sub(host.zero()), expected);
         }
         keep(host, keeping)?;
-        report(host, self.waivers)
+        report(host, self.waivers.clone())
     }
 }
 

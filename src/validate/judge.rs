@@ -64,6 +64,10 @@ impl Judge {
         Ok(Self { rules, duties: None, open, blame_times, closed: Vec::new(), changes: Vec::new() })
     }
 
+    pub fn has_begun(&self) -> bool {
+        self.duties.is_some()
+    }
+
     /// Starts the monitors, unless that has been done.
     pub fn begin(&mut self, world: &mut World, log: bool) -> Result<()> {
         if self.duties.is_some() {

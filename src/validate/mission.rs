@@ -11,7 +11,9 @@ use crate::Result;
 use crate::error::refuse;
 use crate::executive::{self, Callback, Fields, Host, Origin, Outcome, to_json};
 use crate::formats::date::Date;
+use crate::formats::sclk::Clock;
 use crate::kernel::time::{MILLISECOND, Nanos, SECOND};
+use crate::kernel::{PortType, Role};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Mission {
@@ -29,13 +31,29 @@ pub struct Mission {
     pub completion_limit: Time,
     /// How long the run goes on after the last command.
     pub linger: Time,
-    pub encode: Callback,
+    pub encode: Option<Callback>,
     pub deliver: Callback,
     pub clock: Option<Callback>,
+    /// The paths of the ports that send space packets.
+    #[serde(default)]
+    pub downlinks: Vec<String>,
+    /// From the latest values of telemetry to those of variables.
+    #[serde(default)]
+    pub state: Option<Callback>,
+    #[serde(default)]
+    pub correlation: Option<Correlation>,
     /// From the start of the first sequence of a chain to time zero. The hooks count their time from that start.
     pub elapsed: Time,
     /// For each queue, the commands that earlier sequences of a chain have put in it.
     pub earlier_commands: Vec<usize>,
+}
+
+/// How dates and the spacecraft clock go together, where a kernel says so.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Correlation {
+    pub kernel: Clock,
+    /// The date of time zero.
+    pub zero: Date,
 }
 
 /// What the craft's state shows of a command.
@@ -56,9 +74,21 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) 
         .register_fn("define_command", define.clone())
         .register_fn("define_command", move |stem: &str| define(stem, Map::new()));
 
+    let own = desk.clone();
+    engine.register_fn("define_packet", move |name: &str, definition: Map| -> Outcome {
+        Ok(own.lock().dictionary.define_packet(name, &to_json(&definition.into())?)?)
+    });
+    let (own_host, own) = (host.clone(), desk.clone());
+    engine.register_fn("load_dictionary", move |context: NativeCallContext, file: &str| -> Outcome {
+        let path = crate::files::beside(&executive::file_of(&context), file);
+        own_host.note_file(&path);
+        Ok(own.lock().dictionary.read(&path)?)
+    });
+
     let (own_host, own) = (host.clone(), desk.clone());
     engine.register_fn("mission", move |context: NativeCallContext, definition: Map| -> Outcome {
-        let mission = Mission::read(&own_host, &Origin::new(&own_host, &context), definition)?;
+        let mission =
+            Mission::read(&own_host, &Origin::new(&own_host, &context), &executive::file_of(&context), definition)?;
         let zero = own_host.world()?.machine.now() + mission.boot;
         if own.lock().mission.replace(mission).is_some() {
             refuse!("a craft calls `mission` once");
@@ -91,7 +121,7 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) 
 }
 
 impl Mission {
-    fn read(host: &Host, origin: &Origin, definition: Map) -> Result<Self> {
+    fn read(host: &Host, origin: &Origin, script: &std::path::Path, mut definition: Map) -> Result<Self> {
         let known = [
             "epoch",
             "boot",
@@ -104,10 +134,29 @@ impl Mission {
             "encode",
             "deliver",
             "clock",
+            "downlink",
+            "state",
+            "clock_kernel",
         ];
+        let downlinks = definition.remove("downlink").map_or(Ok(Vec::new()), executive::paths)?;
+        for path in &downlinks {
+            let machine = &host.world()?.machine;
+            let port = machine.port(path).map(|end| &machine.elements()[end.element].ports()[end.port])?;
+            if (port.role, &port.carries) != (Role::Source, &PortType::Bytes) {
+                refuse!("the downlink `{path}` ({}) must be an output of bytes", port.describe());
+            }
+        }
         let mut fields = Fields::new(definition, &known)?;
+        let epoch = Fields::needed("epoch", fields.text("epoch")?)?.parse()?;
+        let kernel = fields.text("clock_kernel")?.map(|file| crate::files::beside(script, file));
+        kernel.iter().for_each(|file| host.note_file(file));
         let mission = Self {
-            epoch: Fields::needed("epoch", fields.text("epoch")?)?.parse()?,
+            epoch,
+            correlation: kernel
+                .map(|file| Clock::read(&file))
+                .transpose()?
+                .map(|kernel| Correlation { kernel, zero: epoch }),
+            state: fields.callback("state", host, origin, 1)?,
             boot: fields.duration("boot")?.unwrap_or(0),
             sequences: fields.integer::<u8>("sequences")?.unwrap_or(1).into(),
             stored: fields.flag("stored")?.unwrap_or(false),
@@ -115,9 +164,10 @@ impl Mission {
             give_up: fields.duration("give_up")?.unwrap_or(60 * SECOND) as Time,
             completion_limit: fields.duration("completion_limit")?.unwrap_or(400 * SECOND) as Time,
             linger: fields.duration("linger")?.unwrap_or(10 * SECOND) as Time,
-            encode: Fields::needed("encode", fields.callback("encode", host, origin, 1)?)?,
+            encode: fields.callback("encode", host, origin, 1)?,
             deliver: Fields::needed("deliver", fields.callback("deliver", host, origin, 1)?)?,
             clock: fields.callback("clock", host, origin, 1)?,
+            downlinks,
             elapsed: 0,
             earlier_commands: Vec::new(),
         };
@@ -152,11 +202,14 @@ impl Mission {
     }
 
     pub fn hooks(&self) -> impl Iterator<Item = &Callback> {
-        [&self.encode, &self.deliver].into_iter().chain(&self.clock)
+        self.encode.iter().chain([&self.deliver]).chain(&self.clock)
     }
 
     /// The spacecraft clock's reading at `time`.
     pub fn clock_at(&self, time: Time) -> Result<Option<String>> {
+        if let (Some(Correlation { kernel, zero }), None) = (&self.correlation, &self.clock) {
+            return Ok(kernel.reading_at(zero.after(time.into())).ok());
+        }
         self.clock.as_ref().map(|clock| Ok(clock.call(None, [(time + self.elapsed).into()])?.to_string())).transpose()
     }
 }

@@ -6,25 +6,29 @@ mod chain;
 mod flight;
 mod flying;
 mod judge;
+mod library;
 mod mission;
 mod plan;
 pub mod report;
 mod rules;
+mod start;
+mod station;
 mod tracker;
 mod waivers;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use rhai::Engine;
 
 use self::chain::{Forerunner, Legacy};
 use self::flight::Flight;
-pub use self::flying::{Keeping, report_so_far};
+pub use self::flying::{Helm, Keeping, report_so_far};
 use self::judge::Judge;
 use self::mission::{Mission, Progress};
+pub use self::plan::MAX_FLIGHT;
 use self::report::Warning;
 use self::rules::Rules;
 use self::waivers::Waiver;
@@ -32,6 +36,7 @@ use crate::error::refuse;
 use crate::executive::{Console, Executive, Host, Pilot, Settings, is_checkpoint};
 use crate::formats::date::Date;
 use crate::formats::dictionary::Dictionary;
+use crate::formats::xtce::Xtce;
 use crate::kernel::time::Nanos;
 use crate::{Error, Result, kernel};
 
@@ -45,6 +50,10 @@ pub struct Request {
     pub sequences: Vec<PathBuf>,
     /// Scripts of rules and monitors, run after the craft's.
     pub extra_scripts: Vec<PathBuf>,
+    /// Folders of sequences that others start.
+    pub library: Vec<PathBuf>,
+    /// What variables are set to at time zero: JSON, or packets.
+    pub state: Option<PathBuf>,
     /// Each as `--fault` takes it.
     pub faults: Vec<String>,
     pub waivers: Vec<PathBuf>,
@@ -79,6 +88,7 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) -> Arc<Mutex<Desk>> {
     let desk: Arc<Mutex<Desk>> = Arc::default();
     mission::register(engine, host, &desk);
     rules::register(engine, host, &desk);
+    station::register(engine, host, &desk);
     let own = desk.clone();
     host.set_reviver(Box::new(move |saved| {
         let mut flight: Flight = kernel::from_data(saved)?;
@@ -92,6 +102,20 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) -> Arc<Mutex<Desk>> {
 pub struct Validation {
     pub executive: Executive,
     waivers: Vec<Waiver>,
+    dictionary: Dictionary,
+    /// How its commands come over a live link, once one has.
+    uplink: OnceLock<Result<Arc<Xtce>>>,
+}
+
+/// The dictionary that a craft's scripts define.
+pub fn dictionary_of(craft: &Path, settings: Settings, extend: fn(&mut Engine, &Arc<Host>)) -> Result<Dictionary> {
+    let mut desk = Arc::<Mutex<Desk>>::default();
+    let executive = Executive::new(settings, |engine, host| {
+        desk = register(engine, host);
+        extend(engine, host);
+    });
+    executive.run_file(craft).and_then(|()| executive.check_parameters())?;
+    Ok(std::mem::take(&mut desk.lock().dictionary))
 }
 
 /// Builds the craft and plans its flight. `extend` registers more script functions.
@@ -133,9 +157,14 @@ pub fn prepare(
     let usual_start = forerunner.as_ref().map_or(mission.epoch, |forerunner| forerunner.usual_start(&mission));
     let plan = plan::read(request, &mission, usual_start, host).and_then(|sequences| {
         forerunner.iter().try_for_each(|forerunner| forerunner.lead_to(sequences.start, &mut mission))?;
+        mission.correlation.iter_mut().for_each(|correlation| correlation.zero = sequences.start);
         plan::make(request, sequences, &dictionary, &mission)
     });
     let waivers = waivers::read(request, &rules);
+    let state = request.state.as_deref().map_or(Ok(Vec::new()), |file| start::read(file, host, &mission, &dictionary));
+    let library = plan.iter().flat_map(|plan| &plan.files[request.sequences.len()..]);
+    library.chain(&request.state).for_each(|file| host.note_file(file));
+    errors.extend(state.as_ref().err().cloned());
     errors.extend(rules.check(&dictionary));
     errors.extend(plan.as_ref().err().cloned());
     errors.extend(waivers.as_ref().err().filter(|_| scripts_ran).cloned());
@@ -143,14 +172,14 @@ pub fn prepare(
 
     let (legacy, judge) = (Legacy::new(request, host, &mission, own_files)?, Judge::new(rules, &*host.world()?)?);
     let mut flight = Flight::new(desk, mission, plan?, judge, legacy);
-    (flight.duration, flight.logs_changes) = (request.duration, request.events);
+    (flight.duration, flight.logs_changes, flight.state) = (request.duration, request.events, state?);
     for script in idle_scripts {
         flight.warn(Warning::new(0, "this script adds no rule, monitor, event or element".into()).on(script, 1));
     }
     forerunner.into_iter().try_for_each(|forerunner| forerunner.hand_over(host, &mut flight, own_events))?;
     flight.take_stock(host)?;
     host.set_pilot(Box::new(flight))?;
-    Ok(Validation { waivers: waivers?, executive })
+    Ok(Validation { waivers: waivers?, executive, dictionary, uplink: OnceLock::new() })
 }
 
 /// Gives their errors, and those that added nothing.

@@ -4,13 +4,16 @@ use serde::{Deserialize, Serialize};
 
 use super::Time;
 use super::mission::{Mission, Progress};
-use super::plan::{Origin, Planned};
+use super::plan::{Gate, Origin, Planned};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Tracked {
     pub planned: Planned,
     pub delivered: Option<Time>,
     pub due: Option<Time>,
+    /// For one that is held: when its gate opened.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub released: Option<Time>,
     /// When it and all before it were due.
     all_due: Time,
     pub executed: Option<Time>,
@@ -39,7 +42,7 @@ impl Tracked {
 }
 
 /// One sequence, or the immediate commands. Each count runs from the front.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Queue {
     pub commands: Vec<Tracked>,
     pub delivered: usize,
@@ -53,23 +56,14 @@ pub struct Queue {
 
 impl Queue {
     pub fn new(planned: Vec<Planned>) -> Self {
-        let track = |planned| Tracked {
-            planned,
-            delivered: None,
-            due: None,
-            all_due: 0,
-            executed: None,
-            completed: None,
-            rejected: None,
-        };
-        Self {
-            commands: planned.into_iter().map(track).collect(),
-            delivered: 0,
-            timed: 0,
-            settled: 0,
-            last_settled: 0,
-            anchor: 0,
-        }
+        let mut queue = Self { commands: Vec::with_capacity(planned.len()), ..Self::default() };
+        planned.into_iter().for_each(|planned| queue.push(planned));
+        queue
+    }
+
+    pub fn push(&mut self, planned: Planned) {
+        let (delivered, due, released, executed, completed, rejected) = Default::default();
+        self.commands.push(Tracked { planned, delivered, due, released, all_due: 0, executed, completed, rejected });
     }
 
     /// Forgets what happened from `now` on.
@@ -79,7 +73,7 @@ impl Queue {
                 time.take_if(|time| *time >= now);
             }
             command.rejected.take_if(|(time, _)| *time >= now);
-            command.due = None;
+            (command.due, command.released) = (None, None);
         }
         self.delivered = self.commands.partition_point(|command| command.delivered.is_some());
         (self.timed, self.settled, self.last_settled, self.anchor) = Default::default();
@@ -111,7 +105,11 @@ impl Queue {
                 }
                 self.anchor = end;
             }
-            let due = command.planned.offset + if command.planned.origin == Origin::Zero { 0 } else { self.anchor };
+            let zero = command.planned.held.as_ref().map_or(Some(0), |_| command.released);
+            let Some(origin) = (if command.planned.origin == Origin::Zero { zero } else { Some(self.anchor) }) else {
+                break;
+            };
+            let due = origin + command.planned.offset;
             // Nothing is given up for time that passed before the start.
             let all_due = previous.map_or(0, |previous| previous.all_due).max(due);
             (self.commands[self.timed].due, self.commands[self.timed].all_due) = (Some(due), all_due);
@@ -132,7 +130,24 @@ impl Queue {
     /// When the next command to deliver is due or, while that is unknown, when the wait for it ends.
     pub fn next_due(&self, mission: &Mission) -> Option<Time> {
         let next = self.commands.get(self.delivered)?;
-        Some(next.due.unwrap_or_else(|| self.commands[self.timed - 1].end(mission)))
+        let is_held = |command: &Tracked| command.planned.held.is_some() && command.released.is_none();
+        if is_held(next) || !mission.stored && next.due.is_none() && is_held(&self.commands[self.timed]) {
+            return None;
+        }
+        next.due.or_else(|| Some(self.commands[self.timed.saturating_sub(1)].end(mission)))
+    }
+
+    /// The position of the command that waits for its gate, if the queue does.
+    pub fn held_up(&self) -> Option<(usize, Gate)> {
+        let command = self.commands.get(self.timed).filter(|command| command.released.is_none())?;
+        Some((self.timed, command.planned.held.as_ref()?.gate))
+    }
+
+    /// When a gate on one of its commands opened, if it has.
+    pub fn opened(&self, gate: Gate, now: Time, mission: &Mission) -> Option<Time> {
+        let command = self.commands[..self.timed].get(gate.index)?;
+        let anchor = command.due.map(|due| due - command.planned.offset);
+        if gate.origin == Origin::Completion { Some(command.end(mission)).filter(|&end| end <= now) } else { anchor }
     }
 
     /// The soonest that a quarter of the commands on board could have left room.

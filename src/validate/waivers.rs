@@ -56,6 +56,7 @@ impl Bound {
     }
 }
 
+#[derive(Clone)]
 pub struct Waiver {
     pub place: Place,
     pub rule: String,

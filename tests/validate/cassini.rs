@@ -158,27 +158,11 @@ fn the_answer_is_the_same_for_any_threads_and_slice_with_bus_faults() {
 }
 
 #[test]
-fn every_terminal_is_read_in_every_rti_and_telemetry_adds_up() {
-    let listener = r#"
-        define_element("station", #{
-            state: #{ bytes: [] },
-            variables: #{ frames: 0 },
-            inputs: #{ rx: #{ type: "bytes", receive: |bytes| {
-                this.bytes.push(bytes[0]);
-                if this.bytes.len() < 24 { return; }
-                let words = [];
-                for n in 0..12 { words.push(this.bytes[2 * n] * 256 + this.bytes[2 * n + 1]); }
-                assert(words.shift() == 0xEB90 && (words.reduce(|sum, word| sum + word, 0) & 0xFFFF) == 0xFFFF);
-                this.frames += 1;
-                this.bytes = [];
-            } } },
-        });
-        create("station", "station");
-        splice("cds_a.downlink.tx", "station.rx");
-        at("2 s", || print(`${peek("station.frames")} ${peek("bus.words_sent").extract(1, 6)} ${peek("attitude_bus.words_sent").extract(1, 3)}`));"#;
+fn every_terminal_is_read_in_every_rti() {
+    let listener = r#"at("2 s", || print(`${peek("bus.words_sent").extract(1, 6)} ${peek("attitude_bus.words_sent").extract(1, 3)}`));"#;
     let rtis = (8 + 2) * 8 - 1;
     let report = fly_with("", listener, "--for 3s");
-    assert_eq!(report.printed, [format!("{rtis} {:?} {:?}", [4 * rtis; 6], [4 * rtis; 3])]);
+    assert_eq!(report.printed, [format!("{:?} {:?}", [4 * rtis; 6], [4 * rtis; 3])]);
 }
 
 #[test]

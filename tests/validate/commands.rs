@@ -85,21 +85,6 @@ fn every_terminal_is_read_for_eight_bytes_in_every_rti() {
 }
 
 #[test]
-fn both_strings_send_checksummed_telemetry_at_1200_bits_a_second_or_more() {
-    for hlm in ["hlm1a", "hlm1b"] {
-        let script = format!(
-            "on_change([\"{hlm}.downlink.sent\", \"{hlm}.downlink.last_sent\"], |seen| if now() > 0 {{ print(seen[1]) }});"
-        );
-        let bytes = printed_numbers(&fly_with(&"R0.1 SAFE\n".repeat(50), &script, "--for 10s"));
-        assert!(bytes.len() * 8 >= 1_200 * 10);
-        for (count, frame) in (12 * 15..).zip(bytes.chunks_exact(11)) {
-            assert_eq!([frame[0], frame[1]], [0xEB, count % 256].map(f64::from));
-            assert_eq!(frame[1..].iter().sum::<f64>() % 256.0, 255.0);
-        }
-    }
-}
-
-#[test]
 fn scrubbing_keeps_the_processors_busy_and_notices_a_changed_byte() {
     let sequence = "R2 MEM_WRITE \"LLM2B\" 0x1F00 1\nC SAFE\n";
     let script = "at(\"1 s\", || on_change(\"llm2b.ram.data[0x2002]\", |sum| print(sum)));";

@@ -9,15 +9,31 @@ use super::{Kind, Parameter, all};
 use crate::error::refuse;
 use crate::formats::sequence::Argument;
 use crate::formats::text::shown;
+use crate::formats::{date::Date, xtce};
 use crate::{Error, Result};
 
 pub fn arguments(parameters: &[Parameter], args: &[Argument]) -> Result<Map<String, Value>> {
-    let count = (args.len() != parameters.len()).then(|| Err(wrong_count(parameters, args.len())));
-    let values = parameters.iter().zip(args).map(|(parameter, argument)| {
+    let defaults =
+        parameters.iter().skip(args.len()).map_while(|parameter| Some(written(parameter, parameter.default.as_ref()?)));
+    let completed = Vec::from_iter(args.iter().cloned().chain(defaults));
+    let count = (completed.len() != parameters.len()).then(|| Err(wrong_count(parameters, args.len())));
+    let values = parameters.iter().zip(&completed).map(|(parameter, argument)| {
         let value = value(parameter, argument).map_err(|error| error.about(format!("argument `{}`", parameter.name)));
         Ok((parameter.name.clone(), value?))
     });
     Ok(all(count.into_iter().chain(values))?.into_iter().collect())
+}
+
+/// A default, as a sequence would give it.
+fn written(parameter: &Parameter, text: &str) -> Argument {
+    let number = || serde_json::to_value(xtce::Value::number_in(text)?).ok();
+    let json = match parameter.kind {
+        Kind::Integer(_) | Kind::Float(_) | Kind::Time => number(),
+        Kind::Boolean(_) => text.to_lowercase().parse().ok().map(Value::Bool),
+        Kind::Repeat { .. } | Kind::Array { .. } | Kind::Struct(_) => serde_json::from_str(text).ok(),
+        Kind::Enum(_) | Kind::String { .. } => None,
+    };
+    Argument::from(json.unwrap_or_else(|| text.into()))
 }
 
 fn names(parameters: &[Parameter]) -> String {
@@ -45,9 +61,15 @@ fn value(parameter: &Parameter, argument: &Argument) -> Result<Value> {
     let found = || shown(&argument.to_string());
     let wrong_type = |wanted: &str| Error::new(format!("expected {wanted}, found {}", found()));
     let outside = |bounds: String| {
-        let unit = parameter.unit.as_ref().map(|unit| format!(" {unit}")).unwrap_or_default();
+        let unit =
+            parameter.unit.as_ref().filter(|unit| !unit.is_empty()).map(|unit| format!(" {unit}")).unwrap_or_default();
         Error::new(format!("{} is out of range; it must be {bounds}{unit}", found()))
     };
+    let is_listed = |number: f64| parameter.ranges.is_empty() || parameter.ranges.iter().any(|it| it.contains(&number));
+    if number(argument).and_then(|number| number.as_f64()).is_some_and(|number| !is_listed(number)) {
+        let ranges = parameter.ranges.iter().map(|range| format!("from {} to {}", range.start(), range.end()));
+        return Err(outside(Vec::from_iter(ranges).join(", or ")));
+    }
     match (&parameter.kind, argument) {
         (_, Argument::Variable(name)) => refuse!("the variable `{}` has no value", shown(name)),
         (Kind::Integer(range), _) => {
@@ -70,17 +92,57 @@ fn value(parameter: &Parameter, argument: &Argument) -> Result<Value> {
             let example = meant.or(values.first()).map_or("", |(name, _)| name);
             Err(wrong_type(&format!("a value's name, such as \"{example}\"")))
         }
-        (Kind::String { max_length }, Argument::String(text)) if text.len() > *max_length => {
+        (Kind::String { pattern: Some(pattern), .. }, Argument::String(text)) if !pattern.is_match(text) => {
+            refuse!("{} does not match {}", found(), shown(pattern.as_str()))
+        }
+        (Kind::String { max_length, .. }, Argument::String(text)) if text.len() > *max_length => {
             refuse!("{} is {} bytes long, and the most is {max_length}", found(), text.len())
         }
         (Kind::String { .. }, Argument::String(text)) => Ok(Value::from(&**text)),
         (Kind::String { .. }, Argument::Enum(name)) => refuse!("put the string `{}` in quotes", shown(name)),
         (Kind::String { .. }, _) => Err(wrong_type("a string in quotes")),
-        (Kind::Boolean, Argument::Boolean(truth)) => Ok(Value::Bool(*truth)),
-        (Kind::Boolean, _) => Err(wrong_type("true or false")),
+        (Kind::Boolean(_), Argument::Boolean(truth)) => Ok(Value::Bool(*truth)),
+        (Kind::Boolean(Some(words)), Argument::String(text) | Argument::Enum(text))
+            if let Some(position) = words.iter().position(|word| **word == **text) =>
+        {
+            Ok(Value::Bool(position == 1))
+        }
+        (Kind::Boolean(_), _) => Err(wrong_type("true or false")),
+        (Kind::Time, Argument::String(text)) if text.parse::<Date>().is_ok() || is_clock_reading(text) => {
+            Ok(Value::from(&**text))
+        }
+        (Kind::Time, _) => number(argument)
+            .filter(|count| count.as_f64() >= Some(0.0))
+            .map(Value::Number)
+            .ok_or_else(|| wrong_type("a count, a reading of the clock or a date")),
+        (Kind::Array { item, count }, Argument::List(items)) if count.contains(&items.len()) => {
+            let values =
+                items.iter().zip(1..).map(|(it, n)| value(item, it).map_err(|error| error.about(format!("item {n}"))));
+            all(values).map(Value::Array)
+        }
+        (Kind::Array { count, .. }, _) if count.start() == count.end() => {
+            Err(wrong_type(&format!("an array of {}", count.end())))
+        }
+        (Kind::Array { .. }, _) => Err(wrong_type("an array")),
+        (Kind::Struct(members), _) if let Some(given) = argument.members() => {
+            structure(members, given).map(Value::Object)
+        }
+        (Kind::Struct(members), _) => Err(wrong_type(&format!("a struct of ({})", names(members)))),
         (Kind::Repeat { members, count }, Argument::List(items)) => repetitions(members, count, items),
         (Kind::Repeat { members, .. }, _) => Err(wrong_type(&format!("a group in brackets of ({})", names(members)))),
     }
+}
+
+/// Counts with one mark between them, such as `1234.5` or `1234-128`.
+fn is_clock_reading(text: &str) -> bool {
+    text.splitn(2, ['.', '-', ':']).all(|count| count.parse::<u64>().is_ok())
+}
+
+/// Members that have names can be in any order.
+fn structure(members: &[Parameter], given: &[Argument]) -> Result<Map<String, Value>> {
+    let mut given = given.to_vec();
+    given.sort_by_key(|it| members.iter().position(|member| Some(member.name.as_str()) == it.name_and_value().0));
+    arguments(members, &given)
 }
 
 fn number(argument: &Argument) -> Option<Number> {
@@ -115,7 +177,7 @@ fn repetitions(members: &[Parameter], count: &RangeInclusive<usize>, items: &[Ar
     let wrong_count = (!count.contains(&tuples.len()))
         .then(|| refuse!("the number of repetitions must be {}, not {}", bounds(count, 0..=usize::MAX), tuples.len()));
     let values = tuples.iter().zip(1..).map(|(tuple, position)| {
-        arguments(members, tuple).map(Value::Object).map_err(|error| error.about(format!("repetition {position}")))
+        structure(members, tuple).map(Value::Object).map_err(|error| error.about(format!("repetition {position}")))
     });
     all(wrong_count.into_iter().chain(values)).map(Value::Array)
 }

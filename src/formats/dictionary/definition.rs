@@ -61,10 +61,11 @@ fn parameter(definition: &Value, in_repeat: bool) -> Result<Parameter> {
         "integer" => Kind::Integer(range(fields, "an integer", integer, i64::MIN.into()..=i64::MAX.into())?),
         "float" => Kind::Float(range(fields, "a number", Value::as_f64, f64::MIN..=f64::MAX)?),
         "enum" => Kind::Enum(enum_values(fields)?),
-        "string" => {
-            Kind::String { max_length: optional(fields, "max_length", "a count", count)?.unwrap_or(usize::MAX) }
-        }
-        "boolean" => Kind::Boolean,
+        "string" => Kind::String {
+            max_length: optional(fields, "max_length", "a count", count)?.unwrap_or(usize::MAX),
+            pattern: None,
+        },
+        "boolean" => Kind::Boolean(None),
         _ if in_repeat => refuse!("a repeat may not hold another"),
         _ => {
             let members = parameters(fields, true)?;
@@ -74,7 +75,7 @@ fn parameter(definition: &Value, in_repeat: bool) -> Result<Parameter> {
             Kind::Repeat { members, count: range(fields, "a count", count, 0..=usize::MAX)? }
         }
     };
-    Ok(Parameter { name, kind, unit: text(fields, "unit")?, help: text(fields, "help")? })
+    Ok(Parameter { unit: text(fields, "unit")?, help: text(fields, "help")?, ..Parameter::new(&name, kind) })
 }
 
 fn enum_values(fields: &Fields) -> Result<Vec<(String, Option<i128>)>> {

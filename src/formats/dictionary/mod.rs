@@ -1,23 +1,45 @@
-//! A craft's command dictionary: its stems, and the arguments that each takes.
+//! A craft's dictionary: its commands with the arguments that each takes, and its packets.
 
+mod ampcs;
 mod check;
 mod definition;
+mod fprime;
+mod from_xtce;
+mod packet;
 #[cfg(test)]
 mod tests;
+mod to_xtce;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
+use self::packet::Packet;
 use super::sequence::Argument;
 use super::text::shown;
+use super::xml::{Xml, tag};
+use super::xtce::Xtce;
 use crate::error::refuse;
-use crate::{Error, Result};
+use crate::{Error, Result, files};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Dictionary {
-    commands: BTreeMap<String, Vec<Parameter>>,
+    commands: BTreeMap<String, Command>,
+    packets: Vec<(String, Packet)>,
+    /// The XTCE that lays out all its commands, if one does.
+    command_layouts: Option<Arc<Xtce>>,
+    /// The file of XTCE that lays out its packets, if one does.
+    pub packet_layouts: Option<PathBuf>,
+}
+
+#[derive(Clone)]
+struct Command {
+    help: String,
+    /// What is wrong with a command of a file is said only where it is used.
+    parameters: Result<Vec<Parameter>>,
 }
 
 #[derive(Clone, Debug)]
@@ -26,6 +48,10 @@ struct Parameter {
     kind: Kind,
     unit: Option<String>,
     help: Option<String>,
+    /// As a dictionary writes it. Arguments that have one can be left off the end.
+    default: Option<String>,
+    /// A number must also lie in one of these, if there are any.
+    ranges: Vec<RangeInclusive<f64>>,
 }
 
 #[derive(Clone, Debug)]
@@ -37,33 +63,171 @@ enum Kind {
     /// The length is in bytes of UTF-8, which is what must fit on board.
     String {
         max_length: usize,
+        pattern: Option<regex_lite::Regex>,
     },
-    Boolean,
+    /// With any words of its own for false and true.
+    Boolean(Option<[String; 2]>),
+    /// A count, a reading of the spacecraft clock, or a date.
+    Time,
     Repeat {
         members: Vec<Parameter>,
         count: RangeInclusive<usize>,
     },
+    Array {
+        item: Box<Parameter>,
+        count: RangeInclusive<usize>,
+    },
+    Struct(Vec<Parameter>),
+}
+
+impl Parameter {
+    fn new(name: &str, kind: Kind) -> Self {
+        Self { name: name.into(), kind, unit: None, help: None, default: None, ranges: Vec::new() }
+    }
+}
+
+impl Kind {
+    fn float(bits: u32) -> Self {
+        Self::Float(if bits == 32 { f32::MIN.into()..=f32::MAX.into() } else { f64::MIN..=f64::MAX })
+    }
+}
+
+/// What so many bits hold.
+fn integers(bits: u32, is_signed: bool) -> Option<RangeInclusive<i128>> {
+    let half = (1..=64).contains(&bits).then(|| 1_i128 << (bits - 1))?;
+    Some(if is_signed { -half..=half - 1 } else { 0..=2 * half - 1 })
 }
 
 impl Dictionary {
-    /// Adds a command from a map with `args` and `help`, as `docs/sequences.md` describes it.
+    /// Adds a command from a map with `args` and `help`, as `docs/dictionaries.md` describes it.
     pub fn define(&mut self, stem: &str, definition: &Value) -> Result<()> {
+        let parameters =
+            definition::command(definition).map_err(|error| error.about(format!("command `{}`", shown(stem))))?;
+        self.add(stem, Ok(parameters))?;
+        self.commands
+            .entry(stem.into())
+            .and_modify(|it| it.help = definition["help"].as_str().unwrap_or_default().into());
+        Ok(())
+    }
+
+    fn add(&mut self, stem: &str, parameters: Result<Vec<Parameter>>) -> Result<()> {
         if stem.is_empty() || stem.starts_with('@') || stem.contains(|c: char| c.is_whitespace() || c.is_control()) {
             refuse!("`{}` cannot be a command's stem, which is one word and no directive", shown(stem));
         }
         if self.commands.contains_key(stem) {
             refuse!("the command `{stem}` is defined twice");
         }
-        let parameters = definition::command(definition).map_err(|error| error.about(format!("command `{stem}`")))?;
-        self.commands.insert(stem.to_owned(), parameters);
+        if self.command_layouts.is_some() {
+            refuse!("`{stem}` cannot be added to commands that come from XTCE");
+        }
+        self.commands.insert(stem.into(), Command { help: String::new(), parameters });
         Ok(())
+    }
+
+    pub fn define_packet(&mut self, name: &str, definition: &Value) -> Result<()> {
+        packet::check_name(name)?;
+        let packet = Packet::read(definition).map_err(|error| error.about(format!("packet `{name}`")))?;
+        if let Some((other, _)) = self.packets.iter().find(|(own, it)| own == name || it.apid == packet.apid) {
+            refuse!("the packet `{name}` has the name or the APID of `{other}`");
+        }
+        if self.packet_layouts.is_some() {
+            refuse!("`{name}` cannot be added to packets that come from XTCE");
+        }
+        self.packets.push((name.into(), packet));
+        Ok(())
+    }
+
+    /// Adds what a file has: XTCE, an AMPCS command dictionary, or an F Prime dictionary in JSON.
+    pub fn read(&mut self, path: &Path) -> Result<()> {
+        let text = files::read_text(path)?;
+        if text.trim_start().starts_with('{') {
+            return fprime::read(path, &text, self);
+        }
+        let xml = Xml::parse(path, &text)?;
+        match tag(xml.root()) {
+            "command_dictionary" => ampcs::read(&xml, self),
+            "SpaceSystem" => self.add_xtce(path, Xtce::of(&xml)?).map_err(|error| error.or_at(&xml.place(xml.root()))),
+            other => Err(xml.error(
+                xml.root(),
+                format!("a dictionary in XML is a <SpaceSystem> or a <command_dictionary>, not a <{}>", shown(other)),
+            )),
+        }
+    }
+
+    fn add_xtce(&mut self, path: &Path, xtce: Xtce) -> Result<()> {
+        let (has_packets, has_commands) = (xtce.parameters.iter().any(|it| it.is_sent), !xtce.commands.is_empty());
+        if has_commands && !self.commands.is_empty() || has_packets && self.has_packets() {
+            refuse!("XTCE cannot add to the commands or the packets that a craft has already");
+        }
+        if has_packets {
+            self.packet_layouts = Some(path.into());
+        }
+        if has_commands {
+            from_xtce::read(&xtce, self)?;
+            self.command_layouts = Some(xtce.into());
+        }
+        Ok(())
+    }
+
+    pub fn has_packets(&self) -> bool {
+        !self.packets.is_empty() || self.packet_layouts.is_some()
+    }
+
+    /// Whether it says what bytes its commands are.
+    pub fn lays_out_commands(&self) -> bool {
+        self.command_layouts.is_some()
+    }
+
+    fn written(&self) -> Result<Xtce> {
+        Xtce::parse(Path::new("the craft's dictionary as XTCE"), &self.to_xtce("craft")?)
+    }
+
+    /// How a ground system sends its commands.
+    pub fn uplink(&self) -> Result<Arc<Xtce>> {
+        self.command_layouts.clone().map_or_else(|| self.written().map(Arc::new), Ok)
+    }
+
+    /// How its packets are laid out.
+    pub fn downlink(&self) -> Result<Xtce> {
+        match &self.packet_layouts {
+            Some(path) => Xtce::read(path),
+            None if self.packets.is_empty() => refuse!("the craft's dictionary has no packets"),
+            None => self.written(),
+        }
+    }
+
+    /// The stem that a sequence means. F Prime's may leave off the modules before the component.
+    pub fn stem(&self, written: &str) -> Result<&str> {
+        let is_its_end =
+            |stem: &&str| written.contains('.') && stem.strip_suffix(written).is_some_and(|it| it.ends_with('.'));
+        let only_end =
+            || Some(Vec::from_iter(self.stems().filter(is_its_end))).filter(|it| it.len() == 1).map(|it| it[0]);
+        let stem = self.commands.get_key_value(written).map(|(stem, _)| stem.as_str()).or_else(only_end);
+        stem.ok_or_else(|| Error::unknown("command", &shown(written), self.stems()))
+    }
+
+    /// The stem of a command of [`Dictionary::uplink`].
+    pub fn stem_of_packet<'a>(&'a self, name: &'a str) -> &'a str {
+        self.stems().find(|stem| to_xtce::xtce_name(stem) == name).unwrap_or(name)
     }
 
     /// Maps each argument's name to its value, or fails with all that is wrong with the command.
     pub fn check(&self, stem: &str, args: &[Argument]) -> Result<Map<String, Value>> {
-        let parameters =
-            self.commands.get(stem).ok_or_else(|| Error::unknown("command", &shown(stem), self.stems()))?;
-        check::arguments(parameters, args).map_err(|error| error.about(stem))
+        let stem = self.stem(stem)?;
+        let parameters = self.commands[stem].parameters.as_ref().map_err(|error| error.cited().about(stem))?;
+        let values = check::arguments(parameters, args).map_err(|error| error.about(stem))?;
+        self.command_layouts
+            .iter()
+            .try_for_each(|xtce| xtce.check(xtce.command(stem)?, &values))
+            .map_err(|error| error.cited())?;
+        Ok(values)
+    }
+
+    /// The bytes of a command that has been checked, if the dictionary lays it out.
+    pub fn encode(&self, stem: &str, values: &Map<String, Value>) -> Option<Result<Vec<u8>>> {
+        self.command_layouts
+            .as_ref()
+            .map(|xtce| xtce.encode(xtce.command(stem)?, values).map_err(|error| error.cited()))
     }
 
     /// In alphabetical order.

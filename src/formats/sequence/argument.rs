@@ -45,6 +45,22 @@ impl Argument {
     }
 }
 
+impl From<serde_json::Value> for Argument {
+    fn from(json: serde_json::Value) -> Self {
+        use serde_json::Value;
+        match json {
+            Value::Number(number) => Self::Number(number),
+            Value::Bool(truth) => Self::Boolean(truth),
+            Value::String(text) => Self::String(text.into()),
+            Value::Array(items) => Self::List(items.into_iter().map(Self::from).collect()),
+            Value::Object(members) => Self::Struct(
+                members.into_iter().map(|(name, it)| Self::Named(Box::new((name.into(), it.into())))).collect(),
+            ),
+            Value::Null => Self::Variable("null".into()),
+        }
+    }
+}
+
 /// Writes a SeqN string, with escapes for all that a terminal would obey.
 pub(super) struct Quoted<'a>(pub &'a str);
 

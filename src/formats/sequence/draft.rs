@@ -30,7 +30,9 @@ pub struct Draft {
 impl Draft {
     pub fn new(file: &Path, format: Format) -> Self {
         let id = file.file_prefix().unwrap_or_default().to_string_lossy().into_owned();
-        let sequence = Sequence { id, file: file.to_owned(), format, steps: Vec::new(), variables: HashSet::new() };
+        let (steps, variables, parameters) = Default::default();
+        let sequence =
+            Sequence { id, file: file.to_owned(), format, steps, variables, parameters, starts_when_loaded: false };
         Self { sequence, errors: Vec::new(), words: HashSet::new(), steps_seen: 0, values_seen: 0 }
     }
 

@@ -3,6 +3,7 @@
 use super::tag::Tag;
 use super::{Argument, Format, Kind, Sequence, Step, seqn};
 use crate::Error;
+use crate::error::refuse;
 use crate::formats::date::Date;
 use crate::formats::text::shown;
 
@@ -12,8 +13,18 @@ pub struct Command {
     pub stem: String,
     pub args: Vec<Argument>,
     pub time: Timing,
-    /// A note does nothing on board, but the next step counts from it. Its stem is `@NOTE`, and its argument the text.
-    pub note: bool,
+    pub role: Role,
+}
+
+/// Only a command goes on board, but the next step counts from any.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Command,
+    /// Its stem is `@NOTE`, and its argument the text.
+    Note,
+    /// Its stem is the name of a sequence, and its arguments are for that one's parameters.
+    Activate,
+    Load,
 }
 
 /// When a command is due. Offsets are in nanoseconds.
@@ -24,19 +35,48 @@ pub enum Timing {
     PreviousStart(u64),
     PreviousEnd(u64),
     Epoch(i64),
+    /// From the start of its sequence.
+    Block(i64),
 }
 
 impl Sequence {
     /// The commands that can be flown, in order, and a refusal for each thing that cannot.
     pub fn commands_to_fly(&self) -> (Vec<Command>, Vec<Error>) {
+        self.commands_with(&[])
+    }
+
+    /// Refuses values that do not fit its parameters.
+    pub fn check_values(&self, values: &[Argument]) -> Result<(), Error> {
+        let names = Vec::from_iter(self.parameters.iter().map(|it| it.name.as_str()));
+        if values.len() != names.len() {
+            refuse!(
+                "`{}` has {} parameter(s) ({}), and is given {}",
+                shown(&self.id),
+                names.len(),
+                names.join(", "),
+                values.len()
+            );
+        }
+        let about = |name: &str| format!("`{}`: parameter `{}`", shown(&self.id), shown(name));
+        Error::gather(
+            self.parameters
+                .iter()
+                .zip(values)
+                .filter_map(|(it, value)| Some(it.check(value).err()?.about(about(&it.name)))),
+        )
+    }
+
+    /// Like [`Sequence::commands_to_fly`], with values for its parameters.
+    pub fn commands_with(&self, values: &[Argument]) -> (Vec<Command>, Vec<Error>) {
         let mut commands = Vec::with_capacity(self.steps.len());
         let mut refusals = Vec::new();
         for step in &self.steps {
             let mut reasons = Vec::from_iter(unflyable_kind(step));
-            if matches!(step.kind, Kind::Command | Kind::Assignment(_) | Kind::Note) {
-                self.find_variables(&step.args, &mut reasons);
+            if reasons.is_empty() || matches!(step.kind, Kind::Assignment(_)) {
+                let args = Vec::from_iter(step.args.iter().map(|argument| self.bound(argument, values)));
+                self.find_variables(&args, &mut reasons);
                 match timing(step) {
-                    Ok(time) if reasons.is_empty() => commands.push(command(step, time)),
+                    Ok(time) if reasons.is_empty() => commands.push(command(step, args, time)),
                     Ok(_) => {}
                     Err(reason) => reasons.insert(0, reason),
                 }
@@ -44,6 +84,20 @@ impl Sequence {
             refusals.extend(reasons.into_iter().map(|reason| Error::at(&self.file, step.line, reason)));
         }
         (commands, refusals)
+    }
+
+    fn bound(&self, argument: &Argument, values: &[Argument]) -> Argument {
+        let all = |members: &[Argument]| members.iter().map(|member| self.bound(member, values)).collect();
+        match argument {
+            Argument::Variable(name) => {
+                let given = self.parameters.iter().zip(values).find(|(parameter, _)| *parameter.name == **name);
+                given.map_or(argument, |(_, value)| value.name_and_value().1).clone()
+            }
+            Argument::List(members) => Argument::List(all(members)),
+            Argument::Tuple(members) => Argument::Tuple(all(members)),
+            Argument::Named(pair) => Argument::Named(Box::new((pair.0.clone(), self.bound(&pair.1, values)))),
+            _ => argument.clone(),
+        }
     }
 
     fn find_variables(&self, args: &[Argument], reasons: &mut Vec<String>) {
@@ -66,10 +120,14 @@ impl Sequence {
     }
 }
 
-fn command(step: &Step, time: Timing) -> Command {
-    let note = matches!(step.kind, Kind::Note);
-    let args = if note { vec![Argument::String(step.name.clone())] } else { step.args.to_vec() };
-    Command { line: step.line, stem: stem(step).to_owned(), args, time, note }
+fn command(step: &Step, args: Vec<Argument>, time: Timing) -> Command {
+    let (role, args) = match step.kind {
+        Kind::Note => (Role::Note, vec![Argument::String(step.name.clone())]),
+        Kind::Activate => (Role::Activate, args),
+        Kind::Load => (Role::Load, args),
+        _ => (Role::Command, args),
+    };
+    Command { line: step.line, stem: stem(step).to_owned(), args, time, role }
 }
 
 fn stem(step: &Step) -> &str {
@@ -79,7 +137,7 @@ fn stem(step: &Step) -> &str {
 fn unflyable_kind(step: &Step) -> Option<String> {
     let name = || shown(&step.name);
     let (directive, reason) = match &step.kind {
-        Kind::Command | Kind::Note => return None,
+        Kind::Command | Kind::Note | Kind::Activate | Kind::Load => return None,
         Kind::Directive => return Some(format!("cannot fly the {}", seqn::unknown_directive(&step.name))),
         Kind::Assignment(variable) => {
             let variable = shown(variable);
@@ -88,8 +146,6 @@ fn unflyable_kind(step: &Step) -> Option<String> {
                 name()
             ));
         }
-        Kind::Activate => ("@ACTIVATE", "the other sequence's commands are not in this file"),
-        Kind::Load => ("@LOAD", "the other sequence's commands are not in this file"),
         Kind::GroundBlock => ("@GROUND_BLOCK", "expand it into commands first"),
         Kind::GroundEvent => ("@GROUND_EVENT", "what happens on the ground is not simulated"),
         Kind::Request(_) => ("the request @REQUEST_BEGIN", "merge its steps into the sequence first"),
@@ -104,10 +160,10 @@ fn timing(step: &Step) -> Result<Timing, String> {
         Tag::PreviousStart(wait) => return Ok(Timing::PreviousStart(wait)),
         Tag::PreviousEnd(wait) => return Ok(Timing::PreviousEnd(wait)),
         Tag::Epoch(offset) => return Ok(Timing::Epoch(offset)),
+        Tag::Block(offset) => return Ok(Timing::Block(offset)),
         Tag::Missing => "without a time tag: give it one such as R00:00:01 or C, or put it after @IMMEDIATE",
         Tag::Hardware => "as a @HARDWARE command, which bypasses the flight code",
-        Tag::Block(_) => "with a B tag, which counts from the start of a block: use A, R, C or E",
-        Tag::Ground(_) => "with a G tag, which counts from a ground epoch: use A, R, C or E",
+        Tag::Ground(_) => "with a G tag, which counts from a ground epoch: use A, R, C, B or E",
     };
     Err(format!("cannot fly `{}` {reason}", shown(stem(step))))
 }

@@ -7,6 +7,7 @@ mod fprime;
 mod json;
 mod listing;
 mod number;
+mod parameter;
 mod scanner;
 mod seqjson;
 mod seqn;
@@ -19,11 +20,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use argument::Argument;
-pub use flight::{Command, Timing};
+pub use flight::{Command, Role, Timing};
 
 use self::draft::Draft;
+use self::parameter::Parameter;
 use self::tag::Tag;
-use crate::{Result, files};
+use super::dictionary::Dictionary;
+use crate::{Error, Place, Result, files};
 
 const VARIABLE_TYPES: [&str; 5] = ["INT", "UINT", "FLOAT", "STRING", "ENUM"];
 
@@ -37,6 +40,9 @@ pub struct Sequence {
     steps: Vec<Step>,
     /// The parameters and locals that it declares.
     variables: HashSet<String>,
+    parameters: Vec<Parameter>,
+    /// Loading it starts it.
+    pub starts_when_loaded: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,6 +80,24 @@ enum Kind {
 /// Reads `.json` as SeqJSON, `.seq` as F Prime and any other file as SeqN. Fails with all of its errors at once.
 pub fn read(path: &Path) -> Result<Sequence> {
     parse(path, &files::read_text(path)?)
+}
+
+impl Sequence {
+    /// Judges every command, whenever it is due and whether or not it could be flown.
+    pub fn check(&self, dictionary: &Dictionary) -> Result<()> {
+        let steps = self.steps.iter().flat_map(|step| match &step.kind {
+            Kind::Request(steps) => &**steps,
+            _ => std::slice::from_ref(step),
+        });
+        Error::gather(steps.filter_map(|step| {
+            let outcome = match step.kind {
+                Kind::Command | Kind::Assignment(_) => dictionary.check(&step.name, &step.args).map(drop),
+                Kind::Directive => Err(seqn::unknown_directive(&step.name)),
+                _ => Ok(()),
+            };
+            outcome.err().map(|error| error.or_at(&Place { file: self.file.clone(), line: step.line }))
+        }))
+    }
 }
 
 fn parse(path: &Path, text: &str) -> Result<Sequence> {

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use super::{Argument, Command, Timing, parse};
+use super::{Argument, Command, Role, Timing, parse};
 
 const SECOND: u64 = 1_000_000_000;
 
@@ -45,7 +45,10 @@ fn annotations_are_harmless_and_a_note_keeps_its_place_in_time() {
         FIFTH"#;
     let flown = commands("a.seqn", text);
     assert_eq!(
-        flown.iter().map(|command| (command.line, &*command.stem, command.time, command.note)).collect::<Vec<_>>(),
+        flown
+            .iter()
+            .map(|command| (command.line, &*command.stem, command.time, command.role == Role::Note))
+            .collect::<Vec<_>>(),
         [
             (4, "FIRST", Timing::Absolute("2024-05-02T04:05:06".parse().unwrap()), false),
             (6, "@NOTE", Timing::PreviousStart(10 * SECOND), true),
@@ -75,12 +78,9 @@ fn all_that_cannot_be_flown_is_refused_by_name() {
         RESET"#;
     let expected = [
         (2, "directive `@LOAD_AND_G0`; did you mean `@LOAD_AND_GO`"),
-        (3, "@ACTIVATE(\"a\")"),
-        (4, "@LOAD(\"b\")"),
         (5, "@GROUND_BLOCK(\"c\")"),
         (6, "@GROUND_EVENT(\"d\")"),
         (7, "@REQUEST_BEGIN(\"e\")"),
-        (10, "`IN_BLOCK` with a B tag"),
         (11, "`ON_GROUND` with a G tag"),
         (12, "`UNTIMED` without a time tag"),
         (13, "`gain` has no value; write the value"),
@@ -138,7 +138,7 @@ proptest! {
         args.push(Argument::List(group.into()));
         let written: Vec<_> = args.iter().map(Argument::to_string).collect();
         let text = format!("R{}.{:09} GO {}", wait / SECOND, wait % SECOND, written.join(" "));
-        let expected = [Command { line: 1, stem: "GO".into(), args, time: Timing::PreviousStart(wait), note: false }];
+        let expected = [Command { line: 1, stem: "GO".into(), args, time: Timing::PreviousStart(wait), role: Role::Command }];
         prop_assert_eq!(commands("a.seqn", &text), expected.clone());
 
         let listing = parse(Path::new("a.seqn"), &text).unwrap().to_string();

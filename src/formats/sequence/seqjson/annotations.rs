@@ -1,7 +1,8 @@
-//! The parts of SeqJSON that are checked but change nothing on board: declarations, metadata and models.
+//! The parts of SeqJSON that are no steps: declarations, metadata and models.
 
 use crate::formats::sequence::VARIABLE_TYPES;
 use crate::formats::sequence::json::{Document, Node, Object, Type};
+use crate::formats::sequence::parameter::Parameter;
 
 pub fn metadata<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<()> {
     document.expect(node, Type::Object)?;
@@ -26,6 +27,18 @@ pub fn engine_and_epoch<'a>(document: &mut Document<'a>, object: &mut Object<'a>
     // JSON Schema counts 2.0 as an integer.
     let is_whole = engine.text.parse::<f64>().is_ok_and(|number| number.fract() == 0.0);
     if is_whole { Some(()) } else { document.refuse(engine, "needs an integer") }
+}
+
+/// What a declaration says, which [`declaration`] has judged.
+pub fn parameter(node: Node) -> Option<Parameter> {
+    let json: serde_json::Value = serde_json::from_str(node.text).ok()?;
+    let list = |key: &str| json[key].as_array().into_iter().flatten();
+    Some(Parameter {
+        name: json["name"].as_str()?.into(),
+        kind: json["type"].as_str()?.into(),
+        ranges: Vec::from_iter(list("allowable_ranges").map(|it| format!("{}...{}", it["min"], it["max"]))).join(", "),
+        values: list("allowable_values").map(|it| it.as_str().map_or_else(|| it.to_string(), Into::into)).collect(),
+    })
 }
 
 pub fn declaration<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<()> {

@@ -21,11 +21,18 @@ fn sequence<'a>(document: &mut Document<'a>, root: Node<'a>) -> Option<()> {
         document.draft.sequence.id = id;
     }
     if let Some(metadata) = document.required(&mut object, "metadata") {
+        let entries = serde_json::from_str::<serde_json::Value>(metadata.text);
+        document.draft.sequence.starts_when_loaded = entries.is_ok_and(|entries| entries["lgo"] == true);
         annotations::metadata(document, metadata);
     }
-    for variables in [object.optional("parameters"), object.optional("locals")].into_iter().flatten() {
+    for key in ["parameters", "locals"] {
+        let Some(variables) = object.optional(key) else { continue };
         document.refuse_if_empty(variables);
-        document.items(variables, annotations::declaration);
+        let declared = document.items(variables, |document, node| {
+            annotations::declaration(document, node);
+            annotations::parameter(node)
+        });
+        document.draft.sequence.parameters.extend(declared.into_iter().filter(|_| key == "parameters"));
     }
     // The order of keys means nothing in JSON, so the sections come in SeqN's order.
     type ReadStep<'a> = fn(&mut Document<'a>, Node<'a>) -> Option<()>;

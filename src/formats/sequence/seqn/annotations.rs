@@ -1,17 +1,24 @@
-//! The SeqN lines that are checked but change nothing on board: declarations, metadata and models.
+//! The SeqN lines that are no steps: declarations, metadata and models.
 
 use super::values::{name, scalar, string};
 use crate::error::refuse;
 use crate::formats::sequence::draft::Draft;
+use crate::formats::sequence::parameter::Parameter;
 use crate::formats::sequence::scanner::Scanner;
 use crate::formats::sequence::{Argument, VARIABLE_TYPES};
 use crate::formats::text::shown;
 use crate::{Error, Result};
 
+fn declare(variable: Parameter, is_parameter: bool, draft: &mut Draft) {
+    draft.sequence.variables.insert(variable.name.clone());
+    draft.sequence.parameters.extend(is_parameter.then_some(variable));
+}
+
 /// The names after `@LOCALS` or `@INPUT_PARAMS`, each of which may have a JSON object.
-pub fn variable_list(scanner: &mut Scanner, draft: &mut Draft) -> Result<()> {
+pub fn variable_list(scanner: &mut Scanner, are_parameters: bool, draft: &mut Draft) -> Result<()> {
     loop {
-        draft.sequence.variables.insert(name(scanner, "a variable's name")?.to_owned());
+        let name = name(scanner, "a variable's name")?.to_owned();
+        declare(Parameter { name, ..Parameter::default() }, are_parameters, draft);
         if scanner.peek() == Some('{') {
             scanner.skip_json()?;
         }
@@ -22,23 +29,23 @@ pub fn variable_list(scanner: &mut Scanner, draft: &mut Draft) -> Result<()> {
 }
 
 /// One line of a declaration block: `name [TYPE [enum] ["ranges" ["values"]]]`.
-pub fn declaration(scanner: &mut Scanner, draft: &mut Draft) -> Result<()> {
-    draft.sequence.variables.insert(name(scanner, "a variable's name")?.to_owned());
-    if scanner.peek().is_none() {
-        return Ok(());
-    }
-    let kind = name(scanner, "a variable's type")?;
-    if !VARIABLE_TYPES.iter().any(|known| known.eq_ignore_ascii_case(kind)) {
-        return Err(Error::unknown("variable type", kind, VARIABLE_TYPES));
+pub fn declaration(scanner: &mut Scanner, is_parameter: bool, draft: &mut Draft) -> Result<()> {
+    let mut variable = Parameter { name: name(scanner, "a variable's name")?.to_owned(), ..Parameter::default() };
+    if scanner.peek().is_some() {
+        let kind = name(scanner, "a variable's type")?;
+        variable.kind = kind.to_ascii_uppercase();
+        if !VARIABLE_TYPES.contains(&&*variable.kind) {
+            return Err(Error::unknown("variable type", kind, VARIABLE_TYPES));
+        }
     }
     if scanner.peek().is_some_and(|next| next != '"') {
         name(scanner, "an enum's name")?;
     }
-    for _ranges_then_values in 0..2 {
-        if scanner.peek().is_some() {
-            string(scanner)?;
-        }
-    }
+    let mut text =
+        || if scanner.peek().is_some() { string(scanner).map(|it| it.to_string()) } else { Ok(String::new()) };
+    variable.ranges = text()?;
+    variable.values = text()?.split(',').map(str::trim).filter(|value| !value.is_empty()).map(Into::into).collect();
+    declare(variable, is_parameter, draft);
     Ok(())
 }
 

@@ -79,8 +79,8 @@ pub fn read(text: &str, draft: &mut Draft) {
 
 impl Reader {
     fn statement(&mut self, scanner: &mut Scanner, draft: &mut Draft) -> Result<()> {
-        if self.declarations.is_some() && scanner.peek() != Some('@') {
-            return annotations::declaration(scanner, draft);
+        if let Some((_, end)) = self.declarations.filter(|_| scanner.peek() != Some('@')) {
+            return annotations::declaration(scanner, end == "@INPUT_PARAMS_END", draft);
         }
         let line = scanner.line;
         // A faulty tag is reported last, so that its line still opens a request or owns the lines after it.
@@ -144,7 +144,7 @@ impl Reader {
     fn untimed_directive(&mut self, directive: &str, scanner: &mut Scanner, draft: &mut Draft) -> Result<()> {
         match directive {
             "@ID" => self.id(scanner, draft)?,
-            "@INPUT_PARAMS" | "@LOCALS" => annotations::variable_list(scanner, draft)?,
+            "@INPUT_PARAMS" | "@LOCALS" => annotations::variable_list(scanner, directive == "@INPUT_PARAMS", draft)?,
             "@INPUT_PARAMS_BEGIN" => self.declarations = Some((scanner.line, "@INPUT_PARAMS_END")),
             "@LOCALS_BEGIN" => self.declarations = Some((scanner.line, "@LOCALS_END")),
             "@METADATA" => annotations::metadata(scanner, draft)?,
@@ -155,7 +155,7 @@ impl Reader {
             }
             "@ENGINE" => annotations::engine(scanner, draft)?,
             "@EPOCH" => drop(values::string(scanner)?),
-            "@LOAD_AND_GO" => {}
+            "@LOAD_AND_GO" => draft.sequence.starts_when_loaded = true,
             "@IMMEDIATE" | "@HARDWARE" => {
                 self.abandon_request(draft);
                 self.section = if directive == "@IMMEDIATE" { Tag::Immediate } else { Tag::Hardware };

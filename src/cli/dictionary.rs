@@ -1,0 +1,44 @@
+//! `flatsat dictionary`: prints a craft's dictionary as XTCE.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::craft::{Terminal, setting};
+use super::output;
+use crate::error::refuse;
+use crate::executive::{Settings, craft_path};
+use crate::formats::dictionary::Dictionary;
+use crate::{Result, debug, validate};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A craft, or a dictionary of AMPCS or F Prime
+    craft: PathBuf,
+    /// The space system's name [default: the craft's]
+    #[arg(long)]
+    name: Option<String>,
+    /// Set a parameter that the script reads
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
+    parameters: Vec<(String, String)>,
+}
+
+/// That of a craft, or else that in a file.
+pub fn open(source: &Path, parameters: &BTreeMap<String, String>) -> Result<Dictionary> {
+    if source.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("rhai")) && !source.is_dir() {
+        let mut dictionary = Dictionary::default();
+        return dictionary.read(source).map(|()| dictionary);
+    }
+    let settings =
+        Settings { machine: Default::default(), parameters: parameters.clone(), console: Terminal::new(false) };
+    validate::dictionary_of(&craft_path(source)?, settings, debug::register)
+}
+
+pub fn run(Arguments { craft, name, parameters }: &Arguments) -> Result<ExitCode> {
+    let dictionary = open(craft, &parameters.iter().cloned().collect())?;
+    if dictionary.lays_out_commands() {
+        refuse!("the commands of {} are in XTCE already: give the ground system that file", craft.display());
+    }
+    let usual = craft.file_stem().unwrap_or("craft".as_ref()).to_string_lossy();
+    output::print(&dictionary.to_xtce(name.as_deref().unwrap_or(&usual))?).map(|()| ExitCode::SUCCESS)
+}

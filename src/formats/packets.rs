@@ -1,0 +1,166 @@
+//! CCSDS space packets (133.0-B-2, 4.1), and finding them in a stream of bytes.
+
+use std::collections::BTreeSet;
+use std::io::Read;
+use std::path::Path;
+
+use crate::{Error, Result};
+
+/// Bytes in the primary header.
+pub const HEADER: usize = 6;
+
+/// Sorts of header that are remembered.
+const MAX_SEEN: usize = 4_096;
+
+/// Bytes of a file that are read at a time.
+const CHUNK: usize = 1 << 18;
+
+pub fn apid(packet: &[u8]) -> u16 {
+    id(packet) & 0x7FF
+}
+
+/// The version, type, secondary header flag and APID.
+fn id(packet: &[u8]) -> u16 {
+    u16::from_be_bytes([packet[0], packet[1]])
+}
+
+pub fn sequence_count(packet: &[u8]) -> u16 {
+    u16::from_be_bytes([packet[2], packet[3]]) & 0x3FFF
+}
+
+/// Of the whole packet, if `bytes` begin with a header.
+pub fn length(bytes: &[u8]) -> Option<usize> {
+    let header = bytes.first_chunk::<HEADER>().filter(|header| header[0] >> 5 == 0)?;
+    Some(HEADER + 1 + usize::from(u16::from_be_bytes([header[4], header[5]])))
+}
+
+/// Fills in a packet's length field.
+pub fn set_length(packet: &mut [u8]) -> Result<()> {
+    let field = packet.len().checked_sub(HEADER + 1).and_then(|field| u16::try_from(field).ok());
+    let field =
+        field.ok_or_else(|| Error::new(format!("a space packet has 7 to 65,542 bytes, not {}", packet.len())))?;
+    packet[4..HEADER].copy_from_slice(&field.to_be_bytes());
+    Ok(())
+}
+
+/// What a stream holds next.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Piece<'a> {
+    Packet(&'a [u8]),
+    /// So many bytes that are no packet, or only the start of one.
+    Lost(usize),
+}
+
+/// Splits a stream into packets. Where bytes have been lost, it goes on at a header like one that it has seen.
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+pub struct Framer {
+    #[serde(with = "serde_bytes")]
+    bytes: Vec<u8>,
+    start: usize,
+    /// Bytes before each packet that belong to the file.
+    prefix: usize,
+    /// The ids and lengths of packets so far.
+    seen: BTreeSet<(u16, usize)>,
+    /// Bytes after `start` in which no known header begins.
+    searched: usize,
+    /// Of `start`, in the stream.
+    pub offset: u64,
+}
+
+impl Framer {
+    pub fn with_prefix(prefix: usize) -> Self {
+        Self { prefix, ..Self::default() }
+    }
+
+    /// Whether one that was read from a file can be used.
+    pub fn is_sound(&self) -> bool {
+        self.start <= self.bytes.len() && self.prefix == 0 && self.offset < 1 << 62
+    }
+
+    pub fn push(&mut self, bytes: &[u8]) {
+        self.bytes.drain(..std::mem::take(&mut self.start));
+        self.bytes.extend(bytes);
+    }
+
+    fn is_known(&self, at: usize) -> bool {
+        let bytes = self.bytes.get(at + self.prefix..).unwrap_or_default();
+        length(bytes).is_some_and(|length| self.seen.contains(&(id(bytes), length)))
+    }
+
+    /// Whether a header there has an id that has been seen. `None` where it has not come yet.
+    fn is_familiar(&self, at: usize) -> Option<bool> {
+        let id = id(self.bytes.get(at + self.prefix..).filter(|bytes| bytes.len() >= HEADER)?);
+        Some(self.seen.range((id, 0)..=(id, usize::MAX)).next().is_some())
+    }
+
+    /// `is_over` says that no more bytes will come.
+    pub fn next(&mut self, is_over: bool) -> Option<Piece<'_>> {
+        let (start, left) = (self.start, self.bytes.len() - self.start);
+        if left == 0 || left < self.prefix + HEADER && !is_over {
+            return None;
+        }
+        let size = length(self.bytes.get(start + self.prefix..).unwrap_or_default()).map(|length| self.prefix + length);
+        let whole = size.filter(|&size| size <= left);
+        // A header is borne out by being known, or by the next. Otherwise a known one inside it shows it to be false.
+        let next = whole.and_then(|size| self.is_familiar(start + size));
+        let (is_followed, is_broken_off) = (next == Some(true) || is_over && whole == Some(left), next == Some(false));
+        let end = size.map_or(left, |size| size.min(left));
+        let inner = if is_followed || self.is_known(start) && !is_broken_off && (whole.is_some() || !is_over) {
+            None
+        } else {
+            (self.searched.max(1)..end).find(|&at| self.is_known(start + at))
+        };
+        let undecided = (self.prefix + HEADER - 1) * usize::from(!is_over);
+        let taken = match (inner, size, whole) {
+            (Some(at), ..) => at,
+            (None, _, Some(size)) => size,
+            (None, Some(_), None) if !is_over => {
+                self.searched = left - undecided;
+                return None;
+            }
+            // With nothing to go by, the next byte may be a header.
+            (None, None, _) if self.seen.is_empty() && left >= self.prefix + HEADER => 1,
+            _ => left - undecided,
+        };
+        (self.start, self.searched, self.offset) = (start + taken, 0, self.offset + taken as u64);
+        if Some(taken) != whole || inner.is_some() {
+            return Some(Piece::Lost(taken));
+        }
+        let packet = &self.bytes[start + self.prefix..start + taken];
+        if self.seen.len() < MAX_SEEN {
+            self.seen.insert((id(packet), packet.len()));
+        }
+        Some(Piece::Packet(packet))
+    }
+}
+
+/// A file of packets, read in constant memory.
+pub struct PacketFile<'a> {
+    path: &'a Path,
+    file: std::fs::File,
+    framer: Framer,
+    is_over: bool,
+}
+
+impl<'a> PacketFile<'a> {
+    pub fn open(path: &'a Path, prefix: usize) -> Result<Self> {
+        let file = std::fs::File::open(path).map_err(|cause| unreadable(path, &cause))?;
+        Ok(Self { path, file, framer: Framer::with_prefix(prefix), is_over: false })
+    }
+
+    /// The next piece, and its offset.
+    pub fn next(&mut self) -> Result<Option<(u64, Piece<'_>)>> {
+        // The longest packet and the header after it are always at hand.
+        if !self.is_over && self.framer.bytes.len() - self.framer.start < CHUNK / 2 + 2 * self.framer.prefix {
+            self.framer.push(&[]);
+            let read = (&mut self.file).take(CHUNK as u64).read_to_end(&mut self.framer.bytes);
+            self.is_over = read.map_err(|cause| unreadable(self.path, &cause))? < CHUNK;
+        }
+        let offset = self.framer.offset;
+        Ok(self.framer.next(self.is_over).map(|piece| (offset, piece)))
+    }
+}
+
+fn unreadable(path: &Path, cause: &std::io::Error) -> Error {
+    Error::new(format!("cannot read {}: {cause}", path.display()))
+}

@@ -1,0 +1,62 @@
+//! The parameters of a sequence, and the values that another gives them.
+
+use super::Argument;
+use crate::Result;
+use crate::error::refuse;
+use crate::formats::text::shown;
+
+#[derive(Debug, Default)]
+pub struct Parameter {
+    pub name: String,
+    /// One of [`super::VARIABLE_TYPES`], or empty for any.
+    pub kind: String,
+    /// As in `1...20, 40...50`.
+    pub ranges: String,
+    pub values: Vec<String>,
+}
+
+impl Parameter {
+    fn ranges(&self) -> Result<Vec<[f64; 2]>> {
+        let range = |text: &str| {
+            let (min, max) = text.split_once("...")?;
+            Some([min.trim().parse().ok()?, max.trim().parse().ok()?])
+        };
+        let Some(ranges) = self.ranges.split(',').filter(|it| !it.trim().is_empty()).map(range).collect() else {
+            refuse!("its ranges, `{}`, are not written as `1...20, 40...50`", shown(&self.ranges))
+        };
+        Ok(ranges)
+    }
+
+    pub fn check(&self, argument: &Argument) -> Result<()> {
+        let (name, value) = argument.name_and_value();
+        if let Some(name) = name.filter(|&name| name != self.name) {
+            refuse!("`{}` is given in its place", shown(name));
+        }
+        let (number, text) = match value {
+            Argument::Number(number) => (number.as_f64(), None),
+            Argument::Hex(number) => (Some(*number as f64), None),
+            Argument::String(text) | Argument::Enum(text) => (None, Some(&**text)),
+            _ => (None, None),
+        };
+        let is_of_its_type = match self.kind.as_str() {
+            "INT" => number.is_some_and(|number| number.fract() == 0.0),
+            "UINT" => number.is_some_and(|number| number.fract() == 0.0 && number >= 0.0),
+            "FLOAT" => number.is_some(),
+            "STRING" | "ENUM" => text.is_some(),
+            _ => true,
+        };
+        if !is_of_its_type {
+            refuse!("{} is no {}", shown(&value.to_string()), self.kind);
+        }
+        let ranges = self.ranges()?;
+        let is_listed =
+            self.values.iter().any(|own| Some(own.as_str()) == text || number.is_some() && own.parse().ok() == number);
+        let is_in_range = ranges.iter().any(|&[min, max]| number.is_some_and(|number| (min..=max).contains(&number)));
+        if !(is_listed || is_in_range || ranges.is_empty() && self.values.is_empty()) {
+            let allowed =
+                Vec::from_iter([&self.ranges].into_iter().chain(&self.values).filter(|it| !it.is_empty()).cloned());
+            refuse!("{} is not among {}", shown(&value.to_string()), shown(&allowed.join(", ")));
+        }
+        Ok(())
+    }
+}

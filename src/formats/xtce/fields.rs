@@ -1,0 +1,189 @@
+//! Reading one field of any type from a packet.
+
+use super::bits::{BitReader, swapped};
+use super::floats;
+use super::model::{Charset, Encoding, IntegerForm, Meaning, Numeric, Shape, Size, TextEnd, TextLayout, Type};
+use super::value::{Field, Known, Value};
+use crate::Error;
+
+/// Fields in one packet. Only fields of no bits could pass it.
+pub const MAX_FIELDS: usize = 1 << 20;
+
+/// Why a packet cannot be read.
+pub enum Flaw<'d> {
+    /// It ends too soon.
+    Cut,
+    Malformed(String),
+    /// The dictionary's fault.
+    Refused(&'d Error),
+}
+
+impl From<String> for Flaw<'_> {
+    fn from(cause: String) -> Self {
+        Self::Malformed(cause)
+    }
+}
+
+pub type Outcome<'d, T> = Result<T, Flaw<'d>>;
+
+pub struct FieldReader<'a, 'd> {
+    pub bits: BitReader<'a>,
+    pub known: &'a mut Known<'d>,
+    /// Read so far.
+    pub count: usize,
+}
+
+impl Numeric {
+    /// A field in the order of the packet's bytes, or the other way.
+    pub fn ordered(&self, field: u64) -> u64 {
+        if self.is_little_endian { swapped(field, self.bits) } else { field }
+    }
+
+    pub fn calibrated(&self, raw: &Value, known: &Known) -> Option<f64> {
+        let (_, calibrator) = self.calibrators.iter().find(|(it, _)| it.as_ref().is_none_or(|it| known.holds(it)))?;
+        Some(calibrator.apply(raw.number()?, known))
+    }
+}
+
+fn integer(field: u64, bits: u32, form: IntegerForm) -> Option<i128> {
+    let (field, sign) = (i128::from(field), 1 << (bits - 1));
+    Some(match form {
+        IntegerForm::Decimal(width) => {
+            let mut digits = (0..bits.div_ceil(width)).rev().map(|n| field >> (n * width) & ((1 << width) - 1));
+            digits.try_fold(0, |sum, digit| (digit < 10).then_some(10 * sum + digit))?
+        }
+        _ if field & sign == 0 => field,
+        IntegerForm::Unsigned => field,
+        IntegerForm::TwosComplement => field - 2 * sign,
+        IntegerForm::OnesComplement => field - 2 * sign + 1,
+        IntegerForm::SignMagnitude => sign - field,
+    })
+}
+
+impl Charset {
+    fn decode(self, bytes: &[u8]) -> String {
+        match self {
+            Self::Utf8 | Self::Ascii => String::from_utf8_lossy(bytes).into_owned(),
+            Self::Latin1 => encoding_rs::mem::decode_latin1(bytes).into_owned(),
+            Self::Utf16 { is_little_endian: true } => encoding_rs::UTF_16LE.decode(bytes).0.into_owned(),
+            Self::Utf16 { is_little_endian: false } => encoding_rs::UTF_16BE.decode(bytes).0.into_owned(),
+        }
+    }
+}
+
+impl<'d> FieldReader<'_, 'd> {
+    pub fn spend(&mut self) -> Outcome<'d, ()> {
+        self.count += 1;
+        if self.count > MAX_FIELDS { Err(format!("it has more than {MAX_FIELDS} fields").into()) } else { Ok(()) }
+    }
+
+    /// `sizes` are an array's, where its entry has them.
+    pub fn field(&mut self, value_type: &'d Type, sizes: &[Size]) -> Outcome<'d, Field<'d>> {
+        self.spend()?;
+        match &value_type.shape {
+            Shape::Scalar(encoding, meaning) => self.scalar(encoding.as_ref().map_err(Flaw::Refused)?, meaning),
+            Shape::Array(item, own) => self.array(item, if sizes.is_empty() { own } else { sizes }),
+            Shape::Aggregate(members) => {
+                let first = self.known.locals.len();
+                for member in members {
+                    let field = self.field(&member.value_type, &[])?;
+                    self.known.locals.push((&member.name, field));
+                }
+                Ok(Value::Record(self.known.locals.split_off(first)).into())
+            }
+        }
+    }
+
+    fn array(&mut self, item: &'d Type, sizes: &[Size]) -> Outcome<'d, Field<'d>> {
+        let (size, inner) = sizes.split_first().ok_or_else(|| "an array is given no size".to_owned())?;
+        self.spend()?;
+        let items = (0..self.known.count(size)?)
+            .map(|_| if inner.is_empty() { self.field(item, &[]) } else { self.array(item, inner) });
+        Ok(Value::List(items.collect::<Result<_, _>>()?).into())
+    }
+
+    #[inline]
+    fn scalar(&mut self, encoding: &'d Encoding, meaning: &'d Meaning) -> Outcome<'d, Field<'d>> {
+        let mut take = |numeric: &Numeric| self.bits.take(numeric.bits).map(|it| numeric.ordered(it)).ok_or(Flaw::Cut);
+        let (raw, numeric) = match encoding {
+            Encoding::Integer(numeric, form) => {
+                let raw = integer(take(numeric)?, numeric.bits, *form);
+                (Value::Integer(raw.ok_or_else(|| "a decimal digit is above 9".to_owned())?), Some(numeric))
+            }
+            Encoding::Float(numeric, form) => {
+                (Value::Float(floats::decode(take(numeric)?, numeric.bits, *form)), Some(numeric))
+            }
+            Encoding::Text(layout) => (Value::Text(self.text(layout)?), None),
+            Encoding::Binary(size) => {
+                (Value::Bytes(self.bits.take_bytes(self.known.count(size)?).ok_or(Flaw::Cut)?), None)
+            }
+        };
+        let calibrated = numeric.and_then(|numeric| numeric.calibrated(&raw, self.known)).map(Value::Float);
+        Ok(match meant(meaning, calibrated.as_ref().unwrap_or(&raw)).or(calibrated) {
+            Some(value) => Field { raw: Some(raw), value },
+            None => raw.into(),
+        })
+    }
+
+    fn text(&mut self, layout: &TextLayout) -> Outcome<'d, String> {
+        let buffer = layout.buffer.as_ref().map(|size| self.known.count(size)).transpose()?;
+        let (start, room) = (self.bits.position, buffer.unwrap_or(layout.most_bits));
+        let bytes = match &layout.end {
+            TextEnd::Buffer => self.bits.take_bytes(room).ok_or(Flaw::Cut)?,
+            TextEnd::Counted(bits) => {
+                let length = self.bits.take(*bits).ok_or(Flaw::Cut)?.saturating_mul(8);
+                if length.saturating_add((*bits).into()) > room as u64 {
+                    return Err(format!("a string of {} bytes is longer than its field", length / 8).into());
+                }
+                self.bits.take_bytes(length as usize).ok_or(Flaw::Cut)?
+            }
+            TextEnd::Terminator(terminator) => {
+                let mut bytes = Vec::new();
+                while self.bits.position - start + 8 * terminator.len() <= room {
+                    match self.bits.take_bytes(8 * terminator.len()).ok_or(Flaw::Cut)? {
+                        character if character == *terminator => break,
+                        character => bytes.extend(character),
+                    }
+                }
+                bytes
+            }
+        };
+        if let Some(buffer) = buffer {
+            self.bits.position =
+                start.checked_add(buffer).filter(|&end| end <= 8 * self.bits.bytes.len()).ok_or(Flaw::Cut)?;
+        }
+        Ok(layout.charset.decode(&bytes))
+    }
+}
+
+/// What a value means, where that is not the value itself. A number that an enumeration lacks stays a number.
+#[inline]
+fn meant<'d>(meaning: &'d Meaning, value: &Value) -> Option<Value<'d>> {
+    let number = || match value {
+        Value::Text(text) => Value::number_in(text.trim_end_matches('\0')),
+        Value::Bytes(bytes) if bytes.len() <= 8 => {
+            Some(Value::Integer(bytes.iter().fold(0, |all, &byte| all << 8 | i128::from(byte))))
+        }
+        Value::Integer(integer) => Some(Value::Integer(*integer)),
+        _ => value.number().map(Value::Float),
+    };
+    match (meaning, value) {
+        (Meaning::Integer { .. } | Meaning::Float, Value::Integer(_) | Value::Float(_)) => None,
+        (Meaning::Integer { .. } | Meaning::Float, _) => number(),
+        (Meaning::Enumerated(labels), _) => {
+            let code = number()?.integer()?;
+            labels.iter().find(|(codes, _)| codes.contains(&code)).map(|(_, label)| Value::Label(label))
+        }
+        (Meaning::Boolean(words), _) => {
+            let by_word =
+                || words.iter().position(|word| word.eq_ignore_ascii_case(&value.to_string())).map(|at| at == 1);
+            let truth = number().and_then(|it| it.number()).map(|number| number != 0.0).or_else(by_word)?;
+            Some(Value::Boolean(truth, &words[usize::from(truth)]))
+        }
+        (Meaning::Text { .. }, Value::Bytes(bytes)) => Some(Value::Text(Charset::Utf8.decode(bytes))),
+        (Meaning::Time { scale, offset }, _) if (*scale, *offset) != (1.0, 0.0) => {
+            Some(Value::Float(scale * number()?.number()? + offset))
+        }
+        _ => None,
+    }
+}

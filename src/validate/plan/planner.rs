@@ -1,0 +1,236 @@
+//! When each step is due, and in which queue: the sequences given, and those that they start.
+
+use std::collections::BTreeMap;
+
+use rhai::Blob;
+
+use super::{Gate, Held, MAX_FLIGHT, Order, Origin, Plan, Planned, Sequences};
+use crate::error::refuse;
+use crate::formats::dictionary::Dictionary;
+use crate::formats::sequence::{Argument, Command, Role, Timing};
+use crate::kernel::time::DAY;
+use crate::validate::library::Library;
+use crate::validate::mission::Mission;
+use crate::validate::report::Warning;
+use crate::validate::{Request, Time};
+use crate::{Error, Place, Result};
+
+/// Sequences that one flight may start, and the commands in them.
+const MAX_ACTIVATIONS: usize = 100_000;
+const MAX_ACTIVATED_COMMANDS: usize = 2_000_000;
+
+/// Levels of sequences that start others.
+const MAX_DEPTH: usize = 32;
+
+/// Checks and encodes every command, and reports all that is wrong with the sequences at once.
+pub fn make(request: &Request, sequences: Sequences, dictionary: &Dictionary, mission: &Mission) -> Result<Plan> {
+    let (files, Sequences { commands, starts, start, errors }) = (request.sequences.clone(), sequences);
+    let (library, queues) = (Library::open(&request.library)?, vec![Vec::new(); 1 + files.len()]);
+    let (waiting, warnings, started) = Default::default();
+    let plan = Plan { start, files, queues, warnings };
+    let mut planner = Planner { request, dictionary, mission, library, errors, plan, waiting, started };
+    for (file, (commands, own_start)) in commands.into_iter().zip(starts).enumerate() {
+        planner.add_sequence(file + 1, Run { file, commands, start: Due::at(own_start.since(start)), depth: 0 });
+    }
+    while let Some((_, (run, place))) = planner.waiting.pop_first() {
+        match planner.engine_for(&run, &place) {
+            Ok(queue) => planner.add_sequence(queue, run),
+            Err(error) => planner.errors.push(error.or_at(&place)),
+        }
+    }
+    let Planner { mut errors, plan, .. } = planner;
+    let place = |error: &Error| {
+        error.problems()[0].place.as_ref().map(|it| (plan.files.iter().position(|file| *file == it.file), it.line))
+    };
+    errors.sort_by_cached_key(place);
+    errors.dedup();
+    Error::gather(errors).map(|()| plan)
+}
+
+struct Planner<'a> {
+    request: &'a Request,
+    dictionary: &'a Dictionary,
+    mission: &'a Mission,
+    library: Library,
+    errors: Vec<Error>,
+    plan: Plan,
+    /// The sequences that steps have started, the earliest first, each with that step's place.
+    waiting: BTreeMap<(i128, usize), (Run, Place)>,
+    /// How many those have been, and their commands.
+    started: (usize, usize),
+}
+
+/// One run of a sequence.
+struct Run {
+    file: usize,
+    commands: Vec<Command>,
+    start: Due,
+    depth: usize,
+}
+
+/// When a step is due, and the soonest that could be.
+#[derive(Clone, Copy)]
+struct Due {
+    origin: Origin,
+    offset: i128,
+    earliest: i128,
+    /// What takes the place of time zero.
+    gate: Option<Gate>,
+}
+
+impl Due {
+    fn at(offset: i128) -> Self {
+        Self { origin: Origin::Zero, offset, earliest: offset, gate: None }
+    }
+
+    fn later(self, delay: impl Into<i128> + Copy) -> Self {
+        Self { offset: self.offset + delay.into(), earliest: self.earliest + delay.into(), ..self }
+    }
+}
+
+impl Planner<'_> {
+    fn add_sequence(&mut self, queue: usize, Run { file, commands, start, depth }: Run) {
+        let (path, zero) = (self.plan.files[file].clone(), self.plan.start);
+        // The start of a sequence, and a step that is no command, are complete as soon as they are due.
+        let (mut previous, mut after_command, mut loaded) = (start, false, BTreeMap::new());
+        for command in commands {
+            let place = Place { file: path.clone(), line: command.line };
+            let mut refuse = |cause: String| self.errors.push(Error::new(cause).or_at(&place));
+            let mut due = match (command.time, self.request.epoch) {
+                (Timing::Immediate, _) => start,
+                (Timing::Absolute(date), _) => Due::at(date.since(zero)),
+                (Timing::Epoch(offset), Some(epoch)) => Due::at(epoch.since(zero)).later(offset),
+                (Timing::Epoch(_), None) => {
+                    refuse("an `E` tag counts from an epoch: give --epoch DATE".into());
+                    previous
+                }
+                (Timing::Block(offset), _) => start.later(offset),
+                (Timing::PreviousEnd(delay), _) if after_command => {
+                    Due { origin: Origin::Completion, offset: 0, gate: None, ..previous }.later(delay)
+                }
+                (Timing::PreviousStart(delay) | Timing::PreviousEnd(delay), _) => previous.later(delay),
+            };
+            if due.earliest.unsigned_abs() > MAX_FLIGHT.into() {
+                let (days, limit) = (due.earliest / i128::from(DAY), MAX_FLIGHT / DAY);
+                refuse(format!("this is due {days} d from the start, {zero}; a flight is limited to {limit} d"));
+                due = Due::at(0);
+            }
+            let is_immediate = command.time == Timing::Immediate;
+            let (queue, due) = if is_immediate && depth == 0 { (0, Due::at(0)) } else { (queue, due) };
+            let outcome = match command.role {
+                Role::Command => self.add(queue, file, &command, due),
+                Role::Note => Ok(()),
+                Role::Activate | Role::Load => {
+                    self.call(&command, &mut loaded, self.gated(queue, due), depth + 1, &place)
+                }
+            };
+            self.errors.extend(outcome.err().map(|error| error.or_at(&place)));
+            if !is_immediate {
+                (previous, after_command) = (due, command.role == Role::Command);
+                if after_command && previous.origin == Origin::Completion {
+                    previous.origin = Origin::Anchor;
+                }
+            }
+        }
+    }
+
+    /// The same instant, for another queue.
+    fn gated(&self, queue: usize, due: Due) -> Due {
+        match self.plan.queues[queue].len().checked_sub(1).filter(|_| due.origin != Origin::Zero) {
+            Some(index) => Due { origin: Origin::Zero, gate: Some(Gate { queue, index, origin: due.origin }), ..due },
+            None => due,
+        }
+    }
+
+    /// `loaded` has the values with which this sequence has loaded others.
+    fn call(
+        &mut self,
+        step: &Command,
+        loaded: &mut BTreeMap<String, Vec<Argument>>,
+        start: Due,
+        depth: usize,
+        place: &Place,
+    ) -> Result<()> {
+        let sequence = self.library.find(&step.stem)?;
+        let values = loaded.get(&step.stem).filter(|_| step.args.is_empty()).unwrap_or(&step.args).clone();
+        let is_started = step.role == Role::Activate || sequence.starts_when_loaded;
+        if is_started || !values.is_empty() {
+            sequence.check_values(&values)?;
+        }
+        let file = self.plan.files.iter().position(|file| *file == sequence.file).unwrap_or_else(|| {
+            self.plan.files.push(sequence.file.clone());
+            self.plan.files.len() - 1
+        });
+        if !is_started {
+            loaded.insert(step.stem.clone(), values);
+            return Ok(());
+        }
+        if depth > MAX_DEPTH || self.started.0 >= MAX_ACTIVATIONS || self.started.1 > MAX_ACTIVATED_COMMANDS {
+            self.waiting.clear();
+            refuse!(
+                "sequences may start others {MAX_DEPTH} deep, {MAX_ACTIVATIONS} times and to {MAX_ACTIVATED_COMMANDS} commands in all"
+            );
+        }
+        let (commands, refusals) = sequence.commands_with(&values);
+        self.errors.extend(refusals);
+        self.started = (self.started.0 + 1, self.started.1 + commands.len());
+        self.waiting.insert((start.earliest, self.started.0), (Run { file, commands, start, depth }, place.clone()));
+        Ok(())
+    }
+
+    /// The queue for a sequence that a step starts: one that is sure to be free, or else one that may be.
+    fn engine_for(&mut self, run: &Run, place: &Place) -> Result<usize> {
+        let queues = &mut self.plan.queues;
+        let last = |queue: usize| {
+            queues[queue].last().map(|last| (last.earliest, last.origin != Origin::Zero || last.held.is_some()))
+        };
+        let maybe_free =
+            (1..queues.len()).filter(|&queue| last(queue).is_none_or(|(end, _)| i128::from(end) <= run.start.earliest));
+        match maybe_free.min_by_key(|&queue| last(queue).map(|(end, is_unsure)| (is_unsure, end))) {
+            Some(queue) if last(queue).is_none_or(|(_, is_unsure)| !is_unsure) => Ok(queue),
+            _ if queues.len() < self.mission.queues() => {
+                queues.push(Vec::new());
+                Ok(queues.len() - 1)
+            }
+            Some(queue) => {
+                let message = "this sequence shares its engine with an earlier one, and waits if that has not ended";
+                self.plan
+                    .warnings
+                    .push(Warning::new(run.start.earliest as Time, message.into()).on(&place.file, place.line));
+                Ok(queue)
+            }
+            None => refuse!(
+                "the craft runs at most {} sequence(s) at once, and all are still running",
+                self.mission.sequences
+            ),
+        }
+    }
+
+    /// A command that is refused keeps its place.
+    fn add(&mut self, queue: usize, file: usize, command: &Command, due: Due) -> Result<()> {
+        let (bytes, held, outcome) = match self.encode(queue, command, due) {
+            Ok((bytes, held)) => (bytes, held, Ok(())),
+            Err(error) => (Blob::new(), None, Err(error)),
+        };
+        let queue = &mut self.plan.queues[queue];
+        let earliest = queue.last().map_or(Time::MIN, |last| last.earliest).max(due.earliest as Time);
+        let arguments = command.args.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
+        let stem = self.dictionary.stem(&command.stem).unwrap_or(&command.stem).into();
+        let (line, origin, offset) = (command.line, due.origin, due.offset as Time);
+        queue.push(Planned { file, line, stem, arguments, origin, offset, earliest, bytes, held });
+        outcome
+    }
+
+    fn encode(&self, queue: usize, command: &Command, due: Due) -> Result<(Blob, Option<Box<Held>>)> {
+        let (stem, arguments) =
+            (self.dictionary.stem(&command.stem)?, self.dictionary.check(&command.stem, &command.args)?);
+        let (index, origin, packet) =
+            (self.plan.queues[queue].len(), due.origin, self.dictionary.encode(stem, &arguments));
+        let (offset, kept) = (due.gate.map_or(due.offset, |_| due.earliest) as Time, due.gate.and(packet.clone()));
+        let bytes = Order { queue, index, stem, arguments: &arguments, origin, offset }.encode(self.mission, packet)?;
+        Ok((
+            bytes,
+            due.gate.map(|gate| Box::new(Held { gate, arguments, packet: kept.and_then(Result::ok).map(Into::into) })),
+        ))
+    }
+}

@@ -1,0 +1,116 @@
+//! Sequences against the dictionaries of other ground systems, and a craft's own as XTCE.
+
+use serde_json::json;
+
+use crate::{Folder, Output, commands};
+
+const AMPCS: &str = r#"<command_dictionary><header mission_name="TEST"/>
+<enum_definitions><enum_table name="Side"><values><enum symbol="A" numeric="0"/><enum symbol="B" numeric="1"/><enum symbol="BOTH" numeric="2"/></values></enum_table></enum_definitions>
+<command_definitions><hw_command stem="RESET" opcode="0x1"/>
+<fsw_command stem="SET" opcode="0x2"><arguments>
+  <enum_arg name="side" bit_length="8" enum_name="Side"><range_of_values><include enum="A"/><include enum="B"/></range_of_values></enum_arg>
+  <fill_arg name="pad" bit_length="8"/>
+  <unsigned_arg name="gain" bit_length="8" units="dB"><range_of_values><include min="1" max="3"/><include min="10" max="0x10"/></range_of_values></unsigned_arg>
+  <boolean_arg name="keep" bit_length="8" default_value="YES"><boolean_format true_str="YES" false_str="NO"/></boolean_arg></arguments></fsw_command>
+<fsw_command stem="STORE" opcode="0x3"><arguments>
+  <var_string_arg name="file" prefix_bit_length="8" max_bit_length="32"><valid_regex>[a-z]+</valid_regex></var_string_arg>
+  <repeat_arg name="cells" prefix_bit_length="8"><repeat min="1" max="2"><arguments><integer_arg name="n" bit_length="4"/><float_arg name="x" bit_length="32"/></arguments></repeat></repeat_arg></arguments></fsw_command>
+<fsw_command stem="ODD" opcode="0x4"><arguments>
+  <quantum_arg name="q"/></arguments></fsw_command></command_definitions></command_dictionary>"#;
+
+fn fprime() -> String {
+    let named = |name| json!({ "name": name, "kind": "qualifiedIdentifier" });
+    let byte = json!({ "name": "U8", "kind": "integer", "size": 8, "signed": false });
+    let dictionary = json!({
+        "typeDefinitions": [
+            { "kind": "enum", "qualifiedName": "Mode", "enumeratedConstants": [{ "name": "FAST", "value": 1 }] },
+            { "kind": "alias", "qualifiedName": "Count", "type": byte, "underlyingType": byte },
+            { "kind": "array", "qualifiedName": "Pair", "size": 2, "elementType": named("Count") },
+            { "kind": "array", "qualifiedName": "Loop", "size": 1, "elementType": named("Loop") },
+            { "kind": "struct", "qualifiedName": "Plan", "members": {
+                "pair": { "type": named("Pair"), "index": 0 }, "mode": { "type": named("Mode"), "index": 1 } } }],
+        "commands": [
+            { "name": "Ref.camera.GO", "opcode": 1, "formalParams": [
+                { "name": "plan", "type": named("Plan") }, { "name": "label", "type": { "name": "string", "kind": "string", "size": 2 } }] },
+            { "name": "Ref.camera.SPIN", "opcode": 2, "formalParams": [{ "name": "a", "type": named("Loop") }] }],
+    });
+    serde_json::to_string_pretty(&dictionary).unwrap()
+}
+
+fn check(dictionary: (&str, &str), sequence: (&str, &str)) -> Output {
+    Folder::with(&[dictionary, sequence]).run(&format!("sequence {} --dictionary {}", sequence.0, dictionary.0))
+}
+
+#[test]
+fn an_ampcs_dictionary_judges_a_sequence() {
+    let judge = |text| check(("d.xml", AMPCS), ("a.seqn", text));
+    judge("C SET \"B\" 16\nC SET \"A\" 1 \"NO\"\nC STORE \"abcd\" [-8 1.5 7 2]\n@HARDWARE\nRESET").passes();
+    for (text, cause) in [
+        ("C SET \"BOTH\" 1", "unknown value `BOTH`"),
+        ("C SET \"A\" 5", "from 1 to 3, or from 10 to 16 dB"),
+        ("C SET \"A\"", "takes 3 arguments"),
+        ("C STORE \"A1\" [0 0]", "does not match"),
+        ("C STORE \"abcde\" [0 0]", "the most is 4"),
+        ("C STORE \"a\" [8 0]", "from -8 to 7"),
+        ("C STORE \"a\" [0 1e39]", "out of range"),
+        ("C ODD 1", "<quantum_arg> is not supported here (d.xml:13)"),
+    ] {
+        judge(text).says(2, &["a.seqn:1", cause]);
+    }
+}
+
+#[test]
+fn an_f_prime_dictionary_judges_a_sequence() {
+    let judge = |text| check(("d.json", &fprime()), ("a.seq", text));
+    judge("R00:00:01 Ref.camera.GO {mode: FAST, pair: [1, 255]} \"ab\"\nR00:00:01 camera.GO {pair: [0, 0], mode: FAST} \"\"").passes();
+    for (text, cause) in [
+        ("R00:00:01 camera.GO {mode: SLOW, pair: [1, 2]} \"\"", "unknown value `SLOW`"),
+        ("R00:00:01 camera.GO {mode: FAST, pair: [1, 256]} \"\"", "item 2: 256 is out of range"),
+        ("R00:00:01 camera.GO {mode: FAST, pair: [1]} \"\"", "an array of 2"),
+        ("R00:00:01 camera.GO {pair: [1, 2]} \"\"", "takes 2 arguments"),
+        ("R00:00:01 amera.GO", "did you mean `Ref.camera.GO`"),
+        ("R00:00:01 camera.SPIN [1]", "holds itself"),
+    ] {
+        judge(text).says(2, &["a.seq:1", cause]);
+    }
+    check(("d.json", "{\n\"commands\": 1}"), ("a.seq", "")).says(2, &["d.json:2", "no F Prime dictionary"]);
+}
+
+#[test]
+fn a_dictionary_written_as_xtce_judges_and_encodes_as_it_did() {
+    let folder = Folder::with(&[
+        ("bad.seqn", "C SCAN_SLEW 181 0"),
+        ("good.seqn", "C POWER \"CAMERA\" \"ON\"\nC MEM_FILL \"HLM1B\" 0x3000 2 7"),
+    ]);
+    folder.write("g.xml", folder.run("dictionary galileo").passes().as_bytes());
+    for dictionary in ["g.xml", "galileo"] {
+        folder.run(&format!("sequence good.seqn --dictionary {dictionary}")).passes();
+        folder
+            .run(&format!("sequence bad.seqn --dictionary {dictionary}"))
+            .says(2, &["bad.seqn:1", "181 is out of range"]);
+    }
+    // The ninth stem, and then a byte and a word.
+    assert_eq!(folder.run("command --xtce g.xml SCAN_SLEW cone=90 clock=300").passes(), "1064c000000000095a012c\n");
+
+    folder.write("d.xml", AMPCS.replace("quantum_arg", "time_arg").as_bytes());
+    folder.write("x.xml", folder.run("dictionary d.xml").passes().as_bytes());
+    let stored = folder.run(r#"command --xtce x.xml STORE file=a cells_count=1 cells=[{"n":-1,"x":2}]"#);
+    assert_eq!(stored.passes(), "1064c0000000000400016101ff4000000000000000\n");
+}
+
+#[test]
+fn a_craft_takes_its_commands_and_their_bytes_from_xtce() {
+    let craft = r#"load_dictionary("d.xml");
+        create("serial", "uplink", #{ baud: 9600 });
+        mission(#{ epoch: "2030-001T00:00:00", deliver: |command| { inject("uplink.send", command.bytes); command_executed(command.tag); } });"#;
+    let dictionary = commands::dictionary(&[&commands::integer("")]);
+    let folder = Folder::with(&[
+        ("craft.rhai", craft),
+        ("d.xml", &dictionary),
+        ("a.seqn", "R1 GO 1\nR1 GO 255"),
+        ("b.seqn", "\nR1 GO 256"),
+    ]);
+    folder.run("validate craft.rhai a.seqn --uplink up.bin").says(0, &["2 of 2 commands"]);
+    assert_eq!(folder.read("up.bin"), crate::from_hex("1007c00000000901 1007c000000009ff"));
+    folder.run("validate craft.rhai b.seqn").says(2, &["b.seqn:2", "0 to 255"]);
+}
