@@ -8,6 +8,8 @@ mod cycle_clock;
 mod devices;
 mod dma;
 mod effort;
+#[cfg(feature = "fmi")]
+mod fmu;
 mod interrupts;
 mod latch;
 mod memory;
@@ -38,6 +40,8 @@ pub fn built_in_kinds() -> Registry {
         devices::power::kind(),
         devices::recorder::kind(),
         dma::kind(),
+        #[cfg(feature = "fmi")]
+        fmu::kind(),
         interrupts::kind(),
         latch::io_port_kind(),
         latch::latch_kind(),

@@ -3,6 +3,8 @@
 pub mod ch10;
 pub mod date;
 pub mod dictionary;
+#[cfg(feature = "fmi")]
+pub mod fmu;
 pub mod image;
 pub mod oem;
 pub mod packets;

@@ -63,6 +63,12 @@ pub trait Element: Any + Send + dyn_clone::DynClone {
     /// All of the element's state as of `now`, the same wherever the run has paused before.
     fn state(&self, now: Nanos) -> Result<Data>;
 
+    /// What a digest takes of the state. It differs only for an element whose state is partly in foreign code, and so
+    /// may be out of reach, or hold something of the host.
+    fn digested_state(&self, now: Nanos) -> Result<Data> {
+        self.state(now)
+    }
+
     /// Takes back what [`Element::state`] gave.
     fn set_state(&mut self, state: &Data) -> Result<()>;
 }

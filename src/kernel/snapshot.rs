@@ -124,7 +124,7 @@ impl Machine {
     pub(crate) fn bytes_held_by_elements(&self) -> usize {
         let elements = self.cells.iter().flat_map(|cell| &cell.live.residents).filter_map(|it| it.element.as_ref());
         let held = elements.map(|element| {
-            let state = element.state(self.now).map_or(0, |state| weigh(&state));
+            let state = element.digested_state(self.now).map_or(0, |state| weigh(&state));
             state.saturating_sub(size_of_val(&**element))
         });
         held.sum()

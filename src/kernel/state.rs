@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::cell::{Envelope, Ledger};
-use super::element::Data;
+use super::element::{Data, Element};
 use super::machine::Machine;
 use super::time::{DAY, MAX_TIME, NEVER, Nanos};
 use super::wiring::Link;
@@ -34,9 +34,13 @@ struct ElementState {
 impl Machine {
     /// The state as of [`Machine::now`].
     pub fn state(&self) -> Result<State> {
+        self.state_by(|element| element.state(self.now))
+    }
+
+    fn state_by(&self, own_state: impl Fn(&dyn Element) -> Result<Data>) -> Result<State> {
         let mut elements = Vec::new();
         for (declaration, part) in self.elements().iter().zip(self.parts()) {
-            let own = part.resident.element.map_or(Ok(Data::Null), |element| element.state(self.now));
+            let own = part.resident.element.map_or(Ok(Data::Null), |element| own_state(&*element));
             elements.push(ElementState {
                 name: declaration.name.clone(),
                 kind: declaration.kind.clone(),
@@ -87,7 +91,8 @@ impl Machine {
     /// The SHA-256 of the state, in hexadecimal.
     pub fn digest(&self) -> Result<String> {
         let mut bytes = Vec::new();
-        ciborium::into_writer(&self.state()?, &mut bytes).map_err(|cause| Error::new(cause.to_string()))?;
+        let state = self.state_by(|element| element.digested_state(self.now))?;
+        ciborium::into_writer(&state, &mut bytes).map_err(|cause| Error::new(cause.to_string()))?;
         Ok(crate::files::hexadecimal(&Sha256::digest(bytes)))
     }
 }

@@ -6,6 +6,8 @@ mod building;
 mod commands;
 mod elements;
 mod embedding;
+#[cfg(feature = "fmi")]
+mod fmu;
 mod manual;
 mod mil1553;
 mod mil1750a;

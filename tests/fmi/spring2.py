@@ -1,0 +1,47 @@
+"""A mass on a spring, for FMI 2."""
+
+from typing import Any
+
+from pythonfmu import Boolean, Fmi2Causality, Fmi2Slave, Integer, Real, String
+from pythonfmu import Fmi2Variability as Variability
+
+
+class Spring2(Fmi2Slave):  # type: ignore[misc]
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.force, self.mass, self.x, self.v, self.clock = 0.5, 1.0, 0.0, 0.0, 0.0
+        self.stride, self.count, self.brake, self.ahead, self.mode = (
+            1,
+            0,
+            False,
+            False,
+            "sound",
+        )
+        given, got = Fmi2Causality.input, Fmi2Causality.output
+        discrete = {"variability": Variability.discrete}
+        tunable = {
+            "causality": Fmi2Causality.parameter,
+            "variability": Variability.tunable,
+        }
+        for variable in [
+            Real("force", causality=given),
+            Integer("stride", causality=given, **discrete),
+            Boolean("brake", causality=given, **discrete),
+            Real("mass", **tunable),
+            String("mode", **tunable),
+            Real("x", causality=got),
+            Real("v", causality=got),
+            Real("clock"),
+            Integer("count", causality=got, **discrete),
+            Boolean("ahead", causality=got, **discrete),
+        ]:
+            self.register_variable(variable)
+
+    def do_step(self, time: float, step: float) -> bool:
+        if self.mode == "raise" and time > 0.3:
+            raise ValueError("the spring snapped")
+        self.v += step * (self.force - 4 * self.x - self.brake * self.v) / self.mass
+        self.x += step * self.v
+        self.count += self.stride
+        self.ahead, self.clock = self.v > 0, time + step
+        return True
