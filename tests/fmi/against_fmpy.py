@@ -12,6 +12,7 @@ from fmpy import simulate_fmu
 
 FLATSAT = Path(sys.argv[1]).resolve()
 LIBPYTHON = Path(*sysconfig.get_config_vars("LIBDIR", "INSTSONAME"))
+PYTHON = {"LD_PRELOAD": str(LIBPYTHON), "PYTHONPATH": sysconfig.get_path("purelib")}
 STEP, STEPS = 1 / 64, 192
 OUTPUTS = ["x", "v", "count", "ahead", "clock"]
 # The time, force, stride and brake. Each change is at a communication point.
@@ -37,9 +38,9 @@ HALTS = 'on_change("clock.ticks", |n| halt());'
 CHANGE = 'poke("plant.mass", 1.5); poke("other.force", -1); run_to(4); print(digest());'
 
 
-def build(folder: Path, version: int, *flags: str) -> Path:
+def build(folder: Path, version: int, *flags: str, model: str = "spring") -> Path:
     module = "pythonfmu3" if version == 3 else "pythonfmu"
-    source = Path(__file__).with_name(f"spring{version}.py")
+    source = Path(__file__).with_name(f"{model}{version}.py")
     command = [
         sys.executable,
         "-m",
@@ -51,7 +52,7 @@ def build(folder: Path, version: int, *flags: str) -> Path:
         str(folder),
     ]
     subprocess.run([*command, *flags], check=True)
-    return folder / f"Spring{version}.fmu"
+    return folder / f"{model.title()}{version}.fmu"
 
 
 def run(fmu: Path, script: str, *options: str, status: int = 0, kept: int = 64) -> str:
@@ -61,7 +62,7 @@ def run(fmu: Path, script: str, *options: str, status: int = 0, kept: int = 64) 
     path.write_text(script.replace("FILE", fmu.name).replace("KEPT", str(kept)))
     done = subprocess.run(
         [str(FLATSAT), "run", str(path), *options],
-        env=os.environ | {"LD_PRELOAD": str(LIBPYTHON), "TMPDIR": str(unpacked)},
+        env=os.environ | PYTHON | {"TMPDIR": str(unpacked)},
         capture_output=True,
         text=True,
         timeout=120,
@@ -120,6 +121,32 @@ def reports_failure(fmu: Path, version: int) -> None:
     assert "signed integer of 32 bits" in said, said
 
 
+def carries_arrays_and_wide_integers(folder: Path) -> None:
+    script = """
+    create("fmu", "a", #{ file: "FILE", step: "1 s",
+        start: #{ rate_in: [1, -2.5, 3], wide_in: -5000000000, mask_in: 1 << 62 } });
+    create("fmu", "b", #{ file: "FILE", step: "1 s", start: #{ wide_in: 7 } });
+    for name in ["rate", "wide", "mask"] { splice(`a.${name}_out`, `b.${name}_in`) }
+    fn show() { print(["rate", "wide", "mask"].map(|name| peek(`b.${name}_out`))) }
+    run_for("1.5 s"); show(); run_for("1 s"); show();
+    """
+    fmu = build(folder, 3, model="echo")
+    said = run(fmu, script).splitlines()
+    assert said == [
+        "[[0.0, 0.0, 0.0], 0, 0]",
+        f"[[1.0, -2.5, 3.0], -5000000000, {1 << 62}]",
+    ], said
+    said = run(
+        fmu,
+        script
+        + 'create("orbit", "o", #{ mu: 1 }); splice("a.rate_out", "o.acceleration");',
+        status=2,
+    ).splitlines()
+    assert "vector of 3 (rad/s)" in "".join(said), said
+    said = run(fmu, script + 'run_for("1 min"); assert(false);', status=1).splitlines()
+    assert sum("stepped from" in line for line in said) == 2 * 20, said
+
+
 def check(folder: Path, version: int) -> None:
     fmu = build(folder / "saves", version, "--handle-state", "--serialize-state")
     agrees_with_fmpy(fmu)
@@ -151,3 +178,5 @@ if __name__ == "__main__":
     for fmi_version in (2, 3):
         with tempfile.TemporaryDirectory() as scratch:
             check(Path(scratch), fmi_version)
+    with tempfile.TemporaryDirectory() as scratch:
+        carries_arrays_and_wide_integers(Path(scratch))
