@@ -17,6 +17,9 @@ mod validate;
 
 mod debug;
 
+#[cfg(feature = "links")]
+mod cosim;
+
 #[doc(hidden)]
 pub mod cli;
 

@@ -23,17 +23,44 @@ for (mount, n) in THRUSTERS {
     mounts[`thruster${n}`] = mount;
 }
 
-create("multibody", "body", #{
-    urdf: "body.urdf",
-    step: parameter("step", "1/16 s"),
-    mounts: mounts,
-    tanks: #{ hydrazine: #{ mass: 130.0 } },
-    // The boom lies along y, and bends two ways.
-    modes: #{
-        boom_z: #{ frequency: 0.7, damping_ratio: 0.01, linear: [0.0, 0.0, 3.0], angular: [25.0, 0.0, 0.0] },
-        boom_x: #{ frequency: 0.75, damping_ratio: 0.01, linear: [-3.0, 0.0, 0.0], angular: [0.0, 0.0, 25.0] },
-    },
-});
+// The same ports, for another program to serve.
+fn create_node(step, thrusters) {
+    let vector = |length, unit| #{ type: "vector", length: length, unit: unit };
+    let inputs = #{ "mounts.hub.torque": vector.call(3, "N m"), "tanks.hydrazine.contents": vector.call(2, "kg, kg/s") };
+    let outputs = #{
+        attitude: vector.call(4, "quaternion"),
+        rate: vector.call(3, "rad/s"),
+        acceleration: vector.call(3, "m/s2"),
+        "mounts.tracker.attitude": vector.call(4, "quaternion"),
+    };
+    for axis in ["x", "y", "z"] {
+        inputs[`joints.wheel_${axis}.torque`] = #{ type: "signal", unit: "N m" };
+        outputs[`joints.wheel_${axis}.motion`] = vector.call(2, "rad, rad/s");
+    }
+    for n in 0..thrusters { inputs[`mounts.thruster${n}.thrust`] = #{ type: "signal", unit: "N" }; }
+    create("node", "body", #{ period: step, inputs: inputs, outputs: outputs });
+}
+
+const STEP = parameter("step", "1/16 s");
+const BODY = parameter("body", "multibody");
+
+if BODY == "node" {
+    create_node(STEP, THRUSTERS.len());
+} else if BODY == "multibody" {
+    create("multibody", "body", #{
+        urdf: "body.urdf",
+        step: STEP,
+        mounts: mounts,
+        tanks: #{ hydrazine: #{ mass: 130.0 } },
+        // The boom lies along y, and bends two ways.
+        modes: #{
+            boom_z: #{ frequency: 0.7, damping_ratio: 0.01, linear: [0.0, 0.0, 3.0], angular: [25.0, 0.0, 0.0] },
+            boom_x: #{ frequency: 0.75, damping_ratio: 0.01, linear: [-3.0, 0.0, 0.0], angular: [0.0, 0.0, 25.0] },
+        },
+    });
+} else {
+    throw "the parameter `body` is `multibody` or `node`, not `" + BODY + "`";
+}
 
 create("orbit", "orbit", #{
     mu: 1.32712440018e20,

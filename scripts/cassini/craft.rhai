@@ -6,6 +6,7 @@
 //   --set aacs=functional        they are a model in Rhai, and not `bit_level` 1750As
 //   --set attitude_link=bypass   they reach their units at once, and not over the `bus`
 //   --set step="1/32 s"          the body's step
+//   --set body=node              another program supplies the body, through the hub
 
 import "hardware" as hardware;
 import "commanding";

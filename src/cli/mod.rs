@@ -7,6 +7,8 @@ mod dap;
 mod diff;
 mod disasm;
 mod exec;
+#[cfg(feature = "links")]
+mod hub;
 mod hunt;
 mod init;
 mod list;
@@ -42,6 +44,9 @@ struct Cli {
     /// Log what the emulator itself is doing
     #[arg(short, long, global = true)]
     verbose: bool,
+    #[cfg(feature = "links")]
+    #[command(flatten)]
+    hub: hub::HubOptions,
 }
 
 #[derive(Subcommand)]
@@ -56,6 +61,9 @@ enum Command {
     Shell(shell::Arguments),
     /// Serve the Debug Adapter Protocol on standard input and output
     Dap,
+    /// Let other programs, such as the Python package, control a craft
+    #[cfg(feature = "links")]
+    Hub(hub::Arguments),
     /// Write traces, coverage and profiles of a run
     Trace(trace::Arguments),
     /// Run two crafts, images or sequences side by side, and say where they part
@@ -89,6 +97,8 @@ impl Command {
             Self::Exec(arguments) => &arguments.options,
             Self::Hunt(arguments) => &arguments.subject.options,
             Self::Shell(arguments) => &arguments.subject.options,
+            #[cfg(feature = "links")]
+            Self::Hub(arguments) => &arguments.shell.subject.options,
             Self::Trace(arguments) => &arguments.subject.options,
             Self::Diff(arguments) => {
                 return arguments.subject.options.measure(|| with_recordings(None, || self.dispatch()));
@@ -105,6 +115,8 @@ impl Command {
             Self::Hunt(arguments) => hunt::run(arguments),
             Self::Shell(arguments) => shell::run(arguments),
             Self::Dap => dap::run(),
+            #[cfg(feature = "links")]
+            Self::Hub(arguments) => hub::run(arguments),
             Self::Trace(arguments) => trace::run(arguments),
             Self::Diff(arguments) => diff::run(arguments),
             Self::Init(arguments) => init::run(arguments),
@@ -121,12 +133,15 @@ impl Command {
 
 /// Runs the command that the process's arguments name. `heap_size` gives the bytes that it has allocated.
 pub fn main(heap_size: fn() -> usize) -> ExitCode {
-    let Cli { command, verbose } = Cli::parse();
-    let level = if verbose { tracing::Level::DEBUG } else { tracing::Level::WARN };
+    let cli = Cli::parse();
+    let run = || cli.command.run();
+    #[cfg(feature = "links")]
+    let run = || cli.hub.around(matches!(cli.command, Command::Hub(_)), run);
+    let level = if cli.verbose { tracing::Level::DEBUG } else { tracing::Level::WARN };
     tracing_subscriber::fmt().with_max_level(level).with_writer(std::io::stderr).without_time().init();
     craft::HEAP_GAUGE.get_or_init(|| heap_size);
     let outcome = std::thread::scope(|scope| {
-        let start = |size| std::thread::Builder::new().stack_size(size).spawn_scoped(scope, || command.run());
+        let start = |size| std::thread::Builder::new().stack_size(size).spawn_scoped(scope, run);
         match start(STACK_SIZES[0]).or_else(|_| start(STACK_SIZES[1])) {
             Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
             Err(cause) => Err(Error::new(format!("cannot start a thread: {cause}"))),

@@ -13,6 +13,7 @@ mod latch;
 mod memory;
 pub(crate) mod mil1553;
 mod mil1750a;
+pub(crate) mod node;
 mod physics;
 mod polling;
 mod serial;
@@ -49,6 +50,7 @@ pub fn built_in_kinds() -> Registry {
         mil1553::summit::kind(),
         mil1553::terminal::kind(),
         mil1750a::kind(),
+        node::kind(),
         serial::kind(),
         tap::kind(),
         timer::kind(),

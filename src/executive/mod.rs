@@ -21,6 +21,7 @@ mod logging;
 mod maths;
 pub mod monitors;
 mod parameters;
+mod partners;
 mod pilot;
 mod recording;
 mod running;
@@ -47,6 +48,8 @@ pub use history::{DEFAULT_BUDGET, DEFAULT_PERIOD, Writer};
 pub use host::{Console, Host, Notice};
 pub use imports::{CRAFT_FILE, built_in_crafts, craft_path};
 pub use logging::LogLevel;
+#[cfg(feature = "links")]
+pub use partners::{Partners, set_partners};
 pub use pilot::Pilot;
 pub use recording::with_recordings;
 pub use running::{Rest, STEP_LIMIT};

@@ -50,12 +50,13 @@ impl Host {
             if now >= end {
                 return Ok(Ending::Reached);
             }
+            let next_exchange = if is_in_the_past { NEVER } else { self.then_log(self.exchange())? };
             let next_command = if is_in_the_past { NEVER } else { self.then_log(self.steer())? };
             let next_event = self.world()?.events.next().unwrap_or(NEVER);
             let halted = if next_event <= now {
                 self.then_log(events::call_next(self))
             } else {
-                self.advance(end.min(next_command).min(next_event), goal, true)
+                self.advance(end.min(next_exchange).min(next_command).min(next_event), goal, true)
             };
             self.take_stock()?;
             limits::note_progress();

@@ -197,6 +197,15 @@ impl Host {
         Ok(value.flatten())
     }
 
+    /// Calls a script function by its name.
+    #[cfg(feature = "links")]
+    pub fn call_function(&self, name: &str, arguments: Vec<Dynamic>) -> Result<Dynamic> {
+        let engine = self.engine()?;
+        super::limits::note_progress();
+        let value = FnPtr::new(name).and_then(|function| function.call::<Dynamic>(&engine, &AST::empty(), arguments));
+        value.map(Dynamic::flatten).map_err(|error| explain(&engine, *error, Path::new(name), None))
+    }
+
     /// A function of `parameters` whose body a user gave as text. `name` stands for it in errors.
     pub fn compile_function(&self, name: &str, parameters: &str, body: &str) -> Result<Callback> {
         let (_, script) = self

@@ -58,6 +58,14 @@ impl Machine {
         self.cells[cell].live.peek(&self.cells[cell].plan, local, handle, self.now)
     }
 
+    /// An element, if it is of this type and switched on.
+    pub(crate) fn running<E: Element>(&self, element: ElementId) -> Option<&E> {
+        let (cell, local) = self.homes[element];
+        let resident = &self.cells[cell].live.residents[local];
+        let element = resident.element.as_deref().filter(|_| !resident.ledger.health.is_off)?;
+        (element as &dyn std::any::Any).downcast_ref()
+    }
+
     /// How much a variable is changing each second, if it moves steadily.
     pub fn rate(&self, handle: Handle) -> f64 {
         let (cell, local) = self.homes[handle.element];

@@ -1,0 +1,27 @@
+"""Drive the Flatsat spacecraft emulator, or be a node in its lock step."""
+
+from .craft import Craft, Log, Samples, join, start
+from .errors import Disconnected, Finding, FlatsatError
+from .node import Exchange, Listener, Node
+from .signals import Signal, Tick, Value
+from .validation import Report, Violation, validate
+
+__all__ = [
+    "Craft",
+    "Disconnected",
+    "Exchange",
+    "Finding",
+    "FlatsatError",
+    "Listener",
+    "Log",
+    "Node",
+    "Report",
+    "Samples",
+    "Signal",
+    "Tick",
+    "Value",
+    "Violation",
+    "join",
+    "start",
+    "validate",
+]

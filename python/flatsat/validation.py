@@ -1,0 +1,49 @@
+"""Flying sequences, and their report."""
+
+import json
+import os
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ._program import File, Parameters, command_line
+from .errors import FlatsatError
+
+
+@dataclass(frozen=True)
+class Violation:
+    """A broken flight rule. The times are seconds from the sequence's start."""
+
+    rule: str
+    message: str
+    start: float
+    end: float
+    file: str | None
+    line: int | None
+    is_waived: bool
+
+
+@dataclass(frozen=True)
+class Report:
+    passed: bool
+    violations: list[Violation]
+    digest: str
+    json: dict[str, Any] = field(repr=False)
+    """All of it, as `flatsat validate --json` gives it."""
+
+
+def validate(
+    craft: File, *sequences: File, parameters: Parameters | None = None, options: Sequence[str] = ()
+) -> Report:
+    """Runs `flatsat validate`, with any more `options`. Input that it cannot use raises an error."""
+    arguments = [*command_line("validate", parameters), "--json", *options, "--", *map(os.fspath, (craft, *sequences))]
+    done = subprocess.run(arguments, capture_output=True, encoding="utf-8", errors="replace", check=False)
+    if done.returncode not in (0, 1) or not done.stdout:
+        raise FlatsatError(done.stderr.strip() or f"flatsat has ended with status {done.returncode}")
+    report = json.loads(done.stdout)
+    violations = [
+        Violation(it["rule"], it["message"], it["start"], it["end"], it["file"], it["line"], it["waiver"] is not None)
+        for it in report["violations"]
+    ]
+    return Report(report["verdict"] == "pass", violations, report["digest"], report)
