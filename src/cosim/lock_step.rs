@@ -13,7 +13,7 @@ use crate::error::refuse;
 use crate::executive::Host;
 use crate::formats::text::printable_lines;
 use crate::kernel::time::{NEVER, Nanos, seconds};
-use crate::kernel::{ElementId, End, Message};
+use crate::kernel::{ElementId, End, Machine, Message};
 use crate::{Error, Result};
 
 /// How often a wait for a node to join looks for Ctrl-C.
@@ -51,6 +51,10 @@ impl LockStep {
     pub fn exchange(&mut self, host: &Host, hub: Option<&Hub>) -> Result<Nanos> {
         let world = host.world()?;
         let (machine, now) = (&world.machine, world.machine.now());
+        let next = next_tick(machine);
+        if next > now {
+            return Ok(next);
+        }
         let due = nodes_of(machine).filter(|(_, node)| node.state.next <= now);
         let due = due.map(|(id, node)| Due { id, name: machine.elements()[id].name.clone(), node: node.clone() });
         let due = Vec::from_iter(due);
@@ -65,7 +69,7 @@ impl LockStep {
             let tock = Tock { number: due.node.state.ticks, values: Vec::new() };
             give(host, hub, due, signals::input(&[], &tock)?, tock)?;
         }
-        Ok(nodes_of(&host.world()?.machine).map(|(_, node)| node.state.next).min().unwrap_or(NEVER))
+        Ok(next_tick(&host.world()?.machine))
     }
 
     /// All are asked before any is waited for, so that they work side by side. Every answer is taken even if another
@@ -164,6 +168,10 @@ impl LockStep {
     pub fn close(&mut self, reason: &str) {
         std::mem::take(&mut self.links).into_values().for_each(|link| link.wire.end(reason, false));
     }
+}
+
+fn next_tick(machine: &Machine) -> Nanos {
+    nodes_of(machine).map(|(_, node)| node.state.next).min().unwrap_or(NEVER)
 }
 
 fn wait_for(host: &Host, hub: &Hub, due: &Due) -> Result<Arrival> {

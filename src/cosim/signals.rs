@@ -38,7 +38,7 @@ fn matching(ports: &[Port], role: Role, signal: &Signal) -> Result<PortId> {
     let (id, Port { name, carries, .. }) = find(ports, role, &signal.name)?;
     match carried_by(signal) {
         Some(given) if given == *carries => Ok(id),
-        Some(given) => refuse!("`{name}` is a {carries} in the craft, and a {given} in the node"),
+        Some(given) => refuse!("`{name}` has the type {carries} in the craft, and {given} in the node"),
         None => refuse!("`{name}` has an unknown type, or a size over 255"),
     }
 }
@@ -93,7 +93,7 @@ fn message(ports: &[Port], value: &Value) -> Result<(PortId, Message)> {
         Some(Content::Data(_)) => refuse!("`{name}` has over {MAX_BURST} bytes"),
     };
     if !carries.admits(&message) {
-        refuse!("the value of `{name}` does not fit a {carries}");
+        refuse!("the value of `{name}` does not fit its type, {carries}");
     }
     Ok((id, message))
 }

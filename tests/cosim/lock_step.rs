@@ -1,0 +1,134 @@
+//! Nodes and listeners that behave.
+
+use crate::bench::{Run, alone, assert_ends, hello};
+use crate::protocol::from_hub::Body;
+
+/// The ticks that the node had, and what was printed.
+fn served(script: &str, options: &[&str]) -> (Vec<u64>, String) {
+    let run = Run::new(script, options);
+    let (ticks, ended) = (run.join(hello()).serve(), run.end());
+    assert_ends(&ended, 0, &[]);
+    (ticks, ended.1)
+}
+
+#[test]
+fn a_tick_has_each_change_with_its_instant() {
+    let run = Run::new(r#"run_for("1500 ms"); print(peek("peer.y"));"#, &[]);
+    let mut node = run.join(hello());
+    for (span, changes) in [((0, 0), vec![]), ((0, 1_000_000_000), vec![1_000_000])] {
+        let tick = node.tick().unwrap();
+        assert_eq!(((tick.start, tick.end), Vec::from_iter(tick.changes.iter().map(|it| it.time))), (span, changes));
+        node.answer(&tick);
+    }
+    assert!(matches!(node.receive(), Some(Body::Bye(bye)) if !bye.dropped));
+    assert_eq!(run.end().1, "20\n");
+}
+
+#[test]
+fn halts_threads_and_going_back_repeat_no_tick_and_change_nothing() {
+    let straight = served(r#"run_for("5 s"); print(digest());"#, &["--threads", "1"]);
+    let script = r#"
+        keep_history("2 s");
+        on_condition(value("peer.x") == 20, || halt());
+        assert(!run_for("3 s"));
+        run_until("3 s");
+        go_to("500 ms");
+        run_until("4 s");
+        go_to("2 s");
+        go_to("5 s");
+        print(digest());"#;
+    assert_eq!(straight.0, [0, 1, 2, 3, 4]);
+    assert_eq!(served(script, &["--threads", "2", "--slice", "7 ms"]), straight);
+}
+
+#[test]
+fn a_run_replays_with_no_node() {
+    let folder = tempfile::tempdir().unwrap();
+    let log = folder.path().join("inputs.jsonl");
+    let (_, live) = served(&format!(r#"keep_history(); run_for("4 s"); save_inputs({log:?}); print(digest());"#), &[]);
+    let replayed = alone(&format!(r#"replay({log:?}); assert(peek("peer.y") == 40); print(digest());"#), &[]);
+    assert_eq!(replayed, (0, live, String::new()));
+}
+
+#[test]
+fn a_new_future_does_not_ask_a_node_again() {
+    let run = Run::new(r#"keep_history(); run_for("3 s"); go_to("500 ms"); inject("peer.x", 7); run_for("3 s");"#, &[]);
+    assert_eq!(run.join(hello()).serve(), [0, 1, 2]);
+    assert_ends(&run.end(), 2, &["the node `peer` expects tick 3", "its tick 1"]);
+}
+
+#[test]
+fn a_tap_corrupts_the_traffic() {
+    let script = r#"tap("noise", "peer.y", "peer.x", #{ flip: 0x100 }); run_for("500 ms"); print(peek("peer.x"));"#;
+    // The tap inverts a bit of the resting zero, and inverts it back in the answer.
+    assert_eq!(served(script, &[]).1, "10\n");
+    let script = r#"tap("noise", "peer.y", "peer.x"); run_for("1 s"); poke("noise.flip", 0x100); run_for("500 ms");
+        print(peek("peer.y"));"#;
+    assert_eq!(served(script, &[]).1, format!("{}\n", 0x100 + 20));
+}
+
+#[test]
+fn a_node_that_is_switched_off_has_no_ticks() {
+    let script = r#"run_for("500 ms"); poke("peer.switched_on", 0); run_for("9 s");
+        poke("peer.switched_on", 1); run_for("1 s");"#;
+    assert_eq!(served(script, &[]).0, [0, 1, 2]);
+}
+
+#[test]
+fn a_listener_hears_both_sides_and_a_node_that_is_not_needed() {
+    let script = r#"create("node", "view", #{ period: "2 s", needed: false, inputs: #{ y: word } });
+        splice("peer.y", "view.y"); run_for("3 s");"#;
+    let run = Run::new(script, &[]);
+    let mut listener = run.listener();
+    drop(run.listener());
+    run.join(hello()).serve();
+    let mut heard = Vec::new();
+    while let Some(Body::Exchange(it)) = listener.receive() {
+        heard.push(format!("{} {} {}", it.node, it.tick.unwrap().number, it.tock.unwrap().values.len()));
+    }
+    assert_eq!(heard, ["peer 0 1", "view 0 0", "peer 1 1", "peer 2 1", "view 1 0"]);
+    assert_ends(&run.end(), 0, &[]);
+}
+
+#[test]
+fn a_listener_that_does_not_read_misses_ticks_and_holds_nothing_up() {
+    let script = r#"create("node", "view", #{ period: "10 ms", needed: false, inputs: #{ data: "bytes" } });
+        every("10 ms", || inject("view.data", blob(500_000)));
+        run_for("2500 ms");"#;
+    let run = Run::new(script, &[]);
+    let (mut listener, mut node) = (run.listener(), run.join(hello()));
+    let last = loop {
+        match node.tick().unwrap() {
+            tick if tick.number == 2 => break tick,
+            tick => node.answer(&tick),
+        }
+    };
+    // The craft has got this far, with 100 MB published and none of it read.
+    let missed = std::thread::scope(|scope| {
+        let mut next = || if let Some(Body::Exchange(it)) = listener.receive() { Some(it.missed) } else { None };
+        let first: u64 = (0..8).filter_map(|_| next()).sum();
+        scope.spawn(|| node.answer(&last));
+        first + std::iter::from_fn(next).sum::<u64>()
+    });
+    assert!(missed > 0);
+    assert_ends(&run.end(), 0, &[]);
+}
+
+#[test]
+fn the_craft_and_the_options_are_checked() {
+    assert_ends(&alone(r#"run_for("1 s");"#, &[]), 2, &["the node `peer` needs a hub", "--hub"]);
+    assert_ends(&alone("", &["--hub", "0.0.0.0:0"]), 2, &["beyond loopback", "--hub-beyond-loopback"]);
+    assert_ends(&alone("", &["--hub", "here"]), 2, &["expected a port"]);
+    let taken = Run::new(r#"run_for("1 s");"#, &[]);
+    assert_ends(&alone("", &["--hub", &taken.address]), 2, &["cannot open the hub"]);
+    assert_ends(&alone(r#"inject("peer.tock", [1, 2]); run_for(0);"#, &[]), 2, &["no tock"]);
+    for (options, cause) in [
+        (r#"inputs: #{ a: "dma" }"#, "a node takes a signal"),
+        (r#"inputs: #{ a: #{ type: "word", width: 64 } }"#, "1 to 63 bits"),
+        (r#"inputs: #{ a: #{ type: "signal", units: "m" } }"#, "did you mean `unit`"),
+        (r#"inputs: #{ a: "line" }, outputs: #{ a: "line" }"#, "two of its ports"),
+        (r#"needed: false, outputs: #{ a: "line" }"#, "can have no outputs"),
+    ] {
+        assert_ends(&alone(&format!(r#"create("node", "n", #{{ period: "1 s", {options} }});"#), &[]), 2, &[cause]);
+    }
+}
