@@ -24,7 +24,8 @@ class Link:
         self._socket.setsockopt(zmq.RCVTIMEO, GLANCE_MS)
         self._socket.setsockopt(zmq.LINGER, GLANCE_MS)
         self._socket.setsockopt(zmq.IPV6, "[" in address)
-        self._events = self._socket.get_monitor_socket(zmq.EVENT_CONNECTED | zmq.EVENT_DISCONNECTED)
+        watched = zmq.EVENT_CONNECTED | zmq.EVENT_DISCONNECTED
+        self._events: zmq.Socket[bytes] = self._socket.get_monitor_socket(watched)
         try:
             self._socket.connect(self.address)
         except zmq.ZMQError as cause:

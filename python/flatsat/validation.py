@@ -37,7 +37,8 @@ def validate(
     craft: File, *sequences: File, parameters: Parameters | None = None, options: Sequence[str] = ()
 ) -> Report:
     """Runs `flatsat validate`, with any more `options`. Input that it cannot use raises an error."""
-    arguments = [*command_line("validate", parameters), "--json", *options, "--", *map(os.fspath, (craft, *sequences))]
+    files = [os.fspath(file) for file in (craft, *sequences)]
+    arguments = [*command_line("validate", parameters), "--json", *options, "--", *files]
     done = subprocess.run(arguments, capture_output=True, encoding="utf-8", errors="replace", check=False)
     if done.returncode not in (0, 1) or not done.stdout:
         raise FlatsatError(done.stderr.strip() or f"flatsat has ended with status {done.returncode}")

@@ -26,11 +26,11 @@ pub struct HubOptions {
 #[derive(clap::Args)]
 #[group(id = "hub_arguments")]
 pub struct Arguments {
-    #[command(flatten)]
-    pub shell: shell::Arguments,
     /// End as soon as standard input closes, so as not to outlive the program that started it
     #[arg(long)]
     attached: bool,
+    #[command(flatten)]
+    pub shell: shell::Arguments,
 }
 
 fn address(text: &str) -> Result<SocketAddr> {

@@ -139,10 +139,14 @@ impl Cosimulation {
         let Some(counter) = self.hub.as_ref().and_then(|hub| hub.counter.as_ref()) else { return };
         while !host.console.is_interrupted() {
             let Ok((Request { id, action }, answer, sent)) = counter.orders.1.recv_timeout(GLANCE) else { continue };
-            let mut reply = Reply { id, ..Reply::default() };
+            let (mut reply, before) = (Reply { id, ..Reply::default() }, host.now());
             match self.act(host, session, action.as_ref(), &mut reply) {
                 Ok(result) => reply.json = result.to_string(),
                 Err(error) => (reply.error, reply.finding) = (error.to_string(), error.is_finding()),
+            }
+            // A sample of the instant at which a run ends comes before any poke there. The next run reports a failure.
+            if host.now() != before {
+                self.logs.lock().sample(host).ok();
             }
             let Lines { printed, notices, .. } = std::mem::take(&mut *transcript.lines.lock());
             answer.send(Reply { printed, notices, ..reply }).ok();
