@@ -1,6 +1,8 @@
 """Nodes and listeners, through the real libzmq."""
 
 import socket
+import subprocess
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -120,3 +122,27 @@ def test_a_node_gives_up_on_a_hub_that_is_not_there() -> None:
         node = flatsat.Node(f"127.0.0.1:{unused.getsockname()[1]}", "source", patience=0.1)
         with pytest.raises(flatsat.Disconnected, match="there is no hub"):
             node.serve(publish)
+
+
+def test_the_longest_burst_passes(craft: flatsat.Craft) -> None:
+    burst = bytes(range(256)) * 4096
+    heard: list[bytes] = []
+
+    def keep(tick: Tick) -> dict[str, Value]:
+        heard.extend(data for _, data in tick.changes("bytes"))
+        return {}
+
+    flatsat.Node(craft.address, "source", publishes=SIGNALS).serve_in_background(lambda _: {"bytes": burst})
+    flatsat.Node(craft.address, "sink", wants=SIGNALS).serve_in_background(keep)
+    craft.run("1500 ms")
+    assert heard == [burst]
+
+
+def test_a_hub_ends_with_its_starter_and_a_listener_notices() -> None:
+    starter = "import flatsat, time; craft = flatsat.start(); print(craft.address, flush=True); time.sleep(60)"
+    with subprocess.Popen([sys.executable, "-c", starter], stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout is not None
+        listener = flatsat.Listener(process.stdout.readline().strip())
+        process.kill()
+        with pytest.raises(flatsat.Disconnected, match="has gone"):
+            list(listener)

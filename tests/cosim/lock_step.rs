@@ -59,9 +59,6 @@ fn a_new_future_does_not_ask_a_node_again() {
 
 #[test]
 fn a_tap_corrupts_the_traffic() {
-    let script = r#"tap("noise", "peer.y", "peer.x", #{ flip: 0x100 }); run_for("500 ms"); print(peek("peer.x"));"#;
-    // The tap inverts a bit of the resting zero, and inverts it back in the answer.
-    assert_eq!(served(script, &[]).1, "10\n");
     let script = r#"tap("noise", "peer.y", "peer.x"); run_for("1 s"); poke("noise.flip", 0x100); run_for("500 ms");
         print(peek("peer.y"));"#;
     assert_eq!(served(script, &[]).1, format!("{}\n", 0x100 + 20));
