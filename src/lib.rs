@@ -19,6 +19,9 @@ mod debug;
 
 mod ground;
 
+#[cfg(feature = "links")]
+mod cosim;
+
 #[doc(hidden)]
 pub mod cli;
 
