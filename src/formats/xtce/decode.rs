@@ -6,7 +6,7 @@ use super::Xtce;
 use super::alarm::LEVELS;
 use super::bits::BitReader;
 use super::fields::{FieldReader, Flaw, Outcome};
-use super::model::{ContainerId, Entry, Item, MAX_DEPTH, Origin, ParameterId, Type};
+use super::model::{ContainerId, Entry, Item, MAX_DEPTH, Origin, ParameterId, Shape, Type};
 use super::value::{Field, Known, Value};
 use crate::error::refuse;
 use crate::formats::text::shown;
@@ -137,6 +137,12 @@ impl<'d> Decoder<'d> {
         self.packet.refusal = None;
         for (id, field) in &self.packet.fields {
             let Ok(value_type) = &self.xtce.parameters[*id].value_type else { continue };
+            if matches!(value_type.shape, Shape::Scalar(..))
+                && value_type.valid.is_empty()
+                && value_type.alarms.is_none()
+            {
+                continue;
+            }
             match level(value_type, field, &self.known) {
                 Ok(Some((level, least))) => {
                     self.violations[*id] = self.violations[*id].saturating_add(1);
@@ -151,7 +157,6 @@ impl<'d> Decoder<'d> {
 
 /// The worst of a field's parts, and the values in a row that its alarm takes.
 fn level<'d>(value_type: &'d Type, field: &Field, known: &Known) -> Result<Option<(&'static str, u32)>, &'d Error> {
-    use super::model::Shape;
     let worst = |mut parts: &mut dyn Iterator<Item = (&'d Type, &Field)>| {
         let severity = |found: &Option<(&str, u32)>| found.map(|(name, _)| LEVELS.iter().position(|own| *own == name));
         (&mut parts)
@@ -251,7 +256,9 @@ impl<'d> Walk<'_, 'd> {
                     origin.locate(self.reader.known.size(offset)?, self.reader.bits.position, start..end)?;
             }
             let Some((count, gap)) = repeat else {
-                self.item(item)?;
+                if !self.plain_item(item) {
+                    self.item(item)?;
+                }
                 continue;
             };
             let was_repeating = std::mem::replace(&mut self.is_repeating, true);
@@ -265,7 +272,23 @@ impl<'d> Walk<'_, 'd> {
         Ok(())
     }
 
+    /// The short way, for a plain number that comes once and on which nothing depends. Says whether it was one.
     #[inline]
+    fn plain_item(&mut self, item: &Item) -> bool {
+        let &Item::Parameter(id, _) = item else { return false };
+        let (parameter, fields) = (&self.xtce.parameters[id], &mut self.packet.fields);
+        if !(self.is_repeating || parameter.is_consulted || fields.get(self.places[id].0).is_some_and(|it| it.0 == id))
+            && let Ok(value_type) = &parameter.value_type
+            && let Some(number) = self.reader.plain_number(value_type)
+        {
+            (self.places[id], self.end) = ((fields.len(), false), self.end.max(self.reader.bits.position));
+            // Made in its place: moving a field that has just been written stalls the processor.
+            fields.push_mut((id, Value::Float(0.0).into())).1.value = number;
+            return true;
+        }
+        false
+    }
+
     fn item(&mut self, item: &'d Item) -> Outcome<'d, ()> {
         let (id, sizes) = match item {
             Item::Parameter(id, sizes) => (*id, sizes),

@@ -45,6 +45,7 @@ impl Numeric {
     }
 }
 
+#[inline]
 fn integer(field: u64, bits: u32, form: IntegerForm) -> Option<i128> {
     let (field, sign) = (i128::from(field), 1 << (bits - 1));
     Some(match form {
@@ -75,6 +76,25 @@ impl<'d> FieldReader<'_, 'd> {
     pub fn spend(&mut self) -> Outcome<'d, ()> {
         self.count += 1;
         if self.count > MAX_FIELDS { Err(format!("it has more than {MAX_FIELDS} fields").into()) } else { Ok(()) }
+    }
+
+    /// Takes a number that has no calibrator and means only itself, as most fields are. Anything else, and anything
+    /// amiss, is left for [`FieldReader::field`].
+    #[inline]
+    pub fn plain_number(&mut self, value_type: &Type) -> Option<Value<'d>> {
+        let Shape::Scalar(Ok(encoding), Meaning::Integer { .. } | Meaning::Float) = &value_type.shape else {
+            return None;
+        };
+        let (Encoding::Integer(numeric, _) | Encoding::Float(numeric, _)) = encoding else { return None };
+        let mut bits = self.bits;
+        let field = numeric.ordered(bits.take(numeric.bits).filter(|_| numeric.calibrators.is_empty())?);
+        let number = match encoding {
+            Encoding::Integer(_, form) => Value::Integer(integer(field, numeric.bits, *form)?),
+            Encoding::Float(_, form) => Value::Float(floats::decode(field, numeric.bits, *form)),
+            _ => return None,
+        };
+        self.bits = bits;
+        Some(number)
     }
 
     /// `sizes` are an array's, where its entry has them.

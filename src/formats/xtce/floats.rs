@@ -2,6 +2,7 @@
 
 use super::model::FloatForm;
 
+#[inline]
 pub fn decode(field: u64, bits: u32, form: FloatForm) -> f64 {
     match (form, bits) {
         (FloatForm::Ieee754, 16) => half::f16::from_bits(field as u16).to_f64(),

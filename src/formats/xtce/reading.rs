@@ -137,11 +137,15 @@ impl<'d> Lister<'d> {
         if !self.is_json {
             return self.write_text(out, apid, packet);
         }
-        write!(out, "{{\"apid\":{apid},\"container\":")?;
+        out.extend(b"{\"apid\":");
+        serde_json::to_writer(&mut *out, &apid)?;
+        out.extend(b",\"container\":");
         serde_json::to_writer(&mut *out, packet.container)?;
         out.extend(b",\"values\":{");
         for (position, (id, field)) in packet.fields.iter().enumerate() {
-            out.extend(&b","[..position.min(1)]);
+            if position > 0 {
+                out.push(b',');
+            }
             match packet.has_twins {
                 true => write!(out, "{}:", quoted(&field_name(self.xtce, packet, position)))?,
                 false => out.extend(self.keys[*id].as_bytes()),
