@@ -87,11 +87,21 @@ impl Tap {
         word ^ self.flip & !u64::MAX.unbounded_shl(bits.into())
     }
 
+    /// Bits of its IEEE 754 form, unless that would leave no number.
+    fn flipped_real(&self, real: f64) -> f64 {
+        Some(f64::from_bits(real.to_bits() ^ self.flip)).filter(|flipped| flipped.is_finite()).unwrap_or(real)
+    }
+
     /// A value that holds follows `flip` and `drop` at once, without waiting for the source to change it.
     fn show_held(&self, cx: &mut Context) {
         match (&self.held, &self.carries) {
             _ if self.drop => {}
-            (Some(real @ (Message::Real(_) | Message::Vector(_))), _) => cx.drive(OUTLET, real.clone()),
+            (Some(Message::Real(real)), _) => cx.drive(OUTLET, Message::Real(self.flipped_real(*real))),
+            (Some(Message::Vector(items)), _) => {
+                let mut items = items.clone();
+                items.last_mut().into_iter().for_each(|last| *last = self.flipped_real(*last));
+                cx.drive(OUTLET, Message::Vector(items));
+            }
             (held, PortType::Line | PortType::Word { .. }) => {
                 cx.drive(OUTLET, Message::Word(self.flipped(held.as_ref().map_or(0, Message::word))));
             }

@@ -60,6 +60,18 @@ fn a_tap_on_a_held_value_follows_flip_and_drop_at_once() {
 }
 
 #[test]
+fn a_tap_flips_the_bits_of_a_signal_while_that_leaves_a_number() {
+    run(
+        r#"define_element("source", #{ outputs: #{ out: #{ type: "signal", unit: "V" } }, start: || send("out", 1.5) });
+        define_element("meter", #{ variables: #{ volts: 0.0 },
+            inputs: #{ input: #{ type: "signal", unit: "V", receive: |v| this.volts = v } } });
+        create("source", "s"); create("meter", "m"); splice("s.out", "m.input"); tap("t", "s.out", "m.input");
+        for bit in [51, 52, 62] { poke("t.flip", 1 << bit); run_for(1); print(peek("m.volts")); }"#,
+    )
+    .prints("1.0|0.75|1.5");
+}
+
+#[test]
 fn any_element_can_be_interposed() {
     run(r#"define_element("doubler", #{ outputs: #{ out: "word" },
             inputs: #{ input: #{ type: "word", receive: |v| send("out", 2 * v) } } });
