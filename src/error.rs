@@ -76,6 +76,13 @@ impl Error {
         Self(self.0.iter().map(cite).collect())
     }
 
+    /// Drops each problem's place, for text that is in no file.
+    #[must_use]
+    pub(crate) fn unplaced(mut self) -> Self {
+        self.0.iter_mut().for_each(|problem| problem.place = None);
+        self
+    }
+
     /// Rewords each problem.
     #[must_use]
     pub(crate) fn replacing(mut self, old: &str, new: &str) -> Self {

@@ -94,6 +94,11 @@ pub fn sha256(path: &Path) -> Result<String> {
     Ok(hexadecimal(&hasher.finalize()))
 }
 
+/// Whether a file can be read a second time, as a pipe cannot.
+pub fn is_kept(path: &Path) -> bool {
+    path.is_file() || path.starts_with(BUILT_IN)
+}
+
 pub fn sha256_of(bytes: &[u8]) -> String {
     hexadecimal(&Sha256::digest(bytes))
 }

@@ -22,6 +22,9 @@ mod ground;
 #[cfg(feature = "links")]
 mod cosim;
 
+#[cfg(feature = "console")]
+mod console;
+
 #[doc(hidden)]
 pub mod cli;
 

@@ -1,19 +1,22 @@
-//! `flatsat serve`: flies a craft live, with packet links for a ground system.
+//! `flatsat serve`: flies a craft live, with a console for a browser and packet links for a ground system.
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 
 use super::craft::{RunOptions, Terminal};
 use super::output;
-use super::subject::FlightOptions;
+use super::subject::{FlightOptions, Subject, parse_time};
 use crate::error::refuse;
+use crate::executive::{Console, Executive, Host, is_checkpoint};
 use crate::formats::text::printable_lines;
 use crate::ground::links::{Addresses, Links};
-use crate::ground::live::{Live, parse_rate};
-use crate::validate::report::Verdict;
-use crate::validate::{Keeping, MAX_FLIGHT, prepare};
+use crate::ground::live::{Live, Visitor};
+use crate::ground::pace::{Pace, parse_rate};
+use crate::ground::relay::Relay;
+use crate::validate::report::{Seconds, Verdict};
+use crate::validate::{Built, MAX_FLIGHT, Validation, build, end_flight};
 use crate::{Error, Result, debug, files};
 
 const USUAL_PORT: u16 = 10_010;
@@ -21,10 +24,16 @@ const USUAL_PORT: u16 = 10_010;
 #[derive(clap::Args)]
 #[command(after_help = "While it runs, type `pause`, `resume`, `rate N`, `status` or `quit`.")]
 pub struct Arguments {
-    /// A built-in craft such as `galileo`, a script, or a folder with a craft.rhai
+    /// A built-in craft such as `galileo`, a script, a folder with a craft.rhai, or a checkpoint
     craft: PathBuf,
     /// Sequences to fly meanwhile
     sequences: Vec<PathBuf>,
+    /// Where to serve the console [default: any free port]
+    #[arg(long, value_name = "[IP:]PORT", value_parser = address)]
+    console: Option<SocketAddr>,
+    /// Serve no console, and keep no history for it
+    #[arg(long, conflicts_with = "console")]
+    no_console: bool,
     /// Where to listen for peers that take telemetry and send commands [default, with no other link: 10010]
     #[arg(long, value_name = "[IP:]PORT", value_parser = address)]
     tcp: Option<SocketAddr>,
@@ -34,7 +43,7 @@ pub struct Arguments {
     /// Where to listen for datagrams of commands
     #[arg(long, value_name = "[IP:]PORT", value_parser = address)]
     udp_commands: Option<SocketAddr>,
-    /// Allow addresses other than loopback. Whoever can reach them can command the craft
+    /// Allow addresses other than loopback. Whoever can reach a link can command the craft
     #[arg(long)]
     public: bool,
     /// Seconds of flight in a second, or `max`
@@ -43,6 +52,9 @@ pub struct Arguments {
     /// Wait at time zero for `resume`
     #[arg(long)]
     paused: bool,
+    /// Run to this time from time zero at once, and wait there
+    #[arg(long, value_name = "TIME", value_parser = parse_time, allow_hyphen_values = true)]
+    at: Option<i64>,
     /// Also write the space packets that the craft sends
     #[arg(long, value_name = "FILE")]
     telemetry: Option<PathBuf>,
@@ -64,42 +76,125 @@ fn address(text: &str) -> Result<SocketAddr> {
 }
 
 impl Arguments {
-    fn addresses(&self) -> Result<Addresses> {
-        let mut all = self.tcp.iter().chain(&self.udp_telemetry).chain(&self.udp_commands).peekable();
-        let usual = all.peek().is_none().then(|| (Ipv4Addr::LOCALHOST, USUAL_PORT).into());
-        if let Some(address) = all.find(|address| !address.ip().is_loopback() && !self.public) {
+    fn link_addresses(&self) -> impl Iterator<Item = &SocketAddr> {
+        self.tcp.iter().chain(&self.udp_telemetry).chain(&self.udp_commands)
+    }
+
+    fn check(&self) -> Result<()> {
+        let Self { craft, sequences, flight, options, telemetry, save_inputs, .. } = self;
+        if let Some(address) =
+            self.link_addresses().chain(&self.console).find(|it| !it.ip().is_loopback() && !self.public)
+        {
             refuse!("{address} is not on loopback: add --public to allow that");
         }
-        Ok(Addresses {
-            tcp: self.tcp.or(usual),
+        let inputs = [sequences, &flight.rules, &flight.monitor, std::slice::from_ref(craft), flight.from.as_slice()];
+        files::check_results(
+            [telemetry, save_inputs, &options.record].into_iter().flatten().map(|it| &**it),
+            &inputs.concat(),
+        )
+    }
+
+    fn build(&self, console: Arc<dyn Console>) -> Result<Built> {
+        let Self { craft, sequences, flight, options, .. } = self;
+        if is_checkpoint(craft) {
+            let subject =
+                Subject { sequences: sequences.clone(), fly: false, flight: flight.clone(), options: options.clone() };
+            return subject.open(Some(craft), console).map(Built::Bare);
+        }
+        let mut request = flight.request(craft, sequences, options)?;
+        request.duration.get_or_insert(MAX_FLIGHT);
+        let built = build(&request, console, debug::register)?;
+        flight.set_log_levels(built.executive()).map(|()| built)
+    }
+
+    fn relay<'a>(&self, validation: Option<&'a Validation>) -> Result<Option<Relay<'a>>> {
+        let is_asked_for = self.link_addresses().next().is_some();
+        let Some(validation) = validation else {
+            if is_asked_for || self.telemetry.is_some() {
+                refuse!("packets need a craft that calls `mission`, and {} is none", self.craft.display());
+            }
+            return Ok(None);
+        };
+        self.telemetry.iter().try_for_each(|file| validation.save_telemetry(file))?;
+        let tcp = self.tcp.or((!is_asked_for).then(|| (Ipv4Addr::LOCALHOST, USUAL_PORT).into()));
+        match Links::open(&Addresses {
+            tcp,
             udp_telemetry: self.udp_telemetry.clone(),
             udp_commands: self.udp_commands,
-        })
+        }) {
+            Ok(links) => {
+                links.describe().into_iter().for_each(output::log);
+                Relay::new(validation, links).map(Some)
+            }
+            Err(error) if is_asked_for => Err(error),
+            Err(error) => {
+                output::warn(format_args!("there is no packet link: {error}"));
+                Ok(None)
+            }
+        }
+    }
+
+    /// Builds the craft, and opens any console on it.
+    #[cfg(feature = "console")]
+    fn open(&self, terminal: Arc<Terminal>) -> Result<(Built, Option<Box<dyn Visitor>>)> {
+        if self.no_console {
+            return Ok((self.build(terminal)?, None));
+        }
+        let transcript = Arc::new(crate::console::Transcript::new(terminal));
+        let (built, address) =
+            (self.build(transcript.clone())?, self.console.unwrap_or((Ipv4Addr::LOCALHOST, 0).into()));
+        let desk = crate::console::Desk::open(built.executive().host(), transcript, &self.craft, address)?;
+        output::log(format_args!("console: {}", desk.url()));
+        Ok((built, Some(Box::new(desk))))
+    }
+
+    #[cfg(not(feature = "console"))]
+    fn open(&self, terminal: Arc<Terminal>) -> Result<(Built, Option<Box<dyn Visitor>>)> {
+        if self.console.is_some() {
+            refuse!("this program was built without the `console` feature");
+        }
+        Ok((self.build(terminal)?, None))
+    }
+
+    fn finish(&self, executive: &Executive) -> Result<ExitCode> {
+        let host: &Host = executive.host();
+        super::craft::clear_interrupt();
+        if host.world()?.is_in_the_past() {
+            host.go_to(host.history_span()?.1)?;
+        }
+        self.save_inputs.iter().try_for_each(|file| host.save_inputs(file))?;
+        let Some(mut report) = end_flight(host)? else {
+            let (seconds, digest) = (Seconds(host.since_zero(host.now()?)), host.world()?.machine.digest()?);
+            match self.json {
+                true => output::print_json(&serde_json::json!({ "simulated_seconds": seconds, "digest": digest }))?,
+                false => output::print(&format!("Flown   {seconds} s\nDigest  {digest}\n"))?,
+            }
+            return Ok(ExitCode::SUCCESS);
+        };
+        report.craft = self.craft.display().to_string();
+        if self.json { output::print_json(&report) } else { output::print(&printable_lines(&report.to_string())) }?;
+        Ok(if report.verdict == Verdict::Fail { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let Arguments { craft, sequences, flight, options, telemetry, save_inputs, .. } = arguments;
-    let (addresses, mut request) = (arguments.addresses()?, flight.request(craft, sequences, options)?);
-    request.duration.get_or_insert(MAX_FLIGHT);
-    let inputs =
-        [&request.sequences[..], &request.extra_scripts, std::slice::from_ref(&request.craft), request.from.as_slice()];
-    files::check_results(
-        [telemetry, save_inputs, &options.record].into_iter().filter_map(Option::as_deref),
-        &inputs.concat(),
-    )?;
-    let validation = prepare(&request, Terminal::new(false), debug::register)?;
-    flight.set_log_levels(&validation.executive)?;
-    telemetry.iter().try_for_each(|file| validation.save_telemetry(file))?;
-
-    let (links, (sender, orders)) = (Links::open(&addresses)?, mpsc::sync_channel(16));
-    links.describe().into_iter().for_each(output::log);
+    arguments.check()?;
+    let terminal = Terminal::new(false);
+    let (built, visitor) = arguments.open(terminal.clone())?;
+    let (host, validation) =
+        (built.executive().host(), if let Built::Flight(it) = &built { Some(&**it) } else { None });
+    let relay = arguments.relay(validation)?;
+    if arguments.save_inputs.is_some() {
+        host.keep_inputs()?;
+    }
+    let (sender, orders) = mpsc::sync_channel(16);
     std::thread::spawn(move || std::io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
-    let mut live = Live::new(&validation, links, orders, arguments.rate, arguments.paused)?;
-    let mut report = validation.fly(&Keeping { inputs: save_inputs.clone(), ..Keeping::default() }, &mut live)?;
-    live.flush();
-
-    report.craft = craft.display().to_string();
-    if arguments.json { output::print_json(&report) } else { output::print(&printable_lines(&report.to_string())) }?;
-    Ok(if report.verdict == Verdict::Fail { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    let origin = if validation.is_some() { host.zero() } else { host.now()? };
+    let (pace, end) = (
+        Pace::new(arguments.rate, arguments.paused || arguments.at.is_some()),
+        arguments.flight.duration.map(|duration| origin.saturating_add(duration)),
+    );
+    let start = host.zero().saturating_add_signed(arguments.at.unwrap_or(0));
+    Live { host, terminal: &*terminal, orders, pace, relay, visitor, end }.run(start)?;
+    arguments.finish(built.executive())
 }

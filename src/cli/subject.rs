@@ -70,6 +70,7 @@ impl FlightOptions {
             epoch: self.epoch,
             duration: self.duration,
             events: false,
+            page: false,
             machine: options.machine(),
             parameters: options.parameters(),
         })

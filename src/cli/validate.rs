@@ -11,9 +11,9 @@ use super::subject::{FlightOptions, Subject};
 use crate::error::refuse;
 use crate::executive::check_destination;
 use crate::formats::text::printable_lines;
-use crate::kernel::time::{NEVER, Nanos, SECOND, parse_duration, seconds};
+use crate::kernel::time::{Nanos, SECOND, parse_duration, seconds};
 use crate::validate::report::Verdict;
-use crate::validate::{Helm, Keeping, Request, Validation, prepare};
+use crate::validate::{Keeping, Request, prepare};
 use crate::{Error, Result, debug, files};
 
 #[derive(clap::Args)]
@@ -31,6 +31,9 @@ pub struct Arguments {
     /// Print the report as one JSON object
     #[arg(long)]
     json: bool,
+    /// Also write the report as a page with a timeline, which needs no other file
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
     /// Also write the report as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -72,9 +75,9 @@ impl Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { craft, sequences, flight, options, .. } = arguments;
-    let (waivers, events) = (arguments.waive.clone(), arguments.events.is_some());
+    let (waivers, events, page) = (arguments.waive.clone(), arguments.events.is_some(), arguments.report.is_some());
     let (request, keeping) =
-        (Request { waivers, events, ..flight.request(craft, sequences, options)? }, arguments.keeping()?);
+        (Request { waivers, events, page, ..flight.request(craft, sequences, options)? }, arguments.keeping()?);
     let inputs = [
         &request.sequences[..],
         &request.extra_scripts,
@@ -83,9 +86,10 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         request.from.as_slice(),
     ];
     let checkpoints = [keeping.end.as_deref(), keeping.progress.as_ref().map(|(file, _)| file.as_path())];
-    let Arguments { junit, events, telemetry, uplink, .. } = arguments;
+    let Arguments { report: page, junit, events, telemetry, uplink, .. } = arguments;
     let checksum = uplink.as_ref().map(|file| file.with_added_extension("sha256"));
-    let others = [junit, events, telemetry, uplink, &checksum, &keeping.inputs, &options.record].map(Option::as_deref);
+    let others =
+        [page, junit, events, telemetry, uplink, &checksum, &keeping.inputs, &options.record].map(Option::as_deref);
     files::check_results(others.into_iter().chain(checkpoints).flatten(), &inputs.concat())?;
     checkpoints.into_iter().flatten().try_for_each(check_destination)?;
     if options.record.is_some() && checkpoints[1].is_some_and(Path::exists) {
@@ -95,8 +99,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let validation = prepare(&request, Terminal::for_report(), debug::register)?;
     flight.set_log_levels(&validation.executive)?;
     telemetry.iter().try_for_each(|file| validation.save_telemetry(file))?;
-    let mut bar = progress_bar();
-    let report = validation.fly(&keeping, &mut bar);
+    let bar = progress_bar();
+    let report = validation.fly(&keeping, &mut |flown, expected| show_progress(&bar, flown, expected));
     bar.finish_and_clear();
     let mut report = report?;
     report.craft = craft.display().to_string();
@@ -105,6 +109,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     report.violations.iter_mut().for_each(|it| it.shell = subject.shell_command(craft, it.start.0 + 1));
 
     if arguments.json { output::print_json(&report) } else { output::print(&printable_lines(&report.to_string())) }?;
+    let words = Vec::from_iter(std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()));
+    report.command_line = shlex::try_join(["flatsat"].into_iter().chain(words.iter().map(String::as_str))).ok();
+    save(page.as_deref(), |sink| report.write_html(sink))?;
     save(arguments.junit.as_deref(), |sink| report.write_junit(sink))?;
     save(arguments.events.as_deref(), |sink| report.write_events(sink))?;
     match uplink {
@@ -128,15 +135,12 @@ fn progress_bar() -> ProgressBar {
     ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
-impl Helm for ProgressBar {
-    fn next_stop(&mut self, _: &Validation, flown: Nanos, expected: Nanos) -> Result<Option<Nanos>> {
-        if !self.is_hidden() {
-            self.set_message(format!("{:.0} times real time", seconds(flown) / self.elapsed().as_secs_f64()));
-            self.update(|state| {
-                state.set_len(expected.max(flown) / SECOND);
-                state.set_pos(flown / SECOND);
-            });
-        }
-        Ok(Some(NEVER))
+fn show_progress(bar: &ProgressBar, flown: Nanos, expected: Nanos) {
+    if !bar.is_hidden() {
+        bar.set_message(format!("{:.0} times real time", seconds(flown) / bar.elapsed().as_secs_f64()));
+        bar.update(|state| {
+            state.set_len(expected.max(flown) / SECOND);
+            state.set_pos(flown / SECOND);
+        });
     }
 }

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use flatsat_cpu_common::disassembler::Instruction;
 
-use crate::Result;
 use crate::error::refuse;
 use crate::executive::monitors::Hit;
 use crate::executive::symbols::Listing;
 use crate::executive::{Host, World};
 use crate::formats::image::Cpu;
 use crate::kernel::{ElementId, Machine, Occurrence};
+use crate::{Error, Result};
 
 /// Addresses that a program can use, on either processor.
 pub const ADDRESSES: u32 = 1 << 16;
@@ -65,6 +65,20 @@ impl<'a> Processor<'a> {
     pub fn code(&self) -> BTreeMap<u32, u16> {
         let addresses = self.listing.code().ranges().to_vec().into_iter().flatten();
         addresses.take(ADDRESSES as usize).filter_map(|address| Some((address, self.read(address, true)?))).collect()
+    }
+
+    /// The first of the addresses that `places` names.
+    pub fn address(&self, places: &str) -> Result<u32> {
+        let first = self.listing.addresses(places)?.ranges().first().map(|range| range.start);
+        first.filter(|&address| address < ADDRESSES).ok_or_else(|| Error::new("a program's last address is 0xFFFF"))
+    }
+
+    /// The start of the instruction before `address`. Only source can tell where 1802 instructions start.
+    pub fn previous(&self, address: u32) -> Option<u32> {
+        let fits = |start: &u32| self.decode(*start).is_some_and(|(it, _)| start + it.length as u32 == address);
+        let is_statement = |start: &u32| self.listing.programs.iter().any(|it| it.statements.contains_key(start));
+        let starts = || (address.saturating_sub(3)..address).filter(fits);
+        starts().find(is_statement).or(starts().next())
     }
 
     /// The instruction at an address, with its units.

@@ -56,11 +56,7 @@ fn registers(world: &World, id: ElementId) -> Result<String> {
 
 /// The address that a script gave, or the next instruction's.
 fn address(processor: Processor, place: Dynamic) -> Result<u32> {
-    if place.is_unit() {
-        return Ok(processor.pc());
-    }
-    let first = processor.listing.addresses(&places(place)?)?.ranges().first().map(|range| range.start);
-    first.filter(|&address| address < ADDRESSES).ok_or_else(|| Error::new("a program's last address is 0xFFFF"))
+    if place.is_unit() { Ok(processor.pc()) } else { processor.address(&places(place)?) }
 }
 
 fn count_of(count: INT) -> Result<u32> {

@@ -33,13 +33,24 @@ pub struct JointSpec {
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct MountSpec {
-    link: Option<String>,
-    point: [f64; 3],
+    pub link: Option<String>,
+    pub point: [f64; 3],
     rpy: Option<[f64; 3]>,
     /// Its z axis, where its other axes do not matter.
     axis: Option<[f64; 3]>,
     pub force: [f64; 3],
     pub torque: [f64; 3],
+}
+
+impl MountSpec {
+    /// From the mount to its link, unless it is stated twice or by an axis of no length.
+    pub fn rotation(&self) -> Option<DMat3> {
+        match (self.rpy, self.axis) {
+            (rpy, None) => Some(urdf::rotation(rpy.unwrap_or_default())),
+            (None, Some(axis)) => DVec3::from(axis).try_normalize().map(along),
+            (Some(_), Some(_)) => None,
+        }
+    }
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -190,10 +201,8 @@ impl Tree {
         (tree.joints, tree.has_limits) =
             (tree.coordinates.len(), tree.coordinates.iter().any(|it| it.limits.is_some()));
         for (name, mount) in &spec.mounts {
-            let rotation = match (mount.rpy, mount.axis.map(|axis| DVec3::from(axis).try_normalize())) {
-                (rpy, None) => urdf::rotation(rpy.unwrap_or_default()),
-                (None, Some(Some(axis))) => along(axis),
-                _ => refuse!("mount `{name}`: give `rpy`, or an `axis` of some length, and not both"),
+            let Some(rotation) = mount.rotation() else {
+                refuse!("mount `{name}`: give `rpy`, or an `axis` of some length, and not both")
             };
             let (body, pose) = homes[find(&mount.link)?];
             tree.mounts.push((body, pose.then(&Pose { rotation, origin: mount.point.into() })));

@@ -16,7 +16,7 @@ mod memory;
 pub(crate) mod mil1553;
 mod mil1750a;
 pub(crate) mod node;
-mod physics;
+pub(crate) mod physics;
 mod polling;
 mod serial;
 pub(crate) mod tap;

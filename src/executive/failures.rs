@@ -251,9 +251,7 @@ pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
 impl super::Executive {
     /// Does what `--fault` asks.
     pub fn add_fault(&self, text: &str) -> Result<()> {
-        let unplaced =
-            |error: Error| Error::new(error.problems().iter().map(|it| &*it.message).collect::<Vec<_>>().join("; "));
         let script = format!("fault({})", serde_json::Value::from(text));
-        self.run_source("--fault".as_ref(), &script).map_err(|error| unplaced(error).about(format!("--fault {text}")))
+        self.run_source("--fault".as_ref(), &script).map_err(|error| error.unplaced().about(format!("--fault {text}")))
     }
 }

@@ -28,6 +28,11 @@ pub trait Console: Send + Sync {
 
     fn notice(&self, notice: Notice);
 
+    /// A breakpoint has stopped the craft.
+    fn stopped(&self, notice: Notice) {
+        self.notice(notice);
+    }
+
     /// A fault in an input that could be used all the same.
     fn warn(&self, warning: &str) {
         self.print(&format!("warning: {warning}"));

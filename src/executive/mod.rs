@@ -52,6 +52,8 @@ pub use logging::LogLevel;
 pub use partners::{Partners, set_partners};
 pub use pilot::Pilot;
 pub use recording::with_recordings;
+#[cfg(feature = "console")]
+pub use recording::{VARIABLES as RECORDED_VARIABLES, shown_message};
 pub use running::{Rest, STEP_LIMIT};
 pub use scene::{in_element, instant, pause, stop, with_values};
 pub use scripts::Workspace;

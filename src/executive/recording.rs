@@ -24,7 +24,7 @@ use crate::{Error, Result, files};
 const BUS_KIND: &str = "mil1553_bus";
 
 /// The count comes first: it changes with every message, even one that is like the last.
-const VARIABLES: [&str; 8] =
+pub const VARIABLES: [&str; 8] =
     ["messages", "channel", "start", "errors", "between_terminals", "length", "words", "response_times"];
 
 scoped_tls_hkt::scoped_thread_local!(static CURRENT: Arc<Recordings>);
@@ -191,7 +191,7 @@ impl Recording {
 }
 
 /// The message that the values of [`VARIABLES`] show.
-fn shown_message(channel: u16, values: &[&Value]) -> Option<Message> {
+pub fn shown_message(channel: u16, values: &[&Value]) -> Option<Message> {
     let [_, side, start, errors, between_terminals, length, Value::List(words), Value::List(times)] = values else {
         return None;
     };

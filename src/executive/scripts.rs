@@ -198,7 +198,7 @@ impl Host {
     }
 
     /// Calls a script function by its name.
-    #[cfg(feature = "links")]
+    #[cfg(any(feature = "console", feature = "links"))]
     pub fn call_function(&self, name: &str, arguments: Vec<Dynamic>) -> Result<Dynamic> {
         let engine = self.engine()?;
         super::limits::note_progress();

@@ -5,9 +5,11 @@ pub mod date;
 pub mod dictionary;
 #[cfg(feature = "fmi")]
 pub mod fmu;
+pub mod html;
 pub mod image;
 pub mod oem;
 pub mod packets;
+pub mod plot;
 pub mod sclk;
 pub mod sequence;
 pub mod text;

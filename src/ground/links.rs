@@ -27,15 +27,15 @@ pub struct Addresses {
 }
 
 /// Counts what comes in each second.
-struct Meter(Instant, u32);
+pub struct Meter(Instant, u32);
 
 impl Meter {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(Instant::now(), 0)
     }
 
     /// Gives the count so far.
-    fn tick(&mut self) -> u32 {
+    pub fn tick(&mut self) -> u32 {
         if self.0.elapsed() >= Duration::from_secs(1) {
             *self = Self::new();
         }

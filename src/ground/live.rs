@@ -1,159 +1,132 @@
-//! A flight that keeps pace with the clock on the wall, sends its telemetry and takes commands as they come.
+//! A craft that keeps pace with the clock on the wall, and takes orders as they come.
 
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
-use super::links::{Arrival, Links};
-use crate::error::refuse;
-use crate::formats::text::{printable, shown};
-use crate::kernel::time::{Nanos, SECOND, seconds};
-use crate::validate::{Helm, Validation};
+use super::pace::{Pace, TURN, parse_rate};
+use super::relay::Relay;
+use crate::debug::shell::explain;
+use crate::executive::{Console, Host, Rest};
+use crate::formats::text::shown;
+use crate::kernel::time::{MAX_TIME, Nanos, SECOND};
+use crate::validate::{stop_flight, why_stopped};
 use crate::{Error, Result};
 
-/// Host time between two looks at the links.
-const TURN: Duration = Duration::from_millis(10);
-
-/// Host time by which it may be late before it says so, and stops trying to catch up.
-const MAX_LAG: Duration = Duration::from_secs(1);
-
-/// Host time between two such warnings.
-const QUIET: Duration = Duration::from_secs(10);
-
-/// Seconds of flight in a second, which may be infinite.
-pub fn parse_rate(text: &str) -> Result<f64> {
-    match text.trim() {
-        "max" => Ok(f64::INFINITY),
-        number if let Ok(rate @ 1e-6..) = number.parse() => Ok(rate),
-        _ => refuse!("a rate is `max` or a number above zero, not `{}`", shown(text)),
-    }
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(feature = "console"), allow(dead_code, reason = "only the console has visitors"))]
+pub enum Presence {
+    /// Nobody has come yet.
+    Awaited,
+    Here,
+    Gone,
 }
 
-pub struct Live {
-    links: Links,
-    packets: Receiver<Vec<u8>>,
+/// Whoever else may look at the craft and steer it between its legs.
+pub trait Visitor {
+    /// Does what has been asked, having waited for that for at most `patience`. Says whether to go on.
+    fn attend(&mut self, pace: &mut Pace, patience: Duration) -> Result<bool>;
+
+    /// It is told of each leg, with the host time that it took.
+    fn note_leg(&mut self, pace: &Pace, work: Duration) -> Result<()>;
+
+    fn presence(&self) -> Presence;
+}
+
+pub struct Live<'a> {
+    pub host: &'a Host,
+    /// Its Ctrl-C ends the run.
+    pub terminal: &'a dyn Console,
     /// Lines that the operator has typed.
-    orders: Receiver<String>,
-    rate: f64,
-    is_paused: bool,
-    /// An instant of the host's and one of the flight's that go together.
-    origin: Option<(Instant, Nanos)>,
-    warned: Option<Instant>,
-    /// When the last leg began, and how long it was.
-    leg: (Instant, Nanos),
+    pub orders: Receiver<String>,
+    pub pace: Pace,
+    pub relay: Option<Relay<'a>>,
+    pub visitor: Option<Box<dyn Visitor + 'a>>,
+    /// The instant at which it is over, if one was given.
+    pub end: Option<Nanos>,
 }
 
-impl Live {
-    pub fn new(
-        validation: &Validation,
-        links: Links,
-        orders: Receiver<String>,
-        rate: f64,
-        is_paused: bool,
-    ) -> Result<Self> {
-        let (sender, packets) = mpsc::channel();
-        if validation.has_downlink()? {
-            validation.listen(move |packet| {
-                sender.send(packet.to_vec()).ok();
-                Ok(())
-            })?;
-        }
-        Ok(Self {
-            links,
-            packets,
-            orders,
-            rate,
-            is_paused,
-            origin: None,
-            warned: None,
-            leg: (Instant::now(), SECOND / 100),
-        })
+impl Live<'_> {
+    fn seconds(&self) -> Result<f64> {
+        Ok(self.host.since_zero(self.host.now()?) as f64 / SECOND as f64)
     }
 
     /// Says whether to go on.
-    fn obey(&mut self, order: &str, flown: Nanos, say: &dyn Fn(&str)) -> bool {
+    fn obey(&mut self, order: &str) -> Result<bool> {
+        let (pace, say) = (&mut self.pace, |line: &str| self.host.console.print(line));
         match order.trim().to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
-            [] => return true,
-            ["quit"] => return false,
-            [word @ ("pause" | "resume")] => self.is_paused = word == "pause",
-            ["rate", rate] => parse_rate(rate).map_or_else(|error| say(&error.to_string()), |rate| self.rate = rate),
+            [] => return Ok(true),
+            ["quit"] => return Ok(false),
+            [word @ ("pause" | "resume")] => pace.set_paused(word == "pause", None),
+            ["rate", rate] => parse_rate(rate).map_or_else(|error| say(&error.to_string()), |rate| pace.rate = rate),
             ["status"] => {}
             _ => say(&Error::unknown("order", &shown(order.trim()), ["pause", "resume", "rate N", "status", "quit"])
                 .to_string()),
         }
-        self.origin = None;
-        let pace = if self.is_paused { "paused".into() } else { format!("running at {} times real time", self.rate) };
-        say(&format!("at {:.3} s, {pace}", seconds(flown)));
-        true
+        pace.restart();
+        let pace = if pace.is_paused { "paused".into() } else { format!("running at {} times real time", pace.rate) };
+        say(&format!("at {:.3} s, {pace}", self.seconds()?));
+        Ok(true)
     }
 
-    /// Sends the last of the telemetry.
-    pub fn flush(&mut self) {
-        self.packets.try_iter().for_each(|packet| self.links.send(&packet));
-        self.links.serve();
+    /// Whether a halt is to end the run, as nobody is likely to go on from it.
+    fn is_unattended(&self) -> bool {
+        self.visitor.as_ref().is_none_or(|visitor| self.end.is_some() && visitor.presence() == Presence::Awaited)
     }
 
-    /// Sends the telemetry so far, and takes commands.
-    fn exchange(&mut self, validation: &Validation) -> Result<()> {
-        let say = |line: &str| validation.executive.host().console.print(&printable(line));
-        self.packets.try_iter().for_each(|packet| self.links.send(&packet));
-        for arrival in self.links.serve() {
-            match arrival {
-                Arrival::News(news) => say(&news),
-                Arrival::Command(packet, from) => match validation.command(&packet)? {
-                    Ok(command) => say(&format!("{from} sent {command}")),
-                    Err(error) if error.is_finding() && self.links.drop_peer(from) => {
-                        say(&format!("{from} is dropped: {error}"))
-                    }
-                    Err(error) => say(&format!("a command from {from} is refused: {error}")),
-                },
+    /// Runs towards `instant`, and pauses if something comes between. Says whether to go on.
+    fn run_to(&mut self, instant: Nanos) -> Result<bool> {
+        let end = self.end.unwrap_or(MAX_TIME);
+        let reason = match self.host.run_on(Some(instant.min(end))) {
+            _ if self.terminal.is_interrupted() => return Ok(false),
+            Ok(Rest::Halted) => why_stopped(self.host)?.unwrap_or("halted".into()),
+            Ok(Rest::Reached) if self.host.now()? < end => return Ok(true),
+            Ok(_) => {
+                self.pace.set_paused(true, explain(Rest::FlightOver).map(String::from));
+                return Ok(true);
+            }
+            Err(error) if self.is_unattended() && !(error.is_finding() && self.host.has_pilot()) => return Err(error),
+            Err(error) => {
+                self.host.console.warn(&error.to_string());
+                stop_flight(self.host, error.to_string())?;
+                error.to_string()
+            }
+        };
+        if self.is_unattended() {
+            return stop_flight(self.host, reason).map(|()| false);
+        }
+        self.pace.set_paused(true, Some(reason));
+        Ok(true)
+    }
+
+    /// Goes to `start` at once, and then keeps pace until it is told to quit, or is over and nobody is looking.
+    pub fn run(&mut self, start: Nanos) -> Result<()> {
+        let (began, from) = (Instant::now(), self.host.now()?);
+        let mut goes_on = from >= start || self.run_to(start)?;
+        self.pace.note_speed(self.host.now()? - from, began.elapsed());
+        while goes_on && !self.terminal.is_interrupted() {
+            self.relay.iter_mut().try_for_each(Relay::exchange)?;
+            while goes_on && let Ok(order) = self.orders.try_recv() {
+                goes_on = self.obey(&order)?;
+            }
+            let (now, seconds) = (self.host.now()?, self.seconds()?);
+            let is_watched = self.visitor.as_ref().is_some_and(|visitor| visitor.presence() == Presence::Here);
+            if !goes_on || now >= self.end.unwrap_or(MAX_TIME) && !is_watched {
+                break;
+            }
+            let warn = |line: &str| self.host.console.warn(&format!("falling behind at {seconds:.0} s: {line}"));
+            let leg = self.pace.next_leg(now, &warn);
+            if let Some(end) = leg {
+                goes_on = self.run_to(end)?;
+                let work = self.pace.end_leg();
+                self.visitor.iter_mut().try_for_each(|visitor| visitor.note_leg(&self.pace, work))?;
+            }
+            let patience = if leg.is_some() { Duration::ZERO } else { TURN / 4 };
+            match &mut self.visitor {
+                Some(visitor) => goes_on &= visitor.attend(&mut self.pace, patience)?,
+                None => std::thread::sleep(patience),
             }
         }
+        self.relay.iter_mut().for_each(Relay::flush);
         Ok(())
-    }
-
-    /// How far the flight should have come by now.
-    fn due(&mut self, flown: Nanos, warn: &dyn Fn(&str)) -> Nanos {
-        let (start, from) = *self.origin.get_or_insert((Instant::now(), flown));
-        let (elapsed, length) = (start.elapsed().as_secs_f64(), seconds(flown - from));
-        if self.rate.is_finite() && elapsed - length / self.rate > MAX_LAG.as_secs_f64() {
-            if self.warned.is_none_or(|then| then.elapsed() > QUIET) {
-                warn(&format!(
-                    "falling behind at {:.0} s: running at {:.3} times real time, not {}",
-                    seconds(flown),
-                    length / elapsed,
-                    self.rate
-                ));
-                self.warned = Some(Instant::now());
-            }
-            self.origin = Some((Instant::now(), flown));
-        }
-        from.saturating_add(((elapsed + 1e-9) * self.rate * SECOND as f64) as Nanos)
-    }
-}
-
-impl Helm for Live {
-    fn next_stop(&mut self, validation: &Validation, flown: Nanos, _: Nanos) -> Result<Option<Nanos>> {
-        let console = &validation.executive.host().console;
-        // A leg is kept to about one turn, however fast the craft is asked to go.
-        let longest =
-            if self.leg.0.elapsed() > 2 * TURN { self.leg.1 / 2 } else { self.leg.1.saturating_mul(2) }.max(1_000);
-        loop {
-            self.exchange(validation)?;
-            while let Ok(order) = self.orders.try_recv() {
-                if !self.obey(&order, flown, &|line| console.print(line)) {
-                    return Ok(None);
-                }
-            }
-            if console.is_interrupted() {
-                return Ok(None);
-            }
-            let length =
-                if self.is_paused { 0 } else { self.due(flown, &|line| console.warn(line)).saturating_sub(flown) };
-            if length >= longest || length > 0 && self.leg.0.elapsed() >= TURN {
-                self.leg = (Instant::now(), length.min(longest));
-                return Ok(Some(flown + self.leg.1));
-            }
-            std::thread::sleep(TURN / 4);
-        }
     }
 }

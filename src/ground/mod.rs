@@ -3,3 +3,5 @@
 pub mod comparison;
 pub mod links;
 pub mod live;
+pub mod pace;
+pub mod relay;

@@ -48,15 +48,13 @@ fn captured(world: &World, mission: &Mission) -> BTreeMap<String, Dynamic> {
 
 impl Legacy {
     pub fn new(request: &Request, host: &Host, mission: &Mission, own_files: Vec<PathBuf>) -> Result<Self> {
-        let Request { start, epoch, duration, events, parameters, machine, faults, .. } = request;
+        let Request { start, epoch, duration, events, page, parameters, machine, faults, .. } = request;
         let mut hash = Sha256::new_with_prefix(format!(
             "{:?}",
-            (start, epoch, duration, events, parameters, machine.seed, faults)
+            (start, epoch, duration, events, page, parameters, machine.seed, faults)
         ));
         for file in host.files().iter().chain(&request.sequences).chain(&request.from) {
-            // A pipe cannot be read a second time.
-            let is_kept = file.is_file() || file.starts_with(files::BUILT_IN);
-            hash.update(if is_kept { files::sha256(file)? } else { String::new() });
+            hash.update(if files::is_kept(file) { files::sha256(file)? } else { String::new() });
         }
         let plain = |(name, variable): (String, Dynamic)| Some((name, to_data(&variable).ok()?));
         Ok(Self {
@@ -137,7 +135,7 @@ impl Forerunner {
 
         let mut timers = BTreeMap::new();
         self.flight.judge.visit_timers(&mut self.world, &mut |name, timer| _ = timers.insert(name, *timer));
-        flight.judge.begin(world, flight.logs_changes)?;
+        flight.judge.begin(world, host.since_zero(now), flight.logs_changes)?;
         flight.judge.visit_timers(world, &mut |name, timer| *timer = timers.get(&name).copied().unwrap_or(*timer));
         Ok(())
     }

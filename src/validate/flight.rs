@@ -78,7 +78,7 @@ impl Pilot for Flight {
         self.take_stock(host)?;
         if self.now >= 0 {
             self.set_state(host)?;
-            self.judge.begin(&mut *host.world()?, self.logs_changes)?;
+            self.judge.begin(&mut *host.world()?, self.now, self.logs_changes)?;
         }
         let next = self.deliver(host)?.min(if self.now < 0 { 0 } else { Time::MAX });
         Ok(if next == Time::MAX { NEVER } else { host.zero().saturating_add_signed(next) })

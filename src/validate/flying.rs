@@ -7,8 +7,8 @@ use super::flight::Flight;
 use super::report::{Outcome, Report};
 use super::{Validation, Waiver};
 use crate::error::refuse;
-use crate::executive::{DEFAULT_BUDGET, Host, Pilot};
-use crate::kernel::time::{MAX_TIME, NEVER, Nanos};
+use crate::executive::{Host, Pilot};
+use crate::kernel::time::{NEVER, Nanos};
 use crate::{Error, Result};
 
 /// What a validation leaves behind, besides its report.
@@ -20,13 +20,6 @@ pub struct Keeping {
     pub end: Option<PathBuf>,
     /// The log of inputs.
     pub inputs: Option<PathBuf>,
-}
-
-/// Whoever watches a flight, and may hold it back.
-pub trait Helm {
-    /// It is asked before each leg, and told how much has been flown and is expected. It gives the time from zero at
-    /// which the leg must end, or `None` to end the flight there.
-    fn next_stop(&mut self, validation: &Validation, flown: Nanos, expected: Nanos) -> Result<Option<Nanos>>;
 }
 
 pub(super) fn with_flight<T>(host: &Host, action: impl FnOnce(&mut Flight) -> T) -> Result<T> {
@@ -48,31 +41,45 @@ pub fn report_so_far(host: &Host) -> Result<Report> {
     })
 }
 
+/// Why the craft has halted: at a breakpoint, or for whatever has stopped its flight.
+pub fn why_stopped(host: &Host) -> Result<Option<String>> {
+    let at_breakpoint = host.world()?.stop.as_ref().map(|hit| format!("a breakpoint: {hit}"));
+    let outcome = host.with_pilot(|flight: &mut Flight| Ok(flight.outcome.clone()))?;
+    Ok(at_breakpoint.or(if let Some(Outcome::Stopped(reason)) = outcome { Some(reason) } else { None }))
+}
+
+/// Has any flight count as cut short.
+pub fn stop_flight(host: &Host, reason: String) -> Result<()> {
+    let stop = |flight: &mut Flight| {
+        flight.outcome = Outcome::Stopped(reason);
+        Ok(())
+    };
+    host.with_pilot(stop).map(drop)
+}
+
+/// Ends any flight where it is, and gives its report, with no waivers.
+pub fn end_flight(host: &Host) -> Result<Option<Report>> {
+    host.has_pilot()
+        .then(|| with_flight(host, |flight| flight.end_at(flight.now)).and_then(|()| report(host, Vec::new())))
+        .transpose()
+}
+
 impl Validation {
-    /// Flies to the end.
-    pub fn fly(&self, keeping: &Keeping, helm: &mut dyn Helm) -> Result<Report> {
+    /// Flies to the end. Before each leg `watch` is told how much has been flown, and how much is expected.
+    pub fn fly(&self, keeping: &Keeping, watch: &mut dyn FnMut(Nanos, Nanos)) -> Result<Report> {
         let host = self.executive.host();
         if let Some((file, _)) = keeping.progress.as_ref().filter(|(file, _)| file.exists()) {
             resume(host, file)?;
         }
         if keeping.inputs.is_some() {
-            // The log is all that is wanted, and is never given up.
-            host.keep_history(MAX_TIME, DEFAULT_BUDGET << 8)?;
-            host.history_span()?;
+            host.keep_inputs()?;
         }
         let expected = with_flight(host, |flight| flight.expected_length())?;
         let next_save = |every: Nanos, now: Nanos| host.zero() + (now.saturating_sub(host.zero()) / every + 1) * every;
         while let Some(until) = host.next_look()? {
-            let until = match host.now()?.checked_sub(host.zero()) {
-                Some(flown) if let Some(stop) = helm.next_stop(self, flown, expected)? => {
-                    until.min(host.zero().saturating_add(stop))
-                }
-                Some(_) => {
-                    with_flight(host, |flight| flight.end_at(flight.now))?;
-                    break;
-                }
-                None => until.min(host.zero()),
-            };
+            let flown = host.now()?.checked_sub(host.zero());
+            let until = if flown.is_some() { until } else { until.min(host.zero()) };
+            watch(flown.unwrap_or(0), expected);
             let save_at = keeping
                 .progress
                 .as_ref()
@@ -88,7 +95,9 @@ impl Validation {
             outcome.into_iter().try_for_each(|outcome| with_flight(host, |flight| flight.outcome = outcome))?;
         }
         keep(host, keeping)?;
-        report(host, self.waivers.clone())
+        let mut report = report(host, self.waivers.clone())?;
+        report.ingredients.clone_from(&self.ingredients);
+        Ok(report)
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Time;
+use super::plots::Plots;
 use super::rules::{Form, Rule, Rules};
 use crate::Result;
 use crate::executive::monitors::{Action, Input, MonitorId, Sighting, Timer, Trigger};
@@ -27,7 +28,7 @@ pub struct Breach {
     pub values: Vec<Value>,
 }
 
-/// What a monitor is there for, with the position of its rule or logged variable.
+/// What a monitor is there for, with the position of its rule, logged variable or plot.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Duty {
@@ -35,6 +36,7 @@ enum Duty {
     Blame(usize),
     Worst(usize),
     Log(usize),
+    Plot(usize),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -48,10 +50,12 @@ pub struct Judge {
     pub closed: Vec<Breach>,
     /// Each with the position of its logged variable.
     pub changes: Vec<(Time, usize, Value)>,
+    #[serde(default)]
+    pub plots: Plots,
 }
 
 impl Judge {
-    pub fn new(mut rules: Rules, world: &World) -> Result<Self> {
+    pub fn new(mut rules: Rules, world: &World, draws_plots: bool) -> Result<Self> {
         if rules.logged.is_empty() {
             let named = rules
                 .rules
@@ -61,7 +65,8 @@ impl Judge {
             rules.logged = named.collect::<Result<BTreeMap<_, _>>>()?.into_values().collect();
         }
         let (open, blame_times) = rules.rules.iter().map(|_| (None, None)).unzip();
-        Ok(Self { rules, duties: None, open, blame_times, closed: Vec::new(), changes: Vec::new() })
+        let plots = Plots::new(draws_plots);
+        Ok(Self { rules, duties: None, open, blame_times, closed: Vec::new(), changes: Vec::new(), plots })
     }
 
     pub fn has_begun(&self) -> bool {
@@ -69,11 +74,11 @@ impl Judge {
     }
 
     /// Starts the monitors, unless that has been done.
-    pub fn begin(&mut self, world: &mut World, log: bool) -> Result<()> {
+    pub fn begin(&mut self, world: &mut World, now: Time, log: bool) -> Result<()> {
         if self.duties.is_some() {
             return Ok(());
         }
-        let duties = self.duties.insert(BTreeMap::new());
+        let (duties, unfed) = (self.duties.insert(BTreeMap::new()), self.plots.begin(&self.rules, world, now)?);
         let mut add = |inputs: &[Input], trigger, duty| {
             let added = world.monitors.add(&mut world.machine, inputs.to_vec(), trigger, Action::Note);
             added.map(|monitor| _ = duties.insert(monitor, duty))
@@ -90,7 +95,7 @@ impl Judge {
         for (position, input) in self.rules.logged.iter().enumerate().filter(|_| log) {
             add(std::slice::from_ref(input), Trigger::Change, Duty::Log(position))?;
         }
-        Ok(())
+        unfed.into_iter().try_for_each(|(position, input)| add(&[input], Trigger::Change, Duty::Plot(position)))
     }
 
     /// Gives `visit` each timer of the rules, with the rule's name and words for what it times.
@@ -123,11 +128,13 @@ impl Judge {
         }
         self.blame_times.iter_mut().for_each(|time| *time = time.filter(|&time| time < now));
         self.changes.retain(|(time, ..)| *time < now);
+        self.plots.all.iter_mut().for_each(|plot| plot.truncate(now));
+        self.plots.extend_to(world, now);
     }
 
     pub fn take_sightings(&mut self, world: &mut World, host: &Host) {
         let entries = self.closed.len() + self.changes.len();
-        for Sighting { monitor, time, holds, mut values } in world.monitors.take_sightings() {
+        for Sighting { monitor, time, holds, mut values, rate } in world.monitors.take_sightings() {
             let time = host.since_zero(time);
             match self.duties.as_ref().and_then(|duties| duties.get(&monitor).copied()) {
                 Some(Duty::Broken(rule)) if holds => {
@@ -143,7 +150,11 @@ impl Judge {
                     self.closed.extend(ended.map(|breach| Breach { end: Some(end(&breach)), ..breach }));
                 }
                 Some(Duty::Blame(rule)) if holds => self.blame_times[rule] = Some(time),
-                Some(Duty::Worst(rule)) => self.consider_worst(rule, values.swap_remove(0)),
+                Some(Duty::Worst(rule)) => {
+                    self.plots.push_for_rule(rule, time, &values[0], rate);
+                    self.consider_worst(rule, values.swap_remove(0));
+                }
+                Some(Duty::Plot(position)) => self.plots.all[position].push(time, &values[0], rate),
                 Some(Duty::Log(variable)) => self.changes.push((time, variable, values.swap_remove(0))),
                 Some(Duty::Blame(_)) | None => {}
             }
@@ -152,7 +163,8 @@ impl Judge {
     }
 
     /// Brings the breaches that still last up to the end of the run.
-    pub fn finish(&mut self, world: &World) -> Result<()> {
+    pub fn finish(&mut self, world: &World, now: Time) -> Result<()> {
+        self.plots.extend_to(world, now);
         for position in 0..self.open.len() {
             let Rule { form, shown, .. } = &self.rules.rules[position];
             let values = shown.iter().map(|input| Ok(world.machine.peek(input.handle(&world.machine)?)));

@@ -67,21 +67,24 @@ pub enum Progress {
 
 pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) {
     let own = desk.clone();
-    let define = move |stem: &str, definition: Map| -> Outcome {
+    let define = move |context: NativeCallContext, stem: &str, definition: Map| -> Outcome {
+        own.lock().dictionary_files.insert(executive::file_of(&context));
         Ok(own.lock().dictionary.define(stem, &to_json(&definition.into())?)?)
     };
     engine
         .register_fn("define_command", define.clone())
-        .register_fn("define_command", move |stem: &str| define(stem, Map::new()));
+        .register_fn("define_command", move |context: NativeCallContext, stem: &str| define(context, stem, Map::new()));
 
     let own = desk.clone();
-    engine.register_fn("define_packet", move |name: &str, definition: Map| -> Outcome {
+    engine.register_fn("define_packet", move |context: NativeCallContext, name: &str, definition: Map| -> Outcome {
+        own.lock().dictionary_files.insert(executive::file_of(&context));
         Ok(own.lock().dictionary.define_packet(name, &to_json(&definition.into())?)?)
     });
     let (own_host, own) = (host.clone(), desk.clone());
     engine.register_fn("load_dictionary", move |context: NativeCallContext, file: &str| -> Outcome {
         let path = crate::files::beside(&executive::file_of(&context), file);
         own_host.note_file(&path);
+        own.lock().dictionary_files.insert(path.clone());
         Ok(own.lock().dictionary.read(&path)?)
     });
 

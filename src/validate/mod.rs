@@ -9,6 +9,10 @@ mod judge;
 mod library;
 mod mission;
 mod plan;
+mod plots;
+#[cfg(feature = "console")]
+pub mod progress;
+mod provenance;
 pub mod report;
 mod rules;
 mod start;
@@ -16,7 +20,7 @@ mod station;
 mod tracker;
 mod waivers;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -25,10 +29,11 @@ use rhai::Engine;
 
 use self::chain::{Forerunner, Legacy};
 use self::flight::Flight;
-pub use self::flying::{Helm, Keeping, report_so_far};
+pub use self::flying::{Keeping, end_flight, report_so_far, stop_flight, why_stopped};
 use self::judge::Judge;
 use self::mission::{Mission, Progress};
 pub use self::plan::MAX_FLIGHT;
+use self::provenance::Ingredient;
 use self::report::Warning;
 use self::rules::Rules;
 use self::waivers::Waiver;
@@ -65,6 +70,8 @@ pub struct Request {
     pub duration: Option<Nanos>,
     /// Whether the report lists every change of device state.
     pub events: bool,
+    /// Whether the report is to be a page, with plots and hashes.
+    pub page: bool,
     pub machine: kernel::Settings,
     pub parameters: BTreeMap<String, String>,
 }
@@ -73,6 +80,8 @@ pub struct Request {
 #[derive(Default)]
 pub struct Desk {
     dictionary: Dictionary,
+    /// Those that have added to it.
+    dictionary_files: BTreeSet<PathBuf>,
     mission: Option<Mission>,
     /// The machine's instant at which the boot will be over.
     zero: Nanos,
@@ -102,6 +111,7 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) -> Arc<Mutex<Desk>> {
 pub struct Validation {
     pub executive: Executive,
     waivers: Vec<Waiver>,
+    ingredients: Vec<Ingredient>,
     dictionary: Dictionary,
     /// How its commands come over a live link, once one has.
     uplink: OnceLock<Result<Arc<Xtce>>>,
@@ -118,12 +128,39 @@ pub fn dictionary_of(craft: &Path, settings: Settings, extend: fn(&mut Engine, &
     Ok(std::mem::take(&mut desk.lock().dictionary))
 }
 
+pub enum Built {
+    Flight(Box<Validation>),
+    /// A craft that takes no commands, and was given none.
+    Bare(Executive),
+}
+
+impl Built {
+    pub fn executive(&self) -> &Executive {
+        match self {
+            Self::Flight(validation) => &validation.executive,
+            Self::Bare(executive) => executive,
+        }
+    }
+}
+
+fn no_mission(request: &Request) -> Error {
+    Error::new(format!("{} never calls `mission`, so it cannot be given commands", request.craft.display()))
+}
+
 /// Builds the craft and plans its flight. `extend` registers more script functions.
 pub fn prepare(
     request: &Request,
     console: Arc<dyn Console>,
     extend: fn(&mut Engine, &Arc<Host>),
 ) -> Result<Validation> {
+    match build(request, console, extend)? {
+        Built::Flight(validation) => Ok(*validation),
+        Built::Bare(_) => Err(no_mission(request)),
+    }
+}
+
+/// Like [`prepare`], for a craft that may have no mission.
+pub fn build(request: &Request, console: Arc<dyn Console>, extend: fn(&mut Engine, &Arc<Host>)) -> Result<Built> {
     if is_checkpoint(&request.craft) {
         refuse!("{} is a checkpoint: name its craft, and give it with --from", request.craft.display());
     }
@@ -145,14 +182,22 @@ pub fn prepare(
     errors.extend(executive.check_parameters().err().filter(|_| scripts_ran));
     host.world()?.prepare()?;
 
-    let (dictionary, mut mission, rules) = {
+    let Some(mut mission) = desk.lock().mission.clone() else {
+        if !request.sequences.is_empty() || request.from.is_some() || request.state.is_some() {
+            return Err(no_mission(request));
+        }
+        host.keep_notices(false);
+        return Error::gather(errors).map(|()| Built::Bare(executive));
+    };
+    let (dictionary, dictionary_files, rules) = {
         let mut desk = desk.lock();
-        let Some(mission) = desk.mission.clone() else {
-            refuse!("{} never calls `mission`, so it cannot be given commands", request.craft.display())
-        };
         host.set_zero(desk.zero);
         host.world()?.events.postpone_after(0, desk.zero);
-        (std::mem::take(&mut desk.dictionary), mission, std::mem::take(&mut desk.rules))
+        (
+            std::mem::take(&mut desk.dictionary),
+            Vec::from_iter(desk.dictionary_files.clone()),
+            std::mem::take(&mut desk.rules),
+        )
     };
     let usual_start = forerunner.as_ref().map_or(mission.epoch, |forerunner| forerunner.usual_start(&mission));
     let plan = plan::read(request, &mission, usual_start, host).and_then(|sequences| {
@@ -170,7 +215,8 @@ pub fn prepare(
     errors.extend(waivers.as_ref().err().filter(|_| scripts_ran).cloned());
     Error::gather(errors)?;
 
-    let (legacy, judge) = (Legacy::new(request, host, &mission, own_files)?, Judge::new(rules, &*host.world()?)?);
+    let (legacy, judge) =
+        (Legacy::new(request, host, &mission, own_files)?, Judge::new(rules, &*host.world()?, request.page)?);
     let mut flight = Flight::new(desk, mission, plan?, judge, legacy);
     (flight.duration, flight.logs_changes, flight.state) = (request.duration, request.events, state?);
     for script in idle_scripts {
@@ -178,8 +224,11 @@ pub fn prepare(
     }
     forerunner.into_iter().try_for_each(|forerunner| forerunner.hand_over(host, &mut flight, own_events))?;
     flight.take_stock(host)?;
+    let ingredients =
+        if request.page { provenance::gather(request, host, &flight, &dictionary_files)? } else { Vec::new() };
     host.set_pilot(Box::new(flight))?;
-    Ok(Validation { waivers: waivers?, executive, dictionary, uplink: OnceLock::new() })
+    let validation = Validation { waivers: waivers?, ingredients, executive, dictionary, uplink: OnceLock::new() };
+    Ok(Built::Flight(validation.into()))
 }
 
 /// Gives their errors, and those that added nothing.

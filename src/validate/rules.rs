@@ -44,7 +44,7 @@ pub struct Rule {
     pub blame: Vec<String>,
     /// The command to blame is the last one when this became true, not when the violation began.
     pub blame_from: Option<Condition>,
-    place: Option<Place>,
+    pub place: Option<Place>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]

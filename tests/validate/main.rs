@@ -12,6 +12,7 @@ mod init;
 mod input;
 #[cfg(unix)]
 mod interruption;
+mod margins;
 mod model;
 mod reports;
 mod rule_forms;

@@ -59,13 +59,8 @@ pub fn reference(thread: u64, processor: Processor, address: i64) -> String {
     format!("0x{:08X}", ((thread as i64) << THREAD_SHIFT) + address * bytes_per_unit(processor))
 }
 
-/// The start of the instruction before `address`. Only source can tell where 1802 instructions start.
 fn previous(processor: Processor, address: i64) -> i64 {
-    let Ok(own @ 1..) = u32::try_from(address) else { return address - 1 };
-    let fits = |start: &u32| processor.decode(*start).is_some_and(|(it, _)| start + it.length as u32 == own);
-    let is_statement = |start: &u32| processor.listing.programs.iter().any(|it| it.statements.contains_key(start));
-    let starts = || (own.saturating_sub(3)..own).filter(fits);
-    starts().find(is_statement).or(starts().next()).map_or(address - 1, i64::from)
+    u32::try_from(address).ok().and_then(|own| processor.previous(own)).map_or(address - 1, i64::from)
 }
 
 impl Target {

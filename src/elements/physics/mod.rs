@@ -2,7 +2,7 @@
 
 mod disturbances;
 mod environment;
-mod multibody;
+pub mod multibody;
 mod orbit;
 mod pointing;
 

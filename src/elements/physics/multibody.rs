@@ -87,8 +87,8 @@ fn make(options: &Options) -> Result<Blueprint> {
 }
 
 /// A joint's path, in which what cannot be part of a name is `_`.
-fn joint_path(joint: &Coordinate) -> String {
-    format!("joints.{}", joint.name.replace(|c: char| !(c.is_alphanumeric() || c == '-'), "_"))
+pub fn joint_path(name: &str) -> String {
+    format!("joints.{}", name.replace(|c: char| !(c.is_alphanumeric() || c == '-'), "_"))
 }
 
 /// The name and the unit of what drives a joint.
@@ -116,7 +116,7 @@ fn ports(model: &Multibody, spec: &Spec, mounts: usize) -> Vec<(Port, Use)> {
         ),
     ];
     for (index, joint) in model.tree.coordinates[..model.tree.joints].iter().enumerate() {
-        let (path, (name, unit)) = (joint_path(joint), effort(joint));
+        let (path, (name, unit)) = (joint_path(&joint.name), effort(joint));
         let motion = if joint.is_prismatic { vector("m, m/s", 2) } else { joint_motion() };
         ports.push((Port::input(format!("{path}.{name}"), signal(unit), "On the child"), Use::Effort(index)));
         ports.push((state(format!("{path}.motion"), motion, "Its angle and rate"), Use::Motion(index)));
@@ -158,7 +158,7 @@ fn state_variables(model: &Multibody, spec: &Spec) -> Vec<Variable> {
     );
     for (index, coordinate) in tree.coordinates.iter().enumerate() {
         let (path, name, unit) = match (index < tree.joints, coordinate.is_prismatic) {
-            (true, is_prismatic) => (joint_path(coordinate), "angle", if is_prismatic { "m" } else { "rad" }),
+            (true, is_prismatic) => (joint_path(&coordinate.name), "angle", if is_prismatic { "m" } else { "rad" }),
             (false, _) => (format!("modes.{}", coordinate.name), "displacement", "kg^0.5 m"),
         };
         variables.push(state_variable(format!("{path}.{name}"), unit, "Never wrapped", Layout::ANGLES + index));
@@ -244,6 +244,12 @@ impl Body {
             }
         }
     }
+}
+
+/// The force on each mount of a multibody, in that mount's frame. One that is switched off has none.
+#[cfg(feature = "console")]
+pub fn mount_forces(machine: &crate::kernel::Machine, body: crate::kernel::ElementId) -> Vec<[f64; 3]> {
+    machine.running::<Body>(body).iter().flat_map(|body| &body.model.inputs().loads).map(|[force, _]| *force).collect()
 }
 
 const ACCELERATION: PortId = 3;

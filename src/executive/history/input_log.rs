@@ -137,8 +137,13 @@ impl Host {
     /// Writes the inputs from the start of history to the craft's instant.
     pub fn save_inputs(&self, path: &Path) -> Result<()> {
         files::check_results([path], &self.files())?;
+        files::write(path, self.input_log()?.as_bytes())
+    }
+
+    /// The text of that file.
+    pub fn input_log(&self) -> Result<String> {
         self.open_history()?;
-        let World { history: Some(history), machine, .. } = &mut *self.world()? else { return Ok(()) };
+        let World { history: Some(history), machine, .. } = &mut *self.world()? else { return Ok(String::new()) };
         let (end, inputs) = (Mark::of(machine)?, history.cursor - history.forgotten);
         let start = history.excursion(machine, |history, machine| {
             history.enter(machine, 0);
@@ -149,7 +154,7 @@ impl Host {
         for logged in history.inputs.range(..inputs) {
             text.push_str(&json_line(&Line::new(machine, logged.time, logged.input.clone()))?);
         }
-        files::write(path, text.as_bytes())
+        Ok(text)
     }
 
     /// Runs the craft from a log's start to its end, with its inputs in place of any events.

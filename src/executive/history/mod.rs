@@ -6,6 +6,8 @@
 mod branch;
 mod input_log;
 mod journal;
+#[cfg(feature = "console")]
+mod recall;
 mod search;
 mod travel;
 
@@ -23,7 +25,7 @@ use super::host::Host;
 use super::monitors::{Memories, Monitors};
 use crate::Result;
 use crate::error::refuse;
-use crate::kernel::time::{MILLISECOND, NEVER, Nanos, SECOND};
+use crate::kernel::time::{MAX_TIME, MILLISECOND, NEVER, Nanos, SECOND};
 use crate::kernel::{Input, Machine, Snapshot, Value};
 
 /// Often enough for a step back to feel immediate, and seldom enough to cost a few parts in a hundred.
@@ -129,6 +131,14 @@ impl Host {
         (history.period, history.budget) = (period, budget);
         history.thin(world.machine.now());
         Ok(())
+    }
+
+    /// Starts the log of inputs. With no other use for history, that log is never given up.
+    pub fn keep_inputs(&self) -> Result<()> {
+        if !self.has_history()? {
+            self.keep_history(MAX_TIME, DEFAULT_BUDGET << 8)?;
+        }
+        self.history_span().map(drop)
     }
 
     pub fn has_history(&self) -> Result<bool> {

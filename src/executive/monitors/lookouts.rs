@@ -231,7 +231,7 @@ impl Host {
             }
             if is_breakpoint {
                 let message = format!("breakpoint {id}: {hit}");
-                self.console.notice(Notice { time: hit.nanoseconds, element: None, message, policy: Policy::Halt });
+                self.console.stopped(Notice { time: hit.nanoseconds, element: None, message, policy: Policy::Halt });
                 world.stop.get_or_insert(hit);
             }
             any = true;

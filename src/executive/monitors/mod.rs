@@ -71,6 +71,8 @@ pub struct Sighting {
     pub holds: bool,
     /// Those of the monitor's own variables.
     pub values: Vec<Value>,
+    /// The first one's change in a second.
+    pub rate: f64,
 }
 
 #[derive(Serialize, Deserialize)]

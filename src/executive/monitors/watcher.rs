@@ -149,7 +149,9 @@ impl<'a> Watcher<'a> {
                 (Ok(true), Action::Act(action)) => self.triggered.push(action.clone()),
                 (Ok(true), _) => {
                     let values = monitor.memory.readings[..monitor.own].iter().map(|it| it.at(now)).collect();
-                    monitors.sightings.push(Sighting { monitor: id, time: now, holds: monitor.memory.holds, values });
+                    let (holds, rate) =
+                        (monitor.memory.holds, monitor.memory.readings.first().map_or(0.0, |it| it.rate));
+                    monitors.sightings.push(Sighting { monitor: id, time: now, holds, values, rate });
                 }
                 _ => {}
             }

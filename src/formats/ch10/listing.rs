@@ -43,31 +43,41 @@ fn terminal(command: Command) -> String {
     if command.is_broadcast() { "all".into() } else { format!("RT{}", command.terminal()) }
 }
 
-/// Who sends how many words to whom.
-fn transfer(message: &Message) -> String {
-    let end = |command: Command| format!("{}/{}", terminal(command), command.subaddress());
-    let mut commands = message.commands();
-    let Some(first) = commands.next() else { return String::new() };
-    let (from, to) = match (commands.next(), first.mode_code()) {
-        (Some(sender), _) => (end(sender), end(first)),
-        (None, Some(code)) => return format!("{} mode {code}", terminal(first)),
-        (None, None) if first.is_transmit() => (end(first), "BC".into()),
-        (None, None) => ("BC".into(), end(first)),
-    };
-    format!("{from} > {to} x{}", first.data_words())
+impl Message {
+    /// Who sends how many words to whom.
+    pub fn transfer(&self) -> String {
+        let end = |command: Command| format!("{}/{}", terminal(command), command.subaddress());
+        let mut commands = self.commands();
+        let Some(first) = commands.next() else { return String::new() };
+        let (from, to) = match (commands.next(), first.mode_code()) {
+            (Some(sender), _) => (end(sender), end(first)),
+            (None, Some(code)) => return format!("{} mode {code}", terminal(first)),
+            (None, None) if first.is_transmit() => (end(first), "BC".into()),
+            (None, None) => ("BC".into(), end(first)),
+        };
+        format!("{from} > {to} x{}", first.data_words())
+    }
+
+    /// Its words, with each response's time and the names of its status bits. Each has a space before it.
+    pub fn contents(&self) -> impl fmt::Display {
+        fmt::from_fn(|f| {
+            let answered: usize = self.responses().map(|response| response.words.len()).sum();
+            self.words[..self.words.len() - answered].iter().try_for_each(|word| write!(f, " {word:04X}"))?;
+            for response in self.responses() {
+                let Some((status, data)) = response.words.split_first() else { continue };
+                write!(f, " ~{:.1} {status:04X}", response.time as f64 / 1e3)?;
+                let mut bits = STATUS_BITS.iter().filter(|(bit, _)| status & bit != 0);
+                bits.try_for_each(|(_, name)| write!(f, " ({name})"))?;
+                data.iter().try_for_each(|word| write!(f, " {word:04X}"))?;
+            }
+            Ok(())
+        })
+    }
 }
 
 impl fmt::Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:3}  {:?}   {:TRANSFER_WIDTH$}", self.channel, self.bus(), transfer(self))?;
-        let answered: usize = self.responses().map(|response| response.words.len()).sum();
-        self.words[..self.words.len() - answered].iter().try_for_each(|word| write!(f, " {word:04X}"))?;
-        for response in self.responses() {
-            let Some((status, data)) = response.words.split_first() else { continue };
-            write!(f, " ~{:.1} {status:04X}", response.time as f64 / 1e3)?;
-            STATUS_BITS.iter().filter(|(bit, _)| status & bit != 0).try_for_each(|(_, name)| write!(f, " ({name})"))?;
-            data.iter().try_for_each(|word| write!(f, " {word:04X}"))?;
-        }
+        write!(f, "{:3}  {:?}   {:TRANSFER_WIDTH$}{}", self.channel, self.bus(), self.transfer(), self.contents())?;
         self.errors().try_for_each(|error| write!(f, " !{error}"))
     }
 }

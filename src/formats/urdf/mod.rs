@@ -1,4 +1,7 @@
-//! URDF: the links and joints of a tree. What only draws or collides is passed over.
+//! URDF: the links and joints of a tree. Collisions are passed over, and so is a visual that cannot be drawn.
+
+#[cfg(feature = "console")]
+mod visuals;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -6,6 +9,8 @@ use std::path::Path;
 use glam::{DMat3, DVec3};
 use roxmltree::{Document, Node};
 
+#[cfg(feature = "console")]
+pub use self::visuals::{Form, Shape};
 use crate::error::refuse;
 use crate::{Error, Place, Result, files};
 
@@ -46,6 +51,8 @@ pub struct Link {
     pub tensor: DMat3,
     /// `None` for the root.
     pub joint: Option<Joint>,
+    #[cfg(feature = "console")]
+    pub shapes: Vec<Shape>,
 }
 
 struct Reader<'a>(&'a Path, &'a Document<'a>);
@@ -195,6 +202,8 @@ impl<'a> Reader<'a> {
         {
             return refusal(node, "this is xacro: expand it to URDF first");
         }
+        #[cfg(feature = "console")]
+        let colours = visuals::colours(robot);
         // Counting lines from the last link on keeps a large file linear.
         let (text, mut last) = (self.1.input_text(), (0, 1));
         let mut links = self.each(robot, "link", |node, name| {
@@ -207,6 +216,8 @@ impl<'a> Reader<'a> {
                 centre,
                 tensor,
                 joint: None,
+                #[cfg(feature = "console")]
+                shapes: visuals::shapes(node, &colours),
             })
         })?;
         if !robot.has_tag_name("robot") || links.is_empty() {

@@ -1,15 +1,14 @@
 //! From a finished flight to its report.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::{CommandEntry, Event, Outcome, Report, Seconds, Verdict, Violation, WaiverEntry, Warning};
 use crate::Result;
 use crate::executive::Host;
-use crate::validate::Time;
 use crate::validate::flight::Flight;
-use crate::validate::judge::{Breach, rounded};
+use crate::validate::judge::rounded;
 use crate::validate::plan::Planned;
-use crate::validate::rules::{Form, NOT_EXECUTED};
+use crate::validate::rules::Form;
 use crate::validate::tracker::Tracked;
 use crate::validate::waivers::Waiver;
 
@@ -17,15 +16,14 @@ impl Flight {
     pub fn judged_with(mut self, host: &Host, waivers: Vec<Waiver>) -> Result<Report> {
         let (instructions, digest) = {
             let world = host.world()?;
-            self.judge.finish(&world)?;
+            self.judge.finish(&world, self.now)?;
             let processors = world.machine.elements().iter().filter(|element| element.is_processor());
             let counters =
                 processors.filter_map(|element| world.machine.handle(&format!("{}.instructions", element.name)).ok());
             (counters.map(|counter| world.machine.peek(counter).integer() as u64).sum(), world.machine.digest()?)
         };
-        let mut violations = self.broken_rules()?;
-        violations.extend(self.late_commands()?);
-        violations.sort_by_key(|violation| violation.start);
+        let offences = self.offences(self.outcome == Outcome::Flown);
+        let mut violations = offences.iter().map(|offence| self.describe(offence)).collect::<Result<Vec<_>>>()?;
         let unused_waivers = self.waive(&mut violations, waivers);
         let stands = violations.iter().any(|violation| violation.waiver.is_none());
         let (verdict, stopped) = match &self.outcome {
@@ -37,6 +35,7 @@ impl Flight {
         };
         Ok(Report {
             verdict,
+            version: env!("CARGO_PKG_VERSION"),
             stopped,
             craft: self.legacy.craft.display().to_string(),
             sequences: self.files.iter().map(|file| file.display().to_string()).collect(),
@@ -47,6 +46,10 @@ impl Flight {
             rules: self.judge.rules.names().map(String::from).collect::<BTreeSet<_>>().into_iter().collect(),
             violations,
             unused_waivers,
+            limits: self.judge.plots.limits(&self.judge.rules),
+            plots: std::mem::take(&mut self.judge.plots.all),
+            ingredients: Vec::new(),
+            command_line: None,
             commands: self.command_entries(),
             events: if self.logs_changes { self.events()? } else { Vec::new() },
             warnings: self.all_warnings(),
@@ -57,14 +60,12 @@ impl Flight {
         self.queues.iter().flat_map(|queue| &queue.commands)
     }
 
-    fn file_of(&self, command: &Planned) -> String {
+    pub(super) fn file_of(&self, command: &Planned) -> String {
         self.files[command.file].display().to_string()
     }
 
-    fn command_entries(&self) -> Vec<CommandEntry> {
-        let mut commands: Vec<_> = self.commands().collect();
-        commands.sort_by_key(|command| (command.planned.file, command.planned.line));
-        let entry = |Tracked { planned, due, executed, rejected, .. }: &Tracked| CommandEntry {
+    pub fn command_entry(&self, Tracked { planned, due, executed, rejected, .. }: &Tracked) -> CommandEntry {
+        CommandEntry {
             file: self.file_of(planned),
             line: planned.line,
             stem: planned.stem.clone(),
@@ -72,91 +73,13 @@ impl Flight {
             due: due.map(Seconds),
             executed: executed.map(Seconds),
             rejected: rejected.as_ref().map(|(_, reason)| reason.clone()),
-        };
-        commands.into_iter().map(entry).collect()
-    }
-
-    /// The last command with one of `stems` (or any, if there are none) that had been executed by `time`.
-    fn last_executed(&self, time: Time, stems: &[String]) -> Option<&Planned> {
-        let earlier = &self.executions[..self.executions.partition_point(|(executed, _)| *executed <= time)];
-        let mut commands = earlier.iter().rev().map(|&(_, (queue, index))| &self.queues[queue].commands[index].planned);
-        commands.find(|command| stems.is_empty() || stems.contains(&command.stem))
-    }
-
-    fn violation(
-        &self,
-        rule: &str,
-        start: Time,
-        end: Option<Time>,
-        command: Option<&Planned>,
-        message: String,
-    ) -> Result<Violation> {
-        Ok(Violation {
-            rule: rule.into(),
-            start: Seconds(start),
-            end: Seconds(end.unwrap_or(self.now)),
-            open: end.is_none(),
-            date: self.start.after(start.into()),
-            clock: self.mission.clock_at(start)?,
-            file: command.map(|command| self.file_of(command)),
-            line: command.map(|command| command.line),
-            command: command.map(|command| format!("{} {}", command.stem, command.arguments).trim_end().into()),
-            message,
-            values: BTreeMap::new(),
-            waiver: None,
-            shell: None,
-        })
-    }
-
-    fn broken_rules(&self) -> Result<Vec<Violation>> {
-        let mut violations = Vec::new();
-        for Breach { rule, start, end, blamed, values } in
-            self.judge.closed.iter().chain(self.judge.open.iter().flatten())
-        {
-            let rule = &self.judge.rules.rules[*rule];
-            let (start, end) = match rule.form {
-                Form::Never | Form::Limit { .. } => (*start, *end),
-                Form::NotAtEnd if self.outcome == Outcome::Flown => (self.now, Some(self.now)),
-                Form::NotAtEnd | Form::WarnAtEnd => continue,
-            };
-            let violation = self.violation(
-                &rule.name,
-                start,
-                end,
-                self.last_executed(*blamed, &rule.blame),
-                rule.describe(values),
-            )?;
-            let values = rule.shown.iter().map(|input| input.path.clone()).zip(values.iter().cloned()).collect();
-            violations.push(Violation { values, ..violation });
         }
-        Ok(violations)
     }
 
-    fn late_commands(&self) -> Result<Vec<Violation>> {
-        let fallback = [(NOT_EXECUTED.to_owned(), self.mission.give_up)];
-        let own = &self.judge.rules.deadlines;
-        let mut violations = Vec::new();
-        for (rule, allowed) in if own.is_empty() { &fallback[..] } else { own } {
-            for (queue, (index, command)) in
-                self.queues.iter().flat_map(|queue| std::iter::repeat(queue).zip(queue.commands.iter().enumerate()))
-            {
-                let Some(due) = command.due else { continue };
-                // A command that has been given up is never passed, however long its deadline.
-                let given_up = index < queue.settled && command.executed.is_none();
-                if command.executed.unwrap_or(self.now) > due + allowed || given_up {
-                    let fate = match (command.executed, &command.rejected) {
-                        (Some(executed), _) => {
-                            format!("was executed {:.3} s after it was due", Seconds(executed - due).real())
-                        }
-                        (None, Some((_, reason))) => format!("was rejected: {reason}"),
-                        (None, None) => "was never executed".into(),
-                    };
-                    let (start, message) = ((due + allowed).min(self.now), format!("{} {fate}", command.planned.stem));
-                    violations.push(self.violation(rule, start, command.executed, Some(&command.planned), message)?);
-                }
-            }
-        }
-        Ok(violations)
+    fn command_entries(&self) -> Vec<CommandEntry> {
+        let mut commands: Vec<_> = self.commands().collect();
+        commands.sort_by_key(|command| (command.planned.file, command.planned.line));
+        commands.into_iter().map(|command| self.command_entry(command)).collect()
     }
 
     /// Gives each waiver the first violation that it covers and no other has taken, and returns those left over.

@@ -2,8 +2,10 @@
 
 mod compile;
 mod events;
+mod html;
 mod junit;
 mod text;
+mod violations;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -11,7 +13,9 @@ use std::path::Path;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Time;
+use super::provenance::Ingredient;
 use crate::formats::date::Date;
+use crate::formats::plot::Plot;
 use crate::kernel::Value;
 use crate::kernel::time::SECOND;
 
@@ -66,6 +70,8 @@ pub struct Report {
     pub verdict: Verdict,
     /// Why the run ended early, if it did.
     pub stopped: Option<String>,
+    /// Of Flatsat.
+    pub version: &'static str,
     pub craft: String,
     pub sequences: Vec<String>,
     /// The date of time zero.
@@ -79,10 +85,18 @@ pub struct Report {
     pub violations: Vec<Violation>,
     pub warnings: Vec<Warning>,
     pub unused_waivers: Vec<WaiverEntry>,
+    pub limits: Vec<LimitEntry>,
     pub commands: Vec<CommandEntry>,
     /// Empty unless they were asked for.
     #[serde(skip)]
     events: Vec<Event>,
+    /// These three are for its page.
+    #[serde(skip)]
+    plots: Vec<Plot>,
+    #[serde(skip)]
+    pub(super) ingredients: Vec<Ingredient>,
+    #[serde(skip)]
+    pub command_line: Option<String>,
 }
 
 fn as_text<S: Serializer>(date: &Date, serializer: S) -> Result<S::Ok, S::Error> {
@@ -121,6 +135,21 @@ pub struct Violation {
     pub waiver: Option<WaiverEntry>,
     /// The command that opens the shell just after its start.
     pub shell: Option<String>,
+}
+
+/// How near a variable came to a limit.
+#[derive(Serialize)]
+pub struct LimitEntry {
+    pub rule: String,
+    pub variable: String,
+    pub unit: String,
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+    /// The value that left the least margin, and when it first had that.
+    pub worst: f64,
+    pub time: Seconds,
+    /// It is negative where the limit was broken.
+    pub margin: f64,
 }
 
 #[derive(Serialize)]

@@ -11,25 +11,31 @@ impl Display for Seconds {
     }
 }
 
+impl Display for Verdict {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Pass => "PASS",
+            Self::Fail => "FAIL",
+            Self::Incomplete => "INCOMPLETE",
+        })
+    }
+}
+
 fn counted(count: usize, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
 impl Report {
     /// The verdict and the counts behind it, in one line.
-    fn summary(&self) -> String {
+    pub(super) fn summary(&self) -> String {
         let waived = self.violations.iter().filter(|violation| violation.waiver.is_some()).count();
         let executed = self.commands.iter().filter(|command| command.executed.is_some()).count();
         let mut parts = vec![counted(self.violations.len() - waived, "violation")];
         parts.extend((waived > 0).then(|| format!("{waived} waived")));
         let others = [(self.warnings.len(), "warning"), (self.unused_waivers.len(), "unused waiver")];
         parts.extend(others.into_iter().filter(|(count, _)| *count > 0).map(|(count, thing)| counted(count, thing)));
-        let verdict = match self.verdict {
-            Verdict::Pass => "PASS",
-            Verdict::Fail => "FAIL",
-            Verdict::Incomplete => "INCOMPLETE",
-        };
-        format!("{verdict}: {}; {executed} of {} executed", parts.join(", "), counted(self.commands.len(), "command"))
+        let commands = counted(self.commands.len(), "command");
+        format!("{}: {}; {executed} of {commands} executed", self.verdict, parts.join(", "))
     }
 
     fn write_commands(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -75,23 +81,28 @@ impl Display for Report {
     }
 }
 
+impl Violation {
+    pub(super) fn interval(&self) -> String {
+        match self.open {
+            true => format!("from {} s to the end", self.start),
+            false if self.end == self.start => format!("at {} s", self.start),
+            false => format!("from {} s to {} s", self.start, self.end),
+        }
+    }
+
+    /// Its start as a date, and on the spacecraft clock.
+    pub(super) fn calendar(&self) -> String {
+        format!("{}{}", self.date, self.clock.as_ref().map(|clock| format!(", clock {clock}")).unwrap_or_default())
+    }
+}
+
 impl Display for Violation {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}{}: {}", self.rule, if self.waiver.is_some() { " (waived)" } else { "" }, self.message)?;
         if let (Some(file), Some(line), Some(command)) = (&self.file, self.line, &self.command) {
             writeln!(f, "  line    {file}:{line}  {command}")?;
         }
-        match self.open {
-            true => write!(f, "  when    from {} s to the end", self.start)?,
-            false if self.end == self.start => write!(f, "  when    at {} s", self.start)?,
-            false => write!(f, "  when    from {} s to {} s", self.start, self.end)?,
-        }
-        writeln!(
-            f,
-            "; {}{}",
-            self.date,
-            self.clock.as_ref().map(|clock| format!(", clock {clock}")).unwrap_or_default()
-        )?;
+        writeln!(f, "  when    {}; {}", self.interval(), self.calendar())?;
         if !self.values.is_empty() {
             let values: Vec<_> =
                 self.values.iter().map(|(path, value)| format!("{path} = {}", rounded(value))).collect();

@@ -1,0 +1,103 @@
+//! A flight's violations: the breaches of its rules, and its late commands.
+
+use std::collections::BTreeMap;
+
+use super::{Seconds, Violation};
+use crate::Result;
+use crate::validate::Time;
+use crate::validate::flight::Flight;
+use crate::validate::judge::Breach;
+use crate::validate::plan::Planned;
+use crate::validate::rules::{Form, NOT_EXECUTED};
+use crate::validate::tracker::Tracked;
+
+/// A violation that has yet to be put into words.
+pub enum Offence<'a> {
+    /// With its end.
+    Breach(&'a Breach, Option<Time>),
+    /// With the deadline's rule.
+    Late(&'a Tracked, &'a str),
+}
+
+impl Flight {
+    /// Each with its start, in the order of those. Rules of the end count only where it `has_ended`.
+    pub fn offences(&self, has_ended: bool) -> Vec<(Time, Offence<'_>)> {
+        let breaches = self.judge.closed.iter().chain(self.judge.open.iter().flatten());
+        let mut all = Vec::from_iter(breaches.filter_map(|breach| match self.judge.rules.rules[breach.rule].form {
+            Form::Never | Form::Limit { .. } => Some((breach.start, Offence::Breach(breach, breach.end))),
+            Form::NotAtEnd if has_ended => Some((self.now, Offence::Breach(breach, Some(self.now)))),
+            Form::NotAtEnd | Form::WarnAtEnd => None,
+        }));
+        let own = self.judge.rules.deadlines.iter().map(|(rule, allowed)| (rule.as_str(), *allowed));
+        for (rule, allowed) in
+            own.chain(self.judge.rules.deadlines.is_empty().then_some((NOT_EXECUTED, self.mission.give_up)))
+        {
+            for (queue, (index, command)) in
+                self.queues.iter().flat_map(|queue| std::iter::repeat(queue).zip(queue.commands.iter().enumerate()))
+            {
+                let Some(due) = command.due else { continue };
+                // A command that has been given up is never passed, however long its deadline.
+                let given_up = index < queue.settled && command.executed.is_none();
+                if command.executed.unwrap_or(self.now) > due + allowed || given_up {
+                    all.push(((due + allowed).min(self.now), Offence::Late(command, rule)));
+                }
+            }
+        }
+        all.sort_by_key(|(start, _)| *start);
+        all
+    }
+
+    pub fn describe(&self, &(start, ref offence): &(Time, Offence)) -> Result<Violation> {
+        match *offence {
+            Offence::Breach(Breach { rule, blamed, values, .. }, end) => {
+                let rule = &self.judge.rules.rules[*rule];
+                let blamed = self.last_executed(*blamed, &rule.blame);
+                let violation = self.violation(&rule.name, start, end, blamed, rule.describe(values))?;
+                let values = rule.shown.iter().map(|input| input.path.clone()).zip(values.iter().cloned()).collect();
+                Ok(Violation { values, ..violation })
+            }
+            Offence::Late(Tracked { planned, due, executed, rejected, .. }, rule) => {
+                let fate = match (executed.zip(*due), rejected) {
+                    (Some((executed, due)), _) => {
+                        format!("was executed {} s after it was due", Seconds(executed - due))
+                    }
+                    (None, Some((_, reason))) => format!("was rejected: {reason}"),
+                    (None, None) => "was never executed".into(),
+                };
+                self.violation(rule, start, *executed, Some(planned), format!("{} {fate}", planned.stem))
+            }
+        }
+    }
+
+    /// The last command with one of `stems` (or any, if there are none) that had been executed by `time`.
+    pub(super) fn last_executed(&self, time: Time, stems: &[String]) -> Option<&Planned> {
+        let earlier = &self.executions[..self.executions.partition_point(|(executed, _)| *executed <= time)];
+        let mut commands = earlier.iter().rev().map(|&(_, (queue, index))| &self.queues[queue].commands[index].planned);
+        commands.find(|command| stems.is_empty() || stems.contains(&command.stem))
+    }
+
+    fn violation(
+        &self,
+        rule: &str,
+        start: Time,
+        end: Option<Time>,
+        command: Option<&Planned>,
+        message: String,
+    ) -> Result<Violation> {
+        Ok(Violation {
+            rule: rule.into(),
+            start: Seconds(start),
+            end: Seconds(end.unwrap_or(self.now)),
+            open: end.is_none(),
+            date: self.start.after(start.into()),
+            clock: self.mission.clock_at(start)?,
+            file: command.map(|command| self.file_of(command)),
+            line: command.map(|command| command.line),
+            command: command.map(|command| format!("{} {}", command.stem, command.arguments).trim_end().into()),
+            message,
+            values: BTreeMap::new(),
+            waiver: None,
+            shell: None,
+        })
+    }
+}

@@ -1,0 +1,88 @@
+// The latest messages of a bus or a serial line, and its load.
+
+import { html, render } from "lit-html";
+
+import { counted } from "../../shared/words.js";
+import { choice, empty, pane, table } from "../parts.js";
+
+/** @import { App, View } from "../app.js" */
+
+/** @typedef {{ nanoseconds: number, channel: string | null, transfer: string, data: string, errors: string[] }} Message */
+
+/** @type {[string, string][]} */
+const WINDOWS = [
+  ["1 s", "second"],
+  ["10 s", "10 seconds"],
+  ["1 min", "minute"],
+  ["10 min", "10 minutes"],
+];
+
+/**
+ * @param {App} app
+ * @param {HTMLElement} panel
+ * @returns {View}
+ */
+export function busesView(app, panel) {
+  const asked = {
+    name: app.craft.buses[0]?.name,
+    window: "1 s",
+    terminal: /** @type {number | null} */ (null),
+    text: "",
+    errors: false,
+  };
+
+  /** @param {Partial<typeof asked>} change */
+  function ask(change) {
+    Object.assign(asked, change);
+    app.refresh();
+  }
+
+  /** @param {Message} message */
+  const row = ({ nanoseconds, channel, transfer, data, errors }) =>
+    html`<tr>
+      <td class="number mono">${(nanoseconds / 1e9).toFixed(6)}</td><td class="mono">${channel}</td>
+      <td class="mono"><nobr>${transfer}</nobr></td><td class="typed rest">${data}</td>
+      <td class="bad"><nobr>${errors.map((error) => `✕ ${error.replaceAll("_", " ")}`).join(" ")}</nobr></td>
+    </tr>`;
+
+  return {
+    async refresh() {
+      if (!asked.name) return void render(empty("This craft has no bus or serial line."), panel);
+      /** @type {{ seen: number, matched: number, load: number | null, messages: Message[] }} */
+      const { seen, matched, load, messages } = await app.link.call("bus", { ...asked, count: 100 });
+      const buses = app.craft.buses.map(
+        ({ name, protocol }) => /** @type {[string, string]} */ ([name, `${name} (${protocol})`]),
+      );
+      /** @type {[number, string][]} */
+      const terminals = [
+        [-1, "any"],
+        ...Array.from(
+          { length: 32 },
+          (_, it) => /** @type {[number, string]} */ ([it, it < 31 ? `${it}` : "broadcast"]),
+        ),
+      ];
+      const tools = html`${choice("Bus", buses, asked.name, (name) => ask({ name }))}
+        ${choice("In the last", WINDOWS, asked.window, (window) => ask({ window }))}
+        ${choice("Terminal", terminals, asked.terminal ?? -1, (it) => ask({ terminal: it < 0 ? null : it }))}
+        <label>With <input type="search" size="10" @input=${(/** @type {any} */ { target }) => ask({ text: target.value })} /></label>
+        <label><input type="checkbox" @change=${() => ask({ errors: !asked.errors })} /> Only errors</label>
+        <span class="grow"></span>
+        <span class="quiet">${matched < seen ? `${matched} of ` : ""}${counted(seen, "message")}</span>
+        <label ?hidden=${load === null}>Load <meter value=${load ?? 0}></meter> ${(100 * (load ?? 0)).toFixed(1)} %</label>`;
+      const words = messages[0]?.channel ? "Words, with each response time in µs after ~" : "Data";
+      const none = seen ? "No message passes the filters." : "Nothing was sent in that time.";
+      render(
+        pane(
+          "Messages",
+          tools,
+          table(
+            ["#At (s), latest first", "Channel", "Transfer", words, "Errors"],
+            messages.toReversed().map(row),
+            none,
+          ),
+        ),
+        panel,
+      );
+    },
+  };
+}

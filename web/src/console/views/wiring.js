@@ -1,0 +1,124 @@
+// The wiring diagram, whose assemblies fold, beside the splices of what has been chosen.
+
+import { html, nothing, render, svg } from "lit-html";
+import { repeat } from "lit-html/directives/repeat.js";
+
+import { hex, quantity } from "../../shared/words.js";
+import { empty, pane } from "../parts.js";
+import { assembliesOf, layOut } from "./layout.js";
+
+/** @import { App, Splice, View } from "../app.js" */
+/** @import { Box, Wire } from "./layout.js" */
+
+/** Below this the names cannot be read, so the diagram scrolls. */
+const LEAST_FIT = 0.75;
+
+/**
+ * A curve that passes near each point.
+ * @param {Wire["points"]} points
+ * @returns {string}
+ */
+function curve([first, ...rest]) {
+  const bends = rest
+    .slice(0, -1)
+    .map(({ x, y }, at) => `Q${x} ${y} ${(x + rest[at + 1].x) / 2} ${(y + rest[at + 1].y) / 2}`);
+  return `M${first.x} ${first.y}${bends.join("")}L${rest.at(-1)?.x} ${rest.at(-1)?.y}`;
+}
+
+/** @param {Splice} splice */
+function describe({ from, to, carries, latency, at, size }) {
+  const range = at === null || size === null ? "" : `, 0x${hex(at, 16)} to 0x${hex(at + size - 1, 16)}`;
+  return html`<li><code>${from.element}.${from.port}</code> → <code>${to.element}.${to.port}</code>
+    <div class="quiet">${carries}${range}${latency ? `, after ${latency < 1e6 ? quantity(latency / 1e3, "µs") : quantity(latency / 1e6, "ms")}` : ""}</div></li>`;
+}
+
+/**
+ * @param {App} app
+ * @param {HTMLElement} panel
+ * @returns {View}
+ */
+export function wiringView(app, panel) {
+  const { craft } = app;
+  const assemblies = craft.elements.flatMap(({ name }) => assembliesOf(name));
+  let unfolded = new Set(/** @type {string[]} */ ([]));
+  let [layout, chosen, zoom, isDrawn] = [layOut(craft, unfolded), "", 1, false];
+  const isChosen = (/** @type {string} */ name) => `${name}.`.startsWith(`${chosen}.`);
+
+  /** @param {string[]} names */
+  function unfold(names) {
+    unfolded = new Set(names);
+    layout = layOut(craft, unfolded);
+    draw();
+  }
+
+  /** @param {Box} box */
+  function drawBox({ name, label, kind, form, x, y, width, height }) {
+    const press = () => {
+      chosen = name;
+      if (form === "element") return draw();
+      unfold(form === "open" ? [...unfolded].filter((it) => it !== name) : [...unfolded, name]);
+      panel.querySelector("g.chosen")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    };
+    /** @param {KeyboardEvent} event */
+    const key = (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      press();
+    };
+    const texts =
+      form === "open"
+        ? svg`<text x=${6 - width / 2} y=${12 - height / 2}>− ${label}</text>`
+        : svg`<text y="-2">${form === "folded" ? "+ " : ""}${label}</text> <text class="kind" y="12">${kind}</text>`;
+    return svg`<g class="${form} ${name === chosen ? "chosen" : ""}" transform="translate(${x} ${y})" role="button" tabindex="0"
+      aria-expanded=${form === "element" ? nothing : form === "open"} @click=${press} @keydown=${key}>
+      <rect x=${-width / 2} y=${-height / 2} width=${width} height=${height} rx="5" />${texts}
+    </g>`;
+  }
+
+  /** @param {Wire} wire */
+  function drawWire({ from, to, splices, isTwoWay, points }) {
+    const forms = [
+      splices.every((it) => it.latency > 0) && "crossing",
+      isTwoWay && "two-way",
+      [from, to].includes(chosen) && "chosen",
+    ];
+    return svg`<path class=${forms.filter(Boolean).join(" ")} d=${curve(points)} />`;
+  }
+
+  /** @param {number} factor */
+  const zoomBy = (factor) => () => {
+    zoom = Math.min(Math.max(zoom * factor, 1 / 8), 8);
+    draw();
+  };
+
+  function draw() {
+    if (craft.elements.length === 0) return void render(empty("This craft has no elements."), panel);
+    const [{ boxes, wires, width, height }, room] = [layout, panel.querySelector(".scroll")];
+    const fit = room ? Math.min((room.clientWidth - 2) / width, (room.clientHeight - 2) / height, 1.25) : 1;
+    const scale = zoom * Math.max(fit, LEAST_FIT);
+    const diagram = html`<svg class="wiring" role="group" aria-label="Elements" viewBox="0 0 ${width} ${height}" width=${width * scale} height=${height * scale}>
+      <marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="7" markerHeight="7" markerUnits="userSpaceOnUse" orient="auto-start-reverse"><path d="M0 0L8 4L0 8z" /></marker>
+      ${wires.map(drawWire)} ${repeat(boxes, (box) => box.name, drawBox)}
+    </svg>`;
+    const tools = html`<button @click=${zoomBy(1.25)}>Zoom in</button><button @click=${zoomBy(0.8)}>Zoom out</button>
+      <button ?disabled=${!assemblies.length} @click=${() => unfold(assemblies)}>Unfold all</button>
+      <button ?disabled=${!assemblies.length} @click=${() => unfold([])}>Fold all</button>
+      <span class="quiet">Dashed splices have a latency.</span>`;
+    const element = craft.elements.find(({ name }) => name === chosen);
+    const own = craft.splices.filter(({ from, to }) =>
+      element ? [from, to].some((it) => it.element === chosen) : isChosen(from.element) !== isChosen(to.element),
+    );
+    const details = chosen
+      ? html`<ul class="details"><li><strong>${chosen}</strong> ${element?.kind}<div>${element?.help}</div></li>${own.map(describe)}</ul>`
+      : empty("Choose a box to see its splices. One marked + unfolds.");
+    render(html`${pane("Wiring", tools, diagram)} ${pane("Splices", "", details)}`, panel);
+    if (!room) draw();
+  }
+
+  return {
+    async refresh() {
+      if (!isDrawn) draw();
+      isDrawn = true;
+    },
+  };
+}

@@ -1,0 +1,81 @@
+// The parts of a validation's report that move. The rest is plain HTML.
+
+import { setTheme, switchTheme } from "../shared/theme.js";
+import { Listing } from "./listing.js";
+import { Timeline } from "./timeline.js";
+
+/**
+ * @typedef {object} Command
+ * @property {string} file
+ * @property {number} line
+ * @property {string} stem
+ * @property {string} arguments
+ * @property {number | null} due
+ * @property {number | null} executed
+ * @property {string | null} rejected
+ */
+
+/**
+ * @typedef {object} Violation
+ * @property {string} rule
+ * @property {number} start
+ * @property {number} end
+ * @property {boolean} waived
+ * @property {string | null} file
+ * @property {number | null} line
+ */
+
+/**
+ * @typedef {object} Flight
+ * @property {number} seconds
+ * @property {Command[]} commands
+ * @property {Violation[]} violations
+ * @property {{ file: string, lines: string[] }[]} sources
+ * @property {import("../shared/chart.js").Plot[]} plots
+ * @property {(import("../shared/chart.js").Limit & { variable: string })[]} limits
+ */
+
+/** CSS pixels within the margins of A4 and of letter paper. */
+const PAPER_WIDTH = 690;
+
+/** @param {string} id */
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+const bytes = Uint8Array.from(atob(byId("flight").textContent ?? ""), (character) => character.charCodeAt(0));
+/** @type {Flight} */
+const flight = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+
+byId("charts").replaceChildren();
+byId("listing").replaceChildren();
+const listing = new Listing(byId("listing"), flight);
+const timeline = new Timeline(byId("charts"), flight, (command) => listing.reveal(command.file, command.line));
+
+/** @param {string} hash */
+function follow(hash) {
+  const [, target, first, second] = hash.match(/^#(line|when)-(\d+)(?:-(\d+))?$/) ?? [];
+  const [source, violation] = [flight.sources[Number(first)], flight.violations[Number(first)]];
+  if (target === "line" && source) listing.reveal(source.file, Number(second));
+  if (target === "when" && violation) timeline.reveal([violation.start, violation.end]);
+}
+
+follow(location.hash);
+addEventListener("hashchange", () => follow(location.hash));
+// The same link again changes no hash.
+addEventListener(
+  "click",
+  ({ target }) => target instanceof HTMLAnchorElement && target.hash === location.hash && follow(target.hash),
+);
+byId("theme").addEventListener("click", switchTheme);
+
+let screenTheme = "";
+addEventListener("beforeprint", () => {
+  screenTheme = document.documentElement.dataset.theme ?? "";
+  setTheme("light");
+  timeline.charts.forEach((chart) => chart.fit(PAPER_WIDTH));
+  listing.draw(true);
+});
+addEventListener("afterprint", () => {
+  setTheme(screenTheme);
+  timeline.charts.forEach((chart) => chart.fit(chart.figure.clientWidth));
+  listing.draw();
+});

@@ -1,0 +1,105 @@
+// The timeline: charts that share one span of time, and the ways to change that span.
+
+import { html, render } from "lit-html";
+
+import { LineChart } from "../shared/chart.js";
+import { elapsed, quantity } from "../shared/words.js";
+import { lanesChart } from "./lanes.js";
+
+/** @import { Chart, Span } from "../shared/chart.js" */
+/** @import { Command, Flight } from "./main.js" */
+
+/** In seconds. */
+const SHORTEST = 1e-4;
+
+const GUTTER = 150;
+
+export class Timeline {
+  /**
+   * @param {HTMLElement} parent
+   * @param {Flight} flight
+   * @param {(command: Command) => void} choose
+   */
+  constructor(parent, flight, choose) {
+    this.parent = parent;
+    /** @type {Span} */
+    this.whole = [Math.min(0, flight.violations[0]?.start ?? 0), Math.max(flight.seconds, SHORTEST)];
+    /** @type {Span} */
+    this.span = this.whole;
+    this.tools = parent.appendChild(document.createElement("div"));
+    const look = { gutter: GUTTER, zoom: (/** @type {Span} */ span) => this.show(span) };
+    const limitsOf = (/** @type {string} */ path) => flight.limits.filter((limit) => limit.variable === path);
+    const states = flight.plots.filter((plot) => (plot.flag || plot.words) && limitsOf(plot.path).length === 0);
+
+    /** @type {Chart[]} */
+    this.charts = [lanesChart(parent, look, flight, states, choose)];
+    for (const plot of flight.plots.filter((it) => !states.includes(it))) {
+      const limits = limitsOf(plot.path);
+      const broken = flight.violations.filter(({ rule }) => limits.some((limit) => limit.rule === rule));
+      const title = plot.unit ? `${plot.path} (${plot.unit})` : plot.path;
+      const chart = new LineChart(
+        parent,
+        { ...look, title, height: 150 },
+        limits,
+        broken.map((it) => [it.start, it.end]),
+      );
+      const numbers = plot.values.filter((it) => it !== null);
+      const [least, most] = [Math.min, Math.max].map((pick) =>
+        numbers.reduce((a, b) => pick(a, b), numbers[0] ?? null),
+      );
+      chart.setPlot(plot, this.span);
+      chart.say(
+        `from ${quantity(least)} to ${quantity(most, plot.unit)}${plot.thinned ? "; thinned, with every peak kept" : ""}`,
+      );
+      this.charts.push(chart);
+    }
+    for (const { uplot } of this.charts) {
+      uplot.over.addEventListener("dblclick", () => this.show(this.whole));
+      uplot.over.addEventListener("wheel", (event) => {
+        if (!event.ctrlKey) return;
+        event.preventDefault();
+        this.zoom(Math.exp(event.deltaY / 300), uplot.posToVal(event.offsetX, "x"));
+      });
+    }
+    this.show(this.whole);
+  }
+
+  /** @param {Span} span */
+  show([start, end]) {
+    const length = Math.min(Math.max(end - start, SHORTEST), this.whole[1] - this.whole[0]);
+    const first = Math.max(Math.min(start, this.whole[1] - length), this.whole[0]);
+    this.span = [first, first + length];
+    this.charts.forEach((chart) => chart.show(this.span));
+    const move = (/** @type {number} */ by) => () => this.show([first + by * length, first + (by + 1) * length]);
+    render(
+      html`<div class="tools">
+        <span class="tools screen">
+          <button @click=${() => this.zoom(0.5)}>Zoom in</button>
+          <button @click=${() => this.zoom(2)}>Zoom out</button>
+          <button @click=${move(-0.5)}>Earlier</button>
+          <button @click=${move(0.5)}>Later</button>
+          <button @click=${() => this.show(this.whole)}>Whole flight</button>
+        </span>
+        <output class="grow">${elapsed(this.span[0], 3)} to ${elapsed(this.span[1], 3)}</output>
+        <span class="quiet screen">Drag to zoom. Click a command to see its line.</span>
+      </div>`,
+      this.tools,
+    );
+  }
+
+  /**
+   * @param {number} factor
+   * @param {number} [centre]
+   */
+  zoom(factor, centre = (this.span[0] + this.span[1]) / 2) {
+    this.show([centre + (this.span[0] - centre) * factor, centre + (this.span[1] - centre) * factor]);
+  }
+
+  /** @param {Span} span */
+  reveal([start, end]) {
+    const room = Math.max((end - start) / 2, 5);
+    this.show([start - room, end + room]);
+    this.parent.parentElement?.scrollIntoView();
+    this.tools.querySelector("button")?.focus({ preventScroll: true });
+  }
+}

@@ -1,0 +1,272 @@
+// Charts over time: the frame that all share, and the line of one variable.
+
+import "./chart.css";
+
+import uPlot from "uplot";
+
+import { colour, onThemeChange } from "./theme.js";
+import { elapsed, quantity } from "./words.js";
+
+/** @typedef {[number, number]} Span Seconds from time zero. */
+
+/**
+ * @typedef {object} Plot
+ * @property {string} path
+ * @property {string} unit
+ * @property {string[] | null} words What the values stand for, where they are no numbers.
+ * @property {boolean} flag It is 0 or 1.
+ * @property {boolean} stepped A value holds until the next.
+ * @property {boolean} thinned
+ * @property {number[]} seconds
+ * @property {(number | null)[]} values
+ */
+
+/** @typedef {{ rule: string, min: number | null, max: number | null }} Limit */
+
+/**
+ * @typedef {object} Look
+ * @property {string} title
+ * @property {number} height
+ * @property {number} gutter The width of the labels on the left.
+ * @property {(span: Span) => void} [zoom] It is told of a span that has been dragged over.
+ */
+
+const FONT = "12px system-ui, sans-serif";
+
+const TIME_STEPS = [
+  ...[1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.1].flatMap((unit) => [unit, 2 * unit, 5 * unit]),
+  ...[1, 60].flatMap((unit) => [1, 2, 5, 10, 15, 30].map((count) => count * unit)),
+  ...[1, 2, 3, 6, 12, 24, 48, 120, 240, 720, 1440].map((hours) => hours * 3600),
+];
+
+/** @returns {uPlot.Axis} */
+function axis() {
+  const line = { stroke: () => colour("line"), width: 1 };
+  return { font: FONT, stroke: () => colour("quiet"), grid: line, ticks: { ...line, size: 4 } };
+}
+
+/**
+ * How many of the sorted `numbers` are at most `limit`.
+ * @param {number[]} numbers
+ * @param {number} limit
+ * @returns {number}
+ */
+export function countUpTo(numbers, limit) {
+  let [low, high] = [0, numbers.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    [low, high] = numbers[middle] <= limit ? [middle + 1, high] : [low, middle];
+  }
+  return low;
+}
+
+export class Chart {
+  /** @type {Span} */
+  span = [0, 1];
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {Look} look
+   * @param {{ axis?: uPlot.Axis, range: uPlot.Scale.Range, draw: () => void, read: (seconds: number) => string }} own
+   */
+  constructor(parent, { title, height, gutter, zoom }, own) {
+    this.figure = parent.appendChild(Object.assign(document.createElement("figure"), { className: "chart" }));
+    this.caption = this.figure.appendChild(document.createElement("figcaption"));
+    this.caption.appendChild(document.createElement("strong")).textContent = title;
+    this.readout = this.caption.appendChild(Object.assign(document.createElement("span"), { className: "quiet grow" }));
+    const holder = this.figure.appendChild(Object.assign(document.createElement("div"), { role: "img" }));
+    holder.ariaLabel = `Chart of ${title}`;
+    /** What the caption says while the pointer is elsewhere. */
+    this.note = "";
+
+    /** @type {uPlot.Axis.DynamicValues} */
+    const times = (_, splits, __, ___, step) =>
+      splits.map((it) => elapsed(it, Math.max(0, -Math.floor(Math.log10(step)))));
+    /** @param {uPlot} plot */
+    const point = (plot) => {
+      const left = plot.cursor.left ?? -1;
+      this.readout.textContent = left < 0 ? this.note : own.read(plot.posToVal(left, "x"));
+    };
+    /** @param {uPlot} plot */
+    const select = (plot) => {
+      const { left, width } = plot.select;
+      if (width > 2) zoom?.([plot.posToVal(left, "x"), plot.posToVal(left + width, "x")]);
+      plot.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
+    };
+    /** @type {uPlot.Options} */
+    const options = {
+      width: holder.clientWidth,
+      height,
+      padding: [8, 44, 0, 0],
+      legend: { show: false },
+      cursor: { y: false, points: { show: false }, drag: { x: Boolean(zoom), setScale: false }, sync: { key: "time" } },
+      scales: { x: { time: false, range: () => this.span }, y: { range: own.range } },
+      axes: [
+        { ...axis(), size: 24, space: 120, incrs: TIME_STEPS, values: times },
+        { ...axis(), size: gutter, space: 24, ...own.axis },
+      ],
+      series: [{}, { stroke: () => colour("accent"), width: 1.5, points: { show: false } }],
+      hooks: { draw: [own.draw], setCursor: [point], setSelect: [select] },
+    };
+    this.uplot = new uPlot(options, [[], []], holder);
+    this.resizes = new ResizeObserver(() => holder.clientWidth > 0 && this.fit(holder.clientWidth));
+    this.resizes.observe(holder);
+    this.forgetTheme = onThemeChange(() => this.uplot.batch(() => this.uplot.redraw(true, true)));
+  }
+
+  /** @param {number} width */
+  fit(width) {
+    this.uplot.batch(() => this.uplot.setSize({ width, height: this.uplot.height }));
+  }
+
+  /** @param {Span} span */
+  show(span) {
+    this.span = span;
+    this.uplot.setScale("x", { min: span[0], max: span[1] });
+  }
+
+  /** @param {string} note */
+  say(note) {
+    this.note = note;
+    if ((this.uplot.cursor.left ?? -1) < 0) this.readout.textContent = note;
+  }
+
+  /**
+   * Lets `paint` draw within the axes, in CSS pixels from their top left corner.
+   * @param {(pen: CanvasRenderingContext2D, width: number, height: number) => void} paint
+   */
+  paint(paint) {
+    const { ctx: pen, bbox } = this.uplot;
+    pen.save();
+    pen.beginPath();
+    pen.rect(bbox.left, bbox.top, bbox.width, bbox.height);
+    pen.clip();
+    pen.translate(bbox.left, bbox.top);
+    pen.scale(uPlot.pxRatio, uPlot.pxRatio);
+    Object.assign(pen, { font: FONT, textAlign: "left", textBaseline: "middle", lineWidth: 1 });
+    paint(pen, bbox.width / uPlot.pxRatio, bbox.height / uPlot.pxRatio);
+    pen.restore();
+  }
+
+  /**
+   * The left edges and the widths of spans in the order of their starts. Those that touch are joined, and none is too
+   * thin to see.
+   * @param {Span[]} spans
+   * @returns {[number, number][]}
+   */
+  boxes(spans) {
+    /** @type {[number, number][]} */
+    const boxes = [];
+    for (const span of spans.filter(([start, end]) => end >= this.span[0] && start <= this.span[1])) {
+      const [left, right] = span.map((it) =>
+        this.uplot.valToPos(Math.min(Math.max(it, this.span[0]), this.span[1]), "x"),
+      );
+      const last = boxes.at(-1);
+      if (last && left - 1 <= last[0] + last[1]) last[1] = Math.max(last[1], right + 1 - last[0]);
+      else boxes.push([left - 1, right - left + 2]);
+    }
+    return boxes;
+  }
+
+  remove() {
+    this.resizes.disconnect();
+    this.forgetTheme();
+    this.uplot.destroy();
+    this.figure.remove();
+  }
+}
+
+export class LineChart extends Chart {
+  /** @type {Plot | null} */
+  plot = null;
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {Look} look
+   * @param {Limit[]} limits
+   * @param {Span[]} shaded
+   */
+  constructor(parent, look, limits, shaded) {
+    const bounds = limits.flatMap(({ min, max }) => [min, max]).filter((it) => it !== null);
+    super(parent, look, {
+      range: (_, least, most) => {
+        const all = [least, most, ...bounds].filter((it) => it !== null);
+        const [low, high] = all.length ? [Math.min(...all), Math.max(...all)] : [0, 1];
+        const room = (high - low || Math.abs(high) || 1) * 0.22;
+        return [low - room, high + room];
+      },
+      axis: { values: (_, splits) => splits.map((it) => this.label(it)) },
+      draw: () => this.drawLimits(limits, shaded),
+      read: (seconds) => this.read(seconds),
+    });
+  }
+
+  /**
+   * @param {number} value
+   * @returns {string}
+   */
+  label(value) {
+    if (this.plot?.words) return this.plot.words[value] ?? "";
+    if (this.plot?.flag) return value === 0 || value === 1 ? `${value}` : "";
+    return value !== 0 && Math.abs(value) < 1e-4 ? Number(value.toPrecision(3)).toExponential() : quantity(value);
+  }
+
+  /**
+   * @param {Plot} plot
+   * @param {Span} span
+   */
+  setPlot(plot, span) {
+    const { seconds, values, stepped } = (this.plot = plot);
+    this.span = span;
+    // Steps are drawn as a line, as only that keeps the least and the most of each pixel's points.
+    const corners = stepped
+      ? [seconds.flatMap((time) => [time, time]), values.flatMap((value, at) => [values[Math.max(at - 1, 0)], value])]
+      : [seconds, values];
+    this.uplot.setData(/** @type {uPlot.AlignedData} */ (corners));
+  }
+
+  /**
+   * @param {number} time
+   * @returns {string}
+   */
+  read(time) {
+    const at = countUpTo(this.plot?.seconds ?? [], time) - 1;
+    if (!this.plot || at < 0) return "";
+    const { seconds, values, stepped, words, unit } = this.plot;
+    const [before, after] = [values[at], values[at + 1] ?? null];
+    const isBetween = !stepped && before !== null && after !== null;
+    const value = isBetween
+      ? before + ((after - before) * (time - seconds[at])) / (seconds[at + 1] - seconds[at])
+      : before;
+    return `${words?.[value ?? -1] ?? quantity(value, unit)} at ${elapsed(time, 3)}`;
+  }
+
+  /**
+   * @param {Limit[]} limits
+   * @param {Span[]} shaded
+   */
+  drawLimits(limits, shaded) {
+    this.paint((pen, width, height) => {
+      Object.assign(pen, {
+        fillStyle: colour("bad"),
+        strokeStyle: colour("bad"),
+        globalAlpha: 0.18,
+        textAlign: "right",
+      });
+      this.boxes(shaded).forEach(([left, length]) => pen.fillRect(left, 0, length, height));
+      pen.globalAlpha = 1;
+      pen.setLineDash([6, 4]);
+      for (const { rule, min, max } of limits) {
+        for (const [bound, words, side] of /** @type {const} */ ([
+          [min, "at least", 8],
+          [max, "at most", -7],
+        ])) {
+          if (bound === null) continue;
+          const y = this.uplot.valToPos(bound, "y");
+          pen.stroke(new Path2D(`M0 ${y}H${width}`));
+          pen.fillText(`${rule}: ${words} ${quantity(bound, this.plot?.unit)}`, width - 4, y + side);
+        }
+      }
+    });
+  }
+}
