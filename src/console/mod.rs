@@ -35,7 +35,8 @@ use crate::ground::pace::Pace;
 use crate::kernel::time::{Nanos, SECOND, seconds};
 use crate::validate::progress;
 
-/// Host time between two statuses of a running craft.
+/// Host time between two statuses of a running craft. It is doubled for one that has no time to spare, as a page that
+/// is drawn on the same machine takes some of its speed.
 const BEAT: Duration = Duration::from_millis(250);
 
 /// A craft that has no time to spare runs so many times as long as a look at it took, before the next.
@@ -118,7 +119,7 @@ impl Desk {
         let (then, instant, told) = self.told;
         let (now, state) = (self.host.now()?, (pace.is_paused, pace.rate.to_bits(), self.transcript.count()));
         let was_running = told.is_some_and(|(was_paused, ..)| !was_paused);
-        let is_due = then.elapsed() >= BEAT && (now != instant || told != Some(state));
+        let is_due = then.elapsed() >= BEAT * (1 + u32::from(pace.is_pressed)) && (now != instant || told != Some(state));
         if is_due || told.is_none() || was_running == pace.is_paused {
             self.achieved = was_running.then(|| seconds(now.saturating_sub(instant)) / then.elapsed().as_secs_f64());
             self.told = (Instant::now(), now, Some(state));
