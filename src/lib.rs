@@ -22,6 +22,8 @@ mod ground;
 #[cfg(feature = "links")]
 mod cosim;
 
+mod campaign;
+
 #[cfg(feature = "console")]
 mod console;
 

@@ -11,7 +11,7 @@ use super::output;
 use crate::executive::{Console, Executive, Notice, Settings, craft_path};
 use crate::kernel::time::{Nanos, parse_duration};
 use crate::kernel::{self, Policy};
-use crate::{Error, Result, debug, validate};
+use crate::{Error, Result, debug};
 
 const MAX_THREADS: i64 = 1_024;
 
@@ -28,20 +28,26 @@ pub fn heap_size() -> usize {
 }
 
 #[derive(Clone, Default, clap::Args)]
-#[command(next_help_heading = "Running the craft")]
-pub struct RunOptions {
+pub struct EngineOptions {
     /// Threads to use; the answer is the same for any number [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
-    threads: Option<u16>,
+    pub threads: Option<u16>,
+    /// How processors run their code; the answer is the same with each [default: translator]
+    #[arg(long, value_enum)]
+    engine: Option<Engine>,
+}
+
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Running the craft")]
+pub struct RunOptions {
+    #[command(flatten)]
+    engine: EngineOptions,
     /// The longest time between two rendezvous of all cells, such as "1/15 s"; it changes speed only
     #[arg(long, value_name = "DURATION", value_parser = slice)]
     slice: Option<Nanos>,
     /// The seed of the elements' random streams
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// How processors run their code; the answer is the same with each [default: translator]
-    #[arg(long, value_enum)]
-    engine: Option<Engine>,
     /// Say on standard error where the time went
     #[arg(long)]
     stats: bool,
@@ -72,13 +78,11 @@ pub fn setting(text: &str) -> Result<(String, String)> {
     Ok((name.trim().into(), value.into()))
 }
 
-impl RunOptions {
+impl EngineOptions {
     pub fn machine(&self) -> kernel::Settings {
         let default = kernel::Settings::default();
         kernel::Settings {
             threads: self.threads.map_or(default.threads, usize::from),
-            slice: self.slice,
-            seed: self.seed,
             engine: match self.engine {
                 Some(Engine::Translator) | None => kernel::Engine::Translator,
                 Some(Engine::Interpreter) => kernel::Engine::Interpreter,
@@ -88,9 +92,20 @@ impl RunOptions {
         }
     }
 
+    /// The option that gives another process the same engine.
+    pub fn word(&self) -> Option<String> {
+        Some(format!("--engine={}", clap::ValueEnum::to_possible_value(&self.engine?)?.get_name()))
+    }
+}
+
+impl RunOptions {
+    pub fn machine(&self) -> kernel::Settings {
+        kernel::Settings { slice: self.slice, seed: self.seed, ..self.engine.machine() }
+    }
+
     /// Runs a command that has these options.
     pub fn measure<T>(&self, command: impl FnOnce() -> T) -> T {
-        if cfg!(not(feature = "translator")) && matches!(self.engine, Some(Engine::Translator | Engine::Eager)) {
+        if cfg!(not(feature = "translator")) && matches!(self.engine.engine, Some(Engine::Translator | Engine::Eager)) {
             output::warn("flight code is interpreted, as this program was built without the `translator` feature");
         }
         let (start, outcome) = (std::time::Instant::now(), command());
@@ -110,7 +125,7 @@ impl RunOptions {
     }
 
     pub fn executive(&self, terminal: Arc<Terminal>) -> Executive {
-        executive(Settings { machine: self.machine(), parameters: self.parameters(), console: terminal })
+        debug::executive(Settings { machine: self.machine(), parameters: self.parameters(), console: terminal })
     }
 
     /// Runs a craft's script.
@@ -119,14 +134,6 @@ impl RunOptions {
         executive.run_file(&craft_path(craft)?)?;
         executive.check_parameters().map(|()| executive)
     }
-}
-
-/// An executive with every script function.
-pub fn executive(settings: Settings) -> Executive {
-    Executive::new(settings, |engine, host| {
-        validate::register(engine, host);
-        debug::register(engine, host);
-    })
 }
 
 /// The first Ctrl-C asks the run to stop, and the second ends the process.

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::craft::{Terminal, executive};
+use super::craft::Terminal;
 use super::output;
+use crate::debug::executive;
 use crate::error::refuse;
 use crate::executive::{CRAFT_FILE, Settings, built_in_crafts, craft_path};
 use crate::{Error, Result, files, kernel};

@@ -2,6 +2,7 @@
 
 mod asm;
 mod bus;
+mod campaign;
 mod command;
 mod craft;
 mod dap;
@@ -22,6 +23,7 @@ mod shell;
 mod stats;
 mod subject;
 mod telemetry;
+mod test;
 mod trace;
 mod validate;
 mod values;
@@ -57,6 +59,10 @@ struct Cli {
 enum Command {
     /// Fly command sequences on a craft, and judge them by its flight rules
     Validate(validate::Arguments),
+    /// Fly a sequence many ways, here or on a cluster, and find what breaks it
+    Campaign(campaign::Arguments),
+    /// Run a folder of sequences and scripts against their expected verdicts
+    Test(test::Arguments),
     /// Run a Rhai script
     Run(run::Arguments),
     /// Find the instruction that first makes an expression true
@@ -125,6 +131,8 @@ impl Command {
     fn dispatch(&self) -> Result<ExitCode> {
         match self {
             Self::Validate(arguments) => validate::run(arguments),
+            Self::Campaign(arguments) => campaign::run(arguments),
+            Self::Test(arguments) => test::run(arguments),
             Self::Run(arguments) => run::run(arguments),
             Self::Hunt(arguments) => hunt::run(arguments),
             Self::Shell(arguments) => shell::run(arguments),
@@ -147,6 +155,11 @@ impl Command {
             Self::Bus(action) => bus::run(action),
         }
     }
+}
+
+/// Runs another command in this process.
+fn run_words(words: &[String]) -> Result<ExitCode> {
+    Cli::try_parse_from(words).map_err(|cause| Error::new(cause.to_string()))?.command.run()
 }
 
 /// Runs the command that the process's arguments name. `heap_size` gives the bytes that it has allocated.

@@ -1,6 +1,7 @@
 //! Results to standard output, and errors with a source excerpt to standard error.
 
 use std::io::{ErrorKind, IsTerminal, Write};
+use std::path::Path;
 
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource, Report};
 
@@ -27,6 +28,14 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
     print(&(text + "\n"))
 }
 
+/// Writes a file of results, if one was asked for.
+pub fn save(path: Option<&Path>, write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> Result<()> {
+    let Some(path) = path else { return Ok(()) };
+    let mut bytes = Vec::new();
+    write(&mut bytes).map_err(|cause| Error::new(format!("cannot write {}: {cause}", path.display())))?;
+    files::write(path, &bytes)
+}
+
 /// Writes a line to standard error, where a failure cannot be reported.
 pub fn log(line: impl std::fmt::Display) {
     let _ = writeln!(std::io::stderr().lock(), "{line}");
@@ -46,8 +55,7 @@ pub fn complain(error: &Error) {
 }
 
 fn excerpt(place: &Place) -> Option<String> {
-    // A pipe cannot be read a second time.
-    if !place.file.is_file() && !place.file.starts_with(files::BUILT_IN) {
+    if !files::is_kept(&place.file) {
         return None;
     }
     let source = files::read_text(&place.file).ok()?;

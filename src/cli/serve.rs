@@ -7,7 +7,7 @@ use std::sync::{Arc, mpsc};
 
 use super::craft::{RunOptions, Terminal};
 use super::output;
-use super::subject::{FlightOptions, Subject, parse_time};
+use super::subject::{FlightOptions, Subject};
 use crate::error::refuse;
 use crate::executive::{Console, Executive, Host, is_checkpoint};
 use crate::formats::text::printable_lines;
@@ -15,6 +15,7 @@ use crate::ground::links::{Addresses, Links};
 use crate::ground::live::{Live, Visitor};
 use crate::ground::pace::{Pace, parse_rate};
 use crate::ground::relay::Relay;
+use crate::kernel::time::parse_time;
 use crate::validate::report::{Seconds, Verdict};
 use crate::validate::{Built, MAX_FLIGHT, Validation, build, end_flight};
 use crate::{Error, Result, debug, files};

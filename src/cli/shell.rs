@@ -12,10 +12,11 @@ use rustyline::{CompletionType, Config, Editor};
 
 use super::craft::{Terminal, clear_interrupt};
 use super::output;
-use super::subject::{Subject, parse_time};
+use super::subject::Subject;
 use crate::debug::shell::{INPUT, Session, display};
 use crate::executive::{Console, Executive, Host};
 use crate::formats::text::printable_lines;
+use crate::kernel::time::parse_time;
 use crate::{Error, Result, files};
 
 /// An entry is compiled again after each of its lines, to see whether it is whole.

@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::craft::{RunOptions, executive};
+use serde_json::Value as Json;
+
+use super::craft::{RunOptions, setting};
 use crate::error::refuse;
-use crate::executive::{Console, Executive, Host, LogLevel, Settings, craft_path, is_checkpoint};
+use crate::executive::{Console, Executive, Host, LogLevel, Settings, craft_name, craft_path, is_checkpoint};
 use crate::formats::date::Date;
-use crate::kernel::time::{Nanos, exact_seconds, parse_duration};
-use crate::validate::{self, Request};
+use crate::kernel::time::{Nanos, parse_duration, time_as_argument};
+use crate::validate::{self, Jitter, Request};
 use crate::{Result, debug};
 
 /// How sequences are flown.
@@ -35,6 +37,12 @@ pub struct FlightOptions {
     /// Set variables at time zero, from a .json file or from the last of a downlink's packets
     #[arg(long, value_name = "FILE", conflicts_with = "from")]
     pub state: Option<PathBuf>,
+    /// Set one variable at time zero
+    #[arg(long = "poke", value_name = "PATH=VALUE", value_parser = poke)]
+    pub pokes: Vec<(String, Json)>,
+    /// Move each timed command by a time of its own, drawn from this range
+    #[arg(long, value_name = "FROM..TO[,SEED]", allow_hyphen_values = true)]
+    pub jitter: Option<Jitter>,
     /// How long to fly, such as "90 min" [default: until just after the last command]
     #[arg(long = "for", value_name = "DURATION", value_parser = parse_duration)]
     pub duration: Option<Nanos>,
@@ -44,6 +52,11 @@ pub struct FlightOptions {
     /// What to show of an element, an assembly or `*`: off, warn, info (the default), debug or trace
     #[arg(long, value_name = "NAME=LEVEL", value_parser = log_level)]
     pub log: Vec<(String, LogLevel)>,
+}
+
+/// What is not JSON is text.
+fn poke(text: &str) -> Result<(String, Json)> {
+    setting(text).map(|(path, value)| (path, serde_json::from_str(&value).unwrap_or(value.into())))
 }
 
 fn log_level(text: &str) -> Result<(String, LogLevel)> {
@@ -64,15 +77,15 @@ impl FlightOptions {
             library: self.library.clone(),
             state: self.state.clone(),
             faults: self.faults.clone(),
-            waivers: Vec::new(),
+            pokes: self.pokes.clone(),
+            jitter: self.jitter,
             from: self.from.clone(),
             start: self.start,
             epoch: self.epoch,
             duration: self.duration,
-            events: false,
-            page: false,
             machine: options.machine(),
             parameters: options.parameters(),
+            ..Request::default()
         })
     }
 }
@@ -92,6 +105,30 @@ pub struct Subject {
 }
 
 impl Subject {
+    /// The one that is flown as `request` is.
+    pub fn of(request: &Request) -> Self {
+        let Request {
+            sequences,
+            extra_scripts: rules,
+            library,
+            state,
+            pokes,
+            jitter,
+            faults,
+            from,
+            start,
+            epoch,
+            duration,
+            ..
+        } = request.clone();
+        let (monitor, log) = Default::default();
+        let flight =
+            FlightOptions { rules, monitor, start, epoch, from, library, state, pokes, jitter, duration, faults, log };
+        let options =
+            RunOptions::default().changed(&Vec::from_iter(request.parameters.clone()), Some(request.machine.seed));
+        Self { sequences, fly: false, flight, options }
+    }
+
     /// Builds `craft`, or restores it if it is a checkpoint. With none, the executive has an empty craft.
     pub fn open(&self, craft: Option<&Path>, console: Arc<dyn Console>) -> Result<Executive> {
         let executive = self.build(craft, console)?;
@@ -99,7 +136,7 @@ impl Subject {
     }
 
     fn build(&self, craft: Option<&Path>, console: Arc<dyn Console>) -> Result<Executive> {
-        let FlightOptions { rules, monitor, start, epoch, from, .. } = &self.flight;
+        let FlightOptions { rules, monitor, start, epoch, from, state, jitter, library, pokes, .. } = &self.flight;
         let (flies, is_saved) =
             (self.fly || !self.sequences.is_empty() || from.is_some(), craft.is_some_and(is_checkpoint));
         match craft {
@@ -109,13 +146,16 @@ impl Subject {
             }
             _ if flies => refuse!("a sequence needs a craft; a checkpoint to go on from is given with --from"),
             _ if start.or(*epoch).is_some() => refuse!("--start and --epoch are for a sequence, given with --sequence"),
-            _ if self.flight.state.is_some() || !self.flight.library.is_empty() => {
-                refuse!("--state and --library are for a flight: give --sequence or --fly")
+            _ if state.is_some() || jitter.is_some() || !library.is_empty() || !pokes.is_empty() => {
+                refuse!("--state, --poke, --jitter and --library are for a flight: give --sequence or --fly")
             }
             _ => {}
         }
-        let executive =
-            executive(Settings { machine: self.options.machine(), parameters: self.options.parameters(), console });
+        let executive = debug::executive(Settings {
+            machine: self.options.machine(),
+            parameters: self.options.parameters(),
+            console,
+        });
         match craft {
             Some(file) if is_saved => {
                 executive.host().restore(file)?;
@@ -148,14 +188,21 @@ impl Subject {
 
     /// The command line that opens a shell on this subject, `at` nanoseconds from time zero.
     pub fn shell_command(&self, craft: &Path, at: i64) -> Option<String> {
+        shlex::try_join(self.words("shell", craft, at).iter().map(String::as_str)).ok()
+    }
+
+    /// The words of that line, or of the one for `serve`.
+    pub fn words(&self, command: &str, craft: &Path, at: i64) -> Vec<String> {
         let FlightOptions { rules, monitor, start, epoch, from, duration, faults, .. } = &self.flight;
-        let mut words = vec!["flatsat".into(), "shell".into(), craft.display().to_string()];
+        let (is_shell, craft) = (command == "shell", craft_name(craft));
+        let mut words = vec!["flatsat".into(), command.into(), craft];
+        words.extend(self.sequences.iter().filter(|_| !is_shell).map(|file| file.display().to_string()));
         let mut add = |flag: &str, value: String| match value.starts_with('-') {
             true => words.push(format!("{flag}={value}")),
             false => words.extend([flag.into(), value]),
         };
         let files = [
-            ("--sequence", &self.sequences[..]),
+            ("--sequence", if is_shell { &self.sequences[..] } else { &[] }),
             ("--rules", rules),
             ("--monitor", monitor),
             ("--from", from.as_slice()),
@@ -166,25 +213,17 @@ impl Subject {
         for (flag, date) in [("--start", start), ("--epoch", epoch)] {
             date.iter().for_each(|date| add(flag, date.to_string()));
         }
+        self.flight.pokes.iter().for_each(|(path, value)| add("--poke", format!("{path}={value}")));
+        self.flight.jitter.iter().for_each(|jitter| add("--jitter", jitter.to_string()));
         faults.iter().for_each(|fault| add("--fault", fault.clone()));
-        duration.iter().for_each(|&duration| add("--for", time_argument(duration as i64)));
+        duration.iter().for_each(|&duration| add("--for", time_as_argument(duration as i64)));
         self.options.parameters().iter().for_each(|(name, value)| add("--set", format!("{name}={value}")));
         Some(self.options.machine().seed)
             .into_iter()
             .filter(|&seed| seed != 0)
             .for_each(|seed| add("--seed", seed.to_string()));
-        add("--at", time_argument(at));
-        words.extend(self.sequences.is_empty().then(|| "--fly".into()));
-        shlex::try_join(words.iter().map(String::as_str)).ok()
+        add("--at", time_as_argument(at));
+        words.extend((is_shell && self.sequences.is_empty()).then(|| "--fly".into()));
+        words
     }
-}
-
-fn time_argument(nanoseconds: i64) -> String {
-    format!("{}s", exact_seconds(nanoseconds).trim_end_matches('0').trim_end_matches('.'))
-}
-
-/// Reads a time from time zero, which is negative before it.
-pub fn parse_time(text: &str) -> Result<i64> {
-    let (sign, size) = text.trim().strip_prefix('-').map_or((1, text), |size| (-1, size));
-    Ok(sign * parse_duration(size)? as i64)
 }

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::craft::Terminal;
-use super::subject::{Subject, parse_time};
+use super::subject::Subject;
 use crate::debug::traces::{self, Choice, Format, STANDARD_OUTPUT, Summary, Window};
 use crate::error::refuse;
 use crate::executive::Rest;
 use crate::kernel::time::Period;
+use crate::kernel::time::parse_time;
 use crate::{Result, files};
 
 #[derive(clap::Args)]

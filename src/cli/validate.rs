@@ -14,7 +14,7 @@ use crate::formats::text::printable_lines;
 use crate::kernel::time::{Nanos, SECOND, parse_duration, seconds};
 use crate::validate::report::Verdict;
 use crate::validate::{Keeping, Request, prepare};
-use crate::{Error, Result, debug, files};
+use crate::{Result, debug, files};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -111,22 +111,15 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if arguments.json { output::print_json(&report) } else { output::print(&printable_lines(&report.to_string())) }?;
     let words = Vec::from_iter(std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()));
     report.command_line = shlex::try_join(["flatsat"].into_iter().chain(words.iter().map(String::as_str))).ok();
-    save(page.as_deref(), |sink| report.write_html(sink))?;
-    save(arguments.junit.as_deref(), |sink| report.write_junit(sink))?;
-    save(arguments.events.as_deref(), |sink| report.write_events(sink))?;
+    output::save(page.as_deref(), |sink| report.write_html(sink))?;
+    output::save(arguments.junit.as_deref(), |sink| report.write_junit(sink))?;
+    output::save(arguments.events.as_deref(), |sink| report.write_events(sink))?;
     match uplink {
         Some(file) if report.verdict == Verdict::Pass => validation.save_uplink(file)?,
         Some(file) => output::warn(format_args!("{} was not written, as the verdict is not a pass", file.display())),
         None => {}
     }
     Ok(if report.verdict == Verdict::Pass { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-fn save(path: Option<&Path>, write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> Result<()> {
-    let Some(path) = path else { return Ok(()) };
-    let mut bytes = Vec::new();
-    write(&mut bytes).map_err(|cause| Error::new(format!("cannot write {}: {cause}", path.display())))?;
-    files::write(path, &bytes)
 }
 
 /// It draws itself only where standard error is a terminal.

@@ -6,7 +6,7 @@ use serde_json::{Map, Value as Json, json};
 use super::{Desk, alarms, bodies, buses, charts, control, processors, structure};
 use crate::error::refuse;
 use crate::ground::pace::Pace;
-use crate::kernel::time::{Nanos, parse_duration};
+use crate::kernel::time::{Nanos, parse_time};
 use crate::validate::progress;
 use crate::{Error, Result};
 
@@ -127,11 +127,7 @@ impl Arguments {
 
     /// Nanoseconds, which can be negative, or a duration as text.
     pub fn time(&self, name: &str) -> Result<i64> {
-        self.get(name).or_else(|_| {
-            let text = self.text(name)?;
-            let (sign, size) = text.trim().strip_prefix('-').map_or((1, &*text), |size| (-1, size));
-            Ok(sign * parse_duration(size)? as i64)
-        })
+        self.get(name).or_else(|_| parse_time(&self.text(name)?))
     }
 
     pub fn window(&self, usual: Nanos, most: Nanos) -> Result<Nanos> {

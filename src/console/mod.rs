@@ -119,7 +119,8 @@ impl Desk {
         let (then, instant, told) = self.told;
         let (now, state) = (self.host.now()?, (pace.is_paused, pace.rate.to_bits(), self.transcript.count()));
         let was_running = told.is_some_and(|(was_paused, ..)| !was_paused);
-        let is_due = then.elapsed() >= BEAT * (1 + u32::from(pace.is_pressed)) && (now != instant || told != Some(state));
+        let is_due =
+            then.elapsed() >= BEAT * (1 + u32::from(pace.is_pressed)) && (now != instant || told != Some(state));
         if is_due || told.is_none() || was_running == pace.is_paused {
             self.achieved = was_running.then(|| seconds(now.saturating_sub(instant)) / then.elapsed().as_secs_f64());
             self.told = (Instant::now(), now, Some(state));

@@ -18,7 +18,15 @@ use std::sync::Arc;
 
 use rhai::Engine;
 
-use crate::executive::Host;
+use crate::executive::{Executive, Host, Settings};
+
+/// An executive with every script function.
+pub fn executive(settings: Settings) -> Executive {
+    Executive::new(settings, |engine, host| {
+        crate::validate::register(engine, host);
+        register(engine, host);
+    })
+}
 
 /// Registers the script functions of debugging.
 pub fn register(engine: &mut Engine, host: &Arc<Host>) {

@@ -17,6 +17,9 @@ use crate::{Error, Result};
 /// Events that can be called at one instant, which stops one that sets itself again for no time later.
 const MAX_AT_ONE_INSTANT: u32 = 1_000_000;
 
+/// Numbers from here on are past any that counting reaches.
+const LAST: INT = 1 << 62;
+
 #[derive(Clone, Serialize, Deserialize)]
 struct Event {
     action: Callback,
@@ -88,6 +91,18 @@ impl Events {
             event.repeat.iter_mut().for_each(|(origin, ..)| *origin += shift);
             self.pending.insert((due + shift, number), event);
         }
+    }
+
+    /// Has those that were added after the first `last` called after all others of their instants, and take no number
+    /// from later ones. It then makes no difference whether they were added at the start of the run, or on the way.
+    pub(super) fn put_last_after(&mut self, last: usize) {
+        let own =
+            Vec::from_iter(self.pending.extract_if(.., |&(_, number), _| (last as INT + 1..LAST).contains(&number)));
+        for ((time, _), event) in own {
+            let number = self.pending.keys().fold(LAST, |free, &(_, taken)| free.max(taken + 1));
+            self.pending.insert((time, number), event);
+        }
+        self.last_number = last as INT;
     }
 
     /// Takes over those that another run added and left pending, where `is_wanted`.

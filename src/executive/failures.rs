@@ -1,5 +1,6 @@
 //! Breaking things: failure modes, switching elements off, and flipped bits.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rhai::{Dynamic, Engine, FnPtr, INT, Map, NativeCallContext};
@@ -128,24 +129,45 @@ fn flip_bit(host: &Host, context: &NativeCallContext, path: &str, bit: INT, opti
     }
 }
 
-/// Variables, each with a range of its items: those of a register or an array, or any addresses in memories.
-fn words(world: &World, target: &str) -> Result<Vec<(String, Option<std::ops::Range<u32>>)>> {
-    if let Ok(handle) = world.handle(target) {
-        let length = world.machine.variable(handle).length.filter(|_| handle.index().is_none());
-        return bits_of(world, handle).map(|_| vec![(world.machine.path_of(handle), length.map(|length| 0..length))]);
+/// Variables, each with its bits and any range of its items: a register, an array, or any addresses in memories.
+pub struct Words(Vec<(String, u8, Option<Range<u32>>)>);
+
+impl Words {
+    pub fn new(world: &World, target: &str) -> Result<Self> {
+        if let Ok(handle) = world.handle(target) {
+            let length = world.machine.variable(handle).length.filter(|_| handle.index().is_none());
+            return Ok(Self(vec![(
+                world.machine.path_of(handle),
+                bits_of(world, handle)?,
+                length.map(|length| 0..length),
+            )]));
+        }
+        let mut words = Vec::new();
+        for (id, addresses) in
+            world.addressed(target)?.into_iter().filter(|(id, _)| world.machine.elements()[*id].memory_size().is_some())
+        {
+            let path = format!("{}.data", world.machine.elements()[id].name);
+            let bits = bits_of(world, world.machine.handle(&path)?)?;
+            words.extend(addresses.ranges().iter().map(|range| (path.clone(), bits, Some(range.clone()))));
+        }
+        if words.is_empty() { Err(Error::new(format!("`{target}` has no memory"))) } else { Ok(Self(words)) }
     }
-    let mut words = Vec::new();
-    for (id, addresses) in
-        world.addressed(target)?.into_iter().filter(|(id, _)| world.machine.elements()[*id].memory_size().is_some())
-    {
-        words.extend(
-            addresses
-                .ranges()
-                .iter()
-                .map(|range| (format!("{}.data", world.machine.elements()[id].name), Some(range.clone()))),
-        );
+
+    pub fn count(&self) -> u64 {
+        self.0.iter().map(|(.., items)| items.as_ref().map_or(1, |it| it.len() as u64)).sum()
     }
-    if words.is_empty() { Err(Error::new(format!("`{target}` has no memory"))) } else { Ok(words) }
+
+    /// The path and the bits of the one at a position below their count.
+    pub fn word(&self, mut position: u64) -> (String, u8) {
+        for (name, bits, items) in &self.0 {
+            match items {
+                Some(items) if position >= items.len() as u64 => position -= items.len() as u64,
+                Some(items) => return (format!("{name}[{}]", u64::from(items.start) + position), *bits),
+                None => return (name.clone(), *bits),
+            }
+        }
+        unreachable!("the position is below their count")
+    }
 }
 
 /// Makes flip number `count` of a series, unless that is 0, and has the next one made at a random time.
@@ -157,19 +179,14 @@ fn flip_in_series(
     end: INT,
     count: INT,
 ) -> Outcome {
-    let world = host.world()?;
+    let mut world = host.world()?;
+    world.has_flipped = true;
     // Without the time, a later series would flip the same bits back.
     let hash = Sha256::digest(format!("{} {target} {count} {}", world.machine.settings().seed, world.machine.now()));
     let [place, bit, wait] = [0, 1, 2].map(|draw| u64::from_le_bytes(hash.as_chunks().0[draw]));
-    let words = words(&world, target)?;
-    let size = |items: &Option<std::ops::Range<u32>>| items.as_ref().map_or(1, |it| it.len() as u64);
-    let (mut place, mut path) = (place % words.iter().map(|(_, items)| size(items)).sum::<u64>(), String::new());
-    for (name, items) in &words {
-        path = items.as_ref().map_or(name.clone(), |items| format!("{name}[{}]", u64::from(items.start) + place));
-        let Some(rest) = place.checked_sub(size(items)) else { break };
-        place = rest;
-    }
-    let bit = bit % u64::from(bits_of(&world, world.machine.handle(&path)?)?);
+    let words = Words::new(&world, target)?;
+    let (path, bits) = words.word(place % words.count());
+    let bit = bit % u64::from(bits);
     let next =
         world.machine.now() + 1 + (-libm::log(((wait >> 11) + 1) as f64 / (1u64 << 53) as f64) * mean as f64) as Nanos;
     drop(world);
@@ -191,7 +208,7 @@ fn flip_bits(host: &Host, context: &NativeCallContext, target: &str, mean: Dynam
         refuse!("flips must be at least 1 us apart, on average");
     }
     let target = format!("/{}", host.world()?.full_name(target.trim()));
-    words(&*host.world()?, &target)?;
+    Words::new(&*host.world()?, &target)?;
     let start = fields.duration("at")?.map_or(host.now(), |time| Ok(host.zero() + time))?;
     let end = fields.duration("end")?.map_or(INT::MAX, |end| end as INT);
     later(host, context, start, SERIES, vec![target.into(), (mean as INT).into(), end.into(), Dynamic::from_int(0)])
@@ -252,6 +269,10 @@ impl super::Executive {
     /// Does what `--fault` asks.
     pub fn add_fault(&self, text: &str) -> Result<()> {
         let script = format!("fault({})", serde_json::Value::from(text));
-        self.run_source("--fault".as_ref(), &script).map_err(|error| error.unplaced().about(format!("--fault {text}")))
+        let before = self.host().world()?.events.added();
+        self.run_source("--fault".as_ref(), &script)
+            .map_err(|error| error.unplaced().about(format!("--fault {text}")))?;
+        self.host().world()?.events.put_last_after(before);
+        Ok(())
     }
 }

@@ -47,6 +47,23 @@ pub fn craft_path(craft: &Path) -> Result<PathBuf> {
     }
 }
 
+/// The same, for a craft that is named in `file`.
+pub fn craft_beside(file: &Path, name: &str) -> Result<PathBuf> {
+    let beside = files::beside(file, name);
+    let is_path = beside.exists() || name.contains(['.', '/', '\\']);
+    match built_in_craft(name) {
+        Some(path) => Ok(path),
+        None if is_path => craft_path(&beside),
+        None => Err(Error::unknown("craft", name, built_in_crafts())),
+    }
+}
+
+/// What a user would type for a craft's script.
+pub fn craft_name(script: &Path) -> String {
+    let built_in = built_in_crafts().into_iter().find(|name| built_in_craft(name).as_deref() == Some(script));
+    built_in.unwrap_or_else(|| script.display().to_string())
+}
+
 struct Resolver(Arc<Host>);
 
 impl Resolver {

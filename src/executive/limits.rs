@@ -69,6 +69,10 @@ fn fits(bytes: usize) -> Result<(), Error> {
     Ok(())
 }
 
+pub fn is_out_of_memory(error: &Error) -> bool {
+    fits(usize::MAX).is_err_and(|own| error.to_string().contains(&own.to_string()))
+}
+
 pub fn explain(error: &EvalAltResult) -> Option<String> {
     let limit = match error {
         EvalAltResult::ErrorTooManyOperations(_) => format!("{MAX_OPERATIONS} operations"),

@@ -41,12 +41,13 @@ use std::sync::Arc;
 use rhai::Engine;
 
 pub use callback::{Callback, Origin, script_calls};
-pub use checkpoint::{Restored, address_of, check_destination, is_checkpoint};
+pub use checkpoint::{Restored, address_of, check_destination, files_of_elements, is_checkpoint};
 pub use convert::{Fields, duration, from_json, paths, to_data, to_json, to_value};
 pub use errors::{Outcome, file_of, place_of};
 pub use history::{DEFAULT_BUDGET, DEFAULT_PERIOD, Writer};
 pub use host::{Console, Host, Notice};
-pub use imports::{CRAFT_FILE, built_in_crafts, craft_path};
+pub use imports::{CRAFT_FILE, built_in_crafts, craft_beside, craft_name, craft_path};
+pub use limits::is_out_of_memory;
 pub use logging::LogLevel;
 #[cfg(feature = "links")]
 pub use partners::{Partners, set_partners};

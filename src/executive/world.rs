@@ -34,6 +34,8 @@ pub struct World {
     pub(super) places: Vec<Option<Place>>,
     /// How many elements the recordings have looked at.
     pub(super) offered_for_recording: usize,
+    /// A series of random flips has begun.
+    pub(super) has_flipped: bool,
     /// Runs by the plain scheduler that the real one is tested against.
     #[cfg(test)]
     pub(super) plain: bool,
@@ -54,6 +56,7 @@ impl World {
             assemblies: Assemblies::default(),
             places: Vec::new(),
             offered_for_recording: 0,
+            has_flipped: false,
             #[cfg(test)]
             plain: false,
         }

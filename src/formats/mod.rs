@@ -7,6 +7,7 @@ pub mod dictionary;
 pub mod fmu;
 pub mod html;
 pub mod image;
+pub mod junit;
 pub mod oem;
 pub mod packets;
 pub mod plot;

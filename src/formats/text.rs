@@ -29,3 +29,8 @@ pub fn as_cell(text: &str) -> String {
     const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
     if text.starts_with(FORMULA_STARTS) && text.parse::<f64>().is_err() { format!("'{text}") } else { text.into() }
 }
+
+/// As in "1 run" and "2 runs".
+pub fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}

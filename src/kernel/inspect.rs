@@ -66,6 +66,11 @@ impl Machine {
         (element as &dyn std::any::Any).downcast_ref()
     }
 
+    /// Whether any element has taken from its random stream.
+    pub(crate) fn has_drawn(&self) -> bool {
+        self.cells.iter().flat_map(|cell| &cell.live.residents).any(|resident| resident.ledger.random_draws > 0)
+    }
+
     /// How much a variable is changing each second, if it moves steadily.
     pub fn rate(&self, handle: Handle) -> f64 {
         let (cell, local) = self.homes[handle.element];

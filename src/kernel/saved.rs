@@ -17,7 +17,7 @@ use crate::Result;
 /// All that [`Machine::restored`] needs, besides the kinds of element.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SavedMachine {
-    seed: u64,
+    pub(crate) seed: u64,
     elements: Vec<SavedElement>,
     splices: Vec<SavedSplice>,
     aliases: BTreeMap<String, String>,

@@ -116,6 +116,17 @@ pub(crate) fn exact_seconds(nanoseconds: i64) -> String {
     format!("{sign}{}.{:09}", size / SECOND, size % SECOND)
 }
 
+/// Reads a time from time zero, which is negative before it.
+pub(crate) fn parse_time(text: &str) -> Result<i64> {
+    let (sign, size) = text.trim().strip_prefix('-').map_or((1, text), |size| (-1, size));
+    Ok(sign * parse_duration(size)? as i64)
+}
+
+/// As [`parse_time`] reads it, in one word.
+pub(crate) fn time_as_argument(nanoseconds: i64) -> String {
+    format!("{}s", exact_seconds(nanoseconds).trim_end_matches('0').trim_end_matches('.'))
+}
+
 fn time_unit(text: &str, unit: &str, others: &[(&str, u64)]) -> Result<u64> {
     let known = TIME_UNITS.iter().chain(others).map(|(name, _)| name);
     match TIME_UNITS.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit)) {

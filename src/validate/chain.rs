@@ -48,10 +48,10 @@ fn captured(world: &World, mission: &Mission) -> BTreeMap<String, Dynamic> {
 
 impl Legacy {
     pub fn new(request: &Request, host: &Host, mission: &Mission, own_files: Vec<PathBuf>) -> Result<Self> {
-        let Request { start, epoch, duration, events, page, parameters, machine, faults, .. } = request;
+        let Request { start, epoch, duration, events, page, parameters, machine, faults, pokes, jitter, .. } = request;
         let mut hash = Sha256::new_with_prefix(format!(
             "{:?}",
-            (start, epoch, duration, events, page, parameters, machine.seed, faults)
+            (start, epoch, duration, events, page, parameters, machine.seed, faults, pokes, jitter)
         ));
         for file in host.files().iter().chain(&request.sequences).chain(&request.from) {
             hash.update(if files::is_kept(file) { files::sha256(file)? } else { String::new() });

@@ -68,6 +68,9 @@ impl Validation {
     /// Flies to the end. Before each leg `watch` is told how much has been flown, and how much is expected.
     pub fn fly(&self, keeping: &Keeping, watch: &mut dyn FnMut(Nanos, Nanos)) -> Result<Report> {
         let host = self.executive.host();
+        // They are read now, so that an edit during the flight is not taken for what was flown.
+        let has_page = with_flight(host, |flight| flight.judge.plots.are_drawn)?;
+        let ingredients = if has_page { self.ingredients()? } else { Vec::new() };
         if let Some((file, _)) = keeping.progress.as_ref().filter(|(file, _)| file.exists()) {
             resume(host, file)?;
         }
@@ -96,7 +99,7 @@ impl Validation {
         }
         keep(host, keeping)?;
         let mut report = report(host, self.waivers.clone())?;
-        report.ingredients.clone_from(&self.ingredients);
+        report.ingredients = ingredients;
         Ok(report)
     }
 }

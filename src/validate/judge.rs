@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Time;
 use super::plots::Plots;
 use super::rules::{Form, Rule, Rules};
+use super::{Request, Time};
 use crate::Result;
 use crate::executive::monitors::{Action, Input, MonitorId, Sighting, Timer, Trigger};
 use crate::executive::{Host, World};
@@ -55,7 +55,7 @@ pub struct Judge {
 }
 
 impl Judge {
-    pub fn new(mut rules: Rules, world: &World, draws_plots: bool) -> Result<Self> {
+    pub fn new(mut rules: Rules, world: &World, request: &Request) -> Result<Self> {
         if rules.logged.is_empty() {
             let named = rules
                 .rules
@@ -65,7 +65,7 @@ impl Judge {
             rules.logged = named.collect::<Result<BTreeMap<_, _>>>()?.into_values().collect();
         }
         let (open, blame_times) = rules.rules.iter().map(|_| (None, None)).unzip();
-        let plots = Plots::new(draws_plots);
+        let plots = Plots::new(request, world)?;
         Ok(Self { rules, duties: None, open, blame_times, closed: Vec::new(), changes: Vec::new(), plots })
     }
 

@@ -5,6 +5,7 @@
 mod chain;
 mod flight;
 mod flying;
+mod fork;
 mod judge;
 mod library;
 mod mission;
@@ -30,10 +31,11 @@ use rhai::Engine;
 use self::chain::{Forerunner, Legacy};
 use self::flight::Flight;
 pub use self::flying::{Keeping, end_flight, report_so_far, stop_flight, why_stopped};
+pub use self::fork::Fork;
 use self::judge::Judge;
 use self::mission::{Mission, Progress};
-pub use self::plan::MAX_FLIGHT;
-use self::provenance::Ingredient;
+pub use self::plan::{Jitter, MAX_FLIGHT};
+use self::provenance::Roles;
 use self::report::Warning;
 use self::rules::Rules;
 use self::waivers::Waiver;
@@ -49,7 +51,7 @@ use crate::{Error, Result, kernel};
 type Time = i64;
 
 /// What to validate.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Request {
     pub craft: PathBuf,
     pub sequences: Vec<PathBuf>,
@@ -59,6 +61,11 @@ pub struct Request {
     pub library: Vec<PathBuf>,
     /// What variables are set to at time zero: JSON, or packets.
     pub state: Option<PathBuf>,
+    /// More of those, each by its path.
+    pub pokes: Vec<(String, serde_json::Value)>,
+    pub jitter: Option<Jitter>,
+    /// Variables whose least and most the report is to have.
+    pub measured: Vec<String>,
     /// Each as `--fault` takes it.
     pub faults: Vec<String>,
     pub waivers: Vec<PathBuf>,
@@ -111,7 +118,7 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) -> Arc<Mutex<Desk>> {
 pub struct Validation {
     pub executive: Executive,
     waivers: Vec<Waiver>,
-    ingredients: Vec<Ingredient>,
+    roles: Roles,
     dictionary: Dictionary,
     /// How its commands come over a live link, once one has.
     uplink: OnceLock<Result<Arc<Xtce>>>,
@@ -183,7 +190,11 @@ pub fn build(request: &Request, console: Arc<dyn Console>, extend: fn(&mut Engin
     host.world()?.prepare()?;
 
     let Some(mut mission) = desk.lock().mission.clone() else {
-        if !request.sequences.is_empty() || request.from.is_some() || request.state.is_some() {
+        if !request.sequences.is_empty()
+            || request.from.is_some()
+            || request.state.is_some()
+            || !request.pokes.is_empty()
+        {
             return Err(no_mission(request));
         }
         host.keep_notices(false);
@@ -206,7 +217,7 @@ pub fn build(request: &Request, console: Arc<dyn Console>, extend: fn(&mut Engin
         plan::make(request, sequences, &dictionary, &mission)
     });
     let waivers = waivers::read(request, &rules);
-    let state = request.state.as_deref().map_or(Ok(Vec::new()), |file| start::read(file, host, &mission, &dictionary));
+    let state = start::settings(request, host, &mission, &dictionary);
     let library = plan.iter().flat_map(|plan| &plan.files[request.sequences.len()..]);
     library.chain(&request.state).for_each(|file| host.note_file(file));
     errors.extend(state.as_ref().err().cloned());
@@ -216,7 +227,7 @@ pub fn build(request: &Request, console: Arc<dyn Console>, extend: fn(&mut Engin
     Error::gather(errors)?;
 
     let (legacy, judge) =
-        (Legacy::new(request, host, &mission, own_files)?, Judge::new(rules, &*host.world()?, request.page)?);
+        (Legacy::new(request, host, &mission, own_files)?, Judge::new(rules, &*host.world()?, request)?);
     let mut flight = Flight::new(desk, mission, plan?, judge, legacy);
     (flight.duration, flight.logs_changes, flight.state) = (request.duration, request.events, state?);
     for script in idle_scripts {
@@ -224,10 +235,9 @@ pub fn build(request: &Request, console: Arc<dyn Console>, extend: fn(&mut Engin
     }
     forerunner.into_iter().try_for_each(|forerunner| forerunner.hand_over(host, &mut flight, own_events))?;
     flight.take_stock(host)?;
-    let ingredients =
-        if request.page { provenance::gather(request, host, &flight, &dictionary_files)? } else { Vec::new() };
+    let roles = provenance::roles(request, host, &flight, &dictionary_files)?;
     host.set_pilot(Box::new(flight))?;
-    let validation = Validation { waivers: waivers?, ingredients, executive, dictionary, uplink: OnceLock::new() };
+    let validation = Validation { waivers: waivers?, roles, executive, dictionary, uplink: OnceLock::new() };
     Ok(Built::Flight(validation.into()))
 }
 

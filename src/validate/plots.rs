@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Time;
 use super::report::{LimitEntry, Seconds};
 use super::rules::{Form, Rules};
+use super::{Request, Time};
 use crate::Result;
 use crate::executive::World;
 use crate::executive::monitors::Input;
@@ -22,15 +22,17 @@ const DRAWN_ITEMS: u32 = 16;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Plots {
-    are_drawn: bool,
+    pub are_drawn: bool,
+    measured: Vec<Input>,
     pub all: Vec<Plot>,
     /// The position of each limit's plot, by that of its rule.
     of_rules: BTreeMap<usize, usize>,
 }
 
 impl Plots {
-    pub fn new(are_drawn: bool) -> Self {
-        Self { are_drawn, ..Self::default() }
+    pub fn new(request: &Request, world: &World) -> Result<Self> {
+        let measured = request.measured.iter().map(|path| Input::new(world, path)).collect::<Result<_>>()?;
+        Ok(Self { are_drawn: request.page, measured, ..Self::default() })
     }
 
     /// Gives the positions and the variables of those that no limit feeds.
@@ -50,7 +52,7 @@ impl Plots {
             self.of_rules.insert(position, open(&rule.shown[0])?.0);
         }
         let mut unfed = Vec::new();
-        for input in rules.logged.iter().filter(|_| self.are_drawn) {
+        for input in rules.logged.iter().filter(|_| self.are_drawn).chain(&self.measured) {
             let handle = input.handle(&world.machine)?;
             let item = |index| Input::new(world, &format!("/{}[{index}]", input.variable));
             let items = match world.machine.variable(handle).length.filter(|_| handle.index().is_none()) {

@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::Request;
 use super::flight::Flight;
-use crate::executive::Host;
+use super::{Request, Validation};
+use crate::executive::{Host, files_of_elements};
 use crate::{Result, files};
 
 /// Characters of a sequence's line that are shown.
 const LONGEST_LINE: usize = 2_000;
 
-#[derive(Clone)]
+const SEQUENCE: &str = "sequence";
+
 pub struct Ingredient {
     pub file: PathBuf,
     pub roles: Vec<&'static str>,
@@ -21,19 +22,22 @@ pub struct Ingredient {
     pub lines: Vec<String>,
 }
 
-/// Reads them before the flight, so that an edit made meanwhile is not taken for what was flown.
-pub fn gather(request: &Request, host: &Host, flight: &Flight, dictionaries: &[PathBuf]) -> Result<Vec<Ingredient>> {
+/// Each file with what it gave.
+pub type Roles = Vec<(PathBuf, Vec<&'static str>)>;
+
+pub fn roles(request: &Request, host: &Host, flight: &Flight, dictionaries: &[PathBuf]) -> Result<Roles> {
+    let of_elements = files_of_elements(&mut host.world()?.machine)?;
     let programs = host.world()?.programs.clone();
     let firmware = programs.iter().flat_map(|it| it.sources.iter().map(|source| &source.path).chain([&it.file]));
     let rules = flight.judge.rules.rules.iter().filter_map(|rule| Some(&rule.place.as_ref()?.file));
     let groups: [(_, Vec<&PathBuf>); 7] = [
-        ("sequence", flight.files.iter().collect()),
+        (SEQUENCE, flight.files.iter().collect()),
         ("waivers", request.waivers.iter().collect()),
         ("starting state", request.from.iter().chain(&request.state).collect()),
         ("rules", rules.chain(&request.extra_scripts).collect()),
         ("dictionary", dictionaries.iter().collect()),
         ("firmware", firmware.collect()),
-        ("craft", vec![&request.craft]),
+        ("craft", of_elements.iter().chain([&request.craft]).collect()),
     ];
     let mut roles = BTreeMap::<_, Vec<_>>::new();
     for (rank, (_, files)) in groups.iter().enumerate() {
@@ -42,17 +46,25 @@ pub fn gather(request: &Request, host: &Host, flight: &Flight, dictionaries: &[P
     host.files().into_iter().for_each(|file| _ = roles.entry(file).or_insert(vec![groups.len() - 1]));
     let mut ranked = Vec::from_iter(roles);
     ranked.sort_by_key(|(_, ranks)| ranks[0]);
-    let ingredient = |(file, mut ranks): (PathBuf, Vec<usize>)| {
-        ranks.dedup();
-        let is_kept = files::is_kept(&file);
-        Ok(Ingredient {
-            sha256: is_kept.then(|| files::sha256(&file)).transpose()?,
-            lines: if is_kept && ranks[0] == 0 { lines(&file)? } else { Vec::new() },
-            roles: ranks.into_iter().map(|rank| groups[rank].0).collect(),
-            file,
-        })
-    };
-    ranked.into_iter().map(ingredient).collect()
+    ranked.iter_mut().for_each(|(_, ranks)| ranks.dedup());
+    Ok(ranked.into_iter().map(|(file, ranks)| (file, ranks.into_iter().map(|rank| groups[rank].0).collect())).collect())
+}
+
+impl Validation {
+    /// The SHA-256 that each of its files has now.
+    pub fn hashes(&self) -> Result<Vec<(PathBuf, String)>> {
+        let kept = self.roles.iter().filter(|(file, _)| files::is_kept(file));
+        kept.map(|(file, _)| Ok((file.clone(), files::sha256(file)?))).collect()
+    }
+
+    pub(super) fn ingredients(&self) -> Result<Vec<Ingredient>> {
+        let ingredient = |(file, roles): (PathBuf, Vec<&'static str>)| {
+            let is_kept = files::is_kept(&file);
+            let lines = if is_kept && roles[0] == SEQUENCE { lines(&file)? } else { Vec::new() };
+            Ok(Ingredient { sha256: is_kept.then(|| files::sha256(&file)).transpose()?, lines, roles, file })
+        };
+        self.roles.iter().cloned().map(ingredient).collect()
+    }
 }
 
 fn lines(file: &Path) -> Result<Vec<String>> {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde_json::{Map, Value as Json};
 
+use super::Request;
 use super::mission::Mission;
 use crate::error::refuse;
 use crate::executive::{Host, from_json, to_json, to_value};
@@ -16,7 +17,21 @@ use crate::{Error, Place, Result, files};
 /// Each variable's path and value.
 pub type Settings = Vec<(String, Value)>;
 
-pub fn read(path: &Path, host: &Host, mission: &Mission, dictionary: &Dictionary) -> Result<Settings> {
+/// Those of `--state`, and then those of `--poke`.
+pub fn settings(request: &Request, host: &Host, mission: &Mission, dictionary: &Dictionary) -> Result<Settings> {
+    let mut all = request.state.as_deref().map_or(Ok(Vec::new()), |file| read(file, host, mission, dictionary))?;
+    if request.from.is_some() && !request.pokes.is_empty() {
+        refuse!("a flight that goes on from another has that one's state, and takes no `poke`");
+    }
+    for (path, value) in &request.pokes {
+        let value =
+            setting(host, path, value).map_err(|error| error.about(format!("cannot poke `{}`", shown(path))))?;
+        all.push((path.clone(), value));
+    }
+    Ok(all)
+}
+
+fn read(path: &Path, host: &Host, mission: &Mission, dictionary: &Dictionary) -> Result<Settings> {
     let (text, given) = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
         let text = files::read_text(path)?;
         let given = serde_json::from_str(&text)

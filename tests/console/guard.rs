@@ -12,7 +12,7 @@ fn only_the_token_on_the_own_host_from_the_own_page_is_let_in() {
     let console = Console::start(&COUNTER, "count.rhai --paused");
     assert!(console.address.starts_with("127.0.0.1:") && console.token.len() == 32);
     let own = format!("http://{}", console.address);
-    let cases: [(&str, &[(&str, &str)], u16); 11] = [
+    let cases: [(_, &[_], _); 11] = [
         ("?token=TOKEN", &[], 200),
         ("", &[("authorization", "Bearer TOKEN"), ("origin", &own)], 200),
         ("?token=TOKEN", &[("host", "localhost:8000"), ("origin", "http://localhost:8000")], 200),

@@ -33,7 +33,7 @@ pub(crate) struct Region {
 }
 
 struct Body {
-    code: Code,
+    code: std::sync::Arc<Code>,
     places: Vec<Place>,
     premises: Premises,
 }

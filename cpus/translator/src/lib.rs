@@ -16,4 +16,5 @@ mod value;
 pub use driver::{Compiled, Patience, Tally, Translator};
 pub use emitter::Emitter;
 pub use guest::{Guest, Place, Unit, Window};
+pub use host::share_code;
 pub use value::{Val, Width};

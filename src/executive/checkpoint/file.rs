@@ -72,7 +72,7 @@ pub fn check_destination(path: &Path) -> Result<()> {
     Ok(())
 }
 
-pub fn write(path: &Path, contents: &impl Serialize) -> Result<Checksum> {
+pub fn seal(contents: &impl Serialize) -> Result<(Vec<u8>, Checksum)> {
     let contents = encode(contents)?;
     let checksum: Checksum = Sha256::digest(&contents).into();
     let sha256 = checksum.to_vec().into();
@@ -80,7 +80,7 @@ pub fn write(path: &Path, contents: &impl Serialize) -> Result<Checksum> {
     if bytes.len() as u64 > files::MAX_FILE_SIZE {
         refuse!("it would be past the limit of {} MiB", files::MAX_FILE_SIZE >> 20);
     }
-    files::write(path, &bytes).map(|()| checksum)
+    Ok((bytes, checksum))
 }
 
 pub fn read<T: DeserializeOwned>(mut bytes: &[u8]) -> Result<(T, Checksum)> {

@@ -83,25 +83,43 @@ pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
     });
 }
 
-fn files_read_by(machine: &mut Machine) -> Result<BTreeMap<PathBuf, String>> {
+/// Those that they read when they are made.
+pub fn files_of_elements(machine: &mut Machine) -> Result<Vec<PathBuf>> {
     let (registry, mut paths) = (machine.registry().clone(), Vec::new());
     for element in machine.elements() {
         for option in &registry.kind(&element.kind)?.file_options {
             paths.push(element.options.get::<PathBuf>(option)?);
         }
     }
-    paths.into_iter().map(|path| files::sha256(&path).map(|hash| (path, hash))).collect()
+    Ok(paths)
 }
 
 impl Host {
     pub fn save(&self, path: &Path) -> Result<()> {
         check_destination(path)?;
         let (contents, shared) = self.as_of_now(|| self.contents()).map_err(|error| error.about("cannot save"))?;
-        let checksum = file::write(path, &contents)?;
+        let (bytes, checksum) = file::seal(&contents)?;
+        files::write(path, &bytes)?;
         let remembered = &mut self.remembered.lock().0;
         remembered.truncate(REMEMBERED - 1);
         remembered.push_front((checksum, shared));
         Ok(())
+    }
+
+    /// What `save` would write.
+    pub fn checkpoint(&self) -> Result<Vec<u8>> {
+        Ok(file::seal(&self.as_of_now(|| self.contents())?.0)?.0)
+    }
+
+    /// Restores that, but keeps this craft's seed.
+    pub fn restore_with_own_seed(&self, bytes: &[u8]) -> Result<()> {
+        let settings = self.world()?.machine.settings();
+        self.adopt(self.unpack(bytes, settings, Some(settings.seed))?)
+    }
+
+    /// Whether anything so far has depended on the seed.
+    pub fn has_drawn(&self) -> Result<bool> {
+        self.world().map(|world| world.has_flipped || world.machine.has_drawn())
     }
 
     fn contents(&self) -> Result<(Contents, Vec<Dynamic>)> {
@@ -115,12 +133,13 @@ impl Host {
             let (kinds, assemblies) = (to_data(&world.kinds)?, to_data(&world.assemblies.recipes)?);
             Ok((kinds, assemblies, to_data(&world.monitors)?, to_data(&world.events)?, flight))
         })?;
+        let hashed = |path: PathBuf| files::sha256(&path).map(|hash| (path, hash));
         let contents = Contents {
             written_by: env!("CARGO_PKG_VERSION").into(),
             zero: self.zero(),
             parameters: self.parameters.lock().given().clone(),
             machine,
-            files: files_read_by(&mut world.machine)?,
+            files: files_of_elements(&mut world.machine)?.into_iter().map(hashed).collect::<Result<_>>()?,
             places: world.places.clone(),
             programs: world.programs.iter().map(|program| Program::clone(program)).collect(),
             scripts,
@@ -174,11 +193,12 @@ impl Host {
         }
         let (settings, bytes) = (world.machine.settings(), files::read_bytes(path)?);
         drop(world);
-        self.unpack(&bytes, settings).map_err(|error| error.about(format!("cannot restore {}", path.display())))
+        self.unpack(&bytes, settings, None).map_err(|error| error.about(format!("cannot restore {}", path.display())))
     }
 
-    fn unpack(&self, bytes: &[u8], settings: crate::kernel::Settings) -> Result<Restored> {
-        let (contents, checksum): (Contents, _) = file::read(bytes)?;
+    fn unpack(&self, bytes: &[u8], settings: crate::kernel::Settings, seed: Option<u64>) -> Result<Restored> {
+        let (mut contents, checksum): (Contents, _) = file::read(bytes)?;
+        contents.machine.seed = seed.unwrap_or(contents.machine.seed);
         for (path, hash) in &contents.files {
             if files::sha256(path)? != *hash {
                 refuse!("{} has changed since it was saved", path.display());

@@ -1,7 +1,10 @@
 //! From sequence files to queues of checked and encoded commands.
 
+mod jitter;
 mod order;
 mod planner;
+
+pub use self::jitter::Jitter;
 
 use std::path::PathBuf;
 

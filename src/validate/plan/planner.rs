@@ -118,7 +118,8 @@ impl Planner<'_> {
             let is_immediate = command.time == Timing::Immediate;
             let (queue, due) = if is_immediate && depth == 0 { (0, Due::at(0)) } else { (queue, due) };
             let outcome = match command.role {
-                Role::Command => self.add(queue, file, &command, due),
+                Role::Command if is_immediate => self.add(queue, file, &command, due),
+                Role::Command => self.add(queue, file, &command, self.jittered(queue, due, previous)),
                 Role::Note => Ok(()),
                 Role::Activate | Role::Load => {
                     self.call(&command, &mut loaded, self.gated(queue, due), depth + 1, &place)
@@ -132,6 +133,19 @@ impl Planner<'_> {
                 }
             }
         }
+    }
+
+    /// The steps after it count from where it would have been. It does not pass the command before it, or its origin.
+    fn jittered(&self, queue: usize, due: Due, previous: Due) -> Due {
+        let (Some(jitter), commands) = (self.request.jitter, &self.plan.queues[queue]) else { return due };
+        let follows = |last: &&Planned| {
+            let is_same_origin =
+                due.origin == Origin::Anchor || (due.origin, last.origin) == (Origin::Zero, Origin::Zero);
+            is_same_origin && due.offset >= previous.offset && last.held.is_some() == due.gate.is_some()
+        };
+        let least = commands.last().filter(follows).map_or(due.offset.min(0), |last| last.offset.into());
+        let delay = jitter.delay(self.request.machine.seed, queue, commands.len());
+        due.later(i128::from(delay).max(least - due.offset))
     }
 
     /// The same instant, for another queue.

@@ -99,6 +99,14 @@ pub struct Report {
     pub command_line: Option<String>,
 }
 
+impl Report {
+    /// The least and the most of a variable that was measured, by its path in full.
+    pub fn extremes(&self, path: &str) -> Option<[f64; 2]> {
+        let values = self.plots.iter().find(|plot| plot.path == path)?.points().iter().map(|point| point.1);
+        Some([values.clone().reduce(f64::min)?, values.reduce(f64::max)?])
+    }
+}
+
 fn as_text<S: Serializer>(date: &Date, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(date)
 }

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{Report, Seconds, Verdict, Violation, Warning};
+use crate::formats::text::counted;
 use crate::validate::judge::rounded;
 
 impl Display for Seconds {
@@ -19,10 +20,6 @@ impl Display for Verdict {
             Self::Incomplete => "INCOMPLETE",
         })
     }
-}
-
-fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
 impl Report {

@@ -1,0 +1,73 @@
+//! What a second thread and shared beginnings gain for a campaign, what it costs beside its runs, and its memory.
+
+#[path = "speed/turns.rs"]
+mod turns;
+
+use std::path::Path;
+
+use turns::{Case, compare, flatsat};
+
+const RUNS: usize = 40;
+
+fn command(folder: &Path, arguments: &str) -> std::process::Command {
+    let mut command = flatsat(&Vec::from_iter(arguments.split(' ')));
+    command.current_dir(folder).stderr(std::process::Stdio::null());
+    command
+}
+
+fn campaign<'a>(name: &'a str, folder: &'a Path, options: &str) -> Case<'a> {
+    let mut command = command(folder, &format!("campaign {options} --runs {RUNS} --no-shrink --out out"));
+    let fly = move || {
+        assert!(command.status().unwrap().code() < Some(2));
+        std::fs::remove_dir_all(folder.join("out")).unwrap();
+    };
+    (name, Box::new(fly))
+}
+
+/// The most that it has had resident, in kB.
+fn memory(folder: &Path, runs: usize) -> f64 {
+    let mut child = command(folder, &format!("campaign short.rhai --runs {runs} --out {runs}")).spawn().unwrap();
+    let mut peak = 0.0;
+    while child.try_wait().unwrap().is_none() {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        peak = status
+            .lines()
+            .find_map(|it| it.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse().ok())
+            .unwrap_or(peak);
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    peak
+}
+
+fn main() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let files = [
+        ("plain.rhai", r#"duration: "4 min""#),
+        ("faults.rhai", r#"duration: "4 min", faults: #{ fault: any_failure(), at: uniform("0 s", "4 min") }"#),
+        ("short.rhai", r#"duration: "2 s", faults: #{ flip: "hlm1a[0x2000..0x2100]", at: uniform("0 s", "2 s") }"#),
+    ];
+    for (name, keys) in files {
+        std::fs::write(folder.join(name), format!("campaign(#{{ craft: \"galileo\", {keys} }});")).unwrap();
+    }
+    let cases = [
+        ("two threads", "--threads 2"),
+        ("one thread", "--threads 1"),
+        ("two, with no sharing", "--threads 2 --no-sharing"),
+    ];
+    compare(
+        "A campaign of failures",
+        cases.map(|(name, options)| campaign(name, folder, &format!("faults.rhai {options}"))).into(),
+    );
+    let mut validate = command(folder, "validate galileo --for 4min --threads 1");
+    let alone: Case = (
+        "its runs, each by `validate`",
+        Box::new(move || (0..RUNS).for_each(|_| assert!(validate.status().unwrap().success()))),
+    );
+    compare(
+        "A campaign that shares nothing",
+        vec![alone, campaign("the campaign", folder, "plain.rhai --threads 1 --no-sharing")],
+    );
+    let [few, many] = [1_000, 10_000].map(|runs| memory(folder, runs));
+    println!("Memory at 10,000 runs, against {:.0} MB at 1,000\n  {:.2}", few / 1e3, many / few);
+}

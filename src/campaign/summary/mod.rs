@@ -1,0 +1,163 @@
+//! What a campaign's results come to. Its JSON form is its serde form.
+
+mod pages;
+mod statistics;
+mod suspects;
+mod table;
+
+use std::collections::BTreeMap;
+
+use parking_lot::Mutex;
+use serde::Serialize;
+
+use self::statistics::{Distribution, Rate};
+use self::suspects::{Factors, Suspect};
+use super::pool::work_through;
+use super::shrink::Shrunk;
+use super::store::Store;
+use super::{Campaign, Record, Verdict};
+use crate::{Error, Result, files};
+
+/// Rules for which a run is shrunk, and causes of errors that are told apart.
+const MAX_SHRUNK: usize = 10;
+const MAX_CAUSES: usize = 20;
+
+#[derive(Serialize)]
+pub struct Summary {
+    /// The campaign's file, as it was named.
+    file: String,
+    campaign: String,
+    runs: u64,
+    passed: u64,
+    failed: u64,
+    errors: u64,
+    timeouts: u64,
+    /// Those that have no result.
+    missing: u64,
+    /// Of the runs that have a result, those that did not pass.
+    failure_rate: Rate,
+    /// The most often broken first.
+    rules: Vec<Broken>,
+    causes: Vec<Cause>,
+    margins: BTreeMap<String, Distribution>,
+    measures: BTreeMap<String, Distribution>,
+    suspects: Vec<Suspect>,
+}
+
+#[derive(Serialize)]
+struct Broken {
+    rule: String,
+    rate: Rate,
+    /// One of its runs with the fewest faults.
+    example: u64,
+    message: Option<String>,
+    shrunk: Option<Shrunk>,
+}
+
+/// Why runs have no report.
+#[derive(Serialize)]
+struct Cause {
+    message: String,
+    runs: u64,
+    example: u64,
+}
+
+#[derive(Default)]
+struct Tally {
+    verdicts: [u64; 4],
+    /// With how many broke it, and the example.
+    rules: BTreeMap<String, (u64, Record)>,
+    causes: Vec<Cause>,
+    margins: BTreeMap<String, Vec<(f64, u64)>>,
+    measures: BTreeMap<String, Vec<(f64, u64)>>,
+    factors: Factors,
+}
+
+impl Tally {
+    fn add(&mut self, record: &Record) {
+        self.verdicts[record.verdict as usize] += 1;
+        for rule in &record.broken {
+            let (count, example) = self.rules.entry(rule.clone()).or_insert_with(|| (0, record.clone()));
+            *count += 1;
+            // One that broke this rule first shows its cause, and not an after-effect.
+            let demerit = |it: &Record| (it.broken[0] != *rule, it.inputs.faults.len());
+            if demerit(record) < demerit(example) {
+                example.clone_from(record);
+            }
+        }
+        if let (Verdict::Error | Verdict::Timeout, Some(cause)) = (record.verdict, &record.stopped) {
+            let is_known = self.causes.iter().any(|it| it.message == *cause);
+            let message = if is_known || self.causes.len() < MAX_CAUSES { cause } else { "other causes" };
+            match self.causes.iter_mut().find(|it| it.message == message) {
+                Some(known) => known.runs += 1,
+                None => self.causes.push(Cause { message: message.into(), runs: 1, example: record.run }),
+            }
+        }
+        for (name, margin) in &record.margins {
+            self.margins.entry(name.clone()).or_default().extend(margin.map(|margin| (margin, record.run)));
+        }
+        for (name, value) in &record.measures {
+            self.measures.entry(name.clone()).or_default().extend(value.as_f64().map(|value| (value, record.run)));
+        }
+        self.factors.add(&record.inputs, record.verdict != Verdict::Pass);
+    }
+}
+
+impl Summary {
+    /// `file` is the campaign's, as the user would name it. Runs are shrunk only where there is a `campaign` to fly them.
+    pub fn new(store: &Store, runs: u64, file: String, campaign: Option<&Campaign>) -> Result<Self> {
+        let mut tally = Tally::default();
+        store.records(0..runs).try_for_each(|record| record.map(|record| tally.add(&record)))?;
+        let ([passed, failed, errors, timeouts], flown) = (tally.verdicts, tally.verdicts.iter().sum());
+        let (mut rules, shrunk) = (Vec::from_iter(tally.rules), Mutex::new(BTreeMap::new()));
+        rules.sort_by_key(|(_, (count, _))| std::cmp::Reverse(*count));
+        if let Some(campaign) = campaign {
+            let faulty = rules.iter().filter(|(_, (_, example))| !example.inputs.faults.is_empty());
+            work_through(campaign.options.threads, faulty.take(MAX_SHRUNK), |(rule, (_, example))| {
+                campaign.shrink(example, rule).map(|it| _ = shrunk.lock().insert(rule.clone(), it))
+            })?;
+        }
+        let broken = |(rule, (count, example)): (String, (u64, Record))| {
+            let message = example.violations.into_iter().find(|it| it.rule == rule && !it.waived).map(|it| it.message);
+            let shrunk = shrunk.lock().remove(&rule);
+            Broken {
+                rule,
+                rate: Rate::new(count, flown),
+                example: example.run,
+                message: message.or(example.stopped),
+                shrunk,
+            }
+        };
+        let spread = |all: BTreeMap<String, _>| {
+            all.into_iter().filter_map(|(name, it)| Some((name, Distribution::new(it)?))).collect()
+        };
+        Ok(Self {
+            file,
+            campaign: store.identity.clone(),
+            runs,
+            passed,
+            failed,
+            errors,
+            timeouts,
+            missing: runs - flown,
+            failure_rate: Rate::new(flown - passed, flown),
+            rules: rules.into_iter().map(broken).collect(),
+            causes: tally.causes,
+            margins: spread(tally.margins),
+            measures: spread(tally.measures),
+            suspects: tally.factors.suspects(),
+        })
+    }
+
+    pub fn has_passed(&self) -> bool {
+        self.passed == self.runs
+    }
+
+    /// Writes it beside the results, with a table of them.
+    pub fn save(&self, campaign: &Campaign, store: &Store) -> Result<()> {
+        let json = serde_json::to_string_pretty(self).map_err(|cause| Error::new(cause.to_string()))? + "\n";
+        files::write(&store.folder.join("summary.json"), json.as_bytes())?;
+        files::write(&store.folder.join("summary.html"), self.html().as_bytes())?;
+        table::write(campaign, store, &Vec::from_iter(self.margins.keys()))
+    }
+}

@@ -1,0 +1,135 @@
+//! A look at the craft before any run: what it can suffer, whether the campaign fits it, and which files it reads.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use super::Options;
+use super::definition::{Definition, Fault, Harm};
+use super::flights::Quiet;
+use super::inputs::{Inputs, as_list, as_text, spell};
+use super::spread::Spread;
+use crate::error::refuse;
+use crate::executive::failures::{Words, failures};
+use crate::validate::{Validation, prepare};
+use crate::{Error, Result, debug, files};
+
+/// Values of one input with which the craft is built, in case they bring in other files.
+const MAX_VARIANTS: usize = 16;
+
+/// Values of one part of a fault that are tried.
+const MAX_TRIED: usize = 1_000;
+
+pub struct Survey {
+    pub identity: String,
+    /// The SHA-256 of each that the runs are known to read.
+    pub files: BTreeMap<PathBuf, String>,
+    /// For each `flip`.
+    pub words: BTreeMap<String, Words>,
+}
+
+fn first(spread: &Spread) -> Json {
+    spread.examples().into_iter().next().unwrap_or_default()
+}
+
+/// Flights with no faults: one with each input's first value, and then each with one of them changed.
+fn variants(definition: &Definition) -> Result<Vec<Inputs>> {
+    let Some(sequences) = definition.sequences.listed() else { refuse!("`sequences` are names, a `grid` or `one_of`") };
+    let firsts =
+        |spreads: &BTreeMap<String, Spread>| spreads.iter().map(|(name, it)| (name.clone(), first(it))).collect();
+    let (set, poke) = (firsts(&definition.set), firsts(&definition.poke));
+    let base = Inputs { sequences: as_list(&sequences[0]), set, poke, ..Inputs::default() };
+    let mut all = Vec::from_iter(sequences.iter().map(|it| Inputs { sequences: as_list(it), ..base.clone() }));
+    for (name, spread) in &definition.set {
+        for value in spread.examples().into_iter().skip(1).take(MAX_VARIANTS) {
+            all.push_mut(base.clone()).set.insert(name.clone(), value);
+        }
+    }
+    Ok(all)
+}
+
+/// Lists the failure modes that it asks for, and checks that the craft can suffer it.
+fn fit(
+    Fault { harm, at, clears, .. }: &mut Fault,
+    crafts: &[Validation],
+    words: &mut BTreeMap<String, Words>,
+) -> Result<()> {
+    let host = crafts[0].executive.host();
+    if let Harm::Fault(Spread::Failures { under, is_grid }) = harm {
+        let modes =
+            Vec::from_iter(failures(&*host.world()?, under.as_deref())?.into_iter().map(|it| Json::from(it.path)));
+        if modes.is_empty() {
+            refuse!(
+                "{} declares no failure mode",
+                under.as_ref().map_or("the craft".into(), |name| format!("`{name}`"))
+            );
+        }
+        *harm = Harm::Fault(if *is_grid { Spread::Grid(modes) } else { Spread::OneOf(modes) });
+    }
+    let harms = match harm {
+        Harm::Fault(what) => Vec::from_iter(what.examples().iter().map(as_text)),
+        Harm::Flip(target) => {
+            let own = words.entry(target.clone()).insert_entry(Words::new(&*host.world()?, target)?);
+            vec![format!("{}.bit0", own.get().word(0).0)]
+        }
+    };
+    let (time, remedy) = (first(at), clears.as_ref().map(first));
+    let of_harms = harms.iter().take(MAX_TRIED).map(|what| spell(what, &time, remedy.as_ref()));
+    let of_times = at.examples().into_iter().take(MAX_TRIED).map(|at| spell(&harms[0], &at, remedy.as_ref()));
+    let of_remedies =
+        clears.iter().flat_map(Spread::examples).take(MAX_TRIED).map(|it| spell(&harms[0], &time, Some(&it)));
+    // What only some values of a parameter have is an error in the runs that lack it.
+    let suffered = |fault: String| {
+        let tried = || crafts.iter().map(|craft| craft.executive.add_fault(&fault));
+        tried().find(Result::is_ok).or_else(|| tried().next()).unwrap_or(Ok(()))
+    };
+    of_harms.chain(of_times).chain(of_remedies).try_for_each(suffered)
+}
+
+impl Survey {
+    pub fn make(definition: &mut Definition, options: &Options) -> Result<Self> {
+        Self::look(definition, options).map_err(|error| definition.blame(error))
+    }
+
+    fn look(definition: &mut Definition, options: &Options) -> Result<Self> {
+        let (mut crafts, mut words, mut files) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
+        for (position, inputs) in variants(definition)?.iter().enumerate() {
+            let console = Arc::new(Quiet::new(&options.console, None, 1));
+            match prepare(&definition.request(inputs, options), console, debug::register) {
+                Ok(craft) => {
+                    files.extend(craft.hashes()?);
+                    crafts.extend((crafts.len() <= MAX_VARIANTS).then_some(craft));
+                }
+                // A value that the craft refuses is an error in the runs that have it.
+                Err(_) if position >= definition.sequences.examples().len() => {}
+                Err(error) => return Err(error),
+            }
+        }
+        definition.faults.iter_mut().try_for_each(|fault| fit(fault, &crafts, &mut words))?;
+        for (name, measure) in &definition.measures {
+            let handle = crafts[0].executive.host().world()?.handle(measure.path());
+            handle.map_err(|error| error.about(format!("the measure `{name}`")))?;
+        }
+        let scripts = definition.scripts.iter().map(|file| files::sha256(file)).collect::<Result<Vec<_>>>()?;
+        let mut hashes = Vec::from_iter(scripts.iter().chain(files.values()));
+        hashes.sort();
+        let base = &definition.base;
+        let flight = (base.duration, base.start.map(|it| it.to_string()), base.epoch.map(|it| it.to_string()));
+        let all = (env!("CARGO_PKG_VERSION"), &*definition, flight, &options.parameters, hashes);
+        let all = serde_json::to_vec(&all).map_err(|cause| Error::new(cause.to_string()))?;
+        Ok(Self { identity: files::sha256_of(&all)[..16].into(), files, words })
+    }
+
+    /// Names a file of a craft that is not as it was.
+    pub fn changed_file(&self, craft: &Validation) -> Result<Option<PathBuf>> {
+        let differs = |(file, hash): &(PathBuf, String)| self.files.get(file).is_some_and(|known| known != hash);
+        Ok(craft.hashes()?.into_iter().find(differs).map(|(file, _)| file))
+    }
+
+    /// Names any of its files that is not as it was.
+    pub fn any_changed_file(&self) -> Option<PathBuf> {
+        self.files.iter().find(|(file, hash)| files::sha256(file).as_ref() != Ok(hash)).map(|(file, _)| file.clone())
+    }
+}

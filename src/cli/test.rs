@@ -1,0 +1,66 @@
+//! `flatsat test`: runs a folder of sequences and scripts against what is expected of them.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use super::craft::{EngineOptions, Terminal};
+use super::output;
+use crate::campaign::suite::{Options, Suite};
+use crate::executive::craft_path;
+use crate::formats::junit::{self, Case, Outcome};
+use crate::formats::text::printable_lines;
+use crate::kernel::time::{Nanos, parse_duration};
+use crate::{Result, files};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A folder of sequences and Rhai scripts, with their expected verdicts in any suite.toml
+    folder: PathBuf,
+    /// Run only those whose path has one of these in it
+    names: Vec<String>,
+    /// The craft for the sequences [default: the suite's, or the folder's craft.rhai]
+    #[arg(long)]
+    craft: Option<PathBuf>,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// The host time that one test may take
+    #[arg(long, value_name = "DURATION", default_value = "1 h", value_parser = parse_duration)]
+    limit: Nanos,
+    #[command(flatten)]
+    pub engine: EngineOptions,
+}
+
+pub fn run(Arguments { folder, names, craft, junit, limit, engine }: &Arguments) -> Result<ExitCode> {
+    files::check_results(junit.as_deref(), &[])?;
+    let (craft, limit) = (craft.as_deref().map(craft_path).transpose()?, Duration::from_nanos(*limit));
+    let mut suite =
+        Suite::open(folder, Options { craft, machine: engine.machine(), limit, console: Terminal::new(false) })?;
+    suite.narrow(names)?;
+    let word = |case: &Case| match case.outcome {
+        Outcome::Passed => "ok",
+        Outcome::Failed(..) => "FAILED",
+        Outcome::Error(_) => "ERROR",
+    };
+    let cases = suite.run(|case| output::log(printable_lines(&format!("{:<7} {}", word(case), case.name))))?;
+    let mut text = String::new();
+    for case @ Case { name, outcome, .. } in &cases {
+        match outcome {
+            Outcome::Passed => {}
+            Outcome::Failed(message, details) => {
+                text.push_str(&format!("\n{} {name}: {message}\n{details}", word(case)))
+            }
+            Outcome::Error(message) => text.push_str(&format!("\n{} {name}: {message}\n", word(case))),
+        }
+    }
+    let passed = cases.iter().filter(|case| matches!(case.outcome, Outcome::Passed)).count();
+    let verdict = if passed == cases.len() { "PASS" } else { "FAIL" };
+    output::print(&printable_lines(&format!(
+        "{text}\n{verdict}: {passed} of {} tests came out as expected\n",
+        cases.len()
+    )))?;
+    output::save(junit.as_deref(), |sink| junit::write(&folder.display().to_string(), &cases, sink))?;
+    let has_errors = cases.iter().any(|case| matches!(case.outcome, Outcome::Error(_)));
+    Ok(if has_errors { 2 } else { u8::from(passed < cases.len()) }.into())
+}
