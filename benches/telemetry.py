@@ -20,11 +20,17 @@ COPIES = 100
 def ours(flatsat: str, xtce: str, packets: Path) -> tuple[float, float]:
     """Seconds, and megabytes of memory."""
     start = time.perf_counter()
-    child = subprocess.Popen([flatsat, "telemetry", packets, "--xtce", xtce, "--json"], stdout=subprocess.DEVNULL)
+    child = subprocess.Popen(
+        [flatsat, "telemetry", packets, "--xtce", xtce, "--json"],
+        stdout=subprocess.DEVNULL,
+    )
     peak = 0.0
     while os.waitpid(child.pid, os.WNOHANG) == (0, 0):
         lines = Path(f"/proc/{child.pid}/status").read_text().splitlines()
-        peak = next((int(line.split()[1]) / 1024 for line in lines if line.startswith("VmHWM")), peak)
+        peak = next(
+            (int(line.split()[1]) / 1024 for line in lines if line.startswith("VmHWM")),
+            peak,
+        )
         time.sleep(0.005)
     return time.perf_counter() - start, peak
 
@@ -38,11 +44,21 @@ def main(flatsat: str, xtce: str, packets: str) -> None:
         for _ in range(3):
             seconds, megabytes = ours(flatsat, xtce, long_file)
             start = time.perf_counter()
-            expected = [dict(definition.parse_bytes(it)) for it in space_packet_parser.ccsds_generator(data)]
-            own, theirs = min(own, seconds / COPIES), min(theirs, time.perf_counter() - start)
-    lines = subprocess.check_output([flatsat, "telemetry", packets, "--xtce", xtce, "--json"]).splitlines()
+            expected = [
+                dict(definition.parse_bytes(it))
+                for it in space_packet_parser.ccsds_generator(data)
+            ]
+            own, theirs = (
+                min(own, seconds / COPIES),
+                min(theirs, time.perf_counter() - start),
+            )
+    lines = subprocess.check_output(
+        [flatsat, "telemetry", packets, "--xtce", xtce, "--json"]
+    ).splitlines()
     assert [json.loads(line)["values"] for line in lines] == expected
-    print(f"{theirs / own:.0f} times as fast: {len(lines) / own:.0f} packets a second, in {megabytes:.0f} MB")
+    print(
+        f"{theirs / own:.0f} times as fast: {len(lines) / own:.0f} packets a second, in {megabytes:.0f} MB"
+    )
 
 
 if __name__ == "__main__":

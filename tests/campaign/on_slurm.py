@@ -13,7 +13,11 @@ SAMPLE = Path(__file__).parents[2] / "scripts/campaigns/sample.rhai"
 
 
 def lines(folder):
-    return sorted(line for file in folder.glob("*.jsonl") for line in file.read_bytes().splitlines())
+    return sorted(
+        line
+        for file in folder.glob("*.jsonl")
+        for line in file.read_bytes().splitlines()
+    )
 
 
 def wait_for(condition):
@@ -25,13 +29,30 @@ def wait_for(condition):
 
 def main(flatsat, scratch):
     def start(out, *options):
-        command = [flatsat, "campaign", SAMPLE, "--runs=150", "--no-shrink", "--out", out, *options]
-        return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, cwd=scratch)
+        command = [
+            flatsat,
+            "campaign",
+            SAMPLE,
+            "--runs=150",
+            "--no-shrink",
+            "--out",
+            out,
+            *options,
+        ]
+        return subprocess.Popen(
+            command,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            cwd=scratch,
+        )
 
     def cancel_first_task(out):
         part = out / "runs-0-of-3.jsonl"
         wait_for(lambda: part.exists() and part.stat().st_size > 0)
-        subprocess.run(["scancel", f"{(out / 'slurm/job').read_text().strip()}_0"], check=True)
+        subprocess.run(
+            ["scancel", f"{(out / 'slurm/job').read_text().strip()}_0"], check=True
+        )
 
     start(scratch / "here").communicate()
     expected = lines(scratch / "here")
@@ -49,12 +70,16 @@ def main(flatsat, scratch):
     follower = start(out, "--slurm", "--tasks=3", "--retries=0")
     cancel_first_task(out)
     summary, log = follower.communicate()
-    assert follower.returncode == 1 and "not flown" in summary and "did not finish" in log, log
+    assert (
+        follower.returncode == 1 and "not flown" in summary and "did not finish" in log
+    ), log
     follower = start(out, "--slurm", "--tasks=3", "--sbatch=--begin=now+3")
     assert "submitted task(s) 0 " in follower.stderr.readline()
     follower.kill()
     summary, log = start(out, "--slurm", "--tasks=3").communicate()
-    assert "following job" in log and "submitted" not in log and lines(out) == expected, log
+    assert (
+        "following job" in log and "submitted" not in log and lines(out) == expected
+    ), log
 
     follower = start(scratch / "refused", "--slurm", "--partition=none")
     assert "Slurm has refused" in follower.communicate()[1] and follower.returncode == 2

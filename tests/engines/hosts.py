@@ -15,7 +15,9 @@ PROGRAM = Path(__file__).parents[1] / "data" / "cdp1802" / "crc16.asm"
 
 
 def flatsat(*arguments: object) -> subprocess.CompletedProcess[str]:
-    return subprocess.run([sys.argv[1], *map(str, arguments)], capture_output=True, text=True, check=False)
+    return subprocess.run(
+        [sys.argv[1], *map(str, arguments)], capture_output=True, text=True, check=False
+    )
 
 
 def compare_engines(folder: Path) -> None:
@@ -23,8 +25,14 @@ def compare_engines(folder: Path) -> None:
     for sequence in sorted(folder.glob("*.seqn")):
         for craft in ("galileo", "cassini"):
             engines = ("interpreter", "translator", "eager")
-            runs = [flatsat("validate", craft, sequence, "--json", "--engine", name) for name in engines]
-            ends = {(run.returncode, run.stdout and json.loads(run.stdout)["digest"]) for run in runs}
+            runs = [
+                flatsat("validate", craft, sequence, "--json", "--engine", name)
+                for name in engines
+            ]
+            ends = {
+                (run.returncode, run.stdout and json.loads(run.stdout)["digest"])
+                for run in runs
+            }
             assert len(ends) == 1, f"{sequence.name} on {craft}: {ends}"
             flown += runs[0].returncode != 2
     assert flown
@@ -38,7 +46,11 @@ def refuse_executable_memory() -> None:
         print("skipped: this kernel cannot refuse executable memory")
         return
     refused = flatsat(*command)
-    assert (refused.returncode, refused.stdout, usual.stderr) == (0, usual.stdout, ""), refused
+    assert (refused.returncode, refused.stdout, usual.stderr) == (
+        0,
+        usual.stdout,
+        "",
+    ), refused
     assert refused.stderr.count("flight code is interpreted") == 1, refused.stderr
     print("without executable memory it warns once, and gives the same answer")
 

@@ -17,6 +17,9 @@ const LISTED: usize = 12;
 /// Texts that are told apart.
 const MAX_LEVELS: usize = 10_000;
 
+/// Runs in which a fraction must first come to be tried by itself.
+const LISTING_RUNS: u64 = 1_000;
+
 /// Places at which a number's range is tried to be cut in two.
 const CUTS: usize = 20;
 
@@ -51,6 +54,8 @@ fn suspect(input: String, (failed, count): Count, all: Count) -> Option<Suspect>
 /// The side of the cut that goes best with failing.
 fn best_side((name, unit): &(String, &str), values: &mut [(f64, bool)]) -> Option<Suspect> {
     values.sort_by(|a, b| a.0.total_cmp(&b.0));
+    // Two values are no range, and have been tried each by itself.
+    values.chunk_by(|a, b| a.0 == b.0).nth(2)?;
     let count = |part: &[(f64, bool)]| (part.iter().filter(|it| it.1).count() as u64, part.len() as u64);
     let cuts = (1..CUTS).map(|cut| values.partition_point(|it| it.0 < values[cut * values.len() / CUTS].0));
     let sides = cuts.filter(|&cut| cut > 0).flat_map(|cut| {
@@ -74,7 +79,9 @@ impl Factors {
                 (_, Some(Ok(time))) => number(name.clone(), " s", time as f64 / SECOND as f64),
                 _ => {}
             }
-            levels.extend((!value.is_f64()).then(|| format!("{name} = {}", as_text(value))));
+            let level = format!("{name} = {}", as_text(value));
+            // A value that is drawn from a range comes only once, and must not crowd out the others.
+            levels.extend((!value.is_f64() || self.all.1 < LISTING_RUNS || self.levels.contains_key(&level)).then_some(level));
         }
         for (what, time) in inputs.faults.iter().map(|fault| parts(fault)) {
             match what.rsplit_once(".bit").filter(|(_, bit)| bit.parse::<u8>().is_ok()) {
