@@ -81,7 +81,9 @@ impl Factors {
             }
             let level = format!("{name} = {}", as_text(value));
             // A value that is drawn from a range comes only once, and must not crowd out the others.
-            levels.extend((!value.is_f64() || self.all.1 < LISTING_RUNS || self.levels.contains_key(&level)).then_some(level));
+            levels.extend(
+                (!value.is_f64() || self.all.1 < LISTING_RUNS || self.levels.contains_key(&level)).then_some(level),
+            );
         }
         for (what, time) in inputs.faults.iter().map(|fault| parts(fault)) {
             match what.rsplit_once(".bit").filter(|(_, bit)| bit.parse::<u8>().is_ok()) {
