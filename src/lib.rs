@@ -30,5 +30,9 @@ mod console;
 #[doc(hidden)]
 pub mod cli;
 
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
+
 pub use elements::built_in_kinds;
 pub use error::{Error, Place, Problem, Result};

@@ -116,7 +116,7 @@ fn each_format_is_written() {
     assert_eq!(folder.output("asm a.asm --format riley"), ":0010 7b 7a 30 10\n@0010\n");
     assert_eq!(folder.output("asm gap.asm -o gap.bin"), "");
     assert_eq!(folder.read("gap.bin"), [1, 0xFF, 0xFF, 2]);
-    folder.assert_refused("asm a.asm --format raw", &["--output"]);
+    folder.assert_refused("asm a.asm --format raw", &["--out"]);
     folder.assert_refused("asm a.asm --format intl", &["did you mean `intel`"]);
 }
 

@@ -10,5 +10,5 @@ campaign(#{
         #{ fault: any_failure(), at: uniform("0 s", "2 min"), chance: 0.25, count: 2 },
         #{ flip: "llm2a[0x2000..0x2100]", at: uniform("0 s", "3 min"), count: 3 },
     ],
-    measures: #{ peak_watts: most_of("power.watts"), tape: last_of("recorder.tape") },
+    measures: #{ peak_watts: max_of("power.watts"), tape: last_of("recorder.tape") },
 });

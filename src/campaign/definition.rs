@@ -117,7 +117,7 @@ fn fault(value: Dynamic) -> Result<Fault> {
 }
 
 fn measure(value: Dynamic) -> Result<Measure> {
-    value.flatten().try_cast().ok_or_else(|| Error::new("a measure is `last_of`, `least_of` or `most_of` a variable"))
+    value.flatten().try_cast().ok_or_else(|| Error::new("a measure is `last_of`, `min_of` or `max_of` a variable"))
 }
 
 fn jitter(value: Dynamic) -> Result<[i64; 2]> {
@@ -230,8 +230,8 @@ fn register(engine: &mut Engine, defined: &Arc<Mutex<Option<Definition>>>) {
         .register_fn("every_failure", move |times: Array| every(None, times))
         .register_fn("every_failure", move |under: &str, times: Array| every(Some(under), times))
         .register_fn("last_of", |path: &str| Measure::Last(path.into()))
-        .register_fn("least_of", |path: &str| Measure::Least(path.into()))
-        .register_fn("most_of", |path: &str| Measure::Most(path.into()))
+        .register_fn("min_of", |path: &str| Measure::Least(path.into()))
+        .register_fn("max_of", |path: &str| Measure::Most(path.into()))
         .register_fn("campaign", move |context: NativeCallContext, given: Map| -> Outcome {
             if defined.lock().replace(Definition::new(&context, given)?).is_some() {
                 refuse!("a file calls `campaign` once");

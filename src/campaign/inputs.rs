@@ -14,6 +14,7 @@ use crate::validate::{Jitter, Request};
 use crate::{files, kernel};
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Inputs {
     /// That of the craft's random streams.
     pub seed: u64,

@@ -19,6 +19,7 @@ const STOPPED: &str = "(stopped)";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Verdict {
     Pass,
     Fail,
@@ -33,6 +34,7 @@ impl Verdict {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Violation {
     pub rule: String,
     pub start: f64,
@@ -44,6 +46,7 @@ pub struct Violation {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Record {
     pub run: u64,
     pub verdict: Verdict,

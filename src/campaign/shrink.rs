@@ -11,11 +11,13 @@ use crate::Result;
 const MAX_FLIGHTS: usize = 300;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Shrunk {
     pub rule: String,
     /// How many faults the run had.
     pub from: usize,
     /// No smaller set of them breaks the rule. Otherwise the flights ran out first.
+    #[serde(rename = "minimal")]
     pub is_least: bool,
     /// That of the run with only those faults.
     pub record: Record,

@@ -19,7 +19,7 @@ pub struct Arguments {
     #[arg(long, value_enum)]
     cpu: Option<Cpu>,
     /// Write the load module here instead of to standard output
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long = "out", value_name = "FILE")]
     output: Option<PathBuf>,
     /// intel, riley, srec, tektronix, tld or raw [default: by the output's name, or intel for an 1802 and tektronix
     /// for a 1750A]
@@ -46,7 +46,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         Cpu::Mil1750a => Format::Tektronix,
     });
     if format == Format::Raw && arguments.output.is_none() {
-        refuse!("a raw image is not text; name a file for it with --output");
+        refuse!("a raw image is not text; name a file for it with --out");
     }
     let module = program.image.encode(cpu, format)?;
     let symbols = symbols::write(&program.image);

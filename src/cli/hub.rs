@@ -20,7 +20,7 @@ pub struct HubOptions {
     hub: Option<SocketAddr>,
     /// Allow an address that other machines can reach; the hub has no authentication
     #[arg(long, global = true)]
-    hub_beyond_loopback: bool,
+    hub_public: bool,
 }
 
 #[derive(clap::Args)]
@@ -52,7 +52,7 @@ impl HubOptions {
     pub fn around(&self, takes_controllers: bool, command: impl FnOnce() -> Result<ExitCode>) -> Result<ExitCode> {
         let binding = self.hub.or(takes_controllers.then(|| on_loopback(0))).map(|address| Binding {
             address,
-            beyond_loopback: self.hub_beyond_loopback,
+            beyond_loopback: self.hub_public,
             takes_controllers,
             warn: |warning| output::warn(warning),
         });

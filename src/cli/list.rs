@@ -15,8 +15,11 @@ use crate::{Error, Result};
 enum Subject {
     /// The kinds of element and assembly, with their options
     Kinds,
+    /// Each element, with its kind
     Elements,
+    /// Each port, with its type and what it is spliced to
     Ports,
+    /// Each variable, with its type and unit
     Variables,
     /// The failure modes that --fault can set
     Failures,
@@ -24,6 +27,7 @@ enum Subject {
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// What to list
     subject: Subject,
     /// A built-in craft, a script, or a folder with a craft.rhai. Kinds need none: `list kinds ram` shows one
     craft: Option<PathBuf>,

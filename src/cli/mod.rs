@@ -15,6 +15,7 @@ mod hub;
 mod hunt;
 mod init;
 mod list;
+mod manual;
 mod output;
 mod run;
 mod sequence;
@@ -22,6 +23,8 @@ mod serve;
 mod shell;
 mod stats;
 mod subject;
+#[cfg(all(test, feature = "console", feature = "fmi", feature = "links"))]
+mod surface;
 mod telemetry;
 mod test;
 mod trace;
@@ -104,6 +107,10 @@ enum Command {
     /// Work with recordings of buses
     #[command(subcommand)]
     Bus(bus::Action),
+    /// Print a script that completes commands and options in a shell
+    Completions(manual::CompletionsArguments),
+    /// Print the manual page, or write one for each command
+    Man(manual::ManArguments),
 }
 
 impl Command {
@@ -153,6 +160,8 @@ impl Command {
             Self::Asm(arguments) => asm::run(arguments),
             Self::Disasm(arguments) => disasm::run(arguments),
             Self::Bus(action) => bus::run(action),
+            Self::Completions(arguments) => manual::completions(arguments),
+            Self::Man(arguments) => manual::man(arguments),
         }
     }
 }

@@ -32,7 +32,7 @@ pub struct Arguments {
     #[arg(long, value_name = "PERIOD", value_parser = Period::parse, requires = "variables")]
     every: Option<Period>,
     /// Where the trace goes [default: standard output]
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long = "out", value_name = "FILE")]
     output: Option<PathBuf>,
     /// text, csv or vcd [default: by the file's name, or text]
     #[arg(long)]

@@ -23,7 +23,7 @@ type Answer = fn(&mut Desk, &mut Pace, &Arguments) -> Result<Json>;
 pub struct Call {
     pub name: &'static str,
     pub effect: Effect,
-    takes: &'static [&'static str],
+    pub takes: &'static [&'static str],
     pub answer: Answer,
 }
 
@@ -31,7 +31,7 @@ const fn call(name: &'static str, effect: Effect, takes: &'static [&'static str]
     Call { name, effect, takes, answer }
 }
 
-static CALLS: &[Call] = {
+pub static CALLS: &[Call] = {
     use Effect::{Changes, Looks, Stops};
     &[
         call("status", Looks, &[], |desk, pace, _| desk.status(pace)),

@@ -6,7 +6,7 @@
 mod alarms;
 mod bodies;
 mod buses;
-mod calls;
+pub mod calls;
 mod charts;
 mod control;
 mod guard;

@@ -60,7 +60,7 @@ pub fn welcome() -> from_hub::Body {
 impl Hub {
     pub fn open(Binding { address, beyond_loopback, takes_controllers, warn }: Binding) -> Result<Arc<Self>> {
         if !address.ip().is_loopback() && !beyond_loopback {
-            refuse!("{address} is beyond loopback, and the hub has no authentication: add --hub-beyond-loopback");
+            refuse!("{address} is beyond loopback, and the hub has no authentication: add --hub-public");
         }
         let failed = |cause| Error::new(format!("cannot open the hub at {address}: {cause}"));
         let port = TcpListener::bind(address).map_err(failed)?;

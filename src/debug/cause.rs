@@ -43,6 +43,7 @@ pub fn follow(host: &Host, time: Nanos, cause: Cause) -> Result<Source> {
 
 /// A source as scripts and JSON have it.
 #[derive(Clone, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Account {
     /// From time zero, of what was to be explained.
     pub nanoseconds: i64,

@@ -31,6 +31,7 @@ pub struct Request<'a> {
 }
 
 #[derive(Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Report {
     pub found: bool,
     /// Something else has halted the craft first.

@@ -14,6 +14,7 @@ use crate::executive::symbols::Listing;
 use crate::kernel::{ElementId, Occurrence};
 
 #[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Listed {
     pub address: u32,
     pub symbol: Option<String>,
@@ -26,6 +27,7 @@ pub struct Listed {
 
 /// One that has been run.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Executed {
     /// From time zero.
     pub nanoseconds: i64,

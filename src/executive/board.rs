@@ -53,6 +53,7 @@ const MIL1750A: Board = Board {
 
 /// How a program ended.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct End {
     pub stop: &'static str,
     pub instructions: i64,

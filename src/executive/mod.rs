@@ -41,6 +41,8 @@ use std::sync::Arc;
 use rhai::Engine;
 
 pub use callback::{Callback, Origin, script_calls};
+#[cfg(any(test, fuzzing))]
+pub use checkpoint::file::seal;
 pub use checkpoint::{Restored, address_of, check_destination, files_of_elements, is_checkpoint};
 pub use convert::{Fields, duration, from_json, paths, to_data, to_json, to_value};
 pub use errors::{Outcome, file_of, place_of};
@@ -133,6 +135,11 @@ impl Executive {
     /// Refuses any `--set` that no script has read.
     pub fn check_parameters(&self) -> Result<()> {
         self.host.parameters.lock().check_all_read()
+    }
+
+    #[cfg(test)]
+    pub fn engine(&self) -> &Engine {
+        &self.engine
     }
 
     pub fn host(&self) -> &Arc<Host> {

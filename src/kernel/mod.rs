@@ -41,6 +41,9 @@ pub mod time;
 mod variable;
 mod wiring;
 
+// The rendezvous takes these from here, so that a model checker can give it its own.
+use std::sync;
+
 pub use bytes::Bytes;
 pub use context::Context;
 pub use element::{Blueprint, Data, Element, ElementId, from_data, to_data};

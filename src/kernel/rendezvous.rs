@@ -1,9 +1,11 @@
 //! The rendezvous: a count on its own cache line, for which one thread spins, then yields, then parks.
-
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+//!
+//! `tests/rendezvous.rs` checks it under every interleaving.
 
 use crossbeam::utils::CachePadded;
-use parking_lot::{Condvar, Mutex};
+
+use super::sync::atomic::{AtomicU64, Ordering};
+use super::sync::{Condvar, Mutex};
 
 /// About a microsecond. Spinning longer starves the other thread where the two share a core.
 const SPINS: u32 = 50;
@@ -11,20 +13,22 @@ const SPINS: u32 = 50;
 /// Bridges the inline rounds between two parallel ones; waking a parked thread costs some 30 us.
 const YIELDS: u32 = 400;
 
+/// The flag shares a word with the count, so either a raiser sees the flag or the waiter sees the count.
+const PARKED: u64 = 1;
+const ONCE: u64 = 2;
+
 /// A count that any thread raises and one thread waits for.
 #[derive(Default)]
 pub(super) struct Gate {
-    count: CachePadded<AtomicU64>,
-    parked: AtomicBool,
+    state: CachePadded<AtomicU64>,
+    /// It guards no data, so its poisoning means nothing.
     lock: Mutex<()>,
     raised: Condvar,
 }
 
 impl Gate {
     pub fn raise(&self) {
-        // With both sides sequentially consistent, either this sees `parked` or the waiter sees the count.
-        self.count.fetch_add(1, Ordering::SeqCst);
-        if self.parked.load(Ordering::SeqCst) {
+        if self.state.fetch_add(ONCE, Ordering::Release) & PARKED != 0 {
             drop(self.lock.lock());
             self.raised.notify_one();
         }
@@ -32,17 +36,21 @@ impl Gate {
 
     /// Returns when the gate has been raised `count` times in all.
     pub fn wait_for(&self, count: u64) {
-        for attempt in 0..SPINS + YIELDS {
-            if self.count.load(Ordering::Acquire) >= count {
+        self.wait(count, SPINS + YIELDS);
+    }
+
+    /// The same, parking after so many looks.
+    pub fn wait(&self, count: u64, looks: u32) {
+        for look in 0..looks {
+            if self.state.load(Ordering::Acquire) / ONCE >= count {
                 return;
             }
-            if attempt < SPINS { std::hint::spin_loop() } else { std::thread::yield_now() }
+            if look < SPINS { std::hint::spin_loop() } else { std::thread::yield_now() }
         }
         let mut guard = self.lock.lock();
-        self.parked.store(true, Ordering::SeqCst);
-        while self.count.load(Ordering::SeqCst) < count {
-            self.raised.wait(&mut guard);
+        while self.state.fetch_or(PARKED, Ordering::Acquire) / ONCE < count {
+            guard = self.raised.wait(guard.unwrap_or_else(std::sync::PoisonError::into_inner));
         }
-        self.parked.store(false, Ordering::SeqCst);
+        self.state.fetch_and(!PARKED, Ordering::Relaxed);
     }
 }

@@ -16,6 +16,7 @@ use crate::error::refuse;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 #[non_exhaustive]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Value {
     Integer(i64),
     Real(f64),

@@ -32,7 +32,7 @@ fn a_run_follows_from_the_seed_and_its_number_alone() {
 
 #[test]
 fn measures_and_margins_are_the_runs_own() {
-    let measures = r#"#{ low: least_of("tank.level"), high: most_of("tank.level"), flags: last_of("tank.flags") }"#;
+    let measures = r#"#{ low: min_of("tank.level"), high: max_of("tank.level"), flags: last_of("tank.flags") }"#;
     let bench = campaign(&format!(
         r#"poke: #{{ "tank.flags": 7, "tank.level": 99.0 }}, faults: #{{ fault: "tank.upper", at: "2.5 s", clears: "3 s" }}, measures: {measures}"#
     ));

@@ -30,7 +30,7 @@ fn the_summary_names_the_cause_and_shrinks_to_it() {
     );
     let shrunk = &summary["rules"][0]["shrunk"];
     assert_eq!((&shrunk["from"], &shrunk["record"]["inputs"]["faults"]), (&4.into(), &json!(["tank.upper@0s"])));
-    assert_eq!(summary["margins"]["LEVEL"]["most"], 5.0);
+    assert_eq!(summary["margins"]["LEVEL"]["max"], 5.0);
 
     let example = &summary["rules"][0]["example"];
     assert_eq!(bench.fly(&format!("--replay {example}")), records[example.as_u64().unwrap() as usize]);

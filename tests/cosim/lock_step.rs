@@ -114,7 +114,7 @@ fn a_listener_that_does_not_read_misses_ticks_and_holds_nothing_up() {
 #[test]
 fn the_craft_and_the_options_are_checked() {
     assert_ends(&alone(r#"run_for("1 s");"#, &[]), 2, &["the node `peer` needs a hub", "--hub"]);
-    assert_ends(&alone("", &["--hub", "0.0.0.0:0"]), 2, &["beyond loopback", "--hub-beyond-loopback"]);
+    assert_ends(&alone("", &["--hub", "0.0.0.0:0"]), 2, &["beyond loopback", "--hub-public"]);
     assert_ends(&alone("", &["--hub", "here"]), 2, &["expected a port"]);
     let taken = Run::new(r#"run_for("1 s");"#, &[]);
     assert_ends(&alone("", &["--hub", &taken.address]), 2, &["cannot open the hub"]);

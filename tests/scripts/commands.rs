@@ -58,3 +58,15 @@ fn graph_boxes_cells_and_dashes_crossing_splices() {
     assert!(dot.contains(r#""cpu" -> "ram" [label="memory > bus\n0x0-0xFF", style=solid]"#), "{dot}");
     assert!(dot.contains(r#""l" -> "cpu" [label="out0 > ef1\n0.001 s", style=dashed]"#), "{dot}");
 }
+
+#[test]
+fn completions_and_manual_pages_come_from_the_binary() {
+    for shell in ["bash", "zsh", "fish"] {
+        assert!(flatsat(&format!("completions {shell}"), &[]).out.contains("checkpoint-every"), "{shell}");
+    }
+    assert!(flatsat("man", &[]).out.contains(".TH flatsat 1"));
+    let folder = tempfile::tempdir().unwrap();
+    flatsat(&format!("man --out {}/man1", folder.path().display()), &[]).says(0, &[]);
+    assert!(std::fs::read_to_string(folder.path().join("man1/flatsat-bus-dump.1")).unwrap().contains("json"));
+    flatsat("man --out taken", &[("taken", "")]).says(2, &["cannot write taken"]);
+}

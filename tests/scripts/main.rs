@@ -8,6 +8,7 @@ mod elements;
 mod embedding;
 #[cfg(feature = "fmi")]
 mod fmu;
+mod layers;
 mod manual;
 mod mil1553;
 mod mil1750a;

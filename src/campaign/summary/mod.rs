@@ -23,6 +23,7 @@ const MAX_SHRUNK: usize = 10;
 const MAX_CAUSES: usize = 20;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Summary {
     /// The campaign's file, as it was named.
     file: String,
@@ -45,6 +46,7 @@ pub struct Summary {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Broken {
     rule: String,
     rate: Rate,
@@ -56,6 +58,7 @@ struct Broken {
 
 /// Why runs have no report.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Cause {
     message: String,
     runs: u64,

@@ -11,6 +11,7 @@ const BINS: usize = 24;
 
 /// So many of so many, with Wilson's score interval at 95 %.
 #[derive(Clone, Copy, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Rate {
     pub count: u64,
     pub of: u64,
@@ -52,13 +53,17 @@ impl fmt::Display for Rate {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Distribution {
+    #[serde(rename = "min")]
     pub least: f64,
     pub p5: f64,
     pub median: f64,
     pub p95: f64,
+    #[serde(rename = "max")]
     pub most: f64,
     /// The first run that had the least.
+    #[serde(rename = "min_run")]
     pub least_run: u64,
     /// Runs in equal steps from the least to the most.
     pub histogram: [u64; BINS],

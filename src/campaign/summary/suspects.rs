@@ -24,6 +24,7 @@ const LISTING_RUNS: u64 = 1_000;
 const CUTS: usize = 20;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Suspect {
     pub input: String,
     /// The runs with it that did not pass, and the others that it is compared with.

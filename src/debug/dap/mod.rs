@@ -4,7 +4,7 @@ mod breakpoints;
 mod code;
 mod control;
 mod variables;
-mod wire;
+pub mod wire;
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -40,7 +40,7 @@ pub struct Client {
 }
 
 /// The next message's bytes, or `None` at the end of the input.
-fn read_message(input: &mut impl BufRead) -> Result<Option<Vec<u8>>> {
+pub fn read_message(input: &mut impl BufRead) -> Result<Option<Vec<u8>>> {
     let unreadable = |cause| Error::new(format!("cannot read a message: {cause}"));
     let (mut header, mut length) = (input.by_ref().take(MAX_HEADER_BYTES), None);
     loop {

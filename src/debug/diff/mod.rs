@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use self::feed::{Change, Feed, Key, items};
 use self::matching::{Matcher, Mismatch, first_of};
 use self::paths::{Compared, Kind};
-use self::report::{Difference, Report, Seen};
+pub use self::report::{Difference, Report, Seen};
 use super::cause::{Account, follow};
 use super::views::shown;
 use crate::Result;

@@ -12,6 +12,7 @@ use crate::kernel::time::exact_seconds;
 const NAMED: usize = 8;
 
 #[derive(Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Report {
     pub same: bool,
     /// From time zero, how far they were compared.
@@ -34,6 +35,7 @@ pub struct Report {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Difference {
     /// From time zero.
     pub nanoseconds: i64,
@@ -44,6 +46,7 @@ pub struct Difference {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Seen {
     pub nanoseconds: i64,
     pub value: Value,

@@ -36,7 +36,7 @@ const OVERVIEW: &str = r#"Entries are Rhai. Tab completes, Ctrl-C pauses a run, 
 `help NAME` explains a function, an element or a variable, and `help functions` lists them all."#;
 
 /// Each row of a table that begins with a call: its page, that first cell, and the rest.
-fn rows() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
+pub fn rows() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
     let of_page = |(page, text): (&'static str, &'static str)| {
         let cells = text.lines().filter_map(|line| line.strip_prefix("| `")?.strip_suffix(" |")?.split_once(" | "));
         cells.map(move |(calls, meaning)| (page, calls, meaning))

@@ -1,7 +1,7 @@
 //! The interactive executive, apart from its terminal: what an entry does, and what is shown of it.
 
 mod completion;
-mod help;
+pub mod help;
 
 use std::sync::Arc;
 

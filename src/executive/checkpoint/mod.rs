@@ -1,6 +1,6 @@
 //! Checkpoints: a craft with all that scripts have attached to it, saved to a file and restored in any process.
 
-mod file;
+pub mod file;
 mod pack;
 mod packed;
 mod unpack;

@@ -75,7 +75,11 @@ impl Message {
         let rest = &self.words[self.commands().count()..];
         let last_length = match first.filter(|_| self.block_status & TIMEOUT == 0) {
             Some(command) if command.is_transmit() && second.is_none() => rest.len(),
-            Some(_) => rest.len().min(1),
+            // A receiver that answered had the right count (4.4.3.6), so any more words are its own.
+            Some(command) => {
+                let before = command.data_words() + usize::from(second.is_some());
+                rest.len().saturating_sub(before).max(rest.len().min(1))
+            }
             None => 0,
         };
         let (earlier, last) = rest.split_at(rest.len() - last_length);

@@ -165,3 +165,9 @@ proptest! {
         prop_assert!(found.iter().all(|message| !message.to_string().is_empty()));
     }
 }
+
+#[test]
+fn a_receiver_that_babbles_has_its_status_first() {
+    let babbled = Message { block_status: 0x1020, words: vec![0x2821, 0x1234, 0x2800, 0], ..message(0) };
+    assert_eq!(Vec::from_iter(babbled.responses().map(|response| response.words)), [[0x2800, 0]]);
+}

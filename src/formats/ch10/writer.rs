@@ -130,9 +130,11 @@ impl<W: Write> Writer<W> {
             r"G\PN:Flatsat;G\106:07;G\DSI\N:1;G\DSI-1:FLATSAT;G\DST-1:OTH;R-1\ID:FLATSAT;R-1\RID:FLATSAT;R-1\N:{};",
             1 + self.buses.len()
         );
-        text += r"R-1\DSI-1:Time;R-1\TK1-1:1;R-1\CHE-1:T;R-1\CDT-1:TIMEIN;R-1\TFMT-1:I;R-1\TSRC-1:I;";
+        text += r"R-1\NSB:0;R-1\DSI-1:Time;R-1\TK1-1:1;R-1\TK4-1:1;R-1\CHE-1:T;R-1\CDT-1:TIMEIN;";
+        text += r"R-1\TTF-1:1;R-1\TFMT-1:I;R-1\TSRC-1:I;";
         for (n, Bus { name, .. }) in (FIRST_BUS_CHANNEL..).zip(&self.buses) {
             text += &format!(r"R-1\DSI-{n}:{name};R-1\TK1-{n}:{n};R-1\CHE-{n}:T;R-1\CDT-{n}:1553IN;");
+            text += &format!(r"R-1\TK4-{n}:{n};R-1\BTF-{n}:1;");
             text += &format!(r"R-1\CDLN-{n}:{name};B-{n}\DLN:{name};B-{n}\NBS\N:1;B-{n}\BID-1:00000000;");
             text += &format!(r"B-{n}\BNA-1:{name};B-{n}\BT-1:1553;");
         }

@@ -21,6 +21,7 @@ use crate::kernel::time::SECOND;
 
 /// Nanoseconds from time zero, shown as seconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(with = "f64", description = "Seconds from time zero."))]
 pub struct Seconds(pub Time);
 
 impl Seconds {
@@ -48,6 +49,7 @@ impl<'de> Deserialize<'de> for Seconds {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Verdict {
     Pass,
     Fail,
@@ -66,6 +68,7 @@ pub enum Outcome {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Report {
     pub verdict: Verdict,
     /// Why the run ended early, if it did.
@@ -76,6 +79,7 @@ pub struct Report {
     pub sequences: Vec<String>,
     /// The date of time zero.
     #[serde(serialize_with = "as_text")]
+    #[cfg_attr(test, schemars(with = "String"))]
     pub start: Date,
     pub simulated_seconds: Seconds,
     pub instructions: u64,
@@ -112,6 +116,7 @@ fn as_text<S: Serializer>(date: &Date, serializer: S) -> Result<S::Ok, S::Error>
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct CommandEntry {
     pub file: String,
     pub line: usize,
@@ -125,6 +130,7 @@ pub struct CommandEntry {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Violation {
     pub rule: String,
     pub start: Seconds,
@@ -132,6 +138,7 @@ pub struct Violation {
     /// It had not ended when the run did.
     pub open: bool,
     #[serde(serialize_with = "as_text")]
+    #[cfg_attr(test, schemars(with = "String"))]
     pub date: Date,
     pub clock: Option<String>,
     pub file: Option<String>,
@@ -147,6 +154,7 @@ pub struct Violation {
 
 /// How near a variable came to a limit.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct LimitEntry {
     pub rule: String,
     pub variable: String,
@@ -161,6 +169,7 @@ pub struct LimitEntry {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct WaiverEntry {
     pub file: String,
     pub line: usize,
@@ -169,6 +178,7 @@ pub struct WaiverEntry {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Warning {
     pub time: Seconds,
     pub element: Option<String>,

@@ -1,0 +1,22 @@
+//! The JSON Schemas of the reports.
+
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+
+use super::hold;
+
+fn publish<T: JsonSchema>(name: &str, title: &str) {
+    let mut schema = SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<T>();
+    schema.insert("title".into(), title.into());
+    hold(&format!("docs/schemas/{name}.json"), &format!("{:#}\n", schema.as_value()));
+}
+
+#[test]
+fn each_report_has_a_schema() {
+    publish::<crate::validate::report::Report>("validate", "flatsat validate --json");
+    publish::<crate::debug::hunt::Report>("hunt", "flatsat hunt --json");
+    publish::<crate::debug::diff::Report>("diff", "flatsat diff --json");
+    publish::<crate::executive::board::End>("exec", "flatsat exec --json");
+    publish::<crate::campaign::Record>("campaign-run", "A line of a campaign's results");
+    publish::<crate::campaign::summary::Summary>("campaign", "flatsat campaign --json");
+}
