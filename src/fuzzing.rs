@@ -39,7 +39,7 @@ pub fn read(reader: &str, bytes: &[u8], folder: &Path) -> Result<()> {
         "urdf" => script(folder, &own("urdf"), r#"create("multibody", "body", #{ urdf: FILE }); run_for("30 ms");"#)
             .and(urdf::read(&own("urdf")).map(drop)),
         "oem" => oem::Ephemeris::read(&own("oem"), date).map(|it| _ = [0, 1 << 36].map(|time| it.state(time))),
-        "sclk" => sclk::Clock::read(&own("tsc"))?.reading_at(date).map(drop),
+        "sclk" => sclk::Clock::read(&own("tsc"), None)?.reading_at(date).map(drop),
         #[cfg(feature = "fmi")]
         "fmu" => crate::formats::fmu::Description::parse(folder, &files::decode(bytes)).map(drop),
         "dap" => debug::dap::wire::read_message(&mut &*bytes).map(drop),

@@ -115,7 +115,12 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     output::save(arguments.junit.as_deref(), |sink| report.write_junit(sink))?;
     output::save(arguments.events.as_deref(), |sink| report.write_events(sink))?;
     match uplink {
-        Some(file) if report.verdict == Verdict::Pass => validation.save_uplink(file)?,
+        Some(file) if report.verdict == Verdict::Pass => {
+            if report.commands.iter().any(|it| it.executed.is_none() && it.rejected.is_none()) {
+                refuse!("{} was not written, as the run ended before all its commands were flown", file.display());
+            }
+            validation.save_uplink(file)?;
+        }
         Some(file) => output::warn(format_args!("{} was not written, as the verdict is not a pass", file.display())),
         None => {}
     }

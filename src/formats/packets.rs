@@ -9,11 +9,20 @@ use crate::{Error, Result};
 /// Bytes in the primary header.
 pub const HEADER: usize = 6;
 
+/// Bytes in the longest packet.
+const LONGEST: usize = HEADER + (1 << 16);
+
+/// The APID of packets that only fill a link (4.1.3.3.4.4).
+pub const IDLE: u16 = 0x7FF;
+
+/// Headers that are followed, by their lengths, to bear one out.
+const MAX_HOPS: usize = 32;
+
 /// Sorts of header that are remembered.
 const MAX_SEEN: usize = 4_096;
 
 /// Bytes of a file that are read at a time.
-const CHUNK: usize = 1 << 18;
+const CHUNK: usize = 1 << 19;
 
 pub fn apid(packet: &[u8]) -> u16 {
     id(packet) & 0x7FF
@@ -93,6 +102,42 @@ impl Framer {
         Some(self.seen.range((id, 0)..=(id, usize::MAX)).next().is_some())
     }
 
+    /// The header there, and those that its length leads to. One of nothing but zeros is taken for padding.
+    fn chain(&self, at: usize) -> impl Iterator<Item = (std::ops::Range<usize>, &[u8])> {
+        let packet = |at: usize| {
+            let bytes = self.bytes.get(at + self.prefix..).filter(|bytes| !bytes.starts_with(&[0; HEADER]))?;
+            Some((at..at + self.prefix + length(bytes)?, bytes))
+        };
+        std::iter::successors(packet(at), move |(span, _)| packet(span.end)).take(MAX_HOPS)
+    }
+
+    /// Whether packets of new sorts lead from there to a familiar one, or to the end, and pass over no known one.
+    fn leads_on(&self, at: usize) -> bool {
+        let spans = self.chain(at).map(|(span, _)| span).take_while(|span| span.end <= self.bytes.len());
+        let mut clean = spans.take_while(|span| !(span.start + 1..span.end).any(|at| self.is_known(at)));
+        clean.any(|span| span.end == self.bytes.len() || self.is_familiar(span.end) == Some(true))
+    }
+
+    /// Whether a later packet of the chain from there has the next sequence count after `first`.
+    fn counts_on(&self, at: usize, first: &[u8]) -> bool {
+        let next = self.chain(at).find(|(_, later)| id(later) == id(first));
+        next.is_some_and(|(_, later)| sequence_count(later) == (sequence_count(first) + 1) & 0x3FFF)
+    }
+
+    /// Before any packet has been seen: how many bytes lie ahead of the first header that sequence counts bear out.
+    fn lead_in(&self) -> Option<usize> {
+        let is_counted = |(span, header): (std::ops::Range<usize>, _)| self.counts_on(span.end, header);
+        let is_sound = |it: (std::ops::Range<usize>, _)| it.0.end == self.bytes.len() || is_counted(it);
+        if self.offset == 0 && self.chain(self.start).any(is_sound) {
+            return None;
+        }
+        let header = |at: usize| self.chain(self.start + at).next();
+        let at = (0..LONGEST.min(self.bytes.len() - self.start)).find(|&at| header(at).is_some_and(is_counted))?;
+        let (first, (found, like)) = (header(0), header(at)?);
+        let is_first_whole = first.is_some_and(|(span, own)| id(own) == id(like) && span.end <= found.start);
+        (at > 0 && !is_first_whole).then_some(at)
+    }
+
     /// `is_over` says that no more bytes will come.
     pub fn next(&mut self, is_over: bool) -> Option<Piece<'_>> {
         let (start, left) = (self.start, self.bytes.len() - self.start);
@@ -105,10 +150,13 @@ impl Framer {
         let next = whole.and_then(|size| self.is_familiar(start + size));
         let (is_followed, is_broken_off) = (next == Some(true) || is_over && whole == Some(left), next == Some(false));
         let end = size.map_or(left, |size| size.min(left));
-        let inner = if is_followed || self.is_known(start) && !is_broken_off && (whole.is_some() || !is_over) {
+        let inner = if self.seen.is_empty() {
+            size.filter(|_| whole.is_some() || is_over).and_then(|_| self.lead_in())
+        } else if is_followed || self.is_known(start) && !is_broken_off && (whole.is_some() || !is_over) {
             None
         } else {
-            (self.searched.max(1)..end).find(|&at| self.is_known(start + at))
+            let known = (self.searched.max(1)..end).find(|&at| self.is_known(start + at));
+            known.filter(|_| !whole.is_some_and(|size| self.leads_on(start + size)))
         };
         let undecided = (self.prefix + HEADER - 1) * usize::from(!is_over);
         let taken = match (inner, size, whole) {
@@ -150,7 +198,7 @@ impl<'a> PacketFile<'a> {
 
     /// The next piece, and its offset.
     pub fn next(&mut self) -> Result<Option<(u64, Piece<'_>)>> {
-        // The longest packet and the header after it are always at hand.
+        // Several of the longest packets are always at hand.
         if !self.is_over && self.framer.bytes.len() - self.framer.start < CHUNK / 2 + 2 * self.framer.prefix {
             self.framer.push(&[]);
             let read = (&mut self.file).take(CHUNK as u64).read_to_end(&mut self.framer.bytes);

@@ -13,6 +13,11 @@ use crate::{Error, Result, files};
 /// Noon of 1 January 2000 in terrestrial time.
 const J2000: &str = "2000-01-01T11:58:55.816";
 
+/// Nanoseconds.
+const POSIX_NOON_OF_2000: i128 = 946_728_000_000_000_000;
+
+const MONTHS: [&str; 12] = ["JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC"];
+
 const DELIMITERS: [char; 5] = ['.', ':', '-', ',', ' '];
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -59,18 +64,32 @@ fn pool(path: &Path, text: &str) -> Result<Pool> {
     Ok(pool)
 }
 
+/// A number, or after `@` a date, which stands for its seconds from noon of 1 January 2000 with no leap seconds.
+fn number(word: &str) -> Option<f64> {
+    let Some(date) = word.strip_prefix('@') else { return word.replace('D', "E").parse().ok().filter(|it: &f64| it.is_finite()) };
+    let month = |name: &str| MONTHS.iter().position(|own| name.starts_with(own)).map(|index| index + 1);
+    let date = match Vec::from_iter(date.splitn(4, ['-', '/']))[..] {
+        [first, name, last, ref time @ ..] => {
+            let (year, day) = if first.len() == 4 { (first, last) } else { (last, first) };
+            let month = month(name).map_or(name.into(), |number| format!("{number:02}"));
+            let time = time.first().map(|time| format!("T{time}{}", if time.len() <= 5 { ":00" } else { "" }));
+            format!("{year}-{month}-{day:0>2}{}", time.unwrap_or_default())
+        }
+        _ => date.into(),
+    };
+    Some((date.parse::<Date>().ok()?.posix_nanoseconds() - POSIX_NOON_OF_2000) as f64 / 1e9)
+}
+
 impl Clock {
-    pub fn read(path: &Path) -> Result<Self> {
+    /// `wanted` is NAIF's number for the clock, of either sign. A kernel with one clock needs none.
+    pub fn read(path: &Path, wanted: Option<i32>) -> Result<Self> {
         let pool = pool(path, &files::read_text(path)?)?;
-        let id = match Vec::from_iter(pool.keys().filter_map(|name| name.strip_prefix("SCLK_DATA_TYPE_")))[..] {
+        let ids = Vec::from_iter(pool.keys().filter_map(|name| name.strip_prefix("SCLK_DATA_TYPE_")));
+        let is_wanted = |id: &&&str| wanted.is_none_or(|wanted| id.parse().map(i32::unsigned_abs) == Ok(wanted.unsigned_abs()));
+        let id = match Vec::from_iter(ids.iter().filter(is_wanted))[..] {
             [id] => id,
-            ref ids => {
-                return Err(Error::at(
-                    path,
-                    1,
-                    format!("expected one clock's SCLK_DATA_TYPE_ after \\begindata, found {}", ids.len()),
-                ));
-            }
+            _ if ids.is_empty() => return Err(Error::at(path, 1, "expected SCLK_DATA_TYPE_ after \\begindata")),
+            _ => return Err(Error::at(path, 1, format!("`clock_id` must choose among its clocks: {}", shown(&ids.join(", "))))),
         };
         let numbers = |name: &str, default: Option<f64>, rule: &str, holds: &dyn Fn(&[f64]) -> bool| {
             let name = format!("{name}_{id}");
@@ -79,8 +98,7 @@ impl Clock {
                     .map(|number| vec![number])
                     .ok_or_else(|| Error::at(path, 1, format!("the kernel lacks {name}")));
             };
-            let number = |word: &String| word.replace('D', "E").parse().ok().filter(|it: &f64| it.is_finite());
-            let numbers = words.iter().map(number).collect::<Option<Vec<_>>>().filter(|it| !it.is_empty() && holds(it));
+            let numbers = words.iter().map(|word| number(word)).collect::<Option<Vec<_>>>().filter(|it| !it.is_empty() && holds(it));
             numbers.ok_or_else(|| Error::at(path, *line, format!("{name} must be {rule}")))
         };
         let is_count = |number: &f64| number.fract() == 0.0 && (0.0..1e15).contains(number);
@@ -99,11 +117,12 @@ impl Clock {
         let ends = numbers("SCLK_PARTITION_END", None, "a number above each start", &|it| {
             it.len() == starts.len() && it.iter().zip(&starts).all(|(end, start)| end > start)
         })?;
+        // Real kernels' times step back where a clock was corrected.
         let records = numbers(
             "SCLK01_COEFFICIENTS",
             None,
-            "triples in time order, with rates above 0",
-            &|it| matches!(it.as_chunks::<3>(), (all, []) if all.is_sorted_by_key(|it| it[1]) && all.iter().all(|it| it[2] > 0.0)),
+            "triples in the order of their ticks, with rates above 0",
+            &|it| matches!(it.as_chunks::<3>(), (all, []) if all.is_sorted_by_key(|it| it[0]) && all.iter().all(|it| it[2] > 0.0)),
         )?;
         Ok(Self {
             is_barycentric: system == [1.0],

@@ -7,7 +7,8 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 use crate::error::refuse;
-use crate::formats::packets::{apid, sequence_count};
+use crate::files::hexadecimal;
+use crate::formats::packets::{HEADER, apid, sequence_count};
 use crate::formats::text::{printable, shown};
 use crate::formats::xtce::Xtce;
 use crate::formats::xtce::reading::{Reading, field_name};
@@ -15,6 +16,9 @@ use crate::{Error, Result};
 
 /// Values that may wait for their counterparts in the other file.
 const MAX_WAITING: usize = 1_000_000;
+
+/// What stands for the parameters of a packet that cannot be decoded. Its value is the packet's data.
+const UNDECODED: &str = "UNDECODED";
 
 /// How far the parameters whose names fit a pattern may differ.
 #[derive(Clone)]
@@ -75,9 +79,16 @@ struct Decoded {
     values: BTreeMap<String, Json>,
 }
 
+impl Decoded {
+    /// In values, of which a long text counts as several.
+    fn weight(&self) -> usize {
+        1 + self.values.values().map(|value| 1 + value.as_str().map_or(0, str::len) / 128).sum::<usize>()
+    }
+}
+
 /// The packets of one APID are paired in their order or, with `by_count`, by their sequence counts.
 pub fn compare(xtce: &Xtce, files: &mut [Reading; 2], tolerances: &[Tolerance], by_count: bool) -> Result<Comparison> {
-    let names = || xtce.parameters.iter().map(|parameter| parameter.name.as_str());
+    let names = || xtce.parameters.iter().map(|parameter| parameter.name.as_str()).chain([UNDECODED]);
     let idle = tolerances.iter().filter(|tolerance| !names().any(|name| tolerance.fits(name)));
     Error::gather(idle.map(|tolerance| Error::unknown("parameter", &shown(&tolerance.pattern), names())))?;
     let (mut comparison, mut waiting) = (Comparison::default(), BTreeMap::<u16, [VecDeque<Decoded>; 2]>::new());
@@ -85,22 +96,21 @@ pub fn compare(xtce: &Xtce, files: &mut [Reading; 2], tolerances: &[Tolerance], 
     while is_over != [true; 2] {
         // The file that has fewer waiting is behind.
         let side = usize::from(is_over[0] || !is_over[1] && held[1] < held[0]);
-        let next = files[side].next(|bytes, packet| {
-            let value = |(at, (_, field)): (_, &(_, crate::formats::xtce::Field))| {
-                (field_name(xtce, packet, at).into(), serde_json::to_value(&field.value).unwrap_or_default())
+        let next = files[side].find(|bytes, packet| {
+            let values = match packet {
+                Some(packet) => BTreeMap::from_iter(packet.fields.iter().enumerate().map(|(at, (_, field))| {
+                    (field_name(xtce, packet, at).into(), serde_json::to_value(&field.value).unwrap_or_default())
+                })),
+                None => [(UNDECODED.into(), hexadecimal(&bytes[HEADER..]).into())].into(),
             };
-            Decoded {
-                apid: apid(bytes),
-                count: sequence_count(bytes),
-                values: packet.fields.iter().enumerate().map(value).collect(),
-            }
+            Some(Decoded { apid: apid(bytes), count: sequence_count(bytes), values })
         });
         let Some(packet) = next? else {
             is_over[side] = true;
             continue;
         };
         let queues = waiting.entry(packet.apid).or_default();
-        held[side] += 1 + packet.values.len();
+        held[side] += packet.weight();
         queues[side].push_back(packet);
         while let [Some(first), Some(second)] = queues.each_ref().map(VecDeque::front) {
             let lead = if by_count { first.count.wrapping_sub(second.count) & 0x3FFF } else { 0 };
@@ -147,7 +157,7 @@ impl Comparison {
         if is_unpaired {
             *self.unpaired[side].entry(packet.apid).or_default() += 1;
         }
-        1 + packet.values.len()
+        packet.weight()
     }
 
     fn add_pair(&mut self, first: &Decoded, second: &Decoded, tolerances: &[Tolerance]) {

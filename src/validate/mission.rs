@@ -140,6 +140,7 @@ impl Mission {
             "downlink",
             "state",
             "clock_kernel",
+            "clock_id",
         ];
         let downlinks = definition.remove("downlink").map_or(Ok(Vec::new()), executive::paths)?;
         for path in &downlinks {
@@ -153,10 +154,11 @@ impl Mission {
         let epoch = Fields::needed("epoch", fields.text("epoch")?)?.parse()?;
         let kernel = fields.text("clock_kernel")?.map(|file| crate::files::beside(script, file));
         kernel.iter().for_each(|file| host.note_file(file));
+        let clock_id = fields.integer("clock_id")?;
         let mission = Self {
             epoch,
             correlation: kernel
-                .map(|file| Clock::read(&file))
+                .map(|file| Clock::read(&file, clock_id))
                 .transpose()?
                 .map(|kernel| Correlation { kernel, zero: epoch }),
             state: fields.callback("state", host, origin, 1)?,

@@ -89,6 +89,8 @@ fn a_value_that_does_not_fit_is_refused() {
         (integer("encoding='twosComplement'"), "a=200", "-128 to 127"),
         (integer(""), "a=-1", "0 to 255"),
         (integer(""), "a=1.5", "an integer"),
+        (integer("sizeInBits='64'"), "a=12345678901234567.0", "an integer"),
+        (string(TERMINATED).replacen("Type", "Type restrictionPattern='[A-Z]+'", 1), "a=A1", "[A-Z]+"),
         (float(""), "a=1e39", "does not fit"),
         (float("encoding='MILSTD_1750A'"), "a=2e38", "does not fit"),
         (float(""), "a=NaN", "a number"),
@@ -104,4 +106,15 @@ fn a_value_that_does_not_fit_is_refused() {
         encode(&[&own], &format!("GO {value}")).says(2, &[cause]);
     }
     encode(&[], "Base opcode=1").says(2, &["unknown command `Base`"]);
+}
+
+#[test]
+fn an_entry_that_cannot_be_placed_is_refused() {
+    for (part, cause) in [
+        ("<IncludeCondition><Comparison value='1'><ArgumentInstanceRef argumentRef='z'/></Comparison></IncludeCondition>", "no argument `z`"),
+        ("<LocationInContainerInBits referenceLocation='containerEnd'><FixedValue>0</FixedValue></LocationInContainerInBits>", "containerEnd"),
+    ] {
+        let xml = dictionary(&[&integer("")]).replace("argumentRef='a'/>", &format!("argumentRef='a'>{part}</ArgumentRefEntry>"));
+        Folder::with(&[("a.xml", &xml)]).run("command --xtce a.xml GO a=1").says(2, &["a.xml:", cause]);
+    }
 }

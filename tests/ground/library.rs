@@ -17,6 +17,7 @@ fn fly(craft: &str, sequence: &str, options: &str) -> Output {
         ("lib/heat.seqn", HEAT),
         ("lib/twice.seq.json", TWICE),
         ("lib/loop.seqn", "R1 @ACTIVATE(\"loop\")"),
+        ("lib/dated.seqn", "A2030-001T00:00:02 NO_OP"),
         ("lib/bad.seqn", "\nC POWER 1"),
     ];
     Folder::with(&[&library[..], &[("a.seqn", sequence)]].concat())
@@ -66,7 +67,7 @@ fn one_that_starts_on_a_completion_counts_from_that() {
 fn a_load_keeps_its_values_for_the_activation_unless_the_sequence_goes_at_once() {
     let report = fly(
         "cassini",
-        "R1 @LOAD(\"heat\") \"HEATER_A\" 1\nR1 @LOAD(\"twice\") 0\nR8 @ACTIVATE(\"heat\")",
+        "R1 @LOAD(\"/d/heat.seq\") \"HEATER_A\" 1\nR1 @LOAD(\"twice\") 0\nR8 @ACTIVATE(\"heat\")",
         "--library lib",
     )
     .json();
@@ -90,6 +91,7 @@ fn what_cannot_be_started_is_refused_on_its_line() {
         ("C @LOAD(\"heat\") \"HEATER_A\" 901", "a.seqn:1", "not among 1...900"),
         ("C @ACTIVATE(\"twice\") 1.5", "a.seqn:1", "1.5 is no INT"),
         ("C @ACTIVATE(\"loop\")", "loop.seqn:1", "32 deep"),
+        ("R600 @ACTIVATE(\"dated\")", "dated.seqn:1", "before its sequence is started"),
         ("C @ACTIVATE(\"bad\")", "bad.seqn:2", "POWER"),
     ] {
         fly("galileo", step, "--library lib").says(2, &[place, cause]);

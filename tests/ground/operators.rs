@@ -44,6 +44,7 @@ fn the_uplink_file_has_the_bytes_that_the_radio_sent_and_only_on_a_pass() {
     let sum: String = Sha256::digest(&saved).iter().map(|byte| format!("{byte:02x}")).collect();
     assert_eq!(folder.read("up.bin.sha256"), format!("{sum}  up.bin\n").into_bytes());
     folder.run("validate cassini bad.seqn --uplink no.bin").says(1, &["no.bin was not written"]);
+    folder.run("validate cassini b.seqn --for 3s --uplink no.bin").says(2, &["before all its commands were flown"]);
     assert!(!folder.path().join("no.bin").exists());
 }
 
@@ -72,6 +73,21 @@ fn a_clock_kernel_gives_the_readings_that_spice_does() {
         assert_eq!(output.err.trim(), format!("{partition}/{ticks}"));
         assert!(String::from_utf8(folder.read("e.csv")).unwrap().contains(reading));
     }
+}
+
+#[test]
+fn a_kernel_may_have_dates_and_several_clocks() {
+    let ticks = |kernel: &str, keys: &str| {
+        let craft = CRAFT.replace("clock_kernel", &format!("{keys} clock_kernel"));
+        Folder::with(&[("craft.rhai", &craft), ("clock.tsc", kernel), ("a.seqn", "A2016-100T01:02:03.4 GO")]).run("validate craft.rhai a.seqn")
+    };
+    let (plain, both) = (ticks(KERNEL, "").err, KERNEL.to_owned() + &KERNEL.replace("_99", "_99001").replace("256 )", "65536 )"));
+    // 5e8 s after noon of 1 January 2000.
+    for date in ["@05-NOV-2015-12:53:20.000", "@2015-Nov-5/12:53:20", "@2015-11-05T12:53:20"] {
+        assert_eq!(ticks(&KERNEL.replace("5.0E+08", date), "").err, plain);
+    }
+    assert_eq!(ticks(&both, "clock_id: -99,").err, plain);
+    ticks(&both, "").says(2, &["`clock_id`", "99, 99001"]);
 }
 
 #[test]

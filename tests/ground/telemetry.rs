@@ -126,7 +126,7 @@ fn entries_are_placed_repeated_and_left_out() {
         <ParameterRefEntry parameterRef='b'><RepeatEntry><Count><DynamicValue><ParameterInstanceRef parameterRef='a'/></DynamicValue></Count></RepeatEntry></ParameterRefEntry>
         <ParameterRefEntry parameterRef='c'><IncludeCondition><Comparison parameterRef='a' comparisonOperator='&gt;' value='2'/></IncludeCondition></ParameterRefEntry>
         <ParameterRefEntry parameterRef='d'><LocationInContainerInBits><FixedValue>8</FixedValue></LocationInContainerInBits></ParameterRefEntry>
-        <ParameterRefEntry parameterRef='d'><LocationInContainerInBits referenceLocation='containerEnd'><FixedValue>8</FixedValue></LocationInContainerInBits></ParameterRefEntry>";
+        <ParameterRefEntry parameterRef='d'><LocationInContainerInBits referenceLocation='containerEnd'><FixedValue>0</FixedValue></LocationInContainerInBits></ParameterRefEntry>";
     let byte = integer("");
     assert_eq!(
         values(&[&*byte; 4], Some(entries), "02 0A0B FF 0C FF 0D"),
@@ -175,10 +175,62 @@ fn cut_unknown_and_long_packets_are_counted_and_the_rest_decoded() {
 }
 
 #[test]
+fn a_file_may_start_anywhere_in_a_packet() {
+    let xml = dictionary(&[&integer("sizeInBits='64'"), &integer("sizeInBits='64'")], None);
+    let bytes = Vec::from_iter((0..60).flat_map(|count| packet(5, count, "0000000000000000 01020304000F0708")));
+    for cut in 1..22 {
+        for damaged in [bytes[cut..].to_vec(), [&bytes[..cut], &bytes[22..]].concat()] {
+            let lines = decode(&xml, &damaged).lines();
+            assert_eq!((lines.len(), &lines[0]["values"]["count"]), (59, &json!(0xC001)), "{cut}");
+        }
+    }
+}
+
+#[test]
+fn a_packet_inside_another_is_data_and_an_idle_one_is_nothing() {
+    let dump = packet(6, 0, "FFFF 0005C0090000 63 FFFF");
+    let idle = [&[7], &packet(0xFF, 0, "5555")[1..]].concat();
+    let bytes = [packet(5, 0, "01"), dump, idle, packet(5, 1, "02")].concat();
+    let output = decode(&dictionary(&[&integer("")], None), &bytes);
+    assert_eq!(Vec::from_iter(output.lines().iter().map(|line| line["values"]["a"].clone())), [1, 2]);
+    assert!(output.err.contains("APID 6 are unknown") && output.err.lines().count() == 1, "{output:?}");
+}
+
+#[test]
+fn a_condition_names_what_there_is() {
+    let mode = "<EnumeratedParameterType><IntegerDataEncoding/><EnumerationList><Enumeration value='1' label='LOW'/></EnumerationList></EnumeratedParameterType>";
+    let types = [mode, &integer("")];
+    let entries = |comparison| {
+        format!("<ParameterRefEntry parameterRef='a'/><ParameterRefEntry parameterRef='b'><IncludeCondition><Comparison {comparison}/></IncludeCondition></ParameterRefEntry>")
+    };
+    assert_eq!(values(&types, Some(&entries("parameterRef='a' value='1'")), "0107")["b"], 7);
+    assert_eq!(values(&types, Some(&entries("parameterRef='a' comparisonOperator='!=' value='LOW'")), "0907")["b"], 7);
+    for (comparison, cause) in [("parameterRef='a' value='LO'", "no label `LO`"), ("parameterRef='a.x' value='1'", "no member `x`")] {
+        decode(&dictionary(&types, Some(&entries(comparison))), &packet(5, 0, "0107")).says(2, &["a.xml:9", cause]);
+    }
+}
+
+#[test]
+fn an_alarm_lasts_until_enough_values_conform() {
+    let own = "<IntegerParameterType><IntegerDataEncoding/><DefaultAlarm minConformance='2'><StaticAlarmRanges>
+        <WarningRange maxInclusive='10'/></StaticAlarmRanges></DefaultAlarm></IntegerParameterType>";
+    let bytes = ["0B", "00", "0B", "00", "00"].map(|data| packet(5, 0, data)).concat();
+    let lines = decode(&dictionary(&[own], None), &bytes).lines();
+    assert_eq!(Vec::from_iter(lines.iter().map(|line| line["alarms"].is_object())), [true, true, true, true, false]);
+}
+
+#[test]
+fn a_fixed_string_loses_its_padding() {
+    assert_eq!(values(&[&string("", "<Fixed><FixedValue>32</FixedValue></Fixed>")], None, "61620000")["a"], "ab");
+}
+
+#[test]
 fn what_is_not_supported_is_refused_by_name_and_line_only_where_it_is_used() {
     for (own, name) in [
         (integer("bitOrder='leastSignificantBitFirst'"), "bitOrder"),
         (float("encoding='DEC'"), "DEC"),
+        (calibrated("<SplineCalibrator><SplinePoint order='2' raw='0' calibrated='0'/><SplinePoint raw='9' calibrated='1'/></SplineCalibrator>"), "order"),
+        ("<IntegerParameterType><BinaryDataEncoding byteOrder='leastSignificantByteFirst'><SizeInBits><FixedValue>16</FixedValue></SizeInBits></BinaryDataEncoding></IntegerParameterType>".into(), "byteOrder"),
         (calibrated("<CustomCalibrator/>"), "<CustomCalibrator>"),
         ("<ArrayParameterType arrayTypeRef='b'/>".into(), "holds itself"),
         ("<IntegerParameterType><IntegerDataEncoding/><DefaultAlarm><ChangeAlarmRanges/></DefaultAlarm></IntegerParameterType>".into(), "<ChangeAlarmRanges>"),
@@ -225,6 +277,8 @@ fn two_files_are_compared_within_tolerances() {
     assert_eq!(compare("b --tolerance a=1 --ignore b --json").json()["differences"]["a"]["count"], 1);
     compare("b --tolerance *=1 --tolerance a=2%").says(0, &["SAME"]);
     compare("b --tolerance cuont=1").says(2, &["did you mean `count`"]);
+    folder.write("d", &[folder.read("a"), packet(9, 0, "01")].concat());
+    compare("d").says(1, &["APID 9 are only in the second"]);
     let by_count = compare("c --by-count --json").json();
     assert_eq!(
         (&by_count["pairs"], &by_count["unpaired"], &by_count["differences"]),

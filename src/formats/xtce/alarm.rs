@@ -15,13 +15,41 @@ pub struct Alarm {
     /// A label with no level is normal.
     pub labels: Vec<(String, Option<usize>)>,
     pub other_labels: Option<usize>,
-    /// Values in a row that it takes.
-    pub least_violations: u32,
+    pub patience: Patience,
+}
+
+/// The values in a row that it takes to raise an alarm, and to clear it.
+#[derive(Clone, Copy)]
+pub struct Patience {
+    pub to_raise: u32,
+    pub to_clear: u32,
+}
+
+/// What one parameter's last values have come to.
+#[derive(Clone, Default)]
+pub struct Watch {
+    violations: u32,
+    /// The level, and the good values that it still takes to clear it.
+    raised: Option<(&'static str, u32)>,
+}
+
+impl Watch {
+    /// Takes in a value's own level, and gives that of the alarm.
+    pub fn see(&mut self, found: Option<(&'static str, Patience)>) -> Option<&'static str> {
+        self.violations = if found.is_some() { self.violations.saturating_add(1) } else { 0 };
+        self.raised = match found {
+            Some((level, patience)) if self.violations >= patience.to_raise || self.raised.is_some() => {
+                Some((level, patience.to_clear))
+            }
+            _ => self.raised.filter(|(_, left)| *left > 1).map(|(level, left)| (level, left - 1)),
+        };
+        self.raised.map(|(level, _)| level)
+    }
 }
 
 impl Alarms {
-    /// The level that a value is at, and how many such values in a row make an alarm.
-    pub fn level(&self, value: &Value, known: &Known) -> Option<(usize, u32)> {
+    /// The level that a value is at.
+    pub fn level(&self, value: &Value, known: &Known) -> Option<(usize, Patience)> {
         let (_, alarm) = self.0.iter().find(|(context, _)| context.as_ref().is_none_or(|it| known.holds(it)))?;
         let level = if let Value::Label(label) = value {
             alarm.labels.iter().find(|(own, _)| own == label).map_or(alarm.other_labels, |(_, level)| *level)
@@ -30,6 +58,6 @@ impl Alarms {
             let broken = alarm.ranges.iter().filter(|(_, range, is_inside)| range.contains(number) == *is_inside);
             broken.map(|(level, ..)| *level).max()
         };
-        Some((level?, alarm.least_violations))
+        Some((level?, alarm.patience))
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Xtce;
-use super::alarm::LEVELS;
+use super::alarm::{LEVELS, Patience, Watch};
 use super::bits::BitReader;
 use super::fields::{FieldReader, Flaw, Outcome};
 use super::model::{ContainerId, Entry, Item, MAX_DEPTH, Origin, ParameterId, Shape, Type};
@@ -56,8 +56,8 @@ pub struct Decoder<'d> {
     known: Known<'d>,
     /// For each parameter: its last place in `packet.fields`, and whether that is a list of repetitions.
     places: Vec<(usize, bool)>,
-    /// For each parameter, its values in a row that were out of limits.
-    violations: Vec<u32>,
+    /// One for each parameter.
+    watches: Vec<Watch>,
     packet: Packet<'d>,
 }
 
@@ -105,8 +105,8 @@ impl<'d> Decoder<'d> {
         };
         let roots = root.map_or_else(|| xtce.roots(), |name| Ok(vec![named(name)?]))?;
         let count = xtce.parameters.len();
-        let (places, violations) = (vec![(0, false); count], vec![0; count]);
-        Ok(Self { xtce, roots, known: xtce.initial_values(), places, violations, packet: Packet::default() })
+        let (places, watches) = (vec![(0, false); count], vec![Watch::default(); count]);
+        Ok(Self { xtce, roots, known: xtce.initial_values(), places, watches, packet: Packet::default() })
     }
 
     pub fn decode(&mut self, bytes: &[u8]) -> Result<&Packet<'d>, Finding<'d>> {
@@ -144,21 +144,17 @@ impl<'d> Decoder<'d> {
                 continue;
             }
             match level(value_type, field, &self.known) {
-                Ok(Some((level, least))) => {
-                    self.violations[*id] = self.violations[*id].saturating_add(1);
-                    self.packet.alarms.extend((self.violations[*id] >= least).then_some((*id, level)));
-                }
-                Ok(None) => self.violations[*id] = 0,
+                Ok(found) => self.packet.alarms.extend(self.watches[*id].see(found).map(|level| (*id, level))),
                 Err(error) => self.packet.refusal = Some(error),
             }
         }
     }
 }
 
-/// The worst of a field's parts, and the values in a row that its alarm takes.
-fn level<'d>(value_type: &'d Type, field: &Field, known: &Known) -> Result<Option<(&'static str, u32)>, &'d Error> {
+/// The worst of a field's parts.
+fn level<'d>(value_type: &'d Type, field: &Field, known: &Known) -> Result<Option<(&'static str, Patience)>, &'d Error> {
     let worst = |mut parts: &mut dyn Iterator<Item = (&'d Type, &Field)>| {
-        let severity = |found: &Option<(&str, u32)>| found.map(|(name, _)| LEVELS.iter().position(|own| *own == name));
+        let severity = |found: &Option<(&str, Patience)>| found.map(|(name, _)| LEVELS.iter().position(|own| *own == name));
         (&mut parts)
             .try_fold(None, |worst, (own, part)| Ok(std::cmp::max_by_key(worst, level(own, part, known)?, severity)))
     };
@@ -169,11 +165,11 @@ fn level<'d>(value_type: &'d Type, field: &Field, known: &Known) -> Result<Optio
         (Shape::Array(item, _), Value::List(items)) => worst(&mut items.iter().map(|field| (&**item, field))),
         (_, Value::List(items)) => worst(&mut items.iter().map(|field| (value_type, field))),
         _ if !value_type.admits(if value_type.valid_is_raw { field.raw() } else { &field.value }) => {
-            Ok(Some(("invalid", 1)))
+            Ok(Some(("invalid", Patience { to_raise: 1, to_clear: 1 })))
         }
         _ => {
             let alarms = value_type.alarms.as_ref().map(Result::as_ref).transpose()?;
-            Ok(alarms.and_then(|alarms| alarms.level(&field.value, known)).map(|(level, least)| (LEVELS[level], least)))
+            Ok(alarms.and_then(|alarms| alarms.level(&field.value, known)).map(|(level, it)| (LEVELS[level], it)))
         }
     }
 }

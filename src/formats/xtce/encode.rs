@@ -86,7 +86,10 @@ impl Meaning {
                 let code = code.ok_or_else(|| expected(&format!("`{}` or `{}`", words[0], words[1])))?;
                 coded(code as i128, Value::Boolean(code == 1, &words[code]))
             }
-            Self::Text { characters: Some(range) } if !range.contains(text.chars().count() as f64) => {
+            Self::Text { pattern: Some(pattern), .. } if !pattern.is_match(text) => {
+                return Err(expected(&format!("text that fits `{}`", shown(pattern.as_str()))));
+            }
+            Self::Text { characters: Some(range), .. } if !range.contains(text.chars().count() as f64) => {
                 return Err(expected(&format!("{range} characters")));
             }
             Self::Text { .. } => Value::Text(text.into()).into(),

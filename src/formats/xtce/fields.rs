@@ -172,7 +172,11 @@ impl<'d> FieldReader<'_, 'd> {
             self.bits.position =
                 start.checked_add(buffer).filter(|&end| end <= 8 * self.bits.bytes.len()).ok_or(Flaw::Cut)?;
         }
-        Ok(layout.charset.decode(&bytes))
+        let mut text = layout.charset.decode(&bytes);
+        if matches!(layout.end, TextEnd::Buffer) {
+            text.truncate(text.trim_end_matches('\0').len());
+        }
+        Ok(text)
     }
 }
 

@@ -38,6 +38,16 @@ pub struct Type {
 }
 
 impl Type {
+    /// The bits that a scalar takes, if those are always the same.
+    pub fn fixed_bits(&self) -> Option<i64> {
+        match &self.shape {
+            Shape::Scalar(Ok(Encoding::Integer(it, _) | Encoding::Float(it, _)), _) => Some(it.bits.into()),
+            Shape::Scalar(Ok(Encoding::Binary(Size::Fixed(bits))), _)
+            | Shape::Scalar(Ok(Encoding::Text(TextLayout { buffer: Some(Size::Fixed(bits)), .. })), _) => Some(*bits),
+            _ => None,
+        }
+    }
+
     /// Whether its values are whole numbers. `None` where they are no numbers at all.
     pub fn is_whole(&self) -> Option<bool> {
         match &self.shape {
@@ -78,6 +88,7 @@ pub enum Meaning {
     Boolean([String; 2]),
     Text {
         characters: Option<Interval>,
+        pattern: Option<regex_lite::Regex>,
     },
     Binary,
     /// A count from the dictionary's epoch, in its unit.
@@ -167,6 +178,16 @@ pub enum Condition {
     Any(Vec<Condition>),
     /// The orderings for which it holds: less, equal, greater.
     Compare(Reference, [bool; 3], Comparand),
+}
+
+impl Condition {
+    pub fn references(&self) -> Vec<&Reference> {
+        match self {
+            Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::references).collect(),
+            Self::Compare(first, _, Comparand::Other(second)) => vec![first, second],
+            Self::Compare(first, ..) => vec![first],
+        }
+    }
 }
 
 #[derive(Clone)]

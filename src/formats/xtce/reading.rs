@@ -81,15 +81,23 @@ impl<'d> Reading<'d> {
     }
 
     /// Gives `take` the next packet that can be decoded, with its bytes. Gives `None` at the end.
-    pub fn next<T>(&mut self, take: impl FnOnce(&[u8], &Packet<'d>) -> T) -> Result<Option<T>> {
+    pub fn next<T>(&mut self, mut take: impl FnMut(&[u8], &Packet<'d>) -> T) -> Result<Option<T>> {
+        self.find(|bytes, packet| Some(take(bytes, packet?)))
+    }
+
+    /// Gives `take` each packet, decoded if it can be, until that makes something of one.
+    pub fn find<T>(&mut self, mut take: impl FnMut(&[u8], Option<&Packet<'d>>) -> Option<T>) -> Result<Option<T>> {
         while let Some((offset, piece)) = self.file.next()? {
             match piece {
                 Piece::Lost(bytes) => self.tally.note("byte(s) are a cut packet, or none".into(), bytes, offset),
-                Piece::Packet(bytes) => {
-                    if let Some(packet) = self.tally.judge(offset, packets::apid(bytes), self.decoder.decode(bytes)) {
-                        return Ok(Some(take(bytes, packet)));
+                Piece::Packet(bytes) => match (packets::apid(bytes), self.decoder.decode(bytes)) {
+                    (packets::IDLE, Err(Finding::Unknown)) => {}
+                    (apid, outcome) => {
+                        if let Some(made) = take(bytes, self.tally.judge(offset, apid, outcome)) {
+                            return Ok(Some(made));
+                        }
                     }
-                }
+                },
             }
         }
         Ok(None)

@@ -78,7 +78,8 @@ impl Value<'_> {
     pub fn integer(&self) -> Option<i128> {
         match *self {
             Self::Integer(integer) => Some(integer),
-            _ => self.number().filter(|number| number.fract() == 0.0).map(|number| number as i128),
+            // Past 2^53 a float is not the integer that was written.
+            _ => self.number().filter(|it| it.fract() == 0.0 && it.abs() < (1_u64 << 53) as f64).map(|it| it as i128),
         }
     }
 
@@ -100,7 +101,9 @@ impl Value<'_> {
                 let is_same = [word, &*truth.to_string()].iter().any(|own| own.eq_ignore_ascii_case(text));
                 Some(truth.cmp(&(*truth == is_same)))
             }
-            _ => self.compare(number?),
+            (_, Some(number)) => self.compare(number),
+            // A code that has no label is unlike any label.
+            (_, None) => Some(self.to_string().as_str().cmp(text)),
         }
     }
 }

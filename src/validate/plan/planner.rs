@@ -110,6 +110,14 @@ impl Planner<'_> {
                 }
                 (Timing::PreviousStart(delay) | Timing::PreviousEnd(delay), _) => previous.later(delay),
             };
+            if depth > 0 && matches!(command.time, Timing::Absolute(_) | Timing::Epoch(_)) {
+                if due.earliest < start.earliest {
+                    refuse(format!("this is due before its sequence is started, at {}", zero.after(start.earliest)));
+                } else if start.gate.is_some() {
+                    let message = "this is flown at its date, even if the completion that starts its sequence comes later";
+                    self.plan.warnings.push(Warning::new(due.earliest as Time, message.into()).on(&path, command.line));
+                }
+            }
             if due.earliest.unsigned_abs() > MAX_FLIGHT.into() {
                 let (days, limit) = (due.earliest / i128::from(DAY), MAX_FLIGHT / DAY);
                 refuse(format!("this is due {days} d from the start, {zero}; a flight is limited to {limit} d"));
@@ -160,13 +168,13 @@ impl Planner<'_> {
     fn call(
         &mut self,
         step: &Command,
-        loaded: &mut BTreeMap<String, Vec<Argument>>,
+        loaded: &mut BTreeMap<std::path::PathBuf, Vec<Argument>>,
         start: Due,
         depth: usize,
         place: &Place,
     ) -> Result<()> {
         let sequence = self.library.find(&step.stem)?;
-        let values = loaded.get(&step.stem).filter(|_| step.args.is_empty()).unwrap_or(&step.args).clone();
+        let values = loaded.get(&sequence.file).filter(|_| step.args.is_empty()).unwrap_or(&step.args).clone();
         let is_started = step.role == Role::Activate || sequence.starts_when_loaded;
         if is_started || !values.is_empty() {
             sequence.check_values(&values)?;
@@ -176,7 +184,7 @@ impl Planner<'_> {
             self.plan.files.len() - 1
         });
         if !is_started {
-            loaded.insert(step.stem.clone(), values);
+            loaded.insert(sequence.file.clone(), values);
             return Ok(());
         }
         if depth > MAX_DEPTH || self.started.0 >= MAX_ACTIVATIONS || self.started.1 > MAX_ACTIVATED_COMMANDS {

@@ -4,7 +4,7 @@ use super::{DESCRIPTIONS, Reader, Sort};
 use crate::Result;
 use crate::formats::text::shown;
 use crate::formats::xml::{Node, child, elements, items, tag};
-use crate::formats::xtce::model::{Command, Comparand, Condition, Item, Layout, MAX_DEPTH};
+use crate::formats::xtce::model::{Command, Comparand, Condition, Item, Layout, MAX_DEPTH, Origin};
 
 const MAX_ENTRIES: usize = 100_000;
 
@@ -103,6 +103,11 @@ impl<'a> Reader<'a> {
             let entry = self.entry(node)?;
             if let Item::Argument(name, _) = &entry.item {
                 self.argument_name(node, name, layout)?;
+            }
+            let mut consulted = entry.condition.iter().flat_map(Condition::references).filter(|it| it.parameter.is_none());
+            consulted.try_for_each(|it| self.argument_name(node, &it.name, layout).map(drop))?;
+            if matches!(entry.location, Some((Origin::ContainerEnd, _))) {
+                return Err(self.xml.error(node, "`containerEnd` is not supported in a command"));
             }
             layout.entries.push(entry);
         }

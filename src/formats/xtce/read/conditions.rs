@@ -41,7 +41,20 @@ impl<'a> Reader<'a> {
         };
         self.consulted.borrow_mut().extend(parameter);
         let members = members.split(['.', '/']).filter(|member| !member.is_empty()).map(Into::into).collect();
-        Ok(Reference { parameter, name, members, is_calibrated })
+        let reference = Reference { parameter, name, members, is_calibrated };
+        self.labels(node, &reference).map(|_| reference)
+    }
+
+    /// A number that is none of an enumeration's labels stands for its code.
+    fn against(&self, node: Node<'a>, mut reference: Reference, operator: [bool; 3], text: &str) -> Result<Condition> {
+        let (labels, number) = (self.labels(node, &reference)?, Value::number_in(text));
+        if reference.is_calibrated && !labels.is_empty() && !labels.contains(&text) {
+            if number.is_none() {
+                return Err(self.xml.error(node, format!("`{}` has no label `{}`", reference.name, shown(text))));
+            }
+            reference.is_calibrated = false;
+        }
+        Ok(Condition::Compare(reference, operator, Comparand::Literal(text.into(), number)))
     }
 
     /// The number that `node` holds, or says how to find.
@@ -95,16 +108,15 @@ impl<'a> Reader<'a> {
                 let reference = self.reference(
                     child(part, "ArgumentInstanceRef").or(child(part, "ParameterInstanceRef")).unwrap_or(part),
                 )?;
-                Ok(Condition::Compare(reference, operator, literal(self.xml.needed(part, "value")?)))
+                self.against(part, reference, operator, self.xml.needed(part, "value")?)
             }
             "Condition" => match elements(part).collect::<Vec<_>>()[..] {
                 [first, operator, second] => {
-                    let other = if tag(second) == "Value" {
-                        literal(text(second))
-                    } else {
-                        Comparand::Other(self.reference(second)?)
-                    };
-                    Ok(Condition::Compare(self.reference(first)?, self.operator(operator, text(operator))?, other))
+                    let (reference, operator) = (self.reference(first)?, self.operator(operator, text(operator))?);
+                    match tag(second) {
+                        "Value" => self.against(part, reference, operator, text(second)),
+                        _ => Ok(Condition::Compare(reference, operator, Comparand::Other(self.reference(second)?))),
+                    }
                 }
                 _ => Err(self.xml.error(part, "a <Condition> is a reference, an operator, and a value or a reference")),
             },
@@ -137,8 +149,4 @@ impl<'a> Reader<'a> {
         };
         Ok(Interval(end("minInclusive", "minExclusive")?, end("maxInclusive", "maxExclusive")?))
     }
-}
-
-fn literal(text: &str) -> Comparand {
-    Comparand::Literal(text.into(), Value::number_in(text))
 }

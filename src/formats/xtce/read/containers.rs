@@ -87,6 +87,19 @@ impl<'a> Reader<'a> {
         self.placed(node, item)
     }
 
+    /// The location is that of the entry's end (XTCE 1.2, `ReferenceLocationType`). Gives that of its start.
+    fn back_from_end(&self, location: Node<'a>, item: &Item) -> Result<Size> {
+        let is_repeated = location.parent().is_some_and(|entry| child(entry, "RepeatEntry").is_some());
+        let bits = match item {
+            Item::Parameter(id, _) if !is_repeated => self.parameter(*id).value_type?.fixed_bits(),
+            _ => None,
+        };
+        match (self.size(location)?, bits) {
+            (Size::Fixed(offset), Some(bits)) => Ok(Size::Fixed(offset.saturating_add(bits))),
+            _ => Err(self.xml.error(location, "`containerEnd` is supported at a fixed offset, for one parameter of fixed size")),
+        }
+    }
+
     fn placed(&self, node: Node<'a>, item: Item) -> Result<Entry> {
         let parts =
             ["LocationInContainerInBits", "RepeatEntry", "IncludeCondition", "DimensionList", "TimeAssociation"];
@@ -95,7 +108,7 @@ impl<'a> Reader<'a> {
             let origin = match it.attribute("referenceLocation") {
                 None | Some("previousEntry") => Origin::PreviousEntry,
                 Some("containerStart") => Origin::ContainerStart,
-                Some("containerEnd") => Origin::ContainerEnd,
+                Some("containerEnd") => return Ok((Origin::ContainerEnd, self.back_from_end(it, &item)?)),
                 Some(_) => return Err(self.xml.error(it, "this `referenceLocation` is not supported")),
             };
             Ok((origin, self.size(it)?))

@@ -7,7 +7,7 @@ use crate::formats::xml::{Node, child, elements, items, tag, text};
 use crate::formats::xtce::bits::from_hexadecimal;
 use crate::formats::xtce::calibration::{Calibrator, Term};
 use crate::formats::xtce::encode::MAX_BITS;
-use crate::formats::xtce::model::{Charset, Encoding, FloatForm, IntegerForm, Numeric, TextEnd, TextLayout};
+use crate::formats::xtce::model::{Charset, Encoding, FloatForm, IntegerForm, Meaning, Numeric, TextEnd, TextLayout};
 use crate::{Error, Result};
 
 pub const ENCODINGS: &[&str] =
@@ -19,7 +19,7 @@ impl<'a> Reader<'a> {
         self.xml.error(node, format!("{attribute}=\"{value}\" is not supported in this <{}>", tag(node)))
     }
 
-    pub(super) fn encoding(&self, node: Node<'a>) -> Result<Encoding> {
+    pub(super) fn encoding(&self, node: Node<'a>, meaning: &Meaning) -> Result<Encoding> {
         if node.attribute("bitOrder").is_some_and(|order| order != "mostSignificantBitFirst") {
             return Err(self.unsupported_value(node, "bitOrder"));
         }
@@ -46,6 +46,9 @@ impl<'a> Reader<'a> {
                 Ok(Encoding::Float(self.numeric(node, 32, |bits| sizes.contains(&bits))?, form))
             }
             "StringDataEncoding" => self.text_layout(node).map(Encoding::Text),
+            _ if !matches!(meaning, Meaning::Binary | Meaning::Text { .. }) && self.is_little_endian(node)? => {
+                Err(self.unsupported_value(node, "byteOrder"))
+            }
             _ => {
                 self.xml.only(node, &[&["SizeInBits"]])?;
                 self.size(self.xml.part(node, "SizeInBits")?).map(Encoding::Binary)
@@ -102,6 +105,9 @@ impl<'a> Reader<'a> {
                     return Err(self
                         .xml
                         .error(node, "a <SplineCalibrator> must have order 0 or 1, and two points or more"));
+                }
+                if let Some(point) = own(node).find(|it| it.attribute("order").is_some_and(|it| it.parse() != Ok(order))) {
+                    return Err(self.unsupported_value(point, "order"));
                 }
                 let extrapolates = self.xml.flag(node, "extrapolate")?.unwrap_or(false);
                 Ok(Calibrator::Spline { points, steps: order == 0, extrapolates })

@@ -7,8 +7,8 @@ use super::{DESCRIPTIONS, Reader, Sort, help};
 use crate::Result;
 use crate::formats::text::shown;
 use crate::formats::xml::{Node, child, elements, items, tag, text};
-use crate::formats::xtce::alarm::{Alarm, Alarms, LEVELS};
-use crate::formats::xtce::model::{MAX_DEPTH, Meaning, Member, Shape, Size, Type};
+use crate::formats::xtce::alarm::{Alarm, Alarms, LEVELS, Patience};
+use crate::formats::xtce::model::{MAX_DEPTH, Meaning, Member, Reference, Shape, Size, Type};
 
 const PARTS: &[&str] = &[
     "UnitSet",
@@ -76,7 +76,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn value_type(&self, sort: Sort, node: Node<'a>, depth: usize) -> Result<Type> {
+    fn lineage(&self, sort: Sort, node: Node<'a>) -> Result<Lineage<'a>> {
         let mut lineage = Lineage(vec![node]);
         while let Some(&last) = lineage.0.last().filter(|last| last.has_attribute("baseType")) {
             if lineage.0.len() == MAX_DEPTH {
@@ -84,6 +84,27 @@ impl<'a> Reader<'a> {
             }
             lineage.0.push(self.type_node(sort, last, "baseType")?.1);
         }
+        Ok(lineage)
+    }
+
+    /// The labels that a parameter, or a member of it, can have. It fails if `from` names a member that there is not.
+    ///
+    /// It reads no type whole, as a type may refer to its own parameter.
+    pub(super) fn labels(&self, from: Node<'a>, reference: &Reference) -> Result<Vec<&'a str>> {
+        let Some(id) = reference.parameter else { return Ok(Vec::new()) };
+        let sort = Sort::ParameterType;
+        let of = |holder, attribute| self.lineage(sort, self.type_node(sort, holder, attribute)?.1);
+        let Ok(mut lineage) = of(self.node(Sort::Parameter, id), "parameterTypeRef") else { return Ok(Vec::new()) };
+        for name in &reference.members {
+            let member = lineage.items("MemberList").find(|it| it.attribute("name") == Some(name));
+            let lacking = || self.xml.error(from, format!("`{}` has no member `{}`", reference.name, shown(name)));
+            lineage = of(member.ok_or_else(lacking)?, "typeRef")?;
+        }
+        Ok(lineage.items("EnumerationList").filter_map(|it| it.attribute("label")).collect())
+    }
+
+    fn value_type(&self, sort: Sort, node: Node<'a>, depth: usize) -> Result<Type> {
+        let lineage = self.lineage(sort, node)?;
         lineage.0.iter().try_for_each(|&node| self.xml.only(node, &[DESCRIPTIONS, ENCODINGS, PARTS]))?;
         // XTCE 1.1 has `ArgumementArrayType` and `RelativeTimeAgumentType`.
         let shape = match tag(node) {
@@ -104,7 +125,8 @@ impl<'a> Reader<'a> {
                     )
                 };
                 let encoding = lineage.child(ENCODINGS).or_else(of_time).ok_or_else(lacking);
-                Shape::Scalar(encoding.and_then(|it| self.encoding(it)), self.meaning(&lineage)?)
+                let meaning = self.meaning(&lineage)?;
+                Shape::Scalar(encoding.and_then(|it| self.encoding(it, &meaning)), meaning)
             }
         };
         let ranges = Vec::from_iter(lineage.child(&["ValidRange"]).into_iter().chain(lineage.items("ValidRangeSet")));
@@ -166,6 +188,11 @@ impl<'a> Reader<'a> {
             "Boolean" => Meaning::Boolean([word("zeroStringValue", "False"), word("oneStringValue", "True")]),
             "String" => Meaning::Text {
                 characters: lineage.child(&["SizeRangeInCharacters"]).map(|it| self.interval(it)).transpose()?,
+                pattern: lineage
+                    .attribute("restrictionPattern")
+                    .map(|pattern| regex_lite::Regex::new(&format!("^(?:{pattern})$")))
+                    .transpose()
+                    .map_err(|cause| self.xml.error(node, format!("this `restrictionPattern` is not supported: {cause}")))?,
             },
             "Binary" => Meaning::Binary,
             "AbsoluteTime" | "RelativeTime" | "RelativeTimeAgumentType" => {
@@ -209,7 +236,10 @@ impl<'a> Reader<'a> {
                 .collect::<Result<_>>()?,
             labels: items(node, "EnumerationAlarmList").map(label).collect::<Result<_>>()?,
             other_labels: level(node, node.attribute("defaultAlarmLevel").unwrap_or("normal"))?,
-            least_violations: self.xml.number(node, "minViolations")?.unwrap_or(1),
+            patience: Patience {
+                to_raise: self.xml.number(node, "minViolations")?.unwrap_or(1),
+                to_clear: self.xml.number(node, "minConformance")?.unwrap_or(1),
+            },
         })
     }
 }
