@@ -9,16 +9,23 @@ use turns::{Case, compare, flatsat};
 
 const RUNS: usize = 40;
 
+/// Enough for the start, which one thread does, not to count.
+const MANY_RUNS: usize = 200;
+
 fn command(folder: &Path, arguments: &str) -> std::process::Command {
     let mut command = flatsat(&Vec::from_iter(arguments.split(' ')));
     command.current_dir(folder).stderr(std::process::Stdio::null());
     command
 }
 
-fn campaign<'a>(name: &'a str, folder: &'a Path, options: &str) -> Case<'a> {
-    let mut command = command(folder, &format!("campaign {options} --runs {RUNS} --no-shrink --out out"));
+/// One process for each of `options`, all at once.
+fn campaign<'a>(name: &'a str, folder: &'a Path, runs: usize, options: &[&str]) -> Case<'a> {
+    let one = |options| command(folder, &format!("campaign {options} --runs {runs} --no-shrink --out out"));
+    let mut commands = Vec::from_iter(options.iter().map(one));
     let fly = move || {
-        assert!(command.status().unwrap().code() < Some(2));
+        for mut child in Vec::from_iter(commands.iter_mut().map(|command| command.spawn().unwrap())) {
+            assert!(child.wait().unwrap().code() < Some(2));
+        }
         std::fs::remove_dir_all(folder.join("out")).unwrap();
     };
     (name, Box::new(fly))
@@ -50,15 +57,15 @@ fn main() {
     for (name, keys) in files {
         std::fs::write(folder.join(name), format!("campaign(#{{ craft: \"galileo\", {keys} }});")).unwrap();
     }
-    let cases = [
-        ("two threads", "--threads 2"),
-        ("one thread", "--threads 1"),
-        ("two, with no sharing", "--threads 2 --no-sharing"),
+    let shards = ["faults.rhai --threads 1 --shard 0/2", "faults.rhai --threads 1 --shard 1/2"];
+    let cases = vec![
+        campaign("two threads", folder, MANY_RUNS, &["faults.rhai --threads 2"]),
+        campaign("one thread", folder, MANY_RUNS, &["faults.rhai --threads 1"]),
+        campaign("two processes, with a shard each", folder, MANY_RUNS, &shards),
     ];
-    compare(
-        "A campaign of failures",
-        cases.map(|(name, options)| campaign(name, folder, &format!("faults.rhai {options}"))).into(),
-    );
+    compare("A campaign of failures", cases);
+    let cases = [("shared beginnings", "faults.rhai"), ("none", "faults.rhai --no-sharing")];
+    compare("The same", cases.map(|(name, options)| campaign(name, folder, RUNS, &[options])).into());
     let mut validate = command(folder, "validate galileo --for 4min --threads 1");
     let alone: Case = (
         "its runs, each by `validate`",
@@ -66,7 +73,7 @@ fn main() {
     );
     compare(
         "A campaign that shares nothing",
-        vec![alone, campaign("the campaign", folder, "plain.rhai --threads 1 --no-sharing")],
+        vec![alone, campaign("the campaign", folder, RUNS, &["plain.rhai --threads 1 --no-sharing"])],
     );
     let [few, many] = [1_000, 10_000].map(|runs| memory(folder, runs));
     println!("Memory at 10,000 runs, against {:.0} MB at 1,000\n  {:.2}", few / 1e3, many / few);

@@ -10,6 +10,7 @@ use rhai::{Array, Dynamic, Engine, Map, NativeCallContext};
 use serde::Serialize;
 
 use super::Options;
+use super::inputs::as_list;
 use super::spread::{self, Scale, Spread};
 use crate::error::refuse;
 use crate::executive::{Executive, Fields, Outcome, Settings, craft_beside, file_of, paths, place_of};
@@ -95,6 +96,12 @@ fn fault(value: Dynamic) -> Result<Fault> {
     let map = match value.flatten().try_cast_result::<Map>() {
         Ok(map) => map,
         Err(other) if other.is::<Fault>() => return Ok(other.cast()),
+        Err(other) if other.is_string() => {
+            let text = other.to_string();
+            let (what, when) = text.rsplit_once('@').unwrap_or((&text, "0 s"));
+            let parts = std::iter::once(what).chain(when.splitn(2, ','));
+            ["fault", "at", "clears"].into_iter().zip(parts).map(|(key, part)| (key.into(), part.into())).collect()
+        }
         Err(other) => Map::from([("fault".into(), other)]),
     };
     let mut fields = Fields::new(map, &["fault", "flip", "at", "clears", "chance", "count"])?;
@@ -103,6 +110,10 @@ fn fault(value: Dynamic) -> Result<Fault> {
         (None, Some(target)) => Harm::Flip(target),
         _ => refuse!("each has a `fault` or a `flip`"),
     };
+    let clears = fields.read("clears", Spread::read)?;
+    if clears.is_some() && matches!(harm, Harm::Flip(_)) {
+        refuse!("a `flip` takes no `clears`");
+    }
     let chance = |value: Dynamic| match value.as_float().or(value.as_int().map(|whole| whole as f64)) {
         Ok(chance @ 0.0..=1.0) => Ok(chance),
         _ => refuse!("it must be from 0 to 1"),
@@ -110,7 +121,7 @@ fn fault(value: Dynamic) -> Result<Fault> {
     Ok(Fault {
         harm,
         at: fields.read("at", Spread::read)?.unwrap_or(Spread::Fixed("0 s".into())),
-        clears: fields.read("clears", Spread::read)?,
+        clears,
         chance: fields.read("chance", chance)?.unwrap_or(1.0),
         count: fields.integer("count")?.unwrap_or(1),
     })
@@ -155,10 +166,10 @@ impl Definition {
         if faults.iter().flatten().map(|it| u64::from(it.count)).sum::<u64>() > MAX_FAULTS.into() {
             refuse!("a run is limited to {MAX_FAULTS} faults");
         }
-        let sequences = match fields.read("sequences", Spread::read)? {
-            None if base.duration.is_none() => refuse!("a campaign needs `sequences`, or a `duration`"),
-            sequences => sequences.unwrap_or(Spread::Fixed(Vec::<String>::new().into())),
-        };
+        let sequences = fields.read("sequences", Spread::read)?.unwrap_or(Spread::Fixed(Vec::<String>::new().into()));
+        if base.duration.is_none() && sequences.examples().iter().any(|it| as_list(it).is_empty()) {
+            refuse!("a campaign needs `sequences`, or a `duration`");
+        }
         Ok(Self {
             place: place_of(context),
             scripts: Vec::new(),

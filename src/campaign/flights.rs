@@ -10,7 +10,7 @@ use super::{Campaign, Inputs, Record, Verdict};
 use crate::executive::{Console, Notice, is_out_of_memory};
 use crate::validate::report::Report;
 use crate::validate::{Keeping, Validation, prepare};
-use crate::{Error, Result, debug};
+use crate::{Error, Result, debug, files};
 
 /// The console of one of many runs. It shows nothing, and interrupts the run at its limit.
 pub struct Quiet {
@@ -78,6 +78,10 @@ impl Campaign {
         let craft = self
             .shared_start(&record.inputs, console)
             .map_or_else(|| self.build(&record.inputs, console.clone()), Ok)?;
+        let other_files = craft.files().filter(|file| file.is_absolute() && !self.survey.files.contains_key(*file));
+        for file in other_files {
+            record.files.insert(self.portable(&file.display().to_string()), files::sha256(file)?);
+        }
         let report = craft.fly(&Keeping::default(), &mut |_, _| {})?;
         let world = craft.executive.host().world()?;
         for (name, measure) in &self.definition.measures {

@@ -9,7 +9,7 @@ use super::definition::{Definition, Fault, Harm, Measure};
 use super::spread::{Dice, Spread};
 use super::{Campaign, Options};
 use crate::executive::failures::Words;
-use crate::kernel::time::{Nanos, parse_time, time_as_argument};
+use crate::kernel::time::{MICROSECOND, Nanos, parse_time, time_as_argument};
 use crate::validate::{Jitter, Request};
 use crate::{files, kernel};
 
@@ -36,10 +36,13 @@ pub fn as_list(value: &Json) -> Vec<String> {
     value.as_array().map_or_else(|| vec![as_text(value)], |items| items.iter().map(as_text).collect())
 }
 
-/// A fault as `--fault` takes it. A time that was drawn before time zero is time zero.
+/// A fault as `--fault` takes it. A time that was drawn before time zero is time zero, and it lasts at least a microsecond.
 pub fn spell(what: &str, at: &Json, clears: Option<&Json>) -> String {
-    let at = parse_time(&as_text(at)).map_or_else(|_| as_text(at), |time| time_as_argument(time.max(0)));
-    format!("{what}@{at}{}", clears.map(|it| format!(",{}", as_text(it))).unwrap_or_default())
+    let at_least = |least: Nanos, time: &Json| {
+        parse_time(&as_text(time)).map_or_else(|_| as_text(time), |time| time_as_argument(time.max(least as i64)))
+    };
+    let remedy = clears.map(|it| format!(",{}", at_least(MICROSECOND, it)));
+    format!("{what}@{}{}", at_least(0, at), remedy.unwrap_or_default())
 }
 
 /// What a fault harms, and when.

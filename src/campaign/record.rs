@@ -61,13 +61,16 @@ pub struct Record {
     /// The least that each rule's limits had.
     pub margins: BTreeMap<String, Option<f64>>,
     pub measures: BTreeMap<String, Json>,
+    /// The SHA-256 of each file that it read and that the campaign's identity does not cover.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, String>,
     pub campaign: String,
     pub version: u64,
 }
 
 impl Record {
     pub fn new(campaign: &str, run: u64, inputs: Inputs) -> Self {
-        let (digest, stopped, simulated_seconds, broken, violations, margins, measures) = Default::default();
+        let (digest, stopped, simulated_seconds, broken, violations, margins, measures, files) = Default::default();
         let (verdict, campaign, version) = (Verdict::Error, campaign.into(), VERSION);
         Self {
             run,
@@ -80,6 +83,7 @@ impl Record {
             violations,
             margins,
             measures,
+            files,
             campaign,
             version,
         }

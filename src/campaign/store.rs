@@ -27,6 +27,8 @@ struct Heading {
     flatsat: String,
     file: PathBuf,
     seed: u64,
+    /// How many were last asked for.
+    runs: u64,
     /// The SHA-256 of each.
     files: BTreeMap<PathBuf, String>,
 }
@@ -41,6 +43,10 @@ struct Part {
 pub struct Store {
     pub folder: PathBuf,
     pub identity: String,
+    /// How many runs were last asked for.
+    asked: u64,
+    /// The files that only some runs have read.
+    other_files: BTreeMap<String, String>,
     parts: Vec<Part>,
     /// For each run that has a record: its part, and its offset there.
     places: Vec<Option<(u32, u64)>>,
@@ -62,41 +68,53 @@ fn read_heading(path: &Path) -> Result<Heading> {
     Ok(heading)
 }
 
-fn check_heading(path: &Path, campaign: &Campaign) -> Result<()> {
+fn foreign(folder: &Path, cause: &str) -> Error {
+    let folder = folder.display();
+    Error::new(format!("{folder} has the results of another campaign, as {cause}: give another folder with --out"))
+}
+
+fn check_heading(path: &Path, campaign: &Campaign) -> Result<Heading> {
     let heading = read_heading(path)?;
     if heading.campaign != campaign.identity() {
-        let changed = campaign.survey.files.iter().find(|(_, hash)| heading.files.values().all(|old| old != *hash));
+        let is_new = |hash| heading.files.values().all(|old| old != hash);
+        let mut files = campaign.survey.files.iter();
+        let changed = files.find(|&(file, hash)| heading.files.get(file).map_or(is_new(hash), |old| old != hash));
         let cause = match changed {
             Some((file, _)) => format!("{} differs", file.display()),
             None if heading.flatsat != env!("CARGO_PKG_VERSION") => format!("they are Flatsat {}'s", heading.flatsat),
             None => "the campaign's file, its seed or its parameters differ".into(),
         };
-        let folder = path.parent().unwrap_or(path).display();
-        refuse!("{folder} has the results of another campaign, as {cause}: give another folder with --out");
+        return Err(foreign(path.parent().unwrap_or(path), &cause));
     }
-    Ok(())
+    Ok(heading)
 }
 
 impl Store {
     /// Reads a folder that has this campaign's results.
     pub fn open(folder: &Path, campaign: &Campaign) -> Result<Self> {
-        check_heading(&folder.join(HEADING), campaign)?;
-        Self::read(folder, campaign.identity().into())
+        let store = Self::read(folder, &check_heading(&folder.join(HEADING), campaign)?)?;
+        let now = |name| files::sha256(&files::beside(&campaign.definition.file, name));
+        match store.other_files.iter().find(|&(name, hash)| now(name).as_ref() != Ok(hash)) {
+            Some((name, _)) => Err(foreign(folder, &format!("{name} differs"))),
+            None => Ok(store),
+        }
     }
 
     /// Reads a folder whoever's results it has, and gives the name of their campaign's file.
     pub fn inspect(folder: &Path) -> Result<(Self, PathBuf)> {
-        let Heading { campaign, file, .. } = read_heading(&folder.join(HEADING))?;
-        Ok((Self::read(folder, campaign)?, file))
+        let heading = read_heading(&folder.join(HEADING))?;
+        Ok((Self::read(folder, &heading)?, heading.file))
     }
 
-    /// One more than the last run that it has.
+    /// The count of runs that takes in all that it has, and all that were last asked for.
     pub fn extent(&self) -> u64 {
-        self.places.len() as u64
+        self.asked.max(self.places.len() as u64)
     }
 
-    fn read(folder: &Path, identity: String) -> Result<Self> {
-        let mut store = Self { folder: folder.into(), identity, parts: Vec::new(), places: Vec::new() };
+    fn read(folder: &Path, heading: &Heading) -> Result<Self> {
+        let (identity, asked) = (heading.campaign.clone(), heading.runs.clamp(1, MAX_RUNS));
+        let (other_files, parts, places) = Default::default();
+        let mut store = Self { folder: folder.into(), identity, asked, other_files, parts, places };
         store.refresh().map(|()| store)
     }
 
@@ -104,13 +122,14 @@ impl Store {
         folder.join(HEADING).exists()
     }
 
-    /// Makes the folder, unless it is there.
+    /// Makes the folder, unless it is there, and notes in it how many runs there are to be.
     pub fn create(folder: &Path, campaign: &Campaign) -> Result<Self> {
-        if Self::exists(folder) {
-            return Self::open(folder, campaign);
+        let old = Self::exists(folder).then(|| Self::open(folder, campaign)).transpose()?;
+        if let Some(store) = old.filter(|store| store.asked == campaign.runs) {
+            return Ok(store);
         }
         fs::create_dir_all(folder).map_err(|cause| cannot_write(folder, &cause))?;
-        let (store, definition) = (Self::read(folder, campaign.identity().into())?, &campaign.definition);
+        let definition = &campaign.definition;
         let heading = Heading {
             format: FORMAT.into(),
             version: VERSION,
@@ -118,8 +137,10 @@ impl Store {
             flatsat: env!("CARGO_PKG_VERSION").into(),
             file: definition.file.clone(),
             seed: definition.seed,
+            runs: campaign.runs,
             files: campaign.survey.files.clone(),
         };
+        let store = Self::read(folder, &heading)?;
         let text = serde_json::to_string_pretty(&heading).map_err(|cause| Error::new(cause.to_string()))?;
         files::write(&folder.join(HEADING), (text + "\n").as_bytes()).map(|()| store)
     }
@@ -142,8 +163,9 @@ impl Store {
                 if line.trim_ascii().is_empty() {
                     continue;
                 }
-                let Record { run, campaign, .. } = parse(&line, path, *lines)?;
-                if campaign != self.identity || run >= MAX_RUNS {
+                let Record { run, campaign, files, .. } = parse(&line, path, *lines)?;
+                let agrees = |(name, hash): (_, String)| *self.other_files.entry(name).or_insert(hash.clone()) == hash;
+                if campaign != self.identity || run >= MAX_RUNS || !files.into_iter().all(agrees) {
                     return Err(Error::at(path, *lines, "this is a result of another campaign"));
                 }
                 self.places.resize(self.places.len().max(run as usize + 1), None);
@@ -174,24 +196,30 @@ impl Store {
         if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
             refuse!("another process is writing {}", path.display());
         }
-        self.refresh()?;
-        let own = self.parts.iter().find(|part| part.path == path).map_or(0, |part| part.bytes);
-        file.set_len(own).map_err(|cause| cannot_write(&path, &cause))?;
-        Ok(Writer(path, file))
+        self.end_last_line(&path, &file).map(|()| Writer(path, file))
     }
 
-    /// Cuts off the lines that killed processes have left unfinished, at which other readers would stop.
+    /// Ends a last line that is a whole record, and cuts off one that is not. `file` is locked.
+    fn end_last_line(&mut self, path: &Path, mut file: &File) -> Result<()> {
+        self.refresh()?;
+        let end = self.parts.iter().find(|part| part.path == path).map_or(0, |part| part.bytes);
+        let is_whole = serde_json::from_reader::<_, Record>(reader_at(path, end)?).is_ok();
+        if is_whole { file.write_all(b"\n") } else { file.set_len(end) }.map_err(|cause| cannot_write(path, &cause))?;
+        self.refresh()
+    }
+
+    /// Mends the lines that killed processes have left unfinished, at which other readers would stop.
     pub fn mend(&mut self) -> Result<()> {
-        for position in 0..self.parts.len() {
-            let Part { path, bytes, .. } = &self.parts[position];
-            let is_longer = path.metadata().is_ok_and(|it| it.len() > *bytes);
-            if is_longer
-                && let Ok(file) = File::options().append(true).open(path)
+        let is_own = |path: &Path| {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy();
+            name == "runs" || name.starts_with("runs-") && name.contains("-of-")
+        };
+        let unfinished = self.parts.iter().filter(|it| it.path.metadata().is_ok_and(|now| now.len() > it.bytes));
+        for path in Vec::from_iter(unfinished.map(|part| part.path.clone()).filter(|path| is_own(path))) {
+            if let Ok(file) = File::options().append(true).open(&path)
                 && file.try_lock().is_ok()
             {
-                self.refresh()?;
-                let Part { path, bytes, .. } = &self.parts[position];
-                file.set_len(*bytes).map_err(|cause| cannot_write(path, &cause))?;
+                self.end_last_line(&path, &file)?;
             }
         }
         Ok(())

@@ -13,10 +13,12 @@ use wildmatch::WildMatch;
 use super::flights::{Quiet, caught};
 use super::inputs::as_text;
 use super::pool::work_through;
+use super::store::Store;
 use crate::error::refuse;
 use crate::executive::{CRAFT_FILE, Console, Settings, craft_beside};
+use crate::formats::date::Date;
 use crate::formats::junit::{Case, Outcome};
-use crate::kernel::time::parse_duration;
+use crate::kernel::time::{SECOND, parse_duration};
 use crate::validate::report::{Report, Verdict};
 use crate::validate::{Keeping, Request, prepare};
 use crate::{Error, Result, debug, files, kernel};
@@ -38,8 +40,8 @@ struct Terms {
     set: BTreeMap<String, Json>,
     from: Option<PathBuf>,
     state: Option<PathBuf>,
-    start: Option<String>,
-    epoch: Option<String>,
+    start: Option<toml::Value>,
+    epoch: Option<toml::Value>,
     duration: Option<String>,
     seed: Option<u64>,
     /// Just these rules are to be broken.
@@ -81,6 +83,14 @@ pub struct Suite {
     options: Options,
 }
 
+fn date(value: &toml::Value) -> Result<Date> {
+    match value {
+        toml::Value::String(text) => text.parse(),
+        toml::Value::Datetime(date) => date.to_string().parse(),
+        _ => refuse!("`start` and `epoch` are dates"),
+    }
+}
+
 impl Terms {
     fn under(self, suite: &Self) -> Self {
         fn both<T: Clone>(first: &[T], second: &[T]) -> Vec<T> {
@@ -103,6 +113,7 @@ impl Terms {
             seed: self.seed.or(all.seed),
             broken: self.broken.or(all.broken),
             verdict: self.verdict.or(all.verdict),
+            digest: self.digest.or(all.digest),
             ..self
         }
     }
@@ -121,8 +132,8 @@ impl Terms {
             parameters: self.set.iter().map(|(name, value)| (name.clone(), as_text(value))).collect(),
             from: beside(self.from.as_slice()).pop(),
             state: beside(self.state.as_slice()).pop(),
-            start: self.start.as_deref().map(str::parse).transpose()?,
-            epoch: self.epoch.as_deref().map(str::parse).transpose()?,
+            start: self.start.as_ref().map(date).transpose()?,
+            epoch: self.epoch.as_ref().map(date).transpose()?,
             duration: self.duration.as_deref().map(parse_duration).transpose()?,
             machine: kernel::Settings { threads: 1, seed: self.seed.unwrap_or(0), ..options.machine },
             ..Request::default()
@@ -201,7 +212,11 @@ impl Suite {
             let is_helper =
                 entry.path().canonicalize().is_ok_and(|it| helpers.contains(&it)) && !own.contains_key(name);
             let is_skipped = suite.skip.iter().any(|pattern| WildMatch::new(pattern).matches(&name.to_string_lossy()));
-            entry.depth() == 0 || !(is_helper || is_skipped || entry.file_name().as_encoded_bytes().starts_with(b"."))
+            entry.depth() == 0
+                || !(is_helper
+                    || is_skipped
+                    || Store::exists(entry.path())
+                    || entry.file_name().as_encoded_bytes().starts_with(b"."))
         };
         let mut tests = Vec::new();
         for entry in
@@ -251,6 +266,11 @@ impl Suite {
             }
             Test::Sequence(request, terms) => {
                 let craft = prepare(request, console.clone(), debug::register);
+                if craft.is_err() && terms.verdict == Some(Expected::Error) {
+                    // The refusal must be the sequence's, and not that of a craft or a script that is amiss.
+                    let bare = Request { sequences: Vec::new(), duration: Some(SECOND), ..(**request).clone() };
+                    prepare(&bare, console.clone(), debug::register)?;
+                }
                 terms.judge(craft.and_then(|craft| craft.fly(&Keeping::default(), &mut |_, _| {})))
             }
         });

@@ -1,17 +1,18 @@
 //! A look at the craft before any run: what it can suffer, whether the campaign fits it, and which files it reads.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde_json::Value as Json;
 
 use super::Options;
-use super::definition::{Definition, Fault, Harm};
+use super::definition::{Definition, Fault, Harm, Measure};
 use super::flights::Quiet;
 use super::inputs::{Inputs, as_list, as_text, spell};
 use super::spread::Spread;
 use crate::error::refuse;
+use crate::executive::World;
 use crate::executive::failures::{Words, failures};
 use crate::validate::{Validation, prepare};
 use crate::{Error, Result, debug, files};
@@ -50,16 +51,22 @@ fn variants(definition: &Definition) -> Result<Vec<Inputs>> {
     Ok(all)
 }
 
+/// What it gives for each of the crafts for which it can. It fails only if it does for all.
+fn on_any<T>(crafts: &[Validation], look: impl Fn(&World) -> Result<T>) -> Result<Vec<T>> {
+    let all = Vec::from_iter(crafts.iter().map(|craft| look(&*craft.executive.host().world()?)));
+    if all.iter().any(Result::is_ok) { Ok(all.into_iter().flatten().collect()) } else { all.into_iter().collect() }
+}
+
 /// Lists the failure modes that it asks for, and checks that the craft can suffer it.
 fn fit(
     Fault { harm, at, clears, .. }: &mut Fault,
     crafts: &[Validation],
     words: &mut BTreeMap<String, Words>,
 ) -> Result<()> {
-    let host = crafts[0].executive.host();
     if let Harm::Fault(Spread::Failures { under, is_grid }) = harm {
-        let modes =
-            Vec::from_iter(failures(&*host.world()?, under.as_deref())?.into_iter().map(|it| Json::from(it.path)));
+        let (declared, mut seen) = (on_any(crafts, |world| failures(world, under.as_deref()))?, BTreeSet::new());
+        let paths = declared.into_iter().flatten().map(|it| it.path);
+        let modes = Vec::from_iter(paths.filter(|path| seen.insert(path.clone())).map(Json::from));
         if modes.is_empty() {
             refuse!(
                 "{} declares no failure mode",
@@ -71,7 +78,9 @@ fn fit(
     let harms = match harm {
         Harm::Fault(what) => Vec::from_iter(what.examples().iter().map(as_text)),
         Harm::Flip(target) => {
-            let own = words.entry(target.clone()).insert_entry(Words::new(&*host.world()?, target)?);
+            let own = words
+                .entry(target.clone())
+                .insert_entry(on_any(crafts, |world| Words::new(world, target))?.swap_remove(0));
             vec![format!("{}.bit0", own.get().word(0).0)]
         }
     };
@@ -95,12 +104,18 @@ impl Survey {
 
     fn look(definition: &mut Definition, options: &Options) -> Result<Self> {
         let (mut crafts, mut words, mut files) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
+        // In their order, so that two files cannot change places. Their paths differ from one machine to the next.
+        let mut hashes = definition.scripts.iter().map(|file| files::sha256(file)).collect::<Result<Vec<_>>>()?;
         for (position, inputs) in variants(definition)?.iter().enumerate() {
             let console = Arc::new(Quiet::new(&options.console, None, 1));
             match prepare(&definition.request(inputs, options), console, debug::register) {
                 Ok(craft) => {
-                    files.extend(craft.hashes()?);
-                    crafts.extend((crafts.len() <= MAX_VARIANTS).then_some(craft));
+                    let own = craft.hashes()?;
+                    hashes.extend(own.iter().map(|(_, hash)| hash.clone()));
+                    files.extend(own);
+                    // Another sequence makes no other craft.
+                    let is_other = position == 0 || position >= definition.sequences.examples().len();
+                    crafts.extend((is_other && crafts.len() <= MAX_VARIANTS).then_some(craft));
                 }
                 // A value that the craft refuses is an error in the runs that have it.
                 Err(_) if position >= definition.sequences.examples().len() => {}
@@ -109,12 +124,17 @@ impl Survey {
         }
         definition.faults.iter_mut().try_for_each(|fault| fit(fault, &crafts, &mut words))?;
         for (name, measure) in &definition.measures {
-            let handle = crafts[0].executive.host().world()?.handle(measure.path());
-            handle.map_err(|error| error.about(format!("the measure `{name}`")))?;
+            let path = measure.path();
+            let check = |world: &World| {
+                let handle = world.handle(path)?;
+                let is_array = world.machine.variable(handle).length.is_some() && handle.index().is_none();
+                if is_array && !matches!(measure, Measure::Last(_)) {
+                    refuse!("`{path}` is an array: give an index");
+                }
+                Ok(())
+            };
+            on_any(&crafts, check).map_err(|error| error.about(format!("the measure `{name}`")))?;
         }
-        let scripts = definition.scripts.iter().map(|file| files::sha256(file)).collect::<Result<Vec<_>>>()?;
-        let mut hashes = Vec::from_iter(scripts.iter().chain(files.values()));
-        hashes.sort();
         let base = &definition.base;
         let flight = (base.duration, base.start.map(|it| it.to_string()), base.epoch.map(|it| it.to_string()));
         let all = (env!("CARGO_PKG_VERSION"), &*definition, flight, &options.parameters, hashes);

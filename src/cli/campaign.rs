@@ -195,6 +195,12 @@ impl Arguments {
 
     fn sum_up(&self, campaign: &Campaign, store: &mut Store) -> Result<ExitCode> {
         store.mend()?;
+        if store.extent() > campaign.runs {
+            output::warn(format_args!(
+                "the summary leaves out the folder's later runs; --runs {} has them",
+                store.extent()
+            ));
+        }
         let out = self.out.iter().flat_map(|out| ["--out".into(), out.display().to_string()]);
         let words =
             Vec::from_iter([self.file().display().to_string()].into_iter().chain(self.defining_words()).chain(out));
@@ -258,7 +264,7 @@ impl Arguments {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if let Some(folder) = &arguments.read {
         let (store, file) = Store::inspect(folder)?;
-        let runs = arguments.runs.unwrap_or(store.extent().max(1));
+        let runs = arguments.runs.unwrap_or(store.extent());
         return arguments.show(&Summary::new(&store, runs, file.display().to_string(), None)?);
     }
     let machine = arguments.engine.machine();
@@ -271,13 +277,18 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         shares: !arguments.no_sharing,
         console: Terminal::new(false),
     };
-    let campaign = Campaign::open(&absolute(arguments.file())?, options)?;
+    let mut campaign = Campaign::open(&absolute(arguments.file())?, options)?;
     if let Some(run) = arguments.replay.replay {
         return arguments.replay(&campaign, run);
     }
     let others =
         arguments.merge.iter().flatten().map(|folder| Store::open(folder, &campaign)).collect::<Result<Vec<_>>>()?;
-    let mut store = Store::create(&absolute(&arguments.out())?, &campaign)?;
+    let out = absolute(&arguments.out())?;
+    if arguments.merge.is_some() && arguments.runs.is_none() {
+        let own = Store::exists(&out).then(|| Store::open(&out, &campaign)).transpose()?;
+        campaign.runs = others.iter().chain(&own).map(Store::extent).max().unwrap_or(campaign.runs);
+    }
+    let mut store = Store::create(&out, &campaign)?;
     match (arguments.shard, &arguments.merge) {
         (Some(shard), _) => return arguments.fly_here(&campaign, &mut store, shard).map(|()| ExitCode::SUCCESS),
         (_, Some(_)) => others.iter().try_for_each(|other| store.merge(other))?,

@@ -43,7 +43,8 @@ impl Guard {
             return Err((StatusCode::FORBIDDEN, "the request comes from another site's page"));
         }
         let ticket = Query::<Ticket>::try_from_uri(uri).ok();
-        let bearer = text(header::AUTHORIZATION).and_then(|value| value.strip_prefix("Bearer "));
+        let credentials = text(header::AUTHORIZATION).and_then(|value| value.split_once(' '));
+        let bearer = credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token);
         match bearer.or(ticket.as_ref().map(|ticket| &*ticket.token)) {
             Some(token) if token.as_bytes().ct_eq(self.token.as_bytes()).into() => Ok(()),
             _ => Err((

@@ -115,6 +115,8 @@ impl Server {
             .route("/", get(async |State(shared): State<Arc<Shared>>| Html(shared.page.clone())))
             .route("/api/socket", get(upgrade))
             .route("/api/{call}", get(call).post(call))
+            .method_not_allowed_fallback(async || Refusal(StatusCode::METHOD_NOT_ALLOWED, "use GET or POST".into()))
+            .fallback(async || Refusal(StatusCode::NOT_FOUND, "a call is at /api/NAME".into()))
             .layer(DefaultBodyLimit::max(MAX_BODY))
             .layer(middleware::from_fn_with_state(shared.clone(), admit))
             .with_state(shared.clone());
@@ -242,7 +244,10 @@ struct Question {
 fn ask(shared: &Shared, text: &str, room: mpsc::OwnedPermit<Json>) -> Option<Json> {
     let Question { id, call, arguments } = match serde_json::from_str(text) {
         Ok(question) => question,
-        Err(cause) => return Some(json!({ "id": null, "error": format!("this is no call: {cause}") })),
+        Err(cause) => {
+            let whole: Json = serde_json::from_str(text).unwrap_or_default();
+            return Some(json!({ "id": whole["id"], "error": format!("this is no call: {cause}") }));
+        }
     };
     let own = id.clone();
     let reply = Box::new(move |answer: Result<Json>| {

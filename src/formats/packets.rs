@@ -60,7 +60,8 @@ pub enum Piece<'a> {
     Lost(usize),
 }
 
-/// Splits a stream into packets. Where bytes have been lost, it goes on at a header like one that it has seen.
+/// Splits a stream into packets. Where bytes have been lost, it goes on at a header like one that it has seen,
+/// or at one that sequence counts bear out.
 #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct Framer {
     #[serde(with = "serde_bytes")]
@@ -118,22 +119,22 @@ impl Framer {
         clean.any(|span| span.end == self.bytes.len() || self.is_familiar(span.end) == Some(true))
     }
 
-    /// Whether a later packet of the chain from there has the next sequence count after `first`.
-    fn counts_on(&self, at: usize, first: &[u8]) -> bool {
-        let next = self.chain(at).find(|(_, later)| id(later) == id(first));
-        next.is_some_and(|(_, later)| sequence_count(later) == (sequence_count(first) + 1) & 0x3FFF)
+    /// Whether the next two packets of its APID in the chain from there have the next two sequence counts.
+    fn is_counted(&self, at: usize) -> bool {
+        let mut chain = self.chain(at).map(|(_, header)| header);
+        let Some(first) = chain.next() else { return false };
+        let counts = chain.filter(|later| id(later) == id(first)).map(sequence_count);
+        counts.take(2).eq([1, 2].map(|step| (sequence_count(first) + step) & 0x3FFF))
     }
 
     /// Before any packet has been seen: how many bytes lie ahead of the first header that sequence counts bear out.
     fn lead_in(&self) -> Option<usize> {
-        let is_counted = |(span, header): (std::ops::Range<usize>, _)| self.counts_on(span.end, header);
-        let is_sound = |it: (std::ops::Range<usize>, _)| it.0.end == self.bytes.len() || is_counted(it);
-        if self.offset == 0 && self.chain(self.start).any(is_sound) {
+        let mut spans = self.chain(self.start).map(|(span, _)| span);
+        if self.offset == 0 && spans.any(|span| span.end == self.bytes.len() || self.is_counted(span.start)) {
             return None;
         }
-        let header = |at: usize| self.chain(self.start + at).next();
-        let at = (0..LONGEST.min(self.bytes.len() - self.start)).find(|&at| header(at).is_some_and(is_counted))?;
-        let (first, (found, like)) = (header(0), header(at)?);
+        let at = (0..LONGEST.min(self.bytes.len() - self.start)).find(|&at| self.is_counted(self.start + at))?;
+        let (first, (found, like)) = (self.chain(self.start).next(), self.chain(self.start + at).next()?);
         let is_first_whole = first.is_some_and(|(span, own)| id(own) == id(like) && span.end <= found.start);
         (at > 0 && !is_first_whole).then_some(at)
     }
@@ -155,7 +156,7 @@ impl Framer {
         } else if is_followed || self.is_known(start) && !is_broken_off && (whole.is_some() || !is_over) {
             None
         } else {
-            let known = (self.searched.max(1)..end).find(|&at| self.is_known(start + at));
+            let known = (self.searched.max(1)..end).find(|&at| self.is_known(start + at) || self.is_counted(start + at));
             known.filter(|_| !whole.is_some_and(|size| self.leads_on(start + size)))
         };
         let undecided = (self.prefix + HEADER - 1) * usize::from(!is_over);

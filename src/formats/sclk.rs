@@ -66,7 +66,9 @@ fn pool(path: &Path, text: &str) -> Result<Pool> {
 
 /// A number, or after `@` a date, which stands for its seconds from noon of 1 January 2000 with no leap seconds.
 fn number(word: &str) -> Option<f64> {
-    let Some(date) = word.strip_prefix('@') else { return word.replace('D', "E").parse().ok().filter(|it: &f64| it.is_finite()) };
+    let Some(date) = word.strip_prefix('@') else {
+        return word.replace('D', "E").parse().ok().filter(|it: &f64| it.is_finite());
+    };
     let month = |name: &str| MONTHS.iter().position(|own| name.starts_with(own)).map(|index| index + 1);
     let date = match Vec::from_iter(date.splitn(4, ['-', '/']))[..] {
         [first, name, last, ref time @ ..] => {
@@ -85,11 +87,18 @@ impl Clock {
     pub fn read(path: &Path, wanted: Option<i32>) -> Result<Self> {
         let pool = pool(path, &files::read_text(path)?)?;
         let ids = Vec::from_iter(pool.keys().filter_map(|name| name.strip_prefix("SCLK_DATA_TYPE_")));
-        let is_wanted = |id: &&&str| wanted.is_none_or(|wanted| id.parse().map(i32::unsigned_abs) == Ok(wanted.unsigned_abs()));
+        let is_wanted =
+            |id: &&&str| wanted.is_none_or(|wanted| id.parse().map(i32::unsigned_abs) == Ok(wanted.unsigned_abs()));
         let id = match Vec::from_iter(ids.iter().filter(is_wanted))[..] {
             [id] => id,
             _ if ids.is_empty() => return Err(Error::at(path, 1, "expected SCLK_DATA_TYPE_ after \\begindata")),
-            _ => return Err(Error::at(path, 1, format!("`clock_id` must choose among its clocks: {}", shown(&ids.join(", "))))),
+            _ => {
+                return Err(Error::at(
+                    path,
+                    1,
+                    format!("`clock_id` must choose among its clocks: {}", shown(&ids.join(", "))),
+                ));
+            }
         };
         let numbers = |name: &str, default: Option<f64>, rule: &str, holds: &dyn Fn(&[f64]) -> bool| {
             let name = format!("{name}_{id}");
@@ -98,7 +107,11 @@ impl Clock {
                     .map(|number| vec![number])
                     .ok_or_else(|| Error::at(path, 1, format!("the kernel lacks {name}")));
             };
-            let numbers = words.iter().map(|word| number(word)).collect::<Option<Vec<_>>>().filter(|it| !it.is_empty() && holds(it));
+            let numbers = words
+                .iter()
+                .map(|word| number(word))
+                .collect::<Option<Vec<_>>>()
+                .filter(|it| !it.is_empty() && holds(it));
             numbers.ok_or_else(|| Error::at(path, *line, format!("{name} must be {rule}")))
         };
         let is_count = |number: &f64| number.fract() == 0.0 && (0.0..1e15).contains(number);
@@ -117,12 +130,12 @@ impl Clock {
         let ends = numbers("SCLK_PARTITION_END", None, "a number above each start", &|it| {
             it.len() == starts.len() && it.iter().zip(&starts).all(|(end, start)| end > start)
         })?;
-        // Real kernels' times step back where a clock was corrected.
+        // They need not be in order: real kernels step back where a clock was corrected.
         let records = numbers(
             "SCLK01_COEFFICIENTS",
             None,
-            "triples in the order of their ticks, with rates above 0",
-            &|it| matches!(it.as_chunks::<3>(), (all, []) if all.is_sorted_by_key(|it| it[0]) && all.iter().all(|it| it[2] > 0.0)),
+            "triples, with rates above 0",
+            &|it| matches!(it.as_chunks::<3>(), (all, []) if all.iter().all(|it| it[2] > 0.0)),
         )?;
         Ok(Self {
             is_barycentric: system == [1.0],

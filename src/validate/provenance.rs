@@ -51,10 +51,14 @@ pub fn roles(request: &Request, host: &Host, flight: &Flight, dictionaries: &[Pa
 }
 
 impl Validation {
-    /// The SHA-256 that each of its files has now.
+    /// Those of its files that can be read again.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.roles.iter().map(|(file, _)| file).filter(|file| files::is_kept(file))
+    }
+
+    /// The SHA-256 that each of them has now.
     pub fn hashes(&self) -> Result<Vec<(PathBuf, String)>> {
-        let kept = self.roles.iter().filter(|(file, _)| files::is_kept(file));
-        kept.map(|(file, _)| Ok((file.clone(), files::sha256(file)?))).collect()
+        self.files().map(|file| Ok((file.clone(), files::sha256(file)?))).collect()
     }
 
     pub(super) fn ingredients(&self) -> Result<Vec<Ingredient>> {

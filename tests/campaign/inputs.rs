@@ -19,6 +19,26 @@ fn a_grid_has_every_point_once() {
 }
 
 #[test]
+fn every_failure_has_the_modes_of_each_variant_of_the_craft() {
+    let bench = campaign(r#"set: #{ spare: grid([false, true]) }, faults: every_failure(["1 s"])"#);
+    bench.edit(
+        "tank.rhai",
+        "define_command",
+        r#"if parameter("spare", false) { create("tank", "spare"); } define_command"#,
+    );
+    let summary = bench.fly("");
+    assert_eq!((&summary["runs"], &summary["errors"]), (&12.into(), &3.into()));
+}
+
+#[test]
+fn a_fault_lasts_some_time_and_one_that_comes_too_late_is_counted() {
+    let bench =
+        campaign(r#"runs: 8, faults: ["tank.label@1h,2s", #{ fault: "tank.label", clears: normal("0.1 s", "9 s") }]"#);
+    let summary = bench.fly("");
+    assert_eq!((&summary["passed"], &summary["ended_before_a_fault"]), (&8.into(), &8.into()));
+}
+
+#[test]
 fn a_run_follows_from_the_seed_and_its_number_alone() {
     let keys =
         r#"set: #{ leak: normal(1.0, 0.1) }, faults: #{ flip: "ram.data", at: uniform("0 s", "9 s"), count: 2 }"#;
@@ -82,6 +102,8 @@ fn a_wrong_campaign_is_refused_before_any_run() {
         ("faults: #{ fault: grid([\"tank.upper\", \"tank.lower\"]), count: 70 }", "c.rhai:1", "the grid has more"),
         ("faults: every_failure(\"ram\", [\"1 s\"])", "c.rhai:1", "declares no failure"),
         ("measures: #{ a: last_of(\"tank.depth\") }", "c.rhai:1", "the measure `a`"),
+        ("measures: #{ a: max_of(\"ram.data\") }", "c.rhai:1", "give an index"),
+        ("faults: #{ flip: \"ram.data\", clears: \"1 s\" }", "c.rhai:1", "no `clears`"),
         ("jitter: \"1 s\"", "c.rhai:1", "uniform"),
         ("sequences: \"none.seqn\"", "c.rhai:1", "none.seqn"),
     ];

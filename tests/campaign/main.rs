@@ -25,7 +25,7 @@ const TANK: &str = r#"
         } },
     });
     if parameter("mood", "calm") == "cross" { throw "it is cross"; }
-    if parameter("mood", "calm") == "stuck" { at("1 s", || loop {}); }
+    if parameter("mood", "calm") == "stuck" { at("1 s", || loop { blob(1000000); }); }
     if parameter("mood", "calm") == "greedy" { at("1 s", || { let all = []; loop { all.push(blob(1000000)); } }); }
     create("tank", "tank", #{ leak: parameter("leak", 1.0), noise: parameter("noise", 0.0) });
     create("ram", "ram", #{ size: 16 });

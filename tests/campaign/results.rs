@@ -87,6 +87,44 @@ fn results_of_another_campaign_are_not_mixed_in() {
 }
 
 #[test]
+fn files_that_change_places_or_that_few_runs_read_make_another_campaign() {
+    let bench = campaign(r#"sequences: grid(["a.seqn", "b.seqn"])"#);
+    for (first, second) in [("a.seqn", "b.seqn"), ("b.seqn", "a.seqn")] {
+        bench.write(first, "R1 NOTHING");
+        bench.write(second, "R2 NOTHING");
+        assert_eq!(bench.run("campaign c.rhai").status, Some(if first == "a.seqn" { 0 } else { 2 }));
+    }
+
+    let bench = campaign("runs: 12, set: #{ part: uniform(0, 2) }");
+    bench.edit("tank.rhai", "define_command", "import `part${parameter(\"part\", 0)}`; define_command");
+    (0..3).for_each(|part| bench.write(&format!("part{part}.rhai"), ""));
+    assert_eq!((&bench.fly("")["passed"], &bench.fly("--runs 13")["passed"]), (&12.into(), &13.into()));
+    bench.write("part2.rhai", "let edited = true;");
+    bench.assert_refused("campaign c.rhai", &["part2.rhai differs"]);
+}
+
+#[test]
+fn a_summary_counts_all_the_runs_that_were_asked_for() {
+    let bench = campaign("runs: 2");
+    bench.run("campaign c.rhai --runs 7 --shard 0/4");
+    for line in ["campaign --read c.results", "campaign c.rhai --merge"] {
+        assert_says(&bench.run(line).out, &["INCOMPLETE: 2 of 7"]);
+    }
+    assert_says(&bench.run("campaign c.rhai").err, &["leaves out", "--runs 5"]);
+}
+
+#[test]
+fn only_a_torn_line_of_its_own_is_cut_off() {
+    let bench = campaign("runs: 2");
+    bench.fly("");
+    let whole = bench.read("c.results/runs.jsonl");
+    bench.write("c.results/runs.jsonl", whole.trim_end());
+    bench.write("c.results/notes.jsonl", "{}");
+    assert_eq!(bench.fly("--merge")["passed"], 2);
+    assert_eq!([bench.read("c.results/runs.jsonl"), bench.read("c.results/notes.jsonl")], [&whole, "{}"]);
+}
+
+#[test]
 fn changed_firmware_makes_another_campaign() {
     let bench = Bench::with(&[("c.rhai", r#"campaign(#{ craft: "own", duration: "1 s" });"#)]);
     bench.run("init own --from galileo");

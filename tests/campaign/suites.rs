@@ -6,6 +6,7 @@ use crate::bench::{Bench, assert_says};
 const SUITE: &str = r#"
 rules = ["rules.rhai"]
 skip = ["draft*"]
+start = 2031-02-03T04:05:06Z
 
 [sequences."leaks.seqn"]
 faults = ["tank.upper@1s"]
@@ -54,10 +55,11 @@ fn any_other_outcome_fails() {
         ("suite.toml", "[\"LEVEL\"]", "[\"LEVEL\", \"FULL\"]", 1, "it should break FULL, LEVEL, but it breaks LEVEL"),
         ("suite.toml", "@1s", "@1h", 1, "but it breaks no rule"),
         ("suite.toml", "broken =", "digest = \"00\"\nbroken =", 1, "its digest has become"),
+        ("suite.toml", "verdict =", "rules = [\"gone.rhai\"]\nverdict =", 2, "gone.rhai"),
         ("wrong.seqn", "SOMETHING", "NOTHING", 1, "it should be refused"),
         ("more/level.rhai", "100.0", "99.0", 1, "FAILED more/level.rhai"),
         ("fine.seqn", "R1", "Q1", 2, "ERROR fine.seqn"),
-        ("more/level.rhai", "run_for", "loop {} run_for", 2, "its limit of 3 s"),
+        ("more/level.rhai", "run_for", "loop { blob(1000000); } run_for", 2, "its limit of 3 s"),
     ];
     for (file, old, new, status, message) in cases {
         let bench = suite();
@@ -75,7 +77,7 @@ fn any_other_outcome_fails() {
 #[test]
 fn a_wrong_suite_is_refused() {
     for (old, new, parts) in
-        [("broken", "borken", ["suite.toml:7", "borken"]), ("leaks.seqn", "gone.seqn", ["suite.toml:5", "gone.seqn"])]
+        [("broken", "borken", ["suite.toml:8", "borken"]), ("leaks.seqn", "gone.seqn", ["suite.toml:6", "gone.seqn"])]
     {
         let bench = suite();
         bench.edit("suite.toml", old, new);

@@ -66,6 +66,9 @@ fn a_wrong_call_is_refused_with_its_cause() {
         let (status, answer) = console.post(call, &arguments);
         assert!(status == expected && answer["error"].as_str().unwrap().contains(cause), "{call}: {status} {answer}");
     }
+    for (method, path) in [("PUT", "/api/status?token=TOKEN"), ("GET", "/api/a/b?token=TOKEN")] {
+        assert!(console.request(method, path, &[], "").1.contains("error"));
+    }
     assert_eq!(console.request("GET", "/api/run?token=TOKEN", &[], "").0, 405);
     assert_eq!(console.call("status", json!({}))["nanoseconds"], 0);
 }

@@ -111,10 +111,17 @@ fn a_value_that_does_not_fit_is_refused() {
 #[test]
 fn an_entry_that_cannot_be_placed_is_refused() {
     for (part, cause) in [
-        ("<IncludeCondition><Comparison value='1'><ArgumentInstanceRef argumentRef='z'/></Comparison></IncludeCondition>", "no argument `z`"),
-        ("<LocationInContainerInBits referenceLocation='containerEnd'><FixedValue>0</FixedValue></LocationInContainerInBits>", "containerEnd"),
+        (
+            "<IncludeCondition><Comparison value='1'><ArgumentInstanceRef argumentRef='z'/></Comparison></IncludeCondition>",
+            "no argument `z`",
+        ),
+        (
+            "<LocationInContainerInBits referenceLocation='containerEnd'><FixedValue>0</FixedValue></LocationInContainerInBits>",
+            "containerEnd",
+        ),
     ] {
-        let xml = dictionary(&[&integer("")]).replace("argumentRef='a'/>", &format!("argumentRef='a'>{part}</ArgumentRefEntry>"));
+        let xml = dictionary(&[&integer("")])
+            .replace("argumentRef='a'/>", &format!("argumentRef='a'>{part}</ArgumentRefEntry>"));
         Folder::with(&[("a.xml", &xml)]).run("command --xtce a.xml GO a=1").says(2, &["a.xml:", cause]);
     }
 }

@@ -79,9 +79,11 @@ fn a_clock_kernel_gives_the_readings_that_spice_does() {
 fn a_kernel_may_have_dates_and_several_clocks() {
     let ticks = |kernel: &str, keys: &str| {
         let craft = CRAFT.replace("clock_kernel", &format!("{keys} clock_kernel"));
-        Folder::with(&[("craft.rhai", &craft), ("clock.tsc", kernel), ("a.seqn", "A2016-100T01:02:03.4 GO")]).run("validate craft.rhai a.seqn")
+        Folder::with(&[("craft.rhai", &craft), ("clock.tsc", kernel), ("a.seqn", "A2016-100T01:02:03.4 GO")])
+            .run("validate craft.rhai a.seqn")
     };
-    let (plain, both) = (ticks(KERNEL, "").err, KERNEL.to_owned() + &KERNEL.replace("_99", "_99001").replace("256 )", "65536 )"));
+    let (plain, both) =
+        (ticks(KERNEL, "").err, KERNEL.to_owned() + &KERNEL.replace("_99", "_99001").replace("256 )", "65536 )"));
     // 5e8 s after noon of 1 January 2000.
     for date in ["@05-NOV-2015-12:53:20.000", "@2015-Nov-5/12:53:20", "@2015-11-05T12:53:20"] {
         assert_eq!(ticks(&KERNEL.replace("5.0E+08", date), "").err, plain);

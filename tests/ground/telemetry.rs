@@ -201,11 +201,15 @@ fn a_condition_names_what_there_is() {
     let mode = "<EnumeratedParameterType><IntegerDataEncoding/><EnumerationList><Enumeration value='1' label='LOW'/></EnumerationList></EnumeratedParameterType>";
     let types = [mode, &integer("")];
     let entries = |comparison| {
-        format!("<ParameterRefEntry parameterRef='a'/><ParameterRefEntry parameterRef='b'><IncludeCondition><Comparison {comparison}/></IncludeCondition></ParameterRefEntry>")
+        format!(
+            "<ParameterRefEntry parameterRef='a'/><ParameterRefEntry parameterRef='b'><IncludeCondition><Comparison {comparison}/></IncludeCondition></ParameterRefEntry>"
+        )
     };
     assert_eq!(values(&types, Some(&entries("parameterRef='a' value='1'")), "0107")["b"], 7);
     assert_eq!(values(&types, Some(&entries("parameterRef='a' comparisonOperator='!=' value='LOW'")), "0907")["b"], 7);
-    for (comparison, cause) in [("parameterRef='a' value='LO'", "no label `LO`"), ("parameterRef='a.x' value='1'", "no member `x`")] {
+    for (comparison, cause) in
+        [("parameterRef='a' value='LO'", "no label `LO`"), ("parameterRef='a.x' value='1'", "no member `x`")]
+    {
         decode(&dictionary(&types, Some(&entries(comparison))), &packet(5, 0, "0107")).says(2, &["a.xml:9", cause]);
     }
 }
@@ -221,7 +225,7 @@ fn an_alarm_lasts_until_enough_values_conform() {
 
 #[test]
 fn a_fixed_string_loses_its_padding() {
-    assert_eq!(values(&[&string("", "<Fixed><FixedValue>32</FixedValue></Fixed>")], None, "61620000")["a"], "ab");
+    assert_eq!(values(&[&string("", "<SizeInBits><Fixed><FixedValue>32</FixedValue></Fixed></SizeInBits>")], None, "61620000")["a"], "ab");
 }
 
 #[test]

@@ -12,10 +12,12 @@ use serde::Serialize;
 
 use self::statistics::{Distribution, Rate};
 use self::suspects::{Factors, Suspect};
+use super::inputs::parts;
 use super::pool::work_through;
 use super::shrink::Shrunk;
 use super::store::Store;
 use super::{Campaign, Record, Verdict};
+use crate::kernel::time::seconds;
 use crate::{Error, Result, files};
 
 /// Rules for which a run is shrunk, and causes of errors that are told apart.
@@ -35,6 +37,8 @@ pub struct Summary {
     timeouts: u64,
     /// Those that have no result.
     missing: u64,
+    /// Those that ended before one of their faults was due.
+    ended_before_a_fault: u64,
     /// Of the runs that have a result, those that did not pass.
     failure_rate: Rate,
     /// The most often broken first.
@@ -68,6 +72,7 @@ struct Cause {
 #[derive(Default)]
 struct Tally {
     verdicts: [u64; 4],
+    ended_before_a_fault: u64,
     /// With how many broke it, and the example.
     rules: BTreeMap<String, (u64, Record)>,
     causes: Vec<Cause>,
@@ -79,6 +84,8 @@ struct Tally {
 impl Tally {
     fn add(&mut self, record: &Record) {
         self.verdicts[record.verdict as usize] += 1;
+        let end = record.simulated_seconds.filter(|_| record.stopped.is_none()).unwrap_or(f64::INFINITY);
+        self.ended_before_a_fault += u64::from(record.inputs.faults.iter().any(|it| seconds(parts(it).1) > end));
         for rule in &record.broken {
             let (count, example) = self.rules.entry(rule.clone()).or_insert_with(|| (0, record.clone()));
             *count += 1;
@@ -143,6 +150,7 @@ impl Summary {
             errors,
             timeouts,
             missing: runs - flown,
+            ended_before_a_fault: tally.ended_before_a_fault,
             failure_rate: Rate::new(flown - passed, flown),
             rules: rules.into_iter().map(broken).collect(),
             causes: tally.causes,

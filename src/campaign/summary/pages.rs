@@ -71,6 +71,7 @@ impl Summary {
             (self.errors, "had an error"),
             (self.timeouts, "passed their limit"),
             (self.missing, "not flown"),
+            (self.ended_before_a_fault, "ended before a fault was due"),
         ];
         let others =
             others.into_iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}"));

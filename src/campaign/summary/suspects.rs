@@ -9,8 +9,11 @@ use crate::campaign::Inputs;
 use crate::campaign::inputs::{as_text, parts};
 use crate::kernel::time::{SECOND, parse_time};
 
-/// Standard deviations from chance, in a test of two proportions. It is high, as many inputs are tried.
+/// Standard deviations from chance, in a test of two proportions, where few inputs are tried.
 const SUSPICIOUS: f64 = 3.0;
+
+/// How likely it may be that any input is named by chance.
+const RISK: f64 = 0.05;
 
 const LISTED: usize = 12;
 
@@ -109,10 +112,13 @@ impl Factors {
 
     /// The most suspicious first.
     pub fn suspects(mut self) -> Vec<Suspect> {
+        // The tail beyond z deviations is below exp(-z^2 / 2) / 2, and each input that is tried takes a share of the risk.
+        let tried = self.levels.values().filter(|(_, count)| *count >= 3).count() + self.numbers.len();
+        let least = libm::sqrt(2.0 * libm::log(tried as f64 / (2.0 * RISK)));
         let levels = self.levels.into_iter().filter_map(|(level, count)| suspect(level, count, self.all));
         let sides = self.numbers.iter_mut().filter_map(|(name, values)| best_side(name, values));
         // The test means nothing where only a few failures are in it.
-        let mut all = Vec::from_iter(levels.chain(sides).filter(|it| it.with.count >= 3));
+        let mut all = Vec::from_iter(levels.chain(sides).filter(|it| it.with.count >= 3 && it.deviations >= least));
         all.sort_by(|a, b| b.deviations.total_cmp(&a.deviations));
         all.truncate(LISTED);
         all

@@ -22,7 +22,7 @@ pub fn write(campaign: &Campaign, store: &Store, margins: &[&String]) -> Result<
         ("measures", Vec::from_iter(definition.measures.keys())),
     ];
     let named = groups.iter().flat_map(|(group, names)| names.iter().map(move |name| format!("{group}.{name}")));
-    put(["run", "verdict", "digest", "stopped", "broken", "sequences", "faults"]
+    put(["run", "verdict", "digest", "stopped", "broken", "sequences", "faults", "seed", "jitter"]
         .map(String::from)
         .into_iter()
         .chain(named)
@@ -38,6 +38,7 @@ pub fn write(campaign: &Campaign, store: &Store, margins: &[&String]) -> Result<
         put(own
             .into_iter()
             .chain([broken, inputs.sequences, inputs.faults].map(|it| it.join("; ")))
+            .chain([inputs.seed.to_string(), inputs.jitter.unwrap_or_default()])
             .chain(values)
             .collect())?;
     }

@@ -152,9 +152,14 @@ impl<'d> Decoder<'d> {
 }
 
 /// The worst of a field's parts.
-fn level<'d>(value_type: &'d Type, field: &Field, known: &Known) -> Result<Option<(&'static str, Patience)>, &'d Error> {
+fn level<'d>(
+    value_type: &'d Type,
+    field: &Field,
+    known: &Known,
+) -> Result<Option<(&'static str, Patience)>, &'d Error> {
     let worst = |mut parts: &mut dyn Iterator<Item = (&'d Type, &Field)>| {
-        let severity = |found: &Option<(&str, Patience)>| found.map(|(name, _)| LEVELS.iter().position(|own| *own == name));
+        let severity =
+            |found: &Option<(&str, Patience)>| found.map(|(name, _)| LEVELS.iter().position(|own| *own == name));
         (&mut parts)
             .try_fold(None, |worst, (own, part)| Ok(std::cmp::max_by_key(worst, level(own, part, known)?, severity)))
     };

@@ -114,7 +114,8 @@ impl Planner<'_> {
                 if due.earliest < start.earliest {
                     refuse(format!("this is due before its sequence is started, at {}", zero.after(start.earliest)));
                 } else if start.gate.is_some() {
-                    let message = "this is flown at its date, even if the completion that starts its sequence comes later";
+                    let message =
+                        "this is flown at its date, even if the completion that starts its sequence comes later";
                     self.plan.warnings.push(Warning::new(due.earliest as Time, message.into()).on(&path, command.line));
                 }
             }

@@ -104,7 +104,8 @@ impl<'a> Reader<'a> {
             if let Item::Argument(name, _) = &entry.item {
                 self.argument_name(node, name, layout)?;
             }
-            let mut consulted = entry.condition.iter().flat_map(Condition::references).filter(|it| it.parameter.is_none());
+            let mut consulted =
+                entry.condition.iter().flat_map(Condition::references).filter(|it| it.parameter.is_none());
             consulted.try_for_each(|it| self.argument_name(node, &it.name, layout).map(drop))?;
             if matches!(entry.location, Some((Origin::ContainerEnd, _))) {
                 return Err(self.xml.error(node, "`containerEnd` is not supported in a command"));

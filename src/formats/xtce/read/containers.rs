@@ -96,7 +96,9 @@ impl<'a> Reader<'a> {
         };
         match (self.size(location)?, bits) {
             (Size::Fixed(offset), Some(bits)) => Ok(Size::Fixed(offset.saturating_add(bits))),
-            _ => Err(self.xml.error(location, "`containerEnd` is supported at a fixed offset, for one parameter of fixed size")),
+            _ => Err(self
+                .xml
+                .error(location, "`containerEnd` is supported at a fixed offset, for one parameter of fixed size")),
         }
     }
 
@@ -118,10 +120,10 @@ impl<'a> Reader<'a> {
             Ok((self.size(self.xml.part(it, "Count")?)?, gap))
         };
         Ok(Entry {
-            item,
             location: child(node, "LocationInContainerInBits").map(location).transpose()?,
             repeat: child(node, "RepeatEntry").map(repeat).transpose()?,
             condition: child(node, "IncludeCondition").map(|it| self.condition(it)).transpose()?,
+            item,
         })
     }
 }

@@ -106,7 +106,9 @@ impl<'a> Reader<'a> {
                         .xml
                         .error(node, "a <SplineCalibrator> must have order 0 or 1, and two points or more"));
                 }
-                if let Some(point) = own(node).find(|it| it.attribute("order").is_some_and(|it| it.parse() != Ok(order))) {
+                if let Some(point) =
+                    own(node).find(|it| it.attribute("order").is_some_and(|it| it.parse() != Ok(order)))
+                {
                     return Err(self.unsupported_value(point, "order"));
                 }
                 let extrapolates = self.xml.flag(node, "extrapolate")?.unwrap_or(false);

@@ -192,7 +192,9 @@ impl<'a> Reader<'a> {
                     .attribute("restrictionPattern")
                     .map(|pattern| regex_lite::Regex::new(&format!("^(?:{pattern})$")))
                     .transpose()
-                    .map_err(|cause| self.xml.error(node, format!("this `restrictionPattern` is not supported: {cause}")))?,
+                    .map_err(|cause| {
+                        self.xml.error(node, format!("this `restrictionPattern` is not supported: {cause}"))
+                    })?,
             },
             "Binary" => Meaning::Binary,
             "AbsoluteTime" | "RelativeTime" | "RelativeTimeAgumentType" => {
