@@ -5,7 +5,8 @@
 use std::sync::LazyLock;
 
 static READER: LazyLock<String> = LazyLock::new(|| std::env::var("READER").expect("READER names a reader"));
-static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| tempfile::tempdir().expect("there is a temporary folder"));
+static FOLDER: LazyLock<tempfile::TempDir> =
+    LazyLock::new(|| tempfile::tempdir().expect("there is a temporary folder"));
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Err(error) = flatsat::fuzzing::read(&READER, bytes, FOLDER.path()) {
