@@ -11,7 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-import space_packet_parser
+import space_packet_parser  # type: ignore[import-untyped]
 
 # Flatsat's time includes its start, its dictionary and its output, so it gets a longer file.
 COPIES = 100

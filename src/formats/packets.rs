@@ -156,7 +156,8 @@ impl Framer {
         } else if is_followed || self.is_known(start) && !is_broken_off && (whole.is_some() || !is_over) {
             None
         } else {
-            let known = (self.searched.max(1)..end).find(|&at| self.is_known(start + at) || self.is_counted(start + at));
+            let known =
+                (self.searched.max(1)..end).find(|&at| self.is_known(start + at) || self.is_counted(start + at));
             known.filter(|_| !whole.is_some_and(|size| self.leads_on(start + size)))
         };
         let undecided = (self.prefix + HEADER - 1) * usize::from(!is_over);

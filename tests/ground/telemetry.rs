@@ -225,7 +225,11 @@ fn an_alarm_lasts_until_enough_values_conform() {
 
 #[test]
 fn a_fixed_string_loses_its_padding() {
-    assert_eq!(values(&[&string("", "<SizeInBits><Fixed><FixedValue>32</FixedValue></Fixed></SizeInBits>")], None, "61620000")["a"], "ab");
+    assert_eq!(
+        values(&[&string("", "<SizeInBits><Fixed><FixedValue>32</FixedValue></Fixed></SizeInBits>")], None, "61620000")
+            ["a"],
+        "ab"
+    );
 }
 
 #[test]
