@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use rhai::{Array, Blob, Dynamic, Engine, EvalAltResult, INT, ImmutableString};
+use rhai::{Dynamic, Engine, EvalAltResult, FLOAT, INT};
 
 use super::errors::Outcome;
 use super::host::Host;
@@ -43,7 +43,9 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
     // Rhai's own limits on size walk a whole array each time that it changes, so the heap is measured instead.
     let host = host.clone();
     engine.on_progress(move |operations| check(&host, operations).err().map(Dynamic::from));
-    register_bounded_growth(engine);
+    // A function pointer finds a function whose name is disabled.
+    let refuse_sleep = || -> Outcome { Err(Error::new("a script cannot `sleep`: `run_for` passes time").into()) };
+    engine.register_fn("sleep", move |_: INT| refuse_sleep()).register_fn("sleep", move |_: FLOAT| refuse_sleep());
 }
 
 fn check(host: &Host, operations: u64) -> Result<(), Error> {
@@ -62,7 +64,7 @@ fn check(host: &Host, operations: u64) -> Result<(), Error> {
     Ok(())
 }
 
-fn fits(bytes: usize) -> Result<(), Error> {
+pub fn fits(bytes: usize) -> Result<(), Error> {
     if bytes > MAX_HEAP {
         refuse!("the script has passed its limit of {} MiB of memory", MAX_HEAP >> 20);
     }
@@ -81,54 +83,4 @@ pub fn explain(error: &EvalAltResult) -> Option<String> {
         _ => return None,
     };
     Some(format!("the script has passed its limit of {limit}"))
-}
-
-/// `length` as a count, if so many items of `size` bytes are within the limit.
-fn count(length: INT, size: usize) -> Outcome<usize> {
-    let length = usize::try_from(length).unwrap_or(0);
-    fits(length.saturating_mul(size))?;
-    Ok(length)
-}
-
-/// The bytes that a copy of `value` takes, roughly.
-fn weight(value: &Dynamic) -> usize {
-    let inner = if let Ok(array) = value.as_array_ref() {
-        array.iter().map(weight).sum()
-    } else if let Ok(map) = value.as_map_ref() {
-        map.values().map(|item| size_of::<[usize; 8]>() + weight(item)).sum()
-    } else {
-        value.as_blob_ref().map_or(0, |blob| blob.len())
-    };
-    size_of::<Dynamic>() + inner
-}
-
-/// Replaces the functions that could ask for any amount of memory in one operation.
-fn register_bounded_growth(engine: &mut Engine) {
-    fn pad_text(text: &mut ImmutableString, length: INT, padding: &str) -> Outcome {
-        let missing = count(length, size_of::<char>())?.saturating_sub(text.chars().count());
-        text.make_mut().extend(padding.chars().cycle().take(missing));
-        Ok(())
-    }
-    fn replace(text: &mut ImmutableString, old: &str, new: &str) -> Outcome {
-        fits(text.matches(old).count().saturating_mul(new.len()))?;
-        *text = text.as_str().replace(old, new).into();
-        Ok(())
-    }
-    engine
-        .register_fn("blob", |length: INT| count(length, 1).map(|length| vec![0u8; length]))
-        .register_fn("blob", |length: INT, byte: INT| count(length, 1).map(|length| vec![byte as u8; length]))
-        .register_fn("pad", |blob: &mut Blob, length: INT, byte: INT| {
-            count(length, 1).map(|length| blob.resize(length.max(blob.len()), byte as u8))
-        })
-        .register_fn("pad", |array: &mut Array, length: INT, item: Dynamic| {
-            count(length, weight(&item)).map(|length| array.resize(length.max(array.len()), item))
-        })
-        .register_fn("pad", pad_text)
-        .register_fn("pad", |text: &mut ImmutableString, length: INT, padding: char| {
-            pad_text(text, length, &padding.to_string())
-        })
-        .register_fn("replace", replace)
-        .register_fn("replace", |text: &mut ImmutableString, old: char, new: &str| {
-            replace(text, &old.to_string(), new)
-        });
 }

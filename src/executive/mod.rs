@@ -11,6 +11,7 @@ mod errands;
 mod errors;
 mod events;
 pub mod failures;
+mod growth;
 mod history;
 mod host;
 mod imports;
@@ -111,6 +112,7 @@ impl Executive {
             ];
             parts.iter().for_each(|register| register(&mut engine, host));
             errors::register(&mut engine);
+            growth::register(&mut engine);
             maths::register(&mut engine);
             extend(&mut engine, host);
             engine

@@ -71,6 +71,10 @@ fn what_has_no_end_is_stopped_at_a_stated_limit() {
         let s = "x"; loop { s += s; } => 256 MiB
         let a = [1]; loop { a += a; } => 256 MiB
         blob(1 << 50) => 256 MiB
+        blob(200_000_000).to_array() => 256 MiB
+        blob(60_000_000, 44).as_string().to_chars() => 256 MiB
+        blob(60_000_000, 44).as_string().split(",") => 256 MiB
+        Fn("sl" + "eep").call(1000) => sleep
         define_assembly("x", #{ build: |o| create("x", "x") }); create("x", "x") => 32 deep
         define_element("x", #{ inputs: #{ i: #{ type: "pulse", receive: || send("o") } }, outputs: #{ o: "pulse" } }); create("x", "x"); splice("x.o", "x.i"); inject("x.i") => never settles"#,
     );
@@ -111,6 +115,12 @@ fn a_misused_condition_is_explained_in_the_scripts_terms() {
 #[test]
 fn an_event_that_sets_itself_for_no_time_later_is_named() {
     refused("fn again() { after(0, again); } again(); run_for(1) => at one instant");
+}
+
+#[test]
+fn a_script_that_exits_with_a_status_fails() {
+    run("print(1); exit(0); print(2);").prints("1");
+    run("fn f() { try { exit(3) } catch {} }\nf();").says(1, &["a.rhai:2", "exit(3)"]);
 }
 
 #[test]
