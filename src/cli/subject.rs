@@ -142,7 +142,8 @@ impl Subject {
         match craft {
             Some(craft) if flies && !is_saved => {
                 let request = self.flight.request(craft, &self.sequences, &self.options)?;
-                return Ok(validate::prepare(&request, console, debug::register)?.executive);
+                let validation = validate::prepare(&request, console, debug::register)?;
+                return validation.show_warnings().map(|()| validation.executive);
             }
             _ if flies => refuse!("a sequence needs a craft; a checkpoint to go on from is given with --from"),
             _ if start.or(*epoch).is_some() => refuse!("--start and --epoch are for a sequence, given with --sequence"),

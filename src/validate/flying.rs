@@ -65,6 +65,14 @@ pub fn end_flight(host: &Host) -> Result<Option<Report>> {
 }
 
 impl Validation {
+    /// For a flight that will have no report: shows the warnings that its planning gave.
+    pub fn show_warnings(&self) -> Result<()> {
+        let host = self.executive.host();
+        let warnings = with_flight(host, |flight| flight.warnings.clone())?;
+        warnings.iter().for_each(|warning| host.console.warn(&warning.to_string()));
+        Ok(())
+    }
+
     /// Flies to the end. Before each leg `watch` is told how much has been flown, and how much is expected.
     pub fn fly(&self, keeping: &Keeping, watch: &mut dyn FnMut(Nanos, Nanos)) -> Result<Report> {
         let host = self.executive.host();

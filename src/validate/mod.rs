@@ -216,7 +216,7 @@ pub fn build(request: &Request, console: Arc<dyn Console>, extend: fn(&mut Engin
         mission.correlation.iter_mut().for_each(|correlation| correlation.zero = sequences.start);
         plan::make(request, sequences, &dictionary, &mission)
     });
-    let waivers = waivers::read(request, &rules);
+    let waivers = waivers::read(request, plan.as_ref().map_or(&request.sequences, |plan| &plan.files), &rules);
     let state = start::settings(request, host, &mission, &dictionary);
     let library = plan.iter().flat_map(|plan| &plan.files[request.sequences.len()..]);
     library.chain(&request.state).for_each(|file| host.note_file(file));

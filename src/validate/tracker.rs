@@ -122,6 +122,16 @@ impl Queue {
         }
     }
 
+    /// Each executed command whose completion the next was to wait for and did not, with the end of that wait.
+    pub fn unanswered_waits(&self) -> impl Iterator<Item = (&Tracked, Time)> {
+        self.commands.iter().zip(self.commands.iter().skip(1)).filter_map(|(command, next)| {
+            let end = next.due.filter(|_| next.planned.origin == Origin::Completion)? - next.planned.offset;
+            let is_answered =
+                command.completed.is_some_and(|completed| completed <= next.executed.unwrap_or(end).max(end));
+            (command.executed.is_some() && !is_answered).then_some((command, end))
+        })
+    }
+
     /// When its last command was executed or given up, once all have been.
     pub fn finished(&self) -> Option<Time> {
         (self.settled == self.commands.len()).then_some(self.last_settled)

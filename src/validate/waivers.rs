@@ -8,8 +8,11 @@ use super::report::Violation;
 use super::rules::Rules;
 use super::{Request, Time};
 use crate::formats::date::Date;
-use crate::kernel::time::{SECOND, parse_duration};
+use crate::kernel::time::{MILLISECOND, SECOND, parse_time};
 use crate::{Error, Place, Result, files};
+
+/// A report shows times no finer, and a window may be copied from one.
+const ROUNDING: i128 = MILLISECOND as i128;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -42,8 +45,8 @@ impl Bound {
             toml::Value::Integer(seconds) => from_seconds(*seconds as f64),
             toml::Value::Float(seconds) if seconds.is_finite() => from_seconds(*seconds),
             toml::Value::Datetime(date) => date.to_string().parse().map(Self::Date),
-            toml::Value::String(text) if text.contains('-') => text.parse().map(Self::Date),
-            toml::Value::String(text) => parse_duration(text).map(|time| Self::FromZero(time as Time)),
+            toml::Value::String(text) if text.trim().rfind('-') > Some(0) => text.parse().map(Self::Date),
+            toml::Value::String(text) => parse_time(text).map(Self::FromZero),
             _ => Err(Error::new("`from` and `to` are seconds from the start, durations such as \"90 min\", or dates")),
         }
     }
@@ -77,16 +80,19 @@ impl Waiver {
         let source = violation.file.as_deref().map(Path::new).zip(violation.line);
         violation.rule == self.rule
             && source == self.source.as_ref().map(|(file, line)| (&**file, *line))
-            && from <= violation.start.0.into()
-            && i128::from(violation.end.0) <= to
+            && from - ROUNDING < violation.start.0.into()
+            && i128::from(violation.end.0) < to + ROUNDING
     }
 }
 
-pub fn read(request: &Request, rules: &Rules) -> Result<Vec<Waiver>> {
+/// `flown` has the sequences of the request, and those that they start.
+pub fn read(request: &Request, flown: &[PathBuf], rules: &Rules) -> Result<Vec<Waiver>> {
     let of_file = |path: &PathBuf| match entries(path) {
         Ok(entries) => entries
             .into_iter()
-            .map(|(place, entry)| check(entry, place.clone(), request, rules).map_err(|error| error.or_at(&place)))
+            .map(|(place, entry)| {
+                check(entry, place.clone(), request, flown, rules).map_err(|error| error.or_at(&place))
+            })
             .collect(),
         Err(error) => vec![Err(error)],
     };
@@ -104,15 +110,18 @@ fn entries(path: &Path) -> Result<Vec<(Place, Entry)>> {
     Ok(parsed.waiver.into_iter().map(|entry| (place(entry.span().start), entry.into_inner())).collect())
 }
 
-fn check(entry: Entry, place: Place, request: &Request, rules: &Rules) -> Result<Waiver> {
+fn check(entry: Entry, place: Place, request: &Request, flown: &[PathBuf], rules: &Rules) -> Result<Waiver> {
     if rules.names().all(|name| name != entry.rule) {
         return Err(Error::unknown("rule", &entry.rule, rules.names().collect::<std::collections::BTreeSet<_>>()));
     }
     if entry.reason.trim().is_empty() {
         return Err(Error::new("a waiver needs a reason"));
     }
-    let named = |sequence: &&PathBuf| entry.file.as_ref().is_none_or(|file| names(file, sequence));
-    let source = match (entry.line, &request.sequences.iter().filter(named).collect::<Vec<_>>()[..]) {
+    let named = match &entry.file {
+        Some(file) => Vec::from_iter(flown.iter().filter(|sequence| names(file, sequence))),
+        None => Vec::from_iter(&request.sequences),
+    };
+    let source = match (entry.line, &named[..]) {
         (None, _) => None,
         (Some(line), [sequence]) => Some(((*sequence).clone(), line)),
         // It is for a sequence that is not being flown, and will be reported as unused.

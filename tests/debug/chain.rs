@@ -93,3 +93,13 @@ fn the_end_of_a_flight_runs_on_only_for_a_stated_time() {
     }
     bench.assert_refused("validate 1.ckpt 1.seqn", &["--from"]);
 }
+
+#[test]
+fn a_comparison_from_a_saved_end_says_that_edited_code_is_not_flown() {
+    let bench = Bench::with(&[("a.seqn", "R1 NO_OP")]);
+    bench.run("init . --from galileo");
+    bench.validate(". a.seqn --save-end 1.ckpt");
+    bench.edit("firmware-samples/galileo/llm.asm", "OUT     SELECT", "INC     SP");
+    let output = bench.run("diff galileo . --from 1.ckpt --sequence a.seqn --only power");
+    assert!(output.err.contains("llm.asm has changed"), "{}", output.err);
+}

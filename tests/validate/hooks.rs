@@ -21,6 +21,14 @@ fn a_waiting_command_is_sent_as_soon_as_a_hook_or_an_event_reports() {
 }
 
 #[test]
+fn a_wait_that_times_out_is_warned_of() {
+    let report = bench("command_executed(command.tag);").validate(". a.seqn");
+    let warned = Vec::from_iter(report.warnings.iter().map(|it| (it.line, &*it.message)));
+    assert_eq!(warned, [(Some(1), "GO had not completed when the wait for it ended")]);
+    assert_eq!(bench("finish(command.tag);").validate(". a.seqn").warnings, []);
+}
+
+#[test]
 fn an_element_is_told_that_it_cannot_report() {
     let output = bench("inject(\"lamp.frame\", command.bytes);").run("validate . a.seqn");
     assert_ne!(output.status, Some(0));

@@ -66,3 +66,21 @@ fn wrong_waivers_in_all_files_are_refused_at_once() {
         ],
     );
 }
+
+#[test]
+fn a_window_may_be_copied_from_the_report_or_open_before_time_zero() {
+    let bench = bench("");
+    let found = bench.validate(COMMAND).violations;
+    let copied = waiver(1, &format!("{:.3}", found[1].start), &format!("{:.3}", found[1].end), "");
+    bench.write("w.toml", &(waiver(1, "\"-5 min\"", "2.5", "") + &copied));
+    assert_eq!(waived(&bench.validate(COMMAND)), [Some(1), Some(7)]);
+}
+
+#[test]
+fn a_line_of_a_library_sequence_can_be_waived() {
+    let bench = bench(&waiver(1, "0", "9", "file = \"slew.seqn\"\n").repeat(2));
+    std::fs::create_dir(bench.path("library")).unwrap();
+    bench.write("library/slew.seqn", "R1 SCAN_SLEW 90 5");
+    bench.write("a.seqn", "R0 @ACTIVATE(\"slew\")");
+    assert_eq!(waived(&bench.validate(&format!("{COMMAND} --library library"))), [Some(1), Some(8)]);
+}

@@ -143,6 +143,11 @@ impl Flight {
                 warnings.push(warning.on(&self.files[planned.file], planned.line));
             }
         }
+        for (command, time) in self.queues.iter().flat_map(|queue| queue.unanswered_waits()) {
+            let Planned { stem, file, line, .. } = &command.planned;
+            let warning = Warning::new(time, format!("{stem} had not completed when the wait for it ended"));
+            warnings.push(warning.on(&self.files[*file], *line));
+        }
         let waiting = self.queues.iter().flat_map(|queue| &queue.commands[queue.settled..]);
         let counts = [
             (
