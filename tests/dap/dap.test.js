@@ -156,3 +156,17 @@ test("a malformed message ends the server with status 2", () => {
   }
   assert.equal(spawnSync(FLATSAT, ["dap"], { input: "" }).status, 0);
 });
+
+test("columns count from where the editor says, whatever its lines do", async (t) => {
+  const editor = await Editor.open(t);
+  await editor.send("initialize", { adapterID: "flatsat", linesStartAt1: true, columnsStartAt1: false });
+  await editor.send("launch", { ...SMALL, cwd: editor.folder });
+  const { stackFrames } = await editor.ask("stackTrace", { threadId: 1 });
+  assert.deepEqual([stackFrames[0].line, stackFrames[0].column], [2, 0]);
+});
+
+test("what else is written to standard output stays out of the protocol", async (t) => {
+  const editor = await Editor.open(t, SMALL);
+  await editor.evaluate('trace("-", #{ instructions: "cpu" });');
+  assert.equal((await editor.move("next")).line, 3);
+});

@@ -108,7 +108,8 @@ impl Target {
     }
 
     pub(super) fn source_text(&self, arguments: &Json) -> Result<Json> {
-        let file = self.file_of(&super::parse(arguments.get("source").unwrap_or(arguments))?)?;
+        let named = |part: &Json| self.file_of(&super::parse(part)?);
+        let file = named(&arguments["source"]).or_else(|_| named(arguments))?;
         let lines = self.source_lines(&file)?.ok_or_else(|| Error::new("no program was assembled from that file"))?;
         Ok(json!({ "content": lines.join("\n") }))
     }
@@ -128,7 +129,7 @@ impl Target {
                 "name": if *kind == "interrupt" { format!("{name} (interrupted)") } else { name },
                 "instructionPointerReference": inspect(self.host(), id, |it| Ok(reference(thread_id, it, listed.address.into())))?,
                 "line": listed.line.map_or(0, |line| line - 1 + self.first_line),
-                "column": listed.line.map_or(0, |_| self.first_line),
+                "column": listed.line.map_or(0, |_| self.first_column),
             });
             if let Some(file) = &listed.file {
                 frame["source"] = self.source(file)?;

@@ -46,8 +46,9 @@ struct Target {
     executive: Executive,
     session: Session,
     client: Arc<Client>,
-    /// What the editor calls the first line of a file.
+    /// What the editor calls the first line of a file, and the first column of a line.
     first_line: usize,
+    first_column: usize,
     stops_on_entry: bool,
     breakpoints: Breakpoints,
     /// What each `variablesReference` stands for, from 1, until the craft moves.
@@ -63,6 +64,7 @@ struct Server {
     client: Arc<Client>,
     open: Opener,
     first_line: usize,
+    first_column: usize,
     target: Option<Target>,
 }
 
@@ -94,8 +96,8 @@ fn capabilities() -> Json {
 
 /// Serves one editor on the standard streams, until it leaves.
 pub fn serve(open: Opener, heap_size: fn() -> usize) -> Result<()> {
-    let (client, requests) = Client::connect(heap_size);
-    let mut server = Server { client, open, first_line: 1, target: None };
+    let (client, requests) = Client::connect(heap_size)?;
+    let mut server = Server { client, open, first_line: 1, first_column: 1, target: None };
     loop {
         // A run goes on in short legs, between which requests are answered.
         if let Some(target) = server.target.as_mut().filter(|it| it.run.is_some() && requests.is_empty()) {
@@ -116,6 +118,7 @@ impl Server {
         match (request.command.as_str(), &mut self.target) {
             ("initialize", _) => {
                 self.first_line = usize::from(arguments["linesStartAt1"] != false);
+                self.first_column = usize::from(arguments["columnsStartAt1"] != false);
                 client.respond(request, Ok(capabilities()));
             }
             ("launch", None) => {
@@ -165,12 +168,13 @@ impl Server {
         let (executive, session) = (self.open)(&arguments, self.client.clone())?;
         executive.host().history_span()?;
         let (breakpoints, nodes, sources, focus, run) = Default::default();
-        let (client, first_line) = (self.client.clone(), self.first_line);
+        let (client, first_line, first_column) = (self.client.clone(), self.first_line, self.first_column);
         self.target = Some(Target {
             executive,
             session,
             client,
             first_line,
+            first_column,
             stops_on_entry,
             breakpoints,
             nodes,

@@ -209,9 +209,9 @@ impl Target {
     }
 
     pub(super) fn completions(&self, text: String, column: usize) -> Result<Json> {
-        let typed: String = text.chars().take(column.saturating_sub(self.first_line)).collect();
+        let typed: String = text.chars().take(column.saturating_sub(self.first_column)).collect();
         let (start, names) = self.session.complete(&typed);
-        let (start, length) = (typed[..start].chars().count() + self.first_line, typed[start..].chars().count());
+        let (start, length) = (typed[..start].chars().count() + self.first_column, typed[start..].chars().count());
         Ok(
             json!({ "targets": Vec::from_iter(names.iter().map(|name| json!({ "label": name, "start": start, "length": length }))) }),
         )

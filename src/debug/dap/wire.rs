@@ -32,6 +32,7 @@ pub struct Request {
 pub struct Client {
     /// Of the last message sent.
     sequence: Mutex<i64>,
+    output: Mutex<Box<dyn Write + Send>>,
     /// A request has come that ends a run.
     pub wants_stop: AtomicBool,
     /// Why the craft last halted itself.
@@ -60,10 +61,25 @@ pub fn read_message(input: &mut impl BufRead) -> Result<Option<Vec<u8>>> {
     input.read_exact(&mut bytes).map_err(unreadable).map(|()| Some(bytes))
 }
 
+/// Standard output, for the protocol alone: what an FMU prints from now on goes to standard error.
+#[cfg(unix)]
+fn own_output() -> std::io::Result<Box<dyn Write + Send>> {
+    let output = std::os::fd::AsFd::as_fd(&std::io::stdout()).try_clone_to_owned()?;
+    rustix::stdio::dup2_stdout(std::io::stderr())?;
+    Ok(Box::new(std::io::BufWriter::new(std::fs::File::from(output))))
+}
+
+#[cfg(not(unix))]
+fn own_output() -> std::io::Result<Box<dyn Write + Send>> {
+    Ok(Box::new(std::io::stdout()))
+}
+
 impl Client {
     /// Reads requests on a thread of its own, so that one can stop a run. They end with the input, or its first fault.
-    pub fn connect(heap_size: fn() -> usize) -> (Arc<Self>, Receiver<Result<Request>>) {
-        let client = Arc::new(Self { sequence: 0.into(), wants_stop: false.into(), halt: None.into(), heap_size });
+    pub fn connect(heap_size: fn() -> usize) -> Result<(Arc<Self>, Receiver<Result<Request>>)> {
+        let output = own_output().map_err(|cause| Error::new(format!("cannot use the output: {cause}")))?.into();
+        let client =
+            Arc::new(Self { sequence: 0.into(), output, wants_stop: false.into(), halt: None.into(), heap_size });
         let (own, (sender, requests)) = (client.clone(), bounded(QUEUE));
         std::thread::spawn(move || {
             let mut input = std::io::stdin().lock();
@@ -81,7 +97,7 @@ impl Client {
             }
             own.wants_stop.store(true, Ordering::Relaxed);
         });
-        (client, requests)
+        Ok((client, requests))
     }
 
     /// An editor that has gone closes the input too, which ends the server.
@@ -89,7 +105,7 @@ impl Client {
         let mut sequence = self.sequence.lock();
         *sequence += 1;
         message["seq"] = json!(*sequence);
-        let (text, mut output) = (message.to_string(), std::io::stdout().lock());
+        let (text, mut output) = (message.to_string(), self.output.lock());
         drop(write!(output, "Content-Length: {}\r\n\r\n{text}", text.len()).and_then(|()| output.flush()));
     }
 
