@@ -54,7 +54,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let own_labels = image.label_addresses().into_iter();
     let mut labels = own_labels.filter_map(|(name, address)| Some((name, moved(address)?))).collect();
     if let Some(file) = &arguments.symbols {
-        labels = symbols::read_labels(file, cpu)?;
+        labels = symbols::read(file, cpu)?.label_addresses();
     }
     let disassemble = match cpu {
         Cpu::Cdp1802 => flatsat_cdp1802::disassembler::disassemble,

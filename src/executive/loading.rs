@@ -17,7 +17,8 @@ use crate::{Error, Result, files};
 pub fn register(engine: &mut Engine, host: &Arc<Host>) {
     let own = host.clone();
     let with_options = move |context: NativeCallContext, memory: &str, file: &str, options: Map| -> Outcome<Map> {
-        Ok(load(&own, memory, &files::beside(&file_of(&context), file), options)?)
+        let script = file_of(&context);
+        Ok(load(&own, memory, &files::beside(&script, file), &script, options)?)
     };
     let without = with_options.clone();
     engine.register_fn("load", with_options);
@@ -29,13 +30,13 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
 impl Host {
     /// Loads the whole of an image.
     pub fn load(&self, memory: &str, path: &Path) -> Result<()> {
-        load(self, memory, path, Map::new()).map(drop)
+        load(self, memory, path, path, Map::new()).map(drop)
     }
 }
 
-/// Gives the image's symbols.
-fn load(host: &Host, memory: &str, path: &Path, options: Map) -> Result<Map> {
-    let mut fields = Fields::new(options, &["format", "defines", "from", "size", "at"])?;
+/// Gives the image's symbols. A file in the options is found beside `script`.
+fn load(host: &Host, memory: &str, path: &Path, script: &Path, options: Map) -> Result<Map> {
+    let mut fields = Fields::new(options, &["format", "defines", "symbols", "from", "size", "at"])?;
     let format = fields.text("format")?.map(|name| name.parse()).transpose()?;
     let mut defines = BTreeMap::new();
     for (name, value) in fields.map("defines")? {
@@ -50,7 +51,13 @@ fn load(host: &Host, memory: &str, path: &Path, options: Map) -> Result<Map> {
 
     let memory = host.world()?.assemblies.full_name(memory);
     let cpu = cpu_of(&host.world()?.machine, &memory)?;
-    let image = image::read(path, &ImageOptions { cpu, format, defines })?;
+    let mut image = image::read(path, &ImageOptions { cpu, format, defines })?;
+    if let Some(file) = fields.text("symbols")?.map(|name| files::beside(script, name)) {
+        let own = image::symbols::read(&file, cpu)?;
+        image.symbols.extend(own.symbols);
+        image.labels.extend(own.labels);
+        host.note_file(&file);
+    }
     image.sources.iter().map(|file| file.as_path()).chain([path]).for_each(|file| host.note_file(file));
     image.warnings.iter().for_each(|warning| host.console.warn(warning));
     let first = from.unwrap_or(0);

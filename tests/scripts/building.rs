@@ -151,3 +151,13 @@ fn functions_that_rhai_could_confuse_are_refused() {
     let files = [("a.rhai", r#"import "b" as b; import "c" as c;"#), ("b.rhai", &b), ("c.rhai", &c)];
     crate::flatsat("run a.rhai", &files).says(2, &["c.rhai and b.rhai", "`own`"]);
 }
+
+#[test]
+fn an_image_takes_its_symbols_from_a_file() {
+    let script = format!(
+        r#"{} print(load("ram", "a.bin", #{{ symbols: "a.sym" }}).COUNT); print(peek("ram.data[COUNT]"));"#,
+        crate::COMPUTER
+    );
+    let files = [("in/a.rhai", &*script), ("in/a.bin", "ABC"), ("in/a.sym", "count equ 2\r\n")];
+    crate::flatsat("run in/a.rhai", &files).prints("2|67");
+}

@@ -20,8 +20,8 @@ pub fn write(image: &Image) -> String {
     image.symbols.iter().map(line).collect()
 }
 
-/// The address of each symbol that is not marked as a constant.
-pub fn read_labels(path: &Path, cpu: Cpu) -> Result<BTreeMap<String, u32>> {
+/// An image with only symbols, each of which is a label unless it is marked as a constant.
+pub fn read(path: &Path, cpu: Cpu) -> Result<Image> {
     let text = files::read_text(path)?;
     let mut image = source::assemble_text(path, text.clone(), cpu, &BTreeMap::new())?.image;
     if image.symbols.is_empty() {
@@ -32,5 +32,5 @@ pub fn read_labels(path: &Path, cpu: Cpu) -> Result<BTreeMap<String, u32>> {
     for name in constants.filter_map(|line| line.split_whitespace().next()) {
         image.labels.remove(&name.to_ascii_uppercase());
     }
-    Ok(image.label_addresses())
+    Ok(image)
 }
