@@ -2,6 +2,7 @@
 //!
 //! What is done is read from the results alone, so Slurm needs no accounting.
 
+use std::fmt;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -37,10 +38,42 @@ fn ask(command: &mut Command) -> Result<Result<String, String>> {
     Ok(if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) })
 }
 
+/// As `sbatch --parsable` prints it: a number, and after a semicolon the cluster, if it is not the usual one.
+struct JobId {
+    number: u64,
+    cluster: Option<String>,
+}
+
+impl JobId {
+    fn parse(text: &str) -> Option<Self> {
+        let mut parts = text.trim().split(';');
+        Some(Self { number: parts.next()?.parse().ok()?, cluster: parts.next().map(String::from) })
+    }
+
+    fn cluster_option(&self) -> Option<String> {
+        self.cluster.as_ref().map(|cluster| format!("--clusters={cluster}"))
+    }
+}
+
+/// As `scancel` takes it.
+impl fmt::Display for JobId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.number)?;
+        self.cluster_option().iter().try_for_each(|option| write!(f, " {option}"))
+    }
+}
+
 /// `None` if the controller did not answer.
-fn is_queued(job: u64) -> Result<Option<bool>> {
-    Ok(match ask(Command::new("squeue").args(["--noheader", "--format=%i", &format!("--jobs={job}")]))? {
-        Ok(tasks) => Some(!tasks.is_empty()),
+fn is_queued(job: &JobId) -> Result<Option<bool>> {
+    let (mut squeue, number) = (Command::new("squeue"), job.number.to_string());
+    squeue.args(["--noheader", "--format=%i", &format!("--jobs={number}")]).args(job.cluster_option());
+    // These hold a user's own filters, which could hide the job.
+    for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"SQUEUE_")) {
+        squeue.env_remove(name);
+    }
+    Ok(match ask(&mut squeue)? {
+        // A cluster's name is a line of its own.
+        Ok(tasks) => Some(tasks.lines().any(|task| task.trim().starts_with(&number))),
         // A job is forgotten some minutes after its end.
         Err(complaint) => complaint.contains("Invalid job id").then_some(false),
     })
@@ -65,22 +98,19 @@ impl Job {
         ))
     }
 
-    fn submit(&self, folder: &Path, tasks: &[u64]) -> Result<u64> {
+    fn submit(&self, folder: &Path, tasks: &[u64]) -> Result<JobId> {
         let script = folder.join("job.sh");
         files::write(&script, self.script(folder)?.as_bytes())?;
         let own = ["--parsable", "--job-name=flatsat", "--output=/dev/null", &format!("--array={}", ranges(tasks))];
         let answer = ask(Command::new("sbatch").args(own).args(&self.options).arg(script))?;
         let answer = answer.map_err(|complaint| Error::new(format!("Slurm has refused the job: {complaint}")))?;
-        // The cluster's name may follow.
-        let Some(Ok(job)) = answer.split(';').next().map(str::parse) else {
-            refuse!("`sbatch` gave no job, but `{answer}`")
-        };
-        files::write(&folder.join("job"), format!("{job}\n").as_bytes()).map(|()| job)
+        let Some(job) = JobId::parse(&answer) else { refuse!("`sbatch` gave no job, but `{answer}`") };
+        files::write(&folder.join("job"), format!("{answer}\n").as_bytes()).map(|()| job)
     }
 }
 
 impl Campaign {
-    fn follow(&self, job: u64, store: &mut Store, tell: &dyn Fn(&Store)) -> Result<()> {
+    fn follow(&self, job: &JobId, store: &mut Store, tell: &dyn Fn(&Store)) -> Result<()> {
         let (mut pause, mut silences) = (POLLS[0], 0);
         loop {
             let until = Instant::now() + pause;
@@ -108,11 +138,11 @@ impl Campaign {
     pub fn fly_on_slurm(&self, store: &mut Store, job: &Job, tell: &dyn Fn(&Store)) -> Result<()> {
         let (folder, say) = (store.folder.join("slurm"), |line: String| self.options.console.print(&line));
         std::fs::create_dir_all(&folder).map_err(|cause| files::cannot_write(&folder, &cause))?;
-        if let Some(earlier) = files::read_text(&folder.join("job")).ok().and_then(|text| text.trim().parse().ok())
-            && is_queued(earlier)? != Some(false)
+        if let Some(earlier) = files::read_text(&folder.join("job")).ok().and_then(|text| JobId::parse(&text))
+            && is_queued(&earlier)? != Some(false)
         {
             say(format!("following job {earlier}"));
-            self.follow(earlier, store, tell)?;
+            self.follow(&earlier, store, tell)?;
         }
         for attempt in 0..=job.retries + 1 {
             let is_unfinished =
@@ -134,7 +164,7 @@ impl Campaign {
                 ranges(&tasks),
                 if attempt > 0 { " again" } else { "" }
             ));
-            self.follow(number, store, tell)?;
+            self.follow(&number, store, tell)?;
         }
         Ok(())
     }
