@@ -174,6 +174,11 @@ impl Terminal {
         Arc::new(Self { prints_are_results: false, keeps_quiet: true, failure: Mutex::default() })
     }
 
+    /// What a script prints can no longer be written, so it has no reason to go on.
+    fn has_lost_output(&self) -> bool {
+        self.prints_are_results && (output::reader_has_gone() || self.failure.lock().is_some())
+    }
+
     /// Fails if some of the output could not be written.
     pub fn finish(&self) -> Result<()> {
         self.failure.lock().take().map_or(Ok(()), Err)
@@ -200,7 +205,7 @@ impl Console for Terminal {
     }
 
     fn is_interrupted(&self) -> bool {
-        INTERRUPTED.load(Ordering::Relaxed)
+        INTERRUPTED.load(Ordering::Relaxed) || self.has_lost_output()
     }
 
     fn heap_size(&self) -> usize {

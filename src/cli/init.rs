@@ -54,18 +54,23 @@ pub fn run(Arguments { folder, from }: &Arguments) -> Result<ExitCode> {
     if let Some((path, _)) = copies.iter().find(|(path, _)| path.exists()) {
         refuse!("{} is there already, and nothing has been written", path.display());
     }
-    let mut listing = String::new();
-    for (path, contents) in copies {
-        let parent = path.parent().unwrap_or(folder);
-        std::fs::create_dir_all(parent)
-            .map_err(|cause| Error::new(format!("cannot make {}: {cause}", parent.display())))?;
-        files::write(&path, &contents)?;
-        listing += &format!("{}\n", path.display());
+    if let Err(error) = copies.iter().try_for_each(|(path, contents)| write_with_folders(path, contents)) {
+        // None was there before, and any that stayed would have a second try refused.
+        copies.iter().for_each(|(path, _)| drop(std::fs::remove_file(path)));
+        return Err(error);
     }
+    let mut listing = String::from_iter(copies.iter().map(|(path, _)| format!("{}\n", path.display())));
     // A bare name would be taken for the built-in craft.
     let craft = folder.join(CRAFT_FILE);
-    listing.extend(samples.first().map(|sample| {
-        format!("\nTry: flatsat validate {} {}\n", craft.display(), folder.join(relative(sample)).display())
+    listing.extend(samples.first().and_then(|sample| {
+        let paths = [craft, folder.join(relative(sample))].map(|path| path.display().to_string());
+        Some(format!("\nTry: flatsat validate {}\n", shlex::try_join(paths.iter().map(String::as_str)).ok()?))
     }));
     output::print(&listing).map(|()| ExitCode::SUCCESS)
+}
+
+fn write_with_folders(path: &Path, contents: &[u8]) -> Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    std::fs::create_dir_all(folder).map_err(|cause| files::cannot_write(folder, &cause))?;
+    files::write(path, contents)
 }

@@ -1,9 +1,10 @@
 //! `flatsat completions` and `flatsat man`: the command line's own description, for a shell and for `man`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::CommandFactory;
+use clap_mangen::Man;
 
 use super::{Cli, output};
 use crate::{Error, Result, files};
@@ -27,16 +28,25 @@ pub fn completions(arguments: &CompletionsArguments) -> Result<ExitCode> {
     output::print(&files::decode(&script)).map(|()| ExitCode::SUCCESS)
 }
 
+fn page(command: &clap::Command) -> Result<Vec<u8>> {
+    let mut page = Vec::new();
+    Man::new(command.clone()).render(&mut page).map_err(|cause| Error::new(cause.to_string())).map(|()| page)
+}
+
+fn write_pages(command: &clap::Command, folder: &Path) -> Result<()> {
+    files::write(&folder.join(Man::new(command.clone()).get_filename()), &page(command)?)?;
+    command.get_subcommands().try_for_each(|command| write_pages(command, folder))
+}
+
 pub fn man(arguments: &ManArguments) -> Result<ExitCode> {
+    let mut command = Cli::command().disable_help_subcommand(true);
+    command.build();
     match &arguments.out {
-        Some(folder) => std::fs::create_dir_all(folder)
-            .and_then(|()| clap_mangen::generate_to(Cli::command(), folder))
-            .map_err(|cause| files::cannot_write(folder, &cause))?,
-        None => {
-            let mut page = Vec::new();
-            clap_mangen::Man::new(Cli::command()).render(&mut page).map_err(|cause| Error::new(cause.to_string()))?;
-            output::print(&files::decode(&page))?;
+        Some(folder) => {
+            std::fs::create_dir_all(folder).map_err(|cause| files::cannot_write(folder, &cause))?;
+            write_pages(&command, folder)?;
         }
+        None => output::print(&files::decode(&page(&command)?))?,
     }
     Ok(ExitCode::SUCCESS)
 }

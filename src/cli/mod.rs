@@ -173,12 +173,18 @@ fn run_words(words: &[String]) -> Result<ExitCode> {
 
 /// Runs the command that the process's arguments name. `heap_size` gives the bytes that it has allocated.
 pub fn main(heap_size: fn() -> usize) -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(misuse) if misuse.use_stderr() => misuse.exit(),
+        Err(help) => return status(output::written(help.print()).map(|()| ExitCode::SUCCESS)),
+    };
     let run = || cli.command.run();
     #[cfg(feature = "links")]
     let run = || cli.hub.around(matches!(cli.command, Command::Hub(_)), run);
     let level = if cli.verbose { tracing::Level::DEBUG } else { tracing::Level::WARN };
-    tracing_subscriber::fmt().with_max_level(level).with_writer(std::io::stderr).without_time().init();
+    // Its report of a failed write would panic.
+    let logger = tracing_subscriber::fmt().log_internal_errors(false);
+    logger.with_max_level(level).with_writer(std::io::stderr).without_time().init();
     craft::HEAP_GAUGE.get_or_init(|| heap_size);
     let outcome = std::thread::scope(|scope| {
         let start = |size| std::thread::Builder::new().stack_size(size).spawn_scoped(scope, run);
@@ -187,6 +193,10 @@ pub fn main(heap_size: fn() -> usize) -> ExitCode {
             Err(cause) => Err(Error::new(format!("cannot start a thread: {cause}"))),
         }
     });
+    status(outcome)
+}
+
+fn status(outcome: Result<ExitCode>) -> ExitCode {
     outcome.unwrap_or_else(|error| {
         output::complain(&error);
         ExitCode::from(if error.is_finding() { 1 } else { 2 })

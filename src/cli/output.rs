@@ -2,6 +2,7 @@
 
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource, Report};
 
@@ -14,13 +15,26 @@ const EXCERPTS: usize = 10;
 /// Characters in the longest line that is worth showing.
 const EXCERPT_WIDTH: usize = 400;
 
-/// Writes a result. A reader that has closed the pipe has all that it wants, which is no error.
+static READER_HAS_GONE: AtomicBool = AtomicBool::new(false);
+
+/// Writes a result.
 pub fn print(text: &str) -> Result<()> {
     let mut stdout = std::io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    written(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
+}
+
+/// Judges a write to standard output. A reader that has closed the pipe has all that it wants, which is no error.
+pub fn written(outcome: std::io::Result<()>) -> Result<()> {
+    match outcome {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => refuse!("cannot write the output: {cause}"),
-        _ => Ok(()),
+        Err(_) => READER_HAS_GONE.store(true, Ordering::Relaxed),
+        Ok(()) => {}
     }
+    Ok(())
+}
+
+pub fn reader_has_gone() -> bool {
+    READER_HAS_GONE.load(Ordering::Relaxed)
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {

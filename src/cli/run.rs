@@ -16,6 +16,6 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let terminal = Terminal::new(true);
-    arguments.options.build(&arguments.script, terminal.clone())?;
-    terminal.finish().map(|()| ExitCode::SUCCESS)
+    let outcome = arguments.options.build(&arguments.script, terminal.clone());
+    terminal.finish().and(outcome).map(|_| ExitCode::SUCCESS)
 }

@@ -54,6 +54,7 @@ impl<'a> Xml<'a> {
         let document = Document::parse_with_options(body, options).map_err(|cause| {
             let message = match cause {
                 roxmltree::Error::DtdDetected => "a <!DOCTYPE> is refused, as its entities could have no bound".into(),
+                roxmltree::Error::NodesLimitReached => format!("it has passed the limit of {MAX_NODES} XML nodes"),
                 _ => format!("this is not XML: {cause}"),
             };
             Error::at(path, blank + cause.pos().row as usize, message)

@@ -9,6 +9,8 @@ mod embedding;
 #[cfg(feature = "fmi")]
 mod fmu;
 mod layers;
+#[cfg(target_os = "linux")]
+mod lost_output;
 mod manual;
 mod mil1553;
 mod mil1750a;

@@ -33,3 +33,20 @@ fn nothing_is_overwritten_and_a_misspelt_craft_is_corrected() {
     assert_eq!((&*bench.read("craft.rhai"), bench.path("scripts").exists()), ("// mine", false));
     bench.assert_refused("init new --from baloon", &["`balloon`"]);
 }
+
+#[test]
+fn a_copy_that_fails_can_be_tried_again() {
+    let bench = Bench::with(&[("scripts", "in the way of a folder")]);
+    bench.assert_refused("init . --from galileo", &["cannot write"]);
+    std::fs::remove_file(bench.path("scripts")).unwrap();
+    assert_eq!(bench.run("init . --from galileo").status, Some(0));
+}
+
+#[test]
+fn the_suggested_command_is_quoted_for_a_shell() {
+    let bench = Bench::with(&[]);
+    let mut command = bench.command("init --from balloon");
+    command.arg("my craft");
+    let listing = Bench::finish(command, "").out;
+    assert!(listing.contains("Try: flatsat validate 'my craft"), "{listing}");
+}

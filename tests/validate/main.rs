@@ -15,6 +15,8 @@ mod interruption;
 mod margins;
 mod model;
 mod planted;
+#[cfg(unix)]
+mod readme;
 mod reports;
 mod rule_forms;
 mod rule_limits;
