@@ -9,10 +9,8 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 use super::store::Store;
 use super::{Campaign, Record};
 use crate::error::refuse;
+use crate::executive::STACK_SIZES;
 use crate::{Error, Result};
-
-/// Scripts recurse on it. The host maps only what is used; the smaller size is for a capped address space.
-const STACK_SIZES: [usize; 2] = [1 << 30, 64 << 20];
 
 /// Every `count`th run, from the one numbered `index`.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -103,20 +103,13 @@ fn describe_kind(kind: &KindEntry) -> String {
         let default = if option.required { "required".into() } else { option.default.to_string() };
         [format!("    {}", option.name), default, option.help.clone()]
     });
-    format!("{}: {}\n{}", kind.name, kind.help, aligned(rows.collect()))
+    format!("{}: {}\n{}", kind.name, kind.help, columns(rows.collect()))
 }
 
 fn table<T: Serialize, const N: usize>(json: bool, entries: &[T], row: fn(&T) -> [String; N]) -> Result<()> {
-    if json { output::print_json(&entries) } else { output::print(&aligned(entries.iter().map(row).collect())) }
+    if json { output::print_json(&entries) } else { output::print(&columns(entries.iter().map(row).collect())) }
 }
 
-fn aligned<const N: usize>(rows: Vec<[String; N]>) -> String {
-    let widths: [usize; N] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
-    let line = |row: &[String; N]| {
-        let cells =
-            row.iter().zip(widths).map(|(cell, width)| format!("{cell}{}", " ".repeat(width - cell.chars().count())));
-        format!("{}\n", cells.collect::<Vec<_>>().join("  ").trim_end())
-    };
-    rows.iter().map(line).collect()
+fn columns<const N: usize>(rows: Vec<[String; N]>) -> String {
+    crate::formats::text::aligned(&rows, |_| false)
 }

@@ -35,12 +35,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::executive::with_recordings;
+use crate::executive::{STACK_SIZES, with_recordings};
 use crate::{Error, Result};
-
-/// Scripts recurse on it, as deep as their limits allow, and so does the freeing of a chain of closures that fills
-/// their memory. The host maps only what is used; the smaller size is for a process whose address space is capped.
-const STACK_SIZES: [usize; 2] = [1 << 30, 64 << 20];
 
 /// A bit-level, parallel emulator of spacecraft data systems.
 ///

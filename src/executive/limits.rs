@@ -23,6 +23,10 @@ const MAX_HEAP: usize = 256 << 20;
 const MAX_THINKING: Duration = Duration::from_secs(60);
 const OPERATIONS_BETWEEN_CLOCK_READINGS: u64 = 256;
 
+/// For threads that run scripts, which recurse as deep as their limits allow, as does the freeing of closures that fill
+/// their memory. The host maps only what is used; the smaller size is for a process whose address space is capped.
+pub const STACK_SIZES: [usize; 2] = [1 << 30, 64 << 20];
+
 thread_local! {
     static THINKING_SINCE: Cell<Option<Instant>> = const { Cell::new(None) };
 }

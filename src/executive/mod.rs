@@ -50,7 +50,7 @@ pub use errors::{Outcome, file_of, place_of};
 pub use history::{DEFAULT_BUDGET, DEFAULT_PERIOD, Writer};
 pub use host::{Console, Host, Notice};
 pub use imports::{CRAFT_FILE, built_in_crafts, craft_beside, craft_name, craft_path};
-pub use limits::is_out_of_memory;
+pub use limits::{STACK_SIZES, is_out_of_memory};
 pub use logging::LogLevel;
 #[cfg(feature = "links")]
 pub use partners::{Partners, set_partners};

@@ -34,3 +34,20 @@ pub fn as_cell(text: &str) -> String {
 pub fn counted(count: usize, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
+
+/// Rows as lines of columns, two spaces apart. `is_right` says which columns are set to the right.
+pub fn aligned<const N: usize>(rows: &[[String; N]], is_right: impl Fn(usize) -> bool) -> String {
+    // One very long cell should not widen every line.
+    const WIDEST: usize = 200;
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        rows.iter().map(|row| row[column].chars().count()).fold(0, usize::max).min(WIDEST)
+    });
+    let line = |row: &[String; N]| {
+        let cell = |column: usize| match (&row[column], widths[column]) {
+            (cell, width) if is_right(column) => format!("{cell:>width$}"),
+            (cell, width) => format!("{cell:<width$}"),
+        };
+        format!("{}\n", Vec::from_iter((0..N).map(cell)).join("  ").trim_end())
+    };
+    rows.iter().map(line).collect()
+}

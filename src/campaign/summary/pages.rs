@@ -6,7 +6,7 @@ use super::statistics::{Distribution, figure, percent};
 use super::{Broken, Summary};
 use crate::campaign::shrink::Shrunk;
 use crate::formats::html::{page, table, text};
-use crate::formats::text::counted;
+use crate::formats::text::{aligned, counted};
 
 const SPREAD: [&str; 7] = ["Name", "#Least", "#5 %", "#Median", "#95 %", "#Most", "#Run of the least"];
 
@@ -25,16 +25,7 @@ impl fmt::Display for Shrunk {
 /// Columns of text. A heading that begins with `#` is of numbers.
 fn columns<const N: usize>(headings: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
     let rows = Vec::from_iter([headings.map(|it| it.trim_start_matches('#').to_lowercase())].into_iter().chain(rows));
-    let widths: [usize; N] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).fold(0, usize::max).min(200));
-    let line = |row: &[String; N]| {
-        let cell = |column: usize| match (&row[column], widths[column]) {
-            (cell, width) if headings[column].starts_with('#') => format!("  {cell:>width$}"),
-            (cell, width) => format!("  {cell:<width$}"),
-        };
-        format!("{}\n", String::from_iter((0..N).map(cell)).trim_end())
-    };
-    rows.iter().map(line).collect()
+    aligned(&rows, |column| headings[column].starts_with('#')).lines().map(|line| format!("  {line}\n")).collect()
 }
 
 fn spread_row((name, it): (&String, &Distribution)) -> [String; 7] {
