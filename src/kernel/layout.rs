@@ -181,7 +181,7 @@ fn place_memory(plan: &mut Plan) -> Memory {
         let bus = &member.spec.ports[port];
         let window = memory.allocate(bus.span as usize, bus.carries == PortType::Address { width: 16 });
         placed[local] = Some(window);
-        let mut taken: Vec<std::ops::Range<usize>> = Vec::new();
+        let (mut taken, mut shown_until) = (Vec::<std::ops::Range<usize>>::new(), 0);
         for route in &member.maps[port] {
             let (Some(storage), Some(first)) = (storage(route), route.addresses.start.checked_sub(route.offset)) else {
                 continue;
@@ -193,10 +193,12 @@ fn place_memory(plan: &mut Plan) -> Memory {
                 taken.push(units.clone());
             }
             if placed[route.target].is_some_and(|at| taken.contains(&units) && at.first == window.first + units.start) {
-                let seen = window.part(route.addresses.start as usize..route.addresses.end as usize);
-                memory.set_flag(seen, ELSEWHERE, false);
+                // Routes are in the order of their addresses.
+                memory.set_flag(window.part(shown_until..route.addresses.start as usize), ELSEWHERE, true);
+                shown_until = route.addresses.end as usize;
             }
         }
+        memory.set_flag(window.part(shown_until..window.size), ELSEWHERE, true);
     }
     for (member, placed) in plan.members.iter_mut().zip(placed) {
         let apart = || member.spec.storage.map(|own| memory.allocate(own.size as usize, own.width == 16));

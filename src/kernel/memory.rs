@@ -27,12 +27,6 @@ impl Default for Stamp {
     }
 }
 
-impl Clone for Stamp {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
 /// A run of 8-bit or 16-bit units.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Region {
@@ -58,7 +52,7 @@ impl Region {
 }
 
 /// Both halves are words, so that they can be viewed as units of either width.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Memory {
     contents: Vec<u16>,
     traps: Vec<u16>,
@@ -66,13 +60,36 @@ pub(super) struct Memory {
     stamp: Stamp,
 }
 
+/// Bytes in a page of the host's. One that is never written costs it next to nothing, and most of a large memory is not.
+const PAGE: usize = 4_096;
+
+fn sparse_copy(words: &[u16]) -> Vec<u16> {
+    static BLANK: [u16; PAGE / 2] = [0; _];
+    let mut copy = vec![0; words.len()];
+    for (to, from) in copy.chunks_mut(BLANK.len()).zip(words.chunks(BLANK.len())) {
+        if *from != BLANK[..from.len()] {
+            to.copy_from_slice(from);
+        }
+    }
+    copy
+}
+
+impl Clone for Memory {
+    fn clone(&self) -> Self {
+        let [contents, traps] = [&self.contents, &self.traps].map(|words| sparse_copy(words));
+        Self { contents, traps, stamp: Stamp::default() }
+    }
+}
+
 impl Memory {
-    /// Adds `size` units of zeros, all flagged [`ELSEWHERE`].
+    /// Adds `size` units of zeros, with no flags.
     pub fn allocate(&mut self, size: usize, wide: bool) -> Region {
         let words = self.contents.len();
-        let (first, added, flags) = if wide { (words, size, 0x0001) } else { (2 * words, size.div_ceil(2), 0x0101) };
-        self.contents.resize(words + added, 0);
-        self.traps.resize(words + added, flags * u16::from(ELSEWHERE | TRAP_READ));
+        let (first, added) = if wide { (words, size) } else { (2 * words, size.div_ceil(2)) };
+        for all in [&mut self.contents, &mut self.traps] {
+            // Unlike `resize`, the macro writes to no page.
+            if all.is_empty() { *all = vec![0; added] } else { all.resize(words + added, 0) }
+        }
         Region { first, size, wide }
     }
 
@@ -147,8 +164,11 @@ impl Memory {
 
     /// Takes back what [`Memory::export`] gave.
     pub fn import(&mut self, region: Region, bytes: &[u8]) {
-        cast_slice_mut(self.words_mut())[region.bytes()].copy_from_slice(bytes);
-        if region.wide {
+        let own: &mut [u8] = &mut cast_slice_mut(self.words_mut())[region.bytes()];
+        assert_eq!(own.len(), bytes.len());
+        let changed = own.chunks_mut(PAGE).zip(bytes.chunks(PAGE)).filter(|(to, from)| to != from);
+        changed.for_each(|(to, from)| to.copy_from_slice(from));
+        if region.wide && cfg!(target_endian = "big") {
             self.contents[region.units()].iter_mut().for_each(|word| *word = u16::from_le(*word));
         }
     }
