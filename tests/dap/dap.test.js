@@ -17,6 +17,15 @@ test("a breakpoint on a comment moves to the next code, and is hit", async (t) =
   );
 });
 
+test("a run without debugging takes no breakpoints", async (t) => {
+  const editor = await Editor.open(t);
+  await editor.launch({ ...SMALL, cwd: editor.folder, stopOnEntry: true, noDebug: true });
+  const { breakpoints } = await editor.ask("setBreakpoints", { source: editor.source, breakpoints: [{ line: 5 }] });
+  assert.equal(breakpoints[0].verified, false);
+  await editor.ask("configurationDone");
+  assert.equal((await editor.move("pause")).reason, "pause");
+});
+
 test("steps go over, into, out and back, by line and by instruction", async (t) => {
   const editor = await Editor.open(t, SMALL);
   const lines = [];
@@ -78,6 +87,7 @@ test("registers, memory and expressions read and change the craft", async (t) =>
   await editor.ask("writeMemory", { memoryReference, offset: 254, data: btoa("hi") });
   const { data, unreadableBytes } = await editor.ask("readMemory", { memoryReference, offset: 254, count: 5 });
   assert.deepEqual([atob(data), unreadableBytes], ["hi", 3]);
+  assert.equal((await editor.ask("readMemory", { memoryReference, offset: -258, count: 5 })).unreadableBytes, 2);
   assert.equal((await editor.members("Craft", "ram", "data"))["[511]"].value, "0x69");
   await editor.evaluate('let nine = peek("cpu.r[9]")');
   assert.equal(await editor.evaluate("nine + 1"), "43 (0x2B)");

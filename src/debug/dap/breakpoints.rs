@@ -90,6 +90,9 @@ impl Target {
             let (number, own) =
                 (self.breakpoints.last_number, self.breakpoints.groups.entry(group.clone()).or_default());
             let posted = resolved.and_then(|(subjects, answer)| {
+                if self.no_debug {
+                    return Err(Error::new("the craft runs without debugging"));
+                }
                 let test = (!condition.trim().is_empty()).then(|| test_from_text(&host, condition)).transpose()?;
                 let world = &mut *host.world()?;
                 let lookout = |subject: &Subject| match subject {

@@ -39,6 +39,8 @@ struct Launch {
     cwd: Option<PathBuf>,
     #[serde(default)]
     stop_on_entry: bool,
+    #[serde(default)]
+    no_debug: bool,
 }
 
 /// A craft that has been launched.
@@ -50,6 +52,8 @@ struct Target {
     first_line: usize,
     first_column: usize,
     stops_on_entry: bool,
+    /// The editor runs it without debugging, so it takes no breakpoints.
+    no_debug: bool,
     breakpoints: Breakpoints,
     /// What each `variablesReference` stands for, from 1, until the craft moves.
     nodes: Vec<Node>,
@@ -156,12 +160,15 @@ impl Server {
         Ok(true)
     }
 
-    fn launch(&mut self, Launch { program, sequences, at, args, cwd, stop_on_entry }: Launch) -> Result<Json> {
+    fn launch(
+        &mut self,
+        Launch { program, sequences, at, args, cwd, stop_on_entry, no_debug }: Launch,
+    ) -> Result<Json> {
         if let Some(folder) = cwd {
             std::env::set_current_dir(&folder)
                 .map_err(|cause| Error::new(format!("cannot use {}: {cause}", folder.display())))?;
         }
-        let stops_on_entry = stop_on_entry || at.is_some();
+        let stops_on_entry = !no_debug && (stop_on_entry || at.is_some());
         let options =
             sequences.iter().map(|file| format!("--sequence={file}")).chain(at.map(|at| format!("--at={at}")));
         let arguments = Vec::from_iter(options.chain(args).chain(["--".into(), program]));
@@ -176,6 +183,7 @@ impl Server {
             first_line,
             first_column,
             stops_on_entry,
+            no_debug,
             breakpoints,
             nodes,
             sources,
