@@ -169,6 +169,8 @@ fn fprime_errors_name_their_cause() {
         ("R00:00:00 go 1,,2", "expected an argument"),
         ("R00:00:00 go [1 2]", "`,` or `]`"),
         ("R00:00:00 go {a: 1, a: 2}", "given twice"),
+        ("C go", "name a SeqN file"),
+        ("R1.5 go", "name a SeqN file"),
         (&deep, "32 deep"),
     ];
     assert_each_line_is_refused("a.seq", &cases);

@@ -227,6 +227,13 @@ impl Suite {
                 (path.strip_prefix(folder).unwrap_or(&path), path.extension().unwrap_or_default().to_ascii_lowercase());
             let test = match own.get(name).or(SEQUENCES.iter().any(|it| extension == *it).then_some(&usual)) {
                 _ if path.is_dir() => continue,
+                _ if path.ends_with(SUITE_FILE) && path != file => {
+                    refuse!(
+                        "{} is a suite of its own: test its folder, and `skip` that in {}",
+                        path.display(),
+                        file.display()
+                    )
+                }
                 Some((request, _)) if request.craft.as_os_str().is_empty() => {
                     refuse!("{} needs a craft: give --craft, or `craft` in {}", path.display(), file.display())
                 }
@@ -247,8 +254,11 @@ impl Suite {
 
     /// Keeps those whose path has one of these in it.
     pub fn narrow(&mut self, parts: &[String]) -> Result<()> {
+        if let Some(part) = parts.iter().find(|&part| self.tests.iter().all(|(name, _)| !name.contains(part))) {
+            refuse!("no test has `{part}` in its name");
+        }
         self.tests.retain(|(name, _)| parts.is_empty() || parts.iter().any(|part| name.contains(part)));
-        if self.tests.is_empty() { Err(Error::new("no test has such a name")) } else { Ok(()) }
+        Ok(())
     }
 
     fn run_one(&self, name: &str, test: &Test) -> Case {

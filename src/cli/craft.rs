@@ -148,9 +148,9 @@ fn catch_interrupts() {
     }
 }
 
-/// Forgets a Ctrl-C that has been answered.
-pub fn clear_interrupt() {
-    INTERRUPTED.store(false, Ordering::Relaxed);
+/// Forgets a Ctrl-C that has been answered. Says whether there was one.
+pub fn clear_interrupt() -> bool {
+    INTERRUPTED.swap(false, Ordering::Relaxed)
 }
 
 /// Where a script's lines and warnings go.

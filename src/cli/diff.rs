@@ -96,6 +96,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let (only, ignore, duration) = (arguments.only.clone(), arguments.ignore.clone(), subject.flight.duration);
     let request = Request { only, ignore, all: arguments.all, tolerance: arguments.tolerance, duration };
     let report = diff([crafts[0].host(), crafts[1].host()], &request)?;
+    if report.same && crafts.iter().any(|it| it.host().world().is_ok_and(|world| world.events.faults_to_come() > 0)) {
+        output::warn("a fault was not yet due when the comparison ended");
+    }
     if arguments.json { output::print_json(&report) } else { output::print(&printable_lines(&report.to_string())) }?;
     Ok(if report.same { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -116,6 +116,7 @@ impl Arguments {
             }
             return Ok(None);
         };
+        files::check_results(self.telemetry.as_deref(), &Vec::from_iter(validation.files().cloned()))?;
         self.telemetry.iter().try_for_each(|file| validation.save_telemetry(file))?;
         let tcp = self.tcp.or((!is_asked_for).then(|| (Ipv4Addr::LOCALHOST, USUAL_PORT).into()));
         match Links::open(&Addresses {

@@ -121,8 +121,7 @@ impl Shell<'_> {
     fn enter(&self, entry: &str, line: usize) -> Result<()> {
         let (mut session, before) = (self.session.borrow_mut(), self.host.now()?);
         let outcome = session.evaluate(entry, line);
-        let (has_moved, is_paused) = (self.host.now()? != before, self.host.console.is_interrupted());
-        clear_interrupt();
+        let (has_moved, is_paused) = (self.host.now()? != before, clear_interrupt());
         let shown = match outcome {
             Err(_) if is_paused => Some(format!("paused at {}", session.time()?)),
             // Whether a run got to its end shows in the prompt and any halt.

@@ -92,7 +92,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     host_time.iter().try_for_each(|file| traces::host_time(host, file, window).map(drop))?;
     match host.run_on(last) {
         Ok(Rest::Halted) => host.check_interrupt().map(|()| ExitCode::FAILURE),
-        Err(error) if error != traces::reader_gone() => Err(error),
+        Err(error) if !error.to_string().contains(traces::READER_GONE) => Err(error),
         _ => Ok(ExitCode::SUCCESS),
     }
 }

@@ -44,7 +44,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", conflicts_with = "checkpoint_every")]
     telemetry: Option<PathBuf>,
     /// On a pass, also write the bytes that were uplinked, and their checksum in FILE.sha256
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with = "jitter")]
     uplink: Option<PathBuf>,
     /// Also write a checkpoint of the end, for the next sequence to go on --from
     #[arg(long, value_name = "FILE")]
@@ -90,13 +90,15 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let checksum = uplink.as_ref().map(|file| file.with_added_extension("sha256"));
     let others =
         [page, junit, events, telemetry, uplink, &checksum, &keeping.inputs, &options.record].map(Option::as_deref);
-    files::check_results(others.into_iter().chain(checkpoints).flatten(), &inputs.concat())?;
+    let results = others.into_iter().chain(checkpoints).flatten();
+    files::check_results(results.clone(), &inputs.concat())?;
     checkpoints.into_iter().flatten().try_for_each(check_destination)?;
     if options.record.is_some() && checkpoints[1].is_some_and(Path::exists) {
         refuse!("a recording cannot be resumed: leave out --record, or remove the checkpoint to start afresh");
     }
 
     let validation = prepare(&request, Terminal::for_report(), debug::register)?;
+    files::check_results(results, &Vec::from_iter(validation.files().cloned()))?;
     flight.set_log_levels(&validation.executive)?;
     telemetry.iter().try_for_each(|file| validation.save_telemetry(file))?;
     let bar = progress_bar();

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use wildmatch::WildMatch;
+
 use crate::Result;
 use crate::error::refuse;
 use crate::executive::World;
@@ -13,14 +15,6 @@ pub struct Pattern {
     /// Whole paths, and for an element or an assembly what its members' begin with.
     names: Vec<String>,
     items: Option<Addresses>,
-}
-
-/// Whether `text` fits a pattern in which `*` stands for any characters.
-fn fits(pattern: &str, text: &str) -> bool {
-    let Some((opening, rest)) = pattern.split_once('*') else { return pattern == text };
-    let (middle, ending) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inner = text.strip_prefix(opening).and_then(|text| text.strip_suffix(ending));
-    middle.split('*').fold(inner, |text, part| Some(text?.split_once(part)?.1)).is_some()
 }
 
 /// The paths of an element's variables, and then of its ports.
@@ -35,8 +29,9 @@ impl Pattern {
         let (machine, full) = (&world.machine, world.full_name(text.trim()));
         let (name, is_indexed) = full.split_once('[').map_or((&*full, false), |(name, _)| (name, true));
         let whole = |names| Ok(Self { names, items: None });
-        if name.contains('*') && !is_indexed {
-            let is_meant = |path: &String| fits(name, path) || fits(&format!("{name}.*"), path);
+        if name.contains(['*', '?']) && !is_indexed {
+            let patterns = [WildMatch::new(name), WildMatch::new(&format!("{name}.*"))];
+            let is_meant = |path: &String| patterns.iter().any(|pattern| pattern.matches(path));
             let names: Vec<_> =
                 (0..machine.elements().len()).flat_map(|id| members(world, id)).filter(is_meant).collect();
             if names.is_empty() {

@@ -132,11 +132,7 @@ impl Element for Tap {
             let arrow = if port == INLET { '>' } else { '<' };
             match &message {
                 Message::Pulse => format!("{arrow} pulse"),
-                Message::Word(word) => format!("{arrow} 0x{word:X}"),
-                Message::Real(_) | Message::Vector(_) => format!("{arrow} {message}"),
-                Message::Burst(burst) => {
-                    burst.bytes.iter().fold(arrow.into(), |line, byte| format!("{line} {byte:02X}"))
-                }
+                _ => format!("{arrow} {message}").trim_end().into(),
             }
         });
         if self.carries.holds() {

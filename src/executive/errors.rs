@@ -3,7 +3,7 @@
 use std::any::type_name;
 use std::path::{Path, PathBuf};
 
-use rhai::{Dynamic, Engine, EvalAltResult, INT, NativeCallContext, Position};
+use rhai::{Dynamic, Engine, EvalAltResult, NativeCallContext, Position};
 
 use super::limits;
 use super::monitors::{Condition, Input};
@@ -29,10 +29,15 @@ pub fn register(engine: &mut Engine) {
     engine
         .register_fn("assert", move |holds: bool, message: &str| check(holds, &format!("assertion failed: {message}")));
     // Rhai's own would drop the status, and so pass a script that means to fail.
-    engine.register_fn("exit", |status: INT| -> Outcome {
-        let failure = Dynamic::from(Error::finding(format!("the script ended with `exit({status})`")));
+    engine.register_fn("exit", |status: Dynamic| -> Outcome {
+        let failure = Dynamic::from(Error::finding(format!("the script ended with `exit({status:?})`")));
         let (passed, failed) = (EvalAltResult::Exit, EvalAltResult::ErrorTerminated);
-        Err(if status == 0 { passed(Dynamic::UNIT, Position::NONE) } else { failed(failure, Position::NONE) }.into())
+        Err(if status.as_int() == Ok(0) {
+            passed(Dynamic::UNIT, Position::NONE)
+        } else {
+            failed(failure, Position::NONE)
+        }
+        .into())
     });
 }
 

@@ -105,6 +105,11 @@ impl Events {
         self.last_number = last as INT;
     }
 
+    /// How many of those, which are the faults of the command line, are still to come.
+    pub fn faults_to_come(&self) -> usize {
+        self.pending.keys().filter(|(_, number)| *number >= LAST).count()
+    }
+
     /// Takes over those that another run added and left pending, where `is_wanted`.
     pub fn inherit(&mut self, other: Self, is_wanted: impl Fn(&Callback) -> bool) {
         let left = other.pending.into_iter().filter(|(_, event)| event.added_at.is_some() && is_wanted(&event.action));

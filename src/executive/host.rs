@@ -117,8 +117,8 @@ impl Host {
     pub fn world(&self) -> Result<MutexGuard<'_, World>> {
         self.world.try_lock().ok_or_else(|| {
             Error::new(
-                "this cannot be done inside a monitor, which only watches, or an element, which has only `this` and \
-                 its ports; `at` and `every` can act on the craft",
+                "this cannot be done inside a monitor or a hunt, which only watches with `peek`, or an element, which \
+                 has only `this` and its ports; `at` and `every` can act on the craft",
             )
         })
     }

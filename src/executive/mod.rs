@@ -6,6 +6,7 @@ mod building;
 mod buses;
 mod callback;
 mod checkpoint;
+mod comparisons;
 mod convert;
 mod errands;
 mod errors;
@@ -114,6 +115,7 @@ impl Executive {
             errors::register(&mut engine);
             growth::register(&mut engine);
             maths::register(&mut engine);
+            comparisons::register(&mut engine);
             extend(&mut engine, host);
             engine
         });

@@ -73,8 +73,7 @@ fn parse_like(default: &Dynamic, text: &str) -> Result<Dynamic> {
     let (parsed, expected) = if default.is_bool() {
         (lower.parse::<bool>().ok().map(Dynamic::from), "true or false")
     } else if default.is_int() {
-        let number = lower.strip_prefix("0x").map_or(lower.parse(), |digits| INT::from_str_radix(digits, 16));
-        (number.ok().map(Dynamic::from), "a whole number")
+        (crate::kernel::whole_number::<INT>(&lower).map(Dynamic::from), "a whole number")
     } else if default.is_float() {
         (lower.parse::<FLOAT>().ok().filter(|number| number.is_finite()).map(Dynamic::from), "a number")
     } else {

@@ -6,7 +6,7 @@ use std::path::Path;
 use hifitime::Epoch;
 
 use super::date::Date;
-use super::text::shown;
+use super::text::{numbered_lines, shown};
 use crate::error::refuse;
 use crate::{Error, Result, files};
 
@@ -137,8 +137,7 @@ impl Ephemeris {
         let (text, mut own) = (files::read_text(path)?, Self { segments: Vec::new(), centre: String::new() });
         let (mut metadata, mut section, mut last) = (Metadata::new(), "", 1);
         // The standard lets a carriage return alone end a line.
-        let lines = text.lines().flat_map(|line| line.split('\r'));
-        for (number, line) in (1..).zip(lines.map(|line| line.trim().to_ascii_uppercase())) {
+        for (number, line) in numbered_lines(&text).map(|(number, line)| (number, line.trim().to_ascii_uppercase())) {
             if !line.is_empty() && line.split_whitespace().next() != Some("COMMENT") {
                 section = own
                     .take_line(&line, section, &mut metadata, epoch)

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::date::Date;
-use super::text::shown;
+use super::text::{numbered_lines, shown};
 use crate::error::refuse;
 use crate::{Error, Result, files};
 
@@ -38,7 +38,7 @@ type Pool = BTreeMap<String, (usize, Vec<String>)>;
 
 fn pool(path: &Path, text: &str) -> Result<Pool> {
     let (mut words, mut is_data) = (Vec::new(), false);
-    for (number, line) in (1..).zip(text.lines().map(|line| line.trim().to_uppercase())) {
+    for (number, line) in numbered_lines(text).map(|(number, line)| (number, line.trim().to_uppercase())) {
         match line.as_str() {
             "\\BEGINDATA" | "\\BEGINTEXT" => is_data = line.ends_with('A'),
             // Text in quotes is of no use to a clock.

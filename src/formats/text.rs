@@ -1,4 +1,4 @@
-//! Users' text, made safe to print.
+//! Users' text: its lines, and the forms in which it is safe to print.
 
 /// `text` with an escape for each character that a terminal would hide or obey.
 pub fn printable(text: &str) -> String {
@@ -28,6 +28,11 @@ pub fn shown(text: &str) -> String {
 pub fn as_cell(text: &str) -> String {
     const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
     if text.starts_with(FORMULA_STARTS) && text.parse::<f64>().is_err() { format!("'{text}") } else { text.into() }
+}
+
+/// Each line with its number. A carriage return alone ends one too.
+pub fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.lines().flat_map(|line| line.split('\r')))
 }
 
 /// As in "1 run" and "2 runs".

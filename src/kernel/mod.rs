@@ -64,4 +64,5 @@ pub use wiring::{Declaration, End, Mapping, Splice, SpliceOptions};
 pub(crate) use element::serde_state;
 pub(crate) use health::SWITCHED_ON;
 pub(crate) use input::Input;
+pub(crate) use names::whole_number;
 pub(crate) use snapshot::Snapshot;

@@ -131,13 +131,15 @@ impl Names {
         let Some(length) = wiring.elements[element].variables()[variable].length else {
             refuse!("`{name}` is not an array")
         };
-        let number = match index.strip_prefix("0x").or(index.strip_prefix("0X")) {
-            Some(digits) => u32::from_str_radix(digits, 16),
-            None => index.parse(),
-        };
-        match number {
-            Ok(index) if index < length => Ok(Handle { element, variable, index: Some(index) }),
+        match whole_number(index) {
+            Some(index) if index < length => Ok(Handle { element, variable, index: Some(index) }),
             _ => refuse!("`{path}`: the index must be a number from 0 to {0} (0x{0:X})", length - 1),
         }
     }
+}
+
+/// A number in decimal, or in hexadecimal after `0x`.
+pub(crate) fn whole_number<T: TryFrom<i64>>(text: &str) -> Option<T> {
+    let digits = text.strip_prefix("0x").or(text.strip_prefix("0X"));
+    digits.map_or_else(|| text.parse(), |digits| i64::from_str_radix(digits, 16)).ok()?.try_into().ok()
 }

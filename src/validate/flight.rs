@@ -177,14 +177,19 @@ impl Flight {
                 any |= self.offer(host, queue)?;
             }
             if !any {
-                return Ok((0..self.queues.len())
-                    .filter_map(|queue| self.next_offer(queue))
-                    .min()
-                    .unwrap_or(Time::MAX));
+                let offers = (0..self.queues.len()).filter_map(|queue| self.next_offer(queue));
+                return Ok(offers.chain(self.time_outs()).min().unwrap_or(Time::MAX));
             }
             // The hook itself may have reported on a command.
             self.take_reports(host)?;
         }
+    }
+
+    /// The times at which a sequence may start though the craft reports nothing.
+    fn time_outs(&self) -> impl Iterator<Item = Time> {
+        let gates = self.queues.iter().filter_map(|queue| Some(queue.held_up()?.1));
+        let ends = gates.filter_map(|gate| self.queues.get(gate.queue)?.wait_before(gate, &self.mission));
+        ends.filter(|&end| end > self.now)
     }
 
     fn next_offer(&self, queue: usize) -> Option<Time> {

@@ -7,7 +7,7 @@ use serde_json::{Map, Value as Json};
 use super::Request;
 use super::mission::Mission;
 use crate::error::refuse;
-use crate::executive::{Host, from_json, to_json, to_value};
+use crate::executive::{Host, from_json, is_checkpoint, to_json, to_value};
 use crate::formats::dictionary::Dictionary;
 use crate::formats::text::shown;
 use crate::formats::xtce::reading::{Format, Reading};
@@ -32,6 +32,9 @@ pub fn settings(request: &Request, host: &Host, mission: &Mission, dictionary: &
 }
 
 fn read(path: &Path, host: &Host, mission: &Mission, dictionary: &Dictionary) -> Result<Settings> {
+    if is_checkpoint(path) {
+        refuse!("{} is a checkpoint: give it with --from", path.display());
+    }
     let (text, given) = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
         let text = files::read_text(path)?;
         let given = serde_json::from_str(&text)

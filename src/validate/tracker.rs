@@ -33,6 +33,10 @@ impl Tracked {
         self.executed.unwrap_or(Time::MAX).min(self.give_up_time(mission))
     }
 
+    fn is_incomplete_at(&self, time: Time) -> bool {
+        self.executed.is_some() && self.completed.is_none_or(|completed| completed > time)
+    }
+
     /// When a command that waits for it stops waiting, as far as is known.
     fn end(&self, mission: &Mission) -> Time {
         let settled = self.settled(mission);
@@ -126,9 +130,16 @@ impl Queue {
     pub fn unanswered_waits(&self) -> impl Iterator<Item = (&Tracked, Time)> {
         self.commands.iter().zip(self.commands.iter().skip(1)).filter_map(|(command, next)| {
             let end = next.due.filter(|_| next.planned.origin == Origin::Completion)? - next.planned.offset;
-            let is_answered =
-                command.completed.is_some_and(|completed| completed <= next.executed.unwrap_or(end).max(end));
-            (command.executed.is_some() && !is_answered).then_some((command, end))
+            command.is_incomplete_at(next.executed.unwrap_or(end).max(end)).then_some((command, end))
+        })
+    }
+
+    /// The same for those of any queue whose completion was to start one of its own sequences.
+    pub fn unanswered_gates<'a>(&self, queues: &'a [Self]) -> impl Iterator<Item = (&'a Tracked, Time)> {
+        self.commands.iter().filter_map(|held| {
+            let gate = Some(held.planned.held.as_ref()?.gate).filter(|gate| gate.origin == Origin::Completion)?;
+            let (command, end) = (queues.get(gate.queue)?.commands.get(gate.index)?, held.released?);
+            command.is_incomplete_at(end).then_some((command, end))
         })
     }
 
@@ -158,6 +169,11 @@ impl Queue {
         let command = self.commands[..self.timed].get(gate.index)?;
         let anchor = command.due.map(|due| due - command.planned.offset);
         if gate.origin == Origin::Completion { Some(command.end(mission)).filter(|&end| end <= now) } else { anchor }
+    }
+
+    /// When the wait that keeps a gate shut is to end, as far as is known.
+    pub fn wait_before(&self, gate: Gate, mission: &Mission) -> Option<Time> {
+        Some(self.commands[..self.timed.min(gate.index.saturating_add(1))].last()?.end(mission))
     }
 
     /// The soonest that a quarter of the commands on board could have left room.

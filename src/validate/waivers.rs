@@ -66,6 +66,8 @@ pub struct Waiver {
     pub reason: String,
     /// The sequence and its line; `None` is for a violation that has no line.
     source: Option<(PathBuf, usize)>,
+    /// It names a sequence that is not being flown.
+    is_for_another: bool,
     window: [Bound; 2],
 }
 
@@ -76,12 +78,37 @@ impl Waiver {
 
     /// Whether the violation is of this rule and line, and lies wholly in the window.
     pub fn covers(&self, violation: &Violation, start: Date) -> bool {
-        let [from, to] = self.window.map(|bound| bound.time(start));
+        !self.is_for_another
+            && violation.rule == self.rule
+            && self.has_line_of(violation)
+            && self.has_time_of(violation, start)
+    }
+
+    /// Why it has accepted none of these.
+    pub fn why_unused(&self, violations: &[Violation], start: Date) -> String {
+        if self.is_for_another {
+            return "its `file` is not being flown".into();
+        }
+        let of_rule = violations.iter().filter(|violation| violation.rule == self.rule);
+        let distance = |it: &&Violation| (!self.has_line_of(it), !self.has_time_of(it, start), it.waiver.is_some());
+        let Some(nearest) = of_rule.min_by_key(distance) else { return "that rule was not broken".into() };
+        let fault = match (distance(&nearest), nearest.file.as_ref().zip(nearest.line)) {
+            ((true, ..), Some((file, line))) => format!("is of {file}:{line}"),
+            ((true, ..), None) => "has no line".into(),
+            ((_, true, _), _) => "is not wholly in its window".into(),
+            _ => "has another waiver".into(),
+        };
+        format!("the violation {} {fault}", nearest.interval())
+    }
+
+    fn has_line_of(&self, violation: &Violation) -> bool {
         let source = violation.file.as_deref().map(Path::new).zip(violation.line);
-        violation.rule == self.rule
-            && source == self.source.as_ref().map(|(file, line)| (&**file, *line))
-            && from - ROUNDING < violation.start.0.into()
-            && i128::from(violation.end.0) < to + ROUNDING
+        source == self.source.as_ref().map(|(file, line)| (&**file, *line))
+    }
+
+    fn has_time_of(&self, violation: &Violation, start: Date) -> bool {
+        let [from, to] = self.window.map(|bound| bound.time(start));
+        from - ROUNDING < violation.start.0.into() && i128::from(violation.end.0) < to + ROUNDING
     }
 }
 
@@ -105,8 +132,12 @@ fn entries(path: &Path) -> Result<Vec<(Place, Entry)>> {
     let text = files::read_text(path)?;
     let line_ends: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
     let place = |offset: usize| Place { file: path.into(), line: 1 + line_ends.partition_point(|&end| end < offset) };
-    let parsed: WaiverFile = toml::from_str(&text)
-        .map_err(|cause| Error::new(cause.message()).or_at(&place(cause.span().map_or(0, |span| span.start))))?;
+    let parsed: WaiverFile = toml::from_str(&text).map_err(|cause| {
+        let offset = cause.span().map_or(0, |span| span.start);
+        let has_one_bracket = text.get(offset..).is_some_and(|rest| rest.starts_with("[waiver]"));
+        let message = if has_one_bracket { "each waiver begins with `[[waiver]]`" } else { cause.message() };
+        Error::new(message).or_at(&place(offset))
+    })?;
     Ok(parsed.waiver.into_iter().map(|entry| (place(entry.span().start), entry.into_inner())).collect())
 }
 
@@ -121,11 +152,10 @@ fn check(entry: Entry, place: Place, request: &Request, flown: &[PathBuf], rules
         Some(file) => Vec::from_iter(flown.iter().filter(|sequence| names(file, sequence))),
         None => Vec::from_iter(&request.sequences),
     };
+    let is_for_another = (entry.file.is_some() || entry.line.is_some()) && named.is_empty();
     let source = match (entry.line, &named[..]) {
-        (None, _) => None,
+        (None, _) | (_, []) => None,
         (Some(line), [sequence]) => Some(((*sequence).clone(), line)),
-        // It is for a sequence that is not being flown, and will be reported as unused.
-        (Some(line), []) => Some((entry.file.unwrap_or_default(), line)),
         (Some(_), _) => return Err(Error::new("with several sequences, a waiver's `file` must pick out one")),
     };
     let window = [Bound::read(&entry.from)?, Bound::read(&entry.to)?];
@@ -137,7 +167,7 @@ fn check(entry: Entry, place: Place, request: &Request, flown: &[PathBuf], rules
     if is_reversed {
         return Err(Error::new("`to` is before `from`"));
     }
-    Ok(Waiver { place, rule: entry.rule, reason: entry.reason, source, window })
+    Ok(Waiver { place, rule: entry.rule, reason: entry.reason, source, is_for_another, window })
 }
 
 /// Whether `file` is the end of the sequence's path, however the command line spelt that.

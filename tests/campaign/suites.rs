@@ -83,6 +83,10 @@ fn a_wrong_suite_is_refused() {
         bench.edit("suite.toml", old, new);
         bench.assert_refused("test .", &parts);
     }
+    let bench = suite();
+    bench.assert_refused("test . leaks laeks", &["laeks"]);
+    bench.write("more/suite.toml", "");
+    bench.assert_refused("test .", &["more/suite.toml", "a suite of its own"]);
     Bench::with(&[("a.seqn", "R1 NOTHING")]).assert_refused("test .", &["--craft"]);
     Bench::with(&[]).assert_refused("test .", &["no sequence and no script"]);
 }

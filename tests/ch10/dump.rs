@@ -33,7 +33,7 @@ fn filters_narrow_the_list() {
     ] {
         assert_eq!(bench.dump(&format!("a.c10 {filters}")).len(), count, "{filters}");
     }
-    bench.flatsat("bus dump a.c10 --from 2s --to 1s").says(2, "--from must be before --to");
+    bench.flatsat("bus dump a.c10 --from 2s --to 1s").ends(2, "--from must be before --to");
 }
 
 #[test]
@@ -42,20 +42,20 @@ fn a_cut_or_damaged_recording_is_listed_with_a_warning() {
     let mut bytes = bench.read("a.c10");
     let end = bytes.len();
     bench.write("cut.c10", &bytes[..end - 1]);
-    assert_eq!(bench.flatsat("bus dump cut.c10 --json").says(0, "cut off").out.lines().count(), MESSAGES - 13);
+    assert_eq!(bench.flatsat("bus dump cut.c10 --json").ends(0, "cut off").out.lines().count(), MESSAGES - 13);
     bytes[30] ^= 1;
     bench.write("bad.c10", bytes);
     let output = bench.flatsat("bus dump bad.c10 --json");
-    assert_eq!(output.says(0, "damaged packet at byte 0 (wrong data checksum)").out.lines().count(), MESSAGES);
+    assert_eq!(output.ends(0, "damaged packet at byte 0 (wrong data checksum)").out.lines().count(), MESSAGES);
 }
 
 #[test]
 fn what_is_no_recording_is_refused() {
     let bench = Bench::new();
     bench.write("empty.c10", "");
-    bench.flatsat("bus dump empty.c10").says(2, "not a Chapter 10 recording");
-    bench.flatsat("bus dump traffic.rhai").says(2, "not a Chapter 10 recording");
-    bench.flatsat("bus dump missing.c10").says(2, "cannot read missing.c10");
+    bench.flatsat("bus dump empty.c10").ends(2, "not a Chapter 10 recording");
+    bench.flatsat("bus dump traffic.rhai").ends(2, "not a Chapter 10 recording");
+    bench.flatsat("bus dump missing.c10").ends(2, "cannot read missing.c10");
 }
 
 #[test]
@@ -63,10 +63,10 @@ fn it_reads_standard_input_and_ends_quietly_on_a_closed_pipe() {
     let bench = Bench::recorded();
     let input = File::open(bench.0.path().join("a.c10")).unwrap();
     let piped = Output::from(bench.command("bus dump -").stdin(input).output().unwrap());
-    assert_eq!(piped.says(0, "").out, bench.flatsat("bus dump a.c10").out);
+    assert_eq!(piped.ends(0, "").out, bench.flatsat("bus dump a.c10").out);
 
     bench.write("long.c10", bench.read("a.c10").repeat(100));
     let mut child = bench.command("bus dump long.c10 --json").spawn().unwrap();
     drop(child.stdout.take());
-    Output::from(child.wait_with_output().unwrap()).says(0, "");
+    Output::from(child.wait_with_output().unwrap()).ends(0, "");
 }

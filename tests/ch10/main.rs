@@ -4,7 +4,12 @@ mod dump;
 mod recording;
 mod replay;
 
+#[path = "../common/folder.rs"]
+mod folder;
+
 use std::process::{Command, Stdio};
+
+use folder::Output;
 
 /// The messages that `traffic.rhai` sends.
 const MESSAGES: usize = 12 * 13;
@@ -14,13 +19,6 @@ const BUS: &str = r#"create("mil1553_bus", "bus"); create("mil1553_controller", 
 
 /// A folder to work in, which starts with `traffic.rhai`.
 struct Bench(tempfile::TempDir);
-
-#[derive(Debug)]
-struct Output {
-    status: i32,
-    out: String,
-    err: String,
-}
 
 impl Bench {
     fn new() -> Self {
@@ -32,7 +30,7 @@ impl Bench {
     /// With the traffic recorded in `a.c10`.
     fn recorded() -> Self {
         let bench = Self::new();
-        bench.flatsat("run traffic.rhai --record a.c10").says(0, "");
+        bench.flatsat("run traffic.rhai --record a.c10").ends(0, "");
         bench
     }
 
@@ -64,21 +62,14 @@ impl Bench {
 
     fn dump(&self, arguments: &str) -> Vec<serde_json::Value> {
         let output = self.flatsat(&format!("bus dump --json {arguments}"));
-        output.says(0, "").out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-    }
-}
-
-impl From<std::process::Output> for Output {
-    fn from(output: std::process::Output) -> Self {
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self { status: output.status.code().unwrap_or(-1), out, err }
+        output.ends(0, "").out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 }
 
 impl Output {
     /// It ended with `status`, and its messages hold `part`; or there were none, if that is empty.
     #[track_caller]
-    fn says(&self, status: i32, part: &str) -> &Self {
+    fn ends(&self, status: i32, part: &str) -> &Self {
         assert!(
             self.status == status && self.err.contains(part) && self.err.is_empty() == part.is_empty(),
             "{self:#?}"

@@ -24,7 +24,7 @@ fn a_recording_holds_what_the_bus_logged() {
 fn recording_changes_no_digest_and_threads_change_no_recording() {
     let (bench, script) = (Bench::recorded(), format!("{} print(digest());", include_str!("traffic.rhai")));
     let recorded = bench.run(&script, "--record b.c10 --threads 2 --slice 90us");
-    assert_eq!(recorded.says(0, "").out, bench.run(&script, "--threads 1").out);
+    assert_eq!(recorded.ends(0, "").out, bench.run(&script, "--threads 1").out);
     assert_eq!(bench.read("a.c10"), bench.read("b.c10"));
 }
 
@@ -38,7 +38,7 @@ fn a_script_chooses_buses_and_the_option_takes_all_even_late_ones() {
         bus_send("other", #{{ terminal: 31, mode: 1 }}); bus_send("other", #{{ terminal: 31, mode: 1 }}); {SEND}"#
     );
     let bench = Bench::new();
-    bench.run(&script, "--record all.c10").says(0, "");
+    bench.run(&script, "--record all.c10").ends(0, "");
     let channels = |file| Vec::from_iter(bench.dump(file).iter().map(|message| message["channel"].as_u64().unwrap()));
     assert_eq!(["one.c10", "both.c10", "all.c10"].map(channels), [vec![2, 2], vec![2, 2, 3], vec![2, 2, 3, 3]]);
 }
@@ -46,8 +46,8 @@ fn a_script_chooses_buses_and_the_option_takes_all_even_late_ones() {
 #[test]
 fn it_is_finished_after_an_error_or_a_halt() {
     let bench = Bench::new();
-    bench.run(&format!("BUS {SEND} assert(false, `broken`);"), "--record a.c10").says(1, "broken");
-    bench.run(&format!(r#"BUS on_change("bus.messages", |n| halt()); {SEND}"#), "--record b.c10").says(0, "halted");
+    bench.run(&format!("BUS {SEND} assert(false, `broken`);"), "--record a.c10").ends(1, "broken");
+    bench.run(&format!(r#"BUS on_change("bus.messages", |n| halt()); {SEND}"#), "--record b.c10").ends(0, "halted");
     assert_eq!([bench.dump("a.c10").len(), bench.dump("b.c10").len()], [1, 1]);
 }
 
@@ -61,7 +61,7 @@ fn it_gets_its_name_only_when_whole_even_after_an_interrupt() {
     BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
     let was_there = bench.0.path().join("a.c10").exists();
     std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-    crate::Output::from(child.wait_with_output().unwrap()).says(1, "interrupted");
+    crate::Output::from(child.wait_with_output().unwrap()).ends(1, "interrupted");
     assert!(!was_there && !bench.dump("a.c10").is_empty());
 }
 
@@ -80,7 +80,7 @@ fn a_full_disk_is_reported() {
     for count in [1, 2_000] {
         bench
             .run(&format!("BUS for n in 0..{count} {{ {SEND} }}"), "--record /dev/full")
-            .says(2, "cannot write /dev/full");
+            .ends(2, "cannot write /dev/full");
     }
 }
 
@@ -98,7 +98,7 @@ fn misuse_is_refused_and_spoils_no_file() {
         (r#"BUS create("mil1553_replay", "r", #{ file: "a.c10" }); run_for(1);"#, "--record a.c10", "source file"),
         (r#"BUS record_bus("bus", "a.c10"); create("mil1553_replay", "r", #{ file: "a.c10" });"#, "", "source file"),
     ] {
-        bench.run(script, options).says(2, message);
+        bench.run(script, options).ends(2, message);
     }
     assert_eq!(bench.read("a.c10"), before);
     assert_eq!(std::fs::read_dir(&bench.0).unwrap().count(), 3);

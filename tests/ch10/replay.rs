@@ -13,7 +13,7 @@ fn poll(options: &str, times: usize) -> String {
 #[test]
 fn a_replay_makes_the_same_recording_again() {
     let bench = Bench::recorded();
-    bench.flatsat("run traffic.rhai --set replay=a.c10 --record b.c10").says(0, "");
+    bench.flatsat("run traffic.rhai --set replay=a.c10 --record b.c10").ends(0, "");
     assert_eq!(bench.flatsat("bus dump b.c10").out, bench.flatsat("bus dump a.c10").out);
     assert_eq!(bench.read("b.c10"), bench.read("a.c10"));
 }
@@ -21,7 +21,7 @@ fn a_replay_makes_the_same_recording_again() {
 #[test]
 fn responses_run_out_or_repeat() {
     let bench = Bench::recorded();
-    assert_eq!(bench.run(&poll(r#"file: "a.c10""#, 26), "").says(0, "").out, "[18, 6, 2]\n");
+    assert_eq!(bench.run(&poll(r#"file: "a.c10""#, 26), "").ends(0, "").out, "[18, 6, 2]\n");
     assert_eq!(bench.run(&poll(r#"file: "a.c10", repeat: true"#, 26), "").out, "[20, 6, 0]\n");
     assert_eq!(bench.run(&poll(r#"file: "a.c10", terminals: [2]"#, 26), "").out, "[0, 0, 0]\n");
 }
@@ -32,7 +32,7 @@ fn the_file_is_found_beside_the_script_and_a_cut_is_warned_of() {
     let bytes = bench.read("a.c10");
     bench.write("craft/cut.c10", &bytes[..bytes.len() - 9]);
     bench.write("craft/a.rhai", poll(r#"file: "cut.c10""#, 1).replace("BUS", crate::BUS));
-    assert_eq!(bench.flatsat("run craft/a.rhai").says(0, "cut off").out, "[1, 0, 0]\n");
+    assert_eq!(bench.flatsat("run craft/a.rhai").ends(0, "cut off").out, "[1, 0, 0]\n");
 }
 
 #[test]
@@ -45,6 +45,6 @@ fn options_that_fit_no_recording_are_refused() {
         (r#"file: "a.c10", terminals: [1, 7]"#, "no command to terminal 7"),
         (r#"file: "a.c10", terminals: [31]"#, "from 0 to 30"),
     ] {
-        bench.run(&poll(options, 1), "").says(2, message);
+        bench.run(&poll(options, 1), "").ends(2, message);
     }
 }

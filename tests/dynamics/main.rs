@@ -14,7 +14,10 @@ mod switching;
 mod units;
 mod urdf;
 
-use std::time::Duration;
+#[path = "../common/folder.rs"]
+mod folder;
+
+use folder::{Folder, Output};
 
 /// What every script has, on one line. `body` makes a multibody of one of the trees that every folder has.
 const PRELUDE: &str = concat!(
@@ -58,26 +61,15 @@ fn pair(kind: &str) -> String {
     robot(&[hub(), link("arm", 25.0, [6.0, 6.0, 10.0]), joint("j", kind, "hub", "arm")])
 }
 
-#[derive(Debug)]
-struct Output {
-    status: i32,
-    out: String,
-    err: String,
-}
-
 /// Runs `flatsat` in a new folder that holds `files`, the trees, and the script as `a.rhai`.
 fn flatsat(arguments: &str, script: &str, files: &[(&str, &str)]) -> Output {
-    let folder = tempfile::tempdir().unwrap();
-    let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+    let folder = Folder::with(&[]);
+    let write = |name: &str, text: &str| folder.write(name, text.as_bytes());
     write("a.rhai", &[PRELUDE, &script.replace("COMPUTER", COMPUTER)].concat());
     write("rigid.urdf", &robot(&[hub()]));
     ["continuous", "revolute", "prismatic"].iter().for_each(|kind| write(&format!("{kind}.urdf"), &pair(kind)));
     files.iter().for_each(|(name, text)| write(name, text));
-    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_flatsat"));
-    let output =
-        command.current_dir(&folder).args(arguments.split(' ')).timeout(Duration::from_secs(120)).output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Output { status: output.status.code().unwrap_or(-1), out, err }
+    folder.run(arguments)
 }
 
 fn run(script: &str) -> Output {
@@ -88,19 +80,4 @@ fn run(script: &str) -> Output {
 #[track_caller]
 fn check(script: &str) -> String {
     run(script).passes()
-}
-
-impl Output {
-    #[track_caller]
-    fn passes(self) -> String {
-        assert!(self.status == 0 && self.err.is_empty(), "{}: {}{}", self.status, self.out, self.err);
-        self.out
-    }
-
-    /// It ended with `status`, and said all of `parts`. An excerpt of the source does not count.
-    #[track_caller]
-    fn says(&self, status: i32, parts: &[&str]) {
-        let said: String = self.err.lines().filter(|line| !line.starts_with(' ')).chain(self.out.lines()).collect();
-        assert!(self.status == status && parts.iter().all(|part| said.contains(part)), "{parts:?}: {self:#?}");
-    }
 }

@@ -93,6 +93,8 @@ fn what_cannot_be_started_is_refused_on_its_line() {
         ("C @ACTIVATE(\"loop\")", "loop.seqn:1", "32 deep"),
         ("R600 @ACTIVATE(\"dated\")", "dated.seqn:1", "before its sequence is started"),
         ("C @ACTIVATE(\"bad\")", "bad.seqn:2", "POWER"),
+        ("R1 SCAN_SLEW 95 0\nC @ACTIVATE(\"twice\") 1", "a.seqn:2", "no command waits"),
+        ("R1 SCAN_SLEW 95 0\nC @LOAD(\"twice\") 1\nB90 NO_OP\nC NO_OP", "a.seqn:2", "no command waits"),
     ] {
         fly("galileo", step, "--library lib").says(2, &[place, cause]);
     }

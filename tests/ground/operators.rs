@@ -25,6 +25,8 @@ fn a_state_that_cannot_be_set_is_refused_by_line() {
     folder
         .run("validate galileo --for 1s --state s.json")
         .says(2, &["s.json:2", "heater_a", "s.json:3", "only be read", "s.json:5", "REWIND"]);
+    folder.run("validate galileo --for 1s --save-end end").says(0, &[]);
+    folder.run("validate galileo --for 1s --state end").says(2, &["is a checkpoint", "--from"]);
 }
 
 #[test]
@@ -63,8 +65,8 @@ fn a_clock_kernel_gives_the_readings_that_spice_does() {
         (2, "2030-100T12:00:00.75", "2/0355321258.130"),
         (1, "2030-100T12:00:00.7521", "2/0355321258.131"),
     ] {
-        let kernel =
-            KERNEL.replace("TIME_SYSTEM_99 = ( 2 )", &format!("TIME_SYSTEM_99 = ( {system} )")).replace('\n', "\r\n");
+        let kernel = KERNEL.replace("TIME_SYSTEM_99 = ( 2 )", &format!("TIME_SYSTEM_99 = ( {system} )"));
+        let kernel = kernel.replace('\n', if system == 1 { "\r" } else { "\r\n" });
         let folder = Folder::with(&[("craft.rhai", CRAFT), ("clock.tsc", &kernel), ("a.seqn", &format!("A{date} GO"))]);
         let output = folder.run("validate craft.rhai a.seqn --events e.csv");
         let (partition, fields) = reading.split_once('/').unwrap();
@@ -103,4 +105,31 @@ fn a_kernel_or_a_date_that_does_not_fit_is_refused() {
         let folder = Folder::with(&[("craft.rhai", CRAFT), ("clock.tsc", &kernel), ("a.seqn", &format!("A{date} GO"))]);
         folder.run("validate craft.rhai a.seqn").says(2, &parts);
     }
+}
+
+#[test]
+fn no_result_replaces_a_file_that_the_flight_has_read() {
+    let files = [
+        ("a.seqn", "R1 @ACTIVATE(\"b\")"),
+        ("lib/b.seqn", "R1 NO_OP"),
+        ("s.json", "{}"),
+        ("r.rhai", "import \"m\";"),
+        ("m.rhai", ""),
+    ];
+    let (folder, flight) =
+        (Folder::with(&files), "galileo a.seqn --library lib --state s.json --rules r.rhai --for 1s");
+    for result in [
+        "validate --events lib/b.seqn",
+        "validate --report s.json",
+        "validate --junit m.rhai",
+        "serve --telemetry s.json",
+    ] {
+        folder.run(&format!("{result} {flight}")).says(2, &["is a source file"]);
+    }
+    assert!(files.iter().all(|(name, text)| folder.read(name) == text.as_bytes()));
+}
+
+#[test]
+fn the_uplink_file_is_of_the_times_as_written() {
+    Folder::with(&[]).run("validate galileo a.seqn --uplink a.bin --jitter 1s..2s").says(2, &["--uplink", "--jitter"]);
 }

@@ -7,7 +7,7 @@ use crate::{flatsat, run};
 fn refused(cases: &str) {
     for (script, parts) in cases.lines().map(|case| case.split_once(" => ").unwrap()) {
         let parts: Vec<_> = parts.split('|').chain(["a.rhai:2"]).collect();
-        run(&format!("COMPUTER create(\"latch\", \"l\");\n{script}\n")).says(2, &parts);
+        run(&format!("COMPUTER create(\"latch\", \"l\");\n{script}\n")).ends(2, &parts);
     }
 }
 
@@ -94,13 +94,13 @@ fn an_error_is_placed_in_the_file_and_line_that_made_it() {
         ("\nimport \"part\";", ""),
     ] {
         let main = format!("import \"part\" as part; {main}");
-        flatsat("run a.rhai", &[("a.rhai", &main), ("part.rhai", part)]).says(2, &["part.rhai:2"]);
+        flatsat("run a.rhai", &[("a.rhai", &main), ("part.rhai", part)]).ends(2, &["part.rhai:2"]);
     }
 }
 
 #[test]
 fn an_error_that_rhai_gives_no_line_still_names_its_file() {
-    run("let a = []; let f = || a; a.push(f);").says(2, &["a.rhai"]);
+    run("let a = []; let f = || a; a.push(f);").ends(2, &["a.rhai"]);
 }
 
 #[test]
@@ -120,7 +120,16 @@ fn an_event_that_sets_itself_for_no_time_later_is_named() {
 #[test]
 fn a_script_that_exits_with_a_status_fails() {
     run("print(1); exit(0); print(2);").prints("1");
-    run("fn f() { try { exit(3) } catch {} }\nf();").says(1, &["a.rhai:2", "exit(3)"]);
+    run("fn f() { try { exit(3) } catch {} }\nf();").ends(1, &["a.rhai:2", "exit(3)"]);
+    for status in ["\"no tape\"", "false", "1.0"] {
+        run(&format!("exit({status});")).ends(1, &[status]);
+    }
+}
+
+#[test]
+fn a_comparison_across_types_is_not_just_false() {
+    run("let on = 1; print([on == true, false == on, on != true, 0 == false]);").prints("[true, false, false, true]");
+    run(r#"print(now() > "30 s");"#).ends(2, &["a.rhai:1", "cannot be compared", "30 s"]);
 }
 
 #[test]
@@ -130,5 +139,5 @@ fn an_event_cannot_exit() {
 
 #[test]
 fn an_endless_chain_of_closures_is_stopped_and_freed() {
-    run("let f = || 1; loop { let g = f; f = || g.call(); }").says(2, &["a.rhai:1", "256 MiB"]);
+    run("let f = || 1; loop { let g = f; f = || g.call(); }").ends(2, &["a.rhai:1", "256 MiB"]);
 }

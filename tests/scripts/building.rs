@@ -9,7 +9,7 @@ fn an_address_splice_maps_a_range_and_translates_it() {
         splice("ram.bus", "master.bus", #{ at: 0x80 });
         put(0x13, 7); show(0xA3); print(peek("ram.data[0x23]")); show(0x14);"#)
     .prints("7|7|0")
-    .says(0, &["`master` at 0 s: read of unmapped bus at address 0x0014"]);
+    .ends(0, &["`master` at 0 s: read of unmapped bus at address 0x0014"]);
 }
 
 #[test]
@@ -117,9 +117,9 @@ fn parameters_take_the_type_of_their_default() {
     let script = r#"print([parameter("n", 1), parameter("on", false), parameter("x", 0.5), parameter("name")]);"#;
     let files = [("a.rhai", script)];
     flatsat("run a.rhai --set n=0x10 --set on=TRUE --set name=é", &files).prints(r#"[16, true, 0.5, "é"]"#);
-    flatsat("run a.rhai", &files).says(2, &["a.rhai:1", "--set name=VALUE"]);
-    flatsat("run a.rhai --set n=two", &files).says(2, &["`two` is not a whole number"]);
-    flatsat("run a.rhai --set name=a --set nane=b", &files).says(2, &["did you mean `name`"]);
+    flatsat("run a.rhai", &files).ends(2, &["a.rhai:1", "--set name=VALUE"]);
+    flatsat("run a.rhai --set n=two", &files).ends(2, &["`two` is not a whole number"]);
+    flatsat("run a.rhai --set name=a --set nane=b", &files).ends(2, &["did you mean `name`"]);
 }
 
 #[test]
@@ -133,7 +133,7 @@ fn a_path_parameter_starts_from_the_working_folder() {
 fn scripts_can_be_saved_by_any_editor() {
     let script = "\u{FEFF}// caméra\r\ncreate(\"latch\", \"caméra\");\r\nprint(peek(\"caméra.output\"));";
     run(script).prints("0");
-    run(&format!("{script}\r\npeek(\"camera.output\")")).says(2, &["a.rhai:4", "did you mean `caméra`"]);
+    run(&format!("{script}\r\npeek(\"camera.output\")")).ends(2, &["a.rhai:4", "did you mean `caméra`"]);
 }
 
 #[test]
@@ -149,7 +149,7 @@ fn an_import_that_ends_a_block_is_run() {
 fn functions_that_rhai_could_confuse_are_refused() {
     let [b, c] = [1, 2].map(|n| format!("fn own() {{ {n} }} fn outer() {{ own() }}"));
     let files = [("a.rhai", r#"import "b" as b; import "c" as c;"#), ("b.rhai", &b), ("c.rhai", &c)];
-    crate::flatsat("run a.rhai", &files).says(2, &["c.rhai and b.rhai", "`own`"]);
+    crate::flatsat("run a.rhai", &files).ends(2, &["c.rhai and b.rhai", "`own`"]);
 }
 
 #[test]

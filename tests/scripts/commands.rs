@@ -29,7 +29,7 @@ fn exec_stops_at_idl_or_its_limit() {
             expected
         );
     }
-    exec(" --start 0x10000").says(2, &["start address"]);
+    exec(" --start 0x10000").ends(2, &["start address"]);
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn list_shows_kinds_elements_ports_and_variables() {
     assert_eq!(parsed(&list("kinds rom --json"))[0]["options"][0]["name"], "size");
     assert_eq!(parsed(&list("ports a.rhai cpu --json"))[0]["spliced_to"], json!(["ram.bus"]));
     assert!(list("variables a.rhai ram").out.contains("ram.data[0..255]"));
-    list("ports a.rhai cpv").says(2, &["did you mean `cpu`"]);
+    list("ports a.rhai cpv").ends(2, &["did you mean `cpu`"]);
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn completions_and_manual_pages_come_from_the_binary() {
     }
     assert!(flatsat("man", &[]).out.contains(".TH flatsat 1"));
     let folder = tempfile::tempdir().unwrap();
-    flatsat(&format!("man --out {}/man1", folder.path().display()), &[]).says(0, &[]);
+    flatsat(&format!("man --out {}/man1", folder.path().display()), &[]).ends(0, &[]);
     assert!(std::fs::read_to_string(folder.path().join("man1/flatsat-bus-dump.1")).unwrap().contains("json"));
-    flatsat("man --out taken", &[("taken", "")]).says(2, &["cannot write taken"]);
+    flatsat("man --out taken", &[("taken", "")]).ends(2, &["cannot write taken"]);
 }

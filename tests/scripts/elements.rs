@@ -10,7 +10,7 @@ fn ram_protects_its_blocks_and_rom_all_of_itself() {
         for at in 0..4 { put(at, 1); } poke("lock.output", 1); put(0, 2); put(3, 2); print(peek("ram.data"));
         poke("rom.data[0]", 5); put(9, 6); show(9);"#)
     .prints("[1, 1, 0, 2]|5")
-    .says(0, &["read-only `ram` at address 0x0002", "read-only `rom` at address 0x0009"]);
+    .ends(0, &["read-only `ram` at address 0x0002", "read-only `rom` at address 0x0009"]);
 }
 
 #[test]

@@ -33,7 +33,7 @@ fn refused(archive: &[u8], options: &str, parts: &[&str]) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("m.fmu");
     std::fs::write(&path, archive).unwrap();
-    crate::run(&format!(r#"create("fmu", "m", #{{ file: {path:?}, {options} }});"#)).says(2, parts);
+    crate::run(&format!(r#"create("fmu", "m", #{{ file: {path:?}, {options} }});"#)).ends(2, parts);
 }
 
 #[test]

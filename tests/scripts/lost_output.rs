@@ -1,6 +1,7 @@
 //! A closed pipe or a full disk ends a command cleanly.
 
 use std::fs::File;
+use std::io::Write;
 use std::process::{Command, Stdio};
 
 const ENDLESS: &str = r#"loop { print("more"); run_for("1 s"); }"#;
@@ -31,6 +32,23 @@ fn a_script_whose_reader_has_gone_is_interrupted() {
     let (_, closed) = std::io::pipe().unwrap();
     let (status, messages) = run("run a.rhai", closed.into(), Stdio::piped());
     assert!(status == Some(1) && messages.contains("interrupted"), "{messages}");
+}
+
+#[test]
+fn a_shell_whose_reader_has_gone_does_not_pass_over_errors() {
+    let ((_, closed), (input, mut typed)) = (std::io::pipe().unwrap(), std::io::pipe().unwrap());
+    typed.write_all(b"print(1)\nassert(false)\n").map(|()| drop(typed)).unwrap();
+    let output = Command::new(env!("CARGO_BIN_EXE_flatsat")).arg("shell").stdin(input).stdout(closed).output();
+    assert_eq!(output.unwrap().status.code(), Some(1));
+}
+
+#[test]
+fn a_trace_whose_reader_has_gone_ends_quietly() {
+    for format in ["text", "csv", "vcd"] {
+        let (_, closed) = std::io::pipe().unwrap();
+        let arguments = format!("trace galileo --for 1d --variables hlm1a.cpu.d --format {format}");
+        assert_eq!(run(&arguments, closed.into(), Stdio::piped()), (Some(0), String::new()), "{format}");
+    }
 }
 
 #[test]

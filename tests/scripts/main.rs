@@ -18,7 +18,10 @@ mod monitors;
 mod running;
 mod scripted;
 
-use std::time::Duration;
+#[path = "../common/folder.rs"]
+mod folder;
+
+use folder::{Folder, Output};
 
 /// A processor with 256 bytes of RAM, on one line. A machine cycle takes 1 us, and the first starts at 1,125 ns.
 const COMPUTER: &str = r#"create("cdp1802", "cpu", #{ clock: "8 MHz" }); create("ram", "ram", #{ size: 256 }); splice("cpu.memory", "ram.bus");"#;
@@ -31,26 +34,9 @@ const MASTER: &str = concat!(
     r#"fn show(at) { inject("master.order", [at]) }"#
 );
 
-#[derive(Debug)]
-struct Output {
-    status: i32,
-    out: String,
-    err: String,
-}
-
 /// Runs `flatsat` in a new folder that holds `files`.
 fn flatsat(arguments: &str, files: &[(&str, &str)]) -> Output {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, text) in files {
-        let path = folder.path().join(name);
-        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(path, text).unwrap();
-    }
-    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_flatsat"));
-    let output =
-        command.current_dir(&folder).args(arguments.split(' ')).timeout(Duration::from_secs(120)).output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Output { status: output.status.code().unwrap_or(-1), out, err }
+    Folder::with(files).run(arguments)
 }
 
 /// Runs a script, in which the words `COMPUTER` and `MASTER` stand for those parts.
@@ -68,7 +54,7 @@ impl Output {
 
     /// It ended with `status`, and its messages hold all of `parts`. An excerpt of the source does not count.
     #[track_caller]
-    fn says(&self, status: i32, parts: &[&str]) {
+    fn ends(&self, status: i32, parts: &[&str]) {
         let messages: String = self.err.lines().filter(|line| !line.starts_with(' ')).collect();
         assert!(self.status == status && parts.iter().all(|part| messages.contains(part)), "{parts:?}: {self:#?}");
     }

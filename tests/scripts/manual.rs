@@ -19,7 +19,7 @@ fn the_examples_run() {
         assert!(!examples.is_empty());
         let urdf = page.split("```").find_map(|block| block.strip_prefix("xml")).unwrap_or_default();
         for example in examples {
-            crate::flatsat("run a.rhai", &[("a.rhai", example), ("probe.urdf", urdf)]).says(0, &[]);
+            crate::flatsat("run a.rhai", &[("a.rhai", example), ("probe.urdf", urdf)]).ends(0, &[]);
         }
     }
 }

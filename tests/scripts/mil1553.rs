@@ -223,7 +223,7 @@ fn bad_options_and_messages_are_refused() {
             "the words that a terminal sends",
         ),
     ] {
-        on_bus(script).says(2, &[cause]);
+        on_bus(script).ends(2, &[cause]);
     }
 }
 

@@ -67,15 +67,15 @@ fn unknown_commands_go_to_the_io_port() {
         step("cpu", 3); show(["r[2]", "ft"]); step("cpu", 1); show(["r[2]", "ft"]);"#;
     fly("", "lisp r1,9 | xio r1,0x301 | xio r2,0x8301 | xio r2,0x8304", script)
         .prints("[9, 0]|[9, 1024]")
-        .says(0, &["unmapped io"]);
+        .ends(0, &["unmapped io"]);
 }
 
 #[test]
 fn misconduct_sets_the_fault_register_and_is_reported() {
     let script = r#"poke("ram.protected", 1); step("cpu", 1); show(["ft", "pi"]);"#;
-    fly("", "data 0x4400", script).prints("[64, 16384]").says(0, &["illegal instruction 4400"]);
-    fly("", "l r1,0x1000", script).prints("[128, 16384]").says(0, &["unmapped memory"]);
-    fly("", "st r1,0x100", script).prints("[32768, 16384]").says(0, &["read-only"]);
+    fly("", "data 0x4400", script).prints("[64, 16384]").ends(0, &["illegal instruction 4400"]);
+    fly("", "l r1,0x1000", script).prints("[128, 16384]").ends(0, &["unmapped memory"]);
+    fly("", "st r1,0x100", script).prints("[32768, 16384]").ends(0, &["read-only"]);
 }
 
 #[test]
@@ -103,9 +103,9 @@ fn a_poke_of_ic_ends_a_breakpoint() {
 fn a_craft_picks_and_changes_the_times() {
     let options = r#"timing: "f9450", times: #{ lr: 50, SLL: [1, 2] }"#;
     fly(options, "ar r0,r0 | lr r0,r0 | sll r0,3", r#"step("cpu", 3); show(["cycles"]);"#).prints("[62]");
-    fly(r#"timing: "f945""#, "nop", "").says(2, &["f945"]);
-    fly("times: #{ LRR: 1 }", "nop", "").says(2, &["LRR"]);
-    fly("times: #{ LR: 0 }", "nop", "").says(2, &["from 1 to 65535"]);
+    fly(r#"timing: "f945""#, "nop", "").ends(2, &["f945"]);
+    fly("times: #{ LRR: 1 }", "nop", "").ends(2, &["LRR"]);
+    fly("times: #{ LR: 0 }", "nop", "").ends(2, &["from 1 to 65535"]);
 }
 
 #[test]

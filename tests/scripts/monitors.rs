@@ -49,7 +49,7 @@ fn a_monitor_warns_halts_exactly_and_removes_itself() {
         let id = 0; id = on_change("slow.ticks", |n| if n == 1 { warn("one") } else { halt("two"); remove_monitor(id); });
         print(run_for("1 s")); print([now(), peek("fast.ticks")]); print(run_for("5 ms"));"#)
     .prints("false|[2000001, 2000]|true")
-    .says(0, &["warning: at 0.001 s: one", "halt: at 0.002 s: two"]);
+    .ends(0, &["warning: at 0.001 s: one", "halt: at 0.002 s: two"]);
 }
 
 #[test]
@@ -65,6 +65,6 @@ fn a_monitor_only_watches_what_it_declares() {
         (r#"assert(v < 5, "too high")"#, 1, "at 1 s: assertion failed: too high"),
     ] {
         run(&format!("{STEPS}\non_change(\"l.output\", |v| {body});\nrun_for(\"5 s\");"))
-            .says(status, &["a.rhai:3", message]);
+            .ends(status, &["a.rhai:3", message]);
     }
 }

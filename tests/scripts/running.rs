@@ -12,7 +12,7 @@ fn events_go_by_time_then_by_creation() {
 
 #[test]
 fn step_gives_up_on_an_idle_processor() {
-    run(r#"COMPUTER step("cpu", 3, "1 s");"#).says(1, &["a.rhai:1", "ran 1 of 3 instructions"]);
+    run(r#"COMPUTER step("cpu", 3, "1 s");"#).ends(1, &["a.rhai:1", "ran 1 of 3 instructions"]);
 }
 
 #[test]
@@ -38,9 +38,9 @@ fn a_fault_names_element_time_and_address_and_obeys_its_policy() {
         };
         let message = format!("`cpu` at 0.000004125 s: {message}");
         assert_eq!(with("ignore").prints("1000000").err, "");
-        with("warn").prints("1000000").says(0, &["warning", &message]);
-        with("halt").prints("4126").says(0, &["halt", &message]);
-        with("fail").says(1, &[&message]);
+        with("warn").prints("1000000").ends(0, &["warning", &message]);
+        with("halt").prints("4126").ends(0, &["halt", &message]);
+        with("fail").ends(1, &[&message]);
     }
 }
 
@@ -48,12 +48,12 @@ fn a_fault_names_element_time_and_address_and_obeys_its_policy() {
 fn wild_code_does_not_flood_the_terminal() {
     let output = run(r#"COMPUTER poke("ram.data", [0x68, 0x30, 0]); run_for("0.1 s");"#);
     assert_eq!(output.err.lines().count(), 20);
-    output.says(0, &["more of these are not shown"]);
+    output.ends(0, &["more of these are not shown"]);
 }
 
 #[test]
 fn a_failed_assertion_is_a_finding() {
-    run("assert(true);\nassert(1 > 2, \"order\");").says(1, &["a.rhai:2", "assertion failed: order"]);
+    run("assert(true);\nassert(1 > 2, \"order\");").ends(1, &["a.rhai:2", "assertion failed: order"]);
 }
 
 #[test]

@@ -50,7 +50,7 @@ fn a_broken_promise_is_an_error_even_where_it_would_do_no_harm() {
     run(r#"define_element("t", #{ outputs: #{ out: #{ type: "pulse", replies_to: "a" } },
             inputs: #{ a: "pulse", b: #{ type: "pulse", receive: || send("out") } } });
         create("t", "t"); inject("t.b");"#)
-    .says(2, &["a.rhai:2", "`out` is sent in reply to `b`"]);
+    .ends(2, &["a.rhai:2", "`out` is sent in reply to `b`"]);
 }
 
 #[test]
@@ -69,6 +69,6 @@ fn an_element_has_only_itself_and_its_ports() {
             r#"define_element("t", #{{ variables: #{{ n: 0, list: [1, 2] }}, outputs: #{{ out: "line" }}, start: || {body} }});
             create("t", "t"); run_for(1);"#
         ))
-        .says(2, &["a.rhai:1", "`t` at 0 s", message]);
+        .ends(2, &["a.rhai:1", "`t` at 0 s", message]);
     }
 }

@@ -93,3 +93,13 @@ fn patching_one_byte_of_flight_code_changes_the_verdict() {
     assert_eq!(fly(sequence).verdict, "pass");
     assert_eq!(fly_with(sequence, patch, "").broken_rules(), ["CAMERA_WARMUP"]);
 }
+
+#[test]
+fn a_fault_that_is_due_after_the_end_is_warned_of() {
+    let bench = crate::bench::Bench::with(&[]);
+    let report = bench.validate("galileo --for 2s --fault camera.stuck_open@3s --fault hlm1b.off@1s,5s");
+    assert!(report.warnings.iter().any(|it| it.message == "1 fault(s) were not yet due when the run ended"));
+    assert!(
+        bench.run("diff galileo --for 1s --only camera --other-fault camera.stuck_open@3s").err.contains("not yet due")
+    );
+}

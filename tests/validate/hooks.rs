@@ -29,6 +29,19 @@ fn a_wait_that_times_out_is_warned_of() {
 }
 
 #[test]
+fn so_is_one_that_starts_a_sequence() {
+    for (deliver, start, warnings) in [("command_executed(command.tag);", 401.0, 1), ("finish(command.tag);", 1.0, 0)] {
+        let bench = bench(deliver);
+        std::fs::create_dir(bench.path("library")).unwrap();
+        bench.edit("craft.rhai", "epoch:", "sequences: 2, epoch:");
+        bench.write("library/b.seqn", "B1 GO\nB2 GO");
+        bench.write("a.seqn", "R1 GO\nC @ACTIVATE(\"b\")");
+        let report = bench.validate(". a.seqn --library library");
+        assert_eq!((report.executions(), report.warnings.len()), (vec![1.0, start + 1.0, start + 2.0], warnings));
+    }
+}
+
+#[test]
 fn an_element_is_told_that_it_cannot_report() {
     let output = bench("inject(\"lamp.frame\", command.bytes);").run("validate . a.seqn");
     assert_ne!(output.status, Some(0));

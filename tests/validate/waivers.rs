@@ -44,6 +44,27 @@ fn a_waiver_for_another_line_time_or_file_is_unused() {
 }
 
 #[test]
+fn a_waiver_with_no_line_still_needs_its_file_to_be_flown() {
+    for (file, verdict) in [("a.seqn", "pass"), ("b.seqn", "fail")] {
+        let bench = bench(&waiver(1, "0", "99", &format!("file = \"{file}\"")).replace("line = 1", ""));
+        bench.write("r.rhai", r#"never("BAND", value("platform.clock") == 0);"#);
+        assert_eq!(bench.validate(COMMAND).verdict, verdict);
+    }
+}
+
+#[test]
+fn an_unused_waiver_says_why() {
+    let early = waiver(1, "0", "2.5", "");
+    let waivers =
+        [waiver(2, "2.5", "9", ""), waiver(1, "3.5", "9", ""), early.replace("BAND", "SMEAR"), early.repeat(2)];
+    let out = bench(&waivers.concat()).run(&format!("validate {COMMAND}")).out;
+    let causes = Vec::from_iter(out.lines().filter_map(|line| Some(line.split_once(" is unused: ")?.1)));
+    let expected = ["is of a.seqn:1", "is not wholly in its window", "that rule was not broken", "has another waiver"];
+    assert!(causes.len() == 4 && causes.iter().zip(expected).all(|(cause, end)| cause.ends_with(end)), "{out}");
+    assert!(causes[..2].iter().all(|cause| cause.starts_with("the violation from 3.")), "{out}");
+}
+
+#[test]
 fn a_waivers_file_is_matched_however_it_is_spelt() {
     let bench = bench("");
     let whole = format!("file = '{}'", bench.path("a.seqn").canonicalize().unwrap().display());
@@ -56,9 +77,11 @@ fn wrong_waivers_in_all_files_are_refused_at_once() {
     let good = waiver(1, "0", "9", "");
     let bench = bench(&[good.replace("BAND", "BANE"), good.replace("agreed", " "), waiver(1, "9", "0", "")].concat());
     bench.write("v.toml", &good.replace("reason", "raeson"));
+    bench.write("u.toml", &good.replace("[[waiver]]", "[waiver]"));
     bench.assert_refused(
-        &format!("validate --waive v.toml {COMMAND}"),
+        &format!("validate --waive u.toml --waive v.toml {COMMAND}"),
         &[
+            "u.toml:1: each waiver begins with `[[waiver]]`",
             "v.toml:6",
             "w.toml:1: unknown rule `BANE`",
             "w.toml:7: a waiver needs a reason",

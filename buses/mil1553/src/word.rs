@@ -165,9 +165,15 @@ impl Command {
         let (transmit, single) = (self.is_transmit(), !self.is_broadcast());
         match self.mode_code() {
             None => !transmit || single,
-            Some(1 | 3..=8) => transmit,
-            Some(0 | 2 | 16 | 18 | 19) => transmit && single,
-            Some(17 | 20 | 21) => !transmit,
+            Some(mode::SYNCHRONIZE | mode::SELF_TEST..=mode::RESET) => transmit,
+            Some(
+                mode::DYNAMIC_BUS_CONTROL
+                | mode::TRANSMIT_STATUS
+                | mode::TRANSMIT_VECTOR
+                | mode::TRANSMIT_LAST_COMMAND
+                | mode::TRANSMIT_BUILT_IN_TEST,
+            ) => transmit && single,
+            Some(mode::SYNCHRONIZE_WITH_DATA | mode::SHUT_DOWN_SELECTED | mode::OVERRIDE_SELECTED) => !transmit,
             Some(_) => false,
         }
     }

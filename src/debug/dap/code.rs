@@ -66,8 +66,7 @@ fn previous(processor: Processor, address: i64) -> i64 {
 impl Target {
     /// A reference's thread, and its byte there, which may lie outside memory.
     fn byte_of(&self, reference: &str, offset: i64) -> Result<(u64, i64)> {
-        let number = reference.strip_prefix("0x").map_or(reference.parse(), |digits| u32::from_str_radix(digits, 16));
-        let (Ok(number), Ok(offset)) = (number, i32::try_from(offset)) else {
+        let (Some(number), Ok(offset)) = (crate::kernel::whole_number::<u32>(reference), i32::try_from(offset)) else {
             refuse!("`{reference}` is not a memory reference")
         };
         // The rows before address 0 have references too.
@@ -195,11 +194,13 @@ impl Target {
                         >> (8 * (width - 1 - at % width))) as u8,
                 )
             };
-            let bytes: Vec<_> = (start..start + i64::from(query.count)).map_while(byte).collect();
+            let end = start + i64::from(query.count);
+            let bytes: Vec<_> = (start..end).map_while(byte).collect();
+            // The editor skips so many, and reads on.
+            let gap =
+                (start + bytes.len() as i64..end).take(1 << THREAD_SHIFT).take_while(|&at| byte(at).is_none()).count();
             let address = format!("0x{:08X}", ((thread as i64) << THREAD_SHIFT) + start);
-            Ok(
-                json!({ "address": address, "data": BASE64_STANDARD.encode(&bytes), "unreadableBytes": query.count as usize - bytes.len() }),
-            )
+            Ok(json!({ "address": address, "data": BASE64_STANDARD.encode(&bytes), "unreadableBytes": gap }))
         })
     }
 

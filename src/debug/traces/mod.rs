@@ -47,9 +47,7 @@ fn close(mut output: Output) -> io::Result<()> {
 }
 
 /// What ends a run once nobody reads its trace.
-pub fn reader_gone() -> Error {
-    Error::new("the reader of the trace has closed its pipe")
-}
+pub const READER_GONE: &str = "the reader of the trace has closed its pipe";
 
 type Begin = Box<dyn FnOnce(&mut World) -> Result<Vec<MonitorId>> + Send>;
 type Finish = Box<dyn FnOnce(&mut World) -> io::Result<()> + Send>;

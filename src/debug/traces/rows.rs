@@ -79,8 +79,12 @@ impl Rows {
 }
 
 fn record(csv: &mut csv::Writer<Output>, time: i64, cells: [&str; 7]) -> io::Result<()> {
-    csv.write_field(exact_seconds(time))?;
-    Ok(csv.write_record(cells.map(as_cell).iter().map(|cell| cell.as_bytes()))?)
+    // The library's own conversion hides the kind of error, by which a closed pipe is known.
+    let with_kind = |error: csv::Error| match error.kind() {
+        csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
+        _ => error.into(),
+    };
+    csv.write_record(std::iter::once(exact_seconds(time)).chain(cells.map(as_cell))).map_err(with_kind)
 }
 
 impl Sink for Rows {

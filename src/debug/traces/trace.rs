@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 
 use super::rows::Rows;
 use super::waves::Waves;
-use super::{Window, open, reader_gone, schedule};
+use super::{READER_GONE, Window, open, schedule};
 use crate::debug::breakpoints::Watched;
 use crate::debug::selection::{Pattern, chosen, processors};
 use crate::error::refuse;
@@ -84,7 +84,7 @@ impl Shared {
         let mut sink = self.0.lock();
         sink.as_mut().map_or(Ok(()), |sink| action(&mut **sink)).map_err(|cause| {
             *sink = None;
-            if cause.kind() == ErrorKind::BrokenPipe { reader_gone() } else { cannot_write(&self.1, &cause) }
+            if cause.kind() == ErrorKind::BrokenPipe { Error::new(READER_GONE) } else { cannot_write(&self.1, &cause) }
         })
     }
 }

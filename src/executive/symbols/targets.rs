@@ -12,11 +12,10 @@ pub(super) fn sum(text: &str, symbol: &dyn Fn(&str) -> Result<i64>) -> Result<u3
     let signs = std::iter::once("+").chain(text.matches(['+', '-']));
     let mut total = 0i128;
     for (sign, term) in signs.zip(text.split(['+', '-']).map(str::trim)) {
-        let digits = term.strip_prefix("0x").or(term.strip_prefix("0X"));
-        let value = match digits.map_or(term.parse(), |digits| i64::from_str_radix(digits, 16)) {
-            Ok(number) => number,
-            Err(_) if term.starts_with(|c: char| !c.is_ascii_digit()) => symbol(term)?,
-            Err(_) => refuse!("`{}` is not an address: give a number such as 0x1A, or a symbol", text.trim()),
+        let value = match crate::kernel::whole_number(term) {
+            Some(number) => number,
+            None if term.starts_with(|c: char| !c.is_ascii_digit()) => symbol(term)?,
+            None => refuse!("`{}` is not an address: give a number such as 0x1A, or a symbol", text.trim()),
         };
         total += if sign == "+" { i128::from(value) } else { -i128::from(value) };
     }

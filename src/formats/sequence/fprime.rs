@@ -36,7 +36,11 @@ fn time_tag(scanner: &mut Scanner) -> Result<Tag> {
             "`{first}` is SeqN, but a `.seq` file is F Prime, where `;` starts a comment; name a SeqN file `.seqn`"
         );
     }
-    let word = scanner.name(WANTED, |word| word.contains(':') && typography_hint(word).is_empty())?;
+    let is_seqn = |word: &str| word == "C" || word.strip_prefix('R').is_some_and(|wait| wait.parse::<f64>().is_ok());
+    let word = scanner.name(WANTED, |word| is_seqn(word) || word.contains(':') && typography_hint(word).is_empty())?;
+    if is_seqn(word) {
+        refuse!("`{}` is SeqN, but a `.seq` file is F Prime, with {WANTED}; name a SeqN file `.seqn`", shown(word));
+    }
     let tag = match word.split_at_checked(1) {
         Some(("A" | "a", date)) => Tag::Absolute(tag::date(date)?),
         Some(("R" | "r", wait)) => match tag::duration(wait)? {

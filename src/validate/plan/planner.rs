@@ -88,11 +88,19 @@ impl Due {
     }
 }
 
+/// A craft that stores commands need report only the completions for which one of them waits.
+fn never_awaited(place: Place) -> Error {
+    let cause = "the craft may never report the completion that starts this sequence, as no command waits for it";
+    Error::new(format!("{cause}: follow this step with a command tagged `C` or `R`")).or_at(&place)
+}
+
 impl Planner<'_> {
     fn add_sequence(&mut self, queue: usize, Run { file, commands, start, depth }: Run) {
         let (path, zero) = (self.plan.files[file].clone(), self.plan.start);
         // The start of a sequence, and a step that is no command, are complete as soon as they are due.
         let (mut previous, mut after_command, mut loaded) = (start, false, BTreeMap::new());
+        // The step that starts a sequence on the last command's completion, until a command waits for that too.
+        let mut unawaited = None;
         for command in commands {
             let place = Place { file: path.clone(), line: command.line };
             let mut refuse = |cause: String| self.errors.push(Error::new(cause).or_at(&place));
@@ -126,6 +134,7 @@ impl Planner<'_> {
             }
             let is_immediate = command.time == Timing::Immediate;
             let (queue, due) = if is_immediate && depth == 0 { (0, Due::at(0)) } else { (queue, due) };
+            let started = self.started.0;
             let outcome = match command.role {
                 Role::Command if is_immediate => self.add(queue, file, &command, due),
                 Role::Command => self.add(queue, file, &command, self.jittered(queue, due, previous)),
@@ -135,6 +144,12 @@ impl Planner<'_> {
                 }
             };
             self.errors.extend(outcome.err().map(|error| error.or_at(&place)));
+            let awaits = due.origin == Origin::Completion;
+            if command.role == Role::Command && queue > 0 {
+                self.errors.extend(unawaited.take().filter(|_| !awaits).map(never_awaited));
+            } else if awaits && self.mission.stored && self.started.0 > started {
+                unawaited.get_or_insert(place);
+            }
             if !is_immediate {
                 (previous, after_command) = (due, command.role == Role::Command);
                 if after_command && previous.origin == Origin::Completion {
@@ -142,6 +157,7 @@ impl Planner<'_> {
                 }
             }
         }
+        self.errors.extend(unawaited.map(never_awaited));
     }
 
     /// The steps after it count from where it would have been. It does not pass the command before it, or its origin.

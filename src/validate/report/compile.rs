@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{CommandEntry, Event, Outcome, Report, Seconds, Verdict, Violation, WaiverEntry, Warning};
+use super::{CommandEntry, Event, Outcome, Report, Seconds, UnusedWaiver, Verdict, Violation, WaiverEntry, Warning};
 use crate::Result;
 use crate::executive::Host;
 use crate::validate::flight::Flight;
@@ -52,7 +52,7 @@ impl Flight {
             command_line: None,
             commands: self.command_entries(),
             events: if self.logs_changes { self.events()? } else { Vec::new() },
-            warnings: self.all_warnings(),
+            warnings: self.all_warnings(host.world()?.events.faults_to_come()),
         })
     }
 
@@ -83,23 +83,26 @@ impl Flight {
     }
 
     /// Gives each waiver the first violation that it covers and no other has taken, and returns those left over.
-    fn waive(&self, violations: &mut [Violation], mut waivers: Vec<Waiver>) -> Vec<WaiverEntry> {
+    fn waive(&self, violations: &mut [Violation], mut waivers: Vec<Waiver>) -> Vec<UnusedWaiver> {
+        let entry = |Waiver { place, rule, reason, .. }| WaiverEntry {
+            file: place.file.display().to_string(),
+            line: place.line,
+            rule,
+            reason,
+        };
         // Otherwise a wide window could take the only violation that a narrow one covers.
         waivers.sort_by_key(|waiver| waiver.closes(self.start));
         let mut unused = Vec::new();
         for waiver in waivers {
-            let covered = violations
-                .iter_mut()
-                .find(|violation| violation.waiver.is_none() && waiver.covers(violation, self.start));
-            let Waiver { place, rule, reason, .. } = waiver;
-            let entry = WaiverEntry { file: place.file.display().to_string(), line: place.line, rule, reason };
-            match covered {
-                Some(violation) => violation.waiver = Some(entry),
-                None => unused.push(entry),
+            match violations.iter_mut().find(|it| it.waiver.is_none() && waiver.covers(it, self.start)) {
+                Some(violation) => violation.waiver = Some(entry(waiver)),
+                None => unused.push(waiver),
             }
         }
-        unused.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
-        unused
+        unused.sort_by_key(|waiver| (waiver.place.file.clone(), waiver.place.line));
+        let explained =
+            |waiver: Waiver| UnusedWaiver { cause: waiver.why_unused(violations, self.start), waiver: entry(waiver) };
+        unused.into_iter().map(explained).collect()
     }
 
     fn events(&self) -> Result<Vec<Event>> {
@@ -121,7 +124,7 @@ impl Flight {
         Ok(events)
     }
 
-    fn all_warnings(&mut self) -> Vec<Warning> {
+    fn all_warnings(&mut self, faults_to_come: usize) -> Vec<Warning> {
         let mut warnings = std::mem::take(&mut self.warnings);
         for breach in self.judge.open.iter().flatten() {
             let rule = &self.judge.rules.rules[breach.rule];
@@ -143,10 +146,11 @@ impl Flight {
                 warnings.push(warning.on(&self.files[planned.file], planned.line));
             }
         }
-        for (command, time) in self.queues.iter().flat_map(|queue| queue.unanswered_waits()) {
-            let Planned { stem, file, line, .. } = &command.planned;
+        let waits = self.queues.iter().flat_map(|it| it.unanswered_waits().chain(it.unanswered_gates(&self.queues)));
+        let waits = waits.map(|(Tracked { planned, .. }, time)| (time, planned.file, planned.line, &planned.stem));
+        for (time, file, line, stem) in BTreeSet::from_iter(waits) {
             let warning = Warning::new(time, format!("{stem} had not completed when the wait for it ended"));
-            warnings.push(warning.on(&self.files[*file], *line));
+            warnings.push(warning.on(&self.files[file], line));
         }
         let waiting = self.queues.iter().flat_map(|queue| &queue.commands[queue.settled..]);
         let counts = [
@@ -154,6 +158,7 @@ impl Flight {
                 waiting.filter(|command| command.executed.is_none()).count(),
                 "command(s) had not been flown when the run ended",
             ),
+            (faults_to_come, "fault(s) were not yet due when the run ended"),
             (self.unlisted_warnings, "more warning(s) are not listed"),
         ];
         warnings.extend(

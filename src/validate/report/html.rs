@@ -152,7 +152,10 @@ impl Report {
         let used = self.violations.iter().enumerate().filter_map(|(number, it)| {
             Some((it.waiver.as_ref()?, format!("<a href=\"#when-{number}\">the violation {}</a>", it.interval())))
         });
-        let unused = self.unused_waivers.iter().map(|it| (it, "<span class=\"badge warn\">unused</span>".into()));
+        let unused = self
+            .unused_waivers
+            .iter()
+            .map(|it| (&it.waiver, format!("<span class=\"badge warn\">unused</span> {}", text(&it.cause))));
         let rows = Vec::from_iter(used.chain(unused).map(|(waiver, accepts)| {
             [text(&waiver.rule), text(&waiver.reason), text(format_args!("{}:{}", waiver.file, waiver.line)), accepts]
         }));

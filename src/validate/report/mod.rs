@@ -88,7 +88,7 @@ pub struct Report {
     pub rules: Vec<String>,
     pub violations: Vec<Violation>,
     pub warnings: Vec<Warning>,
-    pub unused_waivers: Vec<WaiverEntry>,
+    pub unused_waivers: Vec<UnusedWaiver>,
     pub limits: Vec<LimitEntry>,
     pub commands: Vec<CommandEntry>,
     /// Empty unless they were asked for.
@@ -175,6 +175,15 @@ pub struct WaiverEntry {
     pub line: usize,
     pub rule: String,
     pub reason: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct UnusedWaiver {
+    #[serde(flatten)]
+    pub waiver: WaiverEntry,
+    /// Why it accepts no violation.
+    pub cause: String,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Report, Seconds, Verdict, Violation, Warning};
+use super::{Report, Seconds, UnusedWaiver, Verdict, Violation, Warning};
 use crate::formats::text::counted;
 use crate::validate::judge::rounded;
 
@@ -70,8 +70,8 @@ impl Display for Report {
             writeln!(f, "\nWarnings")?;
         }
         self.warnings.iter().try_for_each(|warning| writeln!(f, "  {warning}"))?;
-        for waiver in &self.unused_waivers {
-            writeln!(f, "  {}:{}: this waiver of {} is unused", waiver.file, waiver.line, waiver.rule)?;
+        for UnusedWaiver { waiver, cause } in &self.unused_waivers {
+            writeln!(f, "  {}:{}: this waiver of {} is unused: {cause}", waiver.file, waiver.line, waiver.rule)?;
         }
         self.write_commands(f)?;
         writeln!(f, "\n{}", self.summary())
@@ -79,7 +79,7 @@ impl Display for Report {
 }
 
 impl Violation {
-    pub(super) fn interval(&self) -> String {
+    pub fn interval(&self) -> String {
         match self.open {
             true => format!("from {} s to the end", self.start),
             false if self.end == self.start => format!("at {} s", self.start),

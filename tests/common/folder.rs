@@ -1,0 +1,77 @@
+//! Running the binary in a folder of its own.
+
+#![allow(dead_code, reason = "each suite uses a part")]
+
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::Value as Json;
+
+/// A folder to run `flatsat` in.
+pub struct Folder(tempfile::TempDir);
+
+#[derive(Debug)]
+pub struct Output {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Folder {
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, text)| folder.write(name, text.as_bytes()));
+        folder
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn write(&self, name: &str, bytes: &[u8]) {
+        let path = self.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path().join(name)).unwrap()
+    }
+
+    pub fn run(&self, arguments: &str) -> Output {
+        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_flatsat"));
+        command.current_dir(self.path()).args(arguments.split_whitespace()).timeout(Duration::from_secs(120));
+        command.output().unwrap().into()
+    }
+}
+
+impl From<std::process::Output> for Output {
+    fn from(output: std::process::Output) -> Self {
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: output.status.code().unwrap_or(-1), out, err }
+    }
+}
+
+impl Output {
+    #[track_caller]
+    pub fn passes(self) -> String {
+        assert!(self.status == 0 && self.err.is_empty(), "{self:#?}");
+        self.out
+    }
+
+    pub fn lines(&self) -> Vec<Json> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Json {
+        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("{self:#?}"))
+    }
+
+    /// It ended with `status`, and said all of `parts`. An excerpt of the source does not count.
+    #[track_caller]
+    pub fn says(&self, status: i32, parts: &[&str]) {
+        let said: String = self.err.lines().filter(|line| !line.starts_with(' ')).chain(self.out.lines()).collect();
+        assert!(self.status == status && parts.iter().all(|part| said.contains(part)), "{parts:?}: {self:#?}");
+    }
+}
