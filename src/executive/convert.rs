@@ -5,6 +5,7 @@ use serde_json::Value as Json;
 
 use super::callback::{Callback, Origin};
 use super::host::Host;
+use super::limits::fits;
 use crate::error::refuse;
 use crate::kernel::time::{DAY, MAX_TIME, Nanos, parse_duration};
 use crate::kernel::{Data, Value};
@@ -42,17 +43,20 @@ pub fn to_value(value: &Dynamic) -> Result<Value> {
 
 /// Plain data, as opposed to functions and the like.
 pub fn to_data(value: &Dynamic) -> Result<Data> {
-    fn nested(value: &Dynamic, depth: usize) -> Result<Data> {
+    /// `size` counts the text, which an array's items may share and the result's do not.
+    fn nested(value: &Dynamic, depth: usize, size: &mut usize) -> Result<Data> {
         if depth > MAX_NESTING {
             refuse!("a value is nested past the limit of {MAX_NESTING}");
         }
         if let Ok(items) = value.as_array_ref() {
-            return items.iter().map(|item| nested(item, depth + 1)).collect::<Result<_>>().map(Data::Array);
+            return items.iter().map(|item| nested(item, depth + 1, size)).collect::<Result<_>>().map(Data::Array);
         }
         if let Ok(map) = value.as_map_ref() {
-            let entries = map.iter().map(|(key, item)| Ok((key.as_str().into(), nested(item, depth + 1)?)));
+            let entries = map.iter().map(|(key, item)| Ok((key.as_str().into(), nested(item, depth + 1, size)?)));
             return entries.collect::<Result<_>>().map(Data::Map);
         }
+        *size += value.as_immutable_string_ref().map_or(0, |text| text.len());
+        fits(*size)?;
         let plain = (value.as_unit().map(|()| Data::Null))
             .or_else(|_| value.as_bool().map(Data::Bool))
             .or_else(|_| value.as_int().map(Data::from))
@@ -61,7 +65,7 @@ pub fn to_data(value: &Dynamic) -> Result<Data> {
             .or_else(|_| value.as_immutable_string_ref().map(|text| text.as_str().into()));
         plain.map_err(|found| Error::new(format!("a value of type {found} is not plain data")))
     }
-    nested(value, 0)
+    nested(value, 0, &mut 0)
 }
 
 pub fn to_json(value: &Dynamic) -> Result<Json> {

@@ -1,9 +1,9 @@
 //! Bounded forms of Rhai's functions that could ask for any amount of memory in one operation.
 
-use rhai::{Array, Blob, Dynamic, Engine, INT, ImmutableString};
+use rhai::{Array, Blob, Dynamic, Engine, INT, ImmutableString, Map, NativeCallContext};
 
 use super::errors::Outcome;
-use super::limits::fits;
+use super::limits::{fits, refuse_next_operation};
 
 /// The bytes that an item of text takes in an array, besides its characters.
 const PIECE_SIZE: usize = 64;
@@ -15,12 +15,14 @@ fn count(length: INT, size: usize) -> Outcome<usize> {
     Ok(length)
 }
 
-/// The bytes that a copy of `value` takes, roughly.
-fn weight(value: &Dynamic) -> usize {
+/// The bytes that a copy of `value` takes, roughly. Copies share their text, which is counted only `with_text`.
+fn weight(value: &Dynamic, with_text: bool) -> usize {
     let inner = if let Ok(array) = value.as_array_ref() {
-        array.iter().map(weight).sum()
+        array.iter().map(|item| weight(item, with_text)).sum()
     } else if let Ok(map) = value.as_map_ref() {
-        map.values().map(|item| size_of::<[usize; 8]>() + weight(item)).sum()
+        map.values().map(|item| size_of::<[usize; 8]>() + weight(item, with_text)).sum()
+    } else if let Ok(text) = value.as_immutable_string_ref() {
+        if with_text { text.len() } else { 0 }
     } else {
         value.as_blob_ref().map_or(0, |blob| blob.len())
     };
@@ -38,6 +40,39 @@ fn pieces<'a>(parts: impl Iterator<Item = &'a str>, text: &str) -> Outcome<Array
 pub fn register(engine: &mut Engine) {
     register_filling(engine);
     register_splitting(engine);
+    register_writing(engine);
+}
+
+/// Items with their labels, as Rhai writes them. It would answer an error here by writing them all regardless.
+fn written(context: &NativeCallContext, items: Vec<(String, &mut Dynamic)>) -> String {
+    if let Err(error) = fits(items.iter().map(|(_, item)| weight(item, true)).sum()) {
+        refuse_next_operation();
+        return error.to_string();
+    }
+    let write = |(label, item): (String, &mut Dynamic)| match context.call_native_fn_raw("to_debug", true, &mut [item])
+    {
+        Ok(text) => format!("{label}{text}"),
+        Err(_) => format!("{label}{item:?}"),
+    };
+    Vec::from_iter(items.into_iter().map(write)).join(", ")
+}
+
+fn register_writing(engine: &mut Engine) {
+    for name in ["print", "debug", "to_string", "to_debug"] {
+        engine.register_fn(name, |context: NativeCallContext, array: &mut Array| {
+            format!("[{}]", written(&context, array.iter_mut().map(|item| (String::new(), item)).collect()))
+        });
+        engine.register_fn(name, |context: NativeCallContext, map: &mut Map| {
+            format!(
+                "#{{{}}}",
+                written(&context, map.iter_mut().map(|(key, item)| (format!("{key:?}: "), item)).collect())
+            )
+        });
+    }
+    engine.register_fn("to_json", |map: Map| -> Outcome<String> {
+        fits(map.values().map(|item| weight(item, true)).sum())?;
+        Ok(rhai::format_map_as_json(&map))
+    });
 }
 
 fn register_splitting(engine: &mut Engine) {
@@ -80,7 +115,7 @@ fn register_filling(engine: &mut Engine) {
             count(length, 1).map(|length| blob.resize(length.max(blob.len()), byte as u8))
         })
         .register_fn("pad", |array: &mut Array, length: INT, item: Dynamic| {
-            count(length, weight(&item)).map(|length| array.resize(length.max(array.len()), item))
+            count(length, weight(&item, false)).map(|length| array.resize(length.max(array.len()), item))
         })
         .register_fn("pad", pad_text)
         .register_fn("pad", |text: &mut ImmutableString, length: INT, padding: char| {
@@ -103,9 +138,10 @@ mod tests {
         #[test]
         fn each_gives_what_rhais_own_does(pieces in prop::collection::vec(prop::sample::select(&["a", " ", ",", "é"][..]), 0..7), n in -1..4) {
             let script = format!(
-                r#"const T = "{}"; const N = {n};
+                r#"const T = "{}"; const N = {n}; const M = #{{ "a b": [T, 'c', 1.0, (), []], b: #{{}}, c: T.to_blob() }};
                 [T.split(), T.split(""), T.split(", "), T.split(','), T.split("", N), T.split(',', N), T.split(N), T.split_rev(""),
-                 T.split_rev(','), T.split_rev("a", N), T.split_rev(',', N), T.to_chars(), T.to_blob().to_array()].to_debug()"#,
+                 T.split_rev(','), T.split_rev("a", N), T.split_rev(',', N), T.to_chars(), T.to_blob().to_array(),
+                 `${{M}}`, M.to_string(), M.to_json(), "" + [T, M]].to_debug()"#,
                 pieces.concat()
             );
             let mut bounded = rhai::Engine::new();

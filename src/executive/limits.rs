@@ -29,11 +29,17 @@ pub const STACK_SIZES: [usize; 2] = [1 << 30, 64 << 20];
 
 thread_local! {
     static THINKING_SINCE: Cell<Option<Instant>> = const { Cell::new(None) };
+    static WANTS_TOO_MUCH: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Restarts the clock of [`MAX_THINKING`].
 pub fn note_progress() {
     THINKING_SINCE.set(None);
+}
+
+/// For a function that would pass the limit of memory, and cannot itself fail.
+pub fn refuse_next_operation() {
+    WANTS_TOO_MUCH.set(true);
 }
 
 pub fn register(engine: &mut Engine, host: &Arc<Host>) {
@@ -53,6 +59,10 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
 }
 
 fn check(host: &Host, operations: u64) -> Result<(), Error> {
+    // A first operation is another script's.
+    if WANTS_TOO_MUCH.take() && operations > 1 {
+        return fits(usize::MAX);
+    }
     fits(host.console.heap_size().saturating_sub(host.excused_heap.load(Ordering::Relaxed)))?;
     if operations.is_multiple_of(OPERATIONS_BETWEEN_CLOCK_READINGS) {
         let since = THINKING_SINCE.get().unwrap_or_else(Instant::now);

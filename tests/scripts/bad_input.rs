@@ -74,6 +74,9 @@ fn what_has_no_end_is_stopped_at_a_stated_limit() {
         blob(200_000_000).to_array() => 256 MiB
         blob(60_000_000, 44).as_string().to_chars() => 256 MiB
         blob(60_000_000, 44).as_string().split(",") => 256 MiB
+        let a = []; a.pad(9000, blob(1 << 24, 65).as_string()); let text = `${[a]}`; text.len => 256 MiB
+        let a = []; a.pad(9000, blob(1 << 24, 65).as_string()); #{ a: a }.to_json() => 256 MiB
+        let a = []; a.pad(9000, blob(1 << 24, 65).as_string()); create("ram", "x", #{ size: a }) => 256 MiB
         Fn("sl" + "eep").call(1000) => sleep
         define_assembly("x", #{ build: |o| create("x", "x") }); create("x", "x") => 32 deep
         define_element("x", #{ inputs: #{ i: #{ type: "pulse", receive: || send("o") } }, outputs: #{ o: "pulse" } }); create("x", "x"); splice("x.o", "x.i"); inject("x.i") => never settles"#,
