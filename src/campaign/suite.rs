@@ -80,6 +80,8 @@ enum Test {
 pub struct Suite {
     /// Each with its path in the folder.
     tests: Vec<(String, Test)>,
+    /// Its tests, and the files that they are known to read.
+    pub files: Vec<PathBuf>,
     options: Options,
 }
 
@@ -249,7 +251,9 @@ impl Suite {
         if tests.is_empty() {
             refuse!("{} has no sequence and no script to test", folder.display());
         }
-        Ok(Self { tests, options })
+        let named = own.values().chain([&usual]).flat_map(|(request, _)| request.waivers.iter().chain(&request.from));
+        let files = tests.iter().map(|(name, _)| folder.join(name)).chain(named.cloned()).chain(helpers).chain([file]);
+        Ok(Self { files: files.collect(), tests, options })
     }
 
     /// Keeps those whose path has one of these in it.

@@ -33,10 +33,10 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { folder, names, craft, junit, limit, engine }: &Arguments) -> Result<ExitCode> {
-    files::check_results(junit.as_deref(), &[])?;
     let (craft, limit) = (craft.as_deref().map(craft_path).transpose()?, Duration::from_nanos(*limit));
     let mut suite =
         Suite::open(folder, Options { craft, machine: engine.machine(), limit, console: Terminal::new(false) })?;
+    files::check_results(junit.as_deref(), &suite.files)?;
     suite.narrow(names)?;
     let word = |case: &Case| match case.outcome {
         Outcome::Passed => "ok",

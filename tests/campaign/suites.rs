@@ -85,6 +85,9 @@ fn a_wrong_suite_is_refused() {
     }
     let bench = suite();
     bench.assert_refused("test . leaks laeks", &["laeks"]);
+    for source in ["fine.seqn", "more/level.rhai", "rules.rhai", "craft.rhai", "suite.toml"] {
+        bench.assert_refused(&format!("test . --junit {source}"), &[source, "will not be overwritten"]);
+    }
     bench.write("more/suite.toml", "");
     bench.assert_refused("test .", &["more/suite.toml", "a suite of its own"]);
     Bench::with(&[("a.seqn", "R1 NOTHING")]).assert_refused("test .", &["--craft"]);

@@ -30,3 +30,14 @@ fn an_interrupted_run_reports_what_it_had_found() {
     let report = interrupted("R1 CAMERA_SHUTTER 100");
     assert_eq!((&*report.verdict, report.broken_rules()), ("fail", vec!["CAMERA_WARMUP"]));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_run_that_is_killed_leaves_no_file() {
+    let bench = Bench::with(&[("m.rhai", "at(\"5 s\", || print(\"flying\"));")]);
+    let mut command = bench.command("validate cassini --monitor m.rhai --for 200d --record a.c10 --telemetry a.pkts");
+    let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+    assert_eq!(BufReader::new(child.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap(), "flying");
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_eq!(std::fs::read_dir(bench.path(".")).unwrap().count(), 1);
+}
