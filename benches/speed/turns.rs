@@ -3,6 +3,9 @@
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
 const TURNS: usize = 21;
 
 pub type Case<'a> = (&'a str, Box<dyn FnMut() + 'a>);
@@ -10,11 +13,14 @@ pub type Case<'a> = (&'a str, Box<dyn FnMut() + 'a>);
 /// Prints the median and the quartiles of each case's time over the first's.
 pub fn compare(heading: &str, mut cases: Vec<Case>) {
     let mut times = vec![Vec::new(); cases.len()];
+    let (mut order, mut dice) = (Vec::from_iter(0..cases.len()), ChaCha8Rng::seed_from_u64(1));
     for _ in 0..TURNS {
-        for ((_, case), times) in cases.iter_mut().zip(&mut times) {
+        // A case leaves the caches and the cores' clocks to the next.
+        order.sort_by_cached_key(|_| dice.next_u32());
+        for &case in &order {
             let start = Instant::now();
-            case();
-            times.push(start.elapsed().as_secs_f64());
+            (cases[case].1)();
+            times[case].push(start.elapsed().as_secs_f64());
         }
     }
     println!("{heading}, against {}", cases[0].0);
