@@ -52,11 +52,11 @@ struct Filter {
     #[arg(long)]
     errors: bool,
     /// Only messages from this time on, counted from the recording's start, such as "1.5 s"
-    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
-    from: Option<Nanos>,
+    #[arg(long, alias = "from", value_name = "TIME", value_parser = parse_duration)]
+    begin: Option<Nanos>,
     /// Only messages before this time
-    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
-    to: Option<Nanos>,
+    #[arg(long, alias = "to", value_name = "TIME", value_parser = parse_duration)]
+    end: Option<Nanos>,
 }
 
 fn side(text: &str) -> Result<Channel> {
@@ -79,16 +79,16 @@ impl Filter {
             && self.bus.is_none_or(|bus| bus == message.bus())
             && (self.terminal.is_empty() && self.subaddress.is_empty() || message.commands().any(is_chosen))
             && (!self.errors || message.errors().next().is_some())
-            && self.from.is_none_or(|from| i128::from(time) >= from.into())
-            && self.to.is_none_or(|to| i128::from(time) < to.into())
+            && self.begin.is_none_or(|from| i128::from(time) >= from.into())
+            && self.end.is_none_or(|to| i128::from(time) < to.into())
     }
 }
 
 pub fn run(Action::Dump(arguments): &Action) -> Result<ExitCode> {
-    if let (Some(from), Some(to)) = (arguments.filter.from, arguments.filter.to)
+    if let (Some(from), Some(to)) = (arguments.filter.begin, arguments.filter.end)
         && from >= to
     {
-        refuse!("--from must be before --to");
+        refuse!("--begin must be before --end");
     }
     let is_piped = arguments.file == Path::new("-");
     let name = if is_piped { "standard input".into() } else { arguments.file.display().to_string() };

@@ -4,18 +4,18 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::craft::setting;
-use super::output;
+use super::{dictionary, output};
 use crate::error::refuse;
+use crate::formats::dictionary::Dictionary;
 use crate::formats::packets;
 use crate::formats::text::shown;
-use crate::formats::xtce::Xtce;
 use crate::{Result, files};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The dictionary
-    #[arg(long, value_name = "XML")]
-    xtce: PathBuf,
+    /// A file of XTCE, or a craft
+    #[arg(long, visible_alias = "xtce", value_name = "FILE")]
+    dictionary: PathBuf,
     /// The command's name, or its path such as /Demo/NO_OP
     name: String,
     /// Its arguments. An array or an aggregate is JSON, and binary data is hexadecimal
@@ -27,7 +27,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let (xtce, mut values) = (Xtce::read(&arguments.xtce)?, serde_json::Map::new());
+    let (xtce, mut values) = (dictionary::layouts(&arguments.dictionary, Dictionary::uplink)?, serde_json::Map::new());
     for (name, value) in &arguments.values {
         if values.insert(name.clone(), value.as_str().into()).is_some() {
             refuse!("the argument `{}` is given twice", shown(name));

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use super::craft::{Terminal, setting};
 use super::output;
 use crate::error::refuse;
-use crate::executive::{Settings, craft_path};
+use crate::executive::{Settings, built_in_crafts, craft_path};
 use crate::formats::dictionary::Dictionary;
+use crate::formats::xtce::Xtce;
 use crate::{Result, debug, validate};
 
 #[derive(clap::Args)]
@@ -23,9 +25,21 @@ pub struct Arguments {
     parameters: Vec<(String, String)>,
 }
 
+fn is_craft(source: &Path) -> bool {
+    match source.extension() {
+        Some(extension) => extension.eq_ignore_ascii_case("rhai") || source.is_dir(),
+        None => source.is_dir() || !source.exists() || built_in_crafts().iter().any(|name| source == name),
+    }
+}
+
+/// A file of XTCE, or what `of_craft` takes from a craft's dictionary.
+pub fn layouts(source: &Path, of_craft: fn(&Dictionary) -> Result<Arc<Xtce>>) -> Result<Arc<Xtce>> {
+    if is_craft(source) { of_craft(&open(source, &BTreeMap::new())?) } else { Xtce::read(source).map(Arc::new) }
+}
+
 /// That of a craft, or else that in a file.
 pub fn open(source: &Path, parameters: &BTreeMap<String, String>) -> Result<Dictionary> {
-    if source.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("rhai")) && !source.is_dir() {
+    if !is_craft(source) {
         let mut dictionary = Dictionary::default();
         return dictionary.read(source).map(|()| dictionary);
     }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::craft::{Terminal, setting};
 use super::output;
-use super::subject::Subject;
+use super::subject::{Subject, image};
 use super::values::Cpu;
 use crate::Result;
 use crate::debug::diff::{Request, diff};
@@ -35,12 +35,9 @@ pub struct Arguments {
     /// The second's seed
     #[arg(long, value_name = "N")]
     other_seed: Option<u64>,
-    /// An image to load into the first, over what its script has loaded
-    #[arg(long, value_name = "MEMORY=FILE", value_parser = setting)]
-    load: Vec<(String, String)>,
-    /// An image, such as a patch, to load into the second
-    #[arg(long, value_name = "MEMORY=FILE", value_parser = setting)]
-    other_load: Vec<(String, String)>,
+    /// An image, such as a patch, for the second alone
+    #[arg(long, value_name = "MEMORY=FILE", value_parser = image)]
+    other_load: Vec<(String, PathBuf)>,
     /// Compare only this variable, port, range of a memory, element or assembly; `*` stands for any characters
     #[arg(long, value_name = "PATH")]
     only: Vec<String>,
@@ -61,25 +58,28 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    fn open(&self, craft: &Path, subject: &Subject, images: &[(String, String)]) -> Result<Executive> {
+    fn open(&self, craft: &Path, subject: &Subject) -> Result<Executive> {
         let executive = match self.cpu {
             Some(cpu) => {
+                let mut subject = subject.clone();
+                let images = std::mem::take(&mut subject.flight.images);
                 let executive = subject.open(None, Terminal::new(false))?;
-                board::of(cpu).load(executive.host(), craft).map(|()| executive)?
+                board::of(cpu).load(executive.host(), craft)?;
+                images.iter().try_for_each(|(memory, file)| executive.host().load(memory, file))?;
+                executive
             }
             None => subject.open(Some(craft), Terminal::new(false))?,
         };
-        images.iter().try_for_each(|(memory, file)| executive.host().load(memory, Path::new(file)))?;
         subject.check_length(executive.host()).map(|()| executive)
     }
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let Arguments { craft, other, subject, other_sequence, other_set, other_seed, load, other_load, .. } = arguments;
+    let Arguments { craft, other, subject, other_sequence, other_set, other_seed, other_load, .. } = arguments;
     if other.is_none()
         && other_seed.is_none()
         && other_sequence.is_empty()
-        && arguments.other_fault.len() + other_set.len() + other_load.len() + load.len() == 0
+        && arguments.other_fault.len() + other_set.len() + other_load.len() == 0
     {
         refuse!(
             "name a second craft, or say how it differs: --other-sequence, --other-load, --other-fault, --other-set or --other-seed"
@@ -91,8 +91,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let sequences = if other_sequence.is_empty() { &subject.sequences } else { other_sequence }.clone();
     let mut second = Subject { sequences, options: subject.options.changed(other_set, *other_seed), ..subject.clone() };
     second.flight.faults.extend_from_slice(&arguments.other_fault);
-    let crafts =
-        [arguments.open(craft, subject, load)?, arguments.open(other.as_ref().unwrap_or(craft), &second, other_load)?];
+    second.flight.images.extend_from_slice(other_load);
+    let crafts = [arguments.open(craft, subject)?, arguments.open(other.as_ref().unwrap_or(craft), &second)?];
     let (only, ignore, duration) = (arguments.only.clone(), arguments.ignore.clone(), subject.flight.duration);
     let request = Request { only, ignore, all: arguments.all, tolerance: arguments.tolerance, duration };
     let report = diff([crafts[0].host(), crafts[1].host()], &request)?;

@@ -40,6 +40,9 @@ pub struct FlightOptions {
     /// Set one variable at time zero
     #[arg(long = "poke", value_name = "PATH=VALUE", value_parser = poke)]
     pub pokes: Vec<(String, Json)>,
+    /// Put an image, such as a patch, over what a memory holds before the run
+    #[arg(long = "load", value_name = "MEMORY=FILE", value_parser = image)]
+    pub images: Vec<(String, PathBuf)>,
     /// Move each timed command by a time of its own, drawn from this range
     #[arg(long, value_name = "FROM..TO[,SEED]", allow_hyphen_values = true)]
     pub jitter: Option<Jitter>,
@@ -57,6 +60,10 @@ pub struct FlightOptions {
 /// What is not JSON is text.
 fn poke(text: &str) -> Result<(String, Json)> {
     setting(text).map(|(path, value)| (path, serde_json::from_str(&value).unwrap_or(value.into())))
+}
+
+pub fn image(text: &str) -> Result<(String, PathBuf)> {
+    setting(text).map(|(memory, file)| (memory, file.into()))
 }
 
 fn log_level(text: &str) -> Result<(String, LogLevel)> {
@@ -78,6 +85,7 @@ impl FlightOptions {
             state: self.state.clone(),
             faults: self.faults.clone(),
             pokes: self.pokes.clone(),
+            images: self.images.clone(),
             jitter: self.jitter,
             from: self.from.clone(),
             start: self.start,
@@ -113,6 +121,7 @@ impl Subject {
             library,
             state,
             pokes,
+            images,
             jitter,
             faults,
             from,
@@ -122,8 +131,21 @@ impl Subject {
             ..
         } = request.clone();
         let (monitor, log) = Default::default();
-        let flight =
-            FlightOptions { rules, monitor, start, epoch, from, library, state, pokes, jitter, duration, faults, log };
+        let flight = FlightOptions {
+            rules,
+            monitor,
+            start,
+            epoch,
+            from,
+            library,
+            state,
+            pokes,
+            images,
+            jitter,
+            duration,
+            faults,
+            log,
+        };
         let options =
             RunOptions::default().changed(&Vec::from_iter(request.parameters.clone()), Some(request.machine.seed));
         Self { sequences, fly: false, flight, options }
@@ -165,6 +187,7 @@ impl Subject {
             Some(craft) => executive.run_file(&craft_path(craft)?)?,
             None => {}
         }
+        self.flight.images.iter().try_for_each(|(memory, file)| executive.host().load(memory, file))?;
         rules.iter().chain(monitor).try_for_each(|script| executive.run_file(script))?;
         self.flight.faults.iter().try_for_each(|fault| executive.add_fault(fault))?;
         executive.check_parameters().map(|()| executive)
@@ -215,6 +238,7 @@ impl Subject {
             date.iter().for_each(|date| add(flag, date.to_string()));
         }
         self.flight.pokes.iter().for_each(|(path, value)| add("--poke", format!("{path}={value}")));
+        self.flight.images.iter().for_each(|(memory, file)| add("--load", format!("{memory}={}", file.display())));
         self.flight.jitter.iter().for_each(|jitter| add("--jitter", jitter.to_string()));
         faults.iter().for_each(|fault| add("--fault", fault.clone()));
         duration.iter().for_each(|&duration| add("--for", time_as_argument(duration as i64)));

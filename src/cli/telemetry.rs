@@ -8,7 +8,6 @@ use super::{dictionary, output};
 use crate::Result;
 use crate::error::refuse;
 use crate::formats::packets::apid;
-use crate::formats::xtce::Xtce;
 use crate::formats::xtce::reading::{Format, Lister, Reading};
 use crate::ground::comparison::{Tolerance, compare};
 
@@ -19,12 +18,9 @@ const BATCH: usize = 1 << 16;
 pub struct Arguments {
     /// CCSDS space packets, back to back
     file: PathBuf,
-    /// The dictionary
-    #[arg(long, value_name = "XML", required_unless_present = "craft")]
-    xtce: Option<PathBuf>,
-    /// Use a craft's dictionary instead
-    #[arg(long, conflicts_with = "xtce")]
-    craft: Option<PathBuf>,
+    /// A file of XTCE, or a craft
+    #[arg(long, visible_alias = "xtce", alias = "craft", value_name = "FILE")]
+    dictionary: PathBuf,
     /// The container that packets start with [default: it is found]
     #[arg(long, value_name = "NAME")]
     root: Option<String>,
@@ -49,10 +45,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let xtce = match (&arguments.xtce, &arguments.craft) {
-        (Some(file), _) => Xtce::read(file)?,
-        (_, craft) => dictionary::open(&craft.clone().unwrap_or_default(), &Default::default())?.downlink()?,
-    };
+    let xtce = dictionary::layouts(&arguments.dictionary, |craft| craft.downlink().map(Into::into))?;
     let format = Format { xtce: &xtce, root: arguments.root.as_deref(), prefix: arguments.prefix.into() };
     let mut reading = Reading::open(&arguments.file, format)?;
     let Some(other) = &arguments.against else {

@@ -20,7 +20,7 @@ pub struct Arguments {
     #[arg(long, value_name = "PROCESSOR")]
     instructions: Vec<String>,
     /// Trace the messages of a 1553 bus, a port or an element
-    #[arg(long = "bus", value_name = "PATH")]
+    #[arg(long, alias = "bus", value_name = "PATH")]
     buses: Vec<String>,
     /// Trace anyone's reads and writes, such as those of 'cpu[COUNT]'
     #[arg(long, value_name = "ADDRESSES")]

@@ -53,6 +53,7 @@ impl Legacy {
             "{:?}",
             (start, epoch, duration, events, page, parameters, machine.seed, faults, pokes, jitter)
         ));
+        request.images.iter().for_each(|image| hash.update(format!("{image:?}")));
         for file in host.files().iter().chain(&request.sequences).chain(&request.from) {
             hash.update(if files::is_kept(file) { files::sha256(file)? } else { String::new() });
         }
@@ -115,13 +116,20 @@ impl Forerunner {
         Ok(())
     }
 
-    /// Gives the craft its state, and `flight` its rules' timers. The first `own_events` are the craft's own.
-    pub fn hand_over(mut self, host: &Host, flight: &mut Flight, own_events: usize) -> Result<()> {
+    /// Gives the craft its state, and `flight` its rules' timers. The first `own_events` are the craft's own, and
+    /// `images` are to be loaded over that state.
+    pub fn hand_over(
+        mut self,
+        host: &Host,
+        flight: &mut Flight,
+        own_events: usize,
+        images: &[(String, PathBuf)],
+    ) -> Result<()> {
         let world = &mut *host.world()?;
         let about = |error: Error| error.about(format!("cannot go on from {}", self.file.display()));
         let (elapsed, old_elapsed) = (flight.mission.elapsed as Nanos, self.flight.mission.elapsed as Nanos);
         let (first_zero, now) = (self.zero - old_elapsed, self.world.machine.now());
-        self.compare_code(world, flight);
+        self.compare_code(world, flight, images);
         self.carry_variables(world, &flight.mission);
         world.continue_from(&self.world).map_err(about)?;
         host.set_zero(first_zero + elapsed);
@@ -140,10 +148,11 @@ impl Forerunner {
         Ok(())
     }
 
-    fn compare_code(&self, world: &World, flight: &mut Flight) {
+    fn compare_code(&self, world: &World, flight: &mut Flight, images: &[(String, PathBuf)]) {
         let old: BTreeSet<_> = self.world.programs.iter().map(|old| (old.memory, &old.sha256)).collect();
         let changed = world.programs.iter().filter(|new| !old.contains(&(new.memory, &new.sha256)));
-        for file in changed.map(|program| &program.file).collect::<BTreeSet<_>>() {
+        let unloaded = changed.map(|program| &program.file).filter(|&file| images.iter().all(|image| image.1 != *file));
+        for file in BTreeSet::from_iter(unloaded) {
             let message =
                 format!("{} has changed, and the craft goes on with the code that is in its memory", file.display());
             flight.warn(Warning::new(0, message));

@@ -63,6 +63,8 @@ pub struct Request {
     pub state: Option<PathBuf>,
     /// More of those, each by its path.
     pub pokes: Vec<(String, serde_json::Value)>,
+    /// Each memory, with an image to put over what it holds.
+    pub images: Vec<(String, PathBuf)>,
     pub jitter: Option<Jitter>,
     /// Variables whose least and most the report is to have.
     pub measured: Vec<String>,
@@ -182,6 +184,9 @@ pub fn build(request: &Request, console: Arc<dyn Console>, extend: fn(&mut Engin
     executive.run_file(&request.craft)?;
     let (own_files, own_events) = (host.files(), host.world()?.events.added());
     let forerunner = request.from.as_deref().map(|file| Forerunner::read(host, file)).transpose()?;
+    // Scripts may name an image's symbols.
+    let load_images = || request.images.iter().try_for_each(|(memory, file)| host.load(memory, file));
+    load_images()?;
     let (mut errors, idle_scripts) = run_extra_scripts(request, &executive, &desk)?;
     errors.extend(request.faults.iter().filter_map(|fault| executive.add_fault(fault).err()));
     // A script that failed may have left unstated a parameter or a rule that others name.
@@ -233,7 +238,10 @@ pub fn build(request: &Request, console: Arc<dyn Console>, extend: fn(&mut Engin
     for script in idle_scripts {
         flight.warn(Warning::new(0, "this script adds no rule, monitor, event or element".into()).on(script, 1));
     }
-    forerunner.into_iter().try_for_each(|forerunner| forerunner.hand_over(host, &mut flight, own_events))?;
+    if let Some(forerunner) = forerunner {
+        forerunner.hand_over(host, &mut flight, own_events, &request.images)?;
+        load_images()?;
+    }
     flight.take_stock(host)?;
     let roles = provenance::roles(request, host, &flight, &dictionary_files)?;
     host.set_pilot(Box::new(flight))?;

@@ -29,11 +29,12 @@ fn filters_narrow_the_list() {
         ("--terminal 1 --subaddress 1", 12 * 3),
         ("--terminal 1 --subaddress 30", 0),
         ("--errors --terminal 9", 12),
+        ("--begin 69ms --end 209ms", 2 * 13),
         ("--from 69ms --to 209ms", 2 * 13),
     ] {
         assert_eq!(bench.dump(&format!("a.c10 {filters}")).len(), count, "{filters}");
     }
-    bench.flatsat("bus dump a.c10 --from 2s --to 1s").ends(2, "--from must be before --to");
+    bench.flatsat("bus dump a.c10 --begin 2s --end 1s").ends(2, "--begin must be before --end");
 }
 
 #[test]

@@ -103,3 +103,23 @@ fn a_comparison_from_a_saved_end_says_that_edited_code_is_not_flown() {
     let output = bench.run("diff galileo . --from 1.ckpt --sequence a.seqn --only power");
     assert!(output.err.contains("llm.asm has changed"), "{}", output.err);
 }
+
+#[test]
+fn a_loaded_patch_is_flown_and_stays_in_memory() {
+    let bench = Bench::with(&[
+        ("a.seqn", "R1 NO_OP"),
+        ("patch.asm", " ORG 3000H\nSPARE: BYTE 7\n"),
+        ("seen.rhai", r#"never("PATCHED", value("hlm1a.ram.data[0x3000]") == 7);"#),
+        ("named.rhai", r#"never("PATCHED", value("hlm1a[SPARE]") == 7);"#),
+    ]);
+    let broken = |options: &str| bench.validate(&format!("galileo a.seqn {options}")).violations.len();
+    assert_eq!(broken("--rules seen.rhai --save-end 1.ckpt"), 0);
+    assert_eq!(broken("--rules named.rhai --load hlm1a.ram=patch.asm"), 1);
+    let patched = bench.validate("galileo a.seqn --from 1.ckpt --load hlm1a.ram=patch.asm --save-end 2.ckpt");
+    assert_eq!(patched.warnings, []);
+    assert_eq!(broken("--rules seen.rhai --from 2.ckpt"), 1);
+    let report = bench.json("validate galileo a.seqn --rules seen.rhai --load hlm1a.ram=patch.asm", 1);
+    assert!(report["violations"][0]["shell"].as_str().unwrap().contains("hlm1a.ram=patch.asm"));
+    bench.assert_refused("validate galileo a.seqn --load hlm1a.ram=patch.asm --junit patch.asm", &["overwritten"]);
+    bench.assert_refused("validate galileo a.seqn --load hlm1a.rom=patch.asm", &["unknown element"]);
+}

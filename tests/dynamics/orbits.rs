@@ -61,7 +61,7 @@ fn a_craft_stays_at_a_moons_fourth_lagrange_point() {
 fn an_eclipse_begins_and_ends_between_steps() {
     about_the_earth(
         r#"create("orbit", "o", #{ mu: MU, step: "10 s", elements: #{ semi_major_axis: A } });
-        create("environment", "sky", #{ radius: R }); splice("o.state", "sky.orbit");
+        create("environment", "sky", #{ equatorial_radius: R }); splice("o.state", "sky.orbit");
         let edges = []; on_change("sky.eclipse", |level| edges.push(now() / 1e9));
         let entry = acos(R / A) + acos(R / AU);
         wait(entry / n - 10.0); has("sky.illumination", 1.0);

@@ -78,7 +78,10 @@ fn a_dictionary_written_as_xtce_judges_and_encodes_as_it_did() {
             .says(2, &["bad.seqn:1", "181 is out of range"]);
     }
     // The ninth stem, and then a byte and a word.
-    assert_eq!(folder.run("command --xtce g.xml SCAN_SLEW cone=90 clock=300").passes(), "1064c000000000095a012c\n");
+    for source in ["--xtce g.xml", "--dictionary g.xml", "--dictionary galileo"] {
+        let encoded = folder.run(&format!("command {source} SCAN_SLEW cone=90 clock=300")).passes();
+        assert_eq!(encoded, "1064c000000000095a012c\n");
+    }
 
     folder.write("d.xml", AMPCS.replace("quantum_arg", "time_arg").as_bytes());
     folder.write("x.xml", folder.run("dictionary d.xml").passes().as_bytes());

@@ -44,7 +44,7 @@ fn the_packets_show_what_the_commands_did() {
             [history("POWER_RECORDER"), history("RECORDER_MODE"), history("NO_OPS")],
             ["OFF ON", "STOP RECORD STOP", "0 1"]
         );
-        assert_eq!(folder.run(&format!("telemetry a.pkts --craft {craft} --json")).passes(), decoded.passes());
+        assert_eq!(folder.run(&format!("telemetry a.pkts --dictionary {craft} --json")).passes(), decoded.passes());
     }
 }
 

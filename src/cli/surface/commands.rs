@@ -16,7 +16,8 @@ fn argument_row(argument: &Arg) -> String {
         meaning += &if values.is_empty() { String::new() } else { format!(". One of {}", values.join(", ")) };
         meaning.extend(argument.get_default_values().iter().map(|it| format!(" [default: {}]", it.display())));
     }
-    row([&format!("{short}`{argument}`"), &meaning])
+    let aliases = argument.get_all_aliases().unwrap_or_default().into_iter().map(|name| format!(", or `--{name}`"));
+    row([&format!("{short}`{argument}`{}", String::from_iter(aliases)), &meaning])
 }
 
 fn table(rows: impl IntoIterator<Item = String>) -> String {

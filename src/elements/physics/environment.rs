@@ -33,7 +33,8 @@ pub fn kind() -> Kind {
                 move |own: &Environment, at: crate::kernel::At| own.towards(body, at.now).normalize_or_zero()[at.index];
             Variable::new(name, ValueType::Real, "From the craft, in the inertial frame", get).array(3)
         };
-        Ok(Blueprint::new(Environment { tracks, radius: options.real("radius", 0.0..=f64::MAX)?, is_eclipse: false })
+        let radius = options.real("equatorial_radius", 0.0..=f64::MAX)?;
+        Ok(Blueprint::new(Environment { tracks, radius, is_eclipse: false })
             .ports(
                 ["orbit", "sun", "earth"].map(|name| Port::input(name, orbit_state(), "From an orbit or an ephemeris")),
             )
@@ -61,7 +62,7 @@ pub fn kind() -> Kind {
             ])
             .timer())
     })
-    .option("radius", 0.0, "The central body's, in m; 0 casts no shadow")
+    .option("equatorial_radius", 0.0, "The central body's, in m. Its shadow is a sphere's; 0 casts none")
     .option("sun", [ASTRONOMICAL_UNIT, 0.0, 0.0], "Its place from the central body, in m, unless its port is spliced")
     .option("earth", [0.0; 3], "The same")
 }
