@@ -114,6 +114,10 @@ impl World {
         Ok(())
     }
 
+    pub fn has_history(&self) -> bool {
+        self.history.is_some()
+    }
+
     /// Checks that the craft can run, and starts its new elements.
     pub fn prepare(&mut self) -> Result<()> {
         let places = &self.places;

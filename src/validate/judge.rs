@@ -39,6 +39,17 @@ enum Duty {
     Plot(usize),
 }
 
+/// How a rule stood before a sighting.
+#[derive(Clone)]
+struct Before {
+    time: Time,
+    rule: usize,
+    open: Option<Breach>,
+    blame_time: Option<Time>,
+    /// How many breaches of all rules had ended.
+    closed: usize,
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Judge {
     pub rules: Rules,
@@ -52,6 +63,9 @@ pub struct Judge {
     pub changes: Vec<(Time, usize, Value)>,
     #[serde(default)]
     pub plots: Plots,
+    /// It is kept while the craft has history.
+    #[serde(skip)]
+    past: Vec<Before>,
 }
 
 impl Judge {
@@ -66,7 +80,8 @@ impl Judge {
         }
         let (open, blame_times) = rules.rules.iter().map(|_| (None, None)).unzip();
         let plots = Plots::new(request, world)?;
-        Ok(Self { rules, duties: None, open, blame_times, closed: Vec::new(), changes: Vec::new(), plots })
+        let (closed, changes, past) = Default::default();
+        Ok(Self { rules, duties: None, open, blame_times, closed, changes, plots, past })
     }
 
     pub fn has_begun(&self) -> bool {
@@ -110,33 +125,30 @@ impl Judge {
 
     /// Forgets what happened from `now` on.
     pub fn go_back(&mut self, world: &World, now: Time) {
-        let open: Vec<_> = self.open.iter_mut().filter_map(Option::take).collect();
-        for breach in std::mem::take(&mut self.closed).into_iter().chain(open).filter(|breach| breach.start < now) {
-            match (breach.end, breach.rule) {
-                (Some(end), _) if end < now => self.closed.push(breach),
-                (_, rule) => self.open[rule] = Some(Breach { end: None, ..breach }),
-            }
+        while let Some(Before { rule, open, blame_time, closed, .. }) = self.past.pop_if(|before| before.time >= now) {
+            (self.open[rule], self.blame_times[rule]) = (open, blame_time);
+            self.closed.truncate(closed);
         }
-        // Rules of the end leave no record of the times in which they would have been broken.
-        for (&monitor, duty) in self.duties.iter().flatten() {
-            if let Duty::Broken(rule) = *duty
-                && matches!(self.rules.rules[rule].form, Form::NotAtEnd | Form::WarnAtEnd)
-            {
-                let breach = Breach { rule, start: now, end: None, blamed: now, values: Vec::new() };
-                self.open[rule] = world.monitors.holds(monitor).then(|| self.open[rule].take().unwrap_or(breach));
-            }
-        }
-        self.blame_times.iter_mut().for_each(|time| *time = time.filter(|&time| time < now));
         self.changes.retain(|(time, ..)| *time < now);
         self.plots.all.iter_mut().for_each(|plot| plot.truncate(now));
         self.plots.extend_to(world, now);
     }
 
     pub fn take_sightings(&mut self, world: &mut World, host: &Host) {
-        let entries = self.closed.len() + self.changes.len();
+        let entries = self.entries();
         for Sighting { monitor, time, holds, mut values, rate } in world.monitors.take_sightings() {
             let time = host.since_zero(time);
-            match self.duties.as_ref().and_then(|duties| duties.get(&monitor).copied()) {
+            let duty = self.duties.as_ref().and_then(|duties| duties.get(&monitor).copied());
+            let changed = match duty {
+                Some(Duty::Broken(rule) | Duty::Blame(rule)) => Some(rule),
+                Some(Duty::Worst(rule)) if self.is_worst(rule, &values[0]) => Some(rule),
+                _ => None,
+            };
+            if let Some(rule) = changed.filter(|_| world.has_history()) {
+                let (open, blame_time, closed) = (self.open[rule].clone(), self.blame_times[rule], self.closed.len());
+                self.past.push(Before { time, rule, open, blame_time, closed });
+            }
+            match duty {
                 Some(Duty::Broken(rule)) if holds => {
                     let blamed = self.blame_times[rule].unwrap_or(time);
                     self.open[rule] = Some(Breach { rule, start: time, end: None, blamed, values });
@@ -159,7 +171,11 @@ impl Judge {
                 Some(Duty::Blame(_)) | None => {}
             }
         }
-        host.excuse_heap(HEAP_PER_ENTRY * (self.closed.len() + self.changes.len() - entries));
+        host.excuse_heap(HEAP_PER_ENTRY * (self.entries() - entries));
+    }
+
+    fn entries(&self) -> usize {
+        self.closed.len() + self.changes.len() + self.past.len()
     }
 
     /// Brings the breaches that still last up to the end of the run.
@@ -178,13 +194,21 @@ impl Judge {
         Ok(())
     }
 
+    /// Whether a limit is broken, and by more at `value` than so far.
+    fn is_worst(&self, rule: usize, value: &Value) -> bool {
+        let (Some(breach), Form::Limit { min, max }) = (&self.open[rule], &self.rules.rules[rule].form) else {
+            return false;
+        };
+        let excess =
+            |value: &Value| (min.unwrap_or(f64::MIN) - value.real()).max(value.real() - max.unwrap_or(f64::MAX));
+        excess(value) > excess(&breach.values[0])
+    }
+
     fn consider_worst(&mut self, rule: usize, value: Value) {
-        if let (Some(breach), Form::Limit { min, max }) = (&mut self.open[rule], &self.rules.rules[rule].form) {
-            let excess =
-                |value: &Value| (min.unwrap_or(f64::MIN) - value.real()).max(value.real() - max.unwrap_or(f64::MAX));
-            if excess(&value) > excess(&breach.values[0]) {
-                breach.values[0] = value;
-            }
+        if self.is_worst(rule, &value)
+            && let Some(breach) = &mut self.open[rule]
+        {
+            breach.values[0] = value;
         }
     }
 }

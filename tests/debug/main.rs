@@ -10,6 +10,7 @@ mod diff;
 mod history;
 mod hunt;
 mod monitors;
+mod rewinding;
 mod same_answer;
 mod shell;
 mod stepping;

@@ -11,6 +11,29 @@ pub const RTI: f64 = 1.0 / 15.0;
 
 pub const FLATSAT: &str = env!("CARGO_BIN_EXE_flatsat");
 
+/// A craft with no processor, whose commands act the instant that they are due. `SLOW` takes 2 s, `MUTE` never
+/// completes, `WRONG` is rejected, `LOST` is never heard of, and `PICKY` is taken only from 3 s on.
+pub const DIAL: &str = r#"
+    define_element("dial", #{ variables: #{ level: 0.0, count: 0, mode: "idle", list: [0, 0] } });
+    create("dial", "dial");
+    let stems = ["SET", "SLOW", "MUTE", "WRONG", "LOST", "PICKY"];
+    define_command("SET", #{ args: [#{ name: "level", type: "integer", min: -100, max: 100 }] });
+    for stem in stems { if stem != "SET" { define_command(stem); } }
+    mission(#{
+        epoch: "2030-001T00:00:00", sequences: 3, give_up: "5 s", completion_limit: "7 s", linger: "1 s",
+        encode: |command| [stems.index_of(command.stem), 100 + (command.args.get("level") ?? 0)],
+        deliver: |command| {
+            let stem = stems[command.bytes[0]];
+            let tag = command.tag;
+            if stem == "PICKY" && now() < 3_000_000_000 { return false; }
+            if stem == "SET" { poke("dial.level", command.bytes[1] - 100.0); }
+            if stem == "WRONG" { command_rejected(tag, "wrong"); } else if stem != "LOST" { command_executed(tag); }
+            if stem == "SLOW" { after("2 s", || command_completed(tag)); }
+            if stem in ["SET", "PICKY"] { command_completed(tag); }
+            true
+        },
+    });"#;
+
 #[derive(Debug, Deserialize, PartialEq)]
 pub struct Report {
     pub verdict: String,
@@ -19,6 +42,7 @@ pub struct Report {
     pub simulated_seconds: f64,
     pub instructions: u64,
     pub digest: String,
+    pub rules: Vec<String>,
     pub commands: Vec<Flown>,
     pub violations: Vec<Violation>,
     pub warnings: Vec<Warning>,

@@ -142,7 +142,7 @@ impl Host {
     }
 
     pub fn has_history(&self) -> Result<bool> {
-        Ok(self.world()?.history.is_some())
+        Ok(self.world()?.has_history())
     }
 
     /// The first instant to which the craft can go back, and the present.
