@@ -5,6 +5,8 @@ mod cassini;
 mod closed_loop;
 mod commands;
 mod dual_spin;
+mod exact_rules;
+mod exact_timing;
 mod failures;
 mod flight_rules;
 mod hooks;
