@@ -30,6 +30,7 @@ fn the_report_of_a_past_instant_is_the_one_that_was_given_then() {
     let reports = |go: &'static str| instants().map(move |time| format!("{go}({time}); print(report());"));
     let then = printed(reports("run_until"));
     assert!(then.contains("9, limit 5") && then.contains("6, limit 5") && then.contains("seven"), "{then}");
+    assert!(then.starts_with("INCOMPLETE"), "{then}");
     let now = printed(["run_until(\"20 s\");".into()].into_iter().chain(reports("go_to")));
     now.lines().zip(then.lines()).for_each(|(now, then)| assert_eq!(now, then));
     assert_eq!(now, then);

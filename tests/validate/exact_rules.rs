@@ -1,6 +1,6 @@
 //! Rules and conditions, on a craft whose instants are exact.
 
-use crate::bench::{Bench, DIAL, Report};
+use crate::bench::{Bench, DIAL, Report, fly_with};
 
 fn bench(levels: &[i32], rules: &str) -> Bench {
     let sequence = String::from_iter(levels.iter().map(|level| format!("R1 SET {level}\n")));
@@ -40,6 +40,13 @@ fn a_value_that_is_still_moving_is_worst_at_the_end() {
 }
 
 #[test]
+fn the_previous_value_of_one_that_moved_is_where_it_had_got_to() {
+    let monitor =
+        r#"on_change(["platform.moving", "platform.cone"], |seen| print(previous("platform.cone").round()));"#;
+    assert_eq!(fly_with("R1 SCAN_SLEW 93 0", monitor, "").printed.last().unwrap(), "93.0");
+}
+
+#[test]
 fn a_rule_of_the_end_shows_the_values_of_the_end() {
     assert_eq!(messages(judged(&[1, 2], r#"end_state("R", level == 0);"#)), ["dial.level is 2 at the end"]);
 }
@@ -67,7 +74,7 @@ fn conditions_hold_over_these_intervals() {
 fn a_command_at_time_zero_is_a_beginning() {
     let bench = bench(
         &[],
-        r#"never("A", begins(level == 1)); never("B", begins(level == 1) & test(["dial.level"], |seen| true));"#,
+        r#"never("A", begins(level == 1)); never("B", test(["dial.level"], |seen| true) & begins(level == 1));"#,
     );
     bench.write("a.seqn", "C SET 1");
     assert_eq!(bench.validate(". a.seqn --rules r.rhai").broken_rules(), ["A", "B"]);
@@ -119,7 +126,8 @@ fn warnings_past_the_limit_are_counted() {
 
 #[test]
 fn a_poke_is_made_only_once() {
-    let bench = bench(&[1, 1, 1], r#"never("R", level == 9);"#);
+    let bench = bench(&[], r#"never("R", level == 9);"#);
+    bench.write("a.seqn", "R1 SET 1\nR1 MUTE");
     bench.validate(". a.seqn --rules r.rhai --poke dial.level=9").assert_violations(&[("R", 0, 0.0, 1.0)]);
 }
 

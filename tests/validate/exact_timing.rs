@@ -123,3 +123,24 @@ fn jitter_takes_both_ends_of_its_range_and_keeps_the_order_after_a_completion() 
     bench.write("a.seqn", "R1 WRONG");
     assert!(bench.run("validate . a.seqn --jitter 1s..2s,7 --json").out.contains("1s..2s,7"));
 }
+
+#[test]
+fn a_wait_ends_at_the_completion_and_not_at_the_next_look() {
+    let bench = bench("R1 MUTE\nC SET 1", "");
+    bench.write("m.rhai", r#"on_condition(unchanged_for("dial.count", "3.5 s"), || command_completed(2));"#);
+    assert_eq!(bench.validate(". a.seqn --monitor m.rhai").executions(), [1.0, 3.500_000_001]);
+}
+
+#[test]
+fn a_craft_that_stores_commands_is_given_them_ahead_and_shows_when_a_wait_ended() {
+    let bench = Bench::with(&[("a.seq", "R00:00:01 GO\nR00:00:02 GO")]);
+    let craft = r#"define_command("GO");
+        mission(#{ epoch: "2030-001T00:00:00", stored: true, encode: |command| [0], deliver: |command| {
+            let tag = command.tag;
+            at(1_000_000_000 + command.index * 5_000_000_000, || command_executed(tag));
+            true
+        } });"#;
+    bench.write("craft.rhai", craft);
+    let report = bench.validate(". a.seq");
+    assert_eq!((report.dues(), report.executions()), (vec![1.0, 6.0], vec![1.0, 6.0]));
+}
