@@ -252,6 +252,8 @@ impl Suite {
             refuse!("{} has no sequence and no script to test", folder.display());
         }
         let named = own.values().chain([&usual]).flat_map(|(request, _)| request.waivers.iter().chain(&request.from));
+        let in_libraries = helpers.iter().flat_map(std::fs::read_dir).flatten().flatten().map(|entry| entry.path());
+        let helpers = Vec::from_iter(in_libraries.chain(helpers.iter().cloned()));
         let files = tests.iter().map(|(name, _)| folder.join(name)).chain(named.cloned()).chain(helpers).chain([file]);
         Ok(Self { files: files.collect(), tests, options })
     }

@@ -35,7 +35,7 @@ pub struct Arguments {
     /// The second's seed
     #[arg(long, value_name = "N")]
     other_seed: Option<u64>,
-    /// An image, such as a patch, for the second alone
+    /// An image, such as a patch, for the second; --load is for the first alone
     #[arg(long, value_name = "MEMORY=FILE", value_parser = image)]
     other_load: Vec<(String, PathBuf)>,
     /// Compare only this variable, port, range of a memory, element or assembly; `*` stands for any characters
@@ -79,7 +79,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if other.is_none()
         && other_seed.is_none()
         && other_sequence.is_empty()
-        && arguments.other_fault.len() + other_set.len() + other_load.len() == 0
+        && arguments.other_fault.len() + other_set.len() + other_load.len() + subject.flight.images.len() == 0
     {
         refuse!(
             "name a second craft, or say how it differs: --other-sequence, --other-load, --other-fault, --other-set or --other-seed"
@@ -91,7 +91,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let sequences = if other_sequence.is_empty() { &subject.sequences } else { other_sequence }.clone();
     let mut second = Subject { sequences, options: subject.options.changed(other_set, *other_seed), ..subject.clone() };
     second.flight.faults.extend_from_slice(&arguments.other_fault);
-    second.flight.images.extend_from_slice(other_load);
+    second.flight.images = other_load.clone();
     let crafts = [arguments.open(craft, subject)?, arguments.open(other.as_ref().unwrap_or(craft), &second)?];
     let (only, ignore, duration) = (arguments.only.clone(), arguments.ignore.clone(), subject.flight.duration);
     let request = Request { only, ignore, all: arguments.all, tolerance: arguments.tolerance, duration };

@@ -90,7 +90,7 @@ impl Callback {
         let context = (&*engine, self.function.fn_name(), None, &**surroundings, Position::NONE).into();
         limits::note_progress();
         CALLS.fetch_add(1, Ordering::Relaxed);
-        let called = self.function.call_raw(&context, this, arguments);
+        let called = limits::settled(self.function.call_raw(&context, this, arguments));
         called.map(Dynamic::flatten).map_err(|error| explain(&engine, *error, self.file(), place.clone()))
     }
 

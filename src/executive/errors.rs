@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rhai::{Dynamic, Engine, EvalAltResult, NativeCallContext, Position};
 
+use super::growth::fits_as_text;
 use super::limits;
 use super::monitors::{Condition, Input};
 use crate::{Error, Place, files};
@@ -67,7 +68,9 @@ pub fn explain(engine: &Engine, mut error: EvalAltResult, file: &Path, mut place
                 *inner
             }
             EvalAltResult::ErrorRuntime(value, _) | EvalAltResult::ErrorTerminated(value, _) => {
-                break value.try_cast_result().unwrap_or_else(|thrown| Error::new(thrown.to_string()));
+                break value.try_cast_result().unwrap_or_else(|thrown| {
+                    fits_as_text(&thrown).err().unwrap_or_else(|| Error::new(thrown.to_string()))
+                });
             }
             EvalAltResult::ErrorFunctionNotFound(signature, _) => break no_such_function(engine, &file, &signature),
             EvalAltResult::ErrorMismatchDataType(wanted, found, _) => {

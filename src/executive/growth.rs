@@ -29,6 +29,11 @@ fn weight(value: &Dynamic, with_text: bool) -> usize {
     size_of::<Dynamic>() + inner
 }
 
+/// Refuses a value that would pass the limit if it were written out.
+pub fn fits_as_text(value: &Dynamic) -> crate::Result<()> {
+    fits(weight(value, true))
+}
+
 /// As in Rhai, empty text is one piece.
 fn pieces<'a>(parts: impl Iterator<Item = &'a str>, text: &str) -> Outcome<Array> {
     if text.is_empty() {

@@ -42,6 +42,12 @@ pub fn refuse_next_operation() {
     WANTS_TOO_MUCH.set(true);
 }
 
+/// The outcome of a script or a call, whose last operation may have been such a function.
+pub fn settled<T>(outcome: Outcome<T>) -> Outcome<T> {
+    fits(if WANTS_TOO_MUCH.take() { usize::MAX } else { 0 })?;
+    outcome
+}
+
 pub fn register(engine: &mut Engine, host: &Arc<Host>) {
     engine
         .set_max_operations(MAX_OPERATIONS)
@@ -59,8 +65,7 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
 }
 
 fn check(host: &Host, operations: u64) -> Result<(), Error> {
-    // A first operation is another script's.
-    if WANTS_TOO_MUCH.take() && operations > 1 {
+    if WANTS_TOO_MUCH.take() {
         return fits(usize::MAX);
     }
     fits(host.console.heap_size().saturating_sub(host.excused_heap.load(Ordering::Relaxed)))?;

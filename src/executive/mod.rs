@@ -48,6 +48,7 @@ pub use checkpoint::file::seal;
 pub use checkpoint::{Restored, address_of, check_destination, files_of_elements, is_checkpoint};
 pub use convert::{Fields, duration, from_json, paths, to_data, to_json, to_value};
 pub use errors::{Outcome, file_of, place_of};
+pub use growth::fits_as_text;
 pub use history::{DEFAULT_BUDGET, DEFAULT_PERIOD, Writer};
 pub use host::{Console, Host, Notice};
 pub use imports::{CRAFT_FILE, built_in_crafts, craft_beside, craft_name, craft_path};
@@ -130,7 +131,7 @@ impl Executive {
     pub fn run_source(&self, path: &Path, source: &str) -> Result<()> {
         let (ast, _) = self.host.compile(path, source)?;
         self.host.note_file(path);
-        match self.engine.run_ast(&ast) {
+        match limits::settled(self.engine.run_ast(&ast)) {
             Ok(()) => Ok(()),
             Err(error) => Err(errors::explain(&self.engine, *error, path, None)),
         }

@@ -187,7 +187,7 @@ impl Host {
         let opened = self.opened(&script, statements, workspace.opening.clone());
         let value = opened.and_then(|ast| engine.eval_ast_with_scope::<Dynamic>(&mut workspace.scope, &ast));
         workspace.opening.functions.extend(ast.has_functions().then(|| script.functions.clone()));
-        let value = value.map_err(|error| explain(&engine, *error, path, None))?;
+        let value = super::limits::settled(value).map_err(|error| explain(&engine, *error, path, None))?;
         workspace.imports.extend(ast.statements().iter().filter(|it| matches!(it, Stmt::Import(..))).cloned());
         // Rhai notes a constant only in a script that has functions.
         let constants = workspace.scope.iter().filter(|(_, is_constant, _)| *is_constant);
@@ -203,7 +203,9 @@ impl Host {
         let engine = self.engine()?;
         super::limits::note_progress();
         let value = FnPtr::new(name).and_then(|function| function.call::<Dynamic>(&engine, &AST::empty(), arguments));
-        value.map(Dynamic::flatten).map_err(|error| explain(&engine, *error, Path::new(name), None))
+        super::limits::settled(value)
+            .map(Dynamic::flatten)
+            .map_err(|error| explain(&engine, *error, Path::new(name), None))
     }
 
     /// A function of `parameters` whose body a user gave as text. `name` stands for it in errors.

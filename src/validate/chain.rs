@@ -151,8 +151,12 @@ impl Forerunner {
     fn compare_code(&self, world: &World, flight: &mut Flight, images: &[(String, PathBuf)]) {
         let old: BTreeSet<_> = self.world.programs.iter().map(|old| (old.memory, &old.sha256)).collect();
         let changed = world.programs.iter().filter(|new| !old.contains(&(new.memory, &new.sha256)));
-        let unloaded = changed.map(|program| &program.file).filter(|&file| images.iter().all(|image| image.1 != *file));
-        for file in BTreeSet::from_iter(unloaded) {
+        let loaded = |(memory, file): &(String, PathBuf)| {
+            Some((world.handle(&format!("{memory}.data")).ok()?.element(), file.clone()))
+        };
+        let loaded = BTreeSet::from_iter(images.iter().filter_map(loaded));
+        let stale = changed.filter(|program| !loaded.contains(&(program.memory, program.file.clone())));
+        for file in BTreeSet::from_iter(stale.map(|program| &program.file)) {
             let message =
                 format!("{} has changed, and the craft goes on with the code that is in its memory", file.display());
             flight.warn(Warning::new(0, message));

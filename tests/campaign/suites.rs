@@ -85,7 +85,10 @@ fn a_wrong_suite_is_refused() {
     }
     let bench = suite();
     bench.assert_refused("test . leaks laeks", &["laeks"]);
-    for source in ["fine.seqn", "more/level.rhai", "rules.rhai", "craft.rhai", "suite.toml"] {
+    std::fs::create_dir(bench.path("lib")).unwrap();
+    bench.write("lib/x.seqn", "R1 NOTHING");
+    bench.edit("suite.toml", "skip =", "library = [\"lib\"]\nskip =");
+    for source in ["fine.seqn", "lib/x.seqn", "more/level.rhai", "rules.rhai", "craft.rhai", "suite.toml"] {
         bench.assert_refused(&format!("test . --junit {source}"), &[source, "will not be overwritten"]);
     }
     bench.write("more/suite.toml", "");

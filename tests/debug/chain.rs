@@ -102,6 +102,9 @@ fn a_comparison_from_a_saved_end_says_that_edited_code_is_not_flown() {
     bench.edit("firmware-samples/galileo/llm.asm", "OUT     SELECT", "INC     SP");
     let output = bench.run("diff galileo . --from 1.ckpt --sequence a.seqn --only power");
     assert!(output.err.contains("llm.asm has changed"), "{}", output.err);
+    let one_of_four = "--load llm1a.ram=./scripts/galileo/../../firmware-samples/galileo/llm.asm";
+    let output = bench.run(&format!("validate . a.seqn --from 1.ckpt {one_of_four}"));
+    assert!(output.out.contains("llm.asm has changed"), "{}{}", output.out, output.err);
 }
 
 #[test]

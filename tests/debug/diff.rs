@@ -83,6 +83,7 @@ fn a_loaded_patch_shows_in_the_bus_data() {
     let listed =
         differences(&bench.json("diff cassini --for 0.2s --other-load cds_b.ram=patch.asm --all --only bus", 1));
     assert_eq!(listed, [r#"bus "A: 0C24 0800 0000 0001 0000 0001" "A: 0C24 0800 0000 0001 0000 0077""#]);
+    bench.json("diff cassini --for 0.2s --load cds_b.ram=patch.asm --all --only bus", 1);
 }
 
 #[test]

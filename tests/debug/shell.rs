@@ -91,3 +91,9 @@ fn ctrl_c_pauses_a_run_and_the_next_entry_goes_on() {
     assert_says(&lines.collect::<Vec<_>>().join("\n"), &["paused at ", "\ntrue"]);
     assert!(child.wait().unwrap().success());
 }
+
+#[test]
+fn a_value_too_large_to_show_is_an_error() {
+    let output = Bench::with(&[]).piped("shell", "let a = []; a.pad(9000, blob(1 << 24, 65).as_string());\na");
+    output.says(2, &["256 MiB"]);
+}

@@ -77,6 +77,8 @@ fn what_has_no_end_is_stopped_at_a_stated_limit() {
         let a = []; a.pad(9000, blob(1 << 24, 65).as_string()); let text = `${[a]}`; text.len => 256 MiB
         let a = []; a.pad(9000, blob(1 << 24, 65).as_string()); #{ a: a }.to_json() => 256 MiB
         let a = []; a.pad(9000, blob(1 << 24, 65).as_string()); create("ram", "x", #{ size: a }) => 256 MiB
+        let a = []; a.pad(9000, blob(1 << 24, 65).as_string()); throw a => 256 MiB
+        let a = []; a.pad(9000, blob(1 << 24, 65).as_string()); at(0, || a.to_string()); run_for(1) => 256 MiB
         Fn("sl" + "eep").call(1000) => sleep
         define_assembly("x", #{ build: |o| create("x", "x") }); create("x", "x") => 32 deep
         define_element("x", #{ inputs: #{ i: #{ type: "pulse", receive: || send("o") } }, outputs: #{ o: "pulse" } }); create("x", "x"); splice("x.o", "x.i"); inject("x.i") => never settles"#,
@@ -143,4 +145,9 @@ fn an_event_cannot_exit() {
 #[test]
 fn an_endless_chain_of_closures_is_stopped_and_freed() {
     run("let f = || 1; loop { let g = f; f = || g.call(); }").ends(2, &["a.rhai:1", "256 MiB"]);
+}
+
+#[test]
+fn a_last_operation_is_held_to_the_limit_too() {
+    run("let a = []; a.pad(9000, blob(1 << 24, 65).as_string()); a.to_string()").ends(2, &["a.rhai", "256 MiB"]);
 }

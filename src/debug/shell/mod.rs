@@ -93,6 +93,7 @@ impl Session {
 
 /// A value as a prompt shows it: text as it is, a map by any `text` in it, and a list of maps as one a line.
 pub fn display(host: &Host, value: Dynamic) -> Result<Option<String>> {
+    crate::executive::fits_as_text(&value)?;
     let text_of = |value: &Dynamic| Some(value.as_map_ref().ok()?.get("text")?.to_string());
     if let Ok(items) = value.as_array_ref()
         && items.first().is_some_and(Dynamic::is_map)

@@ -138,11 +138,6 @@ impl Monitors {
         self.wake_all(machine);
     }
 
-    /// Whether a monitor's condition was true when it was last evaluated.
-    pub fn holds(&self, id: MonitorId) -> bool {
-        self.all.get(&id).is_some_and(|monitor| monitor.memory.holds)
-    }
-
     /// Gives `visit` each timer of a monitor's condition, with words for what it times.
     pub fn visit_timers(&mut self, id: MonitorId, visit: &mut dyn FnMut(String, &mut Timer)) {
         let Some(Monitor { memory: Memory { condition: Some(condition), readings, .. }, inputs, .. }) =
