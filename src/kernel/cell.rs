@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::agenda::Agenda;
 use super::context::Context;
+use super::deal::Slowness;
 use super::element::{Element, ElementId, Spec};
 use super::engine::{Engine, Stats};
 use super::health::Health;
@@ -189,6 +190,7 @@ pub(super) struct Live {
     pub replaying: bool,
     /// Host nanoseconds spent in this slice, estimated.
     pub cost: u64,
+    pub slowness: Slowness,
     pub engine: Engine,
     /// Of this slice.
     pub stats: Stats,

@@ -1,4 +1,4 @@
-//! The threads: resident workers, and the dealing of cells to them by recent cost.
+//! The threads: resident workers, and the choice of the rounds that they share.
 //!
 //! A cell is handed over by value, so the thread that runs it owns it.
 
@@ -11,6 +11,7 @@ use crossbeam::utils::CachePadded;
 use parking_lot::Mutex;
 
 use super::cell::Cell;
+use super::deal::Dealer;
 use super::engine::Stats;
 use super::horizon::Round;
 use super::payoff::{Effort, Payoff};
@@ -36,6 +37,17 @@ struct Hand {
     panic: Option<Box<dyn Any + Send>>,
 }
 
+/// Runs one thread's cells, and times each.
+fn play_hand<'a>(cells: impl Iterator<Item = &'a mut Box<Cell>>) {
+    let mut start = Instant::now();
+    for cell in cells {
+        let cost = cell.live.cost;
+        cell.run();
+        let before = std::mem::replace(&mut start, Instant::now());
+        cell.live.slowness.note(start - before, cell.live.cost - cost);
+    }
+}
+
 /// A worker's place. An empty hand tells it to leave.
 #[derive(Default)]
 struct Seat {
@@ -52,7 +64,7 @@ impl Seat {
             if hand.cells.is_empty() {
                 return;
             }
-            hand.panic = catch_unwind(AssertUnwindSafe(|| hand.cells.iter_mut().for_each(|cell| cell.run()))).err();
+            hand.panic = catch_unwind(AssertUnwindSafe(|| play_hand(hand.cells.iter_mut()))).err();
             drop(hand);
             self.played.raise();
         }
@@ -86,10 +98,7 @@ pub(super) struct Crew {
     load: Vec<f64>,
     /// For each cell: its expected cost in this round, or 0 if it is not ready.
     expected: Vec<f64>,
-    /// For each cell: the thread that runs it in this phase, where 0 is the leader.
-    thread_of: Vec<Option<usize>>,
-    jobs: Vec<(f64, usize)>,
-    shares: Vec<f64>,
+    dealer: Dealer,
     spare: Cells,
     pub stats: Stats,
     /// For each element, once somebody has asked: its events, and the host time that they took.
@@ -141,7 +150,7 @@ impl Crew {
         }
         self.stats.shared_rounds += 1;
         for phase in phases {
-            self.deal(phase);
+            self.dealer.deal(phase, &self.expected, self.workers.len() + 1);
             self.play(cells);
         }
     }
@@ -175,7 +184,7 @@ impl Crew {
         self.expected.clear();
         self.expected.resize(cells.len(), 0.0);
         for &entry in ready {
-            self.expected[entry.0] = self.expected_cost(cells, entry);
+            self.expected[entry.0] = cells[entry.0].live.slowness.correct(self.expected_cost(cells, entry));
         }
         self.hire(self.threads.min(cells.len()) - 1)
     }
@@ -203,43 +212,21 @@ impl Crew {
         true
     }
 
-    /// Gives each job, the costliest first, to the thread that has least.
-    fn deal(&mut self, phase: &Phase) {
-        let costs = phase.iter().map(|job| job.iter().map(|&cell| self.expected[cell]).sum::<f64>());
-        self.jobs.clear();
-        self.jobs.extend(costs.zip(0..).filter(|(cost, _)| *cost > 0.0));
-        // Costs within an eighth of each other count as equal, so that a cell stays with the cache that holds it.
-        let coarse = |cost: f64| cost.to_bits() >> 49;
-        self.jobs.sort_unstable_by_key(|&(cost, job)| (std::cmp::Reverse(coarse(cost)), job));
-        self.shares.clear();
-        self.shares.resize(self.workers.len() + 1, 0.0);
-        self.thread_of.clear();
-        self.thread_of.resize(self.expected.len(), None);
-        for &(cost, job) in &self.jobs {
-            let thread = (0..self.shares.len()).min_by_key(|&thread| coarse(self.shares[thread])).unwrap_or(0);
-            self.shares[thread] += cost;
-            for &cell in phase[job].iter().filter(|&&cell| self.expected[cell] > 0.0) {
-                self.thread_of[cell] = Some(thread);
-            }
-        }
-    }
-
     fn play(&mut self, cells: &mut Cells) {
+        let Dealer { thread_of, shares, .. } = &self.dealer;
         std::mem::swap(cells, &mut self.spare);
-        for (cell, thread) in self.spare.drain(..).zip(&self.thread_of) {
+        for (cell, thread) in self.spare.drain(..).zip(thread_of) {
             match thread {
                 Some(thread @ 1..) => self.workers[thread - 1].seat.hand.lock().cells.push(cell),
                 _ => cells.push(cell),
             }
         }
-        for (worker, _) in self.workers.iter_mut().zip(&self.shares[1..]).filter(|(_, share)| **share > 0.0) {
+        for (worker, _) in self.workers.iter_mut().zip(&shares[1..]).filter(|(_, share)| **share > 0.0) {
             worker.turns += 1;
             worker.seat.dealt.raise();
         }
-        for cell in cells.iter_mut().filter(|cell| self.thread_of[cell.plan.index] == Some(0)) {
-            cell.run();
-        }
-        for (worker, _) in self.workers.iter().zip(&self.shares[1..]).filter(|(_, share)| **share > 0.0) {
+        play_hand(cells.iter_mut().filter(|cell| thread_of[cell.plan.index] == Some(0)));
+        for (worker, _) in self.workers.iter().zip(&shares[1..]).filter(|(_, share)| **share > 0.0) {
             let start = Instant::now();
             worker.seat.played.wait_for(worker.turns);
             self.stats.waiting += start.elapsed();

@@ -15,6 +15,7 @@ mod cell;
 mod context;
 mod crew;
 mod dataflow;
+mod deal;
 mod element;
 mod engine;
 mod health;
