@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 /// The result of anything that reads a user's input.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// Input with more problems than this is not input with some slips in it.
+pub(crate) const MAX_PROBLEMS: usize = 1000;
+
 /// A line of a file.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Place {
@@ -92,9 +95,12 @@ impl Error {
         self
     }
 
-    /// Fails with all of `errors` at once, if there are any.
+    /// Fails with all of `errors` at once, if there are any. It looks no further than [`MAX_PROBLEMS`].
     pub(crate) fn gather(errors: impl IntoIterator<Item = Self>) -> Result<()> {
-        let problems: Vec<_> = errors.into_iter().flat_map(|error| error.0).collect();
+        let mut problems: Vec<_> = errors.into_iter().flat_map(|error| error.0).take(MAX_PROBLEMS + 1).collect();
+        if let Some(last) = problems.get_mut(MAX_PROBLEMS) {
+            (last.place, last.message) = (None, format!("stopped after {MAX_PROBLEMS} errors"));
+        }
         if problems.is_empty() { Ok(()) } else { Err(Self(problems)) }
     }
 

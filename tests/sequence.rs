@@ -229,5 +229,5 @@ fn the_text_listing_escapes_control_characters() {
 #[test]
 fn a_file_of_errors_is_not_read_to_its_end() {
     let (_, errors) = run("a.seqn", &"?\n".repeat(5000), &[], 2);
-    assert!(errors.contains("a.seqn:1000: ") && errors.ends_with("stopped reading a.seqn after 1000 errors\n"));
+    assert!(errors.contains("a.seqn:1000: ") && errors.ends_with("stopped after 1000 errors\n"));
 }

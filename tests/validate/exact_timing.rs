@@ -61,6 +61,13 @@ fn a_flight_may_last_300_days_and_no_more() {
 }
 
 #[test]
+fn a_limit_that_stops_a_flight_halts_a_script_that_runs_it() {
+    let bench = bench("R300T00:00:00 MUTE\nC MUTE\nC MUTE", "");
+    let shell = Bench::finish(bench.command("shell . --sequence a.seqn"), r#"run_until("400 d"); print(now())"#);
+    assert_eq!(shell.out, "25920007000000000\n");
+}
+
+#[test]
 fn a_command_that_finds_no_room_is_offered_again() {
     assert_eq!(fly("R1.1 PICKY\nR0.5 SET 1", "").executions(), [3.1, 3.1]);
 }

@@ -16,6 +16,7 @@ mod input;
 mod interruption;
 mod margins;
 mod model;
+mod multiplying;
 mod planted;
 #[cfg(unix)]
 mod readme;

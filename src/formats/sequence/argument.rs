@@ -1,5 +1,6 @@
 //! A command's arguments, as written and before any dictionary has judged them.
 
+use std::collections::HashMap;
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
@@ -42,6 +43,18 @@ impl Argument {
             Self::List(members) | Self::Tuple(members) | Self::Struct(members) => Some(members),
             _ => None,
         }
+    }
+
+    /// Bytes, with text counted at each use. `variables` has those of the values that they stand for.
+    pub(super) fn size(&self, variables: &HashMap<&str, usize>) -> usize {
+        let held = match self {
+            Self::Number(_) | Self::Hex(_) | Self::Boolean(_) => 0,
+            Self::String(text) | Self::Enum(text) => text.len(),
+            Self::Variable(name) => variables.get(&**name).copied().unwrap_or(name.len()),
+            Self::List(all) | Self::Tuple(all) | Self::Struct(all) => all.iter().map(|it| it.size(variables)).sum(),
+            Self::Named(pair) => pair.0.len() + pair.1.size(variables),
+        };
+        size_of::<Self>() + held
     }
 }
 

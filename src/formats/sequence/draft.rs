@@ -5,16 +5,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Format, Sequence, Step};
-use crate::error::refuse;
+use crate::error::{MAX_PROBLEMS, refuse};
 use crate::{Error, Place, Result};
 
 const MAX_STEPS: usize = 2_000_000;
 
 /// Values in all the arguments of a file.
 const MAX_VALUES: usize = 10_000_000;
-
-/// A file with more errors than this is not a sequence with some slips in it.
-const MAX_ERRORS: usize = 1000;
 
 /// Levels of F Prime arrays and structs, and of SeqJSON metadata.
 pub const MAX_NESTING: usize = 32;
@@ -68,7 +65,7 @@ impl Draft {
     }
 
     pub fn takes_errors(&self) -> bool {
-        self.errors.len() <= MAX_ERRORS
+        self.errors.len() <= MAX_PROBLEMS
     }
 
     /// Whether a limit has been passed, so that reading should stop.
@@ -78,12 +75,9 @@ impl Draft {
 
     pub fn finish(mut self) -> Result<Sequence> {
         let file = &self.sequence.file;
-        let stopped = !self.takes_errors();
-        self.errors.truncate(MAX_ERRORS);
         self.errors.sort_by_key(|&(line, _)| line);
         let placed = self.errors.into_iter().map(|(line, error)| error.or_at(&Place { file: file.clone(), line }));
-        let last = stopped.then(|| Error::new(format!("stopped reading {} after {MAX_ERRORS} errors", file.display())));
-        Error::gather(placed.chain(last))?;
+        Error::gather(placed)?;
         self.sequence.steps.shrink_to_fit();
         Ok(self.sequence)
     }

@@ -1,9 +1,11 @@
 //! Which steps can be flown. A validator must not pass what it did not understand, so the rest are refused by name.
 
+use std::collections::HashMap;
+
 use super::tag::Tag;
 use super::{Argument, Format, Kind, Sequence, Step, seqn};
 use crate::Error;
-use crate::error::refuse;
+use crate::error::{MAX_PROBLEMS, refuse};
 use crate::formats::date::Date;
 use crate::formats::text::shown;
 
@@ -82,8 +84,19 @@ impl Sequence {
                 }
             }
             refusals.extend(reasons.into_iter().map(|reason| Error::at(&self.file, step.line, reason)));
+            if refusals.len() > MAX_PROBLEMS {
+                break;
+            }
         }
         (commands, refusals)
+    }
+
+    /// Its steps, and the bytes that they and `values` take once [`Sequence::commands_with`] has written them out.
+    pub fn size_with(&self, values: &[Argument]) -> (usize, usize) {
+        let sizes = Vec::from_iter(values.iter().map(|value| value.size(&HashMap::new())));
+        let given = self.parameters.iter().map(|it| it.name.as_str()).zip(sizes.iter().copied()).collect();
+        let of_step = |step: &Step| step.name.len() + step.args.iter().map(|it| it.size(&given)).sum::<usize>();
+        (self.steps.len(), self.steps.iter().map(of_step).chain(sizes.iter().copied()).sum())
     }
 
     fn bound(&self, argument: &Argument, values: &[Argument]) -> Argument {
@@ -102,6 +115,9 @@ impl Sequence {
 
     fn find_variables(&self, args: &[Argument], reasons: &mut Vec<String>) {
         for argument in args {
+            if reasons.len() > MAX_PROBLEMS {
+                return;
+            }
             if let Argument::Variable(name) = argument.name_and_value().1 {
                 let is_declared = self.variables.contains(&**name);
                 let name = shown(name);

@@ -1,6 +1,7 @@
 //! From sequence files to queues of checked and encoded commands.
 
 mod jitter;
+mod limits;
 mod order;
 mod planner;
 

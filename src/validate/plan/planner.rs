@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rhai::Blob;
 
+use super::limits::{Complaints, Started};
 use super::{Gate, Held, MAX_FLIGHT, Order, Origin, Plan, Planned, Sequences};
 use crate::error::refuse;
 use crate::formats::dictionary::Dictionary;
@@ -15,36 +16,23 @@ use crate::validate::report::Warning;
 use crate::validate::{Request, Time};
 use crate::{Error, Place, Result};
 
-/// Sequences that one flight may start, and the commands in them.
-const MAX_ACTIVATIONS: usize = 100_000;
-const MAX_ACTIVATED_COMMANDS: usize = 2_000_000;
-
-/// Levels of sequences that start others.
-const MAX_DEPTH: usize = 32;
-
 /// Checks and encodes every command, and reports all that is wrong with the sequences at once.
 pub fn make(request: &Request, sequences: Sequences, dictionary: &Dictionary, mission: &Mission) -> Result<Plan> {
     let (files, Sequences { commands, starts, start, errors }) = (request.sequences.clone(), sequences);
     let (library, queues) = (Library::open(&request.library)?, vec![Vec::new(); 1 + files.len()]);
-    let (waiting, warnings, started) = Default::default();
+    let (errors, (waiting, warnings, started)) = (Complaints::new(errors), Default::default());
     let plan = Plan { start, files, queues, warnings };
     let mut planner = Planner { request, dictionary, mission, library, errors, plan, waiting, started };
     for (file, (commands, own_start)) in commands.into_iter().zip(starts).enumerate() {
         planner.add_sequence(file + 1, Run { file, commands, start: Due::at(own_start.since(start)), depth: 0 });
     }
-    while let Some((_, (run, place))) = planner.waiting.pop_first() {
+    while let Some((_, (run, place))) = planner.waiting.pop_first().filter(|_| !planner.errors.are_enough()) {
         match planner.engine_for(&run, &place) {
             Ok(queue) => planner.add_sequence(queue, run),
             Err(error) => planner.errors.push(error.or_at(&place)),
         }
     }
-    let Planner { mut errors, plan, .. } = planner;
-    let place = |error: &Error| {
-        error.problems()[0].place.as_ref().map(|it| (plan.files.iter().position(|file| *file == it.file), it.line))
-    };
-    errors.sort_by_cached_key(place);
-    errors.dedup();
-    Error::gather(errors).map(|()| plan)
+    planner.errors.in_order_of(&planner.plan.files).map(|()| planner.plan)
 }
 
 struct Planner<'a> {
@@ -52,12 +40,11 @@ struct Planner<'a> {
     dictionary: &'a Dictionary,
     mission: &'a Mission,
     library: Library,
-    errors: Vec<Error>,
+    errors: Complaints,
     plan: Plan,
     /// The sequences that steps have started, the earliest first, each with that step's place.
     waiting: BTreeMap<(i128, usize), (Run, Place)>,
-    /// How many those have been, and their commands.
-    started: (usize, usize),
+    started: Started,
 }
 
 /// One run of a sequence.
@@ -102,6 +89,9 @@ impl Planner<'_> {
         // The step that starts a sequence on the last command's completion, until a command waits for that too.
         let mut unawaited = None;
         for command in commands {
+            if self.errors.are_enough() {
+                return;
+            }
             let place = Place { file: path.clone(), line: command.line };
             let mut refuse = |cause: String| self.errors.push(Error::new(cause).or_at(&place));
             let mut due = match (command.time, self.request.epoch) {
@@ -134,7 +124,7 @@ impl Planner<'_> {
             }
             let is_immediate = command.time == Timing::Immediate;
             let (queue, due) = if is_immediate && depth == 0 { (0, Due::at(0)) } else { (queue, due) };
-            let started = self.started.0;
+            let started = self.started.count;
             let outcome = match command.role {
                 Role::Command if is_immediate => self.add(queue, file, &command, due),
                 Role::Command => self.add(queue, file, &command, self.jittered(queue, due, previous)),
@@ -147,7 +137,7 @@ impl Planner<'_> {
             let awaits = due.origin == Origin::Completion;
             if command.role == Role::Command && queue > 0 {
                 self.errors.extend(unawaited.take().filter(|_| !awaits).map(never_awaited));
-            } else if awaits && self.mission.stored && self.started.0 > started {
+            } else if awaits && self.mission.stored && self.started.count > started {
                 unawaited.get_or_insert(place);
             }
             if !is_immediate {
@@ -191,29 +181,26 @@ impl Planner<'_> {
         place: &Place,
     ) -> Result<()> {
         let sequence = self.library.find(&step.stem)?;
-        let values = loaded.get(&sequence.file).filter(|_| step.args.is_empty()).unwrap_or(&step.args).clone();
+        let values = loaded.get(&sequence.file).filter(|_| step.args.is_empty()).unwrap_or(&step.args);
         let is_started = step.role == Role::Activate || sequence.starts_when_loaded;
         if is_started || !values.is_empty() {
-            sequence.check_values(&values)?;
+            sequence.check_values(values)?;
         }
         let file = self.plan.files.iter().position(|file| *file == sequence.file).unwrap_or_else(|| {
             self.plan.files.push(sequence.file.clone());
             self.plan.files.len() - 1
         });
         if !is_started {
-            loaded.insert(sequence.file.clone(), values);
+            if !step.args.is_empty() {
+                loaded.insert(sequence.file.clone(), step.args.clone());
+            }
             return Ok(());
         }
-        if depth > MAX_DEPTH || self.started.0 >= MAX_ACTIVATIONS || self.started.1 > MAX_ACTIVATED_COMMANDS {
-            self.waiting.clear();
-            refuse!(
-                "sequences may start others {MAX_DEPTH} deep, {MAX_ACTIVATIONS} times and to {MAX_ACTIVATED_COMMANDS} commands in all"
-            );
-        }
-        let (commands, refusals) = sequence.commands_with(&values);
+        self.started.admit(&sequence, values, depth).inspect_err(|_| self.errors.give_up())?;
+        let (commands, refusals) = sequence.commands_with(values);
         self.errors.extend(refusals);
-        self.started = (self.started.0 + 1, self.started.1 + commands.len());
-        self.waiting.insert((start.earliest, self.started.0), (Run { file, commands, start, depth }, place.clone()));
+        let run = Run { file, commands, start, depth };
+        self.waiting.insert((start.earliest, self.started.count), (run, place.clone()));
         Ok(())
     }
 
