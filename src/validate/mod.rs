@@ -219,7 +219,7 @@ pub fn build(request: &Request, console: Arc<dyn Console>, extend: fn(&mut Engin
     let plan = plan::read(request, &mission, usual_start, host).and_then(|sequences| {
         forerunner.iter().try_for_each(|forerunner| forerunner.lead_to(sequences.start, &mut mission))?;
         mission.correlation.iter_mut().for_each(|correlation| correlation.zero = sequences.start);
-        plan::make(request, sequences, &dictionary, &mission)
+        plan::make(request, sequences, &dictionary, &mission, host)
     });
     let waivers = waivers::read(request, plan.as_ref().map_or(&request.sequences, |plan| &plan.files), &rules);
     let state = start::settings(request, host, &mission, &dictionary);

@@ -55,9 +55,12 @@ impl Sequence {
                 "`{}` has {} parameter(s) ({}), and is given {}",
                 shown(&self.id),
                 names.len(),
-                names.join(", "),
+                shown(&names.join(", ")),
                 values.len()
             );
+        }
+        if self.by_parameter(values.iter()).len() < names.len() {
+            refuse!("two parameters of `{}` have the same name", shown(&self.id));
         }
         let about = |name: &str| format!("`{}`: parameter `{}`", shown(&self.id), shown(name));
         Error::gather(
@@ -71,11 +74,11 @@ impl Sequence {
     /// Like [`Sequence::commands_to_fly`], with values for its parameters.
     pub fn commands_with(&self, values: &[Argument]) -> (Vec<Command>, Vec<Error>) {
         let mut commands = Vec::with_capacity(self.steps.len());
-        let mut refusals = Vec::new();
+        let (given, mut refusals) = (self.by_parameter(values.iter()), Vec::new());
         for step in &self.steps {
             let mut reasons = Vec::from_iter(unflyable_kind(step));
             if reasons.is_empty() || matches!(step.kind, Kind::Assignment(_)) {
-                let args = Vec::from_iter(step.args.iter().map(|argument| self.bound(argument, values)));
+                let args = Vec::from_iter(step.args.iter().map(|argument| bound(argument, &given)));
                 self.find_variables(&args, &mut reasons);
                 match timing(step) {
                     Ok(time) if reasons.is_empty() => commands.push(command(step, args, time)),
@@ -94,23 +97,13 @@ impl Sequence {
     /// Its steps, and the bytes that they and `values` take once [`Sequence::commands_with`] has written them out.
     pub fn size_with(&self, values: &[Argument]) -> (usize, usize) {
         let sizes = Vec::from_iter(values.iter().map(|value| value.size(&HashMap::new())));
-        let given = self.parameters.iter().map(|it| it.name.as_str()).zip(sizes.iter().copied()).collect();
+        let given = self.by_parameter(sizes.iter().copied());
         let of_step = |step: &Step| step.name.len() + step.args.iter().map(|it| it.size(&given)).sum::<usize>();
         (self.steps.len(), self.steps.iter().map(of_step).chain(sizes.iter().copied()).sum())
     }
 
-    fn bound(&self, argument: &Argument, values: &[Argument]) -> Argument {
-        let all = |members: &[Argument]| members.iter().map(|member| self.bound(member, values)).collect();
-        match argument {
-            Argument::Variable(name) => {
-                let given = self.parameters.iter().zip(values).find(|(parameter, _)| *parameter.name == **name);
-                given.map_or(argument, |(_, value)| value.name_and_value().1).clone()
-            }
-            Argument::List(members) => Argument::List(all(members)),
-            Argument::Tuple(members) => Argument::Tuple(all(members)),
-            Argument::Named(pair) => Argument::Named(Box::new((pair.0.clone(), self.bound(&pair.1, values)))),
-            _ => argument.clone(),
-        }
+    fn by_parameter<T>(&self, values: impl Iterator<Item = T>) -> HashMap<&str, T> {
+        self.parameters.iter().map(|it| it.name.as_str()).zip(values).collect()
     }
 
     fn find_variables(&self, args: &[Argument], reasons: &mut Vec<String>) {
@@ -133,6 +126,18 @@ impl Sequence {
             }
             self.find_variables(argument.members().unwrap_or_default(), reasons);
         }
+    }
+}
+
+/// With the values of parameters in place of their names.
+fn bound(argument: &Argument, given: &HashMap<&str, &Argument>) -> Argument {
+    let all = |members: &[Argument]| members.iter().map(|member| bound(member, given)).collect();
+    match argument {
+        Argument::Variable(name) => given.get(&**name).map_or(argument, |value| value.name_and_value().1).clone(),
+        Argument::List(members) => Argument::List(all(members)),
+        Argument::Tuple(members) => Argument::Tuple(all(members)),
+        Argument::Named(pair) => Argument::Named(Box::new((pair.0.clone(), bound(&pair.1, given)))),
+        _ => argument.clone(),
     }
 }
 

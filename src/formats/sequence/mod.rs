@@ -77,7 +77,7 @@ enum Kind {
     Directive,
 }
 
-/// Reads `.json` as SeqJSON, `.seq` as F Prime and any other file as SeqN. Fails with all of its errors at once.
+/// Reads `.json` as SeqJSON, `.seq` as F Prime and any other file as SeqN. Fails with many errors at once.
 pub fn read(path: &Path) -> Result<Sequence> {
     parse(path, &files::read_text(path)?)
 }

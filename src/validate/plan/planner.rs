@@ -1,14 +1,16 @@
 //! When each step is due, and in which queue: the sequences given, and those that they start.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use rhai::Blob;
 
 use super::limits::{Complaints, Started};
-use super::{Gate, Held, MAX_FLIGHT, Order, Origin, Plan, Planned, Sequences};
+use super::{Gate, HEAP_PER_COMMAND, Held, MAX_FLIGHT, Order, Origin, Plan, Planned, Sequences};
 use crate::error::refuse;
+use crate::executive::Host;
 use crate::formats::dictionary::Dictionary;
-use crate::formats::sequence::{Argument, Command, Role, Timing};
+use crate::formats::sequence::{Argument, Command, Role, Sequence, Timing};
 use crate::kernel::time::DAY;
 use crate::validate::library::Library;
 use crate::validate::mission::Mission;
@@ -16,21 +18,24 @@ use crate::validate::report::Warning;
 use crate::validate::{Request, Time};
 use crate::{Error, Place, Result};
 
-/// Checks and encodes every command, and reports all that is wrong with the sequences at once.
-pub fn make(request: &Request, sequences: Sequences, dictionary: &Dictionary, mission: &Mission) -> Result<Plan> {
+/// Checks and encodes every command, and reports what is wrong with all the sequences at once.
+pub fn make(
+    request: &Request,
+    sequences: Sequences,
+    dictionary: &Dictionary,
+    mission: &Mission,
+    host: &Host,
+) -> Result<Plan> {
     let (files, Sequences { commands, starts, start, errors }) = (request.sequences.clone(), sequences);
     let (library, queues) = (Library::open(&request.library)?, vec![Vec::new(); 1 + files.len()]);
-    let (errors, (waiting, warnings, started)) = (Complaints::new(errors), Default::default());
+    let (errors, (waiting, warnings, started, failed)) = (Complaints::new(errors), Default::default());
     let plan = Plan { start, files, queues, warnings };
-    let mut planner = Planner { request, dictionary, mission, library, errors, plan, waiting, started };
+    let mut planner = Planner { request, dictionary, mission, host, library, errors, plan, waiting, started, failed };
     for (file, (commands, own_start)) in commands.into_iter().zip(starts).enumerate() {
         planner.add_sequence(file + 1, Run { file, commands, start: Due::at(own_start.since(start)), depth: 0 });
     }
-    while let Some((_, (run, place))) = planner.waiting.pop_first().filter(|_| !planner.errors.are_enough()) {
-        match planner.engine_for(&run, &place) {
-            Ok(queue) => planner.add_sequence(queue, run),
-            Err(error) => planner.errors.push(error.or_at(&place)),
-        }
+    while let Some((_, next)) = planner.waiting.pop_first().filter(|_| !planner.errors.are_enough()) {
+        planner.add_started(next);
     }
     planner.errors.in_order_of(&planner.plan.files).map(|()| planner.plan)
 }
@@ -39,12 +44,25 @@ struct Planner<'a> {
     request: &'a Request,
     dictionary: &'a Dictionary,
     mission: &'a Mission,
+    host: &'a Host,
     library: Library,
     errors: Complaints,
     plan: Plan,
-    /// The sequences that steps have started, the earliest first, each with that step's place.
-    waiting: BTreeMap<(i128, usize), (Run, Place)>,
+    /// The sequences that steps have started, the earliest first.
+    waiting: BTreeMap<(i128, usize), Waiting>,
     started: Started,
+    /// The files of those that had errors, which another start would only repeat.
+    failed: BTreeSet<usize>,
+}
+
+/// A sequence that the step at `place` has started. Its commands are made when its turn comes.
+struct Waiting {
+    sequence: Arc<Sequence>,
+    values: Vec<Argument>,
+    file: usize,
+    start: Due,
+    depth: usize,
+    place: Place,
 }
 
 /// One run of a sequence.
@@ -82,6 +100,21 @@ fn never_awaited(place: Place) -> Error {
 }
 
 impl Planner<'_> {
+    fn add_started(&mut self, Waiting { sequence, values, file, start, depth, place }: Waiting) {
+        if self.failed.contains(&file) {
+            return;
+        }
+        let (found, (commands, refusals)) = (self.errors.found(), sequence.commands_with(&values));
+        self.errors.extend(refusals);
+        self.host.excuse_heap(commands.len() * HEAP_PER_COMMAND);
+        let run = Run { file, commands, start, depth };
+        let outcome = self.engine_for(&run, &place).map(|queue| self.add_sequence(queue, run));
+        if self.errors.found() > found {
+            self.failed.insert(file);
+        }
+        self.errors.extend(outcome.err().map(|error| error.or_at(&place)));
+    }
+
     fn add_sequence(&mut self, queue: usize, Run { file, commands, start, depth }: Run) {
         let (path, zero) = (self.plan.files[file].clone(), self.plan.start);
         // The start of a sequence, and a step that is no command, are complete as soon as they are due.
@@ -183,7 +216,7 @@ impl Planner<'_> {
         let sequence = self.library.find(&step.stem)?;
         let values = loaded.get(&sequence.file).filter(|_| step.args.is_empty()).unwrap_or(&step.args);
         let is_started = step.role == Role::Activate || sequence.starts_when_loaded;
-        if is_started || !values.is_empty() {
+        if is_started || !step.args.is_empty() {
             sequence.check_values(values)?;
         }
         let file = self.plan.files.iter().position(|file| *file == sequence.file).unwrap_or_else(|| {
@@ -196,11 +229,9 @@ impl Planner<'_> {
             }
             return Ok(());
         }
-        self.started.admit(&sequence, values, depth).inspect_err(|_| self.errors.give_up())?;
-        let (commands, refusals) = sequence.commands_with(values);
-        self.errors.extend(refusals);
-        let run = Run { file, commands, start, depth };
-        self.waiting.insert((start.earliest, self.started.count), (run, place.clone()));
+        self.host.excuse_heap(self.started.admit(&sequence, values, depth).inspect_err(|_| self.errors.give_up())?);
+        let waiting = Waiting { sequence, values: values.clone(), file, start, depth, place: place.clone() };
+        self.waiting.insert((start.earliest, self.started.count), waiting);
         Ok(())
     }
 
@@ -234,22 +265,22 @@ impl Planner<'_> {
 
     /// A command that is refused keeps its place.
     fn add(&mut self, queue: usize, file: usize, command: &Command, due: Due) -> Result<()> {
-        let (bytes, held, outcome) = match self.encode(queue, command, due) {
+        let known = self.dictionary.stem(&command.stem);
+        let stem = known.as_ref().map_or(&*command.stem, |stem| stem).into();
+        let (bytes, held, outcome) = match known.and_then(|stem| self.encode(queue, stem, command, due)) {
             Ok((bytes, held)) => (bytes, held, Ok(())),
             Err(error) => (Blob::new(), None, Err(error)),
         };
         let queue = &mut self.plan.queues[queue];
         let earliest = queue.last().map_or(Time::MIN, |last| last.earliest).max(due.earliest as Time);
         let arguments = command.args.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
-        let stem = self.dictionary.stem(&command.stem).unwrap_or(&command.stem).into();
         let (line, origin, offset) = (command.line, due.origin, due.offset as Time);
         queue.push(Planned { file, line, stem, arguments, origin, offset, earliest, bytes, held });
         outcome
     }
 
-    fn encode(&self, queue: usize, command: &Command, due: Due) -> Result<(Blob, Option<Box<Held>>)> {
-        let (stem, arguments) =
-            (self.dictionary.stem(&command.stem)?, self.dictionary.check(&command.stem, &command.args)?);
+    fn encode(&self, queue: usize, stem: &str, command: &Command, due: Due) -> Result<(Blob, Option<Box<Held>>)> {
+        let arguments = self.dictionary.check(&command.stem, &command.args)?;
         let (index, origin, packet) =
             (self.plan.queues[queue].len(), due.origin, self.dictionary.encode(stem, &arguments));
         let (offset, kept) = (due.gate.map_or(due.offset, |_| due.earliest) as Time, due.gate.and(packet.clone()));
