@@ -23,7 +23,7 @@ R15 SCAN_SLEW 90 0
 R15 CAMERA_SHUTTER 500
 R15 RECORDER "STOP"
 """
-STARTING = "validate galileo --library . a.seqn"
+STARTING = "validate galileo --library . b.seqn"
 
 # Each is a command, and the text of the file that it names last.
 PAST_LIMITS: list[tuple[str, Callable[[], str]]] = [
@@ -33,8 +33,8 @@ PAST_LIMITS: list[tuple[str, Callable[[], str]]] = [
     ("sequence a.json", lambda: '{"id":"a","metadata":' + "[" * 1_000_000),
     ("validate galileo a.seqn", lambda: "R301T00:00:00 NO_OP"),
     ("validate galileo a.seqn", lambda: "C NO_SUCH\n" * 1_900_000),
-    (STARTING, lambda: 'R1 @ACTIVATE("a")\n' * 100_000),
-    (STARTING, lambda: 'R1 @ACTIVATE("a")\n' * 500 + "C NO_OP" + " 1" * 100_000),
+    (STARTING, lambda: 'R1 @ACTIVATE("b")\n' * 100_000),
+    (STARTING, lambda: 'R1 @ACTIVATE("b")\n' * 500 + "C NO_OP" + " 1" * 100_000),
     ("asm a.asm", lambda: " REPT 60000\n" * 3 + " NOP\n" + " ENDM\n" * 3),
     ("asm a.asm", lambda: ' INCL "a.asm"\n'),
     ("dictionary a.xml", lambda: "<SpaceSystem>" + "<a/>" * 10_000_001),

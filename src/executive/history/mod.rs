@@ -29,7 +29,7 @@ use crate::kernel::time::{MAX_TIME, MILLISECOND, NEVER, Nanos, SECOND};
 use crate::kernel::{Input, Machine, Snapshot, Value};
 
 /// Often enough for a step back to feel immediate, and seldom enough to cost a few parts in a hundred.
-pub const DEFAULT_PERIOD: Nanos = 10 * SECOND;
+pub const DEFAULT_PERIOD: Nanos = 15 * SECOND;
 pub const DEFAULT_BUDGET: usize = 128 << 20;
 
 /// Snapshots between two estimates of what the elements hold.
