@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::borrow::Cow;
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -91,6 +92,17 @@ pub enum ValueType {
 impl ValueType {
     pub const FLAG: Self = Self::Unsigned { bits: 1 };
 
+    /// `value` as this type, if it fits that and any `range`.
+    pub fn admit_within(self, range: Option<&RangeInclusive<f64>>, value: Value) -> Result<Value> {
+        let value = self.admit(value)?;
+        let Some(range) = range.filter(|range| !range.contains(&value.real())) else { return Ok(value) };
+        match (range.start(), range.end()) {
+            (min, &f64::INFINITY) => refuse!("{value} is out of its range, which is {min} or more"),
+            (&f64::NEG_INFINITY, max) => refuse!("{value} is out of its range, which is {max} or less"),
+            (min, max) => refuse!("{value} is out of its range, which is {min} to {max}"),
+        }
+    }
+
     /// `value` as this type, if it fits.
     pub fn admit(self, value: Value) -> Result<Value> {
         match (self, value) {
@@ -141,6 +153,8 @@ pub struct Variable {
     pub unit: String,
     /// The number of items, for an array.
     pub length: Option<u32>,
+    /// The values that it, or each of its items, can have, where its type alone does not say. An end may be infinite.
+    pub range: Option<RangeInclusive<f64>>,
     /// It can change with no event, so only sampling sees all of it.
     pub drifts: bool,
     pub(super) source: Source,
@@ -177,7 +191,16 @@ impl Variable {
     }
 
     pub(super) fn of(name: String, value_type: ValueType, help: &str, source: Source) -> Self {
-        Self { name, help: help.into(), value_type, unit: String::new(), length: None, drifts: false, source }
+        Self {
+            name,
+            help: help.into(),
+            value_type,
+            unit: String::new(),
+            length: None,
+            range: None,
+            drifts: false,
+            source,
+        }
     }
 
     pub(super) fn contents(size: u32, width: u8) -> Self {
@@ -192,6 +215,12 @@ impl Variable {
     #[must_use]
     pub fn unit(self, unit: impl Into<String>) -> Self {
         Self { unit: unit.into(), ..self }
+    }
+
+    /// Declares bounds that the model never passes, in the variable's unit. Give an infinite one for an open end.
+    #[must_use]
+    pub fn range(self, min: f64, max: f64) -> Self {
+        Self { range: Some(min..=max), ..self }
     }
 
     /// Lets the variable be poked. `poke` gets only values that fit the type.

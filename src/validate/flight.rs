@@ -77,7 +77,9 @@ impl Pilot for Flight {
         self.desk.lock().is_waiting = !self.mission.stored || self.has_gates;
         self.take_stock(host)?;
         if self.now >= 0 {
-            self.set_state(host)?;
+            if !self.judge.has_begun() {
+                super::start::apply(host, &self.state)?;
+            }
             self.judge.begin(&mut *host.world()?, self.now, self.logs_changes)?;
         }
         let next = self.deliver(host)?.min(if self.now < 0 { 0 } else { Time::MAX });
@@ -281,14 +283,6 @@ impl Flight {
                 })?;
             }
         }
-    }
-
-    /// Twice over, as a device may take a mode only once its power is on.
-    fn set_state(&self, host: &Host) -> Result<()> {
-        let poke = |(path, value): &(String, Value)| {
-            host.change(|world| world.machine.poke(world.handle(path)?, value.clone()))
-        };
-        if self.judge.has_begun() { Ok(()) } else { self.state.iter().chain(&self.state).try_for_each(poke) }
     }
 
     fn note(&mut self, time: Time, tag: u32, progress: Progress) {

@@ -31,6 +31,15 @@ pub fn settings(request: &Request, host: &Host, mission: &Mission, dictionary: &
     Ok(all)
 }
 
+/// Sets the values, at time zero.
+pub fn apply(host: &Host, settings: &Settings) -> Result<()> {
+    // Twice over, as a device may take a mode only once its power is on.
+    for (path, value) in settings.iter().chain(settings) {
+        host.change(|world| world.machine.poke(world.handle(path)?, value.clone()))?;
+    }
+    Ok(())
+}
+
 fn read(path: &Path, host: &Host, mission: &Mission, dictionary: &Dictionary) -> Result<Settings> {
     if is_checkpoint(path) {
         refuse!("{} is a checkpoint: give it with --from", path.display());

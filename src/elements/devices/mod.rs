@@ -38,7 +38,8 @@ impl Decoder {
         [
             Variable::new("commands", ValueType::Integer, "Frames taken", move |device: &E, _| {
                 decoder(device).commands
-            }),
+            })
+            .range(0.0, f64::INFINITY),
             Variable::new("tag", ValueType::Unsigned { bits: 16 }, "The last frame's tag", move |device: &E, _| {
                 decoder(device).tag
             }),

@@ -22,6 +22,7 @@ pub fn kind() -> Kind {
                 platform.angle(axis, at.now) as f64 / UNITS_PER_DEGREE as f64
             })
             .unit("deg")
+            .range(0.0, most.into())
             .moving(move |platform: &Platform, at| platform.velocity(axis, at.now))
             .writable(move |platform: &mut Platform, at, degrees| {
                 platform.set_out(at.now);

@@ -27,6 +27,7 @@ pub fn kind() -> Kind {
         }
         let base = options.real("base", 0.0..=MAX_WATTS)?;
         let watts = loads.iter().map(|load| load.watts).collect();
+        let most_watts = loads.iter().fold(base, |sum, load| sum + load.watts);
         let switch = |(n, load): (usize, &Load)| {
             Variable::new(&load.name, ValueType::FLAG, "The load is on", move |power: &Power, _| power.is_on(n))
                 .writable(move |power: &mut Power, _, on| power.on = power.on & !(1 << n) | (on.integer() as u16) << n)
@@ -35,9 +36,9 @@ pub fn kind() -> Kind {
             .ports(Decoder::ports("a mask of loads to switch on, and one to switch off", "the loads that are on"))
             .ports(loads.iter().map(|load| Port::output(&load.name, PortType::Line, "High while the load is on")))
             .ports([Port::output("watts", PortType::Signal { unit: "W".into() }, "All that the craft draws")])
-            .variables([
-                Variable::new("watts", ValueType::Real, "All that the craft draws", |p: &Power, _| p.draw()).unit("W")
-            ])
+            .variables([Variable::new("watts", ValueType::Real, "All that the craft draws", |p: &Power, _| p.draw())
+                .unit("W")
+                .range(base, most_watts)])
             .variables(loads.iter().enumerate().map(switch))
             .variables(Decoder::variables(|power: &Power| &power.decoder))
             .failures([("stuck", "Its switches stay as they are")]))

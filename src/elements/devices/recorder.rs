@@ -22,7 +22,8 @@ const MODE_NAMES: &[&str] = &["stop", "record", "playback"];
 
 pub fn kind() -> Kind {
     Kind::new("recorder", "A tape recorder. Unpowered, it is stopped and ignores commands", |options| {
-        Ok(Blueprint::new(Recorder { capacity: options.duration("capacity")?, ..Recorder::default() })
+        let capacity = options.duration("capacity")?;
+        Ok(Blueprint::new(Recorder { capacity, ..Recorder::default() })
             .ports(Decoder::ports("the mode (0 stop, 1 record, 2 play back), and 0", "the mode, and 4 if full"))
             .ports([Port::input("power", PortType::Line, "High while it is powered")])
             .variables([
@@ -40,6 +41,7 @@ pub fn kind() -> Kind {
                     seconds(r.used_at(at.now))
                 })
                 .unit("s")
+                .range(0.0, seconds(capacity))
                 .moving(|recorder: &Recorder, at| recorder.direction(at.now).into())
                 .writable(|recorder: &mut Recorder, at, value| {
                     recorder.used = ((value.real() * SECOND as f64) as Nanos).min(recorder.capacity);

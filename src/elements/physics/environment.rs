@@ -49,13 +49,15 @@ pub fn kind() -> Kind {
                 Variable::new("earth_range", ValueType::Real, "From the craft", |own: &Environment, at| {
                     own.towards(EARTH, at.now).length()
                 })
-                .unit("m"),
+                .unit("m")
+                .range(0.0, f64::INFINITY),
                 Variable::new(
                     "illumination",
                     ValueType::Real,
                     "The share of the Sun that shows",
                     |own: &Environment, at| own.sky(at.now).illumination(),
-                ),
+                )
+                .range(0.0, 1.0),
                 Variable::new("eclipse", ValueType::FLAG, "The Sun's centre is hidden", |own: &Environment, _| {
                     own.is_eclipse
                 }),

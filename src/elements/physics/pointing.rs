@@ -29,10 +29,12 @@ pub fn kind() -> Kind {
             ])
             .variables([
                 target.array(4).writable(|it: &mut Pointing, at, value| it.target[at.index] = value.real()),
-                degrees("error", "deg", "The angle of the turn from the target", |it| it.error().0),
+                degrees("error", "deg", "The angle of the turn from the target", |it| it.error().0).range(0.0, 180.0),
                 degrees("closing", "deg/s", "How fast that is shrinking", |it| -it.error().1.dot(it.rate.into())),
-                degrees("speed", "deg/s", "The size of the rate", |it| DVec3::from(it.rate).length()),
-                degrees("sun_angle", "deg", "From the boresight; 180 in the dark", Pointing::sun_angle),
+                degrees("speed", "deg/s", "The size of the rate", |it| DVec3::from(it.rate).length())
+                    .range(0.0, f64::INFINITY),
+                degrees("sun_angle", "deg", "From the boresight; 180 in the dark", Pointing::sun_angle)
+                    .range(0.0, 180.0),
             ]))
     })
     .option("boresight", [0.0, 0.0, 1.0], "The axis whose angle from the Sun it gives")

@@ -25,7 +25,9 @@ pub fn array_kind() -> Kind {
             Ok(Design {
                 model: Array { view: View::default(), area, watts: 0.0 },
                 ports: [View::ports(), vec![Port::output("watts", signal("W"), "What it gives")]].concat(),
-                variables: vec![real("watts", "W", "What it gives", |it: &Array, _| it.watts)],
+                variables: vec![
+                    real("watts", "W", "What it gives", |it: &Array, _| it.watts).range(0.0, f64::INFINITY),
+                ],
                 failures: &[("lost_wing", "It gives half as much")],
                 registers: "1-2: what it gives, in mW",
             })
@@ -69,7 +71,7 @@ pub fn battery_kind() -> Kind {
             let (capacity, store) =
                 (options.real("capacity", POSITIVE)?, Store::new(options.real("charge", 0.0..=100.0)?, 100.0));
             let charge = moving(
-                real("charge", "%", "Of its capacity", |it: &Battery, at| it.store.at(at.now)),
+                real("charge", "%", "Of its capacity", |it: &Battery, at| it.store.at(at.now)).range(0.0, 100.0),
                 |it: &Battery| it.store.rate,
             );
             Ok(Design {

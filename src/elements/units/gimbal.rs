@@ -22,7 +22,7 @@ pub fn kind() -> Kind {
             ports: vec![Port::input("motion", joint_motion(), "From its joint"), Port::output("torque", signal("N m"), "To its joint")],
             variables: vec![
                 real("angle", "rad", "Never wrapped", |it: &Gimbal, _| it.motion[0]),
-                real("torque", "N m", "Its motor's", |it: &Gimbal, _| it.torque),
+                real("torque", "N m", "Its motor's", |it: &Gimbal, _| it.torque).range(-max_torque, max_torque),
             ],
             failures: &[("no_torque", "Its motor gives none"), ("hard_over", "Its motor gives all that it can")],
             registers: "Status bit 1: on its way. 1-2: the angle in counts, which wraps at 32 bits. Orders 0-1: go to an angle; \

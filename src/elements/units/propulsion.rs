@@ -30,9 +30,9 @@ pub fn thruster_kind() -> Kind {
                 Port::output("flow", signal("kg/s"), "To a tank"),
             ],
             variables: vec![
-                real("thrust", "N", "What it gives", |it: &Thruster, _| it.thrust),
+                real("thrust", "N", "What it gives", |it: &Thruster, _| it.thrust).range(0.0, f64::INFINITY),
                 shown("isolated", ValueType::FLAG, "Its isolation valve is shut", |it: &Thruster, _| it.is_isolated),
-                shown("pulses", ValueType::Integer, "That were ordered", |it: &Thruster, _| it.pulses),
+                shown("pulses", ValueType::Integer, "That were ordered", |it: &Thruster, _| it.pulses).range(0.0, f64::INFINITY),
             ],
             failures: &[("stuck_open", "It fires, powered or not, until it is isolated"), ("stuck_closed", "It does not fire")],
             registers: "Status bits 1: firing, 2: ordered to, 3: isolated. Order 0: fire for so many ms from now, or with 65535 \
@@ -106,8 +106,10 @@ pub fn tank_kind() -> Kind {
         ];
         ports
             .extend((0..outlets).map(|outlet| Port::input(format!("flow{outlet}"), signal("kg/s"), "From a thruster")));
-        let left =
-            moving(real("mass", "kg", "What it holds", |it: &Tank, at| it.store.at(at.now)), |it: &Tank| it.store.rate);
+        let left = moving(
+            real("mass", "kg", "What it holds", |it: &Tank, at| it.store.at(at.now)).range(0.0, f64::INFINITY),
+            |it: &Tank| it.store.rate,
+        );
         Ok(Design {
             model: Tank {
                 store: Store::new(mass, f64::MAX),

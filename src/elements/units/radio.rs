@@ -42,9 +42,11 @@ pub fn kind() -> Kind {
             ],
             variables: vec![
                 real("eb_n0", "dB", "The energy of a bit over the noise", |it: &Radio, _| it.eb_n0()),
-                real("bit_error_rate", "", "The chance that a bit is wrong", |it: &Radio, _| it.error_rate()),
-                real("light_time", "s", "One way", |it: &Radio, _| it.towards().length() / LIGHT_SPEED),
-                shown("bit_errors", ValueType::Integer, "So far", |it: &Radio, _| it.errors),
+                real("bit_error_rate", "", "The chance that a bit is wrong", |it: &Radio, _| it.error_rate())
+                    .range(0.0, 0.5),
+                real("light_time", "s", "One way", |it: &Radio, _| it.towards().length() / LIGHT_SPEED)
+                    .range(0.0, f64::INFINITY),
+                shown("bit_errors", ValueType::Integer, "So far", |it: &Radio, _| it.errors).range(0.0, f64::INFINITY),
             ],
             failures: &[("weak", "It loses 10 dB")],
             registers: "1: `eb_n0`, in 0.01 dB",

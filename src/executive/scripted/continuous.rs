@@ -16,7 +16,7 @@ use crate::{Error, Result};
 pub struct Continuous {
     /// Fields of `this`.
     states: Vec<String>,
-    rates: Callback,
+    pub rates: Callback,
     /// An event is where its value changes sign.
     crossing: Option<Callback>,
     pub crossed: Option<Callback>,

@@ -1,5 +1,7 @@
 //! Reads the map that `define_element` is given.
 
+use std::ops::RangeInclusive;
+
 use rhai::{Array, Dynamic, FnPtr, Map};
 use serde_json::Value as Json;
 
@@ -35,6 +37,16 @@ pub struct Shown {
     pub unit: String,
     pub value_type: ValueType,
     pub length: Option<u32>,
+    pub range: Option<RangeInclusive<f64>>,
+    /// Only the element's own functions set it.
+    pub is_read_only: bool,
+}
+
+impl Shown {
+    /// Refuses a value, or an item of one, that has another type or is out of range.
+    pub fn check(&self, item: Value) -> Result<()> {
+        self.value_type.admit_within(self.range.as_ref(), item).map(drop)
+    }
 }
 
 #[derive(Default)]
@@ -145,7 +157,7 @@ impl Definition {
     /// A variable is its first value, or a map that holds that as `value`.
     fn add_variable(&mut self, name: &str, variable: Dynamic) -> Result<()> {
         let map = variable.try_cast_result().unwrap_or_else(|value| Map::from([("value".into(), value)]));
-        let mut fields = Fields::new(map, &["value", "unit", "help"])?;
+        let mut fields = Fields::new(map, &["value", "unit", "help", "min", "max", "read_only"])?;
         let first = Fields::needed("value", fields.read("value", Ok)?)?;
         let length = first.as_array_ref().ok().map(|items| items.len() as u32);
         let item = first.as_array_ref().map_or(first.clone(), |items| items.first().cloned().unwrap_or_default());
@@ -157,7 +169,16 @@ impl Definition {
             Value::List(_) => refuse!("a variable is a number, a flag, text, or an array of one of those"),
         };
         let (help, unit) = (fields.text("help")?.unwrap_or_default(), fields.text("unit")?.unwrap_or_default());
-        self.variables.push(Shown { name: name.into(), help, unit, value_type, length });
+        let range = read_range(&mut fields, value_type)?;
+        let is_read_only = fields.flag("read_only")?.unwrap_or(false);
+        let shown = Shown { name: name.into(), help, unit, value_type, length, range, is_read_only };
+        if shown.range.is_some() {
+            match to_value(&first)? {
+                Value::List(items) => items.into_iter().try_for_each(|item| shown.check(item))?,
+                value => shown.check(value)?,
+            }
+        }
+        self.variables.push(shown);
         self.add_field(name, first)
     }
 
@@ -200,7 +221,15 @@ impl Definition {
             value_type.admit(first.into()).map_err(|error| error.about(format!("register `{name}`")))?;
             self.add_field(&name, first.into())?;
             let help = fields.text("help")?.unwrap_or_else(|| format!("Register {}", self.registers.len()));
-            self.variables.push(Shown { name: name.clone(), help, unit: String::new(), value_type, length: None });
+            self.variables.push(Shown {
+                name: name.clone(),
+                help,
+                unit: String::new(),
+                value_type,
+                length: None,
+                range: None,
+                is_read_only: false,
+            });
             let (read, write) = (reader.function(&mut fields, "read", 0)?, reader.function(&mut fields, "write", 1)?);
             self.registers.push((name, Handlers { read, write, ..Handlers::default() }));
         }
@@ -211,6 +240,24 @@ impl Definition {
         }
         Ok(())
     }
+}
+
+/// The `min` and `max` of a variable, of which either may be left out.
+fn read_range(fields: &mut Fields, value_type: ValueType) -> Result<Option<RangeInclusive<f64>>> {
+    let number = |bound: Dynamic| Ok(ValueType::Real.admit(to_value(&bound)?)?.real());
+    let min = fields.read("min", number)?;
+    let max = fields.read("max", number)?;
+    if min.is_none() && max.is_none() {
+        return Ok(None);
+    }
+    if !matches!(value_type, ValueType::Integer | ValueType::Real) {
+        refuse!("only a number can have `min` and `max`");
+    }
+    let range = min.unwrap_or(f64::NEG_INFINITY)..=max.unwrap_or(f64::INFINITY);
+    if range.is_empty() {
+        refuse!("`min` is above `max`");
+    }
+    Ok(Some(range))
 }
 
 fn address_width(fields: &mut Fields) -> Result<u8> {

@@ -59,16 +59,21 @@ pub fn kind(name: &str, definition: Definition) -> Kind {
 
 fn variable(shown: &Shown) -> Variable {
     let (read, written, is_flag) = (shown.name.clone(), shown.name.clone(), shown.value_type == ValueType::FLAG);
-    let variable = Variable::new(&shown.name, shown.value_type, &shown.help, move |element: &Scripted, at| {
+    let mut variable = Variable::new(&shown.name, shown.value_type, &shown.help, move |element: &Scripted, at| {
         element.field_at(&read, at).unwrap_or_else(|error| Value::Text(error.to_string().into()))
     });
-    let variable = variable.unit(&shown.unit).writable(move |element: &mut Scripted, at, value| {
+    variable = variable.unit(&shown.unit);
+    variable.length = shown.length;
+    variable.range = shown.range.clone();
+    if shown.is_read_only {
+        return variable;
+    }
+    variable.writable(move |element: &mut Scripted, at, value| {
         element.owed_step = element.owed_step.or(element.pending_step(at.now));
         // An error here comes again at the next step.
         drop(element.advance(at.now));
         element.set_field(&written, at.index, if is_flag { (value.integer() != 0).into() } else { from_value(value) });
-    });
-    shown.length.into_iter().fold(variable, Variable::array)
+    })
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -140,6 +145,9 @@ impl Scripted {
             (Err(error), ..) => cx.fail(error),
             (_, Some(fault), _) => cx.notice(fault, Policy::Fail),
             (.., Some(continuous)) => {
+                if let Err(error) = self.check_variables() {
+                    cx.fail(continuous.rates.blame(error));
+                }
                 let cause = self.cause.take();
                 if crossing == Some(cx.now()) {
                     self.call(continuous.crossed.as_ref(), &mut [], cx);
@@ -191,10 +199,10 @@ impl Scripted {
         }
     }
 
-    /// A variable that has lost its type would make the rules on it pass in silence.
+    /// A variable that has lost its type, or left its range, would make the rules on it pass in silence.
     fn check_variables(&self) -> Result<()> {
         self.definition.variables.iter().try_for_each(|shown| {
-            let fits = |index| shown.value_type.admit(self.field(&shown.name, index as usize)?).map(drop);
+            let fits = |index| shown.check(self.field(&shown.name, index as usize)?);
             (0..shown.length.unwrap_or(1))
                 .try_for_each(fits)
                 .map_err(|error| error.about(format!("`this.{}`", shown.name)))
