@@ -5,35 +5,21 @@ use std::ops::RangeInclusive;
 
 use serde_json::{Map, Number, Value};
 
-use super::{Kind, Parameter, all};
+use super::{Kind, Parameter, all, defaults};
 use crate::error::refuse;
+use crate::formats::date::Date;
 use crate::formats::sequence::Argument;
 use crate::formats::text::shown;
-use crate::formats::{date::Date, xtce};
 use crate::{Error, Result};
 
 pub fn arguments(parameters: &[Parameter], args: &[Argument]) -> Result<Map<String, Value>> {
-    let defaults =
-        parameters.iter().skip(args.len()).map_while(|parameter| Some(written(parameter, parameter.default.as_ref()?)));
-    let completed = Vec::from_iter(args.iter().cloned().chain(defaults));
+    let completed = Vec::from_iter(args.iter().cloned().chain(defaults::after(parameters, args.len())));
     let count = (completed.len() != parameters.len()).then(|| Err(wrong_count(parameters, args.len())));
     let values = parameters.iter().zip(&completed).map(|(parameter, argument)| {
         let value = value(parameter, argument).map_err(|error| error.about(format!("argument `{}`", parameter.name)));
         Ok((parameter.name.clone(), value?))
     });
     Ok(all(count.into_iter().chain(values))?.into_iter().collect())
-}
-
-/// A default, as a sequence would give it.
-fn written(parameter: &Parameter, text: &str) -> Argument {
-    let number = || serde_json::to_value(xtce::Value::number_in(text)?).ok();
-    let json = match parameter.kind {
-        Kind::Integer(_) | Kind::Float(_) | Kind::Time => number(),
-        Kind::Boolean(_) => text.to_lowercase().parse().ok().map(Value::Bool),
-        Kind::Repeat { .. } | Kind::Array { .. } | Kind::Struct(_) => serde_json::from_str(text).ok(),
-        Kind::Enum(_) | Kind::String { .. } => None,
-    };
-    Argument::from(json.unwrap_or_else(|| text.into()))
 }
 
 fn names(parameters: &[Parameter]) -> String {

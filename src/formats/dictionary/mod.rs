@@ -2,6 +2,7 @@
 
 mod ampcs;
 mod check;
+mod defaults;
 mod definition;
 mod fprime;
 mod from_xtce;
@@ -178,13 +179,13 @@ impl Dictionary {
         self.command_layouts.is_some()
     }
 
-    fn written(&self) -> Result<Xtce> {
+    fn as_xtce(&self) -> Result<Xtce> {
         Xtce::parse(Path::new("the craft's dictionary as XTCE"), &self.to_xtce("craft")?)
     }
 
     /// How a ground system sends its commands.
     pub fn uplink(&self) -> Result<Arc<Xtce>> {
-        self.command_layouts.clone().map_or_else(|| self.written().map(Arc::new), Ok)
+        self.command_layouts.clone().map_or_else(|| self.as_xtce().map(Arc::new), Ok)
     }
 
     /// How its packets are laid out.
@@ -192,7 +193,7 @@ impl Dictionary {
         match &self.packet_layouts {
             Some(path) => Xtce::read(path),
             None if self.packets.is_empty() => refuse!("the craft's dictionary has no packets"),
-            None => self.written(),
+            None => self.as_xtce(),
         }
     }
 
@@ -221,6 +222,14 @@ impl Dictionary {
             .try_for_each(|xtce| xtce.check(xtce.command(stem)?, &values))
             .map_err(|error| error.cited())?;
         Ok(values)
+    }
+
+    /// A command's arguments as SeqN writes them, with the defaults that are sent for those left off.
+    pub fn written(&self, stem: &str, args: &[Argument]) -> String {
+        // A command that `check` refuses is written as it was given.
+        let parameters = self.stem(stem).ok().and_then(|stem| self.commands[stem].parameters.as_deref().ok());
+        let completed = defaults::filled_in(parameters.unwrap_or_default(), args);
+        Vec::from_iter(completed.iter().map(ToString::to_string)).join(" ")
     }
 
     /// The bytes of a command that has been checked, if the dictionary lays it out.

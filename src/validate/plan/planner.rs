@@ -273,7 +273,7 @@ impl Planner<'_> {
         };
         let queue = &mut self.plan.queues[queue];
         let earliest = queue.last().map_or(Time::MIN, |last| last.earliest).max(due.earliest as Time);
-        let arguments = command.args.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
+        let arguments = self.dictionary.written(&command.stem, &command.args);
         let (line, origin, offset) = (command.line, due.origin, due.offset as Time);
         queue.push(Planned { file, line, stem, arguments, origin, offset, earliest, bytes, held });
         outcome
