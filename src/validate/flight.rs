@@ -13,6 +13,7 @@ use super::judge::Judge;
 use super::mission::{Mission, Progress};
 use super::plan::{Held, MAX_FLIGHT, Order, Plan};
 use super::report::{Outcome, Warning};
+use super::rest::{Ending, Unrest};
 use super::tracker::{Queue, Tracked};
 use super::{Desk, Time};
 use crate::executive::{Host, Pilot};
@@ -48,6 +49,9 @@ pub struct Flight {
     pub legacy: Legacy,
     /// How long to fly, if that was given.
     pub duration: Option<Nanos>,
+    /// Its end is saved for a next sequence.
+    #[serde(default)]
+    pub is_handed_on: bool,
     /// Whether the report lists every change of device state.
     pub logs_changes: bool,
     /// What variables are set to at time zero.
@@ -92,14 +96,18 @@ impl Pilot for Flight {
             self.now = host.since_zero(world.machine.now());
         }
         self.judge.take_sightings(&mut world, host);
+        if !world.has_history() {
+            self.judge.spans.forget_before(self.now - self.mission.linger);
+        }
         drop(world);
         self.take_reports(host)
     }
 
     fn next_look(&self, host: &Host) -> Option<Nanos> {
         let (now, end) = (host.since_zero(host.now().ok()?), self.end());
-        // The end is at least `linger` after a command that is still to settle.
-        let leg = now + LONGEST_LEG.min(if end.is_some() { Time::MAX } else { self.mission.linger });
+        // A command that is still to settle, or an activity that is still to end, ends the flight no sooner than this.
+        let is_end_known = self.duration.is_some() || self.unrest().is_some_and(|unrest| unrest.waits_for.is_empty());
+        let leg = now + if is_end_known { LONGEST_LEG } else { LONGEST_LEG.min(self.mission.linger) };
         let end = end.unwrap_or(Time::MAX);
         (now < end).then(|| host.zero().saturating_add_signed(leg.min(end)))
     }
@@ -139,6 +147,7 @@ impl Flight {
             desk,
             legacy,
             duration: None,
+            is_handed_on: false,
             logs_changes: false,
             state: Vec::new(),
             has_gates: plan.queues.iter().flatten().any(|command| command.held.is_some()),
@@ -166,9 +175,25 @@ impl Flight {
         self.end().is_some_and(|end| self.now >= end)
     }
 
+    /// The latest that the flight ends as things stand, once its commands have been settled.
     fn end(&self) -> Option<Time> {
-        let last = || self.queues.iter().try_fold(0, |last, queue| Some(queue.finished()?.max(last)));
-        self.duration.map(|duration| duration as Time).or_else(|| Some(last()? + self.mission.linger))
+        if let Some(duration) = self.duration {
+            return Some(duration as Time);
+        }
+        let bound = self.last_settled()? + self.mission.rest_limit.max(self.mission.linger);
+        let unrest = self.unrest()?;
+        Some(if unrest.waits_for.is_empty() { bound.min(unrest.since + self.mission.linger) } else { bound })
+    }
+
+    /// When the last command was executed or given up, once all have been.
+    fn last_settled(&self) -> Option<Time> {
+        self.queues.iter().try_fold(0, |last, queue| Some(queue.finished()?.max(last)))
+    }
+
+    /// What keeps the flight from ending, once its commands have been settled.
+    pub fn unrest(&self) -> Option<Unrest> {
+        let ending = if self.is_handed_on || self.duration.is_some() { Ending::HandedOn } else { Ending::Final };
+        Some(self.judge.spans.unrest(&self.judge.rules, ending, self.last_settled()?, self.mission.linger))
     }
 
     /// Offers the craft a command from each queue in turn until it takes no more. Says when to offer again.

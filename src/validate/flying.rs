@@ -82,6 +82,7 @@ impl Validation {
         if let Some((file, _)) = keeping.progress.as_ref().filter(|(file, _)| file.exists()) {
             resume(host, file)?;
         }
+        with_flight(host, |flight| flight.is_handed_on = keeping.end.is_some())?;
         if keeping.inputs.is_some() {
             host.keep_inputs()?;
         }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::plots::Plots;
+use super::rest::Spans;
 use super::rules::{Form, Rule, Rules};
 use super::{Request, Time};
 use crate::Result;
@@ -63,6 +64,8 @@ pub struct Judge {
     pub changes: Vec<(Time, usize, Value)>,
     #[serde(default)]
     pub plots: Plots,
+    #[serde(default)]
+    pub spans: Spans,
     /// It is kept while the craft has history.
     #[serde(skip)]
     past: Vec<Before>,
@@ -81,7 +84,7 @@ impl Judge {
         let (open, blame_times) = rules.rules.iter().map(|_| (None, None)).unzip();
         let plots = Plots::new(request, world)?;
         let (closed, changes, past) = Default::default();
-        Ok(Self { rules, duties: None, open, blame_times, closed, changes, plots, past })
+        Ok(Self { rules, duties: None, open, blame_times, closed, changes, plots, spans: Spans::default(), past })
     }
 
     pub fn has_begun(&self) -> bool {
@@ -129,6 +132,7 @@ impl Judge {
             (self.open[rule], self.blame_times[rule]) = (open, blame_time);
             self.closed.truncate(closed);
         }
+        self.spans.go_back(now);
         self.changes.retain(|(time, ..)| *time < now);
         self.plots.all.iter_mut().for_each(|plot| plot.truncate(now));
         self.plots.extend_to(world, now);
@@ -136,7 +140,7 @@ impl Judge {
 
     pub fn take_sightings(&mut self, world: &mut World, host: &Host) {
         let entries = self.entries();
-        for Sighting { monitor, time, holds, mut values, rate } in world.monitors.take_sightings() {
+        for Sighting { monitor, time, holds, is_counting, mut values, rate } in world.monitors.take_sightings() {
             let time = host.since_zero(time);
             let duty = self.duties.as_ref().and_then(|duties| duties.get(&monitor).copied());
             let changed = match duty {
@@ -147,6 +151,14 @@ impl Judge {
             if let Some(rule) = changed.filter(|_| world.has_history()) {
                 let (open, blame_time, closed) = (self.open[rule].clone(), self.blame_times[rule], self.closed.len());
                 self.past.push(Before { time, rule, open, blame_time, closed });
+            }
+            if let Some(Duty::Broken(rule)) = duty {
+                let is_under_way = match self.rules.rules[rule].form {
+                    Form::Activity { .. } | Form::WarnAtEnd => holds,
+                    Form::Never => is_counting,
+                    Form::Limit { .. } | Form::NotAtEnd => false,
+                };
+                self.spans.note(rule, time, is_under_way);
             }
             match duty {
                 Some(Duty::Broken(rule)) if holds => {

@@ -29,8 +29,14 @@ pub struct Mission {
     pub tags: u32,
     pub give_up: Time,
     pub completion_limit: Time,
-    /// How long the run goes on after the last command.
+    /// How long the run goes on once the craft is at rest after its last command.
     pub linger: Time,
+    /// The longest that the run goes on after the last command, waiting for the craft to come to rest.
+    #[serde(default = "usual_rest_limit")]
+    pub rest_limit: Time,
+    /// The flight code can hold a stored command for both its date and the previous command's completion.
+    #[serde(default)]
+    pub dated_waits: bool,
     pub encode: Option<Callback>,
     pub deliver: Callback,
     pub clock: Option<Callback>,
@@ -46,6 +52,10 @@ pub struct Mission {
     pub elapsed: Time,
     /// For each queue, the commands that earlier sequences of a chain have put in it.
     pub earlier_commands: Vec<usize>,
+}
+
+fn usual_rest_limit() -> Time {
+    2 * 3_600 * SECOND as Time
 }
 
 /// How dates and the spacecraft clock go together, where a kernel says so.
@@ -134,6 +144,8 @@ impl Mission {
             "give_up",
             "completion_limit",
             "linger",
+            "rest_limit",
+            "dated_waits",
             "encode",
             "deliver",
             "clock",
@@ -169,6 +181,8 @@ impl Mission {
             give_up: fields.duration("give_up")?.unwrap_or(60 * SECOND) as Time,
             completion_limit: fields.duration("completion_limit")?.unwrap_or(400 * SECOND) as Time,
             linger: fields.duration("linger")?.unwrap_or(10 * SECOND) as Time,
+            rest_limit: fields.duration("rest_limit")?.map_or_else(usual_rest_limit, |limit| limit as Time),
+            dated_waits: fields.flag("dated_waits")?.unwrap_or(false),
             encode: fields.callback("encode", host, origin, 1)?,
             deliver: Fields::needed("deliver", fields.callback("deliver", host, origin, 1)?)?,
             clock: fields.callback("clock", host, origin, 1)?,

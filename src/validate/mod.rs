@@ -15,10 +15,12 @@ mod plots;
 pub mod progress;
 mod provenance;
 pub mod report;
+mod rest;
 mod rules;
 mod start;
 mod station;
 mod tracker;
+pub mod verdict;
 mod waivers;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -29,6 +29,8 @@ pub enum Form {
     NotAtEnd,
     /// The same, but only a warning.
     WarnAtEnd,
+    /// It is never broken: the craft is not at rest while the condition holds.
+    Activity { ends_by_itself: bool },
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -47,6 +49,12 @@ pub struct Rule {
     pub place: Option<Place>,
 }
 
+impl Rule {
+    pub fn can_be_broken(&self) -> bool {
+        !matches!(self.form, Form::WarnAtEnd | Form::Activity { .. })
+    }
+}
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Rules {
     pub rules: Vec<Rule>,
@@ -58,7 +66,7 @@ pub struct Rules {
 
 impl Rules {
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        let of_state = self.rules.iter().filter(|rule| !matches!(rule.form, Form::WarnAtEnd)).map(|rule| &*rule.name);
+        let of_state = self.rules.iter().filter(|rule| rule.can_be_broken()).map(|rule| &*rule.name);
         of_state
             .chain(self.deadlines.iter().map(|(name, _)| &**name))
             .chain(self.deadlines.is_empty().then_some(NOT_EXECUTED))
@@ -160,6 +168,17 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) 
     rule!("at_most", Form::Never, |state: Condition, time: Dynamic| state.held_for(duration(&time)?));
     rule!("end_state", Form::NotAtEnd, |required: Condition| required.negated());
     rule!("warn_at_end", Form::WarnAtEnd, |state: Condition| Ok(state));
+
+    let activities = registrar.clone();
+    let activity = move |context: NativeCallContext, name: &str, state: Condition, options: Map| -> Outcome {
+        let mut options = Fields::new(options, &["ends_by_itself", "blame"])?;
+        let form = Form::Activity { ends_by_itself: options.flag("ends_by_itself")?.unwrap_or(true) };
+        activities.add(&context, name, form, state, options)
+    };
+    engine.register_fn("activity", activity.clone());
+    engine.register_fn("activity", move |context: NativeCallContext, name: &str, state: Condition| {
+        activity(context, name, state, Map::new())
+    });
 
     let own = registrar.clone();
     engine.register_fn("limit", move |context: NativeCallContext, name: &str, path: &str, options: Map| {

@@ -88,6 +88,20 @@ pub struct Timer {
     pub since: Option<Nanos>,
 }
 
+/// How a condition stands at one instant.
+#[derive(Clone, Copy)]
+pub(super) struct Truth {
+    pub now: bool,
+    /// What it will be once each `held_for` that is counting has run out, if no variable changes.
+    pub eventually: bool,
+}
+
+impl From<bool> for Truth {
+    fn from(holds: bool) -> Self {
+        Self { now: holds, eventually: holds }
+    }
+}
+
 /// A condition with the memory that its parts need. Numbers are positions among the monitor's readings.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -134,7 +148,7 @@ impl Evaluator {
     pub fn start(&mut self, readings: &[Reading], now: Nanos) {
         if self.is_native() {
             // Only a test can fail.
-            drop(self.holds(readings, &mut Clock { now, deadline: NEVER }));
+            drop(self.evaluate(readings, &mut Clock { now, deadline: NEVER }));
         } else {
             self.parts().iter_mut().for_each(|part| part.start(readings, now));
         }
@@ -176,35 +190,48 @@ impl Evaluator {
     }
 
     /// Every part is evaluated every time, so that those which remember miss nothing.
-    pub fn holds(&mut self, readings: &[Reading], clock: &mut Clock) -> Result<bool> {
+    pub fn evaluate(&mut self, readings: &[Reading], clock: &mut Clock) -> Result<Truth> {
         Ok(match self {
             Self::Compare(reading, comparison, with) => {
-                readings[*reading].order(with, clock).is_some_and(|order| comparison.accepts(order))
+                readings[*reading].order(with, clock).is_some_and(|order| comparison.accepts(order)).into()
             }
-            Self::Not(inner) => !inner.holds(readings, clock)?,
-            Self::Both(parts) => parts[0].holds(readings, clock)? & parts[1].holds(readings, clock)?,
-            Self::Either(parts) => parts[0].holds(readings, clock)? | parts[1].holds(readings, clock)?,
+            Self::Not(inner) => {
+                let inner = inner.evaluate(readings, clock)?;
+                Truth { now: !inner.now, eventually: !inner.eventually }
+            }
+            Self::Both(parts) => {
+                let left = parts[0].evaluate(readings, clock)?;
+                let right = parts[1].evaluate(readings, clock)?;
+                Truth { now: left.now && right.now, eventually: left.eventually && right.eventually }
+            }
+            Self::Either(parts) => {
+                let left = parts[0].evaluate(readings, clock)?;
+                let right = parts[1].evaluate(readings, clock)?;
+                Truth { now: left.now || right.now, eventually: left.eventually || right.eventually }
+            }
             Self::HeldFor { inner, length, timer: Timer { since, .. } } => {
-                *since = inner.holds(readings, clock)?.then(|| since.unwrap_or(clock.now));
-                since.is_some_and(|since| clock.has_reached(since + *length))
+                let inner = inner.evaluate(readings, clock)?;
+                *since = inner.now.then(|| since.unwrap_or(clock.now));
+                Truth { now: since.is_some_and(|since| clock.has_reached(since + *length)), ..inner }
             }
             Self::Within { inner, length, timer: Timer { held, since } } => {
-                if held.replace(inner.holds(readings, clock)?) == Some(true) {
+                if held.replace(inner.evaluate(readings, clock)?.now) == Some(true) {
                     *since = Some(clock.now);
                 }
-                *held == Some(true) || since.is_some_and(|since| !clock.has_reached(since + *length))
+                (*held == Some(true) || since.is_some_and(|since| !clock.has_reached(since + *length))).into()
             }
             Self::Begins { inner, timer: Timer { held, .. } } => {
-                let holds = inner.holds(readings, clock)?;
-                held.replace(holds) == Some(false) && holds && !clock.has_reached(clock.now + 1)
+                let inner = inner.evaluate(readings, clock)?;
+                let now = held.replace(inner.now) == Some(false) && inner.now && !clock.has_reached(clock.now + 1);
+                Truth { now, eventually: now || inner.eventually && !inner.now }
             }
             Self::UnchangedFor(reading, length) => {
                 let reading = &readings[*reading];
-                reading.rate == 0.0 && clock.has_reached(reading.since + *length)
+                (reading.rate == 0.0 && clock.has_reached(reading.since + *length)).into()
             }
             Self::Test(own, test) => {
                 let values: Array = own.iter().map(|&reading| from_value(readings[reading].at(clock.now))).collect();
-                test.test([values.into()])?
+                test.test([values.into()])?.into()
             }
         })
     }

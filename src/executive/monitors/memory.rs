@@ -17,6 +17,9 @@ pub(super) struct Memory {
     pub readings: Vec<Reading>,
     pub condition: Option<Evaluator>,
     pub holds: bool,
+    /// Its condition is false, and will become true when a `held_for` runs out.
+    #[serde(default)]
+    pub is_counting: bool,
     /// When its condition could next change with no variable changing.
     pub deadline: Nanos,
     /// It has seen what came before this, and sits still while the craft is there again.

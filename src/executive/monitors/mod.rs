@@ -69,6 +69,8 @@ pub struct Sighting {
     pub time: Nanos,
     /// The condition's new state; true for other triggers.
     pub holds: bool,
+    /// The condition is false, and will become true when a `held_for` runs out.
+    pub is_counting: bool,
     /// Those of the monitor's own variables.
     pub values: Vec<Value>,
     /// The first one's change in a second.
@@ -130,7 +132,14 @@ impl Monitors {
             Trigger::Condition(condition) => (Some(Evaluator::new(condition, &mut inputs)), None),
         };
         self.conditions_added += usize::from(condition.is_some());
-        let memory = Memory { readings: Vec::new(), condition, holds: false, deadline: NEVER, awake_from: 0 };
+        let memory = Memory {
+            readings: Vec::new(),
+            condition,
+            holds: false,
+            is_counting: false,
+            deadline: NEVER,
+            awake_from: 0,
+        };
         let handles = inputs.iter().map(|input| input.handle(machine)).collect::<Result<_>>()?;
         let mut monitor =
             Monitor { inputs, own, sampling, action, memory, handles, probes: Vec::new(), removed: false };

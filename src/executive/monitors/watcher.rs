@@ -4,6 +4,7 @@ use rhai::{Array, Dynamic};
 
 use super::evaluate::Clock;
 use super::lookouts::{Reaction, Stop};
+use super::memory::Memory;
 use super::{Action, Hit, Monitor, MonitorId, Monitors, Sighting};
 use crate::executive::callback::Callback;
 use crate::executive::convert::from_value;
@@ -149,9 +150,9 @@ impl<'a> Watcher<'a> {
                 (Ok(true), Action::Act(action)) => self.triggered.push(action.clone()),
                 (Ok(true), _) => {
                     let values = monitor.memory.readings[..monitor.own].iter().map(|it| it.at(now)).collect();
-                    let (holds, rate) =
-                        (monitor.memory.holds, monitor.memory.readings.first().map_or(0.0, |it| it.rate));
-                    monitors.sightings.push(Sighting { monitor: id, time: now, holds, values, rate });
+                    let Memory { holds, is_counting, .. } = monitor.memory;
+                    let rate = monitor.memory.readings.first().map_or(0.0, |reading| reading.rate);
+                    monitors.sightings.push(Sighting { monitor: id, time: now, holds, is_counting, values, rate });
                 }
                 _ => {}
             }
@@ -213,9 +214,12 @@ impl Monitor {
             let held = std::mem::replace(&mut memory.holds, true);
             if let Some(condition) = &mut memory.condition {
                 let mut clock = Clock { now, deadline: NEVER };
-                memory.holds = condition.holds(&memory.readings, &mut clock)?;
+                let truth = condition.evaluate(&memory.readings, &mut clock)?;
+                let was_counting = std::mem::replace(&mut memory.is_counting, truth.eventually && !truth.now);
+                memory.holds = truth.now;
                 memory.deadline = clock.deadline;
-                if memory.holds == held {
+                let is_count_news = matches!(self.action, Action::Note) && memory.is_counting != was_counting;
+                if memory.holds == held && !is_count_news {
                     return Ok(false);
                 }
             }

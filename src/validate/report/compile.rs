@@ -8,7 +8,6 @@ use crate::executive::Host;
 use crate::validate::flight::Flight;
 use crate::validate::judge::rounded;
 use crate::validate::plan::Planned;
-use crate::validate::rules::Form;
 use crate::validate::tracker::Tracked;
 use crate::validate::waivers::Waiver;
 
@@ -25,16 +24,15 @@ impl Flight {
         let offences = self.offences(self.outcome == Outcome::Flown);
         let mut violations = offences.iter().map(|offence| self.describe(offence)).collect::<Result<Vec<_>>>()?;
         let unused_waivers = self.waive(&mut violations, waivers);
-        let stands = violations.iter().any(|violation| violation.waiver.is_none());
-        let (verdict, stopped) = match &self.outcome {
-            Outcome::Flown => (if stands { Verdict::Fail } else { Verdict::Pass }, None),
-            Outcome::Interrupted => {
-                (if stands { Verdict::Fail } else { Verdict::Incomplete }, Some("interrupted".into()))
-            }
-            Outcome::Stopped(reason) => (Verdict::Fail, Some(reason.clone())),
+        let incomplete = self.shortfalls(host.world()?.events.faults_to_come());
+        let stopped = match &self.outcome {
+            Outcome::Flown => None,
+            Outcome::Interrupted => Some("interrupted".into()),
+            Outcome::Stopped(reason) => Some(reason.clone()),
         };
         Ok(Report {
-            verdict,
+            verdict: Verdict::of(&self.outcome, &violations, &incomplete),
+            incomplete,
             version: env!("CARGO_PKG_VERSION"),
             stopped,
             craft: self.legacy.craft.display().to_string(),
@@ -52,7 +50,7 @@ impl Flight {
             command_line: None,
             commands: self.command_entries(),
             events: if self.logs_changes { self.events()? } else { Vec::new() },
-            warnings: self.all_warnings(host.world()?.events.faults_to_come()),
+            warnings: self.all_warnings(),
         })
     }
 
@@ -124,22 +122,9 @@ impl Flight {
         Ok(events)
     }
 
-    fn all_warnings(&mut self, faults_to_come: usize) -> Vec<Warning> {
+    fn all_warnings(&mut self) -> Vec<Warning> {
         let mut warnings = std::mem::take(&mut self.warnings);
-        for breach in self.judge.open.iter().flatten() {
-            let rule = &self.judge.rules.rules[breach.rule];
-            if let Form::WarnAtEnd = rule.form {
-                let (warning, blamed) = (
-                    Warning::new(self.now, rule.describe(&breach.values)),
-                    self.last_executed(breach.blamed, &rule.blame),
-                );
-                warnings.push(
-                    blamed
-                        .into_iter()
-                        .fold(warning, |warning, command| warning.on(&self.files[command.file], command.line)),
-                );
-            }
-        }
+        warnings.extend(self.standing_states());
         for Tracked { planned, due, executed, .. } in self.commands() {
             if let Some(executed) = executed.filter(|&executed| due.is_none_or(|due| executed < due)) {
                 let warning = Warning::new(executed, format!("{} was executed before it was due", planned.stem));
@@ -152,21 +137,9 @@ impl Flight {
             let warning = Warning::new(time, format!("{stem} had not completed when the wait for it ended"));
             warnings.push(warning.on(&self.files[file], line));
         }
-        let waiting = self.queues.iter().flat_map(|queue| &queue.commands[queue.settled..]);
-        let counts = [
-            (
-                waiting.filter(|command| command.executed.is_none()).count(),
-                "command(s) had not been flown when the run ended",
-            ),
-            (faults_to_come, "fault(s) were not yet due when the run ended"),
-            (self.unlisted_warnings, "more warning(s) are not listed"),
-        ];
-        warnings.extend(
-            counts
-                .iter()
-                .filter(|(count, _)| *count > 0)
-                .map(|(count, what)| Warning::new(self.now, format!("{count} {what}"))),
-        );
+        if self.unlisted_warnings > 0 {
+            warnings.push(Warning::new(self.now, format!("{} more warning(s) are not listed", self.unlisted_warnings)));
+        }
         warnings.sort_by_key(|warning| warning.time);
         warnings
     }

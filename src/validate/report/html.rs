@@ -79,14 +79,16 @@ impl Report {
         };
         let sequences = Vec::from_iter(self.sequences.iter().map(code)).join(", ");
         let sequences = if sequences.is_empty() { "No sequence".into() } else { sequences };
-        let stopped = self.stopped.as_ref().map(|reason| format!("<p>The run ended early: {}</p>", text(reason)));
+        let stopped = self.stopped.iter().map(|reason| format!("<p>The run ended early: {}</p>", text(reason)));
+        let incomplete =
+            self.incomplete.iter().map(|shortfall| format!("<p>Incomplete: {}</p>", text(&shortfall.message)));
         format!(
             "<header class=\"verdict {class}\"><h1>{}</h1><p>{sequences} on {}, for {} s from {}</p>{}</header>\n",
             text(self.summary()),
             code(&self.craft),
             self.simulated_seconds,
             self.start,
-            stopped.unwrap_or_default(),
+            String::from_iter(stopped.chain(incomplete)),
         )
     }
 

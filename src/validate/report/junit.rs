@@ -18,9 +18,13 @@ impl Report {
                 .map_or(Outcome::Passed, |first| Outcome::Failed(first.message.clone(), details(&standing)));
             Case { name: name.clone(), outcome, output: details(&waived), seconds: None }
         };
+        let shortfalls = self.incomplete.iter().map(|shortfall| shortfall.message.as_str());
+        let reasons = Vec::from_iter(self.stopped.as_deref().into_iter().chain(shortfalls));
         let flown = Case {
             name: FLOWN_CASE.into(),
-            outcome: self.stopped.clone().map_or(Outcome::Passed, |reason| Outcome::Failed(reason.clone(), reason)),
+            outcome: reasons
+                .first()
+                .map_or(Outcome::Passed, |&first| Outcome::Failed(first.into(), reasons.join("\n"))),
             output: self.warnings.iter().map(|warning| format!("{warning}\n")).collect(),
             seconds: None,
         };

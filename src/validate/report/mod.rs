@@ -4,6 +4,7 @@ mod compile;
 mod events;
 mod html;
 mod junit;
+mod shortfalls;
 mod text;
 mod violations;
 
@@ -14,6 +15,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Time;
 use super::provenance::Ingredient;
+pub use super::verdict::{Shortfall, Verdict};
 use crate::formats::date::Date;
 use crate::formats::plot::Plot;
 use crate::kernel::Value;
@@ -47,16 +49,6 @@ impl<'de> Deserialize<'de> for Seconds {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub enum Verdict {
-    Pass,
-    Fail,
-    /// The user stopped the run before it had found anything.
-    Incomplete,
-}
-
 /// How the run ended.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -73,6 +65,8 @@ pub struct Report {
     pub verdict: Verdict,
     /// Why the run ended early, if it did.
     pub stopped: Option<String>,
+    /// What the run ended too soon to show. A pass has none.
+    pub incomplete: Vec<Shortfall>,
     /// Of Flatsat.
     pub version: &'static str,
     pub craft: String,

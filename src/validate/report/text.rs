@@ -60,6 +60,9 @@ impl Display for Report {
         if let Some(reason) = &self.stopped {
             writeln!(f, "The run ended early: {reason}")?;
         }
+        for shortfall in &self.incomplete {
+            writeln!(f, "Incomplete: {}", shortfall.message)?;
+        }
         writeln!(f, "\nCraft   {}\nStart   {}", self.craft, self.start)?;
         writeln!(f, "Flown   {} s, {} instructions", self.simulated_seconds, self.instructions)?;
         writeln!(f, "Rules   {}\nDigest  {}", self.rules.join(", "), self.digest)?;

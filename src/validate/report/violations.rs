@@ -26,7 +26,7 @@ impl Flight {
         let mut all = Vec::from_iter(breaches.filter_map(|breach| match self.judge.rules.rules[breach.rule].form {
             Form::Never | Form::Limit { .. } => Some((breach.start, Offence::Breach(breach, breach.end))),
             Form::NotAtEnd if has_ended => Some((self.now, Offence::Breach(breach, Some(self.now)))),
-            Form::NotAtEnd | Form::WarnAtEnd => None,
+            Form::NotAtEnd | Form::WarnAtEnd | Form::Activity { .. } => None,
         }));
         let own = self.judge.rules.deadlines.iter().map(|(rule, allowed)| (rule.as_str(), *allowed));
         for (rule, allowed) in

@@ -1,0 +1,74 @@
+//! What a run ended too soon to show, and the warnings of its end.
+
+use super::{Outcome, Warning};
+use crate::formats::text::counted;
+use crate::validate::flight::Flight;
+use crate::validate::rules::{Form, Rule};
+use crate::validate::verdict::{Shortfall, ShortfallCause};
+
+impl Flight {
+    pub(super) fn shortfalls(&self, faults_to_come: usize) -> Vec<Shortfall> {
+        let mut shortfalls = Vec::new();
+        if self.outcome == Outcome::Interrupted {
+            shortfalls.push(Shortfall::new(ShortfallCause::Interrupted, "the run was interrupted"));
+        }
+        shortfalls.extend(self.unflown_commands());
+        if faults_to_come > 0 {
+            let message = format!("the run ended with {} not yet due", counted(faults_to_come, "fault"));
+            shortfalls.push(Shortfall::new(ShortfallCause::Faults, message));
+        }
+        for (position, rule) in self.judge.rules.rules.iter().enumerate() {
+            if self.is_unfinished(position) {
+                shortfalls.push(Shortfall::new(ShortfallCause::Activity, still_under_way(rule)));
+            }
+        }
+        shortfalls
+    }
+
+    fn unflown_commands(&self) -> Option<Shortfall> {
+        let unsettled = self.queues.iter().flat_map(|queue| &queue.commands[queue.settled..]);
+        let unflown = Vec::from_iter(unsettled.filter(|command| command.executed.is_none()));
+        let first = &unflown.iter().min_by_key(|command| command.planned.earliest)?.planned;
+        let count = counted(unflown.len(), "command");
+        let message = format!("{count} had not been flown, from {}:{} on", self.file_of(first), first.line);
+        Some(Shortfall::new(ShortfallCause::Commands, message))
+    }
+
+    /// Whether an activity, or a rule's count, should have ended before the flight did.
+    fn is_unfinished(&self, position: usize) -> bool {
+        if !self.judge.spans.is_under_way(position) {
+            return false;
+        }
+        match self.judge.rules.rules[position].form {
+            Form::Activity { ends_by_itself: true } => true,
+            Form::WarnAtEnd => false,
+            _ => self.unrest().is_some_and(|unrest| unrest.waits_for.contains(&position)),
+        }
+    }
+
+    /// A warning for each state that stands at the end, and may.
+    pub(super) fn standing_states(&self) -> Vec<Warning> {
+        let mut warnings = Vec::new();
+        for (position, rule) in self.judge.rules.rules.iter().enumerate() {
+            let open = self.judge.open[position].as_ref();
+            let message = match (&rule.form, open) {
+                (Form::WarnAtEnd, Some(breach)) => rule.describe(&breach.values),
+                _ if self.judge.spans.is_under_way(position) && !self.is_unfinished(position) => still_under_way(rule),
+                _ => continue,
+            };
+            let mut warning = Warning::new(self.now, message);
+            if let Some(command) = open.and_then(|breach| self.last_executed(breach.blamed, &rule.blame)) {
+                warning = warning.on(&self.files[command.file], command.line);
+            }
+            warnings.push(warning);
+        }
+        warnings
+    }
+}
+
+fn still_under_way(rule: &Rule) -> String {
+    match rule.form {
+        Form::Activity { .. } => format!("{} is still under way at the end", rule.name),
+        _ => format!("{} is still counting at the end", rule.name),
+    }
+}

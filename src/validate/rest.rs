@@ -1,0 +1,113 @@
+//! When a craft has come to rest, which is when its flight can end.
+//!
+//! A flight waits for the craft's activities, and for the rules that are counting towards a violation.
+
+use serde::{Deserialize, Serialize};
+
+use super::Time;
+use super::rules::{Form, Rules};
+
+/// How a flight ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    /// No sequence follows, so whatever is left running runs on.
+    Final,
+    /// A next sequence takes the craft over, and can end what lasts until it is commanded.
+    HandedOn,
+}
+
+/// A time during which an activity was under way, or a rule was counting.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Span {
+    start: Time,
+    /// `None` while it lasts.
+    end: Option<Time>,
+}
+
+/// The latest spans of each rule and activity, by its position among the rules.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Spans(Vec<Vec<Span>>);
+
+/// What keeps a flight from ending.
+pub struct Unrest {
+    /// The positions among the rules of what it still waits for.
+    pub waits_for: Vec<usize>,
+    /// When the last of the others ended.
+    pub since: Time,
+}
+
+impl Spans {
+    /// Notes whether an activity is under way, or a rule is counting, from `time` on.
+    pub fn note(&mut self, rule: usize, time: Time, is_under_way: bool) {
+        if self.0.len() <= rule {
+            self.0.resize(rule + 1, Vec::new());
+        }
+        let spans = &mut self.0[rule];
+        match spans.last_mut().filter(|span| span.end.is_none()) {
+            Some(span) if !is_under_way => span.end = Some(time),
+            None if is_under_way => spans.push(Span { start: time, end: None }),
+            _ => {}
+        }
+    }
+
+    pub fn is_under_way(&self, rule: usize) -> bool {
+        self.0.get(rule).and_then(|spans| spans.last()).is_some_and(|span| span.end.is_none())
+    }
+
+    /// Drops the spans that ended before `time`, except the last of each rule. They can no longer put off the end.
+    pub fn forget_before(&mut self, time: Time) {
+        for spans in &mut self.0 {
+            let stale = spans.partition_point(|span| span.end.is_some_and(|end| end < time));
+            spans.drain(..stale.saturating_sub(1));
+        }
+    }
+
+    /// Forgets what happened from `now` on.
+    pub fn go_back(&mut self, now: Time) {
+        for spans in &mut self.0 {
+            spans.retain(|span| span.start < now);
+            if let Some(last) = spans.last_mut() {
+                last.end.take_if(|end| *end >= now);
+            }
+        }
+    }
+
+    /// What a flight waits for, once its commands and their effects have been settled at `settled`.
+    pub fn unrest(&self, rules: &Rules, ending: Ending, settled: Time, linger: Time) -> Unrest {
+        let declares_activities = rules.rules.iter().any(|rule| matches!(rule.form, Form::Activity { .. }));
+        let mut unrest = Unrest { waits_for: Vec::new(), since: settled };
+        for (position, (rule, spans)) in rules.rules.iter().zip(&self.0).enumerate() {
+            let is_awaited = match rule.form {
+                Form::Activity { ends_by_itself } => ends_by_itself || ending == Ending::Final,
+                Form::WarnAtEnd => !declares_activities,
+                Form::Never | Form::Limit { .. } | Form::NotAtEnd => false,
+            };
+            if is_awaited && let Some(span) = spans.last() {
+                unrest.include(position, span);
+            }
+        }
+        if ending == Ending::HandedOn {
+            return unrest;
+        }
+
+        // A count that begins later is the craft's own cycle, such as a thermostat's, which would never let it end.
+        let last_start = if unrest.waits_for.is_empty() { unrest.since + linger } else { Time::MAX };
+        for (position, (rule, spans)) in rules.rules.iter().zip(&self.0).enumerate() {
+            if matches!(rule.form, Form::Never)
+                && let Some(span) = spans.iter().rfind(|span| span.start < last_start)
+            {
+                unrest.include(position, span);
+            }
+        }
+        unrest
+    }
+}
+
+impl Unrest {
+    fn include(&mut self, rule: usize, span: &Span) {
+        match span.end {
+            Some(end) => self.since = self.since.max(end),
+            None => self.waits_for.push(rule),
+        }
+    }
+}
