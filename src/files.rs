@@ -1,5 +1,9 @@
 //! Reading users' files and the built-in ones, and writing results whole.
 
+pub mod guard;
+mod identity;
+mod superseded;
+
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Component, Path, PathBuf};
@@ -13,6 +17,10 @@ use crate::{Error, Result};
 
 /// The folder under which the embedded `scripts` and `firmware-samples` appear.
 pub const BUILT_IN: &str = "built-in:";
+
+/// How to get back a built-in craft that has changed since something was made on it.
+pub const EARLIER_CRAFT: &str =
+    "If that was a built-in craft, `flatsat init DIR --from CRAFT` of the release that made it gives the earlier craft";
 
 /// The largest file that is read, in bytes.
 pub const MAX_FILE_SIZE: u64 = 256 << 20;
@@ -62,7 +70,14 @@ pub fn tidy(path: PathBuf) -> PathBuf {
     if plain.canonicalize().is_ok_and(|file| path.canonicalize().is_ok_and(|own| own == file)) { plain } else { path }
 }
 
+/// Reads an input of the command.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    guard::note_input(path)?;
+    read_working_file(path)
+}
+
+/// Reads a file in which the command keeps its own records, and which it may therefore replace.
+pub fn read_working_file(path: &Path) -> Result<Vec<u8>> {
     if let Ok(inner) = path.strip_prefix(BUILT_IN) {
         let Some(bytes) = built_in(inner) else { refuse!("there is no file {}", path.display()) };
         return Ok(bytes.to_vec());
@@ -77,8 +92,18 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The SHA-256 of a file of any size, in hexadecimal.
+/// The first bytes of an ordinary file, by which to tell what it is. Anything else gives none.
+pub fn opening(path: &Path, length: u64) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    if path.is_file() {
+        File::open(path).and_then(|file| file.take(length).read_to_end(&mut bytes)).ok();
+    }
+    bytes
+}
+
+/// The SHA-256 of an input of any size, in hexadecimal.
 pub fn sha256(path: &Path) -> Result<String> {
+    guard::note_input(path)?;
     let mut hasher = Sha256::new();
     if path.starts_with(BUILT_IN) {
         hasher.update(read_bytes(path)?);
@@ -92,6 +117,20 @@ pub fn sha256(path: &Path) -> Result<String> {
         }
     }
     Ok(hexadecimal(&hasher.finalize()))
+}
+
+/// The files of these folders that a library offers, whether or not a flight comes to read them.
+pub fn sequences_in(folders: &[PathBuf]) -> Vec<PathBuf> {
+    let mut sequences = Vec::new();
+    // A folder that cannot be read is refused when the library is opened.
+    for entry in folders.iter().flat_map(std::fs::read_dir).flatten().flatten() {
+        let path = entry.path();
+        let extension = path.extension().unwrap_or_default();
+        if ["seqn", "seq", "json", "txt"].iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+            sequences.push(path);
+        }
+    }
+    sequences
 }
 
 /// Whether a file can be read a second time, as a pipe cannot.
@@ -116,10 +155,16 @@ pub fn read_text(path: &Path) -> Result<String> {
     Ok(decode(&read_bytes(path)?))
 }
 
+/// Whether a path leads to a pipe or a device, or stands for one of the process's streams as /dev/stdout does.
+fn is_stream(path: &Path) -> bool {
+    let is_in_dev = path.parent().is_some_and(|folder| folder == "/dev" || folder == "/dev/fd");
+    is_in_dev && path.is_symlink() || path.exists() && !path.is_file() && !path.is_dir()
+}
+
 /// A file that is written so that a failure leaves no part of it under its name, and any old file whole.
 pub enum Destination {
     /// It gets its name when it is committed, and is removed if it is dropped before.
-    File(AtomicWriteFile),
+    File(AtomicWriteFile, PathBuf),
     /// A pipe or a device such as /dev/stdout, which must be written to, not replaced.
     Stream(File),
     /// Standard output.
@@ -128,24 +173,28 @@ pub enum Destination {
 
 impl Destination {
     pub fn open(path: &Path) -> Result<Self> {
-        let is_standard_stream = path.starts_with("/dev") && path.is_symlink();
-        let opened = if is_standard_stream || path.is_symlink() && !path.exists() || path.exists() && !path.is_file() {
-            File::options().append(true).create(true).open(path).map(Self::Stream)
+        let opened = if is_stream(path) {
+            File::options().append(true).open(path).map(Self::Stream)
         } else {
-            AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path)).map(Self::File)
+            guard::check_write(path)?;
+            AtomicWriteFile::open(identity::follow_links(path)).map(|file| Self::File(file, path.into()))
         };
         opened.map_err(|cause| cannot_write(path, &cause))
     }
 
     pub fn commit(self) -> io::Result<()> {
-        if let Self::File(file) = self { file.commit() } else { Ok(()) }
+        let Self::File(file, path) = self else { return Ok(()) };
+        // A script may have read the old file since this one was opened.
+        guard::check_write(&path).map_err(io::Error::other)?;
+        file.commit()?;
+        guard::note_written(&path).map_err(io::Error::other)
     }
 }
 
 impl Write for Destination {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match self {
-            Self::File(file) => file.write(bytes),
+            Self::File(file, _) => file.write(bytes),
             Self::Stream(stream) => stream.write(bytes),
             Self::Standard => io::stdout().write(bytes),
         }
@@ -157,6 +206,9 @@ impl Write for Destination {
 }
 
 pub fn cannot_write(path: &Path, cause: &io::Error) -> Error {
+    if let Some(refusal) = cause.get_ref().and_then(|inner| inner.downcast_ref::<Error>()) {
+        return refusal.clone();
+    }
     Error::new(format!("cannot write {}: {cause}", path.display()))
 }
 
@@ -164,26 +216,4 @@ pub fn cannot_write(path: &Path, cause: &io::Error) -> Error {
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let mut file = Destination::open(path)?;
     file.write_all(bytes).and_then(|()| file.commit()).map_err(|cause| cannot_write(path, &cause))
-}
-
-/// Refuses, before any work is done, results that have no folder to go to, or would replace an input or each other.
-pub fn check_results<'a>(results: impl IntoIterator<Item = &'a Path>, inputs: &[PathBuf]) -> Result<()> {
-    let resolved = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    let inputs: Vec<_> = inputs.iter().filter_map(|path| resolved(path)).collect();
-    let mut written = Vec::new();
-    // A device such as /dev/null can take any number of results.
-    for path in results.into_iter().filter(|path| path.is_file() || path.is_dir() || !path.exists()) {
-        let Some(file) = resolved(path) else { continue };
-        if inputs.contains(&file) {
-            refuse!("{} is a source file, and will not be overwritten", path.display());
-        }
-        if written.contains(&file) {
-            refuse!("{} is named for two outputs", path.display());
-        }
-        if file.is_dir() || !file.parent().is_some_and(Path::is_dir) {
-            refuse!("cannot write {}: it is a folder, or its folder does not exist", path.display());
-        }
-        written.push(file);
-    }
-    Ok(())
 }

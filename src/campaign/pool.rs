@@ -10,6 +10,7 @@ use super::store::Store;
 use super::{Campaign, Record};
 use crate::error::refuse;
 use crate::executive::STACK_SIZES;
+use crate::files::guard::Guard;
 use crate::{Error, Result};
 
 /// Every `count`th run, from the one numbered `index`.
@@ -51,9 +52,10 @@ pub fn work_through<T: Send>(
     work: impl Fn(T) -> Result<()> + Send + Sync,
 ) -> Result<()> {
     let start = |size| rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(size).build();
+    let guard = Guard::current();
     let pool = start(STACK_SIZES[0]).or_else(|_| start(STACK_SIZES[1]));
     pool.map_err(|cause| Error::new(format!("cannot start {threads} threads: {cause}")))?
-        .install(|| items.par_bridge().try_for_each(work))
+        .install(|| items.par_bridge().try_for_each(|item| guard.watch(|| work(item))))
 }
 
 impl Campaign {

@@ -138,7 +138,8 @@ impl Campaign {
     pub fn fly_on_slurm(&self, store: &mut Store, job: &Job, tell: &dyn Fn(&Store)) -> Result<()> {
         let (folder, say) = (store.folder.join("slurm"), |line: String| self.options.console.print(&line));
         std::fs::create_dir_all(&folder).map_err(|cause| files::cannot_write(&folder, &cause))?;
-        if let Some(earlier) = files::read_text(&folder.join("job")).ok().and_then(|text| JobId::parse(&text))
+        if let Some(earlier) =
+            files::read_working_file(&folder.join("job")).ok().and_then(|bytes| JobId::parse(&files::decode(&bytes)))
             && is_queued(&earlier)? != Some(false)
         {
             say(format!("following job {earlier}"));

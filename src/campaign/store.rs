@@ -10,10 +10,14 @@ use serde::{Deserialize, Serialize};
 use super::record::VERSION;
 use super::{Campaign, MAX_RUNS, Record};
 use crate::error::refuse;
-use crate::files::{self, cannot_write};
+use crate::files::guard::Content;
+use crate::files::{self, cannot_write, guard};
 use crate::{Error, Result};
 
 const HEADING: &str = "campaign.json";
+pub const SUMMARY_JSON: &str = "summary.json";
+pub const SUMMARY_PAGE: &str = "summary.html";
+pub const TABLE: &str = "runs.csv";
 const FORMAT: &str = "flatsat campaign";
 
 /// Bytes of a record.
@@ -60,7 +64,7 @@ fn cannot_read(path: &Path) -> impl Fn(std::io::Error) -> Error {
 }
 
 fn read_heading(path: &Path) -> Result<Heading> {
-    let heading: Heading = serde_json::from_str(&files::read_text(path)?)
+    let heading: Heading = serde_json::from_str(&files::decode(&files::read_working_file(path)?))
         .map_err(|cause| Error::at(path, cause.line().max(1), format!("this is no campaign's heading: {cause}")))?;
     if heading.format != FORMAT || !(1..=VERSION).contains(&heading.version) {
         refuse!("{} has format version {}, and this Flatsat reads up to {VERSION}", path.display(), heading.version);
@@ -87,6 +91,26 @@ fn check_heading(path: &Path, campaign: &Campaign) -> Result<Heading> {
         return Err(foreign(path.parent().unwrap_or(path), &cause));
     }
     Ok(heading)
+}
+
+/// Refuses a folder that has anything in it, unless it is a campaign's. Hidden and empty files do not count: they may
+/// be a heading that another shard is writing, or the log of this command.
+fn check_is_unused(folder: &Path) -> Result<()> {
+    let Ok(entries) = fs::read_dir(folder) else { return Ok(()) };
+    for entry in entries {
+        let entry = entry.map_err(cannot_read(folder))?;
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        let is_empty = entry.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() == 0);
+        // The heading is looked for last, as another shard may have begun the folder meanwhile.
+        if !is_hidden && !is_empty && !Store::exists(folder) {
+            refuse!(
+                "{} is no folder of results, and holds other files, such as {}: give a new or empty folder with --out",
+                folder.display(),
+                entry.file_name().display()
+            );
+        }
+    }
+    Ok(())
 }
 
 impl Store {
@@ -124,11 +148,13 @@ impl Store {
 
     /// Makes the folder, unless it is there, and notes in it how many runs there are to be.
     pub fn create(folder: &Path, campaign: &Campaign) -> Result<Self> {
+        check_is_unused(folder)?;
         let old = Self::exists(folder).then(|| Self::open(folder, campaign)).transpose()?;
+        fs::create_dir_all(folder).map_err(|cause| cannot_write(folder, &cause))?;
+        guard::claim_all([HEADING, SUMMARY_JSON, SUMMARY_PAGE, TABLE].map(|name| folder.join(name)))?;
         if let Some(store) = old.filter(|store| store.asked == campaign.runs) {
             return Ok(store);
         }
-        fs::create_dir_all(folder).map_err(|cause| cannot_write(folder, &cause))?;
         let definition = &campaign.definition;
         let heading = Heading {
             format: FORMAT.into(),
@@ -190,6 +216,7 @@ impl Store {
     /// Opens a file of this name to be added to.
     pub fn writer(&mut self, name: &str) -> Result<Writer> {
         let path = self.folder.join(name).with_added_extension("jsonl");
+        guard::claim_working_file(&path, Content::RunRecords)?;
         let file =
             File::options().create(true).append(true).open(&path).map_err(|cause| cannot_write(&path, &cause))?;
         // Some shared file systems have no locks.

@@ -80,8 +80,6 @@ enum Test {
 pub struct Suite {
     /// Each with its path in the folder.
     tests: Vec<(String, Test)>,
-    /// Its tests, and the files that they are known to read.
-    pub files: Vec<PathBuf>,
     options: Options,
 }
 
@@ -252,10 +250,13 @@ impl Suite {
             refuse!("{} has no sequence and no script to test", folder.display());
         }
         let named = own.values().chain([&usual]).flat_map(|(request, _)| request.waivers.iter().chain(&request.from));
-        let in_libraries = helpers.iter().flat_map(std::fs::read_dir).flatten().flatten().map(|entry| entry.path());
-        let helpers = Vec::from_iter(in_libraries.chain(helpers.iter().cloned()));
+        let helpers = Vec::from_iter(helpers);
+        let helpers = [files::sequences_in(&helpers), helpers].concat();
         let files = tests.iter().map(|(name, _)| folder.join(name)).chain(named.cloned()).chain(helpers).chain([file]);
-        Ok(Self { files: files.collect(), tests, options })
+        for file in files {
+            files::guard::note_input(&file)?;
+        }
+        Ok(Self { tests, options })
     }
 
     /// Keeps those whose path has one of these in it.

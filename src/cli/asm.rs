@@ -56,7 +56,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         (&arguments.symbols, symbols.as_bytes()),
     ];
     let results: Vec<_> = results.into_iter().filter_map(|(path, bytes)| Some((path.as_deref()?, bytes))).collect();
-    files::check_results(results.iter().map(|&(path, _)| path), &program.image.sources)?;
+    files::guard::claim_all(results.iter().map(|&(path, _)| path))?;
     results.into_iter().try_for_each(|(path, bytes)| files::write(path, bytes))?;
     if arguments.output.is_none() {
         output::print(&files::decode(&module))?;

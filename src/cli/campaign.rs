@@ -12,7 +12,7 @@ use super::output;
 use super::subject::Subject;
 use crate::campaign::pool::Shard;
 use crate::campaign::slurm::Job;
-use crate::campaign::store::Store;
+use crate::campaign::store::{SUMMARY_PAGE, Store};
 use crate::campaign::summary::Summary;
 use crate::campaign::{Campaign, MAX_RUNS, Options, Verdict};
 use crate::error::refuse;
@@ -207,7 +207,7 @@ impl Arguments {
         let name = shlex::try_join(words.iter().map(|it| &**it)).unwrap_or_default();
         let summary = Summary::new(store, campaign.runs, name, (!self.no_shrink).then_some(campaign))?;
         summary.save(campaign, store)?;
-        output::log(format_args!("the summary is also in {}", self.out().join("summary.html").display()));
+        output::log(format_args!("the summary is also in {}", self.out().join(SUMMARY_PAGE).display()));
         self.show(&summary)
     }
 

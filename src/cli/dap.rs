@@ -26,6 +26,7 @@ fn open(words: &[String], console: Arc<dyn Console>) -> Result<(Executive, Sessi
     if arguments.subject.options.record.is_some() {
         refuse!("--record is not for a launch: call `record_bus`");
     }
+    arguments.declare_files()?;
     arguments.open(console)
 }
 

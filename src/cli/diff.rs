@@ -11,6 +11,7 @@ use crate::Result;
 use crate::debug::diff::{Request, diff};
 use crate::error::refuse;
 use crate::executive::{Executive, board};
+use crate::files::guard;
 use crate::formats::text::printable_lines;
 use crate::kernel::time::{Nanos, parse_duration};
 
@@ -58,6 +59,12 @@ pub struct Arguments {
 }
 
 impl Arguments {
+    pub fn declare_files(&self) -> Result<()> {
+        self.subject.note_inputs(Some(&self.craft))?;
+        self.subject.flight.note_inputs(self.other.as_deref(), &self.other_sequence)?;
+        self.other_load.iter().try_for_each(|(_, file)| guard::note_input(file))
+    }
+
     fn open(&self, craft: &Path, subject: &Subject) -> Result<Executive> {
         let executive = match self.cpu {
             Some(cpu) => {

@@ -14,7 +14,7 @@ use crate::kernel::Value;
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A load module, or assembly source
-    image: PathBuf,
+    pub image: PathBuf,
     /// The processor
     #[arg(long, value_enum, default_value = "cdp1802")]
     cpu: Cpu,

@@ -9,6 +9,7 @@ use super::subject::Subject;
 use crate::Result;
 use crate::debug::hunt::{Request, hunt};
 use crate::executive::check_destination;
+use crate::files::guard::{self, Content};
 use crate::formats::text::printable_lines;
 use crate::kernel::time::Period;
 
@@ -35,8 +36,16 @@ pub struct Arguments {
     pub subject: Subject,
 }
 
+impl Arguments {
+    pub fn declare_files(&self) -> Result<()> {
+        self.subject.note_inputs(Some(&self.craft))?;
+        let Some(file) = &self.save else { return Ok(()) };
+        guard::claim(file, Content::Checkpoint)?;
+        check_destination(file)
+    }
+}
+
 pub fn run(Arguments { craft, when, every, earlier, save, json, subject }: &Arguments) -> Result<ExitCode> {
-    save.as_deref().map_or(Ok(()), check_destination)?;
     let executive = subject.open(Some(craft), Terminal::new(false))?;
     subject.check_length(executive.host())?;
     let (duration, checkpoint) = (subject.flight.duration, save.as_deref());

@@ -51,7 +51,7 @@ pub fn run(Arguments { folder, from }: &Arguments) -> Result<ExitCode> {
     for path in BTreeSet::from_iter(read.iter().cloned().chain(own)).iter().chain(&samples) {
         copies.push((folder.join(relative(path)), files::read_bytes(path)?));
     }
-    if let Some((path, _)) = copies.iter().find(|(path, _)| path.exists()) {
+    if let Some((path, _)) = copies.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
         refuse!("{} is there already, and nothing has been written", path.display());
     }
     if let Err(error) = copies.iter().try_for_each(|(path, contents)| write_with_folders(path, contents)) {

@@ -33,9 +33,19 @@ fn page(command: &clap::Command) -> Result<Vec<u8>> {
     Man::new(command.clone()).render(&mut page).map_err(|cause| Error::new(cause.to_string())).map(|()| page)
 }
 
-fn write_pages(command: &clap::Command, folder: &Path) -> Result<()> {
-    files::write(&folder.join(Man::new(command.clone()).get_filename()), &page(command)?)?;
-    command.get_subcommands().try_for_each(|command| write_pages(command, folder))
+/// The command and all those under it.
+fn with_subcommands(command: &clap::Command) -> Vec<&clap::Command> {
+    std::iter::once(command).chain(command.get_subcommands().flat_map(with_subcommands)).collect()
+}
+
+fn write_pages(program: &clap::Command, folder: &Path) -> Result<()> {
+    let commands = with_subcommands(program);
+    let file_of = |command: &clap::Command| folder.join(Man::new(command.clone()).get_filename());
+    files::guard::claim_all(commands.iter().copied().map(file_of))?;
+    for command in commands {
+        files::write(&file_of(command), &page(command)?)?;
+    }
+    Ok(())
 }
 
 pub fn man(arguments: &ManArguments) -> Result<ExitCode> {

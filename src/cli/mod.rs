@@ -9,6 +9,7 @@ mod dap;
 mod dictionary;
 mod diff;
 mod disasm;
+mod earlier;
 mod exec;
 #[cfg(feature = "links")]
 mod hub;
@@ -36,6 +37,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::executive::{STACK_SIZES, with_recordings};
+use crate::files::guard::{self, Guard};
 use crate::{Error, Result};
 
 /// A bit-level, parallel emulator of spacecraft data systems.
@@ -110,6 +112,25 @@ enum Command {
 }
 
 impl Command {
+    /// Tells the guard of the files that the command line names, before any is read or written.
+    fn declare_files(&self) -> Result<()> {
+        match self {
+            Self::Validate(arguments) => arguments.declare_files(),
+            Self::Test(arguments) => arguments.declare_files(),
+            Self::Run(arguments) => guard::note_input(&arguments.script),
+            Self::Exec(arguments) => guard::note_input(&arguments.image),
+            Self::Hunt(arguments) => arguments.declare_files(),
+            Self::Shell(arguments) => arguments.declare_files(),
+            #[cfg(feature = "links")]
+            Self::Hub(arguments) => arguments.shell.declare_files(),
+            Self::Trace(arguments) => arguments.declare_files(),
+            Self::Diff(arguments) => arguments.declare_files(),
+            Self::Serve(arguments) => arguments.declare_files(),
+            // The others read their inputs before they name an output.
+            _ => Ok(()),
+        }
+    }
+
     fn run(&self) -> Result<ExitCode> {
         let options = match self {
             Self::Validate(arguments) => &arguments.options,
@@ -164,19 +185,42 @@ impl Command {
 
 /// Runs another command in this process.
 fn run_words(words: &[String]) -> Result<ExitCode> {
-    Cli::try_parse_from(words).map_err(|cause| Error::new(cause.to_string()))?.command.run()
+    let command = Cli::try_parse_from(words).map_err(|cause| Error::new(cause.to_string()))?.command;
+    command.declare_files()?;
+    command.run()
+}
+
+/// Runs a command with a guard on its files, and says which earlier results it has left renamed.
+fn guarded<T>(command: impl FnOnce() -> T) -> T {
+    let guard = Guard::new();
+    let outcome = guard.watch(command);
+    for file in guard.superseded() {
+        output::log(format_args!("note: the earlier {} is now {}", file.name.display(), file.new_name.display()));
+    }
+    outcome
+}
+
+/// Those of the process's command line, after the program's name.
+fn words() -> Vec<String> {
+    std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect()
 }
 
 /// Runs the command that the process's arguments name. `heap_size` gives the bytes that it has allocated.
 pub fn main(heap_size: fn() -> usize) -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
-        Err(misuse) if misuse.use_stderr() => misuse.exit(),
+        Err(misuse) if misuse.use_stderr() => {
+            if let Err(error) = guarded(|| earlier::supersede_uplink_of_words(&words())) {
+                output::complain(&error);
+            }
+            misuse.exit()
+        }
         Err(help) => return status(output::written(help.print()).map(|()| ExitCode::SUCCESS)),
     };
     let run = || cli.command.run();
     #[cfg(feature = "links")]
     let run = || cli.hub.around(matches!(cli.command, Command::Hub(_)), run);
+    let run = || guarded(|| cli.command.declare_files().and_then(|()| run()));
     let level = if cli.verbose { tracing::Level::DEBUG } else { tracing::Level::WARN };
     // Its report of a failed write would panic.
     let logger = tracing_subscriber::fmt().log_internal_errors(false);

@@ -9,7 +9,7 @@ use crate::Result;
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A Rhai script
-    script: PathBuf,
+    pub script: PathBuf,
     #[command(flatten)]
     pub options: RunOptions,
 }

@@ -10,6 +10,7 @@ use super::output;
 use super::subject::{FlightOptions, Subject};
 use crate::error::refuse;
 use crate::executive::{Console, Executive, Host, is_checkpoint};
+use crate::files::guard;
 use crate::formats::text::printable_lines;
 use crate::ground::links::{Addresses, Links};
 use crate::ground::live::{Live, Visitor};
@@ -18,7 +19,7 @@ use crate::ground::relay::Relay;
 use crate::kernel::time::parse_time;
 use crate::validate::report::{Seconds, Verdict};
 use crate::validate::{Built, MAX_FLIGHT, Validation, build, end_flight};
-use crate::{Error, Result, debug, files};
+use crate::{Error, Result, debug};
 
 const USUAL_PORT: u16 = 10_010;
 
@@ -81,18 +82,18 @@ impl Arguments {
         self.tcp.iter().chain(&self.udp_telemetry).chain(&self.udp_commands)
     }
 
+    pub fn declare_files(&self) -> Result<()> {
+        self.flight.note_inputs(Some(&self.craft), &self.sequences)?;
+        guard::claim_all(&self.save_inputs)
+    }
+
     fn check(&self) -> Result<()> {
-        let Self { craft, sequences, flight, options, telemetry, save_inputs, .. } = self;
         if let Some(address) =
             self.link_addresses().chain(&self.console).find(|it| !it.ip().is_loopback() && !self.public)
         {
             refuse!("{address} is not on loopback: add --public to allow that");
         }
-        let inputs = [sequences, &flight.rules, &flight.monitor, std::slice::from_ref(craft), flight.from.as_slice()];
-        files::check_results(
-            [telemetry, save_inputs, &options.record].into_iter().flatten().map(|it| &**it),
-            &inputs.concat(),
-        )
+        Ok(())
     }
 
     fn build(&self, console: Arc<dyn Console>) -> Result<Built> {
@@ -116,7 +117,6 @@ impl Arguments {
             }
             return Ok(None);
         };
-        files::check_results(self.telemetry.as_deref(), &Vec::from_iter(validation.files().cloned()))?;
         self.telemetry.iter().try_for_each(|file| validation.save_telemetry(file))?;
         let tcp = self.tcp.or((!is_asked_for).then(|| (Ipv4Addr::LOCALHOST, USUAL_PORT).into()));
         match Links::open(&Addresses {

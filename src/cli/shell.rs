@@ -38,6 +38,10 @@ pub struct Arguments {
 }
 
 impl Arguments {
+    pub fn declare_files(&self) -> Result<()> {
+        self.subject.note_inputs(self.craft.as_deref())
+    }
+
     /// Builds the craft and runs it to `--at`. A run that fails on the way is left where it failed, with a warning.
     pub fn open(&self, console: Arc<dyn Console>) -> Result<(Executive, Session)> {
         let executive = self.subject.open(self.craft.as_deref(), console)?;

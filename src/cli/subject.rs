@@ -8,10 +8,11 @@ use serde_json::Value as Json;
 use super::craft::{RunOptions, setting};
 use crate::error::refuse;
 use crate::executive::{Console, Executive, Host, LogLevel, Settings, craft_name, craft_path, is_checkpoint};
+use crate::files::{self, guard};
 use crate::formats::date::Date;
 use crate::kernel::time::{Nanos, parse_duration, time_as_argument};
 use crate::validate::{self, Jitter, Request};
-use crate::{Result, debug};
+use crate::{Error, Result, debug};
 
 /// How sequences are flown.
 #[derive(Clone, Default, clap::Args)]
@@ -72,6 +73,16 @@ fn log_level(text: &str) -> Result<(String, LogLevel)> {
 }
 
 impl FlightOptions {
+    /// Tells the guard of the files that a flight with these options is to read.
+    pub fn note_inputs(&self, craft: Option<&Path>, sequences: &[PathBuf]) -> Result<()> {
+        let mut inputs = [sequences, &self.rules, &self.monitor, self.from.as_slice(), self.state.as_slice()].concat();
+        // A craft that there is not is refused when it is built.
+        inputs.extend(craft.and_then(|craft| craft_path(craft).ok()));
+        inputs.extend(self.images.iter().map(|(_, file)| file.clone()));
+        inputs.extend(files::sequences_in(&self.library));
+        Error::gather(inputs.iter().filter_map(|file| guard::note_input(file).err()))
+    }
+
     pub fn set_log_levels(&self, executive: &Executive) -> Result<()> {
         self.log.iter().try_for_each(|(name, level)| executive.host().set_log_level(name, *level))
     }
@@ -113,6 +124,10 @@ pub struct Subject {
 }
 
 impl Subject {
+    pub fn note_inputs(&self, craft: Option<&Path>) -> Result<()> {
+        self.flight.note_inputs(craft, &self.sequences)
+    }
+
     /// The one that is flown as `request` is.
     pub fn of(request: &Request) -> Self {
         let Request {

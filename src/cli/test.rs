@@ -5,13 +5,14 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use super::craft::{EngineOptions, Terminal};
-use super::output;
+use super::{earlier, output};
+use crate::Result;
 use crate::campaign::suite::{Options, Suite};
 use crate::executive::craft_path;
+use crate::files::guard;
 use crate::formats::junit::{self, Case, Outcome};
 use crate::formats::text::printable_lines;
 use crate::kernel::time::{Nanos, parse_duration};
-use crate::{Result, files};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -32,11 +33,17 @@ pub struct Arguments {
     pub engine: EngineOptions,
 }
 
+impl Arguments {
+    pub fn declare_files(&self) -> Result<()> {
+        guard::claim_all(&self.junit)?;
+        self.junit.as_deref().map_or(Ok(()), earlier::supersede_junit)
+    }
+}
+
 pub fn run(Arguments { folder, names, craft, junit, limit, engine }: &Arguments) -> Result<ExitCode> {
     let (craft, limit) = (craft.as_deref().map(craft_path).transpose()?, Duration::from_nanos(*limit));
     let mut suite =
         Suite::open(folder, Options { craft, machine: engine.machine(), limit, console: Terminal::new(false) })?;
-    files::check_results(junit.as_deref(), &suite.files)?;
     suite.narrow(names)?;
     let word = |case: &Case| match case.outcome {
         Outcome::Passed => "ok",

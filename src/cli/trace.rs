@@ -5,12 +5,12 @@ use std::process::ExitCode;
 
 use super::craft::Terminal;
 use super::subject::Subject;
+use crate::Result;
 use crate::debug::traces::{self, Choice, Format, STANDARD_OUTPUT, Summary, Window};
 use crate::error::refuse;
 use crate::executive::Rest;
 use crate::kernel::time::Period;
 use crate::kernel::time::parse_time;
-use crate::{Result, files};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -59,6 +59,12 @@ pub struct Arguments {
     pub subject: Subject,
 }
 
+impl Arguments {
+    pub fn declare_files(&self) -> Result<()> {
+        self.subject.note_inputs(Some(&self.craft))
+    }
+}
+
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let Arguments {
         craft, output, coverage, profile, host_time, processors, subject, begin, end, every, format, ..
@@ -67,14 +73,12 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         [&arguments.instructions, &arguments.buses, &arguments.accesses, &arguments.variables].map(Vec::clone);
     let is_tracing =
         [&instructions, &buses, &accesses, &variables].iter().any(|list| !list.is_empty()) || output.is_some();
-    let results = [output, coverage, profile, host_time].map(Option::as_deref).into_iter().flatten();
-    if !is_tracing && results.clone().next().is_none() && subject.flight.log.is_empty() {
+    let mut results = [output, coverage, profile, host_time].map(Option::as_deref).into_iter().flatten();
+    if !is_tracing && results.next().is_none() && subject.flight.log.is_empty() {
         refuse!(
             "say what to write: --instructions, --bus, --accesses, --variables, --coverage, --profile or --host-time"
         );
     }
-    let inputs = [&subject.sequences[..], subject.flight.from.as_slice(), std::slice::from_ref(craft)].concat();
-    files::check_results(results.filter(|&path| path != STANDARD_OUTPUT), &inputs)?;
 
     let executive = subject.open(Some(craft), Terminal::new(false))?;
     let (host, window) = (executive.host(), Window { begin: *begin, end: *end });

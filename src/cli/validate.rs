@@ -6,15 +6,16 @@ use std::process::ExitCode;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::craft::{RunOptions, Terminal};
-use super::output;
 use super::subject::{FlightOptions, Subject};
+use super::{earlier, output};
 use crate::error::refuse;
 use crate::executive::check_destination;
+use crate::files::guard::{self, Content};
 use crate::formats::text::printable_lines;
 use crate::kernel::time::{Nanos, SECOND, parse_duration, seconds};
 use crate::validate::report::Verdict;
 use crate::validate::{Keeping, Request, prepare};
-use crate::{Result, debug, files};
+use crate::{Error, Result, debug};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -63,13 +64,35 @@ pub struct Arguments {
 }
 
 impl Arguments {
+    /// The checkpoint from which a killed run resumes.
+    fn progress_file(&self) -> Option<PathBuf> {
+        let usual = || self.sequences.first().map_or("flight".into(), PathBuf::clone).with_added_extension("ckpt");
+        self.checkpoint_every.map(|_| self.checkpoint.clone().unwrap_or_else(usual))
+    }
+
     fn keeping(&self) -> Result<Keeping> {
         if self.checkpoint_every.is_some_and(|every| every < SECOND) {
             refuse!("--checkpoint-every must be at least 1 s");
         }
-        let usual = || self.sequences.first().map_or("flight".into(), PathBuf::clone).with_added_extension("ckpt");
-        let progress = self.checkpoint_every.map(|every| (self.checkpoint.clone().unwrap_or_else(usual), every));
+        let progress = self.progress_file().zip(self.checkpoint_every);
         Ok(Keeping { progress, end: self.save_end.clone(), inputs: self.save_inputs.clone() })
+    }
+
+    /// Tells the guard of the command's files, and sets aside what an earlier run has left under their names.
+    pub fn declare_files(&self) -> Result<()> {
+        let mut outcomes = vec![self.flight.note_inputs(Some(&self.craft), &self.sequences)];
+        outcomes.extend(self.waive.iter().map(|file| guard::note_input(file)));
+        outcomes
+            .push(guard::claim_all([&self.report, &self.junit, &self.events, &self.save_inputs].into_iter().flatten()));
+        for file in self.save_end.iter().chain(&self.progress_file()) {
+            outcomes.push(guard::claim(file, Content::Checkpoint).and_then(|()| check_destination(file)));
+        }
+        // Even a command that is refused must leave no earlier uplink.
+        outcomes.extend(self.uplink.as_deref().map(earlier::supersede_uplink));
+        Error::gather(outcomes.into_iter().filter_map(Result::err))?;
+        self.report.as_deref().map_or(Ok(()), earlier::supersede_page)?;
+        self.junit.as_deref().map_or(Ok(()), earlier::supersede_junit)?;
+        self.save_end.as_deref().map_or(Ok(()), earlier::supersede_checkpoint)
     }
 }
 
@@ -78,27 +101,14 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let (waivers, events, page) = (arguments.waive.clone(), arguments.events.is_some(), arguments.report.is_some());
     let (request, keeping) =
         (Request { waivers, events, page, ..flight.request(craft, sequences, options)? }, arguments.keeping()?);
-    let inputs = [
-        &request.sequences[..],
-        &request.extra_scripts,
-        &request.waivers,
-        std::slice::from_ref(&request.craft),
-        request.from.as_slice(),
-    ];
-    let checkpoints = [keeping.end.as_deref(), keeping.progress.as_ref().map(|(file, _)| file.as_path())];
-    let Arguments { report: page, junit, events, telemetry, uplink, .. } = arguments;
-    let checksum = uplink.as_ref().map(|file| file.with_added_extension("sha256"));
-    let others =
-        [page, junit, events, telemetry, uplink, &checksum, &keeping.inputs, &options.record].map(Option::as_deref);
-    let results = others.into_iter().chain(checkpoints).flatten();
-    files::check_results(results.clone(), &inputs.concat())?;
-    checkpoints.into_iter().flatten().try_for_each(check_destination)?;
-    if options.record.is_some() && checkpoints[1].is_some_and(Path::exists) {
+    let Arguments { report: page, telemetry, uplink, .. } = arguments;
+    let progress_file = arguments.progress_file();
+    if options.record.is_some() && progress_file.as_deref().is_some_and(Path::exists) {
         refuse!("a recording cannot be resumed: leave out --record, or remove the checkpoint to start afresh");
     }
 
     let validation = prepare(&request, Terminal::for_report(), debug::register)?;
-    files::check_results(results, &Vec::from_iter(validation.files().cloned()))?;
+    progress_file.as_deref().map_or(Ok(()), guard::allow_rewriting)?;
     flight.set_log_levels(&validation.executive)?;
     telemetry.iter().try_for_each(|file| validation.save_telemetry(file))?;
     let bar = progress_bar();
@@ -111,7 +121,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     report.violations.iter_mut().for_each(|it| it.shell = subject.shell_command(craft, it.start.0 + 1));
 
     if arguments.json { output::print_json(&report) } else { output::print(&printable_lines(&report.to_string())) }?;
-    let words = Vec::from_iter(std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()));
+    let words = super::words();
     report.command_line = shlex::try_join(["flatsat"].into_iter().chain(words.iter().map(String::as_str))).ok();
     output::save(page.as_deref(), |sink| report.write_html(sink))?;
     output::save(arguments.junit.as_deref(), |sink| report.write_junit(sink))?;

@@ -17,6 +17,7 @@ use super::pilot::{Pilot, Reviver};
 use super::recording::Recordings;
 use super::scripts::Scripts;
 use super::world::World;
+use crate::files::guard;
 use crate::kernel::time::{Nanos, SECOND};
 use crate::kernel::{Machine, Policy};
 use crate::{Error, Result};
@@ -139,6 +140,8 @@ impl Host {
     }
 
     pub fn note_file(&self, path: &Path) {
+        // Some elements open their files themselves. The guard remembers a clash, and refuses to write the output.
+        guard::note_input(path).ok();
         self.files.lock().insert(path.into());
     }
 

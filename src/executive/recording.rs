@@ -1,7 +1,6 @@
 //! Recording buses to Chapter 10 files, by native monitors on the variables that show each message.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Read};
+use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -16,6 +15,7 @@ use super::monitors::{Action, Input, Reading, Trigger};
 use super::world::World;
 use crate::elements::mil1553::bus::ERROR_NAMES;
 use crate::error::refuse;
+use crate::files::guard::{self, Content};
 use crate::files::{Destination, cannot_write};
 use crate::formats::ch10::{Message, SYNC, TICK, Writer};
 use crate::kernel::{ElementId, Value};
@@ -35,8 +35,8 @@ pub(super) struct Recordings {
     /// It takes every bus, and is also the first of `all`.
     of_every_bus: Option<Arc<Recording>>,
     all: Mutex<Vec<Arc<Recording>>>,
-    /// Other files that are being written, each with what finishes it.
-    others: Mutex<Vec<(Option<PathBuf>, Finish)>>,
+    /// What finishes each of the other files that are being written.
+    others: Mutex<Vec<Finish>>,
 }
 
 /// It is told whether the command could use its input.
@@ -53,7 +53,7 @@ pub fn with_recordings<T>(of_every_bus: Option<&Path>, command: impl FnOnce() ->
     let mut failures: Vec<_> = all.iter().filter_map(|recording| recording.finish(outcome.is_ok()).err()).collect();
     let (others, has_run) =
         (std::mem::take(&mut *recordings.others.lock()), outcome.as_ref().err().is_none_or(Error::is_finding));
-    failures.extend(others.into_iter().filter_map(|(_, finish)| finish(has_run).err()));
+    failures.extend(others.into_iter().filter_map(|finish| finish(has_run).err()));
     Error::gather(outcome.as_ref().err().cloned().into_iter().chain(failures)).and(outcome)
 }
 
@@ -62,9 +62,9 @@ impl Recordings {
         CURRENT.is_set().then(|| CURRENT.with(Arc::clone))
     }
 
-    /// Gives up any recording that would replace a file that the craft reads.
+    /// Refuses a craft whose elements are to read one of the command's outputs.
     pub fn spare_inputs(&self, host: &Host) -> Result<()> {
-        self.all.lock().iter().try_for_each(|recording| recording.spare_inputs(host))
+        host.files().iter().try_for_each(|file| guard::note_input(file))
     }
 
     /// Takes up the buses among the elements that have been created since the craft last ran.
@@ -84,10 +84,9 @@ impl Host {
     /// of its own.
     pub fn finish_later(&self, path: Option<&Path>, finish: Finish) -> Result<usize> {
         let Some(recordings) = &self.recordings else { refuse!("this program makes no recordings") };
-        let (all, mut others) = (recordings.all.lock(), recordings.others.lock());
-        let claimed = all.iter().map(|it| it.path.as_path()).chain(others.iter().filter_map(|(it, _)| it.as_deref()));
-        files::check_results(claimed.chain(path), &self.files())?;
-        others.push((path.map(Path::to_owned), finish));
+        guard::claim_all(path)?;
+        let mut others = recordings.others.lock();
+        others.push(finish);
         Ok(others.len())
     }
 }
@@ -116,11 +115,8 @@ fn record_bus(host: &Host, names: &[String], path: &Path) -> Result<()> {
     if buses.is_empty() {
         refuse!("a recording needs at least one bus");
     }
-    let mut all = recordings.all.lock();
-    files::check_results(all.iter().map(|other| other.path.as_path()).chain([path]), &[])?;
     let recording = Recording::open(path)?;
-    all.push(recording.clone());
-    recording.spare_inputs(host)?;
+    recordings.all.lock().push(recording.clone());
     recording.attach(&mut world, &buses)
 }
 
@@ -134,20 +130,14 @@ struct Recording {
 
 impl Recording {
     fn open(path: &Path) -> Result<Arc<Self>> {
-        files::check_results([path], &[])?;
-        let mut opening = [0; 2];
+        guard::claim(path, Content::Other)?;
+        let opening = files::opening(path, SYNC.len() as u64);
         // A forgotten file name makes `--record` take the next argument, which is a script or a sequence.
-        if path.is_file()
-            && File::open(path).and_then(|mut old| old.read_exact(&mut opening)).is_ok_and(|()| opening != SYNC)
-        {
+        if !opening.is_empty() && opening != SYNC {
             refuse!("{} is not a Chapter 10 recording, and will not be overwritten", path.display());
         }
         let output = Writer::new(BufWriter::new(Destination::open(path)?));
         Ok(Arc::new(Self { path: path.into(), output: Mutex::new(Some(output)) }))
-    }
-
-    fn spare_inputs(&self, host: &Host) -> Result<()> {
-        files::check_results([self.path.as_path()], &host.files()).inspect_err(|_| *self.output.lock() = None)
     }
 
     /// Gives the recording up if `action` fails.

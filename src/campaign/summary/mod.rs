@@ -15,7 +15,7 @@ use self::suspects::{Factors, Suspect};
 use super::inputs::parts;
 use super::pool::work_through;
 use super::shrink::Shrunk;
-use super::store::Store;
+use super::store::{SUMMARY_JSON, SUMMARY_PAGE, Store};
 use super::{Campaign, Record, Verdict};
 use crate::kernel::time::seconds;
 use crate::{Error, Result, files};
@@ -167,8 +167,8 @@ impl Summary {
     /// Writes it beside the results, with a table of them.
     pub fn save(&self, campaign: &Campaign, store: &Store) -> Result<()> {
         let json = serde_json::to_string_pretty(self).map_err(|cause| Error::new(cause.to_string()))? + "\n";
-        files::write(&store.folder.join("summary.json"), json.as_bytes())?;
-        files::write(&store.folder.join("summary.html"), self.html().as_bytes())?;
+        files::write(&store.folder.join(SUMMARY_JSON), json.as_bytes())?;
+        files::write(&store.folder.join(SUMMARY_PAGE), self.html().as_bytes())?;
         table::write(campaign, store, &Vec::from_iter(self.margins.keys()))
     }
 }

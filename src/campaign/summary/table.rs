@@ -4,13 +4,13 @@ use std::io::BufWriter;
 
 use crate::Result;
 use crate::campaign::inputs::as_text;
-use crate::campaign::store::Store;
+use crate::campaign::store::{Store, TABLE};
 use crate::campaign::{Campaign, Record};
 use crate::files::{Destination, cannot_write};
 use crate::formats::text::as_cell;
 
 pub fn write(campaign: &Campaign, store: &Store, margins: &[&String]) -> Result<()> {
-    let (path, definition) = (store.folder.join("runs.csv"), &campaign.definition);
+    let (path, definition) = (store.folder.join(TABLE), &campaign.definition);
     let mut writer = csv::Writer::from_writer(BufWriter::new(Destination::open(&path)?));
     let mut put = |cells: Vec<String>| {
         writer.write_record(cells.iter().map(|cell| as_cell(cell))).map_err(|cause| cannot_write(&path, &cause.into()))

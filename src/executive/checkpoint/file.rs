@@ -1,6 +1,5 @@
 //! A checkpoint's file: a CBOR map of its format, version and checksum, around the CBOR of its contents.
 
-use std::io::{BufReader, Read};
 use std::path::Path;
 
 use ciborium::de::Error as CborError;
@@ -10,6 +9,7 @@ use serde_bytes::ByteBuf;
 use sha2::{Digest, Sha256};
 
 use crate::error::refuse;
+use crate::files::guard::{self, Content};
 use crate::{Error, Result, files};
 
 const FORMAT: &str = "flatsat checkpoint";
@@ -52,9 +52,7 @@ fn begins_as_one(bytes: &[u8]) -> bool {
 
 /// The first bytes of an ordinary file.
 fn opening_of(path: &Path) -> Vec<u8> {
-    let read =
-        || std::fs::File::open(path).map(|file| BufReader::new(file).bytes().take(64).map_while(Result::ok).collect());
-    path.is_file().then(read).and_then(Result::ok).unwrap_or_default()
+    files::opening(path, 64)
 }
 
 /// Whether a file is meant as a checkpoint, by its name or its first bytes.
@@ -63,9 +61,9 @@ pub fn is_checkpoint(path: &Path) -> bool {
     path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ckpt")) || opening.len() > 8 && begins_as_one(&opening)
 }
 
-/// Refuses to let a checkpoint replace a file that is something else, as a slip in a name would make it.
+/// Claims a file for checkpoints. Refuses to let one replace a file that is something else, as a slip in a name would make it.
 pub fn check_destination(path: &Path) -> Result<()> {
-    files::check_results([path], &[])?;
+    guard::claim_working_file(path, Content::Checkpoint)?;
     if !is_checkpoint(path) && !opening_of(path).is_empty() {
         refuse!("{} is not a checkpoint, and will not be overwritten", path.display());
     }

@@ -10,6 +10,8 @@ use crate::error::refuse;
 use crate::executive::errors::{Outcome, file_of};
 use crate::executive::host::Host;
 use crate::executive::world::World;
+use crate::files::EARLIER_CRAFT;
+use crate::files::guard::{self, Content};
 use crate::kernel::time::{MAX_TIME, Nanos, seconds};
 use crate::kernel::{Input, Machine, Message, Role, Value};
 use crate::{Error, Place, Result, files};
@@ -85,7 +87,9 @@ impl Line {
 pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
     let own = host.clone();
     engine.register_fn("save_inputs", move |context: NativeCallContext, file: &str| -> Outcome {
-        Ok(own.save_inputs(&files::beside(&file_of(&context), file))?)
+        let path = files::beside(&file_of(&context), file);
+        guard::claim_working_file(&path, Content::InputLog)?;
+        Ok(own.save_inputs(&path)?)
     });
     let own = host.clone();
     engine.register_fn("replay", move |context: NativeCallContext, file: &str| -> Outcome {
@@ -100,10 +104,14 @@ fn json_line(value: &impl Serialize) -> Result<String> {
 /// An input with its instant and its line.
 type Entry = (Nanos, Input, Place);
 
-fn read(path: &Path, machine: &Machine) -> Result<(Heading, Vec<Entry>)> {
-    let text = files::read_text(path)?;
-    let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
-    let (number, first) = lines.next().unwrap_or((1, ""));
+/// Those that are not blank, each with its number.
+fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty())
+}
+
+/// Gives it with the number of its line.
+fn read_heading(path: &Path, text: &str) -> Result<(usize, Heading)> {
+    let (number, first) = lines(text).next().unwrap_or((1, ""));
     match serde_json::from_str(first) {
         Ok(Format { format, version: 1..=VERSION }) if format == FORMAT => {}
         Ok(Format { format, version }) if format == FORMAT => {
@@ -112,9 +120,19 @@ fn read(path: &Path, machine: &Machine) -> Result<(Heading, Vec<Entry>)> {
         }
         _ => return Err(Error::at(path, number, "this is not the heading of a Flatsat input log")),
     }
-    let heading: Heading = serde_json::from_str(first).map_err(|cause| Error::at(path, number, cause.to_string()))?;
+    let heading = serde_json::from_str(first).map_err(|cause| Error::at(path, number, cause.to_string()))?;
+    Ok((number, heading))
+}
+
+fn read_inputs(
+    path: &Path,
+    text: &str,
+    heading_line: usize,
+    heading: &Heading,
+    machine: &Machine,
+) -> Result<Vec<Entry>> {
     let (mut inputs, mut last) = (Vec::new(), heading.start.nanoseconds);
-    for (line, text) in lines {
+    for (line, text) in lines(text).skip(1) {
         let place = Place { file: path.into(), line };
         let parsed = serde_json::from_str::<Line>(text).map_err(|cause| Error::new(cause.to_string()));
         let (time, input) = parsed.and_then(|line| line.resolve(machine)).map_err(|error| error.or_at(&place))?;
@@ -126,17 +144,16 @@ fn read(path: &Path, machine: &Machine) -> Result<(Heading, Vec<Entry>)> {
     if inputs.len() != heading.inputs {
         return Err(Error::at(
             path,
-            number,
+            heading_line,
             format!("it should have {} inputs, and has {}", heading.inputs, inputs.len()),
         ));
     }
-    Ok((heading, inputs))
+    Ok(inputs)
 }
 
 impl Host {
     /// Writes the inputs from the start of history to the craft's instant.
     pub fn save_inputs(&self, path: &Path) -> Result<()> {
-        files::check_results([path], &self.files())?;
         files::write(path, self.input_log()?.as_bytes())
     }
 
@@ -161,13 +178,19 @@ impl Host {
     fn replay(&self, path: &Path) -> Result<()> {
         self.check_can_run()?;
         self.world()?.prepare()?;
-        let (Heading { start, end, .. }, inputs) = read(path, &self.world()?.machine)?;
-        if self.has_pilot() || Mark::of(&self.world()?.machine)? != start {
-            let (file, time) = (path.display(), seconds(start.nanoseconds));
+        let text = files::read_text(path)?;
+        let (line, heading) = read_heading(path, &text)?;
+        // This comes before the inputs are read, as they may name what only the log's own craft has.
+        if self.has_pilot() || Mark::of(&self.world()?.machine)? != heading.start {
             refuse!(
-                "{file} begins with another state, at {time} s: build the craft or restore it as it was then, with no sequence"
+                "{} begins with another state, at {} s: the craft differs from the one that it was made on. Build \
+                 or restore that as it was then, with no sequence. {EARLIER_CRAFT}",
+                path.display(),
+                seconds(heading.start.nanoseconds)
             );
         }
+        let inputs = read_inputs(path, &text, line, &heading, &self.world()?.machine)?;
+        let end = heading.end;
         for (time, input, place) in inputs {
             self.run_without_events(time)?;
             self.change(|world| world.machine.give(input)).map_err(|error| error.or_at(&place))?;
