@@ -286,6 +286,7 @@ const RESULT_FILES: [&str; 5] = ["load.bin", "load.bin.sha256", "page.html", "ju
 fn an_earlier_uplink_is_set_aside_by_any_run_that_does_not_pass() {
     let runs = [
         ("plain.txt --rules rules.txt --poke dial.level=9", 1),
+        ("plain.txt --for 500ms", 1),
         ("missing.txt", 2),
         ("plain.txt --for soon", 2),
         ("plain.txt --report twice --junit twice", 2),

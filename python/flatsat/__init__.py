@@ -4,7 +4,7 @@ from .craft import Craft, Log, Samples, join, start
 from .errors import Disconnected, Finding, FlatsatError
 from .node import Exchange, Listener, Node
 from .signals import Signal, Tick, Value
-from .validation import Report, Violation, validate
+from .validation import Report, Shortfall, Violation, validate
 
 __all__ = [
     "Craft",
@@ -17,6 +17,7 @@ __all__ = [
     "Node",
     "Report",
     "Samples",
+    "Shortfall",
     "Signal",
     "Tick",
     "Value",

@@ -5,7 +5,7 @@ import os
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from ._program import File, Parameters, command_line
 from .errors import FlatsatError
@@ -25,12 +25,31 @@ class Violation:
 
 
 @dataclass(frozen=True)
+class Shortfall:
+    """Something that the flight ended too soon to show."""
+
+    cause: Literal["interrupted", "commands", "faults", "activity"]
+    message: str
+
+
+@dataclass(frozen=True)
 class Report:
-    passed: bool
+    """It is true only if it is a pass, so `assert report` holds a sequence to that."""
+
+    verdict: Literal["pass", "fail", "incomplete"]
     violations: list[Violation]
+    incomplete: list[Shortfall]
+    warnings: list[str]
     digest: str
     json: dict[str, Any] = field(repr=False)
     """All of it, as `flatsat validate --json` gives it."""
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict == "pass"
+
+    def __bool__(self) -> bool:
+        return self.passed
 
 
 def validate(
@@ -47,4 +66,6 @@ def validate(
         Violation(it["rule"], it["message"], it["start"], it["end"], it["file"], it["line"], it["waiver"] is not None)
         for it in report["violations"]
     ]
-    return Report(report["verdict"] == "pass", violations, report["digest"], report)
+    incomplete = [Shortfall(shortfall["cause"], shortfall["message"]) for shortfall in report["incomplete"]]
+    warnings = [warning["message"] for warning in report["warnings"]]
+    return Report(report["verdict"], violations, incomplete, warnings, report["digest"], report)

@@ -5,19 +5,31 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
+
 use super::definition::Measure;
 use super::{Campaign, Inputs, Record, Verdict};
 use crate::executive::{Console, Notice, is_out_of_memory};
+use crate::kernel::Policy;
 use crate::validate::report::Report;
 use crate::validate::{Keeping, Validation, prepare};
 use crate::{Error, Result, debug, files};
 
-/// The console of one of many runs. It shows nothing, and interrupts the run at its limit.
+/// How many warnings and notices of one run are kept, of each.
+const MAX_KEPT: usize = 100;
+
+/// The console of one of many runs. It shows nothing, keeps the warnings, and interrupts the run at its limit.
 pub struct Quiet {
     outer: Arc<dyn Console>,
     deadline: Option<Instant>,
     /// The process's heap at the start, and how many runs share it.
     heap: (usize, usize),
+    /// Faults in inputs that could be used all the same.
+    pub input_warnings: Mutex<Vec<String>>,
+    /// The warnings of monitors and elements. A flight has them in its report too.
+    pub run_warnings: Mutex<Vec<Notice>>,
+    /// The first reason for which the craft has halted, breakpoints aside.
+    pub halt: Mutex<Option<Notice>>,
 }
 
 impl Quiet {
@@ -26,6 +38,9 @@ impl Quiet {
             outer: outer.clone(),
             deadline: limit.map(|limit| Instant::now() + limit),
             heap: (outer.heap_size(), company),
+            input_warnings: Mutex::default(),
+            run_warnings: Mutex::default(),
+            halt: Mutex::default(),
         }
     }
 
@@ -34,10 +49,29 @@ impl Quiet {
     }
 }
 
+fn keep<T>(kept: &Mutex<Vec<T>>, item: T) {
+    let mut kept = kept.lock();
+    if kept.len() < MAX_KEPT {
+        kept.push(item);
+    }
+}
+
 impl Console for Quiet {
     fn print(&self, _: &str) {}
 
-    fn notice(&self, _: Notice) {}
+    fn notice(&self, notice: Notice) {
+        if notice.policy == Policy::Warn {
+            keep(&self.run_warnings, notice);
+        } else {
+            self.halt.lock().get_or_insert(notice);
+        }
+    }
+
+    fn stopped(&self, _: Notice) {}
+
+    fn warn(&self, warning: &str) {
+        keep(&self.input_warnings, warning.into());
+    }
 
     fn is_interrupted(&self) -> bool {
         self.outer.is_interrupted() || self.is_late()
@@ -124,7 +158,10 @@ impl Campaign {
             (_, _, true) => {
                 (blank.ended(Verdict::Timeout, format!("it passed its limit of {} s", limit.as_secs_f64())), None)
             }
-            (record, Ok(report), _) => (record.flown(&report, |text| self.portable(text)), Some(report)),
+            (record, Ok(report), _) => {
+                let (_, set_faults) = self.definition.draw(run, &self.survey.words);
+                (record.flown(&report, &set_faults, |text| self.portable(text)), Some(report))
+            }
             (_, Err(Setback::Own(error)), _) => (blank.ended(Verdict::Error, self.portable(&error.to_string())), None),
         })
     }

@@ -52,13 +52,15 @@ pub fn parts(fault: &str) -> (&str, Nanos) {
 }
 
 impl Definition {
-    /// `words` are those that each `flip` can hit.
-    pub fn inputs(&self, run: u64, words: &BTreeMap<String, Words>) -> Inputs {
+    /// A run's inputs, and those of its faults whose times are set and not drawn. `words` are those that each `flip`
+    /// can hit.
+    pub fn draw(&self, run: u64, words: &BTreeMap<String, Words>) -> (Inputs, Vec<String>) {
         let (seed, mut position) = (Dice::new(self.seed, &format!("run {run}")).seed(), run);
         let mut value = |spread: &Spread, purpose: String| spread.value(&Dice::new(seed, &purpose), &mut position);
         // The faults' grids turn fastest, so that runs which share a beginning come together.
-        let mut faults = Vec::new();
+        let (mut faults, mut set_faults) = (Vec::new(), Vec::new());
         for (number, Fault { harm, at, clears, chance, count }) in self.faults.iter().enumerate() {
+            let is_time_set = matches!(at, Spread::Fixed(_) | Spread::Grid(_));
             for turn in 0..*count {
                 let purpose = |part: &str| format!("fault {number} {turn} {part}");
                 let (dice, at) = (Dice::new(seed, &purpose("")), value(at, purpose("at")));
@@ -70,21 +72,28 @@ impl Definition {
                         format!("{path}.bit{}", dice.below(2, bits.into()))
                     }
                 };
-                faults.extend((dice.share(0) < *chance).then(|| spell(&what, &at, clears.as_ref())));
+                if dice.share(0) < *chance {
+                    let fault = spell(&what, &at, clears.as_ref());
+                    if is_time_set {
+                        set_faults.push(fault.clone());
+                    }
+                    faults.push(fault);
+                }
             }
         }
         faults.sort_by_cached_key(|fault| parts(fault).1);
         let [poke, set] = [("poke", &self.poke), ("set", &self.set)].map(|(key, spreads)| {
             spreads.iter().map(|(name, spread)| (name.clone(), value(spread, format!("{key} {name}")))).collect()
         });
-        Inputs {
+        let inputs = Inputs {
             seed: if self.same_noise { self.seed } else { seed },
             sequences: as_list(&value(&self.sequences, "sequences".into())),
             set,
             poke,
             jitter: self.jitter.map(|[least, most]| Jitter { least, most, seed: Some(seed) }.to_string()),
             faults,
-        }
+        };
+        (inputs, set_faults)
     }
 
     pub fn request(&self, inputs: &Inputs, options: &Options) -> Request {
@@ -104,7 +113,7 @@ impl Definition {
 
 impl Campaign {
     pub fn inputs(&self, run: u64) -> Inputs {
-        self.definition.inputs(run, &self.survey.words)
+        self.definition.draw(run, &self.survey.words).0
     }
 
     /// What `validate` would be asked for those inputs.

@@ -6,6 +6,7 @@ mod flights;
 mod inputs;
 pub mod pool;
 mod record;
+mod replay;
 mod shrink;
 pub mod slurm;
 mod spread;

@@ -80,7 +80,7 @@ impl Campaign {
         let (kept, is_least) = smallest(all.len(), |set| {
             let faults = set.iter().map(|&position| all[position].clone()).collect();
             let (flown, _) = self.fly(record.run, Inputs { faults, ..record.inputs.clone() })?;
-            Ok(records.entry(set.to_vec()).or_insert(flown).broken.iter().any(|broken| broken == rule))
+            Ok(records.entry(set.to_vec()).or_insert(flown).findings().any(|finding| finding == rule))
         })?;
         let record = records.remove(&kept).unwrap_or_else(|| record.clone());
         Ok(Shrunk { rule: rule.into(), from: all.len(), is_least, record })

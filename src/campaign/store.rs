@@ -1,6 +1,6 @@
 //! The folder of results: a heading that says whose they are, and files of records to which lines are only added.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, TryLockError};
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use super::record::VERSION;
 use super::{Campaign, MAX_RUNS, Record};
 use crate::error::refuse;
 use crate::files::guard::Content;
-use crate::files::{self, cannot_write, guard};
+use crate::files::{self, EARLIER_CRAFT, cannot_write, guard};
 use crate::{Error, Result};
 
 const HEADING: &str = "campaign.json";
@@ -19,6 +19,8 @@ pub const SUMMARY_JSON: &str = "summary.json";
 pub const SUMMARY_PAGE: &str = "summary.html";
 pub const TABLE: &str = "runs.csv";
 const FORMAT: &str = "flatsat campaign";
+
+const OTHER_DEFINITION: &str = "the campaign's file, its seed or its parameters differ";
 
 /// Bytes of a record.
 const MAX_LINE: u64 = 64 << 20;
@@ -47,6 +49,7 @@ struct Part {
 pub struct Store {
     pub folder: PathBuf,
     pub identity: String,
+    version: u64,
     /// How many runs were last asked for.
     asked: u64,
     /// The files that only some runs have read.
@@ -77,20 +80,59 @@ fn foreign(folder: &Path, cause: &str) -> Error {
     Error::new(format!("{folder} has the results of another campaign, as {cause}: give another folder with --out"))
 }
 
-fn check_heading(path: &Path, campaign: &Campaign) -> Result<Heading> {
-    let heading = read_heading(path)?;
-    if heading.campaign != campaign.identity() {
-        let is_new = |hash| heading.files.values().all(|old| old != hash);
-        let mut files = campaign.survey.files.iter();
-        let changed = files.find(|&(file, hash)| heading.files.get(file).map_or(is_new(hash), |old| old != hash));
-        let cause = match changed {
-            Some((file, _)) => format!("{} differs", file.display()),
-            None if heading.flatsat != env!("CARGO_PKG_VERSION") => format!("they are Flatsat {}'s", heading.flatsat),
-            None => "the campaign's file, its seed or its parameters differ".into(),
-        };
-        return Err(foreign(path.parent().unwrap_or(path), &cause));
+/// Says that a file of the craft or of the sequences is not what the results were made with.
+fn changed(folder: &Path, file: &Path) -> Error {
+    let (folder, name) = (folder.display(), file.display());
+    if file.starts_with(files::BUILT_IN) {
+        return Error::new(format!(
+            "{folder} has the results of another campaign, as the craft differs from the one that they were made on \
+             ({name} differs). {EARLIER_CRAFT}: name DIR as the campaign's `craft` to replay a run, or give another \
+             folder with --out"
+        ));
     }
-    Ok(heading)
+    Error::new(format!(
+        "{folder} has the results of another campaign, as the craft or a sequence differs from what they were made \
+         with ({name} differs): give another folder with --out"
+    ))
+}
+
+impl Heading {
+    /// Refuses results to which the campaign's runs cannot be added.
+    fn check_is_of(&self, campaign: &Campaign, folder: &Path) -> Result<()> {
+        if self.version < VERSION {
+            refuse!(
+                "{} has results of format version {}, which were judged by an earlier, weaker verdict: give another \
+                 folder with --out. --read still sums them up, and --replay flies one again",
+                folder.display(),
+                self.version
+            );
+        }
+        if self.campaign == campaign.identity() {
+            return Ok(());
+        }
+        let is_new = |hash| self.files.values().all(|old| old != hash);
+        let mut files = campaign.survey.files.iter();
+        Err(match files.find(|&(file, hash)| self.files.get(file).map_or(is_new(hash), |old| old != hash)) {
+            Some((file, _)) => changed(folder, file),
+            None if self.flatsat != env!("CARGO_PKG_VERSION") => {
+                foreign(folder, &format!("they are Flatsat {}'s", self.flatsat))
+            }
+            None => foreign(folder, OTHER_DEFINITION),
+        })
+    }
+
+    /// Refuses results that were not flown on the campaign's craft. Its files may have moved, as those of a built-in
+    /// craft do when they are copied out.
+    fn check_is_of_craft(&self, campaign: &Campaign, folder: &Path) -> Result<()> {
+        if self.seed != campaign.definition.seed {
+            return Err(foreign(folder, OTHER_DEFINITION));
+        }
+        let present = BTreeSet::from_iter(campaign.survey.files.values());
+        match self.files.iter().find(|(_, hash)| !present.contains(hash)) {
+            Some((file, _)) => Err(changed(folder, file)),
+            None => Ok(()),
+        }
+    }
 }
 
 /// Refuses a folder that has anything in it, unless it is a campaign's. Hidden and empty files do not count: they may
@@ -116,12 +158,29 @@ fn check_is_unused(folder: &Path) -> Result<()> {
 impl Store {
     /// Reads a folder that has this campaign's results.
     pub fn open(folder: &Path, campaign: &Campaign) -> Result<Self> {
-        let store = Self::read(folder, &check_heading(&folder.join(HEADING), campaign)?)?;
+        let heading = read_heading(&folder.join(HEADING))?;
+        heading.check_is_of(campaign, folder)?;
+        Self::read(folder, &heading)?.with_other_files_checked(campaign)
+    }
+
+    /// Reads a folder whose runs were flown on this campaign's craft, by any release.
+    pub(super) fn open_to_replay(folder: &Path, campaign: &Campaign) -> Result<Self> {
+        let heading = read_heading(&folder.join(HEADING))?;
+        heading.check_is_of_craft(campaign, folder)?;
+        Self::read(folder, &heading)?.with_other_files_checked(campaign)
+    }
+
+    fn with_other_files_checked(self, campaign: &Campaign) -> Result<Self> {
         let now = |name| files::sha256(&files::beside(&campaign.definition.file, name));
-        match store.other_files.iter().find(|&(name, hash)| now(name).as_ref() != Ok(hash)) {
-            Some((name, _)) => Err(foreign(folder, &format!("{name} differs"))),
-            None => Ok(store),
+        match self.other_files.iter().find(|&(name, hash)| now(name).as_ref() != Ok(hash)) {
+            Some((name, _)) => Err(changed(&self.folder, Path::new(name))),
+            None => Ok(self),
         }
+    }
+
+    /// Whether an earlier release judged its runs, by a verdict that passed what was not flown.
+    pub fn has_weaker_verdicts(&self) -> bool {
+        self.version < VERSION
     }
 
     /// Reads a folder whoever's results it has, and gives the name of their campaign's file.
@@ -138,7 +197,8 @@ impl Store {
     fn read(folder: &Path, heading: &Heading) -> Result<Self> {
         let (identity, asked) = (heading.campaign.clone(), heading.runs.clamp(1, MAX_RUNS));
         let (other_files, parts, places) = Default::default();
-        let mut store = Self { folder: folder.into(), identity, asked, other_files, parts, places };
+        let mut store =
+            Self { folder: folder.into(), identity, version: heading.version, asked, other_files, parts, places };
         store.refresh().map(|()| store)
     }
 

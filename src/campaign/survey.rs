@@ -10,6 +10,7 @@ use super::Options;
 use super::definition::{Definition, Fault, Harm, Measure};
 use super::flights::Quiet;
 use super::inputs::{Inputs, as_list, as_text, spell};
+use super::record::VERSION;
 use super::spread::Spread;
 use crate::error::refuse;
 use crate::executive::World;
@@ -106,10 +107,12 @@ impl Survey {
         let (mut crafts, mut words, mut files) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
         // In their order, so that two files cannot change places. Their paths differ from one machine to the next.
         let mut hashes = definition.scripts.iter().map(|file| files::sha256(file)).collect::<Result<Vec<_>>>()?;
+        let mut warnings = BTreeSet::new();
         for (position, inputs) in variants(definition)?.iter().enumerate() {
             let console = Arc::new(Quiet::new(&options.console, None, 1));
-            match prepare(&definition.request(inputs, options), console, debug::register) {
+            match prepare(&definition.request(inputs, options), console.clone(), debug::register) {
                 Ok(craft) => {
+                    warnings.extend(console.input_warnings.lock().drain(..));
                     let own = craft.hashes()?;
                     hashes.extend(own.iter().map(|(_, hash)| hash.clone()));
                     files.extend(own);
@@ -121,6 +124,9 @@ impl Survey {
                 Err(_) if position >= definition.sequences.examples().len() => {}
                 Err(error) => return Err(error),
             }
+        }
+        for warning in &warnings {
+            options.console.warn(warning);
         }
         definition.faults.iter_mut().try_for_each(|fault| fit(fault, &crafts, &mut words))?;
         for (name, measure) in &definition.measures {
@@ -137,7 +143,7 @@ impl Survey {
         }
         let base = &definition.base;
         let flight = (base.duration, base.start.map(|it| it.to_string()), base.epoch.map(|it| it.to_string()));
-        let all = (env!("CARGO_PKG_VERSION"), &*definition, flight, &options.parameters, hashes);
+        let all = (env!("CARGO_PKG_VERSION"), VERSION, &*definition, flight, &options.parameters, hashes);
         let all = serde_json::to_vec(&all).map_err(|cause| Error::new(cause.to_string()))?;
         Ok(Self { identity: files::sha256_of(&all)[..16].into(), files, words })
     }

@@ -149,7 +149,7 @@ impl Arguments {
         }
         let (bar, failures, began) = (progress_bar(missing as u64), AtomicU64::new(0), Instant::now());
         let flown = campaign.fly_missing(store, shard, |record| {
-            if record.verdict != Verdict::Pass {
+            if record.verdict != Verdict::Pass && !record.not_judged {
                 bar.set_message(format!(", {} not passed", failures.fetch_add(1, Ordering::Relaxed) + 1));
             }
             bar.inc(1);
@@ -211,24 +211,13 @@ impl Arguments {
         self.show(&summary)
     }
 
-    fn replay(&self, campaign: &Campaign, run: u64) -> Result<ExitCode> {
+    fn replay(&self, campaign: &mut Campaign, run: u64) -> Result<ExitCode> {
         let (ReplayOptions { shrink, shell, console, .. }, out) = (&self.replay, self.out());
-        let store = (self.out.is_some() || Store::exists(&out)).then(|| Store::open(&out, campaign)).transpose()?;
-        let stored = store.and_then(|store| store.records([run]).next()).transpose()?;
-        if run >= campaign.runs && stored.is_none() {
-            refuse!("the campaign's runs are numbered from 0 to {}", campaign.runs - 1);
-        }
-        let (mut record, mut report) = campaign.fly(run, campaign.inputs(run))?;
-        match stored.filter(|stored| stored.verdict != Verdict::Timeout && record.verdict != Verdict::Timeout) {
-            Some(stored) if stored == record => {
-                output::log(format_args!("run {run} has come out as it did in {}", out.display()))
-            }
-            Some(_) => refuse!("run {run} has not come out as it did in {}", out.display()),
-            None => {}
-        }
-        let rule = shrink.clone().filter(|rule| !rule.is_empty()).or(record.broken.first().cloned());
+        let has_results = self.out.is_some() || Store::exists(&out);
+        let (mut record, mut report) = campaign.replay(run, has_results.then_some(&out))?;
+        let rule = shrink.clone().filter(|rule| !rule.is_empty()).or(record.findings().next().map(String::from));
         if shrink.is_some() {
-            let Some(rule) = rule.as_ref().filter(|rule| record.broken.contains(rule)) else {
+            let Some(rule) = rule.as_ref().filter(|&rule| record.findings().any(|finding| finding == rule)) else {
                 refuse!("run {run} does not break {}, so it cannot be shrunk", rule.as_deref().unwrap_or("any rule"))
             };
             let shrunk = campaign.shrink(&record, rule)?;
@@ -264,6 +253,9 @@ impl Arguments {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if let Some(folder) = &arguments.read {
         let (store, file) = Store::inspect(folder)?;
+        if store.has_weaker_verdicts() {
+            output::warn("an earlier release judged these runs, and passed some that would now fail or be incomplete");
+        }
         let runs = arguments.runs.unwrap_or(store.extent());
         return arguments.show(&Summary::new(&store, runs, file.display().to_string(), None)?);
     }
@@ -279,7 +271,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     };
     let mut campaign = Campaign::open(&absolute(arguments.file())?, options)?;
     if let Some(run) = arguments.replay.replay {
-        return arguments.replay(&campaign, run);
+        return arguments.replay(&mut campaign, run);
     }
     let others =
         arguments.merge.iter().flatten().map(|folder| Store::open(folder, &campaign)).collect::<Result<Vec<_>>>()?;

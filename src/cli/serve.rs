@@ -17,8 +17,8 @@ use crate::ground::live::{Live, Visitor};
 use crate::ground::pace::{Pace, parse_rate};
 use crate::ground::relay::Relay;
 use crate::kernel::time::parse_time;
-use crate::validate::report::{Seconds, Verdict};
-use crate::validate::{Built, MAX_FLIGHT, Validation, build, end_flight};
+use crate::validate::report::Seconds;
+use crate::validate::{Built, MAX_FLIGHT, Validation, build, end_flight, note_quit};
 use crate::{Error, Result, debug};
 
 const USUAL_PORT: u16 = 10_010;
@@ -165,6 +165,7 @@ impl Arguments {
             host.go_to(host.history_span()?.1)?;
         }
         self.save_inputs.iter().try_for_each(|file| host.save_inputs(file))?;
+        note_quit(host)?;
         let Some(mut report) = end_flight(host)? else {
             let (seconds, digest) = (Seconds(host.since_zero(host.now()?)), host.world()?.machine.digest()?);
             match self.json {
@@ -175,7 +176,7 @@ impl Arguments {
         };
         report.craft = self.craft.display().to_string();
         if self.json { output::print_json(&report) } else { output::print(&printable_lines(&report.to_string())) }?;
-        Ok(if report.verdict == Verdict::Fail { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+        Ok(if report.verdict.is_pass() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 }
 

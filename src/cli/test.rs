@@ -45,6 +45,9 @@ pub fn run(Arguments { folder, names, craft, junit, limit, engine }: &Arguments)
     let mut suite =
         Suite::open(folder, Options { craft, machine: engine.machine(), limit, console: Terminal::new(false) })?;
     suite.narrow(names)?;
+    for (name, reason) in &suite.passed_over {
+        output::log(printable_lines(&format!("{:<7} {name}: {reason}", "skipped")));
+    }
     let word = |case: &Case| match case.outcome {
         Outcome::Passed => "ok",
         Outcome::Failed(..) => "FAILED",
@@ -59,6 +62,12 @@ pub fn run(Arguments { folder, names, craft, junit, limit, engine }: &Arguments)
                 text.push_str(&format!("\n{} {name}: {message}\n{details}", word(case)))
             }
             Outcome::Error(message) => text.push_str(&format!("\n{} {name}: {message}\n", word(case))),
+        }
+    }
+    for case in cases.iter().filter(|case| !case.output.is_empty()) {
+        text.push_str(&format!("\nWarnings of {}\n", case.name));
+        for warning in case.output.lines() {
+            text.push_str(&format!("  {warning}\n"));
         }
     }
     let passed = cases.iter().filter(|case| matches!(case.outcome, Outcome::Passed)).count();

@@ -13,7 +13,6 @@ use crate::executive::check_destination;
 use crate::files::guard::{self, Content};
 use crate::formats::text::printable_lines;
 use crate::kernel::time::{Nanos, SECOND, parse_duration, seconds};
-use crate::validate::report::Verdict;
 use crate::validate::{Keeping, Request, prepare};
 use crate::{Error, Result, debug};
 
@@ -127,16 +126,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     output::save(arguments.junit.as_deref(), |sink| report.write_junit(sink))?;
     output::save(arguments.events.as_deref(), |sink| report.write_events(sink))?;
     match uplink {
-        Some(file) if report.verdict == Verdict::Pass => {
-            if report.commands.iter().any(|it| it.executed.is_none() && it.rejected.is_none()) {
-                refuse!("{} was not written, as the run ended before all its commands were flown", file.display());
-            }
-            validation.save_uplink(file)?;
-        }
+        Some(file) if report.verdict.is_pass() => validation.save_uplink(file)?,
         Some(file) => output::warn(format_args!("{} was not written, as the verdict is not a pass", file.display())),
         None => {}
     }
-    Ok(if report.verdict == Verdict::Pass { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if report.verdict.is_pass() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 /// It draws itself only where standard error is a terminal.

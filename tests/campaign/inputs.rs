@@ -35,7 +35,7 @@ fn a_fault_lasts_some_time_and_one_that_comes_too_late_is_counted() {
     let bench =
         campaign(r#"runs: 8, faults: ["tank.label@1h,2s", #{ fault: "tank.label", clears: normal("0.1 s", "9 s") }]"#);
     let summary = bench.fly("");
-    assert_eq!((&summary["passed"], &summary["ended_before_a_fault"]), (&8.into(), &8.into()));
+    assert_eq!((&summary["incomplete"], &summary["ended_before_a_fault"]), (&8.into(), &8.into()));
 }
 
 #[test]

@@ -3,10 +3,12 @@
 #[allow(dead_code, reason = "it also serves the tests of validation")]
 #[path = "../validate/bench.rs"]
 mod bench;
+mod earlier_releases;
 mod inputs;
 mod results;
 mod suites;
 mod summary;
+mod verdicts;
 
 use serde_json::Value as Json;
 

@@ -53,7 +53,8 @@ fn any_other_outcome_fails() {
     let cases = [
         ("suite.toml", "broken = [\"LEVEL\"]", "", 1, "leaks.seqn: it should pass, but it breaks LEVEL"),
         ("suite.toml", "[\"LEVEL\"]", "[\"LEVEL\", \"FULL\"]", 1, "it should break FULL, LEVEL, but it breaks LEVEL"),
-        ("suite.toml", "@1s", "@1h", 1, "but it breaks no rule"),
+        ("suite.toml", "upper@1s", "label@1s", 1, "but it breaks no rule"),
+        ("suite.toml", "@1s", "@1h", 1, "but it is incomplete"),
         ("suite.toml", "broken =", "digest = \"00\"\nbroken =", 1, "its digest has become"),
         ("suite.toml", "verdict =", "rules = [\"gone.rhai\"]\nverdict =", 2, "gone.rhai"),
         ("wrong.seqn", "SOMETHING", "NOTHING", 1, "it should be refused"),

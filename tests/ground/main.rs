@@ -6,6 +6,7 @@ mod downlink;
 mod library;
 mod live;
 mod operators;
+mod quitting;
 mod telemetry;
 
 #[path = "../common/folder.rs"]

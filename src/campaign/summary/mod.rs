@@ -5,7 +5,7 @@ mod statistics;
 mod suspects;
 mod table;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use parking_lot::Mutex;
 use serde::Serialize;
@@ -20,7 +20,7 @@ use super::{Campaign, Record, Verdict};
 use crate::kernel::time::seconds;
 use crate::{Error, Result, files};
 
-/// Rules for which a run is shrunk, and causes of errors that are told apart.
+/// Rules for which a run is shrunk, and causes of errors and warnings that are told apart.
 const MAX_SHRUNK: usize = 10;
 const MAX_CAUSES: usize = 20;
 
@@ -33,17 +33,22 @@ pub struct Summary {
     runs: u64,
     passed: u64,
     failed: u64,
+    /// Those that ended too soon to pass, and are judged.
+    incomplete: u64,
+    /// Those that are incomplete only because a fault was drawn for a time after their end. No rate counts them.
+    not_judged: u64,
     errors: u64,
     timeouts: u64,
     /// Those that have no result.
     missing: u64,
     /// Those that ended before one of their faults was due.
     ended_before_a_fault: u64,
-    /// Of the runs that have a result, those that did not pass.
+    /// Of the runs that are judged, those that did not pass.
     failure_rate: Rate,
     /// The most often broken first.
     rules: Vec<Broken>,
     causes: Vec<Cause>,
+    warnings: Vec<Cause>,
     margins: BTreeMap<String, Distribution>,
     measures: BTreeMap<String, Distribution>,
     suspects: Vec<Suspect>,
@@ -60,7 +65,7 @@ struct Broken {
     shrunk: Option<Shrunk>,
 }
 
-/// Why runs have no report.
+/// Why runs have no report, or what they warn of.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Cause {
@@ -71,45 +76,66 @@ struct Cause {
 
 #[derive(Default)]
 struct Tally {
-    verdicts: [u64; 4],
+    /// Those of the runs that are judged.
+    verdicts: BTreeMap<Verdict, u64>,
+    not_judged: u64,
     ended_before_a_fault: u64,
     /// With how many broke it, and the example.
     rules: BTreeMap<String, (u64, Record)>,
     causes: Vec<Cause>,
+    warnings: Vec<Cause>,
     margins: BTreeMap<String, Vec<(f64, u64)>>,
     measures: BTreeMap<String, Vec<(f64, u64)>>,
     factors: Factors,
 }
 
+/// Counts a run once for each of its messages. Those past the first few kinds are counted together, as `others`.
+fn count_messages(causes: &mut Vec<Cause>, messages: impl IntoIterator<Item = String>, others: &str, run: u64) {
+    let mut counted = BTreeSet::new();
+    for message in messages {
+        let position_of = |wanted: &str| causes.iter().position(|cause| cause.message == wanted);
+        let message =
+            if position_of(&message).is_some() || causes.len() < MAX_CAUSES { message } else { others.into() };
+        let position = position_of(&message).unwrap_or(causes.len());
+        if position == causes.len() {
+            causes.push(Cause { message, runs: 0, example: run });
+        }
+        if counted.insert(position) {
+            causes[position].runs += 1;
+        }
+    }
+}
+
 impl Tally {
     fn add(&mut self, record: &Record) {
-        self.verdicts[record.verdict as usize] += 1;
+        if record.not_judged {
+            self.not_judged += 1;
+        } else {
+            *self.verdicts.entry(record.verdict).or_default() += 1;
+            self.factors.add(&record.inputs, record.verdict != Verdict::Pass);
+        }
         let end = record.simulated_seconds.filter(|_| record.stopped.is_none()).unwrap_or(f64::INFINITY);
         self.ended_before_a_fault += u64::from(record.inputs.faults.iter().any(|it| seconds(parts(it).1) > end));
-        for rule in &record.broken {
-            let (count, example) = self.rules.entry(rule.clone()).or_insert_with(|| (0, record.clone()));
+        for rule in record.findings() {
+            let (count, example) = self.rules.entry(rule.into()).or_insert_with(|| (0, record.clone()));
             *count += 1;
             // One that broke this rule first shows its cause, and not an after-effect.
-            let demerit = |it: &Record| (it.broken[0] != *rule, it.inputs.faults.len());
+            let demerit = |run: &Record| (run.findings().next() != Some(rule), run.inputs.faults.len());
             if demerit(record) < demerit(example) {
                 example.clone_from(record);
             }
         }
-        if let (Verdict::Error | Verdict::Timeout, Some(cause)) = (record.verdict, &record.stopped) {
-            let is_known = self.causes.iter().any(|it| it.message == *cause);
-            let message = if is_known || self.causes.len() < MAX_CAUSES { cause } else { "other causes" };
-            match self.causes.iter_mut().find(|it| it.message == message) {
-                Some(known) => known.runs += 1,
-                None => self.causes.push(Cause { message: message.into(), runs: 1, example: record.run }),
-            }
+        if matches!(record.verdict, Verdict::Error | Verdict::Timeout) {
+            count_messages(&mut self.causes, record.stopped.clone(), "other causes", record.run);
         }
+        let warnings = record.warnings.iter().map(ToString::to_string);
+        count_messages(&mut self.warnings, warnings, "other warnings", record.run);
         for (name, margin) in &record.margins {
             self.margins.entry(name.clone()).or_default().extend(margin.map(|margin| (margin, record.run)));
         }
         for (name, value) in &record.measures {
             self.measures.entry(name.clone()).or_default().extend(value.as_f64().map(|value| (value, record.run)));
         }
-        self.factors.add(&record.inputs, record.verdict != Verdict::Pass);
     }
 }
 
@@ -118,7 +144,8 @@ impl Summary {
     pub fn new(store: &Store, runs: u64, file: String, campaign: Option<&Campaign>) -> Result<Self> {
         let mut tally = Tally::default();
         store.records(0..runs).try_for_each(|record| record.map(|record| tally.add(&record)))?;
-        let ([passed, failed, errors, timeouts], flown) = (tally.verdicts, tally.verdicts.iter().sum());
+        let count = |verdict| tally.verdicts.get(&verdict).copied().unwrap_or(0);
+        let judged = tally.verdicts.values().sum();
         let (mut rules, shrunk) = (Vec::from_iter(tally.rules), Mutex::new(BTreeMap::new()));
         rules.sort_by_key(|(_, (count, _))| std::cmp::Reverse(*count));
         if let Some(campaign) = campaign {
@@ -128,15 +155,9 @@ impl Summary {
             })?;
         }
         let broken = |(rule, (count, example)): (String, (u64, Record))| {
-            let message = example.violations.into_iter().find(|it| it.rule == rule && !it.waived).map(|it| it.message);
+            let message = example.message(&rule).cloned();
             let shrunk = shrunk.lock().remove(&rule);
-            Broken {
-                rule,
-                rate: Rate::new(count, flown),
-                example: example.run,
-                message: message.or(example.stopped),
-                shrunk,
-            }
+            Broken { rule, rate: Rate::new(count, judged), example: example.run, message, shrunk }
         };
         let spread = |all: BTreeMap<String, _>| {
             all.into_iter().filter_map(|(name, it)| Some((name, Distribution::new(it)?))).collect()
@@ -145,23 +166,27 @@ impl Summary {
             file,
             campaign: store.identity.clone(),
             runs,
-            passed,
-            failed,
-            errors,
-            timeouts,
-            missing: runs - flown,
+            passed: count(Verdict::Pass),
+            failed: count(Verdict::Fail),
+            incomplete: count(Verdict::Incomplete),
+            not_judged: tally.not_judged,
+            errors: count(Verdict::Error),
+            timeouts: count(Verdict::Timeout),
+            missing: runs - judged - tally.not_judged,
             ended_before_a_fault: tally.ended_before_a_fault,
-            failure_rate: Rate::new(flown - passed, flown),
+            failure_rate: Rate::new(judged - count(Verdict::Pass), judged),
             rules: rules.into_iter().map(broken).collect(),
             causes: tally.causes,
+            warnings: tally.warnings,
             margins: spread(tally.margins),
             measures: spread(tally.measures),
             suspects: tally.factors.suspects(),
         })
     }
 
+    /// Whether every run was flown, some were judged, and all of those passed.
     pub fn has_passed(&self) -> bool {
-        self.passed == self.runs
+        self.passed > 0 && self.passed + self.not_judged == self.runs
     }
 
     /// Writes it beside the results, with a table of them.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::statistics::{Distribution, figure, percent};
-use super::{Broken, Summary};
+use super::{Broken, Cause, Summary};
 use crate::campaign::shrink::Shrunk;
 use crate::formats::html::{page, table, text};
 use crate::formats::text::{aligned, counted};
@@ -47,9 +47,13 @@ fn histogram(Distribution { histogram, least, most, .. }: &Distribution) -> Stri
     )
 }
 
+fn cause_rows(causes: &[Cause]) -> impl Iterator<Item = [String; 3]> {
+    causes.iter().map(|cause| [cause.runs.to_string(), cause.example.to_string(), cause.message.replace('\n', "; ")])
+}
+
 impl Summary {
     fn verdict(&self) -> &'static str {
-        match self.failure_rate.count {
+        match self.failed + self.errors + self.timeouts {
             0 if self.has_passed() => "PASS",
             0 => "INCOMPLETE",
             _ => "FAIL",
@@ -57,12 +61,16 @@ impl Summary {
     }
 
     fn headline(&self) -> String {
+        // The two counts overlap, so only one is shown.
+        let ended_early = if self.not_judged > 0 { 0 } else { self.ended_before_a_fault };
         let others = [
             (self.failed, "failed"),
+            (self.incomplete, "incomplete"),
             (self.errors, "had an error"),
             (self.timeouts, "passed their limit"),
             (self.missing, "not flown"),
-            (self.ended_before_a_fault, "ended before a fault was due"),
+            (self.not_judged, "not judged, as a drawn fault fell after the end"),
+            (ended_early, "ended before a fault was due"),
         ];
         let others =
             others.into_iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}"));
@@ -71,6 +79,9 @@ impl Summary {
 
     fn rate(&self) -> String {
         let rate = self.failure_rate;
+        if rate.of == 0 {
+            return "No run was judged".into();
+        }
         format!(
             "Failure rate {}; {} to {} at 95 % confidence",
             percent(rate.share()),
@@ -87,10 +98,6 @@ impl Summary {
     fn suspect_rows(&self) -> impl Iterator<Item = [String; 3]> {
         let rate = |it: super::Rate| format!("{} of {} ({})", it.count, it.of, percent(it.share()));
         self.suspects.iter().map(move |it| [it.input.clone(), rate(it.with), rate(it.without)])
-    }
-
-    fn cause_rows(&self) -> impl Iterator<Item = [String; 3]> {
-        self.causes.iter().map(|it| [it.runs.to_string(), it.example.to_string(), it.message.replace('\n', "; ")])
     }
 
     pub(super) fn html(&self) -> String {
@@ -117,7 +124,16 @@ impl Summary {
         };
         let sections = [
             ("Failures by rule", self.rules.is_empty(), self.rules.iter().map(finding).collect()),
-            ("Runs with no report", self.causes.is_empty(), table(CAUSES, self.cause_rows().map(|row| row.map(text)))),
+            (
+                "Runs with no report",
+                self.causes.is_empty(),
+                table(CAUSES, cause_rows(&self.causes).map(|row| row.map(text))),
+            ),
+            (
+                "Warnings",
+                self.warnings.is_empty(),
+                table(WARNINGS, cause_rows(&self.warnings).map(|row| row.map(text))),
+            ),
             (
                 "Inputs that go with failing",
                 self.suspects.is_empty(),
@@ -145,6 +161,7 @@ impl Summary {
 }
 
 const CAUSES: [&str; 3] = ["#Runs", "#First", "Cause"];
+const WARNINGS: [&str; 3] = ["#Runs", "#First", "Warning"];
 const SUSPECTS: [&str; 3] = ["Input", "#Fail with it", "#Fail otherwise"];
 
 impl fmt::Display for Summary {
@@ -161,7 +178,8 @@ impl fmt::Display for Summary {
             writeln!(f, "  {}", self.replay(broken))?;
         }
         let sections = [
-            ("Runs with no report", self.causes.is_empty(), columns(CAUSES, self.cause_rows())),
+            ("Runs with no report", self.causes.is_empty(), columns(CAUSES, cause_rows(&self.causes))),
+            ("Warnings", self.warnings.is_empty(), columns(WARNINGS, cause_rows(&self.warnings))),
             ("Inputs that go with failing", self.suspects.is_empty(), columns(SUSPECTS, self.suspect_rows())),
             ("Margins", self.margins.is_empty(), columns(SPREAD, self.margins.iter().map(spread_row))),
             ("Measures", self.measures.is_empty(), columns(SPREAD, self.measures.iter().map(spread_row))),

@@ -26,9 +26,25 @@ pub fn write(campaign: &Campaign, store: &Store, margins: &[&String]) -> Result<
         .map(String::from)
         .into_iter()
         .chain(named)
+        .chain(["incomplete", "not_judged", "warnings"].map(String::from))
         .collect())?;
     for record in store.records(0..campaign.runs) {
-        let Record { run, verdict, digest, stopped, broken, inputs, margins, measures, .. } = record?;
+        let Record {
+            run,
+            verdict,
+            digest,
+            stopped,
+            broken,
+            inputs,
+            margins,
+            measures,
+            incomplete,
+            not_judged,
+            warnings,
+            ..
+        } = record?;
+        let shortfalls = Vec::from_iter(incomplete.into_iter().map(|shortfall| shortfall.message));
+        let warnings = Vec::from_iter(warnings.iter().map(ToString::to_string));
         let margins = margins.into_iter().filter_map(|(name, margin)| Some((name, margin?.into()))).collect();
         let values =
             groups.iter().zip([&inputs.set, &inputs.poke, &margins, &measures]).flat_map(|((_, names), values)| {
@@ -40,6 +56,7 @@ pub fn write(campaign: &Campaign, store: &Store, margins: &[&String]) -> Result<
             .chain([broken, inputs.sequences, inputs.faults].map(|it| it.join("; ")))
             .chain([inputs.seed.to_string(), inputs.jitter.unwrap_or_default()])
             .chain(values)
+            .chain([shortfalls.join("; "), not_judged.to_string(), warnings.join("; ")])
             .collect())?;
     }
     let flushed = writer.into_inner().map_err(|cause| cause.into_error());

@@ -1,5 +1,7 @@
 //! A regression suite: a folder of sequences, each with its expected verdict, and of scripts that must run to their end.
 
+mod selection;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,24 +10,22 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::Value as Json;
-use wildmatch::WildMatch;
 
+use self::selection::{Role, Selection};
 use super::flights::{Quiet, caught};
 use super::inputs::as_text;
 use super::pool::work_through;
-use super::store::Store;
+use super::record::warnings_of;
 use crate::error::refuse;
-use crate::executive::{CRAFT_FILE, Console, Settings, craft_beside};
+use crate::executive::{CRAFT_FILE, Console, Executive, Settings, craft_beside};
 use crate::formats::date::Date;
 use crate::formats::junit::{Case, Outcome};
 use crate::kernel::time::{SECOND, parse_duration};
 use crate::validate::report::{Report, Verdict};
-use crate::validate::{Keeping, Request, prepare};
+use crate::validate::{self, Desk, Keeping, Request, prepare};
 use crate::{Error, Result, debug, files, kernel};
 
 const SUITE_FILE: &str = "suite.toml";
-
-const SEQUENCES: [&str; 3] = ["seqn", "seq", "json"];
 
 /// How a sequence is flown, and what is expected of it. Its own table adds to the suite's lists, and overrides the rest.
 #[derive(Clone, Default, Deserialize)]
@@ -58,6 +58,7 @@ struct Terms {
 enum Expected {
     Pass,
     Fail,
+    Incomplete,
     /// It is to be refused before it is flown.
     Error,
 }
@@ -80,6 +81,8 @@ enum Test {
 pub struct Suite {
     /// Each with its path in the folder.
     tests: Vec<(String, Test)>,
+    /// The other files of the folder, each with the reason why it is not run.
+    pub passed_over: Vec<(String, &'static str)>,
     options: Options,
 }
 
@@ -151,10 +154,12 @@ impl Terms {
         let list = |rules: &BTreeSet<String>| {
             if rules.is_empty() { "no rule".into() } else { Vec::from_iter(rules.clone()).join(", ") }
         };
-        let found = report
-            .stopped
-            .as_ref()
-            .map_or(format!("it breaks {}", list(&broken)), |it| format!("it was stopped: {it}"));
+        let shortfalls = Vec::from_iter(report.incomplete.iter().map(|shortfall| shortfall.message.as_str()));
+        let found = match (&report.stopped, report.verdict) {
+            (Some(reason), _) => format!("it was stopped: {reason}"),
+            (None, Verdict::Incomplete) => format!("it is incomplete: {}", shortfalls.join("; ")),
+            (None, _) => format!("it breaks {}", list(&broken)),
+        };
         let message = match (expected, report.verdict, &self.broken, &self.digest) {
             (Expected::Error, ..) => "it should be refused, and was flown".into(),
             (Expected::Pass, Verdict::Fail | Verdict::Incomplete, ..) => format!("it should pass, but {found}"),
@@ -162,6 +167,9 @@ impl Terms {
                 format!("it should break {}, but {found}", list(rules))
             }
             (Expected::Fail, Verdict::Pass | Verdict::Incomplete, ..) => format!("it should fail, but {found}"),
+            (Expected::Incomplete, Verdict::Pass | Verdict::Fail, ..) => {
+                format!("it should be incomplete, but {found}")
+            }
             (.., Some(digest)) if !digest.eq_ignore_ascii_case(&report.digest) => {
                 format!("its digest has become {}", report.digest)
             }
@@ -169,6 +177,10 @@ impl Terms {
         };
         Ok(Outcome::Failed(message, report.violations.iter().map(ToString::to_string).collect()))
     }
+}
+
+fn not_run(name: &Path, reason: &str) -> Error {
+    Error::new(format!("`{}` has a table, and would not be run: {reason}", name.display()))
 }
 
 /// The files that a request names, and those that its craft reads: none of them is a test.
@@ -182,6 +194,38 @@ fn helpers(request: &Request, options: &Options) -> Vec<PathBuf> {
     [named.concat(), executive.host().files()].concat().iter().filter_map(|path| path.canonicalize().ok()).collect()
 }
 
+/// What a test's reader should know of its flight, whatever was expected of it.
+fn flight_warnings(report: &Report) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for warning in warnings_of(report) {
+        let time = warning.time.map(|time| format!("at {time:.3} s: "));
+        warnings.push(format!("{}{warning}", time.unwrap_or_default()));
+    }
+    // An expected failure would otherwise hide that the rest of the sequence was not flown.
+    if report.verdict == Verdict::Fail {
+        warnings.extend(report.incomplete.iter().map(|shortfall| shortfall.message.clone()));
+    }
+    warnings
+}
+
+/// A script passes if it runs to its end, and nothing halts its craft.
+fn run_script(file: &Path, machine: kernel::Settings, console: &Arc<Quiet>) -> Result<Outcome> {
+    let machine = kernel::Settings { threads: 1, ..machine };
+    let mut desk = Arc::<Mutex<Desk>>::default();
+    let settings = Settings { machine, parameters: BTreeMap::new(), console: console.clone() };
+    let executive = Executive::new(settings, |engine, host| {
+        desk = validate::register(engine, host);
+        debug::register(engine, host);
+    });
+    match executive.run_file(file) {
+        Err(error) if error.is_finding() => return Ok(Outcome::Failed(error.to_string(), String::new())),
+        ran => ran?,
+    }
+    desk.lock().refuse_rules_of(file)?;
+    let halt = console.halt.lock().take();
+    Ok(halt.map_or(Outcome::Passed, |halt| Outcome::Failed(format!("it halted {halt}"), String::new())))
+}
+
 impl Suite {
     pub fn open(folder: &Path, options: Options) -> Result<Self> {
         let file = folder.join(SUITE_FILE);
@@ -189,7 +233,7 @@ impl Suite {
         let at = |offset: usize| crate::Place { file: file.clone(), line: 1 + text[..offset].matches('\n').count() };
         let mut suite: Terms = toml::from_str(&text)
             .map_err(|cause| Error::new(cause.message()).or_at(&at(cause.span().map_or(0, |it| it.start))))?;
-        let mut own = BTreeMap::new();
+        let (mut own, mut places) = (BTreeMap::new(), BTreeMap::new());
         for (name, terms) in std::mem::take(&mut suite.sequences) {
             let (place, terms) = (at(terms.span().start), terms.into_inner());
             if !folder.join(&name).is_file() || !terms.skip.is_empty() || !terms.sequences.is_empty() {
@@ -197,54 +241,38 @@ impl Suite {
                     .or_at(&place));
             }
             let terms = terms.under(&suite);
-            own.insert(
-                PathBuf::from(name).components().filter(|it| it.as_os_str() != ".").collect::<PathBuf>(),
-                (terms.request(&file, &options).map_err(|it| it.or_at(&place))?, terms),
-            );
+            let path = PathBuf::from_iter(Path::new(&name).components().filter(|part| part.as_os_str() != "."));
+            let request = terms.request(&file, &options).map_err(|error| error.or_at(&place))?;
+            if own.insert(path.clone(), (request, terms)).is_some() {
+                return Err(Error::new(format!("`{name}` has two tables")).or_at(&place));
+            }
+            places.insert(path, place);
         }
         let usual = (suite.request(&file, &options).map_err(|error| error.or_at(&at(0)))?, suite.clone());
         let mut setups = Vec::from_iter(own.values().chain([&usual]).map(|(request, _)| request));
         setups.dedup_by_key(|it| (&it.craft, &it.extra_scripts, &it.library, &it.state, &it.parameters));
         let helpers = BTreeSet::from_iter(setups.into_iter().flat_map(|request| helpers(request, &options)));
 
-        let is_wanted = |entry: &walkdir::DirEntry| {
-            let name = entry.path().strip_prefix(folder).unwrap_or(entry.path());
-            let is_helper =
-                entry.path().canonicalize().is_ok_and(|it| helpers.contains(&it)) && !own.contains_key(name);
-            let is_skipped = suite.skip.iter().any(|pattern| WildMatch::new(pattern).matches(&name.to_string_lossy()));
-            entry.depth() == 0
-                || !(is_helper
-                    || is_skipped
-                    || Store::exists(entry.path())
-                    || entry.file_name().as_encoded_bytes().starts_with(b"."))
-        };
-        let mut tests = Vec::new();
-        for entry in
-            walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted)
-        {
-            let path = entry.map_err(|cause| Error::new(format!("cannot read the suite: {cause}")))?.into_path();
-            let (name, extension) =
-                (path.strip_prefix(folder).unwrap_or(&path), path.extension().unwrap_or_default().to_ascii_lowercase());
-            let test = match own.get(name).or(SEQUENCES.iter().any(|it| extension == *it).then_some(&usual)) {
-                _ if path.is_dir() => continue,
-                _ if path.ends_with(SUITE_FILE) && path != file => {
-                    refuse!(
-                        "{} is a suite of its own: test its folder, and `skip` that in {}",
-                        path.display(),
-                        file.display()
-                    )
+        let named = own.keys().map(PathBuf::as_path).collect();
+        let (mut tests, mut passed_over) = (Vec::new(), Vec::new());
+        for (name, role) in (Selection { folder, skip: &suite.skip, named, helpers: &helpers }).roles()? {
+            let (path, shown_name) = (folder.join(&name), name.display().to_string());
+            match (role, places.remove(&name)) {
+                (Role::PassedOver(reason), Some(place)) => return Err(not_run(&name, reason).or_at(&place)),
+                (Role::PassedOver(reason), None) => passed_over.push((shown_name, reason)),
+                (Role::Script, _) => tests.push((shown_name, Test::Script(path))),
+                (Role::Sequence, _) => {
+                    let (request, terms) = own.get(&name).unwrap_or(&usual);
+                    if request.craft.as_os_str().is_empty() {
+                        refuse!("{} needs a craft: give --craft, or `craft` in {}", path.display(), file.display());
+                    }
+                    let request = Request { sequences: vec![path], ..request.clone() };
+                    tests.push((shown_name, Test::Sequence(request.into(), terms.clone().into())));
                 }
-                Some((request, _)) if request.craft.as_os_str().is_empty() => {
-                    refuse!("{} needs a craft: give --craft, or `craft` in {}", path.display(), file.display())
-                }
-                Some((request, terms)) => Test::Sequence(
-                    Request { sequences: vec![path.clone()], ..request.clone() }.into(),
-                    terms.clone().into(),
-                ),
-                None if extension == "rhai" => Test::Script(path.clone()),
-                None => continue,
-            };
-            tests.push((name.display().to_string(), test));
+            }
+        }
+        if let Some((name, place)) = places.first_key_value() {
+            return Err(not_run(name, "no file that the suite takes in has just that path").or_at(place));
         }
         if tests.is_empty() {
             refuse!("{} has no sequence and no script to test", folder.display());
@@ -256,7 +284,7 @@ impl Suite {
         for file in files {
             files::guard::note_input(&file)?;
         }
-        Ok(Self { tests, options })
+        Ok(Self { tests, passed_over, options })
     }
 
     /// Keeps those whose path has one of these in it.
@@ -264,22 +292,22 @@ impl Suite {
         if let Some(part) = parts.iter().find(|&part| self.tests.iter().all(|(name, _)| !name.contains(part))) {
             refuse!("no test has `{part}` in its name");
         }
-        self.tests.retain(|(name, _)| parts.is_empty() || parts.iter().any(|part| name.contains(part)));
+        let is_left_out = |name: &str| !parts.is_empty() && parts.iter().all(|part| !name.contains(part));
+        for (name, _) in self.tests.extract_if(.., |(name, _)| is_left_out(name)) {
+            self.passed_over.push((name, "the command line names others"));
+        }
         Ok(())
     }
 
     fn run_one(&self, name: &str, test: &Test) -> Case {
         let Options { machine, limit, console, .. } = &self.options;
         let (began, console) = (Instant::now(), Arc::new(Quiet::new(console, Some(*limit), machine.threads)));
+        let mut warnings = Vec::new();
         let outcome = caught(|| match test {
             Test::Script(file) => {
-                let machine = kernel::Settings { threads: 1, ..*machine };
-                match debug::executive(Settings { machine, parameters: BTreeMap::new(), console: console.clone() })
-                    .run_file(file)
-                {
-                    Err(error) if error.is_finding() => Ok(Outcome::Failed(error.to_string(), String::new())),
-                    ran => ran.map(|()| Outcome::Passed),
-                }
+                let outcome = run_script(file, *machine, &console);
+                warnings.extend(console.run_warnings.lock().iter().map(ToString::to_string));
+                outcome
             }
             Test::Sequence(request, terms) => {
                 let craft = prepare(request, console.clone(), debug::register);
@@ -288,14 +316,17 @@ impl Suite {
                     let bare = Request { sequences: Vec::new(), duration: Some(SECOND), ..(**request).clone() };
                     prepare(&bare, console.clone(), debug::register)?;
                 }
-                terms.judge(craft.and_then(|craft| craft.fly(&Keeping::default(), &mut |_, _| {})))
+                let flown = craft.and_then(|craft| craft.fly(&Keeping::default(), &mut |_, _| {}));
+                warnings.extend(flown.iter().flat_map(flight_warnings));
+                terms.judge(flown)
             }
         });
         let outcome = match outcome {
             _ if console.is_late() => Outcome::Error(format!("it passed its limit of {} s", limit.as_secs_f64())),
             outcome => outcome.unwrap_or_else(|error| Outcome::Error(error.to_string())),
         };
-        Case { name: name.into(), outcome, output: String::new(), seconds: Some(began.elapsed().as_secs_f64()) }
+        let output = console.input_warnings.lock().iter().chain(&warnings).map(|line| format!("{line}\n")).collect();
+        Case { name: name.into(), outcome, output, seconds: Some(began.elapsed().as_secs_f64()) }
     }
 
     /// Gives them in the order of their names. `tell` hears of each as it ends.
