@@ -13,6 +13,9 @@ use crate::{Error, Result, files};
 /// Noon of 1 January 2000 in terrestrial time.
 const J2000: &str = "2000-01-01T11:58:55.816";
 
+/// Before this, SPICE takes TAI - UTC as 9 s. Dates take it as the 10 s with which this day began.
+const START_OF_LEAP_SECONDS: &str = "1972-01-01T00:00:00";
+
 /// Nanoseconds.
 const POSIX_NOON_OF_2000: i128 = 946_728_000_000_000_000;
 
@@ -149,6 +152,9 @@ impl Clock {
     /// The partition, from 1, and the count of ticks that the clock shows.
     pub fn count_at(&self, date: Date) -> Result<(usize, u64)> {
         let mut time = date.since(J2000.parse()?) as f64 / 1e9;
+        if date < START_OF_LEAP_SECONDS.parse()? {
+            time -= 1.0;
+        }
         if self.is_barycentric {
             // As NAIF's leap seconds kernels have it.
             let anomaly = 6.239_996 + 1.990_968_71e-7 * time;
@@ -159,8 +165,14 @@ impl Clock {
         };
         let in_a_count: f64 = self.fields.iter().skip(1).map(|&(modulus, _)| modulus as f64).product();
         let mut ticks = libm::round(first + (time - then) / rate * in_a_count);
+        if ticks < 0.0 {
+            refuse!("{date} is before the clock kernel's first partition");
+        }
         for (&(start, end), number) in self.partitions.iter().zip(1..) {
             if ticks < end - start || number == self.partitions.len() && ticks == end - start {
+                if start + ticks < 0.0 {
+                    refuse!("{date} is out of the clock's range, as its count in partition {number} would be negative");
+                }
                 return Ok((number, (start + ticks) as u64));
             }
             ticks -= end - start;

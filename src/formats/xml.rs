@@ -32,9 +32,9 @@ pub fn child<'a>(node: Node<'a>, name: &str) -> Option<Node<'a>> {
     elements(node).find(|&child| tag(child) == name)
 }
 
-/// The elements in the child `list`, if there is one.
+/// The elements in each child called `list`. Generators write a list in several parts, though schemas allow only one.
 pub fn items<'a>(node: Node<'a>, list: &str) -> impl Iterator<Item = Node<'a>> + use<'a> {
-    child(node, list).into_iter().flat_map(elements)
+    Vec::from_iter(elements(node).filter(|&child| tag(child) == list)).into_iter().flat_map(elements)
 }
 
 pub fn text<'a>(node: Node<'a>) -> &'a str {

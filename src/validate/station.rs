@@ -16,6 +16,7 @@ use crate::error::refuse;
 use crate::executive::monitors::{Lookout, Reaction};
 use crate::executive::{Host, Outcome};
 use crate::files::{self, Destination, cannot_write};
+use crate::formats::dictionary::Received;
 use crate::formats::packets::{Framer, Piece};
 use crate::kernel::{Interest, Occurrence, SpliceOptions};
 use crate::{Error, Result};
@@ -122,12 +123,10 @@ impl Validation {
     /// finding where it is no command at all.
     pub fn command(&self, packet: &[u8]) -> Result<Result<String>> {
         let layouts = self.uplink.get_or_init(|| self.dictionary.uplink()).clone()?;
-        let Some((command, arguments)) = layouts.identify(packet) else {
-            return Ok(Err(Error::finding("the packet is no command of the dictionary")));
+        let Received { stem, arguments, written: words } = match self.dictionary.receive(&layouts, packet) {
+            Ok(received) => received,
+            Err(error) => return Ok(Err(error)),
         };
-        let stem = self.dictionary.stem_of_packet(&command.name);
-        let order = command.layout.iter().flat_map(|layout| layout.free_arguments());
-        let words = Vec::from_iter(order.filter_map(|it| arguments.get(&it.name)).map(ToString::to_string)).join(" ");
         let (mission, now, (index, delivered)) = with_flight(self.executive.host(), |flight| {
             (flight.mission.clone(), flight.now.max(0), (flight.queues[0].commands.len(), flight.queues[0].delivered))
         })?;
@@ -136,7 +135,7 @@ impl Validation {
         }
         let (origin, own) = (Origin::Zero, self.dictionary.lays_out_commands().then(|| Ok(packet.to_vec())));
         let order = Order { queue: 0, index, stem, arguments: &arguments, origin, offset: now };
-        let bytes = match layouts.check(command, &arguments).and_then(|()| order.encode(&mission, own)) {
+        let bytes = match order.encode(&mission, own) {
             Ok(bytes) => bytes,
             Err(error) => return Ok(Err(error)),
         };

@@ -125,3 +125,58 @@ fn an_entry_that_cannot_be_placed_is_refused() {
         Folder::with(&[("a.xml", &xml)]).run("command --xtce a.xml GO a=1").says(2, &["a.xml:", cause]);
     }
 }
+
+fn little_endian(bits: u32) -> String {
+    integer(&format!("sizeInBits='{bits}' byteOrder='leastSignificantByteFirst'"))
+}
+
+/// Yamcs 5.12.8 gives these bytes.
+#[test]
+fn little_endian_fields_fill_a_byte_from_its_low_bit() {
+    let types = [&*little_endian(3), &little_endian(12), &little_endian(16), &little_endian(1)];
+    assert_eq!(encode(&types, "GO a=5 b=0xABC c=0x1234 d=1").passes(), "1007c000000009e5551a89\n");
+
+    let spare = "argumentRef='a'/><FixedValueEntry binaryValue='02' sizeInBits='4'/>";
+    let padded = dictionary(&[&little_endian(4)]).replace("argumentRef='a'/>", spare);
+    assert_eq!(Folder::with(&[("a.xml", &padded)]).run("command --xtce a.xml GO a=1").passes(), "1007c00000000921\n");
+}
+
+#[test]
+fn fields_whose_orders_give_them_the_same_bits_are_refused() {
+    encode(&[&integer("sizeInBits='4'"), &little_endian(4)], "GO a=1 b=2").says(2, &["the same bits of byte 7"]);
+}
+
+#[test]
+fn a_leading_size_overrides_a_termination_character() {
+    let (size, character) = ("<LeadingSize sizeInBitsOfSizeTag='8'/>", "<TerminationChar>00</TerminationChar>");
+    for both in [[size, character], [character, size]] {
+        assert_eq!(encode(&[&string(&both.concat())], "GO a=hi").passes(), "1007c000000009026869\n");
+    }
+}
+
+#[test]
+fn a_parameters_calibrator_is_refused_in_a_command() {
+    let telemetry = "<TelemetryMetaData><ParameterTypeSet><FloatParameterType name='volts'><IntegerDataEncoding>
+        <DefaultCalibrator><PolynomialCalibrator><Term coefficient='0.5' exponent='1'/></PolynomialCalibrator></DefaultCalibrator>
+        </IntegerDataEncoding></FloatParameterType></ParameterTypeSet>
+        <ParameterSet><Parameter name='V' parameterTypeRef='volts' initialValue='10'/></ParameterSet></TelemetryMetaData><CommandMetaData>";
+    let plain = dictionary(&[&integer("")]).replacen("<CommandMetaData>", telemetry, 1);
+    for xml in [
+        plain.replace("<ArgumentRefEntry argumentRef='a'/>", "<ParameterRefEntry parameterRef='V'/>"),
+        plain.replace("argumentTypeRef='a'", "argumentTypeRef='volts'"),
+    ] {
+        Folder::with(&[("a.xml", &xml)])
+            .run("command --xtce a.xml GO a=10")
+            .says(2, &["a.xml:1", "parameter's calibrator"]);
+    }
+}
+
+#[test]
+fn a_set_or_a_list_may_come_in_several_parts() {
+    let whole = dictionary(&[&integer(""), &integer("")]);
+    let in_parts = whole
+        .replace("</IntegerArgumentType>", "</IntegerArgumentType></ArgumentTypeSet><ArgumentTypeSet>")
+        .replace("argumentRef='a'/>", "argumentRef='a'/></EntryList><EntryList>");
+    let encoded = Folder::with(&[("a.xml", &in_parts)]).run("command --xtce a.xml GO a=1 b=2");
+    assert_eq!(encoded.passes(), "1007c0000000090102\n");
+}

@@ -47,6 +47,89 @@ fn an_ampcs_dictionary_judges_a_sequence() {
     }
 }
 
+const CRAFT: &str = r#"load_dictionary("d.xml");
+    mission(#{ epoch: "2030-001T00:00:00", encode: |command| [1], deliver: |command| { command_executed(command.tag); true } });"#;
+
+/// The dictionary, and the same written as XTCE.
+fn ampcs_and_its_xtce(ampcs: &str) -> [String; 2] {
+    let ampcs = ampcs.replace("quantum_arg", "time_arg");
+    let xtce = Folder::with(&[("d.xml", &ampcs)]).run("dictionary d.xml").passes();
+    [ampcs, xtce]
+}
+
+#[test]
+fn a_hardware_command_goes_under_its_directive_and_no_other_does() {
+    for dictionary in ampcs_and_its_xtce(AMPCS) {
+        let judge = |text| check(("d.xml", &dictionary), ("a.seqn", text));
+        judge("@HARDWARE\nRESET").passes();
+        judge("@HARDWARE\nODD 1").says(2, &["a.seqn:2", "ODD is no hardware command"]);
+        for text in ["\nR5 RESET", "@IMMEDIATE\nRESET"] {
+            let folder = Folder::with(&[("craft.rhai", CRAFT), ("d.xml", &dictionary), ("a.seqn", text)]);
+            for command in ["sequence a.seqn --dictionary d.xml", "validate craft.rhai a.seqn"] {
+                folder.run(command).says(2, &["a.seqn:2", "RESET is a hardware command"]);
+            }
+        }
+    }
+}
+
+#[test]
+fn an_ampcs_argument_must_fit_its_field() {
+    let with_argument = |argument: &str| {
+        AMPCS.replace(r#"<quantum_arg name="q"/>"#, argument).replace(r#"numeric="2""#, r#"numeric="300""#)
+    };
+    let string = "<var_string_arg name='q' prefix_bit_length='2' max_bit_length='800'/>";
+    let time = "<time_arg name='q' bit_length='32'/>";
+    let side = "<enum_arg name='q' bit_length='8' enum_name='Side'/>";
+    let nibble = "<unsigned_arg name='q' bit_length='4'><range_of_values><include min='1' max='99'/></range_of_values></unsigned_arg>";
+    for (argument, fits, too_much, cause) in [
+        (string, r#""abc""#, r#""abcd""#, "the most is 3"),
+        (time, "4294967295", "4294967296", "from 0 to 4294967295"),
+        (time, "1.5", "1e30", "from 0 to 4294967295"),
+        (side, r#""B""#, r#""BOTH""#, "stands for 300"),
+        (nibble, "15", "16", "from 0 to 15"),
+    ] {
+        let [ampcs, xtce] = ampcs_and_its_xtce(&with_argument(argument));
+        for (dictionary, cause) in [(ampcs, cause), (xtce, "argument `q`")] {
+            check(("d.xml", &dictionary), ("a.seqn", &format!("C ODD {fits}"))).passes();
+            check(("d.xml", &dictionary), ("a.seqn", &format!("C ODD {too_much}"))).says(2, &["a.seqn:1", cause]);
+        }
+    }
+
+    let judge = |argument, text| check(("d.xml", &with_argument(argument)), ("a.seqn", text));
+    judge(time, r#"C ODD "4294967295-128""#).passes();
+    judge(time, r#"C ODD "4294967296.5""#).says(2, &["out of range"]);
+    let group = "<repeat_arg name='q' prefix_bit_length='1'><repeat max='9'><arguments><time_arg name='at'/></arguments></repeat></repeat_arg>";
+    judge(group, "C ODD [1]").passes();
+    judge(group, "C ODD [1 2]").says(2, &["repetitions must be at most 1"]);
+}
+
+#[test]
+fn the_report_has_the_defaults_that_are_sent() {
+    let dictionary = AMPCS.replace(r#"<float_arg name="x""#, r#"<float_arg default_value="0.5" name="x""#);
+    let sequence = "R1 SET \"A\" 0x10\nR1 SET \"A\" 1 \"NO\"\nR1 STORE \"a\" [1 2.5 3]";
+    let folder = Folder::with(&[("craft.rhai", CRAFT), ("d.xml", &dictionary), ("a.seqn", sequence)]);
+    let report = folder.run("validate craft.rhai a.seqn --json").json();
+    let written = [0, 1, 2].map(|index| report["commands"][index]["arguments"].as_str().unwrap());
+    assert_eq!(written, [r#""A" 0x10 "YES""#, r#""A" 1 "NO""#, r#""a" [1 2.5 3 0.5]"#]);
+}
+
+#[test]
+fn an_f_prime_string_must_fit_the_buffer_that_holds_it_on_board() {
+    let with_limit = |limit: serde_json::Value| {
+        let mut dictionary: serde_json::Value = serde_json::from_str(&fprime()).unwrap();
+        dictionary["constants"] = json!([{ "qualifiedName": "FW_CMD_STRING_MAX_SIZE", "value": limit }]);
+        dictionary.to_string()
+    };
+    let judge = |limit, label| {
+        let sequence = format!("R00:00:01 camera.GO {{mode: FAST, pair: [1, 2]}} \"{label}\"");
+        check(("d.json", &with_limit(limit)), ("a.seq", &sequence))
+    };
+    judge(json!(1), "a").passes();
+    judge(json!(1), "ab").says(2, &["a.seq:1", "the most is 1"]);
+    judge(json!(40), "abc").says(2, &["a.seq:1", "the most is 2"]);
+    judge(json!("many"), "a").says(2, &["d.json:1", "must be a count"]);
+}
+
 #[test]
 fn an_f_prime_dictionary_judges_a_sequence() {
     let judge = |text| check(("d.json", &fprime()), ("a.seq", text));

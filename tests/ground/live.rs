@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::Value as Json;
 
-use crate::{Folder, from_hex};
+use crate::{Folder, commands, from_hex};
 
 /// `POWER "HEATER_A" "ON"`, and a shutter time of zero, by Cassini's dictionary.
 const HEATER_ON: &str = "1064c0000003 0005 05 00";
@@ -17,8 +17,12 @@ struct Server(Child, Lines<BufReader<ChildStderr>>);
 
 impl Server {
     fn start(folder: &Folder, options: &str) -> Self {
+        Self::of_craft(folder, "cassini", options)
+    }
+
+    fn of_craft(folder: &Folder, craft: &str, options: &str) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_flatsat"));
-        command.current_dir(folder.path()).args(format!("serve cassini --json --for 1h {options}").split(' '));
+        command.current_dir(folder.path()).args(format!("serve {craft} --json --for 1h {options}").split(' '));
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let lines = BufReader::new(child.stderr.take().unwrap()).lines();
         Self(child, lines)
@@ -106,6 +110,24 @@ fn a_malformed_oversized_or_flooding_peer_is_dropped_and_the_run_goes_on() {
         assert!(server.after("is dropped").contains(cause), "{cause}");
     }
     assert_eq!(server.quit()["verdict"], "pass");
+}
+
+#[test]
+fn a_calibrated_argument_arrives_as_the_value_that_was_given() {
+    let craft = r#"load_dictionary("d.xml");
+        create("serial", "radio", #{ baud: 9600 });
+        mission(#{ epoch: "2030-001T00:00:00", downlink: "radio.tx",
+            encode: |command| { print(`the hook has ${command.args.a}`); command.bytes },
+            deliver: |command| command_executed(command.tag) });"#;
+    let volts = "<FloatArgumentType><IntegerDataEncoding><DefaultCalibrator><PolynomialCalibrator><Term coefficient='10' exponent='1'/>
+        </PolynomialCalibrator></DefaultCalibrator></IntegerDataEncoding><ValidRangeSet><ValidRange maxInclusive='3'/></ValidRangeSet></FloatArgumentType>";
+    let folder = Folder::with(&[("craft.rhai", craft), ("d.xml", &commands::dictionary(&[volts]))]);
+    let mut server = Server::of_craft(&folder, "craft.rhai", "--tcp 0 --paused");
+    let mut peer = TcpStream::connect(server.after("tcp://")).unwrap();
+    peer.write_all(&from_hex("1007c0000001 09 1f  1007c0010001 09 19")).unwrap();
+    assert!(server.after("is refused").contains("3.1 is out of range"));
+    assert_eq!(server.after("the hook has "), "2.5");
+    assert_eq!(server.quit()["commands"][0]["arguments"], "2.5");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod commands;
 mod dictionaries;
 mod downlink;
+mod inheritance;
 mod library;
 mod live;
 mod operators;

@@ -78,6 +78,22 @@ fn a_clock_kernel_gives_the_readings_that_spice_does() {
 }
 
 #[test]
+fn a_clock_is_read_before_1972_as_spice_does_and_never_below_zero() {
+    let fly = |changes: &[(&str, &str)], date: &str| {
+        let kernel = changes.iter().fold(KERNEL.to_owned(), |kernel, (old, new)| kernel.replace(old, new));
+        Folder::with(&[("craft.rhai", CRAFT), ("clock.tsc", &kernel), ("a.seqn", &format!("A{date} GO"))])
+            .run("validate craft.rhai a.seqn")
+    };
+    // From `sce2s` of SPICE N0067. The clock counts two seconds across that midnight.
+    let early = [("5.0E+08        1.0000001D0", "-9.0E+08 1.0")];
+    assert_eq!(fly(&early, "1971-365T23:59:59").err.trim(), "1/4184330287");
+    assert_eq!(fly(&early, "1972-001T00:00:00").err.trim(), "1/4184330799");
+
+    fly(&[("( 2.56E+05,", "( -2.56E+10,")], "2016-100T01:02:03").says(2, &["a.seqn:1", "would be negative"]);
+    fly(&[("0.0        5.0E+08", "-1.0E+10 5.0E+08")], "2016-100T01:02:03").says(2, &["a.seqn:1", "first partition"]);
+}
+
+#[test]
 fn a_kernel_may_have_dates_and_several_clocks() {
     let ticks = |kernel: &str, keys: &str| {
         let craft = CRAFT.replace("clock_kernel", &format!("{keys} clock_kernel"));

@@ -135,14 +135,14 @@ fn entries_are_placed_repeated_and_left_out() {
 }
 
 #[test]
-fn an_alarm_takes_its_count_of_values_out_of_range() {
+fn an_alarm_takes_its_count_of_values_to_be_raised_and_as_many_to_be_cleared() {
     let own = "<IntegerParameterType><IntegerDataEncoding/><ValidRange maxInclusive='200'/><DefaultAlarm minViolations='2'><StaticAlarmRanges>
         <WarningRange maxInclusive='10'/><CriticalRange maxExclusive='20'/></StaticAlarmRanges></DefaultAlarm></IntegerParameterType>";
-    let bytes = ["0A", "0B", "0B", "14", "00", "FF"].map(|data| packet(5, 0, data)).concat();
+    let bytes = ["0A", "0B", "0B", "14", "00", "00", "FF"].map(|data| packet(5, 0, data)).concat();
     let levels = Vec::from_iter(
         decode(&dictionary(&[own], None), &bytes).lines().iter().map(|line| line["alarms"]["a"].clone()),
     );
-    assert_eq!(Json::from(levels), json!([null, null, "warning", "critical", null, "invalid"]));
+    assert_eq!(Json::from(levels), json!([null, null, "warning", "critical", "critical", null, "invalid"]));
 }
 
 #[test]
@@ -221,6 +221,44 @@ fn an_alarm_lasts_until_enough_values_conform() {
     let bytes = ["0B", "00", "0B", "00", "00"].map(|data| packet(5, 0, data)).concat();
     let lines = decode(&dictionary(&[own], None), &bytes).lines();
     assert_eq!(Vec::from_iter(lines.iter().map(|line| line["alarms"].is_object())), [true, true, true, true, false]);
+}
+
+#[test]
+fn a_code_with_no_label_has_the_default_level_of_alarm() {
+    let mode = "<EnumeratedParameterType><IntegerDataEncoding/>
+        <EnumerationList><Enumeration value='0' label='OK'/><Enumeration value='1' label='BAD'/></EnumerationList>
+        <DefaultAlarm defaultAlarmLevel='critical'><EnumerationAlarmList><EnumerationAlarm alarmLevel='normal' enumerationLabel='OK'/>
+        </EnumerationAlarmList></DefaultAlarm></EnumeratedParameterType>";
+    let bytes = ["00", "01", "07"].map(|data| packet(5, 0, data)).concat();
+    let lines = decode(&dictionary(&[mode], None), &bytes).lines();
+    assert_eq!(
+        Json::from_iter(lines.iter().map(|line| line["alarms"]["a"].clone())),
+        json!([null, "critical", "critical"])
+    );
+}
+
+/// Yamcs 5.12.8 gives these values.
+#[test]
+fn little_endian_fields_start_at_the_low_bit_of_a_byte() {
+    let [a, b, c, d] =
+        [3, 12, 16, 1].map(|bits| integer(&format!("sizeInBits='{bits}' byteOrder='leastSignificantByteFirst'")));
+    assert_eq!(values(&[&a, &b, &c, &d], None, "E5551A89"), json!({ "a": 5, "b": 0xABC, "c": 0x1234, "d": 1 }));
+}
+
+/// Yamcs 5.12.8 gives these values.
+#[test]
+fn an_integer_type_rounds_a_calibrated_value_and_cuts_a_raw_one() {
+    let scaled = |factor: f64| {
+        calibrated(&format!("<PolynomialCalibrator><Term coefficient='{factor}' exponent='1'/></PolynomialCalibrator>"))
+    };
+    for (as_float, data, expected) in
+        [(scaled(0.49), "15", 10), (scaled(0.49), "16", 11), (scaled(-0.49), "16", -11), (float(""), "414C0000", 12)]
+    {
+        assert_eq!(
+            values(&[&as_float.replace("FloatParameterType", "IntegerParameterType")], None, data)["a"],
+            json!(expected)
+        );
+    }
 }
 
 #[test]

@@ -23,7 +23,9 @@ pub fn read<'a>(xml: &'a Xml<'a>, dictionary: &mut Dictionary) -> Result<()> {
             "fsw_command" | "hw_command" | "sse_command" => reader.parameters(command, false),
             _ => Err(xml.unsupported(command)),
         };
-        dictionary.add(xml.needed(command, "stem")?, parameters).map_err(|error| error.or_at(&xml.place(command)))
+        let added = dictionary.add(xml.needed(command, "stem")?, parameters);
+        added.map_err(|error| error.or_at(&xml.place(command)))?.is_hardware = tag(command) == "hw_command";
+        Ok(())
     };
     all(elements(xml.part(xml.root(), "command_definitions")?).map(add)).map(drop)
 }
@@ -52,7 +54,8 @@ impl<'a> Reader<'a> {
                 regex_lite::Regex::new(&format!("^(?:{})$", text(it)))
                     .map_err(|cause| self.xml.error(it, format!("this <valid_regex> is not supported: {cause}")))
             });
-            Ok(Kind::String { max_length: bits(length)? as usize / 8, pattern: pattern.transpose()? })
+            let max_length = u64::from(bits(length)? / 8).min(self.largest_count(node, "prefix_bit_length")?) as usize;
+            Ok(Kind::String { max_length, pattern: pattern.transpose()? })
         };
         let form = if tag(node) == "numeric_arg" { self.xml.needed(node, "type")? } else { tag(node) };
         let kind = match form.trim_end_matches("_arg") {
@@ -66,7 +69,7 @@ impl<'a> Reader<'a> {
             }
             "fixed_string" => string("bit_length"),
             "var_string" => string("max_bit_length"),
-            "time" => Ok(Kind::Time),
+            "time" => Ok(Kind::Time { most: self.largest_count(node, "bit_length")? }),
             "repeat" if !in_repeat => self.repeat(node),
             _ => Err(self.xml.unsupported(node)),
         }?;
@@ -74,7 +77,14 @@ impl<'a> Reader<'a> {
             let [min, max] = ["min", "max"].map(|name| self.number(it, name).map(|it| it.number().unwrap_or_default()));
             if tag(it) == "include" { Ok(min?..=max?) } else { Err(self.xml.unsupported(it)) }
         };
-        let ranges = all(items(node, "range_of_values").filter(|_| !matches!(kind, Kind::Enum(_))).map(range))?;
+        let ranges = match &kind {
+            // A code may be signed or not.
+            Kind::Enum(_) => {
+                let most = self.largest_count(node, "bit_length")? as f64;
+                vec![-(most + 1.0) / 2.0..=most]
+            }
+            _ => all(items(node, "range_of_values").map(range))?,
+        };
         Ok(Parameter {
             unit: node.attribute("units").filter(|unit| !unit.eq_ignore_ascii_case("none")).map(Into::into),
             help: child(node, "description").map(|it| text(it).into()),
@@ -84,14 +94,18 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// What a field holds that has as many bits as an attribute says. Without the attribute there is no limit.
+    fn largest_count(&self, node: Node<'a>, attribute: &str) -> Result<u64> {
+        // A string or a group may have no prefix at all.
+        let bits = self.xml.number(node, attribute)?.filter(|&bits| bits > 0);
+        Ok(bits.and_then(|bits| 1_u64.checked_shl(bits)).map_or(u64::MAX, |limit| limit - 1))
+    }
+
     fn repeat(&self, node: Node<'a>) -> Result<Kind> {
         let repeat = self.xml.part(node, "repeat")?;
-        let most = self
-            .xml
-            .number(node, "prefix_bit_length")?
-            .and_then(|bits| 1_usize.checked_shl(bits))
-            .map_or(usize::MAX, |it| it - 1);
-        let count = self.xml.number(repeat, "min")?.unwrap_or(0)..=self.xml.number(repeat, "max")?.unwrap_or(most);
+        let most = usize::try_from(self.largest_count(node, "prefix_bit_length")?).unwrap_or(usize::MAX);
+        let most = self.xml.number(repeat, "max")?.unwrap_or(most).min(most);
+        let count = self.xml.number(repeat, "min")?.unwrap_or(0)..=most;
         match self.parameters(repeat, true)? {
             members if members.is_empty() => Err(self.xml.error(repeat, "a <repeat> needs arguments")),
             members => Ok(Kind::Repeat { members, count }),

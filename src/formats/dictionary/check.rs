@@ -52,7 +52,8 @@ fn value(parameter: &Parameter, argument: &Argument) -> Result<Value> {
         Error::new(format!("{} is out of range; it must be {bounds}{unit}", found()))
     };
     let is_listed = |number: f64| parameter.ranges.is_empty() || parameter.ranges.iter().any(|it| it.contains(&number));
-    if number(argument).and_then(|number| number.as_f64()).is_some_and(|number| !is_listed(number)) {
+    let given = number(argument).and_then(|number| number.as_f64());
+    if given.is_some_and(|number| !is_listed(number)) && !matches!(parameter.kind, Kind::Enum(_)) {
         let ranges = parameter.ranges.iter().map(|range| format!("from {} to {}", range.start(), range.end()));
         return Err(outside(Vec::from_iter(ranges).join(", or ")));
     }
@@ -69,9 +70,13 @@ fn value(parameter: &Parameter, argument: &Argument) -> Result<Value> {
             None => Err(wrong_type("a number")),
         },
         (Kind::Enum(values), Argument::String(text) | Argument::Enum(text)) => {
-            let names = values.iter().map(|(name, _)| name.as_str());
-            let known = names.clone().find(|&name| name == &**text);
-            known.map(Value::from).ok_or_else(|| Error::unknown("value", &shown(text), names))
+            match values.iter().find(|(name, _)| name == &**text) {
+                Some((_, Some(code))) if !is_listed(*code as f64) => {
+                    refuse!("{} stands for {code}, which its field cannot hold", found())
+                }
+                Some((name, _)) => Ok(name.as_str().into()),
+                None => Err(Error::unknown("value", &shown(text), values.iter().map(|(name, _)| name))),
+            }
         }
         (Kind::Enum(values), _) => {
             let meant = values.iter().find(|(_, code)| code.is_some() && *code == integer(argument));
@@ -94,13 +99,12 @@ fn value(parameter: &Parameter, argument: &Argument) -> Result<Value> {
             Ok(Value::Bool(position == 1))
         }
         (Kind::Boolean(_), _) => Err(wrong_type("true or false")),
-        (Kind::Time, Argument::String(text)) if text.parse::<Date>().is_ok() || is_clock_reading(text) => {
-            Ok(Value::from(&**text))
-        }
-        (Kind::Time, _) => number(argument)
-            .filter(|count| count.as_f64() >= Some(0.0))
-            .map(Value::Number)
-            .ok_or_else(|| wrong_type("a count, a reading of the clock or a date")),
+        (Kind::Time { .. }, Argument::String(text)) if text.parse::<Date>().is_ok() => Ok(Value::from(&**text)),
+        (Kind::Time { most }, _) => match whole_count(argument) {
+            Some(count) if count <= u128::from(*most) => Ok(serde_json::to_value(argument).unwrap_or_default()),
+            Some(_) => Err(outside(format!("from 0 to {most}"))),
+            None => Err(wrong_type("a count, a reading of the clock or a date")),
+        },
         (Kind::Array { item, count }, Argument::List(items)) if count.contains(&items.len()) => {
             let values =
                 items.iter().zip(1..).map(|(it, n)| value(item, it).map_err(|error| error.about(format!("item {n}"))));
@@ -119,9 +123,14 @@ fn value(parameter: &Parameter, argument: &Argument) -> Result<Value> {
     }
 }
 
-/// Counts with one mark between them, such as `1234.5` or `1234-128`.
-fn is_clock_reading(text: &str) -> bool {
-    text.splitn(2, ['.', '-', ':']).all(|count| count.parse::<u64>().is_ok())
+/// The whole part of a count, or the first field of a clock's reading such as `1234.5` or `1234-128`.
+fn whole_count(argument: &Argument) -> Option<u128> {
+    if let Argument::String(text) = argument {
+        let (coarse, fine) = text.split_once(['.', '-', ':']).unwrap_or((text, "0"));
+        return fine.parse::<u64>().and(coarse.parse()).ok();
+    }
+    let count = number(argument)?;
+    count.as_u128().or_else(|| count.as_f64().filter(|&float| float >= 0.0).map(|float| float as u128))
 }
 
 /// Members that have names can be in any order.

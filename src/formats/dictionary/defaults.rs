@@ -12,11 +12,11 @@ pub fn after(parameters: &[Parameter], given: usize) -> impl Iterator<Item = Arg
 }
 
 /// A parameter's default, as a sequence would give it.
-fn default(parameter: &Parameter) -> Option<Argument> {
+pub fn default(parameter: &Parameter) -> Option<Argument> {
     let text = parameter.default.as_deref()?;
     let number = || serde_json::to_value(xtce::Value::number_in(text)?).ok();
     let json = match parameter.kind {
-        Kind::Integer(_) | Kind::Float(_) | Kind::Time => number(),
+        Kind::Integer(_) | Kind::Float(_) | Kind::Time { .. } => number(),
         Kind::Boolean(_) => text.to_lowercase().parse().ok().map(Value::Bool),
         Kind::Repeat { .. } | Kind::Array { .. } | Kind::Struct(_) => serde_json::from_str(text).ok(),
         Kind::Enum(_) | Kind::String { .. } => None,
@@ -24,7 +24,7 @@ fn default(parameter: &Parameter) -> Option<Argument> {
     Some(named(&parameter.name, Argument::from(json.unwrap_or_else(|| text.into()))))
 }
 
-fn named(name: &str, value: Argument) -> Argument {
+pub fn named(name: &str, value: Argument) -> Argument {
     Argument::Named(Box::new((name.into(), value)))
 }
 

@@ -15,12 +15,25 @@ use crate::{Error, Place, Result};
 const MAX_DEPTH: usize = 32;
 const MAX_TYPES: usize = 10_000;
 
+/// The size of `Fw::CmdStringArg`, which holds a string argument on board whatever size its type has.
+const STRING_LIMIT: &str = "FW_CMD_STRING_MAX_SIZE";
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct File {
     #[serde(default)]
     type_definitions: Vec<Definition>,
+    #[serde(default)]
+    constants: Vec<NamedValue>,
     commands: Vec<Command>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct NamedValue {
+    qualified_name: String,
+    #[serde(default)]
+    value: serde_json::Value,
 }
 
 #[derive(Deserialize)]
@@ -78,6 +91,7 @@ pub fn read(path: &Path, text: &str, dictionary: &mut Dictionary) -> Result<()> 
         .map_err(|cause| Error::at(path, cause.line().max(1), format!("this is no F Prime dictionary: {cause}")))?;
     let definitions = file.type_definitions.iter().map(|it| (it.qualified_name.as_str(), it)).collect();
     let types = Types { definitions, count: Cell::new(0) };
+    let string_limit = string_limit(path, text, &file)?;
     // The commands are in the file's order.
     let (mut rest, mut line) = (text, 1);
     let add = |command: &Command| {
@@ -85,15 +99,32 @@ pub fn read(path: &Path, text: &str, dictionary: &mut Dictionary) -> Result<()> 
         (rest, line) = (after, line + before.matches('\n').count());
         types.count.set(0);
         let parameter = |formal: &Formal| {
-            let kind = types
+            let mut kind = types
                 .kind(&formal.r#type, 0)
                 .map_err(|error| error.about(format!("argument `{}`", shown(&formal.name))))?;
+            // A string within an array or a struct has a buffer of its own size.
+            if let Kind::String { max_length, .. } = &mut kind {
+                *max_length = string_limit.min(*max_length);
+            }
             Ok(Parameter { help: formal.annotation.clone(), ..Parameter::new(&formal.name, kind) })
         };
         let placed = |error: Error| error.or_at(&Place { file: path.into(), line });
-        dictionary.add(&command.name, all(command.formal_params.iter().map(parameter)).map_err(placed)).map_err(placed)
+        dictionary
+            .add(&command.name, all(command.formal_params.iter().map(parameter)).map_err(placed))
+            .map(drop)
+            .map_err(placed)
     };
     all(file.commands.iter().map(add)).map(drop)
+}
+
+fn string_limit(path: &Path, text: &str, file: &File) -> Result<usize> {
+    let Some(constant) = file.constants.iter().find(|constant| constant.qualified_name == STRING_LIMIT) else {
+        return Ok(usize::MAX);
+    };
+    constant.value.as_u64().and_then(|size| size.try_into().ok()).ok_or_else(|| {
+        let line = text.lines().take_while(|line| !line.contains(STRING_LIMIT)).count() + 1;
+        Error::at(path, line, format!("{STRING_LIMIT} must be a count, not {}", shown(&constant.value.to_string())))
+    })
 }
 
 struct Types<'a> {

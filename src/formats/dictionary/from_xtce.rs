@@ -11,8 +11,10 @@ const MAX_TYPES: usize = 10_000;
 pub fn read(xtce: &Xtce, dictionary: &mut Dictionary) -> Result<()> {
     let add = |command: &crate::formats::xtce::Command| {
         let (layout, count) = (command.layout.as_ref().map_err(Clone::clone), &mut 0);
-        dictionary
-            .add(&command.name, layout.and_then(|it| it.free_arguments().map(|it| parameter(it, count)).collect()))
+        let parameters =
+            layout.and_then(|layout| layout.free_arguments().map(|member| parameter(member, count)).collect());
+        dictionary.add(&command.name, parameters)?.is_hardware = command.is_hardware;
+        Ok(())
     };
     all(xtce.commands.iter().map(add)).map(drop)
 }

@@ -7,6 +7,7 @@ mod definition;
 mod fprime;
 mod from_xtce;
 mod packet;
+mod received;
 #[cfg(test)]
 mod tests;
 mod to_xtce;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use self::packet::Packet;
+pub use self::received::Received;
 use super::sequence::Argument;
 use super::text::shown;
 use super::xml::{Xml, tag};
@@ -41,6 +43,8 @@ struct Command {
     help: String,
     /// What is wrong with a command of a file is said only where it is used.
     parameters: Result<Vec<Parameter>>,
+    /// It bypasses the flight software, so no sequence engine can send it.
+    is_hardware: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -69,7 +73,10 @@ enum Kind {
     /// With any words of its own for false and true.
     Boolean(Option<[String; 2]>),
     /// A count, a reading of the spacecraft clock, or a date.
-    Time,
+    Time {
+        /// The largest count that its field holds.
+        most: u64,
+    },
     Repeat {
         members: Vec<Parameter>,
         count: RangeInclusive<usize>,
@@ -104,14 +111,11 @@ impl Dictionary {
     pub fn define(&mut self, stem: &str, definition: &Value) -> Result<()> {
         let parameters =
             definition::command(definition).map_err(|error| error.about(format!("command `{}`", shown(stem))))?;
-        self.add(stem, Ok(parameters))?;
-        self.commands
-            .entry(stem.into())
-            .and_modify(|it| it.help = definition["help"].as_str().unwrap_or_default().into());
+        self.add(stem, Ok(parameters))?.help = definition["help"].as_str().unwrap_or_default().into();
         Ok(())
     }
 
-    fn add(&mut self, stem: &str, parameters: Result<Vec<Parameter>>) -> Result<()> {
+    fn add(&mut self, stem: &str, parameters: Result<Vec<Parameter>>) -> Result<&mut Command> {
         if stem.is_empty() || stem.starts_with('@') || stem.contains(|c: char| c.is_whitespace() || c.is_control()) {
             refuse!("`{}` cannot be a command's stem, which is one word and no directive", shown(stem));
         }
@@ -121,8 +125,7 @@ impl Dictionary {
         if self.command_layouts.is_some() {
             refuse!("`{stem}` cannot be added to commands that come from XTCE");
         }
-        self.commands.insert(stem.into(), Command { help: String::new(), parameters });
-        Ok(())
+        Ok(self.commands.entry(stem.into()).or_insert(Command { help: String::new(), parameters, is_hardware: false }))
     }
 
     pub fn define_packet(&mut self, name: &str, definition: &Value) -> Result<()> {
@@ -207,14 +210,27 @@ impl Dictionary {
         stem.ok_or_else(|| Error::unknown("command", &shown(written), self.stems()))
     }
 
-    /// The stem of a command of [`Dictionary::uplink`].
-    pub fn stem_of_packet<'a>(&'a self, name: &'a str) -> &'a str {
-        self.stems().find(|stem| to_xtce::xtce_name(stem) == name).unwrap_or(name)
-    }
-
-    /// Maps each argument's name to its value, or fails with all that is wrong with the command.
+    /// Maps each argument's name to its value, or fails with all that is wrong with a timed or immediate command.
     pub fn check(&self, stem: &str, args: &[Argument]) -> Result<Map<String, Value>> {
         let stem = self.stem(stem)?;
+        if self.commands[stem].is_hardware {
+            refuse!("{stem} is a hardware command, which goes under @HARDWARE and is neither timed nor immediate");
+        }
+        self.check_arguments(stem, args)
+    }
+
+    /// The same for a step under `@HARDWARE`.
+    pub fn check_hardware(&self, stem: &str, args: &[Argument]) -> Result<Map<String, Value>> {
+        let stem = self.stem(stem)?;
+        if !self.commands[stem].is_hardware {
+            refuse!(
+                "{stem} is no hardware command, so it does not go under @HARDWARE: give it a time, or use @IMMEDIATE"
+            );
+        }
+        self.check_arguments(stem, args)
+    }
+
+    fn check_arguments(&self, stem: &str, args: &[Argument]) -> Result<Map<String, Value>> {
         let parameters = self.commands[stem].parameters.as_ref().map_err(|error| error.cited().about(stem))?;
         let values = check::arguments(parameters, args).map_err(|error| error.about(stem))?;
         self.command_layouts

@@ -11,6 +11,7 @@ use super::packet::{Field, Form, Packet};
 use super::{Dictionary, Kind, Parameter, integers};
 use crate::Result;
 use crate::error::refuse;
+use crate::formats::xtce::HARDWARE_MARK;
 
 const COMMAND_APID: u16 = 100;
 
@@ -146,10 +147,12 @@ impl Dictionary {
             );
             let list = arguments.iter().map(|it| it.written("Argument", "argumentTypeRef"));
             let list = if arguments.is_empty() { String::new() } else { element("ArgumentList", &[], list) };
+            let mark = definition.is_hardware.then(|| element("AncillaryData", &[("name", &HARDWARE_MARK)], []));
+            let marks = mark.map(|mark| holding("AncillaryDataSet", mark)).unwrap_or_default();
             commands.push(element(
                 "MetaCommand",
                 &[("name", &name), ("shortDescription", &definition.help)],
-                [list, container],
+                [marks, list, container],
             ));
         }
         let set = |name, items: Vec<String>| if items.is_empty() { String::new() } else { element(name, &[], items) };
@@ -242,26 +245,36 @@ fn declare(owner: &str, parameter: &Parameter, types: &mut Vec<String>, declared
     let (name, unit) = (xtce_name(&parameter.name), units(parameter.unit.as_deref().unwrap_or_default()));
     let type_name = format!("{owner}__{name}");
     let named: (_, &dyn ToString) = ("name", &type_name);
-    let valid = |min: &dyn ToString, max: &dyn ToString| {
-        let range = |min: &dyn ToString, max: &dyn ToString| {
-            element("ValidRange", &[("minInclusive", min), ("maxInclusive", max)], [])
-        };
-        let listed: String = parameter.ranges.iter().map(|it| range(it.start(), it.end())).collect();
-        holding("ValidRangeSet", if listed.is_empty() { range(min, max) } else { listed })
+    // A listed range may be wider than the field, whose own range is from `min` to `max`.
+    let valid = |min: String, max: String, field: RangeInclusive<f64>| {
+        let range =
+            |min: &String, max: &String| element("ValidRange", &[("minInclusive", min), ("maxInclusive", max)], []);
+        let mut listed = String::new();
+        for given in &parameter.ranges {
+            let first = if given.start() < field.start() { min.clone() } else { given.start().to_string() };
+            let last = if given.end() > field.end() { max.clone() } else { given.end().to_string() };
+            listed += &range(&first, &last);
+        }
+        holding("ValidRangeSet", if listed.is_empty() { range(&min, &max) } else { listed })
+    };
+    let float = |range: RangeInclusive<f64>| {
+        let encoding = element("FloatDataEncoding", &[("sizeInBits", &64), ("encoding", &"IEEE754_1985")], []);
+        let valid = valid(format!("{:?}", range.start()), format!("{:?}", range.end()), range);
+        element("FloatArgumentType", &[named, ("sizeInBits", &64)], [unit.clone(), encoding, valid])
     };
     let written = match &parameter.kind {
         Kind::Integer(range) => {
-            let parts = [unit, integer_encoding(range), valid(range.start(), range.end().min(&i64::MAX.into()))];
-            element("IntegerArgumentType", &[named, ("signed", &(*range.start() < 0)), ("sizeInBits", &64)], parts)
+            let (min, max) = (*range.start(), *range.end().min(&i64::MAX.into()));
+            let valid = valid(min.to_string(), max.to_string(), min as f64..=*range.end() as f64);
+            let parts = [unit, integer_encoding(range), valid];
+            element("IntegerArgumentType", &[named, ("signed", &(min < 0)), ("sizeInBits", &64)], parts)
         }
-        Kind::Float(_) | Kind::Time => {
-            let range = if let Kind::Float(range) = &parameter.kind { range.clone() } else { 0.0..=f64::MAX };
-            let encoding = element("FloatDataEncoding", &[("sizeInBits", &64), ("encoding", &"IEEE754_1985")], []);
-            let valid = valid(&format!("{:?}", range.start()), &format!("{:?}", range.end()));
-            element("FloatArgumentType", &[named, ("sizeInBits", &64)], [unit, encoding, valid])
-        }
+        Kind::Float(range) => float(range.clone()),
+        Kind::Time { most } => float(0.0..=*most as f64),
         Kind::Enum(values) => {
             let coded = || values.iter().zip(0..).map(|((label, code), position)| (code.unwrap_or(position), label));
+            let fits = |code: i128| parameter.ranges.iter().all(|field| field.contains(&(code as f64)));
+            let coded = || coded().filter(|&(code, _)| fits(code));
             let range = coded()
                 .map(|(code, _)| code)
                 .fold(0..=0, |range, code| code.min(*range.start())..=code.max(*range.end()));

@@ -91,6 +91,9 @@ impl Sequence {
         });
         Error::gather(steps.filter_map(|step| {
             let outcome = match step.kind {
+                Kind::Command if step.tag == Tag::Hardware => {
+                    dictionary.check_hardware(&step.name, &step.args).map(drop)
+                }
                 Kind::Command | Kind::Assignment(_) => dictionary.check(&step.name, &step.args).map(drop),
                 Kind::Directive => Err(seqn::unknown_directive(&step.name)),
                 _ => Ok(()),

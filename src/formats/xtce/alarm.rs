@@ -51,8 +51,16 @@ impl Alarms {
     /// The level that a value is at.
     pub fn level(&self, value: &Value, known: &Known) -> Option<(usize, Patience)> {
         let (_, alarm) = self.0.iter().find(|(context, _)| context.as_ref().is_none_or(|it| known.holds(it)))?;
+        let of_label = |label: &str| {
+            alarm.labels.iter().find(|(listed, _)| listed == label).map_or(alarm.other_labels, |(_, level)| *level)
+        };
         let level = if let Value::Label(label) = value {
-            alarm.labels.iter().find(|(own, _)| own == label).map_or(alarm.other_labels, |(_, level)| *level)
+            of_label(label)
+        } else if let (Value::Boolean(_, word), []) = (value, &*alarm.ranges) {
+            of_label(word)
+        } else if alarm.ranges.is_empty() {
+            // XTCE 1.2, `defaultAlarmLevel`: a code that has no label matches no enumeration alarm.
+            alarm.other_labels
         } else {
             let number = value.number()?;
             let broken = alarm.ranges.iter().filter(|(_, range, is_inside)| range.contains(number) == *is_inside);

@@ -57,6 +57,37 @@ impl Term {
 }
 
 impl Calibrator {
+    /// The one value that it turns into `result`. Only straight lines, and splines that only rise or only fall, have one.
+    pub fn invert(&self, result: f64) -> Option<f64> {
+        match self {
+            Self::Polynomial(terms) => {
+                let (mut slope, mut intercept) = (0.0, 0.0);
+                for &(factor, power) in terms {
+                    if power == 0.0 {
+                        intercept += factor;
+                    } else if power == 1.0 {
+                        slope += factor;
+                    } else if factor != 0.0 {
+                        return None;
+                    }
+                }
+                (slope != 0.0).then(|| (result - intercept) / slope)
+            }
+            Self::Spline { points, steps: false, extrapolates } => {
+                let mut mirrored = Vec::from_iter(points.iter().map(|&(from, to)| (to, from)));
+                if mirrored[0].0 > mirrored[1].0 {
+                    mirrored.reverse();
+                }
+                if !mirrored.is_sorted_by(|earlier, later| earlier.0 < later.0) {
+                    return None;
+                }
+                let inverse = Self::Spline { points: mirrored, steps: false, extrapolates: *extrapolates };
+                Some(inverse.apply(result, &Known::default()))
+            }
+            Self::Spline { .. } | Self::Formula(_) => None,
+        }
+    }
+
     /// Gives NaN where it has no answer.
     pub fn apply(&self, raw: f64, known: &Known) -> f64 {
         match self {

@@ -1,21 +1,16 @@
-//! From a command and its arguments to bytes, and back.
+//! From a command and its arguments to bytes.
 
 use serde_json::{Map, Value as Json};
 
 use super::Xtce;
-use super::bits::BitReader;
 use super::encode::{FieldWriter, MAX_BITS};
-use super::fields::FieldReader;
 use super::model::{Command, Entry, Item, Layout, Shape};
-use super::value::{Field, Known};
+use super::value::Known;
 use crate::error::refuse;
 use crate::formats::text::shown;
 use crate::{Error, Result};
 
 pub type Arguments = Map<String, Json>;
-
-/// The bits of a space packet's sequence count and length, which a ground system fills in last.
-const FILLED_IN_LATER: std::ops::Range<usize> = 18..48;
 
 /// The value at `name`, with any of its members that are given as `name.member`.
 fn gathered<'a>(name: &str, values: impl Iterator<Item = (&'a str, Json)>) -> Option<Json> {
@@ -61,7 +56,9 @@ impl Xtce {
                 return Err(Error::unknown("argument", &shown(name), &names).about(&command.name));
             }
         }
-        self.write(layout, given, true).map_err(|error| error.about(&command.name))
+        let mut bytes = self.write(layout, given, true).map_err(|error| error.about(&command.name))?.bits.bytes;
+        bytes.resize(bytes.len().max(layout.bits.unwrap_or(0).min(MAX_BITS).div_ceil(8)), 0);
+        Ok(bytes)
     }
 
     /// Judges the arguments alone, for a command whose parameters only a ground system has values for.
@@ -70,7 +67,12 @@ impl Xtce {
         self.write(layout, given, false).map(drop).map_err(|error| error.about(&command.name))
     }
 
-    fn write<'d>(&'d self, layout: &'d Layout, given: &Arguments, with_parameters: bool) -> Result<Vec<u8>> {
+    pub(super) fn write<'d>(
+        &'d self,
+        layout: &'d Layout,
+        given: &Arguments,
+        with_parameters: bool,
+    ) -> Result<FieldWriter<'d>> {
         let value = |name: &str, default: Option<&str>| {
             let assigned = layout.assigned.iter().map(|(path, text)| (&**path, Json::from(&**text)));
             let given = given.iter().map(|(path, value)| (&**path, value.clone()));
@@ -93,6 +95,7 @@ impl Xtce {
         }
         let missing = arguments.iter().filter_map(|it| it.as_ref().err());
         Error::gather(missing.map(|name| Error::new(format!("the argument `{name}` must be given"))))?;
+        let mut follows_little_endian = false;
         for Entry { item, location, repeat, condition } in &layout.entries {
             if condition.as_ref().is_some_and(|condition| !writer.known.holds(condition)) {
                 continue;
@@ -104,15 +107,16 @@ impl Xtce {
             }
             for turn in 0..repeat.as_ref().map_or(Ok(1), |(count, _)| writer.count(count))? {
                 let gap = repeat.as_ref().filter(|_| turn > 0).map_or(Ok(0), |(_, gap)| writer.count(gap))?;
-                writer.put(&[], gap)?;
+                writer.skip(gap)?;
                 match item {
-                    Item::Fixed(bytes, bits) => writer.put(bytes, *bits)?,
+                    Item::Fixed(bytes, bits) => writer.put_fixed(bytes, *bits, follows_little_endian)?,
                     Item::Argument(name, sizes) => {
                         let Some((own, value)) = arguments.iter().flatten().find(|(own, _)| own.name == *name) else {
                             continue;
                         };
                         let field = writer.field(&own.value_type, sizes, value);
                         let field = field.map_err(|error| error.about(format!("argument `{name}`")))?;
+                        follows_little_endian = own.value_type.ends_little_endian();
                         writer.known.locals.retain(|(own, _)| own != name);
                         writer.known.locals.push((name, field));
                     }
@@ -125,6 +129,7 @@ impl Xtce {
                             refuse!("it holds the parameter `{name}`, which has no value: give one as for an argument")
                         };
                         let field = writer.field(value_type, sizes, &value);
+                        follows_little_endian = value_type.ends_little_endian();
                         writer.known.parameters[*id] =
                             Some(field.map_err(|error| error.about(format!("parameter `{name}`")))?);
                     }
@@ -132,69 +137,10 @@ impl Xtce {
                 }
             }
         }
-        let mut bytes = writer.bits.bytes;
-        bytes.resize(bytes.len().max(layout.bits.unwrap_or(0).min(MAX_BITS).div_ceil(8)), 0);
-        Ok(bytes)
-    }
-
-    /// The command that a space packet is, and its arguments. Where several fit, it is the one that fixes most.
-    pub fn identify(&self, packet: &[u8]) -> Option<(&Command, Arguments)> {
-        let fitting =
-            self.commands.iter().filter_map(|it| Some((it, self.arguments_in(it.layout.as_ref().ok()?, packet)?)));
-        fitting.min_by_key(|(_, arguments)| arguments.len())
-    }
-
-    fn arguments_in<'d>(&'d self, layout: &'d Layout, bytes: &[u8]) -> Option<Arguments> {
-        let (mut known, mut end) = (self.initial_values(), 0);
-        let mut reader = FieldReader { bits: BitReader { bytes, position: 0 }, known: &mut known, count: 0 };
-        for Entry { item, location, repeat, condition } in &layout.entries {
-            if condition.as_ref().is_some_and(|condition| !reader.known.holds(condition)) {
-                continue;
-            }
-            if let Some((origin, offset)) = location {
-                let container = 0..layout.bits.unwrap_or(0);
-                reader.bits.position =
-                    origin.locate(reader.known.size(offset).ok()?, reader.bits.position, container).ok()?;
-            }
-            let (name, value_type, sizes) = match item {
-                _ if repeat.is_some() => return None,
-                Item::Fixed(fixed, bits) => {
-                    let (start, found) = (reader.bits.position, reader.bits.take_bytes(*bits)?);
-                    let mut wanted = super::bits::BitWriter::default();
-                    wanted.put(&[], bits.next_multiple_of(8) - bits);
-                    wanted.put(fixed, *bits);
-                    end = end.max(reader.bits.position);
-                    (found == wanted.bytes || start < FILLED_IN_LATER.end && start + bits > FILLED_IN_LATER.start)
-                        .then_some(())?;
-                    continue;
-                }
-                Item::Argument(name, sizes) => {
-                    (name, &layout.arguments.iter().find(|it| it.name == *name)?.value_type, sizes)
-                }
-                Item::Parameter(id, sizes) => {
-                    (&self.parameters[*id].name, self.parameters[*id].value_type.as_ref().ok()?, sizes)
-                }
-                Item::Container(_) => return None,
-            };
-            let (start, field) = (reader.bits.position, reader.field(value_type, sizes).ok()?);
-            let is_as_assigned = layout.assigned.iter().all(|(path, text)| {
-                let mut members = path.split('.');
-                members.next() != Some(name)
-                    || members.try_fold(&field, Field::member).is_some_and(|it| is_written_as(it, text))
-            });
-            (is_as_assigned || FILLED_IN_LATER.contains(&start)).then_some(())?;
-            reader.known.locals.push((name, field));
-            end = end.max(reader.bits.position);
+        // Without its parameters, the fields of a command are not in their places.
+        if with_parameters && let Some(byte) = writer.bits.clash {
+            refuse!("a big-endian field and a little-endian one take the same bits of byte {byte}");
         }
-        let value = |name: &String| {
-            let (_, field) = known.locals.iter().find(|(own, _)| own == name)?;
-            Some((name.clone(), serde_json::to_value(&field.value).ok()?))
-        };
-        let is_whole = end.max(layout.bits.unwrap_or(0)).div_ceil(8) == bytes.len();
-        is_whole.then(|| layout.free_arguments().filter_map(|argument| value(&argument.name)).collect())
+        Ok(writer)
     }
-}
-
-fn is_written_as(field: &Field, text: &str) -> bool {
-    field.value.compare_with(text, super::Value::number_in(text).as_ref()).is_some_and(std::cmp::Ordering::is_eq)
 }

@@ -111,13 +111,25 @@ impl Member {
 }
 
 impl<'d> FieldWriter<'d> {
-    pub fn put(&mut self, bytes: &[u8], bits: usize) -> Result<()> {
+    /// Refuses a field of so many bits if the command would be too long with it.
+    fn reserve(&mut self, bits: usize) -> Result<()> {
         self.count += 1;
         if self.bits.position.saturating_add(bits) > MAX_BITS || self.count > MAX_FIELDS {
             refuse!("a command has at most {} bytes", MAX_BITS / 8);
         }
-        self.bits.put(bytes, bits);
         Ok(())
+    }
+
+    fn put(&mut self, bytes: &[u8], bits: usize) -> Result<()> {
+        self.reserve(bits).map(|()| self.bits.put(bytes, bits))
+    }
+
+    pub fn put_fixed(&mut self, bytes: &[u8], bits: usize, follows_little_endian: bool) -> Result<()> {
+        self.reserve(bits).map(|()| self.bits.put_fixed(bytes, bits, follows_little_endian))
+    }
+
+    pub fn skip(&mut self, bits: usize) -> Result<()> {
+        self.reserve(bits).map(|()| self.bits.skip(bits))
     }
 
     pub fn count(&self, size: &Size) -> Result<usize> {
@@ -126,7 +138,7 @@ impl<'d> FieldWriter<'d> {
 
     /// `sizes` are an array's, where its entry has them.
     pub fn field(&mut self, value_type: &'d Type, sizes: &[Size], given: &Json) -> Result<Field<'d>> {
-        self.put(&[], 0)?;
+        self.reserve(0)?;
         match (&value_type.shape, given) {
             (Shape::Scalar(encoding, meaning), _) => {
                 let text = given.as_str().map_or_else(|| given.to_string(), str::to_owned);
@@ -181,9 +193,8 @@ impl<'d> FieldWriter<'d> {
             }
             _ => field.raw().clone(),
         };
-        let calibrated = |numeric: &Numeric| numeric.calibrated(&raw, &self.known).map_or(raw.clone(), Value::Float);
         let raw = match encoding {
-            Encoding::Integer(numeric, _) | Encoding::Float(numeric, _) => calibrated(numeric),
+            Encoding::Integer(numeric, _) | Encoding::Float(numeric, _) => self.calibrated(numeric, raw)?,
             _ => raw,
         };
         let judged = if own.valid_is_raw { &raw } else { &field.value };
@@ -192,12 +203,15 @@ impl<'d> FieldWriter<'d> {
             refuse!("{judged} is out of range; it must be {}", format!("{ranges} {}", own.unit).trim_end());
         }
         let no_fit = || Error::new(format!("{} does not fit its field", shown(&field.value.to_string())));
+        let mut sent = raw.clone();
         match encoding {
             Encoding::Integer(numeric, form) => {
                 // A calibrator's result is rounded; a user's fraction would be lost.
                 let is_scaled = raw != *field.raw();
                 let rounded = raw.number().filter(|it| is_scaled && it.is_finite()).map(|it| libm::round(it) as i128);
-                self.number(numeric, form.field(raw.integer().or(rounded).ok_or_else(no_fit)?, numeric.bits)?)
+                let integer = raw.integer().or(rounded).ok_or_else(no_fit)?;
+                sent = Value::Integer(integer);
+                self.number(numeric, form.field(integer, numeric.bits)?)
             }
             Encoding::Float(numeric, form) => self.number(
                 numeric,
@@ -220,11 +234,25 @@ impl<'d> FieldWriter<'d> {
                 self.put(&bytes, bits)
             }
         }?;
-        Ok(Field { raw: Some(raw), value: field.value })
+        Ok(Field { raw: Some(sent), value: field.value })
+    }
+
+    fn calibrated(&self, numeric: &Numeric, value: Value<'d>) -> Result<Value<'d>> {
+        if !numeric.is_of_argument && !numeric.calibrators.is_empty() {
+            let cause = "a parameter's calibrator is not supported in a command, as it does not give raw values";
+            return Err(Error::new(cause).or_at(&numeric.place));
+        }
+        Ok(match (numeric.calibrator(&self.known), value.number()) {
+            (Some(calibrator), Some(number)) => Value::Float(calibrator.apply(number, &self.known)),
+            _ => value,
+        })
     }
 
     fn number(&mut self, numeric: &Numeric, field: u64) -> Result<()> {
-        self.put(&numeric.ordered(field).to_be_bytes(), numeric.bits as usize)
+        if !numeric.is_little_endian {
+            return self.put(&field.to_be_bytes(), numeric.bits as usize);
+        }
+        self.reserve(numeric.bits as usize).map(|()| self.bits.put_little_endian(field, numeric.bits))
     }
 
     fn text(&mut self, layout: &TextLayout, text: &str) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Reading one field of any type from a packet.
 
-use super::bits::{BitReader, swapped};
+use super::bits::BitReader;
+use super::calibration::Calibrator;
 use super::floats;
 use super::model::{Charset, Encoding, IntegerForm, Meaning, Numeric, Shape, Size, TextEnd, TextLayout, Type};
 use super::value::{Field, Known, Value};
@@ -34,14 +35,20 @@ pub struct FieldReader<'a, 'd> {
 }
 
 impl Numeric {
-    /// A field in the order of the packet's bytes, or the other way.
-    pub fn ordered(&self, field: u64) -> u64 {
-        if self.is_little_endian { swapped(field, self.bits) } else { field }
+    pub fn calibrator(&self, known: &Known) -> Option<&Calibrator> {
+        let applying =
+            self.calibrators.iter().find(|(context, _)| context.as_ref().is_none_or(|context| known.holds(context)));
+        applying.map(|(_, calibrator)| calibrator)
     }
 
-    pub fn calibrated(&self, raw: &Value, known: &Known) -> Option<f64> {
-        let (_, calibrator) = self.calibrators.iter().find(|(it, _)| it.as_ref().is_none_or(|it| known.holds(it)))?;
-        Some(calibrator.apply(raw.number()?, known))
+    /// The engineering value of a raw one, if a calibrator applies. It is NaN where that has no answer.
+    fn engineering(&self, raw: &Value, known: &Known) -> Option<f64> {
+        let (calibrator, raw) = (self.calibrator(known)?, raw.number()?);
+        Some(if self.is_of_argument {
+            calibrator.invert(raw).unwrap_or(f64::NAN)
+        } else {
+            calibrator.apply(raw, known)
+        })
     }
 }
 
@@ -82,12 +89,15 @@ impl<'d> FieldReader<'_, 'd> {
     /// amiss, is left for [`FieldReader::field`].
     #[inline]
     pub fn plain_number(&mut self, value_type: &Type) -> Option<Value<'d>> {
-        let Shape::Scalar(Ok(encoding), Meaning::Integer { .. } | Meaning::Float) = &value_type.shape else {
+        let (Shape::Scalar(Ok(encoding @ Encoding::Integer(..)), Meaning::Integer { .. })
+        | Shape::Scalar(Ok(encoding), Meaning::Float)) = &value_type.shape
+        else {
             return None;
         };
         let (Encoding::Integer(numeric, _) | Encoding::Float(numeric, _)) = encoding else { return None };
         let mut bits = self.bits;
-        let field = numeric.ordered(bits.take(numeric.bits).filter(|_| numeric.calibrators.is_empty())?);
+        let field =
+            bits.take_in_order(numeric.bits, numeric.is_little_endian).filter(|_| numeric.calibrators.is_empty())?;
         let number = match encoding {
             Encoding::Integer(_, form) => Value::Integer(integer(field, numeric.bits, *form)?),
             Encoding::Float(_, form) => Value::Float(floats::decode(field, numeric.bits, *form)),
@@ -124,7 +134,8 @@ impl<'d> FieldReader<'_, 'd> {
 
     #[inline]
     fn scalar(&mut self, encoding: &'d Encoding, meaning: &'d Meaning) -> Outcome<'d, Field<'d>> {
-        let mut take = |numeric: &Numeric| self.bits.take(numeric.bits).map(|it| numeric.ordered(it)).ok_or(Flaw::Cut);
+        let mut take =
+            |numeric: &Numeric| self.bits.take_in_order(numeric.bits, numeric.is_little_endian).ok_or(Flaw::Cut);
         let (raw, numeric) = match encoding {
             Encoding::Integer(numeric, form) => {
                 let raw = integer(take(numeric)?, numeric.bits, *form);
@@ -138,7 +149,13 @@ impl<'d> FieldReader<'_, 'd> {
                 (Value::Bytes(self.bits.take_bytes(self.known.count(size)?).ok_or(Flaw::Cut)?), None)
             }
         };
-        let calibrated = numeric.and_then(|numeric| numeric.calibrated(&raw, self.known)).map(Value::Float);
+        let calibrated = numeric.and_then(|numeric| numeric.engineering(&raw, self.known)).map(Value::Float);
+        if let (Meaning::Integer { .. }, Some(Value::Float(number)), Some(numeric)) = (meaning, &calibrated, numeric) {
+            // A parameter is rounded as in Yamcs, a half upwards. To round an argument would change the command.
+            let rounded = without_fraction(Value::Float(libm::floor(number + 0.5)));
+            let value = if numeric.is_of_argument { Value::Float(*number) } else { rounded };
+            return Ok(Field { raw: Some(raw), value });
+        }
         Ok(match meant(meaning, calibrated.as_ref().unwrap_or(&raw)).or(calibrated) {
             Some(value) => Field { raw: Some(raw), value },
             None => raw.into(),
@@ -192,8 +209,9 @@ fn meant<'d>(meaning: &'d Meaning, value: &Value) -> Option<Value<'d>> {
         _ => value.number().map(Value::Float),
     };
     match (meaning, value) {
-        (Meaning::Integer { .. } | Meaning::Float, Value::Integer(_) | Value::Float(_)) => None,
-        (Meaning::Integer { .. } | Meaning::Float, _) => number(),
+        (Meaning::Integer { .. } | Meaning::Float, Value::Integer(_)) | (Meaning::Float, Value::Float(_)) => None,
+        (Meaning::Integer { .. }, _) => number().map(without_fraction),
+        (Meaning::Float, _) => number(),
         (Meaning::Enumerated(labels), _) => {
             let code = number()?.integer()?;
             labels.iter().find(|(codes, _)| codes.contains(&code)).map(|(_, label)| Value::Label(label))
@@ -209,5 +227,13 @@ fn meant<'d>(meaning: &'d Meaning, value: &Value) -> Option<Value<'d>> {
             Some(Value::Float(scale * number()?.number()? + offset))
         }
         _ => None,
+    }
+}
+
+/// An integer type has no fraction. What no integer of 64 bits holds, such as NaN, stays a float.
+fn without_fraction(number: Value) -> Value {
+    match number {
+        Value::Float(float) if (i64::MIN as f64..u64::MAX as f64).contains(&float) => Value::Integer(float as i128),
+        other => other,
     }
 }

@@ -10,6 +10,7 @@ mod decode;
 mod encode;
 mod fields;
 mod floats;
+mod identify;
 mod model;
 mod read;
 pub mod reading;
@@ -18,7 +19,7 @@ mod value;
 use std::path::Path;
 
 pub use self::decode::{Decoder, Finding, Packet};
-pub use self::model::{Command, Meaning, Member, ParameterId, Shape, Type};
+pub use self::model::{Command, HARDWARE_MARK, Meaning, Member, ParameterId, Shape, Type};
 use self::model::{Container, Parameter};
 pub use self::value::{Field, Value};
 use super::text::shown;

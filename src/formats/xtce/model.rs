@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::alarm::Alarms;
 use super::calibration::Calibrator;
 use super::value::Value;
-use crate::Result;
+use crate::{Place, Result};
 
 pub type ParameterId = usize;
 pub type ContainerId = usize;
@@ -46,6 +46,28 @@ impl Type {
             | Shape::Scalar(Ok(Encoding::Text(TextLayout { buffer: Some(Size::Fixed(bits)), .. })), _) => Some(*bits),
             _ => None,
         }
+    }
+
+    /// Whether the last of its fields is a little-endian number.
+    pub fn ends_little_endian(&self) -> bool {
+        match &self.shape {
+            Shape::Scalar(Ok(Encoding::Integer(numeric, _) | Encoding::Float(numeric, _)), _) => {
+                numeric.is_little_endian
+            }
+            Shape::Scalar(..) => false,
+            Shape::Array(item, _) => item.ends_little_endian(),
+            Shape::Aggregate(members) => members.last().is_some_and(|last| last.value_type.ends_little_endian()),
+        }
+    }
+
+    /// The type of a member, or of a member's member.
+    pub fn member<'n>(&self, path: impl IntoIterator<Item = &'n str>) -> Option<&Self> {
+        let mut found = self;
+        for name in path {
+            let Shape::Aggregate(members) = &found.shape else { return None };
+            found = &members.iter().find(|member| member.name == name)?.value_type;
+        }
+        Some(found)
     }
 
     /// Whether its values are whole numbers. `None` where they are no numbers at all.
@@ -110,6 +132,9 @@ pub struct Numeric {
     pub is_little_endian: bool,
     /// The first that has no condition, or whose condition holds, applies.
     pub calibrators: Vec<(Option<Condition>, Calibrator)>,
+    /// An argument's calibrators give raw values from engineering ones. A parameter's go the other way.
+    pub is_of_argument: bool,
+    pub place: Place,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -257,11 +282,16 @@ pub enum Origin {
     ContainerEnd,
 }
 
+/// The name of the `AncillaryData` that a hardware command has.
+pub const HARDWARE_MARK: &str = "flatsat.hardware";
+
 pub struct Command {
     /// With its systems' names before it, if others share it.
     pub name: String,
     pub path: String,
     pub layout: Result<Layout>,
+    /// It bypasses the flight software. XTCE has no word for that, so [`HARDWARE_MARK`] says it.
+    pub is_hardware: bool,
 }
 
 /// A command with all that it inherits.

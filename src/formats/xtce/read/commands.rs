@@ -4,7 +4,9 @@ use super::{DESCRIPTIONS, Reader, Sort};
 use crate::Result;
 use crate::formats::text::shown;
 use crate::formats::xml::{Node, child, elements, items, tag};
-use crate::formats::xtce::model::{Command, Comparand, Condition, Item, Layout, MAX_DEPTH, Origin};
+use crate::formats::xtce::model::{
+    Command, Comparand, Condition, Entry, HARDWARE_MARK, Item, Layout, MAX_DEPTH, Origin,
+};
 
 const MAX_ENTRIES: usize = 100_000;
 
@@ -28,12 +30,14 @@ impl<'a> Reader<'a> {
             name: self.name(Sort::Command, id).trim_start_matches('/').replace('/', "_"),
             path: path.clone(),
             layout: self.layout(*node),
+            is_hardware: items(*node, "AncillaryDataSet").any(|data| data.attribute("name") == Some(HARDWARE_MARK)),
         };
         concrete.map(command).collect()
     }
 
-    fn layout(&self, command: Node<'a>) -> Result<Layout> {
-        let (mut layout, mut lineage) = (Layout::default(), vec![command]);
+    /// A command after its base commands, the most general first.
+    fn with_base_commands(&self, command: Node<'a>) -> Result<Vec<Node<'a>>> {
+        let mut lineage = vec![command];
         while let Some(base) = lineage.last().and_then(|&last| child(last, "BaseMetaCommand")) {
             if lineage.len() == MAX_DEPTH {
                 return Err(self
@@ -42,7 +46,14 @@ impl<'a> Reader<'a> {
             }
             lineage.push(self.node(Sort::Command, self.follow(Sort::Command, base, "metaCommandRef")?));
         }
-        for &node in lineage.iter().rev() {
+        lineage.reverse();
+        Ok(lineage)
+    }
+
+    fn layout(&self, command: Node<'a>) -> Result<Layout> {
+        let mut layout = Layout::default();
+        let lineage = self.with_base_commands(command)?;
+        for &node in &lineage {
             if tag(node) != "MetaCommand" {
                 return Err(self.xml.unsupported(node));
             }
@@ -56,11 +67,25 @@ impl<'a> Reader<'a> {
                 layout.arguments.push(self.member(Sort::ArgumentType, argument, "argumentTypeRef", 0)?);
             }
         }
-        let container = lineage.iter().find_map(|&node| child(node, "CommandContainer"));
-        let container = container.ok_or_else(|| self.xml.error(command, "the command has no <CommandContainer>"))?;
-        self.flatten(container, &mut layout, 0)?;
-        layout.bits = self.container_size(container)?;
+        // A command has the fields of its base commands, whether or not its <BaseContainer> names theirs.
+        let containers = Vec::from_iter(lineage.iter().filter_map(|&node| child(node, "CommandContainer")));
+        let Some(&last) = containers.last() else {
+            return Err(self.xml.error(command, "the command has no <CommandContainer>"));
+        };
+        let mut laid_out = Vec::new();
+        for (position, &container) in containers.iter().enumerate() {
+            // One that a later container holds as an entry has its place there.
+            if !containers[position + 1..].iter().any(|&holder| self.holds_as_entry(holder, container)) {
+                self.flatten(container, &mut layout, &mut laid_out, 0)?;
+            }
+        }
+        layout.bits = self.container_size(last)?;
         Ok(layout)
+    }
+
+    fn holds_as_entry(&self, holder: Node<'a>, container: Node<'a>) -> bool {
+        let mut entries = items(holder, "EntryList").filter(|&entry| tag(entry) == "ContainerRefEntry");
+        entries.any(|entry| self.referred_container(entry) == Ok(container))
     }
 
     fn argument_name<'n>(&self, node: Node, name: &'n str, layout: &Layout) -> Result<&'n str> {
@@ -75,29 +100,47 @@ impl<'a> Reader<'a> {
         of_sort(Sort::CommandContainer).or_else(|error| of_sort(Sort::Container).or_else(of_command).map_err(|_| error))
     }
 
-    /// Adds a container's entries, after those of its bases.
-    fn flatten(&self, container: Node<'a>, layout: &mut Layout, depth: usize) -> Result<()> {
+    /// Adds a container's entries, after those of its bases. `laid_out` has the containers that are in place already.
+    fn flatten(
+        &self,
+        container: Node<'a>,
+        layout: &mut Layout,
+        laid_out: &mut Vec<Node<'a>>,
+        depth: usize,
+    ) -> Result<()> {
         if depth == MAX_DEPTH || layout.entries.len() > MAX_ENTRIES {
             return Err(self.xml.error(container, "the container holds itself, or far too much"));
         }
+        if laid_out.contains(&container) {
+            return Ok(());
+        }
         self.container_size(container)?;
         if let Some(base) = child(container, "BaseContainer") {
-            self.flatten(self.referred_container(base)?, layout, depth + 1)?;
-            child(base, "RestrictionCriteria")
-                .into_iter()
-                .try_for_each(|it| self.restrict(it, self.condition(it)?, layout))?;
+            let (base_container, inherited) = (self.referred_container(base)?, layout.entries.len());
+            let is_a_root = child(base_container, "BaseContainer").is_none();
+            let follows_base_command = !laid_out.is_empty() && inherited > 0;
+            self.flatten(base_container, layout, laid_out, depth + 1)?;
+            // By the schema the packet starts with that container, and in Yamcs with the base command's.
+            if is_a_root && follows_base_command && layout.entries.len() > inherited {
+                let cause = "the <BaseContainer> and the <BaseMetaCommand> give the command two different beginnings";
+                return Err(self.xml.error(base, cause));
+            }
+            if let Some(criteria) = child(base, "RestrictionCriteria") {
+                self.restrict(criteria, self.condition(criteria)?, layout)?;
+            }
         }
+        laid_out.push(container);
         for node in items(container, "EntryList") {
             if tag(node) == "ContainerRefEntry" {
                 self.xml.only(node, &[DESCRIPTIONS])?;
                 // It counts as an entry, so that empty containers cannot multiply without bound.
-                layout.entries.push(crate::formats::xtce::model::Entry {
+                layout.entries.push(Entry {
                     item: Item::Fixed(Vec::new(), 0),
                     location: None,
                     repeat: None,
                     condition: None,
                 });
-                self.flatten(self.referred_container(node)?, layout, depth + 1)?;
+                self.flatten(self.referred_container(node)?, layout, &mut Vec::new(), depth + 1)?;
                 continue;
             }
             let entry = self.entry(node)?;

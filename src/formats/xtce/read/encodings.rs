@@ -74,8 +74,7 @@ impl<'a> Reader<'a> {
     fn numeric(&self, node: Node<'a>, usual_bits: u32, admits: impl Fn(u32) -> bool) -> Result<Numeric> {
         self.xml.only(node, &[&["DefaultCalibrator", "ContextCalibratorList", "ByteOrderList"]])?;
         let bits = self.xml.number(node, "sizeInBits")?.unwrap_or(usual_bits);
-        let is_little_endian = self.is_little_endian(node)? && bits > 8;
-        if !admits(bits) || is_little_endian && bits % 8 != 0 {
+        if !admits(bits) {
             return Err(self.unsupported_value(node, "sizeInBits"));
         }
         let in_context = items(node, "ContextCalibratorList").map(|it| {
@@ -85,7 +84,13 @@ impl<'a> Reader<'a> {
             ))
         });
         let default = child(node, "DefaultCalibrator").map(|it| Ok((None, self.calibrator(it)?)));
-        Ok(Numeric { bits, is_little_endian, calibrators: in_context.chain(default).collect::<Result<_>>()? })
+        Ok(Numeric {
+            bits,
+            is_little_endian: self.is_little_endian(node)?,
+            calibrators: in_context.chain(default).collect::<Result<_>>()?,
+            is_of_argument: node.ancestors().any(|ancestor| tag(ancestor) == "ArgumentTypeSet"),
+            place: self.xml.place(node),
+        })
     }
 
     fn calibrator(&self, holder: Node<'a>) -> Result<Calibrator> {
@@ -157,6 +162,8 @@ impl<'a> Reader<'a> {
         for part in elements(holder) {
             match tag(part) {
                 "Fixed" => layout.buffer = Some(self.size(part)?),
+                // XTCE 1.2, `VariableStringType`: beside a leading size, the character has no effect.
+                "TerminationChar" if child(holder, "LeadingSize").is_some() => {}
                 "TerminationChar" => {
                     let bytes = from_hexadecimal(text(part)).filter(|bytes| !bytes.is_empty());
                     let mut bytes = bytes.ok_or_else(|| self.xml.error(part, "expected a character in hexadecimal"))?;

@@ -231,6 +231,9 @@ impl<'a> Reader<'a> {
             let label = it.attribute("enumerationValue").map_or_else(|| self.xml.needed(it, "enumerationLabel"), Ok)?;
             Ok((label.into(), level(it, self.xml.needed(it, "alarmLevel")?)?))
         };
+        // XTCE 1.2, `AlarmType`: without `minConformance`, it takes as many values to clear an alarm as to raise it.
+        let to_raise = self.xml.number(node, "minViolations")?.unwrap_or(1);
+        let to_clear = self.xml.number(node, "minConformance")?.unwrap_or(to_raise);
         Ok(Alarm {
             ranges: items(node, "StaticAlarmRanges")
                 .filter(|&it| !DESCRIPTIONS.contains(&tag(it)))
@@ -238,10 +241,7 @@ impl<'a> Reader<'a> {
                 .collect::<Result<_>>()?,
             labels: items(node, "EnumerationAlarmList").map(label).collect::<Result<_>>()?,
             other_labels: level(node, node.attribute("defaultAlarmLevel").unwrap_or("normal"))?,
-            patience: Patience {
-                to_raise: self.xml.number(node, "minViolations")?.unwrap_or(1),
-                to_clear: self.xml.number(node, "minConformance")?.unwrap_or(1),
-            },
+            patience: Patience { to_raise, to_clear },
         })
     }
 }
