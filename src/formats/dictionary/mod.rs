@@ -25,6 +25,7 @@ use super::sequence::Argument;
 use super::text::shown;
 use super::xml::{Xml, tag};
 use super::xtce::Xtce;
+use super::xtce::verifiers::Verifiers;
 use crate::error::refuse;
 use crate::{Error, Result, files};
 
@@ -253,6 +254,12 @@ impl Dictionary {
         self.command_layouts
             .as_ref()
             .map(|xtce| xtce.encode(xtce.command(stem)?, values).map_err(|error| error.cited()))
+    }
+
+    /// What telemetry must show of a command, if its XTCE says. `downlink` is `None` for a craft that sends no packets.
+    #[allow(dead_code, reason = "`validate` does not use verifiers yet")]
+    pub fn verifiers(&self, stem: &str, downlink: Option<&Xtce>) -> Option<Verifiers> {
+        Verifiers::of(self.command_layouts.as_ref()?, stem, downlink)
     }
 
     /// In alphabetical order.

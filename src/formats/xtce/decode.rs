@@ -37,6 +37,8 @@ impl<'d> From<Flaw<'d>> for Finding<'d> {
 #[derive(Default)]
 pub struct Packet<'d> {
     pub container: &'d str,
+    /// Every container that it was read by: its own, its bases and those that they hold.
+    pub containers: Vec<ContainerId>,
     /// In the packet's order. A parameter that is repeated has one list.
     pub fields: Vec<(ParameterId, Field<'d>)>,
     /// Each with its level, or `invalid` outside its valid range.
@@ -109,10 +111,16 @@ impl<'d> Decoder<'d> {
         Ok(Self { xtce, roots, known: xtce.initial_values(), places, watches, packet: Packet::default() })
     }
 
+    /// Gives a parameter the value that an earlier packet brought.
+    pub fn recall(&mut self, id: ParameterId, field: Field<'d>) {
+        self.known.parameters[id] = Some(field);
+    }
+
     pub fn decode(&mut self, bytes: &[u8]) -> Result<&Packet<'d>, Finding<'d>> {
         let mut finding = Finding::Unknown;
         for &root in &self.roots {
             self.packet.fields.clear();
+            self.packet.containers.clear();
             self.known.locals.clear();
             (self.packet.container, self.packet.has_twins) = ("", false);
             let reader = FieldReader { bits: BitReader { bytes, position: 0 }, known: &mut self.known, count: 0 };
@@ -246,6 +254,7 @@ impl<'d> Walk<'_, 'd> {
 
     fn entries(&mut self, id: ContainerId, start: usize) -> Outcome<'d, ()> {
         let container = &self.xtce.containers[id];
+        self.packet.containers.push(id);
         for entry in &container.entries {
             let Entry { item, location, repeat, condition } = entry.as_ref().map_err(Flaw::Refused)?;
             if condition.as_ref().is_some_and(|condition| !self.reader.known.holds(condition)) {

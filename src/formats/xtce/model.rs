@@ -3,6 +3,8 @@
 use std::ops::{Bound, RangeBounds, RangeInclusive};
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::alarm::Alarms;
 use super::calibration::Calibrator;
 use super::value::Value;
@@ -292,6 +294,48 @@ pub struct Command {
     pub layout: Result<Layout>,
     /// It bypasses the flight software. XTCE has no word for that, so [`HARDWARE_MARK`] says it.
     pub is_hardware: bool,
+    /// Its own and those that it inherits, in the order of their stages.
+    pub verifiers: Vec<Verifier>,
+}
+
+/// How telemetry shows that a command has reached a stage (XTCE 1.2, `CommandVerifierType`).
+pub struct Verifier {
+    pub stage: Stage,
+    /// Its element, its name if it has one, and its line.
+    pub title: String,
+    pub check: Result<Check>,
+    pub window: Result<Window>,
+}
+
+/// In the order in which a command reaches them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stage {
+    TransferredToRange,
+    SentFromRange,
+    Received,
+    Accepted,
+    Queued,
+    Execution,
+    Complete,
+    Failed,
+}
+
+pub enum Check {
+    Holds(Condition),
+    /// A packet has this container.
+    Arrives(ContainerId),
+    /// A parameter changes by at least so much.
+    Changes(Reference, f64),
+}
+
+/// When a verifier looks at telemetry, in nanoseconds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Window {
+    pub start: u64,
+    pub stop: u64,
+    /// It counts from when the verifier before it passed, and not from the command.
+    pub follows_previous: bool,
 }
 
 /// A command with all that it inherits.

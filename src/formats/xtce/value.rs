@@ -83,7 +83,7 @@ impl Value<'_> {
         }
     }
 
-    fn compare(&self, other: &Value) -> Option<Ordering> {
+    pub fn compare(&self, other: &Value) -> Option<Ordering> {
         match (self, other) {
             (Self::Integer(a), Value::Integer(b)) => Some(a.cmp(b)),
             _ if self.number().is_some() => self.number()?.partial_cmp(&other.number()?),

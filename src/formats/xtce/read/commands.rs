@@ -31,6 +31,8 @@ impl<'a> Reader<'a> {
             path: path.clone(),
             layout: self.layout(*node),
             is_hardware: items(*node, "AncillaryDataSet").any(|data| data.attribute("name") == Some(HARDWARE_MARK)),
+            // The layout has the error of a command whose bases cannot be found.
+            verifiers: self.verifiers(&self.with_base_commands(*node).unwrap_or_default()),
         };
         concrete.map(command).collect()
     }

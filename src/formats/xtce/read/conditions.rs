@@ -97,7 +97,12 @@ impl<'a> Reader<'a> {
     }
 
     fn parts(&self, node: Node<'a>, depth: usize) -> Result<Vec<Condition>> {
-        let part = |part: Node<'a>| match tag(part) {
+        elements(node).map(|part| self.criterion(part, depth)).collect()
+    }
+
+    /// A comparison, or a list or an expression of them.
+    pub(super) fn criterion(&self, part: Node<'a>, depth: usize) -> Result<Condition> {
+        match tag(part) {
             _ if depth == MAX_DEPTH => Err(self.xml.error(part, format!("conditions may nest {MAX_DEPTH} deep"))),
             "ComparisonList" | "BooleanExpression" | "ANDedConditions" => {
                 self.parts(part, depth + 1).map(Condition::All)
@@ -121,8 +126,7 @@ impl<'a> Reader<'a> {
                 _ => Err(self.xml.error(part, "a <Condition> is a reference, an operator, and a value or a reference")),
             },
             _ => Err(self.xml.unsupported(part)),
-        };
-        elements(node).map(part).collect()
+        }
     }
 
     fn operator(&self, node: Node, operator: &str) -> Result<[bool; 3]> {

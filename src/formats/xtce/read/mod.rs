@@ -5,6 +5,7 @@ mod conditions;
 mod containers;
 mod encodings;
 mod types;
+mod verifiers;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
