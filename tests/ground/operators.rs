@@ -46,7 +46,7 @@ fn the_uplink_file_has_the_bytes_that_the_radio_sent_and_only_on_a_pass() {
     let sum: String = Sha256::digest(&saved).iter().map(|byte| format!("{byte:02x}")).collect();
     assert_eq!(folder.read("up.bin.sha256"), format!("{sum}  up.bin\n").into_bytes());
     folder.run("validate cassini bad.seqn --uplink no.bin").says(1, &["no.bin was not written"]);
-    folder.run("validate cassini b.seqn --for 3s --uplink no.bin").says(2, &["before all its commands were flown"]);
+    folder.run("validate cassini b.seqn --for 3s --uplink no.bin").says(1, &["INCOMPLETE", "no.bin was not written"]);
     assert!(!folder.path().join("no.bin").exists());
 }
 
