@@ -37,8 +37,6 @@ for axis in ["x", "y", "z"] {
     limit("WHEEL_SPEED", `wheel_${axis}.speed`, #{ min: -280, max: 280 });
 }
 
-warn_at_end("a turn is still under way at the end", value("pointing.error") > 0.1, #{ blame: "TURN" });
-
 on_change(`cds_a.ram.data[${hardware::SYMBOLS.BACKUP}]`, |backup| {
     warn(`CDS_A has handed the attitude over to ${hardware::ATTITUDE_COMPUTERS[backup & 1].to_upper()}`);
 });

@@ -10,6 +10,7 @@
 
 import "hardware" as hardware;
 import "commanding";
+import "effects";
 import "../reference/dictionary" as dictionary;
 import "../reference/rules" as rules;
 

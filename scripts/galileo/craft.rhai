@@ -7,6 +7,7 @@
 import "hardware";
 import "dictionary";
 import "commanding";
+import "effects";
 import "rules";
 
 if parameter("monitors", false) { import "monitors"; }

@@ -18,6 +18,4 @@ for string in hardware::STRINGS {
     }
 }
 
-warn_at_end("a slew is still under way at the end", slewing, #{ blame: "SCAN_SLEW" });
-
 log_changes(["platform.moving", "platform.cone", "platform.clock"]);

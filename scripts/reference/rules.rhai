@@ -30,8 +30,5 @@ fn watch_heartbeat(computer, ram, address) {
     });
 }
 
-warn_at_end("an exposure is still under way at the end", exposing, #{ blame: "CAMERA_SHUTTER" });
-warn_at_end("a recording is still under way at the end", recording, #{ blame: "RECORDER", blame_from: recording });
-
 log_changes(devices::LOADS.map(|load| `power.${load.name}`));
 log_changes(["power.watts", "recorder.mode", "recorder.tape", "recorder.full", "camera.shutter"]);

@@ -17,7 +17,7 @@ use crate::{Error, Result, elements, files};
 pub const HEAP_PER_BYTE: usize = 8;
 
 const POLICIES: [(&str, Policy); 4] =
-    [("ignore", Policy::Ignore), ("warn", Policy::Warn), ("halt", Policy::Halt), ("fail", Policy::Fail)];
+    [("ignore", Policy::Ignore), ("warn", Policy::Tolerate), ("halt", Policy::Halt), ("fail", Policy::Fail)];
 
 /// A schedule as a script holds it.
 #[derive(Clone)]

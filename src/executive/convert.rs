@@ -96,6 +96,14 @@ pub fn duration(value: &Dynamic) -> Result<Nanos> {
     }
 }
 
+/// A duration in a rule or a condition. A bare number would be nanoseconds, where seconds are more likely meant.
+pub fn duration_with_unit(value: &Dynamic) -> Result<Nanos> {
+    if value.is_int() || value.is_float() {
+        refuse!("the duration {value} has no unit: write text such as \"{value} s\"");
+    }
+    duration(value)
+}
+
 /// One piece of text, or a list of them.
 pub fn paths(value: Dynamic) -> Result<Vec<String>> {
     let items = value.flatten().try_cast_result::<Array>().unwrap_or_else(|single| vec![single]);

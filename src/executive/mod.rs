@@ -46,7 +46,7 @@ pub use callback::{Callback, Origin, script_calls};
 #[cfg(any(test, fuzzing))]
 pub use checkpoint::file::seal;
 pub use checkpoint::{Restored, address_of, check_destination, files_of_elements, is_checkpoint};
-pub use convert::{Fields, duration, from_json, paths, to_data, to_json, to_value};
+pub use convert::{Fields, duration, duration_with_unit, from_json, paths, to_data, to_json, to_value};
 pub use errors::{Outcome, file_of, place_of};
 pub use growth::fits_as_text;
 pub use history::{DEFAULT_BUDGET, DEFAULT_PERIOD, Writer};

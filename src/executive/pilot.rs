@@ -113,6 +113,10 @@ impl Host {
         *notices = keep.then(|| notices.take().unwrap_or_default());
     }
 
+    pub(super) fn keeps_notices(&self) -> bool {
+        self.notices.lock().is_some()
+    }
+
     pub fn take_notices(&self) -> Vec<Notice> {
         self.notices.lock().as_mut().map(std::mem::take).unwrap_or_default()
     }

@@ -5,8 +5,8 @@ use bytemuck::Pod;
 use super::cell::AddressRoute;
 use super::context::Context;
 use super::element::Activity;
-use super::log::FaultKind;
-use super::memory::{CODE, PROTECTED, READ_WATCHED, Region, WATCHED};
+use super::log::{FaultKind, Overwrite};
+use super::memory::{CODE, GUARDED, PROTECTED, READ_WATCHED, Region, WATCHED};
 use super::port::PortId;
 use super::spies::{Occurrence, Sort};
 use crate::Error;
@@ -81,6 +81,9 @@ impl<'a> Context<'a> {
         let old = self.live.memory.get(contents, inner as usize);
         self.live.traces += u64::from(old != value);
         self.live.memory.set(contents, inner as usize, value);
+        if flags & GUARDED != 0 {
+            self.live.log_overwrite(self.plan, route.target, Overwrite { by: Some(by), address: at, old, value });
+        }
         if flags & WATCHED != 0 {
             self.occur(route.target, Sort::Accesses, || Occurrence::Write { by, address: at, value, old: Some(old) });
             self.live.log_changes(self.plan, route.target);
@@ -157,7 +160,7 @@ impl<'a> Context<'a> {
     pub fn write_block(&mut self, port: PortId, address: u32, bytes: &[u8]) {
         if let Some(block) = self.block(port, address, bytes.len()) {
             let (contents, traps) = self.live.memory.view::<u8>(block);
-            if traps.iter().fold(0, |all, flags| all | flags) & (PROTECTED | WATCHED | CODE) == 0 {
+            if traps.iter().fold(0, |all, flags| all | flags) & (PROTECTED | WATCHED | CODE | GUARDED) == 0 {
                 return contents.copy_from_slice(bytes);
             }
         }

@@ -269,15 +269,16 @@ impl<'a> Context<'a> {
         let conduct = &mut self.live.residents[self.local].conduct;
         let (policy, warnings) = (conduct.policies[kind as usize], &mut conduct.warnings[kind as usize]);
         match policy {
-            Policy::Warn if *warnings < Fault::MAX_WARNINGS => *warnings += 1,
-            Policy::Ignore | Policy::Warn => return,
+            Policy::Warn | Policy::Tolerate if *warnings < Fault::MAX_WARNINGS => *warnings += 1,
+            Policy::Ignore | Policy::Warn | Policy::Tolerate => return,
             Policy::Halt | Policy::Fail => {}
         }
-        let last_recorded = policy == Policy::Warn && *warnings == Fault::MAX_WARNINGS;
+        let halts = matches!(policy, Policy::Halt | Policy::Fail);
+        let last_recorded = !halts && *warnings == Fault::MAX_WARNINGS;
         let instruction = if let Cause::Instruction { address, .. } = self.live.cause { Some(address) } else { None };
         let fault = Fault { kind, action: action(), address, instruction, policy, last_recorded };
         self.live.record(self.member().id, Entry::Fault(Box::new(fault)));
-        if policy != Policy::Warn {
+        if halts {
             self.halt();
         }
     }

@@ -10,7 +10,7 @@ use super::log::{Entry, ProbeId};
 use super::machine::Machine;
 use super::port::Message;
 use super::probes::Probe;
-use super::spies::{Interest, Spy};
+use super::spies::{Addresses, Interest, Spy};
 use super::time::{Nanos, Period};
 use super::variable::{At, Handle, Source, Value};
 use super::wiring::End;
@@ -98,7 +98,7 @@ impl Machine {
         match variable.source.clone() {
             Source::Contents => self.act(handle.element, |cell, local| {
                 for (address, item) in (first..).zip(items) {
-                    cell.live.memory.set(cell.plan.members[local].region, address, item.integer() as u16);
+                    cell.live.poke_unit(&cell.plan, local, address, item.integer() as u16);
                 }
                 cell.live.log_changes(&cell.plan, local);
             }),
@@ -136,6 +136,11 @@ impl Machine {
     /// Logs what occurs at an element from now on, each time with the values of `captures`.
     pub fn spy(&mut self, element: ElementId, interest: Interest, captures: Vec<Handle>) -> ProbeId {
         self.add_probe(Probe::Spy(Arc::new(Spy { element, interest, captures })))
+    }
+
+    /// Logs each change to these addresses of a memory from now on, whoever makes it.
+    pub(crate) fn guard(&mut self, memory: ElementId, addresses: Addresses) -> ProbeId {
+        self.add_probe(Probe::Guard(memory, addresses.into()))
     }
 
     fn add_probe(&mut self, probe: Probe) -> ProbeId {

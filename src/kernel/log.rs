@@ -68,8 +68,21 @@ pub enum Entry {
     /// An element's warning, or its reason for halting the craft.
     Notice(String, Policy),
     Fault(Box<Fault>),
+    Overwrite(Overwrite),
     /// The element cannot go on, and the craft has halted.
     Error(Error),
+}
+
+/// A change to a guarded unit of a memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Overwrite {
+    /// `None` for a poke.
+    pub by: Option<ElementId>,
+    /// The memory's own address.
+    pub address: u32,
+    pub old: u16,
+    pub value: u16,
 }
 
 /// Misconduct of guest code.
@@ -100,8 +113,11 @@ impl FaultKind {
 #[non_exhaustive]
 pub enum Policy {
     Ignore,
+    /// Warns. Where a sequence is being flown, the fault is a violation instead.
     #[default]
     Warn,
+    /// Warns, also where a sequence is being flown.
+    Tolerate,
     Halt,
     /// Halts the craft, and tells the observer that the run has failed.
     Fail,

@@ -16,6 +16,8 @@ pub(super) const ELSEWHERE: u8 = 8;
 pub(super) const READ_WATCHED: u8 = 16;
 /// Translated code depends on the unit.
 pub(super) const CODE: u8 = 32;
+/// A change to the unit is logged as an overwrite.
+pub(super) const GUARDED: u8 = 64;
 
 /// A number that no other memory has had, nor this one before. A copy gets its own.
 struct Stamp(u64);

@@ -50,7 +50,7 @@ pub use context::Context;
 pub use element::{Blueprint, Data, Element, ElementId, from_data, to_data};
 pub use engine::{Engine, Stats};
 pub use health::Remedy;
-pub use log::{Cause, Entry, Fault, FaultKind, Observer, Policy, ProbeId, Record};
+pub use log::{Cause, Entry, Fault, FaultKind, Observer, Overwrite, Policy, ProbeId, Record};
 pub use machine::{Machine, Settings};
 pub use port::{Burst, Message, Port, PortId, PortType, Role};
 pub use registry::{Kind, Options, Registry};

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::cell::{Cell, Live, Local, Plan, SAMPLER_SLOT};
 use super::element::ElementId;
-use super::log::{Entry, ProbeId};
-use super::memory::WATCHED;
-use super::spies::{Posted, Sort, Spy};
+use super::log::{Entry, Overwrite, ProbeId};
+use super::memory::{GUARDED, WATCHED};
+use super::spies::{Addresses, Posted, Sort, Spy};
 use super::time::{NEVER, Nanos, Period};
 use super::variable::{At, Getter, Handle, Source, Value, ValueType, Variable};
 
@@ -17,6 +17,8 @@ pub(super) enum Probe {
     /// With its first instant and its period.
     Sampler(Handle, Nanos, Period),
     Spy(Arc<Spy>),
+    /// A memory, and those of its addresses whose changes are overwrites.
+    Guard(ElementId, Arc<Addresses>),
 }
 
 impl Probe {
@@ -24,6 +26,7 @@ impl Probe {
         match self {
             Self::Watch(handle) | Self::Sampler(handle, ..) => handle.element,
             Self::Spy(spy) => spy.element,
+            Self::Guard(memory, _) => *memory,
         }
     }
 }
@@ -132,6 +135,7 @@ impl Cell {
                 live.probes.note_sort(local, spy.interest.sort());
                 live.probes.spies.push(posted);
             }
+            Probe::Guard(_, ref addresses) => live.guard(plan, local, addresses, true),
         }
     }
 
@@ -145,6 +149,7 @@ impl Cell {
         left.into_iter().for_each(|(local, sort)| live.probes.note_sort(local, sort));
         match *probe {
             Probe::Sampler(..) => return,
+            Probe::Guard(_, ref addresses) => return live.guard(plan, local, addresses, false),
             Probe::Watch(handle) => live.trap_writes(plan, local, handle, false),
             Probe::Spy(ref spy) => live.trap_for(plan, &Posted { id, local, spy: spy.clone() }, false),
         }
@@ -195,6 +200,32 @@ impl Live {
         if let Source::Contents = member.spec.variables[handle.variable].source {
             let units = handle.index.map_or(0..member.region.size, |index| index as usize..index as usize + 1);
             self.memory.set_flag(member.region.part(units), WATCHED, on);
+        }
+    }
+
+    fn guard(&mut self, plan: &Plan, local: Local, addresses: &Addresses, on: bool) {
+        let region = plan.members[local].region;
+        for range in addresses.ranges() {
+            let units = (range.start as usize).min(region.size)..(range.end as usize).min(region.size);
+            self.memory.set_flag(region.part(units), GUARDED, on);
+        }
+    }
+
+    /// Logs a write to a guarded unit, unless it has left the unit as it was.
+    #[cold]
+    pub fn log_overwrite(&mut self, plan: &Plan, local: Local, overwrite: Overwrite) {
+        if overwrite.old != overwrite.value {
+            self.record(plan.members[local].id, Entry::Overwrite(overwrite));
+        }
+    }
+
+    /// Sets a unit of a memory from outside the craft.
+    pub fn poke_unit(&mut self, plan: &Plan, local: Local, address: usize, value: u16) {
+        let region = plan.members[local].region;
+        let old = self.memory.get(region, address);
+        self.memory.set(region, address, value);
+        if self.memory.flags(region, address) & GUARDED != 0 {
+            self.log_overwrite(plan, local, Overwrite { by: None, address: address as u32, old, value });
         }
     }
 

@@ -34,6 +34,18 @@ impl Addresses {
         self.0.get(self.0.partition_point(|range| range.end <= address)).is_some_and(|range| range.start <= address)
     }
 
+    /// These addresses and the others.
+    #[must_use]
+    pub fn with(&self, others: &Self) -> Self {
+        self.0.iter().chain(&others.0).cloned().collect()
+    }
+
+    /// These addresses, except the others.
+    #[must_use]
+    pub fn without(&self, others: &Self) -> Self {
+        self.others(u32::MAX).with(others).others(u32::MAX)
+    }
+
     /// Those below `end` that are not among these.
     #[must_use]
     pub fn others(&self, end: u32) -> Self {

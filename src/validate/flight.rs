@@ -9,17 +9,21 @@ use rhai::Dynamic;
 use serde::{Deserialize, Serialize};
 
 use super::chain::Legacy;
+use super::checks::code::CodeWatch;
+use super::checks::effects::{Effects, Execution};
+use super::checks::guest_faults::GuestFault;
 use super::judge::Judge;
 use super::mission::{Mission, Progress};
-use super::plan::{Held, MAX_FLIGHT, Order, Plan};
+use super::plan::{EngineRun, Held, MAX_FLIGHT, Order, Plan};
 use super::report::{Outcome, Warning};
 use super::rest::{Ending, Unrest};
 use super::tracker::{Queue, Tracked};
 use super::{Desk, Time};
+use crate::executive::monitors::Sighting;
 use crate::executive::{Host, Pilot};
 use crate::formats::date::Date;
 use crate::kernel::time::{DAY, MILLISECOND, NEVER, Nanos, SECOND};
-use crate::kernel::{Data, Policy, Value, to_data};
+use crate::kernel::{Data, Entry, Policy, Record, Value, to_data};
 use crate::{Error, Place, Result};
 
 /// The least time before a command that the craft had no room for is offered again.
@@ -63,13 +67,24 @@ pub struct Flight {
     pub start: Date,
     pub files: Vec<PathBuf>,
     pub queues: Vec<Queue>,
+    #[serde(default)]
+    pub engine_runs: Vec<EngineRun>,
     /// For each queue, the times at which it had no room, each with the time of the next offer.
     offers: Vec<Vec<(Time, Time)>>,
     /// The last command delivered with each tag.
     tags: BTreeMap<u32, CommandId>,
     /// In time order.
     pub executions: Vec<(Time, CommandId)>,
+    /// Each execution of a command after its first.
+    #[serde(default)]
+    pub repeats: Vec<(Time, CommandId)>,
     pub judge: Judge,
+    #[serde(default)]
+    pub effects: Effects,
+    #[serde(default)]
+    pub code: CodeWatch,
+    #[serde(default)]
+    pub guest_faults: Vec<GuestFault>,
     pub warnings: Vec<Warning>,
     pub unlisted_warnings: usize,
     pub now: Time,
@@ -80,6 +95,11 @@ impl Pilot for Flight {
     fn steer(&mut self, host: &Host) -> Result<Nanos> {
         self.desk.lock().is_waiting = !self.mission.stored || self.has_gates;
         self.take_stock(host)?;
+        self.effects.watch(&mut *host.world()?)?;
+        // A chain's rules, and so its checks, also apply in the gap before time zero.
+        if self.now >= 0 || self.judge.has_begun() {
+            self.code.begin(&mut *host.world()?);
+        }
         if self.now >= 0 {
             if !self.judge.has_begun() {
                 super::start::apply(host, &self.state)?;
@@ -95,18 +115,23 @@ impl Pilot for Flight {
         if !world.is_in_the_past() {
             self.now = host.since_zero(world.machine.now());
         }
-        self.judge.take_sightings(&mut world, host);
+        let sightings = self.judge.take_sightings(&mut world, host);
+        let incidents = world.monitors.take_incidents();
         if !world.has_history() {
             self.judge.spans.forget_before(self.now - self.mission.linger);
         }
         drop(world);
-        self.take_reports(host)
+        self.take_reports(host)?;
+        self.take_incidents(host, incidents)?;
+        self.verify_effects(host, sightings)?;
+        self.check_limits();
+        Ok(())
     }
 
     fn next_look(&self, host: &Host) -> Option<Nanos> {
         let (now, end) = (host.since_zero(host.now().ok()?), self.end());
         // A command that is still to settle, or an activity that is still to end, ends the flight no sooner than this.
-        let is_end_known = self.duration.is_some() || self.unrest().is_some_and(|unrest| unrest.waits_for.is_empty());
+        let is_end_known = self.duration.is_some() || self.rest().is_some();
         let leg = now + if is_end_known { LONGEST_LEG } else { LONGEST_LEG.min(self.mission.linger) };
         let end = end.unwrap_or(Time::MAX);
         (now < end).then(|| host.zero().saturating_add_signed(leg.min(end)))
@@ -128,6 +153,11 @@ impl Pilot for Flight {
         self.queues.iter_mut().for_each(|queue| queue.go_back(now, &self.mission));
         self.offers.iter_mut().for_each(|offers| offers.retain(|&(made, _)| made < now));
         self.executions.retain(|(time, _)| *time < now);
+        self.repeats.retain(|(time, _)| *time < now);
+        self.effects.executions_taken = self.effects.executions_taken.min(self.executions.len());
+        self.effects.go_back(&world, now)?;
+        self.code.go_back(now);
+        self.guest_faults.retain(|fault| fault.time < now);
         self.warnings.retain(|warning| warning.time.0 < now);
         let delivered = |(queue, it): (usize, &Queue)| (0..it.delivered).map(move |index| (queue, index));
         let commands = self.queues.iter().enumerate().flat_map(delivered);
@@ -155,10 +185,15 @@ impl Flight {
             files: plan.files,
             offers: vec![Vec::new(); plan.queues.len()],
             queues: plan.queues.into_iter().map(Queue::new).collect(),
+            engine_runs: plan.engine_runs,
             tags: BTreeMap::new(),
             executions: Vec::new(),
+            repeats: Vec::new(),
             judge,
-            warnings: Vec::from_iter(plan.warnings.into_iter().take(MAX_WARNINGS)),
+            effects: Effects::default(),
+            code: CodeWatch::default(),
+            guest_faults: Vec::new(),
+            warnings: Vec::new(),
             unlisted_warnings: 0,
             now: Time::MIN,
             outcome: Outcome::Flown,
@@ -181,8 +216,14 @@ impl Flight {
             return Some(duration as Time);
         }
         let bound = self.last_settled()? + self.mission.rest_limit.max(self.mission.linger);
+        Some(self.rest().map_or(bound, |rest| bound.min(rest + self.mission.linger)))
+    }
+
+    /// Since when the craft has been at rest, with its commands and their effects settled.
+    fn rest(&self) -> Option<Time> {
+        self.effects.settled()?;
         let unrest = self.unrest()?;
-        Some(if unrest.waits_for.is_empty() { bound.min(unrest.since + self.mission.linger) } else { bound })
+        unrest.waits_for.is_empty().then_some(unrest.since)
     }
 
     /// When the last command was executed or given up, once all have been.
@@ -193,7 +234,18 @@ impl Flight {
     /// What keeps the flight from ending, once its commands have been settled.
     pub fn unrest(&self) -> Option<Unrest> {
         let ending = if self.is_handed_on || self.duration.is_some() { Ending::HandedOn } else { Ending::Final };
-        Some(self.judge.spans.unrest(&self.judge.rules, ending, self.last_settled()?, self.mission.linger))
+        let settled = self.last_settled()?.max(self.effects.settled().unwrap_or(self.now));
+        Some(self.judge.spans.unrest(&self.judge.rules, ending, settled, self.mission.linger))
+    }
+
+    pub fn command(&self, (queue, index): CommandId) -> &Tracked {
+        &self.queues[queue].commands[index]
+    }
+
+    pub fn commands(&self) -> impl Iterator<Item = (CommandId, &Tracked)> {
+        self.queues.iter().enumerate().flat_map(|(number, queue)| {
+            queue.commands.iter().enumerate().map(move |(index, command)| ((number, index), command))
+        })
     }
 
     /// Offers the craft a command from each queue in turn until it takes no more. Says when to offer again.
@@ -222,7 +274,12 @@ impl Flight {
     fn next_offer(&self, queue: usize) -> Option<Time> {
         let due = self.queues[queue].next_due(&self.mission)?;
         let offer = self.offers[queue].last().map_or(Time::MIN, |(_, next)| *next);
-        Some(if self.mission.stored { offer } else { offer.max(due).max(0) })
+        let planned = &self.queues[queue].commands[self.queues[queue].delivered].planned;
+        Some(match self.mission.stored {
+            true if planned.is_held_for_date(&self.mission) => offer.max(planned.offset).max(0),
+            true => offer,
+            false => offer.max(due).max(0),
+        })
     }
 
     fn offer(&mut self, host: &Host, number: usize) -> Result<bool> {
@@ -230,6 +287,10 @@ impl Flight {
             return Ok(false);
         }
         let queue = &mut self.queues[number];
+        if !self.mission.stored && queue.commands[queue.delivered].cancelled.is_some() {
+            queue.pass_next(self.now);
+            return Ok(true);
+        }
         let mut command = self.mission.identity(number, queue.delivered);
         command.insert("bytes".into(), Dynamic::from_blob(queue.commands[queue.delivered].planned.bytes.clone()));
         let zero = host.zero();
@@ -246,8 +307,7 @@ impl Flight {
         })?;
         if taken {
             self.tags.insert(self.mission.tag(number, queue.delivered), (number, queue.delivered));
-            queue.commands[queue.delivered].delivered = Some(self.now);
-            queue.delivered += 1;
+            queue.pass_next(self.now);
         } else {
             let offers = &mut self.offers[number];
             offers.drain(..offers.len() / MAX_OFFERS * (MAX_OFFERS / 2));
@@ -269,17 +329,57 @@ impl Flight {
             }
             self.warn(Warning::new(notice.time, notice.message).by(notice.element));
         }
+        Ok(())
+    }
+
+    fn take_incidents(&mut self, host: &Host, incidents: Vec<Record>) -> Result<()> {
+        let world = host.world()?;
+        for record in incidents {
+            let time = host.since_zero(record.time);
+            match &record.entry {
+                Entry::Fault(fault) => {
+                    let element = &world.machine.elements()[record.element].name;
+                    self.guest_faults.push(GuestFault::new(time, element, fault));
+                }
+                Entry::Overwrite(change) => {
+                    let last_execution = self.executions_by(time).last().map(|(executed, _)| *executed);
+                    self.code.note(&world, time, record.element, change, last_execution);
+                    host.excuse_heap(2 * size_of::<Time>());
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// The executions up to `time`, and at it.
+    pub fn executions_by(&self, time: Time) -> &[(Time, CommandId)] {
+        &self.executions[..self.executions.partition_point(|(executed, _)| *executed <= time)]
+    }
+
+    /// A command of the craft's own instant is left for later, as the changes of that instant are still to be told.
+    fn verify_effects(&mut self, host: &Host, sightings: Vec<Sighting>) -> Result<()> {
+        let past = self.executions_by(self.now - 1);
+        let with_effects = |&(time, command): &(Time, CommandId)| {
+            Some(Execution { time, command, list: self.command(command).planned.effects? })
+        };
+        let new = Vec::from_iter(past.iter().skip(self.effects.executions_taken).filter_map(with_effects));
+        self.effects.executions_taken = past.len();
+        self.effects.advance(sightings, &new, host.zero(), self.now)
+    }
+
+    fn check_limits(&mut self) {
         if self.now > MAX_FLIGHT as Time + self.mission.give_up + self.mission.linger {
             self.outcome = Outcome::Stopped(format!("a flight is limited to {} d", MAX_FLIGHT / DAY));
         }
         let kept = [
-            (self.judge.closed.len(), MAX_BREACHES, "violations"),
+            (self.judge.closed.len() + self.repeats.len() + self.code.violations(), MAX_BREACHES, "violations"),
+            (self.code.changes, MAX_CHANGES, "changes to code"),
             (self.judge.changes.len(), MAX_CHANGES, "changes for --events"),
         ];
         if let Some((_, limit, what)) = kept.into_iter().find(|(count, limit, _)| count > limit) {
             self.outcome = Outcome::Stopped(format!("it has passed its limit of {limit} {what}"));
         }
-        Ok(())
     }
 
     /// Works out all that the reports settle, and encodes the commands whose times that gives.
@@ -300,6 +400,7 @@ impl Flight {
                     stem: &planned.stem,
                     arguments,
                     origin: planned.origin,
+                    sequencing: planned.sequencing,
                     offset: time + planned.offset,
                 };
                 let encoded = order.encode(&self.mission, packet.as_ref().map(|bytes| Ok(bytes.to_vec())));
@@ -320,9 +421,7 @@ impl Flight {
         };
         let is_execution = matches!(progress, Progress::Executed);
         if !self.queues[queue].note(index, time, progress) {
-            let planned = &self.queues[queue].commands[index].planned;
-            let warning = Warning::new(time, format!("{} was executed again", planned.stem));
-            self.warn(warning.on(&self.files[planned.file], planned.line));
+            self.repeats.push((time, (queue, index)));
         } else if is_execution {
             self.executions.push((time, (queue, index)));
         }

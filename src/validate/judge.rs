@@ -138,9 +138,13 @@ impl Judge {
         self.plots.extend_to(world, now);
     }
 
-    pub fn take_sightings(&mut self, world: &mut World, host: &Host) {
+    /// Takes in what its monitors have seen, and gives back what others have.
+    pub fn take_sightings(&mut self, world: &mut World, host: &Host) -> Vec<Sighting> {
         let entries = self.entries();
-        for Sighting { monitor, time, holds, is_counting, mut values, rate } in world.monitors.take_sightings() {
+        let is_for_rules =
+            |sighting: &Sighting| self.duties.as_ref().is_some_and(|all| all.contains_key(&sighting.monitor));
+        let (sightings, others): (Vec<_>, _) = world.monitors.take_sightings().into_iter().partition(is_for_rules);
+        for Sighting { monitor, time, holds, is_counting, mut values, rate } in sightings {
             let time = host.since_zero(time);
             let duty = self.duties.as_ref().and_then(|duties| duties.get(&monitor).copied());
             let changed = match duty {
@@ -184,6 +188,7 @@ impl Judge {
             }
         }
         host.excuse_heap(HEAP_PER_ENTRY * (self.entries() - entries));
+        others
     }
 
     fn entries(&self) -> usize {

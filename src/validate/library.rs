@@ -1,24 +1,31 @@
 //! The folder of sequences that `@ACTIVATE` and `@LOAD` name.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::refuse;
-use crate::formats::sequence::{self, Sequence};
+use crate::formats::sequence::{self, Sequence, is_sequence_extension, name_of};
 use crate::formats::text::shown;
 use crate::{Error, Result};
 
-const EXTENSIONS: [&str; 4] = ["seqn", "txt", "json", "seq"];
+/// What a sequence's name on board may end in, once it has been compiled.
+const COMPILED_EXTENSIONS: [&str; 2] = ["bin", "mod"];
 
-/// A file is read when it is first needed.
+/// Its files are read when a step first names a sequence.
 pub struct Library {
     files: Vec<PathBuf>,
+    /// Each name that has been looked for.
+    found: BTreeMap<String, Result<Arc<Sequence>>>,
     read: BTreeMap<PathBuf, Result<Arc<Sequence>>>,
 }
 
-fn stem(path: &Path) -> String {
-    path.file_prefix().unwrap_or_default().to_string_lossy().into_owned()
+/// The name that a step means. Of a path on board that is the last part, without a sequence's extension.
+fn wanted_name(name: &str) -> String {
+    let path = Path::new(name);
+    let is_compiled = |extension: &OsStr| COMPILED_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
+    if path.extension().is_some_and(is_compiled) { name_of(&path.with_extension("")) } else { name_of(path) }
 }
 
 impl Library {
@@ -32,29 +39,37 @@ impl Library {
                     .map_err(|cause| Error::new(format!("cannot read the library {}: {cause}", folder.display())))?,
             );
         }
-        let is_sequence = |own: &std::ffi::OsStr| EXTENSIONS.iter().any(|it| own.eq_ignore_ascii_case(it));
-        files.retain(|file| file.is_file() && file.extension().is_some_and(is_sequence));
+        files.retain(|file| file.is_file() && file.extension().is_some_and(is_sequence_extension));
         files.sort();
         files.dedup();
-        Ok(Self { files, read: BTreeMap::new() })
+        Ok(Self { files, found: BTreeMap::new(), read: BTreeMap::new() })
     }
 
-    /// By the name of its file, or else by its id. A path on board stands for its last part.
+    /// The one sequence whose file or id has the whole of this name.
     pub fn find(&mut self, name: &str) -> Result<Arc<Sequence>> {
+        if let Some(found) = self.found.get(name) {
+            return found.clone();
+        }
+        let found = self.search(name);
+        self.found.insert(name.into(), found.clone());
+        found
+    }
+
+    fn search(&mut self, name: &str) -> Result<Arc<Sequence>> {
         if self.files.is_empty() {
             refuse!("`{}` is another sequence: give the folder that has it with --library", shown(name));
         }
-        let mut read = |file: &PathBuf| {
-            self.read.entry(file.clone()).or_insert_with(|| sequence::read(file).map(Arc::new)).clone()
-        };
-        let wanted = stem(name.as_ref());
-        let mut found = Vec::from_iter(self.files.iter().filter(|file| stem(file) == wanted));
-        if found.is_empty() {
-            found.extend(self.files.iter().filter(|file| read(file).is_ok_and(|it| it.id == name)));
+        let wanted = wanted_name(name);
+        let mut matches = Vec::new();
+        for file in &self.files {
+            let sequence = self.read.entry(file.clone()).or_insert_with(|| sequence::read(file).map(Arc::new));
+            if name_of(file) == wanted || sequence.as_ref().is_ok_and(|sequence| sequence.id == name) {
+                matches.push(file);
+            }
         }
-        match found[..] {
-            [file] => read(file),
-            [] => Err(Error::unknown("sequence", &shown(name), self.files.iter().map(|file| stem(file)))),
+        match matches[..] {
+            [file] => self.read[file].clone(),
+            [] => Err(Error::unknown("sequence", &shown(name), self.files.iter().map(|file| name_of(file)))),
             [first, second, ..] => {
                 refuse!("both {} and {} are called `{}`", first.display(), second.display(), shown(name))
             }

@@ -3,6 +3,7 @@
 //! It knows no spacecraft. A craft's script supplies the dictionary, the rules and the hooks.
 
 mod chain;
+mod checks;
 mod flight;
 mod flying;
 mod fork;
@@ -33,6 +34,8 @@ use parking_lot::Mutex;
 use rhai::Engine;
 
 use self::chain::{Forerunner, Legacy};
+use self::checks::code::{self, CodeWatch};
+use self::checks::effects::{self, Effects};
 use self::flight::Flight;
 pub use self::flying::{Keeping, end_flight, report_so_far, stop_flight, why_stopped};
 pub use self::fork::Fork;
@@ -101,10 +104,19 @@ pub struct Desk {
     /// The machine's instant at which the boot will be over.
     zero: Nanos,
     rules: Rules,
+    effects: Vec<effects::Declaration>,
+    code: code::Declarations,
     /// What the hooks have seen commands do, each with its instant and tag, that the flight has yet to take in.
     progress: Vec<(Nanos, u32, Progress)>,
     /// The flight needs to hear of that at once.
     is_waiting: bool,
+}
+
+impl Desk {
+    /// How many rules and declarations scripts have added.
+    fn additions(&self) -> usize {
+        self.rules.additions() + self.effects.len() + self.code.count()
+    }
 }
 
 /// Registers the script functions of validation. With no flight they check their arguments and do no more.
@@ -112,6 +124,8 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) -> Arc<Mutex<Desk>> {
     let desk: Arc<Mutex<Desk>> = Arc::default();
     mission::register(engine, host, &desk);
     rules::register(engine, host, &desk);
+    effects::register(engine, host, &desk);
+    code::register(engine, host, &desk);
     station::register(engine, host, &desk);
     let own = desk.clone();
     host.set_reviver(Box::new(move |saved| {
@@ -221,11 +235,13 @@ pub fn build(request: &Request, console: Arc<dyn Console>, extend: fn(&mut Engin
             std::mem::take(&mut desk.rules),
         )
     };
+    let mut effects = Effects::new(std::mem::take(&mut desk.lock().effects));
+    let code = CodeWatch::new(std::mem::take(&mut desk.lock().code));
     let usual_start = forerunner.as_ref().map_or(mission.epoch, |forerunner| forerunner.usual_start(&mission));
     let plan = plan::read(request, &mission, usual_start, host).and_then(|sequences| {
         forerunner.iter().try_for_each(|forerunner| forerunner.lead_to(sequences.start, &mut mission))?;
         mission.correlation.iter_mut().for_each(|correlation| correlation.zero = sequences.start);
-        plan::make(request, sequences, &dictionary, &mission, host)
+        plan::make(request, sequences, &dictionary, &mission, &mut effects, host)
     });
     let waivers = waivers::read(request, plan.as_ref().map_or(&request.sequences, |plan| &plan.files), &rules);
     let state = start::settings(request, host, &mission, &dictionary);
@@ -233,6 +249,7 @@ pub fn build(request: &Request, console: Arc<dyn Console>, extend: fn(&mut Engin
     library.chain(&request.state).for_each(|file| host.note_file(file));
     errors.extend(state.as_ref().err().cloned());
     errors.extend(rules.check(&dictionary));
+    errors.extend(effects.check(&dictionary));
     errors.extend(plan.as_ref().err().cloned());
     errors.extend(waivers.as_ref().err().filter(|_| scripts_ran).cloned());
     Error::gather(errors)?;
@@ -241,6 +258,8 @@ pub fn build(request: &Request, console: Arc<dyn Console>, extend: fn(&mut Engin
         (Legacy::new(request, host, &mission, own_files)?, Judge::new(rules, &*host.world()?, request)?);
     let mut flight = Flight::new(desk, mission, plan?, judge, legacy);
     (flight.duration, flight.logs_changes, flight.state) = (request.duration, request.events, state?);
+    flight.effects = effects;
+    flight.code = code;
     for script in idle_scripts {
         flight.warn(Warning::new(0, "this script adds no rule, monitor, event or element".into()).on(script, 1));
     }
@@ -262,7 +281,7 @@ fn run_extra_scripts<'a>(
     desk: &Mutex<Desk>,
 ) -> Result<(Vec<Error>, Vec<&'a Path>)> {
     let host = executive.host();
-    let additions = || -> Result<usize> { Ok(host.world()?.additions() + desk.lock().rules.additions()) };
+    let additions = || -> Result<usize> { Ok(host.world()?.additions() + desk.lock().additions()) };
     let (mut errors, mut idle_scripts) = (Vec::new(), Vec::new());
     let mut last_to_run_it = &request.craft;
     for script in &request.extra_scripts {

@@ -6,15 +6,13 @@ use parking_lot::Mutex;
 use rhai::{Dynamic, Engine, Map, NativeCallContext};
 use serde::{Deserialize, Serialize};
 
+use super::checks::{self, NOT_EXECUTED};
 use super::{Desk, Time};
 use crate::error::refuse;
 use crate::executive::monitors::{Comparison, Condition, Input};
-use crate::executive::{Fields, Host, Outcome, duration, paths, place_of};
+use crate::executive::{Fields, Host, Outcome, duration_with_unit, paths, place_of};
 use crate::formats::dictionary::Dictionary;
 use crate::{Error, Place, Result};
-
-/// The rule that a command breaks by being given up, on a craft that sets no deadline of its own.
-pub const NOT_EXECUTED: &str = "COMMAND_NOT_EXECUTED";
 
 const COMMON_OPTIONS: [&str; 4] = ["message", "show", "blame", "blame_from"];
 
@@ -70,6 +68,7 @@ impl Rules {
         of_state
             .chain(self.deadlines.iter().map(|(name, _)| &**name))
             .chain(self.deadlines.is_empty().then_some(NOT_EXECUTED))
+            .chain(checks::NAMES)
     }
 
     /// How many rules and logged variables scripts have added.
@@ -163,9 +162,9 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) 
     rule!("never", Form::Never, |state: Condition| Ok(state));
     rule!("never_while", Form::Never, |state: Condition, other: Condition| state.and(other));
     rule!("at_least_after", Form::Never, |state: Condition, time: Dynamic, first: Condition| {
-        state.and(first.held_for(duration(&time)?)?.negated()?)
+        state.and(first.held_for(duration_with_unit(&time)?)?.negated()?)
     });
-    rule!("at_most", Form::Never, |state: Condition, time: Dynamic| state.held_for(duration(&time)?));
+    rule!("at_most", Form::Never, |state: Condition, time: Dynamic| state.held_for(duration_with_unit(&time)?));
     rule!("end_state", Form::NotAtEnd, |required: Condition| required.negated());
     rule!("warn_at_end", Form::WarnAtEnd, |state: Condition| Ok(state));
 
@@ -186,7 +185,7 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) 
     });
     let own = registrar.clone();
     engine.register_fn("command_deadline", move |name: &str, time: Dynamic| {
-        let time = duration(&time)? as Time;
+        let time = duration_with_unit(&time)? as Time;
         own.with_rules(|rules| rules.deadlines.push((name.into(), time)))
     });
     engine.register_fn("log_changes", move |logged: Dynamic| {

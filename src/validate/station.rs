@@ -9,7 +9,7 @@ use rhai::Engine;
 use serde_json::{Map, json};
 
 use super::flying::with_flight;
-use super::plan::{Order, Origin, Planned};
+use super::plan::{Order, Origin, Planned, Sequencing};
 use super::{Desk, Validation};
 use crate::elements::telemetry::INPUTS;
 use crate::error::refuse;
@@ -134,7 +134,15 @@ impl Validation {
             return Ok(Err(Error::new(format!("{MAX_WAITING} commands are waiting for the craft to take them"))));
         }
         let (origin, own) = (Origin::Zero, self.dictionary.lays_out_commands().then(|| Ok(packet.to_vec())));
-        let order = Order { queue: 0, index, stem, arguments: &arguments, origin, offset: now };
+        let order = Order {
+            queue: 0,
+            index,
+            stem,
+            arguments: &arguments,
+            origin,
+            offset: now,
+            sequencing: Sequencing::default(),
+        };
         let bytes = match order.encode(&mission, own) {
             Ok(bytes) => bytes,
             Err(error) => return Ok(Err(error)),
@@ -155,6 +163,8 @@ impl Validation {
                 earliest: now,
                 bytes,
                 held: None,
+                sequencing: Sequencing::default(),
+                effects: None,
             });
         })?;
         Ok(Ok(format!("{stem} {words}").trim_end().into()))

@@ -102,6 +102,31 @@ impl From<bool> for Truth {
     }
 }
 
+/// A condition that its owner evaluates, on readings of [`Condition::inputs`] in their order.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Evaluation {
+    evaluator: Evaluator,
+    /// When it could next change with no variable changing.
+    pub deadline: Nanos,
+}
+
+impl Evaluation {
+    pub fn new(condition: &Condition) -> Self {
+        Self::due_at(condition, NEVER)
+    }
+
+    pub fn due_at(condition: &Condition, deadline: Nanos) -> Self {
+        Self { evaluator: Evaluator::new(condition, &mut Vec::new()), deadline }
+    }
+
+    pub fn holds(&mut self, readings: &[Reading], now: Nanos) -> Result<bool> {
+        let mut clock = Clock { now, deadline: NEVER };
+        let truth = self.evaluator.evaluate(readings, &mut clock)?;
+        self.deadline = clock.deadline;
+        Ok(truth.now)
+    }
+}
+
 /// A condition with the memory that its parts need. Numbers are positions among the monitor's readings.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -9,7 +9,7 @@ use super::{Action, Trigger};
 use crate::Result;
 use crate::error::refuse;
 use crate::executive::callback::Callback;
-use crate::executive::convert::{duration, paths, to_value};
+use crate::executive::convert::{duration_with_unit, paths, to_value};
 use crate::executive::errors::Outcome;
 use crate::executive::host::Host;
 use crate::executive::scene;
@@ -99,7 +99,7 @@ fn register_conditions(engine: &mut Engine, host: &Arc<Host>) {
         .register_fn("value", value)
         .register_fn("flag", move |path: &str| compare(for_flag(path)?, Comparison::Unequal, &Dynamic::from_int(0)))
         .register_fn("unchanged_for", move |path: &str, time: Dynamic| {
-            make(Form::UnchangedFor(for_unchanged(path)?, duration(&time)?))
+            make(Form::UnchangedFor(for_unchanged(path)?, duration_with_unit(&time)?))
         })
         .register_fn("test", move |context: NativeCallContext, declared: Array, test: FnPtr| {
             make(Form::Test(inputs(&own, declared.into())?, Callback::new(&own, &context, test, 1)?))
@@ -107,7 +107,9 @@ fn register_conditions(engine: &mut Engine, host: &Arc<Host>) {
         .register_fn("!", |inner: Condition| make(Form::Not(inner)))
         .register_fn("&", |a: Condition, b: Condition| make(Form::Both(a, b)))
         .register_fn("|", |a: Condition, b: Condition| make(Form::Either(a, b)))
-        .register_fn("held_for", |inner: Condition, time: Dynamic| make(Form::HeldFor(inner, duration(&time)?)))
-        .register_fn("within", |inner: Condition, time: Dynamic| make(Form::Within(inner, duration(&time)?)))
+        .register_fn("held_for", |inner: Condition, time: Dynamic| {
+            make(Form::HeldFor(inner, duration_with_unit(&time)?))
+        })
+        .register_fn("within", |inner: Condition, time: Dynamic| make(Form::Within(inner, duration_with_unit(&time)?)))
         .register_fn("begins", |inner: Condition| make(Form::Begins(inner)));
 }

@@ -8,8 +8,9 @@ use super::evaluate::{Evaluator, Reading, Timer};
 use super::lookouts::{Lookout, Reaction};
 use super::{Action, Monitor, MonitorId, Monitors};
 use crate::Result;
-use crate::kernel::Machine;
+use crate::error::refuse;
 use crate::kernel::time::{NEVER, Nanos};
+use crate::kernel::{Addresses, ElementId, Machine};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Memory {
@@ -169,6 +170,12 @@ impl Monitors {
         for (id, lookout) in std::mem::take(&mut self.lookouts.all) {
             self.lookouts.post(machine, id, lookout)?;
         }
+        for (memory, addresses) in std::mem::take(&mut self.guarded) {
+            if machine.elements().get(memory).is_none_or(|element| element.memory_size().is_none()) {
+                refuse!("it guards code in a memory that is not there");
+            }
+            self.guard_code(machine, memory, addresses);
+        }
         let untold = self.untold.iter().filter_map(|(id, position)| self.all.get(id)?.probes.get(*position));
         untold.for_each(|&probe| machine.tell(probe));
         Ok(())
@@ -182,6 +189,8 @@ struct Saved<M, L> {
     lookouts: BTreeMap<MonitorId, L>,
     next_id: MonitorId,
     untold: Vec<(MonitorId, usize)>,
+    #[serde(default)]
+    guarded: Vec<(ElementId, Addresses)>,
     passed: Option<Nanos>,
     stepped: Option<(usize, u64)>,
 }
@@ -196,6 +205,7 @@ impl Serialize for Monitors {
             lookouts: lookouts.map(|(id, lookout)| (*id, lookout)).collect(),
             next_id: self.next_id,
             untold: self.untold.clone(),
+            guarded: self.guarded.clone(),
             passed: self.lookouts.passed,
             stepped: self.lookouts.stepped,
         };
@@ -205,9 +215,9 @@ impl Serialize for Monitors {
 
 impl<'de> Deserialize<'de> for Monitors {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Saved::<Monitor, Lookout> { monitors: all, lookouts, next_id, untold, passed, stepped } =
+        let Saved::<Monitor, Lookout> { monitors: all, lookouts, next_id, untold, guarded, passed, stepped } =
             Saved::deserialize(deserializer)?;
-        let mut monitors = Self { all, next_id, untold, ..Self::default() };
+        let mut monitors = Self { all, next_id, untold, guarded, ..Self::default() };
         (monitors.lookouts.all, monitors.lookouts.passed, monitors.lookouts.stepped) = (lookouts, passed, stepped);
         Ok(monitors)
     }

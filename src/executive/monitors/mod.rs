@@ -12,7 +12,7 @@ mod watcher;
 use std::collections::BTreeMap;
 
 pub use condition::{Comparison, Condition, Input};
-pub use evaluate::{Reading, Timer};
+pub use evaluate::{Evaluation, Reading, Timer};
 pub(super) use functions::register;
 pub use hit::{BUS_VARIABLES, Hit};
 pub(super) use lookouts::Stop;
@@ -28,7 +28,7 @@ use super::callback::Callback;
 use super::logging::LogLevel;
 use crate::Result;
 use crate::kernel::time::{NEVER, Nanos, Period};
-use crate::kernel::{ElementId, Handle, Machine, ProbeId, Value};
+use crate::kernel::{Addresses, ElementId, Handle, Machine, ProbeId, Record, Value};
 
 pub type MonitorId = usize;
 
@@ -110,6 +110,10 @@ pub struct Monitors {
     /// The names of the machine's elements, for messages while it is running.
     element_names: Vec<String>,
     sightings: Vec<Sighting>,
+    /// The faults of guest code and the overwrites that a flight has yet to take.
+    incidents: Vec<Record>,
+    /// The memories that hold guarded code, with its addresses.
+    guarded: Vec<(ElementId, Addresses)>,
     /// For the elements that have been given one, with the lookouts that it needs.
     pub(super) log_levels: BTreeMap<ElementId, (LogLevel, Vec<MonitorId>)>,
     /// For a checkpoint: the monitors and readings whose changes the next run is to begin with.
@@ -221,6 +225,17 @@ impl Monitors {
             self.feeds.remove(&probe);
             machine.remove_probe(probe);
         }
+    }
+
+    /// Has each change to these addresses of a memory kept as an incident.
+    pub fn guard_code(&mut self, machine: &mut Machine, memory: ElementId, addresses: Addresses) {
+        machine.guard(memory, addresses.clone());
+        self.guarded.push((memory, addresses));
+    }
+
+    /// The faults of guest code and the overwrites since this was last called, in time order.
+    pub fn take_incidents(&mut self) -> Vec<Record> {
+        std::mem::take(&mut self.incidents)
     }
 
     /// What the monitors have noted since this was last called, in time order.

@@ -56,12 +56,22 @@ impl<'a> Watcher<'a> {
         let (message, policy) = match &record.entry {
             Entry::Print(line) if is_news && level >= LogLevel::Info => return self.host.console.print(line),
             Entry::Notice(message, policy) => (message.clone(), *policy),
+            Entry::Fault(fault) if fault.policy == Policy::Tolerate => (fault.to_string(), Policy::Warn),
             Entry::Fault(fault) => (fault.to_string(), fault.policy),
+            Entry::Overwrite(_) if is_news => return self.monitors.incidents.push(record.clone()),
             _ => return,
         };
         let element = Some(self.monitors.element_names[record.element].clone());
         let notice = Notice { time: self.host.since_zero(record.time), element, message, policy };
+        let is_violation = matches!(&record.entry, Entry::Fault(fault) if fault.policy == Policy::Warn);
         match policy {
+            // A flight reports it as a violation, and not as a warning too.
+            _ if is_news && is_violation && self.host.keeps_notices() => {
+                self.monitors.incidents.push(record.clone());
+                if level != LogLevel::Off {
+                    self.host.console.notice(notice);
+                }
+            }
             Policy::Fail => drop(self.failure.get_or_insert(Error::finding(notice.to_string()))),
             Policy::Warn if is_news && level == LogLevel::Off => self.host.keep_notice(notice),
             _ if is_news => self.host.notice(notice),
@@ -159,7 +169,7 @@ impl<'a> Watcher<'a> {
             self.grant(now, requests, looked.err());
         }
         self.stirred.clear();
-        self.pause |= self.monitors.sightings.len() >= MAX_SIGHTINGS;
+        self.pause |= self.monitors.sightings.len() + self.monitors.incidents.len() >= MAX_SIGHTINGS;
     }
 
     fn stops_ahead(&mut self, now: Nanos, present: &[Record]) -> bool {

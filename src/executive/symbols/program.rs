@@ -87,6 +87,32 @@ impl Program {
         }
     }
 
+    /// Whether source tells its instructions from its data.
+    pub fn has_source(&self) -> bool {
+        !self.statements.is_empty()
+    }
+
+    /// What `load` added to its addresses to give the memory's own, modulo 2^32.
+    fn displacement(&self) -> u32 {
+        let first = |addresses: &Addresses| addresses.ranges().first().map_or(0, |range| range.start);
+        first(&self.loaded).wrapping_sub(first(&self.extent))
+    }
+
+    /// The memory's own addresses at which its instructions lie.
+    pub fn code_in_memory(&self) -> Addresses {
+        let moved = |address: u32| address.wrapping_add(self.displacement());
+        self.code.ranges().iter().map(|range| moved(range.start)..moved(range.end)).collect()
+    }
+
+    /// The line that gave one of the memory's own addresses its contents.
+    pub fn source_in_memory(&self, address: u32) -> Option<SourceLine<'_>> {
+        if !self.loaded.contains(address) {
+            return None;
+        }
+        let (_, statement) = self.statements.range(..=address.wrapping_sub(self.displacement())).next_back()?;
+        self.source_of(*statement)
+    }
+
     pub fn source_of(&self, Statement { source, line }: Statement) -> Option<SourceLine<'_>> {
         let SourceFile { path, lines } = self.sources.get(source)?;
         Some(SourceLine { file: path, line, text: lines.get(line.wrapping_sub(1)).map_or("", String::as_str) })

@@ -26,7 +26,7 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(file: &Path, format: Format) -> Self {
-        let id = file.file_prefix().unwrap_or_default().to_string_lossy().into_owned();
+        let id = super::name_of(file);
         let (steps, variables, parameters) = Default::default();
         let sequence =
             Sequence { id, file: file.to_owned(), format, steps, variables, parameters, starts_when_loaded: false };

@@ -1,6 +1,7 @@
 //! Which steps can be flown. A validator must not pass what it did not understand, so the rest are refused by name.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::tag::Tag;
 use super::{Argument, Format, Kind, Sequence, Step, seqn};
@@ -16,6 +17,25 @@ pub struct Command {
     pub args: Vec<Argument>,
     pub time: Timing,
     pub role: Role,
+    /// It waits for the previous command's response, whatever its time, and is not flown if that command fails. So
+    /// F Prime's CmdSequencer takes every record.
+    pub needs_success: bool,
+    /// For a step that starts or loads a sequence.
+    pub start_options: Option<Box<StartOptions>>,
+}
+
+/// What `@ENGINE` and `@EPOCH` say of a sequence that is started.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct StartOptions {
+    pub engine: Option<i64>,
+    pub epoch: Option<Arc<str>>,
+}
+
+impl StartOptions {
+    /// With the others' values where it has none.
+    pub fn or(self, others: Self) -> Self {
+        Self { engine: self.engine.or(others.engine), epoch: self.epoch.or(others.epoch) }
+    }
 }
 
 /// Only a command goes on board, but the next step counts from any.
@@ -81,7 +101,7 @@ impl Sequence {
                 let args = Vec::from_iter(step.args.iter().map(|argument| bound(argument, &given)));
                 self.find_variables(&args, &mut reasons);
                 match timing(step) {
-                    Ok(time) if reasons.is_empty() => commands.push(command(step, args, time)),
+                    Ok(time) if reasons.is_empty() => commands.push(command(step, args, time, self.format)),
                     Ok(_) => {}
                     Err(reason) => reasons.insert(0, reason),
                 }
@@ -141,14 +161,15 @@ fn bound(argument: &Argument, given: &HashMap<&str, &Argument>) -> Argument {
     }
 }
 
-fn command(step: &Step, args: Vec<Argument>, time: Timing) -> Command {
-    let (role, args) = match step.kind {
-        Kind::Note => (Role::Note, vec![Argument::String(step.name.clone())]),
-        Kind::Activate => (Role::Activate, args),
-        Kind::Load => (Role::Load, args),
-        _ => (Role::Command, args),
+fn command(step: &Step, args: Vec<Argument>, time: Timing, format: Format) -> Command {
+    let (role, args, start_options) = match &step.kind {
+        Kind::Note => (Role::Note, vec![Argument::String(step.name.clone())], None),
+        Kind::Activate(options) => (Role::Activate, args, Some(options.clone())),
+        Kind::Load(options) => (Role::Load, args, Some(options.clone())),
+        _ => (Role::Command, args, None),
     };
-    Command { line: step.line, stem: stem(step).to_owned(), args, time, role }
+    let needs_success = format == Format::FPrime;
+    Command { line: step.line, stem: stem(step).to_owned(), args, time, role, needs_success, start_options }
 }
 
 fn stem(step: &Step) -> &str {
@@ -158,7 +179,7 @@ fn stem(step: &Step) -> &str {
 fn unflyable_kind(step: &Step) -> Option<String> {
     let name = || shown(&step.name);
     let (directive, reason) = match &step.kind {
-        Kind::Command | Kind::Note | Kind::Activate | Kind::Load => return None,
+        Kind::Command | Kind::Note | Kind::Activate(_) | Kind::Load(_) => return None,
         Kind::Directive => return Some(format!("cannot fly the {}", seqn::unknown_directive(&step.name))),
         Kind::Assignment(variable) => {
             let variable = shown(variable);

@@ -32,8 +32,8 @@ fn write_step(f: &mut fmt::Formatter<'_>, step: &Step, indent: &str) -> fmt::Res
     let name = Quoted(&step.name);
     match step.kind {
         Kind::Command | Kind::Assignment(_) | Kind::Directive => f.write_str(&printable(&step.name)),
-        Kind::Activate => write!(f, "@ACTIVATE({name})"),
-        Kind::Load => write!(f, "@LOAD({name})"),
+        Kind::Activate(_) => write!(f, "@ACTIVATE({name})"),
+        Kind::Load(_) => write!(f, "@LOAD({name})"),
         Kind::GroundBlock => write!(f, "@GROUND_BLOCK({name})"),
         Kind::GroundEvent => write!(f, "@GROUND_EVENT({name})"),
         Kind::Note => write!(f, "@NOTE({name})"),
@@ -68,8 +68,8 @@ impl Serialize for Step {
         let is_immediate = self.tag == Tag::Immediate;
         let (kind, name_key) = match self.kind {
             Kind::Command | Kind::Assignment(_) => ("command", "stem"),
-            Kind::Activate => (if is_immediate { "immediate_activate" } else { "activate" }, "sequence"),
-            Kind::Load => (if is_immediate { "immediate_load" } else { "load" }, "sequence"),
+            Kind::Activate(_) => (if is_immediate { "immediate_activate" } else { "activate" }, "sequence"),
+            Kind::Load(_) => (if is_immediate { "immediate_load" } else { "load" }, "sequence"),
             Kind::GroundBlock => ("ground_block", "name"),
             Kind::GroundEvent => ("ground_event", "name"),
             Kind::Note => ("note", "string_arg"),

@@ -16,11 +16,12 @@ mod tag;
 pub(super) mod tests;
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use argument::Argument;
-pub use flight::{Command, Role, Timing};
+pub use flight::{Command, Role, StartOptions, Timing};
 
 use self::draft::Draft;
 use self::parameter::Parameter;
@@ -67,14 +68,27 @@ enum Kind {
     Command,
     /// A command whose result goes to this variable.
     Assignment(Box<str>),
-    Activate,
-    Load,
+    Activate(Box<StartOptions>),
+    Load(Box<StartOptions>),
     GroundBlock,
     GroundEvent,
     Note,
     Request(Box<[Step]>),
     /// A SeqN directive that only some mission knows, or a misspelt one.
     Directive,
+}
+
+pub fn is_sequence_extension(extension: &OsStr) -> bool {
+    ["seqn", "txt", "json", "seq"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+/// A file's name without the extensions that sequences have: `heat.v2` for `lib/heat.v2.seq.json`.
+pub fn name_of(file: &Path) -> String {
+    let mut name = Path::new(file.file_name().unwrap_or_default());
+    while name.extension().is_some_and(is_sequence_extension) {
+        name = Path::new(name.file_stem().unwrap_or_default());
+    }
+    name.to_string_lossy().into_owned()
 }
 
 /// Reads `.json` as SeqJSON, `.seq` as F Prime and any other file as SeqN. Fails with many errors at once.

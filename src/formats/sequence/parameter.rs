@@ -1,9 +1,11 @@
 //! The parameters of a sequence, and the values that another gives them.
 
-use super::Argument;
-use crate::Result;
+use serde_json::Value as Json;
+
+use super::{Argument, VARIABLE_TYPES};
 use crate::error::refuse;
 use crate::formats::text::shown;
+use crate::{Error, Result};
 
 #[derive(Debug, Default)]
 pub struct Parameter {
@@ -15,7 +17,41 @@ pub struct Parameter {
     pub values: Vec<String>,
 }
 
+/// The keys of a variable in SeqJSON, which SeqN's one-line declarations have too.
+const KEYS: [&str; 6] = ["name", "type", "enum_name", "sc_name", "allowable_ranges", "allowable_values"];
+
+/// Values as SeqN lists them in one string.
+pub fn listed_values(text: &str) -> Vec<String> {
+    text.split(',').map(str::trim).filter(|value| !value.is_empty()).map(Into::into).collect()
+}
+
 impl Parameter {
+    /// Reads a declaration's JSON object. Its ranges and values are lists, as in SeqJSON, or text, as in SeqN.
+    pub fn from_json(name: String, text: &str) -> Result<Self> {
+        let fields: serde_json::Map<String, Json> =
+            serde_json::from_str(text).map_err(|cause| Error::new(cause.to_string()))?;
+        let mut parameter = Self { name, ..Self::default() };
+        let plain = |value: &Json| value.as_str().map_or_else(|| value.to_string(), Into::into);
+        for (key, value) in &fields {
+            match (key.as_str(), value) {
+                ("type", Json::String(kind)) if VARIABLE_TYPES.contains(&&*kind.to_ascii_uppercase()) => {
+                    parameter.kind = kind.to_ascii_uppercase();
+                }
+                ("type", other) => return Err(Error::unknown("variable type", &plain(other), VARIABLE_TYPES)),
+                ("allowable_ranges", Json::Array(ranges)) => {
+                    let ranges = ranges.iter().map(|range| format!("{}...{}", range["min"], range["max"]));
+                    parameter.ranges = Vec::from_iter(ranges).join(", ");
+                }
+                ("allowable_ranges", ranges) => parameter.ranges = plain(ranges),
+                ("allowable_values", Json::Array(values)) => parameter.values = values.iter().map(plain).collect(),
+                ("allowable_values", values) => parameter.values = listed_values(&plain(values)),
+                (known, _) if KEYS.contains(&known) => {}
+                (unknown, _) => return Err(Error::unknown("key", unknown, KEYS)),
+            }
+        }
+        Ok(parameter)
+    }
+
     fn ranges(&self) -> Result<Vec<[f64; 2]>> {
         let range = |text: &str| {
             let (min, max) = text.split_once("...")?;

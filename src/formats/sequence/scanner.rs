@@ -141,8 +141,8 @@ impl<'a> Scanner<'a> {
         Ok(text)
     }
 
-    /// Passes over a JSON object or array, which may take several lines.
-    pub fn skip_json(&mut self) -> Result<()> {
+    /// The text of a JSON object or array, which may take several lines.
+    pub fn json(&mut self) -> Result<&'a str> {
         let mut values = serde_json::Deserializer::from_str(self.rest).into_iter::<IgnoredAny>();
         if let Some(Err(cause)) = values.next() {
             // The value's other lines would each be taken for a faulty step.
@@ -158,7 +158,7 @@ impl<'a> Scanner<'a> {
         let (value, rest) = self.rest.split_at(values.byte_offset());
         self.line += value.matches('\n').count();
         self.rest = rest;
-        Ok(())
+        Ok(value)
     }
 
     /// Says that what comes next is not what is `wanted`.

@@ -1,5 +1,6 @@
 //! From sequence files to queues of checked and encoded commands.
 
+mod engines;
 mod jitter;
 mod limits;
 mod order;
@@ -12,10 +13,10 @@ use std::path::PathBuf;
 use rhai::Blob;
 use serde::{Deserialize, Serialize};
 
+pub use self::engines::{EngineRun, Moment};
 pub use self::order::Order;
 pub use self::planner::make;
 use super::mission::Mission;
-use super::report::Warning;
 use super::{Request, Time};
 use crate::error::refuse;
 use crate::executive::Host;
@@ -59,6 +60,42 @@ pub struct Planned {
     /// For one of a sequence whose start waits for a completion. Its offset counts from that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub held: Option<Box<Held>>,
+    #[serde(default, skip_serializing_if = "Sequencing::is_plain")]
+    pub sequencing: Sequencing,
+    /// The position of its list of effects, if the craft declares them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub effects: Option<usize>,
+}
+
+/// What F Prime's sequencer adds to a command's time.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sequencing {
+    /// It has a date, and is due no sooner than the previous command's completion.
+    pub waits: bool,
+    /// It is not flown if the previous command fails.
+    pub ends_on_failure: bool,
+}
+
+impl Sequencing {
+    fn is_plain(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Flight code that cannot wait for both a date and a completion is told only of the completion.
+    fn leaves_date_to_ground(self, mission: &Mission) -> bool {
+        self.waits && mission.stored && !mission.dated_waits
+    }
+}
+
+impl Planned {
+    pub fn waits_for_completion(&self) -> bool {
+        self.origin == Origin::Completion || self.sequencing.waits
+    }
+
+    /// Whether the ground keeps it until its date, though the craft stores commands.
+    pub fn is_held_for_date(&self, mission: &Mission) -> bool {
+        self.sequencing.leaves_date_to_ground(mission)
+    }
 }
 
 /// A command that is encoded anew when its time is known.
@@ -84,7 +121,7 @@ pub struct Plan {
     pub files: Vec<PathBuf>,
     /// The immediate commands, then each sequence's.
     pub queues: Vec<Vec<Planned>>,
-    pub warnings: Vec<Warning>,
+    pub engine_runs: Vec<EngineRun>,
 }
 
 /// The sequences as they were read.

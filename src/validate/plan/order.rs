@@ -2,7 +2,7 @@
 
 use rhai::{Blob, Dynamic, INT};
 
-use super::Origin;
+use super::{Origin, Sequencing};
 use crate::error::refuse;
 use crate::executive::from_json;
 use crate::validate::Time;
@@ -17,11 +17,16 @@ pub struct Order<'a> {
     pub arguments: &'a serde_json::Map<String, serde_json::Value>,
     pub origin: Origin,
     pub offset: Time,
+    pub sequencing: Sequencing,
 }
 
 impl Order<'_> {
     /// `packet` is the command as the dictionary lays it out, if it does.
     pub fn encode(&self, mission: &Mission, packet: Option<Result<Blob>>) -> Result<Blob> {
+        if self.sequencing.leaves_date_to_ground(mission) {
+            let sequencing = Sequencing { waits: false, ..self.sequencing };
+            return Self { origin: Origin::Completion, offset: 0, sequencing, ..*self }.encode(mission, packet);
+        }
         let Some(hook) = &mission.encode else {
             return packet.unwrap_or_else(|| refuse!("the craft's `mission` needs `encode`, or commands from XTCE"));
         };
@@ -35,6 +40,8 @@ impl Order<'_> {
             ("stem".into(), self.stem.into()),
             ("args".into(), from_json(self.arguments)?),
             ("from".into(), from.into()),
+            ("waits".into(), self.sequencing.waits.into()),
+            ("ends_on_failure".into(), self.sequencing.ends_on_failure.into()),
             (
                 "nanoseconds".into(),
                 self.offset.saturating_add(mission.elapsed * INT::from(self.origin == Origin::Zero)).into(),

@@ -44,6 +44,7 @@ impl Flight {
             rules: self.judge.rules.names().map(String::from).collect::<BTreeSet<_>>().into_iter().collect(),
             violations,
             unused_waivers,
+            unchecked: self.unchecked(),
             limits: self.judge.plots.limits(&self.judge.rules),
             plots: std::mem::take(&mut self.judge.plots.all),
             ingredients: Vec::new(),
@@ -54,11 +55,7 @@ impl Flight {
         })
     }
 
-    fn commands(&self) -> impl Iterator<Item = &Tracked> {
-        self.queues.iter().flat_map(|queue| &queue.commands)
-    }
-
-    pub(super) fn file_of(&self, command: &Planned) -> String {
+    pub fn file_of(&self, command: &Planned) -> String {
         self.files[command.file].display().to_string()
     }
 
@@ -75,7 +72,7 @@ impl Flight {
     }
 
     fn command_entries(&self) -> Vec<CommandEntry> {
-        let mut commands: Vec<_> = self.commands().collect();
+        let mut commands: Vec<_> = self.commands().map(|(_, command)| command).collect();
         commands.sort_by_key(|command| (command.planned.file, command.planned.line));
         commands.into_iter().map(|command| self.command_entry(command)).collect()
     }
@@ -125,18 +122,7 @@ impl Flight {
     fn all_warnings(&mut self) -> Vec<Warning> {
         let mut warnings = std::mem::take(&mut self.warnings);
         warnings.extend(self.standing_states());
-        for Tracked { planned, due, executed, .. } in self.commands() {
-            if let Some(executed) = executed.filter(|&executed| due.is_none_or(|due| executed < due)) {
-                let warning = Warning::new(executed, format!("{} was executed before it was due", planned.stem));
-                warnings.push(warning.on(&self.files[planned.file], planned.line));
-            }
-        }
-        let waits = self.queues.iter().flat_map(|it| it.unanswered_waits().chain(it.unanswered_gates(&self.queues)));
-        let waits = waits.map(|(Tracked { planned, .. }, time)| (time, planned.file, planned.line, &planned.stem));
-        for (time, file, line, stem) in BTreeSet::from_iter(waits) {
-            let warning = Warning::new(time, format!("{stem} had not completed when the wait for it ended"));
-            warnings.push(warning.on(&self.files[file], line));
-        }
+        warnings.extend(self.judge_starts().warnings);
         if self.unlisted_warnings > 0 {
             warnings.push(Warning::new(self.now, format!("{} more warning(s) are not listed", self.unlisted_warnings)));
         }

@@ -82,6 +82,8 @@ pub struct Report {
     pub rules: Vec<String>,
     pub violations: Vec<Violation>,
     pub warnings: Vec<Warning>,
+    /// What the run could not check. It does not stop a pass.
+    pub unchecked: Vec<Unchecked>,
     pub unused_waivers: Vec<UnusedWaiver>,
     pub limits: Vec<LimitEntry>,
     pub commands: Vec<CommandEntry>,
@@ -201,6 +203,35 @@ impl Warning {
 
     pub fn on(self, file: &Path, line: usize) -> Self {
         Self { file: Some(file.display().to_string()), line: Some(line), ..self }
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Unchecked {
+    pub kind: UncheckedKind,
+    /// The stem, memory, processor or rule that it is about.
+    pub name: String,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub enum UncheckedKind {
+    /// A command has no declared effect, or one that cannot be judged.
+    Effect,
+    /// Code cannot be told from data, so nothing guards it.
+    Code,
+    /// A rule was not applied, or was applied without its past.
+    Rule,
+    /// Scripts had set events that were not yet due.
+    Event,
+}
+
+impl Unchecked {
+    pub fn new(kind: UncheckedKind, name: &str, message: String) -> Self {
+        Self { kind, name: name.into(), message }
     }
 }
 

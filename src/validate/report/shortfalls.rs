@@ -1,6 +1,8 @@
-//! What a run ended too soon to show, and the warnings of its end.
+//! What a run ended too soon to show, what it could not check, and the warnings of its end.
 
-use super::{Outcome, Warning};
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Outcome, Unchecked, UncheckedKind, Warning};
 use crate::formats::text::counted;
 use crate::validate::flight::Flight;
 use crate::validate::rules::{Form, Rule};
@@ -22,12 +24,39 @@ impl Flight {
                 shortfalls.push(Shortfall::new(ShortfallCause::Activity, still_under_way(rule)));
             }
         }
+        let unverified = self.executions[self.effects.executions_taken..].iter().map(|(_, command)| *command);
+        let unverified = unverified.filter(|&command| self.command(command).planned.effects.is_some());
+        for command in BTreeSet::from_iter(self.effects.awaited().chain(unverified)) {
+            let planned = &self.command(command).planned;
+            let place = format!("{}:{}", self.file_of(planned), planned.line);
+            let message = format!("the effect of {} ({place}) was still to come at the end", planned.stem);
+            shortfalls.push(Shortfall::new(ShortfallCause::Activity, message));
+        }
         shortfalls
     }
 
+    pub(super) fn unchecked(&self) -> Vec<Unchecked> {
+        let mut undeclared = BTreeMap::<&str, usize>::new();
+        for (_, command) in self.commands().filter(|(_, command)| command.planned.effects.is_none()) {
+            *undeclared.entry(&command.planned.stem).or_default() += 1;
+        }
+        let mut unchecked = Vec::new();
+        for (stem, count) in undeclared {
+            let message = format!("{stem} has no declared effect ({})", counted(count, "command"));
+            unchecked.push(Unchecked::new(UncheckedKind::Effect, stem, message));
+        }
+        unchecked.extend(self.code.unchecked.iter().cloned());
+        unchecked
+    }
+
     fn unflown_commands(&self) -> Option<Shortfall> {
-        let unsettled = self.queues.iter().flat_map(|queue| &queue.commands[queue.settled..]);
-        let unflown = Vec::from_iter(unsettled.filter(|command| command.executed.is_none()));
+        let mut unflown = Vec::new();
+        for ((queue, index), command) in self.commands().filter(|(_, command)| command.executed.is_none()) {
+            // A command that was given up is a violation.
+            if index >= self.queues[queue].settled || command.cancelled.is_some() {
+                unflown.push(command);
+            }
+        }
         let first = &unflown.iter().min_by_key(|command| command.planned.earliest)?.planned;
         let count = counted(unflown.len(), "command");
         let message = format!("{count} had not been flown, from {}:{} on", self.file_of(first), first.line);

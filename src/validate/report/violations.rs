@@ -1,14 +1,15 @@
-//! A flight's violations: the breaches of its rules, and its late commands.
+//! A flight's violations: the breaches of its rules, its late commands, and what the built-in checks have found.
 
 use std::collections::BTreeMap;
 
 use super::{Seconds, Violation};
 use crate::Result;
 use crate::validate::Time;
+use crate::validate::checks::{Blame, Finding, NOT_EXECUTED};
 use crate::validate::flight::Flight;
 use crate::validate::judge::Breach;
 use crate::validate::plan::Planned;
-use crate::validate::rules::{Form, NOT_EXECUTED};
+use crate::validate::rules::Form;
 use crate::validate::tracker::Tracked;
 
 /// A violation that has yet to be put into words.
@@ -17,6 +18,7 @@ pub enum Offence<'a> {
     Breach(&'a Breach, Option<Time>),
     /// With the deadline's rule.
     Late(&'a Tracked, &'a str),
+    Found(Finding),
 }
 
 impl Flight {
@@ -35,6 +37,10 @@ impl Flight {
             for (queue, (index, command)) in
                 self.queues.iter().flat_map(|queue| std::iter::repeat(queue).zip(queue.commands.iter().enumerate()))
             {
+                if let (Some(executed), Some((rejected, _))) = (command.executed, &command.rejected) {
+                    all.push((executed.max(*rejected), Offence::Late(command, rule)));
+                    continue;
+                }
                 let Some(due) = command.due else { continue };
                 // A command that has been given up is never passed, however long its deadline.
                 let given_up = index < queue.settled && command.executed.is_none();
@@ -43,6 +49,7 @@ impl Flight {
                 }
             }
         }
+        all.extend(self.findings().into_iter().map(|finding| (finding.start, Offence::Found(finding))));
         all.sort_by_key(|(start, _)| *start);
         all
     }
@@ -58,21 +65,36 @@ impl Flight {
             }
             Offence::Late(Tracked { planned, due, executed, rejected, .. }, rule) => {
                 let fate = match (executed.zip(*due), rejected) {
-                    (Some((executed, due)), _) => {
+                    (_, Some((_, reason))) => format!("was rejected: {reason}"),
+                    (Some((executed, due)), None) => {
                         format!("was executed {} s after it was due", Seconds(executed - due))
                     }
-                    (None, Some((_, reason))) => format!("was rejected: {reason}"),
                     (None, None) => "was never executed".into(),
                 };
-                self.violation(rule, start, *executed, Some(planned), format!("{} {fate}", planned.stem))
+                let end = executed.map(|executed| executed.max(start));
+                self.violation(rule, start, end, Some(planned), format!("{} {fate}", planned.stem))
+            }
+            Offence::Found(ref finding) => {
+                let blamed = match finding.blame {
+                    Blame::Command(id) => Some(&self.command(id).planned),
+                    Blame::Step(..) => None,
+                    Blame::LastExecuted => self.last_executed(start, &[]),
+                };
+                let mut violation =
+                    self.violation(finding.check, start, finding.end, blamed, finding.message.clone())?;
+                if let Blame::Step(place, text) = &finding.blame {
+                    violation.file = Some(place.file.display().to_string());
+                    violation.line = Some(place.line);
+                    violation.command = Some(text.clone());
+                }
+                Ok(violation)
             }
         }
     }
 
     /// The last command with one of `stems` (or any, if there are none) that had been executed by `time`.
     pub(super) fn last_executed(&self, time: Time, stems: &[String]) -> Option<&Planned> {
-        let earlier = &self.executions[..self.executions.partition_point(|(executed, _)| *executed <= time)];
-        let mut commands = earlier.iter().rev().map(|&(_, (queue, index))| &self.queues[queue].commands[index].planned);
+        let mut commands = self.executions_by(time).iter().rev().map(|&(_, id)| &self.command(id).planned);
         commands.find(|command| stems.is_empty() || stems.contains(&command.stem))
     }
 

@@ -1,8 +1,8 @@
 //! The parts of SeqJSON that are no steps: declarations, metadata and models.
 
-use crate::formats::sequence::VARIABLE_TYPES;
 use crate::formats::sequence::json::{Document, Node, Object, Type};
 use crate::formats::sequence::parameter::Parameter;
+use crate::formats::sequence::{StartOptions, VARIABLE_TYPES};
 
 pub fn metadata<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<()> {
     document.expect(node, Type::Object)?;
@@ -21,24 +21,22 @@ pub fn model<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<()> {
     }
 }
 
-pub fn engine_and_epoch<'a>(document: &mut Document<'a>, object: &mut Object<'a>) -> Option<()> {
-    document.optional_string(object, "epoch");
-    let engine = object.optional("engine")?;
-    // JSON Schema counts 2.0 as an integer.
-    let is_whole = engine.text.parse::<f64>().is_ok_and(|number| number.fract() == 0.0);
-    if is_whole { Some(()) } else { document.refuse(engine, "needs an integer") }
+pub fn start_options<'a>(document: &mut Document<'a>, object: &mut Object<'a>) -> Box<StartOptions> {
+    let epoch = document.optional_string(object, "epoch").filter(|name| !name.is_empty()).map(Into::into);
+    let engine = object.optional("engine").and_then(|engine| {
+        // JSON Schema counts 2.0 as an integer.
+        match engine.text.parse::<f64>() {
+            Ok(number) if number.fract() == 0.0 => Some(number as i64),
+            _ => document.refuse(engine, "needs an integer"),
+        }
+    });
+    Box::new(StartOptions { engine, epoch })
 }
 
 /// What a declaration says, which [`declaration`] has judged.
 pub fn parameter(node: Node) -> Option<Parameter> {
     let json: serde_json::Value = serde_json::from_str(node.text).ok()?;
-    let list = |key: &str| json[key].as_array().into_iter().flatten();
-    Some(Parameter {
-        name: json["name"].as_str()?.into(),
-        kind: json["type"].as_str()?.into(),
-        ranges: Vec::from_iter(list("allowable_ranges").map(|it| format!("{}...{}", it["min"], it["max"]))).join(", "),
-        values: list("allowable_values").map(|it| it.as_str().map_or_else(|| it.to_string(), Into::into)).collect(),
-    })
+    Parameter::from_json(json["name"].as_str()?.into(), node.text).ok()
 }
 
 pub fn declaration<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<()> {

@@ -53,8 +53,8 @@ fn step<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<()> {
     let tag = document.required(&mut object, "time").and_then(|time| values::time(document, time));
     let kind = document.required(&mut object, "type")?;
     let kind = match document.choice(kind, "step type", &TYPES)? {
-        "activate" => Kind::Activate,
-        "load" => Kind::Load,
+        "activate" => Kind::Activate(annotations::start_options(document, &mut object)),
+        "load" => Kind::Load(annotations::start_options(document, &mut object)),
         "ground_block" => Kind::GroundBlock,
         "ground_event" => Kind::GroundEvent,
         "note" => Kind::Note,
@@ -74,8 +74,8 @@ fn immediate<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<()> {
         None => "immediate_command",
     };
     let kind = match kind {
-        "immediate_activate" => Kind::Activate,
-        "immediate_load" => Kind::Load,
+        "immediate_activate" => Kind::Activate(annotations::start_options(document, &mut object)),
+        "immediate_load" => Kind::Load(annotations::start_options(document, &mut object)),
         _ => Kind::Command,
     };
     action(document, object, Some(Tag::Immediate), kind)
@@ -84,10 +84,7 @@ fn immediate<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<()> {
 /// Reads what a timed or immediate step does.
 fn action<'a>(document: &mut Document<'a>, mut object: Object<'a>, tag: Option<Tag>, kind: Kind) -> Option<()> {
     let (name_key, args) = match kind {
-        Kind::Activate | Kind::Load => {
-            annotations::engine_and_epoch(document, &mut object);
-            ("sequence", object.optional("args"))
-        }
+        Kind::Activate(_) | Kind::Load(_) => ("sequence", object.optional("args")),
         Kind::GroundBlock | Kind::GroundEvent => ("name", object.optional("args")),
         Kind::Note => ("string_arg", None),
         _ => ("stem", document.required(&mut object, "args")),

@@ -3,9 +3,9 @@
 use super::values::{name, scalar, string};
 use crate::error::refuse;
 use crate::formats::sequence::draft::Draft;
-use crate::formats::sequence::parameter::Parameter;
+use crate::formats::sequence::parameter::{Parameter, listed_values};
 use crate::formats::sequence::scanner::Scanner;
-use crate::formats::sequence::{Argument, VARIABLE_TYPES};
+use crate::formats::sequence::{Argument, Kind, StartOptions, Step, VARIABLE_TYPES};
 use crate::formats::text::shown;
 use crate::{Error, Result};
 
@@ -18,10 +18,8 @@ fn declare(variable: Parameter, is_parameter: bool, draft: &mut Draft) {
 pub fn variable_list(scanner: &mut Scanner, are_parameters: bool, draft: &mut Draft) -> Result<()> {
     loop {
         let name = name(scanner, "a variable's name")?.to_owned();
-        declare(Parameter { name, ..Parameter::default() }, are_parameters, draft);
-        if scanner.peek() == Some('{') {
-            scanner.skip_json()?;
-        }
+        let limits = if scanner.peek() == Some('{') { scanner.json()? } else { "{}" };
+        declare(Parameter::from_json(name, limits)?, are_parameters, draft);
         if scanner.peek().is_none() {
             return Ok(());
         }
@@ -44,16 +42,20 @@ pub fn declaration(scanner: &mut Scanner, is_parameter: bool, draft: &mut Draft)
     let mut text =
         || if scanner.peek().is_some() { string(scanner).map(|it| it.to_string()) } else { Ok(String::new()) };
     variable.ranges = text()?;
-    variable.values = text()?.split(',').map(str::trim).filter(|value| !value.is_empty()).map(Into::into).collect();
+    variable.values = listed_values(&text()?);
     declare(variable, is_parameter, draft);
     Ok(())
 }
 
-/// `"key" json-value`
-pub fn metadata(scanner: &mut Scanner, draft: &mut Draft) -> Result<()> {
-    string(scanner)?;
+/// `"key" json-value`, of the sequence or else of a step.
+pub fn metadata(scanner: &mut Scanner, is_of_sequence: bool, draft: &mut Draft) -> Result<()> {
+    if string(scanner)? == "lgo" && is_of_sequence {
+        let Argument::Boolean(starts) = scalar(scanner, draft)? else { refuse!("\"lgo\" is true or false") };
+        draft.sequence.starts_when_loaded |= starts;
+        return Ok(());
+    }
     match scanner.peek() {
-        Some('{' | '[') => scanner.skip_json(),
+        Some('{' | '[') => scanner.json().map(drop),
         _ if scanner.clone().word() == "null" => name(scanner, "null").map(drop),
         _ => literal(scanner, draft),
     }
@@ -66,11 +68,34 @@ pub fn model(scanner: &mut Scanner, draft: &mut Draft) -> Result<()> {
     string(scanner).map(drop)
 }
 
-pub fn engine(scanner: &mut Scanner, draft: &mut Draft) -> Result<()> {
-    match scalar(scanner, draft)? {
-        Argument::Number(_) | Argument::Hex(_) => Ok(()),
-        other => refuse!("expected an engine's number, found `{}`", shown(&other.to_string())),
+/// The options of the last step, unless that was refused.
+fn start_options(draft: &mut Draft) -> Option<&mut StartOptions> {
+    match draft.sequence.steps.last_mut() {
+        Some(Step { kind: Kind::Activate(options) | Kind::Load(options), .. }) => Some(options),
+        _ => None,
     }
+}
+
+pub fn engine(scanner: &mut Scanner, draft: &mut Draft) -> Result<()> {
+    let given = scalar(scanner, draft)?;
+    let number = match &given {
+        Argument::Number(number) => number.as_i64(),
+        Argument::Hex(number) => i64::try_from(*number).ok(),
+        _ => None,
+    };
+    let Some(number) = number else { refuse!("expected an engine's number, found `{}`", shown(&given.to_string())) };
+    if start_options(draft).is_some_and(|options| options.engine.replace(number).is_some()) {
+        refuse!("the step already has an @ENGINE");
+    }
+    Ok(())
+}
+
+pub fn epoch(scanner: &mut Scanner, draft: &mut Draft) -> Result<()> {
+    let name = draft.word(&string(scanner)?);
+    if !name.is_empty() && start_options(draft).is_some_and(|options| options.epoch.replace(name).is_some()) {
+        refuse!("the step already has an @EPOCH");
+    }
+    Ok(())
 }
 
 fn literal(scanner: &mut Scanner, draft: &mut Draft) -> Result<()> {

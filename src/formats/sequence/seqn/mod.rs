@@ -119,8 +119,8 @@ impl Reader {
         }
         self.abandon_declarations(draft);
         let kind = match &*directive {
-            "@ACTIVATE" => Kind::Activate,
-            "@LOAD" => Kind::Load,
+            "@ACTIVATE" => Kind::Activate(Box::default()),
+            "@LOAD" => Kind::Load(Box::default()),
             "@GROUND_BLOCK" => Kind::GroundBlock,
             "@GROUND_EVENT" => Kind::GroundEvent,
             "@NOTE" => Kind::Note,
@@ -134,7 +134,7 @@ impl Reader {
                 return Ok(());
             }
         };
-        (self.after_step, self.after_load_or_activate) = (true, matches!(kind, Kind::Activate | Kind::Load));
+        (self.after_step, self.after_load_or_activate) = (true, matches!(kind, Kind::Activate(_) | Kind::Load(_)));
         let name = in_parentheses(scanner, draft)?;
         let args = if matches!(kind, Kind::Note) { Box::default() } else { values::arguments(scanner, draft)? };
         draft.push(Step { line, tag: self.in_section(tag)?, kind, name, args });
@@ -147,14 +147,14 @@ impl Reader {
             "@INPUT_PARAMS" | "@LOCALS" => annotations::variable_list(scanner, directive == "@INPUT_PARAMS", draft)?,
             "@INPUT_PARAMS_BEGIN" => self.declarations = Some((scanner.line, "@INPUT_PARAMS_END")),
             "@LOCALS_BEGIN" => self.declarations = Some((scanner.line, "@LOCALS_END")),
-            "@METADATA" => annotations::metadata(scanner, draft)?,
+            "@METADATA" => annotations::metadata(scanner, !self.after_step, draft)?,
             "@MODEL" if !self.after_step => refuse!("@MODEL must follow the step that it describes"),
             "@MODEL" => annotations::model(scanner, draft)?,
             "@ENGINE" | "@EPOCH" if !self.after_load_or_activate => {
                 refuse!("{directive} must follow an @ACTIVATE or @LOAD step")
             }
             "@ENGINE" => annotations::engine(scanner, draft)?,
-            "@EPOCH" => drop(values::string(scanner)?),
+            "@EPOCH" => annotations::epoch(scanner, draft)?,
             "@LOAD_AND_GO" => draft.sequence.starts_when_loaded = true,
             "@IMMEDIATE" | "@HARDWARE" => {
                 self.abandon_request(draft);

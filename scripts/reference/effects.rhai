@@ -1,0 +1,45 @@
+// What the commands that both reference crafts have must bring about, and the activities of their devices.
+
+// A device acts as it takes a command. This allows for the signals between one device and the next.
+const AT_ONCE = "1 s";
+
+fn at_once(state) {
+    #{ state: state, within: global::AT_ONCE }
+}
+
+fn is_off(load) {
+    !flag(`power.${load}`)
+}
+
+// `unit` takes a computer's name and an address, and gives the path of that unit of its RAM.
+fn declare_memory_effects(unit) {
+    command_effect("MEM_WRITE", |args| at_once(value(unit.call(args.computer, args.address)) == args.value));
+    // A fill goes upwards, and ends within 5 s.
+    command_effect("MEM_FILL", |args| [
+        at_once(value(unit.call(args.computer, args.address)) == args.value),
+        #{ state: value(unit.call(args.computer, args.address + args.count - 1)) == args.value, within: "6 s" },
+    ]);
+}
+
+// The count that shows its execution is all that it changes.
+command_effect("NO_OP");
+
+command_effect("POWER", |args| {
+    let off = is_off(args.load.to_lower());
+    at_once(if args.state == "ON" { !off } else { off })
+});
+command_effect("SAFE", |args| {
+    at_once(is_off("camera") & is_off("spectrometer") & is_off("magnetometer") & is_off("recorder"))
+});
+command_effect("RECORDER", |args| at_once(value("recorder.mode") == args.mode.to_lower()));
+command_effect("CAMERA_SHUTTER", |args| [
+    at_once(flag("camera.shutter")),
+    #{ state: !flag("camera.shutter"), within: `${args.ms + 1000} ms`, occupies: "shutter" },
+]);
+
+activity("an exposure", flag("camera.shutter"), #{ blame: "CAMERA_SHUTTER" });
+
+// A tape runs until it is stopped or reaches its end.
+let until_commanded = #{ ends_by_itself: false, blame: "RECORDER" };
+activity("a recording", value("recorder.mode") == "record" & !flag("recorder.full"), until_commanded);
+activity("a playback", value("recorder.mode") == "playback" & value("recorder.tape") > 0, until_commanded);

@@ -1,0 +1,87 @@
+//! The checks that each command is executed once, on time and to effect, and that each wait ends in a completion.
+
+use std::collections::BTreeMap;
+
+use super::effects::{Fate, Verification};
+use super::{Blame, EARLY, Finding, INCOMPLETE, NO_EFFECT, REPEATED};
+use crate::validate::flight::{CommandId, Flight};
+use crate::validate::report::Seconds;
+use crate::validate::tracker::Wait;
+
+impl Flight {
+    pub(super) fn early_commands(&self) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for (id, command) in self.commands() {
+            let Some(executed) = command.executed else { continue };
+            let when = match command.due {
+                Some(due) if due <= executed => continue,
+                Some(due) => format!("{} s before it was due", Seconds(due - executed)),
+                None if command.cancelled.is_some() => "after a failed command had ended its sequence".into(),
+                None => "before it was due".into(),
+            };
+            let message = format!("{} was executed {when}", command.planned.stem);
+            findings.push(Finding::instant(EARLY, executed, Blame::Command(id), message));
+        }
+        findings
+    }
+
+    pub(super) fn repeated_commands(&self) -> impl Iterator<Item = Finding> {
+        self.repeats.iter().map(|&(time, id)| {
+            let message = format!("{} was executed again", self.command(id).planned.stem);
+            Finding::instant(REPEATED, time, Blame::Command(id), message)
+        })
+    }
+
+    pub(super) fn missed_effects(&self) -> impl Iterator<Item = Finding> {
+        self.effects.verifications.iter().filter_map(|verification| {
+            let Some((time, Fate::Missed(cause))) = &verification.outcome else { return None };
+            let message = format!("{} {cause}", self.command(verification.command).planned.stem);
+            let (start, blame) = (verification.executed, Blame::Command(verification.command));
+            Some(Finding { check: NO_EFFECT, start, end: Some(*time), blame, message })
+        })
+    }
+
+    pub(super) fn broken_waits(&self) -> Vec<Finding> {
+        let mut waits = BTreeMap::<CommandId, Wait>::new();
+        for number in 0..self.queues.len() {
+            for wait in Wait::all_of(&self.queues, number) {
+                waits.entry(wait.awaited).or_insert(wait);
+            }
+        }
+        let mut causes = BTreeMap::new();
+        for (&id, wait) in &waits {
+            if let Some(cause) = self.command(id).why_incomplete(wait, &self.mission) {
+                causes.insert(id, cause.to_owned());
+            }
+        }
+        for verification in self.effects.of_activities() {
+            if let Some(wait) = waits.get(&verification.command)
+                && let Some(cause) = self.why_unfinished(verification, wait)
+            {
+                causes.entry(verification.command).or_insert(cause);
+            }
+        }
+        let finding = |(id, cause): (CommandId, String)| {
+            let message = format!("{} {cause}", self.command(id).planned.stem);
+            Finding::instant(INCOMPLETE, waits[&id].end, Blame::Command(id), message)
+        };
+        causes.into_iter().map(finding).collect()
+    }
+
+    /// Flight code takes an idle device for a completion. The declared effect shows whose completion it was.
+    fn why_unfinished(&self, verification: &Verification, wait: &Wait) -> Option<String> {
+        if let Some((time, other)) = verification.replaced
+            && time < wait.end
+        {
+            let other = &self.command(other).planned;
+            let place = format!("{}:{}", self.file_of(other), other.line);
+            return Some(format!("was replaced by the {} of {place} before the wait for it ended", other.stem));
+        }
+        match verification.outcome {
+            Some((time, Fate::Seen)) if time <= wait.end => None,
+            // The effect may yet be seen in the instant at which the craft stands.
+            None if wait.end >= self.now => None,
+            _ => Some("had not had its effect when the wait for it ended".into()),
+        }
+    }
+}
