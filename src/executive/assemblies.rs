@@ -22,7 +22,7 @@ const MAX_INSTANCES: usize = 16_384;
 pub struct Assembly {
     pub help: String,
     pub defaults: serde_json::Map<String, Json>,
-    build: Callback,
+    pub(super) build: Callback,
 }
 
 #[derive(Default)]

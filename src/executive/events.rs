@@ -110,9 +110,15 @@ impl Events {
         self.pending.keys().filter(|(_, number)| *number >= LAST).count()
     }
 
-    /// Takes over those that another run added and left pending, where `is_wanted`.
-    pub fn inherit(&mut self, other: Self, is_wanted: impl Fn(&Callback) -> bool) {
-        let left = other.pending.into_iter().filter(|(_, event)| event.added_at.is_some() && is_wanted(&event.action));
+    /// How many events that scripts set before the run, each for one instant, are still to come.
+    pub fn single_events_to_come(&self) -> usize {
+        let is_single = |event: &Event| event.repeat.is_none() && event.added_at.is_none();
+        self.pending.iter().filter(|((_, number), event)| *number < LAST && is_single(event)).count()
+    }
+
+    /// Takes over those that another run left pending. `is_wanted` is also told whether the run itself added one.
+    pub fn inherit(&mut self, other: Self, is_wanted: impl Fn(&Callback, bool) -> bool) {
+        let left = other.pending.into_iter().filter(|(_, event)| is_wanted(&event.action, event.added_at.is_some()));
         left.for_each(|((time, _), event)| _ = self.add(time, event));
     }
 

@@ -13,11 +13,13 @@ use crate::{Error, Result};
 pub struct Parameters {
     given: BTreeMap<String, String>,
     read: BTreeSet<String>,
+    /// Those that scripts have stated, as text.
+    defaults: BTreeMap<String, String>,
 }
 
 impl Parameters {
     pub fn new(given: BTreeMap<String, String>) -> Self {
-        Self { given, read: BTreeSet::new() }
+        Self { given, read: BTreeSet::new(), defaults: BTreeMap::new() }
     }
 
     pub fn given(&self) -> &BTreeMap<String, String> {
@@ -33,6 +35,14 @@ impl Parameters {
                 .map(|(name, _)| name.clone()),
         );
         self.given = saved.into_iter().chain(std::mem::take(&mut self.given)).collect();
+    }
+
+    /// The first that has been read, and that has another value in a craft which was given `others`.
+    pub fn differing(&self, others: &BTreeMap<String, String>) -> Option<&String> {
+        let value = |given: &BTreeMap<String, String>, name: &String| {
+            given.get(name).or(self.defaults.get(name)).map(|text| text.trim().to_ascii_lowercase())
+        };
+        self.read.iter().find(|name| value(&self.given, name) != value(others, name))
     }
 
     fn take(&mut self, name: &str) -> Option<String> {
@@ -54,6 +64,7 @@ impl Parameters {
 pub fn register(engine: &mut Engine, host: &Arc<Host>) {
     let own = host.clone();
     engine.register_fn("parameter", move |name: &str, default: Dynamic| -> Outcome<Dynamic> {
+        own.parameters.lock().defaults.insert(name.into(), default.to_string());
         let Some(text) = own.parameters.lock().take(name) else { return Ok(default) };
         Ok(parse_like(&default, &text).map_err(|error| error.about(format!("--set {name}")))?)
     });

@@ -29,6 +29,9 @@ pub trait Scene {
     /// Has the run return to whoever commands the craft, at the end of the instant.
     fn pause(&mut self) {}
 
+    /// The script has called `now()`.
+    fn note_clock_read(&mut self) {}
+
     /// Halts the craft without a word.
     fn stop(&mut self) {}
 
@@ -114,7 +117,10 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
     engine.on_print(print.clone()).on_debug(move |line, _, _| print(line));
 
     let own = host.clone();
-    engine.register_fn("now", move || -> Outcome<INT> { Ok(own.since_zero(instant(&own)?)) });
+    engine.register_fn("now", move || -> Outcome<INT> {
+        with(|scene| scene.note_clock_read());
+        Ok(own.since_zero(instant(&own)?))
+    });
 
     let own = host.clone();
     engine.register_fn("peek", move |path: &str| -> Outcome<Dynamic> {

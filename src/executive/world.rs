@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::assemblies::Assemblies;
@@ -105,10 +106,30 @@ impl World {
         Ok(())
     }
 
-    /// Takes on the state and the programs of a craft that has the same wiring. The monitors start afresh.
+    /// Makes a restored craft as it was before it first ran, with only what the scripts that are `is_own` gave it.
+    /// Those ran before any others.
+    pub fn rewind_to_creation(&mut self, is_own: &dyn Fn(&Path) -> bool) -> Result<()> {
+        let is_own_place = |place: &Option<Place>| place.as_ref().is_none_or(|place| is_own(&place.file));
+        let elements = self.places.iter().take_while(|place| is_own_place(place)).count();
+        self.machine = self.machine.unstarted(elements)?;
+        self.places.truncate(elements);
+        self.programs.retain(|program| program.memory < elements);
+        self.kinds.retain(|_, kind| is_own_place(&kind.origin.place));
+        self.assemblies.recipes.retain(|_, recipe| is_own(recipe.build.file()));
+        self.monitors =
+            std::mem::take(&mut self.monitors).moved_to(&mut self.machine, &|function| is_own(function.file()))?;
+        self.events = Events::default();
+        Ok(())
+    }
+
+    /// Takes on the state and the programs of a craft, to whose wiring this one may have added. The monitors start
+    /// afresh.
     pub fn continue_from(&mut self, other: &Self) -> Result<()> {
-        self.machine.continue_from(&other.machine)?;
-        self.programs = other.programs.clone();
+        let counterparts = self.machine.continue_from(&other.machine)?;
+        self.programs.retain(|program| !counterparts.contains(&program.memory));
+        for program in &other.programs {
+            self.programs.push(Program { memory: counterparts[program.memory], ..Program::clone(program) }.into());
+        }
         self.monitors.jump(&self.machine, 0);
         self.monitors.lookouts.inherit(&other.monitors.lookouts);
         Ok(())

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
+use super::element::ElementId;
 use super::log::{FaultKind, Policy};
 use super::machine::{Machine, Settings};
 use super::registry::Registry;
@@ -12,7 +13,7 @@ use super::schedule::Schedule;
 use super::state::State;
 use super::time::Nanos;
 use super::wiring::{Mapping, SpliceOptions};
-use crate::Result;
+use crate::{Error, Result};
 
 /// All that [`Machine::restored`] needs, besides the kinds of element.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -82,6 +83,22 @@ impl Machine {
 
     /// A machine that goes on as the saved one would have. Its seed is the saved one's.
     pub fn restored(saved: &SavedMachine, registry: Registry, settings: Settings) -> Result<Self> {
+        let mut machine = Self::wired(saved, registry, settings)?;
+        machine.set_state(&saved.state)?;
+        Ok(machine)
+    }
+
+    /// A new machine with the first `count` of its elements, and the splices between those.
+    pub(crate) fn unstarted(&mut self, count: usize) -> Result<Self> {
+        let mut saved = self.saved()?;
+        saved.elements.truncate(count);
+        saved.elements.iter_mut().for_each(|element| element.warnings.clear());
+        let is_kept = |path: &str| self.port(path).is_ok_and(|end| end.element < count);
+        saved.splices.retain(|splice| is_kept(&splice.source) && is_kept(&splice.sink));
+        Self::wired(&saved, self.registry().clone(), self.settings)
+    }
+
+    fn wired(saved: &SavedMachine, registry: Registry, settings: Settings) -> Result<Self> {
         let mut machine = Self::new(registry, Settings { seed: saved.seed, ..settings });
         saved.policies.iter().for_each(|(&kind, &policy)| machine.set_policy(kind, policy, None));
         for element in &saved.elements {
@@ -96,28 +113,40 @@ impl Machine {
         }
         machine.names.aliases = saved.aliases.clone();
         machine.schedule(saved.schedule.clone(), saved.slice)?;
-        machine.set_state(&saved.state)?;
         Ok(machine)
     }
 
-    /// Takes on the state and the seed of a craft that has the same wiring.
-    pub(crate) fn continue_from(&mut self, other: &Self) -> Result<()> {
-        let kinds = |machine: &Self| -> Vec<_> {
-            machine.elements().iter().map(|element| format!("the {} `{}`", element.kind, element.name)).collect()
+    /// Takes on the state and the seed of a craft, to whose wiring this one may have added. What has been added starts
+    /// at that craft's instant. Gives the counterpart of each of its elements.
+    pub(crate) fn continue_from(&mut self, other: &Self) -> Result<Vec<ElementId>> {
+        let elements = |machine: &Self| {
+            let named = |element: &super::Declaration| (format!("the {} `{}`", element.kind, element.name), ());
+            Vec::from_iter(machine.elements().iter().map(named))
         };
-        let splices = |machine: &Self| -> Vec<_> {
+        let splices = |machine: &Self| {
             let named = |splice: &super::Splice| {
                 let (source, sink) = (machine.path(splice.source), machine.path(splice.sink));
-                (format!("the splice of `{source}` to `{sink}`"), Some((splice.latency, splice.mapping)))
+                (format!("the splice of `{source}` to `{sink}`"), (splice.latency, splice.mapping))
             };
-            kinds(machine).into_iter().map(|kind| (kind, None)).chain(machine.splices().iter().map(named)).collect()
+            Vec::from_iter(machine.splices().iter().map(named))
         };
-        let (own, others) = (splices(self), splices(other));
-        let same = own.iter().zip(&others).take_while(|(a, b)| a == b).count();
-        if let Some((what, _)) = others.get(same).or(own.get(same)) {
-            crate::error::refuse!("it is of a craft with other wiring: they differ from {what} on");
-        }
+        let elements = counterparts(&elements(other), &elements(self))?;
+        let splices = counterparts(&splices(other), &splices(self))?;
         self.settings.seed = other.settings.seed;
-        self.set_state(&other.state()?)
+        self.set_state(&self.state()?.continued_from(other.state()?, &elements, &splices))?;
+        self.arranged = false;
+        self.arranged_splices = splices.into_iter().collect();
+        self.arrange();
+        Ok(elements)
     }
+}
+
+/// The position in `whole` of each part of a wiring, all of which must be there in the same order.
+fn counterparts<T: PartialEq>(parts: &[(String, T)], whole: &[(String, T)]) -> Result<Vec<usize>> {
+    let mut candidates = whole.iter().enumerate();
+    let counterpart = |part: &(String, T)| match candidates.find(|(_, candidate)| *candidate == part) {
+        Some((position, _)) => Ok(position),
+        None => Err(Error::new(format!("it is of a craft with other wiring: they differ from {} on", part.0))),
+    };
+    parts.iter().map(counterpart).collect()
 }

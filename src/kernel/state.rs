@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::cell::{Envelope, Ledger};
-use super::element::{Data, Element};
+use super::element::{Data, Element, ElementId};
 use super::machine::Machine;
 use super::time::{DAY, MAX_TIME, NEVER, Nanos};
 use super::wiring::Link;
@@ -29,6 +29,22 @@ struct ElementState {
     timer: Option<Nanos>,
     #[serde(with = "serde_bytes")]
     contents: Vec<u8>,
+}
+
+impl State {
+    /// The `earlier` state of a craft, with this one's for the elements that it lacks, which are yet to be started.
+    /// `elements` and `splices` give the counterpart of each of the earlier craft's.
+    pub(super) fn continued_from(mut self, earlier: Self, elements: &[ElementId], splices: &[usize]) -> Self {
+        for element in &mut self.elements {
+            element.ledger.started = false;
+            element.timer = None;
+        }
+        for (&counterpart, element) in elements.iter().zip(earlier.elements) {
+            self.elements[counterpart] = element;
+        }
+        let renumbered = |(link, envelope): (Link, Envelope)| (Link { splice: splices[link.splice], ..link }, envelope);
+        Self { now: earlier.now, messages: earlier.messages.into_iter().map(renumbered).collect(), ..self }
+    }
 }
 
 impl Machine {

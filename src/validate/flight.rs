@@ -15,7 +15,7 @@ use super::checks::guest_faults::GuestFault;
 use super::judge::Judge;
 use super::mission::{Mission, Progress};
 use super::plan::{EngineRun, Held, MAX_FLIGHT, Order, Plan};
-use super::report::{Outcome, Warning};
+use super::report::{Outcome, Unchecked, Warning};
 use super::rest::{Ending, Unrest};
 use super::tracker::{Queue, Tracked};
 use super::{Desk, Time};
@@ -87,6 +87,12 @@ pub struct Flight {
     pub guest_faults: Vec<GuestFault>,
     pub warnings: Vec<Warning>,
     pub unlisted_warnings: usize,
+    /// The rules that a chain could not apply, or not with their past.
+    #[serde(default)]
+    pub unchecked: Vec<Unchecked>,
+    /// Whether its checkpoint is one to resume from. The first release did not say.
+    #[serde(default)]
+    pub is_progress: Option<bool>,
     pub now: Time,
     pub outcome: Outcome,
 }
@@ -195,6 +201,8 @@ impl Flight {
             guest_faults: Vec::new(),
             warnings: Vec::new(),
             unlisted_warnings: 0,
+            unchecked: Vec::new(),
+            is_progress: Some(false),
             now: Time::MIN,
             outcome: Outcome::Flown,
         }

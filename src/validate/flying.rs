@@ -103,7 +103,9 @@ impl Validation {
                 Err(error) => return Err(error),
             };
             let is_due = outcome.as_ref().map_or(host.now()? == save_at, |it| *it == Outcome::Interrupted);
-            keeping.progress.iter().filter(|_| is_due).try_for_each(|(file, _)| host.save(file))?;
+            if is_due && let Some((file, _)) = &keeping.progress {
+                save_progress(host, file)?;
+            }
             outcome.into_iter().try_for_each(|outcome| with_flight(host, |flight| flight.outcome = outcome))?;
         }
         keep(host, keeping)?;
@@ -113,17 +115,34 @@ impl Validation {
     }
 }
 
+/// Writes a checkpoint that a later run may resume from, and then remove.
+fn save_progress(host: &Host, file: &Path) -> Result<()> {
+    with_flight(host, |flight| flight.is_progress = Some(true))?;
+    let saved = host.save(file);
+    with_flight(host, |flight| flight.is_progress = Some(false))?;
+    saved
+}
+
 fn resume(host: &Host, file: &Path) -> Result<()> {
     let (restored, own) = (host.open_checkpoint(file)?, with_flight(host, |flight| flight.legacy.fingerprint.clone())?);
     let saved = restored.pilot.as_deref().and_then(|pilot| (pilot as &dyn Any).downcast_ref::<Flight>());
-    if saved.is_none_or(|flight| flight.legacy.fingerprint != own) {
+    let Some(saved) = saved.filter(|flight| flight.is_progress.unwrap_or_else(|| !flight.is_over())) else {
+        refuse!("{} is a saved state, and not a run to resume: name another file with --checkpoint", file.display());
+    };
+    if saved.legacy.fingerprint != own {
         refuse!("{} is of a run with other files or options: remove it to start afresh", file.display());
+    }
+    if saved.is_progress.is_none() {
+        let file = file.display();
+        host.console.print(&format!("{file} is of a release without the built-in checks, so the run starts afresh"));
+        return Ok(());
     }
     if host.world()?.has_errands() {
         refuse!("a trace cannot be resumed: remove {} to start afresh", file.display());
     }
     host.take_notices();
     host.adopt(restored)?;
+    with_flight(host, |flight| flight.is_progress = Some(false))?;
     let seconds = super::report::Seconds(host.since_zero(host.now()?));
     host.console.print(&format!("resuming from {} at {seconds} s", file.display()));
     Ok(())

@@ -1,17 +1,18 @@
 //! The rules at work: from what their monitors see to the intervals in which they were broken.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::plots::Plots;
 use super::rest::Spans;
-use super::rules::{Form, Rule, Rules};
+use super::rules::{Bounds, Form, Rule, Rules};
 use super::{Request, Time};
 use crate::Result;
-use crate::executive::monitors::{Action, Input, MonitorId, Sighting, Timer, Trigger};
+use crate::executive::monitors::{Action, Input, MonitorId, Sighting, Timed, Timer, Trigger};
 use crate::executive::{Host, World};
 use crate::kernel::Value;
+use crate::kernel::time::Nanos;
 
 /// Bytes of heap that a breach or a logged change takes, up to its report.
 const HEAP_PER_ENTRY: usize = 1_000;
@@ -27,6 +28,15 @@ pub struct Breach {
     pub blamed: Time,
     /// Those of the rule's shown variables at the start; for a limit, the first is the worst.
     pub values: Vec<Value>,
+    /// For a rule with bounds, whose variable has gone further past them since the start: when it last did, and where.
+    #[serde(default)]
+    pub worst: Option<(Time, f64)>,
+}
+
+impl Breach {
+    pub fn worst_value(&self, bounds: Bounds) -> f64 {
+        self.worst.map_or_else(|| self.values[bounds.shown].real(), |(_, value)| value)
+    }
 }
 
 /// What a monitor is there for, with the position of its rule, logged variable or plot.
@@ -66,6 +76,9 @@ pub struct Judge {
     pub plots: Plots,
     #[serde(default)]
     pub spans: Spans,
+    /// The machine's instant at which the monitors began.
+    #[serde(default)]
+    began: Nanos,
     /// It is kept while the craft has history.
     #[serde(skip)]
     past: Vec<Before>,
@@ -84,7 +97,18 @@ impl Judge {
         let (open, blame_times) = rules.rules.iter().map(|_| (None, None)).unzip();
         let plots = Plots::new(request, world)?;
         let (closed, changes, past) = Default::default();
-        Ok(Self { rules, duties: None, open, blame_times, closed, changes, plots, spans: Spans::default(), past })
+        Ok(Self {
+            rules,
+            duties: None,
+            open,
+            blame_times,
+            closed,
+            changes,
+            plots,
+            spans: Spans::default(),
+            began: 0,
+            past,
+        })
     }
 
     pub fn has_begun(&self) -> bool {
@@ -96,6 +120,7 @@ impl Judge {
         if self.duties.is_some() {
             return Ok(());
         }
+        self.began = world.machine.now();
         let (duties, unfed) = (self.duties.insert(BTreeMap::new()), self.plots.begin(&self.rules, world, now)?);
         let mut add = |inputs: &[Input], trigger, duty| {
             let added = world.monitors.add(&mut world.machine, inputs.to_vec(), trigger, Action::Note);
@@ -106,8 +131,8 @@ impl Judge {
                 add(&[], Trigger::Condition(condition.clone()), Duty::Blame(position))?;
             }
             add(&rule.shown, Trigger::Condition(rule.broken.clone()), Duty::Broken(position))?;
-            if let Form::Limit { .. } = rule.form {
-                add(&rule.shown[..1], Trigger::Change, Duty::Worst(position))?;
+            if let Some(bounds) = rule.bounds() {
+                add(std::slice::from_ref(&rule.shown[bounds.shown]), Trigger::Change, Duty::Worst(position))?;
             }
         }
         for (position, input) in self.rules.logged.iter().enumerate().filter(|_| log) {
@@ -116,14 +141,43 @@ impl Judge {
         unfed.into_iter().try_for_each(|(position, input)| add(&[input], Trigger::Change, Duty::Plot(position)))
     }
 
-    /// Gives `visit` each timer of the rules, with the rule's name and words for what it times.
-    pub fn visit_timers(&self, world: &mut World, visit: &mut dyn FnMut(String, &mut Timer)) {
+    /// The monitors of the rules' conditions, each with its rule's position.
+    fn condition_monitors(&self) -> impl Iterator<Item = (MonitorId, usize)> {
+        self.duties.iter().flatten().filter_map(|(&monitor, duty)| match *duty {
+            Duty::Broken(rule) | Duty::Blame(rule) => Some((monitor, rule)),
+            Duty::Worst(_) | Duty::Log(_) | Duty::Plot(_) => None,
+        })
+    }
+
+    /// Gives `visit` each timer of the rules, with its rule, and words for what it times.
+    pub fn visit_timers(&self, world: &mut World, visit: &mut dyn FnMut(&Rule, String, Timed, &mut Timer)) {
+        for (monitor, position) in self.condition_monitors() {
+            let rule = &self.rules.rules[position];
+            world.monitors.visit_timers(monitor, &mut |words, timed, timer| visit(rule, words, timed, timer));
+        }
+    }
+
+    /// Whether a test of the rule at this position has called `now()`.
+    pub fn has_read_clock(&self, world: &World, position: usize) -> bool {
+        self.condition_monitors().any(|(monitor, rule)| rule == position && world.monitors.has_read_clock(monitor))
+    }
+
+    /// The names of the rules that were never broken, and of whose states no variable changed.
+    pub fn unexercised_rules(&self, world: &World) -> Vec<String> {
+        let rules = &self.rules.rules;
+        let breaches = self.closed.iter().chain(self.open.iter().flatten());
+        let mut exercised = BTreeSet::from_iter(breaches.map(|breach| &rules[breach.rule].name));
         for (&monitor, duty) in self.duties.iter().flatten() {
-            if let Duty::Broken(rule) | Duty::Blame(rule) = *duty {
-                let name = &self.rules.rules[rule].name;
-                world.monitors.visit_timers(monitor, &mut |timed, timer| visit(format!("{name}: {timed}"), timer));
+            let Duty::Broken(position) = *duty else { continue };
+            let rule = &rules[position];
+            let mut readings = world.monitors.readings(monitor).iter().take(rule.state_inputs.unwrap_or(usize::MAX));
+            // Every flight that ends tries a rule of the end.
+            if matches!(rule.form, Form::NotAtEnd) || readings.any(|reading| reading.has_changed_since(self.began)) {
+                exercised.insert(&rule.name);
             }
         }
+        let names = BTreeSet::from_iter(rules.iter().filter(|rule| rule.can_be_broken()).map(|rule| &rule.name));
+        names.difference(&exercised).map(|&name| name.clone()).collect()
     }
 
     /// Forgets what happened from `now` on.
@@ -167,7 +221,7 @@ impl Judge {
             match duty {
                 Some(Duty::Broken(rule)) if holds => {
                     let blamed = self.blame_times[rule].unwrap_or(time);
-                    self.open[rule] = Some(Breach { rule, start: time, end: None, blamed, values });
+                    self.open[rule] = Some(Breach { rule, start: time, end: None, blamed, values, worst: None });
                 }
                 Some(Duty::Broken(rule)) => {
                     let ended = self.open[rule]
@@ -180,7 +234,7 @@ impl Judge {
                 Some(Duty::Blame(rule)) if holds => self.blame_times[rule] = Some(time),
                 Some(Duty::Worst(rule)) => {
                     self.plots.push_for_rule(rule, time, &values[0], rate);
-                    self.consider_worst(rule, values.swap_remove(0));
+                    self.consider_worst(rule, time, values.swap_remove(0));
                 }
                 Some(Duty::Plot(position)) => self.plots.all[position].push(time, &values[0], rate),
                 Some(Duty::Log(variable)) => self.changes.push((time, variable, values.swap_remove(0))),
@@ -203,29 +257,34 @@ impl Judge {
             let values = shown.iter().map(|input| Ok(world.machine.peek(input.handle(&world.machine)?)));
             let values: Vec<_> = values.collect::<Result<_>>()?;
             match (form, &mut self.open[position]) {
-                (Form::Limit { .. }, _) => self.consider_worst(position, values[0].clone()),
                 (Form::NotAtEnd | Form::WarnAtEnd, Some(breach)) => breach.values = values,
-                _ => {}
+                _ => {
+                    if let Some(bounds) = self.rules.rules[position].bounds() {
+                        self.consider_worst(position, now, values[bounds.shown].clone());
+                    }
+                }
             }
         }
         Ok(())
     }
 
-    /// Whether a limit is broken, and by more at `value` than so far.
+    /// Whether a rule with bounds is broken, and by more at `value` than so far.
     fn is_worst(&self, rule: usize, value: &Value) -> bool {
-        let (Some(breach), Form::Limit { min, max }) = (&self.open[rule], &self.rules.rules[rule].form) else {
-            return false;
-        };
-        let excess =
-            |value: &Value| (min.unwrap_or(f64::MIN) - value.real()).max(value.real() - max.unwrap_or(f64::MAX));
-        excess(value) > excess(&breach.values[0])
+        let (Some(breach), Some(bounds)) = (&self.open[rule], self.rules.rules[rule].bounds()) else { return false };
+        bounds.excess(value.real()) > bounds.excess(breach.worst_value(bounds))
     }
 
-    fn consider_worst(&mut self, rule: usize, value: Value) {
-        if self.is_worst(rule, &value)
-            && let Some(breach) = &mut self.open[rule]
+    fn consider_worst(&mut self, position: usize, time: Time, value: Value) {
+        let rule = &self.rules.rules[position];
+        if self.is_worst(position, &value)
+            && let (Some(breach), Some(bounds)) = (&mut self.open[position], rule.bounds())
         {
-            breach.values[0] = value;
+            // A value that moves steadily got there before whatever happened at this instant.
+            let time = if rule.shown[bounds.shown].can_move { time - 1 } else { time };
+            breach.worst = Some((time, value.real()));
+            if let Form::Limit { .. } = rule.form {
+                breach.values[0] = value;
+            }
         }
     }
 }

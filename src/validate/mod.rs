@@ -202,8 +202,12 @@ pub fn build(request: &Request, console: Arc<dyn Console>, extend: fn(&mut Engin
     let host = executive.host();
     host.keep_notices(true);
     executive.run_file(&request.craft)?;
-    let (own_files, own_events) = (host.files(), host.world()?.events.added());
-    let forerunner = request.from.as_deref().map(|file| Forerunner::read(host, file)).transpose()?;
+    let own_files = host.files();
+    let mut forerunner = request.from.as_deref().map(|file| Forerunner::read(host, file)).transpose()?;
+    if let Some(forerunner) = &mut forerunner {
+        forerunner.restore_saved_craft(host, &desk, &request.craft, &own_files)?;
+    }
+    let own_events = host.world()?.events.added();
     // Scripts may name an image's symbols.
     let load_images = || request.images.iter().try_for_each(|(memory, file)| host.load(memory, file));
     load_images()?;
@@ -235,7 +239,8 @@ pub fn build(request: &Request, console: Arc<dyn Console>, extend: fn(&mut Engin
             std::mem::take(&mut desk.rules),
         )
     };
-    let mut effects = Effects::new(std::mem::take(&mut desk.lock().effects));
+    let is_saved_craft = forerunner.as_ref().is_some_and(Forerunner::is_saved_craft);
+    let mut effects = Effects::new(std::mem::take(&mut desk.lock().effects), is_saved_craft);
     let code = CodeWatch::new(std::mem::take(&mut desk.lock().code));
     let usual_start = forerunner.as_ref().map_or(mission.epoch, |forerunner| forerunner.usual_start(&mission));
     let plan = plan::read(request, &mission, usual_start, host).and_then(|sequences| {
@@ -254,8 +259,8 @@ pub fn build(request: &Request, console: Arc<dyn Console>, extend: fn(&mut Engin
     errors.extend(waivers.as_ref().err().filter(|_| scripts_ran).cloned());
     Error::gather(errors)?;
 
-    let (legacy, judge) =
-        (Legacy::new(request, host, &mission, own_files)?, Judge::new(rules, &*host.world()?, request)?);
+    let legacy = Legacy::new(request, host, &mission, &rules, own_files)?;
+    let judge = Judge::new(rules, &*host.world()?, request)?;
     let mut flight = Flight::new(desk, mission, plan?, judge, legacy);
     (flight.duration, flight.logs_changes, flight.state) = (request.duration, request.events, state?);
     flight.effects = effects;

@@ -45,9 +45,62 @@ pub struct Rule {
     /// The command to blame is the last one when this became true, not when the violation began.
     pub blame_from: Option<Condition>,
     pub place: Option<Place>,
+    /// For a rule of another form than a limit, whose condition bounds just one variable.
+    #[serde(default)]
+    threshold: Option<Bounds>,
+    /// How many of the shown variables are those of its state, whose change exercises it. `None` stands for all.
+    #[serde(default)]
+    pub state_inputs: Option<usize>,
+}
+
+/// The values between which a rule keeps a variable.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Bounds {
+    /// The variable's position among those that the rule shows.
+    pub shown: usize,
+    min: Option<f64>,
+    max: Option<f64>,
+}
+
+impl Bounds {
+    /// Those that `broken` sets, if all its inequalities are of one variable and leave a range between them.
+    fn of(broken: &Condition, shown: &[Input]) -> Option<Self> {
+        let thresholds = broken.thresholds();
+        let variable = &thresholds.first()?.input.variable;
+        let mut bounds =
+            Self { shown: shown.iter().position(|input| input.variable == *variable)?, min: None, max: None };
+        for threshold in &thresholds {
+            if threshold.input.variable != *variable {
+                return None;
+            }
+            let bound = if threshold.holds_above { &mut bounds.max } else { &mut bounds.min };
+            bound.get_or_insert(threshold.value);
+        }
+        bounds.min.zip(bounds.max).is_none_or(|(min, max)| min <= max).then_some(bounds)
+    }
+
+    /// How far a value lies outside them. It is negative inside.
+    pub fn excess(self, value: f64) -> f64 {
+        (self.min.unwrap_or(f64::MIN) - value).max(value - self.max.unwrap_or(f64::MAX))
+    }
+
+    pub fn is_too_high(self, value: f64) -> bool {
+        self.max.is_some_and(|max| value - max >= self.excess(value))
+    }
 }
 
 impl Rule {
+    pub fn bounds(&self) -> Option<Bounds> {
+        match self.form {
+            Form::Limit { min, max } => Some(Bounds { shown: 0, min, max }),
+            _ => self.threshold,
+        }
+    }
+
+    pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        std::iter::once(&self.broken).chain(&self.blame_from)
+    }
+
     pub fn can_be_broken(&self) -> bool {
         !matches!(self.form, Form::WarnAtEnd | Form::Activity { .. })
     }
@@ -95,9 +148,13 @@ impl Registrar {
         context: &NativeCallContext,
         name: &str,
         form: Form,
+        state: &Condition,
         broken: Condition,
         mut options: Fields,
     ) -> Outcome {
+        if name.trim().is_empty() {
+            refuse!("a rule needs a name");
+        }
         let mut shown = broken.inputs();
         let message = options.text("message")?;
         let placeholders =
@@ -109,8 +166,11 @@ impl Registrar {
         }
         let (blame, blame_from) =
             (options.read("blame", paths)?.unwrap_or_default(), options.get("blame_from", "a condition")?);
+        let threshold = if matches!(form, Form::Never) { Bounds::of(&broken, &shown) } else { None };
+        let state_inputs = Some(state.inputs().len());
+        let place = place_of(context);
         let rule =
-            Rule { name: name.into(), form, broken, message, shown, blame, blame_from, place: place_of(context) };
+            Rule { name: name.into(), form, broken, message, shown, blame, blame_from, place, threshold, state_inputs };
         self.with_rules(|rules| rules.rules.push(rule))
     }
 
@@ -132,14 +192,17 @@ impl Registrar {
         let (min, max) = (options.read("min", number)?, options.read("max", number)?);
         let input = Input::new(&*self.0.world()?, path)?;
         let beyond = |bound: Option<f64>, side| {
-            bound.map(|bound| Condition::compare(input.clone(), side, bound.into())).transpose()
+            bound.map(|bound| Condition::bound(input.clone(), side, bound.into())).transpose()
         };
         let broken = match (beyond(min, Comparison::Below)?, beyond(max, Comparison::Above)?) {
             (Some(below), Some(above)) if min <= max => below.or(above)?,
             (Some(one), None) | (None, Some(one)) => one,
             _ => refuse!("a limit needs `min`, `max`, or both in order"),
         };
-        self.add(context, name, Form::Limit { min, max }, broken, options)
+        if !broken.can_be(true) {
+            refuse!("`{path}` can never pass this limit");
+        }
+        self.add(context, name, Form::Limit { min, max }, &broken, broken.clone(), options)
     }
 }
 
@@ -147,32 +210,33 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) 
     let registrar = Registrar(host.clone(), desk.clone());
     // Each kind of rule is registered with options, and without.
     macro_rules! rule {
-        ($function:literal, $form:expr, |$($argument:ident: $type:ty),*| $broken:expr) => {
+        ($function:literal, $form:expr, |$state:ident $(, $argument:ident: $type:ty)*| $broken:expr) => {
             let own = registrar.clone();
-            let add = move |context: NativeCallContext, name: &str, $($argument: $type,)* options: Map| {
+            let add = move |context: NativeCallContext, name: &str, $state: Condition, $($argument: $type,)* options: Map| {
+                let state = $state.clone();
                 let broken: Result<Condition> = $broken;
-                own.add(&context, name, $form, broken?, Fields::new(options, &COMMON_OPTIONS)?)
+                own.add(&context, name, $form, &state, broken?.able_to_hold()?, Fields::new(options, &COMMON_OPTIONS)?)
             };
             engine.register_fn($function, add.clone());
-            engine.register_fn($function, move |context: NativeCallContext, name: &str, $($argument: $type),*| {
-                add(context, name, $($argument,)* Map::new())
+            engine.register_fn($function, move |context: NativeCallContext, name: &str, $state: Condition, $($argument: $type),*| {
+                add(context, name, $state, $($argument,)* Map::new())
             });
         };
     }
-    rule!("never", Form::Never, |state: Condition| Ok(state));
-    rule!("never_while", Form::Never, |state: Condition, other: Condition| state.and(other));
-    rule!("at_least_after", Form::Never, |state: Condition, time: Dynamic, first: Condition| {
+    rule!("never", Form::Never, |state| Ok(state));
+    rule!("never_while", Form::Never, |state, other: Condition| state.and(other));
+    rule!("at_least_after", Form::Never, |state, time: Dynamic, first: Condition| {
         state.and(first.held_for(duration_with_unit(&time)?)?.negated()?)
     });
-    rule!("at_most", Form::Never, |state: Condition, time: Dynamic| state.held_for(duration_with_unit(&time)?));
-    rule!("end_state", Form::NotAtEnd, |required: Condition| required.negated());
-    rule!("warn_at_end", Form::WarnAtEnd, |state: Condition| Ok(state));
+    rule!("at_most", Form::Never, |state, time: Dynamic| state.held_for(duration_with_unit(&time)?));
+    rule!("end_state", Form::NotAtEnd, |required| required.negated());
+    rule!("warn_at_end", Form::WarnAtEnd, |state| Ok(state));
 
     let activities = registrar.clone();
     let activity = move |context: NativeCallContext, name: &str, state: Condition, options: Map| -> Outcome {
         let mut options = Fields::new(options, &["ends_by_itself", "blame"])?;
         let form = Form::Activity { ends_by_itself: options.flag("ends_by_itself")?.unwrap_or(true) };
-        activities.add(&context, name, form, state, options)
+        activities.add(&context, name, form, &state, state.clone().able_to_hold()?, options)
     };
     engine.register_fn("activity", activity.clone());
     engine.register_fn("activity", move |context: NativeCallContext, name: &str, state: Condition| {

@@ -184,6 +184,11 @@ impl Host {
         Ok(())
     }
 
+    /// A parameter that this craft has read, and of which a checkpoint's craft had another value.
+    pub fn other_parameter(&self, restored: &Restored) -> Option<String> {
+        self.parameters.lock().differing(&restored.parameters).cloned()
+    }
+
     /// Reads a checkpoint, beside the craft.
     pub fn open_checkpoint(&self, path: &Path) -> Result<Restored> {
         let world = self.world()?;

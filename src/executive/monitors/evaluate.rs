@@ -35,6 +35,11 @@ impl Reading {
         (self.value, self.rate, self.since) = (value, rate, now);
     }
 
+    /// Whether it is moving, or has had another value at or after `instant`.
+    pub fn has_changed_since(&self, instant: Nanos) -> bool {
+        self.rate != 0.0 || self.since > instant || self.since == instant && self.earlier != self.value
+    }
+
     /// Its value before anything happened at `now`.
     pub fn before(&self, now: Nanos) -> Value {
         if now == self.since { self.earlier.clone() } else { self.at(now) }
@@ -86,6 +91,26 @@ pub struct Timer {
     pub held: Option<bool>,
     /// Since when it has been true, or when it last was.
     pub since: Option<Nanos>,
+}
+
+/// What a timer is for.
+#[derive(Clone, Copy)]
+pub enum Timed<'a> {
+    /// A `held_for`.
+    Hold {
+        /// The variable, where the state is that of one flag.
+        flag: Option<&'a str>,
+        /// Its running out brings the whole condition nearer to holding.
+        breaks_rule: bool,
+        /// Whether the state holds is known before the craft runs, as it has no test in it.
+        is_known: bool,
+    },
+    /// A `within`.
+    Recency,
+    /// A `begins`.
+    Beginning,
+    /// The last change of a variable, for `unchanged_for`.
+    Change { variable: &'a str },
 }
 
 /// How a condition stands at one instant.
@@ -194,11 +219,27 @@ impl Evaluator {
         }
     }
 
+    /// The position of the one flag on which it depends, with no memory.
+    fn only_flag(&self, inputs: &[Input]) -> Option<usize> {
+        match self {
+            Self::Compare(input, ..) => inputs[*input].is_flag().then_some(*input),
+            Self::Not(inner) => inner.only_flag(inputs),
+            _ => None,
+        }
+    }
+
     /// Gives `visit` each timer, with words for what it times, and returns words for the whole.
-    pub fn visit_timers(&mut self, inputs: &[Input], visit: &mut dyn FnMut(String, &mut Timer)) -> String {
-        let parts = Vec::from_iter(self.parts().iter_mut().map(|part| part.visit_timers(inputs, visit))).join(", ");
-        let mut timed = |name: &str, length: Nanos, timer: &mut Timer| {
-            visit(format!("{name}({parts})"), timer);
+    pub fn visit_timers(
+        &mut self,
+        inputs: &[Input],
+        is_negated: bool,
+        visit: &mut dyn FnMut(String, Timed, &mut Timer),
+    ) -> String {
+        let are_parts_negated = is_negated != matches!(self, Self::Not(_));
+        let parts = self.parts().iter_mut().map(|part| part.visit_timers(inputs, are_parts_negated, visit));
+        let parts = Vec::from_iter(parts).join(", ");
+        let mut timed = |name: &str, length: Nanos, timed: Timed, timer: &mut Timer| {
+            visit(format!("{name}({parts})"), timed, timer);
             format!("{name}({parts}, {length})")
         };
         match self {
@@ -206,9 +247,13 @@ impl Evaluator {
             Self::Not(_) => format!("not({parts})"),
             Self::Both(_) => format!("both({parts})"),
             Self::Either(_) => format!("either({parts})"),
-            Self::HeldFor { length, timer, .. } => timed("held_for", *length, timer),
-            Self::Within { length, timer, .. } => timed("within", *length, timer),
-            Self::Begins { timer, .. } => timed("begins", 0, timer),
+            Self::HeldFor { inner, length, timer } => {
+                let flag = inner.only_flag(inputs).map(|input| inputs[input].variable.as_str());
+                let hold = Timed::Hold { flag, breaks_rule: !is_negated, is_known: inner.is_native() };
+                timed("held_for", *length, hold, timer)
+            }
+            Self::Within { length, timer, .. } => timed("within", *length, Timed::Recency, timer),
+            Self::Begins { timer, .. } => timed("begins", 0, Timed::Beginning, timer),
             Self::UnchangedFor(input, length) => format!("unchanged_for({}, {length})", inputs[*input].variable),
             Self::Test(own, _) => format!("test({:?})", Vec::from_iter(own.iter().map(|&it| &inputs[it].variable))),
         }

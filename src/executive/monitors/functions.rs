@@ -47,7 +47,7 @@ pub(in crate::executive) fn register(engine: &mut Engine, host: &Arc<Host>) {
             move |context: NativeCallContext, condition: Condition, action: FnPtr| -> Outcome<INT> {
                 let action = make(Callback::new(&own, &context, action, 0)?);
                 let World { machine, monitors, .. } = &mut *own.world()?;
-                Ok(monitors.add(machine, Vec::new(), Trigger::Condition(condition), action)? as INT)
+                Ok(monitors.add(machine, Vec::new(), Trigger::Condition(condition.able_to_hold()?), action)? as INT)
             },
         );
     }

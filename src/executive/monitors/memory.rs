@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::evaluate::{Evaluator, Reading, Timer};
+use super::evaluate::{Evaluator, Reading, Timed, Timer};
 use super::lookouts::{Lookout, Reaction};
 use super::{Action, Monitor, MonitorId, Monitors};
 use crate::Result;
 use crate::error::refuse;
+use crate::executive::callback::Callback;
 use crate::kernel::time::{NEVER, Nanos};
 use crate::kernel::{Addresses, ElementId, Machine};
 
@@ -50,7 +51,7 @@ impl Monitor {
         (memory.readings, memory.awake_from) = (self.handles.iter().map(reading).collect(), now);
         memory.deadline = if memory.condition.is_some() { now } else { NEVER };
         if let Some(condition) = &mut memory.condition {
-            condition.visit_timers(&self.inputs, &mut |_, timer| *timer = Timer::default());
+            condition.visit_timers(&self.inputs, false, &mut |_, _, timer| *timer = Timer::default());
             condition.start(&memory.readings, now);
         }
     }
@@ -143,18 +144,51 @@ impl Monitors {
     }
 
     /// Gives `visit` each timer of a monitor's condition, with words for what it times.
-    pub fn visit_timers(&mut self, id: MonitorId, visit: &mut dyn FnMut(String, &mut Timer)) {
+    pub fn visit_timers(&mut self, id: MonitorId, visit: &mut dyn FnMut(String, Timed, &mut Timer)) {
         let Some(Monitor { memory: Memory { condition: Some(condition), readings, .. }, inputs, .. }) =
             self.all.get_mut(&id)
         else {
             return;
         };
-        condition.visit_timers(inputs, visit);
+        condition.visit_timers(inputs, false, visit);
         for (reading, input) in readings.iter_mut().zip(inputs).filter(|(reading, _)| reading.rate == 0.0) {
             let mut timer = Timer { held: None, since: Some(reading.since) };
-            visit(format!("unchanged({})", input.variable), &mut timer);
+            visit(format!("unchanged({})", input.variable), Timed::Change { variable: &input.variable }, &mut timer);
             reading.since = timer.since.unwrap_or(reading.since);
         }
+    }
+
+    /// A monitor's variables as it last saw them.
+    pub fn readings(&self, id: MonitorId) -> &[Reading] {
+        self.all.get(&id).map_or(&[], |monitor| &monitor.memory.readings)
+    }
+
+    /// Whether a monitor's functions have called `now()`.
+    pub fn has_read_clock(&self, id: MonitorId) -> bool {
+        self.all.get(&id).is_some_and(|monitor| monitor.has_read_clock)
+    }
+
+    /// Those that call a function which `is_kept`, begun anew on another machine with the same wiring.
+    pub(in crate::executive) fn moved_to(
+        self,
+        machine: &mut Machine,
+        is_kept: &dyn Fn(&Callback) -> bool,
+    ) -> Result<Self> {
+        let mut moved = Self { next_id: self.next_id, ..Self::default() };
+        for (id, mut monitor) in self.all {
+            if monitor.action.function().is_some_and(is_kept) {
+                monitor.probes.clear();
+                monitor.restart(machine);
+                moved.all.insert(id, monitor);
+            }
+        }
+        for (id, lookout) in self.lookouts.all {
+            if matches!(&lookout.reaction, Reaction::Call(function) if is_kept(function)) {
+                moved.lookouts.all.insert(id, lookout);
+            }
+        }
+        moved.attach(machine)?;
+        Ok(moved)
     }
 
     /// Marks the readings that a poke has changed since the last run, for a checkpoint.

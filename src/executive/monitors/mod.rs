@@ -12,7 +12,7 @@ mod watcher;
 use std::collections::BTreeMap;
 
 pub use condition::{Comparison, Condition, Input};
-pub use evaluate::{Evaluation, Reading, Timer};
+pub use evaluate::{Evaluation, Reading, Timed, Timer};
 pub(super) use functions::register;
 pub use hit::{BUS_VARIABLES, Hit};
 pub(super) use lookouts::Stop;
@@ -62,6 +62,18 @@ pub enum Action {
     Note,
 }
 
+impl Action {
+    fn function(&self) -> Option<&Callback> {
+        match self {
+            Self::Call(function)
+            | Self::CallWithValue(function)
+            | Self::CallWithList(function)
+            | Self::Act(function) => Some(function),
+            Self::Native(_) | Self::Note => None,
+        }
+    }
+}
+
 /// News of a monitor whose action is [`Action::Note`].
 #[derive(Debug)]
 pub struct Sighting {
@@ -86,6 +98,9 @@ struct Monitor {
     sampling: Option<(Nanos, Period)>,
     action: Action,
     memory: Memory,
+    /// Its functions have called `now()`, so what they keep may count from time zero.
+    #[serde(default)]
+    has_read_clock: bool,
     /// For each input.
     #[serde(skip)]
     handles: Vec<Handle>,
@@ -145,8 +160,17 @@ impl Monitors {
             awake_from: 0,
         };
         let handles = inputs.iter().map(|input| input.handle(machine)).collect::<Result<_>>()?;
-        let mut monitor =
-            Monitor { inputs, own, sampling, action, memory, handles, probes: Vec::new(), removed: false };
+        let mut monitor = Monitor {
+            inputs,
+            own,
+            sampling,
+            action,
+            memory,
+            has_read_clock: false,
+            handles,
+            probes: Vec::new(),
+            removed: false,
+        };
         monitor.restart(machine);
         self.post(machine, id, monitor)?;
         self.next_id += 1;
@@ -183,10 +207,7 @@ impl Monitors {
 
     /// The scripts' functions that they call, in the order in which they were added.
     pub fn actions(&self) -> impl Iterator<Item = &Callback> {
-        let of_variables = self.all.values().filter_map(|monitor| match &monitor.action {
-            Action::Call(it) | Action::CallWithValue(it) | Action::CallWithList(it) | Action::Act(it) => Some(it),
-            Action::Native(_) | Action::Note => None,
-        });
+        let of_variables = self.all.values().filter_map(|monitor| monitor.action.function());
         let lookouts = self.lookouts.all.values();
         of_variables.chain(
             lookouts.filter_map(|it| if let Reaction::Call(action) = &it.reaction { Some(action) } else { None }),

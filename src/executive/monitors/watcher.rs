@@ -131,7 +131,7 @@ impl<'a> Watcher<'a> {
         self.grant(record.time, requests, done.err());
     }
 
-    fn grant(&mut self, now: Nanos, Requests { halt, pause, removed }: Requests, failure: Option<Error>) {
+    fn grant(&mut self, now: Nanos, Requests { halt, pause, removed, .. }: Requests, failure: Option<Error>) {
         (self.halt, self.pause) = (self.halt | halt, self.pause | pause);
         removed.into_iter().for_each(|id| self.monitors.remove(id));
         if let Some(error) = failure {
@@ -155,6 +155,7 @@ impl<'a> Watcher<'a> {
             let (id, monitors, mut requests) = (self.stirred[position], &mut *self.monitors, Requests::default());
             let Some(monitor) = monitors.all.get_mut(&id) else { continue };
             let looked = monitor.look(self.host, now, self.is_reminding, &mut requests);
+            monitor.has_read_clock |= requests.has_read_clock;
             monitors.earliest_deadline = monitors.earliest_deadline.min(monitor.memory.deadline);
             match (&looked, &monitor.action) {
                 (Ok(true), Action::Act(action)) => self.triggered.push(action.clone()),
@@ -259,6 +260,7 @@ struct Requests {
     halt: bool,
     pause: bool,
     removed: Vec<MonitorId>,
+    has_read_clock: bool,
 }
 
 /// What a monitor's function sees.
@@ -291,6 +293,10 @@ impl Scene for Call<'_> {
 
     fn previous(&self, path: &str) -> Result<Value> {
         (self.value)(path, true)
+    }
+
+    fn note_clock_read(&mut self) {
+        self.requests.has_read_clock = true;
     }
 
     fn stop(&mut self) {

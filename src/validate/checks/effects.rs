@@ -66,6 +66,9 @@ pub enum Fate {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Effects {
     declarations: Vec<Declaration>,
+    /// The craft is another release's, and may lack a variable that a declaration names. Such a command has no effect
+    /// declared.
+    is_for_saved_craft: bool,
     /// The effects of each distinct command.
     lists: Vec<Vec<Effect>>,
     /// The position of each list, by its command's stem and arguments.
@@ -115,8 +118,8 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) 
 }
 
 impl Effects {
-    pub fn new(declarations: Vec<Declaration>) -> Self {
-        Self { declarations, ..Self::default() }
+    pub fn new(declarations: Vec<Declaration>, is_for_saved_craft: bool) -> Self {
+        Self { declarations, is_for_saved_craft, ..Self::default() }
     }
 
     /// An error for each declaration whose stem the dictionary lacks.
@@ -145,7 +148,10 @@ impl Effects {
         }
         let mut list = Vec::new();
         for function in declared.into_iter().filter_map(|declaration| declaration.function.as_ref()) {
-            let given = function.call(None, [from_json(arguments)?])?;
+            let given = match function.call(None, [from_json(arguments)?]) {
+                Err(_) if self.is_for_saved_craft => return Ok(None),
+                given => given?,
+            };
             for effect in given.try_cast_result::<Array>().unwrap_or_else(|single| vec![single]) {
                 list.push(Effect::read(effect).map_err(|error| function.blame(error.about(stem)))?);
             }
@@ -274,6 +280,12 @@ impl Effects {
         };
         let states = Vec::from_iter(effect.variables.iter().map(state)).join(", ");
         format!("had not had its effect after {} s: {states}", rounded(&Seconds(effect.within).real().into()))
+    }
+
+    /// When each watched variable last changed, by its path in full.
+    pub fn last_changes(&self) -> BTreeMap<String, Nanos> {
+        let changes = self.variables.iter().zip(&self.readings);
+        changes.map(|(input, reading)| (input.variable.clone(), reading.since)).collect()
     }
 
     /// When the last effect was settled, once none is awaited.

@@ -2,17 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use super::{CommandEntry, Event, Outcome, Report, Seconds, UnusedWaiver, Verdict, Violation, WaiverEntry, Warning};
+use super::{CommandEntry, Event, Outcome, Report, Seconds, Verdict, Warning};
 use crate::Result;
 use crate::executive::Host;
 use crate::validate::flight::Flight;
 use crate::validate::judge::rounded;
 use crate::validate::plan::Planned;
 use crate::validate::tracker::Tracked;
-use crate::validate::waivers::Waiver;
+use crate::validate::waivers::{self, Waiver};
 
 impl Flight {
     pub fn judged_with(mut self, host: &Host, waivers: Vec<Waiver>) -> Result<Report> {
+        let unexercised_rules = self.judge.unexercised_rules(&*host.world()?);
+        let unchecked = self.unchecked(&*host.world()?);
         let (instructions, digest) = {
             let world = host.world()?;
             self.judge.finish(&world, self.now)?;
@@ -23,7 +25,7 @@ impl Flight {
         };
         let offences = self.offences(self.outcome == Outcome::Flown);
         let mut violations = offences.iter().map(|offence| self.describe(offence)).collect::<Result<Vec<_>>>()?;
-        let unused_waivers = self.waive(&mut violations, waivers);
+        let unused_waivers = waivers::apply(&waivers, &mut violations, self.start);
         let incomplete = self.shortfalls(host.world()?.events.faults_to_come());
         let stopped = match &self.outcome {
             Outcome::Flown => None,
@@ -44,7 +46,8 @@ impl Flight {
             rules: self.judge.rules.names().map(String::from).collect::<BTreeSet<_>>().into_iter().collect(),
             violations,
             unused_waivers,
-            unchecked: self.unchecked(),
+            unchecked,
+            unexercised_rules,
             limits: self.judge.plots.limits(&self.judge.rules),
             plots: std::mem::take(&mut self.judge.plots.all),
             ingredients: Vec::new(),
@@ -75,29 +78,6 @@ impl Flight {
         let mut commands: Vec<_> = self.commands().map(|(_, command)| command).collect();
         commands.sort_by_key(|command| (command.planned.file, command.planned.line));
         commands.into_iter().map(|command| self.command_entry(command)).collect()
-    }
-
-    /// Gives each waiver the first violation that it covers and no other has taken, and returns those left over.
-    fn waive(&self, violations: &mut [Violation], mut waivers: Vec<Waiver>) -> Vec<UnusedWaiver> {
-        let entry = |Waiver { place, rule, reason, .. }| WaiverEntry {
-            file: place.file.display().to_string(),
-            line: place.line,
-            rule,
-            reason,
-        };
-        // Otherwise a wide window could take the only violation that a narrow one covers.
-        waivers.sort_by_key(|waiver| waiver.closes(self.start));
-        let mut unused = Vec::new();
-        for waiver in waivers {
-            match violations.iter_mut().find(|it| it.waiver.is_none() && waiver.covers(it, self.start)) {
-                Some(violation) => violation.waiver = Some(entry(waiver)),
-                None => unused.push(waiver),
-            }
-        }
-        unused.sort_by_key(|waiver| (waiver.place.file.clone(), waiver.place.line));
-        let explained =
-            |waiver: Waiver| UnusedWaiver { cause: waiver.why_unused(violations, self.start), waiver: entry(waiver) };
-        unused.into_iter().map(explained).collect()
     }
 
     fn events(&self) -> Result<Vec<Event>> {

@@ -50,6 +50,7 @@ impl Report {
             ("limits", "Margins", self.limits_html()),
             ("waivers", "Waivers", self.waivers_html()),
             ("warnings", "Warnings", self.warnings_html()),
+            ("unchecked", "Not checked", self.gaps_html()),
             ("provenance", "What was flown", self.provenance_html()),
             ("sequence", "Sequence", needs_script("listing")),
         ];
@@ -171,6 +172,11 @@ impl Report {
             [it.time.to_string(), message, self.line_html(it.file.as_ref(), it.line).unwrap_or_default()]
         });
         if self.warnings.is_empty() { String::new() } else { table(["#At (s)", "Warning", "Line"], rows) }
+    }
+
+    fn gaps_html(&self) -> String {
+        let items = String::from_iter(self.gaps().into_iter().map(|gap| format!("<li>{}</li>", text(gap))));
+        if items.is_empty() { items } else { format!("<ul>{items}</ul>\n") }
     }
 
     fn provenance_html(&self) -> String {

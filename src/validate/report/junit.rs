@@ -20,12 +20,14 @@ impl Report {
         };
         let shortfalls = self.incomplete.iter().map(|shortfall| shortfall.message.as_str());
         let reasons = Vec::from_iter(self.stopped.as_deref().into_iter().chain(shortfalls));
+        let warnings = self.warnings.iter().map(|warning| format!("{warning}\n"));
+        let gaps = self.gaps().into_iter().map(|gap| format!("not checked: {gap}\n"));
         let flown = Case {
             name: FLOWN_CASE.into(),
             outcome: reasons
                 .first()
                 .map_or(Outcome::Passed, |&first| Outcome::Failed(first.into(), reasons.join("\n"))),
-            output: self.warnings.iter().map(|warning| format!("{warning}\n")).collect(),
+            output: warnings.chain(gaps).collect(),
             seconds: None,
         };
         junit::write(&self.sequences.join(", "), &Vec::from_iter(self.rules.iter().map(of_rule).chain([flown])), sink)

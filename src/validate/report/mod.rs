@@ -80,6 +80,8 @@ pub struct Report {
     pub digest: String,
     /// The names of the rules that were applied.
     pub rules: Vec<String>,
+    /// Those of them whose state the flight never changed, so that it says nothing of them.
+    pub unexercised_rules: Vec<String>,
     pub violations: Vec<Violation>,
     pub warnings: Vec<Warning>,
     /// What the run could not check. It does not stop a pass.
@@ -143,9 +145,20 @@ pub struct Violation {
     pub command: Option<String>,
     pub message: String,
     pub values: BTreeMap<String, Value>,
+    /// For a rule that bounds one variable.
+    #[serde(skip)]
+    pub extreme: Option<Extreme>,
     pub waiver: Option<WaiverEntry>,
     /// The command that opens the shell just after its start.
     pub shell: Option<String>,
+}
+
+/// The furthest that a variable went past its bound in one violation.
+pub struct Extreme {
+    pub value: f64,
+    pub is_too_high: bool,
+    /// The file and line of a command after which it went further, if that came after the violation had begun.
+    pub worsened_by: Option<String>,
 }
 
 /// How near a variable came to a limit.

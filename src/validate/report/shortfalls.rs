@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Outcome, Unchecked, UncheckedKind, Warning};
+use crate::executive::World;
 use crate::formats::text::counted;
 use crate::validate::flight::Flight;
 use crate::validate::rules::{Form, Rule};
@@ -35,7 +36,7 @@ impl Flight {
         shortfalls
     }
 
-    pub(super) fn unchecked(&self) -> Vec<Unchecked> {
+    pub(super) fn unchecked(&self, world: &World) -> Vec<Unchecked> {
         let mut undeclared = BTreeMap::<&str, usize>::new();
         for (_, command) in self.commands().filter(|(_, command)| command.planned.effects.is_none()) {
             *undeclared.entry(&command.planned.stem).or_default() += 1;
@@ -45,6 +46,12 @@ impl Flight {
             let message = format!("{stem} has no declared effect ({})", counted(count, "command"));
             unchecked.push(Unchecked::new(UncheckedKind::Effect, stem, message));
         }
+        let events = world.events.single_events_to_come();
+        if events > 0 {
+            let message = format!("the run ended before {} that scripts had set", counted(events, "event"));
+            unchecked.push(Unchecked::new(UncheckedKind::Event, "", message));
+        }
+        unchecked.extend(self.unchecked.iter().cloned());
         unchecked.extend(self.code.unchecked.iter().cloned());
         unchecked
     }

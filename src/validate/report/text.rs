@@ -35,6 +35,15 @@ impl Report {
         format!("{}: {}; {executed} of {commands} executed", self.verdict, parts.join(", "))
     }
 
+    /// A sentence for each thing that the run could not check.
+    pub(super) fn gaps(&self) -> Vec<String> {
+        let mut gaps = Vec::from_iter(self.unchecked.iter().map(|unchecked| unchecked.message.clone()));
+        if !self.unexercised_rules.is_empty() {
+            gaps.push(format!("the flight never exercised {}", self.unexercised_rules.join(", ")));
+        }
+        gaps
+    }
+
     fn write_commands(&self, f: &mut Formatter<'_>) -> fmt::Result {
         for commands in self.commands.chunk_by(|a, b| a.file == b.file) {
             writeln!(
@@ -75,6 +84,12 @@ impl Display for Report {
         self.warnings.iter().try_for_each(|warning| writeln!(f, "  {warning}"))?;
         for UnusedWaiver { waiver, cause } in &self.unused_waivers {
             writeln!(f, "  {}:{}: this waiver of {} is unused: {cause}", waiver.file, waiver.line, waiver.rule)?;
+        }
+        if !self.unchecked.is_empty() || !self.unexercised_rules.is_empty() {
+            writeln!(f, "\nNot checked")?;
+        }
+        for line in self.gaps() {
+            writeln!(f, "  {line}")?;
         }
         self.write_commands(f)?;
         writeln!(f, "\n{}", self.summary())

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Seconds, Violation};
+use super::{Extreme, Seconds, Violation};
 use crate::Result;
 use crate::validate::Time;
 use crate::validate::checks::{Blame, Finding, NOT_EXECUTED};
@@ -56,12 +56,12 @@ impl Flight {
 
     pub fn describe(&self, &(start, ref offence): &(Time, Offence)) -> Result<Violation> {
         match *offence {
-            Offence::Breach(Breach { rule, blamed, values, .. }, end) => {
+            Offence::Breach(breach @ Breach { rule, blamed, values, .. }, end) => {
                 let rule = &self.judge.rules.rules[*rule];
                 let blamed = self.last_executed(*blamed, &rule.blame);
                 let violation = self.violation(&rule.name, start, end, blamed, rule.describe(values))?;
                 let values = rule.shown.iter().map(|input| input.path.clone()).zip(values.iter().cloned()).collect();
-                Ok(Violation { values, ..violation })
+                Ok(Violation { values, extreme: self.extreme_of(breach), ..violation })
             }
             Offence::Late(Tracked { planned, due, executed, rejected, .. }, rule) => {
                 let fate = match (executed.zip(*due), rejected) {
@@ -92,6 +92,21 @@ impl Flight {
         }
     }
 
+    fn extreme_of(&self, breach: &Breach) -> Option<Extreme> {
+        let rule = &self.judge.rules.rules[breach.rule];
+        let bounds = rule.bounds()?;
+        let value = breach.worst_value(bounds);
+        let later_commands = breach.worst.map_or(&[][..], |(time, _)| self.executions_by(time));
+        let later_commands = later_commands.iter().rev().take_while(|(executed, _)| *executed > breach.start);
+        let mut later_commands = later_commands.map(|&(_, id)| &self.command(id).planned);
+        let worsened_by = later_commands.find(|command| rule.blame.is_empty() || rule.blame.contains(&command.stem));
+        Some(Extreme {
+            value,
+            is_too_high: bounds.is_too_high(value),
+            worsened_by: worsened_by.map(|command| format!("{}:{}", self.file_of(command), command.line)),
+        })
+    }
+
     /// The last command with one of `stems` (or any, if there are none) that had been executed by `time`.
     pub(super) fn last_executed(&self, time: Time, stems: &[String]) -> Option<&Planned> {
         let mut commands = self.executions_by(time).iter().rev().map(|&(_, id)| &self.command(id).planned);
@@ -118,6 +133,7 @@ impl Flight {
             command: command.map(|command| format!("{} {}", command.stem, command.arguments).trim_end().into()),
             message,
             values: BTreeMap::new(),
+            extreme: None,
             waiver: None,
             shell: None,
         })

@@ -1,18 +1,17 @@
 //! Waivers: each accepts one violation, for a stated reason.
 
+mod matching;
+
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::report::Violation;
+pub use self::matching::apply;
 use super::rules::Rules;
 use super::{Request, Time};
 use crate::formats::date::Date;
-use crate::kernel::time::{MILLISECOND, SECOND, parse_time};
+use crate::kernel::time::{SECOND, parse_time};
 use crate::{Error, Place, Result, files};
-
-/// A report shows times no finer, and a window may be copied from one.
-const ROUNDING: i128 = MILLISECOND as i128;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -29,6 +28,9 @@ struct Entry {
     line: Option<usize>,
     from: toml::Value,
     to: toml::Value,
+    #[serde(default)]
+    open: bool,
+    worst: Option<f64>,
     reason: String,
 }
 
@@ -61,55 +63,19 @@ impl Bound {
 
 #[derive(Clone)]
 pub struct Waiver {
-    pub place: Place,
-    pub rule: String,
-    pub reason: String,
+    place: Place,
+    rule: String,
+    reason: String,
     /// The sequence and its line; `None` is for a violation that has no line.
     source: Option<(PathBuf, usize)>,
     /// It names a sequence that is not being flown.
     is_for_another: bool,
-    window: [Bound; 2],
-}
-
-impl Waiver {
-    pub fn closes(&self, start: Date) -> i128 {
-        self.window[1].time(start)
-    }
-
-    /// Whether the violation is of this rule and line, and lies wholly in the window.
-    pub fn covers(&self, violation: &Violation, start: Date) -> bool {
-        !self.is_for_another
-            && violation.rule == self.rule
-            && self.has_line_of(violation)
-            && self.has_time_of(violation, start)
-    }
-
-    /// Why it has accepted none of these.
-    pub fn why_unused(&self, violations: &[Violation], start: Date) -> String {
-        if self.is_for_another {
-            return "its `file` is not being flown".into();
-        }
-        let of_rule = violations.iter().filter(|violation| violation.rule == self.rule);
-        let distance = |it: &&Violation| (!self.has_line_of(it), !self.has_time_of(it, start), it.waiver.is_some());
-        let Some(nearest) = of_rule.min_by_key(distance) else { return "that rule was not broken".into() };
-        let fault = match (distance(&nearest), nearest.file.as_ref().zip(nearest.line)) {
-            ((true, ..), Some((file, line))) => format!("is of {file}:{line}"),
-            ((true, ..), None) => "has no line".into(),
-            ((_, true, _), _) => "is not wholly in its window".into(),
-            _ => "has another waiver".into(),
-        };
-        format!("the violation {} {fault}", nearest.interval())
-    }
-
-    fn has_line_of(&self, violation: &Violation) -> bool {
-        let source = violation.file.as_deref().map(Path::new).zip(violation.line);
-        source == self.source.as_ref().map(|(file, line)| (&**file, *line))
-    }
-
-    fn has_time_of(&self, violation: &Violation, start: Date) -> bool {
-        let [from, to] = self.window.map(|bound| bound.time(start));
-        from - ROUNDING < violation.start.0.into() && i128::from(violation.end.0) < to + ROUNDING
-    }
+    from: Bound,
+    to: Bound,
+    /// It accepts a violation that had not ended when the run did.
+    takes_open: bool,
+    /// The furthest past its bound that the rule's variable may go.
+    worst: Option<f64>,
 }
 
 /// `flown` has the sequences of the request, and those that they start.
@@ -148,6 +114,12 @@ fn check(entry: Entry, place: Place, request: &Request, flown: &[PathBuf], rules
     if entry.reason.trim().is_empty() {
         return Err(Error::new("a waiver needs a reason"));
     }
+    if entry.worst.is_some_and(|worst| !worst.is_finite()) {
+        return Err(Error::new("`worst` must be a finite number"));
+    }
+    if entry.worst.is_some() && !rules.rules.iter().any(|rule| rule.name == entry.rule && rule.bounds().is_some()) {
+        return Err(Error::new(format!("`worst` is for a rule that bounds one variable, and {} is none", entry.rule)));
+    }
     let named = match &entry.file {
         Some(file) => Vec::from_iter(flown.iter().filter(|sequence| names(file, sequence))),
         None => Vec::from_iter(&request.sequences),
@@ -167,7 +139,9 @@ fn check(entry: Entry, place: Place, request: &Request, flown: &[PathBuf], rules
     if is_reversed {
         return Err(Error::new("`to` is before `from`"));
     }
-    Ok(Waiver { place, rule: entry.rule, reason: entry.reason, source, is_for_another, window })
+    let [from, to] = window;
+    let Entry { rule, reason, open: takes_open, worst, .. } = entry;
+    Ok(Waiver { place, rule, reason, source, is_for_another, from, to, takes_open, worst })
 }
 
 /// Whether `file` is the end of the sequence's path, however the command line spelt that.

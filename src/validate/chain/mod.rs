@@ -1,20 +1,25 @@
 //! Chaining: a flight that goes on from a checkpoint of the last, with today's scripts and the craft as it was left.
 
+mod memory;
+mod saved_craft;
+
 use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use rhai::Dynamic;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::flight::Flight;
 use super::mission::Mission;
 use super::plan::MAX_FLIGHT;
-use super::report::Warning;
+use super::report::{Unchecked, Warning};
+use super::rules::Rules;
 use super::{Request, Time};
 use crate::error::refuse;
-use crate::executive::{Host, Restored, World, address_of, to_data};
+use crate::executive::symbols::Program;
+use crate::executive::{Host, Restored, World, craft_name};
 use crate::formats::date::Date;
 use crate::kernel::Data;
 use crate::kernel::time::{DAY, Nanos, SECOND};
@@ -26,28 +31,23 @@ pub struct Legacy {
     pub craft: PathBuf,
     /// The files that the craft's own script read.
     own_files: Vec<PathBuf>,
+    /// A hash of the built-in ones among them. The first release saved none.
+    #[serde(default)]
+    edition: Option<String>,
     /// A hash of all that decides the flight.
     pub fingerprint: String,
     /// What the scripts gave the variables that their functions share. Those that differ later are state.
     first_values: BTreeMap<String, Data>,
 }
 
-/// The variables that the hooks, monitors and events have captured, each by its script's name, its own, and how many
-/// of that name came before it.
-fn captured(world: &World, mission: &Mission) -> BTreeMap<String, Dynamic> {
-    let (mut found, mut counts, mut met) = (BTreeMap::new(), BTreeMap::new(), BTreeSet::new());
-    for function in mission.hooks().chain(world.monitors.actions()).chain(world.events.actions()) {
-        for (name, variable) in function.captured().filter(|(_, variable)| met.insert(address_of(variable))) {
-            let name = format!("{}: {name}", function.file().file_name().unwrap_or_default().display());
-            let count = counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(0);
-            found.insert(format!("{name} {count}"), variable.clone());
-        }
-    }
-    found
-}
-
 impl Legacy {
-    pub fn new(request: &Request, host: &Host, mission: &Mission, own_files: Vec<PathBuf>) -> Result<Self> {
+    pub fn new(
+        request: &Request,
+        host: &Host,
+        mission: &Mission,
+        rules: &Rules,
+        own_files: Vec<PathBuf>,
+    ) -> Result<Self> {
         let Request { start, epoch, duration, events, page, parameters, machine, faults, pokes, jitter, .. } = request;
         let mut hash = Sha256::new_with_prefix(format!(
             "{:?}",
@@ -57,12 +57,12 @@ impl Legacy {
         for file in host.files().iter().chain(&request.sequences).chain(&request.from) {
             hash.update(if files::is_kept(file) { files::sha256(file)? } else { String::new() });
         }
-        let plain = |(name, variable): (String, Dynamic)| Some((name, to_data(&variable).ok()?));
         Ok(Self {
             craft: request.craft.clone(),
+            edition: Some(saved_craft::edition_of(&own_files)?),
             own_files,
             fingerprint: files::hexadecimal(&hash.finalize()),
-            first_values: captured(&*host.world()?, mission).into_iter().filter_map(plain).collect(),
+            first_values: memory::first_values(&*host.world()?, mission, rules),
         })
     }
 }
@@ -73,6 +73,8 @@ pub struct Forerunner {
     world: World,
     flight: Flight,
     zero: Nanos,
+    /// Where its craft is flown in place of today's: the rules that cannot be applied to that.
+    saved_craft: Option<Vec<Unchecked>>,
 }
 
 impl Forerunner {
@@ -84,7 +86,7 @@ impl Forerunner {
                 file.display()
             )
         };
-        Ok(Self { file: file.into(), world, flight: *flight, zero })
+        Ok(Self { file: file.into(), world, flight: *flight, zero, saved_craft: None })
     }
 
     fn end(&self) -> Date {
@@ -126,12 +128,13 @@ impl Forerunner {
         images: &[(String, PathBuf)],
     ) -> Result<()> {
         let world = &mut *host.world()?;
-        let about = |error: Error| error.about(format!("cannot go on from {}", self.file.display()));
+        let subject = format!("cannot go on from {}", self.file.display());
+        let about = |error: Error| error.about(&subject);
         let (elapsed, old_elapsed) = (flight.mission.elapsed as Nanos, self.flight.mission.elapsed as Nanos);
         let (first_zero, now) = (self.zero - old_elapsed, self.world.machine.now());
         self.compare_code(world, flight, images);
-        self.carry_variables(world, &flight.mission);
         world.continue_from(&self.world).map_err(about)?;
+        self.carry_variables(world, flight).map_err(about)?;
         host.set_zero(first_zero + elapsed);
 
         // The craft's own events count from the first start, and those of other scripts from this one.
@@ -139,18 +142,33 @@ impl Forerunner {
         world.events.skip_to(now);
         let own_files = &self.flight.legacy.own_files;
         let events = std::mem::take(&mut self.world.events);
-        world.events.inherit(events, |action| own_files.iter().any(|file| file == action.file()));
+        world.events.inherit(events, |action, was_added_in_flight| {
+            // Today's scripts have set the others again, unless the saved craft has taken their place.
+            (was_added_in_flight || self.saved_craft.is_some()) && own_files.iter().any(|file| file == action.file())
+        });
+        if let Some(not_applied) = &self.saved_craft {
+            let (file, craft) = (self.file.display(), craft_name(&flight.legacy.craft));
+            let message = format!(
+                "{file} is of another release's `{craft}`, so the saved craft is flown, with its wiring, hooks and flight code, under today's rules"
+            );
+            flight.warn(Warning::new(0, message));
+            flight.unchecked.extend(not_applied.iter().cloned());
+            flight.legacy.own_files = own_files.clone();
+            flight.legacy.edition = self.flight.legacy.edition.clone();
+        }
 
-        let mut timers = BTreeMap::new();
-        self.flight.judge.visit_timers(&mut self.world, &mut |name, timer| _ = timers.insert(name, *timer));
         flight.judge.begin(world, host.since_zero(now), flight.logs_changes)?;
-        flight.judge.visit_timers(world, &mut |name, timer| *timer = timers.get(&name).copied().unwrap_or(*timer));
-        Ok(())
+        self.carry_timers(world, flight).map_err(about)
     }
 
     fn compare_code(&self, world: &World, flight: &mut Flight, images: &[(String, PathBuf)]) {
-        let old: BTreeSet<_> = self.world.programs.iter().map(|old| (old.memory, &old.sha256)).collect();
-        let changed = world.programs.iter().filter(|new| !old.contains(&(new.memory, &new.sha256)));
+        let is_changed = |new: &&Arc<Program>| {
+            let Ok(memory) = self.world.machine.element(&world.machine.elements()[new.memory].name) else {
+                return false;
+            };
+            self.world.programs.iter().all(|old| (old.memory, &old.sha256) != (memory, &new.sha256))
+        };
+        let changed = world.programs.iter().filter(is_changed);
         let loaded = |(memory, file): &(String, PathBuf)| {
             Some((world.handle(&format!("{memory}.data")).ok()?.element(), file.clone()))
         };
@@ -166,21 +184,6 @@ impl Forerunner {
             let message =
                 format!("{unflown} command(s) of the last flight had not been flown; those on board still will be");
             flight.warn(Warning::new(0, message));
-        }
-    }
-
-    /// A variable that the last flight changed keeps its value. The others are today's.
-    fn carry_variables(&self, world: &World, mission: &Mission) {
-        let old = captured(&self.world, &self.flight.mission);
-        for (name, mut variable) in captured(world, mission) {
-            let (Some(old), Some(first)) = (old.get(&name), self.flight.legacy.first_values.get(&name)) else {
-                continue;
-            };
-            if to_data(old).is_ok_and(|last| last != *first)
-                && let Some(mut variable) = variable.write_lock::<Dynamic>()
-            {
-                *variable = old.flatten_clone();
-            }
         }
     }
 }
