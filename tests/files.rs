@@ -303,10 +303,12 @@ fn an_earlier_uplink_is_set_aside_by_any_run_that_does_not_pass() {
 
 #[test]
 fn no_earlier_result_outlives_an_input_error_or_a_kill() {
-    for is_killed in [false, true] {
+    for wrong_input in [Some("missing.txt"), Some("--misspelt"), None] {
         let folder = mission();
         folder.run(&format!("validate . plain.txt {RESULTS}")).says(0, &[]);
-        if is_killed {
+        if let Some(wrong_input) = wrong_input {
+            folder.run(&format!("validate . {wrong_input} {RESULTS}")).says(2, &[wrong_input]);
+        } else {
             folder.write("endless.rhai", b"loop { blob(1000000); }");
             let mut command = Command::new(env!("CARGO_BIN_EXE_flatsat"));
             command.args(format!("validate . plain.txt --monitor endless.rhai {RESULTS}").split(' '));
@@ -317,13 +319,18 @@ fn no_earlier_result_outlives_an_input_error_or_a_kill() {
             }
             child.kill().unwrap();
             child.wait().unwrap();
-        } else {
-            folder.run(&format!("validate . missing.txt {RESULTS}")).says(2, &["missing.txt"]);
         }
         for name in RESULT_FILES {
             assert!(!folder.has(name) && folder.has(&format!("{name}.superseded")), "{name}");
         }
     }
+}
+
+#[test]
+fn a_command_line_that_cannot_be_parsed_sets_no_input_aside() {
+    let folder = mission();
+    folder.run("validate . plain.txt --save-end end.ckpt").says(0, &[]);
+    folder.assert_refused_and_unchanged("validate . --misspelt --from=end.ckpt --save-end end.ckpt", "--misspelt");
 }
 
 #[test]

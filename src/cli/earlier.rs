@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::Result;
 use crate::files::{self, guard};
+use crate::{Error, Result};
 
 /// Bytes at the start of a file by which it is recognised.
 const OPENING: u64 = 512;
@@ -47,19 +47,26 @@ pub fn supersede_checkpoint(file: &Path) -> Result<()> {
     supersede_if_it_has(file, &["format", "flatsat checkpoint", "version"])
 }
 
-/// Sets aside the earlier uplink of a `validate` whose command line cannot be parsed. Any of its other words may be
-/// an input.
-pub fn supersede_uplink_of_words(words: &[String]) -> Result<()> {
-    let parts = Vec::from_iter(words.iter().flat_map(|word| match word.split_once('=') {
-        Some((option, value)) if option.starts_with("--") => vec![option, value],
-        _ => vec![word.as_str()],
-    }));
-    let Some(option) = parts.iter().position(|&part| part == "--uplink") else { return Ok(()) };
-    let Some(file) = parts.get(option + 1).filter(|_| parts.contains(&"validate")) else { return Ok(()) };
-    for part in parts[..option].iter().chain(&parts[option + 2..]) {
-        // `--load` has its file after a memory's name.
-        let after_name = part.split_once('=').map_or(*part, |(_, file)| file);
-        guard::note_input(Path::new(after_name))?;
+/// Sets aside the earlier results of a `validate` or a `test` whose command line cannot be parsed.
+pub fn supersede_results_of_words(words: &[String]) -> Result<()> {
+    if !words.iter().any(|word| word == "validate" || word == "test") {
+        return Ok(());
     }
-    supersede_uplink(Path::new(file))
+    let mut parts = words.iter().flat_map(|word| word.splitn(2, '='));
+    let mut results = Vec::new();
+    while let Some(part) = parts.next() {
+        if ["--uplink", "--report", "--junit", "--save-end"].contains(&part) {
+            results.extend(parts.next().map(|file| (part, Path::new(file))));
+        } else {
+            // Any other word may be an input, and `--load` has its file after a memory's name.
+            guard::note_input(Path::new(part.split_once('=').map_or(part, |(_, file)| file)))?;
+        }
+    }
+    let supersede = |(option, file): (&str, &Path)| match option {
+        "--uplink" => supersede_uplink(file),
+        "--report" => guard::claim_all([file]).and_then(|()| supersede_page(file)),
+        "--junit" => guard::claim_all([file]).and_then(|()| supersede_junit(file)),
+        _ => guard::claim_all([file]).and_then(|()| supersede_checkpoint(file)),
+    };
+    Error::gather(results.into_iter().filter_map(|result| supersede(result).err()))
 }

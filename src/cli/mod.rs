@@ -210,7 +210,7 @@ pub fn main(heap_size: fn() -> usize) -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(misuse) if misuse.use_stderr() => {
-            if let Err(error) = guarded(|| earlier::supersede_uplink_of_words(&words())) {
+            if let Err(error) = guarded(|| earlier::supersede_results_of_words(&words())) {
                 output::complain(&error);
             }
             misuse.exit()
