@@ -16,7 +16,7 @@ use crate::validate::report::{self, Report, UnusedWaiver};
 /// Version 1 has no verdict `incomplete`: it calls such a run a pass.
 pub const VERSION: u64 = 2;
 
-/// How many violations, shortfalls and warnings a record lists, of each.
+/// How many items each of a record's lists can have.
 const MAX_LISTED: usize = 100;
 
 /// What stands for a rule in a run that was stopped.
@@ -144,6 +144,9 @@ pub struct Record {
     pub not_judged: bool,
     #[serde(default)]
     pub warnings: Vec<Warning>,
+    /// What it could not check, which does not stop a pass.
+    #[serde(default)]
+    pub unchecked: Vec<String>,
     /// The least that each rule's limits had.
     pub margins: BTreeMap<String, Option<f64>>,
     pub measures: BTreeMap<String, Json>,
@@ -168,6 +171,7 @@ impl Record {
             incomplete: Vec::new(),
             not_judged: false,
             warnings: Vec::new(),
+            unchecked: Vec::new(),
             margins: BTreeMap::new(),
             measures: BTreeMap::new(),
             files: BTreeMap::new(),
@@ -238,6 +242,7 @@ impl Record {
             not_judged,
             incomplete: report.incomplete.iter().take(MAX_LISTED).map(shortfall).collect(),
             warnings: warnings_of(report).take(MAX_LISTED).map(warning).collect(),
+            unchecked: report.unchecked.iter().take(MAX_LISTED).map(|gap| portable(&gap.message)).collect(),
             digest: Some(report.digest.clone()),
             stopped: report.stopped.as_deref().map(&portable),
             simulated_seconds: Some(report.simulated_seconds.real()),

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::craft::{EngineOptions, Terminal};
 use super::{earlier, output};
 use crate::Result;
-use crate::campaign::suite::{Options, Suite};
+use crate::campaign::suite::{Options, Suite, TestResult};
 use crate::executive::craft_path;
 use crate::files::guard;
 use crate::formats::junit::{self, Case, Outcome};
@@ -53,8 +53,20 @@ pub fn run(Arguments { folder, names, craft, junit, limit, engine }: &Arguments)
         Outcome::Failed(..) => "FAILED",
         Outcome::Error(_) => "ERROR",
     };
-    let cases = suite.run(|case| output::log(printable_lines(&format!("{:<7} {}", word(case), case.name))))?;
+    let results = suite.run(|TestResult { case, unchecked, .. }| {
+        output::log(printable_lines(&format!("{:<7} {}", word(case), case.name)));
+        for gap in unchecked {
+            output::log(printable_lines(&format!("{:<7} not checked: {gap}", "")));
+        }
+    })?;
     let mut text = String::new();
+    for TestResult { case, warnings, .. } in results.iter().filter(|result| !result.warnings.is_empty()) {
+        text.push_str(&format!("\nWarnings of {}\n", case.name));
+        for warning in warnings {
+            text.push_str(&format!("  {warning}\n"));
+        }
+    }
+    let cases = Vec::from_iter(results.into_iter().map(|result| result.case));
     for case @ Case { name, outcome, .. } in &cases {
         match outcome {
             Outcome::Passed => {}
@@ -62,12 +74,6 @@ pub fn run(Arguments { folder, names, craft, junit, limit, engine }: &Arguments)
                 text.push_str(&format!("\n{} {name}: {message}\n{details}", word(case)))
             }
             Outcome::Error(message) => text.push_str(&format!("\n{} {name}: {message}\n", word(case))),
-        }
-    }
-    for case in cases.iter().filter(|case| !case.output.is_empty()) {
-        text.push_str(&format!("\nWarnings of {}\n", case.name));
-        for warning in case.output.lines() {
-            text.push_str(&format!("  {warning}\n"));
         }
     }
     let passed = cases.iter().filter(|case| matches!(case.outcome, Outcome::Passed)).count();

@@ -180,3 +180,17 @@ fn warnings_reach_every_output_of_a_suite() {
     assert_says(&output.out, &["Warnings of a.seqn\n  at 2.000 s: it <drips>", "mind the script", "PASS: 2 of 2"]);
     assert_says(&bench.read("out.xml"), &["it &lt;drips&gt;", "mind the script"]);
 }
+
+#[test]
+fn what_could_not_be_checked_reaches_campaigns_and_suites() {
+    let gap = "NOTHING has no declared effect";
+    let bench = campaign(r#"sequences: "a.seqn""#);
+    bench.write("a.seqn", "R1 NOTHING");
+    assert_says(&bench.run("campaign c.rhai").out, &["PASS", "Not checked", gap]);
+    for file in ["runs.jsonl", "summary.json", "summary.html"] {
+        assert_says(&bench.read(&format!("c.results/{file}")), &[gap]);
+    }
+    let bench = suite("", &[("a.seqn", "R1 NOTHING")]);
+    assert_says(&bench.run("test . --junit out.xml").err, &[gap]);
+    assert_says(&bench.read("out.xml"), &[gap]);
+}

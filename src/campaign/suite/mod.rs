@@ -78,6 +78,15 @@ enum Test {
     Sequence(Box<Request>, Box<Terms>),
 }
 
+/// How a test has come out.
+pub struct TestResult {
+    /// Its output has the two lists below.
+    pub case: Case,
+    pub warnings: Vec<String>,
+    /// What its flight could not check.
+    pub unchecked: Vec<String>,
+}
+
 pub struct Suite {
     /// Each with its path in the folder.
     tests: Vec<(String, Test)>,
@@ -299,10 +308,11 @@ impl Suite {
         Ok(())
     }
 
-    fn run_one(&self, name: &str, test: &Test) -> Case {
+    fn run_one(&self, name: &str, test: &Test) -> TestResult {
         let Options { machine, limit, console, .. } = &self.options;
         let (began, console) = (Instant::now(), Arc::new(Quiet::new(console, Some(*limit), machine.threads)));
         let mut warnings = Vec::new();
+        let mut unchecked = Vec::new();
         let outcome = caught(|| match test {
             Test::Script(file) => {
                 let outcome = run_script(file, *machine, &console);
@@ -318,6 +328,7 @@ impl Suite {
                 }
                 let flown = craft.and_then(|craft| craft.fly(&Keeping::default(), &mut |_, _| {}));
                 warnings.extend(flown.iter().flat_map(flight_warnings));
+                unchecked.extend(flown.iter().flat_map(|report| &report.unchecked).map(|gap| gap.message.clone()));
                 terms.judge(flown)
             }
         });
@@ -325,21 +336,24 @@ impl Suite {
             _ if console.is_late() => Outcome::Error(format!("it passed its limit of {} s", limit.as_secs_f64())),
             outcome => outcome.unwrap_or_else(|error| Outcome::Error(error.to_string())),
         };
-        let output = console.input_warnings.lock().iter().chain(&warnings).map(|line| format!("{line}\n")).collect();
-        Case { name: name.into(), outcome, output, seconds: Some(began.elapsed().as_secs_f64()) }
+        let warnings = [console.input_warnings.lock().clone(), warnings].concat();
+        let mut output = String::from_iter(warnings.iter().map(|warning| format!("{warning}\n")));
+        output.extend(unchecked.iter().map(|gap| format!("not checked: {gap}\n")));
+        let case = Case { name: name.into(), outcome, output, seconds: Some(began.elapsed().as_secs_f64()) };
+        TestResult { case, warnings, unchecked }
     }
 
     /// Gives them in the order of their names. `tell` hears of each as it ends.
-    pub fn run(&self, tell: impl Fn(&Case) + Sync) -> Result<Vec<Case>> {
-        let cases = Mutex::new(BTreeMap::new());
+    pub fn run(&self, tell: impl Fn(&TestResult) + Sync) -> Result<Vec<TestResult>> {
+        let results = Mutex::new(BTreeMap::new());
         work_through(self.options.machine.threads, self.tests.iter().enumerate(), |(position, (name, test))| {
-            let case = self.run_one(name, test);
+            let result = self.run_one(name, test);
             if self.options.console.is_interrupted() {
                 return Err(Error::finding("interrupted"));
             }
-            tell(cases.lock().entry(position).or_insert(case));
+            tell(results.lock().entry(position).or_insert(result));
             Ok(())
         })?;
-        Ok(cases.into_inner().into_values().collect())
+        Ok(results.into_inner().into_values().collect())
     }
 }

@@ -49,6 +49,7 @@ pub struct Summary {
     rules: Vec<Broken>,
     causes: Vec<Cause>,
     warnings: Vec<Cause>,
+    unchecked: Vec<Cause>,
     margins: BTreeMap<String, Distribution>,
     measures: BTreeMap<String, Distribution>,
     suspects: Vec<Suspect>,
@@ -65,7 +66,7 @@ struct Broken {
     shrunk: Option<Shrunk>,
 }
 
-/// Why runs have no report, or what they warn of.
+/// Why runs have no report, what they warn of, or what they could not check.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Cause {
@@ -84,6 +85,7 @@ struct Tally {
     rules: BTreeMap<String, (u64, Record)>,
     causes: Vec<Cause>,
     warnings: Vec<Cause>,
+    unchecked: Vec<Cause>,
     margins: BTreeMap<String, Vec<(f64, u64)>>,
     measures: BTreeMap<String, Vec<(f64, u64)>>,
     factors: Factors,
@@ -130,6 +132,7 @@ impl Tally {
         }
         let warnings = record.warnings.iter().map(ToString::to_string);
         count_messages(&mut self.warnings, warnings, "other warnings", record.run);
+        count_messages(&mut self.unchecked, record.unchecked.clone(), "other things", record.run);
         for (name, margin) in &record.margins {
             self.margins.entry(name.clone()).or_default().extend(margin.map(|margin| (margin, record.run)));
         }
@@ -178,6 +181,7 @@ impl Summary {
             rules: rules.into_iter().map(broken).collect(),
             causes: tally.causes,
             warnings: tally.warnings,
+            unchecked: tally.unchecked,
             margins: spread(tally.margins),
             measures: spread(tally.measures),
             suspects: tally.factors.suspects(),

@@ -135,6 +135,11 @@ impl Summary {
                 table(WARNINGS, cause_rows(&self.warnings).map(|row| row.map(text))),
             ),
             (
+                "Not checked",
+                self.unchecked.is_empty(),
+                table(UNCHECKED, cause_rows(&self.unchecked).map(|row| row.map(text))),
+            ),
+            (
                 "Inputs that go with failing",
                 self.suspects.is_empty(),
                 table(SUSPECTS, self.suspect_rows().map(|row| row.map(text))),
@@ -162,6 +167,7 @@ impl Summary {
 
 const CAUSES: [&str; 3] = ["#Runs", "#First", "Cause"];
 const WARNINGS: [&str; 3] = ["#Runs", "#First", "Warning"];
+const UNCHECKED: [&str; 3] = ["#Runs", "#First", "What"];
 const SUSPECTS: [&str; 3] = ["Input", "#Fail with it", "#Fail otherwise"];
 
 impl fmt::Display for Summary {
@@ -180,6 +186,7 @@ impl fmt::Display for Summary {
         let sections = [
             ("Runs with no report", self.causes.is_empty(), columns(CAUSES, cause_rows(&self.causes))),
             ("Warnings", self.warnings.is_empty(), columns(WARNINGS, cause_rows(&self.warnings))),
+            ("Not checked", self.unchecked.is_empty(), columns(UNCHECKED, cause_rows(&self.unchecked))),
             ("Inputs that go with failing", self.suspects.is_empty(), columns(SUSPECTS, self.suspect_rows())),
             ("Margins", self.margins.is_empty(), columns(SPREAD, self.margins.iter().map(spread_row))),
             ("Measures", self.measures.is_empty(), columns(SPREAD, self.measures.iter().map(spread_row))),
