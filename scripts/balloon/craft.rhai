@@ -66,6 +66,17 @@ mission(#{
 on_change(`ram.data[${symbols.EXECUTED - 0x8000}]`, |tag| command_executed(tag));
 on_change(`ram.data[${symbols.COMPLETED - 0x8000}]`, |tag| command_completed(tag));
 
+// What each command must bring about, and what a flight waits for before it ends.
+command_effect("HEATER", |args| {
+    let is_on = flag("heater.output");
+    #{ state: if args.state == "ON" { is_on } else { !is_on }, within: "1 s" }
+});
+command_effect("VENT", |args| [
+    #{ state: flag("valve.open"), within: "1 s" },
+    #{ state: !flag("valve.open"), within: `${args.seconds + 1} s`, occupies: "valve" },
+]);
+activity("venting", flag("valve.open"), #{ blame: "VENT" });
+
 // The flight rules.
 let heating = flag("heater.output");
 let venting = flag("valve.open");
@@ -75,4 +86,3 @@ at_most("VALVE_ICING", venting, "30 s", #{ message: "the valve has been open for
 limit("LIFT", "valve.vented", #{ max: 100, blame: "VENT" });
 end_state("HEATER_LEFT_ON", !heating);
 command_deadline("COMMAND_LATE", "1 s");
-warn_at_end("the valve is still open at the end", venting, #{ blame: "VENT" });

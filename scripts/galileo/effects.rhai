@@ -25,7 +25,10 @@ command_effect("SCAN_SLEW", |args| {
 
 activity("a slew", flag("platform.moving"), #{ blame: "SCAN_SLEW" });
 
+// An HLM keeps a ring of the fills that are under way. None lasts more than 5 s, so one that is older was left by an
+// HLM that has died, and will never end.
 for string in hardware::STRINGS {
     let ends = ["FILL_HEAD", "FILL_TAIL"].map(|name| `${string}.hlm.ram.data[${hardware::SYMBOLS[name]}]`);
-    activity(`a fill in string ${string.to_upper()}`, test(ends, |ends| ends[0] != ends[1]), #{ blame: "MEM_FILL" });
+    let is_filling = test(ends, |ends| ends[0] != ends[1]) & !unchanged_for(ends[1], "6 s");
+    activity(`a fill in string ${string.to_upper()}`, is_filling, #{ blame: "MEM_FILL" });
 }

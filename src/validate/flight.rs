@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use super::chain::Legacy;
 use super::checks::code::CodeWatch;
-use super::checks::effects::{Effects, Execution};
+use super::checks::effects::Effects;
 use super::checks::guest_faults::GuestFault;
+use super::checks::verifiers::VerifierWatch;
 use super::judge::Judge;
 use super::mission::{Mission, Progress};
 use super::plan::{EngineRun, Held, MAX_FLIGHT, Order, Plan};
@@ -19,11 +20,10 @@ use super::report::{Outcome, Unchecked, Warning};
 use super::rest::{Ending, Unrest};
 use super::tracker::{Queue, Tracked};
 use super::{Desk, Time};
-use crate::executive::monitors::Sighting;
 use crate::executive::{Host, Pilot};
 use crate::formats::date::Date;
 use crate::kernel::time::{DAY, MILLISECOND, NEVER, Nanos, SECOND};
-use crate::kernel::{Data, Entry, Policy, Record, Value, to_data};
+use crate::kernel::{Data, Policy, Value, to_data};
 use crate::{Error, Place, Result};
 
 /// The least time before a command that the craft had no room for is offered again.
@@ -82,6 +82,8 @@ pub struct Flight {
     #[serde(default)]
     pub effects: Effects,
     #[serde(default)]
+    pub verifiers: VerifierWatch,
+    #[serde(default)]
     pub code: CodeWatch,
     #[serde(default)]
     pub guest_faults: Vec<GuestFault>,
@@ -102,6 +104,7 @@ impl Pilot for Flight {
         self.desk.lock().is_waiting = !self.mission.stored || self.has_gates;
         self.take_stock(host)?;
         self.effects.watch(&mut *host.world()?)?;
+        self.verifiers.listen(&mut *host.world()?, &self.mission)?;
         // A chain's rules, and so its checks, also apply in the gap before time zero.
         if self.now >= 0 || self.judge.has_begun() {
             self.code.begin(&mut *host.world()?);
@@ -128,8 +131,7 @@ impl Pilot for Flight {
         }
         drop(world);
         self.take_reports(host)?;
-        self.take_incidents(host, incidents)?;
-        self.verify_effects(host, sightings)?;
+        self.check(host, sightings, &incidents)?;
         self.check_limits();
         Ok(())
     }
@@ -162,6 +164,7 @@ impl Pilot for Flight {
         self.repeats.retain(|(time, _)| *time < now);
         self.effects.executions_taken = self.effects.executions_taken.min(self.executions.len());
         self.effects.go_back(&world, now)?;
+        self.verifiers.go_back(now);
         self.code.go_back(now);
         self.guest_faults.retain(|fault| fault.time < now);
         self.warnings.retain(|warning| warning.time.0 < now);
@@ -197,6 +200,7 @@ impl Flight {
             repeats: Vec::new(),
             judge,
             effects: Effects::default(),
+            verifiers: plan.verifiers,
             code: CodeWatch::default(),
             guest_faults: Vec::new(),
             warnings: Vec::new(),
@@ -227,9 +231,14 @@ impl Flight {
         Some(self.rest().map_or(bound, |rest| bound.min(rest + self.mission.linger)))
     }
 
+    /// When the last command's effect was seen or missed, once none is awaited.
+    fn effects_settled(&self) -> Option<Time> {
+        Some(self.effects.settled()?.max(self.verifiers.settled()?))
+    }
+
     /// Since when the craft has been at rest, with its commands and their effects settled.
     fn rest(&self) -> Option<Time> {
-        self.effects.settled()?;
+        self.effects_settled()?;
         let unrest = self.unrest()?;
         unrest.waits_for.is_empty().then_some(unrest.since)
     }
@@ -242,7 +251,7 @@ impl Flight {
     /// What keeps the flight from ending, once its commands have been settled.
     pub fn unrest(&self) -> Option<Unrest> {
         let ending = if self.is_handed_on || self.duration.is_some() { Ending::HandedOn } else { Ending::Final };
-        let settled = self.last_settled()?.max(self.effects.settled().unwrap_or(self.now));
+        let settled = self.last_settled()?.max(self.effects_settled().unwrap_or(self.now));
         Some(self.judge.spans.unrest(&self.judge.rules, ending, settled, self.mission.linger))
     }
 
@@ -340,40 +349,9 @@ impl Flight {
         Ok(())
     }
 
-    fn take_incidents(&mut self, host: &Host, incidents: Vec<Record>) -> Result<()> {
-        let world = host.world()?;
-        for record in incidents {
-            let time = host.since_zero(record.time);
-            match &record.entry {
-                Entry::Fault(fault) => {
-                    let element = &world.machine.elements()[record.element].name;
-                    self.guest_faults.push(GuestFault::new(time, element, fault));
-                }
-                Entry::Overwrite(change) => {
-                    let last_execution = self.executions_by(time).last().map(|(executed, _)| *executed);
-                    self.code.note(&world, time, record.element, change, last_execution);
-                    host.excuse_heap(2 * size_of::<Time>());
-                }
-                _ => {}
-            }
-        }
-        Ok(())
-    }
-
     /// The executions up to `time`, and at it.
     pub fn executions_by(&self, time: Time) -> &[(Time, CommandId)] {
         &self.executions[..self.executions.partition_point(|(executed, _)| *executed <= time)]
-    }
-
-    /// A command of the craft's own instant is left for later, as the changes of that instant are still to be told.
-    fn verify_effects(&mut self, host: &Host, sightings: Vec<Sighting>) -> Result<()> {
-        let past = self.executions_by(self.now - 1);
-        let with_effects = |&(time, command): &(Time, CommandId)| {
-            Some(Execution { time, command, list: self.command(command).planned.effects? })
-        };
-        let new = Vec::from_iter(past.iter().skip(self.effects.executions_taken).filter_map(with_effects));
-        self.effects.executions_taken = past.len();
-        self.effects.advance(sightings, &new, host.zero(), self.now)
     }
 
     fn check_limits(&mut self) {

@@ -10,6 +10,7 @@ use serde_json::{Map, json};
 
 use super::flying::with_flight;
 use super::plan::{Order, Origin, Planned, Sequencing};
+use super::tracker::Tracked;
 use super::{Desk, Validation};
 use crate::elements::telemetry::INPUTS;
 use crate::error::refuse;
@@ -101,6 +102,13 @@ impl Validation {
     /// Writes the commands' bytes in the order of their delivery, and beside them their SHA-256.
     pub fn save_uplink(&self, path: &Path) -> Result<()> {
         let bytes = with_flight(self.executive.host(), |flight| {
+            let is_timed_by_ground = |(_, command): &(_, &Tracked)| command.planned.is_held_for_date(&flight.mission);
+            if let Some((_, Tracked { planned, .. })) = flight.commands().find(is_timed_by_ground) {
+                let cause =
+                    "the ground kept this command until its date, as the craft's `mission` has no `dated_waits`";
+                let message = format!("{} was not written: {cause}", path.display());
+                return Err(Error::at(&flight.files[planned.file], planned.line, message));
+            }
             let mut delivered = Vec::new();
             for (queue, it) in flight.queues.iter().enumerate() {
                 // At one instant the queues take turns.
@@ -112,8 +120,8 @@ impl Validation {
                 );
             }
             delivered.sort_by_key(|(order, _)| *order);
-            Vec::from_iter(delivered.into_iter().flat_map(|(_, bytes)| bytes).copied())
-        })?;
+            Ok(Vec::from_iter(delivered.into_iter().flat_map(|(_, bytes)| bytes).copied()))
+        })??;
         files::write(path, &bytes)?;
         let line = format!("{}  {}\n", files::sha256_of(&bytes), path.file_name().unwrap_or_default().display());
         files::write(&path.with_added_extension("sha256"), line.as_bytes())
@@ -147,6 +155,14 @@ impl Validation {
             Ok(bytes) => bytes,
             Err(error) => return Ok(Err(error)),
         };
+        let expected = with_flight(self.executive.host(), |flight| match flight.effects.plan(stem, &arguments)? {
+            None => Ok((None, flight.verifiers.plan(&self.dictionary, &mission, stem, &arguments)?)),
+            effects => Ok((effects, None)),
+        })?;
+        let (effects, verifiers) = match expected {
+            Ok(expected) => expected,
+            Err(error) => return Ok(Err(error)),
+        };
         with_flight(self.executive.host(), |flight| {
             let file = flight.files.iter().position(|file| file == Path::new(LIVE)).unwrap_or_else(|| {
                 flight.files.push(LIVE.into());
@@ -164,7 +180,8 @@ impl Validation {
                 bytes,
                 held: None,
                 sequencing: Sequencing::default(),
-                effects: None,
+                effects,
+                verifiers,
             });
         })?;
         Ok(Ok(format!("{stem} {words}").trim_end().into()))

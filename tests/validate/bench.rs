@@ -47,6 +47,9 @@ pub struct Report {
     pub violations: Vec<Violation>,
     pub warnings: Vec<Warning>,
     pub unused_waivers: Vec<Waiver>,
+    pub incomplete: Vec<Shortfall>,
+    pub unchecked: Vec<Unchecked>,
+    pub unexercised_rules: Vec<String>,
     /// What the scripts printed.
     #[serde(skip)]
     pub printed: Vec<String>,
@@ -66,6 +69,7 @@ pub struct Violation {
     pub rule: String,
     pub start: f64,
     pub end: f64,
+    pub open: bool,
     pub date: String,
     pub file: Option<String>,
     pub line: Option<usize>,
@@ -83,6 +87,21 @@ pub struct Warning {
 pub struct Waiver {
     pub line: usize,
     pub reason: String,
+    /// Why it is unused, if it is.
+    pub cause: Option<String>,
+}
+
+#[derive(Debug, Deserialize, PartialEq)]
+pub struct Shortfall {
+    pub cause: String,
+    pub message: String,
+}
+
+#[derive(Debug, Deserialize, PartialEq)]
+pub struct Unchecked {
+    pub kind: String,
+    pub name: String,
+    pub message: String,
 }
 
 pub struct Output {
@@ -193,6 +212,13 @@ impl Report {
 
     pub fn broken_rules(&self) -> Vec<&str> {
         self.violations.iter().map(|violation| &*violation.rule).collect()
+    }
+
+    /// The same, without what damaged flight code does to the built-in checks.
+    pub fn broken_rules_of_state(&self) -> Vec<&str> {
+        let mut rules = self.broken_rules();
+        rules.retain(|rule| !["CODE_OVERWRITTEN", "GUEST_FAULT"].contains(rule));
+        rules
     }
 
     #[track_caller]

@@ -29,8 +29,8 @@ fn the_samples_pass_and_fail() {
     assert_eq!((&*passing.verdict, passing.warnings.len()), ("pass", 0));
     assert_punctual(&passing);
     let failing = fly(&repository_file("firmware-samples/sequences/unsafe-patch.seqn"));
-    assert_eq!(failing.broken_rules(), ["CPU_HEALTH"]);
-    assert_says(&failing.violations[0].message, &["AACS_A"]);
+    assert_eq!(failing.broken_rules(), ["CODE_OVERWRITTEN", "CPU_HEALTH"]);
+    assert_says(&failing.violations[1].message, &["AACS_A"]);
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn a_fill_reaches_every_computer() {
 #[test]
 fn a_dead_computer_takes_no_commands_and_what_waits_for_one_goes_on_after_60_s() {
     let report = fly("R1 MEM_FILL \"CDS_B\" 0 8192 0\nR5 MEM_WRITE \"CDS_B\" 0x3000 1\nC NO_OP\n");
-    assert_eq!(report.broken_rules(), ["CPU_HEALTH", "COMMAND_LATE"]);
+    assert_eq!(report.broken_rules(), ["CODE_OVERWRITTEN", "CPU_HEALTH", "COMMAND_LATE", "COMMAND_INCOMPLETE"]);
     assert_eq!((report.commands[1].executed, report.commands[2].due), (None, Some(66.0)));
     assert!(report.commands[2].executed.is_some_and(|time| time < 66.0 + 3.0 * RTI));
 }
@@ -101,7 +101,8 @@ fn a_dead_computer_takes_no_commands_and_what_waits_for_one_goes_on_after_60_s()
 #[test]
 fn garbage_over_the_code_never_passes() {
     for (computer, garbage) in [("CDS_A", 0xFFFF), ("AACS_A", 0x4800), ("AACS_B", 0x9393), ("CDS_B", 0x7700)] {
-        assert_eq!(fly(&format!("R1 MEM_FILL \"{computer}\" 0 8192 {garbage}\n")).broken_rules()[0], "CPU_HEALTH");
+        let report = fly(&format!("R1 MEM_FILL \"{computer}\" 0 8192 {garbage}\n"));
+        assert_eq!([report.broken_rules()[0], report.broken_rules_of_state()[0]], ["CODE_OVERWRITTEN", "CPU_HEALTH"]);
     }
 }
 
@@ -119,7 +120,7 @@ fn with_bus_a_cut_in_mid_sequence_the_commands_still_execute() {
 fn a_repeated_message_does_not_end_a_later_wait_early() {
     let cut = r#"when(value("camera.commands") == 1, || bus_fault("bus", "dead", #{ channel: "A" }));"#;
     let report = fly_with("R1 CAMERA_SHUTTER 100\nR5 CAMERA_SHUTTER 5000\nC NO_OP\n", cut, "");
-    assert_says(&report.warnings[0].message, &["executed again"]);
+    assert!(report.broken_rules().contains(&"COMMAND_REPEATED"));
     assert!((11.0..11.0 + 3.0 * RTI).contains(&report.executions()[2]));
 }
 

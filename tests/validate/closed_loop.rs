@@ -102,7 +102,7 @@ fn the_backup_finishes_the_turn_of_a_dead_attitude_computer() {
 #[test]
 fn the_backup_takes_over_from_erased_flight_code_and_takes_later_orders() {
     let report = fly("R1 MEM_FILL \"AACS_A\" 0 8192 0\nR9 TURN 30 0 0\nC NO_OP\n", "", "");
-    assert_eq!(report.broken_rules(), ["CPU_HEALTH"]);
+    assert_eq!(report.broken_rules(), ["CODE_OVERWRITTEN", "CPU_HEALTH"]);
     assert!(miss(&report) < 0.1);
 }
 
@@ -134,7 +134,7 @@ fn each_rule_finds_its_own_danger() {
     };
     assert_eq!(broken("R1 TURN 0 -80 0\nC NO_OP\n", "", ""), ["SUN_AVOID"]);
     assert_eq!(broken("R1 POWER \"CAMERA\" \"ON\"\nR61 TURN 1 0 0\nR1 CAMERA_SHUTTER 100\n", "", ""), ["POINTING"]);
-    assert_eq!(broken("R1 NO_OP\n", r#"poke("body.omega[2]", 0.014);"#, ""), ["BODY_RATE"]);
+    assert_eq!(broken("R1 NO_OP\n", r#"poke("body.omega[2]", 0.014);"#, "--for 11s"), ["BODY_RATE"]);
     assert_eq!(
         broken("R1 TURN -30 0 0\n", r#"poke("body.joints.wheel_x.rate", 200.0);"#, "--for 90s"),
         ["WHEEL_SPEED"]

@@ -102,8 +102,22 @@ fn a_rule_that_could_mean_nothing_is_refused() {
 #[test]
 fn a_report_names_each_rule_that_can_fail_it() {
     let rules = r#"never("A", level > 1); warn_at_end("B", level > 1);"#;
-    assert_eq!(judged(&[1], rules).rules, ["A", "COMMAND_NOT_EXECUTED"]);
-    assert_eq!(judged(&[1], r#"command_deadline("C", "1 s");"#).rules, ["C"]);
+    let checks = [
+        "CODE_OVERWRITTEN",
+        "COMMAND_EARLY",
+        "COMMAND_INCOMPLETE",
+        "COMMAND_NO_EFFECT",
+        "COMMAND_REPEATED",
+        "GUEST_FAULT",
+    ];
+    let beside_the_checks = |rules: &str| {
+        let (built_in, others): (Vec<_>, Vec<_>) =
+            judged(&[1], rules).rules.into_iter().partition(|name| checks.contains(&&**name));
+        assert_eq!(built_in, checks);
+        others
+    };
+    assert_eq!(beside_the_checks(rules), ["A", "COMMAND_NOT_EXECUTED"]);
+    assert_eq!(beside_the_checks(r#"command_deadline("C", "1 s");"#), ["C"]);
 }
 
 #[test]

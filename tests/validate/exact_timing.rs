@@ -37,7 +37,8 @@ fn a_date_in_a_started_sequence_may_be_its_start_and_no_earlier() {
     let line = "validate . a.seqn --library lib";
     bench(a, &dated("01.999")).assert_refused(line, &["b.seqn:1", "started, at 2030-001T00:00:02.000"]);
     let report = fly("R1 SLOW\nC @ACTIVATE(\"b\")", &dated("02"));
-    assert!(warnings(&report)[0].contains("flown at its date"));
+    report.assert_violations(&[("COMMAND_EARLY", 1, 2.0, 2.0)]);
+    assert_eq!(fly("R1 SLOW\nC @ACTIVATE(\"b\")", &dated("03")).verdict, "pass");
 }
 
 #[test]
@@ -52,7 +53,7 @@ fn a_flight_may_last_300_days_and_no_more() {
     let bench = bench("R300T00:00:00 SLOW\nC SET 1", "");
     bench.edit("craft.rhai", r#"linger: "1 s""#, r#"linger: "60 s""#);
     assert_eq!(bench.validate(". a.seqn").verdict, "pass");
-    assert_eq!(bench.validate(". a.seqn --for 300d").verdict, "pass");
+    assert_eq!(bench.validate(". a.seqn --for 300d").verdict, "incomplete");
     for duration in ["0s", "301d"] {
         bench.assert_refused(&format!("validate . a.seqn --for {duration}"), &["--for must be"]);
     }
@@ -74,21 +75,24 @@ fn a_command_that_finds_no_room_is_offered_again() {
 
 #[test]
 fn a_wait_that_goes_unanswered_ends_at_its_limit() {
-    let bench = bench("R1 MUTE\nC SET 1", "");
-    assert_eq!(bench.validate(". a.seqn").executions(), [1.0, 8.0]);
-    bench.write("a.seq", "R00:00:01 MUTE\nR00:00:02 SET 1");
-    let report: serde_json::Value = serde_json::from_str(&bench.run("validate . a.seq --json").out).unwrap();
-    assert_eq!([&report["commands"][1]["executed"], &report["warnings"][0]["time"]], [10.0, 8.0]);
+    assert_eq!(fly("R1 MUTE\nC SET 1", "").executions(), [1.0, 8.0]);
 }
 
 #[test]
-fn engines_are_shared_only_when_none_is_sure_to_be_free() {
+fn a_shared_engine_is_warned_of_only_where_a_sequence_waited_for_it() {
     let starts = |count: usize, b: &str| fly(&format!("{}R60 SET 1", "R9 @ACTIVATE(\"b\")\n".repeat(count)), b);
-    assert_eq!(starts(3, "B1 SLOW\nR1 SET 1").warnings, []);
-    assert_eq!(starts(2, "B1 SLOW\nC SET 1").warnings, []);
     let shared = starts(3, "B1 SLOW\nC SET 1");
     assert_eq!(shared.executions()[1..], [10.0, 28.0, 19.0, 12.0, 30.0, 21.0]);
-    assert!(matches!(warnings(&shared)[..], [only] if only.contains("shares its engine")));
+    assert_eq!(shared.warnings, []);
+
+    // The first run of `b` looks the sooner to end, and is not.
+    let bench = bench(
+        "R1 @ACTIVATE(\"b\")\nR0.5 @ACTIVATE(\"c\")\nR3 @ACTIVATE(\"c\")\nR60 SET 1",
+        "B0 SLOW\nC SLOW\nC SLOW\nC SET 1",
+    );
+    bench.write("lib/c.seqn", "B0 SET 1\nC SET 2");
+    let waited = bench.validate(". a.seqn --library lib");
+    assert!(matches!(warnings(&waited)[..], [only] if only.contains("shares its engine")));
 }
 
 #[test]

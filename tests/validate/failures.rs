@@ -7,8 +7,9 @@ fn garbage_over_any_computers_code_fails_and_names_it() {
     for computer in ["HLM1A", "LLM1A", "LLM2A", "HLM1B", "LLM1B", "LLM2B"] {
         for garbage in [0x00, 0xFF, 0x68, 0x73, 0x63, 0xD1] {
             let report = fly_with(&format!("R0 MEM_FILL \"{computer}\" 0 8192 {garbage}"), "", "--for 3s");
-            assert_eq!(report.broken_rules(), ["CPU_HEALTH"], "{computer} {garbage}");
-            assert_says(&report.violations[0].message, &[computer]);
+            assert_eq!(report.broken_rules_of_state(), ["CPU_HEALTH"], "{computer} {garbage}");
+            let health = report.violations.iter().find(|violation| violation.rule == "CPU_HEALTH");
+            assert_says(&health.unwrap().message, &[computer]);
         }
     }
 }
@@ -20,8 +21,10 @@ fn a_command_is_given_up_after_60_s_and_ends_the_wait_for_it() {
     assert_soon_after(report.commands[2].executed.unwrap(), 66.0);
     assert_eq!((report.commands[1].executed, report.simulated_seconds), (None, 137.0));
     report.assert_violations(&[
+        ("CODE_OVERWRITTEN", 1, 1.0, 1.0),
         ("CPU_HEALTH", 1, 3.0, 137.0),
         ("COMMAND_LATE", 2, 7.0, 137.0),
+        ("COMMAND_INCOMPLETE", 2, 66.0, 66.0),
         ("COMMAND_LATE", 4, 68.0, 137.0),
     ]);
 }
@@ -30,7 +33,7 @@ fn a_command_is_given_up_after_60_s_and_ends_the_wait_for_it() {
 fn string_b_drives_the_devices_once_it_is_prime() {
     let sequence = "R1 MEM_FILL \"HLM1A\" 0 8192 0\nR5 SCAN_SLEW 92 0\nC NO_OP\nC CAMERA_SHUTTER 500\n";
     let report = fly_with(sequence, "at(\"4 s\", || poke(\"prime.output\", 2));", "");
-    assert_eq!(report.broken_rules(), ["CPU_HEALTH", "CAMERA_WARMUP"]);
+    assert_eq!(report.broken_rules_of_state(), ["CPU_HEALTH", "CAMERA_WARMUP"]);
     report.assert_punctual();
 }
 
@@ -38,7 +41,7 @@ fn string_b_drives_the_devices_once_it_is_prime() {
 fn a_long_sequence_is_uplinked_whichever_string_is_dead() {
     for (dead, command) in [("HLM1B", "NO_OP"), ("HLM1A", "MEM_WRITE \"LLM1B\" 0x3000 1")] {
         let report = fly(&format!("R1 MEM_FILL \"{dead}\" 0 8192 0\n{}", format!("R0.1 {command}\n").repeat(700)));
-        assert_eq!(report.broken_rules(), ["CPU_HEALTH"]);
+        assert_eq!(report.broken_rules_of_state(), ["CPU_HEALTH"]);
         report.assert_punctual();
     }
 }
@@ -48,14 +51,7 @@ fn a_wait_that_only_the_backup_string_sees_end_is_over() {
     let write = "MEM_WRITE \"LLM1B\" 0x3000 1";
     let report = fly(&format!("R1 MEM_FILL \"HLM1A\" 0 8192 0\nR5 {write}\nC {write}\n"));
     report.assert_punctual();
-    assert!(report.simulated_seconds < 17.0);
-}
-
-#[test]
-fn a_command_that_a_damaged_clock_issues_early_is_warned_of() {
-    let report = fly("R1 MEM_WRITE \"HLM1A\" 0x205F 1\nR0.5 NO_OP\nR15 SAFE\n");
-    let warned: Vec<_> = report.warnings.iter().map(|warning| (warning.line, &*warning.message)).collect();
-    assert!(warned.contains(&(Some(3), "SAFE was executed before it was due")), "{warned:?}");
+    assert!(report.simulated_seconds < 18.0);
 }
 
 #[test]
@@ -91,14 +87,14 @@ fn patching_one_byte_of_flight_code_changes_the_verdict() {
         while peek(`llm1a.ram.data[${at}]`) != 0xFB || peek(`llm1a.ram.data[${at + 1}]`) != 0x0C { at += 1; }
         poke(`llm1a.ram.data[${at + 1}]`, 0x0E);"#;
     assert_eq!(fly(sequence).verdict, "pass");
-    assert_eq!(fly_with(sequence, patch, "").broken_rules(), ["CAMERA_WARMUP"]);
+    assert_eq!(fly_with(sequence, patch, "").broken_rules(), ["COMMAND_NO_EFFECT", "CAMERA_WARMUP"]);
 }
 
 #[test]
-fn a_fault_that_is_due_after_the_end_is_warned_of() {
+fn a_fault_that_is_due_after_the_end_leaves_the_flight_incomplete() {
     let bench = crate::bench::Bench::with(&[]);
     let report = bench.validate("galileo --for 2s --fault camera.stuck_open@3s --fault hlm1b.off@1s,5s");
-    assert!(report.warnings.iter().any(|it| it.message == "1 fault(s) were not yet due when the run ended"));
+    assert_says(&report.incomplete[0].message, &["1 fault not yet due"]);
     assert!(
         bench.run("diff galileo --for 1s --only camera --other-fault camera.stuck_open@3s").err.contains("not yet due")
     );

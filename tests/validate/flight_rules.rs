@@ -61,8 +61,11 @@ fn command_late_is_broken_once_for_each_command_out_of_order() {
 }
 
 #[test]
-fn what_is_still_under_way_at_the_end_is_warned_of() {
-    let report = fly(&format!("{RECORDER_ON}R1 RECORDER \"RECORD\"\nR1 SCAN_SLEW 180 0\nR1 CAMERA_SHUTTER 60000\n"));
-    let warned: Vec<_> = report.warnings.iter().map(|it| (it.message.split(' ').nth(1), it.line)).collect();
-    assert_eq!(warned, [("exposure", 4), ("recording", 2), ("slew", 3)].map(|(what, line)| (Some(what), Some(line))));
+fn what_is_still_under_way_at_the_end_is_listed() {
+    let sequence = format!("{RECORDER_ON}R1 RECORDER \"RECORD\"\nR1 SCAN_SLEW 180 0\nR1 CAMERA_SHUTTER 60000\n");
+    let report = fly_with(&sequence, "", "--for 9s");
+    let warned = Vec::from_iter(report.warnings.iter().map(|warning| (&*warning.message, warning.line)));
+    assert_eq!(warned, [("a recording is still under way at the end", Some(2))]);
+    let shortfalls = Vec::from_iter(report.incomplete.iter().map(|shortfall| &*shortfall.message));
+    assert_eq!(shortfalls[..2], ["an exposure is still under way at the end", "a slew is still under way at the end"]);
 }

@@ -1,10 +1,14 @@
 //! The `validate` and `init` commands, and the built-in crafts, driven as an operator drives them.
 
+mod as_written;
 mod bench;
+mod built_in_checks;
 mod cassini;
+mod chain_memory;
 mod closed_loop;
 mod commands;
 mod dual_spin;
+mod every_code_byte;
 mod exact_rules;
 mod exact_timing;
 mod failures;
@@ -21,8 +25,13 @@ mod planted;
 #[cfg(unix)]
 mod readme;
 mod reports;
+mod rest;
 mod rule_forms;
 mod rule_limits;
+mod sabotage;
 mod timing;
 mod tutorial;
+mod vacuous_rules;
+mod verifiers;
+mod waiver_scope;
 mod waivers;

@@ -124,6 +124,9 @@ fn predict(steps: &[(i32, Command)]) -> Vec<(&'static str, i32, i32, usize)> {
             }
             now += 1;
         }
+        if matches!(step, Some((_, Command::Recorder(mode))) if *mode != STOP && model.on_since[RECORDER].is_none()) {
+            violations.push(("COMMAND_NO_EFFECT", now, now + 1, line));
+        }
         if step.is_some_and(|&(_, command)| model.execute(command, line, now)) {
             violations.push(("TAPE_REVERSAL", now, now, line));
         }
@@ -150,13 +153,14 @@ proptest! {
     fn the_craft_agrees_with_the_model(steps in prop::collection::vec((1..8, command()), 30..70)) {
         let sequence: String = steps.iter().map(|(wait, command)| format!("R{wait} {}\n", command.text())).collect();
         let setup = format!("poke(\"recorder.tape\", {TAPE_AT_START}.0); poke(\"platform.cone\", {CONE_AT_START}.0);");
-        let mut report = fly_with(&sequence, &setup, "");
+        let seconds = 10 + steps.iter().map(|(wait, _)| wait).sum::<i32>();
+        let mut report = fly_with(&sequence, &setup, &format!("--for {seconds}s"));
         report.assert_punctual();
         // Where two things coincide in the model, the craft has them microseconds apart in either order.
         report.violations.retain(|it| it.rule == "TAPE_REVERSAL" || it.end - it.start > 0.01);
         report.violations.sort_by(|a, b| a.rule.cmp(&b.rule));
         report.violations.dedup_by(|later, earlier| {
-            let joined = later.rule == earlier.rule && later.start - earlier.end < 0.01;
+            let joined = later.rule == earlier.rule && later.rule != "COMMAND_NO_EFFECT" && later.start - earlier.end < 0.01;
             if joined {
                 earlier.end = later.end;
             }

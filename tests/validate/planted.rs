@@ -11,7 +11,7 @@ enum Shows {
     Verdict,
     /// The unsafe sequence breaks another set of rules.
     Rules,
-    /// Only the safe sequence's timeline changes, since no rule says what a command must do.
+    /// Only the safe sequence's timeline changes, as every command still has its effect in time.
     Events,
 }
 
@@ -142,6 +142,7 @@ impl Trial<'_> {
     fn plant(&self, faults: &[Fault]) {
         let clean = self.copy();
         let (events, rules) = (self.events(&clean).expect("the unedited copy passes"), self.rules(&clean));
+        let mut unseen = Vec::new();
         for &(shows, file, old, new) in faults {
             let bench = self.copy();
             bench.edit(&self.path(file), old, new);
@@ -150,8 +151,11 @@ impl Trial<'_> {
                 Rules => self.rules(&bench) != rules,
                 Events => self.events(&bench).is_some_and(|found| found != events),
             };
-            assert!(has_shown, "`{old}` to `{new}` in {file} should show as {shows:?}");
+            if !has_shown {
+                unseen.push(format!("`{old}` to `{new}` in {file} should show as {shows:?}"));
+            }
         }
+        assert!(unseen.is_empty(), "{unseen:#?}");
     }
 }
 

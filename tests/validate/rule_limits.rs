@@ -22,7 +22,7 @@ const SHARED: &[Limit] = &[
     (
         "TAPE_REVERSAL",
         ["5.125", "4.8"],
-        "R1 POWER \"RECORDER\" \"ON\"\nR1 RECORDER \"PLAYBACK\"\nR1 RECORDER \"STOP\"\nR? RECORDER \"RECORD\"",
+        "R1 POWER \"RECORDER\" \"ON\"\nR1 RECORDER \"PLAYBACK\"\nR1 RECORDER \"STOP\"\nR? RECORDER \"RECORD\"\nR1 SAFE",
         "",
         "",
     ),
@@ -109,9 +109,9 @@ fn cassinis_limits_are_where_they_are_said_to_be() {
 
 #[test]
 fn a_turn_is_under_way_at_the_end_if_over_a_tenth_of_a_degree_is_left() {
-    for (degrees, is_warned) in [(0.085, false), (0.115, true)] {
+    for (degrees, is_under_way) in [(0.085, false), (0.115, true)] {
         let bench = Bench::with(&[("a.seqn", format!("R1 TURN 0 0 {degrees}").as_str())]);
         let report = bench.validate("cassini a.seqn --set dynamics=true --fault wheel_z.off --for 3s");
-        assert_eq!(report.warnings.iter().any(|it| it.message.contains("a turn is still under way")), is_warned);
+        assert_eq!(report.verdict == "incomplete", is_under_way);
     }
 }

@@ -121,7 +121,7 @@ fn a_note_takes_time_and_immediate_commands_go_at_the_start() {
 fn a_duration_cuts_a_run_short_or_draws_it_out() {
     let short = fly_with("R1 NO_OP\nR9 NO_OP\n", "", "--for 5s");
     assert_eq!((short.simulated_seconds, short.commands[1].executed), (5.0, None));
-    assert_eq!(short.warnings[0].message, "1 command(s) had not been flown when the run ended");
+    assert_eq!(short.incomplete[0].message, "1 command had not been flown, from a.seqn:2 on");
     assert_eq!(Bench::with(&[]).validate("galileo --for 70s").simulated_seconds, 70.0);
 }
 

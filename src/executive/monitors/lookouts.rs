@@ -32,6 +32,8 @@ pub enum Reaction {
     Stop(Option<Callback>),
     /// Calls a function with the hit.
     Call(Callback),
+    /// Keeps the record among the incidents, for a flight.
+    Keep,
     /// Calls Rust.
     #[serde(skip)]
     Native(NativeReaction),

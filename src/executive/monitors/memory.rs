@@ -232,8 +232,11 @@ struct Saved<M, L> {
 impl Serialize for Monitors {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let monitors = self.all.iter().filter(|(_, monitor)| !matches!(monitor.action, Action::Native(_)));
-        let lookouts =
-            self.lookouts.all.iter().filter(|(_, it)| matches!(it.reaction, Reaction::Stop(_) | Reaction::Call(_)));
+        let lookouts = self
+            .lookouts
+            .all
+            .iter()
+            .filter(|(_, it)| matches!(it.reaction, Reaction::Stop(_) | Reaction::Call(_) | Reaction::Keep));
         let saved = Saved {
             monitors: monitors.map(|(id, monitor)| (*id, monitor)).collect(),
             lookouts: lookouts.map(|(id, lookout)| (*id, lookout)).collect(),

@@ -125,7 +125,7 @@ pub struct Monitors {
     /// The names of the machine's elements, for messages while it is running.
     element_names: Vec<String>,
     sightings: Vec<Sighting>,
-    /// The faults of guest code and the overwrites that a flight has yet to take.
+    /// The faults of guest code, the overwrites and the kept hits that a flight has yet to take.
     incidents: Vec<Record>,
     /// The memories that hold guarded code, with its addresses.
     guarded: Vec<(ElementId, Addresses)>,
@@ -218,7 +218,10 @@ impl Monitors {
     fn remove(&mut self, id: MonitorId) {
         // A wrong number must not switch off a flight rule or a recording.
         let is_native = matches!(self.all.get(&id), Some(Monitor { action: Action::Note | Action::Native(_), .. }))
-            || matches!(self.lookouts.all.get(&id), Some(Lookout { reaction: Reaction::Native(_), .. }));
+            || matches!(
+                self.lookouts.all.get(&id),
+                Some(Lookout { reaction: Reaction::Native(_) | Reaction::Keep, .. })
+            );
         if !is_native {
             self.silence(id);
         }
@@ -254,7 +257,7 @@ impl Monitors {
         self.guarded.push((memory, addresses));
     }
 
-    /// The faults of guest code and the overwrites since this was last called, in time order.
+    /// The faults of guest code, the overwrites and the kept hits since this was last called, in time order.
     pub fn take_incidents(&mut self) -> Vec<Record> {
         std::mem::take(&mut self.incidents)
     }

@@ -120,6 +120,10 @@ impl<'a> Watcher<'a> {
                 Ok(())
             }
             Reaction::Native(action) => action(&hit),
+            Reaction::Keep => {
+                self.monitors.incidents.push(record.clone());
+                Ok(())
+            }
             Reaction::Call(action) => {
                 let (action, peek) = (action.clone(), |path: &str, _| lookout.value(&hit, path));
                 let mut call = Call { host, now: record.time, value: &peek, requests: &mut requests };

@@ -101,6 +101,9 @@ impl Kind {
     }
 }
 
+/// What errors call a dictionary that scripts have defined, once it has been written out.
+const AS_XTCE: &str = "the craft's dictionary as XTCE";
+
 /// What so many bits hold.
 fn integers(bits: u32, is_signed: bool) -> Option<RangeInclusive<i128>> {
     let half = (1..=64).contains(&bits).then(|| 1_i128 << (bits - 1))?;
@@ -184,7 +187,7 @@ impl Dictionary {
     }
 
     fn as_xtce(&self) -> Result<Xtce> {
-        Xtce::parse(Path::new("the craft's dictionary as XTCE"), &self.to_xtce("craft")?)
+        Xtce::parse(Path::new(AS_XTCE), &self.to_xtce("craft")?)
     }
 
     /// How a ground system sends its commands.
@@ -194,10 +197,16 @@ impl Dictionary {
 
     /// How its packets are laid out.
     pub fn downlink(&self) -> Result<Xtce> {
+        let (name, text) = self.downlink_source()?;
+        Xtce::parse(&name, &text)
+    }
+
+    /// The XTCE that says so, with a name for it in errors.
+    pub fn downlink_source(&self) -> Result<(PathBuf, String)> {
         match &self.packet_layouts {
-            Some(path) => Xtce::read(path),
+            Some(path) => Ok((path.clone(), crate::files::read_text(path)?)),
             None if self.packets.is_empty() => refuse!("the craft's dictionary has no packets"),
-            None => self.as_xtce(),
+            None => Ok((AS_XTCE.into(), self.to_xtce("craft")?)),
         }
     }
 
@@ -257,7 +266,6 @@ impl Dictionary {
     }
 
     /// What telemetry must show of a command, if its XTCE says. `downlink` is `None` for a craft that sends no packets.
-    #[allow(dead_code, reason = "`validate` does not use verifiers yet")]
     pub fn verifiers(&self, stem: &str, downlink: Option<&Xtce>) -> Option<Verifiers> {
         Verifiers::of(self.command_layouts.as_ref()?, stem, downlink)
     }

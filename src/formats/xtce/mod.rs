@@ -11,13 +11,11 @@ mod encode;
 mod fields;
 mod floats;
 mod identify;
-#[allow(dead_code, reason = "`validate` does not use verifiers yet")]
 mod latest;
 mod model;
 mod read;
 pub mod reading;
 mod value;
-#[allow(dead_code, unused_imports, reason = "`validate` does not use verifiers yet")]
 pub mod verifiers;
 
 use std::path::Path;

@@ -1,6 +1,6 @@
 //! A command's verifiers as its expected effect, judged from decoded packets alone.
 //!
-//! [`Verifiers`] are those of one command of a dictionary. Each execution of the command starts a [`Verification`],
+//! [`Verifiers`] are those of one command of a dictionary. Each execution of the command begins a [`Verification`],
 //! which is then given every packet that [`LatestValues::update`] decodes.
 
 mod evidence;
@@ -17,8 +17,9 @@ use self::verification::{Progress, Step};
 pub use self::verification::{Status, Verification};
 use super::Xtce;
 use super::commands::Arguments;
+pub use super::latest::LatestValues;
 use super::latest::Sample;
-pub use super::latest::{DecodedPacket, LatestValues};
+use super::model::Stage;
 use crate::{Error, Result};
 
 /// The verifiers of one command, sorted into those that a craft's packets can satisfy and the rest.
@@ -70,14 +71,22 @@ impl Verifiers {
         !self.steps.is_empty()
     }
 
-    /// Starts to verify one execution. `arguments` have been checked, and `latest` is from before the execution.
-    pub fn start(&self, arguments: &Arguments, latest: &LatestValues) -> Result<Verification> {
+    /// For a craft that stores commands, where the stages before the execution have long passed when that comes.
+    pub fn from_execution_on(mut self) -> Self {
+        for step in self.steps.extract_if(.., |step| step.stage < Stage::Execution) {
+            self.unchecked.push(format!("{} cannot be checked: the craft stores the command first", step.title));
+        }
+        self
+    }
+
+    /// What one command must show. Its `arguments` have been checked.
+    pub fn for_command(&self, arguments: &Arguments) -> Result<Verification> {
         let layout = self.xtce.command(&self.command)?.layout.as_ref().map_err(Error::clone)?;
         let fields = self.xtce.write(layout, arguments, false)?.known.locals;
         let arguments = BTreeMap::from_iter(fields.iter().map(|(name, field)| (*name, Sample::from(field))));
         let mut steps = self.steps.clone();
         for step in &mut steps {
-            step.evidence.bind(&arguments, latest)?;
+            step.evidence.bind(&arguments)?;
         }
         Ok(Verification::new(steps, self.unchecked.clone()))
     }

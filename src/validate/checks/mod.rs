@@ -5,10 +5,17 @@ mod commands;
 pub mod effects;
 pub mod guest_faults;
 mod starts;
+pub mod verifiers;
 
+use self::effects::Execution;
+use self::guest_faults::GuestFault;
+use self::verifiers::News;
 use super::Time;
 use super::flight::{CommandId, Flight};
-use crate::Place;
+use crate::executive::Host;
+use crate::executive::monitors::Sighting;
+use crate::kernel::{End, Entry, Occurrence, Record};
+use crate::{Place, Result};
 
 /// A command is given up or rejected, on a craft that sets no deadline of its own.
 pub const NOT_EXECUTED: &str = "COMMAND_NOT_EXECUTED";
@@ -49,15 +56,57 @@ impl Finding {
 }
 
 impl Flight {
+    /// Gives the checks what has happened since they were last given anything. A command of the craft's own instant is
+    /// left for later, as the changes of that instant are still to be told.
+    pub fn check(&mut self, host: &Host, sightings: Vec<Sighting>, incidents: &[Record]) -> Result<()> {
+        let mut executions = Vec::new();
+        let mut news = Vec::new();
+        let past = self.executions_by(self.now - 1);
+        for &(time, command) in past.iter().skip(self.effects.executions_taken) {
+            let planned = &self.command(command).planned;
+            executions.extend(planned.effects.map(|list| Execution { time, command, list }));
+            news.extend(planned.verifiers.map(|position| (time, News::Executed(command, position))));
+        }
+        self.effects.executions_taken = past.len();
+
+        let world = host.world()?;
+        for record in incidents {
+            let time = host.since_zero(record.time);
+            match &record.entry {
+                Entry::Fault(fault) => {
+                    let element = &world.machine.elements()[record.element].name;
+                    self.guest_faults.push(GuestFault::new(time, element, fault));
+                }
+                Entry::Overwrite(change) => {
+                    let last_execution = self.executions_by(time).last().map(|(executed, _)| *executed);
+                    self.code.note(&world, time, record.element, change, last_execution);
+                    host.excuse_heap(2 * size_of::<Time>());
+                }
+                Entry::Sight { sight, .. } => {
+                    if let Occurrence::Sent { port, message, .. } = &sight.occurrence {
+                        news.push((time, News::Sent(End { element: record.element, port: *port }, message.bytes())));
+                    }
+                }
+                _ => {}
+            }
+        }
+        drop(world);
+
+        news.sort_by_key(|(time, _)| *time);
+        self.verifiers.advance(news, self.now)?;
+        self.effects.advance(sightings, &executions, host.zero(), self.now)
+    }
+
     /// What the built-in checks have found so far, in no order.
     pub fn findings(&self) -> Vec<Finding> {
         let mut findings = self.early_commands();
         findings.extend(self.repeated_commands());
         findings.extend(self.judge_starts().findings);
         findings.extend(self.missed_effects());
+        findings.extend(self.failed_verifiers());
         findings.extend(self.broken_waits());
         findings.extend(self.code.findings());
-        findings.extend(self.guest_faults.iter().map(guest_faults::GuestFault::finding));
+        findings.extend(self.guest_faults.iter().map(GuestFault::finding));
         findings
     }
 }

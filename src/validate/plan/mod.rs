@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use self::engines::{EngineRun, Moment};
 pub use self::order::Order;
 pub use self::planner::make;
+use super::checks::verifiers::VerifierWatch;
 use super::mission::Mission;
 use super::{Request, Time};
 use crate::error::refuse;
@@ -65,6 +66,9 @@ pub struct Planned {
     /// The position of its list of effects, if the craft declares them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub effects: Option<usize>,
+    /// For one that has none: the position of what its dictionary's verifiers expect.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub verifiers: Option<usize>,
 }
 
 /// What F Prime's sequencer adds to a command's time.
@@ -88,6 +92,10 @@ impl Sequencing {
 }
 
 impl Planned {
+    pub fn has_effect_declared(&self) -> bool {
+        self.effects.is_some() || self.verifiers.is_some()
+    }
+
     pub fn waits_for_completion(&self) -> bool {
         self.origin == Origin::Completion || self.sequencing.waits
     }
@@ -122,6 +130,7 @@ pub struct Plan {
     /// The immediate commands, then each sequence's.
     pub queues: Vec<Vec<Planned>>,
     pub engine_runs: Vec<EngineRun>,
+    pub verifiers: VerifierWatch,
 }
 
 /// The sequences as they were read.

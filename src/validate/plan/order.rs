@@ -27,6 +27,12 @@ impl Order<'_> {
             let sequencing = Sequencing { waits: false, ..self.sequencing };
             return Self { origin: Origin::Completion, offset: 0, sequencing, ..*self }.encode(mission, packet);
         }
+        let clock = match (&mission.correlation, self.origin) {
+            (Some(Correlation { kernel, zero }), Origin::Zero) => {
+                Some(kernel.count_at(zero.after(self.offset.into()))?)
+            }
+            _ => None,
+        };
         let Some(hook) = &mission.encode else {
             return packet.unwrap_or_else(|| refuse!("the craft's `mission` needs `encode`, or commands from XTCE"));
         };
@@ -48,8 +54,7 @@ impl Order<'_> {
             ),
         ]);
         fields.extend(packet.and_then(Result::ok).map(|bytes| ("bytes".into(), Dynamic::from_blob(bytes))));
-        if let (Some(Correlation { kernel, zero }), Origin::Zero) = (&mission.correlation, self.origin) {
-            let (partition, ticks) = kernel.count_at(zero.after(self.offset.into()))?;
+        if let Some((partition, ticks)) = clock {
             fields.extend([("partition".into(), (partition as INT).into()), ("ticks".into(), (ticks as INT).into())]);
         }
         // The hook refuses a command by throwing, and the line to mend is the sequence's.

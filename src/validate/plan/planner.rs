@@ -15,6 +15,7 @@ use crate::formats::sequence::{Argument, Command, Role, Sequence, StartOptions, 
 use crate::formats::text::shown;
 use crate::kernel::time::DAY;
 use crate::validate::checks::effects::Effects;
+use crate::validate::checks::verifiers::VerifierWatch;
 use crate::validate::library::Library;
 use crate::validate::mission::Mission;
 use crate::validate::{Request, Time};
@@ -39,7 +40,13 @@ pub fn make(
         host,
         library: Library::open(&request.library)?,
         errors: Complaints::new(errors),
-        plan: Plan { start, queues: vec![Vec::new(); 1 + files.len()], files, engine_runs: Vec::new() },
+        plan: Plan {
+            start,
+            queues: vec![Vec::new(); 1 + files.len()],
+            files,
+            engine_runs: Vec::new(),
+            verifiers: VerifierWatch::default(),
+        },
         engines: Engines::new(mission.sequences),
         waiting: BTreeMap::new(),
         started: Started::default(),
@@ -383,6 +390,7 @@ impl Planner<'_> {
                 ends_on_failure: needs_success,
             },
             effects: None,
+            verifiers: None,
         };
         let outcome = stem.and_then(|_| self.encode(queue, command, due, &mut planned));
         self.plan.queues[queue].push(planned);
@@ -406,6 +414,9 @@ impl Planner<'_> {
 
         let heap = self.host.console.heap_size();
         planned.effects = self.effects.plan(&planned.stem, &arguments)?;
+        if planned.effects.is_none() {
+            planned.verifiers = self.plan.verifiers.plan(self.dictionary, self.mission, &planned.stem, &arguments)?;
+        }
         self.host.excuse_heap(self.host.console.heap_size().saturating_sub(heap));
 
         if let Some(gate) = due.gate {

@@ -26,8 +26,8 @@ impl Flight {
             }
         }
         let unverified = self.executions[self.effects.executions_taken..].iter().map(|(_, command)| *command);
-        let unverified = unverified.filter(|&command| self.command(command).planned.effects.is_some());
-        for command in BTreeSet::from_iter(self.effects.awaited().chain(unverified)) {
+        let unverified = unverified.filter(|&command| self.command(command).planned.has_effect_declared());
+        for command in BTreeSet::from_iter(self.effects.awaited().chain(self.verifiers.awaited()).chain(unverified)) {
             let planned = &self.command(command).planned;
             let place = format!("{}:{}", self.file_of(planned), planned.line);
             let message = format!("the effect of {} ({place}) was still to come at the end", planned.stem);
@@ -38,10 +38,21 @@ impl Flight {
 
     pub(super) fn unchecked(&self, world: &World) -> Vec<Unchecked> {
         let mut undeclared = BTreeMap::<&str, usize>::new();
-        for (_, command) in self.commands().filter(|(_, command)| command.planned.effects.is_none()) {
+        for (_, command) in self.commands().filter(|(_, command)| !command.planned.has_effect_declared()) {
             *undeclared.entry(&command.planned.stem).or_default() += 1;
         }
         let mut unchecked = Vec::new();
+        let mut causes = self.verifiers.unchecked.clone();
+        for (command, cause) in self.verifiers.unverified() {
+            let stem = &self.command(command).planned.stem;
+            if !self.verifiers.unchecked.iter().any(|(listed, known)| listed == stem && cause.contains(known)) {
+                causes.insert((stem.clone(), cause.into()));
+            }
+        }
+        for (stem, cause) in causes {
+            undeclared.remove(stem.as_str());
+            unchecked.push(Unchecked::new(UncheckedKind::Effect, &stem, format!("{stem}: {cause}")));
+        }
         for (stem, count) in undeclared {
             let message = format!("{stem} has no declared effect ({})", counted(count, "command"));
             unchecked.push(Unchecked::new(UncheckedKind::Effect, stem, message));

@@ -61,17 +61,12 @@ pub struct Operand {
 }
 
 impl Evidence {
-    /// Takes in what is known when the command is executed.
-    pub fn bind(&mut self, arguments: &BTreeMap<&str, Sample>, latest: &LatestValues) -> Result<()> {
+    /// Takes in the command's arguments.
+    pub fn bind(&mut self, arguments: &BTreeMap<&str, Sample>) -> Result<()> {
         match self {
-            Self::Holds(criterion) => return criterion.bind(arguments),
-            Self::Arrives(_) => {}
-            Self::Changes(change) => {
-                change.from = latest.0.get(&change.parameter.name).cloned();
-                change.lacks_start = change.from.is_none();
-            }
+            Self::Holds(criterion) => criterion.bind(arguments),
+            Self::Arrives(_) | Self::Changes(_) => Ok(()),
         }
-        Ok(())
     }
 
     pub fn parameters(&self) -> Vec<&Operand> {
@@ -142,6 +137,20 @@ impl Criterion {
 }
 
 impl Change {
+    /// Takes the value to count from. A change that an earlier command still waits for must come as well, or one
+    /// step of a counter would verify both.
+    pub fn begin<'a>(&mut self, latest: &LatestValues, awaited: impl Iterator<Item = &'a Self>) {
+        let adds_up = |earlier: &&Self| earlier.parameter == self.parameter && earlier.amount * self.amount > 0.0;
+        if let Some(earlier) = awaited.filter(adds_up).last() {
+            self.amount += earlier.amount;
+            self.from = earlier.from.clone();
+            self.lacks_start = earlier.lacks_start;
+        } else {
+            self.from = latest.0.get(&self.parameter.name).cloned();
+            self.lacks_start = self.from.is_none();
+        }
+    }
+
     fn has_happened(&self, received: &Samples) -> Option<bool> {
         let (from, to) = (self.start()?, self.parameter.value(received)?);
         let (difference, error) = match (&from, &to) {

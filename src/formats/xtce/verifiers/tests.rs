@@ -79,7 +79,8 @@ impl Station {
             latest.update(&xtce, packet).unwrap().unwrap();
         }
         let Json::Object(arguments) = json!({ "state": "ON", "volts": 0.1 }) else { unreachable!() };
-        let verification = Verifiers::of(&xtce, "SET", Some(&xtce)).unwrap().start(&arguments, &latest).unwrap();
+        let verification = Verifiers::of(&xtce, "SET", Some(&xtce)).unwrap().for_command(&arguments).unwrap();
+        let verification = verification.begun(&latest, std::iter::empty());
         Self { xtce, latest, verification }
     }
 

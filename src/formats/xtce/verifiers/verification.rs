@@ -4,8 +4,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::evidence::{Evidence, Samples};
-use crate::formats::xtce::latest::DecodedPacket;
+use super::evidence::{Change, Evidence, Samples};
+use crate::formats::xtce::latest::{DecodedPacket, LatestValues};
 use crate::formats::xtce::model::{Stage, Window};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,6 +56,28 @@ impl Verification {
         let mut verification = Self { steps, received: Samples::new(), doubts, status: Status::Pending { until: 0 } };
         verification.update_status();
         verification
+    }
+
+    /// The verification of an execution. `latest` is from before that, and `pending` are those of earlier commands.
+    pub fn begun<'a>(&self, latest: &LatestValues, pending: impl Iterator<Item = &'a Self>) -> Self {
+        let awaited = Vec::from_iter(pending.flat_map(Self::awaited_changes));
+        let mut begun = self.clone();
+        for step in &mut begun.steps {
+            if let Evidence::Changes(change) = &mut step.evidence {
+                // One step of a count of failures is enough to fail.
+                change.begin(latest, awaited.iter().copied().filter(|_| step.stage != Stage::Failed));
+            }
+        }
+        begun
+    }
+
+    fn awaited_changes(&self) -> impl Iterator<Item = &Change> {
+        self.steps.iter().filter_map(|step| match &step.evidence {
+            Evidence::Changes(change) if step.progress == Progress::Waiting && step.stage != Stage::Failed => {
+                Some(change)
+            }
+            _ => None,
+        })
     }
 
     /// Once it is not pending, it never changes.

@@ -1,0 +1,93 @@
+//! An XTCE dictionary's verifiers as its commands' effects.
+
+use crate::bench::{Bench, Report, assert_says};
+
+const DICTIONARY: &str = r#"<SpaceSystem xmlns="http://www.omg.org/spec/XTCE/20180204" name="Kite">
+<TelemetryMetaData>
+ <ParameterTypeSet>
+  <IntegerParameterType name="u48" signed="false"><IntegerDataEncoding sizeInBits="48"/></IntegerParameterType>
+  <IntegerParameterType name="u8" signed="false"><IntegerDataEncoding sizeInBits="8"/></IntegerParameterType>
+ </ParameterTypeSet>
+ <ParameterSet>
+  <Parameter name="HEAD" parameterTypeRef="u48"/><Parameter name="LEVEL" parameterTypeRef="u8"/><Parameter name="PINGS" parameterTypeRef="u8"/>
+ </ParameterSet>
+ <ContainerSet><SequenceContainer name="Status"><EntryList>
+  <ParameterRefEntry parameterRef="HEAD"/><ParameterRefEntry parameterRef="LEVEL"/><ParameterRefEntry parameterRef="PINGS"/>
+ </EntryList></SequenceContainer></ContainerSet>
+</TelemetryMetaData>
+<CommandMetaData><MetaCommandSet>
+ <MetaCommand name="LAMP">
+  <CommandContainer name="LAMP_bits"><EntryList><FixedValueEntry binaryValue="01" sizeInBits="8"/></EntryList></CommandContainer>
+  <VerifierSet><CompleteVerifier><Comparison parameterRef="LEVEL" value="9"/><CheckWindow timeToStopChecking="PT20S"/></CompleteVerifier></VerifierSet>
+ </MetaCommand>
+ <MetaCommand name="PING">
+  <CommandContainer name="PING_bits"><EntryList><FixedValueEntry binaryValue="02" sizeInBits="8"/></EntryList></CommandContainer>
+  <VerifierSet><CompleteVerifier>
+   <ParameterValueChange><ParameterRef parameterRef="PINGS"/><Change value="1"/></ParameterValueChange><CheckWindow timeToStopChecking="PT5S"/>
+  </CompleteVerifier></VerifierSet>
+ </MetaCommand>
+</MetaCommandSet></CommandMetaData>
+</SpaceSystem>"#;
+
+/// It sends a packet each second, and takes the command at position `ignored` without acting on it.
+const CRAFT: &str = r#"
+    load_dictionary("d.xml");
+    let ignored = parameter("ignored", -1);
+    define_element("kite", #{
+        variables: #{ level: 0, pings: 0, sent: 0 },
+        outputs: #{ packets: "bytes" },
+        start: || repeat_timer("second", "1 s"),
+        timers: #{ second: || {
+            send("packets", [0, 5, 0xC0, this.sent, 0, 1, this.level, this.pings]);
+            this.sent += 1;
+        } },
+    });
+    create("kite", "kite");
+    mission(#{ epoch: "2030-001T00:00:00", downlink: "kite.packets", deliver: |command| {
+        if command.index != ignored {
+            if command.bytes[0] == 1 { poke("kite.level", 9) } else { poke("kite.pings", peek("kite.pings") + 1) }
+        }
+        command_executed(command.tag);
+    } });"#;
+
+fn bench(sequence: &str) -> Bench {
+    Bench::with(&[("d.xml", DICTIONARY), ("craft.rhai", CRAFT), ("a.seqn", sequence)])
+}
+
+fn fly(sequence: &str, options: &str) -> Report {
+    bench(sequence).validate(&format!(". a.seqn {options}"))
+}
+
+#[test]
+fn telemetry_must_show_what_a_verifier_expects() {
+    let verified = fly("R2.5 LAMP", "");
+    assert_eq!((&*verified.verdict, verified.unchecked), ("pass", vec![]));
+    let ignored = fly("R2.5 LAMP", "--set ignored=0");
+    ignored.assert_violations(&[("COMMAND_NO_EFFECT", 1, 2.5, 22.5)]);
+    assert_says(&ignored.violations[0].message, &["LEVEL", "was 0"]);
+    assert_eq!(fly("R2.5 LAMP", "--set ignored=0 --for 9s").verdict, "incomplete");
+}
+
+#[test]
+fn one_step_of_a_counter_verifies_one_command() {
+    let between_two_packets = "R2.2 PING\nR0.2 PING";
+    assert_eq!(fly(between_two_packets, "").verdict, "pass");
+    assert_eq!(fly(between_two_packets, "--set ignored=1").broken_rules(), ["COMMAND_NO_EFFECT"]);
+}
+
+#[test]
+fn a_verifier_is_judged_after_a_restore() {
+    let bench = bench("R2.5 LAMP");
+    Bench::finish(bench.command("shell . --sequence a.seqn --set ignored=0 --at 4s"), r#"save("half.ckpt")"#);
+    let restored = Bench::finish(bench.command("shell half.ckpt"), "run(); print(report())");
+    assert_says(&restored.out, &["FAIL", "COMMAND_NO_EFFECT"]);
+}
+
+#[test]
+fn verifiers_are_listed_as_unchecked_on_a_craft_that_sends_no_packets() {
+    let bench = bench("R2.5 LAMP");
+    bench.edit("craft.rhai", r#"downlink: "kite.packets","#, "");
+    let report = bench.validate(". a.seqn");
+    assert_eq!((&*report.verdict, &*report.unchecked[0].name), ("pass", "LAMP"));
+    assert_says(&report.unchecked[0].message, &["cannot be checked"]);
+}
