@@ -154,10 +154,10 @@ fn a_completion_that_comes_before_the_declared_effect_is_none() {
 #[test]
 fn a_fill_of_code_is_one_violation_on_either_craft() {
     for (craft, computer, memory) in [("galileo", "LLM1B", "b.llm1.ram"), ("cassini", "CDS_B", "cds_b.ram")] {
-        let bench = Bench::with(&[("a.seqn", &format!("R1 NO_OP\nR0 MEM_FILL \"{computer}\" 0 2 0x11"))]);
+        let bench = Bench::with(&[("a.seqn", &format!("R1 NO_OP\nR0 MEM_FILL \"{computer}\" 0 8 0x11"))]);
         let report = bench.validate(&format!("{craft} a.seqn"));
         report.assert_violations(&[("CODE_OVERWRITTEN", 2, 1.0, 1.0)]);
-        assert_says(&report.violations[0].message, &[memory, "0x0000", "1 more change"]);
+        assert_says(&report.violations[0].message, &[memory, "0x0000", "more changes"]);
     }
 }
 

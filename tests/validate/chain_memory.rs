@@ -60,7 +60,7 @@ fn an_element_that_is_added_starts_at_the_saved_end() {
     let added = r#"
         decode_telemetry("tm");
         create("clock", "second", #{ period: "1 s" });
-        define_element("tally", #{ variables: #{ ticks: 0 }, inputs: #{ tick: #{ type: "pulse", receive: |pulse| this.ticks += 1 } } });
+        define_element("tally", #{ variables: #{ ticks: 0 }, inputs: #{ tick: #{ type: "pulse", receive: || this.ticks += 1 } } });
         create("tally", "tally");
         splice("second.tick", "tally.tick");
         at("5 s", || print(`${peek("tm.A_POWER_CAMERA")} ${peek("tally.ticks") < 20}`));"#;

@@ -7,9 +7,9 @@ fn garbage_over_any_computers_code_fails_and_names_it() {
     for computer in ["HLM1A", "LLM1A", "LLM2A", "HLM1B", "LLM1B", "LLM2B"] {
         for garbage in [0x00, 0xFF, 0x68, 0x73, 0x63, 0xD1] {
             let report = fly_with(&format!("R0 MEM_FILL \"{computer}\" 0 8192 {garbage}"), "", "--for 3s");
-            assert_eq!(report.broken_rules_of_state(), ["CPU_HEALTH"], "{computer} {garbage}");
-            let health = report.violations.iter().find(|violation| violation.rule == "CPU_HEALTH");
-            assert_says(&health.unwrap().message, &[computer]);
+            let health = Vec::from_iter(report.violations.iter().filter(|violation| violation.rule == "CPU_HEALTH"));
+            assert_eq!((report.broken_rules()[0], health.len()), ("CODE_OVERWRITTEN", 1), "{computer} {garbage}");
+            assert_says(&health[0].message, &[computer]);
         }
     }
 }

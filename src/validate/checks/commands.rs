@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::effects::{Fate, Verification};
 use super::{Blame, EARLY, Finding, INCOMPLETE, NO_EFFECT, REPEATED};
+use crate::validate::Time;
 use crate::validate::flight::{CommandId, Flight};
 use crate::validate::report::Seconds;
 use crate::validate::tracker::Wait;
@@ -25,10 +26,15 @@ impl Flight {
         findings
     }
 
+    /// One finding for each command, however often it was repeated.
     pub(super) fn repeated_commands(&self) -> impl Iterator<Item = Finding> {
-        self.repeats.iter().map(|&(time, id)| {
-            let message = format!("{} was executed again", self.command(id).planned.stem);
-            Finding::instant(REPEATED, time, Blame::Command(id), message)
+        let mut repeats = BTreeMap::<CommandId, Vec<Time>>::new();
+        for &(time, id) in &self.repeats {
+            repeats.entry(id).or_default().push(time);
+        }
+        repeats.into_iter().map(|(id, times)| {
+            let message = format!("{} was executed {} times", self.command(id).planned.stem, 1 + times.len());
+            Finding { check: REPEATED, start: times[0], end: times.last().copied(), blame: Blame::Command(id), message }
         })
     }
 

@@ -8,7 +8,7 @@ use super::{Blame, EARLY, Finding};
 use crate::validate::Time;
 use crate::validate::flight::Flight;
 use crate::validate::plan::{EngineRun, Moment};
-use crate::validate::report::{Seconds, Warning};
+use crate::validate::report::Warning;
 
 /// What the finished run shows of the starts.
 #[derive(Default)]
@@ -35,11 +35,15 @@ impl Flight {
     }
 
     pub fn judge_starts(&self) -> Starts {
-        let begun = self.engine_runs.iter().filter_map(|run| Some((self.time_of(run.start)?, run)));
-        let mut runs = Vec::from_iter(begun.filter(|(start, _)| *start <= self.now));
+        let mut starts = Starts::default();
+        let mut runs = Vec::new();
+        for run in &self.engine_runs {
+            let start = self.time_of(run.start);
+            starts.findings.extend(self.commands_before_start(run, start));
+            runs.extend(start.filter(|&start| start <= self.now).map(|start| (start, run)));
+        }
         runs.sort_by_key(|(start, _)| *start);
 
-        let mut starts = Starts::default();
         let mut ends_to_come = BinaryHeap::new();
         let mut engines_busy_until = BTreeMap::new();
         for (start, run) in runs {
@@ -77,14 +81,20 @@ impl Flight {
             let message = "this sequence shares its engine with an earlier one, and waited for that to end";
             starts.warnings.push(Warning::new(start, message.into()).on(&starter.place.file, starter.place.line));
         }
+    }
 
-        for (index, command) in run.commands.clone().zip(commands) {
-            if let Some(executed) = command.executed.filter(|&executed| executed < start) {
-                let stem = &command.planned.stem;
-                let message =
-                    format!("{stem} was executed {} s before its sequence was started", Seconds(start - executed));
-                starts.findings.push(Finding::instant(EARLY, executed, Blame::Command((run.engine, index)), message));
+    /// A command with a date can come before the completion that starts its sequence.
+    fn commands_before_start(&self, run: &EngineRun, start: Option<Time>) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for id in run.commands.clone().map(|index| (run.engine, index)) {
+            let command = self.command(id);
+            if run.start.gate.is_some()
+                && let Some(executed) = command.executed.filter(|&executed| start.is_none_or(|start| executed < start))
+            {
+                let message = format!("{} was executed before its sequence was started", command.planned.stem);
+                findings.push(Finding::instant(EARLY, executed, Blame::Command(id), message));
             }
         }
+        findings
     }
 }
