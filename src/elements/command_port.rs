@@ -31,6 +31,7 @@ pub fn kind() -> Kind {
                 .variables([Variable::new("enabled", ValueType::FLAG, "It can send", |port: &CommandPort, _| {
                     port.enabled
                 })
+                .copy_of("enable")
                 .writable(|port: &mut CommandPort, _, value| port.enabled = value.integer() != 0)]))
         },
     )

@@ -50,6 +50,7 @@ fn make(options: &Options, has_inputs: bool) -> Result<Blueprint> {
         .ports([Port::input("input", word, "The input")])
         .ports((0..bits).map(|n| Port::input(format!("input{n}"), PortType::Line, "One bit of the input")))
         .variables([Variable::new("input", value_type, "The input", |latch: &Latch, _| latch.input.unwrap_or(0))
+            .copy_of("input")
             .writable(|latch: &mut Latch, _, value| latch.input = Some(value.integer() as u64))]))
 }
 

@@ -39,6 +39,7 @@ pub fn built_in_kinds() -> Registry {
         devices::camera::kind(),
         devices::platform::kind(),
         devices::power::kind(),
+        devices::readout::kind(),
         devices::recorder::kind(),
         dma::kind(),
         #[cfg(feature = "fmi")]

@@ -38,6 +38,7 @@ pub fn kind() -> Kind {
                 Variable::new("flip", ValueType::Unsigned { bits: 63 }, FLIP_HELP, |tap: &Tap, _| tap.flip)
                     .writable(|tap: &mut Tap, _, value| tap.flip = value.integer() as u64),
                 Variable::new("drop", ValueType::FLAG, DROP_HELP, |tap: &Tap, _| tap.drop)
+                    .fault_switch()
                     .writable(|tap: &mut Tap, _, value: Value| tap.drop = value.integer() != 0),
             ]))
     })

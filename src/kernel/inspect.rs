@@ -12,7 +12,7 @@ use super::port::Message;
 use super::probes::Probe;
 use super::spies::{Addresses, Interest, Spy};
 use super::time::{Nanos, Period};
-use super::variable::{At, Handle, Source, Value};
+use super::variable::{At, Handle, Implication, Source, Value};
 use super::wiring::End;
 use crate::Result;
 use crate::error::refuse;
@@ -79,15 +79,55 @@ impl Machine {
 
     /// The items that a poke would set.
     pub(crate) fn admit(&self, handle: Handle, value: Value) -> Result<Vec<Value>> {
+        if !self.variable(handle).is_writable() {
+            refuse!("it can only be read");
+        }
+        self.fit(handle, value)
+    }
+
+    /// The items of a value, if it has the variable's type and shape.
+    pub(crate) fn fit(&self, handle: Handle, value: Value) -> Result<Vec<Value>> {
         let (variable, first) = (self.variable(handle), handle.index.unwrap_or(0) as usize);
         let items = match (value, variable.length) {
-            _ if !variable.is_writable() => refuse!("it can only be read"),
             (Value::List(items), Some(length)) if first + items.len() <= length as usize => items,
             (Value::List(items), Some(length)) => refuse!("{} items from {first} do not fit its {length}", items.len()),
             (_, Some(_)) if handle.index.is_none() => refuse!("it is an array: give an index or a list"),
             (value, _) => vec![value],
         };
         items.into_iter().map(|item| variable.value_type.admit(item)).collect()
+    }
+
+    /// The handle of each item of an array, from the handle's own on. A scalar has only its own.
+    pub(crate) fn items_from(&self, handle: Handle) -> Box<dyn Iterator<Item = Handle>> {
+        match self.variable(handle).length {
+            Some(length) => {
+                Box::new((handle.index.unwrap_or(0)..length).map(move |index| Handle { index: Some(index), ..handle }))
+            }
+            None => Box::new(std::iter::once(handle)),
+        }
+    }
+
+    /// The handle of each of an element's variables.
+    pub(crate) fn handles_of(&self, element: ElementId) -> impl Iterator<Item = Handle> + use<> {
+        let count = self.elements()[element].variables().len();
+        (0..count).map(move |variable| Handle { element, variable, index: None })
+    }
+
+    /// The output port that a variable only repeats, if there is one.
+    pub(crate) fn copied_source(&self, handle: Handle) -> Option<End> {
+        let name = self.variable(handle).starting.copied_port.as_ref()?;
+        let is_copied = |end: End| end.element == handle.element && self.wiring.port(end).name == *name;
+        self.splices().iter().find(|splice| is_copied(splice.sink)).map(|splice| splice.source)
+    }
+
+    /// When an element's timer is next due.
+    pub(crate) fn timer_of(&self, element: ElementId) -> Nanos {
+        self.parts().nth(element).map_or(super::time::NEVER, |part| part.timer)
+    }
+
+    /// Says what goes with a variable's starting value. It is no part of the machine's state.
+    pub(crate) fn set_implication(&mut self, handle: Handle, implication: Implication) {
+        self.wiring.elements[handle.element].spec.variables[handle.variable].starting.implication = Some(implication);
     }
 
     /// Sets a variable. A list sets consecutive items of an array, from the handle's index on.

@@ -143,6 +143,21 @@ pub struct At {
 pub(super) type Getter<T> = Arc<dyn Fn(&dyn Element, At) -> T + Send + Sync>;
 type Setter = Arc<dyn Fn(&mut dyn Element, At, Value) + Send + Sync>;
 
+/// From a variable's starting value, and the paths of all that were given, to the other values that go with it.
+pub(crate) type Implication = Arc<dyn Fn(Value, &[String]) -> Result<Vec<(String, Value)>> + Send + Sync>;
+
+/// What a starting state must know of a variable.
+#[derive(Clone, Default)]
+pub(crate) struct Starting {
+    /// The input port whose value it only repeats, if that is spliced.
+    pub copied_port: Option<String>,
+    /// It injects a fault, and is no part of the craft's ordinary state.
+    pub is_fault_switch: bool,
+    /// How far, besides rounding, the element may adjust a value that is poked.
+    pub tolerance: f64,
+    pub implication: Option<Implication>,
+}
+
 /// A variable as its element declares it.
 #[derive(Clone)]
 #[non_exhaustive]
@@ -157,6 +172,7 @@ pub struct Variable {
     pub range: Option<RangeInclusive<f64>>,
     /// It can change with no event, so only sampling sees all of it.
     pub drifts: bool,
+    pub(crate) starting: Box<Starting>,
     pub(super) source: Source,
 }
 
@@ -199,6 +215,7 @@ impl Variable {
             length: None,
             range: None,
             drifts: false,
+            starting: Box::default(),
             source,
         }
     }
@@ -221,6 +238,20 @@ impl Variable {
     #[must_use]
     pub fn range(self, min: f64, max: f64) -> Self {
         Self { range: Some(min..=max), ..self }
+    }
+
+    /// For a variable that only repeats what comes to an input port. While that is spliced, a starting state must set
+    /// the port's source instead.
+    #[must_use]
+    pub fn copy_of(mut self, port: impl Into<String>) -> Self {
+        self.starting.copied_port = Some(port.into());
+        self
+    }
+
+    #[must_use]
+    pub(crate) fn fault_switch(mut self) -> Self {
+        self.starting.is_fault_switch = true;
+        self
     }
 
     /// Lets the variable be poked. `poke` gets only values that fit the type.
@@ -269,6 +300,11 @@ impl Variable {
         matches!(self.source, Source::Contents)
     }
 
+    /// Whether it is one of those by which any element is failed or switched off.
+    pub(crate) fn is_health(&self) -> bool {
+        matches!(self.source, Source::Health(_))
+    }
+
     pub fn is_writable(&self) -> bool {
         !matches!(self.source, Source::Element { set: None, .. })
     }
@@ -291,5 +327,10 @@ impl Handle {
     /// The item that it names, if it names one of an array.
     pub fn index(self) -> Option<u32> {
         self.index
+    }
+
+    /// The variable of which it may name one item.
+    pub(crate) fn whole(self) -> Self {
+        Self { index: None, ..self }
     }
 }

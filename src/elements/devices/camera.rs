@@ -16,6 +16,7 @@ pub fn kind() -> Kind {
             .variables([
                 Variable::new("shutter", ValueType::FLAG, "The shutter is open", |camera: &Camera, _| camera.open),
                 Variable::new("powered", ValueType::FLAG, "It is powered", |camera: &Camera, _| camera.powered)
+                    .copy_of("power")
                     .writable(|camera: &mut Camera, _, value| camera.powered = value.integer() != 0),
             ])
             .variables(Decoder::variables(|camera: &Camera| &camera.decoder))

@@ -6,6 +6,7 @@
 pub mod camera;
 pub mod platform;
 pub mod power;
+pub mod readout;
 pub mod recorder;
 
 use serde::{Deserialize, Serialize};

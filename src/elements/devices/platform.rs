@@ -3,14 +3,17 @@
 use serde::{Deserialize, Serialize};
 
 use super::Decoder;
+use crate::elements::physics::vector;
 use crate::kernel::time::{NEVER, Nanos, SECOND};
-use crate::kernel::{Blueprint, Context, Element, Kind, Message, PortId, ValueType, Variable, serde_state};
+use crate::kernel::{Blueprint, Context, Element, Kind, Message, Port, PortId, ValueType, Variable, serde_state};
 
 /// Angles are whole numbers of these, so that an axis stops on its target exactly.
 const UNITS_PER_DEGREE: u64 = 1_000_000_000;
 
 /// Each axis's name and largest angle in degrees.
 const AXES: [(&str, u16); 2] = [("cone", 180), ("clock", 359)];
+
+const FIRST_MOTION: PortId = 2;
 
 pub fn kind() -> Kind {
     Kind::new("scan_platform", "Two axes that move at once, at a fixed rate; neither wraps", |options| {
@@ -30,11 +33,16 @@ pub fn kind() -> Kind {
                 (platform.from[axis], platform.to[axis]) = (angle, angle);
             })
         };
-        Ok(Blueprint::new(Platform { decoder: Decoder::default(), rate, from, to: from, since: 0 })
+        let shows_motion: bool = options.get("motion")?;
+        let motion = |(name, _): (&str, u16)| {
+            Port::output(format!("{name}_motion"), vector("deg, deg/s", 2), "Its angle and rate, as that changes")
+        };
+        Ok(Blueprint::new(Platform { decoder: Decoder::default(), rate, from, to: from, since: 0, shows_motion })
             .ports(Decoder::ports(
                 "cone and clock in degrees",
                 "the target's cone, and from 16 its clock. Busy while moving",
             ))
+            .ports(shows_motion.then(|| AXES.map(motion)).into_iter().flatten())
             .variables(AXES.into_iter().enumerate().map(angle))
             .variables([Variable::new("moving", ValueType::FLAG, "An axis is moving", |platform: &Platform, at| {
                 platform.next_arrival(at.now) != NEVER
@@ -45,6 +53,7 @@ pub fn kind() -> Kind {
     .option("rate", 1.0, "Degrees a second, on each axis")
     .option("cone", 90, "The cone angle at the start, 0 to 180 degrees")
     .option("clock", 0, "The clock angle at the start, 0 to 359 degrees")
+    .option("motion", false, "It has the outputs `cone_motion` and `clock_motion`")
 }
 
 fn units(degrees: u16) -> u64 {
@@ -60,6 +69,8 @@ struct Platform {
     from: [u64; 2],
     to: [u64; 2],
     since: Nanos,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    shows_motion: bool,
 }
 
 impl Platform {
@@ -119,6 +130,12 @@ impl Element for Platform {
         cx.wake_at(arrival);
         let [cone, clock] = self.to.map(|angle| (angle / UNITS_PER_DEGREE) as u32);
         self.decoder.show(arrival != NEVER, cone | clock << 8, cx);
+        if self.shows_motion {
+            for axis in 0..AXES.len() {
+                let degrees = self.angle(axis, cx.now()) as f64 / UNITS_PER_DEGREE as f64;
+                cx.drive(FIRST_MOTION + axis, Message::vector(&[degrees, self.velocity(axis, cx.now())]));
+            }
+        }
     }
 
     serde_state!();

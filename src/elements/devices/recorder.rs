@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{COMMAND, Decoder};
+use crate::elements::physics::vector;
 use crate::kernel::time::{NEVER, Nanos, SECOND, seconds};
 use crate::kernel::{
     Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, Remedy, ValueType, Variable, serde_state,
@@ -17,15 +18,20 @@ enum Mode {
     Playback,
 }
 
+const MOTION: PortId = 3;
+
 const MODES: [Mode; 3] = [Mode::Stop, Mode::Record, Mode::Playback];
 const MODE_NAMES: &[&str] = &["stop", "record", "playback"];
 
 pub fn kind() -> Kind {
     Kind::new("recorder", "A tape recorder. Unpowered, it is stopped and ignores commands", |options| {
         let capacity = options.duration("capacity")?;
-        Ok(Blueprint::new(Recorder { capacity, ..Recorder::default() })
+        let shows_motion: bool = options.get("motion")?;
+        let motion = Port::output("motion", vector("s, s/s", 2), "What the tape holds and its rate, as that changes");
+        Ok(Blueprint::new(Recorder { capacity, shows_motion, ..Recorder::default() })
             .ports(Decoder::ports("the mode (0 stop, 1 record, 2 play back), and 0", "the mode, and 4 if full"))
             .ports([Port::input("power", PortType::Line, "High while it is powered")])
+            .ports(shows_motion.then_some(motion))
             .variables([
                 Variable::new(
                     "mode",
@@ -49,6 +55,7 @@ pub fn kind() -> Kind {
                 }),
                 Variable::new("full", ValueType::FLAG, "The tape is full", |r: &Recorder, at| r.is_full(at.now)),
                 Variable::new("powered", ValueType::FLAG, "It is powered", |recorder: &Recorder, _| recorder.powered)
+                    .copy_of("power")
                     .writable(|recorder: &mut Recorder, _, value| recorder.powered = value.integer() != 0),
             ])
             .variables(Decoder::variables(|recorder: &Recorder| &recorder.decoder))
@@ -56,6 +63,7 @@ pub fn kind() -> Kind {
             .timer())
     })
     .option("capacity", "3600 s", "What the tape holds when full")
+    .option("motion", false, "It has the output `motion`")
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -67,6 +75,8 @@ struct Recorder {
     /// What the tape held at `since`.
     used: Nanos,
     since: Nanos,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    shows_motion: bool,
 }
 
 impl Recorder {
@@ -133,6 +143,9 @@ impl Element for Recorder {
             _ => now + self.used,
         });
         self.decoder.show(false, self.mode as u32 | u32::from(self.is_full(now)) << 2, cx);
+        if self.shows_motion {
+            cx.drive(MOTION, Message::vector(&[seconds(self.used), self.direction(now).into()]));
+        }
     }
 
     serde_state!();

@@ -86,7 +86,9 @@ fn variable((position, quantity): (usize, &Quantity)) -> Variable {
     if !quantity.is_writable() {
         return variable;
     }
-    variable.writable(move |fmu: &mut Fmu, at, value| fmu.change(position, at.index, value, at.now))
+    variable
+        .copy_of(&quantity.name)
+        .writable(move |fmu: &mut Fmu, at, value| fmu.change(position, at.index, value, at.now))
 }
 
 #[derive(Clone)]

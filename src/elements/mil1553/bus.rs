@@ -77,6 +77,7 @@ pub fn kind() -> Kind {
             Variable::new(name, ValueType::FLAG, "The channel is cut, and carries nothing", move |bus: &Bus, _| {
                 bus.wire.dead[channel]
             })
+            .fault_switch()
             .writable(move |bus: &mut Bus, _, value| bus.wire.dead[channel] = value.integer() != 0)
         };
         let count = |name, help, get: fn(&Bus) -> u64| {

@@ -109,6 +109,7 @@ fn variables() -> [Variable; 9] {
         Variable::new("stuck", ValueType::FLAG, "It sends until its fail-safe cuts it off", |r: &Remote, _| {
             r.terminal.options.transmitter_stuck
         })
+        .fault_switch()
         .writable(|r: &mut Remote, _, value| r.terminal.options.transmitter_stuck = value.integer() != 0),
         Variable::new("status", WORD, "Its status word", |r: &Remote, _| r.terminal.status()),
         Variable::new("last_command", WORD, "The last valid command", |r: &Remote, _| r.terminal.last_command().0),

@@ -20,6 +20,9 @@ use crate::kernel::{
 /// Host nanoseconds for each body in a step, roughly.
 const BODY_COST: u64 = 600;
 
+/// A quaternion is given a length of 1, and one that was written with three digits is this far from that.
+const QUATERNION_TOLERANCE: f64 = 1e-3;
+
 /// The parts of the root's state: each with its unit, help, and length.
 const ROOT: [(&str, &str, &str, u32); 4] = [
     ("position", "m", "Of the root link's origin, in the inertial frame", 3),
@@ -153,9 +156,14 @@ fn state_variable(name: String, unit: &str, help: &str, first: usize) -> Variabl
 fn state_variables(model: &Multibody, spec: &Spec) -> Vec<Variable> {
     let (layout, tree) = (model.layout, &model.tree);
     let root = ROOT.into_iter().zip([Layout::POSITION, Layout::QUATERNION, layout.velocity, layout.omega]);
-    let mut variables = Vec::from_iter(
-        root.map(|((name, unit, help, length), first)| state_variable(name.into(), unit, help, first).array(length)),
-    );
+    let mut variables = Vec::new();
+    for ((name, unit, help, length), first) in root {
+        let mut variable = state_variable(name.into(), unit, help, first).array(length);
+        if first == Layout::QUATERNION {
+            variable.starting.tolerance = QUATERNION_TOLERANCE;
+        }
+        variables.push(variable);
+    }
     for (index, coordinate) in tree.coordinates.iter().enumerate() {
         let (path, name, unit) = match (index < tree.joints, coordinate.is_prismatic) {
             (true, is_prismatic) => (joint_path(&coordinate.name), "angle", if is_prismatic { "m" } else { "rad" }),
@@ -172,13 +180,16 @@ fn state_variables(model: &Multibody, spec: &Spec) -> Vec<Variable> {
         let held = Variable::new(format!("{path}.{name}"), ValueType::Real, "What drives it", move |body: &Body, _| {
             body.model.inputs().efforts[index]
         });
-        variables.push(held.unit(unit).writable(move |body: &mut Body, at, value| {
-            body.flow.advance(&mut body.model, at.now);
-            body.model.set_effort(index, value.real());
-        }));
+        variables.push(held.unit(unit).copy_of(format!("{path}.{name}")).writable(
+            move |body: &mut Body, at, value| {
+                body.flow.advance(&mut body.model, at.now);
+                body.model.set_effort(index, value.real());
+            },
+        ));
     }
     let mass = |(index, name): (usize, _)| {
         state_variable(format!("tanks.{name}.mass"), "kg", "What it holds", layout.masses + index)
+            .copy_of(format!("tanks.{name}.contents"))
     };
     variables.into_iter().chain(spec.tanks.keys().enumerate().map(mass)).collect()
 }

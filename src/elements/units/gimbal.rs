@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use serde::{Deserialize, Serialize};
 
-use super::case::{self, Design, Io, Model, Orders, Readings, real};
+use super::case::{self, Design, Io, Model, Orders, Readings, real, writable};
 use super::{ANY_SIZE, POSITIVE};
 use crate::elements::physics::{joint_motion, signal};
 use crate::kernel::time::{NEVER, Nanos, seconds};
@@ -17,11 +17,13 @@ pub fn kind() -> Kind {
         let (stiffness, damping) = (options.real("stiffness", ANY_SIZE)?, options.real("damping", ANY_SIZE)?);
         let (max_torque, max_rate) = (options.real("max_torque", POSITIVE)?, options.real("max_rate", POSITIVE)?);
         let count = TAU / f64::from(options.integer("counts", 4..=1u32 << 30)?);
+        let reference = real("reference", "rad", "The angle that its servo is following", |gimbal: &Gimbal, _| gimbal.reference);
         Ok(Design {
             model: Gimbal { stiffness, damping, max_torque, max_rate, count, ..Gimbal::default() },
             ports: vec![Port::input("motion", joint_motion(), "From its joint"), Port::output("torque", signal("N m"), "To its joint")],
             variables: vec![
                 real("angle", "rad", "Never wrapped", |it: &Gimbal, _| it.motion[0]),
+                writable(reference, |gimbal: &mut Gimbal, _, angle| gimbal.reference = angle),
                 real("torque", "N m", "Its motor's", |it: &Gimbal, _| it.torque).range(-max_torque, max_torque),
             ],
             failures: &[("no_torque", "Its motor gives none"), ("hard_over", "Its motor gives all that it can")],

@@ -5,6 +5,7 @@ mod continuous;
 mod definition;
 mod element;
 mod messages;
+mod starting;
 mod terminal;
 
 use std::sync::Arc;
@@ -20,6 +21,7 @@ use super::errors::Outcome;
 use super::host::Host;
 use super::scene;
 use super::world::World;
+use crate::kernel::ElementId;
 use crate::kernel::time::{Nanos, Period};
 use crate::{Error, Result};
 
@@ -55,7 +57,15 @@ pub fn define(host: &Host, world: &mut World, kind: &str, handed: Handed) -> Res
     Ok(())
 }
 
+impl World {
+    /// Whether an element is of a kind that a script has defined.
+    pub fn is_scripted(&self, element: ElementId) -> bool {
+        self.kinds.contains_key(&self.machine.elements()[element].kind)
+    }
+}
+
 pub fn register(engine: &mut Engine, host: &Arc<Host>) {
+    starting::register(engine, host);
     let own = host.clone();
     engine.register_fn("define_element", move |context: NativeCallContext, kind: &str, definition: Map| -> Outcome {
         let mut value = definition.into();
