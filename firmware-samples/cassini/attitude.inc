@@ -2,7 +2,8 @@
 ; attitude bus; the other stands by.
 ;
 ; In every RTI it estimates the attitude from what the last list read, works out the
-; wheels' torques, serves one thruster, and starts the list again. Numbers are 32-bit
+; wheels' torques, serves one thruster, and starts the list again. Once a second it also
+; makes its report for CDS_A, and reads the tank and the battery. Numbers are 32-bit
 ; floats in SI units, and a quaternion is w, x, y and z, from the body to the stars.
 
 ; Addresses on the attitude bus. Thrusters 0, 2 and 4 turn the craft forwards about x, y
@@ -12,6 +13,8 @@ TRACKER_AT      equ     2
 WHEELS_AT       equ     3
 THRUSTERS_AT    equ     6
 THRUSTER_COUNT  equ     6
+TANK_AT         equ     12
+BATTERY_AT      equ     13
 
 ; Bits of a unit's status.
 SEES_STARS      equ     2
@@ -31,6 +34,12 @@ scaled  macro   place,index,scale
         dl      r2,place,index
         eflt    r0,r2
         fm      r0,scale
+        endm
+
+; Copies up to eight words. Each half is one instruction, so the bus never sees a part.
+copy    macro   from,to,words
+        lm      (words)-1,from
+        stm     (words)-1,to
         endm
 
 ; Repeats what follows, up to `step`, with R7 at each float of a vector, the last first.
@@ -58,6 +67,7 @@ smaller
         stc     0,has_estimate
         stc     0,GYRO
         stc     0,thruster_status
+        stc     0,REPORT
         leave   rti_linkage
 
 ; With no gyros it lets the craft coast.
@@ -245,11 +255,38 @@ address_thruster
         st      r0,THRUSTER_BLOCKS+8+1
         st      r0,THRUSTER_RETRIES+16+1
 
+        lim     r8,ATTITUDE_LIST
+        l       r0,HEARTBEAT
+        andm    r0,7
+        bnz     start_list
+        copy    ESTIMATE,REPORT_ESTIMATE,8
+        copy    GYRO+1,REPORT_RATE,6
+        copy    WHEELS,REPORT_WHEELS,3
+        copy    WHEELS+4,REPORT_WHEELS+3,3
+        copy    WHEELS+8,REPORT_WHEELS+6,3
+        copy    GAUGES,REPORT_GAUGES,5
+        l       r0,has_estimate
+        sll     r0,8
+        orim    r0,REPORT_MADE
+        or      r0,ORDERS_DONE
+        l       r1,unloading
+        bez     store_report
+        orim    r0,BUSY
+store_report
+        st      r0,REPORT
+        stc     0,WHEELS
+        stc     0,WHEELS+4
+        stc     0,WHEELS+8
+        stc     0,GAUGES
+        stc     0,GAUGES+3
+        lim     r8,GAUGE_LIST
+
 ; A unit that does not answer leaves a status of zero.
+start_list
         stc     0,GYRO
         stc     0,TRACKER
         stc     0,thruster_status
-        setreg  ATTITUDE_CHIP+POINTER,ATTITUDE_LIST
+        xio     r8,ATTITUDE_CHIP+POINTER
         setreg  ATTITUDE_CHIP+CONTROL,RUN
 
         l       r1,ATTITUDE_STATUS
@@ -406,5 +443,26 @@ RETRY_LIST
         messages second_try
 THRUSTER_BLOCKS equ     ATTITUDE_LIST+8*8
 THRUSTER_RETRIES equ    RETRY_LIST+16*8
+
+; The list of every eighth RTI reads the tank and the battery first.
+GAUGE_LIST
+        data    SEND_ON_A,(TANK_AT<<11)|TRANSMIT|3,0,GAUGES,0,0,gauge_retries,0
+        data    SEND_ON_A,(BATTERY_AT<<11)|TRANSMIT|2,0,GAUGES+3,0,0,gauge_retries+16,0
+        data    GO_TO,0,0,0,0,0,ATTITUDE_LIST,0
+gauge_retries
+        second_try 0,TANK_AT,TRANSMIT|3,GAUGES
+        second_try 1,BATTERY_AT,TRANSMIT|2,GAUGES+3
+GAUGES          block   5
+
+; The report, after the chip's two words. Its first word has REPORT_MADE, `has_estimate` in
+; the high byte, BUSY while unloading, and the count of orders. The readings of the wheels
+; and the gauges each begin with that unit's status.
+REPORT_MADE     equ     0x8000
+REPORT_MESSAGE  block   2
+REPORT          block   1
+REPORT_ESTIMATE block   8
+REPORT_RATE     block   6
+REPORT_WHEELS   block   9
+REPORT_GAUGES   block   5
 
         org     ATTITUDE_CODE_END

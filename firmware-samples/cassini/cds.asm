@@ -3,7 +3,8 @@
 ; In every RTI it advances the spacecraft clock, sends the stored commands that are
 ; due, sends a quarter of a packet, has the bus read every terminal's status, and files
 ; what the uplink has brought. Every message goes on channel A, and again on B if
-; that fails.
+; that fails. Every 32 RTIs it also reads and sends the tape's position and, with
+; dynamics, the attitude computer's report.
 TERMINAL equ    0
         include "common.inc"
 
@@ -66,8 +67,9 @@ downlink macro
         jc      ge,sequence
 
 ; Ten words of the space packet go in each RTI, which makes 1,280 bit/s. Its last word
-; brings the sum of all to 0xFFFF.
+; brings the sum of all to 0xFFFF. R9 is the bus list that will follow.
 telemetry
+        lim     r9,status_list
         lm      3,MEMORY_DONE
         stm     3,GATHERED
         dl      r1,sending
@@ -89,6 +91,9 @@ last_word
         aisp    r0,1
         orim    r0,UNSEGMENTED
         st      r0,PACKET+1
+        andm    r0,6
+        jc      eq,slow_work
+next_packet
         xorr    r1,r1
         xorr    r2,r2
 quarter_sent
@@ -96,7 +101,7 @@ quarter_sent
 
 ; The status is read while the processor goes on, and is used in the next RTI.
         await
-        setreg  CHIP+POINTER,status_list
+        xio     r9,CHIP+POINTER
         setreg  CHIP+CONTROL,RUN
 
 listen  xio     r0,INPUT+UPLINK+1
@@ -115,6 +120,7 @@ primary_header
         if      DYNAMICS
         include "protection.inc"
         endif
+        include "reports.inc"
 
 setup   setreg  CHIP+CONTROL,0
         setreg  CHIP+OPERATION,0        ; as a controller
@@ -139,7 +145,7 @@ NO_OP_TAG       res     1
 ; The packet runs on to the eighth status in GATHERED.
 PACKET          res     3
 TICKS           res     2               ; RTIs since boot; the clock's seconds are an eighth of it
-COMPLETIONS     res     1               ; completions that a queue has waited for
+COMPLETIONS     res     1               ; waits that have ended in a completion
 REJECTIONS      res     1
 GATHERED        res     (8+DYNAMICS)*STATUS_WORDS
 NO_OPS          equ     GATHERED+NO_OP*STATUS_WORDS
@@ -165,13 +171,16 @@ TURNS           data    0               ; advances just after that is set
         endif
 
 ; The bus schedule.
-status_list
+polls   macro
         poll    1,GATHERED+4,status_retries
         poll    2,GATHERED+8,status_retries+16
         poll    3,GATHERED+12,status_retries+32
         poll    4,GATHERED+16,status_retries+48
         poll    5,GATHERED+20,status_retries+64
         poll    6,GATHERED+24,status_retries+80
+        endm
+status_list
+        polls
         data    END_LIST
 status_retries
         repoll  1,GATHERED+4
@@ -188,4 +197,38 @@ command_list
 command_retry
         data    SEND_ON_B,0,0,0,0,0,0,0
         data    END_LIST
+
+; The list of every 32nd RTI, whose further reads are those of reports.inc.
+long_list
+        polls
+        data    SEND_ON_A,READ_TAPE,0,tape_readout,0,0,tape_retry,0
+        if      DYNAMICS
+report_block
+        data    SEND_ON_A,0,0,AACS_REPORT,0,0,report_retry,0
+        endif
+        data    END_LIST
+tape_retry
+        data    SEND_ON_B,READ_TAPE,0,tape_readout,0,0,0,0
+        data    RESUME,0,0,0,0,0,0,0
+        if      DYNAMICS
+report_retry
+        data    SEND_ON_B,0,0,AACS_REPORT,0,0,0,0
+        data    RESUME,0,0,0,0,0,0,0
+        endif
+
+has_read        data    0               ; the long list has been run since the load
+tape_readout    block   2               ; as the terminal sends it, the low word first
+
+TAPE_PACKET     data    APID+1,UNSEGMENTED,2*TAPE_WORDS-7
+tape_read_at    block   2               ; TICKS
+recorder_then   block   1               ; the recorder's status at that time
+tape_position   block   2
+
+        if      DYNAMICS
+ATTITUDE_PACKET data    APID+2,UNSEGMENTED,2*ATTITUDE_WORDS-7
+report_read_at  block   2
+control_then    block   2               ; BACKUP and `silence` at that time
+target_then     block   3
+AACS_REPORT     block   REPORT_WORDS
+        endif
         end

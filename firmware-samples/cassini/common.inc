@@ -31,6 +31,7 @@ RUN             equ     0x8000
 ; A controller's command block is eight words: these flags, the command, a second
 ; command, the data's address, two status words, a branch address and a timer.
 END_LIST        equ     0x0000
+GO_TO           equ     0x2000          ; the branch address
 SEND_ON_B       equ     0x4000
 SEND_ON_A       equ     0x6280          ; and branch if there is no good response
 RESUME          equ     0xF000          ; after the block that branched
@@ -42,6 +43,10 @@ STATUS_WORDS    equ     4
 RECEIVE         equ     0x0020
 TRANSMIT        equ     0x0420
 BUSY            equ     0x80
+
+; At subaddress 2 the recorder has its tape's position, and an attitude computer its report.
+TRANSMIT_REPORT equ     0x0440
+REPORT_WORDS    equ     29
 
 ; An order to an attitude computer is a tag and three words. The low 15 bits of each are a
 ; modified Rodrigues parameter of the target, in units of 2^-14, and the top bit is a flag.

@@ -80,6 +80,8 @@ describe
         stm     3,COMMANDS+32*4
         if      DYNAMICS
         stc     0,ATTITUDE_STATUS
+        lm      3,report_ring
+        stm     3,COMMANDS+33*4
         endif
         setreg  CHIP+CONTROL,0
         setreg  CHIP+OPERATION,AS_TERMINAL
@@ -93,6 +95,10 @@ command_ring
         data    ON_ACCESS,RING,RING,RING_END-1
 status_ring
         data    0,STATUS_MESSAGE,STATUS_MESSAGE,STATUS_MESSAGE
+        if      DYNAMICS
+report_ring
+        data    0,REPORT_MESSAGE,REPORT_MESSAGE,REPORT_MESSAGE
+        endif
 
         org     0x0034
         data    bus_linkage,bus_service

@@ -8,7 +8,7 @@ QUEUE_RECORDS   equ     128
 STORE           equ     0x4000          ; sixteen words for each record
 
 ; A record.
-HEADER          equ     0               ; its queue, and what its time counts from
+HEADER          equ     0               ; its queue, what its time counts from, and a flag
 TIME            equ     1               ; two words: RTIs, rounded up
 FRACTION        equ     3               ; what was rounded off, which only orders commands
 DEVICE          equ     4
@@ -17,9 +17,11 @@ RECORD_WORDS    equ     10              ; the last is a checksum
 
 FROM_ANCHOR     equ     0x10            ; the last completion that the queue waited for
 FROM_END        equ     0x20            ; the previous command's completion: the new anchor
+DATED_WAIT      equ     0x30            ; from boot, but it also waits for that completion
+ENDS_ON_FAILURE equ     0x80            ; it is discarded unless its wait ends in a completion
 
 ; A queue's control block.
-TAKEN           equ     0               ; records sent
+TAKEN           equ     0               ; records sent or discarded
 FILED           equ     1               ; records stored
 STATE           equ     2
 DUE             equ     3               ; three words: when the first record is due
@@ -34,6 +36,7 @@ QUEUE_WORDS     equ     16
 UNTIMED         equ     0
 RUNNING         equ     1               ; the last command is known to have been executed
 TIMED           equ     2               ; DUE is set
+FAILED          equ     3               ; the wait for the last command has timed out
 
 ; RTIs from a command's sending until nothing waits for it any more.
 GIVE_UP         equ     60*8            ; if it has not been executed
@@ -157,13 +160,16 @@ time_first
         sll     r1,2
         l       r3,GATHERED,r1
         l       r0,STATE,r8
-        bnz     still_busy
+        cisp    r0,FAILED
+        bez     timed_out
+        cisp    r0,RUNNING
+        bez     still_busy
         lr      r0,r3
         s       r0,LAST_COUNT,r8
         andm    r0,0x40                 ; set while the device's count is behind
         bez     executed
         cim     r2,GIVE_UP
-        bge     complete
+        bge     timed_out
 keep_waiting
         stc     0,wake
         stc     0,wake+1
@@ -177,16 +183,40 @@ still_busy
         cim     r2,TOO_LONG
         blt     keep_waiting
 
+; A record that ends on a failure is discarded. The state stays FAILED, so the next such
+; record is discarded too.
+timed_out
+        stc     FAILED,STATE,r8
+        l       r0,HEADER,r7
+        andm    r0,ENDS_ON_FAILURE
+        bez     wait_over
+        incm    1,TAKEN,r8
+        j       time_first
+
 complete
         l       r0,LAST_TAG,r8
         report  COMPLETED_TAG,COMPLETIONS
+wait_over
         dl      r0,TICKS
         dst     r0,ANCHOR,r8
         dl      r2,TIME,r7
+        l       r0,HEADER,r7
+        andm    r0,DATED_WAIT
+        cim     r0,DATED_WAIT
+        bnz     anchored
+
+; It is due at its date or, if that has passed, now: after all that are dated within this RTI.
+        dc      r2,TICKS
+        bge     set_due
+        dl      r2,TICKS
+        lim     r0,0x7FFF
+        br      store_due
+
 anchored
         da      r2,ANCHOR,r8
-set_due dst     r2,DUE,r8
-        l       r0,FRACTION,r7
+set_due l       r0,FRACTION,r7
+store_due
+        dst     r2,DUE,r8
         st      r0,DUE+2,r8
         stc     TIMED,STATE,r8
         j       is_timed

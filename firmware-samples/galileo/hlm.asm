@@ -2,7 +2,8 @@
 ;
 ; In every RTI it carries out the commands in its own mailbox, advances the
 ; spacecraft clock, issues the stored commands that are due, sends a quarter
-; of a packet, starts the bus, and files what the uplink has brought.
+; of a packet, starts the bus, and files what the uplink has brought. Every 64
+; RTIs it also reads and sends the positions of the tape and the platform.
 MODULE  EQU     0
         INCL    "common.inc"
 
@@ -26,7 +27,7 @@ CROSS_B EQU     7               ;   this one has done; INP reads A's and B's cou
 MEMORY_DONE   EQU VARS+4        ; memory commands carried out, modulo 128
 NO_OPS        EQU VARS+5        ; modulo 128
 REJECTIONS    EQU VARS+6
-COMPLETIONS   EQU VARS+7        ; completions that a queue has waited for
+COMPLETIONS   EQU VARS+7        ; waits that have ended in a completion
 
 ; Each of the last three counts is advanced just after its tag is set.
 NO_OP_TAG     EQU VARS+8
@@ -56,12 +57,14 @@ NO_OP    EQU    NO_OPS-VARS
 MEMORY_A EQU    21H
 MEMORY_B EQU    22H
 
-SENT    EQU     VARS+68H        ; for each device, the commands issued to it
+SENT    EQU     VARS+68H        ; for each device, what its count will be
 OUTBOX  EQU     VARS+0A0H       ; the next mailbox
 
 QUEUES  EQU     2200H           ; the sequencer's control blocks
 FILLS   EQU     2300H           ; the fills under way
 LISTS   EQU     2400H           ; the bus lists
+SHOWN_BY EQU    2500H           ; four bytes for each device: the RTI by which its
+                                ;   status shows the last command issued to it
 STORE   EQU     7000H           ; 4K of records for each queue; from 8000H it is BUM
 DBUM    EQU     0C000H          ; 8K: the last 256 engineering frames
 RING    EQU     0E000H          ; the uplink's 256 bytes, which appear twice
@@ -97,6 +100,16 @@ REPORT  MACRO   FROM,TAG,COUNT
         ADI     1
         ANI     7FH
         STR     W
+        ENDM
+
+; Adds DF to the high byte of a packet's sequence count, which has 14 bits. V
+; points at the low byte.
+CARRY_COUNT MACRO
+        DEC     V
+        LDN     V
+        ADCI    0
+        ORI     0C0H
+        STR     V
         ENDM
 
 ; The foreground, which common.inc has begun.
@@ -169,7 +182,7 @@ UPLINK  LDI     HIGH RING
         LBNZ    FILE
         LBR     LEAVE
 
-; The last byte brings the sum of all to 0FFH. The sequence count has 14 bits.
+; The last byte brings the sum of all to 0FFH.
 END_PACKET
         LDN     W
         XRI     0FFH
@@ -177,14 +190,22 @@ END_PACKET
         OUT     RADIO
         POINT   V,PACKET+3
         BUMP    V
-        DEC     V
-        LDN     V
-        ADCI    0
-        ORI     0C0H
-        STR     V
+        ANI     0EH
+        LBZ     SLOW_WORK
+NEXT_PACKET
         POINT   V,PACKET
         LDI     0
         LBR     SUMMED
+
+; After two packets in every sixteen. DF is still the carry of the sequence
+; count's low byte.
+SLOW_WORK
+        CARRY_COUNT
+        POINT   V,PACKET+3
+        LDN     V
+        SHR
+        LBNF    READ_POSITIONS
+        LBR     SEND_POSITIONS
 
 CARRY_TICKS
         REPT    3
@@ -234,6 +255,7 @@ FRAME_COPY
         INCL    "memory.inc"
         INCL    "sequencer.inc"
         INCL    "uplink.inc"
+        INCL    "positions.inc"
 
 SETUP   LOAD    W,SENDING
         LDI     LOW PACKET
@@ -241,6 +263,16 @@ SETUP   LOAD    W,SENDING
         PLO     W
         LOAD    AT,PRIMARY
         COPY    AT,W,6
+        POINT   W,POSITIONS
+        COPY    AT,W,6
+        LOAD    AT,SHOWN_BY
+NONE_ISSUED
+        LDI     0
+        STR     AT
+        INC     AT
+        GLO     AT
+        XRI     4*MEMORY_B+4
+        LBNZ    NONE_ISSUED
         LOAD    UP,RING
         LOAD    Q,QUEUES
 NO_QUEUE
@@ -264,6 +296,7 @@ FIRST_LIST
 
 ; CCSDS 133.0-B-2: telemetry, unsegmented, and its length less seven.
 PRIMARY WORD    APID,0C000H,PACKET_SUM-PACKET-6
+        WORD    APID+2,0C000H,POSITIONS_SUM-POSITIONS-6
 
 STATUS_READS
         BYTE    READ+1

@@ -3,7 +3,7 @@
 ; four commands are issued in an RTI, from all queues, the earliest due first.
 ;
 ; A record is sixteen bytes:
-;   0     its queue, in bits 4 and 5 what its time counts from, and HANDS_OVER
+;   0     its queue, in bits 4 and 5 what its time counts from, and two flags
 ;   1-4   the time in RTIs, rounded up
 ;   5     what was rounded off, which only orders commands within an RTI
 ;   6-14  the slot
@@ -11,12 +11,14 @@
 FROM_BOOT   EQU 00H
 FROM_ANCHOR EQU 10H             ; the last completion that the queue waited for
 FROM_END    EQU 20H             ; the previous command's completion: the new anchor
+DATED_WAIT  EQU 30H             ; from boot, but it also waits for that completion
 HANDS_OVER  EQU 40H             ; the command changes the prime string
+ENDS_ON_FAILURE EQU 80H         ; it is discarded unless its wait ends in a completion
 
 QUEUE_COUNT EQU 5
 
 ; A control block is 32 bytes.
-TAKEN   EQU     0               ; records issued, modulo 256
+TAKEN   EQU     0               ; records issued or discarded, modulo 256
 FILED   EQU     1               ; records stored, modulo 256
 STATE   EQU     2
 DUE     EQU     3               ; five bytes: when the first record is due
@@ -30,6 +32,7 @@ ISSUED  EQU     16              ;   and the low two bytes of TICKS
 UNTIMED EQU     0
 RUNNING EQU     1               ; the last command is known to have been executed
 TIMED   EQU     2               ; DUE is set
+FAILED  EQU     3               ; the wait for the last command has timed out
 
 ; RTIs from a command's issue until nothing waits for it any more.
 GIVE_UP     EQU 60*15           ; if it has not been executed
@@ -101,12 +104,11 @@ N_REACHES MACRO LIMIT
         SMBI    HIGH (LIMIT)
         ENDM
 
-; Takes a device's own count of commands for the number issued to it.
-RECOUNT MACRO   DEVICE
-        POINT   V,GATHERED+DEVICE
-        POINT   W,SENT+DEVICE
-        LDN     V
-        STR     W
+; Points V at the entry of a table for the device that AT points at.
+ENTRY   MACRO   TABLE
+        LDN     AT
+        ADI     LOW (TABLE)
+        PLO     V
         ENDM
 
 SEQUENCE
@@ -195,6 +197,40 @@ NO_BETTER
         ORI     6
         PLO     AT
 
+; If the device's status has had time to show all that was issued to it, the
+; count goes on from the device's own. So a command that was lost or repeated
+; has no effect on later waits.
+        LDI     HIGH SHOWN_BY
+        PHI     N
+        LDN     AT
+        SHL
+        SHL
+        ORI     3
+        PLO     N
+        POINT   V,TICKS+3
+        AT_LEAST V,N,4
+        LBNF    ON_ITS_WAY
+        ENTRY   GATHERED
+        LDN     V
+        STR     SP
+        ENTRY   SENT
+        LDN     SP
+        STR     V
+ON_ITS_WAY
+        GLO     N
+        ORI     3
+        PLO     N
+        POINT   V,TICKS+3
+        LDN     V
+        ADI     ROUND_TRIP
+        STXD                    ; X is N
+        REPT    3
+        DEC     V
+        LDN     V
+        ADCI    0
+        STXD
+        ENDM
+
 ; What the next record needs, should it wait for this one.
         FIELD   LAST
         LDN     AT
@@ -226,15 +262,11 @@ NO_BETTER
         GOSUB   TIME_FIRST
         LBR     CHOOSE
 
-; Nothing is issued while the prime string changes. By the end of that, a command
-; that a device has not counted was lost in the old string, and is written off.
+; Nothing is issued while the prime string changes, so no command falls between
+; the strings.
 HOLDING SMI     1
         STR     V
         LBNZ    NO_ROOM
-        RECOUNT 8+DEVICES
-        RECOUNT 8+DEVICES+2
-        RECOUNT 10H+DEVICES
-        RECOUNT 10H+DEVICES+2
         LBR     CHOOSE
 
 HAND_OVER
@@ -297,14 +329,25 @@ TIME_FIRST
         PLO     V               ; the device's status
         FIELD   STATE
         LDN     Q
+        XRI     FAILED
+        LBZ     TIMED_OUT
+        LDN     Q
         LBNZ    STILL_BUSY
-        FIELD   COUNT
+
+; Before the round trip is over, only a repeat of an earlier command can have
+; advanced the count. The HLM's own count of no-ops shows sooner.
+        GLO     V
+        XRI     LOW (GATHERED+NO_OP)
+        LBZ     COUNTED
+        N_REACHES ROUND_TRIP
+        LBNF    KEEP_WAITING
+COUNTED FIELD   COUNT
         LDN     V
         SM
         ANI     40H             ; set while the device's count is behind
         LBZ     EXECUTED
         N_REACHES GIVE_UP
-        LBDF    COMPLETE
+        LBDF    TIMED_OUT
 KEEP_WAITING
         POINT   V,ATTEND
         STR     V               ; D is not zero
@@ -321,12 +364,45 @@ STILL_BUSY
         N_REACHES TOO_LONG
         LBNF    KEEP_WAITING
 
+; A record that ends on a failure is discarded. The state stays FAILED, so the
+; next such record is discarded in the next RTI.
+TIMED_OUT
+        FIELD   STATE
+        LDI     FAILED
+        STR     Q
+        DEC     AT
+        LDA     AT
+        ANI     ENDS_ON_FAILURE
+        LBZ     WAIT_OVER
+        FIELD   TAKEN
+        BUMP    Q
+        LBR     KEEP_WAITING
+
 COMPLETE
         FIELD   TAG
         REPORT  Q,COMPLETED_TAG,COMPLETIONS
+WAIT_OVER
         FIELD   ANCHOR
         POINT   V,TICKS
         COPY    V,Q,4
+        DEC     AT
+        LDA     AT
+        ANI     DATED_WAIT
+        XRI     DATED_WAIT
+        LBNZ    ANCHORED
+
+; It is due at its date or, if that has passed, now.
+        REPT    3
+        INC     AT
+        ENDM
+        POINT   V,TICKS+3
+        AT_LEAST AT,V,4
+        LBDF    AS_GIVEN
+        FIELD   DUE
+        COPY    V,Q,4
+        LDI     0FFH            ; after all that are dated within this RTI
+        STR     Q
+        LBR     IS_TIMED
 
 ANCHORED
         FIELD   DUE

@@ -22,6 +22,7 @@ for (mount, n) in THRUSTERS {
     units.push(`thruster${n}`);
     mounts[`thruster${n}`] = mount;
 }
+units += ["tank", "battery"];
 
 // The same ports, for another program to serve.
 fn create_node(step, thrusters) {
@@ -82,7 +83,7 @@ splice("body.rate", "gyro.rate");
 
 create("star_tracker", "star_tracker", #{ address: 2, noise: 2e-5 });
 create("solar_array", "array", #{ area: 1.5, efficiency: 0.25 });
-create("battery", "battery", #{ capacity: 500 });
+create("battery", "battery", #{ address: 13, capacity: 500 });
 splice("array.watts", "battery.supply");
 
 create("pointing", "pointing", #{ boresight: [1.0, 0.0, 0.0] });
@@ -100,7 +101,7 @@ for (axis, n) in AXES {
     splice(`${wheel}.torque`, `body.joints.${wheel}.torque`);
 }
 
-create("tank", "tank", #{ mass: 130, outlets: THRUSTERS.len() });
+create("tank", "tank", #{ address: 12, mass: 130, outlets: THRUSTERS.len() });
 splice("tank.contents", "body.tanks.hydrazine.contents");
 for n in 0..THRUSTERS.len() {
     let thruster = `thruster${n}`;
@@ -111,3 +112,6 @@ for n in 0..THRUSTERS.len() {
 }
 
 export const UNITS = units;
+
+// Whether the body's state is this craft's to set, and not another program's.
+export const IS_SETTABLE = BODY == "multibody";

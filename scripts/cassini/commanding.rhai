@@ -44,7 +44,10 @@ fn encode(command) {
     if origin != 0 && time > 0 { rtis += 1; }
 
     let action = action(command.stem, command.args);
-    let words = [origin + command.queue, rtis >> 16, rtis & 0xFFFF, order, action.shift(), command.tag] + action;
+    let flags = 0;
+    if command.waits { flags |= hardware::SYMBOLS.DATED_WAIT; }
+    if command.ends_on_failure { flags |= hardware::SYMBOLS.ENDS_ON_FAILURE; }
+    let words = [flags + origin + command.queue, rtis >> 16, rtis & 0xFFFF, order, action.shift(), command.tag] + action;
     let sum = 0;
     for word in words { sum += word; }
     let record = blob();
@@ -74,11 +77,14 @@ fn clock(nanoseconds) {
     `${padded.call(time / global::SECOND, 10)}.${padded.call(time % global::SECOND * 256 / global::SECOND, 3)}`
 }
 
+if hardware::DYNAMICS { import "starting"; }
+
 mission(#{
     epoch: "2030-001T00:00:00",
     boot: BOOT,
     sequences: 4,
     stored: true,
+    dated_waits: true,
     give_up: "60 s",
     completion_limit: if hardware::DYNAMICS { "900 s" } else { "400 s" },
     linger: "10 s",

@@ -25,6 +25,7 @@ fn set_up_chip(image) {
     for word in 0..4 {
         put(image.COMMANDS + word, get(image.COMMAND_RING + word));
         put(image.COMMANDS + 128 + word, get(image.STATUS_RING + word));
+        put(image.COMMANDS + 132 + word, get(image.REPORT_RING + word));
     }
     put(image.UNREAD, image.RING);
     put(image.ATTITUDE_STATUS, 0);
@@ -119,6 +120,27 @@ fn serve_thruster(rate) {
     }
 }
 
+fn copy_words(from, to, count) {
+    for word in 0..count { put(to + word, get(from + word)); }
+}
+
+fn make_report() {
+    import "orders" as orders;
+    for (word, n) in orders::float_words(this.estimate) { put(this.image.REPORT_ESTIMATE + n, word); }
+    copy_words(this.image.GYRO + 1, this.image.REPORT_RATE, 6);
+    for axis in 0..3 {
+        copy_words(this.image.WHEELS + 4 * axis, this.image.REPORT_WHEELS + 3 * axis, 3);
+        put(this.image.WHEELS + 4 * axis, 0);
+    }
+    copy_words(this.image.GAUGES, this.image.REPORT_GAUGES, 5);
+    put(this.image.GAUGES, 0);
+    put(this.image.GAUGES + 3, 0);
+    let status = this.image.REPORT_MADE | get(this.image.ORDERS_DONE);
+    if this.has_estimate { status |= 0x100; }
+    if this.unloading > 0 { status |= this.image.BUSY; }
+    put(this.image.REPORT, status);
+}
+
 fn control_attitude() {
     let gyro = this.image.GYRO;
     let rate = [get_long(gyro + 1) * 1e-9, get_long(gyro + 3) * 1e-9, get_long(gyro + 5) * 1e-9];
@@ -133,8 +155,13 @@ fn control_attitude() {
     for (torque, axis) in torques { put(this.image.TORQUES + 2 * axis, (torque * scale).to_int()); }
     this.serve_thruster(rate);
 
+    let list = this.image.ATTITUDE_LIST;
+    if get(this.image.HEARTBEAT) % 8 == 0 {
+        this.make_report();
+        list = this.image.GAUGE_LIST;
+    }
     for status in [gyro, this.image.TRACKER, this.image.THRUSTER_STATUS] { put(status, 0); }
-    write("io", this.image.ATTITUDE_CHIP + this.image.POINTER, this.image.ATTITUDE_LIST);
+    write("io", this.image.ATTITUDE_CHIP + this.image.POINTER, list);
     write("io", this.image.ATTITUDE_CHIP + this.image.CONTROL, this.image.RUN);
     let busy = if this.is_turning || this.unloading > 0 { this.image.BUSY } else { 0 };
     put(this.image.ATTITUDE_STATUS, (get(this.image.ATTITUDE_STATUS) | 0xFF) + 1 + busy + get(this.image.ORDERS_DONE));
@@ -148,6 +175,7 @@ fn take_rti() {
         this.has_estimate = false;
         put(this.image.GYRO, 0);
         put(this.image.THRUSTER_STATUS, 0);
+        put(this.image.REPORT, 0);
     }
 }
 

@@ -93,7 +93,7 @@ define_assembly("flight_computer", #{
 // With no dynamics, the gyro only counts its samples.
 define_element("idle_gyro", #{
     help: "A remote terminal that sends a count of its samples, and three rates of zero",
-    variables: #{ samples: 0 },
+    variables: #{ samples: #{ value: 0, min: 0, read_only: true } },
     terminal: #{
         transmit: |subaddress, count| {
             this.samples += 1;
@@ -120,11 +120,15 @@ for (name, terminal) in COMPUTERS {
 devices::create_devices();
 for (device, n) in DEVICES {
     let unit = `${device}_terminal`;
-    create("mil1553_terminal", unit, #{ address: COMPUTERS.len() + n, outputs: [1], inputs: [1] });
+    let inputs = if device == "recorder" { [1, 2] } else { [1] };
+    create("mil1553_terminal", unit, #{ address: COMPUTERS.len() + n, outputs: [1], inputs: inputs });
     splice("bus.stubs", `${unit}.bus`);
     splice(`${unit}.receive1`, `${device}.command`);
     splice(`${device}.status`, `${unit}.transmit1`);
 }
+create("readout", "tape_readout", #{ unit: "s" });
+splice("recorder.motion", "tape_readout.motion");
+splice("tape_readout.reading", "recorder_terminal.transmit2");
 
 if DYNAMICS {
     // The battery's meter is filtered, which lets the body run apart from the switches.

@@ -6,6 +6,9 @@ export const GYRO = 0;
 export const BEARING = 32;
 export const AXES = [64, 96];
 
+// The largest angle of each axis, in degrees.
+export const LIMITS = [180.0, 359.0];
+
 // Of every encoder, in a turn.
 export const COUNTS = 1 << 24;
 
@@ -72,25 +75,49 @@ fn point_platform() {
     }
     this.moving |= this.cone != this.target[0] || this.clock != this.target[1];
     let busy = if this.moving { 0x80 } else { 0 };
-    send("status", (this.commands & 0x7F) | busy | (this.target[0] << 8) | (this.target[1] << 16));
+    send("status", (this.commands & 0x7F) | busy | (this.target[0].to_int() << 8) | (this.target[1].to_int() << 16));
+}
+
+// The readouts follow in steps, so they are given no rate.
+fn show_angles() {
+    send("cone_motion", [this.cone, 0.0]);
+    send("clock_motion", [this.clock, 0.0]);
+}
+
+fn in_hundredths(degrees) {
+    (degrees * 100.0).round().to_int() / 100.0
+}
+
+// An angle that has been poked is where the computer believes that axis to be, and where it holds it.
+fn take_poked_angles() {
+    for (angle, axis) in [this.cone, this.clock] {
+        if angle == in_hundredths(this.angles[axis]) { continue; }
+        this.angles[axis] = in_hundredths(angle);
+        this.target[axis] = max(0.0, min(this.angles[axis], global::LIMITS[axis]));
+    }
+    this.cone = in_hundredths(this.angles[0]);
+    this.clock = in_hundredths(this.angles[1]);
+    this.point_platform();
+    this.show_angles();
 }
 
 fn take_frame(frame) {
     if frame.len() != 6 { return; }
     this.commands += 1;
     this.tag = frame[0] * 256 + frame[1];
-    this.target = [min(frame[2] * 256 + frame[3], 180), min(frame[4] * 256 + frame[5], 359)];
+    this.target = [min(frame[2] * 256.0 + frame[3], global::LIMITS[0]), min(frame[4] * 256.0 + frame[5], global::LIMITS[1])];
     this.point_platform();
 }
 
 fn begin_cycles() {
     if this.target == [] {
-        this.target = [this.options.cone, this.options.clock];
-        this.angles = this.target.map(|degrees| degrees.to_float());
+        this.target = [this.options.cone.to_float(), this.options.clock.to_float()];
+        this.angles = this.target;
         this.cone = this.angles[0];
         this.clock = this.angles[1];
     }
     repeat_timer("cycle", `1/${global::CYCLES_A_SECOND} s`);
+    repeat_timer("readout", "1 s");
 }
 
 define_element("attitude_computer", #{
@@ -100,10 +127,10 @@ define_element("attitude_computer", #{
     variables: #{
         cone: #{ value: 0.0, unit: "deg", help: "By its encoder, to 0.01 degree" },
         clock: #{ value: 0.0, unit: "deg", help: "By its encoder, to 0.01 degree" },
-        moving: #{ value: false, help: "An axis is off its target, or has not yet stopped" },
-        stator_angle: #{ value: 0.0, unit: "rad", help: "How far the stator has turned about the spin axis, by the gyro" },
-        commands: #{ value: 0, help: "Frames taken" },
-        tag: #{ value: 0, help: "The last frame's tag" },
+        moving: #{ value: false, help: "An axis is off its target, or has not yet stopped", read_only: true },
+        stator_angle: #{ value: 0.0, unit: "rad", help: "How far the stator has turned about the spin axis, by the gyro", read_only: true },
+        commands: #{ value: 0, help: "Frames taken", read_only: true },
+        tag: #{ value: 0, help: "The last frame's tag", read_only: true },
     },
     inputs: #{
         command: #{
@@ -114,15 +141,21 @@ define_element("attitude_computer", #{
     },
     outputs: #{
         status: #{ type: "word", width: 32, help: "Bits 0-6: frames taken. 7: moving. From 8: the target's cone, and from 16 its clock" },
+        cone_motion: #{ type: "vector", length: 2, unit: "deg, deg/s", help: "The angle, each second and on arrival, and 0" },
+        clock_motion: #{ type: "vector", length: 2, unit: "deg, deg/s", help: "The same" },
         units: #{ type: "address", width: 16, size: 128, required: true, help: "To the units' registers" },
     },
     start: || this.begin_cycles(),
     reset: || this.begin_cycles(),
+    poked: || this.take_poked_angles(),
     timers: #{
+        readout: || this.show_angles(),
         cycle: || {
+            let was_moving = this.moving;
             this.despin();
             this.read_encoders();
             this.point_platform();
+            if was_moving && !this.moving { this.show_angles(); }
         },
     },
 });

@@ -55,6 +55,8 @@ fn encode(command) {
 
     let action = action(command.stem, command.args);
     let flags = if command.stem == "PRIME" { hardware::SYMBOLS.HANDS_OVER } else { 0 };
+    if command.waits { flags |= hardware::SYMBOLS.DATED_WAIT; }
+    if command.ends_on_failure { flags |= hardware::SYMBOLS.ENDS_ON_FAILURE; }
     let record = [flags + origin + command.queue] + word(rtis >> 16) + word(rtis & 0xFFFF) + [order, action.shift()];
     record += word(command.tag) + action;
     let sum = 0;
@@ -99,6 +101,7 @@ mission(#{
     boot: BOOT,
     sequences: 4,
     stored: true,
+    dated_waits: true,
     give_up: "60 s",
     completion_limit: "400 s",
     linger: "10 s",

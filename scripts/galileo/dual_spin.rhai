@@ -30,3 +30,22 @@ fn servo(name, joint, address, options) {
 servo("spin_bearing", "spin", computer::BEARING, #{ stiffness: 9000, damping: 3500, max_torque: 20, max_rate: 0.5 });
 servo("cone_gimbal", "cone", computer::AXES[0], #{ stiffness: 800, damping: 160, max_torque: 2, max_rate: SLEW_RATE });
 servo("clock_gimbal", "clock", computer::AXES[1], #{ stiffness: 900, damping: 180, max_torque: 2, max_rate: SLEW_RATE });
+
+// To start an axis at an angle, its joint, its servo and the computer must all be there.
+fn axis_at(axis, limit, degrees, radians) {
+    if degrees < 0.0 || degrees > limit { throw `${degrees} degrees is out of its range, which is 0 to ${limit.to_int()}`; }
+    let values = #{};
+    values[`platform.${axis}`] = degrees;
+    values[`body.joints.${axis}.angle`] = radians;
+    values[`${axis}_gimbal.reference`] = radians;
+    values
+}
+
+for (name, number) in ["cone", "clock"] {
+    let axis = name;
+    let limit = computer::LIMITS[number];
+    on_starting_value(`platform.${axis}`, |degrees, given| axis_at(axis, limit, degrees, degrees.to_radians()));
+    on_starting_value(`body.joints.${axis}.angle`, |radians, given| {
+        axis_at(axis, limit, computer::in_hundredths(radians.to_degrees()), radians)
+    });
+}

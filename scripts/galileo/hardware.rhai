@@ -9,17 +9,25 @@ import "../reference/devices" as devices;
 const FIRMWARE = "../../firmware-samples/galileo";
 const SCRUB = parameter("scrub", false);
 
+// The positions that a bus reads at an LLM, each with the port that gives it.
+const TAPE = #{ name: "tape", unit: "s", source: "recorder.motion" };
+const CONE = #{ name: "cone", unit: "deg", source: "platform.cone_motion" };
+const CLOCK = #{ name: "clock", unit: "deg", source: "platform.clock_motion" };
+
 // In the order of their terminals on the bus, which count from 1.
 export const MODULES = [
-    #{ name: "hlm", title: "HLM1", ram: 0x8000, devices: [] },
-    #{ name: "llm1", title: "LLM1", ram: 0x4000, devices: ["power", "recorder"] },
-    #{ name: "llm2", title: "LLM2", ram: 0x4000, devices: ["camera", "platform"] },
+    #{ name: "hlm", title: "HLM1", ram: 0x8000, devices: [], readouts: [] },
+    #{ name: "llm1", title: "LLM1", ram: 0x4000, devices: ["power", "recorder"], readouts: [TAPE] },
+    #{ name: "llm2", title: "LLM2", ram: 0x4000, devices: ["camera", "platform"], readouts: [CONE, CLOCK] },
 ];
 
 export const STRINGS = ["a", "b"];
 
 // Where an HLM's bus adapter, and not its processor, finds the register that makes its string prime.
 export const CLAIM = 0xF000;
+
+// Where an LLM's bus adapter finds the readouts of its devices' positions.
+const READOUTS = 0x7100;
 
 // What every module has: a processor with its RAM and flight code, the RTI, a pacer and a bus adapter.
 fn computer(options, source) {
@@ -89,6 +97,10 @@ define_assembly("low_level_module", #{
             create("io_port", `status${n}`, #{ bits: 32 });
             splice("cpu.memory", `status${n}.registers`, #{ at: 0x7000 + 2 * n, size: 2 });
         }
+        for (readout, n) in MODULES[options.number].readouts {
+            create("readout", readout.name, #{ unit: readout.unit });
+            splice("adapter.memory", `${readout.name}.registers`, #{ at: READOUTS + 3 * n });
+        }
     },
 });
 
@@ -131,7 +143,7 @@ devices::create_devices();
 if parameter("dynamics", false) {
     import "dual_spin";
 } else {
-    create("scan_platform", "platform", #{ rate: 1.0, cone: 90, clock: 0 });
+    create("scan_platform", "platform", #{ rate: 1.0, cone: 90, clock: 0, motion: true });
 }
 
 for (string, number) in STRINGS {
@@ -150,6 +162,9 @@ for (string, number) in STRINGS {
             splice(`${name}.commands.out${n}`, `${device}.command`, #{ latency: "20 us" });
             // Status lines are filtered. Their delay is also how far one string can run ahead of the other.
             splice(`${device}.status`, `${name}.status${n}.input`, #{ latency: "50 ms" });
+        }
+        for readout in part.readouts {
+            splice(readout.source, `${name}.${readout.name}.motion`, #{ latency: "50 ms" });
         }
     }
 }

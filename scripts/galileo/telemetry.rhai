@@ -1,7 +1,9 @@
-// The packet that each string's HLM sends, as firmware-samples/galileo/hlm.asm lays it out.
+// The packets that each string's HLM sends, as hlm.asm and positions.inc in firmware-samples/galileo lay them out.
 
 import "hardware" as hardware;
 import "../reference/telemetry" as reference;
+
+const RTIS_A_SECOND = 15.0;
 
 fn module_status(name) {
     [
@@ -33,20 +35,56 @@ fields += [
     reference::count("CHECKSUM", 8, "It brings the sum of the packet's bytes to 0xFF"),
 ];
 
+let positions = [reference::count("POSITIONS_TICKS", 32, "RTIs since boot, when the readouts were read")]
+    + reference::as_read(reference::activity("RECORDER") + reference::state("RECORDER") + reference::activity("PLATFORM"))
+    + reference::readout("TAPE", "s", "What the tape holds")
+    + reference::readout("CONE", "deg", "The platform's cone angle")
+    + reference::readout("CLOCK", "deg", "The platform's clock angle")
+    + [reference::count("POSITIONS_CHECKSUM", 8, "It brings the sum of the packet's bytes to 0xFF")];
+
+fn with_prefix(fields, prefix) {
+    fields.map(|field| if "name" in field { field + #{ name: prefix + field.name } } else { field })
+}
+
 for (string, number) in hardware::STRINGS {
     let prefix = `${string.to_upper()}_`;
     define_packet(`${prefix}ENGINEERING`, #{
         apid: 16 + number,
         help: `What string ${string.to_upper()} sees, every four RTIs`,
-        fields: fields.map(|field| if "name" in field { field + #{ name: prefix + field.name } } else { field }),
+        fields: with_prefix(fields, prefix),
+    });
+    define_packet(`${prefix}POSITIONS`, #{
+        apid: 18 + number,
+        help: `The tape and the platform as string ${string.to_upper()} reads them, every 64 RTIs`,
+        fields: with_prefix(positions, prefix),
     });
 }
 
-// For `validate --state`. Both strings see the devices, so the one whose packet is later is believed.
-fn state(values) {
-    let is_b = "B_TICKS" in values && !("A_TICKS" in values && values.A_TICKS >= values.B_TICKS);
-    let prefix = if is_b { "B_" } else { "A_" };
-    let variables = reference::variables(values, prefix);
-    if !parameter("dynamics", false) { variables["platform.cone"] = values[`${prefix}PLATFORM_CONE`]; }
+// What one string's packets say. A value that they lack, or that was changing, is ().
+fn string_state(values, prefix) {
+    let variables = reference::variables(values, prefix) + #{ "platform.cone": (), "platform.clock": () };
+    if `${prefix}POSITIONS_TICKS` !in values { return variables; }
+    let age = (values[`${prefix}TICKS`] - values[`${prefix}POSITIONS_TICKS`]) / global::RTIS_A_SECOND;
+    if !reference::is_recent(age) { return variables; }
+
+    variables["recorder.tape"] = reference::tape(values, prefix, age);
+    let is_still = !values[`${prefix}PLATFORM_BUSY_AS_READ`] && reference::is_as_read(values, `${prefix}PLATFORM_COMMANDS`);
+    if is_still && values[`${prefix}CONE_VALID`] { variables["platform.cone"] = values[`${prefix}CONE`]; }
+    if is_still && values[`${prefix}CLOCK_VALID`] { variables["platform.clock"] = values[`${prefix}CLOCK`]; }
     variables
+}
+
+fn count_lacking(variables) {
+    variables.values().filter(|value| value == ()).len()
+}
+
+// For `validate --state`. Both strings see the devices, so the one whose packet is later is believed or, where they
+// are level, the one whose modules have told it more.
+fn state(values) {
+    if "B_TICKS" !in values { return string_state(values, "A_"); }
+    if "A_TICKS" !in values { return string_state(values, "B_"); }
+    let from_a = string_state(values, "A_");
+    let from_b = string_state(values, "B_");
+    if values.A_TICKS != values.B_TICKS { return if values.A_TICKS > values.B_TICKS { from_a } else { from_b }; }
+    if count_lacking(from_b) < count_lacking(from_a) { from_b } else { from_a }
 }

@@ -11,9 +11,11 @@ export const LOADS = [
     #{ name: "heater_b", watts: 40 },
 ];
 
+export const TAPE_SECONDS = 3600;
+
 fn create_devices() {
     create("power_switches", "power", #{ loads: global::LOADS, base: 300 });
-    create("recorder", "recorder", #{ capacity: "3600 s" });
+    create("recorder", "recorder", #{ capacity: `${global::TAPE_SECONDS} s`, motion: true });
     create("camera", "camera");
     splice("power.recorder", "recorder.power");
     splice("power.camera", "camera.power");

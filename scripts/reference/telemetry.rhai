@@ -37,9 +37,43 @@ fn state(device) {
     }
 }
 
+// The 24 bits of a readout.
+fn readout(name, unit, help) {
+    [flag(`${name}_VALID`, "Its readout answered"), #{ name: name, bits: 23, scale: 0.01, unit: unit, help: help }]
+}
+
+// Copies of fields, under other names, for a packet that tells how a device stood when a readout was read.
+fn as_read(fields) {
+    fields.map(|field| if "name" in field { field + #{ name: `${field.name}_AS_READ` } } else { field })
+}
+
+// Whether a field is as it was when the readouts were read.
+fn is_as_read(values, name) {
+    values[name] == values[`${name}_AS_READ`]
+}
+
+// What the tape holds, or () if the packets do not say. It has run on for `seconds` since it was read.
+fn tape(values, prefix, seconds) {
+    let is_current = values[`${prefix}TAPE_VALID`]
+        && is_as_read(values, `${prefix}RECORDER_COMMANDS`)
+        && is_as_read(values, `${prefix}RECORDER_MODE`);
+    if !is_current { return; }
+    let capacity = devices::TAPE_SECONDS.to_float();
+    if values[`${prefix}RECORDER_FULL`] { return capacity; }
+    let direction = #{ STOP: 0.0, RECORD: 1.0, PLAYBACK: -1.0 }[values[`${prefix}RECORDER_MODE`]];
+    max(0.0, min(values[`${prefix}TAPE`] + direction * seconds, capacity))
+}
+
+// Whether a reading that is `seconds` older than the last engineering packet is the latest that was due.
+fn is_recent(seconds) {
+    seconds > -1.0 && seconds < 6.0
+}
+
 // What the latest values of those fields say of the loads and the recorder. Their names begin with `prefix`.
+// The tape is left as (), which says that the packets lack it.
 fn variables(values, prefix) {
-    let variables = #{ "recorder.mode": values[`${prefix}RECORDER_MODE`].to_lower() };
+    if `${prefix}RECORDER_MODE` !in values { throw "there is no engineering packet, which has the loads"; }
+    let variables = #{ "recorder.mode": values[`${prefix}RECORDER_MODE`].to_lower(), "recorder.tape": () };
     for load in devices::LOADS {
         variables[`power.${load.name}`] = values[`${prefix}POWER_${load.name.to_upper()}`] == "ON";
     }

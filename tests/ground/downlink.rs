@@ -4,6 +4,16 @@ use crate::Folder;
 
 const SEQUENCE: &str = "R2 POWER \"RECORDER\" \"ON\"\nR1 RECORDER \"RECORD\"\nR1 NO_OP\nR1 RECORDER \"STOP\"";
 
+fn split_packets(mut bytes: &[u8]) -> Vec<&[u8]> {
+    let mut packets = Vec::new();
+    while let [_, _, _, _, high, low, ..] = *bytes {
+        let (packet, rest) = bytes.split_at(usize::from(u16::from_be_bytes([high, low])) + 7);
+        packets.push(packet);
+        bytes = rest;
+    }
+    packets
+}
+
 #[test]
 fn each_sender_has_numbered_checksummed_space_packets_at_1200_bits_a_second_or_more() {
     for (craft, apids, length, unit) in [("galileo", &[16, 17][..], 44, 1), ("cassini", &[32], 80, 2)] {
@@ -14,7 +24,7 @@ fn each_sender_has_numbered_checksummed_space_packets_at_1200_bits_a_second_or_m
         assert_eq!(digest("--telemetry a.pkts"), digest(""));
         let bytes = folder.read("a.pkts");
         for &apid in apids {
-            let packets = Vec::from_iter(bytes.chunks(length).filter(|packet| packet[..2] == [0, apid]));
+            let packets = Vec::from_iter(split_packets(&bytes).into_iter().filter(|packet| packet[..2] == [0, apid]));
             assert!(8 * length * packets.len() >= 1_200 * 130);
             for (packet, count) in packets.iter().zip(0xC000_u16..) {
                 assert_eq!(packet[2..6], [count.to_be_bytes(), (length as u16 - 7).to_be_bytes()].concat());

@@ -52,7 +52,7 @@ impl Drop for Server {
 
 /// The loads are the high byte of the power switches' status, 23 words into the packet.
 fn shows_heater(packet: &[u8]) -> bool {
-    packet[46] & 1 << 5 != 0
+    packet[..2] == [0, 32] && packet[46] & 1 << 5 != 0
 }
 
 #[test]
@@ -64,7 +64,9 @@ fn a_command_by_tcp_shows_in_the_telemetry_and_the_run_replays() {
     assert!(server.after("is refused").contains("0 is out of range"));
     let mut packet = [0; 80];
     while !shows_heater(&packet) {
-        peer.read_exact(&mut packet).unwrap();
+        peer.read_exact(&mut packet[..6]).unwrap();
+        let length = usize::from(packet[5]) + 7;
+        peer.read_exact(&mut packet[6..length]).unwrap();
     }
     let report = server.quit();
     assert_eq!(
@@ -89,7 +91,8 @@ fn udp_carries_both_ways_and_a_pause_holds_the_craft() {
     assert_eq!(server.after("at "), "0.000 s, paused");
     let mut packet = [0; 80];
     while !shows_heater(&packet) {
-        assert_eq!(ground.recv(&mut packet).unwrap(), 80);
+        let length = ground.recv(&mut packet).unwrap();
+        assert_eq!(length, usize::from(packet[5]) + 7, "a datagram is one whole packet");
     }
     assert_eq!(server.quit()["commands"][0]["due"], 0.0);
 }

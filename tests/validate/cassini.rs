@@ -163,7 +163,10 @@ fn every_terminal_is_read_in_every_rti() {
     let listener = r#"at("2 s", || print(`${peek("bus.words_sent").extract(1, 6)} ${peek("attitude_bus.words_sent").extract(1, 3)}`));"#;
     let rtis = (8 + 2) * 8 - 1;
     let report = fly_with("", listener, "--for 3s");
-    assert_eq!(report.printed, [format!("{:?} {:?}", [4 * rtis; 6], [4 * rtis; 3])]);
+    let mut main_bus = [4 * rtis; 6];
+    // The recorder has also sent its tape's position twice.
+    main_bus[4] += 2 * 2;
+    assert_eq!(report.printed, [format!("{main_bus:?} {:?}", [4 * rtis; 3])]);
 }
 
 #[test]
