@@ -64,6 +64,13 @@ pub fn craft_name(script: &Path) -> String {
     built_in.unwrap_or_else(|| script.display().to_string())
 }
 
+impl Host {
+    /// The script that the running one has imported, and that has not yet run to its end.
+    pub fn outermost_import(&self) -> Option<PathBuf> {
+        self.modules.lock().iter().find(|(_, module)| module.is_none()).map(|(path, _)| path.clone())
+    }
+}
+
 struct Resolver(Arc<Host>);
 
 impl Resolver {

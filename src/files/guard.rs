@@ -36,6 +36,8 @@ struct Output {
     content: Content,
     /// The command may read it back and write it anew, as a script does with its checkpoints.
     is_working_file: bool,
+    /// The command line has named it, so no script may write it.
+    is_reserved: bool,
     is_written: bool,
 }
 
@@ -57,7 +59,8 @@ impl Guard {
     pub fn new() -> Self {
         let guard = Self::default();
         if Path::new(STANDARD_OUTPUT).is_file() {
-            let output = Output { content: Content::Other, is_working_file: false, is_written: false };
+            let output =
+                Output { content: Content::Other, is_working_file: false, is_reserved: true, is_written: false };
             guard.0.lock().outputs.add(Path::new(STANDARD_OUTPUT), output);
         }
         guard
@@ -129,7 +132,7 @@ impl Ledger {
         if target.exists() && SOURCE_EXTENSIONS.iter().any(|source| extension.eq_ignore_ascii_case(source)) {
             return Err(is_a_source(path.display()));
         }
-        self.outputs.add(path, Output { content, is_working_file, is_written: false });
+        self.outputs.add(path, Output { content, is_working_file, is_reserved: !is_working_file, is_written: false });
         Ok(())
     }
 
@@ -186,6 +189,14 @@ pub fn claim_working_file(path: &Path, content: Content) -> Result<()> {
     with_ledger(|ledger| ledger.claim(path, content, true))
 }
 
+/// Refuses a script's output that is one of the command's own.
+pub fn check_not_reserved(path: &Path) -> Result<()> {
+    with_ledger(|ledger| match ledger.outputs.get(path) {
+        Some((name, output)) if output.is_reserved => Err(is_named_twice(both_names(path, name))),
+        _ => Ok(()),
+    })
+}
+
 /// Lets the command read a claimed file from now on, and write it any number of times.
 pub fn allow_rewriting(path: &Path) -> Result<()> {
     with_ledger(|ledger| {
@@ -228,7 +239,9 @@ pub(super) fn check_write(path: &Path) -> Result<()> {
 
 pub(super) fn note_written(path: &Path) -> Result<()> {
     with_ledger(|ledger| {
-        ledger.outputs.add(path, Output { content: Content::Other, is_working_file: true, is_written: true });
+        ledger
+            .outputs
+            .add(path, Output { content: Content::Other, is_working_file: true, is_reserved: false, is_written: true });
         let Some((name, output)) = ledger.outputs.get(path) else { return Ok(()) };
         output.is_written = true;
         for group in &mut ledger.superseded {

@@ -1,11 +1,10 @@
-//! The flight itself: delivering commands, running the craft, and gathering what happened.
+//! The flight itself: what it is to do, and what has happened so far.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use rhai::Dynamic;
 use serde::{Deserialize, Serialize};
 
 use super::chain::Legacy;
@@ -15,25 +14,18 @@ use super::checks::guest_faults::GuestFault;
 use super::checks::verifiers::VerifierWatch;
 use super::judge::Judge;
 use super::mission::{Mission, Progress};
-use super::plan::{EngineRun, Held, MAX_FLIGHT, Order, Plan};
+use super::plan::{EngineRun, MAX_FLIGHT, Plan};
 use super::report::{Outcome, Unchecked, Warning};
-use super::rest::{Ending, Unrest};
 use super::tracker::{Queue, Tracked};
 use super::{Desk, Time};
+use crate::Result;
 use crate::executive::{Host, Pilot};
 use crate::formats::date::Date;
-use crate::kernel::time::{DAY, MILLISECOND, NEVER, Nanos, SECOND};
+use crate::kernel::time::{DAY, NEVER, Nanos, SECOND};
 use crate::kernel::{Data, Policy, Value, to_data};
-use crate::{Error, Place, Result};
-
-/// The least time before a command that the craft had no room for is offered again.
-const RETRY: Time = 250 * MILLISECOND as Time;
 
 /// The longest run between two looks at the commands and the rules.
 const LONGEST_LEG: Time = 60 * SECOND as Time;
-
-/// Refused offers that a queue remembers, in case the craft goes back.
-const MAX_OFFERS: usize = 10_000;
 
 /// Warnings kept for the report; the rest are counted.
 const MAX_WARNINGS: usize = 10_000;
@@ -70,9 +62,9 @@ pub struct Flight {
     #[serde(default)]
     pub engine_runs: Vec<EngineRun>,
     /// For each queue, the times at which it had no room, each with the time of the next offer.
-    offers: Vec<Vec<(Time, Time)>>,
+    pub(super) offers: Vec<Vec<(Time, Time)>>,
     /// The last command delivered with each tag.
-    tags: BTreeMap<u32, CommandId>,
+    pub(super) tags: BTreeMap<u32, CommandId>,
     /// In time order.
     pub executions: Vec<(Time, CommandId)>,
     /// Each execution of a command after its first.
@@ -107,7 +99,7 @@ impl Pilot for Flight {
         self.verifiers.listen(&mut *host.world()?, &self.mission)?;
         // A chain's rules, and so its checks, also apply in the gap before time zero.
         if self.now >= 0 || self.judge.has_begun() {
-            self.code.begin(&mut *host.world()?);
+            self.code.begin(&mut *host.world()?, self.now);
         }
         if self.now >= 0 {
             if !self.judge.has_begun() {
@@ -218,43 +210,6 @@ impl Flight {
         self.duration.unwrap_or((last_due.unwrap_or(0).max(0) + self.mission.linger) as Nanos)
     }
 
-    pub fn is_over(&self) -> bool {
-        self.end().is_some_and(|end| self.now >= end)
-    }
-
-    /// The latest that the flight ends as things stand, once its commands have been settled.
-    fn end(&self) -> Option<Time> {
-        if let Some(duration) = self.duration {
-            return Some(duration as Time);
-        }
-        let bound = self.last_settled()? + self.mission.rest_limit.max(self.mission.linger);
-        Some(self.rest().map_or(bound, |rest| bound.min(rest + self.mission.linger)))
-    }
-
-    /// When the last command's effect was seen or missed, once none is awaited.
-    fn effects_settled(&self) -> Option<Time> {
-        Some(self.effects.settled()?.max(self.verifiers.settled()?))
-    }
-
-    /// Since when the craft has been at rest, with its commands and their effects settled.
-    fn rest(&self) -> Option<Time> {
-        self.effects_settled()?;
-        let unrest = self.unrest()?;
-        unrest.waits_for.is_empty().then_some(unrest.since)
-    }
-
-    /// When the last command was executed or given up, once all have been.
-    fn last_settled(&self) -> Option<Time> {
-        self.queues.iter().try_fold(0, |last, queue| Some(queue.finished()?.max(last)))
-    }
-
-    /// What keeps the flight from ending, once its commands have been settled.
-    pub fn unrest(&self) -> Option<Unrest> {
-        let ending = if self.is_handed_on || self.duration.is_some() { Ending::HandedOn } else { Ending::Final };
-        let settled = self.last_settled()?.max(self.effects_settled().unwrap_or(self.now));
-        Some(self.judge.spans.unrest(&self.judge.rules, ending, settled, self.mission.linger))
-    }
-
     pub fn command(&self, (queue, index): CommandId) -> &Tracked {
         &self.queues[queue].commands[index]
     }
@@ -265,76 +220,8 @@ impl Flight {
         })
     }
 
-    /// Offers the craft a command from each queue in turn until it takes no more. Says when to offer again.
-    fn deliver(&mut self, host: &Host) -> Result<Time> {
-        loop {
-            let mut any = false;
-            for queue in 0..self.queues.len() {
-                any |= self.offer(host, queue)?;
-            }
-            if !any {
-                let offers = (0..self.queues.len()).filter_map(|queue| self.next_offer(queue));
-                return Ok(offers.chain(self.time_outs()).min().unwrap_or(Time::MAX));
-            }
-            // The hook itself may have reported on a command.
-            self.take_reports(host)?;
-        }
-    }
-
-    /// The times at which a sequence may start though the craft reports nothing.
-    fn time_outs(&self) -> impl Iterator<Item = Time> {
-        let gates = self.queues.iter().filter_map(|queue| Some(queue.held_up()?.1));
-        let ends = gates.filter_map(|gate| self.queues.get(gate.queue)?.wait_before(gate, &self.mission));
-        ends.filter(|&end| end > self.now)
-    }
-
-    fn next_offer(&self, queue: usize) -> Option<Time> {
-        let due = self.queues[queue].next_due(&self.mission)?;
-        let offer = self.offers[queue].last().map_or(Time::MIN, |(_, next)| *next);
-        let planned = &self.queues[queue].commands[self.queues[queue].delivered].planned;
-        Some(match self.mission.stored {
-            true if planned.is_held_for_date(&self.mission) => offer.max(planned.offset).max(0),
-            true => offer,
-            false => offer.max(due).max(0),
-        })
-    }
-
-    fn offer(&mut self, host: &Host, number: usize) -> Result<bool> {
-        if self.next_offer(number).is_none_or(|time| time > self.now) {
-            return Ok(false);
-        }
-        let queue = &mut self.queues[number];
-        if !self.mission.stored && queue.commands[queue.delivered].cancelled.is_some() {
-            queue.pass_next(self.now);
-            return Ok(true);
-        }
-        let mut command = self.mission.identity(number, queue.delivered);
-        command.insert("bytes".into(), Dynamic::from_blob(queue.commands[queue.delivered].planned.bytes.clone()));
-        let zero = host.zero();
-        host.set_zero(zero.saturating_add_signed(-self.mission.elapsed));
-        let deliver = &self.mission.deliver;
-        let answer =
-            host.noting(deliver, zero.saturating_add_signed(self.now), || deliver.call(None, [command.into()]));
-        host.set_zero(zero);
-        let answer = answer?;
-        let taken = answer.as_bool().or(answer.as_unit().map(|()| true)).map_err(|found| {
-            self.mission
-                .deliver
-                .blame(Error::new(format!("`deliver` must give false where there is no room, not {found}")))
-        })?;
-        if taken {
-            self.tags.insert(self.mission.tag(number, queue.delivered), (number, queue.delivered));
-            queue.pass_next(self.now);
-        } else {
-            let offers = &mut self.offers[number];
-            offers.drain(..offers.len() / MAX_OFFERS * (MAX_OFFERS / 2));
-            offers.push((self.now, queue.next_room().max(self.now + RETRY)));
-        }
-        Ok(taken)
-    }
-
     /// Takes in what the hooks and monitors have reported.
-    fn take_reports(&mut self, host: &Host) -> Result<()> {
+    pub(super) fn take_reports(&mut self, host: &Host) -> Result<()> {
         let reports = std::mem::take(&mut self.desk.lock().progress);
         for (instant, tag, progress) in reports {
             self.note(host.since_zero(instant), tag, progress);
@@ -365,35 +252,6 @@ impl Flight {
         ];
         if let Some((_, limit, what)) = kept.into_iter().find(|(count, limit, _)| count > limit) {
             self.outcome = Outcome::Stopped(format!("it has passed its limit of {limit} {what}"));
-        }
-    }
-
-    /// Works out all that the reports settle, and encodes the commands whose times that gives.
-    fn advance(&mut self) -> Result<()> {
-        loop {
-            self.queues.iter_mut().for_each(|queue| queue.advance(self.now, &self.mission));
-            let opened = self.queues.iter().enumerate().find_map(|(queue, own)| {
-                let (index, gate) = own.held_up()?;
-                Some((queue, index, self.queues.get(gate.queue)?.opened(gate, self.now, &self.mission)?))
-            });
-            let Some((queue, index, time)) = opened else { return Ok(()) };
-            let Tracked { planned, released, .. } = &mut self.queues[queue].commands[index];
-            *released = Some(time);
-            if let Some(Held { arguments, packet, .. }) = planned.held.as_deref() {
-                let order = Order {
-                    queue,
-                    index,
-                    stem: &planned.stem,
-                    arguments,
-                    origin: planned.origin,
-                    sequencing: planned.sequencing,
-                    offset: time + planned.offset,
-                };
-                let encoded = order.encode(&self.mission, packet.as_ref().map(|bytes| Ok(bytes.to_vec())));
-                planned.bytes = encoded.map_err(|error| {
-                    error.or_at(&Place { file: self.files[planned.file].clone(), line: planned.line })
-                })?;
-            }
         }
     }
 

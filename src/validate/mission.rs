@@ -107,6 +107,7 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) 
             refuse!("a craft calls `mission` once");
         }
         own.lock().zero = zero;
+        own.lock().mission_import = own_host.outermost_import();
         Ok(())
     });
 

@@ -5,11 +5,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::Time;
+use super::flight::Flight;
 use super::rules::{Form, Rules};
 
 /// How a flight ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
+enum Ending {
     /// No sequence follows, so whatever is left running runs on.
     Final,
     /// A next sequence takes the craft over, and can end what lasts until it is commanded.
@@ -73,7 +74,7 @@ impl Spans {
     }
 
     /// What a flight waits for, once its commands and their effects have been settled at `settled`.
-    pub fn unrest(&self, rules: &Rules, ending: Ending, settled: Time, linger: Time) -> Unrest {
+    fn unrest(&self, rules: &Rules, ending: Ending, settled: Time, linger: Time) -> Unrest {
         let declares_activities = rules.rules.iter().any(|rule| matches!(rule.form, Form::Activity { .. }));
         let mut unrest = Unrest { waits_for: Vec::new(), since: settled };
         for (position, (rule, spans)) in rules.rules.iter().zip(&self.0).enumerate() {
@@ -109,5 +110,44 @@ impl Unrest {
             Some(end) => self.since = self.since.max(end),
             None => self.waits_for.push(rule),
         }
+    }
+}
+
+impl Flight {
+    pub fn is_over(&self) -> bool {
+        self.end().is_some_and(|end| self.now >= end)
+    }
+
+    /// The latest that the flight ends as things stand, once its commands have been settled.
+    pub(super) fn end(&self) -> Option<Time> {
+        if let Some(duration) = self.duration {
+            return Some(duration as Time);
+        }
+        let bound = self.last_settled()? + self.mission.rest_limit.max(self.mission.linger);
+        Some(self.rest().map_or(bound, |rest| bound.min(rest + self.mission.linger)))
+    }
+
+    /// When the last command's effect was seen or missed, once none is awaited.
+    fn effects_settled(&self) -> Option<Time> {
+        Some(self.effects.settled()?.max(self.verifiers.settled()?))
+    }
+
+    /// Since when the craft has been at rest, with its commands and their effects settled.
+    pub(super) fn rest(&self) -> Option<Time> {
+        self.effects_settled()?;
+        let unrest = self.unrest()?;
+        unrest.waits_for.is_empty().then_some(unrest.since)
+    }
+
+    /// When the last command was executed or given up, once all have been.
+    fn last_settled(&self) -> Option<Time> {
+        self.queues.iter().try_fold(0, |last, queue| Some(queue.finished()?.max(last)))
+    }
+
+    /// What keeps the flight from ending, once its commands have been settled.
+    pub fn unrest(&self) -> Option<Unrest> {
+        let ending = if self.is_handed_on || self.duration.is_some() { Ending::HandedOn } else { Ending::Final };
+        let settled = self.last_settled()?.max(self.effects_settled().unwrap_or(self.now));
+        Some(self.judge.spans.unrest(&self.judge.rules, ending, settled, self.mission.linger))
     }
 }

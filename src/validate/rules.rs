@@ -171,7 +171,9 @@ impl Registrar {
         let place = place_of(context);
         let rule =
             Rule { name: name.into(), form, broken, message, shown, blame, blame_from, place, threshold, state_inputs };
-        self.with_rules(|rules| rules.rules.push(rule))
+        self.with_rules(|rules| rules.rules.push(rule))?;
+        self.1.lock().rule_imports.push(self.0.outermost_import());
+        Ok(())
     }
 
     fn with_rules(&self, action: impl FnOnce(&mut Rules)) -> Outcome {

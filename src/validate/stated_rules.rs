@@ -6,11 +6,15 @@ use super::Desk;
 use crate::{Error, Result};
 
 impl Desk {
-    /// Refuses each rule that `script` states itself. Those of the craft that it imports are no claim of its own.
+    /// Refuses each rule that `script` states, or imports beside its craft. The craft's are no claim of the script's.
     pub fn refuse_rules_of(&self, script: &Path) -> Result<()> {
         let mut errors = Vec::new();
-        for rule in self.rules.rules.iter().filter(|rule| rule.can_be_broken()) {
-            if let Some(place) = rule.place.as_ref().filter(|place| place.file == script) {
+        for (rule, import) in self.rules.rules.iter().zip(&self.rule_imports) {
+            let is_beside_craft = self.mission_import.is_some() && *import != self.mission_import;
+            if let Some(place) = &rule.place
+                && rule.can_be_broken()
+                && (place.file == script || is_beside_craft)
+            {
                 let message = format!(
                     "{} would never be checked, as rules apply only to flights: use `assert` or a monitor that \
                      halts, or list the file under `rules` or `skip` in suite.toml",

@@ -76,6 +76,10 @@ fn an_end_state_is_never_taken_for_a_run_to_resume() {
     bench.validate(". a.seqn --save-end a.seqn.ckpt");
     bench.assert_refused("validate . a.seqn --checkpoint-every 1s", &["a.seqn.ckpt", "not a run to resume"]);
     assert!(bench.path("a.seqn.ckpt").exists());
+
+    bench.write("m.rhai", r#"at("1 s", || save("kept.ckpt"));"#);
+    let line = "validate . a.seqn --monitor m.rhai --checkpoint-every 1s --checkpoint kept.ckpt";
+    bench.assert_refused(line, &["m.rhai:1", "two outputs"]);
 }
 
 /// `end.ckpt` was saved by the first release, 10 s after it had switched the camera on.

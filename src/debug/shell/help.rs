@@ -11,13 +11,14 @@ macro_rules! pages {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../docs/", $name, ".md")))),*] };
 }
 
-const PAGES: [(&str, &str); 10] = pages![
+const PAGES: [(&str, &str); 11] = pages![
     "debugging",
     "checkpoints",
     "traces",
     "scripting",
     "rules",
     "validate",
+    "verdicts",
     "mil1553",
     "dynamics",
     "units",

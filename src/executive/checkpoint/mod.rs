@@ -75,7 +75,9 @@ pub struct Restored {
 pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
     let own = host.clone();
     engine.register_fn("save", move |context: NativeCallContext, file: &str| -> Outcome {
-        Ok(own.save(&files::beside(&file_of(&context), file))?)
+        let path = files::beside(&file_of(&context), file);
+        files::guard::check_not_reserved(&path)?;
+        Ok(own.save(&path)?)
     });
     let own = host.clone();
     engine.register_fn("restore", move |context: NativeCallContext, file: &str| -> Outcome {

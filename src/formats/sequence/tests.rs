@@ -138,7 +138,7 @@ proptest! {
         args.push(Argument::List(group.into()));
         let written: Vec<_> = args.iter().map(Argument::to_string).collect();
         let text = format!("R{}.{:09} GO {}", wait / SECOND, wait % SECOND, written.join(" "));
-        let expected = [Command { line: 1, stem: "GO".into(), args, time: Timing::PreviousStart(wait), role: Role::Command }];
+        let expected = [Command { line: 1, stem: "GO".into(), args, time: Timing::PreviousStart(wait), role: Role::Command, needs_success: false, start_options: None }];
         prop_assert_eq!(commands("a.seqn", &text), expected.clone());
 
         let listing = parse(Path::new("a.seqn"), &text).unwrap().to_string();

@@ -72,7 +72,7 @@ impl Verifiers {
     }
 
     /// For a craft that stores commands, where the stages before the execution have long passed when that comes.
-    pub fn from_execution_on(mut self) -> Self {
+    pub fn without_early_stages(mut self) -> Self {
         for step in self.steps.extract_if(.., |step| step.stage < Stage::Execution) {
             self.unchecked.push(format!("{} cannot be checked: the craft stores the command first", step.title));
         }

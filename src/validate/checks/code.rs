@@ -33,7 +33,8 @@ pub struct Declarations {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct CodeWatch {
     declared: Declarations,
-    has_begun: bool,
+    /// When it began.
+    since: Option<Time>,
     patches: Vec<Patch>,
     /// How many units they have changed in all.
     pub changes: usize,
@@ -103,10 +104,11 @@ impl CodeWatch {
     }
 
     /// Has the machine record each change to code from now on, unless it does so already.
-    pub fn begin(&mut self, world: &mut World) {
-        if std::mem::replace(&mut self.has_begun, true) {
+    pub fn begin(&mut self, world: &mut World, now: Time) {
+        if self.since.is_some() {
             return;
         }
+        self.since = Some(now);
         let in_machine = |declared: &[(String, Addresses)]| {
             let resolve =
                 |(name, addresses): &(String, Addresses)| Some((world.machine.element(name).ok()?, addresses.clone()));
@@ -163,6 +165,10 @@ impl CodeWatch {
         change: &Overwrite,
         last_execution: Option<Time>,
     ) {
+        // A craft that has gone back into its boot may still be putting its code in place.
+        if self.since.is_none_or(|since| time < since) {
+            return;
+        }
         self.changes += 1;
         let is_continued = |patch: &&mut Patch| {
             let last = patch.end();

@@ -88,7 +88,7 @@ impl VerifierWatch {
             self.downlink_source = Some(dictionary.downlink_source()?);
         }
         let verifiers = dictionary.verifiers(stem, self.downlink()?.as_deref());
-        Ok(if mission.stored { verifiers.map(Verifiers::from_execution_on) } else { verifiers })
+        Ok(if mission.stored { verifiers.map(Verifiers::without_early_stages) } else { verifiers })
     }
 
     fn downlink(&mut self) -> Result<Option<Arc<Xtce>>> {
