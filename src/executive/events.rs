@@ -110,10 +110,10 @@ impl Events {
         self.pending.keys().filter(|(_, number)| *number >= LAST).count()
     }
 
-    /// How many events that scripts set before the run, each for one instant, are still to come.
-    pub fn single_events_to_come(&self) -> usize {
+    /// How many of the first `count` that scripts set, each for one instant, are still to come.
+    pub fn single_events_to_come(&self, count: usize) -> usize {
         let is_single = |event: &Event| event.repeat.is_none() && event.added_at.is_none();
-        self.pending.iter().filter(|((_, number), event)| *number < LAST && is_single(event)).count()
+        self.pending.iter().filter(|((_, number), event)| *number <= count as INT && is_single(event)).count()
     }
 
     /// Takes over those that another run left pending. `is_wanted` is also told whether the run itself added one.

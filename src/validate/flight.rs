@@ -17,7 +17,7 @@ use super::mission::{Mission, Progress};
 use super::plan::{EngineRun, MAX_FLIGHT, Plan};
 use super::report::{Outcome, Unchecked, Warning};
 use super::tracker::{Queue, Tracked};
-use super::{Desk, Time};
+use super::{Desk, Time, start};
 use crate::Result;
 use crate::executive::{Host, Pilot};
 use crate::formats::date::Date;
@@ -53,6 +53,12 @@ pub struct Flight {
     /// What variables are set to at time zero.
     #[serde(default)]
     pub state: Vec<(String, Value)>,
+    /// The devices' other variables, as they stood then.
+    #[serde(default)]
+    pub defaults: Vec<(String, Value)>,
+    /// How many events scripts had set when it was ready.
+    #[serde(default)]
+    pub script_events: usize,
     /// Some sequence's start waits for a completion.
     #[serde(default)]
     has_gates: bool,
@@ -103,7 +109,8 @@ impl Pilot for Flight {
         }
         if self.now >= 0 {
             if !self.judge.has_begun() {
-                super::start::apply(host, &self.state)?;
+                start::apply(host, &self.state)?;
+                self.defaults = start::left_at_default(&*host.world()?, &self.state);
             }
             self.judge.begin(&mut *host.world()?, self.now, self.logs_changes)?;
         }
@@ -181,6 +188,8 @@ impl Flight {
             is_handed_on: false,
             logs_changes: false,
             state: Vec::new(),
+            defaults: Vec::new(),
+            script_events: 0,
             has_gates: plan.queues.iter().flatten().any(|command| command.held.is_some()),
             start: plan.start,
             files: plan.files,

@@ -317,6 +317,7 @@ impl Rule {
 pub fn rounded(value: &Value) -> String {
     match value {
         Value::Real(real) => format!("{real:.8e}").parse().unwrap_or(*real).to_string(),
+        Value::List(items) => format!("[{}]", Vec::from_iter(items.iter().map(rounded)).join(", ")),
         other => other.to_string(),
     }
 }

@@ -117,6 +117,7 @@ pub fn build(request: &Request, console: Arc<dyn Console>, extend: fn(&mut Engin
         forerunner.hand_over(host, &mut flight, own_events, &request.images)?;
         load_images()?;
     }
+    flight.script_events = host.world()?.events.added();
     flight.take_stock(host)?;
     let roles = provenance::roles(request, host, &flight, &dictionary_files)?;
     host.set_pilot(Box::new(flight))?;

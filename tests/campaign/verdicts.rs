@@ -161,11 +161,18 @@ fn a_script_passes_only_with_no_rule_of_its_own_and_no_halt() {
     let cases = [
         (r#"poke("tank.level", 0.0);"#, 0, "PASS"),
         (r#"limit("MINE", "tank.level", #{ max: 5 });"#, 2, "s.rhai:2: MINE would never be checked"),
+        (r#"import "more/limits";"#, 2, "limits.rhai:1: OTHER would never be checked"),
         (r#"at("1 s", || halt("enough"));"#, 1, "it halted at 1 s: enough"),
         (r#"on_change("tank.level", |level| halt("moved")); fault("tank.upper");"#, 1, "moved"),
     ];
     for (lines, status, message) in cases {
-        let output = suite("", &[("s.rhai", &format!("import \"craft\";\n{lines}\nrun_for(\"5 s\");"))]).run("test .");
+        let bench = suite(
+            "skip = [\"more/limits.rhai\"]",
+            &[("s.rhai", &format!("import \"craft\";\n{lines}\nrun_for(\"5 s\");"))],
+        );
+        std::fs::create_dir(bench.path("more")).unwrap();
+        bench.write("more/limits.rhai", r#"limit("OTHER", "tank.level", #{ max: 5 });"#);
+        let output = bench.run("test .");
         assert_eq!(output.status, Some(status), "{lines}: {}", output.out);
         assert_says(&output.out, &[message]);
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{CommandEntry, Event, Outcome, Report, Seconds, Verdict, Warning};
+use super::{CommandEntry, Event, Outcome, Report, Seconds, StartingState, Verdict, Warning};
 use crate::Result;
 use crate::executive::Host;
 use crate::validate::flight::Flight;
@@ -40,6 +40,10 @@ impl Flight {
             craft: self.legacy.craft.display().to_string(),
             sequences: self.files.iter().map(|file| file.display().to_string()).collect(),
             start: self.start,
+            starting_state: StartingState {
+                set: self.state.iter().cloned().collect(),
+                defaults: self.defaults.iter().cloned().collect(),
+            },
             simulated_seconds: Seconds(self.now.max(0)),
             instructions,
             digest,

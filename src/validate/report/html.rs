@@ -10,10 +10,11 @@ use flate2::write::GzEncoder;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
+use super::text::assignments;
 use super::{CommandEntry, LimitEntry, Report, Seconds, Verdict, Violation};
 use crate::formats::html::{page, table, text};
 use crate::formats::plot::Series;
-use crate::validate::judge::{quantity, rounded};
+use crate::validate::judge::quantity;
 
 /// Violations that are written out. The timeline and the sequence show all.
 const LISTED: usize = 3_000;
@@ -104,7 +105,7 @@ impl Report {
     fn violation_html(&self, (number, violation): (usize, &Violation)) -> String {
         let Violation { rule, message, file, line, command, values, waiver, shell, .. } = violation;
         let line = self.line_html(file.as_ref(), *line).zip(command.as_ref());
-        let values = Vec::from_iter(values.iter().map(|(path, value)| format!("{path} = {}", rounded(value))));
+        let values = assignments(values);
         let when = format!("<a href=\"#when-{number}\">{}</a>; {}", violation.interval(), text(violation.calendar()));
         let details = terms([
             ("Line", line.map(|(link, command)| format!("{link} &nbsp;{}", code(command)))),
@@ -180,11 +181,14 @@ impl Report {
     }
 
     fn provenance_html(&self) -> String {
+        let variables = |all| Some(assignments(all)).filter(|all| !all.is_empty()).map(|all| code(all.join(", ")));
         let about = terms([
             ("Flatsat", Some(self.version.into())),
             ("Digest", Some(code(&self.digest))),
             ("Instructions", Some(self.instructions.to_string())),
             ("Rules", Some(text(self.rules.join(", ")))),
+            ("Set at the start", variables(&self.starting_state.set)),
+            ("Left at defaults", variables(&self.starting_state.defaults)),
             ("Command", self.command_line.as_ref().map(code)),
         ]);
         let rows = self.ingredients.iter().map(|it| {

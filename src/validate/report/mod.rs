@@ -75,6 +75,7 @@ pub struct Report {
     #[serde(serialize_with = "as_text")]
     #[cfg_attr(test, schemars(with = "String"))]
     pub start: Date,
+    pub starting_state: StartingState,
     pub simulated_seconds: Seconds,
     pub instructions: u64,
     pub digest: String,
@@ -107,6 +108,16 @@ impl Report {
         let values = self.plots.iter().find(|plot| plot.path == path)?.points().iter().map(|point| point.1);
         Some([values.clone().reduce(f64::min)?, values.reduce(f64::max)?])
     }
+}
+
+/// Variables at time zero, by their paths. A flight that goes on from another has that one's state, and lists none.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct StartingState {
+    /// Those that the user set, or that follow from those.
+    pub set: BTreeMap<String, Value>,
+    /// The devices' other variables that could have been set.
+    pub defaults: BTreeMap<String, Value>,
 }
 
 fn as_text<S: Serializer>(date: &Date, serializer: S) -> Result<S::Ok, S::Error> {

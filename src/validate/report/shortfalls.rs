@@ -57,7 +57,7 @@ impl Flight {
             let message = format!("{stem} has no declared effect ({})", counted(count, "command"));
             unchecked.push(Unchecked::new(UncheckedKind::Effect, stem, message));
         }
-        let events = world.events.single_events_to_come();
+        let events = world.events.single_events_to_come(self.script_events);
         if events > 0 {
             let message = format!("the run ended before {} that scripts had set", counted(events, "event"));
             unchecked.push(Unchecked::new(UncheckedKind::Event, "", message));

@@ -1,10 +1,19 @@
 //! The report as people read it.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
-use super::{Report, Seconds, UnusedWaiver, Verdict, Violation, Warning};
+use super::{Report, Seconds, StartingState, UnusedWaiver, Verdict, Violation, Warning};
 use crate::formats::text::counted;
+use crate::kernel::Value;
 use crate::validate::judge::rounded;
+
+const ASSIGNMENTS_A_LINE: usize = 4;
+
+/// Each variable as `path = value`.
+pub(super) fn assignments(variables: &BTreeMap<String, Value>) -> Vec<String> {
+    variables.iter().map(|(path, value)| format!("{path} = {}", rounded(value))).collect()
+}
 
 impl Display for Seconds {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -42,6 +51,20 @@ impl Report {
             gaps.push(format!("the flight never exercised {}", self.unexercised_rules.join(", ")));
         }
         gaps
+    }
+
+    fn write_starting_state(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let StartingState { set, defaults } = &self.starting_state;
+        if !set.is_empty() || !defaults.is_empty() {
+            writeln!(f, "\nStarting state")?;
+        }
+        for (heading, variables) in [("set", set), ("default", defaults)] {
+            let assignments = assignments(variables);
+            for (number, row) in assignments.chunks(ASSIGNMENTS_A_LINE).enumerate() {
+                writeln!(f, "  {:<8} {}", if number == 0 { heading } else { "" }, row.join(", "))?;
+            }
+        }
+        Ok(())
     }
 
     fn write_commands(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -91,6 +114,7 @@ impl Display for Report {
         for line in self.gaps() {
             writeln!(f, "  {line}")?;
         }
+        self.write_starting_state(f)?;
         self.write_commands(f)?;
         writeln!(f, "\n{}", self.summary())
     }
@@ -119,9 +143,7 @@ impl Display for Violation {
         }
         writeln!(f, "  when    {}; {}", self.interval(), self.calendar())?;
         if !self.values.is_empty() {
-            let values: Vec<_> =
-                self.values.iter().map(|(path, value)| format!("{path} = {}", rounded(value))).collect();
-            writeln!(f, "  values  {}", values.join(", "))?;
+            writeln!(f, "  values  {}", assignments(&self.values).join(", "))?;
         }
         self.shell.iter().try_for_each(|command| writeln!(f, "  shell   {command}"))?;
         self.waiver
