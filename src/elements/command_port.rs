@@ -32,6 +32,7 @@ pub fn kind() -> Kind {
                     port.enabled
                 })
                 .copy_of("enable")
+                .fault_switch()
                 .writable(|port: &mut CommandPort, _, value| port.enabled = value.integer() != 0)]))
         },
     )

@@ -151,7 +151,7 @@ pub(crate) type Implication = Arc<dyn Fn(Value, &[String]) -> Result<Vec<(String
 pub(crate) struct Starting {
     /// The input port whose value it only repeats, if that is spliced.
     pub copied_port: Option<String>,
-    /// It injects a fault, and is no part of the craft's ordinary state.
+    /// It is poked only to inject a fault, and is no part of the craft's ordinary state.
     pub is_fault_switch: bool,
     /// How far, besides rounding, the element may adjust a value that is poked.
     pub tolerance: f64,

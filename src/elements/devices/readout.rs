@@ -36,7 +36,7 @@ pub fn kind() -> Kind {
                 .timer())
         },
     )
-    .required_option("unit", "That of the position, such as deg")
+    .option("unit", "deg", "That of the position")
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
