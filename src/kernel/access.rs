@@ -86,7 +86,7 @@ impl<'a> Context<'a> {
         }
         if flags & WATCHED != 0 {
             self.occur(route.target, Sort::Accesses, || Occurrence::Write { by, address: at, value, old: Some(old) });
-            self.live.log_changes(self.plan, route.target);
+            self.live.log_changes_at(self.plan, route.target, at);
         }
     }
 

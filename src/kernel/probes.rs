@@ -84,6 +84,8 @@ impl Sampler {
 pub(super) struct Probes {
     /// For each element.
     watches: Vec<Vec<Watch>>,
+    /// The elements whose watches are not in the order of their indexes, which a write to memory needs.
+    unsorted: Vec<Local>,
     samplers: Vec<Sampler>,
     pub spies: Vec<Posted>,
     /// For each element, a bit for each [`Sort`] of spy that it has. It is empty while there are none.
@@ -127,6 +129,9 @@ impl Cell {
                 let last = (live.peek(plan, local, handle, now), live.rate(plan, local, handle, now));
                 let glance = Glance::at(&plan.members[local].spec.variables[handle.variable], handle);
                 live.probes.watches[local].push(Watch { id, handle, glance, last });
+                if plan.members[local].spec.storage.is_some() && !live.probes.unsorted.contains(&local) {
+                    live.probes.unsorted.push(local);
+                }
                 live.trap_writes(plan, local, handle, true);
             }
             Probe::Spy(ref spy) => {
@@ -231,8 +236,29 @@ impl Live {
 
     /// Logs those of an element's watched variables that have changed.
     pub fn log_changes(&mut self, plan: &Plan, local: Local) {
-        let (region, mut watches) = (plan.members[local].region, std::mem::take(&mut self.probes.watches[local]));
-        for watch in &mut watches {
+        let mut watches = std::mem::take(&mut self.probes.watches[local]);
+        self.log_changes_among(plan, local, &mut watches);
+        self.probes.watches[local] = watches;
+    }
+
+    /// The same, after a write to one address of a memory. It takes no longer for the watches on its other addresses.
+    pub fn log_changes_at(&mut self, plan: &Plan, local: Local, address: u32) {
+        for unsorted in self.probes.unsorted.drain(..) {
+            self.probes.watches[unsorted].sort_by_key(|watch| watch.handle.index);
+        }
+        let mut watches = std::mem::take(&mut self.probes.watches[local]);
+        for index in [None, Some(address)] {
+            let first = watches.partition_point(|watch| watch.handle.index < index);
+            let count = watches[first..].iter().take_while(|watch| watch.handle.index == index).count();
+            self.log_changes_among(plan, local, &mut watches[first..first + count]);
+        }
+        self.probes.watches[local] = watches;
+    }
+
+    #[inline]
+    fn log_changes_among(&mut self, plan: &Plan, local: Local, watches: &mut [Watch]) {
+        let region = plan.members[local].region;
+        for watch in watches {
             let glanced = match (&watch.glance, &self.residents[local].element) {
                 (Glance::Unit(address), _) => Some(self.memory.get(region, *address).into()),
                 (Glance::Item(get, index), Some(element)) => match get(&**element, At { index: *index, now: self.now })
@@ -251,7 +277,6 @@ impl Live {
                 self.record(watch.handle.element, Entry::Change { probe: watch.id, value: glanced.into(), rate: 0.0 });
             }
         }
-        self.probes.watches[local] = watches;
     }
 
     #[inline(never)]

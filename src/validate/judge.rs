@@ -171,12 +171,13 @@ impl Judge {
             let Duty::Broken(position) = *duty else { continue };
             let rule = &rules[position];
             let mut readings = world.monitors.readings(monitor).iter().take(rule.state_inputs.unwrap_or(usize::MAX));
-            // Every flight that ends tries a rule of the end.
-            if matches!(rule.form, Form::NotAtEnd) || readings.any(|reading| reading.has_changed_since(self.began)) {
+            if readings.any(|reading| reading.has_changed_since(self.began)) {
                 exercised.insert(&rule.name);
             }
         }
-        let names = BTreeSet::from_iter(rules.iter().filter(|rule| rule.can_be_broken()).map(|rule| &rule.name));
+        // Every flight that ends tries a rule of the end.
+        let needs_exercise = |rule: &&Rule| matches!(rule.form, Form::Never | Form::Limit { .. });
+        let names = BTreeSet::from_iter(rules.iter().filter(needs_exercise).map(|rule| &rule.name));
         names.difference(&exercised).map(|&name| name.clone()).collect()
     }
 

@@ -157,7 +157,7 @@ fn a_fill_of_code_is_one_violation_on_either_craft() {
         let bench = Bench::with(&[("a.seqn", &format!("R1 NO_OP\nR0 MEM_FILL \"{computer}\" 0 8 0x11"))]);
         let report = bench.validate(&format!("{craft} a.seqn"));
         report.assert_violations(&[("CODE_OVERWRITTEN", 2, 1.0, 1.0)]);
-        assert_says(&report.violations[0].message, &[memory, "0x0000", "more changes"]);
+        assert_says(&report.violations[0].message, &[memory, "0x0000", "more change"]);
     }
 }
 

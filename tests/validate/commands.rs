@@ -81,7 +81,9 @@ fn every_terminal_is_read_for_eight_bytes_in_every_rti() {
         format!("at(\"30 ms\", || on_period(\"1/15 s\", {paths:?}, |counts| for n in counts {{ print(n) }}));");
     let counts = printed_numbers(&fly_with(&"R0 SAFE\n".repeat(40), &script, "--for 2s"));
     assert!(counts.len() > 25 * 6);
-    assert!(counts.iter().zip(&counts[6..]).all(|(before, after)| after - before == 8.0), "{counts:?}");
+    // Once in 64 RTIs the bus also reads an LLM's readouts, of three bytes each.
+    let is_status = |(before, after): (&f64, &f64)| [8.0, 11.0, 14.0].contains(&(after - before));
+    assert!(counts.iter().zip(&counts[6..]).all(is_status), "{counts:?}");
 }
 
 #[test]

@@ -71,7 +71,7 @@ fn the_report_lists_what_was_set_and_what_was_left_at_its_default() {
     let line = "validate galileo a.seqn --poke recorder.tape=1200";
     let report: serde_json::Value = serde_json::from_str(&bench.run(&format!("{line} --json")).out).unwrap();
     let state = &report["starting_state"];
-    assert_eq!(state["set"], serde_json::json!({ "recorder.tape": 1200 }));
+    assert_eq!(state["set"], serde_json::json!({ "recorder.tape": 1200.0 }));
     assert_eq!(state["defaults"]["platform.cone"], 90.0);
     assert_eq!(state["defaults"].get("recorder.tape"), None);
     let text = bench.run(&format!("{line} --report page.html")).out;

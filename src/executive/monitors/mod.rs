@@ -9,7 +9,7 @@ mod lookouts;
 mod memory;
 mod watcher;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use condition::{Comparison, Condition, Input};
 pub use evaluate::{Evaluation, Reading, Timed, Timer};
@@ -118,6 +118,8 @@ pub struct Monitors {
     conditions_added: usize,
     /// The monitor and the reading that each probe feeds.
     feeds: BTreeMap<ProbeId, (MonitorId, usize)>,
+    /// Those that have a condition, and so can have a deadline.
+    conditional: BTreeSet<MonitorId>,
     /// No deadline is before this.
     earliest_deadline: Nanos,
     /// The probes of those that have been removed while the machine ran.
@@ -188,12 +190,19 @@ impl Monitors {
             monitor.probes.push(probe);
         }
         self.earliest_deadline = self.earliest_deadline.min(monitor.memory.deadline);
+        if monitor.memory.condition.is_some() {
+            self.conditional.insert(id);
+        }
         self.all.insert(id, monitor);
         Ok(())
     }
 
     pub(super) fn next_deadline(&self) -> Nanos {
-        self.all.values().map(|monitor| monitor.memory.deadline).fold(NEVER, Nanos::min)
+        self.deadlines().map(|(_, deadline)| deadline).fold(NEVER, Nanos::min)
+    }
+
+    fn deadlines(&self) -> impl Iterator<Item = (MonitorId, Nanos)> {
+        self.conditional.iter().filter_map(|id| Some((*id, self.all.get(id)?.memory.deadline)))
     }
 
     /// How many have been added, removed ones included.
@@ -244,6 +253,7 @@ impl Monitors {
     pub(super) fn drop_removed(&mut self, machine: &mut Machine) {
         if !self.spent_probes.is_empty() {
             self.all.retain(|_, monitor| !monitor.removed);
+            self.conditional.retain(|id| self.all.contains_key(id));
         }
         for probe in self.spent_probes.drain(..) {
             self.feeds.remove(&probe);

@@ -148,10 +148,15 @@ impl<'a> Watcher<'a> {
     fn finish_instant(&mut self, now: Nanos) {
         let monitors = &mut *self.monitors;
         if monitors.earliest_deadline <= now {
-            let deadlines = || monitors.all.iter().map(|(id, monitor)| (*id, monitor.memory.deadline));
-            self.stirred.extend(deadlines().filter(|(_, deadline)| *deadline <= now).map(|(id, _)| id));
-            let later = deadlines().map(|(_, deadline)| deadline).filter(|&deadline| deadline > now);
-            monitors.earliest_deadline = later.fold(NEVER, Nanos::min);
+            let mut earliest = NEVER;
+            for (id, deadline) in monitors.deadlines() {
+                if deadline <= now {
+                    self.stirred.push(id);
+                } else {
+                    earliest = earliest.min(deadline);
+                }
+            }
+            monitors.earliest_deadline = earliest;
         }
         self.stirred.sort_unstable();
         self.stirred.dedup();

@@ -345,9 +345,9 @@ impl Builder {
             0 | 1 => format!(r#"on_change("{a}", |v| {action})"#),
             2 => format!(r#"on_change(["{a}", "{b}"], |v| {action})"#),
             3 => format!(r#"on_period("{period} ns", ["{a}", "{b}"], |v| {action})"#),
-            4 => format!("on_condition({above}.held_for(3000), || {action})"),
-            5 => format!(r#"on_condition(begins({above}).within(5000) & flag("{b}"), || {action})"#),
-            6 => format!(r#"on_condition(unchanged_for("{a}", 4000), || {action})"#),
+            4 => format!(r#"on_condition({above}.held_for("3 us"), || {action})"#),
+            5 => format!(r#"on_condition(begins({above}).within("5 us") & flag("{b}"), || {action})"#),
+            6 => format!(r#"on_condition(unchanged_for("{a}", "4 us"), || {action})"#),
             // A test cannot name a value that moves.
             _ if [&a, &b].iter().any(|path| path.ends_with(".cone")) => format!("on_condition({above}, || {action})"),
             _ => format!(r#"on_condition(test(["{a}", "{b}"], |v| v[0] > v[1]), || {action})"#),

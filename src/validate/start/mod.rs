@@ -208,7 +208,7 @@ mod tests {
     fn paths_left(craft: &str, dynamics: bool, settings: &Settings) -> Vec<String> {
         let parameters = [("dynamics".into(), dynamics.to_string())].into();
         let request = Request { craft: craft_path(Path::new(craft)).unwrap(), parameters, ..Request::default() };
-        let validation = prepare(&request, Arc::new(Silent), crate::debug::register).unwrap();
+        let validation = prepare(&request, Arc::new(Silent), |_, _| {}).unwrap();
         let world = validation.executive.host().world().unwrap();
         left_at_default(&world, settings).into_iter().map(|(path, _)| path).collect()
     }
