@@ -11,14 +11,27 @@ fn is_off(load) {
     !flag(`power.${load}`)
 }
 
+// The units of a fill that are looked at after its first: every 256th, and the last. The longest fill has 32.
+fn sampled_offsets(count) {
+    const STRIDE = 256;
+    let offsets = [];
+    for offset in range(STRIDE, max(STRIDE, count - 1), STRIDE) { offsets.push(offset); }
+    offsets + [count - 1]
+}
+
 // `unit` takes a computer's name and an address, and gives the path of that unit of its RAM.
 fn declare_memory_effects(unit) {
     command_effect("MEM_WRITE", |args| at_once(value(unit.call(args.computer, args.address)) == args.value));
-    // A fill goes upwards, and ends within 5 s.
-    command_effect("MEM_FILL", |args| [
-        at_once(value(unit.call(args.computer, args.address)) == args.value),
-        #{ state: value(unit.call(args.computer, args.address + args.count - 1)) == args.value, within: "6 s" },
-    ]);
+    // A fill goes upwards, and ends within 5 s. Each sample is an effect of its own, since a later command may change
+    // one unit before the fill has reached the next.
+    command_effect("MEM_FILL", |args| {
+        let effects = [at_once(value(unit.call(args.computer, args.address)) == args.value)];
+        for offset in sampled_offsets(args.count) {
+            let is_filled = value(unit.call(args.computer, args.address + offset)) == args.value;
+            effects.push(#{ state: is_filled, within: "6 s" });
+        }
+        effects
+    });
 }
 
 // The count that shows its execution is all that it changes.

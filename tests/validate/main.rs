@@ -31,6 +31,7 @@ mod rule_limits;
 mod sabotage;
 mod starting_state;
 mod timing;
+mod true_state;
 mod tutorial;
 mod vacuous_rules;
 mod verifiers;
