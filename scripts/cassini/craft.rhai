@@ -20,5 +20,8 @@ for name in hardware::COMPUTERS {
     rules::watch_heartbeat(name.to_upper(), `${name}.ram`, hardware::SYMBOLS.HEARTBEAT);
 }
 
-if hardware::DYNAMICS { import "attitude"; }
+if hardware::DYNAMICS {
+    import "attitude";
+    import "energy";
+}
 if parameter("monitors", false) { import "monitors"; }

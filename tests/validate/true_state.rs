@@ -1,6 +1,8 @@
 //! The built-in crafts are judged by their true state, where a sample, a reading or a packet could hide it.
 
-use crate::bench::Bench;
+use crate::bench::{Bench, assert_says};
+
+const DYNAMICS: &str = "--set dynamics=true";
 
 #[test]
 fn a_fill_that_stops_half_way_has_no_effect_even_if_its_last_word_is_right() {
@@ -12,4 +14,28 @@ fn a_fill_that_stops_half_way_has_no_effect_even_if_its_last_word_is_right() {
     let mut rules = interrupted.broken_rules();
     rules.dedup();
     assert_eq!(rules, ["COMMAND_NO_EFFECT"]);
+}
+
+#[test]
+fn a_flight_waits_for_a_power_deficit_to_break_the_batterys_rule() {
+    let bench = Bench::with(&[("a.seqn", "R1 TURN 100 0 0\n")]);
+    let flight = format!("cassini a.seqn {DYNAMICS} --poke battery.charge=50");
+    assert_eq!(bench.validate(&flight).broken_rules(), ["BATTERY_CHARGE"]);
+
+    let handed_on = bench.validate(&format!("{flight} --save-end end.ckpt"));
+    assert_eq!(handed_on.verdict, "pass");
+    assert_says(&handed_on.warnings[0].message, &["a power deficit"]);
+}
+
+#[test]
+fn a_slow_power_deficit_is_a_warning_unless_the_battery_is_low() {
+    // Half of the array gives 255 W, and the craft draws 300 W.
+    let bench = Bench::with(&[("a.seqn", "R1 NO_OP\n")]);
+    let flight = format!("cassini a.seqn {DYNAMICS} --fault array.lost_wing");
+    let full = bench.validate(&flight);
+    assert_eq!(full.verdict, "pass");
+    assert_says(&full.warnings[0].message, &["the battery is running down"]);
+
+    let low = bench.validate(&format!("{flight} --poke battery.charge=40.5"));
+    assert_eq!(low.broken_rules(), ["BATTERY_CHARGE"]);
 }
