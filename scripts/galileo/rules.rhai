@@ -12,6 +12,17 @@ never_while("SMEAR", flag("camera.shutter"), slewing, #{
 
 limit("SUN_AVOID", "platform.cone", #{ min: 20, blame: "SCAN_SLEW" });
 
+// With dynamics `platform.cone` is an encoder's reading, which can be wrong. The true angle is allowed 0.1 degree for
+// the servo's error, and is judged only while the reading breaks no rule.
+if parameter("dynamics", false) {
+    let is_truly_near = value("body.joints.cone.angle") < 19.9.to_radians();
+    never("SUN_AVOID", is_truly_near & value("platform.cone") >= 20, #{
+        message: "the true cone angle is under 20 degrees, though its encoder reads {platform.cone}",
+        show: ["body.joints.cone.angle"],
+        blame: "SCAN_SLEW",
+    });
+}
+
 for string in hardware::STRINGS {
     for part in hardware::MODULES {
         reference::watch_heartbeat(part.title + string.to_upper(), `${string}.${part.name}.ram`, hardware::SYMBOLS.HEARTBEAT);

@@ -39,3 +39,15 @@ fn a_slow_power_deficit_is_a_warning_unless_the_battery_is_low() {
     let low = bench.validate(&format!("{flight} --poke battery.charge=40.5"));
     assert_eq!(low.broken_rules(), ["BATTERY_CHARGE"]);
 }
+
+#[test]
+fn a_frozen_encoder_does_not_hide_the_sun_and_a_sound_one_reports_it_once() {
+    let bench = Bench::with(&[("a.seqn", "R1 SCAN_SLEW 15 0\n")]);
+    let flight = format!("galileo a.seqn {DYNAMICS} --poke platform.cone=25 --for 20s");
+    assert_eq!(bench.validate(&flight).broken_rules(), ["SUN_AVOID"]);
+
+    let frozen = bench.validate(&format!("{flight} --fault cone_gimbal.frozen@0.5s"));
+    let violation = frozen.violations.iter().find(|violation| violation.rule == "SUN_AVOID").unwrap();
+    assert_eq!(violation.line, Some(1));
+    assert_says(&violation.message, &["true cone angle"]);
+}
