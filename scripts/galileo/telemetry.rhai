@@ -5,6 +5,9 @@ import "../reference/telemetry" as reference;
 
 const RTIS_A_SECOND = 15.0;
 
+// How far apart the clocks in two healthy strings' last packets can be, in seconds. It is as long as `CPU_HEALTH` allows.
+const MAX_LAG = 2.0;
+
 fn module_status(name) {
     [
         reference::count(`${name}_HEARTBEAT`, 8, "RTIs, modulo 256"),
@@ -78,11 +81,21 @@ fn count_lacking(variables) {
     variables.values().filter(|value| value == ()).len()
 }
 
+// A flight begins with both strings healthy, so packets that show otherwise cannot give its start.
+fn require_both_strings(values) {
+    let lead = (values.A_TICKS - values.B_TICKS) / global::RTIS_A_SECOND;
+    if abs(lead) <= global::MAX_LAG { return; }
+    let string = if lead > 0.0 { "B" } else { "A" };
+    throw `string ${string} has gone silent or restarted: its last packet's clock is ${abs(lead).to_int()} s behind the other's, `
+        + "and the flight would begin with both strings healthy";
+}
+
 // For `validate --state`. Both strings see the devices, so the one whose packet is later is believed or, where they
 // are level, the one whose modules have told it more.
 fn state(values) {
     if "B_TICKS" !in values { return string_state(values, "A_"); }
     if "A_TICKS" !in values { return string_state(values, "B_"); }
+    require_both_strings(values);
     let from_a = string_state(values, "A_");
     let from_b = string_state(values, "B_");
     if values.A_TICKS != values.B_TICKS { return if values.A_TICKS > values.B_TICKS { from_a } else { from_b }; }

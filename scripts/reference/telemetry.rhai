@@ -73,6 +73,9 @@ fn is_recent(seconds) {
 // The tape is left as (), which says that the packets lack it.
 fn variables(values, prefix) {
     if `${prefix}RECORDER_MODE` !in values { throw "there is no engineering packet, which has the loads"; }
+    if values[`${prefix}CAMERA_BUSY`] {
+        throw "the packets end with the camera busy, and an exposure that is under way cannot be carried over";
+    }
     let variables = #{ "recorder.mode": values[`${prefix}RECORDER_MODE`].to_lower(), "recorder.tape": () };
     for load in devices::LOADS {
         variables[`power.${load.name}`] = values[`${prefix}POWER_${load.name.to_upper()}`] == "ON";
