@@ -73,6 +73,7 @@ command_effect("HEATER", |args| {
 });
 command_effect("VENT", |args| [
     #{ state: flag("valve.open"), within: "1 s" },
+    #{ state: flag("valve.open").held_for(`${args.seconds * 1000 - 10} ms`), within: `${args.seconds + 1} s`, occupies: "valve" },
     #{ state: !flag("valve.open"), within: `${args.seconds + 1} s`, occupies: "valve" },
 ]);
 activity("venting", flag("valve.open"), #{ blame: "VENT" });

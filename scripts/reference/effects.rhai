@@ -47,7 +47,9 @@ command_effect("SAFE", |args| {
 command_effect("RECORDER", |args| at_once(value("recorder.mode") == args.mode.to_lower()));
 command_effect("CAMERA_SHUTTER", |args| [
     at_once(flag("camera.shutter")),
-    #{ state: !flag("camera.shutter"), within: `${args.ms + 1000} ms`, occupies: "shutter" },
+    // The execution may be reported a few microseconds after the shutter has opened.
+    #{ state: flag("camera.shutter").held_for(`${args.ms * 1000 - 10} us`), within: `${args.ms + 10} ms`, occupies: "shutter" },
+    #{ state: !flag("camera.shutter"), within: `${args.ms + 10} ms`, occupies: "shutter" },
 ]);
 
 activity("an exposure", flag("camera.shutter"), #{ blame: "CAMERA_SHUTTER" });

@@ -1,6 +1,6 @@
 //! Events: functions that the executive calls at instants fixed beforehand, with the whole craft paused.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rhai::{Dynamic, Engine, FnPtr, INT, NativeCallContext};
@@ -42,6 +42,9 @@ pub struct Events {
     /// By instant, then by number.
     pending: BTreeMap<(Nanos, INT), Event>,
     last_number: INT,
+    /// The instants at which faults of the command line have been called.
+    #[serde(default)]
+    past_faults: BTreeSet<Nanos>,
     /// While an event is being called: whether it has halted the run.
     #[serde(skip)]
     calling: Option<bool>,
@@ -81,6 +84,7 @@ impl Events {
     pub(super) fn go_back(&mut self, time: Nanos, fired: impl Iterator<Item = Fired>) {
         self.pending.extend(fired.map(|fired| (fired.key, fired.event)));
         self.pending.retain(|_, event| event.added_at.is_none_or(|added| added < time));
+        self.past_faults.retain(|&instant| instant < time);
         self.skip_to(time);
     }
 
@@ -108,6 +112,11 @@ impl Events {
     /// How many of those, which are the faults of the command line, are still to come.
     pub fn faults_to_come(&self) -> usize {
         self.pending.keys().filter(|(_, number)| *number >= LAST).count()
+    }
+
+    /// When the last of them was called.
+    pub fn last_fault(&self) -> Option<Nanos> {
+        self.past_faults.last().copied()
     }
 
     /// How many of the first `count` that scripts set, each for one instant, are still to come.
@@ -159,6 +168,9 @@ impl Events {
         if let Some((origin, period, calls)) = event.repeat {
             let again = Event { repeat: Some((origin, period, calls + 1)), ..event.clone() };
             self.pending.insert((origin.saturating_add(period.time_of(calls + 2)), number), again);
+        }
+        if number >= LAST {
+            self.past_faults.insert(time);
         }
         self.calling = Some(false);
         Ok(Some(((time, number), event)))

@@ -14,7 +14,7 @@ use super::checks::guest_faults::GuestFault;
 use super::checks::verifiers::VerifierWatch;
 use super::judge::Judge;
 use super::mission::{Mission, Progress};
-use super::plan::{EngineRun, MAX_FLIGHT, Plan};
+use super::plan::{EngineRun, MAX_FLIGHT, Plan, Planned};
 use super::report::{Outcome, Unchecked, Warning};
 use super::tracker::{Queue, Tracked};
 use super::{Desk, Time, start};
@@ -56,6 +56,15 @@ pub struct Flight {
     /// The devices' other variables, as they stood then.
     #[serde(default)]
     pub defaults: Vec<(String, Value)>,
+    /// The craft has gone back to before its starting state was set.
+    #[serde(default)]
+    is_state_undone: bool,
+    /// How many commands an earlier flight of the chain had left on board.
+    #[serde(default)]
+    pub inherited_commands: usize,
+    /// When the last `--fault` so far was due.
+    #[serde(default)]
+    pub(super) last_fault: Time,
     /// How many events scripts had set when it was ready.
     #[serde(default)]
     pub script_events: usize,
@@ -73,6 +82,9 @@ pub struct Flight {
     pub(super) tags: BTreeMap<u32, CommandId>,
     /// In time order.
     pub executions: Vec<(Time, CommandId)>,
+    /// For each stem, the positions of its executions.
+    #[serde(skip)]
+    executions_of: BTreeMap<String, Vec<usize>>,
     /// Each execution of a command after its first.
     #[serde(default)]
     pub repeats: Vec<(Time, CommandId)>,
@@ -108,7 +120,7 @@ impl Pilot for Flight {
             self.code.begin(&mut *host.world()?, self.now);
         }
         if self.now >= 0 {
-            if !self.judge.has_begun() {
+            if std::mem::take(&mut self.is_state_undone) || !self.judge.has_begun() {
                 start::apply(host, &self.state)?;
                 self.defaults = start::left_at_default(&*host.world()?, &self.state);
             }
@@ -125,7 +137,9 @@ impl Pilot for Flight {
         }
         let sightings = self.judge.take_sightings(&mut world, host);
         let incidents = world.monitors.take_incidents();
-        if !world.has_history() {
+        self.last_fault = world.events.last_fault().map_or(0, |instant| host.since_zero(instant));
+        // Once the commands have been settled, any span may decide the end.
+        if !world.has_history() && (self.duration.is_some() || self.last_settled().is_none()) {
             self.judge.spans.forget_before(self.now - self.mission.linger);
         }
         drop(world);
@@ -156,10 +170,17 @@ impl Pilot for Flight {
         let world = host.world()?;
         let now = host.since_zero(world.machine.now());
         (self.now, self.outcome) = (now, Outcome::Flown);
+        // A chain has no starting state of its own.
+        if now <= 0 && self.mission.earlier_commands.is_empty() {
+            self.is_state_undone = true;
+            self.defaults.clear();
+        }
+        self.last_fault = world.events.last_fault().map_or(0, |instant| host.since_zero(instant));
         self.judge.go_back(&world, now);
         self.queues.iter_mut().for_each(|queue| queue.go_back(now, &self.mission));
         self.offers.iter_mut().for_each(|offers| offers.retain(|&(made, _)| made < now));
         self.executions.retain(|(time, _)| *time < now);
+        self.index_executions();
         self.repeats.retain(|(time, _)| *time < now);
         self.effects.executions_taken = self.effects.executions_taken.min(self.executions.len());
         self.effects.go_back(&world, now)?;
@@ -189,6 +210,9 @@ impl Flight {
             logs_changes: false,
             state: Vec::new(),
             defaults: Vec::new(),
+            is_state_undone: false,
+            inherited_commands: 0,
+            last_fault: 0,
             script_events: 0,
             has_gates: plan.queues.iter().flatten().any(|command| command.held.is_some()),
             start: plan.start,
@@ -198,6 +222,7 @@ impl Flight {
             engine_runs: plan.engine_runs,
             tags: BTreeMap::new(),
             executions: Vec::new(),
+            executions_of: BTreeMap::new(),
             repeats: Vec::new(),
             judge,
             effects: Effects::default(),
@@ -250,6 +275,36 @@ impl Flight {
         &self.executions[..self.executions.partition_point(|(executed, _)| *executed <= time)]
     }
 
+    /// The last command with one of `stems` (or any, if there are none) that had been executed by `time`, and when.
+    pub fn last_execution(&self, time: Time, stems: &[String]) -> Option<(Time, &Planned)> {
+        let past = self.executions_by(time).len();
+        let last_of = |stem: &String| {
+            let positions = self.executions_of.get(stem)?;
+            positions[..positions.partition_point(|&position| position < past)].last().copied()
+        };
+        let position = if stems.is_empty() { past.checked_sub(1) } else { stems.iter().filter_map(last_of).max() };
+        let (executed, command) = self.executions[position?];
+        Some((executed, &self.command(command).planned))
+    }
+
+    fn index_execution(&mut self, position: usize) {
+        let stem = self.command(self.executions[position].1).planned.stem.clone();
+        self.executions_of.entry(stem).or_default().push(position);
+    }
+
+    fn index_executions(&mut self) {
+        self.executions_of.clear();
+        for position in 0..self.executions.len() {
+            self.index_execution(position);
+        }
+    }
+
+    /// Works out what its checkpoint does not hold.
+    pub fn revive(&mut self) {
+        self.index_executions();
+        self.judge.resume_spans();
+    }
+
     fn check_limits(&mut self) {
         if self.now > MAX_FLIGHT as Time + self.mission.give_up + self.mission.linger {
             self.outcome = Outcome::Stopped(format!("a flight is limited to {} d", MAX_FLIGHT / DAY));
@@ -277,6 +332,7 @@ impl Flight {
             self.repeats.push((time, (queue, index)));
         } else if is_execution {
             self.executions.push((time, (queue, index)));
+            self.index_execution(self.executions.len() - 1);
         }
     }
 

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::gauges::Gauge;
 use super::plots::Plots;
 use super::rest::Spans;
-use super::rules::{Bounds, Form, Rule, Rules};
+use super::rules::{Form, Rule, Rules};
 use super::{Request, Time};
 use crate::Result;
 use crate::executive::monitors::{Action, Input, MonitorId, Sighting, Timed, Timer, Trigger};
@@ -28,15 +29,9 @@ pub struct Breach {
     pub blamed: Time,
     /// Those of the rule's shown variables at the start; for a limit, the first is the worst.
     pub values: Vec<Value>,
-    /// For a rule with bounds, whose variable has gone further past them since the start: when it last did, and where.
+    /// For each of the rule's gauges: the worst value so far, and when it was reached.
     #[serde(default)]
-    pub worst: Option<(Time, f64)>,
-}
-
-impl Breach {
-    pub fn worst_value(&self, bounds: Bounds) -> f64 {
-        self.worst.map_or_else(|| self.values[bounds.shown].real(), |(_, value)| value)
-    }
+    pub furthest: Vec<(Time, f64)>,
 }
 
 /// What a monitor is there for, with the position of its rule, logged variable or plot.
@@ -45,7 +40,10 @@ impl Breach {
 enum Duty {
     Broken(usize),
     Blame(usize),
+    /// The variable of a limit.
     Worst(usize),
+    /// With the position among the rule's shown variables of one that it has a gauge on.
+    Gauge(usize, usize),
     Log(usize),
     Plot(usize),
 }
@@ -65,6 +63,9 @@ struct Before {
 pub struct Judge {
     pub rules: Rules,
     duties: Option<BTreeMap<MonitorId, Duty>>,
+    /// For each rule.
+    #[serde(default)]
+    gauges: Vec<Vec<Gauge>>,
     /// For each rule, its breach that still lasts.
     pub open: Vec<Option<Breach>>,
     /// For each rule, when its `blame_from` last became true.
@@ -98,6 +99,7 @@ impl Judge {
         let plots = Plots::new(request, world)?;
         let (closed, changes, past) = Default::default();
         Ok(Self {
+            gauges: rules.rules.iter().map(Rule::gauges).collect(),
             rules,
             duties: None,
             open,
@@ -131,8 +133,12 @@ impl Judge {
                 add(&[], Trigger::Condition(condition.clone()), Duty::Blame(position))?;
             }
             add(&rule.shown, Trigger::Condition(rule.broken.clone()), Duty::Broken(position))?;
-            if let Some(bounds) = rule.bounds() {
-                add(std::slice::from_ref(&rule.shown[bounds.shown]), Trigger::Change, Duty::Worst(position))?;
+            if let Form::Limit { .. } = rule.form {
+                add(&rule.shown[..1], Trigger::Change, Duty::Worst(position))?;
+                continue;
+            }
+            for shown in BTreeSet::from_iter(rule.gauges().iter().map(|gauge| gauge.shown)) {
+                add(&rule.shown[shown..=shown], Trigger::Change, Duty::Gauge(position, shown))?;
             }
         }
         for (position, input) in self.rules.logged.iter().enumerate().filter(|_| log) {
@@ -145,7 +151,7 @@ impl Judge {
     fn condition_monitors(&self) -> impl Iterator<Item = (MonitorId, usize)> {
         self.duties.iter().flatten().filter_map(|(&monitor, duty)| match *duty {
             Duty::Broken(rule) | Duty::Blame(rule) => Some((monitor, rule)),
-            Duty::Worst(_) | Duty::Log(_) | Duty::Plot(_) => None,
+            Duty::Worst(_) | Duty::Gauge(..) | Duty::Log(_) | Duty::Plot(_) => None,
         })
     }
 
@@ -181,6 +187,19 @@ impl Judge {
         names.difference(&exercised).map(|&name| name.clone()).collect()
     }
 
+    pub fn gauges(&self, rule: usize) -> &[Gauge] {
+        self.gauges.get(rule).map_or(&[], Vec::as_slice)
+    }
+
+    /// The first release's checkpoints have no spans, but they do have the states that stand.
+    pub fn resume_spans(&mut self) {
+        for breach in self.open.iter().flatten() {
+            if let Form::WarnAtEnd = self.rules.rules[breach.rule].form {
+                self.spans.note(breach.rule, breach.start, true);
+            }
+        }
+    }
+
     /// Forgets what happened from `now` on.
     pub fn go_back(&mut self, world: &World, now: Time) {
         while let Some(Before { rule, open, blame_time, closed, .. }) = self.past.pop_if(|before| before.time >= now) {
@@ -204,7 +223,7 @@ impl Judge {
             let duty = self.duties.as_ref().and_then(|duties| duties.get(&monitor).copied());
             let changed = match duty {
                 Some(Duty::Broken(rule) | Duty::Blame(rule)) => Some(rule),
-                Some(Duty::Worst(rule)) if self.is_worst(rule, &values[0]) => Some(rule),
+                Some(Duty::Worst(rule) | Duty::Gauge(rule, _)) if self.open[rule].is_some() => Some(rule),
                 _ => None,
             };
             if let Some(rule) = changed.filter(|_| world.has_history()) {
@@ -222,7 +241,8 @@ impl Judge {
             match duty {
                 Some(Duty::Broken(rule)) if holds => {
                     let blamed = self.blame_times[rule].unwrap_or(time);
-                    self.open[rule] = Some(Breach { rule, start: time, end: None, blamed, values, worst: None });
+                    let furthest = self.gauges(rule).iter().map(|gauge| (time, values[gauge.shown].real())).collect();
+                    self.open[rule] = Some(Breach { rule, start: time, end: None, blamed, values, furthest });
                 }
                 Some(Duty::Broken(rule)) => {
                     let ended = self.open[rule]
@@ -235,8 +255,9 @@ impl Judge {
                 Some(Duty::Blame(rule)) if holds => self.blame_times[rule] = Some(time),
                 Some(Duty::Worst(rule)) => {
                     self.plots.push_for_rule(rule, time, &values[0], rate);
-                    self.consider_worst(rule, time, values.swap_remove(0));
+                    self.consider_worst(rule, 0, time, &values[0]);
                 }
+                Some(Duty::Gauge(rule, shown)) => self.consider_worst(rule, shown, time, &values[0]),
                 Some(Duty::Plot(position)) => self.plots.all[position].push(time, &values[0], rate),
                 Some(Duty::Log(variable)) => self.changes.push((time, variable, values.swap_remove(0))),
                 Some(Duty::Blame(_)) | None => {}
@@ -260,8 +281,8 @@ impl Judge {
             match (form, &mut self.open[position]) {
                 (Form::NotAtEnd | Form::WarnAtEnd, Some(breach)) => breach.values = values,
                 _ => {
-                    if let Some(bounds) = self.rules.rules[position].bounds() {
-                        self.consider_worst(position, now, values[bounds.shown].clone());
+                    for (shown, value) in values.iter().enumerate() {
+                        self.consider_worst(position, shown, now, value);
                     }
                 }
             }
@@ -269,22 +290,21 @@ impl Judge {
         Ok(())
     }
 
-    /// Whether a rule with bounds is broken, and by more at `value` than so far.
-    fn is_worst(&self, rule: usize, value: &Value) -> bool {
-        let (Some(breach), Some(bounds)) = (&self.open[rule], self.rules.rules[rule].bounds()) else { return false };
-        bounds.excess(value.real()) > bounds.excess(breach.worst_value(bounds))
-    }
-
-    fn consider_worst(&mut self, position: usize, time: Time, value: Value) {
+    /// Holds a value of one of a rule's shown variables against the worst of its breach, if it has one that lasts.
+    fn consider_worst(&mut self, position: usize, shown: usize, time: Time, value: &Value) {
+        let Some(breach) = &mut self.open[position] else { return };
         let rule = &self.rules.rules[position];
-        if self.is_worst(position, &value)
-            && let (Some(breach), Some(bounds)) = (&mut self.open[position], rule.bounds())
-        {
-            // A value that moves steadily got there before whatever happened at this instant.
-            let time = if rule.shown[bounds.shown].can_move { time - 1 } else { time };
-            breach.worst = Some((time, value.real()));
-            if let Form::Limit { .. } = rule.form {
-                breach.values[0] = value;
+        // A value that moves steadily got there before whatever happened at this instant.
+        let time = if rule.shown[shown].can_move { time - 1 } else { time };
+        for (gauge, furthest) in self.gauges.get(position).into_iter().flatten().zip(&mut breach.furthest) {
+            if gauge.shown == shown && gauge.excess(value.real()) > gauge.excess(furthest.1) {
+                *furthest = (time, value.real());
+            }
+        }
+        if let (Form::Limit { min, max }, 0) = (&rule.form, shown) {
+            let excess = |value: f64| (min.unwrap_or(f64::MIN) - value).max(value - max.unwrap_or(f64::MAX));
+            if excess(value.real()) > excess(breach.values[0].real()) {
+                breach.values[0] = value.clone();
             }
         }
     }

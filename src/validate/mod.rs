@@ -8,6 +8,7 @@ mod delivery;
 mod flight;
 mod flying;
 mod fork;
+mod gauges;
 mod judge;
 mod library;
 mod mission;
@@ -131,6 +132,7 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) -> Arc<Mutex<Desk>> {
     let own = desk.clone();
     host.set_reviver(Box::new(move |saved| {
         let mut flight: Flight = kernel::from_data(saved)?;
+        flight.revive();
         flight.desk = own.clone();
         Ok(Box::new(flight))
     }));

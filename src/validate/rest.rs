@@ -2,11 +2,17 @@
 //!
 //! A flight waits for the craft's activities, and for the rules that are counting towards a violation.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::Time;
 use super::flight::Flight;
 use super::rules::{Form, Rules};
+
+/// A count that begins while a flight waits for another is waited for too, so many times over. Counts that go on for
+/// longer are the craft's own cycle, such as a thermostat's, which would never let it end.
+const COUNT_ROUNDS: usize = 4;
 
 /// How a flight ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,7 +38,7 @@ pub struct Spans(Vec<Vec<Span>>);
 /// What keeps a flight from ending.
 pub struct Unrest {
     /// The positions among the rules of what it still waits for.
-    pub waits_for: Vec<usize>,
+    pub waits_for: BTreeSet<usize>,
     /// When the last of the others ended.
     pub since: Time,
 }
@@ -76,7 +82,7 @@ impl Spans {
     /// What a flight waits for, once its commands and their effects have been settled at `settled`.
     fn unrest(&self, rules: &Rules, ending: Ending, settled: Time, linger: Time) -> Unrest {
         let declares_activities = rules.rules.iter().any(|rule| matches!(rule.form, Form::Activity { .. }));
-        let mut unrest = Unrest { waits_for: Vec::new(), since: settled };
+        let mut unrest = Unrest { waits_for: BTreeSet::new(), since: settled };
         for (position, (rule, spans)) in rules.rules.iter().zip(&self.0).enumerate() {
             let is_awaited = match rule.form {
                 Form::Activity { ends_by_itself } => ends_by_itself || ending == Ending::Final,
@@ -91,13 +97,14 @@ impl Spans {
             return unrest;
         }
 
-        // A count that begins later is the craft's own cycle, such as a thermostat's, which would never let it end.
-        let last_start = if unrest.waits_for.is_empty() { unrest.since + linger } else { Time::MAX };
-        for (position, (rule, spans)) in rules.rules.iter().zip(&self.0).enumerate() {
-            if matches!(rule.form, Form::Never)
-                && let Some(span) = spans.iter().rfind(|span| span.start < last_start)
-            {
-                unrest.include(position, span);
+        for _ in 0..COUNT_ROUNDS {
+            let last_start = if unrest.waits_for.is_empty() { unrest.since + linger } else { Time::MAX };
+            for (position, (rule, spans)) in rules.rules.iter().zip(&self.0).enumerate() {
+                if matches!(rule.form, Form::Never)
+                    && let Some(span) = spans[..spans.partition_point(|span| span.start < last_start)].last()
+                {
+                    unrest.include(position, span);
+                }
             }
         }
         unrest
@@ -108,7 +115,7 @@ impl Unrest {
     fn include(&mut self, rule: usize, span: &Span) {
         match span.end {
             Some(end) => self.since = self.since.max(end),
-            None => self.waits_for.push(rule),
+            None => _ = self.waits_for.insert(rule),
         }
     }
 }
@@ -140,14 +147,14 @@ impl Flight {
     }
 
     /// When the last command was executed or given up, once all have been.
-    fn last_settled(&self) -> Option<Time> {
+    pub(super) fn last_settled(&self) -> Option<Time> {
         self.queues.iter().try_fold(0, |last, queue| Some(queue.finished()?.max(last)))
     }
 
     /// What keeps the flight from ending, once its commands have been settled.
     pub fn unrest(&self) -> Option<Unrest> {
         let ending = if self.is_handed_on || self.duration.is_some() { Ending::HandedOn } else { Ending::Final };
-        let settled = self.last_settled()?.max(self.effects_settled().unwrap_or(self.now));
+        let settled = self.last_settled()?.max(self.effects_settled().unwrap_or(self.now)).max(self.last_fault);
         Some(self.judge.spans.unrest(&self.judge.rules, ending, settled, self.mission.linger))
     }
 }

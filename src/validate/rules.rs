@@ -45,58 +45,12 @@ pub struct Rule {
     /// The command to blame is the last one when this became true, not when the violation began.
     pub blame_from: Option<Condition>,
     pub place: Option<Place>,
-    /// For a rule of another form than a limit, whose condition bounds just one variable.
-    #[serde(default)]
-    threshold: Option<Bounds>,
     /// How many of the shown variables are those of its state, whose change exercises it. `None` stands for all.
     #[serde(default)]
     pub state_inputs: Option<usize>,
 }
 
-/// The values between which a rule keeps a variable.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Bounds {
-    /// The variable's position among those that the rule shows.
-    pub shown: usize,
-    min: Option<f64>,
-    max: Option<f64>,
-}
-
-impl Bounds {
-    /// Those that `broken` sets, if all its inequalities are of one variable and leave a range between them.
-    fn of(broken: &Condition, shown: &[Input]) -> Option<Self> {
-        let thresholds = broken.thresholds();
-        let variable = &thresholds.first()?.input.variable;
-        let mut bounds =
-            Self { shown: shown.iter().position(|input| input.variable == *variable)?, min: None, max: None };
-        for threshold in &thresholds {
-            if threshold.input.variable != *variable {
-                return None;
-            }
-            let bound = if threshold.holds_above { &mut bounds.max } else { &mut bounds.min };
-            bound.get_or_insert(threshold.value);
-        }
-        bounds.min.zip(bounds.max).is_none_or(|(min, max)| min <= max).then_some(bounds)
-    }
-
-    /// How far a value lies outside them. It is negative inside.
-    pub fn excess(self, value: f64) -> f64 {
-        (self.min.unwrap_or(f64::MIN) - value).max(value - self.max.unwrap_or(f64::MAX))
-    }
-
-    pub fn is_too_high(self, value: f64) -> bool {
-        self.max.is_some_and(|max| value - max >= self.excess(value))
-    }
-}
-
 impl Rule {
-    pub fn bounds(&self) -> Option<Bounds> {
-        match self.form {
-            Form::Limit { min, max } => Some(Bounds { shown: 0, min, max }),
-            _ => self.threshold,
-        }
-    }
-
     pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
         std::iter::once(&self.broken).chain(&self.blame_from)
     }
@@ -166,11 +120,9 @@ impl Registrar {
         }
         let (blame, blame_from) =
             (options.read("blame", paths)?.unwrap_or_default(), options.get("blame_from", "a condition")?);
-        let threshold = if matches!(form, Form::Never) { Bounds::of(&broken, &shown) } else { None };
         let state_inputs = Some(state.inputs().len());
         let place = place_of(context);
-        let rule =
-            Rule { name: name.into(), form, broken, message, shown, blame, blame_from, place, threshold, state_inputs };
+        let rule = Rule { name: name.into(), form, broken, message, shown, blame, blame_from, place, state_inputs };
         self.with_rules(|rules| rules.rules.push(rule))?;
         self.1.lock().rule_imports.push(self.0.outermost_import());
         Ok(())

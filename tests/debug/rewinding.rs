@@ -10,6 +10,7 @@ const RULES: &str = r#"
     never("NINE", begins(level == 9));
     at_most("LONG", level > 1, "2.5 s", #{ blame_from: level > 5 });
     end_state("OFF", level == 0);
+    command_effect("SET", |args| #{ state: (level == args.level).held_for("0.9 s"), within: "1 s" });
     on_condition(level == 7, || warn("seven"));"#;
 
 /// At each event of the flight, and just after.

@@ -212,3 +212,30 @@ fn rules_whose_state_never_changed_are_listed() {
     let report = fly("R1 POWER \"CAMERA\" \"ON\"\nR1 SCAN_SLEW 91 0");
     assert_eq!(report.unexercised_rules, ["CAMERA_WARMUP", "SMEAR", "TAPE_FULL", "TAPE_REVERSAL"]);
 }
+
+#[test]
+fn an_effects_test_sees_the_instant_that_is_judged() {
+    let effect = |test: &str| {
+        format!(r#"command_effect("SET", |args| #{{ state: test(["dial.level"], |v| {test}), within: "3 s" }});"#)
+    };
+    let sequence = "R1 SET 4\nR0.1 SET 5";
+    let at_its_own_time = effect(r#"peek("dial.level") == args.level && now() <= 1_100_000_000"#);
+    assert_eq!(fly_dial(sequence, &at_its_own_time).verdict, "pass");
+    let craft = format!("{DIAL}{}", effect(r#"peek("dial.count") == 0"#));
+    Bench::with(&[("craft.rhai", &craft), ("a.seqn", sequence)]).assert_refused("validate . a.seqn", &["dial.count"]);
+}
+
+#[test]
+fn an_exposure_that_is_cut_short_has_not_had_its_effect() {
+    let sequence = "R1 POWER \"CAMERA\" \"ON\"\nR61 CAMERA_SHUTTER 5000";
+    assert_eq!(fly(sequence).verdict, "pass");
+    assert_eq!(fly_with(sequence, "", "--fault camera.off@63s").broken_rules(), ["COMMAND_NO_EFFECT"]);
+}
+
+#[test]
+fn a_command_that_another_sequence_overrules_has_not_had_its_effect() {
+    let files = [("a.seqn", "R1 SCAN_SLEW 150 0"), ("b.seqn", "R5 SCAN_SLEW 100 0")];
+    let report = Bench::with(&files).validate("galileo a.seqn b.seqn");
+    assert_eq!(report.broken_rules(), ["COMMAND_NO_EFFECT"]);
+    assert_says(&report.violations[0].message, &["replaced by the SCAN_SLEW of b.seqn:1"]);
+}

@@ -115,3 +115,28 @@ fn an_earlier_releases_craft_with_other_parameters_is_refused() {
     bench.assert_refused("validate galileo late.seqn --from end.ckpt --set scrub=true", &["end.ckpt", "`scrub`"]);
     bench.assert_refused("validate cassini late.seqn --from end.ckpt", &["end.ckpt", "other wiring"]);
 }
+
+#[test]
+fn a_rule_that_was_counting_cannot_be_left_out() {
+    assert_refused(
+        &after_a_flight_with(DUTY),
+        r#"never("OTHER", value("dial.count") == 7);"#,
+        &["DUTY", "was counting"],
+    );
+}
+
+#[test]
+fn two_tests_of_the_same_variable_keep_their_own_timers() {
+    let rules = r#"
+        at_most("DUTY", test(["dial.level"], |v| v[0] > 0), "600 s");
+        at_most("DUTY", test(["dial.level"], |v| v[0] < 0), "600 s");"#;
+    go_on(&after_a_flight_with(rules), rules).assert_violations(&[("DUTY", 0, 100.0, 200.1)]);
+}
+
+#[test]
+fn commands_that_the_last_flight_left_on_board_have_not_passed() {
+    let bench = Bench::with(&[("1.seqn", "R1 NO_OP\nR20 NO_OP"), ("2.seqn", "R30 NO_OP")]);
+    assert_eq!(bench.validate("galileo 1.seqn --for 5s --save-end 1.ckpt").verdict, "incomplete");
+    let next = bench.validate("galileo 2.seqn --from 1.ckpt");
+    assert_says(&next.incomplete[0].message, &["left 1 command on board"]);
+}

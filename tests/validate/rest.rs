@@ -85,7 +85,27 @@ fn other_timers_and_the_crafts_own_cycles_keep_nothing_waiting() {
     let thermostat = r#"
         every("3 s", || { poke("dial.count", 0); after("0.1 s", || poke("dial.count", 1)); });
         at_most("DUTY", value("dial.count") == 1, "5 s");"#;
-    assert_ends(&fly_dial("R10 SET 0", thermostat, ""), "pass", 13.0);
+    assert_ends(&fly_dial("R10 SET 0", thermostat, ""), "pass", 22.0);
+}
+
+#[test]
+fn a_count_that_begins_while_another_is_waited_for_is_waited_for_too() {
+    let rules = r#"
+        at_most("DUTY", busy, "100 s");
+        at("20 s", || poke("dial.count", 1));
+        at_most("LATER", value("dial.count") == 1, "50 s");"#;
+    fly_dial("R1 SET 1", rules, "").assert_violations(&[("LATER", 1, 70.0, 71.0)]);
+}
+
+#[test]
+fn a_flight_lingers_after_a_fault_as_it_does_after_a_command() {
+    assert_ends(&fly_with("R1 NO_OP", "", "--fault camera.off@10s"), "pass", 20.0);
+}
+
+#[test]
+fn a_monitor_that_is_counting_at_the_end_is_listed() {
+    let report = fly_dial("R1 SET 2", r#"on_condition(busy.held_for("1 min"), || halt());"#, "");
+    assert_says(&report.unchecked.last().unwrap().message, &["1 monitor counting"]);
 }
 
 #[test]

@@ -65,3 +65,16 @@ fn one_side_of_a_limit_may_be_the_end_of_the_range() {
     let rule = r#"limit("X", "recorder.tape", #{ min: 0, max: 3000 });"#;
     assert_eq!(bench(rule).validate("galileo a.seqn --rules r.rhai").verdict, "pass");
 }
+
+#[test]
+fn a_condition_that_contradicts_itself_is_refused() {
+    let rules = [
+        r#"never("X", flag("camera.shutter") & !flag("camera.shutter"));"#,
+        r#"never_while("X", value("power.watts") > 400, value("power.watts") < 320);"#,
+        r#"never("X", value("recorder.mode") == "record" & value("recorder.mode") == "playback");"#,
+        r#"at_most("X", begins(flag("camera.shutter")), "1 s");"#,
+    ];
+    assert_refused(&rules, "can never fire");
+    let narrow = r#"never("X", value("platform.cone") > 20 & value("platform.cone") < 20.001);"#;
+    assert_eq!(bench(narrow).validate("galileo a.seqn --rules r.rhai").verdict, "pass");
+}

@@ -61,3 +61,18 @@ fn a_slew_that_turns_back_does_not_make_the_violation_of_the_one_before_worse() 
     };
     assert_eq!([verdict("25"), verdict("5")], ["pass", "fail"]);
 }
+
+#[test]
+fn a_violation_can_grow_worse_in_any_variable_of_its_rule_and_on_either_side_of_a_limit() {
+    let of_two = r#"never("LEVEL", value("dial.count") < 5 & value("dial.level") > 10);"#;
+    let of_a_test = r#"never("LEVEL", test(["dial.count", "dial.level"], |v| v[0] + v[1] > 10));"#;
+    for rule in [of_two, of_a_test] {
+        let worse = "R1 SET 11\nR1 SET 15\nR1 SET 0";
+        assert_not_taken(&fly(rule, worse, ""), "grew to 15 after a.seqn:2, in dial.level");
+        assert_eq!(fly(rule, worse, "worst = 15").verdict, "pass");
+        assert_eq!(fly(rule, "R1 SET 11\nR1 SET 0", "").verdict, "pass");
+    }
+    let swing = "R1 SET 15\nR1 SET -11\nR1 SET 0";
+    assert_not_taken(&fly(LIMIT, swing, ""), "grew to -11");
+    assert_not_taken(&fly(LIMIT, swing, "worst = 15"), "reaches -11");
+}

@@ -23,16 +23,16 @@ pub struct Input {
     /// Its path in full, with no alias in it.
     pub variable: String,
     /// For text: the words that it can be, or none where it can be any.
-    words: Option<Vec<String>>,
+    pub(super) words: Option<Vec<String>>,
     pub unit: String,
     is_list: bool,
     drifts: bool,
     pub can_move: bool,
     /// For a number: the least and the most that it can be.
     #[serde(default)]
-    range: Option<(f64, f64)>,
+    pub(super) range: Option<(f64, f64)>,
     #[serde(default)]
-    is_whole: bool,
+    pub(super) is_whole: bool,
 }
 
 /// An inequality that helps to make a condition true.
@@ -192,6 +192,8 @@ impl Condition {
             Form::Both(a, b) if answer => a.can_be(true) && b.can_be(true),
             Form::Either(a, b) if !answer => a.can_be(false) && b.can_be(false),
             Form::Both(a, b) | Form::Either(a, b) => a.can_be(answer) || b.can_be(answer),
+            // A beginning lasts only for an instant.
+            Form::HeldFor(inner, 1..) if matches!(*inner.form, Form::Begins(_)) => !answer,
             Form::HeldFor(inner, _) => !answer || inner.can_be(true),
             Form::Within(inner, _) => inner.can_be(answer),
             Form::Begins(inner) => !answer || inner.can_be(true),
@@ -200,7 +202,7 @@ impl Condition {
 
     /// Refuses a condition that can never hold, for a rule or a monitor that would never fire.
     pub fn able_to_hold(self) -> Result<Self> {
-        if !self.can_be(true) {
+        if !self.can_be(true) || self.contradicts_itself() {
             refuse!("this can never fire: its variables have no values that would make it");
         }
         Ok(self)
@@ -232,6 +234,18 @@ impl Condition {
             }
         });
         thresholds
+    }
+
+    /// The numbers that its tests are given, flags aside.
+    pub fn tested_numbers(&self) -> Vec<&Input> {
+        let mut numbers = Vec::new();
+        self.visit_leaves(false, &mut |leaf, _| {
+            if let Form::Test(inputs, _) = leaf {
+                numbers
+                    .extend(inputs.iter().filter(|input| input.words.is_none() && !input.is_list && !input.is_flag()));
+            }
+        });
+        numbers
     }
 
     /// The script's functions in it.

@@ -137,11 +137,7 @@ pub struct Evaluation {
 
 impl Evaluation {
     pub fn new(condition: &Condition) -> Self {
-        Self::due_at(condition, NEVER)
-    }
-
-    pub fn due_at(condition: &Condition, deadline: Nanos) -> Self {
-        Self { evaluator: Evaluator::new(condition, &mut Vec::new()), deadline }
+        Self { evaluator: Evaluator::new(condition, &mut Vec::new()), deadline: NEVER }
     }
 
     pub fn holds(&mut self, readings: &[Reading], now: Nanos) -> Result<bool> {

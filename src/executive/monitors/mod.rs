@@ -2,6 +2,7 @@
 //! and cannot change the machine. Conditions are evaluated natively, so Rhai runs only when there is news.
 
 mod condition;
+mod contradiction;
 mod evaluate;
 mod functions;
 mod hit;
@@ -221,6 +222,12 @@ impl Monitors {
         of_variables.chain(
             lookouts.filter_map(|it| if let Reaction::Call(action) = &it.reaction { Some(action) } else { None }),
         )
+    }
+
+    /// How many that call a script will do so once a `held_for` has run out.
+    pub fn counting_for_scripts(&self) -> usize {
+        let is_counting = |monitor: &&Monitor| monitor.memory.is_counting && !monitor.removed;
+        self.all.values().filter(is_counting).filter_map(|monitor| monitor.action.function()).count()
     }
 
     /// Silences a script's monitor at once. Its probes go when the machine is next free.

@@ -337,7 +337,13 @@ impl Builder {
 
     fn monitor(&mut self) -> String {
         let (a, b) = (self.dice.pick(&self.variables), self.dice.pick(&self.variables));
-        let (period, level) = (self.dice.pick(&PERIODS), self.dice.pick(&[0.0, 90.02, 100.0, 30_000.0]));
+        // A level that the variable cannot pass would be refused.
+        let levels: &[f64] = match a.rsplit('.').next() {
+            Some("cone") => &[90.02, 100.0],
+            Some("count" | "heard" | "instructions") => &[0.0, 100.0, 30_000.0],
+            _ => &[0.0],
+        };
+        let (period, level) = (self.dice.pick(&PERIODS), self.dice.pick(levels));
         let then = self.dice.pick(&["", "", "if now() % 3 == 0 { halt(); }", "halt(); remove_monitor(id);"]);
         let action = format!(r#"{{ print(`${{now()}} {a} ${{peek("{a}")}}`); {then} }}"#);
         let above = format!(r#"(value("{a}") > {level:?})"#);

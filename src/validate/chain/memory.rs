@@ -1,6 +1,6 @@
 //! What rules and monitors remember from one flight of a chain to the next.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use rhai::Dynamic;
 
@@ -12,7 +12,7 @@ use crate::kernel::time::Nanos;
 use crate::validate::flight::Flight;
 use crate::validate::mission::Mission;
 use crate::validate::report::{Unchecked, UncheckedKind};
-use crate::validate::rules::{Rule, Rules};
+use crate::validate::rules::{Form, Rule, Rules};
 use crate::{Error, Result};
 
 /// The variables that the hooks, monitors and events have captured, each by its script's name, its own, and how many
@@ -64,10 +64,12 @@ fn cannot_keep(rule: &Rule, cause: &str) -> Error {
 /// The timers with which the last flight ended.
 #[derive(Default)]
 struct Timers {
-    /// By the rule's name, and by words for what is timed.
-    of_rules: BTreeMap<(String, String), Timer>,
-    /// By those words alone, for a rule that is new or has another name.
+    /// By the rule's name, and by words for what is timed. Two tests of the same variables have the same words.
+    of_rules: BTreeMap<(String, String), VecDeque<Timer>>,
+    /// By those words alone where they name no test, for a rule that is new or has another name.
     of_conditions: BTreeMap<String, Timer>,
+    /// The keys of the `held_for`s that were running towards a violation.
+    running: BTreeSet<(String, String)>,
     /// When each variable that was watched last changed.
     last_changes: BTreeMap<String, Nanos>,
 }
@@ -123,8 +125,13 @@ impl Forerunner {
     fn timers(&mut self) -> Timers {
         let mut timers = Timers { last_changes: self.flight.effects.last_changes(), ..Timers::default() };
         self.flight.judge.visit_timers(&mut self.world, &mut |rule, words, timed, timer| {
-            timers.of_rules.insert((rule.name.clone(), words.clone()), *timer);
-            timers.of_conditions.insert(words, *timer);
+            timers.of_rules.entry((rule.name.clone(), words.clone())).or_default().push_back(*timer);
+            if let (Timed::Hold { breaks_rule: true, .. }, Some(_)) = (timed, timer.since) {
+                timers.running.insert((rule.name.clone(), words.clone()));
+            }
+            if !words.contains("test([") {
+                timers.of_conditions.insert(words, *timer);
+            }
             if let (Timed::Change { variable }, Some(since)) = (timed, timer.since) {
                 timers.last_changes.entry(variable.into()).or_insert(since);
             }
@@ -134,14 +141,16 @@ impl Forerunner {
 
     /// Gives the rules, whose monitors have begun, the timers of the last flight.
     pub(super) fn carry_timers(&mut self, world: &mut World, flight: &mut Flight) -> Result<()> {
-        let timers = self.timers();
+        let mut timers = self.timers();
         let old_names = BTreeSet::from_iter(self.flight.judge.rules.names());
         let mut refusals = Vec::new();
         let mut without_past = BTreeSet::new();
+        let mut carried = BTreeSet::new();
         flight.judge.visit_timers(world, &mut |rule, words, timed, timer| {
-            let own = timers.of_rules.get(&(rule.name.clone(), words.clone()));
-            if let Some(old) = own.or(timers.of_conditions.get(&words)) {
-                *timer = *old;
+            let own = timers.of_rules.get_mut(&(rule.name.clone(), words.clone())).and_then(VecDeque::pop_front);
+            if let Some(old) = own.or(timers.of_conditions.get(&words).copied()) {
+                *timer = old;
+                carried.insert(words);
                 return;
             }
             match timed {
@@ -163,6 +172,15 @@ impl Forerunner {
                 Timed::Hold { .. } | Timed::Change { .. } | Timed::Beginning => {}
             }
         });
+        let names = BTreeSet::from_iter(flight.judge.rules.names());
+        let is_not_applied = |name: &str| flight.unchecked.iter().any(|unchecked| unchecked.name == name);
+        for (position, old) in self.flight.judge.rules.rules.iter().enumerate() {
+            let is_counting = matches!(old.form, Form::Never) && self.flight.judge.spans.is_under_way(position);
+            let is_renamed = timers.running.iter().any(|(name, words)| *name == old.name && carried.contains(words));
+            if is_counting && !names.contains(old.name.as_str()) && !is_renamed && !is_not_applied(&old.name) {
+                refusals.push(cannot_keep(old, "it was counting towards a violation, and this flight lacks it"));
+            }
+        }
         for name in without_past {
             let message = format!("{name} is new, and knows nothing of the last flight");
             flight.unchecked.push(Unchecked::new(UncheckedKind::Rule, &name, message));

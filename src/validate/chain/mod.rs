@@ -21,6 +21,7 @@ use crate::error::refuse;
 use crate::executive::symbols::Program;
 use crate::executive::{Host, Restored, World, craft_name};
 use crate::formats::date::Date;
+use crate::formats::text::counted;
 use crate::kernel::Data;
 use crate::kernel::time::{DAY, Nanos, SECOND};
 use crate::{Error, Result, files};
@@ -133,6 +134,7 @@ impl Forerunner {
         let (elapsed, old_elapsed) = (flight.mission.elapsed as Nanos, self.flight.mission.elapsed as Nanos);
         let (first_zero, now) = (self.zero - old_elapsed, self.world.machine.now());
         self.compare_code(world, flight, images);
+        self.note_unflown_commands(flight);
         world.continue_from(&self.world).map_err(about)?;
         self.carry_variables(world, flight).map_err(about)?;
         host.set_zero(first_zero + elapsed);
@@ -179,11 +181,20 @@ impl Forerunner {
                 format!("{} has changed, and the craft goes on with the code that is in its memory", file.display());
             flight.warn(Warning::new(0, message));
         }
-        let unflown: usize = self.flight.queues.iter().map(|queue| queue.commands.len() - queue.settled).sum();
-        if unflown > 0 {
-            let message =
-                format!("{unflown} command(s) of the last flight had not been flown; those on board still will be");
-            flight.warn(Warning::new(0, message));
+    }
+
+    /// Those that are on board will be executed, and nothing will hold them to their times or their effects.
+    fn note_unflown_commands(&self, flight: &mut Flight) {
+        let mut undelivered = 0;
+        for queue in &self.flight.queues {
+            let (delivered, others) = queue.commands.split_at(queue.delivered);
+            let unsettled = delivered.iter().skip(queue.settled);
+            flight.inherited_commands += unsettled.filter(|command| command.executed.is_none()).count();
+            undelivered += others.len();
+        }
+        if undelivered > 0 {
+            let count = counted(undelivered, "command");
+            flight.warn(Warning::new(0, format!("the last flight ended with {count} never sent")));
         }
     }
 }

@@ -38,16 +38,35 @@ impl Flight {
         })
     }
 
-    pub(super) fn missed_effects(&self) -> impl Iterator<Item = Finding> {
-        self.effects.verifications.iter().filter_map(|verification| {
-            let Some((time, Fate::Missed(cause))) = &verification.outcome else { return None };
-            let message = format!("{} {cause}", self.command(verification.command).planned.stem);
-            let (start, blame) = (verification.executed, Blame::Command(verification.command));
-            Some(Finding { check: NO_EFFECT, start, end: Some(*time), blame, message })
-        })
+    /// One finding for each command. A replacement that has broken a wait is reported as that alone.
+    pub(super) fn missed_effects(&self, broken_waits: &BTreeMap<CommandId, Finding>) -> Vec<Finding> {
+        let mut findings = BTreeMap::new();
+        for verification in &self.effects.verifications {
+            let id = verification.command;
+            let (end, cause) = match (&verification.outcome, verification.replaced) {
+                (Some((time, Fate::Missed(cause))), _) => (*time, cause.clone()),
+                // A sequence may change its own mind. Its author has not chosen to be overruled by another.
+                (Some((time, Fate::Replaced)), Some((_, other)))
+                    if other.0 != id.0 && !broken_waits.contains_key(&id) =>
+                {
+                    (*time, format!("{} before it had had its effect", self.replaced_by(other)))
+                }
+                _ => continue,
+            };
+            let message = format!("{} {cause}", self.command(id).planned.stem);
+            let (start, blame) = (verification.executed, Blame::Command(id));
+            findings.entry(id).or_insert(Finding { check: NO_EFFECT, start, end: Some(end), blame, message });
+        }
+        findings.into_values().collect()
     }
 
-    pub(super) fn broken_waits(&self) -> Vec<Finding> {
+    fn replaced_by(&self, other: CommandId) -> String {
+        let other = &self.command(other).planned;
+        format!("was replaced by the {} of {}:{}", other.stem, self.file_of(other), other.line)
+    }
+
+    /// By the command that was waited for.
+    pub(super) fn broken_waits(&self) -> BTreeMap<CommandId, Finding> {
         let mut waits = BTreeMap::<CommandId, Wait>::new();
         for number in 0..self.queues.len() {
             for wait in Wait::all_of(&self.queues, number) {
@@ -69,7 +88,7 @@ impl Flight {
         }
         let finding = |(id, cause): (CommandId, String)| {
             let message = format!("{} {cause}", self.command(id).planned.stem);
-            Finding::instant(INCOMPLETE, waits[&id].end, Blame::Command(id), message)
+            (id, Finding::instant(INCOMPLETE, waits[&id].end, Blame::Command(id), message))
         };
         causes.into_iter().map(finding).collect()
     }
@@ -79,9 +98,7 @@ impl Flight {
         if let Some((time, other)) = verification.replaced
             && time < wait.end
         {
-            let other = &self.command(other).planned;
-            let place = format!("{}:{}", self.file_of(other), other.line);
-            return Some(format!("was replaced by the {} of {place} before the wait for it ended", other.stem));
+            return Some(format!("{} before the wait for it ended", self.replaced_by(other)));
         }
         match verification.outcome {
             Some((time, Fate::Seen)) if time <= wait.end => None,

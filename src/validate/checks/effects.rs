@@ -3,17 +3,20 @@
 //! Each variable that an effect names has one monitor for the whole flight. The conditions themselves are evaluated
 //! here, and only from a command's execution until they hold.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::Range;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rhai::{Array, Dynamic, Engine, FnPtr, Map, NativeCallContext};
 use serde::{Deserialize, Serialize};
 
+use super::awaited::Awaited;
 use crate::error::refuse;
 use crate::executive::monitors::{Action, Condition, Evaluation, Input, MonitorId, Reading, Sighting, Trigger};
-use crate::executive::{Callback, Fields, Host, Outcome, World, duration_with_unit, from_json, place_of};
+use crate::executive::{Callback, Fields, Host, Outcome, World, duration_with_unit, from_json, place_of, with_values};
 use crate::formats::dictionary::Dictionary;
+use crate::kernel::Value;
 use crate::kernel::time::Nanos;
 use crate::validate::flight::CommandId;
 use crate::validate::judge::{quantity, rounded};
@@ -81,8 +84,10 @@ pub struct Effects {
     /// For each variable that has its monitor.
     readings: Vec<Reading>,
     pub verifications: Vec<Verification>,
-    /// The positions of those that are awaited.
-    awaited: Vec<(usize, Evaluation)>,
+    awaited: Awaited,
+    /// How each verification stood before each look at it. It is kept while the craft has history.
+    #[serde(skip)]
+    past: Vec<(Time, usize, Evaluation)>,
     /// The verifications of the last command that occupied each thing.
     occupants: BTreeMap<String, Vec<usize>>,
     /// How many of the flight's executions have been taken in.
@@ -182,45 +187,41 @@ impl Effects {
         Ok(())
     }
 
-    /// Takes in the changes and the executions from before `now`. `zero` is the machine's instant at time zero.
+    /// Takes in the changes and the executions from before `now`.
     pub fn advance(
         &mut self,
+        host: &Host,
         sightings: Vec<Sighting>,
         executions: &[Execution],
-        zero: Nanos,
         now: Time,
     ) -> Result<()> {
         let mut sightings = sightings.into_iter().peekable();
         let mut executions = executions.iter().peekable();
         loop {
-            let next_change = sightings.peek().map_or(Time::MAX, |sighting| sighting.time as Time - zero as Time);
+            let next_change = sightings.peek().map_or(Time::MAX, |sighting| host.since_zero(sighting.time));
             let next_execution = executions.peek().map_or(Time::MAX, |execution| execution.time);
-            let time = next_change.min(next_execution).min(self.next_look(zero));
+            let time = next_change.min(next_execution).min(self.awaited.next_look());
             if time >= now && sightings.peek().is_none() {
                 return Ok(());
             }
-            let instant = zero.saturating_add_signed(time);
+            let instant = host.zero().saturating_add_signed(time);
+            let mut due = BTreeSet::from_iter(self.awaited.due_by(time));
             while let Some(mut sighting) = sightings.next_if(|sighting| sighting.time == instant) {
-                if let Some(&position) = self.monitors.get(&sighting.monitor) {
-                    self.readings[position].change(sighting.values.swap_remove(0), sighting.rate, instant);
+                if let Some(&variable) = self.monitors.get(&sighting.monitor) {
+                    self.readings[variable].change(sighting.values.swap_remove(0), sighting.rate, instant);
+                    due.extend(self.awaited.readers_of(variable));
                 }
             }
             // What held before a command of this instant replaced it has been seen.
-            self.look(instant, time)?;
+            for position in due {
+                self.look(host, position, time)?;
+            }
             while let Some(execution) = executions.next_if(|execution| execution.time == time) {
-                self.expect(execution);
-                self.look(instant, time)?;
+                for position in self.expect(execution) {
+                    self.look(host, position, time)?;
+                }
             }
         }
-    }
-
-    /// The next time at which an awaited effect may be settled with no variable changing.
-    fn next_look(&self, zero: Nanos) -> Time {
-        let of_one = |(position, evaluation): &(usize, Evaluation)| {
-            let change = Time::try_from(evaluation.deadline).map_or(Time::MAX, |instant| instant - zero as Time);
-            change.min(self.deadline(&self.verifications[*position]))
-        };
-        self.awaited.iter().map(of_one).min().unwrap_or(Time::MAX)
     }
 
     fn effect(&self, verification: &Verification) -> &Effect {
@@ -232,45 +233,64 @@ impl Effects {
         verification.executed + self.effect(verification).within
     }
 
-    fn expect(&mut self, &Execution { time, command, list }: &Execution) {
+    /// Gives the positions of the command's verifications.
+    fn expect(&mut self, &Execution { time, command, list }: &Execution) -> Range<usize> {
         let first = self.verifications.len();
-        for position in 0..self.lists[list].len() {
+        for (position, effect) in self.lists[list].iter().enumerate() {
             let verification =
                 Verification { command, executed: time, effect: (list, position), outcome: None, replaced: None };
-            let effect = self.effect(&verification);
-            let occupied = effect.occupies.clone();
-            self.awaited.push((first + position, Evaluation::new(&effect.state)));
+            self.awaited.add(first + position, &effect.variables, Evaluation::new(&effect.state), time);
             self.verifications.push(verification);
-            let Some(occupied) = occupied else { continue };
-            let occupants = self.occupants.entry(occupied).or_default();
-            for earlier in occupants.extract_if(.., |occupant| *occupant < first) {
-                let earlier = &mut self.verifications[earlier];
+            let Some(occupied) = &effect.occupies else { continue };
+            let occupants = self.occupants.entry(occupied.clone()).or_default();
+            for occupant in occupants.extract_if(.., |occupant| *occupant < first) {
+                let earlier = &mut self.verifications[occupant];
                 earlier.replaced = Some((time, command));
                 earlier.outcome.get_or_insert((time, Fate::Replaced));
+                self.past.extend(self.awaited.remove(occupant).map(|evaluation| (time, occupant, evaluation)));
             }
             occupants.push(first + position);
         }
-        self.awaited.retain(|(position, _)| self.verifications[*position].outcome.is_none());
+        first..self.verifications.len()
     }
 
-    /// Settles each awaited effect that holds, or whose time has run out.
-    fn look(&mut self, instant: Nanos, time: Time) -> Result<()> {
-        for (position, mut evaluation) in std::mem::take(&mut self.awaited) {
-            let verification = &self.verifications[position];
-            let effect = self.effect(verification);
-            let readings = Vec::from_iter(effect.variables.iter().map(|&variable| self.readings[variable].clone()));
-            let fate = if evaluation.holds(&readings, instant)? {
-                Fate::Seen
-            } else if time >= self.deadline(verification) {
-                Fate::Missed(self.describe_miss(effect, instant))
-            } else {
-                self.awaited.push((position, evaluation));
-                continue;
+    /// Settles an awaited effect if it holds, or its time has run out.
+    fn look(&mut self, host: &Host, position: usize, time: Time) -> Result<()> {
+        let Some(mut evaluation) = self.awaited.remove(position) else { return Ok(()) };
+        self.past.push((time, position, evaluation.clone()));
+        let instant = host.zero().saturating_add_signed(time);
+        let verification = &self.verifications[position];
+        let deadline = self.deadline(verification);
+        let effect = &self.lists[verification.effect.0][verification.effect.1];
+        let readings = Vec::from_iter(effect.variables.iter().map(|&variable| self.readings[variable].clone()));
+        // The craft has run on since, so a test must see the readings and not the craft.
+        let peek = |path: &str| -> Result<Value> {
+            let is_named = |&&variable: &&usize| {
+                [&self.variables[variable].path, &self.variables[variable].variable].map(String::as_str).contains(&path)
             };
-            self.verifications[position].outcome = Some((time, fate));
-            self.last_settled = time;
-        }
+            let Some(&variable) = effect.variables.iter().find(is_named) else {
+                refuse!("an effect's `test` can peek only at the variables that it lists, and `{path}` is none")
+            };
+            Ok(self.readings[variable].at(instant))
+        };
+        let fate = if with_values(host, &|| instant, &peek, || evaluation.holds(&readings, instant))? {
+            Fate::Seen
+        } else if time >= deadline {
+            Fate::Missed(self.describe_miss(effect, instant))
+        } else {
+            let change =
+                Time::try_from(evaluation.deadline).map_or(Time::MAX, |_| host.since_zero(evaluation.deadline));
+            self.awaited.add(position, &effect.variables, evaluation, change.min(deadline));
+            return Ok(());
+        };
+        self.verifications[position].outcome = Some((time, fate));
+        self.last_settled = time;
         Ok(())
+    }
+
+    /// For a craft that cannot go back.
+    pub fn forget_past(&mut self) {
+        self.past.clear();
     }
 
     fn describe_miss(&self, effect: &Effect, instant: Nanos) -> String {
@@ -295,7 +315,7 @@ impl Effects {
 
     /// The commands whose effects are still awaited.
     pub fn awaited(&self) -> impl Iterator<Item = CommandId> {
-        self.awaited.iter().map(|(position, _)| self.verifications[*position].command)
+        self.awaited.positions().map(|position| self.verifications[position].command)
     }
 
     /// The verifications of effects that occupy something.
@@ -303,7 +323,7 @@ impl Effects {
         self.verifications.iter().filter(|verification| self.effect(verification).occupies.is_some())
     }
 
-    /// Forgets what happened from `now` on. The timers of an effect that is awaited again start afresh.
+    /// Forgets what happened from `now` on.
     pub fn go_back(&mut self, world: &World, now: Time) -> Result<()> {
         let instant = world.machine.now();
         for (reading, input) in self.readings.iter_mut().zip(&self.variables) {
@@ -312,7 +332,10 @@ impl Effects {
             }
         }
         self.verifications.retain(|verification| verification.executed < now);
-        self.awaited.clear();
+        let mut evaluations = std::mem::take(&mut self.awaited).into_evaluations();
+        while let Some((_, position, evaluation)) = self.past.pop_if(|(time, ..)| *time >= now) {
+            evaluations.insert(position, evaluation);
+        }
         self.occupants.clear();
         self.last_settled = 0;
         for (position, verification) in self.verifications.iter_mut().enumerate() {
@@ -321,7 +344,10 @@ impl Effects {
             let effect = &self.lists[verification.effect.0][verification.effect.1];
             match verification.outcome {
                 Some((time, _)) => self.last_settled = self.last_settled.max(time),
-                None => self.awaited.push((position, Evaluation::due_at(&effect.state, instant))),
+                None => {
+                    let evaluation = evaluations.remove(&position).unwrap_or_else(|| Evaluation::new(&effect.state));
+                    self.awaited.add(position, &effect.variables, evaluation, now);
+                }
             }
             if let (Some(occupied), None) = (&effect.occupies, verification.replaced) {
                 self.occupants.entry(occupied.clone()).or_default().push(position);

@@ -1,5 +1,6 @@
 //! The built-in checks, which apply to every craft. Each finds violations, which can be waived like a rule's.
 
+mod awaited;
 pub mod code;
 mod commands;
 pub mod effects;
@@ -90,11 +91,14 @@ impl Flight {
                 _ => {}
             }
         }
+        if !world.has_history() {
+            self.effects.forget_past();
+        }
         drop(world);
 
         news.sort_by_key(|(time, _)| *time);
         self.verifiers.advance(news, self.now)?;
-        self.effects.advance(sightings, &executions, host.zero(), self.now)
+        self.effects.advance(host, sightings, &executions, self.now)
     }
 
     /// What the built-in checks have found so far, in no order.
@@ -102,9 +106,10 @@ impl Flight {
         let mut findings = self.early_commands();
         findings.extend(self.repeated_commands());
         findings.extend(self.judge_starts().findings);
-        findings.extend(self.missed_effects());
+        let broken_waits = self.broken_waits();
+        findings.extend(self.missed_effects(&broken_waits));
         findings.extend(self.failed_verifiers());
-        findings.extend(self.broken_waits());
+        findings.extend(broken_waits.into_values());
         findings.extend(self.code.findings());
         findings.extend(self.guest_faults.iter().map(GuestFault::finding));
         findings

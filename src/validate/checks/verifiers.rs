@@ -38,6 +38,8 @@ pub struct VerifierWatch {
     /// Each with its command, and the time at which that was executed.
     pending: Vec<(CommandId, Time, Verification)>,
     settled: Vec<Settled>,
+    /// Those that were pending at an instant to which the craft went back, each with the time of its execution.
+    lost: Vec<(CommandId, Time)>,
     /// The stems whose verifiers cannot all be checked, each with a cause.
     pub unchecked: BTreeSet<(String, String)>,
 }
@@ -172,9 +174,9 @@ impl VerifierWatch {
         self.pending.is_empty().then(|| self.settled.last().map_or(0, |last| last.time))
     }
 
-    /// The commands whose verifiers are still pending.
+    /// The commands whose verifiers are still pending, or can no longer be judged.
     pub fn awaited(&self) -> impl Iterator<Item = CommandId> {
-        self.pending.iter().map(|(command, ..)| *command)
+        self.pending.iter().map(|(command, ..)| *command).chain(self.lost.iter().map(|(command, _)| *command))
     }
 
     /// The commands that neither failed nor were verified, each with the cause.
@@ -185,19 +187,15 @@ impl VerifierWatch {
         })
     }
 
-    /// Forgets what happened from `now` on. Packets are not kept, so what was pending then is left unverified.
+    /// Forgets what happened from `now` on. Packets are not kept, so what was pending then can never be settled.
     pub fn go_back(&mut self, now: Time) {
         let undone = self
             .settled
             .extract_if(.., |settled| settled.time >= now)
             .map(|settled| (settled.command, settled.executed));
         let pending = self.pending.drain(..).map(|(command, executed, _)| (command, executed));
-        for (command, executed) in Vec::from_iter(undone.chain(pending)) {
-            if executed < now {
-                let status = Status::Unverified("the craft went back in time while its verifiers were pending".into());
-                self.settled.push(Settled { command, executed, time: now - 1, status });
-            }
-        }
+        self.lost.extend(undone.chain(pending));
+        self.lost.retain(|(_, executed)| *executed < now);
         self.framers.clear();
         self.latest = LatestValues::default();
     }

@@ -156,9 +156,9 @@ pub struct Violation {
     pub command: Option<String>,
     pub message: String,
     pub values: BTreeMap<String, Value>,
-    /// For a rule that bounds one variable.
+    /// For each direction in which its variables could make it worse.
     #[serde(skip)]
-    pub extreme: Option<Extreme>,
+    pub extremes: Vec<Extreme>,
     pub waiver: Option<WaiverEntry>,
     /// The command that opens the shell just after its start.
     pub shell: Option<String>,
@@ -166,6 +166,8 @@ pub struct Violation {
 
 /// The furthest that a variable went past its bound in one violation.
 pub struct Extreme {
+    pub variable: String,
+    /// It is rounded as the report shows it, since a waiver's `worst` may be copied from there.
     pub value: f64,
     pub is_too_high: bool,
     /// The file and line of a command after which it went further, if that came after the violation had begun.

@@ -16,6 +16,11 @@ impl Flight {
             shortfalls.push(Shortfall::new(ShortfallCause::Interrupted, "the run was interrupted"));
         }
         shortfalls.extend(self.unflown_commands());
+        if self.inherited_commands > 0 {
+            let count = counted(self.inherited_commands, "command");
+            let message = format!("the last flight left {count} on board, which no flight has judged");
+            shortfalls.push(Shortfall::new(ShortfallCause::Commands, message));
+        }
         if faults_to_come > 0 {
             let message = format!("the run ended with {} not yet due", counted(faults_to_come, "fault"));
             shortfalls.push(Shortfall::new(ShortfallCause::Faults, message));
@@ -60,6 +65,11 @@ impl Flight {
         let events = world.events.single_events_to_come(self.script_events);
         if events > 0 {
             let message = format!("the run ended before {} that scripts had set", counted(events, "event"));
+            unchecked.push(Unchecked::new(UncheckedKind::Event, "", message));
+        }
+        let monitors = world.monitors.counting_for_scripts();
+        if monitors > 0 {
+            let message = format!("the run ended with the `held_for` of {} counting", counted(monitors, "monitor"));
             unchecked.push(Unchecked::new(UncheckedKind::Event, "", message));
         }
         unchecked.extend(self.unchecked.iter().cloned());

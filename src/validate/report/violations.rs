@@ -7,7 +7,8 @@ use crate::Result;
 use crate::validate::Time;
 use crate::validate::checks::{Blame, Finding, NOT_EXECUTED};
 use crate::validate::flight::Flight;
-use crate::validate::judge::Breach;
+use crate::validate::gauges::Gauge;
+use crate::validate::judge::{Breach, rounded};
 use crate::validate::plan::Planned;
 use crate::validate::rules::Form;
 use crate::validate::tracker::Tracked;
@@ -61,7 +62,7 @@ impl Flight {
                 let blamed = self.last_executed(*blamed, &rule.blame);
                 let violation = self.violation(&rule.name, start, end, blamed, rule.describe(values))?;
                 let values = rule.shown.iter().map(|input| input.path.clone()).zip(values.iter().cloned()).collect();
-                Ok(Violation { values, extreme: self.extreme_of(breach), ..violation })
+                Ok(Violation { values, extremes: self.extremes_of(breach), ..violation })
             }
             Offence::Late(Tracked { planned, due, executed, rejected, .. }, rule) => {
                 let fate = match (executed.zip(*due), rejected) {
@@ -92,25 +93,28 @@ impl Flight {
         }
     }
 
-    fn extreme_of(&self, breach: &Breach) -> Option<Extreme> {
+    /// For a limit, the side on which it went furthest comes first.
+    fn extremes_of(&self, breach: &Breach) -> Vec<Extreme> {
         let rule = &self.judge.rules.rules[breach.rule];
-        let bounds = rule.bounds()?;
-        let value = breach.worst_value(bounds);
-        let later_commands = breach.worst.map_or(&[][..], |(time, _)| self.executions_by(time));
-        let later_commands = later_commands.iter().rev().take_while(|(executed, _)| *executed > breach.start);
-        let mut later_commands = later_commands.map(|&(_, id)| &self.command(id).planned);
-        let worsened_by = later_commands.find(|command| rule.blame.is_empty() || rule.blame.contains(&command.stem));
-        Some(Extreme {
-            value,
-            is_too_high: bounds.is_too_high(value),
-            worsened_by: worsened_by.map(|command| format!("{}:{}", self.file_of(command), command.line)),
-        })
+        let mut reached = Vec::from_iter(self.judge.gauges(breach.rule).iter().zip(&breach.furthest));
+        reached.retain(|(gauge, (_, value))| gauge.is_past_bound(*value));
+        if let Form::Limit { .. } = rule.form {
+            reached.sort_by(|(a, (_, of_a)), (b, (_, of_b))| b.excess(*of_b).total_cmp(&a.excess(*of_a)));
+        }
+        let extreme = |(gauge, &(time, value)): (&Gauge, &(Time, f64))| {
+            let later_command = self.last_execution(time, &rule.blame).filter(|(executed, _)| *executed > breach.start);
+            Extreme {
+                variable: rule.shown[gauge.shown].path.clone(),
+                value: rounded(&value.into()).parse().unwrap_or(value),
+                is_too_high: gauge.is_upper,
+                worsened_by: later_command.map(|(_, command)| format!("{}:{}", self.file_of(command), command.line)),
+            }
+        };
+        reached.into_iter().map(extreme).collect()
     }
 
-    /// The last command with one of `stems` (or any, if there are none) that had been executed by `time`.
     pub(super) fn last_executed(&self, time: Time, stems: &[String]) -> Option<&Planned> {
-        let mut commands = self.executions_by(time).iter().rev().map(|&(_, id)| &self.command(id).planned);
-        commands.find(|command| stems.is_empty() || stems.contains(&command.stem))
+        self.last_execution(time, stems).map(|(_, command)| command)
     }
 
     fn violation(
@@ -133,7 +137,7 @@ impl Flight {
             command: command.map(|command| format!("{} {}", command.stem, command.arguments).trim_end().into()),
             message,
             values: BTreeMap::new(),
-            extreme: None,
+            extremes: Vec::new(),
             waiver: None,
             shell: None,
         })

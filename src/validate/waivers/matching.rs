@@ -1,13 +1,14 @@
 //! Which violation each waiver accepts, and why one accepts none.
 
 use std::collections::{BTreeSet, HashMap};
+use std::fmt;
+use std::ops::Range;
 use std::path::Path;
 
 use super::Waiver;
 use crate::formats::date::Date;
 use crate::kernel::time::MILLISECOND;
-use crate::validate::judge::rounded;
-use crate::validate::report::{UnusedWaiver, Violation, WaiverEntry};
+use crate::validate::report::{Extreme, UnusedWaiver, Violation, WaiverEntry};
 
 /// A report shows times no finer, and a window may be copied from one.
 const ROUNDING: i128 = MILLISECOND as i128;
@@ -18,11 +19,40 @@ type Key<'a> = (&'a str, Option<(&'a Path, usize)>);
 /// Violations, each as its start and its position in the report.
 type ByStart = BTreeSet<(i128, usize)>;
 
+/// Why a waiver does not accept a violation of its own rule and line.
+enum Objection<'a> {
+    OutsideWindow,
+    Open,
+    NoValue,
+    /// With the waiver's `worst`.
+    PastWorst(&'a Extreme, f64),
+    /// With the line of the later command.
+    Worsened(&'a Extreme, &'a str),
+}
+
+/// As the rest of a sentence about the violation.
+impl fmt::Display for Objection<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::OutsideWindow => write!(out, "is not wholly in its window"),
+            Self::Open => write!(out, "had not ended when the run did; a waiver that accepts that says `open = true`"),
+            Self::NoValue => write!(out, "has no value to hold against `worst`"),
+            Self::PastWorst(Extreme { variable, value, .. }, worst) => {
+                write!(out, "reaches {value} in {variable}, and the waiver's `worst` is {worst}")
+            }
+            Self::Worsened(Extreme { variable, value, .. }, line) => {
+                write!(out, "grew to {value} after {line}, in {variable}; a waiver that accepts that gives `worst`")
+            }
+        }
+    }
+}
+
 /// Gives each waiver the first violation that it accepts and no other has taken, and returns the waivers left over.
 /// `start` is the date of time zero.
 pub fn apply(waivers: &[Waiver], violations: &mut [Violation], start: Date) -> Vec<UnusedWaiver> {
     let index = Index::new(violations, start);
     let mut untaken = index.by_line.clone();
+    let mut refused = HashMap::new();
     let mut taken = Vec::new();
     let mut unused = Vec::new();
 
@@ -32,8 +62,8 @@ pub fn apply(waivers: &[Waiver], violations: &mut [Violation], start: Date) -> V
     for waiver in waivers {
         let candidates = untaken.get_mut(&waiver.key()).filter(|_| !waiver.is_for_another);
         let accepted = candidates.and_then(|candidates| {
-            let is_accepted = |(_, position): &(i128, usize)| waiver.objection(&violations[*position], start).is_none();
-            let found = waiver.starting_in_window(candidates, start).find(is_accepted)?;
+            let terms = (waiver.key(), waiver.takes_open, waiver.worst.map(f64::to_bits));
+            let found = waiver.first_accepted(candidates, violations, refused.entry(terms).or_default(), start)?;
             candidates.take(&found)
         });
         match accepted {
@@ -81,7 +111,8 @@ impl<'a> Index<'a> {
         let (free, of_line) = (untaken.get(&waiver.key()), self.by_line.get(&waiver.key()));
         if let Some((_, position)) = in_window(free).or(in_window(of_line)).or(first(free)).or(first(of_line)) {
             let violation = &self.violations[position];
-            let objection = waiver.objection(violation, self.start).unwrap_or_else(|| "has another waiver".into());
+            let objection =
+                waiver.objection(violation, self.start).map_or("has another waiver".into(), |it| it.to_string());
             return format!("the violation {} {objection}", violation.interval());
         }
         let of_rule = self.by_rule.get(waiver.rule.as_str());
@@ -116,28 +147,55 @@ impl Waiver {
         violations.range((from + 1, 0)..).copied().take_while(move |&(time, _)| time < to)
     }
 
-    /// Why it does not accept a violation of its own rule and line, as the rest of a sentence about that violation.
-    fn objection(&self, violation: &Violation, start: Date) -> Option<String> {
+    /// `refused` is a stretch of the candidates that no waiver with this one's `open` and `worst` accepts. It is passed
+    /// over and extended, so that such waivers do not each look at them all.
+    fn first_accepted(
+        &self,
+        candidates: &ByStart,
+        violations: &[Violation],
+        refused: &mut Range<(i128, usize)>,
+        start: Date,
+    ) -> Option<(i128, usize)> {
+        let [from, to] = self.window(start);
+        let mut next = (from + 1, 0);
+        let mut stretch_start = next;
+        loop {
+            let found = *candidates.range(next..).next().filter(|(time, _)| *time < to)?;
+            if refused.contains(&found) {
+                stretch_start = stretch_start.min(refused.start);
+                next = refused.end;
+            } else {
+                next = (found.0, found.1 + 1);
+                match self.objection(&violations[found.1], start) {
+                    None => return Some(found),
+                    Some(Objection::OutsideWindow) => stretch_start = next,
+                    Some(_) => {}
+                }
+            }
+            // A stretch that lies ahead is kept until the search has passed over it.
+            if stretch_start < next && (next >= refused.end || refused.is_empty()) {
+                *refused = stretch_start..next;
+            }
+        }
+    }
+
+    fn objection<'a>(&self, violation: &'a Violation, start: Date) -> Option<Objection<'a>> {
         let [from, to] = self.window(start);
         if i128::from(violation.start.0) <= from || to <= violation.end.0.into() {
-            return Some("is not wholly in its window".into());
+            return Some(Objection::OutsideWindow);
         }
         if violation.open && !self.takes_open {
-            return Some("had not ended when the run did; a waiver that accepts that says `open = true`".into());
+            return Some(Objection::Open);
         }
-        let Some(extreme) = &violation.extreme else {
-            return self.worst.map(|_| "has no value to hold against `worst`".into());
+        let mut worsened = violation.extremes.iter().filter(|extreme| extreme.worsened_by.is_some()).peekable();
+        let Some(worst) = self.worst else {
+            return worsened.find_map(|extreme| Some(Objection::Worsened(extreme, extreme.worsened_by.as_ref()?)));
         };
-        // The report rounds the value too, and `worst` may be copied from it.
-        let shown = rounded(&extreme.value.into());
-        let value = shown.parse().unwrap_or(extreme.value);
-        match (self.worst, &extreme.worsened_by) {
-            (Some(worst), _) if extreme.is_too_high && value <= worst || !extreme.is_too_high && value >= worst => None,
-            (Some(worst), _) => Some(format!("reaches {shown}, and the waiver's `worst` is {worst}")),
-            (None, Some(line)) => {
-                Some(format!("grew to {shown} after {line}; a waiver that accepts that gives `worst`"))
-            }
-            (None, None) => None,
-        }
+        let Some(first) = worsened.peek().copied().or(violation.extremes.first()) else {
+            return Some(Objection::NoValue);
+        };
+        let is_past =
+            |extreme: &&Extreme| if extreme.is_too_high { extreme.value > worst } else { extreme.value < worst };
+        worsened.chain([first]).find(is_past).map(|extreme| Objection::PastWorst(extreme, worst))
     }
 }

@@ -117,8 +117,11 @@ fn check(entry: Entry, place: Place, request: &Request, flown: &[PathBuf], rules
     if entry.worst.is_some_and(|worst| !worst.is_finite()) {
         return Err(Error::new("`worst` must be a finite number"));
     }
-    if entry.worst.is_some() && !rules.rules.iter().any(|rule| rule.name == entry.rule && rule.bounds().is_some()) {
-        return Err(Error::new(format!("`worst` is for a rule that bounds one variable, and {} is none", entry.rule)));
+    if entry.worst.is_some() && !rules.rules.iter().any(|rule| rule.name == entry.rule && !rule.gauges().is_empty()) {
+        return Err(Error::new(format!(
+            "`worst` is for a rule that bounds or tests a number, and {} is none",
+            entry.rule
+        )));
     }
     let named = match &entry.file {
         Some(file) => Vec::from_iter(flown.iter().filter(|sequence| names(file, sequence))),
