@@ -132,7 +132,7 @@ fn each_rule_finds_its_own_danger() {
         rules.dedup();
         rules
     };
-    assert_eq!(broken("R1 TURN 0 -80 0\nC NO_OP\n", "", ""), ["SUN_AVOID"]);
+    assert_eq!(broken("R1 TURN 0 -80 0\nC NO_OP\n", "", "--for 450s"), ["SUN_AVOID"]);
     assert_eq!(broken("R1 POWER \"CAMERA\" \"ON\"\nR61 TURN 1 0 0\nR1 CAMERA_SHUTTER 100\n", "", ""), ["POINTING"]);
     assert_eq!(broken("R1 NO_OP\n", r#"poke("body.omega[2]", 0.014);"#, "--for 11s"), ["BODY_RATE"]);
     assert_eq!(

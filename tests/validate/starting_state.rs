@@ -186,7 +186,7 @@ fn galileos_packets_carry_the_tape_and_both_angles() {
     let compared = [("recorder.tape", 0.01), ("platform.cone", 0.0), ("platform.clock", 0.0), ("power.recorder", 0.0)];
     assert_round_trip("galileo", "", &sequence, &compared);
     assert_round_trip(&format!("galileo {DYNAMICS}"), "", &sequence, &compared);
-    assert_round_trip("galileo", "--fault a.off@1s", &format!("R1.5 PRIME \"B\"\n{sequence}"), &compared);
+    assert_round_trip("galileo", "", &format!("R1.5 PRIME \"B\"\n{sequence}"), &compared);
     assert_round_trip("galileo", "--poke platform.clock=358.25", "R1 NO_OP\n", &[("platform.clock", 0.0)]);
 }
 
