@@ -200,7 +200,7 @@ fn guarded<T>(command: impl FnOnce() -> T) -> T {
     outcome
 }
 
-/// Those of the process's command line, after the program's name.
+/// The words of the process's command line, after the program's name.
 fn words() -> Vec<String> {
     std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect()
 }

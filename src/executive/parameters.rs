@@ -13,7 +13,7 @@ use crate::{Error, Result};
 pub struct Parameters {
     given: BTreeMap<String, String>,
     read: BTreeSet<String>,
-    /// Those that scripts have stated, as text.
+    /// The defaults that scripts have stated, as text.
     defaults: BTreeMap<String, String>,
 }
 

@@ -107,7 +107,7 @@ impl World {
     }
 
     /// Makes a restored craft as it was before it first ran, with only what the scripts that are `is_own` gave it.
-    /// Those ran before any others.
+    /// Its own scripts ran before any others.
     pub fn rewind_to_creation(&mut self, is_own: &dyn Fn(&Path) -> bool) -> Result<()> {
         let is_own_place = |place: &Option<Place>| place.as_ref().is_none_or(|place| is_own(&place.file));
         let elements = self.places.iter().take_while(|place| is_own_place(place)).count();

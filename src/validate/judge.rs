@@ -42,7 +42,7 @@ enum Duty {
     Blame(usize),
     /// The variable of a limit.
     Worst(usize),
-    /// With the position among the rule's shown variables of one that it has a gauge on.
+    /// A variable that a rule has a gauge on, by its position among the rule's shown variables.
     Gauge(usize, usize),
     Log(usize),
     Plot(usize),

@@ -16,7 +16,7 @@ const SEQUENCES: [&str; 3] = ["seqn", "seq", "json"];
 pub enum Role {
     Sequence,
     Script,
-    /// With the reason.
+    /// A file that is not run, with the reason.
     PassedOver(&'static str),
 }
 

@@ -33,15 +33,15 @@ pub struct Summary {
     runs: u64,
     passed: u64,
     failed: u64,
-    /// Those that ended too soon to pass, and are judged.
+    /// The runs that ended too soon to pass, and are judged.
     incomplete: u64,
-    /// Those that are incomplete only because a fault was drawn for a time after their end. No rate counts them.
+    /// The runs that are incomplete only because a fault was drawn for a time after their end. No rate counts them.
     not_judged: u64,
     errors: u64,
     timeouts: u64,
-    /// Those that have no result.
+    /// The runs that have no result.
     missing: u64,
-    /// Those that ended before one of their faults was due.
+    /// The runs that ended before one of their faults was due.
     ended_before_a_fault: u64,
     /// Of the runs that are judged, those that did not pass.
     failure_rate: Rate,
@@ -77,7 +77,7 @@ struct Cause {
 
 #[derive(Default)]
 struct Tally {
-    /// Those of the runs that are judged.
+    /// How many of the judged runs have each verdict.
     verdicts: BTreeMap<Verdict, u64>,
     not_judged: u64,
     ended_before_a_fault: u64,

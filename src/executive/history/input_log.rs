@@ -104,7 +104,7 @@ fn json_line(value: &impl Serialize) -> Result<String> {
 /// An input with its instant and its line.
 type Entry = (Nanos, Input, Place);
 
-/// Those that are not blank, each with its number.
+/// The lines that are not blank, each with its number.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty())
 }

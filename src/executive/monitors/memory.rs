@@ -168,7 +168,7 @@ impl Monitors {
         self.all.get(&id).is_some_and(|monitor| monitor.has_read_clock)
     }
 
-    /// Those that call a function which `is_kept`, begun anew on another machine with the same wiring.
+    /// The monitors that call a function which `is_kept`, begun anew on another machine with the same wiring.
     pub(in crate::executive) fn moved_to(
         self,
         machine: &mut Machine,

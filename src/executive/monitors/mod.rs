@@ -119,7 +119,7 @@ pub struct Monitors {
     conditions_added: usize,
     /// The monitor and the reading that each probe feeds.
     feeds: BTreeMap<ProbeId, (MonitorId, usize)>,
-    /// Those that have a condition, and so can have a deadline.
+    /// The monitors that have a condition, and so can have a deadline.
     conditional: BTreeSet<MonitorId>,
     /// No deadline is before this.
     earliest_deadline: Nanos,

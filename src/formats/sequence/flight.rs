@@ -32,7 +32,7 @@ pub struct StartOptions {
 }
 
 impl StartOptions {
-    /// With the others' values where it has none.
+    /// These options, with the others' values where these have none.
     pub fn or(self, others: Self) -> Self {
         Self { engine: self.engine.or(others.engine), epoch: self.epoch.or(others.epoch) }
     }

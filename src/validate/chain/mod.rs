@@ -183,7 +183,7 @@ impl Forerunner {
         }
     }
 
-    /// Those that are on board will be executed, and nothing will hold them to their times or their effects.
+    /// Commands that are on board will be executed, and nothing will hold them to their times or their effects.
     fn note_unflown_commands(&self, flight: &mut Flight) {
         let mut undelivered = 0;
         for queue in &self.flight.queues {

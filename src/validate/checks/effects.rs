@@ -62,7 +62,7 @@ pub struct Verification {
 pub enum Fate {
     Seen,
     Replaced,
-    /// With the rest of a sentence that begins with the command's stem.
+    /// It did not come about. The text is the rest of a sentence that begins with the command's stem.
     Missed(String),
 }
 

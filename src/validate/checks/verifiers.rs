@@ -38,7 +38,7 @@ pub struct VerifierWatch {
     /// Each with its command, and the time at which that was executed.
     pending: Vec<(CommandId, Time, Verification)>,
     settled: Vec<Settled>,
-    /// Those that were pending at an instant to which the craft went back, each with the time of its execution.
+    /// The commands that were pending at an instant to which the craft went back, each with its time of execution.
     lost: Vec<(CommandId, Time)>,
     /// The stems whose verifiers cannot all be checked, each with a cause.
     pub unchecked: BTreeSet<(String, String)>,
@@ -54,7 +54,7 @@ struct Settled {
 
 /// What the watch is told, in time order.
 pub enum News<'a> {
-    /// With the position that [`VerifierWatch::plan`] gave.
+    /// A command was executed. The number is the position that [`VerifierWatch::plan`] gave.
     Executed(CommandId, usize),
     Sent(End, &'a [u8]),
 }

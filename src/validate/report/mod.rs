@@ -81,7 +81,7 @@ pub struct Report {
     pub digest: String,
     /// The names of the rules that were applied.
     pub rules: Vec<String>,
-    /// Those of them whose state the flight never changed, so that it says nothing of them.
+    /// The rules whose state the flight never changed, so that it says nothing of them.
     pub unexercised_rules: Vec<String>,
     pub violations: Vec<Violation>,
     pub warnings: Vec<Warning>,
@@ -114,7 +114,7 @@ impl Report {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct StartingState {
-    /// Those that the user set, or that follow from those.
+    /// The values that the user set, or that follow from those.
     pub set: BTreeMap<String, Value>,
     /// The devices' other variables that could have been set.
     pub defaults: BTreeMap<String, Value>,

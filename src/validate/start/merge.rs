@@ -85,7 +85,7 @@ pub struct Merged {
 }
 
 impl Merged {
-    /// Those of `--state` must come first.
+    /// Adds a setting. The settings of `--state` must be added first.
     pub fn add_given(&mut self, setting: Setting) -> Result<()> {
         for (item, _) in &setting.items {
             if let Some(earlier) = self.decider(*item).filter(|earlier| earlier.source.rank() == setting.source.rank())

@@ -34,7 +34,7 @@ struct Written {
     source: Source,
 }
 
-/// Those of `--state`, those of `--poke`, and then those that the craft says go with them.
+/// The settings of `--state`, those of `--poke`, and then those that the craft says go with them.
 pub fn settings(request: &Request, host: &Host, mission: &Mission, dictionary: &Dictionary) -> Result<Settings> {
     if request.from.is_some() && (request.state.is_some() || !request.pokes.is_empty()) {
         refuse!("a flight that goes on from another has that one's state, and takes no `poke` or `state`");

@@ -24,9 +24,9 @@ enum Objection<'a> {
     OutsideWindow,
     Open,
     NoValue,
-    /// With the waiver's `worst`.
+    /// A variable went past this `worst`.
     PastWorst(&'a Extreme, f64),
-    /// With the line of the later command.
+    /// A variable grew worse after the command of this line.
     Worsened(&'a Extreme, &'a str),
 }
 

@@ -28,7 +28,7 @@ pub enum Evidence {
 pub enum Criterion {
     All(Vec<Criterion>),
     Any(Vec<Criterion>),
-    /// With the orderings for which it holds: less, equal, greater.
+    /// Two operands, with the orderings for which the comparison holds: less, equal, greater.
     Compare(Operand, [bool; 3], Operand),
     /// The same, against a value as the dictionary writes it.
     CompareWithText(Operand, [bool; 3], String),
