@@ -42,8 +42,6 @@ enum Duty {
     Blame(usize),
     /// The variable of a limit.
     Worst(usize),
-    /// A variable that a rule has a gauge on, by its position among the rule's shown variables.
-    Gauge(usize, usize),
     Log(usize),
     Plot(usize),
 }
@@ -124,34 +122,36 @@ impl Judge {
         }
         self.began = world.machine.now();
         let (duties, unfed) = (self.duties.insert(BTreeMap::new()), self.plots.begin(&self.rules, world, now)?);
-        let mut add = |inputs: &[Input], trigger, duty| {
-            let added = world.monitors.add(&mut world.machine, inputs.to_vec(), trigger, Action::Note);
+        let mut add = |inputs: &[Input], trigger, action, duty| {
+            let added = world.monitors.add(&mut world.machine, inputs.to_vec(), trigger, action);
             added.map(|monitor| _ = duties.insert(monitor, duty))
         };
         for (position, rule) in self.rules.rules.iter().enumerate() {
             if let Some(condition) = &rule.blame_from {
-                add(&[], Trigger::Condition(condition.clone()), Duty::Blame(position))?;
+                add(&[], Trigger::Condition(condition.clone()), Action::Note, Duty::Blame(position))?;
             }
-            add(&rule.shown, Trigger::Condition(rule.broken.clone()), Duty::Broken(position))?;
-            if let Form::Limit { .. } = rule.form {
-                add(&rule.shown[..1], Trigger::Change, Duty::Worst(position))?;
-                continue;
-            }
-            for shown in BTreeSet::from_iter(rule.gauges().iter().map(|gauge| gauge.shown)) {
-                add(&rule.shown[shown..=shown], Trigger::Change, Duty::Gauge(position, shown))?;
+            // A limit's variable is followed all the time, for its plot.
+            let is_limit = matches!(rule.form, Form::Limit { .. });
+            let action = if is_limit || rule.gauges().is_empty() { Action::Note } else { Action::Follow };
+            add(&rule.shown, Trigger::Condition(rule.broken.clone()), action, Duty::Broken(position))?;
+            if is_limit {
+                add(&rule.shown[..1], Trigger::Change, Action::Note, Duty::Worst(position))?;
             }
         }
         for (position, input) in self.rules.logged.iter().enumerate().filter(|_| log) {
-            add(std::slice::from_ref(input), Trigger::Change, Duty::Log(position))?;
+            add(std::slice::from_ref(input), Trigger::Change, Action::Note, Duty::Log(position))?;
         }
-        unfed.into_iter().try_for_each(|(position, input)| add(&[input], Trigger::Change, Duty::Plot(position)))
+        for (position, input) in unfed {
+            add(&[input], Trigger::Change, Action::Note, Duty::Plot(position))?;
+        }
+        Ok(())
     }
 
     /// The monitors of the rules' conditions, each with its rule's position.
     fn condition_monitors(&self) -> impl Iterator<Item = (MonitorId, usize)> {
         self.duties.iter().flatten().filter_map(|(&monitor, duty)| match *duty {
             Duty::Broken(rule) | Duty::Blame(rule) => Some((monitor, rule)),
-            Duty::Worst(_) | Duty::Gauge(..) | Duty::Log(_) | Duty::Plot(_) => None,
+            Duty::Worst(_) | Duty::Log(_) | Duty::Plot(_) => None,
         })
     }
 
@@ -223,7 +223,7 @@ impl Judge {
             let duty = self.duties.as_ref().and_then(|duties| duties.get(&monitor).copied());
             let changed = match duty {
                 Some(Duty::Broken(rule) | Duty::Blame(rule)) => Some(rule),
-                Some(Duty::Worst(rule) | Duty::Gauge(rule, _)) if self.open[rule].is_some() => Some(rule),
+                Some(Duty::Worst(rule)) if self.open[rule].is_some() => Some(rule),
                 _ => None,
             };
             if let Some(rule) = changed.filter(|_| world.has_history()) {
@@ -239,6 +239,11 @@ impl Judge {
                 self.spans.note(rule, time, is_under_way);
             }
             match duty {
+                Some(Duty::Broken(rule)) if holds && self.open[rule].is_some() => {
+                    for (shown, value) in values.iter().enumerate() {
+                        self.consider_worst(rule, shown, time, value);
+                    }
+                }
                 Some(Duty::Broken(rule)) if holds => {
                     let blamed = self.blame_times[rule].unwrap_or(time);
                     let furthest = self.gauges(rule).iter().map(|gauge| (time, values[gauge.shown].real())).collect();
@@ -257,7 +262,6 @@ impl Judge {
                     self.plots.push_for_rule(rule, time, &values[0], rate);
                     self.consider_worst(rule, 0, time, &values[0]);
                 }
-                Some(Duty::Gauge(rule, shown)) => self.consider_worst(rule, shown, time, &values[0]),
                 Some(Duty::Plot(position)) => self.plots.all[position].push(time, &values[0], rate),
                 Some(Duty::Log(variable)) => self.changes.push((time, variable, values.swap_remove(0))),
                 Some(Duty::Blame(_)) | None => {}

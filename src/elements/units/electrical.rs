@@ -74,6 +74,7 @@ pub fn battery_kind() -> Kind {
                 real("charge", "%", "Of its capacity", |it: &Battery, at| it.store.at(at.now)).range(0.0, 100.0),
                 |it: &Battery| it.store.rate,
             );
+            let drain = |battery: &Battery, _| (0.0 - battery.store.rate).max(0.0) * SECONDS_AN_HOUR;
             Ok(Design {
                 model: Battery { store, capacity, efficiency: options.real("efficiency", 0.0..=1.0)?, watts: [0.0; 2] },
                 ports: vec![
@@ -81,9 +82,10 @@ pub fn battery_kind() -> Kind {
                     Port::input("load", signal("W"), "What the craft draws"),
                     Port::output("good", PortType::Line, "High while the load is met"),
                 ],
-                variables: vec![writable(charge, |it: &mut Battery, _, charge| {
-                    it.store.amount = charge.clamp(0.0, 100.0)
-                })],
+                variables: vec![
+                    writable(charge, |it: &mut Battery, _, charge| it.store.amount = charge.clamp(0.0, 100.0)),
+                    real("drain", "%/h", "How fast its charge is falling, or 0", drain).range(0.0, f64::INFINITY),
+                ],
                 failures: &[("open_circuit", "It neither charges nor gives"), ("no_charging", "It only gives")],
                 registers: "Status bit 1: charging. 1: its charge, in 0.01 %",
             })

@@ -61,6 +61,8 @@ pub enum Action {
     Native(NativeAction),
     /// Leaves a [`Sighting`].
     Note,
+    /// The same, and another at each change of a variable while its condition holds.
+    Follow,
 }
 
 impl Action {
@@ -70,12 +72,12 @@ impl Action {
             | Self::CallWithValue(function)
             | Self::CallWithList(function)
             | Self::Act(function) => Some(function),
-            Self::Native(_) | Self::Note => None,
+            Self::Native(_) | Self::Note | Self::Follow => None,
         }
     }
 }
 
-/// News of a monitor whose action is [`Action::Note`].
+/// News of a monitor whose action is [`Action::Note`] or [`Action::Follow`].
 #[derive(Debug)]
 pub struct Sighting {
     pub monitor: MonitorId,
@@ -233,7 +235,7 @@ impl Monitors {
     /// Silences a script's monitor at once. Its probes go when the machine is next free.
     fn remove(&mut self, id: MonitorId) {
         // A wrong number must not switch off a flight rule or a recording.
-        let is_native = matches!(self.all.get(&id), Some(Monitor { action: Action::Note | Action::Native(_), .. }))
+        let is_native = self.all.get(&id).is_some_and(|monitor| monitor.action.function().is_none())
             || matches!(
                 self.lookouts.all.get(&id),
                 Some(Lookout { reaction: Reaction::Native(_) | Reaction::Keep, .. })

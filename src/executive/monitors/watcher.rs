@@ -238,15 +238,17 @@ impl Monitor {
                 let was_counting = std::mem::replace(&mut memory.is_counting, truth.eventually && !truth.now);
                 memory.holds = truth.now;
                 memory.deadline = clock.deadline;
-                let is_count_news = matches!(self.action, Action::Note) && memory.is_counting != was_counting;
-                if memory.holds == held && !is_count_news {
+                let is_count_news =
+                    matches!(self.action, Action::Note | Action::Follow) && memory.is_counting != was_counting;
+                let is_followed = memory.holds && matches!(self.action, Action::Follow);
+                if memory.holds == held && !is_count_news && !is_followed {
                     return Ok(false);
                 }
             }
             let mut values = memory.readings[..self.own].iter().map(|reading| from_value(reading.at(now)));
             let called = match &self.action {
                 _ if reminded => return Ok(false),
-                Action::Note => return Ok(true),
+                Action::Note | Action::Follow => return Ok(true),
                 _ if !memory.holds => return Ok(false),
                 Action::Act(_) => return Ok(true),
                 Action::Native(action) => return action(now, &memory.readings).map(|()| false),
