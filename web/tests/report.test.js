@@ -55,7 +55,7 @@ test("what a user typed is shown as typed", async (t) => {
     [name]: `R1 POWER "HEATER_A" "ON" # ${HOSTILE}\n`,
     "rule.rhai": `never(${JSON.stringify(HOSTILE)}, flag("power.heater_a"), #{ message: ${JSON.stringify(HOSTILE)} });
       on_change("power.heater_a", |on| warn(${JSON.stringify(HOSTILE)}));`,
-    "w.toml": `[[waiver]]\nrule = '''${HOSTILE}'''\nline = 1\nfrom = 0\nto = 99\nreason = '''${HOSTILE}'''`,
+    "w.toml": `[[waiver]]\nrule = '''${HOSTILE}'''\nline = 1\nfrom = 0\nto = 99\nopen = true\nreason = '''${HOSTILE}'''`,
   };
   const { page, check, status } = await open(
     t,
