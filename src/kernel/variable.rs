@@ -113,6 +113,10 @@ impl ValueType {
                 Some(&known) => Ok(known.into()),
                 None => Err(crate::Error::unknown("value", &word, words)),
             },
+            (_, Value::Text(text)) => refuse!("the text `{text}` does not fit the type, which is {self}"),
+            (Self::Unsigned { .. } | Self::Integer, Value::Real(real)) => {
+                refuse!("the float `{real:?}` does not fit the type, which is {self}")
+            }
             (_, value) => refuse!("`{value}` does not fit the type, which is {self}"),
         }
     }

@@ -278,3 +278,11 @@ fn every_packet_has_its_checksum_and_the_next_sequence_count() {
         }
     }
 }
+
+#[test]
+fn a_whole_number_that_was_saved_as_a_float_or_as_text_is_refused_as_that() {
+    for (value, cause) in [("1.0", "the float `1.0`"), ("\"1\"", "the text `1`")] {
+        let bench = Bench::with(&[("s.json", &format!("{{ \"power.camera\": {value} }}"))]);
+        bench.assert_refused("validate galileo --for 1s --state s.json", &["s.json:1", cause]);
+    }
+}
