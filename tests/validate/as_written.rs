@@ -145,3 +145,13 @@ fn the_ground_keeps_a_dated_step_for_flight_code_that_cannot_and_no_uplink_is_wr
     assert_says(&refused.err, &["a.seq:2", "dated_waits"]);
     assert!(!bench.path("up.bin").exists());
 }
+
+#[test]
+fn a_started_sequences_immediate_commands_are_flown_at_its_start() {
+    let bench = Bench::with(&[("a.seqn", "R10 @ACTIVATE(\"child\")")]);
+    std::fs::create_dir(bench.path("lib")).unwrap();
+    bench.write("lib/child.seqn", "R5 NO_OP\nC NO_OP\n@IMMEDIATE\nNO_OP");
+    let report = bench.validate("galileo a.seqn --library lib");
+    assert_eq!(report.verdict, "pass");
+    assert_eq!(Vec::from_iter(report.executions().into_iter().map(f64::round)), [15.0, 15.0, 10.0]);
+}

@@ -203,7 +203,9 @@ impl Planner<'_> {
             loaded: BTreeMap::new(),
             unawaited: None,
         };
-        for step in steps {
+        // A started sequence's immediate commands share its queue, where they must not wait behind its other steps.
+        let (immediate, stored): (Vec<_>, Vec<_>) = steps.into_iter().partition(|step| step.time == Timing::Immediate);
+        for step in immediate.into_iter().chain(stored) {
             if self.errors.are_enough() {
                 return;
             }
