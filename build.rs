@@ -11,6 +11,7 @@ fn main() {
 #[cfg(feature = "links")]
 fn compile_protocol() {
     println!("cargo::rerun-if-changed=proto");
-    let files = protox::compile(["flatsat/hub.proto"], ["proto"]).expect("the protocol is well formed");
+    let files =
+        protox::compile(["flatsat/hub.proto"], ["proto"]).expect("the protocol is well formed");
     prost_build::compile_fds(files).expect("the build folder can be written");
 }

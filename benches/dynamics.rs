@@ -21,11 +21,20 @@ fn machine(mut options: Json, initial: &Json) -> Machine {
     settings.threads = 1;
     options["step"] = "1 ms".into();
     let mut machine = Machine::new(flatsat::built_in_kinds(), settings);
-    machine.create("multibody", "body", options.as_object().unwrap().clone()).unwrap();
+    machine
+        .create("multibody", "body", options.as_object().unwrap().clone())
+        .unwrap();
     for name in ["position", "quaternion", "velocity", "omega"] {
         if let Some(items) = initial[name].as_array() {
-            let value = Value::List(items.iter().map(|item| item.as_f64().unwrap().into()).collect());
-            machine.poke(machine.handle(&format!("body.{name}")).unwrap(), value).unwrap();
+            let value = Value::List(
+                items
+                    .iter()
+                    .map(|item| item.as_f64().unwrap().into())
+                    .collect(),
+            );
+            machine
+                .poke(machine.handle(&format!("body.{name}")).unwrap(), value)
+                .unwrap();
         }
     }
     machine.prepare().unwrap();
@@ -33,7 +42,9 @@ fn machine(mut options: Json, initial: &Json) -> Machine {
 }
 
 fn case(folder: &Path, name: &str) -> Machine {
-    let case: Json = serde_json::from_slice(&std::fs::read(folder.join(format!("{name}.json"))).unwrap()).unwrap();
+    let case: Json =
+        serde_json::from_slice(&std::fs::read(folder.join(format!("{name}.json"))).unwrap())
+            .unwrap();
     let (initial, mut joints) = (&case["initial"], Map::new());
     for (index, joint) in case["joints"].as_array().unwrap().iter().enumerate() {
         let mut joint = joint.clone();
@@ -43,7 +54,10 @@ fn case(folder: &Path, name: &str) -> Machine {
         joints.insert(name.as_str().unwrap().into(), joint);
     }
     let urdf = folder.join(case["urdf"].as_str().unwrap());
-    machine(json!({ "urdf": urdf, "joints": joints, "forces": case["body_forces"] }), initial)
+    machine(
+        json!({ "urdf": urdf, "joints": joints, "forces": case["body_forces"] }),
+        initial,
+    )
 }
 
 /// Its joints' axes go round x, y and z.
@@ -62,33 +76,57 @@ fn chain(bodies: u32) -> Machine {
             <origin xyz="0.5 0 0"/><axis xyz="{axis}"/></joint>"#
         );
         let (sine, cosine) = f64::from(body).sin_cos();
-        joints.insert(format!("j{body}"), json!({ "angle": 0.3 * sine, "rate": 0.1 * cosine, "torque": 0.01 }));
+        joints.insert(
+            format!("j{body}"),
+            json!({ "angle": 0.3 * sine, "rate": 0.1 * cosine, "torque": 0.01 }),
+        );
     }
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, format!("<robot>{text}</robot>")).unwrap();
-    machine(json!({ "urdf": file.path(), "joints": joints }), &json!({ "omega": [0.01, 0.02, 0.03] }))
+    machine(
+        json!({ "urdf": file.path(), "joints": joints }),
+        &json!({ "omega": [0.01, 0.02, 0.03] }),
+    )
 }
 
 /// Prints the best and the median rate, and gives the best.
 fn report(label: &str, steps: u64, prepare: impl Fn() -> Machine) -> f64 {
     let mut rates = [0.0; RUNS].map(|_| {
         let (mut machine, start) = (prepare(), Instant::now());
-        machine.run_until(steps * MILLISECOND + 1, &mut Vec::new()).unwrap();
+        machine
+            .run_until(steps * MILLISECOND + 1, &mut Vec::new())
+            .unwrap();
         assert!(machine.now() > steps * MILLISECOND, "{label} was halted");
         steps as f64 / start.elapsed().as_secs_f64()
     });
     rates.sort_by(f64::total_cmp);
     let label = format!("{label} flatsat RK4 steps");
-    println!("{label:52} best {:9.0}/s  median {:9.0}/s", rates[RUNS - 1], rates[RUNS / 2]);
+    println!(
+        "{label:52} best {:9.0}/s  median {:9.0}/s",
+        rates[RUNS - 1],
+        rates[RUNS / 2]
+    );
     rates[RUNS - 1]
 }
 
 fn main() {
-    let folder = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    match folder.as_deref().map(Path::new).filter(|folder| folder.is_dir()) {
-        Some(folder) => CASES.into_iter().for_each(|name| _ = report(name, STEPS, || case(folder, name))),
+    let folder = std::env::args()
+        .skip(1)
+        .find(|argument| !argument.starts_with('-'));
+    match folder
+        .as_deref()
+        .map(Path::new)
+        .filter(|folder| folder.is_dir())
+    {
+        Some(folder) => CASES
+            .into_iter()
+            .for_each(|name| _ = report(name, STEPS, || case(folder, name))),
         None => println!("no folder of cases was found, so they are skipped"),
     }
-    let [short, long] = [10, 100].map(|bodies| report(&format!("chain {bodies}"), STEPS / 20, || chain(bodies)));
-    println!("a 100-body chain costs {:.1} times a 10-body one", short / long);
+    let [short, long] =
+        [10, 100].map(|bodies| report(&format!("chain {bodies}"), STEPS / 20, || chain(bodies)));
+    println!(
+        "a 100-body chain costs {:.1} times a 10-body one",
+        short / long
+    );
 }

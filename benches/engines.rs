@@ -14,16 +14,30 @@ const INTERPRETER: (&str, &str) = ("the interpreter", "--engine interpreter");
 fn case<'a>(name: &'a str, folder: &Path, arguments: &str) -> Case<'a> {
     let mut command = flatsat(&Vec::from_iter(arguments.split_whitespace()));
     command.current_dir(folder);
-    (name, Box::new(move || assert!(command.status().unwrap().success())))
+    (
+        name,
+        Box::new(move || assert!(command.status().unwrap().success())),
+    )
 }
 
 fn flight(folder: &Path, craft: &str, scrub: bool, minutes: usize, cases: &[(&str, &str)]) {
     let sequence = observations::sequence(minutes);
     std::fs::write(folder.join("a.seqn"), &sequence).unwrap();
-    let validate =
-        |&(name, options)| case(name, folder, &format!("validate {craft} a.seqn --set scrub={scrub} {options}"));
-    let (load, commands) = (if scrub { "busy" } else { "idle" }, sequence.lines().count());
-    compare(&format!("{craft}, {load}, {commands} commands in {minutes} min"), cases.iter().map(validate).collect());
+    let validate = |&(name, options)| {
+        case(
+            name,
+            folder,
+            &format!("validate {craft} a.seqn --set scrub={scrub} {options}"),
+        )
+    };
+    let (load, commands) = (
+        if scrub { "busy" } else { "idle" },
+        sequence.lines().count(),
+    );
+    compare(
+        &format!("{craft}, {load}, {commands} commands in {minutes} min"),
+        cases.iter().map(validate).collect(),
+    );
 }
 
 /// So many 1802s, each running one of the benchmark programs for 300 s.
@@ -44,12 +58,31 @@ fn processors<'a>(name: &'a str, folder: &Path, count: usize) -> Case<'a> {
 fn main() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
-    compare("Busy processors", vec![processors("6", folder, 6), processors("60", folder, 60)]);
+    compare(
+        "Busy processors",
+        vec![processors("6", folder, 6), processors("60", folder, 60)],
+    );
     for craft in ["galileo", "cassini"] {
-        flight(folder, craft, false, 3, &[INTERPRETER, ("the translator", "")]);
+        flight(
+            folder,
+            craft,
+            false,
+            3,
+            &[INTERPRETER, ("the translator", "")],
+        );
         for (scrub, minutes) in [(false, 60), (true, 10)] {
-            let cases = [("one thread", "--threads 1"), ("two threads", "--threads 2"), INTERPRETER];
-            flight(folder, craft, scrub, minutes, &cases[..if scrub { 2 } else { 3 }]);
+            let cases = [
+                ("one thread", "--threads 1"),
+                ("two threads", "--threads 2"),
+                INTERPRETER,
+            ];
+            flight(
+                folder,
+                craft,
+                scrub,
+                minutes,
+                &cases[..if scrub { 2 } else { 3 }],
+            );
         }
     }
 }

@@ -6,8 +6,8 @@
 
 use flatsat::kernel::time::{MILLISECOND, Nanos, Period, SECOND};
 use flatsat::kernel::{
-    Blueprint, Context, Data, Element, Entry, Kind, Machine, Port, PortId, Settings, SpliceOptions, Value, ValueType,
-    Variable, from_data, to_data,
+    Blueprint, Context, Data, Element, Entry, Kind, Machine, Port, PortId, Settings, SpliceOptions,
+    Value, ValueType, Variable, from_data, to_data,
 };
 use flatsat::{Error, Result};
 use flatsat_cdp1802::assembler::{Source, assemble};
@@ -42,13 +42,21 @@ struct Tank {
 
 impl Element for Tank {
     fn read(&mut self, _: PortId, address: u32, _: &mut Context) -> u16 {
-        if address == LEVEL { self.litres.into() } else { self.is_open.into() }
+        if address == LEVEL {
+            self.litres.into()
+        } else {
+            self.is_open.into()
+        }
     }
 
     fn write(&mut self, _: PortId, address: u32, value: u16, cx: &mut Context) {
         if address == VALVE {
             self.is_open = value != 0;
-            cx.print(format!("valve {} at {} l", if self.is_open { "opened" } else { "closed" }, self.litres));
+            cx.print(format!(
+                "valve {} at {} l",
+                if self.is_open { "opened" } else { "closed" },
+                self.litres
+            ));
             cx.wake_at(cx.now() + self.period.time_of(1));
         }
     }
@@ -71,15 +79,27 @@ impl Element for Tank {
 }
 
 fn tank_kind() -> Kind {
-    Kind::new("draining_tank", "A tank with a gauge and a valve", |options| {
-        let tank =
-            Tank { litres: options.integer("litres", 0..=255)?, is_open: false, period: options.period("period")? };
-        let litres = Variable::new("litres", ValueType::Integer, "What is left", |tank: &Tank, _| tank.litres);
-        Ok(Blueprint::new(tank)
-            .ports([Port::target("registers", 8, 2, "The level, and the valve")])
-            .variables([litres.unit("l")])
-            .timer())
-    })
+    Kind::new(
+        "draining_tank",
+        "A tank with a gauge and a valve",
+        |options| {
+            let tank = Tank {
+                litres: options.integer("litres", 0..=255)?,
+                is_open: false,
+                period: options.period("period")?,
+            };
+            let litres = Variable::new(
+                "litres",
+                ValueType::Integer,
+                "What is left",
+                |tank: &Tank, _| tank.litres,
+            );
+            Ok(Blueprint::new(tank)
+                .ports([Port::target("registers", 8, 2, "The level, and the valve")])
+                .variables([litres.unit("l")])
+                .timer())
+        },
+    )
     .required_option("litres", "At the start")
     .option("period", "1 ms", "The time in which a litre drains")
 }
@@ -100,11 +120,22 @@ fn craft() -> Result<Machine> {
     from_one.at = Some(1);
     machine.splice("cpu.io", "tank.registers", from_one)?;
 
-    let source = Source { file: "drain.asm".into(), text: PROGRAM.into() };
-    let assembly = assemble(&source, &Default::default(), &mut |_, name| Err(format!("there is no {name}")));
-    for segment in assembly.map_err(|errors| Error::new(format!("{errors:?}")))?.segments {
+    let source = Source {
+        file: "drain.asm".into(),
+        text: PROGRAM.into(),
+    };
+    let assembly = assemble(&source, &Default::default(), &mut |_, name| {
+        Err(format!("there is no {name}"))
+    });
+    for segment in assembly
+        .map_err(|errors| Error::new(format!("{errors:?}")))?
+        .segments
+    {
         let start = machine.handle(&format!("ram.data[{}]", segment.address))?;
-        machine.poke(start, Value::List(segment.units.into_iter().map(Value::from).collect()))?;
+        machine.poke(
+            start,
+            Value::List(segment.units.into_iter().map(Value::from).collect()),
+        )?;
     }
     Ok(machine)
 }

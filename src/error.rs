@@ -34,12 +34,20 @@ pub struct Error(Vec<Problem>);
 impl Error {
     /// A problem that has no line of its own.
     pub fn new(message: impl Into<String>) -> Self {
-        Self(vec![Problem { place: None, message: message.into(), finding: false }])
+        Self(vec![Problem {
+            place: None,
+            message: message.into(),
+            finding: false,
+        }])
     }
 
     /// Something wrong with the spacecraft that ends a run, such as a failed assertion.
     pub(crate) fn finding(message: impl Into<String>) -> Self {
-        Self(vec![Problem { place: None, message: message.into(), finding: true }])
+        Self(vec![Problem {
+            place: None,
+            message: message.into(),
+            finding: true,
+        }])
     }
 
     pub(crate) fn is_finding(&self) -> bool {
@@ -48,7 +56,10 @@ impl Error {
 
     /// A problem on a line of a file.
     pub fn at(file: &Path, line: usize, message: impl Into<String>) -> Self {
-        Self::new(message).or_at(&Place { file: file.to_owned(), line })
+        Self::new(message).or_at(&Place {
+            file: file.to_owned(),
+            line,
+        })
     }
 
     /// Gives `place` to each problem that has none.
@@ -73,7 +84,11 @@ impl Error {
     #[must_use]
     pub(crate) fn cited(&self) -> Self {
         let cite = |problem: &Problem| match &problem.place {
-            Some(place) => Problem { place: None, message: format!("{} ({place})", problem.message), ..*problem },
+            Some(place) => Problem {
+                place: None,
+                message: format!("{} ({place})", problem.message),
+                ..*problem
+            },
             None => problem.clone(),
         };
         Self(self.0.iter().map(cite).collect())
@@ -97,29 +112,48 @@ impl Error {
 
     /// Fails with all of `errors` at once, if there are any. It looks no further than [`MAX_PROBLEMS`].
     pub(crate) fn gather(errors: impl IntoIterator<Item = Self>) -> Result<()> {
-        let mut problems: Vec<_> = errors.into_iter().flat_map(|error| error.0).take(MAX_PROBLEMS + 1).collect();
+        let mut problems: Vec<_> = errors
+            .into_iter()
+            .flat_map(|error| error.0)
+            .take(MAX_PROBLEMS + 1)
+            .collect();
         if let Some(last) = problems.get_mut(MAX_PROBLEMS) {
             (last.place, last.message) = (None, format!("stopped after {MAX_PROBLEMS} errors"));
         }
-        if problems.is_empty() { Ok(()) } else { Err(Self(problems)) }
+        if problems.is_empty() {
+            Ok(())
+        } else {
+            Err(Self(problems))
+        }
     }
 
     /// "There is no `what` called `name`", with the nearest of the `known` names.
-    pub(crate) fn unknown<S: AsRef<str>>(what: &str, name: &str, known: impl IntoIterator<Item = S>) -> Self {
+    pub(crate) fn unknown<S: AsRef<str>>(
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = S>,
+    ) -> Self {
         /// Names are short; comparing the whole of a pasted page would take seconds.
         const COMPARED_CHARACTERS: usize = 80;
         const LISTED_NAMES: usize = 12;
         let name: String = name.chars().take(COMPARED_CHARACTERS).collect();
         let known: Vec<S> = known.into_iter().collect();
-        let likeness =
-            |other: &str| strsim::normalized_damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase());
-        let scored = known.iter().rev().map(|other| (likeness(other.as_ref()), other.as_ref()));
+        let likeness = |other: &str| {
+            strsim::normalized_damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase())
+        };
+        let scored = known
+            .iter()
+            .rev()
+            .map(|other| (likeness(other.as_ref()), other.as_ref()));
         let hint = match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
             None => String::new(),
             Some((score, nearest)) if score >= 0.5 || known.len() > LISTED_NAMES => {
                 format!("; did you mean `{nearest}`?")
             }
-            Some(_) => format!("; choose from {}", known.iter().map(S::as_ref).collect::<Vec<_>>().join(", ")),
+            Some(_) => format!(
+                "; choose from {}",
+                known.iter().map(S::as_ref).collect::<Vec<_>>().join(", ")
+            ),
         };
         Self::new(format!("unknown {what} `{name}`{hint}"))
     }
@@ -147,7 +181,14 @@ impl fmt::Display for Problem {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))
+        f.write_str(
+            &self
+                .0
+                .iter()
+                .map(Problem::to_string)
+                .collect::<Vec<_>>()
+                .join("\n"),
+        )
     }
 }
 

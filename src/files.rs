@@ -19,8 +19,7 @@ use crate::{Error, Result};
 pub const BUILT_IN: &str = "built-in:";
 
 /// How to get back a built-in craft that has changed since something was made on it.
-pub const EARLIER_CRAFT: &str =
-    "If that was a built-in craft, `flatsat init DIR --from CRAFT` of the release that made it gives the earlier craft";
+pub const EARLIER_CRAFT: &str = "If that was a built-in craft, `flatsat init DIR --from CRAFT` of the release that made it gives the earlier craft";
 
 /// The largest file that is read, in bytes.
 pub const MAX_FILE_SIZE: u64 = 256 << 20;
@@ -30,32 +29,52 @@ static FIRMWARE: Dir = include_dir!("$CARGO_MANIFEST_DIR/firmware-samples");
 static FOLDERS: [(&str, &Dir); 2] = [("scripts", &SCRIPTS), ("firmware-samples", &FIRMWARE)];
 
 fn built_in(path: &Path) -> Option<&'static [u8]> {
-    let (folder, rest) =
-        FOLDERS.into_iter().find_map(|(name, folder)| Some((folder, path.strip_prefix(name).ok()?)))?;
+    let (folder, rest) = FOLDERS
+        .into_iter()
+        .find_map(|(name, folder)| Some((folder, path.strip_prefix(name).ok()?)))?;
     Some(folder.get_file(rest)?.contents())
 }
 
 /// The paths of all the built-in files.
 pub fn built_in_paths() -> impl Iterator<Item = PathBuf> {
     fn walk(folder: &'static Dir) -> Vec<&'static Path> {
-        folder.files().map(|file| file.path()).chain(folder.dirs().flat_map(walk)).collect()
+        folder
+            .files()
+            .map(|file| file.path())
+            .chain(folder.dirs().flat_map(walk))
+            .collect()
     }
-    let under = |(name, folder)| walk(folder).into_iter().map(move |path| Path::new(BUILT_IN).join(name).join(path));
+    let under = |(name, folder)| {
+        walk(folder)
+            .into_iter()
+            .map(move |path| Path::new(BUILT_IN).join(name).join(path))
+    };
     FOLDERS.into_iter().flat_map(under)
 }
 
 /// The path of `name` as written in the file `from`.
 pub fn beside(from: &Path, name: impl AsRef<Path>) -> PathBuf {
     let name = name.as_ref();
-    let path = if name.starts_with(BUILT_IN) { name.into() } else { from.parent().unwrap_or(from).join(name) };
+    let path = if name.starts_with(BUILT_IN) {
+        name.into()
+    } else {
+        from.parent().unwrap_or(from).join(name)
+    };
     // Embedded folders have no `..` entry to follow.
-    if path.starts_with(BUILT_IN) { without_dots(&path) } else { path }
+    if path.starts_with(BUILT_IN) {
+        without_dots(&path)
+    } else {
+        path
+    }
 }
 
 fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components().filter(|&part| part != Component::CurDir) {
-        if part != Component::ParentDir || plain == Path::new(BUILT_IN) || plain.file_name().is_none() {
+        if part != Component::ParentDir
+            || plain == Path::new(BUILT_IN)
+            || plain.file_name().is_none()
+        {
             plain.push(part);
         } else {
             plain.pop();
@@ -67,7 +86,14 @@ fn without_dots(path: &Path) -> PathBuf {
 /// A shorter path to the same file, for showing.
 pub fn tidy(path: PathBuf) -> PathBuf {
     let plain = without_dots(&path);
-    if plain.canonicalize().is_ok_and(|file| path.canonicalize().is_ok_and(|own| own == file)) { plain } else { path }
+    if plain
+        .canonicalize()
+        .is_ok_and(|file| path.canonicalize().is_ok_and(|own| own == file))
+    {
+        plain
+    } else {
+        path
+    }
 }
 
 /// Reads an input of the command.
@@ -79,7 +105,9 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 /// Reads a file in which the command keeps its own records, and which it may therefore replace.
 pub fn read_working_file(path: &Path) -> Result<Vec<u8>> {
     if let Ok(inner) = path.strip_prefix(BUILT_IN) {
-        let Some(bytes) = built_in(inner) else { refuse!("there is no file {}", path.display()) };
+        let Some(bytes) = built_in(inner) else {
+            refuse!("there is no file {}", path.display())
+        };
         return Ok(bytes.to_vec());
     }
     let mut bytes = Vec::new();
@@ -87,7 +115,11 @@ pub fn read_working_file(path: &Path) -> Result<Vec<u8>> {
         .and_then(|file| file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes))
         .map_err(|cause| Error::new(format!("cannot read {}: {cause}", path.display())))?;
     if bytes.len() as u64 > MAX_FILE_SIZE {
-        refuse!("{} is larger than the limit of {} MiB", path.display(), MAX_FILE_SIZE >> 20);
+        refuse!(
+            "{} is larger than the limit of {} MiB",
+            path.display(),
+            MAX_FILE_SIZE >> 20
+        );
     }
     Ok(bytes)
 }
@@ -96,7 +128,9 @@ pub fn read_working_file(path: &Path) -> Result<Vec<u8>> {
 pub fn opening(path: &Path, length: u64) -> Vec<u8> {
     let mut bytes = Vec::new();
     if path.is_file() {
-        File::open(path).and_then(|file| file.take(length).read_to_end(&mut bytes)).ok();
+        File::open(path)
+            .and_then(|file| file.take(length).read_to_end(&mut bytes))
+            .ok();
     }
     bytes
 }
@@ -123,10 +157,18 @@ pub fn sha256(path: &Path) -> Result<String> {
 pub fn sequences_in(folders: &[PathBuf]) -> Vec<PathBuf> {
     let mut sequences = Vec::new();
     // A folder that cannot be read is refused when the library is opened.
-    for entry in folders.iter().flat_map(std::fs::read_dir).flatten().flatten() {
+    for entry in folders
+        .iter()
+        .flat_map(std::fs::read_dir)
+        .flatten()
+        .flatten()
+    {
         let path = entry.path();
         let extension = path.extension().unwrap_or_default();
-        if ["seqn", "seq", "json", "txt"].iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+        if ["seqn", "seq", "json", "txt"]
+            .iter()
+            .any(|known| extension.eq_ignore_ascii_case(known))
+        {
             sequences.push(path);
         }
     }
@@ -157,7 +199,9 @@ pub fn read_text(path: &Path) -> Result<String> {
 
 /// Whether a path leads to a pipe or a device, or stands for one of the process's streams as /dev/stdout does.
 fn is_stream(path: &Path) -> bool {
-    let is_in_dev = path.parent().is_some_and(|folder| folder == "/dev" || folder == "/dev/fd");
+    let is_in_dev = path
+        .parent()
+        .is_some_and(|folder| folder == "/dev" || folder == "/dev/fd");
     is_in_dev && path.is_symlink() || path.exists() && !path.is_file() && !path.is_dir()
 }
 
@@ -177,13 +221,16 @@ impl Destination {
             File::options().append(true).open(path).map(Self::Stream)
         } else {
             guard::check_write(path)?;
-            AtomicWriteFile::open(identity::follow_links(path)).map(|file| Self::File(file, path.into()))
+            AtomicWriteFile::open(identity::follow_links(path))
+                .map(|file| Self::File(file, path.into()))
         };
         opened.map_err(|cause| cannot_write(path, &cause))
     }
 
     pub fn commit(self) -> io::Result<()> {
-        let Self::File(file, path) = self else { return Ok(()) };
+        let Self::File(file, path) = self else {
+            return Ok(());
+        };
         // A script may have read the old file since this one was opened.
         guard::check_write(&path).map_err(io::Error::other)?;
         file.commit()?;
@@ -206,7 +253,10 @@ impl Write for Destination {
 }
 
 pub fn cannot_write(path: &Path, cause: &io::Error) -> Error {
-    if let Some(refusal) = cause.get_ref().and_then(|inner| inner.downcast_ref::<Error>()) {
+    if let Some(refusal) = cause
+        .get_ref()
+        .and_then(|inner| inner.downcast_ref::<Error>())
+    {
         return refusal.clone();
     }
     Error::new(format!("cannot write {}: {cause}", path.display()))
@@ -215,5 +265,7 @@ pub fn cannot_write(path: &Path, cause: &io::Error) -> Error {
 /// Writes a whole [`Destination`].
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let mut file = Destination::open(path)?;
-    file.write_all(bytes).and_then(|()| file.commit()).map_err(|cause| cannot_write(path, &cause))
+    file.write_all(bytes)
+        .and_then(|()| file.commit())
+        .map_err(|cause| cannot_write(path, &cause))
 }

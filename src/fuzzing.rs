@@ -17,7 +17,9 @@ use crate::{Error, Result, debug, files, kernel};
 pub fn read(reader: &str, bytes: &[u8], folder: &Path) -> Result<()> {
     let file = |name: &str, bytes: &[u8]| -> PathBuf {
         let path = folder.join(name);
-        std::fs::write(&path, bytes).map(|()| path).expect("the folder can be written")
+        std::fs::write(&path, bytes)
+            .map(|()| path)
+            .expect("the folder can be written")
     };
     let own = |extension: &str| file(&format!("input.{extension}"), bytes);
     let date: Date = "2030-001T00:00:00".parse()?;
@@ -33,33 +35,64 @@ pub fn read(reader: &str, bytes: &[u8], folder: &Path) -> Result<()> {
         "fprime" => Dictionary::default().read(&own("json")),
         "xtce" => {
             // Packets follow the dictionary, after a byte that no XML has.
-            let (xml, packets) = bytes.split_at(bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len()));
-            telemetry(&Xtce::read(&file("input.xml", xml))?, &file("input.pkts", packets.get(1..).unwrap_or_default()))
+            let (xml, packets) = bytes.split_at(
+                bytes
+                    .iter()
+                    .position(|&byte| byte == 0)
+                    .unwrap_or(bytes.len()),
+            );
+            telemetry(
+                &Xtce::read(&file("input.xml", xml))?,
+                &file("input.pkts", packets.get(1..).unwrap_or_default()),
+            )
         }
-        "urdf" => script(folder, &own("urdf"), r#"create("multibody", "body", #{ urdf: FILE }); run_for("30 ms");"#)
-            .and(urdf::read(&own("urdf")).map(drop)),
-        "oem" => oem::Ephemeris::read(&own("oem"), date).map(|it| _ = [0, 1 << 36].map(|time| it.state(time))),
-        "sclk" => sclk::Clock::read(&own("tsc"), None)?.reading_at(date).map(drop),
+        "urdf" => script(
+            folder,
+            &own("urdf"),
+            r#"create("multibody", "body", #{ urdf: FILE }); run_for("30 ms");"#,
+        )
+        .and(urdf::read(&own("urdf")).map(drop)),
+        "oem" => oem::Ephemeris::read(&own("oem"), date)
+            .map(|it| _ = [0, 1 << 36].map(|time| it.state(time))),
+        "sclk" => sclk::Clock::read(&own("tsc"), None)?
+            .reading_at(date)
+            .map(drop),
         #[cfg(feature = "fmi")]
         "fmu" => crate::formats::fmu::Description::parse(folder, &files::decode(bytes)).map(drop),
         "dap" => debug::dap::wire::read_message(&mut &*bytes).map(drop),
         "words" => words(&files::decode(bytes)),
         "checkpoint" => {
             // No fuzzer finds a checksum, so the input is what the file's envelope holds.
-            let contents: ciborium::Value = ciborium::from_reader(bytes).map_err(|_| Error::new("it is no CBOR"))?;
-            script(folder, &file("input.ckpt", &seal(&contents)?.0), r#"restore(FILE); run_for("20 ms"); digest();"#)
+            let contents: ciborium::Value =
+                ciborium::from_reader(bytes).map_err(|_| Error::new("it is no CBOR"))?;
+            script(
+                folder,
+                &file("input.ckpt", &seal(&contents)?.0),
+                r#"restore(FILE); run_for("20 ms"); digest();"#,
+            )
         }
         _ => panic!("there is no reader `{reader}`"),
     }
 }
 
 fn load(path: &Path, cpu: Cpu) -> Result<()> {
-    image::read(path, &ImageOptions { cpu, ..ImageOptions::default() })?.encode(cpu, Format::Intel).map(drop)
+    image::read(
+        path,
+        &ImageOptions {
+            cpu,
+            ..ImageOptions::default()
+        },
+    )?
+    .encode(cpu, Format::Intel)
+    .map(drop)
 }
 
 fn recording(bytes: &[u8]) -> Result<()> {
     let mut reader = ch10::Reader::new(bytes);
-    while let Some(item) = reader.read().map_err(|cause| Error::new(cause.to_string()))? {
+    while let Some(item) = reader
+        .read()
+        .map_err(|cause| Error::new(cause.to_string()))?
+    {
         if let ch10::Item::Message(message, _) = item {
             drop(message.to_string());
         }
@@ -72,8 +105,18 @@ fn telemetry(xtce: &Xtce, packets: &Path) -> Result<()> {
         drop(xtce.encode(command, &serde_json::Map::new()));
     }
     let lister = Lister::new(xtce, true);
-    let mut reading = Reading::open(packets, reading::Format { xtce, root: None, prefix: 0 })?;
-    while reading.next(|_, packet| lister.write(&mut Vec::new(), 0, packet))?.is_some() {}
+    let mut reading = Reading::open(
+        packets,
+        reading::Format {
+            xtce,
+            root: None,
+            prefix: 0,
+        },
+    )?;
+    while reading
+        .next(|_, packet| lister.write(&mut Vec::new(), 0, packet))?
+        .is_some()
+    {}
     Ok(())
 }
 
@@ -98,9 +141,19 @@ impl Console for Silent {
 }
 
 fn script(folder: &Path, file: &Path, source: &str) -> Result<()> {
-    let machine = kernel::Settings { threads: 1, ..kernel::Settings::default() };
-    let executive: Executive = debug::executive(Settings { machine, parameters: [].into(), console: Arc::new(Silent) });
-    executive.run_source(&folder.join("input.rhai"), &source.replace("FILE", &format!("{file:?}")))
+    let machine = kernel::Settings {
+        threads: 1,
+        ..kernel::Settings::default()
+    };
+    let executive: Executive = debug::executive(Settings {
+        machine,
+        parameters: [].into(),
+        console: Arc::new(Silent),
+    });
+    executive.run_source(
+        &folder.join("input.rhai"),
+        &source.replace("FILE", &format!("{file:?}")),
+    )
 }
 
 #[cfg(test)]
@@ -110,12 +163,32 @@ mod tests {
     /// `fuzz/seeds/READER` has sound files, and `fuzz/found/READER` those that once made it fail.
     #[test]
     fn the_seeds_are_read_and_what_was_found_does_no_harm() {
-        let (fuzz, scratch) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz"), tempfile::tempdir().unwrap());
+        let (fuzz, scratch) = (
+            Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz"),
+            tempfile::tempdir().unwrap(),
+        );
         for (folder, is_sound) in [("seeds", true), ("found", false)] {
-            for file in walkdir::WalkDir::new(fuzz.join(folder)).min_depth(2).into_iter().flatten() {
-                let reader = file.path().parent().and_then(Path::file_name).unwrap().to_string_lossy();
-                let outcome = super::read(&reader, &std::fs::read(file.path()).unwrap(), scratch.path());
-                assert!(outcome.is_ok() || !is_sound, "{}: {outcome:?}", file.path().display());
+            for file in walkdir::WalkDir::new(fuzz.join(folder))
+                .min_depth(2)
+                .into_iter()
+                .flatten()
+            {
+                let reader = file
+                    .path()
+                    .parent()
+                    .and_then(Path::file_name)
+                    .unwrap()
+                    .to_string_lossy();
+                let outcome = super::read(
+                    &reader,
+                    &std::fs::read(file.path()).unwrap(),
+                    scratch.path(),
+                );
+                assert!(
+                    outcome.is_ok() || !is_sound,
+                    "{}: {outcome:?}",
+                    file.path().display()
+                );
             }
         }
     }

@@ -24,7 +24,13 @@ impl Folder {
 
     fn run(&self, arguments: &str, status: i32) -> std::process::Output {
         let mut command = cargo_bin_cmd!("flatsat");
-        command.current_dir(&self.0).args(arguments.split(' ')).assert().code(status).get_output().clone()
+        command
+            .current_dir(&self.0)
+            .args(arguments.split(' '))
+            .assert()
+            .code(status)
+            .get_output()
+            .clone()
     }
 
     fn output(&self, arguments: &str) -> String {
@@ -35,7 +41,10 @@ impl Folder {
     fn assert_refused(&self, arguments: &str, causes: &[&str]) {
         let output = self.run(arguments, 2);
         let complaint = String::from_utf8(output.stderr).unwrap();
-        assert!(output.stdout.is_empty() && causes.iter().all(|cause| complaint.contains(cause)), "{complaint}");
+        assert!(
+            output.stdout.is_empty() && causes.iter().all(|cause| complaint.contains(cause)),
+            "{complaint}"
+        );
     }
 }
 
@@ -45,32 +54,60 @@ const BLINK: &str = "RATE EQU 11H\n ORG 10H\nGO SEQ\n REQ\n BR GO\n END GO\n";
 fn the_benchmarks_assemble_to_what_a18_made_of_them_and_back() {
     let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/cdp1802");
     for name in ["calls", "crc16", "sieve"] {
-        let read = |extension| std::fs::read_to_string(data.join(name).with_extension(extension)).unwrap();
+        let read =
+            |extension| std::fs::read_to_string(data.join(name).with_extension(extension)).unwrap();
         let (source, hex) = (read("asm"), read("hex"));
         let folder = Folder::with(&[("a.asm", &source), ("a.hex", &hex)]);
         let module = folder.output("asm a.asm");
         // Only the end records differ: A18 puts its location counter there.
-        let data_records = |text: &str| text.lines().rev().skip(1).map(str::to_owned).collect::<Vec<_>>();
+        let data_records = |text: &str| {
+            text.lines()
+                .rev()
+                .skip(1)
+                .map(str::to_owned)
+                .collect::<Vec<_>>()
+        };
         assert_eq!(data_records(&module), data_records(&hex), "{name}");
-        assert_eq!(Folder::with(&[("b.asm", &folder.output("disasm a.hex"))]).output("asm b.asm"), module);
+        assert_eq!(
+            Folder::with(&[("b.asm", &folder.output("disasm a.hex"))]).output("asm b.asm"),
+            module
+        );
     }
 }
 
 fn mil1750a_sample(name: &str) -> String {
-    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/mil1750a").join(name)).unwrap()
+    std::fs::read_to_string(
+        Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("tests/data/mil1750a")
+            .join(name),
+    )
+    .unwrap()
 }
 
 #[test]
 fn the_1750a_benchmarks_assemble_to_what_as1750_made_of_them_and_back() {
     for name in ["int", "sort", "float"] {
-        let [source, hex] = ["asm", "hex"].map(|extension| mil1750a_sample(&format!("{name}.{extension}")));
+        let [source, hex] =
+            ["asm", "hex"].map(|extension| mil1750a_sample(&format!("{name}.{extension}")));
         let folder = Folder::with(&[("a.asm", &source), ("a.hex", &hex)]);
         let code = |module: String| {
-            module.lines().filter(|record| &record[3..4] != "3").map(str::to_owned).collect::<Vec<_>>()
+            module
+                .lines()
+                .filter(|record| &record[3..4] != "3")
+                .map(str::to_owned)
+                .collect::<Vec<_>>()
         };
-        assert_eq!(code(folder.output("asm a.asm --cpu mil1750a")), code(hex), "{name}");
+        assert_eq!(
+            code(folder.output("asm a.asm --cpu mil1750a")),
+            code(hex),
+            "{name}"
+        );
         let again = Folder::with(&[("b.asm", &folder.output("disasm a.hex"))]);
-        assert_eq!(again.output("asm b.asm --format tld"), folder.output("asm a.asm --format tld"), "{name}");
+        assert_eq!(
+            again.output("asm b.asm --format tld"),
+            folder.output("asm a.asm --format tld"),
+            "{name}"
+        );
     }
 }
 
@@ -82,13 +119,20 @@ fn a_1750a_module_is_written_as_its_name_suggests() {
     folder.output("asm a.asm -o a.hex");
     assert!(folder.output("disasm a.hex").contains("SOJ     R14,PASS"));
     folder.output("asm a.asm -o a.bin");
-    assert!(folder.output("disasm a.bin --cpu mil1750a --from 0x130").contains("BPT"));
+    assert!(
+        folder
+            .output("disasm a.bin --cpu mil1750a --from 0x130")
+            .contains("BPT")
+    );
     folder.assert_refused("asm a.asm -o a.cof", &["not as coff"]);
 }
 
 #[test]
 fn only_unknown_instructions_suggest_another_processor() {
-    let folder = Folder::with(&[("a.asm", " lim r0,1\n ar r1,1\n bpt"), ("b.asm", " ORG 0F0H\n BR 110H")]);
+    let folder = Folder::with(&[
+        ("a.asm", " lim r0,1\n ar r1,1\n bpt"),
+        ("b.asm", " ORG 0F0H\n BR 110H"),
+    ]);
     folder.assert_refused("asm a.asm", &["a.asm:2: `1` is a number"]);
     folder.assert_refused("asm a.asm --cpu cdp1802", &["--cpu mil1750a"]);
     folder.assert_refused("asm b.asm", &["off its page"]);
@@ -102,18 +146,31 @@ fn a_script_loads_words_into_a_wide_memory_and_shows_warnings() {
         let symbols = load("ram", "a.asm");
         print([symbols.HERE, peek("ram.data[3]"), peek("ram.data[256]")]);
     "#;
-    let files = [("a.rhai", script), ("a.asm", " res 3\nhere data 0x1234"), ("a.llm", &mil1750a_sample("int.llm"))];
+    let files = [
+        ("a.rhai", script),
+        ("a.asm", " res 3\nhere data 0x1234"),
+        ("a.llm", &mil1750a_sample("int.llm")),
+    ];
     let output = Folder::with(&files).run("run a.rhai", 0);
     assert_eq!(output.stdout, b"[3, 4660, 34048]\n");
     let warnings = String::from_utf8(output.stderr).unwrap();
-    assert!(warnings.starts_with("warning: ") && warnings.contains("a.llm:1: the checksum"), "{warnings}");
+    assert!(
+        warnings.starts_with("warning: ") && warnings.contains("a.llm:1: the checksum"),
+        "{warnings}"
+    );
 }
 
 #[test]
 fn each_format_is_written() {
     let folder = Folder::with(&[("a.asm", BLINK), ("gap.asm", " BYTE 1\n BLK 2\n BYTE 2")]);
-    assert_eq!(folder.output("asm a.asm --cpu cdp1802"), ":040010007B7A3010B7\n:0400000500000010E7\n:00000001FF\n");
-    assert_eq!(folder.output("asm a.asm --format riley"), ":0010 7b 7a 30 10\n@0010\n");
+    assert_eq!(
+        folder.output("asm a.asm --cpu cdp1802"),
+        ":040010007B7A3010B7\n:0400000500000010E7\n:00000001FF\n"
+    );
+    assert_eq!(
+        folder.output("asm a.asm --format riley"),
+        ":0010 7b 7a 30 10\n@0010\n"
+    );
     assert_eq!(folder.output("asm gap.asm -o gap.bin"), "");
     assert_eq!(folder.read("gap.bin"), [1, 0xFF, 0xFF, 2]);
     folder.assert_refused("asm a.asm --format raw", &["--out"]);
@@ -124,7 +181,11 @@ fn each_format_is_written() {
 fn a_symbol_file_labels_a_disassembly() {
     let folder = Folder::with(&[("a.asm", BLINK)]);
     folder.output("asm a.asm -o a.rom --symbols a.sym --listing a.lst");
-    assert!(String::from_utf8(folder.read("a.lst")).unwrap().contains("0012  30 10"));
+    assert!(
+        String::from_utf8(folder.read("a.lst"))
+            .unwrap()
+            .contains("0012  30 10")
+    );
     let expected = "        ORG     0010H
 GO:
         SEQ                     ; 0010  7B
@@ -132,8 +193,14 @@ GO:
         BR      GO              ; 0012  30 10
         END
 ";
-    assert_eq!(folder.output("disasm a.rom --at 0x10 --symbols a.sym"), expected);
-    assert_eq!(folder.output("disasm a.asm"), expected.replace("END", "END     GO"));
+    assert_eq!(
+        folder.output("disasm a.rom --at 0x10 --symbols a.sym"),
+        expected
+    );
+    assert_eq!(
+        folder.output("disasm a.asm"),
+        expected.replace("END", "END     GO")
+    );
 }
 
 #[test]
@@ -147,9 +214,16 @@ fn a_range_is_disassembled() {
 
 #[test]
 fn includes_lie_beside_their_file_and_see_the_defines() {
-    let files = [("src/a.asm", " INCL 'lib\\b.inc'"), ("src/lib/b.inc", " INCL c.inc"), ("src/lib/c.inc", " DB X, Y")];
+    let files = [
+        ("src/a.asm", " INCL 'lib\\b.inc'"),
+        ("src/lib/b.inc", " INCL c.inc"),
+        ("src/lib/c.inc", " DB X, Y"),
+    ];
     let folder = Folder::with(&files);
-    assert_eq!(folder.output("asm src/a.asm -D x=0x12 -DY=-1 --format riley"), ":0000 12 ff\n");
+    assert_eq!(
+        folder.output("asm src/a.asm -D x=0x12 -DY=-1 --format riley"),
+        ":0000 12 ff\n"
+    );
     folder.assert_refused("asm src/a.asm", &["c.inc:1: undefined symbol `X`"]);
     folder.assert_refused("asm src/a.asm -D X", &["DEBUG=1"]);
 }
@@ -167,5 +241,8 @@ fn no_source_is_overwritten() {
     folder.assert_refused("asm a.asm -o ./a.asm", &["will not be overwritten"]);
     folder.assert_refused("asm a.asm --symbols b.inc", &["will not be overwritten"]);
     folder.assert_refused("asm a.asm -o out --listing out", &["two outputs"]);
-    assert_eq!([folder.read("a.asm"), folder.read("b.inc")].concat(), b" INCL b.inc NOP");
+    assert_eq!(
+        [folder.read("a.asm"), folder.read("b.inc")].concat(),
+        b" INCL b.inc NOP"
+    );
 }

@@ -9,9 +9,16 @@ const SECOND: i64 = 1_000_000_000;
 fn run(file: &str, text: &str, options: &[&str], status: i32) -> (String, String) {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(file), text).unwrap();
-    let outcome = cargo_bin_cmd!("flatsat").current_dir(&folder).args(["sequence", file]).args(options).assert();
+    let outcome = cargo_bin_cmd!("flatsat")
+        .current_dir(&folder)
+        .args(["sequence", file])
+        .args(options)
+        .assert();
     let output = outcome.code(status).get_output().clone();
-    (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+    (
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
 }
 
 fn listing(file: &str, text: &str) -> Value {
@@ -20,7 +27,12 @@ fn listing(file: &str, text: &str) -> Value {
 
 /// One key of each step.
 fn column(listing: &Value, key: &str) -> Value {
-    listing["steps"].as_array().unwrap().iter().map(|step| step[key].clone()).collect()
+    listing["steps"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|step| step[key].clone())
+        .collect()
 }
 
 fn time(from: &str, nanoseconds: i64) -> Value {
@@ -29,17 +41,29 @@ fn time(from: &str, nanoseconds: i64) -> Value {
 
 fn assert_errors(file: &str, text: &str, expected: &[(usize, &str)]) {
     let (output, errors) = run(file, text, &[], 2);
-    let messages: Vec<_> = errors.lines().filter(|line| line.starts_with("error: ")).collect();
+    let messages: Vec<_> = errors
+        .lines()
+        .filter(|line| line.starts_with("error: "))
+        .collect();
     assert_eq!((&*output, messages.len()), ("", expected.len()), "{errors}");
     for (message, (line, cause)) in messages.iter().zip(expected) {
-        assert!(message.contains(&format!("{file}:{line}: ")) && message.contains(cause), "{cause}: {message}");
+        assert!(
+            message.contains(&format!("{file}:{line}: ")) && message.contains(cause),
+            "{cause}: {message}"
+        );
     }
 }
 
 /// Puts the faulty lines in one file, each of which must get its own error.
 fn assert_each_line_is_refused(file: &str, cases: &[(&str, &str)]) {
     let text: String = cases.iter().map(|(line, _)| format!("{line}\n")).collect();
-    assert_errors(file, &text, &(1..).zip(cases.iter().map(|&(_, cause)| cause)).collect::<Vec<_>>());
+    assert_errors(
+        file,
+        &text,
+        &(1..)
+            .zip(cases.iter().map(|&(_, cause)| cause))
+            .collect::<Vec<_>>(),
+    );
 }
 
 const SURVEY: &str = r#"@ID "survey"
@@ -71,10 +95,21 @@ fn seqn_lists_every_kind_of_step() {
     let listing = listing("a.seqn", SURVEY);
     assert_eq!(listing["id"], "survey");
     assert_eq!(listing["directives"][0]["name"], "@MISSION_FLAG");
-    assert_eq!(column(&listing, "line"), json!([10, 11, 12, 15, 18, 20, 22]));
+    assert_eq!(
+        column(&listing, "line"),
+        json!([10, 11, 12, 15, 18, 20, 22])
+    );
     assert_eq!(
         column(&listing, "type"),
-        json!(["command", "command", "activate", "request", "command", "immediate_load", "command"])
+        json!([
+            "command",
+            "command",
+            "activate",
+            "request",
+            "command",
+            "immediate_load",
+            "command"
+        ])
     );
     let times = json!([
         time("absolute", 1_714_622_706_123_000_000),
@@ -88,7 +123,10 @@ fn seqn_lists_every_kind_of_step() {
     assert_eq!(column(&listing, "time"), times);
     let steps = &listing["steps"];
     assert_eq!(steps[0]["args"], json!(["CAMERA", "a # \"b\" A"]));
-    assert_eq!(steps[1]["args"], json!([1000, 31, -2500.0, u64::MAX, true, [1, 2], {"symbol": "gain"}]));
+    assert_eq!(
+        steps[1]["args"],
+        json!([1000, 31, -2500.0, u64::MAX, true, [1, 2], {"symbol": "gain"}])
+    );
     assert_eq!(steps[3]["steps"][0]["time"], time("block", 1_500_000_000));
 }
 
@@ -100,7 +138,10 @@ fn the_way_a_file_was_saved_or_typed_changes_nothing() {
         format!("\u{feff}{SURVEY}"),
         SURVEY.replace('\n', " \t\n\t"),
         SURVEY.trim_end().to_owned(),
-        SURVEY.replace("R001T", "r001t").replace("C B1", "c\tB1").replace("@IMMEDIATE", "@Immediate"),
+        SURVEY
+            .replace("R001T", "r001t")
+            .replace("C B1", "c\tB1")
+            .replace("@IMMEDIATE", "@Immediate"),
     ] {
         assert_eq!(listing("A.TXT", &text), clean);
     }
@@ -137,7 +178,11 @@ fn seqn_errors_name_their_cause() {
     ];
     assert_each_line_is_refused("a.seqn", &cases);
     assert_errors("a.seqn", "@IMMEDIATE\nR1 GO", &[(2, "takes no time tag")]);
-    assert_errors("a.seqn", "# hides the rest\rR1 GO\r", &[(1, "carriage return")]);
+    assert_errors(
+        "a.seqn",
+        "# hides the rest\rR1 GO\r",
+        &[(1, "carriage return")],
+    );
 }
 
 #[test]
@@ -154,7 +199,10 @@ fn fprime_counts_from_the_previous_commands_end() {
             time("previous_end", 0)
         ])
     );
-    assert_eq!(listing["steps"][1]["args"], json!(["TRUE_NORTH", true, "a;\\n", -31, [1, {"x": 0.5}]]));
+    assert_eq!(
+        listing["steps"][1]["args"],
+        json!(["TRUE_NORTH", true, "a;\\n", -31, [1, {"x": 0.5}]])
+    );
 }
 
 #[test]
@@ -188,8 +236,18 @@ fn seqjson_steps_have_their_own_lines_and_exact_numbers() {
           {"type": "note", "string_arg": "done", "time": {"type": "COMMAND_COMPLETE"}}]}"#;
     let listing = listing("a.seq.JSON", text);
     assert_eq!(column(&listing, "line"), json!([4, 8, 2]));
-    assert_eq!(column(&listing, "time"), json!([time("previous_start", 123_000_000), time("previous_end", 0), null]));
-    assert_eq!(listing["steps"][0]["args"], json!([9_007_199_254_740_993_i64, 31, [[true]]]));
+    assert_eq!(
+        column(&listing, "time"),
+        json!([
+            time("previous_start", 123_000_000),
+            time("previous_end", 0),
+            null
+        ])
+    );
+    assert_eq!(
+        listing["steps"][0]["args"],
+        json!([9_007_199_254_740_993_i64, 31, [[true]]])
+    );
 }
 
 #[test]
@@ -201,29 +259,63 @@ fn seqjson_is_held_to_its_schema() {
         (r#""locals": [], "parameters": ["#, "must not be empty"),
         (r#"{"name": "a", "type": "ENUM"},"#, "needs `enum_name`"),
         (r#"{"name": "1", "type": "INT"},"#, "is a letter"),
-        (r#"{"name": "a", "type": "STRING", "allowable_ranges": []}], "immediate_commands": ["#, "only for an INT"),
+        (
+            r#"{"name": "a", "type": "STRING", "allowable_ranges": []}], "immediate_commands": ["#,
+            "only for an INT",
+        ),
         (r#"{"stem": "GO"},"#, "needs `args`"),
-        (r#"{"stem": "GO", "args": [], "metadata": {"a": [{"b": 1, "b": 2}]}},"#, "`b` is given twice"),
-        (r#"{"stem": "GO", "args": [{"type": "hex", "value": "0x1f"}]},"#, "upper-case"),
-        (r#"{"stem": "GO", "args": [{"type": "number", "value": "1"}]},"#, "needs a number"),
-        (r#"{"type": "immediate_load", "sequence": "s", "engine": 1.5}], "steps": ["#, "needs an integer"),
-        (r#"{"type": "comand", "time": {"type": "COMMAND_COMPLETE"}},"#, "did you mean `command`"),
-        (r#"{"type": "note", "string_arg": "", "time": {"type": "COMMAND_COMPLETE", "tag": "1"}},"#, "not allowed"),
-        (r#"{"type": "note", "string_arg": "", "time": {"type": "ABSOLUTE", "tag": "soon"}}],"#, "date `soon`"),
-        (r#""requests": [{"type": "request", "name": "r", "ground_epoch": {}, "steps": []}]}"#, "must not be empty"),
+        (
+            r#"{"stem": "GO", "args": [], "metadata": {"a": [{"b": 1, "b": 2}]}},"#,
+            "`b` is given twice",
+        ),
+        (
+            r#"{"stem": "GO", "args": [{"type": "hex", "value": "0x1f"}]},"#,
+            "upper-case",
+        ),
+        (
+            r#"{"stem": "GO", "args": [{"type": "number", "value": "1"}]},"#,
+            "needs a number",
+        ),
+        (
+            r#"{"type": "immediate_load", "sequence": "s", "engine": 1.5}], "steps": ["#,
+            "needs an integer",
+        ),
+        (
+            r#"{"type": "comand", "time": {"type": "COMMAND_COMPLETE"}},"#,
+            "did you mean `command`",
+        ),
+        (
+            r#"{"type": "note", "string_arg": "", "time": {"type": "COMMAND_COMPLETE", "tag": "1"}},"#,
+            "not allowed",
+        ),
+        (
+            r#"{"type": "note", "string_arg": "", "time": {"type": "ABSOLUTE", "tag": "soon"}}],"#,
+            "date `soon`",
+        ),
+        (
+            r#""requests": [{"type": "request", "name": "r", "ground_epoch": {}, "steps": []}]}"#,
+            "must not be empty",
+        ),
     ];
     assert_each_line_is_refused("a.json", &cases);
     assert_errors("a.json", "{\n“id”: 1}", &[(2, "curly quotes")]);
     assert_errors("a.json", "{\"id\": 1,\n}", &[(2, "delete the comma")]);
     assert_errors("a.json", "", &[(1, "empty")]);
-    let deep = format!(r#"{{"id": "", "metadata": {{"a": {}{}}}}}"#, "[".repeat(100_000), "]".repeat(100_000));
+    let deep = format!(
+        r#"{{"id": "", "metadata": {{"a": {}{}}}}}"#,
+        "[".repeat(100_000),
+        "]".repeat(100_000)
+    );
     assert_errors("a.json", &deep, &[(1, "32 deep")]);
 }
 
 #[test]
 fn the_text_listing_escapes_control_characters() {
     let (listing, _) = run("night.seqn", "R90 SAY \"\x1b[2J\" 0x1f\n", &[], 0);
-    assert_eq!(listing, "night: SeqN, 1 step\n     1  R00:01:30               SAY \"\\u001b[2J\" 0x1F\n");
+    assert_eq!(
+        listing,
+        "night: SeqN, 1 step\n     1  R00:01:30               SAY \"\\u001b[2J\" 0x1F\n"
+    );
 }
 
 #[test]

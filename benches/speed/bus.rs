@@ -13,16 +13,37 @@ const DURATION: u64 = 200 * MILLISECOND;
 fn saturated(words: u8) -> Machine {
     let mut machine = Machine::new(flatsat::built_in_kinds(), Settings::default());
     machine.create("mil1553_bus", "bus", Map::new()).unwrap();
-    machine.create("mil1553_controller", "controller", Map::new()).unwrap();
-    machine.splice("bus.stubs", "controller.bus", SpliceOptions::default()).unwrap();
+    machine
+        .create("mil1553_controller", "controller", Map::new())
+        .unwrap();
+    machine
+        .splice("bus.stubs", "controller.bus", SpliceOptions::default())
+        .unwrap();
     for address in 0..TERMINALS {
         let options = Map::from_iter([("address".into(), json!(address))]);
-        machine.create("mil1553_terminal", &format!("rt{address}"), options).unwrap();
-        machine.splice("bus.stubs", &format!("rt{address}.bus"), SpliceOptions::default()).unwrap();
+        machine
+            .create("mil1553_terminal", &format!("rt{address}"), options)
+            .unwrap();
+        machine
+            .splice(
+                "bus.stubs",
+                &format!("rt{address}.bus"),
+                SpliceOptions::default(),
+            )
+            .unwrap();
     }
-    let (port, message_time) = (machine.port("controller.request").unwrap(), 20 * MICROSECOND * (2 + u64::from(words)));
-    for address in (0..TERMINALS).cycle().take((DURATION / message_time) as usize) {
-        machine.inject(port, Message::burst(&u32::from(Command::new(address, true, 1, words).0).to_be_bytes()));
+    let (port, message_time) = (
+        machine.port("controller.request").unwrap(),
+        20 * MICROSECOND * (2 + u64::from(words)),
+    );
+    for address in (0..TERMINALS)
+        .cycle()
+        .take((DURATION / message_time) as usize)
+    {
+        machine.inject(
+            port,
+            Message::burst(&u32::from(Command::new(address, true, 1, words).0).to_be_bytes()),
+        );
     }
     machine
 }

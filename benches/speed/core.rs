@@ -53,7 +53,13 @@ pub fn bench(criterion: &mut Criterion) {
                 let (mut cpu, mut memory) = (Cpu::default(), Plain(program.clone()));
                 cpu.step(&mut memory);
                 let bytes = memory.0.first_chunk_mut().unwrap();
-                cpu.run(&mut FlatMemory { bytes, traps: &[0; ADDRESS_SPACE] }, CYCLES);
+                cpu.run(
+                    &mut FlatMemory {
+                        bytes,
+                        traps: &[0; ADDRESS_SPACE],
+                    },
+                    CYCLES,
+                );
                 cpu
             });
         });

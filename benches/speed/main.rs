@@ -13,11 +13,20 @@ use serde_json::{Map, json};
 /// The bytes of one of the 1802 benchmark programs, from address 0.
 fn program(source: &str) -> Vec<u8> {
     use flatsat_cdp1802::assembler::{Source, assemble};
-    let source = Source { file: "benchmark.asm".into(), text: source.into() };
-    let assembly = assemble(&source, &Default::default(), &mut |_, _| Err("no includes".into())).unwrap();
+    let source = Source {
+        file: "benchmark.asm".into(),
+        text: source.into(),
+    };
+    let assembly = assemble(&source, &Default::default(), &mut |_, _| {
+        Err("no includes".into())
+    })
+    .unwrap();
     let mut bytes = vec![0; 1 << 16];
     for segment in assembly.segments {
-        for (byte, unit) in bytes[segment.address as usize..].iter_mut().zip(segment.units) {
+        for (byte, unit) in bytes[segment.address as usize..]
+            .iter_mut()
+            .zip(segment.units)
+        {
             *byte = unit as u8;
         }
     }
@@ -28,11 +37,27 @@ fn program(source: &str) -> Vec<u8> {
 fn boards(settings: Settings, programs: &[&[u8]]) -> Machine {
     let mut machine = Machine::new(flatsat::built_in_kinds(), settings);
     for (n, program) in programs.iter().enumerate() {
-        machine.create("cdp1802", &format!("cpu{n}"), Map::new()).unwrap();
-        machine.create("ram", &format!("ram{n}"), Map::from_iter([("size".into(), json!(65536))])).unwrap();
-        machine.splice(&format!("cpu{n}.memory"), &format!("ram{n}.bus"), SpliceOptions::default()).unwrap();
+        machine
+            .create("cdp1802", &format!("cpu{n}"), Map::new())
+            .unwrap();
+        machine
+            .create(
+                "ram",
+                &format!("ram{n}"),
+                Map::from_iter([("size".into(), json!(65536))]),
+            )
+            .unwrap();
+        machine
+            .splice(
+                &format!("cpu{n}.memory"),
+                &format!("ram{n}.bus"),
+                SpliceOptions::default(),
+            )
+            .unwrap();
         let contents = Value::List(program.iter().map(|&byte| byte.into()).collect());
-        machine.poke(machine.handle(&format!("ram{n}.data")).unwrap(), contents).unwrap();
+        machine
+            .poke(machine.handle(&format!("ram{n}.data")).unwrap(), contents)
+            .unwrap();
     }
     machine.prepare().unwrap();
     machine

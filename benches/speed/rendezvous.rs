@@ -20,7 +20,9 @@ fn rounds(threads: usize, count: u64) -> Duration {
     machine.run_until(SLICE, &mut Vec::new()).unwrap();
     let start = Instant::now();
     // A slice begins at its first event, so each holds two of the 9.92 us instructions.
-    machine.run_until(SLICE + count * 2 * 9_921, &mut Vec::new()).unwrap();
+    machine
+        .run_until(SLICE + count * 2 * 9_921, &mut Vec::new())
+        .unwrap();
     start.elapsed()
 }
 
@@ -38,7 +40,11 @@ fn barrier_rounds(count: u64) -> Duration {
 
 pub fn bench(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("rendezvous");
-    group.bench_function("inline", |bencher| bencher.iter_custom(|count| rounds(1, count)));
-    group.bench_function("two threads", |bencher| bencher.iter_custom(|count| rounds(2, count)));
+    group.bench_function("inline", |bencher| {
+        bencher.iter_custom(|count| rounds(1, count))
+    });
+    group.bench_function("two threads", |bencher| {
+        bencher.iter_custom(|count| rounds(2, count))
+    });
     group.bench_function("std barrier", |bencher| bencher.iter_custom(barrier_rounds));
 }

@@ -4,7 +4,8 @@
 
 use std::sync::LazyLock;
 
-static READER: LazyLock<String> = LazyLock::new(|| std::env::var("READER").expect("READER names a reader"));
+static READER: LazyLock<String> =
+    LazyLock::new(|| std::env::var("READER").expect("READER names a reader"));
 static FOLDER: LazyLock<tempfile::TempDir> =
     LazyLock::new(|| tempfile::tempdir().expect("there is a temporary folder"));
 

@@ -13,7 +13,9 @@ use super::Options;
 use super::inputs::as_list;
 use super::spread::{self, Scale, Spread};
 use crate::error::refuse;
-use crate::executive::{Executive, Fields, Outcome, Settings, craft_beside, file_of, paths, place_of};
+use crate::executive::{
+    Executive, Fields, Outcome, Settings, craft_beside, file_of, paths, place_of,
+};
 use crate::kernel::time::{Nanos, SECOND};
 use crate::validate::Request;
 use crate::{Error, Place, Result, files};
@@ -88,7 +90,12 @@ pub struct Definition {
 
 fn each<T>(map: Map, read: impl Fn(Dynamic) -> Result<T>) -> Result<BTreeMap<String, T>> {
     map.into_iter()
-        .map(|(name, value)| Ok((name.to_string(), read(value).map_err(|it| it.about(format!("`{name}`")))?)))
+        .map(|(name, value)| {
+            Ok((
+                name.to_string(),
+                read(value).map_err(|it| it.about(format!("`{name}`")))?,
+            ))
+        })
         .collect()
 }
 
@@ -100,7 +107,11 @@ fn fault(value: Dynamic) -> Result<Fault> {
             let text = other.to_string();
             let (what, when) = text.rsplit_once('@').unwrap_or((&text, "0 s"));
             let parts = std::iter::once(what).chain(when.splitn(2, ','));
-            ["fault", "at", "clears"].into_iter().zip(parts).map(|(key, part)| (key.into(), part.into())).collect()
+            ["fault", "at", "clears"]
+                .into_iter()
+                .zip(parts)
+                .map(|(key, part)| (key.into(), part.into()))
+                .collect()
         }
         Err(other) => Map::from([("fault".into(), other)]),
     };
@@ -114,13 +125,18 @@ fn fault(value: Dynamic) -> Result<Fault> {
     if clears.is_some() && matches!(harm, Harm::Flip(_)) {
         refuse!("a `flip` takes no `clears`");
     }
-    let chance = |value: Dynamic| match value.as_float().or(value.as_int().map(|whole| whole as f64)) {
+    let chance = |value: Dynamic| match value
+        .as_float()
+        .or(value.as_int().map(|whole| whole as f64))
+    {
         Ok(chance @ 0.0..=1.0) => Ok(chance),
         _ => refuse!("it must be from 0 to 1"),
     };
     Ok(Fault {
         harm,
-        at: fields.read("at", Spread::read)?.unwrap_or(Spread::Fixed("0 s".into())),
+        at: fields
+            .read("at", Spread::read)?
+            .unwrap_or(Spread::Fixed("0 s".into())),
         clears,
         chance: fields.read("chance", chance)?.unwrap_or(1.0),
         count: fields.integer("count")?.unwrap_or(1),
@@ -128,7 +144,10 @@ fn fault(value: Dynamic) -> Result<Fault> {
 }
 
 fn measure(value: Dynamic) -> Result<Measure> {
-    value.flatten().try_cast().ok_or_else(|| Error::new("a measure is `last_of`, `min_of` or `max_of` a variable"))
+    value
+        .flatten()
+        .try_cast()
+        .ok_or_else(|| Error::new("a measure is `last_of`, `min_of` or `max_of` a variable"))
 }
 
 fn jitter(value: Dynamic) -> Result<[i64; 2]> {
@@ -140,15 +159,48 @@ fn jitter(value: Dynamic) -> Result<[i64; 2]> {
 
 impl Definition {
     fn new(context: &NativeCallContext, given: Map) -> Result<Self> {
-        let of_flight =
-            ["craft", "sequences", "rules", "monitor", "waive", "library", "from", "state", "start", "epoch"];
-        let own = ["duration", "runs", "seed", "same_noise", "limit", "set", "poke", "jitter", "faults", "measures"];
-        let (mut fields, file) = (Fields::new(given, &[of_flight, own].concat())?, file_of(context));
+        let of_flight = [
+            "craft",
+            "sequences",
+            "rules",
+            "monitor",
+            "waive",
+            "library",
+            "from",
+            "state",
+            "start",
+            "epoch",
+        ];
+        let own = [
+            "duration",
+            "runs",
+            "seed",
+            "same_noise",
+            "limit",
+            "set",
+            "poke",
+            "jitter",
+            "faults",
+            "measures",
+        ];
+        let (mut fields, file) = (
+            Fields::new(given, &[of_flight, own].concat())?,
+            file_of(context),
+        );
         let mut list = |key| {
-            Ok::<_, Error>(Vec::from_iter(fields.read(key, paths)?.iter().flatten().map(|it| files::beside(&file, it))))
+            Ok::<_, Error>(Vec::from_iter(
+                fields
+                    .read(key, paths)?
+                    .iter()
+                    .flatten()
+                    .map(|it| files::beside(&file, it)),
+            ))
         };
-        let (extra_scripts, waivers, library) =
-            ([list("rules")?, list("monitor")?].concat(), list("waive")?, list("library")?);
+        let (extra_scripts, waivers, library) = (
+            [list("rules")?, list("monitor")?].concat(),
+            list("waive")?,
+            list("library")?,
+        );
         let base = Request {
             craft: craft_beside(&file, &Fields::needed("craft", fields.text("craft")?)?)?,
             extra_scripts,
@@ -161,12 +213,27 @@ impl Definition {
             duration: fields.duration("duration")?,
             ..Request::default()
         };
-        let list = |value: Dynamic| value.flatten().try_cast_result::<Array>().unwrap_or_else(|one| vec![one]);
-        let faults: Option<Vec<_>> = fields.read("faults", |value| list(value).into_iter().map(fault).collect())?;
-        if faults.iter().flatten().map(|it| u64::from(it.count)).sum::<u64>() > MAX_FAULTS.into() {
+        let list = |value: Dynamic| {
+            value
+                .flatten()
+                .try_cast_result::<Array>()
+                .unwrap_or_else(|one| vec![one])
+        };
+        let faults: Option<Vec<_>> = fields.read("faults", |value| {
+            list(value).into_iter().map(fault).collect()
+        })?;
+        if faults
+            .iter()
+            .flatten()
+            .map(|it| u64::from(it.count))
+            .sum::<u64>()
+            > MAX_FAULTS.into()
+        {
             refuse!("a run is limited to {MAX_FAULTS} faults");
         }
-        let sequences = fields.read("sequences", Spread::read)?.unwrap_or(Spread::Fixed(Vec::<String>::new().into()));
+        let sequences = fields
+            .read("sequences", Spread::read)?
+            .unwrap_or(Spread::Fixed(Vec::<String>::new().into()));
         if base.duration.is_none() && sequences.examples().iter().any(|it| as_list(it).is_empty()) {
             refuse!("a campaign needs `sequences`, or a `duration`");
         }
@@ -189,12 +256,28 @@ impl Definition {
     }
 
     pub fn read(file: &Path, options: &Options) -> Result<Self> {
-        let (parameters, console, defined) = (options.parameters.clone(), options.console.clone(), Arc::default());
-        let settings = Settings { machine: crate::kernel::Settings::default(), parameters, console };
+        let (parameters, console, defined) = (
+            options.parameters.clone(),
+            options.console.clone(),
+            Arc::default(),
+        );
+        let settings = Settings {
+            machine: crate::kernel::Settings::default(),
+            parameters,
+            console,
+        };
         let executive = Executive::new(settings, |engine, _| register(engine, &defined));
-        executive.run_file(file).and_then(|()| executive.check_parameters())?;
-        let Some(definition) = defined.lock().take() else { refuse!("{} never calls `campaign`", file.display()) };
-        Ok(Self { scripts: executive.host().files(), seed: options.seed.unwrap_or(definition.seed), ..definition })
+        executive
+            .run_file(file)
+            .and_then(|()| executive.check_parameters())?;
+        let Some(definition) = defined.lock().take() else {
+            refuse!("{} never calls `campaign`", file.display())
+        };
+        Ok(Self {
+            scripts: executive.host().files(),
+            seed: options.seed.unwrap_or(definition.seed),
+            ..definition
+        })
     }
 
     /// Puts an error on the line that calls `campaign`, unless it has one of its own.
@@ -203,17 +286,38 @@ impl Definition {
     }
 
     fn spreads(&self) -> impl Iterator<Item = &Spread> {
-        let of_faults = self.faults.iter().flat_map(|Fault { harm, at, clears, count, .. }| {
-            let what = if let Harm::Fault(what) = harm { Some(what) } else { None };
-            (0..*count).flat_map(move |_| what.into_iter().chain([at]).chain(clears))
-        });
-        self.set.values().chain(self.poke.values()).chain([&self.sequences]).chain(of_faults)
+        let of_faults = self.faults.iter().flat_map(
+            |Fault {
+                 harm,
+                 at,
+                 clears,
+                 count,
+                 ..
+             }| {
+                let what = if let Harm::Fault(what) = harm {
+                    Some(what)
+                } else {
+                    None
+                };
+                (0..*count).flat_map(move |_| what.into_iter().chain([at]).chain(clears))
+            },
+        );
+        self.set
+            .values()
+            .chain(self.poke.values())
+            .chain([&self.sequences])
+            .chain(of_faults)
     }
 
     pub fn grid_points(&self) -> Result<u64> {
-        let points = self.spreads().filter_map(Spread::grid_points).fold(1, u64::saturating_mul);
+        let points = self
+            .spreads()
+            .filter_map(Spread::grid_points)
+            .fold(1, u64::saturating_mul);
         if points > MAX_RUNS {
-            Err(self.blame(Error::new(format!("the grid has more than {MAX_RUNS} points"))))
+            Err(self.blame(Error::new(format!(
+                "the grid has more than {MAX_RUNS} points"
+            ))))
         } else {
             Ok(points)
         }
@@ -221,8 +325,13 @@ impl Definition {
 
     pub fn is_drawn(&self) -> bool {
         self.jitter.is_some()
-            || self.faults.iter().any(|it| it.chance < 1.0 || matches!(it.harm, Harm::Flip(_)))
-            || self.spreads().any(|it| !matches!(it, Spread::Fixed(_) | Spread::Grid(_)))
+            || self
+                .faults
+                .iter()
+                .any(|it| it.chance < 1.0 || matches!(it.harm, Harm::Flip(_)))
+            || self
+                .spreads()
+                .any(|it| !matches!(it, Spread::Fixed(_) | Spread::Grid(_)))
     }
 }
 
@@ -232,21 +341,44 @@ fn register(engine: &mut Engine, defined: &Arc<Mutex<Option<Definition>>>) {
         if times.is_empty() {
             refuse!("the list of times is empty");
         }
-        let at = Spread::Grid(times.iter().map(crate::executive::to_json).collect::<Result<_>>()?);
-        let harm = Harm::Fault(Spread::Failures { under: under.map(String::from), is_grid: true });
-        Ok(Fault { harm, at, clears: None, chance: 1.0, count: 1 })
+        let at = Spread::Grid(
+            times
+                .iter()
+                .map(crate::executive::to_json)
+                .collect::<Result<_>>()?,
+        );
+        let harm = Harm::Fault(Spread::Failures {
+            under: under.map(String::from),
+            is_grid: true,
+        });
+        Ok(Fault {
+            harm,
+            at,
+            clears: None,
+            chance: 1.0,
+            count: 1,
+        })
     };
     let defined = defined.clone();
     engine
         .register_fn("every_failure", move |times: Array| every(None, times))
-        .register_fn("every_failure", move |under: &str, times: Array| every(Some(under), times))
+        .register_fn("every_failure", move |under: &str, times: Array| {
+            every(Some(under), times)
+        })
         .register_fn("last_of", |path: &str| Measure::Last(path.into()))
         .register_fn("min_of", |path: &str| Measure::Least(path.into()))
         .register_fn("max_of", |path: &str| Measure::Most(path.into()))
-        .register_fn("campaign", move |context: NativeCallContext, given: Map| -> Outcome {
-            if defined.lock().replace(Definition::new(&context, given)?).is_some() {
-                refuse!("a file calls `campaign` once");
-            }
-            Ok(())
-        });
+        .register_fn(
+            "campaign",
+            move |context: NativeCallContext, given: Map| -> Outcome {
+                if defined
+                    .lock()
+                    .replace(Definition::new(&context, given)?)
+                    .is_some()
+                {
+                    refuse!("a file calls `campaign` once");
+                }
+                Ok(())
+            },
+        );
 }

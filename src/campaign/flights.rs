@@ -45,7 +45,8 @@ impl Quiet {
     }
 
     pub fn is_late(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+        self.deadline
+            .is_some_and(|deadline| Instant::now() > deadline)
     }
 }
 
@@ -84,7 +85,8 @@ impl Console for Quiet {
 
 /// A panic is a fault of Flatsat's own, which must not take other runs with it.
 pub fn caught<T>(action: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(action)).unwrap_or_else(|_| Err(Error::new("Flatsat itself has failed")))
+    catch_unwind(AssertUnwindSafe(action))
+        .unwrap_or_else(|_| Err(Error::new("Flatsat itself has failed")))
 }
 
 /// Why a run has no report.
@@ -101,10 +103,20 @@ impl From<Error> for Setback {
 }
 
 impl Campaign {
-    pub(super) fn build(&self, inputs: &Inputs, console: Arc<Quiet>) -> Result<Validation, Setback> {
+    pub(super) fn build(
+        &self,
+        inputs: &Inputs,
+        console: Arc<Quiet>,
+    ) -> Result<Validation, Setback> {
         match prepare(&self.request(inputs), console, debug::register) {
-            Ok(craft) => self.survey.changed_file(&craft)?.map_or(Ok(craft), |file| Err(Setback::Changed(file))),
-            Err(error) => Err(self.survey.any_changed_file().map_or(error.into(), Setback::Changed)),
+            Ok(craft) => self
+                .survey
+                .changed_file(&craft)?
+                .map_or(Ok(craft), |file| Err(Setback::Changed(file))),
+            Err(error) => Err(self
+                .survey
+                .any_changed_file()
+                .map_or(error.into(), Setback::Changed)),
         }
     }
 
@@ -112,15 +124,25 @@ impl Campaign {
         let craft = self
             .shared_start(&record.inputs, console)
             .map_or_else(|| self.build(&record.inputs, console.clone()), Ok)?;
-        let other_files = craft.files().filter(|file| file.is_absolute() && !self.survey.files.contains_key(*file));
+        let other_files = craft
+            .files()
+            .filter(|file| file.is_absolute() && !self.survey.files.contains_key(*file));
         for file in other_files {
-            record.files.insert(self.portable(&file.display().to_string()), files::sha256(file)?);
+            record.files.insert(
+                self.portable(&file.display().to_string()),
+                files::sha256(file)?,
+            );
         }
         let report = craft.fly(&Keeping::default(), &mut |_, _| {})?;
         let world = craft.executive.host().world()?;
         for (name, measure) in &self.definition.measures {
             let handle = world.handle(measure.path())?;
-            let extreme = |side: usize| report.extremes(&world.machine.path_of(handle)).map(|both| both[side]).into();
+            let extreme = |side: usize| {
+                report
+                    .extremes(&world.machine.path_of(handle))
+                    .map(|both| both[side])
+                    .into()
+            };
             let value = match measure {
                 Measure::Last(_) => serde_json::json!(world.machine.peek(handle)),
                 Measure::Least(_) => extreme(0),
@@ -133,18 +155,26 @@ impl Campaign {
 
     /// Gives the run's record, and its report if it got so far. It fails only if the whole campaign must end.
     pub fn fly(&self, run: u64, inputs: Inputs) -> Result<(Record, Option<Report>)> {
-        let (blank, limit) = (Record::new(self.identity(), run, inputs), self.definition.limit);
+        let (blank, limit) = (
+            Record::new(self.identity(), run, inputs),
+            self.definition.limit,
+        );
         let attempt = |company| {
-            let (mut record, console) =
-                (blank.clone(), Arc::new(Quiet::new(&self.options.console, Some(limit), company)));
-            let flown = caught(|| Ok(self.fly_with(&mut record, &console))).unwrap_or_else(|error| Err(error.into()));
+            let (mut record, console) = (
+                blank.clone(),
+                Arc::new(Quiet::new(&self.options.console, Some(limit), company)),
+            );
+            let flown = caught(|| Ok(self.fly_with(&mut record, &console)))
+                .unwrap_or_else(|error| Err(error.into()));
             (record, flown, console.is_late())
         };
         let shared = self.company.read();
         let mut attempted = attempt(self.options.threads);
         drop(shared);
         // The memory may have been another run's.
-        if matches!(&attempted.1, Err(Setback::Own(error)) if is_out_of_memory(error)) && self.options.threads > 1 {
+        if matches!(&attempted.1, Err(Setback::Own(error)) if is_out_of_memory(error))
+            && self.options.threads > 1
+        {
             let _alone = self.company.write();
             attempted = attempt(1);
         }
@@ -153,22 +183,40 @@ impl Campaign {
         }
         Ok(match attempted {
             (_, Err(Setback::Changed(file)), _) => {
-                return Err(Error::new(format!("{} has changed while the campaign ran", file.display())));
+                return Err(Error::new(format!(
+                    "{} has changed while the campaign ran",
+                    file.display()
+                )));
             }
-            (_, _, true) => {
-                (blank.ended(Verdict::Timeout, format!("it passed its limit of {} s", limit.as_secs_f64())), None)
-            }
+            (_, _, true) => (
+                blank.ended(
+                    Verdict::Timeout,
+                    format!("it passed its limit of {} s", limit.as_secs_f64()),
+                ),
+                None,
+            ),
             (record, Ok(report), _) => {
                 let (_, set_faults) = self.definition.draw(run, &self.survey.words);
-                (record.flown(&report, &set_faults, |text| self.portable(text)), Some(report))
+                (
+                    record.flown(&report, &set_faults, |text| self.portable(text)),
+                    Some(report),
+                )
             }
-            (_, Err(Setback::Own(error)), _) => (blank.ended(Verdict::Error, self.portable(&error.to_string())), None),
+            (_, Err(Setback::Own(error)), _) => (
+                blank.ended(Verdict::Error, self.portable(&error.to_string())),
+                None,
+            ),
         })
     }
 
     /// Text whose paths start from the campaign's folder, so that it is the same wherever the run was flown.
     fn portable(&self, text: &str) -> String {
-        let folder = self.definition.file.parent().into_iter().flat_map(std::path::Path::ancestors);
+        let folder = self
+            .definition
+            .file
+            .parent()
+            .into_iter()
+            .flat_map(std::path::Path::ancestors);
         let folders = folder.filter(|it| it.parent().is_some()).zip(0..);
         folders.fold(text.into(), |text: String, (folder, up)| {
             text.replace(&format!("{}/", folder.display()), &"../".repeat(up))

@@ -29,17 +29,25 @@ pub struct Inputs {
 
 /// Text without its quotes.
 pub fn as_text(value: &Json) -> String {
-    value.as_str().map_or_else(|| value.to_string(), String::from)
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), String::from)
 }
 
 pub fn as_list(value: &Json) -> Vec<String> {
-    value.as_array().map_or_else(|| vec![as_text(value)], |items| items.iter().map(as_text).collect())
+    value.as_array().map_or_else(
+        || vec![as_text(value)],
+        |items| items.iter().map(as_text).collect(),
+    )
 }
 
 /// A fault as `--fault` takes it. A time that was drawn before time zero is time zero, and it lasts at least a microsecond.
 pub fn spell(what: &str, at: &Json, clears: Option<&Json>) -> String {
     let at_least = |least: Nanos, time: &Json| {
-        parse_time(&as_text(time)).map_or_else(|_| as_text(time), |time| time_as_argument(time.max(least as i64)))
+        parse_time(&as_text(time)).map_or_else(
+            |_| as_text(time),
+            |time| time_as_argument(time.max(least as i64)),
+        )
     };
     let remedy = clears.map(|it| format!(",{}", at_least(MICROSECOND, it)));
     format!("{what}@{}{}", at_least(0, at), remedy.unwrap_or_default())
@@ -48,7 +56,10 @@ pub fn spell(what: &str, at: &Json, clears: Option<&Json>) -> String {
 /// What a fault harms, and when.
 pub fn parts(fault: &str) -> (&str, Nanos) {
     let (what, rest) = fault.rsplit_once('@').unwrap_or((fault, ""));
-    (what, parse_time(rest.split(',').next().unwrap_or(rest)).map_or(0, |time| time.max(0) as Nanos))
+    (
+        what,
+        parse_time(rest.split(',').next().unwrap_or(rest)).map_or(0, |time| time.max(0) as Nanos),
+    )
 }
 
 impl Definition {
@@ -56,15 +67,29 @@ impl Definition {
     /// can hit.
     pub fn draw(&self, run: u64, words: &BTreeMap<String, Words>) -> (Inputs, Vec<String>) {
         let (seed, mut position) = (Dice::new(self.seed, &format!("run {run}")).seed(), run);
-        let mut value = |spread: &Spread, purpose: String| spread.value(&Dice::new(seed, &purpose), &mut position);
+        let mut value = |spread: &Spread, purpose: String| {
+            spread.value(&Dice::new(seed, &purpose), &mut position)
+        };
         // The faults' grids turn fastest, so that runs which share a beginning come together.
         let (mut faults, mut set_faults) = (Vec::new(), Vec::new());
-        for (number, Fault { harm, at, clears, chance, count }) in self.faults.iter().enumerate() {
+        for (
+            number,
+            Fault {
+                harm,
+                at,
+                clears,
+                chance,
+                count,
+            },
+        ) in self.faults.iter().enumerate()
+        {
             let is_time_set = matches!(at, Spread::Fixed(_) | Spread::Grid(_));
             for turn in 0..*count {
                 let purpose = |part: &str| format!("fault {number} {turn} {part}");
                 let (dice, at) = (Dice::new(seed, &purpose("")), value(at, purpose("at")));
-                let clears = clears.as_ref().map(|clears| value(clears, purpose("clears")));
+                let clears = clears
+                    .as_ref()
+                    .map(|clears| value(clears, purpose("clears")));
                 let what = match harm {
                     Harm::Fault(what) => as_text(&value(what, purpose("what"))),
                     Harm::Flip(target) => {
@@ -83,14 +108,24 @@ impl Definition {
         }
         faults.sort_by_cached_key(|fault| parts(fault).1);
         let [poke, set] = [("poke", &self.poke), ("set", &self.set)].map(|(key, spreads)| {
-            spreads.iter().map(|(name, spread)| (name.clone(), value(spread, format!("{key} {name}")))).collect()
+            spreads
+                .iter()
+                .map(|(name, spread)| (name.clone(), value(spread, format!("{key} {name}"))))
+                .collect()
         });
         let inputs = Inputs {
             seed: if self.same_noise { self.seed } else { seed },
             sequences: as_list(&value(&self.sequences, "sequences".into())),
             set,
             poke,
-            jitter: self.jitter.map(|[least, most]| Jitter { least, most, seed: Some(seed) }.to_string()),
+            jitter: self.jitter.map(|[least, most]| {
+                Jitter {
+                    least,
+                    most,
+                    seed: Some(seed),
+                }
+                .to_string()
+            }),
             faults,
         };
         (inputs, set_faults)
@@ -99,13 +134,35 @@ impl Definition {
     pub fn request(&self, inputs: &Inputs, options: &Options) -> Request {
         let extreme = |measure: &&Measure| !matches!(measure, Measure::Last(_));
         Request {
-            sequences: inputs.sequences.iter().map(|name| files::tidy(files::beside(&self.file, name))).collect(),
-            parameters: inputs.set.iter().map(|(name, value)| (name.clone(), as_text(value))).collect(),
+            sequences: inputs
+                .sequences
+                .iter()
+                .map(|name| files::tidy(files::beside(&self.file, name)))
+                .collect(),
+            parameters: inputs
+                .set
+                .iter()
+                .map(|(name, value)| (name.clone(), as_text(value)))
+                .collect(),
             pokes: inputs.poke.clone().into_iter().collect(),
-            jitter: inputs.jitter.as_ref().and_then(|jitter| jitter.parse().ok()),
+            jitter: inputs
+                .jitter
+                .as_ref()
+                .and_then(|jitter| jitter.parse().ok()),
             faults: inputs.faults.clone(),
-            measured: self.measures.values().filter(extreme).map(Measure::path).cloned().collect(),
-            machine: kernel::Settings { threads: 1, seed: inputs.seed, engine: options.engine, ..self.base.machine },
+            measured: self
+                .measures
+                .values()
+                .filter(extreme)
+                .map(Measure::path)
+                .cloned()
+                .collect(),
+            machine: kernel::Settings {
+                threads: 1,
+                seed: inputs.seed,
+                engine: options.engine,
+                ..self.base.machine
+            },
             ..self.base.clone()
         }
     }

@@ -65,9 +65,9 @@ impl Campaign {
         let runs = match options.runs.or(definition.runs) {
             Some(runs) => runs,
             None if definition.is_drawn() => {
-                return Err(
-                    definition.blame(crate::Error::new("some inputs are drawn, so say how many `runs` to make"))
-                );
+                return Err(definition.blame(crate::Error::new(
+                    "some inputs are drawn, so say how many `runs` to make",
+                )));
             }
             None => points,
         };
@@ -75,11 +75,20 @@ impl Campaign {
             refuse!("a campaign has from 1 to {MAX_RUNS} runs");
         }
         if runs < points {
-            options.console.warn(&format!("the grid has {points} points, and only the first {runs} are flown"));
+            options.console.warn(&format!(
+                "the grid has {points} points, and only the first {runs} are flown"
+            ));
         }
         #[cfg(feature = "translator")]
         flatsat_translator::share_code();
-        Ok(Self { runs, definition, survey, options, beginnings: Beginnings::default(), company: RwLock::new(()) })
+        Ok(Self {
+            runs,
+            definition,
+            survey,
+            options,
+            beginnings: Beginnings::default(),
+            company: RwLock::new(()),
+        })
     }
 
     /// A hash of all that decides its results.

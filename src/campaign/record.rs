@@ -101,13 +101,16 @@ pub fn warnings_of(report: &Report) -> impl Iterator<Item = Warning> {
         line: warning.line,
         message: warning.message.clone(),
     });
-    let of_waivers = report.unused_waivers.iter().map(|UnusedWaiver { waiver, cause }| Warning {
-        time: None,
-        element: None,
-        file: Some(waiver.file.clone()),
-        line: Some(waiver.line),
-        message: format!("this waiver of {} is unused: {cause}", waiver.rule),
-    });
+    let of_waivers = report
+        .unused_waivers
+        .iter()
+        .map(|UnusedWaiver { waiver, cause }| Warning {
+            time: None,
+            element: None,
+            file: Some(waiver.file.clone()),
+            line: Some(waiver.line),
+            message: format!("this waiver of {} is unused: {cause}", waiver.rule),
+        });
     of_flight.chain(of_waivers)
 }
 
@@ -181,13 +184,20 @@ impl Record {
     }
 
     pub fn ended(self, verdict: Verdict, cause: String) -> Self {
-        Self { verdict, stopped: Some(cause), ..self }
+        Self {
+            verdict,
+            stopped: Some(cause),
+            ..self
+        }
     }
 
     /// The rules that it broke, or what stands for one.
     pub fn findings(&self) -> impl Iterator<Item = &str> {
         let is_incomplete = self.verdict == Verdict::Incomplete && !self.not_judged;
-        self.broken.iter().map(String::as_str).chain(is_incomplete.then_some(INCOMPLETE))
+        self.broken
+            .iter()
+            .map(String::as_str)
+            .chain(is_incomplete.then_some(INCOMPLETE))
     }
 
     /// The words for one of its findings.
@@ -195,24 +205,41 @@ impl Record {
         if finding == INCOMPLETE {
             return self.incomplete.first().map(|shortfall| &shortfall.message);
         }
-        let violation = self.violations.iter().find(|violation| violation.rule == finding && !violation.waived);
-        violation.map(|violation| &violation.message).or(self.stopped.as_ref())
+        let violation = self
+            .violations
+            .iter()
+            .find(|violation| violation.rule == finding && !violation.waived);
+        violation
+            .map(|violation| &violation.message)
+            .or(self.stopped.as_ref())
     }
 
     /// Its faults that were not yet due at the end of the flight that `report` is of.
     fn late_faults(&self, report: &Report) -> Vec<&String> {
-        self.inputs.faults.iter().filter(|fault| parts(fault).1 as i64 >= report.simulated_seconds.0).collect()
+        self.inputs
+            .faults
+            .iter()
+            .filter(|fault| parts(fault).1 as i64 >= report.simulated_seconds.0)
+            .collect()
     }
 
     /// `set_faults` are those whose times were not drawn. `portable` is for text that may have paths in it.
-    pub fn flown(mut self, report: &Report, set_faults: &[String], portable: impl Fn(&str) -> String) -> Self {
+    pub fn flown(
+        mut self,
+        report: &Report,
+        set_faults: &[String],
+        portable: impl Fn(&str) -> String,
+    ) -> Self {
         for violation in report.violations.iter().filter(|it| it.waiver.is_none()) {
-            self.broken.extend((!self.broken.contains(&violation.rule)).then(|| violation.rule.clone()));
+            self.broken
+                .extend((!self.broken.contains(&violation.rule)).then(|| violation.rule.clone()));
         }
-        self.broken.extend(report.stopped.iter().map(|_| STOPPED.into()));
+        self.broken
+            .extend(report.stopped.iter().map(|_| STOPPED.into()));
         for limit in &report.limits {
             let least = self.margins.entry(limit.rule.clone()).or_default();
-            *least = Some(least.map_or(limit.margin, |least| least.min(limit.margin))).filter(|it| it.is_finite());
+            *least = Some(least.map_or(limit.margin, |least| least.min(limit.margin)))
+                .filter(|it| it.is_finite());
         }
         let violation = |it: &report::Violation| Violation {
             rule: it.rule.clone(),
@@ -234,19 +261,37 @@ impl Record {
         };
         let late_faults = self.late_faults(report);
         let not_judged = report.verdict == report::Verdict::Incomplete
-            && report.incomplete.iter().all(|shortfall| shortfall.cause == ShortfallCause::Faults)
+            && report
+                .incomplete
+                .iter()
+                .all(|shortfall| shortfall.cause == ShortfallCause::Faults)
             && !late_faults.is_empty()
             && late_faults.iter().all(|fault| !set_faults.contains(fault));
         Self {
             verdict: report.verdict.into(),
             not_judged,
-            incomplete: report.incomplete.iter().take(MAX_LISTED).map(shortfall).collect(),
+            incomplete: report
+                .incomplete
+                .iter()
+                .take(MAX_LISTED)
+                .map(shortfall)
+                .collect(),
             warnings: warnings_of(report).take(MAX_LISTED).map(warning).collect(),
-            unchecked: report.unchecked.iter().take(MAX_LISTED).map(|gap| portable(&gap.message)).collect(),
+            unchecked: report
+                .unchecked
+                .iter()
+                .take(MAX_LISTED)
+                .map(|gap| portable(&gap.message))
+                .collect(),
             digest: Some(report.digest.clone()),
             stopped: report.stopped.as_deref().map(&portable),
             simulated_seconds: Some(report.simulated_seconds.real()),
-            violations: report.violations.iter().take(MAX_LISTED).map(violation).collect(),
+            violations: report
+                .violations
+                .iter()
+                .take(MAX_LISTED)
+                .map(violation)
+                .collect(),
             ..self
         }
     }

@@ -47,7 +47,10 @@ fn find_set(
 ///
 /// Ever smaller parts are left out, as in delta debugging. That can stop at a set which is not the smallest, as one fault can mask
 /// another, so all smaller sets are then tried.
-fn smallest(count: usize, mut breaks: impl FnMut(&[usize]) -> Result<bool>) -> Result<(Vec<usize>, bool)> {
+fn smallest(
+    count: usize,
+    mut breaks: impl FnMut(&[usize]) -> Result<bool>,
+) -> Result<(Vec<usize>, bool)> {
     let (mut known, mut is_spent) = (BTreeMap::new(), false);
     let mut verdict = |set: &[usize]| -> Result<Option<bool>> {
         if !known.contains_key(set) && known.len() < MAX_FLIGHTS {
@@ -60,15 +63,27 @@ fn smallest(count: usize, mut breaks: impl FnMut(&[usize]) -> Result<bool>) -> R
         let mut start = 0;
         while start < kept.len() {
             let rest = [&kept[..start], &kept[(start + part).min(kept.len())..]].concat();
-            if verdict(&rest)? == Some(true) { kept = rest } else { start += part }
+            if verdict(&rest)? == Some(true) {
+                kept = rest
+            } else {
+                start += part
+            }
         }
         part = if part == 1 { 0 } else { part.div_ceil(2) };
     }
     for size in 1..kept.len() {
         let mut chosen = Vec::new();
-        let mut ends = |set: &[usize]| verdict(set).inspect(|it| is_spent = it.is_none()).map(|it| it != Some(false));
+        let mut ends = |set: &[usize]| {
+            verdict(set)
+                .inspect(|it| is_spent = it.is_none())
+                .map(|it| it != Some(false))
+        };
         if find_set(count, size, &mut chosen, &mut ends)? {
-            return Ok(if is_spent { (kept, false) } else { (chosen, true) });
+            return Ok(if is_spent {
+                (kept, false)
+            } else {
+                (chosen, true)
+            });
         }
     }
     Ok((kept, true))
@@ -79,11 +94,26 @@ impl Campaign {
         let (all, mut records) = (&record.inputs.faults, BTreeMap::new());
         let (kept, is_least) = smallest(all.len(), |set| {
             let faults = set.iter().map(|&position| all[position].clone()).collect();
-            let (flown, _) = self.fly(record.run, Inputs { faults, ..record.inputs.clone() })?;
-            Ok(records.entry(set.to_vec()).or_insert(flown).findings().any(|finding| finding == rule))
+            let (flown, _) = self.fly(
+                record.run,
+                Inputs {
+                    faults,
+                    ..record.inputs.clone()
+                },
+            )?;
+            Ok(records
+                .entry(set.to_vec())
+                .or_insert(flown)
+                .findings()
+                .any(|finding| finding == rule))
         })?;
         let record = records.remove(&kept).unwrap_or_else(|| record.clone());
-        Ok(Shrunk { rule: rule.into(), from: all.len(), is_least, record })
+        Ok(Shrunk {
+            rule: rule.into(),
+            from: all.len(),
+            is_least,
+            record,
+        })
     }
 }
 

@@ -68,16 +68,28 @@ fn cannot_read(path: &Path) -> impl Fn(std::io::Error) -> Error {
 
 fn read_heading(path: &Path) -> Result<Heading> {
     let heading: Heading = serde_json::from_str(&files::decode(&files::read_working_file(path)?))
-        .map_err(|cause| Error::at(path, cause.line().max(1), format!("this is no campaign's heading: {cause}")))?;
+        .map_err(|cause| {
+        Error::at(
+            path,
+            cause.line().max(1),
+            format!("this is no campaign's heading: {cause}"),
+        )
+    })?;
     if heading.format != FORMAT || !(1..=VERSION).contains(&heading.version) {
-        refuse!("{} has format version {}, and this Flatsat reads up to {VERSION}", path.display(), heading.version);
+        refuse!(
+            "{} has format version {}, and this Flatsat reads up to {VERSION}",
+            path.display(),
+            heading.version
+        );
     }
     Ok(heading)
 }
 
 fn foreign(folder: &Path, cause: &str) -> Error {
     let folder = folder.display();
-    Error::new(format!("{folder} has the results of another campaign, as {cause}: give another folder with --out"))
+    Error::new(format!(
+        "{folder} has the results of another campaign, as {cause}: give another folder with --out"
+    ))
 }
 
 /// Says that a file of the craft or of the sequences is not what the results were made with.
@@ -112,13 +124,17 @@ impl Heading {
         }
         let is_new = |hash| self.files.values().all(|old| old != hash);
         let mut files = campaign.survey.files.iter();
-        Err(match files.find(|&(file, hash)| self.files.get(file).map_or(is_new(hash), |old| old != hash)) {
-            Some((file, _)) => changed(folder, file),
-            None if self.flatsat != env!("CARGO_PKG_VERSION") => {
-                foreign(folder, &format!("they are Flatsat {}'s", self.flatsat))
-            }
-            None => foreign(folder, OTHER_DEFINITION),
-        })
+        Err(
+            match files
+                .find(|&(file, hash)| self.files.get(file).map_or(is_new(hash), |old| old != hash))
+            {
+                Some((file, _)) => changed(folder, file),
+                None if self.flatsat != env!("CARGO_PKG_VERSION") => {
+                    foreign(folder, &format!("they are Flatsat {}'s", self.flatsat))
+                }
+                None => foreign(folder, OTHER_DEFINITION),
+            },
+        )
     }
 
     /// Refuses results that were not flown on the campaign's craft. Its files may have moved, as those of a built-in
@@ -138,11 +154,15 @@ impl Heading {
 /// Refuses a folder that has anything in it, unless it is a campaign's. Hidden and empty files do not count: they may
 /// be a heading that another shard is writing, or the log of this command.
 fn check_is_unused(folder: &Path) -> Result<()> {
-    let Ok(entries) = fs::read_dir(folder) else { return Ok(()) };
+    let Ok(entries) = fs::read_dir(folder) else {
+        return Ok(());
+    };
     for entry in entries {
         let entry = entry.map_err(cannot_read(folder))?;
         let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-        let is_empty = entry.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() == 0);
+        let is_empty = entry
+            .metadata()
+            .is_ok_and(|metadata| metadata.is_file() && metadata.len() == 0);
         // The heading is looked for last, as another shard may have begun the folder meanwhile.
         if !is_hidden && !is_empty && !Store::exists(folder) {
             refuse!(
@@ -172,7 +192,11 @@ impl Store {
 
     fn with_other_files_checked(self, campaign: &Campaign) -> Result<Self> {
         let now = |name| files::sha256(&files::beside(&campaign.definition.file, name));
-        match self.other_files.iter().find(|&(name, hash)| now(name).as_ref() != Ok(hash)) {
+        match self
+            .other_files
+            .iter()
+            .find(|&(name, hash)| now(name).as_ref() != Ok(hash))
+        {
             Some((name, _)) => Err(changed(&self.folder, Path::new(name))),
             None => Ok(self),
         }
@@ -197,8 +221,15 @@ impl Store {
     fn read(folder: &Path, heading: &Heading) -> Result<Self> {
         let (identity, asked) = (heading.campaign.clone(), heading.runs.clamp(1, MAX_RUNS));
         let (other_files, parts, places) = Default::default();
-        let mut store =
-            Self { folder: folder.into(), identity, version: heading.version, asked, other_files, parts, places };
+        let mut store = Self {
+            folder: folder.into(),
+            identity,
+            version: heading.version,
+            asked,
+            other_files,
+            parts,
+            places,
+        };
         store.refresh().map(|()| store)
     }
 
@@ -209,9 +240,13 @@ impl Store {
     /// Makes the folder, unless it is there, and notes in it how many runs there are to be.
     pub fn create(folder: &Path, campaign: &Campaign) -> Result<Self> {
         check_is_unused(folder)?;
-        let old = Self::exists(folder).then(|| Self::open(folder, campaign)).transpose()?;
+        let old = Self::exists(folder)
+            .then(|| Self::open(folder, campaign))
+            .transpose()?;
         fs::create_dir_all(folder).map_err(|cause| cannot_write(folder, &cause))?;
-        guard::claim_all([HEADING, SUMMARY_JSON, SUMMARY_PAGE, TABLE].map(|name| folder.join(name)))?;
+        guard::claim_all(
+            [HEADING, SUMMARY_JSON, SUMMARY_PAGE, TABLE].map(|name| folder.join(name)),
+        )?;
         if let Some(store) = old.filter(|store| store.asked == campaign.runs) {
             return Ok(store);
         }
@@ -227,20 +262,26 @@ impl Store {
             files: campaign.survey.files.clone(),
         };
         let store = Self::read(folder, &heading)?;
-        let text = serde_json::to_string_pretty(&heading).map_err(|cause| Error::new(cause.to_string()))?;
+        let text = serde_json::to_string_pretty(&heading)
+            .map_err(|cause| Error::new(cause.to_string()))?;
         files::write(&folder.join(HEADING), (text + "\n").as_bytes()).map(|()| store)
     }
 
     /// Takes in what has been written since. A last line that has no end is still being written, or was cut off.
     pub fn refresh(&mut self) -> Result<()> {
-        let entries =
-            fs::read_dir(&self.folder).and_then(|all| all.map(|it| Ok(it?.path())).collect::<Result<Vec<_>, _>>());
+        let entries = fs::read_dir(&self.folder)
+            .and_then(|all| all.map(|it| Ok(it?.path())).collect::<Result<Vec<_>, _>>());
         let mut paths = entries.map_err(cannot_read(&self.folder))?;
         paths.retain(|path| {
-            path.extension().is_some_and(|it| it == "jsonl") && self.parts.iter().all(|it| it.path != *path)
+            path.extension().is_some_and(|it| it == "jsonl")
+                && self.parts.iter().all(|it| it.path != *path)
         });
         paths.sort();
-        self.parts.extend(paths.into_iter().map(|path| Part { path, bytes: 0, lines: 0 }));
+        self.parts.extend(paths.into_iter().map(|path| Part {
+            path,
+            bytes: 0,
+            lines: 0,
+        }));
         for (number, Part { path, bytes, lines }) in (0..).zip(&mut self.parts) {
             let mut reader = reader_at(path, *bytes)?;
             while let Some(line) = read_line(&mut reader, path, *lines + 1)? {
@@ -249,12 +290,24 @@ impl Store {
                 if line.trim_ascii().is_empty() {
                     continue;
                 }
-                let Record { run, campaign, files, .. } = parse(&line, path, *lines)?;
-                let agrees = |(name, hash): (_, String)| *self.other_files.entry(name).or_insert(hash.clone()) == hash;
+                let Record {
+                    run,
+                    campaign,
+                    files,
+                    ..
+                } = parse(&line, path, *lines)?;
+                let agrees = |(name, hash): (_, String)| {
+                    *self.other_files.entry(name).or_insert(hash.clone()) == hash
+                };
                 if campaign != self.identity || run >= MAX_RUNS || !files.into_iter().all(agrees) {
-                    return Err(Error::at(path, *lines, "this is a result of another campaign"));
+                    return Err(Error::at(
+                        path,
+                        *lines,
+                        "this is a result of another campaign",
+                    ));
                 }
-                self.places.resize(self.places.len().max(run as usize + 1), None);
+                self.places
+                    .resize(self.places.len().max(run as usize + 1), None);
                 self.places[run as usize].get_or_insert((number, offset));
             }
         }
@@ -266,32 +319,54 @@ impl Store {
     }
 
     /// Those of these runs that there are, in that order.
-    pub fn records(&self, runs: impl IntoIterator<Item = u64>) -> impl Iterator<Item = Result<Record>> {
-        runs.into_iter().filter_map(|run| *self.places.get(run as usize)?).map(|(part, offset)| {
-            let path = &self.parts[part as usize].path;
-            parse(&read_line(&mut reader_at(path, offset)?, path, 1)?.unwrap_or_default(), path, 1)
-        })
+    pub fn records(
+        &self,
+        runs: impl IntoIterator<Item = u64>,
+    ) -> impl Iterator<Item = Result<Record>> {
+        runs.into_iter()
+            .filter_map(|run| *self.places.get(run as usize)?)
+            .map(|(part, offset)| {
+                let path = &self.parts[part as usize].path;
+                parse(
+                    &read_line(&mut reader_at(path, offset)?, path, 1)?.unwrap_or_default(),
+                    path,
+                    1,
+                )
+            })
     }
 
     /// Opens a file of this name to be added to.
     pub fn writer(&mut self, name: &str) -> Result<Writer> {
         let path = self.folder.join(name).with_added_extension("jsonl");
         guard::claim_working_file(&path, Content::RunRecords)?;
-        let file =
-            File::options().create(true).append(true).open(&path).map_err(|cause| cannot_write(&path, &cause))?;
+        let file = File::options()
+            .create(true)
+            .append(true)
+            .open(&path)
+            .map_err(|cause| cannot_write(&path, &cause))?;
         // Some shared file systems have no locks.
         if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
             refuse!("another process is writing {}", path.display());
         }
-        self.end_last_line(&path, &file).map(|()| Writer(path, file))
+        self.end_last_line(&path, &file)
+            .map(|()| Writer(path, file))
     }
 
     /// Ends a last line that is a whole record, and cuts off one that is not. `file` is locked.
     fn end_last_line(&mut self, path: &Path, mut file: &File) -> Result<()> {
         self.refresh()?;
-        let end = self.parts.iter().find(|part| part.path == path).map_or(0, |part| part.bytes);
+        let end = self
+            .parts
+            .iter()
+            .find(|part| part.path == path)
+            .map_or(0, |part| part.bytes);
         let is_whole = serde_json::from_reader::<_, Record>(reader_at(path, end)?).is_ok();
-        if is_whole { file.write_all(b"\n") } else { file.set_len(end) }.map_err(|cause| cannot_write(path, &cause))?;
+        if is_whole {
+            file.write_all(b"\n")
+        } else {
+            file.set_len(end)
+        }
+        .map_err(|cause| cannot_write(path, &cause))?;
         self.refresh()
     }
 
@@ -301,8 +376,15 @@ impl Store {
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
             name == "runs" || name.starts_with("runs-") && name.contains("-of-")
         };
-        let unfinished = self.parts.iter().filter(|it| it.path.metadata().is_ok_and(|now| now.len() > it.bytes));
-        for path in Vec::from_iter(unfinished.map(|part| part.path.clone()).filter(|path| is_own(path))) {
+        let unfinished = self
+            .parts
+            .iter()
+            .filter(|it| it.path.metadata().is_ok_and(|now| now.len() > it.bytes));
+        for path in Vec::from_iter(
+            unfinished
+                .map(|part| part.path.clone())
+                .filter(|path| is_own(path)),
+        ) {
             if let Ok(file) = File::options().append(true).open(&path)
                 && file.try_lock().is_ok()
             {
@@ -320,7 +402,10 @@ impl Store {
             match self.records([record.run]).next().transpose()? {
                 None => writer.add(&record)?,
                 Some(own)
-                    if own == record || [&own, &record].iter().any(|it| it.verdict == super::Verdict::Timeout) => {}
+                    if own == record
+                        || [&own, &record]
+                            .iter()
+                            .any(|it| it.verdict == super::Verdict::Timeout) => {}
                 Some(_) => refuse!(
                     "run {} differs between {} and {}",
                     record.run,
@@ -335,14 +420,26 @@ impl Store {
 
 fn reader_at(path: &Path, offset: u64) -> Result<BufReader<File>> {
     File::open(path)
-        .and_then(|mut file| file.seek(SeekFrom::Start(offset)).map(|_| BufReader::new(file)))
+        .and_then(|mut file| {
+            file.seek(SeekFrom::Start(offset))
+                .map(|_| BufReader::new(file))
+        })
         .map_err(cannot_read(path))
 }
 
 fn read_line(reader: &mut BufReader<File>, path: &Path, number: usize) -> Result<Option<Vec<u8>>> {
     let mut line = Vec::new();
-    if reader.take(MAX_LINE).read_until(b'\n', &mut line).map_err(cannot_read(path))? as u64 == MAX_LINE {
-        return Err(Error::at(path, number, format!("a result is limited to {} MiB", MAX_LINE >> 20)));
+    if reader
+        .take(MAX_LINE)
+        .read_until(b'\n', &mut line)
+        .map_err(cannot_read(path))? as u64
+        == MAX_LINE
+    {
+        return Err(Error::at(
+            path,
+            number,
+            format!("a result is limited to {} MiB", MAX_LINE >> 20),
+        ));
     }
     Ok(line.ends_with(b"\n").then_some(line))
 }
@@ -355,7 +452,8 @@ fn parse(line: &[u8], path: &Path, number: usize) -> Result<Record> {
 impl Writer {
     /// In one write, so that a kill seldom cuts a line.
     pub fn add(&mut self, record: &Record) -> Result<()> {
-        let line = serde_json::to_string(record).map_err(|cause| Error::new(cause.to_string()))? + "\n";
+        let line =
+            serde_json::to_string(record).map_err(|cause| Error::new(cause.to_string()))? + "\n";
         let length = self.1.metadata().map_err(cannot_read(&self.0))?.len();
         self.1.write_all(line.as_bytes()).map_err(|cause| {
             drop(self.1.set_len(length));
@@ -364,6 +462,8 @@ impl Writer {
     }
 
     pub fn finish(self) -> Result<()> {
-        self.1.sync_all().map_err(|cause| cannot_write(&self.0, &cause))
+        self.1
+            .sync_all()
+            .map_err(|cause| cannot_write(&self.0, &cause))
     }
 }

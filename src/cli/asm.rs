@@ -37,10 +37,19 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let (path, defines) = (&arguments.source, arguments.defines.iter().cloned().collect());
-    let cpu = arguments.cpu.map_or_else(|| image::likely_cpu(path, Some(Format::Asm), &defines), Ok)?;
+    let (path, defines) = (
+        &arguments.source,
+        arguments.defines.iter().cloned().collect(),
+    );
+    let cpu = arguments
+        .cpu
+        .map_or_else(|| image::likely_cpu(path, Some(Format::Asm), &defines), Ok)?;
     let program = source::assemble(path, cpu, &defines)?;
-    let named = arguments.output.as_deref().and_then(Format::suggested_by).filter(|&format| format != Format::Asm);
+    let named = arguments
+        .output
+        .as_deref()
+        .and_then(Format::suggested_by)
+        .filter(|&format| format != Format::Asm);
     let format = arguments.format.or(named).unwrap_or(match cpu {
         Cpu::Cdp1802 => Format::Intel,
         Cpu::Mil1750a => Format::Tektronix,
@@ -55,22 +64,34 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         (&arguments.listing, program.listing.as_bytes()),
         (&arguments.symbols, symbols.as_bytes()),
     ];
-    let results: Vec<_> = results.into_iter().filter_map(|(path, bytes)| Some((path.as_deref()?, bytes))).collect();
+    let results: Vec<_> = results
+        .into_iter()
+        .filter_map(|(path, bytes)| Some((path.as_deref()?, bytes)))
+        .collect();
     files::guard::claim_all(results.iter().map(|&(path, _)| path))?;
-    results.into_iter().try_for_each(|(path, bytes)| files::write(path, bytes))?;
+    results
+        .into_iter()
+        .try_for_each(|(path, bytes)| files::write(path, bytes))?;
     if arguments.output.is_none() {
         output::print(&files::decode(&module))?;
     }
     if let (Format::Raw, origin @ 1..) = (format, program.image.raw_origin(cpu)) {
-        output::log(format!("note: the raw image does not say that it belongs at {origin:#06X}"));
+        output::log(format!(
+            "note: the raw image does not say that it belongs at {origin:#06X}"
+        ));
     }
     Ok(ExitCode::SUCCESS)
 }
 
 fn definition(text: &str) -> Result<(String, i64), String> {
-    let Some((name, value)) = text.split_once('=').filter(|(name, _)| is_symbol_name(name)) else {
+    let Some((name, value)) = text
+        .split_once('=')
+        .filter(|(name, _)| is_symbol_name(name))
+    else {
         return Err("expected the name of a symbol and its value, such as DEBUG=1".into());
     };
-    let (sign, digits) = value.strip_prefix('-').map_or((1, value), |digits| (-1, digits));
+    let (sign, digits) = value
+        .strip_prefix('-')
+        .map_or((1, value), |digits| (-1, digits));
     Ok((name.to_ascii_uppercase(), sign * i64::from(number(digits)?)))
 }

@@ -73,13 +73,17 @@ impl Filter {
             chosen.is_empty() || chosen.contains(&value)
         }
         let is_chosen = |command: Command| {
-            allows(&self.terminal, command.terminal()) && allows(&self.subaddress, command.subaddress())
+            allows(&self.terminal, command.terminal())
+                && allows(&self.subaddress, command.subaddress())
         };
         allows(&self.channel, message.channel)
             && self.bus.is_none_or(|bus| bus == message.bus())
-            && (self.terminal.is_empty() && self.subaddress.is_empty() || message.commands().any(is_chosen))
+            && (self.terminal.is_empty() && self.subaddress.is_empty()
+                || message.commands().any(is_chosen))
             && (!self.errors || message.errors().next().is_some())
-            && self.begin.is_none_or(|from| i128::from(time) >= from.into())
+            && self
+                .begin
+                .is_none_or(|from| i128::from(time) >= from.into())
             && self.end.is_none_or(|to| i128::from(time) < to.into())
     }
 }
@@ -91,11 +95,17 @@ pub fn run(Action::Dump(arguments): &Action) -> Result<ExitCode> {
         refuse!("--begin must be before --end");
     }
     let is_piped = arguments.file == Path::new("-");
-    let name = if is_piped { "standard input".into() } else { arguments.file.display().to_string() };
+    let name = if is_piped {
+        "standard input".into()
+    } else {
+        arguments.file.display().to_string()
+    };
     let listed = if is_piped {
         list(arguments, &name, io::stdin().lock())
     } else {
-        File::open(&arguments.file).map_err(Stop::Reading).and_then(|file| list(arguments, &name, file))
+        File::open(&arguments.file)
+            .map_err(Stop::Reading)
+            .and_then(|file| list(arguments, &name, file))
     };
     match listed {
         Err(Stop::Reading(cause)) => Err(Error::new(format!("cannot read {name}: {cause}"))),
@@ -112,14 +122,19 @@ enum Stop {
 }
 
 fn list(arguments: &Arguments, name: &str, source: impl Read) -> Result<(), Stop> {
-    let (mut reader, mut out) = (Reader::new(source), BufWriter::with_capacity(64 << 10, io::stdout().lock()));
+    let (mut reader, mut out) = (
+        Reader::new(source),
+        BufWriter::with_capacity(64 << 10, io::stdout().lock()),
+    );
     let (mut heading, mut losses, mut bytes_lost) = (Some(HEADING), 0, 0);
     while let Some(item) = reader.read().map_err(Stop::Reading)? {
         let written = match item {
             Item::Message(message, time) if !arguments.filter.passes(&message, time) => Ok(()),
-            Item::Message(message, _) if arguments.json => serde_json::to_writer(&mut out, &JsonLine::from(&message))
-                .map_err(io::Error::from)
-                .and_then(|()| writeln!(out)),
+            Item::Message(message, _) if arguments.json => {
+                serde_json::to_writer(&mut out, &JsonLine::from(&message))
+                    .map_err(io::Error::from)
+                    .and_then(|()| writeln!(out))
+            }
             Item::Message(message, time) => heading
                 .take()
                 .map_or(Ok(()), |heading| writeln!(out, "{heading}"))
@@ -129,14 +144,17 @@ fn list(arguments: &Arguments, name: &str, source: impl Read) -> Result<(), Stop
                 if losses > MAX_WARNINGS {
                     continue;
                 }
-                out.flush().map(|()| output::log(format_args!("warning: {name}: {loss}")))
+                out.flush()
+                    .map(|()| output::log(format_args!("warning: {name}: {loss}")))
             }
         };
         written.map_err(Stop::Writing)?;
     }
     out.flush().map_err(Stop::Writing)?;
     if losses > 1 {
-        output::log(format_args!("warning: {name}: {bytes_lost} bytes lost in all, in {losses} places"));
+        output::log(format_args!(
+            "warning: {name}: {bytes_lost} bytes lost in all, in {losses} places"
+        ));
     }
     Ok(())
 }

@@ -87,7 +87,12 @@ struct SlurmOptions {
     #[arg(long, value_name = "NAME", requires = "slurm")]
     account: Option<String>,
     /// Any other option of `sbatch`, such as --sbatch=--mem=1G
-    #[arg(long, value_name = "OPTION", allow_hyphen_values = true, requires = "slurm")]
+    #[arg(
+        long,
+        value_name = "OPTION",
+        allow_hyphen_values = true,
+        requires = "slurm"
+    )]
     sbatch: Vec<String>,
 }
 
@@ -125,61 +130,122 @@ impl Arguments {
     }
 
     fn show(&self, summary: &Summary) -> Result<ExitCode> {
-        if self.json { output::print_json(summary) } else { output::print(&printable_lines(&summary.to_string())) }?;
-        Ok(if summary.has_passed() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        if self.json {
+            output::print_json(summary)
+        } else {
+            output::print(&printable_lines(&summary.to_string()))
+        }?;
+        Ok(if summary.has_passed() {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        })
     }
 
     fn out(&self) -> PathBuf {
-        self.out
-            .clone()
-            .unwrap_or_else(|| Path::new(self.file().file_name().unwrap_or_default()).with_extension("results"))
+        self.out.clone().unwrap_or_else(|| {
+            Path::new(self.file().file_name().unwrap_or_default()).with_extension("results")
+        })
     }
 
     /// The options that make the campaign what it is.
     fn defining_words(&self) -> Vec<String> {
-        let parameters = self.parameters.iter().map(|(name, value)| format!("--set={name}={value}"));
-        parameters.chain(self.seed.map(|seed| format!("--seed={seed}"))).collect()
+        let parameters = self
+            .parameters
+            .iter()
+            .map(|(name, value)| format!("--set={name}={value}"));
+        parameters
+            .chain(self.seed.map(|seed| format!("--seed={seed}")))
+            .collect()
     }
 
     fn fly_here(&self, campaign: &Campaign, store: &mut Store, shard: Shard) -> Result<()> {
-        let (all, missing) =
-            (shard.runs(campaign.runs).count(), shard.runs(campaign.runs).filter(|&it| !store.has(it)).count());
+        let (all, missing) = (
+            shard.runs(campaign.runs).count(),
+            shard
+                .runs(campaign.runs)
+                .filter(|&it| !store.has(it))
+                .count(),
+        );
         if missing < all {
-            output::log(format_args!("{} of {all} runs are in {} already", all - missing, self.out().display()));
+            output::log(format_args!(
+                "{} of {all} runs are in {} already",
+                all - missing,
+                self.out().display()
+            ));
         }
-        let (bar, failures, began) = (progress_bar(missing as u64), AtomicU64::new(0), Instant::now());
+        let (bar, failures, began) = (
+            progress_bar(missing as u64),
+            AtomicU64::new(0),
+            Instant::now(),
+        );
         let flown = campaign.fly_missing(store, shard, |record| {
             if record.verdict != Verdict::Pass && !record.not_judged {
-                bar.set_message(format!(", {} not passed", failures.fetch_add(1, Ordering::Relaxed) + 1));
+                bar.set_message(format!(
+                    ", {} not passed",
+                    failures.fetch_add(1, Ordering::Relaxed) + 1
+                ));
             }
             bar.inc(1);
         });
         bar.finish_and_clear();
         if let (count @ 1.., seconds) = (bar.position(), began.elapsed().as_secs_f64()) {
-            let each = seconds * self.engine.machine().threads.min(count as usize) as f64 / count as f64;
-            output::log(format_args!("flew {count} runs in {seconds:.1} s: {each:.3} s of one thread for each"));
+            let each =
+                seconds * self.engine.machine().threads.min(count as usize) as f64 / count as f64;
+            output::log(format_args!(
+                "flew {count} runs in {seconds:.1} s: {each:.3} s of one thread for each"
+            ));
         }
-        flown.map_err(
-            |error| if error.is_finding() { error.about("the same command resumes the campaign") } else { error },
-        )
+        flown.map_err(|error| {
+            if error.is_finding() {
+                error.about("the same command resumes the campaign")
+            } else {
+                error
+            }
+        })
     }
 
     fn fly_on_slurm(&self, campaign: &Campaign, store: &mut Store) -> Result<()> {
-        let SlurmOptions { tasks, retries, partition, time, account, sbatch, .. } = &self.slurm;
-        let program =
-            std::env::current_exe().map_err(|cause| Error::new(format!("cannot find this program: {cause}")))?;
+        let SlurmOptions {
+            tasks,
+            retries,
+            partition,
+            time,
+            account,
+            sbatch,
+            ..
+        } = &self.slurm;
+        let program = std::env::current_exe()
+            .map_err(|cause| Error::new(format!("cannot find this program: {cause}")))?;
         let [program, file, out] =
             [&program, &absolute(self.file())?, &store.folder].map(|it| it.display().to_string());
         let threads = self.engine.threads.unwrap_or(1);
-        let mut command =
-            vec![program, "campaign".into(), file, format!("--out={out}"), format!("--runs={}", campaign.runs)];
+        let mut command = vec![
+            program,
+            "campaign".into(),
+            file,
+            format!("--out={out}"),
+            format!("--runs={}", campaign.runs),
+        ];
         command.extend(
-            self.defining_words().into_iter().chain([format!("--threads={threads}")]).chain(self.engine.word()),
+            self.defining_words()
+                .into_iter()
+                .chain([format!("--threads={threads}")])
+                .chain(self.engine.word()),
         );
         command.extend(self.no_sharing.then(|| "--no-sharing".into()));
-        let named = [("partition", partition), ("time", time), ("account", account)];
-        let named = named.into_iter().filter_map(|(name, value)| Some(format!("--{name}={}", value.as_ref()?)));
-        let options = named.chain([format!("--cpus-per-task={threads}")]).chain(sbatch.clone()).collect();
+        let named = [
+            ("partition", partition),
+            ("time", time),
+            ("account", account),
+        ];
+        let named = named
+            .into_iter()
+            .filter_map(|(name, value)| Some(format!("--{name}={}", value.as_ref()?)));
+        let options = named
+            .chain([format!("--cpus-per-task={threads}")])
+            .chain(sbatch.clone())
+            .collect();
         let job = Job {
             command,
             options,
@@ -187,7 +253,9 @@ impl Arguments {
             retries: (*retries).into(),
         };
         let bar = progress_bar(campaign.runs);
-        let count = |store: &Store| bar.set_position((0..campaign.runs).filter(|&run| store.has(run)).count() as u64);
+        let count = |store: &Store| {
+            bar.set_position((0..campaign.runs).filter(|&run| store.has(run)).count() as u64)
+        };
         let flown = campaign.fly_on_slurm(store, &job, &count);
         bar.finish_and_clear();
         flown
@@ -201,24 +269,56 @@ impl Arguments {
                 store.extent()
             ));
         }
-        let out = self.out.iter().flat_map(|out| ["--out".into(), out.display().to_string()]);
-        let words =
-            Vec::from_iter([self.file().display().to_string()].into_iter().chain(self.defining_words()).chain(out));
+        let out = self
+            .out
+            .iter()
+            .flat_map(|out| ["--out".into(), out.display().to_string()]);
+        let words = Vec::from_iter(
+            [self.file().display().to_string()]
+                .into_iter()
+                .chain(self.defining_words())
+                .chain(out),
+        );
         let name = shlex::try_join(words.iter().map(|it| &**it)).unwrap_or_default();
-        let summary = Summary::new(store, campaign.runs, name, (!self.no_shrink).then_some(campaign))?;
+        let summary = Summary::new(
+            store,
+            campaign.runs,
+            name,
+            (!self.no_shrink).then_some(campaign),
+        )?;
         summary.save(campaign, store)?;
-        output::log(format_args!("the summary is also in {}", self.out().join(SUMMARY_PAGE).display()));
+        output::log(format_args!(
+            "the summary is also in {}",
+            self.out().join(SUMMARY_PAGE).display()
+        ));
         self.show(&summary)
     }
 
     fn replay(&self, campaign: &mut Campaign, run: u64) -> Result<ExitCode> {
-        let (ReplayOptions { shrink, shell, console, .. }, out) = (&self.replay, self.out());
+        let (
+            ReplayOptions {
+                shrink,
+                shell,
+                console,
+                ..
+            },
+            out,
+        ) = (&self.replay, self.out());
         let has_results = self.out.is_some() || Store::exists(&out);
         let (mut record, mut report) = campaign.replay(run, has_results.then_some(&out))?;
-        let rule = shrink.clone().filter(|rule| !rule.is_empty()).or(record.findings().next().map(String::from));
+        let rule = shrink
+            .clone()
+            .filter(|rule| !rule.is_empty())
+            .or(record.findings().next().map(String::from));
         if shrink.is_some() {
-            let Some(rule) = rule.as_ref().filter(|&rule| record.findings().any(|finding| finding == rule)) else {
-                refuse!("run {run} does not break {}, so it cannot be shrunk", rule.as_deref().unwrap_or("any rule"))
+            let Some(rule) = rule
+                .as_ref()
+                .filter(|&rule| record.findings().any(|finding| finding == rule))
+            else {
+                refuse!(
+                    "run {run} does not break {}, so it cannot be shrunk",
+                    rule.as_deref().unwrap_or("any rule")
+                )
             };
             let shrunk = campaign.shrink(&record, rule)?;
             output::log(printable_lines(&format!("to break {rule}, {shrunk}")));
@@ -226,7 +326,11 @@ impl Arguments {
         }
         let request = campaign.request(&record.inputs);
         let (subject, mut at) = (Subject::of(&request), 0);
-        for violation in report.iter_mut().flat_map(|report| &mut report.violations).rev() {
+        for violation in report
+            .iter_mut()
+            .flat_map(|report| &mut report.violations)
+            .rev()
+        {
             violation.shell = subject.shell_command(&request.craft, violation.start.0 + 1);
             at = if Some(&violation.rule) == rule.as_ref() && violation.waiver.is_none() {
                 violation.start.0 + 1
@@ -244,9 +348,17 @@ impl Arguments {
             ))),
         }
         if *shell || *console {
-            super::run_words(&subject.words(if *shell { "shell" } else { "serve" }, &request.craft, at))?;
+            super::run_words(&subject.words(
+                if *shell { "shell" } else { "serve" },
+                &request.craft,
+                at,
+            ))?;
         }
-        Ok(if record.verdict == Verdict::Pass { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        Ok(if record.verdict == Verdict::Pass {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        })
     }
 }
 
@@ -254,10 +366,17 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if let Some(folder) = &arguments.read {
         let (store, file) = Store::inspect(folder)?;
         if store.has_weaker_verdicts() {
-            output::warn("an earlier release judged these runs, and passed some that would now fail or be incomplete");
+            output::warn(
+                "an earlier release judged these runs, and passed some that would now fail or be incomplete",
+            );
         }
         let runs = arguments.runs.unwrap_or(store.extent());
-        return arguments.show(&Summary::new(&store, runs, file.display().to_string(), None)?);
+        return arguments.show(&Summary::new(
+            &store,
+            runs,
+            file.display().to_string(),
+            None,
+        )?);
     }
     let machine = arguments.engine.machine();
     let options = Options {
@@ -273,16 +392,31 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if let Some(run) = arguments.replay.replay {
         return arguments.replay(&mut campaign, run);
     }
-    let others =
-        arguments.merge.iter().flatten().map(|folder| Store::open(folder, &campaign)).collect::<Result<Vec<_>>>()?;
+    let others = arguments
+        .merge
+        .iter()
+        .flatten()
+        .map(|folder| Store::open(folder, &campaign))
+        .collect::<Result<Vec<_>>>()?;
     let out = absolute(&arguments.out())?;
     if arguments.merge.is_some() && arguments.runs.is_none() {
-        let own = Store::exists(&out).then(|| Store::open(&out, &campaign)).transpose()?;
-        campaign.runs = others.iter().chain(&own).map(Store::extent).max().unwrap_or(campaign.runs);
+        let own = Store::exists(&out)
+            .then(|| Store::open(&out, &campaign))
+            .transpose()?;
+        campaign.runs = others
+            .iter()
+            .chain(&own)
+            .map(Store::extent)
+            .max()
+            .unwrap_or(campaign.runs);
     }
     let mut store = Store::create(&out, &campaign)?;
     match (arguments.shard, &arguments.merge) {
-        (Some(shard), _) => return arguments.fly_here(&campaign, &mut store, shard).map(|()| ExitCode::SUCCESS),
+        (Some(shard), _) => {
+            return arguments
+                .fly_here(&campaign, &mut store, shard)
+                .map(|()| ExitCode::SUCCESS);
+        }
         (_, Some(_)) => others.iter().try_for_each(|other| store.merge(other))?,
         _ if arguments.slurm.slurm => arguments.fly_on_slurm(&campaign, &mut store)?,
         _ => arguments.fly_here(&campaign, &mut store, Shard::WHOLE)?,

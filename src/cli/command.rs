@@ -27,7 +27,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let (xtce, mut values) = (dictionary::layouts(&arguments.dictionary, Dictionary::uplink)?, serde_json::Map::new());
+    let (xtce, mut values) = (
+        dictionary::layouts(&arguments.dictionary, Dictionary::uplink)?,
+        serde_json::Map::new(),
+    );
     for (name, value) in &arguments.values {
         if values.insert(name.clone(), value.as_str().into()).is_some() {
             refuse!("the argument `{}` is given twice", shown(name));

@@ -70,11 +70,15 @@ enum Engine {
 }
 
 fn slice(text: &str) -> Result<Nanos> {
-    Some(parse_duration(text)?).filter(|&slice| slice > 0).ok_or_else(|| Error::new("the slice must be above zero"))
+    Some(parse_duration(text)?)
+        .filter(|&slice| slice > 0)
+        .ok_or_else(|| Error::new("the slice must be above zero"))
 }
 
 pub fn setting(text: &str) -> Result<(String, String)> {
-    let (name, value) = text.split_once('=').ok_or_else(|| Error::new("expected NAME=VALUE"))?;
+    let (name, value) = text
+        .split_once('=')
+        .ok_or_else(|| Error::new("expected NAME=VALUE"))?;
     Ok((name.trim().into(), value.into()))
 }
 
@@ -94,19 +98,30 @@ impl EngineOptions {
 
     /// The option that gives another process the same engine.
     pub fn word(&self) -> Option<String> {
-        Some(format!("--engine={}", clap::ValueEnum::to_possible_value(&self.engine?)?.get_name()))
+        Some(format!(
+            "--engine={}",
+            clap::ValueEnum::to_possible_value(&self.engine?)?.get_name()
+        ))
     }
 }
 
 impl RunOptions {
     pub fn machine(&self) -> kernel::Settings {
-        kernel::Settings { slice: self.slice, seed: self.seed, ..self.engine.machine() }
+        kernel::Settings {
+            slice: self.slice,
+            seed: self.seed,
+            ..self.engine.machine()
+        }
     }
 
     /// Runs a command that has these options.
     pub fn measure<T>(&self, command: impl FnOnce() -> T) -> T {
-        if cfg!(not(feature = "translator")) && matches!(self.engine.engine, Some(Engine::Translator | Engine::Eager)) {
-            output::warn("flight code is interpreted, as this program was built without the `translator` feature");
+        if cfg!(not(feature = "translator"))
+            && matches!(self.engine.engine, Some(Engine::Translator | Engine::Eager))
+        {
+            output::warn(
+                "flight code is interpreted, as this program was built without the `translator` feature",
+            );
         }
         let (start, outcome) = (std::time::Instant::now(), command());
         if self.stats {
@@ -121,11 +136,19 @@ impl RunOptions {
 
     /// With more parameters, which override its own, and perhaps another seed.
     pub fn changed(&self, parameters: &[(String, String)], seed: Option<u64>) -> Self {
-        Self { parameters: [&self.parameters, parameters].concat(), seed: seed.unwrap_or(self.seed), ..self.clone() }
+        Self {
+            parameters: [&self.parameters, parameters].concat(),
+            seed: seed.unwrap_or(self.seed),
+            ..self.clone()
+        }
     }
 
     pub fn executive(&self, terminal: Arc<Terminal>) -> Executive {
-        debug::executive(Settings { machine: self.machine(), parameters: self.parameters(), console: terminal })
+        debug::executive(Settings {
+            machine: self.machine(),
+            parameters: self.parameters(),
+            console: terminal,
+        })
     }
 
     /// Runs a craft's script.
@@ -165,13 +188,21 @@ impl Terminal {
     /// What scripts print goes to standard output if it is the command's result, and else to standard error.
     pub fn new(prints_are_results: bool) -> Arc<Self> {
         catch_interrupts();
-        Arc::new(Self { prints_are_results, keeps_quiet: false, failure: Mutex::default() })
+        Arc::new(Self {
+            prints_are_results,
+            keeps_quiet: false,
+            failure: Mutex::default(),
+        })
     }
 
     /// For a command whose report lists the notices.
     pub fn for_report() -> Arc<Self> {
         catch_interrupts();
-        Arc::new(Self { prints_are_results: false, keeps_quiet: true, failure: Mutex::default() })
+        Arc::new(Self {
+            prints_are_results: false,
+            keeps_quiet: true,
+            failure: Mutex::default(),
+        })
     }
 
     /// What a script prints can no longer be written, so it has no reason to go on.
@@ -200,7 +231,14 @@ impl Console for Terminal {
 
     fn notice(&self, notice: Notice) {
         if !self.keeps_quiet {
-            output::log(format_args!("{}: {notice}", if notice.policy == Policy::Warn { "warning" } else { "halt" }));
+            output::log(format_args!(
+                "{}: {notice}",
+                if notice.policy == Policy::Warn {
+                    "warning"
+                } else {
+                    "halt"
+                }
+            ));
         }
     }
 

@@ -21,7 +21,8 @@ struct Launch {
 }
 
 fn open(words: &[String], console: Arc<dyn Console>) -> Result<(Executive, Session)> {
-    let first_line = |cause: clap::Error| Error::new(cause.to_string().split("\n\n").next().unwrap_or_default());
+    let first_line =
+        |cause: clap::Error| Error::new(cause.to_string().split("\n\n").next().unwrap_or_default());
     let Launch { arguments } = Launch::try_parse_from(words).map_err(first_line)?;
     if arguments.subject.options.record.is_some() {
         refuse!("--record is not for a launch: call `record_bus`");

@@ -28,13 +28,21 @@ pub struct Arguments {
 fn is_craft(source: &Path) -> bool {
     match source.extension() {
         Some(extension) => extension.eq_ignore_ascii_case("rhai") || source.is_dir(),
-        None => source.is_dir() || !source.exists() || built_in_crafts().iter().any(|name| source == name),
+        None => {
+            source.is_dir()
+                || !source.exists()
+                || built_in_crafts().iter().any(|name| source == name)
+        }
     }
 }
 
 /// A file of XTCE, or what `of_craft` takes from a craft's dictionary.
 pub fn layouts(source: &Path, of_craft: fn(&Dictionary) -> Result<Arc<Xtce>>) -> Result<Arc<Xtce>> {
-    if is_craft(source) { of_craft(&open(source, &BTreeMap::new())?) } else { Xtce::read(source).map(Arc::new) }
+    if is_craft(source) {
+        of_craft(&open(source, &BTreeMap::new())?)
+    } else {
+        Xtce::read(source).map(Arc::new)
+    }
 }
 
 /// That of a craft, or else that in a file.
@@ -43,16 +51,32 @@ pub fn open(source: &Path, parameters: &BTreeMap<String, String>) -> Result<Dict
         let mut dictionary = Dictionary::default();
         return dictionary.read(source).map(|()| dictionary);
     }
-    let settings =
-        Settings { machine: Default::default(), parameters: parameters.clone(), console: Terminal::new(false) };
+    let settings = Settings {
+        machine: Default::default(),
+        parameters: parameters.clone(),
+        console: Terminal::new(false),
+    };
     validate::dictionary_of(&craft_path(source)?, settings, debug::register)
 }
 
-pub fn run(Arguments { craft, name, parameters }: &Arguments) -> Result<ExitCode> {
+pub fn run(
+    Arguments {
+        craft,
+        name,
+        parameters,
+    }: &Arguments,
+) -> Result<ExitCode> {
     let dictionary = open(craft, &parameters.iter().cloned().collect())?;
     if dictionary.lays_out_commands() {
-        refuse!("the commands of {} are in XTCE already: give the ground system that file", craft.display());
+        refuse!(
+            "the commands of {} are in XTCE already: give the ground system that file",
+            craft.display()
+        );
     }
-    let usual = craft.file_stem().unwrap_or("craft".as_ref()).to_string_lossy();
-    output::print(&dictionary.to_xtce(name.as_deref().unwrap_or(&usual))?).map(|()| ExitCode::SUCCESS)
+    let usual = craft
+        .file_stem()
+        .unwrap_or("craft".as_ref())
+        .to_string_lossy();
+    output::print(&dictionary.to_xtce(name.as_deref().unwrap_or(&usual))?)
+        .map(|()| ExitCode::SUCCESS)
 }

@@ -61,8 +61,12 @@ pub struct Arguments {
 impl Arguments {
     pub fn declare_files(&self) -> Result<()> {
         self.subject.note_inputs(Some(&self.craft))?;
-        self.subject.flight.note_inputs(self.other.as_deref(), &self.other_sequence)?;
-        self.other_load.iter().try_for_each(|(_, file)| guard::note_input(file))
+        self.subject
+            .flight
+            .note_inputs(self.other.as_deref(), &self.other_sequence)?;
+        self.other_load
+            .iter()
+            .try_for_each(|(_, file)| guard::note_input(file))
     }
 
     fn open(&self, craft: &Path, subject: &Subject) -> Result<Executive> {
@@ -72,7 +76,9 @@ impl Arguments {
                 let images = std::mem::take(&mut subject.flight.images);
                 let executive = subject.open(None, Terminal::new(false))?;
                 board::of(cpu).load(executive.host(), craft)?;
-                images.iter().try_for_each(|(memory, file)| executive.host().load(memory, file))?;
+                images
+                    .iter()
+                    .try_for_each(|(memory, file)| executive.host().load(memory, file))?;
                 executive
             }
             None => subject.open(Some(craft), Terminal::new(false))?,
@@ -82,11 +88,24 @@ impl Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let Arguments { craft, other, subject, other_sequence, other_set, other_seed, other_load, .. } = arguments;
+    let Arguments {
+        craft,
+        other,
+        subject,
+        other_sequence,
+        other_set,
+        other_seed,
+        other_load,
+        ..
+    } = arguments;
     if other.is_none()
         && other_seed.is_none()
         && other_sequence.is_empty()
-        && arguments.other_fault.len() + other_set.len() + other_load.len() + subject.flight.images.len() == 0
+        && arguments.other_fault.len()
+            + other_set.len()
+            + other_load.len()
+            + subject.flight.images.len()
+            == 0
     {
         refuse!(
             "name a second craft, or say how it differs: --other-sequence, --other-load, --other-fault, --other-set or --other-seed"
@@ -95,17 +114,56 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if subject.options.record.is_some() {
         refuse!("two crafts cannot share one recording: leave out --record");
     }
-    let sequences = if other_sequence.is_empty() { &subject.sequences } else { other_sequence }.clone();
-    let mut second = Subject { sequences, options: subject.options.changed(other_set, *other_seed), ..subject.clone() };
-    second.flight.faults.extend_from_slice(&arguments.other_fault);
+    let sequences = if other_sequence.is_empty() {
+        &subject.sequences
+    } else {
+        other_sequence
+    }
+    .clone();
+    let mut second = Subject {
+        sequences,
+        options: subject.options.changed(other_set, *other_seed),
+        ..subject.clone()
+    };
+    second
+        .flight
+        .faults
+        .extend_from_slice(&arguments.other_fault);
     second.flight.images = other_load.clone();
-    let crafts = [arguments.open(craft, subject)?, arguments.open(other.as_ref().unwrap_or(craft), &second)?];
-    let (only, ignore, duration) = (arguments.only.clone(), arguments.ignore.clone(), subject.flight.duration);
-    let request = Request { only, ignore, all: arguments.all, tolerance: arguments.tolerance, duration };
+    let crafts = [
+        arguments.open(craft, subject)?,
+        arguments.open(other.as_ref().unwrap_or(craft), &second)?,
+    ];
+    let (only, ignore, duration) = (
+        arguments.only.clone(),
+        arguments.ignore.clone(),
+        subject.flight.duration,
+    );
+    let request = Request {
+        only,
+        ignore,
+        all: arguments.all,
+        tolerance: arguments.tolerance,
+        duration,
+    };
     let report = diff([crafts[0].host(), crafts[1].host()], &request)?;
-    if report.same && crafts.iter().any(|it| it.host().world().is_ok_and(|world| world.events.faults_to_come() > 0)) {
+    if report.same
+        && crafts.iter().any(|it| {
+            it.host()
+                .world()
+                .is_ok_and(|world| world.events.faults_to_come() > 0)
+        })
+    {
         output::warn("a fault was not yet due when the comparison ended");
     }
-    if arguments.json { output::print_json(&report) } else { output::print(&printable_lines(&report.to_string())) }?;
-    Ok(if report.same { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    if arguments.json {
+        output::print_json(&report)
+    } else {
+        output::print(&printable_lines(&report.to_string()))
+    }?;
+    Ok(if report.same {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }

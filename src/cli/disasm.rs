@@ -36,9 +36,25 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let Arguments { image: path, format, at, from, to, .. } = arguments;
-    let cpu = arguments.cpu.map_or_else(|| image::likely_cpu(path, *format, &Default::default()), Ok)?;
-    let image = image::read(path, &ImageOptions { cpu, format: *format, ..ImageOptions::default() })?;
+    let Arguments {
+        image: path,
+        format,
+        at,
+        from,
+        to,
+        ..
+    } = arguments;
+    let cpu = arguments
+        .cpu
+        .map_or_else(|| image::likely_cpu(path, *format, &Default::default()), Ok)?;
+    let image = image::read(
+        path,
+        &ImageOptions {
+            cpu,
+            format: *format,
+            ..ImageOptions::default()
+        },
+    )?;
     image.warnings.iter().for_each(output::warn);
     let first = u64::from(image.segments[0].address) + u64::from(*at);
     let last = image.segments[image.segments.len() - 1].end() - 1 + u64::from(*at);
@@ -50,9 +66,15 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if segments.is_empty() {
         refuse!("{extent}, and has nothing between --from and --to");
     }
-    let moved = |address: u32| address.checked_add(*at).filter(|&address| address <= LAST_ADDRESS);
+    let moved = |address: u32| {
+        address
+            .checked_add(*at)
+            .filter(|&address| address <= LAST_ADDRESS)
+    };
     let own_labels = image.label_addresses().into_iter();
-    let mut labels = own_labels.filter_map(|(name, address)| Some((name, moved(address)?))).collect();
+    let mut labels = own_labels
+        .filter_map(|(name, address)| Some((name, moved(address)?)))
+        .collect();
     if let Some(file) = &arguments.symbols {
         labels = symbols::read(file, cpu)?.label_addresses();
     }
@@ -60,6 +82,10 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         Cpu::Cdp1802 => flatsat_cdp1802::disassembler::disassemble,
         Cpu::Mil1750a => flatsat_mil1750a::disassembler::disassemble,
     };
-    output::print(&disassemble(&segments, &labels, image.start.and_then(moved)))?;
+    output::print(&disassemble(
+        &segments,
+        &labels,
+        image.start.and_then(moved),
+    ))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -37,7 +37,11 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let mut image = image::read(
         &arguments.image,
-        &ImageOptions { cpu: arguments.cpu, format: arguments.format, ..ImageOptions::default() },
+        &ImageOptions {
+            cpu: arguments.cpu,
+            format: arguments.format,
+            ..ImageOptions::default()
+        },
     )?;
     image.warnings.iter().for_each(output::warn);
     image.start = arguments.start.or(image.start);
@@ -48,20 +52,42 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         .run(executive.host(), &image, arguments.max_instructions)
         .map_err(|error| error.about(arguments.image.display()))?;
     terminal.finish()?;
-    if arguments.json { output::print_json(&end) } else { output::print(&describe(&end)) }.map(|()| ExitCode::SUCCESS)
+    if arguments.json {
+        output::print_json(&end)
+    } else {
+        output::print(&describe(&end))
+    }
+    .map(|()| ExitCode::SUCCESS)
 }
 
-fn describe(End { stop, instructions, cycles, registers }: &End) -> String {
+fn describe(
+    End {
+        stop,
+        instructions,
+        cycles,
+        registers,
+    }: &End,
+) -> String {
     let (mut rows, mut others) = (String::new(), Vec::new());
     // The counts are in the heading, in decimal.
-    for (name, value) in registers.iter().filter(|(name, _)| !["cycles", "instructions"].contains(&name.as_str())) {
+    for (name, value) in registers
+        .iter()
+        .filter(|(name, _)| !["cycles", "instructions"].contains(&name.as_str()))
+    {
         let Value::List(items) = value else {
             others.push(format!("{name}={:X}", value.integer()));
             continue;
         };
         for (index, item) in items.iter().enumerate() {
-            rows += &format!("{name}{index:<2}={:04X}{}", item.integer(), if index % 8 == 7 { "\n" } else { "  " });
+            rows += &format!(
+                "{name}{index:<2}={:04X}{}",
+                item.integer(),
+                if index % 8 == 7 { "\n" } else { "  " }
+            );
         }
     }
-    format!("{stop} after {instructions} instructions and {cycles} cycles\n{rows}{}\n", others.join("  "))
+    format!(
+        "{stop} after {instructions} instructions and {cycles} cycles\n{rows}{}\n",
+        others.join("  ")
+    )
 }

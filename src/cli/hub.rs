@@ -37,9 +37,9 @@ fn address(text: &str) -> Result<SocketAddr> {
     let bare = text.trim().trim_start_matches("tcp://");
     match bare.trim_start_matches("localhost:").parse() {
         Ok(port) => Ok(on_loopback(port)),
-        Err(_) => {
-            bare.parse().map_err(|_| Error::new("expected a port, or an IP address and port such as 127.0.0.1:5555"))
-        }
+        Err(_) => bare.parse().map_err(|_| {
+            Error::new("expected a port, or an IP address and port such as 127.0.0.1:5555")
+        }),
     }
 }
 
@@ -49,13 +49,20 @@ fn on_loopback(port: u16) -> SocketAddr {
 
 impl HubOptions {
     /// Runs a command with any hub open.
-    pub fn around(&self, takes_controllers: bool, command: impl FnOnce() -> Result<ExitCode>) -> Result<ExitCode> {
-        let binding = self.hub.or(takes_controllers.then(|| on_loopback(0))).map(|address| Binding {
-            address,
-            beyond_loopback: self.hub_public,
-            takes_controllers,
-            warn: |warning| output::warn(warning),
-        });
+    pub fn around(
+        &self,
+        takes_controllers: bool,
+        command: impl FnOnce() -> Result<ExitCode>,
+    ) -> Result<ExitCode> {
+        let binding = self
+            .hub
+            .or(takes_controllers.then(|| on_loopback(0)))
+            .map(|address| Binding {
+                address,
+                beyond_loopback: self.hub_public,
+                takes_controllers,
+                warn: |warning| output::warn(warning),
+            });
         let opened = Arc::new(Cosimulation::open(binding)?);
         let cosimulation = COSIMULATION.get_or_init(|| opened);
         set_partners(cosimulation.clone());
@@ -63,13 +70,19 @@ impl HubOptions {
             output::log(format_args!("hub: tcp://{address}"));
         }
         let outcome = command();
-        cosimulation.close(&outcome.as_ref().map_or_else(Error::to_string, |_| "the run is over".into()));
+        cosimulation.close(
+            &outcome
+                .as_ref()
+                .map_or_else(Error::to_string, |_| "the run is over".into()),
+        );
         outcome
     }
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let open = COSIMULATION.get().and_then(|cosimulation| Some((cosimulation, cosimulation.address()?)));
+    let open = COSIMULATION
+        .get()
+        .and_then(|cosimulation| Some((cosimulation, cosimulation.address()?)));
     let (cosimulation, address) = open.ok_or_else(|| Error::new("the hub is not open"))?;
     if arguments.attached {
         let watch = || {

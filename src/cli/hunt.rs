@@ -39,18 +39,46 @@ pub struct Arguments {
 impl Arguments {
     pub fn declare_files(&self) -> Result<()> {
         self.subject.note_inputs(Some(&self.craft))?;
-        let Some(file) = &self.save else { return Ok(()) };
+        let Some(file) = &self.save else {
+            return Ok(());
+        };
         guard::claim(file, Content::Checkpoint)?;
         check_destination(file)
     }
 }
 
-pub fn run(Arguments { craft, when, every, earlier, save, json, subject }: &Arguments) -> Result<ExitCode> {
+pub fn run(
+    Arguments {
+        craft,
+        when,
+        every,
+        earlier,
+        save,
+        json,
+        subject,
+    }: &Arguments,
+) -> Result<ExitCode> {
     let executive = subject.open(Some(craft), Terminal::new(false))?;
     subject.check_length(executive.host())?;
     let (duration, checkpoint) = (subject.flight.duration, save.as_deref());
-    let report =
-        hunt(executive.host(), &Request { when, every: *every, duration, earlier: (*earlier).into(), checkpoint })?;
-    if *json { output::print_json(&report) } else { output::print(&printable_lines(&report.to_string())) }?;
-    Ok(if report.found || report.halted { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    let report = hunt(
+        executive.host(),
+        &Request {
+            when,
+            every: *every,
+            duration,
+            earlier: (*earlier).into(),
+            checkpoint,
+        },
+    )?;
+    if *json {
+        output::print_json(&report)
+    } else {
+        output::print(&printable_lines(&report.to_string()))
+    }?;
+    Ok(if report.found || report.halted {
+        ExitCode::FAILURE
+    } else {
+        ExitCode::SUCCESS
+    })
 }

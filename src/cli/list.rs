@@ -49,14 +49,30 @@ pub struct GraphArguments {
 }
 
 pub fn graph(arguments: &GraphArguments) -> Result<ExitCode> {
-    let executive = arguments.options.build(&arguments.craft, Terminal::new(false))?;
+    let executive = arguments
+        .options
+        .build(&arguments.craft, Terminal::new(false))?;
     output::print(&listing::graph(&executive.host().world()?.machine)).map(|()| ExitCode::SUCCESS)
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let Arguments { subject, craft, name, json, options } = arguments;
-    let is_kind = |word: &&str| crate::built_in_kinds().kind(word).is_ok() && !Path::new(word).exists();
-    let (craft, name) = match (subject, craft.as_ref().and_then(|craft| craft.to_str()).filter(is_kind), name) {
+    let Arguments {
+        subject,
+        craft,
+        name,
+        json,
+        options,
+    } = arguments;
+    let is_kind =
+        |word: &&str| crate::built_in_kinds().kind(word).is_ok() && !Path::new(word).exists();
+    let (craft, name) = match (
+        subject,
+        craft
+            .as_ref()
+            .and_then(|craft| craft.to_str())
+            .filter(is_kind),
+        name,
+    ) {
         (Subject::Kinds, Some(kind), None) => (None, Some(kind)),
         _ => (craft.as_ref(), name.as_deref()),
     };
@@ -71,7 +87,12 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
             let mut kinds = listing::kinds(world);
             if let Some(name) = name {
                 let unknown = Error::unknown("kind", name, kinds.iter().map(|kind| &kind.name));
-                kinds = vec![kinds.into_iter().find(|kind| kind.name == name).ok_or(unknown)?];
+                kinds = vec![
+                    kinds
+                        .into_iter()
+                        .find(|kind| kind.name == name)
+                        .ok_or(unknown)?,
+                ];
             }
             if *json {
                 output::print_json(&kinds)
@@ -79,20 +100,36 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
                 output::print(&kinds.iter().map(describe_kind).collect::<String>())
             }
         }
-        Subject::Elements => table(*json, &listing::elements(world, name)?, |it| [it.name.clone(), it.kind.clone()]),
+        Subject::Elements => table(*json, &listing::elements(world, name)?, |it| {
+            [it.name.clone(), it.kind.clone()]
+        }),
         Subject::Ports => table(*json, &listing::ports(world, name)?, |it| {
             let spliced = if it.spliced_to.is_empty() {
                 String::new()
             } else {
                 format!(" [spliced to {}]", it.spliced_to.join(", "))
             };
-            [it.path.clone(), it.port_type.clone(), format!("{}{spliced}", it.help)]
+            [
+                it.path.clone(),
+                it.port_type.clone(),
+                format!("{}{spliced}", it.help),
+            ]
         }),
-        Subject::Failures => table(*json, &failures(world, name)?, |it| [it.path.clone(), it.help.clone()]),
+        Subject::Failures => table(*json, &failures(world, name)?, |it| {
+            [it.path.clone(), it.help.clone()]
+        }),
         Subject::Variables => table(*json, &listing::variables(world, name)?, |it| {
-            let path = it.length.map_or(it.path.clone(), |length| format!("{}[0..{}]", it.path, length - 1));
+            let path = it.length.map_or(it.path.clone(), |length| {
+                format!("{}[0..{}]", it.path, length - 1)
+            });
             let access = if it.writable { "read, write" } else { "read" };
-            [path, it.value_type.clone(), it.unit.clone(), access.into(), it.help.clone()]
+            [
+                path,
+                it.value_type.clone(),
+                it.unit.clone(),
+                access.into(),
+                it.help.clone(),
+            ]
         }),
     };
     printed.map(|()| ExitCode::SUCCESS)
@@ -100,14 +137,26 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 
 fn describe_kind(kind: &KindEntry) -> String {
     let rows = kind.options.iter().map(|option| {
-        let default = if option.required { "required".into() } else { option.default.to_string() };
+        let default = if option.required {
+            "required".into()
+        } else {
+            option.default.to_string()
+        };
         [format!("    {}", option.name), default, option.help.clone()]
     });
     format!("{}: {}\n{}", kind.name, kind.help, columns(rows.collect()))
 }
 
-fn table<T: Serialize, const N: usize>(json: bool, entries: &[T], row: fn(&T) -> [String; N]) -> Result<()> {
-    if json { output::print_json(&entries) } else { output::print(&columns(entries.iter().map(row).collect())) }
+fn table<T: Serialize, const N: usize>(
+    json: bool,
+    entries: &[T],
+    row: fn(&T) -> [String; N],
+) -> Result<()> {
+    if json {
+        output::print_json(&entries)
+    } else {
+        output::print(&columns(entries.iter().map(row).collect()))
+    }
 }
 
 fn columns<const N: usize>(rows: Vec<[String; N]>) -> String {

@@ -30,12 +30,17 @@ pub fn completions(arguments: &CompletionsArguments) -> Result<ExitCode> {
 
 fn page(command: &clap::Command) -> Result<Vec<u8>> {
     let mut page = Vec::new();
-    Man::new(command.clone()).render(&mut page).map_err(|cause| Error::new(cause.to_string())).map(|()| page)
+    Man::new(command.clone())
+        .render(&mut page)
+        .map_err(|cause| Error::new(cause.to_string()))
+        .map(|()| page)
 }
 
 /// The command and all those under it.
 fn with_subcommands(command: &clap::Command) -> Vec<&clap::Command> {
-    std::iter::once(command).chain(command.get_subcommands().flat_map(with_subcommands)).collect()
+    std::iter::once(command)
+        .chain(command.get_subcommands().flat_map(with_subcommands))
+        .collect()
 }
 
 fn write_pages(program: &clap::Command, folder: &Path) -> Result<()> {

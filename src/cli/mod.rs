@@ -145,7 +145,10 @@ impl Command {
             Self::Hub(arguments) => &arguments.shell.subject.options,
             Self::Trace(arguments) => &arguments.subject.options,
             Self::Diff(arguments) => {
-                return arguments.subject.options.measure(|| with_recordings(None, || self.dispatch()));
+                return arguments
+                    .subject
+                    .options
+                    .measure(|| with_recordings(None, || self.dispatch()));
             }
             _ => return with_recordings(None, || self.dispatch()),
         };
@@ -185,7 +188,9 @@ impl Command {
 
 /// Runs another command in this process.
 fn run_words(words: &[String]) -> Result<ExitCode> {
-    let command = Cli::try_parse_from(words).map_err(|cause| Error::new(cause.to_string()))?.command;
+    let command = Cli::try_parse_from(words)
+        .map_err(|cause| Error::new(cause.to_string()))?
+        .command;
     command.declare_files()?;
     command.run()
 }
@@ -195,14 +200,21 @@ fn guarded<T>(command: impl FnOnce() -> T) -> T {
     let guard = Guard::new();
     let outcome = guard.watch(command);
     for file in guard.superseded() {
-        output::log(format_args!("note: the earlier {} is now {}", file.name.display(), file.new_name.display()));
+        output::log(format_args!(
+            "note: the earlier {} is now {}",
+            file.name.display(),
+            file.new_name.display()
+        ));
     }
     outcome
 }
 
 /// The words of the process's command line, after the program's name.
 fn words() -> Vec<String> {
-    std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect()
+    std::env::args_os()
+        .skip(1)
+        .map(|word| word.to_string_lossy().into_owned())
+        .collect()
 }
 
 /// Runs the command that the process's arguments name. `heap_size` gives the bytes that it has allocated.
@@ -221,15 +233,29 @@ pub fn main(heap_size: fn() -> usize) -> ExitCode {
     #[cfg(feature = "links")]
     let run = || cli.hub.around(matches!(cli.command, Command::Hub(_)), run);
     let run = || guarded(|| cli.command.declare_files().and_then(|()| run()));
-    let level = if cli.verbose { tracing::Level::DEBUG } else { tracing::Level::WARN };
+    let level = if cli.verbose {
+        tracing::Level::DEBUG
+    } else {
+        tracing::Level::WARN
+    };
     // Its report of a failed write would panic.
     let logger = tracing_subscriber::fmt().log_internal_errors(false);
-    logger.with_max_level(level).with_writer(std::io::stderr).without_time().init();
+    logger
+        .with_max_level(level)
+        .with_writer(std::io::stderr)
+        .without_time()
+        .init();
     craft::HEAP_GAUGE.get_or_init(|| heap_size);
     let outcome = std::thread::scope(|scope| {
-        let start = |size| std::thread::Builder::new().stack_size(size).spawn_scoped(scope, run);
+        let start = |size| {
+            std::thread::Builder::new()
+                .stack_size(size)
+                .spawn_scoped(scope, run)
+        };
         match start(STACK_SIZES[0]).or_else(|_| start(STACK_SIZES[1])) {
-            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Ok(thread) => thread
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
             Err(cause) => Err(Error::new(format!("cannot start a thread: {cause}"))),
         }
     });

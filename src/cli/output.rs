@@ -4,7 +4,9 @@ use std::io::{ErrorKind, IsTerminal, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource, Report};
+use miette::{
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource, Report,
+};
 
 use crate::error::refuse;
 use crate::{Error, Place, Result, files};
@@ -20,13 +22,19 @@ static READER_HAS_GONE: AtomicBool = AtomicBool::new(false);
 /// Writes a result.
 pub fn print(text: &str) -> Result<()> {
     let mut stdout = std::io::stdout().lock();
-    written(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
+    written(
+        stdout
+            .write_all(text.as_bytes())
+            .and_then(|()| stdout.flush()),
+    )
 }
 
 /// Judges a write to standard output. A reader that has closed the pipe has all that it wants, which is no error.
 pub fn written(outcome: std::io::Result<()>) -> Result<()> {
     match outcome {
-        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => refuse!("cannot write the output: {cause}"),
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            refuse!("cannot write the output: {cause}")
+        }
         Err(_) => READER_HAS_GONE.store(true, Ordering::Relaxed),
         Ok(()) => {}
     }
@@ -43,10 +51,14 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
 }
 
 /// Writes a file of results, if one was asked for.
-pub fn save(path: Option<&Path>, write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> Result<()> {
+pub fn save(
+    path: Option<&Path>,
+    write: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>,
+) -> Result<()> {
     let Some(path) = path else { return Ok(()) };
     let mut bytes = Vec::new();
-    write(&mut bytes).map_err(|cause| Error::new(format!("cannot write {}: {cause}", path.display())))?;
+    write(&mut bytes)
+        .map_err(|cause| Error::new(format!("cannot write {}: {cause}", path.display())))?;
     files::write(path, &bytes)
 }
 
@@ -62,7 +74,12 @@ pub fn warn(warning: impl std::fmt::Display) {
 pub fn complain(error: &Error) {
     for (index, problem) in error.problems().iter().enumerate() {
         log(format!("error: {problem}"));
-        if let Some(text) = problem.place.as_ref().filter(|_| index < EXCERPTS).and_then(excerpt) {
+        if let Some(text) = problem
+            .place
+            .as_ref()
+            .filter(|_| index < EXCERPTS)
+            .and_then(excerpt)
+        {
             log(text);
         }
     }
@@ -74,19 +91,38 @@ fn excerpt(place: &Place) -> Option<String> {
     }
     let source = files::read_text(&place.file).ok()?;
     let mut lines = source.split_inclusive('\n');
-    let start: usize = lines.by_ref().take(place.line.checked_sub(1)?).map(str::len).sum();
+    let start: usize = lines
+        .by_ref()
+        .take(place.line.checked_sub(1)?)
+        .map(str::len)
+        .sum();
     let line = lines.next()?.trim_end();
     let indent = line.len() - line.trim_start().len();
-    if line.is_empty() || line.len() > EXCERPT_WIDTH || line.contains(|c: char| c.is_control() && c != '\t') {
+    if line.is_empty()
+        || line.len() > EXCERPT_WIDTH
+        || line.contains(|c: char| c.is_control() && c != '\t')
+    {
         return None;
     }
-    let diagnostic = MietteDiagnostic::new("").with_label(LabeledSpan::underline(start + indent..start + line.len()));
-    let report = Report::new(diagnostic).with_source_code(NamedSource::new(place.file.to_string_lossy(), source));
-    let theme = if std::io::stderr().is_terminal() { GraphicalTheme::unicode() } else { GraphicalTheme::none() };
+    let diagnostic = MietteDiagnostic::new("")
+        .with_label(LabeledSpan::underline(start + indent..start + line.len()));
+    let report = Report::new(diagnostic)
+        .with_source_code(NamedSource::new(place.file.to_string_lossy(), source));
+    let theme = if std::io::stderr().is_terminal() {
+        GraphicalTheme::unicode()
+    } else {
+        GraphicalTheme::none()
+    };
     let mut text = String::new();
-    GraphicalReportHandler::new_themed(theme).with_context_lines(0).render_report(&mut text, report.as_ref()).ok()?;
+    GraphicalReportHandler::new_themed(theme)
+        .with_context_lines(0)
+        .render_report(&mut text, report.as_ref())
+        .ok()?;
     // The handler's heading would repeat the message and the place.
     Some(
-        text.lines().skip_while(|line| !line.trim_start().starts_with(char::is_numeric)).collect::<Vec<_>>().join("\n"),
+        text.lines()
+            .skip_while(|line| !line.trim_start().starts_with(char::is_numeric))
+            .collect::<Vec<_>>()
+            .join("\n"),
     )
 }

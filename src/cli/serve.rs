@@ -73,23 +73,35 @@ pub struct Arguments {
 }
 
 fn address(text: &str) -> Result<SocketAddr> {
-    let on_loopback = |_| text.trim_start_matches("localhost:").parse().map(|port| (Ipv4Addr::LOCALHOST, port).into());
-    text.parse().or_else(on_loopback).map_err(|_| Error::new("expected a port, or an IP address and a port"))
+    let on_loopback = |_| {
+        text.trim_start_matches("localhost:")
+            .parse()
+            .map(|port| (Ipv4Addr::LOCALHOST, port).into())
+    };
+    text.parse()
+        .or_else(on_loopback)
+        .map_err(|_| Error::new("expected a port, or an IP address and a port"))
 }
 
 impl Arguments {
     fn link_addresses(&self) -> impl Iterator<Item = &SocketAddr> {
-        self.tcp.iter().chain(&self.udp_telemetry).chain(&self.udp_commands)
+        self.tcp
+            .iter()
+            .chain(&self.udp_telemetry)
+            .chain(&self.udp_commands)
     }
 
     pub fn declare_files(&self) -> Result<()> {
-        self.flight.note_inputs(Some(&self.craft), &self.sequences)?;
+        self.flight
+            .note_inputs(Some(&self.craft), &self.sequences)?;
         guard::claim_all(&self.save_inputs)
     }
 
     fn check(&self) -> Result<()> {
-        if let Some(address) =
-            self.link_addresses().chain(&self.console).find(|it| !it.ip().is_loopback() && !self.public)
+        if let Some(address) = self
+            .link_addresses()
+            .chain(&self.console)
+            .find(|it| !it.ip().is_loopback() && !self.public)
         {
             refuse!("{address} is not on loopback: add --public to allow that");
         }
@@ -97,10 +109,20 @@ impl Arguments {
     }
 
     fn build(&self, console: Arc<dyn Console>) -> Result<Built> {
-        let Self { craft, sequences, flight, options, .. } = self;
+        let Self {
+            craft,
+            sequences,
+            flight,
+            options,
+            ..
+        } = self;
         if is_checkpoint(craft) {
-            let subject =
-                Subject { sequences: sequences.clone(), fly: false, flight: flight.clone(), options: options.clone() };
+            let subject = Subject {
+                sequences: sequences.clone(),
+                fly: false,
+                flight: flight.clone(),
+                options: options.clone(),
+            };
             return subject.open(Some(craft), console).map(Built::Bare);
         }
         let mut request = flight.request(craft, sequences, options)?;
@@ -113,12 +135,19 @@ impl Arguments {
         let is_asked_for = self.link_addresses().next().is_some();
         let Some(validation) = validation else {
             if is_asked_for || self.telemetry.is_some() {
-                refuse!("packets need a craft that calls `mission`, and {} is none", self.craft.display());
+                refuse!(
+                    "packets need a craft that calls `mission`, and {} is none",
+                    self.craft.display()
+                );
             }
             return Ok(None);
         };
-        self.telemetry.iter().try_for_each(|file| validation.save_telemetry(file))?;
-        let tcp = self.tcp.or((!is_asked_for).then(|| (Ipv4Addr::LOCALHOST, USUAL_PORT).into()));
+        self.telemetry
+            .iter()
+            .try_for_each(|file| validation.save_telemetry(file))?;
+        let tcp = self
+            .tcp
+            .or((!is_asked_for).then(|| (Ipv4Addr::LOCALHOST, USUAL_PORT).into()));
         match Links::open(&Addresses {
             tcp,
             udp_telemetry: self.udp_telemetry.clone(),
@@ -143,9 +172,12 @@ impl Arguments {
             return Ok((self.build(terminal)?, None));
         }
         let transcript = Arc::new(crate::console::Transcript::new(terminal));
-        let (built, address) =
-            (self.build(transcript.clone())?, self.console.unwrap_or((Ipv4Addr::LOCALHOST, 0).into()));
-        let desk = crate::console::Desk::open(built.executive().host(), transcript, &self.craft, address)?;
+        let (built, address) = (
+            self.build(transcript.clone())?,
+            self.console.unwrap_or((Ipv4Addr::LOCALHOST, 0).into()),
+        );
+        let desk =
+            crate::console::Desk::open(built.executive().host(), transcript, &self.craft, address)?;
         output::log(format_args!("console: {}", desk.url()));
         Ok((built, Some(Box::new(desk))))
     }
@@ -164,19 +196,34 @@ impl Arguments {
         if host.world()?.is_in_the_past() {
             host.go_to(host.history_span()?.1)?;
         }
-        self.save_inputs.iter().try_for_each(|file| host.save_inputs(file))?;
+        self.save_inputs
+            .iter()
+            .try_for_each(|file| host.save_inputs(file))?;
         note_quit(host)?;
         let Some(mut report) = end_flight(host)? else {
-            let (seconds, digest) = (Seconds(host.since_zero(host.now()?)), host.world()?.machine.digest()?);
+            let (seconds, digest) = (
+                Seconds(host.since_zero(host.now()?)),
+                host.world()?.machine.digest()?,
+            );
             match self.json {
-                true => output::print_json(&serde_json::json!({ "simulated_seconds": seconds, "digest": digest }))?,
+                true => output::print_json(
+                    &serde_json::json!({ "simulated_seconds": seconds, "digest": digest }),
+                )?,
                 false => output::print(&format!("Flown   {seconds} s\nDigest  {digest}\n"))?,
             }
             return Ok(ExitCode::SUCCESS);
         };
         report.craft = self.craft.display().to_string();
-        if self.json { output::print_json(&report) } else { output::print(&printable_lines(&report.to_string())) }?;
-        Ok(if report.verdict.is_pass() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        if self.json {
+            output::print_json(&report)
+        } else {
+            output::print(&printable_lines(&report.to_string()))
+        }?;
+        Ok(if report.verdict.is_pass() {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        })
     }
 }
 
@@ -184,20 +231,47 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     arguments.check()?;
     let terminal = Terminal::new(false);
     let (built, visitor) = arguments.open(terminal.clone())?;
-    let (host, validation) =
-        (built.executive().host(), if let Built::Flight(it) = &built { Some(&**it) } else { None });
+    let (host, validation) = (
+        built.executive().host(),
+        if let Built::Flight(it) = &built {
+            Some(&**it)
+        } else {
+            None
+        },
+    );
     let relay = arguments.relay(validation)?;
     if arguments.save_inputs.is_some() {
         host.keep_inputs()?;
     }
     let (sender, orders) = mpsc::sync_channel(16);
-    std::thread::spawn(move || std::io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
-    let origin = if validation.is_some() { host.zero() } else { host.now()? };
+    std::thread::spawn(move || {
+        std::io::stdin()
+            .lines()
+            .map_while(Result::ok)
+            .try_for_each(|line| sender.send(line))
+    });
+    let origin = if validation.is_some() {
+        host.zero()
+    } else {
+        host.now()?
+    };
     let (pace, end) = (
         Pace::new(arguments.rate, arguments.paused || arguments.at.is_some()),
-        arguments.flight.duration.map(|duration| origin.saturating_add(duration)),
+        arguments
+            .flight
+            .duration
+            .map(|duration| origin.saturating_add(duration)),
     );
     let start = host.zero().saturating_add_signed(arguments.at.unwrap_or(0));
-    Live { host, terminal: &*terminal, orders, pace, relay, visitor, end }.run(start)?;
+    Live {
+        host,
+        terminal: &*terminal,
+        orders,
+        pace,
+        relay,
+        visitor,
+        end,
+    }
+    .run(start)?;
     arguments.finish(built.executive())
 }

@@ -48,8 +48,14 @@ impl Arguments {
         let (host, session) = (executive.host(), Session::new(executive.host())?);
         if let Some(at) = self.at {
             host.history_span()?;
-            match host.go_to(host.zero().checked_add_signed(at).ok_or_else(|| host.before_history())?) {
-                Err(error) if error.is_finding() => host.console.warn(&format!("stopped on the way: {error}")),
+            match host.go_to(
+                host.zero()
+                    .checked_add_signed(at)
+                    .ok_or_else(|| host.before_history())?,
+            ) {
+                Err(error) if error.is_finding() => {
+                    host.console.warn(&format!("stopped on the way: {error}"))
+                }
                 went => went?,
             }
         }
@@ -65,10 +71,15 @@ struct Shell<'a> {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let terminal = Terminal::new(true);
     let (executive, session) = arguments.open(terminal.clone())?;
-    let shell = Shell { host: executive.host(), session: session.into() };
+    let shell = Shell {
+        host: executive.host(),
+        session: session.into(),
+    };
     clear_interrupt();
     if std::io::stdin().is_terminal() {
-        shell.converse().map_err(|cause| Error::new(format!("cannot use the terminal: {cause}")))??;
+        shell
+            .converse()
+            .map_err(|cause| Error::new(format!("cannot use the terminal: {cause}")))??;
     } else {
         shell.read_entries(&mut read_line, &mut Err)?;
     }
@@ -77,11 +88,19 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 
 fn read_line(_: &str) -> Result<Option<String>> {
     let mut bytes = Vec::new();
-    let read = std::io::stdin().lock().take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes);
+    let read = std::io::stdin()
+        .lock()
+        .take(MAX_LINE_BYTES)
+        .read_until(b'\n', &mut bytes);
     match read.map_err(|cause| Error::new(format!("cannot read the input: {cause}")))? as u64 {
         0 => Ok(None),
-        MAX_LINE_BYTES => Err(Error::new(format!("a line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20))),
-        _ => Ok(Some(files::decode(&bytes).trim_end_matches(['\r', '\n']).into())),
+        MAX_LINE_BYTES => Err(Error::new(format!(
+            "a line is longer than the limit of {} MiB",
+            MAX_LINE_BYTES >> 20
+        ))),
+        _ => Ok(Some(
+            files::decode(&bytes).trim_end_matches(['\r', '\n']).into(),
+        )),
     }
 }
 
@@ -94,11 +113,19 @@ impl Shell<'_> {
     ) -> Result<()> {
         let (mut lines, mut number) = (Vec::new(), 0);
         loop {
-            let prompt = if lines.is_empty() { format!("{}> ", self.session.borrow().time()?) } else { "... ".into() };
+            let prompt = if lines.is_empty() {
+                format!("{}> ", self.session.borrow().time()?)
+            } else {
+                "... ".into()
+            };
             let line = match read(&prompt) {
                 Ok(Some(line)) if !["quit", "exit"].contains(&line.trim()) => line,
                 Ok(_) if lines.is_empty() => return Ok(()),
-                Ok(_) => return self.enter(&lines.join("\n"), number + 1 - lines.len()).or_else(fail),
+                Ok(_) => {
+                    return self
+                        .enter(&lines.join("\n"), number + 1 - lines.len())
+                        .or_else(fail);
+                }
                 Err(error) if error.is_finding() => {
                     lines.clear();
                     continue;
@@ -109,8 +136,9 @@ impl Shell<'_> {
             number += 1;
             let (entry, first) = (lines.join("\n"), number + 1 - lines.len());
             if lines.len() > MAX_ENTRY_LINES {
-                let cause =
-                    format!("an entry is limited to {MAX_ENTRY_LINES} lines: put it in a file, and `import` that");
+                let cause = format!(
+                    "an entry is limited to {MAX_ENTRY_LINES} lines: put it in a file, and `import` that"
+                );
                 fail(Error::at(Path::new(INPUT), first, cause))?;
             } else if self.session.borrow().is_unfinished(&entry) {
                 continue;
@@ -133,17 +161,24 @@ impl Shell<'_> {
             outcome => display(self.host, outcome?)?,
         };
         let position = if has_moved { session.position()? } else { None };
-        shown.into_iter().chain(position).try_for_each(|text| output::print(&printable_lines(&format!("{text}\n"))))
+        shown
+            .into_iter()
+            .chain(position)
+            .try_for_each(|text| output::print(&printable_lines(&format!("{text}\n"))))
     }
 
     fn converse(&self) -> rustyline::Result<Result<()>> {
-        let config =
-            Config::builder().completion_type(CompletionType::List).auto_add_history(true).max_history_size(1_000)?;
+        let config = Config::builder()
+            .completion_type(CompletionType::List)
+            .auto_add_history(true)
+            .max_history_size(1_000)?;
         let mut editor = Editor::<_, FileHistory>::with_config(config.build())?;
         editor.set_helper(Some(self));
         let history = std::env::home_dir().map(|home| home.join(HISTORY_FILE));
         // There may be none yet.
-        history.iter().for_each(|file| drop(editor.load_history(file)));
+        history
+            .iter()
+            .for_each(|file| drop(editor.load_history(file)));
         output::log("Type `help` for help.");
         let mut read = |prompt: &str| match editor.readline(prompt) {
             Ok(line) => Ok(Some(line)),
@@ -165,7 +200,12 @@ impl Shell<'_> {
 impl rustyline::completion::Completer for &Shell<'_> {
     type Candidate = String;
 
-    fn complete(&self, line: &str, cursor: usize, _: &rustyline::Context) -> rustyline::Result<(usize, Vec<String>)> {
+    fn complete(
+        &self,
+        line: &str,
+        cursor: usize,
+        _: &rustyline::Context,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
         Ok(self.session.borrow().complete(&line[..cursor]))
     }
 }

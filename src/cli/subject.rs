@@ -7,7 +7,9 @@ use serde_json::Value as Json;
 
 use super::craft::{RunOptions, setting};
 use crate::error::refuse;
-use crate::executive::{Console, Executive, Host, LogLevel, Settings, craft_name, craft_path, is_checkpoint};
+use crate::executive::{
+    Console, Executive, Host, LogLevel, Settings, craft_name, craft_path, is_checkpoint,
+};
 use crate::files::{self, guard};
 use crate::formats::date::Date;
 use crate::kernel::time::{Nanos, parse_duration, time_as_argument};
@@ -75,19 +77,37 @@ fn log_level(text: &str) -> Result<(String, LogLevel)> {
 impl FlightOptions {
     /// Tells the guard of the files that a flight with these options is to read.
     pub fn note_inputs(&self, craft: Option<&Path>, sequences: &[PathBuf]) -> Result<()> {
-        let mut inputs = [sequences, &self.rules, &self.monitor, self.from.as_slice(), self.state.as_slice()].concat();
+        let mut inputs = [
+            sequences,
+            &self.rules,
+            &self.monitor,
+            self.from.as_slice(),
+            self.state.as_slice(),
+        ]
+        .concat();
         // A craft that there is not is refused when it is built.
         inputs.extend(craft.and_then(|craft| craft_path(craft).ok()));
         inputs.extend(self.images.iter().map(|(_, file)| file.clone()));
         inputs.extend(files::sequences_in(&self.library));
-        Error::gather(inputs.iter().filter_map(|file| guard::note_input(file).err()))
+        Error::gather(
+            inputs
+                .iter()
+                .filter_map(|file| guard::note_input(file).err()),
+        )
     }
 
     pub fn set_log_levels(&self, executive: &Executive) -> Result<()> {
-        self.log.iter().try_for_each(|(name, level)| executive.host().set_log_level(name, *level))
+        self.log
+            .iter()
+            .try_for_each(|(name, level)| executive.host().set_log_level(name, *level))
     }
 
-    pub fn request(&self, craft: &Path, sequences: &[PathBuf], options: &RunOptions) -> Result<Request> {
+    pub fn request(
+        &self,
+        craft: &Path,
+        sequences: &[PathBuf],
+        options: &RunOptions,
+    ) -> Result<Request> {
         Ok(Request {
             craft: craft_path(craft)?,
             sequences: sequences.to_vec(),
@@ -161,9 +181,16 @@ impl Subject {
             faults,
             log,
         };
-        let options =
-            RunOptions::default().changed(&Vec::from_iter(request.parameters.clone()), Some(request.machine.seed));
-        Self { sequences, fly: false, flight, options }
+        let options = RunOptions::default().changed(
+            &Vec::from_iter(request.parameters.clone()),
+            Some(request.machine.seed),
+        );
+        Self {
+            sequences,
+            fly: false,
+            flight,
+            options,
+        }
     }
 
     /// Builds `craft`, or restores it if it is a checkpoint. With none, the executive has an empty craft.
@@ -173,19 +200,42 @@ impl Subject {
     }
 
     fn build(&self, craft: Option<&Path>, console: Arc<dyn Console>) -> Result<Executive> {
-        let FlightOptions { rules, monitor, start, epoch, from, state, jitter, library, pokes, .. } = &self.flight;
-        let (flies, is_saved) =
-            (self.fly || !self.sequences.is_empty() || from.is_some(), craft.is_some_and(is_checkpoint));
+        let FlightOptions {
+            rules,
+            monitor,
+            start,
+            epoch,
+            from,
+            state,
+            jitter,
+            library,
+            pokes,
+            ..
+        } = &self.flight;
+        let (flies, is_saved) = (
+            self.fly || !self.sequences.is_empty() || from.is_some(),
+            craft.is_some_and(is_checkpoint),
+        );
         match craft {
             Some(craft) if flies && !is_saved => {
                 let request = self.flight.request(craft, &self.sequences, &self.options)?;
                 let validation = validate::prepare(&request, console, debug::register)?;
                 return validation.show_warnings().map(|()| validation.executive);
             }
-            _ if flies => refuse!("a sequence needs a craft; a checkpoint to go on from is given with --from"),
-            _ if start.or(*epoch).is_some() => refuse!("--start and --epoch are for a sequence, given with --sequence"),
-            _ if state.is_some() || jitter.is_some() || !library.is_empty() || !pokes.is_empty() => {
-                refuse!("--state, --poke, --jitter and --library are for a flight: give --sequence or --fly")
+            _ if flies => {
+                refuse!("a sequence needs a craft; a checkpoint to go on from is given with --from")
+            }
+            _ if start.or(*epoch).is_some() => {
+                refuse!("--start and --epoch are for a sequence, given with --sequence")
+            }
+            _ if state.is_some()
+                || jitter.is_some()
+                || !library.is_empty()
+                || !pokes.is_empty() =>
+            {
+                refuse!(
+                    "--state, --poke, --jitter and --library are for a flight: give --sequence or --fly"
+                )
             }
             _ => {}
         }
@@ -197,14 +247,26 @@ impl Subject {
         match craft {
             Some(file) if is_saved => {
                 executive.host().restore(file)?;
-                self.flight.duration.into_iter().try_for_each(|duration| executive.host().fly_for(duration))?;
+                self.flight
+                    .duration
+                    .into_iter()
+                    .try_for_each(|duration| executive.host().fly_for(duration))?;
             }
             Some(craft) => executive.run_file(&craft_path(craft)?)?,
             None => {}
         }
-        self.flight.images.iter().try_for_each(|(memory, file)| executive.host().load(memory, file))?;
-        rules.iter().chain(monitor).try_for_each(|script| executive.run_file(script))?;
-        self.flight.faults.iter().try_for_each(|fault| executive.add_fault(fault))?;
+        self.flight
+            .images
+            .iter()
+            .try_for_each(|(memory, file)| executive.host().load(memory, file))?;
+        rules
+            .iter()
+            .chain(monitor)
+            .try_for_each(|script| executive.run_file(script))?;
+        self.flight
+            .faults
+            .iter()
+            .try_for_each(|fault| executive.add_fault(fault))?;
         executive.check_parameters().map(|()| executive)
     }
 
@@ -222,7 +284,11 @@ impl Subject {
     /// The instant at which --for ends the run of a craft that flies no sequence.
     pub fn end(&self, host: &Host) -> Result<Option<Nanos>> {
         let now = host.now()?;
-        Ok(self.flight.duration.filter(|_| !host.has_pilot()).map(|duration| now + duration))
+        Ok(self
+            .flight
+            .duration
+            .filter(|_| !host.has_pilot())
+            .map(|duration| now + duration))
     }
 
     /// The command line that opens a shell on this subject, `at` nanoseconds from time zero.
@@ -232,32 +298,69 @@ impl Subject {
 
     /// The words of that line, or of the one for `serve`.
     pub fn words(&self, command: &str, craft: &Path, at: i64) -> Vec<String> {
-        let FlightOptions { rules, monitor, start, epoch, from, duration, faults, .. } = &self.flight;
+        let FlightOptions {
+            rules,
+            monitor,
+            start,
+            epoch,
+            from,
+            duration,
+            faults,
+            ..
+        } = &self.flight;
         let (is_shell, craft) = (command == "shell", craft_name(craft));
         let mut words = vec!["flatsat".into(), command.into(), craft];
-        words.extend(self.sequences.iter().filter(|_| !is_shell).map(|file| file.display().to_string()));
+        words.extend(
+            self.sequences
+                .iter()
+                .filter(|_| !is_shell)
+                .map(|file| file.display().to_string()),
+        );
         let mut add = |flag: &str, value: String| match value.starts_with('-') {
             true => words.push(format!("{flag}={value}")),
             false => words.extend([flag.into(), value]),
         };
         let files = [
-            ("--sequence", if is_shell { &self.sequences[..] } else { &[] }),
+            (
+                "--sequence",
+                if is_shell { &self.sequences[..] } else { &[] },
+            ),
             ("--rules", rules),
             ("--monitor", monitor),
             ("--from", from.as_slice()),
             ("--library", &self.flight.library),
             ("--state", self.flight.state.as_slice()),
         ];
-        files.iter().for_each(|(flag, files)| files.iter().for_each(|file| add(flag, file.display().to_string())));
+        files.iter().for_each(|(flag, files)| {
+            files
+                .iter()
+                .for_each(|file| add(flag, file.display().to_string()))
+        });
         for (flag, date) in [("--start", start), ("--epoch", epoch)] {
             date.iter().for_each(|date| add(flag, date.to_string()));
         }
-        self.flight.pokes.iter().for_each(|(path, value)| add("--poke", format!("{path}={value}")));
-        self.flight.images.iter().for_each(|(memory, file)| add("--load", format!("{memory}={}", file.display())));
-        self.flight.jitter.iter().for_each(|jitter| add("--jitter", jitter.to_string()));
-        faults.iter().for_each(|fault| add("--fault", fault.clone()));
-        duration.iter().for_each(|&duration| add("--for", time_as_argument(duration as i64)));
-        self.options.parameters().iter().for_each(|(name, value)| add("--set", format!("{name}={value}")));
+        self.flight
+            .pokes
+            .iter()
+            .for_each(|(path, value)| add("--poke", format!("{path}={value}")));
+        self.flight
+            .images
+            .iter()
+            .for_each(|(memory, file)| add("--load", format!("{memory}={}", file.display())));
+        self.flight
+            .jitter
+            .iter()
+            .for_each(|jitter| add("--jitter", jitter.to_string()));
+        faults
+            .iter()
+            .for_each(|fault| add("--fault", fault.clone()));
+        duration
+            .iter()
+            .for_each(|&duration| add("--for", time_as_argument(duration as i64)));
+        self.options
+            .parameters()
+            .iter()
+            .for_each(|(name, value)| add("--set", format!("{name}={value}")));
         Some(self.options.machine().seed)
             .into_iter()
             .filter(|&seed| seed != 0)

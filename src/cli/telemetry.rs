@@ -45,8 +45,14 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let xtce = dictionary::layouts(&arguments.dictionary, |craft| craft.downlink().map(Into::into))?;
-    let format = Format { xtce: &xtce, root: arguments.root.as_deref(), prefix: arguments.prefix.into() };
+    let xtce = dictionary::layouts(&arguments.dictionary, |craft| {
+        craft.downlink().map(Into::into)
+    })?;
+    let format = Format {
+        xtce: &xtce,
+        root: arguments.root.as_deref(),
+        prefix: arguments.prefix.into(),
+    };
     let mut reading = Reading::open(&arguments.file, format)?;
     let Some(other) = &arguments.against else {
         list(&mut reading, &Lister::new(&xtce, arguments.json))?;
@@ -57,21 +63,37 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         size: f64::INFINITY,
         is_relative: false,
     });
-    let (tolerances, mut files) =
-        (Vec::from_iter(arguments.tolerance.iter().cloned().chain(ignored)), [reading, Reading::open(other, format)?]);
+    let (tolerances, mut files) = (
+        Vec::from_iter(arguments.tolerance.iter().cloned().chain(ignored)),
+        [reading, Reading::open(other, format)?],
+    );
     let comparison = compare(&xtce, &mut files, &tolerances, arguments.by_count)?;
-    files.into_iter().try_for_each(|reading| reading.finish(output::warn))?;
-    if arguments.json { output::print_json(&comparison) } else { output::print(&comparison.to_string()) }?;
-    Ok(if comparison.same { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    files
+        .into_iter()
+        .try_for_each(|reading| reading.finish(output::warn))?;
+    if arguments.json {
+        output::print_json(&comparison)
+    } else {
+        output::print(&comparison.to_string())
+    }?;
+    Ok(if comparison.same {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }
 
 fn list(reading: &mut Reading, lister: &Lister) -> Result<()> {
     let (mut lines, mut stdout) = (Vec::new(), std::io::stdout().lock());
     loop {
-        let is_over = reading.next(|bytes, packet| lister.write(&mut lines, apid(bytes), packet))?.is_none();
+        let is_over = reading
+            .next(|bytes, packet| lister.write(&mut lines, apid(bytes), packet))?
+            .is_none();
         if is_over || lines.len() >= BATCH {
             match stdout.write_all(&lines).and_then(|()| stdout.flush()) {
-                Err(cause) if cause.kind() != ErrorKind::BrokenPipe => refuse!("cannot write the output: {cause}"),
+                Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+                    refuse!("cannot write the output: {cause}")
+                }
                 written if is_over || written.is_err() => return Ok(()),
                 _ => lines.clear(),
             }

@@ -36,31 +36,61 @@ pub struct Arguments {
 impl Arguments {
     pub fn declare_files(&self) -> Result<()> {
         guard::claim_all(&self.junit)?;
-        self.junit.as_deref().map_or(Ok(()), earlier::supersede_junit)
+        self.junit
+            .as_deref()
+            .map_or(Ok(()), earlier::supersede_junit)
     }
 }
 
-pub fn run(Arguments { folder, names, craft, junit, limit, engine }: &Arguments) -> Result<ExitCode> {
-    let (craft, limit) = (craft.as_deref().map(craft_path).transpose()?, Duration::from_nanos(*limit));
-    let mut suite =
-        Suite::open(folder, Options { craft, machine: engine.machine(), limit, console: Terminal::new(false) })?;
+pub fn run(
+    Arguments {
+        folder,
+        names,
+        craft,
+        junit,
+        limit,
+        engine,
+    }: &Arguments,
+) -> Result<ExitCode> {
+    let (craft, limit) = (
+        craft.as_deref().map(craft_path).transpose()?,
+        Duration::from_nanos(*limit),
+    );
+    let mut suite = Suite::open(
+        folder,
+        Options {
+            craft,
+            machine: engine.machine(),
+            limit,
+            console: Terminal::new(false),
+        },
+    )?;
     suite.narrow(names)?;
     for (name, reason) in &suite.passed_over {
-        output::log(printable_lines(&format!("{:<7} {name}: {reason}", "skipped")));
+        output::log(printable_lines(&format!(
+            "{:<7} {name}: {reason}",
+            "skipped"
+        )));
     }
     let word = |case: &Case| match case.outcome {
         Outcome::Passed => "ok",
         Outcome::Failed(..) => "FAILED",
         Outcome::Error(_) => "ERROR",
     };
-    let results = suite.run(|TestResult { case, unchecked, .. }| {
-        output::log(printable_lines(&format!("{:<7} {}", word(case), case.name)));
-        for gap in unchecked {
-            output::log(printable_lines(&format!("{:<7} not checked: {gap}", "")));
-        }
-    })?;
+    let results = suite.run(
+        |TestResult {
+             case, unchecked, ..
+         }| {
+            output::log(printable_lines(&format!("{:<7} {}", word(case), case.name)));
+            for gap in unchecked {
+                output::log(printable_lines(&format!("{:<7} not checked: {gap}", "")));
+            }
+        },
+    )?;
     let mut text = String::new();
-    for TestResult { case, warnings, .. } in results.iter().filter(|result| !result.warnings.is_empty()) {
+    for TestResult { case, warnings, .. } in
+        results.iter().filter(|result| !result.warnings.is_empty())
+    {
         text.push_str(&format!("\nWarnings of {}\n", case.name));
         for warning in warnings {
             text.push_str(&format!("  {warning}\n"));
@@ -73,16 +103,34 @@ pub fn run(Arguments { folder, names, craft, junit, limit, engine }: &Arguments)
             Outcome::Failed(message, details) => {
                 text.push_str(&format!("\n{} {name}: {message}\n{details}", word(case)))
             }
-            Outcome::Error(message) => text.push_str(&format!("\n{} {name}: {message}\n", word(case))),
+            Outcome::Error(message) => {
+                text.push_str(&format!("\n{} {name}: {message}\n", word(case)))
+            }
         }
     }
-    let passed = cases.iter().filter(|case| matches!(case.outcome, Outcome::Passed)).count();
-    let verdict = if passed == cases.len() { "PASS" } else { "FAIL" };
+    let passed = cases
+        .iter()
+        .filter(|case| matches!(case.outcome, Outcome::Passed))
+        .count();
+    let verdict = if passed == cases.len() {
+        "PASS"
+    } else {
+        "FAIL"
+    };
     output::print(&printable_lines(&format!(
         "{text}\n{verdict}: {passed} of {} tests came out as expected\n",
         cases.len()
     )))?;
-    output::save(junit.as_deref(), |sink| junit::write(&folder.display().to_string(), &cases, sink))?;
-    let has_errors = cases.iter().any(|case| matches!(case.outcome, Outcome::Error(_)));
-    Ok(if has_errors { 2 } else { u8::from(passed < cases.len()) }.into())
+    output::save(junit.as_deref(), |sink| {
+        junit::write(&folder.display().to_string(), &cases, sink)
+    })?;
+    let has_errors = cases
+        .iter()
+        .any(|case| matches!(case.outcome, Outcome::Error(_)));
+    Ok(if has_errors {
+        2
+    } else {
+        u8::from(passed < cases.len())
+    }
+    .into())
 }

@@ -67,13 +67,34 @@ impl Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let Arguments {
-        craft, output, coverage, profile, host_time, processors, subject, begin, end, every, format, ..
+        craft,
+        output,
+        coverage,
+        profile,
+        host_time,
+        processors,
+        subject,
+        begin,
+        end,
+        every,
+        format,
+        ..
     } = arguments;
-    let [instructions, buses, accesses, variables] =
-        [&arguments.instructions, &arguments.buses, &arguments.accesses, &arguments.variables].map(Vec::clone);
-    let is_tracing =
-        [&instructions, &buses, &accesses, &variables].iter().any(|list| !list.is_empty()) || output.is_some();
-    let mut results = [output, coverage, profile, host_time].map(Option::as_deref).into_iter().flatten();
+    let [instructions, buses, accesses, variables] = [
+        &arguments.instructions,
+        &arguments.buses,
+        &arguments.accesses,
+        &arguments.variables,
+    ]
+    .map(Vec::clone);
+    let is_tracing = [&instructions, &buses, &accesses, &variables]
+        .iter()
+        .any(|list| !list.is_empty())
+        || output.is_some();
+    let mut results = [output, coverage, profile, host_time]
+        .map(Option::as_deref)
+        .into_iter()
+        .flatten();
     if !is_tracing && results.next().is_none() && subject.flight.log.is_empty() {
         refuse!(
             "say what to write: --instructions, --bus, --accesses, --variables, --coverage, --profile or --host-time"
@@ -81,19 +102,47 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
 
     let executive = subject.open(Some(craft), Terminal::new(false))?;
-    let (host, window) = (executive.host(), Window { begin: *begin, end: *end });
-    let last = [subject.end(host)?, end.map(|end| host.zero().saturating_add_signed(end))].into_iter().flatten().min();
+    let (host, window) = (
+        executive.host(),
+        Window {
+            begin: *begin,
+            end: *end,
+        },
+    );
+    let last = [
+        subject.end(host)?,
+        end.map(|end| host.zero().saturating_add_signed(end)),
+    ]
+    .into_iter()
+    .flatten()
+    .min();
     if end.is_none() || host.has_pilot() {
         subject.check_length(host)?;
     }
     if is_tracing {
-        let choice = Choice { instructions, buses, accesses, variables, every: *every, format: *format };
-        traces::trace(host, output.as_deref().unwrap_or(Path::new(STANDARD_OUTPUT)), &choice, window)?;
+        let choice = Choice {
+            instructions,
+            buses,
+            accesses,
+            variables,
+            every: *every,
+            format: *format,
+        };
+        traces::trace(
+            host,
+            output.as_deref().unwrap_or(Path::new(STANDARD_OUTPUT)),
+            &choice,
+            window,
+        )?;
     }
     for (file, summary) in [(coverage, Summary::Coverage), (profile, Summary::Profile)] {
-        file.iter().try_for_each(|file| traces::count(host, file, summary, processors, window).map(drop))?;
+        file.iter().try_for_each(|file| {
+            traces::count(host, file, summary, processors, window).map(drop)
+        })?;
     }
-    host_time.iter().try_for_each(|file| traces::host_time(host, file, window).map(drop))?;
+    host_time
+        .iter()
+        .try_for_each(|file| traces::host_time(host, file, window).map(drop))?;
     match host.run_on(last) {
         Ok(Rest::Halted) => host.check_interrupt().map(|()| ExitCode::FAILURE),
         Err(error) if !error.to_string().contains(traces::READER_GONE) => Err(error),

@@ -65,8 +65,14 @@ pub struct Arguments {
 impl Arguments {
     /// The checkpoint from which a killed run resumes.
     fn progress_file(&self) -> Option<PathBuf> {
-        let usual = || self.sequences.first().map_or("flight".into(), PathBuf::clone).with_added_extension("ckpt");
-        self.checkpoint_every.map(|_| self.checkpoint.clone().unwrap_or_else(usual))
+        let usual = || {
+            self.sequences
+                .first()
+                .map_or("flight".into(), PathBuf::clone)
+                .with_added_extension("ckpt")
+        };
+        self.checkpoint_every
+            .map(|_| self.checkpoint.clone().unwrap_or_else(usual))
     }
 
     fn keeping(&self) -> Result<Keeping> {
@@ -74,63 +80,133 @@ impl Arguments {
             refuse!("--checkpoint-every must be at least 1 s");
         }
         let progress = self.progress_file().zip(self.checkpoint_every);
-        Ok(Keeping { progress, end: self.save_end.clone(), inputs: self.save_inputs.clone() })
+        Ok(Keeping {
+            progress,
+            end: self.save_end.clone(),
+            inputs: self.save_inputs.clone(),
+        })
     }
 
     /// Tells the guard of the command's files, and sets aside what an earlier run has left under their names.
     pub fn declare_files(&self) -> Result<()> {
         let mut outcomes = vec![self.flight.note_inputs(Some(&self.craft), &self.sequences)];
         outcomes.extend(self.waive.iter().map(|file| guard::note_input(file)));
-        outcomes
-            .push(guard::claim_all([&self.report, &self.junit, &self.events, &self.save_inputs].into_iter().flatten()));
+        outcomes.push(guard::claim_all(
+            [&self.report, &self.junit, &self.events, &self.save_inputs]
+                .into_iter()
+                .flatten(),
+        ));
         for file in self.save_end.iter().chain(&self.progress_file()) {
-            outcomes.push(guard::claim(file, Content::Checkpoint).and_then(|()| check_destination(file)));
+            outcomes.push(
+                guard::claim(file, Content::Checkpoint).and_then(|()| check_destination(file)),
+            );
         }
         // Even a command that is refused must leave no earlier uplink.
         outcomes.extend(self.uplink.as_deref().map(earlier::supersede_uplink));
         Error::gather(outcomes.into_iter().filter_map(Result::err))?;
-        self.report.as_deref().map_or(Ok(()), earlier::supersede_page)?;
-        self.junit.as_deref().map_or(Ok(()), earlier::supersede_junit)?;
-        self.save_end.as_deref().map_or(Ok(()), earlier::supersede_checkpoint)
+        self.report
+            .as_deref()
+            .map_or(Ok(()), earlier::supersede_page)?;
+        self.junit
+            .as_deref()
+            .map_or(Ok(()), earlier::supersede_junit)?;
+        self.save_end
+            .as_deref()
+            .map_or(Ok(()), earlier::supersede_checkpoint)
     }
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let Arguments { craft, sequences, flight, options, .. } = arguments;
-    let (waivers, events, page) = (arguments.waive.clone(), arguments.events.is_some(), arguments.report.is_some());
-    let (request, keeping) =
-        (Request { waivers, events, page, ..flight.request(craft, sequences, options)? }, arguments.keeping()?);
-    let Arguments { report: page, telemetry, uplink, .. } = arguments;
+    let Arguments {
+        craft,
+        sequences,
+        flight,
+        options,
+        ..
+    } = arguments;
+    let (waivers, events, page) = (
+        arguments.waive.clone(),
+        arguments.events.is_some(),
+        arguments.report.is_some(),
+    );
+    let (request, keeping) = (
+        Request {
+            waivers,
+            events,
+            page,
+            ..flight.request(craft, sequences, options)?
+        },
+        arguments.keeping()?,
+    );
+    let Arguments {
+        report: page,
+        telemetry,
+        uplink,
+        ..
+    } = arguments;
     let progress_file = arguments.progress_file();
     if options.record.is_some() && progress_file.as_deref().is_some_and(Path::exists) {
-        refuse!("a recording cannot be resumed: leave out --record, or remove the checkpoint to start afresh");
+        refuse!(
+            "a recording cannot be resumed: leave out --record, or remove the checkpoint to start afresh"
+        );
     }
 
     let validation = prepare(&request, Terminal::for_report(), debug::register)?;
-    progress_file.as_deref().map_or(Ok(()), guard::allow_rewriting)?;
+    progress_file
+        .as_deref()
+        .map_or(Ok(()), guard::allow_rewriting)?;
     flight.set_log_levels(&validation.executive)?;
-    telemetry.iter().try_for_each(|file| validation.save_telemetry(file))?;
+    telemetry
+        .iter()
+        .try_for_each(|file| validation.save_telemetry(file))?;
     let bar = progress_bar();
-    let report = validation.fly(&keeping, &mut |flown, expected| show_progress(&bar, flown, expected));
+    let report = validation.fly(&keeping, &mut |flown, expected| {
+        show_progress(&bar, flown, expected)
+    });
     bar.finish_and_clear();
     let mut report = report?;
     report.craft = craft.display().to_string();
-    let subject =
-        Subject { sequences: sequences.clone(), fly: false, flight: flight.clone(), options: options.clone() };
-    report.violations.iter_mut().for_each(|it| it.shell = subject.shell_command(craft, it.start.0 + 1));
+    let subject = Subject {
+        sequences: sequences.clone(),
+        fly: false,
+        flight: flight.clone(),
+        options: options.clone(),
+    };
+    report
+        .violations
+        .iter_mut()
+        .for_each(|it| it.shell = subject.shell_command(craft, it.start.0 + 1));
 
-    if arguments.json { output::print_json(&report) } else { output::print(&printable_lines(&report.to_string())) }?;
+    if arguments.json {
+        output::print_json(&report)
+    } else {
+        output::print(&printable_lines(&report.to_string()))
+    }?;
     let words = super::words();
-    report.command_line = shlex::try_join(["flatsat"].into_iter().chain(words.iter().map(String::as_str))).ok();
+    report.command_line = shlex::try_join(
+        ["flatsat"]
+            .into_iter()
+            .chain(words.iter().map(String::as_str)),
+    )
+    .ok();
     output::save(page.as_deref(), |sink| report.write_html(sink))?;
     output::save(arguments.junit.as_deref(), |sink| report.write_junit(sink))?;
-    output::save(arguments.events.as_deref(), |sink| report.write_events(sink))?;
+    output::save(arguments.events.as_deref(), |sink| {
+        report.write_events(sink)
+    })?;
     match uplink {
         Some(file) if report.verdict.is_pass() => validation.save_uplink(file)?,
-        Some(file) => output::warn(format_args!("{} was not written, as the verdict is not a pass", file.display())),
+        Some(file) => output::warn(format_args!(
+            "{} was not written, as the verdict is not a pass",
+            file.display()
+        )),
         None => {}
     }
-    Ok(if report.verdict.is_pass() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if report.verdict.is_pass() {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }
 
 /// It draws itself only where standard error is a terminal.
@@ -141,7 +217,10 @@ fn progress_bar() -> ProgressBar {
 
 fn show_progress(bar: &ProgressBar, flown: Nanos, expected: Nanos) {
     if !bar.is_hidden() {
-        bar.set_message(format!("{:.0} times real time", seconds(flown) / bar.elapsed().as_secs_f64()));
+        bar.set_message(format!(
+            "{:.0} times real time",
+            seconds(flown) / bar.elapsed().as_secs_f64()
+        ));
         bar.update(|state| {
             state.set_len(expected.max(flown) / SECOND);
             state.set_pos(flown / SECOND);

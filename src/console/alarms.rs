@@ -10,13 +10,17 @@ use crate::kernel::Policy;
 use crate::validate::progress;
 
 pub fn count(desk: &Desk) -> Result<usize> {
-    let notices = desk.transcript.notices_up_to(desk.host.since_zero(desk.host.now()?));
+    let notices = desk
+        .transcript
+        .notices_up_to(desk.host.since_zero(desk.host.now()?));
     Ok(notices.len() + progress::violations(&desk.host, 0)?.0)
 }
 
 pub fn alarms(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
     let count = given.count("count", 200, 10_000)?;
-    let notices = desk.transcript.notices_up_to(desk.host.since_zero(desk.host.now()?));
+    let notices = desk
+        .transcript
+        .notices_up_to(desk.host.since_zero(desk.host.now()?));
     let (broken, violations) = progress::violations(&desk.host, count)?;
     let of_rules = violations.iter().map(|it| {
         json!({

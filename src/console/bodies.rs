@@ -27,27 +27,63 @@ fn pose(frame: &DAffine3) -> Json {
 
 /// The solid box that has a link's mass and the diagonal of its inertia.
 fn equivalent_box(link: &Link) -> Option<Shape> {
-    let moments = DVec3::new(link.tensor.x_axis.x, link.tensor.y_axis.y, link.tensor.z_axis.z);
-    let size = ((moments.element_sum() - 2.0 * moments) * 6.0 / link.mass).max(DVec3::ZERO).map(f64::sqrt);
-    let shape = Shape { form: Form::Box, size, rotation: DMat3::IDENTITY, origin: link.centre, colour: None };
+    let moments = DVec3::new(
+        link.tensor.x_axis.x,
+        link.tensor.y_axis.y,
+        link.tensor.z_axis.z,
+    );
+    let size = ((moments.element_sum() - 2.0 * moments) * 6.0 / link.mass)
+        .max(DVec3::ZERO)
+        .map(f64::sqrt);
+    let shape = Shape {
+        form: Form::Box,
+        size,
+        rotation: DMat3::IDENTITY,
+        origin: link.centre,
+        colour: None,
+    };
     (link.mass > 0.0).then_some(shape)
 }
 
-fn shape(Shape { form, size, rotation, origin, colour }: &Shape) -> Json {
+fn shape(
+    Shape {
+        form,
+        size,
+        rotation,
+        origin,
+        colour,
+    }: &Shape,
+) -> Json {
     let mut shape = pose(&DAffine3::from_mat3_translation(*rotation, *origin));
-    (shape["form"], shape["size"], shape["colour"]) = (json!(form), json!(size.to_array()), json!(colour));
+    (shape["form"], shape["size"], shape["colour"]) =
+        (json!(form), json!(size.to_array()), json!(colour));
     shape
 }
 
 /// The mounts whose `thrust` is spliced.
-fn thrusters(machine: &Machine, body: ElementId, links: &[Link], frames: &[DAffine3]) -> Result<Vec<Json>> {
+fn thrusters(
+    machine: &Machine,
+    body: ElementId,
+    links: &[Link],
+    frames: &[DAffine3],
+) -> Result<Vec<Json>> {
     let (element, mut all) = (&machine.elements()[body], Vec::new());
-    let (mounts, forces) = (element.options.get::<BTreeMap<String, MountSpec>>("mounts")?, mount_forces(machine, body));
+    let (mounts, forces) = (
+        element
+            .options
+            .get::<BTreeMap<String, MountSpec>>("mounts")?,
+        mount_forces(machine, body),
+    );
     for (position, (name, mount)) in mounts.iter().enumerate() {
         let port = machine.port(&format!("{}.mounts.{name}.thrust", element.name))?;
-        let Some(splice) = machine.splices().iter().find(|splice| splice.sink == port) else { continue };
+        let Some(splice) = machine.splices().iter().find(|splice| splice.sink == port) else {
+            continue;
+        };
         let source = &machine.elements()[splice.source.element].name;
-        let frame = frames[links.iter().position(|link| mount.link.as_ref() == Some(&link.name)).unwrap_or(0)];
+        let frame = frames[links
+            .iter()
+            .position(|link| mount.link.as_ref() == Some(&link.name))
+            .unwrap_or(0)];
         all.push(json!({
             "name": name,
             "position": frame.transform_point3(mount.point.into()).to_array(),
@@ -70,24 +106,42 @@ pub fn body(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
     if !desk.bodies.0.contains_key(&file) {
         desk.bodies.0.insert(file.clone(), urdf::read(&file)?);
     }
-    let peek = |owner: &str, variable: &str| machine.handle(&format!("{owner}.{variable}")).map(|it| machine.peek(it));
+    let peek = |owner: &str, variable: &str| {
+        machine
+            .handle(&format!("{owner}.{variable}"))
+            .map(|it| machine.peek(it))
+    };
     let (links, mut frames) = (&desk.bodies.0[&file], Vec::<DAffine3>::new());
     for link in links {
         frames.push(link.joint.as_ref().map_or(DAffine3::IDENTITY, |joint| {
-            let angle = peek(&name, &format!("{}.angle", joint_path(&joint.name))).map_or(0.0, |angle| angle.real());
+            let angle = peek(&name, &format!("{}.angle", joint_path(&joint.name)))
+                .map_or(0.0, |angle| angle.real());
             let motion = match joint.kind {
                 JointKind::Prismatic => DAffine3::from_translation(joint.axis * angle),
-                JointKind::Revolute | JointKind::Fixed => DAffine3::from_axis_angle(joint.axis, angle),
+                JointKind::Revolute | JointKind::Fixed => {
+                    DAffine3::from_axis_angle(joint.axis, angle)
+                }
             };
-            frames[joint.parent] * DAffine3::from_mat3_translation(joint.rotation, joint.origin) * motion
+            frames[joint.parent]
+                * DAffine3::from_mat3_translation(joint.rotation, joint.origin)
+                * motion
         }));
     }
     let drawn = links.iter().zip(&frames).map(|(link, frame)| {
-        let (mut drawn, stand_in) = (pose(frame), equivalent_box(link).filter(|_| link.shapes.is_empty()));
-        (drawn["name"], drawn["shapes"]) = (json!(link.name), link.shapes.iter().chain(&stand_in).map(shape).collect());
+        let (mut drawn, stand_in) = (
+            pose(frame),
+            equivalent_box(link).filter(|_| link.shapes.is_empty()),
+        );
+        (drawn["name"], drawn["shapes"]) = (
+            json!(link.name),
+            link.shapes.iter().chain(&stand_in).map(shape).collect(),
+        );
         drawn
     });
-    let sky = machine.elements().iter().find(|it| it.kind == "environment");
+    let sky = machine
+        .elements()
+        .iter()
+        .find(|it| it.kind == "environment");
     Ok(json!({
         "quaternion": peek(&name, "quaternion")?,
         "omega": peek(&name, "omega")?,

@@ -43,7 +43,8 @@ pub struct Charts(BTreeMap<String, Chart>);
 /// A counter drifts between its element's events, and a processor's registers are seen only at those.
 fn is_sampled(machine: &Machine, handle: Handle) -> bool {
     let element = &machine.elements()[handle.element()];
-    machine.variable(handle).drifts || element.is_processor() && machine.variable(handle).name != "idle"
+    machine.variable(handle).drifts
+        || element.is_processor() && machine.variable(handle).name != "idle"
 }
 
 fn push(plot: &Mutex<Plot>, time: i64, value: &Value, rate: Option<f64>) {
@@ -54,7 +55,12 @@ fn push(plot: &Mutex<Plot>, time: i64, value: &Value, rate: Option<f64>) {
 }
 
 impl Chart {
-    fn suspend(&mut self, World { machine, monitors, .. }: &mut World) {
+    fn suspend(
+        &mut self,
+        World {
+            machine, monitors, ..
+        }: &mut World,
+    ) {
         if let Some(monitor) = self.monitor.take() {
             monitors.dismiss(machine, monitor);
             self.covered.1 = machine.now();
@@ -64,9 +70,14 @@ impl Chart {
     /// Brings it up to the craft's instant from history, and starts its monitor.
     fn resume(&mut self, path: &str, host: &Host, pace: &Pace) -> Result<()> {
         let world = host.world()?;
-        let (handle, now, zero) = (world.machine.handle(path)?, world.machine.now(), host.zero() as i64);
-        let period =
-            is_sampled(&world.machine, handle).then(|| Period::new(self.window.max(SAMPLES), SAMPLES)).transpose()?;
+        let (handle, now, zero) = (
+            world.machine.handle(path)?,
+            world.machine.now(),
+            host.zero() as i64,
+        );
+        let period = is_sampled(&world.machine, handle)
+            .then(|| Period::new(self.window.max(SAMPLES), SAMPLES))
+            .transpose()?;
         drop(world);
         let earliest = now.saturating_sub(reach(pace, self.window));
         if self.covered.1 < earliest || self.covered.0 > earliest {
@@ -77,14 +88,21 @@ impl Chart {
         let post = |machine: &mut Machine| {
             let time = machine.now() as i64 - zero;
             plot.lock().truncate(time);
-            push(&plot, time, &machine.peek(handle), period.is_none().then(|| machine.rate(handle)));
+            push(
+                &plot,
+                time,
+                &machine.peek(handle),
+                period.is_none().then(|| machine.rate(handle)),
+            );
             vec![match period {
                 Some(period) => machine.sample(handle, 0, period),
                 None => machine.watch(handle),
             }]
         };
         host.recall(self.covered.1, post, |_, record| match &record.entry {
-            Entry::Change { value, rate, .. } => push(&plot, record.time as i64 - zero, value, Some(*rate)),
+            Entry::Change { value, rate, .. } => {
+                push(&plot, record.time as i64 - zero, value, Some(*rate))
+            }
             Entry::Sample { value, .. } => push(&plot, record.time as i64 - zero, value, None),
             _ => {}
         })?;
@@ -92,12 +110,23 @@ impl Chart {
         let rate = period.is_none().then(|| world.machine.rate(handle));
         push(&plot, now as i64 - zero, &world.machine.peek(handle), rate);
         let action = Action::Native(Box::new(move |time, readings| {
-            push(&plot, time as i64 - zero, &readings[0].value, rate.map(|_| readings[0].rate));
+            push(
+                &plot,
+                time as i64 - zero,
+                &readings[0].value,
+                rate.map(|_| readings[0].rate),
+            );
             Ok(())
         }));
-        let (inputs, trigger) =
-            (vec![Input::new(world, &format!("/{path}"))?], period.map_or(Trigger::Change, Trigger::Period));
-        self.monitor = Some(world.monitors.add(&mut world.machine, inputs, trigger, action)?);
+        let (inputs, trigger) = (
+            vec![Input::new(world, &format!("/{path}"))?],
+            period.map_or(Trigger::Change, Trigger::Period),
+        );
+        self.monitor = Some(
+            world
+                .monitors
+                .add(&mut world.machine, inputs, trigger, action)?,
+        );
         Ok(())
     }
 }
@@ -112,29 +141,45 @@ impl Charts {
 
     /// The craft has gone back to `instant`, and what came after may now be different.
     pub fn forget_after(&mut self, instant: Nanos) {
-        self.0.values_mut().for_each(|chart| chart.covered.1 = chart.covered.1.min(instant));
+        self.0
+            .values_mut()
+            .for_each(|chart| chart.covered.1 = chart.covered.1.min(instant));
     }
 
     /// A chart is dropped if its variable has gone, as it can with a `restore`.
     pub fn resume(&mut self, host: &Host, pace: &Pace) {
-        self.0.retain(|path, chart| chart.monitor.is_some() || chart.resume(path, host, pace).is_ok());
+        self.0.retain(|path, chart| {
+            chart.monitor.is_some() || chart.resume(path, host, pace).is_ok()
+        });
     }
 
     pub fn drop_unread(&mut self, host: &Host) -> Result<()> {
         let world = &mut *host.world()?;
-        self.0.extract_if(.., |_, chart| chart.read.elapsed() > LEASE).for_each(|(_, mut chart)| chart.suspend(world));
+        self.0
+            .extract_if(.., |_, chart| chart.read.elapsed() > LEASE)
+            .for_each(|(_, mut chart)| chart.suspend(world));
         Ok(())
     }
 }
 
 pub fn charts(desk: &mut Desk, pace: &mut Pace, given: &Arguments) -> Result<Json> {
-    let (window, points) = (given.window(60 * SECOND, 7 * DAY)?, given.count("points", 1_000, CAPACITY)?);
-    let (host, charts, paths) = (&desk.host, &mut desk.charts, given.get::<Vec<String>>("paths")?);
+    let (window, points) = (
+        given.window(60 * SECOND, 7 * DAY)?,
+        given.count("points", 1_000, CAPACITY)?,
+    );
+    let (host, charts, paths) = (
+        &desk.host,
+        &mut desk.charts,
+        given.get::<Vec<String>>("paths")?,
+    );
     charts.drop_unread(host)?;
     let one = |path: &String| {
         let mut world = host.world()?;
         let (handle, now) = (world.handle(path)?, world.machine.now());
-        let (variable, full) = (world.machine.variable(handle), world.machine.path_of(handle));
+        let (variable, full) = (
+            world.machine.variable(handle),
+            world.machine.path_of(handle),
+        );
         if variable.length.is_some() && handle.index().is_none() {
             refuse!("`{path}` is an array: give an index");
         }
@@ -143,7 +188,13 @@ pub fn charts(desk: &mut Desk, pace: &mut Pace, given: &Arguments) -> Result<Jso
         }
         let chart = charts.0.entry(full.clone()).or_insert_with(|| {
             let plot = Arc::new(Mutex::new(Plot::new(&full, variable, CAPACITY)));
-            Chart { plot, window, monitor: None, covered: (now, now), read: Instant::now() }
+            Chart {
+                plot,
+                window,
+                monitor: None,
+                covered: (now, now),
+                read: Instant::now(),
+            }
         });
         if std::mem::replace(&mut chart.window, window) != window {
             chart.suspend(&mut world);
@@ -159,7 +210,8 @@ pub fn charts(desk: &mut Desk, pace: &mut Pace, given: &Arguments) -> Result<Jso
         // What has left the window would only make the rest coarser.
         let kept = chart.plot.lock().part(from, i64::MAX);
         let shown = Mutex::new(kept.part(from, to + 1));
-        (*chart.plot.lock(), chart.covered.0) = (kept, chart.covered.0.max(now.saturating_sub(window)));
+        (*chart.plot.lock(), chart.covered.0) =
+            (kept, chart.covered.0.max(now.saturating_sub(window)));
         push(&shown, to, &value, rate);
         shown.lock().thin(points);
         Ok(json!(shown.lock().series()))

@@ -69,7 +69,12 @@ pub struct Desk {
 }
 
 impl Desk {
-    pub fn open(host: &Arc<Host>, transcript: Arc<Transcript>, craft: &Path, address: SocketAddr) -> Result<Self> {
+    pub fn open(
+        host: &Arc<Host>,
+        transcript: Arc<Transcript>,
+        craft: &Path,
+        address: SocketAddr,
+    ) -> Result<Self> {
         let session = Session::new(host)?;
         host.history_span()?;
         Ok(Self {
@@ -95,9 +100,16 @@ impl Desk {
 
     fn status(&self, pace: &Pace) -> Result<Json> {
         let (host, (start, present)) = (&self.host, self.host.history_span()?);
-        let (date, alarms) = (progress::date(host)?.map(|date| date.to_string()), alarms::count(self)?);
+        let (date, alarms) = (
+            progress::date(host)?.map(|date| date.to_string()),
+            alarms::count(self)?,
+        );
         let world = host.world()?;
-        let stopped = world.stop.as_ref().and_then(|hit| hit.processor()).filter(|_| pace.is_paused);
+        let stopped = world
+            .stop
+            .as_ref()
+            .and_then(|hit| hit.processor())
+            .filter(|_| pace.is_paused);
         Ok(json!({
             "state": if pace.is_paused { "paused" } else { "running" },
             "reason": pace.reason,
@@ -117,12 +129,16 @@ impl Desk {
     /// Tells the sockets of the status, if there is news.
     fn tell(&mut self, pace: &Pace) -> Result<()> {
         let (then, instant, told) = self.told;
-        let (now, state) = (self.host.now()?, (pace.is_paused, pace.rate.to_bits(), self.transcript.count()));
+        let (now, state) = (
+            self.host.now()?,
+            (pace.is_paused, pace.rate.to_bits(), self.transcript.count()),
+        );
         let was_running = told.is_some_and(|(was_paused, ..)| !was_paused);
-        let is_due =
-            then.elapsed() >= BEAT * (1 + u32::from(pace.is_pressed)) && (now != instant || told != Some(state));
+        let is_due = then.elapsed() >= BEAT * (1 + u32::from(pace.is_pressed))
+            && (now != instant || told != Some(state));
         if is_due || told.is_none() || was_running == pace.is_paused {
-            self.achieved = was_running.then(|| seconds(now.saturating_sub(instant)) / then.elapsed().as_secs_f64());
+            self.achieved = was_running
+                .then(|| seconds(now.saturating_sub(instant)) / then.elapsed().as_secs_f64());
             self.told = (Instant::now(), now, Some(state));
             if self.server.has_sockets() {
                 self.server.tell(self.status(pace)?);
@@ -131,11 +147,20 @@ impl Desk {
         Ok(())
     }
 
-    fn answer(&mut self, Request { call, arguments, reply }: Request, pace: &mut Pace) -> Result<()> {
+    fn answer(
+        &mut self,
+        Request {
+            call,
+            arguments,
+            reply,
+        }: Request,
+        pace: &mut Pace,
+    ) -> Result<()> {
         let began = Instant::now();
         if call.effect == Effect::Looks {
             reply((call.answer)(self, pace, &arguments));
-            self.rests_until = Instant::now() + began.elapsed() * WORK_PER_LOOK * u32::from(pace.is_pressed);
+            self.rests_until =
+                Instant::now() + began.elapsed() * WORK_PER_LOOK * u32::from(pace.is_pressed);
             return Ok(());
         }
         self.charts.suspend(&self.host)?;
@@ -145,7 +170,8 @@ impl Desk {
         let transcript = self.transcript.clone();
         let answer = transcript.interruptibly(|| (call.answer)(self, pace, &arguments));
         let present = self.host.history_span()?.1;
-        self.transcript.forget_notices_after(self.host.since_zero(present));
+        self.transcript
+            .forget_notices_after(self.host.since_zero(present));
         self.charts.forget_after(self.host.now()?);
         pace.restart();
         self.told.2 = None;
@@ -162,7 +188,8 @@ fn reach(pace: &Pace, wanted: Nanos) -> Nanos {
 
 impl Visitor for Desk {
     fn attend(&mut self, pace: &mut Pace, patience: Duration) -> Result<bool> {
-        self.waiting.extend(self.server.requests(patience, self.waiting.len()));
+        self.waiting
+            .extend(self.server.requests(patience, self.waiting.len()));
         if self.server.has_newcomer() {
             self.told.2 = None;
         }
@@ -170,9 +197,14 @@ impl Visitor for Desk {
         // A change is never kept waiting, and nor is what was asked before it.
         while !pace.is_pressed
             || Instant::now() >= self.rests_until
-            || self.waiting.iter().any(|request| request.call.effect != Effect::Looks)
+            || self
+                .waiting
+                .iter()
+                .any(|request| request.call.effect != Effect::Looks)
         {
-            let Some(request) = self.waiting.pop_front() else { break };
+            let Some(request) = self.waiting.pop_front() else {
+                break;
+            };
             self.answer(request, pace)?;
         }
         if !pace.is_paused {

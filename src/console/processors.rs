@@ -33,14 +33,27 @@ fn place(listing: &Listing, address: u32) -> Json {
 
 pub fn registers(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
     let world = desk.host.world()?;
-    let (element, mut all) = (&world.machine.elements()[world.processor(&given.text("processor")?)?], Vec::new());
-    for variable in element.variables().iter().filter(|it| it.name != SWITCHED_ON && !it.name.contains('.')) {
+    let (element, mut all) = (
+        &world.machine.elements()[world.processor(&given.text("processor")?)?],
+        Vec::new(),
+    );
+    for variable in element
+        .variables()
+        .iter()
+        .filter(|it| it.name != SWITCHED_ON && !it.name.contains('.'))
+    {
         let names = match variable.length {
-            Some(length) if variable.name == "r" => Vec::from_iter((0..length).map(|index| format!("r[{index}]"))),
+            Some(length) if variable.name == "r" => {
+                Vec::from_iter((0..length).map(|index| format!("r[{index}]")))
+            }
             None if variable.value_type != ValueType::Text => vec![variable.name.clone()],
             _ => continue,
         };
-        let bits = if let ValueType::Unsigned { bits } = variable.value_type { Some(bits) } else { None };
+        let bits = if let ValueType::Unsigned { bits } = variable.value_type {
+            Some(bits)
+        } else {
+            None
+        };
         for name in names {
             let path = format!("{}.{name}", element.name);
             all.push(json!({
@@ -53,14 +66,19 @@ pub fn registers(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Jso
 }
 
 pub fn code(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
-    let (id, count) = (desk.host.world()?.processor(&given.text("processor")?)?, given.count("count", 40, 4_096)?);
+    let (id, count) = (
+        desk.host.world()?.processor(&given.text("processor")?)?,
+        given.count("count", 40, 4_096)?,
+    );
     inspect(&desk.host, id, |processor: Processor| {
         let (listing, at) = (processor.listing, given.any_text("at")?);
         let sought = at.map_or(Ok(processor.pc()), |at| processor.address(&at))?;
-        let before = std::iter::successors(Some(sought), |&address| processor.previous(address)).take(LEAD + 1);
+        let before = std::iter::successors(Some(sought), |&address| processor.previous(address))
+            .take(LEAD + 1);
         let decoded = |address: u32| Some((address, processor.decode(address)?));
-        let all =
-            std::iter::successors(before.last().and_then(decoded), |(at, (it, _))| decoded(at + it.length as u32));
+        let all = std::iter::successors(before.last().and_then(decoded), |(at, (it, _))| {
+            decoded(at + it.length as u32)
+        });
         let instructions = all.take(count).map(|(address, (instruction, units))| {
             let mut listed = json!(Listed::new(listing, address, Some(instruction)));
             listed["units"] = units.into();
@@ -76,17 +94,31 @@ pub fn code(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
 /// It gives what was assembled, and reads no file.
 pub fn source(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
     let (file, world) = (given.get::<PathBuf>("file")?, desk.host.world()?);
-    let source = world.programs.iter().rev().flat_map(|it| &it.sources).find(|it| it.path == file);
-    source.map(|it| json!(it.lines)).ok_or_else(|| Error::new("no program was assembled from that file"))
+    let source = world
+        .programs
+        .iter()
+        .rev()
+        .flat_map(|it| &it.sources)
+        .find(|it| it.path == file);
+    source
+        .map(|it| json!(it.lines))
+        .ok_or_else(|| Error::new("no program was assembled from that file"))
 }
 
 pub fn memory(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
-    let (name, at) = (given.text("name")?, given.any_text("at")?.unwrap_or("0".into()));
-    let (count, processor) = (given.count("count", 128, 4_096)? as u32, desk.host.world()?.processor(&name));
+    let (name, at) = (
+        given.text("name")?,
+        given.any_text("at")?.unwrap_or("0".into()),
+    );
+    let (count, processor) = (
+        given.count("count", 128, 4_096)? as u32,
+        desk.host.world()?.processor(&name),
+    );
     let (start, size, bits, paths) = match processor {
         Ok(id) => inspect(&desk.host, id, |it| {
             let start = it.address(&at)?;
-            let paths = (start..ADDRESSES.min(start + count)).map(|address| it.path(address, false));
+            let paths =
+                (start..ADDRESSES.min(start + count)).map(|address| it.path(address, false));
             Ok((start, ADDRESSES, bits(it.listing), Vec::from_iter(paths)))
         })?,
         Err(_) => {
@@ -95,18 +127,26 @@ pub fn memory(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> 
             let (variable, start) = (world.machine.variable(first), first.index().unwrap_or(0));
             let (size, bits) = (
                 variable.length.unwrap_or(0),
-                if let ValueType::Unsigned { bits } = variable.value_type { bits } else { 16 },
+                if let ValueType::Unsigned { bits } = variable.value_type {
+                    bits
+                } else {
+                    16
+                },
             );
             (
                 start,
                 size,
                 bits,
-                Vec::from_iter((start..size.min(start + count)).map(|at| Some(format!("{name}.data[{at}]")))),
+                Vec::from_iter(
+                    (start..size.min(start + count)).map(|at| Some(format!("{name}.data[{at}]"))),
+                ),
             )
         }
     };
     let world = desk.host.world()?;
-    let unit = |path: String| Some(json!({ "value": world.machine.peek(world.handle(&path).ok()?), "path": path }));
+    let unit = |path: String| {
+        Some(json!({ "value": world.machine.peek(world.handle(&path).ok()?), "path": path }))
+    };
     let units = Json::from_iter(paths.into_iter().map(|path| path.and_then(unit)));
     Ok(json!({ "start": start, "size": size, "bits": bits, "units": units }))
 }
@@ -130,9 +170,17 @@ pub fn breakpoints(desk: &mut Desk, _: &mut Pace, _: &Arguments) -> Result<Json>
 /// The share of the last second for which each processor's variable `idle` was set.
 pub fn idle(desk: &mut Desk, pace: &mut Pace, _: &Arguments) -> Result<Json> {
     let world = desk.host.world()?;
-    let processors = world.machine.elements().iter().filter(|it| it.is_processor());
-    let flags =
-        processors.filter_map(|it| Some((it.name.clone(), world.machine.handle(&format!("{}.idle", it.name)).ok()?)));
+    let processors = world
+        .machine
+        .elements()
+        .iter()
+        .filter(|it| it.is_processor());
+    let flags = processors.filter_map(|it| {
+        Some((
+            it.name.clone(),
+            world.machine.handle(&format!("{}.idle", it.name)).ok()?,
+        ))
+    });
     let (flags, now) = (Vec::from_iter(flags), world.machine.now());
     drop(world);
     // For each: since when it has been idle, and for how long it was before that.
@@ -143,14 +191,21 @@ pub fn idle(desk: &mut Desk, pace: &mut Pace, _: &Arguments) -> Result<Json> {
         *since = (value.integer() != 0).then_some(time);
     };
     let post = |machine: &mut Machine| {
-        flags.iter().enumerate().for_each(|(position, (_, flag))| note(position, machine.now(), &machine.peek(*flag)));
+        flags
+            .iter()
+            .enumerate()
+            .for_each(|(position, (_, flag))| note(position, machine.now(), &machine.peek(*flag)));
         flags.iter().map(|(_, flag)| machine.watch(*flag)).collect()
     };
-    let from = desk.host.recall(now.saturating_sub(reach(pace, SECOND)), post, |position, record| {
-        if let Entry::Change { value, .. } = &record.entry {
-            note(position, record.time, value);
-        }
-    })?;
+    let from = desk.host.recall(
+        now.saturating_sub(reach(pace, SECOND)),
+        post,
+        |position, record| {
+            if let Entry::Change { value, .. } = &record.entry {
+                note(position, record.time, value);
+            }
+        },
+    )?;
     (0..flags.len()).for_each(|position| note(position, now, &false.into()));
     let share = |total: u64| (now > from).then(|| total as f64 / (now - from) as f64);
     Ok(flags

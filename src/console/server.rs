@@ -93,17 +93,33 @@ impl From<Error> for Refusal {
 impl Server {
     pub fn start(address: SocketAddr, transcript: Arc<Transcript>) -> Result<Self> {
         let refused = |cause| Error::new(format!("cannot serve the console on {address}: {cause}"));
-        let listener =
-            TcpListener::bind(address).and_then(|it| it.set_nonblocking(true).map(|()| it)).map_err(refused)?;
-        let (mut own, guard) = (listener.local_addr().map_err(refused)?, Guard::new(address.ip())?);
+        let listener = TcpListener::bind(address)
+            .and_then(|it| it.set_nonblocking(true).map(|()| it))
+            .map_err(refused)?;
+        let (mut own, guard) = (
+            listener.local_addr().map_err(refused)?,
+            Guard::new(address.ip())?,
+        );
         if own.ip().is_unspecified() {
             own.set_ip(Ipv4Addr::LOCALHOST.into());
         }
-        let (url, (sender, requests)) = (format!("http://{own}/?token={}", guard.token), channel::bounded(MAX_WAITING));
-        let (style, script) = (include_str!("../../web/dist/console.css"), include_str!("../../web/dist/console.js"));
+        let (url, (sender, requests)) = (
+            format!("http://{own}/?token={}", guard.token),
+            channel::bounded(MAX_WAITING),
+        );
+        let (style, script) = (
+            include_str!("../../web/dist/console.css"),
+            include_str!("../../web/dist/console.js"),
+        );
         let shared = Arc::new(Shared {
             guard,
-            page: html::page("Flatsat", "<noscript>The console needs JavaScript.</noscript>", style, script).into(),
+            page: html::page(
+                "Flatsat",
+                "<noscript>The console needs JavaScript.</noscript>",
+                style,
+                script,
+            )
+            .into(),
             transcript,
             requests: sender,
             status: watch::Sender::default(),
@@ -112,20 +128,34 @@ impl Server {
             has_newcomer: AtomicBool::default(),
         });
         let routes = Router::new()
-            .route("/", get(async |State(shared): State<Arc<Shared>>| Html(shared.page.clone())))
+            .route(
+                "/",
+                get(async |State(shared): State<Arc<Shared>>| Html(shared.page.clone())),
+            )
             .route("/api/socket", get(upgrade))
             .route("/api/{call}", get(call).post(call))
-            .method_not_allowed_fallback(async || Refusal(StatusCode::METHOD_NOT_ALLOWED, "use GET or POST".into()))
+            .method_not_allowed_fallback(async || {
+                Refusal(StatusCode::METHOD_NOT_ALLOWED, "use GET or POST".into())
+            })
             .fallback(async || Refusal(StatusCode::NOT_FOUND, "a call is at /api/NAME".into()))
             .layer(DefaultBodyLimit::max(MAX_BODY))
             .layer(middleware::from_fn_with_state(shared.clone(), admit))
             .with_state(shared.clone());
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(refused)?;
-        let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) }).map_err(refused)?;
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .map_err(refused)?;
+        let listener = runtime
+            .block_on(async { tokio::net::TcpListener::from_std(listener) })
+            .map_err(refused)?;
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         let serve = move || runtime.block_on(async { axum::serve(listener, routes).await });
         std::thread::Builder::new().spawn(serve).map_err(refused)?;
-        Ok(Self { url, shared, requests })
+        Ok(Self {
+            url,
+            shared,
+            requests,
+        })
     }
 
     /// Those that have come, as far as there is room beside those that the desk has in hand.
@@ -133,8 +163,16 @@ impl Server {
         if in_hand >= MAX_WAITING {
             return Vec::new();
         }
-        let first = if patience.is_zero() { None } else { self.requests.recv_timeout(patience).ok() };
-        first.into_iter().chain(self.requests.try_iter()).take(MAX_WAITING - in_hand).collect()
+        let first = if patience.is_zero() {
+            None
+        } else {
+            self.requests.recv_timeout(patience).ok()
+        };
+        first
+            .into_iter()
+            .chain(self.requests.try_iter())
+            .take(MAX_WAITING - in_hand)
+            .collect()
     }
 
     pub fn has_sockets(&self) -> bool {
@@ -172,18 +210,28 @@ impl Drop for Server {
 impl Shared {
     fn pass_on(&self, request: Request) -> Result<(), Refusal> {
         if self.meter.lock().tick() > MAX_RATE {
-            return Err(Refusal(StatusCode::TOO_MANY_REQUESTS, format!("the limit is {MAX_RATE} calls in a second")));
+            return Err(Refusal(
+                StatusCode::TOO_MANY_REQUESTS,
+                format!("the limit is {MAX_RATE} calls in a second"),
+            ));
         }
         let stops = request.call.effect == Effect::Stops;
         stops.then(|| self.transcript.ask_stop());
         self.requests.try_send(request).map_err(|_| {
             stops.then(|| self.transcript.withdraw_stop());
-            Refusal(StatusCode::SERVICE_UNAVAILABLE, format!("{MAX_WAITING} calls are waiting already"))
+            Refusal(
+                StatusCode::SERVICE_UNAVAILABLE,
+                format!("{MAX_WAITING} calls are waiting already"),
+            )
         })
     }
 }
 
-async fn admit(State(shared): State<Arc<Shared>>, request: axum::extract::Request, next: Next) -> Response {
+async fn admit(
+    State(shared): State<Arc<Shared>>,
+    request: axum::extract::Request,
+    next: Next,
+) -> Response {
     let mut response = match shared.guard.admit(request.uri(), request.headers()) {
         Ok(()) => {
             *shared.last_seen.lock() = Some(Instant::now());
@@ -193,9 +241,11 @@ async fn admit(State(shared): State<Arc<Shared>>, request: axum::extract::Reques
         }
         Err((status, cause)) => Refusal(status, cause.into()).into_response(),
     };
-    HEADERS
-        .into_iter()
-        .for_each(|(name, value)| _ = response.headers_mut().insert(name, HeaderValue::from_static(value)));
+    HEADERS.into_iter().for_each(|(name, value)| {
+        _ = response
+            .headers_mut()
+            .insert(name, HeaderValue::from_static(value))
+    });
     response
 }
 
@@ -205,29 +255,58 @@ async fn call(
     Query(query): Query<BTreeMap<String, String>>,
     body: Result<Bytes, BytesRejection>,
 ) -> Result<axum::Json<Json>, Refusal> {
-    let call = calls::find(&name).map_err(|error| Refusal(StatusCode::NOT_FOUND, error.to_string()))?;
+    let call =
+        calls::find(&name).map_err(|error| Refusal(StatusCode::NOT_FOUND, error.to_string()))?;
     if method != Method::POST && call.effect != Effect::Looks {
-        return Err(Refusal(StatusCode::METHOD_NOT_ALLOWED, format!("`{name}` changes things: use POST")));
+        return Err(Refusal(
+            StatusCode::METHOD_NOT_ALLOWED,
+            format!("`{name}` changes things: use POST"),
+        ));
     }
-    let body = body.map_err(|cause| Refusal(cause.status(), format!("a body is limited to {MAX_BODY} bytes")))?;
+    let body = body.map_err(|cause| {
+        Refusal(
+            cause.status(),
+            format!("a body is limited to {MAX_BODY} bytes"),
+        )
+    })?;
     let mut given: Map<_, _> = serde_json::from_slice(if body.is_empty() { b"{}" } else { &body })
         .map_err(|cause| Error::new(format!("the body is no JSON object: {cause}")))?;
-    given.extend(query.into_iter().filter(|(name, _)| name != "token").map(|(name, text)| (name, text.into())));
+    given.extend(
+        query
+            .into_iter()
+            .filter(|(name, _)| name != "token")
+            .map(|(name, text)| (name, text.into())),
+    );
     let (sender, answer) = oneshot::channel();
-    shared.pass_on(Request { call, arguments: call.arguments(given)?, reply: Box::new(|it| drop(sender.send(it))) })?;
-    Ok(axum::Json(answer.await.map_err(|_| Refusal(StatusCode::SERVICE_UNAVAILABLE, "the run has ended".into()))??))
+    shared.pass_on(Request {
+        call,
+        arguments: call.arguments(given)?,
+        reply: Box::new(|it| drop(sender.send(it))),
+    })?;
+    Ok(axum::Json(answer.await.map_err(|_| {
+        Refusal(StatusCode::SERVICE_UNAVAILABLE, "the run has ended".into())
+    })??))
 }
 
-async fn upgrade(State(shared): State<Arc<Shared>>, socket: WebSocketUpgrade) -> Result<Response, Refusal> {
+async fn upgrade(
+    State(shared): State<Arc<Shared>>,
+    socket: WebSocketUpgrade,
+) -> Result<Response, Refusal> {
     if shared.status.receiver_count() >= MAX_SOCKETS {
-        return Err(Refusal(StatusCode::SERVICE_UNAVAILABLE, format!("{MAX_SOCKETS} sockets are open already")));
+        return Err(Refusal(
+            StatusCode::SERVICE_UNAVAILABLE,
+            format!("{MAX_SOCKETS} sockets are open already"),
+        ));
     }
     let status = shared.status.subscribe();
     shared.has_newcomer.store(true, Ordering::Relaxed);
-    Ok(socket.max_message_size(MAX_BODY).max_frame_size(MAX_BODY).on_upgrade(async move |socket| {
-        converse(&shared, socket, status).await;
-        *shared.last_seen.lock() = Some(Instant::now());
-    }))
+    Ok(socket
+        .max_message_size(MAX_BODY)
+        .max_frame_size(MAX_BODY)
+        .on_upgrade(async move |socket| {
+            converse(&shared, socket, status).await;
+            *shared.last_seen.lock() = Some(Instant::now());
+        }))
 }
 
 #[derive(serde::Deserialize)]
@@ -242,21 +321,38 @@ struct Question {
 
 /// Passes on a socket's call. Gives the answer if that is a refusal.
 fn ask(shared: &Shared, text: &str, room: mpsc::OwnedPermit<Json>) -> Option<Json> {
-    let Question { id, call, arguments } = match serde_json::from_str(text) {
+    let Question {
+        id,
+        call,
+        arguments,
+    } = match serde_json::from_str(text) {
         Ok(question) => question,
         Err(cause) => {
             let whole: Json = serde_json::from_str(text).unwrap_or_default();
-            return Some(json!({ "id": whole["id"], "error": format!("this is no call: {cause}") }));
+            return Some(
+                json!({ "id": whole["id"], "error": format!("this is no call: {cause}") }),
+            );
         }
     };
     let own = id.clone();
     let reply = Box::new(move |answer: Result<Json>| {
-        let (key, value) = answer.map_or_else(|error| ("error", error.to_string().into()), |result| ("result", result));
+        let (key, value) = answer.map_or_else(
+            |error| ("error", error.to_string().into()),
+            |result| ("result", result),
+        );
         room.send(Json::from_iter([("id", own), (key, value)]));
     });
-    let request =
-        calls::find(&call).and_then(|call| Ok(Request { call, arguments: call.arguments(arguments)?, reply }));
-    let refusal = request.map_err(Refusal::from).and_then(|request| shared.pass_on(request)).err()?;
+    let request = calls::find(&call).and_then(|call| {
+        Ok(Request {
+            call,
+            arguments: call.arguments(arguments)?,
+            reply,
+        })
+    });
+    let refusal = request
+        .map_err(Refusal::from)
+        .and_then(|request| shared.pass_on(request))
+        .err()?;
     Some(json!({ "id": id, "error": refusal.1 }))
 }
 
@@ -275,7 +371,10 @@ async fn converse(shared: &Shared, mut socket: WebSocket, mut status: watch::Rec
             },
         };
         if let Some(news) = news
-            && !matches!(tokio::time::timeout(PATIENCE, socket.send(news.to_string().into())).await, Ok(Ok(())))
+            && !matches!(
+                tokio::time::timeout(PATIENCE, socket.send(news.to_string().into())).await,
+                Ok(Ok(()))
+            )
         {
             return;
         }

@@ -36,12 +36,21 @@ pub struct Transcript {
 impl Transcript {
     pub fn new(terminal: Arc<dyn Console>) -> Self {
         let (lines, notices, stops, is_interruptible) = Default::default();
-        Self { terminal, lines, notices, stops, is_interruptible }
+        Self {
+            terminal,
+            lines,
+            notices,
+            stops,
+            is_interruptible,
+        }
     }
 
     pub(super) fn add(&self, kind: &'static str, text: &str) {
-        let text =
-            format!("{}{}", &text[..text.floor_char_boundary(LONGEST)], if text.len() > LONGEST { "…" } else { "" });
+        let text = format!(
+            "{}{}",
+            &text[..text.floor_char_boundary(LONGEST)],
+            if text.len() > LONGEST { "…" } else { "" }
+        );
         let (lines, count) = &mut *self.lines.lock();
         lines.push_back(Line { kind, text });
         lines.drain(..lines.len().saturating_sub(KEPT));
@@ -55,11 +64,20 @@ impl Transcript {
     /// Those that are kept, from the one numbered `from` on.
     pub(super) fn lines(&self, from: usize) -> Vec<Line> {
         let (lines, count) = &*self.lines.lock();
-        lines.iter().skip(from.saturating_sub(count - lines.len())).cloned().collect()
+        lines
+            .iter()
+            .skip(from.saturating_sub(count - lines.len()))
+            .cloned()
+            .collect()
     }
 
     pub(super) fn notices_up_to(&self, time: i64) -> Vec<Notice> {
-        self.notices.lock().iter().filter(|notice| notice.time <= time).cloned().collect()
+        self.notices
+            .lock()
+            .iter()
+            .filter(|notice| notice.time <= time)
+            .cloned()
+            .collect()
     }
 
     pub(super) fn forget_notices_after(&self, time: i64) {
@@ -99,7 +117,14 @@ impl Console for Transcript {
     }
 
     fn notice(&self, notice: Notice) {
-        self.add(if notice.policy == Policy::Warn { "warning" } else { "halt" }, &notice.to_string());
+        self.add(
+            if notice.policy == Policy::Warn {
+                "warning"
+            } else {
+                "halt"
+            },
+            &notice.to_string(),
+        );
         let mut notices = self.notices.lock();
         // A halt is told again when the past is run again.
         if notice.policy == Policy::Warn || !notices.contains(&notice) {
@@ -113,7 +138,8 @@ impl Console for Transcript {
 
     fn is_interrupted(&self) -> bool {
         self.terminal.is_interrupted()
-            || self.is_interruptible.load(Ordering::Relaxed) && self.stops.load(Ordering::Relaxed) > 0
+            || self.is_interruptible.load(Ordering::Relaxed)
+                && self.stops.load(Ordering::Relaxed) > 0
     }
 
     fn heap_size(&self) -> usize {

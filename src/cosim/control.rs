@@ -39,7 +39,10 @@ pub struct Counter {
 
 impl Default for Counter {
     fn default() -> Self {
-        Self { orders: bounded(0), controllers: AtomicUsize::new(0) }
+        Self {
+            orders: bounded(0),
+            controllers: AtomicUsize::new(0),
+        }
     }
 }
 
@@ -48,7 +51,9 @@ impl Counter {
     pub fn serve(&self, wire: &mut Wire) -> Result<(), Break> {
         let served = match self.controllers.fetch_add(1, Ordering::Relaxed) {
             ..MAX_PEERS => self.converse(wire),
-            _ => Err(Break::by(format!("has come when there are {MAX_PEERS} controllers"))),
+            _ => Err(Break::by(format!(
+                "has come when there are {MAX_PEERS} controllers"
+            ))),
         };
         self.controllers.fetch_sub(1, Ordering::Relaxed);
         served
@@ -57,13 +62,17 @@ impl Counter {
     fn converse(&self, wire: &mut Wire) -> Result<(), Break> {
         wire.send(welcome(), Instant::now() + PATIENCE)?;
         loop {
-            let request = match wire.receive(MAX_MESSAGE, Instant::now() + Duration::from_nanos(MAX_TIME))? {
-                to_hub::Body::Request(request) => request,
-                to_hub::Body::Bye(_) => return Ok(()),
-                _ => return Err(Break::by("sent what is not a request")),
-            };
+            let request =
+                match wire.receive(MAX_MESSAGE, Instant::now() + Duration::from_nanos(MAX_TIME))? {
+                    to_hub::Body::Request(request) => request,
+                    to_hub::Body::Bye(_) => return Ok(()),
+                    _ => return Err(Break::by("sent what is not a request")),
+                };
             let ((answer, answered), (_sending, sent)) = (bounded(1), bounded(0));
-            self.orders.0.send((request, answer, sent)).map_err(|_| Break::Closed)?;
+            self.orders
+                .0
+                .send((request, answer, sent))
+                .map_err(|_| Break::Closed)?;
             let reply = answered.recv().map_err(|_| Break::Closed)?;
             wire.send(from_hub::Body::Reply(reply), Instant::now() + PATIENCE)?;
         }
@@ -85,7 +94,10 @@ pub struct Transcript {
 
 impl Transcript {
     pub fn new(terminal: Arc<dyn Console>) -> Arc<Self> {
-        Arc::new(Self { terminal, lines: Mutex::default() })
+        Arc::new(Self {
+            terminal,
+            lines: Mutex::default(),
+        })
     }
 
     fn keep(&self, line: String, list: fn(&mut Lines) -> &mut Vec<String>) {
@@ -95,7 +107,10 @@ impl Transcript {
         if lines.bytes <= MAX_TRANSCRIPT {
             list(lines).push(line);
         } else if had_room {
-            lines.notices.push(format!("lines past {} MiB were left out", MAX_TRANSCRIPT >> 20));
+            lines.notices.push(format!(
+                "lines past {} MiB were left out",
+                MAX_TRANSCRIPT >> 20
+            ));
         }
     }
 }
@@ -127,29 +142,62 @@ fn shown(host: &Host, value: Dynamic) -> Result<Json> {
     to_json(&value).or_else(|_| Ok(crate::debug::shell::display(host, value)?.into()))
 }
 
-fn call(host: &Host, Call { function, arguments }: &Call) -> Result<Dynamic> {
-    let arguments: Vec<Json> = serde_json::from_str(arguments)
-        .map_err(|cause| Error::new(format!("the arguments of `{function}` are not a JSON list: {cause}")))?;
-    host.call_function(function, arguments.iter().map(from_json).collect::<Result<_>>()?)
+fn call(
+    host: &Host,
+    Call {
+        function,
+        arguments,
+    }: &Call,
+) -> Result<Dynamic> {
+    let arguments: Vec<Json> = serde_json::from_str(arguments).map_err(|cause| {
+        Error::new(format!(
+            "the arguments of `{function}` are not a JSON list: {cause}"
+        ))
+    })?;
+    host.call_function(
+        function,
+        arguments.iter().map(from_json).collect::<Result<_>>()?,
+    )
 }
 
 impl Cosimulation {
     /// Answers controllers until one says to quit, or the user does.
     pub fn obey(&self, host: &Host, session: &mut Session, transcript: &Transcript) {
-        let Some(counter) = self.hub.as_ref().and_then(|hub| hub.counter.as_ref()) else { return };
+        let Some(counter) = self.hub.as_ref().and_then(|hub| hub.counter.as_ref()) else {
+            return;
+        };
         while !host.console.is_interrupted() {
-            let Ok((Request { id, action }, answer, sent)) = counter.orders.1.recv_timeout(GLANCE) else { continue };
-            let (mut reply, before) = (Reply { id, ..Reply::default() }, host.now());
+            let Ok((Request { id, action }, answer, sent)) = counter.orders.1.recv_timeout(GLANCE)
+            else {
+                continue;
+            };
+            let (mut reply, before) = (
+                Reply {
+                    id,
+                    ..Reply::default()
+                },
+                host.now(),
+            );
             match self.act(host, session, action.as_ref(), &mut reply) {
                 Ok(result) => reply.json = result.to_string(),
-                Err(error) => (reply.error, reply.finding) = (error.to_string(), error.is_finding()),
+                Err(error) => {
+                    (reply.error, reply.finding) = (error.to_string(), error.is_finding())
+                }
             }
             // A sample of the instant at which a run ends comes before any poke there. The next run reports a failure.
             if host.now() != before {
                 self.logs.lock().sample(host).ok();
             }
-            let Lines { printed, notices, .. } = std::mem::take(&mut *transcript.lines.lock());
-            answer.send(Reply { printed, notices, ..reply }).ok();
+            let Lines {
+                printed, notices, ..
+            } = std::mem::take(&mut *transcript.lines.lock());
+            answer
+                .send(Reply {
+                    printed,
+                    notices,
+                    ..reply
+                })
+                .ok();
             if action == Some(Action::Quit(true)) {
                 sent.recv_timeout(LAST_CALL).ok();
                 return;
@@ -157,8 +205,16 @@ impl Cosimulation {
         }
     }
 
-    fn act(&self, host: &Host, session: &mut Session, action: Option<&Action>, reply: &mut Reply) -> Result<Json> {
-        match action.ok_or_else(|| Error::new("the request has no action that this Flatsat knows"))? {
+    fn act(
+        &self,
+        host: &Host,
+        session: &mut Session,
+        action: Option<&Action>,
+        reply: &mut Reply,
+    ) -> Result<Json> {
+        match action
+            .ok_or_else(|| Error::new("the request has no action that this Flatsat knows"))?
+        {
             Action::Evaluate(entry) => return shown(host, session.evaluate(entry, 1)?),
             Action::Call(function) => return shown(host, call(host, function)?),
             Action::StartLog(log) => return Ok(self.logs.lock().start(host, log)?.into()),

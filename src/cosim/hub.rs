@@ -54,13 +54,24 @@ pub struct Hub {
 }
 
 pub fn welcome() -> from_hub::Body {
-    from_hub::Body::Welcome(Welcome { version: env!("CARGO_PKG_VERSION").into() })
+    from_hub::Body::Welcome(Welcome {
+        version: env!("CARGO_PKG_VERSION").into(),
+    })
 }
 
 impl Hub {
-    pub fn open(Binding { address, beyond_loopback, takes_controllers, warn }: Binding) -> Result<Arc<Self>> {
+    pub fn open(
+        Binding {
+            address,
+            beyond_loopback,
+            takes_controllers,
+            warn,
+        }: Binding,
+    ) -> Result<Arc<Self>> {
         if !address.ip().is_loopback() && !beyond_loopback {
-            refuse!("{address} is beyond loopback, and the hub has no authentication: add --hub-public");
+            refuse!(
+                "{address} is beyond loopback, and the hub has no authentication: add --hub-public"
+            );
         }
         let failed = |cause| Error::new(format!("cannot open the hub at {address}: {cause}"));
         let port = TcpListener::bind(address).map_err(failed)?;
@@ -75,7 +86,9 @@ impl Hub {
             warn,
         });
         let own = hub.clone();
-        std::thread::Builder::new().spawn(move || own.accept(&port)).map_err(failed)?;
+        std::thread::Builder::new()
+            .spawn(move || own.accept(&port))
+            .map_err(failed)?;
         Ok(hub)
     }
 
@@ -89,7 +102,10 @@ impl Hub {
             };
             self.strangers.fetch_add(1, Ordering::Relaxed);
             let own = self.clone();
-            if std::thread::Builder::new().spawn(move || own.attend(stream, peer)).is_err() {
+            if std::thread::Builder::new()
+                .spawn(move || own.attend(stream, peer))
+                .is_err()
+            {
                 self.strangers.fetch_sub(1, Ordering::Relaxed);
             }
         }
@@ -97,7 +113,8 @@ impl Hub {
 
     fn attend(&self, stream: TcpStream, peer: SocketAddr) {
         let deadline = Instant::now() + HELLO_TIME;
-        let greeted = Wire::greet(stream, deadline).map(|mut wire| (hear_hello(&mut wire, deadline), wire));
+        let greeted =
+            Wire::greet(stream, deadline).map(|mut wire| (hear_hello(&mut wire, deadline), wire));
         self.strangers.fetch_sub(1, Ordering::Relaxed);
         let (hello, mut wire) = match greeted {
             Ok((Ok(hello), wire)) => (hello, wire),
@@ -108,7 +125,9 @@ impl Hub {
             (Role::Node, _) => return self.admit(peer, Arrival { hello, wire }),
             (Role::Listener, _) => self.listeners.serve(&mut wire, hello.hears),
             (Role::Controller, Some(counter)) => counter.serve(&mut wire),
-            (Role::Controller, None) => Err(Break::by("is a controller, which only `flatsat hub` takes")),
+            (Role::Controller, None) => {
+                Err(Break::by("is a controller, which only `flatsat hub` takes"))
+            }
         };
         served.unwrap_or_else(|cause| self.drop_peer(peer, Some(wire), &cause));
     }
@@ -119,10 +138,17 @@ impl Hub {
         }
         let count = self.warnings.fetch_add(1, Ordering::Relaxed) + 1;
         if count <= MAX_WARNINGS {
-            let last = if count == MAX_WARNINGS { "; no more will be reported" } else { "" };
-            (self.warn)(&printable_lines(&format!("the hub has dropped the peer at {peer}: it {cause}{last}")));
+            let last = if count == MAX_WARNINGS {
+                "; no more will be reported"
+            } else {
+                ""
+            };
+            (self.warn)(&printable_lines(&format!(
+                "the hub has dropped the peer at {peer}: it {cause}{last}"
+            )));
         }
-        wire.into_iter().for_each(|wire| wire.end(&format!("it {cause}"), true));
+        wire.into_iter()
+            .for_each(|wire| wire.end(&format!("it {cause}"), true));
     }
 
     fn admit(&self, peer: SocketAddr, arrival: Arrival) {
@@ -145,8 +171,12 @@ impl Hub {
     /// Takes the node of this name into lock step, if it is there or comes within `patience`.
     pub fn take_node(&self, name: &str, patience: Duration) -> Option<Arrival> {
         let mut nodes = self.nodes.lock();
-        self.arrived.wait_while_for(&mut nodes, |nodes| !nodes.contains_key(name), patience);
-        let arrival = nodes.remove(name).flatten().filter(|node| !node.wire.has_news())?;
+        self.arrived
+            .wait_while_for(&mut nodes, |nodes| !nodes.contains_key(name), patience);
+        let arrival = nodes
+            .remove(name)
+            .flatten()
+            .filter(|node| !node.wire.has_news())?;
         nodes.insert(name.into(), None);
         Some(arrival)
     }
@@ -157,12 +187,26 @@ impl Hub {
     }
 
     pub fn waiting_names(&self) -> Vec<String> {
-        self.nodes.lock().values().flatten().map(|node| node.hello.name.clone()).collect()
+        self.nodes
+            .lock()
+            .values()
+            .flatten()
+            .map(|node| node.hello.name.clone())
+            .collect()
     }
 
     pub fn close(&self, reason: &str) {
-        for Arrival { hello, wire } in std::mem::take(&mut *self.nodes.lock()).into_values().flatten() {
-            wire.end(&format!("the craft never needed a node called `{}`: {reason}", hello.name), true);
+        for Arrival { hello, wire } in std::mem::take(&mut *self.nodes.lock())
+            .into_values()
+            .flatten()
+        {
+            wire.end(
+                &format!(
+                    "the craft never needed a node called `{}`: {reason}",
+                    hello.name
+                ),
+                true,
+            );
         }
         self.listeners.close(reason);
     }
@@ -173,13 +217,18 @@ fn hear_hello(wire: &mut Wire, deadline: Instant) -> Result<Hello, Break> {
         return Err(Break::by("did not begin with a hello"));
     };
     if hello.version != VERSION {
-        return Err(Break::by(format!("speaks version {} of the protocol, and not {VERSION}", hello.version)));
+        return Err(Break::by(format!(
+            "speaks version {} of the protocol, and not {VERSION}",
+            hello.version
+        )));
     }
     if Role::try_from(hello.role).is_err() {
         return Err(Break::by(format!("has the unknown role {}", hello.role)));
     }
     if hello.name.len() > MAX_NAME || hello.name.contains(char::is_control) {
-        return Err(Break::by(format!("has a name that is not printable text of up to {MAX_NAME} bytes")));
+        return Err(Break::by(format!(
+            "has a name that is not printable text of up to {MAX_NAME} bytes"
+        )));
     }
     Ok(hello)
 }

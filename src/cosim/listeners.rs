@@ -53,10 +53,15 @@ impl Listeners {
     pub fn publish(&self, exchange: Exchange) {
         let (bytes, exchange) = (exchange.encoded_len(), Arc::new(exchange));
         let mut queues = self.queues.lock();
-        for queue in queues.by_number.values_mut().filter(|it| it.hears.is_empty() || it.hears.contains(&exchange.node))
+        for queue in queues
+            .by_number
+            .values_mut()
+            .filter(|it| it.hears.is_empty() || it.hears.contains(&exchange.node))
         {
             if queue.exchanges.len() < MAX_QUEUED && queue.bytes < MAX_QUEUED_BYTES {
-                queue.exchanges.push_back((std::mem::take(&mut queue.missed), exchange.clone()));
+                queue
+                    .exchanges
+                    .push_back((std::mem::take(&mut queue.missed), exchange.clone()));
                 queue.bytes += bytes;
             } else {
                 queue.missed += 1;
@@ -69,11 +74,19 @@ impl Listeners {
     pub fn serve(&self, wire: &mut Wire, hears: Vec<String>) -> Result<(), Break> {
         let mut queues = self.queues.lock();
         if queues.by_number.len() == MAX_PEERS {
-            return Err(Break::by(format!("has come when there are {MAX_PEERS} listeners")));
+            return Err(Break::by(format!(
+                "has come when there are {MAX_PEERS} listeners"
+            )));
         }
         queues.last_number += 1;
         let number = queues.last_number;
-        queues.by_number.insert(number, Queue { hears, ..Queue::default() });
+        queues.by_number.insert(
+            number,
+            Queue {
+                hears,
+                ..Queue::default()
+            },
+        );
         drop(queues);
         let served = self.send_all(wire, number);
         self.queues.lock().by_number.remove(&number);
@@ -84,7 +97,9 @@ impl Listeners {
     fn send_all(&self, wire: &mut Wire, number: u64) -> Result<(), Break> {
         wire.send(welcome(), Instant::now() + PATIENCE)?;
         while !wire.has_news() {
-            let Some(body) = self.next_for(number) else { continue };
+            let Some(body) = self.next_for(number) else {
+                continue;
+            };
             let is_last = matches!(body, from_hub::Body::Bye(_));
             wire.send(body, Instant::now() + PATIENCE)?;
             if is_last {
@@ -99,21 +114,34 @@ impl Listeners {
 
     fn next_for(&self, number: u64) -> Option<from_hub::Body> {
         let mut queues = self.queues.lock();
-        let is_idle = |it: &mut Queues| it.ending.is_none() && it.by_number[&number].exchanges.is_empty();
+        let is_idle =
+            |it: &mut Queues| it.ending.is_none() && it.by_number[&number].exchanges.is_empty();
         self.changed.wait_while_for(&mut queues, is_idle, GLANCE);
         let queue = queues.by_number.get_mut(&number)?;
         let Some((missed, exchange)) = queue.exchanges.pop_front() else {
-            return queues.ending.clone().map(|reason| from_hub::Body::Bye(Bye { reason, dropped: false }));
+            return queues.ending.clone().map(|reason| {
+                from_hub::Body::Bye(Bye {
+                    reason,
+                    dropped: false,
+                })
+            });
         };
         queue.bytes -= exchange.encoded_len();
         drop(queues);
-        Some(from_hub::Body::Exchange(Exchange { missed, ..Arc::unwrap_or_clone(exchange) }))
+        Some(from_hub::Body::Exchange(Exchange {
+            missed,
+            ..Arc::unwrap_or_clone(exchange)
+        }))
     }
 
     pub fn close(&self, reason: &str) {
         let mut queues = self.queues.lock();
         queues.ending = Some(reason.into());
         self.changed.notify_all();
-        self.changed.wait_while_for(&mut queues, |queues| !queues.by_number.is_empty(), LAST_CALL);
+        self.changed.wait_while_for(
+            &mut queues,
+            |queues| !queues.by_number.is_empty(),
+            LAST_CALL,
+        );
     }
 }

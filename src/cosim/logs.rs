@@ -36,9 +36,21 @@ fn column(world: &World, path: &str) -> Result<Column> {
     if matches!(variable.value_type, ValueType::Text | ValueType::Choice(_)) {
         refuse!("`{path}` is text, and only numbers can be logged");
     }
-    let length = variable.length.filter(|_| handle.index().is_none()).unwrap_or(0);
-    let (unit, real) = (variable.unit.clone(), variable.value_type == ValueType::Real);
-    Ok(Column { path: path.into(), unit, real, length, data: Vec::new() })
+    let length = variable
+        .length
+        .filter(|_| handle.index().is_none())
+        .unwrap_or(0);
+    let (unit, real) = (
+        variable.unit.clone(),
+        variable.value_type == ValueType::Real,
+    );
+    Ok(Column {
+        path: path.into(),
+        unit,
+        real,
+        length,
+        data: Vec::new(),
+    })
 }
 
 fn sample_bytes(column: &Column) -> usize {
@@ -53,14 +65,19 @@ impl Log {
     /// The first instant from `now` on that it lacks.
     fn next(&self, now: Nanos) -> Nanos {
         let from = self.instants.last().map_or(0, |last| last + 1).max(now);
-        self.origin.saturating_add(self.period.time_of(self.period.ticks_before(from.saturating_sub(self.origin))))
+        self.origin.saturating_add(
+            self.period
+                .time_of(self.period.ticks_before(from.saturating_sub(self.origin))),
+        )
     }
 
     /// Forgets a future that the craft has given up.
     fn cut_after(&mut self, now: Nanos) {
         let kept = self.instants.partition_point(|&instant| instant <= now);
         self.instants.truncate(kept);
-        self.columns.iter_mut().for_each(|column| column.data.truncate(kept * sample_bytes(column)));
+        self.columns
+            .iter_mut()
+            .for_each(|column| column.data.truncate(kept * sample_bytes(column)));
     }
 
     fn add(&mut self, world: &World) -> Result<()> {
@@ -71,13 +88,22 @@ impl Log {
                 single => vec![single],
             };
             if ITEM_BYTES * items.len() != sample_bytes(column) {
-                refuse!("`{}` has another length than when its log began", column.path);
+                refuse!(
+                    "`{}` has another length than when its log began",
+                    column.path
+                );
             }
             row.push(items);
         }
         for (column, items) in self.columns.iter_mut().zip(row) {
             let real = column.real;
-            let bytes = |item: &Value| if real { item.real().to_le_bytes() } else { item.integer().to_le_bytes() };
+            let bytes = |item: &Value| {
+                if real {
+                    item.real().to_le_bytes()
+                } else {
+                    item.integer().to_le_bytes()
+                }
+            };
             column.data.extend(items.iter().flat_map(bytes));
         }
         self.instants.push(world.machine.now());
@@ -91,8 +117,16 @@ impl Logs {
             refuse!("there can be {MAX_LOGS} logs at once");
         }
         let world = host.world()?;
-        let columns = paths.iter().map(|path| column(&world, path)).collect::<Result<_>>()?;
-        let log = Log { period: Period::parse(period)?, origin: world.machine.now(), instants: Vec::new(), columns };
+        let columns = paths
+            .iter()
+            .map(|path| column(&world, path))
+            .collect::<Result<_>>()?;
+        let log = Log {
+            period: Period::parse(period)?,
+            origin: world.machine.now(),
+            instants: Vec::new(),
+            columns,
+        };
         self.last_number += 1;
         self.by_number.insert(self.last_number, log);
         Ok(self.last_number)
@@ -106,13 +140,22 @@ impl Logs {
         }
         world.prepare()?;
         let (now, mut next) = (world.machine.now(), NEVER);
-        self.by_number.values_mut().for_each(|log| log.cut_after(now));
-        let mut bytes: usize = self.by_number.values().map(|log| log.instants.len() * log.row_bytes()).sum();
+        self.by_number
+            .values_mut()
+            .for_each(|log| log.cut_after(now));
+        let mut bytes: usize = self
+            .by_number
+            .values()
+            .map(|log| log.instants.len() * log.row_bytes())
+            .sum();
         for log in self.by_number.values_mut() {
             if log.next(now) == now {
                 bytes += log.row_bytes();
                 if bytes > MAX_BYTES {
-                    refuse!("the logs have reached their limit of {} MiB: end one", MAX_BYTES >> 20);
+                    refuse!(
+                        "the logs have reached their limit of {} MiB: end one",
+                        MAX_BYTES >> 20
+                    );
                 }
                 log.add(world)?;
             }
@@ -124,10 +167,26 @@ impl Logs {
     pub fn read(&mut self, host: &Host, number: u64) -> Result<Vec<Column>> {
         // A log that is full can still be read; the next run says so.
         self.sample(host).ok();
-        let log = self.by_number.get(&number).ok_or_else(|| Error::new(format!("there is no log {number}")))?;
-        let data = log.instants.iter().flat_map(|&instant| host.since_zero(instant).to_le_bytes()).collect();
-        let times = Column { path: "time".into(), unit: "ns".into(), real: false, length: 0, data };
-        Ok([times].into_iter().chain(log.columns.iter().cloned()).collect())
+        let log = self
+            .by_number
+            .get(&number)
+            .ok_or_else(|| Error::new(format!("there is no log {number}")))?;
+        let data = log
+            .instants
+            .iter()
+            .flat_map(|&instant| host.since_zero(instant).to_le_bytes())
+            .collect();
+        let times = Column {
+            path: "time".into(),
+            unit: "ns".into(),
+            real: false,
+            length: 0,
+            data,
+        };
+        Ok([times]
+            .into_iter()
+            .chain(log.columns.iter().cloned())
+            .collect())
     }
 
     pub fn end(&mut self, number: u64) {

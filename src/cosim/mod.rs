@@ -37,7 +37,11 @@ pub struct Cosimulation {
 impl Cosimulation {
     /// With no binding there is no hub, and a craft that needs a node is refused when it runs.
     pub fn open(binding: Option<Binding>) -> Result<Self> {
-        Ok(Self { hub: binding.map(Hub::open).transpose()?, lock_step: Mutex::default(), logs: Mutex::default() })
+        Ok(Self {
+            hub: binding.map(Hub::open).transpose()?,
+            lock_step: Mutex::default(),
+            logs: Mutex::default(),
+        })
     }
 
     pub fn address(&self) -> Option<SocketAddr> {
@@ -54,6 +58,10 @@ impl Cosimulation {
 impl Partners for Cosimulation {
     fn exchange(&self, host: &Host) -> Result<Nanos> {
         let next_sample = self.logs.lock().sample(host)?;
-        Ok(self.lock_step.lock().exchange(host, self.hub.as_deref())?.min(next_sample))
+        Ok(self
+            .lock_step
+            .lock()
+            .exchange(host, self.hub.as_deref())?
+            .min(next_sample))
     }
 }

@@ -13,20 +13,32 @@ use crate::{Error, Result};
 const MAX_BURST: usize = 1 << 20;
 
 fn signals(ports: &[Port], role: Role) -> impl Iterator<Item = (PortId, &Port)> {
-    ports.iter().enumerate().filter(move |(id, port)| *id != TOCK && port.role == role)
+    ports
+        .iter()
+        .enumerate()
+        .filter(move |(id, port)| *id != TOCK && port.role == role)
 }
 
 fn find<'a>(ports: &'a [Port], role: Role, name: &str) -> Result<(PortId, &'a Port)> {
-    let what = if role == Role::Source { "output" } else { "input" };
+    let what = if role == Role::Source {
+        "output"
+    } else {
+        "input"
+    };
     let unknown = || Error::unknown(what, name, signals(ports, role).map(|(_, port)| &port.name));
-    signals(ports, role).find(|(_, port)| port.name == name).ok_or_else(unknown)
+    signals(ports, role)
+        .find(|(_, port)| port.name == name)
+        .ok_or_else(unknown)
 }
 
 fn carried_by(signal: &Signal) -> Option<PortType> {
     let (unit, size) = (signal.unit.clone(), u8::try_from(signal.size).ok());
     Some(match Type::try_from(signal.r#type).ok()? {
         Type::Real => PortType::Signal { unit },
-        Type::Vector => PortType::Vector { unit, length: size? },
+        Type::Vector => PortType::Vector {
+            unit,
+            length: size?,
+        },
         Type::Line => PortType::Line,
         Type::Word => PortType::Word { width: size? },
         Type::Pulse => PortType::Pulse,
@@ -38,7 +50,9 @@ fn matching(ports: &[Port], role: Role, signal: &Signal) -> Result<PortId> {
     let (id, Port { name, carries, .. }) = find(ports, role, &signal.name)?;
     match carried_by(signal) {
         Some(given) if given == *carries => Ok(id),
-        Some(given) => refuse!("`{name}` has the type {carries} in the craft, and {given} in the node"),
+        Some(given) => {
+            refuse!("`{name}` has the type {carries} in the craft, and {given} in the node")
+        }
         None => refuse!("`{name}` has an unknown type, or a size over 255"),
     }
 }
@@ -62,10 +76,16 @@ fn value(port: &Port, time: Nanos, message: &Message) -> Value {
         Message::Pulse => None,
         Message::Word(word) => Some(Content::Word(*word)),
         Message::Real(real) => Some(Content::Real(*real)),
-        Message::Vector(items) => Some(Content::Vector(Reals { items: items.to_vec() })),
+        Message::Vector(items) => Some(Content::Vector(Reals {
+            items: items.to_vec(),
+        })),
         Message::Burst(_) => Some(Content::Data(message.bytes().to_vec())),
     };
-    Value { name: port.name.clone(), time, content }
+    Value {
+        name: port.name.clone(),
+        time,
+        content,
+    }
 }
 
 /// The tick that brings a node up to `now`.
@@ -76,8 +96,12 @@ pub fn tick(Node { terms, state }: &Node, now: Nanos, is_wanted: impl Fn(PortId)
         number: state.ticks,
         start: state.last,
         end: now,
-        held: inputs.filter_map(|(id, port)| Some(value(port, 0, state.held[id].as_ref()?))).collect(),
-        changes: changes.map(|(time, id, message)| value(&terms.ports[*id], *time, message)).collect(),
+        held: inputs
+            .filter_map(|(id, port)| Some(value(port, 0, state.held[id].as_ref()?)))
+            .collect(),
+        changes: changes
+            .map(|(time, id, message)| value(&terms.ports[*id], *time, message))
+            .collect(),
     }
 }
 
@@ -87,7 +111,9 @@ fn message(ports: &[Port], value: &Value) -> Result<(PortId, Message)> {
         None => Message::Pulse,
         Some(Content::Word(word)) => Message::Word(*word),
         Some(Content::Real(real)) if real.is_finite() => Message::Real(*real),
-        Some(Content::Vector(Reals { items })) if items.iter().all(|it| it.is_finite()) => Message::vector(items),
+        Some(Content::Vector(Reals { items })) if items.iter().all(|it| it.is_finite()) => {
+            Message::vector(items)
+        }
         Some(Content::Real(_) | Content::Vector(_)) => refuse!("`{name}` is not finite"),
         Some(Content::Data(bytes)) if bytes.len() <= MAX_BURST => Message::burst(bytes),
         Some(Content::Data(_)) => refuse!("`{name}` has over {MAX_BURST} bytes"),
@@ -100,7 +126,11 @@ fn message(ports: &[Port], value: &Value) -> Result<(PortId, Message)> {
 
 /// A tock as the element takes it.
 pub fn input(ports: &[Port], tock: &Tock) -> Result<Message> {
-    let messages = tock.values.iter().map(|value| message(ports, value)).collect::<Result<Vec<_>>>()?;
+    let messages = tock
+        .values
+        .iter()
+        .map(|value| message(ports, value))
+        .collect::<Result<Vec<_>>>()?;
     let mut bytes = Vec::new();
     ciborium::into_writer(&messages, &mut bytes).map_err(|cause| Error::new(cause.to_string()))?;
     Ok(Message::burst(&bytes))

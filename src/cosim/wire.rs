@@ -42,7 +42,11 @@ impl Break {
 
 impl From<io::Error> for Break {
     fn from(cause: io::Error) -> Self {
-        if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) { Self::Late } else { Self::Closed }
+        if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) {
+            Self::Late
+        } else {
+            Self::Closed
+        }
     }
 }
 
@@ -59,13 +63,20 @@ impl fmt::Display for Break {
 pub struct Wire(BufReader<TcpStream>);
 
 fn time_left(deadline: Instant) -> Result<Duration, Break> {
-    Some(deadline.saturating_duration_since(Instant::now())).filter(|left| !left.is_zero()).ok_or(Break::Late)
+    Some(deadline.saturating_duration_since(Instant::now()))
+        .filter(|left| !left.is_zero())
+        .ok_or(Break::Late)
 }
 
 fn framed(flags: u8, body: &[u8]) -> Vec<u8> {
     match u8::try_from(body.len()) {
         Ok(length) => [&[flags, length], body].concat(),
-        Err(_) => [&[flags | LONG][..], &(body.len() as u64).to_be_bytes(), body].concat(),
+        Err(_) => [
+            &[flags | LONG][..],
+            &(body.len() as u64).to_be_bytes(),
+            body,
+        ]
+        .concat(),
     }
 }
 
@@ -94,7 +105,11 @@ impl Wire {
         if greeting[0] == GREETING[0] {
             wire.read(&mut greeting[1..], deadline)?;
         }
-        if greeting[0] != GREETING[0] || greeting[9] & 1 == 0 || greeting[10] < 3 || &greeting[12..17] != b"NULL\0" {
+        if greeting[0] != GREETING[0]
+            || greeting[9] & 1 == 0
+            || greeting[10] < 3
+            || &greeting[12..17] != b"NULL\0"
+        {
             return Err(Break::by("does not speak ZMTP 3 with the NULL mechanism"));
         }
         wire.write(&framed(COMMAND, READY), deadline)?;
@@ -107,7 +122,9 @@ impl Wire {
     fn read(&mut self, mut buffer: &mut [u8], deadline: Instant) -> Result<(), Break> {
         while !buffer.is_empty() {
             if self.0.buffer().is_empty() {
-                self.0.get_ref().set_read_timeout(Some(time_left(deadline)?))?;
+                self.0
+                    .get_ref()
+                    .set_read_timeout(Some(time_left(deadline)?))?;
             }
             match self.0.read(buffer) {
                 Ok(0) => return Err(Break::Closed),
@@ -121,7 +138,9 @@ impl Wire {
 
     fn write(&mut self, mut bytes: &[u8], deadline: Instant) -> Result<(), Break> {
         while !bytes.is_empty() {
-            self.0.get_ref().set_write_timeout(Some(time_left(deadline)?))?;
+            self.0
+                .get_ref()
+                .set_write_timeout(Some(time_left(deadline)?))?;
             match self.0.get_mut().write(bytes) {
                 Ok(0) => return Err(Break::Closed),
                 Ok(count) => bytes = &bytes[count..],
@@ -138,10 +157,15 @@ impl Wire {
         if first[0] & !LONG != flags {
             return Err(Break::by("sent what is not a message of one frame"));
         }
-        self.read(&mut length[if first[0] & LONG == 0 { 7 } else { 0 }..], deadline)?;
+        self.read(
+            &mut length[if first[0] & LONG == 0 { 7 } else { 0 }..],
+            deadline,
+        )?;
         let length = u64::from_be_bytes(length);
         if length > limit as u64 {
-            return Err(Break::by(format!("sent a message of {length} bytes, where the limit is {limit}")));
+            return Err(Break::by(format!(
+                "sent a message of {length} bytes, where the limit is {limit}"
+            )));
         }
         let mut body = vec![0; length as usize];
         self.read(&mut body, deadline).map(|()| body)
@@ -156,21 +180,29 @@ impl Wire {
     }
 
     pub fn send(&mut self, body: from_hub::Body, deadline: Instant) -> Result<(), Break> {
-        self.write(&framed(0, &FromHub { body: Some(body) }.encode_to_vec()), deadline)
+        self.write(
+            &framed(0, &FromHub { body: Some(body) }.encode_to_vec()),
+            deadline,
+        )
     }
 
     /// Whether the peer has sent something or has left, without waiting.
     pub fn has_news(&self) -> bool {
         let stream = self.0.get_ref();
-        let peeked = stream.set_nonblocking(true).and_then(|()| stream.peek(&mut [0]));
-        let is_quiet =
-            stream.set_nonblocking(false).is_ok() && peeked.is_err_and(|it| it.kind() == ErrorKind::WouldBlock);
+        let peeked = stream
+            .set_nonblocking(true)
+            .and_then(|()| stream.peek(&mut [0]));
+        let is_quiet = stream.set_nonblocking(false).is_ok()
+            && peeked.is_err_and(|it| it.kind() == ErrorKind::WouldBlock);
         !is_quiet || !self.0.buffer().is_empty()
     }
 
     /// Says goodbye, if the peer can still hear.
     pub fn end(mut self, reason: &str, dropped: bool) {
-        let bye = from_hub::Body::Bye(Bye { reason: reason.into(), dropped });
+        let bye = from_hub::Body::Bye(Bye {
+            reason: reason.into(),
+            dropped,
+        });
         self.send(bye, Instant::now() + FAREWELL_TIME).ok();
     }
 }

@@ -37,14 +37,34 @@ impl Watched {
         let (reads, writes) = (self != Self::Writes, self != Self::Reads);
         let (targets, shown) = match self {
             Self::Reads | Self::Writes | Self::Accesses => {
-                let accesses = |(element, addresses)| (element, Interest::Accesses { addresses, reads, writes });
-                (world.addressed(subject)?.into_iter().map(accesses).collect(), Vec::new())
+                let accesses = |(element, addresses)| {
+                    (
+                        element,
+                        Interest::Accesses {
+                            addresses,
+                            reads,
+                            writes,
+                        },
+                    )
+                };
+                (
+                    world
+                        .addressed(subject)?
+                        .into_iter()
+                        .map(accesses)
+                        .collect(),
+                    Vec::new(),
+                )
             }
-            Self::Interrupts => (vec![(world.processor(subject)?, Interest::Interrupts)], Vec::new()),
+            Self::Interrupts => (
+                vec![(world.processor(subject)?, Interest::Interrupts)],
+                Vec::new(),
+            ),
             Self::Messages => match world.machine.element(&world.full_name(subject)) {
-                Ok(bus) if world.machine.elements()[bus].kind == "mil1553_bus" => {
-                    (vec![(bus, Interest::Announcements)], BUS_VARIABLES.map(|name| format!("{subject}.{name}")).into())
-                }
+                Ok(bus) if world.machine.elements()[bus].kind == "mil1553_bus" => (
+                    vec![(bus, Interest::Announcements)],
+                    BUS_VARIABLES.map(|name| format!("{subject}.{name}")).into(),
+                ),
                 Ok(element) => (vec![(element, Interest::Messages(None))], Vec::new()),
                 Err(_) => {
                     let end = world.machine.port(&world.full_name(subject))?;
@@ -53,7 +73,10 @@ impl Watched {
                     {
                         refuse!("`{subject}` carries reads and writes, not messages");
                     }
-                    (vec![(end.element, Interest::Messages(Some(end.port)))], Vec::new())
+                    (
+                        vec![(end.element, Interest::Messages(Some(end.port)))],
+                        Vec::new(),
+                    )
                 }
             },
         };
@@ -62,14 +85,27 @@ impl Watched {
 }
 
 /// A lookout on a processor's instructions at the addresses, symbols and source lines in `places`.
-pub fn on_instructions(world: &World, processor: ElementId, places: &str, reaction: Reaction) -> Result<Lookout> {
+pub fn on_instructions(
+    world: &World,
+    processor: ElementId,
+    places: &str,
+    reaction: Reaction,
+) -> Result<Lookout> {
     let directory = world.directory();
     let addresses = directory.listings[&processor].addresses(places)?;
-    if addresses.ranges().last().is_some_and(|last| last.end > super::processor::ADDRESSES) {
+    if addresses
+        .ranges()
+        .last()
+        .is_some_and(|last| last.end > super::processor::ADDRESSES)
+    {
         refuse!("`{places}` is past a program's last address, 0xFFFF");
     }
     let label = format!("{} at {places}", directory.names[processor]);
-    Ok(Lookout::new(label, vec![(processor, Interest::Instructions(addresses))], reaction))
+    Ok(Lookout::new(
+        label,
+        vec![(processor, Interest::Instructions(addresses))],
+        reaction,
+    ))
 }
 
 /// A breakpoint's test, from a Rhai expression that can use `hit`.
@@ -82,12 +118,22 @@ pub fn places(value: Dynamic) -> Result<String> {
     let one = |item: Dynamic| {
         let is_range = item.is::<Range<INT>>() || item.is::<RangeInclusive<INT>>();
         if !(is_range || item.is_int() || item.is_string()) {
-            refuse!("a place is an address, a range, a symbol or FILE:LINE, not {}", item.type_name());
+            refuse!(
+                "a place is an address, a range, a symbol or FILE:LINE, not {}",
+                item.type_name()
+            );
         }
         Ok(item.to_string())
     };
-    let items = value.flatten().try_cast_result::<Array>().unwrap_or_else(|single| vec![single]);
-    Ok(items.into_iter().map(|item| one(item.flatten())).collect::<Result<Vec<_>>>()?.join(","))
+    let items = value
+        .flatten()
+        .try_cast_result::<Array>()
+        .unwrap_or_else(|single| vec![single]);
+    Ok(items
+        .into_iter()
+        .map(|item| one(item.flatten()))
+        .collect::<Result<Vec<_>>>()?
+        .join(","))
 }
 
 fn stop(host: &Host, context: &NativeCallContext, test: Dynamic) -> Result<Reaction> {
@@ -95,7 +141,9 @@ fn stop(host: &Host, context: &NativeCallContext, test: Dynamic) -> Result<React
         Ok(function) => Some(Callback::new(host, context, function, 1)?),
         Err(text) if text.is_string() => Some(test_from_text(host, &text.to_string())?),
         Err(nothing) if nothing.is_unit() => None,
-        Err(other) => refuse!("a breakpoint's condition is text or a function of the hit, not `{other}`"),
+        Err(other) => {
+            refuse!("a breakpoint's condition is text or a function of the hit, not `{other}`")
+        }
     };
     Ok(Reaction::Stop(test))
 }
@@ -106,14 +154,27 @@ fn post(host: &Host, make: impl FnOnce(&World) -> Result<Lookout>) -> Outcome<IN
     Ok(world.monitors.add_lookout(&mut world.machine, lookout)? as INT)
 }
 
-fn with_options(world: &World, lookout: Lookout, options: Map, is_of_reads: bool) -> Result<Lookout> {
-    let mut fields = Fields::new(options, &["show", "unwritten"][..1 + usize::from(is_of_reads)])?;
+fn with_options(
+    world: &World,
+    lookout: Lookout,
+    options: Map,
+    is_of_reads: bool,
+) -> Result<Lookout> {
+    let mut fields = Fields::new(
+        options,
+        &["show", "unwritten"][..1 + usize::from(is_of_reads)],
+    )?;
     let mut lookout = lookout.showing(world, &fields.read("show", paths)?.unwrap_or_default())?;
     if fields.flag("unwritten")? == Some(true) {
         let mut written = BTreeMap::new();
-        lookout.targets.retain(|(element, _)| world.machine.elements()[*element].memory_size().is_some());
+        lookout
+            .targets
+            .retain(|(element, _)| world.machine.elements()[*element].memory_size().is_some());
         for (memory, interest) in &mut lookout.targets {
-            if let Interest::Accesses { addresses, writes, .. } = interest {
+            if let Interest::Accesses {
+                addresses, writes, ..
+            } = interest
+            {
                 (*addresses, *writes) = (unwritten(world, *memory, addresses)?, true);
                 let end = addresses.ranges().last().map_or(0, |last| last.end);
                 written.insert(*memory, vec![0; end.div_ceil(8) as usize].into());
@@ -126,25 +187,42 @@ fn with_options(world: &World, lookout: Lookout, options: Map, is_of_reads: bool
 
 /// Those of `addresses` that nothing has been loaded into, and that still hold zero.
 fn unwritten(world: &World, memory: ElementId, addresses: &Addresses) -> Result<Addresses> {
-    let contents = world.machine.handle(&format!("{}.data", world.machine.elements()[memory].name))?;
-    let Value::List(units) = world.machine.peek(contents) else { return Ok(Addresses::default()) };
-    let programs = world.programs.iter().filter(|program| program.memory == memory);
-    let loaded: Addresses = programs.flat_map(|program| program.loaded.ranges()).cloned().collect();
-    let blank =
-        (0..).zip(units).filter(|(at, unit)| unit.integer() == 0 && addresses.contains(*at) && !loaded.contains(*at));
+    let contents = world
+        .machine
+        .handle(&format!("{}.data", world.machine.elements()[memory].name))?;
+    let Value::List(units) = world.machine.peek(contents) else {
+        return Ok(Addresses::default());
+    };
+    let programs = world
+        .programs
+        .iter()
+        .filter(|program| program.memory == memory);
+    let loaded: Addresses = programs
+        .flat_map(|program| program.loaded.ranges())
+        .cloned()
+        .collect();
+    let blank = (0..).zip(units).filter(|(at, unit)| {
+        unit.integer() == 0 && addresses.contains(*at) && !loaded.contains(*at)
+    });
     Ok(blank.map(|(at, _)| at..at + 1).collect())
 }
 
 pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
     let own = host.clone();
-    let break_at = move |context: NativeCallContext, name: &str, at: Dynamic, test: Dynamic| -> Outcome<INT> {
-        let reaction = stop(&own, &context, test)?;
-        post(&own, |world| on_instructions(world, world.processor(name)?, &places(at)?, reaction))
-    };
+    let break_at =
+        move |context: NativeCallContext, name: &str, at: Dynamic, test: Dynamic| -> Outcome<INT> {
+            let reaction = stop(&own, &context, test)?;
+            post(&own, |world| {
+                on_instructions(world, world.processor(name)?, &places(at)?, reaction)
+            })
+        };
     engine.register_fn("break_at", break_at.clone());
-    engine.register_fn("break_at", move |context: NativeCallContext, name: &str, at: Dynamic| {
-        break_at(context, name, at, Dynamic::UNIT)
-    });
+    engine.register_fn(
+        "break_at",
+        move |context: NativeCallContext, name: &str, at: Dynamic| {
+            break_at(context, name, at, Dynamic::UNIT)
+        },
+    );
     let own = host.clone();
     let on_execute = move |context: NativeCallContext,
                            name: &str,
@@ -154,13 +232,21 @@ pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
           -> Outcome<INT> {
         let reaction = Reaction::Call(Callback::new(&own, &context, action, 1)?);
         post(&own, |world| {
-            with_options(world, on_instructions(world, world.processor(name)?, &places(at)?, reaction)?, options, false)
+            with_options(
+                world,
+                on_instructions(world, world.processor(name)?, &places(at)?, reaction)?,
+                options,
+                false,
+            )
         })
     };
     engine.register_fn("on_execute", on_execute.clone());
-    engine.register_fn("on_execute", move |context: NativeCallContext, name: &str, at: Dynamic, action: FnPtr| {
-        on_execute(context, name, at, Map::new(), action)
-    });
+    engine.register_fn(
+        "on_execute",
+        move |context: NativeCallContext, name: &str, at: Dynamic, action: FnPtr| {
+            on_execute(context, name, at, Map::new(), action)
+        },
+    );
     for (name, watched) in Watched::ALL {
         register_watched(engine, host, name, watched);
     }
@@ -169,51 +255,89 @@ pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
 
 fn register_watched(engine: &mut Engine, host: &Arc<Host>, name: &str, watched: Watched) {
     let own = host.clone();
-    let break_on = move |context: NativeCallContext, subject: &str, test: Dynamic| -> Outcome<INT> {
-        let reaction = stop(&own, &context, test)?;
-        post(&own, |world| watched.lookout(world, subject, reaction))
-    };
+    let break_on =
+        move |context: NativeCallContext, subject: &str, test: Dynamic| -> Outcome<INT> {
+            let reaction = stop(&own, &context, test)?;
+            post(&own, |world| watched.lookout(world, subject, reaction))
+        };
     engine.register_fn(format!("break_on_{name}"), break_on.clone());
-    engine.register_fn(format!("break_on_{name}"), move |context: NativeCallContext, subject: &str| {
-        break_on(context, subject, Dynamic::UNIT)
-    });
+    engine.register_fn(
+        format!("break_on_{name}"),
+        move |context: NativeCallContext, subject: &str| break_on(context, subject, Dynamic::UNIT),
+    );
     let own = host.clone();
-    let on = move |context: NativeCallContext, subject: &str, options: Map, action: FnPtr| -> Outcome<INT> {
+    let on = move |context: NativeCallContext,
+                   subject: &str,
+                   options: Map,
+                   action: FnPtr|
+          -> Outcome<INT> {
         let reaction = Reaction::Call(Callback::new(&own, &context, action, 1)?);
         post(&own, |world| {
-            with_options(world, watched.lookout(world, subject, reaction)?, options, watched == Watched::Reads)
+            with_options(
+                world,
+                watched.lookout(world, subject, reaction)?,
+                options,
+                watched == Watched::Reads,
+            )
         })
     };
     engine.register_fn(format!("on_{name}"), on.clone());
-    engine.register_fn(format!("on_{name}"), move |context: NativeCallContext, subject: &str, action: FnPtr| {
-        on(context, subject, Map::new(), action)
-    });
+    engine.register_fn(
+        format!("on_{name}"),
+        move |context: NativeCallContext, subject: &str, action: FnPtr| {
+            on(context, subject, Map::new(), action)
+        },
+    );
 }
 
 fn register_stops(engine: &mut Engine, host: &Arc<Host>) {
     let own = host.clone();
     engine.register_fn("breakpoints", move || -> Outcome<Array> {
         let entry = |(id, lookout): (MonitorId, &Lookout)| {
-            Map::from([("number".into(), (id as INT).into()), ("watches".into(), lookout.label.as_str().into())]).into()
+            Map::from([
+                ("number".into(), (id as INT).into()),
+                ("watches".into(), lookout.label.as_str().into()),
+            ])
+            .into()
         };
-        Ok(own.world()?.monitors.lookouts.breakpoints().map(entry).collect())
+        Ok(own
+            .world()?
+            .monitors
+            .lookouts
+            .breakpoints()
+            .map(entry)
+            .collect())
     });
     let own = host.clone();
     engine.register_fn("remove_breakpoint", move |number: INT| -> Outcome {
-        let World { machine, monitors, .. } = &mut *own.world()?;
-        let found = monitors.lookouts.breakpoints().find(|(id, _)| *id as INT == number).map(|(id, _)| id);
-        monitors.dismiss(machine, found.ok_or_else(|| Error::new(format!("there is no breakpoint {number}")))?);
+        let World {
+            machine, monitors, ..
+        } = &mut *own.world()?;
+        let found = monitors
+            .lookouts
+            .breakpoints()
+            .find(|(id, _)| *id as INT == number)
+            .map(|(id, _)| id);
+        monitors.dismiss(
+            machine,
+            found.ok_or_else(|| Error::new(format!("there is no breakpoint {number}")))?,
+        );
         Ok(())
     });
     let own = host.clone();
     engine.register_fn("last_stop", move || -> Outcome<Dynamic> {
-        Ok(own.world()?.stop.clone().map_or(Dynamic::UNIT, Dynamic::from))
+        Ok(own
+            .world()?
+            .stop
+            .clone()
+            .map_or(Dynamic::UNIT, Dynamic::from))
     });
     let own = host.clone();
     engine.register_fn("run_back", move || -> Outcome<bool> {
         let stop = own.reverse_continue()?;
         if stop.is_none() {
-            own.console.warn("no breakpoint was hit before; the craft is at the start of history");
+            own.console
+                .warn("no breakpoint was hit before; the craft is at the start of history");
         }
         Ok(stop.is_some())
     });

@@ -27,14 +27,25 @@ pub struct Source {
 
 /// Follows a cause at `time` back through history for as long as it is a message.
 pub fn follow(host: &Host, time: Nanos, cause: Cause) -> Result<Source> {
-    let mut source = Source { time, cause, hops: Vec::new() };
+    let mut source = Source {
+        time,
+        cause,
+        hops: Vec::new(),
+    };
     while let Cause::Arrival { sender, count } = source.cause
         && source.hops.len() < MAX_HOPS
     {
-        let mut is_it =
-            |hit: &Hit| matches!(&hit.occurrence, Occurrence::Sent { counts, .. } if counts.contains(&count));
-        let sent = host.look_back(0..source.time, &[(sender, Interest::Messages(None))], &[], 1, &mut is_it)?;
-        let Some(hit) = sent.into_iter().next() else { break };
+        let mut is_it = |hit: &Hit| matches!(&hit.occurrence, Occurrence::Sent { counts, .. } if counts.contains(&count));
+        let sent = host.look_back(
+            0..source.time,
+            &[(sender, Interest::Messages(None))],
+            &[],
+            1,
+            &mut is_it,
+        )?;
+        let Some(hit) = sent.into_iter().next() else {
+            break;
+        };
         (source.time, source.cause) = (hit.time, hit.cause);
         source.hops.push(hit);
     }
@@ -67,13 +78,17 @@ impl Source {
     pub fn account(&self, host: &Host, time: Nanos) -> Result<Account> {
         let directory = host.world()?.directory();
         let (cause, element, address) = match self.cause {
-            Cause::Instruction { processor, address } => ("instruction", Some(processor), Some(address)),
+            Cause::Instruction { processor, address } => {
+                ("instruction", Some(processor), Some(address))
+            }
             Cause::Processor(processor) => ("processor", Some(processor), None),
             Cause::Timer(element) => ("timer", Some(element), None),
             Cause::Arrival { sender, .. } => ("message", Some(sender), None),
             Cause::Outside => ("input", None, None),
         };
-        let place = element.and_then(|element| directory.listings.get(&element)).zip(address);
+        let place = element
+            .and_then(|element| directory.listings.get(&element))
+            .zip(address);
         let line = place.and_then(|(listing, address)| listing.line(address));
         Ok(Account {
             nanoseconds: host.since_zero(time),
@@ -103,15 +118,21 @@ impl fmt::Display for Account {
             ("processor", _) => write!(f, "a cycle of DMA or interrupt of `{element}`")?,
             ("timer", _) => write!(f, "the timer of `{element}`")?,
             ("message", _) => write!(f, "a message from `{element}`")?,
-            ("input", _) => f.write_str("an input from outside the craft, such as a poke or an uplink")?,
+            ("input", _) => {
+                f.write_str("an input from outside the craft, such as a poke or an uplink")?
+            }
             _ => f.write_str("the passing of time")?,
         }
-        self.symbol.iter().try_for_each(|symbol| write!(f, " ({symbol})"))?;
+        self.symbol
+            .iter()
+            .try_for_each(|symbol| write!(f, " ({symbol})"))?;
         write!(f, ", at {} s", exact_seconds(self.cause_nanoseconds))?;
         if let (Some(file), Some(line), Some(source)) = (&self.file, self.line, &self.source) {
             write!(f, "\n  {file}:{line}: {source}")?;
         }
-        self.messages.iter().try_for_each(|message| write!(f, "\n  {message}"))
+        self.messages
+            .iter()
+            .try_for_each(|message| write!(f, "\n  {message}"))
     }
 }
 
@@ -119,10 +140,17 @@ impl fmt::Display for Account {
 fn to_script(account: &Account, what: &str, hit: Option<&Hit>) -> Result<Dynamic> {
     let mut map: rhai::Map = from_json(account)?.try_cast().unwrap_or_default();
     let own = hit.map(Hit::to_map).unwrap_or_default();
-    map.extend(["by", "value", "old"].map(|name| (name.into(), own.get(name).cloned().unwrap_or_default())));
+    map.extend(
+        ["by", "value", "old"]
+            .map(|name| (name.into(), own.get(name).cloned().unwrap_or_default())),
+    );
     map.insert(
         "text".into(),
-        format!("at {} s, {what}\nIt came of {account}", exact_seconds(account.nanoseconds)).into(),
+        format!(
+            "at {} s, {what}\nIt came of {account}",
+            exact_seconds(account.nanoseconds)
+        )
+        .into(),
     );
     Ok(map.into())
 }
@@ -132,10 +160,19 @@ pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
     engine.register_fn("last_write", move |addresses: &str| -> Outcome<Dynamic> {
         let (time, cause, what, hit) = match own.last_write(addresses)? {
             None => return Ok(Dynamic::UNIT),
-            Some(Writer::Poke(time)) => (time, Cause::Outside, format!("`{addresses}` was poked or loaded"), None),
+            Some(Writer::Poke(time)) => (
+                time,
+                Cause::Outside,
+                format!("`{addresses}` was poked or loaded"),
+                None,
+            ),
             Some(Writer::Element(hit)) => (hit.time, hit.cause, hit.to_string(), Some(hit)),
         };
-        Ok(to_script(&follow(&own, time, cause)?.account(&own, time)?, &what, hit.as_ref())?)
+        Ok(to_script(
+            &follow(&own, time, cause)?.account(&own, time)?,
+            &what,
+            hit.as_ref(),
+        )?)
     });
     let own = host.clone();
     engine.register_fn("last_change", move |path: &str| -> Outcome<Dynamic> {
@@ -143,8 +180,14 @@ pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
         if own.world()?.machine.variable(handle).drifts {
             refuse!("`{path}` changes with time itself");
         }
-        let Some((time, cause, value)) = own.last_change(handle)? else { return Ok(Dynamic::UNIT) };
+        let Some((time, cause, value)) = own.last_change(handle)? else {
+            return Ok(Dynamic::UNIT);
+        };
         let account = follow(&own, time, cause)?.account(&own, time)?;
-        Ok(to_script(&account, &format!("`{path}` became {value}"), None)?)
+        Ok(to_script(
+            &account,
+            &format!("`{path}` became {value}"),
+            None,
+        )?)
     });
 }

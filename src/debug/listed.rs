@@ -53,21 +53,43 @@ impl Listed {
 
     /// The one that is in memory now.
     pub fn at(processor: Processor, address: u32) -> Self {
-        Self::new(processor.listing, address, processor.decode(address).map(|(instruction, _)| instruction))
+        Self::new(
+            processor.listing,
+            address,
+            processor
+                .decode(address)
+                .map(|(instruction, _)| instruction),
+        )
     }
 
     /// `hlm.asm:42`, or nothing.
     pub fn place(&self) -> String {
-        let name = self.file.as_deref().and_then(|file| Path::new(file).file_name()).zip(self.line);
-        name.map(|(name, line)| format!("{}:{line}", name.display())).unwrap_or_default()
+        let name = self
+            .file
+            .as_deref()
+            .and_then(|file| Path::new(file).file_name())
+            .zip(self.line);
+        name.map(|(name, line)| format!("{}:{line}", name.display()))
+            .unwrap_or_default()
     }
 }
 
 impl fmt::Display for Listed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self { address, instruction, .. }, place) = (self, self.place());
-        let [symbol, source] = [&self.symbol, &self.source].map(|text| text.as_deref().unwrap_or_default());
-        f.write_str(format!("{address:04X}  {symbol:<16} {instruction:<24} {place:<18} {source}").trim_end())
+        let (
+            Self {
+                address,
+                instruction,
+                ..
+            },
+            place,
+        ) = (self, self.place());
+        let [symbol, source] =
+            [&self.symbol, &self.source].map(|text| text.as_deref().unwrap_or_default());
+        f.write_str(
+            format!("{address:04X}  {symbol:<16} {instruction:<24} {place:<18} {source}")
+                .trim_end(),
+        )
     }
 }
 
@@ -76,10 +98,16 @@ pub fn recent(host: &Host, id: ElementId, count: usize) -> Result<Vec<Executed>>
     let hits = host.recent_instructions(id, count)?;
     inspect(host, id, |processor| {
         let executed = |hit: &Hit| {
-            let Occurrence::Instruction { address, count, .. } = hit.occurrence else { return None };
+            let Occurrence::Instruction { address, count, .. } = hit.occurrence else {
+                return None;
+            };
             let instruction = instruction_of(hit).or_else(|| Some(processor.decode(address)?.0));
             let listed = Listed::new(processor.listing, address, instruction);
-            Some(Executed { nanoseconds: hit.nanoseconds, count: count + 1, listed })
+            Some(Executed {
+                nanoseconds: hit.nanoseconds,
+                count: count + 1,
+                listed,
+            })
         };
         Ok(hits.iter().filter_map(executed).collect())
     })

@@ -51,18 +51,30 @@ impl Coordinate {
     #[inline(always)]
     fn motion(&self, rate: f64) -> Spatial {
         let along = DVec3::new(0.0, 0.0, rate);
-        if self.is_prismatic { Spatial::new(DVec3::ZERO, along) } else { Spatial::new(along, DVec3::ZERO) }
+        if self.is_prismatic {
+            Spatial::new(DVec3::ZERO, along)
+        } else {
+            Spatial::new(along, DVec3::ZERO)
+        }
     }
 
     /// The part of a force that works on it.
     #[inline(always)]
     fn share(&self, force: Spatial) -> f64 {
-        if self.is_prismatic { force.linear.z } else { force.angular.z }
+        if self.is_prismatic {
+            force.linear.z
+        } else {
+            force.angular.z
+        }
     }
 
     #[inline(always)]
     fn passive(&self, angle: f64, rate: f64) -> f64 {
-        let friction = if self.friction == 0.0 { 0.0 } else { self.friction * rate / (rate.abs() + SLIP_RATE) };
+        let friction = if self.friction == 0.0 {
+            0.0
+        } else {
+            self.friction * rate / (rate.abs() + SLIP_RATE)
+        };
         -self.stiffness * (angle - self.rest) - self.damping * rate - friction
     }
 }
@@ -75,8 +87,18 @@ impl Multibody {
         work[0].velocity = Spatial::new(DVec3::from_slice(&state[layout.omega..]), DVec3::ZERO);
         work[0].inertia = tree.bodies[0].inertia;
         for (position, body) in tree.bodies.iter().enumerate().skip(1) {
-            let (joint, angle) = (&tree.coordinates[body.coordinate], state[Layout::ANGLES + body.coordinate]);
-            let (DMat3 { x_axis: x, y_axis: y, z_axis: z }, mut pose) = (body.pose.rotation, body.pose);
+            let (joint, angle) = (
+                &tree.coordinates[body.coordinate],
+                state[Layout::ANGLES + body.coordinate],
+            );
+            let (
+                DMat3 {
+                    x_axis: x,
+                    y_axis: y,
+                    z_axis: z,
+                },
+                mut pose,
+            ) = (body.pose.rotation, body.pose);
             if joint.is_prismatic {
                 pose.origin += z * angle;
             } else {
@@ -86,15 +108,25 @@ impl Multibody {
             let relative = joint.motion(state[layout.rates + body.coordinate]);
             let velocity = pose.motion_inwards(work[body.parent].velocity) + relative;
             let own = &mut work[position];
-            (own.pose, own.velocity, own.drift, own.inertia) =
-                (pose, velocity, velocity.cross_motion(relative), body.inertia);
+            (own.pose, own.velocity, own.drift, own.inertia) = (
+                pose,
+                velocity,
+                velocity.cross_motion(relative),
+                body.inertia,
+            );
         }
         for (&(body, point), &mass) in tree.tanks.iter().zip(&state[layout.masses..]) {
             work[body].inertia += Inertia::rigid(mass, point, DMat3::ZERO);
         }
         // A mode that has moved has moved the centre of mass.
-        for mode in tree.passengers.iter().filter(|it| it.coordinate >= tree.joints) {
-            work[mode.body].inertia.add_moment(mode.coupling.linear * state[Layout::ANGLES + mode.coordinate]);
+        for mode in tree
+            .passengers
+            .iter()
+            .filter(|it| it.coordinate >= tree.joints)
+        {
+            work[mode.body]
+                .inertia
+                .add_moment(mode.coupling.linear * state[Layout::ANGLES + mode.coordinate]);
         }
     }
 
@@ -102,7 +134,9 @@ impl Multibody {
     pub(super) fn place_bodies(&mut self, state: &[f64]) {
         self.move_bodies(state);
         for (position, body) in self.tree.bodies.iter().enumerate().skip(1) {
-            self.work[position].in_root = self.work[body.parent].in_root.then(&self.work[position].pose);
+            self.work[position].in_root = self.work[body.parent]
+                .in_root
+                .then(&self.work[position].pose);
         }
     }
 
@@ -112,8 +146,9 @@ impl Multibody {
         self.move_bodies(state);
         let (tree, work, inputs) = (&*self.tree, &mut self.work[..], &self.inputs);
         let (angles, rates) = (&state[Layout::ANGLES..], &state[self.layout.rates..]);
-        let effort =
-            |index: usize| inputs.efforts[index] + tree.coordinates[index].passive(angles[index], rates[index]);
+        let effort = |index: usize| {
+            inputs.efforts[index] + tree.coordinates[index].passive(angles[index], rates[index])
+        };
         let given = |index: usize| match tree.coordinates[index].is_prescribed {
             true => Some(inputs.efforts[index]),
             false => (inputs.stops[index] != 0).then_some(0.0),
@@ -122,7 +157,10 @@ impl Multibody {
             let (Spatial { angular, linear }, mut bias) = (own.velocity, Spatial::ZERO - *applied);
             let mut momentum = own.inertia.times(own.velocity);
             for passenger in &tree.passengers[body.passengers.clone()] {
-                let (index, carried) = (passenger.coordinate, passenger.coupling * rates[passenger.coordinate]);
+                let (index, carried) = (
+                    passenger.coordinate,
+                    passenger.coupling * rates[passenger.coordinate],
+                );
                 let force = effort(index) - passenger.coupling.linear.dot(angular.cross(linear));
                 accelerations[index] = force;
                 momentum += carried;
@@ -134,7 +172,14 @@ impl Multibody {
         }
         for (position, body) in tree.bodies.iter().enumerate().skip(1).rev() {
             let (joint, own) = (&tree.coordinates[body.coordinate], &mut work[position]);
-            let (mut inertia, Inertia { angular, coupling, linear }) = (own.inertia, &own.inertia);
+            let (
+                mut inertia,
+                Inertia {
+                    angular,
+                    coupling,
+                    linear,
+                },
+            ) = (own.inertia, &own.inertia);
             own.column = if joint.is_prismatic {
                 Spatial::new(coupling.z_axis, linear.z_axis)
             } else {
@@ -146,22 +191,31 @@ impl Multibody {
                 inertia.release(own.column, own.pivot);
                 own.surplus / own.pivot
             });
-            let (pose, bias) = (own.pose, own.bias + inertia.times(own.drift) + own.column * push);
+            let (pose, bias) = (
+                own.pose,
+                own.bias + inertia.times(own.drift) + own.column * push,
+            );
             work[body.parent].inertia += pose.inertia_outwards(&inertia);
             work[body.parent].bias += pose.force_outwards(bias);
         }
         work[0].acceleration = work[0].inertia.solve(Spatial::ZERO - work[0].bias);
         for (position, body) in tree.bodies.iter().enumerate().skip(1) {
-            let carried = work[position].pose.motion_inwards(work[body.parent].acceleration) + work[position].drift;
+            let carried = work[position]
+                .pose
+                .motion_inwards(work[body.parent].acceleration)
+                + work[position].drift;
             let own = &mut work[position];
-            let acceleration =
-                given(body.coordinate).unwrap_or_else(|| (own.surplus - own.column.dot(carried)) / own.pivot);
-            (own.acceleration, accelerations[body.coordinate]) =
-                (carried + tree.coordinates[body.coordinate].motion(acceleration), acceleration);
+            let acceleration = given(body.coordinate)
+                .unwrap_or_else(|| (own.surplus - own.column.dot(carried)) / own.pivot);
+            (own.acceleration, accelerations[body.coordinate]) = (
+                carried + tree.coordinates[body.coordinate].motion(acceleration),
+                acceleration,
+            );
         }
         for passenger in &tree.passengers {
             let own = &mut accelerations[passenger.coordinate];
-            *own = (*own - passenger.coupling.dot(work[passenger.body].acceleration)) / passenger.mass;
+            *own =
+                (*own - passenger.coupling.dot(work[passenger.body].acceleration)) / passenger.mass;
         }
         work[0].acceleration
     }

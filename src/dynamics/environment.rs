@@ -27,8 +27,16 @@ impl Sky {
     pub fn new(to_sun: DVec3, to_body: DVec3, body_radius: f64) -> Self {
         let radius = |size: f64, to: DVec3| libm::asin((size / to.length()).min(1.0));
         let is_before = body_radius > 0.0 && to_body.length() < to_sun.length();
-        let body = if is_before { radius(body_radius, to_body) } else { 0.0 };
-        Self { sun: radius(SOLAR_RADIUS, to_sun), body, apart: angle_between(to_sun, to_body) }
+        let body = if is_before {
+            radius(body_radius, to_body)
+        } else {
+            0.0
+        };
+        Self {
+            sun: radius(SOLAR_RADIUS, to_sun),
+            body,
+            apart: angle_between(to_sun, to_body),
+        }
     }
 
     /// Whether the Sun's centre is hidden.
@@ -47,9 +55,11 @@ impl Sky {
         }
         // The lens in which two circles overlap.
         let chord = (apart * apart + sun * sun - body * body) / (2.0 * apart);
-        let sector = |radius: f64, height: f64| radius * radius * libm::acos((height / radius).clamp(-1.0, 1.0));
-        let hidden =
-            sector(sun, chord) + sector(body, apart - chord) - apart * libm::sqrt((sun * sun - chord * chord).max(0.0));
+        let sector = |radius: f64, height: f64| {
+            radius * radius * libm::acos((height / radius).clamp(-1.0, 1.0))
+        };
+        let hidden = sector(sun, chord) + sector(body, apart - chord)
+            - apart * libm::sqrt((sun * sun - chord * chord).max(0.0));
         (1.0 - hidden / (PI * sun * sun)).clamp(0.0, 1.0)
     }
 }
@@ -81,9 +91,13 @@ pub struct Plate {
 impl Plate {
     /// `sunlight` points at the Sun, and its length is in W/m².
     pub fn force(&self, sunlight: DVec3) -> DVec3 {
-        let (normal, sun) = (DVec3::from(self.normal).normalize_or_zero(), sunlight.normalize_or_zero());
+        let (normal, sun) = (
+            DVec3::from(self.normal).normalize_or_zero(),
+            sunlight.normalize_or_zero(),
+        );
         let cosine = normal.dot(sun).max(0.0);
-        let push = sun * (1.0 - self.specular) + normal * (2.0 * (self.specular * cosine + self.diffuse / 3.0));
+        let push = sun * (1.0 - self.specular)
+            + normal * (2.0 * (self.specular * cosine + self.diffuse / 3.0));
         push * (-sunlight.length() / LIGHT_SPEED * self.area * cosine)
     }
 }

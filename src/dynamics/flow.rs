@@ -25,13 +25,29 @@ impl Flow {
     pub fn new(state: Vec<f64>, step: Period, integrator: &str, tolerance: f64) -> Result<Self> {
         let method = match integrator.to_ascii_lowercase().as_str() {
             "rk4" => Method::Rk4,
-            "dormand_prince" => Method::DormandPrince { tolerance, stride: seconds(step.time_of(1)) },
-            _ => return Err(Error::unknown("integrator", integrator, ["rk4", "dormand_prince"])),
+            "dormand_prince" => Method::DormandPrince {
+                tolerance,
+                stride: seconds(step.time_of(1)),
+            },
+            _ => {
+                return Err(Error::unknown(
+                    "integrator",
+                    integrator,
+                    ["rk4", "dormand_prince"],
+                ));
+            }
         };
         if !(1e-15..=1.0).contains(&tolerance) {
             refuse!("option `tolerance` must be from 1e-15 to 1");
         }
-        Ok(Self { state, since: NEVER, step, method, fault: None, solver: Solver::default() })
+        Ok(Self {
+            state,
+            since: NEVER,
+            step,
+            method,
+            fault: None,
+            solver: Solver::default(),
+        })
     }
 
     /// Has it move from `now` on.
@@ -55,7 +71,11 @@ impl Flow {
 
     /// The next instant of the grid, which counts from the craft's creation so that equal steps keep together.
     pub fn next_step(&self) -> Nanos {
-        if self.since == NEVER { NEVER } else { self.step.time_of(self.step.ticks_before(self.since + 1)) }
+        if self.since == NEVER {
+            NEVER
+        } else {
+            self.step.time_of(self.step.ticks_before(self.since + 1))
+        }
     }
 
     /// Brings the state up to `now`. If that fails it stands still, and has a fault.
@@ -65,12 +85,19 @@ impl Flow {
             return;
         }
         let length = seconds(now - std::mem::replace(&mut self.since, now));
-        let is_met = self.solver.advance(&mut self.method, system, &mut self.state, length);
+        let is_met = self
+            .solver
+            .advance(&mut self.method, system, &mut self.state, length);
         if !self.state.iter().all(|item| item.is_finite()) {
-            (self.since, self.fault) = (NEVER, Some("its state is no longer finite; a shorter `step` may help".into()));
+            (self.since, self.fault) = (
+                NEVER,
+                Some("its state is no longer finite; a shorter `step` may help".into()),
+            );
         } else if !is_met {
-            (self.since, self.fault) =
-                (NEVER, Some("its rates are not finite, or too fast for its `tolerance`".into()));
+            (self.since, self.fault) = (
+                NEVER,
+                Some("its rates are not finite, or too fast for its `tolerance`".into()),
+            );
         }
     }
 
@@ -82,7 +109,11 @@ impl Flow {
     /// Takes on a saved one, if that is of the same size.
     pub fn adopt(&mut self, saved: Self) -> Result<()> {
         if saved.state.len() != self.state.len() {
-            refuse!("the state has {} numbers, and the model {}", saved.state.len(), self.state.len());
+            refuse!(
+                "the state has {} numbers, and the model {}",
+                saved.state.len(),
+                self.state.len()
+            );
         }
         *self = saved;
         Ok(())
@@ -90,7 +121,11 @@ impl Flow {
 }
 
 /// The first instant after `low` at which `is_past` holds, given that it does at `high`.
-pub fn first_instant(mut low: Nanos, mut high: Nanos, mut is_past: impl FnMut(Nanos) -> bool) -> Nanos {
+pub fn first_instant(
+    mut low: Nanos,
+    mut high: Nanos,
+    mut is_past: impl FnMut(Nanos) -> bool,
+) -> Nanos {
     while high - low > 1 {
         let middle = low.midpoint(high);
         *(if is_past(middle) { &mut high } else { &mut low }) = middle;

@@ -75,14 +75,37 @@ impl Multibody {
             .enumerate()
             .filter_map(|(index, it)| Some((index, spec.joints.get(&it.name)?)))
         {
-            (state[Layout::ANGLES + index], state[layout.rates + index]) = (joint.angle, joint.rate);
+            (state[Layout::ANGLES + index], state[layout.rates + index]) =
+                (joint.angle, joint.rate);
             efforts[index] = joint.acceleration.unwrap_or(joint.torque);
         }
-        state[layout.masses..].iter_mut().zip(spec.tanks.values()).for_each(|(mass, tank)| *mass = tank.mass);
-        let loads = spec.mounts.iter().map(|(_, mount)| [mount.force, mount.torque]).collect();
-        let inputs = Inputs { efforts, loads, flows: vec![0.0; tanks], stops: vec![0; count] };
-        let (work, spare) = (vec![Work::NEW; tree.bodies.len()], vec![0.0; 2 * layout.size]);
-        let mut own = Self { applied: vec![Spatial::ZERO; work.len()], tree, layout, inputs, work, spare };
+        state[layout.masses..]
+            .iter_mut()
+            .zip(spec.tanks.values())
+            .for_each(|(mass, tank)| *mass = tank.mass);
+        let loads = spec
+            .mounts
+            .iter()
+            .map(|(_, mount)| [mount.force, mount.torque])
+            .collect();
+        let inputs = Inputs {
+            efforts,
+            loads,
+            flows: vec![0.0; tanks],
+            stops: vec![0; count],
+        };
+        let (work, spare) = (
+            vec![Work::NEW; tree.bodies.len()],
+            vec![0.0; 2 * layout.size],
+        );
+        let mut own = Self {
+            applied: vec![Spatial::ZERO; work.len()],
+            tree,
+            layout,
+            inputs,
+            work,
+            spare,
+        };
         own.change(|_| {});
         own.check(links, &state).map(|()| (own, state))
     }
@@ -97,7 +120,10 @@ impl Multibody {
                     || self.work[*body].pivot > 0.0)
             }
         };
-        let Some(link) = (0..self.work.len()).rev().find(is_light).map(|body| &links[self.tree.bodies[body].link])
+        let Some(link) = (0..self.work.len())
+            .rev()
+            .find(is_light)
+            .map(|body| &links[self.tree.bodies[body].link])
         else {
             return Ok(());
         };
@@ -120,7 +146,8 @@ impl Multibody {
         action(&mut self.inputs);
         self.applied.fill(Spatial::ZERO);
         for ((body, pose), [force, torque]) in self.tree.mounts.iter().zip(&self.inputs.loads) {
-            self.applied[*body] += pose.force_outwards(Spatial::new((*torque).into(), (*force).into()));
+            self.applied[*body] +=
+                pose.force_outwards(Spatial::new((*torque).into(), (*force).into()));
         }
     }
 
@@ -129,7 +156,10 @@ impl Multibody {
         self.place_bodies(state);
         let (body, pose) = self.tree.mounts[mount];
         let turn = DQuat::from_mat3(&(self.work[body].in_root.rotation * pose.rotation));
-        (quaternion(&state[Layout::QUATERNION..]) * turn, pose.rotation.transpose() * self.work[body].velocity.angular)
+        (
+            quaternion(&state[Layout::QUATERNION..]) * turn,
+            pose.rotation.transpose() * self.work[body].velocity.angular,
+        )
     }
 
     /// The first joint that has passed a limit, or that its stop would have to pull on.
@@ -144,7 +174,8 @@ impl Multibody {
             let (joint, angle) = (&self.tree.coordinates[index], state[Layout::ANGLES + index]);
             let [lower, upper] = joint.limits.filter(|_| !joint.is_prescribed)?;
             match self.inputs.stops[index] {
-                0 => (angle < lower || angle > upper).then_some((index, if angle < lower { -1 } else { 1 })),
+                0 => (angle < lower || angle > upper)
+                    .then_some((index, if angle < lower { -1 } else { 1 })),
                 stop => (f64::from(stop) * self.reaction(body, state) > 0.0).then_some((index, 0)),
             }
         })
@@ -152,8 +183,20 @@ impl Multibody {
 
     /// Ends a joint's motion by an impulse between its two bodies.
     fn strike(&mut self, state: &mut [f64], index: usize) {
-        let (mut spare, effort, Layout { velocity, rates, size, .. }) =
-            (std::mem::take(&mut self.spare), self.inputs.efforts[index], self.layout);
+        let (
+            mut spare,
+            effort,
+            Layout {
+                velocity,
+                rates,
+                size,
+                ..
+            },
+        ) = (
+            std::mem::take(&mut self.spare),
+            self.inputs.efforts[index],
+            self.layout,
+        );
         let (plain, pushed) = spare.split_at_mut(size);
         self.rates(0.0, state, plain);
         self.inputs.efforts[index] += effort.abs() + 1.0;
@@ -168,13 +211,23 @@ impl Multibody {
 impl System for Multibody {
     #[inline]
     fn rates(&mut self, _: f64, state: &[f64], rates: &mut [f64]) {
-        let Layout { masses, velocity, omega, rates: speeds, .. } = self.layout;
+        let Layout {
+            masses,
+            velocity,
+            omega,
+            rates: speeds,
+            ..
+        } = self.layout;
         let [w, x, y, z] = [0, 1, 2, 3].map(|part| state[Layout::QUATERNION + part]);
-        let (attitude, spin) = (DQuat::from_xyzw(x, y, z, w), DVec3::from_slice(&state[omega..]));
+        let (attitude, spin) = (
+            DQuat::from_xyzw(x, y, z, w),
+            DVec3::from_slice(&state[omega..]),
+        );
         let root = self.accelerate(state, &mut rates[speeds..]);
         rates[..3].copy_from_slice(&state[velocity..omega]);
-        rates[Layout::QUATERNION..Layout::ANGLES]
-            .copy_from_slice(&parts(attitude * DQuat::from_xyzw(spin.x, spin.y, spin.z, 0.0) * 0.5));
+        rates[Layout::QUATERNION..Layout::ANGLES].copy_from_slice(&parts(
+            attitude * DQuat::from_xyzw(spin.x, spin.y, spin.z, 0.0) * 0.5,
+        ));
         rates[Layout::ANGLES..masses].copy_from_slice(&state[speeds..]);
         rates[masses..velocity].copy_from_slice(&self.inputs.flows);
         // Between steps the quaternion is not quite of length 1.
@@ -188,7 +241,9 @@ impl System for Multibody {
     }
 
     fn meet_event(&mut self, state: &mut [f64]) {
-        let Some((index, stop)) = self.first_event(state) else { return };
+        let Some((index, stop)) = self.first_event(state) else {
+            return;
+        };
         if let Some(limits) = self.tree.coordinates[index].limits.filter(|_| stop != 0) {
             state[Layout::ANGLES + index] = limits[usize::from(stop > 0)];
             self.strike(state, index);
@@ -200,6 +255,8 @@ impl System for Multibody {
     fn tidy(&mut self, state: &mut [f64]) {
         let attitude = parts(quaternion(&state[Layout::QUATERNION..]));
         state[Layout::QUATERNION..Layout::ANGLES].copy_from_slice(&attitude);
-        state[self.layout.masses..self.layout.velocity].iter_mut().for_each(|mass| *mass = mass.max(0.0));
+        state[self.layout.masses..self.layout.velocity]
+            .iter_mut()
+            .for_each(|mass| *mass = mass.max(0.0));
     }
 }

@@ -34,11 +34,14 @@ impl Elements {
         if e < 0.0 || semi_latus <= 0.0 || 1.0 + e * cosine <= 0.0 {
             refuse!("no orbit has these elements; a hyperbola's `semi_major_axis` is negative");
         }
-        let plane = DMat3::from_rotation_z(self.ascending_node) * DMat3::from_rotation_x(self.inclination);
+        let plane =
+            DMat3::from_rotation_z(self.ascending_node) * DMat3::from_rotation_x(self.inclination);
         let turn = plane * DMat3::from_rotation_z(self.argument_of_periapsis);
         let position = turn * DVec3::new(cosine, sine, 0.0) * (semi_latus / (1.0 + e * cosine));
         let velocity = turn * DVec3::new(-sine, e + cosine, 0.0) * libm::sqrt(mu / semi_latus);
-        Ok([position.x, position.y, position.z, velocity.x, velocity.y, velocity.z])
+        Ok([
+            position.x, position.y, position.z, velocity.x, velocity.y, velocity.z,
+        ])
     }
 }
 
@@ -66,11 +69,20 @@ fn pull(mu: f64, towards: DVec3) -> DVec3 {
 impl System for Gravity {
     fn rates(&mut self, time: f64, state: &[f64], rates: &mut [f64]) {
         let position = DVec3::from_slice(state);
-        let (latitude, nearness) = (5.0 * position.z * position.z, self.equatorial_radius * self.equatorial_radius);
+        let (latitude, nearness) = (
+            5.0 * position.z * position.z,
+            self.equatorial_radius * self.equatorial_radius,
+        );
         let [latitude, nearness] = [latitude, nearness].map(|it| it / position.length_squared());
-        let oblateness = DVec3::new(1.0 - latitude, 1.0 - latitude, 3.0 - latitude) * (1.5 * self.j2 * nearness);
-        let mut acceleration = pull(self.mu, -position) * (oblateness + 1.0) + DVec3::from(self.acceleration);
-        for body in self.bodies.iter().filter(|body| body.state != State::default()) {
+        let oblateness =
+            DVec3::new(1.0 - latitude, 1.0 - latitude, 3.0 - latitude) * (1.5 * self.j2 * nearness);
+        let mut acceleration =
+            pull(self.mu, -position) * (oblateness + 1.0) + DVec3::from(self.acceleration);
+        for body in self
+            .bodies
+            .iter()
+            .filter(|body| body.state != State::default())
+        {
             // It pulls on the central body too.
             let place = position_after(&body.state, time);
             acceleration += pull(body.mu, place - position) - pull(body.mu, place);

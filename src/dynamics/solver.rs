@@ -16,14 +16,39 @@ const STAGES: [&[f64]; 6] = [
     &[1.0 / 5.0],
     &[3.0 / 40.0, 9.0 / 40.0],
     &[44.0 / 45.0, -56.0 / 15.0, 32.0 / 9.0],
-    &[19372.0 / 6561.0, -25360.0 / 2187.0, 64448.0 / 6561.0, -212.0 / 729.0],
-    &[9017.0 / 3168.0, -355.0 / 33.0, 46732.0 / 5247.0, 49.0 / 176.0, -5103.0 / 18656.0],
-    &[35.0 / 384.0, 0.0, 500.0 / 1113.0, 125.0 / 192.0, -2187.0 / 6784.0, 11.0 / 84.0],
+    &[
+        19372.0 / 6561.0,
+        -25360.0 / 2187.0,
+        64448.0 / 6561.0,
+        -212.0 / 729.0,
+    ],
+    &[
+        9017.0 / 3168.0,
+        -355.0 / 33.0,
+        46732.0 / 5247.0,
+        49.0 / 176.0,
+        -5103.0 / 18656.0,
+    ],
+    &[
+        35.0 / 384.0,
+        0.0,
+        500.0 / 1113.0,
+        125.0 / 192.0,
+        -2187.0 / 6784.0,
+        11.0 / 84.0,
+    ],
 ];
 
 /// The fifth-order weights less the fourth-order ones.
-const ERROR: [f64; 7] =
-    [71.0 / 57600.0, 0.0, -71.0 / 16695.0, 71.0 / 1920.0, -17253.0 / 339200.0, 22.0 / 525.0, -1.0 / 40.0];
+const ERROR: [f64; 7] = [
+    71.0 / 57600.0,
+    0.0,
+    -71.0 / 16695.0,
+    71.0 / 1920.0,
+    -17253.0 / 339200.0,
+    22.0 / 525.0,
+    -1.0 / 40.0,
+];
 
 /// Differential equations. `time` is in seconds from the start of the advance.
 pub trait System {
@@ -61,7 +86,13 @@ pub struct Solver {
 
 impl Solver {
     /// Takes `state` on by `length` seconds. False if the tolerance cannot be met.
-    pub fn advance(&mut self, method: &mut Method, system: &mut impl System, state: &mut [f64], length: f64) -> bool {
+    pub fn advance(
+        &mut self,
+        method: &mut Method,
+        system: &mut impl System,
+        state: &mut [f64],
+        length: f64,
+    ) -> bool {
         self.stages.resize(ERROR.len() * state.len(), 0.0);
         self.trial.resize(state.len(), 0.0);
         let (mut time, mut events) = (0.0, 0);
@@ -71,12 +102,25 @@ impl Solver {
                 events += 1;
             }
             let left = length - time;
-            let mut stride = if let Method::DormandPrince { stride, .. } = *method { stride.min(left) } else { left };
+            let mut stride = if let Method::DormandPrince { stride, .. } = *method {
+                stride.min(left)
+            } else {
+                left
+            };
             let error = self.step(*method, system, state, time, stride);
             if let Method::DormandPrince { stride: next, .. } = method {
-                let wanted = stride * if error.is_nan() { 0.2 } else { (0.9 * libm::pow(error, -0.2)).clamp(0.2, 5.0) };
+                let wanted = stride
+                    * if error.is_nan() {
+                        0.2
+                    } else {
+                        (0.9 * libm::pow(error, -0.2)).clamp(0.2, 5.0)
+                    };
                 // A step that was cut short says little of how long the next could be.
-                *next = if error <= 1.0 && stride == left { wanted.max(*next) } else { wanted };
+                *next = if error <= 1.0 && stride == left {
+                    wanted.max(*next)
+                } else {
+                    wanted
+                };
                 if error > 1.0 || error.is_nan() {
                     continue;
                 }
@@ -101,12 +145,23 @@ impl Solver {
 
     /// Shortens a step to end just past its first event.
     #[cold]
-    fn locate(&mut self, method: Method, system: &mut impl System, state: &[f64], time: f64, stride: f64) -> f64 {
+    fn locate(
+        &mut self,
+        method: Method,
+        system: &mut impl System,
+        state: &[f64],
+        time: f64,
+        stride: f64,
+    ) -> f64 {
         let (mut low, mut high) = (0.0, stride);
         for _ in 0..BISECTIONS {
             let middle = f64::midpoint(low, high);
             self.step(method, system, state, time, middle);
-            *(if system.is_past_event(&self.trial) { &mut high } else { &mut low }) = middle;
+            *(if system.is_past_event(&self.trial) {
+                &mut high
+            } else {
+                &mut low
+            }) = middle;
         }
         self.step(method, system, state, time, high);
         high
@@ -114,13 +169,22 @@ impl Solver {
 
     /// Leaves the result in `trial`, and gives its error as a share of what is allowed.
     #[inline]
-    fn step(&mut self, method: Method, system: &mut impl System, state: &[f64], time: f64, stride: f64) -> f64 {
+    fn step(
+        &mut self,
+        method: Method,
+        system: &mut impl System,
+        state: &[f64],
+        time: f64,
+        stride: f64,
+    ) -> f64 {
         match method {
             Method::Rk4 => {
                 self.runge_kutta(system, state, time, stride);
                 0.0
             }
-            Method::DormandPrince { tolerance, .. } => self.dormand_prince(system, state, time, stride) / tolerance,
+            Method::DormandPrince { tolerance, .. } => {
+                self.dormand_prince(system, state, time, stride) / tolerance
+            }
         }
     }
 
@@ -130,29 +194,53 @@ impl Solver {
         system.rates(time, state, rates);
         sum.copy_from_slice(rates);
         for (reach, weight) in [(0.5 * stride, 2.0), (0.5 * stride, 2.0), (stride, 1.0)] {
-            trial.iter_mut().zip(state).zip(&*rates).for_each(|((trial, start), rate)| *trial = start + reach * rate);
+            trial
+                .iter_mut()
+                .zip(state)
+                .zip(&*rates)
+                .for_each(|((trial, start), rate)| *trial = start + reach * rate);
             system.rates(time + reach, trial, rates);
-            sum.iter_mut().zip(&*rates).for_each(|(sum, rate)| *sum += weight * rate);
+            sum.iter_mut()
+                .zip(&*rates)
+                .for_each(|(sum, rate)| *sum += weight * rate);
         }
         let sixth = stride / 6.0;
-        trial.iter_mut().zip(state).zip(&*sum).for_each(|((trial, start), sum)| *trial = start + sixth * sum);
+        trial
+            .iter_mut()
+            .zip(state)
+            .zip(&*sum)
+            .for_each(|((trial, start), sum)| *trial = start + sixth * sum);
     }
 
-    fn dormand_prince(&mut self, system: &mut impl System, state: &[f64], time: f64, stride: f64) -> f64 {
+    fn dormand_prince(
+        &mut self,
+        system: &mut impl System,
+        state: &[f64],
+        time: f64,
+        stride: f64,
+    ) -> f64 {
         let size = state.len();
         let blend = |stages: &[f64], weights: &[f64], item: usize| {
-            stride * weights.iter().enumerate().map(|(stage, weight)| weight * stages[stage * size + item]).sum::<f64>()
+            stride
+                * weights
+                    .iter()
+                    .enumerate()
+                    .map(|(stage, weight)| weight * stages[stage * size + item])
+                    .sum::<f64>()
         };
         system.rates(time, state, &mut self.stages[..size]);
         for (stage, weights) in (1..).zip(STAGES) {
-            (0..size).for_each(|item| self.trial[item] = state[item] + blend(&self.stages, weights, item));
+            (0..size).for_each(|item| {
+                self.trial[item] = state[item] + blend(&self.stages, weights, item)
+            });
             system.rates(
                 time + stride * weights.iter().sum::<f64>(),
                 &self.trial,
                 &mut self.stages[stage * size..][..size],
             );
         }
-        let errors = (0..size).map(|item| blend(&self.stages, &ERROR, item) / (1.0 + state[item].abs()));
+        let errors =
+            (0..size).map(|item| blend(&self.stages, &ERROR, item) / (1.0 + state[item].abs()));
         libm::sqrt(errors.map(|error| error * error).sum::<f64>() / size as f64)
     }
 }

@@ -36,7 +36,10 @@ impl Spatial {
     /// The rate of change of a force or momentum that is carried along by this motion.
     #[inline(always)]
     pub fn cross_force(self, other: Self) -> Self {
-        Self::new(self.angular.cross(other.angular) + self.linear.cross(other.linear), self.angular.cross(other.linear))
+        Self::new(
+            self.angular.cross(other.angular) + self.linear.cross(other.linear),
+            self.angular.cross(other.linear),
+        )
     }
 }
 
@@ -83,11 +86,17 @@ pub struct Pose {
 }
 
 impl Pose {
-    pub const IDENTITY: Self = Self { rotation: DMat3::IDENTITY, origin: DVec3::ZERO };
+    pub const IDENTITY: Self = Self {
+        rotation: DMat3::IDENTITY,
+        origin: DVec3::ZERO,
+    };
 
     /// The pose in this one's parent of what lies at `inner` in this one.
     pub fn then(&self, inner: &Self) -> Self {
-        Self { rotation: self.rotation * inner.rotation, origin: self.point(inner.origin) }
+        Self {
+            rotation: self.rotation * inner.rotation,
+            origin: self.point(inner.origin),
+        }
     }
 
     pub fn point(&self, point: DVec3) -> DVec3 {
@@ -97,13 +106,19 @@ impl Pose {
     #[inline(always)]
     pub fn motion_inwards(&self, motion: Spatial) -> Spatial {
         let back = self.rotation.transpose();
-        Spatial::new(back * motion.angular, back * (motion.linear + motion.angular.cross(self.origin)))
+        Spatial::new(
+            back * motion.angular,
+            back * (motion.linear + motion.angular.cross(self.origin)),
+        )
     }
 
     #[inline(always)]
     pub fn force_outwards(&self, force: Spatial) -> Spatial {
         let linear = self.rotation * force.linear;
-        Spatial::new(self.rotation * force.angular + self.origin.cross(linear), linear)
+        Spatial::new(
+            self.rotation * force.angular + self.origin.cross(linear),
+            linear,
+        )
     }
 
     #[inline(always)]
@@ -114,14 +129,22 @@ impl Pose {
         let angular = turned(inertia.angular)
             + cross(self.origin, coupling.transpose()).transpose()
             + cross(self.origin, moved.transpose());
-        Inertia { angular, coupling: moved, linear }
+        Inertia {
+            angular,
+            coupling: moved,
+            linear,
+        }
     }
 }
 
 /// The matrix of `vector` crossed with each column.
 #[inline(always)]
 fn cross(vector: DVec3, matrix: DMat3) -> DMat3 {
-    DMat3::from_cols(vector.cross(matrix.x_axis), vector.cross(matrix.y_axis), vector.cross(matrix.z_axis))
+    DMat3::from_cols(
+        vector.cross(matrix.x_axis),
+        vector.cross(matrix.y_axis),
+        vector.cross(matrix.z_axis),
+    )
 }
 
 #[inline(always)]
@@ -138,14 +161,21 @@ pub struct Inertia {
 }
 
 impl Inertia {
-    pub const ZERO: Self = Self { angular: DMat3::ZERO, coupling: DMat3::ZERO, linear: DMat3::ZERO };
+    pub const ZERO: Self = Self {
+        angular: DMat3::ZERO,
+        coupling: DMat3::ZERO,
+        linear: DMat3::ZERO,
+    };
 
     /// A rigid body's. `tensor` is about its centre of mass.
     #[inline]
     pub fn rigid(mass: f64, centre: DVec3, tensor: DMat3) -> Self {
         let shift = DMat3::IDENTITY * centre.length_squared() - outer(centre, centre);
-        let mut inertia =
-            Self { angular: tensor + shift * mass, coupling: DMat3::ZERO, linear: DMat3::IDENTITY * mass };
+        let mut inertia = Self {
+            angular: tensor + shift * mass,
+            coupling: DMat3::ZERO,
+            linear: DMat3::IDENTITY * mass,
+        };
         inertia.add_moment(centre * mass);
         inertia
     }
@@ -158,13 +188,23 @@ impl Inertia {
 
     /// A rigid body's mass, and its first moment.
     pub fn mass_and_moment(&self) -> (f64, DVec3) {
-        (self.linear.x_axis.x, DVec3::new(self.coupling.y_axis.z, self.coupling.z_axis.x, self.coupling.x_axis.y))
+        (
+            self.linear.x_axis.x,
+            DVec3::new(
+                self.coupling.y_axis.z,
+                self.coupling.z_axis.x,
+                self.coupling.x_axis.y,
+            ),
+        )
     }
 
     #[inline(always)]
     pub fn times(&self, motion: Spatial) -> Spatial {
         let linear = self.coupling.transpose() * motion.angular + self.linear * motion.linear;
-        Spatial::new(self.angular * motion.angular + self.coupling * motion.linear, linear)
+        Spatial::new(
+            self.angular * motion.angular + self.coupling * motion.linear,
+            linear,
+        )
     }
 
     /// Takes away what a free coordinate of that `coupling` and `mass` does not pass on.
@@ -181,19 +221,29 @@ impl Inertia {
     pub fn solve(&self, force: Spatial) -> Spatial {
         let lightness = self.linear.inverse();
         let lever = self.coupling * lightness;
-        let angular =
-            (self.angular - lever * self.coupling.transpose()).inverse() * (force.angular - lever * force.linear);
-        Spatial::new(angular, lightness * (force.linear - self.coupling.transpose() * angular))
+        let angular = (self.angular - lever * self.coupling.transpose()).inverse()
+            * (force.angular - lever * force.linear);
+        Spatial::new(
+            angular,
+            lightness * (force.linear - self.coupling.transpose() * angular),
+        )
     }
 
     /// Whether every motion takes energy, by Sylvester's criterion.
     pub fn is_positive(&self) -> bool {
         let is_positive = |block: DMat3| {
-            let (scale, minor) = (trace(block), block.x_axis.x * block.y_axis.y - block.x_axis.y * block.y_axis.x);
-            block.x_axis.x > 0.0 && minor > 0.0 && block.determinant() > 1e-18 * scale * scale * scale
+            let (scale, minor) = (
+                trace(block),
+                block.x_axis.x * block.y_axis.y - block.x_axis.y * block.y_axis.x,
+            );
+            block.x_axis.x > 0.0
+                && minor > 0.0
+                && block.determinant() > 1e-18 * scale * scale * scale
         };
         is_positive(self.linear)
-            && is_positive(self.angular - self.coupling * self.linear.inverse() * self.coupling.transpose())
+            && is_positive(
+                self.angular - self.coupling * self.linear.inverse() * self.coupling.transpose(),
+            )
     }
 }
 
@@ -204,7 +254,10 @@ pub fn trace(matrix: DMat3) -> f64 {
 impl AddAssign for Inertia {
     #[inline(always)]
     fn add_assign(&mut self, other: Self) {
-        (self.angular, self.coupling, self.linear) =
-            (self.angular + other.angular, self.coupling + other.coupling, self.linear + other.linear);
+        (self.angular, self.coupling, self.linear) = (
+            self.angular + other.angular,
+            self.coupling + other.coupling,
+            self.linear + other.linear,
+        );
     }
 }

@@ -137,16 +137,26 @@ fn along(axis: DVec3) -> DMat3 {
 }
 
 fn coordinate(joint: &urdf::Joint, spec: &JointSpec) -> Result<Coordinate> {
-    let (damping, friction, limits) =
-        (spec.damping.unwrap_or(joint.damping), spec.friction.unwrap_or(joint.friction), spec.limits.or(joint.limits));
+    let (damping, friction, limits) = (
+        spec.damping.unwrap_or(joint.damping),
+        spec.friction.unwrap_or(joint.friction),
+        spec.limits.or(joint.limits),
+    );
     if damping < 0.0
         || friction < 0.0
-        || limits.is_some_and(|[lower, upper]| lower >= upper || !(lower..=upper).contains(&spec.angle))
+        || limits
+            .is_some_and(|[lower, upper]| lower >= upper || !(lower..=upper).contains(&spec.angle))
     {
-        refuse!("joint `{}`: its damping or friction is negative, or its `angle` is not within its limits", joint.name);
+        refuse!(
+            "joint `{}`: its damping or friction is negative, or its `angle` is not within its limits",
+            joint.name
+        );
     }
-    let (name, is_prismatic, is_prescribed) =
-        (joint.name.clone(), joint.kind == JointKind::Prismatic, spec.acceleration.is_some());
+    let (name, is_prismatic, is_prescribed) = (
+        joint.name.clone(),
+        joint.kind == JointKind::Prismatic,
+        spec.acceleration.is_some(),
+    );
     Ok(Coordinate {
         name,
         is_prismatic,
@@ -162,50 +172,90 @@ fn coordinate(joint: &urdf::Joint, spec: &JointSpec) -> Result<Coordinate> {
 /// A link's moment about its axis, if turning it changes nothing.
 fn balanced_moment(link: &Link, axis: DVec3) -> Option<f64> {
     let (moment, size) = (axis.dot(link.tensor * axis), trace(link.tensor));
-    let balanced = DMat3::IDENTITY * ((size - moment) / 2.0) + outer(axis, axis) * ((3.0 * moment - size) / 2.0);
-    let is_centred = link.mass * link.centre.cross(axis).length_squared() <= BALANCE * BALANCE * size;
-    (moment > 0.0 && is_centred && link.tensor.abs_diff_eq(balanced, BALANCE * size)).then_some(moment)
+    let balanced = DMat3::IDENTITY * ((size - moment) / 2.0)
+        + outer(axis, axis) * ((3.0 * moment - size) / 2.0);
+    let is_centred =
+        link.mass * link.centre.cross(axis).length_squared() <= BALANCE * BALANCE * size;
+    (moment > 0.0 && is_centred && link.tensor.abs_diff_eq(balanced, BALANCE * size))
+        .then_some(moment)
 }
 
 impl Tree {
     pub fn new(links: &[Link], spec: &Spec) -> Result<Self> {
-        let positions: BTreeMap<_, _> =
-            links.iter().zip(0..).map(|(link, position)| (link.name.as_str(), position)).collect();
+        let positions: BTreeMap<_, _> = links
+            .iter()
+            .zip(0..)
+            .map(|(link, position)| (link.name.as_str(), position))
+            .collect();
         let find = |name: &Option<String>| match name {
-            Some(name) => {
-                positions.get(name.as_str()).copied().ok_or_else(|| Error::unknown("link", name, positions.keys()))
-            }
+            Some(name) => positions
+                .get(name.as_str())
+                .copied()
+                .ok_or_else(|| Error::unknown("link", name, positions.keys())),
             None => Ok(0),
         };
-        let named = spec.mounts.iter().map(|(_, it)| &it.link).chain(spec.tanks.values().map(|it| &it.link));
-        let mut laden: BTreeSet<usize> =
-            named.chain(spec.modes.values().map(|it| &it.link)).map(find).collect::<Result<_>>()?;
-        laden.extend(links.iter().filter_map(|link| Some(link.joint.as_ref()?.parent)));
+        let named = spec
+            .mounts
+            .iter()
+            .map(|(_, it)| &it.link)
+            .chain(spec.tanks.values().map(|it| &it.link));
+        let mut laden: BTreeSet<usize> = named
+            .chain(spec.modes.values().map(|it| &it.link))
+            .map(find)
+            .collect::<Result<_>>()?;
+        laden.extend(
+            links
+                .iter()
+                .filter_map(|link| Some(link.joint.as_ref()?.parent)),
+        );
 
-        let root =
-            Body { link: 0, parent: 0, coordinate: 0, pose: Pose::IDENTITY, inertia: Inertia::ZERO, passengers: 0..0 };
+        let root = Body {
+            link: 0,
+            parent: 0,
+            coordinate: 0,
+            pose: Pose::IDENTITY,
+            inertia: Inertia::ZERO,
+            passengers: 0..0,
+        };
         let (passengers, coordinates, mounts, tanks) = Default::default();
-        let mut tree =
-            Self { bodies: vec![root], passengers, coordinates, joints: 0, mounts, tanks, has_limits: false };
+        let mut tree = Self {
+            bodies: vec![root],
+            passengers,
+            coordinates,
+            joints: 0,
+            mounts,
+            tanks,
+            has_limits: false,
+        };
         // For each link, its body and its pose there.
         let mut homes = Vec::new();
         for (position, link) in links.iter().enumerate() {
-            let (body, pose) = tree.add_link(link, (position, laden.contains(&position)), &homes, spec)?;
-            tree.bodies[body].inertia += pose.inertia_outwards(&Inertia::rigid(link.mass, link.centre, link.tensor));
+            let (body, pose) =
+                tree.add_link(link, (position, laden.contains(&position)), &homes, spec)?;
+            tree.bodies[body].inertia +=
+                pose.inertia_outwards(&Inertia::rigid(link.mass, link.centre, link.tensor));
             homes.push((body, pose));
         }
         let names = BTreeSet::from_iter(tree.coordinates.iter().map(|it| &it.name));
         if let Some(name) = spec.joints.keys().find(|name| !names.contains(name)) {
             return Err(Error::unknown("joint that moves", name, names));
         }
-        (tree.joints, tree.has_limits) =
-            (tree.coordinates.len(), tree.coordinates.iter().any(|it| it.limits.is_some()));
+        (tree.joints, tree.has_limits) = (
+            tree.coordinates.len(),
+            tree.coordinates.iter().any(|it| it.limits.is_some()),
+        );
         for (name, mount) in &spec.mounts {
             let Some(rotation) = mount.rotation() else {
                 refuse!("mount `{name}`: give `rpy`, or an `axis` of some length, and not both")
             };
             let (body, pose) = homes[find(&mount.link)?];
-            tree.mounts.push((body, pose.then(&Pose { rotation, origin: mount.point.into() })));
+            tree.mounts.push((
+                body,
+                pose.then(&Pose {
+                    rotation,
+                    origin: mount.point.into(),
+                }),
+            ));
         }
         for (name, tank) in &spec.tanks {
             if tank.mass < 0.0 {
@@ -214,7 +264,9 @@ impl Tree {
             let (body, pose) = homes[find(&tank.link)?];
             tree.tanks.push((body, pose.point(tank.point.into())));
         }
-        spec.modes.iter().try_for_each(|(name, mode)| tree.add_mode(name, mode, homes[find(&mode.link)?]))?;
+        spec.modes
+            .iter()
+            .try_for_each(|(name, mode)| tree.add_mode(name, mode, homes[find(&mode.link)?]))?;
         tree.passengers.sort_by_key(|passenger| passenger.body);
         for (position, body) in tree.bodies.iter_mut().enumerate() {
             body.passengers = tree.passengers.partition_point(|it| it.body < position)
@@ -231,33 +283,72 @@ impl Tree {
         homes: &[(usize, Pose)],
         spec: &Spec,
     ) -> Result<(usize, Pose)> {
-        let Some(joint) = &link.joint else { return Ok((0, Pose::IDENTITY)) };
+        let Some(joint) = &link.joint else {
+            return Ok((0, Pose::IDENTITY));
+        };
         let (parent, coordinate) = (homes[joint.parent].0, self.coordinates.len());
-        let pose = homes[joint.parent].1.then(&Pose { rotation: joint.rotation, origin: joint.origin });
+        let pose = homes[joint.parent].1.then(&Pose {
+            rotation: joint.rotation,
+            origin: joint.origin,
+        });
         if joint.kind == JointKind::Fixed {
             return Ok((parent, pose));
         }
-        let own = self::coordinate(joint, &spec.joints.get(&joint.name).cloned().unwrap_or_default())?;
-        let is_free_wheel = !(is_laden || own.is_prismatic || own.is_prescribed || own.limits.is_some());
+        let own = self::coordinate(
+            joint,
+            &spec.joints.get(&joint.name).cloned().unwrap_or_default(),
+        )?;
+        let is_free_wheel =
+            !(is_laden || own.is_prismatic || own.is_prescribed || own.limits.is_some());
         self.coordinates.push(own);
         if let Some(mass) = balanced_moment(link, joint.axis).filter(|_| is_free_wheel) {
             let coupling = Spatial::new(pose.rotation * joint.axis * mass, DVec3::ZERO);
-            self.passengers.push(Passenger { body: parent, coordinate, coupling, mass });
+            self.passengers.push(Passenger {
+                body: parent,
+                coordinate,
+                coupling,
+                mass,
+            });
             return Ok((parent, pose));
         }
         let turn = along(joint.axis);
-        let pose = Pose { rotation: pose.rotation * turn, ..pose };
-        self.bodies.push(Body { link: position, parent, coordinate, pose, inertia: Inertia::ZERO, passengers: 0..0 });
-        Ok((self.bodies.len() - 1, Pose { rotation: turn.transpose(), origin: DVec3::ZERO }))
+        let pose = Pose {
+            rotation: pose.rotation * turn,
+            ..pose
+        };
+        self.bodies.push(Body {
+            link: position,
+            parent,
+            coordinate,
+            pose,
+            inertia: Inertia::ZERO,
+            passengers: 0..0,
+        });
+        Ok((
+            self.bodies.len() - 1,
+            Pose {
+                rotation: turn.transpose(),
+                origin: DVec3::ZERO,
+            },
+        ))
     }
 
     fn add_mode(&mut self, name: &str, mode: &ModeSpec, (body, pose): (usize, Pose)) -> Result<()> {
         if mode.frequency <= 0.0 || mode.damping_ratio < 0.0 {
-            refuse!("mode `{name}`: it needs a `frequency` above zero, and no negative `damping_ratio`");
+            refuse!(
+                "mode `{name}`: it needs a `frequency` above zero, and no negative `damping_ratio`"
+            );
         }
-        let (coupling, speed) =
-            (pose.force_outwards(Spatial::new(mode.angular.into(), mode.linear.into())), TAU * mode.frequency);
-        self.passengers.push(Passenger { body, coordinate: self.coordinates.len(), coupling, mass: 1.0 });
+        let (coupling, speed) = (
+            pose.force_outwards(Spatial::new(mode.angular.into(), mode.linear.into())),
+            TAU * mode.frequency,
+        );
+        self.passengers.push(Passenger {
+            body,
+            coordinate: self.coordinates.len(),
+            coupling,
+            mass: 1.0,
+        });
         let (stiffness, damping) = (speed * speed, 2.0 * mode.damping_ratio * speed);
         let (is_prismatic, is_prescribed, rest, friction, limits) = Default::default();
         self.coordinates.push(Coordinate {

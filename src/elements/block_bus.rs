@@ -1,11 +1,14 @@
 //! The block bus's controller and adapters as elements.
 
-use flatsat_block_bus::{BROADCAST, DESCRIPTOR_BYTES, HEADER_BYTES, Header, Operation, Transaction};
+use flatsat_block_bus::{
+    BROADCAST, DESCRIPTOR_BYTES, HEADER_BYTES, Header, Operation, Transaction,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::kernel::time::{NEVER, Nanos, Period};
 use crate::kernel::{
-    Blueprint, Burst, Bytes, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable, serde_state,
+    Blueprint, Burst, Bytes, Context, Element, Kind, Message, Port, PortId, PortType, ValueType,
+    Variable, serde_state,
 };
 
 const BUS: PortId = 0;
@@ -20,11 +23,19 @@ const TIMED_OUT: u16 = 2;
 const RATE: (&str, &str) = ("806.4 kHz", "The bit rate");
 
 fn bus() -> PortType {
-    PortType::Bus { protocol: "block".into() }
+    PortType::Bus {
+        protocol: "block".into(),
+    }
 }
 
 fn memory_port() -> Port {
-    Port::master("memory", 8, 1 << 16, "Its direct access to its processor's memory").required()
+    Port::master(
+        "memory",
+        8,
+        1 << 16,
+        "Its direct access to its processor's memory",
+    )
+    .required()
 }
 
 fn time_for(bit: Period, bytes: usize) -> Nanos {
@@ -83,12 +94,16 @@ impl Controller {
     fn begin(&mut self, address: u16, cx: &mut Context) {
         let mut descriptor = [0; DESCRIPTOR_BYTES];
         cx.read_block(MEMORY, address.into(), &mut descriptor);
-        let Some(transaction @ Transaction { header, local }) = Transaction::decode(&descriptor) else {
+        let Some(transaction @ Transaction { header, local }) = Transaction::decode(&descriptor)
+        else {
             self.walk.next = None;
             return cx.send(DONE, Message::Pulse);
         };
         let stations = (header.terminal != BROADCAST).then_some(1 << header.terminal);
-        let mut request = Burst { stations, bytes: Bytes::zeroed(HEADER_BYTES + header.data_bytes()) };
+        let mut request = Burst {
+            stations,
+            bytes: Bytes::zeroed(HEADER_BYTES + header.data_bytes()),
+        };
         let (head, data) = request.bytes.split_at_mut(HEADER_BYTES);
         head.copy_from_slice(&header.encode());
         match header.operation {
@@ -96,7 +111,11 @@ impl Controller {
             Operation::Write => cx.read_block(MEMORY, local.into(), data),
             Operation::Fill => data.fill(local as u8),
         }
-        cx.send_after(BUS, time_for(self.bit, request.bytes.len()), Message::Burst(request));
+        cx.send_after(
+            BUS,
+            time_for(self.bit, request.bytes.len()),
+            Message::Burst(request),
+        );
         cx.wake_at(
             cx.now()
                 .saturating_add(time_for(self.bit, HEADER_BYTES + usize::from(header.count)))
@@ -114,7 +133,11 @@ impl Element for Controller {
     }
 
     fn receive(&mut self, _: PortId, reply: Message, cx: &mut Context) {
-        if let Some(read) = self.walk.awaited.take_if(|read| usize::from(read.header.count) == reply.bytes().len()) {
+        if let Some(read) = self
+            .walk
+            .awaited
+            .take_if(|read| usize::from(read.header.count) == reply.bytes().len())
+        {
             cx.write_block(MEMORY, read.local.into(), reply.bytes());
         }
     }
@@ -129,8 +152,13 @@ impl Element for Controller {
     }
 
     fn read(&mut self, _: PortId, address: u32, _: &mut Context) -> u16 {
-        let status = u16::from(self.walk.next.is_some()) * BUSY + u16::from(self.walk.timed_out) * TIMED_OUT;
-        if address == START { status } else { self.walk.page.into() }
+        let status =
+            u16::from(self.walk.next.is_some()) * BUSY + u16::from(self.walk.timed_out) * TIMED_OUT;
+        if address == START {
+            status
+        } else {
+            self.walk.page.into()
+        }
     }
 
     fn is_steady(&self, _: PortId, _: u32) -> bool {
@@ -152,23 +180,54 @@ impl Element for Controller {
 }
 
 pub fn adapter_kind() -> Kind {
-    Kind::new("block_bus_adapter", "Lets a block bus read and write a memory, without its processor", |options| {
-        let (bit, terminal) = (options.period("rate")?, options.integer("terminal", 0..=BROADCAST - 1)?);
-        let count = |name, help, get: fn(&Adapter) -> u64| {
-            Variable::new(name, ValueType::Integer, help, move |adapter: &Adapter, _| get(adapter))
-        };
-        Ok(Blueprint::new(Adapter { bit, terminal, bytes_read: 0, bytes_written: 0, commands: 0, tag: 0 })
+    Kind::new(
+        "block_bus_adapter",
+        "Lets a block bus read and write a memory, without its processor",
+        |options| {
+            let (bit, terminal) = (
+                options.period("rate")?,
+                options.integer("terminal", 0..=BROADCAST - 1)?,
+            );
+            let count = |name, help, get: fn(&Adapter) -> u64| {
+                Variable::new(
+                    name,
+                    ValueType::Integer,
+                    help,
+                    move |adapter: &Adapter, _| get(adapter),
+                )
+            };
+            Ok(Blueprint::new(Adapter {
+                bit,
+                terminal,
+                bytes_read: 0,
+                bytes_written: 0,
+                commands: 0,
+                tag: 0,
+            })
             .ports([
-                Port::input("bus", bus(), "From the controller").at_station(terminal).sends_in_reply(&[BUS], 0),
+                Port::input("bus", bus(), "From the controller")
+                    .at_station(terminal)
+                    .sends_in_reply(&[BUS], 0),
                 memory_port(),
             ])
             .variables([
-                count("bytes_read", "Bytes that the bus has read", |adapter| adapter.bytes_read),
-                count("bytes_written", "Bytes that the bus has written", |adapter| adapter.bytes_written),
-                count("commands", "Writes that bore a tag", |adapter| adapter.commands),
-                count("tag", "The tag of the last of those", |adapter| adapter.tag.into()),
+                count("bytes_read", "Bytes that the bus has read", |adapter| {
+                    adapter.bytes_read
+                }),
+                count(
+                    "bytes_written",
+                    "Bytes that the bus has written",
+                    |adapter| adapter.bytes_written,
+                ),
+                count("commands", "Writes that bore a tag", |adapter| {
+                    adapter.commands
+                }),
+                count("tag", "The tag of the last of those", |adapter| {
+                    adapter.tag.into()
+                }),
             ]))
-    })
+        },
+    )
     .required_option("terminal", "Its number on the bus, 0 to 30")
     .option("rate", RATE.0, RATE.1)
 }
@@ -185,13 +244,21 @@ struct Adapter {
 
 impl Element for Adapter {
     fn receive(&mut self, _: PortId, request: Message, cx: &mut Context) {
-        let mine = Header::of_request(request.bytes()).filter(|(header, _)| header.is_for(self.terminal));
+        let mine =
+            Header::of_request(request.bytes()).filter(|(header, _)| header.is_for(self.terminal));
         let Some((header, data)) = mine else { return };
         if header.operation == Operation::Read {
-            let mut reply = Burst { stations: None, bytes: Bytes::zeroed(header.count.into()) };
+            let mut reply = Burst {
+                stations: None,
+                bytes: Bytes::zeroed(header.count.into()),
+            };
             cx.read_block(MEMORY, header.address.into(), &mut reply.bytes);
             self.bytes_read += u64::from(header.count);
-            return cx.send_after(BUS, time_for(self.bit, header.count.into()), Message::Burst(reply));
+            return cx.send_after(
+                BUS,
+                time_for(self.bit, header.count.into()),
+                Message::Burst(reply),
+            );
         }
         cx.write_block(MEMORY, header.address.into(), data);
         self.bytes_written += u64::from(header.count);

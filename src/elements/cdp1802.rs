@@ -9,8 +9,8 @@ use super::polling::{Bounds, Counted, Polling};
 use crate::Result;
 use crate::kernel::time::{NEVER, Nanos};
 use crate::kernel::{
-    Blueprint, Context, Data, Element, FaultKind, Kind, Message, Port, PortId, PortType, ValueType, Variable,
-    from_data, to_data,
+    Blueprint, Context, Data, Element, FaultKind, Kind, Message, Port, PortId, PortType, ValueType,
+    Variable, from_data, to_data,
 };
 
 const MEMORY: PortId = 0;
@@ -37,17 +37,39 @@ pub fn kind() -> Kind {
             #[cfg(feature = "translator")]
             translator: Default::default(),
         };
-        Ok(Blueprint::new(processor).ports(ports()).variables(variables()).processor(MEMORY))
+        Ok(Blueprint::new(processor)
+            .ports(ports())
+            .variables(variables())
+            .processor(MEMORY))
     })
-    .option("clock", "1.6128 MHz", "The clock's frequency; a machine cycle is 8 clocks")
+    .option(
+        "clock",
+        "1.6128 MHz",
+        "The clock's frequency; a machine cycle is 8 clocks",
+    )
 }
 
 fn ports() -> impl Iterator<Item = Port> {
-    let flags = (1..=4).map(|n| Port::input(format!("ef{n}"), PortType::Line, "An external flag; 1 is asserted"));
+    let flags = (1..=4).map(|n| {
+        Port::input(
+            format!("ef{n}"),
+            PortType::Line,
+            "An external flag; 1 is asserted",
+        )
+    });
     [
         Port::master("memory", 8, ADDRESS_SPACE as u32, "The memory bus").required(),
-        Port::master("io", 8, 8, "INP and OUT, with the N lines as the address, 1 to 7"),
-        Port::input("interrupt", PortType::Line, "The interrupt request, a level"),
+        Port::master(
+            "io",
+            8,
+            8,
+            "INP and OUT, with the N lines as the address, 1 to 7",
+        ),
+        Port::input(
+            "interrupt",
+            PortType::Line,
+            "The interrupt request, a level",
+        ),
         Port::input("dma_in", PortType::Dma, "Stores a byte at R0"),
         Port::input("dma_out", PortType::Dma, "Fetches the byte at R0"),
         Port::output("q", PortType::Line, "The Q output"),
@@ -59,22 +81,32 @@ fn ports() -> impl Iterator<Item = Port> {
 fn variables() -> Vec<Variable> {
     macro_rules! register {
         ($field:ident, $bits:literal, $help:literal) => {
-            Variable::new(stringify!($field), ValueType::Unsigned { bits: $bits }, $help, |p: &Processor, _| {
-                p.cpu.$field
-            })
+            Variable::new(
+                stringify!($field),
+                ValueType::Unsigned { bits: $bits },
+                $help,
+                |p: &Processor, _| p.cpu.$field,
+            )
             .writable(|p: &mut Processor, _, value| p.cpu.$field = value.integer() as u8)
         };
     }
     macro_rules! flag {
         ($name:expr, $help:literal, |$p:ident| $place:expr) => {
-            Variable::new($name, ValueType::FLAG, $help, move |$p: &Processor, _| $place)
-                .writable(move |$p: &mut Processor, _, value| $place = value.integer() != 0)
+            Variable::new($name, ValueType::FLAG, $help, move |$p: &Processor, _| {
+                $place
+            })
+            .writable(move |$p: &mut Processor, _, value| $place = value.integer() != 0)
         };
     }
     let mut variables = vec![
-        Variable::new("r", ValueType::Unsigned { bits: 16 }, "The registers", |p: &Processor, at| p.cpu.r[at.index])
-            .array(16)
-            .writable(|p: &mut Processor, at, value| p.cpu.r[at.index] = value.integer() as u16),
+        Variable::new(
+            "r",
+            ValueType::Unsigned { bits: 16 },
+            "The registers",
+            |p: &Processor, at| p.cpu.r[at.index],
+        )
+        .array(16)
+        .writable(|p: &mut Processor, at, value| p.cpu.r[at.index] = value.integer() as u16),
         register!(d, 8, "The accumulator"),
         flag!("df", "The carry flag", |p| p.cpu.df),
         register!(p, 4, "Which register is the program counter"),
@@ -83,11 +115,27 @@ fn variables() -> Vec<Variable> {
         flag!("ie", "Interrupts are enabled", |p| p.cpu.ie),
         flag!("q", "The Q output", |p| p.cpu.q),
     ];
-    variables.extend((0..4).map(|n| flag!(format!("ef{}", n + 1), "An external flag; 1 is asserted", |p| p.cpu.ef[n])));
+    variables.extend((0..4).map(|n| {
+        flag!(
+            format!("ef{}", n + 1),
+            "An external flag; 1 is asserted",
+            |p| p.cpu.ef[n]
+        )
+    }));
     variables.extend([
         flag!("interrupt", "The interrupt line", |p| p.cpu.interrupt),
-        Variable::new("pc", ValueType::Unsigned { bits: 16 }, "R(P)", |p: &Processor, _| p.cpu.pc()),
-        Variable::new("idle", ValueType::FLAG, "Waiting in IDL", |p: &Processor, _| p.cpu.idle),
+        Variable::new(
+            "pc",
+            ValueType::Unsigned { bits: 16 },
+            "R(P)",
+            |p: &Processor, _| p.cpu.pc(),
+        ),
+        Variable::new(
+            "idle",
+            ValueType::FLAG,
+            "Waiting in IDL",
+            |p: &Processor, _| p.cpu.idle,
+        ),
         Variable::new(
             "cycles",
             ValueType::Integer,
@@ -95,7 +143,12 @@ fn variables() -> Vec<Variable> {
             |p: &Processor, at| p.cycles_at(at.now),
         )
         .drifting(),
-        Variable::new("instructions", ValueType::Integer, "Instructions run", |p: &Processor, _| p.cpu.instructions),
+        Variable::new(
+            "instructions",
+            ValueType::Integer,
+            "Instructions run",
+            |p: &Processor, _| p.cpu.instructions,
+        ),
     ]);
     variables
 }
@@ -125,7 +178,11 @@ impl Counted for Cpu {
 impl Processor {
     /// Cycles spent in `IDL` are counted only when somebody asks.
     fn cycles_at(&self, now: Nanos) -> u64 {
-        if self.cpu.idle { self.cpu.cycles.max(self.clock.cycles_before(now)) } else { self.cpu.cycles }
+        if self.cpu.idle {
+            self.cpu.cycles.max(self.clock.cycles_before(now))
+        } else {
+            self.cpu.cycles
+        }
     }
 
     #[inline]
@@ -146,14 +203,20 @@ impl Processor {
     /// Runs the instructions that start before cycle `until`, for as long as they need only plain memory.
     #[inline]
     fn run_flat(&mut self, until: u64, cx: &mut Context) {
-        let lead = self.cpu.cycles.saturating_add(self.lead.instructions(cx).saturating_mul(SHORTEST));
+        let lead = self
+            .cpu
+            .cycles
+            .saturating_add(self.lead.instructions(cx).saturating_mul(SHORTEST));
         let (bytes, traps) = cx.window::<u8>();
         if let (Some(bytes), Some(traps)) = (bytes.first_chunk_mut(), traps.first_chunk()) {
-            self.cpu.run(&mut FlatMemory { bytes, traps }, until.min(lead));
+            self.cpu
+                .run(&mut FlatMemory { bytes, traps }, until.min(lead));
         }
         #[cfg(feature = "translator")]
         if (lead..until).contains(&self.cpu.cycles) {
-            self.translator.run(cx, |own, window, patience| own.run(&mut self.cpu, window, until, patience));
+            self.translator.run(cx, |own, window, patience| {
+                own.run(&mut self.cpu, window, until, patience)
+            });
         }
         self.lead.was_unbroken = self.cpu.cycles >= until;
     }
@@ -170,7 +233,9 @@ impl Processor {
         }
         match self.cpu.step(&mut Pins(cx)) {
             Step::Instruction if self.cpu.q != q => cx.drive(Q, Message::level(self.cpu.q)),
-            Step::Illegal => cx.fault(FaultKind::IllegalInstruction, address.into(), || "illegal opcode 68".into()),
+            Step::Illegal => cx.fault(FaultKind::IllegalInstruction, address.into(), || {
+                "illegal opcode 68".into()
+            }),
             Step::DmaIn => cx.send(DMA_IN, Message::Word(0)),
             Step::DmaOut(byte) => cx.send(DMA_OUT, Message::Word(byte.into())),
             Step::Interrupt => cx.took_interrupt(0, address.into()),
@@ -210,21 +275,34 @@ impl Element for Processor {
     }
 
     fn wake(&mut self, cx: &mut Context) {
-        let (goal, effort, mut mark) = (cx.goal(), Effort::at((self.cpu.cycles, self.cpu.instructions), cx), None);
+        let (goal, effort, mut mark) = (
+            cx.goal(),
+            Effort::at((self.cpu.cycles, self.cpu.instructions), cx),
+            None,
+        );
         let (mut limit, mut until) = (cx.limit(), self.clock.cycles_before(cx.limit()));
         // The instruction that meets a goal goes through the ports.
-        let spare = |cpu: &Cpu| goal.map_or(u64::MAX, |goal| goal.instructions.saturating_sub(cpu.instructions + 1));
+        let spare = |cpu: &Cpu| {
+            goal.map_or(u64::MAX, |goal| {
+                goal.instructions.saturating_sub(cpu.instructions + 1)
+            })
+        };
         while self.cpu.cycles < until {
             let due = self.polling.due(cx);
             if self.cpu.cycles < due && self.cpu.is_running() {
-                let short_of_goal = self.cpu.cycles.saturating_add(spare(&self.cpu).saturating_mul(SHORTEST));
+                let short_of_goal = self
+                    .cpu
+                    .cycles
+                    .saturating_add(spare(&self.cpu).saturating_mul(SHORTEST));
                 self.run_flat(until.min(due).min(short_of_goal), cx);
             }
             if self.cpu.cycles >= until {
                 break;
             }
             self.step(cx);
-            if goal.is_some_and(|goal| self.cpu.instructions >= goal.instructions || goal.or_wait && self.cpu.idle) {
+            if goal.is_some_and(|goal| {
+                self.cpu.instructions >= goal.instructions || goal.or_wait && self.cpu.idle
+            }) {
                 cx.halt();
             }
             if self.is_waiting() || cx.limit() <= cx.now() {
@@ -234,11 +312,21 @@ impl Element for Processor {
                 (limit, until) = (cx.limit(), self.clock.cycles_before(cx.limit()));
             }
             if self.cpu.cycles >= due {
-                let bounds = Bounds { until, instructions: spare(&self.cpu), shortest: SHORTEST };
-                self.polling.look(&mut self.cpu, &mut mark, false, bounds, cx);
+                let bounds = Bounds {
+                    until,
+                    instructions: spare(&self.cpu),
+                    shortest: SHORTEST,
+                };
+                self.polling
+                    .look(&mut self.cpu, &mut mark, false, bounds, cx);
             }
         }
-        effort.charge((self.cpu.cycles, self.cpu.instructions), INSTRUCTION_COST, SHORTEST, cx);
+        effort.charge(
+            (self.cpu.cycles, self.cpu.instructions),
+            INSTRUCTION_COST,
+            SHORTEST,
+            cx,
+        );
         self.plan_next_cycle(cx);
     }
 
@@ -248,11 +336,20 @@ impl Element for Processor {
     }
 
     fn state(&self, now: Nanos) -> Result<Data> {
-        to_data(&State { cpu: Cpu { cycles: self.cycles_at(now), ..self.cpu.clone() }, clock: self.clock })
+        to_data(&State {
+            cpu: Cpu {
+                cycles: self.cycles_at(now),
+                ..self.cpu.clone()
+            },
+            clock: self.clock,
+        })
     }
 
     fn set_state(&mut self, state: &Data) -> Result<()> {
-        State { cpu: self.cpu, clock: self.clock } = from_data(state)?;
+        State {
+            cpu: self.cpu,
+            clock: self.clock,
+        } = from_data(state)?;
         self.polling = Polling::default();
         Ok(())
     }
@@ -265,7 +362,11 @@ impl Bus for Pins<'_, '_> {
     fn read(&mut self, address: u16) -> u8 {
         let (bytes, traps) = self.0.window::<u8>();
         let at = usize::from(address);
-        if traps[at] & FlatMemory::TRAP_READ == 0 { bytes[at] } else { self.0.read(MEMORY, address.into()) as u8 }
+        if traps[at] & FlatMemory::TRAP_READ == 0 {
+            bytes[at]
+        } else {
+            self.0.read(MEMORY, address.into()) as u8
+        }
     }
 
     fn write(&mut self, address: u16, value: u8) {

@@ -4,19 +4,34 @@ use serde::{Deserialize, Serialize};
 
 use crate::kernel::time::{Nanos, Period};
 use crate::kernel::{
-    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable, serde_state,
+    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable,
+    serde_state,
 };
 
 const TICK: PortId = 0;
 
 pub fn kind() -> Kind {
-    Kind::new("clock", "A pulse at each period, the first one period after it starts", |options| {
-        let clock = Clock { period: options.period("period")?, phase: options.duration("phase")?, origin: 0, ticks: 0 };
-        Ok(Blueprint::new(clock)
-            .ports([Port::output("tick", PortType::Pulse, "The pulses").sends_on_timer()])
-            .variables([Variable::new("ticks", ValueType::Integer, "Pulses so far", |clock: &Clock, _| clock.ticks)])
-            .timer())
-    })
+    Kind::new(
+        "clock",
+        "A pulse at each period, the first one period after it starts",
+        |options| {
+            let clock = Clock {
+                period: options.period("period")?,
+                phase: options.duration("phase")?,
+                origin: 0,
+                ticks: 0,
+            };
+            Ok(Blueprint::new(clock)
+                .ports([Port::output("tick", PortType::Pulse, "The pulses").sends_on_timer()])
+                .variables([Variable::new(
+                    "ticks",
+                    ValueType::Integer,
+                    "Pulses so far",
+                    |clock: &Clock, _| clock.ticks,
+                )])
+                .timer())
+        },
+    )
     .required_option("period", "A period or a frequency")
     .option("phase", "0 s", "How much later every pulse comes")
 }
@@ -31,7 +46,10 @@ struct Clock {
 
 impl Clock {
     fn arm(&self, cx: &mut Context) {
-        cx.wake_at(self.origin.saturating_add(self.period.time_of(self.ticks + 1)));
+        cx.wake_at(
+            self.origin
+                .saturating_add(self.period.time_of(self.ticks + 1)),
+        );
     }
 }
 

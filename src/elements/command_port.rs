@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::WIDTH_HELP;
 use crate::kernel::{
-    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable, serde_state,
+    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable,
+    serde_state,
 };
 
 const ENABLE: PortId = 1;

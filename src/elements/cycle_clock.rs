@@ -15,7 +15,11 @@ pub struct CycleClock<const TICKS: u64> {
 
 impl<const TICKS: u64> CycleClock<TICKS> {
     pub fn new(period: Period) -> Self {
-        Self { period, cycle: 0, tick: 0 }
+        Self {
+            period,
+            cycle: 0,
+            tick: 0,
+        }
     }
 
     /// Starts cycle number `cycle` at `delay` ticks after the first tick from `now`.
@@ -30,11 +34,17 @@ impl<const TICKS: u64> CycleClock<TICKS> {
 
     #[inline]
     pub fn start_of(&self, cycle: u64) -> Nanos {
-        self.period.time_of(self.tick.saturating_add((cycle - self.cycle) * TICKS))
+        self.period
+            .time_of(self.tick.saturating_add((cycle - self.cycle) * TICKS))
     }
 
     #[inline]
     pub fn cycles_before(&self, time: Nanos) -> u64 {
-        self.cycle + self.period.ticks_before(time).saturating_sub(self.tick).div_ceil(TICKS)
+        self.cycle
+            + self
+                .period
+                .ticks_before(time)
+                .saturating_sub(self.tick)
+                .div_ceil(TICKS)
     }
 }

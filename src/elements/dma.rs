@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use crate::kernel::{
-    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable, serde_state,
+    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable,
+    serde_state,
 };
 
 const INPUT: PortId = 0;
@@ -18,8 +19,14 @@ const OUTPUT: PortId = 4;
 const DEPTH: usize = 1 << 16;
 
 pub fn kind() -> Kind {
-    Kind::new("dma_channel", "Stores bytes and fetches them by a processor's DMA cycles", |options| {
-        Ok(Blueprint::new(Channel { burst: options.integer("burst", 1..=1 << 16)?, ..Channel::default() })
+    Kind::new(
+        "dma_channel",
+        "Stores bytes and fetches them by a processor's DMA cycles",
+        |options| {
+            Ok(Blueprint::new(Channel {
+                burst: options.integer("burst", 1..=1 << 16)?,
+                ..Channel::default()
+            })
             .ports([
                 Port::input("input", PortType::Bytes, "Bytes to store"),
                 Port::output("dma_in", PortType::Dma, "To the processor's `dma_in`"),
@@ -28,13 +35,27 @@ pub fn kind() -> Kind {
                 Port::output("output", PortType::Bytes, "Each byte fetched"),
             ])
             .variables([
-                Variable::new("stored", ValueType::Integer, "Bytes stored", |channel: &Channel, _| channel.stored),
-                Variable::new("fetched", ValueType::Integer, "Bytes fetched", |channel: &Channel, _| channel.fetched),
-                Variable::new("lost", ValueType::Integer, "Bytes that met a full queue", |channel: &Channel, _| {
-                    channel.lost
-                }),
+                Variable::new(
+                    "stored",
+                    ValueType::Integer,
+                    "Bytes stored",
+                    |channel: &Channel, _| channel.stored,
+                ),
+                Variable::new(
+                    "fetched",
+                    ValueType::Integer,
+                    "Bytes fetched",
+                    |channel: &Channel, _| channel.fetched,
+                ),
+                Variable::new(
+                    "lost",
+                    ValueType::Integer,
+                    "Bytes that met a full queue",
+                    |channel: &Channel, _| channel.lost,
+                ),
             ]))
-    })
+        },
+    )
     .option("burst", 1, "Bytes fetched for each pulse")
 }
 
@@ -61,7 +82,9 @@ impl Element for Channel {
         let (storing, fetching) = (!self.to_store.is_empty(), self.to_fetch > 0);
         match port {
             INPUT => {
-                let (taken, lost) = message.bytes().split_at(message.bytes().len().min(DEPTH - self.to_store.len()));
+                let (taken, lost) = message
+                    .bytes()
+                    .split_at(message.bytes().len().min(DEPTH - self.to_store.len()));
                 self.to_store.extend(taken);
                 self.lost += lost.len() as u64;
             }

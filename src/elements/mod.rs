@@ -62,8 +62,15 @@ pub fn built_in_kinds() -> Registry {
         timer::kind(),
     ];
     let mut registry = Registry::default();
-    for kind in kinds.into_iter().chain(physics::kinds()).chain(units::kinds()).chain(telemetry::kinds()) {
-        registry.register(kind).expect("the built-in kinds have different names");
+    for kind in kinds
+        .into_iter()
+        .chain(physics::kinds())
+        .chain(units::kinds())
+        .chain(telemetry::kinds())
+    {
+        registry
+            .register(kind)
+            .expect("the built-in kinds have different names");
     }
     registry
 }

@@ -11,8 +11,8 @@ use serde_json::{Map, Value as Json, json};
 use crate::error::refuse;
 use crate::kernel::time::{Nanos, Period};
 use crate::kernel::{
-    Blueprint, Context, Data, Element, ElementId, Kind, Machine, Message, Options, Port, PortId, PortType, Role, Value,
-    ValueType, Variable, from_data, to_data,
+    Blueprint, Context, Data, Element, ElementId, Kind, Machine, Message, Options, Port, PortId,
+    PortType, Role, Value, ValueType, Variable, from_data, to_data,
 };
 use crate::{Error, Result};
 
@@ -28,17 +28,32 @@ const MAX_CHANGES: usize = 65_536;
 const MAX_BYTES: usize = 4 << 20;
 
 pub fn kind() -> Kind {
-    Kind::new(KIND, "Stands for an outside program, which advances in lock step through the hub", make)
-        .required_option("period", "The time between ticks")
-        .option("inputs", Map::new(), "What the program may want, by name: a type, or type, unit, length, width")
-        .option("outputs", Map::new(), "What it publishes, likewise")
-        .option("timeout", "10 s", "The host time that it has for a tick")
-        .option("join_timeout", "60 s", "The host time that it has to join")
-        .option("needed", true, "If false no program joins, and only listeners hear the inputs")
+    Kind::new(
+        KIND,
+        "Stands for an outside program, which advances in lock step through the hub",
+        make,
+    )
+    .required_option("period", "The time between ticks")
+    .option(
+        "inputs",
+        Map::new(),
+        "What the program may want, by name: a type, or type, unit, length, width",
+    )
+    .option("outputs", Map::new(), "What it publishes, likewise")
+    .option("timeout", "10 s", "The host time that it has for a tick")
+    .option("join_timeout", "60 s", "The host time that it has to join")
+    .option(
+        "needed",
+        true,
+        "If false no program joins, and only listeners hear the inputs",
+    )
 }
 
 /// What its options fix.
-#[cfg_attr(not(feature = "links"), expect(dead_code, reason = "the hub reads the time-outs"))]
+#[cfg_attr(
+    not(feature = "links"),
+    expect(dead_code, reason = "the hub reads the time-outs")
+)]
 pub struct Terms {
     period: Period,
     pub ports: Vec<Port>,
@@ -69,7 +84,11 @@ pub struct Node {
 
 /// A craft's nodes that are switched on.
 pub fn nodes_of(machine: &Machine) -> impl Iterator<Item = (ElementId, &Node)> {
-    let named = machine.elements().iter().enumerate().filter(|(_, element)| element.kind == KIND);
+    let named = machine
+        .elements()
+        .iter()
+        .enumerate()
+        .filter(|(_, element)| element.kind == KIND);
     named.filter_map(|(id, _)| Some((id, machine.running(id)?)))
 }
 
@@ -104,31 +123,43 @@ fn at_rest(carries: &PortType) -> Option<Message> {
 
 fn variable(id: PortId, port: &Port) -> Option<Variable> {
     let of_type = |value_type| {
-        Variable::new(&port.name, value_type, "What the port holds", move |node: &Node, at| {
-            match &node.state.latest[id] {
+        Variable::new(
+            &port.name,
+            value_type,
+            "What the port holds",
+            move |node: &Node, at| match &node.state.latest[id] {
                 Some(Message::Real(real)) => Value::from(*real),
                 Some(Message::Vector(items)) => items[at.index].into(),
                 other => other.as_ref().map_or(0, Message::word).into(),
-            }
-        })
+            },
+        )
     };
     Some(match &port.carries {
         PortType::Line => of_type(ValueType::FLAG),
         PortType::Word { width } => of_type(ValueType::Unsigned { bits: *width }),
         PortType::Signal { unit } => of_type(ValueType::Real).unit(unit),
-        PortType::Vector { unit, length } => of_type(ValueType::Real).unit(unit).array((*length).into()),
+        PortType::Vector { unit, length } => {
+            of_type(ValueType::Real).unit(unit).array((*length).into())
+        }
         _ => return None,
     })
 }
 
 fn make(options: &Options) -> Result<Blueprint> {
-    let mut ports = vec![Port::input("tock", PortType::Bytes, "The hub gives the program's answers here")];
+    let mut ports = vec![Port::input(
+        "tock",
+        PortType::Bytes,
+        "The hub gives the program's answers here",
+    )];
     for side in ["inputs", "outputs"] {
         for (name, given) in options.get::<BTreeMap<String, Json>>(side)? {
-            let carries = port_type(given).map_err(|error| error.about(format!("`{name}` of `{side}`")))?;
+            let carries =
+                port_type(given).map_err(|error| error.about(format!("`{name}` of `{side}`")))?;
             ports.push(match side {
                 "inputs" => Port::input(name, carries, "To the program"),
-                _ => Port::output(name, carries, "From the program").of_state().sends_only_in_reply(&[TOCK], 0),
+                _ => Port::output(name, carries, "From the program")
+                    .of_state()
+                    .sends_only_in_reply(&[TOCK], 0),
             });
         }
     }
@@ -139,21 +170,53 @@ fn make(options: &Options) -> Result<Blueprint> {
     if !is_needed && ports.iter().any(|port| port.role == Role::Source) {
         refuse!("a node that is not needed can have no outputs");
     }
-    let (timeout, join_timeout) = (options.duration("timeout")?, options.duration("join_timeout")?);
-    let terms = Terms { period: options.period("period")?, ports: ports.clone(), timeout, join_timeout, is_needed };
+    let (timeout, join_timeout) = (
+        options.duration("timeout")?,
+        options.duration("join_timeout")?,
+    );
+    let terms = Terms {
+        period: options.period("period")?,
+        ports: ports.clone(),
+        timeout,
+        join_timeout,
+        is_needed,
+    };
     let held = Vec::from_iter(ports.iter().map(|port| at_rest(&port.carries)));
-    let node = Node { terms: Arc::new(terms), state: State { latest: held.clone(), held, ..State::default() } };
-    let ticks = Variable::new("ticks", ValueType::Integer, "Ticks so far", |node: &Node, _| node.state.ticks);
-    let variables = Vec::from_iter(ports.iter().enumerate().filter_map(|(id, port)| variable(id, port)));
-    Ok(Blueprint::new(node).ports(ports).variables([ticks]).variables(variables))
+    let node = Node {
+        terms: Arc::new(terms),
+        state: State {
+            latest: held.clone(),
+            held,
+            ..State::default()
+        },
+    };
+    let ticks = Variable::new(
+        "ticks",
+        ValueType::Integer,
+        "Ticks so far",
+        |node: &Node, _| node.state.ticks,
+    );
+    let variables = Vec::from_iter(
+        ports
+            .iter()
+            .enumerate()
+            .filter_map(|(id, port)| variable(id, port)),
+    );
+    Ok(Blueprint::new(node)
+        .ports(ports)
+        .variables([ticks])
+        .variables(variables))
 }
 
 impl Node {
     fn take_tock(&mut self, bytes: &[u8], cx: &mut Context) -> Result<()> {
-        let values: Vec<(PortId, Message)> = ciborium::from_reader(bytes).map_err(|_| Error::new("it is no tock"))?;
+        let values: Vec<(PortId, Message)> =
+            ciborium::from_reader(bytes).map_err(|_| Error::new("it is no tock"))?;
         let (Terms { ports, period, .. }, state) = (&*self.terms, &mut self.state);
         let fits = |(id, message): &(PortId, Message)| {
-            ports.get(*id).is_some_and(|port| port.role == Role::Source && port.carries.admits(message))
+            ports
+                .get(*id)
+                .is_some_and(|port| port.role == Role::Source && port.carries.admits(message))
         };
         if !values.iter().all(fits) {
             refuse!("it does not fit the outputs");
@@ -187,15 +250,25 @@ impl Element for Node {
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
         if port == TOCK {
             let taken = self.take_tock(message.bytes(), cx);
-            return taken.unwrap_or_else(|error| cx.fail(error.about("what came to the port `tock`")));
+            return taken
+                .unwrap_or_else(|error| cx.fail(error.about("what came to the port `tock`")));
         }
         let state = &mut self.state;
-        state.bytes += message.bytes().len() + if let Message::Vector(items) = &message { 8 * items.len() } else { 0 };
+        state.bytes += message.bytes().len()
+            + if let Message::Vector(items) = &message {
+                8 * items.len()
+            } else {
+                0
+            };
         if state.changes.len() == MAX_CHANGES || state.bytes > MAX_BYTES {
             let limit = format!("{MAX_CHANGES} messages or {} MiB", MAX_BYTES >> 20);
-            return cx.fail(Error::new(format!("over {limit} have come within a tick: shorten its `period`")));
+            return cx.fail(Error::new(format!(
+                "over {limit} have come within a tick: shorten its `period`"
+            )));
         }
-        state.latest[port].iter_mut().for_each(|latest| latest.clone_from(&message));
+        state.latest[port]
+            .iter_mut()
+            .for_each(|latest| latest.clone_from(&message));
         state.changes.push((cx.now(), port, message));
     }
 
@@ -207,11 +280,16 @@ impl Element for Node {
         let (state, ports): (State, _) = (from_data(state)?, &self.terms.ports);
         let fits = |values: &[Option<Message>]| {
             let holds = |(port, value): (&Port, &Option<Message>)| {
-                value.as_ref().map_or(!port.carries.holds(), |value| port.carries.admits(value))
+                value
+                    .as_ref()
+                    .map_or(!port.carries.holds(), |value| port.carries.admits(value))
             };
             values.len() == ports.len() && ports.iter().zip(values).all(holds)
         };
-        if !fits(&state.held) || !fits(&state.latest) || state.changes.iter().any(|(_, id, _)| *id >= ports.len()) {
+        if !fits(&state.held)
+            || !fits(&state.latest)
+            || state.changes.iter().any(|(_, id, _)| *id >= ports.len())
+        {
             refuse!("the state has other inputs or outputs");
         }
         self.state = state;

@@ -48,7 +48,11 @@ impl Polling {
     /// The cycle from which it must see each instruction.
     #[inline]
     pub fn due(&self, cx: &Context) -> u64 {
-        if cx.engine() == Engine::Interpreter { u64::MAX } else { self.due }
+        if cx.engine() == Engine::Interpreter {
+            u64::MAX
+        } else {
+            self.due
+        }
     }
 
     /// To be called after each step from [`Polling::due`] on. `read_clock` says that the step asked for the time.
@@ -62,21 +66,29 @@ impl Polling {
         cx: &mut Context,
     ) {
         let (cycles, instructions) = counts(cpu);
-        if mark.take_if(|(_, traces)| read_clock || *traces != cx.traces()).is_some() {
+        if mark
+            .take_if(|(_, traces)| read_clock || *traces != cx.traces())
+            .is_some()
+        {
             self.traces += 1;
         }
         if let Some((earlier, _)) = mark {
             let (then, before) = counts(earlier);
             if is_same_but_for_counts(earlier, cpu) && instructions > before {
                 let (turn, length) = (cycles - then, instructions - before);
-                let turns = (bounds.until.saturating_sub(cycles) / turn).min(bounds.instructions / length);
+                let turns =
+                    (bounds.until.saturating_sub(cycles) / turn).min(bounds.instructions / length);
                 set_counts(cpu, (cycles + turns * turn, instructions + turns * length));
                 cx.stats().polling_cycles += turns * turn;
                 cx.stats().skipped += turns * length;
                 *mark = None;
                 // It is likely to be polling still in the next budget.
                 let has_paid = turns * length >= LEAST_PAUSE;
-                return if has_paid { *self = Self::default() } else { self.rest(cycles, bounds.shortest) };
+                return if has_paid {
+                    *self = Self::default()
+                } else {
+                    self.rest(cycles, bounds.shortest)
+                };
             }
         }
         self.steps += 1;
@@ -90,7 +102,12 @@ impl Polling {
 
     fn rest(&mut self, cycles: u64, shortest: u64) {
         let pause = (2 * self.pause).clamp(LEAST_PAUSE, LONGEST_PAUSE);
-        *self = Self { due: cycles + pause * shortest, pause, steps: 0, traces: 0 };
+        *self = Self {
+            due: cycles + pause * shortest,
+            pause,
+            steps: 0,
+            traces: 0,
+        };
     }
 }
 

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::WIDTH_HELP;
 use crate::kernel::time::{NEVER, Nanos, Period, SECOND};
 use crate::kernel::{
-    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable, serde_state,
+    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable,
+    serde_state,
 };
 
 const REGISTERS: PortId = 0;
@@ -22,37 +23,74 @@ const BYTE_WAITING: u16 = 1;
 const ROOM_TO_SEND: u16 = 2;
 
 pub fn kind() -> Kind {
-    Kind::new("serial", "One end of a serial line, with a queue each way", |options| {
-        let bits = options.integer("bits", 8..=16u64)?;
-        let character = Period::new(bits * SECOND, options.integer("baud", 1..=1_000_000_000)?)?;
-        let depth = options.integer("queue", 1..=1 << 24)?;
-        let registers = "0: data. 1: status (1 a byte is waiting, 2 there is room to send)";
-        Ok(Blueprint::new(Serial { character, depth, line: Line::default() })
+    Kind::new(
+        "serial",
+        "One end of a serial line, with a queue each way",
+        |options| {
+            let bits = options.integer("bits", 8..=16u64)?;
+            let character =
+                Period::new(bits * SECOND, options.integer("baud", 1..=1_000_000_000)?)?;
+            let depth = options.integer("queue", 1..=1 << 24)?;
+            let registers = "0: data. 1: status (1 a byte is waiting, 2 there is room to send)";
+            Ok(Blueprint::new(Serial {
+                character,
+                depth,
+                line: Line::default(),
+            })
             .ports([
                 Port::target("registers", options.width("width")?, 2, registers),
-                Port::output("tx", PortType::Bytes, "Each byte, when its last bit has gone")
-                    .sends_in_reply(&[REGISTERS, SEND], character.time_of(1)),
+                Port::output(
+                    "tx",
+                    PortType::Bytes,
+                    "Each byte, when its last bit has gone",
+                )
+                .sends_in_reply(&[REGISTERS, SEND], character.time_of(1)),
                 Port::input("rx", PortType::Bytes, "Bytes from the far end"),
-                Port::input("send", PortType::Bytes, "Bytes to queue for sending, as from a DMA channel"),
+                Port::input(
+                    "send",
+                    PortType::Bytes,
+                    "Bytes to queue for sending, as from a DMA channel",
+                ),
                 Port::output("interrupt", PortType::Line, "High while a byte is waiting"),
             ])
             .variables([
-                Variable::new("sent", ValueType::Integer, "Bytes sent", |s: &Serial, _| s.line.sent),
-                Variable::new("last_sent", ValueType::Unsigned { bits: 8 }, "The last byte sent", |s: &Serial, _| {
-                    s.line.last
+                Variable::new("sent", ValueType::Integer, "Bytes sent", |s: &Serial, _| {
+                    s.line.sent
                 }),
-                Variable::new("unsent", ValueType::Integer, "Bytes queued for sending", |s: &Serial, _| {
-                    s.line.outgoing.len()
-                }),
-                Variable::new("unread", ValueType::Integer, "Bytes waiting to be read", |s: &Serial, _| {
-                    s.line.incoming.len()
-                }),
-                Variable::new("lost", ValueType::Integer, "Bytes that met a full queue", |s: &Serial, _| s.line.lost),
+                Variable::new(
+                    "last_sent",
+                    ValueType::Unsigned { bits: 8 },
+                    "The last byte sent",
+                    |s: &Serial, _| s.line.last,
+                ),
+                Variable::new(
+                    "unsent",
+                    ValueType::Integer,
+                    "Bytes queued for sending",
+                    |s: &Serial, _| s.line.outgoing.len(),
+                ),
+                Variable::new(
+                    "unread",
+                    ValueType::Integer,
+                    "Bytes waiting to be read",
+                    |s: &Serial, _| s.line.incoming.len(),
+                ),
+                Variable::new(
+                    "lost",
+                    ValueType::Integer,
+                    "Bytes that met a full queue",
+                    |s: &Serial, _| s.line.lost,
+                ),
             ])
             .timer())
-    })
+        },
+    )
     .required_option("baud", "Bits a second")
-    .option("bits", 10, "Bits on the line for each byte, with start, stop and parity")
+    .option(
+        "bits",
+        10,
+        "Bits on the line for each byte, with start, stop and parity",
+    )
     .option("queue", 256, "Bytes that each queue holds")
     .option("width", 8, WIDTH_HELP)
 }
@@ -90,8 +128,16 @@ impl Serial {
 
     /// With nothing on the line, all the bytes that go before anybody could look need only one event.
     fn send_unheard(&mut self, cx: &mut Context) {
-        let Line { outgoing, run: (start, gone), sent, last, .. } = &mut self.line;
-        let due = self.character.ticks_before(cx.undisturbed_until().saturating_sub(*start));
+        let Line {
+            outgoing,
+            run: (start, gone),
+            sent,
+            last,
+            ..
+        } = &mut self.line;
+        let due = self
+            .character
+            .ticks_before(cx.undisturbed_until().saturating_sub(*start));
         let count = due.saturating_sub(*gone + 1).min(outgoing.len() as u64);
         if let Some(byte) = outgoing.drain(..count as usize).next_back() {
             (*sent, *last, *gone) = (*sent + count, byte, *gone + count);
@@ -101,7 +147,11 @@ impl Serial {
 
     fn arm(&self, cx: &mut Context) {
         let (start, gone) = self.line.run;
-        cx.wake_at(if self.line.outgoing.is_empty() { NEVER } else { start + self.character.time_of(gone + 1) });
+        cx.wake_at(if self.line.outgoing.is_empty() {
+            NEVER
+        } else {
+            start + self.character.time_of(gone + 1)
+        });
     }
 
     fn show_waiting(&self, cx: &mut Context) {
@@ -129,7 +179,8 @@ impl Element for Serial {
 
     fn wake(&mut self, cx: &mut Context) {
         if let Some(byte) = self.line.outgoing.pop_front() {
-            (self.line.sent, self.line.last, self.line.run.1) = (self.line.sent + 1, byte, self.line.run.1 + 1);
+            (self.line.sent, self.line.last, self.line.run.1) =
+                (self.line.sent + 1, byte, self.line.run.1 + 1);
             cx.send(TX, Message::burst(&[byte]));
             if !cx.is_spliced(TX) {
                 self.send_unheard(cx);
@@ -140,7 +191,10 @@ impl Element for Serial {
 
     fn read(&mut self, _: PortId, address: u32, cx: &mut Context) -> u16 {
         if address != DATA {
-            let (waiting, room) = (!self.line.incoming.is_empty(), self.line.outgoing.len() < self.depth);
+            let (waiting, room) = (
+                !self.line.incoming.is_empty(),
+                self.line.outgoing.len() < self.depth,
+            );
             return u16::from(waiting) * BYTE_WAITING + u16::from(room) * ROOM_TO_SEND;
         }
         let byte = self.line.incoming.pop_front().unwrap_or(0);

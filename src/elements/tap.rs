@@ -6,8 +6,8 @@ use serde_json::{Map, Value as Json};
 use crate::error::refuse;
 use crate::kernel::time::seconds;
 use crate::kernel::{
-    Blueprint, Context, Element, Kind, Machine, Message, Port, PortId, PortType, Role, Value, ValueType, Variable,
-    serde_state,
+    Blueprint, Context, Element, Kind, Machine, Message, Port, PortId, PortType, Role, Value,
+    ValueType, Variable, serde_state,
 };
 use crate::{Error, Result};
 
@@ -18,30 +18,62 @@ const OUTLET: PortId = 1;
 const SPAN: u32 = 1 << 24;
 
 pub fn kind() -> Kind {
-    Kind::new("tap", "Counts, logs or corrupts what passes a splice. The function `tap` makes one", |options| {
-        let carries: PortType = options.get("carries")?;
-        let (flip, drop, log) =
-            (options.integer("flip", 0..=i64::MAX)? as u64, options.get("drop")?, options.get("log")?);
-        let port = |name, role, help| match carries {
-            PortType::Address { width } if role == Role::Sink => Port::target(name, width, SPAN, help),
-            PortType::Address { width } => Port::master(name, width, SPAN, help),
-            _ => Port::new(name, role, carries.clone(), help),
-        };
-        Ok(Blueprint::new(Tap { carries: carries.clone(), flip, drop, log, count: 0, last: 0, held: None })
+    Kind::new(
+        "tap",
+        "Counts, logs or corrupts what passes a splice. The function `tap` makes one",
+        |options| {
+            let carries: PortType = options.get("carries")?;
+            let (flip, drop, log) = (
+                options.integer("flip", 0..=i64::MAX)? as u64,
+                options.get("drop")?,
+                options.get("log")?,
+            );
+            let port = |name, role, help| match carries {
+                PortType::Address { width } if role == Role::Sink => {
+                    Port::target(name, width, SPAN, help)
+                }
+                PortType::Address { width } => Port::master(name, width, SPAN, help),
+                _ => Port::new(name, role, carries.clone(), help),
+            };
+            Ok(Blueprint::new(Tap {
+                carries: carries.clone(),
+                flip,
+                drop,
+                log,
+                count: 0,
+                last: 0,
+                held: None,
+            })
             .ports([
                 port("inlet", Role::Sink, "From the source").sends_in_reply(&[OUTLET], 0),
                 port("outlet", Role::Source, "To the sink").sends_in_reply(&[INLET], 0),
             ])
             .variables([
-                Variable::new("count", ValueType::Integer, "Messages and accesses so far", |tap: &Tap, _| tap.count),
-                Variable::new("last", ValueType::Integer, "The last word, or last byte", |tap: &Tap, _| tap.last),
-                Variable::new("flip", ValueType::Unsigned { bits: 63 }, FLIP_HELP, |tap: &Tap, _| tap.flip)
-                    .writable(|tap: &mut Tap, _, value| tap.flip = value.integer() as u64),
+                Variable::new(
+                    "count",
+                    ValueType::Integer,
+                    "Messages and accesses so far",
+                    |tap: &Tap, _| tap.count,
+                ),
+                Variable::new(
+                    "last",
+                    ValueType::Integer,
+                    "The last word, or last byte",
+                    |tap: &Tap, _| tap.last,
+                ),
+                Variable::new(
+                    "flip",
+                    ValueType::Unsigned { bits: 63 },
+                    FLIP_HELP,
+                    |tap: &Tap, _| tap.flip,
+                )
+                .writable(|tap: &mut Tap, _, value| tap.flip = value.integer() as u64),
                 Variable::new("drop", ValueType::FLAG, DROP_HELP, |tap: &Tap, _| tap.drop)
                     .fault_switch()
                     .writable(|tap: &mut Tap, _, value: Value| tap.drop = value.integer() != 0),
             ]))
-    })
+        },
+    )
     .required_option("carries", "The type of the splice, which `tap` fills in")
     .option("log", false, "Prints a line for all that passes")
     .option("flip", 0, FLIP_HELP)
@@ -52,12 +84,21 @@ const FLIP_HELP: &str = "Bits to invert in each word, and in the last byte of ea
 const DROP_HELP: &str = "Lets nothing pass; reads give zero";
 
 /// Makes a tap called `name` in the splice between two ports.
-pub fn insert(machine: &mut Machine, name: &str, a: &str, b: &str, mut options: Map<String, Json>) -> Result<()> {
+pub fn insert(
+    machine: &mut Machine,
+    name: &str,
+    a: &str,
+    b: &str,
+    mut options: Map<String, Json>,
+) -> Result<()> {
     let splice = machine.find_splice(a, b)?;
     let source = machine.splices()[splice].source;
     let carries = &machine.elements()[source.element].ports()[source.port].carries;
     if options
-        .insert("carries".into(), serde_json::to_value(carries).map_err(|cause| Error::new(cause.to_string()))?)
+        .insert(
+            "carries".into(),
+            serde_json::to_value(carries).map_err(|cause| Error::new(cause.to_string()))?,
+        )
         .is_some()
     {
         refuse!("a tap takes the option `carries` from its splice");
@@ -90,21 +131,31 @@ impl Tap {
 
     /// Bits of its IEEE 754 form, unless that would leave no number.
     fn flipped_real(&self, real: f64) -> f64 {
-        Some(f64::from_bits(real.to_bits() ^ self.flip)).filter(|flipped| flipped.is_finite()).unwrap_or(real)
+        Some(f64::from_bits(real.to_bits() ^ self.flip))
+            .filter(|flipped| flipped.is_finite())
+            .unwrap_or(real)
     }
 
     /// A value that holds follows `flip` and `drop` at once, without waiting for the source to change it.
     fn show_held(&self, cx: &mut Context) {
         match (&self.held, &self.carries) {
             _ if self.drop => {}
-            (Some(Message::Real(real)), _) => cx.drive(OUTLET, Message::Real(self.flipped_real(*real))),
+            (Some(Message::Real(real)), _) => {
+                cx.drive(OUTLET, Message::Real(self.flipped_real(*real)))
+            }
             (Some(Message::Vector(items)), _) => {
                 let mut items = items.clone();
-                items.last_mut().into_iter().for_each(|last| *last = self.flipped_real(*last));
+                items
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|last| *last = self.flipped_real(*last));
                 cx.drive(OUTLET, Message::Vector(items));
             }
             (held, PortType::Line | PortType::Word { .. }) => {
-                cx.drive(OUTLET, Message::Word(self.flipped(held.as_ref().map_or(0, Message::word))));
+                cx.drive(
+                    OUTLET,
+                    Message::Word(self.flipped(held.as_ref().map_or(0, Message::word))),
+                );
             }
             _ => {}
         }
@@ -128,7 +179,10 @@ impl Element for Tap {
     }
 
     fn receive(&mut self, port: PortId, mut message: Message, cx: &mut Context) {
-        let last = message.bytes().last().map_or(message.word(), |&byte| byte.into());
+        let last = message
+            .bytes()
+            .last()
+            .map_or(message.word(), |&byte| byte.into());
         self.note(last, cx, || {
             let arrow = if port == INLET { '>' } else { '<' };
             match &message {
@@ -143,22 +197,36 @@ impl Element for Tap {
         match &mut message {
             _ if self.drop => return,
             Message::Word(word) => *word = self.flipped(*word),
-            Message::Burst(burst) => {
-                burst.bytes.last_mut().into_iter().for_each(|byte| *byte = self.flipped(last) as u8)
-            }
+            Message::Burst(burst) => burst
+                .bytes
+                .last_mut()
+                .into_iter()
+                .for_each(|byte| *byte = self.flipped(last) as u8),
             Message::Pulse | Message::Real(_) | Message::Vector(_) => {}
         }
         cx.send(if port == INLET { OUTLET } else { INLET }, message);
     }
 
     fn read(&mut self, _: PortId, address: u32, cx: &mut Context) -> u16 {
-        let value = if self.drop { 0 } else { cx.read(OUTLET, address) };
-        self.note(value.into(), cx, || format!("read 0x{address:04X} = 0x{value:02X}"));
-        if self.drop { 0 } else { self.flipped(value.into()) as u16 }
+        let value = if self.drop {
+            0
+        } else {
+            cx.read(OUTLET, address)
+        };
+        self.note(value.into(), cx, || {
+            format!("read 0x{address:04X} = 0x{value:02X}")
+        });
+        if self.drop {
+            0
+        } else {
+            self.flipped(value.into()) as u16
+        }
     }
 
     fn write(&mut self, _: PortId, address: u32, value: u16, cx: &mut Context) {
-        self.note(value.into(), cx, || format!("write 0x{address:04X} = 0x{value:02X}"));
+        self.note(value.into(), cx, || {
+            format!("write 0x{address:04X} = 0x{value:02X}")
+        });
         if !self.drop {
             cx.write(OUTLET, address, self.flipped(value.into()) as u16);
         }

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::WIDTH_HELP;
 use crate::kernel::time::{NEVER, Nanos, Period};
 use crate::kernel::{
-    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable, serde_state,
+    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable,
+    serde_state,
 };
 
 const EXPIRED: PortId = 1;
@@ -64,11 +65,13 @@ impl Timer {
     }
 
     fn count(&self, now: Nanos) -> u64 {
-        self.expiry.map_or(0, |expiry| expiry.saturating_sub(self.last_tick(now)))
+        self.expiry
+            .map_or(0, |expiry| expiry.saturating_sub(self.last_tick(now)))
     }
 
     fn restart(&mut self, run: bool, cx: &mut Context) {
-        self.expiry = run.then(|| self.last_tick(cx.now()) + u64::from(self.reload.wrapping_sub(1)) + 1);
+        self.expiry =
+            run.then(|| self.last_tick(cx.now()) + u64::from(self.reload.wrapping_sub(1)) + 1);
         cx.wake_at(self.expiry.map_or(NEVER, |tick| self.clock.time_of(tick)));
     }
 
@@ -93,9 +96,17 @@ impl Element for Timer {
         let count = self.count(cx.now()) as u16;
         match address {
             CONTROL => {
-                let flags = [(self.expiry.is_some(), RUN), (self.repeat, REPEAT), (self.expired, HAS_EXPIRED)];
+                let flags = [
+                    (self.expiry.is_some(), RUN),
+                    (self.repeat, REPEAT),
+                    (self.expired, HAS_EXPIRED),
+                ];
                 self.set_expired(false, cx);
-                flags.iter().filter(|(set, _)| *set).map(|(_, bit)| bit).sum()
+                flags
+                    .iter()
+                    .filter(|(set, _)| *set)
+                    .map(|(_, bit)| bit)
+                    .sum()
             }
             COUNT if self.width == 16 => count,
             COUNT => count & 0xFF,

@@ -20,10 +20,26 @@ impl<T> Clone for Shared<T> {
 
 impl<T> Shared<T> {
     #[inline(never)]
-    pub fn run<U: Pod>(&self, cx: &mut Context, run: impl FnOnce(&mut T, &mut Window<U>, &Patience) -> Tally) {
-        let patience = if cx.engine() == Engine::Eager { &Patience::NONE } else { &Patience::USUAL };
+    pub fn run<U: Pod>(
+        &self,
+        cx: &mut Context,
+        run: impl FnOnce(&mut T, &mut Window<U>, &Patience) -> Tally,
+    ) {
+        let patience = if cx.engine() == Engine::Eager {
+            &Patience::NONE
+        } else {
+            &Patience::USUAL
+        };
         let (units, traps, stamp) = cx.code_window();
-        let tally = run(&mut self.0.lock(), &mut Window { units, traps, stamp }, patience);
+        let tally = run(
+            &mut self.0.lock(),
+            &mut Window {
+                units,
+                traps,
+                stamp,
+            },
+            patience,
+        );
         cx.stats().translated += tally.translated;
         if let Some(compiled) = tally.compiled {
             cx.stats().regions += compiled.regions;
@@ -37,5 +53,7 @@ impl<T> Shared<T> {
 
 fn warn(cause: String) {
     static WARNED: Once = Once::new();
-    WARNED.call_once(|| tracing::warn!("flight code is interpreted, as translated code cannot run here: {cause}"));
+    WARNED.call_once(|| {
+        tracing::warn!("flight code is interpreted, as translated code cannot run here: {cause}")
+    });
 }

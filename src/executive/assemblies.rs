@@ -53,24 +53,39 @@ impl Assemblies {
 
 pub fn register(engine: &mut Engine, host: &Arc<Host>) {
     let own = host.clone();
-    engine.register_fn("define_assembly", move |context: NativeCallContext, kind: &str, definition: Map| -> Outcome {
-        let mut fields = Fields::new(definition, &["help", "options", "build"])?;
-        let assembly = Assembly {
-            help: fields.text("help")?.unwrap_or_default(),
-            defaults: to_options(fields.map("options")?)?,
-            build: Fields::needed("build", fields.callback("build", &own, &Origin::new(&own, &context), 1)?)?,
-        };
-        let mut world = own.world()?;
-        world.free_kind_name(kind)?;
-        world.assemblies.recipes.insert(kind.into(), assembly);
-        Ok(())
-    });
+    engine.register_fn(
+        "define_assembly",
+        move |context: NativeCallContext, kind: &str, definition: Map| -> Outcome {
+            let mut fields = Fields::new(definition, &["help", "options", "build"])?;
+            let assembly = Assembly {
+                help: fields.text("help")?.unwrap_or_default(),
+                defaults: to_options(fields.map("options")?)?,
+                build: Fields::needed(
+                    "build",
+                    fields.callback("build", &own, &Origin::new(&own, &context), 1)?,
+                )?,
+            };
+            let mut world = own.world()?;
+            world.free_kind_name(kind)?;
+            world.assemblies.recipes.insert(kind.into(), assembly);
+            Ok(())
+        },
+    );
 }
 
 /// Makes an assembly. `name` is its full name.
-pub fn build(host: &Host, assembly: &Assembly, name: &str, given: serde_json::Map<String, Json>) -> Result<()> {
-    let known = assembly.defaults.iter().map(|(option, default)| (option.as_str(), Some(default.clone())));
-    let options = Options::complete(given, known).map_err(|error| error.about(format!("`{name}`")))?;
+pub fn build(
+    host: &Host,
+    assembly: &Assembly,
+    name: &str,
+    given: serde_json::Map<String, Json>,
+) -> Result<()> {
+    let known = assembly
+        .defaults
+        .iter()
+        .map(|(option, default)| (option.as_str(), Some(default.clone())));
+    let options =
+        Options::complete(given, known).map_err(|error| error.about(format!("`{name}`")))?;
     let options = from_json(options.all())?;
     {
         let mut world = host.world()?;
@@ -79,7 +94,9 @@ pub fn build(host: &Host, assembly: &Assembly, name: &str, given: serde_json::Ma
         }
         let assemblies = &mut world.assemblies;
         if assemblies.building.len() == MAX_DEPTH || assemblies.instances == MAX_INSTANCES {
-            refuse!("assemblies are past their limit of {MAX_DEPTH} deep or {MAX_INSTANCES} in all");
+            refuse!(
+                "assemblies are past their limit of {MAX_DEPTH} deep or {MAX_INSTANCES} in all"
+            );
         }
         assemblies.instances += 1;
         assemblies.building.push(name.into());

@@ -30,12 +30,23 @@ pub struct Board {
 }
 
 pub fn of(cpu: Cpu) -> &'static Board {
-    if cpu == Cpu::Cdp1802 { &CDP1802 } else { &MIL1750A }
+    if cpu == Cpu::Cdp1802 {
+        &CDP1802
+    } else {
+        &MIL1750A
+    }
 }
 
 const CDP1802: Board = Board {
     cpu: Cpu::Cdp1802,
-    assemble: |machine, _| computer(machine, "cdp1802", json!({}), json!({ "size": 1 << 16, "width": 8 })),
+    assemble: |machine, _| {
+        computer(
+            machine,
+            "cdp1802",
+            json!({}),
+            json!({ "size": 1 << 16, "width": 8 }),
+        )
+    },
     program_counter: "cpu.r[0]",
     stops: &[("cpu.idle", "idle")],
     registers: None,
@@ -81,10 +92,23 @@ fn computer(machine: &mut Machine, kind: &str, cpu: Json, ram: Json) -> Result<E
 /// first 64K words are all that can be reached.
 fn mil1750a(machine: &mut Machine, image: &Image) -> Result<ElementId> {
     let options = json!({ "expanded": true, "print_console": true });
-    let cpu = computer(machine, "mil1750a", options, json!({ "size": EXPANDED_SPACE, "width": 16 }))?;
+    let cpu = computer(
+        machine,
+        "mil1750a",
+        options,
+        json!({ "size": EXPANDED_SPACE, "width": 16 }),
+    )?;
     for register in &image.page_registers {
-        let set = if register.operand { "operand" } else { "instruction" };
-        poke(machine, &format!("cpu.{set}_pages[{}]", register.index), register.value)?;
+        let set = if register.operand {
+            "operand"
+        } else {
+            "instruction"
+        };
+        poke(
+            machine,
+            &format!("cpu.{set}_pages[{}]", register.index),
+            register.value,
+        )?;
     }
     if image.start.is_some() {
         install_monitor(machine)?;
@@ -107,16 +131,35 @@ fn install_monitor(machine: &mut Machine) -> Result<()> {
         (0x2E, &[LINKAGE, SERVICE]),                   // Timer A's vector
         (0x32, &[LINKAGE, SERVICE]),                   // Timer B's vector
     ];
-    store(machine, "ram", &parts.map(|(address, words)| Segment { address: address.into(), units: words.into() }))
+    store(
+        machine,
+        "ram",
+        &parts.map(|(address, words)| Segment {
+            address: address.into(),
+            units: words.into(),
+        }),
+    )
 }
 
 impl Board {
     /// Builds it with the image of a file in its RAM, and that program's symbols known.
     pub fn load(&self, host: &Host, file: &Path) -> Result<()> {
-        let (image, mut world) =
-            (image::read(file, &ImageOptions { cpu: self.cpu, ..ImageOptions::default() })?, host.world()?);
-        image.warnings.iter().for_each(|warning| host.console.warn(warning));
-        self.build(&mut world.machine, &image).map_err(|error| error.about(file.display()))?;
+        let (image, mut world) = (
+            image::read(
+                file,
+                &ImageOptions {
+                    cpu: self.cpu,
+                    ..ImageOptions::default()
+                },
+            )?,
+            host.world()?,
+        );
+        image
+            .warnings
+            .iter()
+            .for_each(|warning| host.console.warn(warning));
+        self.build(&mut world.machine, &image)
+            .map_err(|error| error.about(file.display()))?;
         let (ram, segments) = (world.machine.element("ram")?, image.window(0, 0, u32::MAX));
         world.add_program(Program::new(ram, file, &image, &segments, &segments));
         Ok(())
@@ -126,19 +169,38 @@ impl Board {
     pub fn run(&self, host: &Host, image: &Image, most: u64) -> Result<End> {
         let cpu = self.build(&mut host.world()?.machine, image)?;
         if most > 0 {
-            host.run(MAX_TIME, Some((cpu, Goal { instructions: most, or_wait: true })))?;
+            host.run(
+                MAX_TIME,
+                Some((
+                    cpu,
+                    Goal {
+                        instructions: most,
+                        or_wait: true,
+                    },
+                )),
+            )?;
         }
         let machine = &host.world()?.machine;
-        let line = self.console_line.map(|path| peek(machine, path)).transpose()?;
-        if let Some(line) = line.map(|line| line.to_string()).filter(|line| !line.is_empty()) {
+        let line = self
+            .console_line
+            .map(|path| peek(machine, path))
+            .transpose()?;
+        if let Some(line) = line
+            .map(|line| line.to_string())
+            .filter(|line| !line.is_empty())
+        {
             host.console.print(&line);
         }
         if host.console.is_interrupted() {
             return Err(Error::finding("interrupted"));
         }
-        let names = machine.elements()[cpu].variables().iter().map(|variable| variable.name.as_str());
-        let names =
-            names.filter(|name| *name != SWITCHED_ON && self.registers.is_none_or(|shown| shown.contains(name)));
+        let names = machine.elements()[cpu]
+            .variables()
+            .iter()
+            .map(|variable| variable.name.as_str());
+        let names = names.filter(|name| {
+            *name != SWITCHED_ON && self.registers.is_none_or(|shown| shown.contains(name))
+        });
         let named = |name: &str| Ok((name.into(), peek(machine, &format!("cpu.{name}"))?));
         Ok(End {
             stop: self.stop(machine)?,
@@ -152,7 +214,8 @@ impl Board {
         let cpu = (self.assemble)(machine, image)?;
         store(machine, "ram", &image.segments)?;
         if let Some(start) = image.start {
-            poke(machine, self.program_counter, start).map_err(|error| error.about("the start address"))?;
+            poke(machine, self.program_counter, start)
+                .map_err(|error| error.about("the start address"))?;
         }
         Ok(cpu)
     }

@@ -16,8 +16,12 @@ use crate::{Error, Result, elements, files};
 /// Bytes of heap that a byte of a craft's memory may take: its trap flag, a snapshot, and copies while rewiring.
 pub const HEAP_PER_BYTE: usize = 8;
 
-const POLICIES: [(&str, Policy); 4] =
-    [("ignore", Policy::Ignore), ("warn", Policy::Tolerate), ("halt", Policy::Halt), ("fail", Policy::Fail)];
+const POLICIES: [(&str, Policy); 4] = [
+    ("ignore", Policy::Ignore),
+    ("warn", Policy::Tolerate),
+    ("halt", Policy::Halt),
+    ("fail", Policy::Fail),
+];
 
 /// A schedule as a script holds it.
 #[derive(Clone)]
@@ -47,12 +51,16 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
     optional_last!(on_fault, |kind: &str, policy: &str|, &str);
 
     let own = host.clone();
-    engine.register_fn("interpose", move |a: &str, b: &str, inlet: &str, outlet: &str| -> Outcome {
-        let mut world = own.world()?;
-        let [a, b, inlet, outlet] = [a, b, inlet, outlet].map(|path| world.assemblies.full_name(path));
-        let splice = world.machine.find_splice(&a, &b)?;
-        Ok(world.machine.interpose(splice, &inlet, &outlet)?)
-    });
+    engine.register_fn(
+        "interpose",
+        move |a: &str, b: &str, inlet: &str, outlet: &str| -> Outcome {
+            let mut world = own.world()?;
+            let [a, b, inlet, outlet] =
+                [a, b, inlet, outlet].map(|path| world.assemblies.full_name(path));
+            let splice = world.machine.find_splice(&a, &b)?;
+            Ok(world.machine.interpose(splice, &inlet, &outlet)?)
+        },
+    );
     let own = host.clone();
     engine.register_fn("alias", move |name: &str, path: &str| -> Outcome {
         let mut world = own.world()?;
@@ -60,13 +68,24 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
         Ok(world.machine.alias(&name, &path)?)
     });
     engine.register_type_with_name::<List>("Schedule");
-    for (name, make) in [("serial", Schedule::Serial as fn(_) -> _), ("parallel", Schedule::Parallel)] {
+    for (name, make) in [
+        ("serial", Schedule::Serial as fn(_) -> _),
+        ("parallel", Schedule::Parallel),
+    ] {
         let own = host.clone();
-        engine.register_fn(name, move |members: Array| -> Outcome<List> { Ok(list(&own, members, make)?) });
+        engine.register_fn(name, move |members: Array| -> Outcome<List> {
+            Ok(list(&own, members, make)?)
+        });
     }
 }
 
-fn create(host: &Host, context: &NativeCallContext, kind: &str, name: &str, options: Map) -> Result<()> {
+fn create(
+    host: &Host,
+    context: &NativeCallContext,
+    kind: &str,
+    name: &str,
+    options: Map,
+) -> Result<()> {
     let mut world = host.world()?;
     let (name, mut options) = (world.assemblies.full_name(name), to_options(options)?);
     if let Some(assembly) = world.assemblies.recipes.get(kind).cloned() {
@@ -74,14 +93,25 @@ fn create(host: &Host, context: &NativeCallContext, kind: &str, name: &str, opti
         return assemblies::build(host, &assembly, &name, options);
     }
     if world.machine.registry().kind(kind).is_err() {
-        let elements: Vec<_> = world.machine.registry().kinds().map(|kind| kind.name.clone()).collect();
-        return Err(Error::unknown("kind", kind, elements.iter().chain(world.assemblies.recipes.keys())));
+        let elements: Vec<_> = world
+            .machine
+            .registry()
+            .kinds()
+            .map(|kind| kind.name.clone())
+            .collect();
+        return Err(Error::unknown(
+            "kind",
+            kind,
+            elements.iter().chain(world.assemblies.recipes.keys()),
+        ));
     }
     for option in &world.machine.registry().kind(kind)?.file_options {
         if let Some(serde_json::Value::String(file)) = options.get_mut(option) {
             let path = files::beside(&file_of(context), &*file);
             host.note_file(&path);
-            host.recordings.iter().try_for_each(|recordings| recordings.spare_inputs(host))?;
+            host.recordings
+                .iter()
+                .try_for_each(|recordings| recordings.spare_inputs(host))?;
             *file = path.to_string_lossy().into();
         }
     }
@@ -96,8 +126,17 @@ fn create(host: &Host, context: &NativeCallContext, kind: &str, name: &str, opti
 fn splice(host: &Host, _: &NativeCallContext, a: &str, b: &str, options: Map) -> Result<()> {
     let read = || -> Result<_> {
         let mut fields = Fields::new(options, &["at", "size", "offset", "latency"])?;
-        let (at, size, offset) = (fields.integer("at")?, fields.integer("size")?, fields.integer("offset")?);
-        Ok(SpliceOptions { at, size, offset, latency: fields.duration("latency")? })
+        let (at, size, offset) = (
+            fields.integer("at")?,
+            fields.integer("size")?,
+            fields.integer("offset")?,
+        );
+        Ok(SpliceOptions {
+            at,
+            size,
+            offset,
+            latency: fields.duration("latency")?,
+        })
     };
     let options = read().map_err(|error| error.about(format!("cannot splice `{a}` to `{b}`")))?;
     let mut world = host.world()?;
@@ -105,7 +144,14 @@ fn splice(host: &Host, _: &NativeCallContext, a: &str, b: &str, options: Map) ->
     world.machine.splice(&a, &b, options)
 }
 
-fn tap(host: &Host, _: &NativeCallContext, name: &str, a: &str, b: &str, options: Map) -> Result<()> {
+fn tap(
+    host: &Host,
+    _: &NativeCallContext,
+    name: &str,
+    a: &str,
+    b: &str,
+    options: Map,
+) -> Result<()> {
     let mut world = host.world()?;
     let [name, a, b] = [name, a, b].map(|path| world.assemblies.full_name(path));
     elements::tap::insert(&mut world.machine, &name, &a, &b, to_options(options)?)
@@ -113,15 +159,27 @@ fn tap(host: &Host, _: &NativeCallContext, name: &str, a: &str, b: &str, options
 
 fn list(host: &Host, members: Array, make: fn(Vec<Schedule>) -> Schedule) -> Result<List> {
     let world = host.world()?;
-    let member = |member: Dynamic| match member.try_cast_result::<List>().map_err(Dynamic::into_string) {
+    let member = |member: Dynamic| match member
+        .try_cast_result::<List>()
+        .map_err(Dynamic::into_string)
+    {
         Ok(list) if list.depth < MAX_NESTING => Ok(list),
         Ok(_) => refuse!("the schedule is nested past the limit of {MAX_NESTING}"),
-        Err(Ok(name)) => Ok(List { schedule: Schedule::Name(world.assemblies.full_name(&name).into()), depth: 0 }),
+        Err(Ok(name)) => Ok(List {
+            schedule: Schedule::Name(world.assemblies.full_name(&name).into()),
+            depth: 0,
+        }),
         Err(Err(found)) => refuse!("a schedule's list holds names and other lists, not {found}"),
     };
-    let members = members.into_iter().map(member).collect::<Result<Vec<_>>>()?;
+    let members = members
+        .into_iter()
+        .map(member)
+        .collect::<Result<Vec<_>>>()?;
     let depth = 1 + members.iter().map(|member| member.depth).max().unwrap_or(0);
-    Ok(List { schedule: make(members.into_iter().map(|member| member.schedule).collect()), depth })
+    Ok(List {
+        schedule: make(members.into_iter().map(|member| member.schedule).collect()),
+        depth,
+    })
 }
 
 fn schedule(host: &Host, _: &NativeCallContext, list: List, slice: Option<Dynamic>) -> Result<()> {
@@ -132,16 +190,37 @@ fn schedule(host: &Host, _: &NativeCallContext, list: List, slice: Option<Dynami
     host.world()?.machine.schedule(list.schedule, slice)
 }
 
-fn on_fault(host: &Host, _: &NativeCallContext, kind: &str, policy: &str, name: Option<&str>) -> Result<()> {
-    let kinds: Vec<_> = FaultKind::ALL.into_iter().filter(|known| [known.name(), "any"].contains(&kind)).collect();
+fn on_fault(
+    host: &Host,
+    _: &NativeCallContext,
+    kind: &str,
+    policy: &str,
+    name: Option<&str>,
+) -> Result<()> {
+    let kinds: Vec<_> = FaultKind::ALL
+        .into_iter()
+        .filter(|known| [known.name(), "any"].contains(&kind))
+        .collect();
     if kinds.is_empty() {
-        return Err(Error::unknown("fault", kind, FaultKind::ALL.map(FaultKind::name).iter().chain(&["any"])));
+        return Err(Error::unknown(
+            "fault",
+            kind,
+            FaultKind::ALL.map(FaultKind::name).iter().chain(&["any"]),
+        ));
     }
     let Some((_, policy)) = POLICIES.into_iter().find(|(known, _)| *known == policy) else {
-        return Err(Error::unknown("policy", policy, POLICIES.map(|(known, _)| known)));
+        return Err(Error::unknown(
+            "policy",
+            policy,
+            POLICIES.map(|(known, _)| known),
+        ));
     };
     let mut world = host.world()?;
-    let elements = name.map(|name| world.machine.group(&world.assemblies.full_name(name))).transpose()?;
-    kinds.into_iter().for_each(|kind| world.machine.set_policy(kind, policy, elements.as_deref()));
+    let elements = name
+        .map(|name| world.machine.group(&world.assemblies.full_name(name)))
+        .transpose()?;
+    kinds
+        .into_iter()
+        .for_each(|kind| world.machine.set_policy(kind, policy, elements.as_deref()));
     Ok(())
 }

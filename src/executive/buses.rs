@@ -37,30 +37,46 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
             let Some(channels) = dead_channels(kind, &options)? else {
                 return bus::inject_fault(&mut world.machine, &name, Some(&fault(kind, options)?));
             };
-            channels.into_iter().try_for_each(|channel| bus::cut(&mut world.machine, &name, channel, true))
+            channels
+                .into_iter()
+                .try_for_each(|channel| bus::cut(&mut world.machine, &name, channel, true))
         })
     };
     engine
         .register_fn("bus_fault", inject.clone())
-        .register_fn("bus_fault", move |name: &str, kind: &str| inject(name, kind, Map::new()));
+        .register_fn("bus_fault", move |name: &str, kind: &str| {
+            inject(name, kind, Map::new())
+        });
 
     let own = host.clone();
     engine.register_fn("clear_bus_faults", move |name: &str| {
         own.act(|world| {
             let name = world.assemblies.full_name(name);
             bus::inject_fault(&mut world.machine, &name, None)?;
-            Channel::BOTH.into_iter().try_for_each(|channel| bus::cut(&mut world.machine, &name, channel, false))
+            Channel::BOTH
+                .into_iter()
+                .try_for_each(|channel| bus::cut(&mut world.machine, &name, channel, false))
         })
     });
 
     let own = host.clone();
     engine.register_fn("bus_send", move |name: &str, message: Map| {
-        own.act(|world| controller::ask(&mut world.machine, &world.assemblies.full_name(name), &request(message)?))
+        own.act(|world| {
+            controller::ask(
+                &mut world.machine,
+                &world.assemblies.full_name(name),
+                &request(message)?,
+            )
+        })
     });
 }
 
 fn channel(fields: &mut Fields) -> Result<Option<Channel>> {
-    match fields.text("channel")?.map(|name| name.to_ascii_uppercase()).as_deref() {
+    match fields
+        .text("channel")?
+        .map(|name| name.to_ascii_uppercase())
+        .as_deref()
+    {
         None => Ok(None),
         Some("A") => Ok(Some(Channel::A)),
         Some("B") => Ok(Some(Channel::B)),
@@ -68,10 +84,18 @@ fn channel(fields: &mut Fields) -> Result<Option<Channel>> {
     }
 }
 
-fn within(fields: &mut Fields, key: &str, range: std::ops::RangeInclusive<u8>) -> Result<Option<u8>> {
+fn within(
+    fields: &mut Fields,
+    key: &str,
+    range: std::ops::RangeInclusive<u8>,
+) -> Result<Option<u8>> {
     match fields.integer::<u8>(key)? {
         Some(number) if !range.contains(&number) => {
-            refuse!("option `{key}` must be from {} to {}", range.start(), range.end())
+            refuse!(
+                "option `{key}` must be from {} to {}",
+                range.start(),
+                range.end()
+            )
         }
         number => Ok(number),
     }
@@ -81,14 +105,28 @@ fn dead_channels(kind: &str, options: &Map) -> Result<Option<Vec<Channel>>> {
     if kind != "dead" {
         return Ok(None);
     }
-    Ok(Some(channel(&mut Fields::new(options.clone(), &["channel"])?)?.map_or(Channel::BOTH.into(), |one| vec![one])))
+    Ok(Some(
+        channel(&mut Fields::new(options.clone(), &["channel"])?)?
+            .map_or(Channel::BOTH.into(), |one| vec![one]),
+    ))
 }
 
 fn fault(name: &str, options: Map) -> Result<Fault> {
     let Some((_, own_options)) = FAULTS.into_iter().find(|(known, _)| *known == name) else {
-        return Err(Error::unknown("bus fault", name, FAULTS.map(|(known, _)| known)));
+        return Err(Error::unknown(
+            "bus fault",
+            name,
+            FAULTS.map(|(known, _)| known),
+        ));
     };
-    let mut fields = Fields::new(options, &[&["channel", "terminal", "in_commands", "count"], own_options].concat())?;
+    let mut fields = Fields::new(
+        options,
+        &[
+            &["channel", "terminal", "in_commands", "count"],
+            own_options,
+        ]
+        .concat(),
+    )?;
     let kind = match name {
         "parity" => FaultKind::Parity,
         "sync" => FaultKind::Sync,
@@ -108,7 +146,10 @@ fn fault(name: &str, options: Map) -> Result<Fault> {
         count: fields.integer("count")?,
     };
     if !fault.is_within_limits() {
-        refuse!("a delay or a babble is limited to {} ms", Fault::MAX_TIME / MILLISECOND);
+        refuse!(
+            "a delay or a babble is limited to {} ms",
+            Fault::MAX_TIME / MILLISECOND
+        );
     }
     Ok(fault)
 }
@@ -119,27 +160,49 @@ pub fn words(value: &Dynamic) -> Result<Vec<u16>> {
         Value::List(items) => items,
         one => vec![one],
     };
-    items.into_iter().map(|item| Ok(ValueType::Unsigned { bits: 16 }.admit(item)?.integer() as u16)).collect()
+    items
+        .into_iter()
+        .map(|item| Ok(ValueType::Unsigned { bits: 16 }.admit(item)?.integer() as u16))
+        .collect()
 }
 
 fn request(message: Map) -> Result<Request> {
-    let known = ["channel", "terminal", "subaddress", "data", "count", "mode", "from_terminal", "from_subaddress"];
+    let known = [
+        "channel",
+        "terminal",
+        "subaddress",
+        "data",
+        "count",
+        "mode",
+        "from_terminal",
+        "from_subaddress",
+    ];
     let mut fields = Fields::new(message, &known)?;
     let (channel, terminal) = (
         channel(&mut fields)?.unwrap_or_default(),
         Fields::needed("terminal", within(&mut fields, "terminal", 0..=31)?)?,
     );
-    let (data, count) = (fields.read("data", |data| words(&data))?, within(&mut fields, "count", 1..=32)?);
-    let (mode, from) = (within(&mut fields, "mode", 0..=31)?, within(&mut fields, "from_terminal", 0..=30)?);
+    let (data, count) = (
+        fields.read("data", |data| words(&data))?,
+        within(&mut fields, "count", 1..=32)?,
+    );
+    let (mode, from) = (
+        within(&mut fields, "mode", 0..=31)?,
+        within(&mut fields, "from_terminal", 0..=30)?,
+    );
     let subaddress = match (mode, fields.integer::<u8>("subaddress")?) {
         (Some(_), subaddress @ (None | Some(0 | 31))) => subaddress.unwrap_or(0),
         (None, Some(subaddress @ 1..=30)) => subaddress,
-        _ => refuse!("a message needs a `subaddress` from 1 to 30, or a `mode` code, whose subaddress is 0 or 31"),
+        _ => refuse!(
+            "a message needs a `subaddress` from 1 to 30, or a `mode` code, whose subaddress is 0 or 31"
+        ),
     };
     let (transmit, field) = match (mode, &data, count, from) {
         (Some(code), None, None, None) => (true, code),
         (Some(code @ 16..), Some(data), None, None) if data.len() == 1 => (false, code),
-        (None, Some(data), None, None) if (1..=32).contains(&data.len()) => (false, data.len() as u8),
+        (None, Some(data), None, None) if (1..=32).contains(&data.len()) => {
+            (false, data.len() as u8)
+        }
         (None, None, Some(count), _) => (from.is_none(), count),
         _ => refuse!(
             "a message has `data` (1 to 32 words, or one for a mode code from 16), or a `count` of words to fetch"
@@ -149,7 +212,8 @@ fn request(message: Map) -> Result<Request> {
     if from_subaddress.is_some() && from.is_none() {
         refuse!("option `from_subaddress` needs `from_terminal`");
     }
-    let second = from.map(|sender| Command::new(sender, true, from_subaddress.unwrap_or(subaddress), field));
+    let second =
+        from.map(|sender| Command::new(sender, true, from_subaddress.unwrap_or(subaddress), field));
     Ok(Request {
         channel,
         command: Command::new(terminal, transmit, subaddress, field),

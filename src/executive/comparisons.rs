@@ -11,14 +11,23 @@ const ORDERINGS: [&str; 4] = ["<", "<=", ">", ">="];
 pub fn register(engine: &mut Engine) {
     // A flag is poked with `true`, and peeked as 1.
     for (operator, when_equal) in [("==", true), ("!=", false)] {
-        engine.register_fn(operator, move |number: INT, flag: bool| (number == INT::from(flag)) == when_equal);
-        engine.register_fn(operator, move |flag: bool, number: INT| (number == INT::from(flag)) == when_equal);
+        engine.register_fn(operator, move |number: INT, flag: bool| {
+            (number == INT::from(flag)) == when_equal
+        });
+        engine.register_fn(operator, move |flag: bool, number: INT| {
+            (number == INT::from(flag)) == when_equal
+        });
     }
     for operator in EQUALITIES.into_iter().chain(ORDERINGS) {
         refuse_scalars::<Array>(engine, operator, "a list; give an index, such as `[0]`");
         refuse_scalars::<Blob>(engine, operator, "a blob; give an index, such as `[0]`");
         refuse_scalars::<Map>(engine, operator, "a map; name one of its fields");
-        refuse_pair::<ImmutableString, Array>(engine, operator, "text", "a list; give an index, such as `[0]`");
+        refuse_pair::<ImmutableString, Array>(
+            engine,
+            operator,
+            "text",
+            "a list; give an index, such as `[0]`",
+        );
         engine.register_fn(operator, |_: INT, text: &str| is_no_number(text));
         engine.register_fn(operator, |_: FLOAT, text: &str| is_no_number(text));
         engine.register_fn(operator, |text: &str, _: INT| is_no_number(text));
@@ -37,7 +46,11 @@ fn is_no_number(text: &str) -> Outcome<bool> {
     refuse!("a number cannot be compared with the text {text:?}; `now()` counts nanoseconds")
 }
 
-fn refuse_scalars<T: Clone + Send + Sync + 'static>(engine: &mut Engine, operator: &str, other: &'static str) {
+fn refuse_scalars<T: Clone + Send + Sync + 'static>(
+    engine: &mut Engine,
+    operator: &str,
+    other: &'static str,
+) {
     refuse_pair::<INT, T>(engine, operator, "a number", other);
     refuse_pair::<FLOAT, T>(engine, operator, "a number", other);
     refuse_pair::<bool, T>(engine, operator, "true or false", other);

@@ -26,9 +26,16 @@ pub fn from_value(value: Value) -> Dynamic {
 /// A number, a flag, text, or a flat list of those.
 pub fn to_value(value: &Dynamic) -> Result<Value> {
     let scalar = |value: &Dynamic| {
-        let number =
-            value.as_int().map(Value::from).or(value.as_float().map(Value::from)).or(value.as_bool().map(Value::from));
-        let text = || value.as_immutable_string_ref().map(|text| Value::Text(text.to_string().into()));
+        let number = value
+            .as_int()
+            .map(Value::from)
+            .or(value.as_float().map(Value::from))
+            .or(value.as_bool().map(Value::from));
+        let text = || {
+            value
+                .as_immutable_string_ref()
+                .map(|text| Value::Text(text.to_string().into()))
+        };
         number
             .or_else(|_| text())
             .map_err(|found| Error::new(format!("a variable cannot hold a value of type {found}")))
@@ -36,9 +43,16 @@ pub fn to_value(value: &Dynamic) -> Result<Value> {
     if let Ok(bytes) = value.as_blob_ref() {
         return Ok(Value::List(bytes.iter().map(|&byte| byte.into()).collect()));
     }
-    value
-        .as_array_ref()
-        .map_or_else(|_| scalar(value), |items| items.iter().map(scalar).collect::<Result<_>>().map(Value::List))
+    value.as_array_ref().map_or_else(
+        |_| scalar(value),
+        |items| {
+            items
+                .iter()
+                .map(scalar)
+                .collect::<Result<_>>()
+                .map(Value::List)
+        },
+    )
 }
 
 /// Plain data, as opposed to functions and the like.
@@ -49,10 +63,16 @@ pub fn to_data(value: &Dynamic) -> Result<Data> {
             refuse!("a value is nested past the limit of {MAX_NESTING}");
         }
         if let Ok(items) = value.as_array_ref() {
-            return items.iter().map(|item| nested(item, depth + 1, size)).collect::<Result<_>>().map(Data::Array);
+            return items
+                .iter()
+                .map(|item| nested(item, depth + 1, size))
+                .collect::<Result<_>>()
+                .map(Data::Array);
         }
         if let Ok(map) = value.as_map_ref() {
-            let entries = map.iter().map(|(key, item)| Ok((key.as_str().into(), nested(item, depth + 1, size)?)));
+            let entries = map
+                .iter()
+                .map(|(key, item)| Ok((key.as_str().into(), nested(item, depth + 1, size)?)));
             return entries.collect::<Result<_>>().map(Data::Map);
         }
         *size += value.as_immutable_string_ref().map_or(0, |text| text.len());
@@ -62,7 +82,11 @@ pub fn to_data(value: &Dynamic) -> Result<Data> {
             .or_else(|_| value.as_int().map(Data::from))
             .or_else(|_| value.as_float().map(Data::Float))
             .or_else(|_| value.as_blob_ref().map(|bytes| Data::Bytes(bytes.clone())))
-            .or_else(|_| value.as_immutable_string_ref().map(|text| text.as_str().into()));
+            .or_else(|_| {
+                value
+                    .as_immutable_string_ref()
+                    .map(|text| text.as_str().into())
+            });
         plain.map_err(|found| Error::new(format!("a value of type {found} is not plain data")))
     }
     nested(value, 0, &mut 0)
@@ -74,7 +98,12 @@ pub fn to_json(value: &Dynamic) -> Result<Json> {
 
 pub fn to_options(map: Map) -> Result<serde_json::Map<String, Json>> {
     map.iter()
-        .map(|(key, item)| Ok((key.to_string(), to_json(item).map_err(|error| error.about(format!("`{key}`")))?)))
+        .map(|(key, item)| {
+            Ok((
+                key.to_string(),
+                to_json(item).map_err(|error| error.about(format!("`{key}`")))?,
+            ))
+        })
         .collect()
 }
 
@@ -106,8 +135,14 @@ pub fn duration_with_unit(value: &Dynamic) -> Result<Nanos> {
 
 /// One piece of text, or a list of them.
 pub fn paths(value: Dynamic) -> Result<Vec<String>> {
-    let items = value.flatten().try_cast_result::<Array>().unwrap_or_else(|single| vec![single]);
-    let text = |item: Dynamic| item.into_string().map_err(|found| Error::new(format!("expected text, not {found}")));
+    let items = value
+        .flatten()
+        .try_cast_result::<Array>()
+        .unwrap_or_else(|single| vec![single]);
+    let text = |item: Dynamic| {
+        item.into_string()
+            .map_err(|found| Error::new(format!("expected text, not {found}")))
+    };
     items.into_iter().map(text).collect()
 }
 
@@ -122,14 +157,27 @@ impl Fields {
     }
 
     /// The field, read by `read`, if it is there.
-    pub fn read<T>(&mut self, key: &str, read: impl FnOnce(Dynamic) -> Result<T>) -> Result<Option<T>> {
-        let value = self.0.remove(key).map(Dynamic::flatten).filter(|value| !value.is_unit());
-        value.map(read).transpose().map_err(|error| error.about(format!("option `{key}`")))
+    pub fn read<T>(
+        &mut self,
+        key: &str,
+        read: impl FnOnce(Dynamic) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let value = self
+            .0
+            .remove(key)
+            .map(Dynamic::flatten)
+            .filter(|value| !value.is_unit());
+        value
+            .map(read)
+            .transpose()
+            .map_err(|error| error.about(format!("option `{key}`")))
     }
 
     pub fn get<T: 'static>(&mut self, key: &str, expected: &str) -> Result<Option<T>> {
         self.read(key, |value| {
-            value.try_cast_result().map_err(|other| Error::new(format!("`{other}` is not {expected}")))
+            value
+                .try_cast_result()
+                .map_err(|other| Error::new(format!("`{other}` is not {expected}")))
         })
     }
 
@@ -147,8 +195,9 @@ impl Fields {
 
     pub fn integer<T: TryFrom<INT>>(&mut self, key: &str) -> Result<Option<T>> {
         let number = self.get::<INT>(key, "a whole number")?;
-        let fitted =
-            number.map(|n| T::try_from(n).map_err(|_| Error::new(format!("option `{key}`: {n} is out of range"))));
+        let fitted = number.map(|n| {
+            T::try_from(n).map_err(|_| Error::new(format!("option `{key}`: {n} is out of range")))
+        });
         fitted.transpose()
     }
 
@@ -156,10 +205,19 @@ impl Fields {
         self.read(key, |value| duration(&value))
     }
 
-    pub fn callback(&mut self, key: &str, host: &Host, origin: &Origin, arguments: usize) -> Result<Option<Callback>> {
+    pub fn callback(
+        &mut self,
+        key: &str,
+        host: &Host,
+        origin: &Origin,
+        arguments: usize,
+    ) -> Result<Option<Callback>> {
         let function = self.get::<FnPtr>(key, "a function")?;
-        let callback = function.map(|function| Callback::from_origin(host, origin.clone(), function, arguments));
-        callback.transpose().map_err(|error| error.about(format!("option `{key}`")))
+        let callback = function
+            .map(|function| Callback::from_origin(host, origin.clone(), function, arguments));
+        callback
+            .transpose()
+            .map_err(|error| error.about(format!("option `{key}`")))
     }
 
     /// Insists on a field that one of the other methods has read.

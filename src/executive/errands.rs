@@ -20,7 +20,9 @@ impl Host {
         if world.has_errands() {
             self.console.warn(&format!("{cause} has ended the traces"));
         }
-        std::mem::take(&mut world.errands).into_iter().try_for_each(|errand| (errand.task)(world))
+        std::mem::take(&mut world.errands)
+            .into_iter()
+            .try_for_each(|errand| (errand.task)(world))
     }
 }
 
@@ -31,18 +33,28 @@ impl World {
 
     /// Has `task` done before the craft runs on from `time`, which counts from time zero. `owner` is any number.
     pub fn add_errand(&mut self, time: i64, owner: usize, task: Task) {
-        self.errands.insert(self.errands.partition_point(|errand| errand.time <= time), Errand { time, owner, task });
+        self.errands.insert(
+            self.errands.partition_point(|errand| errand.time <= time),
+            Errand { time, owner, task },
+        );
     }
 
     /// Does an owner's errands at once.
     pub fn hasten_errands(&mut self, owner: usize) -> Result<()> {
-        let own: Vec<_> = self.errands.extract_if(.., |errand| errand.owner == owner).collect();
+        let own: Vec<_> = self
+            .errands
+            .extract_if(.., |errand| errand.owner == owner)
+            .collect();
         own.into_iter().try_for_each(|errand| (errand.task)(self))
     }
 
     /// Does those that are due, and gives the instant of the next.
     pub(super) fn run_errands(&mut self, zero: Nanos) -> Result<Nanos> {
-        while let Some(due) = self.errands.first().map(|errand| zero.saturating_add_signed(errand.time)) {
+        while let Some(due) = self
+            .errands
+            .first()
+            .map(|errand| zero.saturating_add_signed(errand.time))
+        {
             if due > self.machine.now() {
                 return Ok(due);
             }

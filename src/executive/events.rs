@@ -61,29 +61,49 @@ impl Events {
 
     /// Adds what a condition set off in the nanosecond before `time`.
     pub(super) fn add_once(&mut self, time: Nanos, action: Callback) {
-        self.add(time, Event { action, repeat: None, added_at: Some(time.saturating_sub(1)) });
+        self.add(
+            time,
+            Event {
+                action,
+                repeat: None,
+                added_at: Some(time.saturating_sub(1)),
+            },
+        );
     }
 
     pub fn actions(&self) -> impl Iterator<Item = &Callback> {
-        let by_number: BTreeMap<_, _> = self.pending.iter().map(|((_, number), event)| (number, event)).collect();
-        by_number.into_values().filter(|event| event.added_at.is_none()).map(|event| &event.action)
+        let by_number: BTreeMap<_, _> = self
+            .pending
+            .iter()
+            .map(|((_, number), event)| (number, event))
+            .collect();
+        by_number
+            .into_values()
+            .filter(|event| event.added_at.is_none())
+            .map(|event| &event.action)
     }
 
     /// Sets each repeating event to its first call from `time` on, and drops the others before then.
     pub fn skip_to(&mut self, time: Nanos) {
         for ((due, number), mut event) in std::mem::take(&mut self.pending) {
-            let due = event.repeat.as_mut().map_or(due, |(origin, period, calls)| {
-                *calls = period.ticks_before(time.saturating_sub(*origin)).max(1) - 1;
-                origin.saturating_add(period.time_of(*calls + 1))
-            });
-            self.pending.extend((due >= time).then_some(((due, number), event)));
+            let due = event
+                .repeat
+                .as_mut()
+                .map_or(due, |(origin, period, calls)| {
+                    *calls = period.ticks_before(time.saturating_sub(*origin)).max(1) - 1;
+                    origin.saturating_add(period.time_of(*calls + 1))
+                });
+            self.pending
+                .extend((due >= time).then_some(((due, number), event)));
         }
     }
 
     /// Makes them as they were when the craft arrived at `time`, but for those that scripts have added since.
     pub(super) fn go_back(&mut self, time: Nanos, fired: impl Iterator<Item = Fired>) {
-        self.pending.extend(fired.map(|fired| (fired.key, fired.event)));
-        self.pending.retain(|_, event| event.added_at.is_none_or(|added| added < time));
+        self.pending
+            .extend(fired.map(|fired| (fired.key, fired.event)));
+        self.pending
+            .retain(|_, event| event.added_at.is_none_or(|added| added < time));
         self.past_faults.retain(|&instant| instant < time);
         self.skip_to(time);
     }
@@ -92,7 +112,10 @@ impl Events {
     pub fn postpone_after(&mut self, last: usize, later: Nanos) {
         for ((due, number), mut event) in std::mem::take(&mut self.pending) {
             let shift = if number as usize > last { later } else { 0 };
-            event.repeat.iter_mut().for_each(|(origin, ..)| *origin += shift);
+            event
+                .repeat
+                .iter_mut()
+                .for_each(|(origin, ..)| *origin += shift);
             self.pending.insert((due + shift, number), event);
         }
     }
@@ -100,10 +123,14 @@ impl Events {
     /// Has those that were added after the first `last` called after all others of their instants, and take no number
     /// from later ones. It then makes no difference whether they were added at the start of the run, or on the way.
     pub(super) fn put_last_after(&mut self, last: usize) {
-        let own =
-            Vec::from_iter(self.pending.extract_if(.., |&(_, number), _| (last as INT + 1..LAST).contains(&number)));
+        let own = Vec::from_iter(self.pending.extract_if(.., |&(_, number), _| {
+            (last as INT + 1..LAST).contains(&number)
+        }));
         for ((time, _), event) in own {
-            let number = self.pending.keys().fold(LAST, |free, &(_, taken)| free.max(taken + 1));
+            let number = self
+                .pending
+                .keys()
+                .fold(LAST, |free, &(_, taken)| free.max(taken + 1));
             self.pending.insert((time, number), event);
         }
         self.last_number = last as INT;
@@ -111,7 +138,10 @@ impl Events {
 
     /// How many of those, which are the faults of the command line, are still to come.
     pub fn faults_to_come(&self) -> usize {
-        self.pending.keys().filter(|(_, number)| *number >= LAST).count()
+        self.pending
+            .keys()
+            .filter(|(_, number)| *number >= LAST)
+            .count()
     }
 
     /// When the last of them was called.
@@ -122,18 +152,25 @@ impl Events {
     /// How many of the first `count` that scripts set, each for one instant, are still to come.
     pub fn single_events_to_come(&self, count: usize) -> usize {
         let is_single = |event: &Event| event.repeat.is_none() && event.added_at.is_none();
-        self.pending.iter().filter(|((_, number), event)| *number <= count as INT && is_single(event)).count()
+        self.pending
+            .iter()
+            .filter(|((_, number), event)| *number <= count as INT && is_single(event))
+            .count()
     }
 
     /// Takes over those that another run left pending. `is_wanted` is also told whether the run itself added one.
     pub fn inherit(&mut self, other: Self, is_wanted: impl Fn(&Callback, bool) -> bool) {
-        let left = other.pending.into_iter().filter(|(_, event)| is_wanted(&event.action, event.added_at.is_some()));
+        let left = other
+            .pending
+            .into_iter()
+            .filter(|(_, event)| is_wanted(&event.action, event.added_at.is_some()));
         left.for_each(|((time, _), event)| _ = self.add(time, event));
     }
 
     /// Cancels those that `is_stale`.
     pub(super) fn cancel(&mut self, is_stale: impl Fn(&FnPtr) -> bool) {
-        self.pending.retain(|_, event| !is_stale(&event.action.function));
+        self.pending
+            .retain(|_, event| !is_stale(&event.action.function));
     }
 
     /// How many have been added, past ones included.
@@ -157,17 +194,34 @@ impl Events {
     }
 
     fn take_next(&mut self, zero: Nanos) -> Result<Option<((Nanos, INT), Event)>> {
-        let Some(((time, number), event)) = self.pending.pop_first() else { return Ok(None) };
-        self.calls = (time, if self.calls.0 == time { self.calls.1 + 1 } else { 1 });
+        let Some(((time, number), event)) = self.pending.pop_first() else {
+            return Ok(None);
+        };
+        self.calls = (
+            time,
+            if self.calls.0 == time {
+                self.calls.1 + 1
+            } else {
+                1
+            },
+        );
         if self.calls.1 > MAX_AT_ONE_INSTANT {
-            let cause = format!("events have passed their limit of {MAX_AT_ONE_INSTANT} at one instant");
-            return Err(event
-                .action
-                .blame(Error::new(format!("{cause}, at {} s", seconds(time.saturating_sub(zero))))));
+            let cause =
+                format!("events have passed their limit of {MAX_AT_ONE_INSTANT} at one instant");
+            return Err(event.action.blame(Error::new(format!(
+                "{cause}, at {} s",
+                seconds(time.saturating_sub(zero))
+            ))));
         }
         if let Some((origin, period, calls)) = event.repeat {
-            let again = Event { repeat: Some((origin, period, calls + 1)), ..event.clone() };
-            self.pending.insert((origin.saturating_add(period.time_of(calls + 2)), number), again);
+            let again = Event {
+                repeat: Some((origin, period, calls + 1)),
+                ..event.clone()
+            };
+            self.pending.insert(
+                (origin.saturating_add(period.time_of(calls + 2)), number),
+                again,
+            );
         }
         if number >= LAST {
             self.past_faults.insert(time);
@@ -180,10 +234,19 @@ impl Events {
 /// Calls the next event. Says whether it halted the run.
 pub fn call_next(host: &Host) -> Result<bool> {
     let mut world = host.world()?;
-    let Some((key, event)) = world.events.take_next(host.zero())? else { return Ok(false) };
-    let (instant, is_final) = (world.machine.now(), event.repeat.is_none() && !world.is_in_the_past());
+    let Some((key, event)) = world.events.take_next(host.zero())? else {
+        return Ok(false);
+    };
+    let (instant, is_final) = (
+        world.machine.now(),
+        event.repeat.is_none() && !world.is_in_the_past(),
+    );
     if let Some(history) = world.history.as_mut().filter(|_| is_final) {
-        history.fired.push_back(Fired { instant, key, event: event.clone() });
+        history.fired.push_back(Fired {
+            instant,
+            key,
+            event: event.clone(),
+        });
     }
     drop(world);
     let called = host.noting(&event.action, instant, || event.action.call(None, []));
@@ -202,36 +265,66 @@ fn add(
     let now = world.machine.now();
     let (time, period) = when(now);
     if time < now {
-        refuse!("{} s has passed: the craft is at {} s", seconds(time - host.zero()), seconds(now - host.zero()));
+        refuse!(
+            "{} s has passed: the craft is at {} s",
+            seconds(time - host.zero()),
+            seconds(now - host.zero())
+        );
     }
     let added_at = world.events.is_calling().then_some(now);
-    Ok(world.events.add(time, Event { action, repeat: period.map(|period| (now, period, 0)), added_at }))
+    Ok(world.events.add(
+        time,
+        Event {
+            action,
+            repeat: period.map(|period| (now, period, 0)),
+            added_at,
+        },
+    ))
 }
 
 /// Has a function called as an event.
-pub(super) fn call_at(host: &Host, context: &NativeCallContext, action: FnPtr, instant: Nanos) -> Outcome<INT> {
+pub(super) fn call_at(
+    host: &Host,
+    context: &NativeCallContext,
+    action: FnPtr,
+    instant: Nanos,
+) -> Outcome<INT> {
     add(host, context, action, |_| (instant, None))
 }
 
 pub fn register(engine: &mut Engine, host: &Arc<Host>) {
     let own = host.clone();
-    engine.register_fn("at", move |context: NativeCallContext, time: Dynamic, action: FnPtr| {
-        let time = own.zero() + duration(&time)?;
-        add(&own, &context, action, |_| (time, None))
-    });
+    engine.register_fn(
+        "at",
+        move |context: NativeCallContext, time: Dynamic, action: FnPtr| {
+            let time = own.zero() + duration(&time)?;
+            add(&own, &context, action, |_| (time, None))
+        },
+    );
     let own = host.clone();
-    engine.register_fn("after", move |context: NativeCallContext, delay: Dynamic, action: FnPtr| {
-        let delay = duration(&delay)?;
-        add(&own, &context, action, |now| (now + delay, None))
-    });
+    engine.register_fn(
+        "after",
+        move |context: NativeCallContext, delay: Dynamic, action: FnPtr| {
+            let delay = duration(&delay)?;
+            add(&own, &context, action, |now| (now + delay, None))
+        },
+    );
     let own = host.clone();
-    engine.register_fn("every", move |context: NativeCallContext, period: &str, action: FnPtr| {
-        let period = Period::parse(period)?;
-        add(&own, &context, action, |now| (now + period.time_of(1), Some(period)))
-    });
+    engine.register_fn(
+        "every",
+        move |context: NativeCallContext, period: &str, action: FnPtr| {
+            let period = Period::parse(period)?;
+            add(&own, &context, action, |now| {
+                (now + period.time_of(1), Some(period))
+            })
+        },
+    );
     let own = host.clone();
     engine.register_fn("remove_event", move |number: INT| -> Outcome {
-        own.world()?.events.pending.retain(|(_, other), _| *other != number);
+        own.world()?
+            .events
+            .pending
+            .retain(|(_, other), _| *other != number);
         Ok(())
     });
 }

@@ -20,7 +20,9 @@ fn weight(value: &Dynamic, with_text: bool) -> usize {
     let inner = if let Ok(array) = value.as_array_ref() {
         array.iter().map(|item| weight(item, with_text)).sum()
     } else if let Ok(map) = value.as_map_ref() {
-        map.values().map(|item| size_of::<[usize; 8]>() + weight(item, with_text)).sum()
+        map.values()
+            .map(|item| size_of::<[usize; 8]>() + weight(item, with_text))
+            .sum()
     } else if let Ok(text) = value.as_immutable_string_ref() {
         if with_text { text.len() } else { 0 }
     } else {
@@ -39,7 +41,10 @@ fn pieces<'a>(parts: impl Iterator<Item = &'a str>, text: &str) -> Outcome<Array
     if text.is_empty() {
         return Ok(vec![text.into()]);
     }
-    parts.enumerate().map(|(index, part)| Ok(fits(index * PIECE_SIZE).map(|()| part.into())?)).collect()
+    parts
+        .enumerate()
+        .map(|(index, part)| Ok(fits(index * PIECE_SIZE).map(|()| part.into())?))
+        .collect()
 }
 
 pub fn register(engine: &mut Engine) {
@@ -54,8 +59,11 @@ fn written(context: &NativeCallContext, items: Vec<(String, &mut Dynamic)>) -> S
         refuse_next_operation();
         return error.to_string();
     }
-    let write = |(label, item): (String, &mut Dynamic)| match context.call_native_fn_raw("to_debug", true, &mut [item])
-    {
+    let write = |(label, item): (String, &mut Dynamic)| match context.call_native_fn_raw(
+        "to_debug",
+        true,
+        &mut [item],
+    ) {
         Ok(text) => format!("{label}{text}"),
         Err(_) => format!("{label}{item:?}"),
     };
@@ -65,12 +73,23 @@ fn written(context: &NativeCallContext, items: Vec<(String, &mut Dynamic)>) -> S
 fn register_writing(engine: &mut Engine) {
     for name in ["print", "debug", "to_string", "to_debug"] {
         engine.register_fn(name, |context: NativeCallContext, array: &mut Array| {
-            format!("[{}]", written(&context, array.iter_mut().map(|item| (String::new(), item)).collect()))
+            format!(
+                "[{}]",
+                written(
+                    &context,
+                    array.iter_mut().map(|item| (String::new(), item)).collect()
+                )
+            )
         });
         engine.register_fn(name, |context: NativeCallContext, map: &mut Map| {
             format!(
                 "#{{{}}}",
-                written(&context, map.iter_mut().map(|(key, item)| (format!("{key:?}: "), item)).collect())
+                written(
+                    &context,
+                    map.iter_mut()
+                        .map(|(key, item)| (format!("{key:?}: "), item))
+                        .collect()
+                )
             )
         });
     }
@@ -85,7 +104,10 @@ fn register_splitting(engine: &mut Engine) {
     engine
         .register_fn("to_array", |blob: Blob| -> Outcome<Array> {
             fits(blob.len() * size_of::<Dynamic>())?;
-            Ok(blob.into_iter().map(|byte| INT::from(byte).into()).collect())
+            Ok(blob
+                .into_iter()
+                .map(|byte| INT::from(byte).into())
+                .collect())
         })
         .register_fn("to_chars", |text: &str| -> Outcome<Array> {
             fits(text.chars().count() * size_of::<Dynamic>())?;
@@ -94,18 +116,31 @@ fn register_splitting(engine: &mut Engine) {
         .register_fn("split", |text: &str| pieces(text.split_whitespace(), text))
         .register_fn("split", |text: &str, at: &str| pieces(text.split(at), text))
         .register_fn("split", |text: &str, at: char| pieces(text.split(at), text))
-        .register_fn("split", move |text: &str, at: &str, n: INT| pieces(text.splitn(most(n), at), text))
-        .register_fn("split", move |text: &str, at: char, n: INT| pieces(text.splitn(most(n), at), text))
-        .register_fn("split_rev", |text: &str, at: &str| pieces(text.rsplit(at), text))
-        .register_fn("split_rev", |text: &str, at: char| pieces(text.rsplit(at), text))
-        .register_fn("split_rev", move |text: &str, at: &str, n: INT| pieces(text.rsplitn(most(n), at), text))
-        .register_fn("split_rev", move |text: &str, at: char, n: INT| pieces(text.rsplitn(most(n), at), text));
+        .register_fn("split", move |text: &str, at: &str, n: INT| {
+            pieces(text.splitn(most(n), at), text)
+        })
+        .register_fn("split", move |text: &str, at: char, n: INT| {
+            pieces(text.splitn(most(n), at), text)
+        })
+        .register_fn("split_rev", |text: &str, at: &str| {
+            pieces(text.rsplit(at), text)
+        })
+        .register_fn("split_rev", |text: &str, at: char| {
+            pieces(text.rsplit(at), text)
+        })
+        .register_fn("split_rev", move |text: &str, at: &str, n: INT| {
+            pieces(text.rsplitn(most(n), at), text)
+        })
+        .register_fn("split_rev", move |text: &str, at: char, n: INT| {
+            pieces(text.rsplitn(most(n), at), text)
+        });
 }
 
 fn register_filling(engine: &mut Engine) {
     fn pad_text(text: &mut ImmutableString, length: INT, padding: &str) -> Outcome {
         let missing = count(length, size_of::<char>())?.saturating_sub(text.chars().count());
-        text.make_mut().extend(padding.chars().cycle().take(missing));
+        text.make_mut()
+            .extend(padding.chars().cycle().take(missing));
         Ok(())
     }
     fn replace(text: &mut ImmutableString, old: &str, new: &str) -> Outcome {
@@ -114,22 +149,31 @@ fn register_filling(engine: &mut Engine) {
         Ok(())
     }
     engine
-        .register_fn("blob", |length: INT| count(length, 1).map(|length| vec![0u8; length]))
-        .register_fn("blob", |length: INT, byte: INT| count(length, 1).map(|length| vec![byte as u8; length]))
+        .register_fn("blob", |length: INT| {
+            count(length, 1).map(|length| vec![0u8; length])
+        })
+        .register_fn("blob", |length: INT, byte: INT| {
+            count(length, 1).map(|length| vec![byte as u8; length])
+        })
         .register_fn("pad", |blob: &mut Blob, length: INT, byte: INT| {
             count(length, 1).map(|length| blob.resize(length.max(blob.len()), byte as u8))
         })
         .register_fn("pad", |array: &mut Array, length: INT, item: Dynamic| {
-            count(length, weight(&item, false)).map(|length| array.resize(length.max(array.len()), item))
+            count(length, weight(&item, false))
+                .map(|length| array.resize(length.max(array.len()), item))
         })
         .register_fn("pad", pad_text)
-        .register_fn("pad", |text: &mut ImmutableString, length: INT, padding: char| {
-            pad_text(text, length, &padding.to_string())
-        })
+        .register_fn(
+            "pad",
+            |text: &mut ImmutableString, length: INT, padding: char| {
+                pad_text(text, length, &padding.to_string())
+            },
+        )
         .register_fn("replace", replace)
-        .register_fn("replace", |text: &mut ImmutableString, old: char, new: &str| {
-            replace(text, &old.to_string(), new)
-        });
+        .register_fn(
+            "replace",
+            |text: &mut ImmutableString, old: char, new: &str| replace(text, &old.to_string(), new),
+        );
 }
 
 #[cfg(test)]

@@ -66,7 +66,12 @@ impl fmt::Display for Notice {
         if let Some(element) = &self.element {
             write!(f, "`{element}` ")?;
         }
-        write!(f, "at {} s: {}", self.time as f64 / SECOND as f64, self.message)
+        write!(
+            f,
+            "at {} s: {}",
+            self.time as f64 / SECOND as f64,
+            self.message
+        )
     }
 }
 
@@ -97,7 +102,10 @@ pub struct Host {
 impl Host {
     pub(super) fn new(settings: Settings, engine: Weak<Engine>) -> Self {
         Self {
-            world: Mutex::new(World::new(Machine::new(crate::built_in_kinds(), settings.machine))),
+            world: Mutex::new(World::new(Machine::new(
+                crate::built_in_kinds(),
+                settings.machine,
+            ))),
             console: settings.console,
             engine,
             parameters: Mutex::new(Parameters::new(settings.parameters)),
@@ -131,7 +139,11 @@ impl Host {
 
     /// Fails if the user has asked for the run to stop.
     pub fn check_interrupt(&self) -> Result<()> {
-        if self.console.is_interrupted() { Err(Error::finding("interrupted")) } else { Ok(()) }
+        if self.console.is_interrupted() {
+            Err(Error::finding("interrupted"))
+        } else {
+            Ok(())
+        }
     }
 
     /// The scripts and images read so far.

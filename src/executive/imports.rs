@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rhai::{Engine, EvalAltResult, GlobalRuntimeState, Map, Module, ModuleResolver, Position, Scope, Shared};
+use rhai::{
+    Engine, EvalAltResult, GlobalRuntimeState, Map, Module, ModuleResolver, Position, Scope, Shared,
+};
 
 use super::errors::Outcome;
 use super::host::Host;
@@ -23,16 +25,27 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
 /// The names of the built-in crafts: the folders of `scripts` that hold one.
 pub fn built_in_crafts() -> Vec<String> {
     let crafts = files::built_in_paths().filter(|path| path.ends_with(CRAFT_FILE));
-    crafts.filter_map(|path| Some(path.parent()?.file_name()?.to_str()?.into())).collect()
+    crafts
+        .filter_map(|path| Some(path.parent()?.file_name()?.to_str()?.into()))
+        .collect()
 }
 
 fn built_in_craft(name: &str) -> Option<PathBuf> {
-    let name = built_in_crafts().into_iter().find(|craft| craft.eq_ignore_ascii_case(name))?;
-    Some([files::BUILT_IN, "scripts", &name, CRAFT_FILE].iter().collect())
+    let name = built_in_crafts()
+        .into_iter()
+        .find(|craft| craft.eq_ignore_ascii_case(name))?;
+    Some(
+        [files::BUILT_IN, "scripts", &name, CRAFT_FILE]
+            .iter()
+            .collect(),
+    )
 }
 
 fn built_in_monitor(name: &str) -> Option<PathBuf> {
-    let path = Path::new(files::BUILT_IN).join("scripts").join(name).with_extension("rhai");
+    let path = Path::new(files::BUILT_IN)
+        .join("scripts")
+        .join(name)
+        .with_extension("rhai");
     files::built_in_paths().find(|known| *known == path && name.starts_with("monitors/"))
 }
 
@@ -60,14 +73,20 @@ pub fn craft_beside(file: &Path, name: &str) -> Result<PathBuf> {
 
 /// What a user would type for a craft's script.
 pub fn craft_name(script: &Path) -> String {
-    let built_in = built_in_crafts().into_iter().find(|name| built_in_craft(name).as_deref() == Some(script));
+    let built_in = built_in_crafts()
+        .into_iter()
+        .find(|name| built_in_craft(name).as_deref() == Some(script));
     built_in.unwrap_or_else(|| script.display().to_string())
 }
 
 impl Host {
     /// The script that the running one has imported, and that has not yet run to its end.
     pub fn outermost_import(&self) -> Option<PathBuf> {
-        self.modules.lock().iter().find(|(_, module)| module.is_none()).map(|(path, _)| path.clone())
+        self.modules
+            .lock()
+            .iter()
+            .find(|(_, module)| module.is_none())
+            .map(|(path, _)| path.clone())
     }
 }
 
@@ -78,7 +97,9 @@ impl Resolver {
         let importer = Path::new(global.source().unwrap_or_default());
         let beside = files::beside(importer, format!("{}.rhai", name.trim_end_matches(".rhai")));
         let built_in = built_in_craft(name).or_else(|| built_in_monitor(name));
-        let path = built_in.filter(|_| !beside.exists() || beside == importer).unwrap_or(beside);
+        let path = built_in
+            .filter(|_| !beside.exists() || beside == importer)
+            .unwrap_or(beside);
         let identity = path.canonicalize().unwrap_or_else(|_| path.clone());
         let source = files::read_text(&path)?;
         let position = {
@@ -86,7 +107,12 @@ impl Resolver {
             match modules.iter().find(|(other, _)| *other == identity) {
                 Some((_, Some(module))) => return Ok(module.clone()),
                 Some((_, None)) => refuse!("{} imports itself, or failed before", path.display()),
-                None if modules.iter().filter(|(_, module)| module.is_none()).count() == MAX_IMPORT_DEPTH => {
+                None if modules
+                    .iter()
+                    .filter(|(_, module)| module.is_none())
+                    .count()
+                    == MAX_IMPORT_DEPTH =>
+                {
                     refuse!("imports are nested past the limit of {MAX_IMPORT_DEPTH}")
                 }
                 None => modules.push((identity, None)),
@@ -96,8 +122,15 @@ impl Resolver {
         self.0.note_file(&path);
         let (ast, script) = self.0.compile(&path, &source)?;
         self.0.scripts.lock().check_helpers(&script, &global.lib)?;
-        let module = (self.0.make_module(global, (script, ast.statements()), Opening::default(), Map::new()))
-            .map_err(|error| EvalAltResult::ErrorInModule(path.to_string_lossy().into(), error, Position::NONE))?;
+        let module = (self.0.make_module(
+            global,
+            (script, ast.statements()),
+            Opening::default(),
+            Map::new(),
+        ))
+        .map_err(|error| {
+            EvalAltResult::ErrorInModule(path.to_string_lossy().into(), error, Position::NONE)
+        })?;
         Ok(self.0.modules.lock()[position].1.insert(module).clone())
     }
 }

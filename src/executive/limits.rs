@@ -60,20 +60,30 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
     let host = host.clone();
     engine.on_progress(move |operations| check(&host, operations).err().map(Dynamic::from));
     // A function pointer finds a function whose name is disabled.
-    let refuse_sleep = || -> Outcome { Err(Error::new("a script cannot `sleep`: `run_for` passes time").into()) };
-    engine.register_fn("sleep", move |_: INT| refuse_sleep()).register_fn("sleep", move |_: FLOAT| refuse_sleep());
+    let refuse_sleep =
+        || -> Outcome { Err(Error::new("a script cannot `sleep`: `run_for` passes time").into()) };
+    engine
+        .register_fn("sleep", move |_: INT| refuse_sleep())
+        .register_fn("sleep", move |_: FLOAT| refuse_sleep());
 }
 
 fn check(host: &Host, operations: u64) -> Result<(), Error> {
     if WANTS_TOO_MUCH.take() {
         return fits(usize::MAX);
     }
-    fits(host.console.heap_size().saturating_sub(host.excused_heap.load(Ordering::Relaxed)))?;
+    fits(
+        host.console
+            .heap_size()
+            .saturating_sub(host.excused_heap.load(Ordering::Relaxed)),
+    )?;
     if operations.is_multiple_of(OPERATIONS_BETWEEN_CLOCK_READINGS) {
         let since = THINKING_SINCE.get().unwrap_or_else(Instant::now);
         THINKING_SINCE.set(Some(since));
         if since.elapsed() > MAX_THINKING {
-            refuse!("the script has passed its limit of {} s without running the craft", MAX_THINKING.as_secs());
+            refuse!(
+                "the script has passed its limit of {} s without running the craft",
+                MAX_THINKING.as_secs()
+            );
         }
         // A short handler is left to finish, so that the craft stops between events.
         if operations > 100_000 && host.console.is_interrupted() {
@@ -85,7 +95,10 @@ fn check(host: &Host, operations: u64) -> Result<(), Error> {
 
 pub fn fits(bytes: usize) -> Result<(), Error> {
     if bytes > MAX_HEAP {
-        refuse!("the script has passed its limit of {} MiB of memory", MAX_HEAP >> 20);
+        refuse!(
+            "the script has passed its limit of {} MiB of memory",
+            MAX_HEAP >> 20
+        );
     }
     Ok(())
 }

@@ -67,15 +67,21 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
         list: fn(&World, Option<&str>) -> Result<T>,
     ) {
         let own = host.clone();
-        let listed = move |under: Option<&str>| -> Outcome<Dynamic> { Ok(from_json(&list(&*own.world()?, under)?)?) };
+        let listed = move |under: Option<&str>| -> Outcome<Dynamic> {
+            Ok(from_json(&list(&*own.world()?, under)?)?)
+        };
         let all = listed.clone();
-        engine.register_fn(name, move || all(None)).register_fn(name, move |under: &str| listed(Some(under)));
+        engine
+            .register_fn(name, move || all(None))
+            .register_fn(name, move |under: &str| listed(Some(under)));
     }
     both(engine, host, "elements", elements);
     both(engine, host, "ports", ports);
     both(engine, host, "variables", variables);
     let own = host.clone();
-    engine.register_fn("kinds", move || -> Outcome<Dynamic> { Ok(from_json(&kinds(&mut *own.world()?))?) });
+    engine.register_fn("kinds", move || -> Outcome<Dynamic> {
+        Ok(from_json(&kinds(&mut *own.world()?))?)
+    });
 }
 
 /// The kinds of element, then the assemblies.
@@ -89,13 +95,25 @@ pub fn kinds(world: &mut World) -> Vec<KindEntry> {
     let elements = world.machine.registry().kinds().map(|kind| KindEntry {
         name: kind.name.clone(),
         help: kind.help.clone(),
-        options: kind.options.iter().map(|(name, default, help)| option(name, default.as_ref(), help)).collect(),
+        options: kind
+            .options
+            .iter()
+            .map(|(name, default, help)| option(name, default.as_ref(), help))
+            .collect(),
     });
-    let assemblies = world.assemblies.recipes.iter().map(|(name, assembly)| KindEntry {
-        name: name.clone(),
-        help: assembly.help.clone(),
-        options: assembly.defaults.iter().map(|(name, default)| option(name, Some(default), "")).collect(),
-    });
+    let assemblies = world
+        .assemblies
+        .recipes
+        .iter()
+        .map(|(name, assembly)| KindEntry {
+            name: name.clone(),
+            help: assembly.help.clone(),
+            options: assembly
+                .defaults
+                .iter()
+                .map(|(name, default)| option(name, Some(default), ""))
+                .collect(),
+        });
     elements.chain(assemblies).collect()
 }
 
@@ -104,7 +122,9 @@ fn chosen<'a>(
     world: &'a World,
     under: Option<&str>,
 ) -> Result<impl Iterator<Item = (usize, &'a Declaration)> + use<'a>> {
-    let group = under.map(|name| world.machine.group(&world.assemblies.full_name(name))).transpose()?;
+    let group = under
+        .map(|name| world.machine.group(&world.assemblies.full_name(name)))
+        .transpose()?;
     Ok(world
         .machine
         .elements()
@@ -124,18 +144,32 @@ pub fn elements(world: &World, under: Option<&str>) -> Result<Vec<ElementEntry>>
 
 pub fn ports(world: &World, under: Option<&str>) -> Result<Vec<PortEntry>> {
     let mut far_ends = BTreeMap::<_, Vec<_>>::new();
-    for (near, far) in world.machine.splices().iter().flat_map(|s| [(s.source, s.sink), (s.sink, s.source)]) {
-        far_ends.entry((near.element, near.port)).or_default().push(world.machine.path(far));
+    for (near, far) in world
+        .machine
+        .splices()
+        .iter()
+        .flat_map(|s| [(s.source, s.sink), (s.sink, s.source)])
+    {
+        far_ends
+            .entry((near.element, near.port))
+            .or_default()
+            .push(world.machine.path(far));
     }
     let mut entries = Vec::new();
     for (id, element) in chosen(world, under)? {
-        entries.extend(element.ports().iter().enumerate().map(|(number, port)| PortEntry {
-            path: format!("{}.{}", element.name, port.name),
-            port_type: port.describe(),
-            required: port.required,
-            spliced_to: far_ends.remove(&(id, number)).unwrap_or_default(),
-            help: port.help.clone(),
-        }));
+        entries.extend(
+            element
+                .ports()
+                .iter()
+                .enumerate()
+                .map(|(number, port)| PortEntry {
+                    path: format!("{}.{}", element.name, port.name),
+                    port_type: port.describe(),
+                    required: port.required,
+                    spliced_to: far_ends.remove(&(id, number)).unwrap_or_default(),
+                    help: port.help.clone(),
+                }),
+        );
     }
     Ok(entries)
 }
@@ -163,24 +197,43 @@ pub fn graph(machine: &Machine) -> String {
     for (element, cell) in machine.elements().iter().zip(machine.cells()) {
         cells.entry(cell).or_default().push(element);
     }
-    let mut dot =
-        String::from("digraph craft {\n  rankdir=LR;\n  node [shape=box, style=rounded];\n  edge [fontsize=10];\n");
+    let mut dot = String::from(
+        "digraph craft {\n  rankdir=LR;\n  node [shape=box, style=rounded];\n  edge [fontsize=10];\n",
+    );
     for (cell, elements) in cells {
         let _ = writeln!(dot, "  subgraph cluster_{cell} {{\n    color=gray;");
         for Declaration { name, kind, .. } in elements {
-            let _ = writeln!(dot, "    {} [label={}];", quoted(name.clone()), quoted(format!("{name}\n{kind}")));
+            let _ = writeln!(
+                dot,
+                "    {} [label={}];",
+                quoted(name.clone()),
+                quoted(format!("{name}\n{kind}"))
+            );
         }
         dot += "  }\n";
     }
     for splice in machine.splices() {
         let [from, to] = [splice.source, splice.sink].map(|end| &machine.elements()[end.element]);
-        let mut label = format!("{} > {}", from.ports()[splice.source.port].name, to.ports()[splice.sink.port].name);
+        let mut label = format!(
+            "{} > {}",
+            from.ports()[splice.source.port].name,
+            to.ports()[splice.sink.port].name
+        );
         if let Some(mapping) = splice.mapping {
-            let _ = write!(label, "\n0x{:X}-0x{:X}", mapping.at, mapping.at + mapping.size - 1);
+            let _ = write!(
+                label,
+                "\n0x{:X}-0x{:X}",
+                mapping.at,
+                mapping.at + mapping.size - 1
+            );
         } else if splice.latency > 0 {
             let _ = write!(label, "\n{} s", seconds(splice.latency));
         }
-        let style = if splice.latency > 0 { "dashed" } else { "solid" };
+        let style = if splice.latency > 0 {
+            "dashed"
+        } else {
+            "solid"
+        };
         let _ = writeln!(
             dot,
             "  {} -> {} [label={}, style={style}];",

@@ -38,8 +38,12 @@ impl FromStr for LogLevel {
             ("debug", Self::Debug),
             ("trace", Self::Trace),
         ];
-        let found = all.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
-        found.map(|(_, level)| level).ok_or_else(|| Error::unknown("log level", text, all.map(|(name, _)| name)))
+        let found = all
+            .into_iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
+        found
+            .map(|(_, level)| level)
+            .ok_or_else(|| Error::unknown("log level", text, all.map(|(name, _)| name)))
     }
 }
 
@@ -55,32 +59,58 @@ impl Host {
     pub fn set_log_level(&self, name: &str, level: LogLevel) -> Result<()> {
         let world = &mut *self.world()?;
         let all = 0..world.machine.elements().len();
-        for element in if name == "*" { all.collect() } else { world.machine.group(&world.full_name(name))? } {
-            let old = world.monitors.log_levels.remove(&element).into_iter().flat_map(|(_, lookouts)| lookouts);
+        for element in if name == "*" {
+            all.collect()
+        } else {
+            world.machine.group(&world.full_name(name))?
+        } {
+            let old = world
+                .monitors
+                .log_levels
+                .remove(&element)
+                .into_iter()
+                .flat_map(|(_, lookouts)| lookouts);
             old.for_each(|id| world.monitors.dismiss(&mut world.machine, id));
-            let lookout = (level >= LogLevel::Debug).then(|| self.logger(world, element, level)).transpose()?;
-            let added = lookout.map(|lookout| world.monitors.add_lookout(&mut world.machine, lookout)).transpose()?;
-            world.monitors.log_levels.insert(element, (level, Vec::from_iter(added)));
+            let lookout = (level >= LogLevel::Debug)
+                .then(|| self.logger(world, element, level))
+                .transpose()?;
+            let added = lookout
+                .map(|lookout| world.monitors.add_lookout(&mut world.machine, lookout))
+                .transpose()?;
+            world
+                .monitors
+                .log_levels
+                .insert(element, (level, Vec::from_iter(added)));
         }
         Ok(())
     }
 
     fn logger(&self, world: &World, element: ElementId, level: LogLevel) -> Result<Lookout> {
         let (declaration, console) = (&world.machine.elements()[element], self.console.clone());
-        let (mut interests, mut shown) = (vec![Interest::Messages(None), Interest::Interrupts], Vec::new());
+        let (mut interests, mut shown) = (
+            vec![Interest::Messages(None), Interest::Interrupts],
+            Vec::new(),
+        );
         if declaration.kind == "mil1553_bus" {
             interests = vec![Interest::Announcements];
             shown.extend(BUS_VARIABLES.map(|variable| format!("/{}.{variable}", declaration.name)));
         } else if level == LogLevel::Trace && declaration.is_processor() {
             interests.push(Interest::Instructions(Addresses::all()));
         } else if level == LogLevel::Trace {
-            interests.push(Interest::Accesses { addresses: Addresses::all(), reads: true, writes: true });
+            interests.push(Interest::Accesses {
+                addresses: Addresses::all(),
+                reads: true,
+                writes: true,
+            });
         }
         let log = move |hit: &Hit| {
             console.print(&format!("{} s: {hit}", exact_seconds(hit.nanoseconds)));
             Ok(())
         };
-        let targets = interests.into_iter().map(|interest| (element, interest)).collect();
+        let targets = interests
+            .into_iter()
+            .map(|interest| (element, interest))
+            .collect();
         Lookout::new("log", targets, Reaction::Native(Box::new(log))).showing(world, &shown)
     }
 }

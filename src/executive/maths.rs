@@ -27,12 +27,16 @@ pub fn register(engine: &mut Engine) {
     engine
         .register_fn("atan", libm::atan2)
         .register_fn("hypot", libm::hypot)
-        .register_fn("log", |x: FLOAT, base: FLOAT| libm::log(x) / libm::log(base))
+        .register_fn("log", |x: FLOAT, base: FLOAT| {
+            libm::log(x) / libm::log(base)
+        })
         // Fast operators would pass over these.
         .set_fast_operators(false)
         .register_fn("**", libm::pow)
         .register_fn("**", |x: FLOAT, y: INT| libm::pow(x, y as FLOAT))
         .register_fn("**", |x: INT, y: FLOAT| libm::pow(x as FLOAT, y))
         .register_fn("**=", |x: &mut FLOAT, y: FLOAT| *x = libm::pow(*x, y))
-        .register_fn("**=", |x: &mut FLOAT, y: INT| *x = libm::pow(*x, y as FLOAT));
+        .register_fn("**=", |x: &mut FLOAT, y: INT| {
+            *x = libm::pow(*x, y as FLOAT)
+        });
 }

@@ -46,7 +46,9 @@ pub use callback::{Callback, Origin, script_calls};
 #[cfg(any(test, fuzzing))]
 pub use checkpoint::file::seal;
 pub use checkpoint::{Restored, address_of, check_destination, files_of_elements, is_checkpoint};
-pub use convert::{Fields, duration, duration_with_unit, from_json, paths, to_data, to_json, to_value};
+pub use convert::{
+    Fields, duration, duration_with_unit, from_json, paths, to_data, to_json, to_value,
+};
 pub use errors::{Outcome, file_of, place_of};
 pub use growth::fits_as_text;
 pub use history::{DEFAULT_BUDGET, DEFAULT_PERIOD, Writer};
@@ -112,7 +114,9 @@ impl Executive {
                 scripted::register,
                 scripts::register,
             ];
-            parts.iter().for_each(|register| register(&mut engine, host));
+            parts
+                .iter()
+                .for_each(|register| register(&mut engine, host));
             errors::register(&mut engine);
             growth::register(&mut engine);
             maths::register(&mut engine);
@@ -120,7 +124,10 @@ impl Executive {
             extend(&mut engine, host);
             engine
         });
-        Self { engine, host: made.expect("the host is made with the engine") }
+        Self {
+            engine,
+            host: made.expect("the host is made with the engine"),
+        }
     }
 
     pub fn run_file(&self, path: &Path) -> Result<()> {

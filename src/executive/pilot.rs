@@ -38,7 +38,9 @@ pub type Reviver = Box<dyn Fn(&Data) -> Result<Box<dyn Pilot>> + Send + Sync>;
 
 impl Host {
     pub(super) fn pilot(&self) -> Result<MutexGuard<'_, Option<Box<dyn Pilot>>>> {
-        self.pilot.try_lock().ok_or_else(|| Error::new("this cannot be done inside a mission's hook"))
+        self.pilot
+            .try_lock()
+            .ok_or_else(|| Error::new("this cannot be done inside a mission's hook"))
     }
 
     pub fn set_pilot(&self, pilot: Box<dyn Pilot>) -> Result<()> {
@@ -59,8 +61,15 @@ impl Host {
     }
 
     /// Gives `action` the pilot, if there is one of its type.
-    pub fn with_pilot<P: Pilot, T>(&self, action: impl FnOnce(&mut P) -> Result<T>) -> Result<Option<T>> {
-        self.pilot()?.as_mut().and_then(|pilot| (&mut **pilot as &mut dyn Any).downcast_mut()).map(action).transpose()
+    pub fn with_pilot<P: Pilot, T>(
+        &self,
+        action: impl FnOnce(&mut P) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.pilot()?
+            .as_mut()
+            .and_then(|pilot| (&mut **pilot as &mut dyn Any).downcast_mut())
+            .map(action)
+            .transpose()
     }
 
     pub fn set_reviver(&self, reviver: Reviver) {
@@ -68,7 +77,9 @@ impl Host {
     }
 
     pub(super) fn revive_pilot(&self, saved: &Data) -> Result<Box<dyn Pilot>> {
-        self.reviver.get().ok_or_else(|| Error::new("this program flies no sequences"))?(saved)
+        self.reviver
+            .get()
+            .ok_or_else(|| Error::new("this program flies no sequences"))?(saved)
     }
 
     /// An instant to which the craft can run without passing the end of its flight, and which is [`NEVER`] if it has
@@ -80,19 +91,29 @@ impl Host {
 
     /// Like [`Host::next_look`], for a user who goes on after a halt.
     pub(super) fn next_leg(&self) -> Result<Option<Nanos>> {
-        Ok(self.pilot()?.as_ref().map_or(Some(NEVER), |pilot| pilot.next_look(self)))
+        Ok(self
+            .pilot()?
+            .as_ref()
+            .map_or(Some(NEVER), |pilot| pilot.next_look(self)))
     }
 
     pub fn is_stopped(&self) -> Result<bool> {
-        Ok(self.pilot()?.as_ref().is_some_and(|pilot| pilot.is_stopped()))
+        Ok(self
+            .pilot()?
+            .as_ref()
+            .is_some_and(|pilot| pilot.is_stopped()))
     }
 
     pub(super) fn steer(&self) -> Result<Nanos> {
-        self.pilot()?.as_mut().map_or(Ok(NEVER), |pilot| pilot.steer(self))
+        self.pilot()?
+            .as_mut()
+            .map_or(Ok(NEVER), |pilot| pilot.steer(self))
     }
 
     pub(super) fn take_stock(&self) -> Result<()> {
-        self.pilot()?.as_mut().map_or(Ok(()), |pilot| pilot.take_stock(self))
+        self.pilot()?
+            .as_mut()
+            .map_or(Ok(()), |pilot| pilot.take_stock(self))
     }
 
     /// Shows a notice, and keeps it for any pilot.
@@ -118,6 +139,10 @@ impl Host {
     }
 
     pub fn take_notices(&self) -> Vec<Notice> {
-        self.notices.lock().as_mut().map(std::mem::take).unwrap_or_default()
+        self.notices
+            .lock()
+            .as_mut()
+            .map(std::mem::take)
+            .unwrap_or_default()
     }
 }

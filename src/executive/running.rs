@@ -46,17 +46,31 @@ impl Host {
         let was_stopped = self.is_stopped()?;
         loop {
             self.get_ready()?;
-            let (now, is_in_the_past) = self.world().map(|world| (world.machine.now(), world.is_in_the_past()))?;
+            let (now, is_in_the_past) = self
+                .world()
+                .map(|world| (world.machine.now(), world.is_in_the_past()))?;
             if now >= end {
                 return Ok(Ending::Reached);
             }
-            let next_exchange = if is_in_the_past { NEVER } else { self.then_log(self.exchange())? };
-            let next_command = if is_in_the_past { NEVER } else { self.then_log(self.steer())? };
+            let next_exchange = if is_in_the_past {
+                NEVER
+            } else {
+                self.then_log(self.exchange())?
+            };
+            let next_command = if is_in_the_past {
+                NEVER
+            } else {
+                self.then_log(self.steer())?
+            };
             let next_event = self.world()?.events.next().unwrap_or(NEVER);
             let halted = if next_event <= now {
                 self.then_log(events::call_next(self))
             } else {
-                self.advance(end.min(next_exchange).min(next_command).min(next_event), goal, true)
+                self.advance(
+                    end.min(next_exchange).min(next_command).min(next_event),
+                    goal,
+                    true,
+                )
             };
             self.take_stock()?;
             limits::note_progress();
@@ -70,7 +84,9 @@ impl Host {
     pub fn run_on(&self, end: Option<Nanos>) -> Result<Rest> {
         loop {
             self.get_ready()?;
-            let (now, Some(leg)) = (self.now()?, self.next_leg()?) else { return Ok(Rest::FlightOver) };
+            let (now, Some(leg)) = (self.now()?, self.next_leg()?) else {
+                return Ok(Rest::FlightOver);
+            };
             let until = match end {
                 Some(end) if now >= end => return Ok(Rest::Reached),
                 Some(end) => end.min(leg),
@@ -107,7 +123,9 @@ impl Host {
     fn get_ready(&self) -> Result<()> {
         let mut world = self.world()?;
         world.prepare()?;
-        self.recordings.iter().try_for_each(|recordings| recordings.before_run(&mut world))?;
+        self.recordings
+            .iter()
+            .try_for_each(|recordings| recordings.before_run(&mut world))?;
         drop(world);
         self.log_inputs(false)
     }
@@ -118,13 +136,21 @@ impl Host {
     }
 
     /// Runs towards `end`, and says whether something has halted the craft.
-    fn advance(&self, mut end: Nanos, goal: Option<(ElementId, Goal)>, with_events: bool) -> Result<bool> {
+    fn advance(
+        &self,
+        mut end: Nanos,
+        goal: Option<(ElementId, Goal)>,
+        with_events: bool,
+    ) -> Result<bool> {
         let mut guard = self.world()?;
         let world = &mut *guard;
         end = end.min(world.run_errands(self.zero())?);
         let (is_in_the_past, mut seen_until) = (world.is_in_the_past(), 0);
         if let Some(history) = &mut world.history {
-            end = end.min(history.leave(&mut world.machine, Some(&world.monitors).filter(|_| !is_in_the_past)));
+            end = end.min(history.leave(
+                &mut world.machine,
+                Some(&world.monitors).filter(|_| !is_in_the_past),
+            ));
             seen_until = history.present();
         }
         if !world.monitors.lookouts.is_empty() {
@@ -135,15 +161,32 @@ impl Host {
         let ending = match goal {
             #[cfg(test)]
             _ if world.plain => Ok(world.machine.run_plainly(end, goal, &mut watcher)),
-            Some((processor, goal)) => world.machine.run_to_goal(processor, goal, end, &mut watcher),
+            Some((processor, goal)) => {
+                world
+                    .machine
+                    .run_to_goal(processor, goal, end, &mut watcher)
+            }
             None => world.machine.run_until(end, &mut watcher),
         };
-        let Watcher { failure, halt, triggered, stops, .. } = watcher;
+        let Watcher {
+            failure,
+            halt,
+            triggered,
+            stops,
+            ..
+        } = watcher;
         world.monitors.drop_removed(&mut world.machine);
-        world.history.iter_mut().for_each(|history| history.arrive(&mut world.machine));
+        world
+            .history
+            .iter_mut()
+            .for_each(|history| history.arrive(&mut world.machine));
         let now = world.machine.now();
-        triggered.into_iter().filter(|_| with_events).for_each(|action| world.events.add_once(now, action));
-        let halted = failure.map_or(ending, Err)? == Ending::Halted && (halt || world.machine.halted_itself());
+        triggered
+            .into_iter()
+            .filter(|_| with_events)
+            .for_each(|action| world.events.add_once(now, action));
+        let halted = failure.map_or(ending, Err)? == Ending::Halted
+            && (halt || world.machine.halted_itself());
         drop(guard);
         Ok(self.judge_stops(stops)? || halted)
     }
@@ -158,8 +201,13 @@ impl Host {
     pub fn change(&self, action: impl FnOnce(&mut World) -> Result<()>) -> Result<()> {
         let mut world = self.world()?;
         action(&mut world)?;
-        let World { machine, monitors, .. } = &mut *world;
-        let (records, mut watcher) = (machine.take_reports()?, Watcher::new(self, monitors, machine));
+        let World {
+            machine, monitors, ..
+        } = &mut *world;
+        let (records, mut watcher) = (
+            machine.take_reports()?,
+            Watcher::new(self, monitors, machine),
+        );
         records.iter().for_each(|record| watcher.report(record));
         watcher.failure.map_or(Ok(()), Err)
     }
@@ -173,9 +221,14 @@ impl Host {
     /// It fails once `limit` has passed.
     pub fn step(&self, processor: ElementId, count: u64, limit: Nanos) -> Result<bool> {
         let done = || Ok::<_, Error>(self.world()?.instructions(processor)?.1);
-        let goal = Goal { instructions: done()?.saturating_add(count), or_wait: false };
+        let goal = Goal {
+            instructions: done()?.saturating_add(count),
+            or_wait: false,
+        };
         self.world()?.stand_after_step(processor)?;
-        if count > 0 && self.run_for_script((self.now()? + limit).min(MAX_TIME), Some((processor, goal)))? {
+        if count > 0
+            && self.run_for_script((self.now()? + limit).min(MAX_TIME), Some((processor, goal)))?
+        {
             let (ran, limit) = (count - (goal.instructions - done()?), seconds(limit));
             let name = self.world()?.machine.elements()[processor].name.clone();
             return Err(Error::finding(format!(
@@ -199,17 +252,23 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
     engine.register_fn("run_until", move |time: Dynamic| -> Outcome<bool> {
         let (end, now) = (own.zero() + duration(&time)?, own.world()?.machine.now());
         if end < now {
-            refuse!("`{time}` has passed: the craft is at {} s", seconds(now - own.zero()));
+            refuse!(
+                "`{time}` has passed: the craft is at {} s",
+                seconds(now - own.zero())
+            );
         }
         Ok(own.run_for_script(end, None)?)
     });
     let own = host.clone();
     engine.register_fn("step", move |name: &str| step(&own, name, 1, STEP_LIMIT));
     let own = host.clone();
-    engine.register_fn("step", move |name: &str, count: INT| step(&own, name, count, STEP_LIMIT));
+    engine.register_fn("step", move |name: &str, count: INT| {
+        step(&own, name, count, STEP_LIMIT)
+    });
     let own = host.clone();
-    engine
-        .register_fn("step", move |name: &str, count: INT, limit: Dynamic| step(&own, name, count, duration(&limit)?));
+    engine.register_fn("step", move |name: &str, count: INT, limit: Dynamic| {
+        step(&own, name, count, duration(&limit)?)
+    });
 
     let own = host.clone();
     engine.register_fn("poke", move |path: &str, value: Dynamic| {
@@ -223,7 +282,9 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
     engine.register_fn("reset", move |name: &str| {
         own.act(|world| {
             let elements = world.machine.group(&world.assemblies.full_name(name))?;
-            elements.into_iter().for_each(|element| world.machine.reset(element));
+            elements
+                .into_iter()
+                .for_each(|element| world.machine.reset(element));
             Ok(())
         })
     });
@@ -240,13 +301,19 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
             Ok(())
         })
     };
-    engine.register_fn("inject", inject.clone()).register_fn("inject", move |path: &str| inject(path, Dynamic::UNIT));
+    engine
+        .register_fn("inject", inject.clone())
+        .register_fn("inject", move |path: &str| inject(path, Dynamic::UNIT));
     let own = host.clone();
-    engine.register_fn("digest", move || -> Outcome<String> { Ok(own.world()?.machine.digest()?) });
+    engine.register_fn("digest", move || -> Outcome<String> {
+        Ok(own.world()?.machine.digest()?)
+    });
 }
 
 fn step(host: &Host, name: &str, count: INT, limit: Nanos) -> Outcome<bool> {
     let processor = host.world()?.processor(name)?;
-    let Ok(count) = u64::try_from(count) else { refuse!("cannot step {count} instructions") };
+    let Ok(count) = u64::try_from(count) else {
+        refuse!("cannot step {count} instructions")
+    };
     Ok(host.step(processor, count, limit)?)
 }

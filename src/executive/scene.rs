@@ -77,7 +77,11 @@ pub fn stop() {
 }
 
 /// A caller that only looks: it has an instant, and the values that `peek` gives.
-struct Given<'a>(&'a Host, &'a dyn Fn() -> Nanos, &'a dyn Fn(&str) -> Result<Value>);
+struct Given<'a>(
+    &'a Host,
+    &'a dyn Fn() -> Nanos,
+    &'a dyn Fn(&str) -> Result<Value>,
+);
 
 impl Scene for Given<'_> {
     fn now(&self) -> Nanos {
@@ -114,7 +118,9 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
             own.console.print(line);
         }
     };
-    engine.on_print(print.clone()).on_debug(move |line, _, _| print(line));
+    engine
+        .on_print(print.clone())
+        .on_debug(move |line, _, _| print(line));
 
     let own = host.clone();
     engine.register_fn("now", move || -> Outcome<INT> {
@@ -124,20 +130,32 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
 
     let own = host.clone();
     engine.register_fn("peek", move |path: &str| -> Outcome<Dynamic> {
-        let from_the_script = || own.world().and_then(|world| Ok(world.machine.peek(world.handle(path)?)));
-        Ok(from_value(with(|scene| scene.peek(path)).unwrap_or_else(from_the_script)?))
+        let from_the_script = || {
+            own.world()
+                .and_then(|world| Ok(world.machine.peek(world.handle(path)?)))
+        };
+        Ok(from_value(
+            with(|scene| scene.peek(path)).unwrap_or_else(from_the_script)?,
+        ))
     });
 
     engine.register_fn("previous", |path: &str| -> Outcome<Dynamic> {
         let value = with(|scene| scene.previous(path));
-        Ok(from_value(value.unwrap_or_else(|| Err(Error::new("`previous` is for monitors of variables")))?))
+        Ok(from_value(value.unwrap_or_else(|| {
+            Err(Error::new("`previous` is for monitors of variables"))
+        })?))
     });
 
     let own = host.clone();
     engine.register_fn("warn", move |message: &str| -> Outcome {
         if with(|scene| scene.report(message, Policy::Warn)).is_none() {
             let time = own.since_zero(instant(&own)?);
-            own.notice(Notice { time, element: None, message: message.into(), policy: Policy::Warn });
+            own.notice(Notice {
+                time,
+                element: None,
+                message: message.into(),
+                policy: Policy::Warn,
+            });
         }
         Ok(())
     });
@@ -148,11 +166,21 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
         if with(|scene| scene.report(reason, Policy::Halt)).is_none() {
             let time = own.since_zero(instant(&own)?);
             if !own.world()?.events.halt() {
-                return Err(Error::new("`halt` is for monitors, elements and events; `exit` ends a script").into());
+                return Err(Error::new(
+                    "`halt` is for monitors, elements and events; `exit` ends a script",
+                )
+                .into());
             }
-            own.notice(Notice { time, element: None, message: reason.into(), policy: Policy::Halt });
+            own.notice(Notice {
+                time,
+                element: None,
+                message: reason.into(),
+                policy: Policy::Halt,
+            });
         }
         Ok(())
     };
-    engine.register_fn("halt", halt.clone()).register_fn("halt", move || halt(""));
+    engine
+        .register_fn("halt", halt.clone())
+        .register_fn("halt", move || halt(""));
 }

@@ -65,20 +65,38 @@ impl World {
 
     /// How many elements, monitors and events scripts have added.
     pub fn additions(&self) -> usize {
-        self.machine.elements().len() + self.monitors.added() + self.events.added() + self.errands.len()
+        self.machine.elements().len()
+            + self.monitors.added()
+            + self.events.added()
+            + self.errands.len()
     }
 
     /// The first instant at which the craft, an event, a monitor or the log of inputs may do something.
     pub fn next_happening(&self) -> Nanos {
-        let own = self.machine.next_event().min(self.events.next().unwrap_or(NEVER)).min(self.monitors.next_deadline());
-        if self.is_in_the_past() { self.machine.now() } else { own }
+        let own = self
+            .machine
+            .next_event()
+            .min(self.events.next().unwrap_or(NEVER))
+            .min(self.monitors.next_deadline());
+        if self.is_in_the_past() {
+            self.machine.now()
+        } else {
+            own
+        }
     }
 
     /// A script's kind takes the place of a built-in one that is not in use, so that new built-in kinds break no script.
     pub(super) fn free_kind_name(&mut self, kind: &str) -> Result<()> {
-        let is_in_use = self.machine.elements().iter().any(|element| element.kind == kind);
-        if is_in_use || self.kinds.contains_key(kind) || self.assemblies.recipes.contains_key(kind) {
-            return Err(crate::Error::new(format!("there is already a kind called `{kind}`")));
+        let is_in_use = self
+            .machine
+            .elements()
+            .iter()
+            .any(|element| element.kind == kind);
+        if is_in_use || self.kinds.contains_key(kind) || self.assemblies.recipes.contains_key(kind)
+        {
+            return Err(crate::Error::new(format!(
+                "there is already a kind called `{kind}`"
+            )));
         }
         self.machine.registry().remove(kind);
         Ok(())
@@ -91,13 +109,18 @@ impl World {
 
     /// A processor's count of instructions, and its value.
     pub fn instructions(&self, processor: ElementId) -> Result<(Handle, u64)> {
-        let counter = self.machine.handle(&format!("{}.instructions", self.machine.elements()[processor].name))?;
+        let counter = self.machine.handle(&format!(
+            "{}.instructions",
+            self.machine.elements()[processor].name
+        ))?;
         Ok((counter, self.machine.peek(counter).integer() as u64))
     }
 
     /// Whether the craft has been at a later instant, from which it has gone back.
     pub fn is_in_the_past(&self) -> bool {
-        self.history.as_ref().is_some_and(|history| self.machine.now() < history.present())
+        self.history
+            .as_ref()
+            .is_some_and(|history| self.machine.now() < history.present())
     }
 
     /// Lets a processor run its next instruction, even if that has a breakpoint: the user is looking at it already.
@@ -109,15 +132,23 @@ impl World {
     /// Makes a restored craft as it was before it first ran, with only what the scripts that are `is_own` gave it.
     /// Its own scripts ran before any others.
     pub fn rewind_to_creation(&mut self, is_own: &dyn Fn(&Path) -> bool) -> Result<()> {
-        let is_own_place = |place: &Option<Place>| place.as_ref().is_none_or(|place| is_own(&place.file));
-        let elements = self.places.iter().take_while(|place| is_own_place(place)).count();
+        let is_own_place =
+            |place: &Option<Place>| place.as_ref().is_none_or(|place| is_own(&place.file));
+        let elements = self
+            .places
+            .iter()
+            .take_while(|place| is_own_place(place))
+            .count();
         self.machine = self.machine.unstarted(elements)?;
         self.places.truncate(elements);
         self.programs.retain(|program| program.memory < elements);
-        self.kinds.retain(|_, kind| is_own_place(&kind.origin.place));
-        self.assemblies.recipes.retain(|_, recipe| is_own(recipe.build.file()));
-        self.monitors =
-            std::mem::take(&mut self.monitors).moved_to(&mut self.machine, &|function| is_own(function.file()))?;
+        self.kinds
+            .retain(|_, kind| is_own_place(&kind.origin.place));
+        self.assemblies
+            .recipes
+            .retain(|_, recipe| is_own(recipe.build.file()));
+        self.monitors = std::mem::take(&mut self.monitors)
+            .moved_to(&mut self.machine, &|function| is_own(function.file()))?;
         self.events = Events::default();
         Ok(())
     }
@@ -126,9 +157,16 @@ impl World {
     /// afresh.
     pub fn continue_from(&mut self, other: &Self) -> Result<()> {
         let counterparts = self.machine.continue_from(&other.machine)?;
-        self.programs.retain(|program| !counterparts.contains(&program.memory));
+        self.programs
+            .retain(|program| !counterparts.contains(&program.memory));
         for program in &other.programs {
-            self.programs.push(Program { memory: counterparts[program.memory], ..Program::clone(program) }.into());
+            self.programs.push(
+                Program {
+                    memory: counterparts[program.memory],
+                    ..Program::clone(program)
+                }
+                .into(),
+            );
         }
         self.monitors.jump(&self.machine, 0);
         self.monitors.lookouts.inherit(&other.monitors.lookouts);
@@ -142,9 +180,10 @@ impl World {
     /// Checks that the craft can run, and starts its new elements.
     pub fn prepare(&mut self) -> Result<()> {
         let places = &self.places;
-        self.machine.prepare_placing(|element, error| match places.get(element) {
-            Some(Some(place)) => error.or_at(place),
-            _ => error,
-        })
+        self.machine
+            .prepare_placing(|element, error| match places.get(element) {
+                Some(Some(place)) => error.or_at(place),
+                _ => error,
+            })
     }
 }

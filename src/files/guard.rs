@@ -59,16 +59,28 @@ impl Guard {
     pub fn new() -> Self {
         let guard = Self::default();
         if Path::new(STANDARD_OUTPUT).is_file() {
-            let output =
-                Output { content: Content::Other, is_working_file: false, is_reserved: true, is_written: false };
-            guard.0.lock().outputs.add(Path::new(STANDARD_OUTPUT), output);
+            let output = Output {
+                content: Content::Other,
+                is_working_file: false,
+                is_reserved: true,
+                is_written: false,
+            };
+            guard
+                .0
+                .lock()
+                .outputs
+                .add(Path::new(STANDARD_OUTPUT), output);
         }
         guard
     }
 
     /// The guard of the command that this thread works for, to be handed to its other threads.
     pub fn current() -> Self {
-        if CURRENT.is_set() { CURRENT.with(Self::clone) } else { Self::default() }
+        if CURRENT.is_set() {
+            CURRENT.with(Self::clone)
+        } else {
+            Self::default()
+        }
     }
 
     /// Has it watch all that this thread reads and writes during `work`.
@@ -96,7 +108,9 @@ fn both_names(path: &Path, other: &Path) -> String {
 }
 
 fn is_a_source(name: impl std::fmt::Display) -> Error {
-    Error::new(format!("{name} is a source file, and will not be overwritten"))
+    Error::new(format!(
+        "{name} is a source file, and will not be overwritten"
+    ))
 }
 
 fn is_named_twice(name: impl std::fmt::Display) -> Error {
@@ -126,13 +140,28 @@ impl Ledger {
         }
         let target = follow_links(path);
         if target.is_dir() || !folder_of(&target).is_dir() {
-            refuse!("cannot write {}: it is a folder, or its folder does not exist", path.display());
+            refuse!(
+                "cannot write {}: it is a folder, or its folder does not exist",
+                path.display()
+            );
         }
         let extension = target.extension().unwrap_or_default();
-        if target.exists() && SOURCE_EXTENSIONS.iter().any(|source| extension.eq_ignore_ascii_case(source)) {
+        if target.exists()
+            && SOURCE_EXTENSIONS
+                .iter()
+                .any(|source| extension.eq_ignore_ascii_case(source))
+        {
             return Err(is_a_source(path.display()));
         }
-        self.outputs.add(path, Output { content, is_working_file, is_reserved: !is_working_file, is_written: false });
+        self.outputs.add(
+            path,
+            Output {
+                content,
+                is_working_file,
+                is_reserved: !is_working_file,
+                is_written: false,
+            },
+        );
         Ok(())
     }
 
@@ -181,7 +210,11 @@ pub fn claim(path: &Path, content: Content) -> Result<()> {
 
 /// Claims each of these files, and reports every clash.
 pub fn claim_all<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>) -> Result<()> {
-    Error::gather(paths.into_iter().filter_map(|path| claim(path.as_ref(), Content::Other).err()))
+    Error::gather(
+        paths
+            .into_iter()
+            .filter_map(|path| claim(path.as_ref(), Content::Other).err()),
+    )
 }
 
 /// Claims a file that may be read back and written anew, unless it is claimed for the same content already.
@@ -239,10 +272,18 @@ pub(super) fn check_write(path: &Path) -> Result<()> {
 
 pub(super) fn note_written(path: &Path) -> Result<()> {
     with_ledger(|ledger| {
-        ledger
-            .outputs
-            .add(path, Output { content: Content::Other, is_working_file: true, is_reserved: false, is_written: true });
-        let Some((name, output)) = ledger.outputs.get(path) else { return Ok(()) };
+        ledger.outputs.add(
+            path,
+            Output {
+                content: Content::Other,
+                is_working_file: true,
+                is_reserved: false,
+                is_written: true,
+            },
+        );
+        let Some((name, output)) = ledger.outputs.get(path) else {
+            return Ok(());
+        };
         output.is_written = true;
         for group in &mut ledger.superseded {
             for file in group.extract_if(.., |file| file.name == name) {

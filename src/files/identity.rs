@@ -38,7 +38,9 @@ pub fn follow_links(path: &Path) -> PathBuf {
 }
 
 pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// A folder and a name in it. It identifies a file that does not exist yet, and one that a write has replaced.
@@ -57,7 +59,11 @@ pub struct FileMap<T> {
 
 impl<T> Default for FileMap<T> {
     fn default() -> Self {
-        Self { items: Vec::new(), by_entry: HashMap::new(), by_node: HashMap::new() }
+        Self {
+            items: Vec::new(),
+            by_entry: HashMap::new(),
+            by_node: HashMap::new(),
+        }
     }
 }
 
@@ -85,7 +91,8 @@ impl<T> FileMap<T> {
         if position == self.items.len() {
             self.items.push((path.into(), value));
         }
-        self.by_entry.extend(folder_entry(path).map(|entry| (entry, position)));
+        self.by_entry
+            .extend(folder_entry(path).map(|entry| (entry, position)));
         self.by_node.extend(node(path).map(|node| (node, position)));
     }
 }

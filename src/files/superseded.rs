@@ -16,8 +16,13 @@ pub struct Superseded {
 }
 
 fn rename(from: &Path, to: &Path) -> Result<()> {
-    fs::rename(from, to)
-        .map_err(|cause| Error::new(format!("cannot rename {} to {}: {cause}", from.display(), to.display())))
+    fs::rename(from, to).map_err(|cause| {
+        Error::new(format!(
+            "cannot rename {} to {}: {cause}",
+            from.display(),
+            to.display()
+        ))
+    })
 }
 
 impl Superseded {
@@ -31,7 +36,10 @@ impl Superseded {
             new_name = file.with_added_extension(format!("{EXTENSION}-{number}"));
         }
         rename(&file, &new_name)?;
-        Ok(Self { name: name.into(), new_name })
+        Ok(Self {
+            name: name.into(),
+            new_name,
+        })
     }
 
     pub(super) fn put_back(self) -> Result<()> {

@@ -16,14 +16,28 @@ pub fn text(text: impl Display) -> String {
 }
 
 /// A table of cells that are HTML already. A heading that begins with `#` is of numbers.
-pub fn table<const N: usize>(headings: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+pub fn table<const N: usize>(
+    headings: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> String {
     let row = |tag: &str, cells: [String; N]| {
-        let class = |heading: &str| if heading.starts_with('#') { " class=\"number\"" } else { "" };
-        let cells =
-            headings.iter().zip(cells).map(|(heading, cell)| format!("<{tag}{}>{cell}</{tag}>", class(heading)));
+        let class = |heading: &str| {
+            if heading.starts_with('#') {
+                " class=\"number\""
+            } else {
+                ""
+            }
+        };
+        let cells = headings
+            .iter()
+            .zip(cells)
+            .map(|(heading, cell)| format!("<{tag}{}>{cell}</{tag}>", class(heading)));
         format!("<tr>{}</tr>\n", String::from_iter(cells))
     };
-    let head = row("th", headings.map(|heading| text(heading.trim_start_matches('#'))));
+    let head = row(
+        "th",
+        headings.map(|heading| text(heading.trim_start_matches('#'))),
+    );
     let body = String::from_iter(rows.into_iter().map(|cells| row("td", cells)));
     format!("<table><thead>{head}</thead><tbody>\n{body}</tbody></table>\n")
 }

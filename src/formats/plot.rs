@@ -47,7 +47,8 @@ impl Plot {
         Self {
             path: path.into(),
             unit: variable.unit.clone(),
-            words: matches!(variable.value_type, ValueType::Text | ValueType::Choice(_)).then(Vec::new),
+            words: matches!(variable.value_type, ValueType::Text | ValueType::Choice(_))
+                .then(Vec::new),
             is_flag: variable.value_type == ValueType::FLAG,
             is_stepped: !variable.can_move() && !variable.drifts,
             capacity,
@@ -64,18 +65,32 @@ impl Plot {
     /// Adds the value that it takes at `time`, and from which it moves by `rate` each second.
     pub fn push(&mut self, time: i64, value: &Value, rate: f64) {
         let number = match (value, &mut self.words) {
-            (Value::Text(text), Some(words)) => words.iter().position(|word| word == text).unwrap_or_else(|| {
-                if words.len() < MAX_WORDS {
-                    words.push(if words.len() + 1 < MAX_WORDS { text.to_string() } else { "other".into() });
-                }
-                words.len() - 1
-            }) as f64,
+            (Value::Text(text), Some(words)) => words
+                .iter()
+                .position(|word| word == text)
+                .unwrap_or_else(|| {
+                    if words.len() < MAX_WORDS {
+                        words.push(if words.len() + 1 < MAX_WORDS {
+                            text.to_string()
+                        } else {
+                            "other".into()
+                        });
+                    }
+                    words.len() - 1
+                }) as f64,
             _ => value.real(),
         };
-        if let Some(&(since, last)) = self.points.last().filter(|_| !self.is_stepped && self.rate.is_finite()) {
+        if let Some(&(since, last)) = self
+            .points
+            .last()
+            .filter(|_| !self.is_stepped && self.rate.is_finite())
+        {
             // A jump must not be drawn as a slope. Rounding is no jump.
             let reached = last + self.rate * (time - since) as f64 / SECOND as f64;
-            self.points.extend(((reached - number).abs() > 1e-6 * number.abs().max(1.0)).then_some((time, reached)));
+            self.points.extend(
+                ((reached - number).abs() > 1e-6 * number.abs().max(1.0))
+                    .then_some((time, reached)),
+            );
         }
         self.rate = rate;
         self.push_point(time, number);
@@ -99,29 +114,55 @@ impl Plot {
 
     /// Forgets what came from `time` on. What comes next is joined to the rest by a line.
     pub fn truncate(&mut self, time: i64) {
-        self.points.truncate(self.points.partition_point(|point| point.0 < time));
+        self.points
+            .truncate(self.points.partition_point(|point| point.0 < time));
         self.rate = f64::NAN;
     }
 
     /// The part from the last point before `from`, and before `to`.
     #[cfg(feature = "console")]
     pub fn part(&self, from: i64, to: i64) -> Self {
-        let [first, end] = [from, to].map(|time| self.points.partition_point(|point| point.0 < time));
+        let [first, end] =
+            [from, to].map(|time| self.points.partition_point(|point| point.0 < time));
         let (path, unit, words) = (self.path.clone(), self.unit.clone(), self.words.clone());
-        let rate = if end == self.points.len() { self.rate } else { f64::NAN };
-        Self { path, unit, words, points: self.points[first.saturating_sub(1)..end].to_vec(), rate, ..*self }
+        let rate = if end == self.points.len() {
+            self.rate
+        } else {
+            f64::NAN
+        };
+        Self {
+            path,
+            unit,
+            words,
+            points: self.points[first.saturating_sub(1)..end].to_vec(),
+            rate,
+            ..*self
+        }
     }
 
     pub fn thin(&mut self, count: usize) {
         while self.points.len() > count.max(LEAST_POINTS) {
             let mut kept = Vec::new();
-            for interval in self.points.chunk_by(|a, b| a.0 >> self.coarseness == b.0 >> self.coarseness) {
+            for interval in self
+                .points
+                .chunk_by(|a, b| a.0 >> self.coarseness == b.0 >> self.coarseness)
+            {
                 let by = |sign: f64| {
-                    (0..interval.len()).min_by(|&a, &b| (sign * interval[a].1).total_cmp(&(sign * interval[b].1)))
+                    (0..interval.len())
+                        .min_by(|&a, &b| (sign * interval[a].1).total_cmp(&(sign * interval[b].1)))
                 };
-                let mut positions = [0, by(1.0).unwrap_or(0), by(-1.0).unwrap_or(0), interval.len() - 1];
+                let mut positions = [
+                    0,
+                    by(1.0).unwrap_or(0),
+                    by(-1.0).unwrap_or(0),
+                    interval.len() - 1,
+                ];
                 positions.sort_unstable();
-                kept.extend(positions.chunk_by(|a, b| a == b).map(|same| interval[same[0]]));
+                kept.extend(
+                    positions
+                        .chunk_by(|a, b| a == b)
+                        .map(|same| interval[same[0]]),
+                );
             }
             self.coarseness += u32::from(kept.len() > count.max(LEAST_POINTS));
             self.points = kept;
@@ -129,10 +170,29 @@ impl Plot {
     }
 
     pub fn series(&self) -> Series<'_> {
-        let (seconds, values) = self.points.iter().map(|&(time, value)| (time as f64 / SECOND as f64, value)).unzip();
-        let Self { path, unit, is_flag: flag, is_stepped: stepped, .. } = self;
+        let (seconds, values) = self
+            .points
+            .iter()
+            .map(|&(time, value)| (time as f64 / SECOND as f64, value))
+            .unzip();
+        let Self {
+            path,
+            unit,
+            is_flag: flag,
+            is_stepped: stepped,
+            ..
+        } = self;
         let (words, thinned) = (self.words.as_deref(), self.coarseness > 0);
-        Series { path, unit, words, flag: *flag, stepped: *stepped, thinned, seconds, values }
+        Series {
+            path,
+            unit,
+            words,
+            flag: *flag,
+            stepped: *stepped,
+            thinned,
+            seconds,
+            values,
+        }
     }
 }
 
@@ -144,7 +204,17 @@ mod tests {
 
     fn plot(capacity: usize, is_stepped: bool) -> Plot {
         let (path, unit, words, is_flag, points, rate, coarseness) = Default::default();
-        Plot { path, unit, words, is_flag, is_stepped, capacity, points, rate, coarseness }
+        Plot {
+            path,
+            unit,
+            words,
+            is_flag,
+            is_stepped,
+            capacity,
+            points,
+            rate,
+            coarseness,
+        }
     }
 
     #[test]
@@ -153,8 +223,13 @@ mod tests {
         for (seconds, value, rate) in [(0, 10.0, 2.0), (5, 20.0, 0.0), (8, 50.0, 0.0)] {
             plot.push(seconds * SECOND as i64, &value.into(), rate);
         }
-        let Series { seconds, values, .. } = plot.series();
-        assert_eq!((seconds, values), (vec![0.0, 5.0, 8.0, 8.0], vec![10.0, 20.0, 20.0, 50.0]));
+        let Series {
+            seconds, values, ..
+        } = plot.series();
+        assert_eq!(
+            (seconds, values),
+            (vec![0.0, 5.0, 8.0, 8.0], vec![10.0, 20.0, 20.0, 50.0])
+        );
     }
 
     proptest! {

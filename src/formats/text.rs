@@ -7,12 +7,17 @@ pub fn printable(text: &str) -> String {
         Some(body) => format!("{}{}", body.escape_debug(), &piece[body.len()..]),
         None => piece.escape_debug().to_string(),
     };
-    text.split_inclusive(['"', '\'', '\\']).map(escaped).collect()
+    text.split_inclusive(['"', '\'', '\\'])
+        .map(escaped)
+        .collect()
 }
 
 /// The same, but line ends stay.
 pub fn printable_lines(text: &str) -> String {
-    text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
+    text.split('\n')
+        .map(printable)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// As much of `text` as a message should quote.
@@ -27,7 +32,11 @@ pub fn shown(text: &str) -> String {
 /// `text` for a cell of CSV, such that no spreadsheet takes it for a formula.
 pub fn as_cell(text: &str) -> String {
     const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
-    if text.starts_with(FORMULA_STARTS) && text.parse::<f64>().is_err() { format!("'{text}") } else { text.into() }
+    if text.starts_with(FORMULA_STARTS) && text.parse::<f64>().is_err() {
+        format!("'{text}")
+    } else {
+        text.into()
+    }
 }
 
 /// Each line with its number. A carriage return alone ends one too.
@@ -45,14 +54,20 @@ pub fn aligned<const N: usize>(rows: &[[String; N]], is_right: impl Fn(usize) ->
     // One very long cell should not widen every line.
     const WIDEST: usize = 200;
     let widths: [usize; N] = std::array::from_fn(|column| {
-        rows.iter().map(|row| row[column].chars().count()).fold(0, usize::max).min(WIDEST)
+        rows.iter()
+            .map(|row| row[column].chars().count())
+            .fold(0, usize::max)
+            .min(WIDEST)
     });
     let line = |row: &[String; N]| {
         let cell = |column: usize| match (&row[column], widths[column]) {
             (cell, width) if is_right(column) => format!("{cell:>width$}"),
             (cell, width) => format!("{cell:<width$}"),
         };
-        format!("{}\n", Vec::from_iter((0..N).map(cell)).join("  ").trim_end())
+        format!(
+            "{}\n",
+            Vec::from_iter((0..N).map(cell)).join("  ").trim_end()
+        )
     };
     rows.iter().map(line).collect()
 }

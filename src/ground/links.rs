@@ -70,23 +70,47 @@ fn is_command(bytes: &[u8]) -> bool {
 }
 
 impl Links {
-    pub fn open(Addresses { tcp, udp_telemetry, udp_commands }: &Addresses) -> Result<Self> {
-        let refused = |address: SocketAddr| move |cause| Error::new(format!("cannot use {address}: {cause}"));
+    pub fn open(
+        Addresses {
+            tcp,
+            udp_telemetry,
+            udp_commands,
+        }: &Addresses,
+    ) -> Result<Self> {
+        let refused =
+            |address: SocketAddr| move |cause| Error::new(format!("cannot use {address}: {cause}"));
         let udp = |address| {
-            UdpSocket::bind(address).and_then(|it| it.set_nonblocking(true).map(|()| it)).map_err(refused(address))
+            UdpSocket::bind(address)
+                .and_then(|it| it.set_nonblocking(true).map(|()| it))
+                .map_err(refused(address))
         };
         let listen = |address| {
-            TcpListener::bind(address).and_then(|it| it.set_nonblocking(true).map(|()| it)).map_err(refused(address))
+            TcpListener::bind(address)
+                .and_then(|it| it.set_nonblocking(true).map(|()| it))
+                .map_err(refused(address))
         };
         let sender = |&to: &SocketAddr| {
-            let any = if to.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
-            Ok((udp(SocketAddr::new(if to.ip().is_loopback() { to.ip() } else { any }, 0))?, to))
+            let any = if to.is_ipv4() {
+                Ipv4Addr::UNSPECIFIED.into()
+            } else {
+                Ipv6Addr::UNSPECIFIED.into()
+            };
+            Ok((
+                udp(SocketAddr::new(
+                    if to.ip().is_loopback() { to.ip() } else { any },
+                    0,
+                ))?,
+                to,
+            ))
         };
         Ok(Self {
             listener: tcp.map(listen).transpose()?,
             peers: Vec::new(),
             senders: udp_telemetry.iter().map(sender).collect::<Result<_>>()?,
-            receiver: udp_commands.map(udp).transpose()?.map(|socket| (socket, Meter::new())),
+            receiver: udp_commands
+                .map(udp)
+                .transpose()?
+                .map(|socket| (socket, Meter::new())),
         })
     }
 
@@ -97,28 +121,52 @@ impl Links {
             .iter()
             .filter_map(|it| it.local_addr().ok())
             .map(|at| format!("telemetry and commands: tcp://{at}"));
-        let udp =
-            self.receiver.iter().filter_map(|(it, _)| it.local_addr().ok()).map(|at| format!("commands: udp://{at}"));
-        tcp.chain(udp).chain(self.senders.iter().map(|(_, to)| format!("telemetry: to udp://{to}"))).collect()
+        let udp = self
+            .receiver
+            .iter()
+            .filter_map(|(it, _)| it.local_addr().ok())
+            .map(|at| format!("commands: udp://{at}"));
+        tcp.chain(udp)
+            .chain(
+                self.senders
+                    .iter()
+                    .map(|(_, to)| format!("telemetry: to udp://{to}")),
+            )
+            .collect()
     }
 
     pub fn send(&mut self, packet: &[u8]) {
-        self.peers.iter_mut().for_each(|peer| peer.outgoing.extend(packet));
+        self.peers
+            .iter_mut()
+            .for_each(|peer| peer.outgoing.extend(packet));
         // As on a radio, what nobody hears is lost.
-        self.senders.iter().for_each(|(socket, to)| drop(socket.send_to(packet, to)));
+        self.senders
+            .iter()
+            .for_each(|(socket, to)| drop(socket.send_to(packet, to)));
     }
 
     pub fn drop_peer(&mut self, address: SocketAddr) -> bool {
-        self.peers.extract_if(.., |peer| peer.address == address).count() > 0
+        self.peers
+            .extract_if(.., |peer| peer.address == address)
+            .count()
+            > 0
     }
 
     /// Sends and takes what it can without waiting.
     pub fn serve(&mut self) -> Vec<Arrival> {
         let mut arrivals = Vec::new();
-        for (stream, address) in
-            self.listener.iter().flat_map(|it| std::iter::from_fn(|| it.accept().ok())).take(MAX_PEERS)
+        for (stream, address) in self
+            .listener
+            .iter()
+            .flat_map(|it| std::iter::from_fn(|| it.accept().ok()))
+            .take(MAX_PEERS)
         {
-            if self.peers.len() < MAX_PEERS && stream.set_nonblocking(true).and(stream.set_nodelay(true)).is_ok() {
+            if self.peers.len() < MAX_PEERS
+                && stream
+                    .set_nonblocking(true)
+                    .and(stream.set_nodelay(true))
+                    .is_ok()
+            {
                 self.peers.push(Peer {
                     stream,
                     address,
@@ -130,19 +178,27 @@ impl Links {
             }
         }
         self.peers.retain_mut(|peer| {
-            let outcome = peer.serve(&mut arrivals).map_err(|cause| Arrival::News(format!("{} {cause}", peer.address)));
+            let outcome = peer
+                .serve(&mut arrivals)
+                .map_err(|cause| Arrival::News(format!("{} {cause}", peer.address)));
             outcome.map_err(|news| arrivals.push(news)).is_ok()
         });
-        let Some((socket, meter)) = &mut self.receiver else { return arrivals };
+        let Some((socket, meter)) = &mut self.receiver else {
+            return arrivals;
+        };
         let mut bytes = [0; MAX_COMMAND + 1];
         for _ in 0..MAX_RATE {
-            let Ok((length, from)) = socket.recv_from(&mut bytes) else { break };
+            let Ok((length, from)) = socket.recv_from(&mut bytes) else {
+                break;
+            };
             arrivals.push(match meter.tick() {
                 count if count == MAX_RATE + 1 => {
                     Arrival::News(format!("datagrams past {MAX_RATE} a second are dropped"))
                 }
                 count if count > MAX_RATE => continue,
-                _ if length > MAX_COMMAND => Arrival::News(format!("{from} sent more than {MAX_COMMAND} bytes")),
+                _ if length > MAX_COMMAND => {
+                    Arrival::News(format!("{from} sent more than {MAX_COMMAND} bytes"))
+                }
                 _ => Arrival::Command(bytes[..length].to_vec(), from),
             });
         }
@@ -154,7 +210,11 @@ impl Peer {
     /// Fails with why it is gone.
     fn serve(&mut self, arrivals: &mut Vec<Arrival>) -> Result<(), String> {
         let unless_blocked = |done: std::io::Result<usize>| match done {
-            Err(cause) if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => Ok(None),
+            Err(cause)
+                if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) =>
+            {
+                Ok(None)
+            }
             Ok(0) | Err(_) => Err("has left".to_owned()),
             Ok(count) => Ok(Some(count)),
         };
@@ -163,15 +223,24 @@ impl Peer {
         self.incoming.extend(&bytes[..count]);
         while self.incoming.len() >= HEADER {
             if !is_command(&self.incoming) {
-                return Err(format!("is dropped: it sent what is no command packet of up to {MAX_COMMAND} bytes"));
+                return Err(format!(
+                    "is dropped: it sent what is no command packet of up to {MAX_COMMAND} bytes"
+                ));
             }
-            let Some(length) = packets::length(&self.incoming).filter(|&length| length <= self.incoming.len()) else {
+            let Some(length) =
+                packets::length(&self.incoming).filter(|&length| length <= self.incoming.len())
+            else {
                 break;
             };
             if self.meter.tick() > MAX_RATE {
-                return Err(format!("is dropped: it sent more than {MAX_RATE} commands in a second"));
+                return Err(format!(
+                    "is dropped: it sent more than {MAX_RATE} commands in a second"
+                ));
             }
-            arrivals.push(Arrival::Command(self.incoming.drain(..length).collect(), self.address));
+            arrivals.push(Arrival::Command(
+                self.incoming.drain(..length).collect(),
+                self.address,
+            ));
         }
         if !self.outgoing.is_empty() {
             let count = unless_blocked(self.stream.write(&self.outgoing))?.unwrap_or(0);

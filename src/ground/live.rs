@@ -13,7 +13,10 @@ use crate::validate::{stop_flight, why_stopped};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(not(feature = "console"), allow(dead_code, reason = "only the console has visitors"))]
+#[cfg_attr(
+    not(feature = "console"),
+    allow(dead_code, reason = "only the console has visitors")
+)]
 pub enum Presence {
     /// Nobody has come yet.
     Awaited,
@@ -53,24 +56,40 @@ impl Live<'_> {
     /// Says whether to go on.
     fn obey(&mut self, order: &str) -> Result<bool> {
         let (pace, say) = (&mut self.pace, |line: &str| self.host.console.print(line));
-        match order.trim().to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
+        match order
+            .trim()
+            .to_lowercase()
+            .split_whitespace()
+            .collect::<Vec<_>>()[..]
+        {
             [] => return Ok(true),
             ["quit"] => return Ok(false),
             [word @ ("pause" | "resume")] => pace.set_paused(word == "pause", None),
-            ["rate", rate] => parse_rate(rate).map_or_else(|error| say(&error.to_string()), |rate| pace.rate = rate),
+            ["rate", rate] => parse_rate(rate)
+                .map_or_else(|error| say(&error.to_string()), |rate| pace.rate = rate),
             ["status"] => {}
-            _ => say(&Error::unknown("order", &shown(order.trim()), ["pause", "resume", "rate N", "status", "quit"])
-                .to_string()),
+            _ => say(&Error::unknown(
+                "order",
+                &shown(order.trim()),
+                ["pause", "resume", "rate N", "status", "quit"],
+            )
+            .to_string()),
         }
         pace.restart();
-        let pace = if pace.is_paused { "paused".into() } else { format!("running at {} times real time", pace.rate) };
+        let pace = if pace.is_paused {
+            "paused".into()
+        } else {
+            format!("running at {} times real time", pace.rate)
+        };
         say(&format!("at {:.3} s, {pace}", self.seconds()?));
         Ok(true)
     }
 
     /// Whether a halt is to end the run, as nobody is likely to go on from it.
     fn is_unattended(&self) -> bool {
-        self.visitor.as_ref().is_none_or(|visitor| self.end.is_some() && visitor.presence() == Presence::Awaited)
+        self.visitor
+            .as_ref()
+            .is_none_or(|visitor| self.end.is_some() && visitor.presence() == Presence::Awaited)
     }
 
     /// Runs towards `instant`, and pauses if something comes between. Says whether to go on.
@@ -81,10 +100,15 @@ impl Live<'_> {
             Ok(Rest::Halted) => why_stopped(self.host)?.unwrap_or("halted".into()),
             Ok(Rest::Reached) if self.host.now()? < end => return Ok(true),
             Ok(_) => {
-                self.pace.set_paused(true, explain(Rest::FlightOver).map(String::from));
+                self.pace
+                    .set_paused(true, explain(Rest::FlightOver).map(String::from));
                 return Ok(true);
             }
-            Err(error) if self.is_unattended() && !(error.is_finding() && self.host.has_pilot()) => return Err(error),
+            Err(error)
+                if self.is_unattended() && !(error.is_finding() && self.host.has_pilot()) =>
+            {
+                return Err(error);
+            }
             Err(error) => {
                 self.host.console.warn(&error.to_string());
                 stop_flight(self.host, error.to_string())?;
@@ -102,25 +126,39 @@ impl Live<'_> {
     pub fn run(&mut self, start: Nanos) -> Result<()> {
         let (began, from) = (Instant::now(), self.host.now()?);
         let mut goes_on = from >= start || self.run_to(start)?;
-        self.pace.note_speed(self.host.now()? - from, began.elapsed());
+        self.pace
+            .note_speed(self.host.now()? - from, began.elapsed());
         while goes_on && !self.terminal.is_interrupted() {
             self.relay.iter_mut().try_for_each(Relay::exchange)?;
             while goes_on && let Ok(order) = self.orders.try_recv() {
                 goes_on = self.obey(&order)?;
             }
             let (now, seconds) = (self.host.now()?, self.seconds()?);
-            let is_watched = self.visitor.as_ref().is_some_and(|visitor| visitor.presence() == Presence::Here);
+            let is_watched = self
+                .visitor
+                .as_ref()
+                .is_some_and(|visitor| visitor.presence() == Presence::Here);
             if !goes_on || now >= self.end.unwrap_or(MAX_TIME) && !is_watched {
                 break;
             }
-            let warn = |line: &str| self.host.console.warn(&format!("falling behind at {seconds:.0} s: {line}"));
+            let warn = |line: &str| {
+                self.host
+                    .console
+                    .warn(&format!("falling behind at {seconds:.0} s: {line}"))
+            };
             let leg = self.pace.next_leg(now, &warn);
             if let Some(end) = leg {
                 goes_on = self.run_to(end)?;
                 let work = self.pace.end_leg();
-                self.visitor.iter_mut().try_for_each(|visitor| visitor.note_leg(&self.pace, work))?;
+                self.visitor
+                    .iter_mut()
+                    .try_for_each(|visitor| visitor.note_leg(&self.pace, work))?;
             }
-            let patience = if leg.is_some() { Duration::ZERO } else { TURN / 4 };
+            let patience = if leg.is_some() {
+                Duration::ZERO
+            } else {
+                TURN / 4
+            };
             match &mut self.visitor {
                 Some(visitor) => goes_on &= visitor.attend(&mut self.pace, patience)?,
                 None => std::thread::sleep(patience),

@@ -22,19 +22,33 @@ impl<'a> Relay<'a> {
                 Ok(())
             })?;
         }
-        Ok(Self { validation, links, packets })
+        Ok(Self {
+            validation,
+            links,
+            packets,
+        })
     }
 
     /// Sends the last of the telemetry.
     pub fn flush(&mut self) {
-        self.packets.try_iter().for_each(|packet| self.links.send(&packet));
+        self.packets
+            .try_iter()
+            .for_each(|packet| self.links.send(&packet));
         self.links.serve();
     }
 
     /// Sends the telemetry so far, and takes commands.
     pub fn exchange(&mut self) -> Result<()> {
-        let say = |line: &str| self.validation.executive.host().console.print(&printable(line));
-        self.packets.try_iter().for_each(|packet| self.links.send(&packet));
+        let say = |line: &str| {
+            self.validation
+                .executive
+                .host()
+                .console
+                .print(&printable(line))
+        };
+        self.packets
+            .try_iter()
+            .for_each(|packet| self.links.send(&packet));
         for arrival in self.links.serve() {
             match arrival {
                 Arrival::News(news) => say(&news),

@@ -23,7 +23,9 @@ impl<'a> Context<'a> {
     #[inline]
     fn route(&self, port: PortId, address: u32) -> Option<&'a AddressRoute> {
         let map = &self.member().maps[port];
-        map.iter().find(|route| address < route.addresses.end).filter(|route| route.addresses.start <= address)
+        map.iter()
+            .find(|route| address < route.addresses.end)
+            .filter(|route| route.addresses.start <= address)
     }
 
     /// Reads one unit. An address that nothing answers is a fault, and reads as zero.
@@ -45,47 +47,89 @@ impl<'a> Context<'a> {
                 value.unwrap_or_else(|| self.looped(route))
             }
         };
-        let is_flagged = |contents| self.live.memory.flags(contents, inner as usize) & READ_WATCHED != 0;
-        if self.live.probes.has_spy(route.target, Sort::Accesses) && route.contents.is_none_or(is_flagged) {
-            self.live.spied(self.plan, route.target, &Occurrence::Read { by, address, value }, None);
+        let is_flagged =
+            |contents| self.live.memory.flags(contents, inner as usize) & READ_WATCHED != 0;
+        if self.live.probes.has_spy(route.target, Sort::Accesses)
+            && route.contents.is_none_or(is_flagged)
+        {
+            self.live.spied(
+                self.plan,
+                route.target,
+                &Occurrence::Read { by, address, value },
+                None,
+            );
         }
         value
     }
 
     /// For a processor: the units of an instruction, where its program's addresses are those of its port.
     pub(super) fn code_at(&self, address: u32) -> Option<[u16; 3]> {
-        let (Activity::Processor(port), None) = (self.member().spec.activity, self.member().spec.page) else {
+        let (Activity::Processor(port), None) =
+            (self.member().spec.activity, self.member().spec.page)
+        else {
             return None;
         };
-        let unit = |address| self.block(port, address, 1).map(|unit| self.live.memory.get(unit, 0));
-        Some([unit(address)?, unit(address + 1).unwrap_or(0), unit(address + 2).unwrap_or(0)])
+        let unit = |address| {
+            self.block(port, address, 1)
+                .map(|unit| self.live.memory.get(unit, 0))
+        };
+        Some([
+            unit(address)?,
+            unit(address + 1).unwrap_or(0),
+            unit(address + 2).unwrap_or(0),
+        ])
     }
 
     /// Writes one unit. An address that nothing answers, or that is protected, is a fault, and keeps its value.
     #[inline]
     pub fn write(&mut self, port: PortId, address: u32, value: u16) {
-        let Some(route) = self.route(port, address) else { return self.unmapped("write to", port, address) };
+        let Some(route) = self.route(port, address) else {
+            return self.unmapped("write to", port, address);
+        };
         let inner = address - route.addresses.start;
         let (by, at) = (self.member().id, route.offset + inner);
         let Some(contents) = route.contents else {
-            self.occur(route.target, Sort::Accesses, || Occurrence::Write { by, address: at, value, old: None });
+            self.occur(route.target, Sort::Accesses, || Occurrence::Write {
+                by,
+                address: at,
+                value,
+                old: None,
+            });
             self.live.traces += 1;
-            let done = self.live.call(self.plan, route.target, |target, cx| target.write(route.port, at, value, cx));
+            let done = self.live.call(self.plan, route.target, |target, cx| {
+                target.write(route.port, at, value, cx)
+            });
             return done.unwrap_or_else(|| self.looped(route));
         };
         let flags = self.live.memory.flags(contents, inner as usize);
         if flags & PROTECTED != 0 {
             let name = &self.plan.members[route.target].name;
-            return self.fault(FaultKind::ReadOnly, address, || format!("write to read-only `{name}`"));
+            return self.fault(FaultKind::ReadOnly, address, || {
+                format!("write to read-only `{name}`")
+            });
         }
         let old = self.live.memory.get(contents, inner as usize);
         self.live.traces += u64::from(old != value);
         self.live.memory.set(contents, inner as usize, value);
         if flags & GUARDED != 0 {
-            self.live.log_overwrite(self.plan, route.target, Overwrite { by: Some(by), address: at, old, value });
+            self.live.log_overwrite(
+                self.plan,
+                route.target,
+                Overwrite {
+                    by: Some(by),
+                    address: at,
+                    old,
+                    value,
+                },
+            );
         }
         if flags & WATCHED != 0 {
-            self.occur(route.target, Sort::Accesses, || Occurrence::Write { by, address: at, value, old: Some(old) });
+            self.occur(route.target, Sort::Accesses, || Occurrence::Write {
+                by,
+                address: at,
+                value,
+                old: Some(old),
+            });
             self.live.log_changes_at(self.plan, route.target, at);
         }
     }
@@ -93,9 +137,15 @@ impl<'a> Context<'a> {
     /// Reads consecutive words through a 16-bit port, wrapping at the end of its addresses.
     #[inline]
     pub(crate) fn read_words(&mut self, port: PortId, address: u32, words: &mut [u16]) {
-        match self.block(port, address, words.len()).filter(|_| self.live.probes.spies.is_empty()) {
+        match self
+            .block(port, address, words.len())
+            .filter(|_| self.live.probes.spies.is_empty())
+        {
             Some(block) => words.copy_from_slice(self.live.memory.view(block).0),
-            None => self.addresses(port, address).zip(words).for_each(|(at, word)| *word = self.read(port, at)),
+            None => self
+                .addresses(port, address)
+                .zip(words)
+                .for_each(|(at, word)| *word = self.read(port, at)),
         }
     }
 
@@ -108,7 +158,9 @@ impl<'a> Context<'a> {
                 return contents.copy_from_slice(words);
             }
         }
-        self.addresses(port, address).zip(words).for_each(|(at, &word)| self.write(port, at, word));
+        self.addresses(port, address)
+            .zip(words)
+            .for_each(|(at, &word)| self.write(port, at, word));
     }
 
     /// Whether anything answers an address. For a master whose guest is to learn of a fault.
@@ -120,7 +172,8 @@ impl<'a> Context<'a> {
     /// Whether an address is in a memory that refuses writes to it.
     #[inline]
     pub fn is_protected(&self, port: PortId, address: u32) -> bool {
-        self.block(port, address, 1).is_some_and(|unit| self.live.memory.flags(unit, 0) & PROTECTED != 0)
+        self.block(port, address, 1)
+            .is_some_and(|unit| self.live.memory.flags(unit, 0) & PROTECTED != 0)
     }
 
     /// The memory behind `length` addresses, if one memory holds them all.
@@ -142,7 +195,9 @@ impl<'a> Context<'a> {
     pub fn read_block(&mut self, port: PortId, address: u32, bytes: &mut [u8]) {
         if let Some(block) = self.block(port, address, bytes.len()) {
             let (contents, traps) = self.live.memory.view::<u8>(block);
-            if self.live.probes.spies.is_empty() || traps.iter().all(|flags| flags & READ_WATCHED == 0) {
+            if self.live.probes.spies.is_empty()
+                || traps.iter().all(|flags| flags & READ_WATCHED == 0)
+            {
                 return bytes.copy_from_slice(contents);
             }
         }
@@ -160,7 +215,10 @@ impl<'a> Context<'a> {
     pub fn write_block(&mut self, port: PortId, address: u32, bytes: &[u8]) {
         if let Some(block) = self.block(port, address, bytes.len()) {
             let (contents, traps) = self.live.memory.view::<u8>(block);
-            if traps.iter().fold(0, |all, flags| all | flags) & (PROTECTED | WATCHED | CODE | GUARDED) == 0 {
+            if traps.iter().fold(0, |all, flags| all | flags)
+                & (PROTECTED | WATCHED | CODE | GUARDED)
+                == 0
+            {
                 return contents.copy_from_slice(bytes);
             }
         }
@@ -172,14 +230,18 @@ impl<'a> Context<'a> {
     #[cold]
     fn unmapped(&mut self, access: &str, port: PortId, address: u32) {
         let name = &self.member().spec.ports[port].name;
-        self.fault(FaultKind::Unmapped, address, || format!("{access} unmapped {name}"));
+        self.fault(FaultKind::Unmapped, address, || {
+            format!("{access} unmapped {name}")
+        });
     }
 
     #[cold]
     fn looped<T: Default>(&mut self, route: &AddressRoute) -> T {
         let name = &self.plan.members[route.target].name;
         if !self.live.residents[route.target].ledger.health.is_off {
-            self.fail(Error::new(format!("its access leads back into `{name}`, which is in the middle of one")));
+            self.fail(Error::new(format!(
+                "its access leads back into `{name}`, which is in the middle of one"
+            )));
         }
         T::default()
     }

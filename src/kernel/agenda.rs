@@ -30,7 +30,17 @@ impl Default for Agenda {
 
 impl Agenda {
     pub fn new(slots: usize) -> Self {
-        Self { items: vec![Item { time: NEVER, after: END }; slots], first: END, soonest: NEVER }
+        Self {
+            items: vec![
+                Item {
+                    time: NEVER,
+                    after: END
+                };
+                slots
+            ],
+            first: END,
+            soonest: NEVER,
+        }
     }
 
     pub fn size_in_bytes(&self) -> usize {
@@ -66,7 +76,10 @@ impl Agenda {
             return;
         }
         if self.first == slot {
-            (self.first, self.soonest) = (old.after, self.items.get(old.after).map_or(NEVER, |item| item.time));
+            (self.first, self.soonest) = (
+                old.after,
+                self.items.get(old.after).map_or(NEVER, |item| item.time),
+            );
         } else if old.time != NEVER {
             self.unlink(slot);
         }
@@ -98,7 +111,10 @@ impl Agenda {
             (before, after) = (after, item.after);
         }
         self.items[slot].after = after;
-        *self.items.get_mut(before).map_or(&mut self.first, |item| &mut item.after) = slot;
+        *self
+            .items
+            .get_mut(before)
+            .map_or(&mut self.first, |item| &mut item.after) = slot;
     }
 }
 

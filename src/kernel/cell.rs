@@ -222,14 +222,20 @@ impl Cell {
         let mut start = Instant::now();
         self.run_each(|plan, slot| {
             let before = std::mem::replace(&mut start, Instant::now());
-            let (EventSource::Lane { receiver: local, .. } | EventSource::Timer(local) | EventSource::Processor(local)) =
-                plan.slots[slot].source
+            let (EventSource::Lane {
+                receiver: local, ..
+            }
+            | EventSource::Timer(local)
+            | EventSource::Processor(local)) = plan.slots[slot].source
             else {
                 return;
             };
             let element = plan.members[local].id;
             stopwatch.resize(stopwatch.len().max(element + 1), Default::default());
-            stopwatch[element] = (stopwatch[element].0 + 1, stopwatch[element].1 + (start - before));
+            stopwatch[element] = (
+                stopwatch[element].0 + 1,
+                stopwatch[element].1 + (start - before),
+            );
         });
     }
 
@@ -254,7 +260,11 @@ impl Cell {
         let (plan, live) = (&*self.plan, &mut self.live);
         let rank = plan.slots[slot].rank;
         // What an event sets off at its own instant stays behind it in the log.
-        live.rank = if time == live.now { live.rank.max(rank) } else { rank };
+        live.rank = if time == live.now {
+            live.rank.max(rank)
+        } else {
+            rank
+        };
         live.now = time;
         live.cost += EVENT_COST;
         live.reached = live.reached.max(time + 1);
@@ -277,7 +287,11 @@ impl Cell {
     pub fn announce_goal(&mut self, local: Local) {
         let resident = &mut self.live.residents[local];
         if let Some(mut element) = resident.element.take_if(|_| !resident.ledger.health.is_off) {
-            element.goal_changed(&mut Context { plan: &self.plan, live: &mut self.live, local });
+            element.goal_changed(&mut Context {
+                plan: &self.plan,
+                live: &mut self.live,
+                local,
+            });
             self.live.residents[local].element = Some(element);
         }
     }
@@ -290,7 +304,10 @@ impl Cell {
 
 #[cold]
 fn overtake(lane: &mut VecDeque<Envelope>, envelope: Envelope) {
-    lane.insert(lane.partition_point(|queued| queued.arrival <= envelope.arrival), envelope);
+    lane.insert(
+        lane.partition_point(|queued| queued.arrival <= envelope.arrival),
+        envelope,
+    );
 }
 
 impl Live {
@@ -303,8 +320,17 @@ impl Live {
         action: impl FnOnce(&mut dyn Element, &mut Context) -> T,
     ) -> Option<T> {
         let resident = &mut self.residents[local];
-        let mut element = resident.element.take_if(|_| !resident.ledger.health.is_off)?;
-        let result = action(&mut *element, &mut Context { plan, live: self, local });
+        let mut element = resident
+            .element
+            .take_if(|_| !resident.ledger.health.is_off)?;
+        let result = action(
+            &mut *element,
+            &mut Context {
+                plan,
+                live: self,
+                local,
+            },
+        );
         self.residents[local].element = Some(element);
         if self.probes.watches(local) {
             self.log_changes(plan, local);
@@ -314,7 +340,11 @@ impl Live {
 
     #[inline(always)]
     fn arrive(&mut self, plan: &Plan, first: usize) {
-        let count = |slot: usize| self.lanes[slot].front().map(|envelope| (envelope.arrival, envelope.count));
+        let count = |slot: usize| {
+            self.lanes[slot]
+                .front()
+                .map(|envelope| (envelope.arrival, envelope.count))
+        };
         let (mut slot, mut rival) = (first, first);
         while let EventSource::Lane { shared: true, .. } = plan.slots[rival].source {
             rival += 1;
@@ -322,8 +352,19 @@ impl Live {
                 slot = rival;
             }
         }
-        let EventSource::Lane { sender, receiver, port, .. } = plan.slots[slot].source else { return };
-        self.due.set(slot, self.lanes[slot].get(1).map_or(NEVER, |next| next.arrival));
+        let EventSource::Lane {
+            sender,
+            receiver,
+            port,
+            ..
+        } = plan.slots[slot].source
+        else {
+            return;
+        };
+        self.due.set(
+            slot,
+            self.lanes[slot].get(1).map_or(NEVER, |next| next.arrival),
+        );
         if let Some(Envelope { count, message, .. }) = self.lanes[slot].pop_front() {
             self.cause = Cause::Arrival { sender, count };
             self.deliver(plan, receiver, port, message);
@@ -338,12 +379,22 @@ impl Live {
         if self.residents[local].ledger.health.is_off {
             return self.miss(plan, local, port, message);
         }
-        self.call(plan, local, |element, cx| element.receive(port, message, cx));
+        self.call(plan, local, |element, cx| {
+            element.receive(port, message, cx)
+        });
     }
 
     #[cold]
     fn spy_arrival(&mut self, plan: &Plan, local: Local, port: PortId, message: &Message) {
-        self.spied(plan, local, &Occurrence::Arrived { port, message: message.clone() }, None);
+        self.spied(
+            plan,
+            local,
+            &Occurrence::Arrived {
+                port,
+                message: message.clone(),
+            },
+            None,
+        );
     }
 
     #[inline(always)]
@@ -351,11 +402,23 @@ impl Live {
         self.due.set(slot, NEVER);
         self.cause = Cause::Processor(plan.members[local].id);
         // The instructions of this processor go before those of later ones at the same instant.
-        let limit = self.due.soonest().saturating_add(u64::from(self.due.first() > slot)).min(self.horizon);
+        let limit = self
+            .due
+            .soonest()
+            .saturating_add(u64::from(self.due.first() > slot))
+            .min(self.horizon);
         // Only between instructions can a watched register be looked at.
-        self.limit = if self.probes.watches(local) { self.now + 1 } else { limit };
+        self.limit = if self.probes.watches(local) {
+            self.now + 1
+        } else {
+            limit
+        };
         self.call(plan, local, |element, cx| element.wake(cx));
-        let last = if self.due[slot] == NEVER { 0 } else { self.due[slot].min(self.limit) };
+        let last = if self.due[slot] == NEVER {
+            0
+        } else {
+            self.due[slot].min(self.limit)
+        };
         self.reached = self.reached.max(last).max(self.now + 1);
     }
 
@@ -369,7 +432,9 @@ impl Live {
                 self.direct.clear();
                 let member = &plan.members[local];
                 let path = format!("{}.{}", member.name, member.spec.ports[port].name);
-                let cause = format!("a loop of direct splices through `{path}` never settles: give one a latency");
+                let cause = format!(
+                    "a loop of direct splices through `{path}` never settles: give one a latency"
+                );
                 self.fail(member.id, Error::new(cause));
                 break;
             }
@@ -386,7 +451,10 @@ impl Live {
             self.due.set(slot, envelope.arrival);
         }
         let lane = &mut self.lanes[slot];
-        if lane.back().is_none_or(|last| last.arrival <= envelope.arrival) {
+        if lane
+            .back()
+            .is_none_or(|last| last.arrival <= envelope.arrival)
+        {
             lane.push_back(envelope);
         } else {
             overtake(lane, envelope);
@@ -396,7 +464,13 @@ impl Live {
     #[inline]
     pub fn record(&mut self, element: ElementId, entry: Entry) {
         self.cost += EVENT_COST;
-        self.log.push(Record { time: self.now, rank: self.rank, cause: self.cause, element, entry });
+        self.log.push(Record {
+            time: self.now,
+            rank: self.rank,
+            cause: self.cause,
+            element,
+            entry,
+        });
     }
 
     /// Asks the craft to halt once the present instant is over.

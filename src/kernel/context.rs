@@ -65,15 +65,33 @@ impl<'a> Context<'a> {
         let first = self.live.residents[self.local].ledger.sent;
         self.send_to_hearers(port, delay, message.clone());
         let counts = first..self.live.residents[self.local].ledger.sent;
-        self.live.spied(self.plan, self.local, &Occurrence::Sent { port, message, counts }, None);
+        self.live.spied(
+            self.plan,
+            self.local,
+            &Occurrence::Sent {
+                port,
+                message,
+                counts,
+            },
+            None,
+        );
     }
 
     fn send_to_hearers(&mut self, port: PortId, delay: Nanos, message: Message) {
-        let stations = if let Message::Burst(burst) = &message { burst.stations } else { None };
+        let stations = if let Message::Burst(burst) = &message {
+            burst.stations
+        } else {
+            None
+        };
         let routes = self.member().routes[port].iter();
-        let mut hearers =
-            routes.filter(|route| stations.zip(route.station).is_none_or(|(all, own)| all >> own & 1 != 0));
-        let Some(mut route) = hearers.next() else { return };
+        let mut hearers = routes.filter(|route| {
+            stations
+                .zip(route.station)
+                .is_none_or(|(all, own)| all >> own & 1 != 0)
+        });
+        let Some(mut route) = hearers.next() else {
+            return;
+        };
         for next in hearers {
             self.dispatch_copy(route.to, delay, &message);
             route = next;
@@ -94,14 +112,34 @@ impl<'a> Context<'a> {
                 live.direct.push_back((receiver, port, message));
                 live.limit = 0;
             }
-            Destination::Crossing { cell, slot, latency, echo } => {
+            Destination::Crossing {
+                cell,
+                slot,
+                latency,
+                echo,
+            } => {
                 let sent = &mut live.residents[self.local].ledger.sent;
                 let arrival = live.now.saturating_add(delay).saturating_add(latency);
                 let count = std::mem::replace(sent, *sent + 1);
                 if cell == self.plan.index {
-                    live.enqueue_own(slot, Envelope { arrival, count, message });
+                    live.enqueue_own(
+                        slot,
+                        Envelope {
+                            arrival,
+                            count,
+                            message,
+                        },
+                    );
                 } else {
-                    live.outbox.push((cell, slot, Envelope { arrival, count, message }));
+                    live.outbox.push((
+                        cell,
+                        slot,
+                        Envelope {
+                            arrival,
+                            count,
+                            message,
+                        },
+                    ));
                     live.stop_before(arrival.saturating_add(echo));
                 }
             }
@@ -134,7 +172,9 @@ impl<'a> Context<'a> {
     #[inline]
     pub fn wake_at(&mut self, time: Nanos) {
         let member = self.member();
-        let slot = member.timer.expect("an element that sets a timer declares one");
+        let slot = member
+            .timer
+            .expect("an element that sets a timer declares one");
         let during_run = self.live.rank != 0 && member.spec.activity == Activity::Timer;
         let time = time.max(self.live.now + u64::from(during_run));
         self.live.due.set(slot, time);
@@ -146,7 +186,11 @@ impl<'a> Context<'a> {
     /// Like [`Context::wake_at`], but a timer that is set for that instant already stays so, even if that is now.
     #[inline]
     pub fn keep_timer(&mut self, time: Nanos) {
-        if self.member().timer.is_none_or(|slot| self.live.due[slot] != time) {
+        if self
+            .member()
+            .timer
+            .is_none_or(|slot| self.live.due[slot] != time)
+        {
             self.wake_at(time);
         }
     }
@@ -156,8 +200,14 @@ impl<'a> Context<'a> {
     #[inline]
     pub(crate) fn undisturbed_until(&self) -> Nanos {
         let live = &*self.live;
-        let is_seen = live.probes.watches(self.local) || !live.probes.spies.is_empty() || !live.direct.is_empty();
-        if is_seen { live.now } else { live.due.soonest().min(live.horizon) }
+        let is_seen = live.probes.watches(self.local)
+            || !live.probes.spies.is_empty()
+            || !live.direct.is_empty();
+        if is_seen {
+            live.now
+        } else {
+            live.due.soonest().min(live.horizon)
+        }
     }
 
     /// Says that the element has done what it would have at `time`.
@@ -187,14 +237,23 @@ impl<'a> Context<'a> {
             live.rank = member.timer.map_or(0, |slot| self.plan.slots[slot].rank);
         }
         live.now = time;
-        live.cause = instruction
-            .map_or(Cause::Processor(member.id), |address| Cause::Instruction { processor: member.id, address });
+        live.cause =
+            instruction.map_or(Cause::Processor(member.id), |address| Cause::Instruction {
+                processor: member.id,
+                address,
+            });
     }
 
     /// For a processor: says that what follows belongs to the instruction at `address`, which starts at `time` after
     /// `count` others. It need be called only for one that has met a trap flag.
     #[inline(always)]
-    pub fn begin_instruction(&mut self, processor: &dyn Element, time: Nanos, address: u32, count: u64) {
+    pub fn begin_instruction(
+        &mut self,
+        processor: &dyn Element,
+        time: Nanos,
+        address: u32,
+        count: u64,
+    ) {
         self.begin_cycle(time, Some(address));
         if self.live.probes.has_spy(self.local, Sort::Instructions) {
             self.spy_instruction(processor, address, count);
@@ -204,13 +263,25 @@ impl<'a> Context<'a> {
     #[cold]
     fn spy_instruction(&mut self, processor: &dyn Element, address: u32, count: u64) {
         let code = self.code_at(address);
-        self.live.spied(self.plan, self.local, &Occurrence::Instruction { address, count, code }, Some(processor));
+        self.live.spied(
+            self.plan,
+            self.local,
+            &Occurrence::Instruction {
+                address,
+                count,
+                code,
+            },
+            Some(processor),
+        );
     }
 
     /// For a processor: says that it has taken an interrupt in place of the instruction at `address`.
     #[inline]
     pub fn took_interrupt(&mut self, number: u16, address: u32) {
-        self.occur(self.local, Sort::Other, || Occurrence::Interrupt { number, address });
+        self.occur(self.local, Sort::Other, || Occurrence::Interrupt {
+            number,
+            address,
+        });
     }
 
     /// Tells any spy that the element's variables show something new, such as a whole message on a bus.
@@ -220,7 +291,12 @@ impl<'a> Context<'a> {
     }
 
     #[inline]
-    pub(super) fn occur(&mut self, local: Local, sort: Sort, occurrence: impl FnOnce() -> Occurrence) {
+    pub(super) fn occur(
+        &mut self,
+        local: Local,
+        sort: Sort,
+        occurrence: impl FnOnce() -> Occurrence,
+    ) {
         if self.live.probes.has_spy(local, sort) {
             self.tell_spies(local, occurrence);
         }
@@ -235,7 +311,10 @@ impl<'a> Context<'a> {
     /// For a processor: what it is being stepped to. It calls [`Context::halt`] in the instruction that gets there.
     #[inline]
     pub fn goal(&self) -> Option<Goal> {
-        self.live.goal.filter(|(local, _)| *local == self.local).map(|(_, goal)| goal)
+        self.live
+            .goal
+            .filter(|(local, _)| *local == self.local)
+            .map(|(_, goal)| goal)
     }
 
     /// Halts the whole craft once the present instant is over.
@@ -256,7 +335,8 @@ impl<'a> Context<'a> {
     /// Warns, or halts the craft with a reason, as `policy` says.
     pub fn notice(&mut self, message: String, policy: Policy) {
         if policy != Policy::Ignore {
-            self.live.record(self.member().id, Entry::Notice(message, policy));
+            self.live
+                .record(self.member().id, Entry::Notice(message, policy));
         }
         if matches!(policy, Policy::Halt | Policy::Fail) {
             self.halt();
@@ -267,7 +347,10 @@ impl<'a> Context<'a> {
     #[cold]
     pub fn fault(&mut self, kind: FaultKind, address: u32, action: impl FnOnce() -> String) {
         let conduct = &mut self.live.residents[self.local].conduct;
-        let (policy, warnings) = (conduct.policies[kind as usize], &mut conduct.warnings[kind as usize]);
+        let (policy, warnings) = (
+            conduct.policies[kind as usize],
+            &mut conduct.warnings[kind as usize],
+        );
         match policy {
             Policy::Warn | Policy::Tolerate if *warnings < Fault::MAX_WARNINGS => *warnings += 1,
             Policy::Ignore | Policy::Warn | Policy::Tolerate => return,
@@ -275,9 +358,21 @@ impl<'a> Context<'a> {
         }
         let halts = matches!(policy, Policy::Halt | Policy::Fail);
         let last_recorded = !halts && *warnings == Fault::MAX_WARNINGS;
-        let instruction = if let Cause::Instruction { address, .. } = self.live.cause { Some(address) } else { None };
-        let fault = Fault { kind, action: action(), address, instruction, policy, last_recorded };
-        self.live.record(self.member().id, Entry::Fault(Box::new(fault)));
+        let instruction = if let Cause::Instruction { address, .. } = self.live.cause {
+            Some(address)
+        } else {
+            None
+        };
+        let fault = Fault {
+            kind,
+            action: action(),
+            address,
+            instruction,
+            policy,
+            last_recorded,
+        };
+        self.live
+            .record(self.member().id, Entry::Fault(Box::new(fault)));
         if halts {
             self.halt();
         }
@@ -287,7 +382,8 @@ impl<'a> Context<'a> {
     pub fn random(&mut self) -> u64 {
         let (seed, live) = (self.member().seed, &mut *self.live);
         live.streams.resize_with(live.residents.len(), || None);
-        let stream = live.streams[self.local].get_or_insert_with(|| Box::new(ChaCha8Rng::from_seed(seed)));
+        let stream =
+            live.streams[self.local].get_or_insert_with(|| Box::new(ChaCha8Rng::from_seed(seed)));
         let draws = &mut live.residents[self.local].ledger.random_draws;
         if stream.get_word_pos() != 2 * u128::from(*draws) {
             stream.set_word_pos(2 * u128::from(*draws));
@@ -322,7 +418,11 @@ impl Live {
         let old = std::mem::replace(&mut self.residents[local].ledger.protected, ranges.clone());
         for (ranges, on) in [(old, false), (ranges, true)] {
             for range in ranges {
-                self.memory.set_flag(region.part(clipped(range.start)..clipped(range.end)), PROTECTED, on);
+                self.memory.set_flag(
+                    region.part(clipped(range.start)..clipped(range.end)),
+                    PROTECTED,
+                    on,
+                );
             }
         }
     }

@@ -44,7 +44,9 @@ fn play_hand<'a>(cells: impl Iterator<Item = &'a mut Box<Cell>>) {
         let cost = cell.live.cost;
         cell.run();
         let before = std::mem::replace(&mut start, Instant::now());
-        cell.live.slowness.note(start - before, cell.live.cost - cost);
+        cell.live
+            .slowness
+            .note(start - before, cell.live.cost - cost);
     }
 }
 
@@ -107,7 +109,11 @@ pub(super) struct Crew {
 
 impl Crew {
     pub fn new(threads: usize, eager: bool) -> Self {
-        Self { threads, eager, ..Self::default() }
+        Self {
+            threads,
+            eager,
+            ..Self::default()
+        }
     }
 
     /// Takes in what the cells have spent on `elapsed` simulated nanoseconds, in `time` on the host. Gives the total.
@@ -119,7 +125,11 @@ impl Crew {
             cost
         });
         let cost = costs.sum();
-        self.payoff.note(Effort { time, cost, turns: std::mem::take(&mut self.turns) });
+        self.payoff.note(Effort {
+            time,
+            cost,
+            turns: std::mem::take(&mut self.turns),
+        });
         cost
     }
 
@@ -150,7 +160,8 @@ impl Crew {
         }
         self.stats.shared_rounds += 1;
         for phase in phases {
-            self.dealer.deal(phase, &self.expected, self.workers.len() + 1);
+            self.dealer
+                .deal(phase, &self.expected, self.workers.len() + 1);
             self.play(cells);
         }
     }
@@ -162,12 +173,24 @@ impl Crew {
     /// Stops a cell early if it has most of the round's work and holds back a busy one. They then run side by side, a
     /// round apart.
     fn shorten_lead(&self, cells: &mut Cells, round: &Round) {
-        let total: f64 = round.ready.iter().map(|&entry| self.expected_cost(cells, entry)).sum();
+        let total: f64 = round
+            .ready
+            .iter()
+            .map(|&entry| self.expected_cost(cells, entry))
+            .sum();
         let is_most = |cost: f64| cost > 2.0 * LEAD_COST && cost > 2.0 * (total - cost);
-        if let Some(&(first, next)) = round.ready.iter().find(|&&entry| is_most(self.expected_cost(cells, entry)))
-            && round.held.iter().any(|&(cell, by)| by == first && 4.0 * self.load[cell] > self.load[first])
+        if let Some(&(first, next)) = round
+            .ready
+            .iter()
+            .find(|&&entry| is_most(self.expected_cost(cells, entry)))
+            && round
+                .held
+                .iter()
+                .any(|&(cell, by)| by == first && 4.0 * self.load[cell] > self.load[first])
         {
-            cells[first].live.stop_before(next + 1 + (LEAD_COST / self.load[first]) as Nanos);
+            cells[first]
+                .live
+                .stop_before(next + 1 + (LEAD_COST / self.load[first]) as Nanos);
         }
     }
 
@@ -176,15 +199,20 @@ impl Crew {
             return false;
         }
         let cost = |&entry: &(usize, Nanos)| self.expected_cost(cells, entry);
-        let (total, largest) =
-            ready.iter().map(cost).fold((0.0, 0.0), |(sum, most), cost| (sum + cost, cost.max(most)));
+        let (total, largest) = ready
+            .iter()
+            .map(cost)
+            .fold((0.0, 0.0), |(sum, most), cost| (sum + cost, cost.max(most)));
         if total - largest < LEAST_SHARED_COST && !self.eager {
             return false;
         }
         self.expected.clear();
         self.expected.resize(cells.len(), 0.0);
         for &entry in ready {
-            self.expected[entry.0] = cells[entry.0].live.slowness.correct(self.expected_cost(cells, entry));
+            self.expected[entry.0] = cells[entry.0]
+                .live
+                .slowness
+                .correct(self.expected_cost(cells, entry));
         }
         self.hire(self.threads.min(cells.len()) - 1)
     }
@@ -193,8 +221,13 @@ impl Crew {
     fn hire(&mut self, count: usize) -> bool {
         if self.workers.len() < count {
             self.workers.clear();
-            let builder = rayon::ThreadPoolBuilder::new().num_threads(count).stack_size(WORKER_STACK);
-            let pool = match builder.thread_name(|index| format!("flatsat-{index}")).build() {
+            let builder = rayon::ThreadPoolBuilder::new()
+                .num_threads(count)
+                .stack_size(WORKER_STACK);
+            let pool = match builder
+                .thread_name(|index| format!("flatsat-{index}"))
+                .build()
+            {
                 Ok(pool) => self.pool.insert(pool),
                 Err(cause) => {
                     tracing::warn!("running on one thread, as no other could be started: {cause}");
@@ -205,7 +238,10 @@ impl Crew {
             tracing::debug!(count, "starting workers");
             for _ in 0..count {
                 let seat = Arc::<Seat>::default();
-                self.workers.push(Worker { seat: seat.clone(), turns: 0 });
+                self.workers.push(Worker {
+                    seat: seat.clone(),
+                    turns: 0,
+                });
                 pool.spawn(move || seat.serve());
             }
         }
@@ -213,7 +249,9 @@ impl Crew {
     }
 
     fn play(&mut self, cells: &mut Cells) {
-        let Dealer { thread_of, shares, .. } = &self.dealer;
+        let Dealer {
+            thread_of, shares, ..
+        } = &self.dealer;
         std::mem::swap(cells, &mut self.spare);
         for (cell, thread) in self.spare.drain(..).zip(thread_of) {
             match thread {
@@ -221,12 +259,26 @@ impl Crew {
                 _ => cells.push(cell),
             }
         }
-        for (worker, _) in self.workers.iter_mut().zip(&shares[1..]).filter(|(_, share)| **share > 0.0) {
+        for (worker, _) in self
+            .workers
+            .iter_mut()
+            .zip(&shares[1..])
+            .filter(|(_, share)| **share > 0.0)
+        {
             worker.turns += 1;
             worker.seat.dealt.raise();
         }
-        play_hand(cells.iter_mut().filter(|cell| thread_of[cell.plan.index] == Some(0)));
-        for (worker, _) in self.workers.iter().zip(&shares[1..]).filter(|(_, share)| **share > 0.0) {
+        play_hand(
+            cells
+                .iter_mut()
+                .filter(|cell| thread_of[cell.plan.index] == Some(0)),
+        );
+        for (worker, _) in self
+            .workers
+            .iter()
+            .zip(&shares[1..])
+            .filter(|(_, share)| **share > 0.0)
+        {
             let start = Instant::now();
             worker.seat.played.wait_for(worker.turns);
             self.stats.waiting += start.elapsed();

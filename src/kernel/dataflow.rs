@@ -11,18 +11,27 @@ use crate::Error;
 
 impl Wiring {
     fn signals(&self) -> impl Iterator<Item = &Splice> {
-        self.splices.iter().filter(|splice| splice.latency == 0 && self.port(splice.source).carries.is_physical())
+        self.splices
+            .iter()
+            .filter(|splice| splice.latency == 0 && self.port(splice.source).carries.is_physical())
     }
 
     /// The groups of elements that feed one another, by way of those of the signals that `counts`.
     fn circles(&self, counts: impl Fn(&Splice) -> bool) -> Vec<usize> {
         let mut graph = DiGraph::<(), ()>::new();
         self.elements.iter().for_each(|_| _ = graph.add_node(()));
-        let ends = |splice: &Splice| (NodeIndex::new(splice.source.element), NodeIndex::new(splice.sink.element));
+        let ends = |splice: &Splice| {
+            (
+                NodeIndex::new(splice.source.element),
+                NodeIndex::new(splice.sink.element),
+            )
+        };
         graph.extend_with_edges(self.signals().filter(|splice| counts(splice)).map(ends));
         let mut circles = vec![0; self.elements.len()];
         for (number, members) in tarjan_scc(&graph).into_iter().enumerate() {
-            members.into_iter().for_each(|member| circles[member.index()] = number);
+            members
+                .into_iter()
+                .for_each(|member| circles[member.index()] = number);
         }
         circles
     }
@@ -51,16 +60,23 @@ impl Wiring {
     /// All the elements, by their data flow and otherwise by their creation. In a loop, those with state go first.
     pub fn flow_order(&self) -> Vec<ElementId> {
         let circles = self.circles(|_| true);
-        let is_stateful = |id: ElementId| self.elements[id].ports().iter().any(|port| port.is_state);
-        let closes =
-            |it: &Splice| circles[it.source.element] == circles[it.sink.element] && is_stateful(it.sink.element);
-        let (mut waits, mut feeds) = (vec![0; self.elements.len()], vec![Vec::new(); self.elements.len()]);
+        let is_stateful =
+            |id: ElementId| self.elements[id].ports().iter().any(|port| port.is_state);
+        let closes = |it: &Splice| {
+            circles[it.source.element] == circles[it.sink.element] && is_stateful(it.sink.element)
+        };
+        let (mut waits, mut feeds) = (
+            vec![0; self.elements.len()],
+            vec![Vec::new(); self.elements.len()],
+        );
         for splice in self.signals().filter(|splice| !closes(splice)) {
             waits[splice.sink.element] += 1;
             feeds[splice.source.element].push(splice.sink.element);
         }
-        let (mut ready, mut order): (BTreeSet<_>, _) =
-            ((0..waits.len()).filter(|&id| waits[id] == 0).collect(), Vec::new());
+        let (mut ready, mut order): (BTreeSet<_>, _) = (
+            (0..waits.len()).filter(|&id| waits[id] == 0).collect(),
+            Vec::new(),
+        );
         while let Some(next) = ready.pop_first() {
             order.push(next);
             for &fed in &feeds[next] {

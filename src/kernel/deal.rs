@@ -60,14 +60,20 @@ impl Dealer {
         for (index, cells) in phase.iter().enumerate() {
             let cost = cells.iter().map(|&cell| expected[cell]).sum();
             if cost > 0.0 {
-                self.jobs.push(Job { index, cost, thread: self.homes[cells[0]] % threads });
+                self.jobs.push(Job {
+                    index,
+                    cost,
+                    thread: self.homes[cells[0]] % threads,
+                });
             }
         }
         self.shares.resize(threads, 0.0);
         let as_before = self.add_up();
         let leader_has_none = self.shares[0] == 0.0;
         if self.spread() >= WORTH_MOVING * as_before && !leader_has_none {
-            self.jobs.iter_mut().for_each(|job| job.thread = self.homes[phase[job.index][0]] % threads);
+            self.jobs
+                .iter_mut()
+                .for_each(|job| job.thread = self.homes[phase[job.index][0]] % threads);
             self.add_up();
         }
         self.thread_of.clear();
@@ -83,17 +89,22 @@ impl Dealer {
     /// Sums the threads' shares, and gives the largest.
     fn add_up(&mut self) -> f64 {
         self.shares.fill(0.0);
-        self.jobs.iter().for_each(|job| self.shares[job.thread] += job.cost);
+        self.jobs
+            .iter()
+            .for_each(|job| self.shares[job.thread] += job.cost);
         self.largest_share()
     }
 
     /// Gives each job, the costliest first, to the thread that has least. Gives the largest share.
     fn spread(&mut self) -> f64 {
-        self.jobs.sort_unstable_by(|a, b| b.cost.total_cmp(&a.cost).then(a.index.cmp(&b.index)));
+        self.jobs
+            .sort_unstable_by(|a, b| b.cost.total_cmp(&a.cost).then(a.index.cmp(&b.index)));
         let shares = &mut self.shares;
         shares.fill(0.0);
         for job in &mut self.jobs {
-            job.thread = (0..shares.len()).min_by(|&a, &b| shares[a].total_cmp(&shares[b])).unwrap_or(0);
+            job.thread = (0..shares.len())
+                .min_by(|&a, &b| shares[a].total_cmp(&shares[b]))
+                .unwrap_or(0);
             shares[job.thread] += job.cost;
         }
         self.largest_share()
@@ -112,7 +123,11 @@ mod tests {
     use super::*;
 
     fn deal(dealer: &mut Dealer, costs: &[f64], threads: usize) -> Vec<Option<usize>> {
-        dealer.deal(&(0..costs.len()).map(|cell| vec![cell]).collect(), costs, threads);
+        dealer.deal(
+            &(0..costs.len()).map(|cell| vec![cell]).collect(),
+            costs,
+            threads,
+        );
         dealer.thread_of.clone()
     }
 
@@ -121,8 +136,14 @@ mod tests {
         let dealer = &mut Dealer::default();
         let first = deal(dealer, &[18.0, 48.0, 15.0, 18.0, 48.0, 15.0], 2);
         assert_eq!(dealer.shares, [81.0, 81.0]);
-        assert_eq!(deal(dealer, &[17.0, 47.0, 16.0, 19.0, 50.0, 14.0], 2), first);
-        assert_ne!(deal(dealer, &[18.0, 48.0, 15.0, 18.0, 114.0, 15.0], 2), first);
+        assert_eq!(
+            deal(dealer, &[17.0, 47.0, 16.0, 19.0, 50.0, 14.0], 2),
+            first
+        );
+        assert_ne!(
+            deal(dealer, &[18.0, 48.0, 15.0, 18.0, 114.0, 15.0], 2),
+            first
+        );
         assert_eq!(dealer.shares, [114.0, 114.0]);
     }
 

@@ -76,11 +76,14 @@ pub trait Element: Any + Send + dyn_clone::DynClone {
 dyn_clone::clone_trait_object!(Element);
 
 pub fn to_data(state: &impl Serialize) -> Result<Data> {
-    Data::serialized(state).map_err(|cause| Error::new(format!("the state is not plain data: {cause}")))
+    Data::serialized(state)
+        .map_err(|cause| Error::new(format!("the state is not plain data: {cause}")))
 }
 
 pub fn from_data<T: DeserializeOwned>(state: &Data) -> Result<T> {
-    state.deserialized().map_err(|cause| Error::new(format!("the state does not fit: {cause}")))
+    state
+        .deserialized()
+        .map_err(|cause| Error::new(format!("the state does not fit: {cause}")))
 }
 
 /// [`Element::state`] and [`Element::set_state`] for an element that is serde data as a whole.
@@ -133,11 +136,18 @@ impl Spec {
     /// Scripts and options can name ports and variables, so their names are checked.
     pub fn check(&self) -> Result<()> {
         if self.failures.len() > super::health::MAX_FAILURES {
-            return Err(Error::new(format!("it can have {} failure modes", super::health::MAX_FAILURES)));
+            return Err(Error::new(format!(
+                "it can have {} failure modes",
+                super::health::MAX_FAILURES
+            )));
         }
         let ports = self.ports.iter().map(|port| ("ports", &port.name));
         let mut seen = std::collections::BTreeSet::new();
-        for (what, name) in ports.chain(self.variables.iter().map(|variable| ("variables", &variable.name))) {
+        for (what, name) in ports.chain(
+            self.variables
+                .iter()
+                .map(|variable| ("variables", &variable.name)),
+        ) {
             super::names::check_spelling(name)?;
             if !seen.insert((what, name)) {
                 return Err(Error::new(format!("two of its {what} are called `{name}`")));
@@ -156,7 +166,10 @@ pub struct Blueprint {
 
 impl Blueprint {
     pub fn new(element: impl Element) -> Self {
-        Self { element: Box::new(element), spec: Spec::default() }
+        Self {
+            element: Box::new(element),
+            spec: Spec::default(),
+        }
     }
 
     /// Declares ports, numbered from 0 in the order given.
@@ -172,7 +185,11 @@ impl Blueprint {
 
     /// Declares failure modes by name and help, numbered from 0, for [`Context::has_failed`].
     pub fn failures<S: Into<String>>(mut self, modes: impl IntoIterator<Item = (S, S)>) -> Self {
-        self.spec.failures.extend(modes.into_iter().map(|(name, help)| (name.into(), help.into())));
+        self.spec.failures.extend(
+            modes
+                .into_iter()
+                .map(|(name, help)| (name.into(), help.into())),
+        );
         self
     }
 
@@ -196,7 +213,12 @@ impl Blueprint {
 
     /// Adds a target port `bus` and a variable `data` for `size` units of memory, which the cell holds and serves.
     pub fn memory(mut self, size: u32, width: u8) -> Self {
-        self.spec.storage = Some(Storage { port: self.spec.ports.len(), size, width });
-        self.ports([Port::target("bus", width, size, "The contents")]).variables([Variable::contents(size, width)])
+        self.spec.storage = Some(Storage {
+            port: self.spec.ports.len(),
+            size,
+            width,
+        });
+        self.ports([Port::target("bus", width, size, "The contents")])
+            .variables([Variable::contents(size, width)])
     }
 }

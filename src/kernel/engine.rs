@@ -64,7 +64,9 @@ impl Machine {
 
     pub(super) fn gather_stats(&mut self) {
         let mut new = std::mem::take(&mut self.crew.stats);
-        self.cells.iter_mut().for_each(|cell| new += std::mem::take(&mut cell.live.stats));
+        self.cells
+            .iter_mut()
+            .for_each(|cell| new += std::mem::take(&mut cell.live.stats));
         self.stats += new;
         *OF_PROCESS.lock() += new;
     }

@@ -48,24 +48,35 @@ impl Health {
         match field {
             Field::SwitchedOn => (!self.is_off).into(),
             Field::Failed(mode) => (self.failed >> mode & 1).into(),
-            Field::Clears(mode) => CLEARINGS
-                [((self.clears_on_power_cycle >> mode & 1) + (self.clears_on_reset >> mode & 1)) as usize]
+            Field::Clears(mode) => CLEARINGS[((self.clears_on_power_cycle >> mode & 1)
+                + (self.clears_on_reset >> mode & 1))
+                as usize]
                 .into(),
         }
     }
 
     fn apply(&mut self, remedy: Remedy) {
-        self.failed &= !if remedy == Remedy::Reset { self.clears_on_reset } else { self.clears_on_power_cycle };
+        self.failed &= !if remedy == Remedy::Reset {
+            self.clears_on_reset
+        } else {
+            self.clears_on_power_cycle
+        };
     }
 }
 
 impl Spec {
     pub(super) fn add_health_variables(&mut self) {
-        let variable =
-            |name: String, value_type, help: &str, field| Variable::of(name, value_type, help, Source::Health(field));
+        let variable = |name: String, value_type, help: &str, field| {
+            Variable::of(name, value_type, help, Source::Health(field))
+        };
         for (mode, (name, help)) in self.failures.iter().enumerate() {
             self.variables.extend([
-                variable(format!("failures.{name}"), ValueType::FLAG, help, Field::Failed(mode)),
+                variable(
+                    format!("failures.{name}"),
+                    ValueType::FLAG,
+                    help,
+                    Field::Failed(mode),
+                ),
                 variable(
                     format!("failures.{name}.clears"),
                     ValueType::Choice(CLEARINGS),
@@ -99,7 +110,14 @@ impl Context<'_> {
 
     /// Sends what each output holds, or else the value at which it rests.
     fn repeat_outputs(&mut self, as_held: bool) {
-        for (id, _) in self.member().spec.ports.iter().enumerate().filter(|(_, port)| port.role == Role::Source) {
+        for (id, _) in self
+            .member()
+            .spec
+            .ports
+            .iter()
+            .enumerate()
+            .filter(|(_, port)| port.role == Role::Source)
+        {
             if let Some(held) = self.live.residents[self.local].ledger.held[id].clone() {
                 self.send(id, if as_held { held } else { held.at_rest() });
             }
@@ -109,8 +127,13 @@ impl Context<'_> {
 
 impl Live {
     pub(super) fn set_health(&mut self, plan: &Plan, local: Local, field: Field, value: &Value) {
-        let (health, is_set) = (&mut self.residents[local].ledger.health, value.integer() != 0);
-        let set = |mask: &mut u32, mode: usize, on: bool| *mask = *mask & !(1 << mode) | u32::from(on) << mode;
+        let (health, is_set) = (
+            &mut self.residents[local].ledger.health,
+            value.integer() != 0,
+        );
+        let set = |mask: &mut u32, mode: usize, on: bool| {
+            *mask = *mask & !(1 << mode) | u32::from(on) << mode
+        };
         match field {
             Field::SwitchedOn if is_set != health.is_off => {}
             Field::SwitchedOn if is_set => self.switch_on(plan, local),
@@ -120,8 +143,16 @@ impl Live {
                 self.call(plan, local, |element, cx| element.poked(cx));
             }
             Field::Clears(mode) => {
-                set(&mut health.clears_on_power_cycle, mode, *value != CLEARINGS[0].into());
-                set(&mut health.clears_on_reset, mode, *value == CLEARINGS[2].into());
+                set(
+                    &mut health.clears_on_power_cycle,
+                    mode,
+                    *value != CLEARINGS[0].into(),
+                );
+                set(
+                    &mut health.clears_on_reset,
+                    mode,
+                    *value == CLEARINGS[2].into(),
+                );
             }
         }
         self.log_changes(plan, local);
@@ -133,7 +164,10 @@ impl Live {
             cx.repeat_outputs(false);
         });
         self.residents[local].ledger.health.is_off = true;
-        plan.members[local].timer.into_iter().for_each(|slot| self.due.set(slot, NEVER));
+        plan.members[local]
+            .timer
+            .into_iter()
+            .for_each(|slot| self.due.set(slot, NEVER));
     }
 
     fn switch_on(&mut self, plan: &Plan, local: Local) {
@@ -145,7 +179,13 @@ impl Live {
             element.start(cx);
             element.reset(cx);
         });
-        for (id, _) in plan.members[local].spec.ports.iter().enumerate().filter(|(_, port)| port.role == Role::Sink) {
+        for (id, _) in plan.members[local]
+            .spec
+            .ports
+            .iter()
+            .enumerate()
+            .filter(|(_, port)| port.role == Role::Sink)
+        {
             if let Some(missed) = self.residents[local].ledger.held[id].take() {
                 self.deliver(plan, local, id, missed);
             }

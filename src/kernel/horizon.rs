@@ -31,8 +31,11 @@ pub(super) fn survey(wiring: &Wiring, plans: &mut [Plan]) {
         let mut downstream = BTreeMap::new();
         for (slot, &node) in nodes.iter().enumerate() {
             // Sums of ten-year latencies would overflow 64 bits.
-            for (reached, delay) in dijkstra(&graph, node, None, |edge| u128::from(*edge.weight())) {
-                let least = &mut downstream.entry(graph[reached].0).or_insert_with(|| vec![NEVER; nodes.len()])[slot];
+            for (reached, delay) in dijkstra(&graph, node, None, |edge| u128::from(*edge.weight()))
+            {
+                let least = &mut downstream
+                    .entry(graph[reached].0)
+                    .or_insert_with(|| vec![NEVER; nodes.len()])[slot];
                 *least = delay.min((*least).into()) as Nanos;
             }
         }
@@ -44,12 +47,25 @@ pub(super) fn survey(wiring: &Wiring, plans: &mut [Plan]) {
             });
         }
     }
-    for Plan { members, upstream, .. } in plans {
+    for Plan {
+        members, upstream, ..
+    } in plans
+    {
         // The nearest are the likeliest to set a horizon, which spares a look at the rest.
         upstream.sort_by_key(|other| other.least);
-        for route in members.iter_mut().flat_map(|member| &mut member.routes).flatten() {
-            if let Destination::Crossing { cell, slot, echo, .. } = &mut route.to {
-                *echo = upstream.iter().find(|other| other.cell == *cell).map_or(NEVER, |other| other.delays[*slot]);
+        for route in members
+            .iter_mut()
+            .flat_map(|member| &mut member.routes)
+            .flatten()
+        {
+            if let Destination::Crossing {
+                cell, slot, echo, ..
+            } = &mut route.to
+            {
+                *echo = upstream
+                    .iter()
+                    .find(|other| other.cell == *cell)
+                    .map_or(NEVER, |other| other.delays[*slot]);
             }
         }
     }
@@ -60,10 +76,16 @@ fn causes(wiring: &Wiring, plans: &[Plan]) -> (DiGraph<Cause, Nanos>, Vec<Vec<No
     let mut graph = DiGraph::new();
     let nodes: Vec<Vec<_>> = plans
         .iter()
-        .map(|plan| (0..plan.slots.len()).map(|slot| graph.add_node((plan.index, Some(slot)))).collect())
+        .map(|plan| {
+            (0..plan.slots.len())
+                .map(|slot| graph.add_node((plan.index, Some(slot))))
+                .collect()
+        })
         .collect();
     let direct = wiring.splices.iter().filter(|splice| splice.latency == 0);
-    let called_directly: BTreeSet<End> = direct.flat_map(|splice| [splice.source, splice.sink]).collect();
+    let called_directly: BTreeSet<End> = direct
+        .flat_map(|splice| [splice.source, splice.sink])
+        .collect();
     for (plan, slots) in plans.iter().zip(&nodes) {
         let anything = graph.add_node((plan.index, None));
         for (slot, &node) in plan.slots.iter().zip(slots) {
@@ -77,12 +99,18 @@ fn causes(wiring: &Wiring, plans: &[Plan]) -> (DiGraph<Cause, Nanos>, Vec<Vec<No
                 match &port.promise {
                     None => senders.push((anything, 0)),
                     Some(promise) => {
-                        senders.extend(member.timer.filter(|_| promise.on_timer).map(|slot| (slots[slot], 0)));
-                        if promise
-                            .causes
-                            .iter()
-                            .any(|&port| called_directly.contains(&End { element: member.id, port }))
-                        {
+                        senders.extend(
+                            member
+                                .timer
+                                .filter(|_| promise.on_timer)
+                                .map(|slot| (slots[slot], 0)),
+                        );
+                        if promise.causes.iter().any(|&port| {
+                            called_directly.contains(&End {
+                                element: member.id,
+                                port,
+                            })
+                        }) {
                             senders.push((anything, promise.delay));
                         }
                         let arrivals = plan.slots.iter().zip(slots).filter(|(slot, _)| {
@@ -93,7 +121,15 @@ fn causes(wiring: &Wiring, plans: &[Plan]) -> (DiGraph<Cause, Nanos>, Vec<Vec<No
                     }
                 }
                 for route in routes {
-                    let Destination::Crossing { cell, slot, latency, .. } = route.to else { continue };
+                    let Destination::Crossing {
+                        cell,
+                        slot,
+                        latency,
+                        ..
+                    } = route.to
+                    else {
+                        continue;
+                    };
                     for &(sender, delay) in &senders {
                         graph.add_edge(sender, nodes[cell][slot], delay.saturating_add(latency));
                     }
@@ -142,7 +178,9 @@ fn open(cells: &mut [Box<Cell>], cell: usize, end: Nanos) -> Result<Ready, usize
 /// Finds a cell that can run, and sets its horizon: `wanted`, or what that is waiting for, or else any.
 #[inline]
 pub(super) fn open_turn(cells: &mut [Box<Cell>], wanted: usize, end: Nanos) -> Option<Ready> {
-    let mut cell = (wanted..cells.len()).chain(0..wanted).find(|&cell| cells[cell].live.due.soonest() < end)?;
+    let mut cell = (wanted..cells.len())
+        .chain(0..wanted)
+        .find(|&cell| cells[cell].live.due.soonest() < end)?;
     loop {
         match open(cells, cell, end) {
             Ok(ready) => return Some(ready),
@@ -170,7 +208,9 @@ pub(super) fn open_round(cells: &mut [Box<Cell>], end: Nanos, round: &mut Round)
             let opened = open(cells, cell, end);
             round.ready.extend(opened.is_ok().then_some((cell, next)));
             let held_by = opened.map_or_else(|awaited| awaited, |ready| ready.held_by);
-            round.held.extend((held_by != cell).then_some((cell, held_by)));
+            round
+                .held
+                .extend((held_by != cell).then_some((cell, held_by)));
         }
     }
 }

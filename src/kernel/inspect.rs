@@ -30,7 +30,11 @@ impl Machine {
         self.runner.forget_snapshot();
     }
 
-    pub(super) fn visit(&mut self, element: ElementId, action: impl FnOnce(&mut dyn Element, &mut Context)) {
+    pub(super) fn visit(
+        &mut self,
+        element: ElementId,
+        action: impl FnOnce(&mut dyn Element, &mut Context),
+    ) {
         self.act(element, |cell, local| {
             cell.live.call(&cell.plan, local, action);
         });
@@ -49,32 +53,44 @@ impl Machine {
     pub fn inject(&mut self, to: End, message: Message) {
         self.arrange();
         self.note_input(|| Input::Inject(to, message.clone()));
-        self.act(to.element, |cell, local| cell.live.deliver(&cell.plan, local, to.port, message));
+        self.act(to.element, |cell, local| {
+            cell.live.deliver(&cell.plan, local, to.port, message)
+        });
     }
 
     /// A variable's value at exactly [`Machine::now`]. It never disturbs the machine.
     pub fn peek(&self, handle: Handle) -> Value {
         let (cell, local) = self.homes[handle.element];
-        self.cells[cell].live.peek(&self.cells[cell].plan, local, handle, self.now)
+        self.cells[cell]
+            .live
+            .peek(&self.cells[cell].plan, local, handle, self.now)
     }
 
     /// An element, if it is of this type and switched on.
     pub(crate) fn running<E: Element>(&self, element: ElementId) -> Option<&E> {
         let (cell, local) = self.homes[element];
         let resident = &self.cells[cell].live.residents[local];
-        let element = resident.element.as_deref().filter(|_| !resident.ledger.health.is_off)?;
+        let element = resident
+            .element
+            .as_deref()
+            .filter(|_| !resident.ledger.health.is_off)?;
         (element as &dyn std::any::Any).downcast_ref()
     }
 
     /// Whether any element has taken from its random stream.
     pub(crate) fn has_drawn(&self) -> bool {
-        self.cells.iter().flat_map(|cell| &cell.live.residents).any(|resident| resident.ledger.random_draws > 0)
+        self.cells
+            .iter()
+            .flat_map(|cell| &cell.live.residents)
+            .any(|resident| resident.ledger.random_draws > 0)
     }
 
     /// How much a variable is changing each second, if it moves steadily.
     pub fn rate(&self, handle: Handle) -> f64 {
         let (cell, local) = self.homes[handle.element];
-        self.cells[cell].live.rate(&self.cells[cell].plan, local, handle, self.now)
+        self.cells[cell]
+            .live
+            .rate(&self.cells[cell].plan, local, handle, self.now)
     }
 
     /// The items that a poke would set.
@@ -90,18 +106,30 @@ impl Machine {
         let (variable, first) = (self.variable(handle), handle.index.unwrap_or(0) as usize);
         let items = match (value, variable.length) {
             (Value::List(items), Some(length)) if first + items.len() <= length as usize => items,
-            (Value::List(items), Some(length)) => refuse!("{} items from {first} do not fit its {length}", items.len()),
-            (_, Some(_)) if handle.index.is_none() => refuse!("it is an array: give an index or a list"),
+            (Value::List(items), Some(length)) => {
+                refuse!("{} items from {first} do not fit its {length}", items.len())
+            }
+            (_, Some(_)) if handle.index.is_none() => {
+                refuse!("it is an array: give an index or a list")
+            }
             (value, _) => vec![value],
         };
-        items.into_iter().map(|item| variable.value_type.admit(item)).collect()
+        items
+            .into_iter()
+            .map(|item| variable.value_type.admit(item))
+            .collect()
     }
 
     /// The handle of each item of an array, from the handle's own on. A scalar has only its own.
     pub(crate) fn items_from(&self, handle: Handle) -> Box<dyn Iterator<Item = Handle>> {
         match self.variable(handle).length {
             Some(length) => {
-                Box::new((handle.index.unwrap_or(0)..length).map(move |index| Handle { index: Some(index), ..handle }))
+                Box::new(
+                    (handle.index.unwrap_or(0)..length).map(move |index| Handle {
+                        index: Some(index),
+                        ..handle
+                    }),
+                )
             }
             None => Box::new(std::iter::once(handle)),
         }
@@ -110,35 +138,51 @@ impl Machine {
     /// The handle of each of an element's variables.
     pub(crate) fn handles_of(&self, element: ElementId) -> impl Iterator<Item = Handle> + use<> {
         let count = self.elements()[element].variables().len();
-        (0..count).map(move |variable| Handle { element, variable, index: None })
+        (0..count).map(move |variable| Handle {
+            element,
+            variable,
+            index: None,
+        })
     }
 
     /// The output port that a variable only repeats, if there is one.
     pub(crate) fn copied_source(&self, handle: Handle) -> Option<End> {
         let name = self.variable(handle).starting.copied_port.as_ref()?;
-        let is_copied = |end: End| end.element == handle.element && self.wiring.port(end).name == *name;
-        self.splices().iter().find(|splice| is_copied(splice.sink)).map(|splice| splice.source)
+        let is_copied =
+            |end: End| end.element == handle.element && self.wiring.port(end).name == *name;
+        self.splices()
+            .iter()
+            .find(|splice| is_copied(splice.sink))
+            .map(|splice| splice.source)
     }
 
     /// When an element's timer is next due.
     pub(crate) fn timer_of(&self, element: ElementId) -> Nanos {
-        self.parts().nth(element).map_or(super::time::NEVER, |part| part.timer)
+        self.parts()
+            .nth(element)
+            .map_or(super::time::NEVER, |part| part.timer)
     }
 
     /// Says what goes with a variable's starting value. It is no part of the machine's state.
     pub(crate) fn set_implication(&mut self, handle: Handle, implication: Implication) {
-        self.wiring.elements[handle.element].spec.variables[handle.variable].starting.implication = Some(implication);
+        self.wiring.elements[handle.element].spec.variables[handle.variable]
+            .starting
+            .implication = Some(implication);
     }
 
     /// Sets a variable. A list sets consecutive items of an array, from the handle's index on.
     pub fn poke(&mut self, handle: Handle, value: Value) -> Result<()> {
         let noted = self.inputs.is_some().then(|| value.clone());
-        let (variable, first, items) =
-            (self.variable(handle), handle.index.unwrap_or(0) as usize, self.admit(handle, value)?);
+        let (variable, first, items) = (
+            self.variable(handle),
+            handle.index.unwrap_or(0) as usize,
+            self.admit(handle, value)?,
+        );
         match variable.source.clone() {
             Source::Contents => self.act(handle.element, |cell, local| {
                 for (address, item) in (first..).zip(items) {
-                    cell.live.poke_unit(&cell.plan, local, address, item.integer() as u16);
+                    cell.live
+                        .poke_unit(&cell.plan, local, address, item.integer() as u16);
                 }
                 cell.live.log_changes(&cell.plan, local);
             }),
@@ -147,7 +191,9 @@ impl Machine {
                 self.act(handle.element, |cell, local| {
                     let (now, live) = (cell.live.now, &mut cell.live);
                     if let Some(element) = &mut live.residents[local].element {
-                        (first..).zip(items).for_each(|(index, item)| set(&mut **element, At { index, now }, item));
+                        (first..)
+                            .zip(items)
+                            .for_each(|(index, item)| set(&mut **element, At { index, now }, item));
                     }
                     live.call(&cell.plan, local, |element, cx| element.poked(cx));
                     live.log_changes(&cell.plan, local);
@@ -155,11 +201,15 @@ impl Machine {
             }
             Source::Health(field) => {
                 self.arrange();
-                self.act(handle.element, |cell, local| cell.live.set_health(&cell.plan, local, field, &items[0]));
+                self.act(handle.element, |cell, local| {
+                    cell.live.set_health(&cell.plan, local, field, &items[0])
+                });
             }
             Source::Element { set: None, .. } => {}
         }
-        noted.into_iter().for_each(|value| self.note_input(|| Input::Poke(handle, value)));
+        noted
+            .into_iter()
+            .for_each(|value| self.note_input(|| Input::Poke(handle, value)));
         Ok(())
     }
 
@@ -174,8 +224,17 @@ impl Machine {
     }
 
     /// Logs what occurs at an element from now on, each time with the values of `captures`.
-    pub fn spy(&mut self, element: ElementId, interest: Interest, captures: Vec<Handle>) -> ProbeId {
-        self.add_probe(Probe::Spy(Arc::new(Spy { element, interest, captures })))
+    pub fn spy(
+        &mut self,
+        element: ElementId,
+        interest: Interest,
+        captures: Vec<Handle>,
+    ) -> ProbeId {
+        self.add_probe(Probe::Spy(Arc::new(Spy {
+            element,
+            interest,
+            captures,
+        })))
     }
 
     /// Logs each change to these addresses of a memory from now on, whoever makes it.
@@ -212,14 +271,26 @@ impl Machine {
 
     /// The watches whose variables have changed since the last run, which the next one is still to tell.
     pub(crate) fn untold_changes(&self) -> impl Iterator<Item = ProbeId> {
-        self.records.iter().filter_map(|it| if let Entry::Change { probe, .. } = it.entry { Some(probe) } else { None })
+        self.records.iter().filter_map(|it| {
+            if let Entry::Change { probe, .. } = it.entry {
+                Some(probe)
+            } else {
+                None
+            }
+        })
     }
 
     /// Has the next run begin by telling a watch's value, as if it had just changed.
     pub(crate) fn tell(&mut self, probe: ProbeId) {
         if let Some(&Probe::Watch(handle)) = self.probes.get(&probe) {
-            let entry = Entry::Change { probe, value: self.peek(handle), rate: self.rate(handle) };
-            self.act(handle.element, |cell, _| cell.live.record(handle.element, entry));
+            let entry = Entry::Change {
+                probe,
+                value: self.peek(handle),
+                rate: self.rate(handle),
+            };
+            self.act(handle.element, |cell, _| {
+                cell.live.record(handle.element, entry)
+            });
         }
     }
 }

@@ -145,7 +145,10 @@ impl Fault {
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} at address 0x{:04X}", self.action, self.address)?;
-        if let Some(instruction) = self.instruction.filter(|_| self.kind != FaultKind::IllegalInstruction) {
+        if let Some(instruction) = self
+            .instruction
+            .filter(|_| self.kind != FaultKind::IllegalInstruction)
+        {
             write!(f, ", by the instruction at 0x{instruction:04X}")?;
         }
         if self.last_recorded {

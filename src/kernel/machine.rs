@@ -43,7 +43,13 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         let threads = std::thread::available_parallelism().map_or(1, usize::from);
-        Self { threads, slice: None, seed: 0, engine: Engine::default(), share_every_round: false }
+        Self {
+            threads,
+            slice: None,
+            seed: 0,
+            engine: Engine::default(),
+            share_every_round: false,
+        }
     }
 }
 
@@ -123,7 +129,10 @@ impl Machine {
 
     /// The instant of the first event that is pending.
     pub(crate) fn next_event(&self) -> Nanos {
-        self.cells.iter().map(|cell| cell.next().1).fold(NEVER, Nanos::min)
+        self.cells
+            .iter()
+            .map(|cell| cell.next().1)
+            .fold(NEVER, Nanos::min)
     }
 
     /// Each other name, with the path that it stands for.
@@ -165,8 +174,15 @@ impl Machine {
 
     /// The path of a variable, with no alias in it.
     pub fn path_of(&self, handle: Handle) -> String {
-        let index = handle.index.map(|index| format!("[{index}]")).unwrap_or_default();
-        format!("{}.{}{index}", self.wiring.elements[handle.element].name, self.variable(handle).name)
+        let index = handle
+            .index
+            .map(|index| format!("[{index}]"))
+            .unwrap_or_default();
+        format!(
+            "{}.{}{index}",
+            self.wiring.elements[handle.element].name,
+            self.variable(handle).name
+        )
     }
 
     pub fn variable(&self, handle: Handle) -> &Variable {
@@ -180,16 +196,30 @@ impl Machine {
 
     /// Bytes of the craft's memories and of its processors' windows.
     pub fn memory_size(&self) -> usize {
-        self.cells.iter().map(|cell| cell.live.memory.size_in_bytes()).sum()
+        self.cells
+            .iter()
+            .map(|cell| cell.live.memory.size_in_bytes())
+            .sum()
     }
 
-    pub fn create(&mut self, kind: &str, name: &str, options: Map<String, Json>) -> Result<ElementId> {
+    pub fn create(
+        &mut self,
+        kind: &str,
+        name: &str,
+        options: Map<String, Json>,
+    ) -> Result<ElementId> {
         self.names.check_new(name)?;
         let made = self.registry.kind(kind)?.make(options);
-        let (mut blueprint, options) = made.map_err(|error| error.about(format!("{kind} `{name}`")))?;
+        let (mut blueprint, options) =
+            made.map_err(|error| error.about(format!("{kind} `{name}`")))?;
         blueprint.spec.add_health_variables();
-        blueprint.spec.check().map_err(|error| error.about(format!("{kind} `{name}`")))?;
-        let bytes = blueprint.spec.storage.map_or(0, |storage| storage.size as usize * usize::from(storage.width / 8));
+        blueprint
+            .spec
+            .check()
+            .map_err(|error| error.about(format!("{kind} `{name}`")))?;
+        let bytes = blueprint.spec.storage.map_or(0, |storage| {
+            storage.size as usize * usize::from(storage.width / 8)
+        });
         let id = self.wiring.elements.len();
         if id == MAX_ELEMENTS || self.memory_size() + bytes > MAX_MEMORY {
             refuse!(
@@ -197,12 +227,37 @@ impl Machine {
                 MAX_MEMORY >> 20
             );
         }
-        let ledger = Ledger { held: vec![None; blueprint.spec.ports.len()], ..Ledger::default() };
-        let resident = Resident { element: Some(blueprint.element), ledger, conduct: self.default_conduct };
-        self.wiring.elements.push(Declaration { name: name.into(), kind: kind.into(), options, spec: blueprint.spec });
+        let ledger = Ledger {
+            held: vec![None; blueprint.spec.ports.len()],
+            ..Ledger::default()
+        };
+        let resident = Resident {
+            element: Some(blueprint.element),
+            ledger,
+            conduct: self.default_conduct,
+        };
+        self.wiring.elements.push(Declaration {
+            name: name.into(),
+            kind: kind.into(),
+            options,
+            spec: blueprint.spec,
+        });
         self.names.add(name, id);
-        let (cell, part) = (self.cells.len(), Part { resident, timer: NEVER, contents: Vec::new() });
-        self.cells.push(Box::new(layout::alone(&self.wiring, self.settings.seed, id, cell, part)));
+        let (cell, part) = (
+            self.cells.len(),
+            Part {
+                resident,
+                timer: NEVER,
+                contents: Vec::new(),
+            },
+        );
+        self.cells.push(Box::new(layout::alone(
+            &self.wiring,
+            self.settings.seed,
+            id,
+            cell,
+            part,
+        )));
         self.homes.push((cell, 0));
         self.rewired();
         Ok(id)
@@ -212,9 +267,15 @@ impl Machine {
     pub fn splice(&mut self, a: &str, b: &str, options: SpliceOptions) -> Result<()> {
         let about = |error: Error| error.about(format!("cannot splice `{a}` to `{b}`"));
         if self.wiring.splices.len() == MAX_SPLICES {
-            return Err(about(Error::new(format!("a craft has at most {MAX_SPLICES} splices"))));
+            return Err(about(Error::new(format!(
+                "a craft has at most {MAX_SPLICES} splices"
+            ))));
         }
-        let splice = self.wiring.check(self.port(a).map_err(about)?, self.port(b).map_err(about)?, options)?;
+        let splice = self.wiring.check(
+            self.port(a).map_err(about)?,
+            self.port(b).map_err(about)?,
+            options,
+        )?;
         self.wiring.splices.push(splice);
         self.rewired();
         Ok(())
@@ -223,25 +284,41 @@ impl Machine {
     /// The position in [`Machine::splices`] of the first splice between two ports.
     pub fn find_splice(&self, a: &str, b: &str) -> Result<usize> {
         let ends = (self.port(a)?, self.port(b)?);
-        let found = self.splices().iter().position(|s| ends == (s.source, s.sink) || ends == (s.sink, s.source));
+        let found = self
+            .splices()
+            .iter()
+            .position(|s| ends == (s.source, s.sink) || ends == (s.sink, s.source));
         found.ok_or_else(|| Error::new(format!("`{a}` and `{b}` are not spliced to each other")))
     }
 
     /// Leads a splice into the port `inlet`, and on from `outlet` to where it went. The first part keeps the
     /// latency, and the second the offset.
     pub fn interpose(&mut self, splice: usize, inlet: &str, outlet: &str) -> Result<()> {
-        let (whole, inlet, outlet) = (self.wiring.splices[splice], self.port(inlet)?, self.port(outlet)?);
-        let mut first = SpliceOptions { latency: Some(whole.latency), ..SpliceOptions::default() };
+        let (whole, inlet, outlet) = (
+            self.wiring.splices[splice],
+            self.port(inlet)?,
+            self.port(outlet)?,
+        );
+        let mut first = SpliceOptions {
+            latency: Some(whole.latency),
+            ..SpliceOptions::default()
+        };
         let mut second = SpliceOptions::default();
         if let Some(mapping) = whole.mapping {
             (first.at, first.size) = (Some(mapping.at), Some(mapping.size));
             (second.offset, second.size) = (Some(mapping.offset), Some(mapping.size));
         } else if let super::PortType::Bus { .. } = self.wiring.port(inlet).carries {
             // Both parts of a bus must cross; together they take as long as the whole did.
-            (first.latency, second.latency) = (Some(whole.latency - whole.latency / 2), Some(whole.latency / 2));
+            (first.latency, second.latency) = (
+                Some(whole.latency - whole.latency / 2),
+                Some(whole.latency / 2),
+            );
         }
         self.wiring.splices.remove(splice);
-        let parts = (self.wiring.check(whole.source, inlet, first), self.wiring.check(outlet, whole.sink, second));
+        let parts = (
+            self.wiring.check(whole.source, inlet, first),
+            self.wiring.check(outlet, whole.sink, second),
+        );
         self.wiring.splices.insert(splice, whole);
         let (first, second) = (parts.0?, parts.1?);
         self.wiring.splices[splice] = first;
@@ -270,7 +347,9 @@ impl Machine {
     fn flatten_schedule(&self, homes: &[Home]) -> Result<Vec<Phase>> {
         let named = |id: ElementId| (homes[id].0, self.wiring.elements[id].name.clone());
         let cells = homes.iter().map(|home| home.0 + 1).max().unwrap_or(0);
-        self.schedule.phases(cells, &|name| Ok(self.group(name)?.into_iter().map(named).collect()))
+        self.schedule.phases(cells, &|name| {
+            Ok(self.group(name)?.into_iter().map(named).collect())
+        })
     }
 
     /// Sets what a kind of fault does: for some elements, or for all, present and future.
@@ -298,7 +377,10 @@ impl Machine {
     }
 
     /// Like [`Machine::prepare`]; `place` can say where an element that lacks a splice was created.
-    pub(crate) fn prepare_placing(&mut self, place: impl Fn(ElementId, Error) -> Error) -> Result<()> {
+    pub(crate) fn prepare_placing(
+        &mut self,
+        place: impl Fn(ElementId, Error) -> Error,
+    ) -> Result<()> {
         if self.phases.is_none() {
             Error::gather(
                 self.wiring
@@ -315,17 +397,27 @@ impl Machine {
 
     /// The number of each element's cell.
     pub fn cells(&self) -> Vec<usize> {
-        layout::group(&self.wiring, self.settings.seed).1.into_iter().map(|(cell, _)| cell).collect()
+        layout::group(&self.wiring, self.settings.seed)
+            .1
+            .into_iter()
+            .map(|(cell, _)| cell)
+            .collect()
     }
 
     pub(super) fn parts(&self) -> impl Iterator<Item = Part> {
-        self.homes.iter().map(|&(cell, local)| self.cells[cell].part(local))
+        self.homes
+            .iter()
+            .map(|&(cell, local)| self.cells[cell].part(local))
     }
 
     /// The messages in flight, in an order that owes nothing to the cells.
     pub(super) fn in_flight(&self) -> Vec<(Link, Envelope)> {
         let mut messages = Vec::new();
-        for (slot, lane) in self.cells.iter().flat_map(|cell| cell.plan.slots.iter().zip(&cell.live.lanes)) {
+        for (slot, lane) in self
+            .cells
+            .iter()
+            .flat_map(|cell| cell.plan.slots.iter().zip(&cell.live.lanes))
+        {
             if let EventSource::Lane { link, .. } = slot.source {
                 messages.extend(lane.iter().map(|envelope| (link, envelope.clone())));
             }
@@ -349,7 +441,11 @@ impl Machine {
             self.cells[cell].add_probe(id, local, probe, self.now);
         }
         self.runner.forget_snapshot();
-        tracing::debug!(elements = self.homes.len(), cells = self.cells.len(), "arranged the craft");
+        tracing::debug!(
+            elements = self.homes.len(),
+            cells = self.cells.len(),
+            "arranged the craft"
+        );
     }
 
     pub(super) fn arrange(&mut self) {
@@ -361,14 +457,20 @@ impl Machine {
         for (number, splice) in self.wiring.splices.clone().into_iter().enumerate() {
             if self.arranged_splices.insert(number) && splice.mapping.is_none() {
                 let End { element, port } = splice.source;
-                let route = self.wiring.splices[..number].iter().filter(|other| other.source == splice.source).count();
+                let route = self.wiring.splices[..number]
+                    .iter()
+                    .filter(|other| other.source == splice.source)
+                    .count();
                 self.visit(element, |_, cx| cx.repeat_held(port, route));
                 (newly_spliced[element], newly_spliced[splice.sink.element]) = (true, true);
             }
         }
         for id in self.wiring.flow_order() {
             let (cell, local) = self.homes[id];
-            if !std::mem::replace(&mut self.cells[cell].live.residents[local].ledger.started, true) {
+            if !std::mem::replace(
+                &mut self.cells[cell].live.residents[local].ledger.started,
+                true,
+            ) {
                 self.visit(id, |element, cx| element.start(cx));
             } else if newly_spliced[id] {
                 self.visit(id, |element, cx| element.spliced(cx));

@@ -40,7 +40,11 @@ pub(super) struct Region {
 
 impl Region {
     pub fn part(self, units: Range<usize>) -> Self {
-        Self { first: self.first + units.start, size: units.len(), ..self }
+        Self {
+            first: self.first + units.start,
+            size: units.len(),
+            ..self
+        }
     }
 
     pub fn units(self) -> Range<usize> {
@@ -79,7 +83,11 @@ fn sparse_copy(words: &[u16]) -> Vec<u16> {
 impl Clone for Memory {
     fn clone(&self) -> Self {
         let [contents, traps] = [&self.contents, &self.traps].map(|words| sparse_copy(words));
-        Self { contents, traps, stamp: Stamp::default() }
+        Self {
+            contents,
+            traps,
+            stamp: Stamp::default(),
+        }
     }
 }
 
@@ -87,10 +95,18 @@ impl Memory {
     /// Adds `size` units of zeros, with no flags.
     pub fn allocate(&mut self, size: usize, wide: bool) -> Region {
         let words = self.contents.len();
-        let (first, added) = if wide { (words, size) } else { (2 * words, size.div_ceil(2)) };
+        let (first, added) = if wide {
+            (words, size)
+        } else {
+            (2 * words, size.div_ceil(2))
+        };
         for all in [&mut self.contents, &mut self.traps] {
             // Unlike `resize`, the macro writes to no page.
-            if all.is_empty() { *all = vec![0; added] } else { all.resize(words + added, 0) }
+            if all.is_empty() {
+                *all = vec![0; added]
+            } else {
+                all.resize(words + added, 0)
+            }
         }
         Region { first, size, wide }
     }
@@ -111,20 +127,27 @@ impl Memory {
     /// A region's contents and trap flags. `T` is its unit.
     #[inline]
     pub fn view<T: Pod>(&mut self, region: Region) -> (&mut [T], &[T]) {
-        (&mut cast_slice_mut(&mut self.contents)[region.units()], &cast_slice(&self.traps)[region.units()])
+        (
+            &mut cast_slice_mut(&mut self.contents)[region.units()],
+            &cast_slice(&self.traps)[region.units()],
+        )
     }
 
     #[inline]
     pub fn code_view<T: Pod>(&mut self, region: Region) -> (&mut [T], &mut [T], u64) {
-        let [contents, traps] =
-            [&mut self.contents, &mut self.traps].map(|all| &mut cast_slice_mut(all)[region.units()]);
+        let [contents, traps] = [&mut self.contents, &mut self.traps]
+            .map(|all| &mut cast_slice_mut(all)[region.units()]);
         (contents, traps, self.stamp.0)
     }
 
     #[inline]
     pub fn get(&self, region: Region, address: usize) -> u16 {
         let at = region.first + address;
-        if region.wide { self.contents[at] } else { cast_slice::<_, u8>(&self.contents)[at].into() }
+        if region.wide {
+            self.contents[at]
+        } else {
+            cast_slice::<_, u8>(&self.contents)[at].into()
+        }
     }
 
     #[inline]
@@ -133,13 +156,21 @@ impl Memory {
             self.set_flag(region.part(address..address + 1), CODE, false);
         }
         let at = region.first + address;
-        if region.wide { self.contents[at] = value } else { cast_slice_mut(&mut self.contents)[at] = value as u8 }
+        if region.wide {
+            self.contents[at] = value
+        } else {
+            cast_slice_mut(&mut self.contents)[at] = value as u8
+        }
     }
 
     #[inline]
     pub fn flags(&self, region: Region, address: usize) -> u8 {
         let at = region.first + address;
-        if region.wide { self.traps[at] as u8 } else { cast_slice(&self.traps)[at] }
+        if region.wide {
+            self.traps[at] as u8
+        } else {
+            cast_slice(&self.traps)[at]
+        }
     }
 
     pub fn set_flag(&mut self, region: Region, flag: u8, on: bool) {
@@ -149,16 +180,23 @@ impl Memory {
             flags & !TRAP_READ | u8::from(flags & (ELSEWHERE | READ_WATCHED) != 0)
         };
         if region.wide {
-            self.traps[region.units()].iter_mut().for_each(|flags| *flags = change(*flags as u8).into());
+            self.traps[region.units()]
+                .iter_mut()
+                .for_each(|flags| *flags = change(*flags as u8).into());
         } else {
-            cast_slice_mut(&mut self.traps)[region.units()].iter_mut().for_each(|flags| *flags = change(*flags));
+            cast_slice_mut(&mut self.traps)[region.units()]
+                .iter_mut()
+                .for_each(|flags| *flags = change(*flags));
         }
     }
 
     /// A region's contents, with the low byte of a word first on any host.
     pub fn export(&self, region: Region) -> Vec<u8> {
         if region.wide {
-            self.contents[region.units()].iter().flat_map(|word| word.to_le_bytes()).collect()
+            self.contents[region.units()]
+                .iter()
+                .flat_map(|word| word.to_le_bytes())
+                .collect()
         } else {
             cast_slice(&self.contents)[region.units()].to_vec()
         }
@@ -168,10 +206,15 @@ impl Memory {
     pub fn import(&mut self, region: Region, bytes: &[u8]) {
         let own: &mut [u8] = &mut cast_slice_mut(self.words_mut())[region.bytes()];
         assert_eq!(own.len(), bytes.len());
-        let changed = own.chunks_mut(PAGE).zip(bytes.chunks(PAGE)).filter(|(to, from)| to != from);
+        let changed = own
+            .chunks_mut(PAGE)
+            .zip(bytes.chunks(PAGE))
+            .filter(|(to, from)| to != from);
         changed.for_each(|(to, from)| to.copy_from_slice(from));
         if region.wide && cfg!(target_endian = "big") {
-            self.contents[region.units()].iter_mut().for_each(|word| *word = u16::from_le(*word));
+            self.contents[region.units()]
+                .iter_mut()
+                .for_each(|word| *word = u16::from_le(*word));
         }
     }
 }

@@ -24,7 +24,12 @@ fn prefixes(path: &str) -> impl Iterator<Item = &str> {
 }
 
 pub(super) fn check_spelling(name: &str) -> Result<()> {
-    let is_word = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
+    let is_word = |word: &str| {
+        !word.is_empty()
+            && word
+                .chars()
+                .all(|c| c.is_alphanumeric() || "_-".contains(c))
+    };
     if name.len() > MAX_NAME_LENGTH || !name.split('.').all(is_word) {
         refuse!(
             "`{name}` is not a name: use up to {MAX_NAME_LENGTH} letters, digits, `_` and `-`, with dots between parts"
@@ -36,7 +41,9 @@ pub(super) fn check_spelling(name: &str) -> Result<()> {
 impl Names {
     pub fn check_new(&self, name: &str) -> Result<()> {
         check_spelling(name)?;
-        if self.elements.contains_key(name) || prefixes(name).any(|prefix| self.aliases.contains_key(prefix)) {
+        if self.elements.contains_key(name)
+            || prefixes(name).any(|prefix| self.aliases.contains_key(prefix))
+        {
             refuse!("the name `{name}` is taken");
         }
         Ok(())
@@ -57,7 +64,10 @@ impl Names {
         }
         // An assembly's own aliases go with it.
         let inner = self.aliases.iter().filter_map(|(alias, target)| {
-            Some((format!("{name}.{}", alias.strip_prefix(&path)?.strip_prefix('.')?), target.clone()))
+            Some((
+                format!("{name}.{}", alias.strip_prefix(&path)?.strip_prefix('.')?),
+                target.clone(),
+            ))
         });
         let added: Vec<_> = inner.chain([(name.into(), path.clone())]).collect();
         self.aliases.extend(added);
@@ -66,12 +76,18 @@ impl Names {
 
     fn expand<'a>(&self, path: &'a str) -> Cow<'a, str> {
         let bare = path.split('[').next().unwrap_or(path);
-        let found = prefixes(bare).find_map(|prefix| Some((self.aliases.get(prefix)?, &path[prefix.len()..])));
-        found.map_or(path.into(), |(target, rest)| format!("{target}{rest}").into())
+        let found = prefixes(bare)
+            .find_map(|prefix| Some((self.aliases.get(prefix)?, &path[prefix.len()..])));
+        found.map_or(path.into(), |(target, rest)| {
+            format!("{target}{rest}").into()
+        })
     }
 
     fn under<'a>(&'a self, name: &'a str) -> impl Iterator<Item = ElementId> + 'a {
-        let similar = self.elements.range(name.to_owned()..).take_while(move |(other, _)| other.starts_with(name));
+        let similar = self
+            .elements
+            .range(name.to_owned()..)
+            .take_while(move |(other, _)| other.starts_with(name));
         similar
             .filter(|(other, _)| other.len() == name.len() || other[name.len()..].starts_with('.'))
             .map(|(_, id)| *id)
@@ -80,28 +96,49 @@ impl Names {
     /// The element called `name`, or all those of the assembly called so.
     pub fn group(&self, name: &str) -> Result<Vec<ElementId>> {
         let members: Vec<_> = self.under(&self.expand(name)).collect();
-        if members.is_empty() { Err(self.unknown(name)) } else { Ok(members) }
+        if members.is_empty() {
+            Err(self.unknown(name))
+        } else {
+            Ok(members)
+        }
     }
 
     pub fn element(&self, name: &str) -> Result<ElementId> {
-        self.elements.get(&*self.expand(name)).copied().ok_or_else(|| self.unknown(name))
+        self.elements
+            .get(&*self.expand(name))
+            .copied()
+            .ok_or_else(|| self.unknown(name))
     }
 
     fn unknown(&self, name: &str) -> Error {
-        Error::unknown("element", &self.expand(name), self.elements.keys().chain(self.aliases.keys()))
+        Error::unknown(
+            "element",
+            &self.expand(name),
+            self.elements.keys().chain(self.aliases.keys()),
+        )
     }
 
     /// Splits a path into its element and the position of its last part among that element's `members`.
-    fn member<'a, I>(&self, what: &str, path: &str, members: impl Fn(ElementId) -> I) -> Result<(ElementId, usize)>
+    fn member<'a, I>(
+        &self,
+        what: &str,
+        path: &str,
+        members: impl Fn(ElementId) -> I,
+    ) -> Result<(ElementId, usize)>
     where
         I: Iterator<Item = &'a String>,
     {
-        let Some((owner, element)) = prefixes(path).find_map(|prefix| Some((prefix, *self.elements.get(prefix)?)))
+        let Some((owner, element)) =
+            prefixes(path).find_map(|prefix| Some((prefix, *self.elements.get(prefix)?)))
         else {
-            let exposed =
-                self.aliases.keys().filter(|alias| alias.rsplit_once('.').map(|a| a.0) == prefixes(path).nth(1));
+            let exposed = self
+                .aliases
+                .keys()
+                .filter(|alias| alias.rsplit_once('.').map(|a| a.0) == prefixes(path).nth(1));
             return Err(match path.rsplit_once('.') {
-                Some((assembly, _)) if self.under(assembly).next().is_some() => Error::unknown(what, path, exposed),
+                Some((assembly, _)) if self.under(assembly).next().is_some() => {
+                    Error::unknown(what, path, exposed)
+                }
                 Some((owner, _)) => self.unknown(owner),
                 None => self.unknown(path),
             });
@@ -109,31 +146,61 @@ impl Names {
         let name = path[owner.len()..].trim_start_matches('.');
         match members(element).position(|member| member == name) {
             Some(position) => Ok((element, position)),
-            None => Err(Error::unknown(what, path, members(element).map(|member| format!("{owner}.{member}")))),
+            None => Err(Error::unknown(
+                what,
+                path,
+                members(element).map(|member| format!("{owner}.{member}")),
+            )),
         }
     }
 
     pub fn port(&self, path: &str, wiring: &Wiring) -> Result<End> {
-        let ports = |element: ElementId| wiring.elements[element].ports().iter().map(|port| &port.name);
+        let ports = |element: ElementId| {
+            wiring.elements[element]
+                .ports()
+                .iter()
+                .map(|port| &port.name)
+        };
         let (element, port) = self.member("port", &self.expand(path), ports)?;
         Ok(End { element, port })
     }
 
     pub fn variable(&self, path: &str, wiring: &Wiring) -> Result<Handle> {
         let expanded = self.expand(path.trim());
-        let (name, index) = match expanded.strip_suffix(']').and_then(|rest| rest.split_once('[')) {
+        let (name, index) = match expanded
+            .strip_suffix(']')
+            .and_then(|rest| rest.split_once('['))
+        {
             Some((name, index)) => (name, Some(index.trim())),
             None => (&*expanded, None),
         };
-        let variables = |element: ElementId| wiring.elements[element].variables().iter().map(|variable| &variable.name);
+        let variables = |element: ElementId| {
+            wiring.elements[element]
+                .variables()
+                .iter()
+                .map(|variable| &variable.name)
+        };
         let (element, variable) = self.member("variable", name, variables)?;
-        let Some(index) = index else { return Ok(Handle { element, variable, index: None }) };
+        let Some(index) = index else {
+            return Ok(Handle {
+                element,
+                variable,
+                index: None,
+            });
+        };
         let Some(length) = wiring.elements[element].variables()[variable].length else {
             refuse!("`{name}` is not an array")
         };
         match whole_number(index) {
-            Some(index) if index < length => Ok(Handle { element, variable, index: Some(index) }),
-            _ => refuse!("`{path}`: the index must be a number from 0 to {0} (0x{0:X})", length - 1),
+            Some(index) if index < length => Ok(Handle {
+                element,
+                variable,
+                index: Some(index),
+            }),
+            _ => refuse!(
+                "`{path}`: the index must be a number from 0 to {0} (0x{0:X})",
+                length - 1
+            ),
         }
     }
 }
@@ -141,5 +208,9 @@ impl Names {
 /// A number in decimal, or in hexadecimal after `0x`.
 pub(crate) fn whole_number<T: TryFrom<i64>>(text: &str) -> Option<T> {
     let digits = text.strip_prefix("0x").or(text.strip_prefix("0X"));
-    digits.map_or_else(|| text.parse(), |digits| i64::from_str_radix(digits, 16)).ok()?.try_into().ok()
+    digits
+        .map_or_else(|| text.parse(), |digits| i64::from_str_radix(digits, 16))
+        .ok()?
+        .try_into()
+        .ok()
 }

@@ -48,7 +48,13 @@ pub(super) struct Payoff {
 
 impl Default for Payoff {
     fn default() -> Self {
-        Self { prefers_threads: false, stage: Stage::Settled(0), pause: 1, spell: Effort::default(), slowness: None }
+        Self {
+            prefers_threads: false,
+            stage: Stage::Settled(0),
+            pause: 1,
+            spell: Effort::default(),
+            slowness: None,
+        }
     }
 }
 
@@ -60,7 +66,11 @@ impl Payoff {
     /// Takes in a slice, which was run as [`Payoff::wants_threads`] said.
     pub fn note(&mut self, slice: Effort) {
         let Effort { time, cost, turns } = self.spell;
-        self.spell = Effort { time: time + slice.time, cost: cost + slice.cost, turns: turns + slice.turns };
+        self.spell = Effort {
+            time: time + slice.time,
+            cost: cost + slice.cost,
+            turns: turns + slice.turns,
+        };
         if self.spell.time >= SPELL {
             let spell = std::mem::take(&mut self.spell);
             self.stage = self.after(spell);
@@ -83,12 +93,17 @@ impl Payoff {
             Stage::WarmingUp => Stage::OnTrial,
             Stage::OnTrial => {
                 let usual = self.slowness.unwrap_or(slowness);
-                let (shared, alone) = if self.prefers_threads { (usual, slowness) } else { (slowness, usual) };
+                let (shared, alone) = if self.prefers_threads {
+                    (usual, slowness)
+                } else {
+                    (slowness, usual)
+                };
                 let threads_pay = shared < WORTHWHILE * alone;
                 if threads_pay == self.prefers_threads {
                     self.pause = LONGEST_PAUSE.min(4 * self.pause);
                 } else {
-                    (self.prefers_threads, self.pause, self.slowness) = (threads_pay, FIRST_PAUSE, Some(slowness));
+                    (self.prefers_threads, self.pause, self.slowness) =
+                        (threads_pay, FIRST_PAUSE, Some(slowness));
                 }
                 Stage::Settled(self.pause)
             }
@@ -105,7 +120,11 @@ mod tests {
         let slice = |_: &u32| {
             let is_shared = payoff.wants_threads();
             let time = Duration::from_millis(4).mul_f64(if is_shared { share } else { 1.0 });
-            payoff.note(Effort { time, cost: 4_000_000, turns: if is_shared { 0 } else { turns } });
+            payoff.note(Effort {
+                time,
+                cost: 4_000_000,
+                turns: if is_shared { 0 } else { turns },
+            });
             is_shared
         };
         (0..1_000).filter(slice).count()

@@ -52,7 +52,9 @@ impl PortType {
             (Self::Line, Message::Word(word)) => *word <= 1,
             (Self::Word { width }, Message::Word(word)) => word.unbounded_shr((*width).into()) == 0,
             (Self::Dma, Message::Word(word)) => *word <= u8::MAX.into(),
-            (Self::Vector { length, .. }, Message::Vector(items)) => items.len() == usize::from(*length),
+            (Self::Vector { length, .. }, Message::Vector(items)) => {
+                items.len() == usize::from(*length)
+            }
             (Self::Pulse, Message::Pulse)
             | (Self::Signal { .. }, Message::Real(_))
             | (Self::Bytes | Self::Bus { .. }, Message::Burst(_)) => true,
@@ -116,9 +118,24 @@ pub(super) struct Promise {
 }
 
 impl Port {
-    pub fn new(name: impl Into<String>, role: Role, carries: PortType, help: impl Into<String>) -> Self {
+    pub fn new(
+        name: impl Into<String>,
+        role: Role,
+        carries: PortType,
+        help: impl Into<String>,
+    ) -> Self {
         let (name, help) = (name.into(), help.into());
-        Self { name, help, carries, role, required: false, span: 0, is_state: false, station: None, promise: None }
+        Self {
+            name,
+            help,
+            carries,
+            role,
+            required: false,
+            span: 0,
+            is_state: false,
+            station: None,
+            promise: None,
+        }
     }
 
     pub fn input(name: impl Into<String>, carries: PortType, help: impl Into<String>) -> Self {
@@ -131,29 +148,44 @@ impl Port {
 
     /// A port that reads and writes `span` addresses.
     pub fn master(name: impl Into<String>, width: u8, span: u32, help: impl Into<String>) -> Self {
-        Self { span, ..Self::output(name, PortType::Address { width }, help) }
+        Self {
+            span,
+            ..Self::output(name, PortType::Address { width }, help)
+        }
     }
 
     /// A port that answers `span` addresses.
     pub fn target(name: impl Into<String>, width: u8, span: u32, help: impl Into<String>) -> Self {
-        Self { span, ..Self::input(name, PortType::Address { width }, help) }
+        Self {
+            span,
+            ..Self::input(name, PortType::Address { width }, help)
+        }
     }
 
     #[must_use]
     pub fn required(self) -> Self {
-        Self { required: true, ..self }
+        Self {
+            required: true,
+            ..self
+        }
     }
 
     /// Says that an output follows the element's state, and no input at once, so that it breaks a loop of signals.
     #[must_use]
     pub fn of_state(self) -> Self {
-        Self { is_state: true, ..self }
+        Self {
+            is_state: true,
+            ..self
+        }
     }
 
     /// Spares the port the bursts that are meant only for other stations. A station is from 0 to 63.
     #[must_use]
     pub fn at_station(self, station: u8) -> Self {
-        Self { station: Some(station % 64), ..self }
+        Self {
+            station: Some(station % 64),
+            ..self
+        }
     }
 
     /// Promises that the port sends only when the element's timer fires, and that no input brings that forward.
@@ -166,13 +198,27 @@ impl Port {
     /// Like [`Port::sends_on_timer`], except that an arrival on one of `causes` may make it send `delay` later.
     #[must_use]
     pub fn sends_in_reply(self, causes: &[PortId], delay: Nanos) -> Self {
-        Self { promise: Some(Promise { causes: causes.to_vec(), delay, on_timer: true }), ..self }
+        Self {
+            promise: Some(Promise {
+                causes: causes.to_vec(),
+                delay,
+                on_timer: true,
+            }),
+            ..self
+        }
     }
 
     /// Like [`Port::sends_in_reply`], except that the element's timer never makes it send.
     #[must_use]
     pub fn sends_only_in_reply(self, causes: &[PortId], delay: Nanos) -> Self {
-        Self { promise: Some(Promise { causes: causes.to_vec(), delay, on_timer: false }), ..self }
+        Self {
+            promise: Some(Promise {
+                causes: causes.to_vec(),
+                delay,
+                on_timer: false,
+            }),
+            ..self
+        }
     }
 
     /// The port's type and direction, in words.
@@ -183,7 +229,15 @@ impl Port {
             PortType::Dma => ("requester", "server"),
             _ => ("output", "input"),
         };
-        format!("{} {}", self.carries, if self.role == Role::Source { source } else { sink })
+        format!(
+            "{} {}",
+            self.carries,
+            if self.role == Role::Source {
+                source
+            } else {
+                sink
+            }
+        )
     }
 }
 
@@ -215,7 +269,10 @@ impl Message {
 
     #[inline]
     pub fn burst(bytes: &[u8]) -> Self {
-        Self::Burst(Burst { stations: None, bytes: bytes.into() })
+        Self::Burst(Burst {
+            stations: None,
+            bytes: bytes.into(),
+        })
     }
 
     pub fn vector(items: &[f64]) -> Self {
@@ -224,23 +281,39 @@ impl Message {
 
     /// The physical value carried, or 0.
     pub fn real(&self) -> f64 {
-        if let Self::Real(real) = self { *real } else { 0.0 }
+        if let Self::Real(real) = self {
+            *real
+        } else {
+            0.0
+        }
     }
 
     /// The first items of a vector, or zeros.
     pub fn reals<const N: usize>(&self) -> [f64; N] {
-        if let Self::Vector(items) = self { items.first_chunk().copied().unwrap_or([0.0; N]) } else { [0.0; N] }
+        if let Self::Vector(items) = self {
+            items.first_chunk().copied().unwrap_or([0.0; N])
+        } else {
+            [0.0; N]
+        }
     }
 
     /// The number carried, or 0.
     pub fn word(&self) -> u64 {
-        if let Self::Word(word) = self { *word } else { 0 }
+        if let Self::Word(word) = self {
+            *word
+        } else {
+            0
+        }
     }
 
     /// The bytes carried, or none.
     #[inline]
     pub fn bytes(&self) -> &[u8] {
-        if let Self::Burst(burst) = self { &burst.bytes } else { &[] }
+        if let Self::Burst(burst) = self {
+            &burst.bytes
+        } else {
+            &[]
+        }
     }
 
     /// Whether this is what a port holds before it is first driven.
@@ -269,9 +342,9 @@ impl fmt::Display for Message {
             Self::Word(word) => write!(f, "0x{word:X}"),
             Self::Real(real) => real.fmt(f),
             Self::Vector(items) => write!(f, "{items:?}"),
-            Self::Burst(burst) => {
-                f.write_str(&Vec::from_iter(burst.bytes.iter().map(|it| format!("{it:02X}"))).join(" "))
-            }
+            Self::Burst(burst) => f.write_str(
+                &Vec::from_iter(burst.bytes.iter().map(|it| format!("{it:02X}"))).join(" "),
+            ),
         }
     }
 }

@@ -52,11 +52,16 @@ enum Glance {
 impl Glance {
     fn at(variable: &Variable, handle: Handle) -> Self {
         let index = handle.index.unwrap_or(0) as usize;
-        let is_integer = matches!(variable.value_type, ValueType::Integer | ValueType::Unsigned { .. });
+        let is_integer = matches!(
+            variable.value_type,
+            ValueType::Integer | ValueType::Unsigned { .. }
+        );
         match &variable.source {
             _ if handle.index.is_none() && variable.length.is_some() => Self::None,
             Source::Contents => Self::Unit(index),
-            Source::Element { get, rate: None, .. } if is_integer => Self::Item(get.clone(), index),
+            Source::Element {
+                get, rate: None, ..
+            } if is_integer => Self::Item(get.clone(), index),
             _ => Self::None,
         }
     }
@@ -96,7 +101,10 @@ pub(super) struct Probes {
 
 impl Probes {
     pub fn new(elements: usize) -> Self {
-        Self { watches: vec![Vec::new(); elements], ..Self::default() }
+        Self {
+            watches: vec![Vec::new(); elements],
+            ..Self::default()
+        }
     }
 
     #[inline]
@@ -106,7 +114,9 @@ impl Probes {
 
     #[inline]
     pub fn has_spy(&self, local: Local, sort: Sort) -> bool {
-        self.sorts.get(local).is_some_and(|sorts| sorts & 1 << sort as u8 != 0)
+        self.sorts
+            .get(local)
+            .is_some_and(|sorts| sorts & 1 << sort as u8 != 0)
     }
 
     fn note_sort(&mut self, local: Local, sort: Sort) {
@@ -120,22 +130,45 @@ impl Cell {
         let (plan, live) = (&*self.plan, &mut self.live);
         match *probe {
             Probe::Sampler(handle, origin, period) => {
-                let mut sampler = Sampler { id, local, handle, origin, period, next: 0 };
+                let mut sampler = Sampler {
+                    id,
+                    local,
+                    handle,
+                    origin,
+                    period,
+                    next: 0,
+                };
                 sampler.next = sampler.first_from(now);
-                live.due.set(SAMPLER_SLOT, live.due[SAMPLER_SLOT].min(sampler.next));
+                live.due
+                    .set(SAMPLER_SLOT, live.due[SAMPLER_SLOT].min(sampler.next));
                 live.probes.samplers.push(sampler);
             }
             Probe::Watch(handle) => {
-                let last = (live.peek(plan, local, handle, now), live.rate(plan, local, handle, now));
-                let glance = Glance::at(&plan.members[local].spec.variables[handle.variable], handle);
-                live.probes.watches[local].push(Watch { id, handle, glance, last });
-                if plan.members[local].spec.storage.is_some() && !live.probes.unsorted.contains(&local) {
+                let last = (
+                    live.peek(plan, local, handle, now),
+                    live.rate(plan, local, handle, now),
+                );
+                let glance =
+                    Glance::at(&plan.members[local].spec.variables[handle.variable], handle);
+                live.probes.watches[local].push(Watch {
+                    id,
+                    handle,
+                    glance,
+                    last,
+                });
+                if plan.members[local].spec.storage.is_some()
+                    && !live.probes.unsorted.contains(&local)
+                {
                     live.probes.unsorted.push(local);
                 }
                 live.trap_writes(plan, local, handle, true);
             }
             Probe::Spy(ref spy) => {
-                let posted = Posted { id, local, spy: spy.clone() };
+                let posted = Posted {
+                    id,
+                    local,
+                    spy: spy.clone(),
+                };
                 live.trap_for(plan, &posted, true);
                 live.probes.note_sort(local, spy.interest.sort());
                 live.probes.spies.push(posted);
@@ -149,19 +182,38 @@ impl Cell {
         live.probes.samplers.retain(|sampler| sampler.id != id);
         live.probes.watches[local].retain(|watch| watch.id != id);
         live.probes.spies.retain(|posted| posted.id != id);
-        let left = Vec::from_iter(live.probes.spies.iter().map(|it| (it.local, it.spy.interest.sort())));
+        let left = Vec::from_iter(
+            live.probes
+                .spies
+                .iter()
+                .map(|it| (it.local, it.spy.interest.sort())),
+        );
         live.probes.sorts.clear();
-        left.into_iter().for_each(|(local, sort)| live.probes.note_sort(local, sort));
+        left.into_iter()
+            .for_each(|(local, sort)| live.probes.note_sort(local, sort));
         match *probe {
             Probe::Sampler(..) => return,
             Probe::Guard(_, ref addresses) => return live.guard(plan, local, addresses, false),
             Probe::Watch(handle) => live.trap_writes(plan, local, handle, false),
-            Probe::Spy(ref spy) => live.trap_for(plan, &Posted { id, local, spy: spy.clone() }, false),
+            Probe::Spy(ref spy) => live.trap_for(
+                plan,
+                &Posted {
+                    id,
+                    local,
+                    spy: spy.clone(),
+                },
+                false,
+            ),
         }
         // Others may need the same flags.
         let probes = std::mem::take(&mut live.probes);
-        probes.watches[local].iter().for_each(|watch| live.trap_writes(plan, local, watch.handle, true));
-        probes.spies.iter().for_each(|posted| live.trap_for(plan, posted, true));
+        probes.watches[local]
+            .iter()
+            .for_each(|watch| live.trap_writes(plan, local, watch.handle, true));
+        probes
+            .spies
+            .iter()
+            .for_each(|posted| live.trap_for(plan, posted, true));
         live.probes = probes;
     }
 
@@ -171,11 +223,24 @@ impl Cell {
         let mut probes = std::mem::take(&mut live.probes);
         for (local, watches) in probes.watches.iter_mut().enumerate() {
             for watch in watches {
-                watch.last = (live.peek(plan, local, watch.handle, now), live.rate(plan, local, watch.handle, now));
+                watch.last = (
+                    live.peek(plan, local, watch.handle, now),
+                    live.rate(plan, local, watch.handle, now),
+                );
             }
         }
-        probes.samplers.iter_mut().for_each(|sampler| sampler.next = sampler.first_from(now));
-        live.due.set(SAMPLER_SLOT, probes.samplers.iter().map(|sampler| sampler.next).fold(NEVER, Nanos::min));
+        probes
+            .samplers
+            .iter_mut()
+            .for_each(|sampler| sampler.next = sampler.first_from(now));
+        live.due.set(
+            SAMPLER_SLOT,
+            probes
+                .samplers
+                .iter()
+                .map(|sampler| sampler.next)
+                .fold(NEVER, Nanos::min),
+        );
         live.probes = probes;
     }
 }
@@ -184,18 +249,32 @@ impl Live {
     pub fn peek(&self, plan: &Plan, local: Local, handle: Handle, now: Nanos) -> Value {
         let member = &plan.members[local];
         let variable = &member.spec.variables[handle.variable];
-        variable.gather(handle.index, |index| match (&variable.source, &self.residents[local].element) {
-            (Source::Element { get, .. }, Some(element)) => get(&**element, At { index, now }),
-            (Source::Health(field), _) => self.residents[local].ledger.health.get(*field),
-            _ => self.memory.get(member.region, index).into(),
+        variable.gather(handle.index, |index| {
+            match (&variable.source, &self.residents[local].element) {
+                (Source::Element { get, .. }, Some(element)) => get(&**element, At { index, now }),
+                (Source::Health(field), _) => self.residents[local].ledger.health.get(*field),
+                _ => self.memory.get(member.region, index).into(),
+            }
         })
     }
 
     pub fn rate(&self, plan: &Plan, local: Local, handle: Handle, now: Nanos) -> f64 {
-        match (&plan.members[local].spec.variables[handle.variable].source, &self.residents[local].element) {
-            (Source::Element { rate: Some(rate), .. }, Some(element)) => {
-                rate(&**element, At { index: handle.index.unwrap_or(0) as usize, now })
-            }
+        match (
+            &plan.members[local].spec.variables[handle.variable].source,
+            &self.residents[local].element,
+        ) {
+            (
+                Source::Element {
+                    rate: Some(rate), ..
+                },
+                Some(element),
+            ) => rate(
+                &**element,
+                At {
+                    index: handle.index.unwrap_or(0) as usize,
+                    now,
+                },
+            ),
             _ => 0.0,
         }
     }
@@ -203,7 +282,9 @@ impl Live {
     fn trap_writes(&mut self, plan: &Plan, local: Local, handle: Handle, on: bool) {
         let member = &plan.members[local];
         if let Source::Contents = member.spec.variables[handle.variable].source {
-            let units = handle.index.map_or(0..member.region.size, |index| index as usize..index as usize + 1);
+            let units = handle.index.map_or(0..member.region.size, |index| {
+                index as usize..index as usize + 1
+            });
             self.memory.set_flag(member.region.part(units), WATCHED, on);
         }
     }
@@ -211,7 +292,8 @@ impl Live {
     fn guard(&mut self, plan: &Plan, local: Local, addresses: &Addresses, on: bool) {
         let region = plan.members[local].region;
         for range in addresses.ranges() {
-            let units = (range.start as usize).min(region.size)..(range.end as usize).min(region.size);
+            let units =
+                (range.start as usize).min(region.size)..(range.end as usize).min(region.size);
             self.memory.set_flag(region.part(units), GUARDED, on);
         }
     }
@@ -230,7 +312,16 @@ impl Live {
         let old = self.memory.get(region, address);
         self.memory.set(region, address, value);
         if self.memory.flags(region, address) & GUARDED != 0 {
-            self.log_overwrite(plan, local, Overwrite { by: None, address: address as u32, old, value });
+            self.log_overwrite(
+                plan,
+                local,
+                Overwrite {
+                    by: None,
+                    address: address as u32,
+                    old,
+                    value,
+                },
+            );
         }
     }
 
@@ -249,7 +340,10 @@ impl Live {
         let mut watches = std::mem::take(&mut self.probes.watches[local]);
         for index in [None, Some(address)] {
             let first = watches.partition_point(|watch| watch.handle.index < index);
-            let count = watches[first..].iter().take_while(|watch| watch.handle.index == index).count();
+            let count = watches[first..]
+                .iter()
+                .take_while(|watch| watch.handle.index == index)
+                .count();
             self.log_changes_among(plan, local, &mut watches[first..first + count]);
         }
         self.probes.watches[local] = watches;
@@ -261,8 +355,13 @@ impl Live {
         for watch in watches {
             let glanced = match (&watch.glance, &self.residents[local].element) {
                 (Glance::Unit(address), _) => Some(self.memory.get(region, *address).into()),
-                (Glance::Item(get, index), Some(element)) => match get(&**element, At { index: *index, now: self.now })
-                {
+                (Glance::Item(get, index), Some(element)) => match get(
+                    &**element,
+                    At {
+                        index: *index,
+                        now: self.now,
+                    },
+                ) {
                     Value::Integer(item) => Some(item),
                     _ => None,
                 },
@@ -274,17 +373,34 @@ impl Live {
             };
             if glanced != *last {
                 *last = glanced;
-                self.record(watch.handle.element, Entry::Change { probe: watch.id, value: glanced.into(), rate: 0.0 });
+                self.record(
+                    watch.handle.element,
+                    Entry::Change {
+                        probe: watch.id,
+                        value: glanced.into(),
+                        rate: 0.0,
+                    },
+                );
             }
         }
     }
 
     #[inline(never)]
     fn log_any_change(&mut self, plan: &Plan, local: Local, watch: &mut Watch) {
-        let current = (self.peek(plan, local, watch.handle, self.now), self.rate(plan, local, watch.handle, self.now));
+        let current = (
+            self.peek(plan, local, watch.handle, self.now),
+            self.rate(plan, local, watch.handle, self.now),
+        );
         if current != watch.last {
             watch.last = current.clone();
-            self.record(watch.handle.element, Entry::Change { probe: watch.id, value: current.0, rate: current.1 });
+            self.record(
+                watch.handle.element,
+                Entry::Change {
+                    probe: watch.id,
+                    value: current.0,
+                    rate: current.1,
+                },
+            );
         }
     }
 
@@ -294,10 +410,22 @@ impl Live {
         let now = self.now;
         for sampler in samplers.iter_mut().filter(|sampler| sampler.next == now) {
             let value = self.peek(plan, sampler.local, sampler.handle, now);
-            self.record(sampler.handle.element, Entry::Sample { probe: sampler.id, value });
+            self.record(
+                sampler.handle.element,
+                Entry::Sample {
+                    probe: sampler.id,
+                    value,
+                },
+            );
             sampler.next = sampler.first_from(now + 1);
         }
-        self.due.set(SAMPLER_SLOT, samplers.iter().map(|sampler| sampler.next).fold(NEVER, Nanos::min));
+        self.due.set(
+            SAMPLER_SLOT,
+            samplers
+                .iter()
+                .map(|sampler| sampler.next)
+                .fold(NEVER, Nanos::min),
+        );
         self.probes.samplers = samplers;
     }
 }

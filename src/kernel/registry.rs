@@ -44,7 +44,8 @@ impl Kind {
 
     #[must_use]
     pub fn option(mut self, name: &str, default: impl Into<Json>, help: &str) -> Self {
-        self.options.push((name.into(), Some(default.into()), help.into()));
+        self.options
+            .push((name.into(), Some(default.into()), help.into()));
         self
     }
 
@@ -62,8 +63,12 @@ impl Kind {
     }
 
     pub(super) fn make(&self, given: Map<String, Json>) -> Result<(Blueprint, Options)> {
-        let options =
-            Options::complete(given, self.options.iter().map(|(name, default, _)| (&**name, default.clone())))?;
+        let options = Options::complete(
+            given,
+            self.options
+                .iter()
+                .map(|(name, default, _)| (&**name, default.clone())),
+        )?;
         Ok(((self.make)(&options)?, options))
     }
 }
@@ -93,7 +98,9 @@ impl Registry {
     }
 
     pub fn kind(&self, name: &str) -> Result<&Kind> {
-        self.kinds.get(name).ok_or_else(|| Error::unknown("kind", name, self.kinds.keys()))
+        self.kinds
+            .get(name)
+            .ok_or_else(|| Error::unknown("kind", name, self.kinds.keys()))
     }
 }
 
@@ -108,11 +115,15 @@ impl Options {
         known: impl IntoIterator<Item = (&'a str, Option<Json>)>,
     ) -> Result<Self> {
         let known: BTreeMap<_, _> = known.into_iter().collect();
-        let unknown = given.keys().filter(|name| !known.contains_key(name.as_str()));
+        let unknown = given
+            .keys()
+            .filter(|name| !known.contains_key(name.as_str()));
         Error::gather(unknown.map(|name| Error::unknown("option", name, known.keys())))?;
         for (name, default) in known {
             if !given.contains_key(name) {
-                let Some(default) = default else { refuse!("the option `{name}` must be given") };
+                let Some(default) = default else {
+                    refuse!("the option `{name}` must be given")
+                };
                 given.insert(name.into(), default);
             }
         }
@@ -142,7 +153,11 @@ impl Options {
         match value.as_i64().and_then(|number| T::try_from(number).ok()) {
             Some(number) if range.contains(&number) => Ok(number),
             _ => {
-                refuse!("option `{name}` must be a whole number from {} to {}, not {value}", range.start(), range.end())
+                refuse!(
+                    "option `{name}` must be a whole number from {} to {}, not {value}",
+                    range.start(),
+                    range.end()
+                )
             }
         }
     }
@@ -151,7 +166,11 @@ impl Options {
     pub fn real(&self, name: &str, range: RangeInclusive<f64>) -> Result<f64> {
         let number = self.get(name)?;
         if !range.contains(&number) {
-            refuse!("option `{name}` must be from {} to {}, not {number}", range.start(), range.end());
+            refuse!(
+                "option `{name}` must be from {} to {}, not {number}",
+                range.start(),
+                range.end()
+            );
         }
         Ok(number)
     }
@@ -174,8 +193,12 @@ impl Options {
 
     fn with_unit<T>(&self, name: &str, parse: fn(&str) -> Result<T>) -> Result<T> {
         match self.0.get(name) {
-            Some(Json::String(text)) => parse(text).map_err(|error| error.about(format!("option `{name}`"))),
-            _ => refuse!("option `{name}` must be text with a unit, such as \"20 ms\" or \"15 Hz\""),
+            Some(Json::String(text)) => {
+                parse(text).map_err(|error| error.about(format!("option `{name}`")))
+            }
+            _ => {
+                refuse!("option `{name}` must be text with a unit, such as \"20 ms\" or \"15 Hz\"")
+            }
         }
     }
 }

@@ -45,11 +45,17 @@ impl Gate {
             if self.state.load(Ordering::Acquire) / ONCE >= count {
                 return;
             }
-            if look < SPINS { std::hint::spin_loop() } else { std::thread::yield_now() }
+            if look < SPINS {
+                std::hint::spin_loop()
+            } else {
+                std::thread::yield_now()
+            }
         }
         let mut guard = self.lock.lock();
         while self.state.fetch_or(PARKED, Ordering::Acquire) / ONCE < count {
-            guard = self.raised.wait(guard.unwrap_or_else(std::sync::PoisonError::into_inner));
+            guard = self
+                .raised
+                .wait(guard.unwrap_or_else(std::sync::PoisonError::into_inner));
         }
         self.state.fetch_and(!PARKED, Ordering::Relaxed);
     }

@@ -90,7 +90,11 @@ impl Machine {
     ) -> Result<Ending> {
         let declaration = &self.wiring.elements[processor];
         if !declaration.is_processor() {
-            refuse!("`{}` is a {}, not a processor", declaration.name, declaration.kind);
+            refuse!(
+                "`{}` is a {}, not a processor",
+                declaration.name,
+                declaration.kind
+            );
         }
         // The halt may come at once, and what the other cells run past it is wasted.
         self.runner.stride = self.runner.stride.min(LEAST_STRIDE);
@@ -99,13 +103,23 @@ impl Machine {
         ending
     }
 
-    fn run(&mut self, end: Nanos, goal: Option<(ElementId, Goal)>, observer: &mut dyn Observer) -> Result<Ending> {
+    fn run(
+        &mut self,
+        end: Nanos,
+        goal: Option<(ElementId, Goal)>,
+        observer: &mut dyn Observer,
+    ) -> Result<Ending> {
         if end > MAX_TIME {
             refuse!("a craft runs for at most {} d", MAX_TIME / DAY);
         }
         self.prepare()?;
         self.release_errors()?;
-        let slice = self.settings.slice.or(self.schedule_slice).unwrap_or(DEFAULT_SLICE).max(1);
+        let slice = self
+            .settings
+            .slice
+            .or(self.schedule_slice)
+            .unwrap_or(DEFAULT_SLICE)
+            .max(1);
         while self.now < end {
             self.keep_snapshot();
             self.set_goal(goal);
@@ -114,8 +128,12 @@ impl Machine {
             let slice_end = first_event.max(self.now).saturating_add(stride).min(end);
             let started = Instant::now();
             let until = self.run_slice(slice_end)?;
-            let own_halt =
-                self.cells.iter().filter_map(|cell| cell.live.halt).find(|&halt| halt < until).map(|_| until);
+            let own_halt = self
+                .cells
+                .iter()
+                .filter_map(|cell| cell.live.halt)
+                .find(|&halt| halt < until)
+                .map(|_| until);
             self.pace(stride, until.saturating_sub(first_event), started.elapsed());
             let (observed_halt, error) = self.release(until, observer);
             let halt = observed_halt.or(own_halt);
@@ -123,7 +141,10 @@ impl Machine {
             self.stand_at(halt.unwrap_or(until))?;
             if let Some(halt) = halt {
                 // Another may come as soon, and what the cells run past it is wasted.
-                self.runner.stride = self.runner.stride.min(halt.saturating_sub(first_event).max(LEAST_STRIDE));
+                self.runner.stride = self
+                    .runner
+                    .stride
+                    .min(halt.saturating_sub(first_event).max(LEAST_STRIDE));
                 return error.map_or(Ok(Ending::Halted), Err);
             }
         }
@@ -171,7 +192,11 @@ impl Machine {
 
     /// Runs until every cell is at `end`, which a cell's halt or cut brings forward. Gives the end.
     fn run_slice(&mut self, end: Nanos) -> Result<Nanos> {
-        if self.crew.wants_rounds() { self.run_rounds(end) } else { self.run_turns(end) }
+        if self.crew.wants_rounds() {
+            self.run_rounds(end)
+        } else {
+            self.run_turns(end)
+        }
     }
 
     /// Runs one cell at a time. Following the messages leaves a cell alone until it is needed, when it can run far.
@@ -179,7 +204,11 @@ impl Machine {
         let mut wanted = 0;
         while let Some(Ready { cell, held_by }) = horizon::open_turn(&mut self.cells, wanted, end) {
             self.crew.run_turn(&mut self.cells[cell]);
-            wanted = self.cells[cell].live.outbox.last().map_or(held_by, |&(receiver, ..)| receiver);
+            wanted = self.cells[cell]
+                .live
+                .outbox
+                .last()
+                .map_or(held_by, |&(receiver, ..)| receiver);
             end = self.close(cell, end)?;
         }
         Ok(end)
@@ -194,7 +223,11 @@ impl Machine {
                 self.runner.round = round;
                 return Ok(end);
             }
-            self.crew.run_round(&mut self.cells, &round, self.phases.as_deref().unwrap_or_default());
+            self.crew.run_round(
+                &mut self.cells,
+                &round,
+                self.phases.as_deref().unwrap_or_default(),
+            );
             for &(cell, _) in &round.ready {
                 end = self.close(cell, end)?;
             }
@@ -209,7 +242,9 @@ impl Machine {
             refuse!("`{sender}` sent sooner than its port promised, so the run cannot be trusted");
         }
         let live = &self.cells[cell].live;
-        Ok(end.min(live.halt.map_or(NEVER, |halt| halt + 1)).min(live.cut.unwrap_or(NEVER)))
+        Ok(end
+            .min(live.halt.map_or(NEVER, |halt| halt + 1))
+            .min(live.cut.unwrap_or(NEVER)))
     }
 
     /// Delivers what a cell has sent to others. Gives the sender of a message that came too late to be right.
@@ -233,33 +268,48 @@ impl Machine {
     }
 
     /// Shows the observer what happened before `until`. Gives where it halts, and an element's error before that.
-    fn release(&mut self, until: Nanos, observer: &mut dyn Observer) -> (Option<Nanos>, Option<Error>) {
+    fn release(
+        &mut self,
+        until: Nanos,
+        observer: &mut dyn Observer,
+    ) -> (Option<Nanos>, Option<Error>) {
         for cell in &mut self.cells {
             cell.live.log.retain(|record| record.time < until);
             self.records.append(&mut cell.live.log);
         }
-        self.records.sort_by_cached_key(|record| u128::from(record.time) << 32 | u128::from(record.rank));
-        let halt = observer.observe(&self.records, until).map(|time| time.clamp(self.now, until));
+        self.records
+            .sort_by_cached_key(|record| u128::from(record.time) << 32 | u128::from(record.rank));
+        let halt = observer
+            .observe(&self.records, until)
+            .map(|time| time.clamp(self.now, until));
         let error = self.first_error(halt.unwrap_or(NEVER));
         // What was done between runs will not be done again.
-        self.records.retain(|record| record.rank == 0 && halt.is_some_and(|halt| record.time >= halt));
+        self.records
+            .retain(|record| record.rank == 0 && halt.is_some_and(|halt| record.time >= halt));
         (halt, error)
     }
 
     fn first_error(&self, end: Nanos) -> Option<Error> {
-        self.records.iter().take_while(|record| record.time < end).find_map(|record| match &record.entry {
-            Entry::Error(error) => {
-                let (name, seconds) = (&self.wiring.elements[record.element].name, super::time::seconds(record.time));
-                Some(error.clone().about(format!("`{name}` at {seconds} s")))
-            }
-            _ => None,
-        })
+        self.records
+            .iter()
+            .take_while(|record| record.time < end)
+            .find_map(|record| match &record.entry {
+                Entry::Error(error) => {
+                    let (name, seconds) = (
+                        &self.wiring.elements[record.element].name,
+                        super::time::seconds(record.time),
+                    );
+                    Some(error.clone().about(format!("`{name}` at {seconds} s")))
+                }
+                _ => None,
+            })
     }
 
     /// Fails if an element has failed since the last run, in starting or in being poked or reset.
     fn release_errors(&mut self) -> Result<()> {
         let error = self.first_error(NEVER);
-        self.records.retain(|record| !matches!(record.entry, Entry::Error(_)));
+        self.records
+            .retain(|record| !matches!(record.entry, Entry::Error(_)));
         error.map_or(Ok(()), Err)
     }
 
@@ -268,7 +318,9 @@ impl Machine {
         self.release_errors()?;
         Ok(self
             .records
-            .extract_if(.., |record| !matches!(record.entry, Entry::Change { .. } | Entry::Sight { .. }))
+            .extract_if(.., |record| {
+                !matches!(record.entry, Entry::Change { .. } | Entry::Sight { .. })
+            })
             .collect())
     }
 
@@ -279,9 +331,15 @@ impl Machine {
             return Ok(());
         }
         tracing::debug!(time, "replaying to a halt");
-        self.cells = self.runner.snapshot.take().expect("a slice starts with a snapshot");
+        self.cells = self
+            .runner
+            .snapshot
+            .take()
+            .expect("a slice starts with a snapshot");
         self.set_goal(None);
-        self.cells.iter_mut().for_each(|cell| cell.live.replaying = true);
+        self.cells
+            .iter_mut()
+            .for_each(|cell| cell.live.replaying = true);
         self.run_slice(self.now)?;
         for cell in &mut self.cells {
             (cell.live.replaying, cell.live.cost) = (false, 0);
@@ -306,11 +364,21 @@ impl Machine {
             let next = cells
                 .iter()
                 .filter(|cell| cell.next().1 != NEVER)
-                .map(|cell| (cell.next().1, cell.plan.slots[cell.next().0].rank, cell.plan.index));
+                .map(|cell| {
+                    (
+                        cell.next().1,
+                        cell.plan.slots[cell.next().0].rank,
+                        cell.plan.index,
+                    )
+                });
             next.min().unwrap_or((NEVER, 0, 0))
         };
         while self.now < end {
-            let instant = if self.records.is_empty() { earliest(&self.cells).0.min(end - 1) } else { self.now };
+            let instant = if self.records.is_empty() {
+                earliest(&self.cells).0.min(end - 1)
+            } else {
+                self.now
+            };
             // An observer can halt at an instant that has no event.
             if let Some(halt) = observer.observe(&[], instant) {
                 self.now = halt;

@@ -53,16 +53,20 @@ impl Machine {
     /// The craft as it stands, once its new elements have been started.
     pub fn saved(&mut self) -> Result<SavedMachine> {
         self.arrange();
-        let elements = self.elements().iter().zip(&self.homes).map(|(declaration, &(cell, local))| {
-            let conduct = self.cells[cell].live.residents[local].conduct;
-            SavedElement {
-                name: declaration.name.clone(),
-                kind: declaration.kind.clone(),
-                options: declaration.options.all().clone(),
-                policies: by_kind(conduct.policies),
-                warnings: by_kind(conduct.warnings),
-            }
-        });
+        let elements =
+            self.elements()
+                .iter()
+                .zip(&self.homes)
+                .map(|(declaration, &(cell, local))| {
+                    let conduct = self.cells[cell].live.residents[local].conduct;
+                    SavedElement {
+                        name: declaration.name.clone(),
+                        kind: declaration.kind.clone(),
+                        options: declaration.options.all().clone(),
+                        policies: by_kind(conduct.policies),
+                        warnings: by_kind(conduct.warnings),
+                    }
+                });
         let splices = self.splices().iter().map(|splice| SavedSplice {
             source: self.path(splice.source),
             sink: self.path(splice.sink),
@@ -92,24 +96,60 @@ impl Machine {
     pub(crate) fn unstarted(&mut self, count: usize) -> Result<Self> {
         let mut saved = self.saved()?;
         saved.elements.truncate(count);
-        saved.elements.iter_mut().for_each(|element| element.warnings.clear());
+        saved
+            .elements
+            .iter_mut()
+            .for_each(|element| element.warnings.clear());
         let is_kept = |path: &str| self.port(path).is_ok_and(|end| end.element < count);
-        saved.splices.retain(|splice| is_kept(&splice.source) && is_kept(&splice.sink));
+        saved
+            .splices
+            .retain(|splice| is_kept(&splice.source) && is_kept(&splice.sink));
         Self::wired(&saved, self.registry().clone(), self.settings)
     }
 
     fn wired(saved: &SavedMachine, registry: Registry, settings: Settings) -> Result<Self> {
-        let mut machine = Self::new(registry, Settings { seed: saved.seed, ..settings });
-        saved.policies.iter().for_each(|(&kind, &policy)| machine.set_policy(kind, policy, None));
+        let mut machine = Self::new(
+            registry,
+            Settings {
+                seed: saved.seed,
+                ..settings
+            },
+        );
+        saved
+            .policies
+            .iter()
+            .for_each(|(&kind, &policy)| machine.set_policy(kind, policy, None));
         for element in &saved.elements {
             let id = machine.create(&element.kind, &element.name, element.options.clone())?;
             let conduct = &mut machine.cells[id].live.residents[0].conduct;
-            element.policies.iter().for_each(|(&kind, &policy)| conduct.policies[kind as usize] = policy);
-            element.warnings.iter().for_each(|(&kind, &count)| conduct.warnings[kind as usize] = count);
+            element
+                .policies
+                .iter()
+                .for_each(|(&kind, &policy)| conduct.policies[kind as usize] = policy);
+            element
+                .warnings
+                .iter()
+                .for_each(|(&kind, &count)| conduct.warnings[kind as usize] = count);
         }
-        for SavedSplice { source, sink, latency, mapping } in &saved.splices {
-            let [at, size, offset] = mapping.map_or([None; 3], |it| [it.at, it.size, it.offset].map(Some));
-            machine.splice(source, sink, SpliceOptions { at, size, offset, latency: Some(*latency) })?;
+        for SavedSplice {
+            source,
+            sink,
+            latency,
+            mapping,
+        } in &saved.splices
+        {
+            let [at, size, offset] =
+                mapping.map_or([None; 3], |it| [it.at, it.size, it.offset].map(Some));
+            machine.splice(
+                source,
+                sink,
+                SpliceOptions {
+                    at,
+                    size,
+                    offset,
+                    latency: Some(*latency),
+                },
+            )?;
         }
         machine.names.aliases = saved.aliases.clone();
         machine.schedule(saved.schedule.clone(), saved.slice)?;
@@ -120,20 +160,29 @@ impl Machine {
     /// at that craft's instant. Gives the counterpart of each of its elements.
     pub(crate) fn continue_from(&mut self, other: &Self) -> Result<Vec<ElementId>> {
         let elements = |machine: &Self| {
-            let named = |element: &super::Declaration| (format!("the {} `{}`", element.kind, element.name), ());
+            let named = |element: &super::Declaration| {
+                (format!("the {} `{}`", element.kind, element.name), ())
+            };
             Vec::from_iter(machine.elements().iter().map(named))
         };
         let splices = |machine: &Self| {
             let named = |splice: &super::Splice| {
                 let (source, sink) = (machine.path(splice.source), machine.path(splice.sink));
-                (format!("the splice of `{source}` to `{sink}`"), (splice.latency, splice.mapping))
+                (
+                    format!("the splice of `{source}` to `{sink}`"),
+                    (splice.latency, splice.mapping),
+                )
             };
             Vec::from_iter(machine.splices().iter().map(named))
         };
         let elements = counterparts(&elements(other), &elements(self))?;
         let splices = counterparts(&splices(other), &splices(self))?;
         self.settings.seed = other.settings.seed;
-        self.set_state(&self.state()?.continued_from(other.state()?, &elements, &splices))?;
+        self.set_state(
+            &self
+                .state()?
+                .continued_from(other.state()?, &elements, &splices),
+        )?;
         self.arranged = false;
         self.arranged_splices = splices.into_iter().collect();
         self.arrange();
@@ -144,9 +193,13 @@ impl Machine {
 /// The position in `whole` of each part of a wiring, all of which must be there in the same order.
 fn counterparts<T: PartialEq>(parts: &[(String, T)], whole: &[(String, T)]) -> Result<Vec<usize>> {
     let mut candidates = whole.iter().enumerate();
-    let counterpart = |part: &(String, T)| match candidates.find(|(_, candidate)| *candidate == part) {
-        Some((position, _)) => Ok(position),
-        None => Err(Error::new(format!("it is of a craft with other wiring: they differ from {} on", part.0))),
-    };
+    let counterpart =
+        |part: &(String, T)| match candidates.find(|(_, candidate)| *candidate == part) {
+            Some((position, _)) => Ok(position),
+            None => Err(Error::new(format!(
+                "it is of a craft with other wiring: they differ from {} on",
+                part.0
+            ))),
+        };
     parts.iter().map(counterpart).collect()
 }

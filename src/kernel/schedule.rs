@@ -39,7 +39,11 @@ impl Schedule {
         if phases.is_empty() {
             phases.push(Phase::new());
         }
-        phases[0].extend((0..cells).filter(|&cell| !placed[cell]).map(|cell| vec![cell]));
+        phases[0].extend(
+            (0..cells)
+                .filter(|&cell| !placed[cell])
+                .map(|cell| vec![cell]),
+        );
         Ok(phases)
     }
 
@@ -48,15 +52,23 @@ impl Schedule {
         match self {
             Self::Name(name) => {
                 named.extend(lookup(name)?);
-                let new = named.keys().filter(|&&cell| !std::mem::replace(&mut placed[cell], true));
-                phases.extend(Some(new.map(|&cell| vec![cell]).collect::<Phase>()).filter(|phase| !phase.is_empty()));
+                let new = named
+                    .keys()
+                    .filter(|&&cell| !std::mem::replace(&mut placed[cell], true));
+                phases.extend(
+                    Some(new.map(|&cell| vec![cell]).collect::<Phase>())
+                        .filter(|phase| !phase.is_empty()),
+                );
             }
             Self::Serial(members) => {
                 for member in members {
                     let (own_phases, own_names) = member.flatten(lookup, placed)?;
                     named.extend(own_names);
                     for mut phase in own_phases {
-                        match (phases.last_mut().map(Vec::as_mut_slice), phase.as_mut_slice()) {
+                        match (
+                            phases.last_mut().map(Vec::as_mut_slice),
+                            phase.as_mut_slice(),
+                        ) {
                             (Some([last]), [job]) => last.append(job),
                             _ => phases.push(phase),
                         }
@@ -66,12 +78,20 @@ impl Schedule {
             Self::Parallel(members) => {
                 for member in members {
                     let (own_phases, own_names) = member.flatten(lookup, placed)?;
-                    if let Some((a, b)) = own_names.iter().find_map(|(cell, name)| Some((named.get(cell)?, name))) {
-                        refuse!("the schedule has `{a}` and `{b}` in parallel, but direct splices make them one cell");
+                    if let Some((a, b)) = own_names
+                        .iter()
+                        .find_map(|(cell, name)| Some((named.get(cell)?, name)))
+                    {
+                        refuse!(
+                            "the schedule has `{a}` and `{b}` in parallel, but direct splices make them one cell"
+                        );
                     }
                     named.extend(own_names);
                     phases.resize(phases.len().max(own_phases.len()), Phase::new());
-                    phases.iter_mut().zip(own_phases).for_each(|(phase, own)| phase.extend(own));
+                    phases
+                        .iter_mut()
+                        .zip(own_phases)
+                        .for_each(|(phase, own)| phase.extend(own));
                 }
             }
         }

@@ -38,31 +38,65 @@ const OVERHEAD: usize = 32;
 impl Snapshot {
     /// The bytes that no other snapshot shares: those that taking it added, or that dropping it would free.
     pub fn own_bytes(&self) -> usize {
-        let folios = self.cells.iter().flat_map(|cell| &cell.folios).filter(|folio| Arc::strong_count(folio) == 1);
-        let own = |page: &Arc<[u16]>| if Arc::strong_count(page) == 1 { OVERHEAD + 2 * page.len() } else { 0 };
+        let folios = self
+            .cells
+            .iter()
+            .flat_map(|cell| &cell.folios)
+            .filter(|folio| Arc::strong_count(folio) == 1);
+        let own = |page: &Arc<[u16]>| {
+            if Arc::strong_count(page) == 1 {
+                OVERHEAD + 2 * page.len()
+            } else {
+                0
+            }
+        };
         self.weight
-            + folios.map(|folio| OVERHEAD + size_of_val(&**folio) + folio.iter().map(own).sum::<usize>()).sum::<usize>()
+            + folios
+                .map(|folio| {
+                    OVERHEAD + size_of_val(&**folio) + folio.iter().map(own).sum::<usize>()
+                })
+                .sum::<usize>()
     }
 }
 
 fn share(words: &[u16], old: Option<&Folio>) -> Folio {
-    let same = |(position, words): (usize, &[u16])| old.map(|old| &old[position]).filter(|page| ***page == *words);
+    let same = |(position, words): (usize, &[u16])| {
+        old.map(|old| &old[position])
+            .filter(|page| ***page == *words)
+    };
     let pages = || words.chunks(PAGE).enumerate();
     match old {
         Some(old) if pages().all(|page| same(page).is_some()) => old.clone(),
-        _ => pages().map(|page| same(page).map_or_else(|| page.1.into(), Arc::clone)).collect(),
+        _ => pages()
+            .map(|page| same(page).map_or_else(|| page.1.into(), Arc::clone))
+            .collect(),
     }
 }
 
 impl Cell {
     fn snapshot(&mut self, like: Option<&[Folio]>) -> SavedCell {
-        let (memory, probes) = (std::mem::take(&mut self.live.memory), std::mem::take(&mut self.live.probes));
+        let (memory, probes) = (
+            std::mem::take(&mut self.live.memory),
+            std::mem::take(&mut self.live.probes),
+        );
         let folios = memory.words().chunks(PAGE * FOLIO).enumerate();
-        let folios = folios.map(|(position, words)| share(words, like.map(|like| &like[position]))).collect();
-        let ports = Vec::from_iter(self.live.residents.iter_mut().map(|it| std::mem::take(&mut it.ledger.held)));
+        let folios = folios
+            .map(|(position, words)| share(words, like.map(|like| &like[position])))
+            .collect();
+        let ports = Vec::from_iter(
+            self.live
+                .residents
+                .iter_mut()
+                .map(|it| std::mem::take(&mut it.ledger.held)),
+        );
         let (live, mut held) = (self.live.clone(), Vec::new());
         for (local, ports) in ports.into_iter().enumerate() {
-            held.extend(ports.iter().enumerate().filter_map(|(port, value)| Some((local, port, value.clone()?))));
+            held.extend(
+                ports
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(port, value)| Some((local, port, value.clone()?))),
+            );
             self.live.residents[local].ledger.held = ports;
         }
         (self.live.memory, self.live.probes) = (memory, probes);
@@ -72,7 +106,13 @@ impl Cell {
     fn return_to(&mut self, SavedCell { live, folios, held }: &SavedCell, now: Nanos) {
         let old = std::mem::replace(&mut self.live, live.clone());
         (self.live.memory, self.live.probes) = (old.memory, old.probes);
-        for (words, page) in self.live.memory.words_mut().chunks_mut(PAGE).zip(folios.iter().flat_map(|it| it.iter())) {
+        for (words, page) in self
+            .live
+            .memory
+            .words_mut()
+            .chunks_mut(PAGE)
+            .zip(folios.iter().flat_map(|it| it.iter()))
+        {
             words.copy_from_slice(page);
         }
         for (local, old) in old.residents.into_iter().enumerate() {
@@ -81,7 +121,8 @@ impl Cell {
             resident.ledger.held = old.ledger.held;
             resident.ledger.held.fill(None);
             if resident.ledger.protected != old.ledger.protected {
-                let protected = std::mem::replace(&mut resident.ledger.protected, old.ledger.protected);
+                let protected =
+                    std::mem::replace(&mut resident.ledger.protected, old.ledger.protected);
                 self.live.protect(&self.plan, local, protected);
             }
         }
@@ -95,15 +136,26 @@ impl Cell {
 impl Live {
     fn weight(&self) -> usize {
         let residents = self.residents.iter().map(|resident| {
-            let element = resident.element.as_ref().map_or(0, |element| size_of_val(&**element));
+            let element = resident
+                .element
+                .as_ref()
+                .map_or(0, |element| size_of_val(&**element));
             size_of_val(resident) + element + OVERHEAD
         });
-        let messages =
-            self.lanes.iter().flatten().map(|envelope| size_of_val(envelope) + envelope.message.bytes().len());
+        let messages = self
+            .lanes
+            .iter()
+            .flatten()
+            .map(|envelope| size_of_val(envelope) + envelope.message.bytes().len());
         size_of_val(self)
             + size_of_val(&*self.lanes)
             + self.due.size_in_bytes()
-            + self.streams.iter().flatten().map(|stream| size_of_val(&**stream) + OVERHEAD).sum::<usize>()
+            + self
+                .streams
+                .iter()
+                .flatten()
+                .map(|stream| size_of_val(&**stream) + OVERHEAD)
+                .sum::<usize>()
             + residents.chain(messages).sum::<usize>()
     }
 }
@@ -113,18 +165,31 @@ impl Machine {
     /// [`Machine::bytes_held_by_elements`] gave of late.
     pub(crate) fn snapshot(&mut self, like: Option<&Snapshot>, held: usize) -> Snapshot {
         let cells = self.cells.iter_mut().enumerate();
-        let cells: Vec<_> =
-            cells.map(|(index, cell)| cell.snapshot(like.map(|like| &*like.cells[index].folios))).collect();
-        let weight =
-            cells.iter().map(|it| it.live.weight() + size_of_val(&*it.folios) + size_of_val(&*it.held)).sum::<usize>();
-        Snapshot { now: self.now, cells, weight: weight + held }
+        let cells: Vec<_> = cells
+            .map(|(index, cell)| cell.snapshot(like.map(|like| &*like.cells[index].folios)))
+            .collect();
+        let weight = cells
+            .iter()
+            .map(|it| it.live.weight() + size_of_val(&*it.folios) + size_of_val(&*it.held))
+            .sum::<usize>();
+        Snapshot {
+            now: self.now,
+            cells,
+            weight: weight + held,
+        }
     }
 
     /// What the elements keep on the heap, estimated from their state. It takes longer than a snapshot.
     pub(crate) fn bytes_held_by_elements(&self) -> usize {
-        let elements = self.cells.iter().flat_map(|cell| &cell.live.residents).filter_map(|it| it.element.as_ref());
+        let elements = self
+            .cells
+            .iter()
+            .flat_map(|cell| &cell.live.residents)
+            .filter_map(|it| it.element.as_ref());
         let held = elements.map(|element| {
-            let state = element.digested_state(self.now).map_or(0, |state| weigh(&state));
+            let state = element
+                .digested_state(self.now)
+                .map_or(0, |state| weigh(&state));
             state.saturating_sub(size_of_val(&**element))
         });
         held.sum()
@@ -132,7 +197,10 @@ impl Machine {
 
     /// Puts the craft back as it stood, with the probes and policies that it has now.
     pub(crate) fn return_to(&mut self, snapshot: &Snapshot) {
-        self.cells.iter_mut().zip(&snapshot.cells).for_each(|(cell, saved)| cell.return_to(saved, snapshot.now));
+        self.cells
+            .iter_mut()
+            .zip(&snapshot.cells)
+            .for_each(|(cell, saved)| cell.return_to(saved, snapshot.now));
         self.now = snapshot.now;
         self.records.clear();
         self.runner.forget_snapshot();
@@ -141,7 +209,9 @@ impl Machine {
     /// The value that a variable had, unless it is the contents of a memory.
     pub(crate) fn peek_in(&self, snapshot: &Snapshot, handle: Handle) -> Value {
         let (cell, local) = self.homes[handle.element];
-        snapshot.cells[cell].live.peek(&self.cells[cell].plan, local, handle, snapshot.now)
+        snapshot.cells[cell]
+            .live
+            .peek(&self.cells[cell].plan, local, handle, snapshot.now)
     }
 }
 

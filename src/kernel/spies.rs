@@ -31,7 +31,9 @@ impl Addresses {
     }
 
     pub fn contains(&self, address: u32) -> bool {
-        self.0.get(self.0.partition_point(|range| range.end <= address)).is_some_and(|range| range.start <= address)
+        self.0
+            .get(self.0.partition_point(|range| range.end <= address))
+            .is_some_and(|range| range.start <= address)
     }
 
     /// These addresses and the others.
@@ -50,17 +52,27 @@ impl Addresses {
     #[must_use]
     pub fn others(&self, end: u32) -> Self {
         let starts = std::iter::once(0).chain(self.0.iter().map(|range| range.end));
-        starts.zip(self.0.iter().map(|range| range.start).chain([end])).map(|(a, b)| a..b.min(end)).collect()
+        starts
+            .zip(self.0.iter().map(|range| range.start).chain([end]))
+            .map(|(a, b)| a..b.min(end))
+            .collect()
     }
 }
 
 impl FromIterator<Range<u32>> for Addresses {
     fn from_iter<I: IntoIterator<Item = Range<u32>>>(ranges: I) -> Self {
-        let mut ranges: Vec<_> = ranges.into_iter().filter(|range| !range.is_empty()).collect();
+        let mut ranges: Vec<_> = ranges
+            .into_iter()
+            .filter(|range| !range.is_empty())
+            .collect();
         ranges.sort_by_key(|range| range.start);
         ranges.dedup_by(|next, kept| {
             let touches = next.start <= kept.end;
-            kept.end = if touches { kept.end.max(next.end) } else { kept.end };
+            kept.end = if touches {
+                kept.end.max(next.end)
+            } else {
+                kept.end
+            };
             touches
         });
         Self(ranges)
@@ -166,13 +178,26 @@ impl Spy {
     fn wants(&self, occurrence: &Occurrence) -> bool {
         match (&self.interest, occurrence) {
             (Interest::Instructions(addresses), Occurrence::Instruction { address, .. })
-            | (Interest::Accesses { addresses, reads: true, .. }, Occurrence::Read { address, .. })
-            | (Interest::Accesses { addresses, writes: true, .. }, Occurrence::Write { address, .. }) => {
-                addresses.contains(*address)
-            }
-            (Interest::Messages(own), Occurrence::Sent { port, .. } | Occurrence::Arrived { port, .. }) => {
-                own.is_none_or(|own| own == *port)
-            }
+            | (
+                Interest::Accesses {
+                    addresses,
+                    reads: true,
+                    ..
+                },
+                Occurrence::Read { address, .. },
+            )
+            | (
+                Interest::Accesses {
+                    addresses,
+                    writes: true,
+                    ..
+                },
+                Occurrence::Write { address, .. },
+            ) => addresses.contains(*address),
+            (
+                Interest::Messages(own),
+                Occurrence::Sent { port, .. } | Occurrence::Arrived { port, .. },
+            ) => own.is_none_or(|own| own == *port),
             (Interest::Interrupts, Occurrence::Interrupt { .. })
             | (Interest::Announcements, Occurrence::Announcement) => true,
             _ => false,
@@ -194,21 +219,43 @@ impl Live {
         let (member, region) = (&plan.members[*local], plan.members[*local].region);
         let (addresses, flags) = match &spy.interest {
             Interest::Instructions(addresses) => (addresses, READ_WATCHED),
-            Interest::Accesses { addresses, reads, writes } => {
-                (addresses, u8::from(*reads) * READ_WATCHED + u8::from(*writes) * WATCHED)
-            }
+            Interest::Accesses {
+                addresses,
+                reads,
+                writes,
+            } => (
+                addresses,
+                u8::from(*reads) * READ_WATCHED + u8::from(*writes) * WATCHED,
+            ),
             _ => return,
         };
         // A page of a paged program can lie in any page of memory.
-        let page = member.spec.page.map_or(region.size.max(1), |page| page as usize);
+        let page = member
+            .spec
+            .page
+            .map_or(region.size.max(1), |page| page as usize);
         let within_page = |range: &Range<u32>| match member.spec.page {
-            Some(page) if range.start % page + range.len().min(page as usize) as u32 > page => 0..page,
-            Some(page) => range.start % page..range.start % page + range.len().min(page as usize) as u32,
+            Some(page) if range.start % page + range.len().min(page as usize) as u32 > page => {
+                0..page
+            }
+            Some(page) => {
+                range.start % page..range.start % page + range.len().min(page as usize) as u32
+            }
             None => range.start..range.end.min(region.size as u32),
         };
-        for range in addresses.ranges().iter().map(within_page).collect::<Addresses>().ranges() {
+        for range in addresses
+            .ranges()
+            .iter()
+            .map(within_page)
+            .collect::<Addresses>()
+            .ranges()
+        {
             for first in (0..region.size).step_by(page) {
-                self.memory.set_flag(region.part(first + range.start as usize..first + range.end as usize), flags, on);
+                self.memory.set_flag(
+                    region.part(first + range.start as usize..first + range.end as usize),
+                    flags,
+                    on,
+                );
             }
         }
     }
@@ -216,19 +263,34 @@ impl Live {
     /// Logs an occurrence for each spy on the element that wants it. `running` is that element, if it is a processor
     /// about to run an instruction.
     #[cold]
-    pub fn spied(&mut self, plan: &Plan, local: Local, occurrence: &Occurrence, running: Option<&dyn Element>) {
+    pub fn spied(
+        &mut self,
+        plan: &Plan,
+        local: Local,
+        occurrence: &Occurrence,
+        running: Option<&dyn Element>,
+    ) {
         for position in 0..self.probes.spies.len() {
-            let Posted { id: probe, local: own, ref spy } = self.probes.spies[position];
+            let Posted {
+                id: probe,
+                local: own,
+                ref spy,
+            } = self.probes.spies[position];
             if own != local || !spy.wants(occurrence) {
                 continue;
             }
-            let values = running.map_or(Vec::new(), |running| self.capture(plan, spy, Some((local, running))));
+            let values = running.map_or(Vec::new(), |running| {
+                self.capture(plan, spy, Some((local, running)))
+            });
             if running.is_none() && !spy.captures.is_empty() {
                 // The element at work can be read only when it has returned.
                 self.probes.uncaptured.push((self.log.len(), position));
                 self.limit = 0;
             }
-            let sight = Box::new(Sight { occurrence: occurrence.clone(), values });
+            let sight = Box::new(Sight {
+                occurrence: occurrence.clone(),
+                values,
+            });
             self.record(plan.members[local].id, Entry::Sight { probe, sight });
         }
     }
@@ -244,14 +306,29 @@ impl Live {
         }
     }
 
-    fn capture(&self, plan: &Plan, spy: &Spy, running: Option<(Local, &dyn Element)>) -> Vec<Option<Value>> {
+    fn capture(
+        &self,
+        plan: &Plan,
+        spy: &Spy,
+        running: Option<(Local, &dyn Element)>,
+    ) -> Vec<Option<Value>> {
         let value = |handle: &Handle| {
-            let local = plan.members.binary_search_by_key(&handle.element, |member| member.id).ok()?;
+            let local = plan
+                .members
+                .binary_search_by_key(&handle.element, |member| member.id)
+                .ok()?;
             let variable = &plan.members[local].spec.variables[handle.variable];
             Some(match (running, &variable.source) {
-                (Some((own, element)), Source::Element { get, .. }) if own == local => {
-                    variable.gather(handle.index, |index| get(element, At { index, now: self.now }))
-                }
+                (Some((own, element)), Source::Element { get, .. }) if own == local => variable
+                    .gather(handle.index, |index| {
+                        get(
+                            element,
+                            At {
+                                index,
+                                now: self.now,
+                            },
+                        )
+                    }),
                 _ => self.peek(plan, local, *handle, self.now),
             })
         };

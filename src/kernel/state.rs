@@ -34,7 +34,12 @@ struct ElementState {
 impl State {
     /// The `earlier` state of a craft, with this one's for the elements that it lacks, which are yet to be started.
     /// `elements` and `splices` give the counterpart of each of the earlier craft's.
-    pub(super) fn continued_from(mut self, earlier: Self, elements: &[ElementId], splices: &[usize]) -> Self {
+    pub(super) fn continued_from(
+        mut self,
+        earlier: Self,
+        elements: &[ElementId],
+        splices: &[usize],
+    ) -> Self {
         for element in &mut self.elements {
             element.ledger.started = false;
             element.timer = None;
@@ -42,8 +47,20 @@ impl State {
         for (&counterpart, element) in elements.iter().zip(earlier.elements) {
             self.elements[counterpart] = element;
         }
-        let renumbered = |(link, envelope): (Link, Envelope)| (Link { splice: splices[link.splice], ..link }, envelope);
-        Self { now: earlier.now, messages: earlier.messages.into_iter().map(renumbered).collect(), ..self }
+        let renumbered = |(link, envelope): (Link, Envelope)| {
+            (
+                Link {
+                    splice: splices[link.splice],
+                    ..link
+                },
+                envelope,
+            )
+        };
+        Self {
+            now: earlier.now,
+            messages: earlier.messages.into_iter().map(renumbered).collect(),
+            ..self
+        }
     }
 }
 
@@ -56,7 +73,10 @@ impl Machine {
     fn state_by(&self, own_state: impl Fn(&dyn Element) -> Result<Data>) -> Result<State> {
         let mut elements = Vec::new();
         for (declaration, part) in self.elements().iter().zip(self.parts()) {
-            let own = part.resident.element.map_or(Ok(Data::Null), |element| own_state(&*element));
+            let own = part
+                .resident
+                .element
+                .map_or(Ok(Data::Null), |element| own_state(&*element));
             elements.push(ElementState {
                 name: declaration.name.clone(),
                 kind: declaration.kind.clone(),
@@ -66,22 +86,46 @@ impl Machine {
                 contents: part.contents,
             });
         }
-        Ok(State { now: self.now, elements, messages: self.in_flight() })
+        Ok(State {
+            now: self.now,
+            elements,
+            messages: self.in_flight(),
+        })
     }
 
     /// Takes on a state that came from a craft with the same wiring. On failure the machine is as it was.
     pub fn set_state(&mut self, state: &State) -> Result<()> {
         let mut parts: Vec<_> = self.parts().collect();
         if state.now > MAX_TIME {
-            refuse!("the state is of an instant past the limit of {} d", MAX_TIME / DAY);
+            refuse!(
+                "the state is of an instant past the limit of {} d",
+                MAX_TIME / DAY
+            );
         }
         if parts.len() != state.elements.len() {
-            refuse!("the state has {} elements, and the craft {}", state.elements.len(), parts.len());
+            refuse!(
+                "the state has {} elements, and the craft {}",
+                state.elements.len(),
+                parts.len()
+            );
         }
-        for ((declaration, part), saved) in self.elements().iter().zip(&mut parts).zip(&state.elements) {
-            let own_shape =
-                (&declaration.name, &declaration.kind, part.contents.len(), part.resident.ledger.held.len());
-            if own_shape != (&saved.name, &saved.kind, saved.contents.len(), saved.ledger.held.len()) {
+        for ((declaration, part), saved) in
+            self.elements().iter().zip(&mut parts).zip(&state.elements)
+        {
+            let own_shape = (
+                &declaration.name,
+                &declaration.kind,
+                part.contents.len(),
+                part.resident.ledger.held.len(),
+            );
+            if own_shape
+                != (
+                    &saved.name,
+                    &saved.kind,
+                    saved.contents.len(),
+                    saved.ledger.held.len(),
+                )
+            {
                 refuse!(
                     "the state of {} `{}` does not fit {} `{}`",
                     saved.kind,
@@ -91,7 +135,9 @@ impl Machine {
                 );
             }
             if let Some(element) = &mut part.resident.element {
-                element.set_state(&saved.own).map_err(|error| error.about(format!("`{}`", saved.name)))?;
+                element
+                    .set_state(&saved.own)
+                    .map_err(|error| error.about(format!("`{}`", saved.name)))?;
             }
             part.resident.ledger = saved.ledger.clone();
             (part.timer, part.contents) = (saved.timer.unwrap_or(NEVER), saved.contents.clone());

@@ -28,7 +28,12 @@ const TIME_UNITS: [(&str, u64); 8] = [
     ("h", 3_600 * SECOND),
     ("d", DAY),
 ];
-const FREQUENCY_UNITS: [(&str, u64); 4] = [("Hz", 1), ("kHz", 1_000), ("MHz", 1_000_000), ("GHz", 1_000_000_000)];
+const FREQUENCY_UNITS: [(&str, u64); 4] = [
+    ("Hz", 1),
+    ("kHz", 1_000),
+    ("MHz", 1_000_000),
+    ("GHz", 1_000_000_000),
+];
 
 /// The time between a clock's ticks, as an exact ratio of nanoseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,7 +50,10 @@ impl Period {
         let spelt = |name: &str| name.eq_ignore_ascii_case(unit) && !unit.starts_with('m');
         let (numerator, denominator) = match FREQUENCY_UNITS.iter().find(|(name, _)| spelt(name)) {
             Some(&(_, hertz)) => (number.1 * u128::from(SECOND), number.0 * u128::from(hertz)),
-            None => (number.0 * u128::from(time_unit(text, unit, &FREQUENCY_UNITS)?), number.1),
+            None => (
+                number.0 * u128::from(time_unit(text, unit, &FREQUENCY_UNITS)?),
+                number.1,
+            ),
         };
         Self::reduced(numerator, denominator).map_err(|error| error.about(format!("`{text}`")))
     }
@@ -66,8 +74,14 @@ impl Period {
         while rest != 0 {
             (divisor, rest) = (rest, divisor % rest);
         }
-        match (u64::try_from(numerator / divisor), u64::try_from(denominator / divisor)) {
-            (Ok(numerator), Ok(denominator)) => Ok(Self { numerator, denominator }),
+        match (
+            u64::try_from(numerator / divisor),
+            u64::try_from(denominator / divisor),
+        ) {
+            (Ok(numerator), Ok(denominator)) => Ok(Self {
+                numerator,
+                denominator,
+            }),
             _ => refuse!("too many digits"),
         }
     }
@@ -77,7 +91,9 @@ impl Period {
     pub fn time_of(self, n: u64) -> Nanos {
         match n.checked_mul(self.numerator) {
             Some(product) => product / self.denominator,
-            None => narrow(u128::from(n) * u128::from(self.numerator) / u128::from(self.denominator)),
+            None => {
+                narrow(u128::from(n) * u128::from(self.numerator) / u128::from(self.denominator))
+            }
         }
     }
 
@@ -86,7 +102,9 @@ impl Period {
     pub fn ticks_before(self, time: Nanos) -> u64 {
         match time.checked_mul(self.denominator) {
             Some(product) => product.div_ceil(self.numerator),
-            None => narrow((u128::from(time) * u128::from(self.denominator)).div_ceil(self.numerator.into())),
+            None => narrow(
+                (u128::from(time) * u128::from(self.denominator)).div_ceil(self.numerator.into()),
+            ),
         }
     }
 }
@@ -112,24 +130,38 @@ pub fn seconds(time: Nanos) -> f64 {
 
 /// Nanoseconds as seconds, with every digit.
 pub(crate) fn exact_seconds(nanoseconds: i64) -> String {
-    let (sign, size) = (if nanoseconds < 0 { "-" } else { "" }, nanoseconds.unsigned_abs());
+    let (sign, size) = (
+        if nanoseconds < 0 { "-" } else { "" },
+        nanoseconds.unsigned_abs(),
+    );
     format!("{sign}{}.{:09}", size / SECOND, size % SECOND)
 }
 
 /// Reads a time from time zero, which is negative before it.
 pub(crate) fn parse_time(text: &str) -> Result<i64> {
-    let (sign, size) = text.trim().strip_prefix('-').map_or((1, text), |size| (-1, size));
+    let (sign, size) = text
+        .trim()
+        .strip_prefix('-')
+        .map_or((1, text), |size| (-1, size));
     Ok(sign * parse_duration(size)? as i64)
 }
 
 /// As [`parse_time`] reads it, in one word.
 pub(crate) fn time_as_argument(nanoseconds: i64) -> String {
-    format!("{}s", exact_seconds(nanoseconds).trim_end_matches('0').trim_end_matches('.'))
+    format!(
+        "{}s",
+        exact_seconds(nanoseconds)
+            .trim_end_matches('0')
+            .trim_end_matches('.')
+    )
 }
 
 fn time_unit(text: &str, unit: &str, others: &[(&str, u64)]) -> Result<u64> {
     let known = TIME_UNITS.iter().chain(others).map(|(name, _)| name);
-    match TIME_UNITS.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit)) {
+    match TIME_UNITS
+        .iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(unit))
+    {
         Some(&(_, nanoseconds)) => Ok(nanoseconds),
         None if unit.is_empty() => refuse!("`{text}` needs a unit, as in `{} s`", text.trim()),
         None => Err(Error::unknown("unit", unit, known).about(format!("`{text}`"))),
@@ -141,10 +173,16 @@ fn quantity(text: &str) -> Result<((u128, u128), &str)> {
     let number = text.trim().trim_end_matches(char::is_alphabetic);
     let unit = &text.trim()[number.len()..];
     let (above, below) = number.split_once('/').unwrap_or((number, "1"));
-    let ratio = decimal(above).zip(decimal(below)).and_then(|(a, b)| a.0.checked_mul(b.1).zip(a.1.checked_mul(b.0)));
+    let ratio = decimal(above)
+        .zip(decimal(below))
+        .and_then(|(a, b)| a.0.checked_mul(b.1).zip(a.1.checked_mul(b.0)));
     match ratio {
-        Some((numerator, denominator)) if denominator > 0 => Ok(((numerator.into(), denominator.into()), unit)),
-        _ => refuse!("`{text}` is not a positive number of at most 19 digits with a unit, such as `1.5 s` or `1/15 s`"),
+        Some((numerator, denominator)) if denominator > 0 => {
+            Ok(((numerator.into(), denominator.into()), unit))
+        }
+        _ => refuse!(
+            "`{text}` is not a positive number of at most 19 digits with a unit, such as `1.5 s` or `1/15 s`"
+        ),
     }
 }
 
@@ -153,9 +191,16 @@ fn decimal(text: &str) -> Option<(u64, u64)> {
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((&text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let digits: u64 = format!("{whole}{fraction}").parse().ok()?;
-    let exponent = exponent.parse::<i32>().ok()?.checked_sub(fraction.len().try_into().ok()?)?;
+    let exponent = exponent
+        .parse::<i32>()
+        .ok()?
+        .checked_sub(fraction.len().try_into().ok()?)?;
     let scale = 10u64.checked_pow(exponent.unsigned_abs())?;
-    Some(if exponent < 0 { (digits, scale) } else { (digits.checked_mul(scale)?, 1) })
+    Some(if exponent < 0 {
+        (digits, scale)
+    } else {
+        (digits.checked_mul(scale)?, 1)
+    })
 }
 
 #[cfg(test)]
@@ -164,20 +209,44 @@ mod tests {
 
     #[test]
     fn durations_are_read_exactly() {
-        let cases = [("0.123 s", 123_000_000), ("1/15 s", 66_666_666), ("7d", 7 * DAY), (" 1e3 US ", MILLISECOND)];
+        let cases = [
+            ("0.123 s", 123_000_000),
+            ("1/15 s", 66_666_666),
+            ("7d", 7 * DAY),
+            (" 1e3 US ", MILLISECOND),
+        ];
         for (text, nanoseconds) in cases {
             assert_eq!(parse_duration(text), Ok(nanoseconds), "{text}");
         }
-        for text in ["", "5", "-1 s", "1/0 s", "9999 d", "1e400 s", "3 parsecs", "15 Hz", "1,5 s"] {
+        for text in [
+            "",
+            "5",
+            "-1 s",
+            "1/0 s",
+            "9999 d",
+            "1e400 s",
+            "3 parsecs",
+            "15 Hz",
+            "1,5 s",
+        ] {
             assert!(parse_duration(text).is_err(), "{text}");
         }
     }
 
     #[test]
     fn clocks_do_not_drift() {
-        for (text, hertz) in [("1.6128 MHz", 1_612_800), ("1/15 s", 15), ("128 Hz", 128), ("300 hz", 300)] {
+        for (text, hertz) in [
+            ("1.6128 MHz", 1_612_800),
+            ("1/15 s", 15),
+            ("128 Hz", 128),
+            ("300 hz", 300),
+        ] {
             let period = Period::parse(text).unwrap();
-            assert_eq!(period.time_of(hertz * 86_400 * 3_000), 3_000 * DAY, "{text}");
+            assert_eq!(
+                period.time_of(hertz * 86_400 * 3_000),
+                3_000 * DAY,
+                "{text}"
+            );
             for tick in [1, 7, hertz * 86_400 * 3_000 + 1] {
                 assert_eq!(period.ticks_before(period.time_of(tick)), tick);
                 assert_eq!(period.ticks_before(period.time_of(tick) + 1), tick + 1);

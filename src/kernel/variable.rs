@@ -28,7 +28,11 @@ pub enum Value {
 impl Value {
     /// The value as an integer, or 0 if it is none.
     pub fn integer(&self) -> i64 {
-        if let Self::Integer(integer) = self { *integer } else { 0 }
+        if let Self::Integer(integer) = self {
+            *integer
+        } else {
+            0
+        }
     }
 
     /// The value as a number, or NaN if it is none.
@@ -70,7 +74,15 @@ impl fmt::Display for Value {
             Self::Integer(integer) => integer.fmt(f),
             Self::Real(real) => real.fmt(f),
             Self::Text(text) => text.fmt(f),
-            Self::List(items) => write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
+            Self::List(items) => write!(
+                f,
+                "[{}]",
+                items
+                    .iter()
+                    .map(Self::to_string)
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            ),
         }
     }
 }
@@ -95,10 +107,14 @@ impl ValueType {
     /// `value` as this type, if it fits that and any `range`.
     pub fn admit_within(self, range: Option<&RangeInclusive<f64>>, value: Value) -> Result<Value> {
         let value = self.admit(value)?;
-        let Some(range) = range.filter(|range| !range.contains(&value.real())) else { return Ok(value) };
+        let Some(range) = range.filter(|range| !range.contains(&value.real())) else {
+            return Ok(value);
+        };
         match (range.start(), range.end()) {
             (min, &f64::INFINITY) => refuse!("{value} is out of its range, which is {min} or more"),
-            (&f64::NEG_INFINITY, max) => refuse!("{value} is out of its range, which is {max} or less"),
+            (&f64::NEG_INFINITY, max) => {
+                refuse!("{value} is out of its range, which is {max} or less")
+            }
             (min, max) => refuse!("{value} is out of its range, which is {min} to {max}"),
         }
     }
@@ -106,14 +122,24 @@ impl ValueType {
     /// `value` as this type, if it fits.
     pub fn admit(self, value: Value) -> Result<Value> {
         match (self, value) {
-            (Self::Unsigned { bits }, Value::Integer(n)) if n >= 0 && n.unbounded_shr(bits.into()) == 0 => Ok(n.into()),
-            (Self::Integer, value @ Value::Integer(_)) | (Self::Text, value @ Value::Text(_)) => Ok(value),
+            (Self::Unsigned { bits }, Value::Integer(n))
+                if n >= 0 && n.unbounded_shr(bits.into()) == 0 =>
+            {
+                Ok(n.into())
+            }
+            (Self::Integer, value @ Value::Integer(_)) | (Self::Text, value @ Value::Text(_)) => {
+                Ok(value)
+            }
             (Self::Real, value) if value.real().is_finite() => Ok(value.real().into()),
-            (Self::Choice(words), Value::Text(word)) => match words.iter().find(|known| **known == word) {
-                Some(&known) => Ok(known.into()),
-                None => Err(crate::Error::unknown("value", &word, words)),
-            },
-            (_, Value::Text(text)) => refuse!("the text `{text}` does not fit the type, which is {self}"),
+            (Self::Choice(words), Value::Text(word)) => {
+                match words.iter().find(|known| **known == word) {
+                    Some(&known) => Ok(known.into()),
+                    None => Err(crate::Error::unknown("value", &word, words)),
+                }
+            }
+            (_, Value::Text(text)) => {
+                refuse!("the text `{text}` does not fit the type, which is {self}")
+            }
             (Self::Unsigned { .. } | Self::Integer, Value::Real(real)) => {
                 refuse!("the float `{real:?}` does not fit the type, which is {self}")
             }
@@ -148,7 +174,8 @@ pub(super) type Getter<T> = Arc<dyn Fn(&dyn Element, At) -> T + Send + Sync>;
 type Setter = Arc<dyn Fn(&mut dyn Element, At, Value) + Send + Sync>;
 
 /// From a variable's starting value, and the paths of all that were given, to the other values that go with it.
-pub(crate) type Implication = Arc<dyn Fn(Value, &[String]) -> Result<Vec<(String, Value)>> + Send + Sync>;
+pub(crate) type Implication =
+    Arc<dyn Fn(Value, &[String]) -> Result<Vec<(String, Value)>> + Send + Sync>;
 
 /// What a starting state must know of a variable.
 #[derive(Clone, Default)]
@@ -206,7 +233,11 @@ impl Variable {
         help: impl Into<String>,
         get: impl Fn(&E, At) -> V + Send + Sync + 'static,
     ) -> Self {
-        let source = Source::Element { get: getter(move |element, at| get(element, at).into()), rate: None, set: None };
+        let source = Source::Element {
+            get: getter(move |element, at| get(element, at).into()),
+            rate: None,
+            set: None,
+        };
         Self::of(name.into(), value_type, &help.into(), source)
     }
 
@@ -225,23 +256,38 @@ impl Variable {
     }
 
     pub(super) fn contents(size: u32, width: u8) -> Self {
-        Self::of("data".into(), ValueType::Unsigned { bits: width }, "The contents", Source::Contents).array(size)
+        Self::of(
+            "data".into(),
+            ValueType::Unsigned { bits: width },
+            "The contents",
+            Source::Contents,
+        )
+        .array(size)
     }
 
     #[must_use]
     pub fn array(self, length: u32) -> Self {
-        Self { length: Some(length), ..self }
+        Self {
+            length: Some(length),
+            ..self
+        }
     }
 
     #[must_use]
     pub fn unit(self, unit: impl Into<String>) -> Self {
-        Self { unit: unit.into(), ..self }
+        Self {
+            unit: unit.into(),
+            ..self
+        }
     }
 
     /// Declares bounds that the model never passes, in the variable's unit. Give an infinite one for an open end.
     #[must_use]
     pub fn range(self, min: f64, max: f64) -> Self {
-        Self { range: Some(min..=max), ..self }
+        Self {
+            range: Some(min..=max),
+            ..self
+        }
     }
 
     /// For a variable that only repeats what comes to an input port. While that is spliced, a starting state must set
@@ -260,10 +306,17 @@ impl Variable {
 
     /// Lets the variable be poked. `poke` gets only values that fit the type.
     #[must_use]
-    pub fn writable<E: Element>(mut self, poke: impl Fn(&mut E, At, Value) + Send + Sync + 'static) -> Self {
+    pub fn writable<E: Element>(
+        mut self,
+        poke: impl Fn(&mut E, At, Value) + Send + Sync + 'static,
+    ) -> Self {
         if let Source::Element { set, .. } = &mut self.source {
             *set = Some(Arc::new(move |element, at, value| {
-                poke((element as &mut dyn Any).downcast_mut().expect(OWN_ELEMENT), at, value);
+                poke(
+                    (element as &mut dyn Any).downcast_mut().expect(OWN_ELEMENT),
+                    at,
+                    value,
+                );
             }));
         }
         self
@@ -272,7 +325,10 @@ impl Variable {
     /// For a value that moves steadily between its element's events: its change in a second, from which
     /// monitors work out when it crosses a threshold.
     #[must_use]
-    pub fn moving<E: Element>(mut self, per_second: impl Fn(&E, At) -> f64 + Send + Sync + 'static) -> Self {
+    pub fn moving<E: Element>(
+        mut self,
+        per_second: impl Fn(&E, At) -> f64 + Send + Sync + 'static,
+    ) -> Self {
         if let Source::Element { rate, .. } = &mut self.source {
             *rate = Some(getter(per_second));
         }
@@ -282,7 +338,10 @@ impl Variable {
     /// For a value, such as a counter's, that changes between its element's events.
     #[must_use]
     pub fn drifting(self) -> Self {
-        Self { drifts: true, ..self }
+        Self {
+            drifts: true,
+            ..self
+        }
     }
 
     /// The item at `index`, or all of an array's.
@@ -335,6 +394,9 @@ impl Handle {
 
     /// The variable of which it may name one item.
     pub(crate) fn whole(self) -> Self {
-        Self { index: None, ..self }
+        Self {
+            index: None,
+            ..self
+        }
     }
 }

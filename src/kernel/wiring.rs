@@ -31,7 +31,11 @@ impl Declaration {
 
     /// For a processor: the port through which it fetches.
     pub(crate) fn memory_port(&self) -> Option<PortId> {
-        if let Activity::Processor(port) = self.spec.activity { Some(port) } else { None }
+        if let Activity::Processor(port) = self.spec.activity {
+            Some(port)
+        } else {
+            None
+        }
     }
 
     /// For a memory: how many addresses it has.
@@ -100,27 +104,53 @@ impl Wiring {
     }
 
     pub fn path(&self, end: End) -> String {
-        format!("{}.{}", self.elements[end.element].name, self.port(end).name)
+        format!(
+            "{}.{}",
+            self.elements[end.element].name,
+            self.port(end).name
+        )
     }
 
     /// The directions in which the splice numbered `splice` carries messages.
     pub fn links(&self, splice: usize) -> impl Iterator<Item = Link> + use<> {
-        let Splice { source, mapping, .. } = self.splices[splice];
-        let count = if mapping.is_some() { 0 } else { 1 + usize::from(self.port(source).carries.is_duplex()) };
-        [false, true].into_iter().take(count).map(move |backward| Link { splice, backward })
+        let Splice {
+            source, mapping, ..
+        } = self.splices[splice];
+        let count = if mapping.is_some() {
+            0
+        } else {
+            1 + usize::from(self.port(source).carries.is_duplex())
+        };
+        [false, true]
+            .into_iter()
+            .take(count)
+            .map(move |backward| Link { splice, backward })
     }
 
     /// A link's sender and receiver.
     pub fn ends(&self, link: Link) -> (End, End) {
         let Splice { source, sink, .. } = self.splices[link.splice];
-        if link.backward { (sink, source) } else { (source, sink) }
+        if link.backward {
+            (sink, source)
+        } else {
+            (source, sink)
+        }
     }
 
     /// The splice that joins two ports, given in either order, if it may be made.
     pub fn check(&self, a: End, b: End, options: SpliceOptions) -> Result<Splice> {
-        let (source, sink) = if self.port(a).role == Role::Source { (a, b) } else { (b, a) };
-        self.check_in_order(source, sink, options)
-            .map_err(|error| error.about(format!("cannot splice `{}` to `{}`", self.path(a), self.path(b))))
+        let (source, sink) = if self.port(a).role == Role::Source {
+            (a, b)
+        } else {
+            (b, a)
+        };
+        self.check_in_order(source, sink, options).map_err(|error| {
+            error.about(format!(
+                "cannot splice `{}` to `{}`",
+                self.path(a),
+                self.path(b)
+            ))
+        })
     }
 
     fn check_in_order(&self, source: End, sink: End, options: SpliceOptions) -> Result<Splice> {
@@ -138,13 +168,23 @@ impl Wiring {
             if options.latency.is_some_and(|latency| latency > 0) {
                 refuse!("an address splice is a call, and cannot have a latency");
             }
-            return Ok(Splice { source, sink, latency: 0, mapping: Some(self.mapping(source, sink, options)?) });
+            return Ok(Splice {
+                source,
+                sink,
+                latency: 0,
+                mapping: Some(self.mapping(source, sink, options)?),
+            });
         }
         if options.at.or(options.size).or(options.offset).is_some() {
-            refuse!("`at`, `size` and `offset` are for address splices, and this carries {}", from.carries);
+            refuse!(
+                "`at`, `size` and `offset` are for address splices, and this carries {}",
+                from.carries
+            );
         }
         let is_bus = matches!(from.carries, PortType::Bus { .. });
-        let latency = options.latency.unwrap_or(if is_bus { DEFAULT_BUS_LATENCY } else { 0 });
+        let latency = options
+            .latency
+            .unwrap_or(if is_bus { DEFAULT_BUS_LATENCY } else { 0 });
         if is_bus && latency == 0 {
             refuse!("a bus needs a latency above zero");
         }
@@ -153,13 +193,26 @@ impl Wiring {
                 refuse!("they are already spliced");
             }
             if other.sink == sink && (from.carries.holds() || from.carries == PortType::Dma) {
-                refuse!("`{}` is already driven by `{}`", self.path(sink), self.path(other.source));
+                refuse!(
+                    "`{}` is already driven by `{}`",
+                    self.path(sink),
+                    self.path(other.source)
+                );
             }
             if other.source == source && from.carries == PortType::Dma {
-                refuse!("`{}` is already served by `{}`", self.path(source), self.path(other.sink));
+                refuse!(
+                    "`{}` is already served by `{}`",
+                    self.path(source),
+                    self.path(other.sink)
+                );
             }
         }
-        Ok(Splice { source, sink, latency, mapping: None })
+        Ok(Splice {
+            source,
+            sink,
+            latency,
+            mapping: None,
+        })
     }
 
     fn mapping(&self, master: End, target: End, options: SpliceOptions) -> Result<Mapping> {
@@ -168,7 +221,10 @@ impl Wiring {
         let size = options.size.unwrap_or(span.saturating_sub(offset));
         let last = |first: u32| u64::from(first) + u64::from(size.max(1)) - 1;
         if size == 0 || last(offset) >= span.into() {
-            refuse!("{size} addresses from offset 0x{offset:X} are not among the {span} of `{}`", self.path(target));
+            refuse!(
+                "{size} addresses from offset 0x{offset:X} are not among the {span} of `{}`",
+                self.path(target)
+            );
         }
         if last(at) >= space.into() {
             refuse!(
@@ -179,9 +235,16 @@ impl Wiring {
             );
         }
         for other in self.splices.iter().filter(|other| other.source == master) {
-            if let Some(taken) = other.mapping.filter(|taken| taken.at < at + size && at < taken.at + taken.size) {
+            if let Some(taken) = other
+                .mapping
+                .filter(|taken| taken.at < at + size && at < taken.at + taken.size)
+            {
                 let (name, end) = (self.path(other.sink), taken.at + taken.size - 1);
-                refuse!("0x{at:X} to 0x{:X} overlaps `{name}`, at 0x{:X} to 0x{end:X}", last(at), taken.at);
+                refuse!(
+                    "0x{at:X} to 0x{:X} overlaps `{name}`, at 0x{:X} to 0x{end:X}",
+                    last(at),
+                    taken.at
+                );
             }
         }
         Ok(Mapping { at, size, offset })
@@ -189,13 +252,28 @@ impl Wiring {
 
     /// An error for each required port that has no splice, with its element.
     pub fn unspliced(&self) -> Vec<(ElementId, Error)> {
-        let spliced: std::collections::BTreeSet<_> = self.splices.iter().flat_map(|s| [s.source, s.sink]).collect();
-        let ends = self.elements.iter().enumerate().flat_map(|(element, declaration)| {
-            (0..declaration.spec.ports.len()).map(move |port| End { element, port })
-        });
-        let complaint =
-            |end| format!("`{}` ({}) must be spliced before the craft runs", self.path(end), self.port(end).describe());
+        let spliced: std::collections::BTreeSet<_> = self
+            .splices
+            .iter()
+            .flat_map(|s| [s.source, s.sink])
+            .collect();
+        let ends = self
+            .elements
+            .iter()
+            .enumerate()
+            .flat_map(|(element, declaration)| {
+                (0..declaration.spec.ports.len()).map(move |port| End { element, port })
+            });
+        let complaint = |end| {
+            format!(
+                "`{}` ({}) must be spliced before the craft runs",
+                self.path(end),
+                self.port(end).describe()
+            )
+        };
         let missing = ends.filter(|&end| self.port(end).required && !spliced.contains(&end));
-        missing.map(|end| (end.element, Error::new(complaint(end)))).collect()
+        missing
+            .map(|end| (end.element, Error::new(complaint(end))))
+            .collect()
     }
 }

@@ -35,14 +35,23 @@ impl Flight {
 
     /// The times at which a sequence may start though the craft reports nothing.
     fn time_outs(&self) -> impl Iterator<Item = Time> {
-        let gates = self.queues.iter().filter_map(|queue| Some(queue.held_up()?.1));
-        let ends = gates.filter_map(|gate| self.queues.get(gate.queue)?.wait_before(gate, &self.mission));
+        let gates = self
+            .queues
+            .iter()
+            .filter_map(|queue| Some(queue.held_up()?.1));
+        let ends = gates.filter_map(|gate| {
+            self.queues
+                .get(gate.queue)?
+                .wait_before(gate, &self.mission)
+        });
         ends.filter(|&end| end > self.now)
     }
 
     fn next_offer(&self, queue: usize) -> Option<Time> {
         let due = self.queues[queue].next_due(&self.mission)?;
-        let offer = self.offers[queue].last().map_or(Time::MIN, |(_, next)| *next);
+        let offer = self.offers[queue]
+            .last()
+            .map_or(Time::MIN, |(_, next)| *next);
         let planned = &self.queues[queue].commands[self.queues[queue].delivered].planned;
         Some(match self.mission.stored {
             true if planned.is_held_for_date(&self.mission) => offer.max(planned.offset).max(0),
@@ -61,21 +70,31 @@ impl Flight {
             return Ok(true);
         }
         let mut command = self.mission.identity(number, queue.delivered);
-        command.insert("bytes".into(), Dynamic::from_blob(queue.commands[queue.delivered].planned.bytes.clone()));
+        command.insert(
+            "bytes".into(),
+            Dynamic::from_blob(queue.commands[queue.delivered].planned.bytes.clone()),
+        );
         let zero = host.zero();
         host.set_zero(zero.saturating_add_signed(-self.mission.elapsed));
         let deliver = &self.mission.deliver;
-        let answer =
-            host.noting(deliver, zero.saturating_add_signed(self.now), || deliver.call(None, [command.into()]));
+        let answer = host.noting(deliver, zero.saturating_add_signed(self.now), || {
+            deliver.call(None, [command.into()])
+        });
         host.set_zero(zero);
         let answer = answer?;
-        let taken = answer.as_bool().or(answer.as_unit().map(|()| true)).map_err(|found| {
-            self.mission
-                .deliver
-                .blame(Error::new(format!("`deliver` must give false where there is no room, not {found}")))
-        })?;
+        let taken = answer
+            .as_bool()
+            .or(answer.as_unit().map(|()| true))
+            .map_err(|found| {
+                self.mission.deliver.blame(Error::new(format!(
+                    "`deliver` must give false where there is no room, not {found}"
+                )))
+            })?;
         if taken {
-            self.tags.insert(self.mission.tag(number, queue.delivered), (number, queue.delivered));
+            self.tags.insert(
+                self.mission.tag(number, queue.delivered),
+                (number, queue.delivered),
+            );
             queue.pass_next(self.now);
         } else {
             let offers = &mut self.offers[number];
@@ -88,15 +107,30 @@ impl Flight {
     /// Works out all that the reports settle, and encodes the commands whose times that gives.
     pub(super) fn advance(&mut self) -> Result<()> {
         loop {
-            self.queues.iter_mut().for_each(|queue| queue.advance(self.now, &self.mission));
+            self.queues
+                .iter_mut()
+                .for_each(|queue| queue.advance(self.now, &self.mission));
             let opened = self.queues.iter().enumerate().find_map(|(queue, own)| {
                 let (index, gate) = own.held_up()?;
-                Some((queue, index, self.queues.get(gate.queue)?.opened(gate, self.now, &self.mission)?))
+                Some((
+                    queue,
+                    index,
+                    self.queues
+                        .get(gate.queue)?
+                        .opened(gate, self.now, &self.mission)?,
+                ))
             });
-            let Some((queue, index, time)) = opened else { return Ok(()) };
-            let Tracked { planned, released, .. } = &mut self.queues[queue].commands[index];
+            let Some((queue, index, time)) = opened else {
+                return Ok(());
+            };
+            let Tracked {
+                planned, released, ..
+            } = &mut self.queues[queue].commands[index];
             *released = Some(time);
-            if let Some(Held { arguments, packet, .. }) = planned.held.as_deref() {
+            if let Some(Held {
+                arguments, packet, ..
+            }) = planned.held.as_deref()
+            {
                 let order = Order {
                     queue,
                     index,
@@ -106,9 +140,15 @@ impl Flight {
                     sequencing: planned.sequencing,
                     offset: time + planned.offset,
                 };
-                let encoded = order.encode(&self.mission, packet.as_ref().map(|bytes| Ok(bytes.to_vec())));
+                let encoded = order.encode(
+                    &self.mission,
+                    packet.as_ref().map(|bytes| Ok(bytes.to_vec())),
+                );
                 planned.bytes = encoded.map_err(|error| {
-                    error.or_at(&Place { file: self.files[planned.file].clone(), line: planned.line })
+                    error.or_at(&Place {
+                        file: self.files[planned.file].clone(),
+                        line: planned.line,
+                    })
                 })?;
             }
         }

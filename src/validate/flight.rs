@@ -124,10 +124,17 @@ impl Pilot for Flight {
                 start::apply(host, &self.state)?;
                 self.defaults = start::left_at_default(&*host.world()?, &self.state);
             }
-            self.judge.begin(&mut *host.world()?, self.now, self.logs_changes)?;
+            self.judge
+                .begin(&mut *host.world()?, self.now, self.logs_changes)?;
         }
-        let next = self.deliver(host)?.min(if self.now < 0 { 0 } else { Time::MAX });
-        Ok(if next == Time::MAX { NEVER } else { host.zero().saturating_add_signed(next) })
+        let next = self
+            .deliver(host)?
+            .min(if self.now < 0 { 0 } else { Time::MAX });
+        Ok(if next == Time::MAX {
+            NEVER
+        } else {
+            host.zero().saturating_add_signed(next)
+        })
     }
 
     fn take_stock(&mut self, host: &Host) -> Result<()> {
@@ -137,10 +144,15 @@ impl Pilot for Flight {
         }
         let sightings = self.judge.take_sightings(&mut world, host);
         let incidents = world.monitors.take_incidents();
-        self.last_fault = world.events.last_fault().map_or(0, |instant| host.since_zero(instant));
+        self.last_fault = world
+            .events
+            .last_fault()
+            .map_or(0, |instant| host.since_zero(instant));
         // Once the commands have been settled, any span may decide the end.
         if !world.has_history() && (self.duration.is_some() || self.last_settled().is_none()) {
-            self.judge.spans.forget_before(self.now - self.mission.linger);
+            self.judge
+                .spans
+                .forget_before(self.now - self.mission.linger);
         }
         drop(world);
         self.take_reports(host)?;
@@ -153,7 +165,12 @@ impl Pilot for Flight {
         let (now, end) = (host.since_zero(host.now().ok()?), self.end());
         // A command that is still to settle, or an activity that is still to end, ends the flight no sooner than this.
         let is_end_known = self.duration.is_some() || self.rest().is_some();
-        let leg = now + if is_end_known { LONGEST_LEG } else { LONGEST_LEG.min(self.mission.linger) };
+        let leg = now
+            + if is_end_known {
+                LONGEST_LEG
+            } else {
+                LONGEST_LEG.min(self.mission.linger)
+            };
         let end = end.unwrap_or(Time::MAX);
         (now < end).then(|| host.zero().saturating_add_signed(leg.min(end)))
     }
@@ -175,10 +192,17 @@ impl Pilot for Flight {
             self.is_state_undone = true;
             self.defaults.clear();
         }
-        self.last_fault = world.events.last_fault().map_or(0, |instant| host.since_zero(instant));
+        self.last_fault = world
+            .events
+            .last_fault()
+            .map_or(0, |instant| host.since_zero(instant));
         self.judge.go_back(&world, now);
-        self.queues.iter_mut().for_each(|queue| queue.go_back(now, &self.mission));
-        self.offers.iter_mut().for_each(|offers| offers.retain(|&(made, _)| made < now));
+        self.queues
+            .iter_mut()
+            .for_each(|queue| queue.go_back(now, &self.mission));
+        self.offers
+            .iter_mut()
+            .for_each(|offers| offers.retain(|&(made, _)| made < now));
         self.executions.retain(|(time, _)| *time < now);
         self.index_executions();
         self.repeats.retain(|(time, _)| *time < now);
@@ -188,9 +212,12 @@ impl Pilot for Flight {
         self.code.go_back(now);
         self.guest_faults.retain(|fault| fault.time < now);
         self.warnings.retain(|warning| warning.time.0 < now);
-        let delivered = |(queue, it): (usize, &Queue)| (0..it.delivered).map(move |index| (queue, index));
+        let delivered =
+            |(queue, it): (usize, &Queue)| (0..it.delivered).map(move |index| (queue, index));
         let commands = self.queues.iter().enumerate().flat_map(delivered);
-        self.tags = commands.map(|(queue, index)| (self.mission.tag(queue, index), (queue, index))).collect();
+        self.tags = commands
+            .map(|(queue, index)| (self.mission.tag(queue, index), (queue, index)))
+            .collect();
         Ok(())
     }
 
@@ -200,7 +227,13 @@ impl Pilot for Flight {
 }
 
 impl Flight {
-    pub fn new(desk: Arc<Mutex<Desk>>, mission: Mission, plan: Plan, judge: Judge, legacy: Legacy) -> Self {
+    pub fn new(
+        desk: Arc<Mutex<Desk>>,
+        mission: Mission,
+        plan: Plan,
+        judge: Judge,
+        legacy: Legacy,
+    ) -> Self {
         Self {
             mission,
             desk,
@@ -214,7 +247,11 @@ impl Flight {
             inherited_commands: 0,
             last_fault: 0,
             script_events: 0,
-            has_gates: plan.queues.iter().flatten().any(|command| command.held.is_some()),
+            has_gates: plan
+                .queues
+                .iter()
+                .flatten()
+                .any(|command| command.held.is_some()),
             start: plan.start,
             files: plan.files,
             offers: vec![Vec::new(); plan.queues.len()],
@@ -240,8 +277,14 @@ impl Flight {
 
     /// How long it is likely to be.
     pub fn expected_length(&self) -> Nanos {
-        let last_due = self.queues.iter().filter_map(|queue| queue.commands.last()).map(|it| it.planned.earliest).max();
-        self.duration.unwrap_or((last_due.unwrap_or(0).max(0) + self.mission.linger) as Nanos)
+        let last_due = self
+            .queues
+            .iter()
+            .filter_map(|queue| queue.commands.last())
+            .map(|it| it.planned.earliest)
+            .max();
+        self.duration
+            .unwrap_or((last_due.unwrap_or(0).max(0) + self.mission.linger) as Nanos)
     }
 
     pub fn command(&self, (queue, index): CommandId) -> &Tracked {
@@ -250,7 +293,11 @@ impl Flight {
 
     pub fn commands(&self) -> impl Iterator<Item = (CommandId, &Tracked)> {
         self.queues.iter().enumerate().flat_map(|(number, queue)| {
-            queue.commands.iter().enumerate().map(move |(index, command)| ((number, index), command))
+            queue
+                .commands
+                .iter()
+                .enumerate()
+                .map(move |(index, command)| ((number, index), command))
         })
     }
 
@@ -272,7 +319,9 @@ impl Flight {
 
     /// The executions up to `time`, and at it.
     pub fn executions_by(&self, time: Time) -> &[(Time, CommandId)] {
-        &self.executions[..self.executions.partition_point(|(executed, _)| *executed <= time)]
+        &self.executions[..self
+            .executions
+            .partition_point(|(executed, _)| *executed <= time)]
     }
 
     /// The last command with one of `stems` (or any, if there are none) that had been executed by `time`, and when.
@@ -280,15 +329,25 @@ impl Flight {
         let past = self.executions_by(time).len();
         let last_of = |stem: &String| {
             let positions = self.executions_of.get(stem)?;
-            positions[..positions.partition_point(|&position| position < past)].last().copied()
+            positions[..positions.partition_point(|&position| position < past)]
+                .last()
+                .copied()
         };
-        let position = if stems.is_empty() { past.checked_sub(1) } else { stems.iter().filter_map(last_of).max() };
+        let position = if stems.is_empty() {
+            past.checked_sub(1)
+        } else {
+            stems.iter().filter_map(last_of).max()
+        };
         let (executed, command) = self.executions[position?];
         Some((executed, &self.command(command).planned))
     }
 
     fn index_execution(&mut self, position: usize) {
-        let stem = self.command(self.executions[position].1).planned.stem.clone();
+        let stem = self
+            .command(self.executions[position].1)
+            .planned
+            .stem
+            .clone();
         self.executions_of.entry(stem).or_default().push(position);
     }
 
@@ -307,12 +366,21 @@ impl Flight {
 
     fn check_limits(&mut self) {
         if self.now > MAX_FLIGHT as Time + self.mission.give_up + self.mission.linger {
-            self.outcome = Outcome::Stopped(format!("a flight is limited to {} d", MAX_FLIGHT / DAY));
+            self.outcome =
+                Outcome::Stopped(format!("a flight is limited to {} d", MAX_FLIGHT / DAY));
         }
         let kept = [
-            (self.judge.closed.len() + self.repeats.len() + self.code.violations(), MAX_BREACHES, "violations"),
+            (
+                self.judge.closed.len() + self.repeats.len() + self.code.violations(),
+                MAX_BREACHES,
+                "violations",
+            ),
             (self.code.changes, MAX_CHANGES, "changes to code"),
-            (self.judge.changes.len(), MAX_CHANGES, "changes for --events"),
+            (
+                self.judge.changes.len(),
+                MAX_CHANGES,
+                "changes for --events",
+            ),
         ];
         if let Some((_, limit, what)) = kept.into_iter().find(|(count, limit, _)| count > limit) {
             self.outcome = Outcome::Stopped(format!("it has passed its limit of {limit} {what}"));
@@ -325,7 +393,10 @@ impl Flight {
                 Progress::Rejected(reason) => format!("rejected a command ({reason})"),
                 _ => "reports on a command".into(),
             };
-            return self.warn(Warning::new(time, format!("the craft {news} whose tag, {tag}, was never sent")));
+            return self.warn(Warning::new(
+                time,
+                format!("the craft {news} whose tag, {tag}, was never sent"),
+            ));
         };
         let is_execution = matches!(progress, Progress::Executed);
         if !self.queues[queue].note(index, time, progress) {
@@ -337,6 +408,10 @@ impl Flight {
     }
 
     pub fn warn(&mut self, warning: Warning) {
-        if self.warnings.len() < MAX_WARNINGS { self.warnings.push(warning) } else { self.unlisted_warnings += 1 }
+        if self.warnings.len() < MAX_WARNINGS {
+            self.warnings.push(warning)
+        } else {
+            self.unlisted_warnings += 1
+        }
     }
 }

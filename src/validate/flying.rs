@@ -23,7 +23,8 @@ pub struct Keeping {
 }
 
 pub(super) fn with_flight<T>(host: &Host, action: impl FnOnce(&mut Flight) -> T) -> Result<T> {
-    host.with_pilot(|flight| Ok(action(flight)))?.ok_or_else(|| Error::new("no sequence is being flown"))
+    host.with_pilot(|flight| Ok(action(flight)))?
+        .ok_or_else(|| Error::new("no sequence is being flown"))
 }
 
 fn report(host: &Host, waivers: Vec<Waiver>) -> Result<Report> {
@@ -43,9 +44,19 @@ pub fn report_so_far(host: &Host) -> Result<Report> {
 
 /// Why the craft has halted: at a breakpoint, or for whatever has stopped its flight.
 pub fn why_stopped(host: &Host) -> Result<Option<String>> {
-    let at_breakpoint = host.world()?.stop.as_ref().map(|hit| format!("a breakpoint: {hit}"));
+    let at_breakpoint = host
+        .world()?
+        .stop
+        .as_ref()
+        .map(|hit| format!("a breakpoint: {hit}"));
     let outcome = host.with_pilot(|flight: &mut Flight| Ok(flight.outcome.clone()))?;
-    Ok(at_breakpoint.or(if let Some(Outcome::Stopped(reason)) = outcome { Some(reason) } else { None }))
+    Ok(
+        at_breakpoint.or(if let Some(Outcome::Stopped(reason)) = outcome {
+            Some(reason)
+        } else {
+            None
+        }),
+    )
 }
 
 /// Has any flight count as cut short.
@@ -60,7 +71,10 @@ pub fn stop_flight(host: &Host, reason: String) -> Result<()> {
 /// Ends any flight where it is, and gives its report, with no waivers.
 pub fn end_flight(host: &Host) -> Result<Option<Report>> {
     host.has_pilot()
-        .then(|| with_flight(host, |flight| flight.end_at(flight.now)).and_then(|()| report(host, Vec::new())))
+        .then(|| {
+            with_flight(host, |flight| flight.end_at(flight.now))
+                .and_then(|()| report(host, Vec::new()))
+        })
         .transpose()
 }
 
@@ -69,7 +83,9 @@ impl Validation {
     pub fn show_warnings(&self) -> Result<()> {
         let host = self.executive.host();
         let warnings = with_flight(host, |flight| flight.warnings.clone())?;
-        warnings.iter().for_each(|warning| host.console.warn(&warning.to_string()));
+        warnings
+            .iter()
+            .for_each(|warning| host.console.warn(&warning.to_string()));
         Ok(())
     }
 
@@ -78,7 +94,11 @@ impl Validation {
         let host = self.executive.host();
         // They are read now, so that an edit during the flight is not taken for what was flown.
         let has_page = with_flight(host, |flight| flight.judge.plots.are_drawn)?;
-        let ingredients = if has_page { self.ingredients()? } else { Vec::new() };
+        let ingredients = if has_page {
+            self.ingredients()?
+        } else {
+            Vec::new()
+        };
         if let Some((file, _)) = keeping.progress.as_ref().filter(|(file, _)| file.exists()) {
             resume(host, file)?;
         }
@@ -87,26 +107,39 @@ impl Validation {
             host.keep_inputs()?;
         }
         let expected = with_flight(host, |flight| flight.expected_length())?;
-        let next_save = |every: Nanos, now: Nanos| host.zero() + (now.saturating_sub(host.zero()) / every + 1) * every;
+        let next_save = |every: Nanos, now: Nanos| {
+            host.zero() + (now.saturating_sub(host.zero()) / every + 1) * every
+        };
         while let Some(until) = host.next_look()? {
             let flown = host.now()?.checked_sub(host.zero());
-            let until = if flown.is_some() { until } else { until.min(host.zero()) };
+            let until = if flown.is_some() {
+                until
+            } else {
+                until.min(host.zero())
+            };
             watch(flown.unwrap_or(0), expected);
-            let save_at = keeping
-                .progress
-                .as_ref()
-                .map_or(Ok(NEVER), |(_, every)| host.now().map(|now| next_save(*every, now)))?;
+            let save_at = keeping.progress.as_ref().map_or(Ok(NEVER), |(_, every)| {
+                host.now().map(|now| next_save(*every, now))
+            })?;
             let outcome = match host.run_until(until.min(save_at)) {
                 Ok(_) if host.console.is_interrupted() => Some(Outcome::Interrupted),
-                Ok(_) => host.world()?.stop.as_ref().map(|hit| Outcome::Stopped(format!("a breakpoint: {hit}"))),
+                Ok(_) => host
+                    .world()?
+                    .stop
+                    .as_ref()
+                    .map(|hit| Outcome::Stopped(format!("a breakpoint: {hit}"))),
                 Err(error) if error.is_finding() => Some(Outcome::Stopped(error.to_string())),
                 Err(error) => return Err(error),
             };
-            let is_due = outcome.as_ref().map_or(host.now()? == save_at, |it| *it == Outcome::Interrupted);
+            let is_due = outcome
+                .as_ref()
+                .map_or(host.now()? == save_at, |it| *it == Outcome::Interrupted);
             if is_due && let Some((file, _)) = &keeping.progress {
                 save_progress(host, file)?;
             }
-            outcome.into_iter().try_for_each(|outcome| with_flight(host, |flight| flight.outcome = outcome))?;
+            outcome
+                .into_iter()
+                .try_for_each(|outcome| with_flight(host, |flight| flight.outcome = outcome))?;
         }
         keep(host, keeping)?;
         let mut report = report(host, self.waivers.clone())?;
@@ -124,42 +157,74 @@ fn save_progress(host: &Host, file: &Path) -> Result<()> {
 }
 
 fn resume(host: &Host, file: &Path) -> Result<()> {
-    let (restored, own) = (host.open_checkpoint(file)?, with_flight(host, |flight| flight.legacy.fingerprint.clone())?);
-    let saved = restored.pilot.as_deref().and_then(|pilot| (pilot as &dyn Any).downcast_ref::<Flight>());
-    let Some(saved) = saved.filter(|flight| flight.is_progress.unwrap_or_else(|| !flight.is_over())) else {
-        refuse!("{} is a saved state, and not a run to resume: name another file with --checkpoint", file.display());
+    let (restored, own) = (
+        host.open_checkpoint(file)?,
+        with_flight(host, |flight| flight.legacy.fingerprint.clone())?,
+    );
+    let saved = restored
+        .pilot
+        .as_deref()
+        .and_then(|pilot| (pilot as &dyn Any).downcast_ref::<Flight>());
+    let Some(saved) =
+        saved.filter(|flight| flight.is_progress.unwrap_or_else(|| !flight.is_over()))
+    else {
+        refuse!(
+            "{} is a saved state, and not a run to resume: name another file with --checkpoint",
+            file.display()
+        );
     };
     if saved.legacy.fingerprint != own {
-        refuse!("{} is of a run with other files or options: remove it to start afresh", file.display());
+        refuse!(
+            "{} is of a run with other files or options: remove it to start afresh",
+            file.display()
+        );
     }
     if saved.is_progress.is_none() {
         let file = file.display();
-        host.console.print(&format!("{file} is of a release without the built-in checks, so the run starts afresh"));
+        host.console.print(&format!(
+            "{file} is of a release without the built-in checks, so the run starts afresh"
+        ));
         return Ok(());
     }
     if host.world()?.has_errands() {
-        refuse!("a trace cannot be resumed: remove {} to start afresh", file.display());
+        refuse!(
+            "a trace cannot be resumed: remove {} to start afresh",
+            file.display()
+        );
     }
     host.take_notices();
     host.adopt(restored)?;
     with_flight(host, |flight| flight.is_progress = Some(false))?;
     let seconds = super::report::Seconds(host.since_zero(host.now()?));
-    host.console.print(&format!("resuming from {} at {seconds} s", file.display()));
+    host.console
+        .print(&format!("resuming from {} at {seconds} s", file.display()));
     Ok(())
 }
 
-fn keep(host: &Host, Keeping { progress, end, inputs }: &Keeping) -> Result<()> {
+fn keep(
+    host: &Host,
+    Keeping {
+        progress,
+        end,
+        inputs,
+    }: &Keeping,
+) -> Result<()> {
     let outcome = with_flight(host, |flight| flight.outcome.clone())?;
     inputs.iter().try_for_each(|file| host.save_inputs(file))?;
     match end {
         Some(file) if outcome == Outcome::Flown => host.save(file)?,
-        Some(file) => host.console.warn(&format!("{} was not written, as the run ended early", file.display())),
+        Some(file) => host.console.warn(&format!(
+            "{} was not written, as the run ended early",
+            file.display()
+        )),
         None => {}
     }
-    match progress.as_ref().filter(|(file, _)| outcome != Outcome::Interrupted && file.exists()) {
-        Some((file, _)) => {
-            std::fs::remove_file(file).map_err(|cause| Error::new(format!("cannot remove {}: {cause}", file.display())))
-        }
+    match progress
+        .as_ref()
+        .filter(|(file, _)| outcome != Outcome::Interrupted && file.exists())
+    {
+        Some((file, _)) => std::fs::remove_file(file)
+            .map_err(|cause| Error::new(format!("cannot remove {}: {cause}", file.display()))),
         None => Ok(()),
     }
 }

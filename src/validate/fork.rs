@@ -17,7 +17,10 @@ pub struct Fork {
 
 impl Validation {
     pub fn fork(&self) -> Result<Fork> {
-        Ok(Fork { checkpoint: self.executive.host().checkpoint()?, waivers: self.waivers.clone() })
+        Ok(Fork {
+            checkpoint: self.executive.host().checkpoint()?,
+            waivers: self.waivers.clone(),
+        })
     }
 }
 
@@ -33,13 +36,26 @@ impl Fork {
         console: Arc<dyn Console>,
         extend: fn(&mut Engine, &Arc<Host>),
     ) -> Result<Validation> {
-        let executive =
-            Executive::new(Settings { machine, parameters: Default::default(), console }, |engine, host| {
+        let executive = Executive::new(
+            Settings {
+                machine,
+                parameters: Default::default(),
+                console,
+            },
+            |engine, host| {
                 register(engine, host);
                 extend(engine, host);
-            });
+            },
+        );
         executive.host().restore_with_own_seed(&self.checkpoint)?;
-        let (waivers, roles, dictionary) = (self.waivers.clone(), Vec::new(), Dictionary::default());
-        Ok(Validation { executive, waivers, roles, dictionary, uplink: OnceLock::new() })
+        let (waivers, roles, dictionary) =
+            (self.waivers.clone(), Vec::new(), Dictionary::default());
+        Ok(Validation {
+            executive,
+            waivers,
+            roles,
+            dictionary,
+            uplink: OnceLock::new(),
+        })
     }
 }

@@ -36,12 +36,23 @@ impl Rule {
             return Vec::new();
         }
         let gauge = |input: &Input, is_upper: bool, bound: Option<f64>| {
-            let shown = self.shown.iter().position(|shown| shown.variable == input.variable)?;
-            Some(Gauge { shown, is_upper, bound })
+            let shown = self
+                .shown
+                .iter()
+                .position(|shown| shown.variable == input.variable)?;
+            Some(Gauge {
+                shown,
+                is_upper,
+                bound,
+            })
         };
         let mut gauges = Vec::new();
         for threshold in self.broken.thresholds() {
-            gauges.extend(gauge(threshold.input, threshold.holds_above, Some(threshold.value)));
+            gauges.extend(gauge(
+                threshold.input,
+                threshold.holds_above,
+                Some(threshold.value),
+            ));
         }
         for input in self.broken.tested_numbers() {
             gauges.extend(gauge(input, true, None));

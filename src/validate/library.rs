@@ -24,25 +24,41 @@ pub struct Library {
 /// The name that a step means. Of a path on board that is the last part, without a sequence's extension.
 fn wanted_name(name: &str) -> String {
     let path = Path::new(name);
-    let is_compiled = |extension: &OsStr| COMPILED_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
-    if path.extension().is_some_and(is_compiled) { name_of(&path.with_extension("")) } else { name_of(path) }
+    let is_compiled = |extension: &OsStr| {
+        COMPILED_EXTENSIONS
+            .iter()
+            .any(|known| extension.eq_ignore_ascii_case(known))
+    };
+    if path.extension().is_some_and(is_compiled) {
+        name_of(&path.with_extension(""))
+    } else {
+        name_of(path)
+    }
 }
 
 impl Library {
     pub fn open(folders: &[PathBuf]) -> Result<Self> {
         let mut files = Vec::new();
         for folder in folders {
-            let entries = std::fs::read_dir(folder)
-                .and_then(|all| all.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>, _>>());
-            files.extend(
-                entries
-                    .map_err(|cause| Error::new(format!("cannot read the library {}: {cause}", folder.display())))?,
-            );
+            let entries = std::fs::read_dir(folder).and_then(|all| {
+                all.map(|entry| Ok(entry?.path()))
+                    .collect::<Result<Vec<_>, _>>()
+            });
+            files.extend(entries.map_err(|cause| {
+                Error::new(format!(
+                    "cannot read the library {}: {cause}",
+                    folder.display()
+                ))
+            })?);
         }
         files.retain(|file| file.is_file() && file.extension().is_some_and(is_sequence_extension));
         files.sort();
         files.dedup();
-        Ok(Self { files, found: BTreeMap::new(), read: BTreeMap::new() })
+        Ok(Self {
+            files,
+            found: BTreeMap::new(),
+            read: BTreeMap::new(),
+        })
     }
 
     /// The one sequence whose file or id has the whole of this name.
@@ -57,21 +73,38 @@ impl Library {
 
     fn search(&mut self, name: &str) -> Result<Arc<Sequence>> {
         if self.files.is_empty() {
-            refuse!("`{}` is another sequence: give the folder that has it with --library", shown(name));
+            refuse!(
+                "`{}` is another sequence: give the folder that has it with --library",
+                shown(name)
+            );
         }
         let wanted = wanted_name(name);
         let mut matches = Vec::new();
         for file in &self.files {
-            let sequence = self.read.entry(file.clone()).or_insert_with(|| sequence::read(file).map(Arc::new));
-            if name_of(file) == wanted || sequence.as_ref().is_ok_and(|sequence| sequence.id == name) {
+            let sequence = self
+                .read
+                .entry(file.clone())
+                .or_insert_with(|| sequence::read(file).map(Arc::new));
+            if name_of(file) == wanted
+                || sequence.as_ref().is_ok_and(|sequence| sequence.id == name)
+            {
                 matches.push(file);
             }
         }
         match matches[..] {
             [file] => self.read[file].clone(),
-            [] => Err(Error::unknown("sequence", &shown(name), self.files.iter().map(|file| name_of(file)))),
+            [] => Err(Error::unknown(
+                "sequence",
+                &shown(name),
+                self.files.iter().map(|file| name_of(file)),
+            )),
             [first, second, ..] => {
-                refuse!("both {} and {} are called `{}`", first.display(), second.display(), shown(name))
+                refuse!(
+                    "both {} and {} are called `{}`",
+                    first.display(),
+                    second.display(),
+                    shown(name)
+                )
             }
         }
     }

@@ -78,48 +78,77 @@ pub enum Progress {
 pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) {
     let own = desk.clone();
     let define = move |context: NativeCallContext, stem: &str, definition: Map| -> Outcome {
-        own.lock().dictionary_files.insert(executive::file_of(&context));
-        Ok(own.lock().dictionary.define(stem, &to_json(&definition.into())?)?)
+        own.lock()
+            .dictionary_files
+            .insert(executive::file_of(&context));
+        Ok(own
+            .lock()
+            .dictionary
+            .define(stem, &to_json(&definition.into())?)?)
     };
     engine
         .register_fn("define_command", define.clone())
-        .register_fn("define_command", move |context: NativeCallContext, stem: &str| define(context, stem, Map::new()));
+        .register_fn(
+            "define_command",
+            move |context: NativeCallContext, stem: &str| define(context, stem, Map::new()),
+        );
 
     let own = desk.clone();
-    engine.register_fn("define_packet", move |context: NativeCallContext, name: &str, definition: Map| -> Outcome {
-        own.lock().dictionary_files.insert(executive::file_of(&context));
-        Ok(own.lock().dictionary.define_packet(name, &to_json(&definition.into())?)?)
-    });
+    engine.register_fn(
+        "define_packet",
+        move |context: NativeCallContext, name: &str, definition: Map| -> Outcome {
+            own.lock()
+                .dictionary_files
+                .insert(executive::file_of(&context));
+            Ok(own
+                .lock()
+                .dictionary
+                .define_packet(name, &to_json(&definition.into())?)?)
+        },
+    );
     let (own_host, own) = (host.clone(), desk.clone());
-    engine.register_fn("load_dictionary", move |context: NativeCallContext, file: &str| -> Outcome {
-        let path = crate::files::beside(&executive::file_of(&context), file);
-        own_host.note_file(&path);
-        own.lock().dictionary_files.insert(path.clone());
-        Ok(own.lock().dictionary.read(&path)?)
-    });
+    engine.register_fn(
+        "load_dictionary",
+        move |context: NativeCallContext, file: &str| -> Outcome {
+            let path = crate::files::beside(&executive::file_of(&context), file);
+            own_host.note_file(&path);
+            own.lock().dictionary_files.insert(path.clone());
+            Ok(own.lock().dictionary.read(&path)?)
+        },
+    );
 
     let (own_host, own) = (host.clone(), desk.clone());
-    engine.register_fn("mission", move |context: NativeCallContext, definition: Map| -> Outcome {
-        let mission =
-            Mission::read(&own_host, &Origin::new(&own_host, &context), &executive::file_of(&context), definition)?;
-        let zero = own_host.world()?.machine.now() + mission.boot;
-        if own.lock().mission.replace(mission).is_some() {
-            refuse!("a craft calls `mission` once");
-        }
-        own.lock().zero = zero;
-        own.lock().mission_import = own_host.outermost_import();
-        Ok(())
-    });
+    engine.register_fn(
+        "mission",
+        move |context: NativeCallContext, definition: Map| -> Outcome {
+            let mission = Mission::read(
+                &own_host,
+                &Origin::new(&own_host, &context),
+                &executive::file_of(&context),
+                definition,
+            )?;
+            let zero = own_host.world()?.machine.now() + mission.boot;
+            if own.lock().mission.replace(mission).is_some() {
+                refuse!("a craft calls `mission` once");
+            }
+            own.lock().zero = zero;
+            own.lock().mission_import = own_host.outermost_import();
+            Ok(())
+        },
+    );
 
     let (own_host, own) = (host.clone(), desk.clone());
     let report = move |tag: INT, progress: Progress| -> Outcome {
         if executive::in_element() {
-            refuse!("an element cannot report on a command: keep the tag in a variable, and report from `on_change`");
+            refuse!(
+                "an element cannot report on a command: keep the tag in a variable, and report from `on_change`"
+            );
         }
         let instant = executive::instant(&own_host)?;
         if own_host.has_pilot() {
             let mut desk = own.lock();
-            desk.progress.push((instant, tag.try_into().unwrap_or(0), progress));
+            desk.progress
+                .push((instant, tag.try_into().unwrap_or(0), progress));
             // The ground may be waiting for this to send the next command.
             if desk.is_waiting {
                 executive::pause();
@@ -129,13 +158,24 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) 
     };
     let (executed, completed) = (report.clone(), report.clone());
     engine
-        .register_fn("command_executed", move |tag: INT| executed(tag, Progress::Executed))
-        .register_fn("command_completed", move |tag: INT| completed(tag, Progress::Completed))
-        .register_fn("command_rejected", move |tag: INT, reason: &str| report(tag, Progress::Rejected(reason.into())));
+        .register_fn("command_executed", move |tag: INT| {
+            executed(tag, Progress::Executed)
+        })
+        .register_fn("command_completed", move |tag: INT| {
+            completed(tag, Progress::Completed)
+        })
+        .register_fn("command_rejected", move |tag: INT, reason: &str| {
+            report(tag, Progress::Rejected(reason.into()))
+        });
 }
 
 impl Mission {
-    fn read(host: &Host, origin: &Origin, script: &std::path::Path, mut definition: Map) -> Result<Self> {
+    fn read(
+        host: &Host,
+        origin: &Origin,
+        script: &std::path::Path,
+        mut definition: Map,
+    ) -> Result<Self> {
         let known = [
             "epoch",
             "boot",
@@ -155,17 +195,26 @@ impl Mission {
             "clock_kernel",
             "clock_id",
         ];
-        let downlinks = definition.remove("downlink").map_or(Ok(Vec::new()), executive::paths)?;
+        let downlinks = definition
+            .remove("downlink")
+            .map_or(Ok(Vec::new()), executive::paths)?;
         for path in &downlinks {
             let machine = &host.world()?.machine;
-            let port = machine.port(path).map(|end| &machine.elements()[end.element].ports()[end.port])?;
+            let port = machine
+                .port(path)
+                .map(|end| &machine.elements()[end.element].ports()[end.port])?;
             if (port.role, &port.carries) != (Role::Source, &PortType::Bytes) {
-                refuse!("the downlink `{path}` ({}) must be an output of bytes", port.describe());
+                refuse!(
+                    "the downlink `{path}` ({}) must be an output of bytes",
+                    port.describe()
+                );
             }
         }
         let mut fields = Fields::new(definition, &known)?;
         let epoch = Fields::needed("epoch", fields.text("epoch")?)?.parse()?;
-        let kernel = fields.text("clock_kernel")?.map(|file| crate::files::beside(script, file));
+        let kernel = fields
+            .text("clock_kernel")?
+            .map(|file| crate::files::beside(script, file));
         kernel.iter().for_each(|file| host.note_file(file));
         let clock_id = fields.integer("clock_id")?;
         let mission = Self {
@@ -173,7 +222,10 @@ impl Mission {
             correlation: kernel
                 .map(|file| Clock::read(&file, clock_id))
                 .transpose()?
-                .map(|kernel| Correlation { kernel, zero: epoch }),
+                .map(|kernel| Correlation {
+                    kernel,
+                    zero: epoch,
+                }),
             state: fields.callback("state", host, origin, 1)?,
             boot: fields.duration("boot")?.unwrap_or(0),
             sequences: fields.integer::<u8>("sequences")?.unwrap_or(1).into(),
@@ -182,7 +234,9 @@ impl Mission {
             give_up: fields.duration("give_up")?.unwrap_or(60 * SECOND) as Time,
             completion_limit: fields.duration("completion_limit")?.unwrap_or(400 * SECOND) as Time,
             linger: fields.duration("linger")?.unwrap_or(10 * SECOND) as Time,
-            rest_limit: fields.duration("rest_limit")?.map_or_else(usual_rest_limit, |limit| limit as Time),
+            rest_limit: fields
+                .duration("rest_limit")?
+                .map_or_else(usual_rest_limit, |limit| limit as Time),
             dated_waits: fields.flag("dated_waits")?.unwrap_or(false),
             encode: fields.callback("encode", host, origin, 1)?,
             deliver: Fields::needed("deliver", fields.callback("deliver", host, origin, 1)?)?,
@@ -195,7 +249,9 @@ impl Mission {
             || (mission.tags as usize) < 2 * mission.queues()
             || mission.linger < MILLISECOND as Time
         {
-            refuse!("a mission needs at least one sequence, two tags for each of its queues, and to linger for 1 ms");
+            refuse!(
+                "a mission needs at least one sequence, two tags for each of its queues, and to linger for 1 ms"
+            );
         }
         Ok(mission)
     }
@@ -207,7 +263,10 @@ impl Mission {
 
     /// The number by which the craft's state shows a command. Each queue goes round its own share of the tags.
     pub fn tag(&self, queue: usize, index: usize) -> u32 {
-        (1 + queue + self.queues() * (self.index_in_chain(queue, index) % (self.tags as usize / self.queues()))) as u32
+        (1 + queue
+            + self.queues()
+                * (self.index_in_chain(queue, index) % (self.tags as usize / self.queues())))
+            as u32
     }
 
     pub fn index_in_chain(&self, queue: usize, index: usize) -> usize {
@@ -217,8 +276,15 @@ impl Mission {
     /// The fields by which both hooks know a command.
     pub fn identity(&self, queue: usize, index: usize) -> Map {
         let (tag, index) = (self.tag(queue, index), self.index_in_chain(queue, index));
-        let fields = [("queue", queue as INT), ("index", index as INT), ("tag", tag.into())];
-        fields.into_iter().map(|(name, number)| (name.into(), number.into())).collect()
+        let fields = [
+            ("queue", queue as INT),
+            ("index", index as INT),
+            ("tag", tag.into()),
+        ];
+        fields
+            .into_iter()
+            .map(|(name, number)| (name.into(), number.into()))
+            .collect()
     }
 
     pub fn hooks(&self) -> impl Iterator<Item = &Callback> {
@@ -230,6 +296,13 @@ impl Mission {
         if let (Some(Correlation { kernel, zero }), None) = (&self.correlation, &self.clock) {
             return Ok(kernel.reading_at(zero.after(time.into())).ok());
         }
-        self.clock.as_ref().map(|clock| Ok(clock.call(None, [(time + self.elapsed).into()])?.to_string())).transpose()
+        self.clock
+            .as_ref()
+            .map(|clock| {
+                Ok(clock
+                    .call(None, [(time + self.elapsed).into()])?
+                    .to_string())
+            })
+            .transpose()
     }
 }

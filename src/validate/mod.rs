@@ -150,13 +150,19 @@ pub struct Validation {
 }
 
 /// The dictionary that a craft's scripts define.
-pub fn dictionary_of(craft: &Path, settings: Settings, extend: fn(&mut Engine, &Arc<Host>)) -> Result<Dictionary> {
+pub fn dictionary_of(
+    craft: &Path,
+    settings: Settings,
+    extend: fn(&mut Engine, &Arc<Host>),
+) -> Result<Dictionary> {
     let mut desk = Arc::<Mutex<Desk>>::default();
     let executive = Executive::new(settings, |engine, host| {
         desk = register(engine, host);
         extend(engine, host);
     });
-    executive.run_file(craft).and_then(|()| executive.check_parameters())?;
+    executive
+        .run_file(craft)
+        .and_then(|()| executive.check_parameters())?;
     Ok(std::mem::take(&mut desk.lock().dictionary))
 }
 

@@ -18,7 +18,10 @@ use crate::executive::{Console, Executive, Host, Pilot, Settings, is_checkpoint}
 use crate::{Error, Result};
 
 fn no_mission(request: &Request) -> Error {
-    Error::new(format!("{} never calls `mission`, so it cannot be given commands", request.craft.display()))
+    Error::new(format!(
+        "{} never calls `mission`, so it cannot be given commands",
+        request.craft.display()
+    ))
 }
 
 /// Builds the craft and plans its flight. `extend` registers more script functions.
@@ -34,11 +37,22 @@ pub fn prepare(
 }
 
 /// Like [`prepare`], for a craft that may have no mission.
-pub fn build(request: &Request, console: Arc<dyn Console>, extend: fn(&mut Engine, &Arc<Host>)) -> Result<Built> {
+pub fn build(
+    request: &Request,
+    console: Arc<dyn Console>,
+    extend: fn(&mut Engine, &Arc<Host>),
+) -> Result<Built> {
     if is_checkpoint(&request.craft) {
-        refuse!("{} is a checkpoint: name its craft, and give it with --from", request.craft.display());
+        refuse!(
+            "{} is a checkpoint: name its craft, and give it with --from",
+            request.craft.display()
+        );
     }
-    let settings = Settings { machine: request.machine, parameters: request.parameters.clone(), console };
+    let settings = Settings {
+        machine: request.machine,
+        parameters: request.parameters.clone(),
+        console,
+    };
     let mut desk = Arc::default();
     let executive = Executive::new(settings, |engine, host| {
         desk = register(engine, host);
@@ -48,16 +62,30 @@ pub fn build(request: &Request, console: Arc<dyn Console>, extend: fn(&mut Engin
     host.keep_notices(true);
     executive.run_file(&request.craft)?;
     let own_files = host.files();
-    let mut forerunner = request.from.as_deref().map(|file| Forerunner::read(host, file)).transpose()?;
+    let mut forerunner = request
+        .from
+        .as_deref()
+        .map(|file| Forerunner::read(host, file))
+        .transpose()?;
     if let Some(forerunner) = &mut forerunner {
         forerunner.restore_saved_craft(host, &desk, &request.craft, &own_files)?;
     }
     let own_events = host.world()?.events.added();
     // Scripts may name an image's symbols.
-    let load_images = || request.images.iter().try_for_each(|(memory, file)| host.load(memory, file));
+    let load_images = || {
+        request
+            .images
+            .iter()
+            .try_for_each(|(memory, file)| host.load(memory, file))
+    };
     load_images()?;
     let (mut errors, idle_scripts) = run_extra_scripts(request, &executive, &desk)?;
-    errors.extend(request.faults.iter().filter_map(|fault| executive.add_fault(fault).err()));
+    errors.extend(
+        request
+            .faults
+            .iter()
+            .filter_map(|fault| executive.add_fault(fault).err()),
+    );
     // A script that failed may have left unstated a parameter or a rule that others name.
     let scripts_ran = errors.is_empty();
     errors.extend(executive.check_parameters().err().filter(|_| scripts_ran));
@@ -87,16 +115,38 @@ pub fn build(request: &Request, console: Arc<dyn Console>, extend: fn(&mut Engin
     let is_saved_craft = forerunner.as_ref().is_some_and(Forerunner::is_saved_craft);
     let mut effects = Effects::new(std::mem::take(&mut desk.lock().effects), is_saved_craft);
     let code = CodeWatch::new(std::mem::take(&mut desk.lock().code));
-    let usual_start = forerunner.as_ref().map_or(mission.epoch, |forerunner| forerunner.usual_start(&mission));
+    let usual_start = forerunner
+        .as_ref()
+        .map_or(mission.epoch, |forerunner| forerunner.usual_start(&mission));
     let plan = plan::read(request, &mission, usual_start, host).and_then(|sequences| {
-        forerunner.iter().try_for_each(|forerunner| forerunner.lead_to(sequences.start, &mut mission))?;
-        mission.correlation.iter_mut().for_each(|correlation| correlation.zero = sequences.start);
-        plan::make(request, sequences, &dictionary, &mission, &mut effects, host)
+        forerunner
+            .iter()
+            .try_for_each(|forerunner| forerunner.lead_to(sequences.start, &mut mission))?;
+        mission
+            .correlation
+            .iter_mut()
+            .for_each(|correlation| correlation.zero = sequences.start);
+        plan::make(
+            request,
+            sequences,
+            &dictionary,
+            &mission,
+            &mut effects,
+            host,
+        )
     });
-    let waivers = waivers::read(request, plan.as_ref().map_or(&request.sequences, |plan| &plan.files), &rules);
+    let waivers = waivers::read(
+        request,
+        plan.as_ref().map_or(&request.sequences, |plan| &plan.files),
+        &rules,
+    );
     let state = start::settings(request, host, &mission, &dictionary);
-    let library = plan.iter().flat_map(|plan| &plan.files[request.sequences.len()..]);
-    library.chain(&request.state).for_each(|file| host.note_file(file));
+    let library = plan
+        .iter()
+        .flat_map(|plan| &plan.files[request.sequences.len()..]);
+    library
+        .chain(&request.state)
+        .for_each(|file| host.note_file(file));
     errors.extend(state.as_ref().err().cloned());
     errors.extend(rules.check(&dictionary));
     errors.extend(effects.check(&dictionary));
@@ -107,11 +157,18 @@ pub fn build(request: &Request, console: Arc<dyn Console>, extend: fn(&mut Engin
     let legacy = Legacy::new(request, host, &mission, &rules, own_files)?;
     let judge = Judge::new(rules, &*host.world()?, request)?;
     let mut flight = Flight::new(desk, mission, plan?, judge, legacy);
-    (flight.duration, flight.logs_changes, flight.state) = (request.duration, request.events, state?);
+    (flight.duration, flight.logs_changes, flight.state) =
+        (request.duration, request.events, state?);
     flight.effects = effects;
     flight.code = code;
     for script in idle_scripts {
-        flight.warn(Warning::new(0, "this script adds no rule, monitor, event or element".into()).on(script, 1));
+        flight.warn(
+            Warning::new(
+                0,
+                "this script adds no rule, monitor, event or element".into(),
+            )
+            .on(script, 1),
+        );
     }
     if let Some(forerunner) = forerunner {
         forerunner.hand_over(host, &mut flight, own_events, &request.images)?;
@@ -121,7 +178,13 @@ pub fn build(request: &Request, console: Arc<dyn Console>, extend: fn(&mut Engin
     flight.take_stock(host)?;
     let roles = provenance::roles(request, host, &flight, &dictionary_files)?;
     host.set_pilot(Box::new(flight))?;
-    let validation = Validation { waivers: waivers?, roles, executive, dictionary, uplink: OnceLock::new() };
+    let validation = Validation {
+        waivers: waivers?,
+        roles,
+        executive,
+        dictionary,
+        uplink: OnceLock::new(),
+    };
     Ok(Built::Flight(validation.into()))
 }
 
@@ -146,7 +209,10 @@ fn run_extra_scripts<'a>(
     // The hooks correlate the craft's clock with time zero, so that cannot move.
     let desk = desk.lock();
     if desk.mission.is_some() && host.now()? > desk.zero {
-        refuse!("{} has run the craft past the end of its boot; `validate` does the running", last_to_run_it.display());
+        refuse!(
+            "{} has run the craft past the end of its boot; `validate` does the running",
+            last_to_run_it.display()
+        );
     }
     Ok((errors, idle_scripts))
 }

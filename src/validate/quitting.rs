@@ -23,10 +23,17 @@ pub fn note_quit(host: &Host) -> Result<()> {
 
 impl Flight {
     fn has_nothing_left(&self) -> bool {
-        let Some(unrest) = self.unrest() else { return false };
-        let is_only_a_warning = |&rule: &usize| matches!(self.judge.rules.rules[rule].form, Form::WarnAtEnd);
+        let Some(unrest) = self.unrest() else {
+            return false;
+        };
+        let is_only_a_warning =
+            |&rule: &usize| matches!(self.judge.rules.rules[rule].form, Form::WarnAtEnd);
         // Queue 0 has the immediate commands, after which the flight has no planned end to reach.
-        let has_sequence = self.queues.iter().skip(1).any(|queue| !queue.commands.is_empty());
+        let has_sequence = self
+            .queues
+            .iter()
+            .skip(1)
+            .any(|queue| !queue.commands.is_empty());
         unrest.waits_for.iter().all(is_only_a_warning) && (!has_sequence || self.is_over())
     }
 }

@@ -52,13 +52,19 @@ impl Spans {
         let spans = &mut self.0[rule];
         match spans.last_mut().filter(|span| span.end.is_none()) {
             Some(span) if !is_under_way => span.end = Some(time),
-            None if is_under_way => spans.push(Span { start: time, end: None }),
+            None if is_under_way => spans.push(Span {
+                start: time,
+                end: None,
+            }),
             _ => {}
         }
     }
 
     pub fn is_under_way(&self, rule: usize) -> bool {
-        self.0.get(rule).and_then(|spans| spans.last()).is_some_and(|span| span.end.is_none())
+        self.0
+            .get(rule)
+            .and_then(|spans| spans.last())
+            .is_some_and(|span| span.end.is_none())
     }
 
     /// Drops the spans that ended before `time`, except the last of each rule. They can no longer put off the end.
@@ -81,8 +87,14 @@ impl Spans {
 
     /// What a flight waits for, once its commands and their effects have been settled at `settled`.
     fn unrest(&self, rules: &Rules, ending: Ending, settled: Time, linger: Time) -> Unrest {
-        let declares_activities = rules.rules.iter().any(|rule| matches!(rule.form, Form::Activity { .. }));
-        let mut unrest = Unrest { waits_for: BTreeSet::new(), since: settled };
+        let declares_activities = rules
+            .rules
+            .iter()
+            .any(|rule| matches!(rule.form, Form::Activity { .. }));
+        let mut unrest = Unrest {
+            waits_for: BTreeSet::new(),
+            since: settled,
+        };
         for (position, (rule, spans)) in rules.rules.iter().zip(&self.0).enumerate() {
             let is_awaited = match rule.form {
                 Form::Activity { ends_by_itself } => ends_by_itself || ending == Ending::Final,
@@ -98,10 +110,15 @@ impl Spans {
         }
 
         for _ in 0..COUNT_ROUNDS {
-            let last_start = if unrest.waits_for.is_empty() { unrest.since + linger } else { Time::MAX };
+            let last_start = if unrest.waits_for.is_empty() {
+                unrest.since + linger
+            } else {
+                Time::MAX
+            };
             for (position, (rule, spans)) in rules.rules.iter().zip(&self.0).enumerate() {
                 if matches!(rule.form, Form::Never)
-                    && let Some(span) = spans[..spans.partition_point(|span| span.start < last_start)].last()
+                    && let Some(span) =
+                        spans[..spans.partition_point(|span| span.start < last_start)].last()
                 {
                     unrest.include(position, span);
                 }
@@ -131,7 +148,10 @@ impl Flight {
             return Some(duration as Time);
         }
         let bound = self.last_settled()? + self.mission.rest_limit.max(self.mission.linger);
-        Some(self.rest().map_or(bound, |rest| bound.min(rest + self.mission.linger)))
+        Some(
+            self.rest()
+                .map_or(bound, |rest| bound.min(rest + self.mission.linger)),
+        )
     }
 
     /// When the last command's effect was seen or missed, once none is awaited.
@@ -148,13 +168,26 @@ impl Flight {
 
     /// When the last command was executed or given up, once all have been.
     pub(super) fn last_settled(&self) -> Option<Time> {
-        self.queues.iter().try_fold(0, |last, queue| Some(queue.finished()?.max(last)))
+        self.queues
+            .iter()
+            .try_fold(0, |last, queue| Some(queue.finished()?.max(last)))
     }
 
     /// What keeps the flight from ending, once its commands have been settled.
     pub fn unrest(&self) -> Option<Unrest> {
-        let ending = if self.is_handed_on || self.duration.is_some() { Ending::HandedOn } else { Ending::Final };
-        let settled = self.last_settled()?.max(self.effects_settled().unwrap_or(self.now)).max(self.last_fault);
-        Some(self.judge.spans.unrest(&self.judge.rules, ending, settled, self.mission.linger))
+        let ending = if self.is_handed_on || self.duration.is_some() {
+            Ending::HandedOn
+        } else {
+            Ending::Final
+        };
+        let settled = self
+            .last_settled()?
+            .max(self.effects_settled().unwrap_or(self.now))
+            .max(self.last_fault);
+        Some(
+            self.judge
+                .spans
+                .unrest(&self.judge.rules, ending, settled, self.mission.linger),
+        )
     }
 }

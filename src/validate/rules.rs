@@ -71,7 +71,11 @@ pub struct Rules {
 
 impl Rules {
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        let of_state = self.rules.iter().filter(|rule| rule.can_be_broken()).map(|rule| &*rule.name);
+        let of_state = self
+            .rules
+            .iter()
+            .filter(|rule| rule.can_be_broken())
+            .map(|rule| &*rule.name);
         of_state
             .chain(self.deadlines.iter().map(|(name, _)| &**name))
             .chain(self.deadlines.is_empty().then_some(NOT_EXECUTED))
@@ -85,10 +89,18 @@ impl Rules {
 
     /// An error for each stem that a rule blames and the dictionary lacks.
     pub fn check(&self, dictionary: &Dictionary) -> Vec<Error> {
-        let blamed = self.rules.iter().flat_map(|rule| rule.blame.iter().map(move |stem| (rule, stem)));
+        let blamed = self
+            .rules
+            .iter()
+            .flat_map(|rule| rule.blame.iter().map(move |stem| (rule, stem)));
         let unknown = blamed.filter(|(_, stem)| dictionary.stems().all(|known| known != *stem));
         unknown
-            .map(|(rule, stem)| rule.place.iter().fold(Error::unknown("stem", stem, dictionary.stems()), Error::or_at))
+            .map(|(rule, stem)| {
+                rule.place.iter().fold(
+                    Error::unknown("stem", stem, dictionary.stems()),
+                    Error::or_at,
+                )
+            })
             .collect()
     }
 }
@@ -111,18 +123,35 @@ impl Registrar {
         }
         let mut shown = broken.inputs();
         let message = options.text("message")?;
-        let placeholders =
-            message.iter().flat_map(|message| message.split('{').skip(1)).filter_map(|rest| rest.split_once('}'));
-        for path in placeholders.map(|(path, _)| path.into()).chain(options.read("show", paths)?.unwrap_or_default()) {
+        let placeholders = message
+            .iter()
+            .flat_map(|message| message.split('{').skip(1))
+            .filter_map(|rest| rest.split_once('}'));
+        for path in placeholders
+            .map(|(path, _)| path.into())
+            .chain(options.read("show", paths)?.unwrap_or_default())
+        {
             if shown.iter().all(|input| input.path != path) {
                 shown.push(Input::new(&*self.0.world()?, &path)?);
             }
         }
-        let (blame, blame_from) =
-            (options.read("blame", paths)?.unwrap_or_default(), options.get("blame_from", "a condition")?);
+        let (blame, blame_from) = (
+            options.read("blame", paths)?.unwrap_or_default(),
+            options.get("blame_from", "a condition")?,
+        );
         let state_inputs = Some(state.inputs().len());
         let place = place_of(context);
-        let rule = Rule { name: name.into(), form, broken, message, shown, blame, blame_from, place, state_inputs };
+        let rule = Rule {
+            name: name.into(),
+            form,
+            broken,
+            message,
+            shown,
+            blame,
+            blame_from,
+            place,
+            state_inputs,
+        };
         self.with_rules(|rules| rules.rules.push(rule))?;
         self.1.lock().rule_imports.push(self.0.outermost_import());
         Ok(())
@@ -140,15 +169,22 @@ impl Registrar {
     fn limit(&self, context: &NativeCallContext, name: &str, path: &str, options: Map) -> Outcome {
         let mut options = Fields::new(options, &[&COMMON_OPTIONS[..], &["min", "max"]].concat())?;
         let number = |value: Dynamic| {
-            let number = value.as_float().or(value.as_int().map(|integer| integer as f64));
+            let number = value
+                .as_float()
+                .or(value.as_int().map(|integer| integer as f64));
             number.map_err(|found| Error::new(format!("expected a number, not {found}")))
         };
         let (min, max) = (options.read("min", number)?, options.read("max", number)?);
         let input = Input::new(&*self.0.world()?, path)?;
         let beyond = |bound: Option<f64>, side| {
-            bound.map(|bound| Condition::bound(input.clone(), side, bound.into())).transpose()
+            bound
+                .map(|bound| Condition::bound(input.clone(), side, bound.into()))
+                .transpose()
         };
-        let broken = match (beyond(min, Comparison::Below)?, beyond(max, Comparison::Above)?) {
+        let broken = match (
+            beyond(min, Comparison::Below)?,
+            beyond(max, Comparison::Above)?,
+        ) {
             (Some(below), Some(above)) if min <= max => below.or(above)?,
             (Some(one), None) | (None, Some(one)) => one,
             _ => refuse!("a limit needs `min`, `max`, or both in order"),
@@ -156,7 +192,14 @@ impl Registrar {
         if !broken.can_be(true) {
             refuse!("`{path}` can never pass this limit");
         }
-        self.add(context, name, Form::Limit { min, max }, &broken, broken.clone(), options)
+        self.add(
+            context,
+            name,
+            Form::Limit { min, max },
+            &broken,
+            broken.clone(),
+            options,
+        )
     }
 }
 
@@ -178,29 +221,51 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) 
         };
     }
     rule!("never", Form::Never, |state| Ok(state));
-    rule!("never_while", Form::Never, |state, other: Condition| state.and(other));
-    rule!("at_least_after", Form::Never, |state, time: Dynamic, first: Condition| {
-        state.and(first.held_for(duration_with_unit(&time)?)?.negated()?)
-    });
-    rule!("at_most", Form::Never, |state, time: Dynamic| state.held_for(duration_with_unit(&time)?));
+    rule!("never_while", Form::Never, |state, other: Condition| state
+        .and(other));
+    rule!(
+        "at_least_after",
+        Form::Never,
+        |state, time: Dynamic, first: Condition| {
+            state.and(first.held_for(duration_with_unit(&time)?)?.negated()?)
+        }
+    );
+    rule!("at_most", Form::Never, |state, time: Dynamic| state
+        .held_for(duration_with_unit(&time)?));
     rule!("end_state", Form::NotAtEnd, |required| required.negated());
     rule!("warn_at_end", Form::WarnAtEnd, |state| Ok(state));
 
     let activities = registrar.clone();
-    let activity = move |context: NativeCallContext, name: &str, state: Condition, options: Map| -> Outcome {
-        let mut options = Fields::new(options, &["ends_by_itself", "blame"])?;
-        let form = Form::Activity { ends_by_itself: options.flag("ends_by_itself")?.unwrap_or(true) };
-        activities.add(&context, name, form, &state, state.clone().able_to_hold()?, options)
-    };
+    let activity =
+        move |context: NativeCallContext, name: &str, state: Condition, options: Map| -> Outcome {
+            let mut options = Fields::new(options, &["ends_by_itself", "blame"])?;
+            let form = Form::Activity {
+                ends_by_itself: options.flag("ends_by_itself")?.unwrap_or(true),
+            };
+            activities.add(
+                &context,
+                name,
+                form,
+                &state,
+                state.clone().able_to_hold()?,
+                options,
+            )
+        };
     engine.register_fn("activity", activity.clone());
-    engine.register_fn("activity", move |context: NativeCallContext, name: &str, state: Condition| {
-        activity(context, name, state, Map::new())
-    });
+    engine.register_fn(
+        "activity",
+        move |context: NativeCallContext, name: &str, state: Condition| {
+            activity(context, name, state, Map::new())
+        },
+    );
 
     let own = registrar.clone();
-    engine.register_fn("limit", move |context: NativeCallContext, name: &str, path: &str, options: Map| {
-        own.limit(&context, name, path, options)
-    });
+    engine.register_fn(
+        "limit",
+        move |context: NativeCallContext, name: &str, path: &str, options: Map| {
+            own.limit(&context, name, path, options)
+        },
+    );
     let own = registrar.clone();
     engine.register_fn("command_deadline", move |name: &str, time: Dynamic| {
         let time = duration_with_unit(&time)? as Time;
@@ -208,7 +273,10 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) 
     });
     engine.register_fn("log_changes", move |logged: Dynamic| {
         let world = registrar.0.world()?;
-        let inputs = paths(logged)?.iter().map(|path| Input::new(&world, path)).collect::<Result<Vec<_>>>()?;
+        let inputs = paths(logged)?
+            .iter()
+            .map(|path| Input::new(&world, path))
+            .collect::<Result<Vec<_>>>()?;
         registrar.with_rules(|rules| rules.logged.extend(inputs))
     });
 }

@@ -34,27 +34,45 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) 
     let (host, desk) = (host.clone(), desk.clone());
     engine.register_fn("decode_telemetry", move |name: &str| -> Outcome {
         let desk = desk.lock();
-        let Some(ports) =
-            desk.mission.as_ref().map(|it| &it.downlinks).filter(|ports| (1..=INPUTS).contains(&ports.len()))
+        let Some(ports) = desk
+            .mission
+            .as_ref()
+            .map(|it| &it.downlinks)
+            .filter(|ports| (1..=INPUTS).contains(&ports.len()))
         else {
             refuse!("{NO_DOWNLINK}, or more than {INPUTS}")
         };
         let (kind, option, value) = match &desk.dictionary.packet_layouts {
             Some(file) => ("telemetry", "xtce", json!(file)),
-            None => ("inline_telemetry", "xml", desk.dictionary.to_xtce("craft")?.into()),
+            None => (
+                "inline_telemetry",
+                "xml",
+                desk.dictionary.to_xtce("craft")?.into(),
+            ),
         };
         Ok(host.change(|world| {
-            world.machine.create(kind, name, Map::from_iter([(option.into(), value)]))?;
+            world
+                .machine
+                .create(kind, name, Map::from_iter([(option.into(), value)]))?;
             // A latency keeps the senders in cells of their own.
-            let options = SpliceOptions { latency: Some(1_000_000), ..SpliceOptions::default() };
-            (0..).zip(ports).try_for_each(|(n, port)| world.machine.splice(port, &format!("{name}.input{n}"), options))
+            let options = SpliceOptions {
+                latency: Some(1_000_000),
+                ..SpliceOptions::default()
+            };
+            (0..).zip(ports).try_for_each(|(n, port)| {
+                world
+                    .machine
+                    .splice(port, &format!("{name}.input{n}"), options)
+            })
         })?)
     });
 }
 
 impl Validation {
     pub fn has_downlink(&self) -> Result<bool> {
-        with_flight(self.executive.host(), |flight| !flight.mission.downlinks.is_empty())
+        with_flight(self.executive.host(), |flight| {
+            !flight.mission.downlinks.is_empty()
+        })
     }
 
     /// Gives `hear` each whole packet that the craft sends, in their order.
@@ -66,7 +84,8 @@ impl Validation {
         }
         let world = &mut *host.world()?;
         for port in ports {
-            let (end, mut framer, hear) = (world.machine.port(&port)?, Framer::default(), hear.clone());
+            let (end, mut framer, hear) =
+                (world.machine.port(&port)?, Framer::default(), hear.clone());
             let reaction = Reaction::Native(Box::new(move |hit| {
                 if let Occurrence::Sent { message, .. } = &hit.occurrence {
                     framer.push(message.bytes());
@@ -79,7 +98,10 @@ impl Validation {
                 Ok(())
             }));
             let target = (end.element, Interest::Messages(Some(end.port)));
-            world.monitors.add_lookout(&mut world.machine, Lookout::new(port, vec![target], reaction))?;
+            world.monitors.add_lookout(
+                &mut world.machine,
+                Lookout::new(port, vec![target], reaction),
+            )?;
         }
         Ok(())
     }
@@ -90,29 +112,40 @@ impl Validation {
         let (own, name) = (file.clone(), path.to_owned());
         let finish = move |has_run| {
             let file = own.lock().take().filter(|_| has_run);
-            file.map_or(Ok(()), |file| file.into_inner()?.commit()).map_err(|cause| cannot_write(&name, &cause))
+            file.map_or(Ok(()), |file| file.into_inner()?.commit())
+                .map_err(|cause| cannot_write(&name, &cause))
         };
-        self.executive.host().finish_later(Some(path), Box::new(finish))?;
+        self.executive
+            .host()
+            .finish_later(Some(path), Box::new(finish))?;
         let name = path.to_owned();
         self.listen(move |packet| {
-            file.lock().iter_mut().try_for_each(|it| it.write_all(packet)).map_err(|cause| cannot_write(&name, &cause))
+            file.lock()
+                .iter_mut()
+                .try_for_each(|it| it.write_all(packet))
+                .map_err(|cause| cannot_write(&name, &cause))
         })
     }
 
     /// Writes the commands' bytes in the order of their delivery, and beside them their SHA-256.
     pub fn save_uplink(&self, path: &Path) -> Result<()> {
         let bytes = with_flight(self.executive.host(), |flight| {
-            let is_timed_by_ground = |(_, command): &(_, &Tracked)| command.planned.is_held_for_date(&flight.mission);
+            let is_timed_by_ground =
+                |(_, command): &(_, &Tracked)| command.planned.is_held_for_date(&flight.mission);
             if let Some((_, Tracked { planned, .. })) = flight.commands().find(is_timed_by_ground) {
-                let cause =
-                    "the ground kept this command until its date, as the craft's `mission` has no `dated_waits`";
+                let cause = "the ground kept this command until its date, as the craft's `mission` has no `dated_waits`";
                 let message = format!("{} was not written: {cause}", path.display());
-                return Err(Error::at(&flight.files[planned.file], planned.line, message));
+                return Err(Error::at(
+                    &flight.files[planned.file],
+                    planned.line,
+                    message,
+                ));
             }
             let mut delivered = Vec::new();
             for (queue, it) in flight.queues.iter().enumerate() {
                 // At one instant the queues take turns.
-                let together = it.commands[..it.delivered].chunk_by(|a, b| a.delivered == b.delivered);
+                let together =
+                    it.commands[..it.delivered].chunk_by(|a, b| a.delivered == b.delivered);
                 delivered.extend(
                     together
                         .flat_map(|all| all.iter().zip(0_usize..))
@@ -120,28 +153,52 @@ impl Validation {
                 );
             }
             delivered.sort_by_key(|(order, _)| *order);
-            Ok(Vec::from_iter(delivered.into_iter().flat_map(|(_, bytes)| bytes).copied()))
+            Ok(Vec::from_iter(
+                delivered.into_iter().flat_map(|(_, bytes)| bytes).copied(),
+            ))
         })??;
         files::write(path, &bytes)?;
-        let line = format!("{}  {}\n", files::sha256_of(&bytes), path.file_name().unwrap_or_default().display());
+        let line = format!(
+            "{}  {}\n",
+            files::sha256_of(&bytes),
+            path.file_name().unwrap_or_default().display()
+        );
         files::write(&path.with_added_extension("sha256"), line.as_bytes())
     }
 
     /// Takes a command packet, to be executed at once. The inner result has it in words, or why it was refused: a
     /// finding where it is no command at all.
     pub fn command(&self, packet: &[u8]) -> Result<Result<String>> {
-        let layouts = self.uplink.get_or_init(|| self.dictionary.uplink()).clone()?;
-        let Received { stem, arguments, written: words } = match self.dictionary.receive(&layouts, packet) {
+        let layouts = self
+            .uplink
+            .get_or_init(|| self.dictionary.uplink())
+            .clone()?;
+        let Received {
+            stem,
+            arguments,
+            written: words,
+        } = match self.dictionary.receive(&layouts, packet) {
             Ok(received) => received,
             Err(error) => return Ok(Err(error)),
         };
         let (mission, now, (index, delivered)) = with_flight(self.executive.host(), |flight| {
-            (flight.mission.clone(), flight.now.max(0), (flight.queues[0].commands.len(), flight.queues[0].delivered))
+            (
+                flight.mission.clone(),
+                flight.now.max(0),
+                (flight.queues[0].commands.len(), flight.queues[0].delivered),
+            )
         })?;
         if index - delivered >= MAX_WAITING {
-            return Ok(Err(Error::new(format!("{MAX_WAITING} commands are waiting for the craft to take them"))));
+            return Ok(Err(Error::new(format!(
+                "{MAX_WAITING} commands are waiting for the craft to take them"
+            ))));
         }
-        let (origin, own) = (Origin::Zero, self.dictionary.lays_out_commands().then(|| Ok(packet.to_vec())));
+        let (origin, own) = (
+            Origin::Zero,
+            self.dictionary
+                .lays_out_commands()
+                .then(|| Ok(packet.to_vec())),
+        );
         let order = Order {
             queue: 0,
             index,
@@ -155,19 +212,30 @@ impl Validation {
             Ok(bytes) => bytes,
             Err(error) => return Ok(Err(error)),
         };
-        let expected = with_flight(self.executive.host(), |flight| match flight.effects.plan(stem, &arguments)? {
-            None => Ok((None, flight.verifiers.plan(&self.dictionary, &mission, stem, &arguments)?)),
-            effects => Ok((effects, None)),
+        let expected = with_flight(self.executive.host(), |flight| {
+            match flight.effects.plan(stem, &arguments)? {
+                None => Ok((
+                    None,
+                    flight
+                        .verifiers
+                        .plan(&self.dictionary, &mission, stem, &arguments)?,
+                )),
+                effects => Ok((effects, None)),
+            }
         })?;
         let (effects, verifiers) = match expected {
             Ok(expected) => expected,
             Err(error) => return Ok(Err(error)),
         };
         with_flight(self.executive.host(), |flight| {
-            let file = flight.files.iter().position(|file| file == Path::new(LIVE)).unwrap_or_else(|| {
-                flight.files.push(LIVE.into());
-                flight.files.len() - 1
-            });
+            let file = flight
+                .files
+                .iter()
+                .position(|file| file == Path::new(LIVE))
+                .unwrap_or_else(|| {
+                    flight.files.push(LIVE.into());
+                    flight.files.len() - 1
+                });
             let (line, stem, arguments) = (index + 1, stem.into(), words.clone());
             flight.queues[0].push(Planned {
                 file,

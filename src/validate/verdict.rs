@@ -39,9 +39,17 @@ pub enum ShortfallCause {
 }
 
 impl Verdict {
-    pub(super) fn of(outcome: &Outcome, violations: &[Violation], shortfalls: &[Shortfall]) -> Self {
+    pub(super) fn of(
+        outcome: &Outcome,
+        violations: &[Violation],
+        shortfalls: &[Shortfall],
+    ) -> Self {
         let is_stopped = matches!(outcome, Outcome::Stopped(_));
-        if is_stopped || violations.iter().any(|violation| violation.waiver.is_none()) {
+        if is_stopped
+            || violations
+                .iter()
+                .any(|violation| violation.waiver.is_none())
+        {
             Self::Fail
         } else if shortfalls.is_empty() {
             Self::Pass
@@ -57,6 +65,9 @@ impl Verdict {
 
 impl Shortfall {
     pub(super) fn new(cause: ShortfallCause, message: impl Into<String>) -> Self {
-        Self { cause, message: message.into() }
+        Self {
+            cause,
+            message: message.into(),
+        }
     }
 }

@@ -44,16 +44,27 @@ fn campaign(keys: &str) -> Bench {
 impl Bench {
     /// Those of all the folder's files, sorted.
     fn lines(&self, folder: &str) -> Vec<String> {
-        let files = std::fs::read_dir(self.path(folder)).into_iter().flatten().map(|entry| entry.unwrap().path());
-        let texts = files.filter(|it| it.extension().is_some_and(|it| it == "jsonl")).map(std::fs::read_to_string);
-        let mut lines = Vec::from_iter(texts.flat_map(|text| Vec::from_iter(text.unwrap().lines().map(String::from))));
+        let files = std::fs::read_dir(self.path(folder))
+            .into_iter()
+            .flatten()
+            .map(|entry| entry.unwrap().path());
+        let texts = files
+            .filter(|it| it.extension().is_some_and(|it| it == "jsonl"))
+            .map(std::fs::read_to_string);
+        let mut lines = Vec::from_iter(
+            texts.flat_map(|text| Vec::from_iter(text.unwrap().lines().map(String::from))),
+        );
         lines.sort();
         lines
     }
 
     /// In the order of their runs.
     fn records(&self, folder: &str) -> Vec<Json> {
-        let mut all = Vec::from_iter(self.lines(folder).iter().map(|line| serde_json::from_str::<Json>(line).unwrap()));
+        let mut all = Vec::from_iter(
+            self.lines(folder)
+                .iter()
+                .map(|line| serde_json::from_str::<Json>(line).unwrap()),
+        );
         all.sort_by_key(|record| record["run"].as_u64());
         all
     }

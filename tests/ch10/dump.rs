@@ -5,7 +5,10 @@ use crate::{Bench, MESSAGES, Output};
 #[test]
 fn the_listing_decodes_each_message() {
     let listing = Bench::recorded().flatsat("bus dump a.c10").out;
-    let lines: Vec<_> = listing.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    let lines: Vec<_> = listing
+        .lines()
+        .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))
+        .collect();
     assert_eq!(lines.len(), 1 + MESSAGES);
     for expected in [
         "2 B RT1/1 > BC x2 0C22 ~4.5 0800 0000 BEEF",
@@ -14,7 +17,10 @@ fn the_listing_decodes_each_message() {
         "2 A all mode 17 F811 0001",
         "2 A RT9/1 > BC x1 4C21 !message_error !response_timeout",
     ] {
-        assert!(lines.iter().any(|line| line.ends_with(expected)), "{expected} is not in\n{listing}");
+        assert!(
+            lines.iter().any(|line| line.ends_with(expected)),
+            "{expected} is not in\n{listing}"
+        );
     }
 }
 
@@ -32,9 +38,15 @@ fn filters_narrow_the_list() {
         ("--begin 69ms --end 209ms", 2 * 13),
         ("--from 69ms --to 209ms", 2 * 13),
     ] {
-        assert_eq!(bench.dump(&format!("a.c10 {filters}")).len(), count, "{filters}");
+        assert_eq!(
+            bench.dump(&format!("a.c10 {filters}")).len(),
+            count,
+            "{filters}"
+        );
     }
-    bench.flatsat("bus dump a.c10 --begin 2s --end 1s").ends(2, "--begin must be before --end");
+    bench
+        .flatsat("bus dump a.c10 --begin 2s --end 1s")
+        .ends(2, "--begin must be before --end");
 }
 
 #[test]
@@ -43,20 +55,41 @@ fn a_cut_or_damaged_recording_is_listed_with_a_warning() {
     let mut bytes = bench.read("a.c10");
     let end = bytes.len();
     bench.write("cut.c10", &bytes[..end - 1]);
-    assert_eq!(bench.flatsat("bus dump cut.c10 --json").ends(0, "cut off").out.lines().count(), MESSAGES - 13);
+    assert_eq!(
+        bench
+            .flatsat("bus dump cut.c10 --json")
+            .ends(0, "cut off")
+            .out
+            .lines()
+            .count(),
+        MESSAGES - 13
+    );
     bytes[30] ^= 1;
     bench.write("bad.c10", bytes);
     let output = bench.flatsat("bus dump bad.c10 --json");
-    assert_eq!(output.ends(0, "damaged packet at byte 0 (wrong data checksum)").out.lines().count(), MESSAGES);
+    assert_eq!(
+        output
+            .ends(0, "damaged packet at byte 0 (wrong data checksum)")
+            .out
+            .lines()
+            .count(),
+        MESSAGES
+    );
 }
 
 #[test]
 fn what_is_no_recording_is_refused() {
     let bench = Bench::new();
     bench.write("empty.c10", "");
-    bench.flatsat("bus dump empty.c10").ends(2, "not a Chapter 10 recording");
-    bench.flatsat("bus dump traffic.rhai").ends(2, "not a Chapter 10 recording");
-    bench.flatsat("bus dump missing.c10").ends(2, "cannot read missing.c10");
+    bench
+        .flatsat("bus dump empty.c10")
+        .ends(2, "not a Chapter 10 recording");
+    bench
+        .flatsat("bus dump traffic.rhai")
+        .ends(2, "not a Chapter 10 recording");
+    bench
+        .flatsat("bus dump missing.c10")
+        .ends(2, "cannot read missing.c10");
 }
 
 #[test]

@@ -46,7 +46,11 @@ impl Bench {
 
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_flatsat"));
-        command.current_dir(&self.0).args(arguments.split_whitespace()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .current_dir(&self.0)
+            .args(arguments.split_whitespace())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -62,7 +66,12 @@ impl Bench {
 
     fn dump(&self, arguments: &str) -> Vec<serde_json::Value> {
         let output = self.flatsat(&format!("bus dump --json {arguments}"));
-        output.ends(0, "").out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        output
+            .ends(0, "")
+            .out
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 }
 
@@ -71,7 +80,9 @@ impl Output {
     #[track_caller]
     fn ends(&self, status: i32, part: &str) -> &Self {
         assert!(
-            self.status == status && self.err.contains(part) && self.err.is_empty() == part.is_empty(),
+            self.status == status
+                && self.err.contains(part)
+                && self.err.is_empty() == part.is_empty(),
             "{self:#?}"
         );
         self

@@ -20,7 +20,9 @@ pub struct Output {
 impl Folder {
     pub fn with(files: &[(&str, &str)]) -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, text)| folder.write(name, text.as_bytes()));
+        files
+            .iter()
+            .for_each(|(name, text)| folder.write(name, text.as_bytes()));
         folder
     }
 
@@ -40,15 +42,23 @@ impl Folder {
 
     pub fn run(&self, arguments: &str) -> Output {
         let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_flatsat"));
-        command.current_dir(self.path()).args(arguments.split_whitespace()).timeout(Duration::from_secs(120));
+        command
+            .current_dir(self.path())
+            .args(arguments.split_whitespace())
+            .timeout(Duration::from_secs(120));
         command.output().unwrap().into()
     }
 }
 
 impl From<std::process::Output> for Output {
     fn from(output: std::process::Output) -> Self {
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self { status: output.status.code().unwrap_or(-1), out, err }
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self {
+            status: output.status.code().unwrap_or(-1),
+            out,
+            err,
+        }
     }
 }
 
@@ -60,7 +70,10 @@ impl Output {
     }
 
     pub fn lines(&self) -> Vec<Json> {
-        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.out
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     #[track_caller]
@@ -71,7 +84,15 @@ impl Output {
     /// It ended with `status`, and said all of `parts`. An excerpt of the source does not count.
     #[track_caller]
     pub fn says(&self, status: i32, parts: &[&str]) {
-        let said: String = self.err.lines().filter(|line| !line.starts_with(' ')).chain(self.out.lines()).collect();
-        assert!(self.status == status && parts.iter().all(|part| said.contains(part)), "{parts:?}: {self:#?}");
+        let said: String = self
+            .err
+            .lines()
+            .filter(|line| !line.starts_with(' '))
+            .chain(self.out.lines())
+            .collect();
+        assert!(
+            self.status == status && parts.iter().all(|part| said.contains(part)),
+            "{parts:?}: {self:#?}"
+        );
     }
 }

@@ -5,7 +5,11 @@ use serde_json::{Value as Json, json};
 use crate::{COUNTER, Console};
 
 fn numbers(list: &Json) -> Vec<f64> {
-    list.as_array().unwrap().iter().map(|it| it.as_f64().unwrap()).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it.as_f64().unwrap())
+        .collect()
 }
 
 #[test]
@@ -18,10 +22,16 @@ fn a_breakpoint_stops_the_run_and_steps_go_both_ways() {
     );
     for expected in [500.0, 1_000.0] {
         console.call("run", json!({}));
-        assert_eq!((&console.until_paused()["processor"], counts()), (&json!("cpu"), vec![expected, expected - 1.0]));
+        assert_eq!(
+            (&console.until_paused()["processor"], counts()),
+            (&json!("cpu"), vec![expected, expected - 1.0])
+        );
     }
     let code = console.call("code", json!({ "processor": "cpu", "count": 2 }));
-    assert_eq!((&code["next"]["line"], &code["instructions"][1]["symbol"]), (&json!(2), &json!("NEXT")));
+    assert_eq!(
+        (&code["next"]["line"], &code["instructions"][1]["symbol"]),
+        (&json!(2), &json!("NEXT"))
+    );
     console.call("step", json!({ "processor": "cpu", "count": 3 }));
     assert_eq!(counts(), [1_001.0, 1_000.0]);
     console.call("step_back", json!({ "processor": "cpu", "count": 6 }));
@@ -29,7 +39,12 @@ fn a_breakpoint_stops_the_run_and_steps_go_both_ways() {
     console.call("run_back", json!({}));
     assert_eq!(counts(), [500.0, 499.0]);
     assert_eq!(console.call("alarms", json!({}))["total"], 0);
-    let (_, memory) = console.request("GET", "/api/memory?token=TOKEN&name=cpu&at=NEXT&count=1", &[], "");
+    let (_, memory) = console.request(
+        "GET",
+        "/api/memory?token=TOKEN&name=cpu&at=NEXT&count=1",
+        &[],
+        "",
+    );
     assert_eq!(
         serde_json::from_str::<Json>(&memory).unwrap()["units"],
         json!([{ "path": "ram.data[1]", "value": 0x14 }])
@@ -38,10 +53,19 @@ fn a_breakpoint_stops_the_run_and_steps_go_both_ways() {
 
 #[test]
 fn a_chart_has_the_past_and_follows_a_new_future() {
-    let sequence = [("a.seqn", "R1 POWER \"HEATER_A\" \"ON\"\nR1 POWER \"HEATER_A\" \"OFF\"")];
-    let console = Console::start(&sequence, "cassini a.seqn --tcp 0 --for 4s --at 1.5s --rate max");
+    let sequence = [(
+        "a.seqn",
+        "R1 POWER \"HEATER_A\" \"ON\"\nR1 POWER \"HEATER_A\" \"OFF\"",
+    )];
+    let console = Console::start(
+        &sequence,
+        "cassini a.seqn --tcp 0 --for 4s --at 1.5s --rate max",
+    );
     let chart = || {
-        let plot = &console.call("charts", json!({ "paths": ["power.heater_a"], "window": "3.9 s" }))[0];
+        let plot = &console.call(
+            "charts",
+            json!({ "paths": ["power.heater_a"], "window": "3.9 s" }),
+        )[0];
         let (seconds, values) = (numbers(&plot["seconds"]), numbers(&plot["values"]));
         let changes = (1..values.len()).filter(|&at| values[at] != values[at - 1]);
         Vec::from_iter(changes.map(|at| (seconds[at] * 2.0).floor() / 2.0))
@@ -49,9 +73,15 @@ fn a_chart_has_the_past_and_follows_a_new_future() {
     let _open = console.socket();
     assert_eq!(chart(), [1.0]);
     console.call("run", json!({}));
-    assert_eq!((&console.until_paused()["reason"], chart()), (&json!("the flight is over"), vec![1.0, 2.0]));
+    assert_eq!(
+        (&console.until_paused()["reason"], chart()),
+        (&json!("the flight is over"), vec![1.0, 2.0])
+    );
     console.call("go_to", json!({ "time": "1.5 s" }));
-    assert_eq!((&console.call("commands", json!({}))["executed"], chart()), (&json!(1), vec![1.0]));
+    assert_eq!(
+        (&console.call("commands", json!({}))["executed"], chart()),
+        (&json!(1), vec![1.0])
+    );
     console.call("poke", json!({ "path": "power.heater_a", "value": false }));
     console.call("run", json!({}));
     console.until_paused();
@@ -61,7 +91,12 @@ fn a_chart_has_the_past_and_follows_a_new_future() {
 #[test]
 fn a_bus_shows_its_messages_its_errors_and_its_load() {
     let console = Console::start(&[], "cassini --tcp 0 --at 1s");
-    let counters = || numbers(&console.call("peek", json!({ "paths": ["bus.messages", "bus.busy_time"] })));
+    let counters = || {
+        numbers(&console.call(
+            "peek",
+            json!({ "paths": ["bus.messages", "bus.busy_time"] }),
+        ))
+    };
     let before = counters();
     console.call(
         "evaluate",
@@ -70,37 +105,60 @@ fn a_bus_shows_its_messages_its_errors_and_its_load() {
     let (all, after) = (console.call("bus", json!({ "name": "bus" })), counters());
     assert_eq!(
         (all["seen"].as_f64(), all["load"].as_f64()),
-        (Some(after[0] - before[0]), Some((after[1] - before[1]) / 1e9))
+        (
+            Some(after[0] - before[0]),
+            Some((after[1] - before[1]) / 1e9)
+        )
     );
     let bad = &console.call("bus", json!({ "name": "bus", "errors": true }))["messages"];
-    assert_eq!((bad.as_array().unwrap().len(), &bad[0]["errors"]), (1, &json!(["response_timeout"])));
+    assert_eq!(
+        (bad.as_array().unwrap().len(), &bad[0]["errors"]),
+        (1, &json!(["response_timeout"]))
+    );
     assert!(bad[0]["transfer"].as_str().unwrap().contains("RT3/"));
 }
 
 #[test]
 fn idle_time_is_the_share_spent_waiting() {
-    let files = [("count.asm", " LDI 0\n PLO 3\nLOOP INC 3\n GLO 3\n BNZ LOOP\n IDL\n END\n"), COUNTER[1]];
+    let files = [
+        (
+            "count.asm",
+            " LDI 0\n PLO 3\nLOOP INC 3\n GLO 3\n BNZ LOOP\n IDL\n END\n",
+        ),
+        COUNTER[1],
+    ];
     // 771 instructions of 16 us.
-    let idle = Console::start(&files, "count.rhai --at 100ms").call("idle", json!({}))[0]["idle"].as_f64().unwrap();
+    let idle = Console::start(&files, "count.rhai --at 100ms").call("idle", json!({}))[0]["idle"]
+        .as_f64()
+        .unwrap();
     assert!((idle - (1.0 - 0.123_36)).abs() < 1e-3, "{idle}");
 }
 
 #[test]
 fn a_body_has_its_links_where_its_joints_put_them() {
-    let inertial =
-        r#"<inertial><mass value="12"/><inertia ixx="13" iyy="10" izz="5" ixy="0" ixz="0" iyz="0"/></inertial>"#;
+    let inertial = r#"<inertial><mass value="12"/><inertia ixx="13" iyy="10" izz="5" ixy="0" ixz="0" iyz="0"/></inertial>"#;
     let urdf = format!(
         r#"<robot name="r"><link name="hub">{inertial}<visual><geometry><mesh filename="a.stl"/></geometry></visual></link>
         <link name="arm">{inertial}<visual><geometry><sphere radius="2"/></geometry></visual></link><link name="tip"/>
         <joint name="j" type="continuous"><parent link="hub"/><child link="arm"/><origin xyz="1 0 0"/><axis xyz="0 0 1"/></joint>
         <joint name="k" type="fixed"><parent link="arm"/><child link="tip"/><origin xyz="2 0 0"/></joint></robot>"#
     );
-    let craft = r#"create("multibody", "b", #{ urdf: "r.urdf", joints: #{ j: #{ angle: PI() / 2.0 } } });"#;
-    let body =
-        Console::start(&[("r.urdf", &urdf), ("a.rhai", craft)], "a.rhai --paused").call("body", json!({ "name": "b" }));
-    let near = |list: &Json, expected: [f64; 3]| numbers(list).iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-9);
-    assert!(near(&body["links"][0]["shapes"][0]["size"], [1.0, 2.0, 3.0]), "{body}");
+    let craft =
+        r#"create("multibody", "b", #{ urdf: "r.urdf", joints: #{ j: #{ angle: PI() / 2.0 } } });"#;
+    let body = Console::start(&[("r.urdf", &urdf), ("a.rhai", craft)], "a.rhai --paused")
+        .call("body", json!({ "name": "b" }));
+    let near = |list: &Json, expected: [f64; 3]| {
+        numbers(list)
+            .iter()
+            .zip(expected)
+            .all(|(a, b)| (a - b).abs() < 1e-9)
+    };
     assert!(
-        near(&body["links"][1]["shapes"][0]["size"], [4.0; 3]) && near(&body["links"][2]["position"], [1.0, 2.0, 0.0])
+        near(&body["links"][0]["shapes"][0]["size"], [1.0, 2.0, 3.0]),
+        "{body}"
+    );
+    assert!(
+        near(&body["links"][1]["shapes"][0]["size"], [4.0; 3])
+            && near(&body["links"][2]["position"], [1.0, 2.0, 0.0])
     );
 }

@@ -36,35 +36,76 @@ struct Console {
 impl Console {
     fn start(files: &[(&str, &str)], arguments: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+        files
+            .iter()
+            .for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
         let mut command = Command::new(FLATSAT);
-        command.current_dir(&folder).args(["serve", "--json"]).args(arguments.split(' '));
-        let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
-        let url = lines.find_map(|line| Some(line.strip_prefix("console: http://")?.to_owned())).unwrap();
+        command
+            .current_dir(&folder)
+            .args(["serve", "--json"])
+            .args(arguments.split(' '));
+        let mut child = command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut lines = BufReader::new(child.stderr.take().unwrap())
+            .lines()
+            .map(Result::unwrap);
+        let url = lines
+            .find_map(|line| Some(line.strip_prefix("console: http://")?.to_owned()))
+            .unwrap();
         std::thread::spawn(move || lines.count());
         let (address, token) = url.split_once("/?token=").unwrap();
-        Self { child, folder, address: address.into(), token: token.into() }
+        Self {
+            child,
+            folder,
+            address: address.into(),
+            token: token.into(),
+        }
     }
 
     /// `TOKEN` in `path` or a header stands for the token.
-    fn request(&self, method: &str, path: &str, headers: &[(&str, &str)], body: &str) -> (u16, String) {
-        let uri = format!("http://{}{}", self.address, path.replace("TOKEN", &self.token));
+    fn request(
+        &self,
+        method: &str,
+        path: &str,
+        headers: &[(&str, &str)],
+        body: &str,
+    ) -> (u16, String) {
+        let uri = format!(
+            "http://{}{}",
+            self.address,
+            path.replace("TOKEN", &self.token)
+        );
         let request = ureq::http::Request::builder().method(method).uri(uri);
-        let request =
-            headers.iter().fold(request, |it, (name, value)| it.header(*name, value.replace("TOKEN", &self.token)));
-        let agent = ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().new_agent();
+        let request = headers.iter().fold(request, |it, (name, value)| {
+            it.header(*name, value.replace("TOKEN", &self.token))
+        });
+        let agent = ureq::Agent::config_builder()
+            .proxy(None)
+            .http_status_as_error(false)
+            .build()
+            .new_agent();
         let mut response = match method {
             "GET" => agent.run(request.body(()).unwrap()),
             _ => agent.run(request.body(body).unwrap()),
         }
         .unwrap();
-        (response.status().as_u16(), response.body_mut().read_to_string().unwrap())
+        (
+            response.status().as_u16(),
+            response.body_mut().read_to_string().unwrap(),
+        )
     }
 
     fn post(&self, call: &str, arguments: &Json) -> (u16, Json) {
-        let (status, body) =
-            self.request("POST", &format!("/api/{call}"), &[("authorization", "Bearer TOKEN")], &arguments.to_string());
+        let (status, body) = self.request(
+            "POST",
+            &format!("/api/{call}"),
+            &[("authorization", "Bearer TOKEN")],
+            &arguments.to_string(),
+        );
         (status, serde_json::from_str(&body).unwrap())
     }
 
@@ -77,14 +118,21 @@ impl Console {
 
     fn socket(&self) -> WebSocket<TcpStream> {
         let url = format!("ws://{}/api/socket?token={}", self.address, self.token);
-        tungstenite::client(url, TcpStream::connect(&self.address).unwrap()).unwrap().0
+        tungstenite::client(url, TcpStream::connect(&self.address).unwrap())
+            .unwrap()
+            .0
     }
 
     /// Gives the status.
     fn until_paused(&self) -> Json {
-        let (start, pause) = (Instant::now(), || std::thread::sleep(Duration::from_millis(10)));
+        let (start, pause) = (Instant::now(), || {
+            std::thread::sleep(Duration::from_millis(10))
+        });
         let statuses = std::iter::repeat_with(|| (pause(), self.call("status", json!({}))).1);
-        statuses.take_while(|_| start.elapsed().as_secs() < 120).find(|it| it["state"] == "paused").unwrap()
+        statuses
+            .take_while(|_| start.elapsed().as_secs() < 120)
+            .find(|it| it["state"] == "paused")
+            .unwrap()
     }
 
     /// What it prints as it ends.
@@ -93,7 +141,11 @@ impl Console {
     }
 
     fn other_command(&self, arguments: &str) -> String {
-        let output = Command::new(FLATSAT).current_dir(&self.folder).args(arguments.split(' ')).output().unwrap();
+        let output = Command::new(FLATSAT)
+            .current_dir(&self.folder)
+            .args(arguments.split(' '))
+            .output()
+            .unwrap();
         String::from_utf8(output.stdout).unwrap()
     }
 }

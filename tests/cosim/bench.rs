@@ -34,20 +34,28 @@ pub type Ended = (i32, String, String);
 fn command(folder: &Path, script: &str, options: &[&str]) -> Command {
     std::fs::write(folder.join("a.rhai"), format!("{CRAFT}{script}")).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_flatsat"));
-    command.current_dir(folder).args(["run", "a.rhai"]).args(options);
+    command
+        .current_dir(folder)
+        .args(["run", "a.rhai"])
+        .args(options);
     command
 }
 
 /// Runs [`CRAFT`] and then `script`, with no peer.
 pub fn alone(script: &str, options: &[&str]) -> Ended {
-    let output = command(tempfile::tempdir().unwrap().path(), script, options).output().unwrap();
+    let output = command(tempfile::tempdir().unwrap().path(), script, options)
+        .output()
+        .unwrap();
     let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     (output.status.code().unwrap_or(-1), out, err)
 }
 
 #[track_caller]
 pub fn assert_ends(ended: &Ended, status: i32, parts: &[&str]) {
-    assert!(ended.0 == status && parts.iter().all(|part| ended.2.contains(part)), "{parts:?}: {ended:#?}");
+    assert!(
+        ended.0 == status && parts.iter().all(|part| ended.2.contains(part)),
+        "{parts:?}: {ended:#?}"
+    );
 }
 
 impl Run {
@@ -55,22 +63,39 @@ impl Run {
     pub fn new(script: &str, options: &[&str]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let mut command = command(folder.path(), script, options);
-        let mut child = command.args(["--hub", "0"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .args(["--hub", "0"])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         let (mut errors, mut line) = (BufReader::new(child.stderr.take().unwrap()), String::new());
         errors.read_line(&mut line).unwrap();
-        Self { child, errors, address: line.trim().strip_prefix("hub: tcp://").unwrap().into(), _folder: folder }
+        Self {
+            child,
+            errors,
+            address: line.trim().strip_prefix("hub: tcp://").unwrap().into(),
+            _folder: folder,
+        }
     }
 
     pub fn end(mut self) -> Ended {
         let (mut out, mut err) = (String::new(), String::new());
         self.errors.read_to_string(&mut err).unwrap();
-        self.child.stdout.take().unwrap().read_to_string(&mut out).unwrap();
+        self.child
+            .stdout
+            .take()
+            .unwrap()
+            .read_to_string(&mut out)
+            .unwrap();
         (self.child.wait().unwrap().code().unwrap_or(-1), out, err)
     }
 
     pub fn connect(&self) -> Peer {
         let stream = TcpStream::connect(&self.address).unwrap();
-        stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+        stream
+            .set_read_timeout(Some(Duration::from_secs(60)))
+            .unwrap();
         stream.set_nodelay(true).unwrap();
         Peer(stream)
     }
@@ -93,7 +118,11 @@ impl Run {
 
     /// A listener that has been welcomed.
     pub fn listener(&self) -> Peer {
-        let mut peer = self.join(Hello { version: 1, role: Role::Listener.into(), ..Hello::default() });
+        let mut peer = self.join(Hello {
+            version: 1,
+            role: Role::Listener.into(),
+            ..Hello::default()
+        });
         assert!(matches!(peer.receive(), Some(from_hub::Body::Welcome(_))));
         peer
     }
@@ -107,8 +136,21 @@ impl Drop for Run {
 }
 
 pub fn hello() -> Hello {
-    let word = |name: &str| vec![Signal { name: name.into(), r#type: Type::Word.into(), size: 16, unit: "".into() }];
-    Hello { version: 1, name: "peer".into(), publishes: word("y"), wants: word("x"), ..Hello::default() }
+    let word = |name: &str| {
+        vec![Signal {
+            name: name.into(),
+            r#type: Type::Word.into(),
+            size: 16,
+            unit: "".into(),
+        }]
+    };
+    Hello {
+        version: 1,
+        name: "peer".into(),
+        publishes: word("y"),
+        wants: word("x"),
+        ..Hello::default()
+    }
 }
 
 pub struct Peer(TcpStream);
@@ -127,7 +169,9 @@ impl Peer {
     fn frame(&mut self) -> Option<Vec<u8>> {
         let (mut flags, mut length) = ([0], [0; 8]);
         self.0.read_exact(&mut flags).ok()?;
-        self.0.read_exact(&mut length[if flags[0] & 2 == 0 { 7 } else { 0 }..]).ok()?;
+        self.0
+            .read_exact(&mut length[if flags[0] & 2 == 0 { 7 } else { 0 }..])
+            .ok()?;
         let mut body = vec![0; u64::from_be_bytes(length) as usize];
         self.0.read_exact(&mut body).ok().map(|()| body)
     }
@@ -152,13 +196,24 @@ impl Peer {
     /// Gives ten more than it was given.
     pub fn answer(&mut self, tick: &Tick) {
         let latest = &tick.changes.last().unwrap_or(&tick.held[0]).content;
-        let Some(Content::Word(x)) = latest else { panic!("{tick:?}") };
-        let value = Value { name: "y".into(), time: 0, content: Some(Content::Word((x + 10) & 0xFFFF)) };
-        self.send(to_hub::Body::Tock(Tock { number: tick.number, values: vec![value] }));
+        let Some(Content::Word(x)) = latest else {
+            panic!("{tick:?}")
+        };
+        let value = Value {
+            name: "y".into(),
+            time: 0,
+            content: Some(Content::Word((x + 10) & 0xFFFF)),
+        };
+        self.send(to_hub::Body::Tock(Tock {
+            number: tick.number,
+            values: vec![value],
+        }));
     }
 
     /// Answers until the end, and gives the ticks' numbers.
     pub fn serve(mut self) -> Vec<u64> {
-        std::iter::from_fn(|| self.tick().inspect(|tick| self.answer(tick))).map(|tick| tick.number).collect()
+        std::iter::from_fn(|| self.tick().inspect(|tick| self.answer(tick)))
+            .map(|tick| tick.number)
+            .collect()
     }
 }

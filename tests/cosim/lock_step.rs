@@ -17,7 +17,13 @@ fn a_tick_has_each_change_with_its_instant() {
     let mut node = run.join(hello());
     for (span, changes) in [((0, 0), vec![]), ((0, 1_000_000_000), vec![1_000_000])] {
         let tick = node.tick().unwrap();
-        assert_eq!(((tick.start, tick.end), Vec::from_iter(tick.changes.iter().map(|it| it.time))), (span, changes));
+        assert_eq!(
+            (
+                (tick.start, tick.end),
+                Vec::from_iter(tick.changes.iter().map(|it| it.time))
+            ),
+            (span, changes)
+        );
         node.answer(&tick);
     }
     assert!(matches!(node.receive(), Some(Body::Bye(bye)) if !bye.dropped));
@@ -38,23 +44,39 @@ fn halts_threads_and_going_back_repeat_no_tick_and_change_nothing() {
         go_to("5 s");
         print(digest());"#;
     assert_eq!(straight.0, [0, 1, 2, 3, 4]);
-    assert_eq!(served(script, &["--threads", "2", "--slice", "7 ms"]), straight);
+    assert_eq!(
+        served(script, &["--threads", "2", "--slice", "7 ms"]),
+        straight
+    );
 }
 
 #[test]
 fn a_run_replays_with_no_node() {
     let folder = tempfile::tempdir().unwrap();
     let log = folder.path().join("inputs.jsonl");
-    let (_, live) = served(&format!(r#"keep_history(); run_for("4 s"); save_inputs({log:?}); print(digest());"#), &[]);
-    let replayed = alone(&format!(r#"replay({log:?}); assert(peek("peer.y") == 40); print(digest());"#), &[]);
+    let (_, live) = served(
+        &format!(r#"keep_history(); run_for("4 s"); save_inputs({log:?}); print(digest());"#),
+        &[],
+    );
+    let replayed = alone(
+        &format!(r#"replay({log:?}); assert(peek("peer.y") == 40); print(digest());"#),
+        &[],
+    );
     assert_eq!(replayed, (0, live, String::new()));
 }
 
 #[test]
 fn a_new_future_does_not_ask_a_node_again() {
-    let run = Run::new(r#"keep_history(); run_for("3 s"); go_to("500 ms"); inject("peer.x", 7); run_for("3 s");"#, &[]);
+    let run = Run::new(
+        r#"keep_history(); run_for("3 s"); go_to("500 ms"); inject("peer.x", 7); run_for("3 s");"#,
+        &[],
+    );
     assert_eq!(run.join(hello()).serve(), [0, 1, 2]);
-    assert_ends(&run.end(), 2, &["the node `peer` expects tick 3", "its tick 1"]);
+    assert_ends(
+        &run.end(),
+        2,
+        &["the node `peer` expects tick 3", "its tick 1"],
+    );
 }
 
 #[test]
@@ -81,9 +103,17 @@ fn a_listener_hears_both_sides_and_a_node_that_is_not_needed() {
     run.join(hello()).serve();
     let mut heard = Vec::new();
     while let Some(Body::Exchange(it)) = listener.receive() {
-        heard.push(format!("{} {} {}", it.node, it.tick.unwrap().number, it.tock.unwrap().values.len()));
+        heard.push(format!(
+            "{} {} {}",
+            it.node,
+            it.tick.unwrap().number,
+            it.tock.unwrap().values.len()
+        ));
     }
-    assert_eq!(heard, ["peer 0 1", "view 0 0", "peer 1 1", "peer 2 1", "view 1 0"]);
+    assert_eq!(
+        heard,
+        ["peer 0 1", "view 0 0", "peer 1 1", "peer 2 1", "view 1 0"]
+    );
     assert_ends(&run.end(), 0, &[]);
 }
 
@@ -102,7 +132,13 @@ fn a_listener_that_does_not_read_misses_ticks_and_holds_nothing_up() {
     };
     // The craft has got this far, with 100 MB published and none of it read.
     let missed = std::thread::scope(|scope| {
-        let mut next = || if let Some(Body::Exchange(it)) = listener.receive() { Some(it.missed) } else { None };
+        let mut next = || {
+            if let Some(Body::Exchange(it)) = listener.receive() {
+                Some(it.missed)
+            } else {
+                None
+            }
+        };
         let first: u64 = (0..8).filter_map(|_| next()).sum();
         scope.spawn(|| node.answer(&last));
         first + std::iter::from_fn(next).sum::<u64>()
@@ -113,19 +149,54 @@ fn a_listener_that_does_not_read_misses_ticks_and_holds_nothing_up() {
 
 #[test]
 fn the_craft_and_the_options_are_checked() {
-    assert_ends(&alone(r#"run_for("1 s");"#, &[]), 2, &["the node `peer` needs a hub", "--hub"]);
-    assert_ends(&alone("", &["--hub", "0.0.0.0:0"]), 2, &["beyond loopback", "--hub-public"]);
+    assert_ends(
+        &alone(r#"run_for("1 s");"#, &[]),
+        2,
+        &["the node `peer` needs a hub", "--hub"],
+    );
+    assert_ends(
+        &alone("", &["--hub", "0.0.0.0:0"]),
+        2,
+        &["beyond loopback", "--hub-public"],
+    );
     assert_ends(&alone("", &["--hub", "here"]), 2, &["expected a port"]);
     let taken = Run::new(r#"run_for("1 s");"#, &[]);
-    assert_ends(&alone("", &["--hub", &taken.address]), 2, &["cannot open the hub"]);
-    assert_ends(&alone(r#"inject("peer.tock", [1, 2]); run_for(0);"#, &[]), 2, &["no tock"]);
+    assert_ends(
+        &alone("", &["--hub", &taken.address]),
+        2,
+        &["cannot open the hub"],
+    );
+    assert_ends(
+        &alone(r#"inject("peer.tock", [1, 2]); run_for(0);"#, &[]),
+        2,
+        &["no tock"],
+    );
     for (options, cause) in [
         (r#"inputs: #{ a: "dma" }"#, "a node takes a signal"),
-        (r#"inputs: #{ a: #{ type: "word", width: 64 } }"#, "1 to 63 bits"),
-        (r#"inputs: #{ a: #{ type: "signal", units: "m" } }"#, "did you mean `unit`"),
-        (r#"inputs: #{ a: "line" }, outputs: #{ a: "line" }"#, "two of its ports"),
-        (r#"needed: false, outputs: #{ a: "line" }"#, "can have no outputs"),
+        (
+            r#"inputs: #{ a: #{ type: "word", width: 64 } }"#,
+            "1 to 63 bits",
+        ),
+        (
+            r#"inputs: #{ a: #{ type: "signal", units: "m" } }"#,
+            "did you mean `unit`",
+        ),
+        (
+            r#"inputs: #{ a: "line" }, outputs: #{ a: "line" }"#,
+            "two of its ports",
+        ),
+        (
+            r#"needed: false, outputs: #{ a: "line" }"#,
+            "can have no outputs",
+        ),
     ] {
-        assert_ends(&alone(&format!(r#"create("node", "n", #{{ period: "1 s", {options} }});"#), &[]), 2, &[cause]);
+        assert_ends(
+            &alone(
+                &format!(r#"create("node", "n", #{{ period: "1 s", {options} }});"#),
+                &[],
+            ),
+            2,
+            &[cause],
+        );
     }
 }

@@ -34,9 +34,20 @@ fn scripted_elements_monitors_events_and_messages_in_flight_go_on_in_a_new_proce
     let bench = Bench::computer(COSMAC, COUNTER);
     let whole = bench.script(&format!("{ATTACHED}{GO_ON}"));
     whole.says(0, &["heard at 115000", "held at 123125", "(KEEP, a.asm:5)"]);
-    let rest = whole.out.split_once("saved\n").unwrap().1.lines().collect::<Vec<_>>().join("|");
-    ["a.asm", "craft.rhai"].iter().for_each(|file| std::fs::remove_file(bench.path(file)).unwrap());
-    bench.script(&format!(r#"restore("a.ckpt"); {GO_ON}"#)).prints(&rest);
+    let rest = whole
+        .out
+        .split_once("saved\n")
+        .unwrap()
+        .1
+        .lines()
+        .collect::<Vec<_>>()
+        .join("|");
+    ["a.asm", "craft.rhai"]
+        .iter()
+        .for_each(|file| std::fs::remove_file(bench.path(file)).unwrap());
+    bench
+        .script(&format!(r#"restore("a.ckpt"); {GO_ON}"#))
+        .prints(&rest);
 }
 
 #[test]
@@ -44,8 +55,13 @@ fn a_damaged_checkpoint_is_refused_and_the_craft_is_untouched() {
     let bench = Bench::computer(COSMAC, COUNTER);
     bench.debug(r#"run_for("1 ms"); save("a.ckpt")"#).prints("");
     let good = std::fs::read(bench.path("a.ckpt")).unwrap();
-    let changed = |position: usize, byte: u8| [&good[..position], &[byte], &good[position + 1..]].concat();
-    let version = good.windows(7).position(|bytes| bytes == b"version").unwrap() + 7;
+    let changed =
+        |position: usize, byte: u8| [&good[..position], &[byte], &good[position + 1..]].concat();
+    let version = good
+        .windows(7)
+        .position(|bytes| bytes == b"version")
+        .unwrap()
+        + 7;
     for (bytes, cause) in [
         (Vec::new(), "it is empty"),
         (b"print(1);".to_vec(), "not a Flatsat checkpoint"),
@@ -58,14 +74,18 @@ fn a_damaged_checkpoint_is_refused_and_the_craft_is_untouched() {
         let script = r#"run_for("2 ms"); let before = digest(); try { restore("a.ckpt") } catch (error) { print(error) }
             assert(digest() == before); step_back("cpu", 5);"#;
         bench.debug(script).says(0, &["a.ckpt", cause]);
-        bench.script(r#"restore("a.ckpt")"#).says(2, &["a.rhai:1", cause]);
+        bench
+            .script(r#"restore("a.ckpt")"#)
+            .says(2, &["a.rhai:1", cause]);
     }
 }
 
 #[test]
 fn a_save_that_cannot_be_finished_leaves_the_old_file_whole() {
     let bench = Bench::with(&[]);
-    bench.script(r#"import "balloon"; save("a.ckpt")"#).prints("");
+    bench
+        .script(r#"import "balloon"; save("a.ckpt")"#)
+        .prints("");
     let old = std::fs::read(bench.path("a.ckpt")).unwrap();
     bench.write("a.rhai", r#"import "galileo"; save("a.ckpt")"#);
     // A limit on the size of files is a full disk where its signal is ignored, and a kill where not.
@@ -84,15 +104,22 @@ fn a_save_that_cannot_be_finished_leaves_the_old_file_whole() {
 #[test]
 fn a_save_does_not_overwrite_another_kind_of_file() {
     let bench = Bench::computer(COSMAC, COUNTER);
-    bench.debug(r#"save("a.asm")"#).says(2, &["a.asm", "not be overwritten"]);
+    bench
+        .debug(r#"save("a.asm")"#)
+        .says(2, &["a.asm", "not be overwritten"]);
     assert_eq!(bench.read("a.asm"), COUNTER);
 }
 
 /// Each folder has files as a release wrote them, a script that uses them, and what that printed.
 #[test]
 fn the_files_of_every_format_version_open() {
-    let folders = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/checkpoints")).unwrap();
-    let versions: Vec<_> = folders.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).collect();
+    let folders =
+        std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/checkpoints"))
+            .unwrap();
+    let versions: Vec<_> = folders
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.is_dir())
+        .collect();
     assert!(!versions.is_empty());
     for folder in versions {
         let mut command = Command::new(FLATSAT);

@@ -47,12 +47,19 @@ fn going_back_past_the_start_says_so_and_leaves_the_craft() {
     let bench = Bench::computer(COSMAC, COUNTER);
     let opening = r#"import "craft"; run_for("1 s"); keep_history(); run_for("1 ms");"#;
     for call in [r#"go_to("0.5 s")"#, r#"step_back("cpu", 501)"#] {
+        bench.script(&format!("{opening} {call}")).says(
+            2,
+            &["a.rhai:1", "before the start of history, which is at 1 s"],
+        );
         bench
-            .script(&format!("{opening} {call}"))
-            .says(2, &["a.rhai:1", "before the start of history, which is at 1 s"]);
-        bench.script(&format!("{opening} try {{ {call} }} catch {{ print(now()) }}")).prints("1001000000");
+            .script(&format!(
+                "{opening} try {{ {call} }} catch {{ print(now()) }}"
+            ))
+            .prints("1001000000");
     }
-    bench.script(r#"import "craft"; run_for("1 s"); step_back("cpu")"#).says(2, &["call `keep_history`"]);
+    bench
+        .script(r#"import "craft"; run_for("1 s"); step_back("cpu")"#)
+        .says(2, &["call `keep_history`"]);
 }
 
 #[test]
@@ -66,30 +73,52 @@ fn history_keeps_to_its_budget_and_still_reaches_its_start() {
 #[test]
 fn the_inputs_of_a_flight_replay_to_its_digest() {
     for (craft, sequence) in [("galileo", "imaging"), ("cassini", "playback")] {
-        let bench =
-            Bench::with(&[("a.seqn", &repository_file(&format!("firmware-samples/sequences/{sequence}.seqn")))]);
+        let bench = Bench::with(&[(
+            "a.seqn",
+            &repository_file(&format!("firmware-samples/sequences/{sequence}.seqn")),
+        )]);
         let report = bench.validate(&format!("{craft} a.seqn --for 20s --save-inputs a.jsonl"));
-        bench.script(&format!(r#"import "{craft}"; replay("a.jsonl"); print(digest())"#)).prints(&report.digest);
+        bench
+            .script(&format!(
+                r#"import "{craft}"; replay("a.jsonl"); print(digest())"#
+            ))
+            .prints(&report.digest);
     }
 }
 
 #[test]
 fn a_log_that_does_not_fit_is_refused() {
     let bench = Bench::computer(COSMAC, COUNTER);
-    bench.debug(r#"run_for("1 ms"); poke("cpu.r[9]", 77); run_for("1 ms"); save_inputs("a.jsonl")"#).prints("");
+    bench
+        .debug(r#"run_for("1 ms"); poke("cpu.r[9]", 77); run_for("1 ms"); save_inputs("a.jsonl")"#)
+        .prints("");
     let log = bench.read("a.jsonl");
     for (changed, status, cause) in [
-        (log.replace(r#""value":77"#, r#""value":78"#), 1, "ended on another digest"),
+        (
+            log.replace(r#""value":77"#, r#""value":78"#),
+            1,
+            "ended on another digest",
+        ),
         (log.replace("cpu.r[9]", "cpu.s"), 2, "a.jsonl:2"),
-        (log.replace(r#""version":1"#, r#""version":99"#), 2, "format version 99"),
-        (log.lines().next().unwrap().into(), 2, "should have 1 inputs"),
+        (
+            log.replace(r#""version":1"#, r#""version":99"#),
+            2,
+            "format version 99",
+        ),
+        (
+            log.lines().next().unwrap().into(),
+            2,
+            "should have 1 inputs",
+        ),
         ("hello".into(), 2, "a.jsonl:1"),
         (format!("\u{FEFF}{}", log.replace('\n', "\r\n\r\n")), 0, ""),
     ] {
         bench.write("a.jsonl", &changed);
         bench.debug(r#"replay("a.jsonl")"#).says(status, &[cause]);
     }
-    bench.debug(r#"run_for("1 us"); replay("a.jsonl")"#).says(2, &["begins with another state"]);
+    bench
+        .debug(r#"run_for("1 us"); replay("a.jsonl")"#)
+        .says(2, &["begins with another state"]);
 }
 
 #[test]
@@ -97,10 +126,11 @@ fn captured_variables_go_back_for_a_save_and_for_a_new_future() {
     let opening = r#"let ticks = 0; let seen = []; every("1 ms", || { ticks += 1; poke("cpu.r[9]", ticks + seen.len()) });
         on_write("cpu[COUNT]", |hit| if hit.value == 0 { seen.push(now()) }); run_for("12 ms"); print(digest());"#;
     let bench = Bench::computer(COSMAC, COUNTER);
-    let again =
-        r#"go_to("5 ms"); save("a.ckpt"); print(ticks); poke("cpu.r[12]", 0); run_until("12 ms"); print(digest())"#;
+    let again = r#"go_to("5 ms"); save("a.ckpt"); print(ticks); poke("cpu.r[12]", 0); run_until("12 ms"); print(digest())"#;
     let output = bench.debug(&format!("{opening} {again}"));
     let digest = output.out.lines().next().unwrap();
     output.prints(&format!("{digest}|11|{digest}"));
-    bench.script(r#"restore("a.ckpt"); run_until("12 ms"); print(digest())"#).prints(digest);
+    bench
+        .script(r#"restore("a.ckpt"); run_until("12 ms"); print(digest())"#)
+        .prints(digest);
 }

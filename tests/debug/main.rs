@@ -85,7 +85,11 @@ impl Output {
     #[track_caller]
     fn says(&self, status: i32, parts: &[&str]) {
         assert_eq!(self.status, Some(status), "{}{}", self.out, self.err);
-        let messages: String = self.err.lines().filter(|line| !line.starts_with(' ')).collect();
+        let messages: String = self
+            .err
+            .lines()
+            .filter(|line| !line.starts_with(' '))
+            .collect();
         assert_says(&format!("{}{messages}", self.out), parts);
     }
 }

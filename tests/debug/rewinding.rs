@@ -20,20 +20,37 @@ fn instants() -> impl Iterator<Item = u64> {
 
 /// What the shell prints for these lines.
 fn printed(lines: impl IntoIterator<Item = String>) -> String {
-    let bench = Bench::with(&[("craft.rhai", DIAL), ("a.seqn", SEQUENCE), ("r.rhai", RULES)]);
-    let output = bench.piped("shell . --sequence a.seqn --rules r.rhai", &Vec::from_iter(lines).join("\n"));
+    let bench = Bench::with(&[
+        ("craft.rhai", DIAL),
+        ("a.seqn", SEQUENCE),
+        ("r.rhai", RULES),
+    ]);
+    let output = bench.piped(
+        "shell . --sequence a.seqn --rules r.rhai",
+        &Vec::from_iter(lines).join("\n"),
+    );
     assert_eq!(output.status, Some(0), "{}", output.err);
     output.out
 }
 
 #[test]
 fn the_report_of_a_past_instant_is_the_one_that_was_given_then() {
-    let reports = |go: &'static str| instants().map(move |time| format!("{go}({time}); print(report());"));
+    let reports =
+        |go: &'static str| instants().map(move |time| format!("{go}({time}); print(report());"));
     let then = printed(reports("run_until"));
-    assert!(then.contains("9, limit 5") && then.contains("6, limit 5") && then.contains("seven"), "{then}");
+    assert!(
+        then.contains("9, limit 5") && then.contains("6, limit 5") && then.contains("seven"),
+        "{then}"
+    );
     assert!(then.starts_with("INCOMPLETE"), "{then}");
-    let now = printed(["run_until(\"20 s\");".into()].into_iter().chain(reports("go_to")));
-    now.lines().zip(then.lines()).for_each(|(now, then)| assert_eq!(now, then));
+    let now = printed(
+        ["run_until(\"20 s\");".into()]
+            .into_iter()
+            .chain(reports("go_to")),
+    );
+    now.lines()
+        .zip(then.lines())
+        .for_each(|(now, then)| assert_eq!(now, then));
     assert_eq!(now, then);
 }
 
@@ -41,8 +58,18 @@ fn the_report_of_a_past_instant_is_the_one_that_was_given_then() {
 fn a_future_that_is_flown_again_ends_in_the_same_report() {
     let end = r#"run_until("16 s"); print(report());"#;
     let first = printed([end.into()]);
-    assert!(first.starts_with("FAIL") && first.contains("OFF") && !first.contains("interrupted"), "{first}");
-    for time in [1_000_000_000_u64, 2_100_000_000, 3_000_000_001, 5_500_000_000, 7_000_000_000, 8_500_000_000] {
+    assert!(
+        first.starts_with("FAIL") && first.contains("OFF") && !first.contains("interrupted"),
+        "{first}"
+    );
+    for time in [
+        1_000_000_000_u64,
+        2_100_000_000,
+        3_000_000_001,
+        5_500_000_000,
+        7_000_000_000,
+        8_500_000_000,
+    ] {
         let again = format!(r#"run_until("16 s"); go_to({time}); poke("dial.count", 0);"#);
         assert_eq!(printed([again, end.into()]), first, "from {time} ns");
     }

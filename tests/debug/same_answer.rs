@@ -18,19 +18,26 @@ const COMMANDS: [&str; 8] = [
 ];
 
 /// Each craft, a processor, and a bus.
-const CRAFTS: [(&str, &str, &str); 2] = [("galileo", "hlm1a", "hlm1a.controller.bus"), ("cassini", "cds_a", "bus")];
+const CRAFTS: [(&str, &str, &str); 2] = [
+    ("galileo", "hlm1a", "hlm1a.controller.bus"),
+    ("cassini", "cds_a", "bus"),
+];
 
 fn sequence() -> impl Strategy<Value = String> {
-    let step = (0u32..4_000, prop::sample::select(&COMMANDS[..])).prop_map(|(wait, command)| match wait {
-        0..400 => format!("C {command}\n"),
-        _ => format!("R00:00:{:02}.{:03} {command}\n", wait / 1_000, wait % 1_000),
-    });
+    let step =
+        (0u32..4_000, prop::sample::select(&COMMANDS[..])).prop_map(|(wait, command)| match wait {
+            0..400 => format!("C {command}\n"),
+            _ => format!("R00:00:{:02}.{:03} {command}\n", wait / 1_000, wait % 1_000),
+        });
     prop::collection::vec(step, 3..9).prop_map(|steps| format!("R1 NO_OP\n{}", steps.concat()))
 }
 
 /// What the entries print last: the digest, and the report.
 fn ending(bench: &Bench, line: &str, entries: &str) -> String {
-    let output = bench.piped(line, &format!("{entries}\nprint(\"END\"); while !run() {{}}\ndigest\nreport\n"));
+    let output = bench.piped(
+        line,
+        &format!("{entries}\nprint(\"END\"); while !run() {{}}\ndigest\nreport\n"),
+    );
     output.says(0, &["commands executed"]);
     output.out[output.out.rfind("END\n").unwrap()..]
         .lines()

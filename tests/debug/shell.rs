@@ -12,8 +12,7 @@ fn enter(entries: &str) -> crate::Output {
 
 #[test]
 fn entries_keep_their_variables_and_can_span_lines() {
-    let entries =
-        "\u{FEFF}let a = 20;\r\n\r\nfn add(x) {\r\n\tx + 1\r\n}\r\nadd(a)\r\n`two\nlines`\n[1,\n2]\nquit\nprint(5)";
+    let entries = "\u{FEFF}let a = 20;\r\n\r\nfn add(x) {\r\n\tx + 1\r\n}\r\nadd(a)\r\n`two\nlines`\n[1,\n2]\nquit\nprint(5)";
     enter(entries).prints("21 (0x15)|two|lines|[1, 2]");
 }
 
@@ -59,22 +58,42 @@ fn a_run_ends_when_nothing_more_can_happen() {
 
 #[test]
 fn help_explains_functions_and_paths() {
-    enter("help\nhelp step_out\nhelp(\"cpu.df\")\nhelp functions")
-        .says(0, &["Ctrl-C", "has returned", "The carry flag", "keep_history"]);
+    enter("help\nhelp step_out\nhelp(\"cpu.df\")\nhelp functions").says(
+        0,
+        &["Ctrl-C", "has returned", "The carry flag", "keep_history"],
+    );
     enter("help step_ovre").says(2, &["did you mean `step_over`"]);
 }
 
 #[test]
 fn the_command_of_each_violation_opens_its_instant() {
-    let bench = Bench::with(&[("my plan.seqn", &repository_file("firmware-samples/sequences/unsafe-imaging.seqn"))]);
-    let report = bench.json("validate galileo 'my plan.seqn' --seed 3 --set scrub=false", 1);
+    let bench = Bench::with(&[(
+        "my plan.seqn",
+        &repository_file("firmware-samples/sequences/unsafe-imaging.seqn"),
+    )]);
+    let report = bench.json(
+        "validate galileo 'my plan.seqn' --seed 3 --set scrub=false",
+        1,
+    );
     for violation in report["violations"].as_array().unwrap() {
-        let (path, value) = violation["values"].as_object().unwrap().iter().next().unwrap();
-        let command = violation["shell"].as_str().unwrap().strip_prefix("flatsat ").unwrap();
+        let (path, value) = violation["values"]
+            .as_object()
+            .unwrap()
+            .iter()
+            .next()
+            .unwrap();
+        let command = violation["shell"]
+            .as_str()
+            .unwrap()
+            .strip_prefix("flatsat ")
+            .unwrap();
         let output = bench.piped(command, &format!("print(peek({path:?}))\nreport"));
         output.says(0, &[violation["rule"].as_str().unwrap()]);
         if violation["rule"] == "POWER_BUDGET" {
-            assert_eq!(output.out.lines().next().unwrap().parse::<f64>().ok(), value.as_f64());
+            assert_eq!(
+                output.out.lines().next().unwrap().parse::<f64>().ok(),
+                value.as_f64()
+            );
         }
     }
 }
@@ -82,18 +101,42 @@ fn the_command_of_each_violation_opens_its_instant() {
 #[test]
 fn ctrl_c_pauses_a_run_and_the_next_entry_goes_on() {
     let bench = Bench::with(&[]);
-    let mut child = bench.command("shell galileo").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = bench
+        .command("shell galileo")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     let entries = "at(\"5 s\", || print(\"running\")); run()\nlet then = now(); run_for(\"1 s\"); step_back(\"hlm1a\"); print(now() > then)\n";
-    child.stdin.take().unwrap().write_all(entries.as_bytes()).unwrap();
-    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(entries.as_bytes())
+        .unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap())
+        .lines()
+        .map(Result::unwrap);
     assert_eq!(lines.next().unwrap(), "running");
-    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
-    assert_says(&lines.collect::<Vec<_>>().join("\n"), &["paused at ", "\ntrue"]);
+    assert!(
+        Command::new("sh")
+            .args(["-c", &format!("kill -INT {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert_says(
+        &lines.collect::<Vec<_>>().join("\n"),
+        &["paused at ", "\ntrue"],
+    );
     assert!(child.wait().unwrap().success());
 }
 
 #[test]
 fn a_value_too_large_to_show_is_an_error() {
-    let output = Bench::with(&[]).piped("shell", "let a = []; a.pad(9000, blob(1 << 24, 65).as_string());\na");
+    let output = Bench::with(&[]).piped(
+        "shell",
+        "let a = []; a.pad(9000, blob(1 << 24, 65).as_string());\na",
+    );
     output.says(2, &["256 MiB"]);
 }

@@ -108,13 +108,22 @@ deep    aisp    r12,1
 
 fn benches() -> [Bench; 5] {
     let paged = MIL1750A.replace(r#""cpu");"#, r#""cpu", #{ expanded: true });"#);
-    [(COSMAC, SEP), (COSMAC, STANDARD), (COSMAC, MARK), (MIL1750A, JUMPS), (&paged, JUMPS)]
-        .map(|(board, program)| Bench::computer(board, program))
+    [
+        (COSMAC, SEP),
+        (COSMAC, STANDARD),
+        (COSMAC, MARK),
+        (MIL1750A, JUMPS),
+        (&paged, JUMPS),
+    ]
+    .map(|(board, program)| Bench::computer(board, program))
 }
 
 /// From the start, and long after the start has passed out of sight.
 fn at(place: &str, script: &str, expected: &str) {
-    for (bench, wait) in benches().iter().flat_map(|bench| ["0 s", "1.5 s", "1.500008 s"].map(|wait| (bench, wait))) {
+    for (bench, wait) in benches()
+        .iter()
+        .flat_map(|bench| ["0 s", "1.5 s", "1.500008 s"].map(|wait| (bench, wait)))
+    {
         let arrive = format!(
             r#"run_for("{wait}"); let stop = break_at("cpu", "{place}"); run_for("1 s"); remove_breakpoint(stop);"#
         );
@@ -124,8 +133,7 @@ fn at(place: &str, script: &str, expected: &str) {
 
 #[test]
 fn a_step_over_runs_a_whole_call() {
-    let step =
-        r#"let before = peek("cpu.r[12]"); print(`${step_over("cpu")} ${here()} ${peek("cpu.r[12]") - before}`)"#;
+    let step = r#"let before = peek("cpu.r[12]"); print(`${step_over("cpu")} ${here()} ${peek("cpu.r[12]") - before}`)"#;
     at("CALL1", step, "true BACK1 1");
     at("CALL2", step, "true BACK2 1");
 }
@@ -147,26 +155,37 @@ fn a_step_out_needs_no_history_where_returns_are_plain() {
 
 #[test]
 fn a_breakpoint_within_a_call_ends_the_step() {
-    at("CALL1", r#"break_at("cpu", "DEEP"); print(`${step_over("cpu")} ${here()}`)"#, "false DEEP");
+    at(
+        "CALL1",
+        r#"break_at("cpu", "DEEP"); print(`${step_over("cpu")} ${here()}`)"#,
+        "false DEEP",
+    );
 }
 
 #[test]
 fn a_recursive_call_is_stepped_over_at_its_own_depth() {
     let program = " lim r15,0xFFF\n lisp r1,5\n sjs r15,down\n bpt\ndown sisp r1,1\n bez up\ncall sjs r15,down\nback aisp r2,1\nup urs r15\n";
     let script = r#"break_at("cpu", "call"); run_for("1 s"); remove_breakpoint(0); step_over("cpu"); print(`${here()} ${peek("cpu.r[2]")}`)"#;
-    Bench::computer(MIL1750A, program).debug(script).prints("BACK 3");
+    Bench::computer(MIL1750A, program)
+        .debug(script)
+        .prints("BACK 3");
 }
 
 #[test]
 fn a_line_is_a_whole_macro_and_a_hand_over_is_no_call() {
     let script = r#"step_line("cpu"); print(peek("cpu.instructions")); step_over("cpu"); print(here());
         step_line("cpu"); step_line("cpu"); step_into("cpu"); print(here())"#;
-    Bench::computer(COSMAC, SEP).debug(script).prints("4|MAIN|OUTER");
+    Bench::computer(COSMAC, SEP)
+        .debug(script)
+        .prints("4|MAIN|OUTER");
 }
 
 #[test]
 fn an_interrupt_is_run_whole_and_can_be_stepped_out_of() {
-    for (craft, cpu, idle) in [("galileo", "llm1a", "IDLING+1"), ("cassini", "cds_b", "IDLE")] {
+    for (craft, cpu, idle) in [
+        ("galileo", "llm1a", "IDLING+1"),
+        ("cassini", "cds_b", "IDLE"),
+    ] {
         let script = format!(
             r#"import "{craft}"; keep_history(); let stop = break_at("{cpu}", "RTI"); run_for("1 s"); remove_breakpoint(stop);
             fn names() {{ backtrace("{cpu}").map(|it| `${{it.kind}} ${{it.symbol}}`) }}
@@ -175,15 +194,19 @@ fn an_interrupt_is_run_whole_and_can_be_stepped_out_of() {
             while peek("{cpu}.ram.data[HEARTBEAT]") == beat {{ step_over("{cpu}"); }}
             print(names())"#
         );
-        Bench::with(&[])
-            .script(&script)
-            .prints(&format!(r#"["next RTI", "interrupt {idle}"]|["next {idle}"]|["next {idle}"]"#));
+        Bench::with(&[]).script(&script).prints(&format!(
+            r#"["next RTI", "interrupt {idle}"]|["next {idle}"]|["next {idle}"]"#
+        ));
     }
 }
 
 #[test]
 fn a_step_that_cannot_end_says_so() {
     let bench = Bench::computer(COSMAC, " IDL\n");
-    bench.debug(r#"step_out("cpu")"#).says(2, &["in no call or interrupt"]);
-    bench.debug(r#"step_over("cpu", "2 s")"#).says(1, &["has not ended the step in 2 s"]);
+    bench
+        .debug(r#"step_out("cpu")"#)
+        .says(2, &["in no call or interrupt"]);
+    bench
+        .debug(r#"step_over("cpu", "2 s")"#)
+        .says(1, &["has not ended the step in 2 s"]);
 }

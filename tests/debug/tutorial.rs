@@ -5,9 +5,18 @@ use crate::bench::{Bench, repository_file};
 #[test]
 fn the_tutorial_plants_an_overwrite_and_prints_what_it_shows() {
     let (bench, mut commands) = (Bench::with(&[]), 0);
-    for block in repository_file("docs/hunting.md").split("```").skip(1).step_by(2) {
+    for block in repository_file("docs/hunting.md")
+        .split("```")
+        .skip(1)
+        .step_by(2)
+    {
         let (heading, body) = block.split_once('\n').unwrap();
-        let marked = |mark| body.lines().filter_map(|line| line.strip_prefix(mark)).collect::<Vec<_>>().join("\n");
+        let marked = |mark| {
+            body.lines()
+                .filter_map(|line| line.strip_prefix(mark))
+                .collect::<Vec<_>>()
+                .join("\n")
+        };
         match heading.split_once(" file=") {
             Some(("diff", file)) => bench.edit(file, &marked('-'), &marked('+')),
             Some((_, file)) => bench.write(file, body),
@@ -15,10 +24,17 @@ fn the_tutorial_plants_an_overwrite_and_prints_what_it_shows() {
         }
         for session in body.split("$ flatsat ").skip(1) {
             let (command, shown) = session.split_once('\n').unwrap();
-            let entries: String =
-                shown.lines().filter_map(|line| Some(format!("{}\n", line.split_once(" s> ")?.1))).collect();
-            let results: Vec<_> = shown.lines().filter(|line| *line != "..." && !line.contains(" s> ")).collect();
-            bench.piped(command, &entries).says(i32::from(shown.starts_with('F')), &results);
+            let entries: String = shown
+                .lines()
+                .filter_map(|line| Some(format!("{}\n", line.split_once(" s> ")?.1)))
+                .collect();
+            let results: Vec<_> = shown
+                .lines()
+                .filter(|line| *line != "..." && !line.contains(" s> "))
+                .collect();
+            bench
+                .piped(command, &entries)
+                .says(i32::from(shown.starts_with('F')), &results);
             commands += 1;
         }
     }

@@ -28,7 +28,10 @@ fn run_list(controller: &str, list: &str) -> String {
 fn it_moves_the_same_words() {
     let list = "[[0x4000, 0x0C27, 0, 0x100], [0x2000, 0, 0, 0, 0, 0, 0x58], [0], [0x4000, 0x1022, 0, 0x200]]";
     let printed = run_list(BYPASS, list);
-    assert!(printed.starts_with("[[1, 1525,") && printed.ends_with("[1234, 5, 0, 0]]\n"), "{printed}");
+    assert!(
+        printed.starts_with("[[1, 1525,") && printed.ends_with("[1234, 5, 0, 0]]\n"),
+        "{printed}"
+    );
     assert_eq!(printed, run_list(CHIP, list));
 }
 

@@ -21,17 +21,28 @@ impl Dice {
     }
 
     fn origin(&mut self) -> String {
-        format!(r#"<origin xyz="{}" rpy="{}"/>"#, self.attribute(0.7), self.attribute(3.0))
+        format!(
+            r#"<origin xyz="{}" rpy="{}"/>"#,
+            self.attribute(0.7),
+            self.attribute(3.0)
+        )
     }
 }
 
 /// A tree with joints of every kind, two modes, a tank, and last a balanced wheel; and its options.
 fn random_tree(seed: u64, is_driven: bool) -> (String, String) {
-    let (mut dice, mut parts, mut joints) = (Dice(ChaCha8Rng::seed_from_u64(seed)), Vec::new(), String::new());
+    let (mut dice, mut parts, mut joints) = (
+        Dice(ChaCha8Rng::seed_from_u64(seed)),
+        Vec::new(),
+        String::new(),
+    );
     for n in 0..8 {
         let (mass, [x, y, z]) = (dice.between(5.0, 20.0), dice.three(0.5).map(|it| it + 2.0));
-        let (origin, x, axis) =
-            if n == 7 { (String::new(), y, "0 0 1".into()) } else { (dice.origin(), x, dice.attribute(1.0)) };
+        let (origin, x, axis) = if n == 7 {
+            (String::new(), y, "0 0 1".into())
+        } else {
+            (dice.origin(), x, dice.attribute(1.0))
+        };
         parts.push(format!(
             r#"<link name="b{n}"><inertial>{origin}<mass value="{mass}"/>
             <inertia ixx="{x}" iyy="{y}" izz="{z}" ixy="0" ixz="0" iyz="0"/></inertial></link>"#
@@ -56,7 +67,10 @@ fn random_tree(seed: u64, is_driven: bool) -> (String, String) {
             (true, _) => format!("torque: {effort}, damping: 0.5, limits: [-0.6, 0.6]"),
         };
         if kind != "fixed" {
-            joints += &format!("j{n}: #{{ angle: {angle}, rate: {}, stiffness: {stiffness}, {drive} }}, ", 3.0 * rate);
+            joints += &format!(
+                "j{n}: #{{ angle: {angle}, rate: {}, stiffness: {stiffness}, {drive} }}, ",
+                3.0 * rate
+            );
         }
     }
     let mut mode = |link| {
@@ -68,7 +82,10 @@ fn random_tree(seed: u64, is_driven: bool) -> (String, String) {
     };
     let modes = format!("modes: #{{ a: {}, b: {} }}", mode("b0"), mode("b3"));
     let tanks = r#"tanks: #{ t: #{ link: "b2", point: [0.1, 0.2, 0.3], mass: 4 } }"#;
-    (robot(&parts), format!(r#"#{{ step: "2 ms", joints: #{{ {joints} }}, {modes}, {tanks} }}"#))
+    (
+        robot(&parts),
+        format!(r#"#{{ step: "2 ms", joints: #{{ {joints} }}, {modes}, {tanks} }}"#),
+    )
 }
 
 fn fly_random_trees(is_driven: bool) {

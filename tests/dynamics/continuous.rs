@@ -55,8 +55,14 @@ fn rates_can_follow_the_time() {
 fn wrong_equations_are_refused() {
     for (continuous, part) in [
         (r#"states: ["y"], rates: || [1.0]"#, "`y`"),
-        (r#"states: ["x"], rates: || [1.0, 2.0]"#, "a number for each state"),
-        (r#"states: ["x"], rates: || [1.0], crossing: || this.x"#, "go together"),
+        (
+            r#"states: ["x"], rates: || [1.0, 2.0]"#,
+            "a number for each state",
+        ),
+        (
+            r#"states: ["x"], rates: || [1.0], crossing: || this.x"#,
+            "go together",
+        ),
     ] {
         let script = format!(
             r#"define_element("k", #{{ variables: #{{ x: 0.0 }}, continuous: #{{ step: "1 s", {continuous} }} }});
@@ -66,8 +72,7 @@ fn wrong_equations_are_refused() {
     }
 }
 
-const UNSTABLE: &str =
-    r#"create("multibody", "sc", #{ urdf: "continuous.urdf", joints: #{ j: #{ stiffness: 1e30, angle: 1 } } });"#;
+const UNSTABLE: &str = r#"create("multibody", "sc", #{ urdf: "continuous.urdf", joints: #{ j: #{ stiffness: 1e30, angle: 1 } } });"#;
 
 #[test]
 fn a_state_that_stops_being_finite_halts_with_element_and_time() {
@@ -75,7 +80,12 @@ fn a_state_that_stops_being_finite_halts_with_element_and_time() {
         create("k", "sc");"#;
     let heater = r#"create("heater", "sc", #{ watts: 1, heat_capacity: 1e-30, radiating_area: 1, temperature: 300 });"#;
     let orbit = r#"create("orbit", "sc", #{ mu: 1 });"#;
-    for (craft, time) in [(UNSTABLE, "0.02 s"), (scripted, "1 s"), (heater, "1 s"), (orbit, "1 s")] {
+    for (craft, time) in [
+        (UNSTABLE, "0.02 s"),
+        (scripted, "1 s"),
+        (heater, "1 s"),
+        (orbit, "1 s"),
+    ] {
         run(&format!(r#"{craft} run_for("1 h")"#)).says(1, &[&format!("`sc` at {time}"), "finite"]);
     }
 }
@@ -88,6 +98,9 @@ fn such_a_flight_does_not_pass() {
         UNSTABLE.replace("angle: 1", "")
     );
     let output = flatsat("validate a.rhai a.seqn", &script, &files);
-    assert!(output.status != 0 && !output.out.contains("PASS"), "{output:#?}");
+    assert!(
+        output.status != 0 && !output.out.contains("PASS"),
+        "{output:#?}"
+    );
     output.says(output.status, &["`sc`", "finite"]);
 }

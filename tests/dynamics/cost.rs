@@ -17,18 +17,32 @@ fn allocations(integrator: &str, steps: u64) -> u64 {
     let mut settings = Settings::default();
     settings.threads = 1;
     let mut machine = Machine::new(flatsat::built_in_kinds(), settings);
-    machine.create("multibody", "sc", options.as_object().unwrap().clone()).unwrap();
+    machine
+        .create("multibody", "sc", options.as_object().unwrap().clone())
+        .unwrap();
     machine.create("gyro", "gyro", Default::default()).unwrap();
-    machine.splice("sc.mounts.m.rate", "gyro.rate", SpliceOptions::default()).unwrap();
-    machine.run_until(20 * MILLISECOND, &mut Vec::new()).unwrap();
-    allocation_counter::measure(|| _ = machine.run_until(steps * 10 * MILLISECOND, &mut Vec::new()).unwrap())
-        .count_total
+    machine
+        .splice("sc.mounts.m.rate", "gyro.rate", SpliceOptions::default())
+        .unwrap();
+    machine
+        .run_until(20 * MILLISECOND, &mut Vec::new())
+        .unwrap();
+    allocation_counter::measure(|| {
+        _ = machine
+            .run_until(steps * 10 * MILLISECOND, &mut Vec::new())
+            .unwrap()
+    })
+    .count_total
 }
 
 #[test]
 fn a_step_allocates_nothing() {
     for integrator in ["rk4", "dormand_prince"] {
-        assert_eq!(allocations(integrator, 200), allocations(integrator, 4), "{integrator}");
+        assert_eq!(
+            allocations(integrator, 200),
+            allocations(integrator, 4),
+            "{integrator}"
+        );
     }
 }
 

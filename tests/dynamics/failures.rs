@@ -11,7 +11,8 @@ fn with_jet(script: &str) {
 
 #[test]
 fn modes_are_listed() {
-    flatsat("list failures a.rhai", JET, &[]).says(0, &["jet.stuck_open", "jet.stuck_closed", "jet.silent"]);
+    flatsat("list failures a.rhai", JET, &[])
+        .says(0, &["jet.stuck_open", "jet.stuck_closed", "jet.silent"]);
     with_jet(
         r#"set_failure("jet.frozen"); assert(failures().filter(|it| it.failed).map(|it| it.path) == ["jet.frozen"]);"#,
     );
@@ -19,7 +20,9 @@ fn modes_are_listed() {
 
 #[test]
 fn a_failure_is_set_by_a_poke_at_a_time_or_on_a_condition() {
-    with_jet(r#"poke("jet.failures.stuck_open", 1); fires(true); poke("jet.failures.stuck_open", 0); fires(false);"#);
+    with_jet(
+        r#"poke("jet.failures.stuck_open", 1); fires(true); poke("jet.failures.stuck_open", 0); fires(false);"#,
+    );
     with_jet(
         r#"set_failure("jet.stuck_open", #{ at: "2 s" }); run_for("1999 ms"); fires(false); run_for("2 ms"); fires(true);"#,
     );
@@ -38,7 +41,12 @@ fn a_failure_clears_by_its_own_remedy() {
         r#"switch_off("jet"); switch_on("jet")"#,
         r#"run_for("3 s")"#,
     ];
-    for (clears, cures) in [("never", ""), ("power_cycle", "23"), ("reset", "0123"), ("2 s", "4")] {
+    for (clears, cures) in [
+        ("never", ""),
+        ("power_cycle", "23"),
+        ("reset", "0123"),
+        ("2 s", "4"),
+    ] {
         let trials = remedies.iter().enumerate().map(|(number, remedy)| {
             let stands = !cures.contains(&number.to_string());
             format!(
@@ -90,7 +98,10 @@ fn wrong_failures_are_refused() {
         (r#"set_failure("jet.stuck")"#, "stuck_open"),
         (r#"switch_off("ram")"#, "always answers"),
         (r#"set_failure("jet")"#, "ELEMENT.MODE"),
-        (r#"set_failure("jet.silent", #{ clears: "soon" })"#, "`soon`"),
+        (
+            r#"set_failure("jet.silent", #{ clears: "soon" })"#,
+            "`soon`",
+        ),
         (r#"flip_bit("ram.data[0]", 8)"#, "bit 8"),
         (r#"flip_bit("jet.thrust", 0)"#, "jet.thrust"),
         (r#"flip_bits("jet", "1 s")"#, "jet"),
@@ -145,9 +156,15 @@ fn failures_that_stand_or_are_to_come_survive_a_checkpoint() {
 }
 
 fn validate(fault: &str) -> Output {
-    let files =
-        [("a.seqn", "R00:00:01 POWER \"CAMERA\" \"ON\"\n"), ("r.rhai", r#"end_state("LIT", flag("power.camera"));"#)];
-    flatsat(&format!("validate cassini a.seqn --rules r.rhai --for 2s{fault}"), "", &files)
+    let files = [
+        ("a.seqn", "R00:00:01 POWER \"CAMERA\" \"ON\"\n"),
+        ("r.rhai", r#"end_state("LIT", flag("power.camera"));"#),
+    ];
+    flatsat(
+        &format!("validate cassini a.seqn --rules r.rhai --for 2s{fault}"),
+        "",
+        &files,
+    )
 }
 
 #[test]

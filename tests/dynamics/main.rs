@@ -58,16 +58,25 @@ fn hub() -> String {
 
 /// The hub, and on its joint `j` a link `arm` of 25 kg and 10 kg m2 about that joint.
 fn pair(kind: &str) -> String {
-    robot(&[hub(), link("arm", 25.0, [6.0, 6.0, 10.0]), joint("j", kind, "hub", "arm")])
+    robot(&[
+        hub(),
+        link("arm", 25.0, [6.0, 6.0, 10.0]),
+        joint("j", kind, "hub", "arm"),
+    ])
 }
 
 /// Runs `flatsat` in a new folder that holds `files`, the trees, and the script as `a.rhai`.
 fn flatsat(arguments: &str, script: &str, files: &[(&str, &str)]) -> Output {
     let folder = Folder::with(&[]);
     let write = |name: &str, text: &str| folder.write(name, text.as_bytes());
-    write("a.rhai", &[PRELUDE, &script.replace("COMPUTER", COMPUTER)].concat());
+    write(
+        "a.rhai",
+        &[PRELUDE, &script.replace("COMPUTER", COMPUTER)].concat(),
+    );
     write("rigid.urdf", &robot(&[hub()]));
-    ["continuous", "revolute", "prismatic"].iter().for_each(|kind| write(&format!("{kind}.urdf"), &pair(kind)));
+    ["continuous", "revolute", "prismatic"]
+        .iter()
+        .for_each(|kind| write(&format!("{kind}.urdf"), &pair(kind)));
     files.iter().for_each(|(name, text)| write(name, text));
     folder.run(arguments)
 }

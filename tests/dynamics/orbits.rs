@@ -25,7 +25,10 @@ fn elements_give_the_state_of_a_textbook() {
 
 #[test]
 fn an_ellipse_follows_keplers_equation() {
-    for options in [r#"step: "5 s""#, r#"step: "1 h", integrator: "dormand_prince", tolerance: 1e-13"#] {
+    for options in [
+        r#"step: "5 s""#,
+        r#"step: "1 h", integrator: "dormand_prince", tolerance: 1e-13"#,
+    ] {
         about_the_earth(&format!(
             r#"create("orbit", "o", #{{ mu: MU, {options}, elements: #{{ semi_major_axis: A, eccentricity: 0.3 }} }});
             wait((2.0 - 0.3 * sin(2.0)) / n);
@@ -100,7 +103,10 @@ fn sunlight_pushes_a_mirror_along_its_normal_and_a_black_plate_away() {
     for (surface, force) in [
         ("specular: 0", "[-push, 0.0, 0.0]"),
         ("specular: 1", "[-push, -push, 0.0]"),
-        ("diffuse: 1", "[-push - push * sqrt(2.0) / 3.0, -push * sqrt(2.0) / 3.0, 0.0]"),
+        (
+            "diffuse: 1",
+            "[-push - push * sqrt(2.0) / 3.0, -push * sqrt(2.0) / 3.0, 0.0]",
+        ),
     ] {
         about_the_earth(&format!(
             r#"body("rigid", #{{ mounts: #{{ m: #{{}} }} }}); create("environment", "sky");

@@ -21,12 +21,15 @@ fn mismatched_units_are_refused() {
 
 #[test]
 fn a_loop_with_no_break_is_refused_by_name() {
-    run(&format!(r#"{GAIN} splice("b.y", "a.x"); run_for("1 s")"#)).says(2, &["`a.y` to `b.x`", "`b.y` to `a.x`"]);
+    run(&format!(r#"{GAIN} splice("b.y", "a.x"); run_for("1 s")"#))
+        .says(2, &["`a.y` to `b.x`", "`b.y` to `a.x`"]);
 }
 
 #[test]
 fn a_latency_or_a_state_breaks_a_loop() {
-    check(&format!(r#"{GAIN} splice("b.y", "a.x", #{{ latency: "100 ms" }}); inject("a.x", 1.0); run_for("1 s")"#));
+    check(&format!(
+        r#"{GAIN} splice("b.y", "a.x", #{{ latency: "100 ms" }}); inject("a.x", 1.0); run_for("1 s")"#
+    ));
     let gain = GAIN.replace(r#"unit: "V" }"#, r#"unit: "V", state: true }"#);
     check(&format!(r#"{gain} splice("b.y", "a.x"); run_for("1 s")"#));
 }
@@ -65,8 +68,12 @@ const CRAFT: &str = r#"body("continuous", #{ step: "70 ms", integrator: "dormand
 #[test]
 fn the_digest_owes_nothing_to_looking_threads_slices_or_a_checkpoint() {
     let digest = |flags: &str, middle: &str| {
-        flatsat(&format!("run a.rhai{flags}"), &format!(r#"{CRAFT} {middle} run_until("2 s"); print(digest());"#), &[])
-            .passes()
+        flatsat(
+            &format!("run a.rhai{flags}"),
+            &format!(r#"{CRAFT} {middle} run_until("2 s"); print(digest());"#),
+            &[],
+        )
+        .passes()
     };
     let plain = digest(" --threads 1", "");
     for middle in [

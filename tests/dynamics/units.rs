@@ -30,14 +30,49 @@ const UNITS: [(&str, &str, &str, &str); 11] = [
     ("thruster", "", "", r#"set_failure("u.stuck_open")"#),
     ("tank", "mass: 5", "", r#"poke("u.mass", 4)"#),
     ("reaction_wheel", "", "", r#"inject("u.motion", [0, 1])"#),
-    ("gimbal", "stiffness: 1, damping: 1", "", r#"inject("u.motion", [1, 0])"#),
+    (
+        "gimbal",
+        "stiffness: 1, damping: 1",
+        "",
+        r#"inject("u.motion", [1, 0])"#,
+    ),
     ("gyro", "", "", r#"inject("u.rate", [0, 1, 0])"#),
-    ("star_tracker", "", "", r#"inject("u.attitude", [0, 1, 0, 0])"#),
-    ("sun_sensor", "", r#"inject("u.sunlight", [0, 0, 9])"#, r#"inject("u.sunlight", [1, 0, 9])"#),
-    ("solar_array", "area: 1", "", r#"inject("u.sunlight", [0, 0, 9])"#),
-    ("battery", "capacity: 1, charge: 50", "", r#"poke("u.charge", 9)"#),
-    ("heater", "watts: 1, heat_capacity: 1", "", r#"poke("u.temperature", 9)"#),
-    ("radio", "eb_n0: 9, range: 1", "", r#"set_failure("u.weak")"#),
+    (
+        "star_tracker",
+        "",
+        "",
+        r#"inject("u.attitude", [0, 1, 0, 0])"#,
+    ),
+    (
+        "sun_sensor",
+        "",
+        r#"inject("u.sunlight", [0, 0, 9])"#,
+        r#"inject("u.sunlight", [1, 0, 9])"#,
+    ),
+    (
+        "solar_array",
+        "area: 1",
+        "",
+        r#"inject("u.sunlight", [0, 0, 9])"#,
+    ),
+    (
+        "battery",
+        "capacity: 1, charge: 50",
+        "",
+        r#"poke("u.charge", 9)"#,
+    ),
+    (
+        "heater",
+        "watts: 1, heat_capacity: 1",
+        "",
+        r#"poke("u.temperature", 9)"#,
+    ),
+    (
+        "radio",
+        "eb_n0: 9, range: 1",
+        "",
+        r#"set_failure("u.weak")"#,
+    ),
 ];
 
 #[test]
@@ -65,8 +100,8 @@ fn every_units_noise_follows_the_seed() {
             r#"{BENCH} unit("{kind}", #{{ noise: 0.1, {options} }}); {scene};
             for n in 0..4 {{ order(0, 5); print([take(), if "{kind}" == "thruster" {{ peek("u.thrust") }}]); }}"#
         );
-        let [first, again, other] =
-            [1, 1, 2].map(|seed| flatsat(&format!("run a.rhai --seed {seed}"), &script, &[]).passes());
+        let [first, again, other] = [1, 1, 2]
+            .map(|seed| flatsat(&format!("run a.rhai --seed {seed}"), &script, &[]).passes());
         assert!(first == again && first != other, "{kind}: {first}");
     }
 }

@@ -3,7 +3,11 @@
 use crate::{Output, flatsat, hub, joint, link, pair, robot};
 
 fn read(text: &str) -> Output {
-    flatsat("run a.rhai", r#"body("a", #{}); print(peek("sc.mass"))"#, &[("a.urdf", text)])
+    flatsat(
+        "run a.rhai",
+        r#"body("a", #{}); print(peek("sc.mass"))"#,
+        &[("a.urdf", text)],
+    )
 }
 
 fn leg() -> String {
@@ -24,7 +28,8 @@ fn a_cycle_is_refused_naming_a_link_on_it() {
 
 #[test]
 fn a_missing_or_loose_link_is_refused_by_name() {
-    read(&robot(&[hub(), joint("j", "fixed", "hub", "leg")])).says(2, &["a.urdf:3", "link", "`leg`"]);
+    read(&robot(&[hub(), joint("j", "fixed", "hub", "leg")]))
+        .says(2, &["a.urdf:3", "link", "`leg`"]);
     read(&robot(&[hub(), leg()])).says(2, &["a.urdf:3", "link `leg`", "no joint"]);
 }
 
@@ -40,14 +45,20 @@ fn a_body_that_cannot_exist_is_refused_by_name() {
         (link("leg", 0.0, [0.0; 3]), "too little"),
         (leg().replace("inertial", "inertal"), "inertal"),
     ] {
-        read(&robot(&[hub(), bad, joint("j", "continuous", "hub", "leg")])).says(2, &["a.urdf:3", "link `leg`", cause]);
+        read(&robot(&[
+            hub(),
+            bad,
+            joint("j", "continuous", "hub", "leg"),
+        ]))
+        .says(2, &["a.urdf:3", "link `leg`", cause]);
     }
 }
 
 #[test]
 fn what_is_not_supported_is_not_passed_over() {
     read(&pair("floating")).says(2, &["joint `j`", "floating"]);
-    read(&pair("revolute").replace("<axis", r#"<mimic joint="k"/><axis"#)).says(2, &["joint `j`", "mimic"]);
+    read(&pair("revolute").replace("<axis", r#"<mimic joint="k"/><axis"#))
+        .says(2, &["joint `j`", "mimic"]);
     read(&pair("fixed")[..200]).says(2, &["a.urdf:", "not XML"]);
     read("").says(2, &["a.urdf:1"]);
 }
@@ -55,9 +66,16 @@ fn what_is_not_supported_is_not_passed_over() {
 #[test]
 fn a_file_may_be_saved_in_many_ways() {
     let text = pair("revolute");
-    let nested = format!("<visual>{}{}</visual></link>", "<a>".repeat(20_000), "</a>".repeat(20_000));
+    let nested = format!(
+        "<visual>{}{}</visual></link>",
+        "<a>".repeat(20_000),
+        "</a>".repeat(20_000)
+    );
     for text in [
-        format!("\u{feff}<?xml version=\"1.0\"?>\r\n{}", text.replace('\n', "\r\n\r\n")),
+        format!(
+            "\u{feff}<?xml version=\"1.0\"?>\r\n{}",
+            text.replace('\n', "\r\n\r\n")
+        ),
         text.replace(' ', "\t").trim_end().into(),
         text.replace("</link>", &nested),
     ] {

@@ -1,7 +1,9 @@
 //! One craft twice over, with the interpreter and with another engine. All that is done to one is done to both.
 
 use flatsat::kernel::time::Nanos;
-use flatsat::kernel::{Engine, FaultKind, Machine, Policy, Record, Settings, SpliceOptions, Stats, Value};
+use flatsat::kernel::{
+    Engine, FaultKind, Machine, Policy, Record, Settings, SpliceOptions, Stats, Value,
+};
 use serde_json::{Value as Json, json};
 
 pub struct Pair {
@@ -17,10 +19,15 @@ impl Pair {
             let mut settings = Settings::default();
             (settings.engine, settings.threads) = (engine, 1);
             let mut machine = Machine::new(flatsat::built_in_kinds(), settings);
-            FaultKind::ALL.into_iter().for_each(|kind| machine.set_policy(kind, Policy::Warn, None));
+            FaultKind::ALL
+                .into_iter()
+                .for_each(|kind| machine.set_policy(kind, Policy::Warn, None));
             machine
         });
-        let mut pair = Self { machines, name: kind.into() };
+        let mut pair = Self {
+            machines,
+            name: kind.into(),
+        };
         pair.create(kind, "cpu", options);
         pair.create(
             "ram",
@@ -39,20 +46,38 @@ impl Pair {
         } else {
             flatsat_mil1750a::assembler::assemble
         };
-        let source = Source { file: "test.asm".into(), text: source.replace('|', "\n") };
+        let source = Source {
+            file: "test.asm".into(),
+            text: source.replace('|', "\n"),
+        };
         let mut pair = Self::new(Engine::Translator, kind, json!({}), 0x1000);
-        for segment in assemble(&source, &Default::default(), &mut |_, _| Err("no includes".into())).unwrap().segments {
-            (segment.address..).zip(segment.units).for_each(|(at, unit)| pair.poke(&format!("ram.data[{at}]"), unit));
+        for segment in assemble(&source, &Default::default(), &mut |_, _| {
+            Err("no includes".into())
+        })
+        .unwrap()
+        .segments
+        {
+            (segment.address..)
+                .zip(segment.units)
+                .for_each(|(at, unit)| pair.poke(&format!("ram.data[{at}]"), unit));
         }
         pair
     }
 
     pub fn each<T>(&mut self, action: impl Fn(&mut Machine) -> T) {
-        self.machines.each_mut().map(action).into_iter().for_each(drop);
+        self.machines
+            .each_mut()
+            .map(action)
+            .into_iter()
+            .for_each(drop);
     }
 
     pub fn create(&mut self, kind: &str, name: &str, options: Json) {
-        self.each(|machine| machine.create(kind, name, options.as_object().unwrap().clone()).unwrap());
+        self.each(|machine| {
+            machine
+                .create(kind, name, options.as_object().unwrap().clone())
+                .unwrap()
+        });
     }
 
     pub fn splice(&mut self, a: &str, b: &str, at: Option<u32>) {
@@ -63,13 +88,26 @@ impl Pair {
 
     pub fn poke(&mut self, path: &str, value: impl Into<Value>) {
         let value = value.into();
-        self.each(|machine| machine.poke(machine.handle(path).unwrap(), value.clone()).unwrap());
+        self.each(|machine| {
+            machine
+                .poke(machine.handle(path).unwrap(), value.clone())
+                .unwrap()
+        });
     }
 
     #[track_caller]
     pub fn peek(&self, path: &str) -> Value {
-        let [expected, got] = self.machines.each_ref().map(|machine| machine.peek(machine.handle(path).unwrap()));
-        assert_eq!(got, expected, "{path} of {} at {} ns", self.name, self.machines[0].now());
+        let [expected, got] = self
+            .machines
+            .each_ref()
+            .map(|machine| machine.peek(machine.handle(path).unwrap()));
+        assert_eq!(
+            got,
+            expected,
+            "{path} of {} at {} ns",
+            self.name,
+            self.machines[0].now()
+        );
         got
     }
 
@@ -82,7 +120,9 @@ impl Pair {
             format!("{} ns: {log:?}", machine.now())
         });
         assert_eq!(got, expected, "{}", self.name);
-        ["cpu.r", "cpu.cycles", "cpu.instructions"].into_iter().for_each(|path| drop(self.peek(path)));
+        ["cpu.r", "cpu.cycles", "cpu.instructions"]
+            .into_iter()
+            .for_each(|path| drop(self.peek(path)));
     }
 
     #[track_caller]
@@ -93,7 +133,10 @@ impl Pair {
     /// Compares the digests, and gives what the second engine did.
     #[track_caller]
     pub fn finish(&self) -> Stats {
-        let [expected, got] = self.machines.each_ref().map(|machine| machine.digest().unwrap());
+        let [expected, got] = self
+            .machines
+            .each_ref()
+            .map(|machine| machine.digest().unwrap());
         assert_eq!(got, expected, "{}", self.name);
         let reference = self.machines[0].stats();
         assert_eq!((reference.translated, reference.skipped), (0, 0));

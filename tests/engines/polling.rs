@@ -9,8 +9,15 @@ use crate::board::Pair;
 /// An 1802 with a timer at ports 2 to 4 and on EF1, which ends every 100 ms. `wait` goes back to WAIT until then.
 fn waiting_1802(wait: &str) -> Pair {
     let start = " DIS| BYTE 0| LDI 8| PHI 2| OUT 2| BYTE 3| SEX 2";
-    let mut pair = Pair::running("cdp1802", &format!("{start}|WAIT {wait}| INP 2| INC 7| BR WAIT"));
-    pair.create("timer", "timer", json!({ "clock": "10 kHz", "reload": 1_000 }));
+    let mut pair = Pair::running(
+        "cdp1802",
+        &format!("{start}|WAIT {wait}| INP 2| INC 7| BR WAIT"),
+    );
+    pair.create(
+        "timer",
+        "timer",
+        json!({ "clock": "10 kHz", "reload": 1_000 }),
+    );
     pair.splice("cpu.io", "timer.registers", Some(2));
     pair.splice("timer.expired", "cpu.ef1", None);
     pair
@@ -18,17 +25,35 @@ fn waiting_1802(wait: &str) -> Pair {
 
 /// The same on a 1750A, with the timer at XIO 0x100 and on the discretes.
 fn waiting_1750a(wait: &str) -> Pair {
-    let mut pair = Pair::running("mil1750a", &format!(" lisp r0,3| xio r0,0x100|wait {wait}| aisp r7,1| br wait"));
-    pair.create("timer", "timer", json!({ "clock": "10 kHz", "reload": 1_000, "width": 16 }));
+    let mut pair = Pair::running(
+        "mil1750a",
+        &format!(" lisp r0,3| xio r0,0x100|wait {wait}| aisp r7,1| br wait"),
+    );
+    pair.create(
+        "timer",
+        "timer",
+        json!({ "clock": "10 kHz", "reload": 1_000, "width": 16 }),
+    );
     pair.splice("cpu.io", "timer.registers", Some(0x100));
     pair
 }
 
 /// The share of two seconds' instructions that is jumped over, and the count in R7.
 fn fly(mut pair: Pair) -> (f64, i64) {
-    [7 * MICROSECOND, 333 * MILLISECOND, 1, SECOND, 700 * MILLISECOND].into_iter().for_each(|time| pair.run(time));
+    [
+        7 * MICROSECOND,
+        333 * MILLISECOND,
+        1,
+        SECOND,
+        700 * MILLISECOND,
+    ]
+    .into_iter()
+    .for_each(|time| pair.run(time));
     let all = pair.peek("cpu.instructions").integer();
-    (pair.finish().skipped as f64 / all as f64, pair.peek("cpu.r[7]").integer())
+    (
+        pair.finish().skipped as f64 / all as f64,
+        pair.peek("cpu.r[7]").integer(),
+    )
 }
 
 #[test]
@@ -70,7 +95,9 @@ fn a_wait_on_memory_ends_on_the_cycle_of_the_dma_or_the_poke() {
         pair.run(SECOND + turn * 1_777);
         match turn % 2 {
             0 => pair.poke("ram.data[2048]", 1_u16),
-            _ => pair.each(|machine| machine.inject(machine.port("cpu.dma_in").unwrap(), Message::Word(1))),
+            _ => pair.each(|machine| {
+                machine.inject(machine.port("cpu.dma_in").unwrap(), Message::Word(1))
+            }),
         }
     }
     pair.run(MILLISECOND);
@@ -80,9 +107,15 @@ fn a_wait_on_memory_ends_on_the_cycle_of_the_dma_or_the_poke() {
 
 #[test]
 fn a_step_into_a_wait_ends_on_its_instruction() {
-    for mut pair in [waiting_1802("INP 2| ANI 4| BZ WAIT"), waiting_1750a("xio r0,0x8100| andm r0,4| bez wait")] {
+    for mut pair in [
+        waiting_1802("INP 2| ANI 4| BZ WAIT"),
+        waiting_1750a("xio r0,0x8100| andm r0,4| bez wait"),
+    ] {
         for instructions in [5_000, 5_001, 7_777] {
-            let goal = Goal { instructions, or_wait: false };
+            let goal = Goal {
+                instructions,
+                or_wait: false,
+            };
             pair.run_with(|machine, log| machine.run_to_goal(0, goal, SECOND, log).unwrap());
             assert_eq!(pair.peek("cpu.instructions").integer() as u64, instructions);
         }

@@ -72,12 +72,20 @@ impl Processor for Cdp1802 {
         pair.create("latch", "latch", json!({}));
         pair.splice("cpu.io", "latch.registers", Some(1));
         pair.splice("latch.out0", "cpu.ef1", None);
-        pair.create("timer", "timer", json!({ "clock": "100 kHz", "reload": 20 + dice.below(400) }));
+        pair.create(
+            "timer",
+            "timer",
+            json!({ "clock": "100 kHz", "reload": 20 + dice.below(400) }),
+        );
         pair.splice("cpu.io", "timer.registers", Some(2));
         pair.create("dma_channel", "dma", json!({}));
         pair.splice("dma.dma_in", "cpu.dma_in", None);
         pair.splice("dma.dma_out", "cpu.dma_out", None);
-        pair.create("clock", "clock", json!({ "period": format!("{} us", 300 + dice.below(5_000)) }));
+        pair.create(
+            "clock",
+            "clock",
+            json!({ "period": format!("{} us", 300 + dice.below(5_000)) }),
+        );
         pair.splice("clock.tick", "dma.fetch", None);
         if size == END {
             pair.create("latch", "mapped", json!({}));
@@ -85,14 +93,22 @@ impl Processor for Cdp1802 {
         }
         let mut memory: Vec<_> = (0..END).map(|_| Self::unit(dice, length)).collect();
         for at in 0..memory.len() - 2 {
-            let [high, low] = ((CODE + dice.below(length)) as u16).to_be_bytes().map(u16::from);
+            let [high, low] = ((CODE + dice.below(length)) as u16)
+                .to_be_bytes()
+                .map(u16::from);
             match memory[at] {
                 0x30..=0x3F => memory[at + 1] = low,
                 0xC0..=0xC3 | 0xC9..=0xCB => (memory[at + 1], memory[at + 2]) = (high, low),
                 _ => {}
             }
         }
-        memory[(CODE + length) as usize..][..5].copy_from_slice(&[0xC4, 0xC4, 0xC0, 0, CODE as u16]);
+        memory[(CODE + length) as usize..][..5].copy_from_slice(&[
+            0xC4,
+            0xC4,
+            0xC0,
+            0,
+            CODE as u16,
+        ]);
         pair.poke("ram.data", list(memory));
         pair
     }
@@ -100,7 +116,9 @@ impl Processor for Cdp1802 {
     fn unit(dice: &mut Dice, _: u32) -> u16 {
         match dice.below(256) as u16 {
             // These mostly lead away, or stop the run.
-            0x00 | 0x61..=0x71 | 0xB0..=0xBF | 0xD0..=0xDF if !dice.one_in(3) => 0xF0 + dice.below(16) as u16,
+            0x00 | 0x61..=0x71 | 0xB0..=0xBF | 0xD0..=0xDF if !dice.one_in(3) => {
+                0xF0 + dice.below(16) as u16
+            }
             byte => byte,
         }
     }
@@ -110,7 +128,16 @@ impl Processor for Cdp1802 {
             pair.each(|machine| machine.reset(0));
         }
         let p = dice.pick(&[3, 3, 3, 2, 0]);
-        pair.poke("cpu.r", list((0..16).map(|n| if n == p || n == 1 { CODE as u16 } else { dice.word(length) })));
+        pair.poke(
+            "cpu.r",
+            list((0..16).map(|n| {
+                if n == p || n == 1 {
+                    CODE as u16
+                } else {
+                    dice.word(length)
+                }
+            })),
+        );
         pair.poke("cpu.p", p as u16);
         pair.poke("cpu.x", dice.pick(&[2_u16, 2, 2, 3]));
         pair.poke("cpu.d", dice.pick(&[0_u16, 1, 0x23, 0x80, 0xFF]));
@@ -119,9 +146,15 @@ impl Processor for Cdp1802 {
 
     fn disturbance(dice: &mut Dice) -> (String, Message) {
         match dice.below(3) {
-            0 => ("dma.input".into(), Message::burst(&dice.0.next_u32().to_le_bytes())),
+            0 => (
+                "dma.input".into(),
+                Message::burst(&dice.0.next_u32().to_le_bytes()),
+            ),
             1 => ("cpu.interrupt".into(), Message::level(dice.one_in(2))),
-            _ => (format!("cpu.ef{}", 2 + dice.below(3)), Message::level(dice.one_in(2))),
+            _ => (
+                format!("cpu.ef{}", 2 + dice.below(3)),
+                Message::level(dice.one_in(2)),
+            ),
         }
     }
 }
@@ -132,10 +165,18 @@ impl Processor for Mil1750a {
     const INSTRUCTION: u32 = 1_500;
 
     fn board(dice: &mut Dice, length: u32) -> Pair {
-        let (expanded, timing) = (dice.one_in(3), dice.pick(&Vec::from_iter(flatsat_mil1750a::Timing::names())));
+        let (expanded, timing) = (
+            dice.one_in(3),
+            dice.pick(&Vec::from_iter(flatsat_mil1750a::Timing::names())),
+        );
         let options = json!({ "expanded": expanded, "address_states": 2, "block_protect": dice.one_in(4),
             "timing": timing, "maintenance_console": false });
-        let mut pair = Pair::new(Engine::Eager, "mil1750a", options, dice.pick(&[0x2000, 0x10000, 0x10000]));
+        let mut pair = Pair::new(
+            Engine::Eager,
+            "mil1750a",
+            options,
+            dice.pick(&[0x2000, 0x10000, 0x10000]),
+        );
         let mut memory: Vec<_> = (0..END).map(|_| dice.word(length)).collect();
         // Every interrupt goes to a routine that enables them again, and returns.
         memory[0x20..0x40].copy_from_slice(&[0x40, 0x44].repeat(16));
@@ -144,8 +185,10 @@ impl Processor for Mil1750a {
         while at < (CODE + length) as usize {
             let (first, target) = (Self::unit(dice, length), (CODE + dice.below(length)) as u16);
             // The mask, ENBL, CLIR, timer A, MPEN, the protect RAM, page registers, and the status word.
-            let command =
-                [0x2000, 0x2002, 0x2001, 0x400A, 0xC00A, 0x4003, 0x5000, 0x5201, 0x5101, 0x5210, 0xA00E, 0x200E];
+            let command = [
+                0x2000, 0x2002, 0x2001, 0x400A, 0xC00A, 0x4003, 0x5000, 0x5201, 0x5101, 0x5210,
+                0xA00E, 0x200E,
+            ];
             let words = match first >> 8 {
                 _ if dice.one_in(30) => vec![0x4800 | first & 0xF0, dice.pick(&command)],
                 0x70 | 0x72 | 0x73 | 0x7E => vec![first & 0xFFF0, target],
@@ -163,7 +206,11 @@ impl Processor for Mil1750a {
     }
 
     fn unit(dice: &mut Dice, _: u32) -> u16 {
-        let opcode = if dice.one_in(8) { dice.below(0x4B) } else { 0x50 + dice.below(0xAC) };
+        let opcode = if dice.one_in(8) {
+            dice.below(0x4B)
+        } else {
+            0x50 + dice.below(0xAC)
+        };
         (opcode << 8 | dice.below(16) << 4 | if dice.one_in(2) { 0 } else { dice.below(16) }) as u16
     }
 
@@ -176,7 +223,10 @@ impl Processor for Mil1750a {
     }
 
     fn disturbance(dice: &mut Dice) -> (String, Message) {
-        (format!("cpu.interrupt{}", dice.pick(&[0, 2, 8, 8])), Message::Pulse)
+        (
+            format!("cpu.interrupt{}", dice.pick(&[0, 2, 8, 8])),
+            Message::Pulse,
+        )
     }
 }
 
@@ -189,29 +239,52 @@ fn check<P: Processor>(seed: u64) -> (u64, u64) {
     pair.each(|machine| machine.prepare().unwrap());
     let mut saved = pair.machines[0].state().unwrap();
     for act in 0..ACTS {
-        let (address, duration) = (CODE + dice.below(length), u64::from(1 + dice.below(400 * P::INSTRUCTION)));
+        let (address, duration) = (
+            CODE + dice.below(length),
+            u64::from(1 + dice.below(400 * P::INSTRUCTION)),
+        );
         match if act == 0 { 100 } else { dice.below(100) } {
             0..=1 => pair.poke(&format!("ram.data[{address}]"), P::unit(dice, length)),
             2 => saved = pair.machines[1].state().unwrap(),
             3 => pair.each(|machine| machine.set_state(&saved).unwrap()),
-            4 => pair.poke("ram.protected", dice.below(0x1000) as u16 & dice.below(0x1000) as u16),
+            4 => pair.poke(
+                "ram.protected",
+                dice.below(0x1000) as u16 & dice.below(0x1000) as u16,
+            ),
             5..=6 => {
                 let (addresses, reads) = (Addresses::one(dice.word(length).into()), dice.one_in(2));
                 let (element, interest) = match dice.one_in(2) {
                     true => ("cpu", Interest::Instructions(Addresses::one(address))),
-                    false => ("ram", Interest::Accesses { addresses, reads, writes: true }),
+                    false => (
+                        "ram",
+                        Interest::Accesses {
+                            addresses,
+                            reads,
+                            writes: true,
+                        },
+                    ),
                 };
                 pair.run_with(|machine, log| {
-                    let spy = machine.spy(machine.element(element).unwrap(), interest.clone(), Vec::new());
+                    let spy = machine.spy(
+                        machine.element(element).unwrap(),
+                        interest.clone(),
+                        Vec::new(),
+                    );
                     machine.run_until(machine.now() + duration, log).unwrap();
                     machine.remove_probe(spy);
                 });
             }
             7..=14 => {
-                let instructions = pair.peek("cpu.instructions").integer() as u64 + 1 + u64::from(dice.below(200));
+                let instructions =
+                    pair.peek("cpu.instructions").integer() as u64 + 1 + u64::from(dice.below(200));
                 pair.run_with(|machine, log| {
-                    let goal = Goal { instructions, or_wait: false };
-                    machine.run_to_goal(0, goal, machine.now() + duration, log).unwrap();
+                    let goal = Goal {
+                        instructions,
+                        or_wait: false,
+                    };
+                    machine
+                        .run_to_goal(0, goal, machine.now() + duration, log)
+                        .unwrap();
                 });
             }
             15..=39 => {
@@ -228,11 +301,17 @@ fn check<P: Processor>(seed: u64) -> (u64, u64) {
 }
 
 fn campaign<P: Processor>() {
-    let programs = std::env::var("FLATSAT_PROGRAMS").map_or(PROGRAMS, |count| count.parse().unwrap());
-    let (translated, all) =
-        (0..programs).into_par_iter().map(check::<P>).reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
+    let programs =
+        std::env::var("FLATSAT_PROGRAMS").map_or(PROGRAMS, |count| count.parse().unwrap());
+    let (translated, all) = (0..programs)
+        .into_par_iter()
+        .map(check::<P>)
+        .reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
     println!("{programs} programs ran {all} instructions, {translated} of them translated");
-    assert!(translated > all / 5, "too little was translated to prove much");
+    assert!(
+        translated > all / 5,
+        "too little was translated to prove much"
+    );
 }
 
 #[test]

@@ -12,7 +12,10 @@ const LONG_1750A: u64 = 4 * SECOND;
 #[track_caller]
 fn assert_settled(pair: &Pair, most_regions: u64) {
     let stats = pair.finish();
-    assert!(stats.translated > stats.interpreted && stats.regions <= most_regions, "{stats:?}");
+    assert!(
+        stats.translated > stats.interpreted && stats.regions <= most_regions,
+        "{stats:?}"
+    );
 }
 
 #[test]
@@ -24,18 +27,26 @@ fn a_short_run_compiles_nothing() {
 
 #[test]
 fn data_between_instructions_drops_no_region() {
-    let mut pair =
-        Pair::running("cdp1802", " LDI COUNT| PLO 2|TOP LDN 2| ADI 1| STR 2| BR OVER|COUNT BYTE 0|OVER INC 7| BR TOP");
+    let mut pair = Pair::running(
+        "cdp1802",
+        " LDI COUNT| PLO 2|TOP LDN 2| ADI 1| STR 2| BR OVER|COUNT BYTE 0|OVER INC 7| BR TOP",
+    );
     pair.run(LONG_1802);
     assert_settled(&pair, 1);
-    let mut pair = Pair::running("mil1750a", "top incm 1,count| br over|count data 0|over aisp r7,1| br top");
+    let mut pair = Pair::running(
+        "mil1750a",
+        "top incm 1,count| br over|count data 0|over aisp r7,1| br top",
+    );
     pair.run(LONG_1750A);
     assert_settled(&pair, 3);
 }
 
 #[test]
 fn an_operand_that_is_always_being_patched_comes_to_be_read_as_data() {
-    let mut pair = Pair::running("cdp1802", " LDI TOP+1| PLO 2|TOP LDI 0| ADI 1| STR 2| INC 7| BR TOP");
+    let mut pair = Pair::running(
+        "cdp1802",
+        " LDI TOP+1| PLO 2|TOP LDI 0| ADI 1| STR 2| INC 7| BR TOP",
+    );
     pair.run(LONG_1802);
     assert_settled(&pair, 4);
 }
@@ -51,7 +62,9 @@ fn a_poke_a_restore_and_a_breakpoint_each_reach_translated_code() {
     pair.run(LONG_1750A);
     pair.run_with(|machine, log| {
         machine.spy(0, Interest::Instructions(Addresses::one(1)), Vec::new());
-        machine.run_until(machine.now() + 3 * MILLISECOND, log).unwrap();
+        machine
+            .run_until(machine.now() + 3 * MILLISECOND, log)
+            .unwrap();
         assert_eq!(log.len(), 1_000);
     });
     assert_settled(&pair, 8);

@@ -25,7 +25,11 @@ fn save(of_call: &str, of_save: &str) -> Output {
 }
 
 fn base(name: &str) -> String {
-    if name.is_empty() { String::new() } else { format!("<BaseContainer containerRef='{name}'/>") }
+    if name.is_empty() {
+        String::new()
+    } else {
+        format!("<BaseContainer containerRef='{name}'/>")
+    }
 }
 
 #[test]
@@ -33,7 +37,11 @@ fn the_fields_of_each_base_command_come_once_whatever_the_base_container_names()
     for of_call in ["", "head"] {
         for of_save in ["", "head", "call"] {
             let encoded = save(&base(of_call), &format!("</EntryList>{}", base(of_save)));
-            assert_eq!(encoded.passes(), "18384d05\n", "`{of_call}` and `{of_save}`");
+            assert_eq!(
+                encoded.passes(),
+                "18384d05\n",
+                "`{of_call}` and `{of_save}`"
+            );
         }
     }
 }
@@ -41,11 +49,18 @@ fn the_fields_of_each_base_command_come_once_whatever_the_base_container_names()
 /// These follow the schema. Yamcs leaves out every container but those of the commands.
 #[test]
 fn a_container_between_two_commands_or_within_one_keeps_its_place() {
-    assert_eq!(save("", &format!("</EntryList>{}", base("longer"))).passes(), "18384dee05\n");
-    assert_eq!(save("", "<ContainerRefEntry containerRef='call'/></EntryList>").passes(), "1838054d\n");
+    assert_eq!(
+        save("", &format!("</EntryList>{}", base("longer"))).passes(),
+        "18384dee05\n"
+    );
+    assert_eq!(
+        save("", "<ContainerRefEntry containerRef='call'/></EntryList>").passes(),
+        "1838054d\n"
+    );
 }
 
 #[test]
 fn a_base_container_that_contradicts_the_base_command_is_refused() {
-    save("", &format!("</EntryList>{}", base("other"))).says(2, &["d.xml:10", "two different beginnings"]);
+    save("", &format!("</EntryList>{}", base("other")))
+        .says(2, &["d.xml:10", "two different beginnings"]);
 }

@@ -17,5 +17,8 @@ use folder::{Folder, Output};
 
 fn from_hex(text: &str) -> Vec<u8> {
     let digits = text.replace(char::is_whitespace, "");
-    (0..digits.len()).step_by(2).map(|at| u8::from_str_radix(&digits[at..at + 2], 16).unwrap()).collect()
+    (0..digits.len())
+        .step_by(2)
+        .map(|at| u8::from_str_radix(&digits[at..at + 2], 16).unwrap())
+        .collect()
 }

@@ -29,13 +29,27 @@ fn it_passes_only_once_nothing_is_left_undone() {
         ("open.seqn --at 20s", "incomplete"),
         ("open.seqn --at 200s", "fail"),
     ];
-    let folder =
-        Folder::with(&[("craft.rhai", CRAFT), ("both.seqn", "R1 OPEN\nR10 SHUT\n"), ("open.seqn", "R1 OPEN\n")]);
+    let folder = Folder::with(&[
+        ("craft.rhai", CRAFT),
+        ("both.seqn", "R1 OPEN\nR10 SHUT\n"),
+        ("open.seqn", "R1 OPEN\n"),
+    ]);
     for (arguments, verdict) in cases {
         let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_flatsat"));
-        command.args(format!("serve . {arguments} --json --no-console --tcp 127.0.0.1:0").split(' '));
-        let output = Output::from(command.current_dir(folder.path()).write_stdin("quit\n").output().unwrap());
+        command
+            .args(format!("serve . {arguments} --json --no-console --tcp 127.0.0.1:0").split(' '));
+        let output = Output::from(
+            command
+                .current_dir(folder.path())
+                .write_stdin("quit\n")
+                .output()
+                .unwrap(),
+        );
         let report: Json = output.json();
-        assert_eq!((&report["verdict"], output.status), (&verdict.into(), i32::from(verdict != "pass")), "{arguments}");
+        assert_eq!(
+            (&report["verdict"], output.status),
+            (&verdict.into(), i32::from(verdict != "pass")),
+            "{arguments}"
+        );
     }
 }

@@ -13,7 +13,9 @@ impl Craft {
         settings.threads = 1;
         let mut machine = Machine::new(flatsat::built_in_kinds(), settings);
         for (kind, name, options) in elements {
-            machine.create(kind, name, options.as_object().unwrap().clone()).unwrap();
+            machine
+                .create(kind, name, options.as_object().unwrap().clone())
+                .unwrap();
         }
         Self(machine)
     }
@@ -26,7 +28,12 @@ impl Craft {
 
     fn fill(&mut self, array: &str, first: usize, items: &[u16]) {
         for (index, &item) in (first..).zip(items) {
-            self.0.poke(self.0.handle(&format!("{array}[{index}]")).unwrap(), item.into()).unwrap();
+            self.0
+                .poke(
+                    self.0.handle(&format!("{array}[{index}]")).unwrap(),
+                    item.into(),
+                )
+                .unwrap();
         }
     }
 
@@ -36,7 +43,11 @@ impl Craft {
         machine.run_until(SECOND / 2, &mut records).unwrap();
         let counter = machine.handle(counter).unwrap();
         let before = machine.peek(counter).integer();
-        let run = || _ = machine.run_until(SECOND / 2 + 200 * MILLISECOND, &mut records).unwrap();
+        let run = || {
+            _ = machine
+                .run_until(SECOND / 2 + 200 * MILLISECOND, &mut records)
+                .unwrap()
+        };
         assert_eq!(allocation_counter::measure(run).count_total, 0);
         assert!(machine.peek(counter).integer() - before >= least);
     }
@@ -61,7 +72,12 @@ fn a_1553_exchange_allocates_nothing() {
     let blocks = [
         [send, command(1, true, 32), 0, 128],
         [send, command(2, false, 32), 0, 128],
-        [between_terminals, command(1, false, 4), command(2, true, 4), 192],
+        [
+            between_terminals,
+            command(1, false, 4),
+            command(2, true, 4),
+            192,
+        ],
         [go_to_start, 0, 0, 0],
     ];
     for (number, block) in blocks.iter().enumerate() {
@@ -80,18 +96,31 @@ fn the_block_bus_allocates_nothing() {
         ("ram", "far", json!({ "size": 256 })),
         ("block_bus_adapter", "adapter", json!({ "terminal": 1 })),
     ]);
-    for (master, memory) in
-        [("cpu.memory", "near.bus"), ("controller.memory", "near.bus"), ("adapter.memory", "far.bus")]
-    {
+    for (master, memory) in [
+        ("cpu.memory", "near.bus"),
+        ("controller.memory", "near.bus"),
+        ("adapter.memory", "far.bus"),
+    ] {
         craft.splice(master, memory, |_| {});
     }
-    craft.splice("cpu.io", "controller.registers", |options| options.at = Some(1));
-    craft.splice("controller.bus", "adapter.bus", |options| options.latency = Some(2_000));
+    craft.splice("cpu.io", "controller.registers", |options| {
+        options.at = Some(1)
+    });
+    craft.splice("controller.bus", "adapter.bus", |options| {
+        options.latency = Some(2_000)
+    });
     // OUT 1 with the list's address, and a branch back to that.
     craft.fill("near.data", 0, &[0x61, 16, 0x30, 0]);
     let (read, write, fill) = (0x21, 0x41, 0x61);
-    for (number, (operation, bytes)) in [(read, 8), (read, 100), (write, 100), (fill, 50)].into_iter().enumerate() {
-        craft.fill("near.data", 16 + 9 * number, &[operation, 0, 0, 0, bytes, 0, 0, 0, 128]);
+    for (number, (operation, bytes)) in [(read, 8), (read, 100), (write, 100), (fill, 50)]
+        .into_iter()
+        .enumerate()
+    {
+        craft.fill(
+            "near.data",
+            16 + 9 * number,
+            &[operation, 0, 0, 0, bytes, 0, 0, 0, 128],
+        );
     }
     craft.assert_steady("adapter.bytes_read", 5_000);
 }

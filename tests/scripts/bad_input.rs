@@ -93,9 +93,18 @@ fn an_error_is_placed_in_the_file_and_line_that_made_it() {
         ("fn f() {\n 1 / zero }", "part::f();"),
         ("fn f() { ||\n nothing() }", "at(1, part::f()); run_for(9);"),
         ("at(1, ||\n nothing());", "run_for(9);"),
-        ("define_element(\"e\", #{ start: ||\n this.nothing });", "create(\"e\", \"e\"); run_for(9);"),
-        ("define_assembly(\"e\", #{ build: |o|\n create(\"x\", \"y\") });", "create(\"e\", \"e\");"),
-        ("create(\"latch\", \"l\"); on_period(\"1 s\", \"l.output\", |v|\n v.nothing());", "run_for(9);"),
+        (
+            "define_element(\"e\", #{ start: ||\n this.nothing });",
+            "create(\"e\", \"e\"); run_for(9);",
+        ),
+        (
+            "define_assembly(\"e\", #{ build: |o|\n create(\"x\", \"y\") });",
+            "create(\"e\", \"e\");",
+        ),
+        (
+            "create(\"latch\", \"l\"); on_period(\"1 s\", \"l.output\", |v|\n v.nothing());",
+            "run_for(9);",
+        ),
         ("\nimport \"part\";", ""),
     ] {
         let main = format!("import \"part\" as part; {main}");
@@ -133,7 +142,8 @@ fn a_script_that_exits_with_a_status_fails() {
 
 #[test]
 fn a_comparison_across_types_is_not_just_false() {
-    run("let on = 1; print([on == true, false == on, on != true, 0 == false]);").prints("[true, false, false, true]");
+    run("let on = 1; print([on == true, false == on, on != true, 0 == false]);")
+        .prints("[true, false, false, true]");
     run(r#"print(now() > "30 s");"#).ends(2, &["a.rhai:1", "cannot be compared", "30 s"]);
 }
 
@@ -149,5 +159,6 @@ fn an_endless_chain_of_closures_is_stopped_and_freed() {
 
 #[test]
 fn a_last_operation_is_held_to_the_limit_too() {
-    run("let a = []; a.pad(9000, blob(1 << 24, 65).as_string()); a.to_string()").ends(2, &["a.rhai", "256 MiB"]);
+    run("let a = []; a.pad(9000, blob(1 << 24, 65).as_string()); a.to_string()")
+        .ends(2, &["a.rhai", "256 MiB"]);
 }

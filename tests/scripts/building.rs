@@ -9,7 +9,10 @@ fn an_address_splice_maps_a_range_and_translates_it() {
         splice("ram.bus", "master.bus", #{ at: 0x80 });
         put(0x13, 7); show(0xA3); print(peek("ram.data[0x23]")); show(0x14);"#)
     .prints("7|7|0")
-    .ends(0, &["`master` at 0 s: read of unmapped bus at address 0x0014"]);
+    .ends(
+        0,
+        &["`master` at 0 s: read of unmapped bus at address 0x0014"],
+    );
 }
 
 #[test]
@@ -38,7 +41,11 @@ fn a_tap_logs_each_type_of_message_and_keeps_the_latency() {
         (r#"type: "dma""#, "7", "0x7", "7"),
         (r#"type: "bus", protocol: "p""#, "[1]", "01", "[01]"),
     ] {
-        let receive = if received.is_empty() { "|| print(`${now()} `)" } else { "|v| print(`${now()} ${v}`)" };
+        let receive = if received.is_empty() {
+            "|| print(`${now()} `)"
+        } else {
+            "|v| print(`${now()} ${v}`)"
+        };
         let at = if port.contains("bus") { 1 } else { 2 };
         run(&format!(
             r#"define_element("from", #{{ outputs: #{{ p: #{{ {port} }} }}, start: || send("p", {value}) }});
@@ -99,24 +106,38 @@ fn assemblies_nest_and_name_their_parts() {
 
 #[test]
 fn an_import_runs_once_and_finds_files_beside_itself() {
-    let board = format!(r#"{COMPUTER} export const SYMBOLS = load("ram", "code.asm"); fn twice(n) {{ 2 * n }}"#);
+    let board = format!(
+        r#"{COMPUTER} export const SYMBOLS = load("ram", "code.asm"); fn twice(n) {{ 2 * n }}"#
+    );
     let main = r#"import "parts/board" as b; import "parts/../parts/board.rhai"; print(b::twice(b::SYMBOLS.HERE));"#;
-    flatsat("run a.rhai", &[("a.rhai", main), ("parts/board.rhai", &board), ("parts/code.asm", " NOP\nHERE IDL\n")])
-        .prints("2");
+    flatsat(
+        "run a.rhai",
+        &[
+            ("a.rhai", main),
+            ("parts/board.rhai", &board),
+            ("parts/code.asm", " NOP\nHERE IDL\n"),
+        ],
+    )
+    .prints("2");
 }
 
 #[test]
 fn load_takes_defines_and_a_window() {
     let script = r#"create("rom", "rom", #{ size: 4 }); load("rom", "c.asm", #{ defines: #{ N: 7 } });
         load("rom", "c.bin", #{ format: "raw", from: 1, size: 2, at: 2 }); print(peek("rom.data"));"#;
-    flatsat("run a.rhai", &[("a.rhai", script), ("c.asm", " LDI N\n"), ("c.bin", "ABCD")]).prints("[248, 7, 66, 67]");
+    flatsat(
+        "run a.rhai",
+        &[("a.rhai", script), ("c.asm", " LDI N\n"), ("c.bin", "ABCD")],
+    )
+    .prints("[248, 7, 66, 67]");
 }
 
 #[test]
 fn parameters_take_the_type_of_their_default() {
     let script = r#"print([parameter("n", 1), parameter("on", false), parameter("x", 0.5), parameter("name")]);"#;
     let files = [("a.rhai", script)];
-    flatsat("run a.rhai --set n=0x10 --set on=TRUE --set name=é", &files).prints(r#"[16, true, 0.5, "é"]"#);
+    flatsat("run a.rhai --set n=0x10 --set on=TRUE --set name=é", &files)
+        .prints(r#"[16, true, 0.5, "é"]"#);
     flatsat("run a.rhai", &files).ends(2, &["a.rhai:1", "--set name=VALUE"]);
     flatsat("run a.rhai --set n=two", &files).ends(2, &["`two` is not a whole number"]);
     flatsat("run a.rhai --set name=a --set nane=b", &files).ends(2, &["did you mean `name`"]);
@@ -124,23 +145,31 @@ fn parameters_take_the_type_of_their_default() {
 
 #[test]
 fn a_path_parameter_starts_from_the_working_folder() {
-    let script =
-        r#"create("rom", "rom", #{ size: 1 }); load("rom", path_parameter("image")); print(peek("rom.data"));"#;
-    flatsat("run in/a.rhai --set image=c.asm", &[("in/a.rhai", script), ("c.asm", " NOP")]).prints("[196]");
+    let script = r#"create("rom", "rom", #{ size: 1 }); load("rom", path_parameter("image")); print(peek("rom.data"));"#;
+    flatsat(
+        "run in/a.rhai --set image=c.asm",
+        &[("in/a.rhai", script), ("c.asm", " NOP")],
+    )
+    .prints("[196]");
 }
 
 #[test]
 fn scripts_can_be_saved_by_any_editor() {
-    let script = "\u{FEFF}// caméra\r\ncreate(\"latch\", \"caméra\");\r\nprint(peek(\"caméra.output\"));";
+    let script =
+        "\u{FEFF}// caméra\r\ncreate(\"latch\", \"caméra\");\r\nprint(peek(\"caméra.output\"));";
     run(script).prints("0");
-    run(&format!("{script}\r\npeek(\"camera.output\")")).ends(2, &["a.rhai:4", "did you mean `caméra`"]);
+    run(&format!("{script}\r\npeek(\"camera.output\")"))
+        .ends(2, &["a.rhai:4", "did you mean `caméra`"]);
 }
 
 #[test]
 fn an_import_that_ends_a_block_is_run() {
     let files = [
         ("a.rhai", r#"if true { import "b"; }"#),
-        ("b.rhai", r#"const K = "imported"; fn k() { global::K } print(k());"#),
+        (
+            "b.rhai",
+            r#"const K = "imported"; fn k() { global::K } print(k());"#,
+        ),
     ];
     crate::flatsat("run a.rhai", &files).prints("imported");
 }
@@ -148,7 +177,11 @@ fn an_import_that_ends_a_block_is_run() {
 #[test]
 fn functions_that_rhai_could_confuse_are_refused() {
     let [b, c] = [1, 2].map(|n| format!("fn own() {{ {n} }} fn outer() {{ own() }}"));
-    let files = [("a.rhai", r#"import "b" as b; import "c" as c;"#), ("b.rhai", &b), ("c.rhai", &c)];
+    let files = [
+        ("a.rhai", r#"import "b" as b; import "c" as c;"#),
+        ("b.rhai", &b),
+        ("c.rhai", &c),
+    ];
     crate::flatsat("run a.rhai", &files).ends(2, &["c.rhai and b.rhai", "`own`"]);
 }
 
@@ -158,6 +191,10 @@ fn an_image_takes_its_symbols_from_a_file() {
         r#"{} print(load("ram", "a.bin", #{{ symbols: "a.sym" }}).COUNT); print(peek("ram.data[COUNT]"));"#,
         crate::COMPUTER
     );
-    let files = [("in/a.rhai", &*script), ("in/a.bin", "ABC"), ("in/a.sym", "count equ 2\r\n")];
+    let files = [
+        ("in/a.rhai", &*script),
+        ("in/a.bin", "ABC"),
+        ("in/a.sym", "count equ 2\r\n"),
+    ];
     crate::flatsat("run in/a.rhai", &files).prints("2|67");
 }

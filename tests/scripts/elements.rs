@@ -15,27 +15,33 @@ fn ram_protects_its_blocks_and_rom_all_of_itself() {
 
 #[test]
 fn a_clock_keeps_its_phase_and_does_not_drift() {
-    run(r#"create("clock", "c", #{ period: "15 Hz", phase: "5 ns" });
-        on_condition(value("c.ticks") == 1500, || print(now())); run_for("101 s");"#)
+    run(
+        r#"create("clock", "c", #{ period: "15 Hz", phase: "5 ns" });
+        on_condition(value("c.ticks") == 1500, || print(now())); run_for("101 s");"#,
+    )
     .prints("100000000005");
 }
 
 #[test]
 fn a_timer_counts_down_once_or_over_and_over() {
-    run(r#"MASTER create("timer", "t", #{ clock: "1 MHz" }); splice("master.bus", "t.registers");
+    run(
+        r#"MASTER create("timer", "t", #{ clock: "1 MHz" }); splice("master.bus", "t.registers");
         create("interrupts", "i"); splice("t.tick", "i.pulse1");
         put(1, 0x2C); put(2, 1); put(0, 1); run_for("40 us"); show(1); show(2);
         run_for("261 us"); show(0); show(0); print(peek("i.pending"));
-        put(0, 3); run_for("610 us"); print(peek("t.count")); show(0);"#)
+        put(0, 3); run_for("610 us"); print(peek("t.count")); show(0);"#,
+    )
     .prints("4|1|4|0|2|290|7");
 }
 
 #[test]
 fn a_latch_reads_back_and_a_port_reads_its_inputs() {
-    run(r#"MASTER create("latch", "l", #{ bits: 12 }); create("io_port", "p");
+    run(
+        r#"MASTER create("latch", "l", #{ bits: 12 }); create("io_port", "p");
         splice("master.bus", "l.registers"); splice("master.bus", "p.registers", #{ at: 2 });
         splice("l.out11", "p.input2"); put(0, 0x34); put(1, 0xFF); show(1); put(2, 9); show(2);
-        print(`${peek("l.output")} ${peek("p.output")}`);"#)
+        print(`${peek("l.output")} ${peek("p.output")}`);"#,
+    )
     .prints("15|4|3892 9");
 }
 
@@ -49,9 +55,11 @@ fn the_combiner_latches_pulses_follows_levels_and_masks() {
 
 #[test]
 fn a_serial_line_that_nothing_hears_keeps_its_pace() {
-    run(r#"create("serial", "s", #{ baud: 1000 }); inject("s.send", [1, 2, 3, 4, 5, 6, 7]);
+    run(
+        r#"create("serial", "s", #{ baud: 1000 }); inject("s.send", [1, 2, 3, 4, 5, 6, 7]);
         let show = || print(`${peek("s.sent")} ${peek("s.last_sent")} ${peek("s.unsent")}`);
-        for time in ["40 ms", "1 ns", "1 s"] { run_for(time); show.call(); }"#)
+        for time in ["40 ms", "1 ns", "1 s"] { run_for(time); show.call(); }"#,
+    )
     .prints("3 3 4|4 4 3|7 7 0");
 }
 

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use flatsat::Result;
 use flatsat::kernel::{
-    Blueprint, Context, Data, Element, Kind, Machine, Message, Port, PortId, PortType, Registry, Schedule, Settings,
-    SpliceOptions,
+    Blueprint, Context, Data, Element, Kind, Machine, Message, Port, PortId, PortType, Registry,
+    Schedule, Settings, SpliceOptions,
 };
 
 /// Where elements wait for each other.
@@ -38,7 +38,11 @@ impl Element for Visitor {
         let mut state = room.state.lock().unwrap();
         *state = (state.0 + 1, state.1 || state.0 > 0);
         room.entered.notify_all();
-        room.entered.wait_timeout_while(state, room.patience, |(_, met)| !*met).unwrap().0.0 -= 1;
+        room.entered
+            .wait_timeout_while(state, room.patience, |(_, met)| !*met)
+            .unwrap()
+            .0
+            .0 -= 1;
     }
 
     fn state(&self, _: u64) -> Result<Data> {
@@ -53,7 +57,10 @@ impl Element for Visitor {
 /// A machine of four threads, with visitors `a`, `b` and `c`.
 fn machine(mut registry: Registry, room: Option<Arc<Room>>) -> Machine {
     let visitor = Kind::new("visitor", "", move |_| {
-        let ports = [Port::input("in", PortType::Pulse, ""), Port::output("out", PortType::Pulse, "").sends_on_timer()];
+        let ports = [
+            Port::input("in", PortType::Pulse, ""),
+            Port::output("out", PortType::Pulse, "").sends_on_timer(),
+        ];
         Ok(Blueprint::new(Visitor(room.clone())).ports(ports).timer())
     });
     registry.register(visitor).unwrap();
@@ -67,11 +74,17 @@ fn machine(mut registry: Registry, room: Option<Arc<Room>>) -> Machine {
 }
 
 fn names(names: &[&str]) -> Vec<Schedule> {
-    names.iter().map(|&name| Schedule::Name(name.into())).collect()
+    names
+        .iter()
+        .map(|&name| Schedule::Name(name.into()))
+        .collect()
 }
 
 fn any_meet(schedule: Schedule, patience: Duration) -> bool {
-    let room = Arc::new(Room { patience, ..Room::default() });
+    let room = Arc::new(Room {
+        patience,
+        ..Room::default()
+    });
     let mut machine = machine(Registry::default(), Some(room.clone()));
     machine.schedule(schedule, None).unwrap();
     machine.run_until(2_000, &mut Vec::new()).unwrap();
@@ -80,15 +93,24 @@ fn any_meet(schedule: Schedule, patience: Duration) -> bool {
 
 #[test]
 fn a_serial_lists_members_never_run_at_once() {
-    assert!(!any_meet(Schedule::Serial(names(&["a", "b", "c"])), Duration::from_millis(200)));
+    assert!(!any_meet(
+        Schedule::Serial(names(&["a", "b", "c"])),
+        Duration::from_millis(200)
+    ));
 }
 
 #[test]
 fn a_parallel_lists_members_can_run_at_once() {
     let patience = Duration::from_secs(60);
-    assert!(any_meet(Schedule::Parallel(names(&["a", "b", "c"])), patience));
     assert!(any_meet(
-        Schedule::Serial(vec![Schedule::Parallel(names(&["a", "b"])), Schedule::Name("c".into())]),
+        Schedule::Parallel(names(&["a", "b", "c"])),
+        patience
+    ));
+    assert!(any_meet(
+        Schedule::Serial(vec![
+            Schedule::Parallel(names(&["a", "b"])),
+            Schedule::Name("c".into())
+        ]),
         patience
     ));
 }
@@ -96,13 +118,28 @@ fn a_parallel_lists_members_can_run_at_once() {
 #[test]
 fn a_schedule_that_splits_a_cell_is_refused() {
     let mut machine = machine(Registry::default(), None);
-    machine.splice("a.out", "b.in", SpliceOptions::default()).unwrap();
-    let error = machine.schedule(Schedule::Parallel(names(&["a", "b"])), None).unwrap_err().to_string();
+    machine
+        .splice("a.out", "b.in", SpliceOptions::default())
+        .unwrap();
+    let error = machine
+        .schedule(Schedule::Parallel(names(&["a", "b"])), None)
+        .unwrap_err()
+        .to_string();
     assert!(error.contains("`a` and `b`"), "{error}");
 
-    machine.schedule(Schedule::Parallel(names(&["a", "c"])), None).unwrap();
-    machine.splice("b.out", "c.in", SpliceOptions::default()).unwrap();
-    assert!(machine.run_until(1, &mut Vec::new()).unwrap_err().to_string().contains("one cell"));
+    machine
+        .schedule(Schedule::Parallel(names(&["a", "c"])), None)
+        .unwrap();
+    machine
+        .splice("b.out", "c.in", SpliceOptions::default())
+        .unwrap();
+    assert!(
+        machine
+            .run_until(1, &mut Vec::new())
+            .unwrap_err()
+            .to_string()
+            .contains("one cell")
+    );
 }
 
 #[test]
@@ -110,11 +147,28 @@ fn a_broken_promise_is_reported() {
     let mut machine = machine(flatsat::built_in_kinds(), None);
     let mut crossing = SpliceOptions::default();
     crossing.latency = Some(10);
-    for (clock, input, options) in [("first", "a.in", crossing), ("second", "b.in", SpliceOptions::default())] {
-        machine.create("clock", clock, [("period".into(), "1 us".into())].into_iter().collect()).unwrap();
-        machine.splice(&format!("{clock}.tick"), input, options).unwrap();
+    for (clock, input, options) in [
+        ("first", "a.in", crossing),
+        ("second", "b.in", SpliceOptions::default()),
+    ] {
+        machine
+            .create(
+                "clock",
+                clock,
+                [("period".into(), "1 us".into())].into_iter().collect(),
+            )
+            .unwrap();
+        machine
+            .splice(&format!("{clock}.tick"), input, options)
+            .unwrap();
     }
     machine.splice("a.out", "b.in", crossing).unwrap();
-    let error = machine.run_until(100_000, &mut Vec::new()).unwrap_err().to_string();
-    assert!(error.contains("`a` sent sooner than its port promised"), "{error}");
+    let error = machine
+        .run_until(100_000, &mut Vec::new())
+        .unwrap_err()
+        .to_string();
+    assert!(
+        error.contains("`a` sent sooner than its port promised"),
+        "{error}"
+    );
 }

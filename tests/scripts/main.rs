@@ -41,21 +41,41 @@ fn flatsat(arguments: &str, files: &[(&str, &str)]) -> Output {
 
 /// Runs a script, in which the words `COMPUTER` and `MASTER` stand for those parts.
 fn run(script: &str) -> Output {
-    flatsat("run a.rhai", &[("a.rhai", &script.replace("COMPUTER", COMPUTER).replace("MASTER", MASTER))])
+    flatsat(
+        "run a.rhai",
+        &[(
+            "a.rhai",
+            &script
+                .replace("COMPUTER", COMPUTER)
+                .replace("MASTER", MASTER),
+        )],
+    )
 }
 
 impl Output {
     /// It succeeded, and printed these lines, given with `|` between them.
     #[track_caller]
     fn prints(&self, lines: &str) -> &Self {
-        assert_eq!((self.status, self.out.lines().collect::<Vec<_>>().join("|")), (0, lines.into()), "{}", self.err);
+        assert_eq!(
+            (self.status, self.out.lines().collect::<Vec<_>>().join("|")),
+            (0, lines.into()),
+            "{}",
+            self.err
+        );
         self
     }
 
     /// It ended with `status`, and its messages hold all of `parts`. An excerpt of the source does not count.
     #[track_caller]
     fn ends(&self, status: i32, parts: &[&str]) {
-        let messages: String = self.err.lines().filter(|line| !line.starts_with(' ')).collect();
-        assert!(self.status == status && parts.iter().all(|part| messages.contains(part)), "{parts:?}: {self:#?}");
+        let messages: String = self
+            .err
+            .lines()
+            .filter(|line| !line.starts_with(' '))
+            .collect();
+        assert!(
+            self.status == status && parts.iter().all(|part| messages.contains(part)),
+            "{parts:?}: {self:#?}"
+        );
     }
 }

@@ -15,9 +15,15 @@ fn the_examples_run() {
         include_str!("../../docs/units.md"),
         include_str!("../../docs/failures.md"),
     ] {
-        let examples: Vec<_> = page.split("```").filter_map(|block| block.strip_prefix("rhai")).collect();
+        let examples: Vec<_> = page
+            .split("```")
+            .filter_map(|block| block.strip_prefix("rhai"))
+            .collect();
         assert!(!examples.is_empty());
-        let urdf = page.split("```").find_map(|block| block.strip_prefix("xml")).unwrap_or_default();
+        let urdf = page
+            .split("```")
+            .find_map(|block| block.strip_prefix("xml"))
+            .unwrap_or_default();
         for example in examples {
             crate::flatsat("run a.rhai", &[("a.rhai", example), ("probe.urdf", urdf)]).ends(0, &[]);
         }

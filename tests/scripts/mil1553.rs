@@ -80,7 +80,8 @@ fn a_terminal_and_the_controller_have_ports_for_devices() {
         inject("rt.transmit3", 0x12345678);
         for request in [[0, 0, 0x28, 0x41, 0xAB, 0xCD], [0, 1, 0x2C, 0x62], [0, 0, 0x2C, 1]] { inject("bc.request", request); }
         run_for("1 ms");"#;
-    run(&(craft("", "outputs: [2], inputs: [3]") + script)).prints("[abcd]|[2800]|[280056781234]|sync|[2800]");
+    run(&(craft("", "outputs: [2], inputs: [3]") + script))
+        .prints("[abcd]|[2800]|[280056781234]|sync|[2800]");
 }
 
 #[test]
@@ -91,8 +92,13 @@ fn a_terminal_follows_its_options_and_variables() {
         poke("rt.conditions", 0x100); poke("rt.vector", 0x44); talk(#{ terminal: 5, mode: 16 });
         poke("rt.stuck", 1); fetch(); run_for("1 ms"); print(peek("bc.errors"));
         reset("rt"); print(peek("rt.last_command"));"#;
-    run(&(craft("", r#"illegal: [4], response_time: "12 us", broadcasts: false, wrap: ()"#) + script))
-        .prints("2c81 2c00 e0|[12000, 0]|fbc1 9 e0|0|2bc1 9 2800 e0|2fc1 2800 0 e0|2c10 2900 44 e0|4|0");
+    run(&(craft(
+        "",
+        r#"illegal: [4], response_time: "12 us", broadcasts: false, wrap: ()"#,
+    ) + script))
+    .prints(
+        "2c81 2c00 e0|[12000, 0]|fbc1 9 e0|0|2bc1 9 2800 e0|2fc1 2800 0 e0|2c10 2900 44 e0|4|0",
+    );
 }
 
 #[test]
@@ -169,15 +175,19 @@ fn each_fault_can_be_injected_and_cleared_at_a_time() {
 #[test]
 fn each_fault_can_be_injected_on_a_condition() {
     for (fault, errors) in FAULTS {
-        on_bus(&format!(r#"when(value("bus.messages") == 2, || bus_fault("bus", {fault})); {POLL}"#))
-            .prints(&format!("0|0|{errors}|{errors}"));
+        on_bus(&format!(
+            r#"when(value("bus.messages") == 2, || bus_fault("bus", {fault})); {POLL}"#
+        ))
+        .prints(&format!("0|0|{errors}|{errors}"));
     }
 }
 
 #[test]
 fn a_fault_strikes_as_often_as_its_count_says() {
-    on_bus(&format!(r#"bus_fault("bus", "parity", #{{ count: 2 }}); {POLL} print(peek("bus.faults_struck"));"#))
-        .prints("16|16|0|0|2");
+    on_bus(&format!(
+        r#"bus_fault("bus", "parity", #{{ count: 2 }}); {POLL} print(peek("bus.faults_struck"));"#
+    ))
+    .prints("16|16|0|0|2");
 }
 
 #[test]
@@ -193,30 +203,78 @@ fn when_acts_in_time_for_the_next_message_and_can_halt() {
 #[test]
 fn bad_options_and_messages_are_refused() {
     for (script, cause) in [
-        (r#"create("mil1553_bus", "x", #{ timeout: "13 us" })"#, "from 14 us"),
-        (r#"create("mil1553_controller", "x", #{ gap: "3 us" })"#, "at least 4 us"),
+        (
+            r#"create("mil1553_bus", "x", #{ timeout: "13 us" })"#,
+            "from 14 us",
+        ),
+        (
+            r#"create("mil1553_controller", "x", #{ gap: "3 us" })"#,
+            "at least 4 us",
+        ),
         (r#"create("mil1553_terminal", "x")"#, "address"),
-        (r#"create("mil1553_terminal", "x", #{ address: 31 })"#, "address"),
-        (r#"create("mil1553_terminal", "x", #{ address: 1, response_time: "3 us" })"#, "from 4 us"),
-        (r#"create("mil1553_terminal", "x", #{ address: 1, inputs: [31] })"#, "from 1 to 30"),
-        (r#"create("mil1553_terminal", "x", #{ address: 1, outputs: [2, 2] })"#, "receive2"),
+        (
+            r#"create("mil1553_terminal", "x", #{ address: 31 })"#,
+            "address",
+        ),
+        (
+            r#"create("mil1553_terminal", "x", #{ address: 1, response_time: "3 us" })"#,
+            "from 4 us",
+        ),
+        (
+            r#"create("mil1553_terminal", "x", #{ address: 1, inputs: [31] })"#,
+            "from 1 to 30",
+        ),
+        (
+            r#"create("mil1553_terminal", "x", #{ address: 1, outputs: [2, 2] })"#,
+            "receive2",
+        ),
         (r#"bus_fault("bus", "party")"#, "parity"),
         (r#"bus_fault("rt", "parity")"#, "not a mil1553_bus"),
         (r#"clear_bus_faults("rt")"#, "not a mil1553_bus"),
         (r#"bus_fault("bus", "parity", #{ delay: "1 us" })"#, "delay"),
-        (r#"bus_fault("bus", "parity", #{ word: 33 })"#, "from 0 to 32"),
+        (
+            r#"bus_fault("bus", "parity", #{ word: 33 })"#,
+            "from 0 to 32",
+        ),
         (r#"bus_fault("bus", "dead", #{ channel: "C" })"#, "channel"),
-        (r#"bus_fault("bus", "babble", #{ length: "1 s" })"#, "100 ms"),
-        (r#"for n in 0..1001 { bus_fault("bus", "parity"); } run_for(1)"#, "1000 faults"),
-        (r#"bus_send("bc", #{ subaddress: 1, count: 1 })"#, "terminal"),
-        (r#"bus_send("bc", #{ terminal: 5, count: 1 })"#, "needs a `subaddress`"),
-        (r#"bus_send("bc", #{ terminal: 5, subaddress: 1, data: [] })"#, "1 to 32 words"),
-        (r#"bus_send("bc", #{ terminal: 5, subaddress: 1, data: 65536 })"#, "65536"),
-        (r#"bus_send("bc", #{ terminal: 5, mode: 1, data: 1 })"#, "mode code from 16"),
-        (r#"bus_send("bc", #{ terminal: 5, subaddress: 1, count: 1, from_subaddress: 2 })"#, "from_terminal"),
+        (
+            r#"bus_fault("bus", "babble", #{ length: "1 s" })"#,
+            "100 ms",
+        ),
+        (
+            r#"for n in 0..1001 { bus_fault("bus", "parity"); } run_for(1)"#,
+            "1000 faults",
+        ),
+        (
+            r#"bus_send("bc", #{ subaddress: 1, count: 1 })"#,
+            "terminal",
+        ),
+        (
+            r#"bus_send("bc", #{ terminal: 5, count: 1 })"#,
+            "needs a `subaddress`",
+        ),
+        (
+            r#"bus_send("bc", #{ terminal: 5, subaddress: 1, data: [] })"#,
+            "1 to 32 words",
+        ),
+        (
+            r#"bus_send("bc", #{ terminal: 5, subaddress: 1, data: 65536 })"#,
+            "65536",
+        ),
+        (
+            r#"bus_send("bc", #{ terminal: 5, mode: 1, data: 1 })"#,
+            "mode code from 16",
+        ),
+        (
+            r#"bus_send("bc", #{ terminal: 5, subaddress: 1, count: 1, from_subaddress: 2 })"#,
+            "from_terminal",
+        ),
         (r#"bus_send("bus", #{ terminal: 5, mode: 1 })"#, "request"),
         (r#"inject("bc.request", [1]); run_for(1)"#, "a request is"),
-        (r#"define_element("x", #{ terminal: #{ send: || 1 } })"#, "send"),
+        (
+            r#"define_element("x", #{ terminal: #{ send: || 1 } })"#,
+            "send",
+        ),
         (
             r#"define_element("x", #{ terminal: #{ transmit: |s, n| [-1] } }); attach("x", "x", #{ address: 1 });
             talk(#{ terminal: 1, subaddress: 1, count: 1 })"#,
@@ -245,10 +303,23 @@ fn a_run_with_faults_has_one_answer() {
         run_for("30 ms"); assert(peek("bus.faults_struck") >= 14); print(digest());"#,
         craft("retries: 1", "")
     );
-    let fly = |options: &str| flatsat(&format!("run a.rhai --set log=true {options}"), &[("a.rhai", &script)]);
+    let fly = |options: &str| {
+        flatsat(
+            &format!("run a.rhai --set log=true {options}"),
+            &[("a.rhai", &script)],
+        )
+    };
     let expected = fly("--threads 1");
-    assert!(expected.status == 0 && expected.out.lines().count() > 100, "{expected:?}");
-    for options in ["--threads 2", "--threads 1 --slice 1us", "--threads 3 --slice 77us", "--threads 4 --slice 10ms"] {
+    assert!(
+        expected.status == 0 && expected.out.lines().count() > 100,
+        "{expected:?}"
+    );
+    for options in [
+        "--threads 2",
+        "--threads 1 --slice 1us",
+        "--threads 3 --slice 77us",
+        "--threads 4 --slice 10ms",
+    ] {
         assert_eq!(fly(options).out, expected.out, "{options}");
     }
 }

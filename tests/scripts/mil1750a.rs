@@ -14,11 +14,17 @@ fn fly(options: &str, program: &str, script: &str) -> Output {
            splice("cpu.memory", "ram.bus"); load("ram", "a.asm");
            fn show(names) {{ print(names.map(|name| peek("cpu." + name))) }} {script}"#
     );
-    flatsat("run a.rhai", &[("a.rhai", &script), ("a.asm", &source(program))])
+    flatsat(
+        "run a.rhai",
+        &[("a.rhai", &script), ("a.asm", &source(program))],
+    )
 }
 
 fn exec(arguments: &str, program: &str) -> Output {
-    flatsat(&format!("exec --cpu mil1750a a.asm {arguments}"), &[("a.asm", &source(program))])
+    flatsat(
+        &format!("exec --cpu mil1750a a.asm {arguments}"),
+        &[("a.asm", &source(program))],
+    )
 }
 
 /// Idles from 4 us on, and counts interrupts 2 and 7 in R1. Timer A comes every 100 us, from 100 us.
@@ -35,20 +41,26 @@ fn an_idle_loop_counts_exactly_and_costs_nothing() {
 
 #[test]
 fn pauses_and_steps_change_nothing() {
-    let ending =
-        r#"run_for(`${1000000 - now()} ns`); show(["r[1]", "instructions", "cycles", "idle"]); print(digest());"#;
+    let ending = r#"run_for(`${1000000 - now()} ns`); show(["r[1]", "instructions", "cycles", "idle"]); print(digest());"#;
     let whole = fly("", COUNTER, ending);
     assert!(whole.out.starts_with("[9, 991, 10000, 1]"), "{whole:?}");
-    for pauses in
-        [r#"for i in 0..700 { run_for("1337 ns") }"#, r#"for i in 0..900 { step("cpu", 1) }"#, r#"step("cpu", 850);"#]
-    {
-        assert_eq!(fly("", COUNTER, &format!("{pauses} {ending}")).out, whole.out, "{pauses}");
+    for pauses in [
+        r#"for i in 0..700 { run_for("1337 ns") }"#,
+        r#"for i in 0..900 { step("cpu", 1) }"#,
+        r#"step("cpu", 850);"#,
+    ] {
+        assert_eq!(
+            fly("", COUNTER, &format!("{pauses} {ending}")).out,
+            whole.out,
+            "{pauses}"
+        );
     }
 }
 
 #[test]
 fn a_step_ends_on_its_count_across_interrupts() {
-    let script = r#"for n in [3, 96, 1, 1, 1, 500] { step("cpu", n); print(peek("cpu.instructions")) }"#;
+    let script =
+        r#"for n in [3, 96, 1, 1, 1, 500] { step("cpu", n); print(peek("cpu.instructions")) }"#;
     fly("", COUNTER, script).prints("3|99|100|101|102|602");
 }
 
@@ -65,17 +77,27 @@ fn pulses_and_levels_interrupt() {
 fn unknown_commands_go_to_the_io_port() {
     let script = r#"create("ram", "device", #{ size: 4, width: 16 }); splice("cpu.io", "device.bus", #{ at: 0x300 });
         step("cpu", 3); show(["r[2]", "ft"]); step("cpu", 1); show(["r[2]", "ft"]);"#;
-    fly("", "lisp r1,9 | xio r1,0x301 | xio r2,0x8301 | xio r2,0x8304", script)
-        .prints("[9, 0]|[9, 1024]")
-        .ends(0, &["unmapped io"]);
+    fly(
+        "",
+        "lisp r1,9 | xio r1,0x301 | xio r2,0x8301 | xio r2,0x8304",
+        script,
+    )
+    .prints("[9, 0]|[9, 1024]")
+    .ends(0, &["unmapped io"]);
 }
 
 #[test]
 fn misconduct_sets_the_fault_register_and_is_reported() {
     let script = r#"poke("ram.protected", 1); step("cpu", 1); show(["ft", "pi"]);"#;
-    fly("", "data 0x4400", script).prints("[64, 16384]").ends(0, &["illegal instruction 4400"]);
-    fly("", "l r1,0x1000", script).prints("[128, 16384]").ends(0, &["unmapped memory"]);
-    fly("", "st r1,0x100", script).prints("[32768, 16384]").ends(0, &["read-only"]);
+    fly("", "data 0x4400", script)
+        .prints("[64, 16384]")
+        .ends(0, &["illegal instruction 4400"]);
+    fly("", "l r1,0x1000", script)
+        .prints("[128, 16384]")
+        .ends(0, &["unmapped memory"]);
+    fly("", "st r1,0x100", script)
+        .prints("[32768, 16384]")
+        .ends(0, &["read-only"]);
 }
 
 #[test]
@@ -102,7 +124,12 @@ fn a_poke_of_ic_ends_a_breakpoint() {
 #[test]
 fn a_craft_picks_and_changes_the_times() {
     let options = r#"timing: "f9450", times: #{ lr: 50, SLL: [1, 2] }"#;
-    fly(options, "ar r0,r0 | lr r0,r0 | sll r0,3", r#"step("cpu", 3); show(["cycles"]);"#).prints("[62]");
+    fly(
+        options,
+        "ar r0,r0 | lr r0,r0 | sll r0,3",
+        r#"step("cpu", 3); show(["cycles"]);"#,
+    )
+    .prints("[62]");
     fly(r#"timing: "f945""#, "nop", "").ends(2, &["f945"]);
     fly("times: #{ LRR: 1 }", "nop", "").ends(2, &["LRR"]);
     fly("times: #{ LR: 0 }", "nop", "").ends(2, &["from 1 to 65535"]);
@@ -110,14 +137,38 @@ fn a_craft_picks_and_changes_the_times() {
 
 #[test]
 fn exec_prints_the_console_and_says_why_it_stopped() {
-    let greeting = "lim r1,0x6869 | xio r1,co | lisp r1,10 | xio r1,co | lim r1,0x21 | xio r1,co | bpt";
-    assert!(exec("--start 0", greeting).out.starts_with("hi\n!\nbreakpoint after 6 instructions"));
+    let greeting =
+        "lim r1,0x6869 | xio r1,co | lisp r1,10 | xio r1,co | lim r1,0x21 | xio r1,co | bpt";
+    assert!(
+        exec("--start 0", greeting)
+            .out
+            .starts_with("hi\n!\nbreakpoint after 6 instructions")
+    );
     let output = exec("--json", greeting);
     assert_eq!(output.err, "hi\n!\n");
-    assert_eq!(serde_json::from_str::<serde_json::Value>(&output.out).unwrap()["registers"]["ic"], 11);
-    assert!(exec("--start 0", "nop | br $").out.starts_with("idle after 2 instructions"));
-    assert!(exec("--start 0x100", "org 0x100 | urs r15").out.starts_with("breakpoint"));
+    assert_eq!(
+        serde_json::from_str::<serde_json::Value>(&output.out).unwrap()["registers"]["ic"],
+        11
+    );
+    assert!(
+        exec("--start 0", "nop | br $")
+            .out
+            .starts_with("idle after 2 instructions")
+    );
+    assert!(
+        exec("--start 0x100", "org 0x100 | urs r15")
+            .out
+            .starts_with("breakpoint")
+    );
     let unmasked = "org 0x100 | lisn r0,1 | xio r0,smk | xio r0,enbl | br $";
-    assert!(exec("--start 0x100 --max-instructions 9000000", unmasked).out.contains("ic=105"));
-    assert!(exec("--max-instructions 450", COUNTER).out.starts_with("limit after 450 instructions"));
+    assert!(
+        exec("--start 0x100 --max-instructions 9000000", unmasked)
+            .out
+            .contains("ic=105")
+    );
+    assert!(
+        exec("--max-instructions 450", COUNTER)
+            .out
+            .starts_with("limit after 450 instructions")
+    );
 }

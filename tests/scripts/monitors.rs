@@ -54,17 +54,30 @@ fn a_monitor_warns_halts_exactly_and_removes_itself() {
 
 #[test]
 fn an_event_can_add_a_monitor_in_mid_run() {
-    run(&format!(r#"{STEPS} at("2 s", || on_change("l.output", |v| print(v))); run_for("5 s");"#)).prints("0|9");
+    run(&format!(
+        r#"{STEPS} at("2 s", || on_change("l.output", |v| print(v))); run_for("5 s");"#
+    ))
+    .prints("0|9");
 }
 
 #[test]
 fn a_monitor_only_watches_what_it_declares() {
     for (body, status, message) in [
         (r#"poke("l.output", 1)"#, 2, "only watches"),
-        (r#"peek("l.other")"#, 2, "only the variables that it declares"),
-        (r#"assert(v < 5, "too high")"#, 1, "at 1 s: assertion failed: too high"),
+        (
+            r#"peek("l.other")"#,
+            2,
+            "only the variables that it declares",
+        ),
+        (
+            r#"assert(v < 5, "too high")"#,
+            1,
+            "at 1 s: assertion failed: too high",
+        ),
     ] {
-        run(&format!("{STEPS}\non_change(\"l.output\", |v| {body});\nrun_for(\"5 s\");"))
-            .ends(status, &["a.rhai:3", message]);
+        run(&format!(
+            "{STEPS}\non_change(\"l.output\", |v| {body});\nrun_for(\"5 s\");"
+        ))
+        .ends(status, &["a.rhai:3", message]);
     }
 }

@@ -4,9 +4,11 @@ use crate::run;
 
 #[test]
 fn events_go_by_time_then_by_creation() {
-    run(r#"let beat = every("2 s", || print(`beat ${now()}`)); at("2 s", || print("at"));
+    run(
+        r#"let beat = every("2 s", || print(`beat ${now()}`)); at("2 s", || print("at"));
         at("5 s", || { remove_event(beat); after("1 s", || halt()); });
-        run_until("2 s"); print("paused"); print(run_for("1 min")); print(now());"#)
+        run_until("2 s"); print("paused"); print(run_for("1 min")); print(now());"#,
+    )
     .prints("paused|beat 2000000000|at|beat 4000000000|false|6000000000");
 }
 
@@ -25,9 +27,21 @@ fn the_digest_follows_the_state() {
 #[test]
 fn a_fault_names_element_time_and_address_and_obeys_its_policy() {
     for (kind, opcode, message) in [
-        ("illegal_instruction", 0x68, "illegal opcode 68 at address 0x0001"),
-        ("unmapped", 0x04, "read of unmapped memory at address 0x2000, by the instruction at 0x0001"),
-        ("read_only", 0x55, "write to read-only `rom` at address 0x1000, by the instruction at 0x0001"),
+        (
+            "illegal_instruction",
+            0x68,
+            "illegal opcode 68 at address 0x0001",
+        ),
+        (
+            "unmapped",
+            0x04,
+            "read of unmapped memory at address 0x2000, by the instruction at 0x0001",
+        ),
+        (
+            "read_only",
+            0x55,
+            "write to read-only `rom` at address 0x1000, by the instruction at 0x0001",
+        ),
     ] {
         let with = |policy: &str| {
             run(&format!(
@@ -38,7 +52,9 @@ fn a_fault_names_element_time_and_address_and_obeys_its_policy() {
         };
         let message = format!("`cpu` at 0.000004125 s: {message}");
         assert_eq!(with("ignore").prints("1000000").err, "");
-        with("warn").prints("1000000").ends(0, &["warning", &message]);
+        with("warn")
+            .prints("1000000")
+            .ends(0, &["warning", &message]);
         with("halt").prints("4126").ends(0, &["halt", &message]);
         with("fail").ends(1, &[&message]);
     }
@@ -53,10 +69,12 @@ fn wild_code_does_not_flood_the_terminal() {
 
 #[test]
 fn a_failed_assertion_is_a_finding() {
-    run("assert(true);\nassert(1 > 2, \"order\");").ends(1, &["a.rhai:2", "assertion failed: order"]);
+    run("assert(true);\nassert(1 > 2, \"order\");")
+        .ends(1, &["a.rhai:2", "assertion failed: order"]);
 }
 
 #[test]
 fn mathematics_is_at_hand() {
-    run("print([sin(0.0), 2.0 ** 3, hypot(3.0, 4.0), log(100.0), 2 ** 3]);").prints("[0.0, 8.0, 5.0, 2.0, 8]");
+    run("print([sin(0.0), 2.0 ** 3, hypot(3.0, 4.0), log(100.0), 2 ** 3]);")
+        .prints("[0.0, 8.0, 5.0, 2.0, 8]");
 }

@@ -39,17 +39,22 @@ fn an_arrival_does_not_delay_a_timer_of_the_same_instant() {
 
 #[test]
 fn random_follows_the_seed_and_the_name() {
-    let script =
-        r#"define_element("r", #{ start: || print(random()) }); create("r", "a"); create("r", "b"); run_for(1);"#;
-    let [first, again, other] = [1, 1, 2].map(|seed| flatsat(&format!("run a --seed {seed}"), &[("a", script)]).out);
-    assert!(first == again && first != other && first.lines().next() != first.lines().last(), "{first}{other}");
+    let script = r#"define_element("r", #{ start: || print(random()) }); create("r", "a"); create("r", "b"); run_for(1);"#;
+    let [first, again, other] =
+        [1, 1, 2].map(|seed| flatsat(&format!("run a --seed {seed}"), &[("a", script)]).out);
+    assert!(
+        first == again && first != other && first.lines().next() != first.lines().last(),
+        "{first}{other}"
+    );
 }
 
 #[test]
 fn a_broken_promise_is_an_error_even_where_it_would_do_no_harm() {
-    run(r#"define_element("t", #{ outputs: #{ out: #{ type: "pulse", replies_to: "a" } },
+    run(
+        r#"define_element("t", #{ outputs: #{ out: #{ type: "pulse", replies_to: "a" } },
             inputs: #{ a: "pulse", b: #{ type: "pulse", receive: || send("out") } } });
-        create("t", "t"); inject("t.b");"#)
+        create("t", "t"); inject("t.b");"#,
+    )
     .ends(2, &["a.rhai:2", "`out` is sent in reply to `b`"]);
 }
 

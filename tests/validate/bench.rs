@@ -115,7 +115,9 @@ pub struct Bench(TempDir);
 impl Bench {
     pub fn with(files: &[(&str, &str)]) -> Self {
         let bench = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, text)| bench.write(name, text));
+        files
+            .iter()
+            .for_each(|(name, text)| bench.write(name, text));
         bench
     }
 
@@ -150,18 +152,34 @@ impl Bench {
 
     /// Runs a command with `input` as its standard input.
     pub fn finish(command: Command, input: &str) -> Output {
-        let output = assert_cmd::Command::from_std(command).write_stdin(input).output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Output { status: output.status.code(), out, err }
+        let output = assert_cmd::Command::from_std(command)
+            .write_stdin(input)
+            .output()
+            .unwrap();
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Output {
+            status: output.status.code(),
+            out,
+            err,
+        }
     }
 
     /// Tests run side by side, so each has one thread unless it asks.
     pub fn validate(&self, line: &str) -> Report {
-        let threads = if line.contains("--threads") { "" } else { "--threads 1" };
+        let threads = if line.contains("--threads") {
+            ""
+        } else {
+            "--threads 1"
+        };
         let Output { status, out, err } = self.run(&format!("validate {line} --json {threads}"));
-        let report: Report = serde_json::from_str(&out).unwrap_or_else(|cause| panic!("{cause}: {err}"));
+        let report: Report =
+            serde_json::from_str(&out).unwrap_or_else(|cause| panic!("{cause}: {err}"));
         assert_eq!(status, Some(i32::from(report.verdict != "pass")), "{err}");
-        Report { printed: err.lines().map(String::from).collect(), ..report }
+        Report {
+            printed: err.lines().map(String::from).collect(),
+            ..report
+        }
     }
 
     /// Asserts an input error that says each of `parts`.
@@ -184,7 +202,11 @@ pub fn fly(sequence: &str) -> Report {
 /// Flies the Galileo-like craft with an extra script and options.
 pub fn fly_with(sequence: &str, script: &str, options: &str) -> Report {
     let bench = Bench::with(&[("a.seqn", sequence), ("extra.rhai", script)]);
-    let extra = if script.is_empty() { "" } else { "--monitor extra.rhai" };
+    let extra = if script.is_empty() {
+        ""
+    } else {
+        "--monitor extra.rhai"
+    };
     bench.validate(&format!("galileo a.seqn {extra} {options}"))
 }
 
@@ -198,20 +220,32 @@ pub fn assert_says(text: &str, parts: &[&str]) {
 /// Asserts that `time` is at `cause` or within three RTIs after it.
 #[track_caller]
 pub fn assert_soon_after(time: f64, cause: f64) {
-    assert!((-1e-6..=3.0 * RTI).contains(&(time - cause)), "{time} s is not within three RTIs after {cause} s");
+    assert!(
+        (-1e-6..=3.0 * RTI).contains(&(time - cause)),
+        "{time} s is not within three RTIs after {cause} s"
+    );
 }
 
 impl Report {
     pub fn dues(&self) -> Vec<f64> {
-        self.commands.iter().map(|command| command.due.unwrap()).collect()
+        self.commands
+            .iter()
+            .map(|command| command.due.unwrap())
+            .collect()
     }
 
     pub fn executions(&self) -> Vec<f64> {
-        self.commands.iter().map(|command| command.executed.unwrap()).collect()
+        self.commands
+            .iter()
+            .map(|command| command.executed.unwrap())
+            .collect()
     }
 
     pub fn broken_rules(&self) -> Vec<&str> {
-        self.violations.iter().map(|violation| &*violation.rule).collect()
+        self.violations
+            .iter()
+            .map(|violation| &*violation.rule)
+            .collect()
     }
 
     /// The same, without what damaged flight code does to the built-in checks.
@@ -223,14 +257,27 @@ impl Report {
 
     #[track_caller]
     pub fn assert_punctual(&self) {
-        self.executions().into_iter().zip(self.dues()).for_each(|(executed, due)| assert_soon_after(executed, due));
+        self.executions()
+            .into_iter()
+            .zip(self.dues())
+            .for_each(|(executed, due)| assert_soon_after(executed, due));
     }
 
     /// Each violation is a rule, a line, and the times soon after which it starts and ends.
     #[track_caller]
     pub fn assert_violations(&self, expected: &[(&str, usize, f64, f64)]) {
-        let found: Vec<_> = self.violations.iter().map(|it| (&*it.rule, it.line.unwrap_or(0))).collect();
-        assert_eq!(found, expected.iter().map(|&(rule, line, ..)| (rule, line)).collect::<Vec<_>>());
+        let found: Vec<_> = self
+            .violations
+            .iter()
+            .map(|it| (&*it.rule, it.line.unwrap_or(0)))
+            .collect();
+        assert_eq!(
+            found,
+            expected
+                .iter()
+                .map(|&(rule, line, ..)| (rule, line))
+                .collect::<Vec<_>>()
+        );
         for (violation, &(.., start, end)) in self.violations.iter().zip(expected) {
             assert_soon_after(violation.start, start);
             assert_soon_after(violation.end, end);

@@ -15,19 +15,32 @@ fn no_flight_passes_that_changes_one_instruction_byte_of_a_module() {
     let listing = bench.run("run list.rhai");
     let code = Vec::from_iter(listing.out.lines().map(|line| {
         let (address, value) = line.split_once(' ').unwrap();
-        (address.parse::<u16>().unwrap(), value.parse::<u8>().unwrap())
+        (
+            address.parse::<u16>().unwrap(),
+            value.parse::<u8>().unwrap(),
+        )
     }));
     assert!(code.len() > 100, "{}", listing.err);
 
     let fly = |address: u16, value: u8| {
-        bench.write("a.seqn", &format!("R1 MEM_WRITE \"LLM2A\" {address} {value}"));
+        bench.write(
+            "a.seqn",
+            &format!("R1 MEM_WRITE \"LLM2A\" {address} {value}"),
+        );
         bench.validate("galileo a.seqn --for 2s")
     };
     for &(address, value) in &code {
         let report = fly(address, value ^ (1 << (address % 8)));
-        let overwrite = report.violations.iter().find(|violation| violation.rule == "CODE_OVERWRITTEN");
+        let overwrite = report
+            .violations
+            .iter()
+            .find(|violation| violation.rule == "CODE_OVERWRITTEN");
         assert_eq!(report.verdict, "fail", "address {address:#06X}");
-        assert_eq!(overwrite.and_then(|violation| violation.line), Some(1), "address {address:#06X}");
+        assert_eq!(
+            overwrite.and_then(|violation| violation.line),
+            Some(1),
+            "address {address:#06X}"
+        );
     }
 
     let (address, unchanged) = code[code.len() / 2];

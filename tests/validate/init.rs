@@ -10,9 +10,21 @@ fn each_copy_flies_its_samples_as_the_built_in_craft_does() {
         let suggested = listing.split_once("Try: flatsat validate ").unwrap().1;
         let (copy, samples) = (bench.validate(suggested), "mine/firmware-samples/sequences");
         assert_eq!((&*copy.verdict, copy.warnings.len()), ("pass", 0));
-        assert_eq!(copy.digest, bench.validate(&format!("{craft} {samples}/{sample}.seqn")).digest);
+        assert_eq!(
+            copy.digest,
+            bench
+                .validate(&format!("{craft} {samples}/{sample}.seqn"))
+                .digest
+        );
         let failing = bench.validate(&format!("mine {samples}/unsafe-{sample}.seqn"));
-        assert_eq!(failing.broken_rules().into_iter().collect::<std::collections::BTreeSet<_>>().len(), broken);
+        assert_eq!(
+            failing
+                .broken_rules()
+                .into_iter()
+                .collect::<std::collections::BTreeSet<_>>()
+                .len(),
+            broken
+        );
     }
 }
 
@@ -22,7 +34,11 @@ fn edits_to_the_copys_rules_and_flight_code_are_flown() {
     bench.run("init . --from galileo");
     bench.edit("scripts/reference/rules.rhai", "max: 470", "max: 310");
     assert_eq!(bench.validate(". a.seqn").broken_rules(), ["POWER_BUDGET"]);
-    bench.edit("firmware-samples/galileo/llm.asm", "OUT     SELECT", "INC     SP");
+    bench.edit(
+        "firmware-samples/galileo/llm.asm",
+        "OUT     SELECT",
+        "INC     SP",
+    );
     assert_eq!(bench.validate(". a.seqn").broken_rules(), ["COMMAND_LATE"]);
 }
 
@@ -30,7 +46,10 @@ fn edits_to_the_copys_rules_and_flight_code_are_flown() {
 fn nothing_is_overwritten_and_a_misspelt_craft_is_corrected() {
     let bench = Bench::with(&[("craft.rhai", "// mine")]);
     bench.assert_refused("init . --from galileo", &["is there already"]);
-    assert_eq!((&*bench.read("craft.rhai"), bench.path("scripts").exists()), ("// mine", false));
+    assert_eq!(
+        (&*bench.read("craft.rhai"), bench.path("scripts").exists()),
+        ("// mine", false)
+    );
     bench.assert_refused("init new --from baloon", &["`balloon`"]);
 }
 
@@ -48,5 +67,8 @@ fn the_suggested_command_is_quoted_for_a_shell() {
     let mut command = bench.command("init --from balloon");
     command.arg("my craft");
     let listing = Bench::finish(command, "").out;
-    assert!(listing.contains("Try: flatsat validate 'my craft"), "{listing}");
+    assert!(
+        listing.contains("Try: flatsat validate 'my craft"),
+        "{listing}"
+    );
 }

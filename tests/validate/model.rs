@@ -41,7 +41,11 @@ enum Command {
 impl Command {
     fn text(self) -> String {
         match self {
-            Self::Power(load, on) => format!("POWER \"{}\" \"{}\"", LOADS[load].0, if on { "ON" } else { "OFF" }),
+            Self::Power(load, on) => format!(
+                "POWER \"{}\" \"{}\"",
+                LOADS[load].0,
+                if on { "ON" } else { "OFF" }
+            ),
             Self::Slew([cone, clock]) => format!("SCAN_SLEW {cone} {clock}"),
             Self::Shutter(seconds) => format!("CAMERA_SHUTTER {seconds}000"),
             Self::Recorder(mode) => format!("RECORDER \"{}\"", MODES[mode]),
@@ -81,50 +85,86 @@ impl Model {
         self.last_line = line;
         let mut mode = self.mode;
         match command {
-            Command::Power(load, on) => self.on_since[load] = self.on_since[load].or(Some(now)).filter(|_| on),
+            Command::Power(load, on) => {
+                self.on_since[load] = self.on_since[load].or(Some(now)).filter(|_| on)
+            }
             Command::Slew(target) => (self.target, self.slew_line) = (target, line),
             Command::Shutter(seconds) => self.shutter_closes = now + seconds,
             Command::Recorder(wanted) => mode = wanted,
             Command::Safe => self.on_since[..=RECORDER].fill(None),
             Command::Fill(_) => {}
         }
-        self.set_mode(if self.on_since[RECORDER].is_some() { mode } else { STOP }, now)
+        self.set_mode(
+            if self.on_since[RECORDER].is_some() {
+                mode
+            } else {
+                STOP
+            },
+            now,
+        )
     }
 
     /// The rules broken during the second from `now`, each with the line to blame.
     fn pass_second(&mut self, now: i32) -> Vec<(&'static str, usize)> {
-        let watts = 300 + LOADS.iter().zip(self.on_since).filter_map(|(load, on)| on.and(Some(load.1))).sum::<u32>();
-        let (open, moving, cone) = (now < self.shutter_closes, self.angles != self.target, self.angles[0]);
+        let watts = 300
+            + LOADS
+                .iter()
+                .zip(self.on_since)
+                .filter_map(|(load, on)| on.and(Some(load.1)))
+                .sum::<u32>();
+        let (open, moving, cone) = (
+            now < self.shutter_closes,
+            self.angles != self.target,
+            self.angles[0],
+        );
         let full = self.mode == RECORD && self.tape == TAPE;
-        self.angles = [0, 1].map(|axis| self.angles[axis] + (self.target[axis] - self.angles[axis]).signum());
+        self.angles =
+            [0, 1].map(|axis| self.angles[axis] + (self.target[axis] - self.angles[axis]).signum());
         self.tape = (self.tape + [0, 1, -1][self.mode]).clamp(0, TAPE);
         let rules = [
             ("POWER_BUDGET", watts > 470, self.last_line),
-            ("CAMERA_WARMUP", open && self.on_since[CAMERA].is_none_or(|since| now - since < 60), self.last_line),
+            (
+                "CAMERA_WARMUP",
+                open && self.on_since[CAMERA].is_none_or(|since| now - since < 60),
+                self.last_line,
+            ),
             ("SMEAR", open && moving, self.last_line),
             ("SUN_AVOID", cone.min(self.angles[0]) < 20, self.slew_line),
             ("TAPE_FULL", full, self.record_line),
         ];
-        rules.into_iter().filter(|(_, broken, _)| *broken).map(|(rule, _, line)| (rule, line)).collect()
+        rules
+            .into_iter()
+            .filter(|(_, broken, _)| *broken)
+            .map(|(rule, _, line)| (rule, line))
+            .collect()
     }
 }
 
 /// Each violation's rule, start, end and line.
 fn predict(steps: &[(i32, Command)]) -> Vec<(&'static str, i32, i32, usize)> {
     let angles = [CONE_AT_START, 0];
-    let mut model = Model { angles, target: angles, tape: TAPE_AT_START, ..Model::default() };
+    let mut model = Model {
+        angles,
+        target: angles,
+        tape: TAPE_AT_START,
+        ..Model::default()
+    };
     let (mut violations, mut now) = (Vec::new(), 0);
     for (line, step) in (1..).zip(steps.iter().map(Some).chain([None])) {
         for _ in 0..step.map_or(10, |(wait, _)| *wait) {
             for (rule, line) in model.pass_second(now) {
-                match violations.iter_mut().find(|(other, _, end, _)| (*other, *end) == (rule, now)) {
+                match violations
+                    .iter_mut()
+                    .find(|(other, _, end, _)| (*other, *end) == (rule, now))
+                {
                     Some((_, _, end, _)) => *end += 1,
                     None => violations.push((rule, now, now + 1, line)),
                 }
             }
             now += 1;
         }
-        if matches!(step, Some((_, Command::Recorder(mode))) if *mode != STOP && model.on_since[RECORDER].is_none()) {
+        if matches!(step, Some((_, Command::Recorder(mode))) if *mode != STOP && model.on_since[RECORDER].is_none())
+        {
             violations.push(("COMMAND_NO_EFFECT", now, now + 1, line));
         }
         if step.is_some_and(|&(_, command)| model.execute(command, line, now)) {

@@ -53,7 +53,13 @@ impl Draw {
 
 /// Observations of a warm camera, each with its loads, tape, slews and memory in a random order.
 fn safe_sequence(craft: &str, draw: &mut Draw) -> Vec<Step> {
-    let power = |load: &str, state: &str| (format!("POWER \"{load}\" \"{state}\""), Some("power.stuck"), 2);
+    let power = |load: &str, state: &str| {
+        (
+            format!("POWER \"{load}\" \"{state}\""),
+            Some("power.stuck"),
+            2,
+        )
+    };
     let recorder = |mode: &str| (format!("RECORDER \"{mode}\""), Some("recorder.stuck"), 6);
     let (camera_on, stuck, _) = power("CAMERA", "ON");
     let mut commands = vec![power("RECORDER", "ON"), (camera_on, stuck, 62)];
@@ -64,12 +70,24 @@ fn safe_sequence(craft: &str, draw: &mut Draw) -> Vec<Step> {
                 commands.extend([power(load, "ON"), power(load, "OFF")]);
             }
             1 => commands.extend([recorder("RECORD"), recorder("STOP")]),
-            2 => commands.push((format!("CAMERA_SHUTTER {}", 1 + draw.below(2_000)), Some("camera.stuck_open"), 4)),
-            3 if craft == "galileo" => commands.push((format!("SCAN_SLEW {} {}", 91 + round, draw.below(8)), None, 10)),
+            2 => commands.push((
+                format!("CAMERA_SHUTTER {}", 1 + draw.below(2_000)),
+                Some("camera.stuck_open"),
+                4,
+            )),
+            3 if craft == "galileo" => commands.push((
+                format!("SCAN_SLEW {} {}", 91 + round, draw.below(8)),
+                None,
+                10,
+            )),
             _ => {
                 let computer = if craft == "galileo" { "LLM1A" } else { "CDS_B" };
                 commands.push((
-                    format!("MEM_WRITE \"{computer}\" {} {}", 0x3000 + round, 1 + draw.below(255)),
+                    format!(
+                        "MEM_WRITE \"{computer}\" {} {}",
+                        0x3000 + round,
+                        1 + draw.below(255)
+                    ),
                     None,
                     2,
                 ));
@@ -96,10 +114,18 @@ fn never_passes_once_harmed(craft: &str) {
     for seed in 0..SEEDS {
         let mut draw = Draw(ChaCha8Rng::seed_from_u64(seed));
         let steps = safe_sequence(craft, &mut draw);
-        let text = String::from_iter(steps.iter().map(|step| format!("B{} {}\n", step.due, step.text)));
+        let text = String::from_iter(
+            steps
+                .iter()
+                .map(|step| format!("B{} {}\n", step.due, step.text)),
+        );
         bench.write("a.seqn", &text);
         let sound = bench.validate(". a.seqn");
-        assert_eq!(sound.verdict, "pass", "seed {seed}:\n{text}{:#?}", sound.violations);
+        assert_eq!(
+            sound.verdict, "pass",
+            "seed {seed}:\n{text}{:#?}",
+            sound.violations
+        );
 
         let harms = [
             ("lost", "COMMAND_LATE"),
@@ -109,19 +135,39 @@ fn never_passes_once_harmed(craft: &str) {
         ];
         for (harm, check) in harms {
             let victim = draw.below(steps.len());
-            let report = bench.validate(&format!(". a.seqn --set harm={harm} --set victim={victim}"));
-            let is_found = report.violations.iter().any(|found| found.rule == check && found.line == Some(victim + 1));
-            assert!(is_found, "seed {seed}, line {} {harm}:\n{text}{:#?}", victim + 1, report.violations);
+            let report =
+                bench.validate(&format!(". a.seqn --set harm={harm} --set victim={victim}"));
+            let is_found = report
+                .violations
+                .iter()
+                .any(|found| found.rule == check && found.line == Some(victim + 1));
+            assert!(
+                is_found,
+                "seed {seed}, line {} {harm}:\n{text}{:#?}",
+                victim + 1,
+                report.violations
+            );
             assert_eq!(report.verdict, "fail");
         }
 
-        let with_failures = Vec::from_iter(steps.iter().filter_map(|step| Some((step.due, step.failure?))));
+        let with_failures = Vec::from_iter(
+            steps
+                .iter()
+                .filter_map(|step| Some((step.due, step.failure?))),
+        );
         let (due, failure) = with_failures[draw.below(with_failures.len())];
         let stuck = bench.validate(&format!(". a.seqn --fault {failure}@{}s", due - 1));
-        assert_eq!(stuck.verdict, "fail", "seed {seed}, {failure} before {due} s:\n{text}");
+        assert_eq!(
+            stuck.verdict, "fail",
+            "seed {seed}, {failure} before {due} s:\n{text}"
+        );
 
         let cut = 1 + draw.below(steps[steps.len() - 1].due as usize);
-        assert_eq!(bench.validate(&format!(". a.seqn --for {cut}s")).verdict, "incomplete", "seed {seed}, {cut} s");
+        assert_eq!(
+            bench.validate(&format!(". a.seqn --for {cut}s")).verdict,
+            "incomplete",
+            "seed {seed}, {cut} s"
+        );
     }
 }
 

@@ -47,7 +47,11 @@ fn a_frozen_encoder_does_not_hide_the_sun_and_a_sound_one_reports_it_once() {
     assert_eq!(bench.validate(&flight).broken_rules(), ["SUN_AVOID"]);
 
     let frozen = bench.validate(&format!("{flight} --fault cone_gimbal.frozen@0.5s"));
-    let violation = frozen.violations.iter().find(|violation| violation.rule == "SUN_AVOID").unwrap();
+    let violation = frozen
+        .violations
+        .iter()
+        .find(|violation| violation.rule == "SUN_AVOID")
+        .unwrap();
     assert_eq!(violation.line, Some(1));
     assert_says(&violation.message, &["true cone angle"]);
 }
@@ -57,18 +61,31 @@ fn packets_that_end_in_an_exposure_are_refused() {
     for craft in ["galileo", "cassini"] {
         let bench = Bench::with(&[("a.seqn", "R1 CAMERA_SHUTTER 10000\n")]);
         bench.validate(&format!("{craft} a.seqn --for 8s --telemetry open.pkts"));
-        bench.assert_refused(&format!("validate {craft} --for 1s --state open.pkts"), &["camera busy"]);
+        bench.assert_refused(
+            &format!("validate {craft} --for 1s --state open.pkts"),
+            &["camera busy"],
+        );
 
         bench.validate(&format!("{craft} a.seqn --telemetry closed.pkts"));
-        assert_eq!(bench.validate(&format!("{craft} --for 1s --state closed.pkts")).verdict, "pass");
+        assert_eq!(
+            bench
+                .validate(&format!("{craft} --for 1s --state closed.pkts"))
+                .verdict,
+            "pass"
+        );
     }
 }
 
 #[test]
 fn packets_in_which_a_string_has_gone_silent_are_refused() {
-    for (string, cause) in [("a", "string A has gone silent"), ("b", "string B has gone silent")] {
+    for (string, cause) in [
+        ("a", "string A has gone silent"),
+        ("b", "string B has gone silent"),
+    ] {
         let bench = Bench::with(&[]);
-        bench.validate(&format!("galileo --for 15s --fault {string}.off@5s --telemetry a.pkts"));
+        bench.validate(&format!(
+            "galileo --for 15s --fault {string}.off@5s --telemetry a.pkts"
+        ));
         bench.assert_refused("validate galileo --for 1s --state a.pkts", &[cause]);
     }
 }

@@ -9,7 +9,10 @@ fn bench(rule: &str) -> Bench {
 #[track_caller]
 fn assert_refused(rules: &[&str], cause: &str) {
     for rule in rules {
-        bench(rule).assert_refused("validate galileo a.seqn --rules r.rhai", &["r.rhai:1", cause]);
+        bench(rule).assert_refused(
+            "validate galileo a.seqn --rules r.rhai",
+            &["r.rhai:1", cause],
+        );
     }
 }
 
@@ -63,7 +66,12 @@ fn a_value_must_be_one_that_the_variable_can_have() {
 #[test]
 fn one_side_of_a_limit_may_be_the_end_of_the_range() {
     let rule = r#"limit("X", "recorder.tape", #{ min: 0, max: 3000 });"#;
-    assert_eq!(bench(rule).validate("galileo a.seqn --rules r.rhai").verdict, "pass");
+    assert_eq!(
+        bench(rule)
+            .validate("galileo a.seqn --rules r.rhai")
+            .verdict,
+        "pass"
+    );
 }
 
 #[test]
@@ -76,5 +84,10 @@ fn a_condition_that_contradicts_itself_is_refused() {
     ];
     assert_refused(&rules, "can never fire");
     let narrow = r#"never("X", value("platform.cone") > 20 & value("platform.cone") < 20.001);"#;
-    assert_eq!(bench(narrow).validate("galileo a.seqn --rules r.rhai").verdict, "pass");
+    assert_eq!(
+        bench(narrow)
+            .validate("galileo a.seqn --rules r.rhai")
+            .verdict,
+        "pass"
+    );
 }

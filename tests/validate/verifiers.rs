@@ -51,7 +51,11 @@ const CRAFT: &str = r#"
     } });"#;
 
 fn bench(sequence: &str) -> Bench {
-    Bench::with(&[("d.xml", DICTIONARY), ("craft.rhai", CRAFT), ("a.seqn", sequence)])
+    Bench::with(&[
+        ("d.xml", DICTIONARY),
+        ("craft.rhai", CRAFT),
+        ("a.seqn", sequence),
+    ])
 }
 
 fn fly(sequence: &str, options: &str) -> Report {
@@ -65,20 +69,29 @@ fn telemetry_must_show_what_a_verifier_expects() {
     let ignored = fly("R2.5 LAMP", "--set ignored=0");
     ignored.assert_violations(&[("COMMAND_NO_EFFECT", 1, 2.5, 22.5)]);
     assert_says(&ignored.violations[0].message, &["LEVEL", "was 0"]);
-    assert_eq!(fly("R2.5 LAMP", "--set ignored=0 --for 9s").verdict, "incomplete");
+    assert_eq!(
+        fly("R2.5 LAMP", "--set ignored=0 --for 9s").verdict,
+        "incomplete"
+    );
 }
 
 #[test]
 fn one_step_of_a_counter_verifies_one_command() {
     let between_two_packets = "R2.2 PING\nR0.2 PING";
     assert_eq!(fly(between_two_packets, "").verdict, "pass");
-    assert_eq!(fly(between_two_packets, "--set ignored=1").broken_rules(), ["COMMAND_NO_EFFECT"]);
+    assert_eq!(
+        fly(between_two_packets, "--set ignored=1").broken_rules(),
+        ["COMMAND_NO_EFFECT"]
+    );
 }
 
 #[test]
 fn a_verifier_is_judged_after_a_restore() {
     let bench = bench("R2.5 LAMP");
-    Bench::finish(bench.command("shell . --sequence a.seqn --set ignored=0 --at 4s"), r#"save("half.ckpt")"#);
+    Bench::finish(
+        bench.command("shell . --sequence a.seqn --set ignored=0 --at 4s"),
+        r#"save("half.ckpt")"#,
+    );
     let restored = Bench::finish(bench.command("shell half.ckpt"), "run(); print(report())");
     assert_says(&restored.out, &["FAIL", "COMMAND_NO_EFFECT"]);
 }
@@ -88,6 +101,9 @@ fn verifiers_are_listed_as_unchecked_on_a_craft_that_sends_no_packets() {
     let bench = bench("R2.5 LAMP");
     bench.edit("craft.rhai", r#"downlink: "kite.packets","#, "");
     let report = bench.validate(". a.seqn");
-    assert_eq!((&*report.verdict, &*report.unchecked[0].name), ("pass", "LAMP"));
+    assert_eq!(
+        (&*report.verdict, &*report.unchecked[0].name),
+        ("pass", "LAMP")
+    );
     assert_says(&report.unchecked[0].message, &["cannot be checked"]);
 }

@@ -27,12 +27,20 @@ const REPEAT_FIRST: &str = r#"
     interpose("a.llm2.commands.out1", "platform.command", "echo.input", "echo.output");"#;
 
 fn executed(report: &Report, line: usize) -> Option<f64> {
-    report.commands.iter().find(|command| command.line == line).unwrap().executed
+    report
+        .commands
+        .iter()
+        .find(|command| command.line == line)
+        .unwrap()
+        .executed
 }
 
 #[track_caller]
 fn assert_between(time: Option<f64>, earliest: f64, latest: f64) {
-    assert!(time.is_some_and(|time| (earliest..=latest).contains(&time)), "{time:?} is not {earliest} to {latest} s");
+    assert!(
+        time.is_some_and(|time| (earliest..=latest).contains(&time)),
+        "{time:?} is not {earliest} to {latest} s"
+    );
 }
 
 #[test]
@@ -55,7 +63,11 @@ fn only_the_wait_for_the_lost_command_lasts_60_s() {
 fn a_repeated_command_does_not_end_a_later_wait_early() {
     // The second slew follows in the next RTI, before the status shows the first; or long after.
     for gap in [0.05, 5.0] {
-        let report = fly_with(&format!("R1 SCAN_SLEW 90 0\nR{gap} SCAN_SLEW 100 0\nC NO_OP\n"), REPEAT_FIRST, "");
+        let report = fly_with(
+            &format!("R1 SCAN_SLEW 90 0\nR{gap} SCAN_SLEW 100 0\nC NO_OP\n"),
+            REPEAT_FIRST,
+            "",
+        );
         let arrival = executed(&report, 2).unwrap() + 10.0;
         assert_between(executed(&report, 3), arrival, arrival + 5.0 * RTI);
     }
@@ -81,10 +93,20 @@ fn a_dated_f_prime_step_is_due_at_the_later_of_its_date_and_the_previous_complet
 fn a_lost_command_ends_its_f_prime_sequence_and_no_other() {
     let failing = "R00:00:01 SAFE\nR00:00:01 NO_OP\nA2030-001T00:01:05 NO_OP\nR00:00:01 NO_OP\n";
     for craft in ["galileo", "cassini"] {
-        let bench = Bench::with(&[("a.seq", failing), ("b.seq", "R00:01:10 NO_OP\nR00:00:01 NO_OP\n")]);
-        let report = bench.validate(&format!("{craft} a.seq b.seq --start 2030-001T00:00:00 --fault power.off@0s"));
-        let flown = report.commands.iter().filter(|command| command.executed.is_some());
-        let flown: Vec<_> = flown.map(|command| (&*command.file, command.line)).collect();
+        let bench = Bench::with(&[
+            ("a.seq", failing),
+            ("b.seq", "R00:01:10 NO_OP\nR00:00:01 NO_OP\n"),
+        ]);
+        let report = bench.validate(&format!(
+            "{craft} a.seq b.seq --start 2030-001T00:00:00 --fault power.off@0s"
+        ));
+        let flown = report
+            .commands
+            .iter()
+            .filter(|command| command.executed.is_some());
+        let flown: Vec<_> = flown
+            .map(|command| (&*command.file, command.line))
+            .collect();
         assert_eq!(flown, [("b.seq", 1), ("b.seq", 2)], "{craft}");
     }
 }
@@ -93,7 +115,11 @@ fn a_lost_command_ends_its_f_prime_sequence_and_no_other() {
 fn a_command_that_never_completes_ends_its_f_prime_sequence() {
     for craft in ["galileo", "cassini"] {
         let options = "--fault camera.stuck_open@0s --for 420s";
-        let report = fly_f_prime(craft, "R00:00:01 CAMERA_SHUTTER 100\nR00:00:01 NO_OP\n", options);
+        let report = fly_f_prime(
+            craft,
+            "R00:00:01 CAMERA_SHUTTER 100\nR00:00:01 NO_OP\n",
+            options,
+        );
         assert_soon_after(executed(&report, 1).unwrap(), 1.0);
         assert_eq!(executed(&report, 2), None, "{craft}");
     }

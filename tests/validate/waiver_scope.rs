@@ -7,8 +7,14 @@ const THRESHOLD: &str = r#"never("LEVEL", value("dial.level") > 10);"#;
 
 /// The waiver is of line 1, for the whole flight, and has `more` keys.
 fn bench(rule: &str, sequence: &str, more: &str) -> Bench {
-    let waiver = format!("[[waiver]]\nrule = \"LEVEL\"\nline = 1\nfrom = 0\nto = 99\nreason = \"Seen\"\n{more}");
-    Bench::with(&[("craft.rhai", &format!("{DIAL}{rule}")), ("a.seqn", sequence), ("w.toml", &waiver)])
+    let waiver = format!(
+        "[[waiver]]\nrule = \"LEVEL\"\nline = 1\nfrom = 0\nto = 99\nreason = \"Seen\"\n{more}"
+    );
+    Bench::with(&[
+        ("craft.rhai", &format!("{DIAL}{rule}")),
+        ("a.seqn", sequence),
+        ("w.toml", &waiver),
+    ])
 }
 
 fn fly(rule: &str, sequence: &str, more: &str) -> Report {
@@ -34,7 +40,10 @@ fn a_violation_that_a_later_command_makes_worse_needs_its_worst_value() {
         assert_not_taken(&fly(rule, worse, ""), "grew to 15 after a.seqn:2");
         assert_not_taken(&fly(rule, worse, "worst = 14.5"), "reaches 15");
         assert_eq!(fly(rule, worse, "worst = 15").verdict, "pass");
-        assert_eq!(fly(rule, "R1 SET 15\nR1 SET 11\nR1 SET 0", "").verdict, "pass");
+        assert_eq!(
+            fly(rule, "R1 SET 15\nR1 SET 11\nR1 SET 0", "").verdict,
+            "pass"
+        );
     }
 }
 
@@ -49,15 +58,19 @@ fn the_worst_value_is_on_the_side_that_was_broken() {
 #[test]
 fn a_rule_with_no_bound_has_no_worst_value() {
     let rule = r#"never("LEVEL", value("dial.level") == 11);"#;
-    bench(rule, "R1 SET 11", "worst = 11").assert_refused("validate . a.seqn --waive w.toml", &["w.toml:1", "`worst`"]);
+    bench(rule, "R1 SET 11", "worst = 11")
+        .assert_refused("validate . a.seqn --waive w.toml", &["w.toml:1", "`worst`"]);
 }
 
 #[test]
 fn a_slew_that_turns_back_does_not_make_the_violation_of_the_one_before_worse() {
     let waiver = "[[waiver]]\nrule = \"SUN_AVOID\"\nline = 1\nfrom = 0\nto = 200\nreason = \"A calibration\"";
     let verdict = |second_slew: &str| {
-        let sequence = format!("R1 SCAN_SLEW 15 0\nR73 SCAN_SLEW {second_slew} 0\nR20 SCAN_SLEW 30 0");
-        Bench::with(&[("a.seqn", &sequence), ("w.toml", waiver)]).validate("galileo a.seqn --waive w.toml").verdict
+        let sequence =
+            format!("R1 SCAN_SLEW 15 0\nR73 SCAN_SLEW {second_slew} 0\nR20 SCAN_SLEW 30 0");
+        Bench::with(&[("a.seqn", &sequence), ("w.toml", waiver)])
+            .validate("galileo a.seqn --waive w.toml")
+            .verdict
     };
     assert_eq!([verdict("25"), verdict("5")], ["pass", "fail"]);
 }
@@ -68,7 +81,10 @@ fn a_violation_can_grow_worse_in_any_variable_of_its_rule_and_on_either_side_of_
     let of_a_test = r#"never("LEVEL", test(["dial.count", "dial.level"], |v| v[0] + v[1] > 10));"#;
     for rule in [of_two, of_a_test] {
         let worse = "R1 SET 11\nR1 SET 15\nR1 SET 0";
-        assert_not_taken(&fly(rule, worse, ""), "grew to 15 after a.seqn:2, in dial.level");
+        assert_not_taken(
+            &fly(rule, worse, ""),
+            "grew to 15 after a.seqn:2, in dial.level",
+        );
         assert_eq!(fly(rule, worse, "worst = 15").verdict, "pass");
         assert_eq!(fly(rule, "R1 SET 11\nR1 SET 0", "").verdict, "pass");
     }

@@ -45,27 +45,49 @@ impl Header {
     #[inline]
     pub fn encode(&self) -> [u8; HEADER_BYTES] {
         let [[a, b], [c, d], [e, f]] = [self.address, self.count, self.tag].map(u16::to_be_bytes);
-        [(self.operation as u8) << 5 | self.terminal & 31, a, b, c, d, e, f]
+        [
+            (self.operation as u8) << 5 | self.terminal & 31,
+            a,
+            b,
+            c,
+            d,
+            e,
+            f,
+        ]
     }
 
     #[inline]
     fn decode(bytes: &[u8; HEADER_BYTES]) -> Option<Self> {
         let known = [Operation::Read, Operation::Write, Operation::Fill];
-        let operation = known.into_iter().find(|&operation| operation as u8 == bytes[0] >> 5)?;
+        let operation = known
+            .into_iter()
+            .find(|&operation| operation as u8 == bytes[0] >> 5)?;
         let word = |at: usize| u16::from_be_bytes([bytes[at], bytes[at + 1]]);
-        Some(Self { operation, terminal: bytes[0] & 31, address: word(1), count: word(3), tag: word(5) })
+        Some(Self {
+            operation,
+            terminal: bytes[0] & 31,
+            address: word(1),
+            count: word(3),
+            tag: word(5),
+        })
     }
 
     /// Bytes of data that follow the header in a request.
     pub fn data_bytes(&self) -> usize {
-        if self.operation == Operation::Read { 0 } else { self.count.into() }
+        if self.operation == Operation::Read {
+            0
+        } else {
+            self.count.into()
+        }
     }
 
     /// Splits a request into its header and data, unless it is damaged.
     #[inline]
     pub fn of_request(request: &[u8]) -> Option<(Self, &[u8])> {
         let (header, data) = request.split_first_chunk()?;
-        Self::decode(header).filter(|header| header.data_bytes() == data.len()).map(|header| (header, data))
+        Self::decode(header)
+            .filter(|header| header.data_bytes() == data.len())
+            .map(|header| (header, data))
     }
 
     /// Whether the adapter of `terminal` carries the request out.
@@ -87,7 +109,10 @@ impl Transaction {
     #[inline]
     pub fn decode(descriptor: &[u8; DESCRIPTOR_BYTES]) -> Option<Self> {
         let [header @ .., high, low] = descriptor;
-        Some(Self { header: Header::decode(header)?, local: u16::from_be_bytes([*high, *low]) })
+        Some(Self {
+            header: Header::decode(header)?,
+            local: u16::from_be_bytes([*high, *low]),
+        })
     }
 }
 
@@ -97,9 +122,22 @@ mod tests {
 
     #[test]
     fn a_descriptor_is_a_header_and_a_local_address() {
-        let transaction = Transaction::decode(&[0x43, 0x12, 0x34, 0, 2, 0x80, 0x01, 0xAB, 0xCD]).unwrap();
-        let header = Header { operation: Operation::Write, terminal: 3, address: 0x1234, count: 2, tag: 0x8001 };
-        assert_eq!(transaction, Transaction { header, local: 0xABCD });
+        let transaction =
+            Transaction::decode(&[0x43, 0x12, 0x34, 0, 2, 0x80, 0x01, 0xAB, 0xCD]).unwrap();
+        let header = Header {
+            operation: Operation::Write,
+            terminal: 3,
+            address: 0x1234,
+            count: 2,
+            tag: 0x8001,
+        };
+        assert_eq!(
+            transaction,
+            Transaction {
+                header,
+                local: 0xABCD
+            }
+        );
         assert_eq!(Transaction::decode(&[0; DESCRIPTOR_BYTES]), None);
 
         let request = [&header.encode()[..], &[7, 8]].concat();

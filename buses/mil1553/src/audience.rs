@@ -33,11 +33,17 @@ impl Audience {
         let mut addressed = 0u32;
         let mut commands = 0;
         for sent in news.words.iter() {
-            let Some(command) = sent.word.as_command() else { continue };
+            let Some(command) = sent.word.as_command() else {
+                continue;
+            };
             commands += 1;
             // A terminal's own status word is no command to it.
             if (sender, own_address) != (Some(sent.sender), Some(Some(command.terminal()))) {
-                addressed |= if command.is_broadcast() { u32::MAX } else { 1 << command.terminal() };
+                addressed |= if command.is_broadcast() {
+                    u32::MAX
+                } else {
+                    1 << command.terminal()
+                };
             }
         }
         let is_alone = news.words.iter().all(|sent| Some(sent.sender) == sender);
@@ -50,7 +56,13 @@ impl Audience {
             let until = &mut self.concerned[usize::from(address)];
             let is_echo = is_alone && own_address == Some(Some(address));
             if addressed >> address & 1 != 0 {
-                *until = (news.end() + if commands > 1 { AFTER_A_PAIR } else { AFTER_A_COMMAND }).max(*until);
+                *until = (news.end()
+                    + if commands > 1 {
+                        AFTER_A_PAIR
+                    } else {
+                        AFTER_A_COMMAND
+                    })
+                .max(*until);
             } else if *until >= news.since && !is_echo {
                 *until = news.end().max(*until);
             } else {
@@ -60,7 +72,9 @@ impl Audience {
             needed |= 1 << address;
         }
         let from_controller = own_address == Some(None);
-        let is_echo = from_controller && std::mem::replace(&mut self.controller, sender) == sender && is_alone;
+        let is_echo = from_controller
+            && std::mem::replace(&mut self.controller, sender) == sender
+            && is_alone;
         needed | u64::from(!is_echo) << Self::CONTROLLERS
     }
 }

@@ -36,7 +36,14 @@ pub struct Controller {
 
 impl Controller {
     pub fn new(timeout: Nanos, gap: Nanos) -> Self {
-        Self { sender: 0, timeout, gap, listener: Listener::default(), exchange: None, free: 0 }
+        Self {
+            sender: 0,
+            timeout,
+            gap,
+            listener: Listener::default(),
+            exchange: None,
+            free: 0,
+        }
     }
 
     pub fn is_busy(&self) -> bool {
@@ -46,10 +53,20 @@ impl Controller {
     /// Begins a message as soon after `now` as the gap allows, in place of any under way.
     pub fn send(&mut self, request: &Request, now: Nanos) -> Transmission {
         let start = now.max(self.free + self.gap.saturating_sub(GAP_MARGIN));
-        let mut sent = Transmission::new(request.channel, self.sender, start, [Word::command(request.command.0)]);
+        let mut sent = Transmission::new(
+            request.channel,
+            self.sender,
+            start,
+            [Word::command(request.command.0)],
+        );
         sent.extend(request.second.map(|command| Word::command(command.0)));
         sent.extend(request.data.iter().map(|&bits| Word::data(bits)));
-        let exchange = Exchange::new(request.channel, request.command, &sent.words, self.timeout.max(GAP_MARGIN));
+        let exchange = Exchange::new(
+            request.channel,
+            request.command,
+            &sent.words,
+            self.timeout.max(GAP_MARGIN),
+        );
         self.listener.clear();
         self.exchange = Some((request.channel, sent.end(), exchange));
         sent
@@ -62,10 +79,19 @@ impl Controller {
     }
 
     pub fn hear(&mut self, news: &Transmission) {
-        if let Some((_, own_end, _)) = self.exchange.as_ref().filter(|(channel, ..)| *channel == news.channel) {
+        if let Some((_, own_end, _)) = self
+            .exchange
+            .as_ref()
+            .filter(|(channel, ..)| *channel == news.channel)
+        {
             self.listener.hear(news, Some(self.sender));
             // It is deaf while it sends.
-            while self.listener.words.first().is_some_and(|sent| sent.start < *own_end) {
+            while self
+                .listener
+                .words
+                .first()
+                .is_some_and(|sent| sent.start < *own_end)
+            {
                 self.listener.take();
             }
         }
@@ -74,13 +100,17 @@ impl Controller {
     /// When to call [`Controller::advance`] next.
     #[inline]
     pub fn next_event(&self) -> Nanos {
-        self.exchange.as_ref().map_or(NEVER, |(.., exchange)| exchange.next_event(&self.listener))
+        self.exchange
+            .as_ref()
+            .map_or(NEVER, |(.., exchange)| exchange.next_event(&self.listener))
     }
 
     /// Gives the message, if it is over by `now`.
     #[inline]
     pub fn advance(&mut self, now: Nanos) -> Option<Message> {
-        let (.., exchange) = self.exchange.take_if(|(.., exchange)| exchange.advance(&mut self.listener, now))?;
+        let (.., exchange) = self
+            .exchange
+            .take_if(|(.., exchange)| exchange.advance(&mut self.listener, now))?;
         self.listener.clear();
         self.free = now;
         Some(exchange.into_message())

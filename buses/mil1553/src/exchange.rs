@@ -49,13 +49,20 @@ impl Message {
 
     /// The status words, in their order.
     pub fn statuses(&self) -> impl Iterator<Item = u16> {
-        self.responses.iter().map(|&(position, _)| self.words[position])
+        self.responses
+            .iter()
+            .map(|&(position, _)| self.words[position])
     }
 
     /// The data words that a terminal sent.
     pub fn returned(&self) -> &[u16] {
-        let end = self.responses.get(1).map_or(self.words.len(), |&(position, _)| position);
-        self.responses.first().map_or(&[], |&(position, _)| &self.words[position + 1..end])
+        let end = self
+            .responses
+            .get(1)
+            .map_or(self.words.len(), |&(position, _)| position);
+        self.responses
+            .first()
+            .map_or(&[], |&(position, _)| &self.words[position + 1..end])
     }
 }
 
@@ -71,17 +78,33 @@ impl Exchange {
     /// Begins with what the controller sent, whose first word is `command`.
     #[inline]
     pub fn new(channel: Channel, command: Command, run: &[Sent], timeout: Nanos) -> Self {
-        let second = run.get(1).and_then(|sent| sent.word.as_command()).filter(|&second| command.pairs_with(second));
-        let (sent, returned) =
-            if command.is_transmit() { (0, command.data_words()) } else { (command.data_words(), 0) };
-        let message =
-            Message { channel, start: run[0].start, between_terminals: second.is_some(), ..Message::default() };
-        let mut exchange = Self { message, awaited: SmallVec::new(), timeout };
+        let second = run
+            .get(1)
+            .and_then(|sent| sent.word.as_command())
+            .filter(|&second| command.pairs_with(second));
+        let (sent, returned) = if command.is_transmit() {
+            (0, command.data_words())
+        } else {
+            (command.data_words(), 0)
+        };
+        let message = Message {
+            channel,
+            start: run[0].start,
+            between_terminals: second.is_some(),
+            ..Message::default()
+        };
+        let mut exchange = Self {
+            message,
+            awaited: SmallVec::new(),
+            timeout,
+        };
         if !command.is_broadcast() {
             exchange.awaited.push((command.terminal(), returned));
         }
         if let Some(second) = second {
-            exchange.awaited.push((second.terminal(), second.data_words()));
+            exchange
+                .awaited
+                .push((second.terminal(), second.data_words()));
             exchange.add(run, 2, 0)
         } else {
             exchange.add(run, 1, sent)
@@ -91,7 +114,9 @@ impl Exchange {
 
     /// Adds a run that should be `heads` command or status words and then `data` data words.
     fn add(&mut self, run: &[Sent], heads: usize, data: usize) {
-        let Message { words, errors, end, .. } = &mut self.message;
+        let Message {
+            words, errors, end, ..
+        } = &mut self.message;
         errors.word_count |= run.len() != heads + data;
         for (position, sent) in run.iter().enumerate() {
             match sent.word.decode() {
@@ -109,7 +134,10 @@ impl Exchange {
     }
 
     fn is_answered(&self, listener: &Listener) -> bool {
-        listener.words.first().is_some_and(|sent| sent.start <= self.latest_start())
+        listener
+            .words
+            .first()
+            .is_some_and(|sent| sent.start <= self.latest_start())
     }
 
     /// When there is next something to decide.
@@ -128,16 +156,19 @@ impl Exchange {
     pub fn advance(&mut self, listener: &mut Listener, now: Nanos) -> bool {
         while self.next_event(listener) <= now {
             let answered = self.is_answered(listener);
-            let Some((terminal, data)) = self.awaited.pop() else { return true };
+            let Some((terminal, data)) = self.awaited.pop() else {
+                return true;
+            };
             if !answered {
                 self.message.errors.response_timeout = true;
                 return true;
             }
             let run = listener.take_run();
             let status = run[0].word.bits();
-            self.message
-                .responses
-                .push((self.message.words.len(), run[0].start.saturating_sub(self.message.end) + GAP_MARGIN));
+            self.message.responses.push((
+                self.message.words.len(),
+                run[0].start.saturating_sub(self.message.end) + GAP_MARGIN,
+            ));
             self.message.errors.format |= Command(status).terminal() != terminal;
             // A terminal that is busy, or finds the command illegal, sends its status alone (4.3.3.5.3.8, 4.4.3.4).
             let declined = run.len() == 1 && status & (status::BUSY | status::MESSAGE_ERROR) != 0;

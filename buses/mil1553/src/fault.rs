@@ -56,12 +56,19 @@ impl Fault {
                 .filter_map(|sent| sent.word.as_command())
                 .any(|c| c.terminal() == terminal)
         };
-        let party =
-            |terminal| if self.in_commands { addressed(terminal) } else { transmission.terminal == Some(terminal) };
+        let party = |terminal| {
+            if self.in_commands {
+                addressed(terminal)
+            } else {
+                transmission.terminal == Some(terminal)
+            }
+        };
         self.count != Some(0)
             && self.word < transmission.words.len()
             && self.in_commands == transmission.terminal.is_none()
-            && self.channel.is_none_or(|channel| channel == transmission.channel)
+            && self
+                .channel
+                .is_none_or(|channel| channel == transmission.channel)
             && self.terminal.is_none_or(party)
     }
 
@@ -82,7 +89,9 @@ impl Fault {
                 words.truncate(words.len().saturating_add_signed(change.into()).max(1))
             }
             FaultKind::WordCount(change) => transmission.extend((0..change).map(|_| Word::data(0))),
-            FaultKind::Late(delay) => words[self.word..].iter_mut().for_each(|sent| sent.start += delay),
+            FaultKind::Late(delay) => words[self.word..]
+                .iter_mut()
+                .for_each(|sent| sent.start += delay),
             FaultKind::NoResponse => words.truncate(0),
             FaultKind::Babble(length) => {
                 let left = (words[0].start + length).saturating_sub(transmission.end());

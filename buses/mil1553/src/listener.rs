@@ -19,7 +19,8 @@ pub(crate) struct Listener {
 impl Listener {
     /// Takes in news from the wire, leaving out the words of the sender `own`.
     pub fn hear(&mut self, news: &Transmission, own: Option<u16>) {
-        self.words.truncate(self.words.partition_point(|sent| sent.end() <= news.since));
+        self.words
+            .truncate(self.words.partition_point(|sent| sent.end() <= news.since));
         // Only words in order are kept, whatever the news holds: the times of all events rest on that.
         let mut known = self.words.last().map_or(self.taken, Sent::end);
         for sent in news.words.iter().filter(|sent| Some(sent.sender) != own) {
@@ -47,7 +48,9 @@ impl Listener {
     /// How many of the first words follow one another with no gap, and when they end.
     #[inline]
     fn run(&self) -> (usize, Nanos) {
-        let Some((first, rest)) = self.words.split_first() else { return (0, NEVER) };
+        let Some((first, rest)) = self.words.split_first() else {
+            return (0, NEVER);
+        };
         let (mut length, mut end) = (1, first.end());
         for sent in rest {
             if length == LONGEST_RUN || !sent.follows(end) {

@@ -18,7 +18,11 @@ pub struct Monitor {
 impl Monitor {
     /// `timeout` is how long it waits for a response.
     pub fn new(timeout: Nanos) -> Self {
-        Self { timeout: timeout.max(crate::GAP_MARGIN), channels: Default::default(), stray_words: 0 }
+        Self {
+            timeout: timeout.max(crate::GAP_MARGIN),
+            channels: Default::default(),
+            stray_words: 0,
+        }
     }
 
     pub fn hear(&mut self, news: &Transmission) {
@@ -39,8 +43,15 @@ impl Monitor {
         for (channel, (listener, exchange)) in Channel::BOTH.into_iter().zip(&mut self.channels) {
             while exchange.is_none() && listener.run_end() <= now {
                 let run = listener.take_run();
-                *exchange = run[0].word.as_command().map(|command| Exchange::new(channel, command, run, self.timeout));
-                self.stray_words += if exchange.is_none() { run.len() as u64 } else { 0 };
+                *exchange = run[0]
+                    .word
+                    .as_command()
+                    .map(|command| Exchange::new(channel, command, run, self.timeout));
+                self.stray_words += if exchange.is_none() {
+                    run.len() as u64
+                } else {
+                    0
+                };
             }
             if let Some(over) = exchange.take_if(|exchange| exchange.advance(listener, now)) {
                 return Some(over.into_message());

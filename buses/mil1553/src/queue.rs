@@ -51,7 +51,10 @@ impl Words {
 impl Default for Words {
     #[inline]
     fn default() -> Self {
-        Self { buffer: SPARES.with_borrow_mut(Vec::pop).unwrap_or_default(), taken: 0 }
+        Self {
+            buffer: SPARES.with_borrow_mut(Vec::pop).unwrap_or_default(),
+            taken: 0,
+        }
     }
 }
 
@@ -61,7 +64,8 @@ impl Drop for Words {
         // A thread that is ending has no spares.
         _ = SPARES.try_with(|spares| {
             let mut spares = spares.borrow_mut();
-            if spares.len() < MAX_SPARES && (1..=MAX_SPARE_WORDS).contains(&self.buffer.capacity()) {
+            if spares.len() < MAX_SPARES && (1..=MAX_SPARE_WORDS).contains(&self.buffer.capacity())
+            {
                 self.buffer.clear();
                 spares.push(std::mem::take(&mut self.buffer));
             }
@@ -81,7 +85,10 @@ impl FromIterator<Sent> for Words {
 /// A copy is for keeping, so it takes no spare.
 impl Clone for Words {
     fn clone(&self) -> Self {
-        Self { buffer: self.to_vec(), taken: 0 }
+        Self {
+            buffer: self.to_vec(),
+            taken: 0,
+        }
     }
 }
 
@@ -123,6 +130,9 @@ impl Serialize for Words {
 
 impl<'de> Deserialize<'de> for Words {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self { buffer: Vec::deserialize(deserializer)?, taken: 0 })
+        Ok(Self {
+            buffer: Vec::deserialize(deserializer)?,
+            taken: 0,
+        })
     }
 }

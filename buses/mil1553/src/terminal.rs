@@ -113,7 +113,10 @@ impl Terminal {
 
     /// Goes to the power-up state.
     pub fn reset(&mut self) {
-        *self = Self { sender: self.sender, ..Self::new(self.options) };
+        *self = Self {
+            sender: self.sender,
+            ..Self::new(self.options)
+        };
     }
 
     pub fn status(&self) -> u16 {
@@ -125,10 +128,22 @@ impl Terminal {
     }
 
     fn command_in(&self, sent: &Sent) -> Option<Command> {
-        let TerminalOptions { address, address_is_valid, takes_broadcasts, .. } = self.options;
-        let is_mine =
-            |command: &Command| if command.is_broadcast() { takes_broadcasts } else { command.terminal() == address };
-        sent.word.as_command().filter(|command| address_is_valid && is_mine(command))
+        let TerminalOptions {
+            address,
+            address_is_valid,
+            takes_broadcasts,
+            ..
+        } = self.options;
+        let is_mine = |command: &Command| {
+            if command.is_broadcast() {
+                takes_broadcasts
+            } else {
+                command.terminal() == address
+            }
+        };
+        sent.word
+            .as_command()
+            .filter(|command| address_is_valid && is_mine(command))
     }
 
     pub fn hear(&mut self, news: &Transmission) {
@@ -136,7 +151,10 @@ impl Terminal {
         self.listeners[channel].hear(news, Some(self.sender));
         // Traffic for others needs no looking at, and would pile up.
         while self.reception.is_none()
-            && self.listeners[channel].words.first().is_some_and(|sent| self.command_in(sent).is_none())
+            && self.listeners[channel]
+                .words
+                .first()
+                .is_some_and(|sent| self.command_in(sent).is_none())
         {
             self.listeners[channel].words.take(1);
         }
@@ -144,26 +162,46 @@ impl Terminal {
 
     /// When the message under way is given up, unless its next word is on its way.
     fn give_up_time(&self) -> Nanos {
-        let Some(reception) = &self.reception else { return NEVER };
+        let Some(reception) = &self.reception else {
+            return NEVER;
+        };
         let next = self.listeners[reception.channel as usize].words.first();
-        if next.is_some_and(|sent| sent.start < reception.deadline) { NEVER } else { reception.deadline + PROPAGATION }
+        if next.is_some_and(|sent| sent.start < reception.deadline) {
+            NEVER
+        } else {
+            reception.deadline + PROPAGATION
+        }
     }
 
     /// When to call [`Terminal::advance`] next.
     pub fn next_event(&self) -> Nanos {
         let mut next = self.give_up_time();
         for (channel, listener) in Channel::BOTH.into_iter().zip(&self.listeners) {
-            if self.reception.as_ref().is_some_and(|reception| reception.channel == channel) {
+            if self
+                .reception
+                .as_ref()
+                .is_some_and(|reception| reception.channel == channel)
+            {
                 next = next.min(listener.run_end());
             }
-            next =
-                next.min(listener.words.iter().find(|sent| self.command_in(sent).is_some()).map_or(NEVER, Sent::end));
+            next = next.min(
+                listener
+                    .words
+                    .iter()
+                    .find(|sent| self.command_in(sent).is_some())
+                    .map_or(NEVER, Sent::end),
+            );
         }
         next
     }
 
     /// Acts on all that has happened by `now`, and adds what it sends to `out`.
-    pub fn advance(&mut self, now: Nanos, subsystem: &mut impl Subsystem, out: &mut impl Extend<Transmission>) {
+    pub fn advance(
+        &mut self,
+        now: Nanos,
+        subsystem: &mut impl Subsystem,
+        out: &mut impl Extend<Transmission>,
+    ) {
         loop {
             let first_end = |listener: &Listener| listener.words.first().map_or(NEVER, Sent::end);
             let (a, b) = (first_end(&self.listeners[0]), first_end(&self.listeners[1]));
@@ -196,12 +234,22 @@ impl Terminal {
         out: &mut impl Extend<Transmission>,
     ) {
         let own_command = self.command_in(&sent);
-        if let Some(reception) = self.reception.as_mut().filter(|reception| reception.channel == channel) {
-            let second = sent.word.as_command().filter(|&second| reception.command.pairs_with(second));
+        if let Some(reception) = self
+            .reception
+            .as_mut()
+            .filter(|reception| reception.channel == channel)
+        {
+            let second = sent
+                .word
+                .as_command()
+                .filter(|&second| reception.command.pairs_with(second));
             match (sent.word.decode(), reception.sender) {
                 _ if sent.start >= reception.deadline => self.drop_reception(subsystem),
-                (Ok((Sync::Command, bits)), Some((sender, false))) if Command(bits).terminal() == sender => {
-                    (reception.sender, reception.deadline) = (Some((sender, true)), sent.end() + GAP_MARGIN);
+                (Ok((Sync::Command, bits)), Some((sender, false)))
+                    if Command(bits).terminal() == sender =>
+                {
+                    (reception.sender, reception.deadline) =
+                        (Some((sender, true)), sent.end() + GAP_MARGIN);
                     return;
                 }
                 (_, Some((_, false))) => self.drop_reception(subsystem),
@@ -214,7 +262,8 @@ impl Terminal {
                     if own_command.is_none() {
                         // The sender's status comes one word before its data, as this came one after our command.
                         reception.sender = second.map(|second| (second.terminal(), false));
-                        reception.deadline = sent.start + TRANSFER_TIMEOUT - GAP_MARGIN - WORD_TIME + 1;
+                        reception.deadline =
+                            sent.start + TRANSFER_TIMEOUT - GAP_MARGIN - WORD_TIME + 1;
                         return;
                     }
                 }
@@ -240,35 +289,74 @@ impl Terminal {
             self.sending.1 = now;
         }
         let code = command.mode_code().filter(|_| command.is_defined());
-        if !matches!(code, Some(mode::TRANSMIT_STATUS | mode::TRANSMIT_LAST_COMMAND)) {
+        if !matches!(
+            code,
+            Some(mode::TRANSMIT_STATUS | mode::TRANSMIT_LAST_COMMAND)
+        ) {
             // 4.3.3.5.4
             self.flags = self.standing_conditions(subsystem)
-                | if command.is_broadcast() { status::BROADCAST_RECEIVED } else { 0 };
+                | if command.is_broadcast() {
+                    status::BROADCAST_RECEIVED
+                } else {
+                    0
+                };
         }
         if code != Some(mode::TRANSMIT_LAST_COMMAND) {
             self.last_command = command;
         }
-        self.reception =
-            Some(Reception { channel, command, data: SmallVec::new(), deadline: now + GAP_MARGIN, sender: None });
+        self.reception = Some(Reception {
+            channel,
+            command,
+            data: SmallVec::new(),
+            deadline: now + GAP_MARGIN,
+            sender: None,
+        });
         self.finish_if_whole(now, subsystem, out);
     }
 
     fn standing_conditions(&self, subsystem: &mut impl Subsystem) -> u16 {
-        subsystem.conditions() & status::CONDITIONS & !(u16::from(self.flag_inhibited) * status::TERMINAL_FLAG)
+        subsystem.conditions()
+            & status::CONDITIONS
+            & !(u16::from(self.flag_inhibited) * status::TERMINAL_FLAG)
     }
 
-    fn finish_if_whole(&mut self, now: Nanos, subsystem: &mut impl Subsystem, out: &mut impl Extend<Transmission>) {
-        let due = |command: Command| if command.is_transmit() { 0 } else { command.data_words() };
-        let Some(reception) =
-            self.reception.as_ref().filter(|reception| reception.data.len() == due(reception.command))
+    fn finish_if_whole(
+        &mut self,
+        now: Nanos,
+        subsystem: &mut impl Subsystem,
+        out: &mut impl Extend<Transmission>,
+    ) {
+        let due = |command: Command| {
+            if command.is_transmit() {
+                0
+            } else {
+                command.data_words()
+            }
+        };
+        let Some(reception) = self
+            .reception
+            .as_ref()
+            .filter(|reception| reception.data.len() == due(reception.command))
         else {
             return;
         };
-        if self.listeners[reception.channel as usize].words.first().is_some_and(|extra| extra.follows(now)) {
+        if self.listeners[reception.channel as usize]
+            .words
+            .first()
+            .is_some_and(|extra| extra.follows(now))
+        {
             self.listeners[reception.channel as usize].take();
             return self.drop_reception(subsystem);
         }
-        let Some(Reception { channel, command, data, .. }) = self.reception.take() else { return };
+        let Some(Reception {
+            channel,
+            command,
+            data,
+            ..
+        }) = self.reception.take()
+        else {
+            return;
+        };
         let (may_send, mut reply) = (!self.shut_down[channel as usize], [0; 32]);
         let count = self.carry_out(channel, command, &data, &mut reply, subsystem);
         if may_send && !command.is_broadcast() {
@@ -277,7 +365,10 @@ impl Terminal {
             response.extend([Word::command(self.status())]);
             response.extend(reply[..count].iter().map(|&bits| Word::data(bits)));
             if self.options.transmitter_stuck {
-                response.extend(std::iter::repeat_n(Word::data(0), (FAIL_SAFE / WORD_TIME) as usize - 1 - count));
+                response.extend(std::iter::repeat_n(
+                    Word::data(0),
+                    (FAIL_SAFE / WORD_TIME) as usize - 1 - count,
+                ));
             }
             self.sending = (channel, response.end());
             out.extend([response]);
@@ -285,7 +376,10 @@ impl Terminal {
     }
 
     fn transmission(&self, channel: Channel, start: Nanos) -> Transmission {
-        Transmission { terminal: Some(self.options.address), ..Transmission::new(channel, self.sender, start, []) }
+        Transmission {
+            terminal: Some(self.options.address),
+            ..Transmission::new(channel, self.sender, start, [])
+        }
     }
 
     /// Acts on a valid message. Gives how many words of `reply` follow the status.
@@ -302,10 +396,17 @@ impl Terminal {
             subsystem.refused(command, true);
             return 0;
         }
-        let count = if command.is_transmit() { command.data_words() } else { 0 };
+        let count = if command.is_transmit() {
+            command.data_words()
+        } else {
+            0
+        };
         match command.mode_code() {
             _ if !command.is_defined() => {}
-            Some(code) => reply[0] = self.mode_command(channel, command, code, data.first().copied(), subsystem),
+            Some(code) => {
+                reply[0] =
+                    self.mode_command(channel, command, code, data.first().copied(), subsystem)
+            }
             // 4.3.3.5.3.8
             None if self.flags & status::BUSY != 0 => return 0,
             None if command.is_transmit() => subsystem.transmit(command, &mut reply[..count]),
@@ -325,7 +426,9 @@ impl Terminal {
     ) -> u16 {
         let other = channel.other() as usize;
         match code {
-            mode::DYNAMIC_BUS_CONTROL => self.flags |= subsystem.conditions() & status::CONTROL_ACCEPTED,
+            mode::DYNAMIC_BUS_CONTROL => {
+                self.flags |= subsystem.conditions() & status::CONTROL_ACCEPTED
+            }
             mode::SHUT_DOWN_TRANSMITTER | mode::OVERRIDE_SHUTDOWN => {
                 self.shut_down[other] = code == mode::SHUT_DOWN_TRANSMITTER
             }
@@ -341,6 +444,10 @@ impl Terminal {
             _ => {}
         }
         let word = subsystem.mode(command, data);
-        if code == mode::TRANSMIT_LAST_COMMAND { self.last_command.0 } else { word }
+        if code == mode::TRANSMIT_LAST_COMMAND {
+            self.last_command.0
+        } else {
+            word
+        }
     }
 }

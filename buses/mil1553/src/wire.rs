@@ -64,8 +64,19 @@ const LAST_INSTANT: Nanos = 1 << 62;
 
 impl Transmission {
     /// `words` back to back from `start`.
-    pub fn new(channel: Channel, sender: u16, start: Nanos, words: impl IntoIterator<Item = Word>) -> Self {
-        let mut transmission = Self { channel, since: start, sender, terminal: None, words: Words::default() };
+    pub fn new(
+        channel: Channel,
+        sender: u16,
+        start: Nanos,
+        words: impl IntoIterator<Item = Word>,
+    ) -> Self {
+        let mut transmission = Self {
+            channel,
+            since: start,
+            sender,
+            terminal: None,
+            words: Words::default(),
+        };
         transmission.extend(words);
         transmission
     }
@@ -74,7 +85,11 @@ impl Transmission {
     pub fn extend(&mut self, words: impl IntoIterator<Item = Word>) {
         let (mut next, sender) = (self.end(), self.sender);
         for word in words {
-            self.words.push(Sent { start: next, word, sender });
+            self.words.push(Sent {
+                start: next,
+                word,
+                sender,
+            });
             next += word.duration();
         }
     }
@@ -99,9 +114,21 @@ impl Transmission {
         header[..2].copy_from_slice(&[self.channel as u8, self.terminal.unwrap_or(u8::MAX)]);
         header[2..4].copy_from_slice(&self.sender.to_be_bytes());
         header[4..].copy_from_slice(&self.since.to_be_bytes());
-        for (place, Sent { start, word, sender }) in words.as_chunks_mut::<WORD_BYTES>().0.iter_mut().zip(&*self.words)
+        for (
+            place,
+            Sent {
+                start,
+                word,
+                sender,
+            },
+        ) in words
+            .as_chunks_mut::<WORD_BYTES>()
+            .0
+            .iter_mut()
+            .zip(&*self.words)
         {
-            let packed = u64::from(*sender) << 48 | u64::from(word.bit_times) << 40 | word.half_bits;
+            let packed =
+                u64::from(*sender) << 48 | u64::from(word.bit_times) << 40 | word.half_bits;
             *place = (u128::from(*start) << 64 | u128::from(packed)).to_be_bytes();
         }
     }
@@ -109,12 +136,25 @@ impl Transmission {
     /// `None` for bytes that are no transmission.
     #[inline]
     pub fn decode(bytes: &[u8]) -> Option<Self> {
-        let ([channel, terminal, high, low, since @ ..], rest) = bytes.split_first_chunk::<HEADER_BYTES>()?;
-        let (words, []) = rest.as_chunks::<WORD_BYTES>() else { return None };
+        let ([channel, terminal, high, low, since @ ..], rest) =
+            bytes.split_first_chunk::<HEADER_BYTES>()?;
+        let (words, []) = rest.as_chunks::<WORD_BYTES>() else {
+            return None;
+        };
         let sent = |bytes: &[u8; WORD_BYTES]| {
-            let (start, packed) = ((u128::from_be_bytes(*bytes) >> 64) as Nanos, u128::from_be_bytes(*bytes) as u64);
-            let word = Word { half_bits: packed & 0xFF_FFFF_FFFF, bit_times: ((packed >> 40) as u8).max(1) };
-            Sent { start: start.min(LAST_INSTANT), word, sender: (packed >> 48) as u16 }
+            let (start, packed) = (
+                (u128::from_be_bytes(*bytes) >> 64) as Nanos,
+                u128::from_be_bytes(*bytes) as u64,
+            );
+            let word = Word {
+                half_bits: packed & 0xFF_FFFF_FFFF,
+                bit_times: ((packed >> 40) as u8).max(1),
+            };
+            Sent {
+                start: start.min(LAST_INSTANT),
+                word,
+                sender: (packed >> 48) as u16,
+            }
         };
         Some(Self {
             channel: *Channel::BOTH.get(usize::from(*channel))?,
@@ -156,10 +196,19 @@ pub struct Wire {
 impl Wire {
     /// Takes in a sender's transmission, and gives what is on its channel from `now`.
     pub fn carry(&mut self, transmission: Transmission, now: Nanos) -> Transmission {
-        let Transmission { channel, since, sender, words: added, .. } = transmission;
+        let Transmission {
+            channel,
+            since,
+            sender,
+            words: added,
+            ..
+        } = transmission;
         let words = &mut self.words[channel as usize];
         words.retain(|sent| sent.end() > now && (sent.sender != sender || sent.start < since));
-        for cut in words.iter_mut().filter(|sent| sent.sender == sender && sent.end() > since) {
+        for cut in words
+            .iter_mut()
+            .filter(|sent| sent.sender == sender && sent.end() > since)
+        {
             cut.word.bit_times = (since - cut.start).div_ceil(BIT_TIME).min(19) as u8;
         }
         let may_overlap = !words.is_empty();
@@ -185,7 +234,11 @@ impl Wire {
             since: now,
             sender: 0,
             terminal: None,
-            words: self.words[channel as usize].iter().filter(heard).copied().collect(),
+            words: self.words[channel as usize]
+                .iter()
+                .filter(heard)
+                .copied()
+                .collect(),
         }
     }
 }

@@ -49,9 +49,14 @@ impl Word {
     #[inline]
     pub fn new(sync: Sync, bits: u16) -> Self {
         let with_parity = u64::from(bits) << 1 | u64::from(bits.count_ones().is_multiple_of(2));
-        let ones = SPREAD.iter().fold(with_parity, |bits, &(shift, mask)| (bits | bits << shift) & mask) << 1;
+        let ones = SPREAD.iter().fold(with_parity, |bits, &(shift, mask)| {
+            (bits | bits << shift) & mask
+        }) << 1;
         // A one is high then low, and a zero low then high.
-        Self { half_bits: (sync as u64) << SYNC_SHIFT | ones | (!ones & FIRST_HALVES) >> 1, bit_times: BIT_TIMES }
+        Self {
+            half_bits: (sync as u64) << SYNC_SHIFT | ones | (!ones & FIRST_HALVES) >> 1,
+            bit_times: BIT_TIMES,
+        }
     }
 
     pub fn command(bits: u16) -> Self {
@@ -78,13 +83,18 @@ impl Word {
 
     #[inline]
     pub fn decode(self) -> Result<(Sync, u16), Defect> {
-        let sync = [Sync::Command, Sync::Data].into_iter().find(|&sync| sync as u64 == self.half_bits >> SYNC_SHIFT);
+        let sync = [Sync::Command, Sync::Data]
+            .into_iter()
+            .find(|&sync| sync as u64 == self.half_bits >> SYNC_SHIFT);
         let sync = sync.ok_or(Defect::Sync)?;
         if (self.half_bits ^ self.half_bits << 1) & FIRST_HALVES != FIRST_HALVES {
             Err(Defect::Manchester)
         } else if self.bit_times != BIT_TIMES {
             Err(Defect::BitCount)
-        } else if (self.half_bits & FIRST_HALVES).count_ones().is_multiple_of(2) {
+        } else if (self.half_bits & FIRST_HALVES)
+            .count_ones()
+            .is_multiple_of(2)
+        {
             Err(Defect::Parity)
         } else {
             Ok((sync, self.bits()))
@@ -104,10 +114,22 @@ impl Word {
     #[must_use]
     pub fn with(self, defect: Defect) -> Self {
         match defect {
-            Defect::Sync => Self { half_bits: self.half_bits ^ 0b111_111 << SYNC_SHIFT, ..self },
-            Defect::Manchester => Self { half_bits: self.half_bits | 0b11 << 2, ..self },
-            Defect::BitCount => Self { bit_times: BIT_TIMES - 1, ..self },
-            Defect::Parity => Self { half_bits: self.half_bits ^ 0b11, ..self },
+            Defect::Sync => Self {
+                half_bits: self.half_bits ^ 0b111_111 << SYNC_SHIFT,
+                ..self
+            },
+            Defect::Manchester => Self {
+                half_bits: self.half_bits | 0b11 << 2,
+                ..self
+            },
+            Defect::BitCount => Self {
+                bit_times: BIT_TIMES - 1,
+                ..self
+            },
+            Defect::Parity => Self {
+                half_bits: self.half_bits ^ 0b11,
+                ..self
+            },
         }
     }
 }
@@ -151,7 +173,10 @@ impl Command {
 
     /// The data words that go with it, in either direction.
     pub fn data_words(self) -> usize {
-        self.mode_code().map_or(usize::from(self.0.wrapping_sub(1) & 31) + 1, |code| usize::from(code >= 16))
+        self.mode_code()
+            .map_or(usize::from(self.0.wrapping_sub(1) & 31) + 1, |code| {
+                usize::from(code >= 16)
+            })
     }
 
     /// Whether `second`, coming straight after it, makes a transfer between terminals (4.3.3.6.3).
@@ -173,7 +198,9 @@ impl Command {
                 | mode::TRANSMIT_LAST_COMMAND
                 | mode::TRANSMIT_BUILT_IN_TEST,
             ) => transmit && single,
-            Some(mode::SYNCHRONIZE_WITH_DATA | mode::SHUT_DOWN_SELECTED | mode::OVERRIDE_SELECTED) => !transmit,
+            Some(
+                mode::SYNCHRONIZE_WITH_DATA | mode::SHUT_DOWN_SELECTED | mode::OVERRIDE_SELECTED,
+            ) => !transmit,
             Some(_) => false,
         }
     }

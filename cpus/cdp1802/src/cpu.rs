@@ -120,7 +120,11 @@ impl Cpu {
         } else {
             self.just_reset = false;
             let illegal = Execution::run(self, &mut Board(bus), 1);
-            return if illegal { Step::Illegal } else { Step::Instruction };
+            return if illegal {
+                Step::Illegal
+            } else {
+                Step::Instruction
+            };
         };
         self.cycles += 1;
         self.idle = step == Step::Idle;
@@ -133,7 +137,14 @@ impl Cpu {
     pub fn run(&mut self, memory: &mut FlatMemory<'_>, until: u64) {
         if self.is_running() {
             let budget = until.saturating_sub(self.cycles).min(i64::MAX as u64) as i64;
-            Execution::run(self, &mut FlatMemory { bytes: memory.bytes, traps: memory.traps }, budget);
+            Execution::run(
+                self,
+                &mut FlatMemory {
+                    bytes: memory.bytes,
+                    traps: memory.traps,
+                },
+                budget,
+            );
         }
     }
 }

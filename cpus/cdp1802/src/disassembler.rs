@@ -19,20 +19,29 @@ const LONGEST: usize = 3;
 /// skips is usually code that another path runs.
 pub fn instruction(address: u16, bytes: &[u8]) -> Option<Instruction> {
     let (&opcode, rest) = bytes.split_first()?;
-    let plain = |mnemonic, operand, length| Instruction { mnemonic, operand, length, target: None };
+    let plain = |mnemonic, operand, length| Instruction {
+        mnemonic,
+        operand,
+        length,
+        target: None,
+    };
     let branch = |mnemonic, target: u16, length| Instruction {
         target: Some(target),
         ..plain(mnemonic, hex(target.into(), 4), length)
     };
     Some(match (opcodes::by_opcode(opcode), rest) {
         (Some((name, Operand::None, _)), _) => plain(name, String::new(), 1),
-        (Some((name, Operand::Register { .. }, number)), _) => plain(name, format!("R{number:X}"), 1),
+        (Some((name, Operand::Register { .. }, number)), _) => {
+            plain(name, format!("R{number:X}"), 1)
+        }
         (Some((name, Operand::Port, number)), _) => plain(name, number.to_string(), 1),
         (Some((name, Operand::Byte, _)), &[byte, ..]) => plain(name, hex(byte.into(), 2), 2),
         (Some((name, Operand::Short, _)), &[low, ..]) => {
             branch(name, address.wrapping_add(1) & 0xFF00 | u16::from(low), 2)
         }
-        (Some((name, Operand::Long, _)), &[high, low, ..]) => branch(name, u16::from_be_bytes([high, low]), 3),
+        (Some((name, Operand::Long, _)), &[high, low, ..]) => {
+            branch(name, u16::from_be_bytes([high, low]), 3)
+        }
         _ => plain("BYTE", hex(opcode.into(), 2), 1),
     })
 }
@@ -40,7 +49,11 @@ pub fn instruction(address: u16, bytes: &[u8]) -> Option<Instruction> {
 /// The source of a program whose segments lie below 10000H, with each line's address and bytes as its comment.
 ///
 /// Of `labels`, by upper-case name, those are used that fall on the start of an instruction.
-pub fn disassemble(segments: &[Segment], labels: &BTreeMap<String, u32>, start: Option<u32>) -> String {
+pub fn disassemble(
+    segments: &[Segment],
+    labels: &BTreeMap<String, u32>,
+    start: Option<u32>,
+) -> String {
     disassembler::disassemble(&Cdp1802, segments, labels, start)
 }
 

@@ -41,8 +41,25 @@ impl<'a, A: Access> Execution<'a, A> {
     /// Runs until `budget` machine cycles are spent or an instruction is declined. Says whether opcode `68` ran.
     #[inline(always)]
     pub fn run(cpu: &'a mut Cpu, access: &'a mut A, budget: i64) -> bool {
-        let (pc, p, x, d, df) = (cpu.pc(), usize::from(cpu.p), usize::from(cpu.x), cpu.d, cpu.df);
-        let mut run = Self { cpu, access, pc, p, x, d, df, budget, three_cycle_instructions: 0, illegal: false };
+        let (pc, p, x, d, df) = (
+            cpu.pc(),
+            usize::from(cpu.p),
+            usize::from(cpu.x),
+            cpu.d,
+            cpu.df,
+        );
+        let mut run = Self {
+            cpu,
+            access,
+            pc,
+            p,
+            x,
+            d,
+            df,
+            budget,
+            three_cycle_instructions: 0,
+            illegal: false,
+        };
         while run.budget > 0 {
             let address = run.pc;
             if run.instruction().is_none() {
@@ -102,15 +119,15 @@ impl<'a, A: Access> Execution<'a, A> {
             0x6D => self.input(5)?,
             0x6E => self.input(6)?,
             0x6F => self.input(7)?,
-            0x70 => self.return_with_interrupts(true)?,                 // RET
-            0x71 => self.return_with_interrupts(false)?,                // DIS
-            0x72 => self.d = self.load_and_advance(self.x)?,            // LDXA
-            0x73 => self.store_and_decrement(self.x, self.d)?,          // STXD
+            0x70 => self.return_with_interrupts(true)?, // RET
+            0x71 => self.return_with_interrupts(false)?, // DIS
+            0x72 => self.d = self.load_and_advance(self.x)?, // LDXA
+            0x73 => self.store_and_decrement(self.x, self.d)?, // STXD
             0x74 => self.at_x().map(|m| self.add(m, self.d, self.df))?, // ADC
             0x75 => self.at_x().map(|m| self.add(m, !self.d, self.df))?, // SDB
-            0x76 => self.shift_right(self.df),                          // SHRC
+            0x76 => self.shift_right(self.df),          // SHRC
             0x77 => self.at_x().map(|m| self.add(self.d, !m, self.df))?, // SMB
-            0x78 => self.access.write(self.r(self.x), self.cpu.t)?,     // SAV
+            0x78 => self.access.write(self.r(self.x), self.cpu.t)?, // SAV
             0x79 => self.mark()?,
             0x7A => self.access.board().map(|_| self.cpu.q = false)?, // REQ
             0x7B => self.access.board().map(|_| self.cpu.q = true)?,  // SEQ
@@ -227,8 +244,11 @@ impl<'a, A: Access> Execution<'a, A> {
     /// Lands in the page of the operand byte, not of the opcode.
     #[inline(always)]
     fn short_branch(&mut self, taken: bool) -> Option<()> {
-        let target =
-            if taken { self.pc & 0xFF00 | u16::from(self.access.read(self.pc)?) } else { self.pc.wrapping_add(1) };
+        let target = if taken {
+            self.pc & 0xFF00 | u16::from(self.access.read(self.pc)?)
+        } else {
+            self.pc.wrapping_add(1)
+        };
         self.jump(target);
         Some(())
     }
@@ -236,7 +256,10 @@ impl<'a, A: Access> Execution<'a, A> {
     #[inline(always)]
     fn long_branch(&mut self, taken: bool) -> Option<()> {
         if taken {
-            let target = [self.access.read(self.pc)?, self.access.read(self.pc.wrapping_add(1))?];
+            let target = [
+                self.access.read(self.pc)?,
+                self.access.read(self.pc.wrapping_add(1))?,
+            ];
             self.jump(u16::from_be_bytes(target));
         }
         self.long_skip(!taken);

@@ -26,7 +26,13 @@ pub struct Translator(flatsat_translator::Translator);
 impl Translator {
     /// Does what [`Cpu::run`] does.
     #[inline]
-    pub fn run(&mut self, cpu: &mut Cpu, window: &mut Window<u8>, until: u64, patience: &Patience) -> Tally {
+    pub fn run(
+        &mut self,
+        cpu: &mut Cpu,
+        window: &mut Window<u8>,
+        until: u64,
+        patience: &Patience,
+    ) -> Tally {
         self.0.run(cpu, window, until, patience)
     }
 }
@@ -73,12 +79,15 @@ unsafe impl Guest for Cpu {
 
     #[inline]
     fn place(&self) -> Option<Place> {
-        self.is_running().then(|| u32::from(self.x << 4 | self.p & 15) << 16 | u32::from(self.pc()))
+        self.is_running()
+            .then(|| u32::from(self.x << 4 | self.p & 15) << 16 | u32::from(self.pc()))
     }
 
     #[inline]
     fn interpret(&mut self, window: &mut Window<u8>, until: u64) {
-        if let (Some(bytes), Some(traps)) = (window.units.first_chunk_mut(), window.traps.first_chunk()) {
+        if let (Some(bytes), Some(traps)) =
+            (window.units.first_chunk_mut(), window.traps.first_chunk())
+        {
             self.run(&mut FlatMemory { bytes, traps }, until);
         }
     }
@@ -107,7 +116,13 @@ unsafe impl Guest for Cpu {
     fn translate<'e>(&self, e: &'e Emitter<'e>, place: Place) -> Option<Val<'e>> {
         let ((x, p), opcode) = (x_and_p(place), e.code(place & 0xFFFF)? as u8);
         e.spend(if opcode >> 4 == 0xC { 3_u64 } else { 2 });
-        Instruction { e, x, p, pc: e.constant(I16, place + 1) }.translate(opcode)
+        Instruction {
+            e,
+            x,
+            p,
+            pc: e.constant(I16, place + 1),
+        }
+        .translate(opcode)
     }
 }
 
@@ -132,9 +147,9 @@ impl<'e> Instruction<'e> {
             0x50..=0x5F => e.write(self.r(n), e.get(D)),       // STR
             0x60 => self.add_to(x, 1),                         // IRX
             0x70 | 0x71 => return self.return_with_interrupts(opcode == 0x70),
-            0x72 => e.set(D, self.load_and_advance(x)),    // LDXA
+            0x72 => e.set(D, self.load_and_advance(x)), // LDXA
             0x73 => self.store_and_decrement(x, e.get(D)), // STXD
-            0x78 => e.write(self.r(x), e.get(T)),          // SAV
+            0x78 => e.write(self.r(x), e.get(T)),       // SAV
             0x79 => self.mark(),
             0x80..=0x8F => e.set(D, self.halves(n)[1]), // GLO
             0x90..=0x9F => e.set(D, self.halves(n)[0]), // GHI
@@ -161,7 +176,11 @@ impl<'e> Instruction<'e> {
     }
 
     fn set(&mut self, n: usize, value: Val<'e>) {
-        if n == self.p { self.pc = value } else { self.e.set(n, value) }
+        if n == self.p {
+            self.pc = value
+        } else {
+            self.e.set(n, value)
+        }
     }
 
     fn add_to(&mut self, n: usize, amount: i64) {
@@ -171,7 +190,9 @@ impl<'e> Instruction<'e> {
     /// The high byte, and the low.
     fn halves(&self, n: usize) -> [Val<'e>; 2] {
         let whole = self.r(n);
-        self.e.parts(HALVES, &[whole]).unwrap_or_else(|| [(whole >> 8).to(I8), whole.to(I8)])
+        self.e
+            .parts(HALVES, &[whole])
+            .unwrap_or_else(|| [(whole >> 8).to(I8), whole.to(I8)])
     }
 
     fn set_halves(&mut self, n: usize, high: Val<'e>, low: Val<'e>) {
@@ -202,13 +223,25 @@ impl<'e> Instruction<'e> {
     /// Rows 7 and F. Row 7 brings in DF, and bit 3 asks for an immediate operand or a shift to the left.
     fn arithmetic(&mut self, opcode: u8) {
         let (e, is_immediate) = (self.e, opcode & 8 != 0);
-        let carry = |otherwise| if opcode < 0xF0 { e.get(DF) } else { e.constant(I8, otherwise) };
+        let carry = |otherwise| {
+            if opcode < 0xF0 {
+                e.get(DF)
+            } else {
+                e.constant(I8, otherwise)
+            }
+        };
         let add = |a: Val<'e>, b: Val<'e>, carry: Val<'e>| {
             let sum = a.to(I32) + b.to(I32) + carry.to(I32);
             e.set(DF, (sum >> 8).to(I8));
             sum.to(I8)
         };
-        let (d, mut operand) = (e.get(D), || if is_immediate { self.immediate() } else { e.read(self.r(self.x)) });
+        let (d, mut operand) = (e.get(D), || {
+            if is_immediate {
+                self.immediate()
+            } else {
+                e.read(self.r(self.x))
+            }
+        });
         let result = match opcode & 7 {
             0 => operand(),
             1 => d | operand(),
@@ -218,8 +251,11 @@ impl<'e> Instruction<'e> {
             5 => add(operand(), !d, carry(1)),
             7 => add(d, !operand(), carry(1)),
             _ => {
-                let (result, out) =
-                    if is_immediate { (d << 1 | carry(0), d >> 7) } else { (d >> 1 | carry(0) << 7, d & 1) };
+                let (result, out) = if is_immediate {
+                    (d << 1 | carry(0), d >> 7)
+                } else {
+                    (d >> 1 | carry(0) << 7, d & 1)
+                };
                 e.set(DF, out);
                 result
             }
@@ -233,7 +269,13 @@ impl<'e> Instruction<'e> {
         let flag = match n & 7 {
             0 => return e.constant(I8, !is_opposite),
             1 => e.state(I8, offset_of!(Cpu, q)),
-            2 => return if is_opposite { e.get(D) } else { e.get(D).eq(0) },
+            2 => {
+                return if is_opposite {
+                    e.get(D)
+                } else {
+                    e.get(D).eq(0)
+                };
+            }
             3 => e.get(DF),
             line => e.state(I8, offset_of!(Cpu, ef) + line - 4),
         };
@@ -252,7 +294,10 @@ impl<'e> Instruction<'e> {
             0x8 => (self.condition(0), self.pc + 2),
             0xC => (self.e.get(IE), self.pc + 2),
             0x5..=0x7 | 0xD..=0xF => (self.condition(n & 3 | !n & 8), self.pc + 2),
-            _ => (self.condition(n), self.immediate().to(I16) << 8 | self.immediate().to(I16)),
+            _ => (
+                self.condition(n),
+                self.immediate().to(I16) << 8 | self.immediate().to(I16),
+            ),
         };
         self.e.branch(condition, self.place(target), 0_u64);
     }
@@ -267,8 +312,9 @@ impl<'e> Instruction<'e> {
         e.set(self.p, self.pc);
         e.set(IE, e.constant(I8, enabled));
         let guesses = e.expected().into_iter().map(|place| x_and_p(place).1);
-        let pc =
-            guesses.fold(e.constant(I32, -1), |other, p| (byte & 15).eq(p as i64).choose(self.r(p).to(I32), other));
+        let pc = guesses.fold(e.constant(I32, -1), |other, p| {
+            (byte & 15).eq(p as i64).choose(self.r(p).to(I32), other)
+        });
         e.give_up_if(pc.lt(0));
         Some(byte << 16 | pc)
     }

@@ -29,9 +29,17 @@ impl Bus for Board {
 
 /// A processor that has been running for a while, with P = 3 at `code`, X = 4 at 0x200, and R0 at 0x100.
 fn running(code: &[u8]) -> (Cpu, Board) {
-    let mut board = Board { memory: vec![0; ADDRESS_SPACE], outputs: Vec::new() };
+    let mut board = Board {
+        memory: vec![0; ADDRESS_SPACE],
+        outputs: Vec::new(),
+    };
     board.memory[..code.len()].copy_from_slice(code);
-    let mut cpu = Cpu { p: 3, x: 4, just_reset: false, ..Cpu::default() };
+    let mut cpu = Cpu {
+        p: 3,
+        x: 4,
+        just_reset: false,
+        ..Cpu::default()
+    };
     (cpu.r[0], cpu.r[1], cpu.r[2], cpu.r[4]) = (0x100, 0x10, 0x300, 0x200);
     (cpu, board)
 }
@@ -42,7 +50,11 @@ fn only_the_cx_group_takes_three_cycles() {
         let (mut cpu, mut board) = running(&[opcode]);
         (cpu.q, cpu.df, cpu.ie, cpu.d) = (flags, flags, flags, flags.into());
         cpu.step(&mut board);
-        assert_eq!((cpu.cycles, cpu.instructions), (if opcode >> 4 == 0xC { 3 } else { 2 }, 1), "{opcode:02X}");
+        assert_eq!(
+            (cpu.cycles, cpu.instructions),
+            (if opcode >> 4 == 0xC { 3 } else { 2 }, 1),
+            "{opcode:02X}"
+        );
     }
 }
 
@@ -52,9 +64,15 @@ fn out_and_inp_put_their_number_on_the_n_lines() {
         let (mut cpu, mut board) = running(&[0x60 + n, 0x68 + n]);
         board.memory[0x200] = 0x5A;
         cpu.step(&mut board);
-        assert_eq!((&board.outputs[..], cpu.r[4], cpu.d), (&[(n, 0x5A)][..], 0x201, 0));
+        assert_eq!(
+            (&board.outputs[..], cpu.r[4], cpu.d),
+            (&[(n, 0x5A)][..], 0x201, 0)
+        );
         cpu.step(&mut board);
-        assert_eq!((cpu.d, board.memory[0x201], cpu.r[4]), (0xA0 + n, 0xA0 + n, 0x201));
+        assert_eq!(
+            (cpu.d, board.memory[0x201], cpu.r[4]),
+            (0xA0 + n, 0xA0 + n, 0x201)
+        );
     }
 }
 
@@ -69,7 +87,14 @@ fn out_with_x_equal_to_p_sends_an_immediate_byte() {
 #[test]
 fn opcode_68_is_reported_and_only_moves_on() {
     let (mut cpu, mut board) = running(&[0x68]);
-    let (mut expected, untouched) = (Cpu { cycles: 2, instructions: 1, ..cpu.clone() }, board.clone());
+    let (mut expected, untouched) = (
+        Cpu {
+            cycles: 2,
+            instructions: 1,
+            ..cpu.clone()
+        },
+        board.clone(),
+    );
     expected.r[3] = 1;
     assert_eq!((cpu.step(&mut board), cpu), (Step::Illegal, expected));
     assert!(board == untouched);
@@ -78,7 +103,10 @@ fn opcode_68_is_reported_and_only_moves_on() {
 #[test]
 fn each_ef_branch_tests_its_own_flag() {
     for (tested, asserted) in (0..16).map(|n| (n / 4, n % 4)) {
-        for (opcode, taken) in [(0x34 + tested, tested == asserted), (0x3C + tested, tested != asserted)] {
+        for (opcode, taken) in [
+            (0x34 + tested, tested == asserted),
+            (0x3C + tested, tested != asserted),
+        ] {
             let (mut cpu, mut board) = running(&[opcode, 0x40]);
             cpu.ef[usize::from(asserted)] = true;
             cpu.step(&mut board);
@@ -90,7 +118,10 @@ fn each_ef_branch_tests_its_own_flag() {
 #[test]
 fn seq_and_req_set_and_clear_q() {
     let (mut cpu, mut board) = running(&[0x7B, 0x7A]);
-    assert_eq!([(); 2].map(|()| (cpu.step(&mut board), cpu.q).1), [true, false]);
+    assert_eq!(
+        [(); 2].map(|()| (cpu.step(&mut board), cpu.q).1),
+        [true, false]
+    );
 }
 
 #[test]
@@ -98,9 +129,18 @@ fn requests_take_a_cycle_each_in_the_order_dma_in_dma_out_interrupt() {
     let (mut cpu, mut board) = running(&[0xC4]);
     board.memory[0x101] = 0x77;
     (cpu.dma_in, cpu.dma_out, cpu.interrupt) = (Some(0x66), true, true);
-    assert_eq!([(); 3].map(|()| cpu.step(&mut board)), [Step::DmaIn, Step::DmaOut(0x77), Step::Interrupt]);
-    assert_eq!((board.memory[0x100], cpu.r[0], cpu.cycles, cpu.instructions), (0x66, 0x102, 3, 0));
-    assert_eq!((cpu.t, cpu.x, cpu.p, cpu.ie, cpu.r[3]), (0x43, 2, 1, false, 0));
+    assert_eq!(
+        [(); 3].map(|()| cpu.step(&mut board)),
+        [Step::DmaIn, Step::DmaOut(0x77), Step::Interrupt]
+    );
+    assert_eq!(
+        (board.memory[0x100], cpu.r[0], cpu.cycles, cpu.instructions),
+        (0x66, 0x102, 3, 0)
+    );
+    assert_eq!(
+        (cpu.t, cpu.x, cpu.p, cpu.ie, cpu.r[3]),
+        (0x43, 2, 1, false, 0)
+    );
 }
 
 #[test]
@@ -118,21 +158,38 @@ fn the_interrupt_is_a_level_that_ret_lets_in_again_and_dis_does_not() {
         board.memory[0x10..0x12].copy_from_slice(&[0x78, opcode]);
         cpu.interrupt = true;
         let steps = [(); 3].map(|()| cpu.step(&mut board));
-        assert_eq!((steps, cpu.x, cpu.p), ([Step::Interrupt, Step::Instruction, Step::Instruction], 4, 3));
+        assert_eq!(
+            (steps, cpu.x, cpu.p),
+            (
+                [Step::Interrupt, Step::Instruction, Step::Instruction],
+                4,
+                3
+            )
+        );
         assert_eq!(cpu.step(&mut board), next);
     }
 }
 
 #[test]
 fn idl_ends_on_dma_or_an_enabled_interrupt() {
-    let wakers: [fn(&mut Cpu); 3] = [|cpu| cpu.dma_in = Some(1), |cpu| cpu.dma_out = true, |cpu| cpu.ie = true];
+    let wakers: [fn(&mut Cpu); 3] = [
+        |cpu| cpu.dma_in = Some(1),
+        |cpu| cpu.dma_out = true,
+        |cpu| cpu.ie = true,
+    ];
     for wake in wakers {
         let (mut cpu, mut board) = running(&[0x00]);
         (cpu.interrupt, cpu.ie) = (true, false);
-        assert_eq!([(); 3].map(|()| cpu.step(&mut board)), [Step::Instruction, Step::Idle, Step::Idle]);
+        assert_eq!(
+            [(); 3].map(|()| cpu.step(&mut board)),
+            [Step::Instruction, Step::Idle, Step::Idle]
+        );
         wake(&mut cpu);
         cpu.step(&mut board);
-        assert_eq!((cpu.idle, cpu.cycles, cpu.instructions, cpu.r[3]), (false, 5, 1, 1));
+        assert_eq!(
+            (cpu.idle, cpu.cycles, cpu.instructions, cpu.r[3]),
+            (false, 5, 1, 1)
+        );
     }
 }
 
@@ -141,8 +198,14 @@ fn reset_is_never_followed_by_an_interrupt_so_71_00_can_disable_them() {
     let (mut cpu, mut board) = running(&[0x71, 0x00, 0xC4]);
     (cpu.q, cpu.ie, cpu.idle, cpu.d, cpu.interrupt) = (true, false, true, 9, true);
     cpu.reset();
-    assert_eq!((cpu.r[0], cpu.x, cpu.p, cpu.q, cpu.ie, cpu.d, cpu.r[4]), (0, 0, 0, false, true, 9, 0x200));
-    assert_eq!([(); 2].map(|()| cpu.step(&mut board)), [Step::Instruction; 2]);
+    assert_eq!(
+        (cpu.r[0], cpu.x, cpu.p, cpu.q, cpu.ie, cpu.d, cpu.r[4]),
+        (0, 0, 0, false, true, 9, 0x200)
+    );
+    assert_eq!(
+        [(); 2].map(|()| cpu.step(&mut board)),
+        [Step::Instruction; 2]
+    );
     assert_eq!(cpu.pc(), 3);
 }
 

@@ -41,10 +41,17 @@ pub fn disassemble(
     labels: &BTreeMap<String, u32>,
     start: Option<u32>,
 ) -> String {
-    let rows: Vec<_> = segments.iter().flat_map(|segment| rows(decoder, segment)).collect();
-    let mut names: BTreeMap<u32, Vec<&str>> = rows.iter().map(|row| (row.address, Vec::new())).collect();
+    let rows: Vec<_> = segments
+        .iter()
+        .flat_map(|segment| rows(decoder, segment))
+        .collect();
+    let mut names: BTreeMap<u32, Vec<&str>> =
+        rows.iter().map(|row| (row.address, Vec::new())).collect();
     // A label such as R2 would hide the register.
-    for (name, address) in labels.iter().filter(|(name, _)| is_symbol_name(name) && decoder.register(name).is_none()) {
+    for (name, address) in labels
+        .iter()
+        .filter(|(name, _)| is_symbol_name(name) && decoder.register(name).is_none())
+    {
         names.entry(*address).and_modify(|names| names.push(name));
     }
     let name_of = |address: u32| match names.get(&address).and_then(|names| names.first()) {
@@ -55,17 +62,30 @@ pub fn disassemble(
     let digits = decoder.unit_bits() as usize / 4;
     let mut source = String::new();
     let mut next = None;
-    for Row { address, units, instruction } in rows {
+    for Row {
+        address,
+        units,
+        instruction,
+    } in rows
+    {
         if next.replace(address + units.len() as u32) != Some(address) {
             source += &format!("        ORG     {}\n", decoder.address(address));
         }
         source.extend(names[&address].iter().map(|name| format!("{name}:\n")));
         let operand = match instruction.target.map(u32::from) {
-            Some(target) => instruction.operand.replace(&decoder.address(target), &name_of(target)),
+            Some(target) => instruction
+                .operand
+                .replace(&decoder.address(target), &name_of(target)),
             None => instruction.operand,
         };
-        let code: String = units.iter().map(|unit| format!(" {unit:0digits$X}")).collect();
-        source += &format!("        {:<8}{operand:<15} ; {address:04X} {code}\n", instruction.mnemonic);
+        let code: String = units
+            .iter()
+            .map(|unit| format!(" {unit:0digits$X}"))
+            .collect();
+        source += &format!(
+            "        {:<8}{operand:<15} ; {address:04X} {code}\n",
+            instruction.mnemonic
+        );
     }
     source + format!("        END     {}", start.map(name_of).unwrap_or_default()).trim_end() + "\n"
 }
@@ -82,6 +102,10 @@ fn rows<'a>(decoder: &dyn Decoder, segment: &'a Segment) -> impl Iterator<Item =
         let (address, rest) = (segment.address + offset as u32, &segment.units[offset..]);
         let instruction = decoder.decode(address as u16, rest)?;
         offset += instruction.length;
-        Some(Row { address, units: &rest[..instruction.length], instruction })
+        Some(Row {
+            address,
+            units: &rest[..instruction.length],
+            instruction,
+        })
     })
 }

@@ -27,12 +27,25 @@ impl SegmentBuilder {
             return Ok(());
         }
         let end = u64::from(address) + units.len() as u64;
-        let collision = self.0.range(address..).next().map(|(&next, _)| next).filter(|&next| u64::from(next) < end);
+        let collision = self
+            .0
+            .range(address..)
+            .next()
+            .map(|(&next, _)| next)
+            .filter(|&next| u64::from(next) < end);
         match (self.0.range_mut(..address).next_back(), collision) {
             (Some((_, before)), _) if before.end() > address.into() => return Err(address),
             (_, Some(filled)) => return Err(filled),
-            (Some((_, before)), None) if before.end() == address.into() => before.units.extend(units),
-            _ => drop(self.0.insert(address, Segment { address, units: units.to_vec() })),
+            (Some((_, before)), None) if before.end() == address.into() => {
+                before.units.extend(units)
+            }
+            _ => drop(self.0.insert(
+                address,
+                Segment {
+                    address,
+                    units: units.to_vec(),
+                },
+            )),
         }
         Ok(())
     }
@@ -42,7 +55,9 @@ impl SegmentBuilder {
         let mut segments: Vec<Segment> = Vec::new();
         for segment in self.0.into_values() {
             match segments.last_mut() {
-                Some(last) if last.end() == segment.address.into() => last.units.extend(segment.units),
+                Some(last) if last.end() == segment.address.into() => {
+                    last.units.extend(segment.units)
+                }
                 _ => segments.push(segment),
             }
         }

@@ -40,17 +40,26 @@ impl Access for Direct<'_> {
     #[inline(always)]
     fn read(&mut self, _: &mut Cpu, _: Reference, address: u16) -> Outcome<u16> {
         let at = usize::from(address);
-        if self.traps[at] & FlatMemory::TRAP_READ == 0 { Ok(self.words[at]) } else { Err(Stop::Declined) }
+        if self.traps[at] & FlatMemory::TRAP_READ == 0 {
+            Ok(self.words[at])
+        } else {
+            Err(Stop::Declined)
+        }
     }
 
     #[inline(always)]
     fn write(&mut self, cpu: &mut Cpu, address: u16, value: u16) -> Outcome {
-        self.reserve(cpu, address).map(|()| self.words[usize::from(address)] = value)
+        self.reserve(cpu, address)
+            .map(|()| self.words[usize::from(address)] = value)
     }
 
     #[inline(always)]
     fn reserve(&mut self, _: &Cpu, address: u16) -> Outcome {
-        if self.traps[usize::from(address)] == 0 { Ok(()) } else { Err(Stop::Declined) }
+        if self.traps[usize::from(address)] == 0 {
+            Ok(())
+        } else {
+            Err(Stop::Declined)
+        }
     }
 }
 
@@ -82,9 +91,17 @@ impl Mapped<'_> {
             *known = translate_block(cpu, self.model, reference, address / BLOCK);
         }
         // A block that the map refuses comes out beyond any memory.
-        let physical = usize::from(known.wrapping_sub(1)) * usize::from(BLOCK) + usize::from(address % BLOCK);
-        let trapping = if reference == Reference::Write { u16::MAX } else { FlatMemory::TRAP_READ };
-        match (self.memory.words.get_mut(physical), self.memory.traps.get(physical)) {
+        let physical =
+            usize::from(known.wrapping_sub(1)) * usize::from(BLOCK) + usize::from(address % BLOCK);
+        let trapping = if reference == Reference::Write {
+            u16::MAX
+        } else {
+            FlatMemory::TRAP_READ
+        };
+        match (
+            self.memory.words.get_mut(physical),
+            self.memory.traps.get(physical),
+        ) {
             (Some(word), Some(traps)) if traps & trapping == 0 => Ok(word),
             _ => Err(Stop::Declined),
         }
@@ -99,7 +116,8 @@ impl Access for Mapped<'_> {
 
     #[inline(always)]
     fn write(&mut self, cpu: &mut Cpu, address: u16, value: u16) -> Outcome {
-        self.word(cpu, Reference::Write, address).map(|word| *word = value)
+        self.word(cpu, Reference::Write, address)
+            .map(|word| *word = value)
     }
 
     #[inline(always)]
@@ -118,10 +136,19 @@ impl<B: Bus> Board<'_, B> {
     ///
     /// A read that fails aborts the instruction, as does a wrong key (4.5.2.2). Any other write that fails is
     /// lost alone (4.5.4).
-    pub fn refer(&mut self, cpu: &mut Cpu, sw: u16, reference: Reference, address: u16, value: u16) -> Outcome<u16> {
+    pub fn refer(
+        &mut self,
+        cpu: &mut Cpu,
+        sw: u16,
+        reference: Reference,
+        address: u16,
+        value: u16,
+    ) -> Outcome<u16> {
         let destination = cpu.map.translate(self.model, sw, reference, address);
         let result = match destination {
-            Destination::Memory(at) if reference == Reference::Write => self.bus.write(at, value).map(|()| value),
+            Destination::Memory(at) if reference == Reference::Write => {
+                self.bus.write(at, value).map(|()| value)
+            }
             Destination::Memory(at) => self.bus.read(at),
             Destination::StartupRom(at) => self.bus.read_startup_rom(at),
             Destination::Locked | Destination::Protected => {
@@ -133,7 +160,11 @@ impl<B: Bus> Board<'_, B> {
             cpu.set_faults(fault as u16);
             cpu.map.note_fault(sw, reference, address);
             let goes_on = reference == Reference::Write && destination != Destination::Locked;
-            if goes_on { Ok(value) } else { Err(Stop::Aborted) }
+            if goes_on {
+                Ok(value)
+            } else {
+                Err(Stop::Aborted)
+            }
         })
     }
 }
@@ -146,7 +177,8 @@ impl<B: Bus> Access for Board<'_, B> {
     }
 
     fn write(&mut self, cpu: &mut Cpu, address: u16, value: u16) -> Outcome {
-        self.refer(cpu, cpu.sw, Reference::Write, address, value).map(drop)
+        self.refer(cpu, cpu.sw, Reference::Write, address, value)
+            .map(drop)
     }
 
     fn reserve(&mut self, _: &Cpu, _: u16) -> Outcome {

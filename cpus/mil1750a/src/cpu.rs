@@ -110,8 +110,23 @@ impl Cpu {
 
     /// The general registers, the input pins and the counts outlast a reset.
     pub fn reset(&mut self, model: &Model, now: u64) {
-        let Self { r, levels, discretes_in, cycles, instructions, .. } = *self;
-        *self = Self { r, pi: levels, levels, discretes_in, cycles, instructions, ..Self::new(model, now) };
+        let Self {
+            r,
+            levels,
+            discretes_in,
+            cycles,
+            instructions,
+            ..
+        } = *self;
+        *self = Self {
+            r,
+            pi: levels,
+            levels,
+            discretes_in,
+            cycles,
+            instructions,
+            ..Self::new(model, now)
+        };
     }
 
     /// Sets bits of the fault register, which is a machine error (4.4.2.3).
@@ -124,12 +139,20 @@ impl Cpu {
 
     pub fn set_level(&mut self, number: u16, high: bool) {
         let bit = interrupt::bit(number);
-        self.levels = if high { self.levels | bit } else { self.levels & !bit };
+        self.levels = if high {
+            self.levels | bit
+        } else {
+            self.levels & !bit
+        };
         self.pi |= self.levels;
     }
 
     pub fn receive_console(&mut self, bytes: &[u8]) {
-        self.console_in.extend(bytes.iter().take(CONSOLE_CAPACITY.saturating_sub(self.console_in.len())));
+        self.console_in.extend(
+            bytes
+                .iter()
+                .take(CONSOLE_CAPACITY.saturating_sub(self.console_in.len())),
+        );
     }
 
     pub(crate) fn clear_pending(&mut self, bits: u16) {
@@ -139,7 +162,11 @@ impl Cpu {
     /// The interrupts that would be taken if they were pending (4.6.1.3).
     #[inline]
     fn accepted(&self) -> u16 {
-        let enabled = if self.interrupts_enabled { u16::MAX } else { interrupt::MACHINE_ERROR };
+        let enabled = if self.interrupts_enabled {
+            u16::MAX
+        } else {
+            interrupt::MACHINE_ERROR
+        };
         self.mk & enabled | interrupt::POWER_DOWN | interrupt::EXECUTIVE_CALL
     }
 
@@ -152,7 +179,8 @@ impl Cpu {
     /// The number of the interrupt that the next step takes.
     #[inline]
     pub fn next_interrupt(&self) -> Option<u16> {
-        (self.requests() != 0 && self.activity != Activity::Breakpoint).then(|| self.requests().leading_zeros() as u16)
+        (self.requests() != 0 && self.activity != Activity::Breakpoint)
+            .then(|| self.requests().leading_zeros() as u16)
     }
 
     /// Whether nothing but the counts will change until an interrupt comes or somebody intervenes.
@@ -167,12 +195,14 @@ impl Cpu {
     /// Whether the next thing is an instruction like any other, or the rest of one.
     #[inline]
     pub fn is_running(&self) -> bool {
-        matches!(self.activity, Activity::Running | Activity::Moving(_)) && self.deferred | self.requests() == 0
+        matches!(self.activity, Activity::Running | Activity::Moving(_))
+            && self.deferred | self.requests() == 0
     }
 
     /// Whether it is idle, and its own timers will not end that.
     pub fn is_asleep(&self) -> bool {
-        let will_interrupt = |(timer, bit): (&Timer, u16)| timer.is_running() && self.accepted() & bit != 0;
+        let will_interrupt =
+            |(timer, bit): (&Timer, u16)| timer.is_running() && self.accepted() & bit != 0;
         matches!(self.activity, Activity::Idle(_))
             && self.requests() == 0
             && !self.timers.iter().zip(TIMER_INTERRUPTS).any(will_interrupt)
@@ -180,22 +210,33 @@ impl Cpu {
 
     /// The counts of cycles and instructions, once an idle processor has made the turns that start before `cycle`.
     pub fn counts_at(&self, cycle: u64) -> (u64, u64) {
-        let Activity::Idle(turn) = self.activity else { return (self.cycles, self.instructions) };
+        let Activity::Idle(turn) = self.activity else {
+            return (self.cycles, self.instructions);
+        };
         let turns = cycle.saturating_sub(self.cycles).div_ceil(turn.into());
-        (self.cycles + turns * u64::from(turn), self.instructions + turns)
+        (
+            self.cycles + turns * u64::from(turn),
+            self.instructions + turns,
+        )
     }
 
     /// Makes it fetch its next instruction from IC, whatever it was doing.
     pub fn resume(&mut self, now: u64) {
         if self.activity == Activity::Breakpoint {
-            self.timers.iter_mut().for_each(|timer| timer.set_frozen(false, now));
+            self.timers
+                .iter_mut()
+                .for_each(|timer| timer.set_frozen(false, now));
         }
         self.activity = Activity::Running;
     }
 
     /// When a timer or the trigger-go counter next runs out. The board calls [`Cpu::expire_timers`] then.
     pub fn next_expiry(&self) -> Option<u64> {
-        self.timers.iter().filter_map(Timer::next_overflow).chain(self.go_deadline).min()
+        self.timers
+            .iter()
+            .filter_map(Timer::next_overflow)
+            .chain(self.go_deadline)
+            .min()
     }
 
     pub fn expire_timers(&mut self, now: u64) {
@@ -204,7 +245,11 @@ impl Cpu {
                 self.pi |= bit;
             }
         }
-        if self.go_deadline.take_if(|deadline| *deadline <= now).is_some() {
+        if self
+            .go_deadline
+            .take_if(|deadline| *deadline <= now)
+            .is_some()
+        {
             self.go = false;
         }
     }
@@ -214,11 +259,15 @@ impl Cpu {
         let requests = self.requests();
         match self.activity {
             Activity::Breakpoint => {}
-            _ if requests != 0 => System::new(self, model, bus).interrupt(requests.leading_zeros() as u16),
+            _ if requests != 0 => {
+                System::new(self, model, bus).interrupt(requests.leading_zeros() as u16)
+            }
             Activity::Idle(_) => (self.cycles, self.instructions) = self.counts_at(self.cycles + 1),
             Activity::Running | Activity::Moving(_) => {
                 self.deferred = 0;
-                if let Err(Stop::System(word)) = Execution::run(self, &model.timing, Board { bus, model }, 1) {
+                if let Err(Stop::System(word)) =
+                    Execution::run(self, &model.timing, Board { bus, model }, 1)
+                {
                     System::new(self, model, bus).execute(word);
                 }
             }
@@ -239,7 +288,16 @@ impl Cpu {
             }
             _ => {
                 let (memory, translations) = (FlatMemory { words, traps }, &mut [[0; _]; _]);
-                Execution::run(self, &model.timing, Mapped { memory, model, translations }, budget)
+                Execution::run(
+                    self,
+                    &model.timing,
+                    Mapped {
+                        memory,
+                        model,
+                        translations,
+                    },
+                    budget,
+                )
             }
         };
     }

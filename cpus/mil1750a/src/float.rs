@@ -23,7 +23,10 @@ pub(crate) type Flagged<T> = (T, u16);
 impl Single {
     #[inline(always)]
     pub fn unpack(bits: i32) -> Self {
-        Self { mantissa: (bits >> 8).into(), exponent: (bits as i8).into() }
+        Self {
+            mantissa: (bits >> 8).into(),
+            exponent: (bits as i8).into(),
+        }
     }
 
     #[inline(always)]
@@ -37,17 +40,30 @@ impl Extended {
     #[inline(always)]
     pub fn unpack((high, low): (i32, u16)) -> Self {
         let Single { mantissa, exponent } = Single::unpack(high);
-        Self { mantissa: mantissa << 16 | i64::from(low), exponent }
+        Self {
+            mantissa: mantissa << 16 | i64::from(low),
+            exponent,
+        }
     }
 
     #[inline(always)]
     pub fn pack(self) -> (i32, u16) {
-        (Single { mantissa: self.mantissa >> 16, exponent: self.exponent }.pack(), self.mantissa as u16)
+        (
+            Single {
+                mantissa: self.mantissa >> 16,
+                exponent: self.exponent,
+            }
+            .pack(),
+            self.mantissa as u16,
+        )
     }
 }
 
 impl<const BITS: u32> Float<BITS> {
-    const ZERO: Self = Self { mantissa: 0, exponent: 0 };
+    const ZERO: Self = Self {
+        mantissa: 0,
+        exponent: 0,
+    };
     const FRACTION_BITS: i32 = BITS as i32 - 1;
 
     /// The result for an exponent that is out of range (4.1.7).
@@ -57,13 +73,23 @@ impl<const BITS: u32> Float<BITS> {
             return None;
         }
         std::hint::cold_path();
-        Some(if exponent < MIN_EXPONENT { (Self::ZERO, FLOAT_UNDERFLOW) } else { Self::overflow(negative) })
+        Some(if exponent < MIN_EXPONENT {
+            (Self::ZERO, FLOAT_UNDERFLOW)
+        } else {
+            Self::overflow(negative)
+        })
     }
 
     #[inline(always)]
     fn overflow(negative: bool) -> Flagged<Self> {
         let least = -1 << Self::FRACTION_BITS;
-        (Self { mantissa: if negative { least } else { !least }, exponent: MAX_EXPONENT }, FLOAT_OVERFLOW)
+        (
+            Self {
+                mantissa: if negative { least } else { !least },
+                exponent: MAX_EXPONENT,
+            },
+            FLOAT_OVERFLOW,
+        )
     }
 
     /// Shifts a mantissa of any length to `BITS`, which truncates toward minus infinity (4.1.8).
@@ -74,15 +100,21 @@ impl<const BITS: u32> Float<BITS> {
         }
         let spare = (mantissa ^ mantissa << 1).leading_zeros();
         let exponent = exponent + (64 - BITS) as i32 - spare as i32;
-        Self::out_of_range(exponent, mantissa < 0)
-            .unwrap_or((Self { mantissa: mantissa << spare >> (64 - BITS), exponent }, 0))
+        Self::out_of_range(exponent, mantissa < 0).unwrap_or((
+            Self {
+                mantissa: mantissa << spare >> (64 - BITS),
+                exponent,
+            },
+            0,
+        ))
     }
 
     /// For a product or quotient of up to 81 bits. One that needs shortening keeps more than `BITS`.
     #[inline(always)]
     fn normalised_wide(mantissa: i128, exponent: i32) -> Flagged<Self> {
         const CUT: i32 = 20;
-        let (mantissa, cut) = i64::try_from(mantissa).map_or(((mantissa >> CUT) as i64, CUT), |short| (short, 0));
+        let (mantissa, cut) =
+            i64::try_from(mantissa).map_or(((mantissa >> CUT) as i64, CUT), |short| (short, 0));
         Self::normalised(mantissa, exponent + cut)
     }
 
@@ -91,9 +123,17 @@ impl<const BITS: u32> Float<BITS> {
     fn aligned(self, other: Self) -> (i64, i64, i32) {
         let difference = self.exponent - other.exponent;
         if self.mantissa == 0 || difference < 0 && other.mantissa != 0 {
-            (self.mantissa >> (-difference).clamp(0, 63), other.mantissa, other.exponent)
+            (
+                self.mantissa >> (-difference).clamp(0, 63),
+                other.mantissa,
+                other.exponent,
+            )
         } else {
-            (self.mantissa, other.mantissa >> difference.clamp(0, 63), self.exponent)
+            (
+                self.mantissa,
+                other.mantissa >> difference.clamp(0, 63),
+                self.exponent,
+            )
         }
     }
 
@@ -118,7 +158,10 @@ impl<const BITS: u32> Float<BITS> {
         if let Some(result) = Self::out_of_range(exponent, self.mantissa ^ other.mantissa < 0) {
             return result;
         }
-        Self::normalised_wide(i128::from(self.mantissa) * i128::from(other.mantissa), exponent - Self::FRACTION_BITS)
+        Self::normalised_wide(
+            i128::from(self.mantissa) * i128::from(other.mantissa),
+            exponent - Self::FRACTION_BITS,
+        )
     }
 
     /// 5.79, 5.80. The exponent is checked before normalising too.
@@ -128,11 +171,18 @@ impl<const BITS: u32> Float<BITS> {
         if other.mantissa == 0 {
             return Self::overflow(negative);
         }
-        let exponent = if self.mantissa == 0 { 0 } else { self.exponent - other.exponent };
+        let exponent = if self.mantissa == 0 {
+            0
+        } else {
+            self.exponent - other.exponent
+        };
         if let Some(result) = Self::out_of_range(exponent, negative) {
             return result;
         }
-        let (dividend, divisor) = (u128::from(self.mantissa.unsigned_abs()) << BITS, other.mantissa.unsigned_abs());
+        let (dividend, divisor) = (
+            u128::from(self.mantissa.unsigned_abs()) << BITS,
+            other.mantissa.unsigned_abs(),
+        );
         // Rounding the size of a negative quotient up truncates it toward minus infinity.
         let dividend = dividend + u128::from(if negative { divisor - 1 } else { 0 });
         let size = match u64::try_from(dividend) {
@@ -151,13 +201,18 @@ impl<const BITS: u32> Float<BITS> {
     /// 5.62.
     #[inline(always)]
     pub fn absolute(self) -> Flagged<Self> {
-        if self.mantissa < 0 { self.negate() } else { (self, 0) }
+        if self.mantissa < 0 {
+            self.negate()
+        } else {
+            (self, 0)
+        }
     }
 
     /// Exact, however far apart the exponents are (5.94, 5.95).
     #[inline(always)]
     pub fn compare(self, other: Self) -> Ordering {
-        let scaled = |a: Self, b: Self| i128::from(a.mantissa) << (a.exponent - b.exponent).clamp(0, 63);
+        let scaled =
+            |a: Self, b: Self| i128::from(a.mantissa) << (a.exponent - b.exponent).clamp(0, 63);
         scaled(self, other).cmp(&scaled(other, self))
     }
 
@@ -171,6 +226,7 @@ impl<const BITS: u32> Float<BITS> {
     #[inline(always)]
     pub fn to_integer(self) -> Option<i32> {
         let places = Self::FRACTION_BITS - self.exponent;
-        (places >= 8).then(|| ((self.mantissa.abs() >> places.min(63)) * self.mantissa.signum()) as i32)
+        (places >= 8)
+            .then(|| ((self.mantissa.abs() >> places.min(63)) * self.mantissa.signum()) as i32)
     }
 }

@@ -60,10 +60,20 @@ impl MemoryMap {
     }
 
     /// Where a reference goes, under the key and address state of `sw`.
-    pub(crate) fn translate(&self, model: &Model, sw: u16, reference: Reference, address: u16) -> Destination {
+    pub(crate) fn translate(
+        &self,
+        model: &Model,
+        sw: u16,
+        reference: Reference,
+        address: u16,
+    ) -> Destination {
         let mut physical = u32::from(address);
         if model.is_expanded() {
-            let set = if reference == Reference::Fetch { &self.instruction_pages } else { &self.operand_pages };
+            let set = if reference == Reference::Fetch {
+                &self.instruction_pages
+            } else {
+                &self.operand_pages
+            };
             let page = set[usize::from(sw & 15)][usize::from(address >> 12)];
             let (lock, key) = (page >> 12, sw >> 4 & 15);
             if key != 0 && key != lock && lock != UNLOCKED {
@@ -75,8 +85,12 @@ impl MemoryMap {
             physical = u32::from(page & 0xFF) << 12 | physical & 0xFFF;
         }
         match reference {
-            Reference::Write if model.block_protect && self.protects(physical) => Destination::Protected,
-            Reference::Fetch | Reference::Read if self.startup_rom_enabled && physical < model.startup_rom => {
+            Reference::Write if model.block_protect && self.protects(physical) => {
+                Destination::Protected
+            }
+            Reference::Fetch | Reference::Read
+                if self.startup_rom_enabled && physical < model.startup_rom =>
+            {
                 Destination::StartupRom(physical)
             }
             _ => Destination::Memory(physical),
@@ -85,19 +99,24 @@ impl MemoryMap {
 
     fn protects(&self, physical: u32) -> bool {
         let block = physical as usize / usize::from(BLOCK);
-        !self.protect_ram_enabled || self.protect_ram.as_flattened()[block / 16] & 0x8000 >> (block % 16) != 0
+        !self.protect_ram_enabled
+            || self.protect_ram.as_flattened()[block / 16] & 0x8000 >> (block % 16) != 0
     }
 
     /// Whether every reference is sure to go to main memory at its logical address.
     pub(crate) fn is_transparent(&self, model: &Model, sw: u16) -> bool {
         let state = usize::from(sw & 15);
-        let unpaged = || self.instruction_pages[state] == ONE_TO_ONE && self.operand_pages[state] == ONE_TO_ONE;
+        let unpaged = || {
+            self.instruction_pages[state] == ONE_TO_ONE && self.operand_pages[state] == ONE_TO_ONE
+        };
         (!model.is_expanded() || sw & 0xF0 == 0 && unpaged())
-            && (!model.block_protect || self.protect_ram_enabled && self.protect_ram[0][..4] == [0; 4])
+            && (!model.block_protect
+                || self.protect_ram_enabled && self.protect_ram[0][..4] == [0; 4])
             && !self.startup_rom_enabled
     }
 
     pub(crate) fn note_fault(&mut self, sw: u16, reference: Reference, address: u16) {
-        self.fault_status = address & 0xF000 | u16::from(reference == Reference::Fetch) << 4 | sw & 15;
+        self.fault_status =
+            address & 0xF000 | u16::from(reference == Reference::Fetch) << 4 | sw & 15;
     }
 }

@@ -19,7 +19,13 @@ pub struct Timer {
 
 impl Timer {
     pub(crate) fn new(period: u64, now: u64) -> Self {
-        Self { period, count: 0, tick: now / period, running: true, frozen: false }
+        Self {
+            period,
+            count: 0,
+            tick: now / period,
+            running: true,
+            frozen: false,
+        }
     }
 
     fn is_counting(&self) -> bool {
@@ -27,7 +33,11 @@ impl Timer {
     }
 
     pub fn count(&self, now: u64) -> u16 {
-        let ticks = if self.is_counting() { (now / self.period).saturating_sub(self.tick) } else { 0 };
+        let ticks = if self.is_counting() {
+            (now / self.period).saturating_sub(self.tick)
+        } else {
+            0
+        };
         self.count.wrapping_add(ticks as u16)
     }
 
@@ -51,7 +61,8 @@ impl Timer {
 
     /// When it next goes from FFFF to 0000.
     pub(crate) fn next_overflow(&self) -> Option<u64> {
-        self.is_counting().then(|| (self.tick + COUNTS - u64::from(self.count)) * self.period)
+        self.is_counting()
+            .then(|| (self.tick + COUNTS - u64::from(self.count)) * self.period)
     }
 
     /// Whether it has overflowed since this was last asked.

@@ -8,20 +8,31 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 fn outcome(text: &str) -> Result<Assembly, Vec<String>> {
-    let source = |name: &str, text: &str| Source { file: name.into(), text: text.into() };
+    let source = |name: &str, text: &str| Source {
+        file: name.into(),
+        text: text.into(),
+    };
     let defines = [("UNIT".to_owned(), 3)].into();
-    assemble(&source("main", text), &defines, &mut |_, name| Ok(source(name, "port equ 0x0100 | 1 << 4")))
-        .map_err(|errors| errors.iter().map(ToString::to_string).collect())
+    assemble(&source("main", text), &defines, &mut |_, name| {
+        Ok(source(name, "port equ 0x0100 | 1 << 4"))
+    })
+    .map_err(|errors| errors.iter().map(ToString::to_string).collect())
 }
 
 fn segments(text: &str) -> Vec<Segment> {
-    outcome(text).unwrap_or_else(|errors| panic!("{errors:#?}")).segments
+    outcome(text)
+        .unwrap_or_else(|errors| panic!("{errors:#?}"))
+        .segments
 }
 
 #[track_caller]
 fn assert_encoded(cases: &[(&str, &[u16])]) {
     for (statement, words) in cases {
-        assert_eq!(segments(&format!(" org 0x100\n {statement}"))[0].units, *words, "{statement}");
+        assert_eq!(
+            segments(&format!(" org 0x100\n {statement}"))[0].units,
+            *words,
+            "{statement}"
+        );
     }
 }
 
@@ -77,8 +88,14 @@ fn xio_takes_names_and_numbers() {
 fn numbers_and_data_follow_as1750() {
     assert_encoded(&[
         ("data 27,033,0x1B,#1B,16#1B#,1BH,@11011", &[27; 7]),
-        ("data -6/2,-8>>1,~0x8000,\"AB\"", &[0xFFFD, 0xFFFC, 0x7FFF, 0x4142]),
-        ("datal -2,0x12345678,1<<20", &[0xFFFF, 0xFFFE, 0x1234, 0x5678, 0x10, 0]),
+        (
+            "data -6/2,-8>>1,~0x8000,\"AB\"",
+            &[0xFFFD, 0xFFFC, 0x7FFF, 0x4142],
+        ),
+        (
+            "datal -2,0x12345678,1<<20",
+            &[0xFFFF, 0xFFFE, 0x1234, 0x5678, 0x10, 0],
+        ),
         ("datac \"a;b\",10,'c'", &[0x613B, 0x620A, 0x6300]),
         ("block 2", &[0, 0]),
     ]);
@@ -88,11 +105,20 @@ fn numbers_and_data_follow_as1750() {
 fn floats_match_tables_iii_and_iv_of_the_standard() {
     assert_encoded(&[
         ("dataf 1.7014116317805963e+38", &[0x7FFF, 0xFF7F]),
-        ("dataf 10,0.25,0.0,-1", &[0x5000, 0x0004, 0x4000, 0x00FF, 0, 0, 0x8000, 0]),
+        (
+            "dataf 10,0.25,0.0,-1",
+            &[0x5000, 0x0004, 0x4000, 0x00FF, 0, 0, 0x8000, 0],
+        ),
         ("dataf 1.4693679385278594e-39", &[0x4000, 0x0080]),
         ("dataf -12.000001907348633", &[0x9FFF, 0xFF04]),
-        ("dataef -0.375,-1.7014118346046923e+38", &[0xA000, 0x00FF, 0, 0x8000, 0x007F, 0]),
-        ("dataef 0.99995,-0.8", &[0x7FFE, 0x5C00, 0x91D1, 0x9999, 0x9900, 0x9999]),
+        (
+            "dataef -0.375,-1.7014118346046923e+38",
+            &[0xA000, 0x00FF, 0, 0x8000, 0x007F, 0],
+        ),
+        (
+            "dataef 0.99995,-0.8",
+            &[0x7FFE, 0x5C00, 0x91D1, 0x9999, 0x9900, 0x9999],
+        ),
     ]);
 }
 
@@ -120,7 +146,10 @@ table   rept    2
         urs     sp
 "#;
     let expected = [(0, vec![0x8500, 6, 0x4800, 0x116]), (6, vec![6, 7, 0x7FF0])];
-    assert_eq!(segments(text), expected.map(|(address, units)| Segment { address, units }));
+    assert_eq!(
+        segments(text),
+        expected.map(|(address, units)| Segment { address, units })
+    );
 }
 
 #[test]
@@ -145,7 +174,10 @@ fn a_wrong_statement_is_refused_with_its_cause() {
         ("konst", "no linker"),
     ] {
         let errors = outcome(&format!(" org 0x100\n {statement}")).unwrap_err();
-        assert!(errors.len() == 1 && errors[0].starts_with("main:2: ") && errors[0].contains(cause), "{errors:?}");
+        assert!(
+            errors.len() == 1 && errors[0].starts_with("main:2: ") && errors[0].contains(cause),
+            "{errors:?}"
+        );
     }
 }
 
@@ -162,7 +194,10 @@ fn instructions_are_shown_as_they_are_written() {
 #[test]
 fn every_first_word_assembles_back() {
     for half in [0..=0x7FFF, 0x8000..=0xFFFF_u16] {
-        let program = [Segment { address: 0, units: half.flat_map(|word| [word, 0xFF00]).collect() }];
+        let program = [Segment {
+            address: 0,
+            units: half.flat_map(|word| [word, 0xFF00]).collect(),
+        }];
         assert!(segments(&disassemble(&program, &Default::default(), None)) == program);
     }
 }

@@ -21,7 +21,9 @@ fn is_translated(opcode: u16) -> bool {
 }
 
 fn operand(rng: &mut TestRng) -> u16 {
-    const EDGES: [u16; 12] = [0, 0, 0, 1, 0x7F, 0x80, 0x4000, 0x7FFF, 0x8000, 0xBFFF, 0xFF00, 0xFFFF];
+    const EDGES: [u16; 12] = [
+        0, 0, 0, 1, 0x7F, 0x80, 0x4000, 0x7FFF, 0x8000, 0xBFFF, 0xFF00, 0xFFFF,
+    ];
     let [choice, any] = [(); 2].map(|()| rng.next_u32() as u16);
     match choice % 8 {
         0..=2 => EDGES[usize::from(any) % EDGES.len()],
@@ -38,9 +40,24 @@ fn every_opcode_does_what_the_interpreter_does() {
     let (mut words, mut traps) = (vec![0; LOGICAL_SPACE], vec![0; LOGICAL_SPACE]);
     for opcode in 0..=0xFF {
         let mut translated = 0;
-        for form in 0..if matches!(opcode, 0x40..=0x43 | 0x4A) { 16 } else { FORMS } {
-            let timing = Timing::named(Timing::names().nth(form as usize % Timing::names().count()).unwrap()).unwrap();
-            let (model, mut translator) = (Model { timing, ..Model::default() }, Translator::default());
+        for form in 0..if matches!(opcode, 0x40..=0x43 | 0x4A) {
+            16
+        } else {
+            FORMS
+        } {
+            let timing = Timing::named(
+                Timing::names()
+                    .nth(form as usize % Timing::names().count())
+                    .unwrap(),
+            )
+            .unwrap();
+            let (model, mut translator) = (
+                Model {
+                    timing,
+                    ..Model::default()
+                },
+                Translator::default(),
+            );
             let fields = match (opcode, rng.next_u32() as u16 & 0xFF) {
                 (0x40..=0x43, any) => (form as u16) << 4 | any & 15,
                 (0x4A, any) => any & 0xF0 | form as u16,
@@ -49,19 +66,42 @@ fn every_opcode_does_what_the_interpreter_does() {
             // A `BPT` ends the run, wherever the instruction leads. It is also the second word of half the forms.
             words.fill(0xFFFF);
             traps.fill(0);
-            words[CODE..][..2]
-                .copy_from_slice(&[opcode << 8 | fields, if form % 4 == 3 { 0xFFFF } else { DATA as u16 }]);
+            words[CODE..][..2].copy_from_slice(&[
+                opcode << 8 | fields,
+                if form % 4 == 3 { 0xFFFF } else { DATA as u16 },
+            ]);
             for trial in 0..TRIALS {
-                let mut cpu = Cpu { r: [(); 16].map(|()| operand(rng)), ic: CODE as u16, ..Cpu::new(&model, 0) };
-                (cpu.sw, cpu.pi) =
-                    ([1, 2, 4, 9, 10, 12][rng.next_u32() as usize % 6] << 12, (trial % 2 * 0x0800) as u16);
+                let mut cpu = Cpu {
+                    r: [(); 16].map(|()| operand(rng)),
+                    ic: CODE as u16,
+                    ..Cpu::new(&model, 0)
+                };
+                (cpu.sw, cpu.pi) = (
+                    [1, 2, 4, 9, 10, 12][rng.next_u32() as usize % 6] << 12,
+                    (trial % 2 * 0x0800) as u16,
+                );
                 words[DATA..][..16].fill_with(|| operand(rng));
                 // A budget that is not spent on a loop.
                 let (mut reference, mut memory, until) = (cpu.clone(), words.clone(), 3_000);
-                reference.run(&model, FlatMemory { words: &mut memory, traps: &traps }, until);
-                let (before, window) =
-                    (cpu.r, &mut Window { units: &mut words, traps: &mut traps, stamp: trial.into() });
-                translated += translator.run(&mut cpu, &model, window, until, &Patience::NONE).translated;
+                reference.run(
+                    &model,
+                    FlatMemory {
+                        words: &mut memory,
+                        traps: &traps,
+                    },
+                    until,
+                );
+                let (before, window) = (
+                    cpu.r,
+                    &mut Window {
+                        units: &mut words,
+                        traps: &mut traps,
+                        stamp: trial.into(),
+                    },
+                );
+                translated += translator
+                    .run(&mut cpu, &model, window, until, &Patience::NONE)
+                    .translated;
                 assert!(
                     cpu == reference && words == memory,
                     "{:04X} on {before:04X?}:\n{cpu:04X?}\n{reference:04X?}",

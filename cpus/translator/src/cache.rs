@@ -60,12 +60,15 @@ impl Cache {
         let (mut all_readable, rewrites) = (None, &mut self.rewrites);
         self.regions.retain(|_, region| {
             let premises = &mut region.body.premises;
-            let mut holds =
-                !premises.all_readable.get() || *all_readable.get_or_insert_with(|| window.is_all_readable());
+            let mut holds = !premises.all_readable.get()
+                || *all_readable.get_or_insert_with(|| window.is_all_readable());
             for &(address, assumed) in premises.units.get_mut().iter() {
                 match (window.readable(address), assumed) {
                     (Some(value), Some(assumed)) if value != assumed => {
-                        rewrites.entry(address).and_modify(|count| *count = count.saturating_add(1)).or_insert(1);
+                        rewrites
+                            .entry(address)
+                            .and_modify(|count| *count = count.saturating_add(1))
+                            .or_insert(1);
                         holds = false;
                     }
                     (value, _) => holds &= value.is_some(),
@@ -74,21 +77,42 @@ impl Cache {
             holds
         });
         // The memory may be a copy, made before some of them were.
-        self.regions.values().for_each(|region| region.body.premises.flag(window));
+        self.regions
+            .values()
+            .for_each(|region| region.body.premises.flag(window));
     }
 
     /// The most instructions that a plan shares with one region.
     pub fn overlap(&self, plan: &Plan) -> usize {
-        let shared = |region: &Region| region.body.places.iter().filter(|place| plan.nodes.contains_key(place)).count();
+        let shared = |region: &Region| {
+            region
+                .body
+                .places
+                .iter()
+                .filter(|place| plan.nodes.contains_key(place))
+                .count()
+        };
         self.regions.values().map(shared).max().unwrap_or(0)
     }
 
     /// Compiles a region. Says whether its first instruction could be translated.
-    pub fn add<G: Guest>(&mut self, guest: &G, window: &mut Window<G::Unit>, plan: &Plan) -> Result<bool, String> {
+    pub fn add<G: Guest>(
+        &mut self,
+        guest: &G,
+        window: &mut Window<G::Unit>,
+        plan: &Plan,
+    ) -> Result<bool, String> {
         let all_readable = window.is_all_readable();
-        let reader = Reader { window, rewrites: &self.rewrites, all_readable, premises: Premises::default() };
+        let reader = Reader {
+            window,
+            rewrites: &self.rewrites,
+            all_readable,
+            premises: Premises::default(),
+        };
         let mut need = 0;
-        let code = Code::new(|function, target| need = compile::build(function, target, guest, plan, &reader))?;
+        let code = Code::new(|function, target| {
+            need = compile::build(function, target, guest, plan, &reader)
+        })?;
         if need == 0 {
             return Ok(false);
         }
@@ -96,19 +120,43 @@ impl Cache {
         premises.units.borrow_mut().sort_unstable();
         premises.units.borrow_mut().dedup();
         premises.flag(window);
-        if self.regions.values().map(|region| region.body.code.bytes).sum::<usize>() + code.bytes > CODE_LIMIT {
+        if self
+            .regions
+            .values()
+            .map(|region| region.body.code.bytes)
+            .sum::<usize>()
+            + code.bytes
+            > CODE_LIMIT
+        {
             self.regions.clear();
         }
-        let body = Box::new(Body { code, places: plan.order.clone(), premises });
-        self.regions.insert(plan.root, Region { entry: body.code.entry, need, body });
+        let body = Box::new(Body {
+            code,
+            places: plan.order.clone(),
+            premises,
+        });
+        self.regions.insert(
+            plan.root,
+            Region {
+                entry: body.code.entry,
+                need,
+                body,
+            },
+        );
         Ok(true)
     }
 }
 
 impl Premises {
     fn flag<U: Unit>(&self, window: &mut Window<U>) {
-        for &(address, _) in self.units.borrow().iter().filter(|(_, value)| value.is_some()) {
-            window.traps[address as usize] = window.traps[address as usize] | Window::<U>::CODE.into();
+        for &(address, _) in self
+            .units
+            .borrow()
+            .iter()
+            .filter(|(_, value)| value.is_some())
+        {
+            window.traps[address as usize] =
+                window.traps[address as usize] | Window::<U>::CODE.into();
         }
     }
 }
@@ -123,9 +171,15 @@ struct Reader<'a, 'w, U> {
 
 impl<U: Unit> Assumptions for Reader<'_, '_, U> {
     fn code(&self, address: u32) -> Option<u16> {
-        let is_steady = self.rewrites.get(&address).is_none_or(|&count| count < MAX_REWRITES);
+        let is_steady = self
+            .rewrites
+            .get(&address)
+            .is_none_or(|&count| count < MAX_REWRITES);
         let value = self.window.readable(address).filter(|_| is_steady)?;
-        self.premises.units.borrow_mut().push((address, Some(value)));
+        self.premises
+            .units
+            .borrow_mut()
+            .push((address, Some(value)));
         Some(value)
     }
 

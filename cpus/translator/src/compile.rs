@@ -37,16 +37,28 @@ pub(crate) fn build<G: Guest>(
     builder.append_block_params_for_function_params(entry);
     builder.func.layout.append_block(entry);
     builder.seal_block(entry);
-    let &[state, tables, units, traps, tank] = builder.block_params(entry) else { unreachable!("see `Entry`") };
+    let &[state, tables, units, traps, tank] = builder.block_params(entry) else {
+        unreachable!("see `Entry`")
+    };
     let [fuel, result] = [(); 2].map(|()| builder.declare_var(I64.host_type()));
     let registers = G::REGISTERS.iter().map(|&width| {
         let variable = builder.declare_var(width.host_type());
-        Register { variable, width, is_used: false, is_changed: false }
+        Register {
+            variable,
+            width,
+            is_used: false,
+            is_changed: false,
+        }
     });
     let e = &Emitter {
         registers: RefCell::new(registers.collect()),
         builder: RefCell::new(Some(builder)),
-        pointers: Pointers { state, tables, units, traps },
+        pointers: Pointers {
+            state,
+            tables,
+            units,
+            traps,
+        },
         effects: RefCell::default(),
         latest: RefCell::new(vec![None; G::REGISTERS.len()]),
         parts: RefCell::default(),
@@ -55,19 +67,38 @@ pub(crate) fn build<G: Guest>(
         unit: G::Unit::WIDTH,
     };
     let (joins, begun, cycles) = Default::default();
-    let mut region = Region { e, plan, fuel, result, exit, joins, begun, cycles };
+    let mut region = Region {
+        e,
+        plan,
+        fuel,
+        result,
+        exit,
+        joins,
+        begun,
+        cycles,
+    };
     e.builder().switch_to_block(body);
     region.go_to(guest, plan.root, 0, false);
 
     // Only now is it known which registers have to be loaded and stored.
     e.builder().switch_to_block(entry);
     for index in 0..G::REGISTERS.len() {
-        let Register { variable, is_used, is_changed, .. } = e.registers.borrow()[index];
+        let Register {
+            variable,
+            is_used,
+            is_changed,
+            ..
+        } = e.registers.borrow()[index];
         if is_used || is_changed {
             region.define(variable, G::load(e, index));
         }
     }
-    let first = e.builder().ins().load(I64.host_type(), cranelift_codegen::ir::MemFlagsData::trusted(), tank, 0);
+    let first = e.builder().ins().load(
+        I64.host_type(),
+        cranelift_codegen::ir::MemFlagsData::trusted(),
+        tank,
+        0,
+    );
     e.builder().def_var(fuel, first);
     e.builder().ins().jump(body, &[]);
 
@@ -82,7 +113,10 @@ pub(crate) fn build<G: Guest>(
     e.store(e.computed(I64, tank), 0, region.value_of(fuel));
     let result = region.value_of(result).value();
     e.builder().ins().return_(&[result]);
-    e.builder.take().expect("the function is unfinished").finalize(target);
+    e.builder
+        .take()
+        .expect("the function is unfinished")
+        .finalize(target);
     plan.longest_path(&region.cycles)
 }
 
@@ -128,17 +162,33 @@ impl<'e> Region<'e> {
 
     fn leave(&self, result: Val<'e>, owed: i64) {
         let block = self.e.builder().current_block();
-        block.into_iter().for_each(|block| self.e.builder().set_cold_block(block));
+        block
+            .into_iter()
+            .for_each(|block| self.e.builder().set_cold_block(block));
         self.pay(self.e.constant(I64, owed));
         self.define(self.result, result.to(I64));
         self.e.builder().ins().jump(self.exit, &[]);
     }
 
     /// Runs `yes` and `no` on the two paths from `condition`.
-    fn fork(&mut self, condition: Val<'e>, yes: impl FnOnce(&mut Self), no: impl FnOnce(&mut Self)) {
-        let (condition, [taken, other]) = (condition.value(), [(); 2].map(|()| self.e.builder().create_block()));
-        self.e.builder().ins().brif(condition, taken, &[], other, &[]);
-        let known = (self.e.latest.borrow().clone(), self.e.parts.borrow().clone());
+    fn fork(
+        &mut self,
+        condition: Val<'e>,
+        yes: impl FnOnce(&mut Self),
+        no: impl FnOnce(&mut Self),
+    ) {
+        let (condition, [taken, other]) = (
+            condition.value(),
+            [(); 2].map(|()| self.e.builder().create_block()),
+        );
+        self.e
+            .builder()
+            .ins()
+            .brif(condition, taken, &[], other, &[]);
+        let known = (
+            self.e.latest.borrow().clone(),
+            self.e.parts.borrow().clone(),
+        );
         self.open(taken);
         yes(self);
         (*self.e.latest.borrow_mut(), *self.e.parts.borrow_mut()) = known;
@@ -150,7 +200,9 @@ impl<'e> Region<'e> {
     fn follow(&mut self, guest: &impl Guest, from: Place, first: usize, to: Val<'e>, owed: i64) {
         let edges = &self.plan.nodes[&from].edges;
         match (to.known(), edges.get(first)) {
-            (Some(place), _) if let Some(edge) = edges.iter().find(|edge| u64::from(edge.to) == place) => {
+            (Some(place), _)
+                if let Some(edge) = edges.iter().find(|edge| u64::from(edge.to) == place) =>
+            {
                 self.go_to(guest, edge.to, owed, edge.is_back)
             }
             (None, Some(edge)) => self.fork(
@@ -177,8 +229,13 @@ impl<'e> Region<'e> {
                 self.leave(e.constant(I64, place), owed)
             };
         }
-        let (join, fuel) =
-            (*self.joins.entry(place).or_insert_with(|| e.builder().create_block()), self.pay(e.constant(I64, owed)));
+        let (join, fuel) = (
+            *self
+                .joins
+                .entry(place)
+                .or_insert_with(|| e.builder().create_block()),
+            self.pay(e.constant(I64, owed)),
+        );
         if is_back {
             let (is_left, spent) = (fuel.ge(0).value(), e.builder().create_block());
             e.builder().ins().brif(is_left, join, &[], spent, &[]);
@@ -195,8 +252,17 @@ impl<'e> Region<'e> {
     }
 
     fn instruction(&mut self, guest: &impl Guest, place: Place, owed: i64) {
-        let (e, given_up) = (self.e, self.e.constant(I64, INTERPRET as i64 | i64::from(place)));
-        e.expected.replace(self.plan.nodes[&place].edges.iter().map(|edge| edge.to).collect());
+        let (e, given_up) = (
+            self.e,
+            self.e.constant(I64, INTERPRET as i64 | i64::from(place)),
+        );
+        e.expected.replace(
+            self.plan.nodes[&place]
+                .edges
+                .iter()
+                .map(|edge| edge.to)
+                .collect(),
+        );
         let (next, effects) = (guest.translate(e, place), e.effects.take());
         let rest = e.builder().create_block();
         e.builder().ins().jump(rest, &[]);
@@ -205,22 +271,41 @@ impl<'e> Region<'e> {
             self.leave(given_up, owed);
         }
         self.open(rest);
-        let Some(next) = next else { return self.leave(given_up, owed) };
+        let Some(next) = next else {
+            return self.leave(given_up, owed);
+        };
 
-        effects.writes.into_iter().for_each(|(pointer, value)| e.store(pointer, 0, value));
+        effects
+            .writes
+            .into_iter()
+            .for_each(|(pointer, value)| e.store(pointer, 0, value));
         for (index, value) in effects.registers {
             let variable = e.registers.borrow()[index].variable;
             self.define(variable, value);
-            (e.registers.borrow_mut()[index].is_changed, e.latest.borrow_mut()[index]) = (true, Some(value));
+            (
+                e.registers.borrow_mut()[index].is_changed,
+                e.latest.borrow_mut()[index],
+            ) = (true, Some(value));
         }
         if let Some((cycles, _)) = effects.varying {
             self.pay(cycles.to(I64) << i64::from(CYCLE_SHIFT));
         }
-        let most = effects.varying.map_or(0, |(_, most)| most) + effects.branch.map_or(0, |(.., cycles)| cycles);
+        let most = effects.varying.map_or(0, |(_, most)| most)
+            + effects.branch.map_or(0, |(.., cycles)| cycles);
         self.cycles.insert(place, effects.cycles + most);
         let owed = owed + ((effects.cycles as i64) << CYCLE_SHIFT) - 1;
-        let Some((condition, target, cycles)) = effects.branch else { return self.follow(guest, place, 0, next, owed) };
-        let taken = |own: &mut Self| own.follow(guest, place, 0, target, owed + ((cycles as i64) << CYCLE_SHIFT));
+        let Some((condition, target, cycles)) = effects.branch else {
+            return self.follow(guest, place, 0, next, owed);
+        };
+        let taken = |own: &mut Self| {
+            own.follow(
+                guest,
+                place,
+                0,
+                target,
+                owed + ((cycles as i64) << CYCLE_SHIFT),
+            )
+        };
         let passed = |own: &mut Self| own.follow(guest, place, 0, next, owed);
         match condition.known() {
             Some(0) => passed(self),

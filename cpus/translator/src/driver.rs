@@ -54,8 +54,14 @@ impl Patience {
     };
 
     /// Translates whatever it has seen once, to test the translator.
-    pub const NONE: Self =
-        Self { warm_up: 0, heat: 0, trace: 40, least_visit: 40, region_cost: 0, instruction_cost: 0 };
+    pub const NONE: Self = Self {
+        warm_up: 0,
+        heat: 0,
+        trace: 40,
+        least_visit: 40,
+        region_cost: 0,
+        instruction_cost: 0,
+    };
 }
 
 /// What one [`Translator::run`] did.
@@ -108,7 +114,14 @@ impl Translator {
         until: u64,
         patience: &Patience,
     ) -> Tally {
-        let mut run = Run { own: self, guest, window, until, patience, tally: Tally::default() };
+        let mut run = Run {
+            own: self,
+            guest,
+            window,
+            until,
+            patience,
+            tally: Tally::default(),
+        };
         if run.warm_up().is_some() {
             run.own.cache.check(run.window);
             run.go();
@@ -145,8 +158,11 @@ impl<G: Guest> Run<'_, '_, G> {
 
     #[inline]
     fn warm_up(&mut self) -> Option<()> {
-        let cold =
-            if self.own.has_failed { u64::MAX } else { self.patience.warm_up.saturating_sub(self.own.interpreted) };
+        let cold = if self.own.has_failed {
+            u64::MAX
+        } else {
+            self.patience.warm_up.saturating_sub(self.own.interpreted)
+        };
         if cold > 0 {
             self.interpret(cold.saturating_mul(self.guest.shortest()).saturating_mul(2))?;
         }
@@ -172,13 +188,21 @@ impl<G: Guest> Run<'_, '_, G> {
                     return self.interpret(u64::MAX);
                 };
                 assert!(self.guest.span() <= self.window.units.len().min(self.window.traps.len()));
-                let ((state, tables), mut fuel) = (self.guest.pointers(), (budget << CYCLE_SHIFT) as i64);
-                let (units, traps) = (self.window.units.as_mut_ptr().cast(), self.window.traps.as_ptr().cast());
+                let ((state, tables), mut fuel) =
+                    (self.guest.pointers(), (budget << CYCLE_SHIFT) as i64);
+                let (units, traps) = (
+                    self.window.units.as_mut_ptr().cast(),
+                    self.window.traps.as_ptr().cast(),
+                );
                 #[expect(unsafe_code, reason = "it calls generated code")]
                 // SAFETY: the region is in the cache, the window covers the guest's span, and the guest answers for the rest.
                 let result = unsafe { entry(state, tables, units, traps, &mut fuel) };
                 let instructions = u64::from(fuel as u32);
-                self.guest.arrive(result as Place, (budget as i64 - (fuel >> CYCLE_SHIFT)) as u64, instructions);
+                self.guest.arrive(
+                    result as Place,
+                    (budget as i64 - (fuel >> CYCLE_SHIFT)) as u64,
+                    instructions,
+                );
                 self.tally.translated += instructions;
                 search = 0;
                 if result & INTERPRET != 0 {
@@ -189,11 +213,15 @@ impl<G: Guest> Run<'_, '_, G> {
             } else if search == 0 {
                 self.consider(place)?;
                 search = SEARCH;
-            } else if self.left() < SHORT_BUDGET * self.guest.shortest() && self.patience.heat != 0 {
+            } else if self.left() < SHORT_BUDGET * self.guest.shortest() && self.patience.heat != 0
+            {
                 return self.interpret(u64::MAX);
             } else {
                 self.interpret(1)?;
-                let went_back = self.guest.place().is_some_and(|next| next as u16 <= place as u16);
+                let went_back = self
+                    .guest
+                    .place()
+                    .is_some_and(|next| next as u16 <= place as u16);
                 search = if went_back { 0 } else { search - 1 };
             }
         }
@@ -203,12 +231,16 @@ impl<G: Guest> Run<'_, '_, G> {
     /// Interprets from a place that has no region, and makes one there when it has earned it.
     #[inline]
     fn consider(&mut self, place: Place) -> Option<()> {
-        let (patience, credit) = (self.patience, self.own.interpreted.saturating_sub(self.own.spent));
+        let (patience, credit) = (
+            self.patience,
+            self.own.interpreted.saturating_sub(self.own.spent),
+        );
         if self.own.candidates.len().max(self.own.profile.len()) > MAX_PLACES {
             (self.own.candidates, self.own.profile) = Default::default();
         }
         let candidate = self.own.candidates.entry(place).or_default();
-        let is_hot = candidate.heat >= (patience.heat + u64::from(candidate.refusals)) << (2 * candidate.refusals);
+        let is_hot = candidate.heat
+            >= (patience.heat + u64::from(candidate.refusals)) << (2 * candidate.refusals);
         if is_hot && candidate.traced < patience.trace {
             return self.trace(place);
         }
@@ -245,7 +277,8 @@ impl<G: Guest> Run<'_, '_, G> {
     fn translate(&mut self, root: Place, credit: u64) -> bool {
         let (plan, own) = (self.own.profile.plan(root), &mut *self.own);
         let candidate = own.candidates.entry(root).or_default();
-        candidate.price = self.patience.region_cost + self.patience.instruction_cost * plan.order.len() as u64;
+        candidate.price =
+            self.patience.region_cost + self.patience.instruction_cost * plan.order.len() as u64;
         candidate.overlap = self.patience.instruction_cost * own.cache.overlap(&plan) as u64;
         if candidate.price > credit || candidate.overlap > candidate.heat {
             return false;
@@ -254,8 +287,15 @@ impl<G: Guest> Run<'_, '_, G> {
         let (start, compiled) = (Instant::now(), self.tally.compiled.get_or_insert_default());
         let outcome = own.cache.add(self.guest, self.window, &plan);
         let is_made = outcome == Ok(true);
-        let refusals = if is_made { 0 } else { (candidate.refusals + 1).min(16) };
-        *candidate = Candidate { refusals, ..Candidate::default() };
+        let refusals = if is_made {
+            0
+        } else {
+            (candidate.refusals + 1).min(16)
+        };
+        *candidate = Candidate {
+            refusals,
+            ..Candidate::default()
+        };
         compiled.regions += u64::from(is_made);
         compiled.time += start.elapsed();
         (own.has_failed, compiled.failure) = (outcome.is_err(), outcome.err());

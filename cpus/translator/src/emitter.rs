@@ -68,25 +68,44 @@ pub struct Emitter<'e> {
 
 impl<'e> Emitter<'e> {
     pub(crate) fn builder(&self) -> RefMut<'_, FunctionBuilder<'e>> {
-        RefMut::map(self.builder.borrow_mut(), |builder| builder.as_mut().expect("the function is unfinished"))
+        RefMut::map(self.builder.borrow_mut(), |builder| {
+            builder.as_mut().expect("the function is unfinished")
+        })
     }
 
     pub(crate) fn computed(&'e self, width: Width, value: Value) -> Val<'e> {
-        Val { e: self, source: Source::Computed(value), width }
+        Val {
+            e: self,
+            source: Source::Computed(value),
+            width,
+        }
     }
 
     pub fn constant(&'e self, width: Width, number: impl Into<i64>) -> Val<'e> {
-        Val { e: self, source: Source::Known(number.into() as u64 & width.mask()), width }
+        Val {
+            e: self,
+            source: Source::Known(number.into() as u64 & width.mask()),
+            width,
+        }
     }
 
     /// A register, with any change that this instruction has made.
     pub fn get(&'e self, register: usize) -> Val<'e> {
-        let changed = self.effects.borrow().registers.iter().rev().find(|(own, _)| *own == register).map(|it| it.1);
-        changed.or(self.latest.borrow()[register]).unwrap_or_else(|| {
-            let own = &mut self.registers.borrow_mut()[register];
-            own.is_used = true;
-            self.computed(own.width, self.builder().use_var(own.variable))
-        })
+        let changed = self
+            .effects
+            .borrow()
+            .registers
+            .iter()
+            .rev()
+            .find(|(own, _)| *own == register)
+            .map(|it| it.1);
+        changed
+            .or(self.latest.borrow()[register])
+            .unwrap_or_else(|| {
+                let own = &mut self.registers.borrow_mut()[register];
+                own.is_used = true;
+                self.computed(own.width, self.builder().use_var(own.variable))
+            })
     }
 
     pub fn set(&self, register: usize, value: Val<'e>) {
@@ -96,23 +115,35 @@ impl<'e> Emitter<'e> {
     /// Notes what `whole` was made from, so that taking it apart again costs nothing. `sort` tells one way of
     /// doing that from another.
     pub fn note_parts(&self, sort: u8, whole: &[Val<'e>], parts: [Val<'e>; 2]) {
-        self.parts.borrow_mut().insert((sort, whole.iter().map(|it| it.source).collect()), parts);
+        self.parts
+            .borrow_mut()
+            .insert((sort, whole.iter().map(|it| it.source).collect()), parts);
     }
 
     /// What [`Emitter::note_parts`] was told, on the path that leads here.
     pub fn parts(&self, sort: u8, whole: &[Val<'e>]) -> Option<[Val<'e>; 2]> {
-        self.parts.borrow().get(&(sort, whole.iter().map(|it| it.source).collect())).copied()
+        self.parts
+            .borrow()
+            .get(&(sort, whole.iter().map(|it| it.source).collect()))
+            .copied()
     }
 
     fn load(&'e self, width: Width, pointer: Val<'e>, offset: usize) -> Val<'e> {
         let pointer = pointer.value();
-        let value = self.builder().ins().load(width.host_type(), MemFlagsData::trusted(), pointer, offset as i32);
+        let value = self.builder().ins().load(
+            width.host_type(),
+            MemFlagsData::trusted(),
+            pointer,
+            offset as i32,
+        );
         self.computed(width, value)
     }
 
     pub(crate) fn store(&self, pointer: Val<'e>, offset: usize, value: Val<'e>) {
         let (pointer, value) = (pointer.value(), value.value());
-        self.builder().ins().store(MemFlagsData::trusted(), value, pointer, offset as i32);
+        self.builder()
+            .ins()
+            .store(MemFlagsData::trusted(), value, pointer, offset as i32);
     }
 
     /// A field of the guest's state, `offset` bytes in.
@@ -140,15 +171,26 @@ impl<'e> Emitter<'e> {
     }
 
     fn traps(&'e self, address: Val<'e>) -> Val<'e> {
-        self.load(self.unit, self.item(self.pointers.traps, self.unit, address), 0)
+        self.load(
+            self.unit,
+            self.item(self.pointers.traps, self.unit, address),
+            0,
+        )
     }
 
     /// Reads physical memory, or gives up where that needs the board.
     pub fn read(&'e self, address: Val<'e>) -> Val<'e> {
-        if !self.assumptions.is_readable(address.known().map(|address| address as u32)) {
+        if !self
+            .assumptions
+            .is_readable(address.known().map(|address| address as u32))
+        {
             self.give_up_if(self.traps(address) & i64::from(Window::<u8>::TRAP_READ));
         }
-        self.load(self.unit, self.item(self.pointers.units, self.unit, address), 0)
+        self.load(
+            self.unit,
+            self.item(self.pointers.units, self.unit, address),
+            0,
+        )
     }
 
     /// Writes physical memory at the end of the instruction, or gives up where that needs the board.
@@ -165,8 +207,14 @@ impl<'e> Emitter<'e> {
         }
         let condition = condition.value();
         let mut builder = self.builder();
-        let (bail, next) =
-            (*self.effects.borrow_mut().bail.get_or_insert_with(|| builder.create_block()), builder.create_block());
+        let (bail, next) = (
+            *self
+                .effects
+                .borrow_mut()
+                .bail
+                .get_or_insert_with(|| builder.create_block()),
+            builder.create_block(),
+        );
         builder.ins().brif(condition, bail, &[], next, &[]);
         builder.seal_block(next);
         builder.switch_to_block(next);

@@ -39,7 +39,12 @@ impl<U: Unit> Window<'_, U> {
     }
 
     pub(crate) fn is_all_readable(&self) -> bool {
-        self.traps.iter().fold(U::from(0), |all, &flags| all | flags).into() & u16::from(Self::TRAP_READ) == 0
+        self.traps
+            .iter()
+            .fold(U::from(0), |all, &flags| all | flags)
+            .into()
+            & u16::from(Self::TRAP_READ)
+            == 0
     }
 }
 

@@ -24,11 +24,14 @@ impl Profile {
     pub fn note(&mut self, from: Place, to: Option<Place>) {
         let targets = self.0.entry(from).or_default();
         let Some(to) = to else { return };
-        let mut position = targets.iter().position(|&(place, _)| place == to).unwrap_or_else(|| {
-            targets.truncate(MAX_TARGETS - 1);
-            targets.push((to, 0));
-            targets.len() - 1
-        });
+        let mut position = targets
+            .iter()
+            .position(|&(place, _)| place == to)
+            .unwrap_or_else(|| {
+                targets.truncate(MAX_TARGETS - 1);
+                targets.push((to, 0));
+                targets.len() - 1
+            });
         targets[position].1 = targets[position].1.saturating_add(1);
         while position > 0 && targets[position].1 > targets[position - 1].1 {
             targets.swap(position, position - 1);
@@ -48,7 +51,11 @@ impl Profile {
     }
 
     pub fn plan(&self, root: Place) -> Plan {
-        let mut plan = Plan { root, nodes: FxHashMap::default(), order: Vec::new() };
+        let mut plan = Plan {
+            root,
+            nodes: FxHashMap::default(),
+            order: Vec::new(),
+        };
         plan.visit(root, self, &self.hottest(root));
         plan
     }
@@ -81,14 +88,25 @@ impl Plan {
     fn visit(&mut self, place: Place, profile: &Profile, chosen: &FxHashSet<Place>) {
         self.nodes.insert(place, Node::default());
         let mut edges = Vec::new();
-        for &(to, _) in profile.0.get(&place).into_iter().flatten().filter(|(to, _)| chosen.contains(to)) {
+        for &(to, _) in profile
+            .0
+            .get(&place)
+            .into_iter()
+            .flatten()
+            .filter(|(to, _)| chosen.contains(to))
+        {
             match self.nodes.get_mut(&to) {
                 Some(node) => node.is_join = true,
                 None => self.visit(to, profile, chosen),
             }
-            edges.push(Edge { to, is_back: !self.nodes[&to].is_finished });
+            edges.push(Edge {
+                to,
+                is_back: !self.nodes[&to].is_finished,
+            });
         }
-        self.nodes.entry(place).and_modify(|node| (node.edges, node.is_finished) = (edges, true));
+        self.nodes
+            .entry(place)
+            .and_modify(|node| (node.edges, node.is_finished) = (edges, true));
         self.order.push(place);
     }
 
@@ -96,8 +114,15 @@ impl Plan {
     pub fn longest_path(&self, cycles: &FxHashMap<Place, u64>) -> u64 {
         let mut longest = FxHashMap::default();
         for place in &self.order {
-            let onward = self.nodes[place].edges.iter().filter(|edge| !edge.is_back).map(|edge| longest[&edge.to]);
-            longest.insert(*place, cycles.get(place).unwrap_or(&0) + onward.max().unwrap_or(0));
+            let onward = self.nodes[place]
+                .edges
+                .iter()
+                .filter(|edge| !edge.is_back)
+                .map(|edge| longest[&edge.to]);
+            longest.insert(
+                *place,
+                cycles.get(place).unwrap_or(&0) + onward.max().unwrap_or(0),
+            );
         }
         longest[&self.root]
     }

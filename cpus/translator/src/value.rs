@@ -138,12 +138,20 @@ macro_rules! comparisons {
 impl<'e> Val<'e> {
     /// Its bits, if they are the same whenever the code runs.
     pub fn known(self) -> Option<u64> {
-        if let Source::Known(bits) = self.source { Some(bits) } else { None }
+        if let Source::Known(bits) = self.source {
+            Some(bits)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn value(self) -> Value {
         match self.source {
-            Source::Known(bits) => self.e.builder().ins().iconst(self.width.host_type(), bits as i64),
+            Source::Known(bits) => self
+                .e
+                .builder()
+                .ins()
+                .iconst(self.width.host_type(), bits as i64),
             Source::Computed(value) => value,
         }
     }
@@ -153,7 +161,9 @@ impl<'e> Val<'e> {
         match self.source {
             Source::Known(bits) => self.e.constant(width, bits as i64),
             Source::Computed(_) if width == self.width => self,
-            Source::Computed(value) if width < self.width => emit!(self.e, width, ireduce(width.host_type(), value)),
+            Source::Computed(value) if width < self.width => {
+                emit!(self.e, width, ireduce(width.host_type(), value))
+            }
             Source::Computed(value) => emit!(self.e, width, uextend(width.host_type(), value)),
         }
     }
@@ -163,7 +173,9 @@ impl<'e> Val<'e> {
         let spare = 64 - self.width as u32;
         match self.source {
             Source::Known(bits) => self.e.constant(width, (bits << spare) as i64 >> spare),
-            Source::Computed(value) if width > self.width => emit!(self.e, width, sextend(width.host_type(), value)),
+            Source::Computed(value) if width > self.width => {
+                emit!(self.e, width, sextend(width.host_type(), value))
+            }
             Source::Computed(_) => self.to(width),
         }
     }

@@ -38,8 +38,14 @@ impl Selection<'_> {
     /// Why a file is no test, or why nothing in a folder is.
     fn reason_to_leave_out(&self, path: &Path) -> Option<&'static str> {
         let name = self.name(path);
-        let is_helper = path.canonicalize().is_ok_and(|file| self.helpers.contains(&file));
-        if self.skip.iter().any(|pattern| WildMatch::new(pattern).matches(&name.to_string_lossy())) {
+        let is_helper = path
+            .canonicalize()
+            .is_ok_and(|file| self.helpers.contains(&file));
+        if self
+            .skip
+            .iter()
+            .any(|pattern| WildMatch::new(pattern).matches(&name.to_string_lossy()))
+        {
             Some("`skip` names it")
         } else if is_helper && path.is_dir() {
             Some("it is in a library")
@@ -52,7 +58,8 @@ impl Selection<'_> {
 
     fn role_of_file(&self, path: &Path) -> Role {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        if self.named.contains(self.name(path)) || SEQUENCES.iter().any(|known| extension == *known) {
+        if self.named.contains(self.name(path)) || SEQUENCES.iter().any(|known| extension == *known)
+        {
             Role::Sequence
         } else if extension == "rhai" {
             Role::Script
@@ -65,9 +72,13 @@ impl Selection<'_> {
     pub fn roles(&self) -> Result<Vec<(PathBuf, Role)>> {
         let suite_file = self.folder.join(SUITE_FILE);
         let mut roles = Vec::new();
-        let mut entries = WalkDir::new(self.folder).follow_links(true).sort_by_file_name().into_iter();
+        let mut entries = WalkDir::new(self.folder)
+            .follow_links(true)
+            .sort_by_file_name()
+            .into_iter();
         while let Some(entry) = entries.next() {
-            let entry = entry.map_err(|cause| Error::new(format!("cannot read the suite: {cause}")))?;
+            let entry =
+                entry.map_err(|cause| Error::new(format!("cannot read the suite: {cause}")))?;
             let (path, is_folder) = (entry.path(), entry.file_type().is_dir());
             if entry.depth() == 0 || path == suite_file {
                 continue;

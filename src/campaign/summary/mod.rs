@@ -92,15 +92,27 @@ struct Tally {
 }
 
 /// Counts a run once for each of its messages. Those past the first few kinds are counted together, as `others`.
-fn count_messages(causes: &mut Vec<Cause>, messages: impl IntoIterator<Item = String>, others: &str, run: u64) {
+fn count_messages(
+    causes: &mut Vec<Cause>,
+    messages: impl IntoIterator<Item = String>,
+    others: &str,
+    run: u64,
+) {
     let mut counted = BTreeSet::new();
     for message in messages {
         let position_of = |wanted: &str| causes.iter().position(|cause| cause.message == wanted);
-        let message =
-            if position_of(&message).is_some() || causes.len() < MAX_CAUSES { message } else { others.into() };
+        let message = if position_of(&message).is_some() || causes.len() < MAX_CAUSES {
+            message
+        } else {
+            others.into()
+        };
         let position = position_of(&message).unwrap_or(causes.len());
         if position == causes.len() {
-            causes.push(Cause { message, runs: 0, example: run });
+            causes.push(Cause {
+                message,
+                runs: 0,
+                example: run,
+            });
         }
         if counted.insert(position) {
             causes[position].runs += 1;
@@ -114,56 +126,109 @@ impl Tally {
             self.not_judged += 1;
         } else {
             *self.verdicts.entry(record.verdict).or_default() += 1;
-            self.factors.add(&record.inputs, record.verdict != Verdict::Pass);
+            self.factors
+                .add(&record.inputs, record.verdict != Verdict::Pass);
         }
-        let end = record.simulated_seconds.filter(|_| record.stopped.is_none()).unwrap_or(f64::INFINITY);
-        self.ended_before_a_fault += u64::from(record.inputs.faults.iter().any(|it| seconds(parts(it).1) > end));
+        let end = record
+            .simulated_seconds
+            .filter(|_| record.stopped.is_none())
+            .unwrap_or(f64::INFINITY);
+        self.ended_before_a_fault += u64::from(
+            record
+                .inputs
+                .faults
+                .iter()
+                .any(|it| seconds(parts(it).1) > end),
+        );
         for rule in record.findings() {
-            let (count, example) = self.rules.entry(rule.into()).or_insert_with(|| (0, record.clone()));
+            let (count, example) = self
+                .rules
+                .entry(rule.into())
+                .or_insert_with(|| (0, record.clone()));
             *count += 1;
             // One that broke this rule first shows its cause, and not an after-effect.
-            let demerit = |run: &Record| (run.findings().next() != Some(rule), run.inputs.faults.len());
+            let demerit =
+                |run: &Record| (run.findings().next() != Some(rule), run.inputs.faults.len());
             if demerit(record) < demerit(example) {
                 example.clone_from(record);
             }
         }
         if matches!(record.verdict, Verdict::Error | Verdict::Timeout) {
-            count_messages(&mut self.causes, record.stopped.clone(), "other causes", record.run);
+            count_messages(
+                &mut self.causes,
+                record.stopped.clone(),
+                "other causes",
+                record.run,
+            );
         }
         let warnings = record.warnings.iter().map(ToString::to_string);
         count_messages(&mut self.warnings, warnings, "other warnings", record.run);
-        count_messages(&mut self.unchecked, record.unchecked.clone(), "other things", record.run);
+        count_messages(
+            &mut self.unchecked,
+            record.unchecked.clone(),
+            "other things",
+            record.run,
+        );
         for (name, margin) in &record.margins {
-            self.margins.entry(name.clone()).or_default().extend(margin.map(|margin| (margin, record.run)));
+            self.margins
+                .entry(name.clone())
+                .or_default()
+                .extend(margin.map(|margin| (margin, record.run)));
         }
         for (name, value) in &record.measures {
-            self.measures.entry(name.clone()).or_default().extend(value.as_f64().map(|value| (value, record.run)));
+            self.measures
+                .entry(name.clone())
+                .or_default()
+                .extend(value.as_f64().map(|value| (value, record.run)));
         }
     }
 }
 
 impl Summary {
     /// `file` is the campaign's, as the user would name it. Runs are shrunk only where there is a `campaign` to fly them.
-    pub fn new(store: &Store, runs: u64, file: String, campaign: Option<&Campaign>) -> Result<Self> {
+    pub fn new(
+        store: &Store,
+        runs: u64,
+        file: String,
+        campaign: Option<&Campaign>,
+    ) -> Result<Self> {
         let mut tally = Tally::default();
-        store.records(0..runs).try_for_each(|record| record.map(|record| tally.add(&record)))?;
+        store
+            .records(0..runs)
+            .try_for_each(|record| record.map(|record| tally.add(&record)))?;
         let count = |verdict| tally.verdicts.get(&verdict).copied().unwrap_or(0);
         let judged = tally.verdicts.values().sum();
         let (mut rules, shrunk) = (Vec::from_iter(tally.rules), Mutex::new(BTreeMap::new()));
         rules.sort_by_key(|(_, (count, _))| std::cmp::Reverse(*count));
         if let Some(campaign) = campaign {
-            let faulty = rules.iter().filter(|(_, (_, example))| !example.inputs.faults.is_empty());
-            work_through(campaign.options.threads, faulty.take(MAX_SHRUNK), |(rule, (_, example))| {
-                campaign.shrink(example, rule).map(|it| _ = shrunk.lock().insert(rule.clone(), it))
-            })?;
+            let faulty = rules
+                .iter()
+                .filter(|(_, (_, example))| !example.inputs.faults.is_empty());
+            work_through(
+                campaign.options.threads,
+                faulty.take(MAX_SHRUNK),
+                |(rule, (_, example))| {
+                    campaign
+                        .shrink(example, rule)
+                        .map(|it| _ = shrunk.lock().insert(rule.clone(), it))
+                },
+            )?;
         }
         let broken = |(rule, (count, example)): (String, (u64, Record))| {
             let message = example.message(&rule).cloned();
             let shrunk = shrunk.lock().remove(&rule);
-            Broken { rule, rate: Rate::new(count, judged), example: example.run, message, shrunk }
+            Broken {
+                rule,
+                rate: Rate::new(count, judged),
+                example: example.run,
+                message,
+                shrunk,
+            }
         };
         let spread = |all: BTreeMap<String, _>| {
-            all.into_iter().filter_map(|(name, it)| Some((name, Distribution::new(it)?))).collect()
+            all.into_iter()
+                .filter_map(|(name, it)| Some((name, Distribution::new(it)?)))
+                .collect()
         };
         Ok(Self {
             file,
@@ -195,7 +260,9 @@ impl Summary {
 
     /// Writes it beside the results, with a table of them.
     pub fn save(&self, campaign: &Campaign, store: &Store) -> Result<()> {
-        let json = serde_json::to_string_pretty(self).map_err(|cause| Error::new(cause.to_string()))? + "\n";
+        let json = serde_json::to_string_pretty(self)
+            .map_err(|cause| Error::new(cause.to_string()))?
+            + "\n";
         files::write(&store.folder.join(SUMMARY_JSON), json.as_bytes())?;
         files::write(&store.folder.join(SUMMARY_PAGE), self.html().as_bytes())?;
         table::write(campaign, store, &Vec::from_iter(self.margins.keys()))

@@ -14,7 +14,14 @@ const SAMPLES: &str = r#"#{
 }"#;
 
 /// Their ports and variables follow from a file or a splice.
-const SHAPED: [&str; 6] = ["ephemeris", "fmu", "mil1553_replay", "tap", "telemetry", "inline_telemetry"];
+const SHAPED: [&str; 6] = [
+    "ephemeris",
+    "fmu",
+    "mil1553_replay",
+    "tap",
+    "telemetry",
+    "inline_telemetry",
+];
 
 #[test]
 fn each_kind_is_published_and_has_help() {
@@ -26,23 +33,43 @@ fn each_kind_is_published_and_has_help() {
     for kind in kinds {
         let mut rows = Vec::new();
         for option in &kind.options {
-            let default = if option.required { "required".into() } else { format!("`{}`", option.default) };
+            let default = if option.required {
+                "required".into()
+            } else {
+                format!("`{}`", option.default)
+            };
             rows.push(("option", option.name.clone(), default, option.help.clone()));
         }
         if !SHAPED.contains(&kind.name.as_str()) {
             let required = kind.options.iter().filter(|it| it.required);
-            let options = String::from_iter(required.map(|it| format!("{0}: samples.{0},", it.name)));
-            let script = format!("let samples = {SAMPLES}; create({:?}, \"it\", #{{ {options} }});", kind.name);
+            let options =
+                String::from_iter(required.map(|it| format!("{0}: samples.{0},", it.name)));
+            let script = format!(
+                "let samples = {SAMPLES}; create({:?}, \"it\", #{{ {options} }});",
+                kind.name
+            );
             let executive = executive();
-            executive.run_source(&Path::new(env!("CARGO_MANIFEST_DIR")).join("kinds.rhai"), &script).unwrap();
-            let (world, own) = (executive.host().world().unwrap(), |path: &str| path["it.".len()..].to_owned());
+            executive
+                .run_source(
+                    &Path::new(env!("CARGO_MANIFEST_DIR")).join("kinds.rhai"),
+                    &script,
+                )
+                .unwrap();
+            let (world, own) = (executive.host().world().unwrap(), |path: &str| {
+                path["it.".len()..].to_owned()
+            });
             for port in listing::ports(&world, None).unwrap() {
                 rows.push(("port", own(&port.path), port.port_type, port.help));
             }
             for it in listing::variables(&world, None).unwrap() {
                 let name = own(&it.path) + if it.length.is_some() { "[]" } else { "" };
-                let form = [it.value_type.as_str(), &it.unit, if it.writable { "" } else { "read only" }];
-                let form = Vec::from_iter(form.into_iter().filter(|part| !part.is_empty())).join(", ");
+                let form = [
+                    it.value_type.as_str(),
+                    &it.unit,
+                    if it.writable { "" } else { "read only" },
+                ];
+                let form =
+                    Vec::from_iter(form.into_iter().filter(|part| !part.is_empty())).join(", ");
                 rows.push(("variable", name, form, it.help));
             }
             for mode in failures(&world, None).unwrap() {
@@ -54,7 +81,11 @@ fn each_kind_is_published_and_has_help() {
             kind.name, kind.help
         );
         for (sort, name, form, help) in rows {
-            assert!(!help.is_empty(), "the {sort} `{name}` of {} has no help", kind.name);
+            assert!(
+                !help.is_empty(),
+                "the {sort} `{name}` of {} has no help",
+                kind.name
+            );
             page += &row([sort, &format!("`{name}`"), &form, &help]);
         }
     }

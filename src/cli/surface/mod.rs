@@ -19,12 +19,20 @@ fn hold(path: &str, text: &str) {
 
 fn hold_lines(name: &str, lines: impl IntoIterator<Item = String>) {
     let sorted = BTreeSet::from_iter(lines.into_iter().map(|line| line + "\n"));
-    hold(&format!("tests/data/surface/{name}.txt"), &String::from_iter(sorted));
+    hold(
+        &format!("tests/data/surface/{name}.txt"),
+        &String::from_iter(sorted),
+    );
 }
 
 /// A row of a Markdown table.
 fn row<const N: usize>(cells: [&str; N]) -> String {
-    format!("| {} |\n", cells.map(|cell| cell.replace('|', "\\|").replace('\n', " ")).join(" | "))
+    format!(
+        "| {} |\n",
+        cells
+            .map(|cell| cell.replace('|', "\\|").replace('\n', " "))
+            .join(" | ")
+    )
 }
 
 fn executive() -> Executive {
@@ -35,44 +43,85 @@ fn executive() -> Executive {
 fn functions_of(engine: &rhai::Engine) -> BTreeSet<(String, usize)> {
     let named = |it: rhai::FuncInfo| Some((it.metadata.name.to_string(), it.metadata.num_params));
     let all = engine.collect_fn_metadata(None, named, false);
-    let public =
-        |name: &str| name.starts_with(char::is_alphabetic) && !name.contains('$') && !name.starts_with("flatsat_");
+    let public = |name: &str| {
+        name.starts_with(char::is_alphabetic)
+            && !name.contains('$')
+            && !name.starts_with("flatsat_")
+    };
     all.into_iter().filter(|(name, _)| public(name)).collect()
 }
 
 #[test]
 fn each_script_function_is_published_and_has_help() {
-    let rhais = rhai::Engine::new().collect_fn_metadata(None, |it| Some(it.metadata.name.to_string()), true);
+    let rhais = rhai::Engine::new().collect_fn_metadata(
+        None,
+        |it| Some(it.metadata.name.to_string()),
+        true,
+    );
     let functions = functions_of(executive().engine());
-    let own = BTreeSet::from_iter(functions.iter().map(|(name, _)| name).filter(|name| !rhais.contains(name)));
+    let own = BTreeSet::from_iter(
+        functions
+            .iter()
+            .map(|(name, _)| name)
+            .filter(|name| !rhais.contains(name)),
+    );
     let helped = BTreeSet::from_iter(help::functions());
     let lacking = Vec::from_iter(own.iter().filter(|name| !helped.contains(name.as_str())));
     assert!(lacking.is_empty(), "no table of the manual has {lacking:?}");
     let published = functions.iter().filter(|(name, _)| own.contains(name));
-    hold_lines("functions", published.map(|(name, count)| format!("{name}/{count}")));
+    hold_lines(
+        "functions",
+        published.map(|(name, count)| format!("{name}/{count}")),
+    );
 }
 
 #[test]
 fn each_call_of_the_console_is_published_and_has_help() {
     let calls = crate::console::calls::CALLS;
-    for word in calls.iter().flat_map(|call| call.takes.iter().chain([&call.name])) {
-        assert!(include_str!("../../../docs/console.md").contains(&format!("`{word}`")), "{word}");
+    for word in calls
+        .iter()
+        .flat_map(|call| call.takes.iter().chain([&call.name]))
+    {
+        assert!(
+            include_str!("../../../docs/console.md").contains(&format!("`{word}`")),
+            "{word}"
+        );
     }
-    hold_lines("console", calls.iter().map(|call| [&[call.name], call.takes].concat().join(" ")));
+    hold_lines(
+        "console",
+        calls
+            .iter()
+            .map(|call| [&[call.name], call.takes].concat().join(" ")),
+    );
 }
 
 #[test]
 fn each_path_of_a_built_in_craft_is_published_and_has_help() {
-    for craft in built_in_crafts().into_iter().filter(|craft| ["galileo", "cassini"].contains(&craft.as_str())) {
+    for craft in built_in_crafts()
+        .into_iter()
+        .filter(|craft| ["galileo", "cassini"].contains(&craft.as_str()))
+    {
         let options = RunOptions::default().changed(&[("dynamics".into(), "true".into())], None);
-        let executive = options.build(Path::new(&craft), Terminal::new(false)).unwrap();
+        let executive = options
+            .build(Path::new(&craft), Terminal::new(false))
+            .unwrap();
         let variables = listing::variables(&executive.host().world().unwrap(), None).unwrap();
-        let lacking = Vec::from_iter(variables.iter().filter(|it| it.help.is_empty()).map(|it| &it.path));
+        let lacking = Vec::from_iter(
+            variables
+                .iter()
+                .filter(|it| it.help.is_empty())
+                .map(|it| &it.path),
+        );
         assert!(lacking.is_empty(), "{lacking:?} have no help");
         let mut names = std::collections::BTreeMap::<_, String>::new();
         for (element, name) in variables.iter().filter_map(|it| it.path.rsplit_once('.')) {
             *names.entry(element).or_default() += &format!(" {name}");
         }
-        hold_lines(&craft, names.into_iter().map(|(element, names)| format!("{element}:{names}")));
+        hold_lines(
+            &craft,
+            names
+                .into_iter()
+                .map(|(element, names)| format!("{element}:{names}")),
+        );
     }
 }

@@ -6,9 +6,15 @@ use schemars::generate::SchemaSettings;
 use super::hold;
 
 fn publish<T: JsonSchema>(name: &str, title: &str) {
-    let mut schema = SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<T>();
+    let mut schema = SchemaSettings::draft2020_12()
+        .for_serialize()
+        .into_generator()
+        .into_root_schema_for::<T>();
     schema.insert("title".into(), title.into());
-    hold(&format!("docs/schemas/{name}.json"), &format!("{:#}\n", schema.as_value()));
+    hold(
+        &format!("docs/schemas/{name}.json"),
+        &format!("{:#}\n", schema.as_value()),
+    );
 }
 
 #[test]

@@ -52,68 +52,124 @@ pub struct MemoryQuery {
 }
 
 fn bytes_per_unit(processor: Processor) -> i64 {
-    if processor.listing.cpu == Cpu::Cdp1802 { 1 } else { 2 }
+    if processor.listing.cpu == Cpu::Cdp1802 {
+        1
+    } else {
+        2
+    }
 }
 
 pub fn reference(thread: u64, processor: Processor, address: i64) -> String {
-    format!("0x{:08X}", ((thread as i64) << THREAD_SHIFT) + address * bytes_per_unit(processor))
+    format!(
+        "0x{:08X}",
+        ((thread as i64) << THREAD_SHIFT) + address * bytes_per_unit(processor)
+    )
 }
 
 fn previous(processor: Processor, address: i64) -> i64 {
-    u32::try_from(address).ok().and_then(|own| processor.previous(own)).map_or(address - 1, i64::from)
+    u32::try_from(address)
+        .ok()
+        .and_then(|own| processor.previous(own))
+        .map_or(address - 1, i64::from)
 }
 
 impl Target {
     /// A reference's thread, and its byte there, which may lie outside memory.
     fn byte_of(&self, reference: &str, offset: i64) -> Result<(u64, i64)> {
-        let (Some(number), Ok(offset)) = (crate::kernel::whole_number::<u32>(reference), i32::try_from(offset)) else {
+        let (Some(number), Ok(offset)) = (
+            crate::kernel::whole_number::<u32>(reference),
+            i32::try_from(offset),
+        ) else {
             refuse!("`{reference}` is not a memory reference")
         };
         // The rows before address 0 have references too.
         let thread = (u64::from(number) + (1 << (THREAD_SHIFT - 1))) >> THREAD_SHIFT;
-        Ok((thread, i64::from(number) - (thread << THREAD_SHIFT) as i64 + i64::from(offset)))
+        Ok((
+            thread,
+            i64::from(number) - (thread << THREAD_SHIFT) as i64 + i64::from(offset),
+        ))
     }
 
     pub(super) fn address_of(&self, reference: &str, offset: i64) -> Result<(ElementId, i64)> {
         let (thread, byte) = self.byte_of(reference, offset)?;
         let id = self.processor(thread)?;
-        Ok((id, byte.div_euclid(inspect(self.host(), id, |it| Ok(bytes_per_unit(it)))?)))
+        Ok((
+            id,
+            byte.div_euclid(inspect(self.host(), id, |it| Ok(bytes_per_unit(it)))?),
+        ))
     }
 
-    pub(super) fn file_of(&self, Source { path, source_reference }: &Source) -> Result<PathBuf> {
-        let file = self.sources.get(source_reference.wrapping_sub(1)).or(path.as_ref());
-        file.cloned().ok_or_else(|| Error::new("the source is not known"))
+    pub(super) fn file_of(
+        &self,
+        Source {
+            path,
+            source_reference,
+        }: &Source,
+    ) -> Result<PathBuf> {
+        let file = self
+            .sources
+            .get(source_reference.wrapping_sub(1))
+            .or(path.as_ref());
+        file.cloned()
+            .ok_or_else(|| Error::new("the source is not known"))
     }
 
     fn source_lines(&self, file: &Path) -> Result<Option<Vec<String>>> {
         let world = self.host().world()?;
-        Ok(world.programs.iter().flat_map(|it| &it.sources).find(|it| it.path == file).map(|it| it.lines.clone()))
+        Ok(world
+            .programs
+            .iter()
+            .flat_map(|it| &it.sources)
+            .find(|it| it.path == file)
+            .map(|it| it.lines.clone()))
     }
 
     /// A file that is built in, or is no longer what was assembled, is served as it was then.
     fn source(&mut self, file: &str) -> Result<Json> {
-        let (path, name) = (Path::new(file), Path::new(file).file_name().unwrap_or_default().to_string_lossy());
+        let (path, name) = (
+            Path::new(file),
+            Path::new(file)
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy(),
+        );
         let lines = path
             .is_file()
             .then(|| files::read_text(path).ok())
             .flatten()
             .map(|it| it.lines().map(String::from).collect());
         if lines.is_some() && lines == self.source_lines(path)? {
-            return Ok(json!({ "name": name, "path": path.canonicalize().unwrap_or(path.into()).to_string_lossy() }));
+            return Ok(
+                json!({ "name": name, "path": path.canonicalize().unwrap_or(path.into()).to_string_lossy() }),
+            );
         }
-        let position = self.sources.iter().position(|known| known == path).unwrap_or(self.sources.len());
-        self.sources.extend((position == self.sources.len()).then(|| path.into()));
+        let position = self
+            .sources
+            .iter()
+            .position(|known| known == path)
+            .unwrap_or(self.sources.len());
+        self.sources
+            .extend((position == self.sources.len()).then(|| path.into()));
         Ok(json!({ "name": name, "origin": file, "sourceReference": position + 1 }))
     }
 
     pub(super) fn source_text(&self, arguments: &Json) -> Result<Json> {
         let named = |part: &Json| self.file_of(&super::parse(part)?);
         let file = named(&arguments["source"]).or_else(|_| named(arguments))?;
-        let lines = self.source_lines(&file)?.ok_or_else(|| Error::new("no program was assembled from that file"))?;
+        let lines = self
+            .source_lines(&file)?
+            .ok_or_else(|| Error::new("no program was assembled from that file"))?;
         Ok(json!({ "content": lines.join("\n") }))
     }
 
-    pub(super) fn stack_trace(&mut self, StackQuery { thread_id, start_frame, levels }: StackQuery) -> Result<Json> {
+    pub(super) fn stack_trace(
+        &mut self,
+        StackQuery {
+            thread_id,
+            start_frame,
+            levels,
+        }: StackQuery,
+    ) -> Result<Json> {
         let id = self.processor(thread_id)?;
         let (places, mut frames) = (backtrace(self.host(), id)?, Vec::new());
         let wanted = places
@@ -122,7 +178,10 @@ impl Target {
             .skip(start_frame.unwrap_or(0))
             .take(levels.filter(|&it| it > 0).unwrap_or(usize::MAX));
         for (Place { listed, kind }, depth) in wanted {
-            let name = listed.symbol.clone().unwrap_or_else(|| format!("0x{:04X}", listed.address));
+            let name = listed
+                .symbol
+                .clone()
+                .unwrap_or_else(|| format!("0x{:04X}", listed.address));
             let mut frame = json!({
                 "id": thread_id * FRAMES_PER_THREAD + depth,
                 "name": if *kind == "interrupt" { format!("{name} (interrupted)") } else { name },
@@ -140,8 +199,10 @@ impl Target {
 
     /// It gives just as many rows as were asked for, as the protocol demands.
     pub(super) fn disassemble(&mut self, query: MemoryQuery) -> Result<Json> {
-        let ((id, mut address), offset) =
-            (self.address_of(&query.memory_reference, query.offset)?, query.instruction_offset);
+        let ((id, mut address), offset) = (
+            self.address_of(&query.memory_reference, query.offset)?,
+            query.instruction_offset,
+        );
         if offset.unsigned_abs() > ADDRESSES {
             refuse!("a program has only {ADDRESSES} addresses");
         }
@@ -150,7 +211,10 @@ impl Target {
             (offset..0).for_each(|_| address = previous(processor, address));
             let row = |_| {
                 let mut row = json!({ "address": reference(thread, processor, address), "instruction": "", "presentationHint": "invalid" });
-                let Some((instruction, units)) = u32::try_from(address).ok().and_then(|it| processor.decode(it)) else {
+                let Some((instruction, units)) = u32::try_from(address)
+                    .ok()
+                    .and_then(|it| processor.decode(it))
+                else {
                     address += 1;
                     return (row, None);
                 };
@@ -158,20 +222,29 @@ impl Target {
                     Listed::new(processor.listing, address as u32, Some(instruction)),
                     2 * bytes_per_unit(processor) as usize,
                 );
-                let code: String = units.iter().map(|unit| format!(" {unit:0digits$X}")).collect();
-                (row["instruction"], row["presentationHint"]) = (listed.instruction.into(), "normal".into());
+                let code: String = units
+                    .iter()
+                    .map(|unit| format!(" {unit:0digits$X}"))
+                    .collect();
+                (row["instruction"], row["presentationHint"]) =
+                    (listed.instruction.into(), "normal".into());
                 row["instructionBytes"] = format!("{address:04X}:{code}").into();
                 listed
                     .symbol
                     .filter(|name| !name.contains('+'))
                     .into_iter()
                     .for_each(|name| row["symbol"] = name.into());
-                listed.line.into_iter().for_each(|line| row["line"] = (line - 1 + first_line).into());
+                listed
+                    .line
+                    .into_iter()
+                    .for_each(|line| row["line"] = (line - 1 + first_line).into());
                 address += units.len() as i64;
                 (row, listed.file)
             };
             Ok(Vec::from_iter(
-                (0..offset.max(0) + i32::from(query.instruction_count)).map(row).skip(offset.max(0) as usize),
+                (0..offset.max(0) + i32::from(query.instruction_count))
+                    .map(row)
+                    .skip(offset.max(0) as usize),
             ))
         })?;
         let (mut instructions, mut last_file) = (Vec::new(), None);
@@ -197,10 +270,14 @@ impl Target {
             let end = start + i64::from(query.count);
             let bytes: Vec<_> = (start..end).map_while(byte).collect();
             // The editor skips so many, and reads on.
-            let gap =
-                (start + bytes.len() as i64..end).take(1 << THREAD_SHIFT).take_while(|&at| byte(at).is_none()).count();
+            let gap = (start + bytes.len() as i64..end)
+                .take(1 << THREAD_SHIFT)
+                .take_while(|&at| byte(at).is_none())
+                .count();
             let address = format!("0x{:08X}", ((thread as i64) << THREAD_SHIFT) + start);
-            Ok(json!({ "address": address, "data": BASE64_STANDARD.encode(&bytes), "unreadableBytes": gap }))
+            Ok(
+                json!({ "address": address, "data": BASE64_STANDARD.encode(&bytes), "unreadableBytes": gap }),
+            )
         })
     }
 
@@ -212,7 +289,9 @@ impl Target {
         let pokes = inspect(self.host(), self.processor(thread)?, |processor| {
             let width = bytes_per_unit(processor);
             let poke = |(at, &byte): (i64, &u8)| {
-                let path = u32::try_from(at.div_euclid(width)).ok().and_then(|address| processor.path(address, false));
+                let path = u32::try_from(at.div_euclid(width))
+                    .ok()
+                    .and_then(|address| processor.path(address, false));
                 Ok((
                     path.ok_or_else(|| Error::new("not all of that is memory"))?,
                     8 * (width - 1 - at % width),
@@ -224,9 +303,11 @@ impl Target {
         self.host().change(|world| {
             pokes.into_iter().try_for_each(|(path, shift, byte)| {
                 let handle = world.machine.handle(&path)?;
-                world
-                    .machine
-                    .poke(handle, (world.machine.peek(handle).integer() & !(0xFF << shift) | byte << shift).into())
+                world.machine.poke(
+                    handle,
+                    (world.machine.peek(handle).integer() & !(0xFF << shift) | byte << shift)
+                        .into(),
+                )
             })
         })?;
         Ok(json!({ "bytesWritten": bytes.len() }))

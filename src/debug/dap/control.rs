@@ -72,7 +72,9 @@ impl Target {
                 self.focus = Some(id);
                 self.report_end(match step {
                     Step::Instruction => host.step(id, 1, STEP_LIMIT).map(drop),
-                    Step::Forward(stride) => stepping::step(&host, id, stride, STEP_LIMIT).map(drop),
+                    Step::Forward(stride) => {
+                        stepping::step(&host, id, stride, STEP_LIMIT).map(drop)
+                    }
                     Step::BackInstruction => host.step_back(id, 1),
                     Step::BackLine => stepping::step_back_line(&host, id),
                 })
@@ -82,12 +84,22 @@ impl Target {
 
     pub(super) fn run_a_leg(&mut self) -> Result<()> {
         let (host, started) = (self.host().clone(), Instant::now());
-        let Some(Run { leg }) = self.run.take() else { return Ok(()) };
+        let Some(Run { leg }) = self.run.take() else {
+            return Ok(());
+        };
         let next = host.now()?.max(host.world()?.next_happening());
-        let end = if host.has_pilot() { Some(host.now()? + leg) } else { (next < MAX_TIME).then(|| next + leg) };
+        let end = if host.has_pilot() {
+            Some(host.now()? + leg)
+        } else {
+            (next < MAX_TIME).then(|| next + leg)
+        };
         match host.run_on(end.map(|end| end.min(MAX_TIME))) {
             Ok(Rest::Reached) => {
-                let leg = if started.elapsed() > LEG_TIME { leg / 2 + 1 } else { MAX_TIME.min(2 * leg) };
+                let leg = if started.elapsed() > LEG_TIME {
+                    leg / 2 + 1
+                } else {
+                    MAX_TIME.min(2 * leg)
+                };
                 self.run = Some(Run { leg });
                 Ok(())
             }
@@ -105,21 +117,33 @@ impl Target {
                 self.client.output("stderr", &error);
                 self.report_stop("exception", Some(&error))
             }
-            None => self.report_stop(if halt.is_some() { "exception" } else { "step" }, halt.as_deref()),
+            None => self.report_stop(
+                if halt.is_some() { "exception" } else { "step" },
+                halt.as_deref(),
+            ),
         }
     }
 
     /// Any breakpoint at which the craft stands gives its own reason.
     pub(super) fn report_stop(&mut self, reason: &str, text: Option<&str>) -> Result<()> {
-        let (hit, directory) = self.host().world().map(|world| (world.stop.clone(), world.directory()))?;
+        let (hit, directory) = self
+            .host()
+            .world()
+            .map(|world| (world.stop.clone(), world.directory()))?;
         let hit = hit.filter(|_| reason != "pause");
         let mut body = json!({ "reason": reason, "allThreadsStopped": true });
         if let Some(hit) = &hit {
             let (reason, number) = self.breakpoints.reason_for(hit.monitor);
-            (body["reason"], body["hitBreakpointIds"]) = (reason.into(), json!(Vec::from_iter(number)));
-            let reaching =
-                directory.listings.iter().find(|(_, it)| it.map.iter().any(|(_, target)| *target == hit.element));
-            self.focus = hit.processor().or(reaching.map(|(id, _)| *id)).or(self.focus);
+            (body["reason"], body["hitBreakpointIds"]) =
+                (reason.into(), json!(Vec::from_iter(number)));
+            let reaching = directory
+                .listings
+                .iter()
+                .find(|(_, it)| it.map.iter().any(|(_, target)| *target == hit.element));
+            self.focus = hit
+                .processor()
+                .or(reaching.map(|(id, _)| *id))
+                .or(self.focus);
         }
         if let Some(text) = hit.map(|hit| hit.to_string()).as_deref().or(text) {
             body["text"] = text.into();

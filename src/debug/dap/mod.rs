@@ -73,7 +73,8 @@ struct Server {
 }
 
 fn parse<T: DeserializeOwned>(arguments: &Json) -> Result<T> {
-    T::deserialize(arguments).map_err(|cause| Error::new(format!("the request's arguments are wrong: {cause}")))
+    T::deserialize(arguments)
+        .map_err(|cause| Error::new(format!("the request's arguments are wrong: {cause}")))
 }
 
 fn capabilities() -> Json {
@@ -94,21 +95,34 @@ fn capabilities() -> Json {
         "TerminateRequest",
     ];
     let mut capabilities = Json::from_iter(supported.map(|name| (format!("supports{name}"), true)));
-    capabilities["exceptionBreakpointFilters"] = json!([{ "filter": "interrupts", "label": "Interrupts" }]);
+    capabilities["exceptionBreakpointFilters"] =
+        json!([{ "filter": "interrupts", "label": "Interrupts" }]);
     capabilities
 }
 
 /// Serves one editor on the standard streams, until it leaves.
 pub fn serve(open: Opener, heap_size: fn() -> usize) -> Result<()> {
     let (client, requests) = Client::connect(heap_size)?;
-    let mut server = Server { client, open, first_line: 1, first_column: 1, target: None };
+    let mut server = Server {
+        client,
+        open,
+        first_line: 1,
+        first_column: 1,
+        target: None,
+    };
     loop {
         // A run goes on in short legs, between which requests are answered.
-        if let Some(target) = server.target.as_mut().filter(|it| it.run.is_some() && requests.is_empty()) {
+        if let Some(target) = server
+            .target
+            .as_mut()
+            .filter(|it| it.run.is_some() && requests.is_empty())
+        {
             target.run_a_leg()?;
             continue;
         }
-        let Ok(request) = requests.recv() else { return Ok(()) };
+        let Ok(request) = requests.recv() else {
+            return Ok(());
+        };
         if !server.handle(&request?)? {
             return Ok(());
         }
@@ -126,8 +140,13 @@ impl Server {
                 client.respond(request, Ok(capabilities()));
             }
             ("launch", None) => {
-                client.respond(request, parse(arguments).and_then(|launch| self.launch(launch)));
-                self.target.iter().for_each(|_| client.event("initialized", json!({})));
+                client.respond(
+                    request,
+                    parse(arguments).and_then(|launch| self.launch(launch)),
+                );
+                self.target
+                    .iter()
+                    .for_each(|_| client.event("initialized", json!({})));
             }
             (command @ ("disconnect" | "terminate"), _) => {
                 client.respond(request, Ok(json!({})));
@@ -149,7 +168,10 @@ impl Server {
                 }
                 motion => {
                     let before = target.host().now()?;
-                    client.respond(request, motion.and_then(|_| target.answer(command, arguments)));
+                    client.respond(
+                        request,
+                        motion.and_then(|_| target.answer(command, arguments)),
+                    );
                     // An expression can run the craft.
                     if target.host().now()? != before && target.run.is_none() {
                         target.report_stop("goto", None)?;
@@ -162,20 +184,31 @@ impl Server {
 
     fn launch(
         &mut self,
-        Launch { program, sequences, at, args, cwd, stop_on_entry, no_debug }: Launch,
+        Launch {
+            program,
+            sequences,
+            at,
+            args,
+            cwd,
+            stop_on_entry,
+            no_debug,
+        }: Launch,
     ) -> Result<Json> {
         if let Some(folder) = cwd {
             std::env::set_current_dir(&folder)
                 .map_err(|cause| Error::new(format!("cannot use {}: {cause}", folder.display())))?;
         }
         let stops_on_entry = !no_debug && (stop_on_entry || at.is_some());
-        let options =
-            sequences.iter().map(|file| format!("--sequence={file}")).chain(at.map(|at| format!("--at={at}")));
+        let options = sequences
+            .iter()
+            .map(|file| format!("--sequence={file}"))
+            .chain(at.map(|at| format!("--at={at}")));
         let arguments = Vec::from_iter(options.chain(args).chain(["--".into(), program]));
         let (executive, session) = (self.open)(&arguments, self.client.clone())?;
         executive.host().history_span()?;
         let (breakpoints, nodes, sources, focus, run) = Default::default();
-        let (client, first_line, first_column) = (self.client.clone(), self.first_line, self.first_column);
+        let (client, first_line, first_column) =
+            (self.client.clone(), self.first_line, self.first_column);
         self.target = Some(Target {
             executive,
             session,
@@ -201,16 +234,31 @@ impl Target {
 
     /// Thread `n` is the `n`th of these, from 1.
     fn processors(&self) -> Result<Vec<ElementId>> {
-        Ok(self.host().world()?.directory().listings.keys().copied().collect())
+        Ok(self
+            .host()
+            .world()?
+            .directory()
+            .listings
+            .keys()
+            .copied()
+            .collect())
     }
 
     fn processor(&self, thread: u64) -> Result<ElementId> {
-        let found = self.processors()?.get((thread as usize).wrapping_sub(1)).copied();
+        let found = self
+            .processors()?
+            .get((thread as usize).wrapping_sub(1))
+            .copied();
         found.ok_or_else(|| Error::new(format!("there is no thread {thread}")))
     }
 
     fn thread(&self, processor: ElementId) -> Result<u64> {
-        Ok(self.processors()?.iter().position(|&id| id == processor).unwrap_or(0) as u64 + 1)
+        Ok(self
+            .processors()?
+            .iter()
+            .position(|&id| id == processor)
+            .unwrap_or(0) as u64
+            + 1)
     }
 
     /// Answers a request that does not move the craft.
@@ -218,14 +266,18 @@ impl Target {
         match command {
             "threads" => {
                 let names = self.host().world()?.directory().names.clone();
-                let threads = (1..).zip(self.processors()?).map(|(id, it)| json!({ "id": id, "name": names[it] }));
+                let threads = (1..)
+                    .zip(self.processors()?)
+                    .map(|(id, it)| json!({ "id": id, "name": names[it] }));
                 Ok(json!({ "threads": Vec::from_iter(threads) }))
             }
             "setBreakpoints" => self.set_line_breakpoints(parse(arguments)?),
             "setFunctionBreakpoints" | "setInstructionBreakpoints" | "setDataBreakpoints" => {
                 self.set_breakpoints(command, parse(arguments)?)
             }
-            "setExceptionBreakpoints" => self.set_exception_breakpoints(parse(&arguments["filters"])?),
+            "setExceptionBreakpoints" => {
+                self.set_exception_breakpoints(parse(&arguments["filters"])?)
+            }
             "dataBreakpointInfo" => self.data_breakpoint_info(parse(arguments)?),
             "stackTrace" => self.stack_trace(parse(arguments)?),
             "source" => self.source_text(arguments),
@@ -236,7 +288,9 @@ impl Target {
             "variables" => self.variables(parse(arguments)?),
             "setVariable" => self.set_variable(parse(arguments)?),
             "evaluate" => self.evaluate(parse(arguments)?),
-            "completions" => self.completions(parse(&arguments["text"])?, parse(&arguments["column"])?),
+            "completions" => {
+                self.completions(parse(&arguments["text"])?, parse(&arguments["column"])?)
+            }
             "launch" => refuse!("a craft has been launched already"),
             _ => refuse!("the request `{command}` is not supported"),
         }

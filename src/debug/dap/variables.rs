@@ -61,17 +61,34 @@ pub struct Expression {
 /// The symbols that could name data: those that lie in memory, and not among instructions.
 fn data_symbols(id: ElementId, processor: Processor) -> Vec<(String, Member)> {
     let code = processor.listing.code();
-    let symbols = BTreeMap::from_iter(processor.listing.programs.iter().rev().flat_map(|program| &program.symbols));
+    let symbols = BTreeMap::from_iter(
+        processor
+            .listing
+            .programs
+            .iter()
+            .rev()
+            .flat_map(|program| &program.symbols),
+    );
     let member = |(name, value): (&String, &i64)| {
-        let address = u32::try_from(*value).ok().filter(|&address| !code.contains(address))?;
-        Some((name.clone(), Member::Variable(processor.path(address, false)?, Some((id, address)))))
+        let address = u32::try_from(*value)
+            .ok()
+            .filter(|&address| !code.contains(address))?;
+        Some((
+            name.clone(),
+            Member::Variable(processor.path(address, false)?, Some((id, address))),
+        ))
     };
     symbols.into_iter().filter_map(member).collect()
 }
 
 fn members_of(world: &World, node: &Node) -> Result<Vec<(String, Member)>> {
     let (machine, directory) = (&world.machine, world.directory());
-    let variable = |prefix: &str, name: String| (name.clone(), Member::Variable(format!("{prefix}{name}"), None));
+    let variable = |prefix: &str, name: String| {
+        (
+            name.clone(),
+            Member::Variable(format!("{prefix}{name}"), None),
+        )
+    };
     let gone = || Error::new("the craft has no such processor");
     Ok(match node {
         Node::Registers(id) => {
@@ -82,20 +99,35 @@ fn members_of(world: &World, node: &Node) -> Result<Vec<(String, Member)>> {
                     None => names.push(variable.name.clone()),
                 }
             }
-            names.into_iter().map(|name| variable(&format!("{}.", element.name), name)).collect()
+            names
+                .into_iter()
+                .map(|name| variable(&format!("{}.", element.name), name))
+                .collect()
         }
-        Node::Symbols(id) => {
-            data_symbols(*id, Processor::new(world, *id, directory.listings.get(id).ok_or_else(gone)?))
-        }
+        Node::Symbols(id) => data_symbols(
+            *id,
+            Processor::new(world, *id, directory.listings.get(id).ok_or_else(gone)?),
+        ),
         Node::Array(path) => {
             let length = machine.variable(machine.handle(path)?).length.unwrap_or(0);
-            (0..length).map(|index| variable(path, format!("[{index}]"))).collect()
+            (0..length)
+                .map(|index| variable(path, format!("[{index}]")))
+                .collect()
         }
         Node::Group(prefix) => {
-            let own = machine.elements().iter().filter(|element| prefix.strip_suffix('.') == Some(&element.name));
-            let mut members: Vec<_> =
-                own.flat_map(|it| it.variables()).map(|it| variable(prefix, it.name.clone())).collect();
-            for part in directory.names.iter().filter_map(|name| name.strip_prefix(prefix)?.split('.').next()) {
+            let own = machine
+                .elements()
+                .iter()
+                .filter(|element| prefix.strip_suffix('.') == Some(&element.name));
+            let mut members: Vec<_> = own
+                .flat_map(|it| it.variables())
+                .map(|it| variable(prefix, it.name.clone()))
+                .collect();
+            for part in directory
+                .names
+                .iter()
+                .filter_map(|name| name.strip_prefix(prefix)?.split('.').next())
+            {
                 if members.iter().all(|(name, _)| name != part) {
                     members.push((part.into(), Member::Group(format!("{prefix}{part}."))));
                 }
@@ -112,13 +144,19 @@ impl Target {
     }
 
     fn members(&self, reference: usize) -> Result<Vec<(String, Member)>> {
-        let node =
-            self.nodes.get(reference.wrapping_sub(1)).ok_or_else(|| Error::new("the craft has moved since then"))?;
+        let node = self
+            .nodes
+            .get(reference.wrapping_sub(1))
+            .ok_or_else(|| Error::new("the craft has moved since then"))?;
         members_of(&*self.host().world()?, node)
     }
 
     pub(super) fn path_within(&self, reference: usize, name: &str) -> Result<String> {
-        match self.members(reference)?.into_iter().find(|(own, _)| own == name) {
+        match self
+            .members(reference)?
+            .into_iter()
+            .find(|(own, _)| own == name)
+        {
             Some((_, Member::Variable(path, _))) => Ok(path),
             _ => Err(Error::new(format!("`{name}` is not a variable"))),
         }
@@ -126,14 +164,24 @@ impl Target {
 
     /// The variable that `name` stands for, as a path, or as a register or a symbol of a frame's processor.
     pub(super) fn path_named(&self, name: &str, frame: Option<u64>) -> Result<Option<String>> {
-        let (name, id) = (name.trim(), frame.map(|frame| self.processor(frame / FRAMES_PER_THREAD)).transpose()?);
+        let (name, id) = (
+            name.trim(),
+            frame
+                .map(|frame| self.processor(frame / FRAMES_PER_THREAD))
+                .transpose()?,
+        );
         let own = |processor: Processor| {
-            let register =
-                processor.register(&name.to_lowercase()).map(|_| format!("{}.{}", processor.name, name.to_lowercase()));
-            let symbol = || processor.path(processor.listing.symbol(name).ok()?.try_into().ok()?, false);
+            let register = processor
+                .register(&name.to_lowercase())
+                .map(|_| format!("{}.{}", processor.name, name.to_lowercase()));
+            let symbol =
+                || processor.path(processor.listing.symbol(name).ok()?.try_into().ok()?, false);
             Ok(register.or_else(symbol))
         };
-        let own = id.map(|id| inspect(self.host(), id, own)).transpose()?.flatten();
+        let own = id
+            .map(|id| inspect(self.host(), id, own))
+            .transpose()?
+            .flatten();
         let world = self.host().world()?;
         Ok(own.or_else(|| Some(world.machine.path_of(world.handle(name).ok()?))))
     }
@@ -153,7 +201,9 @@ impl Target {
     fn describe(&mut self, path: &str, key: &str) -> Result<Json> {
         let host = self.host().clone();
         let machine = &host.world()?.machine;
-        let (handle, variable) = machine.handle(path).map(|handle| (handle, machine.variable(handle)))?;
+        let (handle, variable) = machine
+            .handle(path)
+            .map(|handle| (handle, machine.variable(handle)))?;
         Ok(match variable.length.filter(|_| handle.index().is_none()) {
             Some(length) => {
                 json!({ key: format!("{length} items"), "indexedVariables": length, "variablesReference": self.node(Node::Array(path.into())) })
@@ -164,20 +214,33 @@ impl Target {
         })
     }
 
-    pub(super) fn variables(&mut self, Query { variables_reference, start, count }: Query) -> Result<Json> {
+    pub(super) fn variables(
+        &mut self,
+        Query {
+            variables_reference,
+            start,
+            count,
+        }: Query,
+    ) -> Result<Json> {
         let (members, mut variables) = (self.members(variables_reference)?, Vec::new());
-        for (name, member) in
-            members.into_iter().skip(start.unwrap_or(0)).take(count.filter(|&it| it > 0).unwrap_or(MAX_ITEMS))
+        for (name, member) in members
+            .into_iter()
+            .skip(start.unwrap_or(0))
+            .take(count.filter(|&it| it > 0).unwrap_or(MAX_ITEMS))
         {
             let mut variable = match member {
-                Member::Group(prefix) => json!({ "value": "", "variablesReference": self.node(Node::Group(prefix)) }),
+                Member::Group(prefix) => {
+                    json!({ "value": "", "variablesReference": self.node(Node::Group(prefix)) })
+                }
                 Member::Variable(path, place) => {
                     let mut variable = self.describe(&path, "value")?;
                     variable["evaluateName"] = path.into();
                     if let Some((id, address)) = place {
                         let thread = self.thread(id)?;
-                        variable["memoryReference"] =
-                            inspect(self.host(), id, |it| Ok(reference(thread, it, address.into())))?.into();
+                        variable["memoryReference"] = inspect(self.host(), id, |it| {
+                            Ok(reference(thread, it, address.into()))
+                        })?
+                        .into();
                     }
                     variable
                 }
@@ -188,30 +251,60 @@ impl Target {
         Ok(json!({ "variables": variables }))
     }
 
-    pub(super) fn set_variable(&mut self, Assignment { variables_reference, name, value }: Assignment) -> Result<Json> {
-        let (path, value) =
-            (self.path_within(variables_reference, &name)?, to_value(&self.session.evaluate(&value, 1)?)?);
-        self.host().change(|world| world.machine.poke(world.machine.handle(&path)?, value))?;
+    pub(super) fn set_variable(
+        &mut self,
+        Assignment {
+            variables_reference,
+            name,
+            value,
+        }: Assignment,
+    ) -> Result<Json> {
+        let (path, value) = (
+            self.path_within(variables_reference, &name)?,
+            to_value(&self.session.evaluate(&value, 1)?)?,
+        );
+        self.host()
+            .change(|world| world.machine.poke(world.machine.handle(&path)?, value))?;
         self.describe(&path, "value")
     }
 
     /// A hover only looks a name up, as an expression could change the craft.
-    pub(super) fn evaluate(&mut self, Expression { expression, frame_id, context }: Expression) -> Result<Json> {
+    pub(super) fn evaluate(
+        &mut self,
+        Expression {
+            expression,
+            frame_id,
+            context,
+        }: Expression,
+    ) -> Result<Json> {
         let is_entry = context.as_deref() == Some("repl") && self.session.knows(expression.trim());
-        match self.path_named(&expression, frame_id)?.filter(|_| !is_entry) {
+        match self
+            .path_named(&expression, frame_id)?
+            .filter(|_| !is_entry)
+        {
             Some(path) => self.describe(&path, "result"),
-            None if context.as_deref() == Some("hover") => Err(Error::new("that is no register, symbol or path")),
+            None if context.as_deref() == Some("hover") => {
+                Err(Error::new("that is no register, symbol or path"))
+            }
             None => {
                 let value = self.session.evaluate(&expression, 1)?;
-                Ok(json!({ "result": display(self.host(), value)?.unwrap_or_default(), "variablesReference": 0 }))
+                Ok(
+                    json!({ "result": display(self.host(), value)?.unwrap_or_default(), "variablesReference": 0 }),
+                )
             }
         }
     }
 
     pub(super) fn completions(&self, text: String, column: usize) -> Result<Json> {
-        let typed: String = text.chars().take(column.saturating_sub(self.first_column)).collect();
+        let typed: String = text
+            .chars()
+            .take(column.saturating_sub(self.first_column))
+            .collect();
         let (start, names) = self.session.complete(&typed);
-        let (start, length) = (typed[..start].chars().count() + self.first_column, typed[start..].chars().count());
+        let (start, length) = (
+            typed[..start].chars().count() + self.first_column,
+            typed[start..].chars().count(),
+        );
         Ok(
             json!({ "targets": Vec::from_iter(names.iter().map(|name| json!({ "label": name, "start": start, "length": length }))) }),
         )

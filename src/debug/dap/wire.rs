@@ -48,17 +48,25 @@ pub fn read_message(input: &mut impl BufRead) -> Result<Option<Vec<u8>>> {
         let mut line = String::new();
         header.read_line(&mut line).map_err(unreadable)?;
         match line.split_once(':') {
-            Some((name, value)) if name.eq_ignore_ascii_case("Content-Length") => length = value.trim().parse().ok(),
+            Some((name, value)) if name.eq_ignore_ascii_case("Content-Length") => {
+                length = value.trim().parse().ok()
+            }
             Some(_) => {}
             None if line.is_empty() && header.limit() == MAX_HEADER_BYTES => return Ok(None),
             None => break,
         }
     }
     let Some(length @ ..=MAX_MESSAGE_BYTES) = length else {
-        refuse!("a message must begin with a Content-Length of at most {} MiB", MAX_MESSAGE_BYTES >> 20)
+        refuse!(
+            "a message must begin with a Content-Length of at most {} MiB",
+            MAX_MESSAGE_BYTES >> 20
+        )
     };
     let mut bytes = vec![0; length];
-    input.read_exact(&mut bytes).map_err(unreadable).map(|()| Some(bytes))
+    input
+        .read_exact(&mut bytes)
+        .map_err(unreadable)
+        .map(|()| Some(bytes))
 }
 
 /// Standard output, for the protocol alone: what an FMU prints from now on goes to standard error.
@@ -66,7 +74,9 @@ pub fn read_message(input: &mut impl BufRead) -> Result<Option<Vec<u8>>> {
 fn own_output() -> std::io::Result<Box<dyn Write + Send>> {
     let output = std::os::fd::AsFd::as_fd(&std::io::stdout()).try_clone_to_owned()?;
     rustix::stdio::dup2_stdout(std::io::stderr())?;
-    Ok(Box::new(std::io::BufWriter::new(std::fs::File::from(output))))
+    Ok(Box::new(std::io::BufWriter::new(std::fs::File::from(
+        output,
+    ))))
 }
 
 #[cfg(not(unix))]
@@ -77,9 +87,16 @@ fn own_output() -> std::io::Result<Box<dyn Write + Send>> {
 impl Client {
     /// Reads requests on a thread of its own, so that one can stop a run. They end with the input, or its first fault.
     pub fn connect(heap_size: fn() -> usize) -> Result<(Arc<Self>, Receiver<Result<Request>>)> {
-        let output = own_output().map_err(|cause| Error::new(format!("cannot use the output: {cause}")))?.into();
-        let client =
-            Arc::new(Self { sequence: 0.into(), output, wants_stop: false.into(), halt: None.into(), heap_size });
+        let output = own_output()
+            .map_err(|cause| Error::new(format!("cannot use the output: {cause}")))?
+            .into();
+        let client = Arc::new(Self {
+            sequence: 0.into(),
+            output,
+            wants_stop: false.into(),
+            halt: None.into(),
+            heap_size,
+        });
         let (own, (sender, requests)) = (client.clone(), bounded(QUEUE));
         std::thread::spawn(move || {
             let mut input = std::io::stdin().lock();
@@ -89,8 +106,14 @@ impl Client {
                         .map_err(|cause| Error::new(format!("that is no request: {cause}")))
                 };
                 let request = bytes.and_then(parse);
-                let (has_failed, command) = (request.is_err(), request.as_ref().map_or("", |it| &it.command));
-                own.wants_stop.fetch_or(["pause", "disconnect", "terminate"].contains(&command), Ordering::Relaxed);
+                let (has_failed, command) = (
+                    request.is_err(),
+                    request.as_ref().map_or("", |it| &it.command),
+                );
+                own.wants_stop.fetch_or(
+                    ["pause", "disconnect", "terminate"].contains(&command),
+                    Ordering::Relaxed,
+                );
                 if sender.send(request).is_err() || has_failed {
                     break;
                 }
@@ -106,15 +129,19 @@ impl Client {
         *sequence += 1;
         message["seq"] = json!(*sequence);
         let (text, mut output) = (message.to_string(), self.output.lock());
-        drop(write!(output, "Content-Length: {}\r\n\r\n{text}", text.len()).and_then(|()| output.flush()));
+        drop(
+            write!(output, "Content-Length: {}\r\n\r\n{text}", text.len())
+                .and_then(|()| output.flush()),
+        );
     }
 
     pub fn respond(&self, Request { seq, command, .. }: &Request, outcome: Result<Json>) {
-        let mut response =
-            json!({ "type": "response", "request_seq": seq, "command": command, "success": outcome.is_ok() });
+        let mut response = json!({ "type": "response", "request_seq": seq, "command": command, "success": outcome.is_ok() });
         match outcome {
             Ok(body) => response["body"] = body,
-            Err(error) => (response["message"], response["body"]) = (error.to_string().into(), json!({})),
+            Err(error) => {
+                (response["message"], response["body"]) = (error.to_string().into(), json!({}))
+            }
         }
         self.send(response);
     }
@@ -124,7 +151,10 @@ impl Client {
     }
 
     pub fn output(&self, category: &str, line: &str) {
-        self.event("output", json!({ "category": category, "output": format!("{line}\n") }));
+        self.event(
+            "output",
+            json!({ "category": category, "output": format!("{line}\n") }),
+        );
     }
 }
 
@@ -136,7 +166,14 @@ impl Console for Client {
     fn notice(&self, notice: Notice) {
         self.output(
             "console",
-            &format!("{}: {notice}", if notice.policy == Policy::Warn { "warning" } else { "halt" }),
+            &format!(
+                "{}: {notice}",
+                if notice.policy == Policy::Warn {
+                    "warning"
+                } else {
+                    "halt"
+                }
+            ),
         );
         if notice.policy != Policy::Warn {
             *self.halt.lock() = Some(notice.message);

@@ -48,13 +48,20 @@ pub struct Feed {
 }
 
 pub fn items(value: &Value) -> &[Value] {
-    if let Value::List(items) = value { items } else { std::slice::from_ref(value) }
+    if let Value::List(items) = value {
+        items
+    } else {
+        std::slice::from_ref(value)
+    }
 }
 
 impl Feed {
     pub fn new(host: &Host, compared: &[Compared], unequal: &BTreeSet<Key>) -> Result<Self> {
         let (world, zero) = (&mut *host.world()?, host.zero());
-        let log = Arc::new(Mutex::new(Log { changes: Vec::new(), unequal: unequal.clone() }));
+        let log = Arc::new(Mutex::new(Log {
+            changes: Vec::new(),
+            unequal: unequal.clone(),
+        }));
         let mut memories = BTreeMap::new();
         for (position, Compared { path, kind, items }) in compared.iter().enumerate() {
             let own = log.clone();
@@ -70,13 +77,25 @@ impl Feed {
                 Kind::Messages => Watched::Messages.lookout(world, &format!("/{path}"), note)?,
                 Kind::Memory => {
                     memories.insert(path.clone(), (position, items.clone()));
-                    let writes = Interest::Accesses { addresses: items.clone(), reads: false, writes: true };
-                    Lookout::new("a comparison", vec![(world.machine.handle(path)?.element(), writes)], note)
+                    let writes = Interest::Accesses {
+                        addresses: items.clone(),
+                        reads: false,
+                        writes: true,
+                    };
+                    Lookout::new(
+                        "a comparison",
+                        vec![(world.machine.handle(path)?.element(), writes)],
+                        note,
+                    )
                 }
             };
             world.monitors.add_lookout(&mut world.machine, lookout)?;
         }
-        Ok(Self { log, memories, taken_until: world.machine.now() })
+        Ok(Self {
+            log,
+            memories,
+            taken_until: world.machine.now(),
+        })
     }
 
     /// The changes since this was last called, in time order.
@@ -85,20 +104,29 @@ impl Feed {
         let (pokes, world) = (host.pokes_since(self.taken_until)?, host.world()?);
         self.taken_until = world.machine.now();
         let mut poked = Vec::new();
-        for (time, handle, value) in pokes.into_iter().filter(|(time, ..)| *time < self.taken_until) {
+        for (time, handle, value) in pokes
+            .into_iter()
+            .filter(|(time, ..)| *time < self.taken_until)
+        {
             let path = format!("{}.data", world.machine.elements()[handle.element()].name);
-            let Some((position, addresses)) =
-                self.memories.get(&path).filter(|_| world.machine.variable(handle).is_contents())
+            let Some((position, addresses)) = self
+                .memories
+                .get(&path)
+                .filter(|_| world.machine.variable(handle).is_contents())
             else {
                 continue;
             };
-            let units =
-                (handle.index().unwrap_or(0)..).zip(items(&value)).filter(|(address, _)| addresses.contains(*address));
-            poked.extend(
-                units.map(|(at, unit)| {
-                    Change::plain(host.since_zero(time), (*position, at), unit.clone(), Cause::Outside)
-                }),
-            );
+            let units = (handle.index().unwrap_or(0)..)
+                .zip(items(&value))
+                .filter(|(address, _)| addresses.contains(*address));
+            poked.extend(units.map(|(at, unit)| {
+                Change::plain(
+                    host.since_zero(time),
+                    (*position, at),
+                    unit.clone(),
+                    Cause::Outside,
+                )
+            }));
         }
         changes.splice(..0, poked);
         changes.sort_by_key(|change| change.time);
@@ -108,16 +136,26 @@ impl Feed {
 
 impl Change {
     fn plain(time: i64, key: Key, value: Value, cause: Cause) -> Self {
-        Self { time, key, value, rate: 0.0, speed: 0.0, cause: Some(cause) }
+        Self {
+            time,
+            key,
+            value,
+            rate: 0.0,
+            speed: 0.0,
+            cause: Some(cause),
+        }
     }
 }
 
 impl Log {
     fn note(&mut self, position: usize, hit: &Hit) {
         let (item, value) = match hit.occurrence {
-            Occurrence::Write { address, value, old, .. }
-                if self.unequal.remove(&(position, address)) || old != Some(value) =>
-            {
+            Occurrence::Write {
+                address,
+                value,
+                old,
+                ..
+            } if self.unequal.remove(&(position, address)) || old != Some(value) => {
                 (address, value.into())
             }
             Occurrence::Sent { .. } | Occurrence::Announcement => {
@@ -125,7 +163,12 @@ impl Log {
             }
             _ => return,
         };
-        self.changes.push(Change::plain(hit.nanoseconds, (position, item), value, hit.cause));
+        self.changes.push(Change::plain(
+            hit.nanoseconds,
+            (position, item),
+            value,
+            hit.cause,
+        ));
     }
 }
 
@@ -142,12 +185,21 @@ fn watch(
         let (before, old_rate, since) = &*last;
         // A moving value is logged again whenever its element is called.
         let expected = before.real() + old_rate * (now - since) as f64 / SECOND as f64;
-        if *rate != 0.0 && rate == old_rate && (value.real() - expected).abs() <= ROUNDING * expected.abs().max(1.0) {
+        if *rate != 0.0
+            && rate == old_rate
+            && (value.real() - expected).abs() <= ROUNDING * expected.abs().max(1.0)
+        {
             return Ok(());
         }
         let pairs = (0..).zip(items(value).iter().zip(items(before)));
-        let news = pairs.filter(|(item, (new, old))| (new != old || rate != old_rate) && wanted.contains(*item));
-        let (time, rate, speed) = (now as i64 - zero as i64, *rate, rate.abs().max(old_rate.abs()));
+        let news = pairs.filter(|(item, (new, old))| {
+            (new != old || rate != old_rate) && wanted.contains(*item)
+        });
+        let (time, rate, speed) = (
+            now as i64 - zero as i64,
+            *rate,
+            rate.abs().max(old_rate.abs()),
+        );
         let change = |(item, (new, _)): (u32, (&Value, _))| Change {
             time,
             key: (position, item),
@@ -161,5 +213,13 @@ fn watch(
         Ok(())
     };
     let inputs = vec![Input::new(world, &format!("/{path}"))?];
-    world.monitors.add(&mut world.machine, inputs, Trigger::Change, Action::Native(Box::new(note))).map(drop)
+    world
+        .monitors
+        .add(
+            &mut world.machine,
+            inputs,
+            Trigger::Change,
+            Action::Native(Box::new(note)),
+        )
+        .map(drop)
 }

@@ -20,29 +20,43 @@ pub fn first_of(mismatch: &Mismatch) -> Option<&Change> {
 
 impl Matcher {
     pub fn new(tolerance: i64) -> Self {
-        Self { tolerance, waiting: BTreeMap::new() }
+        Self {
+            tolerance,
+            waiting: BTreeMap::new(),
+        }
     }
 
     /// Takes in what each run has done since the last time, and gives the mismatches that begin before `settled`, in
     /// time order. Both must have run for twice the tolerance past that.
-    pub fn advance(&mut self, [mut first, mut second]: [Vec<Change>; 2], settled: i64) -> Vec<Mismatch> {
+    pub fn advance(
+        &mut self,
+        [mut first, mut second]: [Vec<Change>; 2],
+        settled: i64,
+    ) -> Vec<Mismatch> {
         if self.waiting.is_empty() {
-            let is_same =
-                |(a, b): &(&Change, &Change)| (a.time, a.key, &a.value, a.rate) == (b.time, b.key, &b.value, b.rate);
+            let is_same = |(a, b): &(&Change, &Change)| {
+                (a.time, a.key, &a.value, a.rate) == (b.time, b.key, &b.value, b.rate)
+            };
             let same = first.iter().zip(&second).take_while(is_same).count();
             drop((first.drain(..same), second.drain(..same)));
         }
         for (side, changes) in [first, second].into_iter().enumerate() {
-            changes.into_iter().for_each(|change| self.waiting.entry(change.key).or_default()[side].push_back(change));
+            changes.into_iter().for_each(|change| {
+                self.waiting.entry(change.key).or_default()[side].push_back(change)
+            });
         }
         let (tolerance, mut mismatches) = (self.tolerance, Vec::new());
         self.waiting.retain(|_, queues| {
-            while queues.iter().any(|queue| queue.front().is_some_and(|change| change.time < settled)) {
+            while queues
+                .iter()
+                .any(|queue| queue.front().is_some_and(|change| change.time < settled))
+            {
                 mismatches.extend(settle_first(queues, tolerance));
             }
             queues.iter().any(|queue| !queue.is_empty())
         });
-        mismatches.sort_by_key(|mismatch| first_of(mismatch).map(|change| (change.time, change.key)));
+        mismatches
+            .sort_by_key(|mismatch| first_of(mismatch).map(|change| (change.time, change.key)));
         mismatches
     }
 }
@@ -63,7 +77,9 @@ fn settle_first(queues: &mut [VecDeque<Change>; 2], tolerance: i64) -> Option<Mi
     // How many changes of the other run come before the counterpart of each one's first.
     let skipped = [0, 1].map(|side| {
         let own = queues[side].front()?;
-        let mut near = queues[1 - side].iter().take_while(|other| other.time <= own.time + tolerance);
+        let mut near = queues[1 - side]
+            .iter()
+            .take_while(|other| other.time <= own.time + tolerance);
         near.position(|other| other.time >= own.time - tolerance && is_alike(own, other, tolerance))
     });
     let [a, b] = [0, 1].map(|side| queues[side].front().map_or(i64::MAX, |change| change.time));
@@ -77,5 +93,11 @@ fn settle_first(queues: &mut [VecDeque<Change>; 2], tolerance: i64) -> Option<Mi
         [Some(first), Some(second)] => [second < first, first <= second],
         [first, second] => [first.is_none(), second.is_none()],
     };
-    Some([0, 1].map(|side| if taken[side] { queues[side].pop_front() } else { None }))
+    Some([0, 1].map(|side| {
+        if taken[side] {
+            queues[side].pop_front()
+        } else {
+            None
+        }
+    }))
 }

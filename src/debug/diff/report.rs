@@ -61,7 +61,11 @@ impl fmt::Display for Difference {
             Some(seen) => format!("{} at {} s", seen.text, exact_seconds(seen.nanoseconds)),
             None => "nothing".into(),
         });
-        write!(f, "{}: {first} in the first, {second} in the second", self.path)
+        write!(
+            f,
+            "{}: {first} in the first, {second} in the second",
+            self.path
+        )
     }
 }
 
@@ -81,27 +85,44 @@ impl fmt::Display for Report {
             Some(first) => writeln!(f, "They part at {} s.", exact_seconds(first.nanoseconds))?,
         }
         for difference in &self.differences {
-            let time =
-                if self.is_list { format!("{} s  ", exact_seconds(difference.nanoseconds)) } else { String::new() };
+            let time = if self.is_list {
+                format!("{} s  ", exact_seconds(difference.nanoseconds))
+            } else {
+                String::new()
+            };
             writeln!(f, "  {time}{difference}")?;
         }
         if self.unlisted > 0 {
             writeln!(f, "  and {} more", self.unlisted)?;
         }
         for (which, cause) in ["first", "second"].into_iter().zip(&self.causes) {
-            cause.iter().try_for_each(|cause| writeln!(f, "In the {which} it came of {cause}"))?;
+            cause
+                .iter()
+                .try_for_each(|cause| writeln!(f, "In the {which} it came of {cause}"))?;
         }
         if self.halted {
             writeln!(f, "A halt ended the comparison early.")?;
         }
-        let memories: Vec<_> = self.unequal_memories.iter().map(|(path, count)| format!("{path} ({count})")).collect();
-        for (heading, paths) in
-            [("Addresses that differed before the run", &memories), ("In one craft only", &self.not_compared)]
-        {
-            let more =
-                paths.len().checked_sub(NAMED + 1).map(|more| format!(" and {} more", more + 1)).unwrap_or_default();
+        let memories: Vec<_> = self
+            .unequal_memories
+            .iter()
+            .map(|(path, count)| format!("{path} ({count})"))
+            .collect();
+        for (heading, paths) in [
+            ("Addresses that differed before the run", &memories),
+            ("In one craft only", &self.not_compared),
+        ] {
+            let more = paths
+                .len()
+                .checked_sub(NAMED + 1)
+                .map(|more| format!(" and {} more", more + 1))
+                .unwrap_or_default();
             if !paths.is_empty() {
-                writeln!(f, "{heading}: {}{more}", paths[..paths.len().min(NAMED)].join(", "))?;
+                writeln!(
+                    f,
+                    "{heading}: {}{more}",
+                    paths[..paths.len().min(NAMED)].join(", ")
+                )?;
             }
         }
         Ok(())

@@ -39,7 +39,11 @@ const OVERVIEW: &str = r#"Entries are Rhai. Tab completes, Ctrl-C pauses a run, 
 /// Each row of a table that begins with a call: its page, that first cell, and the rest.
 pub fn rows() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
     let of_page = |(page, text): (&'static str, &'static str)| {
-        let cells = text.lines().filter_map(|line| line.strip_prefix("| `")?.strip_suffix(" |")?.split_once(" | "));
+        let cells = text.lines().filter_map(|line| {
+            line.strip_prefix("| `")?
+                .strip_suffix(" |")?
+                .split_once(" | ")
+        });
         cells.map(move |(calls, meaning)| (page, calls, meaning))
     };
     PAGES.into_iter().flat_map(of_page)
@@ -47,8 +51,13 @@ pub fn rows() -> impl Iterator<Item = (&'static str, &'static str, &'static str)
 
 fn called_in(calls: &str) -> impl Iterator<Item = &str> {
     let name = |call: &'_ str| call.split_once('(').map(|(name, _)| name.len());
-    let names = calls.split('`').step_by(2).filter_map(move |call| call[..name(call)?].rsplit('.').next());
-    names.filter(|name| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'))
+    let names = calls
+        .split('`')
+        .step_by(2)
+        .filter_map(move |call| call[..name(call)?].rsplit('.').next());
+    names.filter(|name| {
+        !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    })
 }
 
 /// The functions that the manual lists.
@@ -60,12 +69,23 @@ fn about(host: &Host, topic: &str) -> Result<String> {
     let name = topic.trim().trim_end_matches(['(', ')']);
     if name == "functions" {
         let names = Vec::from_iter(std::collections::BTreeSet::from_iter(functions()));
-        let row = |row: &[&str]| row.iter().map(|name| format!("{name:<22}")).collect::<String>().trim_end().to_owned();
+        let row = |row: &[&str]| {
+            row.iter()
+                .map(|name| format!("{name:<22}"))
+                .collect::<String>()
+                .trim_end()
+                .to_owned()
+        };
         return Ok(Vec::from_iter(names.chunks(5).map(row)).join("\n"));
     }
     let own = rows().filter(|(_, calls, _)| called_in(calls).any(|called| called == name));
     let mut lines: Vec<_> = own
-        .map(|(page, calls, meaning)| format!("{}\n    {meaning}\n    See docs/{page}.md", calls.replace('`', "")))
+        .map(|(page, calls, meaning)| {
+            format!(
+                "{}\n    {meaning}\n    See docs/{page}.md",
+                calls.replace('`', "")
+            )
+        })
         .collect();
     let world = host.world()?;
     if let Ok(handle) = world.handle(name) {
@@ -81,13 +101,21 @@ fn about(host: &Host, topic: &str) -> Result<String> {
     for element in group.iter().map(|&id| &world.machine.elements()[id]) {
         lines.push(format!("{}: a {}", element.name, element.kind));
         let variables = element.variables().iter().filter(|_| group.len() == 1);
-        lines.extend(variables.map(|variable| format!("    {:<20} {}", variable.name, variable.help)));
+        lines.extend(
+            variables.map(|variable| format!("    {:<20} {}", variable.name, variable.help)),
+        );
     }
-    if lines.is_empty() { Err(Error::unknown("function or path", name, functions())) } else { Ok(lines.join("\n")) }
+    if lines.is_empty() {
+        Err(Error::unknown("function or path", name, functions()))
+    } else {
+        Ok(lines.join("\n"))
+    }
 }
 
 pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
     let own = host.clone();
     engine.register_fn("help", || OVERVIEW);
-    engine.register_fn("help", move |topic: &str| -> Outcome<String> { Ok(about(&own, topic)?) });
+    engine.register_fn("help", move |topic: &str| -> Outcome<String> {
+        Ok(about(&own, topic)?)
+    });
 }

@@ -21,8 +21,18 @@ pub const INPUT: &str = "input";
 const LAST_LINE: usize = u16::MAX as usize;
 
 /// Functions that an entry can call by their name alone.
-const BARE: [&str; 10] =
-    ["breakpoints", "digest", "help", "history", "now", "processors", "report", "run", "run_back", "status"];
+const BARE: [&str; 10] = [
+    "breakpoints",
+    "digest",
+    "help",
+    "history",
+    "now",
+    "processors",
+    "report",
+    "run",
+    "run_back",
+    "status",
+];
 
 pub struct Session {
     host: Arc<Host>,
@@ -37,21 +47,35 @@ impl Session {
         if !host.has_history()? {
             host.keep_history(DEFAULT_PERIOD, DEFAULT_BUDGET)?;
         }
-        Ok(Self { host: host.clone(), workspace: Workspace::default(), focus: None })
+        Ok(Self {
+            host: host.clone(),
+            workspace: Workspace::default(),
+            focus: None,
+        })
     }
 
     /// The craft's time, with no zeros to spare.
     pub fn time(&self) -> Result<String> {
         let seconds = exact_seconds(self.host.since_zero(self.host.now()?));
-        Ok(format!("{} s", seconds.trim_end_matches('0').trim_end_matches('.')))
+        Ok(format!(
+            "{} s",
+            seconds.trim_end_matches('0').trim_end_matches('.')
+        ))
     }
 
     /// Whether an entry needs more lines.
     pub fn is_unfinished(&self, entry: &str) -> bool {
-        let Ok(engine) = self.host.engine() else { return false };
+        let Ok(engine) = self.host.engine() else {
+            return false;
+        };
         let fault = |text: &str| engine.compile(text).err();
         match fault(entry) {
-            Some(error) if matches!(*error.0, rhai::ParseErrorType::BadInput(rhai::LexError::UnterminatedString)) => {
+            Some(error)
+                if matches!(
+                    *error.0,
+                    rhai::ParseErrorType::BadInput(rhai::LexError::UnterminatedString)
+                ) =>
+            {
                 fault(&format!("{entry}`")).is_none_or(|other| other.0 != error.0)
             }
             // A fault that moves with the end of the text is that the text has ended.
@@ -73,18 +97,35 @@ impl Session {
     pub fn evaluate(&mut self, entry: &str, line: usize) -> Result<Dynamic> {
         let entry = match entry.split_whitespace().collect::<Vec<_>>()[..] {
             [word] if BARE.contains(&word) && !self.has_variable(word) => format!("{word}()"),
-            ["help", topic] if !topic.starts_with('(') => format!("help({:?})", topic.trim_matches('"')),
+            ["help", topic] if !topic.starts_with('(') => {
+                format!("help({:?})", topic.trim_matches('"'))
+            }
             _ => entry.into(),
         };
-        self.host.evaluate(&mut self.workspace, INPUT, &format!("{}{entry}", "\n".repeat(line.clamp(1, LAST_LINE) - 1)))
+        self.host.evaluate(
+            &mut self.workspace,
+            INPUT,
+            &format!("{}{entry}", "\n".repeat(line.clamp(1, LAST_LINE) - 1)),
+        )
     }
 
     /// Where the processor is that was last stepped or stopped at, or the only one.
     pub fn position(&mut self) -> Result<Option<String>> {
         let world = self.host.world()?;
-        let (directory, stopped) = (world.directory(), world.stop.as_ref().and_then(|hit| hit.processor()));
-        let only = directory.listings.keys().next().copied().filter(|_| directory.listings.len() == 1);
-        let focus = stopped.or(world.monitors.lookouts.last_stepped()).or(self.focus).or(only);
+        let (directory, stopped) = (
+            world.directory(),
+            world.stop.as_ref().and_then(|hit| hit.processor()),
+        );
+        let only = directory
+            .listings
+            .keys()
+            .next()
+            .copied()
+            .filter(|_| directory.listings.len() == 1);
+        let focus = stopped
+            .or(world.monitors.lookouts.last_stepped())
+            .or(self.focus)
+            .or(only);
         self.focus = focus.filter(|id| directory.listings.contains_key(id));
         drop(world);
         self.focus.map(|id| position(&self.host, id)).transpose()
@@ -99,7 +140,12 @@ pub fn display(host: &Host, value: Dynamic) -> Result<Option<String>> {
         && items.first().is_some_and(Dynamic::is_map)
     {
         return Ok(Some(
-            Vec::from_iter(items.iter().map(|it| text_of(it).unwrap_or_else(|| it.to_string()))).join("\n"),
+            Vec::from_iter(
+                items
+                    .iter()
+                    .map(|it| text_of(it).unwrap_or_else(|| it.to_string())),
+            )
+            .join("\n"),
         ));
     }
     Ok(match value.as_int() {
@@ -111,7 +157,11 @@ pub fn display(host: &Host, value: Dynamic) -> Result<Option<String>> {
             None => {
                 let mut scope = rhai::Scope::new();
                 let plain = value.to_string();
-                Some(host.engine()?.eval_with_scope(scope.push("value", value), "`${value}`").unwrap_or(plain))
+                Some(
+                    host.engine()?
+                        .eval_with_scope(scope.push("value", value), "`${value}`")
+                        .unwrap_or(plain),
+                )
             }
         },
     })
@@ -135,5 +185,7 @@ pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
         Ok(rest != Rest::Halted)
     });
     let own = host.clone();
-    engine.register_fn("report", move || -> Outcome<String> { Ok(report_so_far(&own)?.to_string().trim_end().into()) });
+    engine.register_fn("report", move || -> Outcome<String> {
+        Ok(report_so_far(&own)?.to_string().trim_end().into())
+    });
 }

@@ -115,8 +115,14 @@ impl Calls {
 
     /// Whether an interrupt that came at `depth` or deeper is being served.
     pub fn is_interrupted_from(&self, depth: Depth) -> bool {
-        let inner = self.frames.iter().skip(depth.1.saturating_sub(self.dropped));
-        self.depth().0 == depth.0 && inner.into_iter().any(|frame| frame.linkage == Linkage::Interrupt)
+        let inner = self
+            .frames
+            .iter()
+            .skip(depth.1.saturating_sub(self.dropped));
+        self.depth().0 == depth.0
+            && inner
+                .into_iter()
+                .any(|frame| frame.linkage == Linkage::Interrupt)
     }
 
     /// Takes in an instruction or an interrupt. On the 1802 the hit brings `p`.
@@ -129,7 +135,9 @@ impl Calls {
             Occurrence::Instruction { address, count, .. } => {
                 self.is_whole |= count == 0;
                 self.arrive(address);
-                self.pending = self.transfer(hit).map(|transfer| (address as u16, transfer));
+                self.pending = self
+                    .transfer(hit)
+                    .map(|transfer| (address as u16, transfer));
                 self.follows_mark = self.cpu == Cpu::Cdp1802 && self.units(hit)[0] == MARK;
             }
             _ => {}
@@ -142,8 +150,12 @@ impl Calls {
     }
 
     fn units(&self, hit: &Hit) -> [u16; 3] {
-        let Occurrence::Instruction { address, code, .. } = hit.occurrence else { return [0; 3] };
-        code.unwrap_or_else(|| [0, 1, 2].map(|offset| self.code.get(&(address + offset)).copied().unwrap_or(0)))
+        let Occurrence::Instruction { address, code, .. } = hit.occurrence else {
+            return [0; 3];
+        };
+        code.unwrap_or_else(|| {
+            [0, 1, 2].map(|offset| self.code.get(&(address + offset)).copied().unwrap_or(0))
+        })
     }
 
     fn transfer(&self, hit: &Hit) -> Option<Transfer> {
@@ -153,15 +165,23 @@ impl Calls {
             return match first {
                 0xD0..=0xDF if from == to => None,
                 0xD0..=0xDF if self.follows_mark => Some(Transfer::Call(Linkage::Mark)),
-                0xD0..=0xDF => Some(Transfer::Sep { from, to, inline: second << 8 | third }),
+                0xD0..=0xDF => Some(Transfer::Sep {
+                    from,
+                    to,
+                    inline: second << 8 | third,
+                }),
                 0x70 | 0x71 => Some(Transfer::Resume),
                 _ => None,
             };
         }
         // MIL-STD-1750A, table X: JC, JCI, JS, LSTI, LST, SJS and URS.
         match first >> 8 {
-            0x70 if first & 15 != 0 => Some(Transfer::Computed { is_likely_return: second <= INLINE_1750A }),
-            0x71 => Some(Transfer::Computed { is_likely_return: false }),
+            0x70 if first & 15 != 0 => Some(Transfer::Computed {
+                is_likely_return: second <= INLINE_1750A,
+            }),
+            0x71 => Some(Transfer::Computed {
+                is_likely_return: false,
+            }),
             0x72 | 0x7E => Some(Transfer::Call(Linkage::Jump)),
             0x7C | 0x7D => Some(Transfer::Resume),
             0x7F => Some(Transfer::Unstack),
@@ -171,15 +191,22 @@ impl Calls {
 
     /// The last instruction has led to `address`.
     pub fn arrive(&mut self, address: u32) {
-        let (Some((origin, transfer)), address) = (self.pending.take(), address as u16) else { return };
+        let (Some((origin, transfer)), address) = (self.pending.take(), address as u16) else {
+            return;
+        };
         let goes_straight_on = matches!(address.wrapping_sub(origin), 1 | 2);
         match transfer {
             Transfer::Call(linkage) => self.push(linkage, origin),
-            Transfer::Sep { from, to, inline } => self.change_counter(origin, address, (from, to), inline),
+            Transfer::Sep { from, to, inline } => {
+                self.change_counter(origin, address, (from, to), inline)
+            }
             Transfer::Resume => {
-                let resumed = |frame: &Frame| matches!(frame.linkage, Linkage::Interrupt | Linkage::Mark);
+                let resumed =
+                    |frame: &Frame| matches!(frame.linkage, Linkage::Interrupt | Linkage::Mark);
                 match self.frames.iter().rposition(resumed) {
-                    Some(position) if self.frames[position].skipped(address) == 0 => self.frames.truncate(position),
+                    Some(position) if self.frames[position].skipped(address) == 0 => {
+                        self.frames.truncate(position)
+                    }
                     // It only sets the interrupt enable, or the status.
                     _ if goes_straight_on => {}
                     Some(position) if self.frames[position].skipped(address) <= INLINE_1802 => {
@@ -191,11 +218,21 @@ impl Calls {
             }
             Transfer::Unstack | Transfer::Computed { .. } => {
                 let top = self.frames.back().map(|frame| frame.linkage);
-                match (self.nearest(address, INLINE_1750A, |linkage| linkage == Linkage::Jump), transfer, top) {
+                match (
+                    self.nearest(address, INLINE_1750A, |linkage| linkage == Linkage::Jump),
+                    transfer,
+                    top,
+                ) {
                     (Some(position), ..) => self.frames.truncate(position),
                     (_, Transfer::Unstack, Some(Linkage::Jump)) => _ = self.frames.pop_back(),
                     (_, Transfer::Unstack, None) => self.lose_frames(),
-                    (_, Transfer::Computed { is_likely_return: true }, None) if !goes_straight_on => self.lose_frames(),
+                    (
+                        _,
+                        Transfer::Computed {
+                            is_likely_return: true,
+                        },
+                        None,
+                    ) if !goes_straight_on => self.lose_frames(),
                     _ => {}
                 }
             }
@@ -204,34 +241,60 @@ impl Calls {
 
     /// A `SEP` both calls and returns: it returns where it goes back to a caller's program counter.
     fn change_counter(&mut self, origin: u16, address: u16, (from, to): (u16, u16), inline: u16) {
-        if let Some(top) =
-            self.frames.back_mut().filter(|top| top.linkage == Linkage::Sep { caller: to, inline: address })
-        {
+        if let Some(top) = self.frames.back_mut().filter(|top| {
+            top.linkage
+                == Linkage::Sep {
+                    caller: to,
+                    inline: address,
+                }
+        }) {
             top.linkage = Linkage::Standard { caller: to };
             return;
         }
-        let is_caller =
-            |linkage| matches!(linkage, Linkage::Sep { caller, .. } | Linkage::Standard { caller } if caller == to);
+        let is_caller = |linkage| matches!(linkage, Linkage::Sep { caller, .. } | Linkage::Standard { caller } if caller == to);
         if let Some(position) = self.nearest(address, INLINE_1802, is_caller) {
             return self.frames.truncate(position);
         }
         // By RCA's convention R3 runs the main program, R0 what follows a reset, and R1 an interrupt routine.
-        let is_nested = self.frames.iter().any(|frame| matches!(frame.linkage, Linkage::Interrupt | Linkage::Mark));
+        let is_nested = self
+            .frames
+            .iter()
+            .any(|frame| matches!(frame.linkage, Linkage::Interrupt | Linkage::Mark));
         let is_return_routine = self.frames.back().is_some_and(|top| is_caller(top.linkage));
         match (from, to) {
-            _ if is_return_routine && self.frames.len() > 1 => self.frames.truncate(self.frames.len() - 2),
+            _ if is_return_routine && self.frames.len() > 1 => {
+                self.frames.truncate(self.frames.len() - 2)
+            }
             _ if is_return_routine => self.lose_frames(),
             (0, _) if !self.code.values().any(|&unit| unit == SEP_0) => {}
             (1.., 0 | 1 | 3) if !is_nested && !self.is_whole => self.lose_frames(),
-            _ => self.push(Linkage::Sep { caller: from, inline }, origin),
+            _ => self.push(
+                Linkage::Sep {
+                    caller: from,
+                    inline,
+                },
+                origin,
+            ),
         }
     }
 
     /// The call, since the last interrupt, whose place of return is nearest before `address`.
-    fn nearest(&self, address: u16, inline: u16, is_fit: impl Fn(Linkage) -> bool) -> Option<usize> {
-        let own = self.frames.iter().enumerate().rev().take_while(|(_, frame)| frame.linkage != Linkage::Interrupt);
-        let fit = own.filter(|(_, frame)| is_fit(frame.linkage) && frame.skipped(address) <= inline);
-        fit.min_by_key(|(_, frame)| frame.skipped(address)).map(|(position, _)| position)
+    fn nearest(
+        &self,
+        address: u16,
+        inline: u16,
+        is_fit: impl Fn(Linkage) -> bool,
+    ) -> Option<usize> {
+        let own = self
+            .frames
+            .iter()
+            .enumerate()
+            .rev()
+            .take_while(|(_, frame)| frame.linkage != Linkage::Interrupt);
+        let fit =
+            own.filter(|(_, frame)| is_fit(frame.linkage) && frame.skipped(address) <= inline);
+        fit.min_by_key(|(_, frame)| frame.skipped(address))
+            .map(|(position, _)| position)
     }
 
     fn push(&mut self, linkage: Linkage, address: u16) {

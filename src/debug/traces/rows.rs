@@ -14,7 +14,9 @@ use crate::formats::text::{as_cell, printable};
 use crate::kernel::time::exact_seconds;
 use crate::kernel::{ElementId, Occurrence, Value};
 
-const COLUMNS: [&str; 8] = ["seconds", "type", "name", "address", "value", "symbol", "source", "text"];
+const COLUMNS: [&str; 8] = [
+    "seconds", "type", "name", "address", "value", "symbol", "source", "text",
+];
 
 enum Writer {
     Text(Output),
@@ -37,7 +39,12 @@ pub struct Rows {
 }
 
 impl Rows {
-    pub fn new(output: Output, format: Format, channels: Vec<Channel>, world: &World) -> io::Result<Self> {
+    pub fn new(
+        output: Output,
+        format: Format,
+        channels: Vec<Channel>,
+        world: &World,
+    ) -> io::Result<Self> {
         let mut writer = if format == Format::Csv {
             Writer::Csv(csv::Writer::from_writer(output).into())
         } else {
@@ -47,31 +54,73 @@ impl Rows {
             csv.write_record(COLUMNS)?;
         }
         let directory = world.directory();
-        let processors = directory.listings.iter().map(|(&id, listing)| (id, Processor::new(world, id, listing)));
-        let paged =
-            processors.filter(|(_, it)| it.register("instruction_pages[0]").is_some()).map(|(id, it)| (id, it.code()));
-        Ok(Self { writer, channels, paged: paged.collect(), known: BTreeMap::new() })
+        let processors = directory
+            .listings
+            .iter()
+            .map(|(&id, listing)| (id, Processor::new(world, id, listing)));
+        let paged = processors
+            .filter(|(_, it)| it.register("instruction_pages[0]").is_some())
+            .map(|(id, it)| (id, it.code()));
+        Ok(Self {
+            writer,
+            channels,
+            paged: paged.collect(),
+            known: BTreeMap::new(),
+        })
     }
 
     fn instruction(&mut self, hit: &Hit, address: u32, code: Option<[u16; 3]>) -> io::Result<()> {
-        let (key, Some(listing)) = ((hit.element, address), hit.directory.listings.get(&hit.element)) else {
+        let (key, Some(listing)) = (
+            (hit.element, address),
+            hit.directory.listings.get(&hit.element),
+        ) else {
             return Ok(());
         };
         if self.known.get(&key).is_none_or(|known| known.code != code) {
-            let loaded =
-                || (address..address + 3).map_while(|at| self.paged.get(&hit.element)?.get(&at).copied()).collect();
-            let listed = Listed::new(listing, address, decode(listing, address, &code.map_or_else(loaded, Vec::from)));
-            self.known.insert(key, Known { code, line: printable(&listed.to_string()), listed });
+            let loaded = || {
+                (address..address + 3)
+                    .map_while(|at| self.paged.get(&hit.element)?.get(&at).copied())
+                    .collect()
+            };
+            let listed = Listed::new(
+                listing,
+                address,
+                decode(listing, address, &code.map_or_else(loaded, Vec::from)),
+            );
+            self.known.insert(
+                key,
+                Known {
+                    code,
+                    line: printable(&listed.to_string()),
+                    listed,
+                },
+            );
         }
-        let (Known { listed, line, .. }, name) = (&self.known[&key], &hit.directory.names[hit.element]);
+        let (Known { listed, line, .. }, name) =
+            (&self.known[&key], &hit.directory.names[hit.element]);
         match &mut self.writer {
-            Writer::Text(output) => writeln!(output, "{}  {name:<12} {line}", exact_seconds(hit.nanoseconds)),
+            Writer::Text(output) => writeln!(
+                output,
+                "{}  {name:<12} {line}",
+                exact_seconds(hit.nanoseconds)
+            ),
             Writer::Csv(csv) => {
-                let (address, symbol) = (address.to_string(), listed.symbol.as_deref().unwrap_or_default());
+                let (address, symbol) = (
+                    address.to_string(),
+                    listed.symbol.as_deref().unwrap_or_default(),
+                );
                 record(
                     csv,
                     hit.nanoseconds,
-                    ["instruction", name, &address, "", symbol, &listed.place(), &listed.instruction],
+                    [
+                        "instruction",
+                        name,
+                        &address,
+                        "",
+                        symbol,
+                        &listed.place(),
+                        &listed.instruction,
+                    ],
                 )
             }
         }
@@ -84,39 +133,88 @@ fn record(csv: &mut csv::Writer<Output>, time: i64, cells: [&str; 7]) -> io::Res
         csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
         _ => error.into(),
     };
-    csv.write_record(std::iter::once(exact_seconds(time)).chain(cells.map(as_cell))).map_err(with_kind)
+    csv.write_record(std::iter::once(exact_seconds(time)).chain(cells.map(as_cell)))
+        .map_err(with_kind)
 }
 
 impl Sink for Rows {
     fn hit(&mut self, channel: usize, hit: &Hit) -> io::Result<()> {
         let (address, value) = match hit.occurrence {
-            Occurrence::Instruction { address, code, .. } => return self.instruction(hit, address, code),
-            Occurrence::Interrupt { number: value, address }
+            Occurrence::Instruction { address, code, .. } => {
+                return self.instruction(hit, address, code);
+            }
+            Occurrence::Interrupt {
+                number: value,
+                address,
+            }
             | Occurrence::Read { address, value, .. }
             | Occurrence::Write { address, value, .. } => (address.to_string(), value.to_string()),
             _ => (String::new(), hit.message().unwrap_or_default()),
         };
         match &mut self.writer {
             Writer::Text(output) => {
-                writeln!(output, "{}  {}", exact_seconds(hit.nanoseconds), printable(&hit.to_string()))
+                writeln!(
+                    output,
+                    "{}  {}",
+                    exact_seconds(hit.nanoseconds),
+                    printable(&hit.to_string())
+                )
             }
             Writer::Csv(csv) => {
-                let listed = hit.instruction().map(|(listing, address)| Listed::new(listing, address, None));
-                let (symbol, place) =
-                    listed.map(|it| (it.symbol.clone().unwrap_or_default(), it.place())).unwrap_or_default();
+                let listed = hit
+                    .instruction()
+                    .map(|(listing, address)| Listed::new(listing, address, None));
+                let (symbol, place) = listed
+                    .map(|it| (it.symbol.clone().unwrap_or_default(), it.place()))
+                    .unwrap_or_default();
                 let name = &self.channels[channel].name;
-                record(csv, hit.nanoseconds, [hit.kind(), name, &address, &value, &symbol, &place, &hit.to_string()])
+                record(
+                    csv,
+                    hit.nanoseconds,
+                    [
+                        hit.kind(),
+                        name,
+                        &address,
+                        &value,
+                        &symbol,
+                        &place,
+                        &hit.to_string(),
+                    ],
+                )
             }
         }
     }
 
     fn value(&mut self, channel: usize, time: i64, value: &Value) -> io::Result<()> {
-        let Channel { name, carries: Carries::Variable(variable) } = &self.channels[channel] else { return Ok(()) };
+        let Channel {
+            name,
+            carries: Carries::Variable(variable),
+        } = &self.channels[channel]
+        else {
+            return Ok(());
+        };
         match &mut self.writer {
             Writer::Text(output) => {
-                writeln!(output, "{}  {name} = {}", exact_seconds(time), printable(&shown(variable, value)))
+                writeln!(
+                    output,
+                    "{}  {name} = {}",
+                    exact_seconds(time),
+                    printable(&shown(variable, value))
+                )
             }
-            Writer::Csv(csv) => record(csv, time, ["variable", name, "", &value.to_string(), "", "", &variable.unit]),
+            Writer::Csv(csv) => record(
+                csv,
+                time,
+                [
+                    "variable",
+                    name,
+                    "",
+                    &value.to_string(),
+                    "",
+                    "",
+                    &variable.unit,
+                ],
+            ),
         }
     }
 

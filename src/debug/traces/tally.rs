@@ -63,45 +63,75 @@ impl Tally {
         let (code, mut branches, mut next) = (processor.code(), BTreeMap::new(), 0);
         for (&address, &unit) in &code {
             if address >= next {
-                next = address + processor.decode(address).map_or(1, |(instruction, _)| instruction.length as u32);
-                branches.extend(branch_length(processor.listing.cpu, unit).map(|length| (address, address + length)));
+                next = address
+                    + processor
+                        .decode(address)
+                        .map_or(1, |(instruction, _)| instruction.length as u32);
+                branches.extend(
+                    branch_length(processor.listing.cpu, unit)
+                        .map(|length| (address, address + length)),
+                );
             }
         }
         let counts = vec![Count::default(); ADDRESSES as usize];
-        Self { name: processor.name.into(), counts, branches, last: None, is_interrupted: false }
+        Self {
+            name: processor.name.into(),
+            counts,
+            branches,
+            last: None,
+            is_interrupted: false,
+        }
     }
 
     /// The last instruction has led to `address`.
     fn arrive(&mut self, address: u32) {
         if let Some((last, ..)) = self.last.filter(|_| !self.is_interrupted) {
-            self.counts[last as usize].jumps +=
-                u64::from(self.branches.get(&last).is_some_and(|&next| next != address));
+            self.counts[last as usize].jumps += u64::from(
+                self.branches
+                    .get(&last)
+                    .is_some_and(|&next| next != address),
+            );
         }
     }
 
     /// Counts the last instruction. The 1750A counts the turns of an idle loop, and shows only the first.
     fn settle(&mut self, time: Nanos, instructions: u64) {
         if let Some((address, start, before)) = self.last.take() {
-            let (count, turns) = (&mut self.counts[address as usize], instructions.saturating_sub(before + 1));
-            (count.runs, count.time) = (count.runs + 1 + turns, count.time + time.saturating_sub(start));
+            let (count, turns) = (
+                &mut self.counts[address as usize],
+                instructions.saturating_sub(before + 1),
+            );
+            (count.runs, count.time) = (
+                count.runs + 1 + turns,
+                count.time + time.saturating_sub(start),
+            );
             count.jumps += turns;
         }
     }
 
     fn see(&mut self, hit: &Hit) {
-        if let Occurrence::Instruction { address, .. } | Occurrence::Interrupt { address, .. } = hit.occurrence {
+        if let Occurrence::Instruction { address, .. } | Occurrence::Interrupt { address, .. } =
+            hit.occurrence
+        {
             self.arrive(address);
             self.is_interrupted = true;
         }
         if let Occurrence::Instruction { address, count, .. } = hit.occurrence {
             self.settle(hit.time, count);
-            (self.last, self.is_interrupted) = (Some((address % ADDRESSES, hit.time, count)), false);
+            (self.last, self.is_interrupted) =
+                (Some((address % ADDRESSES, hit.time, count)), false);
         }
     }
 }
 
 /// Starts to count the instructions of some processors, or of all, and gives the number of that.
-pub fn count(host: &Arc<Host>, path: &Path, summary: Summary, names: &[String], window: Window) -> Result<usize> {
+pub fn count(
+    host: &Arc<Host>,
+    path: &Path,
+    summary: Summary,
+    names: &[String],
+    window: Window,
+) -> Result<usize> {
     let world = host.world()?;
     let directory = world.directory();
     let ids = if names.is_empty() {
@@ -109,14 +139,34 @@ pub fn count(host: &Arc<Host>, path: &Path, summary: Summary, names: &[String], 
     } else {
         selection::processors(&world, names)?
     };
-    let has_source = |listing: &Listing| listing.programs.iter().any(|program| !program.statements.is_empty());
-    if ids.is_empty() || summary == Summary::Coverage && !ids.iter().any(|id| has_source(&directory.listings[id])) {
+    let has_source = |listing: &Listing| {
+        listing
+            .programs
+            .iter()
+            .any(|program| !program.statements.is_empty())
+    };
+    if ids.is_empty()
+        || summary == Summary::Coverage && !ids.iter().any(|id| has_source(&directory.listings[id]))
+    {
         refuse!(
             "there is no processor{}",
-            if summary == Summary::Coverage { " whose program was loaded from source" } else { "" }
+            if summary == Summary::Coverage {
+                " whose program was loaded from source"
+            } else {
+                ""
+            }
         );
     }
-    let tally = |&id| (id, Arc::new(Mutex::new(Tally::new(Processor::new(&world, id, &directory.listings[&id])))));
+    let tally = |&id| {
+        (
+            id,
+            Arc::new(Mutex::new(Tally::new(Processor::new(
+                &world,
+                id,
+                &directory.listings[&id],
+            )))),
+        )
+    };
     let (tallies, mut output): (Vec<_>, _) = (ids.iter().map(tally).collect(), open(path)?);
     drop(world);
 
@@ -127,18 +177,36 @@ pub fn count(host: &Arc<Host>, path: &Path, summary: Summary, names: &[String], 
                 tally.lock().see(hit);
                 Ok(())
             });
-            let targets = vec![(id, Interest::Instructions(Addresses::all())), (id, Interest::Interrupts)];
-            world.monitors.add_lookout(&mut world.machine, Lookout::new("a count", targets, Reaction::Native(see)))
+            let targets = vec![
+                (id, Interest::Instructions(Addresses::all())),
+                (id, Interest::Interrupts),
+            ];
+            world.monitors.add_lookout(
+                &mut world.machine,
+                Lookout::new("a count", targets, Reaction::Native(see)),
+            )
         };
         counted.into_iter().map(post).collect()
     };
     let finish = move |world: &mut World| {
-        let mut locked: Vec<_> = tallies.iter().map(|(id, tally)| (*id, tally.lock())).collect();
-        for (id, tally) in locked.iter_mut().filter(|(id, _)| world.directory().listings.contains_key(id)) {
+        let mut locked: Vec<_> = tallies
+            .iter()
+            .map(|(id, tally)| (*id, tally.lock()))
+            .collect();
+        for (id, tally) in locked
+            .iter_mut()
+            .filter(|(id, _)| world.directory().listings.contains_key(id))
+        {
             tally.arrive(Processor::new(world, *id, &directory.listings[id]).pc());
-            tally.settle(world.machine.now(), world.instructions(*id).map_or(0, |(_, count)| count));
+            tally.settle(
+                world.machine.now(),
+                world.instructions(*id).map_or(0, |(_, count)| count),
+            );
         }
-        let all: Vec<_> = locked.iter().map(|(id, tally)| (&directory.listings[id], &**tally)).collect();
+        let all: Vec<_> = locked
+            .iter()
+            .map(|(id, tally)| (&directory.listings[id], &**tally))
+            .collect();
         if summary == Summary::Coverage {
             coverage::write(&mut output, &all)
         } else {

@@ -29,7 +29,12 @@ fn signals(carries: &Carries) -> Vec<(&'static str, VarType, u32)> {
     match carries {
         Carries::Instructions => vec![count, (".address", Wire, 16), (".symbol", String, 1)],
         Carries::Messages => vec![count, (".message", String, 1)],
-        Carries::Accesses => vec![count, (".address", Wire, 20), (".value", Wire, 16), (".write", Wire, 1)],
+        Carries::Accesses => vec![
+            count,
+            (".address", Wire, 20),
+            (".value", Wire, 16),
+            (".write", Wire, 1),
+        ],
         Carries::Variable(variable) => vec![match variable.value_type {
             ValueType::Unsigned { bits } => ("", Wire, bits.into()),
             ValueType::Integer => ("", Integer, 64),
@@ -54,41 +59,68 @@ fn identifiers(channel: &Channel, suffix: &str) -> Vec<String> {
             _ if c.is_ascii_alphanumeric() => c,
             _ => '_',
         });
-        (!part.starts_with(|c: char| c.is_ascii_alphabetic())).then_some('_').into_iter().chain(plain).collect()
+        (!part.starts_with(|c: char| c.is_ascii_alphabetic()))
+            .then_some('_')
+            .into_iter()
+            .chain(plain)
+            .collect()
     };
-    format!("{}{group}{suffix}", channel.name.replace("..", " to ")).split('.').map(identifier).collect()
+    format!("{}{group}{suffix}", channel.name.replace("..", " to "))
+        .split('.')
+        .map(identifier)
+        .collect()
 }
 
 impl Waves {
     pub fn new(mut output: Output, channels: &[Channel], origin: i64) -> io::Result<Self> {
         let mut writer = vcd::Writer::new(&mut output);
         writer.version(concat!("Flatsat ", env!("CARGO_PKG_VERSION")))?;
-        writer.comment(&format!("Time 0 is {} s from time zero.", exact_seconds(origin)))?;
+        writer.comment(&format!(
+            "Time 0 is {} s from time zero.",
+            exact_seconds(origin)
+        ))?;
         writer.timescale(1, TimescaleUnit::NS)?;
-        let (mut scopes, mut codes, mut next) = (BTreeMap::<_, Vec<_>>::new(), Vec::new(), IdCode::FIRST);
+        let (mut scopes, mut codes, mut next) =
+            (BTreeMap::<_, Vec<_>>::new(), Vec::new(), IdCode::FIRST);
         for channel in channels {
             let mut declare = |(suffix, kind, width)| {
                 let (mut path, code) = (identifiers(channel, suffix), next);
                 let name = path.pop().unwrap_or_default();
-                scopes.entry(path).or_default().push((name, (code, kind, width)));
+                scopes
+                    .entry(path)
+                    .or_default()
+                    .push((name, (code, kind, width)));
                 next = code.next();
                 (code, kind, width)
             };
-            codes.push(signals(&channel.carries).into_iter().map(&mut declare).collect());
+            codes.push(
+                signals(&channel.carries)
+                    .into_iter()
+                    .map(&mut declare)
+                    .collect(),
+            );
         }
         let mut open: &[String] = &[];
         for (path, signals) in &scopes {
             let shared = open.iter().zip(path).take_while(|(a, b)| a == b).count();
             open[shared..].iter().try_for_each(|_| writer.upscope())?;
-            path[shared..].iter().try_for_each(|scope| writer.add_module(scope))?;
-            signals
+            path[shared..]
                 .iter()
-                .try_for_each(|(name, (code, kind, width))| writer.var_def(*kind, *width, *code, name, None))?;
+                .try_for_each(|scope| writer.add_module(scope))?;
+            signals.iter().try_for_each(|(name, (code, kind, width))| {
+                writer.var_def(*kind, *width, *code, name, None)
+            })?;
             open = path;
         }
         open.iter().try_for_each(|_| writer.upscope())?;
         writer.enddefinitions()?;
-        Ok(Self { output, codes, counts: vec![0; channels.len()], origin, last: None })
+        Ok(Self {
+            output,
+            codes,
+            counts: vec![0; channels.len()],
+            origin,
+            last: None,
+        })
     }
 
     /// Says whether the file can go on to `time`, which it cannot if the craft has gone back.
@@ -105,15 +137,24 @@ impl Waves {
         if !self.advance(time)? {
             return Ok(());
         }
-        self.codes[channel].iter().zip(values).try_for_each(|((code, kind, width), value)| match (kind, width) {
-            (VarType::Real, _) => writeln!(self.output, "r{} {code}", value.real()),
-            (VarType::String, _) => {
-                let text = value.to_string().replace(|c: char| !c.is_ascii_graphic() || c == '\\', "_");
-                writeln!(self.output, "s{} {code}", if text.is_empty() { "_" } else { &text })
-            }
-            (_, 1) => writeln!(self.output, "{}{code}", value.integer()),
-            _ => writeln!(self.output, "b{:b} {code}", value.integer()),
-        })
+        self.codes[channel]
+            .iter()
+            .zip(values)
+            .try_for_each(|((code, kind, width), value)| match (kind, width) {
+                (VarType::Real, _) => writeln!(self.output, "r{} {code}", value.real()),
+                (VarType::String, _) => {
+                    let text = value
+                        .to_string()
+                        .replace(|c: char| !c.is_ascii_graphic() || c == '\\', "_");
+                    writeln!(
+                        self.output,
+                        "s{} {code}",
+                        if text.is_empty() { "_" } else { &text }
+                    )
+                }
+                (_, 1) => writeln!(self.output, "{}{code}", value.integer()),
+                _ => writeln!(self.output, "b{:b} {code}", value.integer()),
+            })
     }
 }
 
@@ -124,10 +165,21 @@ impl Sink for Waves {
         let values = match hit.occurrence {
             Occurrence::Interrupt { .. } => return Ok(()),
             Occurrence::Instruction { address, .. } => {
-                vec![count, address.into(), text(hit.instruction().and_then(|(listing, _)| listing.name(address)))]
+                vec![
+                    count,
+                    address.into(),
+                    text(
+                        hit.instruction()
+                            .and_then(|(listing, _)| listing.name(address)),
+                    ),
+                ]
             }
-            Occurrence::Read { address, value, .. } => vec![count, address.into(), value.into(), false.into()],
-            Occurrence::Write { address, value, .. } => vec![count, address.into(), value.into(), true.into()],
+            Occurrence::Read { address, value, .. } => {
+                vec![count, address.into(), value.into(), false.into()]
+            }
+            Occurrence::Write { address, value, .. } => {
+                vec![count, address.into(), value.into(), true.into()]
+            }
             _ => vec![count, text(hit.message())],
         };
         self.counts[channel] += 1;

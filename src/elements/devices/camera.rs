@@ -5,24 +5,48 @@ use serde::{Deserialize, Serialize};
 use super::{COMMAND, Decoder};
 use crate::kernel::time::{MILLISECOND, NEVER};
 use crate::kernel::{
-    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, Remedy, ValueType, Variable, serde_state,
+    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, Remedy, ValueType,
+    Variable, serde_state,
 };
 
 pub fn kind() -> Kind {
-    Kind::new("camera", "A shutter that opens for a commanded time, powered or not; it makes no image", |_| {
-        Ok(Blueprint::new(Camera::default())
-            .ports(Decoder::ports("milliseconds to stay open from now, and 0", "1 if powered. Busy while open"))
-            .ports([Port::input("power", PortType::Line, "High while it is powered")])
-            .variables([
-                Variable::new("shutter", ValueType::FLAG, "The shutter is open", |camera: &Camera, _| camera.open),
-                Variable::new("powered", ValueType::FLAG, "It is powered", |camera: &Camera, _| camera.powered)
+    Kind::new(
+        "camera",
+        "A shutter that opens for a commanded time, powered or not; it makes no image",
+        |_| {
+            Ok(Blueprint::new(Camera::default())
+                .ports(Decoder::ports(
+                    "milliseconds to stay open from now, and 0",
+                    "1 if powered. Busy while open",
+                ))
+                .ports([Port::input(
+                    "power",
+                    PortType::Line,
+                    "High while it is powered",
+                )])
+                .variables([
+                    Variable::new(
+                        "shutter",
+                        ValueType::FLAG,
+                        "The shutter is open",
+                        |camera: &Camera, _| camera.open,
+                    ),
+                    Variable::new(
+                        "powered",
+                        ValueType::FLAG,
+                        "It is powered",
+                        |camera: &Camera, _| camera.powered,
+                    )
                     .copy_of("power")
-                    .writable(|camera: &mut Camera, _, value| camera.powered = value.integer() != 0),
-            ])
-            .variables(Decoder::variables(|camera: &Camera| &camera.decoder))
-            .failures([("stuck_open", "Once open, its shutter does not close")])
-            .timer())
-    })
+                    .writable(|camera: &mut Camera, _, value| {
+                        camera.powered = value.integer() != 0
+                    }),
+                ])
+                .variables(Decoder::variables(|camera: &Camera| &camera.decoder))
+                .failures([("stuck_open", "Once open, its shutter does not close")])
+                .timer())
+        },
+    )
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -38,7 +62,11 @@ struct Camera {
 impl Camera {
     fn open_for(&mut self, milliseconds: u16, cx: &mut Context) {
         (self.open, self.is_stuck) = (self.open || milliseconds > 0, milliseconds == 0);
-        cx.wake_at(if milliseconds > 0 { cx.now() + u64::from(milliseconds) * MILLISECOND } else { NEVER });
+        cx.wake_at(if milliseconds > 0 {
+            cx.now() + u64::from(milliseconds) * MILLISECOND
+        } else {
+            NEVER
+        });
         self.poked(cx);
     }
 }

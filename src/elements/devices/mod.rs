@@ -26,7 +26,11 @@ struct Decoder {
 impl Decoder {
     fn ports(arguments: &str, state: &str) -> [Port; 2] {
         [
-            Port::input("command", PortType::Bytes, format!("Frames of three big-endian words: a tag, {arguments}")),
+            Port::input(
+                "command",
+                PortType::Bytes,
+                format!("Frames of three big-endian words: a tag, {arguments}"),
+            ),
             Port::output(
                 "status",
                 PortType::Word { width: 32 },
@@ -37,24 +41,35 @@ impl Decoder {
 
     fn variables<E: Element>(decoder: fn(&E) -> &Self) -> [Variable; 2] {
         [
-            Variable::new("commands", ValueType::Integer, "Frames taken", move |device: &E, _| {
-                decoder(device).commands
-            })
+            Variable::new(
+                "commands",
+                ValueType::Integer,
+                "Frames taken",
+                move |device: &E, _| decoder(device).commands,
+            )
             .range(0.0, f64::INFINITY),
-            Variable::new("tag", ValueType::Unsigned { bits: 16 }, "The last frame's tag", move |device: &E, _| {
-                decoder(device).tag
-            }),
+            Variable::new(
+                "tag",
+                ValueType::Unsigned { bits: 16 },
+                "The last frame's tag",
+                move |device: &E, _| decoder(device).tag,
+            ),
         ]
     }
 
     /// A frame's arguments. A burst of another length is no frame.
     fn take(&mut self, frame: &Message) -> Option<[u16; 2]> {
-        let ([tag, first, second], []) = frame.bytes().as_chunks() else { return None };
+        let ([tag, first, second], []) = frame.bytes().as_chunks() else {
+            return None;
+        };
         (self.commands, self.tag) = (self.commands + 1, u16::from_be_bytes(*tag));
         Some([*first, *second].map(u16::from_be_bytes))
     }
 
     fn show(&self, busy: bool, state: u32, cx: &mut Context) {
-        cx.drive(STATUS, Message::Word(self.commands & 0x7F | u64::from(busy) << 7 | u64::from(state) << 8));
+        cx.drive(
+            STATUS,
+            Message::Word(self.commands & 0x7F | u64::from(busy) << 7 | u64::from(state) << 8),
+        );
     }
 }

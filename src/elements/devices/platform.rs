@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::Decoder;
 use crate::elements::physics::vector;
 use crate::kernel::time::{NEVER, Nanos, SECOND};
-use crate::kernel::{Blueprint, Context, Element, Kind, Message, Port, PortId, ValueType, Variable, serde_state};
+use crate::kernel::{
+    Blueprint, Context, Element, Kind, Message, Port, PortId, ValueType, Variable, serde_state,
+};
 
 /// Angles are whole numbers of these, so that an axis stops on its target exactly.
 const UNITS_PER_DEGREE: u64 = 1_000_000_000;
@@ -16,44 +18,72 @@ const AXES: [(&str, u16); 2] = [("cone", 180), ("clock", 359)];
 const FIRST_MOTION: PortId = 2;
 
 pub fn kind() -> Kind {
-    Kind::new("scan_platform", "Two axes that move at once, at a fixed rate; neither wraps", |options| {
-        let rate = (options.real("rate", 1e-3..=1e3)? * UNITS_PER_DEGREE as f64) as u64;
-        let start = |(name, most): (&str, u16)| options.integer(name, 0..=most).map(units);
-        let from = [start(AXES[0])?, start(AXES[1])?];
-        let angle = |(axis, (name, most)): (usize, (&'static str, u16))| {
-            Variable::new(name, ValueType::Real, "The axis's angle", move |platform: &Platform, at| {
-                platform.angle(axis, at.now) as f64 / UNITS_PER_DEGREE as f64
+    Kind::new(
+        "scan_platform",
+        "Two axes that move at once, at a fixed rate; neither wraps",
+        |options| {
+            let rate = (options.real("rate", 1e-3..=1e3)? * UNITS_PER_DEGREE as f64) as u64;
+            let start = |(name, most): (&str, u16)| options.integer(name, 0..=most).map(units);
+            let from = [start(AXES[0])?, start(AXES[1])?];
+            let angle = |(axis, (name, most)): (usize, (&'static str, u16))| {
+                Variable::new(
+                    name,
+                    ValueType::Real,
+                    "The axis's angle",
+                    move |platform: &Platform, at| {
+                        platform.angle(axis, at.now) as f64 / UNITS_PER_DEGREE as f64
+                    },
+                )
+                .unit("deg")
+                .range(0.0, most.into())
+                .moving(move |platform: &Platform, at| platform.velocity(axis, at.now))
+                .writable(move |platform: &mut Platform, at, degrees| {
+                    platform.set_out(at.now);
+                    let angle =
+                        ((degrees.real() * UNITS_PER_DEGREE as f64) as u64).min(units(most));
+                    (platform.from[axis], platform.to[axis]) = (angle, angle);
+                })
+            };
+            let shows_motion: bool = options.get("motion")?;
+            let motion = |(name, _): (&str, u16)| {
+                Port::output(
+                    format!("{name}_motion"),
+                    vector("deg, deg/s", 2),
+                    "Its angle and rate, as that changes",
+                )
+            };
+            Ok(Blueprint::new(Platform {
+                decoder: Decoder::default(),
+                rate,
+                from,
+                to: from,
+                since: 0,
+                shows_motion,
             })
-            .unit("deg")
-            .range(0.0, most.into())
-            .moving(move |platform: &Platform, at| platform.velocity(axis, at.now))
-            .writable(move |platform: &mut Platform, at, degrees| {
-                platform.set_out(at.now);
-                let angle = ((degrees.real() * UNITS_PER_DEGREE as f64) as u64).min(units(most));
-                (platform.from[axis], platform.to[axis]) = (angle, angle);
-            })
-        };
-        let shows_motion: bool = options.get("motion")?;
-        let motion = |(name, _): (&str, u16)| {
-            Port::output(format!("{name}_motion"), vector("deg, deg/s", 2), "Its angle and rate, as that changes")
-        };
-        Ok(Blueprint::new(Platform { decoder: Decoder::default(), rate, from, to: from, since: 0, shows_motion })
             .ports(Decoder::ports(
                 "cone and clock in degrees",
                 "the target's cone, and from 16 its clock. Busy while moving",
             ))
             .ports(shows_motion.then(|| AXES.map(motion)).into_iter().flatten())
             .variables(AXES.into_iter().enumerate().map(angle))
-            .variables([Variable::new("moving", ValueType::FLAG, "An axis is moving", |platform: &Platform, at| {
-                platform.next_arrival(at.now) != NEVER
-            })])
+            .variables([Variable::new(
+                "moving",
+                ValueType::FLAG,
+                "An axis is moving",
+                |platform: &Platform, at| platform.next_arrival(at.now) != NEVER,
+            )])
             .variables(Decoder::variables(|platform: &Platform| &platform.decoder))
             .timer())
-    })
+        },
+    )
     .option("rate", 1.0, "Degrees a second, on each axis")
     .option("cone", 90, "The cone angle at the start, 0 to 180 degrees")
     .option("clock", 0, "The clock angle at the start, 0 to 359 degrees")
-    .option("motion", false, "It has the outputs `cone_motion` and `clock_motion`")
+    .option(
+        "motion",
+        false,
+        "It has the outputs `cone_motion` and `clock_motion`",
+    )
 }
 
 fn units(degrees: u16) -> u64 {
@@ -80,20 +110,33 @@ impl Platform {
     }
 
     fn next_arrival(&self, now: Nanos) -> Nanos {
-        [0, 1].map(|axis| self.arrival(axis)).into_iter().filter(|&arrival| arrival > now).fold(NEVER, Nanos::min)
+        [0, 1]
+            .map(|axis| self.arrival(axis))
+            .into_iter()
+            .filter(|&arrival| arrival > now)
+            .fold(NEVER, Nanos::min)
     }
 
     fn angle(&self, axis: usize, now: Nanos) -> u64 {
         if now >= self.arrival(axis) {
             return self.to[axis];
         }
-        let moved = (u128::from(now - self.since) * u128::from(self.rate) / u128::from(SECOND)) as u64;
-        if self.to[axis] > self.from[axis] { self.from[axis] + moved } else { self.from[axis] - moved }
+        let moved =
+            (u128::from(now - self.since) * u128::from(self.rate) / u128::from(SECOND)) as u64;
+        if self.to[axis] > self.from[axis] {
+            self.from[axis] + moved
+        } else {
+            self.from[axis] - moved
+        }
     }
 
     fn velocity(&self, axis: usize, now: Nanos) -> f64 {
         let direction = f64::from(self.to[axis].cmp(&self.from[axis]) as i8);
-        if now < self.arrival(axis) { direction * self.rate as f64 / UNITS_PER_DEGREE as f64 } else { 0.0 }
+        if now < self.arrival(axis) {
+            direction * self.rate as f64 / UNITS_PER_DEGREE as f64
+        } else {
+            0.0
+        }
     }
 
     /// Makes the present angles the start of a new slew.
@@ -133,7 +176,10 @@ impl Element for Platform {
         if self.shows_motion {
             for axis in 0..AXES.len() {
                 let degrees = self.angle(axis, cx.now()) as f64 / UNITS_PER_DEGREE as f64;
-                cx.drive(FIRST_MOTION + axis, Message::vector(&[degrees, self.velocity(axis, cx.now())]));
+                cx.drive(
+                    FIRST_MOTION + axis,
+                    Message::vector(&[degrees, self.velocity(axis, cx.now())]),
+                );
             }
         }
     }

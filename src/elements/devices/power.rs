@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::Decoder;
 use crate::error::refuse;
 use crate::kernel::{
-    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable, serde_state,
+    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable,
+    serde_state,
 };
 
 const FIRST_LOAD: PortId = 2;
@@ -20,30 +21,69 @@ struct Load {
 }
 
 pub fn kind() -> Kind {
-    Kind::new("power_switches", "Switches loads, all off at first, and adds up what the craft draws", |options| {
-        let loads: Vec<Load> = options.get("loads")?;
-        if loads.len() > MAX_LOADS || loads.iter().any(|load| !(0.0..=MAX_WATTS).contains(&load.watts)) {
-            refuse!("option `loads`: there can be {MAX_LOADS}, each of 0 to {MAX_WATTS} W");
-        }
-        let base = options.real("base", 0.0..=MAX_WATTS)?;
-        let watts = loads.iter().map(|load| load.watts).collect();
-        let most_watts = loads.iter().fold(base, |sum, load| sum + load.watts);
-        let switch = |(n, load): (usize, &Load)| {
-            Variable::new(&load.name, ValueType::FLAG, "The load is on", move |power: &Power, _| power.is_on(n))
-                .writable(move |power: &mut Power, _, on| power.on = power.on & !(1 << n) | (on.integer() as u16) << n)
-        };
-        Ok(Blueprint::new(Power { decoder: Decoder::default(), base, watts, on: 0 })
-            .ports(Decoder::ports("a mask of loads to switch on, and one to switch off", "the loads that are on"))
-            .ports(loads.iter().map(|load| Port::output(&load.name, PortType::Line, "High while the load is on")))
-            .ports([Port::output("watts", PortType::Signal { unit: "W".into() }, "All that the craft draws")])
-            .variables([Variable::new("watts", ValueType::Real, "All that the craft draws", |p: &Power, _| p.draw())
-                .unit("W")
-                .range(base, most_watts)])
+    Kind::new(
+        "power_switches",
+        "Switches loads, all off at first, and adds up what the craft draws",
+        |options| {
+            let loads: Vec<Load> = options.get("loads")?;
+            if loads.len() > MAX_LOADS
+                || loads
+                    .iter()
+                    .any(|load| !(0.0..=MAX_WATTS).contains(&load.watts))
+            {
+                refuse!("option `loads`: there can be {MAX_LOADS}, each of 0 to {MAX_WATTS} W");
+            }
+            let base = options.real("base", 0.0..=MAX_WATTS)?;
+            let watts = loads.iter().map(|load| load.watts).collect();
+            let most_watts = loads.iter().fold(base, |sum, load| sum + load.watts);
+            let switch = |(n, load): (usize, &Load)| {
+                Variable::new(
+                    &load.name,
+                    ValueType::FLAG,
+                    "The load is on",
+                    move |power: &Power, _| power.is_on(n),
+                )
+                .writable(move |power: &mut Power, _, on| {
+                    power.on = power.on & !(1 << n) | (on.integer() as u16) << n
+                })
+            };
+            Ok(Blueprint::new(Power {
+                decoder: Decoder::default(),
+                base,
+                watts,
+                on: 0,
+            })
+            .ports(Decoder::ports(
+                "a mask of loads to switch on, and one to switch off",
+                "the loads that are on",
+            ))
+            .ports(
+                loads.iter().map(|load| {
+                    Port::output(&load.name, PortType::Line, "High while the load is on")
+                }),
+            )
+            .ports([Port::output(
+                "watts",
+                PortType::Signal { unit: "W".into() },
+                "All that the craft draws",
+            )])
+            .variables([Variable::new(
+                "watts",
+                ValueType::Real,
+                "All that the craft draws",
+                |p: &Power, _| p.draw(),
+            )
+            .unit("W")
+            .range(base, most_watts)])
             .variables(loads.iter().enumerate().map(switch))
             .variables(Decoder::variables(|power: &Power| &power.decoder))
             .failures([("stuck", "Its switches stay as they are")]))
-    })
-    .required_option("loads", "Up to 16 of `#{ name, watts }`, in the order of their bits")
+        },
+    )
+    .required_option(
+        "loads",
+        "Up to 16 of `#{ name, watts }`, in the order of their bits",
+    )
     .option("base", 0, "Watts that the rest of the craft draws")
 }
 
@@ -61,7 +101,9 @@ impl Power {
     }
 
     fn draw(&self) -> f64 {
-        (0..self.watts.len()).filter(|&load| self.is_on(load)).fold(self.base, |sum, load| sum + self.watts[load])
+        (0..self.watts.len())
+            .filter(|&load| self.is_on(load))
+            .fold(self.base, |sum, load| sum + self.watts[load])
     }
 }
 

@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::elements::physics::vector;
 use crate::kernel::time::{NEVER, Nanos, SECOND, seconds};
-use crate::kernel::{Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, serde_state};
+use crate::kernel::{
+    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, serde_state,
+};
 
 const READING: PortId = 2;
 
@@ -20,7 +22,11 @@ pub fn kind() -> Kind {
             let unit: String = options.get("unit")?;
             Ok(Blueprint::new(Readout::default())
                 .ports([
-                    Port::input("motion", vector(&format!("{unit}, {unit}/s"), 2), "The position and its rate"),
+                    Port::input(
+                        "motion",
+                        vector(&format!("{unit}, {unit}/s"), 2),
+                        "The position and its rate",
+                    ),
                     Port::target(
                         "registers",
                         8,
@@ -55,7 +61,11 @@ impl Readout {
         let position = self.position + self.rate * seconds(now.saturating_sub(self.since));
         // The cast takes a position that is just below zero as zero.
         let hundredths = (position * 100.0).round() as u32;
-        if hundredths < VALID { VALID | hundredths } else { 0 }
+        if hundredths < VALID {
+            VALID | hundredths
+        } else {
+            0
+        }
     }
 }
 
@@ -78,7 +88,11 @@ impl Element for Readout {
     fn wake(&mut self, cx: &mut Context) {
         if cx.is_spliced(READING) {
             cx.drive(READING, Message::Word(self.reading(cx.now()).into()));
-            cx.wake_at(if self.rate == 0.0 { NEVER } else { cx.now() + SECOND });
+            cx.wake_at(if self.rate == 0.0 {
+                NEVER
+            } else {
+                cx.now() + SECOND
+            });
         }
     }
 

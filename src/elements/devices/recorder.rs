@@ -6,7 +6,8 @@ use super::{COMMAND, Decoder};
 use crate::elements::physics::vector;
 use crate::kernel::time::{NEVER, Nanos, SECOND, seconds};
 use crate::kernel::{
-    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, Remedy, ValueType, Variable, serde_state,
+    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, Remedy, ValueType,
+    Variable, serde_state,
 };
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,13 +25,31 @@ const MODES: [Mode; 3] = [Mode::Stop, Mode::Record, Mode::Playback];
 const MODE_NAMES: &[&str] = &["stop", "record", "playback"];
 
 pub fn kind() -> Kind {
-    Kind::new("recorder", "A tape recorder. Unpowered, it is stopped and ignores commands", |options| {
-        let capacity = options.duration("capacity")?;
-        let shows_motion: bool = options.get("motion")?;
-        let motion = Port::output("motion", vector("s, s/s", 2), "What the tape holds and its rate, as that changes");
-        Ok(Blueprint::new(Recorder { capacity, shows_motion, ..Recorder::default() })
-            .ports(Decoder::ports("the mode (0 stop, 1 record, 2 play back), and 0", "the mode, and 4 if full"))
-            .ports([Port::input("power", PortType::Line, "High while it is powered")])
+    Kind::new(
+        "recorder",
+        "A tape recorder. Unpowered, it is stopped and ignores commands",
+        |options| {
+            let capacity = options.duration("capacity")?;
+            let shows_motion: bool = options.get("motion")?;
+            let motion = Port::output(
+                "motion",
+                vector("s, s/s", 2),
+                "What the tape holds and its rate, as that changes",
+            );
+            Ok(Blueprint::new(Recorder {
+                capacity,
+                shows_motion,
+                ..Recorder::default()
+            })
+            .ports(Decoder::ports(
+                "the mode (0 stop, 1 record, 2 play back), and 0",
+                "the mode, and 4 if full",
+            ))
+            .ports([Port::input(
+                "power",
+                PortType::Line,
+                "High while it is powered",
+            )])
             .ports(shows_motion.then_some(motion))
             .variables([
                 Variable::new(
@@ -41,27 +60,47 @@ pub fn kind() -> Kind {
                 )
                 .writable(|recorder: &mut Recorder, at, name| {
                     recorder.wind(at.now);
-                    recorder.mode = MODES[MODE_NAMES.iter().position(|&known| name == known.into()).unwrap_or(0)];
+                    recorder.mode = MODES[MODE_NAMES
+                        .iter()
+                        .position(|&known| name == known.into())
+                        .unwrap_or(0)];
                 }),
-                Variable::new("tape", ValueType::Real, "What the tape holds", |r: &Recorder, at| {
-                    seconds(r.used_at(at.now))
-                })
+                Variable::new(
+                    "tape",
+                    ValueType::Real,
+                    "What the tape holds",
+                    |r: &Recorder, at| seconds(r.used_at(at.now)),
+                )
                 .unit("s")
                 .range(0.0, seconds(capacity))
                 .moving(|recorder: &Recorder, at| recorder.direction(at.now).into())
                 .writable(|recorder: &mut Recorder, at, value| {
-                    recorder.used = ((value.real() * SECOND as f64) as Nanos).min(recorder.capacity);
+                    recorder.used =
+                        ((value.real() * SECOND as f64) as Nanos).min(recorder.capacity);
                     recorder.since = at.now;
                 }),
-                Variable::new("full", ValueType::FLAG, "The tape is full", |r: &Recorder, at| r.is_full(at.now)),
-                Variable::new("powered", ValueType::FLAG, "It is powered", |recorder: &Recorder, _| recorder.powered)
-                    .copy_of("power")
-                    .writable(|recorder: &mut Recorder, _, value| recorder.powered = value.integer() != 0),
+                Variable::new(
+                    "full",
+                    ValueType::FLAG,
+                    "The tape is full",
+                    |r: &Recorder, at| r.is_full(at.now),
+                ),
+                Variable::new(
+                    "powered",
+                    ValueType::FLAG,
+                    "It is powered",
+                    |recorder: &Recorder, _| recorder.powered,
+                )
+                .copy_of("power")
+                .writable(|recorder: &mut Recorder, _, value| {
+                    recorder.powered = value.integer() != 0
+                }),
             ])
             .variables(Decoder::variables(|recorder: &Recorder| &recorder.decoder))
             .failures([("stuck", "It stays in its mode while it is powered")])
             .timer())
-    })
+        },
+    )
     .option("capacity", "3600 s", "What the tape holds when full")
     .option("motion", false, "It has the output `motion`")
 }
@@ -142,9 +181,16 @@ impl Element for Recorder {
             1 => now + self.capacity - self.used,
             _ => now + self.used,
         });
-        self.decoder.show(false, self.mode as u32 | u32::from(self.is_full(now)) << 2, cx);
+        self.decoder.show(
+            false,
+            self.mode as u32 | u32::from(self.is_full(now)) << 2,
+            cx,
+        );
         if self.shows_motion {
-            cx.drive(MOTION, Message::vector(&[seconds(self.used), self.direction(now).into()]));
+            cx.drive(
+                MOTION,
+                Message::vector(&[seconds(self.used), self.direction(now).into()]),
+            );
         }
     }
 

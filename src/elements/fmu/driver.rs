@@ -35,13 +35,20 @@ struct Tape {
 
 impl Tape {
     fn size(reply: &Result<Reply>) -> usize {
-        let heap = |reply: &Reply| weight(&reply.values) + reply.warnings.iter().map(String::len).sum::<usize>();
+        let heap = |reply: &Reply| {
+            weight(&reply.values) + reply.warnings.iter().map(String::len).sum::<usize>()
+        };
         size_of::<(Position, Result<Reply>)>() + reply.as_ref().map_or(0, heap)
     }
 
     fn find(&self, position: Position) -> Option<&Result<Reply>> {
-        let index = position.exchanges.checked_sub(self.replies.front()?.0.exchanges)?;
-        self.replies.get(index.try_into().ok()?).filter(|(own, _)| *own == position).map(|(_, reply)| reply)
+        let index = position
+            .exchanges
+            .checked_sub(self.replies.front()?.0.exchanges)?;
+        self.replies
+            .get(index.try_into().ok()?)
+            .filter(|(own, _)| *own == position)
+            .map(|(_, reply)| reply)
     }
 
     fn record(&mut self, before: Position, after: Position, reply: Result<Reply>) {
@@ -79,13 +86,31 @@ impl Driver {
         route_limit: usize,
     ) -> Self {
         // Marks keep a route short, and give it a new origin.
-        let route_limit = if description.can_go_back { usize::MAX } else { route_limit };
+        let route_limit = if description.can_go_back {
+            usize::MAX
+        } else {
+            route_limit
+        };
         let (position, marks, tape) = (Some(Position::default()), Vec::new(), Tape::default());
-        Self { description, interface, instance, step, route_limit, position, marks, tape }
+        Self {
+            description,
+            interface,
+            instance,
+            step,
+            route_limit,
+            position,
+            marks,
+            tape,
+        }
     }
 
     /// Takes the FMU one exchange on from the end of `route`, at which its quantities had `values`.
-    pub fn exchange(&mut self, route: &mut Route, values: &[Vec<Value>], changes: &Changes) -> Result<Reply> {
+    pub fn exchange(
+        &mut self,
+        route: &mut Route,
+        values: &[Vec<Value>],
+        changes: &Changes,
+    ) -> Result<Reply> {
         let (before, after) = (route.end, route.end.after(changes));
         if let Some(reply) = self.tape.find(after) {
             let reply = reply.clone()?;
@@ -99,7 +124,8 @@ impl Driver {
         let reply = reply?;
         self.position = Some(after);
         route.extend(changes, self.route_limit);
-        let is_mark_due = before.exchanges == 0 || after.exchanges - route.first() >= STEPS_BETWEEN_MARKS;
+        let is_mark_due =
+            before.exchanges == 0 || after.exchanges - route.first() >= STEPS_BETWEEN_MARKS;
         if self.description.can_go_back && is_mark_due {
             let state = self.instance.hold_state()?;
             *route = self.mark(state, after)?;
@@ -110,8 +136,11 @@ impl Driver {
     fn perform(&mut self, exchange: u64, changes: &Changes) -> Result<Reply> {
         let (instance, quantities) = (&mut self.instance, &self.interface.quantities);
         let set = |instance: &mut Instance, are_inputs: bool| {
-            let changes = changes.iter().map(|(&position, values)| (&quantities[position], values));
-            let mut chosen = changes.filter(|(quantity, _)| (quantity.causality == Causality::Input) == are_inputs);
+            let changes = changes
+                .iter()
+                .map(|(&position, values)| (&quantities[position], values));
+            let mut chosen = changes
+                .filter(|(quantity, _)| (quantity.causality == Causality::Input) == are_inputs);
             chosen.try_for_each(|(quantity, values)| instance.set(quantity, values))
         };
         instance.take_messages();
@@ -123,11 +152,22 @@ impl Driver {
             instance.exit_initialisation()?;
         } else {
             set(instance, true)?;
-            instance.step(self.description.start_time + (exchange - 1) as f64 * self.step, self.step)?;
+            instance.step(
+                self.description.start_time + (exchange - 1) as f64 * self.step,
+                self.step,
+            )?;
         }
-        let read = quantities.iter().enumerate().filter(|(_, it)| it.count() > 0 && (exchange == 0 || it.is_result()));
-        let values = read.map(|(position, quantity)| Ok((position, instance.get(quantity)?))).collect::<Result<_>>()?;
-        Ok(Reply { values, warnings: instance.take_messages() })
+        let read = quantities
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.count() > 0 && (exchange == 0 || it.is_result()));
+        let values = read
+            .map(|(position, quantity)| Ok((position, instance.get(quantity)?)))
+            .collect::<Result<_>>()?;
+        Ok(Reply {
+            values,
+            warnings: instance.take_messages(),
+        })
     }
 
     /// Brings the instance to the end of `route`, and checks that it gives `values` there once more.
@@ -152,8 +192,12 @@ impl Driver {
             }
             Origin::Mark(mark) => {
                 self.position = None;
-                let held = self.marks.iter().find(|(own, _)| own.as_ptr() == Arc::as_ptr(mark));
-                self.instance.return_to(&held.expect("a mark is kept while a route has it").1)?;
+                let held = self
+                    .marks
+                    .iter()
+                    .find(|(own, _)| own.as_ptr() == Arc::as_ptr(mark));
+                self.instance
+                    .return_to(&held.expect("a mark is kept while a route has it").1)?;
             }
         }
         let mut last = Vec::new();
@@ -161,10 +205,12 @@ impl Driver {
             last = self.perform(exchange, &changes)?.values;
         }
         let quantities = &self.interface.quantities;
-        let differs =
-            |(at, again): &&(usize, _)| quantities[*at].is_result() && encoded(again) != encoded(&values[*at]);
+        let differs = |(at, again): &&(usize, _)| {
+            quantities[*at].is_result() && encoded(again) != encoded(&values[*at])
+        };
         if let Some((position, again)) = last.iter().find(differs) {
-            let [first, again] = [&values[*position], again].map(|items| Value::List(items.clone()));
+            let [first, again] =
+                [&values[*position], again].map(|items| Value::List(items.clone()));
             let name = &quantities[*position].name;
             refuse!(
                 "the FMU does not repeat itself: taken back and given the same inputs, `{name}` is {again}, not {first}"
@@ -182,13 +228,19 @@ impl Driver {
     }
 
     fn free_unused_marks(&mut self) -> Result<()> {
-        let mut unused = self.marks.extract_if(.., |(mark, _)| mark.strong_count() == 0);
+        let mut unused = self
+            .marks
+            .extract_if(.., |(mark, _)| mark.strong_count() == 0);
         unused.try_for_each(|(_, state)| self.instance.free_state(state))
     }
 
     pub fn check_serialises(&self) -> Result<()> {
         if !self.description.can_serialise {
-            let lack = if self.description.can_go_back { "serialise" } else { "get and set" };
+            let lack = if self.description.can_go_back {
+                "serialise"
+            } else {
+                "get and set"
+            };
             refuse!("its FMU cannot {lack} its state, so this craft can have no checkpoint");
         }
         Ok(())

@@ -22,8 +22,8 @@ use crate::error::refuse;
 use crate::formats::fmu::{Description, Unpacked};
 use crate::kernel::time::{NEVER, Nanos, Period, SECOND, seconds};
 use crate::kernel::{
-    Blueprint, Context, Data, Element, Kind, Message, Options, Policy, PortId, Role, Value, Variable, from_data,
-    to_data,
+    Blueprint, Context, Data, Element, Kind, Message, Options, Policy, PortId, Role, Value,
+    Variable, from_data, to_data,
 };
 use crate::{Error, Result};
 
@@ -31,14 +31,38 @@ const MAX_WARNINGS: u32 = 20;
 
 pub fn kind() -> Kind {
     let none = serde_json::Map::new;
-    Kind::new("fmu", "A co-simulation FMU of FMI 2 or 3. It is native code, and is trusted", make)
-        .file_option("file", "The .fmu archive")
-        .option("step", None::<f64>, "The communication step; by default the FMU's own")
-        .option("start", none(), "Start values, by the FMU's names")
-        .option("locals", Vec::<String>::new(), "Local variables to show as well")
-        .option("vectors", none(), "More ports, each with the list of the float inputs or outputs that it gathers")
-        .option("units", none(), "Units in place of the FMU's, for variables and vectors. Nothing is converted")
-        .option("input_megabytes", 64, "The inputs kept to take back an FMU that cannot set its state")
+    Kind::new(
+        "fmu",
+        "A co-simulation FMU of FMI 2 or 3. It is native code, and is trusted",
+        make,
+    )
+    .file_option("file", "The .fmu archive")
+    .option(
+        "step",
+        None::<f64>,
+        "The communication step; by default the FMU's own",
+    )
+    .option("start", none(), "Start values, by the FMU's names")
+    .option(
+        "locals",
+        Vec::<String>::new(),
+        "Local variables to show as well",
+    )
+    .option(
+        "vectors",
+        none(),
+        "More ports, each with the list of the float inputs or outputs that it gathers",
+    )
+    .option(
+        "units",
+        none(),
+        "Units in place of the FMU's, for variables and vectors. Nothing is converted",
+    )
+    .option(
+        "input_megabytes",
+        64,
+        "The inputs kept to take back an FMU that cannot set its state",
+    )
 }
 
 fn make(options: &Options) -> Result<Blueprint> {
@@ -46,18 +70,46 @@ fn make(options: &Options) -> Result<Blueprint> {
     let route_limit = options.integer("input_megabytes", 0..=128usize)? << 20;
     let (description, files) = Unpacked::read(&path)?;
     let step = communication_step(&description, options)?;
-    let (interface, description) = (Arc::new(Interface::new(&description, options)?), Arc::new(description));
-    let instance = Instance::new(description.clone(), files).map_err(|error| error.about(path.display()))?;
-    let driver = Driver::new(description, interface.clone(), instance, in_seconds(step), route_limit);
+    let (interface, description) = (
+        Arc::new(Interface::new(&description, options)?),
+        Arc::new(description),
+    );
+    let instance =
+        Instance::new(description.clone(), files).map_err(|error| error.about(path.display()))?;
+    let driver = Driver::new(
+        description,
+        interface.clone(),
+        instance,
+        in_seconds(step),
+        route_limit,
+    );
     let zeros = |quantity: &Quantity| vec![quantity.zero(); quantity.count()];
     let mut values = Vec::from_iter(interface.quantities.iter().map(zeros));
-    interface.starts.iter().for_each(|(&position, start)| values[position] = start.clone());
-    let sampled = Sampled { values, for_this_step: interface.starts.clone(), ..Sampled::default() };
+    interface
+        .starts
+        .iter()
+        .for_each(|(&position, start)| values[position] = start.clone());
+    let sampled = Sampled {
+        values,
+        for_this_step: interface.starts.clone(),
+        ..Sampled::default()
+    };
     let (driver, route) = (Arc::new(Mutex::new(driver)), Route::default());
-    Ok(Blueprint::new(Fmu { interface: interface.clone(), driver, step, route, sampled })
-        .ports(interface.connectors.iter().map(|connector| connector.port.clone()))
-        .variables(interface.quantities.iter().enumerate().map(variable))
-        .timer())
+    Ok(Blueprint::new(Fmu {
+        interface: interface.clone(),
+        driver,
+        step,
+        route,
+        sampled,
+    })
+    .ports(
+        interface
+            .connectors
+            .iter()
+            .map(|connector| connector.port.clone()),
+    )
+    .variables(interface.quantities.iter().enumerate().map(variable))
+    .timer())
 }
 
 fn communication_step(description: &Description, options: &Options) -> Result<Period> {
@@ -80,8 +132,10 @@ fn in_seconds(step: Period) -> f64 {
 }
 
 fn variable((position, quantity): (usize, &Quantity)) -> Variable {
-    let get = move |fmu: &Fmu, at: crate::kernel::At| fmu.sampled.values[position][at.index].clone();
-    let mut variable = Variable::new(&quantity.name, quantity.value_type(), &quantity.help, get).unit(&quantity.unit);
+    let get =
+        move |fmu: &Fmu, at: crate::kernel::At| fmu.sampled.values[position][at.index].clone();
+    let mut variable = Variable::new(&quantity.name, quantity.value_type(), &quantity.help, get)
+        .unit(&quantity.unit);
     variable.length = quantity.length;
     if !quantity.is_writable() {
         return variable;
@@ -133,40 +187,82 @@ impl Fmu {
     /// A change at a communication point counts from that point, whether it comes before the step or after.
     fn change(&mut self, position: usize, index: usize, value: Value, now: Nanos) {
         let is_in_time = self.route.end.exchanges == 0 || now <= self.time_of(self.sampled.points);
-        let Sampled { values, for_this_step, for_next_step, .. } = &mut self.sampled;
+        let Sampled {
+            values,
+            for_this_step,
+            for_next_step,
+            ..
+        } = &mut self.sampled;
         values[position][index] = value;
-        if is_in_time { for_this_step } else { for_next_step }.insert(position, values[position].clone());
+        if is_in_time {
+            for_this_step
+        } else {
+            for_next_step
+        }
+        .insert(position, values[position].clone());
     }
 
     fn take(&mut self, port: PortId, message: &Message, now: Nanos) {
         let interface = self.interface.clone();
         self.sampled.heard.insert(port);
         for (item, &(position, index)) in interface.connectors[port].items.iter().enumerate() {
-            self.change(position, index, item_of(message, item, interface.quantities[position].scalar), now);
+            self.change(
+                position,
+                index,
+                item_of(message, item, interface.quantities[position].scalar),
+                now,
+            );
         }
     }
 
     /// Initialises the FMU, or steps it.
     fn exchange(&mut self, cx: &mut Context) -> Result<()> {
         let (sampled, started) = (&mut self.sampled, Instant::now());
-        let changes = std::mem::replace(&mut sampled.for_this_step, std::mem::take(&mut sampled.for_next_step));
+        let changes = std::mem::replace(
+            &mut sampled.for_this_step,
+            std::mem::take(&mut sampled.for_next_step),
+        );
         for (&position, items) in &changes {
             let quantity = &self.interface.quantities[position];
-            let fits = items.iter().try_for_each(|item| quantity.admit(item.clone()).map(drop));
+            let fits = items
+                .iter()
+                .try_for_each(|item| quantity.admit(item.clone()).map(drop));
             fits.map_err(|error| error.about(format!("`{}`", quantity.name)))?;
         }
-        let reply = self.driver.lock().exchange(&mut self.route, &sampled.values, &changes)?;
+        let reply = self
+            .driver
+            .lock()
+            .exchange(&mut self.route, &sampled.values, &changes)?;
         cx.charge(started.elapsed().as_nanos() as u64);
-        reply.values.into_iter().for_each(|(position, items)| sampled.values[position] = items);
-        for warning in reply.warnings.into_iter().take(MAX_WARNINGS.saturating_sub(sampled.warnings) as usize) {
+        reply
+            .values
+            .into_iter()
+            .for_each(|(position, items)| sampled.values[position] = items);
+        for warning in reply
+            .warnings
+            .into_iter()
+            .take(MAX_WARNINGS.saturating_sub(sampled.warnings) as usize)
+        {
             sampled.warnings += 1;
-            let last = if sampled.warnings == MAX_WARNINGS { " (no more of its warnings are shown)" } else { "" };
+            let last = if sampled.warnings == MAX_WARNINGS {
+                " (no more of its warnings are shown)"
+            } else {
+                ""
+            };
             cx.notice(warning + last, Policy::Warn);
         }
         for (id, connector) in self.interface.connectors.iter().enumerate() {
             if connector.port.role == Role::Source {
-                let not_finite = || Error::new(format!("the output `{}` is not finite", connector.port.name));
-                cx.drive(id, connector.message(&sampled.values).ok_or_else(not_finite)?);
+                let not_finite = || {
+                    Error::new(format!(
+                        "the output `{}` is not finite",
+                        connector.port.name
+                    ))
+                };
+                cx.drive(
+                    id,
+                    connector.message(&sampled.values).ok_or_else(not_finite)?,
+                );
             }
         }
         Ok(())
@@ -184,7 +280,11 @@ impl Fmu {
 
     fn saved(&self, serialised: Option<Vec<u8>>) -> Result<Data> {
         let serialised = serialised.map(ByteBuf::from);
-        to_data(&Saved { sampled: self.sampled.clone(), position: self.route.end, serialised })
+        to_data(&Saved {
+            sampled: self.sampled.clone(),
+            position: self.route.end,
+            serialised,
+        })
     }
 }
 
@@ -203,7 +303,10 @@ impl Element for Fmu {
     /// A source sends nothing while it rests at zero, which must yet take the place of the input's start value.
     fn spliced(&mut self, cx: &mut Context) {
         for (id, connector) in self.interface.clone().connectors.iter().enumerate() {
-            if connector.port.role == Role::Sink && cx.is_spliced(id) && !self.sampled.heard.contains(&id) {
+            if connector.port.role == Role::Sink
+                && cx.is_spliced(id)
+                && !self.sampled.heard.contains(&id)
+            {
                 self.take(id, &Message::Word(0), cx.now());
             }
         }
@@ -223,7 +326,11 @@ impl Element for Fmu {
         let mut driver = self.driver.lock();
         driver.check_serialises()?;
         let is_running = self.route.end.exchanges > 0 && self.sampled.fault.is_none();
-        self.saved(is_running.then(|| driver.save(&self.route, &self.sampled.values)).transpose()?)
+        self.saved(
+            is_running
+                .then(|| driver.save(&self.route, &self.sampled.values))
+                .transpose()?,
+        )
     }
 
     /// The FMU's own bytes are left out, as they may hold addresses. Its position stands for them.
@@ -232,12 +339,28 @@ impl Element for Fmu {
     }
 
     fn set_state(&mut self, state: &Data) -> Result<()> {
-        let Saved { sampled, position, serialised } = from_data(state)?;
+        let Saved {
+            sampled,
+            position,
+            serialised,
+        } = from_data(state)?;
         let quantities = &self.interface.quantities;
-        let fits = |at: usize, items: &Vec<Value>| quantities.get(at).is_some_and(|it| it.count() == items.len());
+        let fits = |at: usize, items: &Vec<Value>| {
+            quantities
+                .get(at)
+                .is_some_and(|it| it.count() == items.len())
+        };
         if sampled.values.len() != quantities.len()
-            || !sampled.values.iter().enumerate().all(|(at, items)| fits(at, items))
-            || !sampled.for_this_step.iter().chain(&sampled.for_next_step).all(|(&at, items)| fits(at, items))
+            || !sampled
+                .values
+                .iter()
+                .enumerate()
+                .all(|(at, items)| fits(at, items))
+            || !sampled
+                .for_this_step
+                .iter()
+                .chain(&sampled.for_next_step)
+                .all(|(&at, items)| fits(at, items))
         {
             refuse!("the state is of an FMU with other variables");
         }

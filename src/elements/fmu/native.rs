@@ -50,9 +50,27 @@ unsafe extern "C" {
 
 /// FMI 2's logger takes a `printf` format and its arguments, and stable Rust cannot define such a function. Only the
 /// format `%s` is filled in, on hosts that pass a variadic argument as they do a named one.
-unsafe extern "C" fn log_2(log: Pointer, _: Text, status: c_int, category: Text, format: Text, first: Text) {
+unsafe extern "C" fn log_2(
+    log: Pointer,
+    _: Text,
+    status: c_int,
+    category: Text,
+    format: Text,
+    first: Text,
+) {
     let has_first = cfg!(not(all(target_vendor = "apple", target_arch = "aarch64")));
-    unsafe { log_3(log, status, category, if has_first && text_at(format) == "%s" { first } else { format }) }
+    unsafe {
+        log_3(
+            log,
+            status,
+            category,
+            if has_first && text_at(format) == "%s" {
+                first
+            } else {
+                format
+            },
+        )
+    }
 }
 
 unsafe extern "C" fn log_3(log: Pointer, status: c_int, _: Text, message: Text) {
@@ -61,12 +79,20 @@ unsafe extern "C" fn log_3(log: Pointer, status: c_int, _: Text, message: Text) 
         if log.len() == MAX_MESSAGES {
             log.remove(0);
         }
-        log.push(printable(&String::from_iter(message.trim().chars().take(MAX_MESSAGE_LENGTH))));
+        log.push(printable(&String::from_iter(
+            message.trim().chars().take(MAX_MESSAGE_LENGTH),
+        )));
     }
 }
 
 unsafe fn text_at(text: Text) -> String {
-    if text.is_null() { String::new() } else { unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned() }
+    if text.is_null() {
+        String::new()
+    } else {
+        unsafe { CStr::from_ptr(text) }
+            .to_string_lossy()
+            .into_owned()
+    }
 }
 
 fn c_text(text: &str) -> Result<CString> {
@@ -77,8 +103,17 @@ fn c_text(text: &str) -> Result<CString> {
 fn uri(path: &Path) -> String {
     let path = path.to_string_lossy().replace(MAIN_SEPARATOR, "/");
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"/:-._~".contains(&byte);
-    let escaped = |byte| if is_plain(byte) { char::from(byte).into() } else { format!("%{byte:02X}") };
-    format!("file:///{}", String::from_iter(path.trim_start_matches('/').bytes().map(escaped)))
+    let escaped = |byte| {
+        if is_plain(byte) {
+            char::from(byte).into()
+        } else {
+            format!("%{byte:02X}")
+        }
+    };
+    format!(
+        "file:///{}",
+        String::from_iter(path.trim_start_matches('/').bytes().map(escaped))
+    )
 }
 
 /// It is never unloaded: a binary may leave threads behind, or have started an interpreter that others now use.
@@ -86,16 +121,27 @@ fn load(path: &Path) -> Result<&'static Library> {
     // Binding every symbol now makes a missing one an error here, and not the end of the process later.
     #[cfg(unix)]
     let library =
-        unsafe { libloading::os::unix::Library::open(Some(path), libloading::os::unix::RTLD_NOW) }.map(Library::from);
+        unsafe { libloading::os::unix::Library::open(Some(path), libloading::os::unix::RTLD_NOW) }
+            .map(Library::from);
     #[cfg(not(unix))]
     let library = unsafe { Library::new(path) };
-    library.map(|library| &*Box::leak(Box::new(library))).map_err(|error| {
-        let cause = std::error::Error::source(&error).map_or(error.to_string(), ToString::to_string);
-        let cause = cause.replace(&format!("{}: ", path.display()), "");
-        let needs_python = cause.contains("symbol: Py") || cause.contains("symbol: _Py");
-        let hint = if needs_python { "; name Python's shared library in LD_PRELOAD" } else { "" };
-        Error::new(format!("cannot load its binary: {}{hint}", printable(&cause)))
-    })
+    library
+        .map(|library| &*Box::leak(Box::new(library)))
+        .map_err(|error| {
+            let cause =
+                std::error::Error::source(&error).map_or(error.to_string(), ToString::to_string);
+            let cause = cause.replace(&format!("{}: ", path.display()), "");
+            let needs_python = cause.contains("symbol: Py") || cause.contains("symbol: _Py");
+            let hint = if needs_python {
+                "; name Python's shared library in LD_PRELOAD"
+            } else {
+                ""
+            };
+            Error::new(format!(
+                "cannot load its binary: {}{hint}",
+                printable(&cause)
+            ))
+        })
 }
 
 /// A copy of an instance's state, which the FMU holds until it is freed.
@@ -138,16 +184,28 @@ impl Instance {
         };
         let log = Arc::new(Log::default());
         let environment = Arc::as_ptr(&log).cast_mut().cast();
-        #[expect(clippy::arc_with_non_send_sync, reason = "unlike a box, it may be pointed into while it is moved")]
-        let callbacks =
-            Arc::new(Callbacks { logger: log_2, allocate: calloc, free, step_finished: null_mut(), environment });
+        #[expect(
+            clippy::arc_with_non_send_sync,
+            reason = "unlike a box, it may be pointed into while it is moved"
+        )]
+        let callbacks = Arc::new(Callbacks {
+            logger: log_2,
+            allocate: calloc,
+            free,
+            step_finished: null_mut(),
+            environment,
+        });
         let mut instance = Self {
             library: load(&files.binary())?,
             functions: BTreeMap::new(),
             pointer: null_mut(),
             log,
             callbacks,
-            texts: [c_text(&description.identifier)?, c_text(&description.token)?, c_text(&resources)?],
+            texts: [
+                c_text(&description.identifier)?,
+                c_text(&description.token)?,
+                c_text(&resources)?,
+            ],
             is_initialised: false,
             status: OK,
             description,
@@ -208,7 +266,15 @@ impl Instance {
 
     /// Puts a new instance in the place of any old one. Few FMUs reset as soundly as they start.
     pub fn renew(&mut self) -> Result<()> {
-        type In2 = unsafe extern "C" fn(Text, c_int, Text, Text, *const Callbacks, c_int, c_int) -> Pointer;
+        type In2 = unsafe extern "C" fn(
+            Text,
+            c_int,
+            Text,
+            Text,
+            *const Callbacks,
+            c_int,
+            c_int,
+        ) -> Pointer;
         type Logger = unsafe extern "C" fn(Pointer, c_int, Text, Text);
         #[rustfmt::skip]
         type In3 = unsafe extern "C" fn(
@@ -220,12 +286,44 @@ impl Instance {
         // It is unseen, with logging on, and in FMI 3 has no event mode, early return or intermediate update.
         self.pointer = if self.is_2() {
             let make: In2 = self.function("Instantiate")?;
-            unsafe { make(name, CO_SIMULATION, token, resources, Arc::as_ptr(&self.callbacks), 0, 1) }
+            unsafe {
+                make(
+                    name,
+                    CO_SIMULATION,
+                    token,
+                    resources,
+                    Arc::as_ptr(&self.callbacks),
+                    0,
+                    1,
+                )
+            }
         } else {
-            let (make, log): (In3, _) = (self.function("InstantiateCoSimulation")?, self.callbacks.environment);
-            unsafe { make(name, token, resources, false, true, false, false, null(), 0, log, log_3, null_mut()) }
+            let (make, log): (In3, _) = (
+                self.function("InstantiateCoSimulation")?,
+                self.callbacks.environment,
+            );
+            unsafe {
+                make(
+                    name,
+                    token,
+                    resources,
+                    false,
+                    true,
+                    false,
+                    false,
+                    null(),
+                    0,
+                    log,
+                    log_3,
+                    null_mut(),
+                )
+            }
         };
-        if self.pointer.is_null() { Err(self.explained("the FMU made no instance".into())) } else { Ok(()) }
+        if self.pointer.is_null() {
+            Err(self.explained("the FMU made no instance".into()))
+        } else {
+            Ok(())
+        }
     }
 
     fn end(&mut self) -> Result<()> {
@@ -270,14 +368,20 @@ impl Instance {
         let (mut has_event, mut has_ended, mut is_early, mut reached) = (0, 0, 0, time);
         call!(self, "DoStep", time => f64, step => f64, never_goes_back => bool, &mut has_event => *mut u8,
             &mut has_ended => *mut u8, &mut is_early => *mut u8, &mut reached => *mut f64)?;
-        if has_ended != 0 { Err(self.explained("the FMU asked to end the simulation".into())) } else { Ok(()) }
+        if has_ended != 0 {
+            Err(self.explained("the FMU asked to end the simulation".into()))
+        } else {
+            Ok(())
+        }
     }
 
     /// The type as the binary holds it, with the functions that get and set it.
     fn accessors(&self, scalar: Scalar) -> (Scalar, [&'static str; 2]) {
         let names = match scalar {
             Scalar::Text => ["GetString", "SetString"],
-            Scalar::Boolean if self.is_2() => return (Scalar::Signed { bits: 32 }, ["GetBoolean", "SetBoolean"]),
+            Scalar::Boolean if self.is_2() => {
+                return (Scalar::Signed { bits: 32 }, ["GetBoolean", "SetBoolean"]);
+            }
             Scalar::Boolean => return (Scalar::Unsigned { bits: 8 }, ["GetBoolean", "SetBoolean"]),
             Scalar::Float { .. } if self.is_2() => ["GetReal", "SetReal"],
             _ if self.is_2() => ["GetInteger", "SetInteger"],
@@ -296,7 +400,12 @@ impl Instance {
     }
 
     /// Getters and setters have one signature, in which `items` has room for all of the quantity's.
-    fn transfer(&mut self, function: &'static str, quantity: &Quantity, items: &mut [u64]) -> Result<()> {
+    fn transfer(
+        &mut self,
+        function: &'static str,
+        quantity: &Quantity,
+        items: &mut [u64],
+    ) -> Result<()> {
         let (reference, count, items) = (&quantity.reference, items.len(), items.as_mut_ptr());
         if self.is_2() {
             call!(self, function, reference => *const u32, 1 => usize, items => *mut u64)
@@ -307,7 +416,10 @@ impl Instance {
 
     pub fn get(&mut self, quantity: &Quantity) -> Result<Vec<Value>> {
         fn read<T: Pod, V: Into<Value>>(buffer: &[u64], value: impl Fn(T) -> V) -> Vec<Value> {
-            cast_slice(buffer)[..buffer.len()].iter().map(|&item| value(item).into()).collect()
+            cast_slice(buffer)[..buffer.len()]
+                .iter()
+                .map(|&item| value(item).into())
+                .collect()
         }
         let (held_as, [getter, _]) = self.accessors(quantity.scalar);
         let buffer = &mut vec![0; quantity.count()];
@@ -321,28 +433,48 @@ impl Instance {
             Scalar::Unsigned { bits: 8 } => read::<u8, i64>(buffer, i64::from),
             Scalar::Unsigned { bits: 16 } => read::<u16, i64>(buffer, i64::from),
             Scalar::Unsigned { bits: 32 } => read::<u32, i64>(buffer, i64::from),
-            Scalar::Text => read(buffer, |address: usize| Value::Text(unsafe { text_at(address as Text) }.into())),
+            Scalar::Text => read(buffer, |address: usize| {
+                Value::Text(unsafe { text_at(address as Text) }.into())
+            }),
             _ => read::<i64, i64>(buffer, i64::from),
         };
         let as_flag = |value: &Value| Value::from(value.integer() != 0);
-        Ok(if quantity.scalar == Scalar::Boolean { values.iter().map(as_flag).collect() } else { values })
+        Ok(if quantity.scalar == Scalar::Boolean {
+            values.iter().map(as_flag).collect()
+        } else {
+            values
+        })
     }
 
     pub fn set(&mut self, quantity: &Quantity, values: &[Value]) -> Result<()> {
         fn write<T: Pod>(buffer: &mut [u64], items: impl Iterator<Item = T>) {
-            cast_slice_mut(buffer).iter_mut().zip(items).for_each(|(place, item)| *place = item);
+            cast_slice_mut(buffer)
+                .iter_mut()
+                .zip(items)
+                .for_each(|(place, item)| *place = item);
         }
         let (held_as, [_, setter]) = self.accessors(quantity.scalar);
         let (buffer, mut texts) = (&mut vec![0; quantity.count()], Vec::new());
-        let (reals, integers) = (values.iter().map(Value::real), values.iter().map(Value::integer));
+        let (reals, integers) = (
+            values.iter().map(Value::real),
+            values.iter().map(Value::integer),
+        );
         match held_as {
             Scalar::Float { bits: 32 } => write(buffer, reals.map(|real| real as f32)),
             Scalar::Float { .. } => write(buffer, reals),
-            Scalar::Signed { bits: 8 } | Scalar::Unsigned { bits: 8 } => write(buffer, integers.map(|it| it as u8)),
-            Scalar::Signed { bits: 16 } | Scalar::Unsigned { bits: 16 } => write(buffer, integers.map(|it| it as u16)),
-            Scalar::Signed { bits: 32 } | Scalar::Unsigned { bits: 32 } => write(buffer, integers.map(|it| it as u32)),
+            Scalar::Signed { bits: 8 } | Scalar::Unsigned { bits: 8 } => {
+                write(buffer, integers.map(|it| it as u8))
+            }
+            Scalar::Signed { bits: 16 } | Scalar::Unsigned { bits: 16 } => {
+                write(buffer, integers.map(|it| it as u16))
+            }
+            Scalar::Signed { bits: 32 } | Scalar::Unsigned { bits: 32 } => {
+                write(buffer, integers.map(|it| it as u32))
+            }
             Scalar::Text => {
-                values.iter().try_for_each(|value| c_text(&value.to_string()).map(|text| texts.push(text)))?;
+                values.iter().try_for_each(|value| {
+                    c_text(&value.to_string()).map(|text| texts.push(text))
+                })?;
                 write(buffer, texts.iter().map(|text| text.as_ptr() as usize));
             }
             _ => write(buffer, integers),
@@ -371,7 +503,10 @@ impl Instance {
         call!(self, self.spelt("SerializedFMUstateSize", "SerializedFMUStateSize"),
             state.0 => Pointer, &mut size => *mut usize)?;
         if size > MAX_STATE_SIZE {
-            refuse!("the FMU's state is larger than the limit of {} MiB", MAX_STATE_SIZE >> 20);
+            refuse!(
+                "the FMU's state is larger than the limit of {} MiB",
+                MAX_STATE_SIZE >> 20
+            );
         }
         let mut bytes = vec![0; size];
         call!(self, self.spelt("SerializeFMUstate", "SerializeFMUState"),

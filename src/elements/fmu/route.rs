@@ -20,7 +20,14 @@ pub struct Position {
 impl Position {
     pub fn after(self, changes: &Changes) -> Self {
         let hash = || Sha256::digest(encoded(&(self, changes))).into();
-        Self { exchanges: self.exchanges + 1, lineage: if changes.is_empty() { self.lineage } else { hash() } }
+        Self {
+            exchanges: self.exchanges + 1,
+            lineage: if changes.is_empty() {
+                self.lineage
+            } else {
+                hash()
+            },
+        }
     }
 }
 
@@ -33,8 +40,20 @@ pub fn encoded(values: &impl Serialize) -> Vec<u8> {
 
 /// Bytes on the heap, estimated.
 pub fn weight(values: &[(usize, Vec<Value>)]) -> usize {
-    let item = |value: &Value| size_of::<Value>() + if let Value::Text(text) = value { text.len() } else { 0 };
-    size_of_val(values) + values.iter().flat_map(|(_, items)| items).map(item).sum::<usize>()
+    let item = |value: &Value| {
+        size_of::<Value>()
+            + if let Value::Text(text) = value {
+                text.len()
+            } else {
+                0
+            }
+    };
+    size_of_val(values)
+        + values
+            .iter()
+            .flat_map(|(_, items)| items)
+            .map(item)
+            .sum::<usize>()
 }
 
 /// Stands for a state that the FMU holds, after so many exchanges. The state is freed once no route starts from it.
@@ -75,7 +94,12 @@ pub struct Route {
 
 impl Route {
     pub fn starting(origin: Origin, end: Position) -> Self {
-        Self { origin, end, latest: None, bytes: 0 }
+        Self {
+            origin,
+            end,
+            latest: None,
+            bytes: 0,
+        }
     }
 
     /// Adds an exchange, and forgets the way if that takes more than `limit` bytes.
@@ -85,7 +109,11 @@ impl Route {
         if changes.is_empty() || matches!(self.origin, Origin::Forgotten) {
             return;
         }
-        let link = Link { exchange, changes: changes.clone().into_iter().collect(), earlier: self.latest.take() };
+        let link = Link {
+            exchange,
+            changes: changes.clone().into_iter().collect(),
+            earlier: self.latest.take(),
+        };
         self.bytes += size_of::<Link>() + 2 * size_of::<usize>() + weight(&link.changes);
         self.latest = Some(Arc::new(link));
         if self.bytes > limit {
@@ -95,15 +123,26 @@ impl Route {
 
     /// The number of its first exchange.
     pub fn first(&self) -> u64 {
-        if let Origin::Mark(mark) = &self.origin { **mark } else { 0 }
+        if let Origin::Mark(mark) = &self.origin {
+            **mark
+        } else {
+            0
+        }
     }
 
     /// Each exchange from the origin on, with its changes.
     pub fn exchanges(&self) -> impl Iterator<Item = (u64, Changes)> {
-        let mut links = Vec::from_iter(std::iter::successors(self.latest.as_deref(), |link| link.earlier.as_deref()));
+        let mut links = Vec::from_iter(std::iter::successors(self.latest.as_deref(), |link| {
+            link.earlier.as_deref()
+        }));
         (self.first()..self.end.exchanges).map(move |exchange| {
             let link = links.pop_if(|link| link.exchange == exchange);
-            (exchange, link.into_iter().flat_map(|link| link.changes.clone()).collect())
+            (
+                exchange,
+                link.into_iter()
+                    .flat_map(|link| link.changes.clone())
+                    .collect(),
+            )
         })
     }
 }

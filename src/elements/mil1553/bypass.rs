@@ -3,7 +3,9 @@
 use flatsat_mil1553::Command;
 use serde::{Deserialize, Serialize};
 
-use crate::kernel::{Blueprint, Context, Element, Kind, Port, PortId, ValueType, Variable, serde_state};
+use crate::kernel::{
+    Blueprint, Context, Element, Kind, Port, PortId, ValueType, Variable, serde_state,
+};
 
 const MEMORY: PortId = 0;
 const UNITS: PortId = 2;
@@ -19,15 +21,40 @@ const STRIDE: u32 = 32;
 const MAX_BLOCKS: usize = 1_024;
 
 pub fn kind() -> Kind {
-    Kind::new("summit_bypass", "Runs a SuMMIT controller's list in no time, with no bus and no errors", |_| {
-        Ok(Blueprint::new(Bypass::default())
-            .ports([
-                Port::master("memory", 16, 1 << 16, "Its direct access to its processor's memory").required(),
-                Port::target("registers", 16, 32, "0: run. 8: the list's address. The rest read as zero"),
-                Port::master("units", 16, 32 * STRIDE, "To each unit's registers, at 32 times its address"),
-            ])
-            .variables([Variable::new("messages", ValueType::Integer, "Carried out", |it: &Bypass, _| it.messages)]))
-    })
+    Kind::new(
+        "summit_bypass",
+        "Runs a SuMMIT controller's list in no time, with no bus and no errors",
+        |_| {
+            Ok(Blueprint::new(Bypass::default())
+                .ports([
+                    Port::master(
+                        "memory",
+                        16,
+                        1 << 16,
+                        "Its direct access to its processor's memory",
+                    )
+                    .required(),
+                    Port::target(
+                        "registers",
+                        16,
+                        32,
+                        "0: run. 8: the list's address. The rest read as zero",
+                    ),
+                    Port::master(
+                        "units",
+                        16,
+                        32 * STRIDE,
+                        "To each unit's registers, at 32 times its address",
+                    ),
+                ])
+                .variables([Variable::new(
+                    "messages",
+                    ValueType::Integer,
+                    "Carried out",
+                    |it: &Bypass, _| it.messages,
+                )]))
+        },
+    )
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -41,7 +68,11 @@ impl Bypass {
         let first = u32::from(command.terminal()) * STRIDE;
         self.messages += 1;
         // A mode command reaches no register.
-        for word in 0..if command.mode_code().is_some() { 0 } else { command.data_words() as u16 } {
+        for word in 0..if command.mode_code().is_some() {
+            0
+        } else {
+            command.data_words() as u16
+        } {
             let (place, register) = (data.wrapping_add(word).into(), first + u32::from(word));
             let (from, to) = if command.is_transmit() {
                 ((UNITS, register), (MEMORY, place))
@@ -64,7 +95,11 @@ impl Element for Bypass {
     }
 
     fn write(&mut self, _: PortId, address: u32, value: u16, cx: &mut Context) {
-        self.pointer = if address == POINTER { value } else { self.pointer };
+        self.pointer = if address == POINTER {
+            value
+        } else {
+            self.pointer
+        };
         for _ in (0..MAX_BLOCKS).take_while(|_| address == CONTROL && value & RUN != 0) {
             let [control, command, data, branch] =
                 [0, 1, 3, 6].map(|word| cx.read(MEMORY, self.pointer.wrapping_add(word).into()));
@@ -73,7 +108,11 @@ impl Element for Bypass {
                 4..=9 => self.transfer(Command(command), data, cx),
                 _ => {}
             }
-            self.pointer = if matches!(control >> 12, 2 | 5) { branch } else { self.pointer.wrapping_add(8) };
+            self.pointer = if matches!(control >> 12, 2 | 5) {
+                branch
+            } else {
+                self.pointer.wrapping_add(8)
+            };
         }
     }
 

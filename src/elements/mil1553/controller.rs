@@ -10,7 +10,8 @@ use super::{announce, news, sender, stub, to_bytes};
 use crate::error::refuse;
 use crate::kernel::time::MILLISECOND;
 use crate::kernel::{
-    Blueprint, Context, Element, Kind, Machine, Message, Port, PortId, PortType, ValueType, Variable, serde_state,
+    Blueprint, Context, Element, Kind, Machine, Message, Port, PortId, PortType, ValueType,
+    Variable, serde_state,
 };
 use crate::{Error, Result};
 
@@ -69,21 +70,45 @@ pub fn kind() -> Kind {
 
 /// Has a controller send a message after those that are waiting.
 pub fn ask(machine: &mut Machine, controller: &str, request: &Request) -> Result<()> {
-    let flags =
-        u16::from(request.channel == Channel::B) * ON_B + u16::from(request.second.is_some()) * BETWEEN_TERMINALS;
-    let commands = [Some(request.command), request.second].into_iter().flatten().map(|command| command.0);
-    let words: Vec<_> = std::iter::once(flags).chain(commands).chain(request.data.iter().copied()).collect();
-    machine.inject(machine.port(&format!("{controller}.request"))?, to_bytes(&words));
+    let flags = u16::from(request.channel == Channel::B) * ON_B
+        + u16::from(request.second.is_some()) * BETWEEN_TERMINALS;
+    let commands = [Some(request.command), request.second]
+        .into_iter()
+        .flatten()
+        .map(|command| command.0);
+    let words: Vec<_> = std::iter::once(flags)
+        .chain(commands)
+        .chain(request.data.iter().copied())
+        .collect();
+    machine.inject(
+        machine.port(&format!("{controller}.request"))?,
+        to_bytes(&words),
+    );
     Ok(())
 }
 
 fn read_request(bytes: &[u8]) -> Option<Request> {
-    let (words, []) = bytes.as_chunks() else { return None };
+    let (words, []) = bytes.as_chunks() else {
+        return None;
+    };
     let mut words = words.iter().map(|pair| u16::from_be_bytes(*pair));
     let (flags, command) = (words.next()?, Command(words.next()?));
-    let second = if flags & BETWEEN_TERMINALS != 0 { Some(Command(words.next()?)) } else { None };
-    let channel = if flags & ON_B != 0 { Channel::B } else { Channel::A };
-    (words.len() <= MAX_DATA_WORDS).then(|| Request { channel, command, second, data: words.collect() })
+    let second = if flags & BETWEEN_TERMINALS != 0 {
+        Some(Command(words.next()?))
+    } else {
+        None
+    };
+    let channel = if flags & ON_B != 0 {
+        Channel::B
+    } else {
+        Channel::A
+    };
+    (words.len() <= MAX_DATA_WORDS).then(|| Request {
+        channel,
+        command,
+        second,
+        data: words.collect(),
+    })
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -108,14 +133,26 @@ struct Master {
 impl Master {
     fn finish(&mut self, message: mil1553::Message, cx: &mut Context) {
         let (work, failed) = (&mut self.work, message.errors.any());
-        if let Some(request) = work.waiting.front_mut().filter(|_| failed && work.tries < self.retries) {
-            request.channel = if self.alternate { request.channel.other() } else { request.channel };
+        if let Some(request) = work
+            .waiting
+            .front_mut()
+            .filter(|_| failed && work.tries < self.retries)
+        {
+            request.channel = if self.alternate {
+                request.channel.other()
+            } else {
+                request.channel
+            };
             (work.tries, work.retries) = (work.tries + 1, work.retries + 1);
         } else {
             work.waiting.pop_front();
-            (work.tries, work.messages, work.failures) = (0, work.messages + 1, work.failures + u64::from(failed));
-            let first =
-                message.responses.first().filter(|_| !failed).map_or(message.words.len(), |&(position, _)| position);
+            (work.tries, work.messages, work.failures) =
+                (0, work.messages + 1, work.failures + u64::from(failed));
+            let first = message
+                .responses
+                .first()
+                .filter(|_| !failed)
+                .map_or(message.words.len(), |&(position, _)| position);
             cx.send(RESPONSE, to_bytes(&message.words[first..]));
         }
         work.last = message;
@@ -135,7 +172,9 @@ impl Element for Master {
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
         if port == BUS {
             news(&message).inspect(|news| self.controller.hear(news));
-        } else if let Some(request) = read_request(message.bytes()).filter(|_| self.work.waiting.len() < MAX_WAITING) {
+        } else if let Some(request) =
+            read_request(message.bytes()).filter(|_| self.work.waiting.len() < MAX_WAITING)
+        {
             self.work.waiting.push_back(request);
         } else {
             cx.fail(Error::new(format!(
@@ -149,7 +188,12 @@ impl Element for Master {
         if let Some(message) = self.controller.advance(cx.now()) {
             self.finish(message, cx);
         }
-        if let Some(request) = self.work.waiting.front().filter(|_| !self.controller.is_busy()) {
+        if let Some(request) = self
+            .work
+            .waiting
+            .front()
+            .filter(|_| !self.controller.is_busy())
+        {
             announce(BUS, &self.controller.send(request, cx.now()), cx);
         }
         cx.wake_at(self.controller.next_event());

@@ -18,12 +18,18 @@ pub const PROTOCOL: &str = "mil1553";
 pub type Outgoing = SmallVec<[Transmission; 2]>;
 
 fn carries() -> PortType {
-    PortType::Bus { protocol: PROTOCOL.into() }
+    PortType::Bus {
+        protocol: PROTOCOL.into(),
+    }
 }
 
 /// The port by which anything sits on a bus.
 pub fn stub() -> Port {
-    Port::input("bus", carries(), "To the `stubs` of a mil1553_bus: both channels")
+    Port::input(
+        "bus",
+        carries(),
+        "To the `stubs` of a mil1553_bus: both channels",
+    )
 }
 
 /// The element's number among the senders on a bus.
@@ -42,8 +48,16 @@ pub fn announce(port: PortId, transmission: &Transmission, cx: &mut Context) {
 
 fn to_bytes(words: &[u16]) -> Message {
     let mut bytes = Bytes::zeroed(2 * words.len());
-    bytes.as_chunks_mut().0.iter_mut().zip(words).for_each(|(place, word)| *place = word.to_be_bytes());
-    Message::Burst(Burst { stations: None, bytes })
+    bytes
+        .as_chunks_mut()
+        .0
+        .iter_mut()
+        .zip(words)
+        .for_each(|(place, word)| *place = word.to_be_bytes());
+    Message::Burst(Burst {
+        stations: None,
+        bytes,
+    })
 }
 
 #[inline(always)]

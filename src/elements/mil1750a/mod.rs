@@ -8,13 +8,18 @@ use std::sync::Arc;
 
 use flatsat_mil1750a::{Activity, Cpu, FlatMemory, Model, interrupt};
 
-use self::pins::{CONSOLE_IN, DISCRETES_IN, FAULTS, GO_EXPIRED, INTERRUPT0, LEVEL0, MEMORY, Outputs, Pins, Transcript};
+use self::pins::{
+    CONSOLE_IN, DISCRETES_IN, FAULTS, GO_EXPIRED, INTERRUPT0, LEVEL0, MEMORY, Outputs, Pins,
+    Transcript,
+};
 use super::cycle_clock::CycleClock;
 use super::effort::{Effort, Lead};
 use super::polling::{Bounds, Counted, Polling};
 use crate::Result;
 use crate::kernel::time::{NEVER, Nanos};
-use crate::kernel::{Blueprint, Context, Data, Element, Goal, Kind, Message, PortId, from_data, to_data};
+use crate::kernel::{
+    Blueprint, Context, Data, Element, Goal, Kind, Message, PortId, from_data, to_data,
+};
 
 /// Host nanoseconds for an instruction, roughly.
 const INSTRUCTION_COST: u64 = 4;
@@ -23,22 +28,32 @@ const INSTRUCTION_COST: u64 = 4;
 const PAGE: u32 = 4_096;
 
 pub fn kind() -> Kind {
-    options::declare(Kind::new("mil1750a", "A MIL-STD-1750A processor", |options| {
-        let model = options::model(options)?;
-        let (ports, variables) = (pins::ports(&model), variables::variables(&model));
-        let page = model.is_expanded().then_some(PAGE);
-        let processor = Processor {
-            cpu: Cpu::new(&model, 0),
-            clock: CycleClock::new(options.period("clock")?),
-            transcript: options.get::<bool>("print_console")?.then(Transcript::default),
-            model: Arc::new(model),
-            lead: Lead::default(),
-            polling: Polling::default(),
-            #[cfg(feature = "translator")]
-            translator: Default::default(),
-        };
-        Ok(Blueprint::new(processor).ports(ports).variables(variables).processor(MEMORY).paged(page))
-    }))
+    options::declare(Kind::new(
+        "mil1750a",
+        "A MIL-STD-1750A processor",
+        |options| {
+            let model = options::model(options)?;
+            let (ports, variables) = (pins::ports(&model), variables::variables(&model));
+            let page = model.is_expanded().then_some(PAGE);
+            let processor = Processor {
+                cpu: Cpu::new(&model, 0),
+                clock: CycleClock::new(options.period("clock")?),
+                transcript: options
+                    .get::<bool>("print_console")?
+                    .then(Transcript::default),
+                model: Arc::new(model),
+                lead: Lead::default(),
+                polling: Polling::default(),
+                #[cfg(feature = "translator")]
+                translator: Default::default(),
+            };
+            Ok(Blueprint::new(processor)
+                .ports(ports)
+                .variables(variables)
+                .processor(MEMORY)
+                .paged(page))
+        },
+    ))
 }
 
 #[derive(Clone)]
@@ -98,9 +113,17 @@ impl Processor {
 
     /// When the turn of an idle loop starts that meets the goal.
     fn time_of_goal(&self, goal: Option<Goal>) -> Nanos {
-        let (Activity::Idle(turn), Some(goal)) = (self.cpu.activity, goal) else { return NEVER };
-        let Some(turns) = goal.instructions.checked_sub(self.cpu.instructions + 1) else { return NEVER };
-        self.clock.start_of(self.cpu.cycles.saturating_add(turns.saturating_mul(turn.into())))
+        let (Activity::Idle(turn), Some(goal)) = (self.cpu.activity, goal) else {
+            return NEVER;
+        };
+        let Some(turns) = goal.instructions.checked_sub(self.cpu.instructions + 1) else {
+            return NEVER;
+        };
+        self.clock.start_of(
+            self.cpu
+                .cycles
+                .saturating_add(turns.saturating_mul(turn.into())),
+        )
     }
 
     fn plan(&mut self, goal: Option<Goal>, cx: &mut Context) {
@@ -128,16 +151,27 @@ impl Processor {
     #[inline]
     fn step(&mut self, cx: &mut Context) -> bool {
         let outputs = Outputs::of(&self.cpu);
-        let (time, address, interrupt) =
-            (self.clock.start_of(self.cpu.cycles), self.cpu.ic.into(), self.cpu.next_interrupt());
+        let (time, address, interrupt) = (
+            self.clock.start_of(self.cpu.cycles),
+            self.cpu.ic.into(),
+            self.cpu.next_interrupt(),
+        );
         match (interrupt, self.cpu.activity) {
-            (None, Activity::Running) => cx.begin_instruction(self, time, address, self.cpu.instructions),
+            (None, Activity::Running) => {
+                cx.begin_instruction(self, time, address, self.cpu.instructions)
+            }
             _ => cx.begin_cycle(time, interrupt.is_none().then_some(address)),
         }
-        let mut pins = Pins { cx, transcript: self.transcript.as_mut(), read_clock: false.into() };
+        let mut pins = Pins {
+            cx,
+            transcript: self.transcript.as_mut(),
+            read_clock: false.into(),
+        };
         self.cpu.step(&self.model, &mut pins);
         let read_clock = pins.read_clock.get();
-        interrupt.into_iter().for_each(|number| cx.took_interrupt(number, address));
+        interrupt
+            .into_iter()
+            .for_each(|number| cx.took_interrupt(number, address));
         if Outputs::of(&self.cpu) != outputs {
             Outputs::of(&self.cpu).drive(cx);
         }
@@ -148,12 +182,18 @@ impl Processor {
     #[inline]
     fn run_flat(&mut self, until: u64, cx: &mut Context) {
         let (cpu, model) = (&mut self.cpu, &*self.model);
-        let lead = cpu.cycles.saturating_add(self.lead.instructions(cx).saturating_mul(model.timing.shortest()));
+        let lead = cpu.cycles.saturating_add(
+            self.lead
+                .instructions(cx)
+                .saturating_mul(model.timing.shortest()),
+        );
         let (words, traps) = cx.window::<u16>();
         cpu.run(model, FlatMemory { words, traps }, until.min(lead));
         #[cfg(feature = "translator")]
         if (lead..until).contains(&cpu.cycles) {
-            self.translator.run(cx, |own, window, patience| own.run(cpu, model, window, until, patience));
+            self.translator.run(cx, |own, window, patience| {
+                own.run(cpu, model, window, until, patience)
+            });
         }
         self.lead.was_unbroken = self.cpu.cycles >= until;
     }
@@ -165,17 +205,28 @@ impl Processor {
 
     /// Runs until the cell's limit, a timer's expiry or a wait.
     fn run(&mut self, cx: &mut Context) {
-        let (goal, effort, mut mark) = (cx.goal(), Effort::at((self.cpu.cycles, self.cpu.instructions), cx), None);
+        let (goal, effort, mut mark) = (
+            cx.goal(),
+            Effort::at((self.cpu.cycles, self.cpu.instructions), cx),
+            None,
+        );
         let (mut limit, mut until, shortest) = (0, 0, self.model.timing.shortest());
         // The instruction that meets a goal goes through the ports.
-        let spare = |cpu: &Cpu| goal.map_or(u64::MAX, |goal| goal.instructions.saturating_sub(cpu.instructions + 1));
+        let spare = |cpu: &Cpu| {
+            goal.map_or(u64::MAX, |goal| {
+                goal.instructions.saturating_sub(cpu.instructions + 1)
+            })
+        };
         while !self.cpu.is_waiting() {
             let (new_limit, due) = (cx.limit().min(self.next_expiry()), self.polling.due(cx));
             if new_limit != limit {
                 (limit, until) = (new_limit, self.clock.cycles_before(new_limit));
             }
             if self.cpu.cycles < due.min(until) && self.cpu.is_running() {
-                let short_of_goal = self.cpu.cycles.saturating_add(spare(&self.cpu).saturating_mul(shortest));
+                let short_of_goal = self
+                    .cpu
+                    .cycles
+                    .saturating_add(spare(&self.cpu).saturating_mul(shortest));
                 self.run_flat(until.min(due).min(short_of_goal), cx);
             }
             if self.cpu.cycles >= until {
@@ -188,11 +239,21 @@ impl Processor {
             }
             if self.cpu.cycles >= due {
                 // A step that changes the limit leaves a trace, so `until` still holds if there is a jump.
-                let bounds = Bounds { until, instructions: spare(&self.cpu), shortest };
-                self.polling.look(&mut self.cpu, &mut mark, read_clock, bounds, cx);
+                let bounds = Bounds {
+                    until,
+                    instructions: spare(&self.cpu),
+                    shortest,
+                };
+                self.polling
+                    .look(&mut self.cpu, &mut mark, read_clock, bounds, cx);
             }
         }
-        effort.charge((self.cpu.cycles, self.cpu.instructions), INSTRUCTION_COST, shortest, cx);
+        effort.charge(
+            (self.cpu.cycles, self.cpu.instructions),
+            INSTRUCTION_COST,
+            shortest,
+            cx,
+        );
     }
 }
 
@@ -220,7 +281,9 @@ impl Element for Processor {
             DISCRETES_IN => self.cpu.discretes_in = message.word() as u16,
             FAULTS => self.cpu.set_faults(message.word() as u16),
             INTERRUPT0..LEVEL0 => self.cpu.pi |= interrupt::bit((port - INTERRUPT0) as u16),
-            _ => self.cpu.set_level((port - LEVEL0) as u16, message.word() != 0),
+            _ => self
+                .cpu
+                .set_level((port - LEVEL0) as u16, message.word() != 0),
         }
         if was_waiting != self.cpu.is_waiting() {
             self.plan(cx.goal(), cx);
@@ -258,12 +321,24 @@ impl Element for Processor {
 
     fn state(&self, now: Nanos) -> Result<Data> {
         let (cycles, instructions) = self.counts_at(now);
-        let cpu = Cpu { cycles, instructions, ..self.cpu.clone() };
-        to_data(&State { cpu, clock: self.clock, transcript: self.transcript.clone() })
+        let cpu = Cpu {
+            cycles,
+            instructions,
+            ..self.cpu.clone()
+        };
+        to_data(&State {
+            cpu,
+            clock: self.clock,
+            transcript: self.transcript.clone(),
+        })
     }
 
     fn set_state(&mut self, state: &Data) -> Result<()> {
-        State { cpu: self.cpu, clock: self.clock, transcript: self.transcript } = from_data(state)?;
+        State {
+            cpu: self.cpu,
+            clock: self.clock,
+            transcript: self.transcript,
+        } = from_data(state)?;
         self.polling = Polling::default();
         Ok(())
     }

@@ -30,24 +30,65 @@ const LONGEST_LINE: usize = 4_096;
 
 pub fn ports(model: &Model) -> Vec<Port> {
     const WORD: PortType = PortType::Word { width: 16 };
-    let space = if model.is_expanded() { EXPANDED_SPACE } else { LOGICAL_SPACE };
+    let space = if model.is_expanded() {
+        EXPANDED_SPACE
+    } else {
+        LOGICAL_SPACE
+    };
     let rom = Port::master("startup_rom", 16, LOGICAL_SPACE as u32, "The start-up ROM");
     let mut ports = vec![
         Port::master("memory", 16, space as u32, "Physical memory").required(),
-        Port::master("io", 16, IO_SPACE, "Every XIO that the processor does not know, at the command's low 15 bits"),
-        if model.startup_rom == 0 { rom } else { rom.required() },
+        Port::master(
+            "io",
+            16,
+            IO_SPACE,
+            "Every XIO that the processor does not know, at the command's low 15 bits",
+        ),
+        if model.startup_rom == 0 {
+            rom
+        } else {
+            rom.required()
+        },
         Port::output("console_out", PortType::Bytes, "The two bytes of each CO"),
         Port::input("console_in", PortType::Bytes, "Bytes for CI"),
         Port::output("discretes_out", WORD, "What OD wrote"),
         Port::input("discretes_in", WORD, "What RDI reads"),
-        Port::output("go", PortType::Line, "High from a reset or GO until `go_timeout` has passed"),
-        Port::output("go_expired", PortType::Pulse, "The instant at which `go` falls"),
-        Port::output("normal_power_up", PortType::Line, "High from a reset until RNS"),
+        Port::output(
+            "go",
+            PortType::Line,
+            "High from a reset or GO until `go_timeout` has passed",
+        ),
+        Port::output(
+            "go_expired",
+            PortType::Pulse,
+            "The instant at which `go` falls",
+        ),
+        Port::output(
+            "normal_power_up",
+            PortType::Line,
+            "High from a reset until RNS",
+        ),
         Port::output("dma_enabled", PortType::Line, "High from DMAE until DMAD"),
-        Port::input("faults", WORD, "Each new value is ORed into the fault register"),
+        Port::input(
+            "faults",
+            WORD,
+            "Each new value is ORed into the fault register",
+        ),
     ];
-    ports.extend((0..16).map(|n| Port::input(format!("interrupt{n}"), PortType::Pulse, "Makes the interrupt pending")));
-    ports.extend((0..16).map(|n| Port::input(format!("level{n}"), PortType::Line, "Keeps it pending while high")));
+    ports.extend((0..16).map(|n| {
+        Port::input(
+            format!("interrupt{n}"),
+            PortType::Pulse,
+            "Makes the interrupt pending",
+        )
+    }));
+    ports.extend((0..16).map(|n| {
+        Port::input(
+            format!("level{n}"),
+            PortType::Line,
+            "Keeps it pending while high",
+        )
+    }));
     ports
 }
 
@@ -58,11 +99,19 @@ pub struct Outputs([u16; 4]);
 impl Outputs {
     #[inline]
     pub fn of(cpu: &Cpu) -> Self {
-        Self([cpu.discretes_out, cpu.go.into(), cpu.normal_power_up.into(), cpu.dma_enabled.into()])
+        Self([
+            cpu.discretes_out,
+            cpu.go.into(),
+            cpu.normal_power_up.into(),
+            cpu.dma_enabled.into(),
+        ])
     }
 
     pub fn drive(self, cx: &mut Context) {
-        for (port, value) in [DISCRETES_OUT, GO, NORMAL_POWER_UP, DMA_ENABLED].into_iter().zip(self.0) {
+        for (port, value) in [DISCRETES_OUT, GO, NORMAL_POWER_UP, DMA_ENABLED]
+            .into_iter()
+            .zip(self.0)
+        {
             cx.drive(port, Message::Word(value.into()));
         }
     }
@@ -97,15 +146,29 @@ pub struct Pins<'a, 'b> {
 impl Pins<'_, '_> {
     fn read_port(&mut self, port: PortId, address: u32, unanswered: Fault) -> Result<u16, Fault> {
         let value = self.cx.read(port, address);
-        if self.cx.is_mapped(port, address) { Ok(value) } else { Err(unanswered) }
+        if self.cx.is_mapped(port, address) {
+            Ok(value)
+        } else {
+            Err(unanswered)
+        }
     }
 
-    fn write_port(&mut self, port: PortId, address: u32, value: u16, unanswered: Fault) -> Result<(), Fault> {
+    fn write_port(
+        &mut self,
+        port: PortId,
+        address: u32,
+        value: u16,
+        unanswered: Fault,
+    ) -> Result<(), Fault> {
         self.cx.write(port, address, value);
         if self.cx.is_protected(port, address) {
             return Err(Fault::MemoryProtection);
         }
-        if self.cx.is_mapped(port, address) { Ok(()) } else { Err(unanswered) }
+        if self.cx.is_mapped(port, address) {
+            Ok(())
+        } else {
+            Err(unanswered)
+        }
     }
 }
 
@@ -143,12 +206,18 @@ impl Bus for Pins<'_, '_> {
     fn console_output(&mut self, bytes: [u8; 2]) {
         self.cx.send(CONSOLE_OUT, Message::burst(&bytes));
         if let Some(transcript) = &mut self.transcript {
-            bytes.into_iter().for_each(|byte| transcript.add(byte, self.cx));
+            bytes
+                .into_iter()
+                .for_each(|byte| transcript.add(byte, self.cx));
         }
     }
 
     fn report(&mut self, fault: Fault, address: u16, word: u16) {
-        let kind = if fault == Fault::MemoryProtection { FaultKind::ReadOnly } else { FaultKind::IllegalInstruction };
+        let kind = if fault == Fault::MemoryProtection {
+            FaultKind::ReadOnly
+        } else {
+            FaultKind::IllegalInstruction
+        };
         self.cx.fault(kind, address.into(), || match fault {
             Fault::MemoryProtection => "access to protected memory".into(),
             Fault::PrivilegedInstruction => format!("privileged instruction {word:04X}"),

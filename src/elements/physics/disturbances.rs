@@ -7,7 +7,9 @@ use super::{attitude, orbit_state, sunlight, vector};
 use crate::dynamics::environment::{Plate, gravity_gradient};
 use crate::dynamics::quaternion;
 use crate::error::refuse;
-use crate::kernel::{Blueprint, Context, Element, Kind, Message, Port, PortId, ValueType, Variable, serde_state};
+use crate::kernel::{
+    Blueprint, Context, Element, Kind, Message, Port, PortId, ValueType, Variable, serde_state,
+};
 
 const TORQUE: PortId = 0;
 
@@ -16,14 +18,25 @@ fn torque_port() -> Port {
 }
 
 fn load<E: Element>(name: &str, unit: &str, get: fn(&E) -> DVec3) -> Variable {
-    Variable::new(name, ValueType::Real, "In the frame of `attitude`", move |own: &E, at| get(own)[at.index])
-        .unit(unit)
-        .array(3)
+    Variable::new(
+        name,
+        ValueType::Real,
+        "In the frame of `attitude`",
+        move |own: &E, at| get(own)[at.index],
+    )
+    .unit(unit)
+    .array(3)
 }
 
 pub fn gravity_gradient_kind() -> Kind {
-    Kind::new("gravity_gradient", "The torque of the central body's gravity on a multibody", |options| {
-        Ok(Blueprint::new(Gradient { mu: options.real("mu", 0.0..=f64::MAX)?, ..Gradient::default() })
+    Kind::new(
+        "gravity_gradient",
+        "The torque of the central body's gravity on a multibody",
+        |options| {
+            Ok(Blueprint::new(Gradient {
+                mu: options.real("mu", 0.0..=f64::MAX)?,
+                ..Gradient::default()
+            })
             .ports([
                 torque_port(),
                 Port::input("attitude", attitude(), "The root link's").required(),
@@ -31,7 +44,8 @@ pub fn gravity_gradient_kind() -> Kind {
                 Port::input("orbit", orbit_state(), "From an orbit or an ephemeris").required(),
             ])
             .variables([load("torque", "N m", Gradient::torque)]))
-    })
+        },
+    )
     .required_option("mu", "The central body's gravitational parameter, in m3/s2")
 }
 
@@ -105,8 +119,13 @@ impl Pressure {
     /// The torque and the force, as its first two ports carry them.
     fn loads(&self) -> [DVec3; 2] {
         let sunlight = quaternion(&self.attitude).conjugate() * DVec3::from(self.sunlight);
-        let forces = self.plates.iter().map(|plate| (DVec3::from(plate.point), plate.force(sunlight)));
-        forces.fold([DVec3::ZERO; 2], |[torque, sum], (point, force)| [torque + point.cross(force), sum + force])
+        let forces = self
+            .plates
+            .iter()
+            .map(|plate| (DVec3::from(plate.point), plate.force(sunlight)));
+        forces.fold([DVec3::ZERO; 2], |[torque, sum], (point, force)| {
+            [torque + point.cross(force), sum + force]
+        })
     }
 }
 
@@ -116,7 +135,9 @@ impl Element for Pressure {
             2 => self.attitude = message.reals(),
             _ => self.sunlight = message.reals(),
         }
-        (0..).zip(self.loads()).for_each(|(port, load)| cx.drive(port, Message::vector(&load.to_array())));
+        (0..)
+            .zip(self.loads())
+            .for_each(|(port, load)| cx.drive(port, Message::vector(&load.to_array())));
     }
 
     serde_state!();

@@ -27,7 +27,10 @@ pub fn signal(unit: &str) -> PortType {
 }
 
 pub fn vector(unit: &str, length: u8) -> PortType {
-    PortType::Vector { unit: unit.into(), length }
+    PortType::Vector {
+        unit: unit.into(),
+        length,
+    }
 }
 
 /// `[w, x, y, z]`, from a frame to the inertial one.
@@ -61,17 +64,32 @@ pub fn tank_contents() -> PortType {
 
 /// Adds the options of [`new_flow`].
 pub fn with_integrator(kind: Kind, step: &str) -> Kind {
-    kind.option("step", step, "The period of its outputs, and its longest step")
-        .option("integrator", "rk4", "rk4, or the adaptive dormand_prince")
-        .option("tolerance", 1e-10, "The error that dormand_prince allows in a step, absolute and relative")
+    kind.option(
+        "step",
+        step,
+        "The period of its outputs, and its longest step",
+    )
+    .option("integrator", "rk4", "rk4, or the adaptive dormand_prince")
+    .option(
+        "tolerance",
+        1e-10,
+        "The error that dormand_prince allows in a step, absolute and relative",
+    )
 }
 
 pub fn new_flow(options: &Options, state: Vec<f64>) -> Result<Flow> {
-    Flow::new(state, options.period("step")?, &options.get::<String>("integrator")?, options.get("tolerance")?)
+    Flow::new(
+        state,
+        options.period("step")?,
+        &options.get::<String>("integrator")?,
+        options.get("tolerance")?,
+    )
 }
 
 /// Fails the run if a flow cannot go on, and says whether it can.
 #[inline]
 pub fn is_sound(flow: &mut Flow, cx: &mut Context) -> bool {
-    flow.take_fault().map(|fault| cx.notice(fault, Policy::Fail)).is_none()
+    flow.take_fault()
+        .map(|fault| cx.notice(fault, Policy::Fail))
+        .is_none()
 }

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{attitude, is_sound, joint_motion, new_flow, rate, signal, tank_contents, vector, with_integrator};
+use super::{
+    attitude, is_sound, joint_motion, new_flow, rate, signal, tank_contents, vector,
+    with_integrator,
+};
 use crate::Result;
 use crate::dynamics::flow::Flow;
 use crate::dynamics::multibody::{Inputs, Layout, Multibody, Totals};
@@ -14,7 +17,8 @@ use crate::error::refuse;
 use crate::formats::urdf;
 use crate::kernel::time::Nanos;
 use crate::kernel::{
-    Blueprint, Context, Data, Element, Kind, Message, Options, Port, PortId, ValueType, Variable, from_data, to_data,
+    Blueprint, Context, Data, Element, Kind, Message, Options, Port, PortId, ValueType, Variable,
+    from_data, to_data,
 };
 
 /// Host nanoseconds for each body in a step, roughly.
@@ -25,10 +29,30 @@ const QUATERNION_TOLERANCE: f64 = 1e-3;
 
 /// The parts of the root's state: each with its unit, help, and length.
 const ROOT: [(&str, &str, &str, u32); 4] = [
-    ("position", "m", "Of the root link's origin, in the inertial frame", 3),
-    ("quaternion", "", "[w, x, y, z], from the root link to the inertial frame", 4),
-    ("velocity", "m/s", "Of the root link's origin, in the inertial frame", 3),
-    ("omega", "rad/s", "The root link's rate, in its own frame", 3),
+    (
+        "position",
+        "m",
+        "Of the root link's origin, in the inertial frame",
+        3,
+    ),
+    (
+        "quaternion",
+        "",
+        "[w, x, y, z], from the root link to the inertial frame",
+        4,
+    ),
+    (
+        "velocity",
+        "m/s",
+        "Of the root link's origin, in the inertial frame",
+        3,
+    ),
+    (
+        "omega",
+        "rad/s",
+        "The root link's rate, in its own frame",
+        3,
+    ),
 ];
 
 /// What a port is for. The numbers are those of a coordinate, a mount or a tank.
@@ -79,19 +103,36 @@ fn make(options: &Options) -> Result<Blueprint> {
     let (mounts, forces): (BTreeMap<String, MountSpec>, Vec<MountSpec>) =
         (options.get("mounts")?, options.get("forces")?);
     let named = mounts.len();
-    let mounts = mounts.into_iter().chain(forces.into_iter().map(|force| (String::new(), force))).collect();
-    let spec =
-        Spec { joints: options.get("joints")?, mounts, tanks: options.get("tanks")?, modes: options.get("modes")? };
+    let mounts = mounts
+        .into_iter()
+        .chain(forces.into_iter().map(|force| (String::new(), force)))
+        .collect();
+    let spec = Spec {
+        joints: options.get("joints")?,
+        mounts,
+        tanks: options.get("tanks")?,
+        modes: options.get("modes")?,
+    };
     let (model, state) = Multibody::new(&urdf::read(&options.get::<PathBuf>("urdf")?)?, &spec)?;
     let (ports, uses): (Vec<_>, Vec<_>) = ports(&model, &spec, named).into_iter().unzip();
     let variables = [state_variables(&model, &spec), total_variables()].concat();
-    let body = Body { flow: new_flow(options, state)?, model, uses: uses.into() };
-    Ok(Blueprint::new(body).ports(ports).variables(variables).timer())
+    let body = Body {
+        flow: new_flow(options, state)?,
+        model,
+        uses: uses.into(),
+    };
+    Ok(Blueprint::new(body)
+        .ports(ports)
+        .variables(variables)
+        .timer())
 }
 
 /// A joint's path, in which what cannot be part of a name is `_`.
 pub fn joint_path(name: &str) -> String {
-    format!("joints.{}", name.replace(|c: char| !(c.is_alphanumeric() || c == '-'), "_"))
+    format!(
+        "joints.{}",
+        name.replace(|c: char| !(c.is_alphanumeric() || c == '-'), "_")
+    )
 }
 
 /// The name and the unit of what drives a joint.
@@ -107,44 +148,101 @@ fn effort(joint: &Coordinate) -> (&'static str, &'static str) {
 fn ports(model: &Multibody, spec: &Spec, mounts: usize) -> Vec<(Port, Use)> {
     let state = |name: String, carries, help: &str| Port::output(name, carries, help).of_state();
     let mut ports = vec![
-        (state("attitude".into(), attitude(), "The root link's"), Use::Attitude),
-        (state("rate".into(), rate(), "The root link's, in its own frame"), Use::Rate),
         (
-            state("inertia".into(), vector("kg m2", 9), "About the centre of mass, in the root link's frame"),
+            state("attitude".into(), attitude(), "The root link's"),
+            Use::Attitude,
+        ),
+        (
+            state("rate".into(), rate(), "The root link's, in its own frame"),
+            Use::Rate,
+        ),
+        (
+            state(
+                "inertia".into(),
+                vector("kg m2", 9),
+                "About the centre of mass, in the root link's frame",
+            ),
             Use::Inertia,
         ),
         (
-            Port::output("acceleration", vector("m/s2", 3), "Of the centre of mass, in the inertial frame"),
+            Port::output(
+                "acceleration",
+                vector("m/s2", 3),
+                "Of the centre of mass, in the inertial frame",
+            ),
             Use::Acceleration,
         ),
     ];
-    for (index, joint) in model.tree.coordinates[..model.tree.joints].iter().enumerate() {
+    for (index, joint) in model.tree.coordinates[..model.tree.joints]
+        .iter()
+        .enumerate()
+    {
         let (path, (name, unit)) = (joint_path(&joint.name), effort(joint));
-        let motion = if joint.is_prismatic { vector("m, m/s", 2) } else { joint_motion() };
-        ports.push((Port::input(format!("{path}.{name}"), signal(unit), "On the child"), Use::Effort(index)));
-        ports.push((state(format!("{path}.motion"), motion, "Its angle and rate"), Use::Motion(index)));
+        let motion = if joint.is_prismatic {
+            vector("m, m/s", 2)
+        } else {
+            joint_motion()
+        };
+        ports.push((
+            Port::input(format!("{path}.{name}"), signal(unit), "On the child"),
+            Use::Effort(index),
+        ));
+        ports.push((
+            state(format!("{path}.motion"), motion, "Its angle and rate"),
+            Use::Motion(index),
+        ));
     }
     for (index, (name, _)) in spec.mounts[..mounts].iter().enumerate() {
         let path = |part| format!("mounts.{name}.{part}");
         ports.extend([
-            (Port::input(path("force"), vector("N", 3), "In the mount's frame"), Use::Load(index, 0)),
-            (Port::input(path("torque"), vector("N m", 3), "In the mount's frame"), Use::Load(index, 1)),
-            (Port::input(path("thrust"), signal("N"), "The force along its z axis"), Use::Thrust(index)),
-            (state(path("attitude"), attitude(), "The mount's"), Use::MountAttitude(index)),
-            (state(path("rate"), rate(), "In the mount's frame"), Use::MountRate(index)),
+            (
+                Port::input(path("force"), vector("N", 3), "In the mount's frame"),
+                Use::Load(index, 0),
+            ),
+            (
+                Port::input(path("torque"), vector("N m", 3), "In the mount's frame"),
+                Use::Load(index, 1),
+            ),
+            (
+                Port::input(path("thrust"), signal("N"), "The force along its z axis"),
+                Use::Thrust(index),
+            ),
+            (
+                state(path("attitude"), attitude(), "The mount's"),
+                Use::MountAttitude(index),
+            ),
+            (
+                state(path("rate"), rate(), "In the mount's frame"),
+                Use::MountRate(index),
+            ),
         ]);
     }
     let contents = |(index, name)| {
-        (Port::input(format!("tanks.{name}.contents"), tank_contents(), "From a tank"), Use::Contents(index))
+        (
+            Port::input(
+                format!("tanks.{name}.contents"),
+                tank_contents(),
+                "From a tank",
+            ),
+            Use::Contents(index),
+        )
     };
-    ports.into_iter().chain(spec.tanks.keys().enumerate().map(contents)).collect()
+    ports
+        .into_iter()
+        .chain(spec.tanks.keys().enumerate().map(contents))
+        .collect()
 }
 
 fn state_variable(name: String, unit: &str, help: &str, first: usize) -> Variable {
-    Variable::new(name, ValueType::Real, help, move |body: &Body, at| match body.flow.lag(at.now) {
-        0.0 => body.flow.state[first + at.index],
-        _ => body.at(at.now).flow.state[first + at.index],
-    })
+    Variable::new(
+        name,
+        ValueType::Real,
+        help,
+        move |body: &Body, at| match body.flow.lag(at.now) {
+            0.0 => body.flow.state[first + at.index],
+            _ => body.at(at.now).flow.state[first + at.index],
+        },
+    )
     .unit(unit)
     .writable(move |body: &mut Body, at, value| {
         body.flow.advance(&mut body.model, at.now);
@@ -155,7 +253,12 @@ fn state_variable(name: String, unit: &str, help: &str, first: usize) -> Variabl
 
 fn state_variables(model: &Multibody, spec: &Spec) -> Vec<Variable> {
     let (layout, tree) = (model.layout, &model.tree);
-    let root = ROOT.into_iter().zip([Layout::POSITION, Layout::QUATERNION, layout.velocity, layout.omega]);
+    let root = ROOT.into_iter().zip([
+        Layout::POSITION,
+        Layout::QUATERNION,
+        layout.velocity,
+        layout.omega,
+    ]);
     let mut variables = Vec::new();
     for ((name, unit, help, length), first) in root {
         let mut variable = state_variable(name.into(), unit, help, first).array(length);
@@ -166,10 +269,23 @@ fn state_variables(model: &Multibody, spec: &Spec) -> Vec<Variable> {
     }
     for (index, coordinate) in tree.coordinates.iter().enumerate() {
         let (path, name, unit) = match (index < tree.joints, coordinate.is_prismatic) {
-            (true, is_prismatic) => (joint_path(&coordinate.name), "angle", if is_prismatic { "m" } else { "rad" }),
-            (false, _) => (format!("modes.{}", coordinate.name), "displacement", "kg^0.5 m"),
+            (true, is_prismatic) => (
+                joint_path(&coordinate.name),
+                "angle",
+                if is_prismatic { "m" } else { "rad" },
+            ),
+            (false, _) => (
+                format!("modes.{}", coordinate.name),
+                "displacement",
+                "kg^0.5 m",
+            ),
         };
-        variables.push(state_variable(format!("{path}.{name}"), unit, "Never wrapped", Layout::ANGLES + index));
+        variables.push(state_variable(
+            format!("{path}.{name}"),
+            unit,
+            "Never wrapped",
+            Layout::ANGLES + index,
+        ));
         variables.push(state_variable(
             format!("{path}.rate"),
             &format!("{unit}/s"),
@@ -177,9 +293,12 @@ fn state_variables(model: &Multibody, spec: &Spec) -> Vec<Variable> {
             layout.rates + index,
         ));
         let (name, unit) = effort(coordinate);
-        let held = Variable::new(format!("{path}.{name}"), ValueType::Real, "What drives it", move |body: &Body, _| {
-            body.model.inputs().efforts[index]
-        });
+        let held = Variable::new(
+            format!("{path}.{name}"),
+            ValueType::Real,
+            "What drives it",
+            move |body: &Body, _| body.model.inputs().efforts[index],
+        );
         variables.push(held.unit(unit).copy_of(format!("{path}.{name}")).writable(
             move |body: &mut Body, at, value| {
                 body.flow.advance(&mut body.model, at.now);
@@ -188,27 +307,53 @@ fn state_variables(model: &Multibody, spec: &Spec) -> Vec<Variable> {
         ));
     }
     let mass = |(index, name): (usize, _)| {
-        state_variable(format!("tanks.{name}.mass"), "kg", "What it holds", layout.masses + index)
-            .copy_of(format!("tanks.{name}.contents"))
+        state_variable(
+            format!("tanks.{name}.mass"),
+            "kg",
+            "What it holds",
+            layout.masses + index,
+        )
+        .copy_of(format!("tanks.{name}.contents"))
     };
-    variables.into_iter().chain(spec.tanks.keys().enumerate().map(mass)).collect()
+    variables
+        .into_iter()
+        .chain(spec.tanks.keys().enumerate().map(mass))
+        .collect()
 }
 
 fn total_variables() -> Vec<Variable> {
     let total = |name, unit, help, get: fn(&Totals, usize) -> f64| {
-        Variable::new(name, ValueType::Real, help, move |body: &Body, at| get(&body.at(at.now).totals(), at.index))
-            .unit(unit)
+        Variable::new(name, ValueType::Real, help, move |body: &Body, at| {
+            get(&body.at(at.now).totals(), at.index)
+        })
+        .unit(unit)
     };
     vec![
         total("mass", "kg", "Of the whole", |it, _| it.mass),
-        total("centre_of_mass", "m", "In the root link's frame", |it, axis| it.centre[axis]).array(3),
-        total("momentum", "N s", "In the inertial frame", |it, axis| it.momentum[axis]).array(3),
-        total("angular_momentum", "N m s", "About the centre of mass, in the inertial frame", |it, axis| {
-            it.angular_momentum[axis]
+        total(
+            "centre_of_mass",
+            "m",
+            "In the root link's frame",
+            |it, axis| it.centre[axis],
+        )
+        .array(3),
+        total("momentum", "N s", "In the inertial frame", |it, axis| {
+            it.momentum[axis]
         })
         .array(3),
-        total("kinetic_energy", "J", "Of the whole", |it, _| it.kinetic_energy),
-        total("potential_energy", "J", "In springs and modes", |it, _| it.potential_energy),
+        total(
+            "angular_momentum",
+            "N m s",
+            "About the centre of mass, in the inertial frame",
+            |it, axis| it.angular_momentum[axis],
+        )
+        .array(3),
+        total("kinetic_energy", "J", "Of the whole", |it, _| {
+            it.kinetic_energy
+        }),
+        total("potential_energy", "J", "In springs and modes", |it, _| {
+            it.potential_energy
+        }),
     ]
 }
 
@@ -241,9 +386,15 @@ impl Body {
             Use::Rate => Message::vector(&state[layout.omega..layout.rates]),
             Use::Inertia => Message::vector(&self.totals().tensor.to_cols_array()),
             Use::Acceleration => Message::vector(&self.totals().acceleration.to_array()),
-            Use::Motion(index) => Message::vector(&[state[Layout::ANGLES + index], state[layout.rates + index]]),
-            Use::MountAttitude(mount) => Message::vector(&parts(self.model.motion_of(state, mount).0)),
-            Use::MountRate(mount) => Message::vector(&self.model.motion_of(state, mount).1.to_array()),
+            Use::Motion(index) => {
+                Message::vector(&[state[Layout::ANGLES + index], state[layout.rates + index]])
+            }
+            Use::MountAttitude(mount) => {
+                Message::vector(&parts(self.model.motion_of(state, mount).0))
+            }
+            Use::MountRate(mount) => {
+                Message::vector(&self.model.motion_of(state, mount).1.to_array())
+            }
             _ => return None,
         })
     }
@@ -259,8 +410,16 @@ impl Body {
 
 /// The force on each mount of a multibody, in that mount's frame. One that is switched off has none.
 #[cfg(feature = "console")]
-pub fn mount_forces(machine: &crate::kernel::Machine, body: crate::kernel::ElementId) -> Vec<[f64; 3]> {
-    machine.running::<Body>(body).iter().flat_map(|body| &body.model.inputs().loads).map(|[force, _]| *force).collect()
+pub fn mount_forces(
+    machine: &crate::kernel::Machine,
+    body: crate::kernel::ElementId,
+) -> Vec<[f64; 3]> {
+    machine
+        .running::<Body>(body)
+        .iter()
+        .flat_map(|body| &body.model.inputs().loads)
+        .map(|[force, _]| *force)
+        .collect()
 }
 
 const ACCELERATION: PortId = 3;
@@ -284,8 +443,12 @@ impl Element for Body {
         let is_sound = self.catch_up(cx);
         match self.uses[port] {
             Use::Effort(index) => return self.model.set_effort(index, message.real()),
-            Use::Load(mount, part) => self.model.change(|inputs| inputs.loads[mount][part] = message.reals()),
-            Use::Thrust(mount) => self.model.change(|inputs| inputs.loads[mount][0][2] = message.real()),
+            Use::Load(mount, part) => self
+                .model
+                .change(|inputs| inputs.loads[mount][part] = message.reals()),
+            Use::Thrust(mount) => self
+                .model
+                .change(|inputs| inputs.loads[mount][0][2] = message.real()),
             Use::Contents(tank) => {
                 let [mass, flow] = message.reals();
                 self.flow.state[self.model.layout.masses + tank] = mass;
@@ -311,12 +474,22 @@ impl Element for Body {
     }
 
     fn state(&self, _: Nanos) -> Result<Data> {
-        to_data(&State { flow: self.flow.clone(), inputs: self.model.inputs().clone() })
+        to_data(&State {
+            flow: self.flow.clone(),
+            inputs: self.model.inputs().clone(),
+        })
     }
 
     fn set_state(&mut self, state: &Data) -> Result<()> {
         let State { flow, inputs } = from_data(state)?;
-        let shape = |it: &Inputs| [it.efforts.len(), it.loads.len(), it.flows.len(), it.stops.len()];
+        let shape = |it: &Inputs| {
+            [
+                it.efforts.len(),
+                it.loads.len(),
+                it.flows.len(),
+                it.stops.len(),
+            ]
+        };
         if shape(&inputs) != shape(self.model.inputs()) {
             refuse!("the state has other joints, mounts or tanks");
         }

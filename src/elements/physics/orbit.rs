@@ -14,15 +14,20 @@ use crate::error::refuse;
 use crate::formats::oem;
 use crate::kernel::time::{Nanos, Period};
 use crate::kernel::{
-    At, Blueprint, Context, Data, Element, Kind, Message, Options, Policy, Port, PortId, ValueType, Variable,
-    serde_state,
+    At, Blueprint, Context, Data, Element, Kind, Message, Options, Policy, Port, PortId, ValueType,
+    Variable, serde_state,
 };
 
 const STATE: PortId = 0;
 const ACCELERATION: PortId = 1;
 
 fn state_port() -> Port {
-    Port::output("state", orbit_state(), "Its position and velocity from the central body").of_state()
+    Port::output(
+        "state",
+        orbit_state(),
+        "Its position and velocity from the central body",
+    )
+    .of_state()
 }
 
 /// `position` and `velocity`, each with its first place in a state.
@@ -30,9 +35,11 @@ fn variables<E: Element>(state: fn(&E, At) -> State) -> [(Variable, usize); 2] {
     [("position", "m", 0), ("velocity", "m/s", 3)].map(|(name, unit, first)| {
         let help = "From the central body, in the inertial frame";
         (
-            Variable::new(name, ValueType::Real, help, move |own: &E, at| state(own, at)[first + at.index])
-                .unit(unit)
-                .array(3),
+            Variable::new(name, ValueType::Real, help, move |own: &E, at| {
+                state(own, at)[first + at.index]
+            })
+            .unit(unit)
+            .array(3),
             first,
         )
     })
@@ -55,10 +62,13 @@ pub fn kind() -> Kind {
 }
 
 fn make(options: &Options) -> Result<Blueprint> {
-    let (mu, bodies): (_, BTreeMap<String, f64>) = (options.real("mu", 0.0..=f64::MAX)?, options.get("bodies")?);
+    let (mu, bodies): (_, BTreeMap<String, f64>) =
+        (options.real("mu", 0.0..=f64::MAX)?, options.get("bodies")?);
     let vectors: [Option<[f64; 3]>; 2] = [options.get("position")?, options.get("velocity")?];
     let state = match options.get::<Option<Elements>>("elements")? {
-        Some(_) if vectors != [None; 2] => refuse!("give `elements`, or `position` and `velocity`, and not both"),
+        Some(_) if vectors != [None; 2] => {
+            refuse!("give `elements`, or `position` and `velocity`, and not both")
+        }
         Some(elements) => elements.state(mu)?.to_vec(),
         None => vectors.map(Option::unwrap_or_default).concat(),
     };
@@ -66,7 +76,13 @@ fn make(options: &Options) -> Result<Blueprint> {
         mu,
         equatorial_radius: options.real("equatorial_radius", 0.0..=f64::MAX)?,
         j2: options.get("j2")?,
-        bodies: bodies.values().map(|&mu| ThirdBody { mu, state: State::default() }).collect(),
+        bodies: bodies
+            .values()
+            .map(|&mu| ThirdBody {
+                mu,
+                state: State::default(),
+            })
+            .collect(),
         acceleration: [0.0; 3],
     };
     let state_at = |orbit: &Orbit, at: At| {
@@ -80,16 +96,28 @@ fn make(options: &Options) -> Result<Blueprint> {
             orbit.flow.state[first + at.index] = value.real();
         })
     };
-    Ok(Blueprint::new(Orbit { gravity, flow: new_flow(options, state)? })
-        .ports([
-            state_port(),
-            Port::input("acceleration", vector("m/s2", 3), "All but gravity's, in the inertial frame"),
-        ])
-        .ports(bodies.keys().map(|name| {
-            Port::input(format!("bodies.{name}"), orbit_state(), "From an orbit or an ephemeris").required()
-        }))
-        .variables(variables(state_at).map(writable))
-        .timer())
+    Ok(Blueprint::new(Orbit {
+        gravity,
+        flow: new_flow(options, state)?,
+    })
+    .ports([
+        state_port(),
+        Port::input(
+            "acceleration",
+            vector("m/s2", 3),
+            "All but gravity's, in the inertial frame",
+        ),
+    ])
+    .ports(bodies.keys().map(|name| {
+        Port::input(
+            format!("bodies.{name}"),
+            orbit_state(),
+            "From an orbit or an ephemeris",
+        )
+        .required()
+    }))
+    .variables(variables(state_at).map(writable))
+    .timer())
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -122,7 +150,10 @@ impl Element for Orbit {
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
         self.advance(cx.now());
         is_sound(&mut self.flow, cx);
-        match port.checked_sub(ACCELERATION + 1).and_then(|body| self.gravity.bodies.get_mut(body)) {
+        match port
+            .checked_sub(ACCELERATION + 1)
+            .and_then(|body| self.gravity.bodies.get_mut(body))
+        {
             Some(body) => body.state = message.reals(),
             None => self.gravity.acceleration = message.reals(),
         }
@@ -144,23 +175,39 @@ impl Element for Orbit {
 }
 
 pub fn ephemeris_kind() -> Kind {
-    Kind::new("ephemeris", "A craft or a body that follows a CCSDS OEM file", |options| {
-        let epoch = options.get::<String>("epoch")?.parse()?;
-        let (file, step) =
-            (Arc::new(oem::Ephemeris::read(&options.get::<PathBuf>("oem")?, epoch)?), options.period("step")?);
-        let (centre, state_at) =
-            (file.centre.clone(), |own: &Ephemeris, at: At| own.file.state(at.now as i64).unwrap_or([f64::NAN; 6]));
-        let centre = Variable::new("centre", ValueType::Text, "The file's CENTER_NAME", move |_: &Ephemeris, _| {
-            crate::kernel::Value::Text(centre.clone().into())
-        });
-        Ok(Blueprint::new(Ephemeris { file, step })
-            .ports([state_port()])
-            .variables(variables(state_at).map(|(it, _)| it))
-            .variables([centre])
-            .timer())
-    })
+    Kind::new(
+        "ephemeris",
+        "A craft or a body that follows a CCSDS OEM file",
+        |options| {
+            let epoch = options.get::<String>("epoch")?.parse()?;
+            let (file, step) = (
+                Arc::new(oem::Ephemeris::read(
+                    &options.get::<PathBuf>("oem")?,
+                    epoch,
+                )?),
+                options.period("step")?,
+            );
+            let (centre, state_at) = (file.centre.clone(), |own: &Ephemeris, at: At| {
+                own.file.state(at.now as i64).unwrap_or([f64::NAN; 6])
+            });
+            let centre = Variable::new(
+                "centre",
+                ValueType::Text,
+                "The file's CENTER_NAME",
+                move |_: &Ephemeris, _| crate::kernel::Value::Text(centre.clone().into()),
+            );
+            Ok(Blueprint::new(Ephemeris { file, step })
+                .ports([state_port()])
+                .variables(variables(state_at).map(|(it, _)| it))
+                .variables([centre])
+                .timer())
+        },
+    )
     .file_option("oem", "The file, in key-value form")
-    .required_option("epoch", "The UTC date of the craft's creation, which is before any boot")
+    .required_option(
+        "epoch",
+        "The UTC date of the craft's creation, which is before any boot",
+    )
     .option("step", "60 s", "The period of its output")
 }
 

@@ -13,8 +13,8 @@ use crate::Result;
 use crate::elements::mil1553::{Outgoing, announce, news, sender, stub};
 use crate::kernel::time::{NEVER, Nanos};
 use crate::kernel::{
-    At, Blueprint, Context, Element, Kind, Message, Options, Port, PortId, PortType, Remedy, Value, ValueType,
-    Variable, serde_state,
+    At, Blueprint, Context, Element, Kind, Message, Options, Port, PortId, PortType, Remedy, Value,
+    ValueType, Variable, serde_state,
 };
 
 const POWER: PortId = 0;
@@ -92,14 +92,20 @@ impl Io<'_, '_> {
     /// Two normal deviates from one draw, by Box and Muller's method.
     fn normals(&mut self) -> [f64; 2] {
         let bits = self.cx.random();
-        let [size, turn] = [bits >> 32, bits & 0xFFFF_FFFF].map(|half| (half as f64 + 0.5) / (1u64 << 32) as f64);
-        let (radius, (sine, cosine)) = (libm::sqrt(-2.0 * libm::log(size)), libm::sincos(TAU * turn));
+        let [size, turn] =
+            [bits >> 32, bits & 0xFFFF_FFFF].map(|half| (half as f64 + 0.5) / (1u64 << 32) as f64);
+        let (radius, (sine, cosine)) =
+            (libm::sqrt(-2.0 * libm::log(size)), libm::sincos(TAU * turn));
         [radius * cosine, radius * sine]
     }
 
     /// A draw of the option `noise`.
     pub fn noise(&mut self) -> f64 {
-        if self.noise == 0.0 { 0.0 } else { self.noise * self.normals()[0] }
+        if self.noise == 0.0 {
+            0.0
+        } else {
+            self.noise * self.normals()[0]
+        }
     }
 
     pub fn noise_vector(&mut self) -> DVec3 {
@@ -178,26 +184,67 @@ pub struct Design<M> {
 }
 
 /// `noise` says what that option is the deviation of.
-pub fn kind<M: Model>(name: &str, help: &str, noise: &str, design: fn(&Options) -> Result<Design<M>>) -> Kind {
+pub fn kind<M: Model>(
+    name: &str,
+    help: &str,
+    noise: &str,
+    design: fn(&Options) -> Result<Design<M>>,
+) -> Kind {
     let make = move |options: &Options| {
-        let Design { model, ports, variables, failures, registers } = design(options)?;
-        let address = options.has("address").then(|| options.integer("address", 0..=30)).transpose()?;
-        let (noise, readings, orders) = (options.real("noise", ANY_SIZE)?, Readings::default(), Orders::default());
-        let inner = Inner { model, noise, is_powered: false, readings, orders, poked: 0, due: NEVER };
+        let Design {
+            model,
+            ports,
+            variables,
+            failures,
+            registers,
+        } = design(options)?;
+        let address = options
+            .has("address")
+            .then(|| options.integer("address", 0..=30))
+            .transpose()?;
+        let (noise, readings, orders) = (
+            options.real("noise", ANY_SIZE)?,
+            Readings::default(),
+            Orders::default(),
+        );
+        let inner = Inner {
+            model,
+            noise,
+            is_powered: false,
+            readings,
+            orders,
+            poked: 0,
+            due: NEVER,
+        };
         let terminal = address.map(|address| Terminal::new(TerminalOptions::new(address)));
-        let unit = Unit { inner, terminal, is_fed: false };
-        let common = [("frozen", "Its readings stop changing"), ("silent", "It neither answers nor takes orders")];
+        let unit = Unit {
+            inner,
+            terminal,
+            is_fed: false,
+        };
+        let common = [
+            ("frozen", "Its readings stop changing"),
+            ("silent", "It neither answers nor takes orders"),
+        ];
         Ok(Blueprint::new(unit)
             .ports([
-                Port::input("power", PortType::Line, "High while it is powered, as it is with no splice"),
+                Port::input(
+                    "power",
+                    PortType::Line,
+                    "High while it is powered, as it is with no splice",
+                ),
                 Port::input("reset", PortType::Pulse, "Ends its orders"),
                 Port::target(
                     "registers",
                     16,
                     REGISTERS,
-                    format!("Readings from 0, which a read of 0 takes anew; orders from 16. {registers}"),
+                    format!(
+                        "Readings from 0, which a read of 0 takes anew; orders from 16. {registers}"
+                    ),
                 ),
-                stub().sends_in_reply(&[BUS], 0).at_station(address.unwrap_or(63)),
+                stub()
+                    .sends_in_reply(&[BUS], 0)
+                    .at_station(address.unwrap_or(63)),
             ])
             .ports(ports)
             .variables(variables)
@@ -217,23 +264,43 @@ pub fn kind<M: Model>(name: &str, help: &str, noise: &str, design: fn(&Options) 
 fn common_variables<M: Model>() -> [Variable; 3] {
     const WORD: ValueType = ValueType::Unsigned { bits: 16 };
     [
-        Variable::new("powered", ValueType::FLAG, "It is powered", |it: &Unit<M>, _| it.inner.is_powered),
-        Variable::new("readings", WORD, "As they were last taken", |it: &Unit<M>, at| it.inner.readings.0[at.index])
-            .array(READINGS as u32),
-        Variable::new("orders", WORD, "A poke gives one", |it: &Unit<M>, at| it.inner.orders[at.index])
-            .array(ORDERS as u32)
-            .writable(|it: &mut Unit<M>, at, value| {
-                (it.inner.orders[at.index], it.inner.poked) = (value.integer() as u16, it.inner.poked | 1 << at.index)
-            }),
+        Variable::new(
+            "powered",
+            ValueType::FLAG,
+            "It is powered",
+            |it: &Unit<M>, _| it.inner.is_powered,
+        ),
+        Variable::new(
+            "readings",
+            WORD,
+            "As they were last taken",
+            |it: &Unit<M>, at| it.inner.readings.0[at.index],
+        )
+        .array(READINGS as u32),
+        Variable::new("orders", WORD, "A poke gives one", |it: &Unit<M>, at| {
+            it.inner.orders[at.index]
+        })
+        .array(ORDERS as u32)
+        .writable(|it: &mut Unit<M>, at, value| {
+            (it.inner.orders[at.index], it.inner.poked) =
+                (value.integer() as u16, it.inner.poked | 1 << at.index)
+        }),
     ]
 }
 
 /// A variable of a unit's model.
-pub fn shown<M: Model, V>(name: &str, value_type: ValueType, help: &str, get: fn(&M, At) -> V) -> Variable
+pub fn shown<M: Model, V>(
+    name: &str,
+    value_type: ValueType,
+    help: &str,
+    get: fn(&M, At) -> V,
+) -> Variable
 where
     V: Into<Value> + 'static,
 {
-    Variable::new(name, value_type, help, move |unit: &Unit<M>, at| get(&unit.inner.model, at))
+    Variable::new(name, value_type, help, move |unit: &Unit<M>, at| {
+        get(&unit.inner.model, at)
+    })
 }
 
 pub fn real<M: Model>(name: &str, unit: &str, help: &str, get: fn(&M, At) -> f64) -> Variable {
@@ -253,11 +320,18 @@ pub fn writable<M: Model>(variable: Variable, set: fn(&mut M, usize, f64)) -> Va
 
 impl<M: Model> Inner<M> {
     fn change(&mut self, cx: &mut Context, action: impl FnOnce(&mut M, &Orders, &mut Io)) {
-        let io = &mut Io { is_powered: self.is_powered, noise: self.noise, cx };
+        let io = &mut Io {
+            is_powered: self.is_powered,
+            noise: self.noise,
+            cx,
+        };
         self.model.catch_up(io.now());
         action(&mut self.model, &self.orders, io);
         self.due = self.model.settle(io);
-        self.model.take_fault().into_iter().for_each(|fault| cx.notice(fault, crate::kernel::Policy::Fail));
+        self.model
+            .take_fault()
+            .into_iter()
+            .for_each(|fault| cx.notice(fault, crate::kernel::Policy::Fail));
     }
 
     fn is_deaf(&self, cx: &Context) -> bool {
@@ -275,7 +349,14 @@ impl<M: Model> Inner<M> {
         if !cx.has_failed(FROZEN) {
             self.readings = Readings::default();
             self.readings.flag(0, true);
-            self.model.measure(&mut self.readings, &mut Io { is_powered: true, noise: self.noise, cx });
+            self.model.measure(
+                &mut self.readings,
+                &mut Io {
+                    is_powered: true,
+                    noise: self.noise,
+                    cx,
+                },
+            );
         }
     }
 
@@ -289,20 +370,25 @@ struct Face<'a, 'b, M: Model>(&'a mut Inner<M>, &'a mut Context<'b>);
 
 impl<M: Model> Subsystem for Face<'_, '_, M> {
     fn receive(&mut self, _: Command, data: &[u16]) {
-        data.iter().enumerate().for_each(|(register, &word)| self.0.order(register, word, self.1));
+        data.iter()
+            .enumerate()
+            .for_each(|(register, &word)| self.0.order(register, word, self.1));
     }
 
     fn transmit(&mut self, _: Command, data: &mut [u16]) {
         self.0.measure(self.1);
-        data.iter_mut()
-            .enumerate()
-            .for_each(|(position, word)| *word = self.0.readings.0.get(position).copied().unwrap_or(0));
+        data.iter_mut().enumerate().for_each(|(position, word)| {
+            *word = self.0.readings.0.get(position).copied().unwrap_or(0)
+        });
     }
 }
 
 impl<M: Model> Unit<M> {
     fn arm(&self, cx: &mut Context) {
-        let due = self.inner.due.min(self.terminal.as_ref().map_or(NEVER, Terminal::next_event));
+        let due = self
+            .inner
+            .due
+            .min(self.terminal.as_ref().map_or(NEVER, Terminal::next_event));
         cx.keep_timer(due);
     }
 
@@ -317,15 +403,20 @@ impl<M: Model> Unit<M> {
     }
 
     fn serve_bus(&mut self, cx: &mut Context) {
-        let (Some(terminal), mut out) = (&mut self.terminal, Outgoing::new()) else { return };
+        let (Some(terminal), mut out) = (&mut self.terminal, Outgoing::new()) else {
+            return;
+        };
         terminal.advance(cx.now(), &mut Face(&mut self.inner, cx), &mut out);
-        out.iter().for_each(|transmission| announce(BUS, transmission, cx));
+        out.iter()
+            .for_each(|transmission| announce(BUS, transmission, cx));
     }
 }
 
 impl<M: Model> Element for Unit<M> {
     fn start(&mut self, cx: &mut Context) {
-        self.terminal.iter_mut().for_each(|terminal| terminal.sender = sender(cx));
+        self.terminal
+            .iter_mut()
+            .for_each(|terminal| terminal.sender = sender(cx));
         self.inner.is_powered = self.is_fed || !cx.is_spliced(POWER);
         self.inner.model.start(cx.now());
         self.poked(cx);
@@ -359,14 +450,19 @@ impl<M: Model> Element for Unit<M> {
                 self.reset(cx);
             }
             BUS => {
-                if let Some((terminal, news)) =
-                    self.terminal.as_mut().filter(|_| !self.inner.is_deaf(cx)).zip(news(&message))
+                if let Some((terminal, news)) = self
+                    .terminal
+                    .as_mut()
+                    .filter(|_| !self.inner.is_deaf(cx))
+                    .zip(news(&message))
                 {
                     terminal.hear(&news);
                     self.serve_bus(cx);
                 }
             }
-            _ => self.inner.change(cx, |model, _, io| model.input(port - OWN_PORTS, &message, io)),
+            _ => self.inner.change(cx, |model, _, io| {
+                model.input(port - OWN_PORTS, &message, io)
+            }),
         }
         self.arm(cx);
     }
@@ -386,8 +482,16 @@ impl<M: Model> Element for Unit<M> {
         if address == 0 {
             self.inner.measure(cx);
         }
-        let order = address.checked_sub(FIRST_ORDER).and_then(|order| self.inner.orders.get(order as usize));
-        self.inner.readings.0.get(address as usize).or(order).copied().unwrap_or(0)
+        let order = address
+            .checked_sub(FIRST_ORDER)
+            .and_then(|order| self.inner.orders.get(order as usize));
+        self.inner
+            .readings
+            .0
+            .get(address as usize)
+            .or(order)
+            .copied()
+            .unwrap_or(0)
     }
 
     fn is_steady(&self, _: PortId, address: u32) -> bool {
@@ -395,7 +499,10 @@ impl<M: Model> Element for Unit<M> {
     }
 
     fn write(&mut self, _: PortId, address: u32, value: u16, cx: &mut Context) {
-        address.checked_sub(FIRST_ORDER).into_iter().for_each(|order| self.inner.order(order as usize, value, cx));
+        address
+            .checked_sub(FIRST_ORDER)
+            .into_iter()
+            .for_each(|order| self.inner.order(order as usize, value, cx));
         self.arm(cx);
     }
 

@@ -23,10 +23,19 @@ pub fn array_kind() -> Kind {
         |options| {
             let area = options.real("area", POSITIVE)? * options.real("efficiency", 0.0..=1.0)?;
             Ok(Design {
-                model: Array { view: View::default(), area, watts: 0.0 },
-                ports: [View::ports(), vec![Port::output("watts", signal("W"), "What it gives")]].concat(),
+                model: Array {
+                    view: View::default(),
+                    area,
+                    watts: 0.0,
+                },
+                ports: [
+                    View::ports(),
+                    vec![Port::output("watts", signal("W"), "What it gives")],
+                ]
+                .concat(),
                 variables: vec![
-                    real("watts", "W", "What it gives", |it: &Array, _| it.watts).range(0.0, f64::INFINITY),
+                    real("watts", "W", "What it gives", |it: &Array, _| it.watts)
+                        .range(0.0, f64::INFINITY),
                 ],
                 failures: &[("lost_wing", "It gives half as much")],
                 registers: "1-2: what it gives, in mW",
@@ -68,25 +77,47 @@ pub fn battery_kind() -> Kind {
         "Takes what a supply has to spare, and gives what it lacks. Unpowered, it is disconnected",
         "its gauge, in %",
         |options| {
-            let (capacity, store) =
-                (options.real("capacity", POSITIVE)?, Store::new(options.real("charge", 0.0..=100.0)?, 100.0));
+            let (capacity, store) = (
+                options.real("capacity", POSITIVE)?,
+                Store::new(options.real("charge", 0.0..=100.0)?, 100.0),
+            );
             let charge = moving(
-                real("charge", "%", "Of its capacity", |it: &Battery, at| it.store.at(at.now)).range(0.0, 100.0),
+                real("charge", "%", "Of its capacity", |it: &Battery, at| {
+                    it.store.at(at.now)
+                })
+                .range(0.0, 100.0),
                 |it: &Battery| it.store.rate,
             );
-            let drain = |battery: &Battery, _| (0.0 - battery.store.rate).max(0.0) * SECONDS_AN_HOUR;
+            let drain =
+                |battery: &Battery, _| (0.0 - battery.store.rate).max(0.0) * SECONDS_AN_HOUR;
             Ok(Design {
-                model: Battery { store, capacity, efficiency: options.real("efficiency", 0.0..=1.0)?, watts: [0.0; 2] },
+                model: Battery {
+                    store,
+                    capacity,
+                    efficiency: options.real("efficiency", 0.0..=1.0)?,
+                    watts: [0.0; 2],
+                },
                 ports: vec![
                     Port::input("supply", signal("W"), "From an array"),
                     Port::input("load", signal("W"), "What the craft draws"),
                     Port::output("good", PortType::Line, "High while the load is met"),
                 ],
                 variables: vec![
-                    writable(charge, |it: &mut Battery, _, charge| it.store.amount = charge.clamp(0.0, 100.0)),
-                    real("drain", "%/h", "How fast its charge is falling, or 0", drain).range(0.0, f64::INFINITY),
+                    writable(charge, |it: &mut Battery, _, charge| {
+                        it.store.amount = charge.clamp(0.0, 100.0)
+                    }),
+                    real(
+                        "drain",
+                        "%/h",
+                        "How fast its charge is falling, or 0",
+                        drain,
+                    )
+                    .range(0.0, f64::INFINITY),
                 ],
-                failures: &[("open_circuit", "It neither charges nor gives"), ("no_charging", "It only gives")],
+                failures: &[
+                    ("open_circuit", "It neither charges nor gives"),
+                    ("no_charging", "It only gives"),
+                ],
                 registers: "Status bit 1: charging. 1: its charge, in 0.01 %",
             })
         },
@@ -120,11 +151,22 @@ impl Model for Battery {
     }
 
     fn settle(&mut self, io: &mut Io) -> Nanos {
-        let (surplus, is_connected) = (self.watts[0] - self.watts[1], io.is_powered && !io.has_failed(0));
-        let share = if surplus < 0.0 { 1.0 } else { self.efficiency * f64::from(!io.has_failed(1)) };
-        let end =
-            self.store.flow(f64::from(is_connected) * share * surplus * 100.0 / (self.capacity * SECONDS_AN_HOUR));
-        io.drive(OUTPUT, Message::level(surplus >= 0.0 || self.store.rate < 0.0));
+        let (surplus, is_connected) = (
+            self.watts[0] - self.watts[1],
+            io.is_powered && !io.has_failed(0),
+        );
+        let share = if surplus < 0.0 {
+            1.0
+        } else {
+            self.efficiency * f64::from(!io.has_failed(1))
+        };
+        let end = self.store.flow(
+            f64::from(is_connected) * share * surplus * 100.0 / (self.capacity * SECONDS_AN_HOUR),
+        );
+        io.drive(
+            OUTPUT,
+            Message::level(surplus >= 0.0 || self.store.rate < 0.0),
+        );
         end
     }
 

@@ -69,7 +69,10 @@ impl Model for Gimbal {
     }
 
     fn input(&mut self, _: PortId, message: &Message, io: &mut Io) {
-        let elapsed = seconds(io.now().saturating_sub(std::mem::replace(&mut self.since, io.now())));
+        let elapsed = seconds(
+            io.now()
+                .saturating_sub(std::mem::replace(&mut self.since, io.now())),
+        );
         let reach = self.max_rate * elapsed;
         self.motion = message.reals();
         self.reference = match self.order {
@@ -80,8 +83,9 @@ impl Model for Gimbal {
     }
 
     fn order(&mut self, register: usize, orders: &Orders, io: &mut Io) {
-        let value =
-            f64::from(i32::from(orders[register & 2] as i16) << 16 | i32::from(orders[register | 1])) * self.count;
+        let value = f64::from(
+            i32::from(orders[register & 2] as i16) << 16 | i32::from(orders[register | 1]),
+        ) * self.count;
         if register % 2 == 1 {
             self.order = if register == 1 {
                 Order::GoTo(value)
@@ -89,7 +93,11 @@ impl Model for Gimbal {
                 Order::RunAt(value.clamp(-self.max_rate, self.max_rate))
             };
             // A joint at rest has sent nothing for a while.
-            self.since = if self.motion[1] == 0.0 { io.now() } else { self.since };
+            self.since = if self.motion[1] == 0.0 {
+                io.now()
+            } else {
+                self.since
+            };
         }
     }
 
@@ -99,10 +107,14 @@ impl Model for Gimbal {
             Order::Limp => 0.0,
             // Leading by a count starts a joint that is at rest.
             Order::GoTo(target) => {
-                self.stiffness * (target.clamp(self.reference - self.count, self.reference + self.count) - angle)
+                self.stiffness
+                    * (target.clamp(self.reference - self.count, self.reference + self.count)
+                        - angle)
                     - self.damping * rate
             }
-            Order::RunAt(ordered) => self.stiffness * (self.reference - angle) + self.damping * (ordered - rate),
+            Order::RunAt(ordered) => {
+                self.stiffness * (self.reference - angle) + self.damping * (ordered - rate)
+            }
         };
         self.torque = match (io.is_powered && !io.has_failed(0), io.has_failed(1)) {
             (false, _) => 0.0,
@@ -114,7 +126,13 @@ impl Model for Gimbal {
     }
 
     fn measure(&mut self, readings: &mut Readings, io: &mut Io) {
-        readings.flag(1, matches!(self.order, Order::GoTo(target) if target != self.reference));
-        readings.long(1, f64::from(((self.motion[0] + io.noise()) / self.count).round() as i64 as i32));
+        readings.flag(
+            1,
+            matches!(self.order, Order::GoTo(target) if target != self.reference),
+        );
+        readings.long(
+            1,
+            f64::from(((self.motion[0] + io.noise()) / self.count).round() as i64 as i32),
+        );
     }
 }

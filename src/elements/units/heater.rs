@@ -17,8 +17,11 @@ const TEMPERATURE: PortId = 1;
 const DRAW: PortId = 2;
 
 pub fn kind() -> Kind {
-    let kind =
-        case::kind("heater", "A heater on a thermal node, with a thermometer", "its thermometer, in K", |options| {
+    let kind = case::kind(
+        "heater",
+        "A heater on a thermal node, with a thermometer",
+        "its thermometer, in K",
+        |options| {
             let node = Node {
                 capacity: options.real("heat_capacity", POSITIVE)?,
                 conductance: options.real("conductance", ANY_SIZE)?,
@@ -26,9 +29,13 @@ pub fn kind() -> Kind {
                 surroundings: options.real("surroundings", ANY_SIZE)?,
                 heat: [0.0; 2],
             };
-            let (flow, is_on_at_reset) =
-                (new_flow(options, vec![options.real("temperature", ANY_SIZE)?])?, options.get("on")?);
-            let temperature = real("temperature", "K", "The node's", |it: &Heater, at| it.temperature(at.now));
+            let (flow, is_on_at_reset) = (
+                new_flow(options, vec![options.real("temperature", ANY_SIZE)?])?,
+                options.get("on")?,
+            );
+            let temperature = real("temperature", "K", "The node's", |it: &Heater, at| {
+                it.temperature(at.now)
+            });
             Ok(Design {
                 model: Heater {
                     node,
@@ -43,13 +50,24 @@ pub fn kind() -> Kind {
                     Port::output("watts", signal("W"), "What the heater draws"),
                 ],
                 variables: vec![
-                    writable(temperature, |it: &mut Heater, _, kelvin| it.flow.state[0] = kelvin),
-                    shown("heating", ValueType::FLAG, "The heater is on", |it: &Heater, _| it.node.heat[0] > 0.0),
+                    writable(temperature, |it: &mut Heater, _, kelvin| {
+                        it.flow.state[0] = kelvin
+                    }),
+                    shown(
+                        "heating",
+                        ValueType::FLAG,
+                        "The heater is on",
+                        |it: &Heater, _| it.node.heat[0] > 0.0,
+                    ),
                 ],
-                failures: &[("stuck_on", "It heats whenever it is powered"), ("stuck_off", "It does not heat")],
+                failures: &[
+                    ("stuck_on", "It heats whenever it is powered"),
+                    ("stuck_off", "It does not heat"),
+                ],
                 registers: "Status bit 1: heating. 1-2: the temperature, in mK. Order 0: 1 for on",
             })
-        });
+        },
+    );
     with_integrator(kind, "1 s")
         .required_option("watts", "The heater's power")
         .required_option("heat_capacity", "The node's, in J/K")
@@ -57,7 +75,11 @@ pub fn kind() -> Kind {
         .option("radiating_area", 0.0, "Times its emissivity, in m2")
         .option("surroundings", 273.15, "In K")
         .option("temperature", 273.15, "At the start, in K")
-        .option("on", false, "It heats as soon as it is powered, with no order")
+        .option(
+            "on",
+            false,
+            "It heats as soon as it is powered, with no order",
+        )
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -72,8 +94,10 @@ struct Node {
 
 impl System for Node {
     fn rates(&mut self, _: f64, state: &[f64], rates: &mut [f64]) {
-        let [own, other] = [state[0], self.surroundings].map(|kelvin| kelvin * kelvin * kelvin * kelvin);
-        let lost = self.conductance * (state[0] - self.surroundings) + STEFAN_BOLTZMANN * self.area * (own - other);
+        let [own, other] =
+            [state[0], self.surroundings].map(|kelvin| kelvin * kelvin * kelvin * kelvin);
+        let lost = self.conductance * (state[0] - self.surroundings)
+            + STEFAN_BOLTZMANN * self.area * (own - other);
         rates[0] = (self.heat[0] + self.heat[1] - lost) / self.capacity;
     }
 }
@@ -101,7 +125,11 @@ impl Model for Heater {
     }
 
     fn start(&mut self, now: Nanos) {
-        if now == NEVER { self.flow.stop() } else { self.flow.start(now) }
+        if now == NEVER {
+            self.flow.stop()
+        } else {
+            self.flow.start(now)
+        }
     }
 
     fn reset(&mut self) {
@@ -117,8 +145,10 @@ impl Model for Heater {
     }
 
     fn settle(&mut self, io: &mut Io) -> Nanos {
-        self.node.heat[0] =
-            self.rated * f64::from(io.is_powered && (self.is_ordered || io.has_failed(0)) && !io.has_failed(1));
+        self.node.heat[0] = self.rated
+            * f64::from(
+                io.is_powered && (self.is_ordered || io.has_failed(0)) && !io.has_failed(1),
+            );
         io.drive(TEMPERATURE, Message::Real(self.flow.state[0]));
         io.drive(DRAW, Message::Real(self.node.heat[0]));
         self.flow.next_step()

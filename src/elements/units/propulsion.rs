@@ -69,7 +69,11 @@ impl Model for Thruster {
         match (register, orders[register]) {
             (0, 0) => self.open_until = 0,
             (0, length) => {
-                self.open_until = if length == u16::MAX { NEVER } else { io.now() + u64::from(length) * MILLISECOND };
+                self.open_until = if length == u16::MAX {
+                    NEVER
+                } else {
+                    io.now() + u64::from(length) * MILLISECOND
+                };
                 (self.excess, self.pulses) = (io.noise().max(-1.0), self.pulses + 1);
             }
             (1, valve @ (1 | 2)) => self.is_isolated = valve == 1,
@@ -81,7 +85,11 @@ impl Model for Thruster {
         let is_ordered = io.now() < self.open_until;
         let is_open = (is_ordered || io.has_failed(STUCK_OPEN)) && !io.has_failed(STUCK_CLOSED);
         let is_fed = !self.is_isolated && (self.has_fuel || !io.is_spliced(FUEL));
-        self.thrust = if is_open && is_fed { self.rated * (1.0 + self.excess) } else { 0.0 };
+        self.thrust = if is_open && is_fed {
+            self.rated * (1.0 + self.excess)
+        } else {
+            0.0
+        };
         io.drive(THRUST, Message::Real(self.thrust));
         io.drive(FLOW, Message::Real(self.thrust / self.exhaust_speed));
         if is_ordered { self.open_until } else { NEVER }
@@ -89,7 +97,11 @@ impl Model for Thruster {
 
     fn measure(&mut self, readings: &mut Readings, io: &mut Io) {
         (1..)
-            .zip([self.thrust > 0.0, io.now() < self.open_until, self.is_isolated])
+            .zip([
+                self.thrust > 0.0,
+                io.now() < self.open_until,
+                self.is_isolated,
+            ])
             .for_each(|(bit, is_set)| readings.flag(bit, is_set));
     }
 }
@@ -98,30 +110,44 @@ const CONTENTS: PortId = 1;
 const FIRST_OUTLET: PortId = 2;
 
 pub fn tank_kind() -> Kind {
-    case::kind("tank", "Propellant for thrusters. Only its gauge needs power", "its gauge, in kg", |options| {
-        let (mass, outlets) = (options.real("mass", ANY_SIZE)?, options.integer("outlets", 1..=64)?);
-        let mut ports = vec![
-            Port::output("fuel", PortType::Line, "High until it is empty"),
-            Port::output("contents", tank_contents(), "To a tank of a multibody"),
-        ];
-        ports
-            .extend((0..outlets).map(|outlet| Port::input(format!("flow{outlet}"), signal("kg/s"), "From a thruster")));
-        let left = moving(
-            real("mass", "kg", "What it holds", |it: &Tank, at| it.store.at(at.now)).range(0.0, f64::INFINITY),
-            |it: &Tank| it.store.rate,
-        );
-        Ok(Design {
-            model: Tank {
-                store: Store::new(mass, f64::MAX),
-                flows: vec![0.0; outlets],
-                leak: options.real("leak", ANY_SIZE)?,
-            },
-            ports,
-            variables: vec![writable(left, |it: &mut Tank, _, mass| it.store.amount = mass.max(0.0))],
-            failures: &[("leak", "It loses propellant, with no thrust")],
-            registers: "1-2: what it holds, in grams",
-        })
-    })
+    case::kind(
+        "tank",
+        "Propellant for thrusters. Only its gauge needs power",
+        "its gauge, in kg",
+        |options| {
+            let (mass, outlets) = (
+                options.real("mass", ANY_SIZE)?,
+                options.integer("outlets", 1..=64)?,
+            );
+            let mut ports = vec![
+                Port::output("fuel", PortType::Line, "High until it is empty"),
+                Port::output("contents", tank_contents(), "To a tank of a multibody"),
+            ];
+            ports.extend((0..outlets).map(|outlet| {
+                Port::input(format!("flow{outlet}"), signal("kg/s"), "From a thruster")
+            }));
+            let left = moving(
+                real("mass", "kg", "What it holds", |it: &Tank, at| {
+                    it.store.at(at.now)
+                })
+                .range(0.0, f64::INFINITY),
+                |it: &Tank| it.store.rate,
+            );
+            Ok(Design {
+                model: Tank {
+                    store: Store::new(mass, f64::MAX),
+                    flows: vec![0.0; outlets],
+                    leak: options.real("leak", ANY_SIZE)?,
+                },
+                ports,
+                variables: vec![writable(left, |it: &mut Tank, _, mass| {
+                    it.store.amount = mass.max(0.0)
+                })],
+                failures: &[("leak", "It loses propellant, with no thrust")],
+                registers: "1-2: what it holds, in grams",
+            })
+        },
+    )
     .required_option("mass", "Of propellant at the start, in kg")
     .option("outlets", 1, "How many thrusters it can feed")
     .option("leak", 0.01, "What that failure loses, in kg/s")
@@ -144,14 +170,21 @@ impl Model for Tank {
     }
 
     fn input(&mut self, port: PortId, message: &Message, _: &mut Io) {
-        self.flows.get_mut(port - FIRST_OUTLET).into_iter().for_each(|flow| *flow = message.real());
+        self.flows
+            .get_mut(port - FIRST_OUTLET)
+            .into_iter()
+            .for_each(|flow| *flow = message.real());
     }
 
     fn settle(&mut self, io: &mut Io) -> Nanos {
-        let empty_at =
-            self.store.flow(-self.flows.iter().sum::<f64>() - if io.has_failed(0) { self.leak } else { 0.0 });
+        let empty_at = self
+            .store
+            .flow(-self.flows.iter().sum::<f64>() - if io.has_failed(0) { self.leak } else { 0.0 });
         io.drive(FUEL, Message::level(self.store.amount > 0.0));
-        io.drive(CONTENTS, Message::vector(&[self.store.amount, self.store.rate]));
+        io.drive(
+            CONTENTS,
+            Message::vector(&[self.store.amount, self.store.rate]),
+        );
         empty_at
     }
 

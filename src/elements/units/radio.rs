@@ -25,33 +25,68 @@ const SIDE_LOBE: f64 = 40.0;
 const WEAKNESS: f64 = 10.0;
 
 pub fn kind() -> Kind {
-    case::kind("radio", "Passes bytes one way, after the light time, with errors", "its meter, in dB", |options| {
-        let (reference, range) = (options.real("eb_n0", -100.0..=200.0)?, options.real("range", POSITIVE)?);
-        let beamwidth = options.real("beamwidth", 1e-3..=360.0)?.to_radians();
-        Ok(Design {
-            model: Radio { reference, range, beamwidth, ..Radio::default() },
-            ports: vec![
-                Port::input("attitude", attitude(), "The antenna's; it faces z"),
-                Port::input(
-                    "to_earth",
-                    vector("m", 3),
-                    "From an environment. With no splice it is at `range`, on the axis",
-                ),
-                Port::input("input", PortType::Bytes, "What is sent. Unpowered, it is lost"),
-                Port::output("output", PortType::Bytes, "What arrives"),
-            ],
-            variables: vec![
-                real("eb_n0", "dB", "The energy of a bit over the noise", |it: &Radio, _| it.eb_n0()),
-                real("bit_error_rate", "", "The chance that a bit is wrong", |it: &Radio, _| it.error_rate())
+    case::kind(
+        "radio",
+        "Passes bytes one way, after the light time, with errors",
+        "its meter, in dB",
+        |options| {
+            let (reference, range) = (
+                options.real("eb_n0", -100.0..=200.0)?,
+                options.real("range", POSITIVE)?,
+            );
+            let beamwidth = options.real("beamwidth", 1e-3..=360.0)?.to_radians();
+            Ok(Design {
+                model: Radio {
+                    reference,
+                    range,
+                    beamwidth,
+                    ..Radio::default()
+                },
+                ports: vec![
+                    Port::input("attitude", attitude(), "The antenna's; it faces z"),
+                    Port::input(
+                        "to_earth",
+                        vector("m", 3),
+                        "From an environment. With no splice it is at `range`, on the axis",
+                    ),
+                    Port::input(
+                        "input",
+                        PortType::Bytes,
+                        "What is sent. Unpowered, it is lost",
+                    ),
+                    Port::output("output", PortType::Bytes, "What arrives"),
+                ],
+                variables: vec![
+                    real(
+                        "eb_n0",
+                        "dB",
+                        "The energy of a bit over the noise",
+                        |it: &Radio, _| it.eb_n0(),
+                    ),
+                    real(
+                        "bit_error_rate",
+                        "",
+                        "The chance that a bit is wrong",
+                        |it: &Radio, _| it.error_rate(),
+                    )
                     .range(0.0, 0.5),
-                real("light_time", "s", "One way", |it: &Radio, _| it.towards().length() / LIGHT_SPEED)
+                    real("light_time", "s", "One way", |it: &Radio, _| {
+                        it.towards().length() / LIGHT_SPEED
+                    })
                     .range(0.0, f64::INFINITY),
-                shown("bit_errors", ValueType::Integer, "So far", |it: &Radio, _| it.errors).range(0.0, f64::INFINITY),
-            ],
-            failures: &[("weak", "It loses 10 dB")],
-            registers: "1: `eb_n0`, in 0.01 dB",
-        })
-    })
+                    shown(
+                        "bit_errors",
+                        ValueType::Integer,
+                        "So far",
+                        |it: &Radio, _| it.errors,
+                    )
+                    .range(0.0, f64::INFINITY),
+                ],
+                failures: &[("weak", "It loses 10 dB")],
+                registers: "1: `eb_n0`, in 0.01 dB",
+            })
+        },
+    )
     .required_option("eb_n0", "In dB, on the antenna's axis and at `range`")
     .required_option("range", "In m")
     .option("beamwidth", 2.0, "The full width at half power, in degrees")
@@ -82,8 +117,8 @@ impl Radio {
 
     fn eb_n0(&self) -> f64 {
         let off_axis = angle_between(self.towards(), DVec3::Z) / self.beamwidth;
-        let lost =
-            (12.0 * off_axis * off_axis).min(SIDE_LOBE) + 20.0 * libm::log10(self.towards().length() / self.range);
+        let lost = (12.0 * off_axis * off_axis).min(SIDE_LOBE)
+            + 20.0 * libm::log10(self.towards().length() / self.range);
         self.reference - lost - if self.is_weak { WEAKNESS } else { 0.0 }
     }
 
@@ -97,11 +132,18 @@ impl Radio {
         let mut gap = || (libm::log(io.uniform()) / libm::log1p(-chance)) as usize;
         let mut bit = gap();
         while let Some(byte) = bytes.get_mut(bit / 8) {
-            (*byte, self.errors, bit) = (*byte ^ 0x80 >> (bit % 8), self.errors + 1, gap().saturating_add(bit + 1));
+            (*byte, self.errors, bit) = (
+                *byte ^ 0x80 >> (bit % 8),
+                self.errors + 1,
+                gap().saturating_add(bit + 1),
+            );
         }
-        let arrival = io.now().saturating_add((self.towards().length() / LIGHT_SPEED * SECOND as f64) as Nanos);
+        let arrival = io
+            .now()
+            .saturating_add((self.towards().length() / LIGHT_SPEED * SECOND as f64) as Nanos);
         let arrival = arrival.max(self.in_flight.back().map_or(0, |(last, _)| *last));
-        self.in_flight.extend(bytes.into_iter().map(|byte| (arrival, byte)));
+        self.in_flight
+            .extend(bytes.into_iter().map(|byte| (arrival, byte)));
     }
 }
 
@@ -117,11 +159,22 @@ impl Model for Radio {
 
     fn settle(&mut self, io: &mut Io) -> Nanos {
         self.is_weak = io.has_failed(0);
-        let arrived = self.in_flight.iter().take_while(|(arrival, _)| *arrival <= io.now()).count();
+        let arrived = self
+            .in_flight
+            .iter()
+            .take_while(|(arrival, _)| *arrival <= io.now())
+            .count();
         if arrived > 0 {
-            io.send(OUTPUT, Message::burst(&Vec::from_iter(self.in_flight.drain(..arrived).map(|(_, byte)| byte))));
+            io.send(
+                OUTPUT,
+                Message::burst(&Vec::from_iter(
+                    self.in_flight.drain(..arrived).map(|(_, byte)| byte),
+                )),
+            );
         }
-        self.in_flight.front().map_or(NEVER, |(arrival, _)| *arrival)
+        self.in_flight
+            .front()
+            .map_or(NEVER, |(arrival, _)| *arrival)
     }
 
     fn take_fault(&mut self) -> Option<String> {

@@ -14,18 +14,39 @@ use crate::kernel::{Kind, Message, Port, PortId};
 const SEES: u8 = 1;
 
 pub fn gyro_kind() -> Kind {
-    case::kind("gyro", "Three rate gyros, whose bias drifts", "each reading, in rad/s", |options| {
-        let bias = real("bias", "rad/s", "As of the last reading", |it: &Gyro, at| it.bias[at.index]).array(3);
-        Ok(Design {
-            model: Gyro { bias: options.get("bias")?, drift: options.real("drift", ANY_SIZE)?, ..Gyro::default() },
-            ports: vec![Port::input("rate", rate(), "In its own frame")],
-            variables: vec![writable(bias, |it: &mut Gyro, axis, bias| it.bias[axis] = bias)],
-            failures: &[("noisy", "Its noise is 100 times as large")],
-            registers: "1-6: the rates about x, y and z, each two words of 1e-9 rad/s",
-        })
-    })
+    case::kind(
+        "gyro",
+        "Three rate gyros, whose bias drifts",
+        "each reading, in rad/s",
+        |options| {
+            let bias = real(
+                "bias",
+                "rad/s",
+                "As of the last reading",
+                |it: &Gyro, at| it.bias[at.index],
+            )
+            .array(3);
+            Ok(Design {
+                model: Gyro {
+                    bias: options.get("bias")?,
+                    drift: options.real("drift", ANY_SIZE)?,
+                    ..Gyro::default()
+                },
+                ports: vec![Port::input("rate", rate(), "In its own frame")],
+                variables: vec![writable(bias, |it: &mut Gyro, axis, bias| {
+                    it.bias[axis] = bias
+                })],
+                failures: &[("noisy", "Its noise is 100 times as large")],
+                registers: "1-6: the rates about x, y and z, each two words of 1e-9 rad/s",
+            })
+        },
+    )
     .option("bias", [0.0; 3], "At the start, in rad/s")
-    .option("drift", 0.0, "The random walk of the bias, in rad/s after one second")
+    .option(
+        "drift",
+        0.0,
+        "The random walk of the bias, in rad/s after one second",
+    )
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -46,9 +67,14 @@ impl Model for Gyro {
     }
 
     fn measure(&mut self, readings: &mut Readings, io: &mut Io) {
-        let elapsed = seconds(io.now().saturating_sub(std::mem::replace(&mut self.last_read, io.now())));
+        let elapsed = seconds(
+            io.now()
+                .saturating_sub(std::mem::replace(&mut self.last_read, io.now())),
+        );
         let bias = DVec3::from(self.bias) + io.normal_vector(self.drift * libm::sqrt(elapsed));
-        let rate = DVec3::from(self.rate) + bias + io.noise_vector() * if io.has_failed(0) { 100.0 } else { 1.0 };
+        let rate = DVec3::from(self.rate)
+            + bias
+            + io.noise_vector() * if io.has_failed(0) { 100.0 } else { 1.0 };
         self.bias = bias.into();
         (0..3).for_each(|axis| readings.long(1 + 2 * axis, rate[axis] * 1e9));
     }
@@ -70,7 +96,11 @@ impl View {
     }
 
     pub fn input(&mut self, port: PortId, message: &Message) {
-        if port == 0 { self.attitude = message.reals() } else { self.sunlight = message.reals() }
+        if port == 0 {
+            self.attitude = message.reals()
+        } else {
+            self.sunlight = message.reals()
+        }
     }
 
     /// In its own frame.
@@ -118,7 +148,9 @@ impl Model for StarTracker {
     fn measure(&mut self, readings: &mut Readings, io: &mut Io) {
         if !(io.has_failed(0) || self.view.is_sun_within(self.exclusion)) {
             let error = io.noise_vector() / 2.0;
-            let seen = (quaternion(&self.view.attitude) * DQuat::from_xyzw(error.x, error.y, error.z, 1.0)).normalize();
+            let seen = (quaternion(&self.view.attitude)
+                * DQuat::from_xyzw(error.x, error.y, error.z, 1.0))
+            .normalize();
             readings.flag(SEES, true);
             (0..)
                 .zip(parts(seen * seen.w.signum()))
@@ -155,7 +187,9 @@ impl Model for SunSensor {
         if !io.has_failed(0) && self.view.is_sun_within(self.field) {
             let sun = self.view.sunlight();
             readings.flag(SEES, true);
-            (0..2).for_each(|axis| readings.word(1 + axis, (libm::atan2(sun[axis], sun.z) + io.noise()) * 1e4));
+            (0..2).for_each(|axis| {
+                readings.word(1 + axis, (libm::atan2(sun[axis], sun.z) + io.noise()) * 1e4)
+            });
         }
     }
 }

@@ -15,7 +15,12 @@ pub struct Store {
 
 impl Store {
     pub fn new(amount: f64, limit: f64) -> Self {
-        Self { amount, limit, rate: 0.0, since: NEVER }
+        Self {
+            amount,
+            limit,
+            rate: 0.0,
+            since: NEVER,
+        }
     }
 
     pub fn start(&mut self, now: Nanos) {
@@ -24,18 +29,24 @@ impl Store {
 
     /// When it gets to the end that it is moving towards.
     fn arrival(&self) -> Nanos {
-        let left = if self.rate > 0.0 { self.limit - self.amount } else { self.amount };
+        let left = if self.rate > 0.0 {
+            self.limit - self.amount
+        } else {
+            self.amount
+        };
         if self.rate == 0.0 {
             NEVER
         } else {
-            self.since.saturating_add((left / self.rate.abs() * SECOND as f64).ceil() as Nanos)
+            self.since
+                .saturating_add((left / self.rate.abs() * SECOND as f64).ceil() as Nanos)
         }
     }
 
     pub fn at(&self, now: Nanos) -> f64 {
         match now >= self.arrival() {
             true => f64::from(self.rate > 0.0) * self.limit,
-            false => (self.amount + self.rate * seconds(now.saturating_sub(self.since))).clamp(0.0, self.limit),
+            false => (self.amount + self.rate * seconds(now.saturating_sub(self.since)))
+                .clamp(0.0, self.limit),
         }
     }
 
@@ -45,7 +56,11 @@ impl Store {
 
     /// Has it change at `rate` as far as it can, and gives the instant at which it can no further.
     pub fn flow(&mut self, rate: f64) -> Nanos {
-        let has_room = if rate > 0.0 { self.amount < self.limit } else { self.amount > 0.0 };
+        let has_room = if rate > 0.0 {
+            self.amount < self.limit
+        } else {
+            self.amount > 0.0
+        };
         self.rate = if has_room { rate } else { 0.0 };
         self.arrival()
     }

@@ -67,14 +67,26 @@ impl Model for Wheel {
     }
 
     fn order(&mut self, _: usize, orders: &Orders, _: &mut Io) {
-        self.ordered = self.max_torque * (f64::from(orders[0] as i16) / f64::from(i16::MAX)).max(-1.0);
+        self.ordered =
+            self.max_torque * (f64::from(orders[0] as i16) / f64::from(i16::MAX)).max(-1.0);
     }
 
     fn settle(&mut self, io: &mut Io) -> Nanos {
         let is_saturated = self.speed * self.ordered.signum() >= self.max_speed;
-        let motor = if is_saturated || io.has_failed(NO_TORQUE) { 0.0 } else { self.ordered };
-        let friction = self.speed * (self.friction / (self.speed.abs() + SLIP_SPEED) + self.damping);
-        self.torque = motor - friction * if io.has_failed(DRAG) { DRAG_FACTOR } else { 1.0 };
+        let motor = if is_saturated || io.has_failed(NO_TORQUE) {
+            0.0
+        } else {
+            self.ordered
+        };
+        let friction =
+            self.speed * (self.friction / (self.speed.abs() + SLIP_SPEED) + self.damping);
+        self.torque = motor
+            - friction
+                * if io.has_failed(DRAG) {
+                    DRAG_FACTOR
+                } else {
+                    1.0
+                };
         io.drive(TORQUE, Message::Real(self.torque));
         NEVER
     }

@@ -47,7 +47,11 @@ fn encode(value: &impl Serialize) -> Result<Vec<u8>> {
 /// Whether a file begins as a checkpoint does, or as one that was cut short would.
 fn begins_as_one(bytes: &[u8]) -> bool {
     let opening = encode(&("format", FORMAT)).unwrap_or_default();
-    bytes.iter().zip(opening).skip(1).all(|(byte, expected)| *byte == expected)
+    bytes
+        .iter()
+        .zip(opening)
+        .skip(1)
+        .all(|(byte, expected)| *byte == expected)
 }
 
 /// The first bytes of an ordinary file.
@@ -58,14 +62,19 @@ fn opening_of(path: &Path) -> Vec<u8> {
 /// Whether a file is meant as a checkpoint, by its name or its first bytes.
 pub fn is_checkpoint(path: &Path) -> bool {
     let opening = opening_of(path);
-    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ckpt")) || opening.len() > 8 && begins_as_one(&opening)
+    path.extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("ckpt"))
+        || opening.len() > 8 && begins_as_one(&opening)
 }
 
 /// Claims a file for checkpoints. Refuses to let one replace a file that is something else, as a slip in a name would make it.
 pub fn check_destination(path: &Path) -> Result<()> {
     guard::claim_working_file(path, Content::Checkpoint)?;
     if !is_checkpoint(path) && !opening_of(path).is_empty() {
-        refuse!("{} is not a checkpoint, and will not be overwritten", path.display());
+        refuse!(
+            "{} is not a checkpoint, and will not be overwritten",
+            path.display()
+        );
     }
     Ok(())
 }
@@ -74,9 +83,17 @@ pub fn seal(contents: &impl Serialize) -> Result<(Vec<u8>, Checksum)> {
     let contents = encode(contents)?;
     let checksum: Checksum = Sha256::digest(&contents).into();
     let sha256 = checksum.to_vec().into();
-    let bytes = encode(&Envelope { format: FORMAT.into(), version: VERSION, sha256, contents: contents.into() })?;
+    let bytes = encode(&Envelope {
+        format: FORMAT.into(),
+        version: VERSION,
+        sha256,
+        contents: contents.into(),
+    })?;
     if bytes.len() as u64 > files::MAX_FILE_SIZE {
-        refuse!("it would be past the limit of {} MiB", files::MAX_FILE_SIZE >> 20);
+        refuse!(
+            "it would be past the limit of {} MiB",
+            files::MAX_FILE_SIZE >> 20
+        );
     }
     Ok((bytes, checksum))
 }
@@ -97,13 +114,21 @@ pub fn read<T: DeserializeOwned>(mut bytes: &[u8]) -> Result<(T, Checksum)> {
         refuse!("it is not a Flatsat checkpoint");
     }
     if version > VERSION {
-        refuse!("it has format version {version}, and this Flatsat reads up to {VERSION}: use a newer one");
+        refuse!(
+            "it has format version {version}, and this Flatsat reads up to {VERSION}: use a newer one"
+        );
     }
-    let Envelope { sha256, contents, .. } = ciborium::from_reader(&mut bytes).map_err(damaged)?;
+    let Envelope {
+        sha256, contents, ..
+    } = ciborium::from_reader(&mut bytes).map_err(damaged)?;
     let checksum: Checksum = Sha256::digest(&contents).into();
     if **sha256 != checksum || !bytes.is_empty() {
         refuse!("it has been altered: its checksum is wrong");
     }
     let contents = ciborium::de::from_reader_with_recursion_limit(&**contents, MAX_DEPTH);
-    Ok((contents.map_err(|cause| Error::new(format!("its contents do not fit its version: {cause}")))?, checksum))
+    Ok((
+        contents
+            .map_err(|cause| Error::new(format!("its contents do not fit its version: {cause}")))?,
+        checksum,
+    ))
 }

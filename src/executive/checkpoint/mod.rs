@@ -35,7 +35,10 @@ const REMEMBERED: usize = 64;
 /// A value with functions in it, and where a script handed it over.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Handed {
-    #[serde(serialize_with = "pack::pack_value", deserialize_with = "unpack::unpack_value")]
+    #[serde(
+        serialize_with = "pack::pack_value",
+        deserialize_with = "unpack::unpack_value"
+    )]
     pub value: Dynamic,
     pub origin: Origin,
 }
@@ -74,15 +77,21 @@ pub struct Restored {
 
 pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
     let own = host.clone();
-    engine.register_fn("save", move |context: NativeCallContext, file: &str| -> Outcome {
-        let path = files::beside(&file_of(&context), file);
-        files::guard::check_not_reserved(&path)?;
-        Ok(own.save(&path)?)
-    });
+    engine.register_fn(
+        "save",
+        move |context: NativeCallContext, file: &str| -> Outcome {
+            let path = files::beside(&file_of(&context), file);
+            files::guard::check_not_reserved(&path)?;
+            Ok(own.save(&path)?)
+        },
+    );
     let own = host.clone();
-    engine.register_fn("restore", move |context: NativeCallContext, file: &str| -> Outcome {
-        Ok(own.restore(&files::beside(&file_of(&context), file))?)
-    });
+    engine.register_fn(
+        "restore",
+        move |context: NativeCallContext, file: &str| -> Outcome {
+            Ok(own.restore(&files::beside(&file_of(&context), file))?)
+        },
+    );
 }
 
 /// Those that they read when they are made.
@@ -99,7 +108,9 @@ pub fn files_of_elements(machine: &mut Machine) -> Result<Vec<PathBuf>> {
 impl Host {
     pub fn save(&self, path: &Path) -> Result<()> {
         check_destination(path)?;
-        let (contents, shared) = self.as_of_now(|| self.contents()).map_err(|error| error.about("cannot save"))?;
+        let (contents, shared) = self
+            .as_of_now(|| self.contents())
+            .map_err(|error| error.about("cannot save"))?;
         let (bytes, checksum) = file::seal(&contents)?;
         files::write(path, &bytes)?;
         let remembered = &mut self.remembered.lock().0;
@@ -121,7 +132,8 @@ impl Host {
 
     /// Whether anything so far has depended on the seed.
     pub fn has_drawn(&self) -> Result<bool> {
-        self.world().map(|world| world.has_flipped || world.machine.has_drawn())
+        self.world()
+            .map(|world| world.has_flipped || world.machine.has_drawn())
     }
 
     fn contents(&self) -> Result<(Contents, Vec<Dynamic>)> {
@@ -130,20 +142,39 @@ impl Host {
         world.assemblies.check_idle()?;
         let machine = world.machine.saved()?;
         world.monitors.note_untold(&world.machine);
-        let ((kinds, assemblies, monitors, events, flight), scripts, shared) = pack::packing(self, || {
-            let flight = self.pilot()?.as_ref().map(|pilot| pilot.saved()).transpose()?;
-            let (kinds, assemblies) = (to_data(&world.kinds)?, to_data(&world.assemblies.recipes)?);
-            Ok((kinds, assemblies, to_data(&world.monitors)?, to_data(&world.events)?, flight))
-        })?;
+        let ((kinds, assemblies, monitors, events, flight), scripts, shared) =
+            pack::packing(self, || {
+                let flight = self
+                    .pilot()?
+                    .as_ref()
+                    .map(|pilot| pilot.saved())
+                    .transpose()?;
+                let (kinds, assemblies) =
+                    (to_data(&world.kinds)?, to_data(&world.assemblies.recipes)?);
+                Ok((
+                    kinds,
+                    assemblies,
+                    to_data(&world.monitors)?,
+                    to_data(&world.events)?,
+                    flight,
+                ))
+            })?;
         let hashed = |path: PathBuf| files::sha256(&path).map(|hash| (path, hash));
         let contents = Contents {
             written_by: env!("CARGO_PKG_VERSION").into(),
             zero: self.zero(),
             parameters: self.parameters.lock().given().clone(),
             machine,
-            files: files_of_elements(&mut world.machine)?.into_iter().map(hashed).collect::<Result<_>>()?,
+            files: files_of_elements(&mut world.machine)?
+                .into_iter()
+                .map(hashed)
+                .collect::<Result<_>>()?,
             places: world.places.clone(),
-            programs: world.programs.iter().map(|program| Program::clone(program)).collect(),
+            programs: world
+                .programs
+                .iter()
+                .map(|program| Program::clone(program))
+                .collect(),
             scripts,
             kinds,
             assemblies,
@@ -161,10 +192,21 @@ impl Host {
     }
 
     /// Puts a checkpoint's craft in place of this one.
-    pub fn adopt(&self, Restored { mut world, pilot, zero, parameters }: Restored) -> Result<()> {
+    pub fn adopt(
+        &self,
+        Restored {
+            mut world,
+            pilot,
+            zero,
+            parameters,
+        }: Restored,
+    ) -> Result<()> {
         let (mut own, mut own_pilot) = (self.world()?, self.pilot()?);
         self.end_errands(&mut own, "a restore")?;
-        self.journal.lock().iter_mut().for_each(|journal| *journal = Default::default());
+        self.journal
+            .lock()
+            .iter_mut()
+            .for_each(|journal| *journal = Default::default());
         // Kinds that only the script has defined stay.
         for (name, handed) in &own.kinds {
             if world.free_kind_name(name).is_ok() {
@@ -176,9 +218,15 @@ impl Host {
                 world.assemblies.recipes.insert(name, recipe);
             }
         }
-        let memory = world.machine.memory_size().saturating_sub(own.machine.memory_size());
+        let memory = world
+            .machine
+            .memory_size()
+            .saturating_sub(own.machine.memory_size());
         self.excuse_heap(super::building::HEAP_PER_BYTE * memory);
-        world.history = own.history.take().map(|history| history.begun_again(&mut world.machine));
+        world.history = own
+            .history
+            .take()
+            .map(|history| history.begun_again(&mut world.machine));
         (*own, *own_pilot) = (world, pilot);
         self.keep_notices(own_pilot.is_some());
         self.set_zero(zero);
@@ -188,7 +236,10 @@ impl Host {
 
     /// A parameter that this craft has read, and of which a checkpoint's craft had another value.
     pub fn other_parameter(&self, restored: &Restored) -> Option<String> {
-        self.parameters.lock().differing(&restored.parameters).cloned()
+        self.parameters
+            .lock()
+            .differing(&restored.parameters)
+            .cloned()
     }
 
     /// Reads a checkpoint, beside the craft.
@@ -200,10 +251,16 @@ impl Host {
         }
         let (settings, bytes) = (world.machine.settings(), files::read_bytes(path)?);
         drop(world);
-        self.unpack(&bytes, settings, None).map_err(|error| error.about(format!("cannot restore {}", path.display())))
+        self.unpack(&bytes, settings, None)
+            .map_err(|error| error.about(format!("cannot restore {}", path.display())))
     }
 
-    fn unpack(&self, bytes: &[u8], settings: crate::kernel::Settings, seed: Option<u64>) -> Result<Restored> {
+    fn unpack(
+        &self,
+        bytes: &[u8],
+        settings: crate::kernel::Settings,
+        seed: Option<u64>,
+    ) -> Result<Restored> {
         let (mut contents, checksum): (Contents, _) = file::read(bytes)?;
         contents.machine.seed = seed.unwrap_or(contents.machine.seed);
         for (path, hash) in &contents.files {
@@ -211,8 +268,21 @@ impl Host {
                 refuse!("{} has changed since it was saved", path.display());
             }
         }
-        let remembered = self.remembered.lock().0.iter().find(|(own, _)| *own == checksum).map(|(_, it)| it.clone());
-        let fresh = || contents.scripts.shared.iter().map(|_| Dynamic::UNIT.into_shared()).collect();
+        let remembered = self
+            .remembered
+            .lock()
+            .0
+            .iter()
+            .find(|(own, _)| *own == checksum)
+            .map(|(_, it)| it.clone());
+        let fresh = || {
+            contents
+                .scripts
+                .shared
+                .iter()
+                .map(|_| Dynamic::UNIT.into_shared())
+                .collect()
+        };
         let mut shared: Vec<Dynamic> = remembered.unwrap_or_else(fresh);
         let ((kinds, recipes, monitors, events, pilot), values) =
             unpack::unpacking(self, &contents.scripts, &shared, || {
@@ -225,20 +295,38 @@ impl Host {
                     recipes,
                     monitors,
                     events,
-                    contents.flight.as_ref().map(|it| self.revive_pilot(it)).transpose()?,
+                    contents
+                        .flight
+                        .as_ref()
+                        .map(|it| self.revive_pilot(it))
+                        .transpose()?,
                 ))
             })?;
         let mut world = World::new(Machine::new(crate::built_in_kinds(), settings));
-        kinds.into_iter().try_for_each(|(name, handed)| scripted::define(self, &mut world, &name, handed))?;
-        world.machine = Machine::restored(&contents.machine, world.machine.registry().clone(), settings)?;
+        kinds
+            .into_iter()
+            .try_for_each(|(name, handed)| scripted::define(self, &mut world, &name, handed))?;
+        world.machine = Machine::restored(
+            &contents.machine,
+            world.machine.registry().clone(),
+            settings,
+        )?;
         (world.assemblies.recipes, world.monitors, world.events) = (recipes, monitors, events);
-        (world.places, world.programs) = (contents.places, contents.programs.into_iter().map(Arc::new).collect());
+        (world.places, world.programs) = (
+            contents.places,
+            contents.programs.into_iter().map(Arc::new).collect(),
+        );
         world.monitors.attach(&mut world.machine)?;
         for (variable, value) in shared.iter_mut().zip(values) {
             if let Some(mut variable) = variable.write_lock::<Dynamic>() {
                 *variable = value;
             }
         }
-        Ok(Restored { world, pilot, zero: contents.zero, parameters: contents.parameters })
+        Ok(Restored {
+            world,
+            pilot,
+            zero: contents.zero,
+            parameters: contents.parameters,
+        })
     }
 }

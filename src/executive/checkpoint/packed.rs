@@ -98,11 +98,27 @@ pub struct Tables {
 pub fn closures_in(text: &str) -> Vec<(rhai::Shared<rhai::ScriptFuncDef>, Position)> {
     let mut parser = rhai::Engine::new_raw();
     let depth = crate::executive::limits::MAX_EXPRESSION_DEPTH;
-    parser.set_optimization_level(rhai::OptimizationLevel::None).set_max_expr_depths(depth, depth);
+    parser
+        .set_optimization_level(rhai::OptimizationLevel::None)
+        .set_max_expr_depths(depth, depth);
     let placed = |definition: &rhai::Shared<rhai::ScriptFuncDef>| {
-        let (start, parameters) = (definition.body.start_position(), definition.params.iter().map(|it| it.to_string()));
-        (definition.clone(), (start.line().unwrap_or(0), start.position().unwrap_or(0), parameters.collect()))
+        let (start, parameters) = (
+            definition.body.start_position(),
+            definition.params.iter().map(|it| it.to_string()),
+        );
+        (
+            definition.clone(),
+            (
+                start.line().unwrap_or(0),
+                start.position().unwrap_or(0),
+                parameters.collect(),
+            ),
+        )
     };
     let script = parser.compile(text).unwrap_or_default();
-    script.iter_fn_def().filter(|definition| definition.name.contains('$')).map(placed).collect()
+    script
+        .iter_fn_def()
+        .filter(|definition| definition.name.contains('$'))
+        .map(placed)
+        .collect()
 }

@@ -36,14 +36,21 @@ pub struct Journal {
 /// How many items a value has, if not too many.
 fn items(value: &Dynamic, room: usize) -> Option<usize> {
     fn sum<'a>(mut inner: impl Iterator<Item = &'a Dynamic>, room: usize) -> Option<usize> {
-        inner.try_fold(1, |sum, item| Some(sum + items(item, room.checked_sub(sum)?)?))
+        inner.try_fold(1, |sum, item| {
+            Some(sum + items(item, room.checked_sub(sum)?)?)
+        })
     }
     if let Ok(array) = value.as_array_ref() {
         return sum(array.iter(), room);
     }
-    let bytes =
-        || value.as_blob_ref().map_or(0, |it| it.len()) + value.as_immutable_string_ref().map_or(0, |it| it.len());
-    value.as_map_ref().map_or_else(|_| Some(1 + bytes() / 16).filter(|&own| own <= room), |map| sum(map.values(), room))
+    let bytes = || {
+        value.as_blob_ref().map_or(0, |it| it.len())
+            + value.as_immutable_string_ref().map_or(0, |it| it.len())
+    };
+    value.as_map_ref().map_or_else(
+        |_| Some(1 + bytes() / 16).filter(|&own| own <= room),
+        |map| sum(map.values(), room),
+    )
 }
 
 impl Host {
@@ -54,11 +61,20 @@ impl Host {
         }
         let entry = |(_, variable): (_, &Dynamic)| {
             let items = items(variable, MAX_ITEMS)? + ENTRY_ITEMS;
-            Some(Entry { time, variable: variable.clone(), value: variable.flatten_clone(), items })
+            Some(Entry {
+                time,
+                variable: variable.clone(),
+                value: variable.flatten_clone(),
+                items,
+            })
         };
-        let (before, result): (Vec<_>, _) = (function.captured().filter_map(entry).collect(), call());
+        let (before, result): (Vec<_>, _) =
+            (function.captured().filter_map(entry).collect(), call());
         if let Some(journal) = &mut *self.journal.lock() {
-            for entry in before.into_iter().filter(|it| to_data(&it.variable).ok() != to_data(&it.value).ok()) {
+            for entry in before
+                .into_iter()
+                .filter(|it| to_data(&it.variable).ok() != to_data(&it.value).ok())
+            {
                 journal.items += entry.items;
                 journal.entries.push_back(entry);
             }
@@ -71,17 +87,30 @@ impl Host {
 
     /// Swaps each change from `time` on with its variable's value: the latest first to go back, and else to return.
     pub(super) fn swap_captured(&self, time: Nanos, goes_back: bool) {
-        let Some(journal) = &mut *self.journal.lock() else { return };
-        if let Some(forgotten) = journal.forgotten.filter(|&forgotten| goes_back && forgotten >= time) {
+        let Some(journal) = &mut *self.journal.lock() else {
+            return;
+        };
+        if let Some(forgotten) = journal
+            .forgotten
+            .filter(|&forgotten| goes_back && forgotten >= time)
+        {
             let start = exact_seconds(self.since_zero(forgotten));
-            self.console
-                .warn(&format!("the variables that monitors and events have captured go back only to {start} s"));
+            self.console.warn(&format!(
+                "the variables that monitors and events have captured go back only to {start} s"
+            ));
         }
-        let mut changes: Vec<_> = journal.entries.iter_mut().filter(|entry| entry.time >= time).collect();
+        let mut changes: Vec<_> = journal
+            .entries
+            .iter_mut()
+            .filter(|entry| entry.time >= time)
+            .collect();
         if goes_back {
             changes.reverse();
         }
-        for Entry { variable, value, .. } in changes {
+        for Entry {
+            variable, value, ..
+        } in changes
+        {
             if let Some(mut variable) = variable.write_lock::<Dynamic>() {
                 std::mem::swap(&mut *variable, value);
             }

@@ -66,7 +66,9 @@ struct Frame {
 
 impl Frame {
     fn own_bytes(&self) -> usize {
-        size_of::<Self>() + self.snapshot.own_bytes() + self.monitors.as_ref().map_or(0, Memories::bytes)
+        size_of::<Self>()
+            + self.snapshot.own_bytes()
+            + self.monitors.as_ref().map_or(0, Memories::bytes)
     }
 }
 
@@ -97,22 +99,38 @@ pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
     let own = host.clone();
     let keep = move |period: Dynamic, options: Map| -> Outcome {
         let megabytes = Fields::new(options, &["megabytes"])?.integer::<u32>("megabytes")?;
-        Ok(own.keep_history(duration(&period)?, megabytes.map_or(DEFAULT_BUDGET, |size| (size as usize) << 20))?)
+        Ok(own.keep_history(
+            duration(&period)?,
+            megabytes.map_or(DEFAULT_BUDGET, |size| (size as usize) << 20),
+        )?)
     };
     let (with_period, plain) = (keep.clone(), keep.clone());
     engine
         .register_fn("keep_history", keep)
-        .register_fn("keep_history", move |period: Dynamic| with_period(period, Map::new()))
-        .register_fn("keep_history", move || plain((DEFAULT_PERIOD as INT).into(), Map::new()));
+        .register_fn("keep_history", move |period: Dynamic| {
+            with_period(period, Map::new())
+        })
+        .register_fn("keep_history", move || {
+            plain((DEFAULT_PERIOD as INT).into(), Map::new())
+        });
     let own = host.clone();
     engine.register_fn("history", move || -> Outcome<Map> {
         let (start, present) = own.history_span()?;
         let world = own.world()?;
-        let counts = world.history.as_ref().map_or([0; 3], |it| [it.frames.len(), it.inputs.len(), it.bytes()]);
-        let numbers =
-            [start, present].map(|instant| own.since_zero(instant)).into_iter().chain(counts.map(|n| n as INT));
+        let counts = world
+            .history
+            .as_ref()
+            .map_or([0; 3], |it| [it.frames.len(), it.inputs.len(), it.bytes()]);
+        let numbers = [start, present]
+            .map(|instant| own.since_zero(instant))
+            .into_iter()
+            .chain(counts.map(|n| n as INT));
         let names = ["start", "present", "snapshots", "inputs", "bytes"];
-        Ok(names.into_iter().zip(numbers).map(|(name, number)| (name.into(), number.into())).collect())
+        Ok(names
+            .into_iter()
+            .zip(numbers)
+            .map(|(name, number)| (name.into(), number.into()))
+            .collect())
     });
     input_log::register(engine, host);
     travel::register(engine, host);
@@ -125,7 +143,9 @@ impl Host {
             refuse!("history needs a period of at least 1 ms, and a budget of at least 1 megabyte");
         }
         let world = &mut *self.world()?;
-        let history = world.history.get_or_insert_with(|| History::default().begun_again(&mut world.machine));
+        let history = world
+            .history
+            .get_or_insert_with(|| History::default().begun_again(&mut world.machine));
         self.journal.lock().get_or_insert_default();
         self.excuse_heap(2 * budget.saturating_sub(history.budget));
         (history.period, history.budget) = (period, budget);
@@ -149,14 +169,23 @@ impl Host {
     pub fn history_span(&self) -> Result<(Nanos, Nanos)> {
         self.open_history()?;
         let world = self.world()?;
-        Ok(world.history.as_ref().map_or((0, 0), |history| (history.start(), history.present)))
+        Ok(world
+            .history
+            .as_ref()
+            .map_or((0, 0), |history| (history.start(), history.present)))
     }
 
     /// Takes a snapshot now, as the craft will be coming back here.
     pub fn snapshot_here(&self) -> Result<()> {
         self.travel(|history, machine| {
-            let position = history.frames.partition_point(|frame| frame.snapshot.now < machine.now());
-            if history.frames.get(position).is_none_or(|frame| frame.snapshot.now > machine.now()) {
+            let position = history
+                .frames
+                .partition_point(|frame| frame.snapshot.now < machine.now());
+            if history
+                .frames
+                .get(position)
+                .is_none_or(|frame| frame.snapshot.now > machine.now())
+            {
                 history.add_frame(machine, None, position);
             }
             Ok(())
@@ -177,11 +206,18 @@ impl History {
     /// An empty history with the same period and budget.
     pub(super) fn begun_again(self, machine: &mut Machine) -> Self {
         machine.take_inputs();
-        Self { period: self.period, budget: self.budget, present: machine.now(), ..Self::default() }
+        Self {
+            period: self.period,
+            budget: self.budget,
+            present: machine.now(),
+            ..Self::default()
+        }
     }
 
     fn start(&self) -> Nanos {
-        self.frames.first().map_or(self.present, |frame| frame.snapshot.now)
+        self.frames
+            .first()
+            .map_or(self.present, |frame| frame.snapshot.now)
     }
 
     fn bytes(&self) -> usize {
@@ -201,8 +237,16 @@ impl History {
     }
 
     fn log(&mut self, time: Nanos, inputs: Vec<Input>, on_leaving: bool) {
-        let on_leaving = on_leaving || self.inputs.back().is_some_and(|last| last.time == time && last.on_leaving);
-        for logged in inputs.into_iter().map(|input| Logged { time, input, on_leaving }) {
+        let on_leaving = on_leaving
+            || self
+                .inputs
+                .back()
+                .is_some_and(|last| last.time == time && last.on_leaving);
+        for logged in inputs.into_iter().map(|input| Logged {
+            time,
+            input,
+            on_leaving,
+        }) {
             (self.input_bytes, self.cursor) = (self.input_bytes + logged.bytes(), self.cursor + 1);
             self.inputs.push_back(logged);
         }
@@ -212,7 +256,10 @@ impl History {
     /// instant had after it. An element that fails in one did so the first time too.
     fn give_inputs(&mut self, machine: &mut Machine, leaving: bool) {
         let now = machine.now();
-        while let Some(logged) = self.next_input().filter(|it| it.time == now && (leaving || !it.on_leaving)) {
+        while let Some(logged) = self
+            .next_input()
+            .filter(|it| it.time == now && (leaving || !it.on_leaving))
+        {
             drop((machine.repeat(&logged.input), machine.take_reports()));
             self.cursor += 1;
         }
@@ -229,9 +276,14 @@ impl History {
     pub(super) fn leave(&mut self, machine: &mut Machine, monitors: Option<&Monitors>) -> Nanos {
         let now = machine.now();
         self.give_inputs(machine, true);
-        let position = self.frames.partition_point(|frame| frame.snapshot.now <= now);
-        let mut last = self.frames[..position].last().map_or(0, |frame| frame.snapshot.now);
-        let has_new_timers = monitors.is_some_and(|monitors| monitors.conditions_added() != self.conditions);
+        let position = self
+            .frames
+            .partition_point(|frame| frame.snapshot.now <= now);
+        let mut last = self.frames[..position]
+            .last()
+            .map_or(0, |frame| frame.snapshot.now);
+        let has_new_timers =
+            monitors.is_some_and(|monitors| monitors.conditions_added() != self.conditions);
         if now - last >= self.period || has_new_timers {
             self.add_frame(machine, monitors, position);
             last = now;
@@ -239,16 +291,32 @@ impl History {
         // A craft in which nothing happens needs no more snapshots.
         let next_frame = last.saturating_add(self.period).max(machine.next_event());
         let next_input = self.next_input().map_or(NEVER, |logged| logged.time);
-        next_frame.min(next_input).min(if now < self.present { self.present } else { NEVER })
+        next_frame.min(next_input).min(if now < self.present {
+            self.present
+        } else {
+            NEVER
+        })
     }
 
-    fn frame(&mut self, machine: &mut Machine, monitors: Option<&Monitors>, like: Option<usize>) -> Frame {
+    fn frame(
+        &mut self,
+        machine: &mut Machine,
+        monitors: Option<&Monitors>,
+        like: Option<usize>,
+    ) -> Frame {
         if self.snapshots_taken.is_multiple_of(WEIGHING_INTERVAL) {
             self.held_by_elements = machine.bytes_held_by_elements();
         }
         self.snapshots_taken += 1;
-        let snapshot = machine.snapshot(like.map(|like| &self.frames[like].snapshot), self.held_by_elements);
-        Frame { snapshot, inputs: self.cursor, monitors: monitors.map(Monitors::memories) }
+        let snapshot = machine.snapshot(
+            like.map(|like| &self.frames[like].snapshot),
+            self.held_by_elements,
+        );
+        Frame {
+            snapshot,
+            inputs: self.cursor,
+            monitors: monitors.map(Monitors::memories),
+        }
     }
 
     fn add_frame(&mut self, machine: &mut Machine, monitors: Option<&Monitors>, position: usize) {
@@ -260,7 +328,9 @@ impl History {
     }
 
     fn remove_frame(&mut self, position: usize) {
-        self.frame_bytes = self.frame_bytes.saturating_sub(self.frames.remove(position).own_bytes());
+        self.frame_bytes = self
+            .frame_bytes
+            .saturating_sub(self.frames.remove(position).own_bytes());
     }
 
     /// Keeps to the budget, with snapshots that lie ever further apart away from `now`. Only where the log takes half
@@ -275,7 +345,12 @@ impl History {
                 let [before, own, after] = [0, 1, 2].map(|position| three[position].snapshot.now);
                 (after - before) as f64 / (own.abs_diff(now) + self.period) as f64
             };
-            let least = self.frames.windows(3).map(loss).enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
+            let least = self
+                .frames
+                .windows(3)
+                .map(loss)
+                .enumerate()
+                .min_by(|a, b| a.1.total_cmp(&b.1));
             self.remove_frame(1 + least.map_or(0, |(position, _)| position));
         }
     }
@@ -286,6 +361,7 @@ impl History {
         self.input_bytes -= dropped.map(|logged| logged.bytes()).sum::<usize>();
         self.forgotten = self.frames[0].inputs;
         let start = self.start();
-        self.fired.drain(..self.fired.partition_point(|fired| fired.instant < start));
+        self.fired
+            .drain(..self.fired.partition_point(|fired| fired.instant < start));
     }
 }

@@ -17,18 +17,28 @@ impl Host {
         mut see: impl FnMut(usize, &Record),
     ) -> Result<Nanos> {
         self.open_history()?;
-        let World { history: Some(history), machine, .. } = &mut *self.world()? else { return Ok(from) };
+        let World {
+            history: Some(history),
+            machine,
+            ..
+        } = &mut *self.world()?
+        else {
+            return Ok(from);
+        };
         let (from, now) = (from.max(history.start()).min(machine.now()), machine.now());
         if from == now {
-            post(machine).into_iter().for_each(|probe| machine.remove_probe(probe));
+            post(machine)
+                .into_iter()
+                .for_each(|probe| machine.remove_probe(probe));
             return Ok(from);
         }
         history.excursion(machine, |history, machine| {
             history.go_to(machine, from)?;
             let probes = post(machine);
             let mut onlooker = Onlooker(|record: &Record| {
-                if let Entry::Change { probe, .. } | Entry::Sample { probe, .. } | Entry::Sight { probe, .. } =
-                    &record.entry
+                if let Entry::Change { probe, .. }
+                | Entry::Sample { probe, .. }
+                | Entry::Sight { probe, .. } = &record.entry
                     && let Some(position) = probes.iter().position(|own| own == probe)
                 {
                     see(position, record);

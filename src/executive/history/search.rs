@@ -11,7 +11,9 @@ use crate::executive::host::Host;
 use crate::executive::monitors::{Hit, Stop, Target};
 use crate::executive::world::World;
 use crate::kernel::time::{NEVER, Nanos};
-use crate::kernel::{Addresses, Cause, ElementId, Entry, Handle, Input, Interest, Machine, ProbeId, Record, Value};
+use crate::kernel::{
+    Addresses, Cause, ElementId, Entry, Handle, Input, Interest, Machine, ProbeId, Record, Value,
+};
 
 /// Who last wrote an address.
 pub enum Writer {
@@ -51,7 +53,10 @@ impl History {
         self.excursion(machine, |history, machine| {
             let (start, mut end) = (during.start, during.end.min(machine.now()));
             while end > start.max(history.start()) {
-                let last = history.frames.partition_point(|frame| frame.snapshot.now < end) - 1;
+                let last = history
+                    .frames
+                    .partition_point(|frame| frame.snapshot.now < end)
+                    - 1;
                 let from = history.frames[last].snapshot.now.max(start);
                 history.enter(machine, history.frame_for(from, |_| true).unwrap_or(0));
                 history.replay(machine, from, None, &mut Onlooker(|_: &Record| {}))?;
@@ -74,7 +79,10 @@ impl History {
 }
 
 fn spy_on(machine: &mut Machine, targets: &[Target], captures: &[Handle]) -> Vec<ProbeId> {
-    targets.iter().map(|(element, interest)| machine.spy(*element, interest.clone(), captures.to_vec())).collect()
+    targets
+        .iter()
+        .map(|(element, interest)| machine.spy(*element, interest.clone(), captures.to_vec()))
+        .collect()
 }
 
 impl Host {
@@ -87,7 +95,14 @@ impl Host {
         targets: &[Target],
     ) -> Result<(Vec<Value>, Vec<ProbeId>, Vec<Record>)> {
         self.open_history()?;
-        let World { history: Some(history), machine, .. } = &mut *self.world()? else { return Ok(Default::default()) };
+        let World {
+            history: Some(history),
+            machine,
+            ..
+        } = &mut *self.world()?
+        else {
+            return Ok(Default::default());
+        };
         history.excursion(machine, |history, machine| {
             history.go_to(machine, instant)?;
             let (values, mut records) = (watched.iter().map(|&handle| machine.peek(handle)).collect(), Vec::new());
@@ -104,26 +119,62 @@ impl Host {
     pub fn last_change(&self, handle: Handle) -> Result<Option<(Nanos, Cause, Value)>> {
         self.open_history()?;
         let world = &mut *self.world()?;
-        let (directory, World { history: Some(history), machine, .. }) = (world.directory(), world) else {
+        let (
+            directory,
+            World {
+                history: Some(history),
+                machine,
+                ..
+            },
+        ) = (world.directory(), world)
+        else {
             return Ok(None);
         };
-        let is_poke = |logged: &&Logged| matches!(logged.input, Input::Poke(poked, _) if poked == handle);
-        let poke =
-            history.inputs.range(..history.cursor - history.forgotten).rev().find(is_poke).map(|logged| logged.time);
+        let is_poke =
+            |logged: &&Logged| matches!(logged.input, Input::Poke(poked, _) if poked == handle);
+        let poke = history
+            .inputs
+            .range(..history.cursor - history.forgotten)
+            .rev()
+            .find(is_poke)
+            .map(|logged| logged.time);
         let mut last = None;
         let post = |machine: &mut Machine| {
             // Only an instruction that is flagged can be told as the cause of a register's change.
             let flagged = directory.listings.contains_key(&handle.element());
-            let own =
-                flagged.then(|| machine.spy(handle.element(), Interest::Instructions(Addresses::all()), Vec::new()));
+            let own = flagged.then(|| {
+                machine.spy(
+                    handle.element(),
+                    Interest::Instructions(Addresses::all()),
+                    Vec::new(),
+                )
+            });
             [machine.watch(handle)].into_iter().chain(own).collect()
         };
-        history.search(machine, poke.unwrap_or(0)..NEVER, &post, &mut |record, probes| {
-            if let Some(Record { time, cause, entry: Entry::Change { probe, value, .. }, .. }) = record {
-                last = if *probe == probes[0] { Some((*time, *cause, value.clone())) } else { last.take() };
-            }
-            record.map_or_else(|| self.check_interrupt().map(|()| last.is_some()), |_| Ok(false))
-        })?;
+        history.search(
+            machine,
+            poke.unwrap_or(0)..NEVER,
+            &post,
+            &mut |record, probes| {
+                if let Some(Record {
+                    time,
+                    cause,
+                    entry: Entry::Change { probe, value, .. },
+                    ..
+                }) = record
+                {
+                    last = if *probe == probes[0] {
+                        Some((*time, *cause, value.clone()))
+                    } else {
+                        last.take()
+                    };
+                }
+                record.map_or_else(
+                    || self.check_interrupt().map(|()| last.is_some()),
+                    |_| Ok(false),
+                )
+            },
+        )?;
         Ok(last.or(poke.map(|time| (time, Cause::Outside, machine.peek(handle)))))
     }
 
@@ -139,26 +190,50 @@ impl Host {
     ) -> Result<Vec<Hit>> {
         self.open_history()?;
         let world = &mut *self.world()?;
-        let captures = shown.iter().map(|path| world.handle(path)).collect::<Result<Vec<_>>>()?;
-        let (directory, World { history: Some(history), machine, .. }) = (world.directory(), world) else {
+        let captures = shown
+            .iter()
+            .map(|path| world.handle(path))
+            .collect::<Result<Vec<_>>>()?;
+        let (
+            directory,
+            World {
+                history: Some(history),
+                machine,
+                ..
+            },
+        ) = (world.directory(), world)
+        else {
             return Ok(Vec::new());
         };
         let (mut found, mut part) = (VecDeque::new(), VecDeque::new());
-        history.search(machine, during, &|machine| spy_on(machine, targets, &captures), &mut |record, probes| {
-            match record {
-                Some(record @ Record { entry: Entry::Sight { probe, sight }, .. }) if probes.contains(probe) => {
-                    part.extend(Some(Hit::new(None, record, sight, &directory, self.zero())).filter(&mut *keep));
-                    part.drain(..(part.len() + found.len()).saturating_sub(count));
+        history.search(
+            machine,
+            during,
+            &|machine| spy_on(machine, targets, &captures),
+            &mut |record, probes| {
+                match record {
+                    Some(
+                        record @ Record {
+                            entry: Entry::Sight { probe, sight },
+                            ..
+                        },
+                    ) if probes.contains(probe) => {
+                        part.extend(
+                            Some(Hit::new(None, record, sight, &directory, self.zero()))
+                                .filter(&mut *keep),
+                        );
+                        part.drain(..(part.len() + found.len()).saturating_sub(count));
+                    }
+                    Some(_) => {}
+                    None => {
+                        part.append(&mut found);
+                        found = std::mem::take(&mut part);
+                        self.check_interrupt()?;
+                    }
                 }
-                Some(_) => {}
-                None => {
-                    part.append(&mut found);
-                    found = std::mem::take(&mut part);
-                    self.check_interrupt()?;
-                }
-            }
-            Ok(found.len() >= count)
-        })?;
+                Ok(found.len() >= count)
+            },
+        )?;
         Ok(found.into())
     }
 
@@ -166,9 +241,17 @@ impl Host {
     pub fn instructions_ago(&self, processor: ElementId, count: u64) -> Result<Nanos> {
         self.open_history()?;
         let (counter, done) = self.world()?.instructions(processor)?;
-        let World { history: Some(history), machine, .. } = &mut *self.world()? else { return Ok(0) };
+        let World {
+            history: Some(history),
+            machine,
+            ..
+        } = &mut *self.world()?
+        else {
+            return Ok(0);
+        };
         history.excursion(machine, |history, machine| {
-            let went = history.go_to_count(machine, (processor, counter, done.saturating_sub(count)));
+            let went =
+                history.go_to_count(machine, (processor, counter, done.saturating_sub(count)));
             went.map(|went| if went { machine.now() } else { 0 })
         })
     }
@@ -182,18 +265,33 @@ impl Host {
         if last.len() == count {
             return Ok(last);
         }
-        Ok([self.look_back(0..start, &everything, &[], count - last.len(), &mut |_| true)?, last].concat())
+        Ok([
+            self.look_back(0..start, &everything, &[], count - last.len(), &mut |_| {
+                true
+            })?,
+            last,
+        ]
+        .concat())
     }
 
     /// The pokes that were made from `start` on, each with its instant.
     pub fn pokes_since(&self, start: Nanos) -> Result<Vec<(Nanos, Handle, Value)>> {
         self.open_history()?;
-        let World { history: Some(History { inputs, .. }), .. } = &*self.world()? else { return Ok(Vec::new()) };
+        let World {
+            history: Some(History { inputs, .. }),
+            ..
+        } = &*self.world()?
+        else {
+            return Ok(Vec::new());
+        };
         let poke = |logged: &Logged| match &logged.input {
             Input::Poke(handle, value) => Some((logged.time, *handle, value.clone())),
             _ => None,
         };
-        Ok(inputs.range(inputs.partition_point(|logged| logged.time < start)..).filter_map(poke).collect())
+        Ok(inputs
+            .range(inputs.partition_point(|logged| logged.time < start)..)
+            .filter_map(poke)
+            .collect())
     }
 
     /// The last write in history to any of the addresses that `text` names.
@@ -202,20 +300,41 @@ impl Host {
         let world = self.world()?;
         let addressed = world.addressed(text)?;
         let is_poke = |logged: &&Logged| {
-            let Input::Poke(handle, value) = &logged.input else { return false };
-            let length = if let Value::List(items) = value { items.len() as u32 } else { 1 };
+            let Input::Poke(handle, value) = &logged.input else {
+                return false;
+            };
+            let length = if let Value::List(items) = value {
+                items.len() as u32
+            } else {
+                1
+            };
             let mut poked = handle.index().unwrap_or(0)..handle.index().unwrap_or(0) + length;
-            let addresses = addressed.iter().find(|(element, _)| *element == handle.element());
+            let addresses = addressed
+                .iter()
+                .find(|(element, _)| *element == handle.element());
             world.machine.variable(*handle).is_contents()
                 && addresses.is_some_and(|(_, it)| poked.any(|at| it.contains(at)))
         };
-        let inputs =
-            world.history.iter().flat_map(|history| history.inputs.range(..history.cursor - history.forgotten));
+        let inputs = world
+            .history
+            .iter()
+            .flat_map(|history| history.inputs.range(..history.cursor - history.forgotten));
         let poke = inputs.rev().find(is_poke).map(|logged| logged.time);
         drop(world);
-        let written = |(element, addresses)| (element, Interest::Accesses { addresses, reads: false, writes: true });
+        let written = |(element, addresses)| {
+            (
+                element,
+                Interest::Accesses {
+                    addresses,
+                    reads: false,
+                    writes: true,
+                },
+            )
+        };
         let targets: Vec<_> = addressed.into_iter().map(written).collect();
-        let hit = self.look_back(poke.unwrap_or(0)..NEVER, &targets, &[], 1, &mut |_| true)?.pop();
+        let hit = self
+            .look_back(poke.unwrap_or(0)..NEVER, &targets, &[], 1, &mut |_| true)?
+            .pop();
         Ok(hit.map(Writer::Element).or(poke.map(Writer::Poke)))
     }
 
@@ -224,7 +343,9 @@ impl Host {
     pub fn reverse_continue(&self) -> Result<Option<Hit>> {
         self.open_history()?;
         if self.world()?.events.is_calling() {
-            refuse!("an event cannot move the craft in time, as it is called in the middle of a run");
+            refuse!(
+                "an event cannot move the craft in time, as it is called in the middle of a run"
+            );
         }
         loop {
             let stops = self.last_stops()?;
@@ -241,7 +362,16 @@ impl Host {
     /// The hits on breakpoints that would last have stopped the craft before its instant, unless their tests say no.
     fn last_stops(&self) -> Result<Vec<Stop>> {
         let world = &mut *self.world()?;
-        let (directory, World { history: Some(history), machine, monitors, .. }) = (world.directory(), world) else {
+        let (
+            directory,
+            World {
+                history: Some(history),
+                machine,
+                monitors,
+                ..
+            },
+        ) = (world.directory(), world)
+        else {
             return Ok(Vec::new());
         };
         let (now, mut stops) = (machine.now(), Vec::<Stop>::new());
@@ -249,11 +379,19 @@ impl Host {
             return Ok(stops);
         }
         history.search(machine, 0..NEVER, &|_| Vec::new(), &mut |record, _| {
-            let Some(record) = record else { return self.check_interrupt().map(|()| !stops.is_empty()) };
-            if let Some(stop) = monitors.stop_at(self, record, &directory)?.filter(|it| it.hit.stop_instant() < now) {
+            let Some(record) = record else {
+                return self.check_interrupt().map(|()| !stops.is_empty());
+            };
+            if let Some(stop) = monitors
+                .stop_at(self, record, &directory)?
+                .filter(|it| it.hit.stop_instant() < now)
+            {
                 let instant = stop.hit.stop_instant();
                 stops.retain(|other| other.hit.stop_instant() >= instant);
-                if stops.first().is_none_or(|other| other.hit.stop_instant() == instant) {
+                if stops
+                    .first()
+                    .is_none_or(|other| other.hit.stop_instant() == instant)
+                {
                     stops.push(stop);
                 }
             }

@@ -30,16 +30,23 @@ type Count = (ElementId, Handle, u64);
 pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
     let own = host.clone();
     let step_back = move |name: &str, count: INT| -> Outcome {
-        let Ok(count) = u64::try_from(count) else { refuse!("cannot step back {count} instructions") };
+        let Ok(count) = u64::try_from(count) else {
+            refuse!("cannot step back {count} instructions")
+        };
         let processor = own.world()?.processor(name)?;
         Ok(own.step_back(processor, count)?)
     };
-    engine.register_fn("step_back", step_back.clone()).register_fn("step_back", move |name: &str| step_back(name, 1));
+    engine
+        .register_fn("step_back", step_back.clone())
+        .register_fn("step_back", move |name: &str| step_back(name, 1));
     let own = host.clone();
     engine.register_fn("go_to", move |time: Dynamic| -> Outcome {
         // The boot of a sequence's craft comes before time zero.
         let instant = match time.as_int() {
-            Ok(before @ ..0) => own.zero().checked_add_signed(before).ok_or_else(|| own.before_history())?,
+            Ok(before @ ..0) => own
+                .zero()
+                .checked_add_signed(before)
+                .ok_or_else(|| own.before_history())?,
             _ => own.zero() + duration(&time)?,
         };
         Ok(own.go_to(instant)?)
@@ -53,10 +60,17 @@ impl History {
     }
 
     /// The last frame from which a replay can arrive at `instant`.
-    pub(super) fn frame_for(&self, instant: Nanos, is_fit: impl Fn(&Frame) -> bool) -> Option<usize> {
-        let had_by_then = |it: &super::Logged| it.time < instant || it.time == instant && !it.on_leaving;
+    pub(super) fn frame_for(
+        &self,
+        instant: Nanos,
+        is_fit: impl Fn(&Frame) -> bool,
+    ) -> Option<usize> {
+        let had_by_then =
+            |it: &super::Logged| it.time < instant || it.time == instant && !it.on_leaving;
         let inputs = self.forgotten + self.inputs.partition_point(had_by_then);
-        let earlier = self.frames.partition_point(|frame| frame.snapshot.now <= instant && frame.inputs <= inputs);
+        let earlier = self
+            .frames
+            .partition_point(|frame| frame.snapshot.now <= instant && frame.inputs <= inputs);
         self.frames[..earlier].iter().rposition(is_fit)
     }
 
@@ -75,9 +89,15 @@ impl History {
         while machine.now() < end && !is_there(machine) {
             let (from, until) = (machine.now(), self.leave(machine, None).min(end));
             let ran = match count {
-                Some((processor, _, instructions)) => {
-                    machine.run_to_goal(processor, Goal { instructions, or_wait: false }, until, observer)
-                }
+                Some((processor, _, instructions)) => machine.run_to_goal(
+                    processor,
+                    Goal {
+                        instructions,
+                        or_wait: false,
+                    },
+                    until,
+                    observer,
+                ),
                 None => machine.run_until(until, observer),
             };
             if machine.now() == from {
@@ -97,9 +117,19 @@ impl History {
     }
 
     /// Goes to where a step that brought the count to `count` would have stood. False if that is before history.
-    pub(super) fn go_to_count(&mut self, machine: &mut Machine, count @ (_, counter, wanted): Count) -> Result<bool> {
-        let (now, count_in) = (machine.now(), |it: &Frame| machine.peek_in(&it.snapshot, counter).integer() as u64);
-        match self.frames.partition_point(|frame| count_in(frame) < wanted).checked_sub(1) {
+    pub(super) fn go_to_count(
+        &mut self,
+        machine: &mut Machine,
+        count @ (_, counter, wanted): Count,
+    ) -> Result<bool> {
+        let (now, count_in) = (machine.now(), |it: &Frame| {
+            machine.peek_in(&it.snapshot, counter).integer() as u64
+        });
+        match self
+            .frames
+            .partition_point(|frame| count_in(frame) < wanted)
+            .checked_sub(1)
+        {
             Some(frame) => {
                 self.enter(machine, frame);
                 self.replay(machine, now, Some(count), &mut Onlooker(|_: &Record| {}))?;
@@ -114,16 +144,36 @@ impl History {
 impl Host {
     /// The error of whatever would go back too far.
     pub fn before_history(&self) -> Error {
-        let start = self.history_span().map_or(0, |(start, _)| self.since_zero(start));
-        Error::new(format!("that is before the start of history, which is at {} s", start as f64 / SECOND as f64))
+        let start = self
+            .history_span()
+            .map_or(0, |(start, _)| self.since_zero(start));
+        Error::new(format!(
+            "that is before the start of history, which is at {} s",
+            start as f64 / SECOND as f64
+        ))
     }
 
     /// Moves the craft within its history, and tells the monitors.
-    pub(super) fn travel<T>(&self, go: impl FnOnce(&mut History, &mut Machine) -> Result<T>) -> Result<T> {
+    pub(super) fn travel<T>(
+        &self,
+        go: impl FnOnce(&mut History, &mut Machine) -> Result<T>,
+    ) -> Result<T> {
         self.open_history()?;
-        let World { history, machine, monitors, events, stop, .. } = &mut *self.world()?;
-        let Some(history) = history.as_mut().filter(|_| !events.is_calling() && self.pilot().is_ok()) else {
-            refuse!("an event cannot move the craft in time, as it is called in the middle of a run")
+        let World {
+            history,
+            machine,
+            monitors,
+            events,
+            stop,
+            ..
+        } = &mut *self.world()?;
+        let Some(history) = history
+            .as_mut()
+            .filter(|_| !events.is_calling() && self.pilot().is_ok())
+        else {
+            refuse!(
+                "an event cannot move the craft in time, as it is called in the middle of a run"
+            )
         };
         let from = machine.now();
         let went = go(history, machine);
@@ -134,7 +184,10 @@ impl Host {
 
     /// Goes to an instant of the past without a word, or runs on to one after the present.
     pub fn go_to(&self, instant: Nanos) -> Result<()> {
-        if self.world().is_ok_and(|world| world.history.is_some() || instant < world.machine.now()) {
+        if self
+            .world()
+            .is_ok_and(|world| world.history.is_some() || instant < world.machine.now())
+        {
             let (start, present) = self.history_span()?;
             if instant < start {
                 return Err(self.before_history());
@@ -157,7 +210,9 @@ impl Host {
             None => Ok(false),
         })?;
         if !went {
-            return Err(self.before_history().about(format!("cannot step back {count} instructions")));
+            return Err(self
+                .before_history()
+                .about(format!("cannot step back {count} instructions")));
         }
         self.world()?.stand_after_step(processor)
     }

@@ -64,8 +64,15 @@ impl Input {
             is_list,
             drifts: variable.drifts,
             can_move: variable.can_move(),
-            range: variable.range.as_ref().map(|range| (*range.start(), *range.end())).or(range_of_type),
-            is_whole: matches!(variable.value_type, ValueType::Integer | ValueType::Unsigned { .. }),
+            range: variable
+                .range
+                .as_ref()
+                .map(|range| (*range.start(), *range.end()))
+                .or(range_of_type),
+            is_whole: matches!(
+                variable.value_type,
+                ValueType::Integer | ValueType::Unsigned { .. }
+            ),
         })
     }
 
@@ -77,8 +84,14 @@ impl Input {
     fn can_compare(&self, comparison: Comparison, with: f64, answer: bool) -> bool {
         let (min, max) = self.range.unwrap_or((f64::NEG_INFINITY, f64::INFINITY));
         let can_equal = (min..=max).contains(&with) && (!self.is_whole || with.fract() == 0.0);
-        let orders = [(Ordering::Less, min < with), (Ordering::Equal, can_equal), (Ordering::Greater, max > with)];
-        orders.into_iter().any(|(order, is_possible)| is_possible && comparison.accepts(order) == answer)
+        let orders = [
+            (Ordering::Less, min < with),
+            (Ordering::Equal, can_equal),
+            (Ordering::Greater, max > with),
+        ];
+        orders
+            .into_iter()
+            .any(|(order, is_possible)| is_possible && comparison.accepts(order) == answer)
     }
 
     pub fn handle(&self, machine: &Machine) -> Result<Handle> {
@@ -139,7 +152,9 @@ impl Condition {
     pub(super) fn new(form: Form) -> Result<Self> {
         // A condition that could miss a value would pass in silence.
         let missed = match &form {
-            Form::Compare(input, ..) | Form::UnchangedFor(input, _) => Some(input).filter(|input| input.drifts),
+            Form::Compare(input, ..) | Form::UnchangedFor(input, _) => {
+                Some(input).filter(|input| input.drifts)
+            }
             Form::Test(inputs, _) => inputs.iter().find(|input| input.drifts || input.can_move),
             _ => None,
         };
@@ -156,27 +171,41 @@ impl Condition {
         if parts > MAX_PARTS {
             refuse!("the condition is past the limit of {MAX_PARTS} parts");
         }
-        Ok(Self { form: form.into(), parts })
+        Ok(Self {
+            form: form.into(),
+            parts,
+        })
     }
 
     /// A comparison that could never be true is refused, as it would pass in silence.
     pub fn compare(input: Input, comparison: Comparison, with: Value) -> Result<Self> {
-        let refusal = format!("cannot compare `{}` so with {with}: it would never be true", input.path);
+        let refusal = format!(
+            "cannot compare `{}` so with {with}: it would never be true",
+            input.path
+        );
         let condition = Self::bound(input, comparison, with)?;
-        if condition.can_be(true) { Ok(condition) } else { Err(Error::new(refusal)) }
+        if condition.can_be(true) {
+            Ok(condition)
+        } else {
+            Err(Error::new(refusal))
+        }
     }
 
     /// Like [`Condition::compare`], for one side of a limit, which may lie at the very end of the variable's range.
     pub fn bound(input: Input, comparison: Comparison, with: Value) -> Result<Self> {
         let with = match (&input.words, &with) {
             _ if input.is_list => Err(Error::new("it is an array: give an index")),
-            (Some(words), Value::Text(word)) if !words.is_empty() && words.iter().all(|known| known != word) => {
+            (Some(words), Value::Text(word))
+                if !words.is_empty() && words.iter().all(|known| known != word) =>
+            {
                 Err(Error::unknown("value", word, words))
             }
             (Some(_), _) => ValueType::Text.admit(with),
             _ => {
                 let range = input.range.map(|(min, max)| min..=max);
-                ValueType::Real.admit_within(range.as_ref(), with.clone()).map(|_| with)
+                ValueType::Real
+                    .admit_within(range.as_ref(), with.clone())
+                    .map(|_| with)
             }
         };
         let with = with.map_err(|error| error.about(format!("cannot compare `{}`", input.path)))?;
@@ -187,7 +216,9 @@ impl Condition {
     pub fn can_be(&self, answer: bool) -> bool {
         match &*self.form {
             Form::Compare(_, _, Value::Text(_)) | Form::UnchangedFor(..) | Form::Test(..) => true,
-            Form::Compare(input, comparison, with) => input.can_compare(*comparison, with.real(), answer),
+            Form::Compare(input, comparison, with) => {
+                input.can_compare(*comparison, with.real(), answer)
+            }
             Form::Not(inner) => inner.can_be(!answer),
             Form::Both(a, b) if answer => a.can_be(true) && b.can_be(true),
             Form::Either(a, b) if !answer => a.can_be(false) && b.can_be(false),
@@ -219,7 +250,9 @@ impl Condition {
             Form::HeldFor(inner, _) | Form::Within(inner, _) | Form::Begins(inner) => {
                 inner.visit_leaves(is_negated, visit)
             }
-            leaf @ (Form::Compare(..) | Form::UnchangedFor(..) | Form::Test(..)) => visit(leaf, is_negated),
+            leaf @ (Form::Compare(..) | Form::UnchangedFor(..) | Form::Test(..)) => {
+                visit(leaf, is_negated)
+            }
         }
     }
 
@@ -227,10 +260,19 @@ impl Condition {
     pub fn thresholds(&self) -> Vec<Threshold<'_>> {
         let mut thresholds = Vec::new();
         self.visit_leaves(false, &mut |leaf, is_negated| {
-            let Form::Compare(input, comparison, with) = leaf else { return };
+            let Form::Compare(input, comparison, with) = leaf else {
+                return;
+            };
             let accepts_above = comparison.accepts(Ordering::Greater);
-            if accepts_above != comparison.accepts(Ordering::Less) && input.words.is_none() && !input.is_flag() {
-                thresholds.push(Threshold { input, value: with.real(), holds_above: accepts_above != is_negated });
+            if accepts_above != comparison.accepts(Ordering::Less)
+                && input.words.is_none()
+                && !input.is_flag()
+            {
+                thresholds.push(Threshold {
+                    input,
+                    value: with.real(),
+                    holds_above: accepts_above != is_negated,
+                });
             }
         });
         thresholds
@@ -241,8 +283,11 @@ impl Condition {
         let mut numbers = Vec::new();
         self.visit_leaves(false, &mut |leaf, _| {
             if let Form::Test(inputs, _) = leaf {
-                numbers
-                    .extend(inputs.iter().filter(|input| input.words.is_none() && !input.is_list && !input.is_flag()));
+                numbers.extend(
+                    inputs.iter().filter(|input| {
+                        input.words.is_none() && !input.is_list && !input.is_flag()
+                    }),
+                );
             }
         });
         numbers

@@ -20,13 +20,24 @@ impl Condition {
     pub(super) fn contradicts_itself(&self) -> bool {
         let mut demands = BTreeMap::new();
         self.gather_demands(true, &mut demands);
-        demands.values().any(|of_one_variable| !can_all_be_met(of_one_variable))
+        demands
+            .values()
+            .any(|of_one_variable| !can_all_be_met(of_one_variable))
     }
 
-    fn gather_demands<'a>(&'a self, answer: bool, demands: &mut BTreeMap<&'a str, Vec<Demand<'a>>>) {
+    fn gather_demands<'a>(
+        &'a self,
+        answer: bool,
+        demands: &mut BTreeMap<&'a str, Vec<Demand<'a>>>,
+    ) {
         match (&*self.form, answer) {
             (Form::Compare(input, comparison, with), _) => {
-                let demand = Demand { input, comparison: *comparison, with, answer };
+                let demand = Demand {
+                    input,
+                    comparison: *comparison,
+                    with,
+                    answer,
+                };
                 demands.entry(&input.variable).or_default().push(demand);
             }
             (Form::Not(inner), _) => inner.gather_demands(!answer, demands),
@@ -34,7 +45,9 @@ impl Condition {
                 a.gather_demands(answer, demands);
                 b.gather_demands(answer, demands);
             }
-            (Form::HeldFor(inner, _) | Form::Begins(inner), true) => inner.gather_demands(true, demands),
+            (Form::HeldFor(inner, _) | Form::Begins(inner), true) => {
+                inner.gather_demands(true, demands)
+            }
             _ => {}
         }
     }
@@ -45,12 +58,32 @@ fn can_all_be_met(demands: &[Demand]) -> bool {
     let input = demands[0].input;
     let named = demands.iter().map(|demand| demand.with);
     let candidates: Vec<Value> = match &input.words {
-        Some(words) if !words.is_empty() => words.iter().map(|word| Value::Text(word.clone().into())).collect(),
-        Some(_) => named.flat_map(|text| [text.clone(), Value::Text(format!("{text}\0").into()), "".into()]).collect(),
-        None if named.clone().any(|number| number.real().abs() >= LARGEST_EXACT) => return true,
-        None => named.flat_map(|number| numbers_around(input, number.real())).collect(),
+        Some(words) if !words.is_empty() => words
+            .iter()
+            .map(|word| Value::Text(word.clone().into()))
+            .collect(),
+        Some(_) => named
+            .flat_map(|text| {
+                [
+                    text.clone(),
+                    Value::Text(format!("{text}\0").into()),
+                    "".into(),
+                ]
+            })
+            .collect(),
+        None if named
+            .clone()
+            .any(|number| number.real().abs() >= LARGEST_EXACT) =>
+        {
+            return true;
+        }
+        None => named
+            .flat_map(|number| numbers_around(input, number.real()))
+            .collect(),
     };
-    candidates.iter().any(|candidate| demands.iter().all(|demand| demand.is_met_by(candidate)))
+    candidates
+        .iter()
+        .any(|candidate| demands.iter().all(|demand| demand.is_met_by(candidate)))
 }
 
 fn numbers_around(input: &Input, number: f64) -> impl Iterator<Item = Value> {
@@ -60,7 +93,9 @@ fn numbers_around(input: &Input, number: f64) -> impl Iterator<Item = Value> {
         [number.next_down(), number, number.next_up()]
     };
     let (min, max) = input.range.unwrap_or((f64::NEG_INFINITY, f64::INFINITY));
-    around.into_iter().map(move |number| number.max(min).min(max).into())
+    around
+        .into_iter()
+        .map(move |number| number.max(min).min(max).into())
 }
 
 impl Demand<'_> {

@@ -30,24 +30,46 @@ pub(in crate::executive) fn register(engine: &mut Engine, host: &Arc<Host>) {
     register_conditions(engine, host);
     super::hit::register(engine);
     let own = host.clone();
-    engine.register_fn("on_change", move |context: NativeCallContext, watched: Dynamic, action: FnPtr| {
-        add(&own, &context, Trigger::Change, watched, action)
-    });
+    engine.register_fn(
+        "on_change",
+        move |context: NativeCallContext, watched: Dynamic, action: FnPtr| {
+            add(&own, &context, Trigger::Change, watched, action)
+        },
+    );
     let own = host.clone();
     engine.register_fn(
         "on_period",
         move |context: NativeCallContext, period: &str, sampled: Dynamic, action: FnPtr| {
-            add(&own, &context, Trigger::Period(Period::parse(period)?), sampled, action)
+            add(
+                &own,
+                &context,
+                Trigger::Period(Period::parse(period)?),
+                sampled,
+                action,
+            )
         },
     );
-    for (name, make) in [("on_condition", Action::Call as fn(_) -> _), ("when", Action::Act)] {
+    for (name, make) in [
+        ("on_condition", Action::Call as fn(_) -> _),
+        ("when", Action::Act),
+    ] {
         let own = host.clone();
         engine.register_fn(
             name,
-            move |context: NativeCallContext, condition: Condition, action: FnPtr| -> Outcome<INT> {
+            move |context: NativeCallContext,
+                  condition: Condition,
+                  action: FnPtr|
+                  -> Outcome<INT> {
                 let action = make(Callback::new(&own, &context, action, 0)?);
-                let World { machine, monitors, .. } = &mut *own.world()?;
-                Ok(monitors.add(machine, Vec::new(), Trigger::Condition(condition.able_to_hold()?), action)? as INT)
+                let World {
+                    machine, monitors, ..
+                } = &mut *own.world()?;
+                Ok(monitors.add(
+                    machine,
+                    Vec::new(),
+                    Trigger::Condition(condition.able_to_hold()?),
+                    action,
+                )? as INT)
             },
         );
     }
@@ -56,7 +78,9 @@ pub(in crate::executive) fn register(engine: &mut Engine, host: &Arc<Host>) {
         if let Some(removed) = scene::with(|scene| scene.remove_monitor(id as usize)) {
             return Ok(removed?);
         }
-        let World { machine, monitors, .. } = &mut *own.world()?;
+        let World {
+            machine, monitors, ..
+        } = &mut *own.world()?;
         monitors.remove(id as usize);
         monitors.drop_removed(machine);
         Ok(())
@@ -71,11 +95,23 @@ fn inputs(host: &Host, declared: Dynamic) -> Result<Vec<Input>> {
     paths.iter().map(|path| Input::new(&world, path)).collect()
 }
 
-fn add(host: &Host, context: &NativeCallContext, trigger: Trigger, declared: Dynamic, action: FnPtr) -> Outcome<INT> {
+fn add(
+    host: &Host,
+    context: &NativeCallContext,
+    trigger: Trigger,
+    declared: Dynamic,
+    action: FnPtr,
+) -> Outcome<INT> {
     let action = Callback::new(host, context, action, 1)?;
-    let action = if declared.is_array() { Action::CallWithList(action) } else { Action::CallWithValue(action) };
+    let action = if declared.is_array() {
+        Action::CallWithList(action)
+    } else {
+        Action::CallWithValue(action)
+    };
     let inputs = inputs(host, declared)?;
-    let World { machine, monitors, .. } = &mut *host.world()?;
+    let World {
+        machine, monitors, ..
+    } = &mut *host.world()?;
     Ok(monitors.add(machine, inputs, trigger, action)? as INT)
 }
 
@@ -86,10 +122,16 @@ fn register_conditions(engine: &mut Engine, host: &Arc<Host>) {
     fn make(form: Form) -> Outcome<Condition> {
         Ok(Condition::new(form)?)
     }
-    engine.register_type_with_name::<Input>("Variable").register_type_with_name::<Condition>("Condition");
+    engine
+        .register_type_with_name::<Input>("Variable")
+        .register_type_with_name::<Condition>("Condition");
     for (operator, on_left, on_right) in OPERATORS {
-        engine.register_fn(operator, move |input: Input, with: Dynamic| compare(input, on_left, &with));
-        engine.register_fn(operator, move |with: Dynamic, input: Input| compare(input, on_right, &with));
+        engine.register_fn(operator, move |input: Input, with: Dynamic| {
+            compare(input, on_left, &with)
+        });
+        engine.register_fn(operator, move |with: Dynamic, input: Input| {
+            compare(input, on_right, &with)
+        });
     }
     let own = host.clone();
     let value = move |path: &str| -> Outcome<Input> { Ok(Input::new(&*own.world()?, path)?) };
@@ -97,19 +139,32 @@ fn register_conditions(engine: &mut Engine, host: &Arc<Host>) {
     let own = host.clone();
     engine
         .register_fn("value", value)
-        .register_fn("flag", move |path: &str| compare(for_flag(path)?, Comparison::Unequal, &Dynamic::from_int(0)))
+        .register_fn("flag", move |path: &str| {
+            compare(for_flag(path)?, Comparison::Unequal, &Dynamic::from_int(0))
+        })
         .register_fn("unchanged_for", move |path: &str, time: Dynamic| {
-            make(Form::UnchangedFor(for_unchanged(path)?, duration_with_unit(&time)?))
+            make(Form::UnchangedFor(
+                for_unchanged(path)?,
+                duration_with_unit(&time)?,
+            ))
         })
-        .register_fn("test", move |context: NativeCallContext, declared: Array, test: FnPtr| {
-            make(Form::Test(inputs(&own, declared.into())?, Callback::new(&own, &context, test, 1)?))
-        })
+        .register_fn(
+            "test",
+            move |context: NativeCallContext, declared: Array, test: FnPtr| {
+                make(Form::Test(
+                    inputs(&own, declared.into())?,
+                    Callback::new(&own, &context, test, 1)?,
+                ))
+            },
+        )
         .register_fn("!", |inner: Condition| make(Form::Not(inner)))
         .register_fn("&", |a: Condition, b: Condition| make(Form::Both(a, b)))
         .register_fn("|", |a: Condition, b: Condition| make(Form::Either(a, b)))
         .register_fn("held_for", |inner: Condition, time: Dynamic| {
             make(Form::HeldFor(inner, duration_with_unit(&time)?))
         })
-        .register_fn("within", |inner: Condition, time: Dynamic| make(Form::Within(inner, duration_with_unit(&time)?)))
+        .register_fn("within", |inner: Condition, time: Dynamic| {
+            make(Form::Within(inner, duration_with_unit(&time)?))
+        })
         .register_fn("begins", |inner: Condition| make(Form::Begins(inner)));
 }

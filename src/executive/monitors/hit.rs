@@ -59,10 +59,16 @@ pub struct Hit {
 }
 
 pub(super) fn register(engine: &mut Engine) {
-    engine.register_type_with_name::<Hit>("Hit").register_fn("to_map", |hit: &mut Hit| hit.to_map());
+    engine
+        .register_type_with_name::<Hit>("Hit")
+        .register_fn("to_map", |hit: &mut Hit| hit.to_map());
     engine.register_indexer_get(|hit: &mut Hit, name: &str| -> Outcome<Dynamic> {
-        let absent =
-            || FIELDS.contains(&name).then_some(Dynamic::UNIT).ok_or_else(|| Error::unknown("field", name, FIELDS));
+        let absent = || {
+            FIELDS
+                .contains(&name)
+                .then_some(Dynamic::UNIT)
+                .ok_or_else(|| Error::unknown("field", name, FIELDS))
+        };
         Ok(hit.field(name).map_or_else(absent, Ok)?)
     });
     for name in ["to_string", "to_debug"] {
@@ -105,7 +111,9 @@ impl Hit {
 
     /// The listing and the address of the instruction that it came of.
     pub fn instruction(&self) -> Option<(&Listing, u32)> {
-        let Cause::Instruction { processor, address } = self.cause else { return None };
+        let Cause::Instruction { processor, address } = self.cause else {
+            return None;
+        };
         Some((self.directory.listings.get(&processor)?, address))
     }
 
@@ -128,17 +136,29 @@ impl Hit {
         else {
             return None;
         };
-        Some(words.iter().take(length.integer() as usize).map(|word| word.integer() as u16).collect())
+        Some(
+            words
+                .iter()
+                .take(length.integer() as usize)
+                .map(|word| word.integer() as u16)
+                .collect(),
+        )
     }
 
     /// What a message holds, as text. For a 1553 bus that is its channel, its words and any errors.
     pub fn message(&self) -> Option<String> {
-        if let Occurrence::Sent { message, .. } | Occurrence::Arrived { message, .. } = &self.occurrence {
+        if let Occurrence::Sent { message, .. } | Occurrence::Arrived { message, .. } =
+            &self.occurrence
+        {
             return Some(message.to_string());
         }
-        let (words, [Some(channel), Some(errors), ..]) = (self.words()?, &self.values[..]) else { return None };
-        let errors =
-            (0..).zip(ERROR_NAMES).filter(|(bit, _)| errors.integer() >> bit & 1 != 0).map(|(_, it)| it.into());
+        let (words, [Some(channel), Some(errors), ..]) = (self.words()?, &self.values[..]) else {
+            return None;
+        };
+        let errors = (0..)
+            .zip(ERROR_NAMES)
+            .filter(|(bit, _)| errors.integer() >> bit & 1 != 0)
+            .map(|(_, it)| it.into());
         let parts = words.iter().map(|word| format!("{word:04X}")).chain(errors);
         Some(format!("{channel}: {}", Vec::from_iter(parts).join(" ")))
     }
@@ -148,12 +168,20 @@ impl Hit {
     }
 
     fn port(&self, port: PortId) -> String {
-        format!("{}.{}", self.name(self.element), self.directory.ports[self.element][port])
+        format!(
+            "{}.{}",
+            self.name(self.element),
+            self.directory.ports[self.element][port]
+        )
     }
 
     fn field(&self, name: &str) -> Option<Dynamic> {
         use Occurrence::{Announcement, Arrived, Instruction, Interrupt, Read, Sent, Write};
-        let command = || self.words()?.first().map(|&word| flatsat_mil1553::Command(word));
+        let command = || {
+            self.words()?
+                .first()
+                .map(|&word| flatsat_mil1553::Command(word))
+        };
         let integer = |number: u32| Dynamic::from_int(number.into());
         Some(match (name, &self.occurrence) {
             ("kind", _) => self.kind().into(),
@@ -162,23 +190,38 @@ impl Hit {
             ("monitor", _) => (self.monitor? as INT).into(),
             ("processor", _) => self.name(self.processor()?).into(),
             ("instruction", _) => integer(self.instruction()?.1),
-            ("symbol", _) => self.instruction().and_then(|(listing, address)| listing.name(address))?.into(),
-            ("source", _) => {
-                self.instruction().and_then(|(listing, address)| listing.line(address))?.to_string().into()
-            }
+            ("symbol", _) => self
+                .instruction()
+                .and_then(|(listing, address)| listing.name(address))?
+                .into(),
+            ("source", _) => self
+                .instruction()
+                .and_then(|(listing, address)| listing.line(address))?
+                .to_string()
+                .into(),
             (
                 "address",
-                Instruction { address, .. } | Interrupt { address, .. } | Read { address, .. } | Write { address, .. },
+                Instruction { address, .. }
+                | Interrupt { address, .. }
+                | Read { address, .. }
+                | Write { address, .. },
             ) => integer(*address),
             ("value", Read { value, .. } | Write { value, .. }) => integer((*value).into()),
             ("old", Write { old, .. }) => integer((*old)?.into()),
             ("by", Read { by, .. } | Write { by, .. }) => self.name(*by).into(),
             ("number", Interrupt { number, .. }) => integer((*number).into()),
             ("port", Sent { port, .. } | Arrived { port, .. }) => self.port(*port).into(),
-            ("message", Sent { message, .. } | Arrived { message, .. }) => from_message(message.clone()),
+            ("message", Sent { message, .. } | Arrived { message, .. }) => {
+                from_message(message.clone())
+            }
             ("channel", Announcement) => from_value(self.values.first()?.clone()?),
             ("errors", Announcement) => from_value(self.values.get(1)?.clone()?),
-            ("words", _) => self.words()?.into_iter().map(|word| integer(word.into())).collect::<Array>().into(),
+            ("words", _) => self
+                .words()?
+                .into_iter()
+                .map(|word| integer(word.into()))
+                .collect::<Array>()
+                .into(),
             ("terminal", _) => integer(command()?.terminal().into()),
             ("subaddress", _) => integer(command()?.subaddress().into()),
             _ => return None,
@@ -186,7 +229,10 @@ impl Hit {
     }
 
     pub fn to_map(&self) -> Map {
-        FIELDS.into_iter().filter_map(|name| Some((name.into(), self.field(name)?))).collect()
+        FIELDS
+            .into_iter()
+            .filter_map(|name| Some((name.into(), self.field(name)?)))
+            .collect()
     }
 
     /// Says which instruction or other event it came of, where that is news.
@@ -196,11 +242,18 @@ impl Hit {
                 write!(f, ", in the instruction at {}", listing.describe(address))
             }
             (Some(processor), Some((listing, address))) => {
-                write!(f, ", for the instruction of `{}` at {}", self.name(processor), listing.describe(address))
+                write!(
+                    f,
+                    ", for the instruction of `{}` at {}",
+                    self.name(processor),
+                    listing.describe(address)
+                )
             }
             (Some(_), None) => f.write_str(", in a cycle of DMA or interrupt"),
             (None, _) => match self.cause {
-                Cause::Arrival { sender, .. } => write!(f, ", on a message from `{}`", self.name(sender)),
+                Cause::Arrival { sender, .. } => {
+                    write!(f, ", on a message from `{}`", self.name(sender))
+                }
                 _ => Ok(()),
             },
         }
@@ -211,28 +264,55 @@ impl fmt::Display for Hit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let own = self.name(self.element);
         let place = |address: u32| {
-            self.directory.listings.get(&self.element).map(|it| it.describe(address)).unwrap_or_default()
+            self.directory
+                .listings
+                .get(&self.element)
+                .map(|it| it.describe(address))
+                .unwrap_or_default()
         };
         match &self.occurrence {
-            Occurrence::Instruction { address, .. } => write!(f, "`{own}` is at {}", place(*address)),
+            Occurrence::Instruction { address, .. } => {
+                write!(f, "`{own}` is at {}", place(*address))
+            }
             Occurrence::Interrupt { number, address } => {
                 write!(f, "`{own}` took interrupt {number} at {}", place(*address))
             }
             Occurrence::Read { by, address, value } => {
-                write!(f, "`{}` read 0x{value:02X} from `{own}` at 0x{address:04X}", self.name(*by))?;
+                write!(
+                    f,
+                    "`{}` read 0x{value:02X} from `{own}` at 0x{address:04X}",
+                    self.name(*by)
+                )?;
                 self.write_cause(f, *by)
             }
-            Occurrence::Write { by, address, value, old } => {
-                let old = old.map(|old| format!(" over 0x{old:02X}")).unwrap_or_default();
-                write!(f, "`{}` wrote 0x{value:02X}{old} to `{own}` at 0x{address:04X}", self.name(*by))?;
+            Occurrence::Write {
+                by,
+                address,
+                value,
+                old,
+            } => {
+                let old = old
+                    .map(|old| format!(" over 0x{old:02X}"))
+                    .unwrap_or_default();
+                write!(
+                    f,
+                    "`{}` wrote 0x{value:02X}{old} to `{own}` at 0x{address:04X}",
+                    self.name(*by)
+                )?;
                 self.write_cause(f, *by)
             }
             Occurrence::Sent { port, message, .. } => {
                 write!(f, "`{}` sent {message}", self.port(*port))?;
                 self.write_cause(f, self.element)
             }
-            Occurrence::Arrived { port, message } => write!(f, "`{}` received {message}", self.port(*port)),
-            Occurrence::Announcement => write!(f, "`{own}` carried on {}", self.message().unwrap_or_default()),
+            Occurrence::Arrived { port, message } => {
+                write!(f, "`{}` received {message}", self.port(*port))
+            }
+            Occurrence::Announcement => write!(
+                f,
+                "`{own}` carried on {}",
+                self.message().unwrap_or_default()
+            ),
         }
     }
 }

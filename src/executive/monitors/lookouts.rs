@@ -14,7 +14,9 @@ use crate::executive::scene::with_values;
 use crate::executive::symbols::Directory;
 use crate::executive::world::World;
 use crate::kernel::time::Nanos;
-use crate::kernel::{ElementId, Entry, Interest, Machine, Occurrence, Policy, ProbeId, Record, Value};
+use crate::kernel::{
+    ElementId, Entry, Interest, Machine, Occurrence, Policy, ProbeId, Record, Value,
+};
 use crate::{Error, Result};
 
 /// Variables that a breakpoint's test has been seen to read, past which it is not worth taking more along.
@@ -94,7 +96,8 @@ impl Lookout {
     /// Has each hit bring the values of these variables.
     pub fn showing(mut self, world: &World, paths: &[String]) -> Result<Self> {
         for path in paths {
-            self.shown.push((path.clone(), world.machine.path_of(world.handle(path)?)));
+            self.shown
+                .push((path.clone(), world.machine.path_of(world.handle(path)?)));
         }
         Ok(self)
     }
@@ -105,9 +108,12 @@ impl Lookout {
 
     /// Whether an occurrence counts, for one that tells what has been written from what has not.
     pub(super) fn admits(&mut self, element: ElementId, occurrence: &Occurrence) -> bool {
-        let (Some(written), Occurrence::Read { address, .. } | Occurrence::Write { address, .. }) =
-            (self.written.as_mut().and_then(|written| written.get_mut(&element)), occurrence)
-        else {
+        let (Some(written), Occurrence::Read { address, .. } | Occurrence::Write { address, .. }) = (
+            self.written
+                .as_mut()
+                .and_then(|written| written.get_mut(&element)),
+            occurrence,
+        ) else {
             return true;
         };
         // A read marks it too, so that each address is told of once. What is not zero has been poked.
@@ -117,21 +123,40 @@ impl Lookout {
     }
 
     pub(super) fn value(&self, hit: &Hit, path: &str) -> Result<Value> {
-        match self.shown.iter().zip(&hit.values).find(|((own, _), _)| own == path) {
+        match self
+            .shown
+            .iter()
+            .zip(&hit.values)
+            .find(|((own, _), _)| own == path)
+        {
             Some((_, Some(value))) => Ok(value.clone()),
-            Some((_, None)) => Err(Error::new(format!("`{path}` is in another cell, and cannot come with this hit"))),
-            None => Err(Error::unknown("variable", path, self.shown.iter().map(|(own, _)| own))
-                .about("this monitor sees only the variables in its `show`")),
+            Some((_, None)) => Err(Error::new(format!(
+                "`{path}` is in another cell, and cannot come with this hit"
+            ))),
+            None => Err(
+                Error::unknown("variable", path, self.shown.iter().map(|(own, _)| own))
+                    .about("this monitor sees only the variables in its `show`"),
+            ),
         }
     }
 
     /// The stop that a breakpoint's hit makes, unless its test is known to be false.
     pub(super) fn stop(&self, host: &Host, hit: Hit) -> Result<Option<Stop>> {
-        let Reaction::Stop(Some(test)) = &self.reaction else { return Ok(Some(Stop { hit, is_unsure: false })) };
+        let Reaction::Stop(Some(test)) = &self.reaction else {
+            return Ok(Some(Stop {
+                hit,
+                is_unsure: false,
+            }));
+        };
         let is_unsure = Cell::new(false);
         let peek = |path: &str| self.value(&hit, path).inspect_err(|_| is_unsure.set(true));
-        let holds = with_values(host, &|| hit.time, &peek, || test.test([Dynamic::from(hit.clone())]));
-        Ok((is_unsure.get() || holds?).then(|| Stop { hit, is_unsure: is_unsure.get() }))
+        let holds = with_values(host, &|| hit.time, &peek, || {
+            test.test([Dynamic::from(hit.clone())])
+        });
+        Ok((is_unsure.get() || holds?).then(|| Stop {
+            hit,
+            is_unsure: is_unsure.get(),
+        }))
     }
 }
 
@@ -148,29 +173,57 @@ impl Lookouts {
     /// Takes on what the same lookouts of an earlier flight have seen written.
     pub(in crate::executive) fn inherit(&mut self, earlier: &Self) {
         for lookout in self.all.values_mut().filter(|it| it.written.is_some()) {
-            let same = earlier.all.values().find(|it| it.written.is_some() && it.targets == lookout.targets);
+            let same = earlier
+                .all
+                .values()
+                .find(|it| it.written.is_some() && it.targets == lookout.targets);
             lookout.written = same.map_or(lookout.written.take(), |same| same.written.clone());
         }
     }
 
     /// The breakpoints and their numbers.
     pub fn breakpoints(&self) -> impl Iterator<Item = (MonitorId, &Lookout)> {
-        self.all.iter().filter(|(_, it)| matches!(it.reaction, Reaction::Stop(_))).map(|(id, lookout)| (*id, lookout))
+        self.all
+            .iter()
+            .filter(|(_, it)| matches!(it.reaction, Reaction::Stop(_)))
+            .map(|(id, lookout)| (*id, lookout))
     }
 
     /// The lookout that a record is for.
     pub(super) fn fed_by(&mut self, probe: ProbeId) -> Option<(MonitorId, &mut Lookout)> {
-        self.feeds.get(&probe).and_then(|id| Some((*id, self.all.get_mut(id)?)))
+        self.feeds
+            .get(&probe)
+            .and_then(|id| Some((*id, self.all.get_mut(id)?)))
     }
 
-    pub(super) fn post(&mut self, machine: &mut Machine, id: MonitorId, mut lookout: Lookout) -> Result<()> {
-        let captures = lookout.shown.iter().map(|(_, path)| machine.handle(path)).collect::<Result<Vec<_>>>()?;
-        if lookout.targets.iter().any(|(element, _)| *element >= machine.elements().len()) {
-            return Err(Error::new(format!("`{}` watches an element that is not there", lookout.label)));
+    pub(super) fn post(
+        &mut self,
+        machine: &mut Machine,
+        id: MonitorId,
+        mut lookout: Lookout,
+    ) -> Result<()> {
+        let captures = lookout
+            .shown
+            .iter()
+            .map(|(_, path)| machine.handle(path))
+            .collect::<Result<Vec<_>>>()?;
+        if lookout
+            .targets
+            .iter()
+            .any(|(element, _)| *element >= machine.elements().len())
+        {
+            return Err(Error::new(format!(
+                "`{}` watches an element that is not there",
+                lookout.label
+            )));
         }
-        let spy = |(element, interest): &Target| machine.spy(*element, interest.clone(), captures.clone());
-        (lookout.probes, lookout.awake_from) = (lookout.targets.iter().map(spy).collect(), machine.now());
-        self.feeds.extend(lookout.probes.iter().map(|&probe| (probe, id)));
+        let spy = |(element, interest): &Target| {
+            machine.spy(*element, interest.clone(), captures.clone())
+        };
+        (lookout.probes, lookout.awake_from) =
+            (lookout.targets.iter().map(spy).collect(), machine.now());
+        self.feeds
+            .extend(lookout.probes.iter().map(|&probe| (probe, id)));
         self.all.insert(id, lookout);
         Ok(())
     }
@@ -203,11 +256,20 @@ impl Monitors {
         record: &Record,
         directory: &Arc<Directory>,
     ) -> Result<Option<Stop>> {
-        let Entry::Sight { probe, sight } = &record.entry else { return Ok(None) };
+        let Entry::Sight { probe, sight } = &record.entry else {
+            return Ok(None);
+        };
         match self.lookouts.fed_by(*probe) {
-            Some((id, lookout @ Lookout { reaction: Reaction::Stop(_), .. })) => {
-                lookout.stop(host, Hit::new(Some(id), record, sight, directory, host.zero()))
-            }
+            Some((
+                id,
+                lookout @ Lookout {
+                    reaction: Reaction::Stop(_),
+                    ..
+                },
+            )) => lookout.stop(
+                host,
+                Hit::new(Some(id), record, sight, directory, host.zero()),
+            ),
             _ => Ok(None),
         }
     }
@@ -223,7 +285,9 @@ impl Host {
             if hit.stop_instant() == hit.time {
                 world.monitors.lookouts.passed = Some(hit.time);
             }
-            let Some((id, lookout)) = hit.monitor.and_then(|id| Some((id, world.monitors.lookouts.all.get(&id)?)))
+            let Some((id, lookout)) = hit
+                .monitor
+                .and_then(|id| Some((id, world.monitors.lookouts.all.get(&id)?)))
             else {
                 continue;
             };
@@ -233,7 +297,12 @@ impl Host {
             }
             if is_breakpoint {
                 let message = format!("breakpoint {id}: {hit}");
-                self.console.stopped(Notice { time: hit.nanoseconds, element: None, message, policy: Policy::Halt });
+                self.console.stopped(Notice {
+                    time: hit.nanoseconds,
+                    element: None,
+                    message,
+                    policy: Policy::Halt,
+                });
                 world.stop.get_or_insert(hit);
             }
             any = true;
@@ -243,7 +312,11 @@ impl Host {
 
     /// Later hits bring along what the test reads, so that it need not stop the craft for each.
     fn test_in_place(&self, world: &mut World, id: MonitorId, hit: &Hit) -> Result<bool> {
-        let Some(Lookout { reaction: Reaction::Stop(Some(test)), shown, .. }) = world.monitors.lookouts.all.get(&id)
+        let Some(Lookout {
+            reaction: Reaction::Stop(Some(test)),
+            shown,
+            ..
+        }) = world.monitors.lookouts.all.get(&id)
         else {
             return Ok(true);
         };
@@ -251,16 +324,22 @@ impl Host {
         let peek = |path: &str| {
             let handle = world.handle(path)?;
             if shown.len() < MAX_LEARNT && shown.iter().all(|(own, _)| own != path) {
-                learnt.borrow_mut().insert(path.to_owned(), world.machine.path_of(handle));
+                learnt
+                    .borrow_mut()
+                    .insert(path.to_owned(), world.machine.path_of(handle));
             }
             Ok(world.machine.peek(handle))
         };
-        let holds = with_values(self, &|| hit.time, &peek, || test.test([Dynamic::from(hit.clone())]))?;
+        let holds = with_values(self, &|| hit.time, &peek, || {
+            test.test([Dynamic::from(hit.clone())])
+        })?;
         let (learnt, lookouts) = (learnt.take(), &mut world.monitors.lookouts);
         if !learnt.is_empty()
             && let Some((mut lookout, probes)) = lookouts.withdraw(id)
         {
-            probes.into_iter().for_each(|probe| world.machine.remove_probe(probe));
+            probes
+                .into_iter()
+                .for_each(|probe| world.machine.remove_probe(probe));
             lookout.shown.extend(learnt);
             lookouts.post(&mut world.machine, id, lookout)?;
         }
@@ -270,6 +349,9 @@ impl Host {
 
 impl Stop {
     pub(super) fn sure(hit: Hit) -> Self {
-        Self { hit, is_unsure: false }
+        Self {
+            hit,
+            is_unsure: false,
+        }
     }
 }

@@ -39,7 +39,10 @@ impl Memories {
     /// Roughly.
     pub fn bytes(&self) -> usize {
         const PER_READING: usize = size_of::<Reading>() + 3 * size_of::<Evaluator>();
-        self.monitors.iter().map(|(_, it)| size_of::<(MonitorId, Memory)>() + PER_READING * it.readings.len()).sum()
+        self.monitors
+            .iter()
+            .map(|(_, it)| size_of::<(MonitorId, Memory)>() + PER_READING * it.readings.len())
+            .sum()
     }
 }
 
@@ -49,9 +52,15 @@ impl Monitor {
         let (now, memory) = (machine.now(), &mut self.memory);
         let reading = |&handle| Reading::new(machine.peek(handle), machine.rate(handle), now);
         (memory.readings, memory.awake_from) = (self.handles.iter().map(reading).collect(), now);
-        memory.deadline = if memory.condition.is_some() { now } else { NEVER };
+        memory.deadline = if memory.condition.is_some() {
+            now
+        } else {
+            NEVER
+        };
         if let Some(condition) = &mut memory.condition {
-            condition.visit_timers(&self.inputs, false, &mut |_, _, timer| *timer = Timer::default());
+            condition.visit_timers(&self.inputs, false, &mut |_, _, timer| {
+                *timer = Timer::default()
+            });
             condition.start(&memory.readings, now);
         }
     }
@@ -59,25 +68,45 @@ impl Monitor {
 
 impl Monitors {
     fn remembered(&self, is_wanted: impl Fn(&Monitor) -> bool) -> Vec<(MonitorId, Memory)> {
-        self.all.iter().filter(|(_, it)| is_wanted(it)).map(|(id, monitor)| (*id, monitor.memory.clone())).collect()
+        self.all
+            .iter()
+            .filter(|(_, it)| is_wanted(it))
+            .map(|(id, monitor)| (*id, monitor.memory.clone()))
+            .collect()
     }
 
     /// What cannot be read off the machine: the memory of conditions.
     pub(in crate::executive) fn memories(&self) -> Memories {
-        Memories { monitors: self.remembered(|it| it.memory.condition.is_some()), lookouts: Vec::new() }
+        Memories {
+            monitors: self.remembered(|it| it.memory.condition.is_some()),
+            lookouts: Vec::new(),
+        }
     }
 
     pub(in crate::executive) fn whole_state(&self) -> Memories {
-        let lookouts = self.lookouts.all.iter().map(|(id, lookout)| (*id, lookout.awake_from)).collect();
-        Memories { monitors: self.remembered(|_| true), lookouts }
+        let lookouts = self
+            .lookouts
+            .all
+            .iter()
+            .map(|(id, lookout)| (*id, lookout.awake_from))
+            .collect();
+        Memories {
+            monitors: self.remembered(|_| true),
+            lookouts,
+        }
     }
 
     pub(in crate::executive) fn put_back(&mut self, Memories { monitors, lookouts }: Memories) {
         for (id, memory) in monitors {
-            self.all.entry(id).and_modify(|monitor| monitor.memory = memory);
+            self.all
+                .entry(id)
+                .and_modify(|monitor| monitor.memory = memory);
         }
         for (id, awake_from) in lookouts {
-            self.lookouts.all.entry(id).and_modify(|lookout| lookout.awake_from = awake_from);
+            self.lookouts
+                .all
+                .entry(id)
+                .and_modify(|lookout| lookout.awake_from = awake_from);
         }
         self.find_deadline();
     }
@@ -96,8 +125,13 @@ impl Monitors {
 
     /// The machine has been put at another instant, having stood at `from`.
     pub(in crate::executive) fn jump(&mut self, machine: &Machine, from: Nanos) {
-        let marks = self.all.values_mut().map(|monitor| &mut monitor.memory.awake_from);
-        marks.chain(self.lookouts.all.values_mut().map(|it| &mut it.awake_from)).for_each(|it| *it = from.max(*it));
+        let marks = self
+            .all
+            .values_mut()
+            .map(|monitor| &mut monitor.memory.awake_from);
+        marks
+            .chain(self.lookouts.all.values_mut().map(|it| &mut it.awake_from))
+            .for_each(|it| *it = from.max(*it));
         self.restart_where(machine, |_, memory| memory.awake_from < machine.now());
         (self.lookouts.passed, self.lookouts.stepped) = (None, None);
     }
@@ -105,7 +139,10 @@ impl Monitors {
     /// The future that some have seen is no more, and there is no history by which to remind them.
     pub(in crate::executive) fn wake_all(&mut self, machine: &Machine) {
         self.restart_where(machine, |_, memory| memory.awake_from > machine.now());
-        self.lookouts.all.values_mut().for_each(|lookout| lookout.awake_from = machine.now());
+        self.lookouts
+            .all
+            .values_mut()
+            .for_each(|lookout| lookout.awake_from = machine.now());
     }
 
     /// Readies those that have seen past `now` for a replay up to it, from where the machine stands and `memories`
@@ -116,15 +153,24 @@ impl Monitors {
         now: Nanos,
         memories: Option<&Memories>,
     ) -> BTreeSet<MonitorId> {
-        let (mut lost, known) = (BTreeSet::new(), memories.map_or(&[][..], |memories| &memories.monitors));
+        let (mut lost, known) = (
+            BTreeSet::new(),
+            memories.map_or(&[][..], |memories| &memories.monitors),
+        );
         for (id, monitor) in &mut self.all {
             match known.binary_search_by_key(id, |(id, _)| *id) {
                 _ if monitor.memory.awake_from <= now => monitor.memory.awake_from = now,
                 Ok(position) => {
                     let from = machine.now();
-                    monitor.memory = Memory { awake_from: from, deadline: from, ..known[position].1.clone() };
+                    monitor.memory = Memory {
+                        awake_from: from,
+                        deadline: from,
+                        ..known[position].1.clone()
+                    };
                     // A poke at that instant had still to be told.
-                    for (reading, &handle) in monitor.memory.readings.iter_mut().zip(&monitor.handles) {
+                    for (reading, &handle) in
+                        monitor.memory.readings.iter_mut().zip(&monitor.handles)
+                    {
                         let (value, rate) = (machine.peek(handle), machine.rate(handle));
                         if rate != reading.rate || rate == 0.0 && value != reading.value {
                             reading.change(value, rate, from);
@@ -138,34 +184,67 @@ impl Monitors {
         lost
     }
 
-    pub(in crate::executive) fn end_reminding(&mut self, machine: &Machine, lost: &BTreeSet<MonitorId>) {
+    pub(in crate::executive) fn end_reminding(
+        &mut self,
+        machine: &Machine,
+        lost: &BTreeSet<MonitorId>,
+    ) {
         self.restart_where(machine, |id, _| lost.contains(&id));
         self.wake_all(machine);
     }
 
     /// Gives `visit` each timer of a monitor's condition, with words for what it times.
-    pub fn visit_timers(&mut self, id: MonitorId, visit: &mut dyn FnMut(String, Timed, &mut Timer)) {
-        let Some(Monitor { memory: Memory { condition: Some(condition), readings, .. }, inputs, .. }) =
-            self.all.get_mut(&id)
+    pub fn visit_timers(
+        &mut self,
+        id: MonitorId,
+        visit: &mut dyn FnMut(String, Timed, &mut Timer),
+    ) {
+        let Some(Monitor {
+            memory:
+                Memory {
+                    condition: Some(condition),
+                    readings,
+                    ..
+                },
+            inputs,
+            ..
+        }) = self.all.get_mut(&id)
         else {
             return;
         };
         condition.visit_timers(inputs, false, visit);
-        for (reading, input) in readings.iter_mut().zip(inputs).filter(|(reading, _)| reading.rate == 0.0) {
-            let mut timer = Timer { held: None, since: Some(reading.since) };
-            visit(format!("unchanged({})", input.variable), Timed::Change { variable: &input.variable }, &mut timer);
+        for (reading, input) in readings
+            .iter_mut()
+            .zip(inputs)
+            .filter(|(reading, _)| reading.rate == 0.0)
+        {
+            let mut timer = Timer {
+                held: None,
+                since: Some(reading.since),
+            };
+            visit(
+                format!("unchanged({})", input.variable),
+                Timed::Change {
+                    variable: &input.variable,
+                },
+                &mut timer,
+            );
             reading.since = timer.since.unwrap_or(reading.since);
         }
     }
 
     /// A monitor's variables as it last saw them.
     pub fn readings(&self, id: MonitorId) -> &[Reading] {
-        self.all.get(&id).map_or(&[], |monitor| &monitor.memory.readings)
+        self.all
+            .get(&id)
+            .map_or(&[], |monitor| &monitor.memory.readings)
     }
 
     /// Whether a monitor's functions have called `now()`.
     pub fn has_read_clock(&self, id: MonitorId) -> bool {
-        self.all.get(&id).is_some_and(|monitor| monitor.has_read_clock)
+        self.all
+            .get(&id)
+            .is_some_and(|monitor| monitor.has_read_clock)
     }
 
     /// The monitors that call a function which `is_kept`, begun anew on another machine with the same wiring.
@@ -174,7 +253,10 @@ impl Monitors {
         machine: &mut Machine,
         is_kept: &dyn Fn(&Callback) -> bool,
     ) -> Result<Self> {
-        let mut moved = Self { next_id: self.next_id, ..Self::default() };
+        let mut moved = Self {
+            next_id: self.next_id,
+            ..Self::default()
+        };
         for (id, mut monitor) in self.all {
             if monitor.action.function().is_some_and(is_kept) {
                 monitor.probes.clear();
@@ -193,7 +275,10 @@ impl Monitors {
 
     /// Marks the readings that a poke has changed since the last run, for a checkpoint.
     pub(in crate::executive) fn note_untold(&mut self, machine: &Machine) {
-        self.untold = machine.untold_changes().filter_map(|probe| self.feeds.get(&probe).copied()).collect();
+        self.untold = machine
+            .untold_changes()
+            .filter_map(|probe| self.feeds.get(&probe).copied())
+            .collect();
     }
 
     /// Gives restored monitors their probes.
@@ -205,12 +290,19 @@ impl Monitors {
             self.lookouts.post(machine, id, lookout)?;
         }
         for (memory, addresses) in std::mem::take(&mut self.guarded) {
-            if machine.elements().get(memory).is_none_or(|element| element.memory_size().is_none()) {
+            if machine
+                .elements()
+                .get(memory)
+                .is_none_or(|element| element.memory_size().is_none())
+            {
                 refuse!("it guards code in a memory that is not there");
             }
             self.guard_code(machine, memory, addresses);
         }
-        let untold = self.untold.iter().filter_map(|(id, position)| self.all.get(id)?.probes.get(*position));
+        let untold = self
+            .untold
+            .iter()
+            .filter_map(|(id, position)| self.all.get(id)?.probes.get(*position));
         untold.for_each(|&probe| machine.tell(probe));
         Ok(())
     }
@@ -231,12 +323,16 @@ struct Saved<M, L> {
 
 impl Serialize for Monitors {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let monitors = self.all.iter().filter(|(_, monitor)| !matches!(monitor.action, Action::Native(_)));
-        let lookouts = self
-            .lookouts
+        let monitors = self
             .all
             .iter()
-            .filter(|(_, it)| matches!(it.reaction, Reaction::Stop(_) | Reaction::Call(_) | Reaction::Keep));
+            .filter(|(_, monitor)| !matches!(monitor.action, Action::Native(_)));
+        let lookouts = self.lookouts.all.iter().filter(|(_, it)| {
+            matches!(
+                it.reaction,
+                Reaction::Stop(_) | Reaction::Call(_) | Reaction::Keep
+            )
+        });
         let saved = Saved {
             monitors: monitors.map(|(id, monitor)| (*id, monitor)).collect(),
             lookouts: lookouts.map(|(id, lookout)| (*id, lookout)).collect(),
@@ -252,10 +348,27 @@ impl Serialize for Monitors {
 
 impl<'de> Deserialize<'de> for Monitors {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Saved::<Monitor, Lookout> { monitors: all, lookouts, next_id, untold, guarded, passed, stepped } =
-            Saved::deserialize(deserializer)?;
-        let mut monitors = Self { all, next_id, untold, guarded, ..Self::default() };
-        (monitors.lookouts.all, monitors.lookouts.passed, monitors.lookouts.stepped) = (lookouts, passed, stepped);
+        let Saved::<Monitor, Lookout> {
+            monitors: all,
+            lookouts,
+            next_id,
+            untold,
+            guarded,
+            passed,
+            stepped,
+        } = Saved::deserialize(deserializer)?;
+        let mut monitors = Self {
+            all,
+            next_id,
+            untold,
+            guarded,
+            ..Self::default()
+        };
+        (
+            monitors.lookouts.all,
+            monitors.lookouts.passed,
+            monitors.lookouts.stepped,
+        ) = (lookouts, passed, stepped);
         Ok(monitors)
     }
 }

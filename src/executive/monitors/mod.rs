@@ -164,7 +164,10 @@ impl Monitors {
             deadline: NEVER,
             awake_from: 0,
         };
-        let handles = inputs.iter().map(|input| input.handle(machine)).collect::<Result<_>>()?;
+        let handles = inputs
+            .iter()
+            .map(|input| input.handle(machine))
+            .collect::<Result<_>>()?;
         let mut monitor = Monitor {
             inputs,
             own,
@@ -183,7 +186,11 @@ impl Monitors {
     }
 
     fn post(&mut self, machine: &mut Machine, id: MonitorId, mut monitor: Monitor) -> Result<()> {
-        monitor.handles = monitor.inputs.iter().map(|input| input.handle(machine)).collect::<Result<_>>()?;
+        monitor.handles = monitor
+            .inputs
+            .iter()
+            .map(|input| input.handle(machine))
+            .collect::<Result<_>>()?;
         for (position, &handle) in monitor.handles.iter().enumerate() {
             let probe = match monitor.sampling {
                 Some((first, period)) => machine.sample(handle, first, period),
@@ -201,11 +208,15 @@ impl Monitors {
     }
 
     pub(super) fn next_deadline(&self) -> Nanos {
-        self.deadlines().map(|(_, deadline)| deadline).fold(NEVER, Nanos::min)
+        self.deadlines()
+            .map(|(_, deadline)| deadline)
+            .fold(NEVER, Nanos::min)
     }
 
     fn deadlines(&self) -> impl Iterator<Item = (MonitorId, Nanos)> {
-        self.conditional.iter().filter_map(|id| Some((*id, self.all.get(id)?.memory.deadline)))
+        self.conditional
+            .iter()
+            .filter_map(|id| Some((*id, self.all.get(id)?.memory.deadline)))
     }
 
     /// How many have been added, removed ones included.
@@ -219,26 +230,43 @@ impl Monitors {
 
     /// The scripts' functions that they call, in the order in which they were added.
     pub fn actions(&self) -> impl Iterator<Item = &Callback> {
-        let of_variables = self.all.values().filter_map(|monitor| monitor.action.function());
+        let of_variables = self
+            .all
+            .values()
+            .filter_map(|monitor| monitor.action.function());
         let lookouts = self.lookouts.all.values();
-        of_variables.chain(
-            lookouts.filter_map(|it| if let Reaction::Call(action) = &it.reaction { Some(action) } else { None }),
-        )
+        of_variables.chain(lookouts.filter_map(|it| {
+            if let Reaction::Call(action) = &it.reaction {
+                Some(action)
+            } else {
+                None
+            }
+        }))
     }
 
     /// How many that call a script will do so once a `held_for` has run out.
     pub fn counting_for_scripts(&self) -> usize {
         let is_counting = |monitor: &&Monitor| monitor.memory.is_counting && !monitor.removed;
-        self.all.values().filter(is_counting).filter_map(|monitor| monitor.action.function()).count()
+        self.all
+            .values()
+            .filter(is_counting)
+            .filter_map(|monitor| monitor.action.function())
+            .count()
     }
 
     /// Silences a script's monitor at once. Its probes go when the machine is next free.
     fn remove(&mut self, id: MonitorId) {
         // A wrong number must not switch off a flight rule or a recording.
-        let is_native = self.all.get(&id).is_some_and(|monitor| monitor.action.function().is_none())
+        let is_native = self
+            .all
+            .get(&id)
+            .is_some_and(|monitor| monitor.action.function().is_none())
             || matches!(
                 self.lookouts.all.get(&id),
-                Some(Lookout { reaction: Reaction::Native(_) | Reaction::Keep, .. })
+                Some(Lookout {
+                    reaction: Reaction::Native(_) | Reaction::Keep,
+                    ..
+                })
             );
         if !is_native {
             self.silence(id);
@@ -250,7 +278,12 @@ impl Monitors {
             monitor.removed = true;
             self.spent_probes.append(&mut monitor.probes);
         }
-        self.spent_probes.extend(self.lookouts.withdraw(id).into_iter().flat_map(|(_, probes)| probes));
+        self.spent_probes.extend(
+            self.lookouts
+                .withdraw(id)
+                .into_iter()
+                .flat_map(|(_, probes)| probes),
+        );
     }
 
     /// Removes any monitor or lookout, between runs.

@@ -31,10 +31,22 @@ const SNIPPETS: [&[u8]; 16] = [
 ];
 
 /// Short 1553 messages, as `bus_send` takes them.
-const MESSAGES: [&str; 4] =
-    ["mode: 1", "subaddress: 1, data: 7", "subaddress: 1, count: 1", "subaddress: 1, count: 1, from_terminal: 3"];
-const BUS_FAULTS: [&str; 8] =
-    ["parity", "sync", "manchester", "bit_count", "word_count", "late", "no_response", "babble"];
+const MESSAGES: [&str; 4] = [
+    "mode: 1",
+    "subaddress: 1, data: 7",
+    "subaddress: 1, count: 1",
+    "subaddress: 1, count: 1, from_terminal: 3",
+];
+const BUS_FAULTS: [&str; 8] = [
+    "parity",
+    "sync",
+    "manchester",
+    "bit_count",
+    "word_count",
+    "late",
+    "no_response",
+    "babble",
+];
 
 pub struct Dice(ChaCha8Rng);
 
@@ -98,15 +110,24 @@ impl Craft {
         Self {
             wiring: builder.lines.join("\n"),
             acts: (0..3).map(|_| builder.act()).collect(),
-            monitors: (0..3).map(|_| [builder.monitor(), builder.monitor()].concat()).collect(),
+            monitors: (0..3)
+                .map(|_| [builder.monitor(), builder.monitor()].concat())
+                .collect(),
         }
     }
 }
 
 impl Builder {
     fn wire(&mut self) {
-        emit!(self, r#"create("clock", "clock", #{{ period: {:?} }});"#, format!("{} ns", self.dice.pick(&PERIODS)));
-        emit!(self, r#"create("scan_platform", "platform", #{{ rate: 1000 }});"#);
+        emit!(
+            self,
+            r#"create("clock", "clock", #{{ period: {:?} }});"#,
+            format!("{} ns", self.dice.pick(&PERIODS))
+        );
+        emit!(
+            self,
+            r#"create("scan_platform", "platform", #{{ rate: 1000 }});"#
+        );
         for number in 0..self.dice.below(4) {
             self.computer(number);
         }
@@ -123,11 +144,21 @@ impl Builder {
             self.mil1553();
         }
         for number in 0..self.dice.below(3) {
-            let (a, b) = self.spliced.swap_remove(self.dice.below(self.spliced.len()));
-            emit!(self, r#"tap("tap{number}", "{a}", "{b}", #{{ log: {} }});"#, self.dice.one_in(4));
+            let (a, b) = self
+                .spliced
+                .swap_remove(self.dice.below(self.spliced.len()));
+            emit!(
+                self,
+                r#"tap("tap{number}", "{a}", "{b}", #{{ log: {} }});"#,
+                self.dice.one_in(4)
+            );
             self.variables.push(format!("tap{number}.count"));
         }
-        emit!(self, r#"on_fault("any", "{}");"#, self.dice.pick(&["ignore", "warn", "warn", "halt"]));
+        emit!(
+            self,
+            r#"on_fault("any", "{}");"#,
+            self.dice.pick(&["ignore", "warn", "warn", "halt"])
+        );
     }
 
     fn splice(&mut self, a: &str, b: &str, options: &str) {
@@ -139,7 +170,11 @@ impl Builder {
 
     /// Usually a crossing splice.
     fn link(&mut self, a: &str, b: &str) {
-        let latency = if self.dice.one_in(8) { 0 } else { self.dice.pick(&LATENCIES) };
+        let latency = if self.dice.one_in(8) {
+            0
+        } else {
+            self.dice.pick(&LATENCIES)
+        };
         self.splice(a, b, &format!("latency: {latency}"));
     }
 
@@ -149,14 +184,36 @@ impl Builder {
     }
 
     fn node(&mut self, name: String) {
-        let kinds = ["master", "free_master", "terminal", "terminal", "terminal", "free_terminal"];
-        let kind = self.dice.pick(if self.nodes.is_empty() { &kinds[..2] } else { &kinds });
-        let period = if kind.ends_with("master") { self.dice.pick(&PERIODS) } else { 0 };
+        let kinds = [
+            "master",
+            "free_master",
+            "terminal",
+            "terminal",
+            "terminal",
+            "free_terminal",
+        ];
+        let kind = self.dice.pick(if self.nodes.is_empty() {
+            &kinds[..2]
+        } else {
+            &kinds
+        });
+        let period = if kind.ends_with("master") {
+            self.dice.pick(&PERIODS)
+        } else {
+            0
+        };
         let memory = !self.computers.is_empty() && self.dice.one_in(5);
-        emit!(self, r#"create("{kind}", "{name}", #{{ name: "{name}", period: {period}, memory: {memory} }});"#);
+        emit!(
+            self,
+            r#"create("{kind}", "{name}", #{{ name: "{name}", period: {period}, memory: {memory} }});"#
+        );
         if memory {
             let computer = self.dice.pick(&self.computers);
-            self.splice(&format!("{name}.memory"), &format!("{computer}.ram.bus"), "size: 8, offset: 0x160");
+            self.splice(
+                &format!("{name}.memory"),
+                &format!("{computer}.ram.bus"),
+                "size: 8, offset: 0x160",
+            );
         }
         self.link("clock.tick", &format!("{name}.tick"));
         self.variables.push(format!("{name}.heard"));
@@ -186,8 +243,16 @@ impl Builder {
             ("timer", "timer", r#"clock: "1 MHz", reload: 23"#),
             ("dma_channel", "dma", ""),
             ("serial", "serial", "baud: 2000000"),
-            ("block_bus_controller", "controller", r#"rate: "32 MHz", gap: "5 us""#),
-            ("block_bus_adapter", "adapter", &format!(r#"rate: "32 MHz", terminal: {number}"#)),
+            (
+                "block_bus_controller",
+                "controller",
+                r#"rate: "32 MHz", gap: "5 us""#,
+            ),
+            (
+                "block_bus_adapter",
+                "adapter",
+                &format!(r#"rate: "32 MHz", terminal: {number}"#),
+            ),
         ] {
             emit!(self, r#"create("{kind}", "{c}.{name}", #{{ {options} }});"#);
         }
@@ -205,39 +270,84 @@ impl Builder {
             ("timer.tick", "interrupts.pulse0", ""),
             ("interrupts.out", "cpu.interrupt", ""),
             ("dma.dma_in", "cpu.dma_in", ""),
-            ("dma.dma_out", "cpu.dma_out", self.dice.pick(&["", "latency: 1000"])),
+            (
+                "dma.dma_out",
+                "cpu.dma_out",
+                self.dice.pick(&["", "latency: 1000"]),
+            ),
             ("dma.output", "serial.send", ""),
         ] {
             self.splice(&format!("{c}.{a}"), &format!("{c}.{b}"), options);
         }
-        let descriptor = |_| [(1 + self.dice.below(3)) << 5 | self.dice.below(3), 1, 0x60, 0, 4, 0, 1, 1, 0x62];
+        let descriptor = |_| {
+            [
+                (1 + self.dice.below(3)) << 5 | self.dice.below(3),
+                1,
+                0x60,
+                0,
+                4,
+                0,
+                1,
+                1,
+                0x62,
+            ]
+        };
         let list: Vec<_> = (0..3).flat_map(descriptor).collect();
-        emit!(self, r#"poke("{c}.ram.data[0x180]", {list:?}); poke("{c}.ram.data[0x100]", {INTERRUPT_ROUTINE:?});"#);
-        let variables = ["ram.data[0x162]", "ram.data[0x160]", "cpu.d", "cpu.q", "cpu.instructions", "controller.busy"];
-        self.variables.extend(variables.map(|variable| format!("{c}.{variable}")));
+        emit!(
+            self,
+            r#"poke("{c}.ram.data[0x180]", {list:?}); poke("{c}.ram.data[0x100]", {INTERRUPT_ROUTINE:?});"#
+        );
+        let variables = [
+            "ram.data[0x162]",
+            "ram.data[0x160]",
+            "cpu.d",
+            "cpu.q",
+            "cpu.instructions",
+            "controller.busy",
+        ];
+        self.variables
+            .extend(variables.map(|variable| format!("{c}.{variable}")));
         self.computers.push(c);
     }
 
     fn processor(&mut self, c: &str, name: &str, origin: u8) {
         let cpu = format!("{c}.{name}");
-        emit!(self, r#"create("cdp1802", "{cpu}", #{{ clock: "{}" }});"#, self.dice.pick(&["8 MHz", "8 MHz", "7 MHz"]));
+        emit!(
+            self,
+            r#"create("cdp1802", "{cpu}", #{{ clock: "{}" }});"#,
+            self.dice.pick(&["8 MHz", "8 MHz", "7 MHz"])
+        );
         self.splice(&format!("{cpu}.memory"), &format!("{c}.ram.bus"), "");
-        self.splice(&format!("{cpu}.memory"), &format!("{c}.rom.bus"), "at: 0x400");
+        self.splice(
+            &format!("{cpu}.memory"),
+            &format!("{c}.rom.bus"),
+            "at: 0x400",
+        );
         // Selects the page of the bus list.
         let mut code = vec![0xC4, 0xC4, 0xE3, 0x64, 0x01, 0xE2];
         let is_wild = self.dice.one_in(4);
         for _ in 0..3 + self.dice.below(16) {
-            if is_wild { code.push(self.dice.below(256) as u8) } else { code.extend(self.dice.pick(&SNIPPETS)) }
+            if is_wild {
+                code.push(self.dice.below(256) as u8)
+            } else {
+                code.extend(self.dice.pick(&SNIPPETS))
+            }
         }
         code.extend([0x30, origin + 6]);
         emit!(self, r#"poke("{c}.ram.data[{origin}]", {code:?});"#);
-        emit!(self, r#"poke("{cpu}.r", [0x120, 0x101, 0x1F0, {origin}, 0x160, 0x400]); poke("{cpu}.p", 3);"#);
+        emit!(
+            self,
+            r#"poke("{cpu}.r", [0x120, 0x101, 0x1F0, {origin}, 0x160, 0x400]); poke("{cpu}.p", 3);"#
+        );
         self.processors.push(cpu);
     }
 
     fn join_computer(&mut self, c: &str) {
         let (node, other) = (self.dice.pick(&self.nodes), self.dice.pick(&self.computers));
-        self.bus(&format!("{c}.controller.bus"), &format!("{other}.adapter.bus"));
+        self.bus(
+            &format!("{c}.controller.bus"),
+            &format!("{other}.adapter.bus"),
+        );
         for (a, b) in [
             ("clock.tick".into(), format!("{c}.interrupts.pulse1")),
             ("clock.tick".into(), format!("{c}.dma.fetch")),
@@ -251,14 +361,21 @@ impl Builder {
             }
         }
         if self.dice.one_in(3) {
-            self.splice(&format!("{c}.cpu.io"), &format!("{node}.registers"), "at: 5");
+            self.splice(
+                &format!("{c}.cpu.io"),
+                &format!("{node}.registers"),
+                "at: 5",
+            );
         }
     }
 
     /// A bus with a terminal of each kind. Its second controller, a chip, sometimes talks across the first.
     fn mil1553(&mut self) {
         emit!(self, r#"create("mil1553_bus", "m.bus", #{{ log: true }});"#);
-        emit!(self, r#"create("ram", "m.ram", #{{ size: 256, width: 16 }});"#);
+        emit!(
+            self,
+            r#"create("ram", "m.ram", #{{ size: 256, width: 16 }});"#
+        );
         for (kind, name, options) in [
             ("mil1553_controller", "controller", "retries: 1"),
             ("mil1553_terminal", "terminal", "address: 2, outputs: [1]"),
@@ -268,14 +385,24 @@ impl Builder {
         ] {
             emit!(self, r#"create("{kind}", "m.{name}", #{{ {options} }});"#);
             let latency = self.dice.pick(&[125, 1_000, 1_000, 1_000, 3_000]);
-            self.splice("m.bus.stubs", &format!("m.{name}.bus"), &format!("latency: {latency}"));
+            self.splice(
+                "m.bus.stubs",
+                &format!("m.{name}.bus"),
+                &format!("latency: {latency}"),
+            );
         }
         self.splice("m.chip.memory", "m.ram.bus", "");
         self.splice("m.list.memory", "m.ram.bus", "");
         let node = self.dice.pick(&self.nodes);
         self.link("m.terminal.synchronize", &format!("{node}.tick"));
-        emit!(self, r#"poke("m.chip.register[1]", 0x0900); poke("m.chip.register[0]", 0x9810);"#);
-        emit!(self, r#"poke("m.ram.data[0x80]", [0x4000, 0x1401, 0, 0, 0, 0, 0, 0, 0x2000, 0, 0, 0, 0, 0, 0x80]);"#);
+        emit!(
+            self,
+            r#"poke("m.chip.register[1]", 0x0900); poke("m.chip.register[0]", 0x9810);"#
+        );
+        emit!(
+            self,
+            r#"poke("m.ram.data[0x80]", [0x4000, 0x1401, 0, 0, 0, 0, 0, 0, 0x2000, 0, 0, 0, 0, 0, 0x80]);"#
+        );
         emit!(
             self,
             r#"poke("m.list.register[8]", 0x80); poke("m.list.register[0]", {});"#,
@@ -285,15 +412,27 @@ impl Builder {
             let message = self.message();
             self.lines.push(message);
         }
-        let variables = ["bus.messages", "controller.errors", "terminal.status", "scripted.heard", "bus.errors"];
-        self.variables.extend(variables.map(|variable| format!("m.{variable}")));
+        let variables = [
+            "bus.messages",
+            "controller.errors",
+            "terminal.status",
+            "scripted.heard",
+            "bus.errors",
+        ];
+        self.variables
+            .extend(variables.map(|variable| format!("m.{variable}")));
         self.has_mil1553 = true;
     }
 
     fn message(&mut self) -> String {
-        let (terminal, channel) = (self.dice.pick(&[1, 2, 3, 4, 31]), self.dice.pick(&["A", "A", "B"]));
+        let (terminal, channel) = (
+            self.dice.pick(&[1, 2, 3, 4, 31]),
+            self.dice.pick(&["A", "A", "B"]),
+        );
         let rest = self.dice.pick(&MESSAGES);
-        format!(r#"bus_send("m.controller", #{{ terminal: {terminal}, channel: "{channel}", {rest} }});"#)
+        format!(
+            r#"bus_send("m.controller", #{{ terminal: {terminal}, channel: "{channel}", {rest} }});"#
+        )
     }
 
     fn bus_change(&mut self) -> String {
@@ -303,7 +442,9 @@ impl Builder {
             5 => r#"bus_fault("m.bus", "dead", #{ channel: "A" });"#.into(),
             _ => {
                 let (kind, in_commands) = (self.dice.pick(&BUS_FAULTS), self.dice.one_in(2));
-                format!(r#"bus_fault("m.bus", "{kind}", #{{ count: 1, in_commands: {in_commands} }});"#)
+                format!(
+                    r#"bus_fault("m.bus", "{kind}", #{{ count: 1, in_commands: {in_commands} }});"#
+                )
             }
         }
     }
@@ -313,12 +454,22 @@ impl Builder {
             return self.bus_change();
         }
         let (node, byte) = (self.dice.pick(&self.nodes), self.dice.below(256));
-        match self.dice.below(if self.processors.is_empty() { 3 } else { 6 }) {
+        match self
+            .dice
+            .below(if self.processors.is_empty() { 3 } else { 6 })
+        {
             0 => format!(r#"poke("{node}.heard", {byte});"#),
             1 => format!(r#"inject("{node}.request", [4, {byte}]);"#),
             2 => format!(r#"inject("platform.command", [0, 1, 0, {byte}, 0, 0]);"#),
-            3 => format!(r#"poke("{}.ram.data[0x162]", {byte});"#, self.dice.pick(&self.computers)),
-            4 => format!(r#"poke("{}.interrupt", {});"#, self.dice.pick(&self.processors), byte % 2),
+            3 => format!(
+                r#"poke("{}.ram.data[0x162]", {byte});"#,
+                self.dice.pick(&self.computers)
+            ),
+            4 => format!(
+                r#"poke("{}.interrupt", {});"#,
+                self.dice.pick(&self.processors),
+                byte % 2
+            ),
             _ => format!(r#"reset("{}");"#, self.dice.pick(&self.processors)),
         }
     }
@@ -327,16 +478,29 @@ impl Builder {
     fn act(&mut self) -> String {
         let mut act = self.change();
         if !self.processors.is_empty() && self.dice.one_in(2) {
-            act += &format!(r#"steps("{}", {});"#, self.dice.pick(&self.processors), 1 + self.dice.below(12));
+            act += &format!(
+                r#"steps("{}", {});"#,
+                self.dice.pick(&self.processors),
+                1 + self.dice.below(12)
+            );
         }
-        let (delay, halt) = (1_000 * self.dice.below(30), self.dice.pick(&["", "halt();"]));
+        let (delay, halt) = (
+            1_000 * self.dice.below(30),
+            self.dice.pick(&["", "halt();"]),
+        );
         act += &format!("after({delay}, || {{ {} {halt} }});", self.change());
         act += &format!(r#"let event = every("17 us", || {{ {} }});"#, self.change());
-        format!("{act}fly({}); remove_event(event);\n", 30_000 + 125 * self.dice.below(400))
+        format!(
+            "{act}fly({}); remove_event(event);\n",
+            30_000 + 125 * self.dice.below(400)
+        )
     }
 
     fn monitor(&mut self) -> String {
-        let (a, b) = (self.dice.pick(&self.variables), self.dice.pick(&self.variables));
+        let (a, b) = (
+            self.dice.pick(&self.variables),
+            self.dice.pick(&self.variables),
+        );
         // A level that the variable cannot pass would be refused.
         let levels: &[f64] = match a.rsplit('.').next() {
             Some("cone") => &[90.02, 100.0],
@@ -344,7 +508,12 @@ impl Builder {
             _ => &[0.0],
         };
         let (period, level) = (self.dice.pick(&PERIODS), self.dice.pick(levels));
-        let then = self.dice.pick(&["", "", "if now() % 3 == 0 { halt(); }", "halt(); remove_monitor(id);"]);
+        let then = self.dice.pick(&[
+            "",
+            "",
+            "if now() % 3 == 0 { halt(); }",
+            "halt(); remove_monitor(id);",
+        ]);
         let action = format!(r#"{{ print(`${{now()}} {a} ${{peek("{a}")}}`); {then} }}"#);
         let above = format!(r#"(value("{a}") > {level:?})"#);
         let monitor = match self.dice.below(8) {
@@ -352,10 +521,14 @@ impl Builder {
             2 => format!(r#"on_change(["{a}", "{b}"], |v| {action})"#),
             3 => format!(r#"on_period("{period} ns", ["{a}", "{b}"], |v| {action})"#),
             4 => format!(r#"on_condition({above}.held_for("3 us"), || {action})"#),
-            5 => format!(r#"on_condition(begins({above}).within("5 us") & flag("{b}"), || {action})"#),
+            5 => format!(
+                r#"on_condition(begins({above}).within("5 us") & flag("{b}"), || {action})"#
+            ),
             6 => format!(r#"on_condition(unchanged_for("{a}", "4 us"), || {action})"#),
             // A test cannot name a value that moves.
-            _ if [&a, &b].iter().any(|path| path.ends_with(".cone")) => format!("on_condition({above}, || {action})"),
+            _ if [&a, &b].iter().any(|path| path.ends_with(".cone")) => {
+                format!("on_condition({above}, || {action})")
+            }
             _ => format!(r#"on_condition(test(["{a}", "{b}"], |v| v[0] > v[1]), || {action})"#),
         };
         format!("{{ let id = 0; id = {monitor}; }}\n")

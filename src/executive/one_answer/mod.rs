@@ -56,8 +56,16 @@ struct Run {
 impl Run {
     fn new(craft: &Craft, machine: kernel::Settings) -> Self {
         let transcript = Arc::<Transcript>::default();
-        let settings = Settings { machine, parameters: BTreeMap::new(), console: transcript.clone() };
-        let run = Self { seed: machine.seed, executive: Executive::new(settings, |_, _| {}), transcript };
+        let settings = Settings {
+            machine,
+            parameters: BTreeMap::new(),
+            console: transcript.clone(),
+        };
+        let run = Self {
+            seed: machine.seed,
+            executive: Executive::new(settings, |_, _| {}),
+            transcript,
+        };
         run.script(&craft.wiring, NO_PAUSE);
         run
     }
@@ -65,18 +73,46 @@ impl Run {
     /// With random threads, slice and schedule.
     fn varied(craft: &Craft, seed: u64, dice: &mut Dice) -> Self {
         let slice = dice.pick(&[None, None, Some(1), Some(1_000), Some(7_777), Some(50_000)]);
-        let (threads, engine) =
-            (1 + dice.below(3), dice.pick(&[Engine::Interpreter, Engine::Translator, Engine::Eager]));
-        let run = Self::new(craft, kernel::Settings { threads, slice, seed, engine, share_every_round: true });
+        let (threads, engine) = (
+            1 + dice.below(3),
+            dice.pick(&[Engine::Interpreter, Engine::Translator, Engine::Eager]),
+        );
+        let run = Self::new(
+            craft,
+            kernel::Settings {
+                threads,
+                slice,
+                seed,
+                engine,
+                share_every_round: true,
+            },
+        );
         let mut world = run.executive.host().world().unwrap();
-        let names = world.machine.elements().iter().map(|element| Schedule::Name(element.name.clone()));
-        let one_for_each_cell: BTreeMap<_, _> = world.machine.cells().into_iter().zip(names).collect();
-        let mut lists: Vec<_> = one_for_each_cell.into_values().filter(|_| !dice.one_in(4)).collect();
+        let names = world
+            .machine
+            .elements()
+            .iter()
+            .map(|element| Schedule::Name(element.name.clone()));
+        let one_for_each_cell: BTreeMap<_, _> =
+            world.machine.cells().into_iter().zip(names).collect();
+        let mut lists: Vec<_> = one_for_each_cell
+            .into_values()
+            .filter(|_| !dice.one_in(4))
+            .collect();
         while lists.len() > 1 {
-            let pair = [(); 2].map(|()| lists.swap_remove(dice.below(lists.len()))).into();
-            lists.push(if dice.one_in(3) { Schedule::Serial(pair) } else { Schedule::Parallel(pair) });
+            let pair = [(); 2]
+                .map(|()| lists.swap_remove(dice.below(lists.len())))
+                .into();
+            lists.push(if dice.one_in(3) {
+                Schedule::Serial(pair)
+            } else {
+                Schedule::Parallel(pair)
+            });
         }
-        world.machine.schedule(Schedule::Parallel(lists), None).unwrap();
+        world
+            .machine
+            .schedule(Schedule::Parallel(lists), None)
+            .unwrap();
         drop(world);
         run
     }
@@ -96,13 +132,26 @@ impl Run {
     }
 
     fn digest(&self) -> String {
-        self.executive.host().world().unwrap().machine.digest().unwrap()
+        self.executive
+            .host()
+            .world()
+            .unwrap()
+            .machine
+            .digest()
+            .unwrap()
     }
 }
 
 fn check(seed: u64) -> usize {
     let (craft, dice) = (&Craft::new(seed), &mut Dice::new(!seed));
-    let plain = Run::new(craft, kernel::Settings { seed, engine: Engine::Interpreter, ..kernel::Settings::default() });
+    let plain = Run::new(
+        craft,
+        kernel::Settings {
+            seed,
+            engine: Engine::Interpreter,
+            ..kernel::Settings::default()
+        },
+    );
     plain.executive.host().world().unwrap().plain = true;
     let plain = plain.watched(craft);
     let expected = plain.transcript.0.lock();
@@ -110,22 +159,65 @@ fn check(seed: u64) -> usize {
     for _ in 0..2 {
         let transcript = Run::varied(craft, seed, dice).watched(craft).transcript;
         let lines = transcript.0.lock();
-        let same = lines.iter().zip(&*expected).take_while(|(a, b)| a == b).count();
-        let around = |lines: &[String]| lines.iter().skip(same.saturating_sub(2)).take(6).cloned().collect::<Vec<_>>();
-        assert_eq!(around(&lines), around(&expected), "craft {seed} differs at line {same}");
+        let same = lines
+            .iter()
+            .zip(&*expected)
+            .take_while(|(a, b)| a == b)
+            .count();
+        let around = |lines: &[String]| {
+            lines
+                .iter()
+                .skip(same.saturating_sub(2))
+                .take(6)
+                .cloned()
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(
+            around(&lines),
+            around(&expected),
+            "craft {seed} differs at line {same}"
+        );
     }
 
-    let (paused, saved_after) = (Run::varied(craft, seed, dice), 1 + dice.below(craft.acts.len() - 1));
+    let (paused, saved_after) = (
+        Run::varied(craft, seed, dice),
+        1 + dice.below(craft.acts.len() - 1),
+    );
     let (before, after) = craft.acts.split_at(saved_after);
     let pause = dice.pick(&[3_125, 9_999, NO_PAUSE]);
     paused.script(&before.concat(), pause);
     let mut saved = Vec::new();
-    ciborium::into_writer(&paused.executive.host().world().unwrap().machine.state().unwrap(), &mut saved).unwrap();
+    ciborium::into_writer(
+        &paused
+            .executive
+            .host()
+            .world()
+            .unwrap()
+            .machine
+            .state()
+            .unwrap(),
+        &mut saved,
+    )
+    .unwrap();
     paused.script(&after.concat(), pause);
-    assert_eq!(paused.digest(), plain.digest(), "craft {seed}, with pauses and no monitors");
+    assert_eq!(
+        paused.digest(),
+        plain.digest(),
+        "craft {seed}, with pauses and no monitors"
+    );
 
-    let (restored, state): (_, State) = (Run::varied(craft, seed, dice), ciborium::from_reader(&*saved).unwrap());
-    restored.executive.host().world().unwrap().machine.set_state(&state).unwrap();
+    let (restored, state): (_, State) = (
+        Run::varied(craft, seed, dice),
+        ciborium::from_reader(&*saved).unwrap(),
+    );
+    restored
+        .executive
+        .host()
+        .world()
+        .unwrap()
+        .machine
+        .set_state(&state)
+        .unwrap();
     restored.script(&after.concat(), NO_PAUSE);
     assert_eq!(restored.digest(), plain.digest(), "craft {seed}, restored");
     expected.len()
@@ -135,5 +227,8 @@ fn check(seed: u64) -> usize {
 fn random_crafts_have_one_answer() {
     let crafts = std::env::var("FLATSAT_CRAFTS").map_or(CRAFTS, |count| count.parse().unwrap());
     let lines: usize = (0..crafts).map(check).sum();
-    assert!(lines as u64 > 30 * crafts, "the crafts are too quiet to prove much: {lines} lines");
+    assert!(
+        lines as u64 > 30 * crafts,
+        "the crafts are too quiet to prove much: {lines} lines"
+    );
 }

@@ -17,8 +17,8 @@ use crate::executive::convert::{self, from_json, from_value, to_value};
 use crate::executive::scene::{self, Scene};
 use crate::kernel::time::{NEVER, Nanos, Period};
 use crate::kernel::{
-    At, Blueprint, Context, Data, Element, Kind, Message, Policy, Port, PortId, PortType, Remedy, Role, Value,
-    ValueType, Variable, from_data, to_data,
+    At, Blueprint, Context, Data, Element, Kind, Message, Policy, Port, PortId, PortType, Remedy,
+    Role, Value, ValueType, Variable, from_data, to_data,
 };
 use crate::{Error, Result};
 
@@ -31,12 +31,21 @@ pub fn kind(name: &str, definition: Definition) -> Kind {
     let kind = Kind::new(name, &definition.help, move |options| {
         let mut this = own.initial.clone();
         this.insert("options".into(), from_json(options.all())?);
-        let terminal = own.terminal.as_ref().map(|_| mil1553::terminal::new_terminal(options)).transpose()?;
+        let terminal = own
+            .terminal
+            .as_ref()
+            .map(|_| mil1553::terminal::new_terminal(options))
+            .transpose()?;
         let mut ports = own.ports.clone();
         if let Some((handlers, terminal)) = own.terminal.as_ref().zip(terminal.as_ref()) {
-            ports[handlers.port] = ports[handlers.port].clone().at_station(terminal.options.address);
+            ports[handlers.port] = ports[handlers.port]
+                .clone()
+                .at_station(terminal.options.address);
         }
-        let (timers, flow) = (vec![None; own.timers.len()], own.continuous.as_ref().map(|it| it.first.clone()));
+        let (timers, flow) = (
+            vec![None; own.timers.len()],
+            own.continuous.as_ref().map(|it| it.first.clone()),
+        );
         let element = Scripted {
             definition: own.clone(),
             this: this.into(),
@@ -53,15 +62,35 @@ pub fn kind(name: &str, definition: Definition) -> Kind {
             .failures(own.failures.clone())
             .timer())
     });
-    let kind = if definition.terminal.is_some() { mil1553::terminal::with_terminal_options(kind) } else { kind };
-    definition.defaults.iter().fold(kind, |kind, (name, default)| kind.option(name, default.clone(), ""))
+    let kind = if definition.terminal.is_some() {
+        mil1553::terminal::with_terminal_options(kind)
+    } else {
+        kind
+    };
+    definition
+        .defaults
+        .iter()
+        .fold(kind, |kind, (name, default)| {
+            kind.option(name, default.clone(), "")
+        })
 }
 
 fn variable(shown: &Shown) -> Variable {
-    let (read, written, is_flag) = (shown.name.clone(), shown.name.clone(), shown.value_type == ValueType::FLAG);
-    let mut variable = Variable::new(&shown.name, shown.value_type, &shown.help, move |element: &Scripted, at| {
-        element.field_at(&read, at).unwrap_or_else(|error| Value::Text(error.to_string().into()))
-    });
+    let (read, written, is_flag) = (
+        shown.name.clone(),
+        shown.name.clone(),
+        shown.value_type == ValueType::FLAG,
+    );
+    let mut variable = Variable::new(
+        &shown.name,
+        shown.value_type,
+        &shown.help,
+        move |element: &Scripted, at| {
+            element
+                .field_at(&read, at)
+                .unwrap_or_else(|error| Value::Text(error.to_string().into()))
+        },
+    );
     variable = variable.unit(&shown.unit);
     variable.length = shown.length;
     variable.range = shown.range.clone();
@@ -72,7 +101,15 @@ fn variable(shown: &Shown) -> Variable {
         element.owed_step = element.owed_step.or(element.pending_step(at.now));
         // An error here comes again at the next step.
         drop(element.advance(at.now));
-        element.set_field(&written, at.index, if is_flag { (value.integer() != 0).into() } else { from_value(value) });
+        element.set_field(
+            &written,
+            at.index,
+            if is_flag {
+                (value.integer() != 0).into()
+            } else {
+                from_value(value)
+            },
+        );
     })
 }
 
@@ -116,10 +153,17 @@ impl Scripted {
             .map(|timer| timer.due)
             .chain(self.flow.as_ref().map(Flow::next_step))
             .chain(self.crossing)
-            .fold(self.terminal.as_ref().map_or(NEVER, Terminal::next_event), Nanos::min)
+            .fold(
+                self.terminal.as_ref().map_or(NEVER, Terminal::next_event),
+                Nanos::min,
+            )
     }
 
-    fn answering<T>(&mut self, port: PortId, action: impl FnOnce(&mut Self, &Definition) -> T) -> T {
+    fn answering<T>(
+        &mut self,
+        port: PortId,
+        action: impl FnOnce(&mut Self, &Definition) -> T,
+    ) -> T {
         self.cause = Some(port);
         let result = action(self, &self.definition.clone());
         self.cause = None;
@@ -128,20 +172,31 @@ impl Scripted {
 
     fn advance(&mut self, now: Nanos) -> Result<()> {
         let continuous = self.definition.continuous.as_ref().zip(self.flow.as_mut());
-        continuous.map_or(Ok(()), |(continuous, flow)| continuous.advance(flow, &mut self.this, now))
+        continuous.map_or(Ok(()), |(continuous, flow)| {
+            continuous.advance(flow, &mut self.this, now)
+        })
     }
 
     /// The next step of continuous states that are behind `now`.
     fn pending_step(&self, now: Nanos) -> Option<Nanos> {
-        self.flow.as_ref().filter(|flow| flow.lag(now) > 0.0).map(Flow::next_step)
+        self.flow
+            .as_ref()
+            .filter(|flow| flow.lag(now) > 0.0)
+            .map(Flow::next_step)
     }
 
     /// Brings any continuous states up to date, and calls the functions of a crossing or a step that is due.
     fn catch_up(&mut self, cx: &mut Context) {
-        let Some(step) = self.owed_step.take().or(self.pending_step(cx.now())) else { return };
+        let Some(step) = self.owed_step.take().or(self.pending_step(cx.now())) else {
+            return;
+        };
         let crossing = self.crossing.take();
         let (advanced, definition) = (self.advance(cx.now()), self.definition.clone());
-        match (advanced, self.flow.as_mut().and_then(Flow::take_fault), &definition.continuous) {
+        match (
+            advanced,
+            self.flow.as_mut().and_then(Flow::take_fault),
+            &definition.continuous,
+        ) {
             (Err(error), ..) => cx.fail(error),
             (_, Some(fault), _) => cx.notice(fault, Policy::Fail),
             (.., Some(continuous)) => {
@@ -164,35 +219,58 @@ impl Scripted {
 
     /// Sets the timer of an element that has continuous states.
     fn plan(&mut self, cx: &mut Context) {
-        if let Some((continuous, flow)) = self.definition.continuous.as_ref().zip(self.flow.as_ref()) {
-            self.crossing =
-                continuous.next_crossing(flow, &self.this).map_err(|error| cx.fail(error)).unwrap_or_default();
+        if let Some((continuous, flow)) =
+            self.definition.continuous.as_ref().zip(self.flow.as_ref())
+        {
+            self.crossing = continuous
+                .next_crossing(flow, &self.this)
+                .map_err(|error| cx.fail(error))
+                .unwrap_or_default();
             cx.keep_timer(self.next_timer());
         }
     }
 
     fn field_at(&self, name: &str, at: At) -> Result<Value> {
-        if self.flow.as_ref().is_none_or(|flow| flow.lag(at.now) == 0.0) {
+        if self
+            .flow
+            .as_ref()
+            .is_none_or(|flow| flow.lag(at.now) == 0.0)
+        {
             return self.field(name, at.index);
         }
         let mut copy = self.clone();
-        copy.advance(at.now).and_then(|()| copy.field(name, at.index))
+        copy.advance(at.now)
+            .and_then(|()| copy.field(name, at.index))
     }
 
     fn field(&self, name: &str, index: usize) -> Result<Value> {
         let this = self.this.as_map_ref().ok();
-        let Some(field) = this.as_ref().and_then(|this| this.get(name)) else { refuse!("`this.{name}` is gone") };
+        let Some(field) = this.as_ref().and_then(|this| this.get(name)) else {
+            refuse!("`this.{name}` is gone")
+        };
         match field.as_array_ref() {
-            Ok(items) => {
-                items.get(index).map_or_else(|| Err(Error::new(format!("`this.{name}` has shrunk"))), to_value)
-            }
+            Ok(items) => items.get(index).map_or_else(
+                || Err(Error::new(format!("`this.{name}` has shrunk"))),
+                to_value,
+            ),
             Err(_) => to_value(field),
         }
     }
 
     fn set_field(&mut self, name: &str, index: usize, value: Dynamic) {
-        if let Some(field) = self.this.as_map_mut().ok().as_mut().and_then(|this| this.get_mut(name)) {
-            if let Some(item) = field.as_array_mut().ok().as_mut().and_then(|items| items.get_mut(index)) {
+        if let Some(field) = self
+            .this
+            .as_map_mut()
+            .ok()
+            .as_mut()
+            .and_then(|this| this.get_mut(name))
+        {
+            if let Some(item) = field
+                .as_array_mut()
+                .ok()
+                .as_mut()
+                .and_then(|items| items.get_mut(index))
+            {
                 return *item = value;
             }
             *field = value;
@@ -220,15 +298,23 @@ impl Scripted {
         self.catch_up(cx);
         cx.charge(CALL_COST);
         let armed = self.next_timer();
-        let mut call = Call { definition: &self.definition, timers: &mut self.timers, cause: self.cause, cx };
+        let mut call = Call {
+            definition: &self.definition,
+            timers: &mut self.timers,
+            cause: self.cause,
+            cx,
+        };
         let result = scene::within(&mut call, || function.call(Some(&mut self.this), arguments));
         // Setting a timer again at its own instant would put it off by a nanosecond.
         if self.next_timer() != armed {
             cx.wake_at(self.next_timer());
         }
         self.plan(cx);
-        let checked =
-            result.and_then(|value| self.check_variables().map(|()| value).map_err(|error| function.blame(error)));
+        let checked = result.and_then(|value| {
+            self.check_variables()
+                .map(|()| value)
+                .map_err(|error| function.blame(error))
+        });
         checked.map_err(|error| cx.fail(error)).ok()
     }
 
@@ -241,7 +327,9 @@ impl Scripted {
         cx: &mut Context,
     ) -> Option<u16> {
         let (value, function) = (self.call(function, arguments, cx)?, function?);
-        let PortType::Address { width: bits } = port.carries else { return None };
+        let PortType::Address { width: bits } = port.carries else {
+            return None;
+        };
         let fitted = to_value(&value).and_then(|value| ValueType::Unsigned { bits }.admit(value));
         fitted
             .map_err(|error| cx.fail(function.blame(error.about("the result of `read`"))))
@@ -252,7 +340,9 @@ impl Scripted {
 
 impl Element for Scripted {
     fn start(&mut self, cx: &mut Context) {
-        self.terminal.iter_mut().for_each(|terminal| terminal.sender = mil1553::sender(cx));
+        self.terminal
+            .iter_mut()
+            .for_each(|terminal| terminal.sender = mil1553::sender(cx));
         self.flow.iter_mut().for_each(|flow| flow.start(cx.now()));
         self.call(self.definition.clone().start.as_ref(), &mut [], cx);
         self.plan(cx);
@@ -276,9 +366,12 @@ impl Element for Scripted {
     }
 
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
-        if let Some(terminal) =
-            self.terminal.as_mut().filter(|_| self.definition.terminal.as_ref().is_some_and(|own| own.port == port))
-        {
+        if let Some(terminal) = self.terminal.as_mut().filter(|_| {
+            self.definition
+                .terminal
+                .as_ref()
+                .is_some_and(|own| own.port == port)
+        }) {
             mil1553::news(&message).inspect(|news| terminal.hear(news));
             return self.wake(cx);
         }
@@ -289,7 +382,11 @@ impl Element for Scripted {
         }
         let count = usize::from(message != Message::Pulse);
         self.answering(port, |element, definition| {
-            element.call(definition.handlers[port].receive.as_ref(), &mut [from_message(message)][..count], cx);
+            element.call(
+                definition.handlers[port].receive.as_ref(),
+                &mut [from_message(message)][..count],
+                cx,
+            );
         });
     }
 
@@ -314,18 +411,33 @@ impl Element for Scripted {
         self.answering(port, |element, definition| {
             if let Some(handlers) = definition.handlers.get(port) {
                 return element
-                    .answer(handlers.read.as_ref(), &mut [INT::from(address).into()], &definition.ports[port], cx)
+                    .answer(
+                        handlers.read.as_ref(),
+                        &mut [INT::from(address).into()],
+                        &definition.ports[port],
+                        cx,
+                    )
                     .unwrap_or(0);
             }
             let (name, handlers) = &definition.registers[address as usize];
-            let answered = element.answer(handlers.read.as_ref(), &mut [], &definition.ports[port], cx);
-            answered.unwrap_or_else(|| element.field(name, 0).map_or(0, |value| value.integer() as u16))
+            let answered =
+                element.answer(handlers.read.as_ref(), &mut [], &definition.ports[port], cx);
+            answered.unwrap_or_else(|| {
+                element
+                    .field(name, 0)
+                    .map_or(0, |value| value.integer() as u16)
+            })
         })
     }
 
     /// A register that only shows a field. What a function would answer cannot be known.
     fn is_steady(&self, port: PortId, address: u32) -> bool {
-        let is_plain = || self.definition.registers.get(address as usize).is_some_and(|(_, own)| own.read.is_none());
+        let is_plain = || {
+            self.definition
+                .registers
+                .get(address as usize)
+                .is_some_and(|(_, own)| own.read.is_none())
+        };
         self.flow.is_none() && self.definition.handlers.get(port).is_none() && is_plain()
     }
 
@@ -334,7 +446,11 @@ impl Element for Scripted {
         let value = Dynamic::from_int(value.into());
         self.answering(port, |element, definition| {
             if let Some(handlers) = definition.handlers.get(port) {
-                element.call(handlers.write.as_ref(), &mut [INT::from(address).into(), value], cx);
+                element.call(
+                    handlers.write.as_ref(),
+                    &mut [INT::from(address).into(), value],
+                    cx,
+                );
             } else {
                 let (name, handlers) = &definition.registers[address as usize];
                 element.set_field(name, 0, value.clone());
@@ -353,7 +469,12 @@ impl Element for Scripted {
     }
 
     fn set_state(&mut self, state: &Data) -> Result<()> {
-        let State { this, timers, terminal, flow } = from_data(state)?;
+        let State {
+            this,
+            timers,
+            terminal,
+            flow,
+        } = from_data(state)?;
         if timers.len() != self.timers.len() || flow.is_some() != self.flow.is_some() {
             refuse!("the state has other timers or continuous states");
         }
@@ -415,7 +536,8 @@ impl Ports for Call<'_, '_> {
             refuse!("only a bus can send after a delay; `set_timer` delays anything");
         }
         // The kernel notices a broken promise only where the receiver happens to have run ahead.
-        if let (Some(cause), Some(promised)) = (self.cause, &self.definition.handlers[id].replies_to)
+        if let (Some(cause), Some(promised)) =
+            (self.cause, &self.definition.handlers[id].replies_to)
             && !promised.contains(&cause)
         {
             refuse!(
@@ -437,31 +559,50 @@ impl Ports for Call<'_, '_> {
         let (&PortType::Address { width: bits }, Role::Source) = (&port.carries, port.role) else {
             refuse!("`{name}` ({}) is not an address master", port.describe())
         };
-        let Some(address) = u32::try_from(address).ok().filter(|&address| address < port.span) else {
+        let Some(address) = u32::try_from(address)
+            .ok()
+            .filter(|&address| address < port.span)
+        else {
             refuse!("`{name}` has no address {address}")
         };
-        let Some(value) = value else { return Ok(self.cx.read(id, address).into()) };
-        self.cx.write(id, address, ValueType::Unsigned { bits }.admit(value.into())?.integer() as u16);
+        let Some(value) = value else {
+            return Ok(self.cx.read(id, address).into());
+        };
+        self.cx.write(
+            id,
+            address,
+            ValueType::Unsigned { bits }.admit(value.into())?.integer() as u16,
+        );
         Ok(value)
     }
 
     fn set_timer(&mut self, name: &str, firing: Firing) -> Result<()> {
         let names = self.definition.timers.iter().map(|(name, _)| name);
-        let position =
-            names.clone().position(|known| known == name).ok_or_else(|| Error::unknown("timer", name, names))?;
+        let position = names
+            .clone()
+            .position(|known| known == name)
+            .ok_or_else(|| Error::unknown("timer", name, names))?;
         let now = self.cx.now();
         self.timers[position] = match firing {
             Firing::Never => None,
-            Firing::After(delay) => Some(Timer { due: now + delay.max(1), repeat: None }),
-            Firing::Every(period) => Some(Timer { due: now + period.time_of(1), repeat: Some((now, period, 0)) }),
+            Firing::After(delay) => Some(Timer {
+                due: now + delay.max(1),
+                repeat: None,
+            }),
+            Firing::Every(period) => Some(Timer {
+                due: now + period.time_of(1),
+                repeat: Some((now, period, 0)),
+            }),
         };
         Ok(())
     }
 
     fn has_failed(&self, mode: &str) -> Result<bool> {
         let names = self.definition.failures.iter().map(|(name, _)| name);
-        let position =
-            names.clone().position(|known| known == mode).ok_or_else(|| Error::unknown("failure", mode, names))?;
+        let position = names
+            .clone()
+            .position(|known| known == mode)
+            .ok_or_else(|| Error::unknown("failure", mode, names))?;
         Ok(self.cx.has_failed(position))
     }
 

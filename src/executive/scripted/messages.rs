@@ -22,11 +22,16 @@ pub fn from_message(message: Message) -> Dynamic {
 
 /// `value` as what `port` carries, if it fits.
 pub fn to_message(port: &Port, value: Dynamic) -> Result<Message> {
-    convert(&port.carries, value).map_err(|error| error.about(format!("port `{}` ({})", port.name, port.describe())))
+    convert(&port.carries, value)
+        .map_err(|error| error.about(format!("port `{}` ({})", port.name, port.describe())))
 }
 
 fn convert(carries: &PortType, value: Dynamic) -> Result<Message> {
-    let unsigned = |bits, value: Value| ValueType::Unsigned { bits }.admit(value).map(|word| word.integer() as u64);
+    let unsigned = |bits, value: Value| {
+        ValueType::Unsigned { bits }
+            .admit(value)
+            .map(|word| word.integer() as u64)
+    };
     Ok(match carries {
         PortType::Address { .. } => refuse!("it carries reads and writes, not messages"),
         PortType::Pulse if value.is_unit() => Message::Pulse,
@@ -38,18 +43,25 @@ fn convert(carries: &PortType, value: Dynamic) -> Result<Message> {
         PortType::Signal { .. } => Message::Real(ValueType::Real.admit(to_value(&value)?)?.real()),
         PortType::Vector { length, .. } => match to_value(&value)? {
             Value::List(items) if items.len() == usize::from(*length) => Message::Vector(
-                items.into_iter().map(|item| Ok(ValueType::Real.admit(item)?.real())).collect::<Result<_>>()?,
+                items
+                    .into_iter()
+                    .map(|item| Ok(ValueType::Real.admit(item)?.real()))
+                    .collect::<Result<_>>()?,
             ),
             _ => refuse!("it takes a list of {length} numbers"),
         },
         PortType::Bytes | PortType::Bus { .. } => {
-            let bytes = match value.try_cast_result::<Blob>().map_err(|other| to_value(&other)) {
+            let bytes = match value
+                .try_cast_result::<Blob>()
+                .map_err(|other| to_value(&other))
+            {
                 Ok(bytes) => bytes,
                 Err(other) => match other? {
                     Value::Text(text) => text.as_bytes().to_vec(),
-                    Value::List(items) => {
-                        items.into_iter().map(|item| Ok(unsigned(8, item)? as u8)).collect::<Result<_>>()?
-                    }
+                    Value::List(items) => items
+                        .into_iter()
+                        .map(|item| Ok(unsigned(8, item)? as u8))
+                        .collect::<Result<_>>()?,
                     byte => vec![unsigned(8, byte)? as u8],
                 },
             };

@@ -27,22 +27,33 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
             if variable.starting.implication.is_some() {
                 refuse!("`{path}` has such a function already");
             }
-            world
-                .machine
-                .set_implication(handle, Arc::new(move |value, given| implied_values(&function, value, given)));
+            world.machine.set_implication(
+                handle,
+                Arc::new(move |value, given| implied_values(&function, value, given)),
+            );
             Ok(())
         },
     );
 }
 
-fn implied_values(function: &Callback, value: Value, given: &[String]) -> Result<Vec<(String, Value)>> {
+fn implied_values(
+    function: &Callback,
+    value: Value,
+    given: &[String],
+) -> Result<Vec<(String, Value)>> {
     let given: Array = given.iter().cloned().map(Dynamic::from).collect();
-    let Some(values) = function.call(None, [from_value(value), given.into()])?.try_cast::<Map>() else {
-        return Err(function.blame(Error::new("this function must give a map from variables to values")));
+    let Some(values) = function
+        .call(None, [from_value(value), given.into()])?
+        .try_cast::<Map>()
+    else {
+        return Err(function.blame(Error::new(
+            "this function must give a map from variables to values",
+        )));
     };
     let mut implied = Vec::new();
     for (path, value) in values {
-        let value = to_value(&value).map_err(|error| function.blame(error.about(format!("`{path}`"))))?;
+        let value =
+            to_value(&value).map_err(|error| function.blame(error.about(format!("`{path}`"))))?;
         implied.push((path.into(), value));
     }
     Ok(implied)

@@ -27,11 +27,21 @@ struct Functions<'a, 'b> {
 impl Functions<'_, '_> {
     /// Calls a function, and puts the words that it gives at the start of `into`. It may give none.
     fn ask(&mut self, function: Option<&Callback>, arguments: &mut [Dynamic], into: &mut [u16]) {
-        let answer = self.element.call(function, arguments, self.cx).filter(|answer| !answer.is_unit());
-        let Some((function, answer)) = function.zip(answer) else { return };
+        let answer = self
+            .element
+            .call(function, arguments, self.cx)
+            .filter(|answer| !answer.is_unit());
+        let Some((function, answer)) = function.zip(answer) else {
+            return;
+        };
         match words(&answer) {
-            Ok(words) => into.iter_mut().zip(words).for_each(|(place, word)| *place = word),
-            Err(error) => self.cx.fail(function.blame(error.about("the words that a terminal sends"))),
+            Ok(words) => into
+                .iter_mut()
+                .zip(words)
+                .for_each(|(place, word)| *place = word),
+            Err(error) => self
+                .cx
+                .fail(function.blame(error.about("the words that a terminal sends"))),
         }
     }
 }
@@ -43,19 +53,31 @@ fn number(number: impl Into<INT>) -> Dynamic {
 impl Subsystem for Functions<'_, '_> {
     fn receive(&mut self, command: Command, data: &[u16]) {
         let data: Array = data.iter().copied().map(number).collect();
-        self.element.call(self.handlers.receive.as_ref(), &mut [number(command.subaddress()), data.into()], self.cx);
+        self.element.call(
+            self.handlers.receive.as_ref(),
+            &mut [number(command.subaddress()), data.into()],
+            self.cx,
+        );
     }
 
     fn transmit(&mut self, command: Command, data: &mut [u16]) {
-        self.ask(self.handlers.transmit.as_ref(), &mut [number(command.subaddress()), number(data.len() as u8)], data);
+        self.ask(
+            self.handlers.transmit.as_ref(),
+            &mut [number(command.subaddress()), number(data.len() as u8)],
+            data,
+        );
     }
 
     fn mode(&mut self, command: Command, data: Option<u16>) -> u16 {
-        let (mut arguments, mut word) = ([number(command.0 & 31), data.map_or(Dynamic::UNIT, number)], [0]);
+        let (mut arguments, mut word) = (
+            [number(command.0 & 31), data.map_or(Dynamic::UNIT, number)],
+            [0],
+        );
         if command.is_transmit() && command.data_words() == 1 {
             self.ask(self.handlers.mode.as_ref(), &mut arguments, &mut word);
         } else {
-            self.element.call(self.handlers.mode.as_ref(), &mut arguments, self.cx);
+            self.element
+                .call(self.handlers.mode.as_ref(), &mut arguments, self.cx);
         }
         word[0]
     }
@@ -68,16 +90,31 @@ impl Subsystem for Functions<'_, '_> {
 
     /// A direction that has no function is illegal.
     fn is_legal(&mut self, command: Command) -> bool {
-        let function = if command.is_transmit() { &self.handlers.transmit } else { &self.handlers.receive };
+        let function = if command.is_transmit() {
+            &self.handlers.transmit
+        } else {
+            &self.handlers.receive
+        };
         command.mode_code().is_some() || function.is_some()
     }
 }
 
 /// Lets the element's terminal act on all that has happened, and sends what it answers.
 pub fn advance(element: &mut Scripted, handlers: &TerminalHandlers, cx: &mut Context) {
-    let Some(mut terminal) = element.terminal.take() else { return };
+    let Some(mut terminal) = element.terminal.take() else {
+        return;
+    };
     let mut out = Outgoing::new();
-    terminal.advance(cx.now(), &mut Functions { element, handlers, cx }, &mut out);
-    out.iter().for_each(|transmission| announce(handlers.port, transmission, cx));
+    terminal.advance(
+        cx.now(),
+        &mut Functions {
+            element,
+            handlers,
+            cx,
+        },
+        &mut out,
+    );
+    out.iter()
+        .for_each(|transmission| announce(handlers.port, transmission, cx));
     element.terminal = Some(terminal);
 }

@@ -30,9 +30,17 @@ impl Directory {
         let elements = machine.elements();
         let processors = (0..elements.len()).filter(|&element| elements[element].is_processor());
         Self {
-            names: elements.iter().map(|element| element.name.clone()).collect(),
-            ports: elements.iter().map(|it| it.ports().iter().map(|port| port.name.clone()).collect()).collect(),
-            listings: processors.map(|processor| (processor, Listing::new(machine, processor, programs))).collect(),
+            names: elements
+                .iter()
+                .map(|element| element.name.clone())
+                .collect(),
+            ports: elements
+                .iter()
+                .map(|it| it.ports().iter().map(|port| port.name.clone()).collect())
+                .collect(),
+            listings: processors
+                .map(|processor| (processor, Listing::new(machine, processor, programs)))
+                .collect(),
         }
     }
 }
@@ -41,7 +49,15 @@ impl World {
     pub fn directory(&self) -> Arc<Directory> {
         let (mut cached, edition) = (self.directory.borrow_mut(), self.machine.revision());
         cached.take_if(|(own, _)| *own != edition);
-        cached.get_or_insert_with(|| (edition, Directory::new(&self.machine, &self.programs).into())).1.clone()
+        cached
+            .get_or_insert_with(|| {
+                (
+                    edition,
+                    Directory::new(&self.machine, &self.programs).into(),
+                )
+            })
+            .1
+            .clone()
     }
 
     pub(super) fn add_program(&mut self, program: Program) {
@@ -58,7 +74,11 @@ impl World {
             .element(&full_name)
             .map(|element| vec![element])
             .or_else(|_| self.machine.group(&full_name))?;
-        match named.into_iter().filter(|&element| elements[element].is_processor()).collect::<Vec<_>>()[..] {
+        match named
+            .into_iter()
+            .filter(|&element| elements[element].is_processor())
+            .collect::<Vec<_>>()[..]
+        {
             [processor] => Ok(processor),
             [] => refuse!("`{name}` is not a processor"),
             [first, second, ..] => {

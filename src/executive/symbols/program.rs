@@ -54,31 +54,66 @@ pub struct SourceLine<'a> {
 }
 
 fn addresses(segments: &[Segment]) -> Addresses {
-    segments.iter().map(|segment| segment.address..segment.end().try_into().unwrap_or(u32::MAX)).collect()
+    segments
+        .iter()
+        .map(|segment| segment.address..segment.end().try_into().unwrap_or(u32::MAX))
+        .collect()
 }
 
 impl Program {
     /// `taken` is the part of the image that was loaded, and `placed` where it went.
-    pub fn new(memory: ElementId, file: &Path, image: &Image, taken: &[Segment], placed: &[Segment]) -> Self {
+    pub fn new(
+        memory: ElementId,
+        file: &Path,
+        image: &Image,
+        taken: &[Segment],
+        placed: &[Segment],
+    ) -> Self {
         let mut paths = image.sources.clone();
         paths.sort();
         paths.dedup();
         let extent = addresses(taken);
-        let statements = image.lines.iter().filter(|(address, _)| extent.contains(**address));
+        let statements = image
+            .lines
+            .iter()
+            .filter(|(address, _)| extent.contains(**address));
         let statements = statements.filter_map(|(&address, location)| {
-            let source = paths.binary_search_by(|path| path.as_path().cmp(&location.file)).ok()?;
-            Some((address, Statement { source, line: location.line }))
+            let source = paths
+                .binary_search_by(|path| path.as_path().cmp(&location.file))
+                .ok()?;
+            Some((
+                address,
+                Statement {
+                    source,
+                    line: location.line,
+                },
+            ))
         });
-        let instructions = image.instructions.iter().filter(|(address, _)| extent.contains(**address));
-        let code = instructions.map(|(&address, length)| address..address + length).collect();
-        let labels = image.label_addresses().into_iter().rev().map(|(name, address)| (address, name));
+        let instructions = image
+            .instructions
+            .iter()
+            .filter(|(address, _)| extent.contains(**address));
+        let code = instructions
+            .map(|(&address, length)| address..address + length)
+            .collect();
+        let labels = image
+            .label_addresses()
+            .into_iter()
+            .rev()
+            .map(|(name, address)| (address, name));
         let units = placed.iter().flat_map(|segment| &segment.units);
         Self {
             memory,
             file: file.into(),
-            sha256: files::hexadecimal(&Sha256::digest(Vec::from_iter(units.flat_map(|unit| unit.to_le_bytes())))),
+            sha256: files::hexadecimal(&Sha256::digest(Vec::from_iter(
+                units.flat_map(|unit| unit.to_le_bytes()),
+            ))),
             loaded: addresses(placed),
-            code: if image.lines.is_empty() { extent.clone() } else { code },
+            code: if image.lines.is_empty() {
+                extent.clone()
+            } else {
+                code
+            },
             symbols: image.symbols.clone(),
             labels: labels.collect(),
             statements: statements.collect(),
@@ -94,14 +129,19 @@ impl Program {
 
     /// What `load` added to its addresses to give the memory's own, modulo 2^32.
     fn displacement(&self) -> u32 {
-        let first = |addresses: &Addresses| addresses.ranges().first().map_or(0, |range| range.start);
+        let first =
+            |addresses: &Addresses| addresses.ranges().first().map_or(0, |range| range.start);
         first(&self.loaded).wrapping_sub(first(&self.extent))
     }
 
     /// The memory's own addresses at which its instructions lie.
     pub fn code_in_memory(&self) -> Addresses {
         let moved = |address: u32| address.wrapping_add(self.displacement());
-        self.code.ranges().iter().map(|range| moved(range.start)..moved(range.end)).collect()
+        self.code
+            .ranges()
+            .iter()
+            .map(|range| moved(range.start)..moved(range.end))
+            .collect()
     }
 
     /// The line that gave one of the memory's own addresses its contents.
@@ -109,22 +149,37 @@ impl Program {
         if !self.loaded.contains(address) {
             return None;
         }
-        let (_, statement) = self.statements.range(..=address.wrapping_sub(self.displacement())).next_back()?;
+        let (_, statement) = self
+            .statements
+            .range(..=address.wrapping_sub(self.displacement()))
+            .next_back()?;
         self.source_of(*statement)
     }
 
     pub fn source_of(&self, Statement { source, line }: Statement) -> Option<SourceLine<'_>> {
         let SourceFile { path, lines } = self.sources.get(source)?;
-        Some(SourceLine { file: path, line, text: lines.get(line.wrapping_sub(1)).map_or("", String::as_str) })
+        Some(SourceLine {
+            file: path,
+            line,
+            text: lines.get(line.wrapping_sub(1)).map_or("", String::as_str),
+        })
     }
 }
 
 impl SourceFile {
     fn read(path: PathBuf) -> Self {
         // A pipe cannot be read a second time.
-        let text =
-            (path.is_file() || path.starts_with(files::BUILT_IN)).then(|| files::read_text(&path).ok()).flatten();
-        Self { lines: text.iter().flat_map(|text| text.lines()).map(String::from).collect(), path: files::tidy(path) }
+        let text = (path.is_file() || path.starts_with(files::BUILT_IN))
+            .then(|| files::read_text(&path).ok())
+            .flatten();
+        Self {
+            lines: text
+                .iter()
+                .flat_map(|text| text.lines())
+                .map(String::from)
+                .collect(),
+            path: files::tidy(path),
+        }
     }
 }
 

@@ -8,7 +8,8 @@ use serde::Serialize;
 use super::message::Message;
 
 /// The columns of a listing: the time, which its caller writes, and those of a message.
-pub const HEADING: &str = "       seconds  ch bus  transfer                words (~ response time in us)";
+pub const HEADING: &str =
+    "       seconds  ch bus  transfer                words (~ response time in us)";
 
 const TRANSFER_WIDTH: usize = 23;
 
@@ -34,13 +35,28 @@ pub struct JsonLine<'a> {
 
 impl<'a> From<&'a Message> for JsonLine<'a> {
     fn from(message: &'a Message) -> Self {
-        let Message { channel, rtc, ref words, .. } = *message;
-        Self { channel, rtc, bus: message.bus(), words, errors: message.errors().collect() }
+        let Message {
+            channel,
+            rtc,
+            ref words,
+            ..
+        } = *message;
+        Self {
+            channel,
+            rtc,
+            bus: message.bus(),
+            words,
+            errors: message.errors().collect(),
+        }
     }
 }
 
 fn terminal(command: Command) -> String {
-    if command.is_broadcast() { "all".into() } else { format!("RT{}", command.terminal()) }
+    if command.is_broadcast() {
+        "all".into()
+    } else {
+        format!("RT{}", command.terminal())
+    }
 }
 
 impl Message {
@@ -48,7 +64,9 @@ impl Message {
     pub fn transfer(&self) -> String {
         let end = |command: Command| format!("{}/{}", terminal(command), command.subaddress());
         let mut commands = self.commands();
-        let Some(first) = commands.next() else { return String::new() };
+        let Some(first) = commands.next() else {
+            return String::new();
+        };
         let (from, to) = match (commands.next(), first.mode_code()) {
             (Some(sender), _) => (end(sender), end(first)),
             (None, Some(code)) => return format!("{} mode {code}", terminal(first)),
@@ -62,9 +80,13 @@ impl Message {
     pub fn contents(&self) -> impl fmt::Display {
         fmt::from_fn(|f| {
             let answered: usize = self.responses().map(|response| response.words.len()).sum();
-            self.words[..self.words.len() - answered].iter().try_for_each(|word| write!(f, " {word:04X}"))?;
+            self.words[..self.words.len() - answered]
+                .iter()
+                .try_for_each(|word| write!(f, " {word:04X}"))?;
             for response in self.responses() {
-                let Some((status, data)) = response.words.split_first() else { continue };
+                let Some((status, data)) = response.words.split_first() else {
+                    continue;
+                };
                 write!(f, " ~{:.1} {status:04X}", response.time as f64 / 1e3)?;
                 let mut bits = STATUS_BITS.iter().filter(|(bit, _)| status & bit != 0);
                 bits.try_for_each(|(_, name)| write!(f, " ({name})"))?;
@@ -77,7 +99,14 @@ impl Message {
 
 impl fmt::Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:3}  {:?}   {:TRANSFER_WIDTH$}{}", self.channel, self.bus(), self.transfer(), self.contents())?;
+        write!(
+            f,
+            "{:3}  {:?}   {:TRANSFER_WIDTH$}{}",
+            self.channel,
+            self.bus(),
+            self.transfer(),
+            self.contents()
+        )?;
         self.errors().try_for_each(|error| write!(f, " !{error}"))
     }
 }

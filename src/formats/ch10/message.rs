@@ -47,23 +47,39 @@ pub struct Response<'a> {
 
 impl Message {
     /// A block status word. Any of the named `errors` also makes a message error.
-    pub fn status_of<'a>(bus: Channel, between_terminals: bool, errors: impl Iterator<Item = &'a str>) -> u16 {
+    pub fn status_of<'a>(
+        bus: Channel,
+        between_terminals: bool,
+        errors: impl Iterator<Item = &'a str>,
+    ) -> u16 {
         let errors = errors.filter_map(|name| ERRORS.into_iter().find(|&(known, _)| known == name));
-        let format = u16::from(bus == Channel::B) * ON_B + u16::from(between_terminals) * BETWEEN_TERMINALS;
+        let format =
+            u16::from(bus == Channel::B) * ON_B + u16::from(between_terminals) * BETWEEN_TERMINALS;
         errors.fold(format, |status, (_, bit)| status | bit | MESSAGE_ERROR)
     }
 
     pub fn bus(&self) -> Channel {
-        if self.block_status & ON_B != 0 { Channel::B } else { Channel::A }
+        if self.block_status & ON_B != 0 {
+            Channel::B
+        } else {
+            Channel::A
+        }
     }
 
     pub fn errors(&self) -> impl Iterator<Item = &'static str> {
-        ERRORS.into_iter().filter(|(_, bit)| self.block_status & bit != 0).map(|(name, _)| name)
+        ERRORS
+            .into_iter()
+            .filter(|(_, bit)| self.block_status & bit != 0)
+            .map(|(name, _)| name)
     }
 
     /// One, or the receiver's and then the sender's.
     pub fn commands(&self) -> impl Iterator<Item = Command> {
-        self.words.iter().take(1 + usize::from(self.block_status & BETWEEN_TERMINALS != 0)).copied().map(Command)
+        self.words
+            .iter()
+            .take(1 + usize::from(self.block_status & BETWEEN_TERMINALS != 0))
+            .copied()
+            .map(Command)
     }
 
     /// One for each command that is not a broadcast, in bus order. A recording does not say who sent a word, so they
@@ -83,8 +99,15 @@ impl Message {
             None => 0,
         };
         let (earlier, last) = rest.split_at(rest.len() - last_length);
-        let parts = [second.map(|command| (command, earlier)), first.map(|command| (command, last))];
-        let response = |((command, words), gap)| Response { command, words, time: u64::from(gap) * TICK };
+        let parts = [
+            second.map(|command| (command, earlier)),
+            first.map(|command| (command, last)),
+        ];
+        let response = |((command, words), gap)| Response {
+            command,
+            words,
+            time: u64::from(gap) * TICK,
+        };
         parts.into_iter().flatten().zip(self.gaps).map(response)
     }
 
@@ -106,7 +129,9 @@ impl Message {
         let decode = |_| {
             let (header, after) = rest.split_first_chunk::<HEADER_BYTES>()?;
             let (words, after) = after.split_at_checked(number(&header[12..]) as usize)?;
-            let (words, []) = words.as_chunks() else { return None };
+            let (words, []) = words.as_chunks() else {
+                return None;
+            };
             rest = after;
             Some(Self {
                 channel,
@@ -116,8 +141,11 @@ impl Message {
                 words: words.iter().copied().map(u16::from_le_bytes).collect(),
             })
         };
-        let messages = (0..number(&opening[..3])).map(decode).collect::<Option<_>>()?;
+        let messages = (0..number(&opening[..3]))
+            .map(decode)
+            .collect::<Option<_>>()?;
         // Some recorders count filler as data.
-        (rest.len() < HEADER_BYTES || rest.iter().all(|byte| [0, 0xFF].contains(byte))).then_some(messages)
+        (rest.len() < HEADER_BYTES || rest.iter().all(|byte| [0, 0xFF].contains(byte)))
+            .then_some(messages)
     }
 }

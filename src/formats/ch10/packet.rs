@@ -35,17 +35,26 @@ pub struct Header {
 
 /// Up to eight bytes as a number.
 pub fn number(bytes: &[u8]) -> u64 {
-    bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
+    bytes
+        .iter()
+        .rev()
+        .fold(0, |number, &byte| number << 8 | u64::from(byte))
 }
 
 /// The sum of units of `N` bytes, in as many bytes.
 fn sum<const N: usize>(bytes: &[u8]) -> u64 {
-    let total = bytes.as_chunks::<N>().0.iter().fold(0, |total: u64, unit| total.wrapping_add(number(unit)));
+    let total = bytes
+        .as_chunks::<N>()
+        .0
+        .iter()
+        .fold(0, |total: u64, unit| total.wrapping_add(number(unit)));
     total & ((1 << (8 * N)) - 1)
 }
 
 fn ends_with_its_sum<const N: usize>(bytes: &[u8]) -> bool {
-    bytes.split_last_chunk::<N>().is_some_and(|(summed, stated)| sum::<N>(summed) == number(stated))
+    bytes
+        .split_last_chunk::<N>()
+        .is_some_and(|(summed, stated)| sum::<N>(summed) == number(stated))
 }
 
 impl Header {
@@ -65,9 +74,18 @@ impl Header {
             data_type: bytes[15],
             rtc: number(&bytes[16..22]),
         };
-        let limit = if header.data_type == SETUP { MAX_SETUP_BYTES } else { MAX_PACKET_BYTES };
-        let fits = header.data_length <= limit && header.data().end + header.checksum_bytes() <= header.length;
-        if fits && header.length <= limit { Ok(header) } else { Err("impossible lengths") }
+        let limit = if header.data_type == SETUP {
+            MAX_SETUP_BYTES
+        } else {
+            MAX_PACKET_BYTES
+        };
+        let fits = header.data_length <= limit
+            && header.data().end + header.checksum_bytes() <= header.length;
+        if fits && header.length <= limit {
+            Ok(header)
+        } else {
+            Err("impossible lengths")
+        }
     }
 
     fn checksum_bytes(&self) -> usize {
@@ -76,7 +94,12 @@ impl Header {
 
     /// Where the data lies in the packet.
     pub fn data(&self) -> Range<usize> {
-        let start = HEADER_BYTES + if self.flags & HAS_SECONDARY != 0 { SECONDARY_BYTES } else { 0 };
+        let start = HEADER_BYTES
+            + if self.flags & HAS_SECONDARY != 0 {
+                SECONDARY_BYTES
+            } else {
+                0
+            };
         start..start + self.data_length
     }
 
@@ -85,7 +108,11 @@ impl Header {
         let (secondary, body) = packet[HEADER_BYTES..].split_at(self.data().start - HEADER_BYTES);
         // The standard speaks of a sum of bytes, and common libraries sum words.
         if let Some((summed, stated)) = secondary.split_last_chunk::<2>()
-            && ![sum::<2>(summed), summed.iter().copied().map(u64::from).sum()].contains(&number(stated))
+            && ![
+                sum::<2>(summed),
+                summed.iter().copied().map(u64::from).sum(),
+            ]
+            .contains(&number(stated))
         {
             return Err("wrong secondary header checksum");
         }
@@ -95,7 +122,11 @@ impl Header {
             2 => ends_with_its_sum::<2>(body),
             _ => ends_with_its_sum::<4>(body),
         };
-        if holds { Ok(()) } else { Err("wrong data checksum") }
+        if holds {
+            Ok(())
+        } else {
+            Err("wrong data checksum")
+        }
     }
 }
 

@@ -31,10 +31,20 @@ pub struct Loss {
 
 impl fmt::Display for Loss {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { offset, bytes, damage } = self;
+        let Self {
+            offset,
+            bytes,
+            damage,
+        } = self;
         match damage {
-            Some(cause) => write!(f, "damaged packet at byte {offset} ({cause}): {bytes} bytes lost"),
-            None => write!(f, "cut off in the packet at byte {offset}: {bytes} bytes lost"),
+            Some(cause) => write!(
+                f,
+                "damaged packet at byte {offset} ({cause}): {bytes} bytes lost"
+            ),
+            None => write!(
+                f,
+                "cut off in the packet at byte {offset}: {bytes} bytes lost"
+            ),
         }
     }
 }
@@ -49,7 +59,12 @@ pub struct Reader<R> {
 
 impl<R: Read> Reader<R> {
     pub fn new(source: R) -> Self {
-        Self { scanner: Scanner::new(source), pending: Vec::new().into_iter(), has_seen_header: false, clock: None }
+        Self {
+            scanner: Scanner::new(source),
+            pending: Vec::new().into_iter(),
+            has_seen_header: false,
+            clock: None,
+        }
     }
 
     /// The next message or loss; `None` at the end. It fails for a stream that is no recording.
@@ -61,13 +76,24 @@ impl<R: Read> Reader<R> {
                 return Ok(Some(Item::Message(message, time)));
             }
             let here = self.scanner.offset;
-            let loss = |offset, damage| Item::Loss(Loss { offset, bytes: here - offset, damage });
+            let loss = |offset, damage| {
+                Item::Loss(Loss {
+                    offset,
+                    bytes: here - offset,
+                    damage,
+                })
+            };
             let is_at_end = self.scanner.look(1)?.is_empty();
             if !self.has_seen_header && (is_at_end || here > MAX_LEADING_BYTES) {
-                return Err(io::Error::new(ErrorKind::InvalidData, "it is not a Chapter 10 recording"));
+                return Err(io::Error::new(
+                    ErrorKind::InvalidData,
+                    "it is not a Chapter 10 recording",
+                ));
             }
             if is_at_end {
-                return Ok(lost.map(|(offset, cause)| loss(offset, Some(cause).filter(|&cause| cause != CUT_OFF))));
+                return Ok(lost.map(|(offset, cause)| {
+                    loss(offset, Some(cause).filter(|&cause| cause != CUT_OFF))
+                }));
             }
             match (self.take_packet()?, lost) {
                 (Ok(()), None) => {}
@@ -76,7 +102,11 @@ impl<R: Read> Reader<R> {
                 (Err(cause), _) => {
                     lost.get_or_insert((here, cause));
                     let rest = self.scanner.look(1)?;
-                    let next = rest.iter().skip(1).position(|&byte| byte == SYNC[0]).map_or(rest.len(), |at| at + 1);
+                    let next = rest
+                        .iter()
+                        .skip(1)
+                        .position(|&byte| byte == SYNC[0])
+                        .map_or(rest.len(), |at| at + 1);
                     self.scanner.pass(next)?;
                 }
             }
@@ -85,16 +115,27 @@ impl<R: Read> Reader<R> {
 
     /// Takes in the packet that starts here, or says what is wrong with it.
     fn take_packet(&mut self) -> io::Result<Result<(), &'static str>> {
-        let header = match self.scanner.look(HEADER_BYTES)?.first_chunk().map_or(Err(CUT_OFF), Header::parse) {
+        let header = match self
+            .scanner
+            .look(HEADER_BYTES)?
+            .first_chunk()
+            .map_or(Err(CUT_OFF), Header::parse)
+        {
             Ok(header) => header,
             Err(cause) => return Ok(Err(cause)),
         };
         self.has_seen_header = true;
         // Only a setup record can be so long, and nothing in it is needed.
         if header.length > MAX_PACKET_BYTES {
-            return Ok(if self.scanner.pass(header.length)? { Ok(()) } else { Err(CUT_OFF) });
+            return Ok(if self.scanner.pass(header.length)? {
+                Ok(())
+            } else {
+                Err(CUT_OFF)
+            });
         }
-        let Some(packet) = self.scanner.look(header.length)?.get(..header.length) else { return Ok(Err(CUT_OFF)) };
+        let Some(packet) = self.scanner.look(header.length)?.get(..header.length) else {
+            return Ok(Err(CUT_OFF));
+        };
         if let Err(cause) = header.check(packet) {
             return Ok(Err(cause));
         }
@@ -113,6 +154,8 @@ impl<R: Read> Reader<R> {
         let (last, time) = self.clock.unwrap_or((rtc, 0));
         let unused_bits = CLOCK_MASK.leading_zeros();
         let step = (rtc.wrapping_sub(last) << unused_bits) as i64 >> unused_bits;
-        self.clock.insert((rtc, time.saturating_add(step * TICK as i64))).1
+        self.clock
+            .insert((rtc, time.saturating_add(step * TICK as i64)))
+            .1
     }
 }

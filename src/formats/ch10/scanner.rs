@@ -16,7 +16,13 @@ pub struct Scanner<R> {
 
 impl<R: Read> Scanner<R> {
     pub fn new(source: R) -> Self {
-        Self { source, buffer: Vec::new(), passed: 0, ended: false, offset: 0 }
+        Self {
+            source,
+            buffer: Vec::new(),
+            passed: 0,
+            ended: false,
+            offset: 0,
+        }
     }
 
     /// At least the next `count` bytes, or all that are left.
@@ -26,7 +32,8 @@ impl<R: Read> Scanner<R> {
             let held = self.buffer.len();
             self.buffer.resize(held + READ_BYTES, 0);
             let read = self.source.read(&mut self.buffer[held..]);
-            self.buffer.truncate(held + read.as_ref().map_or(0, |&count| count));
+            self.buffer
+                .truncate(held + read.as_ref().map_or(0, |&count| count));
             match read {
                 Ok(count) => self.ended = count == 0,
                 Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
@@ -43,7 +50,8 @@ impl<R: Read> Scanner<R> {
             if step == 0 {
                 return Ok(false);
             }
-            (self.passed, self.offset, count) = (self.passed + step, self.offset + step as u64, count - step);
+            (self.passed, self.offset, count) =
+                (self.passed + step, self.offset + step as u64, count - step);
         }
         Ok(true)
     }

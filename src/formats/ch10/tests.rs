@@ -11,8 +11,15 @@ use super::*;
 
 fn write(messages: &[Message]) -> Vec<u8> {
     let mut writer = Writer::new(Vec::new());
-    writer.add_buses(&["one".into(), "two".into()], messages.first().map_or(0, |first| first.rtc)).unwrap();
-    messages.iter().for_each(|message| writer.write(message).unwrap());
+    writer
+        .add_buses(
+            &["one".into(), "two".into()],
+            messages.first().map_or(0, |first| first.rtc),
+        )
+        .unwrap();
+    messages
+        .iter()
+        .for_each(|message| writer.write(message).unwrap());
     writer.finish().unwrap()
 }
 
@@ -38,19 +45,41 @@ fn packets(bytes: &[u8]) -> Vec<(Range<usize>, Header)> {
 /// The messages of the packets that `keep` chooses.
 fn messages_in(bytes: &[u8], keep: impl Fn(&Range<usize>) -> bool) -> Vec<Message> {
     let kept = packets(bytes).into_iter().filter(|(range, _)| keep(range));
-    kept.flat_map(|(range, _)| read(&bytes[range]).unwrap().0).collect()
+    kept.flat_map(|(range, _)| read(&bytes[range]).unwrap().0)
+        .collect()
 }
 
 fn message(rtc: u64) -> Message {
-    Message { channel: 2, rtc, block_status: 0, gaps: [60, 0], words: vec![0x2821, 0x1234, 0x2800] }
+    Message {
+        channel: 2,
+        rtc,
+        block_status: 0,
+        gaps: [60, 0],
+        words: vec![0x2821, 0x1234, 0x2800],
+    }
 }
 
 fn traffic() -> impl Strategy<Value = Vec<Message>> {
-    vec((2..4u16, 0..900_000u64, any::<(u16, [u8; 2])>(), vec(any::<u16>(), 0..40)), 0..40).prop_map(|parts| {
+    vec(
+        (
+            2..4u16,
+            0..900_000u64,
+            any::<(u16, [u8; 2])>(),
+            vec(any::<u16>(), 0..40),
+        ),
+        0..40,
+    )
+    .prop_map(|parts| {
         let mut rtc = 0;
         let make = |(channel, step, (block_status, gaps), words)| {
             rtc += step;
-            Message { channel, rtc, block_status, gaps, words }
+            Message {
+                channel,
+                rtc,
+                block_status,
+                gaps,
+                words,
+            }
         };
         parts.into_iter().map(make).collect()
     })
@@ -58,15 +87,29 @@ fn traffic() -> impl Strategy<Value = Vec<Message>> {
 
 /// A packet made by hand, with any flags and a sum of the size that they give.
 fn framed(data_type: u8, flags: u8, data: &[u8]) -> Vec<u8> {
-    let sum = |bytes: &[u8], size: usize| bytes.chunks(size).map(packet::number).sum::<u64>().to_le_bytes();
+    let sum = |bytes: &[u8], size: usize| {
+        bytes
+            .chunks(size)
+            .map(packet::number)
+            .sum::<u64>()
+            .to_le_bytes()
+    };
     let mut secondary = vec![7; 10];
     secondary.extend(&sum(&secondary, 2)[..2]);
     secondary.retain(|_| flags & 0x80 != 0);
     let (size, mut body) = ([0, 1, 2, 4][usize::from(flags & 3)], data.to_vec());
     body.resize((data.len() + size).next_multiple_of(4) - size, 0);
     body.extend(&sum(&body, size.max(1))[..size]);
-    let lengths = [24 + secondary.len() + body.len(), data.len()].map(|length| (length as u32).to_le_bytes());
-    let mut header = [&SYNC[..], &[2, 0], &lengths.concat(), &[3, 0, flags, data_type], &[0; 6]].concat();
+    let lengths =
+        [24 + secondary.len() + body.len(), data.len()].map(|length| (length as u32).to_le_bytes());
+    let mut header = [
+        &SYNC[..],
+        &[2, 0],
+        &lengths.concat(),
+        &[3, 0, flags, data_type],
+        &[0; 6],
+    ]
+    .concat();
     header.extend(&sum(&header, 2)[..2]);
     [header, secondary, body].concat()
 }
@@ -81,16 +124,29 @@ fn one_message() -> Vec<u8> {
 fn every_checksum_size_is_checked_with_or_without_a_secondary_header() {
     for flags in [0, 1, 2, 3, 0x80, 0x81, 0x82, 0x83] {
         let mut bytes = framed(MIL1553, flags, &one_message());
-        assert_eq!(read(&bytes).unwrap(), (vec![message(5)], vec![]), "{flags:#x}");
+        assert_eq!(
+            read(&bytes).unwrap(),
+            (vec![message(5)], vec![]),
+            "{flags:#x}"
+        );
         bytes[25] ^= 0x10;
-        assert_eq!(read(&bytes).unwrap().1[0].bytes, bytes.len() as u64, "{flags:#x}");
+        assert_eq!(
+            read(&bytes).unwrap().1[0].bytes,
+            bytes.len() as u64,
+            "{flags:#x}"
+        );
     }
 }
 
 #[test]
 fn other_packets_and_a_huge_setup_record_are_passed_over() {
     let good = framed(MIL1553, 0, &one_message());
-    let bytes = [framed(SETUP, 2, &vec![b' '; 600_000]), framed(0x40, 3, &good), good].concat();
+    let bytes = [
+        framed(SETUP, 2, &vec![b' '; 600_000]),
+        framed(0x40, 3, &good),
+        good,
+    ]
+    .concat();
     assert_eq!(read(&bytes).unwrap(), (vec![message(5)], vec![]));
 }
 
@@ -98,8 +154,13 @@ fn other_packets_and_a_huge_setup_record_are_passed_over() {
 fn time_runs_on_when_the_clock_wraps() {
     let bytes = write(&[message(CLOCK_MASK - 4), message(CLOCK_MASK + 6)]);
     let mut reader = Reader::new(&bytes[..]);
-    let Ok(Some(Item::Message(_, before))) = reader.read() else { panic!("no first message") };
-    assert_eq!(reader.read().unwrap(), Some(Item::Message(message(5), before + 1_000)));
+    let Ok(Some(Item::Message(_, before))) = reader.read() else {
+        panic!("no first message")
+    };
+    assert_eq!(
+        reader.read().unwrap(),
+        Some(Item::Message(message(5), before + 1_000))
+    );
 }
 
 #[test]
@@ -168,6 +229,13 @@ proptest! {
 
 #[test]
 fn a_receiver_that_babbles_has_its_status_first() {
-    let babbled = Message { block_status: 0x1020, words: vec![0x2821, 0x1234, 0x2800, 0], ..message(0) };
-    assert_eq!(Vec::from_iter(babbled.responses().map(|response| response.words)), [[0x2800, 0]]);
+    let babbled = Message {
+        block_status: 0x1020,
+        words: vec![0x2821, 0x1234, 0x2800, 0],
+        ..message(0)
+    };
+    assert_eq!(
+        Vec::from_iter(babbled.responses().map(|response| response.words)),
+        [[0x2800, 0]]
+    );
 }

@@ -44,7 +44,12 @@ pub struct Writer<W> {
 
 impl<W: Write> Writer<W> {
     pub fn new(sink: W) -> Self {
-        Self { sink, buses: Vec::new(), sequences: Vec::new(), next_second: 0 }
+        Self {
+            sink,
+            buses: Vec::new(),
+            sequences: Vec::new(),
+            next_second: 0,
+        }
     }
 
     /// Announces buses in a setup record, and gives the first one's channel. The others follow it.
@@ -59,9 +64,19 @@ impl<W: Write> Writer<W> {
             self.keep_time(rtc)?;
             rtc
         };
-        self.buses.extend(names.iter().map(|name| Bus { name: name.clone(), ..Bus::default() }));
-        self.sequences.resize(usize::from(FIRST_BUS_CHANNEL) + self.buses.len(), 0);
-        self.put(SETUP_CHANNEL, SETUP, stamp, opening, self.attributes().as_bytes())?;
+        self.buses.extend(names.iter().map(|name| Bus {
+            name: name.clone(),
+            ..Bus::default()
+        }));
+        self.sequences
+            .resize(usize::from(FIRST_BUS_CHANNEL) + self.buses.len(), 0);
+        self.put(
+            SETUP_CHANNEL,
+            SETUP,
+            stamp,
+            opening,
+            self.attributes().as_bytes(),
+        )?;
         self.keep_time(rtc).map(|()| first)
     }
 
@@ -98,7 +113,13 @@ impl<W: Write> Writer<W> {
         while self.next_second <= rtc / TICKS_PER_SECOND {
             self.flush_all()?;
             let second = self.next_second;
-            self.put(TIME_CHANNEL, TIME, second * TICKS_PER_SECOND, INTERNAL_CLOCK, &time_of_year(second))?;
+            self.put(
+                TIME_CHANNEL,
+                TIME,
+                second * TICKS_PER_SECOND,
+                INTERNAL_CLOCK,
+                &time_of_year(second),
+            )?;
             self.next_second += 1;
         }
         Ok(())
@@ -110,18 +131,36 @@ impl<W: Write> Writer<W> {
 
     fn flush(&mut self, index: usize) -> io::Result<()> {
         let bus = &mut self.buses[index];
-        let (count, messages, rtc) = (std::mem::take(&mut bus.count), std::mem::take(&mut bus.messages), bus.first_rtc);
+        let (count, messages, rtc) = (
+            std::mem::take(&mut bus.count),
+            std::mem::take(&mut bus.messages),
+            bus.first_rtc,
+        );
         if count == 0 {
             return Ok(());
         }
-        self.put(FIRST_BUS_CHANNEL + index as u16, MIL1553, rtc, STAMPS_MARK_THE_FIRST_BIT | count, &messages)
+        self.put(
+            FIRST_BUS_CHANNEL + index as u16,
+            MIL1553,
+            rtc,
+            STAMPS_MARK_THE_FIRST_BIT | count,
+            &messages,
+        )
     }
 
-    fn put(&mut self, channel: u16, data_type: u8, rtc: u64, opening: u32, rest: &[u8]) -> io::Result<()> {
+    fn put(
+        &mut self,
+        channel: u16,
+        data_type: u8,
+        rtc: u64,
+        opening: u32,
+        rest: &[u8],
+    ) -> io::Result<()> {
         let next = &mut self.sequences[usize::from(channel)];
         let sequence = std::mem::replace(next, next.wrapping_add(1));
         let data = [&opening.to_le_bytes(), rest].concat();
-        self.sink.write_all(&packet::encode(channel, sequence, data_type, rtc, &data))
+        self.sink
+            .write_all(&packet::encode(channel, sequence, data_type, rtc, &data))
     }
 
     /// The setup record's text, in TMATS (IRIG 106 Chapter 9).
@@ -133,9 +172,12 @@ impl<W: Write> Writer<W> {
         text += r"R-1\NSB:0;R-1\DSI-1:Time;R-1\TK1-1:1;R-1\TK4-1:1;R-1\CHE-1:T;R-1\CDT-1:TIMEIN;";
         text += r"R-1\TTF-1:1;R-1\TFMT-1:I;R-1\TSRC-1:I;";
         for (n, Bus { name, .. }) in (FIRST_BUS_CHANNEL..).zip(&self.buses) {
-            text += &format!(r"R-1\DSI-{n}:{name};R-1\TK1-{n}:{n};R-1\CHE-{n}:T;R-1\CDT-{n}:1553IN;");
+            text +=
+                &format!(r"R-1\DSI-{n}:{name};R-1\TK1-{n}:{n};R-1\CHE-{n}:T;R-1\CDT-{n}:1553IN;");
             text += &format!(r"R-1\TK4-{n}:{n};R-1\BTF-{n}:1;");
-            text += &format!(r"R-1\CDLN-{n}:{name};B-{n}\DLN:{name};B-{n}\NBS\N:1;B-{n}\BID-1:00000000;");
+            text += &format!(
+                r"R-1\CDLN-{n}:{name};B-{n}\DLN:{name};B-{n}\NBS\N:1;B-{n}\BID-1:00000000;"
+            );
             text += &format!(r"B-{n}\BNA-1:{name};B-{n}\BT-1:1553;");
         }
         text.replace(';', ";\r\n")
@@ -145,6 +187,13 @@ impl<W: Write> Writer<W> {
 /// Hundredths, seconds, minutes, hours and the day from 1, in binary-coded decimal.
 fn time_of_year(second: u64) -> [u8; 6] {
     let day = second / 86_400 % 365 + 1;
-    [0, second % 60, second / 60 % 60, second / 3_600 % 24, day % 100, day / 100]
-        .map(|field| (((field / 10) << 4) | (field % 10)) as u8)
+    [
+        0,
+        second % 60,
+        second / 60 % 60,
+        second / 3_600 % 24,
+        day % 100,
+        day / 100,
+    ]
+    .map(|field| (((field / 10) << 4) | (field % 10)) as u8)
 }

@@ -11,8 +11,12 @@ const MAX_TYPES: usize = 10_000;
 pub fn read(xtce: &Xtce, dictionary: &mut Dictionary) -> Result<()> {
     let add = |command: &crate::formats::xtce::Command| {
         let (layout, count) = (command.layout.as_ref().map_err(Clone::clone), &mut 0);
-        let parameters =
-            layout.and_then(|layout| layout.free_arguments().map(|member| parameter(member, count)).collect());
+        let parameters = layout.and_then(|layout| {
+            layout
+                .free_arguments()
+                .map(|member| parameter(member, count))
+                .collect()
+        });
         dictionary.add(&command.name, parameters)?.is_hardware = command.is_hardware;
         Ok(())
     };
@@ -35,22 +39,39 @@ fn kind(value_type: &Type, count: &mut usize) -> Result<Kind> {
         refuse!("the command's arguments have more than {MAX_TYPES} parts");
     }
     Ok(match &value_type.shape {
-        Shape::Scalar(_, Meaning::Integer { .. }) => Kind::Integer(i64::MIN.into()..=u64::MAX.into()),
+        Shape::Scalar(_, Meaning::Integer { .. }) => {
+            Kind::Integer(i64::MIN.into()..=u64::MAX.into())
+        }
         Shape::Scalar(_, Meaning::Float | Meaning::Time { .. }) => Kind::float(64),
-        Shape::Scalar(_, Meaning::Enumerated(labels)) => {
-            Kind::Enum(labels.iter().map(|(codes, label)| (label.clone(), Some(*codes.start()))).collect())
-        }
+        Shape::Scalar(_, Meaning::Enumerated(labels)) => Kind::Enum(
+            labels
+                .iter()
+                .map(|(codes, label)| (label.clone(), Some(*codes.start())))
+                .collect(),
+        ),
         Shape::Scalar(_, Meaning::Boolean(words)) => Kind::Boolean(Some(words.clone())),
-        Shape::Scalar(_, Meaning::Text { .. } | Meaning::Binary) => {
-            Kind::String { max_length: usize::MAX, pattern: None }
+        Shape::Scalar(_, Meaning::Text { .. } | Meaning::Binary) => Kind::String {
+            max_length: usize::MAX,
+            pattern: None,
+        },
+        Shape::Aggregate(members) => Kind::Struct(
+            members
+                .iter()
+                .map(|it| parameter(it, count))
+                .collect::<Result<_>>()?,
+        ),
+        Shape::Array(item, sizes) => {
+            (0..sizes.len().max(1)).fold(kind(item, count)?, |item, _| match item {
+                // SeqN can write that only as a repeat group.
+                Kind::Struct(members) if !members.is_empty() => Kind::Repeat {
+                    members,
+                    count: 0..=usize::MAX,
+                },
+                item => Kind::Array {
+                    item: Box::new(Parameter::new("item", item)),
+                    count: 0..=usize::MAX,
+                },
+            })
         }
-        Shape::Aggregate(members) => {
-            Kind::Struct(members.iter().map(|it| parameter(it, count)).collect::<Result<_>>()?)
-        }
-        Shape::Array(item, sizes) => (0..sizes.len().max(1)).fold(kind(item, count)?, |item, _| match item {
-            // SeqN can write that only as a repeat group.
-            Kind::Struct(members) if !members.is_empty() => Kind::Repeat { members, count: 0..=usize::MAX },
-            item => Kind::Array { item: Box::new(Parameter::new("item", item)), count: 0..=usize::MAX },
-        }),
     })
 }

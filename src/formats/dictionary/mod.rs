@@ -91,13 +91,24 @@ enum Kind {
 
 impl Parameter {
     fn new(name: &str, kind: Kind) -> Self {
-        Self { name: name.into(), kind, unit: None, help: None, default: None, ranges: Vec::new() }
+        Self {
+            name: name.into(),
+            kind,
+            unit: None,
+            help: None,
+            default: None,
+            ranges: Vec::new(),
+        }
     }
 }
 
 impl Kind {
     fn float(bits: u32) -> Self {
-        Self::Float(if bits == 32 { f32::MIN.into()..=f32::MAX.into() } else { f64::MIN..=f64::MAX })
+        Self::Float(if bits == 32 {
+            f32::MIN.into()..=f32::MAX.into()
+        } else {
+            f64::MIN..=f64::MAX
+        })
     }
 }
 
@@ -107,21 +118,32 @@ const AS_XTCE: &str = "the craft's dictionary as XTCE";
 /// What so many bits hold.
 fn integers(bits: u32, is_signed: bool) -> Option<RangeInclusive<i128>> {
     let half = (1..=64).contains(&bits).then(|| 1_i128 << (bits - 1))?;
-    Some(if is_signed { -half..=half - 1 } else { 0..=2 * half - 1 })
+    Some(if is_signed {
+        -half..=half - 1
+    } else {
+        0..=2 * half - 1
+    })
 }
 
 impl Dictionary {
     /// Adds a command from a map with `args` and `help`, as `docs/dictionaries.md` describes it.
     pub fn define(&mut self, stem: &str, definition: &Value) -> Result<()> {
-        let parameters =
-            definition::command(definition).map_err(|error| error.about(format!("command `{}`", shown(stem))))?;
-        self.add(stem, Ok(parameters))?.help = definition["help"].as_str().unwrap_or_default().into();
+        let parameters = definition::command(definition)
+            .map_err(|error| error.about(format!("command `{}`", shown(stem))))?;
+        self.add(stem, Ok(parameters))?.help =
+            definition["help"].as_str().unwrap_or_default().into();
         Ok(())
     }
 
     fn add(&mut self, stem: &str, parameters: Result<Vec<Parameter>>) -> Result<&mut Command> {
-        if stem.is_empty() || stem.starts_with('@') || stem.contains(|c: char| c.is_whitespace() || c.is_control()) {
-            refuse!("`{}` cannot be a command's stem, which is one word and no directive", shown(stem));
+        if stem.is_empty()
+            || stem.starts_with('@')
+            || stem.contains(|c: char| c.is_whitespace() || c.is_control())
+        {
+            refuse!(
+                "`{}` cannot be a command's stem, which is one word and no directive",
+                shown(stem)
+            );
         }
         if self.commands.contains_key(stem) {
             refuse!("the command `{stem}` is defined twice");
@@ -129,13 +151,22 @@ impl Dictionary {
         if self.command_layouts.is_some() {
             refuse!("`{stem}` cannot be added to commands that come from XTCE");
         }
-        Ok(self.commands.entry(stem.into()).or_insert(Command { help: String::new(), parameters, is_hardware: false }))
+        Ok(self.commands.entry(stem.into()).or_insert(Command {
+            help: String::new(),
+            parameters,
+            is_hardware: false,
+        }))
     }
 
     pub fn define_packet(&mut self, name: &str, definition: &Value) -> Result<()> {
         packet::check_name(name)?;
-        let packet = Packet::read(definition).map_err(|error| error.about(format!("packet `{name}`")))?;
-        if let Some((other, _)) = self.packets.iter().find(|(own, it)| own == name || it.apid == packet.apid) {
+        let packet =
+            Packet::read(definition).map_err(|error| error.about(format!("packet `{name}`")))?;
+        if let Some((other, _)) = self
+            .packets
+            .iter()
+            .find(|(own, it)| own == name || it.apid == packet.apid)
+        {
             refuse!("the packet `{name}` has the name or the APID of `{other}`");
         }
         if self.packet_layouts.is_some() {
@@ -154,16 +185,24 @@ impl Dictionary {
         let xml = Xml::parse(path, &text)?;
         match tag(xml.root()) {
             "command_dictionary" => ampcs::read(&xml, self),
-            "SpaceSystem" => self.add_xtce(path, Xtce::of(&xml)?).map_err(|error| error.or_at(&xml.place(xml.root()))),
+            "SpaceSystem" => self
+                .add_xtce(path, Xtce::of(&xml)?)
+                .map_err(|error| error.or_at(&xml.place(xml.root()))),
             other => Err(xml.error(
                 xml.root(),
-                format!("a dictionary in XML is a <SpaceSystem> or a <command_dictionary>, not a <{}>", shown(other)),
+                format!(
+                    "a dictionary in XML is a <SpaceSystem> or a <command_dictionary>, not a <{}>",
+                    shown(other)
+                ),
             )),
         }
     }
 
     fn add_xtce(&mut self, path: &Path, xtce: Xtce) -> Result<()> {
-        let (has_packets, has_commands) = (xtce.parameters.iter().any(|it| it.is_sent), !xtce.commands.is_empty());
+        let (has_packets, has_commands) = (
+            xtce.parameters.iter().any(|it| it.is_sent),
+            !xtce.commands.is_empty(),
+        );
         if has_commands && !self.commands.is_empty() || has_packets && self.has_packets() {
             refuse!("XTCE cannot add to the commands or the packets that a craft has already");
         }
@@ -192,7 +231,9 @@ impl Dictionary {
 
     /// How a ground system sends its commands.
     pub fn uplink(&self) -> Result<Arc<Xtce>> {
-        self.command_layouts.clone().map_or_else(|| self.as_xtce().map(Arc::new), Ok)
+        self.command_layouts
+            .clone()
+            .map_or_else(|| self.as_xtce().map(Arc::new), Ok)
     }
 
     /// How its packets are laid out.
@@ -212,11 +253,22 @@ impl Dictionary {
 
     /// The stem that a sequence means. F Prime's may leave off the modules before the component.
     pub fn stem(&self, written: &str) -> Result<&str> {
-        let is_its_end =
-            |stem: &&str| written.contains('.') && stem.strip_suffix(written).is_some_and(|it| it.ends_with('.'));
-        let only_end =
-            || Some(Vec::from_iter(self.stems().filter(is_its_end))).filter(|it| it.len() == 1).map(|it| it[0]);
-        let stem = self.commands.get_key_value(written).map(|(stem, _)| stem.as_str()).or_else(only_end);
+        let is_its_end = |stem: &&str| {
+            written.contains('.')
+                && stem
+                    .strip_suffix(written)
+                    .is_some_and(|it| it.ends_with('.'))
+        };
+        let only_end = || {
+            Some(Vec::from_iter(self.stems().filter(is_its_end)))
+                .filter(|it| it.len() == 1)
+                .map(|it| it[0])
+        };
+        let stem = self
+            .commands
+            .get_key_value(written)
+            .map(|(stem, _)| stem.as_str())
+            .or_else(only_end);
         stem.ok_or_else(|| Error::unknown("command", &shown(written), self.stems()))
     }
 
@@ -224,7 +276,9 @@ impl Dictionary {
     pub fn check(&self, stem: &str, args: &[Argument]) -> Result<Map<String, Value>> {
         let stem = self.stem(stem)?;
         if self.commands[stem].is_hardware {
-            refuse!("{stem} is a hardware command, which goes under @HARDWARE and is neither timed nor immediate");
+            refuse!(
+                "{stem} is a hardware command, which goes under @HARDWARE and is neither timed nor immediate"
+            );
         }
         self.check_arguments(stem, args)
     }
@@ -241,7 +295,10 @@ impl Dictionary {
     }
 
     fn check_arguments(&self, stem: &str, args: &[Argument]) -> Result<Map<String, Value>> {
-        let parameters = self.commands[stem].parameters.as_ref().map_err(|error| error.cited().about(stem))?;
+        let parameters = self.commands[stem]
+            .parameters
+            .as_ref()
+            .map_err(|error| error.cited().about(stem))?;
         let values = check::arguments(parameters, args).map_err(|error| error.about(stem))?;
         self.command_layouts
             .iter()
@@ -253,16 +310,20 @@ impl Dictionary {
     /// A command's arguments as SeqN writes them, with the defaults that are sent for those left off.
     pub fn written(&self, stem: &str, args: &[Argument]) -> String {
         // A command that `check` refuses is written as it was given.
-        let parameters = self.stem(stem).ok().and_then(|stem| self.commands[stem].parameters.as_deref().ok());
+        let parameters = self
+            .stem(stem)
+            .ok()
+            .and_then(|stem| self.commands[stem].parameters.as_deref().ok());
         let completed = defaults::filled_in(parameters.unwrap_or_default(), args);
         Vec::from_iter(completed.iter().map(ToString::to_string)).join(" ")
     }
 
     /// The bytes of a command that has been checked, if the dictionary lays it out.
     pub fn encode(&self, stem: &str, values: &Map<String, Value>) -> Option<Result<Vec<u8>>> {
-        self.command_layouts
-            .as_ref()
-            .map(|xtce| xtce.encode(xtce.command(stem)?, values).map_err(|error| error.cited()))
+        self.command_layouts.as_ref().map(|xtce| {
+            xtce.encode(xtce.command(stem)?, values)
+                .map_err(|error| error.cited())
+        })
     }
 
     /// What telemetry must show of a command, if its XTCE says. `downlink` is `None` for a craft that sends no packets.
@@ -279,6 +340,10 @@ impl Dictionary {
 /// All of the values, or all of the errors.
 fn all<T>(results: impl IntoIterator<Item = Result<T>>) -> Result<Vec<T>> {
     let mut values = Vec::new();
-    Error::gather(results.into_iter().filter_map(|result| result.map(|value| values.push(value)).err()))?;
+    Error::gather(
+        results
+            .into_iter()
+            .filter_map(|result| result.map(|value| values.push(value)).err()),
+    )?;
     Ok(values)
 }

@@ -56,11 +56,23 @@ pub fn check_name(name: &str) -> Result<()> {
 
 impl Packet {
     pub fn read(definition: &Value) -> Result<Self> {
-        let packet = Self::deserialize(definition).map_err(|cause| Error::new(cause.to_string()))?;
+        let packet =
+            Self::deserialize(definition).map_err(|cause| Error::new(cause.to_string()))?;
         if packet.apid > 0x7FF {
             refuse!("an APID is from 0 to 2047");
         }
-        for (Field { name, bits, r#type: form, values, scale, .. }, position) in packet.fields.iter().zip(1..) {
+        for (
+            Field {
+                name,
+                bits,
+                r#type: form,
+                values,
+                scale,
+                ..
+            },
+            position,
+        ) in packet.fields.iter().zip(1..)
+        {
             name.as_deref().map_or(Ok(()), check_name)?;
             let fits = match form {
                 Form::Float => [16, 32, 64].contains(bits),

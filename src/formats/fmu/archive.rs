@@ -29,8 +29,12 @@ pub struct Unpacked {
 impl Unpacked {
     pub fn read(path: &Path) -> Result<(Description, Self)> {
         let about = |error: Error| error.about(path.display());
-        let mut archive = ZipArchive::new(Cursor::new(files::read_bytes(path)?))
-            .map_err(|cause| about(Error::new(format!("this is no ZIP archive, as an FMU is: {cause}"))))?;
+        let mut archive =
+            ZipArchive::new(Cursor::new(files::read_bytes(path)?)).map_err(|cause| {
+                about(Error::new(format!(
+                    "this is no ZIP archive, as an FMU is: {cause}"
+                )))
+            })?;
         let names = checked_names(&mut archive).map_err(about)?;
         let text = description_text(&mut archive, &names).map_err(about)?;
         let description = Description::parse(&path.join(DESCRIPTION), &text)?;
@@ -55,10 +59,16 @@ fn checked_names(archive: &mut Archive) -> Result<Vec<String>> {
     }
     let (mut names, mut size) = (Vec::new(), 0u64);
     for index in 0..archive.len() {
-        let entry = archive.by_index_raw(index).map_err(|cause| Error::new(format!("it is damaged: {cause}")))?;
+        let entry = archive
+            .by_index_raw(index)
+            .map_err(|cause| Error::new(format!("it is damaged: {cause}")))?;
         // Backslashes are forbidden, yet some tools write them.
         let name = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/");
-        if name.starts_with('/') || name.split('/').any(|part| part == ".." || cfg!(windows) && part.contains(':')) {
+        if name.starts_with('/')
+            || name
+                .split('/')
+                .any(|part| part == ".." || cfg!(windows) && part.contains(':'))
+        {
             refuse!("the path `{}` leaves the archive's folder", shown(&name));
         }
         if entry.is_symlink() {
@@ -68,7 +78,10 @@ fn checked_names(archive: &mut Archive) -> Result<Vec<String>> {
         names.push(name.trim_start_matches("./").to_owned());
     }
     if size > MAX_UNPACKED_SIZE {
-        refuse!("it would unpack to more than the limit of {} MiB", MAX_UNPACKED_SIZE >> 20);
+        refuse!(
+            "it would unpack to more than the limit of {} MiB",
+            MAX_UNPACKED_SIZE >> 20
+        );
     }
     Ok(names)
 }
@@ -78,7 +91,9 @@ fn copy(archive: &mut Archive, index: usize, to: &mut impl Write) -> io::Result<
     let entry = archive.by_index(index)?;
     let size = entry.size();
     if io::copy(&mut entry.take(size + 1), to)? != size {
-        return Err(io::Error::other(format!("it is not of the {size} bytes that it declares")));
+        return Err(io::Error::other(format!(
+            "it is not of the {size} bytes that it declares"
+        )));
     }
     Ok(())
 }
@@ -88,9 +103,17 @@ fn cannot_unpack(name: &str, cause: &io::Error) -> Error {
 }
 
 fn description_text(archive: &mut Archive, names: &[String]) -> Result<String> {
-    let Some(index) = names.iter().position(|name| name == DESCRIPTION) else { refuse!("it has no {DESCRIPTION}") };
-    if archive.by_index_raw(index).is_ok_and(|entry| entry.size() > MAX_DESCRIPTION_SIZE) {
-        refuse!("its {DESCRIPTION} is larger than the limit of {} MiB", MAX_DESCRIPTION_SIZE >> 20);
+    let Some(index) = names.iter().position(|name| name == DESCRIPTION) else {
+        refuse!("it has no {DESCRIPTION}")
+    };
+    if archive
+        .by_index_raw(index)
+        .is_ok_and(|entry| entry.size() > MAX_DESCRIPTION_SIZE)
+    {
+        refuse!(
+            "its {DESCRIPTION} is larger than the limit of {} MiB",
+            MAX_DESCRIPTION_SIZE >> 20
+        );
     }
     let mut bytes = Vec::new();
     copy(archive, index, &mut bytes).map_err(|cause| cannot_unpack(DESCRIPTION, &cause))?;
@@ -103,7 +126,10 @@ fn platforms(version: Version) -> Vec<String> {
     let tuple = format!("{ARCH}-{system}");
     match version {
         // FMI 2 names no architecture, so tools borrow the later form for all but x86.
-        Version::Two => vec![format!("{}{}", system.replace("windows", "win"), usize::BITS), tuple],
+        Version::Two => vec![
+            format!("{}{}", system.replace("windows", "win"), usize::BITS),
+            tuple,
+        ],
         Version::Three => vec![tuple],
     }
 }
@@ -114,15 +140,25 @@ fn binary_for_host(description: &Description, names: &[String]) -> Result<String
     if let Some(binary) = wanted.iter().rfind(|path| names.contains(path)) {
         return Ok(binary.clone());
     }
-    let present = names.iter().filter(|name| name.starts_with("binaries/") && !name.ends_with('/'));
+    let present = names
+        .iter()
+        .filter(|name| name.starts_with("binaries/") && !name.ends_with('/'));
     let present = Vec::from_iter(present.take(8).map(|name| shown(name))).join(", ");
-    let present = if present.is_empty() { "none, and sources are not compiled" } else { &present };
-    refuse!("it has no binary for this host, which would be {}; it has {present}", shown(&wanted[0]))
+    let present = if present.is_empty() {
+        "none, and sources are not compiled"
+    } else {
+        &present
+    };
+    refuse!(
+        "it has no binary for this host, which would be {}; it has {present}",
+        shown(&wanted[0])
+    )
 }
 
 fn unpack(archive: &mut Archive, names: &[String]) -> Result<TempDir> {
     let folder = tempfile::Builder::new().prefix("flatsat-fmu-").tempdir();
-    let folder = folder.map_err(|cause| Error::new(format!("cannot make a folder to unpack it in: {cause}")))?;
+    let folder = folder
+        .map_err(|cause| Error::new(format!("cannot make a folder to unpack it in: {cause}")))?;
     for (index, name) in names.iter().enumerate() {
         let path = folder.path().join(name);
         let mut write = || {
@@ -134,7 +170,11 @@ fn unpack(archive: &mut Archive, names: &[String]) -> Result<TempDir> {
             // An FMU may run a program from among its resources, and few archives keep the modes.
             #[cfg(unix)]
             std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o700);
-            copy(archive, index, &mut options.write(true).create_new(true).open(&path)?)
+            copy(
+                archive,
+                index,
+                &mut options.write(true).create_new(true).open(&path)?,
+            )
         };
         write().map_err(|cause| cannot_unpack(name, &cause))?;
     }

@@ -70,27 +70,47 @@ impl Description {
         let xml = Xml::parse(path, text)?;
         let root = xml.root();
         if tag(root) != "fmiModelDescription" {
-            return Err(xml.error(root, format!("<{}> is no <fmiModelDescription>", shown(tag(root)))));
+            return Err(xml.error(
+                root,
+                format!("<{}> is no <fmiModelDescription>", shown(tag(root))),
+            ));
         }
         let (version, token, state) = match xml.needed(root, "fmiVersion")? {
             text if text.starts_with("2.") => (Version::Two, "guid", "FMUstate"),
             // Drafts, such as 3.0-beta.1, had other functions.
-            text if text.starts_with("3.") && !text.contains('-') => (Version::Three, "instantiationToken", "FMUState"),
-            text => return Err(xml.error(root, format!("FMI {} is not supported, only 2 and 3", shown(text)))),
+            text if text.starts_with("3.") && !text.contains('-') => {
+                (Version::Three, "instantiationToken", "FMUState")
+            }
+            text => {
+                return Err(xml.error(
+                    root,
+                    format!("FMI {} is not supported, only 2 and 3", shown(text)),
+                ));
+            }
         };
         let Some(interface) = child(root, "CoSimulation") else {
-            let offered = match (child(root, "ModelExchange"), child(root, "ScheduledExecution")) {
+            let offered = match (
+                child(root, "ModelExchange"),
+                child(root, "ScheduledExecution"),
+            ) {
                 (Some(_), _) => "it is for model exchange",
                 (_, Some(_)) => "it is for scheduled execution",
                 _ => "it has no interface",
             };
             return Err(xml.error(root, format!("{offered}; export it for co-simulation")));
         };
-        let can = |what: &str| xml.flag(interface, &format!("can{what}{state}")).map(|flag| flag == Some(true));
+        let can = |what: &str| {
+            xml.flag(interface, &format!("can{what}{state}"))
+                .map(|flag| flag == Some(true))
+        };
         let default = |name: &str| {
-            let Some(experiment) = child(root, "DefaultExperiment") else { return Ok(None) };
+            let Some(experiment) = child(root, "DefaultExperiment") else {
+                return Ok(None);
+            };
             match xml.number::<f64>(experiment, name)? {
-                Some(number) if !number.is_finite() => Err(xml.error(experiment, format!("`{name}` must be finite"))),
+                Some(number) if !number.is_finite() => {
+                    Err(xml.error(experiment, format!("`{name}` must be finite")))
+                }
                 number => Ok(number),
             }
         };
@@ -104,7 +124,9 @@ impl Description {
             start_time: default("startTime")?.unwrap_or(0.0),
             step: default("stepSize")?.or(xml.number(interface, "fixedInternalStepSize")?),
             tolerance: default("tolerance")?,
-            variables: items(root, "ModelVariables").map(|node| reader.variable(node)).collect::<Result<_>>()?,
+            variables: items(root, "ModelVariables")
+                .map(|node| reader.variable(node))
+                .collect::<Result<_>>()?,
         })
     }
 }
@@ -120,11 +142,20 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn new(xml: &'a Xml<'a>, version: Version) -> Self {
-        let units = items(xml.root(), "TypeDefinitions")
-            .filter_map(|node| Some((node.attribute("name")?, child(node, "Real").unwrap_or(node).attribute("unit")?)));
+        let units = items(xml.root(), "TypeDefinitions").filter_map(|node| {
+            Some((
+                node.attribute("name")?,
+                child(node, "Real").unwrap_or(node).attribute("unit")?,
+            ))
+        });
         let starts = items(xml.root(), "ModelVariables")
             .filter_map(|node| Some((node.attribute("valueReference")?, node.attribute("start")?)));
-        Self { xml, version, units: units.collect(), starts: starts.collect() }
+        Self {
+            xml,
+            version,
+            units: units.collect(),
+            starts: starts.collect(),
+        }
     }
 
     fn variable(&self, node: Node<'a>) -> Result<ModelVariable> {
@@ -143,13 +174,21 @@ impl<'a> Reader<'a> {
             other => return Err(xml.error(node, format!("`{}` is no causality", shown(other)))),
         };
         let is_parameter = matches!(causality, Causality::Parameter | Causality::FixedByModel);
-        let variability = node.attribute("variability").unwrap_or(if is_parameter { "fixed" } else { "continuous" });
+        let variability = node.attribute("variability").unwrap_or(if is_parameter {
+            "fixed"
+        } else {
+            "continuous"
+        });
         let has_start = typed.has_attribute("start") || child(typed, "Start").is_some();
         let declared_unit = || self.units.get(typed.attribute("declaredType")?).copied();
         Ok(ModelVariable {
             name: xml.needed(node, "name")?.into(),
             help: node.attribute("description").unwrap_or_default().into(),
-            unit: typed.attribute("unit").or_else(declared_unit).unwrap_or_default().into(),
+            unit: typed
+                .attribute("unit")
+                .or_else(declared_unit)
+                .unwrap_or_default()
+                .into(),
             place: xml.place(node),
             reference: xml.parsed(node, xml.needed(node, "valueReference")?)?,
             causality,
@@ -169,7 +208,9 @@ impl<'a> Reader<'a> {
         Ok(Ok(match (self.version, tag(node)) {
             (Three, "Clock") => return Ok(Err("a clock")),
             (Three, "Binary") => return Ok(Err("binary")),
-            (Three, _) if node.attribute("clocks").is_some_and(|it| !it.is_empty()) => return Ok(Err("clocked")),
+            (Three, _) if node.attribute("clocks").is_some_and(|it| !it.is_empty()) => {
+                return Ok(Err("clocked"));
+            }
             (Three, "Float32") => Scalar::Float { bits: 32 },
             (Two, "Real") | (Three, "Float64") => Scalar::Float { bits: 64 },
             (Three, "Int8") => Scalar::Signed { bits: 8 },
@@ -189,11 +230,22 @@ impl<'a> Reader<'a> {
     fn length(&self, node: Node<'a>) -> Result<Option<u64>> {
         let mut length = None;
         for dimension in elements(node).filter(|&child| tag(child) == "Dimension") {
-            let referred = || self.starts.get(dimension.attribute("valueReference")?).copied();
-            let Some(size) = dimension.attribute("start").or_else(referred) else {
-                return Err(self.xml.error(dimension, "<Dimension> needs a `start`, or a variable that has one"));
+            let referred = || {
+                self.starts
+                    .get(dimension.attribute("valueReference")?)
+                    .copied()
             };
-            length = Some(self.xml.parsed::<u64>(dimension, size)?.saturating_mul(length.unwrap_or(1)));
+            let Some(size) = dimension.attribute("start").or_else(referred) else {
+                return Err(self.xml.error(
+                    dimension,
+                    "<Dimension> needs a `start`, or a variable that has one",
+                ));
+            };
+            length = Some(
+                self.xml
+                    .parsed::<u64>(dimension, size)?
+                    .saturating_mul(length.unwrap_or(1)),
+            );
         }
         Ok(length)
     }

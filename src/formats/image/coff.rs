@@ -28,7 +28,9 @@ pub fn has_magic(bytes: &[u8]) -> bool {
 
 /// An image of bytes, whose labels are word addresses.
 pub fn read(path: &Path, bytes: &[u8]) -> Result<Image> {
-    File(bytes).image().map_err(|error| error.about(path.display()))
+    File(bytes)
+        .image()
+        .map_err(|error| error.about(path.display()))
 }
 
 struct File<'a>(&'a [u8]);
@@ -37,7 +39,9 @@ impl<'a> File<'a> {
     fn part(&self, offset: u64, length: u64, what: &str) -> Result<&'a [u8]> {
         let size = self.0.len() as u64;
         if offset + length > size {
-            refuse!("offset {offset:#X}: {what} takes {length} bytes, but the file ends at {size:#X}");
+            refuse!(
+                "offset {offset:#X}: {what} takes {length} bytes, but the file ends at {size:#X}"
+            );
         }
         Ok(&self.0[offset as usize..(offset + length) as usize])
     }
@@ -61,7 +65,11 @@ impl<'a> File<'a> {
             }
         }
         let start = optional_header.get(16..20).map(big_endian);
-        let mut image = Image { segments: segments.finish(), start, ..Image::default() };
+        let mut image = Image {
+            segments: segments.finish(),
+            start,
+            ..Image::default()
+        };
         if symbols > 0 {
             self.symbols(symbol_table, symbols, &mut image)?;
         }
@@ -71,7 +79,8 @@ impl<'a> File<'a> {
     /// Loads the section whose header is at `offset`, and gives the number of bytes loaded.
     fn section(&self, offset: u64, segments: &mut SegmentBuilder) -> Result<usize> {
         let header = self.part(offset, SECTION_HEADER, "a section header")?;
-        let [address, size, contents, flags] = [8, 16, 20, 36].map(|at| big_endian(&header[at..at + 4]));
+        let [address, size, contents, flags] =
+            [8, 16, 20, 36].map(|at| big_endian(&header[at..at + 4]));
         let section = format!("section `{}`", name(&header[..8]).escape_debug());
         if contents == 0 || size == 0 || flags & NOT_LOADED != 0 {
             return Ok(0);
@@ -88,7 +97,9 @@ impl<'a> File<'a> {
     fn symbols(&self, offset: u64, count: u64, image: &mut Image) -> Result<()> {
         let table = self.part(offset, count * SYMBOL, "the symbol table")?;
         let strings = &self.0[offset as usize + table.len()..];
-        let mut entries = table.chunks(SYMBOL as usize).zip((offset..).step_by(SYMBOL as usize));
+        let mut entries = table
+            .chunks(SYMBOL as usize)
+            .zip((offset..).step_by(SYMBOL as usize));
         while let Some((entry, offset)) = entries.next() {
             let (value, section) = (big_endian(&entry[8..12]), big_endian(&entry[12..14]) as i16);
             let (class, auxiliaries) = (entry[16], entry[17]);
@@ -97,13 +108,21 @@ impl<'a> File<'a> {
                 continue;
             }
             let text = match entry {
-                [0, 0, 0, 0, ..] => strings.get(big_endian(&entry[4..8]) as usize..).filter(|text| text.contains(&0)),
+                [0, 0, 0, 0, ..] => strings
+                    .get(big_endian(&entry[4..8]) as usize..)
+                    .filter(|text| text.contains(&0)),
                 _ => Some(&entry[..8]),
             };
-            let outside = || Error::new(format!("offset {offset:#X}: the symbol's name is not in the string table"));
+            let outside = || {
+                Error::new(format!(
+                    "offset {offset:#X}: the symbol's name is not in the string table"
+                ))
+            };
             match name(text.ok_or_else(outside)?) {
                 name if name.is_empty() || name.starts_with('.') => {}
-                name if section == ABSOLUTE => image.define(&name, value.cast_signed().into(), false),
+                name if section == ABSOLUTE => {
+                    image.define(&name, value.cast_signed().into(), false)
+                }
                 name => image.define(&name, (value / 2).into(), true),
             }
         }
@@ -112,5 +131,10 @@ impl<'a> File<'a> {
 }
 
 fn name(bytes: &[u8]) -> String {
-    bytes.iter().take(LONGEST_NAME).take_while(|&&byte| byte != 0).map(|&byte| char::from(byte)).collect()
+    bytes
+        .iter()
+        .take(LONGEST_NAME)
+        .take_while(|&&byte| byte != 0)
+        .map(|&byte| char::from(byte))
+        .collect()
 }

@@ -33,21 +33,26 @@ impl Format {
     ];
 
     pub fn name(self) -> &'static str {
-        Self::NAMES.into_iter().find(|&(_, format)| format == self).map_or("", |(name, _)| name)
+        Self::NAMES
+            .into_iter()
+            .find(|&(_, format)| format == self)
+            .map_or("", |(name, _)| name)
     }
 
     /// The format that a file's name suggests. Several share `.hex`.
     pub fn suggested_by(path: &Path) -> Option<Self> {
-        Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "asm" | "a18" | "s" => Self::Asm,
-            "bin" | "rom" => Self::Raw,
-            "ihex" | "ihx" => Self::Intel,
-            "srec" | "s19" | "s28" | "mot" => Self::Srec,
-            "tek" => Self::Tektronix,
-            "ldm" => Self::Tld,
-            "cof" | "coff" => Self::Coff,
-            _ => return None,
-        })
+        Some(
+            match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+                "asm" | "a18" | "s" => Self::Asm,
+                "bin" | "rom" => Self::Raw,
+                "ihex" | "ihx" => Self::Intel,
+                "srec" | "s19" | "s28" | "mot" => Self::Srec,
+                "tek" => Self::Tektronix,
+                "ldm" => Self::Tld,
+                "cof" | "coff" => Self::Coff,
+                _ => return None,
+            },
+        )
     }
 
     /// The format that a file's name settles. The others are known by their contents, whatever they are called.
@@ -64,7 +69,13 @@ impl Format {
     }
 
     fn of_record(record: &str) -> Option<Self> {
-        let digits_from = |column| record.bytes().skip(column).take_while(u8::is_ascii_hexdigit).count();
+        let digits_from = |column| {
+            record
+                .bytes()
+                .skip(column)
+                .take_while(u8::is_ascii_hexdigit)
+                .count()
+        };
         Some(match record.as_bytes() {
             [b':', _, _, _, _, b' ' | b'\t', ..] if digits_from(1) == 4 => Self::Riley,
             [b':', ..] if digits_from(1) >= 8 => Self::Intel,
@@ -90,7 +101,11 @@ impl FromStr for Format {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let found = Self::NAMES.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        found.map(|(_, format)| format).ok_or_else(|| Error::unknown("format", name, Self::NAMES.map(|(name, _)| name)))
+        let found = Self::NAMES
+            .into_iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(name));
+        found
+            .map(|(_, format)| format)
+            .ok_or_else(|| Error::unknown("format", name, Self::NAMES.map(|(name, _)| name)))
     }
 }

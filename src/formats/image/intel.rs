@@ -38,16 +38,24 @@ pub fn read(path: &Path, text: &str) -> Result<Image> {
     let segments = reader.segments.finish();
     // A18 puts the start in the end record, but where the source names none it puts the location counter there.
     let is_start = |&address: &u32| {
-        let is_loaded = segments.iter().any(|segment| segment.address <= address && u64::from(address) < segment.end());
+        let is_loaded = segments
+            .iter()
+            .any(|segment| segment.address <= address && u64::from(address) < segment.end());
         address != 0 && is_loaded && u64::from(address) != reader.after_last_data
     };
     let start = reader.start.or(reader.end.filter(is_start));
-    Ok(Image { segments, start, ..Image::default() })
+    Ok(Image {
+        segments,
+        start,
+        ..Image::default()
+    })
 }
 
 impl Reader {
     fn record(&mut self, record: &str) -> Result<()> {
-        let Some(digits) = record.strip_prefix(':') else { refuse!("an Intel HEX record starts with `:`") };
+        let Some(digits) = record.strip_prefix(':') else {
+            refuse!("an Intel HEX record starts with `:`")
+        };
         let bytes = records::checked_bytes(digits, FRAME_BYTES, checksum)?;
         let (offset, kind, data) = (big_endian(&bytes[1..3]), bytes[3], &bytes[4..]);
         match (kind, data.len()) {
@@ -56,16 +64,24 @@ impl Reader {
             (DATA, _) => self.data(offset, data)?,
             (SEGMENT_BASE, 2) => (self.base, self.is_segmented) = (big_endian(data) << 4, true),
             (LINEAR_BASE, 2) => (self.base, self.is_segmented) = (big_endian(data) << 16, false),
-            (SEGMENT_START, 4) => self.start = Some((big_endian(&data[..2]) << 4) + big_endian(&data[2..])),
+            (SEGMENT_START, 4) => {
+                self.start = Some((big_endian(&data[..2]) << 4) + big_endian(&data[2..]))
+            }
             (LINEAR_START, 4) => self.start = Some(big_endian(data)),
-            (..=LINEAR_START, length) => refuse!("a record of type {kind:02X} cannot hold {length} bytes"),
+            (..=LINEAR_START, length) => {
+                refuse!("a record of type {kind:02X} cannot hold {length} bytes")
+            }
             _ => refuse!("unknown record type {kind:02X}"),
         }
         Ok(())
     }
 
     fn data(&mut self, offset: u32, data: &[u8]) -> Result<()> {
-        let room = if self.is_segmented { 0x1_0000 - offset as usize } else { data.len() };
+        let room = if self.is_segmented {
+            0x1_0000 - offset as usize
+        } else {
+            data.len()
+        };
         let (straight, wrapped) = data.split_at(room.min(data.len()));
         let address = self.base + offset;
         self.after_last_data = u64::from(address) + straight.len() as u64;
@@ -80,16 +96,22 @@ fn checksum(bytes: &[u8]) -> u8 {
 
 pub fn write(image: &Image) -> String {
     let record = |kind: u8, address: u32, data: &[u8]| {
-        let bytes = [&[data.len() as u8, (address >> 8) as u8, address as u8, kind], data].concat();
+        let bytes = [
+            &[data.len() as u8, (address >> 8) as u8, address as u8, kind],
+            data,
+        ]
+        .concat();
         format!(":{}{:02X}\n", records::digits(&bytes), checksum(&bytes))
     };
     let mut base = 0;
     let data = image.rows(BYTES_PER_RECORD).flat_map(|(address, bytes)| {
         let upper = (address >> 16) as u16;
-        let moved =
-            (std::mem::replace(&mut base, upper) != upper).then(|| record(LINEAR_BASE, 0, &upper.to_be_bytes()));
+        let moved = (std::mem::replace(&mut base, upper) != upper)
+            .then(|| record(LINEAR_BASE, 0, &upper.to_be_bytes()));
         moved.into_iter().chain([record(DATA, address, &bytes)])
     });
-    let start = image.start.map(|start| record(LINEAR_START, 0, &start.to_be_bytes()));
+    let start = image
+        .start
+        .map(|start| record(LINEAR_START, 0, &start.to_be_bytes()));
     data.chain(start).chain([record(END, 0, &[])]).collect()
 }

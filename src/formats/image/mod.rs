@@ -89,7 +89,11 @@ impl std::fmt::Display for Cpu {
 }
 
 /// The processor that a file seems to be for. It is the 1802 unless the format or the instructions say otherwise.
-pub fn likely_cpu(path: &Path, format: Option<Format>, defines: &BTreeMap<String, i64>) -> Result<Cpu> {
+pub fn likely_cpu(
+    path: &Path,
+    format: Option<Format>,
+    defines: &BTreeMap<String, i64>,
+) -> Result<Cpu> {
     let format = match format.or_else(|| Format::of_name(path)) {
         Some(Format::Asm) => return source::likely_cpu(path, defines),
         Some(format) => Some(format),
@@ -100,13 +104,18 @@ pub fn likely_cpu(path: &Path, format: Option<Format>, defines: &BTreeMap<String
 
 /// Reads a load module, or assembles a source file. One with nothing to load is refused.
 pub fn read(path: &Path, options: &ImageOptions) -> Result<Image> {
-    let (cpu, named) = (options.cpu, options.format.or_else(|| Format::of_name(path)));
+    let (cpu, named) = (
+        options.cpu,
+        options.format.or_else(|| Format::of_name(path)),
+    );
     if named == Some(Format::Asm) {
         return Ok(source::assemble(path, cpu, &options.defines)?.image);
     }
     let bytes = files::read_bytes(path)?;
     let text = || files::decode(&bytes);
-    let format = named.or_else(|| Format::of_contents(&bytes)).ok_or_else(|| records::unrecognised(path, &text()))?;
+    let format = named
+        .or_else(|| Format::of_contents(&bytes))
+        .ok_or_else(|| records::unrecognised(path, &text()))?;
     check_cpu(format, cpu).map_err(|error| error.about(path.display()))?;
     let image = match format {
         Format::Tld => return tld::read(path, &text())?.unless_empty(path),
@@ -120,25 +129,35 @@ pub fn read(path: &Path, options: &ImageOptions) -> Result<Image> {
     };
     match cpu {
         Cpu::Cdp1802 => image.unless_empty(path),
-        Cpu::Mil1750a => words::from_bytes(image).map_err(|error| error.about(path.display()))?.unless_empty(path),
+        Cpu::Mil1750a => words::from_bytes(image)
+            .map_err(|error| error.about(path.display()))?
+            .unless_empty(path),
     }
 }
 
 fn check_cpu(format: Format, cpu: Cpu) -> Result<()> {
     match format.cpu() {
-        Some(own) if own != cpu => Err(wrong_cpu(format!("the format {}", format.name()), own, cpu)),
+        Some(own) if own != cpu => {
+            Err(wrong_cpu(format!("the format {}", format.name()), own, cpu))
+        }
         _ => Ok(()),
     }
 }
 
 fn wrong_cpu(subject: String, own: Cpu, chosen: Cpu) -> Error {
     let width = if own == Cpu::Cdp1802 { 8 } else { 16 };
-    Error::new(format!("{subject} is for a {own}, not a {chosen}; it needs --cpu {own}, or a memory of width {width}"))
+    Error::new(format!(
+        "{subject} is for a {own}, not a {chosen}; it needs --cpu {own}, or a memory of width {width}"
+    ))
 }
 
 impl Image {
     fn unless_empty(self, path: &Path) -> Result<Self> {
-        if self.segments.is_empty() { Err(nothing_to_load(path)) } else { Ok(self) }
+        if self.segments.is_empty() {
+            Err(nothing_to_load(path))
+        } else {
+            Ok(self)
+        }
     }
 
     /// Adds a module's symbol. Of several with one name, the first stays.
@@ -153,7 +172,11 @@ impl Image {
     /// The file that holds this image, which is for `cpu`, in `format`.
     pub fn encode(&self, cpu: Cpu, format: Format) -> Result<Vec<u8>> {
         check_cpu(format, cpu)?;
-        let bytes = if cpu == Cpu::Mil1750a { &words::to_bytes(self) } else { self };
+        let bytes = if cpu == Cpu::Mil1750a {
+            &words::to_bytes(self)
+        } else {
+            self
+        };
         Ok(match format {
             Format::Intel => intel::write(bytes).into_bytes(),
             Format::Riley => riley::write(bytes).into_bytes(),
@@ -172,7 +195,10 @@ impl Image {
 
     /// The address of the first byte of this image as a raw file. A 1750A's PROM image starts at 0.
     pub fn raw_origin(&self, cpu: Cpu) -> u32 {
-        self.segments.first().filter(|_| cpu == Cpu::Cdp1802).map_or(0, |segment| segment.address)
+        self.segments
+            .first()
+            .filter(|_| cpu == Cpu::Cdp1802)
+            .map_or(0, |segment| segment.address)
     }
 
     /// The parts of the segments from `first` to `last` inclusive, once `offset` is added to every address.
@@ -181,22 +207,30 @@ impl Image {
             let address = u64::from(segment.address) + u64::from(offset);
             let from = address.max(first.into());
             let to = (segment.end() + u64::from(offset)).min(u64::from(last) + 1);
-            let units = || segment.units[(from - address) as usize..(to - address) as usize].to_vec();
-            (from < to).then(|| Segment { address: from as u32, units: units() })
+            let units =
+                || segment.units[(from - address) as usize..(to - address) as usize].to_vec();
+            (from < to).then(|| Segment {
+                address: from as u32,
+                units: units(),
+            })
         };
         self.segments.iter().filter_map(part).collect()
     }
 
     /// The address of each label.
     pub fn label_addresses(&self) -> BTreeMap<String, u32> {
-        let address = |name: &String| Some((name.clone(), u32::try_from(*self.symbols.get(name)?).ok()?));
+        let address =
+            |name: &String| Some((name.clone(), u32::try_from(*self.symbols.get(name)?).ok()?));
         self.labels.iter().filter_map(address).collect()
     }
 
     /// The image's bytes in rows of at most `length`, each with its address.
     fn rows(&self, length: usize) -> impl Iterator<Item = (u32, Vec<u8>)> {
         self.segments.iter().flat_map(move |segment| {
-            let rows = segment.units.chunks(length).map(|units| units.iter().map(|&unit| unit as u8).collect());
+            let rows = segment
+                .units
+                .chunks(length)
+                .map(|units| units.iter().map(|&unit| unit as u8).collect());
             (segment.address..).step_by(length).zip(rows)
         })
     }

@@ -27,13 +27,19 @@ pub fn read(path: &Path, text: &str) -> Result<Image> {
         }
         Ok(())
     })?;
-    Ok(Image { segments: segments.finish(), start, ..Image::default() })
+    Ok(Image {
+        segments: segments.finish(),
+        start,
+        ..Image::default()
+    })
 }
 
 fn data(fields: &str, segments: &mut SegmentBuilder) -> Result<()> {
     let mut fields = fields.split_whitespace();
     let address = hex_field(fields.next().unwrap_or_default(), 4, "an address")?;
-    let units = fields.map(|field| hex_field(field, 2, "a byte")).collect::<Result<Vec<_>>>()?;
+    let units = fields
+        .map(|field| hex_field(field, 2, "a byte"))
+        .collect::<Result<Vec<_>>>()?;
     if usize::from(address) + units.len() > 0x1_0000 {
         refuse!("the record runs past address 0xFFFF");
     }
@@ -43,7 +49,14 @@ fn data(fields: &str, segments: &mut SegmentBuilder) -> Result<()> {
 /// Writes an image that lies below 64K.
 pub fn write(image: &Image) -> String {
     let data = image.rows(BYTES_PER_RECORD).map(|(address, bytes)| {
-        format!(":{address:04x}{}\n", bytes.iter().map(|byte| format!(" {byte:02x}")).collect::<String>())
+        format!(
+            ":{address:04x}{}\n",
+            bytes
+                .iter()
+                .map(|byte| format!(" {byte:02x}"))
+                .collect::<String>()
+        )
     });
-    data.chain(image.start.map(|start| format!("@{start:04x}\n"))).collect()
+    data.chain(image.start.map(|start| format!("@{start:04x}\n")))
+        .collect()
 }

@@ -26,7 +26,11 @@ pub fn read(path: &Path, text: &str) -> Result<Image> {
     if reader.start.is_none() && !reader.is_counted {
         return Err(records::cut_off(path, text));
     }
-    Ok(Image { segments: reader.segments.finish(), start: reader.start, ..Image::default() })
+    Ok(Image {
+        segments: reader.segments.finish(),
+        start: reader.start,
+        ..Image::default()
+    })
 }
 
 impl Reader {
@@ -48,7 +52,10 @@ impl Reader {
             0 => {}
             1..=3 => records::add_bytes(&mut self.segments, address, data)?,
             5 | 6 if address == self.data_records => self.is_counted = true,
-            5 | 6 => refuse!("the count is {address} data records, but there are {}", self.data_records),
+            5 | 6 => refuse!(
+                "the count is {address} data records, but there are {}",
+                self.data_records
+            ),
             7..=9 => self.start = Some(address),
             _ => refuse!("unknown record type S{kind}"),
         }
@@ -73,11 +80,25 @@ pub fn write(image: &Image) -> String {
     let record = |kind: u8, address: u32, data: &[u8]| {
         let address = &address.to_be_bytes()[4 - address_length(kind)..];
         let bytes = [&[(address.len() + data.len() + 1) as u8], address, data].concat();
-        format!("S{kind}{}{:02X}\n", records::digits(&bytes), checksum(&bytes))
+        format!(
+            "S{kind}{}{:02X}\n",
+            records::digits(&bytes),
+            checksum(&bytes)
+        )
     };
     let start = image.start.unwrap_or(0);
-    let is_short = start <= 0xFFFF && image.segments.iter().all(|segment| segment.end() <= 0x1_0000);
+    let is_short = start <= 0xFFFF
+        && image
+            .segments
+            .iter()
+            .all(|segment| segment.end() <= 0x1_0000);
     let (data_kind, end_kind) = if is_short { (1, 9) } else { (2, 8) };
-    let data = image.rows(BYTES_PER_RECORD).map(|(address, bytes)| record(data_kind, address, &bytes));
-    [record(0, 0, &[])].into_iter().chain(data).chain([record(end_kind, start, &[])]).collect()
+    let data = image
+        .rows(BYTES_PER_RECORD)
+        .map(|(address, bytes)| record(data_kind, address, &bytes));
+    [record(0, 0, &[])]
+        .into_iter()
+        .chain(data)
+        .chain([record(end_kind, start, &[])])
+        .collect()
 }

@@ -28,7 +28,9 @@ pub fn read(path: &Path, cpu: Cpu) -> Result<Image> {
         refuse!("{} defines no symbols", path.display());
     }
     image.labels = image.symbols.keys().cloned().collect();
-    let constants = text.lines().filter(|line| line.trim_end().ends_with(CONSTANT));
+    let constants = text
+        .lines()
+        .filter(|line| line.trim_end().ends_with(CONSTANT));
     for name in constants.filter_map(|line| line.split_whitespace().next()) {
         image.labels.remove(&name.to_ascii_uppercase());
     }

@@ -32,7 +32,8 @@ struct Reader {
 pub fn read(path: &Path, text: &str) -> Result<Image> {
     let mut reader = Reader::default();
     let warnings = records::for_each_with_warnings(path, text, |text| {
-        let outcome = ldm::parse(text, "EH").and_then(|record| record.map_or(Ok(None), |it| reader.record(&it)));
+        let outcome = ldm::parse(text, "EH")
+            .and_then(|record| record.map_or(Ok(None), |it| reader.record(&it)));
         reader.has_refused |= outcome.is_err();
         outcome
     })?;
@@ -40,14 +41,30 @@ pub fn read(path: &Path, text: &str) -> Result<Image> {
         return Err(records::cut_off(path, text));
     }
     let registers = reader.page_registers.into_iter();
-    let page_registers = registers.map(|((operand, index), value)| PageRegister { operand, index, value }).collect();
-    Ok(Image { segments: reader.segments.finish(), page_registers, warnings, ..reader.image })
+    let page_registers = registers
+        .map(|((operand, index), value)| PageRegister {
+            operand,
+            index,
+            value,
+        })
+        .collect();
+    Ok(Image {
+        segments: reader.segments.finish(),
+        page_registers,
+        warnings,
+        ..reader.image
+    })
 }
 
 impl Reader {
     /// Gives a warning where the record deserves one.
     fn record(&mut self, record: &Record) -> Result<Option<String>> {
-        let Record { letter, address, ref words, .. } = *record;
+        let Record {
+            letter,
+            address,
+            ref words,
+            ..
+        } = *record;
         if self.has_ended {
             refuse!("this record comes after the end record");
         }
@@ -62,7 +79,9 @@ impl Reader {
             ('L', _) => self.assign_pages(address, words)?,
             ('A', &[state]) => self.image.address_state = Some(state as u8 & 0xF),
             ('A', _) => refuse!("an address state is one word, not {}", words.len()),
-            ('T', _) if address > 0xFFFF => refuse!("the start, {address:#X}, is past address 0xFFFF"),
+            ('T', _) if address > 0xFFFF => {
+                refuse!("the start, {address:#X}, is past address 0xFFFF")
+            }
             ('T', _) => self.image.start = Some(address),
             _ => warning = Some(format!("a record of type {letter} has no effect here")),
         }
@@ -81,7 +100,9 @@ impl Reader {
         self.checksums.push(record.checksum);
         match record.verify(computed) {
             Err(fault) if is_first_data && sum_as('M') == Some(record.checksum) => {
-                Ok(Some(format!("{fault}; as1750 sums the first record of a logical module as a physical one")))
+                Ok(Some(format!(
+                    "{fault}; as1750 sums the first record of a logical module as a physical one"
+                )))
             }
             outcome => outcome.map(|()| None),
         }
@@ -90,7 +111,8 @@ impl Reader {
     /// The end record's word shows whether a whole record is missing. as1750 leaves the preamble out of it.
     fn end(&mut self, words: &[u16]) -> Result<()> {
         self.has_ended = true;
-        let sums = [0, self.preamble.unwrap_or(0)].map(|skipped| module_checksum(&self.checksums[skipped..]));
+        let sums = [0, self.preamble.unwrap_or(0)]
+            .map(|skipped| module_checksum(&self.checksums[skipped..]));
         match words {
             [given] if !sums.contains(given) && !self.has_refused => refuse!(
                 "the module's checksum is {given:04X}, but its records give {:04X}: one is missing, added or moved",
@@ -109,17 +131,28 @@ impl Reader {
             let index = (logical >> PAGE_BITS) as u8;
             // Reset maps only address state 0. An unassigned page of another gets the physical page of its index.
             if index >= 16 {
-                self.page_registers.entry((operand, index)).or_insert(index.into());
+                self.page_registers
+                    .entry((operand, index))
+                    .or_insert(index.into());
             }
-            let page = self.page_registers.get(&(operand, index)).map_or(index, |&value| value as u8);
-            records::add(&mut self.segments, u32::from(page) << PAGE_BITS | (logical % (1 << PAGE_BITS)), &[word])?;
+            let page = self
+                .page_registers
+                .get(&(operand, index))
+                .map_or(index, |&value| value as u8);
+            records::add(
+                &mut self.segments,
+                u32::from(page) << PAGE_BITS | (logical % (1 << PAGE_BITS)),
+                &[word],
+            )?;
         }
         Ok(())
     }
 
     fn set_page_registers(&mut self, operand: bool, first: u32, values: &[u16]) -> Result<()> {
         for (index, &value) in (first..).zip(values) {
-            let Ok(index) = u8::try_from(index) else { refuse!("there is no page register {index:#X}") };
+            let Ok(index) = u8::try_from(index) else {
+                refuse!("there is no page register {index:#X}")
+            };
             self.page_registers.insert((operand, index), value);
         }
         Ok(())
@@ -129,9 +162,15 @@ impl Reader {
     fn assign_pages(&mut self, address: u32, words: &[u16]) -> Result<()> {
         let (state, bank, first) = (address >> 16, address >> 4 & 0xFFF, address & 0xF);
         if bank > 1 || first as usize + words.len() > 16 {
-            refuse!("{address:05X} does not name {} pages of instructions or operands", words.len());
+            refuse!(
+                "{address:05X} does not name {} pages of instructions or operands",
+                words.len()
+            );
         }
-        if let Some(word) = words.iter().find(|&word| word >> 8 != PHYSICAL_ALLOCATION << 4) {
+        if let Some(word) = words
+            .iter()
+            .find(|&word| word >> 8 != PHYSICAL_ALLOCATION << 4)
+        {
             refuse!("{word:04X} does not assign a physical page; only 2000 to 20FF do");
         }
         let pages: Vec<u16> = words.iter().map(|word| word & 0xFF).collect();
@@ -160,14 +199,18 @@ fn checksum(letter: char, address: u32, words: &[u16]) -> Option<u16> {
 }
 
 fn module_checksum(checksums: &[u16]) -> u16 {
-    checksums.split_first().map_or(0, |(first, rest)| ldm::fold(first.rotate_left(1), rest))
+    checksums
+        .split_first()
+        .map_or(0, |(first, rest)| ldm::fold(first.rotate_left(1), rest))
 }
 
 /// Writes an image of words as a physical module.
 pub fn write(image: &Image) -> String {
     let data = image.segments.iter().flat_map(|segment| {
         let addresses = (segment.address..).step_by(WORDS_PER_RECORD);
-        addresses.zip(segment.units.chunks(WORDS_PER_RECORD)).map(|(address, words)| ('M', address, words))
+        addresses
+            .zip(segment.units.chunks(WORDS_PER_RECORD))
+            .map(|(address, words)| ('M', address, words))
     });
     let (mut text, mut checksums) = (String::new(), Vec::new());
     for (letter, address, words) in data.chain(image.start.map(|start| ('T', start, &[][..]))) {

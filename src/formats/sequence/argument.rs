@@ -51,7 +51,9 @@ impl Argument {
             Self::Number(_) | Self::Hex(_) | Self::Boolean(_) => 0,
             Self::String(text) | Self::Enum(text) => text.len(),
             Self::Variable(name) => variables.get(&**name).copied().unwrap_or(name.len()),
-            Self::List(all) | Self::Tuple(all) | Self::Struct(all) => all.iter().map(|it| it.size(variables)).sum(),
+            Self::List(all) | Self::Tuple(all) | Self::Struct(all) => {
+                all.iter().map(|it| it.size(variables)).sum()
+            }
             Self::Named(pair) => pair.0.len() + pair.1.size(variables),
         };
         size_of::<Self>() + held
@@ -67,7 +69,10 @@ impl From<serde_json::Value> for Argument {
             Value::String(text) => Self::String(text.into()),
             Value::Array(items) => Self::List(items.into_iter().map(Self::from).collect()),
             Value::Object(members) => Self::Struct(
-                members.into_iter().map(|(name, it)| Self::Named(Box::new((name.into(), it.into())))).collect(),
+                members
+                    .into_iter()
+                    .map(|(name, it)| Self::Named(Box::new((name.into(), it.into()))))
+                    .collect(),
             ),
             Value::Null => Self::Variable("null".into()),
         }
@@ -81,10 +86,13 @@ impl fmt::Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_char('"')?;
         for character in self.0.chars() {
-            let reorders_text = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+            let reorders_text =
+                matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
             match character {
                 '"' | '\\' | '\n' | '\r' | '\t' => write!(f, "{}", character.escape_default())?,
-                _ if character.is_control() || reorders_text => write!(f, "\\u{:04x}", u32::from(character))?,
+                _ if character.is_control() || reorders_text => {
+                    write!(f, "\\u{:04x}", u32::from(character))?
+                }
                 _ => f.write_char(character)?,
             }
         }
@@ -114,9 +122,13 @@ impl fmt::Display for Argument {
             Self::Boolean(truth) => write!(f, "{truth}"),
             Self::String(text) | Self::Enum(text) => Quoted(text).fmt(f),
             Self::Variable(name) => f.write_str(&crate::formats::text::printable(name)),
-            Self::List(members) => write!(f, "[{}]", fmt::from_fn(|f| write_all(f, members, false))),
+            Self::List(members) => {
+                write!(f, "[{}]", fmt::from_fn(|f| write_all(f, members, false)))
+            }
             Self::Tuple(members) => write_all(f, members, false),
-            Self::Struct(members) => write!(f, "{{{}}}", fmt::from_fn(|f| write_all(f, members, true))),
+            Self::Struct(members) => {
+                write!(f, "{{{}}}", fmt::from_fn(|f| write_all(f, members, true)))
+            }
             Self::Named(pair) => pair.1.fmt(f),
         }
     }
@@ -132,7 +144,10 @@ impl Serialize for Argument {
             Self::Variable(name) => serializer.collect_map([("symbol", &**name)]),
             Self::List(members) | Self::Tuple(members) => serializer.collect_seq(members),
             Self::Struct(members) => serializer.collect_map(
-                members.iter().map(Self::name_and_value).map(|(name, value)| (name.unwrap_or_default(), value)),
+                members
+                    .iter()
+                    .map(Self::name_and_value)
+                    .map(|(name, value)| (name.unwrap_or_default(), value)),
             ),
             Self::Named(pair) => pair.1.serialize(serializer),
         }

@@ -28,9 +28,22 @@ impl Draft {
     pub fn new(file: &Path, format: Format) -> Self {
         let id = super::name_of(file);
         let (steps, variables, parameters) = Default::default();
-        let sequence =
-            Sequence { id, file: file.to_owned(), format, steps, variables, parameters, starts_when_loaded: false };
-        Self { sequence, errors: Vec::new(), words: HashSet::new(), steps_seen: 0, values_seen: 0 }
+        let sequence = Sequence {
+            id,
+            file: file.to_owned(),
+            format,
+            steps,
+            variables,
+            parameters,
+            starts_when_loaded: false,
+        };
+        Self {
+            sequence,
+            errors: Vec::new(),
+            words: HashSet::new(),
+            steps_seen: 0,
+            values_seen: 0,
+        }
     }
 
     /// A shared copy of `text`: a long sequence repeats a few stems and enum values.
@@ -44,7 +57,10 @@ impl Draft {
 
     pub fn push(&mut self, step: Step) {
         if self.steps_seen == MAX_STEPS {
-            self.complain(step.line, Error::new(format!("a sequence may have at most {MAX_STEPS} steps")));
+            self.complain(
+                step.line,
+                Error::new(format!("a sequence may have at most {MAX_STEPS} steps")),
+            );
         }
         self.steps_seen += 1;
         self.sequence.steps.push(step);
@@ -76,7 +92,12 @@ impl Draft {
     pub fn finish(mut self) -> Result<Sequence> {
         let file = &self.sequence.file;
         self.errors.sort_by_key(|&(line, _)| line);
-        let placed = self.errors.into_iter().map(|(line, error)| error.or_at(&Place { file: file.clone(), line }));
+        let placed = self.errors.into_iter().map(|(line, error)| {
+            error.or_at(&Place {
+                file: file.clone(),
+                line,
+            })
+        });
         Error::gather(placed)?;
         self.sequence.steps.shrink_to_fit();
         Ok(self.sequence)

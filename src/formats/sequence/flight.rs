@@ -34,7 +34,10 @@ pub struct StartOptions {
 impl StartOptions {
     /// These options, with the others' values where these have none.
     pub fn or(self, others: Self) -> Self {
-        Self { engine: self.engine.or(others.engine), epoch: self.epoch.or(others.epoch) }
+        Self {
+            engine: self.engine.or(others.engine),
+            epoch: self.epoch.or(others.epoch),
+        }
     }
 }
 
@@ -101,12 +104,18 @@ impl Sequence {
                 let args = Vec::from_iter(step.args.iter().map(|argument| bound(argument, &given)));
                 self.find_variables(&args, &mut reasons);
                 match timing(step) {
-                    Ok(time) if reasons.is_empty() => commands.push(command(step, args, time, self.format)),
+                    Ok(time) if reasons.is_empty() => {
+                        commands.push(command(step, args, time, self.format))
+                    }
                     Ok(_) => {}
                     Err(reason) => reasons.insert(0, reason),
                 }
             }
-            refusals.extend(reasons.into_iter().map(|reason| Error::at(&self.file, step.line, reason)));
+            refusals.extend(
+                reasons
+                    .into_iter()
+                    .map(|reason| Error::at(&self.file, step.line, reason)),
+            );
             if refusals.len() > MAX_PROBLEMS {
                 break;
             }
@@ -118,12 +127,25 @@ impl Sequence {
     pub fn size_with(&self, values: &[Argument]) -> (usize, usize) {
         let sizes = Vec::from_iter(values.iter().map(|value| value.size(&HashMap::new())));
         let given = self.by_parameter(sizes.iter().copied());
-        let of_step = |step: &Step| step.name.len() + step.args.iter().map(|it| it.size(&given)).sum::<usize>();
-        (self.steps.len(), self.steps.iter().map(of_step).chain(sizes.iter().copied()).sum())
+        let of_step = |step: &Step| {
+            step.name.len() + step.args.iter().map(|it| it.size(&given)).sum::<usize>()
+        };
+        (
+            self.steps.len(),
+            self.steps
+                .iter()
+                .map(of_step)
+                .chain(sizes.iter().copied())
+                .sum(),
+        )
     }
 
     fn by_parameter<T>(&self, values: impl Iterator<Item = T>) -> HashMap<&str, T> {
-        self.parameters.iter().map(|it| it.name.as_str()).zip(values).collect()
+        self.parameters
+            .iter()
+            .map(|it| it.name.as_str())
+            .zip(values)
+            .collect()
     }
 
     fn find_variables(&self, args: &[Argument], reasons: &mut Vec<String>) {
@@ -153,7 +175,10 @@ impl Sequence {
 fn bound(argument: &Argument, given: &HashMap<&str, &Argument>) -> Argument {
     let all = |members: &[Argument]| members.iter().map(|member| bound(member, given)).collect();
     match argument {
-        Argument::Variable(name) => given.get(&**name).map_or(argument, |value| value.name_and_value().1).clone(),
+        Argument::Variable(name) => given
+            .get(&**name)
+            .map_or(argument, |value| value.name_and_value().1)
+            .clone(),
         Argument::List(members) => Argument::List(all(members)),
         Argument::Tuple(members) => Argument::Tuple(all(members)),
         Argument::Named(pair) => Argument::Named(Box::new((pair.0.clone(), bound(&pair.1, given)))),
@@ -169,18 +194,35 @@ fn command(step: &Step, args: Vec<Argument>, time: Timing, format: Format) -> Co
         _ => (Role::Command, args, None),
     };
     let needs_success = format == Format::FPrime;
-    Command { line: step.line, stem: stem(step).to_owned(), args, time, role, needs_success, start_options }
+    Command {
+        line: step.line,
+        stem: stem(step).to_owned(),
+        args,
+        time,
+        role,
+        needs_success,
+        start_options,
+    }
 }
 
 fn stem(step: &Step) -> &str {
-    if matches!(step.kind, Kind::Note) { "@NOTE" } else { &step.name }
+    if matches!(step.kind, Kind::Note) {
+        "@NOTE"
+    } else {
+        &step.name
+    }
 }
 
 fn unflyable_kind(step: &Step) -> Option<String> {
     let name = || shown(&step.name);
     let (directive, reason) = match &step.kind {
         Kind::Command | Kind::Note | Kind::Activate(_) | Kind::Load(_) => return None,
-        Kind::Directive => return Some(format!("cannot fly the {}", seqn::unknown_directive(&step.name))),
+        Kind::Directive => {
+            return Some(format!(
+                "cannot fly the {}",
+                seqn::unknown_directive(&step.name)
+            ));
+        }
         Kind::Assignment(variable) => {
             let variable = shown(variable);
             return Some(format!(
@@ -189,8 +231,14 @@ fn unflyable_kind(step: &Step) -> Option<String> {
             ));
         }
         Kind::GroundBlock => ("@GROUND_BLOCK", "expand it into commands first"),
-        Kind::GroundEvent => ("@GROUND_EVENT", "what happens on the ground is not simulated"),
-        Kind::Request(_) => ("the request @REQUEST_BEGIN", "merge its steps into the sequence first"),
+        Kind::GroundEvent => (
+            "@GROUND_EVENT",
+            "what happens on the ground is not simulated",
+        ),
+        Kind::Request(_) => (
+            "the request @REQUEST_BEGIN",
+            "merge its steps into the sequence first",
+        ),
     };
     Some(format!("cannot fly {directive}(\"{}\"): {reason}", name()))
 }
@@ -203,7 +251,9 @@ fn timing(step: &Step) -> Result<Timing, String> {
         Tag::PreviousEnd(wait) => return Ok(Timing::PreviousEnd(wait)),
         Tag::Epoch(offset) => return Ok(Timing::Epoch(offset)),
         Tag::Block(offset) => return Ok(Timing::Block(offset)),
-        Tag::Missing => "without a time tag: give it one such as R00:00:01 or C, or put it after @IMMEDIATE",
+        Tag::Missing => {
+            "without a time tag: give it one such as R00:00:01 or C, or put it after @IMMEDIATE"
+        }
         Tag::Hardware => "as a @HARDWARE command, which bypasses the flight code",
         Tag::Ground(_) => "with a G tag, which counts from a ground epoch: use A, R, C, B or E",
     };

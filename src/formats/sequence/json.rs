@@ -89,12 +89,20 @@ fn parts(container: &str) -> impl Iterator<Item = &str> {
 /// serde_json's message, without a position that counts from the start of a slice.
 pub fn syntax_error(cause: &serde_json::Error) -> Error {
     let message = cause.to_string();
-    Error::new(format!("bad JSON: {}", message.split(" at line ").next().unwrap_or_default()))
+    Error::new(format!(
+        "bad JSON: {}",
+        message.split(" at line ").next().unwrap_or_default()
+    ))
 }
 
 /// Whether a comma is the last thing up to the end of `start`, which begins the line of that number.
 fn follows_comma(text: &str, line: usize, start: &str) -> bool {
-    let written = text.lines().take(line - 1).chain([start]).map(str::trim_end).filter(|part| !part.is_empty());
+    let written = text
+        .lines()
+        .take(line - 1)
+        .chain([start])
+        .map(str::trim_end)
+        .filter(|part| !part.is_empty());
     written.last().is_some_and(|part| part.ends_with(','))
 }
 
@@ -110,19 +118,35 @@ impl<'a> Document<'a> {
     /// Checks the syntax, and gives the outermost value.
     pub fn open(text: &'a str, draft: &'a mut Draft) -> Option<(Self, Node<'a>)> {
         match serde_json::from_str::<IgnoredAny>(text) {
-            Ok(_) => Some((Self { text, draft, cursor: (0, 1) }, Node { text: text.trim_ascii(), key: "SeqJSON" })),
+            Ok(_) => Some((
+                Self {
+                    text,
+                    draft,
+                    cursor: (0, 1),
+                },
+                Node {
+                    text: text.trim_ascii(),
+                    key: "SeqJSON",
+                },
+            )),
             Err(cause) => {
                 let (line, column) = (cause.line().max(1), cause.column());
                 let source = text.lines().nth(line - 1).unwrap_or_default();
-                let (before, fault) = source.split_at(source.floor_char_boundary(column.saturating_sub(1)));
+                let (before, fault) =
+                    source.split_at(source.floor_char_boundary(column.saturating_sub(1)));
                 let hint = match fault.chars().next() {
                     Some('/' | '#') => "; JSON has no comments",
-                    Some('}' | ']') if follows_comma(text, line, before) => "; delete the comma after the last item",
+                    Some('}' | ']') if follows_comma(text, line, before) => {
+                        "; delete the comma after the last item"
+                    }
                     None if text.trim().is_empty() => "; the file is empty",
                     _ => typography_hint(&fault[..fault.ceil_char_boundary(1)]),
                 };
                 let column = before.chars().count() + 1;
-                draft.complain(line, Error::new(format!("{} at column {column}{hint}", syntax_error(&cause))));
+                draft.complain(
+                    line,
+                    Error::new(format!("{} at column {column}{hint}", syntax_error(&cause))),
+                );
                 None
             }
         }
@@ -131,8 +155,18 @@ impl<'a> Document<'a> {
     pub fn line(&mut self, node: Node) -> usize {
         let offset = node.text.as_ptr().addr() - self.text.as_ptr().addr();
         let (last, line) = self.cursor;
-        let between = self.text[offset.min(last)..offset.max(last)].bytes().filter(|&byte| byte == b'\n').count();
-        self.cursor = (offset, if offset < last { line - between } else { line + between });
+        let between = self.text[offset.min(last)..offset.max(last)]
+            .bytes()
+            .filter(|&byte| byte == b'\n')
+            .count();
+        self.cursor = (
+            offset,
+            if offset < last {
+                line - between
+            } else {
+                line + between
+            },
+        );
         self.cursor.1
     }
 
@@ -163,20 +197,39 @@ impl<'a> Document<'a> {
 
     pub fn string(&mut self, node: Node<'a>) -> Option<String> {
         self.expect(node, Type::String)?;
-        self.report(node, serde_json::from_str(node.text).map_err(|cause| syntax_error(&cause)))
+        self.report(
+            node,
+            serde_json::from_str(node.text).map_err(|cause| syntax_error(&cause)),
+        )
     }
 
     /// A string that must be one of `choices`.
-    pub fn choice(&mut self, node: Node<'a>, what: &str, choices: &[&'static str]) -> Option<&'static str> {
+    pub fn choice(
+        &mut self,
+        node: Node<'a>,
+        what: &str,
+        choices: &[&'static str],
+    ) -> Option<&'static str> {
         let text = self.string(node)?;
         let choice = choices.iter().copied().find(|&choice| choice == text);
-        self.report(node, choice.ok_or_else(|| Error::unknown(what, &shown(&text), choices)))
+        self.report(
+            node,
+            choice.ok_or_else(|| Error::unknown(what, &shown(&text), choices)),
+        )
     }
 
     /// Reads every item of an array, and gives those that were good.
-    pub fn items<T>(&mut self, node: Node<'a>, mut read: impl FnMut(&mut Self, Node<'a>) -> Option<T>) -> Vec<T> {
+    pub fn items<T>(
+        &mut self,
+        node: Node<'a>,
+        mut read: impl FnMut(&mut Self, Node<'a>) -> Option<T>,
+    ) -> Vec<T> {
         let mut good = Vec::new();
-        for text in self.expect(node, Type::Array).into_iter().flat_map(|array| parts(array.text)) {
+        for text in self
+            .expect(node, Type::Array)
+            .into_iter()
+            .flat_map(|array| parts(array.text))
+        {
             if self.draft.is_full() {
                 break;
             }
@@ -202,20 +255,35 @@ impl<'a> Document<'a> {
             }
             members.entry(key).or_insert(value);
         }
-        Some(Object { node, what, members, known: Vec::new() })
+        Some(Object {
+            node,
+            what,
+            members,
+            known: Vec::new(),
+        })
     }
 
     pub fn required(&mut self, object: &mut Object<'a>, key: &'static str) -> Option<Node<'a>> {
-        let member = object.optional(key).ok_or_else(|| Error::new(format!("{} needs `{key}`", object.what)));
+        let member = object
+            .optional(key)
+            .ok_or_else(|| Error::new(format!("{} needs `{key}`", object.what)));
         self.report(object.node, member)
     }
 
-    pub fn required_string(&mut self, object: &mut Object<'a>, key: &'static str) -> Option<String> {
+    pub fn required_string(
+        &mut self,
+        object: &mut Object<'a>,
+        key: &'static str,
+    ) -> Option<String> {
         let node = self.required(object, key)?;
         self.string(node)
     }
 
-    pub fn optional_string(&mut self, object: &mut Object<'a>, key: &'static str) -> Option<String> {
+    pub fn optional_string(
+        &mut self,
+        object: &mut Object<'a>,
+        key: &'static str,
+    ) -> Option<String> {
         self.string(object.optional(key)?)
     }
 
@@ -223,8 +291,15 @@ impl<'a> Document<'a> {
     pub fn close(&mut self, object: Object<'a>) {
         for (key, text) in object.members {
             if !self.draft.is_full() {
-                let unknown = Error::unknown("key", &shown(&key), &object.known).about(format!("in {}", object.what));
-                self.report::<()>(Node { text, ..object.node }, Err(unknown));
+                let unknown = Error::unknown("key", &shown(&key), &object.known)
+                    .about(format!("in {}", object.what));
+                self.report::<()>(
+                    Node {
+                        text,
+                        ..object.node
+                    },
+                    Err(unknown),
+                );
             }
         }
     }
@@ -235,7 +310,9 @@ impl<'a> Document<'a> {
             Type::Object | Type::Array if depth == MAX_NESTING => {
                 return self.refuse(node, format!("may nest at most {MAX_NESTING} deep"));
             }
-            Type::Array => drop(self.items(node, |document, item| document.free_form(item, depth + 1))),
+            Type::Array => {
+                drop(self.items(node, |document, item| document.free_form(item, depth + 1)))
+            }
             Type::Object => {
                 for text in self.object(node, "an object")?.members.into_values() {
                     self.free_form(Node { text, ..node }, depth + 1);

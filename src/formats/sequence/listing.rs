@@ -17,8 +17,15 @@ impl fmt::Display for Sequence {
             Format::FPrime => "F Prime",
         };
         let count = self.steps.iter().filter(|step| !is_directive(step)).count();
-        writeln!(f, "{}: {format}, {count} step{}", printable(&self.id), if count == 1 { "" } else { "s" })?;
-        self.steps.iter().try_for_each(|step| write_step(f, step, ""))
+        writeln!(
+            f,
+            "{}: {format}, {count} step{}",
+            printable(&self.id),
+            if count == 1 { "" } else { "s" }
+        )?;
+        self.steps
+            .iter()
+            .try_for_each(|step| write_step(f, step, ""))
     }
 }
 
@@ -27,11 +34,17 @@ fn is_directive(step: &Step) -> bool {
 }
 
 fn write_step(f: &mut fmt::Formatter<'_>, step: &Step, indent: &str) -> fmt::Result {
-    let tag: &dyn fmt::Display = if is_directive(step) && step.tag == Tag::Missing { &"" } else { &step.tag };
+    let tag: &dyn fmt::Display = if is_directive(step) && step.tag == Tag::Missing {
+        &""
+    } else {
+        &step.tag
+    };
     write!(f, "{:>6}  {tag:<22}  {indent}", step.line)?;
     let name = Quoted(&step.name);
     match step.kind {
-        Kind::Command | Kind::Assignment(_) | Kind::Directive => f.write_str(&printable(&step.name)),
+        Kind::Command | Kind::Assignment(_) | Kind::Directive => {
+            f.write_str(&printable(&step.name))
+        }
         Kind::Activate(_) => write!(f, "@ACTIVATE({name})"),
         Kind::Load(_) => write!(f, "@LOAD({name})"),
         Kind::GroundBlock => write!(f, "@GROUND_BLOCK({name})"),
@@ -39,7 +52,9 @@ fn write_step(f: &mut fmt::Formatter<'_>, step: &Step, indent: &str) -> fmt::Res
         Kind::Note => write!(f, "@NOTE({name})"),
         Kind::Request(_) => write!(f, "@REQUEST_BEGIN({name})"),
     }?;
-    step.args.iter().try_for_each(|argument| write!(f, " {argument}"))?;
+    step.args
+        .iter()
+        .try_for_each(|argument| write!(f, " {argument}"))?;
     if let Kind::Assignment(variable) = &step.kind {
         write!(f, " -> {}", printable(variable))?;
     }
@@ -52,7 +67,8 @@ fn write_step(f: &mut fmt::Formatter<'_>, step: &Step, indent: &str) -> fmt::Res
 
 impl Serialize for Sequence {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (directives, steps): (Vec<_>, Vec<_>) = self.steps.iter().partition(|step| is_directive(step));
+        let (directives, steps): (Vec<_>, Vec<_>) =
+            self.steps.iter().partition(|step| is_directive(step));
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("id", &self.id)?;
         map.serialize_entry("steps", &steps)?;
@@ -68,8 +84,22 @@ impl Serialize for Step {
         let is_immediate = self.tag == Tag::Immediate;
         let (kind, name_key) = match self.kind {
             Kind::Command | Kind::Assignment(_) => ("command", "stem"),
-            Kind::Activate(_) => (if is_immediate { "immediate_activate" } else { "activate" }, "sequence"),
-            Kind::Load(_) => (if is_immediate { "immediate_load" } else { "load" }, "sequence"),
+            Kind::Activate(_) => (
+                if is_immediate {
+                    "immediate_activate"
+                } else {
+                    "activate"
+                },
+                "sequence",
+            ),
+            Kind::Load(_) => (
+                if is_immediate {
+                    "immediate_load"
+                } else {
+                    "load"
+                },
+                "sequence",
+            ),
             Kind::GroundBlock => ("ground_block", "name"),
             Kind::GroundEvent => ("ground_event", "name"),
             Kind::Note => ("note", "string_arg"),
@@ -115,6 +145,10 @@ impl<'a> Time<'a> {
             Tag::Block(offset) => ("block", (*offset).into(), None),
             Tag::Ground(epoch) => ("epoch", epoch.1.into(), Some(&*epoch.0)),
         };
-        Some(Self { from, nanoseconds, ground_epoch })
+        Some(Self {
+            from,
+            nanoseconds,
+            ground_epoch,
+        })
     }
 }

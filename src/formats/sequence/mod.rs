@@ -79,7 +79,9 @@ enum Kind {
 }
 
 pub fn is_sequence_extension(extension: &OsStr) -> bool {
-    ["seqn", "txt", "json", "seq"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    ["seqn", "txt", "json", "seq"]
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 /// A file's name without the extensions that sequences have: `heat.v2` for `lib/heat.v2.seq.json`.
@@ -108,11 +110,18 @@ impl Sequence {
                 Kind::Command if step.tag == Tag::Hardware => {
                     dictionary.check_hardware(&step.name, &step.args).map(drop)
                 }
-                Kind::Command | Kind::Assignment(_) => dictionary.check(&step.name, &step.args).map(drop),
+                Kind::Command | Kind::Assignment(_) => {
+                    dictionary.check(&step.name, &step.args).map(drop)
+                }
                 Kind::Directive => Err(seqn::unknown_directive(&step.name)),
                 _ => Ok(()),
             };
-            outcome.err().map(|error| error.or_at(&Place { file: self.file.clone(), line: step.line }))
+            outcome.err().map(|error| {
+                error.or_at(&Place {
+                    file: self.file.clone(),
+                    line: step.line,
+                })
+            })
         }))
     }
 }

@@ -25,19 +25,30 @@ pub fn parse(word: &str) -> Result<Argument> {
         return Err(unexpected("a number", word));
     }
     let plain = unsigned.replace('_', "").to_ascii_lowercase();
-    let (digits, radix) = plain.strip_prefix("0x").map_or((&*plain, 10), |digits| (digits, 16));
+    let (digits, radix) = plain
+        .strip_prefix("0x")
+        .map_or((&*plain, 10), |digits| (digits, 16));
     let negative = word.starts_with('-');
 
     if !digits.is_empty() && digits.chars().all(|digit| digit.is_digit(radix)) {
-        let integer = u64::from_str_radix(digits, radix).ok().and_then(|size| match (negative, radix) {
-            (true, _) => Some(Argument::Number(0_i64.checked_sub_unsigned(size)?.into())),
-            (false, 16) => Some(Argument::Hex(size)),
-            (false, _) => Some(Argument::Number(size.into())),
-        });
+        let integer =
+            u64::from_str_radix(digits, radix)
+                .ok()
+                .and_then(|size| match (negative, radix) {
+                    (true, _) => Some(Argument::Number(0_i64.checked_sub_unsigned(size)?.into())),
+                    (false, 16) => Some(Argument::Hex(size)),
+                    (false, _) => Some(Argument::Number(size.into())),
+                });
         return integer.ok_or_else(|| past("does not fit in 64 bits"));
     }
     let size: f64 = plain.parse().map_err(|_| unexpected("a number", word))?;
-    let vanished = size == 0.0 && plain.bytes().take_while(|&byte| byte != b'e').any(|byte| byte > b'0');
+    let vanished = size == 0.0
+        && plain
+            .bytes()
+            .take_while(|&byte| byte != b'e')
+            .any(|byte| byte > b'0');
     let float = Number::from_f64(if negative { -size } else { size }).filter(|_| !vanished);
-    float.map(Argument::Number).ok_or_else(|| past("does not fit in a 64-bit float"))
+    float
+        .map(Argument::Number)
+        .ok_or_else(|| past("does not fit in a 64-bit float"))
 }

@@ -18,11 +18,22 @@ pub struct Parameter {
 }
 
 /// The keys of a variable in SeqJSON, which SeqN's one-line declarations have too.
-const KEYS: [&str; 6] = ["name", "type", "enum_name", "sc_name", "allowable_ranges", "allowable_values"];
+const KEYS: [&str; 6] = [
+    "name",
+    "type",
+    "enum_name",
+    "sc_name",
+    "allowable_ranges",
+    "allowable_values",
+];
 
 /// Values as SeqN lists them in one string.
 pub fn listed_values(text: &str) -> Vec<String> {
-    text.split(',').map(str::trim).filter(|value| !value.is_empty()).map(Into::into).collect()
+    text.split(',')
+        .map(str::trim)
+        .filter(|value| !value.is_empty())
+        .map(Into::into)
+        .collect()
 }
 
 impl Parameter {
@@ -30,20 +41,35 @@ impl Parameter {
     pub fn from_json(name: String, text: &str) -> Result<Self> {
         let fields: serde_json::Map<String, Json> =
             serde_json::from_str(text).map_err(|cause| Error::new(cause.to_string()))?;
-        let mut parameter = Self { name, ..Self::default() };
+        let mut parameter = Self {
+            name,
+            ..Self::default()
+        };
         let plain = |value: &Json| value.as_str().map_or_else(|| value.to_string(), Into::into);
         for (key, value) in &fields {
             match (key.as_str(), value) {
-                ("type", Json::String(kind)) if VARIABLE_TYPES.contains(&&*kind.to_ascii_uppercase()) => {
+                ("type", Json::String(kind))
+                    if VARIABLE_TYPES.contains(&&*kind.to_ascii_uppercase()) =>
+                {
                     parameter.kind = kind.to_ascii_uppercase();
                 }
-                ("type", other) => return Err(Error::unknown("variable type", &plain(other), VARIABLE_TYPES)),
+                ("type", other) => {
+                    return Err(Error::unknown(
+                        "variable type",
+                        &plain(other),
+                        VARIABLE_TYPES,
+                    ));
+                }
                 ("allowable_ranges", Json::Array(ranges)) => {
-                    let ranges = ranges.iter().map(|range| format!("{}...{}", range["min"], range["max"]));
+                    let ranges = ranges
+                        .iter()
+                        .map(|range| format!("{}...{}", range["min"], range["max"]));
                     parameter.ranges = Vec::from_iter(ranges).join(", ");
                 }
                 ("allowable_ranges", ranges) => parameter.ranges = plain(ranges),
-                ("allowable_values", Json::Array(values)) => parameter.values = values.iter().map(plain).collect(),
+                ("allowable_values", Json::Array(values)) => {
+                    parameter.values = values.iter().map(plain).collect()
+                }
                 ("allowable_values", values) => parameter.values = listed_values(&plain(values)),
                 (known, _) if KEYS.contains(&known) => {}
                 (unknown, _) => return Err(Error::unknown("key", unknown, KEYS)),
@@ -57,8 +83,17 @@ impl Parameter {
             let (min, max) = text.split_once("...")?;
             Some([min.trim().parse().ok()?, max.trim().parse().ok()?])
         };
-        let Some(ranges) = self.ranges.split(',').filter(|it| !it.trim().is_empty()).map(range).collect() else {
-            refuse!("its ranges, `{}`, are not written as `1...20, 40...50`", shown(&self.ranges))
+        let Some(ranges) = self
+            .ranges
+            .split(',')
+            .filter(|it| !it.trim().is_empty())
+            .map(range)
+            .collect()
+        else {
+            refuse!(
+                "its ranges, `{}`, are not written as `1...20, 40...50`",
+                shown(&self.ranges)
+            )
         };
         Ok(ranges)
     }
@@ -85,13 +120,25 @@ impl Parameter {
             refuse!("{} is no {}", shown(&value.to_string()), self.kind);
         }
         let ranges = self.ranges()?;
-        let is_listed =
-            self.values.iter().any(|own| Some(own.as_str()) == text || number.is_some() && own.parse().ok() == number);
-        let is_in_range = ranges.iter().any(|&[min, max]| number.is_some_and(|number| (min..=max).contains(&number)));
+        let is_listed = self.values.iter().any(|own| {
+            Some(own.as_str()) == text || number.is_some() && own.parse().ok() == number
+        });
+        let is_in_range = ranges
+            .iter()
+            .any(|&[min, max]| number.is_some_and(|number| (min..=max).contains(&number)));
         if !(is_listed || is_in_range || ranges.is_empty() && self.values.is_empty()) {
-            let allowed =
-                Vec::from_iter([&self.ranges].into_iter().chain(&self.values).filter(|it| !it.is_empty()).cloned());
-            refuse!("{} is not among {}", shown(&value.to_string()), shown(&allowed.join(", ")));
+            let allowed = Vec::from_iter(
+                [&self.ranges]
+                    .into_iter()
+                    .chain(&self.values)
+                    .filter(|it| !it.is_empty())
+                    .cloned(),
+            );
+            refuse!(
+                "{} is not among {}",
+                shown(&value.to_string()),
+                shown(&allowed.join(", "))
+            );
         }
         Ok(())
     }

@@ -35,10 +35,15 @@ pub fn read_lines<'a>(
 ) {
     // An editor shows a new line after a lone CR, while a comment would swallow the command on it.
     if let Some(index) = text.lines().position(|line| line.trim_end().contains('\r')) {
-        let message = "a carriage return without a line feed; save the file with LF or CRLF line ends";
+        let message =
+            "a carriage return without a line feed; save the file with LF or CRLF line ends";
         return draft.complain(index + 1, Error::new(message));
     }
-    let mut scanner = Scanner { rest: text, line: 1, syntax };
+    let mut scanner = Scanner {
+        rest: text,
+        line: 1,
+        syntax,
+    };
     while !scanner.rest.is_empty() && !draft.is_full() {
         if scanner.peek().is_some()
             && let Err(error) = statement(&mut scanner, draft).and_then(|()| scanner.end_of_line())
@@ -66,9 +71,18 @@ impl<'a> Scanner<'a> {
     pub fn peek(&mut self) -> Option<char> {
         loop {
             self.rest = self.rest.trim_start_matches(BLANKS);
-            let after_backslash = self.rest.strip_prefix('\\').filter(|_| self.syntax.continues_lines);
-            if !after_backslash.is_some_and(|rest| rest.trim_start_matches(BLANKS).starts_with('\n')) {
-                return self.rest.chars().next().filter(|&next| next != '\n' && next != self.syntax.comment);
+            let after_backslash = self
+                .rest
+                .strip_prefix('\\')
+                .filter(|_| self.syntax.continues_lines);
+            if !after_backslash
+                .is_some_and(|rest| rest.trim_start_matches(BLANKS).starts_with('\n'))
+            {
+                return self
+                    .rest
+                    .chars()
+                    .next()
+                    .filter(|&next| next != '\n' && next != self.syntax.comment);
             }
             self.next_line();
         }
@@ -83,11 +97,19 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn expect(&mut self, wanted: char) -> Result<()> {
-        if self.eat(wanted) { Ok(()) } else { Err(self.unexpected(&format!("`{wanted}`"))) }
+        if self.eat(wanted) {
+            Ok(())
+        } else {
+            Err(self.unexpected(&format!("`{wanted}`")))
+        }
     }
 
     pub fn end_of_line(&mut self) -> Result<()> {
-        if self.peek().is_none() { Ok(()) } else { Err(self.unexpected("the end of the line")) }
+        if self.peek().is_none() {
+            Ok(())
+        } else {
+            Err(self.unexpected("the end of the line"))
+        }
     }
 
     fn ends_word(&self, character: char) -> bool {
@@ -103,7 +125,10 @@ impl<'a> Scanner<'a> {
 
     pub fn word_until(&mut self, also_ends: impl Fn(char) -> bool) -> &'a str {
         self.peek();
-        let end = self.rest.find(|next| self.ends_word(next) || also_ends(next)).unwrap_or(self.rest.len());
+        let end = self
+            .rest
+            .find(|next| self.ends_word(next) || also_ends(next))
+            .unwrap_or(self.rest.len());
         let (word, rest) = self.rest.split_at(end);
         self.rest = rest;
         word
@@ -132,7 +157,11 @@ impl<'a> Scanner<'a> {
         let (text, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
         let Some(rest) = rest.strip_prefix(quote) else {
             let text = text.trim_end();
-            refuse!("the string `{quote}{}` has no closing quote{}", shown(text), typography_hint(text));
+            refuse!(
+                "the string `{quote}{}` has no closing quote{}",
+                shown(text),
+                typography_hint(text)
+            );
         };
         self.rest = rest;
         if rest.starts_with(|next| !self.ends_word(next)) {
@@ -146,14 +175,21 @@ impl<'a> Scanner<'a> {
         let mut values = serde_json::Deserializer::from_str(self.rest).into_iter::<IgnoredAny>();
         if let Some(Err(cause)) = values.next() {
             // The value's other lines would each be taken for a faulty step.
-            let continues = |line: &str| line.trim_start().starts_with(|c: char| "\"{}[],-0123456789".contains(c));
+            let continues = |line: &str| {
+                line.trim_start()
+                    .starts_with(|c: char| "\"{}[],-0123456789".contains(c))
+            };
             let first_line = self.rest_of_line().len();
             let others = self.rest[first_line..].split_inclusive('\n').skip(1);
             let lines = others.take_while(|line| continues(line)).count();
             let line = self.line + cause.line().saturating_sub(1).min(lines);
             (0..lines).for_each(|_| self.next_line());
             let error = syntax_error(&cause);
-            return Err(if line == self.line { error } else { error.about(format!("in line {line}")) });
+            return Err(if line == self.line {
+                error
+            } else {
+                error.about(format!("in line {line}"))
+            });
         }
         let (value, rest) = self.rest.split_at(values.byte_offset());
         self.line += value.matches('\n').count();
@@ -165,22 +201,38 @@ impl<'a> Scanner<'a> {
     pub fn unexpected(&mut self, wanted: &str) -> Error {
         match self.peek() {
             None => Error::new(format!("expected {wanted}, but the line ends")),
-            Some(_) => unexpected(wanted, self.rest.split_ascii_whitespace().next().unwrap_or_default()),
+            Some(_) => unexpected(
+                wanted,
+                self.rest
+                    .split_ascii_whitespace()
+                    .next()
+                    .unwrap_or_default(),
+            ),
         }
     }
 }
 
 pub fn unexpected(wanted: &str, found: &str) -> Error {
-    Error::new(format!("expected {wanted}, found `{}`{}", shown(found), typography_hint(found)))
+    Error::new(format!(
+        "expected {wanted}, found `{}`{}",
+        shown(found),
+        typography_hint(found)
+    ))
 }
 
 /// Names what a word processor or a web page puts in place of plain characters.
 pub fn typography_hint(text: &str) -> &'static str {
     let hint = |character| match character {
-        '“' | '”' | '„' | '‘' | '’' => Some("; replace the curly quotes with straight ones"),
-        '\u{a0}' | '\u{2007}' | '\u{202f}' => Some("; replace the no-break space with an ordinary one"),
+        '“' | '”' | '„' | '‘' | '’' => {
+            Some("; replace the curly quotes with straight ones")
+        }
+        '\u{a0}' | '\u{2007}' | '\u{202f}' => {
+            Some("; replace the no-break space with an ordinary one")
+        }
         '\u{2010}'..='\u{2015}' | '−' => Some("; replace the dash with a plain `-`"),
-        '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => Some("; delete the invisible character"),
+        '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => {
+            Some("; delete the invisible character")
+        }
         _ if character.is_whitespace() && !character.is_ascii() => Some("; use an ordinary space"),
         _ => None,
     };

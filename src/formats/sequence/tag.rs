@@ -35,7 +35,10 @@ pub enum Tag {
 pub fn date(text: &str) -> Result<Date> {
     let date = text.parse()?;
     if !text.contains(':') {
-        refuse!("the date `{}` needs a time of day, as in 2024-123T04:05:06", shown(text));
+        refuse!(
+            "the date `{}` needs a time of day, as in 2024-123T04:05:06",
+            shown(text)
+        );
     }
     Ok(date)
 }
@@ -43,7 +46,10 @@ pub fn date(text: &str) -> Result<Date> {
 /// Reads `hh:mm:ss[.f]`, `dddThh:mm:ss[.f]` or plain seconds, as nanoseconds.
 pub fn duration(text: &str) -> Result<u64> {
     if text.starts_with(['+', '-']) {
-        refuse!("the time `{}` counts from the previous command, so it takes no sign", shown(text));
+        refuse!(
+            "the time `{}` counts from the previous command, so it takes no sign",
+            shown(text)
+        );
     }
     offset(text).map(i64::unsigned_abs)
 }
@@ -56,7 +62,9 @@ pub fn offset(text: &str) -> Result<i64> {
 }
 
 fn magnitude(text: &str) -> Result<u64> {
-    let malformed = || Error::new("write hh:mm:ss, dddThh:mm:ss or plain seconds, with any decimals after a point");
+    let malformed = || {
+        Error::new("write hh:mm:ss, dddThh:mm:ss or plain seconds, with any decimals after a point")
+    };
     let (whole, nanoseconds) = split_fraction(text)?;
     let seconds = if !whole.is_empty() && whole.bytes().all(|byte| byte.is_ascii_digit()) {
         // `0130` may well be a clock time that has lost its colons.
@@ -83,17 +91,32 @@ fn magnitude(text: &str) -> Result<u64> {
 }
 
 fn clock(nanoseconds: u64) -> String {
-    let days = if nanoseconds < DAY { String::new() } else { format!("{:03}T", nanoseconds / DAY) };
+    let days = if nanoseconds < DAY {
+        String::new()
+    } else {
+        format!("{:03}T", nanoseconds / DAY)
+    };
     let seconds = nanoseconds % DAY / SECOND;
     let fraction = format!(".{:09}", nanoseconds % SECOND);
     let fraction = fraction.trim_end_matches('0').trim_end_matches('.');
-    format!("{days}{:02}:{:02}:{:02}{fraction}", seconds / 3600, seconds / 60 % 60, seconds % 60)
+    format!(
+        "{days}{:02}:{:02}:{:02}{fraction}",
+        seconds / 3600,
+        seconds / 60 % 60,
+        seconds % 60
+    )
 }
 
 /// As SeqN writes it. F Prime's wait after the previous command's end, which SeqN lacks, is `C+hh:mm:ss`.
 impl fmt::Display for Tag {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let signed = |offset: i64| format!("{}{}", if offset < 0 { '-' } else { '+' }, clock(offset.unsigned_abs()));
+        let signed = |offset: i64| {
+            format!(
+                "{}{}",
+                if offset < 0 { '-' } else { '+' },
+                clock(offset.unsigned_abs())
+            )
+        };
         f.pad(&match self {
             Self::Missing => "(no time tag)".to_owned(),
             Self::Immediate => "(immediate)".to_owned(),

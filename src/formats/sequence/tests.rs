@@ -9,7 +9,11 @@ use super::{Argument, Command, Role, Timing, parse};
 const SECOND: u64 = 1_000_000_000;
 
 pub fn seeded() -> ProptestConfig {
-    ProptestConfig { rng_seed: RngSeed::Fixed(1802), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        rng_seed: RngSeed::Fixed(1802),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 /// The commands of a file that has nothing to refuse.
@@ -23,7 +27,10 @@ fn assert_refused(file: &str, text: &str, expected: &[(usize, &str)]) {
     let (_, refusals) = parse(Path::new(file), text).unwrap().commands_to_fly();
     assert_eq!(refusals.len(), expected.len(), "{refusals:#?}");
     for (refusal, (line, cause)) in refusals.iter().map(ToString::to_string).zip(expected) {
-        assert!(refusal.starts_with(&format!("{file}:{line}: ")) && refusal.contains(cause), "{refusal}");
+        assert!(
+            refusal.starts_with(&format!("{file}:{line}: ")) && refusal.contains(cause),
+            "{refusal}"
+        );
     }
 }
 
@@ -47,10 +54,20 @@ fn annotations_are_harmless_and_a_note_keeps_its_place_in_time() {
     assert_eq!(
         flown
             .iter()
-            .map(|command| (command.line, &*command.stem, command.time, command.role == Role::Note))
+            .map(|command| (
+                command.line,
+                &*command.stem,
+                command.time,
+                command.role == Role::Note
+            ))
             .collect::<Vec<_>>(),
         [
-            (4, "FIRST", Timing::Absolute("2024-05-02T04:05:06".parse().unwrap()), false),
+            (
+                4,
+                "FIRST",
+                Timing::Absolute("2024-05-02T04:05:06".parse().unwrap()),
+                false
+            ),
             (6, "@NOTE", Timing::PreviousStart(10 * SECOND), true),
             (7, "THIRD", Timing::PreviousEnd(0), false),
             (8, "FOURTH", Timing::Epoch(-1_500_000_000), false),
@@ -93,16 +110,23 @@ fn all_that_cannot_be_flown_is_refused_by_name() {
 
 #[test]
 fn a_returned_value_and_a_symbol_are_refused() {
-    let text = seqjson(&json!([{"type": "command", "stem": "GET", "time": {"type": "COMMAND_COMPLETE"},
-        "return_assign_to": "x", "args": [{"type": "symbol", "name": "from", "value": "y"}]}]));
-    assert_refused("a.json", &text, &[(1, "return_assign_to `x`"), (1, "`y` has no value")]);
+    let text = seqjson(
+        &json!([{"type": "command", "stem": "GET", "time": {"type": "COMMAND_COMPLETE"},
+        "return_assign_to": "x", "args": [{"type": "symbol", "name": "from", "value": "y"}]}]),
+    );
+    assert_refused(
+        "a.json",
+        &text,
+        &[(1, "return_assign_to `x`"), (1, "`y` has no value")],
+    );
 }
 
 fn scalar() -> impl Strategy<Value = Argument> {
     prop_oneof![
         any::<i64>().prop_map(|number| Argument::Number(number.into())),
         any::<u64>().prop_map(|number| Argument::Number(number.into())),
-        any::<f64>().prop_filter_map("finite", |float| serde_json::Number::from_f64(float).map(Argument::Number)),
+        any::<f64>().prop_filter_map("finite", |float| serde_json::Number::from_f64(float)
+            .map(Argument::Number)),
         any::<u64>().prop_map(Argument::Hex),
         any::<bool>().prop_map(Argument::Boolean),
         r#"(?s)(.|[\\x"\#]){0,8}"#.prop_map(|text| Argument::String(text.into())),
@@ -122,8 +146,14 @@ fn as_seqjson(argument: &Argument) -> Value {
 fn debris() -> impl Strategy<Value = String> {
     const PIECES: &str = r#"R A C E G B R1 R00:00:01 A2016-366T23:59:60 G1 - + . : , ; # " ' \ [ ] { } ( ) 0x 9 e T é “ X
         "x" @ @ID @METADATA @MODEL @LOCALS @LOCALS_BEGIN @LOCALS_END @REQUEST_BEGIN("r") @REQUEST_END @NOTE @IMMEDIATE"#;
-    let pieces = prop::sample::select(PIECES.split_whitespace().map(String::from).collect::<Vec<_>>());
-    prop::collection::vec(prop_oneof![8 => pieces, 6 => "[ \n]", 1 => "(?s)."], 0..40).prop_map(|all| all.concat())
+    let pieces = prop::sample::select(
+        PIECES
+            .split_whitespace()
+            .map(String::from)
+            .collect::<Vec<_>>(),
+    );
+    prop::collection::vec(prop_oneof![8 => pieces, 6 => "[ \n]", 1 => "(?s)."], 0..40)
+        .prop_map(|all| all.concat())
 }
 
 proptest! {

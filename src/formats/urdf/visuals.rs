@@ -32,8 +32,12 @@ fn colour(material: Node) -> Option<[f64; 4]> {
 
 /// Those of the named materials.
 pub fn colours<'a>(robot: Node<'a, 'a>) -> BTreeMap<&'a str, [f64; 4]> {
-    let materials = robot.descendants().filter(|node| node.has_tag_name("material"));
-    materials.filter_map(|material| Some((material.attribute("name")?, colour(material)?))).collect()
+    let materials = robot
+        .descendants()
+        .filter(|node| node.has_tag_name("material"));
+    materials
+        .filter_map(|material| Some((material.attribute("name")?, colour(material)?)))
+        .collect()
 }
 
 pub fn shapes(link: Node, colours: &BTreeMap<&str, [f64; 4]>) -> Vec<Shape> {
@@ -42,13 +46,28 @@ pub fn shapes(link: Node, colours: &BTreeMap<&str, [f64; 4]>) -> Vec<Shape> {
         let number = |name| numbers(Some(solid), name, None).ok().map(|[number]| number);
         let (form, size) = match solid.tag_name().name() {
             "box" => (Form::Box, numbers(Some(solid), "size", None).ok()?.into()),
-            "cylinder" => (Form::Cylinder, DVec3::splat(2.0 * number("radius")?).with_z(number("length")?)),
+            "cylinder" => (
+                Form::Cylinder,
+                DVec3::splat(2.0 * number("radius")?).with_z(number("length")?),
+            ),
             "sphere" => (Form::Sphere, DVec3::splat(2.0 * number("radius")?)),
             _ => return None,
         };
-        let colour = child(visual, "material")
-            .and_then(|it| colour(it).or(colours.get(it.attribute("name").unwrap_or_default()).copied()));
-        origin(visual).ok().map(|(rotation, origin)| Shape { form, size, rotation, origin, colour })
+        let colour = child(visual, "material").and_then(|it| {
+            colour(it).or(colours
+                .get(it.attribute("name").unwrap_or_default())
+                .copied())
+        });
+        origin(visual).ok().map(|(rotation, origin)| Shape {
+            form,
+            size,
+            rotation,
+            origin,
+            colour,
+        })
     };
-    link.children().filter(|node| node.has_tag_name("visual")).filter_map(shape).collect()
+    link.children()
+        .filter(|node| node.has_tag_name("visual"))
+        .filter_map(shape)
+        .collect()
 }

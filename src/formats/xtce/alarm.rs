@@ -36,12 +36,21 @@ pub struct Watch {
 impl Watch {
     /// Takes in a value's own level, and gives that of the alarm.
     pub fn see(&mut self, found: Option<(&'static str, Patience)>) -> Option<&'static str> {
-        self.violations = if found.is_some() { self.violations.saturating_add(1) } else { 0 };
+        self.violations = if found.is_some() {
+            self.violations.saturating_add(1)
+        } else {
+            0
+        };
         self.raised = match found {
-            Some((level, patience)) if self.violations >= patience.to_raise || self.raised.is_some() => {
+            Some((level, patience))
+                if self.violations >= patience.to_raise || self.raised.is_some() =>
+            {
                 Some((level, patience.to_clear))
             }
-            _ => self.raised.filter(|(_, left)| *left > 1).map(|(level, left)| (level, left - 1)),
+            _ => self
+                .raised
+                .filter(|(_, left)| *left > 1)
+                .map(|(level, left)| (level, left - 1)),
         };
         self.raised.map(|(level, _)| level)
     }
@@ -50,9 +59,16 @@ impl Watch {
 impl Alarms {
     /// The level that a value is at.
     pub fn level(&self, value: &Value, known: &Known) -> Option<(usize, Patience)> {
-        let (_, alarm) = self.0.iter().find(|(context, _)| context.as_ref().is_none_or(|it| known.holds(it)))?;
+        let (_, alarm) = self
+            .0
+            .iter()
+            .find(|(context, _)| context.as_ref().is_none_or(|it| known.holds(it)))?;
         let of_label = |label: &str| {
-            alarm.labels.iter().find(|(listed, _)| listed == label).map_or(alarm.other_labels, |(_, level)| *level)
+            alarm
+                .labels
+                .iter()
+                .find(|(listed, _)| listed == label)
+                .map_or(alarm.other_labels, |(_, level)| *level)
         };
         let level = if let Value::Label(label) = value {
             of_label(label)
@@ -63,7 +79,10 @@ impl Alarms {
             alarm.other_labels
         } else {
             let number = value.number()?;
-            let broken = alarm.ranges.iter().filter(|(_, range, is_inside)| range.contains(number) == *is_inside);
+            let broken = alarm
+                .ranges
+                .iter()
+                .filter(|(_, range, is_inside)| range.contains(number) == *is_inside);
             broken.map(|(level, ..)| *level).max()
         };
         Some((level?, alarm.patience))

@@ -54,10 +54,19 @@ impl BitReader<'_> {
         }
         if (bits | self.position).is_multiple_of(8) {
             self.position += bits;
-            return Some(self.bytes.get((self.position - bits) / 8..self.position / 8)?.to_vec());
+            return Some(
+                self.bytes
+                    .get((self.position - bits) / 8..self.position / 8)?
+                    .to_vec(),
+            );
         }
-        let sizes = Some(bits % 8).filter(|&odd| odd > 0).into_iter().chain(std::iter::repeat_n(8, bits / 8));
-        sizes.map(|size| self.take(size as u32).map(|byte| byte as u8)).collect()
+        let sizes = Some(bits % 8)
+            .filter(|&odd| odd > 0)
+            .into_iter()
+            .chain(std::iter::repeat_n(8, bits / 8));
+        sizes
+            .map(|size| self.take(size as u32).map(|byte| byte as u8))
+            .collect()
     }
 }
 
@@ -84,7 +93,10 @@ impl BitWriter {
     pub fn put(&mut self, bytes: &[u8], count: usize) {
         self.skip(0);
         for bit in (0..count).rev() {
-            let is_set = bytes.iter().nth_back(bit / 8).is_some_and(|byte| byte >> (bit % 8) & 1 != 0);
+            let is_set = bytes
+                .iter()
+                .nth_back(bit / 8)
+                .is_some_and(|byte| byte >> (bit % 8) & 1 != 0);
             self.put_bit(is_set, false);
         }
     }
@@ -110,17 +122,33 @@ impl BitWriter {
     fn put_bit(&mut self, is_set: bool, is_little_endian: bool) {
         let (index, offset) = (self.position / 8, self.position % 8);
         let (from_low, from_high) = (1 << offset, 0x80 >> offset);
-        let mask = if is_little_endian { from_low } else { from_high };
+        let mask = if is_little_endian {
+            from_low
+        } else {
+            from_high
+        };
         self.skip(1);
         let (written, big_endian) = &mut self.written[index];
-        let of_other_order = if is_little_endian { *big_endian } else { *written & !*big_endian };
+        let of_other_order = if is_little_endian {
+            *big_endian
+        } else {
+            *written & !*big_endian
+        };
         // An entry may be placed over a whole byte of another on purpose.
         if of_other_order & mask != 0 && *written != 0xFF {
             self.clash.get_or_insert(index);
         }
         *written |= mask;
-        *big_endian = if is_little_endian { *big_endian & !mask } else { *big_endian | mask };
-        self.bytes[index] = if is_set { self.bytes[index] | mask } else { self.bytes[index] & !mask };
+        *big_endian = if is_little_endian {
+            *big_endian & !mask
+        } else {
+            *big_endian | mask
+        };
+        self.bytes[index] = if is_set {
+            self.bytes[index] | mask
+        } else {
+            self.bytes[index] & !mask
+        };
     }
 
     /// The bits of a byte that have been written.
@@ -131,7 +159,10 @@ impl BitWriter {
 
 pub fn from_hexadecimal(text: &str) -> Option<Vec<u8>> {
     let digits = text.trim().trim_start_matches("0x").as_bytes();
-    let byte =
-        |pair: &[u8]| pair.iter().try_fold(0, |byte, &digit| Some(byte << 4 | char::from(digit).to_digit(16)? as u8));
+    let byte = |pair: &[u8]| {
+        pair.iter().try_fold(0, |byte, &digit| {
+            Some(byte << 4 | char::from(digit).to_digit(16)? as u8)
+        })
+    };
     digits.rchunks(2).rev().map(byte).collect()
 }

@@ -7,7 +7,11 @@ pub enum Calibrator {
     /// Each term's coefficient and exponent.
     Polynomial(Vec<(f64, f64)>),
     /// Two points or more, by their raw values. It steps from one to the next, or goes straight.
-    Spline { points: Vec<(f64, f64)>, steps: bool, extrapolates: bool },
+    Spline {
+        points: Vec<(f64, f64)>,
+        steps: bool,
+        extrapolates: bool,
+    },
     /// In reverse Polish order. The reader has checked that it leaves one value.
     Formula(Vec<Term>),
 }
@@ -73,7 +77,11 @@ impl Calibrator {
                 }
                 (slope != 0.0).then(|| (result - intercept) / slope)
             }
-            Self::Spline { points, steps: false, extrapolates } => {
+            Self::Spline {
+                points,
+                steps: false,
+                extrapolates,
+            } => {
                 let mut mirrored = Vec::from_iter(points.iter().map(|&(from, to)| (to, from)));
                 if mirrored[0].0 > mirrored[1].0 {
                     mirrored.reverse();
@@ -81,7 +89,11 @@ impl Calibrator {
                 if !mirrored.is_sorted_by(|earlier, later| earlier.0 < later.0) {
                     return None;
                 }
-                let inverse = Self::Spline { points: mirrored, steps: false, extrapolates: *extrapolates };
+                let inverse = Self::Spline {
+                    points: mirrored,
+                    steps: false,
+                    extrapolates: *extrapolates,
+                };
                 Some(inverse.apply(result, &Known::default()))
             }
             Self::Spline { .. } | Self::Formula(_) => None,
@@ -91,8 +103,15 @@ impl Calibrator {
     /// Gives NaN where it has no answer.
     pub fn apply(&self, raw: f64, known: &Known) -> f64 {
         match self {
-            Self::Polynomial(terms) => terms.iter().map(|&(factor, power)| factor * libm::pow(raw, power)).sum(),
-            Self::Spline { points, steps, extrapolates } => {
+            Self::Polynomial(terms) => terms
+                .iter()
+                .map(|&(factor, power)| factor * libm::pow(raw, power))
+                .sum(),
+            Self::Spline {
+                points,
+                steps,
+                extrapolates,
+            } => {
                 let after = points.partition_point(|&(own, _)| own <= raw);
                 if !extrapolates && !(points[0].0..=points[points.len() - 1].0).contains(&raw) {
                     return f64::NAN;
@@ -111,7 +130,10 @@ impl Calibrator {
                     let result = match term {
                         Term::Number(number) => *number,
                         Term::Raw => raw,
-                        Term::Parameter(reference) => known.get(reference).and_then(Value::number).unwrap_or(f64::NAN),
+                        Term::Parameter(reference) => known
+                            .get(reference)
+                            .and_then(Value::number)
+                            .unwrap_or(f64::NAN),
                         Term::Unary(function) => function(pop()),
                         Term::Binary(function) => {
                             let second = pop();

@@ -75,10 +75,26 @@ impl Xtce {
 
     /// Where packets may start: the containers that others inherit from, the largest family first.
     fn roots(&self) -> Result<Vec<ContainerId>> {
-        let all = || self.containers.iter().enumerate().filter(|(_, it)| it.base.is_none());
-        let mut roots = Vec::from_iter(all().filter(|(_, it)| !it.heirs.is_empty()).map(|(id, _)| id));
-        roots.sort_by_cached_key(|&id| (self.containers[id].is_included, Reverse(self.descendants(id))));
-        let alone = Vec::from_iter(all().filter(|(_, it)| it.heirs.is_empty() && !it.is_included && !it.is_abstract));
+        let all = || {
+            self.containers
+                .iter()
+                .enumerate()
+                .filter(|(_, it)| it.base.is_none())
+        };
+        let mut roots = Vec::from_iter(
+            all()
+                .filter(|(_, it)| !it.heirs.is_empty())
+                .map(|(id, _)| id),
+        );
+        roots.sort_by_cached_key(|&id| {
+            (
+                self.containers[id].is_included,
+                Reverse(self.descendants(id)),
+            )
+        });
+        let alone = Vec::from_iter(
+            all().filter(|(_, it)| it.heirs.is_empty() && !it.is_included && !it.is_abstract),
+        );
         match (&*roots, &*alone) {
             ([], []) => refuse!("the dictionary has no container of telemetry"),
             ([], [(id, _)]) => Ok(vec![*id]),
@@ -90,9 +106,10 @@ impl Xtce {
                 )
             }
             // A family that is only a part of other packets is not tried beside those.
-            ([first, ..], _) if !self.containers[*first].is_included => {
-                Ok(roots.into_iter().filter(|&id| !self.containers[id].is_included).collect())
-            }
+            ([first, ..], _) if !self.containers[*first].is_included => Ok(roots
+                .into_iter()
+                .filter(|&id| !self.containers[id].is_included)
+                .collect()),
             (_, [(id, _)]) => Ok(vec![*id]),
             _ => Ok(roots),
         }
@@ -101,14 +118,27 @@ impl Xtce {
 
 impl<'d> Decoder<'d> {
     pub fn new(xtce: &'d Xtce, root: Option<&str>) -> Result<Self> {
-        let names = || xtce.containers.iter().map(|container| container.name.as_str());
+        let names = || {
+            xtce.containers
+                .iter()
+                .map(|container| container.name.as_str())
+        };
         let named = |name| {
-            names().position(|own| own == name).ok_or_else(|| Error::unknown("container", &shown(name), names()))
+            names()
+                .position(|own| own == name)
+                .ok_or_else(|| Error::unknown("container", &shown(name), names()))
         };
         let roots = root.map_or_else(|| xtce.roots(), |name| Ok(vec![named(name)?]))?;
         let count = xtce.parameters.len();
         let (places, watches) = (vec![(0, false); count], vec![Watch::default(); count]);
-        Ok(Self { xtce, roots, known: xtce.initial_values(), places, watches, packet: Packet::default() })
+        Ok(Self {
+            xtce,
+            roots,
+            known: xtce.initial_values(),
+            places,
+            watches,
+            packet: Packet::default(),
+        })
     }
 
     /// Gives a parameter the value that an earlier packet brought.
@@ -123,9 +153,21 @@ impl<'d> Decoder<'d> {
             self.packet.containers.clear();
             self.known.locals.clear();
             (self.packet.container, self.packet.has_twins) = ("", false);
-            let reader = FieldReader { bits: BitReader { bytes, position: 0 }, known: &mut self.known, count: 0 };
+            let reader = FieldReader {
+                bits: BitReader { bytes, position: 0 },
+                known: &mut self.known,
+                count: 0,
+            };
             let (packet, places) = (&mut self.packet, &mut self.places);
-            let mut walk = Walk { xtce: self.xtce, reader, packet, places, depth: 0, is_repeating: false, end: 0 };
+            let mut walk = Walk {
+                xtce: self.xtce,
+                reader,
+                packet,
+                places,
+                depth: 0,
+                is_repeating: false,
+                end: 0,
+            };
             match walk.whole(root, true) {
                 Ok(()) if walk.packet.container.is_empty() => {}
                 Ok(()) => {
@@ -144,7 +186,9 @@ impl<'d> Decoder<'d> {
         self.packet.alarms.clear();
         self.packet.refusal = None;
         for (id, field) in &self.packet.fields {
-            let Ok(value_type) = &self.xtce.parameters[*id].value_type else { continue };
+            let Ok(value_type) = &self.xtce.parameters[*id].value_type else {
+                continue;
+            };
             if matches!(value_type.shape, Shape::Scalar(..))
                 && value_type.valid.is_empty()
                 && value_type.alarms.is_none()
@@ -152,7 +196,10 @@ impl<'d> Decoder<'d> {
                 continue;
             }
             match level(value_type, field, &self.known) {
-                Ok(found) => self.packet.alarms.extend(self.watches[*id].see(found).map(|level| (*id, level))),
+                Ok(found) => self
+                    .packet
+                    .alarms
+                    .extend(self.watches[*id].see(found).map(|level| (*id, level))),
                 Err(error) => self.packet.refusal = Some(error),
             }
         }
@@ -166,23 +213,47 @@ fn level<'d>(
     known: &Known,
 ) -> Result<Option<(&'static str, Patience)>, &'d Error> {
     let worst = |mut parts: &mut dyn Iterator<Item = (&'d Type, &Field)>| {
-        let severity =
-            |found: &Option<(&str, Patience)>| found.map(|(name, _)| LEVELS.iter().position(|own| *own == name));
-        (&mut parts)
-            .try_fold(None, |worst, (own, part)| Ok(std::cmp::max_by_key(worst, level(own, part, known)?, severity)))
+        let severity = |found: &Option<(&str, Patience)>| {
+            found.map(|(name, _)| LEVELS.iter().position(|own| *own == name))
+        };
+        (&mut parts).try_fold(None, |worst, (own, part)| {
+            Ok(std::cmp::max_by_key(
+                worst,
+                level(own, part, known)?,
+                severity,
+            ))
+        })
     };
     match (&value_type.shape, &field.value) {
-        (Shape::Aggregate(members), Value::Record(fields)) => {
-            worst(&mut members.iter().zip(fields).map(|(member, (_, field))| (&*member.value_type, field)))
+        (Shape::Aggregate(members), Value::Record(fields)) => worst(
+            &mut members
+                .iter()
+                .zip(fields)
+                .map(|(member, (_, field))| (&*member.value_type, field)),
+        ),
+        (Shape::Array(item, _), Value::List(items)) => {
+            worst(&mut items.iter().map(|field| (&**item, field)))
         }
-        (Shape::Array(item, _), Value::List(items)) => worst(&mut items.iter().map(|field| (&**item, field))),
         (_, Value::List(items)) => worst(&mut items.iter().map(|field| (value_type, field))),
-        _ if !value_type.admits(if value_type.valid_is_raw { field.raw() } else { &field.value }) => {
-            Ok(Some(("invalid", Patience { to_raise: 1, to_clear: 1 })))
+        _ if !value_type.admits(if value_type.valid_is_raw {
+            field.raw()
+        } else {
+            &field.value
+        }) =>
+        {
+            Ok(Some((
+                "invalid",
+                Patience {
+                    to_raise: 1,
+                    to_clear: 1,
+                },
+            )))
         }
         _ => {
             let alarms = value_type.alarms.as_ref().map(Result::as_ref).transpose()?;
-            Ok(alarms.and_then(|alarms| alarms.level(&field.value, known)).map(|(level, it)| (LEVELS[level], it)))
+            Ok(alarms
+                .and_then(|alarms| alarms.level(&field.value, known))
+                .map(|(level, it)| (LEVELS[level], it)))
         }
     }
 }
@@ -191,7 +262,10 @@ impl Type {
     /// Whether a value is in a valid range.
     #[inline]
     pub fn admits(&self, value: &Value) -> bool {
-        self.valid.is_empty() || value.number().is_none_or(|it| self.valid.iter().any(|range| range.contains(it)))
+        self.valid.is_empty()
+            || value
+                .number()
+                .is_none_or(|it| self.valid.iter().any(|range| range.contains(it)))
     }
 }
 
@@ -212,7 +286,10 @@ impl<'d> Walk<'_, 'd> {
         if self.depth > MAX_DEPTH {
             return Err(format!("its containers nest more than {MAX_DEPTH} deep").into());
         }
-        self.reader.spend().and_then(|()| action(self)).map(|()| self.depth -= 1)
+        self.reader
+            .spend()
+            .and_then(|()| action(self))
+            .map(|()| self.depth -= 1)
     }
 
     /// A container with its bases. It is the packet, or an entry.
@@ -243,10 +320,19 @@ impl<'d> Walk<'_, 'd> {
             self.packet.container = &container.name;
         }
         for &heir in &container.heirs {
-            let restriction = self.xtce.containers[heir].restriction.as_ref().map_err(Flaw::Refused)?;
-            if restriction.as_ref().is_none_or(|restriction| self.reader.known.holds(restriction)) {
+            let restriction = self.xtce.containers[heir]
+                .restriction
+                .as_ref()
+                .map_err(Flaw::Refused)?;
+            if restriction
+                .as_ref()
+                .is_none_or(|restriction| self.reader.known.holds(restriction))
+            {
                 self.reader.bits.position = from;
-                self.deeper(|own| own.entries(heir, start).and_then(|()| own.heirs(heir, start, is_packet)))?;
+                self.deeper(|own| {
+                    own.entries(heir, start)
+                        .and_then(|()| own.heirs(heir, start, is_packet))
+                })?;
             }
         }
         Ok(())
@@ -256,14 +342,29 @@ impl<'d> Walk<'_, 'd> {
         let container = &self.xtce.containers[id];
         self.packet.containers.push(id);
         for entry in &container.entries {
-            let Entry { item, location, repeat, condition } = entry.as_ref().map_err(Flaw::Refused)?;
-            if condition.as_ref().is_some_and(|condition| !self.reader.known.holds(condition)) {
+            let Entry {
+                item,
+                location,
+                repeat,
+                condition,
+            } = entry.as_ref().map_err(Flaw::Refused)?;
+            if condition
+                .as_ref()
+                .is_some_and(|condition| !self.reader.known.holds(condition))
+            {
                 continue;
             }
             if let Some((origin, offset)) = location {
-                let end = container.bits.map_or(8 * self.reader.bits.bytes.len(), |bits| start.saturating_add(bits));
-                self.reader.bits.position =
-                    origin.locate(self.reader.known.size(offset)?, self.reader.bits.position, start..end)?;
+                let end = container
+                    .bits
+                    .map_or(8 * self.reader.bits.bytes.len(), |bits| {
+                        start.saturating_add(bits)
+                    });
+                self.reader.bits.position = origin.locate(
+                    self.reader.known.size(offset)?,
+                    self.reader.bits.position,
+                    start..end,
+                )?;
             }
             let Some((count, gap)) = repeat else {
                 if !self.plain_item(item) {
@@ -273,7 +374,11 @@ impl<'d> Walk<'_, 'd> {
             };
             let was_repeating = std::mem::replace(&mut self.is_repeating, true);
             for turn in 0..self.reader.known.count(count)? {
-                let gap = if turn == 0 { 0 } else { self.reader.known.count(gap)? };
+                let gap = if turn == 0 {
+                    0
+                } else {
+                    self.reader.known.count(gap)?
+                };
                 self.reader.bits.position = self.reader.bits.position.saturating_add(gap);
                 self.item(item)?;
             }
@@ -285,13 +390,20 @@ impl<'d> Walk<'_, 'd> {
     /// The short way, for a plain number that comes once and on which nothing depends. Says whether it was one.
     #[inline]
     fn plain_item(&mut self, item: &Item) -> bool {
-        let &Item::Parameter(id, _) = item else { return false };
+        let &Item::Parameter(id, _) = item else {
+            return false;
+        };
         let (parameter, fields) = (&self.xtce.parameters[id], &mut self.packet.fields);
-        if !(self.is_repeating || parameter.is_consulted || fields.get(self.places[id].0).is_some_and(|it| it.0 == id))
+        if !(self.is_repeating
+            || parameter.is_consulted
+            || fields.get(self.places[id].0).is_some_and(|it| it.0 == id))
             && let Ok(value_type) = &parameter.value_type
             && let Some(number) = self.reader.plain_number(value_type)
         {
-            (self.places[id], self.end) = ((fields.len(), false), self.end.max(self.reader.bits.position));
+            (self.places[id], self.end) = (
+                (fields.len(), false),
+                self.end.max(self.reader.bits.position),
+            );
             // Made in its place: moving a field that has just been written stalls the processor.
             fields.push_mut((id, Value::Float(0.0).into())).1.value = number;
             return true;
@@ -303,21 +415,38 @@ impl<'d> Walk<'_, 'd> {
         let (id, sizes) = match item {
             Item::Parameter(id, sizes) => (*id, sizes),
             Item::Container(id) => return self.deeper(|own| own.whole(*id, false)),
-            Item::Argument(..) | Item::Fixed(..) => return Err("a packet has an entry of a command".to_owned().into()),
+            Item::Argument(..) | Item::Fixed(..) => {
+                return Err("a packet has an entry of a command".to_owned().into());
+            }
         };
         let parameter = &self.xtce.parameters[id];
-        let field = self.reader.field(parameter.value_type.as_ref().map_err(Flaw::Refused)?, sizes)?;
+        let field = self
+            .reader
+            .field(parameter.value_type.as_ref().map_err(Flaw::Refused)?, sizes)?;
         self.end = self.end.max(self.reader.bits.position);
         if parameter.is_consulted {
             self.reader.known.parameters[id] = Some(field.clone());
         }
         let ((place, is_list), fields) = (self.places[id], &mut self.packet.fields);
         match fields.get_mut(place).filter(|(own, _)| *own == id) {
-            Some((_, Field { value: Value::List(items), .. })) if is_list && self.is_repeating => items.push(field),
+            Some((
+                _,
+                Field {
+                    value: Value::List(items),
+                    ..
+                },
+            )) if is_list && self.is_repeating => items.push(field),
             twin => {
                 self.packet.has_twins |= twin.is_some();
                 self.places[id] = (fields.len(), self.is_repeating);
-                fields.push((id, if self.is_repeating { Value::List(vec![field]).into() } else { field }));
+                fields.push((
+                    id,
+                    if self.is_repeating {
+                        Value::List(vec![field]).into()
+                    } else {
+                        field
+                    },
+                ));
             }
         }
         Ok(())
@@ -326,12 +455,18 @@ impl<'d> Walk<'_, 'd> {
 
 impl Origin {
     /// The bit at `offset` from it, in a container that has been read up to `position`.
-    pub fn locate(self, offset: i64, position: usize, container: std::ops::Range<usize>) -> Result<usize, String> {
+    pub fn locate(
+        self,
+        offset: i64,
+        position: usize,
+        container: std::ops::Range<usize>,
+    ) -> Result<usize, String> {
         let (from, offset) = match self {
             Self::PreviousEntry => (position, offset),
             Self::ContainerStart => (container.start, offset),
             Self::ContainerEnd => (container.end, offset.saturating_neg()),
         };
-        from.checked_add_signed(offset as isize).ok_or_else(|| "an entry lies before the start".into())
+        from.checked_add_signed(offset as isize)
+            .ok_or_else(|| "an entry lies before the start".into())
     }
 }

@@ -3,7 +3,9 @@
 use super::bits::BitReader;
 use super::calibration::Calibrator;
 use super::floats;
-use super::model::{Charset, Encoding, IntegerForm, Meaning, Numeric, Shape, Size, TextEnd, TextLayout, Type};
+use super::model::{
+    Charset, Encoding, IntegerForm, Meaning, Numeric, Shape, Size, TextEnd, TextLayout, Type,
+};
 use super::value::{Field, Known, Value};
 use crate::Error;
 
@@ -36,8 +38,10 @@ pub struct FieldReader<'a, 'd> {
 
 impl Numeric {
     pub fn calibrator(&self, known: &Known) -> Option<&Calibrator> {
-        let applying =
-            self.calibrators.iter().find(|(context, _)| context.as_ref().is_none_or(|context| known.holds(context)));
+        let applying = self
+            .calibrators
+            .iter()
+            .find(|(context, _)| context.as_ref().is_none_or(|context| known.holds(context)));
         applying.map(|(_, calibrator)| calibrator)
     }
 
@@ -57,7 +61,9 @@ fn integer(field: u64, bits: u32, form: IntegerForm) -> Option<i128> {
     let (field, sign) = (i128::from(field), 1 << (bits - 1));
     Some(match form {
         IntegerForm::Decimal(width) => {
-            let mut digits = (0..bits.div_ceil(width)).rev().map(|n| field >> (n * width) & ((1 << width) - 1));
+            let mut digits = (0..bits.div_ceil(width))
+                .rev()
+                .map(|n| field >> (n * width) & ((1 << width) - 1));
             digits.try_fold(0, |sum, digit| (digit < 10).then_some(10 * sum + digit))?
         }
         _ if field & sign == 0 => field,
@@ -73,8 +79,12 @@ impl Charset {
         match self {
             Self::Utf8 | Self::Ascii => String::from_utf8_lossy(bytes).into_owned(),
             Self::Latin1 => encoding_rs::mem::decode_latin1(bytes).into_owned(),
-            Self::Utf16 { is_little_endian: true } => encoding_rs::UTF_16LE.decode(bytes).0.into_owned(),
-            Self::Utf16 { is_little_endian: false } => encoding_rs::UTF_16BE.decode(bytes).0.into_owned(),
+            Self::Utf16 {
+                is_little_endian: true,
+            } => encoding_rs::UTF_16LE.decode(bytes).0.into_owned(),
+            Self::Utf16 {
+                is_little_endian: false,
+            } => encoding_rs::UTF_16BE.decode(bytes).0.into_owned(),
         }
     }
 }
@@ -82,7 +92,11 @@ impl Charset {
 impl<'d> FieldReader<'_, 'd> {
     pub fn spend(&mut self) -> Outcome<'d, ()> {
         self.count += 1;
-        if self.count > MAX_FIELDS { Err(format!("it has more than {MAX_FIELDS} fields").into()) } else { Ok(()) }
+        if self.count > MAX_FIELDS {
+            Err(format!("it has more than {MAX_FIELDS} fields").into())
+        } else {
+            Ok(())
+        }
     }
 
     /// Takes a number that has no calibrator and means only itself, as most fields are. Anything else, and anything
@@ -94,10 +108,13 @@ impl<'d> FieldReader<'_, 'd> {
         else {
             return None;
         };
-        let (Encoding::Integer(numeric, _) | Encoding::Float(numeric, _)) = encoding else { return None };
+        let (Encoding::Integer(numeric, _) | Encoding::Float(numeric, _)) = encoding else {
+            return None;
+        };
         let mut bits = self.bits;
-        let field =
-            bits.take_in_order(numeric.bits, numeric.is_little_endian).filter(|_| numeric.calibrators.is_empty())?;
+        let field = bits
+            .take_in_order(numeric.bits, numeric.is_little_endian)
+            .filter(|_| numeric.calibrators.is_empty())?;
         let number = match encoding {
             Encoding::Integer(_, form) => Value::Integer(integer(field, numeric.bits, *form)?),
             Encoding::Float(_, form) => Value::Float(floats::decode(field, numeric.bits, *form)),
@@ -111,7 +128,9 @@ impl<'d> FieldReader<'_, 'd> {
     pub fn field(&mut self, value_type: &'d Type, sizes: &[Size]) -> Outcome<'d, Field<'d>> {
         self.spend()?;
         match &value_type.shape {
-            Shape::Scalar(encoding, meaning) => self.scalar(encoding.as_ref().map_err(Flaw::Refused)?, meaning),
+            Shape::Scalar(encoding, meaning) => {
+                self.scalar(encoding.as_ref().map_err(Flaw::Refused)?, meaning)
+            }
             Shape::Array(item, own) => self.array(item, if sizes.is_empty() { own } else { sizes }),
             Shape::Aggregate(members) => {
                 let first = self.known.locals.len();
@@ -125,59 +144,106 @@ impl<'d> FieldReader<'_, 'd> {
     }
 
     fn array(&mut self, item: &'d Type, sizes: &[Size]) -> Outcome<'d, Field<'d>> {
-        let (size, inner) = sizes.split_first().ok_or_else(|| "an array is given no size".to_owned())?;
+        let (size, inner) = sizes
+            .split_first()
+            .ok_or_else(|| "an array is given no size".to_owned())?;
         self.spend()?;
-        let items = (0..self.known.count(size)?)
-            .map(|_| if inner.is_empty() { self.field(item, &[]) } else { self.array(item, inner) });
+        let items = (0..self.known.count(size)?).map(|_| {
+            if inner.is_empty() {
+                self.field(item, &[])
+            } else {
+                self.array(item, inner)
+            }
+        });
         Ok(Value::List(items.collect::<Result<_, _>>()?).into())
     }
 
     #[inline]
     fn scalar(&mut self, encoding: &'d Encoding, meaning: &'d Meaning) -> Outcome<'d, Field<'d>> {
-        let mut take =
-            |numeric: &Numeric| self.bits.take_in_order(numeric.bits, numeric.is_little_endian).ok_or(Flaw::Cut);
+        let mut take = |numeric: &Numeric| {
+            self.bits
+                .take_in_order(numeric.bits, numeric.is_little_endian)
+                .ok_or(Flaw::Cut)
+        };
         let (raw, numeric) = match encoding {
             Encoding::Integer(numeric, form) => {
                 let raw = integer(take(numeric)?, numeric.bits, *form);
-                (Value::Integer(raw.ok_or_else(|| "a decimal digit is above 9".to_owned())?), Some(numeric))
+                (
+                    Value::Integer(raw.ok_or_else(|| "a decimal digit is above 9".to_owned())?),
+                    Some(numeric),
+                )
             }
-            Encoding::Float(numeric, form) => {
-                (Value::Float(floats::decode(take(numeric)?, numeric.bits, *form)), Some(numeric))
-            }
+            Encoding::Float(numeric, form) => (
+                Value::Float(floats::decode(take(numeric)?, numeric.bits, *form)),
+                Some(numeric),
+            ),
             Encoding::Text(layout) => (Value::Text(self.text(layout)?), None),
-            Encoding::Binary(size) => {
-                (Value::Bytes(self.bits.take_bytes(self.known.count(size)?).ok_or(Flaw::Cut)?), None)
-            }
+            Encoding::Binary(size) => (
+                Value::Bytes(
+                    self.bits
+                        .take_bytes(self.known.count(size)?)
+                        .ok_or(Flaw::Cut)?,
+                ),
+                None,
+            ),
         };
-        let calibrated = numeric.and_then(|numeric| numeric.engineering(&raw, self.known)).map(Value::Float);
-        if let (Meaning::Integer { .. }, Some(Value::Float(number)), Some(numeric)) = (meaning, &calibrated, numeric) {
+        let calibrated = numeric
+            .and_then(|numeric| numeric.engineering(&raw, self.known))
+            .map(Value::Float);
+        if let (Meaning::Integer { .. }, Some(Value::Float(number)), Some(numeric)) =
+            (meaning, &calibrated, numeric)
+        {
             // A parameter is rounded as in Yamcs, a half upwards. To round an argument would change the command.
             let rounded = without_fraction(Value::Float(libm::floor(number + 0.5)));
-            let value = if numeric.is_of_argument { Value::Float(*number) } else { rounded };
-            return Ok(Field { raw: Some(raw), value });
+            let value = if numeric.is_of_argument {
+                Value::Float(*number)
+            } else {
+                rounded
+            };
+            return Ok(Field {
+                raw: Some(raw),
+                value,
+            });
         }
-        Ok(match meant(meaning, calibrated.as_ref().unwrap_or(&raw)).or(calibrated) {
-            Some(value) => Field { raw: Some(raw), value },
-            None => raw.into(),
-        })
+        Ok(
+            match meant(meaning, calibrated.as_ref().unwrap_or(&raw)).or(calibrated) {
+                Some(value) => Field {
+                    raw: Some(raw),
+                    value,
+                },
+                None => raw.into(),
+            },
+        )
     }
 
     fn text(&mut self, layout: &TextLayout) -> Outcome<'d, String> {
-        let buffer = layout.buffer.as_ref().map(|size| self.known.count(size)).transpose()?;
+        let buffer = layout
+            .buffer
+            .as_ref()
+            .map(|size| self.known.count(size))
+            .transpose()?;
         let (start, room) = (self.bits.position, buffer.unwrap_or(layout.most_bits));
         let bytes = match &layout.end {
             TextEnd::Buffer => self.bits.take_bytes(room).ok_or(Flaw::Cut)?,
             TextEnd::Counted(bits) => {
                 let length = self.bits.take(*bits).ok_or(Flaw::Cut)?.saturating_mul(8);
                 if length.saturating_add((*bits).into()) > room as u64 {
-                    return Err(format!("a string of {} bytes is longer than its field", length / 8).into());
+                    return Err(format!(
+                        "a string of {} bytes is longer than its field",
+                        length / 8
+                    )
+                    .into());
                 }
                 self.bits.take_bytes(length as usize).ok_or(Flaw::Cut)?
             }
             TextEnd::Terminator(terminator) => {
                 let mut bytes = Vec::new();
                 while self.bits.position - start + 8 * terminator.len() <= room {
-                    match self.bits.take_bytes(8 * terminator.len()).ok_or(Flaw::Cut)? {
+                    match self
+                        .bits
+                        .take_bytes(8 * terminator.len())
+                        .ok_or(Flaw::Cut)?
+                    {
                         character if character == *terminator => break,
                         character => bytes.extend(character),
                     }
@@ -186,8 +252,10 @@ impl<'d> FieldReader<'_, 'd> {
             }
         };
         if let Some(buffer) = buffer {
-            self.bits.position =
-                start.checked_add(buffer).filter(|&end| end <= 8 * self.bits.bytes.len()).ok_or(Flaw::Cut)?;
+            self.bits.position = start
+                .checked_add(buffer)
+                .filter(|&end| end <= 8 * self.bits.bytes.len())
+                .ok_or(Flaw::Cut)?;
         }
         let mut text = layout.charset.decode(&bytes);
         if matches!(layout.end, TextEnd::Buffer) {
@@ -202,27 +270,42 @@ impl<'d> FieldReader<'_, 'd> {
 fn meant<'d>(meaning: &'d Meaning, value: &Value) -> Option<Value<'d>> {
     let number = || match value {
         Value::Text(text) => Value::number_in(text.trim_end_matches('\0')),
-        Value::Bytes(bytes) if bytes.len() <= 8 => {
-            Some(Value::Integer(bytes.iter().fold(0, |all, &byte| all << 8 | i128::from(byte))))
-        }
+        Value::Bytes(bytes) if bytes.len() <= 8 => Some(Value::Integer(
+            bytes
+                .iter()
+                .fold(0, |all, &byte| all << 8 | i128::from(byte)),
+        )),
         Value::Integer(integer) => Some(Value::Integer(*integer)),
         _ => value.number().map(Value::Float),
     };
     match (meaning, value) {
-        (Meaning::Integer { .. } | Meaning::Float, Value::Integer(_)) | (Meaning::Float, Value::Float(_)) => None,
+        (Meaning::Integer { .. } | Meaning::Float, Value::Integer(_))
+        | (Meaning::Float, Value::Float(_)) => None,
         (Meaning::Integer { .. }, _) => number().map(without_fraction),
         (Meaning::Float, _) => number(),
         (Meaning::Enumerated(labels), _) => {
             let code = number()?.integer()?;
-            labels.iter().find(|(codes, _)| codes.contains(&code)).map(|(_, label)| Value::Label(label))
+            labels
+                .iter()
+                .find(|(codes, _)| codes.contains(&code))
+                .map(|(_, label)| Value::Label(label))
         }
         (Meaning::Boolean(words), _) => {
-            let by_word =
-                || words.iter().position(|word| word.eq_ignore_ascii_case(&value.to_string())).map(|at| at == 1);
-            let truth = number().and_then(|it| it.number()).map(|number| number != 0.0).or_else(by_word)?;
+            let by_word = || {
+                words
+                    .iter()
+                    .position(|word| word.eq_ignore_ascii_case(&value.to_string()))
+                    .map(|at| at == 1)
+            };
+            let truth = number()
+                .and_then(|it| it.number())
+                .map(|number| number != 0.0)
+                .or_else(by_word)?;
             Some(Value::Boolean(truth, &words[usize::from(truth)]))
         }
-        (Meaning::Text { .. }, Value::Bytes(bytes)) => Some(Value::Text(Charset::Utf8.decode(bytes))),
+        (Meaning::Text { .. }, Value::Bytes(bytes)) => {
+            Some(Value::Text(Charset::Utf8.decode(bytes)))
+        }
         (Meaning::Time { scale, offset }, _) if (*scale, *offset) != (1.0, 0.0) => {
             Some(Value::Float(scale * number()?.number()? + offset))
         }
@@ -233,7 +316,9 @@ fn meant<'d>(meaning: &'d Meaning, value: &Value) -> Option<Value<'d>> {
 /// An integer type has no fraction. What no integer of 64 bits holds, such as NaN, stays a float.
 fn without_fraction(number: Value) -> Value {
     match number {
-        Value::Float(float) if (i64::MIN as f64..u64::MAX as f64).contains(&float) => Value::Integer(float as i128),
+        Value::Float(float) if (i64::MIN as f64..u64::MAX as f64).contains(&float) => {
+            Value::Integer(float as i128)
+        }
         other => other,
     }
 }

@@ -10,7 +10,8 @@ pub fn decode(field: u64, bits: u32, form: FloatForm) -> f64 {
         (FloatForm::Ieee754, _) => f64::from_bits(field),
         (FloatForm::Mil1750a, _) => {
             let extended = field << (48 - bits);
-            let mantissa = i64::from((extended >> 16) as i32 >> 8) << 16 | (extended & 0xFFFF) as i64;
+            let mantissa =
+                i64::from((extended >> 16) as i32 >> 8) << 16 | (extended & 0xFFFF) as i64;
             libm::ldexp(mantissa as f64, i32::from((extended >> 16) as i8) - 39)
         }
     }
@@ -39,6 +40,12 @@ fn encode_1750a(number: f64, bits: u32) -> Option<u64> {
     if exponent < i8::MIN.into() {
         return Some(0);
     }
-    let (mantissa, exponent) = ((mantissa << (48 - bits)) as u64, i8::try_from(exponent).ok()? as u8);
-    Some(((mantissa >> 16 & 0xFF_FFFF) << 24 | u64::from(exponent) << 16 | mantissa & 0xFFFF) >> (48 - bits))
+    let (mantissa, exponent) = (
+        (mantissa << (48 - bits)) as u64,
+        i8::try_from(exponent).ok()? as u8,
+    );
+    Some(
+        ((mantissa >> 16 & 0xFF_FFFF) << 24 | u64::from(exponent) << 16 | mantissa & 0xFFFF)
+            >> (48 - bits),
+    )
 }

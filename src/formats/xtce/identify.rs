@@ -10,7 +10,9 @@ use super::bits::{BitReader, BitWriter};
 use super::commands::Arguments;
 use super::encode::FieldWriter;
 use super::fields::FieldReader;
-use super::model::{Command, Condition, Encoding, Entry, Item, Layout, Meaning, Numeric, Shape, Size, Type};
+use super::model::{
+    Command, Condition, Encoding, Entry, Item, Layout, Meaning, Numeric, Shape, Size, Type,
+};
 use super::value::{Field, Known, Value};
 use crate::{Error, Result};
 
@@ -32,8 +34,12 @@ impl Xtce {
             let layout = command.layout.as_ref().ok()?;
             Some((command, layout, self.fields_in(layout, packet)?))
         });
-        let (command, layout, known) = fitting.min_by_key(|(_, layout, _)| layout.free_arguments().count())?;
-        Some((command, arguments(layout, known).map_err(|error| error.about(&command.name))))
+        let (command, layout, known) =
+            fitting.min_by_key(|(_, layout, _)| layout.free_arguments().count())?;
+        Some((
+            command,
+            arguments(layout, known).map_err(|error| error.about(&command.name)),
+        ))
     }
 
     /// The fields of a packet, if it is the command that has this layout.
@@ -48,16 +54,34 @@ impl Xtce {
                 known.locals.push((&argument.name, field));
             }
         }
-        let mut reader = FieldReader { bits: BitReader { bytes, position: 0 }, known: &mut known, count: 0 };
+        let mut reader = FieldReader {
+            bits: BitReader { bytes, position: 0 },
+            known: &mut known,
+            count: 0,
+        };
         let (mut end, mut follows_little_endian) = (0, false);
-        for Entry { item, location, repeat, condition } in &layout.entries {
-            if condition.as_ref().is_some_and(|condition| !reader.known.holds(condition)) {
+        for Entry {
+            item,
+            location,
+            repeat,
+            condition,
+        } in &layout.entries
+        {
+            if condition
+                .as_ref()
+                .is_some_and(|condition| !reader.known.holds(condition))
+            {
                 continue;
             }
             if let Some((origin, offset)) = location {
                 let container = 0..layout.bits.unwrap_or(0);
-                reader.bits.position =
-                    origin.locate(reader.known.size(offset).ok()?, reader.bits.position, container).ok()?;
+                reader.bits.position = origin
+                    .locate(
+                        reader.known.size(offset).ok()?,
+                        reader.bits.position,
+                        container,
+                    )
+                    .ok()?;
             }
             let (name, value_type, sizes) = match item {
                 _ if repeat.is_some() => return None,
@@ -66,23 +90,36 @@ impl Xtce {
                     end = end.max(reader.bits.position);
                     continue;
                 }
-                Item::Argument(name, sizes) => {
-                    (name, &layout.arguments.iter().find(|argument| argument.name == *name)?.value_type, sizes)
-                }
-                Item::Parameter(id, sizes) => {
-                    (&self.parameters[*id].name, self.parameters[*id].value_type.as_ref().ok()?, sizes)
-                }
+                Item::Argument(name, sizes) => (
+                    name,
+                    &layout
+                        .arguments
+                        .iter()
+                        .find(|argument| argument.name == *name)?
+                        .value_type,
+                    sizes,
+                ),
+                Item::Parameter(id, sizes) => (
+                    &self.parameters[*id].name,
+                    self.parameters[*id].value_type.as_ref().ok()?,
+                    sizes,
+                ),
                 Item::Container(_) => return None,
             };
             let start = reader.bits.position;
             let field = reader.field(value_type, sizes).ok()?;
-            let is_filled_in_later = FILLED_IN_LATER.contains(&start) && reader.bits.position <= FILLED_IN_LATER.end;
-            if !is_filled_in_later && !is_as_assigned(layout, name, value_type, sizes, &field, reader.known) {
+            let is_filled_in_later =
+                FILLED_IN_LATER.contains(&start) && reader.bits.position <= FILLED_IN_LATER.end;
+            if !is_filled_in_later
+                && !is_as_assigned(layout, name, value_type, sizes, &field, reader.known)
+            {
                 return None;
             }
             if let Item::Parameter(id, _) = item {
                 reader.known.parameters[*id] = Some(field);
-            } else if layout.assignment(name).is_none() || !field.value.number().is_some_and(f64::is_nan) {
+            } else if layout.assignment(name).is_none()
+                || !field.value.number().is_some_and(f64::is_nan)
+            {
                 reader.known.locals.push((name, field));
             }
             follows_little_endian = value_type.ends_little_endian();
@@ -94,7 +131,12 @@ impl Xtce {
 }
 
 /// Passes over a fixed value, or gives `None` if the packet has another there.
-fn take_fixed(reader: &mut BitReader, fixed: &[u8], bits: usize, follows_little_endian: bool) -> Option<()> {
+fn take_fixed(
+    reader: &mut BitReader,
+    fixed: &[u8],
+    bits: usize,
+    follows_little_endian: bool,
+) -> Option<()> {
     if bits > reader.left() {
         return None;
     }
@@ -128,23 +170,45 @@ fn is_as_assigned<'d>(
             return true;
         }
         let sizes = if path == name { sizes } else { &[] };
-        let found = members.clone().try_fold(field, Field::member).zip(value_type.member(members));
+        let found = members
+            .clone()
+            .try_fold(field, Field::member)
+            .zip(value_type.member(members));
         found.is_some_and(|(part, part_type)| {
-            let order = part.value.compare_with(text, Value::number_in(text).as_ref());
-            order.is_some_and(Ordering::is_eq) || is_sent_as(part_type, sizes, &text.as_str().into(), part, known)
+            let order = part
+                .value
+                .compare_with(text, Value::number_in(text).as_ref());
+            order.is_some_and(Ordering::is_eq)
+                || is_sent_as(part_type, sizes, &text.as_str().into(), part, known)
         })
     })
 }
 
 /// Whether a user may give this value, and the packet then has the bits that `field` was read from.
-fn is_sent_as<'d>(value_type: &'d Type, sizes: &[Size], given: &Json, field: &Field, known: &mut Known<'d>) -> bool {
+fn is_sent_as<'d>(
+    value_type: &'d Type,
+    sizes: &[Size],
+    given: &Json,
+    field: &Field,
+    known: &mut Known<'d>,
+) -> bool {
     let locals = known.locals.len();
     let mut writer = FieldWriter::default();
     std::mem::swap(&mut writer.known, known);
     let is_written = writer.field(value_type, sizes, given).is_ok();
     std::mem::swap(&mut writer.known, known);
-    let mut reader = FieldReader { bits: BitReader { bytes: &writer.bits.bytes, position: 0 }, known, count: 0 };
-    let is_same = is_written && reader.field(value_type, sizes).is_ok_and(|again| again.raw() == field.raw());
+    let mut reader = FieldReader {
+        bits: BitReader {
+            bytes: &writer.bits.bytes,
+            position: 0,
+        },
+        known,
+        count: 0,
+    };
+    let is_same = is_written
+        && reader
+            .field(value_type, sizes)
+            .is_ok_and(|again| again.raw() == field.raw());
     // An aggregate that could not be written has left its first members behind.
     known.locals.truncate(locals);
     is_same
@@ -153,7 +217,14 @@ fn is_sent_as<'d>(value_type: &'d Type, sizes: &[Size], given: &Json, field: &Fi
 fn arguments<'d>(layout: &'d Layout, mut known: Known<'d>) -> Result<Arguments> {
     let mut arguments = Arguments::new();
     for argument in layout.free_arguments() {
-        let Some((_, field)) = known.locals.iter().rfind(|(name, _)| *name == argument.name).cloned() else { continue };
+        let Some((_, field)) = known
+            .locals
+            .iter()
+            .rfind(|(name, _)| *name == argument.name)
+            .cloned()
+        else {
+            continue;
+        };
         let value = as_given(&argument.value_type, &field, &mut known);
         let value = value.map_err(|error| error.about(format!("argument `{}`", argument.name)))?;
         arguments.insert(argument.name.clone(), value);
@@ -167,7 +238,10 @@ fn as_given<'d>(value_type: &'d Type, field: &Field, known: &mut Known<'d>) -> R
         (Shape::Aggregate(members), Value::Record(fields)) => {
             let mut given = Arguments::new();
             for (member, (_, field)) in members.iter().zip(fields) {
-                given.insert(member.name.clone(), as_given(&member.value_type, field, known)?);
+                given.insert(
+                    member.name.clone(),
+                    as_given(&member.value_type, field, known)?,
+                );
             }
             Ok(given.into())
         }
@@ -177,7 +251,10 @@ fn as_given<'d>(value_type: &'d Type, field: &Field, known: &mut Known<'d>) -> R
                 (Shape::Scalar(..) | Shape::Aggregate(_), Value::List(_)) => value_type,
                 _ => item,
             };
-            items.iter().map(|part| as_given(type_of(part), part, known)).collect()
+            items
+                .iter()
+                .map(|part| as_given(type_of(part), part, known))
+                .collect()
         }
         (Shape::Scalar(Ok(Encoding::Integer(numeric, _) | Encoding::Float(numeric, _)), _), _) => {
             number_as_given(value_type, numeric, field, known)
@@ -187,24 +264,44 @@ fn as_given<'d>(value_type: &'d Type, field: &Field, known: &mut Known<'d>) -> R
 }
 
 /// Encoding rounds, so many values give the same field. Of those, this finds one that is plain and in range.
-fn number_as_given<'d>(value_type: &'d Type, numeric: &Numeric, field: &Field, known: &mut Known<'d>) -> Result<Json> {
+fn number_as_given<'d>(
+    value_type: &'d Type,
+    numeric: &Numeric,
+    field: &Field,
+    known: &mut Known<'d>,
+) -> Result<Json> {
     let refusal = |cause: &str| {
-        let message = format!("the raw value {} cannot be turned back into the value given, as {cause}", field.raw());
+        let message = format!(
+            "the raw value {} cannot be turned back into the value given, as {cause}",
+            field.raw()
+        );
         Err(Error::new(message).or_at(&numeric.place))
     };
-    let mut consulted = numeric.calibrators.iter().flat_map(|(context, _)| context).flat_map(Condition::references);
+    let mut consulted = numeric
+        .calibrators
+        .iter()
+        .flat_map(|(context, _)| context)
+        .flat_map(Condition::references);
     if consulted.any(|reference| reference.parameter.is_some()) {
         return refusal("its calibrator depends on the ground system's parameters");
     }
-    let Value::Float(number) = field.value else { return Ok(json(&field.value)) };
+    let Value::Float(number) = field.value else {
+        return Ok(json(&field.value));
+    };
     if !number.is_finite() && !numeric.calibrators.is_empty() {
         return refusal("its calibrator has no inverse there");
     }
-    let to_digits = |digits: usize| format!("{number:.*e}", digits - 1).parse().unwrap_or(number);
+    let to_digits = |digits: usize| {
+        format!("{number:.*e}", digits - 1)
+            .parse()
+            .unwrap_or(number)
+    };
     let is_integer = matches!(value_type.shape, Shape::Scalar(_, Meaning::Integer { .. }));
     let mut candidates = match &value_type.shape {
         _ if is_integer => vec![libm::round(number)],
-        Shape::Scalar(Ok(Encoding::Float(..)), _) => Vec::from_iter((1..=MAX_DIGITS).map(to_digits)),
+        Shape::Scalar(Ok(Encoding::Float(..)), _) => {
+            Vec::from_iter((1..=MAX_DIGITS).map(to_digits))
+        }
         _ => vec![to_digits(SURE_DIGITS), number],
     };
     // A value at the end of its range may have been rounded past that end.
@@ -215,12 +312,21 @@ fn number_as_given<'d>(value_type: &'d Type, numeric: &Numeric, field: &Field, k
     }
     for candidate in candidates {
         let value = Value::Float(candidate);
-        let given = json(&value.integer().filter(|_| is_integer).map_or(value, Value::Integer));
+        let given = json(
+            &value
+                .integer()
+                .filter(|_| is_integer)
+                .map_or(value, Value::Integer),
+        );
         if is_sent_as(value_type, &[], &given, field, known) {
             return Ok(given);
         }
     }
-    let is_in_range = value_type.admits(if value_type.valid_is_raw { field.raw() } else { &field.value });
+    let is_in_range = value_type.admits(if value_type.valid_is_raw {
+        field.raw()
+    } else {
+        &field.value
+    });
     if is_in_range && !numeric.calibrators.is_empty() {
         return refusal("no value of its type is sent as that");
     }

@@ -51,7 +51,12 @@ impl LatestValues {
     /// It fails if the packet needs what the dictionary gets wrong, or what is not supported.
     pub fn update(&mut self, xtce: &Xtce, bytes: &[u8]) -> Result<Option<DecodedPacket>> {
         let mut decoder = Decoder::new(xtce, None)?;
-        for (id, parameter) in xtce.parameters.iter().enumerate().filter(|(_, parameter)| parameter.is_consulted) {
+        for (id, parameter) in xtce
+            .parameters
+            .iter()
+            .enumerate()
+            .filter(|(_, parameter)| parameter.is_consulted)
+        {
             if let Some(sample) = self.0.get(&parameter.name) {
                 decoder.recall(id, sample.field());
             }
@@ -61,11 +66,18 @@ impl LatestValues {
             Err(Finding::Refused(error)) => return Err(error.clone()),
             Err(_) => return Ok(None),
         };
-        let containers = packet.containers.iter().map(|&id| xtce.containers[id].name.clone()).collect();
+        let containers = packet
+            .containers
+            .iter()
+            .map(|&id| xtce.containers[id].name.clone())
+            .collect();
         let mut values = BTreeMap::new();
         for (id, field) in &packet.fields {
             let parameter = &xtce.parameters[*id];
-            let is_array = parameter.value_type.as_ref().is_ok_and(|found| matches!(found.shape, Shape::Array(..)));
+            let is_array = parameter
+                .value_type
+                .as_ref()
+                .is_ok_and(|found| matches!(found.shape, Shape::Array(..)));
             // Of a repeated entry, the last is the latest.
             let latest = match &field.value {
                 Value::List(repetitions) if !is_array => repetitions.last(),
@@ -80,29 +92,40 @@ impl LatestValues {
 
 impl From<&Field<'_>> for Sample {
     fn from(field: &Field) -> Self {
-        Self { raw: field.raw.as_ref().map(Stored::from), value: Stored::from(&field.value) }
+        Self {
+            raw: field.raw.as_ref().map(Stored::from),
+            value: Stored::from(&field.value),
+        }
     }
 }
 
 impl Sample {
     pub fn field(&self) -> Field<'_> {
-        Field { raw: self.raw.as_ref().map(Stored::value), value: self.value.value() }
+        Field {
+            raw: self.raw.as_ref().map(Stored::value),
+            value: self.value.value(),
+        }
     }
 }
 
 impl From<&Value<'_>> for Stored {
     fn from(value: &Value) -> Self {
         match value {
-            Value::Integer(integer) => u64::try_from(*integer).map_or(Self::Signed(*integer as i64), Self::Unsigned),
+            Value::Integer(integer) => {
+                u64::try_from(*integer).map_or(Self::Signed(*integer as i64), Self::Unsigned)
+            }
             Value::Float(float) => Self::Float(float.to_bits()),
             Value::Boolean(truth, word) => Self::Boolean(*truth, (*word).into()),
             Value::Label(label) => Self::Label((*label).into()),
             Value::Text(text) => Self::Text(text.clone()),
             Value::Bytes(bytes) => Self::Bytes(bytes.clone()),
             Value::List(items) => Self::List(items.iter().map(Sample::from).collect()),
-            Value::Record(members) => {
-                Self::Record(members.iter().map(|(name, field)| ((*name).into(), field.into())).collect())
-            }
+            Value::Record(members) => Self::Record(
+                members
+                    .iter()
+                    .map(|(name, field)| ((*name).into(), field.into()))
+                    .collect(),
+            ),
         }
     }
 }
@@ -118,9 +141,12 @@ impl Stored {
             Self::Text(text) => Value::Text(text.clone()),
             Self::Bytes(bytes) => Value::Bytes(bytes.clone()),
             Self::List(items) => Value::List(items.iter().map(Sample::field).collect()),
-            Self::Record(members) => {
-                Value::Record(members.iter().map(|(name, sample)| (name.as_str(), sample.field())).collect())
-            }
+            Self::Record(members) => Value::Record(
+                members
+                    .iter()
+                    .map(|(name, sample)| (name.as_str(), sample.field()))
+                    .collect(),
+            ),
         }
     }
 }

@@ -51,7 +51,16 @@ impl Xtce {
     /// By its name, or by its path if others share that.
     pub fn command(&self, name: &str) -> Result<&Command> {
         let named = |command: &&Command| command.name == name || command.path == name;
-        let names = self.commands.iter().map(|it| if name.contains('/') { &it.path } else { &it.name });
-        self.commands.iter().find(named).ok_or_else(|| Error::unknown("command", &shown(name), names))
+        let names = self.commands.iter().map(|it| {
+            if name.contains('/') {
+                &it.path
+            } else {
+                &it.name
+            }
+        });
+        self.commands
+            .iter()
+            .find(named)
+            .ok_or_else(|| Error::unknown("command", &shown(name), names))
     }
 }

@@ -43,9 +43,17 @@ impl Type {
     /// The bits that a scalar takes, if those are always the same.
     pub fn fixed_bits(&self) -> Option<i64> {
         match &self.shape {
-            Shape::Scalar(Ok(Encoding::Integer(it, _) | Encoding::Float(it, _)), _) => Some(it.bits.into()),
+            Shape::Scalar(Ok(Encoding::Integer(it, _) | Encoding::Float(it, _)), _) => {
+                Some(it.bits.into())
+            }
             Shape::Scalar(Ok(Encoding::Binary(Size::Fixed(bits))), _)
-            | Shape::Scalar(Ok(Encoding::Text(TextLayout { buffer: Some(Size::Fixed(bits)), .. })), _) => Some(*bits),
+            | Shape::Scalar(
+                Ok(Encoding::Text(TextLayout {
+                    buffer: Some(Size::Fixed(bits)),
+                    ..
+                })),
+                _,
+            ) => Some(*bits),
             _ => None,
         }
     }
@@ -58,7 +66,9 @@ impl Type {
             }
             Shape::Scalar(..) => false,
             Shape::Array(item, _) => item.ends_little_endian(),
-            Shape::Aggregate(members) => members.last().is_some_and(|last| last.value_type.ends_little_endian()),
+            Shape::Aggregate(members) => members
+                .last()
+                .is_some_and(|last| last.value_type.ends_little_endian()),
         }
     }
 
@@ -66,8 +76,13 @@ impl Type {
     pub fn member<'n>(&self, path: impl IntoIterator<Item = &'n str>) -> Option<&Self> {
         let mut found = self;
         for name in path {
-            let Shape::Aggregate(members) = &found.shape else { return None };
-            found = &members.iter().find(|member| member.name == name)?.value_type;
+            let Shape::Aggregate(members) = &found.shape else {
+                return None;
+            };
+            found = &members
+                .iter()
+                .find(|member| member.name == name)?
+                .value_type;
         }
         Some(found)
     }
@@ -79,7 +94,9 @@ impl Type {
                 Some(numeric.calibrators.is_empty())
             }
             Shape::Scalar(_, Meaning::Boolean(_)) => Some(true),
-            Shape::Scalar(_, Meaning::Integer { .. } | Meaning::Float | Meaning::Time { .. }) => Some(false),
+            Shape::Scalar(_, Meaning::Integer { .. } | Meaning::Float | Meaning::Time { .. }) => {
+                Some(false)
+            }
             _ => None,
         }
     }
@@ -210,7 +227,9 @@ pub enum Condition {
 impl Condition {
     pub fn references(&self) -> Vec<&Reference> {
         match self {
-            Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::references).collect(),
+            Self::All(parts) | Self::Any(parts) => {
+                parts.iter().flat_map(Self::references).collect()
+            }
             Self::Compare(first, _, Comparand::Other(second)) => vec![first, second],
             Self::Compare(first, ..) => vec![first],
         }
@@ -240,7 +259,10 @@ impl std::fmt::Display for Interval {
             Bound::Excluded(end) => Some(format!("{excluded} {end}")),
             Bound::Unbounded => None,
         };
-        let ends = [end(self.0, "at least", "above"), end(self.1, "at most", "below")];
+        let ends = [
+            end(self.0, "at least", "above"),
+            end(self.1, "at most", "below"),
+        ];
         f.write_str(&Vec::from_iter(ends.into_iter().flatten()).join(" and "))
     }
 }
@@ -350,11 +372,16 @@ pub struct Layout {
 
 impl Layout {
     pub fn assignment(&self, name: &str) -> Option<&str> {
-        self.assigned.iter().find(|(own, _)| own == name).map(|(_, value)| value.as_str())
+        self.assigned
+            .iter()
+            .find(|(own, _)| own == name)
+            .map(|(_, value)| value.as_str())
     }
 
     /// Those that a user gives, in their order.
     pub fn free_arguments(&self) -> impl Iterator<Item = &Member> {
-        self.arguments.iter().filter(|argument| self.assignment(&argument.name).is_none())
+        self.arguments
+            .iter()
+            .filter(|argument| self.assignment(&argument.name).is_none())
     }
 }

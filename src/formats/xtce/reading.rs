@@ -39,7 +39,11 @@ struct Tally<'d> {
 impl<'d> Tally<'d> {
     fn note(&mut self, trouble: String, count: usize, offset: u64) {
         let is_listed = self.troubles.len() < MAX_SORTS || self.troubles.contains_key(&trouble);
-        let trouble = if is_listed { trouble } else { "packet(s) have other faults".into() };
+        let trouble = if is_listed {
+            trouble
+        } else {
+            "packet(s) have other faults".into()
+        };
         self.troubles.entry(trouble).or_insert((0, offset)).0 += count as u64;
     }
 
@@ -57,7 +61,10 @@ impl<'d> Tally<'d> {
     ) -> Option<&'p Packet<'d>> {
         let trouble = match &outcome {
             Ok(packet) if packet.spare == 0 => None,
-            Ok(packet) => Some(format!("are longer than `{}`, and were decoded", packet.container)),
+            Ok(packet) => Some(format!(
+                "are longer than `{}`, and were decoded",
+                packet.container
+            )),
             Err(Finding::Unknown) => Some("are unknown: no container matches them".into()),
             Err(Finding::Cut) => Some("are cut: they are shorter than their container".into()),
             Err(Finding::Malformed(cause)) => Some(format!("are malformed: {cause}")),
@@ -66,9 +73,14 @@ impl<'d> Tally<'d> {
                 Some("need what is refused below".into())
             }
         };
-        trouble.into_iter().for_each(|trouble| self.note(format!("packet(s) of APID {apid} {trouble}"), 1, offset));
+        trouble.into_iter().for_each(|trouble| {
+            self.note(format!("packet(s) of APID {apid} {trouble}"), 1, offset)
+        });
         let packet = outcome.ok()?;
-        packet.refusal.into_iter().for_each(|error| self.refuse(error));
+        packet
+            .refusal
+            .into_iter()
+            .for_each(|error| self.refuse(error));
         self.decoded += 1;
         Some(packet)
     }
@@ -76,8 +88,16 @@ impl<'d> Tally<'d> {
 
 impl<'d> Reading<'d> {
     pub fn open(path: &'d Path, format: Format<'d>) -> Result<Self> {
-        let (decoder, file) = (Decoder::new(format.xtce, format.root)?, PacketFile::open(path, format.prefix)?);
-        Ok(Self { path, file, decoder, tally: Tally::default() })
+        let (decoder, file) = (
+            Decoder::new(format.xtce, format.root)?,
+            PacketFile::open(path, format.prefix)?,
+        );
+        Ok(Self {
+            path,
+            file,
+            decoder,
+            tally: Tally::default(),
+        })
     }
 
     /// Gives `take` the next packet that can be decoded, with its bytes. Gives `None` at the end.
@@ -86,10 +106,16 @@ impl<'d> Reading<'d> {
     }
 
     /// Gives `take` each packet, decoded if it can be, until that makes something of one.
-    pub fn find<T>(&mut self, mut take: impl FnMut(&[u8], Option<&Packet<'d>>) -> Option<T>) -> Result<Option<T>> {
+    pub fn find<T>(
+        &mut self,
+        mut take: impl FnMut(&[u8], Option<&Packet<'d>>) -> Option<T>,
+    ) -> Result<Option<T>> {
         while let Some((offset, piece)) = self.file.next()? {
             match piece {
-                Piece::Lost(bytes) => self.tally.note("byte(s) are a cut packet, or none".into(), bytes, offset),
+                Piece::Lost(bytes) => {
+                    self.tally
+                        .note("byte(s) are a cut packet, or none".into(), bytes, offset)
+                }
                 Piece::Packet(bytes) => match (packets::apid(bytes), self.decoder.decode(bytes)) {
                     (packets::IDLE, Err(Finding::Unknown)) => {}
                     (apid, outcome) => {
@@ -105,23 +131,48 @@ impl<'d> Reading<'d> {
 
     /// Reports the troubles. It fails if the dictionary was at fault, or if the file held only trouble.
     pub fn finish(self, mut warn: impl FnMut(String)) -> Result<()> {
-        let (Tally { decoded, troubles, refusals }, file) = (self.tally, self.path.display());
+        let (
+            Tally {
+                decoded,
+                troubles,
+                refusals,
+            },
+            file,
+        ) = (self.tally, self.path.display());
         for (trouble, (count, offset)) in &troubles {
-            warn(printable(&format!("{file}: {count} {trouble}; the first is at byte {offset}")));
+            warn(printable(&format!(
+                "{file}: {count} {trouble}; the first is at byte {offset}"
+            )));
         }
         let is_in_vain = decoded == 0 && !troubles.is_empty() && refusals.is_empty();
-        let in_vain = is_in_vain.then(|| Error::new(format!("{file} has no packet that the dictionary describes")));
+        let in_vain = is_in_vain.then(|| {
+            Error::new(format!(
+                "{file} has no packet that the dictionary describes"
+            ))
+        });
         Error::gather(refusals.into_iter().cloned().chain(in_vain))
     }
 }
 
 /// The name of a packet's field. Where a parameter comes again, the earlier ones are `NAME#1` and so on.
-pub fn field_name<'d>(xtce: &'d Xtce, packet: &Packet, position: usize) -> std::borrow::Cow<'d, str> {
+pub fn field_name<'d>(
+    xtce: &'d Xtce,
+    packet: &Packet,
+    position: usize,
+) -> std::borrow::Cow<'d, str> {
     let (id, fields) = (packet.fields[position].0, &packet.fields);
     if !packet.has_twins || fields[position + 1..].iter().all(|(own, _)| *own != id) {
         return xtce.parameters[id].name.as_str().into();
     }
-    format!("{}#{}", xtce.parameters[id].name, fields[..=position].iter().filter(|(own, _)| *own == id).count()).into()
+    format!(
+        "{}#{}",
+        xtce.parameters[id].name,
+        fields[..=position]
+            .iter()
+            .filter(|(own, _)| *own == id)
+            .count()
+    )
+    .into()
 }
 
 /// Writes packets as lines of text or JSON.
@@ -138,7 +189,15 @@ fn quoted(text: &str) -> String {
 
 impl<'d> Lister<'d> {
     pub fn new(xtce: &'d Xtce, is_json: bool) -> Self {
-        Self { xtce, is_json, keys: xtce.parameters.iter().map(|it| quoted(&it.name) + ":").collect() }
+        Self {
+            xtce,
+            is_json,
+            keys: xtce
+                .parameters
+                .iter()
+                .map(|it| quoted(&it.name) + ":")
+                .collect(),
+        }
     }
 
     pub fn write(&self, out: &mut Vec<u8>, apid: u16, packet: &Packet) -> std::io::Result<()> {
@@ -161,7 +220,12 @@ impl<'d> Lister<'d> {
             serde_json::to_writer(&mut *out, &field.value)?;
         }
         for (position, (id, level)) in packet.alarms.iter().enumerate() {
-            write!(out, "{}{}\"{level}\"", if position == 0 { "},\"alarms\":{" } else { "," }, self.keys[*id])?;
+            write!(
+                out,
+                "{}{}\"{level}\"",
+                if position == 0 { "},\"alarms\":{" } else { "," },
+                self.keys[*id]
+            )?;
         }
         out.write_all(b"}}\n")
     }
@@ -169,10 +233,26 @@ impl<'d> Lister<'d> {
     fn write_text(&self, out: &mut Vec<u8>, apid: u16, packet: &Packet) -> std::io::Result<()> {
         writeln!(out, "APID {apid}: {}", printable(packet.container))?;
         for (position, (id, field)) in packet.fields.iter().enumerate() {
-            let unit = self.xtce.parameters[*id].value_type.as_ref().map_or("", |it| &it.unit);
-            let alarm = packet.alarms.iter().find(|(own, _)| own == id).map(|(_, level)| format!(" [{level}]"));
-            let line = format!("  {} = {} {unit}", field_name(self.xtce, packet, position), field.value);
-            writeln!(out, "{}{}", printable(line.trim_end()), alarm.unwrap_or_default())?;
+            let unit = self.xtce.parameters[*id]
+                .value_type
+                .as_ref()
+                .map_or("", |it| &it.unit);
+            let alarm = packet
+                .alarms
+                .iter()
+                .find(|(own, _)| own == id)
+                .map(|(_, level)| format!(" [{level}]"));
+            let line = format!(
+                "  {} = {} {unit}",
+                field_name(self.xtce, packet, position),
+                field.value
+            );
+            writeln!(
+                out,
+                "{}{}",
+                printable(line.trim_end()),
+                alarm.unwrap_or_default()
+            )?;
         }
         Ok(())
     }

@@ -40,14 +40,26 @@ impl<'d> Field<'d> {
     }
 
     pub fn member(&self, name: &str) -> Option<&Self> {
-        let Value::Record(members) = &self.value else { return None };
-        members.iter().find(|(own, _)| *own == name).map(|(_, field)| field)
+        let Value::Record(members) = &self.value else {
+            return None;
+        };
+        members
+            .iter()
+            .find(|(own, _)| *own == name)
+            .map(|(_, field)| field)
     }
 
     /// The part and the form of it that `reference` names.
     pub fn select(&self, reference: &Reference) -> Option<&Value<'d>> {
-        let field = reference.members.iter().try_fold(self, |field, name| field.member(name))?;
-        Some(if reference.is_calibrated { &field.value } else { field.raw() })
+        let field = reference
+            .members
+            .iter()
+            .try_fold(self, |field, name| field.member(name))?;
+        Some(if reference.is_calibrated {
+            &field.value
+        } else {
+            field.raw()
+        })
     }
 }
 
@@ -55,12 +67,24 @@ impl Value<'_> {
     /// In decimal, or in hexadecimal, octal or binary after `0x`, `0o` or `0b`.
     pub fn number_in(text: &str) -> Option<Value<'static>> {
         let text = text.trim().to_ascii_lowercase();
-        let (sign, size) = text.strip_prefix('-').map_or((1, &*text), |size| (-1, size));
-        let prefixed = [("0x", 16), ("0o", 8), ("0b", 2)]
-            .into_iter()
-            .find_map(|(prefix, radix)| u64::from_str_radix(size.strip_prefix(prefix)?, radix).ok());
-        let integer = prefixed.map(|size| sign * i128::from(size)).or_else(|| text.parse().ok());
-        integer.map(Value::Integer).or_else(|| text.parse().ok().filter(|it: &f64| it.is_finite()).map(Value::Float))
+        let (sign, size) = text
+            .strip_prefix('-')
+            .map_or((1, &*text), |size| (-1, size));
+        let prefixed =
+            [("0x", 16), ("0o", 8), ("0b", 2)]
+                .into_iter()
+                .find_map(|(prefix, radix)| {
+                    u64::from_str_radix(size.strip_prefix(prefix)?, radix).ok()
+                });
+        let integer = prefixed
+            .map(|size| sign * i128::from(size))
+            .or_else(|| text.parse().ok());
+        integer.map(Value::Integer).or_else(|| {
+            text.parse()
+                .ok()
+                .filter(|it: &f64| it.is_finite())
+                .map(Value::Float)
+        })
     }
 
     pub fn number(&self) -> Option<f64> {
@@ -79,7 +103,10 @@ impl Value<'_> {
         match *self {
             Self::Integer(integer) => Some(integer),
             // Past 2^53 a float is not the integer that was written.
-            _ => self.number().filter(|it| it.fract() == 0.0 && it.abs() < (1_u64 << 53) as f64).map(|it| it as i128),
+            _ => self
+                .number()
+                .filter(|it| it.fract() == 0.0 && it.abs() < (1_u64 << 53) as f64)
+                .map(|it| it as i128),
         }
     }
 
@@ -96,9 +123,13 @@ impl Value<'_> {
         match (self, number) {
             (Self::Label(label), _) => Some((*label).cmp(text)),
             (Self::Text(own), _) => Some(own.as_str().cmp(text)),
-            (Self::Bytes(bytes), _) => Some(hexadecimal(bytes).cmp(&text.trim_start_matches("0x").to_lowercase())),
+            (Self::Bytes(bytes), _) => {
+                Some(hexadecimal(bytes).cmp(&text.trim_start_matches("0x").to_lowercase()))
+            }
             (Self::Boolean(truth, word), None) => {
-                let is_same = [word, &*truth.to_string()].iter().any(|own| own.eq_ignore_ascii_case(text));
+                let is_same = [word, &*truth.to_string()]
+                    .iter()
+                    .any(|own| own.eq_ignore_ascii_case(text));
                 Some(truth.cmp(&(*truth == is_same)))
             }
             (_, Some(number)) => self.compare(number),
@@ -133,7 +164,9 @@ impl Serialize for Value<'_> {
             Self::Text(text) => serializer.serialize_str(text),
             Self::Float(_) | Self::Bytes(_) => serializer.collect_str(self),
             Self::List(items) => serializer.collect_seq(items.iter().map(|item| &item.value)),
-            Self::Record(members) => serializer.collect_map(members.iter().map(|(name, it)| (name, &it.value))),
+            Self::Record(members) => {
+                serializer.collect_map(members.iter().map(|(name, it)| (name, &it.value)))
+            }
         }
     }
 }
@@ -149,8 +182,18 @@ pub struct Known<'d> {
 
 impl<'d> Known<'d> {
     pub fn get(&self, reference: &Reference) -> Option<&Value<'d>> {
-        let local = || self.locals.iter().rev().find(|(name, _)| *name == reference.name).map(|(_, field)| field);
-        reference.parameter.and_then(|id| self.parameters.get(id)?.as_ref()).or_else(local)?.select(reference)
+        let local = || {
+            self.locals
+                .iter()
+                .rev()
+                .find(|(name, _)| *name == reference.name)
+                .map(|(_, field)| field)
+        };
+        reference
+            .parameter
+            .and_then(|id| self.parameters.get(id)?.as_ref())
+            .or_else(local)?
+            .select(reference)
     }
 
     /// A comparison with what has no value does not hold.
@@ -172,18 +215,30 @@ impl<'d> Known<'d> {
     pub fn size(&self, size: &Size) -> Result<i64, String> {
         match size {
             Size::Fixed(size) => Ok(*size),
-            Size::Dynamic { of, slope, intercept } => match self.get(of).and_then(Value::number) {
+            Size::Dynamic {
+                of,
+                slope,
+                intercept,
+            } => match self.get(of).and_then(Value::number) {
                 Some(number) => Ok((slope * number + intercept) as i64),
-                None => Err(format!("a size depends on `{}`, which has no number yet", of.name)),
+                None => Err(format!(
+                    "a size depends on `{}`, which has no number yet",
+                    of.name
+                )),
             },
             Size::Chosen(sizes) => {
                 let chosen = sizes.iter().find(|(condition, _)| self.holds(condition));
-                chosen.map(|(_, size)| *size).ok_or_else(|| "none of a field's listed sizes applies".into())
+                chosen
+                    .map(|(_, size)| *size)
+                    .ok_or_else(|| "none of a field's listed sizes applies".into())
             }
         }
     }
 
     pub fn count(&self, size: &Size) -> Result<usize, String> {
-        self.size(size).and_then(|size| size.try_into().map_err(|_| format!("a size comes out as {size}")))
+        self.size(size).and_then(|size| {
+            size.try_into()
+                .map_err(|_| format!("a size comes out as {size}"))
+        })
     }
 }

@@ -35,13 +35,24 @@ pub struct Verifiers {
 impl Verifiers {
     /// Gives `None` for a command that has none. `downlink` lays out the craft's packets, if it sends any.
     pub fn of(xtce: &Arc<Xtce>, name: &str, downlink: Option<&Xtce>) -> Option<Self> {
-        let command = xtce.command(name).ok().filter(|command| !command.verifiers.is_empty())?;
-        let resolver = Resolver { xtce, layout: command.layout.as_ref().ok()?, downlink };
+        let command = xtce
+            .command(name)
+            .ok()
+            .filter(|command| !command.verifiers.is_empty())?;
+        let resolver = Resolver {
+            xtce,
+            layout: command.layout.as_ref().ok()?,
+            downlink,
+        };
         let (mut steps, mut unchecked) = (Vec::new(), Vec::new());
         // How much later than the last step a verifier that cannot be checked may have passed, in nanoseconds.
         let mut slack = 0_u64;
         for verifier in &command.verifiers {
-            let evidence = verifier.check.as_ref().map_err(Error::clone).and_then(|check| resolver.evidence(check));
+            let evidence = verifier
+                .check
+                .as_ref()
+                .map_err(Error::clone)
+                .and_then(|check| resolver.evidence(check));
             match (evidence, verifier.window.clone()) {
                 (Ok(evidence), Ok(mut window)) => {
                     if window.follows_previous {
@@ -49,7 +60,13 @@ impl Verifiers {
                     }
                     slack = 0;
                     let (stage, title) = (verifier.stage, verifier.title.clone());
-                    steps.push(Step { stage, title, evidence, window, progress: Progress::Waiting });
+                    steps.push(Step {
+                        stage,
+                        title,
+                        evidence,
+                        window,
+                        progress: Progress::Waiting,
+                    });
                 }
                 (Err(error), window) => {
                     slack = slack.saturating_add(window.map_or(0, |window| window.stop));
@@ -58,7 +75,12 @@ impl Verifiers {
                 (_, Err(error)) => unchecked.push(cannot_be_checked(&verifier.title, &error)),
             }
         }
-        Some(Self { xtce: xtce.clone(), command: command.path.clone(), steps, unchecked })
+        Some(Self {
+            xtce: xtce.clone(),
+            command: command.path.clone(),
+            steps,
+            unchecked,
+        })
     }
 
     /// A sentence for each verifier that cannot be checked, with its name, its line and the cause.
@@ -73,17 +95,32 @@ impl Verifiers {
 
     /// For a craft that stores commands, where the stages before the execution have long passed when that comes.
     pub fn without_early_stages(mut self) -> Self {
-        for step in self.steps.extract_if(.., |step| step.stage < Stage::Execution) {
-            self.unchecked.push(format!("{} cannot be checked: the craft stores the command first", step.title));
+        for step in self
+            .steps
+            .extract_if(.., |step| step.stage < Stage::Execution)
+        {
+            self.unchecked.push(format!(
+                "{} cannot be checked: the craft stores the command first",
+                step.title
+            ));
         }
         self
     }
 
     /// What one command must show. Its `arguments` have been checked.
     pub fn for_command(&self, arguments: &Arguments) -> Result<Verification> {
-        let layout = self.xtce.command(&self.command)?.layout.as_ref().map_err(Error::clone)?;
+        let layout = self
+            .xtce
+            .command(&self.command)?
+            .layout
+            .as_ref()
+            .map_err(Error::clone)?;
         let fields = self.xtce.write(layout, arguments, false)?.known.locals;
-        let arguments = BTreeMap::from_iter(fields.iter().map(|(name, field)| (*name, Sample::from(field))));
+        let arguments = BTreeMap::from_iter(
+            fields
+                .iter()
+                .map(|(name, field)| (*name, Sample::from(field))),
+        );
         let mut steps = self.steps.clone();
         for step in &mut steps {
             step.evidence.bind(&arguments)?;

@@ -49,14 +49,49 @@ impl Legacy {
         rules: &Rules,
         own_files: Vec<PathBuf>,
     ) -> Result<Self> {
-        let Request { start, epoch, duration, events, page, parameters, machine, faults, pokes, jitter, .. } = request;
+        let Request {
+            start,
+            epoch,
+            duration,
+            events,
+            page,
+            parameters,
+            machine,
+            faults,
+            pokes,
+            jitter,
+            ..
+        } = request;
         let mut hash = Sha256::new_with_prefix(format!(
             "{:?}",
-            (start, epoch, duration, events, page, parameters, machine.seed, faults, pokes, jitter)
+            (
+                start,
+                epoch,
+                duration,
+                events,
+                page,
+                parameters,
+                machine.seed,
+                faults,
+                pokes,
+                jitter
+            )
         ));
-        request.images.iter().for_each(|image| hash.update(format!("{image:?}")));
-        for file in host.files().iter().chain(&request.sequences).chain(&request.from) {
-            hash.update(if files::is_kept(file) { files::sha256(file)? } else { String::new() });
+        request
+            .images
+            .iter()
+            .for_each(|image| hash.update(format!("{image:?}")));
+        for file in host
+            .files()
+            .iter()
+            .chain(&request.sequences)
+            .chain(&request.from)
+        {
+            hash.update(if files::is_kept(file) {
+                files::sha256(file)?
+            } else {
+                String::new()
+            });
         }
         Ok(Self {
             craft: request.craft.clone(),
@@ -80,14 +115,24 @@ pub struct Forerunner {
 
 impl Forerunner {
     pub fn read(host: &Host, file: &Path) -> Result<Self> {
-        let Restored { world, pilot, zero, .. } = host.open_checkpoint(file)?;
-        let Some(flight) = pilot.and_then(|pilot| (pilot as Box<dyn Any>).downcast::<Flight>().ok()) else {
+        let Restored {
+            world, pilot, zero, ..
+        } = host.open_checkpoint(file)?;
+        let Some(flight) =
+            pilot.and_then(|pilot| (pilot as Box<dyn Any>).downcast::<Flight>().ok())
+        else {
             refuse!(
                 "{} has no date, as no sequence was being flown: write it with `validate --save-end`",
                 file.display()
             )
         };
-        Ok(Self { file: file.into(), world, flight: *flight, zero, saved_craft: None })
+        Ok(Self {
+            file: file.into(),
+            world,
+            flight: *flight,
+            zero,
+            saved_craft: None,
+        })
     }
 
     fn end(&self) -> Date {
@@ -113,9 +158,16 @@ impl Forerunner {
             );
         }
         let old = &self.flight.mission;
-        let delivered = |queue: usize| self.flight.queues.get(queue).map_or(0, |queue| queue.delivered);
+        let delivered = |queue: usize| {
+            self.flight
+                .queues
+                .get(queue)
+                .map_or(0, |queue| queue.delivered)
+        };
         mission.elapsed = old.elapsed + start.since(self.flight.start) as Time;
-        mission.earlier_commands = (0..old.queues()).map(|queue| old.index_in_chain(queue, delivered(queue))).collect();
+        mission.earlier_commands = (0..old.queues())
+            .map(|queue| old.index_in_chain(queue, delivered(queue)))
+            .collect();
         Ok(())
     }
 
@@ -131,7 +183,10 @@ impl Forerunner {
         let world = &mut *host.world()?;
         let subject = format!("cannot go on from {}", self.file.display());
         let about = |error: Error| error.about(&subject);
-        let (elapsed, old_elapsed) = (flight.mission.elapsed as Nanos, self.flight.mission.elapsed as Nanos);
+        let (elapsed, old_elapsed) = (
+            flight.mission.elapsed as Nanos,
+            self.flight.mission.elapsed as Nanos,
+        );
         let (first_zero, now) = (self.zero - old_elapsed, self.world.machine.now());
         self.compare_code(world, flight, images);
         self.note_unflown_commands(flight);
@@ -146,7 +201,8 @@ impl Forerunner {
         let events = std::mem::take(&mut self.world.events);
         world.events.inherit(events, |action, was_added_in_flight| {
             // Today's scripts have set the others again, unless the saved craft has taken their place.
-            (was_added_in_flight || self.saved_craft.is_some()) && own_files.iter().any(|file| file == action.file())
+            (was_added_in_flight || self.saved_craft.is_some())
+                && own_files.iter().any(|file| file == action.file())
         });
         if let Some(not_applied) = &self.saved_craft {
             let (file, craft) = (self.file.display(), craft_name(&flight.legacy.craft));
@@ -159,26 +215,41 @@ impl Forerunner {
             flight.legacy.edition = self.flight.legacy.edition.clone();
         }
 
-        flight.judge.begin(world, host.since_zero(now), flight.logs_changes)?;
+        flight
+            .judge
+            .begin(world, host.since_zero(now), flight.logs_changes)?;
         self.carry_timers(world, flight).map_err(about)
     }
 
     fn compare_code(&self, world: &World, flight: &mut Flight, images: &[(String, PathBuf)]) {
         let is_changed = |new: &&Arc<Program>| {
-            let Ok(memory) = self.world.machine.element(&world.machine.elements()[new.memory].name) else {
+            let Ok(memory) = self
+                .world
+                .machine
+                .element(&world.machine.elements()[new.memory].name)
+            else {
                 return false;
             };
-            self.world.programs.iter().all(|old| (old.memory, &old.sha256) != (memory, &new.sha256))
+            self.world
+                .programs
+                .iter()
+                .all(|old| (old.memory, &old.sha256) != (memory, &new.sha256))
         };
         let changed = world.programs.iter().filter(is_changed);
         let loaded = |(memory, file): &(String, PathBuf)| {
-            Some((world.handle(&format!("{memory}.data")).ok()?.element(), file.clone()))
+            Some((
+                world.handle(&format!("{memory}.data")).ok()?.element(),
+                file.clone(),
+            ))
         };
         let loaded = BTreeSet::from_iter(images.iter().filter_map(loaded));
-        let stale = changed.filter(|program| !loaded.contains(&(program.memory, program.file.clone())));
+        let stale =
+            changed.filter(|program| !loaded.contains(&(program.memory, program.file.clone())));
         for file in BTreeSet::from_iter(stale.map(|program| &program.file)) {
-            let message =
-                format!("{} has changed, and the craft goes on with the code that is in its memory", file.display());
+            let message = format!(
+                "{} has changed, and the craft goes on with the code that is in its memory",
+                file.display()
+            );
             flight.warn(Warning::new(0, message));
         }
     }
@@ -189,12 +260,17 @@ impl Forerunner {
         for queue in &self.flight.queues {
             let (delivered, others) = queue.commands.split_at(queue.delivered);
             let unsettled = delivered.iter().skip(queue.settled);
-            flight.inherited_commands += unsettled.filter(|command| command.executed.is_none()).count();
+            flight.inherited_commands += unsettled
+                .filter(|command| command.executed.is_none())
+                .count();
             undelivered += others.len();
         }
         if undelivered > 0 {
             let count = counted(undelivered, "command");
-            flight.warn(Warning::new(0, format!("the last flight ended with {count} never sent")));
+            flight.warn(Warning::new(
+                0,
+                format!("the last flight ended with {count} never sent"),
+            ));
         }
     }
 }

@@ -20,7 +20,10 @@ use crate::{Result, files};
 /// A hash of the built-in ones among a craft's files, which tells one release's craft from another's.
 pub fn edition_of(own_files: &[PathBuf]) -> Result<String> {
     let mut hash = Sha256::new();
-    for file in own_files.iter().filter(|file| file.starts_with(files::BUILT_IN)) {
+    for file in own_files
+        .iter()
+        .filter(|file| file.starts_with(files::BUILT_IN))
+    {
         hash.update(files::read_bytes(file)?);
     }
     Ok(files::hexadecimal(&hash.finalize()))
@@ -48,14 +51,20 @@ impl Forerunner {
                 "cannot go on from {file}: another release's `{craft}` saved it, with another value of `{parameter}`"
             );
         }
-        restored.world.rewind_to_creation(&|file| saved.own_files.iter().any(|own| own == file))?;
+        restored
+            .world
+            .rewind_to_creation(&|file| saved.own_files.iter().any(|own| own == file))?;
         restored.pilot = None;
         restored.zero = 0;
         host.adopt(restored)?;
         host.keep_notices(true);
 
         let mut desk = desk.lock();
-        let mission = Mission { elapsed: 0, earlier_commands: Vec::new(), ..self.flight.mission.clone() };
+        let mission = Mission {
+            elapsed: 0,
+            earlier_commands: Vec::new(),
+            ..self.flight.mission.clone()
+        };
         desk.zero = mission.boot;
         desk.mission = Some(mission);
 
@@ -64,9 +73,17 @@ impl Forerunner {
         let mut not_applied = Vec::new();
         desk.rules.logged.retain(|input| !is_missing(input));
         desk.rules.rules.retain(|rule| {
-            let inputs = rule.conditions().flat_map(|condition| condition.inputs()).chain(rule.shown.clone());
-            let Some(input) = inputs.into_iter().find(is_missing) else { return true };
-            let message = format!("{} is not applied, as the saved craft has no `{}`", rule.name, input.path);
+            let inputs = rule
+                .conditions()
+                .flat_map(|condition| condition.inputs())
+                .chain(rule.shown.clone());
+            let Some(input) = inputs.into_iter().find(is_missing) else {
+                return true;
+            };
+            let message = format!(
+                "{} is not applied, as the saved craft has no `{}`",
+                rule.name, input.path
+            );
             not_applied.push(Unchecked::new(UncheckedKind::Rule, &rule.name, message));
             false
         });

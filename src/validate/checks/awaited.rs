@@ -24,10 +24,24 @@ pub struct Awaited {
 }
 
 impl Awaited {
-    pub fn add(&mut self, position: usize, variables: &[usize], evaluation: Evaluation, look: Time) {
-        self.by_variable.extend(variables.iter().map(|&variable| (variable, position)));
+    pub fn add(
+        &mut self,
+        position: usize,
+        variables: &[usize],
+        evaluation: Evaluation,
+        look: Time,
+    ) {
+        self.by_variable
+            .extend(variables.iter().map(|&variable| (variable, position)));
         self.by_look.insert((look, position));
-        self.entries.insert(position, Entry { evaluation, variables: variables.into(), look });
+        self.entries.insert(
+            position,
+            Entry {
+                evaluation,
+                variables: variables.into(),
+                look,
+            },
+        );
     }
 
     pub fn remove(&mut self, position: usize) -> Option<Evaluation> {
@@ -52,14 +66,21 @@ impl Awaited {
     }
 
     pub fn due_by(&self, time: Time) -> impl Iterator<Item = usize> {
-        self.by_look.range(..=(time, usize::MAX)).map(|(_, position)| *position)
+        self.by_look
+            .range(..=(time, usize::MAX))
+            .map(|(_, position)| *position)
     }
 
     pub fn readers_of(&self, variable: usize) -> impl Iterator<Item = usize> {
-        self.by_variable.range((variable, 0)..(variable + 1, 0)).map(|(_, position)| *position)
+        self.by_variable
+            .range((variable, 0)..(variable + 1, 0))
+            .map(|(_, position)| *position)
     }
 
     pub fn into_evaluations(self) -> BTreeMap<usize, Evaluation> {
-        self.entries.into_iter().map(|(position, entry)| (position, entry.evaluation)).collect()
+        self.entries
+            .into_iter()
+            .map(|(position, entry)| (position, entry.evaluation))
+            .collect()
     }
 }

@@ -93,14 +93,19 @@ fn instructions(programs: &[Arc<Program>]) -> BTreeMap<ElementId, Addresses> {
     for program in programs.iter().filter(|program| program.has_source()) {
         let known = all.entry(program.memory).or_default();
         // A later image lies over the earlier ones.
-        *known = known.without(&program.loaded).with(&program.code_in_memory());
+        *known = known
+            .without(&program.loaded)
+            .with(&program.code_in_memory());
     }
     all
 }
 
 impl CodeWatch {
     pub fn new(declared: Declarations) -> Self {
-        Self { declared, ..Self::default() }
+        Self {
+            declared,
+            ..Self::default()
+        }
     }
 
     /// Has the machine record each change to code from now on, unless it does so already.
@@ -110,8 +115,9 @@ impl CodeWatch {
         }
         self.since = Some(now);
         let in_machine = |declared: &[(String, Addresses)]| {
-            let resolve =
-                |(name, addresses): &(String, Addresses)| Some((world.machine.element(name).ok()?, addresses.clone()));
+            let resolve = |(name, addresses): &(String, Addresses)| {
+                Some((world.machine.element(name).ok()?, addresses.clone()))
+            };
             Vec::from_iter(declared.iter().filter_map(resolve))
         };
         let declared_code = in_machine(&self.declared.code);
@@ -122,12 +128,19 @@ impl CodeWatch {
             let known = code.entry(*memory).or_default();
             *known = known.with(addresses);
         }
-        self.list_unknown_code(world, &code, &declared_code.iter().map(|(memory, _)| *memory).collect());
+        self.list_unknown_code(
+            world,
+            &code,
+            &declared_code.iter().map(|(memory, _)| *memory).collect(),
+        );
         for (memory, addresses) in writable {
-            code.entry(memory).and_modify(|known| *known = known.without(&addresses));
+            code.entry(memory)
+                .and_modify(|known| *known = known.without(&addresses));
         }
         for (memory, addresses) in code {
-            world.monitors.guard_code(&mut world.machine, memory, addresses);
+            world
+                .monitors
+                .guard_code(&mut world.machine, memory, addresses);
         }
     }
 
@@ -143,15 +156,27 @@ impl CodeWatch {
             let is_known = program.has_source() || declared.contains(&program.memory);
             if !is_known && !program.loaded.without(&known).ranges().is_empty() {
                 let (memory, file) = (name(program.memory), program.file.display());
-                let message = format!("`{memory}` holds {file}, whose code cannot be told from its data");
-                self.unchecked.push(Unchecked::new(UncheckedKind::Code, memory, message));
+                let message =
+                    format!("`{memory}` holds {file}, whose code cannot be told from its data");
+                self.unchecked
+                    .push(Unchecked::new(UncheckedKind::Code, memory, message));
             }
         }
         for (&processor, listing) in &world.directory().listings {
-            let reaches_code = listing.map.iter().any(|(_, memory)| code.contains_key(memory));
+            let reaches_code = listing
+                .map
+                .iter()
+                .any(|(_, memory)| code.contains_key(memory));
             if listing.programs.is_empty() && !reaches_code {
-                let message = format!("no image or declaration shows where the code of `{}` lies", name(processor));
-                self.unchecked.push(Unchecked::new(UncheckedKind::Code, name(processor), message));
+                let message = format!(
+                    "no image or declaration shows where the code of `{}` lies",
+                    name(processor)
+                );
+                self.unchecked.push(Unchecked::new(
+                    UncheckedKind::Code,
+                    name(processor),
+                    message,
+                ));
             }
         }
     }
@@ -176,11 +201,22 @@ impl CodeWatch {
                 && time - last <= LONGEST_GAP
                 && last_execution.is_none_or(|executed| executed <= last)
         };
-        match self.patches.iter_mut().rev().take(OPEN_PATCHES).find(is_continued) {
+        match self
+            .patches
+            .iter_mut()
+            .rev()
+            .take(OPEN_PATCHES)
+            .find(is_continued)
+        {
             Some(patch) => patch.times.push(time),
             None => {
                 let first = describe(world, memory, change);
-                self.patches.push(Patch { memory, writer: change.by, first, times: vec![time] });
+                self.patches.push(Patch {
+                    memory,
+                    writer: change.by,
+                    first,
+                    times: vec![time],
+                });
             }
         }
     }
@@ -205,7 +241,13 @@ impl CodeWatch {
                 more => format!("{}, and made {}", patch.first, counted(more, "more change")),
             };
             let (start, end) = (patch.times[0], Some(patch.end()));
-            Finding { check: CODE_OVERWRITTEN, start, end, blame: Blame::LastExecuted, message }
+            Finding {
+                check: CODE_OVERWRITTEN,
+                start,
+                end,
+                blame: Blame::LastExecuted,
+                message,
+            }
         })
     }
 }
@@ -216,10 +258,25 @@ impl Patch {
     }
 }
 
-fn describe(world: &World, memory: ElementId, &Overwrite { by, address, old, value }: &Overwrite) -> String {
+fn describe(
+    world: &World,
+    memory: ElementId,
+    &Overwrite {
+        by,
+        address,
+        old,
+        value,
+    }: &Overwrite,
+) -> String {
     let name = |element: ElementId| &world.machine.elements()[element].name;
-    let writer = by.map_or("a poke or a fault".into(), |writer| format!("`{}`", name(writer)));
-    let mut programs = world.programs.iter().rev().filter(|program| program.memory == memory);
+    let writer = by.map_or("a poke or a fault".into(), |writer| {
+        format!("`{}`", name(writer))
+    });
+    let mut programs = world
+        .programs
+        .iter()
+        .rev()
+        .filter(|program| program.memory == memory);
     let source = programs.find_map(|program| program.source_in_memory(address));
     let source = source.map(|line| format!(" ({line})")).unwrap_or_default();
     format!(

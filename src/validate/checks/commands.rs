@@ -13,15 +13,24 @@ impl Flight {
     pub(super) fn early_commands(&self) -> Vec<Finding> {
         let mut findings = Vec::new();
         for (id, command) in self.commands() {
-            let Some(executed) = command.executed else { continue };
+            let Some(executed) = command.executed else {
+                continue;
+            };
             let when = match command.due {
                 Some(due) if due <= executed => continue,
                 Some(due) => format!("{} s before it was due", Seconds(due - executed)),
-                None if command.cancelled.is_some() => "after a failed command had ended its sequence".into(),
+                None if command.cancelled.is_some() => {
+                    "after a failed command had ended its sequence".into()
+                }
                 None => "before it was due".into(),
             };
             let message = format!("{} was executed {when}", command.planned.stem);
-            findings.push(Finding::instant(EARLY, executed, Blame::Command(id), message));
+            findings.push(Finding::instant(
+                EARLY,
+                executed,
+                Blame::Command(id),
+                message,
+            ));
         }
         findings
     }
@@ -33,13 +42,26 @@ impl Flight {
             repeats.entry(id).or_default().push(time);
         }
         repeats.into_iter().map(|(id, times)| {
-            let message = format!("{} was executed {} times", self.command(id).planned.stem, 1 + times.len());
-            Finding { check: REPEATED, start: times[0], end: times.last().copied(), blame: Blame::Command(id), message }
+            let message = format!(
+                "{} was executed {} times",
+                self.command(id).planned.stem,
+                1 + times.len()
+            );
+            Finding {
+                check: REPEATED,
+                start: times[0],
+                end: times.last().copied(),
+                blame: Blame::Command(id),
+                message,
+            }
         })
     }
 
     /// One finding for each command. A replacement that has broken a wait is reported as that alone.
-    pub(super) fn missed_effects(&self, broken_waits: &BTreeMap<CommandId, Finding>) -> Vec<Finding> {
+    pub(super) fn missed_effects(
+        &self,
+        broken_waits: &BTreeMap<CommandId, Finding>,
+    ) -> Vec<Finding> {
         let mut findings = BTreeMap::new();
         for verification in &self.effects.verifications {
             let id = verification.command;
@@ -49,20 +71,34 @@ impl Flight {
                 (Some((time, Fate::Replaced)), Some((_, other)))
                     if other.0 != id.0 && !broken_waits.contains_key(&id) =>
                 {
-                    (*time, format!("{} before it had had its effect", self.replaced_by(other)))
+                    (
+                        *time,
+                        format!("{} before it had had its effect", self.replaced_by(other)),
+                    )
                 }
                 _ => continue,
             };
             let message = format!("{} {cause}", self.command(id).planned.stem);
             let (start, blame) = (verification.executed, Blame::Command(id));
-            findings.entry(id).or_insert(Finding { check: NO_EFFECT, start, end: Some(end), blame, message });
+            findings.entry(id).or_insert(Finding {
+                check: NO_EFFECT,
+                start,
+                end: Some(end),
+                blame,
+                message,
+            });
         }
         findings.into_values().collect()
     }
 
     fn replaced_by(&self, other: CommandId) -> String {
         let other = &self.command(other).planned;
-        format!("was replaced by the {} of {}:{}", other.stem, self.file_of(other), other.line)
+        format!(
+            "was replaced by the {} of {}:{}",
+            other.stem,
+            self.file_of(other),
+            other.line
+        )
     }
 
     /// By the command that was waited for.
@@ -88,7 +124,10 @@ impl Flight {
         }
         let finding = |(id, cause): (CommandId, String)| {
             let message = format!("{} {cause}", self.command(id).planned.stem);
-            (id, Finding::instant(INCOMPLETE, waits[&id].end, Blame::Command(id), message))
+            (
+                id,
+                Finding::instant(INCOMPLETE, waits[&id].end, Blame::Command(id), message),
+            )
         };
         causes.into_iter().map(finding).collect()
     }
@@ -98,7 +137,10 @@ impl Flight {
         if let Some((time, other)) = verification.replaced
             && time < wait.end
         {
-            return Some(format!("{} before the wait for it ended", self.replaced_by(other)));
+            return Some(format!(
+                "{} before the wait for it ended",
+                self.replaced_by(other)
+            ));
         }
         match verification.outcome {
             Some((time, Fate::Seen)) if time <= wait.end => None,

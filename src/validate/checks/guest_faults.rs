@@ -16,11 +16,25 @@ pub struct GuestFault {
 
 impl GuestFault {
     pub fn new(time: Time, element: &str, fault: &Fault) -> Self {
-        Self { time, message: format!("`{element}`: {fault}"), is_last_recorded: fault.last_recorded }
+        Self {
+            time,
+            message: format!("`{element}`: {fault}"),
+            is_last_recorded: fault.last_recorded,
+        }
     }
 
     pub(super) fn finding(&self) -> Finding {
-        let end = if self.is_last_recorded { None } else { Some(self.time) };
-        Finding { check: GUEST_FAULT, start: self.time, end, blame: Blame::LastExecuted, message: self.message.clone() }
+        let end = if self.is_last_recorded {
+            None
+        } else {
+            Some(self.time)
+        };
+        Finding {
+            check: GUEST_FAULT,
+            start: self.time,
+            end,
+            blame: Blame::LastExecuted,
+            message: self.message.clone(),
+        }
     }
 }

@@ -29,7 +29,14 @@ const CODE_OVERWRITTEN: &str = "CODE_OVERWRITTEN";
 const GUEST_FAULT: &str = "GUEST_FAULT";
 
 /// The checks that no craft can replace.
-pub const NAMES: [&str; 6] = [EARLY, REPEATED, NO_EFFECT, INCOMPLETE, CODE_OVERWRITTEN, GUEST_FAULT];
+pub const NAMES: [&str; 6] = [
+    EARLY,
+    REPEATED,
+    NO_EFFECT,
+    INCOMPLETE,
+    CODE_OVERWRITTEN,
+    GUEST_FAULT,
+];
 
 /// A violation of a built-in check.
 pub struct Finding {
@@ -52,21 +59,40 @@ pub enum Blame {
 
 impl Finding {
     fn instant(check: &'static str, time: Time, blame: Blame, message: String) -> Self {
-        Self { check, start: time, end: Some(time), blame, message }
+        Self {
+            check,
+            start: time,
+            end: Some(time),
+            blame,
+            message,
+        }
     }
 }
 
 impl Flight {
     /// Gives the checks what has happened since they were last given anything. A command of the craft's own instant is
     /// left for later, as the changes of that instant are still to be told.
-    pub fn check(&mut self, host: &Host, sightings: Vec<Sighting>, incidents: &[Record]) -> Result<()> {
+    pub fn check(
+        &mut self,
+        host: &Host,
+        sightings: Vec<Sighting>,
+        incidents: &[Record],
+    ) -> Result<()> {
         let mut executions = Vec::new();
         let mut news = Vec::new();
         let past = self.executions_by(self.now - 1);
         for &(time, command) in past.iter().skip(self.effects.executions_taken) {
             let planned = &self.command(command).planned;
-            executions.extend(planned.effects.map(|list| Execution { time, command, list }));
-            news.extend(planned.verifiers.map(|position| (time, News::Executed(command, position))));
+            executions.extend(planned.effects.map(|list| Execution {
+                time,
+                command,
+                list,
+            }));
+            news.extend(
+                planned
+                    .verifiers
+                    .map(|position| (time, News::Executed(command, position))),
+            );
         }
         self.effects.executions_taken = past.len();
 
@@ -76,16 +102,30 @@ impl Flight {
             match &record.entry {
                 Entry::Fault(fault) => {
                     let element = &world.machine.elements()[record.element].name;
-                    self.guest_faults.push(GuestFault::new(time, element, fault));
+                    self.guest_faults
+                        .push(GuestFault::new(time, element, fault));
                 }
                 Entry::Overwrite(change) => {
-                    let last_execution = self.executions_by(time).last().map(|(executed, _)| *executed);
-                    self.code.note(&world, time, record.element, change, last_execution);
+                    let last_execution = self
+                        .executions_by(time)
+                        .last()
+                        .map(|(executed, _)| *executed);
+                    self.code
+                        .note(&world, time, record.element, change, last_execution);
                     host.excuse_heap(2 * size_of::<Time>());
                 }
                 Entry::Sight { sight, .. } => {
                     if let Occurrence::Sent { port, message, .. } = &sight.occurrence {
-                        news.push((time, News::Sent(End { element: record.element, port: *port }, message.bytes())));
+                        news.push((
+                            time,
+                            News::Sent(
+                                End {
+                                    element: record.element,
+                                    port: *port,
+                                },
+                                message.bytes(),
+                            ),
+                        ));
                     }
                 }
                 _ => {}

@@ -71,17 +71,26 @@ impl VerifierWatch {
         if !self.of_stems.contains_key(stem) {
             let verifiers = self.verifiers_of(dictionary, mission, stem)?;
             let causes = verifiers.iter().flat_map(|verifiers| verifiers.unchecked());
-            self.unchecked.extend(causes.map(|cause| (stem.into(), cause.clone())));
+            self.unchecked
+                .extend(causes.map(|cause| (stem.into(), cause.clone())));
             self.of_stems.insert(stem.into(), verifiers);
         }
-        let Some(verifiers) = self.of_stems[stem].as_ref().filter(|verifiers| verifiers.can_be_checked()) else {
+        let Some(verifiers) = self.of_stems[stem]
+            .as_ref()
+            .filter(|verifiers| verifiers.can_be_checked())
+        else {
             return Ok(None);
         };
         self.expected.push(verifiers.for_command(arguments)?);
         Ok(Some(self.expected.len() - 1))
     }
 
-    fn verifiers_of(&mut self, dictionary: &Dictionary, mission: &Mission, stem: &str) -> Result<Option<Verifiers>> {
+    fn verifiers_of(
+        &mut self,
+        dictionary: &Dictionary,
+        mission: &Mission,
+        stem: &str,
+    ) -> Result<Option<Verifiers>> {
         let without_packets = dictionary.verifiers(stem, None);
         if without_packets.is_none() || mission.downlinks.is_empty() || !dictionary.has_packets() {
             return Ok(without_packets);
@@ -90,7 +99,11 @@ impl VerifierWatch {
             self.downlink_source = Some(dictionary.downlink_source()?);
         }
         let verifiers = dictionary.verifiers(stem, self.downlink()?.as_deref());
-        Ok(if mission.stored { verifiers.map(Verifiers::without_early_stages) } else { verifiers })
+        Ok(if mission.stored {
+            verifiers.map(Verifiers::without_early_stages)
+        } else {
+            verifiers
+        })
     }
 
     fn downlink(&mut self) -> Result<Option<Arc<Xtce>>> {
@@ -108,7 +121,10 @@ impl VerifierWatch {
         for path in &mission.downlinks {
             let end = world.machine.port(path)?;
             let target = (end.element, Interest::Messages(Some(end.port)));
-            world.monitors.add_lookout(&mut world.machine, Lookout::new(path, vec![target], Reaction::Keep))?;
+            world.monitors.add_lookout(
+                &mut world.machine,
+                Lookout::new(path, vec![target], Reaction::Keep),
+            )?;
         }
         Ok(())
     }
@@ -132,7 +148,9 @@ impl VerifierWatch {
     }
 
     fn hear(&mut self, port: End, bytes: &[u8], time: Time) -> Result<()> {
-        let Some(xtce) = self.downlink()? else { return Ok(()) };
+        let Some(xtce) = self.downlink()? else {
+            return Ok(());
+        };
         let framer = self.framers.entry((port.element, port.port)).or_default();
         framer.push(bytes);
         while let Some(piece) = framer.next(false) {
@@ -149,11 +167,20 @@ impl VerifierWatch {
 
     /// Closes the windows that end by `time`, in their order, so that each is settled at its own end.
     fn pass_time(&mut self, time: Time) {
-        let window_end = |(_, executed, verification): &(CommandId, Time, Verification)| match verification.status() {
-            Status::Pending { until } => Some(executed.saturating_add_unsigned(*until)),
-            _ => None,
-        };
-        while let Some(end) = self.pending.iter().filter_map(window_end).min().filter(|&end| end <= time) {
+        let window_end =
+            |(_, executed, verification): &(CommandId, Time, Verification)| match verification
+                .status()
+            {
+                Status::Pending { until } => Some(executed.saturating_add_unsigned(*until)),
+                _ => None,
+            };
+        while let Some(end) = self
+            .pending
+            .iter()
+            .filter_map(window_end)
+            .min()
+            .filter(|&end| end <= time)
+        {
             for (_, executed, verification) in &mut self.pending {
                 verification.advance((end - *executed).max(0).unsigned_abs());
             }
@@ -162,29 +189,42 @@ impl VerifierWatch {
     }
 
     fn settle(&mut self, time: Time) {
-        let is_over =
-            |(.., verification): &mut (_, _, Verification)| !matches!(verification.status(), Status::Pending { .. });
+        let is_over = |(.., verification): &mut (_, _, Verification)| {
+            !matches!(verification.status(), Status::Pending { .. })
+        };
         for (command, executed, verification) in self.pending.extract_if(.., is_over) {
-            self.settled.push(Settled { command, executed, time, status: verification.status().clone() });
+            self.settled.push(Settled {
+                command,
+                executed,
+                time,
+                status: verification.status().clone(),
+            });
         }
     }
 
     /// When the last verification was settled, once none is pending.
     pub fn settled(&self) -> Option<Time> {
-        self.pending.is_empty().then(|| self.settled.last().map_or(0, |last| last.time))
+        self.pending
+            .is_empty()
+            .then(|| self.settled.last().map_or(0, |last| last.time))
     }
 
     /// The commands whose verifiers are still pending, or can no longer be judged.
     pub fn awaited(&self) -> impl Iterator<Item = CommandId> {
-        self.pending.iter().map(|(command, ..)| *command).chain(self.lost.iter().map(|(command, _)| *command))
+        self.pending
+            .iter()
+            .map(|(command, ..)| *command)
+            .chain(self.lost.iter().map(|(command, _)| *command))
     }
 
     /// The commands that neither failed nor were verified, each with the cause.
     pub fn unverified(&self) -> impl Iterator<Item = (CommandId, &str)> {
-        self.settled.iter().filter_map(|settled| match &settled.status {
-            Status::Unverified(cause) => Some((settled.command, cause.as_str())),
-            _ => None,
-        })
+        self.settled
+            .iter()
+            .filter_map(|settled| match &settled.status {
+                Status::Unverified(cause) => Some((settled.command, cause.as_str())),
+                _ => None,
+            })
     }
 
     /// Forgets what happened from `now` on. Packets are not kept, so what was pending then can never be settled.
@@ -193,7 +233,10 @@ impl VerifierWatch {
             .settled
             .extract_if(.., |settled| settled.time >= now)
             .map(|settled| (settled.command, settled.executed));
-        let pending = self.pending.drain(..).map(|(command, executed, _)| (command, executed));
+        let pending = self
+            .pending
+            .drain(..)
+            .map(|(command, executed, _)| (command, executed));
         self.lost.extend(undone.chain(pending));
         self.lost.retain(|(_, executed)| *executed < now);
         self.framers.clear();
@@ -203,16 +246,28 @@ impl VerifierWatch {
 
 impl Flight {
     pub(super) fn failed_verifiers(&self) -> impl Iterator<Item = Finding> {
-        self.verifiers.settled.iter().filter_map(|&Settled { command, executed, time, ref status }| {
-            let Status::Failed(cause) = status else { return None };
-            let message = format!("{} was not verified: {cause}", self.command(command).planned.stem);
-            Some(Finding {
-                check: NO_EFFECT,
-                start: executed,
-                end: Some(time),
-                blame: Blame::Command(command),
-                message,
-            })
-        })
+        self.verifiers.settled.iter().filter_map(
+            |&Settled {
+                 command,
+                 executed,
+                 time,
+                 ref status,
+             }| {
+                let Status::Failed(cause) = status else {
+                    return None;
+                };
+                let message = format!(
+                    "{} was not verified: {cause}",
+                    self.command(command).planned.stem
+                );
+                Some(Finding {
+                    check: NO_EFFECT,
+                    start: executed,
+                    end: Some(time),
+                    blame: Blame::Command(command),
+                    message,
+                })
+            },
+        )
     }
 }

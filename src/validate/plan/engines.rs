@@ -62,7 +62,10 @@ impl Engines {
     /// Notes a step of the engine's sequence.
     pub fn occupy(&mut self, engine: usize, step: Busy) {
         let busy = self.0[engine - 1].get_or_insert(step);
-        *busy = Busy { is_unsure: step.is_unsure, until: busy.until.max(step.until) };
+        *busy = Busy {
+            is_unsure: step.is_unsure,
+            until: busy.until.max(step.until),
+        };
     }
 
     /// The engine that `@ENGINE` names, if it names one.
@@ -71,13 +74,16 @@ impl Engines {
         match number {
             None | Some(ANY_ENGINE) => Ok(None),
             Some(number) if (1..=count as i64).contains(&number) => Ok(Some(number as usize)),
-            Some(number) => refuse!("there is no engine {number}: the craft has 1 to {count}, and {ANY_ENGINE} is any"),
+            Some(number) => refuse!(
+                "there is no engine {number}: the craft has 1 to {count}, and {ANY_ENGINE} is any"
+            ),
         }
     }
 
     /// The engine for a sequence that starts at `start`. Where that is not sure to be free, the flight will show.
     pub fn choose(&self, named: Option<usize>, start: Busy) -> Result<usize> {
-        let may_be_free = |engine: usize| self.0[engine - 1].is_none_or(|busy| busy.until <= start.until);
+        let may_be_free =
+            |engine: usize| self.0[engine - 1].is_none_or(|busy| busy.until <= start.until);
         if let Some(engine) = named {
             if !may_be_free(engine) && !start.is_unsure {
                 refuse!("engine {engine} is still running another sequence");
@@ -86,13 +92,25 @@ impl Engines {
         }
         // One that is sure to be free again comes first, which keeps unused engines for the steps that name them.
         let preference = |&engine: &usize| match self.0[engine - 1] {
-            Some(Busy { is_unsure: false, until }) => (0, until),
+            Some(Busy {
+                is_unsure: false,
+                until,
+            }) => (0, until),
             None => (1, 0),
-            Some(Busy { is_unsure: true, until }) => (2, until),
+            Some(Busy {
+                is_unsure: true,
+                until,
+            }) => (2, until),
         };
-        match (1..=self.0.len()).filter(|&engine| may_be_free(engine)).min_by_key(preference) {
+        match (1..=self.0.len())
+            .filter(|&engine| may_be_free(engine))
+            .min_by_key(preference)
+        {
             Some(engine) => Ok(engine),
-            None => refuse!("the craft runs at most {} sequence(s) at once, and all are still running", self.0.len()),
+            None => refuse!(
+                "the craft runs at most {} sequence(s) at once, and all are still running",
+                self.0.len()
+            ),
         }
     }
 }

@@ -28,10 +28,23 @@ pub struct Started {
 
 impl Started {
     /// Counts one more, before its commands are made. Gives its bytes.
-    pub fn admit(&mut self, sequence: &Sequence, values: &[Argument], depth: usize) -> Result<usize> {
+    pub fn admit(
+        &mut self,
+        sequence: &Sequence,
+        values: &[Argument],
+        depth: usize,
+    ) -> Result<usize> {
         let (steps, bytes) = sequence.size_with(values);
-        *self = Self { count: self.count + 1, steps: self.steps + steps, bytes: self.bytes + bytes };
-        if depth > MAX_DEPTH || self.count > MAX_STARTS || self.steps > MAX_STEPS || self.bytes > MAX_BYTES {
+        *self = Self {
+            count: self.count + 1,
+            steps: self.steps + steps,
+            bytes: self.bytes + bytes,
+        };
+        if depth > MAX_DEPTH
+            || self.count > MAX_STARTS
+            || self.steps > MAX_STEPS
+            || self.bytes > MAX_BYTES
+        {
             refuse!(
                 "sequences may start others {MAX_DEPTH} deep, {MAX_STARTS} times, and to {MAX_STEPS} steps and {} MiB in all",
                 MAX_BYTES >> 20
@@ -87,10 +100,14 @@ impl Complaints {
     /// Fails with the errors, by file and line.
     pub fn in_order_of(mut self, files: &[PathBuf]) -> Result<()> {
         let place = |error: &Error| {
-            error.problems()[0].place.as_ref().map(|it| (files.iter().position(|file| *file == it.file), it.line))
+            error.problems()[0]
+                .place
+                .as_ref()
+                .map(|it| (files.iter().position(|file| *file == it.file), it.line))
         };
         self.errors.sort_by_cached_key(place);
-        let cut = (self.found > MAX_FOUND).then(|| Error::new("stopped, as these errors keep coming back"));
+        let cut = (self.found > MAX_FOUND)
+            .then(|| Error::new("stopped, as these errors keep coming back"));
         Error::gather(self.errors.into_iter().chain(cut))
     }
 }

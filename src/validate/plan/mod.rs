@@ -144,24 +144,43 @@ pub struct Sequences {
 }
 
 /// Reads every sequence. One with no date of its own starts at `usual_start`.
-pub fn read(request: &Request, mission: &Mission, usual_start: Date, host: &Host) -> Result<Sequences> {
+pub fn read(
+    request: &Request,
+    mission: &Mission,
+    usual_start: Date,
+    host: &Host,
+) -> Result<Sequences> {
     let files = &request.sequences;
     if files.len() > mission.sequences {
-        refuse!("the craft runs at most {} sequence(s) at once, not {}", mission.sequences, files.len());
+        refuse!(
+            "the craft runs at most {} sequence(s) at once, not {}",
+            mission.sequences,
+            files.len()
+        );
     }
-    if request.duration.is_some_and(|duration| duration == 0 || duration > MAX_FLIGHT) {
-        refuse!("--for must be above zero, and at most {} d", MAX_FLIGHT / DAY);
+    if request
+        .duration
+        .is_some_and(|duration| duration == 0 || duration > MAX_FLIGHT)
+    {
+        refuse!(
+            "--for must be above zero, and at most {} d",
+            MAX_FLIGHT / DAY
+        );
     }
     let mut errors = Vec::new();
     let heap = host.console.heap_size();
     let mut read_one = |file: &PathBuf| {
-        let (commands, mut refusals) =
-            sequence::read(file).map_or_else(|error| (Vec::new(), vec![error]), |it| it.commands_to_fly());
+        let (commands, mut refusals) = sequence::read(file)
+            .map_or_else(|error| (Vec::new(), vec![error]), |it| it.commands_to_fly());
         if commands.iter().all(|command| command.role == Role::Note)
             && refusals.is_empty()
             && request.duration.is_none()
         {
-            refusals.push(Error::at(file, 1, "the sequence has no commands; to fly the craft without any, give --for"));
+            refusals.push(Error::at(
+                file,
+                1,
+                "the sequence has no commands; to fly the craft without any, give --for",
+            ));
         }
         errors.append(&mut refusals);
         commands
@@ -172,14 +191,32 @@ pub fn read(request: &Request, mission: &Mission, usual_start: Date, host: &Host
 
     // A first `E` tag sets the start only for want of --start.
     let epoch = request.epoch.filter(|_| request.start.is_none());
-    let first_dates: Vec<_> = sequences.iter().map(|commands| first_date(commands, epoch)).collect();
-    let common = request.start.or(first_dates.iter().flatten().min().copied()).unwrap_or(usual_start);
-    let starts: Vec<_> = first_dates.into_iter().map(|date| date.unwrap_or(common)).collect();
-    Ok(Sequences { commands: sequences, start: starts.iter().copied().min().unwrap_or(common), starts, errors })
+    let first_dates: Vec<_> = sequences
+        .iter()
+        .map(|commands| first_date(commands, epoch))
+        .collect();
+    let common = request
+        .start
+        .or(first_dates.iter().flatten().min().copied())
+        .unwrap_or(usual_start);
+    let starts: Vec<_> = first_dates
+        .into_iter()
+        .map(|date| date.unwrap_or(common))
+        .collect();
+    Ok(Sequences {
+        commands: sequences,
+        start: starts.iter().copied().min().unwrap_or(common),
+        starts,
+        errors,
+    })
 }
 
 fn first_date(commands: &[Command], epoch: Option<Date>) -> Option<Date> {
-    match commands.iter().find(|command| command.time != Timing::Immediate)?.time {
+    match commands
+        .iter()
+        .find(|command| command.time != Timing::Immediate)?
+        .time
+    {
         Timing::Absolute(date) => Some(date),
         Timing::Epoch(offset) => Some(epoch?.after(offset.into())),
         _ => None,

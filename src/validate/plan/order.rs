@@ -24,8 +24,17 @@ impl Order<'_> {
     /// `packet` is the command as the dictionary lays it out, if it does.
     pub fn encode(&self, mission: &Mission, packet: Option<Result<Blob>>) -> Result<Blob> {
         if self.sequencing.leaves_date_to_ground(mission) {
-            let sequencing = Sequencing { waits: false, ..self.sequencing };
-            return Self { origin: Origin::Completion, offset: 0, sequencing, ..*self }.encode(mission, packet);
+            let sequencing = Sequencing {
+                waits: false,
+                ..self.sequencing
+            };
+            return Self {
+                origin: Origin::Completion,
+                offset: 0,
+                sequencing,
+                ..*self
+            }
+            .encode(mission, packet);
         }
         let clock = match (&mission.correlation, self.origin) {
             (Some(Correlation { kernel, zero }), Origin::Zero) => {
@@ -34,7 +43,9 @@ impl Order<'_> {
             _ => None,
         };
         let Some(hook) = &mission.encode else {
-            return packet.unwrap_or_else(|| refuse!("the craft's `mission` needs `encode`, or commands from XTCE"));
+            return packet.unwrap_or_else(|| {
+                refuse!("the craft's `mission` needs `encode`, or commands from XTCE")
+            });
         };
         let from = match self.origin {
             Origin::Zero => "zero",
@@ -47,30 +58,52 @@ impl Order<'_> {
             ("args".into(), from_json(self.arguments)?),
             ("from".into(), from.into()),
             ("waits".into(), self.sequencing.waits.into()),
-            ("ends_on_failure".into(), self.sequencing.ends_on_failure.into()),
+            (
+                "ends_on_failure".into(),
+                self.sequencing.ends_on_failure.into(),
+            ),
             (
                 "nanoseconds".into(),
-                self.offset.saturating_add(mission.elapsed * INT::from(self.origin == Origin::Zero)).into(),
+                self.offset
+                    .saturating_add(mission.elapsed * INT::from(self.origin == Origin::Zero))
+                    .into(),
             ),
         ]);
-        fields.extend(packet.and_then(Result::ok).map(|bytes| ("bytes".into(), Dynamic::from_blob(bytes))));
+        fields.extend(
+            packet
+                .and_then(Result::ok)
+                .map(|bytes| ("bytes".into(), Dynamic::from_blob(bytes))),
+        );
         if let Some((partition, ticks)) = clock {
-            fields.extend([("partition".into(), (partition as INT).into()), ("ticks".into(), (ticks as INT).into())]);
+            fields.extend([
+                ("partition".into(), (partition as INT).into()),
+                ("ticks".into(), (ticks as INT).into()),
+            ]);
         }
         // The hook refuses a command by throwing, and the line to mend is the sequence's.
         let blame_line = |error: Error| {
             let problem = &error.problems()[0];
-            let source = problem.place.as_ref().map(|place| format!(" (refused by {place})")).unwrap_or_default();
+            let source = problem
+                .place
+                .as_ref()
+                .map(|place| format!(" (refused by {place})"))
+                .unwrap_or_default();
             Error::new(format!("{}: {}{source}", self.stem, problem.message))
         };
         let encoded = hook.call(None, [fields.into()]).map_err(blame_line)?;
-        to_bytes(encoded)
-            .ok_or_else(|| blame_line(hook.blame(Error::new("`encode` must give a list of bytes, 0 to 255"))))
+        to_bytes(encoded).ok_or_else(|| {
+            blame_line(hook.blame(Error::new("`encode` must give a list of bytes, 0 to 255")))
+        })
     }
 }
 
 fn to_bytes(encoded: Dynamic) -> Option<Blob> {
-    let from_list =
-        |list: Dynamic| list.into_array().ok()?.iter().map(|byte| byte.as_int().ok()?.try_into().ok()).collect();
+    let from_list = |list: Dynamic| {
+        list.into_array()
+            .ok()?
+            .iter()
+            .map(|byte| byte.as_int().ok()?.try_into().ok())
+            .collect()
+    };
     encoded.try_cast_result().map_or_else(from_list, Some)
 }

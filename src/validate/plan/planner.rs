@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use super::engines::{Busy, EngineRun, Engines, Moment, Starter};
 use super::limits::{Complaints, Started};
-use super::{Gate, HEAP_PER_COMMAND, Held, MAX_FLIGHT, Order, Origin, Plan, Planned, Sequences, Sequencing};
+use super::{
+    Gate, HEAP_PER_COMMAND, Held, MAX_FLIGHT, Order, Origin, Plan, Planned, Sequences, Sequencing,
+};
 use crate::error::refuse;
 use crate::executive::Host;
 use crate::formats::date::Date;
@@ -30,7 +32,12 @@ pub fn make(
     effects: &mut Effects,
     host: &Host,
 ) -> Result<Plan> {
-    let Sequences { commands, starts, start, errors } = sequences;
+    let Sequences {
+        commands,
+        starts,
+        start,
+        errors,
+    } = sequences;
     let files = request.sequences.clone();
     let mut planner = Planner {
         request,
@@ -55,14 +62,27 @@ pub fn make(
     for (file, (commands, first_date)) in commands.into_iter().zip(starts).enumerate() {
         let start = Due::at(first_date.since(start));
         let epoch = request.epoch.map_or(Epoch::Missing, Epoch::Date);
-        planner.add_sequence(file + 1, commands, Run { file, start, depth: 0, epoch, starter: None });
+        planner.add_sequence(
+            file + 1,
+            commands,
+            Run {
+                file,
+                start,
+                depth: 0,
+                epoch,
+                starter: None,
+            },
+        );
     }
     while !planner.errors.are_enough()
         && let Some((_, next)) = planner.waiting.pop_first()
     {
         planner.add_started(next);
     }
-    planner.errors.in_order_of(&planner.plan.files).map(|()| planner.plan)
+    planner
+        .errors
+        .in_order_of(&planner.plan.files)
+        .map(|()| planner.plan)
 }
 
 struct Planner<'a> {
@@ -140,35 +160,65 @@ struct Due {
 
 impl Due {
     fn at(offset: i128) -> Self {
-        Self { origin: Origin::Zero, offset, earliest: offset, gate: None }
+        Self {
+            origin: Origin::Zero,
+            offset,
+            earliest: offset,
+            gate: None,
+        }
     }
 
     fn later(self, delay: impl Into<i128> + Copy) -> Self {
-        Self { offset: self.offset + delay.into(), earliest: self.earliest + delay.into(), ..self }
+        Self {
+            offset: self.offset + delay.into(),
+            earliest: self.earliest + delay.into(),
+            ..self
+        }
     }
 
     fn busy(self) -> Busy {
-        Busy { is_unsure: self.origin != Origin::Zero || self.gate.is_some(), until: self.earliest }
+        Busy {
+            is_unsure: self.origin != Origin::Zero || self.gate.is_some(),
+            until: self.earliest,
+        }
     }
 
     /// It must count from time zero or a gate.
     fn moment(self) -> Moment {
-        Moment { gate: self.gate, offset: self.offset as Time }
+        Moment {
+            gate: self.gate,
+            offset: self.offset as Time,
+        }
     }
 }
 
 /// A craft that stores commands need report only the completions for which one of them waits.
 fn never_awaited(place: Place) -> Error {
     let cause = "the craft may never report the completion that starts this sequence, as no command waits for it";
-    Error::new(format!("{cause}: follow this step with a command tagged `C` or `R`")).or_at(&place)
+    Error::new(format!(
+        "{cause}: follow this step with a command tagged `C` or `R`"
+    ))
+    .or_at(&place)
 }
 
 fn has_fixed_time(step: &Command) -> bool {
-    matches!(step.time, Timing::Absolute(_) | Timing::Epoch(_) | Timing::Block(_))
+    matches!(
+        step.time,
+        Timing::Absolute(_) | Timing::Epoch(_) | Timing::Block(_)
+    )
 }
 
 impl Planner<'_> {
-    fn add_started(&mut self, Waiting { sequence, values, engine, place, run }: Waiting) {
+    fn add_started(
+        &mut self,
+        Waiting {
+            sequence,
+            values,
+            engine,
+            place,
+            run,
+        }: Waiting,
+    ) {
         let file = run.file;
         if self.failed.contains(&file) {
             return;
@@ -204,24 +254,34 @@ impl Planner<'_> {
             unawaited: None,
         };
         // A started sequence's immediate commands share its queue, where they must not wait behind its other steps.
-        let (immediate, stored): (Vec<_>, Vec<_>) = steps.into_iter().partition(|step| step.time == Timing::Immediate);
+        let (immediate, stored): (Vec<_>, Vec<_>) = steps
+            .into_iter()
+            .partition(|step| step.time == Timing::Immediate);
         for step in immediate.into_iter().chain(stored) {
             if self.errors.are_enough() {
                 return;
             }
-            let place = Place { file: self.plan.files[run.file].clone(), line: step.line };
+            let place = Place {
+                file: self.plan.files[run.file].clone(),
+                line: step.line,
+            };
             // A step that is refused keeps its place, so that the later ones get no errors by it.
             let due = self.due(&step, &cursor, &run).unwrap_or_else(|error| {
                 self.errors.push(error.or_at(&place));
                 cursor.previous
             });
             let outcome = match (step.role, step.time) {
-                (Role::Command, Timing::Immediate) if run.depth == 0 => self.add(0, run.file, &step, Due::at(0), false),
+                (Role::Command, Timing::Immediate) if run.depth == 0 => {
+                    self.add(0, run.file, &step, Due::at(0), false)
+                }
                 (Role::Command, _) => self.add_stored(&step, due, &mut cursor, &run),
                 (Role::Note, _) => Ok(()),
-                (Role::Activate | Role::Load, _) => self.call(&step, due, &mut cursor, &run, &place),
+                (Role::Activate | Role::Load, _) => {
+                    self.call(&step, due, &mut cursor, &run, &place)
+                }
             };
-            self.errors.extend(outcome.err().map(|error| error.or_at(&place)));
+            self.errors
+                .extend(outcome.err().map(|error| error.or_at(&place)));
             if step.time == Timing::Immediate {
                 continue;
             }
@@ -230,7 +290,13 @@ impl Planner<'_> {
             cursor.latest_step = cursor.latest_step.max(due.earliest);
             if !cursor.after_command {
                 let is_unsure = due.busy().is_unsure || cursor.last_unsure_command.is_some();
-                self.engines.occupy(queue, Busy { is_unsure, until: due.earliest });
+                self.engines.occupy(
+                    queue,
+                    Busy {
+                        is_unsure,
+                        until: due.earliest,
+                    },
+                );
                 last_other_step = Some(self.gated(queue, due).moment());
                 if step.role != Role::Note {
                     cursor.latest_other_step = cursor.latest_other_step.max(due.earliest);
@@ -256,7 +322,9 @@ impl Planner<'_> {
             (Timing::Immediate, _) => run.start,
             (Timing::Absolute(date), _) => Due::at(date.since(zero)),
             (Timing::Epoch(offset), Epoch::Date(epoch)) => Due::at(epoch.since(zero)).later(offset),
-            (Timing::Epoch(_), Epoch::Missing) => refuse!("an `E` tag counts from an epoch: give --epoch DATE"),
+            (Timing::Epoch(_), Epoch::Missing) => {
+                refuse!("an `E` tag counts from an epoch: give --epoch DATE")
+            }
             (Timing::Epoch(_), Epoch::Named(name, place)) => {
                 let file = self.plan.files[run.file].display();
                 let message = format!(
@@ -266,17 +334,29 @@ impl Planner<'_> {
                 return Err(Error::new(message).or_at(place));
             }
             (Timing::Block(offset), _) => run.start.later(offset),
-            (Timing::PreviousEnd(delay), _) if cursor.after_command => {
-                Due { origin: Origin::Completion, offset: 0, gate: None, ..cursor.previous }.later(delay)
+            (Timing::PreviousEnd(delay), _) if cursor.after_command => Due {
+                origin: Origin::Completion,
+                offset: 0,
+                gate: None,
+                ..cursor.previous
             }
-            (Timing::PreviousStart(delay) | Timing::PreviousEnd(delay), _) => cursor.previous.later(delay),
+            .later(delay),
+            (Timing::PreviousStart(delay) | Timing::PreviousEnd(delay), _) => {
+                cursor.previous.later(delay)
+            }
         };
         if due.earliest.unsigned_abs() > MAX_FLIGHT.into() {
             let days = due.earliest / i128::from(DAY);
-            refuse!("this is due {days} d from the start, {zero}; a flight is limited to {} d", MAX_FLIGHT / DAY);
+            refuse!(
+                "this is due {days} d from the start, {zero}; a flight is limited to {} d",
+                MAX_FLIGHT / DAY
+            );
         }
         if run.depth > 0 && has_fixed_time(step) && due.earliest < run.start.earliest {
-            refuse!("this is due before its sequence is started, at {}", zero.after(run.start.earliest));
+            refuse!(
+                "this is due before its sequence is started, at {}",
+                zero.after(run.start.earliest)
+            );
         }
         // An engine takes steps in file order. The flight shows a command that is late behind another, but starts
         // and loads are worked out beforehand.
@@ -286,97 +366,196 @@ impl Planner<'_> {
             Role::Note => i128::MIN,
         };
         if has_fixed_time(step) && due.earliest < step_above {
-            refuse!("this is due before a step above it, which is due at {}", zero.after(step_above));
+            refuse!(
+                "this is due before a step above it, which is due at {}",
+                zero.after(step_above)
+            );
         }
         Ok(due)
     }
 
     /// Adds a command to its sequence's queue.
-    fn add_stored(&mut self, command: &Command, due: Due, cursor: &mut Cursor, run: &Run) -> Result<()> {
+    fn add_stored(
+        &mut self,
+        command: &Command,
+        due: Due,
+        cursor: &mut Cursor,
+        run: &Run,
+    ) -> Result<()> {
         let queue = cursor.queue;
         if let Some(place) = cursor.unawaited.take()
             && due.origin != Origin::Completion
         {
             self.errors.push(never_awaited(place));
         }
-        let due = if command.time == Timing::Immediate { due } else { self.jittered(queue, due, cursor.previous) };
+        let due = if command.time == Timing::Immediate {
+            due
+        } else {
+            self.jittered(queue, due, cursor.previous)
+        };
         let needs_success = command.needs_success && cursor.after_command;
         let is_unsure = due.busy().is_unsure || needs_success;
         if is_unsure || cursor.last_unsure_command.is_some() {
             cursor.last_unsure_command = Some(self.plan.queues[queue].len());
         }
-        self.engines.occupy(queue, Busy { is_unsure, until: due.earliest });
+        self.engines.occupy(
+            queue,
+            Busy {
+                is_unsure,
+                until: due.earliest,
+            },
+        );
         self.add(queue, run.file, command, due, needs_success)
     }
 
     /// The steps after it count from where it would have been. It does not pass the command before it, or its origin.
     fn jittered(&self, queue: usize, due: Due, previous: Due) -> Due {
-        let (Some(jitter), commands) = (self.request.jitter, &self.plan.queues[queue]) else { return due };
-        let follows = |last: &&Planned| {
-            let is_same_origin =
-                due.origin == Origin::Anchor || (due.origin, last.origin) == (Origin::Zero, Origin::Zero);
-            is_same_origin && due.offset >= previous.offset && last.held.is_some() == due.gate.is_some()
+        let (Some(jitter), commands) = (self.request.jitter, &self.plan.queues[queue]) else {
+            return due;
         };
-        let least = commands.last().filter(follows).map_or(due.offset.min(0), |last| last.offset.into());
+        let follows = |last: &&Planned| {
+            let is_same_origin = due.origin == Origin::Anchor
+                || (due.origin, last.origin) == (Origin::Zero, Origin::Zero);
+            is_same_origin
+                && due.offset >= previous.offset
+                && last.held.is_some() == due.gate.is_some()
+        };
+        let least = commands
+            .last()
+            .filter(follows)
+            .map_or(due.offset.min(0), |last| last.offset.into());
         let delay = jitter.delay(self.request.machine.seed, queue, commands.len());
         due.later(i128::from(delay).max(least - due.offset))
     }
 
     /// The same instant, for another queue.
     fn gated(&self, queue: usize, due: Due) -> Due {
-        match self.plan.queues[queue].len().checked_sub(1).filter(|_| due.origin != Origin::Zero) {
-            Some(index) => Due { origin: Origin::Zero, gate: Some(Gate { queue, index, origin: due.origin }), ..due },
+        match self.plan.queues[queue]
+            .len()
+            .checked_sub(1)
+            .filter(|_| due.origin != Origin::Zero)
+        {
+            Some(index) => Due {
+                origin: Origin::Zero,
+                gate: Some(Gate {
+                    queue,
+                    index,
+                    origin: due.origin,
+                }),
+                ..due
+            },
             None => due,
         }
     }
 
     /// Plans an `@ACTIVATE` or a `@LOAD`.
-    fn call(&mut self, step: &Command, due: Due, cursor: &mut Cursor, caller: &Run, place: &Place) -> Result<()> {
+    fn call(
+        &mut self,
+        step: &Command,
+        due: Due,
+        cursor: &mut Cursor,
+        caller: &Run,
+        place: &Place,
+    ) -> Result<()> {
         let sequence = self.library.find(&step.stem)?;
-        let (loaded_values, loaded_options) = cursor.loaded.get(&sequence.file).cloned().unwrap_or_default();
-        let values = if step.args.is_empty() { loaded_values } else { step.args.clone() };
-        let options = step.start_options.as_deref().cloned().unwrap_or_default().or(loaded_options);
+        let (loaded_values, loaded_options) = cursor
+            .loaded
+            .get(&sequence.file)
+            .cloned()
+            .unwrap_or_default();
+        let values = if step.args.is_empty() {
+            loaded_values
+        } else {
+            step.args.clone()
+        };
+        let options = step
+            .start_options
+            .as_deref()
+            .cloned()
+            .unwrap_or_default()
+            .or(loaded_options);
         let engine = self.engines.named(options.engine)?;
         let is_started = step.role == Role::Activate || sequence.starts_when_loaded;
         if is_started || !step.args.is_empty() {
             sequence.check_values(&values)?;
         }
-        let file = self.plan.files.iter().position(|file| *file == sequence.file).unwrap_or_else(|| {
-            self.plan.files.push(sequence.file.clone());
-            self.plan.files.len() - 1
-        });
+        let file = self
+            .plan
+            .files
+            .iter()
+            .position(|file| *file == sequence.file)
+            .unwrap_or_else(|| {
+                self.plan.files.push(sequence.file.clone());
+                self.plan.files.len() - 1
+            });
         if !is_started {
-            cursor.loaded.insert(sequence.file.clone(), (values, options));
+            cursor
+                .loaded
+                .insert(sequence.file.clone(), (values, options));
             return Ok(());
         }
 
         let depth = caller.depth + 1;
-        let bytes = self.started.admit(&sequence, &values, depth).inspect_err(|_| self.errors.give_up())?;
+        let bytes = self
+            .started
+            .admit(&sequence, &values, depth)
+            .inspect_err(|_| self.errors.give_up())?;
         self.host.excuse_heap(bytes + HEAP_PER_COMMAND);
         if due.origin == Origin::Completion && self.mission.stored {
             cursor.unawaited.get_or_insert_with(|| place.clone());
         }
         let epoch = match options.epoch {
-            Some(text) => text.parse().map_or_else(|_| Epoch::Named(text, place.clone()), Epoch::Date),
+            Some(text) => text
+                .parse()
+                .map_or_else(|_| Epoch::Named(text, place.clone()), Epoch::Date),
             None => caller.epoch.clone(),
         };
-        let directive = if step.role == Role::Activate { "@ACTIVATE" } else { "@LOAD" };
+        let directive = if step.role == Role::Activate {
+            "@ACTIVATE"
+        } else {
+            "@LOAD"
+        };
         let starter = Starter {
             place: place.clone(),
             text: format!("{directive}({:?})", shown(&step.stem)),
             names_engine: engine.is_some(),
-            after: cursor.last_unsure_command.filter(|_| has_fixed_time(step)).map(|index| (cursor.queue, index)),
+            after: cursor
+                .last_unsure_command
+                .filter(|_| has_fixed_time(step))
+                .map(|index| (cursor.queue, index)),
         };
-        let run = Run { file, start: self.gated(cursor.queue, due), depth, epoch, starter: Some(starter) };
-        let waiting = Waiting { sequence, values, engine, place: place.clone(), run };
-        self.waiting.insert((due.earliest, self.started.count), waiting);
+        let run = Run {
+            file,
+            start: self.gated(cursor.queue, due),
+            depth,
+            epoch,
+            starter: Some(starter),
+        };
+        let waiting = Waiting {
+            sequence,
+            values,
+            engine,
+            place: place.clone(),
+            run,
+        };
+        self.waiting
+            .insert((due.earliest, self.started.count), waiting);
         Ok(())
     }
 
     /// A command that is refused keeps its place. `needs_success` says that the one before it must have succeeded.
-    fn add(&mut self, queue: usize, file: usize, command: &Command, due: Due, needs_success: bool) -> Result<()> {
+    fn add(
+        &mut self,
+        queue: usize,
+        file: usize,
+        command: &Command,
+        due: Due,
+        needs_success: bool,
+    ) -> Result<()> {
         let stem = self.dictionary.stem(&command.stem);
-        let earlier = self.plan.queues[queue].last().map_or(Time::MIN, |last| last.earliest);
+        let earlier = self.plan.queues[queue]
+            .last()
+            .map_or(Time::MIN, |last| last.earliest);
         let mut planned = Planned {
             file,
             line: command.line,
@@ -400,7 +579,13 @@ impl Planner<'_> {
     }
 
     /// Checks a command's arguments, and gives it its bytes and its effects.
-    fn encode(&mut self, queue: usize, command: &Command, due: Due, planned: &mut Planned) -> Result<()> {
+    fn encode(
+        &mut self,
+        queue: usize,
+        command: &Command,
+        due: Due,
+        planned: &mut Planned,
+    ) -> Result<()> {
         let arguments = self.dictionary.check(&command.stem, &command.args)?;
         let packet = self.dictionary.encode(&planned.stem, &arguments);
         let order = Order {
@@ -409,7 +594,11 @@ impl Planner<'_> {
             stem: &planned.stem,
             arguments: &arguments,
             origin: due.origin,
-            offset: if due.gate.is_some() { due.earliest } else { due.offset } as Time,
+            offset: if due.gate.is_some() {
+                due.earliest
+            } else {
+                due.offset
+            } as Time,
             sequencing: planned.sequencing,
         };
         planned.bytes = order.encode(self.mission, packet.clone())?;
@@ -417,13 +606,23 @@ impl Planner<'_> {
         let heap = self.host.console.heap_size();
         planned.effects = self.effects.plan(&planned.stem, &arguments)?;
         if planned.effects.is_none() {
-            planned.verifiers = self.plan.verifiers.plan(self.dictionary, self.mission, &planned.stem, &arguments)?;
+            planned.verifiers = self.plan.verifiers.plan(
+                self.dictionary,
+                self.mission,
+                &planned.stem,
+                &arguments,
+            )?;
         }
-        self.host.excuse_heap(self.host.console.heap_size().saturating_sub(heap));
+        self.host
+            .excuse_heap(self.host.console.heap_size().saturating_sub(heap));
 
         if let Some(gate) = due.gate {
             let packet = packet.and_then(Result::ok).map(Into::into);
-            planned.held = Some(Box::new(Held { gate, arguments, packet }));
+            planned.held = Some(Box::new(Held {
+                gate,
+                arguments,
+                packet,
+            }));
         }
         Ok(())
     }

@@ -38,13 +38,16 @@ fn code(own: impl std::fmt::Display) -> String {
 }
 
 fn terms(terms: impl IntoIterator<Item = (&'static str, Option<String>)>) -> String {
-    let terms = terms.into_iter().filter_map(|(term, html)| Some(format!("<dt>{term}</dt><dd>{}</dd>", html?)));
+    let terms = terms
+        .into_iter()
+        .filter_map(|(term, html)| Some(format!("<dt>{term}</dt><dd>{}</dd>", html?)));
     format!("<dl>{}</dl>\n", String::from_iter(terms))
 }
 
 impl Report {
     pub fn write_html(&self, mut sink: impl Write) -> io::Result<()> {
-        let needs_script = |id| format!("<div id=\"{id}\"><p>This part needs JavaScript.</p></div>\n");
+        let needs_script =
+            |id| format!("<div id=\"{id}\"><p>This part needs JavaScript.</p></div>\n");
         let sections = [
             ("timeline", "Timeline", needs_script("charts")),
             ("violations", "Violations", self.violations_html()),
@@ -55,9 +58,17 @@ impl Report {
             ("provenance", "What was flown", self.provenance_html()),
             ("sequence", "Sequence", needs_script("listing")),
         ];
-        let links = String::from_iter(sections.iter().map(|(id, title, _)| format!("<a href=\"#{id}\">{title}</a>")));
+        let links = String::from_iter(
+            sections
+                .iter()
+                .map(|(id, title, _)| format!("<a href=\"#{id}\">{title}</a>")),
+        );
         let sections = String::from_iter(sections.iter().map(|(id, title, html)| {
-            let html = if html.is_empty() { "<p class=\"quiet\">None.</p>" } else { html };
+            let html = if html.is_empty() {
+                "<p class=\"quiet\">None.</p>"
+            } else {
+                html
+            };
             format!("<section id=\"{id}\"><h2>{title}</h2>\n{html}</section>\n")
         }));
         let body = format!(
@@ -67,9 +78,16 @@ impl Report {
             self.verdict_html(),
             self.packed_flight()?,
         );
-        let title = format!("{}: {} on {}", self.verdict, self.sequences.join(", "), self.craft);
-        let (style, script) =
-            (include_str!("../../../web/dist/report.css"), include_str!("../../../web/dist/report.js"));
+        let title = format!(
+            "{}: {} on {}",
+            self.verdict,
+            self.sequences.join(", "),
+            self.craft
+        );
+        let (style, script) = (
+            include_str!("../../../web/dist/report.css"),
+            include_str!("../../../web/dist/report.js"),
+        );
         sink.write_all(page(&title, &body, style, script).as_bytes())
     }
 
@@ -80,10 +98,19 @@ impl Report {
             Verdict::Incomplete => "incomplete",
         };
         let sequences = Vec::from_iter(self.sequences.iter().map(code)).join(", ");
-        let sequences = if sequences.is_empty() { "No sequence".into() } else { sequences };
-        let stopped = self.stopped.iter().map(|reason| format!("<p>The run ended early: {}</p>", text(reason)));
-        let incomplete =
-            self.incomplete.iter().map(|shortfall| format!("<p>Incomplete: {}</p>", text(&shortfall.message)));
+        let sequences = if sequences.is_empty() {
+            "No sequence".into()
+        } else {
+            sequences
+        };
+        let stopped = self
+            .stopped
+            .iter()
+            .map(|reason| format!("<p>The run ended early: {}</p>", text(reason)));
+        let incomplete = self
+            .incomplete
+            .iter()
+            .map(|shortfall| format!("<p>Incomplete: {}</p>", text(&shortfall.message)));
         format!(
             "<header class=\"verdict {class}\"><h1>{}</h1><p>{sequences} on {}, for {} s from {}</p>{}</header>\n",
             text(self.summary()),
@@ -99,20 +126,52 @@ impl Report {
         let (file, line) = file.zip(line)?;
         let place = text(format_args!("{file}:{line}"));
         let source = self.sequences.iter().position(|own| own == file);
-        Some(source.map_or(place.clone(), |source| format!("<a href=\"#line-{source}-{line}\">{place}</a>")))
+        Some(source.map_or(place.clone(), |source| {
+            format!("<a href=\"#line-{source}-{line}\">{place}</a>")
+        }))
     }
 
     fn violation_html(&self, (number, violation): (usize, &Violation)) -> String {
-        let Violation { rule, message, file, line, command, values, waiver, shell, .. } = violation;
+        let Violation {
+            rule,
+            message,
+            file,
+            line,
+            command,
+            values,
+            waiver,
+            shell,
+            ..
+        } = violation;
         let line = self.line_html(file.as_ref(), *line).zip(command.as_ref());
         let values = assignments(values);
-        let when = format!("<a href=\"#when-{number}\">{}</a>; {}", violation.interval(), text(violation.calendar()));
+        let when = format!(
+            "<a href=\"#when-{number}\">{}</a>; {}",
+            violation.interval(),
+            text(violation.calendar())
+        );
         let details = terms([
-            ("Line", line.map(|(link, command)| format!("{link} &nbsp;{}", code(command)))),
+            (
+                "Line",
+                line.map(|(link, command)| format!("{link} &nbsp;{}", code(command))),
+            ),
             ("When", Some(when)),
-            ("Values", (!values.is_empty()).then(|| code(values.join(", ")))),
-            ("Waiver", waiver.as_ref().map(|it| text(format_args!("{} ({}:{})", it.reason, it.file, it.line)))),
-            ("Debug", shell.as_ref().map(|command| format!("<code class=\"whole\">{}</code>", text(command)))),
+            (
+                "Values",
+                (!values.is_empty()).then(|| code(values.join(", "))),
+            ),
+            (
+                "Waiver",
+                waiver
+                    .as_ref()
+                    .map(|it| text(format_args!("{} ({}:{})", it.reason, it.file, it.line))),
+            ),
+            (
+                "Debug",
+                shell
+                    .as_ref()
+                    .map(|command| format!("<code class=\"whole\">{}</code>", text(command))),
+            ),
         ]);
         let (class, badge) = match waiver {
             Some(_) => (" waived", " <span class=\"badge warn\">waived</span>"),
@@ -135,53 +194,147 @@ impl Report {
                 all.len()
             )
         });
-        more.into_iter().chain(all.into_iter().take(LISTED).map(|it| self.violation_html(it))).collect()
+        more.into_iter()
+            .chain(
+                all.into_iter()
+                    .take(LISTED)
+                    .map(|it| self.violation_html(it)),
+            )
+            .collect()
     }
 
     fn limits_html(&self) -> String {
-        let row = |LimitEntry { rule, variable, unit, min, max, worst, time, margin }: &LimitEntry| {
-            let amount = |number: f64| text(quantity(&format!("{number:.5e}").parse().unwrap_or(number).into(), unit));
+        let row = |LimitEntry {
+                       rule,
+                       variable,
+                       unit,
+                       min,
+                       max,
+                       worst,
+                       time,
+                       margin,
+                   }: &LimitEntry| {
+            let amount = |number: f64| {
+                text(quantity(
+                    &format!("{number:.5e}").parse().unwrap_or(number).into(),
+                    unit,
+                ))
+            };
             let bounds = [("at least", min), ("at most", max)].into_iter();
-            let bounds =
-                Vec::from_iter(bounds.filter_map(|(side, bound)| Some(format!("{side} {}", amount((*bound)?)))));
-            let state = if *margin >= 0.0 { "good\">kept" } else { "bad\">broken" };
+            let bounds = Vec::from_iter(
+                bounds.filter_map(|(side, bound)| Some(format!("{side} {}", amount((*bound)?)))),
+            );
+            let state = if *margin >= 0.0 {
+                "good\">kept"
+            } else {
+                "bad\">broken"
+            };
             let state = format!("<span class=\"badge {state}</span>");
-            [text(rule), code(variable), bounds.join(", "), amount(*worst), time.to_string(), amount(*margin), state]
+            [
+                text(rule),
+                code(variable),
+                bounds.join(", "),
+                amount(*worst),
+                time.to_string(),
+                amount(*margin),
+                state,
+            ]
         };
-        let headings = ["Rule", "Variable", "Limit", "#Worst value", "#At (s)", "#Margin", "State"];
-        if self.limits.is_empty() { String::new() } else { table(headings, self.limits.iter().map(row)) }
+        let headings = [
+            "Rule",
+            "Variable",
+            "Limit",
+            "#Worst value",
+            "#At (s)",
+            "#Margin",
+            "State",
+        ];
+        if self.limits.is_empty() {
+            String::new()
+        } else {
+            table(headings, self.limits.iter().map(row))
+        }
     }
 
     fn waivers_html(&self) -> String {
-        let used = self.violations.iter().enumerate().filter_map(|(number, it)| {
-            Some((it.waiver.as_ref()?, format!("<a href=\"#when-{number}\">the violation {}</a>", it.interval())))
-        });
-        let unused = self
-            .unused_waivers
+        let used = self
+            .violations
             .iter()
-            .map(|it| (&it.waiver, format!("<span class=\"badge warn\">unused</span> {}", text(&it.cause))));
+            .enumerate()
+            .filter_map(|(number, it)| {
+                Some((
+                    it.waiver.as_ref()?,
+                    format!(
+                        "<a href=\"#when-{number}\">the violation {}</a>",
+                        it.interval()
+                    ),
+                ))
+            });
+        let unused = self.unused_waivers.iter().map(|it| {
+            (
+                &it.waiver,
+                format!(
+                    "<span class=\"badge warn\">unused</span> {}",
+                    text(&it.cause)
+                ),
+            )
+        });
         let rows = Vec::from_iter(used.chain(unused).map(|(waiver, accepts)| {
-            [text(&waiver.rule), text(&waiver.reason), text(format_args!("{}:{}", waiver.file, waiver.line)), accepts]
+            [
+                text(&waiver.rule),
+                text(&waiver.reason),
+                text(format_args!("{}:{}", waiver.file, waiver.line)),
+                accepts,
+            ]
         }));
-        if rows.is_empty() { String::new() } else { table(["Rule", "Reason", "Where", "Accepts"], rows) }
+        if rows.is_empty() {
+            String::new()
+        } else {
+            table(["Rule", "Reason", "Where", "Accepts"], rows)
+        }
     }
 
     fn warnings_html(&self) -> String {
         let rows = self.warnings.iter().map(|it| {
-            let message =
-                it.element.as_ref().map(|name| code(name) + ": ").unwrap_or_default() + text(&it.message).as_str();
-            [it.time.to_string(), message, self.line_html(it.file.as_ref(), it.line).unwrap_or_default()]
+            let message = it
+                .element
+                .as_ref()
+                .map(|name| code(name) + ": ")
+                .unwrap_or_default()
+                + text(&it.message).as_str();
+            [
+                it.time.to_string(),
+                message,
+                self.line_html(it.file.as_ref(), it.line)
+                    .unwrap_or_default(),
+            ]
         });
-        if self.warnings.is_empty() { String::new() } else { table(["#At (s)", "Warning", "Line"], rows) }
+        if self.warnings.is_empty() {
+            String::new()
+        } else {
+            table(["#At (s)", "Warning", "Line"], rows)
+        }
     }
 
     fn gaps_html(&self) -> String {
-        let items = String::from_iter(self.gaps().into_iter().map(|gap| format!("<li>{}</li>", text(gap))));
-        if items.is_empty() { items } else { format!("<ul>{items}</ul>\n") }
+        let items = String::from_iter(
+            self.gaps()
+                .into_iter()
+                .map(|gap| format!("<li>{}</li>", text(gap))),
+        );
+        if items.is_empty() {
+            items
+        } else {
+            format!("<ul>{items}</ul>\n")
+        }
     }
 
     fn provenance_html(&self) -> String {
-        let variables = |all| Some(assignments(all)).filter(|all| !all.is_empty()).map(|all| code(all.join(", ")));
+        let variables = |all| {
+            Some(assignments(all))
+                .filter(|all| !all.is_empty())
+                .map(|all| code(all.join(", ")))
+        };
         let about = terms([
             ("Flatsat", Some(self.version.into())),
             ("Digest", Some(code(&self.digest))),
@@ -192,7 +345,11 @@ impl Report {
             ("Command", self.command_line.as_ref().map(code)),
         ]);
         let rows = self.ingredients.iter().map(|it| {
-            [it.roles.join(", "), code(it.file.display()), it.sha256.as_ref().map_or("none: it is a pipe".into(), code)]
+            [
+                it.roles.join(", "),
+                code(it.file.display()),
+                it.sha256.as_ref().map_or("none: it is a pipe".into(), code),
+            ]
         });
         about + table(["Part", "File", "SHA-256"], rows).as_str()
     }
@@ -200,18 +357,40 @@ impl Report {
     /// Compressed, as a long sequence says much the same over and over.
     fn packed_flight(&self) -> io::Result<String> {
         let mut plots = self.plots.clone();
-        while plots.iter().map(|plot| plot.points().len()).sum::<usize>() > MAX_POINTS.max(16 * plots.len()) {
+        while plots.iter().map(|plot| plot.points().len()).sum::<usize>()
+            > MAX_POINTS.max(16 * plots.len())
+        {
             let longest = plots.iter_mut().max_by_key(|plot| plot.points().len());
-            longest.into_iter().for_each(|plot| plot.thin(plot.points().len() / 2));
+            longest
+                .into_iter()
+                .for_each(|plot| plot.thin(plot.points().len() / 2));
         }
         let source = |file: &String| {
-            let ingredient = self.ingredients.iter().find(|it| it.file.to_string_lossy() == *file);
+            let ingredient = self
+                .ingredients
+                .iter()
+                .find(|it| it.file.to_string_lossy() == *file);
             let mut lines = ingredient.map(|it| it.lines.clone()).unwrap_or_default();
-            let needed = self.commands.iter().filter(|it| it.file == *file).map(|it| it.line);
-            lines.resize(needed.chain(once(lines.len())).max().unwrap_or(0), String::new());
+            let needed = self
+                .commands
+                .iter()
+                .filter(|it| it.file == *file)
+                .map(|it| it.line);
+            lines.resize(
+                needed.chain(once(lines.len())).max().unwrap_or(0),
+                String::new(),
+            );
             json!({ "file": file, "lines": lines })
         };
-        let violation = |Violation { rule, start, end, waiver, file, line, .. }: &Violation| json!({ "rule": rule, "start": start, "end": end, "waived": waiver.is_some(), "file": file, "line": line });
+        let violation = |Violation {
+                             rule,
+                             start,
+                             end,
+                             waiver,
+                             file,
+                             line,
+                             ..
+                         }: &Violation| json!({ "rule": rule, "start": start, "end": end, "waived": waiver.is_some(), "file": file, "line": line });
         let flight = Flight {
             seconds: self.simulated_seconds,
             commands: &self.commands,

@@ -23,7 +23,11 @@ use crate::kernel::time::SECOND;
 
 /// Nanoseconds from time zero, shown as seconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(test, derive(schemars::JsonSchema), schemars(with = "f64", description = "Seconds from time zero."))]
+#[cfg_attr(
+    test,
+    derive(schemars::JsonSchema),
+    schemars(with = "f64", description = "Seconds from time zero.")
+)]
 pub struct Seconds(pub Time);
 
 impl Seconds {
@@ -105,7 +109,13 @@ pub struct Report {
 impl Report {
     /// The least and the most of a variable that was measured, by its path in full.
     pub fn extremes(&self, path: &str) -> Option<[f64; 2]> {
-        let values = self.plots.iter().find(|plot| plot.path == path)?.points().iter().map(|point| point.1);
+        let values = self
+            .plots
+            .iter()
+            .find(|plot| plot.path == path)?
+            .points()
+            .iter()
+            .map(|point| point.1);
         Some([values.clone().reduce(f64::min)?, values.reduce(f64::max)?])
     }
 }
@@ -220,7 +230,13 @@ pub struct Warning {
 
 impl Warning {
     pub fn new(time: Time, message: String) -> Self {
-        Self { time: Seconds(time), element: None, file: None, line: None, message }
+        Self {
+            time: Seconds(time),
+            element: None,
+            file: None,
+            line: None,
+            message,
+        }
     }
 
     pub fn by(self, element: Option<String>) -> Self {
@@ -228,7 +244,11 @@ impl Warning {
     }
 
     pub fn on(self, file: &Path, line: usize) -> Self {
-        Self { file: Some(file.display().to_string()), line: Some(line), ..self }
+        Self {
+            file: Some(file.display().to_string()),
+            line: Some(line),
+            ..self
+        }
     }
 }
 
@@ -257,7 +277,11 @@ pub enum UncheckedKind {
 
 impl Unchecked {
     pub fn new(kind: UncheckedKind, name: &str, message: String) -> Self {
-        Self { kind, name: name.into(), message }
+        Self {
+            kind,
+            name: name.into(),
+            message,
+        }
     }
 }
 

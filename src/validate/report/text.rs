@@ -12,7 +12,10 @@ const ASSIGNMENTS_A_LINE: usize = 4;
 
 /// Each variable as `path = value`.
 pub(super) fn assignments(variables: &BTreeMap<String, Value>) -> Vec<String> {
-    variables.iter().map(|(path, value)| format!("{path} = {}", rounded(value))).collect()
+    variables
+        .iter()
+        .map(|(path, value)| format!("{path} = {}", rounded(value)))
+        .collect()
 }
 
 impl Display for Seconds {
@@ -34,21 +37,48 @@ impl Display for Verdict {
 impl Report {
     /// The verdict and the counts behind it, in one line.
     pub(super) fn summary(&self) -> String {
-        let waived = self.violations.iter().filter(|violation| violation.waiver.is_some()).count();
-        let executed = self.commands.iter().filter(|command| command.executed.is_some()).count();
+        let waived = self
+            .violations
+            .iter()
+            .filter(|violation| violation.waiver.is_some())
+            .count();
+        let executed = self
+            .commands
+            .iter()
+            .filter(|command| command.executed.is_some())
+            .count();
         let mut parts = vec![counted(self.violations.len() - waived, "violation")];
         parts.extend((waived > 0).then(|| format!("{waived} waived")));
-        let others = [(self.warnings.len(), "warning"), (self.unused_waivers.len(), "unused waiver")];
-        parts.extend(others.into_iter().filter(|(count, _)| *count > 0).map(|(count, thing)| counted(count, thing)));
+        let others = [
+            (self.warnings.len(), "warning"),
+            (self.unused_waivers.len(), "unused waiver"),
+        ];
+        parts.extend(
+            others
+                .into_iter()
+                .filter(|(count, _)| *count > 0)
+                .map(|(count, thing)| counted(count, thing)),
+        );
         let commands = counted(self.commands.len(), "command");
-        format!("{}: {}; {executed} of {commands} executed", self.verdict, parts.join(", "))
+        format!(
+            "{}: {}; {executed} of {commands} executed",
+            self.verdict,
+            parts.join(", ")
+        )
     }
 
     /// A sentence for each thing that the run could not check.
     pub(super) fn gaps(&self) -> Vec<String> {
-        let mut gaps = Vec::from_iter(self.unchecked.iter().map(|unchecked| unchecked.message.clone()));
+        let mut gaps = Vec::from_iter(
+            self.unchecked
+                .iter()
+                .map(|unchecked| unchecked.message.clone()),
+        );
         if !self.unexercised_rules.is_empty() {
-            gaps.push(format!("the flight never exercised {}", self.unexercised_rules.join(", ")));
+            gaps.push(format!(
+                "the flight never exercised {}",
+                self.unexercised_rules.join(", ")
+            ));
         }
         gaps
     }
@@ -61,7 +91,12 @@ impl Report {
         for (heading, variables) in [("set", set), ("default", defaults)] {
             let assignments = assignments(variables);
             for (number, row) in assignments.chunks(ASSIGNMENTS_A_LINE).enumerate() {
-                writeln!(f, "  {:<8} {}", if number == 0 { heading } else { "" }, row.join(", "))?;
+                writeln!(
+                    f,
+                    "  {:<8} {}",
+                    if number == 0 { heading } else { "" },
+                    row.join(", ")
+                )?;
             }
         }
         Ok(())
@@ -75,10 +110,12 @@ impl Report {
                 commands[0].file, "line", "due (s)", "executed (s)"
             )?;
             for command in commands {
-                let [due, executed] =
-                    [command.due, command.executed].map(|time| time.map_or("never".into(), |time| time.to_string()));
-                let row =
-                    format!("  {:>6}  {due:>12}  {executed:>12}  {} {}", command.line, command.stem, command.arguments);
+                let [due, executed] = [command.due, command.executed]
+                    .map(|time| time.map_or("never".into(), |time| time.to_string()));
+                let row = format!(
+                    "  {:>6}  {due:>12}  {executed:>12}  {} {}",
+                    command.line, command.stem, command.arguments
+                );
                 writeln!(f, "{}", row.trim_end())?;
             }
         }
@@ -96,17 +133,32 @@ impl Display for Report {
             writeln!(f, "Incomplete: {}", shortfall.message)?;
         }
         writeln!(f, "\nCraft   {}\nStart   {}", self.craft, self.start)?;
-        writeln!(f, "Flown   {} s, {} instructions", self.simulated_seconds, self.instructions)?;
-        writeln!(f, "Rules   {}\nDigest  {}", self.rules.join(", "), self.digest)?;
+        writeln!(
+            f,
+            "Flown   {} s, {} instructions",
+            self.simulated_seconds, self.instructions
+        )?;
+        writeln!(
+            f,
+            "Rules   {}\nDigest  {}",
+            self.rules.join(", "),
+            self.digest
+        )?;
         for violation in &self.violations {
             write!(f, "\n{violation}")?;
         }
         if !self.warnings.is_empty() || !self.unused_waivers.is_empty() {
             writeln!(f, "\nWarnings")?;
         }
-        self.warnings.iter().try_for_each(|warning| writeln!(f, "  {warning}"))?;
+        self.warnings
+            .iter()
+            .try_for_each(|warning| writeln!(f, "  {warning}"))?;
         for UnusedWaiver { waiver, cause } in &self.unused_waivers {
-            writeln!(f, "  {}:{}: this waiver of {} is unused: {cause}", waiver.file, waiver.line, waiver.rule)?;
+            writeln!(
+                f,
+                "  {}:{}: this waiver of {} is unused: {cause}",
+                waiver.file, waiver.line, waiver.rule
+            )?;
         }
         if !self.unchecked.is_empty() || !self.unexercised_rules.is_empty() {
             writeln!(f, "\nNot checked")?;
@@ -131,13 +183,30 @@ impl Violation {
 
     /// Its start as a date, and on the spacecraft clock.
     pub(super) fn calendar(&self) -> String {
-        format!("{}{}", self.date, self.clock.as_ref().map(|clock| format!(", clock {clock}")).unwrap_or_default())
+        format!(
+            "{}{}",
+            self.date,
+            self.clock
+                .as_ref()
+                .map(|clock| format!(", clock {clock}"))
+                .unwrap_or_default()
+        )
     }
 }
 
 impl Display for Violation {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}{}: {}", self.rule, if self.waiver.is_some() { " (waived)" } else { "" }, self.message)?;
+        writeln!(
+            f,
+            "{}{}: {}",
+            self.rule,
+            if self.waiver.is_some() {
+                " (waived)"
+            } else {
+                ""
+            },
+            self.message
+        )?;
         if let (Some(file), Some(line), Some(command)) = (&self.file, self.line, &self.command) {
             writeln!(f, "  line    {file}:{line}  {command}")?;
         }
@@ -145,18 +214,29 @@ impl Display for Violation {
         if !self.values.is_empty() {
             writeln!(f, "  values  {}", assignments(&self.values).join(", "))?;
         }
-        self.shell.iter().try_for_each(|command| writeln!(f, "  shell   {command}"))?;
-        self.waiver
+        self.shell
             .iter()
-            .try_for_each(|waiver| writeln!(f, "  waiver  {}:{}  {}", waiver.file, waiver.line, waiver.reason))
+            .try_for_each(|command| writeln!(f, "  shell   {command}"))?;
+        self.waiver.iter().try_for_each(|waiver| {
+            writeln!(
+                f,
+                "  waiver  {}:{}  {}",
+                waiver.file, waiver.line, waiver.reason
+            )
+        })
     }
 }
 
 impl Display for Warning {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "at {} s: ", self.time)?;
-        self.element.iter().try_for_each(|element| write!(f, "`{element}`: "))?;
+        self.element
+            .iter()
+            .try_for_each(|element| write!(f, "`{element}`: "))?;
         f.write_str(&self.message)?;
-        self.file.iter().zip(self.line).try_for_each(|(file, line)| write!(f, " ({file}:{line})"))
+        self.file
+            .iter()
+            .zip(self.line)
+            .try_for_each(|(file, line)| write!(f, " ({file}:{line})"))
     }
 }

@@ -25,20 +25,42 @@ pub enum Offence<'a> {
 impl Flight {
     /// Each with its start, in the order of those. Rules of the end count only where it `has_ended`.
     pub fn offences(&self, has_ended: bool) -> Vec<(Time, Offence<'_>)> {
-        let breaches = self.judge.closed.iter().chain(self.judge.open.iter().flatten());
-        let mut all = Vec::from_iter(breaches.filter_map(|breach| match self.judge.rules.rules[breach.rule].form {
-            Form::Never | Form::Limit { .. } => Some((breach.start, Offence::Breach(breach, breach.end))),
-            Form::NotAtEnd if has_ended => Some((self.now, Offence::Breach(breach, Some(self.now)))),
-            Form::NotAtEnd | Form::WarnAtEnd | Form::Activity { .. } => None,
+        let breaches = self
+            .judge
+            .closed
+            .iter()
+            .chain(self.judge.open.iter().flatten());
+        let mut all = Vec::from_iter(breaches.filter_map(|breach| {
+            match self.judge.rules.rules[breach.rule].form {
+                Form::Never | Form::Limit { .. } => {
+                    Some((breach.start, Offence::Breach(breach, breach.end)))
+                }
+                Form::NotAtEnd if has_ended => {
+                    Some((self.now, Offence::Breach(breach, Some(self.now))))
+                }
+                Form::NotAtEnd | Form::WarnAtEnd | Form::Activity { .. } => None,
+            }
         }));
-        let own = self.judge.rules.deadlines.iter().map(|(rule, allowed)| (rule.as_str(), *allowed));
-        for (rule, allowed) in
-            own.chain(self.judge.rules.deadlines.is_empty().then_some((NOT_EXECUTED, self.mission.give_up)))
-        {
-            for (queue, (index, command)) in
-                self.queues.iter().flat_map(|queue| std::iter::repeat(queue).zip(queue.commands.iter().enumerate()))
+        let own = self
+            .judge
+            .rules
+            .deadlines
+            .iter()
+            .map(|(rule, allowed)| (rule.as_str(), *allowed));
+        for (rule, allowed) in own.chain(
+            self.judge
+                .rules
+                .deadlines
+                .is_empty()
+                .then_some((NOT_EXECUTED, self.mission.give_up)),
+        ) {
+            for (queue, (index, command)) in self
+                .queues
+                .iter()
+                .flat_map(|queue| std::iter::repeat(queue).zip(queue.commands.iter().enumerate()))
             {
-                if let (Some(executed), Some((rejected, _))) = (command.executed, &command.rejected) {
+                if let (Some(executed), Some((rejected, _))) = (command.executed, &command.rejected)
+                {
                     all.push((executed.max(*rejected), Offence::Late(command, rule)));
                     continue;
                 }
@@ -50,30 +72,70 @@ impl Flight {
                 }
             }
         }
-        all.extend(self.findings().into_iter().map(|finding| (finding.start, Offence::Found(finding))));
+        all.extend(
+            self.findings()
+                .into_iter()
+                .map(|finding| (finding.start, Offence::Found(finding))),
+        );
         all.sort_by_key(|(start, _)| *start);
         all
     }
 
     pub fn describe(&self, &(start, ref offence): &(Time, Offence)) -> Result<Violation> {
         match *offence {
-            Offence::Breach(breach @ Breach { rule, blamed, values, .. }, end) => {
+            Offence::Breach(
+                breach @ Breach {
+                    rule,
+                    blamed,
+                    values,
+                    ..
+                },
+                end,
+            ) => {
                 let rule = &self.judge.rules.rules[*rule];
                 let blamed = self.last_executed(*blamed, &rule.blame);
-                let violation = self.violation(&rule.name, start, end, blamed, rule.describe(values))?;
-                let values = rule.shown.iter().map(|input| input.path.clone()).zip(values.iter().cloned()).collect();
-                Ok(Violation { values, extremes: self.extremes_of(breach), ..violation })
+                let violation =
+                    self.violation(&rule.name, start, end, blamed, rule.describe(values))?;
+                let values = rule
+                    .shown
+                    .iter()
+                    .map(|input| input.path.clone())
+                    .zip(values.iter().cloned())
+                    .collect();
+                Ok(Violation {
+                    values,
+                    extremes: self.extremes_of(breach),
+                    ..violation
+                })
             }
-            Offence::Late(Tracked { planned, due, executed, rejected, .. }, rule) => {
+            Offence::Late(
+                Tracked {
+                    planned,
+                    due,
+                    executed,
+                    rejected,
+                    ..
+                },
+                rule,
+            ) => {
                 let fate = match (executed.zip(*due), rejected) {
                     (_, Some((_, reason))) => format!("was rejected: {reason}"),
                     (Some((executed, due)), None) => {
-                        format!("was executed {} s after it was due", Seconds(executed - due))
+                        format!(
+                            "was executed {} s after it was due",
+                            Seconds(executed - due)
+                        )
                     }
                     (None, None) => "was never executed".into(),
                 };
                 let end = executed.map(|executed| executed.max(start));
-                self.violation(rule, start, end, Some(planned), format!("{} {fate}", planned.stem))
+                self.violation(
+                    rule,
+                    start,
+                    end,
+                    Some(planned),
+                    format!("{} {fate}", planned.stem),
+                )
             }
             Offence::Found(ref finding) => {
                 let blamed = match finding.blame {
@@ -81,8 +143,13 @@ impl Flight {
                     Blame::Step(..) => None,
                     Blame::LastExecuted => self.last_executed(start, &[]),
                 };
-                let mut violation =
-                    self.violation(finding.check, start, finding.end, blamed, finding.message.clone())?;
+                let mut violation = self.violation(
+                    finding.check,
+                    start,
+                    finding.end,
+                    blamed,
+                    finding.message.clone(),
+                )?;
                 if let Blame::Step(place, text) = &finding.blame {
                     violation.file = Some(place.file.display().to_string());
                     violation.line = Some(place.line);
@@ -96,18 +163,24 @@ impl Flight {
     /// For a limit, the side on which it went furthest comes first.
     fn extremes_of(&self, breach: &Breach) -> Vec<Extreme> {
         let rule = &self.judge.rules.rules[breach.rule];
-        let mut reached = Vec::from_iter(self.judge.gauges(breach.rule).iter().zip(&breach.furthest));
+        let mut reached =
+            Vec::from_iter(self.judge.gauges(breach.rule).iter().zip(&breach.furthest));
         reached.retain(|(gauge, (_, value))| gauge.is_past_bound(*value));
         if let Form::Limit { .. } = rule.form {
-            reached.sort_by(|(a, (_, of_a)), (b, (_, of_b))| b.excess(*of_b).total_cmp(&a.excess(*of_a)));
+            reached.sort_by(|(a, (_, of_a)), (b, (_, of_b))| {
+                b.excess(*of_b).total_cmp(&a.excess(*of_a))
+            });
         }
         let extreme = |(gauge, &(time, value)): (&Gauge, &(Time, f64))| {
-            let later_command = self.last_execution(time, &rule.blame).filter(|(executed, _)| *executed > breach.start);
+            let later_command = self
+                .last_execution(time, &rule.blame)
+                .filter(|(executed, _)| *executed > breach.start);
             Extreme {
                 variable: rule.shown[gauge.shown].path.clone(),
                 value: rounded(&value.into()).parse().unwrap_or(value),
                 is_too_high: gauge.is_upper,
-                worsened_by: later_command.map(|(_, command)| format!("{}:{}", self.file_of(command), command.line)),
+                worsened_by: later_command
+                    .map(|(_, command)| format!("{}:{}", self.file_of(command), command.line)),
             }
         };
         reached.into_iter().map(extreme).collect()
@@ -134,7 +207,11 @@ impl Flight {
             clock: self.mission.clock_at(start)?,
             file: command.map(|command| self.file_of(command)),
             line: command.map(|command| command.line),
-            command: command.map(|command| format!("{} {}", command.stem, command.arguments).trim_end().into()),
+            command: command.map(|command| {
+                format!("{} {}", command.stem, command.arguments)
+                    .trim_end()
+                    .into()
+            }),
             message,
             values: BTreeMap::new(),
             extremes: Vec::new(),

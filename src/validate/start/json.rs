@@ -18,10 +18,27 @@ pub fn read(file: &Path) -> Result<Vec<Written>> {
     let text = files::read_text(file)?;
     let line = Cell::new(1);
     let mut written = Vec::new();
-    let mut parser = serde_json::Deserializer::from_reader(LineCounter { rest: text.as_bytes(), line: &line });
-    let root = Member { path: None, place: Place { file: file.into(), line: 1 }, line: &line, written: &mut written };
+    let mut parser = serde_json::Deserializer::from_reader(LineCounter {
+        rest: text.as_bytes(),
+        line: &line,
+    });
+    let root = Member {
+        path: None,
+        place: Place {
+            file: file.into(),
+            line: 1,
+        },
+        line: &line,
+        written: &mut written,
+    };
     let parsed = parser.deserialize_map(root).and_then(|()| parser.end());
-    parsed.map_err(|cause| Error::at(file, cause.line().max(1), format!("expected a JSON object: {cause}")))?;
+    parsed.map_err(|cause| {
+        Error::at(
+            file,
+            cause.line().max(1),
+            format!("expected a JSON object: {cause}"),
+        )
+    })?;
     Ok(written)
 }
 
@@ -33,7 +50,10 @@ struct LineCounter<'a> {
 
 impl io::Read for LineCounter<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (Some(first), Some((&byte, rest))) = (buffer.first_mut(), self.rest.split_first()) else { return Ok(0) };
+        let (Some(first), Some((&byte, rest))) = (buffer.first_mut(), self.rest.split_first())
+        else {
+            return Ok(0);
+        };
         *first = byte;
         self.rest = rest;
         if byte == b'\n' {
@@ -54,7 +74,11 @@ struct Member<'a> {
 impl Member<'_> {
     fn keep<E>(self, value: impl Into<Json>) -> Result<(), E> {
         let path = self.path.unwrap_or_default();
-        self.written.push(Written { path, value: value.into(), source: Source::Line(self.place) });
+        self.written.push(Written {
+            path,
+            value: value.into(),
+            source: Source::Line(self.place),
+        });
         Ok(())
     }
 }
@@ -81,8 +105,16 @@ impl<'de> Visitor<'de> for Member<'_> {
                 Some(outer) => format!("{outer}.{key}"),
                 None => key,
             };
-            let place = Place { file: self.place.file.clone(), line: self.line.get() };
-            map.next_value_seed(Member { path: Some(path), place, line: self.line, written: self.written })?;
+            let place = Place {
+                file: self.place.file.clone(),
+                line: self.line.get(),
+            };
+            map.next_value_seed(Member {
+                path: Some(path),
+                place,
+                line: self.line,
+                written: self.written,
+            })?;
         }
         // An empty object is kept as a value, so that its name is checked and it is refused.
         if self.path.is_some() && self.written.len() == count_before {

@@ -29,8 +29,13 @@ impl Source {
         let path = shown(path);
         match self {
             // The place of a craft's own refusal is in its script, and the user's line matters more.
-            Self::Line(place) => error.cited().about(format!("cannot set `{path}`")).or_at(place),
-            Self::Packets(file) => error.cited().about(format!("{}: cannot set `{path}`", file.display())),
+            Self::Line(place) => error
+                .cited()
+                .about(format!("cannot set `{path}`"))
+                .or_at(place),
+            Self::Packets(file) => error
+                .cited()
+                .about(format!("{}: cannot set `{path}`", file.display())),
             Self::Poke => error.cited().about(format!("cannot poke `{path}`")),
         }
     }
@@ -59,12 +64,24 @@ impl Setting {
         let is_list = matches!(value, Value::List(_));
         let mut items = Vec::new();
         for (item, value) in machine.items_from(handle).zip(machine.fit(handle, value)?) {
-            items.push((item, variable.value_type.admit_within(variable.range.as_ref(), value)?));
+            items.push((
+                item,
+                variable
+                    .value_type
+                    .admit_within(variable.range.as_ref(), value)?,
+            ));
         }
         if items.is_empty() {
             refuse!("the list is empty");
         }
-        Ok(Self { path: path.into(), handle, items, is_list, source, implied_by: None })
+        Ok(Self {
+            path: path.into(),
+            handle,
+            items,
+            is_list,
+            source,
+            implied_by: None,
+        })
     }
 
     fn description(&self) -> String {
@@ -88,7 +105,9 @@ impl Merged {
     /// Adds a setting. The settings of `--state` must be added first.
     pub fn add_given(&mut self, setting: Setting) -> Result<()> {
         for (item, _) in &setting.items {
-            if let Some(earlier) = self.decider(*item).filter(|earlier| earlier.source.rank() == setting.source.rank())
+            if let Some(earlier) = self
+                .decider(*item)
+                .filter(|earlier| earlier.source.rank() == setting.source.rank())
             {
                 refuse!("it is given twice, first as {}", earlier.description());
             }
@@ -115,22 +134,34 @@ impl Merged {
                 && done.insert(self.all[position].handle.whole())
                 && let Err(error) = self.add_implied_by(host, position, &given_paths)
             {
-                errors.push(self.all[position].source.blame(&self.all[position].path, error));
+                errors.push(
+                    self.all[position]
+                        .source
+                        .blame(&self.all[position].path, error),
+                );
             }
         }
         Error::gather(errors.into_iter().rev())
     }
 
-    fn add_implied_by(&mut self, host: &Host, position: usize, given_paths: &[String]) -> Result<()> {
+    fn add_implied_by(
+        &mut self,
+        host: &Host,
+        position: usize,
+        given_paths: &[String],
+    ) -> Result<()> {
         let whole = self.all[position].handle.whole();
         let world = host.world()?;
-        let Some(implication) = world.machine.variable(whole).starting.implication.clone() else { return Ok(()) };
+        let Some(implication) = world.machine.variable(whole).starting.implication.clone() else {
+            return Ok(());
+        };
         let value = self.whole_value(&world, whole);
         drop(world);
         for (path, value) in implication(value, given_paths)? {
             let world = host.world()?;
             let setting = Setting::new(&world, &path, value, self.all[position].source.clone());
-            let mut setting = setting.map_err(|error| error.about(format!("`{}`", shown(&path))))?;
+            let mut setting =
+                setting.map_err(|error| error.about(format!("`{}`", shown(&path))))?;
             setting.implied_by = Some(self.all[position].path.clone());
             self.add_one_implied(&world, setting)?;
         }
@@ -140,7 +171,10 @@ impl Merged {
     fn add_one_implied(&mut self, world: &World, setting: Setting) -> Result<()> {
         let mut decided = Vec::new();
         for (item, value) in &setting.items {
-            match self.decider(*item).filter(|other| other.source.rank() >= setting.source.rank()) {
+            match self
+                .decider(*item)
+                .filter(|other| other.source.rank() >= setting.source.rank())
+            {
                 None => decided.push((*item, (self.all.len(), value.clone()))),
                 Some(other) if other.source.rank() > setting.source.rank() => {}
                 Some(_) if is_same(world.machine.variable(*item), &self.items[item].1, value) => {}
@@ -159,8 +193,11 @@ impl Merged {
 
     /// A variable's value, with the items that were not given as they now are.
     fn whole_value(&self, world: &World, whole: Handle) -> Value {
-        let value_of =
-            |item| self.items.get(&item).map_or_else(|| world.machine.peek(item), |(_, value)| value.clone());
+        let value_of = |item| {
+            self.items
+                .get(&item)
+                .map_or_else(|| world.machine.peek(item), |(_, value)| value.clone())
+        };
         match world.machine.variable(whole).length {
             Some(_) => Value::List(world.machine.items_from(whole).map(value_of).collect()),
             None => value_of(whole),
@@ -168,11 +205,16 @@ impl Merged {
     }
 
     fn decider(&self, item: Handle) -> Option<&Setting> {
-        self.items.get(&item).map(|(position, _)| &self.all[*position])
+        self.items
+            .get(&item)
+            .map(|(position, _)| &self.all[*position])
     }
 
     fn decides_any(&self, position: usize) -> bool {
-        self.all[position].items.iter().any(|(item, _)| self.items[item].0 == position)
+        self.all[position]
+            .items
+            .iter()
+            .any(|(item, _)| self.items[item].0 == position)
     }
 
     pub fn has(&self, item: Handle) -> bool {
@@ -184,14 +226,28 @@ impl Merged {
         let mut in_force = Vec::new();
         for (position, setting) in self.all.iter().enumerate() {
             if self.decides_any(position) {
-                let mut values: Vec<_> = setting.items.iter().map(|(item, _)| self.items[item].1.clone()).collect();
-                in_force.push((setting, if setting.is_list { Value::List(values) } else { values.swap_remove(0) }));
+                let mut values: Vec<_> = setting
+                    .items
+                    .iter()
+                    .map(|(item, _)| self.items[item].1.clone())
+                    .collect();
+                in_force.push((
+                    setting,
+                    if setting.is_list {
+                        Value::List(values)
+                    } else {
+                        values.swap_remove(0)
+                    },
+                ));
             }
         }
         in_force
     }
 
     pub fn settings(&self) -> Settings {
-        self.in_force().into_iter().map(|(setting, value)| (setting.path.clone(), value)).collect()
+        self.in_force()
+            .into_iter()
+            .map(|(setting, value)| (setting.path.clone(), value))
+            .collect()
     }
 }

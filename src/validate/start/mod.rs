@@ -35,9 +35,16 @@ struct Written {
 }
 
 /// The settings of `--state`, those of `--poke`, and then those that the craft says go with them.
-pub fn settings(request: &Request, host: &Host, mission: &Mission, dictionary: &Dictionary) -> Result<Settings> {
+pub fn settings(
+    request: &Request,
+    host: &Host,
+    mission: &Mission,
+    dictionary: &Dictionary,
+) -> Result<Settings> {
     if request.from.is_some() && (request.state.is_some() || !request.pokes.is_empty()) {
-        refuse!("a flight that goes on from another has that one's state, and takes no `poke` or `state`");
+        refuse!(
+            "a flight that goes on from another has that one's state, and takes no `poke` or `state`"
+        );
     }
     let mut written = Vec::new();
     let mut lacking = Vec::new();
@@ -45,14 +52,21 @@ pub fn settings(request: &Request, host: &Host, mission: &Mission, dictionary: &
         if is_checkpoint(file) {
             refuse!("{} is a checkpoint: give it with --from", file.display());
         }
-        if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+        if file
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+        {
             written = json::read(file)?;
         } else {
             (written, lacking) = packets::read(file, host, mission, dictionary)?;
         }
     }
     for (path, value) in &request.pokes {
-        written.push(Written { path: path.clone(), value: value.clone(), source: Source::Poke });
+        written.push(Written {
+            path: path.clone(),
+            value: value.clone(),
+            source: Source::Poke,
+        });
     }
 
     let mut merged = merge(host, written)?;
@@ -67,7 +81,12 @@ pub fn settings(request: &Request, host: &Host, mission: &Mission, dictionary: &
 fn merge(host: &Host, written: Vec<Written>) -> Result<Merged> {
     let mut merged = Merged::default();
     let mut errors = Vec::new();
-    for Written { path, value, source } in written {
+    for Written {
+        path,
+        value,
+        source,
+    } in written
+    {
         let world = host.world()?;
         let value = from_json(&value).and_then(|value| to_value(&value));
         let setting = value.and_then(|value| Setting::new(&world, &path, value, source.clone()));
@@ -79,12 +98,28 @@ fn merge(host: &Host, written: Vec<Written>) -> Result<Merged> {
 }
 
 /// Refuses packets that lack a value, unless it has been given in another way.
-fn check_none_lacking(file: &Path, lacking: &[String], merged: &Merged, world: &World) -> Result<()> {
+fn check_none_lacking(
+    file: &Path,
+    lacking: &[String],
+    merged: &Merged,
+    world: &World,
+) -> Result<()> {
     let mut missing = Vec::new();
     for path in lacking {
-        let handle = world.handle(path).map_err(|error| error.about(file.display()))?;
-        let count = if handle.index().is_some() { 1 } else { usize::MAX };
-        if !world.machine.items_from(handle).take(count).all(|item| merged.has(item)) {
+        let handle = world
+            .handle(path)
+            .map_err(|error| error.about(file.display()))?;
+        let count = if handle.index().is_some() {
+            1
+        } else {
+            usize::MAX
+        };
+        if !world
+            .machine
+            .items_from(handle)
+            .take(count)
+            .all(|item| merged.has(item))
+        {
             missing.push(format!("`{path}`"));
         }
     }
@@ -111,7 +146,10 @@ pub fn apply(host: &Host, settings: &Settings) -> Result<()> {
     let world = host.world()?;
     for (path, value) in settings {
         if let Err(error) = read_back(&world.machine, world.handle(path)?, value) {
-            errors.push(error.about(format!("the starting value of `{}` did not hold", shown(path))));
+            errors.push(error.about(format!(
+                "the starting value of `{}` did not hold",
+                shown(path)
+            )));
         }
     }
     Error::gather(errors)
@@ -127,15 +165,23 @@ fn set(machine: &mut Machine, handle: Handle, value: &Value) -> Result<()> {
 
 fn read_back(machine: &Machine, handle: Handle, value: &Value) -> Result<()> {
     let variable = machine.variable(handle);
-    for (item, wanted) in machine.items_from(handle).zip(machine.fit(handle, value.clone())?) {
+    for (item, wanted) in machine
+        .items_from(handle)
+        .zip(machine.fit(handle, value.clone())?)
+    {
         let found = machine.peek(item);
         if is_same(variable, &found, &wanted) {
             continue;
         }
-        let subject = item.index().map_or("it".into(), |index| format!("item {index}"));
+        let subject = item
+            .index()
+            .map_or("it".into(), |index| format!("item {index}"));
         match machine.copied_source(handle) {
             Some(source) => {
-                refuse!("{subject} is {found}, not {wanted}, as it only follows `{}`", machine.path(source))
+                refuse!(
+                    "{subject} is {found}, not {wanted}, as it only follows `{}`",
+                    machine.path(source)
+                )
             }
             None => refuse!("{subject} was set to {wanted}, and reads back as {found}"),
         }
@@ -146,7 +192,10 @@ fn read_back(machine: &Machine, handle: Handle, value: &Value) -> Result<()> {
 fn is_same(variable: &Variable, found: &Value, wanted: &Value) -> bool {
     match (found, wanted) {
         (Value::Real(found), Value::Real(wanted)) => {
-            (found - wanted).abs() <= variable.starting.tolerance + ABSOLUTE_ROUNDING + RELATIVE_ROUNDING * wanted.abs()
+            (found - wanted).abs()
+                <= variable.starting.tolerance
+                    + ABSOLUTE_ROUNDING
+                    + RELATIVE_ROUNDING * wanted.abs()
         }
         _ => found == wanted,
     }
@@ -157,7 +206,11 @@ pub fn left_at_default(world: &World, settings: &Settings) -> Vec<(String, Value
     let machine = &world.machine;
     let mut set_items = BTreeSet::new();
     for (path, value) in settings {
-        let count = if let Value::List(items) = value { items.len() } else { 1 };
+        let count = if let Value::List(items) = value {
+            items.len()
+        } else {
+            1
+        };
         if let Ok(handle) = world.handle(path) {
             set_items.extend(machine.items_from(handle).take(count));
         }
@@ -168,7 +221,11 @@ pub fn left_at_default(world: &World, settings: &Settings) -> Vec<(String, Value
             continue;
         }
         for handle in machine.handles_of(element) {
-            if is_device_state(world, handle) && !machine.items_from(handle).all(|item| set_items.contains(&item)) {
+            if is_device_state(world, handle)
+                && !machine
+                    .items_from(handle)
+                    .all(|item| set_items.contains(&item))
+            {
                 left.push((machine.path_of(handle), machine.peek(handle)));
             }
         }
@@ -180,8 +237,8 @@ pub fn left_at_default(world: &World, settings: &Settings) -> Vec<(String, Value
 fn is_device_state(world: &World, handle: Handle) -> bool {
     let variable = world.machine.variable(handle);
     // Those of a built-in kind are a memory's contents, or a chip's registers and buffers.
-    let is_register =
-        matches!(variable.value_type, ValueType::Unsigned { bits: 2.. }) && !world.is_scripted(handle.element());
+    let is_register = matches!(variable.value_type, ValueType::Unsigned { bits: 2.. })
+        && !world.is_scripted(handle.element());
     variable.is_writable()
         && !is_register
         && !variable.is_health()
@@ -207,16 +264,33 @@ mod tests {
 
     fn paths_left(craft: &str, dynamics: bool, settings: &Settings) -> Vec<String> {
         let parameters = [("dynamics".into(), dynamics.to_string())].into();
-        let request = Request { craft: craft_path(Path::new(craft)).unwrap(), parameters, ..Request::default() };
+        let request = Request {
+            craft: craft_path(Path::new(craft)).unwrap(),
+            parameters,
+            ..Request::default()
+        };
         let validation = prepare(&request, Arc::new(Silent), |_, _| {}).unwrap();
         let world = validation.executive.host().world().unwrap();
-        left_at_default(&world, settings).into_iter().map(|(path, _)| path).collect()
+        left_at_default(&world, settings)
+            .into_iter()
+            .map(|(path, _)| path)
+            .collect()
     }
 
     #[test]
     fn the_defaults_are_those_of_devices_and_not_of_computers_or_buses() {
-        let settings = vec![("power.camera".into(), 1_i64.into()), ("platform.cone".into(), 100.0.into())];
-        let loads = ["spectrometer", "magnetometer", "recorder", "transmitter", "heater_a", "heater_b"];
+        let settings = vec![
+            ("power.camera".into(), 1_i64.into()),
+            ("platform.cone".into(), 100.0.into()),
+        ];
+        let loads = [
+            "spectrometer",
+            "magnetometer",
+            "recorder",
+            "transmitter",
+            "heater_a",
+            "heater_b",
+        ];
         let mut expected = vec!["prime.output".to_owned()];
         expected.extend(loads.map(|load| format!("power.{load}")));
         expected.extend(["recorder.mode", "recorder.tape", "platform.clock"].map(String::from));
@@ -226,10 +300,21 @@ mod tests {
     #[test]
     fn an_array_that_is_set_only_in_part_is_left_at_its_default() {
         let rates = Value::List(vec![0.0.into(); 3]);
-        let settings = vec![("body.omega".into(), rates), ("gyro.bias[1]".into(), 0.0.into())];
+        let settings = vec![
+            ("body.omega".into(), rates),
+            ("gyro.bias[1]".into(), 0.0.into()),
+        ];
         let left = paths_left("cassini", true, &settings);
-        for (path, is_left) in [("body.omega", false), ("gyro.bias", true), ("body.joints.wheel_x.torque", false)] {
-            assert_eq!(left.contains(&path.to_owned()), is_left, "{path} in {left:?}");
+        for (path, is_left) in [
+            ("body.omega", false),
+            ("gyro.bias", true),
+            ("body.joints.wheel_x.torque", false),
+        ] {
+            assert_eq!(
+                left.contains(&path.to_owned()),
+                is_left,
+                "{path} in {left:?}"
+            );
         }
         assert!(left.len() < 35, "{left:?}");
     }

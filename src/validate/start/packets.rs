@@ -28,9 +28,13 @@ pub fn read(
         )
     };
     let latest = latest_values(file, host, dictionary)?;
-    let answer = hook.call(None, [from_json(&latest)?]).map_err(|error| error.about(file.display()))?;
+    let answer = hook
+        .call(None, [from_json(&latest)?])
+        .map_err(|error| error.about(file.display()))?;
     let Json::Object(values) = to_json(&answer)? else {
-        return Err(hook.blame(Error::new("`state` must give a map from variables to values")));
+        return Err(hook.blame(Error::new(
+            "`state` must give a map from variables to values",
+        )));
     };
     let mut written = Vec::new();
     let mut lacking = Vec::new();
@@ -38,10 +42,19 @@ pub fn read(
     while let Some((path, value)) = waiting.pop() {
         match value {
             Json::Object(parts) => {
-                waiting.extend(parts.into_iter().rev().map(|(part, value)| (format!("{path}.{part}"), value)));
+                waiting.extend(
+                    parts
+                        .into_iter()
+                        .rev()
+                        .map(|(part, value)| (format!("{path}.{part}"), value)),
+                );
             }
             Json::Null => lacking.push(path),
-            value => written.push(Written { path, value, source: Source::Packets(file.into()) }),
+            value => written.push(Written {
+                path,
+                value,
+                source: Source::Packets(file.into()),
+            }),
         }
     }
     Ok((written, lacking))
@@ -51,7 +64,14 @@ pub fn read(
 fn latest_values(file: &Path, host: &Host, dictionary: &Dictionary) -> Result<Map<String, Json>> {
     let xtce = dictionary.downlink()?;
     let mut latest = Map::new();
-    let mut reading = Reading::open(file, Format { xtce: &xtce, root: None, prefix: 0 })?;
+    let mut reading = Reading::open(
+        file,
+        Format {
+            xtce: &xtce,
+            root: None,
+            prefix: 0,
+        },
+    )?;
     let mut keep = |_: &[u8], packet: &Packet| {
         for (parameter, Field { value, .. }) in &packet.fields {
             let value = serde_json::to_value(value).unwrap_or_default();

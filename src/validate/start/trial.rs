@@ -23,7 +23,8 @@ pub fn check_scripted(host: &Host, merged: &Merged) -> Result<()> {
     for (position, (setting, _)) in settings.iter().enumerate() {
         let variable = world.machine.variable(setting.handle);
         // The craft answers for a value of which it has said what goes with it.
-        let is_vouched_for = setting.implied_by.is_some() || variable.starting.implication.is_some();
+        let is_vouched_for =
+            setting.implied_by.is_some() || variable.starting.implication.is_some();
         if world.is_scripted(setting.handle.element()) && !variable.is_health() && !is_vouched_for {
             suspects.push(position);
         }
@@ -35,7 +36,10 @@ pub fn check_scripted(host: &Host, merged: &Merged) -> Result<()> {
     drop(world);
 
     // If the copy cannot be made or run, the values are still read back in the flight, which shows any fault itself.
-    let Ok(mut trial) = copy.and_then(|machine| Trial::boot(machine, host.zero(), &settings)) else { return Ok(()) };
+    let Ok(mut trial) = copy.and_then(|machine| Trial::boot(machine, host.zero(), &settings))
+    else {
+        return Ok(());
+    };
     let mut errors = Vec::new();
     for position in suspects {
         if let Ok(Some(reason)) = trial.why_not_kept(position) {
@@ -59,15 +63,29 @@ struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
-    fn boot(mut machine: Machine, zero: Nanos, settings: &'a [(&'a Setting, Value)]) -> Result<Self> {
+    fn boot(
+        mut machine: Machine,
+        zero: Nanos,
+        settings: &'a [(&'a Setting, Value)],
+    ) -> Result<Self> {
         machine.run_until(zero, &mut Vec::new())?;
-        Ok(Self { at_zero: machine.state()?, machine, settings })
+        Ok(Self {
+            at_zero: machine.state()?,
+            machine,
+            settings,
+        })
     }
 
     /// Goes back to time zero, and sets all the values but the one at `left_out`.
     fn start(&mut self, left_out: Option<usize>) -> Result<()> {
         self.machine.set_state(&self.at_zero)?;
-        for (position, (setting, value)) in self.settings.iter().enumerate().cycle().take(2 * self.settings.len()) {
+        for (position, (setting, value)) in self
+            .settings
+            .iter()
+            .enumerate()
+            .cycle()
+            .take(2 * self.settings.len())
+        {
             if left_out != Some(position) {
                 set(&mut self.machine, setting.handle, value)?;
             }
@@ -85,7 +103,10 @@ impl<'a> Trial<'a> {
         let now = self.machine.now();
         let timer = self.machine.timer_of(element);
         if let Some(source) = self.repeated_source(setting.handle, value)? {
-            return Ok(Some(format!("it only follows `{}`", self.machine.path(source))));
+            return Ok(Some(format!(
+                "it only follows `{}`",
+                self.machine.path(source)
+            )));
         }
 
         // A value that starts a timer is meant to last only so long.
@@ -94,7 +115,11 @@ impl<'a> Trial<'a> {
             return Ok(None);
         }
         let is_due_soon = timer != NEVER && timer.saturating_sub(now) <= LONGEST_CYCLE;
-        let end = if is_due_soon { timer + 1 } else { now + USUAL_CYCLE };
+        let end = if is_due_soon {
+            timer + 1
+        } else {
+            now + USUAL_CYCLE
+        };
         self.machine.run_until(end, &mut Vec::new())?;
         if read_back(&self.machine, setting.handle, value).is_ok() {
             return Ok(None);
@@ -105,14 +130,23 @@ impl<'a> Trial<'a> {
         self.start(Some(position))?;
         self.machine.run_until(end, &mut Vec::new())?;
         let is_lost = self.machine.digest()? == digest_with_value;
-        Ok(is_lost.then(|| "its element overwrites it in the next cycle, and nothing comes of it".into()))
+        Ok(is_lost
+            .then(|| "its element overwrites it in the next cycle, and nothing comes of it".into()))
     }
 
     /// The output that a variable only repeats: one that is spliced to an input, whose every value the variable takes.
     fn repeated_source(&mut self, handle: Handle, value: &Value) -> Result<Option<End>> {
         let is_flag = self.machine.variable(handle).value_type == ValueType::FLAG;
-        let inputs: Vec<_> = self.machine.splices().iter().map(|splice| (splice.source, splice.sink)).collect();
-        for (source, sink) in inputs.into_iter().filter(|(_, sink)| sink.element == handle.element()) {
+        let inputs: Vec<_> = self
+            .machine
+            .splices()
+            .iter()
+            .map(|splice| (splice.source, splice.sink))
+            .collect();
+        for (source, sink) in inputs
+            .into_iter()
+            .filter(|(_, sink)| sink.element == handle.element())
+        {
             let probes = match self.machine.elements()[sink.element].ports()[sink.port].carries {
                 // A mode that power sets to 1, and that has other values too, is more than a copy.
                 PortType::Line if is_flag || matches!(value, Value::Integer(0 | 1)) => {

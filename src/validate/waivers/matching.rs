@@ -35,13 +35,32 @@ impl fmt::Display for Objection<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::OutsideWindow => write!(out, "is not wholly in its window"),
-            Self::Open => write!(out, "had not ended when the run did; a waiver that accepts that says `open = true`"),
+            Self::Open => write!(
+                out,
+                "had not ended when the run did; a waiver that accepts that says `open = true`"
+            ),
             Self::NoValue => write!(out, "has no value to hold against `worst`"),
-            Self::PastWorst(Extreme { variable, value, .. }, worst) => {
-                write!(out, "reaches {value} in {variable}, and the waiver's `worst` is {worst}")
+            Self::PastWorst(
+                Extreme {
+                    variable, value, ..
+                },
+                worst,
+            ) => {
+                write!(
+                    out,
+                    "reaches {value} in {variable}, and the waiver's `worst` is {worst}"
+                )
             }
-            Self::Worsened(Extreme { variable, value, .. }, line) => {
-                write!(out, "grew to {value} after {line}, in {variable}; a waiver that accepts that gives `worst`")
+            Self::Worsened(
+                Extreme {
+                    variable, value, ..
+                },
+                line,
+            ) => {
+                write!(
+                    out,
+                    "grew to {value} after {line}, in {variable}; a waiver that accepts that gives `worst`"
+                )
             }
         }
     }
@@ -60,10 +79,21 @@ pub fn apply(waivers: &[Waiver], violations: &mut [Violation], start: Date) -> V
     let mut waivers = Vec::from_iter(waivers);
     waivers.sort_by_key(|waiver| waiver.window(start)[1]);
     for waiver in waivers {
-        let candidates = untaken.get_mut(&waiver.key()).filter(|_| !waiver.is_for_another);
+        let candidates = untaken
+            .get_mut(&waiver.key())
+            .filter(|_| !waiver.is_for_another);
         let accepted = candidates.and_then(|candidates| {
-            let terms = (waiver.key(), waiver.takes_open, waiver.worst.map(f64::to_bits));
-            let found = waiver.first_accepted(candidates, violations, refused.entry(terms).or_default(), start)?;
+            let terms = (
+                waiver.key(),
+                waiver.takes_open,
+                waiver.worst.map(f64::to_bits),
+            );
+            let found = waiver.first_accepted(
+                candidates,
+                violations,
+                refused.entry(terms).or_default(),
+                start,
+            )?;
             candidates.take(&found)
         });
         match accepted {
@@ -73,8 +103,10 @@ pub fn apply(waivers: &[Waiver], violations: &mut [Violation], start: Date) -> V
     }
 
     unused.sort_by_key(|waiver| (&waiver.place.file, waiver.place.line));
-    let explained =
-        |waiver: &Waiver| UnusedWaiver { waiver: waiver.entry(), cause: index.why_unused(waiver, &untaken) };
+    let explained = |waiver: &Waiver| UnusedWaiver {
+        waiver: waiver.entry(),
+        cause: index.why_unused(waiver, &untaken),
+    };
     let unused = unused.into_iter().map(explained).collect();
     for (position, entry) in taken {
         violations[position].waiver = Some(entry);
@@ -91,12 +123,25 @@ struct Index<'a> {
 
 impl<'a> Index<'a> {
     fn new(violations: &'a [Violation], start: Date) -> Self {
-        let mut index = Self { violations, start, by_line: HashMap::new(), by_rule: HashMap::new() };
+        let mut index = Self {
+            violations,
+            start,
+            by_line: HashMap::new(),
+            by_rule: HashMap::new(),
+        };
         for (position, violation) in violations.iter().enumerate() {
             let source = violation.file.as_deref().map(Path::new).zip(violation.line);
             let entry = (violation.start.0.into(), position);
-            index.by_line.entry((&violation.rule, source)).or_default().insert(entry);
-            index.by_rule.entry(&violation.rule).or_default().insert(entry);
+            index
+                .by_line
+                .entry((&violation.rule, source))
+                .or_default()
+                .insert(entry);
+            index
+                .by_rule
+                .entry(&violation.rule)
+                .or_default()
+                .insert(entry);
         }
         index
     }
@@ -109,10 +154,15 @@ impl<'a> Index<'a> {
         let in_window = |all: Option<&ByStart>| waiver.starting_in_window(all?, self.start).next();
         let first = |all: Option<&ByStart>| all?.first().copied();
         let (free, of_line) = (untaken.get(&waiver.key()), self.by_line.get(&waiver.key()));
-        if let Some((_, position)) = in_window(free).or(in_window(of_line)).or(first(free)).or(first(of_line)) {
+        if let Some((_, position)) = in_window(free)
+            .or(in_window(of_line))
+            .or(first(free))
+            .or(first(of_line))
+        {
             let violation = &self.violations[position];
-            let objection =
-                waiver.objection(violation, self.start).map_or("has another waiver".into(), |it| it.to_string());
+            let objection = waiver
+                .objection(violation, self.start)
+                .map_or("has another waiver".into(), |it| it.to_string());
             return format!("the violation {} {objection}", violation.interval());
         }
         let of_rule = self.by_rule.get(waiver.rule.as_str());
@@ -121,7 +171,9 @@ impl<'a> Index<'a> {
         };
         let violation = &self.violations[position];
         match violation.file.as_ref().zip(violation.line) {
-            Some((file, line)) => format!("the violation {} is of {file}:{line}", violation.interval()),
+            Some((file, line)) => {
+                format!("the violation {} is of {file}:{line}", violation.interval())
+            }
             None => format!("the violation {} has no line", violation.interval()),
         }
     }
@@ -129,22 +181,42 @@ impl<'a> Index<'a> {
 
 impl Waiver {
     fn key(&self) -> Key<'_> {
-        (&self.rule, self.source.as_ref().map(|(file, line)| (file.as_path(), *line)))
+        (
+            &self.rule,
+            self.source
+                .as_ref()
+                .map(|(file, line)| (file.as_path(), *line)),
+        )
     }
 
     fn entry(&self) -> WaiverEntry {
         let file = self.place.file.display().to_string();
-        WaiverEntry { file, line: self.place.line, rule: self.rule.clone(), reason: self.reason.clone() }
+        WaiverEntry {
+            file,
+            line: self.place.line,
+            rule: self.rule.clone(),
+            reason: self.reason.clone(),
+        }
     }
 
     /// The times, from time zero, strictly between which a violation must lie.
     fn window(&self, start: Date) -> [i128; 2] {
-        [self.from.time(start) - ROUNDING, self.to.time(start) + ROUNDING]
+        [
+            self.from.time(start) - ROUNDING,
+            self.to.time(start) + ROUNDING,
+        ]
     }
 
-    fn starting_in_window(&self, violations: &ByStart, start: Date) -> impl Iterator<Item = (i128, usize)> {
+    fn starting_in_window(
+        &self,
+        violations: &ByStart,
+        start: Date,
+    ) -> impl Iterator<Item = (i128, usize)> {
         let [from, to] = self.window(start);
-        violations.range((from + 1, 0)..).copied().take_while(move |&(time, _)| time < to)
+        violations
+            .range((from + 1, 0)..)
+            .copied()
+            .take_while(move |&(time, _)| time < to)
     }
 
     /// `refused` is a stretch of the candidates that no waiver with this one's `open` and `worst` accepts. It is passed
@@ -160,7 +232,10 @@ impl Waiver {
         let mut next = (from + 1, 0);
         let mut stretch_start = next;
         loop {
-            let found = *candidates.range(next..).next().filter(|(time, _)| *time < to)?;
+            let found = *candidates
+                .range(next..)
+                .next()
+                .filter(|(time, _)| *time < to)?;
             if refused.contains(&found) {
                 stretch_start = stretch_start.min(refused.start);
                 next = refused.end;
@@ -187,15 +262,29 @@ impl Waiver {
         if violation.open && !self.takes_open {
             return Some(Objection::Open);
         }
-        let mut worsened = violation.extremes.iter().filter(|extreme| extreme.worsened_by.is_some()).peekable();
+        let mut worsened = violation
+            .extremes
+            .iter()
+            .filter(|extreme| extreme.worsened_by.is_some())
+            .peekable();
         let Some(worst) = self.worst else {
-            return worsened.find_map(|extreme| Some(Objection::Worsened(extreme, extreme.worsened_by.as_ref()?)));
+            return worsened.find_map(|extreme| {
+                Some(Objection::Worsened(extreme, extreme.worsened_by.as_ref()?))
+            });
         };
         let Some(first) = worsened.peek().copied().or(violation.extremes.first()) else {
             return Some(Objection::NoValue);
         };
-        let is_past =
-            |extreme: &&Extreme| if extreme.is_too_high { extreme.value > worst } else { extreme.value < worst };
-        worsened.chain([first]).find(is_past).map(|extreme| Objection::PastWorst(extreme, worst))
+        let is_past = |extreme: &&Extreme| {
+            if extreme.is_too_high {
+                extreme.value > worst
+            } else {
+                extreme.value < worst
+            }
+        };
+        worsened
+            .chain([first])
+            .find(is_past)
+            .map(|extreme| Objection::PastWorst(extreme, worst))
     }
 }

@@ -42,14 +42,19 @@ enum Bound {
 
 impl Bound {
     fn read(value: &toml::Value) -> Result<Self> {
-        let from_seconds = |seconds: f64| Ok(Self::FromZero((seconds * SECOND as f64).round() as Time));
+        let from_seconds =
+            |seconds: f64| Ok(Self::FromZero((seconds * SECOND as f64).round() as Time));
         match value {
             toml::Value::Integer(seconds) => from_seconds(*seconds as f64),
             toml::Value::Float(seconds) if seconds.is_finite() => from_seconds(*seconds),
             toml::Value::Datetime(date) => date.to_string().parse().map(Self::Date),
-            toml::Value::String(text) if text.trim().rfind('-') > Some(0) => text.parse().map(Self::Date),
+            toml::Value::String(text) if text.trim().rfind('-') > Some(0) => {
+                text.parse().map(Self::Date)
+            }
             toml::Value::String(text) => parse_time(text).map(Self::FromZero),
-            _ => Err(Error::new("`from` and `to` are seconds from the start, durations such as \"90 min\", or dates")),
+            _ => Err(Error::new(
+                "`from` and `to` are seconds from the start, durations such as \"90 min\", or dates",
+            )),
         }
     }
 
@@ -84,32 +89,60 @@ pub fn read(request: &Request, flown: &[PathBuf], rules: &Rules) -> Result<Vec<W
         Ok(entries) => entries
             .into_iter()
             .map(|(place, entry)| {
-                check(entry, place.clone(), request, flown, rules).map_err(|error| error.or_at(&place))
+                check(entry, place.clone(), request, flown, rules)
+                    .map_err(|error| error.or_at(&place))
             })
             .collect(),
         Err(error) => vec![Err(error)],
     };
     let waivers: Vec<_> = request.waivers.iter().flat_map(of_file).collect();
-    Error::gather(waivers.iter().filter_map(|waiver| waiver.as_ref().err().cloned()))?;
+    Error::gather(
+        waivers
+            .iter()
+            .filter_map(|waiver| waiver.as_ref().err().cloned()),
+    )?;
     waivers.into_iter().collect()
 }
 
 fn entries(path: &Path) -> Result<Vec<(Place, Entry)>> {
     let text = files::read_text(path)?;
     let line_ends: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
-    let place = |offset: usize| Place { file: path.into(), line: 1 + line_ends.partition_point(|&end| end < offset) };
+    let place = |offset: usize| Place {
+        file: path.into(),
+        line: 1 + line_ends.partition_point(|&end| end < offset),
+    };
     let parsed: WaiverFile = toml::from_str(&text).map_err(|cause| {
         let offset = cause.span().map_or(0, |span| span.start);
-        let has_one_bracket = text.get(offset..).is_some_and(|rest| rest.starts_with("[waiver]"));
-        let message = if has_one_bracket { "each waiver begins with `[[waiver]]`" } else { cause.message() };
+        let has_one_bracket = text
+            .get(offset..)
+            .is_some_and(|rest| rest.starts_with("[waiver]"));
+        let message = if has_one_bracket {
+            "each waiver begins with `[[waiver]]`"
+        } else {
+            cause.message()
+        };
         Error::new(message).or_at(&place(offset))
     })?;
-    Ok(parsed.waiver.into_iter().map(|entry| (place(entry.span().start), entry.into_inner())).collect())
+    Ok(parsed
+        .waiver
+        .into_iter()
+        .map(|entry| (place(entry.span().start), entry.into_inner()))
+        .collect())
 }
 
-fn check(entry: Entry, place: Place, request: &Request, flown: &[PathBuf], rules: &Rules) -> Result<Waiver> {
+fn check(
+    entry: Entry,
+    place: Place,
+    request: &Request,
+    flown: &[PathBuf],
+    rules: &Rules,
+) -> Result<Waiver> {
     if rules.names().all(|name| name != entry.rule) {
-        return Err(Error::unknown("rule", &entry.rule, rules.names().collect::<std::collections::BTreeSet<_>>()));
+        return Err(Error::unknown(
+            "rule",
+            &entry.rule,
+            rules.names().collect::<std::collections::BTreeSet<_>>(),
+        ));
     }
     if entry.reason.trim().is_empty() {
         return Err(Error::new("a waiver needs a reason"));
@@ -117,7 +150,12 @@ fn check(entry: Entry, place: Place, request: &Request, flown: &[PathBuf], rules
     if entry.worst.is_some_and(|worst| !worst.is_finite()) {
         return Err(Error::new("`worst` must be a finite number"));
     }
-    if entry.worst.is_some() && !rules.rules.iter().any(|rule| rule.name == entry.rule && !rule.gauges().is_empty()) {
+    if entry.worst.is_some()
+        && !rules
+            .rules
+            .iter()
+            .any(|rule| rule.name == entry.rule && !rule.gauges().is_empty())
+    {
         return Err(Error::new(format!(
             "`worst` is for a rule that bounds or tests a number, and {} is none",
             entry.rule
@@ -131,7 +169,11 @@ fn check(entry: Entry, place: Place, request: &Request, flown: &[PathBuf], rules
     let source = match (entry.line, &named[..]) {
         (None, _) | (_, []) => None,
         (Some(line), [sequence]) => Some(((*sequence).clone(), line)),
-        (Some(_), _) => return Err(Error::new("with several sequences, a waiver's `file` must pick out one")),
+        (Some(_), _) => {
+            return Err(Error::new(
+                "with several sequences, a waiver's `file` must pick out one",
+            ));
+        }
     };
     let window = [Bound::read(&entry.from)?, Bound::read(&entry.to)?];
     let is_reversed = match window {
@@ -143,12 +185,29 @@ fn check(entry: Entry, place: Place, request: &Request, flown: &[PathBuf], rules
         return Err(Error::new("`to` is before `from`"));
     }
     let [from, to] = window;
-    let Entry { rule, reason, open: takes_open, worst, .. } = entry;
-    Ok(Waiver { place, rule, reason, source, is_for_another, from, to, takes_open, worst })
+    let Entry {
+        rule,
+        reason,
+        open: takes_open,
+        worst,
+        ..
+    } = entry;
+    Ok(Waiver {
+        place,
+        rule,
+        reason,
+        source,
+        is_for_another,
+        from,
+        to,
+        takes_open,
+        worst,
+    })
 }
 
 /// Whether `file` is the end of the sequence's path, however the command line spelt that.
 fn names(file: &Path, sequence: &Path) -> bool {
     let file = file.strip_prefix(".").unwrap_or(file);
-    sequence.ends_with(file) || std::path::absolute(sequence).is_ok_and(|whole| whole.ends_with(file))
+    sequence.ends_with(file)
+        || std::path::absolute(sequence).is_ok_and(|whole| whole.ends_with(file))
 }

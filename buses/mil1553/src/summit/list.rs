@@ -88,7 +88,11 @@ impl List {
     }
 
     pub fn next_event(&self) -> Nanos {
-        if self.controller.is_busy() { self.controller.next_event() } else { self.resume }
+        if self.controller.is_busy() {
+            self.controller.next_event()
+        } else {
+            self.resume
+        }
     }
 
     pub fn advance(
@@ -133,9 +137,13 @@ impl List {
             }
             opcode::SEND..=opcode::BRANCH_IF_RETRIES_FAIL => match request(block, flags, ram) {
                 Some(request) => {
-                    self.controller.timeout =
-                        if registers.has(control::LONG_TIMEOUT) { LONG_TIMEOUT } else { NO_RESPONSE };
-                    (self.current, registers.words[register::COMMAND]) = ((block, flags), request.command.0);
+                    self.controller.timeout = if registers.has(control::LONG_TIMEOUT) {
+                        LONG_TIMEOUT
+                    } else {
+                        NO_RESPONSE
+                    };
+                    (self.current, registers.words[register::COMMAND]) =
+                        ((block, flags), request.command.0);
                     out.extend([self.controller.send(&request, now)]);
                     return block;
                 }
@@ -152,7 +160,10 @@ impl List {
             opcode::RETURN_FROM_CALL => return self.after_call,
             opcode::MINOR_FRAME => {
                 let start = self.frame_end.max(now);
-                (self.resume, self.frame_end) = (start.max(self.resume), start + Nanos::from(word(TIMER)) * TICK);
+                (self.resume, self.frame_end) = (
+                    start.max(self.resume),
+                    start + Nanos::from(word(TIMER)) * TICK,
+                );
                 return next;
             }
             opcode::RETURN_FROM_BRANCH => return self.after_branch,
@@ -164,13 +175,24 @@ impl List {
     }
 
     /// Writes back what came of a message. Gives the block to go on with, which is the same for a retry.
-    fn finish(&mut self, message: &Message, registers: &mut Registers, ram: &mut impl SharedRam) -> u16 {
+    fn finish(
+        &mut self,
+        message: &Message,
+        registers: &mut Registers,
+        ram: &mut impl SharedRam,
+    ) -> u16 {
         let ((block, flags), failed) = (self.current, message.errors.any());
         let mut statuses = message.statuses();
-        ram.write_block(block.wrapping_add(STATUSES), &[statuses.next().unwrap_or(0), statuses.next().unwrap_or(0)]);
+        ram.write_block(
+            block.wrapping_add(STATUSES),
+            &[statuses.next().unwrap_or(0), statuses.next().unwrap_or(0)],
+        );
         // Read again, as software may have changed it since the fetch.
         let control = ram.read(block.wrapping_add(CONTROL));
-        ram.write(block.wrapping_add(CONTROL), control & !FAILED | u16::from(failed));
+        ram.write(
+            block.wrapping_add(CONTROL),
+            control & !FAILED | u16::from(failed),
+        );
         if failed {
             registers.interrupt(interrupt::MESSAGE_ERROR, block, ram);
         } else {
@@ -179,9 +201,14 @@ impl List {
         }
 
         let shown = message.statuses().fold(0, |all, status| all | status);
-        let conditions =
-            (1..).zip(STATUS_CONDITIONS).map(|(bit, flag)| u16::from(shown & flag != 0) << bit).sum::<u16>();
-        let (opcode, met) = (flags >> 12, (conditions | (u16::from(failed) * NO_GOOD_RESPONSE)) & flags != 0);
+        let conditions = (1..)
+            .zip(STATUS_CONDITIONS)
+            .map(|(bit, flag)| u16::from(shown & flag != 0) << bit)
+            .sum::<u16>();
+        let (opcode, met) = (
+            flags >> 12,
+            (conditions | (u16::from(failed) * NO_GOOD_RESPONSE)) & flags != 0,
+        );
         if met && opcode >= opcode::RETRY_ON_CONDITION {
             // A count of 0 stands for 4.
             if self.retries <= (flags >> 10).wrapping_sub(1) & 3 {
@@ -190,7 +217,10 @@ impl List {
             }
             registers.interrupt(interrupt::RETRIES_FAILED, block, ram);
         }
-        let (retried, next) = (std::mem::take(&mut self.retries) > 0, block.wrapping_add(BLOCK_WORDS));
+        let (retried, next) = (
+            std::mem::take(&mut self.retries) > 0,
+            block.wrapping_add(BLOCK_WORDS),
+        );
         let branches = match opcode {
             opcode::SEND_AND_BRANCH => true,
             opcode::BRANCH_ON_CONDITION | opcode::BRANCH_IF_RETRIES_FAIL => met,
@@ -213,9 +243,22 @@ fn request(block: u16, flags: u16, ram: &mut impl SharedRam) -> Option<Request> 
     if second.is_some_and(|second| !command.pairs_with(second)) {
         return None;
     }
-    let count = if command.is_transmit() || second.is_some() { 0 } else { command.data_words() };
-    let channel = if flags & ON_A != 0 { Channel::A } else { Channel::B };
-    let mut request = Request { channel, command, second, data: SmallVec::from_buf_and_len([0; 32], count) };
+    let count = if command.is_transmit() || second.is_some() {
+        0
+    } else {
+        command.data_words()
+    };
+    let channel = if flags & ON_A != 0 {
+        Channel::A
+    } else {
+        Channel::B
+    };
+    let mut request = Request {
+        channel,
+        command,
+        second,
+        data: SmallVec::from_buf_and_len([0; 32], count),
+    };
     ram.read_block(data, &mut request.data);
     Some(request)
 }

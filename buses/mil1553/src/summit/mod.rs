@@ -22,12 +22,16 @@ pub trait SharedRam {
 
     /// Reads consecutive words, wrapping at the end of the addresses.
     fn read_block(&mut self, address: u16, words: &mut [u16]) {
-        (0..).zip(words).for_each(|(offset, word)| *word = self.read(address.wrapping_add(offset)));
+        (0..)
+            .zip(words)
+            .for_each(|(offset, word)| *word = self.read(address.wrapping_add(offset)));
     }
 
     /// Writes consecutive words, wrapping at the end of the addresses.
     fn write_block(&mut self, address: u16, words: &[u16]) {
-        (0..).zip(words).for_each(|(offset, &word)| self.write(address.wrapping_add(offset), word));
+        (0..)
+            .zip(words)
+            .for_each(|(offset, &word)| self.write(address.wrapping_add(offset), word));
     }
 }
 
@@ -89,7 +93,8 @@ impl Registers {
     }
 
     fn time_tag(&self, now: Nanos) -> u16 {
-        self.words[register::TIME_TAG].wrapping_add((now.saturating_sub(self.time_tag_set) / TICK) as u16)
+        self.words[register::TIME_TAG]
+            .wrapping_add((now.saturating_sub(self.time_tag_set) / TICK) as u16)
     }
 
     fn set_time_tag(&mut self, value: u16, now: Nanos) {
@@ -137,7 +142,13 @@ impl Summit {
     pub const REGISTERS: usize = 32;
 
     pub fn reset(&mut self, now: Nanos) {
-        (self.registers, self.activity) = (Registers { time_tag_set: now, ..Registers::default() }, Activity::Stopped);
+        (self.registers, self.activity) = (
+            Registers {
+                time_tag_set: now,
+                ..Registers::default()
+            },
+            Activity::Stopped,
+        );
     }
 
     /// The interrupt line.
@@ -177,7 +188,11 @@ impl Summit {
             register::CONTROL => {
                 self.registers.words[register::CONTROL] = value;
                 if running != self.registers.has(control::RUN) {
-                    self.activity = if running { Activity::Stopped } else { self.start(now) };
+                    self.activity = if running {
+                        Activity::Stopped
+                    } else {
+                        self.start(now)
+                    };
                 }
             }
             register::TIME_TAG => self.registers.set_time_tag(value, now),
@@ -192,8 +207,10 @@ impl Summit {
         match operation >> 8 & 3 {
             0 if !self.is_terminal_only => Activity::Controller(List::new(self.sender, now)),
             1 if !self.is_controller_only => {
-                let mut options = TerminalOptions::new(self.address.unwrap_or((operation >> 11) as u8));
-                options.address_is_valid = self.address.is_some() || !(operation >> 10).count_ones().is_multiple_of(2);
+                let mut options =
+                    TerminalOptions::new(self.address.unwrap_or((operation >> 11) as u8));
+                options.address_is_valid =
+                    self.address.is_some() || !(operation >> 10).count_ones().is_multiple_of(2);
                 if !options.address_is_valid {
                     self.registers.words[register::PENDING] |=
                         interrupt::ADDRESS_PARITY & self.registers.words[register::MASK];
@@ -211,7 +228,11 @@ impl Summit {
     }
 
     pub fn hear(&mut self, news: &Transmission) {
-        let enable = if news.channel == Channel::A { control::ENABLE_A } else { control::ENABLE_B };
+        let enable = if news.channel == Channel::A {
+            control::ENABLE_A
+        } else {
+            control::ENABLE_B
+        };
         match &mut self.activity {
             Activity::Controller(list) => list.controller.hear(news),
             Activity::Terminal(terminal) if self.registers.has(enable) => {
@@ -232,13 +253,24 @@ impl Summit {
     }
 
     /// Acts on all that has happened by `now`, and adds what it sends to `out`.
-    pub fn advance(&mut self, now: Nanos, ram: &mut impl SharedRam, out: &mut impl Extend<Transmission>) {
+    pub fn advance(
+        &mut self,
+        now: Nanos,
+        ram: &mut impl SharedRam,
+        out: &mut impl Extend<Transmission>,
+    ) {
         match &mut self.activity {
             Activity::Stopped => {}
             Activity::Controller(list) => list.advance(now, &mut self.registers, ram, out),
-            Activity::Terminal(terminal) => {
-                terminal.advance(now, &mut Subaddresses { registers: &mut self.registers, ram, now }, out)
-            }
+            Activity::Terminal(terminal) => terminal.advance(
+                now,
+                &mut Subaddresses {
+                    registers: &mut self.registers,
+                    ram,
+                    now,
+                },
+                out,
+            ),
         }
         if !self.registers.has(control::RUN) {
             self.activity = Activity::Stopped;

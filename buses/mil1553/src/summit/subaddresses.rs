@@ -28,8 +28,10 @@ pub(super) struct Subaddresses<'a, R> {
 impl<R: SharedRam> Subaddresses<'_, R> {
     /// The table has 32 descriptors each for receiving, sending, and mode codes that receive and send.
     fn descriptor(&self, command: Command) -> u16 {
-        let entry =
-            command.mode_code().map_or(command.subaddress(), |code| 64 + code) + 32 * u8::from(command.is_transmit());
+        let entry = command
+            .mode_code()
+            .map_or(command.subaddress(), |code| 64 + code)
+            + 32 * u8::from(command.is_transmit());
         self.registers.words[register::POINTER].wrapping_add(4 * u16::from(entry))
     }
 
@@ -39,12 +41,16 @@ impl<R: SharedRam> Subaddresses<'_, R> {
         let mut words = [0; 4];
         self.ram.read_block(descriptor, &mut words);
         let [mut flags, first, second, third] = words;
-        let mut events = INTERRUPT_ON_ACCESS | (u16::from(command.is_broadcast()) * INTERRUPT_ON_BROADCAST);
+        let mut events =
+            INTERRUPT_ON_ACCESS | (u16::from(command.is_broadcast()) * INTERRUPT_ON_BROADCAST);
         let message = if self.registers.has(control::CIRCULAR) {
             // The words are the top, the current place and the bottom.
-            let next = second.checked_add(HEADER_WORDS + command.data_words() as u16).filter(|&next| next <= third);
+            let next = second
+                .checked_add(HEADER_WORDS + command.data_words() as u16)
+                .filter(|&next| next <= third);
             events |= u16::from(next.is_none()) * INTERRUPT_ON_WRAP;
-            self.ram.write(descriptor.wrapping_add(2), next.unwrap_or(first));
+            self.ram
+                .write(descriptor.wrapping_add(2), next.unwrap_or(first));
             second
         } else if command.is_broadcast() {
             third
@@ -55,14 +61,19 @@ impl<R: SharedRam> Subaddresses<'_, R> {
         };
         self.ram.write(descriptor, flags | ACCESSED);
         let information = (command.0 << 11) | (u16::from(command.is_broadcast()) * WAS_BROADCAST);
-        self.ram.write_block(message, &[information, self.registers.time_tag(self.now)]);
+        self.ram
+            .write_block(message, &[information, self.registers.time_tag(self.now)]);
         self.registers.words[register::COMMAND] = command.0;
         let causes = [
             (INTERRUPT_ON_ACCESS, interrupt::SUBADDRESS),
             (INTERRUPT_ON_BROADCAST, interrupt::BROADCAST),
             (INTERRUPT_ON_WRAP, interrupt::INDEX_ZERO),
         ];
-        let raised = causes.iter().filter(|(event, _)| events & flags & event != 0).map(|(_, cause)| cause).sum();
+        let raised = causes
+            .iter()
+            .filter(|(event, _)| events & flags & event != 0)
+            .map(|(_, cause)| cause)
+            .sum();
         self.registers.interrupt(raised, descriptor, self.ram);
         message.wrapping_add(HEADER_WORDS)
     }
@@ -92,7 +103,8 @@ impl<R: SharedRam> Subsystem for Subaddresses<'_, R> {
     }
 
     fn conditions(&mut self) -> u16 {
-        let accepted = u16::from(self.registers.has(control::ACCEPT_CONTROL)) * status::CONTROL_ACCEPTED;
+        let accepted =
+            u16::from(self.registers.has(control::ACCEPT_CONTROL)) * status::CONTROL_ACCEPTED;
         self.registers.words[register::STATUS] & status::CONDITIONS | accepted
     }
 
@@ -103,12 +115,16 @@ impl<R: SharedRam> Subsystem for Subaddresses<'_, R> {
             + 2 * usize::from(command.is_broadcast())
             + usize::from(command.is_transmit());
         let number = command.mode_code().unwrap_or(command.subaddress());
-        self.registers.words[register::ILLEGAL + 2 * map + usize::from(number / 16)] >> (number % 16) & 1 == 0
+        self.registers.words[register::ILLEGAL + 2 * map + usize::from(number / 16)]
+            >> (number % 16)
+            & 1
+            == 0
     }
 
     fn refused(&mut self, command: Command, illegal: bool) {
         self.registers.words[register::COMMAND] = command.0;
         let causes = interrupt::MESSAGE_ERROR | (u16::from(illegal) * interrupt::ILLEGAL_COMMAND);
-        self.registers.interrupt(causes, self.descriptor(command), self.ram);
+        self.registers
+            .interrupt(causes, self.descriptor(command), self.ram);
     }
 }

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use flatsat_mil1553::{
-    Audience, Channel, Command, Controller, Fault, Message, Monitor, NEVER, NO_RESPONSE, Nanos, Request, SharedRam,
-    Subsystem, Summit, Terminal, TerminalOptions, Transmission, Wire, Word, mode,
+    Audience, Channel, Command, Controller, Fault, Message, Monitor, NEVER, NO_RESPONSE, Nanos,
+    Request, SharedRam, Subsystem, Summit, Terminal, TerminalOptions, Transmission, Wire, Word,
+    mode,
 };
 
 pub const US: Nanos = 1_000;
@@ -44,7 +45,12 @@ pub fn mode_command(terminal: u8, code: u8) -> Command {
 }
 
 pub fn request(command: Command, data: &[u16]) -> Request {
-    Request { channel: Channel::A, command, second: None, data: data.into() }
+    Request {
+        channel: Channel::A,
+        command,
+        second: None,
+        data: data.into(),
+    }
 }
 
 pub fn encoded(transmission: &Transmission) -> Vec<u8> {
@@ -54,11 +60,16 @@ pub fn encoded(transmission: &Transmission) -> Vec<u8> {
 }
 
 pub fn between(receiver: Command, sender: Command) -> Request {
-    Request { second: Some(sender), ..request(receiver, &[]) }
+    Request {
+        second: Some(sender),
+        ..request(receiver, &[])
+    }
 }
 
 pub fn words(command: Command, data: &[u16]) -> Vec<Word> {
-    std::iter::once(Word::command(command.0)).chain(data.iter().map(|&bits| Word::data(bits))).collect()
+    std::iter::once(Word::command(command.0))
+        .chain(data.iter().map(|&bits| Word::data(bits)))
+        .collect()
 }
 
 /// What a [`Device`] sends from any subaddress but [`WRAP`].
@@ -85,14 +96,22 @@ impl Subsystem for Device {
     }
 
     fn transmit(&mut self, command: Command, data: &mut [u16]) {
-        let source = if command.subaddress() == WRAP { self.wrapped.to_vec() } else { pattern(32) };
+        let source = if command.subaddress() == WRAP {
+            self.wrapped.to_vec()
+        } else {
+            pattern(32)
+        };
         data.copy_from_slice(&source[..data.len()]);
     }
 
     fn mode(&mut self, command: Command, data: Option<u16>) -> u16 {
         let code = command.mode_code().unwrap();
         self.modes.push((code, data));
-        if code == mode::TRANSMIT_VECTOR { VECTOR } else { BUILT_IN_TEST }
+        if code == mode::TRANSMIT_VECTOR {
+            VECTOR
+        } else {
+            BUILT_IN_TEST
+        }
     }
 
     fn conditions(&mut self) -> u16 {
@@ -113,11 +132,17 @@ pub struct Ram(BTreeMap<u16, u16>);
 
 impl Ram {
     pub fn load(&mut self, address: u16, words: &[u16]) {
-        self.0.extend((0..).zip(words).map(|(offset, &word)| (address.wrapping_add(offset), word)));
+        self.0.extend(
+            (0..)
+                .zip(words)
+                .map(|(offset, &word)| (address.wrapping_add(offset), word)),
+        );
     }
 
     pub fn words(&mut self, address: u16, count: u16) -> Vec<u16> {
-        (0..count).map(|offset| self.read(address.wrapping_add(offset))).collect()
+        (0..count)
+            .map(|offset| self.read(address.wrapping_add(offset)))
+            .collect()
     }
 }
 
@@ -187,8 +212,14 @@ impl Bench {
     }
 
     pub fn announce(&mut self, transmission: Transmission) {
-        self.responses.extend(transmission.terminal.is_some().then(|| transmission.clone()));
-        self.hops.push_back((self.now + HOP, Hop::ToWire(transmission)));
+        self.responses.extend(
+            transmission
+                .terminal
+                .is_some()
+                .then(|| transmission.clone()),
+        );
+        self.hops
+            .push_back((self.now + HOP, Hop::ToWire(transmission)));
     }
 
     /// Gives news to the monitor at once, and to the rest after a hop.
@@ -198,8 +229,12 @@ impl Bench {
 
     fn spread_from(&mut self, news: Transmission, cause: Option<(u16, Option<u8>)>) {
         self.monitor.hear(&news);
-        let hearers = self.audience.as_mut().map_or(u64::MAX, |audience| audience.of(&news, cause));
-        self.hops.push_back((self.now + HOP, Hop::FromWire(news, hearers)));
+        let hearers = self
+            .audience
+            .as_mut()
+            .map_or(u64::MAX, |audience| audience.of(&news, cause));
+        self.hops
+            .push_back((self.now + HOP, Hop::FromWire(news, hearers)));
     }
 
     pub fn set_dead(&mut self, channel: Channel, dead: bool) {
@@ -209,8 +244,16 @@ impl Bench {
 
     fn next_event(&self) -> Nanos {
         let hop = self.hops.front().map_or(NEVER, |&(time, _)| time);
-        let others = [self.controller.next_event(), self.monitor.next_event(), self.chip.next_event()];
-        self.terminals.iter().map(Terminal::next_event).chain(others).fold(hop, Nanos::min)
+        let others = [
+            self.controller.next_event(),
+            self.monitor.next_event(),
+            self.chip.next_event(),
+        ];
+        self.terminals
+            .iter()
+            .map(Terminal::next_event)
+            .chain(others)
+            .fold(hop, Nanos::min)
     }
 
     fn deliver(&mut self, hop: Hop) {
@@ -229,7 +272,10 @@ impl Bench {
                     self.controller.hear(&news);
                 }
                 self.chip.hear(&news);
-                self.terminals.iter_mut().filter(|it| hears(it.options.address)).for_each(|it| it.hear(&news));
+                self.terminals
+                    .iter_mut()
+                    .filter(|it| hears(it.options.address))
+                    .for_each(|it| it.hear(&news));
             }
         }
     }
@@ -255,7 +301,8 @@ impl Bench {
         if self.monitor.next_event() <= now {
             self.seen.extend(self.monitor.advance(now));
         }
-        out.into_iter().for_each(|transmission| self.announce(transmission));
+        out.into_iter()
+            .for_each(|transmission| self.announce(transmission));
     }
 
     fn run_while(&mut self, going: impl Fn(&Self) -> bool) {
@@ -263,7 +310,11 @@ impl Bench {
         while going(self) {
             let next = self.next_event().max(self.now);
             steps = if next == self.now { steps + 1 } else { 0 };
-            assert!(steps < MAX_STEPS && next != NEVER, "stuck at {} ns", self.now);
+            assert!(
+                steps < MAX_STEPS && next != NEVER,
+                "stuck at {} ns",
+                self.now
+            );
             self.now = next;
             self.step();
         }
@@ -294,7 +345,12 @@ impl Bench {
 
     /// Puts any words on a channel after `delay`, as a bus tester does. Gives when they end.
     pub fn inject(&mut self, channel: Channel, delay: Nanos, words: &[Word]) -> Nanos {
-        let transmission = Transmission::new(channel, TESTER_SENDER, self.now + delay, words.iter().copied());
+        let transmission = Transmission::new(
+            channel,
+            TESTER_SENDER,
+            self.now + delay,
+            words.iter().copied(),
+        );
         let end = transmission.end();
         self.announce(transmission);
         end
@@ -306,10 +362,23 @@ impl Bench {
         self.responses.clear();
         self.run(end.saturating_sub(self.now) + MS);
         assert!(self.responses.len() <= 1, "{:?}", self.responses);
-        let Some(response) = self.responses.pop() else { return Vec::new() };
+        let Some(response) = self.responses.pop() else {
+            return Vec::new();
+        };
         let bits: Vec<_> = response.words.iter().map(|sent| sent.word.bits()).collect();
-        let proper = Transmission::new(channel, response.sender, end + 4 * US, words(Command(bits[0]), &bits[1..]));
-        assert_eq!(response, Transmission { terminal: Some(Command(bits[0]).terminal()), ..proper });
+        let proper = Transmission::new(
+            channel,
+            response.sender,
+            end + 4 * US,
+            words(Command(bits[0]), &bits[1..]),
+        );
+        assert_eq!(
+            response,
+            Transmission {
+                terminal: Some(Command(bits[0]).terminal()),
+                ..proper
+            }
+        );
         bits
     }
 

@@ -43,7 +43,10 @@ fn assigned_codes_are_carried_out_and_the_rest_are_illegal() {
             _ => vec![CLEAR],
         };
         assert_eq!(response, expected, "code {code}");
-        assert_eq!(bench.devices[0].modes, is_assigned.then_some((code, data)).as_slice());
+        assert_eq!(
+            bench.devices[0].modes,
+            is_assigned.then_some((code, data)).as_slice()
+        );
         assert!(!bench.seen[0].errors.any());
     }
 }
@@ -52,18 +55,33 @@ fn assigned_codes_are_carried_out_and_the_rest_are_illegal() {
 fn only_some_codes_can_be_broadcast() {
     for (code, transmit, data) in all_codes() {
         let (mut bench, is_allowed) = (Bench::new(), TABLE.contains(&(code, transmit, true)));
-        assert_eq!(bench.ask(Command::new(BROADCAST, transmit, 0, code), data.as_slice()), []);
-        assert!(bench.devices.iter().all(|device| device.modes == is_allowed.then_some((code, data)).as_slice()));
-        assert_eq!(bench.status(), CLEAR | BROADCAST_RECEIVED | (u16::from(!is_allowed) * MESSAGE_ERROR));
+        assert_eq!(
+            bench.ask(Command::new(BROADCAST, transmit, 0, code), data.as_slice()),
+            []
+        );
+        assert!(
+            bench
+                .devices
+                .iter()
+                .all(|device| device.modes == is_allowed.then_some((code, data)).as_slice())
+        );
+        assert_eq!(
+            bench.status(),
+            CLEAR | BROADCAST_RECEIVED | (u16::from(!is_allowed) * MESSAGE_ERROR)
+        );
     }
 }
 
 #[test]
 fn selected_shutdown_never_reaches_the_channel_that_it_came_on() {
     let mut bench = Bench::new();
-    for (code, channel, answers) in
-        [(20, 0, [1, 1]), (20, 2, [1, 1]), (20, 1, [1, 0]), (21, 0, [1, 0]), (21, 1, [1, 1])]
-    {
+    for (code, channel, answers) in [
+        (20, 0, [1, 1]),
+        (20, 2, [1, 1]),
+        (20, 1, [1, 0]),
+        (21, 0, [1, 0]),
+        (21, 1, [1, 1]),
+    ] {
         assert_eq!(bench.ask(mode_command(RT, code), &[channel]), [CLEAR]);
         assert_eq!([A, B].map(|channel| bench.mode(channel, 1).len()), answers);
     }

@@ -1,6 +1,8 @@
 //! Nothing that is put on a bus, or into the chip, makes a part panic, hang or grow.
 
-use flatsat_mil1553::{BROADCAST, Channel, Command, Fault, FaultKind, Request, Sent, Transmission, Wire, Word};
+use flatsat_mil1553::{
+    BROADCAST, Channel, Command, Fault, FaultKind, Request, Sent, Transmission, Wire, Word,
+};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -17,22 +19,40 @@ fn channel() -> impl Strategy<Value = Channel> {
 }
 
 fn command() -> impl Strategy<Value = Command> {
-    (select(&[RT, PEER, 1, ABSENT, BROADCAST]), 0..0x800u16).prop_map(|(to, rest)| Command(u16::from(to) << 11 | rest))
+    (select(&[RT, PEER, 1, ABSENT, BROADCAST]), 0..0x800u16)
+        .prop_map(|(to, rest)| Command(u16::from(to) << 11 | rest))
 }
 
 fn word() -> impl Strategy<Value = Word> {
     prop_oneof![
         command().prop_map(|command| Word::command(command.0)),
         any::<u16>().prop_map(Word::data),
-        (0..1u64 << 40, any::<u8>()).prop_map(|(half_bits, bit_times)| Word { half_bits, bit_times }),
+        (0..1u64 << 40, any::<u8>()).prop_map(|(half_bits, bit_times)| Word {
+            half_bits,
+            bit_times
+        }),
     ]
 }
 
 fn any_request() -> impl Strategy<Value = Request> {
-    (channel(), command(), proptest::option::weighted(0.2, command())).prop_map(|(channel, command, second)| {
-        let count = if command.is_transmit() || second.is_some() { 0 } else { command.data_words() };
-        Request { channel, command, second, data: pattern(count as u8).into() }
-    })
+    (
+        channel(),
+        command(),
+        proptest::option::weighted(0.2, command()),
+    )
+        .prop_map(|(channel, command, second)| {
+            let count = if command.is_transmit() || second.is_some() {
+                0
+            } else {
+                command.data_words()
+            };
+            Request {
+                channel,
+                command,
+                second,
+                data: pattern(count as u8).into(),
+            }
+        })
 }
 
 fn fault() -> impl Strategy<Value = Fault> {
@@ -60,9 +80,18 @@ fn fault() -> impl Strategy<Value = Fault> {
 
 /// Bytes that are mostly a transmission, with words in any order around the first millisecond.
 fn bytes() -> impl Strategy<Value = Vec<u8>> {
-    let sent = (0..MS, word(), 0..10u16).prop_map(|(start, word, sender)| Sent { start, word, sender });
-    let shaped = (channel(), 0..MS, vec(sent, 0..40), vec(any::<(usize, u8)>(), 0..3)).prop_map(
-        |(channel, since, words, changes)| {
+    let sent = (0..MS, word(), 0..10u16).prop_map(|(start, word, sender)| Sent {
+        start,
+        word,
+        sender,
+    });
+    let shaped = (
+        channel(),
+        0..MS,
+        vec(sent, 0..40),
+        vec(any::<(usize, u8)>(), 0..3),
+    )
+        .prop_map(|(channel, since, words, changes)| {
             let mut bytes = encoded(&Transmission {
                 channel,
                 since,
@@ -71,16 +100,19 @@ fn bytes() -> impl Strategy<Value = Vec<u8>> {
                 words: words.into_iter().collect(),
             });
             let length = bytes.len();
-            changes.into_iter().for_each(|(place, byte)| bytes[place % length] = byte);
+            changes
+                .into_iter()
+                .for_each(|(place, byte)| bytes[place % length] = byte);
             bytes
-        },
-    );
+        });
     prop_oneof![9 => shaped, 1 => vec(any::<u8>(), 0..64)]
 }
 
 fn with_chip() -> Bench {
     let mut bench = Bench::new();
-    CHIP_AS_TERMINAL.into_iter().for_each(|(register, value)| bench.chip.write(register, value, 0));
+    CHIP_AS_TERMINAL
+        .into_iter()
+        .for_each(|(register, value)| bench.chip.write(register, value, 0));
     bench
 }
 
@@ -90,11 +122,26 @@ fn assert_recovers(bench: &mut Bench) {
     bench.run(50 * MS);
     for channel in Channel::BOTH {
         bench.set_dead(channel, false);
-        bench.exchange(&Request { channel, ..request(mode_command(BROADCAST, 8), &[]) });
-        let message = bench.exchange(&Request { channel, ..request(transmit(RT, 1, 2), &[]) });
+        bench.exchange(&Request {
+            channel,
+            ..request(mode_command(BROADCAST, 8), &[])
+        });
+        let message = bench.exchange(&Request {
+            channel,
+            ..request(transmit(RT, 1, 2), &[])
+        });
         assert_eq!(message.words[1..], [CLEAR, 0xD000, 0xD001]);
     }
-    let state = format!("{:?}", (&bench.wire, &bench.controller, &bench.monitor, &bench.terminals, &bench.chip));
+    let state = format!(
+        "{:?}",
+        (
+            &bench.wire,
+            &bench.controller,
+            &bench.monitor,
+            &bench.terminals,
+            &bench.chip
+        )
+    );
     assert!(state.matches("Sent {").count() < 16, "{state}");
 }
 
@@ -205,7 +252,14 @@ fn words_out_of_order_do_not_hold_a_terminal_awake() {
 #[test]
 fn the_wire_holds_only_so_many_words_of_the_future() {
     let mut wire = Wire::default();
-    let announce =
-        |second: u64| wire.carry(Transmission::new(Channel::A, 0, second * 1000 * MS, [Word::data(0); 5000]), 0);
-    assert_eq!((1..10).map(announce).map(|news| news.words.len()).max(), Some(1 << 14));
+    let announce = |second: u64| {
+        wire.carry(
+            Transmission::new(Channel::A, 0, second * 1000 * MS, [Word::data(0); 5000]),
+            0,
+        )
+    };
+    assert_eq!(
+        (1..10).map(announce).map(|news| news.words.len()).max(),
+        Some(1 << 14)
+    );
 }

@@ -59,7 +59,12 @@ fn poll() -> Block {
 
 fn start(bench: &mut Bench, control: u16, blocks: &[Block]) {
     bench.ram.load(LIST, blocks.as_flattened());
-    for (register, value) in [(MASK, 0xFFFF), (LOG, RING), (POINTER, LIST), (CONTROL, RUN | LOGGING | control)] {
+    for (register, value) in [
+        (MASK, 0xFFFF),
+        (LOG, RING),
+        (POINTER, LIST),
+        (CONTROL, RUN | LOGGING | control),
+    ] {
         bench.chip.write(register, value, bench.now);
     }
 }
@@ -68,14 +73,27 @@ fn start(bench: &mut Bench, control: u16, blocks: &[Block]) {
 fn run(bench: &mut Bench, blocks: &[Block]) -> u16 {
     start(bench, 0, blocks);
     bench.run(10 * MS);
-    assert_eq!((bench.chip.peek(CONTROL, bench.now) & RUN, bench.chip.next_event()), (0, NEVER));
+    assert_eq!(
+        (
+            bench.chip.peek(CONTROL, bench.now) & RUN,
+            bench.chip.next_event()
+        ),
+        (0, NEVER)
+    );
     (bench.chip.peek(POINTER, bench.now) - LIST) / 8
 }
 
 fn losing(responses: u64) -> Bench {
     let mut bench = Bench::new();
     let (kind, count) = (FaultKind::NoResponse, Some(responses));
-    bench.faults.push(Fault { kind, channel: None, in_commands: false, terminal: None, word: 0, count });
+    bench.faults.push(Fault {
+        kind,
+        channel: None,
+        in_commands: false,
+        terminal: None,
+        word: 0,
+        count,
+    });
     bench
 }
 
@@ -84,7 +102,10 @@ fn the_end_of_the_list_interrupts_until_that_is_read() {
     let mut bench = Bench::new();
     assert_eq!(run(&mut bench, &[END]), 0);
     assert!(bench.chip.is_interrupting());
-    assert_eq!([0; 2].map(|_| bench.chip.read(PENDING, bench.now)), [END_OF_LIST, 0]);
+    assert_eq!(
+        [0; 2].map(|_| bench.chip.read(PENDING, bench.now)),
+        [END_OF_LIST, 0]
+    );
     assert!(!bench.chip.is_interrupting());
 }
 
@@ -92,13 +113,29 @@ fn the_end_of_the_list_interrupts_until_that_is_read() {
 fn send_moves_data_both_ways_and_writes_back_the_status() {
     let mut bench = Bench::new();
     bench.ram.load(DATA, &[1, 2, 3]);
-    let list = [send(0x4000 | ON_A, receive(RT, 1, 3), 0), send(0x4000, transmit(PEER, 1, 2), 0), END];
+    let list = [
+        send(0x4000 | ON_A, receive(RT, 1, 3), 0),
+        send(0x4000, transmit(PEER, 1, 2), 0),
+        END,
+    ];
     assert_eq!(run(&mut bench, &list), 2);
-    assert_eq!(bench.devices[0].received, [(receive(RT, 1, 3), vec![1, 2, 3])]);
+    assert_eq!(
+        bench.devices[0].received,
+        [(receive(RT, 1, 3), vec![1, 2, 3])]
+    );
     assert_eq!(bench.ram.words(DATA, 3), [0xD000, 0xD001, 3]);
-    assert_eq!([0, 1].map(|block| bench.ram.read(address(block) + 4)), [CLEAR, PEER_CLEAR]);
-    assert_eq!([bench.seen[0].channel, bench.seen[1].channel], Channel::BOTH);
-    assert_eq!((bench.seen[0].start, bench.seen[1].start - bench.seen[0].end), (102 * US, 6 * US));
+    assert_eq!(
+        [0, 1].map(|block| bench.ram.read(address(block) + 4)),
+        [CLEAR, PEER_CLEAR]
+    );
+    assert_eq!(
+        [bench.seen[0].channel, bench.seen[1].channel],
+        Channel::BOTH
+    );
+    assert_eq!(
+        (bench.seen[0].start, bench.seen[1].start - bench.seen[0].end),
+        (102 * US, 6 * US)
+    );
     assert_eq!(bench.chip.peek(COMMAND, bench.now), transmit(PEER, 1, 2).0);
 }
 
@@ -114,10 +151,19 @@ fn a_transfer_between_terminals_leaves_both_statuses_and_the_data() {
 
 #[test]
 fn commands_that_do_not_pair_and_the_reserved_opcode_stop_the_list() {
-    for (block, cause) in [(send(0x4000 | BETWEEN_TERMINALS, transmit(RT, 1, 2), 0), 0x10), (jump(0xD000, 0), 8)] {
+    for (block, cause) in [
+        (
+            send(0x4000 | BETWEEN_TERMINALS, transmit(RT, 1, 2), 0),
+            0x10,
+        ),
+        (jump(0xD000, 0), 8),
+    ] {
         let mut bench = Bench::new();
         assert_eq!(run(&mut bench, &[block, END]), 0);
-        assert_eq!((bench.chip.peek(PENDING, bench.now), bench.seen.len()), (cause, 0));
+        assert_eq!(
+            (bench.chip.peek(PENDING, bench.now), bench.seen.len()),
+            (cause, 0)
+        );
     }
 }
 
@@ -125,18 +171,38 @@ fn commands_that_do_not_pair_and_the_reserved_opcode_stop_the_list() {
 fn a_failed_message_is_marked_until_it_succeeds_and_stores_no_data() {
     let (mut bench, block) = (Bench::new(), send(0x4000, transmit(RT, 1, 2), 0));
     let (kind, count) = (FaultKind::Parity, Some(1));
-    bench.faults.push(Fault { kind, channel: None, in_commands: false, terminal: None, word: 2, count });
+    bench.faults.push(Fault {
+        kind,
+        channel: None,
+        in_commands: false,
+        terminal: None,
+        word: 2,
+        count,
+    });
     run(&mut bench, &[block, END]);
-    assert_eq!((bench.ram.read(LIST), bench.ram.words(DATA, 2)), (0x4001, vec![0, 0]));
-    assert_eq!(bench.ram.words(RING, 4), [MESSAGE_ERROR, LIST, END_OF_LIST, address(1)]);
+    assert_eq!(
+        (bench.ram.read(LIST), bench.ram.words(DATA, 2)),
+        (0x4001, vec![0, 0])
+    );
+    assert_eq!(
+        bench.ram.words(RING, 4),
+        [MESSAGE_ERROR, LIST, END_OF_LIST, address(1)]
+    );
     run(&mut bench, &[]);
-    assert_eq!((bench.ram.read(LIST), bench.ram.words(DATA, 2)), (0x4000, pattern(2)));
+    assert_eq!(
+        (bench.ram.read(LIST), bench.ram.words(DATA, 2)),
+        (0x4000, pattern(2))
+    );
 }
 
 #[test]
 fn a_control_word_that_software_changes_during_the_message_stays_changed() {
     let mut bench = Bench::new();
-    start(&mut bench, 0, &[send(0x4000 | ON_A, transmit(ABSENT, 1, 1), 0), END]);
+    start(
+        &mut bench,
+        0,
+        &[send(0x4000 | ON_A, transmit(ABSENT, 1, 1), 0), END],
+    );
     bench.run(10 * US);
     bench.ram.write(LIST, 0x4000);
     bench.run(MS);
@@ -154,8 +220,26 @@ fn skip_waits_its_timer() {
 fn go_to_call_and_both_returns_lead_where_they_should() {
     assert_eq!(run(&mut Bench::new(), &[jump(0x2000, 2), END, END]), 2);
     let mut bench = Bench::new();
-    assert_eq!(run(&mut bench, &[jump(0xB000, 2), END, poll(), jump(0xC000, 0), END]), 1);
-    assert_eq!(run(&mut bench, &[send(0x5000, mode_command(RT, 1), 2), END, poll(), jump(0xF000, 0), END]), 1);
+    assert_eq!(
+        run(
+            &mut bench,
+            &[jump(0xB000, 2), END, poll(), jump(0xC000, 0), END]
+        ),
+        1
+    );
+    assert_eq!(
+        run(
+            &mut bench,
+            &[
+                send(0x5000, mode_command(RT, 1), 2),
+                END,
+                poll(),
+                jump(0xF000, 0),
+                END
+            ]
+        ),
+        1
+    );
     assert_eq!(bench.seen.len(), 3);
 }
 
@@ -183,7 +267,11 @@ fn each_condition_branches_on_its_own_cause_only() {
             let mut bench = Bench::new();
             bench.devices[0].conditions = conditions;
             let stop = run(&mut bench, &[send(0x6000 | 1 << bit, command, 2), END, END]);
-            assert_eq!(stop, if bit == cause { 2 } else { 1 }, "cause {cause}, bit {bit}");
+            assert_eq!(
+                stop,
+                if bit == cause { 2 } else { 1 },
+                "cause {cause}, bit {bit}"
+            );
         }
     }
 }
@@ -191,8 +279,18 @@ fn each_condition_branches_on_its_own_cause_only() {
 #[test]
 fn the_instrumentation_bit_is_a_condition() {
     let mut bench = Bench::new();
-    bench.inject(Channel::B, 26 * US, &words(Command(0xA000 | status::INSTRUMENTATION), &[]));
-    assert_eq!(run(&mut bench, &[send(0x6004, mode_command(ABSENT, 1), 2), END, END]), 2);
+    bench.inject(
+        Channel::B,
+        26 * US,
+        &words(Command(0xA000 | status::INSTRUMENTATION), &[]),
+    );
+    assert_eq!(
+        run(
+            &mut bench,
+            &[send(0x6004, mode_command(ABSENT, 1), 2), END, END]
+        ),
+        2
+    );
 }
 
 #[test]
@@ -202,18 +300,38 @@ fn a_retry_count_of_zero_means_four() {
         let block = send(0x7000 | field << 10 | IF_FAILED, transmit(ABSENT, 1, 1), 0);
         assert_eq!(run(&mut bench, &[block, block, END]), 2);
         assert_eq!(bench.seen.len(), 2 * tries);
-        assert_eq!(bench.chip.peek(PENDING, bench.now), MESSAGE_ERROR | RETRIES_FAILED | END_OF_LIST);
+        assert_eq!(
+            bench.chip.peek(PENDING, bench.now),
+            MESSAGE_ERROR | RETRIES_FAILED | END_OF_LIST
+        );
     }
 }
 
 #[test]
 fn the_retrying_opcodes_differ_in_when_they_branch() {
     // Where each stops after no loss, one loss, and the loss of both tries.
-    for (opcode, stops) in [(0x7000, [1, 1, 1]), (0x8000, [1, 2, 2]), (0x9000, [1, 1, 2])] {
+    for (opcode, stops) in [
+        (0x7000, [1, 1, 1]),
+        (0x8000, [1, 2, 2]),
+        (0x9000, [1, 1, 2]),
+    ] {
         for (lost, stop) in (0..).zip(stops) {
             let mut bench = losing(lost);
-            assert_eq!(run(&mut bench, &[send(opcode | 0x400 | IF_FAILED, transmit(RT, 1, 1), 2), END, END]), stop);
-            assert_eq!(bench.chip.peek(PENDING, bench.now) & RETRIES_FAILED != 0, lost == 2);
+            assert_eq!(
+                run(
+                    &mut bench,
+                    &[
+                        send(opcode | 0x400 | IF_FAILED, transmit(RT, 1, 1), 2),
+                        END,
+                        END
+                    ]
+                ),
+                stop
+            );
+            assert_eq!(
+                bench.chip.peek(PENDING, bench.now) & RETRIES_FAILED != 0,
+                lost == 2
+            );
         }
     }
 }
@@ -222,7 +340,12 @@ fn the_retrying_opcodes_differ_in_when_they_branch() {
 fn a_branch_retries_on_the_other_channel() {
     let (mut bench, command) = (Bench::new(), transmit(RT, 1, 2));
     bench.set_dead(Channel::A, true);
-    let list = [send(0x6000 | ON_A | IF_FAILED, command, 2), END, send(0x4000, command, 0), jump(0xF000, 0)];
+    let list = [
+        send(0x6000 | ON_A | IF_FAILED, command, 2),
+        END,
+        send(0x4000, command, 0),
+        jump(0xF000, 0),
+    ];
     assert_eq!(run(&mut bench, &list), 1);
     assert_eq!(bench.ram.words(DATA, 2), pattern(2));
 }
@@ -233,12 +356,21 @@ fn minor_frames_do_not_drift() {
     start(&mut bench, 0, &[timed(0xE000, 10), poll(), jump(0x2000, 0)]);
     bench.run(64 * MS);
     assert_eq!(bench.seen.len(), 100);
-    assert!(bench.seen[1..].windows(2).all(|pair| pair[1].start - pair[0].start == 640 * US));
+    assert!(
+        bench.seen[1..]
+            .windows(2)
+            .all(|pair| pair[1].start - pair[0].start == 640 * US)
+    );
 }
 
 #[test]
 fn the_long_timeout_waits_30_us() {
-    for (control, response_time, failed) in [(0, 14_000, 0), (0, 14_001, 1), (0x200, 30_000, 0), (0x200, 30_001, 1)] {
+    for (control, response_time, failed) in [
+        (0, 14_000, 0),
+        (0, 14_001, 1),
+        (0x200, 30_000, 0),
+        (0x200, 30_001, 1),
+    ] {
         let mut bench = Bench::new();
         bench.terminals[0].options.response_time = response_time;
         start(&mut bench, control, &[poll(), END]);
@@ -253,9 +385,19 @@ fn the_log_is_a_ring_of_16_entries() {
     assert_eq!(run(&mut bench, &[jump(0xA000, 0); 17]), 17);
     assert_eq!(
         bench.ram.words(RING, 6),
-        [BLOCK_ACCESSED, address(16), END_OF_LIST, address(17), BLOCK_ACCESSED, address(2)]
+        [
+            BLOCK_ACCESSED,
+            address(16),
+            END_OF_LIST,
+            address(17),
+            BLOCK_ACCESSED,
+            address(2)
+        ]
     );
-    assert_eq!((bench.chip.peek(LOG, bench.now), bench.ram.read(RING + 32)), (RING + 4, 0));
+    assert_eq!(
+        (bench.chip.peek(LOG, bench.now), bench.ram.read(RING + 32)),
+        (RING + 4, 0)
+    );
 }
 
 #[test]
@@ -264,7 +406,10 @@ fn masked_interrupts_are_neither_pending_nor_logged() {
     start(&mut bench, 0, &[jump(0xA000, 0), END]);
     bench.chip.write(MASK, 0, bench.now);
     bench.run(MS);
-    assert_eq!((bench.chip.is_interrupting(), bench.ram.read(RING)), (false, 0));
+    assert_eq!(
+        (bench.chip.is_interrupting(), bench.ram.read(RING)),
+        (false, 0)
+    );
 }
 
 #[test]
@@ -275,7 +420,10 @@ fn software_can_stop_and_reset_it() {
         bench.run(10 * US);
         bench.chip.write(CONTROL, control, bench.now);
         bench.run(MS);
-        assert_eq!((bench.seen.len(), bench.chip.peek(MASK, bench.now)), (1, mask));
+        assert_eq!(
+            (bench.seen.len(), bench.chip.peek(MASK, bench.now)),
+            (1, mask)
+        );
     }
 }
 
@@ -294,5 +442,8 @@ fn register_numbers_repeat_every_32() {
     let mut bench = Bench::new();
     run(&mut bench, &[END]);
     assert_eq!(bench.chip.peek(32 + TIME_TAG, 640 * US), 10);
-    assert_eq!([0; 2].map(|_| bench.chip.read(32 + PENDING, bench.now)), [END_OF_LIST, 0]);
+    assert_eq!(
+        [0; 2].map(|_| bench.chip.read(32 + PENDING, bench.now)),
+        [END_OF_LIST, 0]
+    );
 }

@@ -4,8 +4,8 @@ use flatsat_mil1553::{BROADCAST, Channel, Command, SharedRam, status};
 
 use crate::bench::*;
 use crate::summit_controller::{
-    COMMAND, CONTROL, LOG, LOGGING, MASK, MESSAGE_ERROR, OPERATION, PENDING, POINTER, RING, RUN, SELF_TEST_WORD,
-    TIME_TAG,
+    COMMAND, CONTROL, LOG, LOGGING, MASK, MESSAGE_ERROR, OPERATION, PENDING, POINTER, RING, RUN,
+    SELF_TEST_WORD, TIME_TAG,
 };
 
 const CHIP: u8 = 3;
@@ -32,8 +32,13 @@ fn started(operation: u16, control: u16) -> Bench {
         bench.ram.load(TABLE + 4 * entry + 1, &BUFFERS);
     }
     let control = RUN | LOGGING | control;
-    for (register, value) in [(OPERATION, operation), (MASK, 0xFFFF), (LOG, RING), (POINTER, TABLE), (CONTROL, control)]
-    {
+    for (register, value) in [
+        (OPERATION, operation),
+        (MASK, 0xFFFF),
+        (LOG, RING),
+        (POINTER, TABLE),
+        (CONTROL, control),
+    ] {
         bench.chip.write(register, value, bench.now);
     }
     bench
@@ -48,7 +53,13 @@ fn a_received_message_is_stored_with_its_count_and_time() {
     let mut bench = terminal(0);
     assert_eq!(bench.ask(receive(CHIP, 1, 2), &[7, 8]), [CHIP_CLEAR]);
     assert_eq!(bench.ram.words(BUFFERS[0], 5), [2 << 11, 160 / 64, 7, 8, 0]);
-    assert_eq!((bench.ram.read(RECEIVE_1), bench.chip.peek(COMMAND, bench.now)), (0x10, receive(CHIP, 1, 2).0));
+    assert_eq!(
+        (
+            bench.ram.read(RECEIVE_1),
+            bench.chip.peek(COMMAND, bench.now)
+        ),
+        (0x10, receive(CHIP, 1, 2).0)
+    );
     assert!(!bench.chip.is_interrupting());
 }
 
@@ -66,7 +77,10 @@ fn ping_pong_alternates_the_buffers() {
     for (control, stored) in [(PING_PONG, [3, 2]), (0, [3, 0])] {
         let mut bench = terminal(control);
         (1..=3).for_each(|word| assert_eq!(bench.ask(receive(CHIP, 1, 1), &[word]), [CHIP_CLEAR]));
-        assert_eq!([0, 1].map(|buffer| bench.ram.read(BUFFERS[buffer] + 2)), stored);
+        assert_eq!(
+            [0, 1].map(|buffer| bench.ram.read(BUFFERS[buffer] + 2)),
+            stored
+        );
     }
 }
 
@@ -76,7 +90,13 @@ fn broadcasts_have_their_own_buffer_and_need_enabling() {
         let mut bench = terminal(control);
         bench.ram.write(RECEIVE_1, 0x20);
         assert_eq!(bench.ask(receive(BROADCAST, 1, 1), &[7]), []);
-        assert_eq!((bench.ram.read(BUFFERS[2]), bench.chip.peek(PENDING, bench.now)), (info, pending));
+        assert_eq!(
+            (
+                bench.ram.read(BUFFERS[2]),
+                bench.chip.peek(PENDING, bench.now)
+            ),
+            (info, pending)
+        );
     }
 }
 
@@ -87,7 +107,13 @@ fn a_circular_buffer_wraps_after_its_bottom_even_at_the_end_of_memory() {
         bench.ram.load(RECEIVE_1, &[0x80, top, top, top + 5]);
         for (word, current, pending) in [(1, top + 3, 0), (2, top, 0x100), (3, top + 3, 0)] {
             bench.ask(receive(CHIP, 1, 1), &[word]);
-            assert_eq!((bench.ram.read(RECEIVE_1 + 2), bench.chip.read(PENDING, bench.now)), (current, pending));
+            assert_eq!(
+                (
+                    bench.ram.read(RECEIVE_1 + 2),
+                    bench.chip.read(PENDING, bench.now)
+                ),
+                (current, pending)
+            );
         }
         assert_eq!([2, 5].map(|offset| bench.ram.read(top + offset)), [3, 2]);
     }
@@ -111,8 +137,16 @@ fn each_illegal_map_refuses_its_own_commands_only() {
         bench.chip.write(ILLEGAL_MAPS + map, 1 << bit, bench.now);
         for (.., command) in commands {
             bench.ask(command, if command.is_transmit() { &[] } else { &[7] });
-            let pending = if command == refused { MESSAGE_ERROR | 0x80 } else { 0 };
-            assert_eq!(bench.chip.read(PENDING, bench.now), pending, "{command:X?} with map {map}");
+            let pending = if command == refused {
+                MESSAGE_ERROR | 0x80
+            } else {
+                0
+            };
+            assert_eq!(
+                bench.chip.read(PENDING, bench.now),
+                pending,
+                "{command:X?} with map {map}"
+            );
         }
     }
 }
@@ -135,8 +169,14 @@ fn a_wrong_address_parity_silences_it() {
 #[test]
 fn it_hears_only_enabled_channels() {
     for (control, answers) in [(0x1000, [1, 0]), (0x800, [0, 1])] {
-        let (mut bench, words) = (started(AS_TERMINAL, control), words(mode_command(CHIP, 1), &[]));
-        assert_eq!(Channel::BOTH.map(|channel| bench.stimulate(channel, &words).len()), answers);
+        let (mut bench, words) = (
+            started(AS_TERMINAL, control),
+            words(mode_command(CHIP, 1), &[]),
+        );
+        assert_eq!(
+            Channel::BOTH.map(|channel| bench.stimulate(channel, &words).len()),
+            answers
+        );
     }
 }
 
@@ -153,19 +193,31 @@ fn mode_codes_reach_the_time_tag_the_vector_and_the_test_word() {
     bench.ram.write(BUFFERS[0] + 2, VECTOR);
     bench.chip.write(SELF_TEST_WORD, BUILT_IN_TEST, bench.now);
     assert_eq!(bench.ask(mode_command(CHIP, 16), &[]), [CHIP_CLEAR, VECTOR]);
-    assert_eq!(bench.ask(mode_command(CHIP, 19), &[]), [CHIP_CLEAR, BUILT_IN_TEST]);
+    assert_eq!(
+        bench.ask(mode_command(CHIP, 19), &[]),
+        [CHIP_CLEAR, BUILT_IN_TEST]
+    );
     for (code, data, tag) in [(17, &[500][..], 500), (1, &[], 0)] {
         bench.ask(mode_command(CHIP, code), data);
         assert_eq!(bench.chip.peek(TIME_TAG, bench.now), tag + 1000 / 64);
     }
     assert_eq!(bench.ram.read(BUFFERS[0] + 2), 500);
-    assert_eq!([64 + 17, 96 + 1].map(|entry| bench.ram.read(TABLE + 4 * entry)), [0x10; 2]);
+    assert_eq!(
+        [64 + 17, 96 + 1].map(|entry| bench.ram.read(TABLE + 4 * entry)),
+        [0x10; 2]
+    );
 }
 
 #[test]
 fn software_sets_the_status_bits_and_accepts_control() {
     let mut bench = terminal(8);
-    assert_eq!(bench.ask(mode_command(CHIP, 0), &[]), [CHIP_CLEAR | status::CONTROL_ACCEPTED]);
+    assert_eq!(
+        bench.ask(mode_command(CHIP, 0), &[]),
+        [CHIP_CLEAR | status::CONTROL_ACCEPTED]
+    );
     bench.chip.write(STATUS, 0xFFFF, bench.now);
-    assert_eq!(bench.ask(Command::new(CHIP, true, 1, 4), &[]), [CHIP_CLEAR | status::CONDITIONS]);
+    assert_eq!(
+        bench.ask(Command::new(CHIP, true, 1, 4), &[]),
+        [CHIP_CLEAR | status::CONDITIONS]
+    );
 }

@@ -10,7 +10,10 @@ fn a_response_is_timed_and_accepted_up_to_the_timeout() {
         let mut bench = Bench::new();
         bench.terminals[0].options.response_time = time;
         let message = bench.exchange(&request(transmit(RT, 1, 1), &[]));
-        assert_eq!((&message.responses[..], message.errors), (&[(1, time)][..], Errors::default()));
+        assert_eq!(
+            (&message.responses[..], message.errors),
+            (&[(1, time)][..], Errors::default())
+        );
         assert_eq!(message.end - message.start, 58 * US + time);
         assert_eq!(bench.seen, [message]);
     }
@@ -21,18 +24,38 @@ fn a_response_one_nanosecond_later_is_missing() {
     let mut bench = Bench::new();
     bench.terminals[0].options.response_time = 14_001;
     let message = bench.exchange(&request(transmit(RT, 1, 1), &[]));
-    assert_eq!((message.words.len(), message.errors), (1, Errors { response_timeout: true, ..Errors::default() }));
+    assert_eq!(
+        (message.words.len(), message.errors),
+        (
+            1,
+            Errors {
+                response_timeout: true,
+                ..Errors::default()
+            }
+        )
+    );
     assert_eq!(bench.now, message.end + 14 * US);
     assert_eq!(bench.seen, [message]);
 }
 
 #[test]
 fn each_response_of_a_transfer_has_its_own_timeout() {
-    for (times, statuses) in [([14_000, 14_000], 2), ([14_001, 4_000], 1), ([4_000, 14_001], 0)] {
+    for (times, statuses) in [
+        ([14_000, 14_000], 2),
+        ([14_001, 4_000], 1),
+        ([4_000, 14_001], 0),
+    ] {
         let mut bench = Bench::new();
-        bench.terminals.iter_mut().zip(times).for_each(|(terminal, time)| terminal.options.response_time = time);
+        bench
+            .terminals
+            .iter_mut()
+            .zip(times)
+            .for_each(|(terminal, time)| terminal.options.response_time = time);
         let message = bench.exchange(&between(receive(RT, 1, 1), transmit(PEER, 1, 1)));
-        assert_eq!((message.responses.len(), message.errors.response_timeout), (statuses, statuses < 2));
+        assert_eq!(
+            (message.responses.len(), message.errors.response_timeout),
+            (statuses, statuses < 2)
+        );
     }
 }
 
@@ -41,7 +64,8 @@ fn the_controller_leaves_its_gap_and_the_monitor_keeps_messages_apart() {
     for gap in [4 * US, 50 * US] {
         let mut bench = Bench::new();
         bench.controller.gap = gap;
-        let messages = [RT, ABSENT, PEER].map(|address| bench.exchange(&request(transmit(address, 1, 1), &[])));
+        let messages = [RT, ABSENT, PEER]
+            .map(|address| bench.exchange(&request(transmit(address, 1, 1), &[])));
         assert_eq!(messages[1].start - messages[0].end, gap - 2 * US);
         assert_eq!(messages[2].start - messages[1].end, 14 * US + gap - 2 * US);
         assert_eq!(bench.seen, messages);

@@ -80,8 +80,12 @@ fn instruction(opcode: u8, operand: Operand, statement: &mut Statement) {
     let numbers = first.into()..=last.into();
     let bytes: &[u8] = match operand {
         Operand::Port => &[opcode + statement.within(text, numbers, "a port") as u8],
-        Operand::Register { first: 0 } => &[opcode + statement.within(text, numbers, "a register") as u8],
-        Operand::Register { .. } => &[opcode + statement.within(text, numbers, "the register of LDN") as u8],
+        Operand::Register { first: 0 } => {
+            &[opcode + statement.within(text, numbers, "a register") as u8]
+        }
+        Operand::Register { .. } => {
+            &[opcode + statement.within(text, numbers, "the register of LDN") as u8]
+        }
         Operand::Byte => &[opcode, statement.byte(text)],
         Operand::Short => &[opcode, short_target(text, statement)],
         _ => &with_address(opcode, statement.word(text)),
@@ -94,8 +98,11 @@ fn short_target(text: &str, statement: &mut Statement) -> u8 {
     let target = statement.word(text);
     let page = (statement.address() + 1) as u16 & 0xFF00;
     if target & 0xFF00 != page {
-        let [target, first, last] = [target, page, page | 0xFF].map(|address| hex(address.into(), 4));
-        statement.fail(format!("short branch to {target} is off its page, {first} to {last}; use a long branch"));
+        let [target, first, last] =
+            [target, page, page | 0xFF].map(|address| hex(address.into(), 4));
+        statement.fail(format!(
+            "short branch to {target} is off its page, {first} to {last}; use a long branch"
+        ));
     }
     target as u8
 }
@@ -125,7 +132,9 @@ fn directive(name: &str) -> Option<fn(&mut Statement)> {
 
 fn bytes(statement: &mut Statement) {
     for operand in statement.list() {
-        let bytes = statement.text(operand).unwrap_or_else(|| vec![statement.byte(operand)]);
+        let bytes = statement
+            .text(operand)
+            .unwrap_or_else(|| vec![statement.byte(operand)]);
         emit(statement, &bytes);
     }
 }
@@ -156,7 +165,10 @@ fn load(statement: &mut Statement) {
     let [register, value] = statement.operands();
     let register = statement.within(register, 0..=15, "a register") as u8;
     let [high, low] = statement.word(value).to_be_bytes();
-    emit(statement, &[LDI, high, PHI + register, LDI, low, PLO + register]);
+    emit(
+        statement,
+        &[LDI, high, PHI + register, LDI, low, PLO + register],
+    );
 }
 
 fn call(statement: &mut Statement) {

@@ -68,13 +68,18 @@ impl Operand {
 }
 
 pub fn by_mnemonic(mnemonic: &str) -> Option<(u8, Operand)> {
-    INSTRUCTIONS.iter().find(|(name, ..)| *name == mnemonic).map(|&(_, opcode, operand)| (opcode, operand))
+    INSTRUCTIONS
+        .iter()
+        .find(|(name, ..)| *name == mnemonic)
+        .map(|&(_, opcode, operand)| (opcode, operand))
 }
 
 /// The mnemonic, its operand, and the register or port within `opcode`.
 pub fn by_opcode(opcode: u8) -> Option<(&'static str, Operand, u8)> {
     INSTRUCTIONS.iter().find_map(|&(name, base, operand)| {
-        let number = opcode.checked_sub(base).filter(|number| operand.numbers().contains(number))?;
+        let number = opcode
+            .checked_sub(base)
+            .filter(|number| operand.numbers().contains(number))?;
         Some((name, operand, number))
     })
 }

@@ -5,16 +5,45 @@ use crate::{assemble_files, assembled, bytes, bytes_of};
 #[track_caller]
 fn assert_values(cases: &[(&str, u16)]) {
     for (expression, value) in cases {
-        assert_eq!(bytes(&format!(" ORG 120H\n WORD {expression}")), value.to_be_bytes(), "{expression}");
+        assert_eq!(
+            bytes(&format!(" ORG 120H\n WORD {expression}")),
+            value.to_be_bytes(),
+            "{expression}"
+        );
     }
 }
 
 #[test]
 fn numbers_come_in_every_base() {
-    let spellings = ["%11111111", "$FF", "0ffH", "255", "255D", "@377", "377O", "377q", "11111111B", "0xFF"];
+    let spellings = [
+        "%11111111",
+        "$FF",
+        "0ffH",
+        "255",
+        "255D",
+        "@377",
+        "377O",
+        "377q",
+        "11111111B",
+        "0xFF",
+    ];
     assert_values(&spellings.map(|spelling| (spelling, 255)));
-    assert_values(&[("$1B", 0x1B), ("0x1D", 0x1D), ("1BH", 0x1B), ("010", 10), ("$", 0x120), ("$+2", 0x122)]);
-    assert_values(&[("''", 0), ("'a'", 0x61), ("\"AB\"", 0x4142), ("';'", 0x3B), ("','", 0x2C), ("'\\''", 0x27)]);
+    assert_values(&[
+        ("$1B", 0x1B),
+        ("0x1D", 0x1D),
+        ("1BH", 0x1B),
+        ("010", 10),
+        ("$", 0x120),
+        ("$+2", 0x122),
+    ]);
+    assert_values(&[
+        ("''", 0),
+        ("'a'", 0x61),
+        ("\"AB\"", 0x4142),
+        ("';'", 0x3B),
+        ("','", 0x2C),
+        ("'\\''", 0x27),
+    ]);
 }
 
 #[test]
@@ -40,47 +69,113 @@ fn operators_bind_as_in_a18() {
 
 #[test]
 fn comparisons_give_all_ones_or_zero() {
-    let spellings = ["LT <", "LE <= =<", "EQ = ==", "GE >= =>", "GT >", "NE <> >< !="];
-    let truths = [[255, 0, 0], [255, 255, 0], [0, 255, 0], [0, 255, 255], [0, 0, 255], [255, 0, 255]];
+    let spellings = [
+        "LT <",
+        "LE <= =<",
+        "EQ = ==",
+        "GE >= =>",
+        "GT >",
+        "NE <> >< !=",
+    ];
+    let truths = [
+        [255, 0, 0],
+        [255, 255, 0],
+        [0, 255, 0],
+        [0, 255, 255],
+        [0, 0, 255],
+        [255, 0, 255],
+    ];
     for (spellings, truth) in spellings.into_iter().zip(truths) {
         for sign in spellings.split(' ') {
-            assert_eq!(bytes(&format!(" BYTE 1 {sign} 2, 2 {sign} 2, 3 {sign} 2")), truth, "{sign}");
+            assert_eq!(
+                bytes(&format!(" BYTE 1 {sign} 2, 2 {sign} 2, 3 {sign} 2")),
+                truth,
+                "{sign}"
+            );
         }
     }
 }
 
 #[test]
 fn negative_values_act_as_unsigned_words() {
-    assert_values(&[("-1", 0xFFFF), ("-1 EQ 0FFFFH", 0xFFFF), ("-2 / 2", 0x7FFF), ("-1 SHR 12", 15), ("HIGH -2", 255)]);
-    assert_eq!(bytes(" BYTE -128, NOT 1, 0FFFFH, NOT 0FF00H"), [0x80, 0xFE, 0xFF, 0xFF]);
+    assert_values(&[
+        ("-1", 0xFFFF),
+        ("-1 EQ 0FFFFH", 0xFFFF),
+        ("-2 / 2", 0x7FFF),
+        ("-1 SHR 12", 15),
+        ("HIGH -2", 255),
+    ]);
+    assert_eq!(
+        bytes(" BYTE -128, NOT 1, 0FFFFH, NOT 0FF00H"),
+        [0x80, 0xFE, 0xFF, 0xFF]
+    );
 }
 
 #[test]
 fn data_directives_emit_their_operands() {
-    assert_eq!(bytes(" BYTE -2, , 'Hi', 'a'+1\n DB 7"), [0xFE, 0, b'H', b'i', b'b', 7]);
-    assert_eq!(bytes(" WORD 0FEFFH, , 102H\n DW 3"), [0xFE, 0xFF, 0, 0, 1, 2, 0, 3]);
-    assert_eq!(bytes(r#" TEXT "a;b" 'c"', "\r\n\x7F\101\\""#), b"a;bc\"\r\n\x7FA\\");
-    assert_eq!(bytes(" TITL \"A title\"\n EJCT 60\n CPU 1802\n FILL 0AAH, 3"), [0xAA; 3]);
+    assert_eq!(
+        bytes(" BYTE -2, , 'Hi', 'a'+1\n DB 7"),
+        [0xFE, 0, b'H', b'i', b'b', 7]
+    );
+    assert_eq!(
+        bytes(" WORD 0FEFFH, , 102H\n DW 3"),
+        [0xFE, 0xFF, 0, 0, 1, 2, 0, 3]
+    );
+    assert_eq!(
+        bytes(r#" TEXT "a;b" 'c"', "\r\n\x7F\101\\""#),
+        b"a;bc\"\r\n\x7FA\\"
+    );
+    assert_eq!(
+        bytes(" TITL \"A title\"\n EJCT 60\n CPU 1802\n FILL 0AAH, 3"),
+        [0xAA; 3]
+    );
 }
 
 #[test]
 fn space_is_reserved_without_being_filled() {
-    let assembly = assembled("A ORG 200H\n NOP\nB BLK 2\n DS 1\n NOP\nC PAGE\nD PAGE\n NOP\n ORG 1FFH\n NOP");
-    let extents: Vec<_> = assembly.segments.iter().map(|segment| (segment.address, segment.end())).collect();
+    let assembly =
+        assembled("A ORG 200H\n NOP\nB BLK 2\n DS 1\n NOP\nC PAGE\nD PAGE\n NOP\n ORG 1FFH\n NOP");
+    let extents: Vec<_> = assembly
+        .segments
+        .iter()
+        .map(|segment| (segment.address, segment.end()))
+        .collect();
     assert_eq!(extents, [(0x1FF, 0x201), (0x204, 0x205), (0x300, 0x301)]);
-    assert_eq!(assembly.symbols.into_values().collect::<Vec<_>>(), [0x200, 0x201, 0x300, 0x300]);
+    assert_eq!(
+        assembly.symbols.into_values().collect::<Vec<_>>(),
+        [0x200, 0x201, 0x300, 0x300]
+    );
 }
 
 #[test]
 fn the_last_address_can_be_used() {
-    assert_eq!(assembled(" ORG 0FFFFH\n NOP\n END").segments[0].end(), 0x1_0000);
+    assert_eq!(
+        assembled(" ORG 0FFFFH\n NOP\n END").segments[0].end(),
+        0x1_0000
+    );
 }
 
 #[test]
 fn labels_have_several_forms() {
-    let assembly = assembled("one NOP\nTwo:NOP\n  three: NOP\n.four\nADD ADD\nSEQ:\n* remark\nsize EQU $-ONE");
-    let symbols: Vec<_> = assembly.symbols.iter().map(|(name, &value)| (name.as_str(), value)).collect();
-    assert_eq!(symbols, [(".FOUR", 3), ("ADD", 3), ("ONE", 0), ("SEQ", 4), ("SIZE", 4), ("THREE", 2), ("TWO", 1)]);
+    let assembly =
+        assembled("one NOP\nTwo:NOP\n  three: NOP\n.four\nADD ADD\nSEQ:\n* remark\nsize EQU $-ONE");
+    let symbols: Vec<_> = assembly
+        .symbols
+        .iter()
+        .map(|(name, &value)| (name.as_str(), value))
+        .collect();
+    assert_eq!(
+        symbols,
+        [
+            (".FOUR", 3),
+            ("ADD", 3),
+            ("ONE", 0),
+            ("SEQ", 4),
+            ("SIZE", 4),
+            ("THREE", 2),
+            ("TWO", 1)
+        ]
+    );
     assert!(assembly.labels.contains("ONE") && !assembly.labels.contains("SIZE"));
 }
 
@@ -92,7 +187,10 @@ fn symbols_can_refer_ahead_and_vary() {
 
 #[test]
 fn a_source_may_define_the_registers_itself() {
-    assert_eq!(bytes("RA EQU 10\nRA EQU 10\nra EQU 10\nSP EQU R2\n GLO ra\n SEX SP"), [0x8A, 0xE2]);
+    assert_eq!(
+        bytes("RA EQU 10\nRA EQU 10\nra EQU 10\nSP EQU R2\n GLO ra\n SEX SP"),
+        [0x8A, 0xE2]
+    );
     assert_eq!(bytes(" BR RD\nRD IDL"), [0x30, 2, 0]);
 }
 
@@ -104,22 +202,36 @@ fn conditionals_nest_and_skip_what_is_wrong() {
 
 #[test]
 fn the_caller_overrides_a_default() {
-    let files = [("main", " IFNDEF RATE\nRATE EQU 1\n ENDI\n IFDEF RATE\n BYTE RATE\n ENDI")];
+    let files = [(
+        "main",
+        " IFNDEF RATE\nRATE EQU 1\n ENDI\n IFDEF RATE\n BYTE RATE\n ENDI",
+    )];
     assert_eq!(bytes_of(&assemble_files(&files, &[]).unwrap()), [1]);
-    assert_eq!(bytes_of(&assemble_files(&files, &[("rate", 9)]).unwrap()), [9]);
+    assert_eq!(
+        bytes_of(&assemble_files(&files, &[("rate", 9)]).unwrap()),
+        [9]
+    );
 }
 
 #[test]
 fn end_gives_the_start_and_hides_the_rest() {
-    assert_eq!(assembled(" NOP\nGO IDL\n END GO\nany text at all").start, Some(1));
+    assert_eq!(
+        assembled(" NOP\nGO IDL\n END GO\nany text at all").start,
+        Some(1)
+    );
     assert_eq!(assembled(" NOP\n END").start, None);
 }
 
 #[test]
 fn addresses_map_to_the_lines_of_each_file() {
     let main = "TWO MACRO\n NOP\n NOP\n ENDM\n INCL \"a\"\n TWO\n INCLUDE b";
-    let assembly = assemble_files(&[("main", main), ("a", "\n LDI 1"), ("b", " IDL")], &[]).unwrap();
-    let lines: Vec<_> = assembly.lines.iter().map(|(address, line)| format!("{address} {line}")).collect();
+    let assembly =
+        assemble_files(&[("main", main), ("a", "\n LDI 1"), ("b", " IDL")], &[]).unwrap();
+    let lines: Vec<_> = assembly
+        .lines
+        .iter()
+        .map(|(address, line)| format!("{address} {line}"))
+        .collect();
     assert_eq!(lines, ["0 a:2", "2 main:6", "3 main:6", "4 b:1"]);
 }
 
@@ -127,7 +239,13 @@ fn addresses_map_to_the_lines_of_each_file() {
 fn the_way_a_file_was_saved_changes_nothing() {
     let clean = "GO LDI 1 ; one\n BR GO\n";
     let (crlf, marked) = (clean.replace('\n', "\r\n"), format!("\u{FEFF}{clean}\x1A"));
-    for text in [&crlf, &marked, &clean.replace('\n', "\r"), &clean.replace(' ', "\t"), clean.trim_end()] {
+    for text in [
+        &crlf,
+        &marked,
+        &clean.replace('\n', "\r"),
+        &clean.replace(' ', "\t"),
+        clean.trim_end(),
+    ] {
         assert_eq!(bytes(text), bytes(clean), "{text:?}");
     }
 }
@@ -147,5 +265,8 @@ fn the_listing_shows_addresses_code_and_symbols() {
 HI                      0000H
 N                       0007H
 ";
-    assert_eq!(assembled("N EQU 7\nHI TEXT 'Hello, 1' ; greet\n REPT 1\n LDI N\n ENDM").listing, expected);
+    assert_eq!(
+        assembled("N EQU 7\nHI TEXT 'Hello, 1' ; greet\n REPT 1\n LDI N\n ENDM").listing,
+        expected
+    );
 }

@@ -4,7 +4,13 @@ use crate::{assemble_files, assert_refused, errors};
 
 #[test]
 fn all_errors_come_at_once_and_cause_no_others() {
-    let files = [("main", " LDI 256\n INCL 'a'\n LBR NOWHERE\n BR LAST\nLAST FROB"), ("a", "\n INC 16")];
+    let files = [
+        (
+            "main",
+            " LDI 256\n INCL 'a'\n LBR NOWHERE\n BR LAST\nLAST FROB",
+        ),
+        ("a", "\n INC 16"),
+    ];
     assert_eq!(
         assemble_files(&files, &[]).unwrap_err(),
         [
@@ -67,10 +73,18 @@ fn a_bad_statement_is_refused_with_its_cause() {
 
 #[test]
 fn a_symbol_has_one_definition() {
-    for text in ["A NOP\nA NOP", "A\nA EQU 0", "A EQU 1\na EQU 2", "A SET 1\nA EQU 1", "A\nA SET 0"] {
+    for text in [
+        "A NOP\nA NOP",
+        "A\nA EQU 0",
+        "A EQU 1\na EQU 2",
+        "A SET 1\nA EQU 1",
+        "A\nA SET 0",
+    ] {
         assert_refused(text, 2, "`A` is already defined at main:1");
     }
-    assert!(assemble_files(&[("main", "A EQU 1")], &[("A", 2)]).unwrap_err()[0].contains("IFNDEF A"));
+    assert!(
+        assemble_files(&[("main", "A EQU 1")], &[("A", 2)]).unwrap_err()[0].contains("IFNDEF A")
+    );
     assert_refused(" BYTE N\nN SET 1", 1, "before its first SET");
     assert_refused(" BYTE A\nA EQU B\nB EQU 1", 1, "has no value yet");
     assert_refused("A EQU A", 1, "has no value yet");
@@ -78,7 +92,13 @@ fn a_symbol_has_one_definition() {
 
 #[test]
 fn an_address_cannot_depend_on_a_later_line() {
-    for text in [" ORG N", " BLK N", " FILL 0, N", " IF N\n NOP\n ENDI", " REPT N\n NOP\n ENDM"] {
+    for text in [
+        " ORG N",
+        " BLK N",
+        " FILL 0, N",
+        " IF N\n NOP\n ENDI",
+        " REPT N\n NOP\n ENDM",
+    ] {
         assert_refused(&format!("{text}\nL BR L\nN EQU 2"), 1, "phase error");
     }
     assert_refused("A EQU N\n BLK A\nN EQU 2", 2, "phase error");
@@ -86,21 +106,58 @@ fn an_address_cannot_depend_on_a_later_line() {
 
 #[test]
 fn output_neither_overlaps_nor_wraps() {
-    assert_refused(" LBR 0\n ORG 2\n NOP", 3, "overlaps the output of main:1 at 0002H");
-    assert_refused(" ORG 2\n NOP\n ORG 0\n LBR 0", 4, "overlaps the output of main:2 at 0002H");
+    assert_refused(
+        " LBR 0\n ORG 2\n NOP",
+        3,
+        "overlaps the output of main:1 at 0002H",
+    );
+    assert_refused(
+        " ORG 2\n NOP\n ORG 0\n LBR 0",
+        4,
+        "overlaps the output of main:2 at 0002H",
+    );
     assert_refused(" ORG 0FFFFH\n LDI 0", 2, "past the last address");
 }
 
 #[test]
 fn runaway_sources_stop_at_a_limit() {
-    assert_refused(" INCL 'main'", 1, "includes nest deeper than the limit of 16");
-    assert_refused("M MACRO\n M\n M\n ENDM\n M", 2, "macros nest deeper than the limit of 64");
-    assert_refused("M MACRO A\n M A+A\n ENDM\n M 1", 2, "limit of 4096 characters");
-    assert_refused(&format!(" LDI {}1", "(".repeat(2000)), 1, "nests deeper than the limit of 64");
-    assert_refused(&format!(" LDI {}1", "-".repeat(2000)), 1, "nests deeper than the limit of 64");
-    assert_refused(&format!(" BYTE {}1", "1,".repeat(3000)), 1, "limit of 4096 characters");
+    assert_refused(
+        " INCL 'main'",
+        1,
+        "includes nest deeper than the limit of 16",
+    );
+    assert_refused(
+        "M MACRO\n M\n M\n ENDM\n M",
+        2,
+        "macros nest deeper than the limit of 64",
+    );
+    assert_refused(
+        "M MACRO A\n M A+A\n ENDM\n M 1",
+        2,
+        "limit of 4096 characters",
+    );
+    assert_refused(
+        &format!(" LDI {}1", "(".repeat(2000)),
+        1,
+        "nests deeper than the limit of 64",
+    );
+    assert_refused(
+        &format!(" LDI {}1", "-".repeat(2000)),
+        1,
+        "nests deeper than the limit of 64",
+    );
+    assert_refused(
+        &format!(" BYTE {}1", "1,".repeat(3000)),
+        1,
+        "limit of 4096 characters",
+    );
     for body in [" REPT 65536\n ENDM", " ORG 0\n FILL 0, 65536"] {
-        assert!(errors(&format!(" REPT 65536\n{body}\n ENDM"))[0].contains("expands past the limit"));
+        assert!(
+            errors(&format!(" REPT 65536\n{body}\n ENDM"))[0].contains("expands past the limit")
+        );
     }
-    assert_eq!(errors(&" FROB\n".repeat(500))[100], "main:101: stopped here after 100 errors");
+    assert_eq!(
+        errors(&" FROB\n".repeat(500))[100],
+        "main:101: stopped here after 100 errors"
+    );
 }

@@ -12,23 +12,38 @@ fn parameters_are_replaced_as_whole_words_outside_strings() {
 fn each_use_has_its_own_local_labels() {
     let text = "WAIT MACRO\n ; spins\n LOCAL again, done\nagain B1 done\n BR again\ndone\n ENDM\n WAIT\nL WAIT\n BR L";
     assert_eq!(bytes(text), [0x34, 4, 0x30, 0, 0x34, 8, 0x30, 4, 0x30, 4]);
-    assert_eq!(bytes(" REPT 2\n LOCAL X\nX BR X\n ENDM"), [0x30, 0, 0x30, 2]);
+    assert_eq!(
+        bytes(" REPT 2\n LOCAL X\nX BR X\n ENDM"),
+        [0x30, 0, 0x30, 2]
+    );
 }
 
 #[test]
 fn macros_use_and_define_macros() {
-    assert_eq!(bytes("DOWN MACRO N\n IF N\n BYTE N\n DOWN (N-1)\n ENDI\n ENDM\n DOWN 3"), [3, 2, 1]);
-    assert_eq!(bytes("MAKE MACRO NAME, V\nNAME MACRO\n BYTE V\n ENDM\n ENDM\n MAKE SIX, 6\n SIX\n SIX"), [6, 6]);
+    assert_eq!(
+        bytes("DOWN MACRO N\n IF N\n BYTE N\n DOWN (N-1)\n ENDI\n ENDM\n DOWN 3"),
+        [3, 2, 1]
+    );
+    assert_eq!(
+        bytes("MAKE MACRO NAME, V\nNAME MACRO\n BYTE V\n ENDM\n ENDM\n MAKE SIX, 6\n SIX\n SIX"),
+        [6, 6]
+    );
 }
 
 #[test]
 fn repeats_nest_and_count() {
-    assert_eq!(bytes("N SET 0\n REPT 2\n REPT 2\nN SET N+1\n BYTE N\n ENDM\n ENDM\n REPT 0\n NOP\nENDM"), [1, 2, 3, 4]);
+    assert_eq!(
+        bytes("N SET 0\n REPT 2\n REPT 2\nN SET N+1\n BYTE N\n ENDM\n ENDM\n REPT 0\n NOP\nENDM"),
+        [1, 2, 3, 4]
+    );
 }
 
 #[test]
 fn a_macro_replaces_a_built_in_sequence() {
-    assert_eq!(bytes("CALL MACRO TO\n SEP 7\n BYTE TO\n ENDM\n CALL 5"), [0xD7, 5]);
+    assert_eq!(
+        bytes("CALL MACRO TO\n SEP 7\n BYTE TO\n ENDM\n CALL 5"),
+        [0xD7, 5]
+    );
 }
 
 #[test]
@@ -54,6 +69,10 @@ fn malformed_macros_are_refused() {
     assert_refused("M MACRO LOW\n ENDM", 1, "cannot be the name of a parameter");
     assert_refused("M MACRO A, B\n ENDM\n M 1", 3, "M takes 2 operands, not 1");
     assert_refused("M MACRO\n IF 1\n ENDM\n M", 2, "IF has no ENDI");
-    assert_refused("M MACRO\n END\n ENDM\n M", 2, "END belongs in the main file");
+    assert_refused(
+        "M MACRO\n END\n ENDM\n M",
+        2,
+        "END belongs in the main file",
+    );
     assert_refused(" LOCAL X", 1, "LOCAL belongs");
 }

@@ -10,8 +10,7 @@ use proptest::test_runner::RngSeed;
 use crate::{assemble_files, assembled};
 
 const LABELS: &str = "||||A|B:|M|R1|1|\u{E9}:";
-const OPERATIONS: &str =
-    "|LDI|BR|LBR|LDN|BYTE|TEXT|FILL|LOAD|ORG|BLK|PAGE|EQU|SET|IF|ELSE|ENDI|MACRO|REPT|ENDM|LOCAL|M|END|INCL";
+const OPERATIONS: &str = "|LDI|BR|LBR|LDN|BYTE|TEXT|FILL|LOAD|ORG|BLK|PAGE|EQU|SET|IF|ELSE|ENDI|MACRO|REPT|ENDM|LOCAL|M|END|INCL";
 const WORDS: &str = "A|B|R1|main|0|2|0FFFFH|9223372036854775807|$|%|@|.1|,|(|)|-|*|/|SHL|NOT|HIGH|'|\"|\\|x|;|\u{E9}| ";
 
 fn one_of(choices: &'static str) -> impl Strategy<Value = &'static str> {

@@ -12,8 +12,8 @@ pub const UNKNOWN_INSTRUCTION: &str = "unknown instruction";
 const PAGE_SIZE: u32 = 256;
 
 const DIRECTIVES: &[&str] = &[
-    "BLK", "EJCT", "ELSE", "END", "ENDI", "ENDIF", "ENDM", "EQU", "IF", "IFDEF", "IFNDEF", "INCL", "INCLUDE", "LOCAL",
-    "MACRO", "ORG", "PAGE", "REPT", "SET", "TITL", "TITLE",
+    "BLK", "EJCT", "ELSE", "END", "ENDI", "ENDIF", "ENDM", "EQU", "IF", "IFDEF", "IFNDEF", "INCL",
+    "INCLUDE", "LOCAL", "MACRO", "ORG", "PAGE", "REPT", "SET", "TITL", "TITLE",
 ];
 
 pub fn is_directive(name: &str) -> bool {
@@ -36,13 +36,25 @@ impl Pass<'_, '_> {
             }
         };
         self.list(line, &effect);
-        if let Effect::Code(_, units) = effect { units.len() } else { 0 }
+        if let Effect::Code(_, units) = effect {
+            units.len()
+        } else {
+            0
+        }
     }
 
     /// Gives the line's label, if it has one, the present address.
     pub fn label(&mut self, line: &Line, fields: &Fields) {
         if let Some(name) = fields.label {
-            self.define(line, name, Kind::Label, Some(Value { number: self.address.into(), is_forward: false }));
+            self.define(
+                line,
+                name,
+                Kind::Label,
+                Some(Value {
+                    number: self.address.into(),
+                    is_forward: false,
+                }),
+            );
         }
     }
 
@@ -59,7 +71,10 @@ impl Pass<'_, '_> {
         });
         match fields.label {
             Some(name) => self.define(line, name, kind, value),
-            None => self.report(&line.location, format!("{} needs a name before it", fields.operation)),
+            None => self.report(
+                &line.location,
+                format!("{} needs a name before it", fields.operation),
+            ),
         }
         value.map_or(Effect::None, |value| Effect::Value(value.number))
     }
@@ -75,7 +90,11 @@ impl Pass<'_, '_> {
             let origin = statement.known(operand);
             let address = statement.confine(operand, origin, addresses, "an address");
             // Staying put after an error keeps the next lines from overlapping others.
-            if statement.error.is_some() { statement.address() } else { address as u32 }
+            if statement.error.is_some() {
+                statement.address()
+            } else {
+                address as u32
+            }
         });
         self.label(line, fields);
         Effect::Value(self.address.into())
@@ -85,14 +104,26 @@ impl Pass<'_, '_> {
         let here = Effect::Value(self.address.into());
         // An instruction that has slipped into column one would otherwise vanish as a label.
         let slipped = |pass: &Self| {
-            let label = fields.label.filter(|label| !fields.has_colon && pass.is_operation(label))?;
-            Some(format!("`{label}` in column one is a label; indent it, or put a colon after it"))
+            let label = fields
+                .label
+                .filter(|label| !fields.has_colon && pass.is_operation(label))?;
+            Some(format!(
+                "`{label}` in column one is a label; indent it, or put a colon after it"
+            ))
         };
         match fields.operation.as_str() {
-            "" if fields.operands.is_empty() => {
-                slipped(self).map_or(Ok(if fields.label.is_some() { here } else { Effect::None }), Err)
+            "" if fields.operands.is_empty() => slipped(self).map_or(
+                Ok(if fields.label.is_some() {
+                    here
+                } else {
+                    Effect::None
+                }),
+                Err,
+            ),
+            "" => {
+                Err(slipped(self)
+                    .unwrap_or_else(|| format!("unexpected {}", quoted(fields.operands))))
             }
-            "" => Err(slipped(self).unwrap_or_else(|| format!("unexpected {}", quoted(fields.operands)))),
             "TITL" | "TITLE" | "EJCT" => Ok(Effect::None),
             name if name == "BLK" || self.target.reserves(name) => {
                 let size = self.with_statement(line, fields, |statement, _| {
@@ -102,7 +133,9 @@ impl Pass<'_, '_> {
                 self.advance(line, size as usize);
                 Ok(here)
             }
-            "END" if self.is_nested() => Err("END belongs in the main file, outside any macro".into()),
+            "END" if self.is_nested() => {
+                Err("END belongs in the main file, outside any macro".into())
+            }
             "END" if fields.operands.is_empty() => Ok(Effect::None),
             "END" => {
                 self.start = Some(self.with_statement(line, fields, |statement, _| {
@@ -114,7 +147,8 @@ impl Pass<'_, '_> {
             "ENDM" => Err("this ENDM has no MACRO or REPT".into()),
             "LOCAL" => Err("LOCAL belongs directly after MACRO or REPT".into()),
             mnemonic if self.target.knows(mnemonic) => Ok(self.instruction(line, fields)),
-            unknown => Err(slipped(self).unwrap_or_else(|| format!("{UNKNOWN_INSTRUCTION} {}", quoted(unknown)))),
+            unknown => Err(slipped(self)
+                .unwrap_or_else(|| format!("{UNKNOWN_INSTRUCTION} {}", quoted(unknown)))),
         }
     }
 
@@ -124,12 +158,19 @@ impl Pass<'_, '_> {
             target.encode(&fields.operation, statement);
             std::mem::take(&mut statement.units)
         });
-        if let Some(output) = self.output.as_mut().filter(|_| target.is_instruction(&fields.operation)) {
+        if let Some(output) = self
+            .output
+            .as_mut()
+            .filter(|_| target.is_instruction(&fields.operation))
+        {
             output.instructions.insert(address, units.len() as u32);
         }
         let origin = self.origin(line);
         if self.advance(line, units.len())
-            && let Some(Err(message)) = self.output.as_mut().map(|output| output.place(address, &units, &origin))
+            && let Some(Err(message)) = self
+                .output
+                .as_mut()
+                .map(|output| output.place(address, &units, &origin))
         {
             self.report(&line.location, message);
         }
@@ -140,9 +181,19 @@ impl Pass<'_, '_> {
     fn advance(&mut self, line: &Line, size: usize) -> bool {
         let fits = size <= (ADDRESSES - self.address) as usize;
         if !fits {
-            self.report(&line.location, format!("this runs past the last address, {}", hex((ADDRESSES - 1).into(), 4)));
+            self.report(
+                &line.location,
+                format!(
+                    "this runs past the last address, {}",
+                    hex((ADDRESSES - 1).into(), 4)
+                ),
+            );
         }
-        self.address = if fits { self.address + size as u32 } else { ADDRESSES };
+        self.address = if fits {
+            self.address + size as u32
+        } else {
+            ADDRESSES
+        };
         fits
     }
 }

@@ -25,12 +25,23 @@ const OVERFLOW: &str = "the result is too large";
 type Lookup<'a> = dyn FnMut(&str) -> Result<i64, String> + 'a;
 
 /// The value of `text` in a statement at the address `here`.
-pub fn evaluate(text: &str, here: u32, dialect: Dialect, lookup: &mut Lookup) -> Result<i64, String> {
+pub fn evaluate(
+    text: &str,
+    here: u32,
+    dialect: Dialect,
+    lookup: &mut Lookup,
+) -> Result<i64, String> {
     if text.is_empty() {
         return Err("a value is missing".into());
     }
-    let mut parser =
-        Parser { text, tokens: tokens(text, dialect)?.into_iter().peekable(), here, dialect, lookup, depth: 0 };
+    let mut parser = Parser {
+        text,
+        tokens: tokens(text, dialect)?.into_iter().peekable(),
+        here,
+        dialect,
+        lookup,
+        depth: 0,
+    };
     let value = parser.expression(BYTE_OF)?;
     match parser.tokens.next() {
         None => Ok(value),
@@ -57,12 +68,19 @@ impl Parser<'_, '_> {
     fn expression(&mut self, weakest: u8) -> Result<i64, String> {
         let mut value = self.operand()?;
         while let Some(&Token::Operator(operator)) = self.tokens.peek() {
-            let Some(strength) = strength(operator).filter(|&strength| strength >= weakest) else { break };
+            let Some(strength) = strength(operator).filter(|&strength| strength >= weakest) else {
+                break;
+            };
             self.tokens.next();
             value = match operator {
                 ".0" => low(value),
                 ".1" => high(value),
-                _ => binary(operator, value, self.expression(strength + 1)?, self.dialect)?,
+                _ => binary(
+                    operator,
+                    value,
+                    self.expression(strength + 1)?,
+                    self.dialect,
+                )?,
             };
         }
         Ok(value)
@@ -70,7 +88,9 @@ impl Parser<'_, '_> {
 
     fn nested(&mut self, weakest: u8) -> Result<i64, String> {
         if self.depth == EXPRESSION_DEPTH {
-            return Err(format!("the expression nests deeper than the limit of {EXPRESSION_DEPTH}"));
+            return Err(format!(
+                "the expression nests deeper than the limit of {EXPRESSION_DEPTH}"
+            ));
         }
         self.depth += 1;
         let value = self.expression(weakest);
@@ -80,7 +100,11 @@ impl Parser<'_, '_> {
 
     /// A value that fits a word gives a word, so that the complement of 8000H does too.
     fn complement(&self, value: i64) -> i64 {
-        if self.dialect == Dialect::A18 || (0..=0xFFFF).contains(&value) { (!value as i16).into() } else { !value }
+        if self.dialect == Dialect::A18 || (0..=0xFFFF).contains(&value) {
+            (!value as i16).into()
+        } else {
+            !value
+        }
     }
 
     fn operand(&mut self) -> Result<i64, String> {
@@ -88,16 +112,25 @@ impl Parser<'_, '_> {
             Some(Token::Number(value)) => Ok(value),
             Some(Token::Here) => Ok(self.here.into()),
             Some(Token::Name(name)) => (self.lookup)(&name),
-            Some(Token::Text(bytes)) if bytes.len() <= 2 => {
-                Ok(bytes.iter().fold(0, |value, &byte| value << 8 | i64::from(byte)))
-            }
-            Some(Token::Text(_)) => Err(format!("a string in {} has more than two characters", quoted(self.text))),
+            Some(Token::Text(bytes)) if bytes.len() <= 2 => Ok(bytes
+                .iter()
+                .fold(0, |value, &byte| value << 8 | i64::from(byte))),
+            Some(Token::Text(_)) => Err(format!(
+                "a string in {} has more than two characters",
+                quoted(self.text)
+            )),
             Some(Token::Operator("(")) => {
                 let value = self.nested(BYTE_OF)?;
-                self.tokens.next_if_eq(&Token::Operator(")")).map(|_| value).ok_or_else(|| self.missing("a `)`"))
+                self.tokens
+                    .next_if_eq(&Token::Operator(")"))
+                    .map(|_| value)
+                    .ok_or_else(|| self.missing("a `)`"))
             }
             Some(Token::Operator("+")) => self.nested(SIGN),
-            Some(Token::Operator("-")) => self.nested(SIGN)?.checked_neg().ok_or_else(|| OVERFLOW.into()),
+            Some(Token::Operator("-")) => self
+                .nested(SIGN)?
+                .checked_neg()
+                .ok_or_else(|| OVERFLOW.into()),
             Some(Token::Operator("NOT")) => self.nested(NOT).map(|value| self.complement(value)),
             Some(Token::Operator("~")) => self.nested(SIGN).map(|value| self.complement(value)),
             Some(Token::Operator("HIGH")) => self.nested(BYTE_OF).map(high),
@@ -130,7 +163,13 @@ fn high(value: i64) -> i64 {
 fn binary(operator: &str, left: i64, right: i64, dialect: Dialect) -> Result<i64, String> {
     let is_narrow = dialect == Dialect::A18;
     let widest_shift = if is_narrow { 15 } else { 31 };
-    let unsigned = |value: i64| if is_narrow && value < 0 { value & 0xFFFF } else { value };
+    let unsigned = |value: i64| {
+        if is_narrow && value < 0 {
+            value & 0xFFFF
+        } else {
+            value
+        }
+    };
     let (a, b) = (unsigned(left), unsigned(right));
     let truth = |holds: bool| -i64::from(holds);
     Ok(match operator {
@@ -141,7 +180,9 @@ fn binary(operator: &str, left: i64, right: i64, dialect: Dialect) -> Result<i64
         "/" => a.checked_div(b).ok_or(OVERFLOW)?,
         "MOD" => a.checked_rem(b).ok_or(OVERFLOW)?,
         "SHL" | "SHR" if !(0..=widest_shift).contains(&b) => {
-            return Err(format!("a shift is by 0 to {widest_shift} bits, not {right}"));
+            return Err(format!(
+                "a shift is by 0 to {widest_shift} bits, not {right}"
+            ));
         }
         "SHL" if is_narrow => (a << b) & 0xFFFF,
         "SHL" => a.checked_mul(1 << b).ok_or(OVERFLOW)?,

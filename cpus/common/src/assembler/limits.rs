@@ -24,7 +24,10 @@ impl Budget {
         self.lines += lines;
         self.bytes += bytes;
         if self.lines > LINES || self.bytes > BYTES {
-            return Err(format!("the source expands past the limit of {LINES} lines or {} MiB", BYTES >> 20));
+            return Err(format!(
+                "the source expands past the limit of {LINES} lines or {} MiB",
+                BYTES >> 20
+            ));
         }
         Ok(())
     }

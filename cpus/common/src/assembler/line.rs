@@ -19,11 +19,21 @@ pub struct Line {
 pub fn split(source: &Source) -> Rc<[Line]> {
     let file: Arc<Path> = source.file.as_path().into();
     let text = source.text.trim_start_matches('\u{FEFF}');
-    let text = text.trim_end_matches(|c: char| c == END_OF_FILE || c.is_whitespace()).replace("\r\n", "\n");
-    let line =
-        |(text, line): (&str, usize)| Line { location: Location { file: file.clone(), line }, text: text.into() };
+    let text = text
+        .trim_end_matches(|c: char| c == END_OF_FILE || c.is_whitespace())
+        .replace("\r\n", "\n");
+    let line = |(text, line): (&str, usize)| Line {
+        location: Location {
+            file: file.clone(),
+            line,
+        },
+        text: text.into(),
+    };
     // One line more than the limit is enough to be refused.
-    text.split(['\n', '\r']).zip(1..=super::limits::LINES + 1).map(line).collect()
+    text.split(['\n', '\r'])
+        .zip(1..=super::limits::LINES + 1)
+        .map(line)
+        .collect()
 }
 
 /// Included files, each read once so that both passes see the same text.
@@ -34,7 +44,10 @@ pub struct Files<'a> {
 
 impl<'a> Files<'a> {
     pub fn new(include: &'a mut Include) -> Self {
-        Self { include: Box::new(include), read: HashMap::new() }
+        Self {
+            include: Box::new(include),
+            read: HashMap::new(),
+        }
     }
 
     pub fn open(&mut self, from: &Arc<Path>, name: &str) -> Result<Rc<[Line]>, String> {
@@ -64,7 +77,9 @@ impl<'a> Fields<'a> {
         let has_colon = after_first.starts_with(':');
         let ends_block = || {
             after_first.trim().is_empty()
-                && ["ELSE", "ENDI", "ENDIF", "ENDM"].iter().any(|name| name.eq_ignore_ascii_case(first))
+                && ["ELSE", "ENDI", "ENDIF", "ENDM"]
+                    .iter()
+                    .any(|name| name.eq_ignore_ascii_case(first))
         };
         let in_column_one = code.starts_with(|c: char| !c.is_whitespace());
         let (label, rest) = if has_colon {
@@ -75,7 +90,12 @@ impl<'a> Fields<'a> {
             (None, code)
         };
         let (operation, operands) = word(rest);
-        Self { label, has_colon, operation: operation.to_ascii_uppercase(), operands: operands.trim() }
+        Self {
+            label,
+            has_colon,
+            operation: operation.to_ascii_uppercase(),
+            operands: operands.trim(),
+        }
     }
 
     /// The operands, parted at commas.
@@ -83,7 +103,9 @@ impl<'a> Fields<'a> {
         if self.operands.is_empty() {
             return Vec::new();
         }
-        let commas = unquoted(self.operands).filter(|&(_, c)| c == ',').map(|(at, _)| at);
+        let commas = unquoted(self.operands)
+            .filter(|&(_, c)| c == ',')
+            .map(|(at, _)| at);
         let mut start = 0;
         let take = |end| self.operands[std::mem::replace(&mut start, end + 1)..end].trim();
         commas.chain([self.operands.len()]).map(take).collect()
@@ -92,14 +114,19 @@ impl<'a> Fields<'a> {
 
 fn word(text: &str) -> (&str, &str) {
     let text = text.trim_start();
-    text.split_at(text.find(|c: char| c.is_whitespace() || ":(\"'".contains(c)).unwrap_or(text.len()))
+    text.split_at(
+        text.find(|c: char| c.is_whitespace() || ":(\"'".contains(c))
+            .unwrap_or(text.len()),
+    )
 }
 
 pub fn without_comment(text: &str) -> &str {
     if text.starts_with('*') {
         return "";
     }
-    unquoted(text).find(|&(_, c)| c == ';').map_or(text, |(at, _)| &text[..at])
+    unquoted(text)
+        .find(|&(_, c)| c == ';')
+        .map_or(text, |(at, _)| &text[..at])
 }
 
 /// The characters that are no part of a string, with their offsets.

@@ -28,20 +28,35 @@ pub fn body_length(lines: &[Line]) -> Option<usize> {
 impl Macro {
     /// `lines` may open with `LOCAL` statements.
     pub fn new(parameters: &[&str], lines: &[Line]) -> Result<Self, String> {
-        let is_heading = |fields: &Fields| fields.label.is_none() && ["", "LOCAL"].contains(&&*fields.operation);
-        let heading: Vec<_> = lines.iter().map(Fields::of).take_while(is_heading).collect();
+        let is_heading =
+            |fields: &Fields| fields.label.is_none() && ["", "LOCAL"].contains(&&*fields.operation);
+        let heading: Vec<_> = lines
+            .iter()
+            .map(Fields::of)
+            .take_while(is_heading)
+            .collect();
         let locals: Vec<_> = heading.iter().flat_map(Fields::list).collect();
         let mut seen = std::collections::HashSet::new();
         for name in parameters.iter().chain(&locals) {
             if !is_symbol_name(name) {
-                return Err(format!("{} cannot be the name of a parameter or local label", quoted(name)));
+                return Err(format!(
+                    "{} cannot be the name of a parameter or local label",
+                    quoted(name)
+                ));
             }
             if !seen.insert(name.to_ascii_uppercase()) {
-                return Err(format!("{} is named twice among the parameters and local labels", quoted(name)));
+                return Err(format!(
+                    "{} is named twice among the parameters and local labels",
+                    quoted(name)
+                ));
             }
         }
         let upper = |names: &[&str]| names.iter().map(|name| name.to_ascii_uppercase()).collect();
-        Ok(Self { parameters: upper(parameters), locals: upper(&locals), body: lines[heading.len()..].to_vec() })
+        Ok(Self {
+            parameters: upper(parameters),
+            locals: upper(&locals),
+            body: lines[heading.len()..].to_vec(),
+        })
     }
 
     pub fn parameter_count(&self) -> usize {
@@ -49,15 +64,36 @@ impl Macro {
     }
 
     /// The body with `arguments` in place, and with `?serial` after each local name.
-    pub fn expand(&self, arguments: &[&str], serial: usize, budget: &mut Budget) -> Result<Vec<Line>, String> {
-        let arguments = self.parameters.iter().zip(arguments).map(|(name, &text)| (name.as_str(), text.to_owned()));
-        let locals = self.locals.iter().map(|name| (name.as_str(), format!("{name}?{serial}")));
+    pub fn expand(
+        &self,
+        arguments: &[&str],
+        serial: usize,
+        budget: &mut Budget,
+    ) -> Result<Vec<Line>, String> {
+        let arguments = self
+            .parameters
+            .iter()
+            .zip(arguments)
+            .map(|(name, &text)| (name.as_str(), text.to_owned()));
+        let locals = self
+            .locals
+            .iter()
+            .map(|name| (name.as_str(), format!("{name}?{serial}")));
         let replacements: HashMap<_, _> = arguments.chain(locals).collect();
-        budget.spend(1, replacements.iter().map(|(name, text)| name.len() + text.len()).sum())?;
+        budget.spend(
+            1,
+            replacements
+                .iter()
+                .map(|(name, text)| name.len() + text.len())
+                .sum(),
+        )?;
         let expand = |line: &Line| {
             let text = substitute(without_comment(&line.text), &replacements)?;
             budget.spend(0, text.len().max(line.text.len()) + 1)?;
-            Ok(Line { location: line.location.clone(), text })
+            Ok(Line {
+                location: line.location.clone(),
+                text,
+            })
         };
         self.body.iter().map(expand).collect()
     }
@@ -73,12 +109,16 @@ fn substitute(code: &str, replacements: &HashMap<&str, String>) -> Result<String
             continue;
         }
         word_end = at + word_length(&code[at..]);
-        if let Some(replacement) = replacements.get(code[at..word_end].to_ascii_uppercase().as_str()) {
+        if let Some(replacement) =
+            replacements.get(code[at..word_end].to_ascii_uppercase().as_str())
+        {
             text.extend([&code[copied..at], replacement]);
             copied = word_end;
         }
         if text.len() > STATEMENT_LENGTH {
-            return Err(format!("a statement expands past the limit of {STATEMENT_LENGTH} characters"));
+            return Err(format!(
+                "a statement expands past the limit of {STATEMENT_LENGTH} characters"
+            ));
         }
     }
     Ok(text + &code[copied..])

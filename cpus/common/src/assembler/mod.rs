@@ -112,7 +112,9 @@ pub fn assemble(
     let lines = line::split(source);
     let mut files = Files::new(include);
     let mut symbols = Symbols::new(defines);
-    Pass::new(target, &mut files, &mut symbols).find_labels(&lines).map_err(|fatal| vec![fatal])?;
+    Pass::new(target, &mut files, &mut symbols)
+        .find_labels(&lines)
+        .map_err(|fatal| vec![fatal])?;
     symbols.rewind();
     Pass::new(target, &mut files, &mut symbols).produce(&lines)
 }

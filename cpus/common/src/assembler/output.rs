@@ -31,10 +31,22 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn place(&mut self, address: u32, units: &[u16], location: &Location) -> Result<(), String> {
+    pub fn place(
+        &mut self,
+        address: u32,
+        units: &[u16],
+        location: &Location,
+    ) -> Result<(), String> {
         if let Err(filled) = self.segments.add(address, units) {
-            let by = self.lines.range(..=filled).next_back().map_or(location, |(_, location)| location);
-            return Err(format!("this overlaps the output of {by} at {}", hex(filled.into(), 4)));
+            let by = self
+                .lines
+                .range(..=filled)
+                .next_back()
+                .map_or(location, |(_, location)| location);
+            return Err(format!(
+                "this overlaps the output of {by} at {}",
+                hex(filled.into(), 4)
+            ));
         }
         if !units.is_empty() {
             self.lines.insert(address, location.clone());
@@ -44,12 +56,20 @@ impl Output {
 
     pub fn list(&mut self, line: &Line, is_expanded: bool, effect: &Effect, unit_bits: u32) {
         let Location { file, line: number } = &line.location;
-        if !is_expanded && self.listed_file.replace(file.clone()).is_none_or(|listed| listed != *file) {
+        if !is_expanded
+            && self
+                .listed_file
+                .replace(file.clone())
+                .is_none_or(|listed| listed != *file)
+        {
             self.listing += &format!("; {}\n", file.display());
         }
         let digits = unit_bits as usize / 4;
         let row = |(units, address): (&[u16], u32)| {
-            let code: String = units.iter().map(|unit| format!(" {unit:0digits$X}")).collect();
+            let code: String = units
+                .iter()
+                .map(|unit| format!(" {unit:0digits$X}"))
+                .collect();
             format!("{address:04X} {code}")
         };
         let rows = match effect {
@@ -58,13 +78,21 @@ impl Output {
             Effect::Value(value) => vec![format!("{value:04X}")],
             Effect::Code(address, units) => {
                 let per_row = ROW_DIGITS / digits;
-                units.chunks(per_row).zip((*address..).step_by(per_row)).map(row).collect()
+                units
+                    .chunks(per_row)
+                    .zip((*address..).step_by(per_row))
+                    .map(row)
+                    .collect()
             }
         };
         let mut rows = rows.into_iter();
         let mark = if is_expanded { '+' } else { ' ' };
         // The source starts at a tab stop, which keeps its columns aligned.
-        let first = format!("{:<24}{number:>6}{mark} {}", rows.next().unwrap_or_default(), line.text);
+        let first = format!(
+            "{:<24}{number:>6}{mark} {}",
+            rows.next().unwrap_or_default(),
+            line.text
+        );
         for row in [first].into_iter().chain(rows) {
             self.listing.extend([row.trim_end(), "\n"]);
         }
@@ -73,8 +101,18 @@ impl Output {
     pub fn finish(mut self, symbols: &Symbols, start: Option<u32>) -> Assembly {
         let values = symbols.values();
         self.listing += "\n; Symbols\n";
-        self.listing.extend(values.iter().map(|(name, &value)| format!("{name:<23} {}\n", hex(value, 4))));
-        let Self { segments, lines, instructions, listing, .. } = self;
+        self.listing.extend(
+            values
+                .iter()
+                .map(|(name, &value)| format!("{name:<23} {}\n", hex(value, 4))),
+        );
+        let Self {
+            segments,
+            lines,
+            instructions,
+            listing,
+            ..
+        } = self;
         Assembly {
             segments: segments.finish(),
             start,

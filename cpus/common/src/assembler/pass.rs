@@ -82,11 +82,21 @@ impl<'a, 'f> Pass<'a, 'f> {
             lines = rest;
             self.admit(line)?;
             let fields = Fields::of(line);
-            let is_active = conditionals.last().is_none_or(|open| open.holds == Some(!open.has_else));
+            let is_active = conditionals
+                .last()
+                .is_none_or(|open| open.holds == Some(!open.has_else));
             match fields.operation.as_str() {
                 "IF" | "IFDEF" | "IFNDEF" => {
-                    let holds = if is_active { self.condition(line, &fields) } else { None };
-                    conditionals.push(Conditional { location: line.location.clone(), holds, has_else: false });
+                    let holds = if is_active {
+                        self.condition(line, &fields)
+                    } else {
+                        None
+                    };
+                    conditionals.push(Conditional {
+                        location: line.location.clone(),
+                        holds,
+                        has_else: false,
+                    });
                     self.list(line, &Effect::None);
                 }
                 "ELSE" | "ENDI" | "ENDIF" => self.close_branch(line, &fields, &mut conditionals),
@@ -101,7 +111,9 @@ impl<'a, 'f> Pass<'a, 'f> {
                     Some(used) => self.use_macro(line, &fields, &used)?,
                     None => {
                         let size = self.statement(line, &fields);
-                        self.budget.spend(0, size).map_err(|message| self.diagnostic(&line.location, message))?;
+                        self.budget
+                            .spend(0, size)
+                            .map_err(|message| self.diagnostic(&line.location, message))?;
                     }
                 },
             }
@@ -117,7 +129,10 @@ impl<'a, 'f> Pass<'a, 'f> {
         let outcome = if self.errors.len() >= limits::ERRORS {
             Err(format!("stopped here after {} errors", limits::ERRORS))
         } else if without_comment(&line.text).trim_end().len() > limits::STATEMENT_LENGTH {
-            Err(format!("the statement is longer than the limit of {} characters", limits::STATEMENT_LENGTH))
+            Err(format!(
+                "the statement is longer than the limit of {} characters",
+                limits::STATEMENT_LENGTH
+            ))
         } else if line.text.contains('\0') {
             Err("this is not assembly source: it holds a zero byte".into())
         } else {
@@ -143,9 +158,14 @@ impl<'a, 'f> Pass<'a, 'f> {
     fn close_branch(&mut self, line: &Line, fields: &Fields, conditionals: &mut Vec<Conditional>) {
         self.bare(line, fields);
         match conditionals.last_mut() {
-            None => self.report(&line.location, format!("this {} has no IF", fields.operation)),
+            None => self.report(
+                &line.location,
+                format!("this {} has no IF", fields.operation),
+            ),
             Some(_) if fields.operation != "ELSE" => drop(conditionals.pop()),
-            Some(open) if open.has_else => self.report(&line.location, "this is the second ELSE of its IF"),
+            Some(open) if open.has_else => {
+                self.report(&line.location, "this is the second ELSE of its IF")
+            }
             Some(open) => open.has_else = true,
         }
     }
@@ -159,20 +179,41 @@ impl<'a, 'f> Pass<'a, 'f> {
 
     fn refuse_label(&mut self, line: &Line, fields: &Fields) {
         if fields.label.is_some() {
-            self.report(&line.location, format!("{} takes no label; give it a line of its own", fields.operation));
+            self.report(
+                &line.location,
+                format!(
+                    "{} takes no label; give it a line of its own",
+                    fields.operation
+                ),
+            );
         }
     }
 
     /// Handles a `MACRO` or `REPT` block, and gives the lines after its `ENDM`.
-    fn body<'l>(&mut self, line: &Line, fields: &Fields, rest: &'l [Line]) -> Result<&'l [Line], Diagnostic> {
+    fn body<'l>(
+        &mut self,
+        line: &Line,
+        fields: &Fields,
+        rest: &'l [Line],
+    ) -> Result<&'l [Line], Diagnostic> {
         let Some(length) = body_length(rest) else {
-            return Err(self.diagnostic(&line.location, format!("this {} has no ENDM", fields.operation)));
+            return Err(self.diagnostic(
+                &line.location,
+                format!("this {} has no ENDM", fields.operation),
+            ));
         };
         let (body, end) = (&rest[..length], &rest[length]);
-        rest[..=length].iter().try_for_each(|line| self.admit(line))?;
+        rest[..=length]
+            .iter()
+            .try_for_each(|line| self.admit(line))?;
         self.list(line, &Effect::None);
-        let parameters = if fields.operation == "MACRO" { fields.list() } else { Vec::new() };
-        let block = Macro::new(&parameters, body).map_err(|message| self.diagnostic(&line.location, message))?;
+        let parameters = if fields.operation == "MACRO" {
+            fields.list()
+        } else {
+            Vec::new()
+        };
+        let block = Macro::new(&parameters, body)
+            .map_err(|message| self.diagnostic(&line.location, message))?;
         if fields.operation == "MACRO" {
             self.define_macro(line, fields, block);
             body.iter().for_each(|line| self.list(line, &Effect::None));
@@ -193,9 +234,15 @@ impl<'a, 'f> Pass<'a, 'f> {
         if name.is_empty() {
             self.report(&line.location, "MACRO needs a name before it");
         } else if !is_symbol_name(&name) || is_directive(&name) {
-            self.report(&line.location, format!("{} cannot be the name of a macro", quoted(&name)));
+            self.report(
+                &line.location,
+                format!("{} cannot be the name of a macro", quoted(&name)),
+            );
         } else if self.macros.insert(name.clone(), Rc::new(block)).is_some() {
-            self.report(&line.location, format!("the macro `{name}` is already defined"));
+            self.report(
+                &line.location,
+                format!("the macro `{name}` is already defined"),
+            );
         }
     }
 
@@ -204,21 +251,34 @@ impl<'a, 'f> Pass<'a, 'f> {
         self.list(line, &Effect::Value(self.address.into()));
         let arguments = fields.list();
         if arguments.len() != used.parameter_count() {
-            self.report(&line.location, wrong_count(&fields.operation, used.parameter_count(), arguments.len()));
+            self.report(
+                &line.location,
+                wrong_count(&fields.operation, used.parameter_count(), arguments.len()),
+            );
             return Ok(());
         }
         self.expand(line, used, &arguments, Some(&fields.operation))
     }
 
-    fn expand(&mut self, line: &Line, block: &Macro, arguments: &[&str], name: Option<&str>) -> Flow {
+    fn expand(
+        &mut self,
+        line: &Line,
+        block: &Macro,
+        arguments: &[&str],
+        name: Option<&str>,
+    ) -> Flow {
         self.expansions += 1;
         let lines = match self.expansion_depth {
-            limits::MACRO_DEPTH => Err(format!("macros nest deeper than the limit of {}", limits::MACRO_DEPTH)),
+            limits::MACRO_DEPTH => Err(format!(
+                "macros nest deeper than the limit of {}",
+                limits::MACRO_DEPTH
+            )),
             _ => block.expand(arguments, self.expansions, &mut self.budget),
         };
         let lines = lines.map_err(|message| self.diagnostic(&line.location, message))?;
         let outer_uses = self.uses.len();
-        self.uses.extend(name.map(|name| (name.to_owned(), line.location.clone())));
+        self.uses
+            .extend(name.map(|name| (name.to_owned(), line.location.clone())));
         self.expansion_depth += 1;
         self.block(&lines)?;
         self.expansion_depth -= 1;
@@ -233,7 +293,10 @@ impl<'a, 'f> Pass<'a, 'f> {
         let name = fields.operands.trim_matches(['"', '\'']).replace('\\', "/");
         let lines = match self.include_depth {
             _ if name.is_empty() => Err(format!("{} needs the name of a file", fields.operation)),
-            limits::INCLUDE_DEPTH => Err(format!("includes nest deeper than the limit of {}", limits::INCLUDE_DEPTH)),
+            limits::INCLUDE_DEPTH => Err(format!(
+                "includes nest deeper than the limit of {}",
+                limits::INCLUDE_DEPTH
+            )),
             _ => self.files.open(&line.location.file, &name),
         };
         let lines = lines.map_err(|message| self.diagnostic(&line.location, message))?;
@@ -272,12 +335,20 @@ impl<'a, 'f> Pass<'a, 'f> {
 
     /// The line that a reader of the program would say is behind `line`.
     pub fn origin(&self, line: &Line) -> Location {
-        self.uses.first().map_or(&line.location, |(_, location)| location).clone()
+        self.uses
+            .first()
+            .map_or(&line.location, |(_, location)| location)
+            .clone()
     }
 
     pub fn list(&mut self, line: &Line, effect: &Effect) {
         if let Some(output) = &mut self.output {
-            output.list(line, self.expansion_depth > 0, effect, self.target.unit_bits());
+            output.list(
+                line,
+                self.expansion_depth > 0,
+                effect,
+                self.target.unit_bits(),
+            );
         }
     }
 
@@ -296,8 +367,13 @@ impl<'a, 'f> Pass<'a, 'f> {
         match self.uses.as_slice() {
             [] => {}
             [only] => message += &format!(" (in macro {})", used(only)),
-            [outer, .., inner] => message += &format!(" (in macro {}, within {})", used(inner), used(outer)),
+            [outer, .., inner] => {
+                message += &format!(" (in macro {}, within {})", used(inner), used(outer))
+            }
         }
-        Diagnostic { location: location.clone(), message }
+        Diagnostic {
+            location: location.clone(),
+            message,
+        }
     }
 }

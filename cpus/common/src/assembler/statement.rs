@@ -23,8 +23,20 @@ pub struct Statement<'a> {
 }
 
 impl<'a> Statement<'a> {
-    pub(super) fn new(target: &'a dyn Target, symbols: &'a Symbols, fields: &'a Fields<'a>, address: u32) -> Self {
-        Self { target, symbols, fields, address, units: Vec::new(), error: None }
+    pub(super) fn new(
+        target: &'a dyn Target,
+        symbols: &'a Symbols,
+        fields: &'a Fields<'a>,
+        address: u32,
+    ) -> Self {
+        Self {
+            target,
+            symbols,
+            fields,
+            address,
+            units: Vec::new(),
+            error: None,
+        }
     }
 
     /// The address of the statement's first unit.
@@ -42,18 +54,30 @@ impl<'a> Statement<'a> {
 
     /// Exactly `N` operands.
     pub fn operands<const N: usize>(&mut self) -> [&'a str; N] {
-        self.fields.list().try_into().unwrap_or_else(|given: Vec<_>| {
-            self.fail(wrong_count(&self.fields.operation, N, given.len()));
-            [""; N]
-        })
+        self.fields
+            .list()
+            .try_into()
+            .unwrap_or_else(|given: Vec<_>| {
+                self.fail(wrong_count(&self.fields.operation, N, given.len()));
+                [""; N]
+            })
     }
 
     /// `N` operands, and the one that may follow them.
     pub fn operands_and_optional<const N: usize>(&mut self) -> ([&'a str; N], Option<&'a str>) {
         let mut given = self.fields.list();
-        let optional = if given.len() == N + 1 { given.pop() } else { None };
+        let optional = if given.len() == N + 1 {
+            given.pop()
+        } else {
+            None
+        };
         let required = given.try_into().unwrap_or_else(|given: Vec<_>| {
-            self.fail(format!("{} takes {N} or {} operands, not {}", self.fields.operation, N + 1, given.len()));
+            self.fail(format!(
+                "{} takes {N} or {} operands, not {}",
+                self.fields.operation,
+                N + 1,
+                given.len()
+            ));
             [""; N]
         });
         (required, optional)
@@ -63,16 +87,24 @@ impl<'a> Statement<'a> {
     pub fn list(&mut self) -> Vec<&'a str> {
         let operands = self.fields.list();
         if operands.last().is_none_or(|last| last.is_empty()) {
-            self.fail(format!("{} lacks a value at its end", self.fields.operation));
+            self.fail(format!(
+                "{} lacks a value at its end",
+                self.fields.operation
+            ));
         }
-        operands.into_iter().map(|operand| if operand.is_empty() { "0" } else { operand }).collect()
+        operands
+            .into_iter()
+            .map(|operand| if operand.is_empty() { "0" } else { operand })
+            .collect()
     }
 
     /// The characters of an operand that is nothing but strings.
     pub fn text(&mut self, operand: &str) -> Option<Vec<u8>> {
         let mut characters = Vec::new();
         for token in self.check(tokens(operand, self.target.dialect()))? {
-            let Token::Text(bytes) = token else { return None };
+            let Token::Text(bytes) = token else {
+                return None;
+            };
             characters.extend(bytes);
         }
         Some(characters)
@@ -86,7 +118,13 @@ impl<'a> Statement<'a> {
 
     /// An operand from -128 to 255. A18 knows the negative ones as 0FF80H and up, so those pass too.
     pub fn byte(&mut self, operand: &str) -> u8 {
-        let signed = |number| if (0xFF80..=0xFFFF).contains(&number) { number - 0x1_0000 } else { number };
+        let signed = |number| {
+            if (0xFF80..=0xFFFF).contains(&number) {
+                number - 0x1_0000
+            } else {
+                number
+            }
+        };
         let number = self.value(operand).map(|value| signed(value.number));
         self.confine(operand, number, -0x80..=0xFF, "a byte") as u8
     }
@@ -106,7 +144,9 @@ impl<'a> Statement<'a> {
         let value = self.value(operand)?;
         if value.is_forward {
             let (operand, operation) = (quoted(operand), &self.fields.operation);
-            self.fail(format!("phase error: {operand} depends on a later line, which {operation} cannot wait for"));
+            self.fail(format!(
+                "phase error: {operand} depends on a later line, which {operation} cannot wait for"
+            ));
             return None;
         }
         Some(value.number)
@@ -114,18 +154,34 @@ impl<'a> Statement<'a> {
 
     pub(super) fn value(&mut self, operand: &str) -> Option<Value> {
         let mut is_forward = false;
-        let number =
-            evaluate(operand, self.address, self.target.dialect(), &mut |name| match self.symbols.value(name) {
-                Some(value) => value.inspect(|value| is_forward |= value.is_forward).map(|value| value.number),
+        let number = evaluate(
+            operand,
+            self.address,
+            self.target.dialect(),
+            &mut |name| match self.symbols.value(name) {
+                Some(value) => value
+                    .inspect(|value| is_forward |= value.is_forward)
+                    .map(|value| value.number),
                 None => self.target.register(name).ok_or_else(|| undefined(name)),
-            });
-        self.check(number).map(|number| Value { number, is_forward })
+            },
+        );
+        self.check(number)
+            .map(|number| Value { number, is_forward })
     }
 
-    pub(super) fn confine(&mut self, operand: &str, value: Option<i64>, range: RangeInclusive<i64>, what: &str) -> i64 {
+    pub(super) fn confine(
+        &mut self,
+        operand: &str,
+        value: Option<i64>,
+        range: RangeInclusive<i64>,
+        what: &str,
+    ) -> i64 {
         let (least, most) = (*range.start(), *range.end());
         if let Some(value) = value.filter(|value| !range.contains(value)) {
-            self.fail(format!("{} is {value}, but {what} is {least} to {most}", quoted(operand)));
+            self.fail(format!(
+                "{} is {value}, but {what} is {least} to {most}",
+                quoted(operand)
+            ));
         }
         value.filter(|value| range.contains(value)).unwrap_or(least)
     }
@@ -144,7 +200,10 @@ pub fn wrong_count(operation: &str, wanted: usize, given: usize) -> String {
 }
 
 fn undefined(name: &str) -> String {
-    match name.strip_suffix('H').is_some_and(|digits| u16::from_str_radix(digits, 16).is_ok()) {
+    match name
+        .strip_suffix('H')
+        .is_some_and(|digits| u16::from_str_radix(digits, 16).is_ok())
+    {
         true => format!("undefined symbol `{name}`; as a number it is written 0{name}"),
         false => format!("undefined symbol {}", quoted(name)),
     }

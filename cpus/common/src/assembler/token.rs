@@ -45,7 +45,11 @@ pub enum Token {
 pub fn hex(value: i64, digits: usize) -> String {
     let text = format!("{:0digits$X}", value.unsigned_abs());
     let sign = if value < 0 { "-" } else { "" };
-    let zero = if text.starts_with(char::is_alphabetic) { "0" } else { "" };
+    let zero = if text.starts_with(char::is_alphabetic) {
+        "0"
+    } else {
+        ""
+    };
     format!("{sign}{zero}{text}H")
 }
 
@@ -65,8 +69,19 @@ pub fn word_length(text: &str) -> usize {
 /// Source text in a message, cut short and without control characters.
 pub fn quoted(text: &str) -> String {
     const SHOWN: usize = 40;
-    let shown: String = text.chars().take(SHOWN).map(|c| if c.is_control() { ' ' } else { c }).collect();
-    format!("`{shown}{}`", if text.chars().nth(SHOWN).is_some() { "..." } else { "" })
+    let shown: String = text
+        .chars()
+        .take(SHOWN)
+        .map(|c| if c.is_control() { ' ' } else { c })
+        .collect();
+    format!(
+        "`{shown}{}`",
+        if text.chars().nth(SHOWN).is_some() {
+            "..."
+        } else {
+            ""
+        }
+    )
 }
 
 pub fn tokens(text: &str, dialect: Dialect) -> Result<Vec<Token>, String> {
@@ -81,7 +96,9 @@ pub fn tokens(text: &str, dialect: Dialect) -> Result<Vec<Token>, String> {
 }
 
 fn operator(text: &str) -> Option<Token> {
-    let spellings = OPERATORS.iter().find(|spellings| spellings.contains(&text))?;
+    let spellings = OPERATORS
+        .iter()
+        .find(|spellings| spellings.contains(&text))?;
     Some(Token::Operator(spellings[0]))
 }
 
@@ -90,18 +107,27 @@ fn first(text: &str, dialect: Dialect) -> Result<(Token, &str), String> {
     if text.starts_with(['"', '\'']) {
         return string(text);
     }
-    let length = text.strip_prefix('%').map_or_else(|| word_length(text), |digits| 1 + word_length(digits));
+    let length = text
+        .strip_prefix('%')
+        .map_or_else(|| word_length(text), |digits| 1 + word_length(digits));
     if length == 0 {
         let sign = |length| Some((operator(text.get(..length)?)?, &text[length..]));
-        return sign(2).or_else(|| sign(1)).ok_or_else(|| format!("unexpected {}", quoted(text)));
+        return sign(2)
+            .or_else(|| sign(1))
+            .ok_or_else(|| format!("unexpected {}", quoted(text)));
     }
     let word = text[..length].to_ascii_uppercase();
     let token = match word.as_bytes() {
         b"$" => Token::Here,
         [b'#', ..] if dialect == Dialect::A18 => {
-            return Err(format!("unexpected {}; hexadecimal is written 0FFH or $FF", quoted(&word)));
+            return Err(format!(
+                "unexpected {}; hexadecimal is written 0FFH or $FF",
+                quoted(&word)
+            ));
         }
-        [b'0'..=b'9' | b'$' | b'%' | b'#', ..] | [b'@', b'0'..=b'9', ..] => Token::Number(number(&word, dialect)?),
+        [b'0'..=b'9' | b'$' | b'%' | b'#', ..] | [b'@', b'0'..=b'9', ..] => {
+            Token::Number(number(&word, dialect)?)
+        }
         _ => operator(&word).unwrap_or(Token::Name(word)),
     };
     Ok((token, &text[length..]))
@@ -109,15 +135,32 @@ fn first(text: &str, dialect: Dialect) -> Result<(Token, &str), String> {
 
 fn number(word: &str, dialect: Dialect) -> Result<i64, String> {
     let is_as1750 = dialect == Dialect::As1750;
-    let prefixes = [("$", 16), ("0X", 16), ("#", 16), ("%", 2), ("@", if is_as1750 { 2 } else { 8 })];
+    let prefixes = [
+        ("$", 16),
+        ("0X", 16),
+        ("#", 16),
+        ("%", 2),
+        ("@", if is_as1750 { 2 } else { 8 }),
+    ];
     let suffixes = [("H", 16), ("D", 10), ("O", 8), ("Q", 8), ("B", 2)];
-    let prefixed = prefixes.into_iter().find_map(|(mark, radix)| Some((word.strip_prefix(mark)?, radix)));
-    let suffixed = suffixes.into_iter().find_map(|(mark, radix)| Some((word.strip_suffix(mark)?, radix)));
+    let prefixed = prefixes
+        .into_iter()
+        .find_map(|(mark, radix)| Some((word.strip_prefix(mark)?, radix)));
+    let suffixed = suffixes
+        .into_iter()
+        .find_map(|(mark, radix)| Some((word.strip_suffix(mark)?, radix)));
     let based = [("16#", 16), ("8#", 8), ("2#", 2)]
         .into_iter()
         .filter(|_| is_as1750)
         .find_map(|(mark, radix)| Some((word.strip_prefix(mark)?.strip_suffix('#')?, radix)));
-    let plain = (word, if is_as1750 && word.starts_with('0') { 8 } else { 10 });
+    let plain = (
+        word,
+        if is_as1750 && word.starts_with('0') {
+            8
+        } else {
+            10
+        },
+    );
     let (digits, radix) = prefixed.or(suffixed).or(based).unwrap_or(plain);
     i64::from_str_radix(digits, radix).map_err(|cause| match cause.kind() {
         std::num::IntErrorKind::PosOverflow => format!("the number {} is too large", quoted(word)),
@@ -134,7 +177,9 @@ fn string(text: &str) -> Result<(Token, &str), String> {
         }
         let (byte, after) = match rest.chars().next() {
             None => return Err(format!("the string {} has no closing quote", quoted(text))),
-            Some('\\') => escape(&rest[1..]).ok_or_else(|| format!("unknown escape at {}", quoted(rest)))?,
+            Some('\\') => {
+                escape(&rest[1..]).ok_or_else(|| format!("unknown escape at {}", quoted(rest)))?
+            }
             Some(c) if c.is_ascii() => (c as u8, &rest[1..]),
             Some(c) => return Err(format!("`{c}` is not ASCII; write its bytes as \\xNN")),
         };
@@ -145,8 +190,16 @@ fn string(text: &str) -> Result<(Token, &str), String> {
 
 fn escape(text: &str) -> Option<(u8, &str)> {
     let code = |start: usize, radix, most| {
-        let end = start + text[start..].chars().take(most).take_while(|c| c.is_digit(radix)).count();
-        Some((u8::from_str_radix(&text[start..end], radix).ok()?, &text[end..]))
+        let end = start
+            + text[start..]
+                .chars()
+                .take(most)
+                .take_while(|c| c.is_digit(radix))
+                .count();
+        Some((
+            u8::from_str_radix(&text[start..end], radix).ok()?,
+            &text[end..],
+        ))
     };
     let byte = match text.bytes().next()? {
         b'x' => return code(1, 16, 2),

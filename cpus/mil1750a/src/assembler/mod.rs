@@ -57,7 +57,9 @@ impl Target for Mil1750a {
         if let Some((opcode, form)) = opcodes::by_mnemonic(mnemonic) {
             let (fields, second_word) = operands::encode(form, statement);
             statement.emit(opcode | fields);
-            second_word.into_iter().for_each(|word| statement.emit(word));
+            second_word
+                .into_iter()
+                .for_each(|word| statement.emit(word));
         } else if let Some(directive) = data::directive(mnemonic) {
             directive(statement);
         }

@@ -163,21 +163,31 @@ pub const COMMANDS: Names = &[
 ];
 
 pub fn value_of(names: Names, name: &str) -> Option<u16> {
-    names.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, value)| value)
+    names
+        .iter()
+        .find(|(known, _)| known.eq_ignore_ascii_case(name))
+        .map(|&(_, value)| value)
 }
 
 pub fn name_of(names: Names, value: u16) -> Option<&'static str> {
-    names.iter().find(|&&(_, known)| known == value).map(|&(name, _)| name)
+    names
+        .iter()
+        .find(|&&(_, known)| known == value)
+        .map(|&(name, _)| name)
 }
 
 /// The first word of an instruction with its operands at zero, and their form.
 pub fn by_mnemonic(mnemonic: &str) -> Option<(u16, Form)> {
-    INSTRUCTIONS.iter().find_map(|&(form, names)| Some((value_of(names, mnemonic)?, form)))
+    INSTRUCTIONS
+        .iter()
+        .find_map(|&(form, names)| Some((value_of(names, mnemonic)?, form)))
 }
 
 /// The instruction that starts with `word`.
 pub fn by_word(word: u16) -> Option<(&'static str, Form)> {
-    INSTRUCTIONS.iter().find_map(|&(form, names)| Some((name_of(names, word & !form.operand_bits())?, form)))
+    INSTRUCTIONS
+        .iter()
+        .find_map(|&(form, names)| Some((name_of(names, word & !form.operand_bits())?, form)))
 }
 
 /// The number of `R0` to `R15`.
@@ -192,5 +202,8 @@ pub fn base_register(name: &str) -> Option<u16> {
 
 fn numbered(name: &str, letter: char) -> Option<u16> {
     let digits = name.strip_prefix([letter, letter.to_ascii_lowercase()])?;
-    digits.parse().ok().filter(|number: &u16| number.to_string() == digits)
+    digits
+        .parse()
+        .ok()
+        .filter(|number: &u16| number.to_string() == digits)
 }

@@ -23,7 +23,8 @@ pub fn encode(form: Form, statement: &mut Statement) -> (u16, Option<u16>) {
         }
         Form::Shift => {
             let [shifted, count] = statement.operands();
-            nibble(Nibble::Register, shifted, statement) | nibble(Nibble::Count, count, statement) << 4
+            nibble(Nibble::Register, shifted, statement)
+                | nibble(Nibble::Count, count, statement) << 4
         }
         Form::Base => {
             let [from, displacement] = statement.operands();
@@ -43,7 +44,10 @@ pub fn encode(form: Form, statement: &mut Statement) -> (u16, Option<u16>) {
         }
         Form::Immediate => {
             let [destination, data] = statement.operands();
-            return (nibble(Nibble::Register, destination, statement) << 4, Some(word(data, statement)));
+            return (
+                nibble(Nibble::Register, destination, statement) << 4,
+                Some(word(data, statement)),
+            );
         }
         Form::Memory(None) => {
             let ([address], by) = statement.operands_and_optional();
@@ -56,7 +60,11 @@ pub fn encode(form: Form, statement: &mut Statement) -> (u16, Option<u16>) {
     (fields, None)
 }
 
-fn indexed(kind: Nibble, value: fn(&str, &mut Statement) -> u16, statement: &mut Statement) -> (u16, Option<u16>) {
+fn indexed(
+    kind: Nibble,
+    value: fn(&str, &mut Statement) -> u16,
+    statement: &mut Statement,
+) -> (u16, Option<u16>) {
     let ([first, second], by) = statement.operands_and_optional();
     let (upper, second_word) = (nibble(kind, first, statement), value(second, statement));
     (upper << 4 | index(by, statement), Some(second_word))
@@ -67,16 +75,18 @@ fn nibble(kind: Nibble, text: &str, statement: &mut Statement) -> u16 {
         Nibble::Register => register(text, 0, "a register", statement),
         Nibble::Number => number(text, 0..=15, "this operand", statement),
         Nibble::Count => number(text, 1..=16, "a count", statement) - 1,
-        Nibble::Condition => {
-            opcodes::value_of(CONDITIONS, text).unwrap_or_else(|| number(text, 0..=15, "a condition", statement))
-        }
+        Nibble::Condition => opcodes::value_of(CONDITIONS, text)
+            .unwrap_or_else(|| number(text, 0..=15, "a condition", statement)),
     }
 }
 
 /// A plain number is refused, since `ar r1,1` would otherwise add R1 to itself.
 fn register(text: &str, first: u16, what: &str, statement: &mut Statement) -> u16 {
     if text.starts_with(|c: char| c.is_ascii_digit()) {
-        statement.fail(format!("{} is a number, but {what} is wanted here", quoted(text)));
+        statement.fail(format!(
+            "{} is a number, but {what} is wanted here",
+            quoted(text)
+        ));
     }
     statement.within(text, first.into()..=15, what) as u16
 }
@@ -87,15 +97,18 @@ fn index(text: Option<&str>, statement: &mut Statement) -> u16 {
 }
 
 fn base(text: &str, statement: &mut Statement) -> u16 {
-    let number =
-        opcodes::base_register(text).unwrap_or_else(|| register(text, FIRST_BASE, "a base register", statement));
+    let number = opcodes::base_register(text)
+        .unwrap_or_else(|| register(text, FIRST_BASE, "a base register", statement));
     (number - FIRST_BASE) << 8
 }
 
 /// A register's name is refused, since `l r0,r1` would otherwise load from address 1.
 fn number(text: &str, range: RangeInclusive<i64>, what: &str, statement: &mut Statement) -> u16 {
     if opcodes::register(text).is_some() {
-        statement.fail(format!("{} is a register, but a value is wanted here", quoted(text)));
+        statement.fail(format!(
+            "{} is a register, but a value is wanted here",
+            quoted(text)
+        ));
     }
     statement.within(text, range, what) as u16
 }
@@ -108,7 +121,15 @@ fn word(text: &str, statement: &mut Statement) -> u16 {
 fn command(text: &str, statement: &mut Statement) -> u16 {
     let (name, offset) = text.split_once('+').unwrap_or((text, "0"));
     match opcodes::value_of(COMMANDS, name.trim_end()) {
-        Some(command) => command + number(offset.trim_start(), 0..=0x3FF, "the offset of a command", statement),
+        Some(command) => {
+            command
+                + number(
+                    offset.trim_start(),
+                    0..=0x3FF,
+                    "the offset of a command",
+                    statement,
+                )
+        }
         None => word(text, statement),
     }
 }
@@ -118,10 +139,14 @@ fn displacement(text: &str, statement: &mut Statement) -> i8 {
     if text.parse::<i64>().is_ok() {
         return statement.within(text, -128..=127, "a displacement") as i8;
     }
-    let distance = word(text, statement).wrapping_sub(statement.address() as u16).cast_signed();
+    let distance = word(text, statement)
+        .wrapping_sub(statement.address() as u16)
+        .cast_signed();
     i8::try_from(distance).unwrap_or_else(|_| {
         let target = quoted(text);
-        statement.fail(format!("{target} is {distance} words away, but a branch reaches -128 to 127; use a jump"));
+        statement.fail(format!(
+            "{target} is {distance} words away, but a branch reaches -128 to 127; use a jump"
+        ));
         0
     })
 }

@@ -20,7 +20,11 @@ pub(super) fn sum(a: u16, b: u16) -> Sum<u16> {
 /// The carry means that there was no borrow (4.4.2.2).
 #[inline(always)]
 pub(super) fn difference(a: u16, b: u16) -> Sum<u16> {
-    (a.wrapping_sub(b), a >= b, (a as i16).overflowing_sub(b as i16).1)
+    (
+        a.wrapping_sub(b),
+        a >= b,
+        (a as i16).overflowing_sub(b as i16).1,
+    )
 }
 
 impl<A: Access> Execution<'_, A> {
@@ -53,7 +57,12 @@ impl<A: Access> Execution<'_, A> {
 
     /// `INCM` and `DECM`.
     #[inline(always)]
-    pub(super) fn adjust(&mut self, address: u16, by: u16, operation: impl Fn(u16, u16) -> Sum<u16>) -> Outcome {
+    pub(super) fn adjust(
+        &mut self,
+        address: u16,
+        by: u16,
+        operation: impl Fn(u16, u16) -> Sum<u16>,
+    ) -> Outcome {
         let (result, carry, overflowed) = operation(self.read(address)?, by);
         self.write(address, result)?;
         self.test(result);
@@ -119,15 +128,34 @@ impl<A: Access> Execution<'_, A> {
     #[inline(always)]
     fn divide_with_remainder(&mut self, a: u16, dividend: i32, divisor: u16) {
         let divisor = i32::from(divisor as i16);
-        let (quotient, remainder) =
-            if divisor == 0 { (0, 0) } else { (dividend.wrapping_div(divisor), dividend.wrapping_rem(divisor)) };
+        let (quotient, remainder) = if divisor == 0 {
+            (0, 0)
+        } else {
+            (
+                dividend.wrapping_div(divisor),
+                dividend.wrapping_rem(divisor),
+            )
+        };
         self.set(a + 1, remainder as u16);
-        self.load_checked(a, (quotient as i16, divisor == 0 || i16::try_from(quotient).is_err()));
+        self.load_checked(
+            a,
+            (
+                quotient as i16,
+                divisor == 0 || i16::try_from(quotient).is_err(),
+            ),
+        );
     }
 
     #[inline(always)]
     pub(super) fn divide_pair(&mut self, a: u16, operand: i32) {
-        self.load_pair_checked(a, if operand == 0 { (0, true) } else { self.pair(a).overflowing_div(operand) });
+        self.load_pair_checked(
+            a,
+            if operand == 0 {
+                (0, true)
+            } else {
+                self.pair(a).overflowing_div(operand)
+            },
+        );
     }
 
     #[inline(always)]
@@ -178,8 +206,16 @@ impl<A: Access> Execution<'_, A> {
     }
 
     #[inline(always)]
-    pub(super) fn single(&mut self, a: u16, operand: i32, operation: impl Fn(Single, Single) -> Flagged<Single>) {
-        self.load_single(a, operation(Single::unpack(self.pair(a)), Single::unpack(operand)));
+    pub(super) fn single(
+        &mut self,
+        a: u16,
+        operand: i32,
+        operation: impl Fn(Single, Single) -> Flagged<Single>,
+    ) {
+        self.load_single(
+            a,
+            operation(Single::unpack(self.pair(a)), Single::unpack(operand)),
+        );
     }
 
     #[inline(always)]
@@ -189,31 +225,44 @@ impl<A: Access> Execution<'_, A> {
         operand: Triple,
         operation: impl Fn(Extended, Extended) -> Flagged<Extended>,
     ) {
-        let (result, interrupt) = operation(Extended::unpack(self.triple(a)), Extended::unpack(operand));
+        let (result, interrupt) =
+            operation(Extended::unpack(self.triple(a)), Extended::unpack(operand));
         self.load_triple(a, result.pack());
         self.raise(interrupt);
     }
 
     #[inline(always)]
     pub(super) fn compare_single(&mut self, a: u16, operand: i32) {
-        self.compare(Single::unpack(self.pair(a)).compare(Single::unpack(operand)), Ordering::Equal);
+        self.compare(
+            Single::unpack(self.pair(a)).compare(Single::unpack(operand)),
+            Ordering::Equal,
+        );
     }
 
     #[inline(always)]
     pub(super) fn compare_extended(&mut self, a: u16, operand: Triple) {
-        self.compare(Extended::unpack(self.triple(a)).compare(Extended::unpack(operand)), Ordering::Equal);
+        self.compare(
+            Extended::unpack(self.triple(a)).compare(Extended::unpack(operand)),
+            Ordering::Equal,
+        );
     }
 
     /// On overflow the accumulator keeps its value, and the condition status is set from that (5.85).
     #[inline(always)]
     pub(super) fn fix(&mut self, a: u16, operand: i32) {
         let integer = Single::unpack(operand).to_integer();
-        self.load_checked(a, integer.map_or((self.r(a) as i16, true), |integer| (integer as i16, false)));
+        self.load_checked(
+            a,
+            integer.map_or((self.r(a) as i16, true), |integer| (integer as i16, false)),
+        );
     }
 
     #[inline(always)]
     pub(super) fn fix_extended(&mut self, a: u16, operand: Triple) {
         let integer = Extended::unpack(operand).to_integer();
-        self.load_pair_checked(a, integer.map_or((self.pair(a), true), |integer| (integer, false)));
+        self.load_pair_checked(
+            a,
+            integer.map_or((self.pair(a), true), |integer| (integer, false)),
+        );
     }
 }

@@ -11,7 +11,10 @@ use crate::timing::{BASE_INDEXED, IMMEDIATE};
 
 impl<A: Access> Execution<'_, A> {
     #[inline(always)]
-    #[expect(clippy::manual_range_patterns, reason = "ranges compile to a chain of tests, not to the jump table")]
+    #[expect(
+        clippy::manual_range_patterns,
+        reason = "ranges compile to a chain of tests, not to the jump table"
+    )]
     pub(super) fn execute(&mut self, word: Word) -> Outcome {
         let (a, b) = (word.a(), word.b());
         /// The operand at the address that a mode derives.
@@ -188,22 +191,22 @@ impl<A: Access> Execution<'_, A> {
             0xE7 => self.nand(a, self.r(b)),                     // NR
             0xE8 => self.fix(a, self.pair(b)),                   // FIX
             0xE9 => self.load_pair(a, Single::from_integer((self.r(b) as i16).into()).pack()), // FLT
-            0xEA => self.fix_extended(a, self.triple(b)),        // EFIX
+            0xEA => self.fix_extended(a, self.triple(b)), // EFIX
             0xEB => self.load_triple(a, Extended::from_integer(self.pair(b)).pack()), // EFLT
             0xEC if b == 0 => self.load(a, self.r(a).swap_bytes()), // XBR
-            0xED => self.exchange(a, b),                         // XWR
+            0xED => self.exchange(a, b),                  // XWR
             0xF0 => apply!(compare_word, memory!(read, direct)), // C
-            0xF1 => self.compare_word(a, self.r(b)),             // CR
-            0xF2 => self.compare_word(a, b + 1),                 // CISP
-            0xF3 => self.compare_word(a, !b),                    // CISN
+            0xF1 => self.compare_word(a, self.r(b)),      // CR
+            0xF2 => self.compare_word(a, b + 1),          // CISP
+            0xF3 => self.compare_word(a, !b),             // CISN
             0xF4 => apply!(compare_limits, memory!(read_pair, direct)), // CBL
             0xF6 => apply!(compare_pair, memory!(read_pair, direct)), // DC
-            0xF7 => self.compare_pair(a, self.pair(b)),          // DCR
+            0xF7 => self.compare_pair(a, self.pair(b)),   // DCR
             0xF8 => apply!(compare_single, memory!(read_pair, direct)), // FC
-            0xF9 => self.compare_single(a, self.pair(b)),        // FCR
+            0xF9 => self.compare_single(a, self.pair(b)), // FCR
             0xFA => apply!(compare_extended, memory!(read_triple, direct)), // EFC
-            0xFB => self.compare_extended(a, self.triple(b)),    // EFCR
-            0xFF if word.0 == 0xFF00 => {}                       // NOP
+            0xFB => self.compare_extended(a, self.triple(b)), // EFCR
+            0xFF if word.0 == 0xFF00 => {}                // NOP
             _ => return Err(Stop::System(word.0)),
         }
         Ok(())

@@ -60,7 +60,16 @@ impl<'a, A: Access> Execution<'a, A> {
     #[inline(never)]
     pub fn run(cpu: &'a mut Cpu, timing: &'a Timing, access: A, budget: i64) -> Outcome {
         let (ic, cs) = (cpu.ic, u32::from(cpu.sw >> 12));
-        let mut this = Self { cpu, timing, access, ic, cs, budget, forfeited: 0, completed: 0 };
+        let mut this = Self {
+            cpu,
+            timing,
+            access,
+            ic,
+            cs,
+            budget,
+            forfeited: 0,
+            completed: 0,
+        };
         let outcome = loop {
             match this.finish_move().and_then(|()| this.instructions()) {
                 Err(Stop::Unfinished) => {}
@@ -79,7 +88,9 @@ impl<'a, A: Access> Execution<'a, A> {
         while self.budget > 0 {
             let start = self.ic;
             let outcome = match self.fetch() {
-                Ok(word) => self.execute(Word(word)).map(|()| self.timing.base(word >> 8)),
+                Ok(word) => self
+                    .execute(Word(word))
+                    .map(|()| self.timing.base(word >> 8)),
                 Err(stop) => Err(stop),
             };
             match outcome {
@@ -98,7 +109,9 @@ impl<'a, A: Access> Execution<'a, A> {
     /// Goes on with a `MOV` that has begun.
     #[inline(always)]
     fn finish_move(&mut self) -> Outcome {
-        let Activity::Moving(word) = self.cpu.activity else { return Ok(()) };
+        let Activity::Moving(word) = self.cpu.activity else {
+            return Ok(());
+        };
         while self.budget > 0 {
             match self.move_word(Word(word)) {
                 Ok(1..) => continue,
@@ -138,7 +151,8 @@ impl<'a, A: Access> Execution<'a, A> {
 
     #[inline(always)]
     fn compare<T: Ord>(&mut self, a: T, b: T) {
-        self.cs = ZERO + u32::from(a > b) * (POSITIVE - ZERO) - u32::from(a < b) * (ZERO - NEGATIVE);
+        self.cs =
+            ZERO + u32::from(a > b) * (POSITIVE - ZERO) - u32::from(a < b) * (ZERO - NEGATIVE);
     }
 
     /// Sets the condition status from a result.

@@ -105,12 +105,18 @@ impl<A: Access> Execution<'_, A> {
 
     #[inline(always)]
     pub(super) fn read_pair(&mut self, address: u16) -> Outcome<i32> {
-        Ok(join(self.read(address)?, self.read(address.wrapping_add(1))?))
+        Ok(join(
+            self.read(address)?,
+            self.read(address.wrapping_add(1))?,
+        ))
     }
 
     #[inline(always)]
     pub(super) fn read_triple(&mut self, address: u16) -> Outcome<Triple> {
-        Ok((self.read_pair(address)?, self.read(address.wrapping_add(2))?))
+        Ok((
+            self.read_pair(address)?,
+            self.read(address.wrapping_add(2))?,
+        ))
     }
 
     #[inline(always)]

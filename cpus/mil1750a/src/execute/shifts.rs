@@ -17,7 +17,11 @@ impl<A: Access> Execution<'_, A> {
     /// Shifts `BITS` bits at register `n` left by `places`, or right if that is negative.
     #[inline(always)]
     fn shift<const BITS: u32>(&mut self, word: Word, n: u16, kind: Shift, places: i32) {
-        let signed = if BITS == 16 { i64::from(self.r(n) as i16) } else { self.pair(n).into() };
+        let signed = if BITS == 16 {
+            i64::from(self.r(n) as i16)
+        } else {
+            self.pair(n).into()
+        };
         let (unsigned, size) = (signed as u64 & ((1 << BITS) - 1), places.unsigned_abs());
         let result = match kind {
             Shift::Cyclic => (unsigned << BITS | unsigned) >> (places.wrapping_neg() as u32 % BITS),

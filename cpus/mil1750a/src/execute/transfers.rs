@@ -28,7 +28,8 @@ impl<A: Access> Execution<'_, A> {
                 return Err(Stop::Declined);
             }
             let opcode = word.opcode().into();
-            self.cpu.activity = Activity::Idle(self.timing.base(opcode) + self.timing.extra(opcode));
+            self.cpu.activity =
+                Activity::Idle(self.timing.base(opcode) + self.timing.extra(opcode));
         }
         self.take(word, target);
         Ok(())
@@ -38,7 +39,11 @@ impl<A: Access> Execution<'_, A> {
     #[inline(always)]
     pub(super) fn branch_if(&mut self, word: Word, taken: bool) -> Outcome {
         let here = self.ic.wrapping_sub(1);
-        if taken { self.take_or_idle(word, here, here.wrapping_add_signed((word.0 as i8).into())) } else { Ok(()) }
+        if taken {
+            self.take_or_idle(word, here, here.wrapping_add_signed((word.0 as i8).into()))
+        } else {
+            Ok(())
+        }
     }
 
     /// 5.24.
@@ -50,7 +55,11 @@ impl<A: Access> Execution<'_, A> {
     #[inline(always)]
     pub(super) fn jump_on_condition(&mut self, word: Word) -> Outcome {
         let target = self.direct(word)?;
-        if self.holds(word.a()) { self.take_or_idle(word, self.ic.wrapping_sub(2), target) } else { Ok(()) }
+        if self.holds(word.a()) {
+            self.take_or_idle(word, self.ic.wrapping_sub(2), target)
+        } else {
+            Ok(())
+        }
     }
 
     /// Never idle, as a device may change the pointer.
@@ -141,7 +150,14 @@ impl<A: Access> Execution<'_, A> {
         self.reserve(top, count)?;
         for n in (0..count).rev() {
             let (address, register) = (top.wrapping_add(n), (word.a() + n) & 15);
-            self.write(address, if register == STACK_POINTER { address } else { self.r(register) })?;
+            self.write(
+                address,
+                if register == STACK_POINTER {
+                    address
+                } else {
+                    self.r(register)
+                },
+            )?;
         }
         self.set(STACK_POINTER, top);
         self.spend_extra(word, count);
@@ -162,7 +178,11 @@ impl<A: Access> Execution<'_, A> {
     /// Gives the number of words left. The count is written last, so the move ends even if RB is the count.
     #[inline(always)]
     pub(super) fn move_word(&mut self, word: Word) -> Outcome<u16> {
-        let (to, from, left) = (self.r(word.a()), self.r(word.b()), self.r(word.a() + 1).saturating_sub(1));
+        let (to, from, left) = (
+            self.r(word.a()),
+            self.r(word.b()),
+            self.r(word.a() + 1).saturating_sub(1),
+        );
         let value = self.read(from)?;
         self.write(to, value)?;
         self.set(word.a(), to.wrapping_add(1));

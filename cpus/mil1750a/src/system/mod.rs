@@ -28,7 +28,11 @@ pub(crate) struct System<'a, B> {
 
 impl<'a, B: Bus> System<'a, B> {
     pub fn new(cpu: &'a mut Cpu, model: &'a Model, bus: &'a mut B) -> Self {
-        Self { start: cpu.ic, cpu, board: Board { bus, model } }
+        Self {
+            start: cpu.ic,
+            cpu,
+            board: Board { bus, model },
+        }
     }
 
     /// Takes an interrupt, in the time of a `BEX`.
@@ -47,12 +51,17 @@ impl<'a, B: Bus> System<'a, B> {
         let model = self.board.model;
         if word == BPT && model.maintenance_console {
             let now = self.board.bus.now();
-            self.cpu.timers.iter_mut().for_each(|timer| timer.set_frozen(true, now));
+            self.cpu
+                .timers
+                .iter_mut()
+                .for_each(|timer| timer.set_frozen(true, now));
             self.cpu.activity = Activity::Breakpoint;
             return;
         }
         self.cpu.ic = self.cpu.ic.wrapping_add(1);
-        let cycles = self.dispatch(word).map_or(model.timing.aborted(), |()| model.timing.base(word >> 8));
+        let cycles = self
+            .dispatch(word)
+            .map_or(model.timing.aborted(), |()| model.timing.base(word >> 8));
         self.cpu.cycles += u64::from(cycles);
         self.cpu.instructions += 1;
     }
@@ -106,7 +115,8 @@ impl<'a, B: Bus> System<'a, B> {
     }
 
     fn read(&mut self, address: u16, offset: u16) -> Outcome<u16> {
-        self.board.read(self.cpu, Reference::Read, address.wrapping_add(offset))
+        self.board
+            .read(self.cpu, Reference::Read, address.wrapping_add(offset))
     }
 
     fn set_status_word(&mut self, sw: u16) -> Outcome {
@@ -119,7 +129,11 @@ impl<'a, B: Bus> System<'a, B> {
 
     /// 5.35.
     fn load_status(&mut self, address: u16) -> Outcome {
-        let (mk, sw, ic) = (self.read(address, 0)?, self.read(address, 1)?, self.read(address, 2)?);
+        let (mk, sw, ic) = (
+            self.read(address, 0)?,
+            self.read(address, 1)?,
+            self.read(address, 2)?,
+        );
         self.set_status_word(sw)?;
         (self.cpu.mk, self.cpu.ic) = (mk, ic);
         Ok(())
@@ -130,17 +144,37 @@ impl<'a, B: Bus> System<'a, B> {
     fn switch_context(&mut self, number: u16, entry: u16) -> Outcome {
         self.cpu.interrupts_enabled = false;
         let old = [self.cpu.mk, self.cpu.sw, self.cpu.ic];
-        let mut read =
-            |address: u16, offset| self.board.refer(self.cpu, 0, Reference::Read, address.wrapping_add(offset), 0);
-        let (linkage, service) = (read(VECTOR_TABLE, 2 * number)?, read(VECTOR_TABLE, 2 * number + 1)?);
-        let (mk, sw, ic) = (read(service, 0)?, read(service, 1)?, read(service, 2 + entry)?);
+        let mut read = |address: u16, offset| {
+            self.board.refer(
+                self.cpu,
+                0,
+                Reference::Read,
+                address.wrapping_add(offset),
+                0,
+            )
+        };
+        let (linkage, service) = (
+            read(VECTOR_TABLE, 2 * number)?,
+            read(VECTOR_TABLE, 2 * number + 1)?,
+        );
+        let (mk, sw, ic) = (
+            read(service, 0)?,
+            read(service, 1)?,
+            read(service, 2 + entry)?,
+        );
         if self.set_status_word(sw).is_err() {
             self.cpu.sw = sw & !ADDRESS_STATE;
         }
         (self.cpu.mk, self.cpu.ic) = (mk, ic);
         let state = self.cpu.sw & ADDRESS_STATE;
         for (offset, value) in (0..).zip(old) {
-            self.board.refer(self.cpu, state, Reference::Write, linkage.wrapping_add(offset), value)?;
+            self.board.refer(
+                self.cpu,
+                state,
+                Reference::Write,
+                linkage.wrapping_add(offset),
+                value,
+            )?;
         }
         Ok(())
     }
@@ -153,7 +187,8 @@ impl<'a, B: Bus> System<'a, B> {
             let command = first.wrapping_add(stride.wrapping_mul(n));
             if xio::is_input(command) {
                 let value = self.input(command)?;
-                self.board.write(self.cpu, table.wrapping_add(offset), value)?;
+                self.board
+                    .write(self.cpu, table.wrapping_add(offset), value)?;
             } else {
                 let value = self.read(table, offset)?;
                 self.output(command, value)?;

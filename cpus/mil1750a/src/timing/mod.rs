@@ -33,7 +33,14 @@ impl Default for Timing {
     fn default() -> Self {
         Self::with(|mnemonic, _| {
             let moves_words = ["LM", "STM", "POPM", "PSHM", "MOV"].contains(&mnemonic);
-            (UNIFORM_CYCLES, if moves_words { UNIFORM_CYCLES_A_WORD } else { 0 })
+            (
+                UNIFORM_CYCLES,
+                if moves_words {
+                    UNIFORM_CYCLES_A_WORD
+                } else {
+                    0
+                },
+            )
         })
     }
 }
@@ -46,7 +53,8 @@ impl Timing {
 
     pub fn named(name: &str) -> Option<Self> {
         let chip = CHIPS.iter().position(|&chip| chip == name);
-        chip.map(|chip| Self::with(|_, times| times[chip])).or_else(|| (name == UNIFORM).then(Self::default))
+        chip.map(|chip| Self::with(|_, times| times[chip]))
+            .or_else(|| (name == UNIFORM).then(Self::default))
     }
 
     /// The fewest cycles that any instruction takes.
@@ -62,13 +70,19 @@ impl Timing {
     /// Changes one instruction's times, or gives `None` if there is no such instruction. So that time always
     /// moves on, no base time is less than a cycle, nor is a word of `MOV`.
     pub fn set(&mut self, mnemonic: &str, base: u16, extra: Option<u16>) -> Option<()> {
-        let &(_, slot, _) = INSTRUCTIONS.iter().find(|(name, ..)| name.eq_ignore_ascii_case(mnemonic))?;
+        let &(_, slot, _) = INSTRUCTIONS
+            .iter()
+            .find(|(name, ..)| name.eq_ignore_ascii_case(mnemonic))?;
         self.fill(slot, (base, extra.unwrap_or(self.extra(slot) as u16)));
         Some(())
     }
 
     fn with(times: impl Fn(&str, &[(u16, u16)]) -> (u16, u16)) -> Self {
-        let mut timing = Self { base: [0; SLOTS], extra: [0; SLOTS], shortest: 1 };
+        let mut timing = Self {
+            base: [0; SLOTS],
+            extra: [0; SLOTS],
+            shortest: 1,
+        };
         for (mnemonic, slot, chips) in INSTRUCTIONS {
             timing.fill(*slot, times(mnemonic, chips));
         }
@@ -80,7 +94,13 @@ impl Timing {
         let slots = first..first + if slot < BASE_RELATIVE_END { 4 } else { 1 };
         self.base[slots.clone()].fill(base.max(1).into());
         self.extra[slots].fill(extra.max((slot == MOV).into()).into());
-        self.shortest = self.base.iter().copied().filter(|&cycles| cycles != 0).min().map_or(1, u64::from);
+        self.shortest = self
+            .base
+            .iter()
+            .copied()
+            .filter(|&cycles| cycles != 0)
+            .min()
+            .map_or(1, u64::from);
     }
 
     /// It is 0 for an opcode that has extensions, whose own slots hold their times.

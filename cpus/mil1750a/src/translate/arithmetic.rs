@@ -34,10 +34,16 @@ impl<'e> Instruction<'_, 'e> {
         match operation {
             Operation::Load => self.load(a, words),
             Operation::Add | Operation::Subtract => self.sum(operation, own(), operand, load),
-            Operation::Multiply => self.load_checked(a, count, own().signed(I64) * operand.signed(I64)),
-            Operation::MultiplyWide => self.load_integer(a, 2, own().signed(I32) * operand.signed(I32)),
+            Operation::Multiply => {
+                self.load_checked(a, count, own().signed(I64) * operand.signed(I64))
+            }
+            Operation::MultiplyWide => {
+                self.load_integer(a, 2, own().signed(I32) * operand.signed(I32))
+            }
             Operation::Divide => self.divide(a, count, own(), operand),
-            Operation::DivideWide => self.divide(a, 1, self.integer(&self.registers(a, 2)), operand),
+            Operation::DivideWide => {
+                self.divide(a, 1, self.integer(&self.registers(a, 2)), operand)
+            }
             Operation::Or => load(own() | operand),
             Operation::And => load(own() & operand),
             Operation::Xor => load(own() ^ operand),
@@ -47,7 +53,13 @@ impl<'e> Instruction<'_, 'e> {
     }
 
     /// Adds or subtracts, and has `keep` store and test the result. The carry of a difference means no borrow.
-    pub(super) fn sum(&self, operation: Operation, a: Val<'e>, b: Val<'e>, keep: impl FnOnce(Val<'e>)) {
+    pub(super) fn sum(
+        &self,
+        operation: Operation,
+        a: Val<'e>,
+        b: Val<'e>,
+        keep: impl FnOnce(Val<'e>),
+    ) {
         let (result, carry, overflow) = if let Operation::Add = operation {
             let result = a + b;
             (result, result.below(a), (a ^ result) & (b ^ result))
@@ -62,7 +74,12 @@ impl<'e> Instruction<'_, 'e> {
 
     /// Loads `count` words of an exact result of 64 bits, which overflows if they do not hold it.
     pub(super) fn load_checked(&self, a: u16, count: usize, exact: Val<'e>) {
-        self.overflow_if(exact.to(if count == 1 { I16 } else { I32 }).signed(I64).ne(exact));
+        self.overflow_if(
+            exact
+                .to(if count == 1 { I16 } else { I32 })
+                .signed(I64)
+                .ne(exact),
+        );
         self.load_integer(a, count, exact);
     }
 
@@ -99,19 +116,28 @@ impl<'e> Instruction<'_, 'e> {
 
     /// Shifts `count` registers from RA left by RB, or right if that is negative.
     pub(super) fn shift_variable(&self, count: u16, kind: Shift) {
-        let (a, bits, places) = (self.word.a(), 16 * i64::from(count), self.r(self.word.b()).signed(I64));
+        let (a, bits, places) = (
+            self.word.a(),
+            16 * i64::from(count),
+            self.r(self.word.b()).signed(I64),
+        );
         let (value, size) = (self.integer(&self.registers(a, count)), places.abs());
         self.e.give_up_if(size.gt(bits));
-        self.e.spend_varying(size * self.extra() as i64, self.extra() * bits as u64);
+        self.e
+            .spend_varying(size * self.extra() as i64, self.extra() * bits as u64);
         let (signed, is_right) = (value.signed(I64), places.lt(0));
         match kind {
             Shift::Cyclic => self.load_integer(a, count.into(), value.rotate_left(places)),
-            Shift::Logical => {
-                self.load_integer(a, count.into(), is_right.choose(value.to(I64) >> size, signed << size))
-            }
-            Shift::Arithmetic => {
-                self.load_checked(a, count.into(), is_right.choose(signed.shr_signed(size), signed << size))
-            }
+            Shift::Logical => self.load_integer(
+                a,
+                count.into(),
+                is_right.choose(value.to(I64) >> size, signed << size),
+            ),
+            Shift::Arithmetic => self.load_checked(
+                a,
+                count.into(),
+                is_right.choose(signed.shr_signed(size), signed << size),
+            ),
         }
     }
 }

@@ -16,8 +16,19 @@ const STACK_POINTER: u16 = 15;
 const BRANCH_CONDITIONS: [u16; 8] = [7, 2, 1, 0, 3, 4, 5, 6];
 
 /// Mode IM's operations, from extension 1 (4.2.6).
-const IMMEDIATE_OPERATIONS: [Operation; 11] =
-    [Add, Subtract, MultiplyWide, Multiply, DivideWide, Divide, And, Or, Xor, Compare, Nand];
+const IMMEDIATE_OPERATIONS: [Operation; 11] = [
+    Add,
+    Subtract,
+    MultiplyWide,
+    Multiply,
+    DivideWide,
+    Divide,
+    And,
+    Or,
+    Xor,
+    Compare,
+    Nand,
+];
 
 impl<'e> Instruction<'_, 'e> {
     /// Gives the address that it always jumps to, if it has one, and `None` for what is not translated.
@@ -27,20 +38,31 @@ impl<'e> Instruction<'_, 'e> {
         match opcode {
             0x00..=0x3F => {
                 let operation = [15, 14, 12, 13].get(usize::from(opcode >> 2).wrapping_sub(12));
-                self.base_relative(*operation.unwrap_or(&(opcode >> 2).into()), base() + i64::from(self.word.0 & 0xFF));
+                self.base_relative(
+                    *operation.unwrap_or(&(opcode >> 2).into()),
+                    base() + i64::from(self.word.0 & 0xFF),
+                );
             }
             0x40..=0x43 => {
                 self.base_relative(a, self.indexed(base()));
                 self.e.spend(self.timing.base(BASE_INDEXED + a));
             }
             0x4A => {
-                let (operation, operand) = (IMMEDIATE_OPERATIONS.get(usize::from(b).checked_sub(1)?)?, self.fetch()?);
+                let (operation, operand) = (
+                    IMMEDIATE_OPERATIONS.get(usize::from(b).checked_sub(1)?)?,
+                    self.fetch()?,
+                );
                 self.fixed(*operation, a, &[operand]);
                 self.e.spend(self.timing.base(IMMEDIATE + b));
             }
             0x50..=0x5F => self.bit_operation(opcode, a, b)?,
             0x60..=0x63 | 0x65..=0x68 => {
-                let kinds = [(Logical, true), (Logical, false), (Arithmetic, false), (Cyclic, true)];
+                let kinds = [
+                    (Logical, true),
+                    (Logical, false),
+                    (Arithmetic, false),
+                    (Cyclic, true),
+                ];
                 let (kind, is_left) = kinds[usize::from(opcode - 0x60) % 5];
                 self.shift_fixed(u16::from(opcode - 0x60) / 5 + 1, kind, is_left);
             }
@@ -53,7 +75,11 @@ impl<'e> Instruction<'_, 'e> {
             0x90..=0x9F => self.storing(opcode, a)?,
             0xE0..=0xE7 => {
                 let operand = self.operand(opcode, 1)?;
-                self.fixed([Or, And, Xor, Nand][usize::from(opcode >> 1 & 3)], a, &operand);
+                self.fixed(
+                    [Or, And, Xor, Nand][usize::from(opcode >> 1 & 3)],
+                    a,
+                    &operand,
+                );
             }
             0xE8 => self.to_integer(a, &self.registers(b, 2)), // FIX
             0xE9 => self.to_float(a, &self.registers(b, 1)),   // FLT
@@ -115,20 +141,43 @@ impl<'e> Instruction<'_, 'e> {
             // INCM, DECM
             (3, Add | Subtract) => {
                 let address = self.direct()?;
-                self.sum(operation, self.read(address, 1)[0], self.constant(a + 1), |result| {
-                    self.write(address, &[result]);
-                    self.test(result);
-                });
+                self.sum(
+                    operation,
+                    self.read(address, 1)[0],
+                    self.constant(a + 1),
+                    |result| {
+                        self.write(address, &[result]);
+                        self.test(result);
+                    },
+                );
             }
             (3, _) => self.fixed(operation, a, &[self.constant(!b)]),
             // ABS, DABS, NEG, DNEG
             (column @ (4 | 5), Add | Subtract) => {
-                let value = self.integer(&self.registers(b, u16::from(column) - 3)).signed(I64);
-                self.load_checked(a, usize::from(column) - 3, if let Add = operation { value.abs() } else { -value });
+                let value = self
+                    .integer(&self.registers(b, u16::from(column) - 3))
+                    .signed(I64);
+                self.load_checked(
+                    a,
+                    usize::from(column) - 3,
+                    if let Add = operation {
+                        value.abs()
+                    } else {
+                        -value
+                    },
+                );
             }
             (4 | 5, Multiply | Divide) => {
                 let operand = self.operand(opcode, 1)?;
-                self.fixed(if let Multiply = operation { MultiplyWide } else { DivideWide }, a, &operand);
+                self.fixed(
+                    if let Multiply = operation {
+                        MultiplyWide
+                    } else {
+                        DivideWide
+                    },
+                    a,
+                    &operand,
+                );
             }
             // CBL
             (4, _) => {
@@ -158,7 +207,12 @@ impl<'e> Instruction<'_, 'e> {
             _ => None,
         };
         let old = address.map_or_else(|| self.r(b), |address| self.read(address, 1)[0]);
-        let keep = |value| address.map_or_else(|| self.set(b, value), |address| self.write(address, &[value]));
+        let keep = |value| {
+            address.map_or_else(
+                || self.set(b, value),
+                |address| self.write(address, &[value]),
+            )
+        };
         match opcode {
             0x50..=0x52 | 0x59 | 0x5A => keep(old | mask),
             0x53..=0x55 | 0x5C => keep(old & !mask),
@@ -183,19 +237,23 @@ impl<'e> Instruction<'_, 'e> {
             _ => self.constant(0),
         };
         let words = match opcode {
-            0x80 | 0x84 => self.read(address, 1),                                      // L, LI
-            0x81 => self.registers(b, 1),                                              // LR
-            0x82 => vec![self.constant(b + 1)],                                        // LISP
-            0x83 => vec![self.constant(!b)],                                           // LISN
-            0x85 => vec![address],                                                     // LIM
-            0x86 | 0x88 => self.read(address, 2),                                      // DL, DLI
-            0x87 => self.registers(b, 2),                                              // DLR
-            0x8A => self.read(address, 3),                                             // EFL
-            0x8B | 0x8D => vec![self.r(a) & 0xFF00 | self.read(address, 1)[0] >> 8],   // LUB, LUBI
+            0x80 | 0x84 => self.read(address, 1), // L, LI
+            0x81 => self.registers(b, 1),         // LR
+            0x82 => vec![self.constant(b + 1)],   // LISP
+            0x83 => vec![self.constant(!b)],      // LISN
+            0x85 => vec![address],                // LIM
+            0x86 | 0x88 => self.read(address, 2), // DL, DLI
+            0x87 => self.registers(b, 2),         // DLR
+            0x8A => self.read(address, 3),        // EFL
+            0x8B | 0x8D => vec![self.r(a) & 0xFF00 | self.read(address, 1)[0] >> 8], // LUB, LUBI
             0x8C | 0x8E => vec![self.r(a) & 0xFF00 | self.read(address, 1)[0] & 0xFF], // LLB, LLBI
             // LM, POPM
             _ => {
-                let (first, count) = if opcode == 0x89 { (0, a + 1) } else { (a, self.span()) };
+                let (first, count) = if opcode == 0x89 {
+                    (0, a + 1)
+                } else {
+                    (a, self.span())
+                };
                 self.set_registers(first, &self.read(address, count));
                 if opcode == 0x8F {
                     self.set(STACK_POINTER, address + i64::from(count));
@@ -215,19 +273,26 @@ impl<'e> Instruction<'_, 'e> {
             0x9F => self.r(STACK_POINTER) - i64::from(self.span()),
             _ => self.direct()?,
         };
-        let masked = |value: Val<'e>, mask: Val<'e>| vec![self.read(address, 1)[0] & !mask | value & mask];
+        let masked =
+            |value: Val<'e>, mask: Val<'e>| vec![self.read(address, 1)[0] & !mask | value & mask];
         // The stack pointer is pushed as it is once decremented (5.54).
-        let pushed = |n: u16| if (a + n) & 15 == STACK_POINTER { address + i64::from(n) } else { self.r(a + n) };
+        let pushed = |n: u16| {
+            if (a + n) & 15 == STACK_POINTER {
+                address + i64::from(n)
+            } else {
+                self.r(a + n)
+            }
+        };
         let words = match opcode {
-            0x90 | 0x94 => self.registers(a, 1),                          // ST, STI
-            0x91 | 0x92 => vec![self.constant(a)],                        // STC, STCI
-            0x96 | 0x98 => self.registers(a, 2),                          // DST, DSTI
-            0x97 => masked(self.r(a), self.r(a + 1)),                     // SRM
-            0x99 => self.registers(0, a + 1),                             // STM
-            0x9A => self.registers(a, 3),                                 // EFST
+            0x90 | 0x94 => self.registers(a, 1),      // ST, STI
+            0x91 | 0x92 => vec![self.constant(a)],    // STC, STCI
+            0x96 | 0x98 => self.registers(a, 2),      // DST, DSTI
+            0x97 => masked(self.r(a), self.r(a + 1)), // SRM
+            0x99 => self.registers(0, a + 1),         // STM
+            0x9A => self.registers(a, 3),             // EFST
             0x9B | 0x9D => masked(self.r(a) << 8, self.constant(0xFF00)), // STUB, SUBI
-            0x9C | 0x9E => masked(self.r(a), self.constant(0x00FF)),      // STLB, SLBI
-            _ => (0..self.span()).map(pushed).collect(),                  // PSHM
+            0x9C | 0x9E => masked(self.r(a), self.constant(0x00FF)), // STLB, SLBI
+            _ => (0..self.span()).map(pushed).collect(), // PSHM
         };
         self.write(address, &words);
         if opcode == 0x9F {
@@ -252,7 +317,11 @@ impl<'e> Instruction<'_, 'e> {
             6 => sign().ge(0),
             _ => return self.e.constant(I8, 1),
         };
-        if condition & 8 == 0 { by_sign } else { self.e.get(CARRY) | by_sign }
+        if condition & 8 == 0 {
+            by_sign
+        } else {
+            self.e.get(CARRY) | by_sign
+        }
     }
 
     fn transfer(&mut self, opcode: u8, a: u16, b: u16) -> Option<Option<Val<'e>>> {
@@ -291,7 +360,8 @@ impl<'e> Instruction<'_, 'e> {
             (0x71 | 0x73, _) | (_, Some(1..)) => {}
             _ => self.e.give_up_if(target.eq(here) & condition),
         }
-        self.e.branch(condition, self.place_of(target), self.extra());
+        self.e
+            .branch(condition, self.place_of(target), self.extra());
         Some(None)
     }
 }

@@ -27,17 +27,36 @@ impl<'e> Instruction<'_, 'e> {
         let [mantissa, exponent] = self.e.parts(FLOAT, words).unwrap_or_else(|| {
             let (high, middle) = (words[0].signed(I64), words[1].to(I64));
             let extended = |low: &Val<'e>| high << 24 | (middle & 0xFF00) << 8 | low.to(I64);
-            [words.get(2).map_or_else(|| high << 8 | middle >> 8, extended), words[1].to(I8).signed(I64)]
+            [
+                words
+                    .get(2)
+                    .map_or_else(|| high << 8 | middle >> 8, extended),
+                words[1].to(I8).signed(I64),
+            ]
         });
         self.e.note_parts(FLOAT, words, [mantissa, exponent]);
         Float { mantissa, exponent }
     }
 
     /// Shifts a mantissa to the length of `count` words (4.1.8), and says by how many places it was short of 64 bits.
-    fn normalised(&self, count: usize, mantissa: Val<'e>, exponent: Val<'e>) -> (Float<'e>, Val<'e>) {
-        let (unused, spare) = (64 - mantissa_bits(count), (mantissa ^ mantissa << 1).leading_zeros());
+    fn normalised(
+        &self,
+        count: usize,
+        mantissa: Val<'e>,
+        exponent: Val<'e>,
+    ) -> (Float<'e>, Val<'e>) {
+        let (unused, spare) = (
+            64 - mantissa_bits(count),
+            (mantissa ^ mantissa << 1).leading_zeros(),
+        );
         let exponent = mantissa.choose(exponent + unused - spare, 0);
-        (Float { mantissa: (mantissa << spare).shr_signed(unused), exponent }, spare)
+        (
+            Float {
+                mantissa: (mantissa << spare).shr_signed(unused),
+                exponent,
+            },
+            spare,
+        )
     }
 
     fn check_range(&self, exponent: Val<'e>) {
@@ -47,7 +66,11 @@ impl<'e> Instruction<'_, 'e> {
     fn pack(&self, count: usize, Float { mantissa, exponent }: Float<'e>) -> Vec<Val<'e>> {
         self.check_range(exponent);
         let single = mantissa >> (mantissa_bits(count) - 24);
-        let mut words = vec![(single >> 8).to(I16), (single << 8 | exponent & 0xFF).to(I16), mantissa.to(I16)];
+        let mut words = vec![
+            (single >> 8).to(I16),
+            (single << 8 | exponent & 0xFF).to(I16),
+            mantissa.to(I16),
+        ];
         words.truncate(count);
         self.e.note_parts(FLOAT, &words, [mantissa, exponent]);
         words
@@ -60,8 +83,11 @@ impl<'e> Instruction<'_, 'e> {
     }
 
     pub(super) fn float(&self, operation: Operation, a: u16, words: &[Val<'e>]) {
-        let (count, own, other) =
-            (words.len(), self.unpack(&self.registers(a, words.len() as u16)), self.unpack(words));
+        let (count, own, other) = (
+            words.len(),
+            self.unpack(&self.registers(a, words.len() as u16)),
+            self.unpack(words),
+        );
         let (mantissa, exponent) = match operation {
             Operation::Multiply => self.product(count, own, other),
             Operation::Divide => self.quotient(count, own, other),
@@ -70,8 +96,16 @@ impl<'e> Instruction<'_, 'e> {
                 // A zero takes on the other's exponent (5.60).
                 let [first, second] = [own, other].map(|it| it.mantissa.choose(it.exponent, -128));
                 let exponent = first.max(second);
-                let [a, b] = [own, other].map(|it| it.mantissa.shr_signed((exponent - it.exponent).min(63)));
-                (if let Operation::Add = operation { a + b } else { a - b }, exponent)
+                let [a, b] =
+                    [own, other].map(|it| it.mantissa.shr_signed((exponent - it.exponent).min(63)));
+                (
+                    if let Operation::Add = operation {
+                        a + b
+                    } else {
+                        a - b
+                    },
+                    exponent,
+                )
             }
         };
         self.load_float(a, count, mantissa, exponent);
@@ -86,22 +120,28 @@ impl<'e> Instruction<'_, 'e> {
         // The low 16 of the 80 bits are lost, which matters only if fewer than 40 are left.
         let product = (a.mantissa << 24).mul_high(b.mantissa << 24);
         let spare = self.normalised(count, product, exponent).1;
-        self.e.give_up_if(a.mantissa.choose(b.mantissa.choose(spare, 0), 0).gt(24));
+        self.e
+            .give_up_if(a.mantissa.choose(b.mantissa.choose(spare, 0), 0).gt(24));
         (product, exponent - (39 - 16))
     }
 
     fn quotient(&self, count: usize, a: Float<'e>, b: Float<'e>) -> (Val<'e>, Val<'e>) {
-        let (exponent, divisor, is_negative) =
-            (a.exponent - b.exponent, b.mantissa.abs(), (a.mantissa ^ b.mantissa).lt(0));
+        let (exponent, divisor, is_negative) = (
+            a.exponent - b.exponent,
+            b.mantissa.abs(),
+            (a.mantissa ^ b.mantissa).lt(0),
+        );
         self.check_range(exponent);
-        self.e.give_up_if(divisor.lt(1 << (mantissa_bits(count) - 2)));
+        self.e
+            .give_up_if(divisor.lt(1 << (mantissa_bits(count) - 2)));
         // Rounding the size of a negative quotient up truncates it toward minus infinity.
         let (dividend, rounding) = (a.mantissa.abs() << 24, is_negative.choose(divisor - 1, 0));
         let size = if count == 2 {
             (dividend + rounding).unsigned_quotient(divisor)
         } else {
             let high = dividend.unsigned_quotient(divisor);
-            (high << 16) + (((dividend - high * divisor) << 16) + rounding).unsigned_quotient(divisor)
+            (high << 16)
+                + (((dividend - high * divisor) << 16) + rounding).unsigned_quotient(divisor)
         };
         (is_negative.choose(-size, size), exponent - 1)
     }
@@ -112,7 +152,8 @@ impl<'e> Instruction<'_, 'e> {
         let [a, b] = [(a, b), (b, a)].map(|(own, other)| {
             let places = (own.exponent - other.exponent).max(0);
             let scaled = own.mantissa << places.min(most);
-            self.e.give_up_if(places.gt(most) & scaled.ne(0) & scaled.abs().lt(1 << bits));
+            self.e
+                .give_up_if(places.gt(most) & scaled.ne(0) & scaled.abs().lt(1 << bits));
             scaled
         });
         self.test(a - b);
@@ -125,15 +166,22 @@ impl<'e> Instruction<'_, 'e> {
             return self.load_float(a, 2, -mantissa, exponent);
         }
         let (negated, is_negative) = (self.normalised(2, -mantissa, exponent).0, mantissa.lt(0));
-        let (mantissa, exponent) =
-            (is_negative.choose(negated.mantissa, mantissa), is_negative.choose(negated.exponent, exponent));
+        let (mantissa, exponent) = (
+            is_negative.choose(negated.mantissa, mantissa),
+            is_negative.choose(negated.exponent, exponent),
+        );
         self.load(a, &self.pack(2, Float { mantissa, exponent }));
     }
 
     /// `FLT` and `EFLT`.
     pub(super) fn to_float(&self, a: u16, words: &[Val<'e>]) {
         let count = words.len() + 1;
-        self.load_float(a, count, self.integer(words).signed(I64), self.e.constant(I64, mantissa_bits(count) - 1));
+        self.load_float(
+            a,
+            count,
+            self.integer(words).signed(I64),
+            self.e.constant(I64, mantissa_bits(count) - 1),
+        );
     }
 
     /// `FIX` and `EFIX`, which truncate toward zero.

@@ -27,8 +27,13 @@ pub(super) struct Tables {
 impl Tables {
     /// The physical address of an instruction's word.
     pub fn fetch(tables: Option<&Self>, address: u16) -> Option<u32> {
-        let Some(tables) = tables else { return Some(address.into()) };
-        Some(u32::try_from(tables.instructions[usize::from(address / BLOCK)]).ok()? + u32::from(address % BLOCK))
+        let Some(tables) = tables else {
+            return Some(address.into());
+        };
+        Some(
+            u32::try_from(tables.instructions[usize::from(address / BLOCK)]).ok()?
+                + u32::from(address % BLOCK),
+        )
     }
 }
 
@@ -62,21 +67,35 @@ impl Maps {
         }
         // Where the first word of a block goes to main memory, the rest follow it.
         let table = |reference| {
-            std::array::from_fn(|block| match map.translate(model, cpu.sw, reference, block as u16 * BLOCK) {
-                Destination::Memory(physical) => physical as i32,
-                _ => -1,
+            std::array::from_fn(|block| {
+                match map.translate(model, cpu.sw, reference, block as u16 * BLOCK) {
+                    Destination::Memory(physical) => physical as i32,
+                    _ => -1,
+                }
             })
         };
         let instructions = table(Reference::Fetch);
-        if self.instruction_maps.len() < MAX_INSTRUCTION_MAPS && !self.instruction_maps.contains(&instructions) {
+        if self.instruction_maps.len() < MAX_INSTRUCTION_MAPS
+            && !self.instruction_maps.contains(&instructions)
+        {
             self.instruction_maps.push(instructions);
         }
-        let number = self.instruction_maps.iter().position(|own| *own == instructions)? as u32 + 1;
+        let number = self
+            .instruction_maps
+            .iter()
+            .position(|own| *own == instructions)? as u32
+            + 1;
         if self.recent.len() == MAX_RECENT {
             self.recent.remove(0);
         }
-        self.recent
-            .push((key, Tables { number, instructions, operands: [Reference::Read, Reference::Write].map(table) }));
+        self.recent.push((
+            key,
+            Tables {
+                number,
+                instructions,
+                operands: [Reference::Read, Reference::Write].map(table),
+            },
+        ));
         self.recent.last().map(|(_, tables)| tables)
     }
 }

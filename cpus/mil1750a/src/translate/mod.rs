@@ -53,10 +53,26 @@ impl Translator {
         let is_transparent = cpu.map.is_transparent(model, cpu.sw);
         let tables = (!is_transparent).then(|| self.maps.tables(cpu, model));
         if let Some(None) = tables {
-            cpu.run(model, FlatMemory { words: window.units, traps: window.traps }, until);
+            cpu.run(
+                model,
+                FlatMemory {
+                    words: window.units,
+                    traps: window.traps,
+                },
+                until,
+            );
             return Tally::default();
         }
-        self.regions.run(&mut Running { cpu, model, tables: tables.flatten() }, window, until, patience)
+        self.regions.run(
+            &mut Running {
+                cpu,
+                model,
+                tables: tables.flatten(),
+            },
+            window,
+            until,
+            patience,
+        )
     }
 }
 
@@ -86,7 +102,11 @@ unsafe impl Guest for Running<'_> {
 
     #[inline]
     fn span(&self) -> usize {
-        if self.model.is_expanded() { EXPANDED_SPACE } else { LOGICAL_SPACE }
+        if self.model.is_expanded() {
+            EXPANDED_SPACE
+        } else {
+            LOGICAL_SPACE
+        }
     }
 
     #[inline]
@@ -99,20 +119,37 @@ unsafe impl Guest for Running<'_> {
         let cpu = &*self.cpu;
         // A status word that was loaded may have any of P, Z and N set.
         let has_sign = matches!(cpu.sw >> 12 & 7, 1 | 2 | 4);
-        (has_sign && cpu.activity == Activity::Running && cpu.deferred | cpu.requests() == 0).then(|| {
-            let overflowed = if cpu.pi & FIXED_OVERFLOW == 0 { 0 } else { OVERFLOWED };
-            self.tables.map_or(0, |tables| tables.number << MAP_SHIFT) | overflowed | u32::from(cpu.ic)
-        })
+        (has_sign && cpu.activity == Activity::Running && cpu.deferred | cpu.requests() == 0).then(
+            || {
+                let overflowed = if cpu.pi & FIXED_OVERFLOW == 0 {
+                    0
+                } else {
+                    OVERFLOWED
+                };
+                self.tables.map_or(0, |tables| tables.number << MAP_SHIFT)
+                    | overflowed
+                    | u32::from(cpu.ic)
+            },
+        )
     }
 
     #[inline]
     fn interpret(&mut self, window: &mut Window<u16>, until: u64) {
-        self.cpu.run(self.model, FlatMemory { words: window.units, traps: window.traps }, until);
+        self.cpu.run(
+            self.model,
+            FlatMemory {
+                words: window.units,
+                traps: window.traps,
+            },
+            until,
+        );
     }
 
     #[inline]
     fn pointers(&mut self) -> (*mut u8, *const u8) {
-        let tables = self.tables.map_or(std::ptr::null(), |tables| tables.operands.as_ptr());
+        let tables = self
+            .tables
+            .map_or(std::ptr::null(), |tables| tables.operands.as_ptr());
         (std::ptr::from_mut(self.cpu).cast(), tables.cast())
     }
 
@@ -138,13 +175,23 @@ unsafe impl Guest for Running<'_> {
             CARRY => (value << 3, 0x7FFF),
             n => return e.set_state(offset_of!(Cpu, r) + 2 * n, value),
         };
-        e.set_state(offset_of!(Cpu, sw), e.state(I16, offset_of!(Cpu, sw)) & kept | bits.to(I16) << 12);
+        e.set_state(
+            offset_of!(Cpu, sw),
+            e.state(I16, offset_of!(Cpu, sw)) & kept | bits.to(I16) << 12,
+        );
     }
 
     fn translate<'e>(&self, e: &'e Emitter<'e>, place: Place) -> Option<Val<'e>> {
         let (tables, timing, here) = (self.tables, &self.model.timing, place as u16);
         let word = Word(e.code(Tables::fetch(tables, here)?)?);
-        let mut instruction = Instruction { e, word, place, next: here.wrapping_add(1), tables, timing };
+        let mut instruction = Instruction {
+            e,
+            word,
+            place,
+            next: here.wrapping_add(1),
+            tables,
+            timing,
+        };
         e.spend(timing.base(word.0 >> 8));
         let target = instruction.translate()?;
         Some(instruction.place_of(target.unwrap_or(e.constant(I16, instruction.next))))

@@ -32,7 +32,9 @@ impl<'e> Instruction<'_, 'e> {
     }
 
     pub(super) fn set_registers(&self, first: u16, words: &[Val<'e>]) {
-        (first..).zip(words).for_each(|(n, &word)| self.set(n, word));
+        (first..)
+            .zip(words)
+            .for_each(|(n, &word)| self.set(n, word));
     }
 
     /// Clears the carry, and sets the rest of the condition status from the sign of `value`.
@@ -44,7 +46,10 @@ impl<'e> Instruction<'_, 'e> {
     /// Words as one integer of 16 or 32 bits, or as 48 in 64.
     pub(super) fn integer(&self, words: &[Val<'e>]) -> Val<'e> {
         match *words {
-            [high, low] => self.e.parts(INTEGER, words).map_or_else(|| high.to(I32) << 16 | low.to(I32), |it| it[0]),
+            [high, low] => self
+                .e
+                .parts(INTEGER, words)
+                .map_or_else(|| high.to(I32) << 16 | low.to(I32), |it| it[0]),
             [high, middle, low] => self.integer(&[high, middle]).signed(I64) << 16 | low.to(I64),
             _ => words[0],
         }
@@ -77,11 +82,18 @@ impl<'e> Instruction<'_, 'e> {
     pub(super) fn fetch(&mut self) -> Option<Val<'e>> {
         let (e, address) = (self.e, Tables::fetch(self.tables, self.next)?);
         self.next = self.next.wrapping_add(1);
-        Some(e.code(address).map_or_else(|| e.read(e.constant(I32, address)), |word| self.constant(word)))
+        Some(e.code(address).map_or_else(
+            || e.read(e.constant(I32, address)),
+            |word| self.constant(word),
+        ))
     }
 
     pub(super) fn indexed(&self, address: Val<'e>) -> Val<'e> {
-        if self.word.b() == 0 { address } else { self.r(self.word.b()) + address }
+        if self.word.b() == 0 {
+            address
+        } else {
+            self.r(self.word.b()) + address
+        }
     }
 
     /// The address of modes D and DX, which is also the operand of IM and IMX.
@@ -101,16 +113,22 @@ impl<'e> Instruction<'_, 'e> {
             return address;
         }
         let (address, first) = (address.to(I32), if is_write { BLOCKS as i64 } else { 0 });
-        let block = self.e.table(I32, (address >> i64::from(BLOCK.ilog2())) + first);
+        let block = self
+            .e
+            .table(I32, (address >> i64::from(BLOCK.ilog2())) + first);
         self.e.give_up_if(block.lt(0));
         block + (address & i64::from(BLOCK - 1))
     }
 
     pub(super) fn read(&self, address: Val<'e>, count: u16) -> Words<'e> {
-        (0..count).map(|n| self.e.read(self.physical(address + i64::from(n), false))).collect()
+        (0..count)
+            .map(|n| self.e.read(self.physical(address + i64::from(n), false)))
+            .collect()
     }
 
     pub(super) fn write(&self, address: Val<'e>, words: &[Val<'e>]) {
-        (0..).zip(words).for_each(|(n, &word): (i64, _)| self.e.write(self.physical(address + n, true), word));
+        (0..)
+            .zip(words)
+            .for_each(|(n, &word): (i64, _)| self.e.write(self.physical(address + n, true), word));
     }
 }

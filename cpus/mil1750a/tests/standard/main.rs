@@ -30,11 +30,17 @@ impl Bus for Board {
     }
 
     fn read(&mut self, address: u32) -> Result<u16, Fault> {
-        self.memory.get(address as usize).copied().ok_or(Fault::IllegalAddress)
+        self.memory
+            .get(address as usize)
+            .copied()
+            .ok_or(Fault::IllegalAddress)
     }
 
     fn write(&mut self, address: u32, value: u16) -> Result<(), Fault> {
-        self.memory.get_mut(address as usize).map(|word| *word = value).ok_or(Fault::IllegalAddress)
+        self.memory
+            .get_mut(address as usize)
+            .map(|word| *word = value)
+            .ok_or(Fault::IllegalAddress)
     }
 
     fn read_startup_rom(&mut self, _: u32) -> Result<u16, Fault> {
@@ -42,11 +48,17 @@ impl Bus for Board {
     }
 
     fn input(&mut self, command: u16) -> Result<u16, Fault> {
-        DEVICE.contains(&(command & 0x7FFF)).then_some(!command).ok_or(Fault::IllegalIo)
+        DEVICE
+            .contains(&(command & 0x7FFF))
+            .then_some(!command)
+            .ok_or(Fault::IllegalIo)
     }
 
     fn output(&mut self, command: u16, value: u16) -> Result<(), Fault> {
-        DEVICE.contains(&command).then(|| self.outputs.push((command, value))).ok_or(Fault::IllegalIo)
+        DEVICE
+            .contains(&command)
+            .then(|| self.outputs.push((command, value)))
+            .ok_or(Fault::IllegalIo)
     }
 
     fn console_output(&mut self, bytes: [u8; 2]) {
@@ -73,8 +85,22 @@ impl Computer {
     const HANDLERS: u16 = 0xA00;
 
     fn blank(model: Model) -> Self {
-        let memory = vec![0; if model.is_expanded() { 2 * LOGICAL_SPACE } else { LOGICAL_SPACE }];
-        Self { cpu: Cpu::new(&model, 0), model, board: Board { memory, ..Board::default() } }
+        let memory = vec![
+            0;
+            if model.is_expanded() {
+                2 * LOGICAL_SPACE
+            } else {
+                LOGICAL_SPACE
+            }
+        ];
+        Self {
+            cpu: Cpu::new(&model, 0),
+            model,
+            board: Board {
+                memory,
+                ..Board::default()
+            },
+        }
     }
 
     /// With a program at 0x100, whose statements are parted by `|` and followed by a `BPT`.
@@ -87,10 +113,16 @@ impl Computer {
             memory[Self::SERVICE + 16 * n + 2] = Self::HANDLERS + n as u16;
             memory[usize::from(Self::HANDLERS) + n] = 0xFFFF;
         }
-        let source =
-            Source { file: "a.asm".into(), text: format!(" org 0x100\n {}\n bpt", program.replace('|', "\n")) };
-        for segment in assemble(&source, &Default::default(), &mut |_, _| Err(String::new())).unwrap().segments {
-            memory[segment.address as usize..][..segment.units.len()].copy_from_slice(&segment.units);
+        let source = Source {
+            file: "a.asm".into(),
+            text: format!(" org 0x100\n {}\n bpt", program.replace('|', "\n")),
+        };
+        for segment in assemble(&source, &Default::default(), &mut |_, _| Err(String::new()))
+            .unwrap()
+            .segments
+        {
+            memory[segment.address as usize..][..segment.units.len()]
+                .copy_from_slice(&segment.units);
         }
         computer.cpu.ic = 0x100;
         computer
@@ -122,6 +154,9 @@ impl Computer {
     /// The interrupt in whose handler it stands, and the IC that was saved.
     fn interrupted(&self) -> Option<(u16, u16)> {
         let number = self.cpu.ic.checked_sub(Self::HANDLERS)?;
-        Some((number, self.board.memory[Self::LINKAGE + 16 * usize::from(number) + 2]))
+        Some((
+            number,
+            self.board.memory[Self::LINKAGE + 16 * usize::from(number) + 2],
+        ))
     }
 }

@@ -8,8 +8,18 @@ fn state(text: &str) -> Computer {
     let mut computer = Computer::blank(Model::default());
     let hex = |digits| u16::from_str_radix(digits, 16).unwrap();
     let mut fields = text.split(' ');
-    let Cpu { r, ic, sw, pi, mk, ft, .. } = &mut computer.cpu;
-    r.iter_mut().chain([ic, sw, pi, mk, ft]).for_each(|register| *register = hex(fields.next().unwrap()));
+    let Cpu {
+        r,
+        ic,
+        sw,
+        pi,
+        mk,
+        ft,
+        ..
+    } = &mut computer.cpu;
+    r.iter_mut()
+        .chain([ic, sw, pi, mk, ft])
+        .for_each(|register| *register = hex(fields.next().unwrap()));
     for (address, word) in fields.map(|field| field.split_once('=').unwrap()) {
         computer.board.memory[usize::from(hex(address))] = hex(word);
     }
@@ -20,7 +30,9 @@ fn state(text: &str) -> Computer {
 fn each_instruction_gives_its_vectors() {
     let registers = |cpu: &Cpu| (cpu.r, cpu.ic, cpu.sw, cpu.pi, cpu.mk, cpu.ft);
     for line in include_str!("vectors.txt").lines().skip(1) {
-        let [name, before, after] = line.split(" | ").collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let [name, before, after] = line.split(" | ").collect::<Vec<_>>()[..] else {
+            panic!("{line}")
+        };
         let (mut computer, expected) = (state(before), state(after));
         while computer.cpu.instructions == 0 {
             computer.step();

@@ -6,7 +6,10 @@ use crate::formats::sequence::tests::commands;
 const AMPCS: &str = include_str!("../../../../tests/data/ground/ampcs.xml");
 
 fn read(text: &str) -> Dictionary {
-    let (file, mut dictionary) = (tempfile::NamedTempFile::new().unwrap(), Dictionary::default());
+    let (file, mut dictionary) = (
+        tempfile::NamedTempFile::new().unwrap(),
+        Dictionary::default(),
+    );
     std::fs::write(&file, text).unwrap();
     dictionary.read(file.path()).unwrap();
     dictionary
@@ -50,20 +53,33 @@ fn spline(raw_values: [u8; 3]) -> String {
         .into_iter()
         .zip(raw_values)
         .map(|(from, to)| format!("<SplinePoint raw='{from}' calibrated='{to}'/>"));
-    format!("<SplineCalibrator>{}</SplineCalibrator>", String::from_iter(points))
+    format!(
+        "<SplineCalibrator>{}</SplineCalibrator>",
+        String::from_iter(points)
+    )
 }
 
 /// The command in words and its arguments, or why it is refused.
 fn receive(dictionary: &Dictionary, packet: &[u8]) -> Result<(String, Value), String> {
-    let received = dictionary.receive(&dictionary.uplink().unwrap(), packet).map_err(|error| error.to_string())?;
-    Ok((format!("{} {}", received.stem, received.written).trim_end().into(), received.arguments.into()))
+    let received = dictionary
+        .receive(&dictionary.uplink().unwrap(), packet)
+        .map_err(|error| error.to_string())?;
+    Ok((
+        format!("{} {}", received.stem, received.written)
+            .trim_end()
+            .into(),
+        received.arguments.into(),
+    ))
 }
 
 /// Sends a command as a sequence writes it, with a sequence count that the ground system has filled in.
 fn send(dictionary: &Dictionary, text: &str) -> Result<String, String> {
     let command = &commands("a.seqn", &format!("C {text}"))[0];
     let arguments = dictionary.check(&command.stem, &command.args).unwrap();
-    let mut packet = dictionary.encode(&command.stem, &arguments).unwrap().unwrap();
+    let mut packet = dictionary
+        .encode(&command.stem, &arguments)
+        .unwrap()
+        .unwrap();
     packet[3] = 77;
     let (words, received) = receive(dictionary, &packet)?;
     assert_eq!(received, Value::Object(arguments), "{text}");
@@ -77,9 +93,15 @@ fn a_command_comes_back_as_it_was_given() {
     for (value_type, value) in [
         (calibrated("Float", &polynomial(10.0, 1, 0.0), ""), "2.5"),
         (calibrated("Float", &polynomial(0.1, 1, 4.0), ""), "30.0"),
-        (calibrated("Float", &polynomial(-20.0, 1, 100.0), ""), "-1.35"),
+        (
+            calibrated("Float", &polynomial(-20.0, 1, 100.0), ""),
+            "-1.35",
+        ),
         // It is sent as 8, which stands for more than the range allows.
-        (calibrated("Float", &polynomial(3.0, 1, 0.0), "maxInclusive='2.5'"), "2.5"),
+        (
+            calibrated("Float", &polynomial(3.0, 1, 0.0), "maxInclusive='2.5'"),
+            "2.5",
+        ),
         (calibrated("Integer", &polynomial(2.5, 1, 0.0), ""), "7"),
         (calibrated("Float", &spline([0, 100, 120]), ""), "12.5"),
         (calibrated("Float", &spline([200, 100, 80]), ""), "12.5"),
@@ -97,10 +119,17 @@ fn a_command_comes_back_as_it_was_given() {
 #[test]
 fn a_calibrator_that_has_no_inverse_refuses_the_command_unless_its_argument_is_fixed() {
     let formula = "<MathOperationCalibrator><ThisParameterOperand/><Operator>abs</Operator></MathOperationCalibrator>";
-    for calibrator in [polynomial(1.0, 2, 0.0), spline([0, 100, 50]), formula.into()] {
+    for calibrator in [
+        polynomial(1.0, 2, 0.0),
+        spline([0, 100, 50]),
+        formula.into(),
+    ] {
         let dictionary = with_type(&calibrated("Float", &calibrator, ""));
         let refusal = send(&dictionary, "SET 3").unwrap_err();
-        assert!(refusal.contains("argument `a`") && refusal.contains("no inverse"), "{refusal}");
+        assert!(
+            refusal.contains("argument `a`") && refusal.contains("no inverse"),
+            "{refusal}"
+        );
         assert_eq!(send(&dictionary, "PRESET").as_deref(), Ok("PRESET"));
     }
 }
@@ -117,18 +146,39 @@ fn a_packet_is_judged_by_the_dictionary_that_its_layout_was_written_from() {
     let dictionary = read(&AMPCS.replace("quantum_arg", "time_arg"));
     let uplink = dictionary.uplink().unwrap();
     let send = |stem: &str, fields: Value| {
-        receive(&dictionary, &uplink.encode(uplink.command(stem).unwrap(), fields.as_object().unwrap()).unwrap())
+        receive(
+            &dictionary,
+            &uplink
+                .encode(uplink.command(stem).unwrap(), fields.as_object().unwrap())
+                .unwrap(),
+        )
     };
     let cells = json!([{ "n": -1, "x": 2.5 }]);
     assert_eq!(
-        send("STORE", json!({ "file": "a", "cells_count": 1, "cells": cells })),
-        Ok((r#"STORE "a" [-1 2.5]"#.into(), json!({ "file": "a", "cells": cells })))
+        send(
+            "STORE",
+            json!({ "file": "a", "cells_count": 1, "cells": cells })
+        ),
+        Ok((
+            r#"STORE "a" [-1 2.5]"#.into(),
+            json!({ "file": "a", "cells": cells })
+        ))
     );
-    assert_eq!(send("ODD", json!({ "q": 5 })), Ok(("ODD 5".into(), json!({ "q": 5 }))));
+    assert_eq!(
+        send("ODD", json!({ "q": 5 })),
+        Ok(("ODD 5".into(), json!({ "q": 5 })))
+    );
     assert!(
-        send("STORE", json!({ "file": "A1", "cells_count": 1, "cells": cells }))
-            .unwrap_err()
-            .contains("does not match")
+        send(
+            "STORE",
+            json!({ "file": "A1", "cells_count": 1, "cells": cells })
+        )
+        .unwrap_err()
+        .contains("does not match")
     );
-    assert!(send("RESET", json!({})).unwrap_err().contains("is a hardware command"));
+    assert!(
+        send("RESET", json!({}))
+            .unwrap_err()
+            .contains("is a hardware command")
+    );
 }

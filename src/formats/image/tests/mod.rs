@@ -7,7 +7,14 @@ use proptest::test_runner::RngSeed;
 use super::*;
 
 fn load_as(name: &str, contents: impl AsRef<[u8]>, format: Option<Format>) -> Result<Image> {
-    load_with(name, contents, &ImageOptions { format, ..ImageOptions::default() })
+    load_with(
+        name,
+        contents,
+        &ImageOptions {
+            format,
+            ..ImageOptions::default()
+        },
+    )
 }
 
 fn load_with(name: &str, contents: impl AsRef<[u8]>, options: &ImageOptions) -> Result<Image> {
@@ -22,23 +29,41 @@ fn load(text: &str) -> Image {
 }
 
 fn segment(address: u32, units: &[u16]) -> Segment {
-    Segment { address, units: units.to_vec() }
+    Segment {
+        address,
+        units: units.to_vec(),
+    }
 }
 
 const TWO_BYTES: &str = ":020100007B7A08\n";
 
 #[test]
 fn intel_records_set_the_base_and_the_start() {
-    let linear = load(&format!(":020000040002F8\n{TWO_BYTES}:0400000500020100F4\n:00000001FF"));
-    assert_eq!((linear.segments, linear.start), (vec![segment(0x2_0100, &[0x7B, 0x7A])], Some(0x2_0100)));
+    let linear = load(&format!(
+        ":020000040002F8\n{TWO_BYTES}:0400000500020100F4\n:00000001FF"
+    ));
+    assert_eq!(
+        (linear.segments, linear.start),
+        (vec![segment(0x2_0100, &[0x7B, 0x7A])], Some(0x2_0100))
+    );
     let segmented = load(":020000021000EC\n:02FFFF000102FD\n:0400000310000002E7\n");
-    assert_eq!(segmented.segments, [segment(0x1_0000, &[2]), segment(0x1_FFFF, &[1])]);
+    assert_eq!(
+        segmented.segments,
+        [segment(0x1_0000, &[2]), segment(0x1_FFFF, &[1])]
+    );
     assert_eq!(segmented.start, Some(0x1_0002));
 }
 
 #[test]
 fn an_end_record_gives_a_start_only_inside_the_code() {
-    let ends = ["", ":00000001FF", ":0000000000", ":00010201FC", ":00020001FD", ":00010101FD"];
+    let ends = [
+        "",
+        ":00000001FF",
+        ":0000000000",
+        ":00010201FC",
+        ":00020001FD",
+        ":00010101FD",
+    ];
     let starts = ends.map(|end| load(&format!("{TWO_BYTES}{end}")).start);
     assert_eq!(starts, [None, None, None, None, None, Some(0x101)]);
 }
@@ -46,7 +71,10 @@ fn an_end_record_gives_a_start_only_inside_the_code() {
 #[test]
 fn riley_hex_is_told_apart_by_its_contents() {
     let image = load(".big\n:0102 30 00\n:0100 7b 7A\n@0100\n");
-    assert_eq!((image.segments, image.start), (vec![segment(0x100, &[0x7B, 0x7A, 0x30, 0])], Some(0x100)));
+    assert_eq!(
+        (image.segments, image.start),
+        (vec![segment(0x100, &[0x7B, 0x7A, 0x30, 0])], Some(0x100))
+    );
 }
 
 #[test]
@@ -58,8 +86,14 @@ fn the_way_a_file_was_saved_changes_nothing() {
 #[test]
 fn a_damaged_module_is_refused_with_line_and_cause() {
     let intel = [
-        (":020200007B7A08", "checksum is 08, but the record's bytes give 07"),
-        (":020200007B", "has 10 digits, but its length field calls for 14"),
+        (
+            ":020200007B7A08",
+            "checksum is 08, but the record's bytes give 07",
+        ),
+        (
+            ":020200007B",
+            "has 10 digits, but its length field calls for 14",
+        ),
         (":020200007G7A07", "`G` is not a hexadecimal digit"),
         ("020200007B7A07", "starts with `:`"),
         (":00000006FA", "unknown record type 06"),
@@ -74,26 +108,66 @@ fn a_damaged_module_is_refused_with_line_and_cause() {
         ("0200 7b", "starts with `:`"),
     ];
     let ended = [(TWO_BYTES, "after the end record")];
-    for (first, cases) in [(TWO_BYTES, &intel[..]), (":0100 7b\n", &riley), (":00000001FF\n", &ended)] {
+    for (first, cases) in [
+        (TWO_BYTES, &intel[..]),
+        (":0100 7b\n", &riley),
+        (":00000001FF\n", &ended),
+    ] {
         for (second, cause) in cases {
-            let error = load_as("a.hex", format!("{first}{second}"), None).unwrap_err().to_string();
-            assert!(error.contains("a.hex:2: ") && error.contains(cause), "{error}");
+            let error = load_as("a.hex", format!("{first}{second}"), None)
+                .unwrap_err()
+                .to_string();
+            assert!(
+                error.contains("a.hex:2: ") && error.contains(cause),
+                "{error}"
+            );
         }
     }
 }
 
 #[test]
 fn only_a_name_or_an_option_makes_a_file_raw() {
-    assert_eq!(load_as("A.ROM", b":\0\xFF", None).unwrap().segments, [segment(0, &[0x3A, 0, 0xFF])]);
-    assert_eq!(load_as("a.bin", TWO_BYTES, Some(Format::Raw)).unwrap().segments[0].units.len(), TWO_BYTES.len());
-    assert!(load_as("a.bin", TWO_BYTES, None).unwrap_err().to_string().contains("holds hex"));
-    assert!(load_as("a.img", b"\x71\0", None).unwrap_err().to_string().contains("a.img:1: this is no known"));
+    assert_eq!(
+        load_as("A.ROM", b":\0\xFF", None).unwrap().segments,
+        [segment(0, &[0x3A, 0, 0xFF])]
+    );
+    assert_eq!(
+        load_as("a.bin", TWO_BYTES, Some(Format::Raw))
+            .unwrap()
+            .segments[0]
+            .units
+            .len(),
+        TWO_BYTES.len()
+    );
+    assert!(
+        load_as("a.bin", TWO_BYTES, None)
+            .unwrap_err()
+            .to_string()
+            .contains("holds hex")
+    );
+    assert!(
+        load_as("a.img", b"\x71\0", None)
+            .unwrap_err()
+            .to_string()
+            .contains("a.img:1: this is no known")
+    );
 }
 
 #[test]
 fn an_empty_image_is_refused() {
-    for (name, text) in [("a.hex", ""), ("a.hex", ":00000001FF"), ("a.bin", ""), ("a.asm", "A EQU 1")] {
-        assert!(load_as(name, text, None).unwrap_err().to_string().contains("nothing to load"), "{name}");
+    for (name, text) in [
+        ("a.hex", ""),
+        ("a.hex", ":00000001FF"),
+        ("a.bin", ""),
+        ("a.asm", "A EQU 1"),
+    ] {
+        assert!(
+            load_as(name, text, None)
+                .unwrap_err()
+                .to_string()
+                .contains("nothing to load"),
+            "{name}"
+        );
     }
 }
 

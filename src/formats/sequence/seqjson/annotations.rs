@@ -17,12 +17,21 @@ pub fn model<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<()> {
     document.close(object);
     match value?.kind() {
         Type::String | Type::Number | Type::Boolean => Some(()),
-        other => document.refuse(value?, format!("of a model is a string, a number or a boolean, not {other}")),
+        other => document.refuse(
+            value?,
+            format!("of a model is a string, a number or a boolean, not {other}"),
+        ),
     }
 }
 
-pub fn start_options<'a>(document: &mut Document<'a>, object: &mut Object<'a>) -> Box<StartOptions> {
-    let epoch = document.optional_string(object, "epoch").filter(|name| !name.is_empty()).map(Into::into);
+pub fn start_options<'a>(
+    document: &mut Document<'a>,
+    object: &mut Object<'a>,
+) -> Box<StartOptions> {
+    let epoch = document
+        .optional_string(object, "epoch")
+        .filter(|name| !name.is_empty())
+        .map(Into::into);
     let engine = object.optional("engine").and_then(|engine| {
         // JSON Schema counts 2.0 as an integer.
         match engine.text.parse::<f64>() {
@@ -41,17 +50,30 @@ pub fn parameter(node: Node) -> Option<Parameter> {
 
 pub fn declaration<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<()> {
     let mut object = document.object(node, "a variable")?;
-    let name = document.required(&mut object, "name").and_then(|name| identifier(document, name));
+    let name = document
+        .required(&mut object, "name")
+        .and_then(|name| identifier(document, name));
     document.draft.sequence.variables.extend(name);
     document.optional_string(&mut object, "sc_name");
     let kind = document.required(&mut object, "type");
     let kind = kind.and_then(|kind| document.choice(kind, "variable type", &VARIABLE_TYPES));
     let is_enum = kind == Some("ENUM");
-    let enum_name = if is_enum { document.required(&mut object, "enum_name") } else { object.optional("enum_name") };
-    let (values, ranges) = (object.optional("allowable_values"), object.optional("allowable_ranges"));
+    let enum_name = if is_enum {
+        document.required(&mut object, "enum_name")
+    } else {
+        object.optional("enum_name")
+    };
+    let (values, ranges) = (
+        object.optional("allowable_values"),
+        object.optional("allowable_ranges"),
+    );
     document.close(object);
 
-    let value_type = if matches!(kind?, "STRING" | "ENUM") { Type::String } else { Type::Number };
+    let value_type = if matches!(kind?, "STRING" | "ENUM") {
+        Type::String
+    } else {
+        Type::Number
+    };
     if let Some(name) = enum_name {
         if is_enum {
             identifier(document, name)
@@ -60,7 +82,9 @@ pub fn declaration<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<()
         };
     }
     if let Some(values) = values {
-        document.items(values, |document, value| document.expect(value, value_type).map(drop));
+        document.items(values, |document, value| {
+            document.expect(value, value_type).map(drop)
+        });
     }
     if value_type == Type::String {
         return document.refuse(ranges?, "is only for an INT, UINT or FLOAT variable");
@@ -83,6 +107,12 @@ fn range<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<()> {
 fn identifier<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<String> {
     let name = document.string(node)?;
     let is_valid = name.starts_with(|first: char| first.is_ascii_alphabetic())
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    if is_valid { Some(name) } else { document.refuse(node, "is a letter followed by letters, digits or `_`") }
+        && name
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    if is_valid {
+        Some(name)
+    } else {
+        document.refuse(node, "is a letter followed by letters, digits or `_`")
+    }
 }

@@ -22,22 +22,33 @@ fn sequence<'a>(document: &mut Document<'a>, root: Node<'a>) -> Option<()> {
     }
     if let Some(metadata) = document.required(&mut object, "metadata") {
         let entries = serde_json::from_str::<serde_json::Value>(metadata.text);
-        document.draft.sequence.starts_when_loaded = entries.is_ok_and(|entries| entries["lgo"] == true);
+        document.draft.sequence.starts_when_loaded =
+            entries.is_ok_and(|entries| entries["lgo"] == true);
         annotations::metadata(document, metadata);
     }
     for key in ["parameters", "locals"] {
-        let Some(variables) = object.optional(key) else { continue };
+        let Some(variables) = object.optional(key) else {
+            continue;
+        };
         document.refuse_if_empty(variables);
         let declared = document.items(variables, |document, node| {
             annotations::declaration(document, node);
             annotations::parameter(node)
         });
-        document.draft.sequence.parameters.extend(declared.into_iter().filter(|_| key == "parameters"));
+        document
+            .draft
+            .sequence
+            .parameters
+            .extend(declared.into_iter().filter(|_| key == "parameters"));
     }
     // The order of keys means nothing in JSON, so the sections come in SeqN's order.
     type ReadStep<'a> = fn(&mut Document<'a>, Node<'a>) -> Option<()>;
-    let sections: [(_, ReadStep); 4] =
-        [("steps", step), ("requests", request), ("immediate_commands", immediate), ("hardware_commands", hardware)];
+    let sections: [(_, ReadStep); 4] = [
+        ("steps", step),
+        ("requests", request),
+        ("immediate_commands", immediate),
+        ("hardware_commands", hardware),
+    ];
     for (key, read) in sections {
         if let Some(section) = object.optional(key) {
             document.items(section, read);
@@ -48,9 +59,18 @@ fn sequence<'a>(document: &mut Document<'a>, root: Node<'a>) -> Option<()> {
 }
 
 fn step<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<()> {
-    const TYPES: [&str; 6] = ["command", "activate", "load", "ground_block", "ground_event", "note"];
+    const TYPES: [&str; 6] = [
+        "command",
+        "activate",
+        "load",
+        "ground_block",
+        "ground_event",
+        "note",
+    ];
     let mut object = document.object(node, "a step")?;
-    let tag = document.required(&mut object, "time").and_then(|time| values::time(document, time));
+    let tag = document
+        .required(&mut object, "time")
+        .and_then(|time| values::time(document, time));
     let kind = document.required(&mut object, "type")?;
     let kind = match document.choice(kind, "step type", &TYPES)? {
         "activate" => Kind::Activate(annotations::start_options(document, &mut object)),
@@ -82,7 +102,12 @@ fn immediate<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<()> {
 }
 
 /// Reads what a timed or immediate step does.
-fn action<'a>(document: &mut Document<'a>, mut object: Object<'a>, tag: Option<Tag>, kind: Kind) -> Option<()> {
+fn action<'a>(
+    document: &mut Document<'a>,
+    mut object: Object<'a>,
+    tag: Option<Tag>,
+    kind: Kind,
+) -> Option<()> {
     let (name_key, args) = match kind {
         Kind::Activate(_) | Kind::Load(_) => ("sequence", object.optional("args")),
         Kind::GroundBlock | Kind::GroundEvent => ("name", object.optional("args")),
@@ -97,7 +122,14 @@ fn action<'a>(document: &mut Document<'a>, mut object: Object<'a>, tag: Option<T
 
 fn hardware<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<()> {
     let object = document.object(node, "a hardware command")?;
-    finish(document, object, Some(Tag::Hardware), Kind::Command, "stem", None)
+    finish(
+        document,
+        object,
+        Some(Tag::Hardware),
+        Kind::Command,
+        "stem",
+        None,
+    )
 }
 
 fn request<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<()> {
@@ -108,7 +140,12 @@ fn request<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<()> {
     let tag = match (object.optional("time"), object.optional("ground_epoch")) {
         (Some(time), None) => values::time(document, time),
         (None, Some(epoch)) => values::ground_epoch(document, epoch),
-        _ => document.report(node, Err(Error::new("a request needs exactly one of `time` and `ground_epoch`"))),
+        _ => document.report(
+            node,
+            Err(Error::new(
+                "a request needs exactly one of `time` and `ground_epoch`",
+            )),
+        ),
     };
     let first = document.draft.sequence.steps.len();
     if let Some(steps) = document.required(&mut object, "steps") {
@@ -130,13 +167,22 @@ fn finish<'a>(
 ) -> Option<()> {
     let line = document.line(object.node);
     let name = document.required_string(&mut object, name_key);
-    let args = args.map(|args| document.items(args, values::argument)).unwrap_or_default().into();
+    let args = args
+        .map(|args| document.items(args, values::argument))
+        .unwrap_or_default()
+        .into();
     document.optional_string(&mut object, "description");
     if let Some(metadata) = object.optional("metadata") {
         annotations::metadata(document, metadata);
     }
     document.close(object);
     let name = document.draft.word(&name?);
-    document.draft.push(Step { line, tag: tag?, kind, name, args });
+    document.draft.push(Step {
+        line,
+        tag: tag?,
+        kind,
+        name,
+        args,
+    });
     Some(())
 }

@@ -11,14 +11,21 @@ use crate::{Error, Result};
 
 fn declare(variable: Parameter, is_parameter: bool, draft: &mut Draft) {
     draft.sequence.variables.insert(variable.name.clone());
-    draft.sequence.parameters.extend(is_parameter.then_some(variable));
+    draft
+        .sequence
+        .parameters
+        .extend(is_parameter.then_some(variable));
 }
 
 /// The names after `@LOCALS` or `@INPUT_PARAMS`, each of which may have a JSON object.
 pub fn variable_list(scanner: &mut Scanner, are_parameters: bool, draft: &mut Draft) -> Result<()> {
     loop {
         let name = name(scanner, "a variable's name")?.to_owned();
-        let limits = if scanner.peek() == Some('{') { scanner.json()? } else { "{}" };
+        let limits = if scanner.peek() == Some('{') {
+            scanner.json()?
+        } else {
+            "{}"
+        };
         declare(Parameter::from_json(name, limits)?, are_parameters, draft);
         if scanner.peek().is_none() {
             return Ok(());
@@ -28,7 +35,10 @@ pub fn variable_list(scanner: &mut Scanner, are_parameters: bool, draft: &mut Dr
 
 /// One line of a declaration block: `name [TYPE [enum] ["ranges" ["values"]]]`.
 pub fn declaration(scanner: &mut Scanner, is_parameter: bool, draft: &mut Draft) -> Result<()> {
-    let mut variable = Parameter { name: name(scanner, "a variable's name")?.to_owned(), ..Parameter::default() };
+    let mut variable = Parameter {
+        name: name(scanner, "a variable's name")?.to_owned(),
+        ..Parameter::default()
+    };
     if scanner.peek().is_some() {
         let kind = name(scanner, "a variable's type")?;
         variable.kind = kind.to_ascii_uppercase();
@@ -39,8 +49,13 @@ pub fn declaration(scanner: &mut Scanner, is_parameter: bool, draft: &mut Draft)
     if scanner.peek().is_some_and(|next| next != '"') {
         name(scanner, "an enum's name")?;
     }
-    let mut text =
-        || if scanner.peek().is_some() { string(scanner).map(|it| it.to_string()) } else { Ok(String::new()) };
+    let mut text = || {
+        if scanner.peek().is_some() {
+            string(scanner).map(|it| it.to_string())
+        } else {
+            Ok(String::new())
+        }
+    };
     variable.ranges = text()?;
     variable.values = listed_values(&text()?);
     declare(variable, is_parameter, draft);
@@ -50,7 +65,9 @@ pub fn declaration(scanner: &mut Scanner, is_parameter: bool, draft: &mut Draft)
 /// `"key" json-value`, of the sequence or else of a step.
 pub fn metadata(scanner: &mut Scanner, is_of_sequence: bool, draft: &mut Draft) -> Result<()> {
     if string(scanner)? == "lgo" && is_of_sequence {
-        let Argument::Boolean(starts) = scalar(scanner, draft)? else { refuse!("\"lgo\" is true or false") };
+        let Argument::Boolean(starts) = scalar(scanner, draft)? else {
+            refuse!("\"lgo\" is true or false")
+        };
         draft.sequence.starts_when_loaded |= starts;
         return Ok(());
     }
@@ -71,7 +88,10 @@ pub fn model(scanner: &mut Scanner, draft: &mut Draft) -> Result<()> {
 /// The options of the last step, unless that was refused.
 fn start_options(draft: &mut Draft) -> Option<&mut StartOptions> {
     match draft.sequence.steps.last_mut() {
-        Some(Step { kind: Kind::Activate(options) | Kind::Load(options), .. }) => Some(options),
+        Some(Step {
+            kind: Kind::Activate(options) | Kind::Load(options),
+            ..
+        }) => Some(options),
         _ => None,
     }
 }
@@ -83,7 +103,12 @@ pub fn engine(scanner: &mut Scanner, draft: &mut Draft) -> Result<()> {
         Argument::Hex(number) => i64::try_from(*number).ok(),
         _ => None,
     };
-    let Some(number) = number else { refuse!("expected an engine's number, found `{}`", shown(&given.to_string())) };
+    let Some(number) = number else {
+        refuse!(
+            "expected an engine's number, found `{}`",
+            shown(&given.to_string())
+        )
+    };
     if start_options(draft).is_some_and(|options| options.engine.replace(number).is_some()) {
         refuse!("the step already has an @ENGINE");
     }
@@ -92,7 +117,9 @@ pub fn engine(scanner: &mut Scanner, draft: &mut Draft) -> Result<()> {
 
 pub fn epoch(scanner: &mut Scanner, draft: &mut Draft) -> Result<()> {
     let name = draft.word(&string(scanner)?);
-    if !name.is_empty() && start_options(draft).is_some_and(|options| options.epoch.replace(name).is_some()) {
+    if !name.is_empty()
+        && start_options(draft).is_some_and(|options| options.epoch.replace(name).is_some())
+    {
         refuse!("the step already has an @EPOCH");
     }
     Ok(())

@@ -13,7 +13,11 @@ use crate::error::refuse;
 use crate::formats::text::shown;
 use crate::{Error, Result};
 
-const SYNTAX: Syntax = Syntax { comment: '#', punctuation: "[]()", continues_lines: false };
+const SYNTAX: Syntax = Syntax {
+    comment: '#',
+    punctuation: "[]()",
+    continues_lines: false,
+};
 
 const DIRECTIVES: [&str; 21] = [
     "@ID",
@@ -72,7 +76,9 @@ pub fn read(text: &str, draft: &mut Draft) {
         after_step: false,
         after_load_or_activate: false,
     };
-    read_lines(text, &SYNTAX, draft, |scanner, draft| reader.statement(scanner, draft));
+    read_lines(text, &SYNTAX, draft, |scanner, draft| {
+        reader.statement(scanner, draft)
+    });
     reader.abandon_declarations(draft);
     reader.abandon_request(draft);
 }
@@ -95,10 +101,22 @@ impl Reader {
         tag.and(outcome)
     }
 
-    fn command(&self, line: usize, tag: Option<Tag>, scanner: &mut Scanner, draft: &mut Draft) -> Result<()> {
+    fn command(
+        &self,
+        line: usize,
+        tag: Option<Tag>,
+        scanner: &mut Scanner,
+        draft: &mut Draft,
+    ) -> Result<()> {
         let name = draft.word(values::name(scanner, "a command's stem")?);
         let args = values::arguments(scanner, draft)?;
-        draft.push(Step { line, tag: self.in_section(tag)?, kind: Kind::Command, name, args });
+        draft.push(Step {
+            line,
+            tag: self.in_section(tag)?,
+            kind: Kind::Command,
+            name,
+            args,
+        });
         Ok(())
     }
 
@@ -106,15 +124,26 @@ impl Reader {
         match (tag, &self.section) {
             (None, section) => Ok(section.clone()),
             (Some(tag), Tag::Missing) => Ok(tag),
-            (Some(_), _) => refuse!("a step after @IMMEDIATE or @HARDWARE takes no time tag; put timed steps first"),
+            (Some(_), _) => refuse!(
+                "a step after @IMMEDIATE or @HARDWARE takes no time tag; put timed steps first"
+            ),
         }
     }
 
-    fn directive(&mut self, tag: Option<Tag>, scanner: &mut Scanner, draft: &mut Draft) -> Result<()> {
+    fn directive(
+        &mut self,
+        tag: Option<Tag>,
+        scanner: &mut Scanner,
+        draft: &mut Draft,
+    ) -> Result<()> {
         let line = scanner.line;
         let name = format!("@{}", values::name(scanner, "a directive's name")?);
         let directive = name.to_ascii_uppercase();
-        if self.declarations.take_if(|(_, end)| *end == directive).is_some() {
+        if self
+            .declarations
+            .take_if(|(_, end)| *end == directive)
+            .is_some()
+        {
             return Ok(());
         }
         self.abandon_declarations(draft);
@@ -125,30 +154,61 @@ impl Reader {
             "@GROUND_EVENT" => Kind::GroundEvent,
             "@NOTE" => Kind::Note,
             "@REQUEST_BEGIN" => return self.begin_request(tag, scanner, draft),
-            known if DIRECTIVES.contains(&known) && tag.is_some() => refuse!("{known} takes no time tag"),
-            known if DIRECTIVES.contains(&known) => return self.untimed_directive(known, scanner, draft),
+            known if DIRECTIVES.contains(&known) && tag.is_some() => {
+                refuse!("{known} takes no time tag")
+            }
+            known if DIRECTIVES.contains(&known) => {
+                return self.untimed_directive(known, scanner, draft);
+            }
             _ => {
-                let args = values::arguments(scanner, draft).map_err(|_| unknown_directive(&name))?;
+                let args =
+                    values::arguments(scanner, draft).map_err(|_| unknown_directive(&name))?;
                 let name = draft.word(&name);
-                draft.push(Step { line, tag: tag.unwrap_or(Tag::Missing), kind: Kind::Directive, name, args });
+                draft.push(Step {
+                    line,
+                    tag: tag.unwrap_or(Tag::Missing),
+                    kind: Kind::Directive,
+                    name,
+                    args,
+                });
                 return Ok(());
             }
         };
-        (self.after_step, self.after_load_or_activate) = (true, matches!(kind, Kind::Activate(_) | Kind::Load(_)));
+        (self.after_step, self.after_load_or_activate) =
+            (true, matches!(kind, Kind::Activate(_) | Kind::Load(_)));
         let name = in_parentheses(scanner, draft)?;
-        let args = if matches!(kind, Kind::Note) { Box::default() } else { values::arguments(scanner, draft)? };
-        draft.push(Step { line, tag: self.in_section(tag)?, kind, name, args });
+        let args = if matches!(kind, Kind::Note) {
+            Box::default()
+        } else {
+            values::arguments(scanner, draft)?
+        };
+        draft.push(Step {
+            line,
+            tag: self.in_section(tag)?,
+            kind,
+            name,
+            args,
+        });
         Ok(())
     }
 
-    fn untimed_directive(&mut self, directive: &str, scanner: &mut Scanner, draft: &mut Draft) -> Result<()> {
+    fn untimed_directive(
+        &mut self,
+        directive: &str,
+        scanner: &mut Scanner,
+        draft: &mut Draft,
+    ) -> Result<()> {
         match directive {
             "@ID" => self.id(scanner, draft)?,
-            "@INPUT_PARAMS" | "@LOCALS" => annotations::variable_list(scanner, directive == "@INPUT_PARAMS", draft)?,
+            "@INPUT_PARAMS" | "@LOCALS" => {
+                annotations::variable_list(scanner, directive == "@INPUT_PARAMS", draft)?
+            }
             "@INPUT_PARAMS_BEGIN" => self.declarations = Some((scanner.line, "@INPUT_PARAMS_END")),
             "@LOCALS_BEGIN" => self.declarations = Some((scanner.line, "@LOCALS_END")),
             "@METADATA" => annotations::metadata(scanner, !self.after_step, draft)?,
-            "@MODEL" if !self.after_step => refuse!("@MODEL must follow the step that it describes"),
+            "@MODEL" if !self.after_step => {
+                refuse!("@MODEL must follow the step that it describes")
+            }
             "@MODEL" => annotations::model(scanner, draft)?,
             "@ENGINE" | "@EPOCH" if !self.after_load_or_activate => {
                 refuse!("{directive} must follow an @ACTIVATE or @LOAD step")
@@ -158,7 +218,11 @@ impl Reader {
             "@LOAD_AND_GO" => draft.sequence.starts_when_loaded = true,
             "@IMMEDIATE" | "@HARDWARE" => {
                 self.abandon_request(draft);
-                self.section = if directive == "@IMMEDIATE" { Tag::Immediate } else { Tag::Hardware };
+                self.section = if directive == "@IMMEDIATE" {
+                    Tag::Immediate
+                } else {
+                    Tag::Hardware
+                };
             }
             "@REQUEST_END" if self.request.is_some() => self.end_request(draft),
             end => refuse!("{end} has no {} before it", end.replace("_END", "_BEGIN")),
@@ -179,7 +243,12 @@ impl Reader {
         Ok(())
     }
 
-    fn begin_request(&mut self, tag: Option<Tag>, scanner: &mut Scanner, draft: &mut Draft) -> Result<()> {
+    fn begin_request(
+        &mut self,
+        tag: Option<Tag>,
+        scanner: &mut Scanner,
+        draft: &mut Draft,
+    ) -> Result<()> {
         self.abandon_request(draft);
         let (line, first) = (scanner.line, draft.sequence.steps.len());
         let (tag, name) = (self.in_section(tag), in_parentheses(scanner, draft));
@@ -194,21 +263,42 @@ impl Reader {
     }
 
     fn end_request(&mut self, draft: &mut Draft) {
-        if let Some(OpenRequest { line, tag, name, first }) = self.request.take() {
+        if let Some(OpenRequest {
+            line,
+            tag,
+            name,
+            first,
+        }) = self.request.take()
+        {
             let steps = draft.sequence.steps.drain(first..).collect();
-            draft.push(Step { line, tag, kind: Kind::Request(steps), name, args: Box::default() });
+            draft.push(Step {
+                line,
+                tag,
+                kind: Kind::Request(steps),
+                name,
+                args: Box::default(),
+            });
         }
     }
 
     fn abandon_request(&mut self, draft: &mut Draft) {
         if let Some(OpenRequest { line, name, .. }) = self.request.take() {
-            draft.complain(line, Error::new(format!("the request \"{}\" has no @REQUEST_END", shown(&name))));
+            draft.complain(
+                line,
+                Error::new(format!(
+                    "the request \"{}\" has no @REQUEST_END",
+                    shown(&name)
+                )),
+            );
         }
     }
 
     fn abandon_declarations(&mut self, draft: &mut Draft) {
         if let Some((line, end)) = self.declarations.take() {
-            draft.complain(line, Error::new(format!("these declarations have no {end}")));
+            draft.complain(
+                line,
+                Error::new(format!("these declarations have no {end}")),
+            );
         }
     }
 }

@@ -39,7 +39,11 @@ const SETS: [(&str, Sort, &str); 6] = [
     ("ContainerSet", Sort::Container, "container"),
     ("ArgumentTypeSet", Sort::ArgumentType, "argument type"),
     ("MetaCommandSet", Sort::Command, "command"),
-    ("CommandContainerSet", Sort::CommandContainer, "command container"),
+    (
+        "CommandContainerSet",
+        Sort::CommandContainer,
+        "command container",
+    ),
 ];
 
 struct Reader<'a> {
@@ -55,42 +59,88 @@ struct Reader<'a> {
 
 pub fn space_system<'a>(xml: &'a Xml<'a>) -> Result<Xtce> {
     if tag(xml.root()) != "SpaceSystem" {
-        return Err(xml.error(xml.root(), format!("XTCE begins with <SpaceSystem>, not <{}>", shown(tag(xml.root())))));
+        return Err(xml.error(
+            xml.root(),
+            format!(
+                "XTCE begins with <SpaceSystem>, not <{}>",
+                shown(tag(xml.root()))
+            ),
+        ));
     }
     let (all, paths, shared, types, consulted) = Default::default();
-    let mut reader = Reader { xml, all, paths, shared, types, consulted };
+    let mut reader = Reader {
+        xml,
+        all,
+        paths,
+        shared,
+        types,
+        consulted,
+    };
     reader.index(xml.root(), "", 0)?;
     for (all, shared) in reader.all.iter().zip(&mut reader.shared) {
         let mut seen = BTreeSet::new();
-        shared.extend(all.iter().filter_map(|(_, node)| node.attribute("name")).filter(|name| !seen.insert(*name)));
+        shared.extend(
+            all.iter()
+                .filter_map(|(_, node)| node.attribute("name"))
+                .filter(|name| !seen.insert(*name)),
+        );
     }
-    let mut parameters = Vec::from_iter((0..reader.all[Sort::Parameter as usize].len()).map(|id| reader.parameter(id)));
+    let mut parameters = Vec::from_iter(
+        (0..reader.all[Sort::Parameter as usize].len()).map(|id| reader.parameter(id)),
+    );
     let (containers, commands) = (reader.containers(&mut parameters)?, reader.commands());
-    reader.consulted.take().into_iter().for_each(|id| parameters[id].is_consulted = true);
-    Ok(Xtce { parameters, containers, commands })
+    reader
+        .consulted
+        .take()
+        .into_iter()
+        .for_each(|id| parameters[id].is_consulted = true);
+    Ok(Xtce {
+        parameters,
+        containers,
+        commands,
+    })
 }
 
 fn help(node: Node) -> String {
-    node.attribute("shortDescription").or(child(node, "LongDescription").map(text)).unwrap_or("").into()
+    node.attribute("shortDescription")
+        .or(child(node, "LongDescription").map(text))
+        .unwrap_or("")
+        .into()
 }
 
 impl<'a> Reader<'a> {
     fn index(&mut self, system: Node<'a>, parent: &str, depth: usize) -> Result<()> {
         let path = format!("{parent}/{}", system.attribute("name").unwrap_or_default());
         if depth == MAX_DEPTH {
-            return Err(self.xml.error(system, format!("systems may nest {MAX_DEPTH} deep")));
+            return Err(self
+                .xml
+                .error(system, format!("systems may nest {MAX_DEPTH} deep")));
         }
-        let parts = ["TelemetryMetaData", "CommandMetaData", "SpaceSystem", "Header", "ServiceSet"];
+        let parts = [
+            "TelemetryMetaData",
+            "CommandMetaData",
+            "SpaceSystem",
+            "Header",
+            "ServiceSet",
+        ];
         self.xml.only(system, &[DESCRIPTIONS, &parts])?;
         for data in elements(system).filter(|&it| parts[..2].contains(&tag(it))) {
-            self.xml.only(data, &[&SETS.map(|(set, ..)| set), &["MessageSet", "StreamSet", "AlgorithmSet"]])?;
+            self.xml.only(
+                data,
+                &[
+                    &SETS.map(|(set, ..)| set),
+                    &["MessageSet", "StreamSet", "AlgorithmSet"],
+                ],
+            )?;
             for (set, sort, _) in SETS {
                 items(data, set)
                     .filter(|node| node.has_attribute("name"))
                     .try_for_each(|it| self.add(sort, &path, it))?;
             }
             // A command's own container can be another's base, but need not have a name of its own.
-            for own in items(data, "MetaCommandSet").filter_map(|command| child(command, "CommandContainer")) {
+            for own in items(data, "MetaCommandSet")
+                .filter_map(|command| child(command, "CommandContainer"))
+            {
                 let _ = self.add(Sort::CommandContainer, &path, own);
             }
         }
@@ -100,13 +150,23 @@ impl<'a> Reader<'a> {
     }
 
     fn add(&mut self, sort: Sort, system: &str, node: Node<'a>) -> Result<()> {
-        let (path, all) = (format!("{system}/{}", self.xml.needed(node, "name")?), &mut self.all[sort as usize]);
+        let (path, all) = (
+            format!("{system}/{}", self.xml.needed(node, "name")?),
+            &mut self.all[sort as usize],
+        );
         if let Some(&first) = self.paths.get(&(sort, path.clone())) {
             // Generators repeat a definition for each packet that has it.
             let source = |node: Node<'a>| &node.document().input_text()[node.range()];
-            let cause =
-                format!("`{}` is defined twice: also on line {}", shown(&path), self.xml.place(all[first].1).line);
-            return if source(node) == source(all[first].1) { Ok(()) } else { Err(self.xml.error(node, cause)) };
+            let cause = format!(
+                "`{}` is defined twice: also on line {}",
+                shown(&path),
+                self.xml.place(all[first].1).line
+            );
+            return if source(node) == source(all[first].1) {
+                Ok(())
+            } else {
+                Err(self.xml.error(node, cause))
+            };
         }
         self.paths.insert((sort, path.clone()), all.len());
         all.push((path, node));
@@ -120,13 +180,19 @@ impl<'a> Reader<'a> {
     /// Its name, or its path where others have that name.
     fn name(&self, sort: Sort, id: usize) -> String {
         let (path, node) = &self.all[sort as usize][id];
-        node.attribute("name").filter(|name| !self.shared[sort as usize].contains(name)).unwrap_or(path).into()
+        node.attribute("name")
+            .filter(|name| !self.shared[sort as usize].contains(name))
+            .unwrap_or(path)
+            .into()
     }
 
     /// A relative path is tried from the system that `from` is in, and then from each above it.
     fn find(&self, sort: Sort, from: Node<'a>, reference: &str) -> Option<usize> {
-        let systems = from.ancestors().filter(|&it| tag(it) == "SpaceSystem" && !reference.starts_with('/'));
-        let mut systems = Vec::from_iter(systems.map(|system| system.attribute("name").unwrap_or_default()));
+        let systems = from
+            .ancestors()
+            .filter(|&it| tag(it) == "SpaceSystem" && !reference.starts_with('/'));
+        let mut systems =
+            Vec::from_iter(systems.map(|system| system.attribute("name").unwrap_or_default()));
         systems.reverse();
         (0..=systems.len()).rev().find_map(|depth| {
             let mut path = systems[..depth].to_vec();
@@ -137,15 +203,19 @@ impl<'a> Reader<'a> {
                     name => path.push(name),
                 }
             }
-            self.paths.get(&(sort, format!("/{}", path.join("/")))).copied()
+            self.paths
+                .get(&(sort, format!("/{}", path.join("/"))))
+                .copied()
         })
     }
 
     /// What an attribute of `from` refers to.
     fn follow(&self, sort: Sort, from: Node<'a>, attribute: &str) -> Result<usize> {
         let (reference, what) = (self.xml.needed(from, attribute)?, SETS[sort as usize].2);
-        self.find(sort, from, reference)
-            .ok_or_else(|| self.xml.error(from, format!("there is no {what} `{}`", shown(reference))))
+        self.find(sort, from, reference).ok_or_else(|| {
+            self.xml
+                .error(from, format!("there is no {what} `{}`", shown(reference)))
+        })
     }
 
     fn parameter(&self, id: ParameterId) -> Parameter {

@@ -71,7 +71,11 @@ impl Evidence {
 
     pub fn parameters(&self) -> Vec<&Operand> {
         match self {
-            Self::Holds(criterion) => criterion.operands().into_iter().filter(|operand| !operand.is_argument).collect(),
+            Self::Holds(criterion) => criterion
+                .operands()
+                .into_iter()
+                .filter(|operand| !operand.is_argument)
+                .collect(),
             Self::Arrives(_) => Vec::new(),
             Self::Changes(change) => vec![&change.parameter],
         }
@@ -105,7 +109,9 @@ impl Evidence {
 impl Criterion {
     fn bind(&mut self, arguments: &BTreeMap<&str, Sample>) -> Result<()> {
         match self {
-            Self::All(parts) | Self::Any(parts) => parts.iter_mut().try_for_each(|part| part.bind(arguments)),
+            Self::All(parts) | Self::Any(parts) => {
+                parts.iter_mut().try_for_each(|part| part.bind(arguments))
+            }
             Self::Compare(first, _, second) => first.bind(arguments).and(second.bind(arguments)),
             Self::CompareWithText(operand, ..) => operand.bind(arguments),
         }
@@ -124,8 +130,12 @@ impl Criterion {
         let (ordering, [less, equal, greater]) = match self {
             Self::All(parts) => return parts.iter().all(|part| part.holds(received)),
             Self::Any(parts) => return parts.iter().any(|part| part.holds(received)),
-            Self::Compare(first, orderings, second) => (first.compare(second, received), *orderings),
-            Self::CompareWithText(operand, orderings, text) => (operand.compare_with(text, received), *orderings),
+            Self::Compare(first, orderings, second) => {
+                (first.compare(second, received), *orderings)
+            }
+            Self::CompareWithText(operand, orderings, text) => {
+                (operand.compare_with(text, received), *orderings)
+            }
         };
         match ordering {
             Some(Ordering::Less) => less,
@@ -140,7 +150,9 @@ impl Change {
     /// Takes the value to count from. A change that an earlier command still waits for must come as well, or one
     /// step of a counter would verify both.
     pub fn begin<'a>(&mut self, latest: &LatestValues, awaited: impl Iterator<Item = &'a Self>) {
-        let adds_up = |earlier: &&Self| earlier.parameter == self.parameter && earlier.amount * self.amount > 0.0;
+        let adds_up = |earlier: &&Self| {
+            earlier.parameter == self.parameter && earlier.amount * self.amount > 0.0
+        };
         if let Some(earlier) = awaited.filter(adds_up).last() {
             self.amount += earlier.amount;
             self.from = earlier.from.clone();
@@ -155,23 +167,30 @@ impl Change {
         let (from, to) = (self.start()?, self.parameter.value(received)?);
         let (difference, error) = match (&from, &to) {
             (Value::Integer(from), Value::Integer(to)) => ((to - from) as f64, 0.0),
-            _ => {
-                (to.number()? - from.number()?, rounding_error(from.number()?, to.number()?, self.parameter.precision))
-            }
+            _ => (
+                to.number()? - from.number()?,
+                rounding_error(from.number()?, to.number()?, self.parameter.precision),
+            ),
         };
         if difference.is_nan() || difference.abs() <= error {
             return Some(false);
         }
         // Only the very amount counts across a wrap, as a counter that is reset would seem to wrap too.
-        let has_wrapped = self.counter_bits.zip(from.integer().zip(to.integer())).is_some_and(|(bits, (from, to))| {
-            (to - from - self.amount as i128).abs() == 1 << bits.min(64) && self.amount.fract() == 0.0
-        });
+        let has_wrapped = self
+            .counter_bits
+            .zip(from.integer().zip(to.integer()))
+            .is_some_and(|(bits, (from, to))| {
+                (to - from - self.amount as i128).abs() == 1 << bits.min(64)
+                    && self.amount.fract() == 0.0
+            });
         let is_enough = difference * self.amount.signum() >= self.amount.abs() - error;
         Some(self.amount == 0.0 || is_enough || has_wrapped)
     }
 
     fn start(&self) -> Option<Value<'_>> {
-        self.parameter.select(self.from.as_ref()?).map(|field| field.value)
+        self.parameter
+            .select(self.from.as_ref()?)
+            .map(|field| field.value)
     }
 }
 
@@ -179,7 +198,10 @@ impl Operand {
     fn bind(&mut self, arguments: &BTreeMap<&str, Sample>) -> Result<()> {
         if self.is_argument {
             let Some(sample) = arguments.get(self.name.as_str()) else {
-                refuse!("a verifier needs the argument `{}`, which is not in the command's packet", self.name)
+                refuse!(
+                    "a verifier needs the argument `{}`, which is not in the command's packet",
+                    self.name
+                )
             };
             self.given = Some(sample.clone());
         }
@@ -189,12 +211,23 @@ impl Operand {
     /// Its part of a sample. The field's value is the raw one if it names that.
     fn select<'s>(&self, sample: &'s Sample) -> Option<Field<'s>> {
         let whole = sample.field();
-        let field = self.members.iter().try_fold(&whole, |field, name| field.member(name))?;
-        Some(if self.is_calibrated { field.clone() } else { field.raw().clone().into() })
+        let field = self
+            .members
+            .iter()
+            .try_fold(&whole, |field, name| field.member(name))?;
+        Some(if self.is_calibrated {
+            field.clone()
+        } else {
+            field.raw().clone().into()
+        })
     }
 
     fn field<'s>(&'s self, received: &'s Samples) -> Option<Field<'s>> {
-        self.select(if self.is_argument { self.given.as_ref()? } else { received.get(&self.name)? })
+        self.select(if self.is_argument {
+            self.given.as_ref()?
+        } else {
+            received.get(&self.name)?
+        })
     }
 
     fn value<'s>(&'s self, received: &'s Samples) -> Option<Value<'s>> {
@@ -217,7 +250,10 @@ impl Operand {
 
     fn compare_with(&self, text: &str, received: &Samples) -> Option<Ordering> {
         let (value, number) = (self.value(received)?, Value::number_in(text));
-        if number.as_ref().is_some_and(|number| are_nearly_equal(&value, number, self.precision)) {
+        if number
+            .as_ref()
+            .is_some_and(|number| are_nearly_equal(&value, number, self.precision))
+        {
             return Some(Ordering::Equal);
         }
         value.compare_with(text, number.as_ref())
@@ -227,8 +263,12 @@ impl Operand {
 /// No float in a packet is 0.1 exactly, so a float that is as near as its bits allow is equal.
 fn are_nearly_equal(first: &Value, second: &Value, precision: u8) -> bool {
     let has_float = matches!(first, Value::Float(_)) || matches!(second, Value::Float(_));
-    let (Some(first), Some(second)) = (first.number(), second.number()) else { return false };
-    has_float && (first - second).is_finite() && (first - second).abs() <= rounding_error(first, second, precision)
+    let (Some(first), Some(second)) = (first.number(), second.number()) else {
+        return false;
+    };
+    has_float
+        && (first - second).is_finite()
+        && (first - second).abs() <= rounding_error(first, second, precision)
 }
 
 fn rounding_error(first: f64, second: f64, precision: u8) -> f64 {
@@ -245,7 +285,9 @@ impl fmt::Display for Evidence {
                 if change.amount != 0.0 {
                     write!(f, " by {:+}", change.amount)?;
                 }
-                change.start().map_or(Ok(()), |from| write!(f, " from {from}"))
+                change
+                    .start()
+                    .map_or(Ok(()), |from| write!(f, " from {from}"))
             }
         }
     }
@@ -255,7 +297,9 @@ impl fmt::Display for Criterion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let joined = |parts: &[Self], word: &str| {
             let part_text = |part: &Self| match part {
-                Self::All(inner) | Self::Any(inner) if inner.len() > 1 && parts.len() > 1 => format!("({part})"),
+                Self::All(inner) | Self::Any(inner) if inner.len() > 1 && parts.len() > 1 => {
+                    format!("({part})")
+                }
                 _ => part.to_string(),
             };
             Vec::from_iter(parts.iter().map(part_text)).join(word)
@@ -263,7 +307,9 @@ impl fmt::Display for Criterion {
         match self {
             Self::All(parts) => f.write_str(&joined(parts, " and ")),
             Self::Any(parts) => f.write_str(&joined(parts, " or ")),
-            Self::Compare(first, orderings, second) => write!(f, "{first} {} {second}", operator(*orderings)),
+            Self::Compare(first, orderings, second) => {
+                write!(f, "{first} {} {second}", operator(*orderings))
+            }
             Self::CompareWithText(first, orderings, text) => {
                 write!(f, "{first} {} {}", operator(*orderings), shown(text))
             }
@@ -285,8 +331,17 @@ fn operator(orderings: [bool; 3]) -> &'static str {
 /// An argument is shown with its value.
 impl fmt::Display for Operand {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let members: String = self.members.iter().map(|member| format!(".{member}")).collect();
-        write!(f, "{}`{}`", if self.is_calibrated { "" } else { "raw " }, shown(&format!("{}{members}", self.name)))?;
+        let members: String = self
+            .members
+            .iter()
+            .map(|member| format!(".{member}"))
+            .collect();
+        write!(
+            f,
+            "{}`{}`",
+            if self.is_calibrated { "" } else { "raw " },
+            shown(&format!("{}{members}", self.name))
+        )?;
         match self.given.as_ref().and_then(|given| self.select(given)) {
             Some(field) => write!(f, " ({})", shown(&field.value.to_string())),
             None => Ok(()),

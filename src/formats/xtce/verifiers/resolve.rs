@@ -6,7 +6,8 @@ use super::evidence::{Change, Criterion, Evidence, Operand};
 use crate::error::refuse;
 use crate::formats::text::shown;
 use crate::formats::xtce::model::{
-    Check, Comparand, Condition, Encoding, FloatForm, IntegerForm, Item, Layout, Meaning, Reference, Shape,
+    Check, Comparand, Condition, Encoding, FloatForm, IntegerForm, Item, Layout, Meaning,
+    Reference, Shape,
 };
 use crate::formats::xtce::{Value, Xtce};
 use crate::{Error, Result};
@@ -42,12 +43,19 @@ impl<'a> Resolver<'a> {
             }
             Check::Arrives(id) => {
                 let name = &self.xtce.containers[*id].name;
-                if !self.downlink.iter().flat_map(|xtce| &xtce.containers).any(|container| container.name == *name) {
+                if !self
+                    .downlink
+                    .iter()
+                    .flat_map(|xtce| &xtce.containers)
+                    .any(|container| container.name == *name)
+                {
                     refuse!("the craft sends no packet with `{}`", shown(name));
                 }
                 Ok(Evidence::Arrives(name.clone()))
             }
-            Check::Changes(reference, amount) => self.change(reference, *amount).map(Evidence::Changes),
+            Check::Changes(reference, amount) => {
+                self.change(reference, *amount).map(Evidence::Changes)
+            }
         }
     }
 
@@ -57,12 +65,20 @@ impl<'a> Resolver<'a> {
             refuse!("{} is no parameter that has a number", resolved.operand);
         }
         let counter_bits = match resolved.encoding {
-            Some(Encoding::Integer(numeric, IntegerForm::Unsigned)) if numeric.calibrators.is_empty() => {
+            Some(Encoding::Integer(numeric, IntegerForm::Unsigned))
+                if numeric.calibrators.is_empty() =>
+            {
                 Some(numeric.bits)
             }
             _ => None,
         };
-        Ok(Change { parameter: resolved.operand, amount, counter_bits, from: None, lacks_start: false })
+        Ok(Change {
+            parameter: resolved.operand,
+            amount,
+            counter_bits,
+            from: None,
+            lacks_start: false,
+        })
     }
 
     fn criterion(&self, condition: &Condition) -> Result<Criterion> {
@@ -77,60 +93,121 @@ impl<'a> Resolver<'a> {
             Condition::Any(parts) => all(parts).map(Criterion::Any),
             Condition::Compare(first, orderings, Comparand::Other(second)) => {
                 let (first, second) = (self.operand(first)?, self.operand(second)?);
-                if first.is_number() != second.is_number() && !first.is_label() && !second.is_label() {
-                    refuse!("{} cannot be compared with {}", first.operand, second.operand);
+                if first.is_number() != second.is_number()
+                    && !first.is_label()
+                    && !second.is_label()
+                {
+                    refuse!(
+                        "{} cannot be compared with {}",
+                        first.operand,
+                        second.operand
+                    );
                 }
-                Ok(Criterion::Compare(first.operand, *orderings, second.operand))
+                Ok(Criterion::Compare(
+                    first.operand,
+                    *orderings,
+                    second.operand,
+                ))
             }
             Condition::Compare(reference, orderings, Comparand::Literal(text, _)) => {
                 let mut resolved = self.operand(reference)?;
-                let (is_word, is_number) = (resolved.meaning.read(text).is_ok(), Value::number_in(text).is_some());
+                let (is_word, is_number) = (
+                    resolved.meaning.read(text).is_ok(),
+                    Value::number_in(text).is_some(),
+                );
                 // With `!=`, a value that it can never have would always hold.
                 let is_possible = match resolved.meaning {
-                    Meaning::Enumerated(_) | Meaning::Boolean(_) if resolved.operand.is_calibrated => {
+                    Meaning::Enumerated(_) | Meaning::Boolean(_)
+                        if resolved.operand.is_calibrated =>
+                    {
                         is_word || is_number
                     }
                     _ => is_number || !resolved.is_number(),
                 };
                 if !is_possible {
-                    refuse!("{} cannot be compared with `{}`", resolved.operand, shown(text));
+                    refuse!(
+                        "{} cannot be compared with `{}`",
+                        resolved.operand,
+                        shown(text)
+                    );
                 }
                 // A number that is none of the labels stands for a code.
                 if resolved.is_label() && !is_word {
                     resolved.operand.is_calibrated = false;
                 }
-                Ok(Criterion::CompareWithText(resolved.operand, *orderings, text.clone()))
+                Ok(Criterion::CompareWithText(
+                    resolved.operand,
+                    *orderings,
+                    text.clone(),
+                ))
             }
         }
     }
 
     fn operand(&self, reference: &Reference) -> Result<Resolved<'a>> {
-        let Reference { parameter, name, members, is_calibrated } = reference.clone();
+        let Reference {
+            parameter,
+            name,
+            members,
+            is_calibrated,
+        } = reference.clone();
         let whole = if parameter.is_some() {
             let mut parameters = self.downlink.iter().flat_map(|xtce| &xtce.parameters);
-            let Some(sent) = parameters.find(|parameter| parameter.is_sent && parameter.name == name) else {
+            let Some(sent) =
+                parameters.find(|parameter| parameter.is_sent && parameter.name == name)
+            else {
                 refuse!("no packet carries `{}`", shown(&name))
             };
             sent.value_type.as_ref().map_err(Error::cited)?
         } else {
-            let Some(argument) = self.layout.arguments.iter().find(|argument| argument.name == name) else {
+            let Some(argument) = self
+                .layout
+                .arguments
+                .iter()
+                .find(|argument| argument.name == name)
+            else {
                 refuse!("`{}` is neither a parameter nor an argument", shown(&name))
             };
-            let is_its_entry = |item: &Item| matches!(item, Item::Argument(entered, _) if *entered == name);
-            if !members.is_empty() && !self.layout.entries.iter().any(|entry| is_its_entry(&entry.item)) {
-                refuse!("the aggregate `{}` is not in the command's packet", shown(&name));
+            let is_its_entry =
+                |item: &Item| matches!(item, Item::Argument(entered, _) if *entered == name);
+            if !members.is_empty()
+                && !self
+                    .layout
+                    .entries
+                    .iter()
+                    .any(|entry| is_its_entry(&entry.item))
+            {
+                refuse!(
+                    "the aggregate `{}` is not in the command's packet",
+                    shown(&name)
+                );
             }
             &argument.value_type
         };
-        let part = whole.member(members.iter().map(String::as_str)).map(|part| &part.shape);
+        let part = whole
+            .member(members.iter().map(String::as_str))
+            .map(|part| &part.shape);
         let is_argument = parameter.is_none();
-        let mut operand = Operand { name, members, is_calibrated, is_argument, given: None, precision: FULL_PRECISION };
-        let Some(Shape::Scalar(encoding, meaning)) = part else { refuse!("{operand} is not a single value") };
+        let mut operand = Operand {
+            name,
+            members,
+            is_calibrated,
+            is_argument,
+            given: None,
+            precision: FULL_PRECISION,
+        };
+        let Some(Shape::Scalar(encoding, meaning)) = part else {
+            refuse!("{operand} is not a single value")
+        };
         if !is_argument {
             let encoding = encoding.as_ref().map_err(Error::cited)?;
             operand.precision = precision(encoding);
         }
-        Ok(Resolved { operand, encoding: encoding.as_ref().ok(), meaning })
+        Ok(Resolved {
+            operand,
+            encoding: encoding.as_ref().ok(),
+            meaning,
+        })
     }
 }
 
@@ -142,7 +219,10 @@ impl Resolved<'_> {
             }
             _ => matches!(
                 self.meaning,
-                Meaning::Integer { .. } | Meaning::Float | Meaning::Time { .. } | Meaning::Boolean(_)
+                Meaning::Integer { .. }
+                    | Meaning::Float
+                    | Meaning::Time { .. }
+                    | Meaning::Boolean(_)
             ),
         }
     }
@@ -154,7 +234,9 @@ impl Resolved<'_> {
 
 /// The significant bits of a value, by IEEE 754 and MIL-STD-1750A.
 fn precision(encoding: &Encoding) -> u8 {
-    let Encoding::Float(numeric, form) = encoding else { return FULL_PRECISION };
+    let Encoding::Float(numeric, form) = encoding else {
+        return FULL_PRECISION;
+    };
     match (form, numeric.bits) {
         (FloatForm::Ieee754, 16) => 11,
         (FloatForm::Ieee754, 32) => 24,

@@ -61,7 +61,9 @@ fn power_packet(volts: f32) -> Vec<u8> {
 }
 
 fn text(inherited: &str, declared: &str) -> String {
-    DICTIONARY.replace("INHERITED", inherited).replace("DECLARED", declared)
+    DICTIONARY
+        .replace("INHERITED", inherited)
+        .replace("DECLARED", declared)
 }
 
 /// A ground station that verifies one `SET`.
@@ -78,10 +80,19 @@ impl Station {
         for packet in earlier_packets {
             latest.update(&xtce, packet).unwrap().unwrap();
         }
-        let Json::Object(arguments) = json!({ "state": "ON", "volts": 0.1 }) else { unreachable!() };
-        let verification = Verifiers::of(&xtce, "SET", Some(&xtce)).unwrap().for_command(&arguments).unwrap();
+        let Json::Object(arguments) = json!({ "state": "ON", "volts": 0.1 }) else {
+            unreachable!()
+        };
+        let verification = Verifiers::of(&xtce, "SET", Some(&xtce))
+            .unwrap()
+            .for_command(&arguments)
+            .unwrap();
         let verification = verification.begun(&latest, std::iter::empty());
-        Self { xtce, latest, verification }
+        Self {
+            xtce,
+            latest,
+            verification,
+        }
     }
 
     fn with(declared: &str) -> Self {
@@ -102,17 +113,25 @@ impl Station {
 }
 
 fn pending(seconds: u64) -> Status {
-    Status::Pending { until: seconds * SECOND }
+    Status::Pending {
+        until: seconds * SECOND,
+    }
 }
 
 #[track_caller]
 fn assert_failed(status: Status, words: &str) {
-    assert!(matches!(&status, Status::Failed(sentence) if sentence.contains(words)), "{status:?}");
+    assert!(
+        matches!(&status, Status::Failed(sentence) if sentence.contains(words)),
+        "{status:?}"
+    );
 }
 
 #[track_caller]
 fn assert_unverified(status: Status, words: &str) {
-    assert!(matches!(&status, Status::Unverified(sentence) if sentence.contains(words)), "{status:?}");
+    assert!(
+        matches!(&status, Status::Unverified(sentence) if sentence.contains(words)),
+        "{status:?}"
+    );
 }
 
 #[test]
@@ -120,8 +139,14 @@ fn a_comparison_passes_up_to_the_end_of_its_window() {
     let mut station = Station::with(&complete(LAMP_IS_ON));
     assert_eq!(station.verification.status(), &pending(5));
     assert_eq!(station.receive(1, &status_packet(0, 0, 0)), pending(5));
-    assert_eq!(station.receive(5, &status_packet(1, 0, 0)), Status::Verified);
-    assert_eq!(station.receive(6, &status_packet(0, 0, 0)), Status::Verified);
+    assert_eq!(
+        station.receive(5, &status_packet(1, 0, 0)),
+        Status::Verified
+    );
+    assert_eq!(
+        station.receive(6, &status_packet(0, 0, 0)),
+        Status::Verified
+    );
 }
 
 #[test]
@@ -130,7 +155,10 @@ fn a_late_effect_fails_and_the_sentence_says_what_was_expected() {
     station.receive(1, &status_packet(0, 0, 0));
     let sentence = "CompleteVerifier (d.xml:23) expected `LAMP` == ON between 0 s and 5 s after the command; \
         at the end `LAMP` was OFF";
-    assert_eq!(station.receive(6, &status_packet(1, 0, 0)), Status::Failed(sentence.into()));
+    assert_eq!(
+        station.receive(6, &status_packet(1, 0, 0)),
+        Status::Failed(sentence.into())
+    );
 }
 
 #[test]
@@ -143,12 +171,21 @@ fn a_value_from_before_the_execution_is_no_evidence() {
 
 #[test]
 fn a_value_from_before_the_window_is_no_evidence() {
-    let late = verifier("Complete", LAMP_IS_ON, "timeToStartChecking='PT2S' timeToStopChecking='P0Y0M0DT0H1M0.5S'");
+    let late = verifier(
+        "Complete",
+        LAMP_IS_ON,
+        "timeToStartChecking='PT2S' timeToStopChecking='P0Y0M0DT0H1M0.5S'",
+    );
     let mut station = Station::with(&late);
-    let waiting = Status::Pending { until: 60_500_000_000 };
+    let waiting = Status::Pending {
+        until: 60_500_000_000,
+    };
     assert_eq!(station.receive(1, &status_packet(1, 0, 0)), waiting);
     assert_eq!(station.receive(2, &power_packet(1.0)), waiting);
-    assert_eq!(station.receive(3, &status_packet(1, 0, 0)), Status::Verified);
+    assert_eq!(
+        station.receive(3, &status_packet(1, 0, 0)),
+        Status::Verified
+    );
 }
 
 #[test]
@@ -159,8 +196,15 @@ fn an_expression_compares_parameters_of_several_packets_with_arguments() {
         )
     };
     let lamp = condition("LAMP", "<ArgumentInstanceRef argumentRef='state'/>");
-    let volts = condition("VOLTS", "<ParameterInstanceRef parameterRef='/yamcs/cmd/arg/volts'/>");
-    let of = |list: &str| complete(&format!("<BooleanExpression><{list}>{lamp}{volts}</{list}></BooleanExpression>"));
+    let volts = condition(
+        "VOLTS",
+        "<ParameterInstanceRef parameterRef='/yamcs/cmd/arg/volts'/>",
+    );
+    let of = |list: &str| {
+        complete(&format!(
+            "<BooleanExpression><{list}>{lamp}{volts}</{list}></BooleanExpression>"
+        ))
+    };
 
     let mut both = Station::with(&of("ANDedConditions"));
     assert_eq!(both.receive(1, &status_packet(1, 0, 0)), pending(5));
@@ -171,24 +215,36 @@ fn an_expression_compares_parameters_of_several_packets_with_arguments() {
     );
     assert_eq!(both.receive(3, &power_packet(0.1)), Status::Verified);
 
-    assert_eq!(Station::with(&of("ORedConditions")).receive(1, &status_packet(1, 0, 0)), Status::Verified);
+    assert_eq!(
+        Station::with(&of("ORedConditions")).receive(1, &status_packet(1, 0, 0)),
+        Status::Verified
+    );
 }
 
 #[test]
 fn every_comparison_of_a_list_must_hold_at_once() {
-    let list = format!("<ComparisonList>{LAMP_IS_ON}<Comparison parameterRef='COUNT' value='7'/></ComparisonList>");
+    let list = format!(
+        "<ComparisonList>{LAMP_IS_ON}<Comparison parameterRef='COUNT' value='7'/></ComparisonList>"
+    );
     let mut station = Station::with(&complete(&list));
     assert_eq!(station.receive(1, &status_packet(1, 6, 0)), pending(5));
     assert_eq!(station.receive(2, &status_packet(0, 7, 0)), pending(5));
-    assert_eq!(station.receive(3, &status_packet(1, 7, 0)), Status::Verified);
+    assert_eq!(
+        station.receive(3, &status_packet(1, 7, 0)),
+        Status::Verified
+    );
 }
 
 #[test]
 fn a_container_is_seen_as_a_packet_or_as_a_part_of_one() {
     for name in ["Power", "Meter"] {
-        let mut station = Station::with(&complete(&format!("<ContainerRef containerRef='{name}'/>")));
+        let mut station =
+            Station::with(&complete(&format!("<ContainerRef containerRef='{name}'/>")));
         assert_eq!(station.receive(1, &status_packet(1, 0, 0)), pending(5));
-        assert_failed(station.verification.clone().advance(5 * SECOND).clone(), &format!("a packet with `{name}`"));
+        assert_failed(
+            station.verification.clone().advance(5 * SECOND).clone(),
+            &format!("a packet with `{name}`"),
+        );
         assert_eq!(station.receive(2, &power_packet(0.0)), Status::Verified);
     }
 }
@@ -207,13 +263,21 @@ fn a_change_counts_from_the_value_at_the_execution() {
         (0, 7, 7, false),
         (0, 7, 6, true),
     ] {
-        let mut station = Station::start("", &complete(&count_changes(amount)), &[status_packet(0, from, 0)]);
+        let mut station = Station::start(
+            "",
+            &complete(&count_changes(amount)),
+            &[status_packet(0, from, 0)],
+        );
         station.receive(1, &status_packet(0, to, 0));
         match station.advance(5) {
-            status if is_verified => assert_eq!(status, Status::Verified, "{amount} from {from} to {to}"),
+            status if is_verified => {
+                assert_eq!(status, Status::Verified, "{amount} from {from} to {to}")
+            }
             status => assert_failed(
                 status,
-                &format!("from {from} between 0 s and 5 s after the command; at the end `COUNT` was {to}"),
+                &format!(
+                    "from {from} between 0 s and 5 s after the command; at the end `COUNT` was {to}"
+                ),
             ),
         }
     }
@@ -223,36 +287,68 @@ fn a_change_counts_from_the_value_at_the_execution() {
 fn a_change_with_no_earlier_value_cannot_be_told() {
     let mut station = Station::with(&complete(&count_changes(1)));
     assert_eq!(station.receive(1, &status_packet(0, 8, 0)), pending(5));
-    assert_unverified(station.advance(5), "no packet brought `COUNT` before the command");
+    assert_unverified(
+        station.advance(5),
+        "no packet brought `COUNT` before the command",
+    );
 }
 
 #[test]
 fn a_window_counts_from_the_verifier_before_it_or_from_the_command() {
-    let execution = verifier("Execution", "<ContainerRef containerRef='Power'/>", WITHIN_5_S);
+    let execution = verifier(
+        "Execution",
+        "<ContainerRef containerRef='Power'/>",
+        WITHIN_5_S,
+    );
     let mut chained = Station::with(&(complete(LAMP_IS_ON) + execution.as_str()));
     assert_eq!(chained.receive(4, &power_packet(0.0)), pending(9));
-    assert_eq!(chained.receive(9, &status_packet(1, 0, 0)), Status::Verified);
+    assert_eq!(
+        chained.receive(9, &status_packet(1, 0, 0)),
+        Status::Verified
+    );
 
-    let from_release =
-        verifier("Complete", LAMP_IS_ON, &format!("{WITHIN_5_S} timeWindowIsRelativeTo='commandRelease'"));
-    assert_eq!(Station::with(&(from_release + execution.as_str())).receive(4, &power_packet(0.0)), pending(5));
+    let from_release = verifier(
+        "Complete",
+        LAMP_IS_ON,
+        &format!("{WITHIN_5_S} timeWindowIsRelativeTo='commandRelease'"),
+    );
+    assert_eq!(
+        Station::with(&(from_release + execution.as_str())).receive(4, &power_packet(0.0)),
+        pending(5)
+    );
 
     let mut never_started = Station::with(&(complete(LAMP_IS_ON) + execution.as_str()));
-    assert_eq!(never_started.receive(1, &status_packet(1, 0, 0)), pending(5));
-    assert_failed(never_started.verification.clone().advance(5 * SECOND).clone(), "ExecutionVerifier");
-    assert_eq!(never_started.receive(2, &power_packet(0.0)), Status::Verified);
+    assert_eq!(
+        never_started.receive(1, &status_packet(1, 0, 0)),
+        pending(5)
+    );
+    assert_failed(
+        never_started
+            .verification
+            .clone()
+            .advance(5 * SECOND)
+            .clone(),
+        "ExecutionVerifier",
+    );
+    assert_eq!(
+        never_started.receive(2, &power_packet(0.0)),
+        Status::Verified
+    );
 }
 
 #[test]
 fn inherited_completions_are_added_to_and_other_stages_are_replaced() {
-    let inherited =
-        verifier("Accepted", HAS_ERRORS, WITHIN_5_S) + complete("<ContainerRef containerRef='Power'/>").as_str();
+    let inherited = verifier("Accepted", HAS_ERRORS, WITHIN_5_S)
+        + complete("<ContainerRef containerRef='Power'/>").as_str();
     let declared = verifier("Accepted", LAMP_IS_ON, WITHIN_5_S)
         + complete("<Comparison parameterRef='COUNT' value='7'/>").as_str();
     let mut station = Station::start(&inherited, &declared, &[]);
     assert_eq!(station.receive(1, &status_packet(1, 0, 0)), pending(6));
     assert_eq!(station.receive(2, &power_packet(0.0)), pending(7));
-    assert_eq!(station.receive(3, &status_packet(1, 7, 0)), Status::Verified);
+    assert_eq!(
+        station.receive(3, &status_packet(1, 7, 0)),
+        Status::Verified
+    );
 }
 
 #[test]
@@ -263,23 +359,47 @@ fn a_failure_is_watched_for_until_the_command_is_complete() {
         Station::with(&both).receive(1, &status_packet(0, 0, 3)),
         "saw `ERRORS` > 0 at 1 s, when `ERRORS` was 3",
     );
-    assert_failed(Station::with(&both).receive(1, &status_packet(1, 0, 3)), "FailedVerifier");
-    assert_eq!(Station::with(&both).receive(1, &status_packet(1, 0, 0)), Status::Verified);
+    assert_failed(
+        Station::with(&both).receive(1, &status_packet(1, 0, 3)),
+        "FailedVerifier",
+    );
+    assert_eq!(
+        Station::with(&both).receive(1, &status_packet(1, 0, 0)),
+        Status::Verified
+    );
 
-    let mut without_completion = Station::with(&(verifier("Execution", LAMP_IS_ON, WITHIN_5_S) + failed.as_str()));
-    assert_eq!(without_completion.receive(1, &status_packet(1, 0, 0)), pending(6));
-    assert_eq!(without_completion.receive(7, &status_packet(1, 0, 3)), Status::Verified);
+    let mut without_completion =
+        Station::with(&(verifier("Execution", LAMP_IS_ON, WITHIN_5_S) + failed.as_str()));
+    assert_eq!(
+        without_completion.receive(1, &status_packet(1, 0, 0)),
+        pending(6)
+    );
+    assert_eq!(
+        without_completion.receive(7, &status_packet(1, 0, 3)),
+        Status::Verified
+    );
 
     assert_unverified(Station::with(&failed).advance(5), "only how it fails");
 }
 
 #[test]
 fn what_cannot_be_checked_is_named_and_never_verified() {
-    let by_algorithm = format!("<CompleteVerifier name='Done'>{LAMP_IS_ON}<CheckWindowAlgorithms/></CompleteVerifier>");
+    let by_algorithm = format!(
+        "<CompleteVerifier name='Done'>{LAMP_IS_ON}<CheckWindowAlgorithms/></CompleteVerifier>"
+    );
     for (declared, cause) in [
-        (complete("<CustomAlgorithm name='a'/>"), "<CustomAlgorithm> is not supported"),
-        (by_algorithm, "`Done` (d.xml:23) cannot be checked: <CheckWindowAlgorithms>"),
-        (complete("<Comparison parameterRef='DERIVED' value='1'/>"), "no packet carries `DERIVED`"),
+        (
+            complete("<CustomAlgorithm name='a'/>"),
+            "<CustomAlgorithm> is not supported",
+        ),
+        (
+            by_algorithm,
+            "`Done` (d.xml:23) cannot be checked: <CheckWindowAlgorithms>",
+        ),
+        (
+            complete("<Comparison parameterRef='DERIVED' value='1'/>"),
+            "no packet carries `DERIVED`",
+        ),
         (
             complete("<Comparison parameterRef='/yamcs/cmdHist/count' value='1'/>"),
             "neither a parameter nor an argument",
@@ -288,14 +408,32 @@ fn what_cannot_be_checked_is_named_and_never_verified() {
             complete("<Comparison parameterRef='COUNT' comparisonOperator='!=' value='ON'/>"),
             "cannot be compared with `ON`",
         ),
-        (complete("<Comparison parameterRef='LAMP' value='BRIGHT'/>"), "no label `BRIGHT`"),
-        (complete("<Comparison parameterRef='/yamcs/cmd/arg/state' value='ON'/>"), "names no parameter"),
+        (
+            complete("<Comparison parameterRef='LAMP' value='BRIGHT'/>"),
+            "no label `BRIGHT`",
+        ),
+        (
+            complete("<Comparison parameterRef='/yamcs/cmd/arg/state' value='ON'/>"),
+            "names no parameter",
+        ),
         (complete("<ComparisonList/>"), "no conditions"),
-        (complete("<ContainerRef containerRef='Dump'/>"), "no container `Dump`"),
-        (verifier("Complete", LAMP_IS_ON, "timeToStopChecking='P1M'"), "`P1M` is no duration"),
-        (verifier("Complete", LAMP_IS_ON, "timeToStopChecking='5'"), "`5` is no duration"),
+        (
+            complete("<ContainerRef containerRef='Dump'/>"),
+            "no container `Dump`",
+        ),
+        (
+            verifier("Complete", LAMP_IS_ON, "timeToStopChecking='P1M'"),
+            "`P1M` is no duration",
+        ),
+        (
+            verifier("Complete", LAMP_IS_ON, "timeToStopChecking='5'"),
+            "`5` is no duration",
+        ),
     ] {
-        assert_unverified(Station::with(&declared).verification.status().clone(), cause);
+        assert_unverified(
+            Station::with(&declared).verification.status().clone(),
+            cause,
+        );
         let mut station = Station::start(&complete(LAMP_IS_ON), &declared, &[]);
         assert_unverified(station.receive(1, &status_packet(1, 0, 0)), cause);
     }
@@ -303,8 +441,9 @@ fn what_cannot_be_checked_is_named_and_never_verified() {
 
 #[test]
 fn a_window_allows_for_a_verifier_before_it_that_cannot_be_checked() {
-    let mut station =
-        Station::with(&(verifier("Execution", "<CustomAlgorithm/>", WITHIN_5_S) + complete(LAMP_IS_ON).as_str()));
+    let mut station = Station::with(
+        &(verifier("Execution", "<CustomAlgorithm/>", WITHIN_5_S) + complete(LAMP_IS_ON).as_str()),
+    );
     assert_eq!(station.advance(9), pending(10));
     assert_failed(station.advance(10), "`LAMP` == ON");
 }
@@ -321,15 +460,21 @@ fn a_dictionary_gives_the_verifiers_that_the_crafts_packets_can_satisfy() {
     assert!(dictionary("").verifiers("SET", None).is_none());
 
     let dictionary = dictionary(&complete(LAMP_IS_ON));
-    let with_downlink = dictionary.verifiers("SET", Some(&dictionary.downlink().unwrap())).unwrap();
+    let with_downlink = dictionary
+        .verifiers("SET", Some(&dictionary.downlink().unwrap()))
+        .unwrap();
     assert!(with_downlink.can_be_checked() && with_downlink.unchecked().is_empty());
     let silent = dictionary.verifiers("SET", None).unwrap();
-    assert!(!silent.can_be_checked() && silent.unchecked()[0].ends_with("no packet carries `LAMP`"));
+    assert!(
+        !silent.can_be_checked() && silent.unchecked()[0].ends_with("no packet carries `LAMP`")
+    );
 }
 
 #[test]
 fn a_packet_that_is_cut_or_unknown_brings_no_values() {
-    let Station { xtce, mut latest, .. } = Station::with(&complete(LAMP_IS_ON));
+    let Station {
+        xtce, mut latest, ..
+    } = Station::with(&complete(LAMP_IS_ON));
     for bytes in [&[1, 1][..], &[9, 1, 0, 0]] {
         assert!(latest.update(&xtce, bytes).unwrap().is_none());
     }

@@ -53,19 +53,34 @@ pub enum Progress {
 
 impl Verification {
     pub(super) fn new(steps: Vec<Step>, doubts: Vec<String>) -> Self {
-        let mut verification = Self { steps, received: Samples::new(), doubts, status: Status::Pending { until: 0 } };
+        let mut verification = Self {
+            steps,
+            received: Samples::new(),
+            doubts,
+            status: Status::Pending { until: 0 },
+        };
         verification.update_status();
         verification
     }
 
     /// The verification of an execution. `latest` is from before that, and `pending` are those of earlier commands.
-    pub fn begun<'a>(&self, latest: &LatestValues, pending: impl Iterator<Item = &'a Self>) -> Self {
+    pub fn begun<'a>(
+        &self,
+        latest: &LatestValues,
+        pending: impl Iterator<Item = &'a Self>,
+    ) -> Self {
         let awaited = Vec::from_iter(pending.flat_map(Self::awaited_changes));
         let mut begun = self.clone();
         for step in &mut begun.steps {
             if let Evidence::Changes(change) = &mut step.evidence {
                 // One step of a count of failures is enough to fail.
-                change.begin(latest, awaited.iter().copied().filter(|_| step.stage != Stage::Failed));
+                change.begin(
+                    latest,
+                    awaited
+                        .iter()
+                        .copied()
+                        .filter(|_| step.stage != Stage::Failed),
+                );
             }
         }
         begun
@@ -73,7 +88,9 @@ impl Verification {
 
     fn awaited_changes(&self) -> impl Iterator<Item = &Change> {
         self.steps.iter().filter_map(|step| match &step.evidence {
-            Evidence::Changes(change) if step.progress == Progress::Waiting && step.stage != Stage::Failed => {
+            Evidence::Changes(change)
+                if step.progress == Progress::Waiting && step.stage != Stage::Failed =>
+            {
                 Some(change)
             }
             _ => None,
@@ -101,7 +118,12 @@ impl Verification {
             let step = &mut self.steps[index];
             step.progress = Progress::Ended(elapsed);
             if step.stage == Stage::Failed {
-                let sentence = format!("{} saw {} at {}", step.title, step.evidence, seconds(elapsed));
+                let sentence = format!(
+                    "{} saw {} at {}",
+                    step.title,
+                    step.evidence,
+                    seconds(elapsed)
+                );
                 self.status = Status::Failed(with_values(sentence, ", when", step, &self.received));
                 return &self.status;
             }
@@ -148,18 +170,29 @@ impl Verification {
 
     /// The end of a step's window, if it is still waiting and that is known.
     fn deadline(&self, index: usize) -> Option<u64> {
-        let step = self.steps.get(index).filter(|step| step.progress == Progress::Waiting)?;
+        let step = self
+            .steps
+            .get(index)
+            .filter(|step| step.progress == Progress::Waiting)?;
         Some(self.origin(index)?.saturating_add(step.window.stop))
     }
 
     fn is_shown(&self, index: usize, packet: &DecodedPacket, elapsed: u64) -> bool {
         let step = &self.steps[index];
         // A command that fails never passes its other verifiers, so a failure cannot wait for those.
-        let origin = if step.stage == Stage::Failed { Some(0) } else { self.origin(index) };
-        let Some(start) = origin.map(|origin| origin.saturating_add(step.window.start)) else { return false };
+        let origin = if step.stage == Stage::Failed {
+            Some(0)
+        } else {
+            self.origin(index)
+        };
+        let Some(start) = origin.map(|origin| origin.saturating_add(step.window.start)) else {
+            return false;
+        };
         let parameters = step.evidence.parameters();
-        let is_news =
-            parameters.is_empty() || parameters.iter().any(|parameter| packet.values.contains_key(&parameter.name));
+        let is_news = parameters.is_empty()
+            || parameters
+                .iter()
+                .any(|parameter| packet.values.contains_key(&parameter.name));
         // Values that came while a step waited for the one before it count as soon as that has passed.
         let has_just_opened = origin == Some(elapsed);
         step.progress == Progress::Waiting
@@ -173,20 +206,30 @@ impl Verification {
             if self.deadline(index).is_none_or(|deadline| deadline > time) {
                 continue;
             }
-            let start = self.origin(index).unwrap_or(0).saturating_add(self.steps[index].window.start);
+            let start = self
+                .origin(index)
+                .unwrap_or(0)
+                .saturating_add(self.steps[index].window.start);
             let step = &mut self.steps[index];
             step.progress = Progress::Ended(time);
             match &step.evidence {
                 _ if step.stage == Stage::Failed => {}
                 // The first value may have had the change in it already.
                 Evidence::Changes(change) if change.lacks_start && change.from.is_some() => {
-                    let cause = format!("no packet brought {} before the command", change.parameter);
-                    self.doubts.push(format!("{} cannot be checked: {cause}", step.title));
+                    let cause =
+                        format!("no packet brought {} before the command", change.parameter);
+                    self.doubts
+                        .push(format!("{} cannot be checked: {cause}", step.title));
                 }
                 evidence => {
-                    let window = format!("between {} and {} after the command", seconds(start), seconds(time));
+                    let window = format!(
+                        "between {} and {} after the command",
+                        seconds(start),
+                        seconds(time)
+                    );
                     let sentence = format!("{} expected {evidence} {window}", step.title);
-                    self.status = Status::Failed(with_values(sentence, "; at the end", step, &self.received));
+                    self.status =
+                        Status::Failed(with_values(sentence, "; at the end", step, &self.received));
                     return;
                 }
             }
@@ -199,12 +242,18 @@ impl Verification {
         // A command that is complete can no longer fail.
         let is_complete = self.doubts.is_empty()
             && expected.iter().any(|step| step.stage == Stage::Complete)
-            && expected.iter().all(|step| step.progress != Progress::Waiting);
-        let next_deadline = (0..self.steps.len()).filter_map(|index| self.deadline(index)).min();
+            && expected
+                .iter()
+                .all(|step| step.progress != Progress::Waiting);
+        let next_deadline = (0..self.steps.len())
+            .filter_map(|index| self.deadline(index))
+            .min();
         self.status = match next_deadline {
             Some(until) if !is_complete => Status::Pending { until },
             _ if !self.doubts.is_empty() => Status::Unverified(self.doubts.join("; ")),
-            _ if expected.is_empty() => Status::Unverified("its verifiers say only how it fails".into()),
+            _ if expected.is_empty() => {
+                Status::Unverified("its verifiers say only how it fails".into())
+            }
             _ => Status::Verified,
         };
     }
