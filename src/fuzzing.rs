@@ -3,18 +3,21 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::executive::{Console, Executive, Notice, Settings, seal};
-use crate::formats::date::Date;
-use crate::formats::dictionary::Dictionary;
-use crate::formats::image::{self, Cpu, Format, ImageOptions};
-use crate::formats::xtce::Xtce;
-use crate::formats::xtce::reading::{self, Lister, Reading};
-use crate::formats::{ch10, oem, sclk, sequence, urdf};
-use crate::kernel::time::{Period, parse_duration, parse_time};
-use crate::{Error, Result, debug, files, kernel};
+use flatsat_base::time::{Period, parse_duration, parse_time};
+use flatsat_base::{Error, Result, files};
+use flatsat_debug as debug;
+use flatsat_executive::{Console, Executive, Notice, Settings, seal};
+use flatsat_formats::date::Date;
+use flatsat_formats::dictionary::Dictionary;
+use flatsat_formats::image::{self, Cpu, Format, ImageOptions};
+use flatsat_formats::xtce::Xtce;
+use flatsat_formats::xtce::reading::{self, Lister, Reading};
+use flatsat_formats::{ch10, oem, sclk, sequence, urdf};
+use flatsat_kernel as kernel;
 
 /// Gives `bytes` to the reader of that name. Those that take a file get it in `folder`.
 pub fn read(reader: &str, bytes: &[u8], folder: &Path) -> Result<()> {
+    crate::built_in_files::install();
     let file = |name: &str, bytes: &[u8]| -> PathBuf {
         let path = folder.join(name);
         std::fs::write(&path, bytes)
@@ -58,7 +61,7 @@ pub fn read(reader: &str, bytes: &[u8], folder: &Path) -> Result<()> {
             .reading_at(date)
             .map(drop),
         #[cfg(feature = "fmi")]
-        "fmu" => crate::formats::fmu::Description::parse(folder, &files::decode(bytes)).map(drop),
+        "fmu" => flatsat_formats::fmu::Description::parse(folder, &files::decode(bytes)).map(drop),
         "dap" => debug::dap::wire::read_message(&mut &*bytes).map(drop),
         "words" => words(&files::decode(bytes)),
         "checkpoint" => {
@@ -124,7 +127,7 @@ fn telemetry(xtce: &Xtce, packets: &Path) -> Result<()> {
 fn words(text: &str) -> Result<()> {
     let outcomes = [
         text.parse::<Date>().map(|date| drop(date.to_string())),
-        text.parse::<crate::validate::Jitter>().map(drop),
+        text.parse::<flatsat_validate::Jitter>().map(drop),
         Period::parse(text).map(drop),
         parse_duration(text).map(drop),
         parse_time(text).map(drop),

@@ -1,31 +1,6 @@
 //! Flatsat is a bit-level, parallel emulator of spacecraft data systems.
 
-mod error;
-mod files;
-
-pub mod kernel;
-
-mod formats;
-
-mod dynamics;
-
-mod elements;
-
-mod executive;
-
-mod validate;
-
-mod debug;
-
-mod ground;
-
-#[cfg(feature = "links")]
-mod cosim;
-
-mod campaign;
-
-#[cfg(feature = "console")]
-mod console;
+mod built_in_files;
 
 #[doc(hidden)]
 pub mod cli;
@@ -34,5 +9,6 @@ pub mod cli;
 #[doc(hidden)]
 pub mod fuzzing;
 
-pub use elements::built_in_kinds;
-pub use error::{Error, Place, Problem, Result};
+pub use flatsat_base::{Error, Problem, Result, SourceLocation};
+pub use flatsat_elements::built_in_kinds;
+pub use flatsat_kernel as kernel;

@@ -1,7 +1,8 @@
-// Bundles the pages into `dist`, which the binary embeds. With `--check` it fails if `dist` is not what it would write.
+// Bundles the pages into the `assets` folders of the crates that embed them.
+// With `--check` it fails if a bundle there is not what it would write.
 
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, parse } from "node:path";
 
 import { build } from "esbuild";
 
@@ -34,8 +35,16 @@ function licences(name) {
   return texts.join("");
 }
 
-for (const { path, text } of outputFiles) {
-  const whole = licences(basename(path)) + text;
+/**
+ * The crate that embeds each entry point's bundles.
+ * @type {Record<string, string>}
+ */
+const CRATES = { report: "validate", console: "console", page: "formats" };
+
+for (const bundle of outputFiles) {
+  const name = basename(bundle.path);
+  const path = `../crates/${CRATES[parse(name).name]}/assets/${name}`;
+  const whole = licences(name) + bundle.text;
   if (!process.argv.includes("--check")) {
     writeFileSync(path, whole);
   } else if (readFileSync(path, "utf8") !== whole) {

@@ -7,9 +7,9 @@ use flatsat_cpu_common::assembler::is_symbol_name;
 
 use super::output;
 use super::values::{Cpu, number};
-use crate::error::refuse;
-use crate::formats::image::{self, Format, source, symbols};
-use crate::{Result, files};
+use flatsat_base::refuse;
+use flatsat_base::{Result, files};
+use flatsat_formats::image::{self, Format, source, symbols};
 
 #[derive(clap::Args)]
 pub struct Arguments {

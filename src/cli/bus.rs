@@ -8,10 +8,10 @@ use std::process::ExitCode;
 use flatsat_mil1553::{Channel, Command};
 
 use super::output;
-use crate::error::refuse;
-use crate::formats::ch10::{HEADING, Item, JsonLine, Message, Reader};
-use crate::kernel::time::{Nanos, parse_duration};
-use crate::{Error, Result};
+use flatsat_base::refuse;
+use flatsat_base::time::{Nanos, parse_duration};
+use flatsat_base::{Error, Result};
+use flatsat_formats::ch10::{HEADING, Item, JsonLine, Message, Reader};
 
 /// Losses after these are only counted.
 const MAX_WARNINGS: u64 = 20;

@@ -10,14 +10,14 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::craft::{EngineOptions, Terminal, setting};
 use super::output;
 use super::subject::Subject;
-use crate::campaign::pool::Shard;
-use crate::campaign::slurm::Job;
-use crate::campaign::store::{SUMMARY_PAGE, Store};
-use crate::campaign::summary::Summary;
-use crate::campaign::{Campaign, MAX_RUNS, Options, Verdict};
-use crate::error::refuse;
-use crate::formats::text::printable_lines;
-use crate::{Error, Result};
+use flatsat_base::refuse;
+use flatsat_base::{Error, Result};
+use flatsat_campaign::pool::Shard;
+use flatsat_campaign::slurm::Job;
+use flatsat_campaign::store::{SUMMARY_PAGE, Store};
+use flatsat_campaign::summary::Summary;
+use flatsat_campaign::{Campaign, MAX_RUNS, Options, Verdict};
+use flatsat_formats::text::printable_lines;
 
 /// Below Slurm's usual limit of an array's size.
 const USUAL_TASKS: u64 = 32;

@@ -5,11 +5,11 @@ use std::process::ExitCode;
 
 use super::craft::setting;
 use super::{dictionary, output};
-use crate::error::refuse;
-use crate::formats::dictionary::Dictionary;
-use crate::formats::packets;
-use crate::formats::text::shown;
-use crate::{Result, files};
+use flatsat_base::refuse;
+use flatsat_base::{Result, files};
+use flatsat_formats::dictionary::Dictionary;
+use flatsat_formats::packets;
+use flatsat_formats::text::shown;
 
 #[derive(clap::Args)]
 pub struct Arguments {

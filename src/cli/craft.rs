@@ -8,10 +8,11 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 
 use super::output;
-use crate::executive::{Console, Executive, Notice, Settings, craft_path};
-use crate::kernel::time::{Nanos, parse_duration};
-use crate::kernel::{self, Policy};
-use crate::{Error, Result, debug};
+use flatsat_base::time::{Nanos, parse_duration};
+use flatsat_base::{Error, Result};
+use flatsat_debug as debug;
+use flatsat_executive::{Console, Executive, Notice, Settings, craft_path};
+use flatsat_kernel::{self as kernel, Policy};
 
 const MAX_THREADS: i64 = 1_024;
 

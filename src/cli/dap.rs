@@ -7,11 +7,11 @@ use clap::Parser;
 
 use super::craft::heap_size;
 use super::shell;
-use crate::debug::dap::serve;
-use crate::debug::shell::Session;
-use crate::error::refuse;
-use crate::executive::{Console, Executive};
-use crate::{Error, Result};
+use flatsat_base::refuse;
+use flatsat_base::{Error, Result};
+use flatsat_debug::dap::serve;
+use flatsat_debug::shell::Session;
+use flatsat_executive::{Console, Executive};
 
 #[derive(Parser)]
 #[command(name = "launch", no_binary_name = true)]

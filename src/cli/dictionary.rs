@@ -7,11 +7,13 @@ use std::sync::Arc;
 
 use super::craft::{Terminal, setting};
 use super::output;
-use crate::error::refuse;
-use crate::executive::{Settings, built_in_crafts, craft_path};
-use crate::formats::dictionary::Dictionary;
-use crate::formats::xtce::Xtce;
-use crate::{Result, debug, validate};
+use flatsat_base::Result;
+use flatsat_base::refuse;
+use flatsat_debug as debug;
+use flatsat_executive::{Settings, built_in_crafts, craft_path};
+use flatsat_formats::dictionary::Dictionary;
+use flatsat_formats::xtce::Xtce;
+use flatsat_validate as validate;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -7,13 +7,13 @@ use super::craft::{Terminal, setting};
 use super::output;
 use super::subject::{Subject, image};
 use super::values::Cpu;
-use crate::Result;
-use crate::debug::diff::{Request, diff};
-use crate::error::refuse;
-use crate::executive::{Executive, board};
-use crate::files::guard;
-use crate::formats::text::printable_lines;
-use crate::kernel::time::{Nanos, parse_duration};
+use flatsat_base::Result;
+use flatsat_base::files::guard;
+use flatsat_base::refuse;
+use flatsat_base::time::{Nanos, parse_duration};
+use flatsat_debug::diff::{Request, diff};
+use flatsat_executive::{Executive, board};
+use flatsat_formats::text::printable_lines;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -5,9 +5,9 @@ use std::process::ExitCode;
 
 use super::output;
 use super::values::{Cpu, number};
-use crate::Result;
-use crate::error::refuse;
-use crate::formats::image::{self, Format, ImageOptions, symbols};
+use flatsat_base::Result;
+use flatsat_base::refuse;
+use flatsat_formats::image::{self, Format, ImageOptions, symbols};
 
 const LAST_ADDRESS: u32 = 0xFFFF;
 

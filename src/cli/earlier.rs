@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::files::{self, guard};
-use crate::{Error, Result};
+use flatsat_base::files::{self, guard};
+use flatsat_base::{Error, Result};
 
 /// Bytes at the start of a file by which it is recognised.
 const OPENING: u64 = 512;

@@ -6,10 +6,10 @@ use std::process::ExitCode;
 use super::craft::{RunOptions, Terminal};
 use super::output;
 use super::values::{Cpu, number};
-use crate::Result;
-use crate::executive::board::{self, End};
-use crate::formats::image::{self, Format, ImageOptions};
-use crate::kernel::Value;
+use flatsat_base::Result;
+use flatsat_executive::board::{self, End};
+use flatsat_formats::image::{self, Format, ImageOptions};
+use flatsat_kernel::Value;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -6,9 +6,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::craft::Terminal;
 use super::{output, shell};
-use crate::cosim::{Binding, Cosimulation, Transcript};
-use crate::executive::set_partners;
-use crate::{Error, Result};
+use flatsat_base::{Error, Result};
+use flatsat_cosim::{Binding, Cosimulation, Transcript};
+use flatsat_executive::set_partners;
 
 static COSIMULATION: OnceLock<Arc<Cosimulation>> = OnceLock::new();
 

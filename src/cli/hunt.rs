@@ -6,12 +6,12 @@ use std::process::ExitCode;
 use super::craft::Terminal;
 use super::output;
 use super::subject::Subject;
-use crate::Result;
-use crate::debug::hunt::{Request, hunt};
-use crate::executive::check_destination;
-use crate::files::guard::{self, Content};
-use crate::formats::text::printable_lines;
-use crate::kernel::time::Period;
+use flatsat_base::Result;
+use flatsat_base::files::guard::{self, Content};
+use flatsat_base::time::Period;
+use flatsat_debug::hunt::{Request, hunt};
+use flatsat_executive::check_destination;
+use flatsat_formats::text::printable_lines;
 
 #[derive(clap::Args)]
 pub struct Arguments {

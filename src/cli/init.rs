@@ -6,10 +6,11 @@ use std::process::ExitCode;
 
 use super::craft::Terminal;
 use super::output;
-use crate::debug::executive;
-use crate::error::refuse;
-use crate::executive::{CRAFT_FILE, Settings, built_in_crafts, craft_path};
-use crate::{Error, Result, files, kernel};
+use flatsat_base::refuse;
+use flatsat_base::{Error, Result, files};
+use flatsat_debug::executive;
+use flatsat_executive::{CRAFT_FILE, Settings, built_in_crafts, craft_path};
+use flatsat_kernel as kernel;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -48,7 +49,7 @@ pub fn run(Arguments { folder, from }: &Arguments) -> Result<ExitCode> {
             .is_some_and(|extension| extension == "seqn")
             && heading.split([' ', ',', ':']).any(|word| word == name)
     };
-    let mut samples: Vec<_> = files::built_in_paths().filter(is_sample).collect();
+    let mut samples: Vec<_> = files::built_in::paths().filter(is_sample).collect();
     samples.sort();
     let relative = |path: &Path| {
         path.strip_prefix(files::BUILT_IN)
@@ -63,7 +64,7 @@ pub fn run(Arguments { folder, from }: &Arguments) -> Result<ExitCode> {
     let mut copies = vec![(folder.join(CRAFT_FILE), entry.into_bytes())];
     // Some of its scripts and flight code are read only with a parameter set.
     let read = executive.host().files();
-    let own = files::built_in_paths()
+    let own = files::built_in::paths()
         .filter(|path| read.iter().any(|other| other.parent() == path.parent()));
     for path in BTreeSet::from_iter(read.iter().cloned().chain(own))
         .iter()

@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use super::craft::{RunOptions, Terminal};
 use super::output;
-use crate::executive::failures::failures;
-use crate::executive::listing::{self, KindEntry};
-use crate::{Error, Result};
+use flatsat_base::{Error, Result};
+use flatsat_executive::failures::failures;
+use flatsat_executive::listing::{self, KindEntry};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Subject {
@@ -160,5 +160,5 @@ fn table<T: Serialize, const N: usize>(
 }
 
 fn columns<const N: usize>(rows: Vec<[String; N]>) -> String {
-    crate::formats::text::aligned(&rows, |_| false)
+    flatsat_formats::text::aligned(&rows, |_| false)
 }

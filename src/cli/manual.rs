@@ -7,7 +7,7 @@ use clap::CommandFactory;
 use clap_mangen::Man;
 
 use super::{Cli, output};
-use crate::{Error, Result, files};
+use flatsat_base::{Error, Result, files};
 
 #[derive(clap::Args)]
 pub struct CompletionsArguments {

@@ -36,9 +36,9 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::executive::{STACK_SIZES, with_recordings};
-use crate::files::guard::{self, Guard};
-use crate::{Error, Result};
+use flatsat_base::files::guard::{self, Guard};
+use flatsat_base::{Error, Result};
+use flatsat_executive::{STACK_SIZES, with_recordings};
 
 /// A bit-level, parallel emulator of spacecraft data systems.
 ///
@@ -219,6 +219,7 @@ fn words() -> Vec<String> {
 
 /// Runs the command that the process's arguments name. `heap_size` gives the bytes that it has allocated.
 pub fn main(heap_size: fn() -> usize) -> ExitCode {
+    crate::built_in_files::install();
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(misuse) if misuse.use_stderr() => {

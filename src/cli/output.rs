@@ -8,8 +8,8 @@ use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, NamedSource, Report,
 };
 
-use crate::error::refuse;
-use crate::{Error, Place, Result, files};
+use flatsat_base::refuse;
+use flatsat_base::{Error, Result, SourceLocation, files};
 
 /// Problems after these get one line each.
 const EXCERPTS: usize = 10;
@@ -85,7 +85,7 @@ pub fn complain(error: &Error) {
     }
 }
 
-fn excerpt(place: &Place) -> Option<String> {
+fn excerpt(place: &SourceLocation) -> Option<String> {
     if !files::is_kept(&place.file) {
         return None;
     }

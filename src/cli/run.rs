@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::craft::{RunOptions, Terminal};
-use crate::Result;
+use flatsat_base::Result;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::output;
-use crate::Result;
-use crate::formats::sequence;
+use flatsat_base::Result;
+use flatsat_formats::sequence;
 
 #[derive(clap::Args)]
 pub struct Arguments {

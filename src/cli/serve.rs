@@ -8,18 +8,19 @@ use std::sync::{Arc, mpsc};
 use super::craft::{RunOptions, Terminal};
 use super::output;
 use super::subject::{FlightOptions, Subject};
-use crate::error::refuse;
-use crate::executive::{Console, Executive, Host, is_checkpoint};
-use crate::files::guard;
-use crate::formats::text::printable_lines;
-use crate::ground::links::{Addresses, Links};
-use crate::ground::live::{Live, Visitor};
-use crate::ground::pace::{Pace, parse_rate};
-use crate::ground::relay::Relay;
-use crate::kernel::time::parse_time;
-use crate::validate::report::Seconds;
-use crate::validate::{Built, MAX_FLIGHT, Validation, build, end_flight, note_quit};
-use crate::{Error, Result, debug};
+use flatsat_base::files::guard;
+use flatsat_base::refuse;
+use flatsat_base::time::parse_time;
+use flatsat_base::{Error, Result};
+use flatsat_debug as debug;
+use flatsat_executive::{Console, Executive, Host, is_checkpoint};
+use flatsat_formats::text::printable_lines;
+use flatsat_ground::links::{Addresses, Links};
+use flatsat_ground::live::{Live, Visitor};
+use flatsat_ground::pace::{Pace, parse_rate};
+use flatsat_ground::relay::Relay;
+use flatsat_validate::report::Seconds;
+use flatsat_validate::{Built, MAX_FLIGHT, Validation, build, end_flight, note_quit};
 
 const USUAL_PORT: u16 = 10_010;
 
@@ -171,13 +172,17 @@ impl Arguments {
         if self.no_console {
             return Ok((self.build(terminal)?, None));
         }
-        let transcript = Arc::new(crate::console::Transcript::new(terminal));
+        let transcript = Arc::new(flatsat_console::Transcript::new(terminal));
         let (built, address) = (
             self.build(transcript.clone())?,
             self.console.unwrap_or((Ipv4Addr::LOCALHOST, 0).into()),
         );
-        let desk =
-            crate::console::Desk::open(built.executive().host(), transcript, &self.craft, address)?;
+        let desk = flatsat_console::Desk::open(
+            built.executive().host(),
+            transcript,
+            &self.craft,
+            address,
+        )?;
         output::log(format_args!("console: {}", desk.url()));
         Ok((built, Some(Box::new(desk))))
     }

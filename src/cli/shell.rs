@@ -13,11 +13,11 @@ use rustyline::{CompletionType, Config, Editor};
 use super::craft::{Terminal, clear_interrupt};
 use super::output;
 use super::subject::Subject;
-use crate::debug::shell::{INPUT, Session, display};
-use crate::executive::{Console, Executive, Host};
-use crate::formats::text::printable_lines;
-use crate::kernel::time::parse_time;
-use crate::{Error, Result, files};
+use flatsat_base::time::parse_time;
+use flatsat_base::{Error, Result, files};
+use flatsat_debug::shell::{INPUT, Session, display};
+use flatsat_executive::{Console, Executive, Host};
+use flatsat_formats::text::printable_lines;
 
 /// An entry is compiled again after each of its lines, to see whether it is whole.
 const MAX_ENTRY_LINES: usize = 1_000;

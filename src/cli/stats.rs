@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::output;
-use crate::executive::script_calls;
-use crate::kernel::Stats;
+use flatsat_executive::script_calls;
+use flatsat_kernel::Stats;
 
 /// Prints the work of all the machines that the process has run.
 pub fn print(elapsed: Duration) {

@@ -6,15 +6,16 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::craft::{RunOptions, setting};
-use crate::error::refuse;
-use crate::executive::{
+use flatsat_base::files::{self, guard};
+use flatsat_base::refuse;
+use flatsat_base::time::{Nanos, parse_duration, time_as_argument};
+use flatsat_base::{Error, Result};
+use flatsat_debug as debug;
+use flatsat_executive::{
     Console, Executive, Host, LogLevel, Settings, craft_name, craft_path, is_checkpoint,
 };
-use crate::files::{self, guard};
-use crate::formats::date::Date;
-use crate::kernel::time::{Nanos, parse_duration, time_as_argument};
-use crate::validate::{self, Jitter, Request};
-use crate::{Error, Result, debug};
+use flatsat_formats::date::Date;
+use flatsat_validate::{self as validate, Jitter, Request};
 
 /// How sequences are flown.
 #[derive(Clone, Default, clap::Args)]

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::{dictionary, output};
-use crate::Result;
-use crate::error::refuse;
-use crate::formats::packets::apid;
-use crate::formats::xtce::reading::{Format, Lister, Reading};
-use crate::ground::comparison::{Tolerance, compare};
+use flatsat_base::Result;
+use flatsat_base::refuse;
+use flatsat_formats::packets::apid;
+use flatsat_formats::xtce::reading::{Format, Lister, Reading};
+use flatsat_ground::comparison::{Tolerance, compare};
 
 /// Bytes of output that are written at a time.
 const BATCH: usize = 1 << 16;

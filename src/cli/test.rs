@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use super::craft::{EngineOptions, Terminal};
 use super::{earlier, output};
-use crate::Result;
-use crate::campaign::suite::{Options, Suite, TestResult};
-use crate::executive::craft_path;
-use crate::files::guard;
-use crate::formats::junit::{self, Case, Outcome};
-use crate::formats::text::printable_lines;
-use crate::kernel::time::{Nanos, parse_duration};
+use flatsat_base::Result;
+use flatsat_base::files::guard;
+use flatsat_base::time::{Nanos, parse_duration};
+use flatsat_campaign::suite::{Options, Suite, TestResult};
+use flatsat_executive::craft_path;
+use flatsat_formats::junit::{self, Case, Outcome};
+use flatsat_formats::text::printable_lines;
 
 #[derive(clap::Args)]
 pub struct Arguments {

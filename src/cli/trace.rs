@@ -5,12 +5,12 @@ use std::process::ExitCode;
 
 use super::craft::Terminal;
 use super::subject::Subject;
-use crate::Result;
-use crate::debug::traces::{self, Choice, Format, STANDARD_OUTPUT, Summary, Window};
-use crate::error::refuse;
-use crate::executive::Rest;
-use crate::kernel::time::Period;
-use crate::kernel::time::parse_time;
+use flatsat_base::Result;
+use flatsat_base::refuse;
+use flatsat_base::time::Period;
+use flatsat_base::time::parse_time;
+use flatsat_debug::traces::{self, Choice, Format, STANDARD_OUTPUT, Summary, Window};
+use flatsat_executive::Rest;
 
 #[derive(clap::Args)]
 pub struct Arguments {

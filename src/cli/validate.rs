@@ -8,13 +8,14 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::craft::{RunOptions, Terminal};
 use super::subject::{FlightOptions, Subject};
 use super::{earlier, output};
-use crate::error::refuse;
-use crate::executive::check_destination;
-use crate::files::guard::{self, Content};
-use crate::formats::text::printable_lines;
-use crate::kernel::time::{Nanos, SECOND, parse_duration, seconds};
-use crate::validate::{Keeping, Request, prepare};
-use crate::{Error, Result, debug};
+use flatsat_base::files::guard::{self, Content};
+use flatsat_base::refuse;
+use flatsat_base::time::{Nanos, SECOND, parse_duration, seconds};
+use flatsat_base::{Error, Result};
+use flatsat_debug as debug;
+use flatsat_executive::check_destination;
+use flatsat_formats::text::printable_lines;
+use flatsat_validate::{Keeping, Request, prepare};
 
 #[derive(clap::Args)]
 pub struct Arguments {

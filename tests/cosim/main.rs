@@ -5,6 +5,6 @@ mod bad_peers;
 mod bench;
 mod lock_step;
 
-mod protocol {
-    include!(concat!(env!("OUT_DIR"), "/flatsat.rs"));
-}
+#[rustfmt::skip]
+#[path = "../../crates/cosim/src/protocol.rs"]
+mod protocol;

@@ -8,7 +8,6 @@ mod elements;
 mod embedding;
 #[cfg(feature = "fmi")]
 mod fmu;
-mod layers;
 #[cfg(target_os = "linux")]
 mod lost_output;
 mod manual;

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::{executive, hold, row};
-use crate::executive::failures::failures;
-use crate::executive::listing;
+use flatsat_executive::failures::failures;
+use flatsat_executive::listing;
 
 /// A value for each required option, by its name.
 const SAMPLES: &str = r#"#{

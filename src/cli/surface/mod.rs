@@ -10,8 +10,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::craft::{RunOptions, Terminal};
-use crate::debug::shell::help;
-use crate::executive::{Executive, built_in_crafts, listing};
+use flatsat_debug::shell::help;
+use flatsat_executive::{Executive, built_in_crafts, listing};
 
 fn hold(path: &str, text: &str) {
     expect_test::expect_file![Path::new(env!("CARGO_MANIFEST_DIR")).join(path)].assert_eq(text);
@@ -36,6 +36,7 @@ fn row<const N: usize>(cells: [&str; N]) -> String {
 }
 
 fn executive() -> Executive {
+    crate::built_in_files::install();
     RunOptions::default().executive(Terminal::new(false))
 }
 
@@ -77,15 +78,15 @@ fn each_script_function_is_published_and_has_help() {
 
 #[test]
 fn each_call_of_the_console_is_published_and_has_help() {
-    let calls = crate::console::calls::CALLS;
-    for word in calls
-        .iter()
-        .flat_map(|call| call.takes.iter().chain([&call.name]))
-    {
-        assert!(
-            include_str!("../../../docs/console.md").contains(&format!("`{word}`")),
-            "{word}"
-        );
+    let calls = flatsat_console::calls::CALLS;
+    let manual = include_str!("../../../docs/console.md");
+    for call in calls {
+        let first_cell = format!("| `{}` |", call.name);
+        let row = manual.lines().find(|line| line.starts_with(&first_cell));
+        let row = row.expect(call.name);
+        for argument in call.takes {
+            assert!(row.contains(&format!("`{argument}`")), "{row}");
+        }
     }
     hold_lines(
         "console",
@@ -97,6 +98,7 @@ fn each_call_of_the_console_is_published_and_has_help() {
 
 #[test]
 fn each_path_of_a_built_in_craft_is_published_and_has_help() {
+    crate::built_in_files::install();
     for craft in built_in_crafts()
         .into_iter()
         .filter(|craft| ["galileo", "cassini"].contains(&craft.as_str()))

@@ -19,10 +19,10 @@ fn publish<T: JsonSchema>(name: &str, title: &str) {
 
 #[test]
 fn each_report_has_a_schema() {
-    publish::<crate::validate::report::Report>("validate", "flatsat validate --json");
-    publish::<crate::debug::hunt::Report>("hunt", "flatsat hunt --json");
-    publish::<crate::debug::diff::Report>("diff", "flatsat diff --json");
-    publish::<crate::executive::board::End>("exec", "flatsat exec --json");
-    publish::<crate::campaign::Record>("campaign-run", "A line of a campaign's results");
-    publish::<crate::campaign::summary::Summary>("campaign", "flatsat campaign --json");
+    publish::<flatsat_validate::report::Report>("validate", "flatsat validate --json");
+    publish::<flatsat_debug::hunt::Report>("hunt", "flatsat hunt --json");
+    publish::<flatsat_debug::diff::Report>("diff", "flatsat diff --json");
+    publish::<flatsat_executive::board::End>("exec", "flatsat exec --json");
+    publish::<flatsat_campaign::Record>("campaign-run", "A line of a campaign's results");
+    publish::<flatsat_campaign::summary::Summary>("campaign", "flatsat campaign --json");
 }

@@ -1,0 +1,8 @@
+//! What every part of Flatsat needs: errors with their source locations, simulated time, and the
+//! reading and writing of users' files.
+
+mod error;
+pub mod files;
+pub mod time;
+
+pub use error::{Error, MAX_PROBLEMS, Problem, Result, SourceLocation};

@@ -1,0 +1,41 @@
+//! The violations of rules and the notices of monitors, as one list.
+
+use serde_json::{Value as Json, json};
+
+use super::Desk;
+use super::calls::Arguments;
+use flatsat_base::Result;
+use flatsat_ground::pace::Pace;
+use flatsat_kernel::Policy;
+use flatsat_validate::progress;
+
+pub fn count(desk: &Desk) -> Result<usize> {
+    let notices = desk
+        .transcript
+        .notices_up_to(desk.host.since_zero(desk.host.now()?));
+    Ok(notices.len() + progress::violations(&desk.host, 0)?.0)
+}
+
+pub fn alarms(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
+    let count = given.count("count", 200, 10_000)?;
+    let notices = desk
+        .transcript
+        .notices_up_to(desk.host.since_zero(desk.host.now()?));
+    let (broken, violations) = progress::violations(&desk.host, count)?;
+    let of_rules = violations.iter().map(|it| {
+        json!({
+            "kind": "rule", "name": it.rule, "start": it.start.0, "end": (!it.open).then_some(it.end.0),
+            "message": it.message, "file": it.file, "line": it.line,
+        })
+    });
+    let of_monitors = notices.iter().map(|it| {
+        json!({
+            "kind": if it.policy == Policy::Warn { "warning" } else { "halt" }, "name": it.element, "start": it.time,
+            "end": it.time, "message": it.message, "file": null, "line": null,
+        })
+    });
+    let mut all = Vec::from_iter(of_rules.chain(of_monitors));
+    all.sort_by_key(|alarm| std::cmp::Reverse(alarm["start"].as_i64()));
+    all.truncate(count);
+    Ok(json!({ "total": broken + notices.len(), "alarms": all }))
+}

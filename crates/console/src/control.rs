@@ -1,0 +1,177 @@
+//! The calls that move or change the craft. What they do to it goes through the executive, which logs it.
+
+use rhai::Dynamic;
+use serde_json::{Value as Json, json};
+
+use super::Desk;
+use super::calls::Arguments;
+use flatsat_base::{Error, Result};
+use flatsat_debug::shell::display;
+use flatsat_debug::stepping::{self, Stride};
+use flatsat_executive::{Host, STEP_LIMIT, from_json, to_json};
+use flatsat_ground::pace::{Pace, parse_rate};
+use flatsat_validate::why_stopped;
+
+/// Calls a script function, which has no file or line to be blamed.
+pub fn script<const N: usize>(
+    desk: &Desk,
+    function: &str,
+    arguments: [Dynamic; N],
+) -> Result<Json> {
+    to_json(
+        &desk
+            .host
+            .call_function(function, arguments.into())
+            .map_err(|error| error.unplaced())?,
+    )
+}
+
+pub fn set_paused(desk: &mut Desk, pace: &mut Pace, is_paused: bool) -> Result<Json> {
+    pace.set_paused(is_paused, None);
+    desk.status(pace)
+}
+
+pub fn rate(desk: &mut Desk, pace: &mut Pace, given: &Arguments) -> Result<Json> {
+    pace.rate = parse_rate(&given.text("rate")?)?;
+    desk.status(pace)
+}
+
+/// Pauses, and moves the craft. `go` says whether it got where it was going, with no halt.
+fn travel(desk: &Desk, pace: &mut Pace, go: impl FnOnce(&Host) -> Result<bool>) -> Result<Json> {
+    pace.set_paused(true, None);
+    match go(&desk.host) {
+        Err(_) if desk.host.console.is_interrupted() => {}
+        went => {
+            pace.reason = if went? {
+                None
+            } else {
+                why_stopped(&desk.host)?
+            }
+        }
+    }
+    desk.status(pace)
+}
+
+pub fn step(desk: &mut Desk, pace: &mut Pace, given: &Arguments) -> Result<Json> {
+    let strides = [
+        ("over", Stride::Over),
+        ("line", Stride::Line),
+        ("into", Stride::Into),
+        ("out", Stride::Out),
+    ];
+    let stride = |name: String| {
+        let found = strides.into_iter().find(|(known, _)| *known == name);
+        found
+            .map(|(_, stride)| stride)
+            .ok_or_else(|| Error::unknown("stride", &name, strides.map(|(known, _)| known)))
+    };
+    let (id, stride) = (
+        desk.host.world()?.processor(&given.text("processor")?)?,
+        given.any_text("stride")?.map(stride),
+    );
+    let (stride, count) = (stride.transpose()?, given.count("count", 1, usize::MAX)?);
+    travel(desk, pace, |host| match stride {
+        Some(stride) => (0..count).try_fold(true, |goes, _| {
+            Ok(goes && stepping::step(host, id, stride, STEP_LIMIT)?)
+        }),
+        None => host.step(id, count as u64, STEP_LIMIT),
+    })
+}
+
+pub fn step_back(desk: &mut Desk, pace: &mut Pace, given: &Arguments) -> Result<Json> {
+    let (id, count) = (
+        desk.host.world()?.processor(&given.text("processor")?)?,
+        given.count("count", 1, usize::MAX)?,
+    );
+    travel(desk, pace, |host| {
+        host.step_back(id, count as u64).map(|()| true)
+    })
+}
+
+pub fn run_back(desk: &mut Desk, pace: &mut Pace, _: &Arguments) -> Result<Json> {
+    if desk
+        .host
+        .world()?
+        .monitors
+        .lookouts
+        .breakpoints()
+        .next()
+        .is_none()
+    {
+        return Err(Error::new("there is no breakpoint to run back to"));
+    }
+    travel(desk, pace, |host| Ok(host.reverse_continue()?.is_none()))
+}
+
+pub fn go_to(desk: &mut Desk, pace: &mut Pace, given: &Arguments) -> Result<Json> {
+    let instant = desk
+        .host
+        .zero()
+        .checked_add_signed(given.time("time")?)
+        .ok_or_else(|| desk.host.before_history())?;
+    travel(desk, pace, |host| host.go_to(instant).map(|()| true))
+}
+
+pub fn poke(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
+    script(
+        desk,
+        "poke",
+        [
+            given.text("path")?.into(),
+            from_json(&given.get::<Json>("value")?)?,
+        ],
+    )
+}
+
+pub fn break_at(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
+    let condition = given
+        .any_text("condition")?
+        .map_or(Dynamic::UNIT, Dynamic::from);
+    script(
+        desk,
+        "break_at",
+        [
+            given.text("processor")?.into(),
+            given.text("at")?.into(),
+            condition,
+        ],
+    )
+}
+
+pub fn set_failure(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
+    let options = rhai::Map::from_iter(
+        given
+            .any_text("clears")?
+            .map(|clears| ("clears".into(), clears.into())),
+    );
+    script(
+        desk,
+        "set_failure",
+        [given.text("path")?.into(), options.into()],
+    )
+}
+
+pub fn evaluate(desk: &mut Desk, pace: &mut Pace, given: &Arguments) -> Result<Json> {
+    let (entry, before) = (given.text("entry")?, desk.host.now()?);
+    desk.transcript.add("entry", &entry);
+    if entry.trim() == "run" {
+        pace.set_paused(false, None);
+        return Ok(json!({ "text": null, "value": null }));
+    }
+    let (outcome, has_moved) = (desk.session.evaluate(&entry, 1), desk.host.now()? != before);
+    if has_moved {
+        let stop = desk.host.world()?.stop.is_some();
+        pace.set_paused(true, why_stopped(&desk.host)?.filter(|_| stop));
+    }
+    let value = outcome.inspect_err(|error| desk.transcript.add("error", &error.to_string()))?;
+    let (data, text) = (to_json(&value).ok(), display(&desk.host, value)?);
+    text.iter()
+        .for_each(|text| desk.transcript.add("value", text));
+    Ok(json!({ "text": text, "value": data }))
+}
+
+pub fn complete(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
+    let entry = given.text("entry")?;
+    let (start, candidates) = desk.session.complete(&entry);
+    Ok(json!({ "word": entry[start..], "candidates": candidates }))
+}

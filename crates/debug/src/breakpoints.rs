@@ -1,0 +1,344 @@
+//! The script functions that set breakpoints, and monitors of the same things.
+
+use std::collections::BTreeMap;
+use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
+
+use rhai::{Array, Dynamic, Engine, FnPtr, INT, Map, NativeCallContext};
+
+use flatsat_base::refuse;
+use flatsat_base::{Error, Result};
+use flatsat_executive::monitors::{BUS_VARIABLES, Lookout, MonitorId, Reaction};
+use flatsat_executive::{Callback, Fields, Host, Outcome, World, paths};
+use flatsat_kernel::{Addresses, ElementId, Interest, Value};
+
+/// What a breakpoint or a monitor looks out for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Watched {
+    Reads,
+    Writes,
+    Accesses,
+    Interrupts,
+    Messages,
+}
+
+impl Watched {
+    const ALL: [(&str, Self); 5] = [
+        ("read", Self::Reads),
+        ("write", Self::Writes),
+        ("access", Self::Accesses),
+        ("interrupt", Self::Interrupts),
+        ("message", Self::Messages),
+    ];
+
+    /// A lookout on what `subject` names: addresses, a processor, or a port or 1553 bus.
+    pub fn lookout(self, world: &World, subject: &str, reaction: Reaction) -> Result<Lookout> {
+        let label = format!("{} {subject}", Self::ALL[self as usize].0);
+        let (reads, writes) = (self != Self::Writes, self != Self::Reads);
+        let (targets, shown) = match self {
+            Self::Reads | Self::Writes | Self::Accesses => {
+                let accesses = |(element, addresses)| {
+                    (
+                        element,
+                        Interest::Accesses {
+                            addresses,
+                            reads,
+                            writes,
+                        },
+                    )
+                };
+                (
+                    world
+                        .addressed(subject)?
+                        .into_iter()
+                        .map(accesses)
+                        .collect(),
+                    Vec::new(),
+                )
+            }
+            Self::Interrupts => (
+                vec![(world.processor(subject)?, Interest::Interrupts)],
+                Vec::new(),
+            ),
+            Self::Messages => match world.machine.element(&world.full_name(subject)) {
+                Ok(bus) if world.machine.elements()[bus].kind == "mil1553_bus" => (
+                    vec![(bus, Interest::Announcements)],
+                    BUS_VARIABLES.map(|name| format!("{subject}.{name}")).into(),
+                ),
+                Ok(element) => (vec![(element, Interest::Messages(None))], Vec::new()),
+                Err(_) => {
+                    let end = world.machine.port(&world.full_name(subject))?;
+                    if let flatsat_kernel::PortType::Address { .. } =
+                        world.machine.elements()[end.element].ports()[end.port].carries
+                    {
+                        refuse!("`{subject}` carries reads and writes, not messages");
+                    }
+                    (
+                        vec![(end.element, Interest::Messages(Some(end.port)))],
+                        Vec::new(),
+                    )
+                }
+            },
+        };
+        Lookout::new(label, targets, reaction).showing(world, &shown)
+    }
+}
+
+/// A lookout on a processor's instructions at the addresses, symbols and source lines in `places`.
+pub fn on_instructions(
+    world: &World,
+    processor: ElementId,
+    places: &str,
+    reaction: Reaction,
+) -> Result<Lookout> {
+    let directory = world.directory();
+    let addresses = directory.listings[&processor].addresses(places)?;
+    if addresses
+        .ranges()
+        .last()
+        .is_some_and(|last| last.end > super::processor::ADDRESSES)
+    {
+        refuse!("`{places}` is past a program's last address, 0xFFFF");
+    }
+    let label = format!("{} at {places}", directory.names[processor]);
+    Ok(Lookout::new(
+        label,
+        vec![(processor, Interest::Instructions(addresses))],
+        reaction,
+    ))
+}
+
+/// A breakpoint's test, from a Rhai expression that can use `hit`.
+pub fn test_from_text(host: &Host, text: &str) -> Result<Callback> {
+    host.compile_function("the condition", "hit", text)
+}
+
+/// Addresses as text, from a number, a range, text, or a list of those.
+pub fn places(value: Dynamic) -> Result<String> {
+    let one = |item: Dynamic| {
+        let is_range = item.is::<Range<INT>>() || item.is::<RangeInclusive<INT>>();
+        if !(is_range || item.is_int() || item.is_string()) {
+            refuse!(
+                "a place is an address, a range, a symbol or FILE:LINE, not {}",
+                item.type_name()
+            );
+        }
+        Ok(item.to_string())
+    };
+    let items = value
+        .flatten()
+        .try_cast_result::<Array>()
+        .unwrap_or_else(|single| vec![single]);
+    Ok(items
+        .into_iter()
+        .map(|item| one(item.flatten()))
+        .collect::<Result<Vec<_>>>()?
+        .join(","))
+}
+
+fn stop(host: &Host, context: &NativeCallContext, test: Dynamic) -> Result<Reaction> {
+    let test = match test.flatten().try_cast_result::<FnPtr>() {
+        Ok(function) => Some(Callback::new(host, context, function, 1)?),
+        Err(text) if text.is_string() => Some(test_from_text(host, &text.to_string())?),
+        Err(nothing) if nothing.is_unit() => None,
+        Err(other) => {
+            refuse!("a breakpoint's condition is text or a function of the hit, not `{other}`")
+        }
+    };
+    Ok(Reaction::Stop(test))
+}
+
+fn post(host: &Host, make: impl FnOnce(&World) -> Result<Lookout>) -> Outcome<INT> {
+    let world = &mut *host.world()?;
+    let lookout = make(world)?;
+    Ok(world.monitors.add_lookout(&mut world.machine, lookout)? as INT)
+}
+
+fn with_options(
+    world: &World,
+    lookout: Lookout,
+    options: Map,
+    is_of_reads: bool,
+) -> Result<Lookout> {
+    let mut fields = Fields::new(
+        options,
+        &["show", "unwritten"][..1 + usize::from(is_of_reads)],
+    )?;
+    let mut lookout = lookout.showing(world, &fields.read("show", paths)?.unwrap_or_default())?;
+    if fields.flag("unwritten")? == Some(true) {
+        let mut written = BTreeMap::new();
+        lookout
+            .targets
+            .retain(|(element, _)| world.machine.elements()[*element].memory_size().is_some());
+        for (memory, interest) in &mut lookout.targets {
+            if let Interest::Accesses {
+                addresses, writes, ..
+            } = interest
+            {
+                (*addresses, *writes) = (unwritten(world, *memory, addresses)?, true);
+                let end = addresses.ranges().last().map_or(0, |last| last.end);
+                written.insert(*memory, vec![0; end.div_ceil(8) as usize].into());
+            }
+        }
+        lookout.written = Some(written);
+    }
+    Ok(lookout)
+}
+
+/// Those of `addresses` that nothing has been loaded into, and that still hold zero.
+fn unwritten(world: &World, memory: ElementId, addresses: &Addresses) -> Result<Addresses> {
+    let contents = world
+        .machine
+        .handle(&format!("{}.data", world.machine.elements()[memory].name))?;
+    let Value::List(units) = world.machine.peek(contents) else {
+        return Ok(Addresses::default());
+    };
+    let programs = world
+        .programs
+        .iter()
+        .filter(|program| program.memory == memory);
+    let loaded: Addresses = programs
+        .flat_map(|program| program.loaded.ranges())
+        .cloned()
+        .collect();
+    let blank = (0..).zip(units).filter(|(at, unit)| {
+        unit.integer() == 0 && addresses.contains(*at) && !loaded.contains(*at)
+    });
+    Ok(blank.map(|(at, _)| at..at + 1).collect())
+}
+
+pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
+    let own = host.clone();
+    let break_at =
+        move |context: NativeCallContext, name: &str, at: Dynamic, test: Dynamic| -> Outcome<INT> {
+            let reaction = stop(&own, &context, test)?;
+            post(&own, |world| {
+                on_instructions(world, world.processor(name)?, &places(at)?, reaction)
+            })
+        };
+    engine.register_fn("break_at", break_at.clone());
+    engine.register_fn(
+        "break_at",
+        move |context: NativeCallContext, name: &str, at: Dynamic| {
+            break_at(context, name, at, Dynamic::UNIT)
+        },
+    );
+    let own = host.clone();
+    let on_execute = move |context: NativeCallContext,
+                           name: &str,
+                           at: Dynamic,
+                           options: Map,
+                           action: FnPtr|
+          -> Outcome<INT> {
+        let reaction = Reaction::Call(Callback::new(&own, &context, action, 1)?);
+        post(&own, |world| {
+            with_options(
+                world,
+                on_instructions(world, world.processor(name)?, &places(at)?, reaction)?,
+                options,
+                false,
+            )
+        })
+    };
+    engine.register_fn("on_execute", on_execute.clone());
+    engine.register_fn(
+        "on_execute",
+        move |context: NativeCallContext, name: &str, at: Dynamic, action: FnPtr| {
+            on_execute(context, name, at, Map::new(), action)
+        },
+    );
+    for (name, watched) in Watched::ALL {
+        register_watched(engine, host, name, watched);
+    }
+    register_stops(engine, host);
+}
+
+fn register_watched(engine: &mut Engine, host: &Arc<Host>, name: &str, watched: Watched) {
+    let own = host.clone();
+    let break_on =
+        move |context: NativeCallContext, subject: &str, test: Dynamic| -> Outcome<INT> {
+            let reaction = stop(&own, &context, test)?;
+            post(&own, |world| watched.lookout(world, subject, reaction))
+        };
+    engine.register_fn(format!("break_on_{name}"), break_on.clone());
+    engine.register_fn(
+        format!("break_on_{name}"),
+        move |context: NativeCallContext, subject: &str| break_on(context, subject, Dynamic::UNIT),
+    );
+    let own = host.clone();
+    let on = move |context: NativeCallContext,
+                   subject: &str,
+                   options: Map,
+                   action: FnPtr|
+          -> Outcome<INT> {
+        let reaction = Reaction::Call(Callback::new(&own, &context, action, 1)?);
+        post(&own, |world| {
+            with_options(
+                world,
+                watched.lookout(world, subject, reaction)?,
+                options,
+                watched == Watched::Reads,
+            )
+        })
+    };
+    engine.register_fn(format!("on_{name}"), on.clone());
+    engine.register_fn(
+        format!("on_{name}"),
+        move |context: NativeCallContext, subject: &str, action: FnPtr| {
+            on(context, subject, Map::new(), action)
+        },
+    );
+}
+
+fn register_stops(engine: &mut Engine, host: &Arc<Host>) {
+    let own = host.clone();
+    engine.register_fn("breakpoints", move || -> Outcome<Array> {
+        let entry = |(id, lookout): (MonitorId, &Lookout)| {
+            Map::from([
+                ("number".into(), (id as INT).into()),
+                ("watches".into(), lookout.label.as_str().into()),
+            ])
+            .into()
+        };
+        Ok(own
+            .world()?
+            .monitors
+            .lookouts
+            .breakpoints()
+            .map(entry)
+            .collect())
+    });
+    let own = host.clone();
+    engine.register_fn("remove_breakpoint", move |number: INT| -> Outcome {
+        let World {
+            machine, monitors, ..
+        } = &mut *own.world()?;
+        let found = monitors
+            .lookouts
+            .breakpoints()
+            .find(|(id, _)| *id as INT == number)
+            .map(|(id, _)| id);
+        monitors.dismiss(
+            machine,
+            found.ok_or_else(|| Error::new(format!("there is no breakpoint {number}")))?,
+        );
+        Ok(())
+    });
+    let own = host.clone();
+    engine.register_fn("last_stop", move || -> Outcome<Dynamic> {
+        Ok(own
+            .world()?
+            .stop
+            .clone()
+            .map_or(Dynamic::UNIT, Dynamic::from))
+    });
+    let own = host.clone();
+    engine.register_fn("run_back", move || -> Outcome<bool> {
+        let stop = own.reverse_continue()?;
+        if stop.is_none() {
+            own.console
+                .warn("no breakpoint was hit before; the craft is at the start of history");
+        }
+        Ok(stop.is_some())
+    });
+}

@@ -1,0 +1,397 @@
+//! Hunting: the first instant at which an expression is true, and the instruction that made it so.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use serde::Serialize;
+
+use super::cause::{Account, Source, follow};
+use super::listed::{Executed, recent};
+use flatsat_base::time::{NEVER, Nanos, Period, exact_seconds};
+use flatsat_base::{Error, Result};
+use flatsat_executive::monitors::{Action, Input, MonitorId, Reading, Trigger};
+use flatsat_executive::{
+    self as executive, Callback, DEFAULT_BUDGET, DEFAULT_PERIOD, Host, with_values,
+};
+use flatsat_kernel::{Addresses, Cause, Entry, Handle, Interest, Value};
+
+pub struct Request<'a> {
+    /// A Rhai expression.
+    pub when: &'a str,
+    /// How often to sample what cannot be watched.
+    pub every: Period,
+    /// `None` hunts to the end of the craft's flight.
+    pub duration: Option<Nanos>,
+    /// How many instructions to list before the one that is found.
+    pub earlier: usize,
+    /// Where to leave a checkpoint just before the cause.
+    pub checkpoint: Option<&'a Path>,
+}
+
+#[derive(Default, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Report {
+    pub found: bool,
+    /// Something else has halted the craft first.
+    pub halted: bool,
+    /// From time zero, how far it ran.
+    #[serde(rename = "end_nanoseconds")]
+    end: i64,
+    #[serde(flatten)]
+    pub account: Option<Account>,
+    /// The processor's count, once the instruction has run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub instructions: Option<u64>,
+    /// The instructions up to that one.
+    pub recent: Vec<Executed>,
+    /// Each variable that the expression read, as it was left.
+    pub values: BTreeMap<String, Value>,
+    /// Those that could not be watched.
+    pub sampled: Vec<String>,
+}
+
+struct Hunter<'a> {
+    host: &'a Arc<Host>,
+    when: Callback,
+    /// What the expression has been seen to read, by the paths that it used.
+    read: BTreeMap<String, Handle>,
+    /// Those of them that cannot be watched, and `now()`.
+    sampled: Vec<String>,
+    /// The monitor on the others, and how many it has.
+    monitor: Option<(MonitorId, usize)>,
+    /// That monitor has stopped the run.
+    has_stopped: Arc<AtomicBool>,
+    is_halted: bool,
+}
+
+const TIME: &str = "now()";
+
+pub fn hunt(host: &Arc<Host>, request: &Request) -> Result<Report> {
+    let when = host.compile_function("--when", "", request.when)?;
+    let mut hunter = Hunter {
+        host,
+        when,
+        read: BTreeMap::new(),
+        sampled: Vec::new(),
+        monitor: None,
+        has_stopped: Arc::default(),
+        is_halted: false,
+    };
+    host.keep_history(DEFAULT_PERIOD, DEFAULT_BUDGET)?;
+    host.history_span()?;
+    host.go_to(host.now()?.max(host.zero()))?;
+    let start = host.now()?;
+    let last_false = hunter.search(request)?;
+    if let Some((monitor, _)) = hunter.monitor {
+        let world = &mut *host.world()?;
+        world.monitors.dismiss(&mut world.machine, monitor);
+    }
+    let mut report = Report {
+        end: host.since_zero(host.now()?),
+        sampled: hunter.sampled.clone(),
+        ..Report::default()
+    };
+    if !hunter.holds()? {
+        return Ok(Report {
+            halted: hunter.is_halted,
+            ..report
+        });
+    }
+    let instant = last_false
+        .map(|last_false| hunter.narrow(last_false))
+        .transpose()?;
+    let machine_value = |(path, &handle): (&String, &Handle)| {
+        Ok((path.clone(), host.world()?.machine.peek(handle)))
+    };
+    (report.found, report.values) = (
+        true,
+        hunter
+            .read
+            .iter()
+            .map(machine_value)
+            .collect::<Result<_>>()?,
+    );
+    let source = instant
+        .map(|instant| hunter.source(instant))
+        .transpose()?
+        .flatten();
+    let (time, nanoseconds) = (
+        instant.unwrap_or(start),
+        host.since_zero(instant.unwrap_or(start)),
+    );
+    let cause = if instant.is_some() { "time" } else { "start" };
+    let bare = Account {
+        nanoseconds,
+        cause,
+        cause_nanoseconds: nanoseconds,
+        ..Account::default()
+    };
+    report.account = Some(
+        source
+            .as_ref()
+            .map_or(Ok(bare), |source| source.account(host, time))?,
+    );
+    if let Some(Source {
+        time,
+        cause: Cause::Instruction { processor, .. },
+        ..
+    }) = source
+    {
+        host.go_to(time + 1)?;
+        report.recent = recent(host, processor, request.earlier + 1)?;
+        report.instructions = report.recent.last().map(|last| last.count);
+    }
+    if let Some(file) = request.checkpoint {
+        host.go_to(source.map_or(time, |source| source.time))?;
+        host.save(file)?;
+    }
+    Ok(report)
+}
+
+impl Hunter<'_> {
+    /// Evaluates the expression on the craft as it stands, and notes what it reads.
+    fn holds(&mut self) -> Result<bool> {
+        let (world, read, reads_time) = (
+            self.host.world()?,
+            RefCell::new(Vec::new()),
+            Cell::new(false),
+        );
+        let peek = |path: &str| {
+            let handle = self
+                .read
+                .get(path)
+                .map_or_else(|| world.handle(path), |handle| Ok(*handle))?;
+            read.borrow_mut().push((path.to_owned(), handle));
+            Ok(world.machine.peek(handle))
+        };
+        let now = || (reads_time.set(true), world.machine.now()).1;
+        let holds = with_values(self.host, &now, &peek, || self.when.test([]));
+        for (path, handle) in read.take() {
+            let variable = world.machine.variable(handle);
+            // A watch on a register would have its processor run one instruction at a time.
+            let is_sampled = variable.drifts
+                || variable.can_move()
+                || world.machine.elements()[handle.element()].is_processor();
+            if self.read.insert(path.clone(), handle).is_none() && is_sampled {
+                self.sampled.push(path);
+            }
+        }
+        if reads_time.get() && self.sampled.iter().all(|path| path != TIME) {
+            self.sampled.push(TIME.into());
+        }
+        holds
+    }
+
+    /// Has the run stop wherever a change of the watched variables makes the expression true, or makes it need others.
+    fn watch(&mut self) -> Result<()> {
+        let paths: Vec<_> = self
+            .read
+            .keys()
+            .filter(|path| !self.sampled.contains(path))
+            .cloned()
+            .collect();
+        if paths.len() == self.monitor.map_or(0, |(_, watched)| watched) {
+            return Ok(());
+        }
+        let (world, count) = (&mut *self.host.world()?, paths.len());
+        self.monitor
+            .into_iter()
+            .for_each(|(monitor, _)| world.monitors.dismiss(&mut world.machine, monitor));
+        let inputs = paths
+            .iter()
+            .map(|path| Input::new(world, path))
+            .collect::<Result<_>>()?;
+        let (host, when, has_stopped) = (
+            Arc::downgrade(self.host),
+            self.when.clone(),
+            self.has_stopped.clone(),
+        );
+        let action = move |instant: Nanos, readings: &[Reading]| {
+            let (Some(host), needs_more) = (host.upgrade(), Cell::new(false)) else {
+                return Ok(());
+            };
+            let peek = |path: &str| {
+                let position = paths.binary_search_by(|own| own.as_str().cmp(path));
+                position
+                    .map(|position| readings[position].value.clone())
+                    .map_err(|_| (needs_more.set(true), Error::new("")).1)
+            };
+            let holds = with_values(&host, &|| (needs_more.set(true), instant).1, &peek, || {
+                when.test([])
+            });
+            if needs_more.get() || holds != Ok(false) {
+                has_stopped.store(true, Ordering::Relaxed);
+                executive::stop();
+            }
+            Ok(())
+        };
+        let monitor = world.monitors.add(
+            &mut world.machine,
+            inputs,
+            Trigger::Change,
+            Action::Native(Box::new(action)),
+        )?;
+        self.monitor = Some((monitor, count));
+        Ok(())
+    }
+
+    /// Runs until the expression is true or the hunt is over. Gives the last instant at which it was seen false.
+    fn search(&mut self, request: &Request) -> Result<Option<Nanos>> {
+        let (host, start, mut last_false) = (self.host, self.host.now()?, None);
+        let end = request.duration.map_or(NEVER, |duration| start + duration);
+        while !self.holds()? {
+            let now = host.now()?;
+            let Some(next_look) = host.next_look()?.filter(|_| now < end && !self.is_halted) else {
+                break;
+            };
+            let next_sample = start.saturating_add(
+                request
+                    .every
+                    .time_of(request.every.ticks_before(now + 1 - start)),
+            );
+            let is_watched = self.sampled.is_empty();
+            self.watch()?;
+            let is_there = host.run_for_script(
+                end.min(next_look)
+                    .min(if is_watched { NEVER } else { next_sample }),
+                None,
+            )?;
+            self.is_halted = !is_there && !self.has_stopped.swap(false, Ordering::Relaxed)
+                || host.is_stopped()?;
+            last_false = Some(if is_watched {
+                now.max(host.now()?.saturating_sub(1))
+            } else {
+                now
+            });
+        }
+        Ok(last_false)
+    }
+
+    /// Finds an instant from `low` on after which the expression is true, and leaves the craft just after it.
+    fn narrow(&mut self, mut low: Nanos) -> Result<Nanos> {
+        let mut high = self.host.now()?;
+        while high - low > 1 {
+            self.host.go_to(low)?;
+            self.host.snapshot_here()?;
+            let middle = low.midpoint(high);
+            self.host.go_to(middle)?;
+            *(if self.holds()? { &mut high } else { &mut low }) = middle;
+        }
+        self.host.go_to(high).map(|()| low)
+    }
+
+    /// What made the expression true at `instant`, just after which the craft stands. `None` where only time did.
+    fn source(&self, instant: Nanos) -> Result<Option<Source>> {
+        let world = self.host.world()?;
+        let steady: Vec<_> = self
+            .read
+            .values()
+            .copied()
+            .filter(|&it| !world.machine.variable(it).drifts)
+            .collect();
+        let processors = world
+            .directory()
+            .listings
+            .keys()
+            .copied()
+            .collect::<Vec<_>>();
+        drop(world);
+        let everything: Vec<_> = processors
+            .iter()
+            .map(|&it| (it, Interest::Instructions(Addresses::all())))
+            .collect();
+        let (mut values, probes, records) =
+            self.host.replay_instant(instant, &steady, &everything)?;
+        let world = self.host.world()?;
+        let holds = |values: &[Value]| {
+            let peek = |path: &str| {
+                let handle = world.handle(path)?;
+                Ok(steady
+                    .iter()
+                    .position(|&it| it == handle)
+                    .map_or_else(|| world.machine.peek(handle), |it| values[it].clone()))
+            };
+            with_values(self.host, &|| instant + 1, &peek, || self.when.test([])) == Ok(true)
+        };
+        let (mut held, mut cause) = (holds(&values), None);
+        for record in &records {
+            if let Entry::Change { probe, value, .. } = &record.entry
+                && let Some(position) = probes.iter().position(|own| own == probe)
+            {
+                values[position] = value.clone();
+                if !std::mem::replace(&mut held, holds(&values)) {
+                    cause = Some(record.cause);
+                }
+            }
+        }
+        drop(world);
+        // A count of cycles or instructions moves with its processor's instruction.
+        let is_counted = |element| self.read.values().any(|handle| handle.element() == element);
+        let counted = records
+            .iter()
+            .find(|it| matches!(it.entry, Entry::Sight { .. }) && is_counted(it.element));
+        cause
+            .or(counted.map(|record| record.cause))
+            .map(|cause| follow(self.host, instant, cause))
+            .transpose()
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.account {
+            None if self.halted => {
+                writeln!(f, "A halt ended the hunt at {} s.", exact_seconds(self.end))?
+            }
+            None => writeln!(f, "Not found up to {} s.", exact_seconds(self.end))?,
+            Some(Account {
+                cause: "start",
+                nanoseconds,
+                ..
+            }) => {
+                writeln!(
+                    f,
+                    "It is true already at {} s, where the hunt starts.",
+                    exact_seconds(*nanoseconds)
+                )?;
+            }
+            Some(account) => writeln!(
+                f,
+                "Found at {} s. It came of {account}",
+                exact_seconds(account.nanoseconds)
+            )?,
+        }
+        self.values
+            .iter()
+            .try_for_each(|(path, value)| writeln!(f, "  {path} = {value}"))?;
+        if let Some(count) = self.instructions {
+            writeln!(
+                f,
+                "\nThat is its instruction number {count}. The last ones were:"
+            )?;
+        }
+        for (position, Executed { listed, .. }) in (1..).zip(&self.recent) {
+            writeln!(
+                f,
+                "{} {listed}",
+                if position == self.recent.len() {
+                    '>'
+                } else {
+                    ' '
+                }
+            )?;
+        }
+        if !self.sampled.is_empty() {
+            writeln!(
+                f,
+                "\nThese were sampled, so a shorter state could be missed: {}",
+                self.sampled.join(", ")
+            )?;
+        }
+        Ok(())
+    }
+}

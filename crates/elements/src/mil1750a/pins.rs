@@ -1,0 +1,228 @@
+//! The 1750A's ports, and the core's bus on them.
+
+use std::cell::Cell;
+
+use flatsat_mil1750a::{Bus, Cpu, EXPANDED_SPACE, Fault, FlatMemory, LOGICAL_SPACE, Model};
+use serde::{Deserialize, Serialize};
+
+use flatsat_kernel::{Context, FaultKind, Message, Port, PortId, PortType};
+
+pub const MEMORY: PortId = 0;
+const IO: PortId = 1;
+const STARTUP_ROM: PortId = 2;
+const CONSOLE_OUT: PortId = 3;
+pub const CONSOLE_IN: PortId = 4;
+const DISCRETES_OUT: PortId = 5;
+pub const DISCRETES_IN: PortId = 6;
+const GO: PortId = 7;
+pub const GO_EXPIRED: PortId = 8;
+const NORMAL_POWER_UP: PortId = 9;
+const DMA_ENABLED: PortId = 10;
+pub const FAULTS: PortId = 11;
+pub const INTERRUPT0: PortId = 12;
+pub const LEVEL0: PortId = INTERRUPT0 + 16;
+
+/// A command's top bit says whether it reads, and the rest is its address.
+const IO_SPACE: u32 = 0x8000;
+
+/// Bytes after which a line of console output is printed unfinished.
+const LONGEST_LINE: usize = 4_096;
+
+pub fn ports(model: &Model) -> Vec<Port> {
+    const WORD: PortType = PortType::Word { width: 16 };
+    let space = if model.is_expanded() {
+        EXPANDED_SPACE
+    } else {
+        LOGICAL_SPACE
+    };
+    let rom = Port::master("startup_rom", 16, LOGICAL_SPACE as u32, "The start-up ROM");
+    let mut ports = vec![
+        Port::master("memory", 16, space as u32, "Physical memory").required(),
+        Port::master(
+            "io",
+            16,
+            IO_SPACE,
+            "Every XIO that the processor does not know, at the command's low 15 bits",
+        ),
+        if model.startup_rom == 0 {
+            rom
+        } else {
+            rom.required()
+        },
+        Port::output("console_out", PortType::Bytes, "The two bytes of each CO"),
+        Port::input("console_in", PortType::Bytes, "Bytes for CI"),
+        Port::output("discretes_out", WORD, "What OD wrote"),
+        Port::input("discretes_in", WORD, "What RDI reads"),
+        Port::output(
+            "go",
+            PortType::Line,
+            "High from a reset or GO until `go_timeout` has passed",
+        ),
+        Port::output(
+            "go_expired",
+            PortType::Pulse,
+            "The instant at which `go` falls",
+        ),
+        Port::output(
+            "normal_power_up",
+            PortType::Line,
+            "High from a reset until RNS",
+        ),
+        Port::output("dma_enabled", PortType::Line, "High from DMAE until DMAD"),
+        Port::input(
+            "faults",
+            WORD,
+            "Each new value is ORed into the fault register",
+        ),
+    ];
+    ports.extend((0..16).map(|n| {
+        Port::input(
+            format!("interrupt{n}"),
+            PortType::Pulse,
+            "Makes the interrupt pending",
+        )
+    }));
+    ports.extend((0..16).map(|n| {
+        Port::input(
+            format!("level{n}"),
+            PortType::Line,
+            "Keeps it pending while high",
+        )
+    }));
+    ports
+}
+
+/// The ports that hold a value.
+#[derive(PartialEq, Eq)]
+pub struct Outputs([u16; 4]);
+
+impl Outputs {
+    #[inline]
+    pub fn of(cpu: &Cpu) -> Self {
+        Self([
+            cpu.discretes_out,
+            cpu.go.into(),
+            cpu.normal_power_up.into(),
+            cpu.dma_enabled.into(),
+        ])
+    }
+
+    pub fn drive(self, cx: &mut Context) {
+        for (port, value) in [DISCRETES_OUT, GO, NORMAL_POWER_UP, DMA_ENABLED]
+            .into_iter()
+            .zip(self.0)
+        {
+            cx.drive(port, Message::Word(value.into()));
+        }
+    }
+}
+
+/// Console output that has not yet made a whole line.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Transcript(Vec<u8>);
+
+impl Transcript {
+    pub fn text(&self) -> String {
+        String::from_utf8_lossy(&self.0).into_owned()
+    }
+
+    /// Most programs send one character in a word, so a zero byte is padding.
+    fn add(&mut self, byte: u8, cx: &mut Context) {
+        if !matches!(byte, 0 | b'\r' | b'\n') {
+            self.0.push(byte);
+        }
+        if byte == b'\n' || self.0.len() >= LONGEST_LINE {
+            cx.print(std::mem::take(self).text());
+        }
+    }
+}
+
+pub struct Pins<'a, 'b> {
+    pub cx: &'a mut Context<'b>,
+    pub transcript: Option<&'a mut Transcript>,
+    pub read_clock: Cell<bool>,
+}
+
+impl Pins<'_, '_> {
+    fn read_port(&mut self, port: PortId, address: u32, unanswered: Fault) -> Result<u16, Fault> {
+        let value = self.cx.read(port, address);
+        if self.cx.is_mapped(port, address) {
+            Ok(value)
+        } else {
+            Err(unanswered)
+        }
+    }
+
+    fn write_port(
+        &mut self,
+        port: PortId,
+        address: u32,
+        value: u16,
+        unanswered: Fault,
+    ) -> Result<(), Fault> {
+        self.cx.write(port, address, value);
+        if self.cx.is_protected(port, address) {
+            return Err(Fault::MemoryProtection);
+        }
+        if self.cx.is_mapped(port, address) {
+            Ok(())
+        } else {
+            Err(unanswered)
+        }
+    }
+}
+
+impl Bus for Pins<'_, '_> {
+    fn now(&self) -> u64 {
+        self.read_clock.set(true);
+        self.cx.now()
+    }
+
+    #[inline]
+    fn read(&mut self, address: u32) -> Result<u16, Fault> {
+        let (words, traps) = self.cx.window::<u16>();
+        if traps[address as usize] & FlatMemory::TRAP_READ == 0 {
+            return Ok(words[address as usize]);
+        }
+        self.read_port(MEMORY, address, Fault::IllegalAddress)
+    }
+
+    fn write(&mut self, address: u32, value: u16) -> Result<(), Fault> {
+        self.write_port(MEMORY, address, value, Fault::IllegalAddress)
+    }
+
+    fn read_startup_rom(&mut self, address: u32) -> Result<u16, Fault> {
+        self.read_port(STARTUP_ROM, address, Fault::IllegalAddress)
+    }
+
+    fn input(&mut self, command: u16) -> Result<u16, Fault> {
+        self.read_port(IO, u32::from(command) % IO_SPACE, Fault::IllegalIo)
+    }
+
+    fn output(&mut self, command: u16, value: u16) -> Result<(), Fault> {
+        self.write_port(IO, command.into(), value, Fault::IllegalIo)
+    }
+
+    fn console_output(&mut self, bytes: [u8; 2]) {
+        self.cx.send(CONSOLE_OUT, Message::burst(&bytes));
+        if let Some(transcript) = &mut self.transcript {
+            bytes
+                .into_iter()
+                .for_each(|byte| transcript.add(byte, self.cx));
+        }
+    }
+
+    fn report(&mut self, fault: Fault, address: u16, word: u16) {
+        let kind = if fault == Fault::MemoryProtection {
+            FaultKind::ReadOnly
+        } else {
+            FaultKind::IllegalInstruction
+        };
+        self.cx.fault(kind, address.into(), || match fault {
+            Fault::MemoryProtection => "access to protected memory".into(),
+            Fault::PrivilegedInstruction => format!("privileged instruction {word:04X}"),
+            Fault::AddressState => format!("missing address state {}", word & 15),
+            _ => format!("illegal instruction {word:04X}"),
+        });
+    }
+}

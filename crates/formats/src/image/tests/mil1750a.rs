@@ -1,0 +1,246 @@
+//! Modules of words.
+
+use super::*;
+
+const TEXT_SAMPLES: [&str; 5] = ["int.hex", "int.ldm", "int.llm", "int.ihex", "int.srec"];
+
+const XTC: &str =
+    "/C a comment\n/E     100040000\n/I 010020E0085000001\n/T 01000010C\n/Z     100100000\n";
+
+const TLD_PAGES: &str = "/; two pages of address state 1
+/L100012605420202040
+/Q00000180298005
+/I11FFF27FB400010002
+/O13000160270003
+/A     100190001
+/T01FFF03FE6
+/Z     1    556A
+";
+
+fn sample(name: &str) -> Vec<u8> {
+    std::fs::read(
+        Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("../../tests/data/mil1750a")
+            .join(name),
+    )
+    .unwrap()
+}
+
+fn text(name: &str) -> String {
+    String::from_utf8(sample(name)).unwrap()
+}
+
+fn load_named(name: &str, contents: impl AsRef<[u8]>) -> Result<Image> {
+    load_with(
+        name,
+        contents,
+        &ImageOptions {
+            cpu: Cpu::Mil1750a,
+            ..ImageOptions::default()
+        },
+    )
+}
+
+fn words(contents: impl AsRef<[u8]>) -> Image {
+    load_named("module", contents).unwrap()
+}
+
+#[track_caller]
+fn assert_refused(contents: impl AsRef<[u8]>, causes: &[&str]) {
+    let error = load_named("module", contents).unwrap_err().to_string();
+    assert!(causes.iter().all(|cause| error.contains(cause)), "{error}");
+}
+
+#[test]
+fn every_format_holds_the_words_of_the_source() {
+    let program = load_named("int.asm", sample("int.asm"))
+        .unwrap()
+        .segments
+        .remove(0)
+        .units;
+    for name in TEXT_SAMPLES.into_iter().chain(["int.cof"]) {
+        let image = words(sample(name));
+        assert_eq!(
+            (image.segments[0].address, image.start),
+            (0x100, Some(0x100)),
+            "{name}"
+        );
+        // The GNU tools pad with a word of zero.
+        assert_eq!(image.segments[0].units[..program.len()], program, "{name}");
+        assert_eq!(
+            image.warnings.len(),
+            usize::from(name == "int.llm"),
+            "{name}"
+        );
+    }
+    assert_eq!(
+        load_named("int.bin", sample("int.bin")).unwrap().segments[0].units[0x100..],
+        program
+    );
+    assert!(
+        load_named("odd.bin", [1, 2, 3])
+            .unwrap_err()
+            .to_string()
+            .contains("half a word")
+    );
+}
+
+#[test]
+fn the_way_a_module_was_saved_changes_nothing() {
+    for clean in TEXT_SAMPLES.map(text).into_iter().chain([XTC.to_owned()]) {
+        let saved = format!(
+            "\u{FEFF}\r\n{}",
+            clean.trim_end().to_lowercase().replace('\n', " \r\n\r\n")
+        );
+        let (saved, clean) = (words(saved), words(clean));
+        assert_eq!((saved.segments, saved.start), (clean.segments, clean.start));
+    }
+}
+
+#[test]
+fn symbols_are_word_addresses() {
+    assert_eq!(
+        words(sample("int.cof")).label_addresses(),
+        [("START".to_owned(), 0x100)].into()
+    );
+    let image = words(format!(
+        "%223F06normal34main4010024size40020\n{}",
+        text("int.hex")
+    ));
+    assert_eq!(
+        image.symbols,
+        [("MAIN".to_owned(), 0x100), ("SIZE".to_owned(), 0x20)].into()
+    );
+    assert_eq!(image.labels, ["MAIN".to_owned()].into());
+}
+
+#[test]
+fn as1750_may_sum_only_the_length_of_its_first_symbol_record() {
+    let (symbols, data) = ("%173086normal34main40100\n", text("int.hex"));
+    let image = words(format!("{symbols}{data}"));
+    assert!(
+        image.labels.contains("MAIN") && image.warnings[0].contains("module:1: the checksum is 08")
+    );
+    assert_refused(
+        format!("{}{data}", symbols.replace("308", "309")),
+        &["module:1: the checksum is 09"],
+    );
+    assert_refused(
+        format!("{data}{symbols}"),
+        &["module:6: the checksum is 08"],
+    );
+}
+
+#[test]
+fn logical_data_goes_where_the_page_registers_say() {
+    let image = words(TLD_PAGES);
+    assert_eq!(
+        image.segments,
+        [
+            segment(0x1_3000, &[3]),
+            segment(0x2_0FFF, &[1]),
+            segment(0x4_0000, &[2])
+        ]
+    );
+    let registers = [
+        (false, 0x11, 0x20),
+        (false, 0x12, 0x40),
+        (true, 0x00, 0x8005),
+        (true, 0x13, 0x13),
+    ];
+    assert_eq!(
+        image.page_registers,
+        registers.map(|(operand, index, value)| PageRegister {
+            operand,
+            index,
+            value
+        })
+    );
+    assert_eq!((image.address_state, image.start), (Some(1), Some(0x1FFF)));
+}
+
+#[test]
+fn an_xtc_module_is_told_from_a_tld_one() {
+    let image = words(XTC);
+    assert_eq!(
+        (image.segments, image.start),
+        (vec![segment(0x100, &[0x8500, 1])], Some(0x100))
+    );
+    assert_refused(XTC.replace("8500", "8501"), &["module:3: the checksum is"]);
+}
+
+#[test]
+fn a_damaged_module_of_words_is_refused_with_line_and_cause() {
+    for name in TEXT_SAMPLES {
+        let text = text(name);
+        let line = format!("module:{}: ", if name == "int.srec" { 2 } else { 1 });
+        assert_refused(text.replacen("85E0", "85E1", 1), &[&line, "checksum"]);
+        assert_refused(
+            text.replacen("85E0", "85G0", 1),
+            &[&line, "`G` is not a hexadecimal digit"],
+        );
+        assert_refused(text.replacen("85E0", "85", 1), &[&line, "calls for"]);
+    }
+    let without = |name, line| -> String {
+        text(name)
+            .split_inclusive('\n')
+            .zip(1..)
+            .filter(|&(_, number)| number != line)
+            .map(|(text, _)| text)
+            .collect()
+    };
+    assert_refused(without("int.ldm", 2), &["module:5: ", "one is missing"]);
+    assert_refused(without("int.ldm", 6), &["module:5: ", "cut off"]);
+    assert_refused(without("int.srec", 7), &["module:6: ", "cut off"]);
+    assert!(words(without("int.hex", 5)).warnings[0].contains("module:4: no end record"));
+    assert_refused(
+        &sample("int.cof")[..200],
+        &["offset 0xA8: section `.text` takes 100 bytes"],
+    );
+}
+
+#[test]
+fn a_module_for_another_processor_is_refused() {
+    assert!(
+        load_as("a.hex", sample("int.hex"), None)
+            .unwrap_err()
+            .to_string()
+            .contains("--cpu mil1750a")
+    );
+    assert_refused(":0100 7b", &["--cpu cdp1802"]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 200, rng_seed: RngSeed::Fixed(1750), failure_persistence: None, ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn words_read_back_as_written(address in 0..0xF_0000_u32, units in vec(any::<u16>(), 1..50), start: u16) {
+        let segments = vec![segment(address, &units), segment(address + 0x9C00, &units)];
+        let image = Image { segments, start: Some(start.into()), ..Image::default() };
+        for format in [Format::Intel, Format::Srec, Format::Tektronix, Format::Tld] {
+            prop_assert_eq!(&words(image.encode(Cpu::Mil1750a, format).unwrap()), &image);
+        }
+    }
+
+    #[test]
+    fn damage_never_panics(changes in vec((any::<usize>(), any::<u8>()), 0..6), length: usize, is_cut: bool) {
+        let samples = TEXT_SAMPLES.into_iter().chain(["int.cof"]).map(sample);
+        for mut bytes in samples.chain([XTC.into(), TLD_PAGES.into()]) {
+            let size = bytes.len();
+            changes.iter().for_each(|&(at, byte)| bytes[at % size] = byte);
+            bytes.truncate(if is_cut { length % size } else { size });
+            load_named("module", bytes).ok();
+        }
+    }
+
+    #[test]
+    fn arbitrary_bytes_never_panic(bytes in vec(any::<u8>(), 0..120), text in "([%/S][0-9MILZ][01F \u{E9}]{0,20}\n){0,3}") {
+        for format in [Format::Srec, Format::Tektronix, Format::Tld, Format::Xtc, Format::Coff] {
+            let options = ImageOptions { cpu: Cpu::Mil1750a, format: Some(format), ..ImageOptions::default() };
+            load_with("module", [&[0x00, 0xDB], &bytes[..]].concat(), &options).ok();
+            load_with("module", &text, &options).ok();
+        }
+    }
+}

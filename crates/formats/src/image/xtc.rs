@@ -1,0 +1,79 @@
+//! XTC load modules for the 1750A, which address 64K words.
+
+use std::path::Path;
+
+use flatsat_cpu_common::SegmentBuilder;
+
+use super::ldm::{self, Record};
+use super::{Image, records};
+use flatsat_base::Result;
+use flatsat_base::refuse;
+
+/// A letter's code in the checksum is its place here.
+const LETTERS: &str = "IOEWDPTCZ";
+
+#[derive(Default)]
+struct Reader {
+    segments: SegmentBuilder,
+    start: Option<u32>,
+    asks_for_protection: bool,
+    has_ended: bool,
+}
+
+pub fn read(path: &Path, text: &str) -> Result<Image> {
+    let mut reader = Reader::default();
+    records::for_each(path, text, |text| {
+        ldm::parse(text, "C")?.map_or(Ok(()), |record| reader.record(&record))
+    })?;
+    if !reader.has_ended {
+        return Err(records::cut_off(path, text));
+    }
+    let warning = || {
+        format!(
+            "{}: the module's memory protection is not applied",
+            path.display()
+        )
+    };
+    let warnings = reader
+        .asks_for_protection
+        .then(warning)
+        .into_iter()
+        .collect();
+    Ok(Image {
+        segments: reader.segments.finish(),
+        start: reader.start,
+        warnings,
+        ..Image::default()
+    })
+}
+
+impl Reader {
+    fn record(&mut self, record: &Record) -> Result<()> {
+        let Record {
+            letter,
+            address,
+            ref words,
+            ..
+        } = *record;
+        let Some(code) = LETTERS.find(letter) else {
+            refuse!("unknown record type `{}`", letter.escape_debug())
+        };
+        let seed = if "IOT".contains(letter) {
+            (2 * code as u16) ^ address as u16
+        } else {
+            code as u16
+        };
+        record.verify(ldm::fold(seed, words))?;
+        match letter {
+            _ if self.has_ended => refuse!("this record comes after the end record"),
+            _ if address as usize + words.len().max(1) > 0x1_0000 => {
+                refuse!("the record runs past address 0xFFFF")
+            }
+            'I' | 'O' => records::add(&mut self.segments, address, words)?,
+            'T' => self.start = Some(address),
+            'Z' => self.has_ended = true,
+            _ => self.asks_for_protection |= words.iter().any(|&word| word != 0),
+        }
+        Ok(())
+    }
+}
