@@ -1,20 +1,22 @@
 //! `flatsat bus dump`: lists the 1553 messages of a Chapter 10 recording.
 
 use std::fs::File;
-use std::io::{self, BufWriter, ErrorKind, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use flatsat_mil1553::{Channel, Command};
+use flatsat_mil1553::Channel;
 
 use super::output;
 use flatsat_base::refuse;
-use flatsat_base::time::{Nanos, parse_duration};
+use flatsat_base::time::{Nanos, SECOND, parse_duration};
 use flatsat_base::{Error, Result};
 use flatsat_formats::ch10::{HEADING, Item, JsonLine, Message, Reader};
 
-/// Losses after these are only counted.
+/// Only this many damaged parts of a recording get a warning each. The rest are counted.
 const MAX_WARNINGS: u64 = 20;
+
+const OUTPUT_BUFFER_BYTES: usize = 64 << 10;
 
 #[derive(clap::Subcommand)]
 pub enum Action {
@@ -40,7 +42,7 @@ struct Filter {
     #[arg(long, value_name = "N,...", value_delimiter = ',')]
     channel: Vec<u16>,
     /// Only this side of a redundant pair
-    #[arg(long, value_name = "A|B", value_parser = side)]
+    #[arg(long, value_name = "A|B", value_parser = parse_side)]
     bus: Option<Channel>,
     /// Only commands to these terminals; 31 is a broadcast
     #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = clap::value_parser!(u8).range(..=31))]
@@ -52,14 +54,14 @@ struct Filter {
     #[arg(long)]
     errors: bool,
     /// Only messages from this time on, counted from the recording's start, such as "1.5 s"
-    #[arg(long, alias = "from", value_name = "TIME", value_parser = parse_duration)]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     begin: Option<Nanos>,
     /// Only messages before this time
-    #[arg(long, alias = "to", value_name = "TIME", value_parser = parse_duration)]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     end: Option<Nanos>,
 }
 
-fn side(text: &str) -> Result<Channel> {
+fn parse_side(text: &str) -> Result<Channel> {
     match text {
         "A" | "a" => Ok(Channel::A),
         "B" | "b" => Ok(Channel::B),
@@ -68,93 +70,119 @@ fn side(text: &str) -> Result<Channel> {
 }
 
 impl Filter {
+    /// Whether a message is to be listed. `time` is in nanoseconds from the recording's start.
     fn passes(&self, message: &Message, time: i64) -> bool {
-        fn allows<T: PartialEq>(chosen: &[T], value: T) -> bool {
-            chosen.is_empty() || chosen.contains(&value)
+        let is_right_side = self.bus.is_none_or(|side| side == message.bus());
+        let has_error = message.errors().next().is_some();
+        allows(&self.channel, message.channel)
+            && is_right_side
+            && self.passes_commands(message)
+            && (has_error || !self.errors)
+            && self.passes_time(time)
+    }
+
+    /// A transfer between terminals has two commands, and either may match.
+    fn passes_commands(&self, message: &Message) -> bool {
+        if self.terminal.is_empty() && self.subaddress.is_empty() {
+            return true;
         }
-        let is_chosen = |command: Command| {
+        message.commands().any(|command| {
             allows(&self.terminal, command.terminal())
                 && allows(&self.subaddress, command.subaddress())
-        };
-        allows(&self.channel, message.channel)
-            && self.bus.is_none_or(|bus| bus == message.bus())
-            && (self.terminal.is_empty() && self.subaddress.is_empty()
-                || message.commands().any(is_chosen))
-            && (!self.errors || message.errors().next().is_some())
-            && self
-                .begin
-                .is_none_or(|from| i128::from(time) >= from.into())
-            && self.end.is_none_or(|to| i128::from(time) < to.into())
+        })
     }
+
+    fn passes_time(&self, time: i64) -> bool {
+        let time = i128::from(time);
+        self.begin.is_none_or(|begin| time >= begin.into())
+            && self.end.is_none_or(|end| time < end.into())
+    }
+}
+
+/// An option that was not given allows every value.
+fn allows<T: PartialEq>(chosen: &[T], value: T) -> bool {
+    chosen.is_empty() || chosen.contains(&value)
 }
 
 pub fn run(Action::Dump(arguments): &Action) -> Result<ExitCode> {
-    if let (Some(from), Some(to)) = (arguments.filter.begin, arguments.filter.end)
-        && from >= to
+    if let (Some(begin), Some(end)) = (arguments.filter.begin, arguments.filter.end)
+        && begin >= end
     {
         refuse!("--begin must be before --end");
     }
-    let is_piped = arguments.file == Path::new("-");
-    let name = if is_piped {
-        "standard input".into()
+    if arguments.file == Path::new("-") {
+        list_messages(arguments, "standard input", io::stdin().lock())?;
     } else {
-        arguments.file.display().to_string()
-    };
-    let listed = if is_piped {
-        list(arguments, &name, io::stdin().lock())
-    } else {
-        File::open(&arguments.file)
-            .map_err(Stop::Reading)
-            .and_then(|file| list(arguments, &name, file))
-    };
-    match listed {
-        Err(Stop::Reading(cause)) => Err(Error::new(format!("cannot read {name}: {cause}"))),
-        Err(Stop::Writing(cause)) if cause.kind() != ErrorKind::BrokenPipe => {
-            refuse!("cannot write the output: {cause}")
-        }
-        _ => Ok(ExitCode::SUCCESS),
+        let name = arguments.file.display().to_string();
+        let file = File::open(&arguments.file).map_err(|cause| cannot_read(&name, &cause))?;
+        list_messages(arguments, &name, file)?;
     }
+    Ok(ExitCode::SUCCESS)
 }
 
-enum Stop {
-    Reading(io::Error),
-    Writing(io::Error),
+fn cannot_read(name: &str, cause: &io::Error) -> Error {
+    Error::new(format!("cannot read {name}: {cause}"))
 }
 
-fn list(arguments: &Arguments, name: &str, source: impl Read) -> Result<(), Stop> {
-    let (mut reader, mut out) = (
-        Reader::new(source),
-        BufWriter::with_capacity(64 << 10, io::stdout().lock()),
-    );
-    let (mut heading, mut losses, mut bytes_lost) = (Some(HEADING), 0, 0);
-    while let Some(item) = reader.read().map_err(Stop::Reading)? {
-        let written = match item {
-            Item::Message(message, time) if !arguments.filter.passes(&message, time) => Ok(()),
-            Item::Message(message, _) if arguments.json => {
-                serde_json::to_writer(&mut out, &JsonLine::from(&message))
-                    .map_err(io::Error::from)
-                    .and_then(|()| writeln!(out))
-            }
-            Item::Message(message, time) => heading
-                .take()
-                .map_or(Ok(()), |heading| writeln!(out, "{heading}"))
-                .and_then(|()| writeln!(out, "{:14.7} {message}", time as f64 / 1e9)),
-            Item::Loss(loss) => {
-                (losses, bytes_lost) = (losses + 1, bytes_lost + loss.bytes);
-                if losses > MAX_WARNINGS {
-                    continue;
+/// Lists the messages of `recording` as they are read. `name` is the recording's, for warnings.
+fn list_messages(arguments: &Arguments, name: &str, recording: impl Read) -> Result<()> {
+    let mut reader = Reader::new(recording);
+    let mut listing = Listing {
+        stdout: BufWriter::with_capacity(OUTPUT_BUFFER_BYTES, io::stdout().lock()),
+        as_json: arguments.json,
+        has_heading: false,
+    };
+    let mut losses = 0;
+    let mut bytes_lost = 0;
+    while let Some(item) = reader.read().map_err(|cause| cannot_read(name, &cause))? {
+        match item {
+            Item::Message(message, time) => {
+                if arguments.filter.passes(&message, time) {
+                    output::written(listing.write(&message, time))?;
                 }
-                out.flush()
-                    .map(|()| output::log(format_args!("warning: {name}: {loss}")))
             }
-        };
-        written.map_err(Stop::Writing)?;
+            Item::Loss(loss) => {
+                losses += 1;
+                bytes_lost += loss.bytes;
+                if losses <= MAX_WARNINGS {
+                    // The warning must follow the messages that came before the loss.
+                    output::written(listing.stdout.flush())?;
+                    output::warn(format_args!("{name}: {loss}"));
+                }
+            }
+        }
+        if output::reader_has_gone() {
+            return Ok(());
+        }
     }
-    out.flush().map_err(Stop::Writing)?;
+    output::written(listing.stdout.flush())?;
     if losses > 1 {
-        output::log(format_args!(
-            "warning: {name}: {bytes_lost} bytes lost in all, in {losses} places"
+        output::warn(format_args!(
+            "{name}: {bytes_lost} bytes lost in all, in {losses} places"
         ));
     }
     Ok(())
+}
+
+/// The list of messages on standard output.
+struct Listing {
+    stdout: BufWriter<io::StdoutLock<'static>>,
+    as_json: bool,
+    /// The table's heading is written with its first row, so that an empty list has none.
+    has_heading: bool,
+}
+
+impl Listing {
+    fn write(&mut self, message: &Message, time: i64) -> io::Result<()> {
+        if self.as_json {
+            serde_json::to_writer(&mut self.stdout, &JsonLine::from(message))?;
+            return writeln!(self.stdout);
+        }
+        if !self.has_heading {
+            writeln!(self.stdout, "{HEADING}")?;
+            self.has_heading = true;
+        }
+        let seconds = time as f64 / SECOND as f64;
+        writeln!(self.stdout, "{seconds:14.7} {message}")
+    }
 }

@@ -14,11 +14,11 @@ use flatsat_formats::text::shown;
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A file of XTCE, or a craft
-    #[arg(long, visible_alias = "xtce", value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     dictionary: PathBuf,
     /// The command's name, or its path such as /Demo/NO_OP
     name: String,
-    /// Its arguments. An array or an aggregate is JSON, and binary data is hexadecimal
+    /// The command's arguments. An array or an aggregate is JSON, and binary data is hexadecimal
     #[arg(value_name = "ARG=VALUE", value_parser = setting)]
     values: Vec<(String, String)>,
     /// Fill in the length field of a space packet
@@ -27,10 +27,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let (xtce, mut values) = (
-        dictionary::layouts(&arguments.dictionary, Dictionary::uplink)?,
-        serde_json::Map::new(),
-    );
+    let xtce = dictionary::layouts(&arguments.dictionary, Dictionary::uplink)?;
+    let mut values = serde_json::Map::new();
     for (name, value) in &arguments.values {
         if values.insert(name.clone(), value.as_str().into()).is_some() {
             refuse!("the argument `{}` is given twice", shown(name));
@@ -40,5 +38,6 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if arguments.set_length {
         packets::set_length(&mut bytes)?;
     }
-    output::print(&(files::hexadecimal(&bytes) + "\n")).map(|()| ExitCode::SUCCESS)
+    output::print(&(files::hexadecimal(&bytes) + "\n"))?;
+    Ok(ExitCode::SUCCESS)
 }

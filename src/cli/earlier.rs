@@ -1,104 +1,121 @@
-//! Recognising what an earlier run has left where this one is to write. Only such a file is ever set aside.
+//! Sets aside the results that an earlier run has left under the names that this run will write.
+//!
+//! If a run is refused or killed, an earlier passing report or uplink must not be taken for its
+//! result. So such a file is renamed ("superseded") before the run starts. A file is renamed only
+//! if its contents show that Flatsat wrote it.
 
 use std::path::{Path, PathBuf};
 
 use flatsat_base::files::{self, guard};
 use flatsat_base::{Error, Result};
 
-/// Bytes at the start of a file by which it is recognised.
-const OPENING: u64 = 512;
+/// A file is recognised by this many bytes at its start.
+const RECOGNISED_BYTES: u64 = 512;
 
-pub fn checksum_file(uplink: &Path) -> PathBuf {
+/// Texts that are all found at the start of an HTML report.
+const PAGE_MARKS: &[&str] = &[
+    "<!doctype html>",
+    "default-src 'none'; script-src 'sha256-",
+    "form-action 'none'",
+];
+
+/// The start of a JUnit report.
+const JUNIT_MARKS: &[&str] = &["<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\""];
+
+/// Texts that are all found in a checkpoint's header.
+const CHECKPOINT_MARKS: &[&str] = &["format", "flatsat checkpoint", "version"];
+
+/// The file in which `--uplink` writes an uplink's checksum.
+fn checksum_file(uplink: &Path) -> PathBuf {
     uplink.with_added_extension("sha256")
 }
 
-/// Whether the file has beside it just the checksum that `--uplink` would have written.
+/// Whether `file` has beside it just the checksum that `--uplink` would have written.
 fn is_uplink(file: &Path) -> bool {
-    let checksum = files::opening(&checksum_file(file), OPENING);
+    let checksum = files::opening(&checksum_file(file), RECOGNISED_BYTES);
     if checksum.is_empty() || !file.is_file() {
         return false;
     }
     let hash = files::sha256_of(&files::opening(file, files::MAX_FILE_SIZE));
-    checksum
-        == format!(
-            "{hash}  {}\n",
-            file.file_name().unwrap_or_default().display()
-        )
-        .as_bytes()
+    let name = file.file_name().unwrap_or_default().display();
+    checksum == format!("{hash}  {name}\n").as_bytes()
 }
 
-/// Claims an uplink and its checksum, and sets any earlier pair aside.
+/// Claims the names of an uplink and its checksum as outputs, and sets any earlier pair aside.
 pub fn supersede_uplink(file: &Path) -> Result<()> {
     let checksum = checksum_file(file);
     guard::claim_all([file, &checksum])?;
-    // The checksum goes first, so that nothing verifies if the process is killed between the two.
     if is_uplink(file) {
-        guard::set_aside(&[&checksum, file])
-    } else {
-        Ok(())
+        // The checksum goes first, so that nothing verifies if the process is killed in between.
+        guard::set_aside(&[&checksum, file])?;
     }
+    Ok(())
 }
 
-fn supersede_if_it_has(file: &Path, marks: &[&str]) -> Result<()> {
-    let opening = files::decode(&files::opening(file, OPENING));
-    if marks.iter().all(|mark| opening.contains(mark)) {
-        guard::set_aside(&[file])
-    } else {
-        Ok(())
-    }
-}
-
+/// Sets `file` aside if it is an earlier HTML report.
 pub fn supersede_page(file: &Path) -> Result<()> {
-    supersede_if_it_has(
-        file,
-        &[
-            "<!doctype html>",
-            "default-src 'none'; script-src 'sha256-",
-            "form-action 'none'",
-        ],
-    )
+    supersede_if_marked(file, PAGE_MARKS)
 }
 
+/// Sets `file` aside if it is an earlier JUnit report.
 pub fn supersede_junit(file: &Path) -> Result<()> {
-    supersede_if_it_has(
-        file,
-        &["<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\""],
-    )
+    supersede_if_marked(file, JUNIT_MARKS)
 }
 
+/// Sets `file` aside if it is an earlier checkpoint.
 pub fn supersede_checkpoint(file: &Path) -> Result<()> {
-    supersede_if_it_has(file, &["format", "flatsat checkpoint", "version"])
+    supersede_if_marked(file, CHECKPOINT_MARKS)
+}
+
+fn supersede_if_marked(file: &Path, marks: &[&str]) -> Result<()> {
+    let start = files::decode(&files::opening(file, RECOGNISED_BYTES));
+    if marks.iter().all(|mark| start.contains(mark)) {
+        guard::set_aside(&[file])?;
+    }
+    Ok(())
 }
 
 /// Sets aside the earlier results of a `validate` or a `test` whose command line cannot be parsed.
+///
+/// `words` is that command line. The result files are found by their options alone.
 pub fn supersede_results_of_words(words: &[String]) -> Result<()> {
-    if !words
+    let gives_a_verdict = words
         .iter()
-        .any(|word| word == "validate" || word == "test")
-    {
+        .any(|word| word == "validate" || word == "test");
+    if !gives_a_verdict {
         return Ok(());
     }
-    let mut parts = words.iter().flat_map(|word| word.splitn(2, '='));
+
+    // `--report=a.html` means the same as `--report a.html`.
+    let mut words = words.iter().flat_map(|word| word.splitn(2, '='));
     let mut results = Vec::new();
-    while let Some(part) = parts.next() {
-        if ["--uplink", "--report", "--junit", "--save-end"].contains(&part) {
-            results.extend(parts.next().map(|file| (part, Path::new(file))));
+    while let Some(word) = words.next() {
+        if ["--uplink", "--report", "--junit", "--save-end"].contains(&word) {
+            if let Some(file) = words.next() {
+                results.push((word, Path::new(file)));
+            }
         } else {
-            // Any other word may be an input, and `--load` has its file after a memory's name.
-            guard::note_input(Path::new(
-                part.split_once('=').map_or(part, |(_, file)| file),
-            ))?;
+            // Any other word may name an input. `--load` has its file after `MEMORY=`.
+            let file = word.split_once('=').map_or(word, |(_memory, file)| file);
+            guard::note_input(Path::new(file))?;
         }
     }
-    let supersede = |(option, file): (&str, &Path)| match option {
-        "--uplink" => supersede_uplink(file),
-        "--report" => guard::claim_all([file]).and_then(|()| supersede_page(file)),
-        "--junit" => guard::claim_all([file]).and_then(|()| supersede_junit(file)),
-        _ => guard::claim_all([file]).and_then(|()| supersede_checkpoint(file)),
-    };
-    Error::gather(
-        results
-            .into_iter()
-            .filter_map(|result| supersede(result).err()),
-    )
+
+    let errors = results
+        .into_iter()
+        .filter_map(|(option, file)| supersede_result(option, file).err());
+    Error::gather(errors)
+}
+
+/// Sets aside the earlier result that the command line's `option` would write to `file`.
+fn supersede_result(option: &str, file: &Path) -> Result<()> {
+    if option == "--uplink" {
+        return supersede_uplink(file);
+    }
+    guard::claim_all([file])?;
+    match option {
+        "--report" => supersede_page(file),
+        "--junit" => supersede_junit(file),
+        _ => supersede_checkpoint(file),
+    }
 }

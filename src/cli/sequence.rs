@@ -12,7 +12,7 @@ pub struct Arguments {
     /// The sequence: `.json` is SeqJSON, `.seq` is F Prime, and any other is SeqN
     file: PathBuf,
     /// Also check every command against this: XTCE, AMPCS XML, F Prime JSON, or a craft
-    #[arg(long, visible_alias = "xtce", value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     dictionary: Option<PathBuf>,
     /// Print the steps as one JSON object
     #[arg(long)]

@@ -1,25 +1,23 @@
 //! `flatsat telemetry`: decodes a file of space packets, or compares two.
 
-use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::{dictionary, output};
 use flatsat_base::Result;
-use flatsat_base::refuse;
 use flatsat_formats::packets::apid;
 use flatsat_formats::xtce::reading::{Format, Lister, Reading};
 use flatsat_ground::comparison::{Tolerance, compare};
 
 /// Bytes of output that are written at a time.
-const BATCH: usize = 1 << 16;
+const BATCH_BYTES: usize = 1 << 16;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// CCSDS space packets, back to back
     file: PathBuf,
     /// A file of XTCE, or a craft
-    #[arg(long, visible_alias = "xtce", alias = "craft", value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     dictionary: PathBuf,
     /// The container that packets start with [default: it is found]
     #[arg(long, value_name = "NAME")]
@@ -44,9 +42,24 @@ pub struct Arguments {
     by_count: bool,
 }
 
+impl Arguments {
+    /// The tolerances that were given, and one without a bound for each parameter that is ignored.
+    fn tolerances(&self) -> Vec<Tolerance> {
+        let mut tolerances = self.tolerance.clone();
+        for name in &self.ignore {
+            tolerances.push(Tolerance {
+                pattern: name.clone(),
+                size: f64::INFINITY,
+                is_relative: false,
+            });
+        }
+        tolerances
+    }
+}
+
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let xtce = dictionary::layouts(&arguments.dictionary, |craft| {
-        craft.downlink().map(Into::into)
+    let xtce = dictionary::layouts(&arguments.dictionary, |dictionary| {
+        dictionary.downlink().map(Into::into)
     })?;
     let format = Format {
         xtce: &xtce,
@@ -54,49 +67,34 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         prefix: arguments.prefix.into(),
     };
     let mut reading = Reading::open(&arguments.file, format)?;
-    let Some(other) = &arguments.against else {
-        list(&mut reading, &Lister::new(&xtce, arguments.json))?;
-        return reading.finish(output::warn).map(|()| ExitCode::SUCCESS);
+    let Some(second_file) = &arguments.against else {
+        list_packets(&mut reading, &Lister::new(&xtce, arguments.json))?;
+        reading.finish(output::warn)?;
+        return Ok(ExitCode::SUCCESS);
     };
-    let ignored = arguments.ignore.iter().map(|name| Tolerance {
-        pattern: name.clone(),
-        size: f64::INFINITY,
-        is_relative: false,
-    });
-    let (tolerances, mut files) = (
-        Vec::from_iter(arguments.tolerance.iter().cloned().chain(ignored)),
-        [reading, Reading::open(other, format)?],
-    );
-    let comparison = compare(&xtce, &mut files, &tolerances, arguments.by_count)?;
-    files
-        .into_iter()
-        .try_for_each(|reading| reading.finish(output::warn))?;
-    if arguments.json {
-        output::print_json(&comparison)
-    } else {
-        output::print(&comparison.to_string())
-    }?;
-    Ok(if comparison.same {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
+
+    let mut readings = [reading, Reading::open(second_file, format)?];
+    let tolerances = arguments.tolerances();
+    let comparison = compare(&xtce, &mut readings, &tolerances, arguments.by_count)?;
+    for reading in readings {
+        reading.finish(output::warn)?;
+    }
+    output::print_report(&comparison, arguments.json)?;
+    Ok(output::exit_status(comparison.same))
 }
 
-fn list(reading: &mut Reading, lister: &Lister) -> Result<()> {
-    let (mut lines, mut stdout) = (Vec::new(), std::io::stdout().lock());
-    loop {
-        let is_over = reading
-            .next(|bytes, packet| lister.write(&mut lines, apid(bytes), packet))?
-            .is_none();
-        if is_over || lines.len() >= BATCH {
-            match stdout.write_all(&lines).and_then(|()| stdout.flush()) {
-                Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
-                    refuse!("cannot write the output: {cause}")
-                }
-                written if is_over || written.is_err() => return Ok(()),
-                _ => lines.clear(),
-            }
+/// Prints the packets as they are read, until the file ends or nobody reads the output.
+fn list_packets(reading: &mut Reading, lister: &Lister) -> Result<()> {
+    let mut batch = Vec::new();
+    while !output::reader_has_gone() {
+        let listed = reading.next(|bytes, packet| lister.write(&mut batch, apid(bytes), packet))?;
+        if listed.is_none() {
+            return output::print_bytes(&batch);
+        }
+        if batch.len() >= BATCH_BYTES {
+            output::print_bytes(&batch)?;
+            batch.clear();
         }
     }
+    Ok(())
 }

@@ -20,7 +20,7 @@ pub struct Arguments {
     #[arg(long, value_name = "PROCESSOR")]
     instructions: Vec<String>,
     /// Trace the messages of a 1553 bus, a port or an element
-    #[arg(long, alias = "bus", value_name = "PATH")]
+    #[arg(long, value_name = "PATH")]
     buses: Vec<String>,
     /// Trace anyone's reads and writes, such as those of 'cpu[COUNT]'
     #[arg(long, value_name = "ADDRESSES")]
@@ -97,7 +97,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         .flatten();
     if !is_tracing && results.next().is_none() && subject.flight.log.is_empty() {
         refuse!(
-            "say what to write: --instructions, --bus, --accesses, --variables, --coverage, --profile or --host-time"
+            "say what to write: --instructions, --buses, --accesses, --variables, --coverage, --profile or --host-time"
         );
     }
 

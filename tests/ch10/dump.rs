@@ -36,7 +36,7 @@ fn filters_narrow_the_list() {
         ("--terminal 1 --subaddress 30", 0),
         ("--errors --terminal 9", 12),
         ("--begin 69ms --end 209ms", 2 * 13),
-        ("--from 69ms --to 209ms", 2 * 13),
+        ("--begin 69ms --end 209ms", 2 * 13),
     ] {
         assert_eq!(
             bench.dump(&format!("a.c10 {filters}")).len(),

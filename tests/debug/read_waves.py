@@ -15,8 +15,8 @@ Changes = dict[str, list[tuple[int, str]]]
 SEQUENCE = 'R1 POWER "RECORDER" "ON"\nR1 RECORDER "RECORD"\nR1 RECORDER "STOP"\n'
 
 CHOICES = {
-    "galileo": "--instructions llm1a --bus hlm1a.controller.bus --variables llm1a.cpu.r[8] --variables hlm1a[TICKS+3]",
-    "cassini": "--instructions cds_b --bus bus --accesses cds_a[HEARTBEAT] --variables cds_b.cpu.sw",
+    "galileo": "--instructions llm1a --buses hlm1a.controller.bus --variables llm1a.cpu.r[8] --variables hlm1a[TICKS+3]",
+    "cassini": "--instructions cds_b --buses bus --accesses cds_a[HEARTBEAT] --variables cds_b.cpu.sw",
 }
 
 

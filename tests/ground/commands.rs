@@ -28,7 +28,8 @@ pub fn dictionary(types: &[&str]) -> String {
 }
 
 fn encode(types: &[&str], arguments: &str) -> Output {
-    Folder::with(&[("a.xml", &dictionary(types))]).run(&format!("command --xtce a.xml {arguments}"))
+    Folder::with(&[("a.xml", &dictionary(types))])
+        .run(&format!("command --dictionary a.xml {arguments}"))
 }
 
 pub fn integer(attributes: &str) -> String {
@@ -168,7 +169,7 @@ fn an_entry_that_cannot_be_placed_is_refused() {
             &format!("argumentRef='a'>{part}</ArgumentRefEntry>"),
         );
         Folder::with(&[("a.xml", &xml)])
-            .run("command --xtce a.xml GO a=1")
+            .run("command --dictionary a.xml GO a=1")
             .says(2, &["a.xml:", cause]);
     }
 }
@@ -197,7 +198,7 @@ fn little_endian_fields_fill_a_byte_from_its_low_bit() {
     let padded = dictionary(&[&little_endian(4)]).replace("argumentRef='a'/>", spare);
     assert_eq!(
         Folder::with(&[("a.xml", &padded)])
-            .run("command --xtce a.xml GO a=1")
+            .run("command --dictionary a.xml GO a=1")
             .passes(),
         "1007c00000000921\n"
     );
@@ -241,7 +242,7 @@ fn a_parameters_calibrator_is_refused_in_a_command() {
         plain.replace("argumentTypeRef='a'", "argumentTypeRef='volts'"),
     ] {
         Folder::with(&[("a.xml", &xml)])
-            .run("command --xtce a.xml GO a=10")
+            .run("command --dictionary a.xml GO a=10")
             .says(2, &["a.xml:1", "parameter's calibrator"]);
     }
 }
@@ -258,6 +259,7 @@ fn a_set_or_a_list_may_come_in_several_parts() {
             "argumentRef='a'/>",
             "argumentRef='a'/></EntryList><EntryList>",
         );
-    let encoded = Folder::with(&[("a.xml", &in_parts)]).run("command --xtce a.xml GO a=1 b=2");
+    let encoded =
+        Folder::with(&[("a.xml", &in_parts)]).run("command --dictionary a.xml GO a=1 b=2");
     assert_eq!(encoded.passes(), "1007c0000000090102\n");
 }

@@ -214,7 +214,7 @@ fn a_dictionary_written_as_xtce_judges_and_encodes_as_it_did() {
             .says(2, &["bad.seqn:1", "181 is out of range"]);
     }
     // The ninth stem, and then a byte and a word.
-    for source in ["--xtce g.xml", "--dictionary g.xml", "--dictionary galileo"] {
+    for source in ["--dictionary g.xml", "--dictionary galileo"] {
         let encoded = folder
             .run(&format!("command {source} SCAN_SLEW cone=90 clock=300"))
             .passes();
@@ -223,8 +223,8 @@ fn a_dictionary_written_as_xtce_judges_and_encodes_as_it_did() {
 
     folder.write("d.xml", AMPCS.replace("quantum_arg", "time_arg").as_bytes());
     folder.write("x.xml", folder.run("dictionary d.xml").passes().as_bytes());
-    let stored =
-        folder.run(r#"command --xtce x.xml STORE file=a cells_count=1 cells=[{"n":-1,"x":2}]"#);
+    let stored = folder
+        .run(r#"command --dictionary x.xml STORE file=a cells_count=1 cells=[{"n":-1,"x":2}]"#);
     assert_eq!(
         stored.passes(),
         "1064c0000000000400016101ff4000000000000000\n"

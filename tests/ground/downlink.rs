@@ -67,7 +67,7 @@ fn the_packets_show_what_the_commands_did() {
                 .passes()
                 .as_bytes(),
         );
-        let decoded = folder.run("telemetry a.pkts --xtce a.xml --json");
+        let decoded = folder.run("telemetry a.pkts --dictionary a.xml --json");
         let history = |name: &str| {
             let mut values =
                 Vec::from_iter(decoded.lines().iter().filter_map(|it| {

@@ -40,7 +40,7 @@ fn packet(apid: u8, count: u8, data: &str) -> Vec<u8> {
 fn decode(xml: &str, bytes: &[u8]) -> Output {
     let folder = Folder::with(&[("a.xml", xml)]);
     folder.write("a.pkts", bytes);
-    folder.run("telemetry a.pkts --xtce a.xml --json")
+    folder.run("telemetry a.pkts --dictionary a.xml --json")
 }
 
 #[track_caller]
@@ -456,8 +456,11 @@ fn two_files_are_compared_within_tolerances() {
         .concat(),
     );
     folder.write("c", &[packet(5, 1, "6401"), packet(5, 3, "6401")].concat());
-    let compare =
-        |options: &str| folder.run(&format!("telemetry a --xtce a.xml --against {options}"));
+    let compare = |options: &str| {
+        folder.run(&format!(
+            "telemetry a --dictionary a.xml --against {options}"
+        ))
+    };
     compare("a").says(0, &["SAME: 3 pairs"]);
     compare("b").says(
         1,
