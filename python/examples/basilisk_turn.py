@@ -137,13 +137,14 @@ def degrees_between(a: NDArray[np.float64], b: NDArray[np.float64]) -> NDArray[n
 
 
 def main() -> int:
-    own, own_speeds = fly("multibody", "body.quaternion")
-    theirs, their_speeds = fly("node", "body.attitude")
-    both = min(len(own), len(theirs))
-    turned = degrees_between(theirs, theirs[0]).max()
-    parting = degrees_between(own[:both], theirs[:both]).max()
-    wheels = np.abs(own_speeds[:both] - their_speeds[:both]).max()
-    print(f"Basilisk's body turns by {turned:.3f} degrees, in a flight of {len(theirs)} s against {len(own)} s")
+    flatsat_attitudes, flatsat_speeds = fly("multibody", "body.quaternion")
+    basilisk_attitudes, basilisk_speeds = fly("node", "body.attitude")
+    samples = min(len(flatsat_attitudes), len(basilisk_attitudes))
+    turned = degrees_between(basilisk_attitudes, basilisk_attitudes[0]).max()
+    parting = degrees_between(flatsat_attitudes[:samples], basilisk_attitudes[:samples]).max()
+    wheels = np.abs(flatsat_speeds[:samples] - basilisk_speeds[:samples]).max()
+    flights = f"a flight of {len(basilisk_attitudes)} s against {len(flatsat_attitudes)} s"
+    print(f"Basilisk's body turns by {turned:.3f} degrees, in {flights}")
     print(f"the attitudes part by at most {parting:.5f} degree; the tolerance is {DEGREES_TOLERANCE}")
     print(f"the wheels part by at most {wheels:.3f} rad/s; the tolerance is {WHEEL_TOLERANCE}")
     return 0 if abs(turned - 30) < 0.1 and parting < DEGREES_TOLERANCE and wheels < WHEEL_TOLERANCE else 1

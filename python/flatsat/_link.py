@@ -1,5 +1,6 @@
 """A peer's connection to the hub."""
 
+import sys
 import time
 
 import zmq
@@ -7,22 +8,23 @@ import zmq
 from . import hub_pb2 as protocol
 from .errors import Disconnected
 
-VERSION = 1
+PROTOCOL_VERSION = 1
 
-# How often a wait looks at whether the hub is still there, and how long a last message has to go out.
-GLANCE_MS = 200
+# While it waits for a message, a peer checks this often that the hub is still there.
+# A last message gets as long to go out.
+POLL_INTERVAL_MS = 200
 
 
 class Link:
-    """It says hello at once. `patience` is the seconds for which the hub may not be there yet."""
+    """A socket that sends `hello` as soon as it connects. It waits `patience` seconds for the hub to appear."""
 
     def __init__(self, address: str, hello: protocol.Hello, patience: float) -> None:
         self.address = address if "://" in address else f"tcp://{address}"
         self._deadline: float | None = time.monotonic() + patience
         self._is_lost = False
         self._socket: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.DEALER)
-        self._socket.setsockopt(zmq.RCVTIMEO, GLANCE_MS)
-        self._socket.setsockopt(zmq.LINGER, GLANCE_MS)
+        self._socket.setsockopt(zmq.RCVTIMEO, POLL_INTERVAL_MS)
+        self._socket.setsockopt(zmq.LINGER, POLL_INTERVAL_MS)
         self._socket.setsockopt(zmq.IPV6, "[" in address)
         watched = zmq.EVENT_CONNECTED | zmq.EVENT_DISCONNECTED
         self._events: zmq.Socket[bytes] = self._socket.get_monitor_socket(watched)
@@ -31,7 +33,7 @@ class Link:
         except zmq.ZMQError as cause:
             self._shut()
             raise Disconnected(f"cannot connect to {self.address}: {cause}") from None
-        hello.version = VERSION
+        hello.version = PROTOCOL_VERSION
         self.send(protocol.ToHub(hello=hello))
 
     def send(self, message: protocol.ToHub) -> None:
@@ -55,13 +57,17 @@ class Link:
         return None
 
     def _check_hub(self) -> None:
-        # A loss counts one wait later, by when any goodbye has been read.
+        """Raises `Disconnected` if the hub has gone, or has not appeared in time."""
+        # A lost connection is reported one wait later, so that any goodbye is read first.
         if self._is_lost:
             self._shut()
             raise Disconnected(f"the hub at {self.address} has gone")
         while self._events.poll(0):
             event, _ = self._events.recv_multipart()
-            self._is_lost |= memoryview(event[:2]).cast("H")[0] == zmq.EVENT_DISCONNECTED
+            # A ZeroMQ monitor event begins with its kind, as 16 bits in the host's byte order.
+            event_kind = int.from_bytes(event[:2], sys.byteorder)
+            if event_kind == zmq.EVENT_DISCONNECTED:
+                self._is_lost = True
             self._deadline = None
         if self._deadline is not None and time.monotonic() > self._deadline:
             self._shut()

@@ -41,7 +41,8 @@ def _array(column: protocol.Column) -> NDArray[Any]:
     return items.reshape(-1, column.length) if column.length else items
 
 
-def _plain(value: object) -> object:
+def _as_json(value: object) -> object:
+    """Converts an argument that `json` cannot write by itself."""
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     if isinstance(value, bytes | bytearray | range):
@@ -60,7 +61,7 @@ class _Process:
         self.address = self._child.stdout.readline().decode().strip() if self._child.stdout else ""
 
     def end(self, grace: float) -> str:
-        """Gives what it wrote to standard error."""
+        """Waits `grace` seconds for the process to end, and kills it if need be. Returns its standard error."""
         try:
             self._child.wait(grace)
         except subprocess.TimeoutExpired:
@@ -71,10 +72,12 @@ class _Process:
 
 
 class Craft:
-    """A craft that `start` or `join` has given. It is for one thread at a time."""
+    """A craft in a hub, as `start` and `join` return it. Only one thread may use it at a time."""
 
     def __init__(self, link: Link, process: _Process | None) -> None:
-        self._link, self._process, self._last_id = link, process, 0
+        self._link = link
+        self._process = process
+        self._last_request_id = 0
         self.address = link.address
         """Where nodes, listeners and other controllers can join."""
         self.printed: list[str] = []
@@ -83,27 +86,41 @@ class Craft:
         """Warnings, and the reasons for halts."""
 
     def _ask(self, request: protocol.Request) -> protocol.Reply:
-        request.id = self._last_id = self._last_id + 1
+        """Sends a request and waits for its reply. A request that fails raises its error."""
+        self._last_request_id += 1
+        request.id = self._last_request_id
         try:
             self._link.send(protocol.ToHub(request=request))
-            # The welcome may come first, or the reply to a request that Ctrl-C cut short.
-            while (message := self._link.receive()) is not None and message.reply.id != request.id:
-                pass
-            if message is None:
-                raise Disconnected("the hub has ended")
+            reply = self._receive_reply(request.id)
         except Disconnected as cause:
-            process, self._process = self._process, None
-            raise Disconnected((process.end(grace=2.0) if process else "") or str(cause)) from None
-        reply = message.reply
+            # The program's last words say more than the lost connection does.
+            raise Disconnected(self._end_process(grace=2.0) or str(cause)) from None
         self.printed.extend(reply.printed)
         self.notices.extend(reply.notices)
         if not reply.json:
-            raise (Finding if reply.finding else FlatsatError)(reply.error)
+            if reply.finding:
+                raise Finding(reply.error)
+            raise FlatsatError(reply.error)
         return reply
+
+    def _receive_reply(self, request_id: int) -> protocol.Reply:
+        # The hub's welcome may come first, or the reply to a request that Ctrl-C cut short.
+        while (message := self._link.receive()) is not None:
+            if message.reply.id == request_id:
+                return message.reply
+        raise Disconnected("the hub has ended")
+
+    def _end_process(self, grace: float) -> str:
+        """Ends any process that `start` began, and returns what it wrote to standard error."""
+        process = self._process
+        if process is None:
+            return ""
+        self._process = None
+        return process.end(grace)
 
     def call(self, function: str, *arguments: object) -> Any:  # noqa: ANN401 - the function decides the type
         """Calls any of Flatsat's script functions. A `Path` is made absolute."""
-        call = protocol.Call(function=function, arguments=json.dumps(arguments, default=_plain, allow_nan=False))
+        call = protocol.Call(function=function, arguments=json.dumps(arguments, default=_as_json, allow_nan=False))
         return json.loads(self._ask(protocol.Request(call=call)).json)
 
     def evaluate(self, rhai: str) -> Any:  # noqa: ANN401
@@ -111,14 +128,14 @@ class Craft:
         return json.loads(self._ask(protocol.Request(evaluate=rhai)).json)
 
     def run(self, duration: Duration | None = None) -> bool:
-        """Runs for so long, or else to the end of the flight. False if something halted it."""
+        """Runs for `duration`, or else to the end of the flight. Returns False if something halted the craft."""
         return bool(self.call("run") if duration is None else self.call("run_for", duration))
 
     def run_until(self, time: Duration) -> bool:
         return bool(self.call("run_until", time))
 
     def step(self, processor: str, count: int = 1) -> bool:
-        """Runs the whole craft for so many of one processor's instructions. False if something halted it."""
+        """Runs the whole craft for `count` of one processor's instructions. Returns False if it was halted."""
         return bool(self.call("step", processor, count))
 
     def peek(self, path: str) -> Any:  # noqa: ANN401
@@ -164,9 +181,7 @@ class Craft:
 
     def _leave(self, grace: float) -> None:
         self._link.close()
-        process, self._process = self._process, None
-        if process is not None:
-            process.end(grace)
+        self._end_process(grace)
 
     def __enter__(self) -> Self:
         return self
@@ -183,12 +198,15 @@ class Log:
     """Samples that the hub keeps."""
 
     def __init__(self, craft: Craft, number: int) -> None:
-        self._craft, self._number = craft, number
+        self._craft = craft
+        self._number = number
 
     def read(self) -> Samples:
-        """All of them so far."""
+        """Returns all the samples that have been taken so far."""
         times, *columns = self._craft._ask(protocol.Request(read_log=self._number)).columns
-        return Samples(_array(times), {it.path: _array(it) for it in columns}, {it.path: it.unit for it in columns})
+        arrays = {column.path: _array(column) for column in columns}
+        units = {column.path: column.unit for column in columns}
+        return Samples(_array(times), arrays, units)
 
     def end(self) -> None:
         """Stops sampling, and frees the samples."""
@@ -209,11 +227,14 @@ def start(
     """Starts a `flatsat hub` on a built-in craft, a script or a checkpoint, or else on an empty craft."""
     arguments = [*command_line("hub", parameters), "--attached", *options]
     arguments += [f"--sequence={os.fspath(sequence)}" for sequence in sequences]
-    process = _Process(arguments + ([] if craft is None else ["--", os.fspath(craft)]))
+    if craft is not None:
+        arguments += ["--", os.fspath(craft)]
+    process = _Process(arguments)
     if not process.address.startswith("tcp://"):
         raise FlatsatError(process.end(grace=2.0) or "flatsat has not opened a hub")
     started = Craft(_controller(process.address, patience=2.0), process)
     try:
+        # The first reply comes once the craft is built, and so shows any error in its script.
         started.now()
     except Disconnected as cause:
         raise FlatsatError(str(cause)) from None
@@ -223,5 +244,6 @@ def start(
 def join(address: str, *, patience: float = 10.0) -> Craft:
     """Joins a `flatsat hub` that is running, or will be within `patience` seconds."""
     joined = Craft(_controller(address, patience), None)
+    # A first request shows that the hub is there.
     joined.now()
     return joined

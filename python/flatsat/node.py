@@ -15,13 +15,16 @@ Advance = Callable[[Tick], Mapping[str, Value]]
 
 
 def _declared(signals: Mapping[str, Signal]) -> list[protocol.Signal]:
-    return [protocol.Signal(name=name, type=it.type, unit=it.unit, size=it.size) for name, it in signals.items()]
+    return [
+        protocol.Signal(name=name, type=signal.type, unit=signal.unit, size=signal.size)
+        for name, signal in signals.items()
+    ]
 
 
 class Node:
     """The program behind a craft's element of kind `node`.
 
-    `resumes` says that it can begin at any tick. `patience` is the seconds for which the hub may not be there yet.
+    `resumes` says that the program can begin at any tick. It waits `patience` seconds for the hub to appear.
     """
 
     def __init__(
@@ -51,7 +54,7 @@ class Node:
             raise
 
     def serve_in_background(self, advance: Advance) -> Future[None]:
-        """Serves on a thread, so that this one can run the craft. The future has any exception."""
+        """Serves on a new thread, so that the caller can run the craft. The future holds any exception."""
         outcome: Future[None] = Future()
 
         def serve() -> None:
@@ -65,6 +68,7 @@ class Node:
         return outcome
 
     def _tock(self, number: int, outputs: Mapping[str, Value]) -> protocol.ToHub:
+        """The answer to the tick of that number, which the protocol calls a tock."""
         message = protocol.ToHub()
         tock = message.tock
         tock.SetInParent()
@@ -92,6 +96,7 @@ class Listener:
 
     def __init__(self, address: str, hears: Sequence[str] = (), *, patience: float = 60.0) -> None:
         self._link = Link(address, protocol.Hello(role=protocol.Hello.LISTENER, hears=hears), patience)
+        # Once the welcome has come, no exchange can be missed.
         self._link.receive()
 
     def __iter__(self) -> Iterator[Exchange]:

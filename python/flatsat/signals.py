@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from . import hub_pb2 as protocol
 
 Value = float | int | bytes | Sequence[float] | NDArray[np.float64] | None
-"""A pulse's is None."""
+"""A signal's value. A pulse has none, so its value is None."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,7 @@ class Signal:
 
 
 def fill(message: protocol.Value, signal: Signal, value: Any) -> None:  # noqa: ANN401 - protobuf checks the type
+    """Writes `value` into the field of `message` that suits the type of `signal`."""
     if signal.type == protocol.Signal.REAL:
         message.real = value
     elif signal.type == protocol.Signal.VECTOR:
@@ -58,6 +59,7 @@ def fill(message: protocol.Value, signal: Signal, value: Any) -> None:  # noqa: 
 
 
 def content(message: protocol.Value) -> Any:  # noqa: ANN401 - the craft decides the type
+    """Reads the value that `message` carries."""
     field = message.WhichOneof("content")
     if field == "vector":
         return np.array(message.vector.items)
@@ -86,7 +88,7 @@ class Tick:
 
     @property
     def seconds(self) -> float:
-        """Its length."""
+        """The tick's length in seconds."""
         return (self.end - self.start) / 1e9
 
     def changes(self, name: str) -> list[tuple[int, Any]]:
@@ -94,23 +96,29 @@ class Tick:
         return [(change.time, content(change)) for change in self._message.changes if change.name == name]
 
     def _held(self, name: str) -> protocol.Value:
+        """The value that a signal held at the start of the tick."""
         for value in self._message.held:
             if value.name == name:
                 return value
         raise KeyError(f"`{name}` is not a real, vector, line or word that the node wants")
 
     def __getitem__(self, name: str) -> Any:  # noqa: ANN401
-        """What a real, vector, line or word holds at the end."""
+        """What a real, vector, line or word holds at the end of the tick."""
         for change in reversed(self._message.changes):
             if change.name == name:
                 return content(change)
         return content(self._held(name))
 
     def mean(self, name: str) -> Any:  # noqa: ANN401
-        """Its average over the tick, which keeps the impulse of a short pulse of force."""
+        """A signal's average over the tick, which keeps the impulse of a short pulse of force."""
         if self.end == self.start:
             return self[name]
-        total, since, value = 0.0, self.start, content(self._held(name))
-        for instant, changed in self.changes(name):
-            total, since, value = total + value * (instant - since), instant, changed
-        return (total + value * (self.end - since)) / (self.end - self.start)
+        integral = 0.0
+        value = content(self._held(name))
+        held_since = self.start
+        for instant, new_value in self.changes(name):
+            integral = integral + value * (instant - held_since)
+            value = new_value
+            held_since = instant
+        integral = integral + value * (self.end - held_since)
+        return integral / (self.end - self.start)

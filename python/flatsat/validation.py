@@ -34,7 +34,7 @@ class Shortfall:
 
 @dataclass(frozen=True)
 class Report:
-    """It is true only if it is a pass, so `assert report` holds a sequence to that."""
+    """The result of a validation. Only a pass is true, so `assert report` requires a pass."""
 
     verdict: Literal["pass", "fail", "incomplete"]
     violations: list[Violation]
@@ -42,7 +42,7 @@ class Report:
     warnings: list[str]
     digest: str
     json: dict[str, Any] = field(repr=False)
-    """All of it, as `flatsat validate --json` gives it."""
+    """The whole report, as `flatsat validate --json` gives it."""
 
     @property
     def passed(self) -> bool:
@@ -50,6 +50,18 @@ class Report:
 
     def __bool__(self) -> bool:
         return self.passed
+
+
+def _violation(entry: dict[str, Any]) -> Violation:
+    return Violation(
+        rule=entry["rule"],
+        message=entry["message"],
+        start=entry["start"],
+        end=entry["end"],
+        file=entry["file"],
+        line=entry["line"],
+        is_waived=entry["waiver"] is not None,
+    )
 
 
 def validate(
@@ -62,10 +74,7 @@ def validate(
     if done.returncode not in (0, 1) or not done.stdout:
         raise FlatsatError(done.stderr.strip() or f"flatsat has ended with status {done.returncode}")
     report = json.loads(done.stdout)
-    violations = [
-        Violation(it["rule"], it["message"], it["start"], it["end"], it["file"], it["line"], it["waiver"] is not None)
-        for it in report["violations"]
-    ]
+    violations = [_violation(entry) for entry in report["violations"]]
     incomplete = [Shortfall(shortfall["cause"], shortfall["message"]) for shortfall in report["incomplete"]]
     warnings = [warning["message"] for warning in report["warnings"]]
     return Report(report["verdict"], violations, incomplete, warnings, report["digest"], report)

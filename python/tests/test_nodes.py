@@ -59,7 +59,9 @@ def attach(craft: flatsat.Craft, resumes: bool = False) -> list[Tick]:
 def test_every_type_passes_from_node_to_node(craft: flatsat.Craft) -> None:
     ticks = attach(craft)
     craft.run("2500 ms")
-    assert [(it.number, it.start // 10**9, it.end // 10**9) for it in ticks] == [(0, 0, 0), (1, 0, 1), (2, 1, 2)]
+    assert [tick.number for tick in ticks] == [0, 1, 2]
+    assert [tick.start // 10**9 for tick in ticks] == [0, 0, 1]
+    assert [tick.end // 10**9 for tick in ticks] == [0, 1, 2]
     last = ticks[2]
     assert (last["real"], last["vector"].tolist(), last["line"], last["word"]) == (8.0, [2, -2], 1, 2)
     assert last.changes("pulse") == [(1_250_000_000, None)]
@@ -76,7 +78,9 @@ def test_listeners_come_and_go(craft: flatsat.Craft) -> None:
     with flatsat.Listener(craft.address, ["source"]) as late:
         craft.run("2 s")
         craft.close()
-        assert [(it.node, it.outputs["word"], it.missed) for it in late] == [("source", 2, 0), ("source", 3, 0)]
+        late_exchanges = list(late)
+        assert [exchange.outputs["word"] for exchange in late_exchanges] == [2, 3]
+        assert all(exchange.node == "source" and exchange.missed == 0 for exchange in late_exchanges)
 
 
 def test_an_exception_in_a_node_stops_the_run_by_name(craft: flatsat.Craft) -> None:

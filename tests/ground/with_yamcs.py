@@ -96,10 +96,8 @@ def check(craft: str, prefix: str, folder: Path) -> None:
             printed, _ = flight.communicate(b"quit\n", timeout=PATIENCE)
 
     report = json.loads(printed)
-    assert [it["stem"] for it in report["commands"] if it["executed"]] == [
-        "POWER",
-        "POWER",
-    ], report
+    executed = [command for command in report["commands"] if command["executed"]]
+    assert [command["stem"] for command in executed] == ["POWER", "POWER"], report
     (folder / "again.rhai").write_text(
         f'import "{craft}"; replay("live.jsonl"); print(digest());'
     )
