@@ -1,22 +1,31 @@
 //! A Galileo-like block-copy bus: transactions, frames and timing.
 //!
-//! A controller walks a list of [`Transaction`]s in its processor's memory. Each is one request on the bus, which a
-//! terminal's adapter carries out in its own memory without troubling its processor. Only a read is answered.
+//! A controller walks a list of [`Transaction`]s in its processor's memory, each of which is stored
+//! as a *descriptor*. For each it sends one *request* on the bus: a [`Header`], followed by any
+//! data. A terminal's adapter carries the request out in the terminal's memory, without involving
+//! the terminal's processor. Only a read is answered.
 //!
 //! Galileo's bus copied blocks at 806.4 kHz; the layouts here are this project's own.
+
+#![warn(missing_docs)]
 
 use serde::{Deserialize, Serialize};
 
 /// The terminal number to which every adapter listens. A read of it is not answered.
 pub const BROADCAST: u8 = 31;
 
-/// Bytes of a transaction in the controller's list: operation and terminal, then four big-endian words.
+/// The size of a descriptor: a header, and then the local address as a big-endian word.
 pub const DESCRIPTOR_BYTES: usize = 9;
 
-/// Bytes of a request before its data: the descriptor without the local address.
+/// The size of a header: a byte for the operation and terminal, and then the address, count and tag
+/// as big-endian words.
 pub const HEADER_BYTES: usize = 7;
 
-/// The top three bits of a descriptor's first byte. Any other value ends the list.
+/// A header's first byte has the operation in its top three bits, and the terminal in the rest.
+const OPERATION_SHIFT: u32 = 5;
+const TERMINAL_MASK: u8 = 31;
+
+/// What a transaction does. A descriptor with any other value in this field ends the list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Operation {
@@ -24,94 +33,99 @@ pub enum Operation {
     Read = 1,
     /// Copies from the controller's memory to the terminal's.
     Write = 2,
-    /// Writes the low byte of the local address, over and over.
+    /// Fills a block of the terminal's memory with the low byte of the local address.
     Fill = 3,
 }
 
-/// What a terminal is asked to do.
+/// The start of a request, which says what a terminal is asked to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Header {
+    /// What to do with the block.
     pub operation: Operation,
-    /// 0 to 31.
+    /// The terminal's number from 0 to 30, or [`BROADCAST`].
     pub terminal: u8,
-    /// In the terminal's memory.
+    /// The block's address in the terminal's memory.
     pub address: u16,
+    /// The block's length in bytes.
     pub count: u16,
-    /// A label that the adapter shows after a write; 0 is none.
+    /// A label that the adapter shows its processor after a write, or 0 for none.
     pub tag: u16,
 }
 
 impl Header {
+    /// Returns the header's bytes.
     #[inline]
     pub fn encode(&self) -> [u8; HEADER_BYTES] {
-        let [[a, b], [c, d], [e, f]] = [self.address, self.count, self.tag].map(u16::to_be_bytes);
-        [
-            (self.operation as u8) << 5 | self.terminal & 31,
-            a,
-            b,
-            c,
-            d,
-            e,
-            f,
-        ]
+        let mut bytes = [0; HEADER_BYTES];
+        bytes[0] = (self.operation as u8) << OPERATION_SHIFT | self.terminal & TERMINAL_MASK;
+        bytes[1..3].copy_from_slice(&self.address.to_be_bytes());
+        bytes[3..5].copy_from_slice(&self.count.to_be_bytes());
+        bytes[5..7].copy_from_slice(&self.tag.to_be_bytes());
+        bytes
     }
 
+    /// Reads a header. Returns `None` if its operation is unknown.
     #[inline]
     fn decode(bytes: &[u8; HEADER_BYTES]) -> Option<Self> {
-        let known = [Operation::Read, Operation::Write, Operation::Fill];
-        let operation = known
+        let code = bytes[0] >> OPERATION_SHIFT;
+        let operations = [Operation::Read, Operation::Write, Operation::Fill];
+        let operation = operations
             .into_iter()
-            .find(|&operation| operation as u8 == bytes[0] >> 5)?;
-        let word = |at: usize| u16::from_be_bytes([bytes[at], bytes[at + 1]]);
+            .find(|&operation| operation as u8 == code)?;
+        let word_at = |offset: usize| u16::from_be_bytes([bytes[offset], bytes[offset + 1]]);
         Some(Self {
             operation,
-            terminal: bytes[0] & 31,
-            address: word(1),
-            count: word(3),
-            tag: word(5),
+            terminal: bytes[0] & TERMINAL_MASK,
+            address: word_at(1),
+            count: word_at(3),
+            tag: word_at(5),
         })
     }
 
-    /// Bytes of data that follow the header in a request.
+    /// Returns how many bytes of data follow the header in a request.
     pub fn data_bytes(&self) -> usize {
-        if self.operation == Operation::Read {
-            0
-        } else {
-            self.count.into()
+        match self.operation {
+            Operation::Read => 0,
+            Operation::Write | Operation::Fill => self.count.into(),
         }
     }
 
-    /// Splits a request into its header and data, unless it is damaged.
+    /// Splits a request into its header and data. Returns `None` if the operation is unknown, or
+    /// the request's length is not what its header says.
     #[inline]
     pub fn of_request(request: &[u8]) -> Option<(Self, &[u8])> {
-        let (header, data) = request.split_first_chunk()?;
-        Self::decode(header)
-            .filter(|header| header.data_bytes() == data.len())
-            .map(|header| (header, data))
+        let (header_bytes, data) = request.split_first_chunk()?;
+        let header = Self::decode(header_bytes)?;
+        if header.data_bytes() != data.len() {
+            return None;
+        }
+        Some((header, data))
     }
 
-    /// Whether the adapter of `terminal` carries the request out.
+    /// Returns whether the adapter of `terminal` carries the request out.
     pub fn is_for(&self, terminal: u8) -> bool {
-        self.terminal == terminal || self.terminal == BROADCAST && self.operation != Operation::Read
+        let is_for_all = self.terminal == BROADCAST && self.operation != Operation::Read;
+        self.terminal == terminal || is_for_all
     }
 }
 
 /// An entry in the controller's list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Transaction {
+    /// What the terminal is asked to do.
     pub header: Header,
-    /// In the controller's memory.
+    /// The block's address in the controller's memory.
     pub local: u16,
 }
 
 impl Transaction {
-    /// `None` is the end of the list.
+    /// Reads a descriptor. Returns `None` for one that ends the list.
     #[inline]
     pub fn decode(descriptor: &[u8; DESCRIPTOR_BYTES]) -> Option<Self> {
-        let [header @ .., high, low] = descriptor;
+        let [header @ .., local_high, local_low] = descriptor;
         Some(Self {
             header: Header::decode(header)?,
-            local: u16::from_be_bytes([*high, *low]),
+            local: u16::from_be_bytes([*local_high, *local_low]),
         })
     }
 }
@@ -120,28 +134,32 @@ impl Transaction {
 mod tests {
     use super::*;
 
+    const HEADER: Header = Header {
+        operation: Operation::Write,
+        terminal: 3,
+        address: 0x1234,
+        count: 2,
+        tag: 0x8001,
+    };
+
     #[test]
     fn a_descriptor_is_a_header_and_a_local_address() {
-        let transaction =
-            Transaction::decode(&[0x43, 0x12, 0x34, 0, 2, 0x80, 0x01, 0xAB, 0xCD]).unwrap();
-        let header = Header {
-            operation: Operation::Write,
-            terminal: 3,
-            address: 0x1234,
-            count: 2,
-            tag: 0x8001,
-        };
-        assert_eq!(
-            transaction,
-            Transaction {
-                header,
-                local: 0xABCD
-            }
-        );
-        assert_eq!(Transaction::decode(&[0; DESCRIPTOR_BYTES]), None);
+        let descriptor = [0x43, 0x12, 0x34, 0, 2, 0x80, 0x01, 0xAB, 0xCD];
+        let transaction = Transaction::decode(&descriptor).unwrap();
+        assert_eq!(transaction.header, HEADER);
+        assert_eq!(transaction.local, 0xABCD);
+    }
 
-        let request = [&header.encode()[..], &[7, 8]].concat();
-        assert_eq!(Header::of_request(&request), Some((header, &[7, 8][..])));
-        assert_eq!(Header::of_request(&request[..8]), None);
+    #[test]
+    fn a_descriptor_of_zeros_ends_the_list() {
+        assert_eq!(Transaction::decode(&[0; DESCRIPTOR_BYTES]), None);
+    }
+
+    #[test]
+    fn a_request_must_have_as_much_data_as_its_header_says() {
+        let data: &[u8] = &[7, 8];
+        let request = [&HEADER.encode(), data].concat();
+        assert_eq!(Header::of_request(&request), Some((HEADER, data)));
+        assert_eq!(Header::of_request(&request[..request.len() - 1]), None);
     }
 }

@@ -1,118 +1,152 @@
-//! The bus controller (4.4.2): it sends one message at a time, and judges the responses.
+//! The bus controller (4.4.2), which sends one message at a time and checks the responses.
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::exchange::{Exchange, Message};
+use crate::command::Command;
+use crate::exchange::Exchange;
 use crate::listener::Listener;
-use crate::wire::{Channel, Transmission};
-use crate::word::{Command, Word};
+use crate::message::Message;
+use crate::stored::stored_as_tuple;
+use crate::transmission::{Channel, Transmission};
+use crate::word::Word;
 use crate::{GAP_MARGIN, NEVER, Nanos};
 
-/// A message to send.
+/// A message for a controller to send.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Request {
+    /// The channel to send on.
     pub channel: Channel,
-    /// For a transfer between terminals, the receive command.
+    /// The command word. For a transfer between terminals, this is the receive command.
     pub command: Command,
     /// The transmit command of a transfer between terminals.
     pub second: Option<Command>,
+    /// The data words that follow the command. Their number is not checked against the command's.
     pub data: SmallVec<[u16; 32]>,
 }
 
+/// A message that the controller has begun, and that is not over yet.
+#[derive(Clone, Debug)]
+struct PendingMessage {
+    channel: Channel,
+    /// When the controller's last word ends.
+    sending_until: Nanos,
+    exchange: Exchange,
+}
+
+stored_as_tuple!(PendingMessage {
+    channel,
+    sending_until,
+    exchange
+});
+
+/// A bus controller.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Controller {
-    /// Its number among the senders on the bus.
+    /// The controller's number among the senders on the bus.
     pub sender: u16,
-    /// How long it waits for a response.
+    /// How long the controller waits for a response.
     pub timeout: Nanos,
-    /// The gap that it leaves between messages.
+    /// The gap that the controller leaves between messages.
     pub gap: Nanos,
     listener: Listener,
-    exchange: Option<(Channel, Nanos, Exchange)>,
+    #[serde(rename = "exchange")]
+    pending: Option<PendingMessage>,
     /// When the last message was over.
-    free: Nanos,
+    #[serde(rename = "free")]
+    idle_since: Nanos,
 }
 
 impl Controller {
+    /// Creates an idle controller with sender number 0.
     pub fn new(timeout: Nanos, gap: Nanos) -> Self {
         Self {
             sender: 0,
             timeout,
             gap,
             listener: Listener::default(),
-            exchange: None,
-            free: 0,
+            pending: None,
+            idle_since: 0,
         }
     }
 
+    /// Returns whether a message is under way.
     pub fn is_busy(&self) -> bool {
-        self.exchange.is_some()
+        self.pending.is_some()
     }
 
-    /// Begins a message as soon after `now` as the gap allows, in place of any under way.
+    /// Begins a message as soon after `now` as the gap allows, in place of any that is under way.
+    /// Returns the words to put on the wire.
     pub fn send(&mut self, request: &Request, now: Nanos) -> Transmission {
-        let start = now.max(self.free + self.gap.saturating_sub(GAP_MARGIN));
-        let mut sent = Transmission::new(
-            request.channel,
-            self.sender,
-            start,
-            [Word::command(request.command.0)],
-        );
-        sent.extend(request.second.map(|command| Word::command(command.0)));
-        sent.extend(request.data.iter().map(|&bits| Word::data(bits)));
+        let silence = self.gap.saturating_sub(GAP_MARGIN);
+        let start = now.max(self.idle_since + silence);
+        let command_word = Word::command(request.command.0);
+        let mut transmission =
+            Transmission::new(request.channel, self.sender, start, [command_word]);
+        if let Some(second) = request.second {
+            transmission.extend([Word::command(second.0)]);
+        }
+        transmission.extend(request.data.iter().map(|&bits| Word::data(bits)));
+
+        let timeout = self.timeout.max(GAP_MARGIN);
         let exchange = Exchange::new(
             request.channel,
             request.command,
-            &sent.words,
-            self.timeout.max(GAP_MARGIN),
+            &transmission.words,
+            timeout,
         );
         self.listener.clear();
-        self.exchange = Some((request.channel, sent.end(), exchange));
-        sent
+        self.pending = Some(PendingMessage {
+            channel: request.channel,
+            sending_until: transmission.end(),
+            exchange,
+        });
+        transmission
     }
 
-    /// Forgets the message under way.
+    /// Forgets the message that is under way.
     pub fn abandon(&mut self) {
         self.listener.clear();
-        self.exchange = None;
+        self.pending = None;
     }
 
-    pub fn hear(&mut self, news: &Transmission) {
-        if let Some((_, own_end, _)) = self
-            .exchange
-            .as_ref()
-            .filter(|(channel, ..)| *channel == news.channel)
-        {
-            self.listener.hear(news, Some(self.sender));
-            // It is deaf while it sends.
-            while self
-                .listener
-                .words
-                .first()
-                .is_some_and(|sent| sent.start < *own_end)
-            {
-                self.listener.take();
-            }
+    /// Takes in an update from the wire. Only the channel of the message under way is listened to.
+    pub fn hear(&mut self, update: &Transmission) {
+        let Some(pending) = &self.pending else {
+            return;
+        };
+        if pending.channel != update.channel {
+            return;
+        }
+        self.listener.hear(update, Some(self.sender));
+        // The controller cannot receive while it sends.
+        while self.listener.next_starts_before(pending.sending_until) {
+            self.listener.take();
         }
     }
 
-    /// When to call [`Controller::advance`] next.
+    /// Returns when to call [`Controller::advance`] next.
     #[inline]
     pub fn next_event(&self) -> Nanos {
-        self.exchange
-            .as_ref()
-            .map_or(NEVER, |(.., exchange)| exchange.next_event(&self.listener))
+        match &self.pending {
+            Some(pending) => pending.exchange.next_event(&self.listener),
+            None => NEVER,
+        }
     }
 
-    /// Gives the message, if it is over by `now`.
+    /// Acts on all that has happened by `now`. Returns the message if it is over.
     #[inline]
     pub fn advance(&mut self, now: Nanos) -> Option<Message> {
-        let (.., exchange) = self
+        let is_over = self
+            .pending
+            .as_mut()?
             .exchange
-            .take_if(|(.., exchange)| exchange.advance(&mut self.listener, now))?;
+            .advance(&mut self.listener, now);
+        if !is_over {
+            return None;
+        }
         self.listener.clear();
-        self.free = now;
-        Some(exchange.into_message())
+        self.idle_since = now;
+        Some(self.pending.take()?.exchange.into_message())
     }
 }

@@ -1,96 +1,54 @@
-//! One message as it unfolds, in any of the ten formats (4.3.3.6). The controller and the monitor both judge it so.
+//! Follows one message as it unfolds, in any of the ten formats (4.3.3.6), and notes its errors.
+//! The controller and the monitor share this code, so they always agree.
+//!
+//! A *run* is a series of words with no gap between them: what the controller sends, or one
+//! terminal's response.
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use crate::command::{Command, status};
 use crate::listener::Listener;
-use crate::wire::{Channel, Sent};
-use crate::word::{Command, Sync, status};
+use crate::message::Message;
+use crate::stored::stored_as_tuple;
+use crate::transmission::{Channel, TimedWord};
+use crate::word::Sync;
 use crate::{GAP_MARGIN, Nanos, PROPAGATION};
 
-/// What was wrong with a message.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Errors {
-    pub response_timeout: bool,
-    /// A status word came from another terminal than the one addressed.
-    pub format: bool,
-    pub word_count: bool,
-    /// A valid word had the wrong sync for its place.
-    pub sync: bool,
-    pub invalid_word: bool,
+/// A response that a command calls for.
+#[derive(Clone, Copy, Debug)]
+struct AwaitedResponse {
+    terminal: u8,
+    /// How many data words should follow the status word.
+    data_words: usize,
 }
 
-impl Errors {
-    pub fn any(self) -> bool {
-        self != Self::default()
-    }
-}
+stored_as_tuple!(AwaitedResponse {
+    terminal,
+    data_words
+});
 
-/// A message that has ended, well or badly.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Message {
-    pub channel: Channel,
-    /// The start of its first word.
-    pub start: Nanos,
-    /// The end of its last.
-    pub end: Nanos,
-    /// In bus order, without sync or parity.
-    pub words: SmallVec<[u16; 36]>,
-    pub between_terminals: bool,
-    /// Each response's first position in `words`, and its response time.
-    pub responses: SmallVec<[(usize, Nanos); 2]>,
-    pub errors: Errors,
-}
-
-impl Message {
-    pub fn command(&self) -> Command {
-        Command(self.words.first().copied().unwrap_or(0))
-    }
-
-    /// The status words, in their order.
-    pub fn statuses(&self) -> impl Iterator<Item = u16> {
-        self.responses
-            .iter()
-            .map(|&(position, _)| self.words[position])
-    }
-
-    /// The data words that a terminal sent.
-    pub fn returned(&self) -> &[u16] {
-        let end = self
-            .responses
-            .get(1)
-            .map_or(self.words.len(), |&(position, _)| position);
-        self.responses
-            .first()
-            .map_or(&[], |&(position, _)| &self.words[position + 1..end])
-    }
-}
-
+/// A message that is under way.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Exchange {
+    /// The words and errors so far.
     message: Message,
-    /// The responses still to come, the last first: from whom, and with how many data words.
-    awaited: SmallVec<[(u8, usize); 2]>,
+    /// The responses still to come, as a stack: the next is last.
+    awaited: SmallVec<[AwaitedResponse; 2]>,
+    /// How long to wait for each response.
     timeout: Nanos,
 }
 
 impl Exchange {
-    /// Begins with what the controller sent, whose first word is `command`.
+    /// Begins with the `run` that the controller sent, whose first word is `command`.
     #[inline]
-    pub fn new(channel: Channel, command: Command, run: &[Sent], timeout: Nanos) -> Self {
-        let second = run
-            .get(1)
-            .and_then(|sent| sent.word.as_command())
-            .filter(|&second| command.pairs_with(second));
-        let (sent, returned) = if command.is_transmit() {
-            (0, command.data_words())
-        } else {
-            (command.data_words(), 0)
-        };
+    pub fn new(channel: Channel, command: Command, run: &[TimedWord], timeout: Nanos) -> Self {
+        let second_command = run.get(1).and_then(|timed| timed.word.as_command());
+        let transmit_command = second_command.filter(|&second| command.pairs_with(second));
         let message = Message {
             channel,
             start: run[0].start,
-            between_terminals: second.is_some(),
+            between_terminals: transmit_command.is_some(),
             ..Message::default()
         };
         let mut exchange = Self {
@@ -99,48 +57,59 @@ impl Exchange {
             timeout,
         };
         if !command.is_broadcast() {
-            exchange.awaited.push((command.terminal(), returned));
+            exchange.await_response_to(command);
         }
-        if let Some(second) = second {
-            exchange
-                .awaited
-                .push((second.terminal(), second.data_words()));
-            exchange.add(run, 2, 0)
+        if let Some(transmit_command) = transmit_command {
+            // The sending terminal answers first.
+            exchange.await_response_to(transmit_command);
+            exchange.add_run(run, 2, 0);
         } else {
-            exchange.add(run, 1, sent)
+            exchange.add_run(run, 1, command.words_to_terminal());
         }
         exchange
     }
 
-    /// Adds a run that should be `heads` command or status words and then `data` data words.
-    fn add(&mut self, run: &[Sent], heads: usize, data: usize) {
-        let Message {
-            words, errors, end, ..
-        } = &mut self.message;
-        errors.word_count |= run.len() != heads + data;
-        for (position, sent) in run.iter().enumerate() {
-            match sent.word.decode() {
-                Ok((sync, _)) => errors.sync |= (sync == Sync::Command) != (position < heads),
-                Err(_) => errors.invalid_word = true,
+    #[inline]
+    fn await_response_to(&mut self, command: Command) {
+        self.awaited.push(AwaitedResponse {
+            terminal: command.terminal(),
+            data_words: command.words_from_terminal(),
+        });
+    }
+
+    /// Adds a run that should be `header_words` command or status words and then `data_words` data
+    /// words, and notes how it differs from that.
+    fn add_run(&mut self, run: &[TimedWord], header_words: usize, data_words: usize) {
+        let message = &mut self.message;
+        message.errors.word_count |= run.len() != header_words + data_words;
+        for (position, timed) in run.iter().enumerate() {
+            let expected_sync = if position < header_words {
+                Sync::Command
+            } else {
+                Sync::Data
+            };
+            match timed.word.decode() {
+                Ok((sync, _)) => message.errors.sync |= sync != expected_sync,
+                Err(_) => message.errors.invalid_word = true,
             }
-            words.push(sent.word.bits());
-            *end = sent.end();
+            message.words.push(timed.word.bits());
+            message.end = timed.end();
         }
     }
 
-    /// The last instant at which the next response may start.
-    fn latest_start(&self) -> Nanos {
+    /// Returns the last instant at which the next response may start.
+    fn response_deadline(&self) -> Nanos {
         self.message.end + self.timeout - GAP_MARGIN
     }
 
+    /// Returns whether `listener` holds a word that starts in time to be the next response.
     fn is_answered(&self, listener: &Listener) -> bool {
-        listener
-            .words
-            .first()
-            .is_some_and(|sent| sent.start <= self.latest_start())
+        let next_word = listener.words.first();
+        next_word.is_some_and(|timed| timed.start <= self.response_deadline())
     }
 
-    /// When there is next something to decide.
+    /// Returns when the message ends, the next response ends, or that response is known to be
+    /// missing.
     #[inline]
     pub fn next_event(&self, listener: &Listener) -> Nanos {
         if self.awaited.is_empty() {
@@ -148,33 +117,40 @@ impl Exchange {
         } else if self.is_answered(listener) {
             listener.run_end()
         } else {
-            self.latest_start() + PROPAGATION
+            self.response_deadline() + PROPAGATION
         }
     }
 
-    /// Decides all that can be by `now`. Says whether the message is over.
+    /// Takes the responses that have ended by `now`. Returns whether the message is over.
     pub fn advance(&mut self, listener: &mut Listener, now: Nanos) -> bool {
         while self.next_event(listener) <= now {
-            let answered = self.is_answered(listener);
-            let Some((terminal, data)) = self.awaited.pop() else {
+            let Some(awaited) = self.awaited.pop() else {
                 return true;
             };
-            if !answered {
+            if !self.is_answered(listener) {
                 self.message.errors.response_timeout = true;
                 return true;
             }
-            let run = listener.take_run();
-            let status = run[0].word.bits();
-            self.message.responses.push((
-                self.message.words.len(),
-                run[0].start.saturating_sub(self.message.end) + GAP_MARGIN,
-            ));
-            self.message.errors.format |= Command(status).terminal() != terminal;
-            // A terminal that is busy, or finds the command illegal, sends its status alone (4.3.3.5.3.8, 4.4.3.4).
-            let declined = run.len() == 1 && status & (status::BUSY | status::MESSAGE_ERROR) != 0;
-            self.add(run, 1, if declined { 0 } else { data });
+            self.add_response(listener.take_run(), awaited);
         }
         false
+    }
+
+    #[inline]
+    fn add_response(&mut self, run: &[TimedWord], awaited: AwaitedResponse) {
+        let status_word = run[0].word.bits();
+        let status_position = self.message.words.len();
+        let response_time = run[0].start.saturating_sub(self.message.end) + GAP_MARGIN;
+        self.message
+            .responses
+            .push((status_position, response_time));
+        self.message.errors.format |= Command(status_word).terminal() != awaited.terminal;
+
+        // A terminal that is busy, or finds the command illegal, sends its status word alone
+        // (4.3.3.5.3.8, 4.4.3.4).
+        let declined = run.len() == 1 && status_word & (status::BUSY | status::MESSAGE_ERROR) != 0;
+        let data_words = if declined { 0 } else { awaited.data_words };
+        self.add_run(run, 1, data_words);
     }
 
     pub fn into_message(self) -> Message {

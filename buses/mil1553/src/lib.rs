@@ -1,50 +1,69 @@
-//! MIL-STD-1553B: words, the dual-redundant wire, and the controller, remote terminal and monitor.
+//! MIL-STD-1553B: words, the dual-redundant wire, the bus controller, the remote terminal and the
+//! bus monitor, and a [`Summit`] interface chip.
 //!
-//! Paragraph numbers are those of MIL-STD-1553C, which restates B with its notices. Every part is plain data that is
-//! told the time. A transmission is announced whole when it begins, with the instant of each word, and is revised if
-//! it is cut short or garbled; a receiver acts on a word only once that has ended.
+//! Paragraph numbers are those of MIL-STD-1553C, which restates B with its notices.
+//!
+//! # How the parts fit together
+//!
+//! Every part is plain data and has no clock: its caller tells it the time.
+//!
+//! 1. A sender announces a whole [`Transmission`] when it begins, with the instant of each word.
+//! 2. [`Wire::carry`] merges it with what other senders have announced, and returns an *update*:
+//!    all the words that are on that channel from now on. A later update revises an earlier one,
+//!    for example when a transmission is cut short or two senders collide.
+//! 3. Each receiver is given the update through its `hear` method. It acts on a word only once the
+//!    word has ended, so its caller asks `next_event` for that time and then calls `advance`.
 
-mod audience;
+#![warn(missing_docs)]
+
+mod command;
 mod controller;
 mod exchange;
 mod fault;
 mod listener;
+mod message;
 mod monitor;
 mod queue;
+mod recipients;
+mod stored;
 mod summit;
 mod terminal;
+mod transmission;
 mod wire;
 mod word;
 
-pub use audience::Audience;
+pub use command::{BROADCAST, Command, mode, status};
 pub use controller::{Controller, Request};
-pub use exchange::{Errors, Message};
 pub use fault::{Fault, FaultKind};
+pub use message::{Message, MessageErrors};
 pub use monitor::Monitor;
-pub use queue::Words;
+pub use queue::WordQueue;
+pub use recipients::RecipientFilter;
 pub use summit::{SharedRam, Summit};
-pub use terminal::{Subsystem, Terminal, TerminalOptions};
-pub use wire::{Channel, Sent, Transmission, Wire};
-pub use word::{BROADCAST, Command, Defect, Sync, Word, mode, status};
+pub use terminal::{Refusal, Subsystem, Terminal, TerminalOptions};
+pub use transmission::{Channel, Origin, TimedWord, Transmission};
+pub use wire::Wire;
+pub use word::{Defect, Sync, Word};
 
-/// Nanoseconds.
+/// An instant or a duration, in nanoseconds.
 pub type Nanos = u64;
 
-/// The time of what is not going to happen.
+/// The time of an event that is not going to happen.
 pub const NEVER: Nanos = u64::MAX;
 
-/// One bit at 1 Mbit/s (4.3.3.3).
+/// The duration of one bit at 1 Mbit/s (4.3.3.3).
 pub const BIT_TIME: Nanos = 1_000;
 
-/// Gaps are measured from the middle of a parity bit to the middle of the next sync, so the wire is silent for this
-/// much less than the stated figure (4.3.3.7, 4.3.3.8).
+/// How much shorter the silence on the wire is than a gap's stated length. The standard measures
+/// gaps from the middle of a parity bit to the middle of the next sync (4.3.3.7, 4.3.3.8).
 pub const GAP_MARGIN: Nanos = 2_000;
 
-/// The longest that news of a transmission may take to reach a receiver without changing what it decides.
+/// The longest that an update from the wire may take to reach a receiver without changing what the
+/// receiver decides.
 pub const PROPAGATION: Nanos = 2_000;
 
-/// The least wait before a response is declared missing (4.3.3.9).
+/// The shortest wait before a response is declared missing (4.3.3.9).
 pub const NO_RESPONSE: Nanos = 14_000;
 
-/// A transmitter that stays on is cut off by this time (4.4.1.3).
+/// The time after which a transmitter that stays on is cut off (4.4.1.3).
 pub const FAIL_SAFE: Nanos = 800_000;

@@ -1,76 +1,100 @@
-//! A receiver's view of one channel: the words that it has been told of and has not yet taken.
+//! A receiver's view of one channel: the words that it has been told of and has not yet acted on.
+//!
+//! A *run* is a series of words with no gap between them.
 
 use serde::{Deserialize, Serialize};
 
-use crate::queue::Words;
-use crate::wire::{Sent, Transmission};
+use crate::queue::WordQueue;
+use crate::transmission::{TimedWord, Transmission};
 use crate::{NEVER, Nanos};
 
-/// More words than any message sends together, so that a babbling sender does not hold a receiver for ever.
+/// The most words that are taken as one run. No legal run is this long, and the limit keeps a
+/// babbling sender from holding a receiver for ever.
 const LONGEST_RUN: usize = 36;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Listener {
-    pub words: Words,
+    /// The words not yet taken, in order of time and with no overlaps.
+    pub words: WordQueue,
     /// The end of the last word taken.
-    taken: Nanos,
+    #[serde(rename = "taken")]
+    taken_until: Nanos,
 }
 
 impl Listener {
-    /// Takes in news from the wire, leaving out the words of the sender `own`.
-    pub fn hear(&mut self, news: &Transmission, own: Option<u16>) {
-        self.words
-            .truncate(self.words.partition_point(|sent| sent.end() <= news.since));
-        // Only words in order are kept, whatever the news holds: the times of all events rest on that.
-        let mut known = self.words.last().map_or(self.taken, Sent::end);
-        for sent in news.words.iter().filter(|sent| Some(sent.sender) != own) {
-            if sent.start >= known {
-                known = sent.end();
-                self.words.push(*sent);
+    /// Takes in an update from the wire, leaving out the words of `ignored_sender`.
+    pub fn hear(&mut self, update: &Transmission, ignored_sender: Option<u16>) {
+        let unrevised = self
+            .words
+            .partition_point(|timed| timed.end() <= update.since);
+        self.words.truncate(unrevised);
+        // Words that are out of order are dropped, whatever the update holds, because the times
+        // of all events rest on that order.
+        let mut known_until = self.words.last().map_or(self.taken_until, TimedWord::end);
+        for timed in update.words.iter() {
+            if Some(timed.sender) != ignored_sender && timed.start >= known_until {
+                known_until = timed.end();
+                self.words.push(*timed);
             }
         }
     }
 
-    /// Forgets all that it has heard.
+    /// Forgets all that has been heard.
     pub fn clear(&mut self) {
         self.words.truncate(0);
-        self.taken = 0;
+        self.taken_until = 0;
     }
 
+    /// Returns whether there is a next word, and it starts before `time`.
     #[inline]
-    pub fn take(&mut self) -> Option<Sent> {
-        let sent = *self.words.first()?;
+    pub fn next_starts_before(&self, time: Nanos) -> bool {
+        self.words.first().is_some_and(|timed| timed.start < time)
+    }
+
+    /// Returns when the next word ends, or [`NEVER`] if there is none.
+    #[inline]
+    pub fn next_word_end(&self) -> Nanos {
+        self.words.first().map_or(NEVER, TimedWord::end)
+    }
+
+    /// Takes the next word.
+    #[inline]
+    pub fn take(&mut self) -> Option<TimedWord> {
+        let timed = *self.words.first()?;
         self.words.take(1);
-        self.taken = sent.end();
-        Some(sent)
+        self.taken_until = timed.end();
+        Some(timed)
     }
 
-    /// How many of the first words follow one another with no gap, and when they end.
+    /// Returns how many words the next run has, and when it ends.
     #[inline]
-    fn run(&self) -> (usize, Nanos) {
+    fn measure_run(&self) -> (usize, Nanos) {
         let Some((first, rest)) = self.words.split_first() else {
             return (0, NEVER);
         };
-        let (mut length, mut end) = (1, first.end());
-        for sent in rest {
-            if length == LONGEST_RUN || !sent.follows(end) {
+        let mut length = 1;
+        let mut end = first.end();
+        for timed in rest {
+            if length == LONGEST_RUN || !timed.follows(end) {
                 break;
             }
-            (length, end) = (length + 1, sent.end());
+            length += 1;
+            end = timed.end();
         }
         (length, end)
     }
 
-    /// When the first run of words ends.
+    /// Returns when the next run ends, or [`NEVER`] if there is no word.
     #[inline]
     pub fn run_end(&self) -> Nanos {
-        self.run().1
+        let (_, end) = self.measure_run();
+        end
     }
 
-    /// There must be a word.
-    pub fn take_run(&mut self) -> &[Sent] {
-        let (length, end) = self.run();
-        self.taken = end;
+    /// Takes the next run. There must be at least one word.
+    pub fn take_run(&mut self) -> &[TimedWord] {
+        let (length, end) = self.measure_run();
+        self.taken_until = end;
         self.words.take(length)
     }
 }

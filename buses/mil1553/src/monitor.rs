@@ -1,60 +1,82 @@
-//! The bus monitor (4.4.4): it sends nothing, and makes messages of what it hears.
+//! The bus monitor (4.4.4), which sends nothing and assembles the words that it hears into
+//! messages.
 
 use serde::{Deserialize, Serialize};
 
-use crate::Nanos;
-use crate::exchange::{Exchange, Message};
+use crate::exchange::Exchange;
 use crate::listener::Listener;
-use crate::wire::{Channel, Transmission};
+use crate::message::Message;
+use crate::stored::stored_as_tuple;
+use crate::transmission::{Channel, Transmission};
+use crate::{GAP_MARGIN, Nanos};
 
+/// What the monitor knows of one channel.
+#[derive(Clone, Debug, Default)]
+struct ChannelState {
+    listener: Listener,
+    /// The message that is under way.
+    exchange: Option<Exchange>,
+}
+
+stored_as_tuple!(ChannelState { listener, exchange });
+
+impl ChannelState {
+    #[inline]
+    fn next_event(&self) -> Nanos {
+        match &self.exchange {
+            Some(exchange) => exchange.next_event(&self.listener),
+            None => self.listener.run_end(),
+        }
+    }
+}
+
+/// A bus monitor on both channels.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Monitor {
     timeout: Nanos,
-    channels: [(Listener, Option<Exchange>); 2],
-    /// Words that were in no message, as none began with a valid command.
+    channels: [ChannelState; 2],
+    /// How many words belonged to no message, because no valid command came before them.
     pub stray_words: u64,
 }
 
 impl Monitor {
-    /// `timeout` is how long it waits for a response.
+    /// Creates a monitor that waits `timeout` for each response.
     pub fn new(timeout: Nanos) -> Self {
         Self {
-            timeout: timeout.max(crate::GAP_MARGIN),
+            timeout: timeout.max(GAP_MARGIN),
             channels: Default::default(),
             stray_words: 0,
         }
     }
 
-    pub fn hear(&mut self, news: &Transmission) {
-        self.channels[news.channel as usize].0.hear(news, None);
+    /// Takes in an update from the wire.
+    pub fn hear(&mut self, update: &Transmission) {
+        self.channels[update.channel as usize]
+            .listener
+            .hear(update, None);
     }
 
-    /// When to call [`Monitor::advance`] next.
+    /// Returns when to call [`Monitor::advance`] next.
     pub fn next_event(&self) -> Nanos {
-        let next = |(listener, exchange): &(Listener, Option<Exchange>)| match exchange {
-            Some(exchange) => exchange.next_event(listener),
-            None => listener.run_end(),
-        };
-        next(&self.channels[0]).min(next(&self.channels[1]))
+        let [channel_a, channel_b] = &self.channels;
+        channel_a.next_event().min(channel_b.next_event())
     }
 
-    /// Gives one message that is over by `now`, if any is.
+    /// Returns one message that is over by `now`, if there is any.
     pub fn advance(&mut self, now: Nanos) -> Option<Message> {
-        for (channel, (listener, exchange)) in Channel::BOTH.into_iter().zip(&mut self.channels) {
+        for channel in Channel::BOTH {
+            let ChannelState { listener, exchange } = &mut self.channels[channel as usize];
             while exchange.is_none() && listener.run_end() <= now {
                 let run = listener.take_run();
-                *exchange = run[0]
-                    .word
-                    .as_command()
-                    .map(|command| Exchange::new(channel, command, run, self.timeout));
-                self.stray_words += if exchange.is_none() {
-                    run.len() as u64
-                } else {
-                    0
-                };
+                match run[0].word.as_command() {
+                    Some(command) => {
+                        *exchange = Some(Exchange::new(channel, command, run, self.timeout));
+                    }
+                    None => self.stray_words += run.len() as u64,
+                }
             }
-            if let Some(over) = exchange.take_if(|exchange| exchange.advance(listener, now)) {
-                return Some(over.into_message());
+            if let Some(finished) = exchange.take_if(|exchange| exchange.advance(listener, now)) {
+                return Some(finished.into_message());
             }
         }
         None

@@ -6,49 +6,55 @@ use std::ops::{Deref, DerefMut};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::wire::Sent;
+use crate::transmission::TimedWord;
 
-/// What a thread keeps for later queues: so many buffers, of at most so many words.
+/// The most buffers that a thread keeps for later queues.
 const MAX_SPARES: usize = 32;
+
+/// The capacity of the largest buffer that is kept.
 const MAX_SPARE_WORDS: usize = 128;
 
 thread_local! {
-    static SPARES: RefCell<Vec<Vec<Sent>>> = const { RefCell::new(Vec::new()) };
+    /// The empty buffers of the queues that this thread has dropped.
+    static SPARES: RefCell<Vec<Vec<TimedWord>>> = const { RefCell::new(Vec::new()) };
 }
 
-/// Words at their places in time. It is read, compared and saved as a slice.
-pub struct Words {
-    buffer: Vec<Sent>,
-    /// How many at the front of the buffer have been taken.
+/// A queue of timed words. It is read, compared and saved as a slice.
+pub struct WordQueue {
+    buffer: Vec<TimedWord>,
+    /// How many words at the front of the buffer have been taken.
     taken: usize,
 }
 
-impl Words {
+impl WordQueue {
+    /// Adds a word at the back.
     #[inline]
-    pub fn push(&mut self, sent: Sent) {
-        self.buffer.push(sent);
+    pub fn push(&mut self, word: TimedWord) {
+        self.buffer.push(word);
     }
 
-    /// Keeps the first `length`.
+    /// Keeps the first `length` words, and drops the rest.
     #[inline]
     pub fn truncate(&mut self, length: usize) {
         if length == 0 {
             self.taken = 0;
         } else if self.taken > self.len() {
-            self.buffer.drain(..std::mem::take(&mut self.taken));
+            // Most of the buffer has been taken, so moving the rest to the front is cheap.
+            self.buffer.drain(..self.taken);
+            self.taken = 0;
         }
         self.buffer.truncate(self.taken + length);
     }
 
-    /// Takes the first `count`, which it must have.
+    /// Takes `count` words from the front. The queue must hold that many.
     #[inline]
-    pub(crate) fn take(&mut self, count: usize) -> &[Sent] {
+    pub(crate) fn take(&mut self, count: usize) -> &[TimedWord] {
         self.taken += count;
         &self.buffer[self.taken - count..self.taken]
     }
 }
 
-impl Default for Words {
+impl Default for WordQueue {
     #[inline]
     fn default() -> Self {
         Self {
@@ -58,14 +64,14 @@ impl Default for Words {
     }
 }
 
-impl Drop for Words {
+impl Drop for WordQueue {
     #[inline]
     fn drop(&mut self) {
-        // A thread that is ending has no spares.
+        // This fails only in a thread that is ending, which has no more use for spares.
         _ = SPARES.try_with(|spares| {
             let mut spares = spares.borrow_mut();
-            if spares.len() < MAX_SPARES && (1..=MAX_SPARE_WORDS).contains(&self.buffer.capacity())
-            {
+            let is_worth_keeping = (1..=MAX_SPARE_WORDS).contains(&self.buffer.capacity());
+            if is_worth_keeping && spares.len() < MAX_SPARES {
                 self.buffer.clear();
                 spares.push(std::mem::take(&mut self.buffer));
             }
@@ -73,17 +79,17 @@ impl Drop for Words {
     }
 }
 
-impl FromIterator<Sent> for Words {
+impl FromIterator<TimedWord> for WordQueue {
     #[inline]
-    fn from_iter<I: IntoIterator<Item = Sent>>(all: I) -> Self {
-        let mut words = Self::default();
-        words.buffer.extend(all);
-        words
+    fn from_iter<I: IntoIterator<Item = TimedWord>>(words: I) -> Self {
+        let mut queue = Self::default();
+        queue.buffer.extend(words);
+        queue
     }
 }
 
-/// A copy is for keeping, so it takes no spare.
-impl Clone for Words {
+/// A clone goes into a snapshot and lives long, so it does not use up a spare buffer.
+impl Clone for WordQueue {
     fn clone(&self) -> Self {
         Self {
             buffer: self.to_vec(),
@@ -92,43 +98,43 @@ impl Clone for Words {
     }
 }
 
-impl Deref for Words {
-    type Target = [Sent];
+impl Deref for WordQueue {
+    type Target = [TimedWord];
 
     #[inline]
-    fn deref(&self) -> &[Sent] {
+    fn deref(&self) -> &[TimedWord] {
         &self.buffer[self.taken..]
     }
 }
 
-impl DerefMut for Words {
+impl DerefMut for WordQueue {
     #[inline]
-    fn deref_mut(&mut self) -> &mut [Sent] {
+    fn deref_mut(&mut self) -> &mut [TimedWord] {
         &mut self.buffer[self.taken..]
     }
 }
 
-impl PartialEq for Words {
+impl PartialEq for WordQueue {
     fn eq(&self, other: &Self) -> bool {
         **self == **other
     }
 }
 
-impl Eq for Words {}
+impl Eq for WordQueue {}
 
-impl fmt::Debug for Words {
+impl fmt::Debug for WordQueue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (**self).fmt(f)
     }
 }
 
-impl Serialize for Words {
+impl Serialize for WordQueue {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         (**self).serialize(serializer)
     }
 }
 
-impl<'de> Deserialize<'de> for Words {
+impl<'de> Deserialize<'de> for WordQueue {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Ok(Self {
             buffer: Vec::deserialize(deserializer)?,

@@ -1,405 +1,311 @@
-//! A bus with a controller, terminals, chips and a monitor. News takes 1 us to the wire and 1 us from it.
+//! The test bench: a bus with a controller, two terminals, a chip and a monitor.
+//!
+//! A transmission takes 1 us to reach the wire, and the wire's update takes 1 us to reach the
+//! receivers. A test can send through the controller, or inject any words as a bus tester does.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 use flatsat_mil1553::{
-    Audience, Channel, Command, Controller, Fault, Message, Monitor, NEVER, NO_RESPONSE, Nanos,
-    Request, SharedRam, Subsystem, Summit, Terminal, TerminalOptions, Transmission, Wire, Word,
-    mode,
+    Channel, Command, Controller, Fault, Message, Monitor, NEVER, NO_RESPONSE, Nanos, Origin,
+    RecipientFilter, Request, Summit, Terminal, TerminalOptions, Transmission, Wire, Word, mode,
 };
 
-pub const US: Nanos = 1_000;
-pub const MS: Nanos = 1_000_000;
+use crate::device::{Device, Ram};
+use crate::messages::{MS, PEER, RT, US, command_words, mode_command, response_words};
 
-/// The address of the terminal under test, and its clear status.
-pub const RT: u8 = 5;
-pub const CLEAR: u16 = 0x2800;
-/// Those of the second terminal.
-pub const PEER: u8 = 9;
-pub const PEER_CLEAR: u16 = 0x4800;
-/// An address at which there is none.
-pub const ABSENT: u8 = 20;
+/// The time at which every bench starts.
+pub const START: Nanos = 100 * US;
 
-pub const WRAP: u8 = 30;
-pub const ILLEGAL: u8 = 13;
-pub const VECTOR: u16 = 0x7EC7;
-pub const BUILT_IN_TEST: u16 = 0x0B17;
+/// The time to the wire, and from it.
+const LATENCY: Nanos = US;
 
-const HOP: Nanos = US;
+/// The silence before a response with the default response time of 6 us.
+const RESPONSE_SILENCE: Nanos = 4 * US;
+
 const CHIP_SENDER: u16 = 50;
 const TESTER_SENDER: u16 = 99;
-/// More steps at one instant than this are a hang.
-const MAX_STEPS: u32 = 10_000;
 
-pub fn receive(terminal: u8, subaddress: u8, count: u8) -> Command {
-    Command::new(terminal, false, subaddress, count)
-}
+/// More steps than this at one instant are taken as a hang.
+const MAX_STEPS_AT_ONE_INSTANT: u32 = 10_000;
 
-pub fn transmit(terminal: u8, subaddress: u8, count: u8) -> Command {
-    Command::new(terminal, true, subaddress, count)
-}
-
-/// A mode command, with the direction that table I gives it.
-pub fn mode_command(terminal: u8, code: u8) -> Command {
-    Command::new(terminal, !matches!(code, 17 | 20 | 21), 0, code)
-}
-
-pub fn request(command: Command, data: &[u16]) -> Request {
-    Request {
-        channel: Channel::A,
-        command,
-        second: None,
-        data: data.into(),
-    }
-}
-
-pub fn encoded(transmission: &Transmission) -> Vec<u8> {
-    let mut bytes = vec![0; transmission.encoded_size()];
-    transmission.encode(&mut bytes);
-    bytes
-}
-
-pub fn between(receiver: Command, sender: Command) -> Request {
-    Request {
-        second: Some(sender),
-        ..request(receiver, &[])
-    }
-}
-
-pub fn words(command: Command, data: &[u16]) -> Vec<Word> {
-    std::iter::once(Word::command(command.0))
-        .chain(data.iter().map(|&bits| Word::data(bits)))
-        .collect()
-}
-
-/// What a [`Device`] sends from any subaddress but [`WRAP`].
-pub fn pattern(count: u8) -> Vec<u16> {
-    (0xD000..).take(count.into()).collect()
-}
-
-/// A subsystem that notes all that it is told.
-#[derive(Default)]
-pub struct Device {
-    pub received: Vec<(Command, Vec<u16>)>,
-    pub modes: Vec<(u8, Option<u16>)>,
-    pub refused: Vec<(Command, bool)>,
-    pub conditions: u16,
-    wrapped: [u16; 32],
-}
-
-impl Subsystem for Device {
-    fn receive(&mut self, command: Command, data: &[u16]) {
-        if command.subaddress() == WRAP {
-            self.wrapped[..data.len()].copy_from_slice(data);
-        }
-        self.received.push((command, data.to_vec()));
-    }
-
-    fn transmit(&mut self, command: Command, data: &mut [u16]) {
-        let source = if command.subaddress() == WRAP {
-            self.wrapped.to_vec()
-        } else {
-            pattern(32)
-        };
-        data.copy_from_slice(&source[..data.len()]);
-    }
-
-    fn mode(&mut self, command: Command, data: Option<u16>) -> u16 {
-        let code = command.mode_code().unwrap();
-        self.modes.push((code, data));
-        if code == mode::TRANSMIT_VECTOR {
-            VECTOR
-        } else {
-            BUILT_IN_TEST
-        }
-    }
-
-    fn conditions(&mut self) -> u16 {
-        self.conditions
-    }
-
-    fn is_legal(&mut self, command: Command) -> bool {
-        command.subaddress() != ILLEGAL
-    }
-
-    fn refused(&mut self, command: Command, illegal: bool) {
-        self.refused.push((command, illegal));
-    }
-}
-
-#[derive(Default)]
-pub struct Ram(BTreeMap<u16, u16>);
-
-impl Ram {
-    pub fn load(&mut self, address: u16, words: &[u16]) {
-        self.0.extend(
-            (0..)
-                .zip(words)
-                .map(|(offset, &word)| (address.wrapping_add(offset), word)),
-        );
-    }
-
-    pub fn words(&mut self, address: u16, count: u16) -> Vec<u16> {
-        (0..count)
-            .map(|offset| self.read(address.wrapping_add(offset)))
-            .collect()
-    }
-}
-
-impl SharedRam for Ram {
-    fn read(&mut self, address: u16) -> u16 {
-        self.0.get(&address).copied().unwrap_or(0)
-    }
-
-    fn write(&mut self, address: u16, value: u16) {
-        self.0.insert(address, value);
-    }
-}
-
-enum Hop {
+/// Words on their way to or from the wire.
+enum Delivery {
     ToWire(Transmission),
-    /// With who is to hear it.
-    FromWire(Transmission, u64),
+    ToReceivers {
+        update: Transmission,
+        recipients: u64,
+    },
 }
 
 pub struct Bench {
     pub now: Nanos,
     pub wire: Wire,
-    /// Without one, all hear everything.
-    pub audience: Option<Audience>,
+    /// With no filter, every receiver hears every update.
+    pub filter: Option<RecipientFilter>,
     pub faults: Vec<Fault>,
     pub controller: Controller,
     pub monitor: Monitor,
-    /// At [`RT`] and [`PEER`].
-    pub terminals: [Terminal; 2],
-    pub devices: [Device; 2],
-    /// Stopped, until a test starts it.
+    /// The terminal under test, at address [`RT`].
+    pub terminal: Terminal,
+    pub device: Device,
+    /// The second terminal, at address [`PEER`].
+    pub peer: Terminal,
+    pub peer_device: Device,
+    /// The chip is stopped until a test starts it.
     pub chip: Summit,
     pub ram: Ram,
-    /// The monitor's messages.
-    pub seen: Vec<Message>,
-    /// What terminals have announced, before any fault.
+    /// The messages that the monitor has seen.
+    pub monitored: Vec<Message>,
+    /// What terminals have sent, before any fault was applied.
     pub responses: Vec<Transmission>,
+    /// The controller's message, once it is over.
     finished: Option<Message>,
-    hops: VecDeque<(Nanos, Hop)>,
+    /// Each delivery with its time, earliest first.
+    deliveries: VecDeque<(Nanos, Delivery)>,
+}
+
+fn terminal_at(address: u8) -> Terminal {
+    let mut terminal = Terminal::new(TerminalOptions::new(address));
+    terminal.sender = address.into();
+    terminal
 }
 
 impl Bench {
     pub fn new() -> Self {
-        let terminals = [RT, PEER].map(|address| {
-            let mut terminal = Terminal::new(TerminalOptions::new(address));
-            terminal.sender = address.into();
-            terminal
-        });
         let mut chip = Summit::default();
         chip.sender = CHIP_SENDER;
         Self {
-            now: 100 * US,
+            now: START,
             wire: Wire::default(),
+            filter: Some(RecipientFilter::default()),
             faults: Vec::new(),
             controller: Controller::new(NO_RESPONSE, 4 * US),
             monitor: Monitor::new(NO_RESPONSE),
-            audience: Some(Audience::default()),
-            terminals,
-            devices: Default::default(),
+            terminal: terminal_at(RT),
+            device: Device::default(),
+            peer: terminal_at(PEER),
+            peer_device: Device::default(),
             chip,
             ram: Ram::default(),
-            seen: Vec::new(),
+            monitored: Vec::new(),
             responses: Vec::new(),
             finished: None,
-            hops: VecDeque::new(),
+            deliveries: VecDeque::new(),
         }
     }
 
-    pub fn announce(&mut self, transmission: Transmission) {
-        self.responses.extend(
-            transmission
-                .terminal
-                .is_some()
-                .then(|| transmission.clone()),
-        );
-        self.hops
-            .push_back((self.now + HOP, Hop::ToWire(transmission)));
+    pub fn with_fault(fault: Fault) -> Self {
+        Self {
+            faults: vec![fault],
+            ..Self::new()
+        }
     }
 
-    /// Gives news to the monitor at once, and to the rest after a hop.
-    pub fn spread(&mut self, news: Transmission) {
-        self.spread_from(news, None);
+    pub fn send_to_wire(&mut self, transmission: Transmission) {
+        if transmission.terminal.is_some() {
+            self.responses.push(transmission.clone());
+        }
+        self.deliveries
+            .push_back((self.now + LATENCY, Delivery::ToWire(transmission)));
     }
 
-    fn spread_from(&mut self, news: Transmission, cause: Option<(u16, Option<u8>)>) {
-        self.monitor.hear(&news);
-        let hearers = self
-            .audience
-            .as_mut()
-            .map_or(u64::MAX, |audience| audience.of(&news, cause));
-        self.hops
-            .push_back((self.now + HOP, Hop::FromWire(news, hearers)));
+    /// Gives an update to the monitor at once, and to the other receivers after the latency.
+    pub fn send_to_receivers(&mut self, update: Transmission, origin: Option<Origin>) {
+        self.monitor.hear(&update);
+        let recipients = match &mut self.filter {
+            Some(filter) => filter.recipients(&update, origin),
+            None => u64::MAX,
+        };
+        let delivery = Delivery::ToReceivers { update, recipients };
+        self.deliveries.push_back((self.now + LATENCY, delivery));
     }
 
-    pub fn set_dead(&mut self, channel: Channel, dead: bool) {
-        self.wire.dead[channel as usize] = dead;
-        self.spread(self.wire.view(channel, self.now));
+    pub fn cut(&mut self, channel: Channel) {
+        self.wire.dead[channel as usize] = true;
+        self.send_to_receivers(self.wire.view(channel, self.now), None);
+    }
+
+    pub fn mend(&mut self, channel: Channel) {
+        self.wire.dead[channel as usize] = false;
+        self.send_to_receivers(self.wire.view(channel, self.now), None);
+    }
+
+    fn next_delivery_time(&self) -> Nanos {
+        self.deliveries.front().map_or(NEVER, |&(time, _)| time)
     }
 
     fn next_event(&self) -> Nanos {
-        let hop = self.hops.front().map_or(NEVER, |&(time, _)| time);
-        let others = [
-            self.controller.next_event(),
-            self.monitor.next_event(),
-            self.chip.next_event(),
-        ];
-        self.terminals
-            .iter()
-            .map(Terminal::next_event)
-            .chain(others)
-            .fold(hop, Nanos::min)
+        self.next_delivery_time()
+            .min(self.terminal.next_event())
+            .min(self.peer.next_event())
+            .min(self.chip.next_event())
+            .min(self.controller.next_event())
+            .min(self.monitor.next_event())
     }
 
-    fn deliver(&mut self, hop: Hop) {
-        match hop {
-            Hop::ToWire(mut transmission) => {
+    fn deliver(&mut self, delivery: Delivery) {
+        match delivery {
+            Delivery::ToWire(mut transmission) => {
                 for fault in &mut self.faults {
-                    fault.strike(&mut transmission);
+                    fault.apply(&mut transmission);
                 }
-                let cause = (transmission.sender, transmission.terminal);
-                let news = self.wire.carry(transmission, self.now);
-                self.spread_from(news, Some(cause));
+                let origin = transmission.origin();
+                let update = self.wire.carry(transmission, self.now);
+                self.send_to_receivers(update, Some(origin));
             }
-            Hop::FromWire(news, hearers) => {
-                let hears = |station: u8| hearers >> station & 1 != 0;
-                if hears(Audience::CONTROLLERS) {
-                    self.controller.hear(&news);
+            Delivery::ToReceivers { update, recipients } => {
+                let is_recipient = |bit: u8| recipients >> bit & 1 != 0;
+                if is_recipient(RecipientFilter::CONTROLLERS) {
+                    self.controller.hear(&update);
                 }
-                self.chip.hear(&news);
-                self.terminals
-                    .iter_mut()
-                    .filter(|it| hears(it.options.address))
-                    .for_each(|it| it.hear(&news));
+                self.chip.hear(&update);
+                for terminal in [&mut self.terminal, &mut self.peer] {
+                    if is_recipient(terminal.options.address) {
+                        terminal.hear(&update);
+                    }
+                }
             }
         }
     }
 
-    /// Each part is woken only when it has asked to be.
+    /// Makes one delivery that is due, and advances each part that has asked for it, and no other.
     fn step(&mut self) {
-        let (now, mut out) = (self.now, Vec::new());
-        if self.hops.front().is_some_and(|&(time, _)| time <= now) {
-            let (_, hop) = self.hops.pop_front().unwrap();
-            self.deliver(hop);
+        let now = self.now;
+        if self.next_delivery_time() <= now {
+            let (_, delivery) = self.deliveries.pop_front().unwrap();
+            self.deliver(delivery);
         }
-        for (terminal, device) in self.terminals.iter_mut().zip(&mut self.devices) {
-            if terminal.next_event() <= now {
-                terminal.advance(now, device, &mut out);
-            }
+        let mut outgoing = Vec::new();
+        if self.terminal.next_event() <= now {
+            self.terminal.advance(now, &mut self.device, &mut outgoing);
+        }
+        if self.peer.next_event() <= now {
+            self.peer.advance(now, &mut self.peer_device, &mut outgoing);
         }
         if self.chip.next_event() <= now {
-            self.chip.advance(now, &mut self.ram, &mut out);
+            self.chip.advance(now, &mut self.ram, &mut outgoing);
         }
         if self.controller.next_event() <= now {
             self.finished = self.controller.advance(now);
         }
         if self.monitor.next_event() <= now {
-            self.seen.extend(self.monitor.advance(now));
+            self.monitored.extend(self.monitor.advance(now));
         }
-        out.into_iter()
-            .for_each(|transmission| self.announce(transmission));
+        for transmission in outgoing {
+            self.send_to_wire(transmission);
+        }
     }
 
-    fn run_while(&mut self, going: impl Fn(&Self) -> bool) {
-        let mut steps = 0;
-        while going(self) {
-            let next = self.next_event().max(self.now);
-            steps = if next == self.now { steps + 1 } else { 0 };
+    fn run_while(&mut self, should_go_on: impl Fn(&Self) -> bool) {
+        let mut steps_at_this_instant = 0;
+        while should_go_on(self) {
+            let next = self.next_event();
+            if next > self.now {
+                assert_ne!(next, NEVER, "nothing more happens after {} ns", self.now);
+                self.now = next;
+                steps_at_this_instant = 0;
+            }
+            steps_at_this_instant += 1;
             assert!(
-                steps < MAX_STEPS && next != NEVER,
+                steps_at_this_instant < MAX_STEPS_AT_ONE_INSTANT,
                 "stuck at {} ns",
                 self.now
             );
-            self.now = next;
             self.step();
         }
     }
 
-    pub fn run(&mut self, span: Nanos) {
-        let end = self.now + span;
+    pub fn run_for(&mut self, duration: Nanos) {
+        let end = self.now + duration;
         self.run_while(|bench| bench.next_event() <= end);
         self.now = end;
     }
 
+    /// Has the controller begin a message.
     pub fn begin(&mut self, request: &Request) {
         let transmission = self.controller.send(request, self.now);
         self.finished = None;
-        self.announce(transmission);
+        self.send_to_wire(transmission);
     }
 
-    /// Runs until the controller is done with its message, and no further.
+    /// Runs until the controller's message is over, and no further.
     pub fn finish(&mut self) -> Message {
         self.run_while(|bench| bench.finished.is_none());
         self.finished.take().unwrap()
     }
 
+    /// Has the controller send a message, and returns its record of it.
     pub fn exchange(&mut self, request: &Request) -> Message {
         self.begin(request);
         self.finish()
     }
 
-    /// Puts any words on a channel after `delay`, as a bus tester does. Gives when they end.
+    /// Puts any words on a channel after `delay`, as a bus tester does. Returns when they end.
     pub fn inject(&mut self, channel: Channel, delay: Nanos, words: &[Word]) -> Nanos {
-        let transmission = Transmission::new(
-            channel,
-            TESTER_SENDER,
-            self.now + delay,
-            words.iter().copied(),
-        );
+        let start = self.now + delay;
+        let transmission = Transmission::new(channel, TESTER_SENDER, start, words.iter().copied());
         let end = transmission.end();
-        self.announce(transmission);
+        self.send_to_wire(transmission);
         end
     }
 
-    /// Lets the bus fall quiet, and gives the response, if any, to words that ended at `end`. Whatever it says, it
-    /// must be on time, on the same channel, contiguous and well formed.
-    pub fn response(&mut self, channel: Channel, end: Nanos) -> Vec<u16> {
+    /// Lets the bus fall quiet, and returns the response to words that ended at `end`, which is
+    /// empty if there was none. Asserts that a response is on time, on the same channel, contiguous
+    /// and well formed.
+    pub fn await_response(&mut self, channel: Channel, end: Nanos) -> Vec<u16> {
         self.responses.clear();
-        self.run(end.saturating_sub(self.now) + MS);
+        self.run_for(end.saturating_sub(self.now) + MS);
         assert!(self.responses.len() <= 1, "{:?}", self.responses);
         let Some(response) = self.responses.pop() else {
             return Vec::new();
         };
-        let bits: Vec<_> = response.words.iter().map(|sent| sent.word.bits()).collect();
-        let proper = Transmission::new(
-            channel,
-            response.sender,
-            end + 4 * US,
-            words(Command(bits[0]), &bits[1..]),
-        );
-        assert_eq!(
-            response,
-            Transmission {
-                terminal: Some(Command(bits[0]).terminal()),
-                ..proper
-            }
-        );
-        bits
+        let contents: Vec<u16> = response
+            .words
+            .iter()
+            .map(|timed| timed.word.bits())
+            .collect();
+        let status = contents[0];
+        let valid_words = response_words(status, &contents[1..]);
+        let start = end + RESPONSE_SILENCE;
+        let mut expected = Transmission::new(channel, response.sender, start, valid_words);
+        expected.terminal = Some(Command(status).terminal());
+        assert_eq!(response, expected);
+        contents
     }
 
-    pub fn stimulate(&mut self, channel: Channel, words: &[Word]) -> Vec<u16> {
+    /// Injects `words`, and returns the response.
+    pub fn response_to(&mut self, channel: Channel, words: &[Word]) -> Vec<u16> {
         let end = self.inject(channel, 0, words);
-        self.response(channel, end)
+        self.await_response(channel, end)
     }
 
+    /// Injects a command and its data on channel A, and returns the response.
     pub fn ask(&mut self, command: Command, data: &[u16]) -> Vec<u16> {
-        self.stimulate(Channel::A, &words(command, data))
+        self.response_to(Channel::A, &command_words(command, data))
     }
 
-    /// The response of the terminal under test to a mode command without data.
-    pub fn mode(&mut self, channel: Channel, code: u8) -> Vec<u16> {
-        self.stimulate(channel, &words(mode_command(RT, code), &[]))
+    /// Injects a mode command without data for the terminal under test, and returns the response.
+    pub fn ask_mode(&mut self, channel: Channel, code: u8) -> Vec<u16> {
+        self.response_to(channel, &command_words(mode_command(RT, code), &[]))
     }
 
-    /// What has stuck in its status word.
-    pub fn status(&mut self) -> u16 {
-        let response = self.mode(Channel::A, mode::TRANSMIT_STATUS);
+    /// Asks the terminal under test for the status word of its last message.
+    pub fn ask_status(&mut self) -> u16 {
+        let response = self.ask_mode(Channel::A, mode::TRANSMIT_STATUS);
         assert_eq!(response.len(), 1);
         response[0]
+    }
+
+    /// Returns a register of the chip, with none of the effects of reading it.
+    pub fn peek_chip(&self, register: usize) -> u16 {
+        self.chip.peek(register, self.now)
+    }
+
+    pub fn read_chip(&mut self, register: usize) -> u16 {
+        self.chip.read(register, self.now)
+    }
+
+    pub fn write_chip(&mut self, register: usize, value: u16) {
+        self.chip.write(register, value, self.now);
     }
 }

@@ -1,17 +1,23 @@
-//! A checklist for a remote terminal, written from the standard. It is not the RT Validation Test Plan.
+//! A checklist for a remote terminal, written from the standard. It is not the RT Validation Test
+//! Plan.
 //!
-//! Most rows give a stimulus, and then use mode code 2 or 18 to see what has stuck. The bench checks the form and the
-//! timing of every response.
+//! Most rows inject some words, and then ask for the status word or the last command to see what
+//! the terminal made of them. The bench checks the form and the timing of every response.
 
 use flatsat_mil1553::Channel::{A, B};
+use flatsat_mil1553::mode::{self, SYNCHRONIZE, TRANSMIT_LAST_COMMAND};
 use flatsat_mil1553::status::{
     BROADCAST_RECEIVED, BUSY, CONTROL_ACCEPTED, MESSAGE_ERROR, TERMINAL_FLAG,
 };
-use flatsat_mil1553::{BROADCAST, Command, Defect, FAIL_SAFE, Word};
+use flatsat_mil1553::{BROADCAST, Command, Defect, FAIL_SAFE, Nanos, Refusal, Word};
 
-use crate::bench::*;
+use crate::bench::Bench;
+use crate::device::{FIRST_DATA, ILLEGAL, WRAP_AROUND, pattern};
+use crate::messages::*;
 
+/// The status word of the terminal under test after a message error.
 const ERROR: u16 = CLEAR | MESSAGE_ERROR;
+
 const DEFECTS: [Defect; 4] = [
     Defect::Parity,
     Defect::Sync,
@@ -19,62 +25,69 @@ const DEFECTS: [Defect; 4] = [
     Defect::BitCount,
 ];
 
-fn spoilt(command: Command, data: &[u16], position: usize, defect: Defect) -> Vec<Word> {
-    let mut words = words(command, data);
-    words[position] = words[position].with(defect);
+/// Returns a command and its data, with a defect in the word at `position`.
+fn with_defect(command: Command, data: &[u16], position: usize, defect: Defect) -> Vec<Word> {
+    let mut words = command_words(command, data);
+    words[position] = words[position].with_defect(defect);
     words
 }
 
-/// Checks that the words get no response, reach no subsystem, and leave `status`.
-fn dropped(words: &[Word], status: u16) -> Bench {
+/// Asserts that `words` get no response, reach no subsystem, and leave the status word `status`.
+#[track_caller]
+fn assert_dropped(words: &[Word], status: u16) -> Bench {
     let mut bench = Bench::new();
-    assert_eq!(bench.stimulate(A, words), []);
-    assert_eq!(
-        (
-            bench.devices[0].received.len(),
-            bench.devices[0].modes.len()
-        ),
-        (0, 0)
-    );
-    assert_eq!(bench.status(), status);
+    assert_eq!(bench.response_to(A, words), []);
+    assert_eq!(bench.device.received, []);
+    assert_eq!(bench.device.modes, []);
+    assert_eq!(bench.ask_status(), status);
     bench
 }
 
-fn after_bad_data() -> Bench {
-    dropped(&spoilt(receive(RT, 1, 1), &[7], 1, Defect::Parity), ERROR)
+fn bench_after_bad_data() -> Bench {
+    assert_dropped(
+        &with_defect(receive(RT, 1, 1), &[7], 1, Defect::Parity),
+        ERROR,
+    )
 }
 
-/// Checks that the words change neither the status, clear or not, nor the last command.
-fn ignored(mut bench: Bench, words: &[Word]) {
+/// Asserts that `words` change neither the status word, clear or not, nor the last command.
+#[track_caller]
+fn assert_ignored(mut bench: Bench, words: &[Word]) {
     for (command, status) in [
         (transmit(RT, 1, 1), CLEAR),
         (transmit(RT, ILLEGAL, 1), ERROR),
     ] {
         bench.ask(command, &[]);
-        assert_eq!(bench.stimulate(A, words), []);
-        assert_eq!(bench.mode(A, 18), [status, command.0]);
+        assert_eq!(bench.response_to(A, words), []);
+        assert_eq!(
+            bench.ask_mode(A, TRANSMIT_LAST_COMMAND),
+            [status, command.0]
+        );
     }
 }
 
-/// The response to a transfer of two words from a sender whose part the tester plays, `silence` after the commands.
-fn transfer(bench: &mut Bench, silence: u64, data: &[u16]) -> Vec<u16> {
-    let commands =
-        [receive(RT, 1, 2), transmit(ABSENT, 1, 2)].map(|command| Word::command(command.0));
-    bench.inject(A, 0, &commands);
-    bench.run(40 * US + silence);
-    bench.stimulate(A, &words(Command(u16::from(ABSENT) << 11), data))
+/// Returns the commands for a transfer of two words from the absent terminal to the one under test.
+fn transfer_commands() -> [Word; 2] {
+    [receive(RT, 1, 2), transmit(ABSENT, 1, 2)].map(|command| Word::command(command.0))
+}
+
+/// Injects [`transfer_commands`], and after `silence` plays the sender's part with `data`. Returns
+/// the receiver's response.
+fn play_transfer(bench: &mut Bench, silence: Nanos, data: &[u16]) -> Vec<u16> {
+    let commands_end = bench.inject(A, 0, &transfer_commands());
+    bench.run_for(commands_end - bench.now + silence);
+    let sender_status = u16::from(ABSENT) << 11;
+    bench.response_to(A, &response_words(sender_status, data))
 }
 
 #[test]
 fn row_01_legal_receive() {
     for count in 1..=32 {
         let mut bench = Bench::new();
-        assert_eq!(bench.ask(receive(RT, 1, count), &pattern(count)), [CLEAR]);
-        assert_eq!(
-            bench.devices[0].received,
-            [(receive(RT, 1, count), pattern(count))]
-        );
-        assert_eq!(bench.status(), CLEAR);
+        let command = receive(RT, 1, count);
+        assert_eq!(bench.ask(command, &pattern(count)), [CLEAR]);
+        assert_eq!(bench.device.received, [(command, pattern(count))]);
+        assert_eq!(bench.ask_status(), CLEAR);
     }
 }
 
@@ -82,20 +95,20 @@ fn row_01_legal_receive() {
 fn row_02_legal_transmit() {
     for count in 1..=32 {
         let mut bench = Bench::new();
-        assert_eq!(
-            bench.ask(transmit(RT, 1, count), &[]),
-            [vec![CLEAR], pattern(count)].concat()
-        );
-        assert_eq!(bench.status(), CLEAR);
+        let response = bench.ask(transmit(RT, 1, count), &[]);
+        assert_eq!(response[0], CLEAR);
+        assert_eq!(response[1..], pattern(count));
+        assert_eq!(bench.ask_status(), CLEAR);
     }
 }
 
 #[test]
 fn row_03_another_address() {
     for address in (0..BROADCAST).filter(|address| ![RT, PEER].contains(address)) {
-        ignored(Bench::new(), &words(receive(address, 1, 1), &[7]));
-        ignored(Bench::new(), &words(transmit(address, 1, 1), &[]));
-        ignored(Bench::new(), &words(mode_command(address, 8), &[]));
+        let reset = mode_command(address, mode::RESET);
+        assert_ignored(Bench::new(), &command_words(receive(address, 1, 1), &[7]));
+        assert_ignored(Bench::new(), &command_words(transmit(address, 1, 1), &[]));
+        assert_ignored(Bench::new(), &command_words(reset, &[]));
     }
 }
 
@@ -103,37 +116,39 @@ fn row_03_another_address() {
 fn row_04_every_command_word() {
     let mut bench = Bench::new();
     for command in (0..=u16::MAX).map(Command) {
-        let count = command.data_words();
-        let (given, due) = if command.is_transmit() {
-            (0, count)
-        } else {
-            (count, 0)
-        };
+        let is_answered = [RT, PEER].contains(&command.terminal());
         let is_legal = command.is_defined() && command.subaddress() != ILLEGAL;
-        let length = if [RT, PEER].contains(&command.terminal()) {
-            1 + usize::from(is_legal) * due
-        } else {
+        let response_length = if !is_answered {
             0
+        } else if is_legal && command.is_transmit() {
+            1 + command.data_words()
+        } else {
+            1
         };
+        let data = pattern(command.words_to_terminal() as u8);
         assert_eq!(
-            bench.ask(command, &pattern(given as u8)).len(),
-            length,
+            bench.ask(command, &data).len(),
+            response_length,
             "{command:X?}"
         );
-        assert_eq!(
-            bench.ask(transmit(RT, 1, 1), &[]),
-            [CLEAR, 0xD000],
-            "after {command:X?}"
-        );
-        bench.seen.clear();
+
+        let next_response = bench.ask(transmit(RT, 1, 1), &[]);
+        assert_eq!(next_response, [CLEAR, FIRST_DATA], "after {command:X?}");
+        bench.monitored.clear();
     }
 }
 
 #[test]
 fn row_05_invalid_command() {
     for defect in DEFECTS {
-        ignored(Bench::new(), &spoilt(receive(RT, 2, 1), &[7], 0, defect));
-        ignored(Bench::new(), &spoilt(transmit(RT, 2, 1), &[], 0, defect));
+        assert_ignored(
+            Bench::new(),
+            &with_defect(receive(RT, 2, 1), &[7], 0, defect),
+        );
+        assert_ignored(
+            Bench::new(),
+            &with_defect(transmit(RT, 2, 1), &[], 0, defect),
+        );
     }
 }
 
@@ -141,139 +156,146 @@ fn row_05_invalid_command() {
 fn row_06_invalid_data_word() {
     for defect in DEFECTS {
         for position in 1..=32 {
-            dropped(
-                &spoilt(receive(RT, 1, 32), &pattern(32), position, defect),
-                ERROR,
-            );
+            let words = with_defect(receive(RT, 1, 32), &pattern(32), position, defect);
+            assert_dropped(&words, ERROR);
         }
     }
 }
 
 #[test]
 fn row_07_wrong_word_count() {
-    for (count, sent) in [
-        (1, 0),
-        (1, 2),
-        (8, 7),
-        (8, 9),
-        (32, 1),
-        (32, 31),
-        (32, 33),
-        (32, 64),
-    ] {
-        let bench = dropped(&words(receive(RT, 1, count), &pattern(sent)), ERROR);
-        assert_eq!(bench.devices[0].refused, [(receive(RT, 1, count), false)]);
+    let wrong_counts: [(u8, &[u8]); 3] = [(1, &[0, 2]), (8, &[7, 9]), (32, &[1, 31, 33, 64])];
+    for (commanded_count, sent_counts) in wrong_counts {
+        let command = receive(RT, 1, commanded_count);
+        for &sent_count in sent_counts {
+            let bench = assert_dropped(&command_words(command, &pattern(sent_count)), ERROR);
+            assert_eq!(bench.device.refused, [(command, Refusal::InvalidMessage)]);
+        }
     }
 }
 
 #[test]
 fn row_08_gap_before_a_data_word() {
+    let words = command_words(receive(RT, 1, 3), &pattern(3));
     for position in 1..=3 {
-        let (mut bench, words) = (Bench::new(), words(receive(RT, 1, 3), &pattern(3)));
-        let end = bench.inject(A, 0, &words[..position]);
-        let end = bench.inject(A, end - bench.now + 2 * US, &words[position..]);
-        assert_eq!(bench.response(A, end), []);
-        assert_eq!(
-            (bench.status(), bench.devices[0].received.len()),
-            (ERROR, 0)
-        );
+        let mut bench = Bench::new();
+        let gap_start = bench.inject(A, 0, &words[..position]);
+        let end = bench.inject(A, gap_start - bench.now + 2 * US, &words[position..]);
+        assert_eq!(bench.await_response(A, end), []);
+        assert_eq!(bench.ask_status(), ERROR);
+        assert_eq!(bench.device.received, []);
     }
 }
 
 #[test]
 fn row_09_data_after_a_command_that_takes_none() {
-    for command in [
+    let commands = [
         transmit(RT, 1, 1),
-        mode_command(RT, 1),
-        mode_command(RT, 16),
-    ] {
-        dropped(&words(command, &[7]), ERROR);
+        mode_command(RT, SYNCHRONIZE),
+        mode_command(RT, mode::TRANSMIT_VECTOR),
+    ];
+    for command in commands {
+        assert_dropped(&command_words(command, &[7]), ERROR);
     }
 }
 
 #[test]
 fn row_10_mode_code_17_with_no_word_or_two() {
-    dropped(&words(mode_command(RT, 17), &[]), ERROR);
-    dropped(&words(mode_command(RT, 17), &[7, 8]), ERROR);
+    let command = mode_command(RT, mode::SYNCHRONIZE_WITH_DATA);
+    assert_dropped(&command_words(command, &[]), ERROR);
+    assert_dropped(&command_words(command, &[7, 8]), ERROR);
 }
 
 #[test]
 fn row_11_illegal_command() {
-    for (command, data) in [
-        (receive(RT, ILLEGAL, 1), &[7][..]),
-        (transmit(RT, ILLEGAL, 4), &[]),
-    ] {
+    for command in [receive(RT, ILLEGAL, 1), transmit(RT, ILLEGAL, 4)] {
         let mut bench = Bench::new();
-        assert_eq!(bench.ask(command, data), [ERROR]);
-        assert_eq!(
-            (bench.status(), bench.devices[0].received.len()),
-            (ERROR, 0)
-        );
-        assert_eq!(bench.devices[0].refused, [(command, true)]);
+        let data = pattern(command.words_to_terminal() as u8);
+        assert_eq!(bench.ask(command, &data), [ERROR]);
+        assert_eq!(bench.ask_status(), ERROR);
+        assert_eq!(bench.device.received, []);
+        assert_eq!(bench.device.refused, [(command, Refusal::IllegalCommand)]);
     }
 }
 
 #[test]
 fn row_12_illegal_command_unchecked() {
+    const RESERVED_MODE_CODE: u8 = 22;
     let mut bench = Bench::new();
-    bench.terminals[0].options.checks_legality = false;
+    bench.terminal.options.checks_legality = false;
     assert_eq!(bench.ask(receive(RT, ILLEGAL, 1), &[7]), [CLEAR]);
-    assert_eq!(bench.ask(transmit(RT, ILLEGAL, 1), &[]), [CLEAR, 0xD000]);
-    assert_eq!(bench.mode(A, 22), [CLEAR, 0]);
-    assert_eq!(bench.status(), CLEAR);
+    assert_eq!(
+        bench.ask(transmit(RT, ILLEGAL, 1), &[]),
+        [CLEAR, FIRST_DATA]
+    );
+    assert_eq!(bench.ask_mode(A, RESERVED_MODE_CODE), [CLEAR, 0]);
+    assert_eq!(bench.ask_status(), CLEAR);
 }
 
 #[test]
 fn row_13_illegal_command_and_bad_data() {
-    dropped(
-        &spoilt(receive(RT, ILLEGAL, 1), &[7], 1, Defect::Parity),
-        ERROR,
-    );
+    let words = with_defect(receive(RT, ILLEGAL, 1), &[7], 1, Defect::Parity);
+    assert_dropped(&words, ERROR);
 }
 
 #[test]
 fn row_14_transmit_status_keeps_the_error() {
-    let mut bench = after_bad_data();
-    assert_eq!([0; 3].map(|_| bench.status()), [ERROR; 3]);
+    let mut bench = bench_after_bad_data();
+    for _ in 0..3 {
+        assert_eq!(bench.ask_status(), ERROR);
+    }
 }
 
 #[test]
 fn row_15_another_command_clears_the_error() {
-    let mut bench = after_bad_data();
-    assert_eq!(bench.mode(A, 1), [CLEAR]);
-    assert_eq!(bench.status(), CLEAR);
+    let mut bench = bench_after_bad_data();
+    assert_eq!(bench.ask_mode(A, SYNCHRONIZE), [CLEAR]);
+    assert_eq!(bench.ask_status(), CLEAR);
 }
 
 #[test]
 fn row_16_last_command_leaves_itself_out() {
     let mut bench = Bench::new();
-    bench.ask(transmit(RT, 4, 2), &[]);
-    assert_eq!(
-        [0; 2].map(|_| bench.mode(A, 18)),
-        [[CLEAR, transmit(RT, 4, 2).0]; 2]
-    );
+    let command = transmit(RT, 4, 2);
+    bench.ask(command, &[]);
+    for _ in 0..2 {
+        assert_eq!(bench.ask_mode(A, TRANSMIT_LAST_COMMAND), [CLEAR, command.0]);
+    }
 }
 
 #[test]
 fn row_17_last_command_counts_transmit_status() {
     let mut bench = Bench::new();
     bench.ask(transmit(RT, 4, 2), &[]);
-    bench.status();
-    assert_eq!(bench.mode(A, 18), [CLEAR, mode_command(RT, 2).0]);
+    bench.ask_status();
+    let transmit_status = mode_command(RT, mode::TRANSMIT_STATUS);
+    assert_eq!(
+        bench.ask_mode(A, TRANSMIT_LAST_COMMAND),
+        [CLEAR, transmit_status.0]
+    );
 }
 
 #[test]
 fn row_18_subaddresses_0_and_31_are_alike() {
-    for command in (0..32).map(|code| mode_command(RT, code)) {
-        let [low, high] = [0, 31].map(|subaddress| {
-            let mut bench = Bench::new();
-            let response = bench.ask(
-                Command(command.0 | subaddress << 5),
-                &[1][usize::from(command.is_transmit())..],
-            );
-            (response, bench.mode(B, 2), bench.devices[0].modes.clone())
-        });
-        assert!(low == high && !low.0.is_empty(), "{low:?} and {high:?}");
+    for code in 0..32 {
+        let through_0 = mode_command(RT, code);
+        let through_31 = Command::new(RT, through_0.is_transmit(), 31, code);
+        let data: &[u16] = if through_0.is_transmit() { &[] } else { &[1] };
+        let mut bench_0 = Bench::new();
+        let mut bench_31 = Bench::new();
+
+        let response = bench_0.ask(through_0, data);
+        assert_ne!(response, [], "code {code}");
+        assert_eq!(bench_31.ask(through_31, data), response, "code {code}");
+
+        // Asking on channel B also shows whether the command shut that transmitter down.
+        let status = bench_0.ask_mode(B, mode::TRANSMIT_STATUS);
+        assert_eq!(
+            bench_31.ask_mode(B, mode::TRANSMIT_STATUS),
+            status,
+            "code {code}"
+        );
+        assert_eq!(bench_31.device.modes, bench_0.device.modes);
     }
 }
 
@@ -284,198 +306,195 @@ fn row_19_least_gap_between_messages() {
         request(receive(RT, 1, 1), &[7]),
         request(transmit(RT, 1, 1), &[]),
         request(receive(BROADCAST, 1, 1), &[7]),
-        request(mode_command(BROADCAST, 1), &[]),
+        request(mode_command(BROADCAST, SYNCHRONIZE), &[]),
     ];
-    let messages: Vec<_> = requests
-        .iter()
-        .cycle()
-        .take(40)
-        .map(|request| bench.exchange(request))
-        .collect();
-    assert!(
-        messages
-            .windows(2)
-            .all(|pair| pair[1].start - pair[0].end == 2 * US)
-    );
-    assert!(messages.iter().all(|message| !message.errors.any()));
-    assert_eq!(
-        (
-            bench.devices[0].received.len(),
-            bench.devices[0].modes.len()
-        ),
-        (20, 10)
-    );
+    let mut previous_end = None;
+    for _ in 0..10 {
+        for request in &requests {
+            let message = bench.exchange(request);
+            assert!(!message.errors.any());
+            if let Some(previous_end) = previous_end {
+                assert_eq!(message.start - previous_end, 2 * US);
+            }
+            previous_end = Some(message.end);
+        }
+    }
+    assert_eq!(bench.device.received.len(), 20);
+    assert_eq!(bench.device.modes.len(), 10);
 }
 
 #[test]
 fn row_20_superseding_command_on_the_same_bus() {
     let mut bench = Bench::new();
-    bench.inject(A, 0, &words(receive(RT, 1, 4), &[1, 2]));
-    let end = bench.inject(A, 62 * US, &words(receive(RT, 2, 1), &[7]));
-    assert_eq!(bench.response(A, end), [CLEAR]);
-    assert_eq!(bench.devices[0].received, [(receive(RT, 2, 1), vec![7])]);
-    assert_eq!(bench.status(), CLEAR);
+    bench.inject(A, 0, &command_words(receive(RT, 1, 4), &[1, 2]));
+    let end = bench.inject(A, 62 * US, &command_words(receive(RT, 2, 1), &[7]));
+    assert_eq!(bench.await_response(A, end), [CLEAR]);
+    assert_eq!(bench.device.received, [(receive(RT, 2, 1), vec![7])]);
+    assert_eq!(bench.ask_status(), CLEAR);
 }
 
 #[test]
 fn row_21_superseding_command_on_the_other_bus() {
-    for old in [
-        words(receive(RT, 1, 32), &pattern(32)),
-        words(transmit(RT, 1, 32), &[]),
-    ] {
+    let long_receive = command_words(receive(RT, 1, 32), &pattern(32));
+    let long_transmit = command_words(transmit(RT, 1, 32), &[]);
+    for first_words in [long_receive, long_transmit] {
         let mut bench = Bench::new();
-        bench.inject(A, 0, &old);
-        bench.run(100 * US);
-        bench.inject(B, 0, &words(transmit(RT, 2, 1), &[]));
-        bench.run(MS);
-        let new = bench
-            .seen
-            .iter()
-            .find(|message| message.channel == B)
-            .unwrap();
-        assert_eq!(
-            (&new.words[1..], &new.responses[..]),
-            (&[CLEAR, 0xD000][..], &[(1, 6 * US)][..])
-        );
-        let old = bench
-            .seen
-            .iter()
-            .find(|message| message.channel == A)
-            .unwrap();
-        assert!(old.errors.any() && old.returned().len() < 5);
-        assert_eq!(
-            (bench.status(), bench.devices[0].received.len()),
-            (CLEAR, 0)
-        );
+        bench.inject(A, 0, &first_words);
+        bench.run_for(100 * US);
+        bench.inject(B, 0, &command_words(transmit(RT, 2, 1), &[]));
+        bench.run_for(MS);
+
+        let message_on = |channel| {
+            let mut messages = bench.monitored.iter();
+            messages.find(|message| message.channel == channel).unwrap()
+        };
+        let superseding = message_on(B);
+        assert_eq!(superseding.words[1..], [CLEAR, FIRST_DATA]);
+        assert_eq!(superseding.responses[..], [(1, 6 * US)]);
+        let superseded = message_on(A);
+        assert!(superseded.errors.any());
+        assert!(superseded.response_data().len() < 5);
+        assert_eq!(bench.ask_status(), CLEAR);
+        assert_eq!(bench.device.received, []);
     }
 }
 
 #[test]
 fn row_22_transmitter_shutdown() {
     let mut bench = Bench::new();
-    assert_eq!(
-        [(A, 4), (B, 1), (A, 1)].map(|(on, code)| bench.mode(on, code)),
-        [&[CLEAR][..], &[], &[CLEAR]]
-    );
+    assert_eq!(bench.ask_mode(A, mode::SHUT_DOWN_TRANSMITTER), [CLEAR]);
+    assert_eq!(bench.ask_mode(B, SYNCHRONIZE), []);
+    assert_eq!(bench.ask_mode(A, SYNCHRONIZE), [CLEAR]);
 }
 
 #[test]
 fn row_23_override_of_shutdown() {
     let mut bench = Bench::new();
-    bench.mode(A, 4);
-    let responses = [(B, 5), (B, 1), (A, 5), (B, 1)].map(|(on, code)| bench.mode(on, code));
-    assert_eq!(responses, [&[][..], &[], &[CLEAR], &[CLEAR]]);
+    bench.ask_mode(A, mode::SHUT_DOWN_TRANSMITTER);
+    // The override does nothing for the channel that it comes on.
+    assert_eq!(bench.ask_mode(B, mode::OVERRIDE_SHUTDOWN), []);
+    assert_eq!(bench.ask_mode(B, SYNCHRONIZE), []);
+    assert_eq!(bench.ask_mode(A, mode::OVERRIDE_SHUTDOWN), [CLEAR]);
+    assert_eq!(bench.ask_mode(B, SYNCHRONIZE), [CLEAR]);
 }
 
 #[test]
 fn row_24_reset() {
     let mut bench = Bench::new();
-    bench.devices[0].conditions = TERMINAL_FLAG;
-    assert_eq!([4, 6, 8].map(|code| bench.mode(A, code))[2], [CLEAR]);
-    bench.run(4 * MS);
-    assert_eq!(
-        [A, B].map(|channel| bench.mode(channel, 1)),
-        [[CLEAR | TERMINAL_FLAG]; 2]
-    );
+    bench.device.conditions = TERMINAL_FLAG;
+    bench.ask_mode(A, mode::SHUT_DOWN_TRANSMITTER);
+    bench.ask_mode(A, mode::INHIBIT_TERMINAL_FLAG);
+    assert_eq!(bench.ask_mode(A, mode::RESET), [CLEAR]);
+    bench.run_for(4 * MS);
+    assert_eq!(bench.ask_mode(A, SYNCHRONIZE), [CLEAR | TERMINAL_FLAG]);
+    assert_eq!(bench.ask_mode(B, SYNCHRONIZE), [CLEAR | TERMINAL_FLAG]);
 }
 
-/// The standard allows no response, busy or the normal one. Here both take no time, so it is the normal one.
+/// The standard allows no response, a busy one or the normal one. Here a reset and a self test take
+/// no time, so the response is the normal one.
 #[test]
 fn row_25_command_during_reset_or_self_test() {
-    for code in [3, 8] {
+    for code in [mode::SELF_TEST, mode::RESET] {
         let mut bench = Bench::new();
         bench.exchange(&request(mode_command(RT, code), &[]));
-        assert_eq!(
-            bench.exchange(&request(transmit(RT, 1, 1), &[])).words[1..],
-            [CLEAR, 0xD000]
-        );
+        let message = bench.exchange(&request(transmit(RT, 1, 1), &[]));
+        assert_eq!(message.words[1..], [CLEAR, FIRST_DATA]);
     }
 }
 
 #[test]
 fn row_26_terminal_flag_inhibited() {
     let mut bench = Bench::new();
-    bench.devices[0].conditions = TERMINAL_FLAG;
+    bench.device.conditions = TERMINAL_FLAG;
+    assert_eq!(bench.ask_mode(A, SYNCHRONIZE), [CLEAR | TERMINAL_FLAG]);
+    assert_eq!(bench.ask_mode(A, mode::INHIBIT_TERMINAL_FLAG), [CLEAR]);
+    assert_eq!(bench.ask_mode(A, SYNCHRONIZE), [CLEAR]);
     assert_eq!(
-        [1, 6, 1, 7, 1].map(|code| bench.mode(A, code)[0] - CLEAR),
-        [1, 0, 0, 1, 1]
+        bench.ask_mode(A, mode::OVERRIDE_INHIBIT),
+        [CLEAR | TERMINAL_FLAG]
     );
+    assert_eq!(bench.ask_mode(A, SYNCHRONIZE), [CLEAR | TERMINAL_FLAG]);
 }
 
 #[test]
 fn row_27_broadcast() {
     let mut bench = Bench::new();
-    assert_eq!(bench.ask(receive(BROADCAST, 1, 1), &[7]), []);
-    assert_eq!(
-        bench.devices[0].received,
-        [(receive(BROADCAST, 1, 1), vec![7])]
-    );
-    assert_eq!(bench.status(), CLEAR | BROADCAST_RECEIVED);
-    assert_eq!(bench.mode(A, 1), [CLEAR]);
+    let command = receive(BROADCAST, 1, 1);
+    assert_eq!(bench.ask(command, &[7]), []);
+    assert_eq!(bench.device.received, [(command, vec![7])]);
+    assert_eq!(bench.ask_status(), CLEAR | BROADCAST_RECEIVED);
+    assert_eq!(bench.ask_mode(A, SYNCHRONIZE), [CLEAR]);
 }
 
 #[test]
 fn row_28_broadcast_with_bad_data() {
     for defect in DEFECTS {
-        dropped(
-            &spoilt(receive(BROADCAST, 1, 2), &[7, 8], 2, defect),
-            ERROR | BROADCAST_RECEIVED,
-        );
+        let words = with_defect(receive(BROADCAST, 1, 2), &[7, 8], 2, defect);
+        assert_dropped(&words, ERROR | BROADCAST_RECEIVED);
     }
 }
 
 #[test]
 fn row_29_broadcast_that_asks_for_a_response() {
-    let modes = [0, 2, 16, 18, 19].map(|code| mode_command(BROADCAST, code));
-    for command in modes.into_iter().chain([transmit(BROADCAST, 1, 1)]) {
-        dropped(&words(command, &[]), ERROR | BROADCAST_RECEIVED);
+    let commands = [
+        mode_command(BROADCAST, mode::DYNAMIC_BUS_CONTROL),
+        mode_command(BROADCAST, mode::TRANSMIT_STATUS),
+        mode_command(BROADCAST, mode::TRANSMIT_VECTOR),
+        mode_command(BROADCAST, TRANSMIT_LAST_COMMAND),
+        mode_command(BROADCAST, mode::TRANSMIT_BUILT_IN_TEST),
+        transmit(BROADCAST, 1, 1),
+    ];
+    for command in commands {
+        assert_dropped(&command_words(command, &[]), ERROR | BROADCAST_RECEIVED);
     }
 }
 
 #[test]
 fn row_30_terminal_without_broadcast() {
     let mut bench = Bench::new();
-    bench.terminals[0].options.takes_broadcasts = false;
-    ignored(bench, &words(receive(BROADCAST, 1, 1), &[7]));
+    bench.terminal.options.takes_broadcasts = false;
+    assert_ignored(bench, &command_words(receive(BROADCAST, 1, 1), &[7]));
 }
 
 #[test]
 fn row_31_busy() {
     let mut bench = Bench::new();
-    bench.devices[0].conditions = BUSY;
+    bench.device.conditions = BUSY;
     assert_eq!(bench.ask(transmit(RT, 1, 4), &[]), [CLEAR | BUSY]);
-    assert!(
-        !bench
-            .exchange(&request(transmit(RT, 1, 4), &[]))
-            .errors
-            .any()
-    );
+    let message = bench.exchange(&request(transmit(RT, 1, 4), &[]));
+    assert!(!message.errors.any());
 }
 
 #[test]
 fn row_32_transfer_as_sender_and_as_receiver() {
-    for (receiver, sender, statuses) in [
-        (RT, PEER, [PEER_CLEAR, CLEAR]),
-        (PEER, RT, [CLEAR, PEER_CLEAR]),
-    ] {
-        let mut bench = Bench::new();
-        let message = bench.exchange(&between(receive(receiver, 1, 3), transmit(sender, 1, 3)));
-        assert!(message.statuses().eq(statuses) && !message.errors.any());
-        assert_eq!(
-            bench.devices[usize::from(receiver == PEER)].received,
-            [(receive(receiver, 1, 3), pattern(3))]
-        );
-        assert_eq!(bench.status(), CLEAR);
-    }
+    let mut as_receiver = Bench::new();
+    let message = as_receiver.exchange(&transfer_request(receive(RT, 1, 3), transmit(PEER, 1, 3)));
+    assert_eq!(Vec::from_iter(message.statuses()), [PEER_CLEAR, CLEAR]);
+    assert!(!message.errors.any());
+    assert_eq!(
+        as_receiver.device.received,
+        [(receive(RT, 1, 3), pattern(3))]
+    );
+    assert_eq!(as_receiver.ask_status(), CLEAR);
+
+    let mut as_sender = Bench::new();
+    let message = as_sender.exchange(&transfer_request(receive(PEER, 1, 3), transmit(RT, 1, 3)));
+    assert_eq!(Vec::from_iter(message.statuses()), [CLEAR, PEER_CLEAR]);
+    assert!(!message.errors.any());
+    assert_eq!(
+        as_sender.peer_device.received,
+        [(receive(PEER, 1, 3), pattern(3))]
+    );
+    assert_eq!(as_sender.ask_status(), CLEAR);
 }
 
 #[test]
 fn row_33_transfer_with_a_silent_or_late_sender() {
-    dropped(
-        &[receive(RT, 1, 2), transmit(ABSENT, 1, 2)].map(|command| Word::command(command.0)),
-        ERROR,
-    );
-    // From the receive command's parity to the first data sync lie two words, the silence and the margin.
+    assert_dropped(&transfer_commands(), ERROR);
+
+    // The limit of 57 us runs from the receive command's parity to the first data word's sync.
+    // Beside the silence, that time holds two words of 20 us and the gap margin of 2 us.
+    const WORDS_AND_MARGIN: Nanos = 42 * US;
     for (time, status) in [
         (54_000, CLEAR),
         (57_000, CLEAR),
@@ -483,12 +502,9 @@ fn row_33_transfer_with_a_silent_or_late_sender() {
         (60_000, ERROR),
     ] {
         let mut bench = Bench::new();
-        assert_eq!(
-            transfer(&mut bench, time - 42 * US, &[7, 8]).is_empty(),
-            status == ERROR,
-            "{time}"
-        );
-        assert_eq!(bench.status(), status);
+        let response = play_transfer(&mut bench, time - WORDS_AND_MARGIN, &[7, 8]);
+        assert_eq!(response.is_empty(), status == ERROR, "after {time} ns");
+        assert_eq!(bench.ask_status(), status);
     }
 }
 
@@ -496,11 +512,9 @@ fn row_33_transfer_with_a_silent_or_late_sender() {
 fn row_34_transfer_with_a_wrong_word_count() {
     for count in [0, 1, 3] {
         let mut bench = Bench::new();
-        assert_eq!(transfer(&mut bench, 4 * US, &pattern(count)), []);
-        assert_eq!(
-            (bench.status(), bench.devices[0].received.len()),
-            (ERROR, 0)
-        );
+        assert_eq!(play_transfer(&mut bench, 4 * US, &pattern(count)), []);
+        assert_eq!(bench.ask_status(), ERROR);
+        assert_eq!(bench.device.received, []);
     }
 }
 
@@ -508,42 +522,44 @@ fn row_34_transfer_with_a_wrong_word_count() {
 fn row_35_wrap_around() {
     let mut bench = Bench::new();
     for count in 1..=32 {
-        let data: Vec<_> = pattern(count)
-            .iter()
-            .map(|word| word.wrapping_mul(count.into()))
-            .collect();
-        bench.ask(receive(RT, WRAP, count), &data);
-        assert_eq!(bench.ask(transmit(RT, WRAP, count), &[])[1..], data);
+        let mut data = pattern(count);
+        for word in &mut data {
+            *word = word.wrapping_mul(count.into());
+        }
+        bench.ask(receive(RT, WRAP_AROUND, count), &data);
+        assert_eq!(bench.ask(transmit(RT, WRAP_AROUND, count), &[])[1..], data);
     }
 }
 
 #[test]
 fn row_36_bad_address_straps() {
     let mut bench = Bench::new();
-    bench.terminals[0].options.address_is_valid = false;
+    bench.terminal.options.address_is_valid = false;
     for address in (0..=BROADCAST).filter(|&address| address != PEER) {
         assert_eq!(bench.ask(receive(address, 1, 1), &[7]), []);
     }
-    assert_eq!(bench.devices[0].received, []);
+    assert_eq!(bench.device.received, []);
 }
 
 #[test]
 fn row_37_fail_safe() {
     let mut bench = Bench::new();
-    bench.terminals[0].options.transmitter_stuck = true;
-    assert_eq!(bench.mode(A, 1).len() as u64 * 20 * US, FAIL_SAFE);
-    bench.terminals[0].options.transmitter_stuck = false;
-    assert_eq!(bench.mode(A, 1), [CLEAR]);
+    bench.terminal.options.transmitter_stuck = true;
+    let words_sent = bench.ask_mode(A, SYNCHRONIZE).len() as u64;
+    assert_eq!(words_sent * 20 * US, FAIL_SAFE);
+    bench.terminal.options.transmitter_stuck = false;
+    assert_eq!(bench.ask_mode(A, SYNCHRONIZE), [CLEAR]);
 }
 
 #[test]
 fn row_38_dynamic_bus_control() {
-    for accepted in [0, CONTROL_ACCEPTED] {
+    for acceptance in [0, CONTROL_ACCEPTED] {
         let mut bench = Bench::new();
-        bench.devices[0].conditions = accepted;
+        bench.device.conditions = acceptance;
         assert_eq!(
-            [0, 1].map(|code| bench.mode(A, code)),
-            [[CLEAR | accepted], [CLEAR]]
+            bench.ask_mode(A, mode::DYNAMIC_BUS_CONTROL),
+            [CLEAR | acceptance]
         );
+        assert_eq!(bench.ask_mode(A, SYNCHRONIZE), [CLEAR]);
     }
 }

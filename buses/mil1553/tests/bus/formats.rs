@@ -1,183 +1,201 @@
-//! The ten message formats (4.3.3.6), to the nanosecond.
+//! Tests of the ten message formats (4.3.3.6), to the nanosecond.
 
-use flatsat_mil1553::{BROADCAST, Channel, Errors, Message, Request, status};
+use flatsat_mil1553::mode::{SYNCHRONIZE, SYNCHRONIZE_WITH_DATA, TRANSMIT_VECTOR};
+use flatsat_mil1553::{BROADCAST, Channel, Message, MessageErrors, Nanos, Request, status};
 
-use crate::bench::*;
+use crate::bench::{Bench, START};
+use crate::device::{VECTOR, pattern};
+use crate::messages::*;
 
-/// Checks that on each channel both controller and monitor see `words`, with status words at `statuses`.
-fn check(request: &Request, words: &[u16], statuses: &[usize], microseconds: u64) -> Bench {
-    let [_, bench] = Channel::BOTH.map(|channel| {
-        let mut bench = Bench::new();
+/// A request, and what it should put on the bus.
+struct Format<'a> {
+    request: Request,
+    /// All words in bus order.
+    words: &'a [u16],
+    /// The positions in `words` of the status words.
+    statuses: &'a [usize],
+    /// Each word takes 20 us, and there are 4 us of silence before each status word.
+    duration: Nanos,
+}
+
+impl Format<'_> {
+    /// Asserts that the controller and the monitor both see the format, on each channel. Returns
+    /// one of the two benches.
+    #[track_caller]
+    fn assert_seen(&self) -> Bench {
+        self.assert_seen_on(Channel::A);
+        self.assert_seen_on(Channel::B)
+    }
+
+    #[track_caller]
+    fn assert_seen_on(&self, channel: Channel) -> Bench {
         let expected = Message {
             channel,
-            start: bench.now,
-            end: bench.now + microseconds * US,
-            words: words.into(),
-            between_terminals: request.second.is_some(),
-            responses: statuses
+            start: START,
+            end: START + self.duration,
+            words: self.words.into(),
+            between_terminals: self.request.second.is_some(),
+            responses: self
+                .statuses
                 .iter()
                 .map(|&position| (position, 6 * US))
                 .collect(),
-            errors: Errors::default(),
+            errors: MessageErrors::default(),
         };
-        assert_eq!(
-            bench.exchange(&Request {
-                channel,
-                ..request.clone()
-            }),
-            expected
-        );
+        let request = Request {
+            channel,
+            ..self.request.clone()
+        };
+        let mut bench = Bench::new();
+        assert_eq!(bench.exchange(&request), expected);
         assert_eq!(bench.now, expected.end);
-        bench.run(MS);
-        assert_eq!(
-            (&bench.seen[..], bench.monitor.stray_words),
-            (&[expected][..], 0)
-        );
+        bench.run_for(MS);
+        assert_eq!(bench.monitored, [expected]);
+        assert_eq!(bench.monitor.stray_words, 0);
         bench
-    });
-    bench
+    }
 }
 
 #[test]
 fn controller_to_terminal() {
-    let bench = check(
-        &request(receive(RT, 1, 2), &[7, 8]),
-        &[0x2822, 7, 8, CLEAR],
-        &[3],
-        84,
-    );
-    assert_eq!(bench.devices[0].received, [(receive(RT, 1, 2), vec![7, 8])]);
-    assert_eq!(bench.devices[1].received, []);
+    let format = Format {
+        request: request(receive(RT, 1, 2), &[7, 8]),
+        words: &[0x2822, 7, 8, CLEAR],
+        statuses: &[3],
+        duration: 84 * US,
+    };
+    let bench = format.assert_seen();
+    assert_eq!(bench.device.received, [(receive(RT, 1, 2), vec![7, 8])]);
+    assert_eq!(bench.peer_device.received, []);
 }
 
 #[test]
 fn terminal_to_controller() {
-    let bench = check(
-        &request(transmit(RT, 1, 2), &[]),
-        &[0x2C22, CLEAR, 0xD000, 0xD001],
-        &[1],
-        84,
-    );
-    assert_eq!(bench.seen[0].returned(), pattern(2));
+    let format = Format {
+        request: request(transmit(RT, 1, 2), &[]),
+        words: &[0x2C22, CLEAR, 0xD000, 0xD001],
+        statuses: &[1],
+        duration: 84 * US,
+    };
+    let bench = format.assert_seen();
+    assert_eq!(bench.monitored[0].response_data(), pattern(2));
 }
 
 #[test]
 fn terminal_to_terminal() {
-    let words = [0x2822, 0x4C42, PEER_CLEAR, 0xD000, 0xD001, CLEAR];
-    let bench = check(
-        &between(receive(RT, 1, 2), transmit(PEER, 2, 2)),
-        &words,
-        &[2, 5],
-        128,
-    );
-    assert_eq!(bench.devices[0].received, [(receive(RT, 1, 2), pattern(2))]);
-    assert_eq!(bench.seen[0].returned(), pattern(2));
+    let format = Format {
+        request: transfer_request(receive(RT, 1, 2), transmit(PEER, 2, 2)),
+        words: &[0x2822, 0x4C42, PEER_CLEAR, 0xD000, 0xD001, CLEAR],
+        statuses: &[2, 5],
+        duration: 128 * US,
+    };
+    let bench = format.assert_seen();
+    assert_eq!(bench.device.received, [(receive(RT, 1, 2), pattern(2))]);
+    assert_eq!(bench.monitored[0].response_data(), pattern(2));
 }
 
 #[test]
 fn mode_command_without_data() {
-    let bench = check(
-        &request(mode_command(RT, 1), &[]),
-        &[0x2C01, CLEAR],
-        &[1],
-        44,
-    );
-    assert_eq!(bench.devices[0].modes, [(1, None)]);
+    let format = Format {
+        request: request(mode_command(RT, SYNCHRONIZE), &[]),
+        words: &[0x2C01, CLEAR],
+        statuses: &[1],
+        duration: 44 * US,
+    };
+    let bench = format.assert_seen();
+    assert_eq!(bench.device.modes, [(SYNCHRONIZE, None)]);
 }
 
 #[test]
-fn mode_command_that_gets_a_word() {
-    check(
-        &request(mode_command(RT, 16), &[]),
-        &[0x2C10, CLEAR, VECTOR],
-        &[1],
-        64,
-    );
+fn mode_command_with_a_word_from_the_terminal() {
+    let format = Format {
+        request: request(mode_command(RT, TRANSMIT_VECTOR), &[]),
+        words: &[0x2C10, CLEAR, VECTOR],
+        statuses: &[1],
+        duration: 64 * US,
+    };
+    format.assert_seen();
 }
 
 #[test]
-fn mode_command_that_gives_a_word() {
-    let bench = check(
-        &request(mode_command(RT, 17), &[7]),
-        &[0x2811, 7, CLEAR],
-        &[2],
-        64,
-    );
-    assert_eq!(bench.devices[0].modes, [(17, Some(7))]);
+fn mode_command_with_a_word_for_the_terminal() {
+    let format = Format {
+        request: request(mode_command(RT, SYNCHRONIZE_WITH_DATA), &[7]),
+        words: &[0x2811, 7, CLEAR],
+        statuses: &[2],
+        duration: 64 * US,
+    };
+    let bench = format.assert_seen();
+    assert_eq!(bench.device.modes, [(SYNCHRONIZE_WITH_DATA, Some(7))]);
 }
 
 #[test]
 fn broadcast_from_the_controller() {
-    let bench = check(
-        &request(receive(BROADCAST, 1, 2), &[7, 8]),
-        &[0xF822, 7, 8],
-        &[],
-        60,
-    );
-    for device in bench.devices {
+    let format = Format {
+        request: request(receive(BROADCAST, 1, 2), &[7, 8]),
+        words: &[0xF822, 7, 8],
+        statuses: &[],
+        duration: 60 * US,
+    };
+    let bench = format.assert_seen();
+    for device in [bench.device, bench.peer_device] {
         assert_eq!(device.received, [(receive(BROADCAST, 1, 2), vec![7, 8])]);
     }
 }
 
 #[test]
 fn broadcast_from_a_terminal() {
-    let words = [0xF822, 0x4C42, PEER_CLEAR, 0xD000, 0xD001];
-    let bench = check(
-        &between(receive(BROADCAST, 1, 2), transmit(PEER, 2, 2)),
-        &words,
-        &[2],
-        104,
-    );
+    let format = Format {
+        request: transfer_request(receive(BROADCAST, 1, 2), transmit(PEER, 2, 2)),
+        words: &[0xF822, 0x4C42, PEER_CLEAR, 0xD000, 0xD001],
+        statuses: &[2],
+        duration: 104 * US,
+    };
+    let bench = format.assert_seen();
     assert_eq!(
-        bench.devices[0].received,
+        bench.device.received,
         [(receive(BROADCAST, 1, 2), pattern(2))]
     );
-    assert_eq!(bench.devices[1].received, []);
-    assert_eq!(
-        bench.terminals.map(|terminal| terminal.status()),
-        [CLEAR | status::BROADCAST_RECEIVED, PEER_CLEAR]
-    );
+    assert_eq!(bench.terminal.status(), CLEAR | status::BROADCAST_RECEIVED);
+    assert_eq!(bench.peer_device.received, []);
+    assert_eq!(bench.peer.status(), PEER_CLEAR);
 }
 
 #[test]
 fn broadcast_mode_command_without_data() {
-    let bench = check(
-        &request(mode_command(BROADCAST, 1), &[]),
-        &[0xFC01],
-        &[],
-        20,
-    );
-    assert!(
-        bench
-            .devices
-            .iter()
-            .all(|device| device.modes == [(1, None)])
-    );
+    let format = Format {
+        request: request(mode_command(BROADCAST, SYNCHRONIZE), &[]),
+        words: &[0xFC01],
+        statuses: &[],
+        duration: 20 * US,
+    };
+    let bench = format.assert_seen();
+    for device in [bench.device, bench.peer_device] {
+        assert_eq!(device.modes, [(SYNCHRONIZE, None)]);
+    }
 }
 
 #[test]
 fn broadcast_mode_command_with_a_word() {
-    let bench = check(
-        &request(mode_command(BROADCAST, 17), &[7]),
-        &[0xF811, 7],
-        &[],
-        40,
-    );
-    assert!(
-        bench
-            .devices
-            .iter()
-            .all(|device| device.modes == [(17, Some(7))])
-    );
+    let format = Format {
+        request: request(mode_command(BROADCAST, SYNCHRONIZE_WITH_DATA), &[7]),
+        words: &[0xF811, 7],
+        statuses: &[],
+        duration: 40 * US,
+    };
+    let bench = format.assert_seen();
+    for device in [bench.device, bench.peer_device] {
+        assert_eq!(device.modes, [(SYNCHRONIZE_WITH_DATA, Some(7))]);
+    }
 }
 
 #[test]
 fn the_longest_message_has_36_words() {
-    let words = [&[0x2820, 0x4C40, PEER_CLEAR][..], &pattern(32), &[CLEAR]].concat();
-    check(
-        &between(receive(RT, 1, 32), transmit(PEER, 2, 32)),
-        &words,
-        &[2, 35],
-        728,
-    );
+    let format = Format {
+        request: transfer_request(receive(RT, 1, 32), transmit(PEER, 2, 32)),
+        words: &[vec![0x2820, 0x4C40, PEER_CLEAR], pattern(32), vec![CLEAR]].concat(),
+        statuses: &[2, 35],
+        duration: 728 * US,
+    };
+    format.assert_seen();
 }

@@ -1,265 +1,339 @@
-//! Nothing that is put on a bus, or into the chip, makes a part panic, hang or grow.
+//! Property tests: nothing that is put on a bus, or into the chip, makes a part panic, hang or
+//! grow without limit.
 
 use flatsat_mil1553::{
-    BROADCAST, Channel, Command, Fault, FaultKind, Request, Sent, Transmission, Wire, Word,
+    BROADCAST, Channel, Command, Fault, FaultKind, Message, Nanos, Request, SharedRam, TimedWord,
+    Transmission, Wire, Word, mode,
 };
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use crate::bench::*;
-use crate::summit_controller::{CONTROL, OPERATION, RUN};
+use crate::bench::Bench;
+use crate::device::pattern;
+use crate::messages::*;
+use crate::summit::{control, operation, register};
 
-/// Makes the chip a terminal at address 1, on both channels.
-const CHIP_AS_TERMINAL: [(usize, u16); 2] = [(OPERATION, 0x0900), (CONTROL, RUN | 0x1810)];
+const CHIP_ADDRESS: u8 = 1;
 
-fn channel() -> impl Strategy<Value = Channel> {
+/// The value of the operation register that makes the chip a terminal at [`CHIP_ADDRESS`].
+const CHIP_AS_TERMINAL: u16 = (CHIP_ADDRESS as u16) << 11 | operation::TERMINAL;
+
+fn any_channel() -> impl Strategy<Value = Channel> {
     select(&Channel::BOTH)
 }
 
-fn command() -> impl Strategy<Value = Command> {
-    (select(&[RT, PEER, 1, ABSENT, BROADCAST]), 0..0x800u16)
-        .prop_map(|(to, rest)| Command(u16::from(to) << 11 | rest))
+prop_compose! {
+    /// Makes a command with any fields, for an address that has a meaning on the bench.
+    fn any_command()(
+        address in select(&[RT, PEER, CHIP_ADDRESS, ABSENT, BROADCAST]),
+        other_fields in 0..0x800u16,
+    ) -> Command {
+        Command(u16::from(address) << 11 | other_fields)
+    }
 }
 
-fn word() -> impl Strategy<Value = Word> {
+/// Makes a valid command word, a valid data word, or any waveform.
+fn any_word() -> impl Strategy<Value = Word> {
+    let waveform = (0..1u64 << 40, any::<u8>());
     prop_oneof![
-        command().prop_map(|command| Word::command(command.0)),
+        any_command().prop_map(|command| Word::command(command.0)),
         any::<u16>().prop_map(Word::data),
-        (0..1u64 << 40, any::<u8>()).prop_map(|(half_bits, bit_times)| Word {
+        waveform.prop_map(|(half_bits, bit_times)| Word {
             half_bits,
             bit_times
         }),
     ]
 }
 
-fn any_request() -> impl Strategy<Value = Request> {
-    (
-        channel(),
-        command(),
-        proptest::option::weighted(0.2, command()),
-    )
-        .prop_map(|(channel, command, second)| {
-            let count = if command.is_transmit() || second.is_some() {
-                0
-            } else {
-                command.data_words()
-            };
-            Request {
-                channel,
-                command,
-                second,
-                data: pattern(count as u8).into(),
-            }
-        })
+prop_compose! {
+    fn any_request()(
+        channel in any_channel(),
+        command in any_command(),
+        second in proptest::option::weighted(0.2, any_command()),
+    ) -> Request {
+        let count = if second.is_some() { 0 } else { command.words_to_terminal() };
+        Request { channel, command, second, data: pattern(count as u8).into() }
+    }
 }
 
-fn fault() -> impl Strategy<Value = Fault> {
-    let kind = prop_oneof![
-        select(&[
-            FaultKind::Parity,
-            FaultKind::Sync,
-            FaultKind::Manchester,
-            FaultKind::BitCount,
-            FaultKind::NoResponse
-        ]),
+fn any_fault_kind() -> impl Strategy<Value = FaultKind> {
+    use FaultKind::{BitCount, Manchester, NoResponse, Parity, Sync};
+    prop_oneof![
+        select(&[Parity, Sync, Manchester, BitCount, NoResponse]),
         any::<i8>().prop_map(FaultKind::WordCount),
         (0..100 * US).prop_map(FaultKind::Late),
         (0..2 * MS).prop_map(FaultKind::Babble),
-    ];
-    (kind, any::<bool>(), 0..4usize, 1..4u64).prop_map(|(kind, in_commands, word, count)| Fault {
-        kind,
-        channel: None,
-        in_commands,
-        terminal: None,
-        word,
-        count: Some(count),
-    })
+    ]
 }
 
-/// Bytes that are mostly a transmission, with words in any order around the first millisecond.
-fn bytes() -> impl Strategy<Value = Vec<u8>> {
-    let sent = (0..MS, word(), 0..10u16).prop_map(|(start, word, sender)| Sent {
-        start,
-        word,
-        sender,
-    });
-    let shaped = (
-        channel(),
-        0..MS,
-        vec(sent, 0..40),
-        vec(any::<(usize, u8)>(), 0..3),
-    )
-        .prop_map(|(channel, since, words, changes)| {
-            let mut bytes = encoded(&Transmission {
-                channel,
-                since,
-                sender: 0,
-                terminal: None,
-                words: words.into_iter().collect(),
-            });
-            let length = bytes.len();
-            changes
-                .into_iter()
-                .for_each(|(place, byte)| bytes[place % length] = byte);
-            bytes
-        });
-    prop_oneof![9 => shaped, 1 => vec(any::<u8>(), 0..64)]
+prop_compose! {
+    fn any_fault()(
+        kind in any_fault_kind(),
+        in_commands in any::<bool>(),
+        word in 0..4usize,
+        count in 1..4u64,
+    ) -> Fault {
+        Fault { in_commands, count: Some(count), ..response_fault(kind, word) }
+    }
 }
 
-fn with_chip() -> Bench {
+prop_compose! {
+    fn any_timed_word()(start in 0..MS, word in any_word(), sender in 0..10u16) -> TimedWord {
+        TimedWord { start, word, sender }
+    }
+}
+
+prop_compose! {
+    /// Makes an encoded transmission whose words are in any order within the first millisecond,
+    /// and overwrites up to two of its bytes.
+    fn damaged_transmission()(
+        channel in any_channel(),
+        since in 0..MS,
+        words in vec(any_timed_word(), 0..40),
+        overwrites in vec(any::<(usize, u8)>(), 0..3),
+    ) -> Vec<u8> {
+        let mut transmission = Transmission::new(channel, 0, since, []);
+        transmission.words = words.into_iter().collect();
+        let mut bytes = encoded(&transmission);
+        for (position, byte) in overwrites {
+            let position = position % bytes.len();
+            bytes[position] = byte;
+        }
+        bytes
+    }
+}
+
+fn any_bytes() -> impl Strategy<Value = Vec<u8>> {
+    prop_oneof![9 => damaged_transmission(), 1 => vec(any::<u8>(), 0..64)]
+}
+
+/// A message that is begun, and then disturbed on one channel.
+#[derive(Clone, Debug)]
+struct DisturbedMessage {
+    request: Request,
+    /// The time from the start of the message to the disturbance.
+    delay: Nanos,
+    channel: Channel,
+    /// Words that are injected on the channel, if any are.
+    noise: Option<Vec<Word>>,
+    /// The channel is cut. Otherwise it is mended.
+    cuts_channel: bool,
+    /// The controller finishes the message. Otherwise the next message supersedes it.
+    is_finished: bool,
+}
+
+prop_compose! {
+    fn any_disturbed_message()(
+        request in any_request(),
+        delay in 0..200 * US,
+        channel in any_channel(),
+        noise in proptest::option::weighted(0.75, vec(any_word(), 0..4)),
+        cuts_channel in proptest::bool::weighted(0.125),
+        is_finished in proptest::bool::weighted(0.75),
+    ) -> DisturbedMessage {
+        DisturbedMessage { request, delay, channel, noise, cuts_channel, is_finished }
+    }
+}
+
+impl DisturbedMessage {
+    /// Returns the controller's record of the message, if it is finished.
+    fn play(&self, bench: &mut Bench) -> Option<Message> {
+        bench.begin(&self.request);
+        bench.run_for(self.delay);
+        if let Some(noise) = &self.noise {
+            bench.inject(self.channel, 0, noise);
+        }
+        if self.cuts_channel {
+            bench.cut(self.channel);
+        } else {
+            bench.mend(self.channel);
+        }
+        if self.is_finished {
+            Some(bench.finish())
+        } else {
+            None
+        }
+    }
+}
+
+/// Returns a bench on which the chip runs as a third terminal.
+fn bench_with_chip() -> Bench {
     let mut bench = Bench::new();
-    CHIP_AS_TERMINAL
-        .into_iter()
-        .for_each(|(register, value)| bench.chip.write(register, value, 0));
+    let features = control::ENABLE_A | control::ENABLE_B | control::BROADCASTS;
+    bench.write_chip(register::OPERATION, CHIP_AS_TERMINAL);
+    bench.write_chip(register::CONTROL, control::RUN | features);
     bench
 }
 
-/// Once the bus is quiet, a good message works on each channel, and no part holds more than a few words.
+/// Asserts that, once the bus is quiet, a good message works on each channel, and no part holds
+/// more than a few words.
 fn assert_recovers(bench: &mut Bench) {
     bench.faults.clear();
-    bench.run(50 * MS);
+    bench.run_for(50 * MS);
     for channel in Channel::BOTH {
-        bench.set_dead(channel, false);
-        bench.exchange(&Request {
-            channel,
-            ..request(mode_command(BROADCAST, 8), &[])
-        });
-        let message = bench.exchange(&Request {
-            channel,
-            ..request(transmit(RT, 1, 2), &[])
-        });
+        bench.mend(channel);
+        bench.exchange(&request_on(channel, mode_command(BROADCAST, mode::RESET)));
+        let message = bench.exchange(&request_on(channel, transmit(RT, 1, 2)));
         assert_eq!(message.words[1..], [CLEAR, 0xD000, 0xD001]);
     }
-    let state = format!(
-        "{:?}",
-        (
-            &bench.wire,
-            &bench.controller,
-            &bench.monitor,
-            &bench.terminals,
-            &bench.chip
-        )
-    );
-    assert!(state.matches("Sent {").count() < 16, "{state}");
+    // The parts' queues are private, so their words are counted in the debug text.
+    let Bench {
+        wire,
+        controller,
+        monitor,
+        terminal,
+        peer,
+        chip,
+        ..
+    } = bench;
+    let state = format!("{wire:?} {controller:?} {monitor:?} {terminal:?} {peer:?} {chip:?}");
+    assert!(state.matches("TimedWord {").count() < 16, "{state}");
+}
+
+/// Makes a word of RAM that is anything, an address within the words that the test loads, or a
+/// command.
+fn any_ram_word() -> impl Strategy<Value = u16> {
+    prop_oneof![
+        any::<u16>(),
+        0..0x100u16,
+        any_command().prop_map(|command| command.0)
+    ]
+}
+
+/// Makes a register's value that is anything, or an address near either end of RAM.
+fn any_register_value() -> impl Strategy<Value = u16> {
+    prop_oneof![any::<u16>(), 0..0x100u16, 0xFFF0..=0xFFFFu16]
 }
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1553), failure_persistence: None, ..ProptestConfig::default()
+        rng_seed: RngSeed::Fixed(1553),
+        failure_persistence: None,
+        ..ProptestConfig::default()
     })]
 
     #[test]
-    fn controller_and_monitor_agree_on_any_well_formed_traffic(requests in vec(any_request(), 1..30)) {
-        let mut bench = with_chip();
-        let is_well_formed = |request: &&Request| request.second.is_none_or(|second| request.command.pairs_with(second));
-        let messages: Vec<_> = requests.iter().filter(is_well_formed).map(|request| bench.exchange(request)).collect();
-        bench.run(MS);
-        prop_assert_eq!(bench.seen, messages);
+    fn controller_and_monitor_agree_on_any_well_formed_traffic(
+        requests in vec(any_request(), 1..30),
+    ) {
+        let mut bench = bench_with_chip();
+        let mut messages = Vec::new();
+        for request in requests {
+            let is_well_formed = request.second.is_none_or(|next| request.command.pairs_with(next));
+            if is_well_formed {
+                messages.push(bench.exchange(&request));
+            }
+        }
+        bench.run_for(MS);
+        prop_assert_eq!(bench.monitored, messages);
     }
 
     #[test]
     fn the_bus_recovers_from_any_traffic_and_faults(
-        faults in vec(fault(), 0..6),
-        steps in vec((any_request(), channel(), vec(word(), 0..4), 0..200 * US, 0..8u8), 1..30),
+        faults in vec(any_fault(), 0..6),
+        traffic in vec(any_disturbed_message(), 1..30),
     ) {
-        let mut bench = with_chip();
+        let mut bench = bench_with_chip();
         bench.faults = faults;
-        for (request, channel, noise, pause, cut) in steps {
-            bench.begin(&request);
-            bench.run(pause);
-            bench.inject(channel, 0, &noise);
-            bench.set_dead(channel, cut == 0);
-            if cut < 6 {
-                prop_assert_eq!(bench.finish().command(), request.command);
+        for disturbed in traffic {
+            if let Some(message) = disturbed.play(&mut bench) {
+                prop_assert_eq!(message.command(), disturbed.request.command);
             }
         }
         assert_recovers(&mut bench);
     }
 
     #[test]
-    fn sparing_those_outside_the_audience_changes_nothing(
-        faults in vec(fault(), 0..6),
-        steps in vec((any_request(), channel(), vec(word(), 0..4), 0..200 * US, 0..8u8), 1..30),
+    fn filtering_the_recipients_of_updates_changes_nothing(
+        faults in vec(any_fault(), 0..6),
+        traffic in vec(any_disturbed_message(), 1..30),
     ) {
-        let [spared, told] = [Some(Default::default()), None].map(|audience| {
-            let (mut bench, mut messages) = (with_chip(), Vec::new());
-            (bench.audience, bench.faults) = (audience, faults.clone());
-            for (request, channel, noise, pause, cut) in &steps {
-                bench.begin(request);
-                bench.run(*pause);
-                if cut % 2 == 0 {
-                    bench.inject(*channel, 0, noise);
-                }
-                bench.set_dead(*channel, *cut == 0);
-                messages.extend((*cut < 6).then(|| bench.finish()));
-            }
-            bench.run(50 * MS);
-            (messages, bench.terminals.each_ref().map(|terminal| terminal.status()), bench.seen, bench.responses)
-        });
-        prop_assert_eq!(spared, told);
+        let mut filtered = bench_with_chip();
+        filtered.faults = faults.clone();
+        let mut unfiltered = bench_with_chip();
+        unfiltered.faults = faults;
+        unfiltered.filter = None;
+        for disturbed in traffic {
+            prop_assert_eq!(disturbed.play(&mut filtered), disturbed.play(&mut unfiltered));
+        }
+        filtered.run_for(50 * MS);
+        unfiltered.run_for(50 * MS);
+        prop_assert_eq!(filtered.terminal.status(), unfiltered.terminal.status());
+        prop_assert_eq!(filtered.peer.status(), unfiltered.peer.status());
+        prop_assert_eq!(filtered.monitored, unfiltered.monitored);
+        prop_assert_eq!(filtered.responses, unfiltered.responses);
     }
 
     #[test]
-    fn receivers_take_any_bytes(steps in vec((bytes(), any::<bool>(), any_request(), 0..100 * US), 1..10)) {
-        let mut bench = with_chip();
-        for (bytes, through_the_wire, request, pause) in steps {
+    fn receivers_take_any_bytes(
+        steps in vec((any_request(), any_bytes(), any::<bool>(), 0..100 * US), 1..10),
+    ) {
+        let mut bench = bench_with_chip();
+        for (request, bytes, goes_through_wire, pause) in steps {
             bench.begin(&request);
             match Transmission::decode(&bytes) {
-                Some(transmission) if through_the_wire => bench.announce(transmission),
-                Some(news) => bench.spread(news),
+                Some(transmission) if goes_through_wire => bench.send_to_wire(transmission),
+                Some(update) => bench.send_to_receivers(update, None),
                 None => {}
             }
-            bench.run(pause);
+            bench.run_for(pause);
         }
-        bench.run(1 << 62);
-        prop_assert!(bench.seen.iter().all(|message| message.start < message.end && message.returned().len() < 36));
+        // This is past the latest time that decoding allows.
+        bench.run_for(1 << 62);
+        for message in bench.monitored {
+            prop_assert!(message.start < message.end);
+            prop_assert!(message.response_data().len() < 36);
+        }
     }
 
     #[test]
     fn the_chip_takes_any_registers_and_ram(
-        ram in vec(prop_oneof![any::<u16>(), 0..0x100u16, command().prop_map(|command| command.0)], 0x100),
-        registers in vec(prop_oneof![any::<u16>(), 0..0x100u16, 0xFFF0..=0xFFFFu16], 32),
-        operation in select(&[0, 0x0900]),
+        ram in vec(any_ram_word(), 0x100),
+        register_values in vec(any_register_value(), 32),
+        chip_mode in select(&[operation::CONTROLLER, CHIP_AS_TERMINAL]),
         steps in vec((0..40usize, any::<u16>(), any_request()), 1..20),
     ) {
         let mut bench = Bench::new();
-        bench.ram.load(0xFFF0, &ram);
-        (1..32).for_each(|number| bench.chip.write(number, registers[number], 0));
-        for (number, value, request) in steps {
-            for (number, value) in [(OPERATION, operation), (CONTROL, registers[0] & !0x2000 | RUN), (number, value)] {
-                bench.chip.write(number, value, bench.now);
+        // The words wrap round the end of RAM.
+        bench.ram.write_block(0xFFF0, &ram);
+        for (number, &value) in register_values.iter().enumerate() {
+            if number != register::CONTROL {
+                bench.write_chip(number, value);
             }
+        }
+        let run_setting = register_values[register::CONTROL] & !control::RESET | control::RUN;
+        for (number, value, request) in steps {
+            bench.write_chip(register::OPERATION, chip_mode);
+            bench.write_chip(register::CONTROL, run_setting);
+            bench.write_chip(number, value);
             bench.exchange(&request);
         }
-        bench.chip.write(CONTROL, 0, bench.now);
+        bench.write_chip(register::CONTROL, 0);
         assert_recovers(&mut bench);
     }
 }
 
 #[test]
-fn words_out_of_order_do_not_hold_a_terminal_awake() {
+fn words_out_of_order_do_not_keep_a_terminal_awake() {
     let mut bench = Bench::new();
-    let command = Word::command(mode_command(BROADCAST, 1).0);
-    let mut news = Transmission::new(Channel::A, 0, 200 * US, [command, Word::data(0), command]);
-    news.words[1].start = 900 * US;
-    bench.spread(news);
-    bench.run(MS);
-    assert_eq!(bench.devices[0].modes, [(1, None)]);
+    let command = Word::command(mode_command(BROADCAST, mode::SYNCHRONIZE).0);
+    let mut update = Transmission::new(Channel::A, 0, 200 * US, [command, Word::data(0), command]);
+    update.words[1].start = 900 * US;
+    bench.send_to_receivers(update, None);
+    bench.run_for(MS);
+    assert_eq!(bench.device.modes, [(mode::SYNCHRONIZE, None)]);
 }
 
 #[test]
-fn the_wire_holds_only_so_many_words_of_the_future() {
+fn the_wire_holds_a_limited_number_of_future_words() {
     let mut wire = Wire::default();
-    let announce = |second: u64| {
-        wire.carry(
-            Transmission::new(Channel::A, 0, second * 1000 * MS, [Word::data(0); 5000]),
-            0,
-        )
-    };
-    assert_eq!(
-        (1..10).map(announce).map(|news| news.words.len()).max(),
-        Some(1 << 14)
-    );
+    let mut most_words = 0;
+    for second in 1..10 {
+        let start = second * 1000 * MS;
+        let transmission = Transmission::new(Channel::A, 0, start, [Word::data(0); 5000]);
+        most_words = most_words.max(wire.carry(transmission, 0).words.len());
+    }
+    assert_eq!(most_words, 1 << 14);
 }

@@ -1,32 +1,31 @@
-//! Words: sync, Manchester II and parity (4.3.3.2 to 4.3.3.5).
+//! Tests of single words: sync, Manchester II, parity and fields (4.3.3.2 to 4.3.3.5).
 
 use flatsat_mil1553::{Channel, Command, Defect, Sync, Transmission, Word};
 
-/// The waveform, made one half-bit at a time.
-fn waveform(sync: &str, bits: u16) -> u64 {
-    let ones = (0..16)
-        .rev()
-        .map(|bit| bits >> bit & 1 == 1)
-        .chain([bits.count_ones().is_multiple_of(2)]);
-    let halves: String = ones.map(|one| if one { "10" } else { "01" }).collect();
-    u64::from_str_radix(&format!("{sync}{halves}"), 2).unwrap()
+use crate::messages::{encoded, transmit};
+
+/// Builds a word's waveform one bit at a time, as the standard describes it.
+fn waveform(sync_half_bits: u64, bits: u16) -> u64 {
+    let manchester = |is_one: bool| if is_one { 0b10 } else { 0b01 };
+    let mut half_bits = sync_half_bits;
+    for position in (0..16).rev() {
+        half_bits = half_bits << 2 | manchester(bits >> position & 1 == 1);
+    }
+    let odd_parity = bits.count_ones().is_multiple_of(2);
+    half_bits << 2 | manchester(odd_parity)
 }
 
 #[test]
-fn every_word_has_the_standard_waveform_and_comes_back() {
+fn every_word_has_the_standard_waveform_and_decodes_to_its_content() {
     for bits in 0..=u16::MAX {
-        for (sync, shape) in [(Sync::Command, "111000"), (Sync::Data, "000111")] {
+        for (sync, sync_half_bits) in [(Sync::Command, 0b111_000), (Sync::Data, 0b000_111)] {
             let word = Word::new(sync, bits);
-            assert_eq!(
-                (word.half_bits, word.duration()),
-                (waveform(shape, bits), 20_000)
-            );
+            assert_eq!(word.half_bits, waveform(sync_half_bits, bits));
+            assert_eq!(word.duration(), 20_000);
             assert_eq!(word.decode(), Ok((sync, bits)));
-            assert_eq!(
-                word.as_command(),
-                (sync == Sync::Command).then_some(Command(bits))
-            );
         }
+        assert_eq!(Word::command(bits).as_command(), Some(Command(bits)));
+        assert_eq!(Word::data(bits).as_command(), None);
     }
 }
 
@@ -35,72 +34,64 @@ fn every_defect_is_told_apart_in_every_word() {
     for bits in 0..=u16::MAX {
         let word = Word::command(bits);
         for defect in [Defect::Parity, Defect::Manchester, Defect::BitCount] {
-            assert_eq!(
-                (word.with(defect).decode(), word.with(defect).as_command()),
-                (Err(defect), None)
-            );
+            assert_eq!(word.with_defect(defect).decode(), Err(defect));
+            assert_eq!(word.with_defect(defect).as_command(), None);
         }
-        assert_eq!(word.with(Defect::Sync), Word::data(bits));
+        assert_eq!(word.with_defect(Defect::Sync), Word::data(bits));
     }
 }
 
 #[test]
 fn any_one_wrong_half_bit_or_bit_is_caught() {
-    let flipped = |mask: u64| {
-        Word {
-            half_bits: Word::data(0x1553).half_bits ^ mask,
-            bit_times: 20,
-        }
-        .decode()
+    let decode_flipped = |mask: u64| {
+        let mut word = Word::data(0x1553);
+        word.half_bits ^= mask;
+        word.decode()
     };
-    for half in 0..40 {
-        assert_eq!(
-            flipped(1 << half),
-            Err(if half < 34 {
-                Defect::Manchester
-            } else {
-                Defect::Sync
-            })
-        );
+    for half_bit in 0..34 {
+        assert_eq!(decode_flipped(1 << half_bit), Err(Defect::Manchester));
     }
-    (0..17).for_each(|bit| assert_eq!(flipped(3 << (2 * bit)), Err(Defect::Parity)));
+    for sync_half_bit in 34..40 {
+        assert_eq!(decode_flipped(1 << sync_half_bit), Err(Defect::Sync));
+    }
+    for bit in 0..17 {
+        assert_eq!(decode_flipped(0b11 << (2 * bit)), Err(Defect::Parity));
+    }
 }
 
 #[test]
 fn a_command_has_its_fields_in_the_standard_places() {
-    let command = Command::new(0b10101, true, 0b00110, 32);
-    assert_eq!(
-        (
-            command.0,
-            command.terminal(),
-            command.subaddress(),
-            command.data_words()
-        ),
-        (0xACC0, 21, 6, 32)
-    );
-    let modes =
-        [(0, 15), (31, 16)].map(|(subaddress, code)| Command::new(1, true, subaddress, code));
-    assert_eq!(
-        modes.map(|mode| (mode.mode_code(), mode.data_words())),
-        [(Some(15), 0), (Some(16), 1)]
-    );
+    let command = transmit(0b10101, 0b00110, 32);
+    assert_eq!(command.0, 0xACC0);
+    assert_eq!(command.terminal(), 21);
+    assert_eq!(command.subaddress(), 6);
+    assert_eq!(command.data_words(), 32);
+    assert_eq!(command.words_from_terminal(), 32);
+    assert_eq!(command.words_to_terminal(), 0);
 }
 
 #[test]
-fn a_transmission_survives_encoding_and_a_cut_one_is_refused() {
+fn mode_codes_from_16_up_have_a_data_word() {
+    let without_word = transmit(1, 0, 15);
+    assert_eq!(without_word.mode_code(), Some(15));
+    assert_eq!(without_word.data_words(), 0);
+    let with_word = transmit(1, 31, 16);
+    assert_eq!(with_word.mode_code(), Some(16));
+    assert_eq!(with_word.data_words(), 1);
+}
+
+#[test]
+fn a_transmission_survives_encoding_and_a_truncated_one_is_refused() {
     let words = [
         Word::command(1),
-        Word::data(2).with(Defect::BitCount),
-        Word::data(3).with(Defect::Manchester),
+        Word::data(2).with_defect(Defect::BitCount),
+        Word::data(3).with_defect(Defect::Manchester),
     ];
-    let transmission = Transmission {
-        terminal: Some(7),
-        ..Transmission::new(Channel::B, 0xABCD, 1 << 50, words)
-    };
-    let bytes = crate::bench::encoded(&transmission);
+    let mut transmission = Transmission::new(Channel::B, 0xABCD, 1 << 50, words);
+    transmission.terminal = Some(7);
+    let bytes = encoded(&transmission);
     assert_eq!(Transmission::decode(&bytes), Some(transmission));
-    assert_eq!(
-        [0, 11, bytes.len() - 1].map(|length| Transmission::decode(&bytes[..length])),
-        [None, None, None]
-    );
+    for length in [0, 11, bytes.len() - 1] {
+        assert_eq!(Transmission::decode(&bytes[..length]), None);
+    }
 }

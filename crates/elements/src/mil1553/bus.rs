@@ -1,6 +1,8 @@
 //! The two cables of a bus, with the faults that spoil what passes, and a monitor.
 
-use flatsat_mil1553::{self as mil1553, Audience, Channel, Errors, Fault, Monitor, Wire};
+use flatsat_mil1553::{
+    self as mil1553, Channel, Fault, MessageErrors, Monitor, RecipientFilter, Wire,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{burst, carries, news};
@@ -32,8 +34,8 @@ pub const ERROR_NAMES: [&str; 5] = [
     "invalid_word",
 ];
 
-pub fn error_bits(errors: Errors) -> u8 {
-    let Errors {
+pub fn error_bits(errors: MessageErrors) -> u8 {
+    let MessageErrors {
         response_timeout,
         format,
         word_count,
@@ -111,7 +113,7 @@ pub fn kind() -> Kind {
             }
             let bus = Bus {
                 wire: Wire::default(),
-                audience: Audience::default(),
+                audience: RecipientFilter::default(),
                 faults: Vec::new(),
                 monitor: Monitor::new(timeout),
                 log: options.get("log")?,
@@ -228,7 +230,7 @@ struct Seen {
 #[derive(Clone, Serialize, Deserialize)]
 struct Bus {
     wire: Wire,
-    audience: Audience,
+    audience: RecipientFilter,
     faults: Vec<Fault>,
     monitor: Monitor,
     log: bool,
@@ -239,12 +241,15 @@ impl Bus {
     fn spread(
         &mut self,
         news: &mil1553::Transmission,
-        cause: Option<(u16, Option<u8>)>,
+        cause: Option<mil1553::Origin>,
         cx: &mut Context,
     ) {
         let due = self.monitor.next_event();
         self.monitor.hear(news);
-        cx.send(STUBS, burst(Some(self.audience.of(news, cause)), news));
+        cx.send(
+            STUBS,
+            burst(Some(self.audience.recipients(news, cause)), news),
+        );
         let next = self.monitor.next_event();
         if next != due {
             cx.wake_at(next);
@@ -273,7 +278,7 @@ impl Bus {
         self.seen.bad_messages += u64::from(message.errors.any());
         self.seen.busy_time += message.end - message.start;
         if let Some(status) = message.statuses().next() {
-            self.seen.words_sent[usize::from(status >> 11)] += message.returned().len() as u64;
+            self.seen.words_sent[usize::from(status >> 11)] += message.response_data().len() as u64;
         }
         self.seen.last = message;
         cx.announce();
@@ -302,10 +307,10 @@ impl Element for Bus {
             return;
         };
         self.faults.retain_mut(|fault| {
-            self.seen.faults_struck += u64::from(fault.strike(&mut transmission));
+            self.seen.faults_struck += u64::from(fault.apply(&mut transmission));
             fault.count != Some(0)
         });
-        let cause = (transmission.sender, transmission.terminal);
+        let cause = transmission.origin();
         let news = self.wire.carry(transmission, cx.now());
         self.spread(&news, Some(cause), cx);
     }

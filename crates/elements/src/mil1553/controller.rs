@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use flatsat_mil1553::{self as mil1553, Audience, Channel, Command, Controller, Request};
+use flatsat_mil1553::{self as mil1553, Channel, Command, Controller, RecipientFilter, Request};
 use serde::{Deserialize, Serialize};
 
 use super::bus::message_variables;
@@ -44,7 +44,7 @@ pub fn kind() -> Kind {
             };
             Ok(Blueprint::new(master)
                 .ports([
-                    stub().required().at_station(Audience::CONTROLLERS),
+                    stub().required().at_station(RecipientFilter::CONTROLLERS),
                     Port::input("request", PortType::Bytes, requests),
                     Port::output(
                         "response",

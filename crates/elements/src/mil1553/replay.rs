@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use flatsat_mil1553::{
-    BROADCAST, Command, Subsystem, Terminal, TerminalOptions, Transmission, Word,
+    BROADCAST, Command, Refusal, Subsystem, Terminal, TerminalOptions, Transmission, Word,
 };
 use serde::{Deserialize, Serialize};
 
@@ -246,7 +246,7 @@ impl Subsystem for Ended {
         0
     }
 
-    fn refused(&mut self, command: Command, _: bool) {
+    fn refused(&mut self, command: Command, _: Refusal) {
         self.0.push(command);
     }
 }

@@ -1,6 +1,6 @@
 //! The SuMMIT-style chip as an element.
 
-use flatsat_mil1553::{Audience, SharedRam, Summit};
+use flatsat_mil1553::{RecipientFilter, SharedRam, Summit};
 use serde::{Deserialize, Serialize};
 
 use super::{Outgoing, announce, news, sender, stub};
@@ -38,7 +38,7 @@ pub fn kind() -> Kind {
                     .address
                     .into_iter()
                     .fold(stub().sends_in_reply(&[BUS], 0), Port::at_station),
-                (false, true) => stub().at_station(Audience::CONTROLLERS),
+                (false, true) => stub().at_station(RecipientFilter::CONTROLLERS),
                 (false, false) => stub(),
                 (true, true) => refuse!("it must be able to be a `controller` or a `terminal`"),
             };

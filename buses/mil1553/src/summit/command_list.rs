@@ -1,0 +1,203 @@
+//! The chip as a bus controller: it walks a list of command blocks in shared RAM, starting at the
+//! address in its pointer register.
+
+use serde::{Deserialize, Serialize};
+
+use super::SharedRam;
+use super::command_block::{CommandBlock, field, opcode};
+use super::registers::{Registers, TICK, control, interrupt, register};
+use crate::controller::Controller;
+use crate::message::Message;
+use crate::transmission::Transmission;
+use crate::{NO_RESPONSE, Nanos};
+
+/// The time that the chip takes to fetch a block.
+const FETCH_TIME: Nanos = 2_000;
+
+/// The gap that the chip leaves between messages.
+const MESSAGE_GAP: Nanos = 8_000;
+
+/// The wait for a response when the control register asks for the long time-out.
+const LONG_TIMEOUT: Nanos = 30_000;
+
+/// The chip's progress through its list.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct CommandList {
+    pub controller: Controller,
+    /// When the next block is carried out, while no message is under way.
+    #[serde(rename = "resume")]
+    next_block_time: Nanos,
+    /// The block whose message is under way.
+    #[serde(rename = "current")]
+    sending_block: CommandBlock,
+    /// How often that block's message has been sent again.
+    retries: u16,
+    /// The address to which [`opcode::RETURN_FROM_CALL`] goes.
+    after_call: u16,
+    /// The address to which [`opcode::RETURN_FROM_BRANCH`] goes.
+    after_branch: u16,
+    /// When the current minor frame ends.
+    frame_end: Nanos,
+}
+
+impl CommandList {
+    pub fn new(sender: u16, now: Nanos) -> Self {
+        let mut controller = Controller::new(NO_RESPONSE, MESSAGE_GAP);
+        controller.sender = sender;
+        Self {
+            controller,
+            next_block_time: now + FETCH_TIME,
+            sending_block: CommandBlock::default(),
+            retries: 0,
+            after_call: 0,
+            after_branch: 0,
+            frame_end: 0,
+        }
+    }
+
+    /// Returns when to call [`CommandList::advance`] next.
+    pub fn next_event(&self) -> Nanos {
+        if self.controller.is_busy() {
+            self.controller.next_event()
+        } else {
+            self.next_block_time
+        }
+    }
+
+    /// Finishes a message that is over by `now`, and then starts the next block if that is due.
+    pub fn advance(
+        &mut self,
+        now: Nanos,
+        registers: &mut Registers,
+        ram: &mut impl SharedRam,
+        outgoing: &mut impl Extend<Transmission>,
+    ) {
+        if let Some(message) = self.controller.advance(now) {
+            self.store_result(&message, registers, ram);
+            registers.words[register::POINTER] = self.choose_next_block(&message, registers, ram);
+            // The next block is fetched during the gap between messages, so it costs no time.
+            self.next_block_time = now;
+        }
+        if !self.controller.is_busy() && self.next_block_time <= now {
+            self.next_block_time = now + FETCH_TIME;
+            registers.words[register::POINTER] = self.start_block(now, registers, ram, outgoing);
+        }
+    }
+
+    /// Carries out the block at the pointer, or begins its message. Returns the new pointer.
+    fn start_block(
+        &mut self,
+        now: Nanos,
+        registers: &mut Registers,
+        ram: &mut impl SharedRam,
+        outgoing: &mut impl Extend<Transmission>,
+    ) -> u16 {
+        let block = CommandBlock::fetch(registers.words[register::POINTER], ram);
+        match block.opcode() {
+            opcode::END => stop_at(block, interrupt::END_OF_LIST, registers, ram),
+            opcode::SKIP => {
+                self.next_block_time += timer_duration(block, ram);
+                block.next_address()
+            }
+            opcode::GO_TO => block.read(field::BRANCH, ram),
+            opcode::SELF_TEST => {
+                registers.words[register::BUILT_IN_TEST] = 0;
+                block.next_address()
+            }
+            opcode::SEND..=opcode::BRANCH_IF_RETRIES_FAIL => {
+                let Some(request) = block.read_request(ram) else {
+                    return stop_at(block, interrupt::ILLOGICAL_COMMAND, registers, ram);
+                };
+                let waits_long = registers.has_control_bit(control::LONG_TIMEOUT);
+                self.controller.timeout = if waits_long {
+                    LONG_TIMEOUT
+                } else {
+                    NO_RESPONSE
+                };
+                self.sending_block = block;
+                registers.words[register::COMMAND] = request.command.0;
+                outgoing.extend([self.controller.send(&request, now)]);
+                block.address
+            }
+            opcode::INTERRUPT => {
+                registers.raise(interrupt::BLOCK_ACCESSED, block.address, ram);
+                block.next_address()
+            }
+            opcode::CALL => {
+                self.after_call = block.next_address();
+                block.read(field::BRANCH, ram)
+            }
+            opcode::RETURN_FROM_CALL => self.after_call,
+            opcode::MINOR_FRAME => {
+                // A frame starts where the last one ends, so that frames do not drift.
+                let frame_start = self.frame_end.max(now);
+                self.next_block_time = self.next_block_time.max(frame_start);
+                self.frame_end = frame_start + timer_duration(block, ram);
+                block.next_address()
+            }
+            opcode::RETURN_FROM_BRANCH => self.after_branch,
+            _ => stop_at(block, interrupt::BAD_OPCODE, registers, ram),
+        }
+    }
+
+    /// Writes back what came of a message. Its data is stored only if it had no error.
+    fn store_result(&self, message: &Message, registers: &mut Registers, ram: &mut impl SharedRam) {
+        let block = self.sending_block;
+        block.write_outcome(message, ram);
+        if message.errors.any() {
+            registers.raise(interrupt::MESSAGE_ERROR, block.address, ram);
+        } else {
+            let data_address = block.read(field::DATA_POINTER, ram);
+            ram.write_block(data_address, message.response_data());
+        }
+    }
+
+    /// Returns the address of the block to go on with after `message`. For a retry, that is the
+    /// same block.
+    fn choose_next_block(
+        &mut self,
+        message: &Message,
+        registers: &mut Registers,
+        ram: &mut impl SharedRam,
+    ) -> u16 {
+        let block = self.sending_block;
+        let is_condition_met = block.is_condition_met(message);
+        if is_condition_met && block.opcode() >= opcode::RETRY_ON_CONDITION {
+            if self.retries < block.max_retries() {
+                self.retries += 1;
+                return block.address;
+            }
+            registers.raise(interrupt::RETRIES_FAILED, block.address, ram);
+        }
+        let has_retried = self.retries > 0;
+        self.retries = 0;
+
+        let branches = match block.opcode() {
+            opcode::SEND_AND_BRANCH => true,
+            opcode::BRANCH_ON_CONDITION | opcode::BRANCH_IF_RETRIES_FAIL => is_condition_met,
+            opcode::RETRY_AND_BRANCH => has_retried,
+            _ => false,
+        };
+        if !branches {
+            return block.next_address();
+        }
+        self.after_branch = block.next_address();
+        block.read(field::BRANCH, ram)
+    }
+}
+
+fn timer_duration(block: CommandBlock, ram: &mut impl SharedRam) -> Nanos {
+    Nanos::from(block.read(field::TIMER, ram)) * TICK
+}
+
+/// Stops the chip with the interrupt `cause`. Returns the new pointer, which stays at `block`.
+fn stop_at(
+    block: CommandBlock,
+    cause: u16,
+    registers: &mut Registers,
+    ram: &mut impl SharedRam,
+) -> u16 {
+    registers.raise(cause, block.address, ram);
+    registers.stop();
+    block.address
+}

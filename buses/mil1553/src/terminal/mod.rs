@@ -1,0 +1,298 @@
+//! The remote terminal (4.4.3), on both channels of a dual-redundant bus (4.6.3).
+//!
+//! This file picks the terminal's messages out of the traffic. `reception` checks the words of one
+//! message, and `respond` carries the message out and answers it.
+
+mod reception;
+mod respond;
+mod subsystem;
+
+use serde::{Deserialize, Serialize};
+
+use self::reception::{Reception, WordOutcome};
+pub use self::subsystem::{Refusal, Subsystem};
+use crate::command::{ADDRESS_SHIFT, Command, mode, status};
+use crate::listener::Listener;
+use crate::stored::stored_as_tuple;
+use crate::transmission::{Channel, TimedWord, Transmission};
+use crate::{NEVER, Nanos, PROPAGATION};
+
+/// How a [`Terminal`] is strapped and built.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct TerminalOptions {
+    /// The terminal's address, from 0 to 30.
+    pub address: u8,
+    /// The address straps have the right parity. If not, the terminal answers nothing (A.2.3).
+    pub address_is_valid: bool,
+    /// The gap before a response. The standard allows 4 to 12 us (4.3.3.8).
+    pub response_time: Nanos,
+    /// The terminal acts on commands to the broadcast address.
+    pub takes_broadcasts: bool,
+    /// The terminal refuses illegal commands, which the standard leaves optional (4.4.3.4).
+    pub checks_legality: bool,
+    /// A failure: once the terminal has begun to send, it goes on until its fail-safe cuts it off.
+    pub transmitter_stuck: bool,
+}
+
+impl TerminalOptions {
+    /// Returns the options of a healthy terminal with every optional feature, which responds in
+    /// 6 us.
+    pub fn new(address: u8) -> Self {
+        Self {
+            address,
+            address_is_valid: true,
+            response_time: 6_000,
+            takes_broadcasts: true,
+            checks_legality: true,
+            transmitter_stuck: false,
+        }
+    }
+}
+
+/// Where and until when a terminal's last response is on the wire.
+#[derive(Clone, Copy, Debug, Default)]
+struct LastResponse {
+    channel: Channel,
+    end: Nanos,
+}
+
+stored_as_tuple!(LastResponse { channel, end });
+
+/// A remote terminal. It handles the protocol, and leaves the data to a [`Subsystem`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Terminal {
+    /// The terminal's options, which may be changed at any time.
+    pub options: TerminalOptions,
+    /// The terminal's number among the senders on the bus.
+    pub sender: u16,
+    /// A listener for each channel.
+    listeners: [Listener; 2],
+    /// The message that is being received.
+    reception: Option<Reception>,
+    #[serde(rename = "sending")]
+    last_response: LastResponse,
+    /// The status word's bits other than the address.
+    flags: u16,
+    last_command: Command,
+    /// For each channel, whether a mode command has shut its transmitter down.
+    shut_down: [bool; 2],
+    /// A mode command has inhibited the terminal flag.
+    flag_inhibited: bool,
+}
+
+impl Terminal {
+    /// Creates a terminal in its power-up state, with sender number 0.
+    pub fn new(options: TerminalOptions) -> Self {
+        Self {
+            options,
+            sender: 0,
+            listeners: Default::default(),
+            reception: None,
+            last_response: LastResponse::default(),
+            flags: 0,
+            last_command: Command(0),
+            shut_down: [false; 2],
+            flag_inhibited: false,
+        }
+    }
+
+    /// Goes back to the power-up state, keeping the options and the sender number.
+    pub fn reset(&mut self) {
+        *self = Self {
+            sender: self.sender,
+            ..Self::new(self.options)
+        };
+    }
+
+    /// Returns the status word of the last message.
+    pub fn status(&self) -> u16 {
+        u16::from(self.options.address) << ADDRESS_SHIFT | self.flags
+    }
+
+    /// Returns the word that [`mode::TRANSMIT_LAST_COMMAND`] would send.
+    pub fn last_command(&self) -> Command {
+        self.last_command
+    }
+
+    /// Returns the word as a command, if it is a valid one that is addressed to this terminal.
+    fn own_command(&self, timed: &TimedWord) -> Option<Command> {
+        let command = timed.word.as_command()?;
+        let is_addressed = if command.is_broadcast() {
+            self.options.takes_broadcasts
+        } else {
+            command.terminal() == self.options.address
+        };
+        if is_addressed && self.options.address_is_valid {
+            Some(command)
+        } else {
+            None
+        }
+    }
+
+    /// Takes in an update from the wire.
+    pub fn hear(&mut self, update: &Transmission) {
+        let channel = update.channel as usize;
+        self.listeners[channel].hear(update, Some(self.sender));
+        if self.reception.is_some() {
+            return;
+        }
+        // Traffic for other terminals causes no event, so it would pile up unless dropped here.
+        while let Some(timed) = self.listeners[channel].words.first()
+            && self.own_command(timed).is_none()
+        {
+            self.listeners[channel].words.take(1);
+        }
+    }
+
+    /// Returns when the message under way is given up for lack of its next word. That is [`NEVER`]
+    /// if the word has been announced in time.
+    fn reception_timeout(&self) -> Nanos {
+        let Some(reception) = &self.reception else {
+            return NEVER;
+        };
+        if self.listeners[reception.channel as usize].next_starts_before(reception.deadline) {
+            NEVER
+        } else {
+            reception.deadline + PROPAGATION
+        }
+    }
+
+    /// Returns when to call [`Terminal::advance`] next.
+    pub fn next_event(&self) -> Nanos {
+        let mut earliest = self.reception_timeout();
+        if let Some(reception) = &self.reception {
+            earliest = earliest.min(self.listeners[reception.channel as usize].run_end());
+        }
+        for listener in &self.listeners {
+            let mut words = listener.words.iter();
+            if let Some(command_word) = words.find(|timed| self.own_command(timed).is_some()) {
+                earliest = earliest.min(command_word.end());
+            }
+        }
+        earliest
+    }
+
+    /// Acts on all that has happened by `now`, and adds what the terminal sends to `outgoing`.
+    pub fn advance(
+        &mut self,
+        now: Nanos,
+        subsystem: &mut impl Subsystem,
+        outgoing: &mut impl Extend<Transmission>,
+    ) {
+        loop {
+            let end_on_a = self.listeners[Channel::A as usize].next_word_end();
+            let end_on_b = self.listeners[Channel::B as usize].next_word_end();
+            let next_word_end = end_on_a.min(end_on_b);
+            if self.reception_timeout() <= now.min(next_word_end) {
+                self.drop_reception(subsystem);
+            } else if next_word_end <= now {
+                let channel = if end_on_a <= end_on_b {
+                    Channel::A
+                } else {
+                    Channel::B
+                };
+                if let Some(timed) = self.listeners[channel as usize].take() {
+                    self.take_word(channel, timed, subsystem, outgoing);
+                }
+            } else {
+                return;
+            }
+        }
+    }
+
+    /// Drops the message under way, with no response, as a bad word, a gap or a wrong word count
+    /// demands (4.4.3.6).
+    fn drop_reception(&mut self, subsystem: &mut impl Subsystem) {
+        if let Some(reception) = self.reception.take() {
+            self.flags |= status::MESSAGE_ERROR;
+            subsystem.refused(reception.command, Refusal::InvalidMessage);
+        }
+    }
+
+    /// Acts on a word that has ended: it continues the message under way, begins a new one, or is
+    /// ignored.
+    fn take_word(
+        &mut self,
+        channel: Channel,
+        timed: TimedWord,
+        subsystem: &mut impl Subsystem,
+        outgoing: &mut impl Extend<Transmission>,
+    ) {
+        let own_command = self.own_command(&timed);
+        if let Some(reception) = &mut self.reception
+            && reception.channel == channel
+        {
+            match reception.take_word(timed, own_command.is_some()) {
+                WordOutcome::Data => {
+                    return self.finish_if_complete(timed.end(), subsystem, outgoing);
+                }
+                WordOutcome::TransferHeader => return,
+                WordOutcome::BadWord => return self.drop_reception(subsystem),
+                WordOutcome::Interrupted => self.drop_reception(subsystem),
+                WordOutcome::OwnTransmitCommand => {}
+            }
+        }
+        if let Some(command) = own_command {
+            self.begin_message(channel, command, timed.end(), subsystem, outgoing);
+        }
+    }
+
+    /// Acts on a valid command, which supersedes whatever is under way on either channel (4.4.3.2,
+    /// 4.6.3.2).
+    fn begin_message(
+        &mut self,
+        channel: Channel,
+        command: Command,
+        now: Nanos,
+        subsystem: &mut impl Subsystem,
+        outgoing: &mut impl Extend<Transmission>,
+    ) {
+        if self.last_response.end > now {
+            // An empty transmission cuts the response short.
+            outgoing.extend([self.empty_transmission(self.last_response.channel, now)]);
+            self.last_response.end = now;
+        }
+
+        // The two mode commands that report on the last message leave what they report unchanged
+        // (4.3.3.5.4).
+        let is_mode = |code| command.mode_code() == Some(code) && command.is_defined();
+        if !is_mode(mode::TRANSMIT_LAST_COMMAND) {
+            self.last_command = command;
+            if !is_mode(mode::TRANSMIT_STATUS) {
+                self.flags = self.reported_conditions(subsystem);
+                if command.is_broadcast() {
+                    self.flags |= status::BROADCAST_RECEIVED;
+                }
+            }
+        }
+
+        self.reception = Some(Reception::new(channel, command, now));
+        self.finish_if_complete(now, subsystem, outgoing);
+    }
+
+    /// Carries out the message under way if its last word, which ended at `now`, has arrived.
+    fn finish_if_complete(
+        &mut self,
+        now: Nanos,
+        subsystem: &mut impl Subsystem,
+        outgoing: &mut impl Extend<Transmission>,
+    ) {
+        let Some(reception) = &self.reception else {
+            return;
+        };
+        if !reception.is_complete() {
+            return;
+        }
+        let listener = &mut self.listeners[reception.channel as usize];
+        let has_extra_word = listener
+            .words
+            .first()
+            .is_some_and(|timed| timed.follows(now));
+        if has_extra_word {
+            listener.take();
+            self.drop_reception(subsystem);
+        } else if let Some(reception) = self.reception.take() {
+            self.respond(&reception, now, subsystem, outgoing);
+        }
+    }
+}
