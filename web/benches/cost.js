@@ -28,7 +28,8 @@ test("a week's report", async (t) => {
   const cwd = folder(t, { "a.seqn": WEEK });
   const fly = (/** @type {string[]} */ more) =>
     timed(() => assert.equal(flatsat(cwd, "validate", "galileo", "a.seqn", ...more).status, 0));
-  const [plain, reported] = [await fly([]), await fly(["--report", "r.html"])];
+  const plain = await fly([]);
+  const reported = await fly(["--report", "r.html"]);
   const { page } = await browse(t, pathToFileURL(join(cwd, "r.html")).href);
   const opening = await timed(() => page.reload().then(() => page.getByText("of 40,320 rows").waitFor()));
   const drawn = () => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
@@ -43,7 +44,8 @@ test("an open console", async (t) => {
   const now = async () => (await (await fetch(url.replace("/?", "/api/status?"))).json()).nanoseconds;
   /** Nanoseconds of flight in a second. */
   const speed = async () => {
-    const [from, start] = [await now(), performance.now()];
+    const from = await now();
+    const start = performance.now();
     await new Promise((done) => setTimeout(done, 1500));
     return ((await now()) - from) / (performance.now() - start);
   };

@@ -79,7 +79,7 @@ test("every other view of a craft with a body, in the dark", async (t) => {
   await page.getByLabel("Terminal").selectOption("3");
   await page.getByText(/\d+ of \d+ messages/).waitFor();
   const transfers = await page.locator("#view-buses td:nth-child(3)").allInnerTexts();
-  assert.ok(transfers.length > 0 && transfers.every((it) => it.includes("RT3/")), `${transfers}`);
+  assert.ok(transfers.length > 0 && transfers.every((transfer) => transfer.includes("RT3/")), `${transfers}`);
   await check();
 
   await tab(page, "Variables");
@@ -122,7 +122,8 @@ test("a craft with no mission shows its users' text as typed, and takes scripts"
     await check();
   }
 
-  const [prompt, log] = [page.getByLabel("Rhai"), page.getByRole("log")];
+  const prompt = page.getByLabel("Rhai");
+  const log = page.getByRole("log");
   await prompt.fill('peek("cpu.ins');
   await prompt.press("Control+Space");
   await page.waitForFunction(() => document.querySelector("textarea").value === 'peek("cpu.instructions');

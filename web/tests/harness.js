@@ -13,9 +13,10 @@ import { chromium } from "playwright-core";
 export const ROOT = resolve(import.meta.dirname, "../..");
 const FLATSAT = resolve(process.env.FLATSAT ?? join(ROOT, "target/debug/flatsat"));
 
+/** Text that would run a script, or add an element, if a page did not escape it. */
 export const HOSTILE = `</script><img src=x onerror="document.title='taken'"> & <b>`;
 
-/** `t` is a test, or anything else with `after`. */
+/** A scratch folder with these files, which is removed after the test `t`. */
 export function folder(t, files = {}) {
   const path = mkdtempSync(join(tmpdir(), "flatsat-"));
   Object.entries(files).forEach(([name, text]) => writeFileSync(join(path, name), text));
@@ -27,11 +28,12 @@ export function flatsat(cwd, ...words) {
   return spawnSync(FLATSAT, words, { cwd, encoding: "utf8", maxBuffer: Infinity });
 }
 
-/** Gives the console's address, and a promise of what it prints at the end. */
+/** Starts `flatsat serve`. Returns the console's address, a promise of the standard output, and a way to type a line. */
 export async function serve(t, cwd, ...words) {
   const child = spawn(FLATSAT, ["serve", ...words], { cwd });
   t.after(() => child.kill());
-  const [printed, said] = [child.stdout.toArray().then((parts) => parts.join("")), []];
+  const printed = child.stdout.toArray().then((parts) => parts.join(""));
+  const said = [];
   const url = await new Promise((found, fail) => {
     createInterface(child.stderr)
       .on("line", (line) => (line.startsWith("console: ") ? found(line.slice(9)) : said.push(line)))
@@ -42,18 +44,24 @@ export async function serve(t, cwd, ...words) {
 
 /** A page at laptop size, which can reach nothing but `url`. `check` fails on any error or serious finding so far. */
 export async function browse(t, url, colorScheme = "light") {
-  const onPath = process.env.PATH.split(delimiter).map((it) => join(it, "chromium"));
+  const onPath = process.env.PATH.split(delimiter).map((directory) => join(directory, "chromium"));
   const browser = await chromium.launch({
     executablePath: process.env.CHROMIUM ?? onPath.find(existsSync),
     args: ["--enable-unsafe-swiftshader", "--disable-quic"],
   });
   t.after(() => browser.close());
-  const [page, errors] = [await browser.newPage({ viewport: { width: 1366, height: 768 }, colorScheme }), []];
-  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, colorScheme });
+  const errors = [];
+  page.on("console", (message) => {
+    if (message.type() === "error") errors.push(message.text());
+  });
   page.on("pageerror", (error) => errors.push(error.stack));
   await page.route(
     (other) => other.origin !== new URL(url).origin,
-    (route) => errors.push(`it asked for ${route.request().url()}`) && route.abort(),
+    (route) => {
+      errors.push(`the page asked for ${route.request().url()}`);
+      return route.abort();
+    },
   );
   await page.goto(url);
   async function check() {

@@ -10,25 +10,31 @@ import { choice, submitted } from "./parts.js";
 /** @import { TemplateResult } from "lit-html" */
 /** @import { App } from "./app.js" */
 
+/** Seconds of flight in each second. */
 const RATES = [0.01, 0.1, 1, 10, 100, 1000];
 const SLIDER_STEPS = 1000;
 
-/**
- * Each with its key, its name, its call and what more that takes.
- * @type {[string, string, string, object][]}
- */
-const STEPS = [
-  ["b", "Step back", "step_back", {}],
-  ["s", "Step", "step", {}],
-  ["o", "Step over", "step", { stride: "over" }],
-  ["u", "Step out", "step", { stride: "out" }],
+/** @typedef {{ key: string, label: string, call: string, stride?: string }} StepButton `key` is pressed with Alt. */
+
+/** @type {StepButton[]} */
+const STEP_BUTTONS = [
+  { key: "b", label: "Step back", call: "step_back" },
+  { key: "s", label: "Step", call: "step" },
+  { key: "o", label: "Step over", call: "step", stride: "over" },
+  { key: "u", label: "Step out", call: "step", stride: "out" },
 ];
 
-/** @param {App} app */
-const isMoving = (app) => app.status.state === "running" || app.pending > 0;
+/**
+ * @param {App} app
+ * @param {StepButton} button
+ */
+const step = (app, { call, stride }) => app.act(call, { processor: app.processor, stride });
 
 /** @param {App} app */
-const toggle = (app) => app.act(isMoving(app) ? "pause" : "run");
+const isMoving = (app) => app.status.state === "running" || app.pendingRequests > 0;
+
+/** @param {App} app */
+const runOrPause = (app) => app.act(isMoving(app) ? "pause" : "run");
 
 /**
  * @param {App} app
@@ -37,10 +43,11 @@ const toggle = (app) => app.act(isMoving(app) ? "pause" : "run");
 export function shortcut(app, event) {
   if (!event.altKey || event.ctrlKey || event.metaKey) return;
   const letter = event.code.replace("Key", "").toLowerCase();
-  const step = STEPS.find(([key]) => key === letter);
-  if (step) app.act(step[2], { processor: app.processor, ...step[3] });
-  if (letter === "r") toggle(app);
-  if (step || letter === "r") event.preventDefault();
+  const button = STEP_BUTTONS.find(({ key }) => key === letter);
+  if (button) step(app, button);
+  else if (letter === "r") runOrPause(app);
+  else return;
+  event.preventDefault();
 }
 
 /** @param {App} app */
@@ -62,28 +69,58 @@ async function saveInputs(app) {
 function slider(app) {
   const { start, present, nanoseconds } = app.status;
   /** @param {{ target: HTMLInputElement }} event */
-  const go = async ({ target }) => {
+  const goToThumb = async ({ target }) => {
     const share = target.valueAsNumber / SLIDER_STEPS;
     await app.act("go_to", { time: Math.round(start + share * (present - start)) });
     delete target.dataset.held;
   };
-  /** @param {Element | undefined} input */
-  const place = (input) => {
+  /**
+   * Moves the thumb to the craft's instant, unless the user is holding it.
+   * @param {Element | undefined} input
+   */
+  const placeThumb = (input) => {
     if (!(input instanceof HTMLInputElement) || input.dataset.held) return;
-    input.value = `${present > start ? (SLIDER_STEPS * (nanoseconds - start)) / (present - start) : SLIDER_STEPS}`;
+    const share = present > start ? (nanoseconds - start) / (present - start) : 1;
+    input.value = `${SLIDER_STEPS * share}`;
   };
-  const jump = submitted(({ time }) =>
-    app.act("go_to", { time: /^-?[\d.]+$/.test(time) ? Math.round(Number(time) * 1e9) : time }),
-  );
+  const jump = submitted(({ time }) => {
+    // A bare number is seconds. Flatsat itself reads a time that has a unit.
+    const isBareNumber = /^-?[\d.]+$/.test(time);
+    app.act("go_to", { time: isBareNumber ? Math.round(Number(time) * 1e9) : time });
+  });
   return html`<div class="tools history">
     <span class="quiet number">${elapsed(start / 1e9, 0)}</span>
     <input class="grow" type="range" max=${SLIDER_STEPS} aria-label="Time" aria-valuetext=${elapsed(nanoseconds / 1e9, 3)}
       @input=${(/** @type {{ target: HTMLInputElement }} */ { target }) => (target.dataset.held = "yes")}
-      @change=${go} ${ref(place)} />
+      @change=${goToThumb} ${ref(placeThumb)} />
     <span class="quiet number">${elapsed(present / 1e9, 0)}</span>
     <button ?disabled=${nanoseconds === present} @click=${() => app.act("go_to", { time: present })}>To the present</button>
     <form @submit=${jump}><label>Go to <input name="time" size="8" placeholder="90 s" required autocomplete="off" /></label></form>
   </div>`;
+}
+
+/**
+ * The usual rates, and among them any other that the command line has set.
+ * @param {number | "max"} currentRate
+ * @returns {[number | "max", string][]}
+ */
+function speedOptions(currentRate) {
+  const rates = new Set(RATES);
+  if (currentRate !== "max") rates.add(currentRate);
+  /** @type {[number, string][]} */
+  const options = [...rates].sort((a, b) => a - b).map((rate) => [rate, `${rate}×`]);
+  return [...options, ["max", "Fastest"]];
+}
+
+/**
+ * @param {App} app
+ * @returns {string}
+ */
+function describeState({ status, pendingRequests }) {
+  if (status.state !== "running") return pendingRequests > 0 ? "Working" : "Paused";
+  if (status.achieved === null) return "Running";
+  const rounded = Number(status.achieved.toPrecision(2));
+  return `Running at ${rounded.toLocaleString("en", { maximumFractionDigits: 6 })}×`;
 }
 
 /**
@@ -92,23 +129,15 @@ function slider(app) {
  * @returns {TemplateResult}
  */
 export function controls(app, showAlarms) {
-  const { state, nanoseconds, present, date, rate, achieved, alarms, reason } = app.status;
-  const rates = [...new Set([...RATES, rate].filter((it) => it !== "max"))].sort((a, b) => a - b);
-  /** @type {[number | "max", string][]} */
-  const speeds = [...rates.map((it) => /** @type {[number, string]} */ ([it, `${it}×`])), ["max", "Fastest"]];
-  const pace =
-    achieved === null
-      ? ""
-      : ` at ${Number(achieved.toPrecision(2)).toLocaleString("en", { maximumFractionDigits: 6 })}×`;
-  const words = state === "running" ? `Running${pace}` : app.pending ? "Working" : "Paused";
-  const step = (/** @type {(typeof STEPS)[0]} */ [key, name, call, more]) =>
-    html`<button ?disabled=${!app.processor} title="${app.processor}; Alt+${key.toUpperCase()}" aria-keyshortcuts="Alt+${key}"
-      @click=${() => app.act(call, { processor: app.processor, ...more })}>${name}</button>`;
+  const { state, nanoseconds, present, date, rate, alarms, reason } = app.status;
+  const stepButton = (/** @type {StepButton} */ button) =>
+    html`<button ?disabled=${!app.processor} title="${app.processor}; Alt+${button.key.toUpperCase()}"
+      aria-keyshortcuts="Alt+${button.key}" @click=${() => step(app, button)}>${button.label}</button>`;
   return html`<div class="tools">
       <h1>${app.craft.name}</h1>
       <time class="mono" data-nanoseconds=${nanoseconds}>${elapsed(nanoseconds / 1e9, state === "running" ? 1 : 6)}</time>
       <span class="quiet">${date}</span>
-      <span class="badge ${state === "running" ? "good" : ""}" id="state">${words}</span>
+      <span class="badge ${state === "running" ? "good" : ""}" id="state">${describeState(app)}</span>
       <span class="badge warn" ?hidden=${nanoseconds === present}>In the past</span>
       <span class="grow quiet reason" role="status" title=${reason ?? ""}>${reason}</span>
       <button class=${alarms ? "alarming" : ""} @click=${showAlarms}>${alarms ? `⚠ ${counted(alarms, "alarm")}` : "No alarms"}</button>
@@ -116,8 +145,9 @@ export function controls(app, showAlarms) {
       <button @click=${switchTheme}>Light or dark</button>
     </div>
     <div class="tools">
-      <button class="main" title="Alt+R" aria-keyshortcuts="Alt+r" @click=${() => toggle(app)}>${isMoving(app) ? "Pause" : "Run"}</button>
-      ${choice("Speed", speeds, rate, (it) => app.act("rate", { rate: it }))} ${STEPS.map(step)}
+      <button class="main" title="Alt+R" aria-keyshortcuts="Alt+r" @click=${() => runOrPause(app)}>${isMoving(app) ? "Pause" : "Run"}</button>
+      ${choice("Speed", speedOptions(rate), rate, (chosen) => app.act("rate", { rate: chosen }))}
+      ${STEP_BUTTONS.map(stepButton)}
       <button title="To the last breakpoint that was passed" @click=${() => app.act("run_back")}>Run back</button>
       ${slider(app)}
     </div>`;

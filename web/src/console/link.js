@@ -3,49 +3,60 @@
 /**
  * @typedef {object} Status
  * @property {"running" | "paused"} state
- * @property {string | null} reason Why it has paused by itself.
- * @property {string | null} processor The one that a breakpoint has stopped.
- * @property {number} nanoseconds
- * @property {number} start
- * @property {number} present
+ * @property {string | null} reason Why the craft has paused, if the user did not pause it.
+ * @property {string | null} processor The processor that a breakpoint has stopped.
+ * @property {number} nanoseconds The craft's instant. All times are from time zero.
+ * @property {number} start The earliest instant that history can go back to.
+ * @property {number} present The latest instant that has been flown.
  * @property {string | null} date
- * @property {number | "max"} rate
- * @property {number | null} achieved
- * @property {number} revision
- * @property {number} alarms
- * @property {number} lines
+ * @property {number | "max"} rate The seconds of flight that are asked for in each second.
+ * @property {number | null} achieved The rate that is being reached.
+ * @property {number} revision A number that changes whenever the craft's wiring does.
+ * @property {number} alarms How many alarms have been raised.
+ * @property {number} lines How many lines scripts have printed.
  */
 
 export class Link {
-  /** @type {Map<number, (reply: { result?: unknown, error?: string }) => void>} */
-  #waiting = new Map();
-  #calls = 0;
+  /**
+   * What to do with the reply to each unanswered call, by the call's number.
+   * @type {Map<number, (reply: { result?: unknown, error?: string }) => void>}
+   */
+  #replyHandlers = new Map();
+  #lastId = 0;
 
   /**
-   * @param {(status: Status) => void} hear
-   * @param {() => void} lose
+   * @param {(status: Status) => void} onStatus
+   * @param {() => void} onClose
    */
-  constructor(hear, lose) {
+  constructor(onStatus, onClose) {
+    // The page's query carries the token that lets it in.
     this.socket = new WebSocket(`ws://${location.host}/api/socket${location.search}`);
     this.socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
-      if (message.status) return hear(message.status);
-      this.#waiting.get(message.id)?.(message);
-      this.#waiting.delete(message.id);
+      if (message.status) {
+        onStatus(message.status);
+      } else {
+        this.#replyHandlers.get(message.id)?.(message);
+        this.#replyHandlers.delete(message.id);
+      }
     };
-    this.socket.onclose = lose;
+    this.socket.onclose = onClose;
   }
 
   /**
    * @param {string} call
-   * @param {object} [given]
+   * @param {object} [callArguments]
    * @returns {Promise<any>}
    */
-  call(call, given = {}) {
+  call(call, callArguments = {}) {
     return new Promise((resolve, reject) => {
       if (this.socket.readyState !== WebSocket.OPEN) throw new Error("Flatsat has ended");
-      this.#waiting.set(++this.#calls, ({ result, error }) => (error ? reject(new Error(error)) : resolve(result)));
-      this.socket.send(JSON.stringify({ id: this.#calls, call, arguments: given }));
+      this.#lastId += 1;
+      this.#replyHandlers.set(this.#lastId, ({ result, error }) => {
+        if (error) reject(new Error(error));
+        else resolve(result);
+      });
+      this.socket.send(JSON.stringify({ id: this.#lastId, call, arguments: callArguments }));
     });
   }
 }

@@ -17,27 +17,32 @@ import { wiringView } from "./views/wiring.js";
 
 /** @import { View } from "./app.js" */
 
-/** @type {Record<string, [string, (app: App, panel: HTMLElement) => View]>} */
+/**
+ * The tabs, by the name that stands in the page's address.
+ * @type {Record<string, { title: string, create: (app: App, panel: HTMLElement) => View }>}
+ */
 const VIEWS = {
-  sequence: ["Sequence and alarms", sequenceView],
-  processors: ["Processors", processorsView],
-  buses: ["Buses", busesView],
-  variables: ["Variables", variablesView],
-  failures: ["Failures", failuresView],
-  wiring: ["Wiring", wiringView],
-  bodies: ["3D", bodiesView],
+  sequence: { title: "Sequence and alarms", create: sequenceView },
+  processors: { title: "Processors", create: processorsView },
+  buses: { title: "Buses", create: busesView },
+  variables: { title: "Variables", create: variablesView },
+  failures: { title: "Failures", create: failuresView },
+  wiring: { title: "Wiring", create: wiringView },
+  bodies: { title: "3D", create: bodiesView },
 };
 
-/** Milliseconds between two calls of a view's `keep`. */
-const KEEPING = 5_000;
+const KEEP_ALIVE_MILLISECONDS = 5_000;
 
 const names = Object.keys(VIEWS);
 const root = document.body.appendChild(document.createElement("div"));
 const current = () => names.find((name) => location.hash === `#${name}`) ?? names[0];
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @type {Map<string, View>} */
-const made = new Map();
+/**
+ * A view is created when its tab is first opened.
+ * @type {Map<string, View>}
+ */
+const createdViews = new Map();
 /** @type {View | undefined} */
 let prompt;
 
@@ -48,21 +53,21 @@ function open(name) {
 
 /** @param {KeyboardEvent} event */
 function moveAmongTabs({ key }) {
-  const way = { ArrowLeft: names.length - 1, ArrowRight: 1 }[key];
-  if (!way) return;
-  const next = names[(names.indexOf(current()) + way) % names.length];
+  const offset = { ArrowLeft: names.length - 1, ArrowRight: 1 }[key];
+  if (!offset) return;
+  const next = names[(names.indexOf(current()) + offset) % names.length];
   open(next);
   byId(`tab-${next}`).focus();
 }
 
-function frame() {
-  const alert = app.isLost
+function drawFrame() {
+  const alert = app.isDisconnected
     ? "The connection to Flatsat has ended. If it is still running, load this page again."
-    : app.complaint;
+    : app.errorMessage;
   if (!app.craft.name) return render(html`<p class="complaint" role="alert">${alert}</p>`, root);
   const tab = (/** @type {string} */ name) =>
     html`<button role="tab" id="tab-${name}" aria-controls="view-${name}" aria-selected=${name === current()}
-      tabindex=${name === current() ? 0 : -1} @click=${() => open(name)}>${VIEWS[name][0]}</button>`;
+      tabindex=${name === current() ? 0 : -1} @click=${() => open(name)}>${VIEWS[name].title}</button>`;
   const panel = (/** @type {string} */ name) =>
     html`<div role="tabpanel" id="view-${name}" aria-labelledby="tab-${name}" ?hidden=${name !== current()}></div>`;
   document.title = `${app.craft.name} · Flatsat`;
@@ -71,7 +76,7 @@ function frame() {
       <main>
         <div role="tablist" aria-label="Views" @keydown=${moveAmongTabs}>${names.map(tab)}</div>
         <div class="complaint tools" role="alert" ?hidden=${!alert}>
-          <span class="grow">${alert}</span><button ?hidden=${app.isLost} @click=${() => app.complain(null)}>Dismiss</button>
+          <span class="grow">${alert}</span><button ?hidden=${app.isDisconnected} @click=${() => app.clearError()}>Dismiss</button>
         </div>
         ${names.map(panel)}
       </main>
@@ -81,20 +86,26 @@ function frame() {
 }
 
 /** @param {boolean} isNewCraft */
-async function panels(isNewCraft) {
+async function drawPanels(isNewCraft) {
   if (isNewCraft) {
-    made.clear();
-    names.forEach((name) => byId(`view-${name}`).replaceChildren());
+    createdViews.clear();
+    for (const name of names) byId(`view-${name}`).replaceChildren();
   }
   const name = current();
-  if (!made.has(name))
-    made.set(name, VIEWS[name][1](app, byId(`view-${name}`).appendChild(document.createElement("div"))));
+  if (!createdViews.has(name)) {
+    const panel = byId(`view-${name}`).appendChild(document.createElement("div"));
+    createdViews.set(name, VIEWS[name].create(app, panel));
+  }
   prompt ??= promptView(app, byId("prompt"));
-  await Promise.all([made.get(name)?.refresh(), prompt.refresh()]);
+  await Promise.all([createdViews.get(name)?.refresh(), prompt.refresh()]);
 }
 
-const app = new App({ frame, panels, stop: () => open("processors") });
+function keepViewsAlive() {
+  for (const view of createdViews.values()) view.keepAlive?.().catch((error) => app.showError(error));
+}
+
+const app = new App({ drawFrame, drawPanels, onBreakpoint: () => open("processors") });
 addEventListener("hashchange", () => app.refresh());
 addEventListener("keydown", (event) => shortcut(app, event));
 document.addEventListener("visibilitychange", () => app.refresh());
-setInterval(() => made.forEach((view) => view.keep?.().catch((error) => app.complain(error))), KEEPING);
+setInterval(keepViewsAlive, KEEP_ALIVE_MILLISECONDS);

@@ -1,4 +1,4 @@
-// Small pieces of several views.
+// Small controls and layouts that several views use.
 
 import { html } from "lit-html";
 import { ref } from "lit-html/directives/ref.js";
@@ -7,7 +7,7 @@ import { ref } from "lit-html/directives/ref.js";
 /** @import { App } from "./app.js" */
 
 /**
- * A value that can be typed over. Enter sets it, and leaving it puts it back.
+ * A value that can be typed over. Enter calls `set`; Escape, or leaving the field, shows the old value again.
  * @param {string} label
  * @param {string} shown
  * @param {(typed: string) => void} set
@@ -25,28 +25,36 @@ export function field(label, shown, set, tabindex = 0) {
     if (key === "Enter" && target.dataset.typed) set(target.value.trim());
     if (key === "Enter" || key === "Escape") restore(target);
   };
+  /**
+   * A drawing must not wipe what the user is typing.
+   * @param {Element | undefined} input
+   */
+  const showUnlessTyped = (input) => {
+    if (input instanceof HTMLInputElement && !input.dataset.typed) restore(input);
+  };
   return html`<input class="field" aria-label=${label} size=${Math.max(shown.length, 1)} tabindex=${tabindex}
     spellcheck="false" autocomplete="off" @keydown=${press}
     @focus=${(/** @type {{ target: HTMLInputElement }} */ { target }) => target.select()}
     @input=${(/** @type {{ target: HTMLInputElement }} */ { target }) => (target.dataset.typed = "yes")}
     @blur=${(/** @type {{ target: HTMLInputElement }} */ { target }) => restore(target)}
-    ${ref((input) => input instanceof HTMLInputElement && !input.dataset.typed && restore(input))} />`;
+    ${ref(showUnlessTyped)} />`;
 }
 
 /**
- * What sets a variable from hexadecimal digits.
+ * Returns a function that sets the variable at `path` from typed hexadecimal digits.
  * @param {App} app
  * @param {string} path
  * @returns {(typed: string) => void}
  */
 export function hexSetter(app, path) {
-  return (typed) =>
-    /^(0x)?[0-9a-f]+$/i.test(typed)
-      ? app.act("poke", { path, value: parseInt(typed, 16) })
-      : app.complain(new Error(`\`${typed}\` is not a hexadecimal number`));
+  return (typed) => {
+    if (/^(0x)?[0-9a-f]+$/i.test(typed)) app.act("poke", { path, value: parseInt(typed, 16) });
+    else app.showError(new Error(`\`${typed}\` is not a hexadecimal number`));
+  };
 }
 
 /**
+ * A labelled drop-down list.
  * @template {string | number} T
  * @param {string} label
  * @param {[T, string][]} options Each value, with its text.
@@ -63,17 +71,15 @@ export function choice(label, options, current, choose) {
 }
 
 /**
- * A handler of a form's `submit`.
+ * Returns a handler of a form's `submit` event, which gives `take` the text of each field.
  * @param {(fields: Record<string, string>, form: HTMLFormElement) => void} take
  * @returns {(event: SubmitEvent & { target: HTMLFormElement }) => void}
  */
 export function submitted(take) {
   return (event) => {
     event.preventDefault();
-    take(
-      Object.fromEntries([...new FormData(event.target)].map(([name, value]) => [name, `${value}`.trim()])),
-      event.target,
-    );
+    const fields = [...new FormData(event.target)].map(([name, value]) => [name, `${value}`.trim()]);
+    take(Object.fromEntries(fields), event.target);
   };
 }
 
@@ -92,9 +98,9 @@ export function pane(title, tools, contents) {
 }
 
 /**
- * @param {string[]} headings One that begins with `#` is of numbers.
+ * @param {string[]} headings A heading that begins with `#` marks a column of numbers, which is aligned right.
  * @param {unknown[]} rows
- * @param {string} otherwise What is said where there are no rows.
+ * @param {string} otherwise The text that is shown if there are no rows.
  * @returns {TemplateResult}
  */
 export function table(headings, rows, otherwise) {
@@ -118,10 +124,11 @@ export function empty(text) {
  * @param {Element | null} row
  */
 export function bringIntoSight(row) {
-  const box = row?.closest(".scroll");
-  if (!row || !box) return;
-  const [own, outer] = [row, box].map((it) => it.getBoundingClientRect());
-  if (own.top < outer.top + 2 * own.height || own.bottom > outer.bottom - own.height) {
-    box.scrollTop += own.top - outer.top - outer.height / 2;
-  }
+  const scroller = row?.closest(".scroll");
+  if (!row || !scroller) return;
+  const rowBox = row.getBoundingClientRect();
+  const paneBox = scroller.getBoundingClientRect();
+  const isNearTop = rowBox.top < paneBox.top + 2 * rowBox.height;
+  const isNearBottom = rowBox.bottom > paneBox.bottom - rowBox.height;
+  if (isNearTop || isNearBottom) scroller.scrollTop += rowBox.top - paneBox.top - paneBox.height / 2;
 }

@@ -16,44 +16,54 @@ const KEPT_LINES = 500;
 export function promptView(app, panel) {
   /** @type {{ kind: string, text: string }[]} */
   let lines = [];
-  /** @type {string[]} */
+  /**
+   * What the user has entered so far.
+   * @type {string[]}
+   */
   const entries = [];
-  let [heard, recalled, isTall] = [0, 0, false];
+  /** How many of the lines that were printed have been fetched. */
+  let fetchedLines = 0;
+  /** The index in `entries` that the arrow keys have gone back to. */
+  let recalled = 0;
+  let isTall = false;
 
   const enter = submitted(({ entry }, form) => {
     if (!entry) return;
-    recalled = entries.push(entry);
+    entries.push(entry);
+    recalled = entries.length;
     form.reset();
-    // Its answer or its error comes among the lines.
-    app.act("evaluate", { entry }).then(() => app.complain(null));
+    // An entry's error comes among the printed lines, so it is not shown a second time.
+    app.act("evaluate", { entry }).then(() => app.clearError());
   });
 
-  /** @param {HTMLTextAreaElement} input */
+  /**
+   * Completes the word before the cursor as far as all the candidates agree, and lists them if there are several.
+   * @param {HTMLTextAreaElement} input
+   */
   async function complete(input) {
     const before = input.value.slice(0, input.selectionStart);
     /** @type {{ word: string, candidates: string[] }} */
     const { word, candidates } = await app.link.call("complete", { entry: before });
-    const [first, last] = [candidates[0] ?? "", candidates.at(-1) ?? ""];
-    const shared = [...first].findIndex((letter, at) => letter !== last[at]);
-    if (first)
-      input.setRangeText(
-        first.slice(0, shared < 0 ? undefined : Math.max(shared, word.length)),
-        before.length - word.length,
-        before.length,
-        "end",
-      );
+    if (candidates.length === 0) return;
+    // The candidates are sorted, so whatever the first and the last share, all share.
+    const first = candidates[0];
+    const last = candidates[candidates.length - 1];
+    const firstDifference = [...first].findIndex((letter, index) => letter !== last[index]);
+    const completion = firstDifference < 0 ? first : first.slice(0, Math.max(firstDifference, word.length));
+    input.setRangeText(completion, before.length - word.length, before.length, "end");
     if (candidates.length > 1) show([{ kind: "hint", text: candidates.join("  ") }]);
   }
 
   /** @param {KeyboardEvent & { target: HTMLTextAreaElement }} event */
   function press(event) {
-    const [{ key, target }, way] = [event, { ArrowUp: -1, ArrowDown: 1 }[event.key]];
+    const { key, target } = event;
+    const offset = { ArrowUp: -1, ArrowDown: 1 }[key];
     if (key === "Enter" && !event.shiftKey) {
       target.form?.requestSubmit();
     } else if (key === " " && event.ctrlKey) {
-      complete(target).catch((error) => app.complain(error));
-    } else if (way && !target.value.includes("\n")) {
-      recalled = Math.min(Math.max(recalled + way, 0), entries.length);
+      complete(target).catch((error) => app.showError(error));
+    } else if (offset && !target.value.includes("\n")) {
+      recalled = Math.min(Math.max(recalled + offset, 0), entries.length);
       target.value = entries[recalled] ?? "";
     } else {
       return;
@@ -94,9 +104,9 @@ export function promptView(app, panel) {
   show([]);
   return {
     async refresh() {
-      if (heard >= app.status.lines) return;
-      const output = await app.link.call("output", { from: Math.max(heard, app.status.lines - KEPT_LINES) });
-      heard = output.next;
+      if (fetchedLines >= app.status.lines) return;
+      const output = await app.link.call("output", { from: Math.max(fetchedLines, app.status.lines - KEPT_LINES) });
+      fetchedLines = output.next;
       show(output.lines);
     },
   };

@@ -9,10 +9,14 @@ import { counted, fileName } from "../shared/words.js";
 
 /** @typedef {{ file: string, line: number, text: string, command?: Command, rules: string[] }} Row */
 
+/** How many rows are on the screen at a time. */
 const PAGE = 200;
+
+/** The most rows that are printed on paper. */
 const PRINTED = 2_000;
 
 /**
+ * Returns a function that finds the items of one source line.
  * @template {{ file: string | null, line: number | null }} T
  * @param {T[]} items
  * @returns {(file: string, line: number) => T[]}
@@ -22,39 +26,51 @@ function byLine(items) {
   const groups = new Map();
   for (const item of items) {
     const key = `${item.line} ${item.file}`;
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+    const group = groups.get(key) ?? [];
+    group.push(item);
+    groups.set(key, group);
   }
   return (file, line) => groups.get(`${line} ${file}`) ?? [];
 }
 
 /**
- * A line that does not show its one command as it is has a row for each of them.
+ * One row for each source line. A line that gives several commands, or starts a block, has a further row for each.
  * @param {Flight} flight
  * @returns {Row[]}
  */
 function rowsOf({ sources, commands, violations }) {
-  const [commandsAt, violationsAt] = [byLine(commands), byLine(violations)];
-  return sources.flatMap(({ file, lines }) =>
-    lines.flatMap((text, index) => {
-      const [line, own] = [index + 1, commandsAt(file, index + 1)];
-      const rules = [...new Set(violationsAt(file, line).map((it) => (it.waived ? `${it.rule} (waived)` : it.rule)))];
-      if (own.length === 1 && text.includes(own[0].stem)) return [{ file, line, text, command: own[0], rules }];
-      const further = own.map((command) => ({
-        file,
-        line,
-        text: `↳ ${command.stem} ${command.arguments}`,
-        command,
-        rules: [],
-      }));
-      return [{ file, line, text, rules }, ...further];
-    }),
-  );
+  const commandsAt = byLine(commands);
+  const violationsAt = byLine(violations);
+  /** @type {Row[]} */
+  const rows = [];
+  for (const { file, lines } of sources) {
+    for (const [index, text] of lines.entries()) {
+      const line = index + 1;
+      const ruleNames = violationsAt(file, line).map(({ rule, waived }) => (waived ? `${rule} (waived)` : rule));
+      const rules = [...new Set(ruleNames)];
+      const lineCommands = commandsAt(file, line);
+      if (lineCommands.length === 1 && text.includes(lineCommands[0].stem)) {
+        rows.push({ file, line, text, command: lineCommands[0], rules });
+        continue;
+      }
+      rows.push({ file, line, text, rules });
+      for (const command of lineCommands) {
+        rows.push({ file, line, text: `↳ ${command.stem} ${command.arguments}`, command, rules: [] });
+      }
+    }
+  }
+  return rows;
 }
 
-/** @param {Row} row */
+/**
+ * The rules that a row has broken, and anything that went wrong with its command.
+ * @param {Row} row
+ * @returns {string[]}
+ */
 function findings({ command, rules }) {
-  const fate = command?.rejected ? `rejected: ${command.rejected}` : command?.executed === null ? "never executed" : [];
-  return rules.concat(fate);
+  if (command?.rejected) return [...rules, `rejected: ${command.rejected}`];
+  if (command?.executed === null) return [...rules, "never executed"];
+  return rules;
 }
 
 export class Listing {
@@ -71,7 +87,9 @@ export class Listing {
   constructor(parent, flight) {
     this.parent = parent;
     this.hasSeveralFiles = flight.sources.length > 1;
-    this.rows = this.shown = rowsOf(flight);
+    this.rows = rowsOf(flight);
+    /** The rows that pass the filters. */
+    this.shown = this.rows;
     this.draw();
   }
 
@@ -83,7 +101,8 @@ export class Listing {
     const wanted = filter.toLowerCase();
     const fits = (/** @type {Row} */ row) => row.text.toLowerCase().includes(wanted) || `${row.line}` === wanted;
     this.shown = this.rows.filter((row) => fits(row) && (!onlyFindings || findings(row).length > 0));
-    [this.filter, this.onlyFindings] = [filter, onlyFindings];
+    this.filter = filter;
+    this.onlyFindings = onlyFindings;
     this.turnTo(0);
   }
 
@@ -109,8 +128,10 @@ export class Listing {
 
   /** @param {Row} row */
   row(row) {
-    const [{ file, line, text, command }, isChosen] = [row, row === this.chosen];
-    const [due, executed] = [command?.due ?? null, command?.executed ?? null];
+    const { file, line, text, command } = row;
+    const isChosen = row === this.chosen;
+    const due = command?.due ?? null;
+    const executed = command?.executed ?? null;
     return html`<tr class=${isChosen ? "chosen" : ""} tabindex=${isChosen ? -1 : nothing} aria-current=${isChosen}>
       <td class="number quiet" title=${file}>${isChosen ? "▶ " : ""}${this.hasSeveralFiles ? `${fileName(file)}:` : ""}${line}</td>
       <td class="typed">${text}</td>
@@ -123,8 +144,8 @@ export class Listing {
 
   draw(isForPaper = false) {
     const { first, shown } = this;
-    const rows =
-      isForPaper && shown.length <= PRINTED ? shown : shown.slice(first, first + (isForPaper ? PRINTED : PAGE));
+    const capacity = isForPaper ? PRINTED : PAGE;
+    const rows = shown.length <= capacity ? shown : shown.slice(first, first + capacity);
     const isPart = rows.length < shown.length;
     const part = isPart ? `${first + 1} to ${first + rows.length} of ` : "";
     /** @param {{ target: HTMLInputElement }} event */

@@ -1,4 +1,4 @@
-// The parts of a validation's report that move. The rest is plain HTML.
+// The interactive parts of a validation's report: the timeline and the listing. The rest is plain HTML.
 
 import { setTheme, switchTheme } from "../shared/theme.js";
 import { Listing } from "./listing.js";
@@ -41,6 +41,7 @@ const PAPER_WIDTH = 690;
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
+// The page holds the flight's data as gzipped JSON in base 64.
 const bytes = Uint8Array.from(atob(byId("flight").textContent ?? ""), (character) => character.charCodeAt(0));
 /** @type {Flight} */
 const flight = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
@@ -50,21 +51,24 @@ byId("listing").replaceChildren();
 const listing = new Listing(byId("listing"), flight);
 const timeline = new Timeline(byId("charts"), flight, (command) => listing.reveal(command.file, command.line));
 
-/** @param {string} hash */
+/**
+ * Shows what a link points to: `#line-FILE-LINE` in the listing, or `#when-VIOLATION` in the timeline.
+ * @param {string} hash
+ */
 function follow(hash) {
   const [, target, first, second] = hash.match(/^#(line|when)-(\d+)(?:-(\d+))?$/) ?? [];
-  const [source, violation] = [flight.sources[Number(first)], flight.violations[Number(first)]];
+  const source = flight.sources[Number(first)];
+  const violation = flight.violations[Number(first)];
   if (target === "line" && source) listing.reveal(source.file, Number(second));
   if (target === "when" && violation) timeline.reveal([violation.start, violation.end]);
 }
 
 follow(location.hash);
 addEventListener("hashchange", () => follow(location.hash));
-// The same link again changes no hash.
-addEventListener(
-  "click",
-  ({ target }) => target instanceof HTMLAnchorElement && target.hash === location.hash && follow(target.hash),
-);
+// A second click on the same link does not change the hash.
+addEventListener("click", ({ target }) => {
+  if (target instanceof HTMLAnchorElement && target.hash === location.hash) follow(target.hash);
+});
 byId("theme").addEventListener("click", switchTheme);
 
 let screenTheme = "";

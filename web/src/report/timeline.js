@@ -9,9 +9,10 @@ import { lanesChart } from "./lanes.js";
 /** @import { Chart, Span } from "../shared/chart.js" */
 /** @import { Command, Flight } from "./main.js" */
 
-/** In seconds. */
+/** The shortest span that can be zoomed to, in seconds. */
 const SHORTEST = 1e-4;
 
+/** The width of the labels left of the charts, in pixels. */
 const GUTTER = 150;
 
 export class Timeline {
@@ -27,28 +28,29 @@ export class Timeline {
     /** @type {Span} */
     this.span = this.whole;
     this.tools = parent.appendChild(document.createElement("div"));
-    const look = { gutter: GUTTER, zoom: (/** @type {Span} */ span) => this.show(span) };
+    const options = { gutter: GUTTER, zoom: (/** @type {Span} */ span) => this.show(span) };
     const limitsOf = (/** @type {string} */ path) => flight.limits.filter((limit) => limit.variable === path);
+    // A flag or a text that has no limit is shown as a lane, and any other variable as a line.
     const states = flight.plots.filter((plot) => (plot.flag || plot.words) && limitsOf(plot.path).length === 0);
 
     /** @type {Chart[]} */
-    this.charts = [lanesChart(parent, look, flight, states, choose)];
-    for (const plot of flight.plots.filter((it) => !states.includes(it))) {
+    this.charts = [lanesChart(parent, options, flight, states, choose)];
+    for (const plot of flight.plots.filter((candidate) => !states.includes(candidate))) {
       const limits = limitsOf(plot.path);
       const broken = flight.violations.filter(({ rule }) => limits.some((limit) => limit.rule === rule));
       const title = plot.unit ? `${plot.path} (${plot.unit})` : plot.path;
       const chart = new LineChart(
         parent,
-        { ...look, title, height: 150 },
+        { ...options, title, height: 150 },
         limits,
-        broken.map((it) => [it.start, it.end]),
+        broken.map(({ start, end }) => [start, end]),
       );
-      const numbers = plot.values.filter((it) => it !== null);
-      const [least, most] = [Math.min, Math.max].map((pick) =>
-        numbers.reduce((a, b) => pick(a, b), numbers[0] ?? null),
-      );
+      const numbers = plot.values.filter((value) => value !== null);
+      // There can be too many numbers to pass as arguments.
+      const least = numbers.reduce((a, b) => Math.min(a, b), numbers[0] ?? null);
+      const most = numbers.reduce((a, b) => Math.max(a, b), numbers[0] ?? null);
       chart.setPlot(plot, this.span);
-      chart.say(
+      chart.setNote(
         `from ${quantity(least)} to ${quantity(most, plot.unit)}${plot.thinned ? "; thinned, with every peak kept" : ""}`,
       );
       this.charts.push(chart);

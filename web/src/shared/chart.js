@@ -13,10 +13,10 @@ import { elapsed, quantity } from "./words.js";
  * @typedef {object} Plot
  * @property {string} path
  * @property {string} unit
- * @property {string[] | null} words What the values stand for, where they are no numbers.
- * @property {boolean} flag It is 0 or 1.
+ * @property {string[] | null} words What the values stand for, if the variable is text.
+ * @property {boolean} flag The variable is 0 or 1.
  * @property {boolean} stepped A value holds until the next.
- * @property {boolean} thinned
+ * @property {boolean} thinned Some points have been left out, though no peak.
  * @property {number[]} seconds
  * @property {(number | null)[]} values
  */
@@ -24,15 +24,24 @@ import { elapsed, quantity } from "./words.js";
 /** @typedef {{ rule: string, min: number | null, max: number | null }} Limit */
 
 /**
- * @typedef {object} Look
+ * @typedef {object} ChartOptions
  * @property {string} title
  * @property {number} height
  * @property {number} gutter The width of the labels on the left.
- * @property {(span: Span) => void} [zoom] It is told of a span that has been dragged over.
+ * @property {(span: Span) => void} [zoom] Called with a span that the user has dragged over.
+ */
+
+/**
+ * @typedef {object} Content What one kind of chart puts within the frame.
+ * @property {uPlot.Axis} [axis] Options for the vertical axis.
+ * @property {uPlot.Scale.Range} range The vertical range.
+ * @property {() => void} draw
+ * @property {(seconds: number) => string} read Describes the chart at the instant under the pointer.
  */
 
 const FONT = "12px system-ui, sans-serif";
 
+/** The round numbers of seconds that can lie between two marks of the time axis. */
 const TIME_STEPS = [
   ...[1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.1].flatMap((unit) => [unit, 2 * unit, 5 * unit]),
   ...[1, 60].flatMap((unit) => [1, 2, 5, 10, 15, 30].map((count) => count * unit)),
@@ -52,10 +61,12 @@ function axis() {
  * @returns {number}
  */
 export function countUpTo(numbers, limit) {
-  let [low, high] = [0, numbers.length];
+  let low = 0;
+  let high = numbers.length;
   while (low < high) {
     const middle = (low + high) >> 1;
-    [low, high] = numbers[middle] <= limit ? [middle + 1, high] : [low, middle];
+    if (numbers[middle] <= limit) low = middle + 1;
+    else high = middle;
   }
   return low;
 }
@@ -66,10 +77,10 @@ export class Chart {
 
   /**
    * @param {HTMLElement} parent
-   * @param {Look} look
-   * @param {{ axis?: uPlot.Axis, range: uPlot.Scale.Range, draw: () => void, read: (seconds: number) => string }} own
+   * @param {ChartOptions} chartOptions
+   * @param {Content} content
    */
-  constructor(parent, { title, height, gutter, zoom }, own) {
+  constructor(parent, { title, height, gutter, zoom }, content) {
     this.figure = parent.appendChild(Object.assign(document.createElement("figure"), { className: "chart" }));
     this.caption = this.figure.appendChild(document.createElement("figcaption"));
     this.caption.appendChild(document.createElement("strong")).textContent = title;
@@ -81,11 +92,11 @@ export class Chart {
 
     /** @type {uPlot.Axis.DynamicValues} */
     const times = (_, splits, __, ___, step) =>
-      splits.map((it) => elapsed(it, Math.max(0, -Math.floor(Math.log10(step)))));
+      splits.map((seconds) => elapsed(seconds, Math.max(0, -Math.floor(Math.log10(step)))));
     /** @param {uPlot} plot */
     const point = (plot) => {
       const left = plot.cursor.left ?? -1;
-      this.readout.textContent = left < 0 ? this.note : own.read(plot.posToVal(left, "x"));
+      this.readout.textContent = left < 0 ? this.note : content.read(plot.posToVal(left, "x"));
     };
     /** @param {uPlot} plot */
     const select = (plot) => {
@@ -100,16 +111,18 @@ export class Chart {
       padding: [8, 44, 0, 0],
       legend: { show: false },
       cursor: { y: false, points: { show: false }, drag: { x: Boolean(zoom), setScale: false }, sync: { key: "time" } },
-      scales: { x: { time: false, range: () => this.span }, y: { range: own.range } },
+      scales: { x: { time: false, range: () => this.span }, y: { range: content.range } },
       axes: [
         { ...axis(), size: 24, space: 120, incrs: TIME_STEPS, values: times },
-        { ...axis(), size: gutter, space: 24, ...own.axis },
+        { ...axis(), size: gutter, space: 24, ...content.axis },
       ],
       series: [{}, { stroke: () => colour("accent"), width: 1.5, points: { show: false } }],
-      hooks: { draw: [own.draw], setCursor: [point], setSelect: [select] },
+      hooks: { draw: [content.draw], setCursor: [point], setSelect: [select] },
     };
     this.uplot = new uPlot(options, [[], []], holder);
-    this.resizes = new ResizeObserver(() => holder.clientWidth > 0 && this.fit(holder.clientWidth));
+    this.resizes = new ResizeObserver(() => {
+      if (holder.clientWidth > 0) this.fit(holder.clientWidth);
+    });
     this.resizes.observe(holder);
     this.forgetTheme = onThemeChange(() => this.uplot.batch(() => this.uplot.redraw(true, true)));
   }
@@ -126,7 +139,7 @@ export class Chart {
   }
 
   /** @param {string} note */
-  say(note) {
+  setNote(note) {
     this.note = note;
     if ((this.uplot.cursor.left ?? -1) < 0) this.readout.textContent = note;
   }
@@ -149,17 +162,16 @@ export class Chart {
   }
 
   /**
-   * The left edges and the widths of spans in the order of their starts. Those that touch are joined, and none is too
-   * thin to see.
-   * @param {Span[]} spans
+   * The left edge and the width of each span, in pixels. Boxes that touch are joined, and none is too thin to see.
+   * @param {Span[]} spans In the order of their starts.
    * @returns {[number, number][]}
    */
   boxes(spans) {
     /** @type {[number, number][]} */
     const boxes = [];
     for (const span of spans.filter(([start, end]) => end >= this.span[0] && start <= this.span[1])) {
-      const [left, right] = span.map((it) =>
-        this.uplot.valToPos(Math.min(Math.max(it, this.span[0]), this.span[1]), "x"),
+      const [left, right] = span.map((seconds) =>
+        this.uplot.valToPos(Math.min(Math.max(seconds, this.span[0]), this.span[1]), "x"),
       );
       const last = boxes.at(-1);
       if (last && left - 1 <= last[0] + last[1]) last[1] = Math.max(last[1], right + 1 - last[0]);
@@ -182,20 +194,20 @@ export class LineChart extends Chart {
 
   /**
    * @param {HTMLElement} parent
-   * @param {Look} look
+   * @param {ChartOptions} chartOptions
    * @param {Limit[]} limits
    * @param {Span[]} shaded
    */
-  constructor(parent, look, limits, shaded) {
-    const bounds = limits.flatMap(({ min, max }) => [min, max]).filter((it) => it !== null);
-    super(parent, look, {
+  constructor(parent, chartOptions, limits, shaded) {
+    const bounds = limits.flatMap(({ min, max }) => [min, max]).filter((bound) => bound !== null);
+    super(parent, chartOptions, {
       range: (_, least, most) => {
-        const all = [least, most, ...bounds].filter((it) => it !== null);
+        const all = [least, most, ...bounds].filter((value) => value !== null);
         const [low, high] = all.length ? [Math.min(...all), Math.max(...all)] : [0, 1];
         const room = (high - low || Math.abs(high) || 1) * 0.22;
         return [low - room, high + room];
       },
-      axis: { values: (_, splits) => splits.map((it) => this.label(it)) },
+      axis: { values: (_, splits) => splits.map((value) => this.label(value)) },
       draw: () => this.drawLimits(limits, shaded),
       read: (seconds) => this.read(seconds),
     });
@@ -216,11 +228,15 @@ export class LineChart extends Chart {
    * @param {Span} span
    */
   setPlot(plot, span) {
-    const { seconds, values, stepped } = (this.plot = plot);
+    const { seconds, values, stepped } = plot;
+    this.plot = plot;
     this.span = span;
     // Steps are drawn as a line, as only that keeps the least and the most of each pixel's points.
     const corners = stepped
-      ? [seconds.flatMap((time) => [time, time]), values.flatMap((value, at) => [values[Math.max(at - 1, 0)], value])]
+      ? [
+          seconds.flatMap((time) => [time, time]),
+          values.flatMap((value, index) => [values[Math.max(index - 1, 0)], value]),
+        ]
       : [seconds, values];
     this.uplot.setData(/** @type {uPlot.AlignedData} */ (corners));
   }
@@ -230,13 +246,14 @@ export class LineChart extends Chart {
    * @returns {string}
    */
   read(time) {
-    const at = countUpTo(this.plot?.seconds ?? [], time) - 1;
-    if (!this.plot || at < 0) return "";
+    const index = countUpTo(this.plot?.seconds ?? [], time) - 1;
+    if (!this.plot || index < 0) return "";
     const { seconds, values, stepped, words, unit } = this.plot;
-    const [before, after] = [values[at], values[at + 1] ?? null];
+    const before = values[index];
+    const after = values[index + 1] ?? null;
     const isBetween = !stepped && before !== null && after !== null;
     const value = isBetween
-      ? before + ((after - before) * (time - seconds[at])) / (seconds[at + 1] - seconds[at])
+      ? before + ((after - before) * (time - seconds[index])) / (seconds[index + 1] - seconds[index])
       : before;
     return `${words?.[value ?? -1] ?? quantity(value, unit)} at ${elapsed(time, 3)}`;
   }
@@ -257,14 +274,15 @@ export class LineChart extends Chart {
       pen.globalAlpha = 1;
       pen.setLineDash([6, 4]);
       for (const { rule, min, max } of limits) {
-        for (const [bound, words, side] of /** @type {const} */ ([
-          [min, "at least", 8],
-          [max, "at most", -7],
-        ])) {
+        const bounds = [
+          { bound: min, words: "at least", textOffset: 8 },
+          { bound: max, words: "at most", textOffset: -7 },
+        ];
+        for (const { bound, words, textOffset } of bounds) {
           if (bound === null) continue;
           const y = this.uplot.valToPos(bound, "y");
           pen.stroke(new Path2D(`M0 ${y}H${width}`));
-          pen.fillText(`${rule}: ${words} ${quantity(bound, this.plot?.unit)}`, width - 4, y + side);
+          pen.fillText(`${rule}: ${words} ${quantity(bound, this.plot?.unit)}`, width - 4, y + textOffset);
         }
       }
     });

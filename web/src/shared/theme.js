@@ -1,8 +1,11 @@
-// Light and dark, for what style sheets cannot reach.
+// The light and dark themes, for drawings on a canvas, which style sheets cannot reach.
 
 const DARK = matchMedia("(prefers-color-scheme: dark)");
 
-/** @type {Map<string, string>} */
+/**
+ * The colours that have been looked up in the present theme.
+ * @type {Map<string, string>}
+ */
 const known = new Map();
 
 /** @type {Set<() => void>} */
@@ -43,7 +46,7 @@ export function switchTheme() {
 
 /**
  * @param {() => void} listener
- * @returns {() => void} What takes it away again.
+ * @returns {() => void} A function that removes the listener.
  */
 export function onThemeChange(listener) {
   listeners.add(listener);

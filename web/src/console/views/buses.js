@@ -17,13 +17,23 @@ const WINDOWS = [
   ["10 min", "10 minutes"],
 ];
 
+const ANY_TERMINAL = -1;
+
+/** MIL-STD-1553B 4.3.3.5.1.2: terminal address 31 is a broadcast. */
+const BROADCAST = 31;
+
+/** @type {[number, string][]} */
+const TERMINALS = [[ANY_TERMINAL, "any"]];
+for (let address = 0; address < BROADCAST; address += 1) TERMINALS.push([address, `${address}`]);
+TERMINALS.push([BROADCAST, "broadcast"]);
+
 /**
  * @param {App} app
  * @param {HTMLElement} panel
  * @returns {View}
  */
 export function busesView(app, panel) {
-  const asked = {
+  const query = {
     name: app.craft.buses[0]?.name,
     window: "1 s",
     terminal: /** @type {number | null} */ (null),
@@ -31,9 +41,9 @@ export function busesView(app, panel) {
     errors: false,
   };
 
-  /** @param {Partial<typeof asked>} change */
-  function ask(change) {
-    Object.assign(asked, change);
+  /** @param {Partial<typeof query>} change */
+  function changeQuery(change) {
+    Object.assign(query, change);
     app.refresh();
   }
 
@@ -47,38 +57,30 @@ export function busesView(app, panel) {
 
   return {
     async refresh() {
-      if (!asked.name) return void render(empty("This craft has no bus or serial line."), panel);
+      if (!query.name) return void render(empty("This craft has no bus or serial line."), panel);
       /** @type {{ seen: number, matched: number, load: number | null, messages: Message[] }} */
-      const { seen, matched, load, messages } = await app.link.call("bus", { ...asked, count: 100 });
+      const { seen, matched, load, messages } = await app.link.call("bus", { ...query, count: 100 });
       const buses = app.craft.buses.map(
         ({ name, protocol }) => /** @type {[string, string]} */ ([name, `${name} (${protocol})`]),
       );
-      /** @type {[number, string][]} */
-      const terminals = [
-        [-1, "any"],
-        ...Array.from(
-          { length: 32 },
-          (_, it) => /** @type {[number, string]} */ ([it, it < 31 ? `${it}` : "broadcast"]),
-        ),
-      ];
-      const tools = html`${choice("Bus", buses, asked.name, (name) => ask({ name }))}
-        ${choice("In the last", WINDOWS, asked.window, (window) => ask({ window }))}
-        ${choice("Terminal", terminals, asked.terminal ?? -1, (it) => ask({ terminal: it < 0 ? null : it }))}
-        <label>With <input type="search" size="10" @input=${(/** @type {any} */ { target }) => ask({ text: target.value })} /></label>
-        <label><input type="checkbox" @change=${() => ask({ errors: !asked.errors })} /> Only errors</label>
+      const tools = html`${choice("Bus", buses, query.name, (name) => changeQuery({ name }))}
+        ${choice("In the last", WINDOWS, query.window, (window) => changeQuery({ window }))}
+        ${choice("Terminal", TERMINALS, query.terminal ?? ANY_TERMINAL, (address) => changeQuery({ terminal: address === ANY_TERMINAL ? null : address }))}
+        <label>With <input type="search" size="10" @input=${(/** @type {any} */ { target }) => changeQuery({ text: target.value })} /></label>
+        <label><input type="checkbox" @change=${() => changeQuery({ errors: !query.errors })} /> Only errors</label>
         <span class="grow"></span>
         <span class="quiet">${matched < seen ? `${matched} of ` : ""}${counted(seen, "message")}</span>
         <label ?hidden=${load === null}>Load <meter value=${load ?? 0}></meter> ${(100 * (load ?? 0)).toFixed(1)} %</label>`;
-      const words = messages[0]?.channel ? "Words, with each response time in µs after ~" : "Data";
-      const none = seen ? "No message passes the filters." : "Nothing was sent in that time.";
+      const dataHeading = messages[0]?.channel ? "Words, with each response time in µs after ~" : "Data";
+      const emptyText = seen ? "No message passes the filters." : "Nothing was sent in that time.";
       render(
         pane(
           "Messages",
           tools,
           table(
-            ["#At (s), latest first", "Channel", "Transfer", words, "Errors"],
+            ["#At (s), latest first", "Channel", "Transfer", dataHeading, "Errors"],
             messages.toReversed().map(row),
-            none,
+            emptyText,
           ),
         ),
         panel,

@@ -12,8 +12,8 @@ import { empty, pane, submitted } from "../parts.js";
 
 /** @typedef {Place & { symbol: string | null, instruction: string, units: number[] }} Instruction */
 
-/** Lines of source on each side of the one that is sought. */
-const CONTEXT = 150;
+/** Lines of source that are shown on each side of the line that is sought. */
+const CONTEXT_LINES = 150;
 
 /**
  * @param {App} app
@@ -46,49 +46,59 @@ export function codePanes(app) {
     if (file && !sources.has(file)) sources.set(file, await app.link.call("source", { file }));
 
     /**
-     * The form of the breakpoints' pane does the same from the keyboard.
-     * @param {string} at
+     * The dot beside a row, which sets or removes its breakpoint. The breakpoints' pane does the same by keyboard.
+     * @param {string} at The row's place, as `break_at` takes it.
      * @param {(place: Place) => boolean} isHere
      */
     function mark(at, isHere) {
-      const own = breakpoints.find((it) => it.processor === processor && it.places.some(isHere));
-      const toggle = () =>
-        own ? app.act("remove_breakpoint", { number: own.number }) : app.act("break_at", { processor, at });
-      return html`<button class="plain mark" tabindex="-1" aria-label="Breakpoint at ${at}" aria-pressed=${Boolean(own)} @click=${toggle}>●</button>`;
+      const existing = breakpoints.find(
+        (breakpoint) => breakpoint.processor === processor && breakpoint.places.some(isHere),
+      );
+      const toggle = () => {
+        if (existing) app.act("remove_breakpoint", { number: existing.number });
+        else app.act("break_at", { processor, at });
+      };
+      return html`<button class="plain mark" tabindex="-1" aria-label="Breakpoint at ${at}" aria-pressed=${Boolean(existing)} @click=${toggle}>●</button>`;
     }
 
-    /** @param {Instruction} it */
+    /** @param {Instruction} row */
     const instructionRow = ({ address, units, instruction, symbol }) =>
       html`<tr class="${address === next.address ? "chosen" : ""} ${address === shown.address ? "sought" : ""}">
-        <td>${mark(`0x${hex(address, 16)}`, (it) => it.address === address)}${address === next.address ? "▶" : " "}</td>
+        <td>${mark(`0x${hex(address, 16)}`, (place) => place.address === address)}${address === next.address ? "▶" : " "}</td>
         <td class="quiet">${hex(address, 16)}</td><td class="quiet">${units.map((unit) => hex(unit, bits)).join(" ")}</td>
         <td>${symbol?.includes("+") ? "" : symbol}</td><td class="rest">${instruction}</td>
       </tr>`;
 
-    const first = Math.max((line ?? 0) - CONTEXT, 1);
+    const first = Math.max((line ?? 0) - CONTEXT_LINES, 1);
     /** @type {(text: string, index: number) => TemplateResult} */
     const sourceRow = (text, index) => {
-      const [own, isNext] = [first + index, file === next.file && first + index === next.line];
-      return html`<tr class="${isNext ? "chosen" : ""} ${own === line ? "sought" : ""}">
-        <td>${mark(`${file}:${own}`, (it) => it.file === file && it.line === own)}${isNext ? "▶" : " "}</td>
-        <td class="number quiet">${own}</td><td class="rest">${text}</td>
+      const number = first + index;
+      const isNext = file === next.file && number === next.line;
+      return html`<tr class="${isNext ? "chosen" : ""} ${number === line ? "sought" : ""}">
+        <td>${mark(`${file}:${number}`, (place) => place.file === file && place.line === number)}${isNext ? "▶" : " "}</td>
+        <td class="number quiet">${number}</td><td class="rest">${text}</td>
       </tr>`;
     };
     const lines = () =>
       sources
         .get(file ?? "")
-        ?.slice(first - 1, first + 2 * CONTEXT)
+        ?.slice(first - 1, first + 2 * CONTEXT_LINES)
         .map(sourceRow);
     const listing = (/** @type {unknown} */ rows) => html`<table class="dense mono"><tbody>${rows}</tbody></table>`;
+    // The source's many rows are drawn again only when this changes.
     const state = JSON.stringify([processor, next, shown, breakpoints]);
     const tools = html`<form class="tools grow" @submit=${seek}>
       <input class="grow" name="at" aria-label="Show code at" placeholder="Following. Or give a symbol, address or file:line"
         .value=${sought.get(processor) ?? ""} autocomplete="off" />
     </form>`;
+    const codeRows = instructions.length
+      ? listing(instructions.map(instructionRow))
+      : empty("There is no memory at this address.");
+    const sourceName = html`<span class="quiet" title=${file ?? ""}>${fileName(file ?? "")}</span>`;
+    const sourceRows = file ? guard([state], () => listing(lines())) : empty("No source is known for this address.");
     return {
       place: `${processor} ${shown.address}`,
-      panes: html`${pane("Code", tools, instructions.length ? listing(instructions.map(instructionRow)) : empty("There is no memory at this address."))}
-      ${pane("Source", html`<span class="quiet" title=${file ?? ""}>${fileName(file ?? "")}</span>`, file ? guard([state], () => listing(lines())) : empty("No source is known for this address."))}`,
+      panes: html`${pane("Code", tools, codeRows)} ${pane("Source", sourceName, sourceRows)}`,
     };
   };
 }

@@ -24,11 +24,15 @@ const ENDINGS = [
  * @returns {View}
  */
 export function failuresView(app, panel) {
-  let [search, clears] = ["", "never"];
+  let search = "";
+  /** What ends the next failure that the user injects. */
+  let clears = "never";
 
   /** @param {Failure} failure */
   function row({ path, failed, help }) {
-    const [verb, dot] = [failed ? "Clear" : "Inject", path.lastIndexOf(".")];
+    const verb = failed ? "Clear" : "Inject";
+    // A path is an element's name, a dot, and the failure mode.
+    const dot = path.lastIndexOf(".");
     const toggle = () => (failed ? app.act("clear_failure", { path }) : app.act("set_failure", { path, clears }));
     return html`<tr>
       <td><button class="small" aria-label="${verb} ${path}" @click=${toggle}>${verb}</button></td>
@@ -49,11 +53,15 @@ export function failuresView(app, panel) {
       const failures = await app.link.call("failures");
       const shown = failures.filter(({ path, help }) => `${path} ${help}`.toLowerCase().includes(search));
       const tools = html`<input type="search" aria-label="Search failures" placeholder="Search" @input=${find} />
-        ${choice("A new one clears", ENDINGS, clears, (it) => (clears = it))}
-        <span class="grow"></span><span class="quiet">${failures.filter((it) => it.failed).length} of ${failures.length} have failed</span>`;
-      const none = search ? "No failure mode matches." : "This craft declares no failure modes.";
+        ${choice("A new one clears", ENDINGS, clears, (ending) => (clears = ending))}
+        <span class="grow"></span><span class="quiet">${failures.filter((failure) => failure.failed).length} of ${failures.length} have failed</span>`;
+      const emptyText = search ? "No failure mode matches." : "This craft declares no failure modes.";
       render(
-        pane("Failures", tools, table(["Action", "State", "Element", "Mode", "What it does"], shown.map(row), none)),
+        pane(
+          "Failures",
+          tools,
+          table(["Action", "State", "Element", "Mode", "What it does"], shown.map(row), emptyText),
+        ),
         panel,
       );
     },

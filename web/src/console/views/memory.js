@@ -8,21 +8,30 @@ import { choice, field, hexSetter, pane, submitted } from "../parts.js";
 /** @import { TemplateResult } from "lit-html" */
 /** @import { App } from "../app.js" */
 
-/** @typedef {{ path: string, value: number } | null} Unit `null` is a device's, or nothing's. */
+/** @typedef {{ path: string, value: number } | null} Unit A byte or word; `null` if no memory is there. */
 
-const PAGE = 128;
-const IN_A_ROW = 16;
+const UNITS_IN_PAGE = 128;
+const UNITS_IN_ROW = 16;
 
 /**
- * Arrows move among the units, so that the whole is one stop of the tab key.
+ * Arrows move among the units, so that the whole table is one stop of the tab key.
  * @param {KeyboardEvent & { target: HTMLElement, currentTarget: HTMLElement }} event
  */
 function move(event) {
-  const way = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -IN_A_ROW, ArrowDown: IN_A_ROW }[event.key];
-  if (!way || event.target.dataset.typed) return;
+  const offset = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -UNITS_IN_ROW, ArrowDown: UNITS_IN_ROW }[event.key];
+  if (!offset || event.target.dataset.typed) return;
   const inputs = [...event.currentTarget.querySelectorAll("input")];
-  inputs[inputs.findIndex((it) => it === event.target) + way]?.focus();
+  inputs[inputs.findIndex((input) => input === event.target) + offset]?.focus();
   event.preventDefault();
+}
+
+/**
+ * Bytes as ASCII, with a dot for each that cannot be printed.
+ * @param {Unit[]} bytes
+ * @returns {string}
+ */
+function asCharacters(bytes) {
+  return String.fromCharCode(...bytes.map((byte) => byte?.value ?? 0)).replace(/[^!-~]/g, ".");
 }
 
 /**
@@ -30,9 +39,12 @@ function move(event) {
  * @returns {(processor: string) => Promise<TemplateResult>}
  */
 export function memoryPane(app) {
-  /** A memory, or nothing for all that the processor sees. */
+  /** The name of the memory that is shown. If it is empty, memory is shown as the processor sees it. */
   let memory = "";
-  /** @type {Map<string, number>} */
+  /**
+   * The first address that is shown of each memory.
+   * @type {Map<string, number>}
+   */
   const starts = new Map();
 
   return async (processor) => {
@@ -41,7 +53,7 @@ export function memoryPane(app) {
     const { start, size, bits, units } = await app.link.call("memory", {
       name,
       at: starts.get(name) ?? 0,
-      count: PAGE,
+      count: UNITS_IN_PAGE,
     });
 
     /** @param {string | number} at */
@@ -50,35 +62,36 @@ export function memoryPane(app) {
       if (page) starts.set(name, page.start);
       app.refresh();
     };
-    /** @param {string} other */
-    const choose = (other) => {
-      memory = other;
+    /** @param {string} chosenMemory */
+    const choose = (chosenMemory) => {
+      memory = chosenMemory;
       app.refresh();
     };
     /** @type {(unit: Unit, address: number) => TemplateResult} */
-    const cell = (unit, address) =>
-      html`<td>${
-        unit
-          ? field(
-              `Address ${hex(address, 16)}`,
-              hex(unit.value, bits),
-              hexSetter(app, unit.path),
-              unit === units.find(Boolean) ? 0 : -1,
-            )
-          : html`<span class="field quiet">${"·".repeat(Math.ceil(bits / 4))}</span>`
-      }</td>`;
-    const rows = Array.from({ length: Math.ceil(units.length / IN_A_ROW) }, (_, row) => {
-      const [own, address] = [units.slice(row * IN_A_ROW, (row + 1) * IN_A_ROW), start + row * IN_A_ROW];
-      const bytes = bits > 8 ? [] : own.map((unit) => unit?.value ?? 0);
-      const text = String.fromCharCode(...bytes).replace(/[^!-~]/g, ".");
-      return html`<tr><th class="quiet" scope="row">${hex(address, 16)}</th>${own.map((unit, at) => cell(unit, address + at))}<td class="quiet">${text}</td></tr>`;
-    });
-    const tools = html`${choice("of", [["", processor], ...app.craft.memories.map((it) => /** @type {[string, string]} */ ([it, it]))], memory, choose)}
+    const cell = (unit, address) => {
+      if (!unit) return html`<td><span class="field quiet">${"·".repeat(Math.ceil(bits / 4))}</span></td>`;
+      const tabindex = unit === units.find(Boolean) ? 0 : -1;
+      const label = `Address ${hex(address, 16)}`;
+      return html`<td>${field(label, hex(unit.value, bits), hexSetter(app, unit.path), tabindex)}</td>`;
+    };
+    const rows = [];
+    for (let offset = 0; offset < units.length; offset += UNITS_IN_ROW) {
+      const rowUnits = units.slice(offset, offset + UNITS_IN_ROW);
+      const address = start + offset;
+      const cells = rowUnits.map((unit, column) => cell(unit, address + column));
+      const text = bits > 8 ? "" : asCharacters(rowUnits);
+      rows.push(
+        html`<tr><th class="quiet" scope="row">${hex(address, 16)}</th>${cells}<td class="quiet">${text}</td></tr>`,
+      );
+    }
+    /** @type {[string, string][]} */
+    const memories = app.craft.memories.map((memoryName) => [memoryName, memoryName]);
+    const tools = html`${choice("of", [["", processor], ...memories], memory, choose)}
       <form class="tools grow" @submit=${submitted(({ at }) => go(at))}>
         <input class="grow" name="at" aria-label="Show memory at" placeholder="Symbol or address" required autocomplete="off" />
       </form>
-      <button ?disabled=${start === 0} @click=${() => go(Math.max(start - PAGE, 0))}>Lower</button>
-      <button ?disabled=${start + PAGE >= size} @click=${() => go(start + PAGE)}>Higher</button>`;
+      <button ?disabled=${start === 0} @click=${() => go(Math.max(start - UNITS_IN_PAGE, 0))}>Lower</button>
+      <button ?disabled=${start + UNITS_IN_PAGE >= size} @click=${() => go(start + UNITS_IN_PAGE)}>Higher</button>`;
     return pane(
       "Memory",
       tools,

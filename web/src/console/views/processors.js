@@ -14,18 +14,27 @@ import { memoryPane } from "./memory.js";
 /** @typedef {{ address: number, file: string | null, line: number | null }} Place */
 
 /**
+ * Counters and registers with long names need a wide cell, and are listed last.
+ * @param {Register} register
+ */
+const isWide = ({ bits, name }) => !bits || name.length > 6;
+
+/**
  * @param {App} app
  * @param {HTMLElement} panel
  * @returns {View}
  */
 export function processorsView(app, panel) {
-  const [code, memory] = [codePanes(app), memoryPane(app)];
+  const code = codePanes(app);
+  const memory = memoryPane(app);
+  /** The place to which the code was last scrolled. It is left alone until the place changes. */
   let followed = "";
 
   /** @param {Register} register */
-  function registerCell({ name, path, value, bits, writable, help }) {
+  function registerCell(register) {
+    const { name, path, value, bits, writable, help } = register;
     const text = bits ? hex(value, bits) : quantity(value);
-    return html`<div class=${bits && name.length < 7 ? "" : "wide"} title=${help}>
+    return html`<div class=${isWide(register) ? "wide" : ""} title=${help}>
       <span class="quiet">${name}</span>
       ${writable && bits ? field(`Register ${name}`, text, hexSetter(app, path)) : html`<span class="field">${text}</span>`}
     </div>`;
@@ -52,8 +61,8 @@ export function processorsView(app, panel) {
   }
 
   const add = submitted(async ({ at, condition }, form) => {
-    if ((await app.act("break_at", { processor: app.processor, at, condition: condition || null })) !== undefined)
-      form.reset();
+    const added = await app.act("break_at", { processor: app.processor, at, condition: condition || null });
+    if (added !== undefined) form.reset();
   });
 
   return {
@@ -61,27 +70,29 @@ export function processorsView(app, panel) {
       const { processor, link } = app;
       if (!processor) return void render(empty("This craft has no processor."), panel);
       /** @type {[Register[], Breakpoint[], { name: string, idle: number | null }[]]} */
-      const [registers, breakpoints, all] = await Promise.all([
+      const [registers, breakpoints, processors] = await Promise.all([
         link.call("registers", { processor }),
         link.call("breakpoints"),
         link.call("idle"),
       ]);
       const [listed, dump] = await Promise.all([code(processor, breakpoints), memory(processor)]);
-      const sorted = registers.toSorted(
-        (a, b) => Number(!a.bits || a.name.length > 6) - Number(!b.bits || b.name.length > 6),
-      );
+      const sorted = registers.toSorted((a, b) => Number(isWide(a)) - Number(isWide(b)));
       const adding = html`<form class="tools grow" @submit=${add}>
         <input class="grow" name="at" aria-label="Break at" placeholder="Symbol, file:line" required autocomplete="off" />
         <input name="condition" size="8" aria-label="Condition" placeholder="Condition" autocomplete="off" />
         <button>Add</button>
       </form>`;
+      const registerGrid = html`<div class="registers">${sorted.map(registerCell)}</div>`;
+      const processorTable = html`<table class="dense"><tbody>${processors.map(processorRow)}</tbody></table>`;
+      const breakpointTable = table(
+        ["#No.", "Watches", "Action"],
+        breakpoints.map(breakpointRow),
+        "None. Add one here, or click left of an instruction or a line.",
+      );
       render(
-        html`${pane("Registers", html`<span class="quiet">of ${processor}</span>`, html`<div class="registers">${sorted.map(registerCell)}</div>`)}
-          ${listed.panes}
-          ${pane("Processors", html`<span class="quiet">over the last second</span>`, html`<table class="dense"><tbody>${all.map(processorRow)}</tbody></table>`)}
-          <div class="lower">
-            ${dump} ${pane("Breakpoints", adding, table(["#No.", "Watches", "Action"], breakpoints.map(breakpointRow), "None. Add one here, or click left of an instruction or a line."))}
-          </div>`,
+        html`${pane("Registers", html`<span class="quiet">of ${processor}</span>`, registerGrid)} ${listed.panes}
+          ${pane("Processors", html`<span class="quiet">over the last second</span>`, processorTable)}
+          <div class="lower">${dump} ${pane("Breakpoints", adding, breakpointTable)}</div>`,
         panel,
       );
       if (listed.place !== followed) panel.querySelectorAll("tr.sought").forEach(bringIntoSight);

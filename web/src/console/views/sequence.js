@@ -19,7 +19,32 @@ import { bringIntoSight, pane, table } from "../parts.js";
  * @property {number | null} line
  */
 
+/** How many commands are shown at a time. */
 const PAGE = 100;
+
+/** @typedef {{ text: string, style: string }} State `style` is a class of the style sheet. */
+
+/**
+ * @param {Command} command
+ * @param {boolean} isNext
+ * @returns {State}
+ */
+function commandState({ rejected, executed }, isNext) {
+  if (rejected) return { text: `✕ rejected: ${rejected}`, style: "bad" };
+  if (executed !== null) return { text: "✓ executed", style: "good" };
+  return { text: isNext ? "▶ next" : "waiting", style: "quiet" };
+}
+
+/**
+ * @param {Alarm} alarm
+ * @returns {State}
+ */
+function alarmState({ kind, end }) {
+  if (kind === "warning") return { text: kind, style: "warn" };
+  if (kind === "halt") return { text: kind, style: "bad" };
+  if (end === null) return { text: "broken now", style: "bad" };
+  return { text: `ended at ${(end / 1e9).toFixed(3)} s`, style: "" };
+}
 
 /**
  * @param {App} app
@@ -32,11 +57,13 @@ export function sequenceView(app, panel) {
    * @type {number | null}
    */
   let from = null;
+  /** The command to which the list was last scrolled. */
   let followed = -1;
 
   /** @param {number | null} first */
   const turnTo = (first) => () => {
-    [from, followed] = [first, -1];
+    from = first;
+    followed = -1;
     app.refresh();
   };
 
@@ -44,28 +71,24 @@ export function sequenceView(app, panel) {
    * @param {Command} command
    * @param {boolean} isNext
    */
-  function commandRow({ file, line, stem, arguments: given, due, executed, rejected }, isNext) {
-    const fate = rejected
-      ? `✕ rejected: ${rejected}`
-      : executed !== null
-        ? "✓ executed"
-        : isNext
-          ? "▶ next"
-          : "waiting";
+  function commandRow(command, isNext) {
+    const { file, line, stem, due, executed } = command;
+    const state = commandState(command, isNext);
     return html`<tr class=${isNext ? "chosen" : ""}>
-      <td class="number quiet" title=${file}>${line}</td><td class="typed">${stem} ${given}</td>
+      <td class="number quiet" title=${file}>${line}</td><td class="typed">${stem} ${command.arguments}</td>
       <td class="number">${due?.toFixed(3)}</td><td class="number">${executed?.toFixed(3)}</td>
-      <td class=${rejected ? "bad" : executed === null ? "quiet" : "good"}>${fate}</td>
+      <td class=${state.style}>${state.text}</td>
     </tr>`;
   }
 
   /** @param {Alarm} alarm */
-  function alarmRow({ kind, name, start, end, message, file, line }) {
-    const state = kind !== "rule" ? kind : end === null ? "broken now" : `ended at ${(end / 1e9).toFixed(3)} s`;
+  function alarmRow(alarm) {
+    const { name, start, message, file, line } = alarm;
+    const state = alarmState(alarm);
     return html`<tr>
       <td class="number">${(start / 1e9).toFixed(3)}</td>
       <td class="rest">
-        <strong>${name}</strong> <span class="badge ${kind === "warning" ? "warn" : end === null || kind === "halt" ? "bad" : ""}">${state}</span>
+        <strong>${name}</strong> <span class="badge ${state.style}">${state.text}</span>
         <div>${message} <span class="quiet">${file && `(${fileName(file)}:${line})`}</span></div>
       </td>
       <td><button class="small" @click=${() => app.act("go_to", { time: Math.min(start + 1, app.status.present) })}>Go there</button></td>
@@ -86,7 +109,7 @@ export function sequenceView(app, panel) {
           <button @click=${turnTo(Math.min(first + PAGE, total - PAGE))}>Later</button>
           <button ?disabled=${from === null} @click=${turnTo(null)}>Follow</button>
         </span>`;
-      const rows = commands.map((command, at) => commandRow(command, first + at === next));
+      const rows = commands.map((command, index) => commandRow(command, first + index === next));
       render(
         html`${pane("Sequence", progress, table(["#Line", "Command", "#Due (s)", "#Executed (s)", "State"], rows, "No sequence is being flown."))}
         ${pane(

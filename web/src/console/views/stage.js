@@ -57,7 +57,7 @@ function geometry({ form, size: [x, y, z] }) {
 }
 
 /**
- * A link with no shapes of its own is a box that may well hold others, so it can be seen through.
+ * A link with no visual shape is drawn as a box with no colour. That box may hide others, so it is translucent.
  * @param {Shape} shape
  * @returns {Mesh}
  */
@@ -81,7 +81,7 @@ export class Stage {
   labels = [];
 
   /**
-   * It throws where the browser has no WebGL.
+   * Throws where the browser has no WebGL.
    * @param {HTMLElement} holder
    * @param {Body} body
    */
@@ -92,9 +92,10 @@ export class Stage {
     holder.append(this.renderer.domElement);
 
     const reaches = links.flatMap(({ position, shapes }) =>
-      shapes.map((it) => Math.hypot(...position) + Math.hypot(...it.position) + Math.max(...it.size) / 2),
+      shapes.map((shape) => Math.hypot(...position) + Math.hypot(...shape.position) + Math.max(...shape.size) / 2),
     );
-    const size = Math.max(...reaches, ...thrusters.map((it) => Math.hypot(...it.position)), 0.01);
+    // The craft's radius in metres, to which the arrows, the plumes and the camera are scaled.
+    const size = Math.max(...reaches, ...thrusters.map((thruster) => Math.hypot(...thruster.position)), 0.01);
     this.links = links.map(({ shapes }) => shapes.reduce((group, shape) => group.add(solid(shape)), new Group()));
     this.plumes = thrusters.map(({ name }) => {
       const cone = new ConeGeometry(size * 0.05, size * 0.4, 16).translate(0, -size * 0.2, 0);
@@ -119,13 +120,15 @@ export class Stage {
   }
 
   /**
+   * Adds an HTML label, which `draw` keeps over the point at `offset` in the frame of `parent`.
    * @param {string} text
    * @param {Object3D} parent
    * @param {Vector3} offset
    */
   label(text, parent, offset) {
-    const [label, anchor] = [this.holder.appendChild(document.createElement("span")), new Group()];
+    const label = this.holder.appendChild(document.createElement("span"));
     label.textContent = text;
+    const anchor = new Group();
     anchor.position.copy(offset);
     parent.add(anchor);
     this.labels.push({ label, anchor });
@@ -150,11 +153,11 @@ export class Stage {
    */
   show({ quaternion, links, thrusters, sun }, firing) {
     place(this.craft, { position: [0, 0, 0], quaternion });
-    links.forEach((link, at) => place(this.links[at], link));
-    thrusters.forEach(({ position, direction }, at) => {
-      this.plumes[at].visible = firing[at];
-      this.plumes[at].position.fromArray(position);
-      this.plumes[at].quaternion.setFromUnitVectors(new Vector3(0, 1, 0), new Vector3().fromArray(direction));
+    links.forEach((link, index) => place(this.links[index], link));
+    thrusters.forEach(({ position, direction }, index) => {
+      this.plumes[index].visible = firing[index];
+      this.plumes[index].position.fromArray(position);
+      this.plumes[index].quaternion.setFromUnitVectors(new Vector3(0, 1, 0), new Vector3().fromArray(direction));
     });
     this.sun.visible = sun !== null;
     this.sun.setDirection(this.light.position.fromArray(sun ?? [0, 0, 1]));

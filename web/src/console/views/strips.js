@@ -1,4 +1,4 @@
-// Strip charts. Flatsat records a variable for as long as it is asked about it.
+// Strip charts of variables. Flatsat records a variable only for as long as the page keeps asking about it.
 
 import { html } from "lit-html";
 
@@ -22,7 +22,7 @@ const WINDOWS = [
 
 /**
  * @param {App} app
- * @returns {{ has: (path: string) => boolean, toggle: (path: string) => Promise<void>, keep: () => Promise<unknown>, pane: () => Promise<TemplateResult> }}
+ * @returns {{ has: (path: string) => boolean, toggle: (path: string) => Promise<void>, keepAlive: () => Promise<unknown>, pane: () => Promise<TemplateResult> }}
  */
 export function stripCharts(app) {
   /** @type {Map<string, LineChart>} */
@@ -37,18 +37,26 @@ export function stripCharts(app) {
   const request = (paths, points) => ({ paths, window: `${seconds} s`, points });
 
   /** @param {string} path */
+  async function add(path) {
+    const isAccepted = await app.act("charts", request([...charts.keys(), path], 0));
+    // A second click may have added the chart while the answer was on its way.
+    if (!isAccepted || charts.has(path)) return;
+    const limits = app.craft.limits.filter((limit) => limit.variable === path);
+    const chart = new LineChart(holder, { title: path, height: 130, gutter: 76 }, limits, []);
+    const remove = Object.assign(document.createElement("button"), { className: "small", textContent: "Remove" });
+    remove.onclick = () => toggle(path);
+    chart.caption.append(remove);
+    charts.set(path, chart);
+  }
+
+  /** @param {string} path */
   async function toggle(path) {
-    charts.get(path)?.remove();
-    if (!charts.delete(path) && (await app.act("charts", request([...charts.keys(), path], 0))) && !charts.has(path)) {
-      const chart = new LineChart(
-        holder,
-        { title: path, height: 130, gutter: 76 },
-        app.craft.limits.filter((it) => it.variable === path),
-        [],
-      );
-      const remove = Object.assign(document.createElement("button"), { className: "small", textContent: "Remove" });
-      chart.caption.appendChild(remove).onclick = () => toggle(path);
-      charts.set(path, chart);
+    const chart = charts.get(path);
+    if (chart) {
+      chart.remove();
+      charts.delete(path);
+    } else {
+      await add(path);
     }
     app.refresh();
   }
@@ -62,16 +70,18 @@ export function stripCharts(app) {
   return {
     has: (path) => charts.has(path),
     toggle,
-    keep: async () => charts.size > 0 && app.link.call("charts", request([...charts.keys()], 0)),
+    async keepAlive() {
+      if (charts.size > 0) await app.link.call("charts", request([...charts.keys()], 0));
+    },
     async pane() {
       const paths = [...charts.keys()];
       /** @type {Plot[]} */
       const plots = paths.length ? await app.link.call("charts", request(paths, 1200)) : [];
-      plots.forEach((plot, at) => {
+      plots.forEach((plot, index) => {
         const first = Math.max((plot.seconds.at(-1) ?? 0) - seconds, app.status.start / 1e9);
         const last = plot.values.at(-1) ?? null;
-        charts.get(paths[at])?.setPlot(plot, /** @type {Span} */ ([first, first + seconds]));
-        charts.get(paths[at])?.say(plot.words?.[last ?? -1] ?? quantity(last, plot.unit));
+        charts.get(paths[index])?.setPlot(plot, /** @type {Span} */ ([first, first + seconds]));
+        charts.get(paths[index])?.setNote(plot.words?.[last ?? -1] ?? quantity(last, plot.unit));
       });
       const hint = charts.size ? "" : empty("Press Chart beside any variable.");
       return pane("Charts", choice("The last", WINDOWS, seconds, choose), html`${holder}${hint}`);

@@ -1,4 +1,4 @@
-// The tree of variables, beside the strip charts of those that have been picked.
+// The tree of variables, beside the strip charts of the variables that have been picked.
 
 import { html, render } from "lit-html";
 
@@ -15,11 +15,14 @@ import { stripCharts } from "./strips.js";
 
 const MAX_ROWS = 400;
 
-/** Items of an array that the tree lists. The search takes any other, as `NAME[INDEX]`. */
+/** An array of up to this many items, such as a quaternion, shows its value in its own row. */
+const MAX_INLINE_ITEMS = 4;
+
+/** The tree lists this many items of an array. The search finds any other item as `NAME[INDEX]`. */
 const LISTED_ITEMS = 64;
 
 /**
- * The rows below `parent`, whose names have `depth` parts.
+ * The tree's rows below `parent`, which is a path of `depth` parts with a dot at its end.
  * @param {Variable[]} variables
  * @param {Set<string>} unfolded
  * @param {string} parent
@@ -30,10 +33,8 @@ function branch(variables, unfolded, parent = "", depth = 0) {
   const labels = new Set(variables.map(({ path }) => path.split(".")[depth]));
   return [...labels].flatMap((label) => {
     const path = parent + label;
-    const [variable, inner] = [
-      variables.find((it) => it.path === path),
-      variables.filter((it) => it.path.startsWith(`${path}.`)),
-    ];
+    const variable = variables.find((candidate) => candidate.path === path);
+    const inner = variables.filter((candidate) => candidate.path.startsWith(`${path}.`));
     const row = { path, label, depth, variable, folds: inner.length > 0 || Boolean(variable?.length) };
     return unfolded.has(path)
       ? [row, ...items(variable, depth + 1), ...branch(inner, unfolded, `${path}.`, depth + 1)]
@@ -42,6 +43,7 @@ function branch(variables, unfolded, parent = "", depth = 0) {
 }
 
 /**
+ * The rows of an array's items.
  * @param {Variable | undefined} array
  * @param {number} depth
  * @param {number[]} [indices]
@@ -64,13 +66,14 @@ function items(array, depth, indices = [...Array(Math.min(array?.length ?? 0, LI
 }
 
 /**
- * Those whose path, unit or help has each word that was typed.
+ * The rows of the variables whose path or help has each word that was typed. Matches of the path alone come first.
  * @param {Variable[]} variables
  * @param {Set<string>} unfolded
  * @param {string} search
  * @returns {Row[]}
  */
-function found(variables, unfolded, search) {
+function searchResults(variables, unfolded, search) {
+  // A search may end in an array's index, whose closing bracket need not be typed yet.
   const [, text, index] = search.toLowerCase().match(/^(.*?)(?:\[(\w+)\]?)?$/) ?? [];
   const has = (/** @type {string} */ about) => text.split(/\s+/).every((word) => about.toLowerCase().includes(word));
   const byPath = variables.filter(({ path }) => has(path));
@@ -110,25 +113,35 @@ export function variablesView(app, panel) {
    */
   function draw({ path, label, depth, variable, folds }, value) {
     const fold = () => {
-      if (!unfolded.delete(path)) unfolded.add(path);
+      if (unfolded.has(path)) unfolded.delete(path);
+      else unfolded.add(path);
       app.refresh();
     };
     const name = folds
       ? html`<button class="plain" aria-expanded=${unfolded.has(path)} @click=${fold}><span aria-hidden="true">${unfolded.has(path) ? "▾" : "▸"}</span> ${label}</button>`
       : label;
     const isScalar = variable && !variable.length;
-    const text = value === undefined ? variable && `${variable.length} items` : quantity(value);
+    let text = "";
+    if (value !== undefined) text = quantity(value);
+    else if (variable) text = `${variable.length} items`;
+    const valueCell =
+      isScalar && variable.writable
+        ? field(path, text, (typed) => set(variable, typed))
+        : html`<span class="field">${text}</span>`;
+    // A row with no arrow is indented by an arrow's width, so that the names line up.
+    const indent = 0.6 + depth * 1.1 + (folds || search ? 0 : 0.8);
     return html`<tr title=${variable?.help ?? ""}>
-      <td style="padding-left: ${0.6 + depth * 1.1 + (folds || search ? 0 : 0.8)}rem">${name}</td>
-      <td class="mono">${isScalar && variable.writable ? field(path, text ?? "", (typed) => set(variable, typed)) : html`<span class="field">${text}</span>`}
-        <span class="quiet">${variable?.unit}</span></td>
-      <td>${
-        isScalar
-          ? html`<button class="small" aria-label="${strips.has(path) ? "Remove the chart of" : "Chart"} ${path}"
-        @click=${() => strips.toggle(path)}>${strips.has(path) ? "Remove" : "Chart"}</button>`
-          : ""
-      }</td>
+      <td style="padding-left: ${indent}rem">${name}</td>
+      <td class="mono">${valueCell} <span class="quiet">${variable?.unit}</span></td>
+      <td>${isScalar ? chartButton(path) : ""}</td>
     </tr>`;
+  }
+
+  /** @param {string} path */
+  function chartButton(path) {
+    const isCharted = strips.has(path);
+    return html`<button class="small" aria-label="${isCharted ? "Remove the chart of" : "Chart"} ${path}"
+      @click=${() => strips.toggle(path)}>${isCharted ? "Remove" : "Chart"}</button>`;
   }
 
   /** @param {{ target: HTMLInputElement }} event */
@@ -138,11 +151,13 @@ export function variablesView(app, panel) {
   }
 
   return {
-    keep: strips.keep,
+    keepAlive: strips.keepAlive,
     async refresh() {
-      const all = search ? found(await listed, unfolded, search) : branch(await listed, unfolded);
+      const all = search ? searchResults(await listed, unfolded, search) : branch(await listed, unfolded);
       const rows = all.slice(0, MAX_ROWS);
-      const paths = rows.filter(({ variable }) => variable && (variable.length ?? 1) <= 4).map(({ path }) => path);
+      const paths = rows
+        .filter(({ variable }) => variable && (variable.length ?? 1) <= MAX_INLINE_ITEMS)
+        .map(({ path }) => path);
       const [values, charts] = await Promise.all([app.link.call("peek", { paths }), strips.pane()]);
       const tools = html`<input class="grow" type="search" aria-label="Search variables" placeholder="Search names and descriptions" @input=${find} />
         <span class="quiet" ?hidden=${all.length <= MAX_ROWS}>the first ${MAX_ROWS} of ${all.length}</span>`;

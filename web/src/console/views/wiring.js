@@ -10,7 +10,7 @@ import { assembliesOf, layOut } from "./layout.js";
 /** @import { App, Splice, View } from "../app.js" */
 /** @import { Box, Wire } from "./layout.js" */
 
-/** Below this the names cannot be read, so the diagram scrolls. */
+/** At a smaller scale than this the names cannot be read, so a diagram that does not fit scrolls instead. */
 const LEAST_FIT = 0.75;
 
 /**
@@ -19,17 +19,19 @@ const LEAST_FIT = 0.75;
  * @returns {string}
  */
 function curve([first, ...rest]) {
-  const bends = rest
-    .slice(0, -1)
-    .map(({ x, y }, at) => `Q${x} ${y} ${(x + rest[at + 1].x) / 2} ${(y + rest[at + 1].y) / 2}`);
+  const bends = rest.slice(0, -1).map(({ x, y }, index) => {
+    const next = rest[index + 1];
+    return `Q${x} ${y} ${(x + next.x) / 2} ${(y + next.y) / 2}`;
+  });
   return `M${first.x} ${first.y}${bends.join("")}L${rest.at(-1)?.x} ${rest.at(-1)?.y}`;
 }
 
 /** @param {Splice} splice */
 function describe({ from, to, carries, latency, at, size }) {
   const range = at === null || size === null ? "" : `, 0x${hex(at, 16)} to 0x${hex(at + size - 1, 16)}`;
+  const delay = latency < 1e6 ? quantity(latency / 1e3, "µs") : quantity(latency / 1e6, "ms");
   return html`<li><code>${from.element}.${from.port}</code> → <code>${to.element}.${to.port}</code>
-    <div class="quiet">${carries}${range}${latency ? `, after ${latency < 1e6 ? quantity(latency / 1e3, "µs") : quantity(latency / 1e6, "ms")}` : ""}</div></li>`;
+    <div class="quiet">${carries}${range}${latency ? `, after ${delay}` : ""}</div></li>`;
 }
 
 /**
@@ -41,8 +43,12 @@ export function wiringView(app, panel) {
   const { craft } = app;
   const assemblies = craft.elements.flatMap(({ name }) => assembliesOf(name));
   let unfolded = new Set(/** @type {string[]} */ ([]));
-  let [layout, chosen, zoom, isDrawn] = [layOut(craft, unfolded), "", 1, false];
-  const isChosen = (/** @type {string} */ name) => `${name}.`.startsWith(`${chosen}.`);
+  let layout = layOut(craft, unfolded);
+  /** The name of the element or assembly whose splices are listed. */
+  let chosen = "";
+  let zoom = 1;
+  let isDrawn = false;
+  const isWithinChosen = (/** @type {string} */ name) => `${name}.`.startsWith(`${chosen}.`);
 
   /** @param {string[]} names */
   function unfold(names) {
@@ -56,7 +62,7 @@ export function wiringView(app, panel) {
     const press = () => {
       chosen = name;
       if (form === "element") return draw();
-      unfold(form === "open" ? [...unfolded].filter((it) => it !== name) : [...unfolded, name]);
+      unfold(form === "open" ? [...unfolded].filter((assembly) => assembly !== name) : [...unfolded, name]);
       panel.querySelector("g.chosen")?.scrollIntoView({ block: "nearest", inline: "nearest" });
     };
     /** @param {KeyboardEvent} event */
@@ -78,7 +84,7 @@ export function wiringView(app, panel) {
   /** @param {Wire} wire */
   function drawWire({ from, to, splices, isTwoWay, points }) {
     const forms = [
-      splices.every((it) => it.latency > 0) && "crossing",
+      splices.every((splice) => splice.latency > 0) && "crossing",
       isTwoWay && "two-way",
       [from, to].includes(chosen) && "chosen",
     ];
@@ -93,7 +99,8 @@ export function wiringView(app, panel) {
 
   function draw() {
     if (craft.elements.length === 0) return void render(empty("This craft has no elements."), panel);
-    const [{ boxes, wires, width, height }, room] = [layout, panel.querySelector(".scroll")];
+    const { boxes, wires, width, height } = layout;
+    const room = panel.querySelector(".scroll");
     const fit = room ? Math.min((room.clientWidth - 2) / width, (room.clientHeight - 2) / height, 1.25) : 1;
     const scale = zoom * Math.max(fit, LEAST_FIT);
     const diagram = html`<svg class="wiring" role="group" aria-label="Elements" viewBox="0 0 ${width} ${height}" width=${width * scale} height=${height * scale}>
@@ -105,13 +112,17 @@ export function wiringView(app, panel) {
       <button ?disabled=${!assemblies.length} @click=${() => unfold([])}>Fold all</button>
       <span class="quiet">Dashed splices have a latency.</span>`;
     const element = craft.elements.find(({ name }) => name === chosen);
-    const own = craft.splices.filter(({ from, to }) =>
-      element ? [from, to].some((it) => it.element === chosen) : isChosen(from.element) !== isChosen(to.element),
+    // For an assembly, only the splices that cross its border are listed.
+    const splices = craft.splices.filter(({ from, to }) =>
+      element
+        ? [from, to].some((end) => end.element === chosen)
+        : isWithinChosen(from.element) !== isWithinChosen(to.element),
     );
     const details = chosen
-      ? html`<ul class="details"><li><strong>${chosen}</strong> ${element?.kind}<div>${element?.help}</div></li>${own.map(describe)}</ul>`
+      ? html`<ul class="details"><li><strong>${chosen}</strong> ${element?.kind}<div>${element?.help}</div></li>${splices.map(describe)}</ul>`
       : empty("Choose a box to see its splices. One marked + unfolds.");
     render(html`${pane("Wiring", tools, diagram)} ${pane("Splices", "", details)}`, panel);
+    // The pane's size is known only once it has been drawn.
     if (!room) draw();
   }
 
