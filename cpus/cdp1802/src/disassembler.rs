@@ -4,14 +4,11 @@ use std::collections::BTreeMap;
 
 use flatsat_cpu_common::Segment;
 use flatsat_cpu_common::assembler::hex;
+use flatsat_cpu_common::disassembler;
 pub use flatsat_cpu_common::disassembler::Instruction;
-use flatsat_cpu_common::disassembler::{self, Decoder};
 
-use crate::assembler::Cdp1802;
+use crate::Cdp1802;
 use crate::assembler::opcodes::{self, Operand};
-
-/// Bytes in an instruction.
-const LONGEST: usize = 3;
 
 /// The instruction with which `bytes` start, at `address`; `None` where they are empty.
 ///
@@ -26,7 +23,7 @@ pub fn instruction(address: u16, bytes: &[u8]) -> Option<Instruction> {
         target: None,
     };
     let branch = |mnemonic, target: u16, length| Instruction {
-        target: Some(target),
+        target: Some(target.into()),
         ..plain(mnemonic, hex(target.into(), 4), length)
     };
     Some(match (opcodes::by_opcode(opcode), rest) {
@@ -55,15 +52,4 @@ pub fn disassemble(
     start: Option<u32>,
 ) -> String {
     disassembler::disassemble(&Cdp1802, segments, labels, start)
-}
-
-impl Decoder for Cdp1802 {
-    fn decode(&self, address: u16, units: &[u16]) -> Option<Instruction> {
-        let bytes: Vec<u8> = units.iter().take(LONGEST).map(|&unit| unit as u8).collect();
-        instruction(address, &bytes)
-    }
-
-    fn address(&self, address: u32) -> String {
-        hex(address.into(), 4)
-    }
 }

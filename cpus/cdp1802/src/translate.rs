@@ -5,7 +5,9 @@
 use std::mem::offset_of;
 
 use flatsat_translator::Width::{I8, I16, I32};
-use flatsat_translator::{Emitter, Guest, Patience, Place, Tally, Val, Width, Window};
+use flatsat_translator::{
+    Emitter, Guest, GuestAddress, GuestPointers, RunReport, Thresholds, Val, Width, Window,
+};
 
 use crate::bus::{ADDRESS_SPACE, FlatMemory};
 use crate::cpu::Cpu;
@@ -31,9 +33,9 @@ impl Translator {
         cpu: &mut Cpu,
         window: &mut Window<u8>,
         until: u64,
-        patience: &Patience,
-    ) -> Tally {
-        self.0.run(cpu, window, until, patience)
+        thresholds: &Thresholds,
+    ) -> RunReport {
+        self.0.run(cpu, window, until, thresholds)
     }
 }
 
@@ -47,23 +49,23 @@ fn offset(register: usize) -> usize {
     }
 }
 
-fn x_and_p(place: Place) -> (usize, usize) {
+fn x_and_p(place: GuestAddress) -> (usize, usize) {
     (place as usize >> 20 & 15, place as usize >> 16 & 15)
 }
 
 // SAFETY: addresses have 16 bits, offsets are those of fields, and DF and IE are given only 0 and 1.
 #[expect(unsafe_code, reason = "generated code relies on it")]
-unsafe impl Guest for Cpu {
-    type Unit = u8;
+unsafe impl Guest<Window<'_, u8>> for Cpu {
+    const ADDRESS_BITS: u32 = 16;
 
-    const REGISTERS: &[Width] = &{
+    const REGISTERS: &'static [Width] = &{
         let mut widths = [I16; 20];
         (widths[D], widths[DF], widths[T], widths[IE]) = (I8, I8, I8, I8);
         widths
     };
 
     #[inline]
-    fn shortest(&self) -> u64 {
+    fn shortest_instruction(&self) -> u64 {
         2
     }
 
@@ -73,14 +75,19 @@ unsafe impl Guest for Cpu {
     }
 
     #[inline]
-    fn counts(&self) -> (u64, u64) {
-        (self.cycles, self.instructions)
+    fn cycles(&self) -> u64 {
+        self.cycles
     }
 
     #[inline]
-    fn place(&self) -> Option<Place> {
+    fn instructions(&self) -> u64 {
+        self.instructions
+    }
+
+    #[inline]
+    fn guest_address(&self) -> Option<GuestAddress> {
         self.is_running()
-            .then(|| u32::from(self.x << 4 | self.p & 15) << 16 | u32::from(self.pc()))
+            .then(|| u64::from(self.x << 4 | self.p & 15) << 16 | u64::from(self.pc()))
     }
 
     #[inline]
@@ -93,34 +100,37 @@ unsafe impl Guest for Cpu {
     }
 
     #[inline]
-    fn pointers(&mut self) -> (*mut u8, *const u8) {
-        (std::ptr::from_mut(self).cast(), std::ptr::null())
+    fn pointers(&mut self) -> GuestPointers {
+        GuestPointers {
+            state: std::ptr::from_mut(self).cast(),
+            tables: std::ptr::null(),
+        }
     }
 
     #[inline]
-    fn arrive(&mut self, place: Place, cycles: u64, instructions: u64) {
+    fn finish_region(&mut self, place: GuestAddress, cycles: u64, instructions: u64) {
         let (x, p) = x_and_p(place);
         (self.x, self.p, self.r[p]) = (x as u8, p as u8, place as u16);
         self.cycles += cycles;
         self.instructions += instructions;
     }
 
-    fn load<'e>(e: &'e Emitter<'e>, register: usize) -> Val<'e> {
+    fn load_register<'e>(e: &'e Emitter<'e>, register: usize) -> Val<'e> {
         e.state(Self::REGISTERS[register], offset(register))
     }
 
-    fn store<'e>(e: &'e Emitter<'e>, register: usize, value: Val<'e>) {
+    fn store_register<'e>(e: &'e Emitter<'e>, register: usize, value: Val<'e>) {
         e.set_state(offset(register), value);
     }
 
-    fn translate<'e>(&self, e: &'e Emitter<'e>, place: Place) -> Option<Val<'e>> {
-        let ((x, p), opcode) = (x_and_p(place), e.code(place & 0xFFFF)? as u8);
+    fn translate<'e>(&self, e: &'e Emitter<'e>, place: GuestAddress) -> Option<Val<'e>> {
+        let ((x, p), opcode) = (x_and_p(place), e.code(place as u32 & 0xFFFF)? as u8);
         e.spend(if opcode >> 4 == 0xC { 3_u64 } else { 2 });
         Instruction {
             e,
             x,
             p,
-            pc: e.constant(I16, place + 1),
+            pc: e.constant(I16, place as i64 + 1),
         }
         .translate(opcode)
     }

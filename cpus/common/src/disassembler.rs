@@ -1,111 +1,128 @@
-//! Machine code laid out as source, for any processor. A [`Decoder`] supplies the instructions.
+//! Lays machine code out as assembly source. An [`Architecture`] decodes the instructions.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
-use crate::Segment;
-use crate::assembler::{Target, is_symbol_name};
+use crate::assembler::is_symbol_name;
+use crate::{Architecture, Segment};
 
-/// One instruction, or one unit of data that is none.
+/// One instruction, or one unit of data that starts no instruction.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Instruction {
+    /// The name of the operation, in upper case.
     pub mnemonic: &'static str,
-    /// Empty where there is none.
+    /// The operands as source text, which is empty if there are none.
     pub operand: String,
-    /// In addresses.
+    /// The number of addresses that the instruction takes, at least 1.
     pub length: usize,
-    /// The address that the instruction names, which `operand` holds as [`Decoder::address`] writes it.
-    pub target: Option<u16>,
+    /// The address that the instruction names. `operand` holds it as
+    /// [`Architecture::format_address`] spells it.
+    pub target: Option<u32>,
 }
 
-impl std::fmt::Display for Instruction {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for Instruction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(format!("{} {}", self.mnemonic, self.operand).trim_end())
     }
 }
 
-/// The inverse of a [`Target`].
-pub trait Decoder: Target {
-    /// The instruction with which `units` start, at `address`; `None` where they are empty.
-    fn decode(&self, address: u16, units: &[u16]) -> Option<Instruction>;
-
-    /// An address as source text.
-    fn address(&self, address: u32) -> String;
-}
-
-/// The source of a program whose segments lie below 64K, with each line's address and code as its comment.
-///
-/// Of `labels`, by upper-case name, those are used that fall on the start of an instruction.
-pub fn disassemble(
-    decoder: &dyn Decoder,
-    segments: &[Segment],
-    labels: &BTreeMap<String, u32>,
-    start: Option<u32>,
-) -> String {
-    let rows: Vec<_> = segments
-        .iter()
-        .flat_map(|segment| rows(decoder, segment))
-        .collect();
-    let mut names: BTreeMap<u32, Vec<&str>> =
-        rows.iter().map(|row| (row.address, Vec::new())).collect();
-    // A label such as R2 would hide the register.
-    for (name, address) in labels
-        .iter()
-        .filter(|(name, _)| is_symbol_name(name) && decoder.register(name).is_none())
-    {
-        names.entry(*address).and_modify(|names| names.push(name));
-    }
-    let name_of = |address: u32| match names.get(&address).and_then(|names| names.first()) {
-        Some(&name) => name.to_owned(),
-        None => decoder.address(address),
-    };
-
-    let digits = decoder.unit_bits() as usize / 4;
-    let mut source = String::new();
-    let mut next = None;
-    for Row {
-        address,
-        units,
-        instruction,
-    } in rows
-    {
-        if next.replace(address + units.len() as u32) != Some(address) {
-            source += &format!("        ORG     {}\n", decoder.address(address));
-        }
-        source.extend(names[&address].iter().map(|name| format!("{name}:\n")));
-        let operand = match instruction.target.map(u32::from) {
-            Some(target) => instruction
-                .operand
-                .replace(&decoder.address(target), &name_of(target)),
-            None => instruction.operand,
-        };
-        let code: String = units
-            .iter()
-            .map(|unit| format!(" {unit:0digits$X}"))
-            .collect();
-        source += &format!(
-            "        {:<8}{operand:<15} ; {address:04X} {code}\n",
-            instruction.mnemonic
-        );
-    }
-    source + format!("        END     {}", start.map(name_of).unwrap_or_default()).trim_end() + "\n"
-}
-
+/// An instruction with the address and the units that it was decoded from.
 struct Row<'a> {
     address: u32,
     units: &'a [u16],
     instruction: Instruction,
 }
 
-fn rows<'a>(decoder: &dyn Decoder, segment: &'a Segment) -> impl Iterator<Item = Row<'a>> {
-    let mut offset = 0;
-    std::iter::from_fn(move || {
-        let (address, rest) = (segment.address + offset as u32, &segment.units[offset..]);
-        let instruction = decoder.decode(address as u16, rest)?;
-        offset += instruction.length;
-        Some(Row {
-            address,
-            units: &rest[..instruction.length],
-            instruction,
-        })
-    })
+/// Writes the source of a program, with each line's address and code as its comment.
+///
+/// The segments must lie within the processor's logical addresses. `labels` gives addresses by
+/// upper-case name, and only the labels that fall on the start of an instruction are used.
+pub fn disassemble(
+    architecture: &dyn Architecture,
+    segments: &[Segment],
+    labels: &BTreeMap<String, u32>,
+    start: Option<u32>,
+) -> String {
+    let rows = decode_segments(architecture, segments);
+    let labels_by_address = labels_of_rows(architecture, &rows, labels);
+    let name_of = |address: u32| {
+        let label = labels_by_address
+            .get(&address)
+            .and_then(|names| names.first());
+        match label {
+            Some(&label) => label.to_owned(),
+            None => architecture.format_address(address),
+        }
+    };
+
+    let digits = architecture.unit_bits() as usize / 4;
+    let mut source = String::new();
+    let mut next_address = None;
+    for row in &rows {
+        let address = row.address;
+        if next_address != Some(address) {
+            source += &format!("        ORG     {}\n", architecture.format_address(address));
+        }
+        next_address = address.checked_add(row.units.len() as u32);
+        for label in &labels_by_address[&address] {
+            source += &format!("{label}:\n");
+        }
+        let mut operand = row.instruction.operand.clone();
+        if let Some(target) = row.instruction.target {
+            operand = operand.replace(&architecture.format_address(target), &name_of(target));
+        }
+        let mnemonic = row.instruction.mnemonic;
+        source += &format!("        {mnemonic:<8}{operand:<15} ; {address:04X} ");
+        for unit in row.units {
+            source += &format!(" {unit:0digits$X}");
+        }
+        source.push('\n');
+    }
+    match start {
+        Some(start) => source += &format!("        END     {}\n", name_of(start)),
+        None => source += "        END\n",
+    }
+    source
+}
+
+fn decode_segments<'a>(architecture: &dyn Architecture, segments: &'a [Segment]) -> Vec<Row<'a>> {
+    let mut rows = Vec::new();
+    for segment in segments {
+        let mut address = segment.address;
+        let mut remaining = segment.units.as_slice();
+        while let Some(instruction) = architecture.decode(address, remaining) {
+            let (units, rest) = remaining.split_at(instruction.length);
+            rows.push(Row {
+                address,
+                units,
+                instruction,
+            });
+            address = address.wrapping_add(units.len() as u32);
+            remaining = rest;
+        }
+    }
+    rows
+}
+
+/// For the address of each row, the labels that can be written there.
+fn labels_of_rows<'a>(
+    architecture: &dyn Architecture,
+    rows: &[Row],
+    labels: &'a BTreeMap<String, u32>,
+) -> BTreeMap<u32, Vec<&'a str>> {
+    let mut by_address: BTreeMap<u32, Vec<&str>> =
+        rows.iter().map(|row| (row.address, Vec::new())).collect();
+    for (name, address) in labels {
+        // A label such as R2 would hide the register.
+        let is_register = architecture
+            .assembler()
+            .is_some_and(|target| target.register(name).is_some());
+        if is_symbol_name(name)
+            && !is_register
+            && let Some(names) = by_address.get_mut(address)
+        {
+            names.push(name);
+        }
+    }
+    by_address
 }

@@ -1,11 +1,13 @@
-//! Runs of memory contents.
+//! The contents of memory as runs of consecutive addresses.
 
 use std::collections::BTreeMap;
 
-/// The contents of consecutive addresses. A unit is what one address holds: a byte, or a 16-bit word.
+/// The contents of consecutive addresses.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Segment {
+    /// The address of the first unit.
     pub address: u32,
+    /// What each address holds: a byte, or a 16-bit word.
     pub units: Vec<u16>,
 }
 
@@ -16,9 +18,11 @@ impl Segment {
     }
 }
 
-/// Joins pieces that come in any order into as few segments as possible.
+/// Joins pieces of memory that come in any order into as few segments as possible.
 #[derive(Debug, Default)]
-pub struct SegmentBuilder(BTreeMap<u32, Segment>);
+pub struct SegmentBuilder {
+    by_address: BTreeMap<u32, Segment>,
+}
 
 impl SegmentBuilder {
     /// Adds a piece, or fails with the first of its addresses that is already filled.
@@ -26,26 +30,33 @@ impl SegmentBuilder {
         if units.is_empty() {
             return Ok(());
         }
-        let end = u64::from(address) + units.len() as u64;
-        let collision = self
-            .0
+        let start = u64::from(address);
+        let end = start + units.len() as u64;
+        let next_start = self
+            .by_address
             .range(address..)
             .next()
-            .map(|(&next, _)| next)
-            .filter(|&next| u64::from(next) < end);
-        match (self.0.range_mut(..address).next_back(), collision) {
-            (Some((_, before)), _) if before.end() > address.into() => return Err(address),
-            (_, Some(filled)) => return Err(filled),
-            (Some((_, before)), None) if before.end() == address.into() => {
-                before.units.extend(units)
+            .map(|(&next, _)| next);
+        let previous = self.by_address.range_mut(..address).next_back();
+        let previous = previous.map(|(_, segment)| segment);
+
+        if previous
+            .as_ref()
+            .is_some_and(|segment| segment.end() > start)
+        {
+            return Err(address);
+        }
+        if let Some(next_start) = next_start
+            && u64::from(next_start) < end
+        {
+            return Err(next_start);
+        }
+        match previous {
+            Some(previous) if previous.end() == start => previous.units.extend(units),
+            _ => {
+                let units = units.to_vec();
+                self.by_address.insert(address, Segment { address, units });
             }
-            _ => drop(self.0.insert(
-                address,
-                Segment {
-                    address,
-                    units: units.to_vec(),
-                },
-            )),
         }
         Ok(())
     }
@@ -53,10 +64,10 @@ impl SegmentBuilder {
     /// The segments, by ascending address.
     pub fn finish(self) -> Vec<Segment> {
         let mut segments: Vec<Segment> = Vec::new();
-        for segment in self.0.into_values() {
+        for segment in self.by_address.into_values() {
             match segments.last_mut() {
                 Some(last) if last.end() == segment.address.into() => {
-                    last.units.extend(segment.units)
+                    last.units.extend(segment.units);
                 }
                 _ => segments.push(segment),
             }

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use flatsat_cpu_common::Segment;
+use flatsat_cpu_common::disassembler;
 pub use flatsat_cpu_common::disassembler::Instruction;
-use flatsat_cpu_common::disassembler::{self, Decoder};
 
-use crate::assembler::Mil1750a;
+use crate::Mil1750a;
 use crate::assembler::opcodes::{self, COMMANDS, CONDITIONS, FIRST_BASE, Form, Nibble};
 
 /// The instruction with which `words` start, at `address`; `None` where they are empty.
@@ -32,16 +32,6 @@ pub fn disassemble(
     start: Option<u32>,
 ) -> String {
     disassembler::disassemble(&Mil1750a, segments, labels, start)
-}
-
-impl Decoder for Mil1750a {
-    fn decode(&self, address: u16, units: &[u16]) -> Option<Instruction> {
-        instruction(address, units)
-    }
-
-    fn address(&self, address: u32) -> String {
-        hex(address)
-    }
 }
 
 fn decode(address: u16, first: u16, second: Option<u16>) -> Option<Instruction> {
@@ -95,7 +85,7 @@ fn decode(address: u16, first: u16, second: Option<u16>) -> Option<Instruction> 
         mnemonic,
         operand,
         length,
-        target,
+        target: target.map(u32::from),
     })
 }
 

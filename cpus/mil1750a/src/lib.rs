@@ -1,6 +1,7 @@
 //! The MIL-STD-1750A processor: core, assembler and disassembler.
 
 mod access;
+mod architecture;
 pub mod assembler;
 mod bus;
 mod cpu;
@@ -15,6 +16,7 @@ mod timing;
 #[cfg(feature = "translator")]
 mod translate;
 
+pub use architecture::Mil1750a;
 pub use bus::{Bus, EXPANDED_SPACE, Fault, FlatMemory, LOGICAL_SPACE};
 pub use cpu::{Activity, Cpu, interrupt};
 pub use map::MemoryMap;

@@ -47,6 +47,19 @@ pub struct MemoryMap {
     pub fault_status: u16,
 }
 
+/// Which page register maps `address`: the address state in the status word chooses a group of 16,
+/// and the top four bits of the address choose one of those (4.5.2).
+#[inline]
+pub(crate) fn page_register_index(status_word: u16, address: u16) -> usize {
+    usize::from((status_word & 15) << 4 | address >> 12)
+}
+
+/// The physical address to which a page register maps `address` (4.5.2).
+#[inline]
+pub(crate) fn paged_address(page_register: u16, address: u16) -> u32 {
+    u32::from(page_register & 0xFF) << 12 | u32::from(address & 0xFFF)
+}
+
 impl MemoryMap {
     pub(crate) fn new(model: &Model) -> Self {
         Self {
@@ -74,7 +87,7 @@ impl MemoryMap {
             } else {
                 &self.operand_pages
             };
-            let page = set[usize::from(sw & 15)][usize::from(address >> 12)];
+            let page = set.as_flattened()[page_register_index(sw, address)];
             let (lock, key) = (page >> 12, sw >> 4 & 15);
             if key != 0 && key != lock && lock != UNLOCKED {
                 return Destination::Locked;
@@ -82,7 +95,7 @@ impl MemoryMap {
             if reference != Reference::Read && page & PAGE_PROTECTED != 0 {
                 return Destination::Protected;
             }
-            physical = u32::from(page & 0xFF) << 12 | physical & 0xFFF;
+            physical = paged_address(page, address);
         }
         match reference {
             Reference::Write if model.block_protect && self.protects(physical) => {

@@ -3,7 +3,7 @@
 #![cfg(feature = "translator")]
 
 use flatsat_mil1750a::{Cpu, FlatMemory, LOGICAL_SPACE, Model, Timing, Translator};
-use flatsat_translator::{Patience, Window};
+use flatsat_translator::{Thresholds, Window};
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
@@ -100,7 +100,7 @@ fn every_opcode_does_what_the_interpreter_does() {
                     },
                 );
                 translated += translator
-                    .run(&mut cpu, &model, window, until, &Patience::NONE)
+                    .run(&mut cpu, &model, window, until, &Thresholds::EAGER)
                     .translated;
                 assert!(
                     cpu == reference && words == memory,

@@ -1,195 +1,230 @@
-//! The translated regions, and what each takes for granted about memory.
+//! The compiled regions of one processor, and what each of them assumes about memory.
+//!
+//! A region has its instructions compiled in, and leaves out the test for a trap where there was
+//! none. Whenever the memory's stamp changes, these assumptions are checked, and the regions whose
+//! assumptions no longer hold are dropped.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use crate::compile;
-use crate::emitter::Assumptions;
-use crate::guest::{Guest, Place, Unit, Window};
+use crate::emitter::MemoryQueries;
+use crate::guest::{Guest, GuestAddress};
 use crate::host::{Code, Entry};
+use crate::memory::Memory;
 use crate::plan::Plan;
 
-/// Bytes of host code for one processor. Past them all its regions are dropped, and the hot ones made again.
-const CODE_LIMIT: usize = 4 << 20;
+/// The most bytes of host code for one processor. Past this all its regions are dropped, and the hot
+/// ones are then compiled again.
+const MAX_CODE_BYTES: usize = 4 << 20;
 
-/// Regions that the rewriting of one unit may drop, before that unit is taken for data.
+/// The number of regions that the rewriting of one unit may drop, before that unit is taken for data.
 const MAX_REWRITES: u8 = 3;
 
-/// What a region holds true of memory.
+/// For each unit that has been rewritten, the number of regions that were dropped for it.
+type RewriteCounts = FxHashMap<u32, u8>;
+
+/// What a region takes to be true of memory.
 #[derive(Default)]
-struct Premises {
-    /// Units that can be read without the board, each with its value if that matters.
-    units: RefCell<Vec<(u32, Option<u16>)>>,
-    all_readable: Cell<bool>,
+struct Assumptions {
+    units: Vec<AssumedUnit>,
+    /// No read traps, whatever its address.
+    is_all_readable: bool,
 }
 
-/// What a look-up needs is kept apart from the rest, so that the table stays in the host's cache.
+/// An address whose read does not trap.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct AssumedUnit {
+    address: u32,
+    /// The unit's value, if it has been compiled in.
+    value: Option<u16>,
+}
+
+impl Assumptions {
+    /// Whether each unit is still as it was assumed to be. Those that were rewritten are counted.
+    fn units_hold(&self, memory: &mut impl Memory, rewrites: &mut RewriteCounts) -> bool {
+        let mut all_hold = true;
+        for unit in &self.units {
+            let Some(present_value) = memory.peek(unit.address) else {
+                all_hold = false;
+                continue;
+            };
+            if unit.value.is_some_and(|value| value != present_value) {
+                let count = rewrites.entry(unit.address).or_default();
+                *count = count.saturating_add(1);
+                all_hold = false;
+            }
+        }
+        all_hold
+    }
+
+    /// Asks the memory to notice a change to any unit that has been compiled in.
+    fn mark_code(&self, memory: &mut impl Memory) {
+        for unit in &self.units {
+            if unit.value.is_some() {
+                memory.mark_as_code(unit.address);
+            }
+        }
+    }
+}
+
+/// A compiled region. What a look-up does not need is boxed, so that the table stays small.
 pub(crate) struct Region {
     pub entry: Entry,
-    /// The cycles that must be left for it to be entered.
-    pub need: u64,
-    body: Box<Body>,
+    /// The cycles that must be left in the budget for the region to be entered.
+    pub cycles_needed: u64,
+    details: Box<RegionDetails>,
 }
 
-struct Body {
-    code: std::sync::Arc<Code>,
-    places: Vec<Place>,
-    premises: Premises,
+struct RegionDetails {
+    /// This keeps the code at `entry` alive.
+    code: Arc<Code>,
+    instructions: Vec<GuestAddress>,
+    assumptions: Assumptions,
+}
+
+/// What came of compiling a plan.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Compilation {
+    RegionAdded,
+    /// The guest leaves the plan's first instruction to the interpreter.
+    NotTranslatable,
 }
 
 #[derive(Default)]
 pub(crate) struct Cache {
-    pub regions: FxHashMap<Place, Region>,
-    /// Of the memory for which the regions are known to be right.
-    stamp: Option<u64>,
-    rewrites: FxHashMap<u32, u8>,
+    /// The regions, by the address at which each is entered.
+    pub regions: FxHashMap<GuestAddress, Region>,
+    /// The stamp of the memory for which the regions are known to be right.
+    checked_stamp: Option<u64>,
+    rewrites: RewriteCounts,
 }
 
 impl Cache {
-    /// Drops the regions that memory no longer bears out.
+    /// Drops the regions whose assumptions about memory no longer hold.
     #[inline]
-    pub fn check<U: Unit>(&mut self, window: &mut Window<U>) {
-        if self.stamp.replace(window.stamp) != Some(window.stamp) {
-            self.check_all(window);
+    pub fn drop_stale_regions(&mut self, memory: &mut impl Memory) {
+        if self.checked_stamp != Some(memory.stamp()) {
+            self.check_assumptions(memory);
         }
     }
 
     #[cold]
-    fn check_all<U: Unit>(&mut self, window: &mut Window<U>) {
-        let (mut all_readable, rewrites) = (None, &mut self.rewrites);
+    fn check_assumptions(&mut self, memory: &mut impl Memory) {
+        // This takes a pass over all of memory, so it is found only when it is needed.
+        let mut is_all_readable = None;
         self.regions.retain(|_, region| {
-            let premises = &mut region.body.premises;
-            let mut holds = !premises.all_readable.get()
-                || *all_readable.get_or_insert_with(|| window.is_all_readable());
-            for &(address, assumed) in premises.units.get_mut().iter() {
-                match (window.readable(address), assumed) {
-                    (Some(value), Some(assumed)) if value != assumed => {
-                        rewrites
-                            .entry(address)
-                            .and_modify(|count| *count = count.saturating_add(1))
-                            .or_insert(1);
-                        holds = false;
-                    }
-                    (value, _) => holds &= value.is_some(),
-                }
+            let assumptions = &region.details.assumptions;
+            if !assumptions.units_hold(memory, &mut self.rewrites) {
+                return false;
             }
-            holds
+            !assumptions.is_all_readable
+                || *is_all_readable.get_or_insert_with(|| memory.is_all_readable())
         });
-        // The memory may be a copy, made before some of them were.
-        self.regions
-            .values()
-            .for_each(|region| region.body.premises.flag(window));
+        // The memory may have been restored from a copy that is older than some of the regions.
+        for region in self.regions.values() {
+            region.details.assumptions.mark_code(memory);
+        }
+        self.checked_stamp = Some(memory.stamp());
     }
 
-    /// The most instructions that a plan shares with one region.
+    /// The most instructions that a plan shares with any one region.
     pub fn overlap(&self, plan: &Plan) -> usize {
-        let shared = |region: &Region| {
-            region
-                .body
-                .places
-                .iter()
-                .filter(|place| plan.nodes.contains_key(place))
+        let shared_instructions = |region: &Region| {
+            let instructions = region.details.instructions.iter();
+            instructions
+                .filter(|address| plan.nodes.contains_key(address))
                 .count()
         };
-        self.regions.values().map(shared).max().unwrap_or(0)
+        let overlaps = self.regions.values().map(shared_instructions);
+        overlaps.max().unwrap_or(0)
     }
 
-    /// Compiles a region. Says whether its first instruction could be translated.
-    pub fn add<G: Guest>(
+    /// Compiles a plan into a region. It fails if the host cannot run generated code.
+    pub fn compile<M: Memory>(
         &mut self,
-        guest: &G,
-        window: &mut Window<G::Unit>,
+        guest: &impl Guest<M>,
+        memory: &mut M,
         plan: &Plan,
-    ) -> Result<bool, String> {
-        let all_readable = window.is_all_readable();
-        let reader = Reader {
-            window,
+    ) -> Result<Compilation, String> {
+        let recorder = AssumptionRecorder {
+            is_all_readable: memory.is_all_readable(),
+            memory: RefCell::new(&mut *memory),
             rewrites: &self.rewrites,
-            all_readable,
-            premises: Premises::default(),
+            assumptions: RefCell::default(),
         };
-        let mut need = 0;
+        let mut cycles_needed = 0;
         let code = Code::new(|function, target| {
-            need = compile::build(function, target, guest, plan, &reader)
+            cycles_needed = compile::build(function, target, guest, plan, &recorder);
         })?;
-        if need == 0 {
-            return Ok(false);
+        if cycles_needed == 0 {
+            return Ok(Compilation::NotTranslatable);
         }
-        let premises = reader.premises;
-        premises.units.borrow_mut().sort_unstable();
-        premises.units.borrow_mut().dedup();
-        premises.flag(window);
-        if self
-            .regions
-            .values()
-            .map(|region| region.body.code.bytes)
-            .sum::<usize>()
-            + code.bytes
-            > CODE_LIMIT
-        {
+        let mut assumptions = recorder.assumptions.into_inner();
+        assumptions.units.sort_unstable();
+        assumptions.units.dedup();
+        assumptions.mark_code(memory);
+
+        if self.code_bytes() + code.bytes > MAX_CODE_BYTES {
             self.regions.clear();
         }
-        let body = Box::new(Body {
-            code,
-            places: plan.order.clone(),
-            premises,
-        });
-        self.regions.insert(
-            plan.root,
-            Region {
-                entry: body.code.entry,
-                need,
-                body,
-            },
-        );
-        Ok(true)
+        let region = Region {
+            entry: code.entry,
+            cycles_needed,
+            details: Box::new(RegionDetails {
+                code,
+                instructions: plan.postorder.clone(),
+                assumptions,
+            }),
+        };
+        self.regions.insert(plan.root, region);
+        Ok(Compilation::RegionAdded)
+    }
+
+    fn code_bytes(&self) -> usize {
+        let regions = self.regions.values();
+        regions.map(|region| region.details.code.bytes).sum()
     }
 }
 
-impl Premises {
-    fn flag<U: Unit>(&self, window: &mut Window<U>) {
-        for &(address, _) in self
-            .units
-            .borrow()
-            .iter()
-            .filter(|(_, value)| value.is_some())
-        {
-            window.traps[address as usize] =
-                window.traps[address as usize] | Window::<U>::CODE.into();
-        }
+/// Answers a translation's questions about memory, and records the answers as assumptions.
+struct AssumptionRecorder<'a, M> {
+    memory: RefCell<&'a mut M>,
+    rewrites: &'a RewriteCounts,
+    is_all_readable: bool,
+    assumptions: RefCell<Assumptions>,
+}
+
+impl<M: Memory> AssumptionRecorder<'_, M> {
+    fn assume(&self, address: u32, value: Option<u16>) {
+        let unit = AssumedUnit { address, value };
+        self.assumptions.borrow_mut().units.push(unit);
     }
 }
 
-/// Answers a translation's questions about memory, and keeps the answers.
-struct Reader<'a, 'w, U> {
-    window: &'a Window<'w, U>,
-    rewrites: &'a FxHashMap<u32, u8>,
-    all_readable: bool,
-    premises: Premises,
-}
-
-impl<U: Unit> Assumptions for Reader<'_, '_, U> {
+impl<M: Memory> MemoryQueries for AssumptionRecorder<'_, M> {
     fn code(&self, address: u32) -> Option<u16> {
-        let is_steady = self
-            .rewrites
-            .get(&address)
-            .is_none_or(|&count| count < MAX_REWRITES);
-        let value = self.window.readable(address).filter(|_| is_steady)?;
-        self.premises
-            .units
-            .borrow_mut()
-            .push((address, Some(value)));
+        let rewrites = self.rewrites.get(&address).copied().unwrap_or(0);
+        if rewrites >= MAX_REWRITES {
+            return None;
+        }
+        let value = self.memory.borrow_mut().peek(address)?;
+        self.assume(address, Some(value));
         Some(value)
     }
 
-    fn is_readable(&self, address: Option<u32>) -> bool {
-        match address {
-            Some(address) if self.window.readable(address).is_none() => return false,
-            Some(address) => self.premises.units.borrow_mut().push((address, None)),
-            None if self.all_readable => self.premises.all_readable.set(true),
-            None => return false,
+    fn is_readable(&self, address: u32) -> bool {
+        let is_readable = self.memory.borrow_mut().peek(address).is_some();
+        if is_readable {
+            self.assume(address, None);
         }
-        true
+        is_readable
+    }
+
+    fn is_all_readable(&self) -> bool {
+        self.assumptions.borrow_mut().is_all_readable |= self.is_all_readable;
+        self.is_all_readable
     }
 }

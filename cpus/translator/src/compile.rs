@@ -1,316 +1,296 @@
-//! From a plan to a function: paths, exits and the budget.
+//! Turns a plan into a host function: its paths, its exits, and the count of its cycles.
 //!
-//! One host register, the **fuel**, holds the cycles left in its high half and counts instructions in its low. It is
-//! brought up to date only where paths meet, and tested only where a loop closes.
-
-use std::cell::RefCell;
+//! One host register, the *fuel*, holds the cycles left in the budget in its high half, and counts
+//! the instructions that have run in its low half. It is brought up to date only where paths meet,
+//! and is tested only where a loop closes. In between, what has yet to be subtracted from the fuel
+//! is a constant that is known when compiling, and is called `unpaid`.
 
 use cranelift_codegen::ir::{Block, Function, InstBuilder};
 use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::emitter::{Assumptions, Emitter, Pointers, Register};
-use crate::guest::{Guest, Place, Unit};
-use crate::plan::Plan;
+use crate::emitter::{Arguments, Branch, Emitter, MemoryQueries};
+use crate::guest::{Guest, GuestAddress};
+use crate::memory::Memory;
+use crate::plan::{Edge, Plan};
 use crate::value::Val;
 use crate::value::Width::I64;
 
-/// Where the cycles lie in the fuel.
+/// The position of the cycles within the fuel.
 pub(crate) const CYCLE_SHIFT: u32 = 32;
 
-/// Set in a region's result, above the place, where the interpreter is to run the instruction there.
-pub(crate) const INTERPRET: u64 = 1 << 32;
+/// A region returns the guest address at which it stopped. This bit is also set if the interpreter
+/// is to run the instruction there.
+pub(crate) const INTERPRET: u64 = 1 << 63;
 
-/// Writes the body of a [`crate::host::Entry`]. Gives the most cycles that it runs without testing its fuel, which is 0
-/// where it can run nothing.
-pub(crate) fn build<G: Guest>(
+/// Emits the guest's instruction at an address, as [`Guest::translate`] does.
+type Translate<'e> = &'e dyn Fn(&'e Emitter<'e>, GuestAddress) -> Option<Val<'e>>;
+
+/// Writes the body of a [`crate::host::Entry`].
+///
+/// It gives the most cycles that the function runs without testing its fuel, which is 0 if the
+/// function can run no instruction.
+pub(crate) fn build<M: Memory, G: Guest<M>>(
     function: &mut Function,
     target: TargetFrontendConfig,
     guest: &G,
     plan: &Plan,
-    assumptions: &dyn Assumptions,
+    memory: &dyn MemoryQueries,
 ) -> u64 {
     let mut scratch = FunctionBuilderContext::new();
     let mut builder = FunctionBuilder::new(function, &mut scratch);
-    let [entry, body, exit] = [(); 3].map(|()| builder.create_block());
+    let entry = builder.create_block();
+    let body = builder.create_block();
+    let exit = builder.create_block();
     builder.append_block_params_for_function_params(entry);
     builder.func.layout.append_block(entry);
     builder.seal_block(entry);
-    let &[state, tables, units, traps, tank] = builder.block_params(entry) else {
-        unreachable!("see `Entry`")
+    let &[state, tables, contents, read_map, write_map, fuel_pointer] = builder.block_params(entry)
+    else {
+        unreachable!("these are the parameters of an `Entry`")
     };
-    let [fuel, result] = [(); 2].map(|()| builder.declare_var(I64.host_type()));
-    let registers = G::REGISTERS.iter().map(|&width| {
-        let variable = builder.declare_var(width.host_type());
-        Register {
-            variable,
-            width,
-            is_used: false,
-            is_changed: false,
-        }
-    });
-    let e = &Emitter {
-        registers: RefCell::new(registers.collect()),
-        builder: RefCell::new(Some(builder)),
-        pointers: Pointers {
-            state,
-            tables,
-            units,
-            traps,
-        },
-        effects: RefCell::default(),
-        latest: RefCell::new(vec![None; G::REGISTERS.len()]),
-        parts: RefCell::default(),
-        expected: RefCell::default(),
-        assumptions,
-        unit: G::Unit::WIDTH,
+    let arguments = Arguments {
+        state,
+        tables,
+        contents,
+        read_map,
+        write_map,
     };
-    let (joins, begun, cycles) = Default::default();
-    let mut region = Region {
-        e,
+    let fuel = builder.declare_var(I64.host_type());
+    let result = builder.declare_var(I64.host_type());
+    let emitter = &Emitter::new(builder, arguments, G::REGISTERS, M::LAYOUT, memory);
+    let fuel_pointer = emitter.computed(I64, fuel_pointer);
+
+    emitter.builder().switch_to_block(body);
+    let mut paths = PathBuilder {
+        emitter,
+        translate: &|emitter, address| guest.translate(emitter, address),
         plan,
         fuel,
         result,
         exit,
-        joins,
-        begun,
-        cycles,
+        join_blocks: FxHashMap::default(),
+        emitted: FxHashSet::default(),
+        most_cycles: FxHashMap::default(),
     };
-    e.builder().switch_to_block(body);
-    region.go_to(guest, plan.root, 0, false);
+    let first_edge = Edge {
+        target: plan.root,
+        closes_loop: false,
+    };
+    paths.take_edge(first_edge, 0);
 
     // Only now is it known which registers have to be loaded and stored.
-    e.builder().switch_to_block(entry);
+    emitter.builder().switch_to_block(entry);
     for index in 0..G::REGISTERS.len() {
-        let Register {
-            variable,
-            is_used,
-            is_changed,
-            ..
-        } = e.registers.borrow()[index];
-        if is_used || is_changed {
-            region.define(variable, G::load(e, index));
+        let register = emitter.register(index);
+        if register.is_read || register.is_written {
+            emitter.assign(register.variable, G::load_register(emitter, index));
         }
     }
-    let first = e.builder().ins().load(
-        I64.host_type(),
-        cranelift_codegen::ir::MemFlagsData::trusted(),
-        tank,
-        0,
-    );
-    e.builder().def_var(fuel, first);
-    e.builder().ins().jump(body, &[]);
+    emitter.assign(fuel, emitter.load(I64, fuel_pointer, 0));
+    emitter.builder().ins().jump(body, &[]);
 
-    e.builder().switch_to_block(exit);
-    e.builder().seal_all_blocks();
-    region.forget();
+    emitter.builder().switch_to_block(exit);
+    emitter.builder().seal_all_blocks();
+    emitter.forget_path();
     for index in 0..G::REGISTERS.len() {
-        if e.registers.borrow()[index].is_changed {
-            G::store(e, index, e.get(index));
+        if emitter.register(index).is_written {
+            G::store_register(emitter, index, emitter.get(index));
         }
     }
-    e.store(e.computed(I64, tank), 0, region.value_of(fuel));
-    let result = region.value_of(result).value();
-    e.builder().ins().return_(&[result]);
-    e.builder
-        .take()
-        .expect("the function is unfinished")
-        .finalize(target);
-    plan.longest_path(&region.cycles)
+    emitter.store(fuel_pointer, 0, paths.read_variable(fuel));
+    let result = paths.read_variable(result).value();
+    emitter.builder().ins().return_(&[result]);
+    emitter.finalize(target);
+    plan.longest_path(&paths.most_cycles)
 }
 
-struct Region<'e> {
-    e: &'e Emitter<'e>,
+/// Emits the paths of a plan, depth first.
+///
+/// Each method that takes `unpaid` ends the block that it is called in.
+struct PathBuilder<'e> {
+    emitter: &'e Emitter<'e>,
+    translate: Translate<'e>,
     plan: &'e Plan,
     fuel: Variable,
+    /// What the function is to return.
     result: Variable,
+    /// The block that stores the registers and returns.
     exit: Block,
-    joins: FxHashMap<Place, Block>,
-    begun: FxHashSet<Place>,
-    /// The most that each translated instruction takes.
-    cycles: FxHashMap<Place, u64>,
+    /// The block of each instruction to which several edges lead.
+    join_blocks: FxHashMap<GuestAddress, Block>,
+    emitted: FxHashSet<GuestAddress>,
+    /// The most cycles that each translated instruction takes.
+    most_cycles: FxHashMap<GuestAddress, u64>,
 }
 
-/// `owed` is what the path so far has yet to take from the fuel. Each method ends the block that it is called in.
-impl<'e> Region<'e> {
-    fn value_of(&self, variable: Variable) -> Val<'e> {
-        self.e.computed(I64, self.e.builder().use_var(variable))
+impl<'e> PathBuilder<'e> {
+    fn read_variable(&self, variable: Variable) -> Val<'e> {
+        let value = self.emitter.builder().use_var(variable);
+        self.emitter.computed(I64, value)
     }
 
-    fn define(&self, variable: Variable, value: Val<'e>) {
-        let value = value.value();
-        self.e.builder().def_var(variable, value);
+    fn constant(&self, bits: u64) -> Val<'e> {
+        self.emitter.constant(I64, bits.cast_signed())
     }
 
-    fn pay(&self, owed: Val<'e>) -> Val<'e> {
-        let fuel = self.value_of(self.fuel) - owed;
-        self.define(self.fuel, fuel);
+    /// Subtracts from the fuel, and gives what is left.
+    fn pay(&self, amount: Val<'e>) -> Val<'e> {
+        let fuel = self.read_variable(self.fuel) - amount;
+        self.emitter.assign(self.fuel, fuel);
         fuel
     }
 
-    /// Where paths meet, what one of them knew no longer holds.
-    fn forget(&self) {
-        self.e.latest.borrow_mut().fill(None);
-        self.e.parts.borrow_mut().clear();
+    fn new_block(&self) -> Block {
+        self.emitter.builder().create_block()
     }
 
-    fn open(&self, block: Block) {
-        self.e.builder().seal_block(block);
-        self.e.builder().switch_to_block(block);
+    fn jump(&self, block: Block) {
+        self.emitter.builder().ins().jump(block, &[]);
     }
 
-    fn leave(&self, result: Val<'e>, owed: i64) {
-        let block = self.e.builder().current_block();
-        block
-            .into_iter()
-            .for_each(|block| self.e.builder().set_cold_block(block));
-        self.pay(self.e.constant(I64, owed));
-        self.define(self.result, result.to(I64));
-        self.e.builder().ins().jump(self.exit, &[]);
+    /// Goes on in a block to which no more jumps will be added.
+    fn enter(&self, block: Block) {
+        self.emitter.builder().seal_block(block);
+        self.emitter.builder().switch_to_block(block);
     }
 
-    /// Runs `yes` and `no` on the two paths from `condition`.
+    /// Leaves the region, which returns `result`.
+    fn leave(&self, result: Val<'e>, unpaid: i64) {
+        let current_block = self.emitter.builder().current_block();
+        if let Some(block) = current_block {
+            self.emitter.builder().set_cold_block(block);
+        }
+        self.pay(self.emitter.constant(I64, unpaid));
+        self.emitter.assign(self.result, result.to(I64));
+        self.jump(self.exit);
+    }
+
+    /// Emits the two paths that follow a condition.
     fn fork(
         &mut self,
         condition: Val<'e>,
-        yes: impl FnOnce(&mut Self),
-        no: impl FnOnce(&mut Self),
+        if_true: impl FnOnce(&mut Self),
+        if_false: impl FnOnce(&mut Self),
     ) {
-        let (condition, [taken, other]) = (
-            condition.value(),
-            [(); 2].map(|()| self.e.builder().create_block()),
-        );
-        self.e
+        let condition = condition.value();
+        let true_block = self.new_block();
+        let false_block = self.new_block();
+        self.emitter
             .builder()
             .ins()
-            .brif(condition, taken, &[], other, &[]);
-        let known = (
-            self.e.latest.borrow().clone(),
-            self.e.parts.borrow().clone(),
-        );
-        self.open(taken);
-        yes(self);
-        (*self.e.latest.borrow_mut(), *self.e.parts.borrow_mut()) = known;
-        self.open(other);
-        no(self);
+            .brif(condition, true_block, &[], false_block, &[]);
+        let known_at_fork = self.emitter.path.borrow().clone();
+        self.enter(true_block);
+        if_true(self);
+        self.emitter.path.replace(known_at_fork);
+        self.enter(false_block);
+        if_false(self);
     }
 
-    /// Goes on at `to`, within the region if it is one of the edges of `from`, from number `first` on.
-    fn follow(&mut self, guest: &impl Guest, from: Place, first: usize, to: Val<'e>, owed: i64) {
-        let edges = &self.plan.nodes[&from].edges;
-        match (to.known(), edges.get(first)) {
-            (Some(place), _)
-                if let Some(edge) = edges.iter().find(|edge| u64::from(edge.to) == place) =>
-            {
-                self.go_to(guest, edge.to, owed, edge.is_back)
+    /// Goes on at `target`: within the region if one of `edges` leads there, and otherwise by leaving.
+    fn go_to(&mut self, target: Val<'e>, edges: &[Edge], unpaid: i64) {
+        if let Some(known_target) = target.known() {
+            if let Some(&edge) = edges.iter().find(|edge| edge.target == known_target) {
+                return self.take_edge(edge, unpaid);
             }
-            (None, Some(edge)) => self.fork(
-                to.eq(i64::from(edge.to)),
-                |own| own.go_to(guest, edge.to, owed, edge.is_back),
-                |own| own.follow(guest, from, first + 1, to, owed),
-            ),
-            _ => {
-                let block = self.e.builder().create_block();
-                self.e.builder().ins().jump(block, &[]);
-                self.open(block);
-                self.leave(to, owed)
-            }
+        } else if let Some((&edge, other_edges)) = edges.split_first() {
+            return self.fork(
+                target.eq(edge.target.cast_signed()),
+                |paths| paths.take_edge(edge, unpaid),
+                |paths| paths.go_to(target, other_edges, unpaid),
+            );
         }
+        // Leaving makes its block cold, so it needs a block of its own.
+        let block = self.new_block();
+        self.jump(block);
+        self.enter(block);
+        self.leave(target, unpaid);
     }
 
-    fn go_to(&mut self, guest: &impl Guest, place: Place, owed: i64, is_back: bool) {
-        let (e, is_new) = (self.e, self.begun.insert(place));
-        if !self.plan.nodes[&place].is_join {
-            // Both ways of a branch can lead to one place, which the plan has as one edge.
-            return if is_new {
-                self.instruction(guest, place, owed)
+    fn take_edge(&mut self, edge: Edge, unpaid: i64) {
+        let emitter = self.emitter;
+        let address = edge.target;
+        let is_new = self.emitted.insert(address);
+        if !self.plan.nodes[&address].is_join {
+            if is_new {
+                self.emit_instruction(address, unpaid);
             } else {
-                self.leave(e.constant(I64, place), owed)
-            };
+                // Both ways of a branch lead to one address, which the plan has as a single edge.
+                self.leave(self.constant(address), unpaid);
+            }
+            return;
         }
-        let (join, fuel) = (
-            *self
-                .joins
-                .entry(place)
-                .or_insert_with(|| e.builder().create_block()),
-            self.pay(e.constant(I64, owed)),
-        );
-        if is_back {
-            let (is_left, spent) = (fuel.ge(0).value(), e.builder().create_block());
-            e.builder().ins().brif(is_left, join, &[], spent, &[]);
-            self.open(spent);
-            self.leave(e.constant(I64, place), 0);
+
+        let join_block = self.join_blocks.entry(address);
+        let join_block = *join_block.or_insert_with(|| emitter.builder().create_block());
+        let fuel = self.pay(emitter.constant(I64, unpaid));
+        if edge.closes_loop {
+            let has_fuel = fuel.ge(0).value();
+            let out_of_fuel = self.new_block();
+            emitter
+                .builder()
+                .ins()
+                .brif(has_fuel, join_block, &[], out_of_fuel, &[]);
+            self.enter(out_of_fuel);
+            self.leave(self.constant(address), 0);
         } else {
-            e.builder().ins().jump(join, &[]);
+            self.jump(join_block);
         }
         if is_new {
-            e.builder().switch_to_block(join);
-            self.forget();
-            self.instruction(guest, place, 0);
+            emitter.builder().switch_to_block(join_block);
+            emitter.forget_path();
+            self.emit_instruction(address, 0);
         }
     }
 
-    fn instruction(&mut self, guest: &impl Guest, place: Place, owed: i64) {
-        let (e, given_up) = (
-            self.e,
-            self.e.constant(I64, INTERPRET as i64 | i64::from(place)),
-        );
-        e.expected.replace(
-            self.plan.nodes[&place]
-                .edges
-                .iter()
-                .map(|edge| edge.to)
-                .collect(),
-        );
-        let (next, effects) = (guest.translate(e, place), e.effects.take());
-        let rest = e.builder().create_block();
-        e.builder().ins().jump(rest, &[]);
-        if let Some(bail) = effects.bail {
-            self.open(bail);
-            self.leave(given_up, owed);
+    /// Emits one instruction, and then all that follows it.
+    fn emit_instruction(&mut self, address: GuestAddress, unpaid: i64) {
+        let emitter = self.emitter;
+        let edges = &self.plan.nodes[&address].edges;
+        let targets = edges.iter().map(|edge| edge.target).collect();
+        emitter.expected.replace(targets);
+        let next = (self.translate)(emitter, address);
+        let effects = emitter.effects.take();
+
+        let interpret_here = self.constant(INTERPRET | address);
+        let commit_block = self.new_block();
+        self.jump(commit_block);
+        if let Some(give_up_block) = effects.give_up_block {
+            self.enter(give_up_block);
+            self.leave(interpret_here, unpaid);
         }
-        self.open(rest);
+        self.enter(commit_block);
         let Some(next) = next else {
-            return self.leave(given_up, owed);
+            return self.leave(interpret_here, unpaid);
         };
 
-        effects
-            .writes
-            .into_iter()
-            .for_each(|(pointer, value)| e.store(pointer, 0, value));
-        for (index, value) in effects.registers {
-            let variable = e.registers.borrow()[index].variable;
-            self.define(variable, value);
-            (
-                e.registers.borrow_mut()[index].is_changed,
-                e.latest.borrow_mut()[index],
-            ) = (true, Some(value));
+        emitter.commit(&effects);
+        if let Some(varying) = effects.varying_cycles {
+            self.pay(varying.cycles.to(I64) << i64::from(CYCLE_SHIFT));
         }
-        if let Some((cycles, _)) = effects.varying {
-            self.pay(cycles.to(I64) << i64::from(CYCLE_SHIFT));
-        }
-        let most = effects.varying.map_or(0, |(_, most)| most)
-            + effects.branch.map_or(0, |(.., cycles)| cycles);
-        self.cycles.insert(place, effects.cycles + most);
-        let owed = owed + ((effects.cycles as i64) << CYCLE_SHIFT) - 1;
-        let Some((condition, target, cycles)) = effects.branch else {
-            return self.follow(guest, place, 0, next, owed);
-        };
-        let taken = |own: &mut Self| {
-            own.follow(
-                guest,
-                place,
-                0,
-                target,
-                owed + ((cycles as i64) << CYCLE_SHIFT),
-            )
-        };
-        let passed = |own: &mut Self| own.follow(guest, place, 0, next, owed);
-        match condition.known() {
-            Some(0) => passed(self),
-            Some(_) => taken(self),
-            None => self.fork(condition, taken, passed),
+        self.most_cycles.insert(address, effects.most_cycles());
+        // The fuel counts instructions upwards, so each is paid for with -1.
+        let unpaid = unpaid + fuel_for(effects.cycles) - 1;
+        match effects.branch {
+            Some(branch) => self.emit_branch(branch, next, edges, unpaid),
+            None => self.go_to(next, edges, unpaid),
         }
     }
+
+    fn emit_branch(&mut self, branch: Branch<'e>, next: Val<'e>, edges: &[Edge], unpaid: i64) {
+        let unpaid_if_taken = unpaid + fuel_for(branch.extra_cycles);
+        let take = |paths: &mut Self| paths.go_to(branch.target, edges, unpaid_if_taken);
+        let fall_through = |paths: &mut Self| paths.go_to(next, edges, unpaid);
+        match branch.condition.known() {
+            Some(0) => fall_through(self),
+            Some(_) => take(self),
+            None => self.fork(branch.condition, take, fall_through),
+        }
+    }
+}
+
+fn fuel_for(cycles: u64) -> i64 {
+    (cycles << CYCLE_SHIFT).cast_signed()
 }

@@ -1,91 +1,72 @@
 //! What a processor supplies to the translator.
 
 use crate::emitter::Emitter;
+use crate::memory::Memory;
 use crate::value::{Val, Width};
 
-/// An instruction's address in the low 16 bits, and above them the state that its translation is specialised on.
-pub type Place = u32;
+/// Where a guest stands in its code.
+///
+/// The low [`Guest::ADDRESS_BITS`] hold the address of an instruction. The bits above them may hold
+/// any state that the instruction's translation is specialised on, such as which register is the
+/// program counter. Bit 63 must be clear.
+pub type GuestAddress = u64;
 
-/// What one address holds.
-pub trait Unit: Copy + Into<u16> + From<u8> + std::ops::BitOr<Output = Self> {
-    const WIDTH: Width;
+/// Where generated code finds a guest's own data.
+#[derive(Clone, Copy, Debug)]
+pub struct GuestPointers {
+    /// The base of [`Emitter::state`] and [`Emitter::set_state`].
+    pub state: *mut u8,
+    /// The base of [`Emitter::table`]. It may be null if no table is read.
+    pub tables: *const u8,
 }
 
-impl Unit for u8 {
-    const WIDTH: Width = Width::I8;
-}
-
-impl Unit for u16 {
-    const WIDTH: Width = Width::I16;
-}
-
-/// Physical memory, and trap flags beside each unit. A write needs the board where any flag is set.
-pub struct Window<'a, U> {
-    pub units: &'a mut [U],
-    pub traps: &'a mut [U],
-    /// The board gives a stamp never used before when it changes a flag, or a unit flagged [`Window::CODE`].
-    pub stamp: u64,
-}
-
-impl<U: Unit> Window<'_, U> {
-    /// A read needs the board.
-    pub const TRAP_READ: u8 = 1;
-    /// A translation depends on the unit. The translator sets it, and the board clears it when it changes the unit.
-    pub const CODE: u8 = 32;
-
-    pub(crate) fn readable(&self, address: u32) -> Option<u16> {
-        let flags: u16 = (*self.traps.get(address as usize)?).into();
-        (flags & u16::from(Self::TRAP_READ) == 0).then(|| self.units[address as usize].into())
-    }
-
-    pub(crate) fn is_all_readable(&self) -> bool {
-        self.traps
-            .iter()
-            .fold(U::from(0), |all, &flags| all | flags)
-            .into()
-            & u16::from(Self::TRAP_READ)
-            == 0
-    }
-}
-
-/// A processor, for the length of one run.
+/// A processor that runs on a memory of type `M`.
 ///
 /// # Safety
-/// Generated code is not checked. It may touch [`Guest::pointers`] only within what they point at, with values that
-/// are valid there, and memory only below [`Guest::span`].
+/// Generated code is not checked. What the guest emits may touch its [`Guest::pointers`] only within
+/// what they point at, and only with values that are valid there. It may touch memory only below
+/// [`Guest::span`].
 #[expect(unsafe_code, reason = "generated code relies on it")]
-pub unsafe trait Guest {
-    type Unit: Unit;
+pub unsafe trait Guest<M: Memory> {
+    /// The bits in the address of an instruction, up to 32.
+    const ADDRESS_BITS: u32;
 
-    /// The registers that a region keeps in the host's.
+    /// The widths of the registers that a region keeps in host registers. [`Emitter::get`] and
+    /// [`Emitter::set`] name a register by its position here.
     const REGISTERS: &'static [Width];
 
     /// The fewest cycles that an instruction takes.
-    fn shortest(&self) -> u64;
+    fn shortest_instruction(&self) -> u64;
 
-    /// Physical addresses that it can reach.
+    /// The number of physical addresses that the guest can reach.
     fn span(&self) -> usize;
 
-    /// Cycles and instructions.
-    fn counts(&self) -> (u64, u64);
+    /// The cycles run so far.
+    fn cycles(&self) -> u64;
 
-    /// Where it stands, unless its state is one that only the interpreter can go on from.
-    fn place(&self) -> Option<Place>;
+    /// The instructions run so far.
+    fn instructions(&self) -> u64;
 
-    /// Runs the instructions that start before cycle `until`, or stops short at one that needs the board.
-    fn interpret(&mut self, window: &mut Window<Self::Unit>, until: u64);
+    /// Where the guest stands, or `None` in a state that only the interpreter can go on from.
+    fn guest_address(&self) -> Option<GuestAddress>;
 
-    /// Its state and its tables, for [`Emitter::state`] and [`Emitter::table`].
-    fn pointers(&mut self) -> (*mut u8, *const u8);
+    /// Runs the instructions that start before cycle `until`, but stops before one that traps.
+    fn interpret(&mut self, memory: &mut M, until: u64);
 
-    /// A region has run so many cycles and instructions, and has stored its registers.
-    fn arrive(&mut self, place: Place, cycles: u64, instructions: u64);
+    /// Where generated code is to find the guest's state and tables.
+    fn pointers(&mut self) -> GuestPointers;
 
-    fn load<'e>(e: &'e Emitter<'e>, register: usize) -> Val<'e>;
+    /// Moves the guest to `next` and adds to its counts, after a region has run and has stored its
+    /// registers.
+    fn finish_region(&mut self, next: GuestAddress, cycles: u64, instructions: u64);
 
-    fn store<'e>(e: &'e Emitter<'e>, register: usize, value: Val<'e>);
+    /// Emits the load of a register from the guest's state, for the start of a region.
+    fn load_register<'e>(emitter: &'e Emitter<'e>, register: usize) -> Val<'e>;
 
-    /// Emits one instruction, and gives the next place where it takes no [`Emitter::branch`]. `None` leaves the
-    /// instruction to the interpreter.
-    fn translate<'e>(&self, e: &'e Emitter<'e>, place: Place) -> Option<Val<'e>>;
+    /// Emits the store of a register to the guest's state, for the end of a region.
+    fn store_register<'e>(emitter: &'e Emitter<'e>, register: usize, value: Val<'e>);
+
+    /// Emits the instruction at `address`, and gives the [`GuestAddress`] that follows unless an
+    /// [`Emitter::branch`] is taken. `None` leaves the instruction to the interpreter.
+    fn translate<'e>(&self, emitter: &'e Emitter<'e>, address: GuestAddress) -> Option<Val<'e>>;
 }

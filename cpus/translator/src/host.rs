@@ -1,7 +1,7 @@
-//! The host: its instruction set, and executable memory.
+//! Compiles functions for the host, and holds them in executable memory.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 use cranelift_codegen::Context;
 use cranelift_codegen::ir::{AbiParam, Function, types};
@@ -10,22 +10,30 @@ use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
-/// A region, given the guest's state and tables, the units, their traps, and the fuel.
-pub(crate) type Entry =
-    unsafe extern "C" fn(*mut u8, *const u8, *mut u8, *const u8, &mut i64) -> u64;
+/// The function of a region. [`crate::compile`] explains the fuel and the result.
+pub(crate) type Entry = unsafe extern "C" fn(
+    state: *mut u8,
+    tables: *const u8,
+    contents: *mut u8,
+    read_map: *const u8,
+    write_map: *const u8,
+    fuel: &mut i64,
+) -> u64;
 
-/// Bytes that the host maps at a time, at least.
-const PAGE: usize = 4_096;
+const ENTRY_PARAMETERS: usize = 6;
 
-/// Bytes of shared code, past which it is all forgotten.
-const MAX_SHARED: usize = 4 << 20;
+/// The fewest bytes that the host maps at a time.
+const HOST_PAGE_BYTES: usize = 4_096;
 
-static INSTRUCTION_SET: LazyLock<Result<OwnedTargetIsa, String>> = LazyLock::new(|| {
+/// The size at which the shared cache is emptied.
+const MAX_SHARED_BYTES: usize = 4 << 20;
+
+static HOST_INSTRUCTION_SET: LazyLock<Result<OwnedTargetIsa, String>> = LazyLock::new(|| {
     let mut flags = settings::builder();
-    let checks = cfg!(debug_assertions).to_string();
+    let is_verified = cfg!(debug_assertions).to_string();
     for (name, value) in [
         ("opt_level", "speed"),
-        ("enable_verifier", &checks),
+        ("enable_verifier", &is_verified),
         ("unwind_info", "false"),
     ] {
         flags.set(name, value).map_err(|cause| cause.to_string())?;
@@ -35,100 +43,108 @@ static INSTRUCTION_SET: LazyLock<Result<OwnedTargetIsa, String>> = LazyLock::new
         .map_err(|cause| cause.to_string())
 });
 
-/// One function in executable memory of its own.
+/// The cache that all translators of the process use, once [`share_code`] has been called.
+static SHARED_CODE: OnceLock<Mutex<SharedCodeCache>> = OnceLock::new();
+
+/// Makes the process keep what it compiles, for a program that runs the same guest code many times
+/// over. It changes speed only.
+pub fn share_code() {
+    SHARED_CODE.get_or_init(Mutex::default);
+}
+
+/// Compiled code, by the text of the function that it was compiled from.
+///
+/// A region holds no address of the host's, so the same text always gives the same code.
+#[derive(Default)]
+struct SharedCodeCache {
+    by_text: BTreeMap<String, Arc<Code>>,
+    /// The size of all the texts and all the code.
+    bytes: usize,
+}
+
+impl SharedCodeCache {
+    fn insert(&mut self, text: String, code: Arc<Code>) {
+        if self.bytes > MAX_SHARED_BYTES {
+            *self = Self::default();
+        }
+        self.bytes += text.len() + code.bytes;
+        self.by_text.insert(text, code);
+    }
+}
+
+/// One function, in executable memory of its own.
 pub(crate) struct Code {
+    /// The module owns the memory. The mutex is never locked, and only makes the type `Sync`.
     module: Mutex<Option<JITModule>>,
     pub entry: Entry,
+    /// The size of the memory.
     pub bytes: usize,
 }
 
-/// Code by the text of what it was compiled from, and the bytes of both.
-type Shelf = (BTreeMap<String, Arc<Code>>, usize);
-
-/// `None` until code is to be shared.
-static SHARED: Mutex<Option<Shelf>> = Mutex::new(None);
-
-/// Has the process keep what it compiles, for a program that runs the same guest code many times over.
-pub fn share_code() {
-    SHARED
-        .lock()
-        .iter_mut()
-        .for_each(|shared| _ = shared.get_or_insert_default());
-}
-
 impl Code {
+    /// Compiles the [`Entry`] whose body `build` writes.
     pub fn new(
         build: impl FnOnce(&mut Function, TargetFrontendConfig),
     ) -> Result<Arc<Self>, String> {
+        let instruction_set = HOST_INSTRUCTION_SET.clone()?;
         let module = JITModule::new(JITBuilder::with_isa(
-            INSTRUCTION_SET.clone()?,
+            instruction_set,
             default_libcall_names(),
         ));
         let mut context = module.make_context();
-        context
-            .func
-            .signature
-            .params
-            .extend([AbiParam::new(types::I64); 5]);
-        context
-            .func
-            .signature
-            .returns
-            .push(AbiParam::new(types::I64));
+        let host_word = AbiParam::new(types::I64);
+        let signature = &mut context.func.signature;
+        signature.params.extend([host_word; ENTRY_PARAMETERS]);
+        signature.returns.push(host_word);
         build(&mut context.func, module.target_config());
-        if !SHARED.lock().is_ok_and(|shared| shared.is_some()) {
-            return Self::compile(module, context).map(Arc::new);
-        }
-        // A region holds no address of the host's, so the same text is the same code.
+
+        let Some(shared) = SHARED_CODE.get() else {
+            return Self::compile(module, context);
+        };
         let text = context.func.to_string();
-        if let Some(known) = SHARED
-            .lock()
-            .ok()
-            .and_then(|shared| shared.as_ref()?.0.get(&text).cloned())
+        if let Ok(cache) = shared.lock()
+            && let Some(code) = cache.by_text.get(&text)
         {
-            return Ok(known);
+            return Ok(code.clone());
         }
-        let code = Arc::new(Self::compile(module, context)?);
-        if let Ok(Some((all, bytes))) = SHARED.lock().as_deref_mut() {
-            if *bytes > MAX_SHARED {
-                (*all, *bytes) = Default::default();
-            }
-            *bytes += text.len() + code.bytes;
-            all.insert(text, code.clone());
+        let code = Self::compile(module, context)?;
+        if let Ok(mut cache) = shared.lock() {
+            cache.insert(text, code.clone());
         }
         Ok(code)
     }
 
-    fn compile(mut module: JITModule, mut context: Context) -> Result<Self, String> {
-        let id = module
+    fn compile(mut module: JITModule, mut context: Context) -> Result<Arc<Self>, String> {
+        let function = module
             .declare_anonymous_function(&context.func.signature)
             .map_err(|cause| cause.to_string())?;
         module
-            .define_function(id, &mut context)
+            .define_function(function, &mut context)
             .map_err(|cause| cause.to_string())?;
         module
             .finalize_definitions()
             .map_err(|cause| cause.to_string())?;
-        let bytes = context
+        let code_bytes = context
             .compiled_code()
-            .map_or(0, |code| code.code_buffer().len())
-            .next_multiple_of(PAGE);
+            .map_or(0, |code| code.code_buffer().len());
+        let pointer = module.get_finalized_function(function);
         #[expect(unsafe_code, reason = "it is generated code")]
         // SAFETY: the function has the signature of an `Entry`, in the host's calling convention.
-        let entry =
-            unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(id)) };
-        Ok(Self {
+        let entry = unsafe { std::mem::transmute::<*const u8, Entry>(pointer) };
+        Ok(Arc::new(Self {
             module: Mutex::new(Some(module)),
             entry,
-            bytes,
-        })
+            bytes: code_bytes.next_multiple_of(HOST_PAGE_BYTES),
+        }))
     }
 }
 
 impl Drop for Code {
     #[expect(unsafe_code, reason = "it frees generated code")]
     fn drop(&mut self) {
-        if let Ok(Some(module)) = self.module.get_mut().map(Option::take) {
+        if let Ok(module) = self.module.get_mut()
+            && let Some(module) = module.take()
+        {
             // SAFETY: `entry` is called only while its `Code` lives.
             unsafe { module.free_memory() }
         }

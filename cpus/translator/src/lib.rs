@@ -1,20 +1,32 @@
-//! Translates a processor's hot code to the host's, with every bit and every cycle as its interpreter has them.
+//! Translates a processor's hot code to host code, with every bit and cycle as its interpreter has
+//! them.
 //!
-//! A [`Translator`] runs a [`Guest`]. It interprets cold code, traces hot code to learn its paths, and compiles the
-//! **region** that those paths make, loops and calls included. Whatever is rare or needs the board is left to the
-//! interpreter: the region is left with the state as it was before that instruction.
+//! The emulated processor is the *guest*, and a [`Translator`] runs a [`Guest`] on its [`Memory`].
+//! The translator interprets cold code. It traces hot code to learn which paths it takes, and
+//! compiles the instructions on those paths, loops and calls included, into one host function: a
+//! *region*. The guest describes each instruction through an [`Emitter`].
+//!
+//! Whatever is rare is left to the interpreter: the region ends with the state as it was before that
+//! instruction. Some accesses *trap*, such as those to a device or a watched address. Neither a
+//! region nor the interpreter can make them, so the run ends and the caller takes over.
+
+#![warn(missing_docs)]
 
 mod cache;
 mod compile;
-mod driver;
 mod emitter;
 mod guest;
 mod host;
+mod memory;
 mod plan;
+mod run;
+mod thresholds;
 mod value;
 
-pub use driver::{Compiled, Patience, Tally, Translator};
-pub use emitter::Emitter;
-pub use guest::{Guest, Place, Unit, Window};
+pub use emitter::{ByteOrder, Emitter};
+pub use guest::{Guest, GuestAddress, GuestPointers};
 pub use host::share_code;
-pub use value::{Val, Width};
+pub use memory::{Memory, PAGE_BITS, PAGE_COUNT, PageTables, PagedMemory, Unit, Window};
+pub use run::{CompileReport, RunReport, Translator};
+pub use thresholds::Thresholds;
+pub use value::{Operand, Val, Width};

@@ -1,129 +1,163 @@
-//! The profile of the paths that a program takes, and the choice of a region from it.
+//! Records the paths that a program takes, and chooses the instructions of a region from them.
+//!
+//! The record is the [`Profile`]. The choice is a [`Plan`]: a graph whose nodes are instructions, and
+//! whose edges lead to the instructions that have been seen to follow them.
 
 use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::guest::Place;
+use crate::guest::GuestAddress;
 
-/// Instructions in a region. The time to compile one grows faster than its size.
+/// The most instructions in a region. The time to compile one grows faster than its size.
 const MAX_INSTRUCTIONS: usize = 384;
 
-/// Places that a computed jump, such as a return, is compared with before it leaves the region.
-const MAX_TARGETS: usize = 8;
+/// The most addresses that a computed jump, such as a return, is compared with before it leaves the
+/// region.
+const MAX_SUCCESSORS: usize = 8;
 
-/// For each place, where it has been seen to lead and how often, the commonest first.
+/// An instruction that has been seen to follow another, and how often.
+#[derive(Clone, Copy)]
+struct Successor {
+    address: GuestAddress,
+    count: u32,
+}
+
 #[derive(Default)]
-pub(crate) struct Profile(FxHashMap<Place, Vec<(Place, u32)>>);
+pub(crate) struct Profile {
+    /// The successors of each instruction that has been traced, the commonest first.
+    successors: FxHashMap<GuestAddress, Vec<Successor>>,
+}
 
 impl Profile {
+    /// The number of instructions that have been traced.
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.successors.len()
     }
 
-    pub fn note(&mut self, from: Place, to: Option<Place>) {
-        let targets = self.0.entry(from).or_default();
-        let Some(to) = to else { return };
-        let mut position = targets
-            .iter()
-            .position(|&(place, _)| place == to)
-            .unwrap_or_else(|| {
-                targets.truncate(MAX_TARGETS - 1);
-                targets.push((to, 0));
-                targets.len() - 1
-            });
-        targets[position].1 = targets[position].1.saturating_add(1);
-        while position > 0 && targets[position].1 > targets[position - 1].1 {
-            targets.swap(position, position - 1);
+    /// Notes that the instruction at `origin` has run. `destination` is `None` if it led to where
+    /// no region can follow.
+    pub fn record(&mut self, origin: GuestAddress, destination: Option<GuestAddress>) {
+        let successors = self.successors.entry(origin).or_default();
+        let Some(address) = destination else {
+            return;
+        };
+        let known_position = successors.iter().position(|known| known.address == address);
+        let mut position = known_position.unwrap_or_else(|| {
+            successors.truncate(MAX_SUCCESSORS - 1);
+            successors.push(Successor { address, count: 0 });
+            successors.len() - 1
+        });
+        successors[position].count = successors[position].count.saturating_add(1);
+        while position > 0 && successors[position].count > successors[position - 1].count {
+            successors.swap(position, position - 1);
             position -= 1;
         }
     }
 
-    /// The places that the commonest paths from `root` reach.
-    fn hottest(&self, root: Place) -> FxHashSet<Place> {
-        let (mut chosen, mut frontier) = (FxHashSet::default(), BinaryHeap::from([(0, root)]));
-        while let Some((_, place)) = frontier.pop().filter(|_| chosen.len() < MAX_INSTRUCTIONS) {
-            if let Some(targets) = self.0.get(&place).filter(|_| chosen.insert(place)) {
-                frontier.extend(targets.iter().map(|&(to, count)| (count, to)));
+    /// Plans the region that is entered at `root`.
+    pub fn plan(&self, root: GuestAddress) -> Plan {
+        let mut plan = Plan {
+            root,
+            nodes: FxHashMap::default(),
+            postorder: Vec::new(),
+        };
+        plan.add_node(root, self, &self.hottest_instructions(root));
+        plan
+    }
+
+    /// The instructions that the commonest paths from `root` reach.
+    fn hottest_instructions(&self, root: GuestAddress) -> FxHashSet<GuestAddress> {
+        let mut chosen = FxHashSet::default();
+        let mut frontier_by_count = BinaryHeap::from([(0, root)]);
+        while chosen.len() < MAX_INSTRUCTIONS
+            && let Some((_, address)) = frontier_by_count.pop()
+        {
+            if let Some(successors) = self.successors.get(&address)
+                && chosen.insert(address)
+            {
+                for successor in successors {
+                    frontier_by_count.push((successor.count, successor.address));
+                }
             }
         }
         chosen
     }
 
-    pub fn plan(&self, root: Place) -> Plan {
-        let mut plan = Plan {
-            root,
-            nodes: FxHashMap::default(),
-            order: Vec::new(),
-        };
-        plan.visit(root, self, &self.hottest(root));
-        plan
+    fn successors_of(&self, address: GuestAddress) -> &[Successor] {
+        self.successors.get(&address).map_or(&[], Vec::as_slice)
     }
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Edge {
-    pub to: Place,
-    /// It closes a loop, so the budget is checked on it.
-    pub is_back: bool,
+    pub target: GuestAddress,
+    /// The budget of cycles is checked on each edge that closes a loop.
+    pub closes_loop: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct Node {
-    /// The commonest first.
+    /// The edges that stay within the region, the commonest first.
     pub edges: Vec<Edge>,
-    /// Several edges lead to it.
+    /// Whether several edges lead to this node.
     pub is_join: bool,
+    /// Whether all that follows this node has been planned. An edge to an unfinished node is a loop.
     is_finished: bool,
 }
 
-/// A region's instructions, and the edges that stay within it.
+/// The instructions of a region, and the edges between them.
 pub(crate) struct Plan {
-    pub root: Place,
-    pub nodes: FxHashMap<Place, Node>,
-    /// Each place comes after all that it leads to, other than by an edge back.
-    pub order: Vec<Place>,
+    /// The instruction at which the region is entered.
+    pub root: GuestAddress,
+    pub nodes: FxHashMap<GuestAddress, Node>,
+    /// Each instruction comes after all that it leads to, other than by an edge that closes a loop.
+    pub postorder: Vec<GuestAddress>,
 }
 
 impl Plan {
-    fn visit(&mut self, place: Place, profile: &Profile, chosen: &FxHashSet<Place>) {
-        self.nodes.insert(place, Node::default());
+    /// Adds an instruction and, depth first, those of `chosen` that it leads to.
+    fn add_node(
+        &mut self,
+        address: GuestAddress,
+        profile: &Profile,
+        chosen: &FxHashSet<GuestAddress>,
+    ) {
+        self.nodes.insert(address, Node::default());
         let mut edges = Vec::new();
-        for &(to, _) in profile
-            .0
-            .get(&place)
-            .into_iter()
-            .flatten()
-            .filter(|(to, _)| chosen.contains(to))
-        {
-            match self.nodes.get_mut(&to) {
+        for successor in profile.successors_of(address) {
+            let target = successor.address;
+            if !chosen.contains(&target) {
+                continue;
+            }
+            match self.nodes.get_mut(&target) {
                 Some(node) => node.is_join = true,
-                None => self.visit(to, profile, chosen),
+                None => self.add_node(target, profile, chosen),
             }
             edges.push(Edge {
-                to,
-                is_back: !self.nodes[&to].is_finished,
+                target,
+                closes_loop: !self.nodes[&target].is_finished,
             });
         }
-        self.nodes
-            .entry(place)
-            .and_modify(|node| (node.edges, node.is_finished) = (edges, true));
-        self.order.push(place);
+        let node = self.nodes.entry(address).or_default();
+        node.edges = edges;
+        node.is_finished = true;
+        self.postorder.push(address);
     }
 
     /// The most cycles between two checks of the budget, given the most that each instruction takes.
-    pub fn longest_path(&self, cycles: &FxHashMap<Place, u64>) -> u64 {
-        let mut longest = FxHashMap::default();
-        for place in &self.order {
-            let onward = self.nodes[place]
-                .edges
-                .iter()
-                .filter(|edge| !edge.is_back)
-                .map(|edge| longest[&edge.to]);
-            longest.insert(
-                *place,
-                cycles.get(place).unwrap_or(&0) + onward.max().unwrap_or(0),
-            );
+    pub fn longest_path(&self, most_cycles: &FxHashMap<GuestAddress, u64>) -> u64 {
+        let mut longest_from: FxHashMap<GuestAddress, u64> = FxHashMap::default();
+        for address in &self.postorder {
+            let mut longest_onward = 0;
+            for edge in &self.nodes[address].edges {
+                if !edge.closes_loop {
+                    longest_onward = longest_from[&edge.target].max(longest_onward);
+                }
+            }
+            let cycles = most_cycles.get(address).copied().unwrap_or(0);
+            longest_from.insert(*address, cycles + longest_onward);
         }
-        longest[&self.root]
+        longest_from[&self.root]
     }
 }

@@ -162,10 +162,7 @@ pub fn decode(listing: &Listing, address: u32, units: &[u16]) -> Option<Instruct
         }
         Cpu::Mil1750a => flatsat_mil1750a::disassembler::instruction(address as u16, units),
     }?;
-    if let Some((name, 0)) = instruction
-        .target
-        .and_then(|target| listing.label(target.into()))
-    {
+    if let Some((name, 0)) = instruction.target.and_then(|target| listing.label(target)) {
         instruction.operand = format!("{} <{name}>", instruction.operand);
     }
     Some(instruction)

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Once};
 
 use bytemuck::Pod;
-use flatsat_translator::{Patience, Tally, Window};
+use flatsat_translator::{RunReport, Thresholds, Window};
 use parking_lot::Mutex;
 
 use flatsat_kernel::{Context, Engine};
@@ -23,12 +23,12 @@ impl<T> Shared<T> {
     pub fn run<U: Pod>(
         &self,
         cx: &mut Context,
-        run: impl FnOnce(&mut T, &mut Window<U>, &Patience) -> Tally,
+        run: impl FnOnce(&mut T, &mut Window<U>, &Thresholds) -> RunReport,
     ) {
-        let patience = if cx.engine() == Engine::Eager {
-            &Patience::NONE
+        let thresholds = if cx.engine() == Engine::Eager {
+            &Thresholds::EAGER
         } else {
-            &Patience::USUAL
+            &Thresholds::DEFAULT
         };
         let (units, traps, stamp) = cx.code_window();
         let tally = run(
@@ -38,7 +38,7 @@ impl<T> Shared<T> {
                 traps,
                 stamp,
             },
-            patience,
+            thresholds,
         );
         cx.stats().translated += tally.translated;
         if let Some(compiled) = tally.compiled {

@@ -98,6 +98,12 @@ impl<'a> Fields<'a> {
         }
     }
 
+    /// The operand of `INCLUDE` as the name of a file.
+    pub fn included_file(&self) -> String {
+        // Sources from DOS and Windows part their folders with backslashes.
+        self.operands.trim_matches(['"', '\'']).replace('\\', "/")
+    }
+
     /// The operands, parted at commas.
     pub fn list(&self) -> Vec<&'a str> {
         if self.operands.is_empty() {

@@ -8,6 +8,7 @@ mod expression;
 mod limits;
 mod line;
 mod macros;
+mod operations;
 mod output;
 mod pass;
 mod statement;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 
 use crate::Segment;
 use line::Files;
+pub use operations::operations;
 use pass::Pass;
 pub use statement::Statement;
 use symbols::Symbols;

@@ -289,8 +289,7 @@ impl<'a, 'f> Pass<'a, 'f> {
     fn include(&mut self, line: &Line, fields: &Fields) -> Flow {
         self.label(line, fields);
         self.list(line, &Effect::None);
-        // Sources from DOS and Windows part their folders with backslashes.
-        let name = fields.operands.trim_matches(['"', '\'']).replace('\\', "/");
+        let name = fields.included_file();
         let lines = match self.include_depth {
             _ if name.is_empty() => Err(format!("{} needs the name of a file", fields.operation)),
             limits::INCLUDE_DEPTH => Err(format!(

@@ -12,7 +12,9 @@ mod operands;
 use std::mem::offset_of;
 
 use flatsat_translator::Width::{I8, I16, I32, I64};
-use flatsat_translator::{Emitter, Guest, Patience, Place, Tally, Val, Width, Window};
+use flatsat_translator::{
+    Emitter, Guest, GuestAddress, GuestPointers, RunReport, Thresholds, Val, Width, Window,
+};
 
 use self::maps::{Maps, Tables};
 use crate::bus::{EXPANDED_SPACE, FlatMemory, LOGICAL_SPACE};
@@ -27,7 +29,7 @@ const SIGN: usize = 16;
 const CARRY: usize = 17;
 
 /// In a place: the fixed point overflow is pending already, so another changes nothing.
-const OVERFLOWED: Place = 1 << 16;
+const OVERFLOWED: GuestAddress = 1 << 16;
 
 /// In a place: where the number of its instruction map lies, which is 0 where no address is changed or refused.
 const MAP_SHIFT: u32 = 17;
@@ -48,8 +50,8 @@ impl Translator {
         model: &Model,
         window: &mut Window<u16>,
         until: u64,
-        patience: &Patience,
-    ) -> Tally {
+        thresholds: &Thresholds,
+    ) -> RunReport {
         let is_transparent = cpu.map.is_transparent(model, cpu.sw);
         let tables = (!is_transparent).then(|| self.maps.tables(cpu, model));
         if let Some(None) = tables {
@@ -61,7 +63,7 @@ impl Translator {
                 },
                 until,
             );
-            return Tally::default();
+            return RunReport::default();
         }
         self.regions.run(
             &mut Running {
@@ -71,7 +73,7 @@ impl Translator {
             },
             window,
             until,
-            patience,
+            thresholds,
         )
     }
 }
@@ -86,8 +88,8 @@ struct Running<'a> {
 // SAFETY: an address has 16 bits or comes from the tables, which are read only at places that have them, and offsets
 // are those of fields for which any value is valid.
 #[expect(unsafe_code, reason = "generated code relies on it")]
-unsafe impl Guest for Running<'_> {
-    type Unit = u16;
+unsafe impl Guest<Window<'_, u16>> for Running<'_> {
+    const ADDRESS_BITS: u32 = 16;
 
     const REGISTERS: &'static [Width] = &{
         let mut widths = [I16; 18];
@@ -96,7 +98,7 @@ unsafe impl Guest for Running<'_> {
     };
 
     #[inline]
-    fn shortest(&self) -> u64 {
+    fn shortest_instruction(&self) -> u64 {
         self.model.timing.shortest()
     }
 
@@ -110,12 +112,17 @@ unsafe impl Guest for Running<'_> {
     }
 
     #[inline]
-    fn counts(&self) -> (u64, u64) {
-        (self.cpu.cycles, self.cpu.instructions)
+    fn cycles(&self) -> u64 {
+        self.cpu.cycles
     }
 
     #[inline]
-    fn place(&self) -> Option<Place> {
+    fn instructions(&self) -> u64 {
+        self.cpu.instructions
+    }
+
+    #[inline]
+    fn guest_address(&self) -> Option<GuestAddress> {
         let cpu = &*self.cpu;
         // A status word that was loaded may have any of P, Z and N set.
         let has_sign = matches!(cpu.sw >> 12 & 7, 1 | 2 | 4);
@@ -126,9 +133,10 @@ unsafe impl Guest for Running<'_> {
                 } else {
                     OVERFLOWED
                 };
-                self.tables.map_or(0, |tables| tables.number << MAP_SHIFT)
+                self.tables
+                    .map_or(0, |tables| u64::from(tables.number) << MAP_SHIFT)
                     | overflowed
-                    | u32::from(cpu.ic)
+                    | u64::from(cpu.ic)
             },
         )
     }
@@ -146,21 +154,24 @@ unsafe impl Guest for Running<'_> {
     }
 
     #[inline]
-    fn pointers(&mut self) -> (*mut u8, *const u8) {
+    fn pointers(&mut self) -> GuestPointers {
         let tables = self
             .tables
             .map_or(std::ptr::null(), |tables| tables.operands.as_ptr());
-        (std::ptr::from_mut(self.cpu).cast(), tables.cast())
+        GuestPointers {
+            state: std::ptr::from_mut(self.cpu).cast(),
+            tables: tables.cast(),
+        }
     }
 
     #[inline]
-    fn arrive(&mut self, place: Place, cycles: u64, instructions: u64) {
+    fn finish_region(&mut self, place: GuestAddress, cycles: u64, instructions: u64) {
         self.cpu.ic = place as u16;
         self.cpu.cycles += cycles;
         self.cpu.instructions += instructions;
     }
 
-    fn load<'e>(e: &'e Emitter<'e>, register: usize) -> Val<'e> {
+    fn load_register<'e>(e: &'e Emitter<'e>, register: usize) -> Val<'e> {
         let bit = |n| e.state(I16, offset_of!(Cpu, sw)).to(I64) >> n & 1;
         match register {
             SIGN => bit(14) - bit(12),
@@ -169,7 +180,7 @@ unsafe impl Guest for Running<'_> {
         }
     }
 
-    fn store<'e>(e: &'e Emitter<'e>, register: usize, value: Val<'e>) {
+    fn store_register<'e>(e: &'e Emitter<'e>, register: usize, value: Val<'e>) {
         let (bits, kept) = match register {
             SIGN => (value.gt(0) << 2 | value.eq(0) << 1 | value.lt(0), 0x8FFF),
             CARRY => (value << 3, 0x7FFF),
@@ -181,7 +192,7 @@ unsafe impl Guest for Running<'_> {
         );
     }
 
-    fn translate<'e>(&self, e: &'e Emitter<'e>, place: Place) -> Option<Val<'e>> {
+    fn translate<'e>(&self, e: &'e Emitter<'e>, place: GuestAddress) -> Option<Val<'e>> {
         let (tables, timing, here) = (self.tables, &self.model.timing, place as u16);
         let word = Word(e.code(Tables::fetch(tables, here)?)?);
         let mut instruction = Instruction {
@@ -201,7 +212,7 @@ unsafe impl Guest for Running<'_> {
 struct Instruction<'a, 'e> {
     e: &'e Emitter<'e>,
     word: Word,
-    place: Place,
+    place: GuestAddress,
     /// The address after the words fetched so far.
     next: u16,
     tables: Option<&'a Tables>,
@@ -210,7 +221,7 @@ struct Instruction<'a, 'e> {
 
 impl<'e> Instruction<'_, 'e> {
     fn place_of(&self, address: Val<'e>) -> Val<'e> {
-        address.to(I32) | i64::from(self.place & !0xFFFF)
+        address.to(I32) | (self.place & !0xFFFF) as i64
     }
 
     fn extra(&self) -> u64 {

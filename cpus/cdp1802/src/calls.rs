@@ -1,0 +1,199 @@
+//! How 1802 programs call and return, for backtraces and stepping.
+//!
+//! The 1802 has no call instruction. `SEP` makes another register the program counter, and is used
+//! both to call and to return. RCA's programming manual gives three techniques:
+//!
+//! - A plain `SEP` calls the routine that the new register points at, and a `SEP` back returns.
+//! - In the standard call and return technique, `SEP R4` runs a call routine, which passes control
+//!   to the address in the two bytes after the `SEP`. `SEP R5` runs a return routine.
+//! - `MARK` saves X and P before a `SEP`, and `RET` or `DIS` restores them.
+
+use std::collections::BTreeMap;
+
+use flatsat_cpu_common::calls::{CallConvention, CallStack, Execution, Frame, Transfer};
+
+const MARK: u16 = 0x79;
+const SEP_R0: u16 = 0xD0;
+const SEP_R15: u16 = 0xDF;
+
+/// The most bytes of arguments that may follow a call, for its return to skip.
+const MAX_INLINE_ARGUMENTS: u32 = 255;
+
+/// The bytes of a `SEP`, and of a `SEP` with the address of a standard call.
+const SEP_LENGTH: u32 = 1;
+const STANDARD_CALL_LENGTH: u32 = 3;
+
+/// How a call was made. `caller` is the register that was the program counter before the call.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Linkage {
+    /// A `SEP`, which may yet turn out to be a standard call to `inline_address`.
+    Sep { caller: u16, inline_address: u32 },
+    /// A standard call, whose call routine has passed control on.
+    Standard { caller: u16 },
+    /// `MARK` and then `SEP`.
+    Mark,
+}
+
+impl Linkage {
+    fn was_called_from(self, register: u16) -> bool {
+        match self {
+            Self::Sep { caller, .. } | Self::Standard { caller } => caller == register,
+            Self::Mark => false,
+        }
+    }
+}
+
+/// An instruction that may call or return.
+#[derive(Clone, Copy)]
+pub(crate) enum Pending {
+    Sep(Sep),
+    SepAfterMark,
+    /// `RET` or `DIS`.
+    Resume,
+}
+
+/// A `SEP` that changes which register is the program counter.
+#[derive(Clone, Copy)]
+pub(crate) struct Sep {
+    old_counter: u16,
+    new_counter: u16,
+    /// The two bytes after the instruction.
+    inline_address: u32,
+}
+
+#[derive(Clone)]
+pub(crate) struct SepConvention {
+    /// Whether the program has a `SEP R0`. If not, nothing can return to the code after a reset.
+    can_return_to_r0: bool,
+    follows_mark: bool,
+}
+
+impl SepConvention {
+    pub fn new(code: &BTreeMap<u32, u16>) -> Self {
+        Self {
+            can_return_to_r0: code.values().any(|&byte| byte == SEP_R0),
+            follows_mark: false,
+        }
+    }
+
+    fn pending(&self, execution: &Execution) -> Option<Pending> {
+        if execution.transfer == Some(Transfer::Resume) {
+            return Some(Pending::Resume);
+        }
+        let &[opcode @ SEP_R0..=SEP_R15, high, low, ..] = execution.units else {
+            return None;
+        };
+        let sep = Sep {
+            old_counter: execution.register? as u16,
+            new_counter: opcode - SEP_R0,
+            inline_address: u32::from(high << 8 | low),
+        };
+        if sep.old_counter == sep.new_counter {
+            None
+        } else if self.follows_mark {
+            Some(Pending::SepAfterMark)
+        } else {
+            Some(Pending::Sep(sep))
+        }
+    }
+
+    /// A `SEP` returns if it goes back to a caller's program counter, and otherwise it calls.
+    fn resolve_sep(&self, stack: &mut CallStack<Linkage>, sep: Sep, origin: u32, destination: u32) {
+        let caller = sep.new_counter;
+        let unfinished_standard_call = Linkage::Sep {
+            caller,
+            inline_address: destination,
+        };
+        if let Some(innermost) = stack.frames.back_mut()
+            && innermost.linkage == Some(unfinished_standard_call)
+        {
+            innermost.linkage = Some(Linkage::Standard { caller });
+            innermost.return_offset = STANDARD_CALL_LENGTH;
+            return;
+        }
+
+        let is_from_caller = |linkage: Linkage| linkage.was_called_from(caller);
+        if let Some(position) = stack.find_call(destination, MAX_INLINE_ARGUMENTS, is_from_caller) {
+            stack.return_from(position);
+            return;
+        }
+
+        // A return routine was entered like a call. It leaves both itself and the subroutine.
+        let innermost_linkage = stack.frames.back().and_then(|frame| frame.linkage);
+        if innermost_linkage.is_some_and(is_from_caller) {
+            match stack.frames.len().checked_sub(2) {
+                Some(subroutine) => stack.return_from(subroutine),
+                None => stack.return_from_unseen_call(),
+            }
+            return;
+        }
+
+        // By RCA's convention R0 runs what follows a reset, R1 an interrupt routine, and R3 the
+        // main program. So a change to one of these is a return, unless every call has been seen.
+        let leaves_reset_code = sep.old_counter == 0;
+        if leaves_reset_code && !self.can_return_to_r0 {
+            return;
+        }
+        let looks_like_return = !leaves_reset_code && matches!(sep.new_counter, 0 | 1 | 3);
+        if looks_like_return && !stack.is_complete && !stack.frames.iter().any(is_resumable) {
+            stack.return_from_unseen_call();
+            return;
+        }
+        stack.push(Frame {
+            address: origin,
+            return_offset: SEP_LENGTH,
+            linkage: Some(Linkage::Sep {
+                caller: sep.old_counter,
+                inline_address: sep.inline_address,
+            }),
+        });
+    }
+}
+
+impl CallConvention for SepConvention {
+    type Linkage = Linkage;
+    type Pending = Pending;
+
+    const REGISTER: Option<&'static str> = Some("p");
+
+    fn is_relevant(&self, execution: &Execution) -> bool {
+        is_mark(execution) || self.pending(execution).is_some()
+    }
+
+    fn classify(&mut self, execution: &Execution) -> Option<Pending> {
+        let pending = self.pending(execution);
+        self.follows_mark = is_mark(execution);
+        pending
+    }
+
+    fn resolve(
+        &self,
+        stack: &mut CallStack<Linkage>,
+        pending: Pending,
+        origin: u32,
+        destination: u32,
+    ) {
+        match pending {
+            Pending::Sep(sep) => self.resolve_sep(stack, sep, origin, destination),
+            Pending::SepAfterMark => stack.push(Frame {
+                address: origin,
+                return_offset: SEP_LENGTH,
+                linkage: Some(Linkage::Mark),
+            }),
+            Pending::Resume => {
+                // Where X is P, the instruction takes the new X and P from the byte after it.
+                let goes_straight_on = matches!(stack.distance(origin, destination), 1 | 2);
+                stack.resume(destination, goes_straight_on, is_resumable);
+            }
+        }
+    }
+}
+
+fn is_mark(execution: &Execution) -> bool {
+    execution.units.first() == Some(&MARK)
+}
+
+/// Whether `RET` or `DIS` ends the frame.
+fn is_resumable(frame: &Frame<Linkage>) -> bool {
+    matches!(frame.linkage, None | Some(Linkage::Mark))
+}

@@ -1,0 +1,186 @@
+//! Working out which calls a program has under way, from the instructions that it runs.
+//!
+//! Small processors fix no layout for stack frames, so a backtrace cannot be read from memory.
+//! Instead a [`CallTracker`] watches instructions go by. Whether an instruction called or returned
+//! often shows only in where it led, so each is judged when the next address is known. The rules
+//! for that are a processor's [`CallConvention`], and they act on a [`CallStack`].
+
+mod plain;
+mod stack;
+
+pub use plain::{PlainConvention, Transfer};
+pub use stack::{CallStack, Depth, Frame};
+
+/// An instruction that is about to run.
+#[derive(Clone, Copy, Debug)]
+pub struct Execution<'a> {
+    /// The instruction's logical address.
+    pub address: u32,
+    /// The units from that address on: at least as many as the longest instruction has.
+    pub units: &'a [u16],
+    /// What [`crate::Architecture::transfer`] says of the instruction.
+    pub transfer: Option<Transfer>,
+    /// The value of the register that [`CallConvention::REGISTER`] names.
+    pub register: Option<i64>,
+}
+
+/// The rules by which one type of processor calls and returns.
+pub trait CallConvention: Clone + Send + Sync + 'static {
+    /// What is remembered of each call, to recognise its return.
+    type Linkage: Copy + Send + Sync;
+
+    /// What is remembered of an instruction until it is known where the instruction led.
+    type Pending: Copy + Send + Sync;
+
+    /// A register whose value is needed to understand an instruction.
+    const REGISTER: Option<&'static str> = None;
+
+    /// Whether an instruction can have any bearing on the stack of calls.
+    fn is_relevant(&self, execution: &Execution) -> bool;
+
+    /// Takes in each instruction in turn, and gives `Some` if the instruction may call or return.
+    fn classify(&mut self, execution: &Execution) -> Option<Self::Pending>;
+
+    /// Updates the stack, now that the instruction at `origin` has led to `destination`.
+    fn resolve(
+        &self,
+        stack: &mut CallStack<Self::Linkage>,
+        pending: Self::Pending,
+        origin: u32,
+        destination: u32,
+    );
+}
+
+/// A call or an interrupt that has not yet returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Caller {
+    /// The address of the call, or of the instruction that was interrupted.
+    pub address: u32,
+    /// Whether this is an interrupt rather than a call.
+    pub is_interrupt: bool,
+}
+
+/// A [`CallStack`] with its [`CallConvention`], whatever the processor.
+pub trait CallTracker: Send + Sync {
+    /// The register whose value each [`Execution`] must bring, if any.
+    fn needed_register(&self) -> Option<&'static str>;
+
+    /// Whether the stack depends on this instruction, and so on the address that follows it. The
+    /// instructions between two such pairs may be left out.
+    fn is_relevant(&self, execution: &Execution) -> bool;
+
+    /// Takes in an instruction that is about to run.
+    fn execute(&mut self, execution: &Execution);
+
+    /// Takes in an interrupt that came before the instruction at `address`.
+    fn interrupt(&mut self, address: u32);
+
+    /// Takes in the news that the last instruction has led to `address`.
+    fn arrive(&mut self, address: u32);
+
+    /// Notes that every instruction since the processor started has been taken in.
+    fn mark_complete(&mut self);
+
+    /// Whether every call under way is known.
+    fn is_complete(&self) -> bool;
+
+    /// How deeply calls are nested.
+    fn depth(&self) -> Depth;
+
+    /// Whether an interrupt that came at `depth` or deeper is being served.
+    fn is_interrupted_from(&self, depth: Depth) -> bool;
+
+    /// The calls and interrupts under way, the innermost first.
+    fn callers(&self) -> Vec<Caller>;
+
+    /// A copy of the tracker as it stands.
+    fn boxed_clone(&self) -> Box<dyn CallTracker>;
+}
+
+impl Clone for Box<dyn CallTracker> {
+    fn clone(&self) -> Self {
+        self.boxed_clone()
+    }
+}
+
+impl<L: Copy + Send + Sync + 'static> CallStack<L> {
+    /// Makes a tracker that keeps this stack by the rules of `convention`.
+    pub fn tracked_by(self, convention: impl CallConvention<Linkage = L>) -> Box<dyn CallTracker> {
+        Box::new(Tracker {
+            convention,
+            stack: self,
+            pending: None,
+        })
+    }
+}
+
+#[derive(Clone)]
+struct Tracker<C: CallConvention> {
+    convention: C,
+    stack: CallStack<C::Linkage>,
+    /// The address of the last instruction and what it may do, until its destination is known.
+    pending: Option<(u32, C::Pending)>,
+}
+
+impl<C: CallConvention> CallTracker for Tracker<C> {
+    fn needed_register(&self) -> Option<&'static str> {
+        C::REGISTER
+    }
+
+    fn is_relevant(&self, execution: &Execution) -> bool {
+        self.convention.is_relevant(execution)
+    }
+
+    fn execute(&mut self, execution: &Execution) {
+        self.arrive(execution.address);
+        if let Some(pending) = self.convention.classify(execution) {
+            self.pending = Some((execution.address, pending));
+        }
+    }
+
+    fn interrupt(&mut self, address: u32) {
+        self.arrive(address);
+        self.stack.push(Frame {
+            address,
+            return_offset: 0,
+            linkage: None,
+        });
+    }
+
+    fn arrive(&mut self, address: u32) {
+        if let Some((origin, pending)) = self.pending.take() {
+            self.convention
+                .resolve(&mut self.stack, pending, origin, address);
+        }
+    }
+
+    fn mark_complete(&mut self) {
+        self.stack.is_complete = true;
+    }
+
+    fn is_complete(&self) -> bool {
+        self.stack.is_complete
+    }
+
+    fn depth(&self) -> Depth {
+        self.stack.depth()
+    }
+
+    fn is_interrupted_from(&self, depth: Depth) -> bool {
+        self.stack.is_interrupted_from(depth)
+    }
+
+    fn callers(&self) -> Vec<Caller> {
+        let innermost_first = self.stack.frames.iter().rev();
+        innermost_first
+            .map(|frame| Caller {
+                address: frame.address,
+                is_interrupt: frame.is_interrupt(),
+            })
+            .collect()
+    }
+
+    fn boxed_clone(&self) -> Box<dyn CallTracker> {
+        Box::new(self.clone())
+    }
+}

@@ -1,0 +1,161 @@
+//! The emitter's accesses to guest memory. An access that would trap makes the instruction give up.
+
+use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
+
+use super::Emitter;
+use crate::memory::sealed::Layout;
+use crate::memory::{PAGE_BITS, Window};
+use crate::value::Width::{I8, I32, I64};
+use crate::value::{Val, Width};
+
+const PAGE_BYTES: i64 = 1 << PAGE_BITS;
+
+/// The order in which a guest keeps the bytes of a wider value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ByteOrder {
+    /// The most significant byte has the lowest address.
+    Big,
+    /// The least significant byte has the lowest address.
+    Little,
+}
+
+impl ByteOrder {
+    const HOST: Self = if cfg!(target_endian = "big") {
+        Self::Big
+    } else {
+        Self::Little
+    };
+}
+
+/// The questions that a translation may ask about memory. Each answer that it gets becomes a
+/// condition of the region's use.
+pub(crate) trait MemoryQueries {
+    /// The unit at an address, unless reading it traps or it is often rewritten.
+    fn code(&self, address: u32) -> Option<u16>;
+
+    /// Whether an address can be read without a trap.
+    fn is_readable(&self, address: u32) -> bool;
+
+    /// Whether every address can be read without a trap.
+    fn is_all_readable(&self) -> bool;
+}
+
+/// A write that is held back until the end of its instruction.
+pub(super) struct MemoryWrite<'e> {
+    host_pointer: Val<'e>,
+    /// The value, with its bytes as they are to lie in the host's memory.
+    value: Val<'e>,
+}
+
+impl<'e> Emitter<'e> {
+    /// A unit of the instruction at a physical address, as a constant. It is `None` if the unit has
+    /// to be read as the code runs.
+    pub fn code(&self, address: u32) -> Option<u16> {
+        self.memory.code(address)
+    }
+
+    /// Several bytes of an instruction, as [`Emitter::code`] gives them, in the order of addresses.
+    pub fn code_bytes<const N: usize>(&self, address: u32) -> Option<[u8; N]> {
+        let mut bytes = [0; N];
+        for (offset, byte) in (0..).zip(&mut bytes) {
+            *byte = self.code(address.wrapping_add(offset))? as u8;
+        }
+        Some(bytes)
+    }
+
+    /// Reads the unit at a physical address.
+    pub fn read(&'e self, address: Val<'e>) -> Val<'e> {
+        let Layout::Flat { unit } = self.layout else {
+            return self.read_sized(address, I8, ByteOrder::HOST);
+        };
+        let cannot_trap = match address.known() {
+            Some(address) => self.memory.is_readable(address as u32),
+            None => self.memory.is_all_readable(),
+        };
+        if !cannot_trap {
+            let flags = self.load_item(self.arguments.read_map, unit, address);
+            self.give_up_if(flags & i64::from(Window::<u8>::TRAP_READ));
+        }
+        self.load_item(self.arguments.contents, unit, address)
+    }
+
+    /// Writes the unit at a physical address, at the end of the instruction.
+    pub fn write(&'e self, address: Val<'e>, value: Val<'e>) {
+        let Layout::Flat { unit } = self.layout else {
+            return self.write_sized(address, value.to(I8), ByteOrder::HOST);
+        };
+        // A window has one set of flags for reads and writes.
+        self.give_up_if(self.load_item(self.arguments.read_map, unit, address));
+        let host_pointer = self.item_pointer(self.arguments.contents, unit, address);
+        self.hold_write(host_pointer, value);
+    }
+
+    /// Reads 1, 2, 4 or 8 bytes at a physical address, which need not be aligned.
+    ///
+    /// # Panics
+    /// If the guest's memory is not a [`crate::PagedMemory`].
+    pub fn read_sized(&'e self, address: Val<'e>, width: Width, order: ByteOrder) -> Val<'e> {
+        let host_pointer = self
+            .look_up(self.arguments.read_map, address, width)
+            .value();
+        let value = self
+            .builder()
+            .ins()
+            .load(width.host_type(), unaligned(), host_pointer, 0);
+        reorder(self.computed(width, value), order)
+    }
+
+    /// Writes as many bytes as `value` is wide, at the end of the instruction. The physical address
+    /// need not be aligned.
+    ///
+    /// # Panics
+    /// If the guest's memory is not a [`crate::PagedMemory`].
+    pub fn write_sized(&'e self, address: Val<'e>, value: Val<'e>, order: ByteOrder) {
+        let host_pointer = self.look_up(self.arguments.write_map, address, value.width);
+        self.hold_write(host_pointer, reorder(value, order));
+    }
+
+    /// Finds an access in a page table, and gives the host's pointer to it. The instruction gives up
+    /// if the page has no entry, or if the access runs on into the next page.
+    fn look_up(&'e self, page_table: Value, address: Val<'e>, width: Width) -> Val<'e> {
+        assert!(self.layout == Layout::Paged, "a window is reached by units");
+        let address = address.to(I32);
+        let offset = address & (PAGE_BYTES - 1);
+        if width != I8 {
+            self.give_up_if(offset.above(PAGE_BYTES - i64::from(width.bytes())));
+        }
+        let entry = self.load_item(page_table, I32, address >> i64::from(PAGE_BITS));
+        self.give_up_if(entry.eq(0));
+        self.computed(I64, self.arguments.contents) + entry.to(I64) + offset.to(I64)
+    }
+
+    fn hold_write(&self, host_pointer: Val<'e>, value: Val<'e>) {
+        let write = MemoryWrite {
+            host_pointer,
+            value,
+        };
+        self.effects.borrow_mut().memory_writes.push(write);
+    }
+
+    pub(super) fn commit_write(&self, write: &MemoryWrite<'e>) {
+        let host_pointer = write.host_pointer.value();
+        let value = write.value.value();
+        self.builder()
+            .ins()
+            .store(unaligned(), value, host_pointer, 0);
+    }
+}
+
+/// The flags of an access to host memory that cannot fault, but need not be aligned.
+fn unaligned() -> MemFlagsData {
+    MemFlagsData::new().with_notrap()
+}
+
+/// Changes a value between the host's byte order and the guest's.
+fn reorder(value: Val<'_>, order: ByteOrder) -> Val<'_> {
+    if order == ByteOrder::HOST {
+        value
+    } else {
+        value.swap_bytes()
+    }
+}

@@ -1,0 +1,216 @@
+//! The two forms that a guest's memory can take.
+//!
+//! A [`Window`] is one array with a flag beside each address. It is the faster form, and suits a
+//! small address space. A [`PagedMemory`] spans 32 bits of byte addresses through page tables, so it
+//! costs only the pages that are touched.
+
+use std::ops::BitOr;
+
+use crate::value::Width;
+
+/// The low bits of an address that lie within one page of a [`PagedMemory`].
+pub const PAGE_BITS: u32 = 12;
+
+/// The pages in a 32-bit address space.
+pub const PAGE_COUNT: usize = 1 << (32 - PAGE_BITS);
+
+/// A guest's memory: either a [`Window`] or a [`PagedMemory`].
+pub trait Memory: sealed::Access {}
+
+impl<M: sealed::Access> Memory for M {}
+
+/// Generated code trusts these methods, so no other crate can name or implement them.
+pub(crate) mod sealed {
+    use crate::value::Width;
+
+    /// How generated code reaches a memory.
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    pub enum Layout {
+        Flat { unit: Width },
+        Paged,
+    }
+
+    /// The arguments by which a region finds memory.
+    pub struct MemoryPointers {
+        /// A window's units, or a paged memory's frames.
+        pub contents: *mut u8,
+        /// A window's trap flags, or a paged memory's table for reads.
+        pub read_map: *const u8,
+        /// A paged memory's table for writes. A window does not use it.
+        pub write_map: *const u8,
+    }
+
+    pub trait Access {
+        const LAYOUT: Layout;
+
+        /// A number that is new whenever a trap or a unit that is marked as code has changed.
+        fn stamp(&self) -> u64;
+
+        /// The unit at an address, unless reading it traps.
+        fn peek(&mut self, address: u32) -> Option<u16>;
+
+        /// Whether it is known that no read traps.
+        fn is_all_readable(&self) -> bool;
+
+        /// Notes that a translation depends on the unit at an address that [`Access::peek`] can read.
+        fn mark_as_code(&mut self, address: u32);
+
+        /// The pointers for one call of a region whose addresses lie below `span`.
+        fn pointers(&mut self, span: usize) -> MemoryPointers;
+    }
+}
+
+use sealed::{Access, Layout, MemoryPointers};
+
+/// What one address of a [`Window`] holds: a `u8` or a `u16`.
+pub trait Unit: Copy + Into<u16> + From<u8> + BitOr<Output = Self> {
+    /// The width of the type.
+    const WIDTH: Width;
+}
+
+impl Unit for u8 {
+    const WIDTH: Width = Width::I8;
+}
+
+impl Unit for u16 {
+    const WIDTH: Width = Width::I16;
+}
+
+/// Physical memory as one array, with trap flags beside each unit.
+pub struct Window<'a, U> {
+    /// The contents of each address.
+    pub units: &'a mut [U],
+    /// The flags of each address. A write traps if any flag is set.
+    pub traps: &'a mut [U],
+    /// The memory's owner gives a stamp never used before whenever it changes a flag, or changes a
+    /// unit that has the flag [`Window::CODE`].
+    pub stamp: u64,
+}
+
+impl<U> Window<'_, U> {
+    /// The flag that makes a read trap.
+    pub const TRAP_READ: u8 = 1;
+
+    /// The flag of a unit that a translation depends on. The translator sets it, and the memory's
+    /// owner clears it when it changes the unit.
+    pub const CODE: u8 = 32;
+}
+
+impl<U: Unit> Window<'_, U> {
+    fn traps_reads(flags: U) -> bool {
+        flags.into() & u16::from(Self::TRAP_READ) != 0
+    }
+}
+
+impl<U: Unit> Access for Window<'_, U> {
+    const LAYOUT: Layout = Layout::Flat { unit: U::WIDTH };
+
+    #[inline]
+    fn stamp(&self) -> u64 {
+        self.stamp
+    }
+
+    fn peek(&mut self, address: u32) -> Option<u16> {
+        let flags = *self.traps.get(address as usize)?;
+        if Self::traps_reads(flags) {
+            return None;
+        }
+        Some(self.units[address as usize].into())
+    }
+
+    fn is_all_readable(&self) -> bool {
+        // With no early exit, the loop is vectorised.
+        let all_flags = self
+            .traps
+            .iter()
+            .fold(U::from(0), |all, &flags| all | flags);
+        !Self::traps_reads(all_flags)
+    }
+
+    fn mark_as_code(&mut self, address: u32) {
+        let flags = &mut self.traps[address as usize];
+        *flags = *flags | Self::CODE.into();
+    }
+
+    #[inline]
+    fn pointers(&mut self, span: usize) -> MemoryPointers {
+        assert!(span <= self.units.len().min(self.traps.len()));
+        MemoryPointers {
+            contents: self.units.as_mut_ptr().cast(),
+            read_map: self.traps.as_ptr().cast(),
+            write_map: std::ptr::null(),
+        }
+    }
+}
+
+/// The tables through which generated code reaches a [`PagedMemory`].
+///
+/// Each table has an entry for each page. An entry is the position of the page in `frames`, or 0 to
+/// leave any instruction that touches the page to the interpreter.
+pub struct PageTables<'a> {
+    /// The contents of the pages that have been touched.
+    pub frames: &'a mut [u8],
+    /// The table for reads.
+    pub read: &'a [u32; PAGE_COUNT],
+    /// The table for writes.
+    pub write: &'a [u32; PAGE_COUNT],
+}
+
+/// A memory of bytes with 32-bit addresses, which holds only the pages that have been touched.
+///
+/// The memory's owner keeps a page out of a table for as long as an access to any of its bytes
+/// needs attention. So a page that holds translated code has no entry for writes.
+///
+/// # Safety
+/// Each entry of [`PagedMemory::tables`] that is not 0 must be the position of a whole page within
+/// the frames.
+#[expect(unsafe_code, reason = "generated code relies on it")]
+pub unsafe trait PagedMemory {
+    /// Reads `N` bytes, in the order of their addresses. It gives `None` if the read traps.
+    fn read<const N: usize>(&mut self, address: u32) -> Option<[u8; N]>;
+
+    /// Writes `N` bytes, and gives `true`. If the write traps, it changes nothing and gives `false`.
+    /// A write to a byte that is marked as code must trap.
+    fn write<const N: usize>(&mut self, address: u32, bytes: [u8; N]) -> bool;
+
+    /// Notes that a translation depends on the byte at an address.
+    fn mark_code(&mut self, address: u32);
+
+    /// A number never used before whenever a trap, or a byte that is marked as code, has changed.
+    fn stamp(&self) -> u64;
+
+    /// The tables, which hold until any other method is called.
+    fn tables(&mut self) -> PageTables<'_>;
+}
+
+impl<M: PagedMemory> Access for M {
+    const LAYOUT: Layout = Layout::Paged;
+
+    #[inline]
+    fn stamp(&self) -> u64 {
+        PagedMemory::stamp(self)
+    }
+
+    fn peek(&mut self, address: u32) -> Option<u16> {
+        let [byte] = self.read(address)?;
+        Some(byte.into())
+    }
+
+    fn is_all_readable(&self) -> bool {
+        false
+    }
+
+    fn mark_as_code(&mut self, address: u32) {
+        self.mark_code(address);
+    }
+
+    #[inline]
+    fn pointers(&mut self, _span: usize) -> MemoryPointers {
+        let tables = self.tables();
+        MemoryPointers {
+            contents: tables.frames.as_mut_ptr(),
+            read_map: tables.read.as_ptr().cast(),
+            write_map: tables.write.as_ptr().cast(),
+        }
+    }
+}
