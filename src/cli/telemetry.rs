@@ -7,7 +7,7 @@ use super::{dictionary, output};
 use flatsat_base::Result;
 use flatsat_formats::packets::apid;
 use flatsat_formats::xtce::reading::{Format, Lister, Reading};
-use flatsat_ground::comparison::{Tolerance, compare};
+use flatsat_ground::comparison::{Pairing, Tolerance, compare};
 
 /// Bytes of output that are written at a time.
 const BATCH_BYTES: usize = 1 << 16;
@@ -47,11 +47,7 @@ impl Arguments {
     fn tolerances(&self) -> Vec<Tolerance> {
         let mut tolerances = self.tolerance.clone();
         for name in &self.ignore {
-            tolerances.push(Tolerance {
-                pattern: name.clone(),
-                size: f64::INFINITY,
-                is_relative: false,
-            });
+            tolerances.push(Tolerance::ignoring(name));
         }
         tolerances
     }
@@ -75,7 +71,12 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 
     let mut readings = [reading, Reading::open(second_file, format)?];
     let tolerances = arguments.tolerances();
-    let comparison = compare(&xtce, &mut readings, &tolerances, arguments.by_count)?;
+    let pairing = if arguments.by_count {
+        Pairing::BySequenceCount
+    } else {
+        Pairing::InOrder
+    };
+    let comparison = compare(&xtce, &mut readings, &tolerances, pairing)?;
     for reading in readings {
         reading.finish(output::warn)?;
     }

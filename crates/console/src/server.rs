@@ -26,7 +26,7 @@ use super::guard::Guard;
 use super::transcript::Transcript;
 use flatsat_base::{Error, Result};
 use flatsat_formats::html;
-use flatsat_ground::links::Meter;
+use flatsat_ground::RateMeter;
 use flatsat_ground::live::Presence;
 
 /// Bytes of a body or a message.
@@ -65,7 +65,7 @@ struct Shared {
     transcript: Arc<Transcript>,
     requests: channel::Sender<Request>,
     status: watch::Sender<Json>,
-    meter: Mutex<Meter>,
+    meter: Mutex<RateMeter>,
     last_seen: Mutex<Option<Instant>>,
     has_newcomer: AtomicBool,
 }
@@ -123,7 +123,7 @@ impl Server {
             transcript,
             requests: sender,
             status: watch::Sender::default(),
-            meter: Mutex::new(Meter::new()),
+            meter: Mutex::default(),
             last_seen: Mutex::default(),
             has_newcomer: AtomicBool::default(),
         });
@@ -209,7 +209,7 @@ impl Drop for Server {
 
 impl Shared {
     fn pass_on(&self, request: Request) -> Result<(), Refusal> {
-        if self.meter.lock().tick() > MAX_RATE {
+        if self.meter.lock().count_message() > MAX_RATE {
             return Err(Refusal(
                 StatusCode::TOO_MANY_REQUESTS,
                 format!("the limit is {MAX_RATE} calls in a second"),

@@ -1,7 +1,11 @@
-//! The ground system's side: files of packets, and live links to a control centre.
+//! The ground system's side of a flight: comparing files of packets, and flying a craft in step
+//! with the wall clock while live links carry its telemetry and commands.
 
 pub mod comparison;
 pub mod links;
 pub mod live;
 pub mod pace;
+mod rate_meter;
 pub mod relay;
+
+pub use rate_meter::RateMeter;

@@ -2,7 +2,7 @@
 
 use std::sync::mpsc::{self, Receiver};
 
-use super::links::{Arrival, Links};
+use super::links::{LinkEvent, Links};
 use flatsat_base::Result;
 use flatsat_formats::text::printable;
 use flatsat_validate::Validation;
@@ -34,7 +34,7 @@ impl<'a> Relay<'a> {
         self.packets
             .try_iter()
             .for_each(|packet| self.links.send(&packet));
-        self.links.serve();
+        self.links.poll();
     }
 
     /// Sends the telemetry so far, and takes commands.
@@ -49,15 +49,15 @@ impl<'a> Relay<'a> {
         self.packets
             .try_iter()
             .for_each(|packet| self.links.send(&packet));
-        for arrival in self.links.serve() {
-            match arrival {
-                Arrival::News(news) => say(&news),
-                Arrival::Command(packet, from) => match self.validation.command(&packet)? {
-                    Ok(command) => say(&format!("{from} sent {command}")),
-                    Err(error) if error.is_finding() && self.links.drop_peer(from) => {
-                        say(&format!("{from} is dropped: {error}"))
+        for event in self.links.poll() {
+            match event {
+                LinkEvent::Notice(line) => say(&line),
+                LinkEvent::Command { packet, sender } => match self.validation.command(&packet)? {
+                    Ok(command) => say(&format!("{sender} sent {command}")),
+                    Err(error) if error.is_finding() && self.links.drop_peer(sender) => {
+                        say(&format!("{sender} is dropped: {error}"))
                     }
-                    Err(error) => say(&format!("a command from {from} is refused: {error}")),
+                    Err(error) => say(&format!("a command from {sender} is refused: {error}")),
                 },
             }
         }
