@@ -264,8 +264,9 @@ mod tests {
 
     fn paths_left(craft: &str, dynamics: bool, settings: &Settings) -> Vec<String> {
         let parameters = [("dynamics".into(), dynamics.to_string())].into();
+        let scripts = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../scripts");
         let request = Request {
-            craft: craft_path(Path::new(craft)).unwrap(),
+            craft: craft_path(&scripts.join(craft)).unwrap(),
             parameters,
             ..Request::default()
         };
