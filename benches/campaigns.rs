@@ -1,148 +1,124 @@
-//! What a second thread and shared beginnings gain for a campaign, what it costs beside its runs, and its memory.
+//! Times campaigns on the Galileo-like craft: what a second thread gains, what runs gain by
+//! starting from shared checkpoints, what a campaign costs beside its runs, and its memory.
 
-#[path = "speed/turns.rs"]
-mod turns;
+#[path = "common/paired.rs"]
+mod paired;
+#[path = "common/peak_memory.rs"]
+mod peak_memory;
 
 use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
 
-use turns::{Case, compare, flatsat};
+use paired::{Case, compare, flatsat};
+use peak_memory::peak_kilobytes;
 
 const RUNS: usize = 40;
 
-/// Enough for the start, which one thread does, not to count.
+/// Enough runs that the campaign's start-up, which uses one thread, does not count.
 const MANY_RUNS: usize = 200;
 
-fn command(folder: &Path, arguments: &str) -> std::process::Command {
-    let mut command = flatsat(&Vec::from_iter(arguments.split(' ')));
-    command
-        .current_dir(folder)
-        .stderr(std::process::Stdio::null());
+const PLAIN_CAMPAIGN: &str = r#"campaign(#{ craft: "galileo", duration: "4 min" });"#;
+
+const FAULTS_CAMPAIGN: &str = r#"campaign(#{
+    craft: "galileo",
+    duration: "4 min",
+    faults: #{ fault: any_failure(), at: uniform("0 s", "4 min") },
+});"#;
+
+const SHORT_CAMPAIGN: &str = r#"campaign(#{
+    craft: "galileo",
+    duration: "2 s",
+    faults: #{ flip: "hlm1a[0x2000..0x2100]", at: uniform("0 s", "2 s") },
+});"#;
+
+fn quiet_flatsat(folder: &Path, arguments: &str) -> Command {
+    let mut command = flatsat(folder, arguments);
+    command.stderr(Stdio::null());
     command
 }
 
-/// One process for each of `options`, all at once.
-fn campaign<'a>(name: &'a str, folder: &'a Path, runs: usize, options: &[&str]) -> Case<'a> {
-    let one = |options| {
-        command(
-            folder,
-            &format!("campaign {options} --runs {runs} --no-shrink --out out"),
-        )
-    };
-    let mut commands = Vec::from_iter(options.iter().map(one));
-    let fly = move || {
-        for mut child in Vec::from_iter(commands.iter_mut().map(|command| command.spawn().unwrap()))
-        {
-            assert!(child.wait().unwrap().code() < Some(2));
+/// A case that starts one `flatsat campaign` for each item of `processes`, all at once.
+fn campaign<'a>(name: &'a str, folder: &'a Path, runs: usize, processes: &'a [&str]) -> Case<'a> {
+    Case::new(name, move || {
+        let mut children = Vec::new();
+        for arguments in processes {
+            let line = format!("campaign {arguments} --runs {runs} --no-shrink --out out");
+            children.push(quiet_flatsat(folder, &line).spawn().unwrap());
+        }
+        for mut child in children {
+            // Status 1 only says that some runs failed, as runs with faults may.
+            assert!(matches!(child.wait().unwrap().code(), Some(0 | 1)));
         }
         std::fs::remove_dir_all(folder.join("out")).unwrap();
-    };
-    (name, Box::new(fly))
+    })
 }
 
-/// The most that it has had resident, in kB.
-fn memory(folder: &Path, runs: usize) -> f64 {
-    let mut child = command(
-        folder,
-        &format!("campaign short.rhai --runs {runs} --out {runs}"),
-    )
-    .spawn()
-    .unwrap();
-    let mut peak = 0.0;
-    while child.try_wait().unwrap().is_none() {
-        let status =
-            std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        peak = status
-            .lines()
-            .find_map(|it| {
-                it.strip_prefix("VmHWM:")?
-                    .trim_end_matches("kB")
-                    .trim()
-                    .parse()
-                    .ok()
-            })
-            .unwrap_or(peak);
-        std::thread::sleep(std::time::Duration::from_millis(5));
-    }
-    peak
-}
-
-fn main() {
-    let folder = tempfile::tempdir().unwrap();
-    let folder = folder.path();
-    let files = [
-        ("plain.rhai", r#"duration: "4 min""#),
-        (
-            "faults.rhai",
-            r#"duration: "4 min", faults: #{ fault: any_failure(), at: uniform("0 s", "4 min") }"#,
-        ),
-        (
-            "short.rhai",
-            r#"duration: "2 s", faults: #{ flip: "hlm1a[0x2000..0x2100]", at: uniform("0 s", "2 s") }"#,
-        ),
-    ];
-    for (name, keys) in files {
-        std::fs::write(
-            folder.join(name),
-            format!("campaign(#{{ craft: \"galileo\", {keys} }});"),
-        )
-        .unwrap();
-    }
-    let shards = [
+fn compare_threads(folder: &Path) {
+    let two_threads = ["faults.rhai --threads 2"];
+    let one_thread = ["faults.rhai --threads 1"];
+    let two_shards = [
         "faults.rhai --threads 1 --shard 0/2",
         "faults.rhai --threads 1 --shard 1/2",
     ];
     let cases = vec![
-        campaign(
-            "two threads",
-            folder,
-            MANY_RUNS,
-            &["faults.rhai --threads 2"],
-        ),
-        campaign(
-            "one thread",
-            folder,
-            MANY_RUNS,
-            &["faults.rhai --threads 1"],
-        ),
-        campaign(
-            "two processes, with a shard each",
-            folder,
-            MANY_RUNS,
-            &shards,
-        ),
+        campaign("two threads", folder, MANY_RUNS, &two_threads),
+        campaign("one thread", folder, MANY_RUNS, &one_thread),
+        campaign("two shards", folder, MANY_RUNS, &two_shards),
     ];
     compare("A campaign of failures", cases);
-    let cases = [
-        ("shared beginnings", "faults.rhai"),
-        ("none", "faults.rhai --no-sharing"),
+}
+
+fn compare_sharing(folder: &Path) {
+    let cases = vec![
+        campaign("shared checkpoints", folder, RUNS, &["faults.rhai"]),
+        campaign("no sharing", folder, RUNS, &["faults.rhai --no-sharing"]),
     ];
-    compare(
-        "The same",
-        cases
-            .map(|(name, options)| campaign(name, folder, RUNS, &[options]))
-            .into(),
-    );
-    let mut validate = command(folder, "validate galileo --for 4min --threads 1");
-    let alone: Case = (
-        "its runs, each by `validate`",
-        Box::new(move || (0..RUNS).for_each(|_| assert!(validate.status().unwrap().success()))),
-    );
+    compare("A campaign of failures", cases);
+}
+
+fn compare_with_validate(folder: &Path) {
+    let mut validate = quiet_flatsat(folder, "validate galileo --for 4min --threads 1");
+    let separate_runs = Case::new("its runs, each by `validate`", move || {
+        for _ in 0..RUNS {
+            assert!(validate.status().unwrap().success());
+        }
+    });
+    let one_process = ["plain.rhai --threads 1 --no-sharing"];
+    let whole_campaign = campaign("the campaign", folder, RUNS, &one_process);
     compare(
         "A campaign that shares nothing",
-        vec![
-            alone,
-            campaign(
-                "the campaign",
-                folder,
-                RUNS,
-                &["plain.rhai --threads 1 --no-sharing"],
-            ),
-        ],
+        vec![separate_runs, whole_campaign],
     );
-    let [few, many] = [1_000, 10_000].map(|runs| memory(folder, runs));
-    println!(
-        "Memory at 10,000 runs, against {:.0} MB at 1,000\n  {:.2}",
-        few / 1e3,
-        many / few
-    );
+}
+
+fn campaign_kilobytes(folder: &Path, runs: usize) -> f64 {
+    let line = format!("campaign short.rhai --runs {runs} --out {runs}");
+    let mut child = quiet_flatsat(folder, &line).spawn().unwrap();
+    let mut peak = 0.0;
+    while child.try_wait().unwrap().is_none() {
+        peak = peak_kilobytes(&child).unwrap_or(peak);
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    peak
+}
+
+fn compare_memory(folder: &Path) {
+    let small = campaign_kilobytes(folder, 1_000);
+    let large = campaign_kilobytes(folder, 10_000);
+    let small_megabytes = small / 1e3;
+    println!("Memory at 10,000 runs, against {small_megabytes:.0} MB at 1,000");
+    println!("  {:.2}", large / small);
+}
+
+fn main() {
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path();
+    std::fs::write(folder.join("plain.rhai"), PLAIN_CAMPAIGN).unwrap();
+    std::fs::write(folder.join("faults.rhai"), FAULTS_CAMPAIGN).unwrap();
+    std::fs::write(folder.join("short.rhai"), SHORT_CAMPAIGN).unwrap();
+    compare_threads(folder);
+    compare_sharing(folder);
+    compare_with_validate(folder);
+    compare_memory(folder);
 }

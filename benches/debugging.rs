@@ -1,136 +1,126 @@
-//! What debugging costs on Galileo.
+//! Times what debugging costs on the Galileo-like craft: keeping history, watchpoints, a hunt and
+//! a step back. It also measures the memory that a day of history takes.
 
-#[path = "speed/observations.rs"]
+#[path = "common/observations.rs"]
 mod observations;
-#[path = "speed/turns.rs"]
-mod turns;
+#[path = "common/paired.rs"]
+mod paired;
+#[path = "common/peak_memory.rs"]
+mod peak_memory;
 
 use std::io::{BufRead, BufReader, Lines, Write};
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Stdio};
 
-use turns::{Case, compare, flatsat};
+use paired::{Case, compare, flatsat};
+use peak_memory::peak_kilobytes;
 
-/// Scripts that `validate` runs beside the craft. Nothing touches that address.
-const MONITORS: [(&str, &str); 3] = [
-    ("the plain run", ""),
-    ("history on", "keep_history();"),
-    (
-        "a watchpoint on each processor",
-        "for cpu in processors() { break_on_access(`${cpu}[0x2180]`); }",
-    ),
-];
+/// The flight code never touches this address, so no watchpoint is hit.
+const WATCHPOINTS: &str = "for cpu in processors() { break_on_access(`${cpu}[0x2180]`); }";
 
-fn flights(scrub: bool, minutes: usize) {
-    let folder = tempfile::tempdir().unwrap();
-    // The hunt is for the last command.
+/// Runs on to the next snapshot, and goes back to 0.3 s before it. A step back from there has the
+/// longest interval to replay.
+const GO_TO_JUST_BEFORE_A_SNAPSHOT: &str = concat!(
+    "let snapshots = history().snapshots;",
+    r#"while history().snapshots == snapshots { run_for("0.1 s"); }"#,
+    "go_to(now() - 300_000_000)",
+);
+
+/// Compares a plain flight of `minutes` with the same flight under each debugging tool.
+fn compare_flights(folder: &Path, setting: &str, minutes: usize) {
     let sequence = observations::sequence(minutes) + "R1 POWER \"HEATER_A\" \"ON\"\n";
-    std::fs::write(folder.path().join("a.seqn"), sequence).unwrap();
-    let validations = MONITORS.map(|(name, script)| {
-        std::fs::write(folder.path().join(name), script).unwrap();
-        (
-            name,
-            flatsat(&["validate", "galileo", "a.seqn", "--monitor", name]),
-            0,
-        )
-    });
-    let hunt = flatsat(&[
-        "hunt",
-        "galileo",
-        "--sequence",
-        "a.seqn",
-        "--when",
-        r#"peek("power.heater_a") == 1"#,
-    ]);
-    let case = |(name, mut command, status): (&'static str, Command, i32)| -> Case {
-        command
-            .current_dir(&folder)
-            .args(["--set", &format!("scrub={scrub}")]);
-        (
-            name,
-            Box::new(move || assert_eq!(command.status().unwrap().code(), Some(status))),
-        )
+    std::fs::write(folder.join("a.seqn"), sequence).unwrap();
+
+    let validate_with = |name, file: &str, script: &str| {
+        std::fs::write(folder.join(file), script).unwrap();
+        let line = format!("validate galileo a.seqn --monitor {file} --set {setting}");
+        let mut validate = flatsat(folder, &line);
+        Case::new(name, move || assert!(validate.status().unwrap().success()))
     };
-    let cases = validations
-        .into_iter()
-        .chain([("a hunt for the last command", hunt, 1)])
-        .map(case)
-        .collect();
-    compare(
-        &format!(
-            "{minutes} min of a sequence, {}",
-            if scrub { "busy" } else { "idle" }
-        ),
-        cases,
-    );
+    let hunt_line = format!("hunt galileo --sequence a.seqn --set {setting}");
+    let mut hunt = flatsat(folder, &hunt_line);
+    hunt.args(["--when", r#"peek("power.heater_a") == 1"#]);
+
+    let cases = vec![
+        validate_with("the plain run", "plain.rhai", ""),
+        validate_with("history on", "history.rhai", "keep_history();"),
+        validate_with("a watchpoint on each processor", "watch.rhai", WATCHPOINTS),
+        // A hunt exits with 1 when it has found what it was looking for.
+        Case::new("a hunt for the last command", move || {
+            assert_eq!(hunt.status().unwrap().code(), Some(1));
+        }),
+    ];
+    compare(&format!("{minutes} min of a sequence, {setting}"), cases);
 }
 
-struct Shell(Child, Lines<BufReader<ChildStdout>>);
+/// A `flatsat shell` that is driven through pipes.
+struct Shell {
+    process: Child,
+    output: Lines<BufReader<ChildStdout>>,
+}
 
 impl Shell {
-    fn at(time: &str) -> Self {
-        let mut command = flatsat(&["shell", "galileo", "--fly", "--for", "2d", "--at", time]);
-        let mut child = command
+    /// Starts a shell, and waits until it has flown the craft to `time`.
+    fn open_at(folder: &Path, time: &str) -> Self {
+        let mut process = flatsat(folder, &format!("shell galileo --fly --for 2d --at {time}"))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        let lines = BufReader::new(child.stdout.take().unwrap()).lines();
-        let mut shell = Self(child, lines);
-        shell.ask("0");
+        let output = BufReader::new(process.stdout.take().unwrap()).lines();
+        let mut shell = Self { process, output };
+        shell.evaluate("0");
         shell
     }
 
-    fn ask(&mut self, entry: &str) -> String {
-        writeln!(self.0.stdin.as_ref().unwrap(), "print(`= ${{ {entry} }}`)").unwrap();
-        self.1
-            .find_map(|line| Some(line.unwrap().strip_prefix("= ")?.into()))
-            .unwrap()
+    /// Runs Rhai in the shell, and gives its value as text.
+    fn evaluate(&mut self, rhai: &str) -> String {
+        let input = self.process.stdin.as_mut().unwrap();
+        writeln!(input, "print(`= ${{ {rhai} }}`)").unwrap();
+        for line in &mut self.output {
+            if let Some(value) = line.unwrap().strip_prefix("= ") {
+                return value.to_owned();
+            }
+        }
+        panic!("the shell ended before it had evaluated `{rhai}`");
     }
 }
 
 impl Drop for Shell {
     fn drop(&mut self) {
-        self.0.wait().unwrap();
+        // Waiting closes the shell's input, which ends it.
+        self.process.wait().unwrap();
     }
 }
 
-/// The worst place to step back from is just before a snapshot.
-fn stepping_back() {
-    let (mut running, mut stepping) = (Shell::at("1h"), Shell::at("1h"));
-    stepping.ask(r#"let n = history().snapshots; while history().snapshots == n { run_for("0.1 s"); } go_to(now() - 300_000_000)"#);
-    let run: Case = (
-        "running 30 s",
-        Box::new(|| drop(running.ask(r#"run_for("30 s")"#))),
-    );
-    compare(
-        "An hour in",
-        vec![
-            run,
-            (
-                "a step back",
-                Box::new(|| drop(stepping.ask(r#"step_back("hlm1a")"#))),
-            ),
-        ],
-    );
+fn compare_step_back(folder: &Path) {
+    let mut running = Shell::open_at(folder, "1h");
+    let mut stepping = Shell::open_at(folder, "1h");
+    stepping.evaluate(GO_TO_JUST_BEFORE_A_SNAPSHOT);
+    let run = Case::new("running 30 s", || {
+        running.evaluate(r#"run_for("30 s")"#);
+    });
+    let step_back = Case::new("a step back", || {
+        stepping.evaluate(r#"step_back("hlm1a")"#);
+    });
+    compare("An hour in", vec![run, step_back]);
 }
 
-fn a_day() {
-    let mut shell = Shell::at("1d");
-    println!(
-        "A day of history: {}",
-        shell.ask("`${history().bytes >> 20} MiB, from ${history().start / 1e9} s`")
-    );
-    let status =
-        std::fs::read_to_string(format!("/proc/{}/status", shell.0.id())).unwrap_or_default();
-    status
-        .lines()
-        .filter_map(|line| line.strip_prefix("VmHWM:"))
-        .for_each(|peak| println!("  the process: {}", peak.trim()));
+fn measure_a_day_of_history(folder: &Path) {
+    let mut shell = Shell::open_at(folder, "1d");
+    let mebibytes = shell.evaluate("history().bytes >> 20");
+    let start_seconds = shell.evaluate("history().start / 1e9");
+    println!("A day of history: {mebibytes} MiB, from {start_seconds} s");
+    if let Some(kilobytes) = peak_kilobytes(&shell.process) {
+        println!("  the process: {:.0} MiB", kilobytes / 1024.0);
+    }
 }
 
 fn main() {
-    flights(false, 60);
-    flights(true, 5);
-    stepping_back();
-    a_day();
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path();
+    compare_flights(folder, "scrub=false", 60);
+    compare_flights(folder, "scrub=true", 5);
+    compare_step_back(folder);
+    measure_a_day_of_history(folder);
 }

@@ -1,88 +1,65 @@
-//! What the translator and a second thread gain, and how the cost grows with the processors. Start-up is included.
+//! Times what the translator and a second thread gain on the built-in crafts, and how the cost of a
+//! run grows with its number of processors. Every time includes Flatsat's start-up.
 
-#[path = "speed/observations.rs"]
+#[path = "common/observations.rs"]
 mod observations;
-#[path = "speed/turns.rs"]
-mod turns;
+#[path = "common/paired.rs"]
+mod paired;
 
 use std::path::Path;
 
-use turns::{Case, compare, flatsat};
+use paired::{Case, compare, flatsat};
 
-const INTERPRETER: (&str, &str) = ("the interpreter", "--engine interpreter");
+const PROGRAMS: [&str; 3] = ["sieve.asm", "crc16.asm", "calls.asm"];
 
-fn case<'a>(name: &'a str, folder: &Path, arguments: &str) -> Case<'a> {
-    let mut command = flatsat(&Vec::from_iter(arguments.split_whitespace()));
-    command.current_dir(folder);
-    (
-        name,
-        Box::new(move || assert!(command.status().unwrap().success())),
-    )
+fn command_case<'a>(name: &'a str, folder: &Path, arguments: &str) -> Case<'a> {
+    let mut command = flatsat(folder, arguments);
+    Case::new(name, move || assert!(command.status().unwrap().success()))
 }
 
-fn flight(folder: &Path, craft: &str, scrub: bool, minutes: usize, cases: &[(&str, &str)]) {
-    let sequence = observations::sequence(minutes);
-    std::fs::write(folder.join("a.seqn"), &sequence).unwrap();
-    let validate = |&(name, options)| {
-        case(
-            name,
-            folder,
-            &format!("validate {craft} a.seqn --set scrub={scrub} {options}"),
-        )
-    };
-    let (load, commands) = (
-        if scrub { "busy" } else { "idle" },
-        sequence.lines().count(),
-    );
-    compare(
-        &format!("{craft}, {load}, {commands} commands in {minutes} min"),
-        cases.iter().map(validate).collect(),
-    );
+/// Compares one flight of `minutes` under each of `variants`, which are options of `validate`.
+/// With `scrub=true` as its `setting`, the craft's processors never idle.
+fn compare_flights(folder: &Path, craft: &str, setting: &str, minutes: usize, variants: &[&str]) {
+    std::fs::write(folder.join("a.seqn"), observations::sequence(minutes)).unwrap();
+    let mut cases = Vec::new();
+    for options in variants {
+        let line = format!("validate {craft} a.seqn --set {setting} {options}");
+        cases.push(command_case(options, folder, &line));
+    }
+    compare(&format!("{craft}, {setting}, {minutes} min"), cases);
 }
 
-/// So many 1802s, each running one of the benchmark programs for 300 s.
-fn processors<'a>(name: &'a str, folder: &Path, count: usize) -> Case<'a> {
-    let programs = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/cdp1802");
-    let board = |n: usize| {
-        let program = programs.join(["sieve.asm", "crc16.asm", "calls.asm"][n % 3]);
-        format!(
-            r#"create("cdp1802", "cpu{n}"); create("ram", "ram{n}", #{{ size: 65536 }});
-            splice("cpu{n}.memory", "ram{n}.bus"); load("ram{n}", {program:?});"#
-        )
-    };
-    let script = String::from_iter((0..count).map(board)) + r#"run_for("300 s");"#;
+/// A case in which `count` unconnected 1802s each run a benchmark program for 300 s.
+fn busy_processors<'a>(name: &'a str, folder: &Path, count: usize) -> Case<'a> {
+    let program_folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/cdp1802");
+    let mut script = String::new();
+    for number in 0..count {
+        let program = program_folder.join(PROGRAMS[number % PROGRAMS.len()]);
+        script += &format!(
+            r#"create("cdp1802", "cpu{number}");
+            create("ram", "ram{number}", #{{ size: 65536 }});
+            splice("cpu{number}.memory", "ram{number}.bus");
+            load("ram{number}", {program:?});"#
+        );
+    }
+    script += r#"run_for("300 s");"#;
     std::fs::write(folder.join(format!("{count}.rhai")), script).unwrap();
-    case(name, folder, &format!("run {count}.rhai"))
+    command_case(name, folder, &format!("run {count}.rhai"))
 }
 
 fn main() {
-    let folder = tempfile::tempdir().unwrap();
-    let folder = folder.path();
-    compare(
-        "Busy processors",
-        vec![processors("6", folder, 6), processors("60", folder, 60)],
-    );
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path();
+    let six = busy_processors("6", folder, 6);
+    let sixty = busy_processors("60", folder, 60);
+    compare("Busy processors", vec![six, sixty]);
+
+    let engines = ["--engine interpreter", "--engine translator"];
+    let threads = ["--threads 1", "--threads 2"];
+    let threads_and_engine = ["--threads 1", "--threads 2", "--engine interpreter"];
     for craft in ["galileo", "cassini"] {
-        flight(
-            folder,
-            craft,
-            false,
-            3,
-            &[INTERPRETER, ("the translator", "")],
-        );
-        for (scrub, minutes) in [(false, 60), (true, 10)] {
-            let cases = [
-                ("one thread", "--threads 1"),
-                ("two threads", "--threads 2"),
-                INTERPRETER,
-            ];
-            flight(
-                folder,
-                craft,
-                scrub,
-                minutes,
-                &cases[..if scrub { 2 } else { 3 }],
-            );
-        }
+        compare_flights(folder, craft, "scrub=false", 3, &engines);
+        compare_flights(folder, craft, "scrub=false", 60, &threads_and_engine);
+        compare_flights(folder, craft, "scrub=true", 10, &threads);
     }
 }

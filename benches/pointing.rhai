@@ -1,18 +1,28 @@
-// A monitor of how well the dual spinner points. docs/galileo.md has the command.
+// Measures how well the Galileo-like craft points with dynamics on, over the slews of pointing.seqn.
+// docs/galileo.md has the command.
 
-let most = #{ turn: 0.0, tilt: 0.0, axis: 0.0, momentum: 0.0 };
-let first = ();
+// The largest errors so far: three angles in degrees, and the relative change in angular momentum.
+let worst = #{ turn: 0.0, tilt: 0.0, axis: 0.0, momentum: 0.0 };
+let first_momentum = ();
+
 every("1/7 s", || {
-    let q = peek("body.quaternion");
-    let h = peek("body.angular_momentum");
-    first = first ?? h;
-    most.turn = max(most.turn, abs(2.0 * q[3]).to_degrees());
-    most.tilt = max(most.tilt, (2.0 * hypot(q[1], q[2])).to_degrees());
-    most.momentum = max(most.momentum, hypot(hypot(h[0] - first[0], h[1] - first[1]), h[2] - first[2]) / first[2]);
+    // For a small rotation, each vector part of the quaternion is half the angle about its axis.
+    let quaternion = peek("body.quaternion");
+    worst.turn = max(worst.turn, abs(2.0 * quaternion[3]).to_degrees());
+    worst.tilt = max(worst.tilt, (2.0 * hypot(quaternion[1], quaternion[2])).to_degrees());
+
+    let momentum = peek("body.angular_momentum");
+    first_momentum = first_momentum ?? momentum;
+    let change = [0, 1, 2].map(|axis| momentum[axis] - first_momentum[axis]);
+    worst.momentum = max(worst.momentum, hypot(hypot(change[0], change[1]), change[2]) / first_momentum[2]);
 });
+
+// As each slew ends, compare each joint's true angle with what its encoder says.
 when(begins(!flag("platform.moving")), || {
     for axis in ["cone", "clock"] {
-        most.axis = max(most.axis, abs(peek(`body.joints.${axis}.angle`).to_degrees() - peek(`platform.${axis}`)));
+        let true_angle = peek(`body.joints.${axis}.angle`).to_degrees();
+        worst.axis = max(worst.axis, abs(true_angle - peek(`platform.${axis}`)));
     }
 });
-at("730 s", || print(most));
+
+at("730 s", || print(worst));

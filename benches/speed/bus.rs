@@ -1,4 +1,6 @@
-//! A 1553 bus with no idle time, and eight terminals. An element of throughput is a simulated microsecond.
+//! Times a MIL-STD-1553B bus that has eight terminals and no idle time.
+//!
+//! Criterion's unit of throughput is one simulated microsecond here, so 1 Melem/s is real time.
 
 use criterion::{BatchSize, Criterion, Throughput};
 use flatsat::kernel::time::{MICROSECOND, MILLISECOND};
@@ -9,8 +11,11 @@ use serde_json::{Map, json};
 const TERMINALS: u8 = 8;
 const DURATION: u64 = 200 * MILLISECOND;
 
-/// A controller with more reads of `words` words waiting than it has time for.
-fn saturated(words: u8) -> Machine {
+/// The time that one word takes on the wire.
+const WORD_TIME: u64 = 20 * MICROSECOND;
+
+/// A bus whose controller has enough reads of `words` words queued to fill the whole run.
+fn saturated_bus(words: u8) -> Machine {
     let mut machine = Machine::new(flatsat::built_in_kinds(), Settings::default());
     machine.create("mil1553_bus", "bus", Map::new()).unwrap();
     machine
@@ -32,18 +37,14 @@ fn saturated(words: u8) -> Machine {
             )
             .unwrap();
     }
-    let (port, message_time) = (
-        machine.port("controller.request").unwrap(),
-        20 * MICROSECOND * (2 + u64::from(words)),
-    );
-    for address in (0..TERMINALS)
-        .cycle()
-        .take((DURATION / message_time) as usize)
-    {
-        machine.inject(
-            port,
-            Message::burst(&u32::from(Command::new(address, true, 1, words).0).to_be_bytes()),
-        );
+    let request_port = machine.port("controller.request").unwrap();
+    // Beside its data, a read has a command word and a status word.
+    let message_time = WORD_TIME * (2 + u64::from(words));
+    let reads = (DURATION / message_time) as usize;
+    for address in (0..TERMINALS).cycle().take(reads) {
+        // A request is a word of flags, here zero, and then the command word.
+        let request = u32::from(Command::new(address, true, 1, words).0);
+        machine.inject(request_port, Message::burst(&request.to_be_bytes()));
     }
     machine
 }
@@ -54,7 +55,7 @@ pub fn bench(criterion: &mut Criterion) {
     for words in [1, 32] {
         group.bench_function(format!("{words} words"), |bencher| {
             let run = |machine: &mut Machine| machine.run_until(DURATION, &mut Vec::new()).unwrap();
-            bencher.iter_batched_ref(|| saturated(words), run, BatchSize::PerIteration);
+            bencher.iter_batched_ref(|| saturated_bus(words), run, BatchSize::PerIteration);
         });
     }
 }

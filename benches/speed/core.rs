@@ -1,4 +1,5 @@
-//! The 1802: as an element in each engine, against the interpreter alone.
+//! Times the 1802 as an element of a craft, in each engine, against its bare interpreter on flat
+//! memory. The difference between the two interpreted cases is what the kernel costs.
 
 use criterion::{BatchSize, Criterion, Throughput};
 use flatsat::kernel::time::SECOND;
@@ -12,17 +13,23 @@ const PROGRAMS: [(&str, &str); 3] = [
 ];
 
 const SECONDS: u64 = 500;
-const CYCLES: u64 = SECONDS * 201_600;
 
-struct Plain(Vec<u8>);
+/// At the default clock of 1.6128 MHz, with eight clocks in a machine cycle.
+const CYCLES_PER_SECOND: u64 = 201_600;
+const CYCLES: u64 = SECONDS * CYCLES_PER_SECOND;
 
-impl Bus for Plain {
+/// RAM with no devices.
+struct PlainBus {
+    bytes: Vec<u8>,
+}
+
+impl Bus for PlainBus {
     fn read(&mut self, address: u16) -> u8 {
-        self.0[usize::from(address)]
+        self.bytes[usize::from(address)]
     }
 
     fn write(&mut self, address: u16, value: u8) {
-        self.0[usize::from(address)] = value;
+        self.bytes[usize::from(address)] = value;
     }
 
     fn input(&mut self, _: u8) -> u8 {
@@ -34,8 +41,9 @@ impl Bus for Plain {
 
 pub fn bench(criterion: &mut Criterion) {
     for (name, source) in PROGRAMS {
-        let program = crate::program(source);
+        let program = crate::assemble_program(source);
         let mut group = criterion.benchmark_group(format!("core/{name}"));
+        // Nearly every instruction takes two machine cycles.
         group.throughput(Throughput::Elements(CYCLES / 2));
         for engine in [Engine::Interpreter, Engine::Translator] {
             let mut settings = Settings::default();
@@ -50,9 +58,13 @@ pub fn bench(criterion: &mut Criterion) {
         }
         group.bench_function("core alone", |bencher| {
             bencher.iter(|| {
-                let (mut cpu, mut memory) = (Cpu::default(), Plain(program.clone()));
+                let mut cpu = Cpu::default();
+                let mut memory = PlainBus {
+                    bytes: program.clone(),
+                };
+                // The first step is the cycle that follows a reset.
                 cpu.step(&mut memory);
-                let bytes = memory.0.first_chunk_mut().unwrap();
+                let bytes = memory.bytes.first_chunk_mut().unwrap();
                 cpu.run(
                     &mut FlatMemory {
                         bytes,

@@ -1,4 +1,5 @@
-//! Benchmarks. Each group holds the cases whose ratio docs/performance.md states.
+//! Criterion benchmarks of the kernel, a processor and a bus. Each group holds the cases of one
+//! ratio that docs/performance.md states.
 
 mod bus;
 mod core;
@@ -11,7 +12,7 @@ use flatsat::kernel::{Machine, Settings, SpliceOptions, Value};
 use serde_json::{Map, json};
 
 /// The bytes of one of the 1802 benchmark programs, from address 0.
-fn program(source: &str) -> Vec<u8> {
+fn assemble_program(source: &str) -> Vec<u8> {
     use flatsat_cdp1802::assembler::{Source, assemble};
     let source = Source {
         file: "benchmark.asm".into(),
@@ -36,27 +37,30 @@ fn program(source: &str) -> Vec<u8> {
 /// Unconnected 1802s, each with one of `programs` in its own RAM.
 fn boards(settings: Settings, programs: &[&[u8]]) -> Machine {
     let mut machine = Machine::new(flatsat::built_in_kinds(), settings);
-    for (n, program) in programs.iter().enumerate() {
+    for (number, program) in programs.iter().enumerate() {
         machine
-            .create("cdp1802", &format!("cpu{n}"), Map::new())
+            .create("cdp1802", &format!("cpu{number}"), Map::new())
             .unwrap();
         machine
             .create(
                 "ram",
-                &format!("ram{n}"),
+                &format!("ram{number}"),
                 Map::from_iter([("size".into(), json!(65536))]),
             )
             .unwrap();
         machine
             .splice(
-                &format!("cpu{n}.memory"),
-                &format!("ram{n}.bus"),
+                &format!("cpu{number}.memory"),
+                &format!("ram{number}.bus"),
                 SpliceOptions::default(),
             )
             .unwrap();
         let contents = Value::List(program.iter().map(|&byte| byte.into()).collect());
         machine
-            .poke(machine.handle(&format!("ram{n}.data")).unwrap(), contents)
+            .poke(
+                machine.handle(&format!("ram{number}.data")).unwrap(),
+                contents,
+            )
             .unwrap();
     }
     machine.prepare().unwrap();

@@ -1,4 +1,6 @@
-//! A round in which two threads meet, against one run inline and against the standard library's barrier.
+//! Times the rendezvous, at which the kernel's threads meet after each round of work. A nearly
+//! empty round on two threads is compared with the same round on one thread, and with the standard
+//! library's barrier.
 
 use std::sync::Barrier;
 use std::time::{Duration, Instant};
@@ -10,18 +12,24 @@ use flatsat::kernel::time::MICROSECOND;
 /// One instruction for each processor, so that a round is all overhead.
 const SLICE: u64 = 10 * MICROSECOND;
 
-/// `BR 0`.
+/// The time of one 1802 instruction, in nanoseconds.
+const INSTRUCTION_TIME: u64 = 9_921;
+
+/// The instruction `BR 0`, which branches to itself.
 const LOOP: &[u8] = &[0x30, 0x00];
 
+/// The time that the kernel takes for `count` rounds of two processors.
 fn rounds(threads: usize, count: u64) -> Duration {
     let mut settings = Settings::default();
-    (settings.threads, settings.slice, settings.share_every_round) = (threads, Some(SLICE), true);
+    settings.threads = threads;
+    settings.slice = Some(SLICE);
+    settings.share_every_round = true;
     let mut machine = crate::boards(settings, &[LOOP, LOOP]);
     machine.run_until(SLICE, &mut Vec::new()).unwrap();
     let start = Instant::now();
     // A slice begins at its first event, so each holds two of the 9.92 us instructions.
     machine
-        .run_until(SLICE + count * 2 * 9_921, &mut Vec::new())
+        .run_until(SLICE + count * 2 * INSTRUCTION_TIME, &mut Vec::new())
         .unwrap();
     start.elapsed()
 }
@@ -29,7 +37,11 @@ fn rounds(threads: usize, count: u64) -> Duration {
 /// A round needs two meetings: one to start, and one to end.
 fn barrier_rounds(count: u64) -> Duration {
     let barrier = Barrier::new(2);
-    let meet = || (0..2 * count).for_each(|_| _ = barrier.wait());
+    let meet = || {
+        for _ in 0..2 * count {
+            barrier.wait();
+        }
+    };
     let start = Instant::now();
     std::thread::scope(|scope| {
         scope.spawn(meet);
