@@ -31,7 +31,7 @@ fn list_files() -> Vec<BuiltInFile> {
         "traces",
         "scripting",
         "rules",
-        "validate",
+        "commanding",
         "verdicts",
         "mil1553",
         "dynamics",

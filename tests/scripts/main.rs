@@ -11,6 +11,7 @@ mod fmu;
 #[cfg(target_os = "linux")]
 mod lost_output;
 mod manual;
+mod manual_links;
 mod mil1553;
 mod mil1750a;
 mod monitors;
