@@ -6,8 +6,8 @@
 
 use flatsat::kernel::time::{MILLISECOND, Nanos, Period, SECOND};
 use flatsat::kernel::{
-    Blueprint, Context, Data, Element, Entry, Kind, Machine, Port, PortId, Settings, SpliceOptions,
-    Value, ValueType, Variable, from_data, to_data,
+    Access, Blueprint, Context, Data, Element, Entry, Kind, Machine, Port, PortId, Settings,
+    SpliceOptions, Value, ValueType, Variable, from_data, to_data,
 };
 use flatsat::{Error, Result};
 use flatsat_cdp1802::assembler::{Source, assemble};
@@ -41,7 +41,8 @@ struct Tank {
 }
 
 impl Element for Tank {
-    fn read(&mut self, _: PortId, address: u32, _: &mut Context) -> u16 {
+    fn read(&mut self, _: PortId, access: Access, _: &mut Context) -> u64 {
+        let address = access.address;
         if address == LEVEL {
             self.litres.into()
         } else {
@@ -49,7 +50,8 @@ impl Element for Tank {
         }
     }
 
-    fn write(&mut self, _: PortId, address: u32, value: u16, cx: &mut Context) {
+    fn write(&mut self, _: PortId, access: Access, value: u64, cx: &mut Context) {
+        let address = access.address;
         if address == VALVE {
             self.is_open = value != 0;
             cx.print(format!(

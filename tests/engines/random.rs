@@ -265,7 +265,7 @@ fn check<P: Processor>(seed: u64) -> (u64, u64) {
                     ),
                 };
                 pair.run_with(|machine, log| {
-                    let spy = machine.spy(
+                    let spy = machine.probe(
                         machine.element(element).unwrap(),
                         interest.clone(),
                         Vec::new(),

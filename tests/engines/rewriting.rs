@@ -61,7 +61,7 @@ fn a_poke_a_restore_and_a_breakpoint_each_reach_translated_code() {
     pair.each(|machine| machine.set_state(&before).unwrap());
     pair.run(LONG_1750A);
     pair.run_with(|machine, log| {
-        machine.spy(0, Interest::Instructions(Addresses::one(1)), Vec::new());
+        machine.probe(0, Interest::Instructions(Addresses::one(1)), Vec::new());
         machine
             .run_until(machine.now() + 3 * MILLISECOND, log)
             .unwrap();

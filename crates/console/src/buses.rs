@@ -12,7 +12,7 @@ use flatsat_base::time::{Nanos, Period, SECOND};
 use flatsat_base::{Error, Result};
 use flatsat_executive::{RECORDED_VARIABLES, shown_message};
 use flatsat_ground::pace::Pace;
-use flatsat_kernel::{ElementId, Entry, Interest, Machine, Occurrence, PortType, Sight};
+use flatsat_kernel::{ElementId, Entry, Interest, Machine, Occurrence, PortType, ProbeRecord};
 
 /// Bytes of a message that are shown.
 const SHOWN_BYTES: usize = 256;
@@ -183,7 +183,7 @@ impl Sieve {
     }
 
     /// `zero` is time zero.
-    fn see(&mut self, form: &Form, time: Nanos, sight: &Sight, zero: i64) {
+    fn see(&mut self, form: &Form, time: Nanos, sight: &ProbeRecord, zero: i64) {
         let nanoseconds = time as i64 - zero;
         let message = match (form, &sight.occurrence) {
             (Form::Mil1553, _) => {
@@ -286,12 +286,12 @@ pub fn bus(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
     let (mut busy_before, zero) = (0, desk.host.zero() as i64);
     let post = |machine: &mut Machine| {
         busy_before = busy_by(machine);
-        vec![machine.spy(*element, interest.clone(), captures)]
+        vec![machine.probe(*element, interest.clone(), captures)]
     };
     let from = desk
         .host
         .recall(now.saturating_sub(window), post, |_, record| {
-            if let Entry::Sight { sight, .. } = &record.entry {
+            if let Entry::Occurrence { record: sight, .. } = &record.entry {
                 sieve.see(form, record.time, sight, zero);
             }
         })?;

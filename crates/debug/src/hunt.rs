@@ -333,7 +333,7 @@ impl Hunter<'_> {
         let is_counted = |element| self.read.values().any(|handle| handle.element() == element);
         let counted = records
             .iter()
-            .find(|it| matches!(it.entry, Entry::Sight { .. }) && is_counted(it.element));
+            .find(|it| matches!(it.entry, Entry::Occurrence { .. }) && is_counted(it.element));
         cause
             .or(counted.map(|record| record.cause))
             .map(|cause| follow(self.host, instant, cause))

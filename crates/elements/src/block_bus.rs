@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use flatsat_base::time::{NEVER, Nanos, Period};
 use flatsat_kernel::{
-    Blueprint, Burst, Bytes, Context, Element, Kind, Message, Port, PortId, PortType, ValueType,
-    Variable, serde_state,
+    Access, Blueprint, Burst, Bytes, Context, Element, Kind, Message, Port, PortId, PortType,
+    ValueType, Variable, serde_state,
 };
 
 const BUS: PortId = 0;
@@ -151,11 +151,12 @@ impl Element for Controller {
         }
     }
 
-    fn read(&mut self, _: PortId, address: u32, _: &mut Context) -> u16 {
+    fn read(&mut self, _: PortId, access: Access, _: &mut Context) -> u64 {
+        let address = access.address;
         let status =
             u16::from(self.walk.next.is_some()) * BUSY + u16::from(self.walk.timed_out) * TIMED_OUT;
         if address == START {
-            status
+            status.into()
         } else {
             self.walk.page.into()
         }
@@ -165,7 +166,8 @@ impl Element for Controller {
         true
     }
 
-    fn write(&mut self, _: PortId, address: u32, value: u16, cx: &mut Context) {
+    fn write(&mut self, _: PortId, access: Access, value: u64, cx: &mut Context) {
+        let address = access.address;
         if address != START {
             self.walk.page = value as u8;
         } else if self.walk.next.is_some() {

@@ -58,7 +58,7 @@ fn ports() -> impl Iterator<Item = Port> {
         )
     });
     [
-        Port::master("memory", 8, ADDRESS_SPACE as u32, "The memory bus").required(),
+        Port::master("memory", 8, ADDRESS_SPACE as u64, "The memory bus").required(),
         Port::master(
             "io",
             8,

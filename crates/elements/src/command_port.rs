@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::WIDTH_HELP;
 use flatsat_kernel::{
-    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable,
-    serde_state,
+    Access, Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType,
+    Variable, serde_state,
 };
 
 const ENABLE: PortId = 1;
@@ -62,7 +62,9 @@ impl Element for CommandPort {
         }
     }
 
-    fn write(&mut self, _: PortId, address: u32, value: u16, cx: &mut Context) {
+    fn write(&mut self, _: PortId, access: Access, value: u64, cx: &mut Context) {
+        let address = access.address;
+        let value = value as u16;
         if address == DATA {
             let bytes = usize::from(self.width / 8);
             self.frame.drain(..bytes);

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::WIDTH_HELP;
 use flatsat_kernel::{
-    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable,
-    serde_state,
+    Access, Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType,
+    Variable, serde_state,
 };
 
 const OUT: PortId = 1;
@@ -75,20 +75,23 @@ impl Element for Combiner {
         self.poked(cx);
     }
 
-    fn read(&mut self, port: PortId, address: u32, cx: &mut Context) -> u16 {
+    fn read(&mut self, port: PortId, access: Access, cx: &mut Context) -> u64 {
+        let address = access.address;
         if address != PENDING {
-            return self.enabled;
+            return self.enabled.into();
         }
         let pending = self.pending();
-        self.write(port, PENDING, pending, cx);
-        pending
+        self.write(port, access, pending.into(), cx);
+        pending.into()
     }
 
     fn is_steady(&self, _: PortId, address: u32) -> bool {
         address != PENDING || self.latched == 0
     }
 
-    fn write(&mut self, _: PortId, address: u32, value: u16, cx: &mut Context) {
+    fn write(&mut self, _: PortId, access: Access, value: u64, cx: &mut Context) {
+        let address = access.address;
+        let value = value as u16;
         if address == PENDING {
             self.latched &= !value
         } else {

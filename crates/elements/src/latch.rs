@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::WIDTH_HELP;
 use flatsat_base::Result;
 use flatsat_kernel::{
-    Blueprint, Context, Element, Kind, Message, Options, Port, PortId, PortType, ValueType,
+    Access, Blueprint, Context, Element, Kind, Message, Options, Port, PortId, PortType, ValueType,
     Variable, serde_state,
 };
 
@@ -114,18 +114,20 @@ impl Element for Latch {
         });
     }
 
-    fn read(&mut self, _: PortId, address: u32, _: &mut Context) -> u16 {
-        (self.input.unwrap_or(self.output) >> (address * u32::from(self.width))
-            & self.register_mask()) as u16
+    fn read(&mut self, _: PortId, access: Access, _: &mut Context) -> u64 {
+        let address = access.address;
+        self.input.unwrap_or(self.output) >> (address * u32::from(self.width))
+            & self.register_mask()
     }
 
     fn is_steady(&self, _: PortId, _: u32) -> bool {
         true
     }
 
-    fn write(&mut self, _: PortId, address: u32, value: u16, cx: &mut Context) {
+    fn write(&mut self, _: PortId, access: Access, value: u64, cx: &mut Context) {
+        let address = access.address;
         let shift = address * u32::from(self.width);
-        self.output = (self.output & !(self.register_mask() << shift) | u64::from(value) << shift)
+        self.output = (self.output & !(self.register_mask() << shift) | value << shift)
             & ((1 << self.bits) - 1);
         self.poked(cx);
     }

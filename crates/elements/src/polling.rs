@@ -67,7 +67,7 @@ impl Polling {
     ) {
         let (cycles, instructions) = counts(cpu);
         if mark
-            .take_if(|(_, traces)| read_clock || *traces != cx.traces())
+            .take_if(|(_, traces)| read_clock || *traces != cx.side_effects())
             .is_some()
         {
             self.traces += 1;
@@ -96,7 +96,7 @@ impl Polling {
             *mark = None;
             self.rest(cycles, bounds.shortest);
         } else if mark.is_none() || self.steps.is_power_of_two() {
-            *mark = Some((cpu.clone(), cx.traces()));
+            *mark = Some((cpu.clone(), cx.side_effects()));
         }
     }
 

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::WIDTH_HELP;
 use flatsat_base::time::{NEVER, Nanos, Period, SECOND};
 use flatsat_kernel::{
-    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable,
-    serde_state,
+    Access, Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType,
+    Variable, serde_state,
 };
 
 const REGISTERS: PortId = 0;
@@ -189,13 +189,14 @@ impl Element for Serial {
         self.arm(cx);
     }
 
-    fn read(&mut self, _: PortId, address: u32, cx: &mut Context) -> u16 {
+    fn read(&mut self, _: PortId, access: Access, cx: &mut Context) -> u64 {
+        let address = access.address;
         if address != DATA {
             let (waiting, room) = (
                 !self.line.incoming.is_empty(),
                 self.line.outgoing.len() < self.depth,
             );
-            return u16::from(waiting) * BYTE_WAITING + u16::from(room) * ROOM_TO_SEND;
+            return (u16::from(waiting) * BYTE_WAITING + u16::from(room) * ROOM_TO_SEND).into();
         }
         let byte = self.line.incoming.pop_front().unwrap_or(0);
         self.show_waiting(cx);
@@ -206,7 +207,8 @@ impl Element for Serial {
         address != DATA || self.line.incoming.is_empty()
     }
 
-    fn write(&mut self, _: PortId, address: u32, value: u16, cx: &mut Context) {
+    fn write(&mut self, _: PortId, access: Access, value: u64, cx: &mut Context) {
+        let address = access.address;
         if address == DATA {
             self.queue(value as u8, cx);
         }

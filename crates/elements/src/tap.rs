@@ -7,15 +7,15 @@ use flatsat_base::refuse;
 use flatsat_base::time::seconds;
 use flatsat_base::{Error, Result};
 use flatsat_kernel::{
-    Blueprint, Context, Element, Kind, Machine, Message, Port, PortId, PortType, Role, Value,
-    ValueType, Variable, serde_state,
+    Access, Blueprint, Context, Element, Kind, Machine, Message, Port, PortId, PortType, Role,
+    Value, ValueType, Variable, serde_state,
 };
 
 const INLET: PortId = 0;
 const OUTLET: PortId = 1;
 
 /// Addresses that a tap can pass on: as many as any target has.
-const SPAN: u32 = 1 << 24;
+const SPAN: u64 = 1 << 24;
 
 pub fn kind() -> Kind {
     Kind::new(
@@ -207,28 +207,26 @@ impl Element for Tap {
         cx.send(if port == INLET { OUTLET } else { INLET }, message);
     }
 
-    fn read(&mut self, _: PortId, address: u32, cx: &mut Context) -> u16 {
+    fn read(&mut self, _: PortId, access: Access, cx: &mut Context) -> u64 {
+        let address = access.address;
         let value = if self.drop {
             0
         } else {
-            cx.read(OUTLET, address)
+            cx.read_sized(OUTLET, access)
         };
-        self.note(value.into(), cx, || {
+        self.note(value, cx, || {
             format!("read 0x{address:04X} = 0x{value:02X}")
         });
-        if self.drop {
-            0
-        } else {
-            self.flipped(value.into()) as u16
-        }
+        if self.drop { 0 } else { self.flipped(value) }
     }
 
-    fn write(&mut self, _: PortId, address: u32, value: u16, cx: &mut Context) {
-        self.note(value.into(), cx, || {
+    fn write(&mut self, _: PortId, access: Access, value: u64, cx: &mut Context) {
+        let address = access.address;
+        self.note(value, cx, || {
             format!("write 0x{address:04X} = 0x{value:02X}")
         });
         if !self.drop {
-            cx.write(OUTLET, address, self.flipped(value.into()) as u16);
+            cx.write_sized(OUTLET, access, self.flipped(value));
         }
     }
 

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::WIDTH_HELP;
 use flatsat_base::time::{NEVER, Nanos, Period};
 use flatsat_kernel::{
-    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable,
-    serde_state,
+    Access, Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType,
+    Variable, serde_state,
 };
 
 const EXPIRED: PortId = 1;
@@ -83,7 +83,12 @@ impl Timer {
 
 impl Element for Timer {
     fn reset(&mut self, cx: &mut Context) {
-        self.write(0, CONTROL, 0, cx);
+        self.write(
+            0,
+            Access::little_endian(CONTROL, flatsat_kernel::AccessSize::One),
+            0,
+            cx,
+        );
     }
 
     fn wake(&mut self, cx: &mut Context) {
@@ -92,9 +97,10 @@ impl Element for Timer {
         self.restart(self.repeat, cx);
     }
 
-    fn read(&mut self, _: PortId, address: u32, cx: &mut Context) -> u16 {
+    fn read(&mut self, _: PortId, access: Access, cx: &mut Context) -> u64 {
+        let address = access.address;
         let count = self.count(cx.now()) as u16;
-        match address {
+        let value: u16 = match address {
             CONTROL => {
                 let flags = [
                     (self.expiry.is_some(), RUN),
@@ -111,14 +117,17 @@ impl Element for Timer {
             COUNT if self.width == 16 => count,
             COUNT => count & 0xFF,
             _ => count >> 8,
-        }
+        };
+        value.into()
     }
 
     fn is_steady(&self, _: PortId, address: u32) -> bool {
         address == CONTROL && !self.expired
     }
 
-    fn write(&mut self, _: PortId, address: u32, value: u16, cx: &mut Context) {
+    fn write(&mut self, _: PortId, access: Access, value: u64, cx: &mut Context) {
+        let address = access.address;
+        let value = value as u16;
         match address {
             CONTROL => {
                 self.repeat = value & REPEAT != 0;

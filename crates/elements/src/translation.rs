@@ -30,7 +30,11 @@ impl<T> Shared<T> {
         } else {
             &Thresholds::DEFAULT
         };
-        let (units, traps, stamp) = cx.code_window();
+        let flatsat_kernel::CodeWindow {
+            units,
+            traps,
+            stamp,
+        } = cx.code_window();
         let tally = run(
             &mut self.0.lock(),
             &mut Window {

@@ -98,7 +98,7 @@ pub fn kinds(world: &mut World) -> Vec<KindEntry> {
         options: kind
             .options
             .iter()
-            .map(|(name, default, help)| option(name, default.as_ref(), help))
+            .map(|declared| option(&declared.name, declared.default.as_ref(), &declared.help))
             .collect(),
     });
     let assemblies = world
@@ -220,12 +220,7 @@ pub fn graph(machine: &Machine) -> String {
             to.ports()[splice.sink.port].name
         );
         if let Some(mapping) = splice.mapping {
-            let _ = write!(
-                label,
-                "\n0x{:X}-0x{:X}",
-                mapping.at,
-                mapping.at + mapping.size - 1
-            );
+            let _ = write!(label, "\n0x{:X}-0x{:X}", mapping.at, mapping.last());
         } else if splice.latency > 0 {
             let _ = write!(label, "\n{} s", seconds(splice.latency));
         }

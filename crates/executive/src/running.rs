@@ -160,7 +160,7 @@ impl Host {
         watcher.seen_until = seen_until;
         let ending = match goal {
             #[cfg(test)]
-            _ if world.plain => Ok(world.machine.run_plainly(end, goal, &mut watcher)),
+            _ if world.plain => Ok(world.machine.run_reference(end, goal, &mut watcher)),
             Some((processor, goal)) => {
                 world
                     .machine
@@ -186,7 +186,7 @@ impl Host {
             .filter(|_| with_events)
             .for_each(|action| world.events.add_once(now, action));
         let halted = failure.map_or(ending, Err)? == Ending::Halted
-            && (halt || world.machine.halted_itself());
+            && (halt || world.machine.was_halted_by_element());
         drop(guard);
         Ok(self.judge_stops(stops)? || halted)
     }

@@ -181,7 +181,7 @@ impl World {
     pub fn prepare(&mut self) -> Result<()> {
         let places = &self.places;
         self.machine
-            .prepare_placing(|element, error| match places.get(element) {
+            .prepare_with_locations(|element, error| match places.get(element) {
                 Some(Some(place)) => error.or_at(place),
                 _ => error,
             })

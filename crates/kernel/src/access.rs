@@ -11,7 +11,21 @@ use super::port::PortId;
 use super::spies::{Occurrence, Sort};
 use flatsat_base::Error;
 
+fn unit(address: u32) -> crate::Access {
+    crate::Access::little_endian(address, crate::AccessSize::One)
+}
+
 impl<'a> Context<'a> {
+    /// Reads through a master port, with an access's size and byte order.
+    pub fn read_sized(&mut self, port: PortId, access: crate::Access) -> u64 {
+        self.read(port, access.address).into()
+    }
+
+    /// Writes through a master port, with an access's size and byte order.
+    pub fn write_sized(&mut self, port: PortId, access: crate::Access, value: u64) {
+        self.write(port, access.address, value as u16);
+    }
+
     /// For a processor: its whole address space as a flat array of units `T`, and a trap flag for each.
     /// Where a flag's lowest bit is set a read must go through [`Context::read`], and where any bit is set a write
     /// through [`Context::write`].
@@ -42,7 +56,7 @@ impl<'a> Context<'a> {
             None => {
                 let value = self.live.call(self.plan, route.target, |target, cx| {
                     cx.live.traces += u64::from(!target.is_steady(route.port, address));
-                    target.read(route.port, address, cx)
+                    target.read(route.port, self::unit(address), cx) as u16
                 });
                 value.unwrap_or_else(|| self.looped(route))
             }
@@ -55,7 +69,12 @@ impl<'a> Context<'a> {
             self.live.spied(
                 self.plan,
                 route.target,
-                &Occurrence::Read { by, address, value },
+                &Occurrence::Read {
+                    by,
+                    address,
+                    size: 1,
+                    value: value.into(),
+                },
                 None,
             );
         }
@@ -63,7 +82,7 @@ impl<'a> Context<'a> {
     }
 
     /// For a processor: the units of an instruction, where its program's addresses are those of its port.
-    pub(super) fn code_at(&self, address: u32) -> Option<[u16; 3]> {
+    pub(super) fn code_at(&self, address: u32) -> Option<[u16; 8]> {
         let (Activity::Processor(port), None) =
             (self.member().spec.activity, self.member().spec.page)
         else {
@@ -73,11 +92,10 @@ impl<'a> Context<'a> {
             self.block(port, address, 1)
                 .map(|unit| self.live.memory.get(unit, 0))
         };
-        Some([
-            unit(address)?,
-            unit(address + 1).unwrap_or(0),
-            unit(address + 2).unwrap_or(0),
-        ])
+        unit(address)?;
+        Some(std::array::from_fn(|index| {
+            unit(address + index as u32).unwrap_or(0)
+        }))
     }
 
     /// Writes one unit. An address that nothing answers, or that is protected, is a fault, and keeps its value.
@@ -92,12 +110,13 @@ impl<'a> Context<'a> {
             self.occur(route.target, Sort::Accesses, || Occurrence::Write {
                 by,
                 address: at,
-                value,
+                size: 1,
+                value: value.into(),
                 old: None,
             });
             self.live.traces += 1;
             let done = self.live.call(self.plan, route.target, |target, cx| {
-                target.write(route.port, at, value, cx)
+                target.write(route.port, unit(at), value.into(), cx)
             });
             return done.unwrap_or_else(|| self.looped(route));
         };
@@ -127,8 +146,9 @@ impl<'a> Context<'a> {
             self.occur(route.target, Sort::Accesses, || Occurrence::Write {
                 by,
                 address: at,
-                value,
-                old: Some(old),
+                size: 1,
+                value: value.into(),
+                old: Some(old.into()),
             });
             self.live.log_changes_at(self.plan, route.target, at);
         }
@@ -187,7 +207,7 @@ impl<'a> Context<'a> {
     #[inline]
     fn addresses(&self, port: PortId, first: u32) -> impl Iterator<Item = u32> + use<> {
         let span = self.member().spec.ports[port].span;
-        (first..).map(move |address| address % span)
+        (first..).map(move |address| (u64::from(address) % span) as u32)
     }
 
     /// Reads consecutive bytes through an 8-bit port, wrapping at the end of its addresses.

@@ -40,7 +40,7 @@ pub trait Element: Any + Send + dyn_clone::DynClone {
     fn wake(&mut self, cx: &mut Context) {}
 
     /// A master reads a target port.
-    fn read(&mut self, port: PortId, address: u32, cx: &mut Context) -> u16 {
+    fn read(&mut self, port: PortId, access: crate::Access, cx: &mut Context) -> u64 {
         0
     }
 
@@ -51,7 +51,7 @@ pub trait Element: Any + Send + dyn_clone::DynClone {
     }
 
     /// A master writes a target port.
-    fn write(&mut self, port: PortId, address: u32, value: u16, cx: &mut Context) {}
+    fn write(&mut self, port: PortId, access: crate::Access, value: u64, cx: &mut Context) {}
 
     /// A variable or a failure mode was poked, so outputs and timers may be out of date.
     fn poked(&mut self, cx: &mut Context) {}
@@ -130,6 +130,7 @@ pub(super) struct Spec {
     pub storage: Option<Storage>,
     /// For a processor that maps its addresses: how many a page has.
     pub page: Option<u32>,
+    pub interfaces: Vec<std::sync::Arc<dyn Any + Send + Sync>>,
 }
 
 impl Spec {
@@ -193,6 +194,12 @@ impl Blueprint {
         self
     }
 
+    /// Attaches a value that tools find by its type.
+    pub fn with_interface(mut self, interface: impl Any + Send + Sync) -> Self {
+        self.spec.interfaces.push(std::sync::Arc::new(interface));
+        self
+    }
+
     /// Lets the element use [`Context::wake_at`].
     pub fn timer(mut self) -> Self {
         self.spec.activity = Activity::Timer;
@@ -218,7 +225,7 @@ impl Blueprint {
             size,
             width,
         });
-        self.ports([Port::target("bus", width, size, "The contents")])
+        self.ports([Port::target("bus", width, size.into(), "The contents")])
             .variables([Variable::contents(size, width)])
     }
 }

@@ -11,7 +11,8 @@ use super::context::Context;
 use super::machine::Machine;
 
 /// How processors run their code. It changes speed only.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Engine {
     /// The reference: every instruction is interpreted.
     Interpreter,
@@ -45,6 +46,20 @@ pub struct Stats {
     pub shared_rounds: u64,
     /// Host time for which the leading thread has waited for those others.
     pub waiting: Duration,
+}
+
+/// A flat window as a translator needs it.
+pub struct CodeWindow<'a, T> {
+    pub units: &'a mut [T],
+    pub traps: &'a mut [T],
+    pub stamp: u64,
+}
+
+/// What one element's events have cost.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ElementTiming {
+    pub events: u64,
+    pub host_time: Duration,
 }
 
 static OF_PROCESS: LazyLock<Mutex<Stats>> = LazyLock::new(Mutex::default);
@@ -101,12 +116,17 @@ impl Context<'_> {
     /// Like [`Context::window`], for a translator, which flags the units that it has read. The stamp is new whenever
     /// one of those or a flag has changed.
     #[inline]
-    pub fn code_window<T: Pod>(&mut self) -> (&mut [T], &mut [T], u64) {
-        self.live.memory.code_view(self.member().region)
+    pub fn code_window<T: Pod>(&mut self) -> CodeWindow<'_, T> {
+        let (units, traps, stamp) = self.live.memory.code_view(self.member().region);
+        CodeWindow {
+            units,
+            traps,
+            stamp,
+        }
     }
 
     /// For a processor: a count that stands still for as long as its accesses leave no trace outside it.
-    pub fn traces(&self) -> u64 {
+    pub fn side_effects(&self) -> u64 {
         self.live.traces + self.live.log.len() as u64 + self.live.residents[self.local].ledger.sent
     }
 }

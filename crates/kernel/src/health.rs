@@ -18,7 +18,7 @@ const CLEARINGS: &[&str] = &["never", "power_cycle", "reset"];
 
 /// What has happened to an element that may end its failures. A power cycle is a reset too.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Remedy {
+pub enum Restart {
     Reset,
     PowerCycle,
 }
@@ -55,8 +55,8 @@ impl Health {
         }
     }
 
-    fn apply(&mut self, remedy: Remedy) {
-        self.failed &= !if remedy == Remedy::Reset {
+    fn apply(&mut self, remedy: Restart) {
+        self.failed &= !if remedy == Restart::Reset {
             self.clears_on_reset
         } else {
             self.clears_on_power_cycle
@@ -104,7 +104,7 @@ impl Context<'_> {
     }
 
     /// Ends those of the element's failures that this remedy is to end.
-    pub fn remedy(&mut self, remedy: Remedy) {
+    pub fn clear_failures(&mut self, remedy: Restart) {
         self.live.residents[self.local].ledger.health.apply(remedy);
     }
 
@@ -173,7 +173,7 @@ impl Live {
     fn switch_on(&mut self, plan: &Plan, local: Local) {
         let health = &mut self.residents[local].ledger.health;
         health.is_off = false;
-        health.apply(Remedy::PowerCycle);
+        health.apply(Restart::PowerCycle);
         self.call(plan, local, |element, cx| {
             cx.repeat_outputs(true);
             element.start(cx);

@@ -26,7 +26,7 @@ impl Machine {
         self.inputs.replace(Vec::new()).unwrap_or_default()
     }
 
-    pub fn give(&mut self, input: Input) -> Result<()> {
+    pub fn apply_input(&mut self, input: Input) -> Result<()> {
         match input {
             Input::Poke(handle, value) => return self.poke(handle, value),
             Input::Inject(to, message) => self.inject(to, message),
@@ -36,9 +36,9 @@ impl Machine {
     }
 
     /// Gives an input again, without noting it.
-    pub fn repeat(&mut self, input: &Input) -> Result<()> {
+    pub fn replay_input(&mut self, input: &Input) -> Result<()> {
         let noted = self.inputs.take();
-        let done = self.give(input.clone());
+        let done = self.apply_input(input.clone());
         self.inputs = noted;
         done
     }

@@ -44,7 +44,7 @@ impl Machine {
         self.arrange();
         self.note_input(|| Input::Reset(element));
         self.visit(element, |element, cx| {
-            cx.remedy(super::Remedy::Reset);
+            cx.clear_failures(super::Restart::Reset);
             element.reset(cx);
         });
     }
@@ -78,7 +78,7 @@ impl Machine {
     }
 
     /// Whether any element has taken from its random stream.
-    pub fn has_drawn(&self) -> bool {
+    pub fn has_used_random(&self) -> bool {
         self.cells
             .iter()
             .flat_map(|cell| &cell.live.residents)
@@ -224,7 +224,7 @@ impl Machine {
     }
 
     /// Logs what occurs at an element from now on, each time with the values of `captures`.
-    pub fn spy(
+    pub fn probe(
         &mut self,
         element: ElementId,
         interest: Interest,
@@ -260,17 +260,20 @@ impl Machine {
     }
 
     /// Has each element's events counted and timed, on one thread.
-    pub fn start_stopwatch(&mut self) {
+    pub fn start_timing(&mut self) {
         self.crew.stopwatch = Some(Vec::new());
     }
 
     /// Ends that, and gives for each element its events and their host time.
-    pub fn take_stopwatch(&mut self) -> Vec<(u64, std::time::Duration)> {
-        self.crew.stopwatch.take().unwrap_or_default()
+    pub fn take_timing(&mut self) -> Vec<crate::ElementTiming> {
+        let times = self.crew.stopwatch.take().unwrap_or_default().into_iter();
+        times
+            .map(|(events, host_time)| crate::ElementTiming { events, host_time })
+            .collect()
     }
 
     /// The watches whose variables have changed since the last run, which the next one is still to tell.
-    pub fn untold_changes(&self) -> impl Iterator<Item = ProbeId> {
+    pub fn unreported_changes(&self) -> impl Iterator<Item = ProbeId> {
         self.records.iter().filter_map(|it| {
             if let Entry::Change { probe, .. } = it.entry {
                 Some(probe)
@@ -281,7 +284,7 @@ impl Machine {
     }
 
     /// Has the next run begin by telling a watch's value, as if it had just changed.
-    pub fn tell(&mut self, probe: ProbeId) {
+    pub fn report_watch(&mut self, probe: ProbeId) {
         if let Some(&Probe::Watch(handle)) = self.probes.get(&probe) {
             let entry = Entry::Change {
                 probe,

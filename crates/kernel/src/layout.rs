@@ -216,7 +216,7 @@ fn route_addresses(wiring: &Wiring, homes: &[Home], plans: &mut [Plan]) {
         let (cell, local) = homes[splice.source.element];
         let map = &mut plans[cell].members[local].maps[splice.source.port];
         let route = AddressRoute {
-            addresses: mapping.at..mapping.at + mapping.size,
+            addresses: mapping.at..mapping.at + mapping.size as u32,
             offset: mapping.offset,
             target: homes[splice.sink.element].1,
             port: splice.sink.port,

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::element::ElementId;
-use super::spies::Sight;
+use super::spies::ProbeRecord;
 use super::variable::Value;
 use flatsat_base::Error;
 use flatsat_base::time::Nanos;
@@ -58,9 +58,9 @@ pub enum Entry {
         probe: ProbeId,
         value: Value,
     },
-    Sight {
+    Occurrence {
         probe: ProbeId,
-        sight: Box<Sight>,
+        record: Box<ProbeRecord>,
     },
     Print(String),
     /// An element's warning, or its reason for halting the craft.

@@ -80,6 +80,7 @@ pub struct Machine {
     pub(super) crew: Crew,
     pub(super) runner: Runner,
     pub(super) stats: Stats,
+    pub(super) last_folios: Option<Vec<Vec<super::snapshot::Folio>>>,
 }
 
 impl Machine {
@@ -106,6 +107,7 @@ impl Machine {
             crew: Crew::new(settings.threads, settings.share_every_round),
             runner: Runner::default(),
             stats: Stats::default(),
+            last_folios: None,
         }
     }
 
@@ -366,17 +368,21 @@ impl Machine {
 
     pub(super) fn rewired(&mut self) {
         self.revision += 1;
+        self.last_folios = None;
         (self.arranged, self.phases) = (false, None);
         self.runner.forget_snapshot();
     }
 
     /// Checks that the craft can run, and starts its new elements.
     pub fn prepare(&mut self) -> Result<()> {
-        self.prepare_placing(|_, error| error)
+        self.prepare_with_locations(|_, error| error)
     }
 
     /// Like [`Machine::prepare`]; `place` can say where an element that lacks a splice was created.
-    pub fn prepare_placing(&mut self, place: impl Fn(ElementId, Error) -> Error) -> Result<()> {
+    pub fn prepare_with_locations(
+        &mut self,
+        place: impl Fn(ElementId, Error) -> Error,
+    ) -> Result<()> {
         if self.phases.is_none() {
             Error::gather(
                 self.wiring

@@ -102,7 +102,7 @@ pub struct Port {
     /// The craft does not run while the port has no splice.
     pub required: bool,
     /// For an address port, how many addresses it has.
-    pub span: u32,
+    pub span: u64,
     pub(super) is_state: bool,
     pub(super) station: Option<u8>,
     pub(super) promise: Option<Promise>,
@@ -146,7 +146,7 @@ impl Port {
     }
 
     /// A port that reads and writes `span` addresses.
-    pub fn master(name: impl Into<String>, width: u8, span: u32, help: impl Into<String>) -> Self {
+    pub fn master(name: impl Into<String>, width: u8, span: u64, help: impl Into<String>) -> Self {
         Self {
             span,
             ..Self::output(name, PortType::Address { width }, help)
@@ -154,7 +154,7 @@ impl Port {
     }
 
     /// A port that answers `span` addresses.
-    pub fn target(name: impl Into<String>, width: u8, span: u32, help: impl Into<String>) -> Self {
+    pub fn target(name: impl Into<String>, width: u8, span: u64, help: impl Into<String>) -> Self {
         Self {
             span,
             ..Self::input(name, PortType::Address { width }, help)

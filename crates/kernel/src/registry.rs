@@ -14,6 +14,15 @@ use flatsat_base::{Error, Result};
 
 type Maker = Arc<dyn Fn(&Options) -> Result<Blueprint> + Send + Sync>;
 
+/// An option that a kind takes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct KindOption {
+    pub name: String,
+    pub default: Option<Json>,
+    pub help: String,
+}
+
 /// A kind of element.
 #[derive(Clone)]
 #[non_exhaustive]
@@ -21,9 +30,10 @@ pub struct Kind {
     pub name: String,
     pub help: String,
     /// Each option's name, default (`None` where it must be given) and help.
-    pub options: Vec<(String, Option<Json>, String)>,
+    pub options: Vec<KindOption>,
     /// The options that name a file to read.
     pub file_options: Vec<String>,
+    interfaces: Vec<Arc<dyn std::any::Any + Send + Sync>>,
     make: Maker,
 }
 
@@ -38,20 +48,28 @@ impl Kind {
             help: help.into(),
             options: Vec::new(),
             file_options: Vec::new(),
+            interfaces: Vec::new(),
             make: Arc::new(make),
         }
     }
 
     #[must_use]
     pub fn option(mut self, name: &str, default: impl Into<Json>, help: &str) -> Self {
-        self.options
-            .push((name.into(), Some(default.into()), help.into()));
+        self.options.push(KindOption {
+            name: name.into(),
+            default: Some(default.into()),
+            help: help.into(),
+        });
         self
     }
 
     #[must_use]
     pub fn required_option(mut self, name: &str, help: &str) -> Self {
-        self.options.push((name.into(), None, help.into()));
+        self.options.push(KindOption {
+            name: name.into(),
+            default: None,
+            help: help.into(),
+        });
         self
     }
 
@@ -67,9 +85,28 @@ impl Kind {
             given,
             self.options
                 .iter()
-                .map(|(name, default, _)| (&**name, default.clone())),
+                .map(|option| (&*option.name, option.default.clone())),
         )?;
-        Ok(((self.make)(&options)?, options))
+        let mut blueprint = (self.make)(&options)?;
+        blueprint
+            .spec
+            .interfaces
+            .extend_from_slice(&self.interfaces);
+        Ok((blueprint, options))
+    }
+
+    /// Attaches a value that tools find by its type, on the kind and on each of its elements.
+    #[must_use]
+    pub fn with_interface(mut self, interface: impl std::any::Any + Send + Sync) -> Self {
+        self.interfaces.push(Arc::new(interface));
+        self
+    }
+
+    /// The value of type `T` that [`Kind::with_interface`] attached, if any.
+    pub fn interface<T: std::any::Any>(&self) -> Option<&T> {
+        self.interfaces
+            .iter()
+            .find_map(|interface| interface.downcast_ref())
     }
 }
 

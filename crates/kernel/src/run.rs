@@ -152,7 +152,7 @@ impl Machine {
     }
 
     /// Whether an element asked for the halt that ended the last run.
-    pub fn halted_itself(&self) -> bool {
+    pub fn was_halted_by_element(&self) -> bool {
         self.runner.halted_itself
     }
 
@@ -319,7 +319,10 @@ impl Machine {
         Ok(self
             .records
             .extract_if(.., |record| {
-                !matches!(record.entry, Entry::Change { .. } | Entry::Sight { .. })
+                !matches!(
+                    record.entry,
+                    Entry::Change { .. } | Entry::Occurrence { .. }
+                )
             })
             .collect())
     }
@@ -351,7 +354,7 @@ impl Machine {
     /// The plain scheduler that [`Machine::run_until`] must agree with: one event or instruction at a time, the
     /// earliest of the whole craft first, with no horizons, threads or snapshots.
     #[cfg(feature = "reference-scheduler")]
-    pub fn run_plainly(
+    pub fn run_reference(
         &mut self,
         end: Nanos,
         goal: Option<(ElementId, Goal)>,

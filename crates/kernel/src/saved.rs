@@ -138,8 +138,11 @@ impl Machine {
             mapping,
         } in &saved.splices
         {
-            let [at, size, offset] =
-                mapping.map_or([None; 3], |it| [it.at, it.size, it.offset].map(Some));
+            let (at, size, offset) = (
+                mapping.map(|it| it.at),
+                mapping.map(|it| it.size),
+                mapping.map(|it| it.offset),
+            );
             machine.splice(
                 source,
                 sink,

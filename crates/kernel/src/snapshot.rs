@@ -14,16 +14,18 @@ const PAGE: usize = 256;
 /// Pages in a folio, which is shared whole where none of them has changed.
 const FOLIO: usize = 16;
 
-type Folio = Arc<[Arc<[u16]>]>;
+pub(super) type Folio = Arc<[Arc<[u16]>]>;
 
 /// A machine as it stood. It fits only the machine that it came from, while that has the same [`Machine::revision`].
+#[derive(Clone)]
 pub struct Snapshot {
-    pub now: Nanos,
+    now: Nanos,
     cells: Vec<SavedCell>,
     /// Bytes of all but the contents, estimated.
     weight: usize,
 }
 
+#[derive(Clone)]
 struct SavedCell {
     /// Without its memory, its probes, or what its ports hold.
     live: Live,
@@ -36,26 +38,28 @@ struct SavedCell {
 const OVERHEAD: usize = 32;
 
 impl Snapshot {
-    /// The bytes that no other snapshot shares: those that taking it added, or that dropping it would free.
-    pub fn own_bytes(&self) -> usize {
-        let folios = self
-            .cells
-            .iter()
-            .flat_map(|cell| &cell.folios)
-            .filter(|folio| Arc::strong_count(folio) == 1);
-        let own = |page: &Arc<[u16]>| {
-            if Arc::strong_count(page) == 1 {
-                OVERHEAD + 2 * page.len()
-            } else {
-                0
+    pub fn now(&self) -> Nanos {
+        self.now
+    }
+
+    /// The bytes that it does not share with `previous`.
+    pub fn bytes_beyond(&self, previous: Option<&Self>) -> usize {
+        let mut bytes = self.weight;
+        for (index, cell) in self.cells.iter().enumerate() {
+            for (position, folio) in cell.folios.iter().enumerate() {
+                let old = previous.map(|previous| &previous.cells[index].folios[position]);
+                if old.is_some_and(|old| Arc::ptr_eq(old, folio)) {
+                    continue;
+                }
+                bytes += OVERHEAD + size_of_val(&**folio);
+                for (number, page) in folio.iter().enumerate() {
+                    if old.is_none_or(|old| !Arc::ptr_eq(&old[number], page)) {
+                        bytes += OVERHEAD + 2 * page.len();
+                    }
+                }
             }
-        };
-        self.weight
-            + folios
-                .map(|folio| {
-                    OVERHEAD + size_of_val(&**folio) + folio.iter().map(own).sum::<usize>()
-                })
-                .sum::<usize>()
+        }
+        bytes
     }
 }
 
@@ -161,21 +165,22 @@ impl Live {
 }
 
 impl Machine {
-    /// The craft must have been prepared. `like` is a snapshot to share pages with, and `held` what
-    /// [`Machine::bytes_held_by_elements`] gave of late.
-    pub fn snapshot(&mut self, like: Option<&Snapshot>, held: usize) -> Snapshot {
+    /// The craft must have been prepared.
+    pub fn snapshot(&mut self) -> Snapshot {
+        let like = self.last_folios.take();
         let cells = self.cells.iter_mut().enumerate();
         let cells: Vec<_> = cells
-            .map(|(index, cell)| cell.snapshot(like.map(|like| &*like.cells[index].folios)))
+            .map(|(index, cell)| cell.snapshot(like.as_ref().map(|like| &*like[index])))
             .collect();
         let weight = cells
             .iter()
             .map(|it| it.live.weight() + size_of_val(&*it.folios) + size_of_val(&*it.held))
             .sum::<usize>();
+        self.last_folios = Some(cells.iter().map(|cell| cell.folios.clone()).collect());
         Snapshot {
             now: self.now,
             cells,
-            weight: weight + held,
+            weight,
         }
     }
 
@@ -196,7 +201,14 @@ impl Machine {
     }
 
     /// Puts the craft back as it stood, with the probes and policies that it has now.
-    pub fn return_to(&mut self, snapshot: &Snapshot) {
+    pub fn restore_snapshot(&mut self, snapshot: &Snapshot) {
+        self.last_folios = Some(
+            snapshot
+                .cells
+                .iter()
+                .map(|cell| cell.folios.clone())
+                .collect(),
+        );
         self.cells
             .iter_mut()
             .zip(&snapshot.cells)

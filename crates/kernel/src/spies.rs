@@ -125,7 +125,7 @@ pub enum Occurrence {
     Instruction {
         address: u32,
         count: u64,
-        code: Option<[u16; 3]>,
+        code: Option<[u16; 8]>,
     },
     /// An interrupt has been taken, before the instruction at `address`.
     Interrupt {
@@ -135,14 +135,16 @@ pub enum Occurrence {
     Read {
         by: ElementId,
         address: u32,
-        value: u16,
+        size: u8,
+        value: u64,
     },
     /// Only a memory has an `old` value.
     Write {
         by: ElementId,
         address: u32,
-        value: u16,
-        old: Option<u16>,
+        size: u8,
+        value: u64,
+        old: Option<u64>,
     },
     /// `counts` are the sender's own for the copies that cross, by which [`super::Cause::Arrival`] names them.
     Sent {
@@ -160,7 +162,7 @@ pub enum Occurrence {
 /// An occurrence, with the variables that the spy takes along.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Sight {
+pub struct ProbeRecord {
     pub occurrence: Occurrence,
     /// As an instruction finds them, and as anything else leaves them. `None` for a variable of another cell.
     pub values: Vec<Option<Value>>,
@@ -285,11 +287,17 @@ impl Live {
                 self.probes.uncaptured.push((self.log.len(), position));
                 self.limit = 0;
             }
-            let sight = Box::new(Sight {
+            let sight = Box::new(ProbeRecord {
                 occurrence: occurrence.clone(),
                 values,
             });
-            self.record(plan.members[local].id, Entry::Sight { probe, sight });
+            self.record(
+                plan.members[local].id,
+                Entry::Occurrence {
+                    probe,
+                    record: sight,
+                },
+            );
         }
     }
 
@@ -298,7 +306,7 @@ impl Live {
     pub fn finish_sights(&mut self, plan: &Plan) {
         while let Some((record, spy)) = self.probes.uncaptured.pop() {
             let values = self.capture(plan, &self.probes.spies[spy].spy, None);
-            if let Entry::Sight { sight, .. } = &mut self.log[record].entry {
+            if let Entry::Occurrence { record: sight, .. } = &mut self.log[record].entry {
                 sight.values = values;
             }
         }

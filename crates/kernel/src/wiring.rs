@@ -43,6 +43,14 @@ impl Declaration {
         self.spec.storage.map(|storage| storage.size)
     }
 
+    /// The value of type `T` that its blueprint, or else its kind, has attached.
+    pub fn interface<T: std::any::Any>(&self) -> Option<&T> {
+        self.spec
+            .interfaces
+            .iter()
+            .find_map(|interface| interface.downcast_ref())
+    }
+
     pub fn variables(&self) -> &[Variable] {
         &self.spec.variables
     }
@@ -59,8 +67,22 @@ pub struct End {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Mapping {
     pub at: u32,
-    pub size: u32,
+    pub size: u64,
     pub offset: u32,
+}
+
+impl Mapping {
+    /// The last of the master's addresses.
+    pub fn last(self) -> u32 {
+        self.at + (self.size - 1) as u32
+    }
+
+    /// The target's address that the master's `address` reaches, if the mapping takes that.
+    pub fn translate(self, address: u32) -> Option<u32> {
+        (self.at..=self.last())
+            .contains(&address)
+            .then(|| self.offset + (address - self.at))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,7 +99,7 @@ pub struct Splice {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SpliceOptions {
     pub at: Option<u32>,
-    pub size: Option<u32>,
+    pub size: Option<u64>,
     pub offset: Option<u32>,
     pub latency: Option<Nanos>,
 }
@@ -174,7 +196,7 @@ impl Wiring {
                 mapping: Some(self.mapping(source, sink, options)?),
             });
         }
-        if options.at.or(options.size).or(options.offset).is_some() {
+        if options.at.or(options.offset).is_some() || options.size.is_some() {
             refuse!(
                 "`at`, `size` and `offset` are for address splices, and this carries {}",
                 from.carries
@@ -217,15 +239,15 @@ impl Wiring {
     fn mapping(&self, master: End, target: End, options: SpliceOptions) -> Result<Mapping> {
         let (space, span) = (self.port(master).span, self.port(target).span);
         let (at, offset) = (options.at.unwrap_or(0), options.offset.unwrap_or(0));
-        let size = options.size.unwrap_or(span.saturating_sub(offset));
-        let last = |first: u32| u64::from(first) + u64::from(size.max(1)) - 1;
-        if size == 0 || last(offset) >= span.into() {
+        let size = options.size.unwrap_or(span.saturating_sub(offset.into()));
+        let last = |first: u32| u64::from(first) + size.max(1) - 1;
+        if size == 0 || last(offset) >= span {
             refuse!(
                 "{size} addresses from offset 0x{offset:X} are not among the {span} of `{}`",
                 self.path(target)
             );
         }
-        if last(at) >= space.into() {
+        if last(at) >= space {
             refuse!(
                 "0x{at:X} to 0x{:X} goes past the last address of `{}`, 0x{:X}",
                 last(at),
@@ -236,9 +258,9 @@ impl Wiring {
         for other in self.splices.iter().filter(|other| other.source == master) {
             if let Some(taken) = other
                 .mapping
-                .filter(|taken| taken.at < at + size && at < taken.at + taken.size)
+                .filter(|taken| u64::from(taken.at) <= last(at) && at <= taken.last())
             {
-                let (name, end) = (self.path(other.sink), taken.at + taken.size - 1);
+                let (name, end) = (self.path(other.sink), taken.last());
                 refuse!(
                     "0x{at:X} to 0x{:X} overlaps `{name}`, at 0x{:X} to 0x{end:X}",
                     last(at),

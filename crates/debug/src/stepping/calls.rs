@@ -149,17 +149,22 @@ impl Calls {
         self.transfer(hit).is_some() || self.cpu == Cpu::Cdp1802 && self.units(hit)[0] == MARK
     }
 
-    fn units(&self, hit: &Hit) -> [u16; 3] {
+    fn units(&self, hit: &Hit) -> [u16; 8] {
         let Occurrence::Instruction { address, code, .. } = hit.occurrence else {
-            return [0; 3];
+            return [0; 8];
         };
         code.unwrap_or_else(|| {
-            [0, 1, 2].map(|offset| self.code.get(&(address + offset)).copied().unwrap_or(0))
+            std::array::from_fn(|offset| {
+                self.code
+                    .get(&(address + offset as u32))
+                    .copied()
+                    .unwrap_or(0)
+            })
         })
     }
 
     fn transfer(&self, hit: &Hit) -> Option<Transfer> {
-        let [first, second, third] = self.units(hit);
+        let [first, second, third, ..] = self.units(hit);
         if self.cpu == Cpu::Cdp1802 {
             let (from, to) = (hit.values.first()?.as_ref()?.integer() as u16, first & 15);
             return match first {

@@ -74,17 +74,17 @@ pub fn host_time(host: &Arc<Host>, path: &Path, window: Window) -> Result<usize>
     let start = started.clone();
     let begin = move |world: &mut World| {
         start.get_or_init(Instant::now);
-        world.machine.start_stopwatch();
+        world.machine.start_timing();
         Ok(Vec::new())
     };
     let finish = move |world: &mut World| {
-        let times = world.machine.take_stopwatch();
+        let times = world.machine.take_timing();
         let named = world
             .machine
             .elements()
             .iter()
             .zip(times)
-            .map(|(it, (events, time))| (it.name.clone(), events, time));
+            .map(|(it, timing)| (it.name.clone(), timing.events, timing.host_time));
         let mut rows: Vec<_> = named.filter(|(_, events, _)| *events > 0).collect();
         let rest = started
             .get()

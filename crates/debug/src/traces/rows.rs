@@ -25,7 +25,7 @@ enum Writer {
 
 /// An instruction as it was when last listed.
 struct Known {
-    code: Option<[u16; 3]>,
+    code: Option<[u16; 8]>,
     listed: Listed,
     line: String,
 }
@@ -69,7 +69,7 @@ impl Rows {
         })
     }
 
-    fn instruction(&mut self, hit: &Hit, address: u32, code: Option<[u16; 3]>) -> io::Result<()> {
+    fn instruction(&mut self, hit: &Hit, address: u32, code: Option<[u16; 8]>) -> io::Result<()> {
         let (key, Some(listing)) = (
             (hit.element, address),
             hit.directory.listings.get(&hit.element),
@@ -143,12 +143,10 @@ impl Sink for Rows {
             Occurrence::Instruction { address, code, .. } => {
                 return self.instruction(hit, address, code);
             }
-            Occurrence::Interrupt {
-                number: value,
-                address,
+            Occurrence::Interrupt { number, address } => (address.to_string(), number.to_string()),
+            Occurrence::Read { address, value, .. } | Occurrence::Write { address, value, .. } => {
+                (address.to_string(), value.to_string())
             }
-            | Occurrence::Read { address, value, .. }
-            | Occurrence::Write { address, value, .. } => (address.to_string(), value.to_string()),
             _ => (String::new(), hit.message().unwrap_or_default()),
         };
         match &mut self.writer {

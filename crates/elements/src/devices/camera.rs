@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{COMMAND, Decoder};
 use flatsat_base::time::{MILLISECOND, NEVER};
 use flatsat_kernel::{
-    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, Remedy, ValueType,
+    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, Restart, ValueType,
     Variable, serde_state,
 };
 
@@ -80,7 +80,7 @@ impl Element for Camera {
         if port != COMMAND {
             self.powered = message.word() != 0;
             if self.powered {
-                cx.remedy(Remedy::PowerCycle);
+                cx.clear_failures(Restart::PowerCycle);
             }
             self.poked(cx);
         } else if let Some([milliseconds, _]) = self.decoder.take(&message) {

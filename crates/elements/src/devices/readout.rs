@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::physics::vector;
 use flatsat_base::time::{NEVER, Nanos, SECOND, seconds};
 use flatsat_kernel::{
-    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, serde_state,
+    Access, Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, serde_state,
 };
 
 const READING: PortId = 2;
@@ -30,7 +30,7 @@ pub fn kind() -> Kind {
                     Port::target(
                         "registers",
                         8,
-                        READING_BYTES,
+                        READING_BYTES.into(),
                         "The reading, highest byte first. A read of 0 takes it anew",
                     ),
                     Port::output(
@@ -96,11 +96,12 @@ impl Element for Readout {
         }
     }
 
-    fn read(&mut self, _: PortId, address: u32, cx: &mut Context) -> u16 {
+    fn read(&mut self, _: PortId, access: Access, cx: &mut Context) -> u64 {
+        let address = access.address;
         if address == 0 {
             self.latched = self.reading(cx.now());
         }
-        (self.latched >> (8 * (READING_BYTES - 1 - address)) & 0xFF) as u16
+        u64::from(self.latched >> (8 * (READING_BYTES - 1 - address)) & 0xFF)
     }
 
     serde_state!();

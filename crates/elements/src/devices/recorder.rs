@@ -6,7 +6,7 @@ use super::{COMMAND, Decoder};
 use crate::physics::vector;
 use flatsat_base::time::{NEVER, Nanos, SECOND, seconds};
 use flatsat_kernel::{
-    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, Remedy, ValueType,
+    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, Restart, ValueType,
     Variable, serde_state,
 };
 
@@ -158,7 +158,7 @@ impl Element for Recorder {
         if port != COMMAND {
             self.powered = message.word() != 0;
             if self.powered {
-                cx.remedy(Remedy::PowerCycle);
+                cx.clear_failures(Restart::PowerCycle);
             }
         } else if let Some([mode, _]) = self.decoder.take(&message).filter(|_| !cx.has_failed(0)) {
             self.mode = MODES.get(usize::from(mode)).copied().unwrap_or(self.mode);

@@ -4,7 +4,7 @@ use flatsat_mil1553::Command;
 use serde::{Deserialize, Serialize};
 
 use flatsat_kernel::{
-    Blueprint, Context, Element, Kind, Port, PortId, ValueType, Variable, serde_state,
+    Access, Blueprint, Context, Element, Kind, Port, PortId, ValueType, Variable, serde_state,
 };
 
 const MEMORY: PortId = 0;
@@ -43,7 +43,7 @@ pub fn kind() -> Kind {
                     Port::master(
                         "units",
                         16,
-                        32 * STRIDE,
+                        (32 * STRIDE).into(),
                         "To each unit's registers, at 32 times its address",
                     ),
                 ])
@@ -86,15 +86,22 @@ impl Bypass {
 }
 
 impl Element for Bypass {
-    fn read(&mut self, _: PortId, address: u32, _: &mut Context) -> u16 {
-        if address == POINTER { self.pointer } else { 0 }
+    fn read(&mut self, _: PortId, access: Access, _: &mut Context) -> u64 {
+        let address = access.address;
+        if address == POINTER {
+            self.pointer.into()
+        } else {
+            0
+        }
     }
 
     fn is_steady(&self, _: PortId, _: u32) -> bool {
         true
     }
 
-    fn write(&mut self, _: PortId, address: u32, value: u16, cx: &mut Context) {
+    fn write(&mut self, _: PortId, access: Access, value: u64, cx: &mut Context) {
+        let address = access.address;
+        let value = value as u16;
         self.pointer = if address == POINTER {
             value
         } else {

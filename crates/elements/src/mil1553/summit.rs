@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::{Outgoing, announce, news, sender, stub};
 use flatsat_base::refuse;
 use flatsat_kernel::{
-    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable,
-    serde_state,
+    Access, Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType,
+    Variable, serde_state,
 };
 
 const BUS: PortId = 0;
@@ -52,7 +52,7 @@ pub fn kind() -> Kind {
                         "The RAM that it shares with its processor",
                     )
                     .required(),
-                    Port::target("registers", 16, Summit::REGISTERS as u32, "The registers"),
+                    Port::target("registers", 16, Summit::REGISTERS as u64, "The registers"),
                     Port::output(
                         "interrupt",
                         PortType::Line,
@@ -132,17 +132,20 @@ impl Element for Chip {
         self.poked(cx);
     }
 
-    fn read(&mut self, _: PortId, address: u32, cx: &mut Context) -> u16 {
+    fn read(&mut self, _: PortId, access: Access, cx: &mut Context) -> u64 {
+        let address = access.address;
         let value = self.summit.read(address as usize, cx.now());
         cx.drive(INTERRUPT, Message::level(self.summit.is_interrupting()));
-        value
+        value.into()
     }
 
     fn is_steady(&self, _: PortId, address: u32) -> bool {
         self.summit.is_steady(address as usize)
     }
 
-    fn write(&mut self, _: PortId, address: u32, value: u16, cx: &mut Context) {
+    fn write(&mut self, _: PortId, access: Access, value: u64, cx: &mut Context) {
+        let address = access.address;
+        let value = value as u16;
         self.summit.write(address as usize, value, cx.now());
         self.poked(cx);
     }

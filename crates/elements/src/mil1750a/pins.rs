@@ -35,13 +35,13 @@ pub fn ports(model: &Model) -> Vec<Port> {
     } else {
         LOGICAL_SPACE
     };
-    let rom = Port::master("startup_rom", 16, LOGICAL_SPACE as u32, "The start-up ROM");
+    let rom = Port::master("startup_rom", 16, LOGICAL_SPACE as u64, "The start-up ROM");
     let mut ports = vec![
-        Port::master("memory", 16, space as u32, "Physical memory").required(),
+        Port::master("memory", 16, space as u64, "Physical memory").required(),
         Port::master(
             "io",
             16,
-            IO_SPACE,
+            IO_SPACE.into(),
             "Every XIO that the processor does not know, at the command's low 15 bits",
         ),
         if model.startup_rom == 0 {

@@ -13,8 +13,8 @@ use crate::mil1553::{Outgoing, announce, news, sender, stub};
 use flatsat_base::Result;
 use flatsat_base::time::{NEVER, Nanos};
 use flatsat_kernel::{
-    At, Blueprint, Context, Element, Kind, Message, Options, Port, PortId, PortType, Remedy, Value,
-    ValueType, Variable, serde_state,
+    Access, At, Blueprint, Context, Element, Kind, Message, Options, Port, PortId, PortType,
+    Restart, Value, ValueType, Variable, serde_state,
 };
 
 const POWER: PortId = 0;
@@ -237,7 +237,7 @@ pub fn kind<M: Model>(
                 Port::target(
                     "registers",
                     16,
-                    REGISTERS,
+                    REGISTERS.into(),
                     format!(
                         "Readings from 0, which a read of 0 takes anew; orders from 16. {registers}"
                     ),
@@ -396,7 +396,7 @@ impl<M: Model> Unit<M> {
         self.is_fed = is_high;
         if std::mem::replace(&mut self.inner.is_powered, is_high) != is_high {
             if is_high {
-                cx.remedy(Remedy::PowerCycle);
+                cx.clear_failures(Restart::PowerCycle);
             }
             self.reset(cx);
         }
@@ -445,7 +445,7 @@ impl<M: Model> Element for Unit<M> {
             POWER => self.set_power(message.word() != 0, cx),
             RESET => {
                 if self.inner.is_powered {
-                    cx.remedy(Remedy::Reset);
+                    cx.clear_failures(Restart::Reset);
                 }
                 self.reset(cx);
             }
@@ -475,7 +475,8 @@ impl<M: Model> Element for Unit<M> {
         self.arm(cx);
     }
 
-    fn read(&mut self, _: PortId, address: u32, cx: &mut Context) -> u16 {
+    fn read(&mut self, _: PortId, access: Access, cx: &mut Context) -> u64 {
+        let address = access.address;
         if self.inner.is_deaf(cx) {
             return 0;
         }
@@ -491,14 +492,16 @@ impl<M: Model> Element for Unit<M> {
             .get(address as usize)
             .or(order)
             .copied()
-            .unwrap_or(0)
+            .map_or(0, u64::from)
     }
 
     fn is_steady(&self, _: PortId, address: u32) -> bool {
         address != 0
     }
 
-    fn write(&mut self, _: PortId, address: u32, value: u16, cx: &mut Context) {
+    fn write(&mut self, _: PortId, access: Access, value: u64, cx: &mut Context) {
+        let address = access.address;
+        let value = value as u16;
         address
             .checked_sub(FIRST_ORDER)
             .into_iter()

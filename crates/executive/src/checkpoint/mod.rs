@@ -133,7 +133,7 @@ impl Host {
     /// Whether anything so far has depended on the seed.
     pub fn has_drawn(&self) -> Result<bool> {
         self.world()
-            .map(|world| world.has_flipped || world.machine.has_drawn())
+            .map(|world| world.has_flipped || world.machine.has_used_random())
     }
 
     fn contents(&self) -> Result<(Contents, Vec<Dynamic>)> {

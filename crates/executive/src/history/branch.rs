@@ -20,7 +20,7 @@ impl History {
         (self.present, self.cursor) = (now, self.forgotten + kept);
         while self.frames[1..]
             .last()
-            .is_some_and(|last| last.snapshot.now > now || last.inputs > self.cursor)
+            .is_some_and(|last| last.snapshot.now() > now || last.inputs > self.cursor)
         {
             self.remove_frame(self.frames.len() - 1);
         }

@@ -282,7 +282,7 @@ impl Host {
         let end = heading.end;
         for (time, input, place) in inputs {
             self.run_without_events(time)?;
-            self.change(|world| world.machine.give(input))
+            self.change(|world| world.machine.apply_input(input))
                 .map_err(|error| error.or_at(&place))?;
         }
         self.run_without_events(end.nanoseconds)?;

@@ -57,6 +57,7 @@ impl Logged {
 
 struct Frame {
     snapshot: Snapshot,
+    held_by_elements: usize,
     /// How many inputs came before it.
     inputs: usize,
     /// `None` for one that was taken in a replay.
@@ -64,9 +65,12 @@ struct Frame {
 }
 
 impl Frame {
-    fn own_bytes(&self) -> usize {
+    fn bytes_beyond(&self, previous: Option<&Self>) -> usize {
         size_of::<Self>()
-            + self.snapshot.own_bytes()
+            + self.held_by_elements
+            + self
+                .snapshot
+                .bytes_beyond(previous.map(|frame| &frame.snapshot))
             + self.monitors.as_ref().map_or(0, Memories::bytes)
     }
 }
@@ -179,11 +183,11 @@ impl Host {
         self.travel(|history, machine| {
             let position = history
                 .frames
-                .partition_point(|frame| frame.snapshot.now < machine.now());
+                .partition_point(|frame| frame.snapshot.now() < machine.now());
             if history
                 .frames
                 .get(position)
-                .is_none_or(|frame| frame.snapshot.now > machine.now())
+                .is_none_or(|frame| frame.snapshot.now() > machine.now())
             {
                 history.add_frame(machine, None, position);
             }
@@ -216,7 +220,7 @@ impl History {
     fn start(&self) -> Nanos {
         self.frames
             .first()
-            .map_or(self.present, |frame| frame.snapshot.now)
+            .map_or(self.present, |frame| frame.snapshot.now())
     }
 
     fn bytes(&self) -> usize {
@@ -259,7 +263,7 @@ impl History {
             .next_input()
             .filter(|it| it.time == now && (leaving || !it.on_leaving))
         {
-            drop((machine.repeat(&logged.input), machine.take_reports()));
+            drop((machine.replay_input(&logged.input), machine.take_reports()));
             self.cursor += 1;
         }
     }
@@ -277,10 +281,10 @@ impl History {
         self.give_inputs(machine, true);
         let position = self
             .frames
-            .partition_point(|frame| frame.snapshot.now <= now);
+            .partition_point(|frame| frame.snapshot.now() <= now);
         let mut last = self.frames[..position]
             .last()
-            .map_or(0, |frame| frame.snapshot.now);
+            .map_or(0, |frame| frame.snapshot.now());
         let has_new_timers =
             monitors.is_some_and(|monitors| monitors.conditions_added() != self.conditions);
         if now - last >= self.period || has_new_timers {
@@ -297,51 +301,54 @@ impl History {
         })
     }
 
-    fn frame(
-        &mut self,
-        machine: &mut Machine,
-        monitors: Option<&Monitors>,
-        like: Option<usize>,
-    ) -> Frame {
+    fn frame(&mut self, machine: &mut Machine, monitors: Option<&Monitors>) -> Frame {
         if self.snapshots_taken.is_multiple_of(WEIGHING_INTERVAL) {
             self.held_by_elements = machine.bytes_held_by_elements();
         }
         self.snapshots_taken += 1;
-        let snapshot = machine.snapshot(
-            like.map(|like| &self.frames[like].snapshot),
-            self.held_by_elements,
-        );
         Frame {
-            snapshot,
+            snapshot: machine.snapshot(),
+            held_by_elements: self.held_by_elements,
             inputs: self.cursor,
             monitors: monitors.map(Monitors::memories),
         }
     }
 
     fn add_frame(&mut self, machine: &mut Machine, monitors: Option<&Monitors>, position: usize) {
-        let frame = self.frame(machine, monitors, position.checked_sub(1));
+        let frame = self.frame(machine, monitors);
         self.conditions = monitors.map_or(self.conditions, Monitors::conditions_added);
-        self.frame_bytes += frame.own_bytes();
+        self.frame_bytes -= self.bytes_added_by(position);
         self.frames.insert(position, frame);
+        self.frame_bytes += self.bytes_added_by(position) + self.bytes_added_by(position + 1);
         self.thin(machine.now());
     }
 
     fn remove_frame(&mut self, position: usize) {
-        self.frame_bytes = self
-            .frame_bytes
-            .saturating_sub(self.frames.remove(position).own_bytes());
+        self.frame_bytes -= self.bytes_added_by(position) + self.bytes_added_by(position + 1);
+        self.frames.remove(position);
+        self.frame_bytes += self.bytes_added_by(position);
+    }
+
+    /// The bytes that the frame at `position`, if there is one, does not share with the one before.
+    fn bytes_added_by(&self, position: usize) -> usize {
+        let previous = position
+            .checked_sub(1)
+            .and_then(|before| self.frames.get(before));
+        self.frames
+            .get(position)
+            .map_or(0, |frame| frame.bytes_beyond(previous))
     }
 
     /// Keeps to the budget, with snapshots that lie ever further apart away from `now`. Only where the log takes half
     /// of it is the start given up.
     fn thin(&mut self, now: Nanos) {
         while self.bytes() > self.budget && self.frames.len() > 2 {
-            if self.log_bytes() > self.budget / 2 && self.frames[1].snapshot.now < now {
+            if self.log_bytes() > self.budget / 2 && self.frames[1].snapshot.now() < now {
                 self.forget_start();
                 continue;
             }
             let loss = |three: &[Frame]| {
-                let [before, own, after] = [0, 1, 2].map(|position| three[position].snapshot.now);
+                let [before, own, after] = [0, 1, 2].map(|position| three[position].snapshot.now());
                 (after - before) as f64 / (own.abs_diff(now) + self.period) as f64
             };
             let least = self

@@ -38,7 +38,7 @@ impl Host {
             let mut onlooker = Onlooker(|record: &Record| {
                 if let Entry::Change { probe, .. }
                 | Entry::Sample { probe, .. }
-                | Entry::Sight { probe, .. } = &record.entry
+                | Entry::Occurrence { probe, .. } = &record.entry
                     && let Some(position) = probes.iter().position(|own| own == probe)
                 {
                     see(position, record);

@@ -32,12 +32,14 @@ impl History {
         machine: &mut Machine,
         action: impl FnOnce(&mut Self, &mut Machine) -> T,
     ) -> T {
-        let untold: Vec<_> = machine.untold_changes().collect();
-        let here = self.frame(machine, None, self.frames.len().checked_sub(1));
+        let untold: Vec<_> = machine.unreported_changes().collect();
+        let here = self.frame(machine, None);
         let result = action(self, machine);
-        machine.return_to(&here.snapshot);
+        machine.restore_snapshot(&here.snapshot);
         self.cursor = here.inputs;
-        untold.into_iter().for_each(|probe| machine.tell(probe));
+        untold
+            .into_iter()
+            .for_each(|probe| machine.report_watch(probe));
         result
     }
 
@@ -55,9 +57,9 @@ impl History {
             while end > start.max(history.start()) {
                 let last = history
                     .frames
-                    .partition_point(|frame| frame.snapshot.now < end)
+                    .partition_point(|frame| frame.snapshot.now() < end)
                     - 1;
-                let from = history.frames[last].snapshot.now.max(start);
+                let from = history.frames[last].snapshot.now().max(start);
                 history.enter(machine, history.frame_for(from, |_| true).unwrap_or(0));
                 history.replay(machine, from, None, &mut Onlooker(|_: &Record| {}))?;
                 let (probes, mut looked) = (post(machine), Ok(false));
@@ -81,7 +83,7 @@ impl History {
 fn spy_on(machine: &mut Machine, targets: &[Target], captures: &[Handle]) -> Vec<ProbeId> {
     targets
         .iter()
-        .map(|(element, interest)| machine.spy(*element, interest.clone(), captures.to_vec()))
+        .map(|(element, interest)| machine.probe(*element, interest.clone(), captures.to_vec()))
         .collect()
 }
 
@@ -110,7 +112,7 @@ impl Host {
             let probes = [watches.clone(), spy_on(machine, targets, &[])].concat();
             let replayed = history.replay(machine, instant + 1, None, &mut records);
             probes.iter().for_each(|&probe| machine.remove_probe(probe));
-            records.retain(|it| matches!(it.entry, Entry::Change { probe, .. } | Entry::Sight { probe, .. } if probes.contains(&probe)));
+            records.retain(|it| matches!(it.entry, Entry::Change { probe, .. } | Entry::Occurrence { probe, .. } if probes.contains(&probe)));
             replayed.map(|()| (values, watches, records))
         })
     }
@@ -143,7 +145,7 @@ impl Host {
             // Only an instruction that is flagged can be told as the cause of a register's change.
             let flagged = directory.listings.contains_key(&handle.element());
             let own = flagged.then(|| {
-                machine.spy(
+                machine.probe(
                     handle.element(),
                     Interest::Instructions(Addresses::all()),
                     Vec::new(),
@@ -214,7 +216,11 @@ impl Host {
                 match record {
                     Some(
                         record @ Record {
-                            entry: Entry::Sight { probe, sight },
+                            entry:
+                                Entry::Occurrence {
+                                    probe,
+                                    record: sight,
+                                },
                             ..
                         },
                     ) if probes.contains(probe) => {

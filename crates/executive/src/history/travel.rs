@@ -55,7 +55,7 @@ pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
 
 impl History {
     pub(super) fn enter(&mut self, machine: &mut Machine, position: usize) {
-        machine.return_to(&self.frames[position].snapshot);
+        machine.restore_snapshot(&self.frames[position].snapshot);
         self.cursor = self.frames[position].inputs;
     }
 
@@ -70,7 +70,7 @@ impl History {
         let inputs = self.forgotten + self.inputs.partition_point(had_by_then);
         let earlier = self
             .frames
-            .partition_point(|frame| frame.snapshot.now <= instant && frame.inputs <= inputs);
+            .partition_point(|frame| frame.snapshot.now() <= instant && frame.inputs <= inputs);
         self.frames[..earlier].iter().rposition(is_fit)
     }
 
@@ -110,7 +110,7 @@ impl History {
 
     pub(super) fn go_to(&mut self, machine: &mut Machine, instant: Nanos) -> Result<()> {
         let frame = self.frame_for(instant, |_| true).unwrap_or(0);
-        if !(self.frames[frame].snapshot.now..instant).contains(&machine.now()) {
+        if !(self.frames[frame].snapshot.now()..instant).contains(&machine.now()) {
             self.enter(machine, frame);
         }
         self.replay(machine, instant, None, &mut Onlooker(|_: &Record| {}))

@@ -13,7 +13,7 @@ use crate::symbols::{Directory, Listing};
 use flatsat_base::Error;
 use flatsat_base::time::Nanos;
 use flatsat_elements::mil1553::bus::ERROR_NAMES;
-use flatsat_kernel::{Cause, ElementId, Occurrence, PortId, Record, Sight, Value};
+use flatsat_kernel::{Cause, ElementId, Occurrence, PortId, ProbeRecord, Record, Value};
 
 /// The variables of a 1553 bus with which a hit on it begins.
 pub const BUS_VARIABLES: [&str; 4] = ["channel", "errors", "length", "words"];
@@ -80,7 +80,7 @@ impl Hit {
     pub fn new(
         monitor: Option<MonitorId>,
         record: &Record,
-        sight: &Sight,
+        sight: &ProbeRecord,
         directory: &Arc<Directory>,
         zero: Nanos,
     ) -> Self {
@@ -206,8 +206,8 @@ impl Hit {
                 | Read { address, .. }
                 | Write { address, .. },
             ) => integer(*address),
-            ("value", Read { value, .. } | Write { value, .. }) => integer((*value).into()),
-            ("old", Write { old, .. }) => integer((*old)?.into()),
+            ("value", Read { value, .. } | Write { value, .. }) => from_value((*value).into()),
+            ("old", Write { old, .. }) => from_value((*old)?.into()),
             ("by", Read { by, .. } | Write { by, .. }) => self.name(*by).into(),
             ("number", Interrupt { number, .. }) => integer((*number).into()),
             ("port", Sent { port, .. } | Arrived { port, .. }) => self.port(*port).into(),
@@ -277,7 +277,9 @@ impl fmt::Display for Hit {
             Occurrence::Interrupt { number, address } => {
                 write!(f, "`{own}` took interrupt {number} at {}", place(*address))
             }
-            Occurrence::Read { by, address, value } => {
+            Occurrence::Read {
+                by, address, value, ..
+            } => {
                 write!(
                     f,
                     "`{}` read 0x{value:02X} from `{own}` at 0x{address:04X}",
@@ -290,6 +292,7 @@ impl fmt::Display for Hit {
                 address,
                 value,
                 old,
+                ..
             } => {
                 let old = old
                     .map(|old| format!(" over 0x{old:02X}"))

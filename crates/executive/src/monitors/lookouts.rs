@@ -218,7 +218,7 @@ impl Lookouts {
             )));
         }
         let spy = |(element, interest): &Target| {
-            machine.spy(*element, interest.clone(), captures.clone())
+            machine.probe(*element, interest.clone(), captures.clone())
         };
         (lookout.probes, lookout.awake_from) =
             (lookout.targets.iter().map(spy).collect(), machine.now());
@@ -256,7 +256,11 @@ impl Monitors {
         record: &Record,
         directory: &Arc<Directory>,
     ) -> Result<Option<Stop>> {
-        let Entry::Sight { probe, sight } = &record.entry else {
+        let Entry::Occurrence {
+            probe,
+            record: sight,
+        } = &record.entry
+        else {
             return Ok(None);
         };
         match self.lookouts.fed_by(*probe) {

@@ -272,7 +272,7 @@ impl Monitors {
     /// Marks the readings that a poke has changed since the last run, for a checkpoint.
     pub(crate) fn note_untold(&mut self, machine: &Machine) {
         self.untold = machine
-            .untold_changes()
+            .unreported_changes()
             .filter_map(|probe| self.feeds.get(&probe).copied())
             .collect();
     }
@@ -299,7 +299,7 @@ impl Monitors {
             .untold
             .iter()
             .filter_map(|(id, position)| self.all.get(id)?.probes.get(*position));
-        untold.for_each(|&probe| machine.tell(probe));
+        untold.for_each(|&probe| machine.report_watch(probe));
         Ok(())
     }
 }

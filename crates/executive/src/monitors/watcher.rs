@@ -118,7 +118,7 @@ impl<'a> Watcher<'a> {
             Entry::Change { probe, value, rate } => (probe, value, *rate),
             Entry::Sample { probe, value } => (probe, value, 0.0),
             _ if self.is_reminding => return,
-            Entry::Sight { .. } => return self.look_out(record, false),
+            Entry::Occurrence { .. } => return self.look_out(record, false),
             _ => return self.report(record),
         };
         if let Some(&(id, position)) = self.monitors.feeds.get(probe)
@@ -137,7 +137,11 @@ impl<'a> Watcher<'a> {
     /// of all else at its instant.
     fn look_out(&mut self, record: &Record, ahead: bool) {
         let (host, lookouts) = (self.host, &mut self.monitors.lookouts);
-        let Entry::Sight { probe, sight } = &record.entry else {
+        let Entry::Occurrence {
+            probe,
+            record: sight,
+        } = &record.entry
+        else {
             return;
         };
         let count = if let Occurrence::Instruction { count, .. } = sight.occurrence {

@@ -319,7 +319,7 @@ impl Definition {
             self.ports.push(Port::target(
                 REGISTERS,
                 width,
-                names.len() as u32,
+                names.len() as u64,
                 names.join(". "),
             ));
         }
@@ -443,7 +443,7 @@ impl Reader<'_> {
         if type_name == "address" {
             port.span = Fields::needed(
                 "size",
-                fields.integer::<u32>("size")?.filter(|&size| size > 0),
+                fields.integer::<u64>("size")?.filter(|&size| size > 0),
             )?;
         }
         if let Some(causes) = fields.read("replies_to", paths)? {

@@ -18,8 +18,8 @@ use flatsat_base::{Error, Result};
 use flatsat_dynamics::flow::Flow;
 use flatsat_elements::mil1553;
 use flatsat_kernel::{
-    At, Blueprint, Context, Data, Element, Kind, Message, Policy, Port, PortId, PortType, Remedy,
-    Role, Value, ValueType, Variable, from_data, to_data,
+    Access, At, Blueprint, Context, Data, Element, Kind, Message, Policy, Port, PortId, PortType,
+    Restart, Role, Value, ValueType, Variable, from_data, to_data,
 };
 
 /// Host nanoseconds for a call of a Rhai function, roughly.
@@ -376,8 +376,8 @@ impl Element for Scripted {
             return self.wake(cx);
         }
         match (self.definition.ports[port].name.as_str(), &message) {
-            ("power", Message::Word(1)) => cx.remedy(Remedy::PowerCycle),
-            ("reset", Message::Pulse) => cx.remedy(Remedy::Reset),
+            ("power", Message::Word(1)) => cx.clear_failures(Restart::PowerCycle),
+            ("reset", Message::Pulse) => cx.clear_failures(Restart::Reset),
             _ => {}
         }
         let count = usize::from(message != Message::Pulse);
@@ -407,8 +407,9 @@ impl Element for Scripted {
         cx.wake_at(self.next_timer());
     }
 
-    fn read(&mut self, port: PortId, address: u32, cx: &mut Context) -> u16 {
-        self.answering(port, |element, definition| {
+    fn read(&mut self, port: PortId, access: Access, cx: &mut Context) -> u64 {
+        let address = access.address;
+        u64::from(self.answering(port, |element, definition| {
             if let Some(handlers) = definition.handlers.get(port) {
                 return element
                     .answer(
@@ -427,7 +428,7 @@ impl Element for Scripted {
                     .field(name, 0)
                     .map_or(0, |value| value.integer() as u16)
             })
-        })
+        }))
     }
 
     /// A register that only shows a field. What a function would answer cannot be known.
@@ -441,9 +442,10 @@ impl Element for Scripted {
         self.flow.is_none() && self.definition.handlers.get(port).is_none() && is_plain()
     }
 
-    fn write(&mut self, port: PortId, address: u32, value: u16, cx: &mut Context) {
+    fn write(&mut self, port: PortId, access: Access, value: u64, cx: &mut Context) {
+        let address = access.address;
         self.catch_up(cx);
-        let value = Dynamic::from_int(value.into());
+        let value = Dynamic::from_int(value as INT);
         self.answering(port, |element, definition| {
             if let Some(handlers) = definition.handlers.get(port) {
                 element.call(
@@ -561,7 +563,7 @@ impl Ports for Call<'_, '_> {
         };
         let Some(address) = u32::try_from(address)
             .ok()
-            .filter(|&address| address < port.span)
+            .filter(|&address| u64::from(address) < port.span)
         else {
             refuse!("`{name}` has no address {address}")
         };

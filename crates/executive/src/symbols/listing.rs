@@ -51,7 +51,7 @@ impl Listing {
         let (mapping, element) = self
             .map
             .iter()
-            .find(|(it, _)| (it.at..it.at + it.size).contains(&address))?;
+            .find(|(it, _)| it.translate(address).is_some())?;
         Some((*element, address - mapping.at + mapping.offset))
     }
 

@@ -164,7 +164,8 @@ impl World {
         let mut reached: Vec<(ElementId, Vec<Range<u32>>)> = Vec::new();
         for (mapping, target) in &listing.map {
             let inner = |address: u32| {
-                address.clamp(mapping.at, mapping.at + mapping.size) - mapping.at + mapping.offset
+                address.clamp(mapping.at, mapping.last().saturating_add(1)) - mapping.at
+                    + mapping.offset
             };
             let ranges = wanted
                 .ranges()
@@ -197,7 +198,10 @@ impl World {
         let targets = ports.filter(|port| {
             port.role == Role::Sink && matches!(port.carries, PortType::Address { .. })
         });
-        let Some(span) = targets.map(|port| port.span).max() else {
+        let Some(span) = targets
+            .map(|port| u32::try_from(port.span).unwrap_or(u32::MAX))
+            .max()
+        else {
             refuse!(
                 "`{}` is a {}, which has no addresses",
                 declaration.name,

@@ -114,7 +114,7 @@ impl Flight {
                         .note(&world, time, record.element, change, last_execution);
                     host.excuse_heap(2 * size_of::<Time>());
                 }
-                Entry::Sight { sight, .. } => {
+                Entry::Occurrence { record: sight, .. } => {
                     if let Occurrence::Sent { port, message, .. } = &sight.occurrence {
                         news.push((
                             time,
