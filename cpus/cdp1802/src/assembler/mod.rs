@@ -1,4 +1,7 @@
 //! An assembler for the 1802, in the dialect of William Colley's A18, with macros.
+//!
+//! The passes, expressions and macros are those of [`flatsat_cpu_common::assembler`]. This module
+//! adds the 1802's instructions and data directives.
 
 pub(crate) mod opcodes;
 
@@ -8,22 +11,27 @@ use flatsat_cpu_common::assembler::{self, Dialect, Statement, Target, hex};
 pub use flatsat_cpu_common::assembler::{Assembly, Diagnostic, Include, Source};
 use opcodes::Operand;
 
+// The opcodes that `LOAD`, `CALL` and `RETN` stand for. All but LDI take a register number.
 const SEP: u8 = 0xD0;
 const LDI: u8 = 0xF8;
 const PHI: u8 = 0xB0;
 const PLO: u8 = 0xA0;
 
-// The registers of RCA's standard call and return technique.
+// In RCA's standard call and return technique, these registers point at the two routines.
 const CALL_REGISTER: u8 = 4;
 const RETURN_REGISTER: u8 = 5;
 
-/// Assembles `source` with the symbols of `defines` already defined, or gives all of its errors.
+/// The directives that stand for instructions. The rest emit data, or nothing.
+const PSEUDO_INSTRUCTIONS: [&str; 3] = ["LOAD", "CALL", "RETN"];
+
+/// Assembles `source` with the symbols of `defines` already defined, or returns all of its errors.
 ///
 /// ```
 /// use flatsat_cdp1802::assembler::{Source, assemble};
 ///
 /// let source = Source { file: "blink.asm".into(), text: "LOOP SEQ\n REQ\n BR LOOP".into() };
-/// let assembly = assemble(&source, &Default::default(), &mut |_, name| Err(format!("no {name}"))).unwrap();
+/// let defines = Default::default();
+/// let assembly = assemble(&source, &defines, &mut |_, name| Err(format!("no {name}"))).unwrap();
 /// assert_eq!(assembly.segments[0].units, [0x7B, 0x7A, 0x30, 0x00]);
 /// ```
 pub fn assemble(
@@ -54,52 +62,66 @@ impl Target for Cdp1802 {
     }
 
     fn is_instruction(&self, mnemonic: &str) -> bool {
-        opcodes::by_mnemonic(mnemonic).is_some() || ["LOAD", "CALL", "RETN"].contains(&mnemonic)
+        opcodes::by_mnemonic(mnemonic).is_some() || PSEUDO_INSTRUCTIONS.contains(&mnemonic)
     }
 
     fn knows(&self, mnemonic: &str) -> bool {
-        opcodes::by_mnemonic(mnemonic).is_some() || directive(mnemonic).is_some()
+        opcodes::by_mnemonic(mnemonic).is_some() || find_directive(mnemonic).is_some()
     }
 
     fn encode(&self, mnemonic: &str, statement: &mut Statement) {
         if let Some((opcode, operand)) = opcodes::by_mnemonic(mnemonic) {
-            instruction(opcode, operand, statement);
-        } else if let Some(directive) = directive(mnemonic) {
-            directive(statement);
+            encode_instruction(opcode, operand, statement);
+        } else if let Some(encode_directive) = find_directive(mnemonic) {
+            encode_directive(statement);
         }
     }
 }
 
-fn instruction(opcode: u8, operand: Operand, statement: &mut Statement) {
-    if operand == Operand::None {
-        let [] = statement.operands();
-        return statement.emit(opcode);
+fn encode_instruction(opcode: u8, operand: Operand, statement: &mut Statement) {
+    match operand {
+        Operand::None => {
+            statement.expect_no_operands();
+            statement.emit(opcode);
+        }
+        Operand::Port | Operand::Register { .. } => {
+            let description = match operand {
+                Operand::Port => "a port",
+                Operand::Register { first: 0 } => "a register",
+                _ => "the register of LDN",
+            };
+            let [text] = statement.operands();
+            let (first, last) = operand.numbers().into_inner();
+            let number = statement.value_in_range(text, first.into()..=last.into(), description);
+            statement.emit(opcode + number as u8);
+        }
+        Operand::Byte => {
+            let [text] = statement.operands();
+            let byte = statement.byte(text);
+            statement.emit_all([opcode, byte]);
+        }
+        Operand::Short => {
+            let [text] = statement.operands();
+            let low_byte = short_branch_target(text, statement);
+            statement.emit_all([opcode, low_byte]);
+        }
+        Operand::Long => {
+            let [text] = statement.operands();
+            let [high_byte, low_byte] = statement.word(text).to_be_bytes();
+            statement.emit_all([opcode, high_byte, low_byte]);
+        }
     }
-    let [text] = statement.operands();
-    let (first, last) = operand.numbers().into_inner();
-    let numbers = first.into()..=last.into();
-    let bytes: &[u8] = match operand {
-        Operand::Port => &[opcode + statement.within(text, numbers, "a port") as u8],
-        Operand::Register { first: 0 } => {
-            &[opcode + statement.within(text, numbers, "a register") as u8]
-        }
-        Operand::Register { .. } => {
-            &[opcode + statement.within(text, numbers, "the register of LDN") as u8]
-        }
-        Operand::Byte => &[opcode, statement.byte(text)],
-        Operand::Short => &[opcode, short_target(text, statement)],
-        _ => &with_address(opcode, statement.word(text)),
-    };
-    emit(statement, bytes);
 }
 
-/// A short branch replaces the low byte of the program counter while that points at the operand.
-fn short_target(text: &str, statement: &mut Statement) -> u8 {
+/// Returns the low byte of a short branch's target. The branch replaces the low byte of the program
+/// counter while that points at the operand, so the target must be in the operand's page.
+fn short_branch_target(text: &str, statement: &mut Statement) -> u8 {
     let target = statement.word(text);
     let page = (statement.address() + 1) as u16 & 0xFF00;
     if target & 0xFF00 != page {
-        let [target, first, last] =
-            [target, page, page | 0xFF].map(|address| hex(address.into(), 4));
+        let target = hex(target.into(), 4);
+        let first = hex(page.into(), 4);
+        let last = hex((page | 0xFF).into(), 4);
         statement.fail(format!(
             "short branch to {target} is off its page, {first} to {last}; use a long branch"
         ));
@@ -107,75 +129,83 @@ fn short_target(text: &str, statement: &mut Statement) -> u8 {
     target as u8
 }
 
-fn with_address(opcode: u8, address: u16) -> [u8; 3] {
-    let [high, low] = address.to_be_bytes();
-    [opcode, high, low]
-}
-
-fn emit(statement: &mut Statement, bytes: &[u8]) {
-    bytes.iter().for_each(|&byte| statement.emit(byte));
-}
-
-fn directive(name: &str) -> Option<fn(&mut Statement)> {
-    Some(match name {
-        "BYTE" | "DB" => bytes,
-        "WORD" | "DW" => words,
-        "TEXT" => text,
-        "FILL" => fill,
-        "LOAD" => load,
-        "CALL" => call,
-        "RETN" => |statement| instruction(SEP + RETURN_REGISTER, Operand::None, statement),
-        "CPU" => cpu,
-        _ => return None,
-    })
-}
-
-fn bytes(statement: &mut Statement) {
-    for operand in statement.list() {
-        let bytes = statement
-            .text(operand)
-            .unwrap_or_else(|| vec![statement.byte(operand)]);
-        emit(statement, &bytes);
+/// Returns the function that encodes the directive called `name`.
+fn find_directive(name: &str) -> Option<fn(&mut Statement)> {
+    match name {
+        "BYTE" | "DB" => Some(encode_bytes),
+        "WORD" | "DW" => Some(encode_words),
+        "TEXT" => Some(encode_text),
+        "FILL" => Some(encode_fill),
+        "LOAD" => Some(encode_load),
+        "CALL" => Some(encode_call),
+        "RETN" => Some(encode_return),
+        "CPU" => Some(check_cpu),
+        _ => None,
     }
 }
 
-fn words(statement: &mut Statement) {
-    for operand in statement.list() {
+/// `BYTE VALUE, ...` emits bytes and strings.
+fn encode_bytes(statement: &mut Statement) {
+    for operand in statement.operand_list() {
+        let bytes = statement.string_or_byte(operand);
+        statement.emit_all(bytes);
+    }
+}
+
+/// `WORD VALUE, ...` emits words, high byte first.
+fn encode_words(statement: &mut Statement) {
+    for operand in statement.operand_list() {
         let word = statement.word(operand);
-        emit(statement, &word.to_be_bytes());
+        statement.emit_all(word.to_be_bytes());
     }
 }
 
-fn text(statement: &mut Statement) {
-    for operand in statement.list() {
-        match statement.text(operand) {
-            Some(bytes) => emit(statement, &bytes),
+/// `TEXT STRING, ...` emits strings.
+fn encode_text(statement: &mut Statement) {
+    for operand in statement.operand_list() {
+        match statement.string_bytes(operand) {
+            Some(bytes) => statement.emit_all(bytes),
             None => statement.fail("TEXT takes only strings; BYTE takes numbers as well"),
         }
     }
 }
 
-fn fill(statement: &mut Statement) {
+/// `FILL VALUE, COUNT` emits one byte many times.
+fn encode_fill(statement: &mut Statement) {
     let [value, count] = statement.operands();
-    let bytes = vec![statement.byte(value); statement.count(count) as usize];
-    emit(statement, &bytes);
+    let byte = statement.byte(value);
+    for _ in 0..statement.count(count) {
+        statement.emit(byte);
+    }
 }
 
-fn load(statement: &mut Statement) {
+/// `LOAD REGISTER, VALUE` loads a 16-bit register by way of D.
+fn encode_load(statement: &mut Statement) {
     let [register, value] = statement.operands();
-    let register = statement.within(register, 0..=15, "a register") as u8;
-    let [high, low] = statement.word(value).to_be_bytes();
-    emit(
-        statement,
-        &[LDI, high, PHI + register, LDI, low, PLO + register],
-    );
+    let register = statement.value_in_range(register, 0..=15, "a register") as u8;
+    let [high_byte, low_byte] = statement.word(value).to_be_bytes();
+    statement.emit_all([
+        LDI,
+        high_byte,
+        PHI + register,
+        LDI,
+        low_byte,
+        PLO + register,
+    ]);
 }
 
-fn call(statement: &mut Statement) {
-    instruction(SEP + CALL_REGISTER, Operand::Long, statement);
+/// `CALL ADDRESS` enters the call routine, which reads the address that follows.
+fn encode_call(statement: &mut Statement) {
+    encode_instruction(SEP + CALL_REGISTER, Operand::Long, statement);
 }
 
-fn cpu(statement: &mut Statement) {
+/// `RETN` enters the return routine.
+fn encode_return(statement: &mut Statement) {
+    encode_instruction(SEP + RETURN_REGISTER, Operand::None, statement);
+}
+
+/// `CPU MODEL` emits nothing, and refuses the later models that A18 also supports.
+fn check_cpu(statement: &mut Statement) {
     let [model] = statement.operands();
     let model = statement.word(model);
     if model != 1802 {

@@ -1,199 +1,223 @@
-//! Statements that stand alone: labels, the directives that every processor has, and the target's own.
+//! The statements that take one line: labels, the directives that every processor has, and the
+//! target's own instructions and data.
+
+use std::ops::RangeInclusive;
 
 use super::limits::ADDRESSES;
 use super::line::{Fields, Line};
-use super::output::Effect;
+use super::literal::hex;
+use super::output::ListingEntry;
 use super::pass::Pass;
-use super::symbols::{Kind, Value};
-use super::token::{hex, quoted};
+use super::symbols::{SymbolKind, Value};
+use super::token::quoted;
 
 pub const UNKNOWN_INSTRUCTION: &str = "unknown instruction";
 
+/// `PAGE` moves on to the next multiple of this many addresses.
 const PAGE_SIZE: u32 = 256;
+
+const VALID_ADDRESSES: RangeInclusive<i64> = 0..=ADDRESSES as i64 - 1;
 
 const DIRECTIVES: &[&str] = &[
     "BLK", "EJCT", "ELSE", "END", "ENDI", "ENDIF", "ENDM", "EQU", "IF", "IFDEF", "IFNDEF", "INCL",
     "INCLUDE", "LOCAL", "MACRO", "ORG", "PAGE", "REPT", "SET", "TITL", "TITLE",
 ];
 
+/// Returns whether `name`, in upper case, is a directive that every processor has.
 pub fn is_directive(name: &str) -> bool {
     DIRECTIVES.contains(&name)
 }
 
 impl Pass<'_, '_> {
-    /// Assembles one line, and gives the number of units that it emitted.
-    pub fn statement(&mut self, line: &Line, fields: &Fields) -> usize {
-        let effect = match fields.operation.as_str() {
-            "EQU" => self.assign(line, fields, Kind::Constant),
-            "SET" => self.assign(line, fields, Kind::Variable),
-            "ORG" | "PAGE" => self.set_origin(line, fields),
+    /// Assembles one line. Returns the number of units that it emitted.
+    pub fn assemble_statement(&mut self, fields: &Fields) -> usize {
+        let entry = match fields.operation.as_str() {
+            "EQU" => self.assign(fields, SymbolKind::Constant),
+            "SET" => self.assign(fields, SymbolKind::Variable),
+            "ORG" | "PAGE" => self.set_origin(fields),
             _ => {
-                self.label(line, fields);
-                self.operation(line, fields).unwrap_or_else(|message| {
-                    self.report(&line.location, message);
-                    Effect::None
+                self.define_label(fields);
+                self.assemble_operation(fields).unwrap_or_else(|message| {
+                    self.report(fields.line, message);
+                    ListingEntry::Blank
                 })
             }
         };
-        self.list(line, &effect);
-        if let Effect::Code(_, units) = effect {
-            units.len()
-        } else {
-            0
+        self.list(fields.line, &entry);
+        match entry {
+            ListingEntry::Code { units, .. } => units.len(),
+            ListingEntry::Blank | ListingEntry::Value(_) => 0,
         }
     }
 
-    /// Gives the line's label, if it has one, the present address.
-    pub fn label(&mut self, line: &Line, fields: &Fields) {
+    /// Gives the line's label, if it has one, the current address.
+    pub fn define_label(&mut self, fields: &Fields) {
         if let Some(name) = fields.label {
-            self.define(
-                line,
-                name,
-                Kind::Label,
-                Some(Value {
-                    number: self.address.into(),
-                    is_forward: false,
-                }),
-            );
+            let value = Value::known(self.address.into());
+            self.define_symbol(fields.line, name, SymbolKind::Label, Some(value));
         }
     }
 
-    fn define(&mut self, line: &Line, name: &str, kind: Kind, value: Option<Value>) {
+    fn define_symbol(&mut self, line: &Line, name: &str, kind: SymbolKind, value: Option<Value>) {
         if let Err(message) = self.symbols.define(name, kind, value, &line.location) {
-            self.report(&line.location, message);
+            self.report(line, message);
         }
     }
 
-    fn assign(&mut self, line: &Line, fields: &Fields, kind: Kind) -> Effect {
-        let value = self.with_statement(line, fields, |statement, _| {
+    /// Handles `NAME EQU VALUE` or `NAME SET VALUE`.
+    fn assign(&mut self, fields: &Fields, kind: SymbolKind) -> ListingEntry {
+        let value = self.with_statement(fields, |statement| {
             let [operand] = statement.operands();
-            statement.value(operand)
+            statement.evaluate(operand)
         });
         match fields.label {
-            Some(name) => self.define(line, name, kind, value),
+            Some(name) => self.define_symbol(fields.line, name, kind, value),
             None => self.report(
-                &line.location,
+                fields.line,
                 format!("{} needs a name before it", fields.operation),
             ),
         }
-        value.map_or(Effect::None, |value| Effect::Value(value.number))
+        match value {
+            Some(value) => ListingEntry::Value(value.number),
+            None => ListingEntry::Blank,
+        }
     }
 
-    fn set_origin(&mut self, line: &Line, fields: &Fields) -> Effect {
-        let addresses = 0..=i64::from(ADDRESSES) - 1;
-        self.address = self.with_statement(line, fields, |statement, _| {
+    /// Handles `ORG ADDRESS` or `PAGE`. A label on the line gets the new address.
+    fn set_origin(&mut self, fields: &Fields) -> ListingEntry {
+        self.address = self.with_statement(fields, |statement| {
             if fields.operation == "PAGE" {
-                let [] = statement.operands();
+                statement.expect_no_operands();
                 return statement.address().next_multiple_of(PAGE_SIZE);
             }
             let [operand] = statement.operands();
-            let origin = statement.known(operand);
-            let address = statement.confine(operand, origin, addresses, "an address");
-            // Staying put after an error keeps the next lines from overlapping others.
+            let origin = statement.known_value(operand);
+            let address = statement.check_range(operand, origin, VALID_ADDRESSES, "an address");
+            // Keeping the address after an error keeps the next lines from overlapping others.
             if statement.error.is_some() {
                 statement.address()
             } else {
                 address as u32
             }
         });
-        self.label(line, fields);
-        Effect::Value(self.address.into())
+        self.define_label(fields);
+        ListingEntry::Value(self.address.into())
     }
 
-    fn operation(&mut self, line: &Line, fields: &Fields) -> Result<Effect, String> {
-        let here = Effect::Value(self.address.into());
-        // An instruction that has slipped into column one would otherwise vanish as a label.
-        let slipped = |pass: &Self| {
-            let label = fields
-                .label
-                .filter(|label| !fields.has_colon && pass.is_operation(label))?;
-            Some(format!(
-                "`{label}` in column one is a label; indent it, or put a colon after it"
-            ))
-        };
+    /// Handles what follows the label, for any operation whose label is the current address.
+    fn assemble_operation(&mut self, fields: &Fields) -> Result<ListingEntry, String> {
+        let current_address = ListingEntry::Value(self.address.into());
         match fields.operation.as_str() {
-            "" if fields.operands.is_empty() => slipped(self).map_or(
-                Ok(if fields.label.is_some() {
-                    here
-                } else {
-                    Effect::None
-                }),
-                Err,
-            ),
             "" => {
-                Err(slipped(self)
-                    .unwrap_or_else(|| format!("unexpected {}", quoted(fields.operands))))
+                self.check_label_is_no_operation(fields)?;
+                if !fields.operands.is_empty() {
+                    Err(format!("unexpected {}", quoted(fields.operands)))
+                } else if fields.label.is_some() {
+                    Ok(current_address)
+                } else {
+                    Ok(ListingEntry::Blank)
+                }
             }
-            "TITL" | "TITLE" | "EJCT" => Ok(Effect::None),
+            // These lay out a printed listing's pages, and this listing has none.
+            "TITL" | "TITLE" | "EJCT" => Ok(ListingEntry::Blank),
             name if name == "BLK" || self.target.reserves(name) => {
-                let size = self.with_statement(line, fields, |statement, _| {
+                let size = self.with_statement(fields, |statement| {
                     let [size] = statement.operands();
                     statement.count(size)
                 });
-                self.advance(line, size as usize);
-                Ok(here)
+                self.advance_address(size as usize)?;
+                Ok(current_address)
             }
             "END" if self.is_nested() => {
                 Err("END belongs in the main file, outside any macro".into())
             }
-            "END" if fields.operands.is_empty() => Ok(Effect::None),
             "END" => {
-                self.start = Some(self.with_statement(line, fields, |statement, _| {
-                    let [start] = statement.operands();
-                    statement.within(start, 0..=i64::from(ADDRESSES) - 1, "an address") as u32
-                }));
-                Ok(Effect::None)
+                self.read_start_address(fields);
+                Ok(ListingEntry::Blank)
             }
             "ENDM" => Err("this ENDM has no MACRO or REPT".into()),
             "LOCAL" => Err("LOCAL belongs directly after MACRO or REPT".into()),
-            mnemonic if self.target.knows(mnemonic) => Ok(self.instruction(line, fields)),
-            unknown => Err(slipped(self)
-                .unwrap_or_else(|| format!("{UNKNOWN_INSTRUCTION} {}", quoted(unknown)))),
+            mnemonic if self.target.knows(mnemonic) => Ok(self.encode_for_target(fields)),
+            unknown => {
+                self.check_label_is_no_operation(fields)?;
+                Err(format!("{UNKNOWN_INSTRUCTION} {}", quoted(unknown)))
+            }
         }
     }
 
-    fn instruction(&mut self, line: &Line, fields: &Fields) -> Effect {
-        let (target, address) = (self.target, self.address);
-        let units = self.with_statement(line, fields, |statement, _| {
+    /// Catches an instruction that has slipped into column one, where it would vanish as a label.
+    fn check_label_is_no_operation(&self, fields: &Fields) -> Result<(), String> {
+        if let Some(label) = fields.label
+            && !fields.has_colon
+            && self.is_operation(&label.to_ascii_uppercase())
+        {
+            return Err(format!(
+                "`{label}` in column one is a label; indent it, or put a colon after it"
+            ));
+        }
+        Ok(())
+    }
+
+    fn is_operation(&self, name: &str) -> bool {
+        is_directive(name)
+            || self.macros.contains_key(name)
+            || self.target.knows(name)
+            || self.target.reserves(name)
+    }
+
+    /// Reads the optional operand of `END`.
+    fn read_start_address(&mut self, fields: &Fields) {
+        if fields.operands.is_empty() {
+            return;
+        }
+        let start = self.with_statement(fields, |statement| {
+            let [start] = statement.operands();
+            statement.value_in_range(start, VALID_ADDRESSES, "an address")
+        });
+        self.start = Some(start as u32);
+    }
+
+    /// Has the target encode one of its instructions or data directives, and places the units.
+    fn encode_for_target(&mut self, fields: &Fields) -> ListingEntry {
+        let target = self.target;
+        let address = self.address;
+        let units = self.with_statement(fields, |statement| {
             target.encode(&fields.operation, statement);
             std::mem::take(&mut statement.units)
         });
-        if let Some(output) = self
-            .output
-            .as_mut()
-            .filter(|_| target.is_instruction(&fields.operation))
-        {
-            output.instructions.insert(address, units.len() as u32);
+        if let Err(message) = self.place_units(fields, &units) {
+            self.report(fields.line, message);
         }
-        let origin = self.origin(line);
-        if self.advance(line, units.len())
-            && let Some(Err(message)) = self
-                .output
-                .as_mut()
-                .map(|output| output.place(address, &units, &origin))
-        {
-            self.report(&line.location, message);
-        }
-        Effect::Code(address, units)
+        ListingEntry::Code { address, units }
     }
 
-    /// Moves past `size` addresses, and says whether they exist.
-    fn advance(&mut self, line: &Line, size: usize) -> bool {
-        let fits = size <= (ADDRESSES - self.address) as usize;
-        if !fits {
-            self.report(
-                &line.location,
-                format!(
-                    "this runs past the last address, {}",
-                    hex((ADDRESSES - 1).into(), 4)
-                ),
-            );
-        }
-        self.address = if fits {
-            self.address + size as u32
-        } else {
-            ADDRESSES
+    /// Puts `units` into the output at the current address, and moves past them.
+    fn place_units(&mut self, fields: &Fields, units: &[u16]) -> Result<(), String> {
+        let address = self.address;
+        self.advance_address(units.len())?;
+        let Some(output) = &mut self.output else {
+            return Ok(());
         };
-        fits
+        if self.target.is_instruction(&fields.operation) {
+            output.mark_instruction(address, units.len());
+        }
+        // To a reader of the program, a macro's code comes from the line that uses the macro.
+        let source_line = match self.macro_uses.first() {
+            Some(outermost_use) => &outermost_use.location,
+            None => &fields.line.location,
+        };
+        output.place(address, units, source_line)
+    }
+
+    /// Moves past `size` addresses. Fails, and stops at the end, if there are not so many left.
+    fn advance_address(&mut self, size: usize) -> Result<(), String> {
+        let addresses_left = (ADDRESSES - self.address) as usize;
+        if size > addresses_left {
+            self.address = ADDRESSES;
+            let last_address = hex(*VALID_ADDRESSES.end(), 4);
+            return Err(format!("this runs past the last address, {last_address}"));
+        }
+        self.address += size as u32;
+        Ok(())
     }
 }

@@ -1,48 +1,55 @@
-//! Expressions, with the operators and precedence of A18.
+//! Evaluates expressions, with the operators and precedence of the A18 assembler.
 //!
-//! A18 computes in 16 unsigned bits. Here sums and products are exact, so that one that overflows is refused
-//! instead of wrapped. Every other operator sees a negative operand as A18 does, as its 16-bit two's complement.
-//! In the dialect of as1750, which has 32-bit data, every operator is signed and exact.
+//! A18 computes in 16 unsigned bits. Here sums and products are exact, so that one that overflows
+//! is refused instead of wrapped. Every other operator sees a negative operand as A18 does, as its
+//! 16-bit two's complement. In the dialect of as1750, which has 32-bit data, every operator is
+//! signed and exact.
 
 use std::iter::Peekable;
 
 use super::Dialect;
-use super::limits::EXPRESSION_DEPTH;
-use super::token::{Token, quoted, tokens};
+use super::limits::MAX_EXPRESSION_DEPTH;
+use super::token::{Token, quoted, tokenize};
 
-// How tightly each group of operators binds.
-const BYTE_OF: u8 = 0;
-const OR: u8 = 1;
-const AND: u8 = 2;
-const NOT: u8 = 3;
-const COMPARISON: u8 = 4;
-const SUM: u8 = 5;
-const PRODUCT: u8 = 6;
-const SIGN: u8 = 7;
+/// How tightly each group of operators binds. A higher number binds more tightly.
+mod precedence {
+    /// `HIGH` and `LOW` before a value, and `.1` and `.0` after one.
+    pub const BYTE_OF: u8 = 0;
+    pub const OR: u8 = 1;
+    pub const AND: u8 = 2;
+    pub const NOT: u8 = 3;
+    pub const COMPARISON: u8 = 4;
+    pub const SUM: u8 = 5;
+    pub const PRODUCT: u8 = 6;
+    /// `+`, `-` and `~` before a value.
+    pub const SIGN: u8 = 7;
+    pub const LOWEST: u8 = BYTE_OF;
+}
 
 const OVERFLOW: &str = "the result is too large";
 
-type Lookup<'a> = dyn FnMut(&str) -> Result<i64, String> + 'a;
+/// A function that returns the value of a name, or says why it has none.
+type LookUp<'a> = dyn FnMut(&str) -> Result<i64, String> + 'a;
 
-/// The value of `text` in a statement at the address `here`.
+/// Returns the value of `text`, in a statement at `current_address`.
 pub fn evaluate(
     text: &str,
-    here: u32,
+    current_address: u32,
     dialect: Dialect,
-    lookup: &mut Lookup,
+    look_up: &mut LookUp,
 ) -> Result<i64, String> {
     if text.is_empty() {
         return Err("a value is missing".into());
     }
     let mut parser = Parser {
         text,
-        tokens: tokens(text, dialect)?.into_iter().peekable(),
-        here,
+        tokens: tokenize(text, dialect)?.into_iter().peekable(),
+        current_address,
         dialect,
-        lookup,
+        look_up,
         depth: 0,
     };
-    let value = parser.expression(BYTE_OF)?;
+    let value = parser.expression(precedence::LOWEST)?;
     match parser.tokens.next() {
         None => Ok(value),
         Some(Token::Operator(")")) => Err(parser.missing("a `(`")),
@@ -50,151 +57,187 @@ pub fn evaluate(
     }
 }
 
+/// Parses by precedence climbing, and computes the value as it goes.
 struct Parser<'a, 'b> {
+    /// The whole expression, for messages.
     text: &'a str,
     tokens: Peekable<std::vec::IntoIter<Token>>,
-    here: u32,
+    current_address: u32,
     dialect: Dialect,
-    lookup: &'a mut Lookup<'b>,
+    look_up: &'a mut LookUp<'b>,
+    /// How many parentheses and prefix operators the parser is inside.
     depth: usize,
 }
 
 impl Parser<'_, '_> {
-    fn missing(&self, what: &str) -> String {
-        format!("{what} is missing in {}", quoted(self.text))
+    fn missing(&self, expected: &str) -> String {
+        format!("{expected} is missing in {}", quoted(self.text))
     }
 
-    /// Reads for as long as the operators bind at least as tightly as `weakest`.
-    fn expression(&mut self, weakest: u8) -> Result<i64, String> {
+    /// Reads a value, and the operators after it that have at least `min_precedence`.
+    fn expression(&mut self, min_precedence: u8) -> Result<i64, String> {
         let mut value = self.operand()?;
-        while let Some(&Token::Operator(operator)) = self.tokens.peek() {
-            let Some(strength) = strength(operator).filter(|&strength| strength >= weakest) else {
-                break;
-            };
+        while let Some(&Token::Operator(operator)) = self.tokens.peek()
+            && let Some(precedence) = precedence_after_value(operator)
+            && precedence >= min_precedence
+        {
             self.tokens.next();
             value = match operator {
-                ".0" => low(value),
-                ".1" => high(value),
-                _ => binary(
-                    operator,
-                    value,
-                    self.expression(strength + 1)?,
-                    self.dialect,
-                )?,
+                ".0" => low_byte(value),
+                ".1" => high_byte(value),
+                _ => {
+                    let right = self.expression(precedence + 1)?;
+                    apply_binary(operator, value, right, self.dialect)?
+                }
             };
         }
         Ok(value)
     }
 
-    fn nested(&mut self, weakest: u8) -> Result<i64, String> {
-        if self.depth == EXPRESSION_DEPTH {
+    /// Reads the expression after a `(` or a prefix operator, within the limit on depth.
+    fn nested(&mut self, min_precedence: u8) -> Result<i64, String> {
+        if self.depth == MAX_EXPRESSION_DEPTH {
             return Err(format!(
-                "the expression nests deeper than the limit of {EXPRESSION_DEPTH}"
+                "the expression nests deeper than the limit of {MAX_EXPRESSION_DEPTH}"
             ));
         }
         self.depth += 1;
-        let value = self.expression(weakest);
+        let value = self.expression(min_precedence);
         self.depth -= 1;
         value
     }
 
-    /// A value that fits a word gives a word, so that the complement of 8000H does too.
-    fn complement(&self, value: i64) -> i64 {
-        if self.dialect == Dialect::A18 || (0..=0xFFFF).contains(&value) {
-            (!value as i16).into()
-        } else {
-            !value
-        }
-    }
-
+    /// Reads a single value, an expression in parentheses, or a prefix operator with its operand.
     fn operand(&mut self) -> Result<i64, String> {
-        match self.tokens.next() {
-            Some(Token::Number(value)) => Ok(value),
-            Some(Token::Here) => Ok(self.here.into()),
-            Some(Token::Name(name)) => (self.lookup)(&name),
-            Some(Token::Text(bytes)) if bytes.len() <= 2 => Ok(bytes
-                .iter()
-                .fold(0, |value, &byte| value << 8 | i64::from(byte))),
-            Some(Token::Text(_)) => Err(format!(
-                "a string in {} has more than two characters",
-                quoted(self.text)
-            )),
-            Some(Token::Operator("(")) => {
-                let value = self.nested(BYTE_OF)?;
-                self.tokens
-                    .next_if_eq(&Token::Operator(")"))
-                    .map(|_| value)
-                    .ok_or_else(|| self.missing("a `)`"))
+        let Some(token) = self.tokens.next() else {
+            return Err(self.missing("a value"));
+        };
+        match token {
+            Token::Number(value) => Ok(value),
+            Token::CurrentAddress => Ok(self.current_address.into()),
+            Token::Name(name) => (self.look_up)(&name),
+            Token::String(characters) => match characters[..] {
+                [] => Ok(0),
+                [only] => Ok(only.into()),
+                [high, low] => Ok(u16::from_be_bytes([high, low]).into()),
+                _ => Err(format!(
+                    "a string in {} has more than two characters",
+                    quoted(self.text)
+                )),
+            },
+            Token::Operator("(") => {
+                let value = self.nested(precedence::LOWEST)?;
+                if self.tokens.next() != Some(Token::Operator(")")) {
+                    return Err(self.missing("a `)`"));
+                }
+                Ok(value)
             }
-            Some(Token::Operator("+")) => self.nested(SIGN),
-            Some(Token::Operator("-")) => self
-                .nested(SIGN)?
+            Token::Operator("+") => self.nested(precedence::SIGN),
+            Token::Operator("-") => Ok(self
+                .nested(precedence::SIGN)?
                 .checked_neg()
-                .ok_or_else(|| OVERFLOW.into()),
-            Some(Token::Operator("NOT")) => self.nested(NOT).map(|value| self.complement(value)),
-            Some(Token::Operator("~")) => self.nested(SIGN).map(|value| self.complement(value)),
-            Some(Token::Operator("HIGH")) => self.nested(BYTE_OF).map(high),
-            Some(Token::Operator("LOW")) => self.nested(BYTE_OF).map(low),
-            Some(Token::Operator(_)) | None => Err(self.missing("a value")),
+                .ok_or(OVERFLOW)?),
+            Token::Operator("NOT") => Ok(complement(self.nested(precedence::NOT)?, self.dialect)),
+            Token::Operator("~") => Ok(complement(self.nested(precedence::SIGN)?, self.dialect)),
+            Token::Operator("HIGH") => Ok(high_byte(self.nested(precedence::BYTE_OF)?)),
+            Token::Operator("LOW") => Ok(low_byte(self.nested(precedence::BYTE_OF)?)),
+            Token::Operator(_) => Err(self.missing("a value")),
         }
     }
 }
 
-fn strength(operator: &str) -> Option<u8> {
-    Some(match operator {
-        "*" | "/" | "MOD" | "SHL" | "SHR" => PRODUCT,
-        "+" | "-" => SUM,
-        "LT" | "LE" | "EQ" | "GE" | "GT" | "NE" => COMPARISON,
-        "AND" => AND,
-        "OR" | "XOR" => OR,
-        ".0" | ".1" => BYTE_OF,
-        _ => return None,
-    })
+/// Returns the precedence of an operator that can follow a value.
+fn precedence_after_value(operator: &str) -> Option<u8> {
+    match operator {
+        "*" | "/" | "MOD" | "SHL" | "SHR" => Some(precedence::PRODUCT),
+        "+" | "-" => Some(precedence::SUM),
+        "LT" | "LE" | "EQ" | "GE" | "GT" | "NE" => Some(precedence::COMPARISON),
+        "AND" => Some(precedence::AND),
+        "OR" | "XOR" => Some(precedence::OR),
+        ".0" | ".1" => Some(precedence::BYTE_OF),
+        _ => None,
+    }
 }
 
-fn low(value: i64) -> i64 {
+fn low_byte(value: i64) -> i64 {
     value & 0xFF
 }
 
-fn high(value: i64) -> i64 {
-    low(value >> 8)
+fn high_byte(value: i64) -> i64 {
+    low_byte(value >> 8)
 }
 
-fn binary(operator: &str, left: i64, right: i64, dialect: Dialect) -> Result<i64, String> {
-    let is_narrow = dialect == Dialect::A18;
-    let widest_shift = if is_narrow { 15 } else { 31 };
-    let unsigned = |value: i64| {
-        if is_narrow && value < 0 {
-            value & 0xFFFF
-        } else {
-            value
+/// Inverts every bit. A value that fits a word gives a signed word, because the exact complement of
+/// 8000H and above would not fit one.
+fn complement(value: i64, dialect: Dialect) -> i64 {
+    if dialect == Dialect::A18 || (0..=0xFFFF).contains(&value) {
+        (!value as i16).into()
+    } else {
+        !value
+    }
+}
+
+fn apply_binary(operator: &str, left: i64, right: i64, dialect: Dialect) -> Result<i64, String> {
+    let exact_result = match operator {
+        "+" => left.checked_add(right),
+        "-" => left.checked_sub(right),
+        "*" => left.checked_mul(right),
+        "SHL" | "SHR" => return shift(operator, left, right, dialect),
+        _ => {
+            return apply_to_words(
+                operator,
+                as_seen_by(dialect, left),
+                as_seen_by(dialect, right),
+            );
         }
     };
-    let (a, b) = (unsigned(left), unsigned(right));
-    let truth = |holds: bool| -i64::from(holds);
+    Ok(exact_result.ok_or(OVERFLOW)?)
+}
+
+/// Returns an operand as the dialect sees it. To A18, a negative value is an unsigned word.
+fn as_seen_by(dialect: Dialect, value: i64) -> i64 {
+    if dialect == Dialect::A18 && value < 0 {
+        value & 0xFFFF
+    } else {
+        value
+    }
+}
+
+/// Applies a division, a comparison or a bitwise operator. A true comparison gives all ones.
+fn apply_to_words(operator: &str, left: i64, right: i64) -> Result<i64, String> {
+    let all_ones_if = |holds: bool| -i64::from(holds);
     Ok(match operator {
-        "+" => left.checked_add(right).ok_or(OVERFLOW)?,
-        "-" => left.checked_sub(right).ok_or(OVERFLOW)?,
-        "*" => left.checked_mul(right).ok_or(OVERFLOW)?,
-        "/" | "MOD" if b == 0 => return Err("division by zero".into()),
-        "/" => a.checked_div(b).ok_or(OVERFLOW)?,
-        "MOD" => a.checked_rem(b).ok_or(OVERFLOW)?,
-        "SHL" | "SHR" if !(0..=widest_shift).contains(&b) => {
-            return Err(format!(
-                "a shift is by 0 to {widest_shift} bits, not {right}"
-            ));
-        }
-        "SHL" if is_narrow => (a << b) & 0xFFFF,
-        "SHL" => a.checked_mul(1 << b).ok_or(OVERFLOW)?,
-        "SHR" => a >> b,
-        "LT" => truth(a < b),
-        "LE" => truth(a <= b),
-        "EQ" => truth(a == b),
-        "GE" => truth(a >= b),
-        "GT" => truth(a > b),
-        "NE" => truth(a != b),
-        "AND" => a & b,
-        "OR" => a | b,
-        _ => a ^ b,
+        "/" | "MOD" if right == 0 => return Err("division by zero".into()),
+        "/" => left.checked_div(right).ok_or(OVERFLOW)?,
+        "MOD" => left.checked_rem(right).ok_or(OVERFLOW)?,
+        "LT" => all_ones_if(left < right),
+        "LE" => all_ones_if(left <= right),
+        "EQ" => all_ones_if(left == right),
+        "GE" => all_ones_if(left >= right),
+        "GT" => all_ones_if(left > right),
+        "NE" => all_ones_if(left != right),
+        "AND" => left & right,
+        "OR" => left | right,
+        // Only XOR is left.
+        _ => left ^ right,
     })
+}
+
+fn shift(operator: &str, value: i64, count: i64, dialect: Dialect) -> Result<i64, String> {
+    let max_count = match dialect {
+        Dialect::A18 => 15,
+        Dialect::As1750 => 31,
+    };
+    let value = as_seen_by(dialect, value);
+    let bits = as_seen_by(dialect, count);
+    if !(0..=max_count).contains(&bits) {
+        return Err(format!("a shift is by 0 to {max_count} bits, not {count}"));
+    }
+    if operator == "SHR" {
+        Ok(value >> bits)
+    } else if dialect == Dialect::A18 {
+        Ok((value << bits) & 0xFFFF)
+    } else {
+        Ok(value.checked_mul(1 << bits).ok_or(OVERFLOW)?)
+    }
 }

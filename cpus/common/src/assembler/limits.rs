@@ -1,18 +1,30 @@
-//! The bounds that keep any source from exhausting time, memory or the stack.
+//! The limits that keep any source from exhausting time, memory or the stack.
 
+/// How many addresses a program has.
 pub const ADDRESSES: u32 = 0x1_0000;
-pub const INCLUDE_DEPTH: usize = 16;
-/// Macros and `REPT` blocks within each other.
-pub const MACRO_DEPTH: usize = 64;
-pub const EXPRESSION_DEPTH: usize = 64;
-/// Bytes in a line without its comment.
-pub const STATEMENT_LENGTH: usize = 4096;
-pub const ERRORS: usize = 100;
 
-pub const LINES: usize = 500_000;
-const BYTES: usize = 16 << 20;
+/// The most includes within each other.
+pub const MAX_INCLUDE_DEPTH: usize = 16;
 
-/// The work that one pass has done, with includes, macros and repeats expanded.
+/// The most macros and `REPT` blocks within each other.
+pub const MAX_MACRO_DEPTH: usize = 64;
+
+/// The most parentheses and prefix operators within each other.
+pub const MAX_EXPRESSION_DEPTH: usize = 64;
+
+/// The most bytes in a line without its comment.
+pub const MAX_STATEMENT_LENGTH: usize = 4096;
+
+/// Assembly stops after this many errors.
+pub const MAX_ERRORS: usize = 100;
+
+/// The most lines that one pass reads, with includes, macros and repeats expanded.
+pub const MAX_LINES: usize = 500_000;
+
+/// The most text and code that one pass handles, in MiB.
+const MAX_MEBIBYTES: usize = 16;
+
+/// The work that one pass has done so far.
 #[derive(Default)]
 pub struct Budget {
     lines: usize,
@@ -20,13 +32,18 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub fn spend(&mut self, lines: usize, bytes: usize) -> Result<(), String> {
-        self.lines += lines;
+    /// Counts one line and its `bytes`. Fails once the pass is over its limits.
+    pub fn spend_line(&mut self, bytes: usize) -> Result<(), String> {
+        self.lines += 1;
+        self.spend_bytes(bytes)
+    }
+
+    /// Counts bytes of text or units of code. Fails once the pass is over its limits.
+    pub fn spend_bytes(&mut self, bytes: usize) -> Result<(), String> {
         self.bytes += bytes;
-        if self.lines > LINES || self.bytes > BYTES {
+        if self.lines > MAX_LINES || self.bytes > MAX_MEBIBYTES << 20 {
             return Err(format!(
-                "the source expands past the limit of {LINES} lines or {} MiB",
-                BYTES >> 20
+                "the source expands past the limit of {MAX_LINES} lines or {MAX_MEBIBYTES} MiB"
             ));
         }
         Ok(())

@@ -1,61 +1,69 @@
-//! The bodies of macros and `REPT` blocks, and their expansion.
+//! The body of a macro or `REPT` block, and its expansion into lines.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::limits::{Budget, STATEMENT_LENGTH};
-use super::line::{Fields, Line, unquoted, without_comment};
+use super::limits::{Budget, MAX_STATEMENT_LENGTH};
+use super::line::{Fields, Line, outside_strings, without_comment};
 use super::token::{is_symbol_name, quoted, word_length};
 
+/// A macro's definition. All names are in upper case.
 pub struct Macro {
     parameters: Vec<String>,
+    /// The labels named by `LOCAL`, which are different in each expansion.
     locals: Vec<String>,
     body: Vec<Line>,
 }
 
-/// How many of `lines` come before the `ENDM` that closes the block they are in.
-pub fn body_length(lines: &[Line]) -> Option<usize> {
-    let mut depth = 1;
-    lines.iter().position(|line| {
-        match Fields::of(line).operation.as_str() {
-            "MACRO" | "REPT" => depth += 1,
-            "ENDM" => depth -= 1,
+/// Returns the index of the `ENDM` that closes the block whose body `lines` start with.
+pub fn find_endm(lines: &[Line]) -> Option<usize> {
+    let mut inner_blocks = 0;
+    for (index, line) in lines.iter().enumerate() {
+        match Fields::parse(line).operation.as_str() {
+            "MACRO" | "REPT" => inner_blocks += 1,
+            "ENDM" if inner_blocks == 0 => return Some(index),
+            "ENDM" => inner_blocks -= 1,
             _ => {}
         }
-        depth == 0
-    })
+    }
+    None
 }
 
 impl Macro {
-    /// `lines` may open with `LOCAL` statements.
+    /// Reads a definition. `lines` may open with `LOCAL` statements, among blank lines.
     pub fn new(parameters: &[&str], lines: &[Line]) -> Result<Self, String> {
-        let is_heading =
-            |fields: &Fields| fields.label.is_none() && ["", "LOCAL"].contains(&&*fields.operation);
-        let heading: Vec<_> = lines
-            .iter()
-            .map(Fields::of)
-            .take_while(is_heading)
-            .collect();
-        let locals: Vec<_> = heading.iter().flat_map(Fields::list).collect();
-        let mut seen = std::collections::HashSet::new();
+        let mut locals = Vec::new();
+        let mut body = lines;
+        while let Some((line, rest)) = body.split_first() {
+            let fields = Fields::parse(line);
+            if fields.label.is_some() || !matches!(fields.operation.as_str(), "" | "LOCAL") {
+                break;
+            }
+            locals.extend(fields.split_operands());
+            body = rest;
+        }
+
+        let mut names_so_far = HashSet::new();
         for name in parameters.iter().chain(&locals) {
             if !is_symbol_name(name) {
+                let name = quoted(name);
                 return Err(format!(
-                    "{} cannot be the name of a parameter or local label",
-                    quoted(name)
+                    "{name} cannot be the name of a parameter or local label"
                 ));
             }
-            if !seen.insert(name.to_ascii_uppercase()) {
+            if !names_so_far.insert(name.to_ascii_uppercase()) {
+                let name = quoted(name);
                 return Err(format!(
-                    "{} is named twice among the parameters and local labels",
-                    quoted(name)
+                    "{name} is named twice among the parameters and local labels"
                 ));
             }
         }
-        let upper = |names: &[&str]| names.iter().map(|name| name.to_ascii_uppercase()).collect();
+
+        let upper_case =
+            |names: &[&str]| names.iter().map(|name| name.to_ascii_uppercase()).collect();
         Ok(Self {
-            parameters: upper(parameters),
-            locals: upper(&locals),
-            body: lines[heading.len()..].to_vec(),
+            parameters: upper_case(parameters),
+            locals: upper_case(&locals),
+            body: body.to_vec(),
         })
     }
 
@@ -63,63 +71,62 @@ impl Macro {
         self.parameters.len()
     }
 
-    /// The body with `arguments` in place, and with `?serial` after each local name.
+    /// Returns the body with `arguments` in place of the parameters. Each local label gets a `?`
+    /// and `expansion_number` after its name.
     pub fn expand(
         &self,
         arguments: &[&str],
-        serial: usize,
+        expansion_number: usize,
         budget: &mut Budget,
     ) -> Result<Vec<Line>, String> {
-        let arguments = self
-            .parameters
+        let mut replacements = HashMap::new();
+        for (parameter, &argument) in self.parameters.iter().zip(arguments) {
+            replacements.insert(parameter.as_str(), argument.to_owned());
+        }
+        for local in &self.locals {
+            replacements.insert(local.as_str(), format!("{local}?{expansion_number}"));
+        }
+        // Even an expansion with no lines is counted, so that empty repeats cannot run for ever.
+        let replacement_bytes = replacements
             .iter()
-            .zip(arguments)
-            .map(|(name, &text)| (name.as_str(), text.to_owned()));
-        let locals = self
-            .locals
-            .iter()
-            .map(|name| (name.as_str(), format!("{name}?{serial}")));
-        let replacements: HashMap<_, _> = arguments.chain(locals).collect();
-        budget.spend(
-            1,
-            replacements
-                .iter()
-                .map(|(name, text)| name.len() + text.len())
-                .sum(),
-        )?;
-        let expand = |line: &Line| {
+            .map(|(name, text)| name.len() + text.len())
+            .sum();
+        budget.spend_line(replacement_bytes)?;
+
+        let mut expansion = Vec::new();
+        for line in &self.body {
             let text = substitute(without_comment(&line.text), &replacements)?;
-            budget.spend(0, text.len().max(line.text.len()) + 1)?;
-            Ok(Line {
+            budget.spend_bytes(text.len().max(line.text.len()) + 1)?;
+            expansion.push(Line {
                 location: line.location.clone(),
                 text,
-            })
-        };
-        self.body.iter().map(expand).collect()
+            });
+        }
+        Ok(expansion)
     }
 }
 
-/// Replaces whole words outside strings.
+/// Replaces each whole word of `code` that is outside strings and is a key of `replacements`.
 fn substitute(code: &str, replacements: &HashMap<&str, String>) -> Result<String, String> {
     let mut text = String::new();
-    let mut copied = 0;
+    let mut copied_until = 0;
     let mut word_end = 0;
-    for (at, _) in unquoted(code) {
-        if at < word_end {
+    for (offset, _) in outside_strings(code) {
+        if offset < word_end {
             continue;
         }
-        word_end = at + word_length(&code[at..]);
-        if let Some(replacement) =
-            replacements.get(code[at..word_end].to_ascii_uppercase().as_str())
-        {
-            text.extend([&code[copied..at], replacement]);
-            copied = word_end;
+        word_end = offset + word_length(&code[offset..]);
+        let word = code[offset..word_end].to_ascii_uppercase();
+        if let Some(replacement) = replacements.get(word.as_str()) {
+            text += &code[copied_until..offset];
+            text += replacement;
+            copied_until = word_end;
         }
-        if text.len() > STATEMENT_LENGTH {
+        if text.len() > MAX_STATEMENT_LENGTH {
             return Err(format!(
-                "a statement expands past the limit of {STATEMENT_LENGTH} characters"
+                "a statement expands past the limit of {MAX_STATEMENT_LENGTH} characters"
             ));
         }
     }
-    Ok(text + &code[copied..])
+    Ok(text + &code[copied_until..])
 }

@@ -1,4 +1,5 @@
-//! The symbol table, which lasts through both passes.
+//! The symbol table, which lasts through both passes. That is how the second pass knows the symbols
+//! that later lines define.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,150 +7,174 @@ use super::Location;
 use super::token::{is_symbol_name, quoted};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum SymbolKind {
+    /// Marks an address in the program.
     Label,
-    /// Defined by `EQU` or by the caller.
+    /// Is defined by `EQU`, or by the assembler's caller.
     Constant,
-    /// Defined by `SET`, which may define it again.
+    /// Is defined by `SET`, which may define it again.
     Variable,
 }
 
+/// The value of a symbol or an expression.
 #[derive(Clone, Copy)]
 pub struct Value {
     pub number: i64,
-    /// The value depends on a later line, so the first pass did not have it.
+    /// The value depends on a later line, so the first pass did not have it at this line.
     pub is_forward: bool,
 }
 
+impl Value {
+    /// Returns a value that depends on no later line.
+    pub fn known(number: i64) -> Self {
+        Self {
+            number,
+            is_forward: false,
+        }
+    }
+}
+
 struct Symbol {
-    kind: Kind,
-    /// `None` while its expression cannot be evaluated.
+    kind: SymbolKind,
+    /// There is no value while the symbol's expression cannot be evaluated.
     value: Option<Value>,
-    /// `None` for one that the caller defined.
+    /// There is no location for a symbol that the caller defined.
     location: Option<Location>,
-    /// This pass has reached the definition.
+    /// The current pass has reached the definition.
     is_reached: bool,
 }
 
-pub struct Symbols(BTreeMap<String, Symbol>);
+pub struct Symbols {
+    /// The symbols, by their names in upper case.
+    by_name: BTreeMap<String, Symbol>,
+}
 
 impl Symbols {
+    /// Creates a table that holds the caller's `defines`.
     pub fn new(defines: &BTreeMap<String, i64>) -> Self {
-        let entry = |(name, &number): (&String, &i64)| {
-            let value = Some(Value {
-                number,
-                is_forward: false,
-            });
-            (
-                name.to_ascii_uppercase(),
-                Symbol {
-                    kind: Kind::Constant,
-                    value,
-                    location: None,
-                    is_reached: true,
-                },
-            )
-        };
-        Self(defines.iter().map(entry).collect())
+        let mut by_name = BTreeMap::new();
+        for (name, &number) in defines {
+            let symbol = Symbol {
+                kind: SymbolKind::Constant,
+                value: Some(Value::known(number)),
+                location: None,
+                is_reached: true,
+            };
+            by_name.insert(name.to_ascii_uppercase(), symbol);
+        }
+        Self { by_name }
     }
 
-    /// Prepares for the next pass.
-    pub fn rewind(&mut self) {
-        for symbol in self.0.values_mut() {
+    /// Marks every definition in the source as not yet reached.
+    pub fn begin_next_pass(&mut self) {
+        for symbol in self.by_name.values_mut() {
             symbol.is_reached = symbol.location.is_none();
         }
     }
 
+    /// Defines a symbol at `location`. `value` is `None` if its expression could not be evaluated.
     pub fn define(
         &mut self,
         name: &str,
-        kind: Kind,
+        kind: SymbolKind,
         value: Option<Value>,
-        at: &Location,
+        location: &Location,
     ) -> Result<(), String> {
         if !is_symbol_name(name) {
             return Err(format!("{} cannot be the name of a symbol", quoted(name)));
         }
         let name = name.to_ascii_uppercase();
-        let old = self.0.get(&name);
-        let both_variable = |old: &Symbol| old.kind == Kind::Variable && kind == Kind::Variable;
-        if let Some(old) = old.filter(|old| old.is_reached && !both_variable(old)) {
-            // As in A18, an EQU may be restated: sources often have `R2 EQU 2` in several files or letter cases.
-            let is_same_value = old
-                .value
-                .zip(value)
-                .is_some_and(|(old, new)| old.number == new.number);
-            if [old.kind, kind] == [Kind::Constant; 2] && is_same_value {
-                return Ok(());
+        let number = value.map(|value| value.number);
+        let mut earlier_number = None;
+        if let Some(earlier) = self.by_name.get(&name) {
+            earlier_number = earlier.value.map(|value| value.number);
+            let has_same_number = number.is_some() && number == earlier_number;
+            match (earlier.kind, kind) {
+                // The earlier entry is this same definition, from the first pass.
+                _ if !earlier.is_reached => {}
+                (SymbolKind::Variable, SymbolKind::Variable) => {}
+                // As in A18, an EQU may be restated. Sources often have `R2 EQU 2` in several files
+                // or in both letter cases.
+                (SymbolKind::Constant, SymbolKind::Constant) if has_same_number => return Ok(()),
+                _ => return Err(already_defined(&name, earlier)),
             }
-            return Err(match &old.location {
-                Some(location) => format!("`{name}` is already defined at {location}"),
-                None => format!(
-                    "`{name}` is already defined from outside; put its default inside IFNDEF {name}"
-                ),
-            });
         }
-        let outcome = match (old.and_then(|old| old.value), value) {
-            (Some(old), Some(new)) if kind != Kind::Variable && old.number != new.number => {
-                Err(format!(
-                    "phase error: `{name}` moved from {} to {} between the passes",
-                    old.number, new.number
-                ))
-            }
-            _ => Ok(()),
+
+        let symbol = Symbol {
+            kind,
+            value,
+            location: Some(location.clone()),
+            is_reached: true,
         };
-        self.0.insert(
-            name,
-            Symbol {
-                kind,
-                value,
-                location: Some(at.clone()),
-                is_reached: true,
-            },
-        );
-        outcome
+        self.by_name.insert(name.clone(), symbol);
+        if kind != SymbolKind::Variable
+            && let (Some(old), Some(new)) = (earlier_number, number)
+            && old != new
+        {
+            return Err(format!(
+                "phase error: `{name}` moved from {old} to {new} between the passes"
+            ));
+        }
+        Ok(())
     }
 
-    /// `None` where no line defines `name`.
-    pub fn value(&self, name: &str) -> Option<Result<Value, String>> {
-        let symbol = self.0.get(name)?;
-        Some(match (symbol.value, symbol.is_reached) {
-            (_, false) if symbol.kind == Kind::Variable => {
-                Err(format!("`{name}` is used before its first SET"))
+    /// Returns the value of `name`, which is in upper case, or `None` if no line defines it. Fails
+    /// if the symbol exists but has no value at the current line.
+    pub fn value(&self, name: &str) -> Result<Option<Value>, String> {
+        let Some(symbol) = self.by_name.get(name) else {
+            return Ok(None);
+        };
+        if symbol.kind == SymbolKind::Variable && !symbol.is_reached {
+            return Err(format!("`{name}` is used before its first SET"));
+        }
+        match symbol.value {
+            Some(mut value) => {
+                value.is_forward |= !symbol.is_reached;
+                Ok(Some(value))
             }
-            (Some(value), true) => Ok(value),
-            (Some(value), false) => Ok(Value {
-                is_forward: true,
-                ..value
-            }),
-            (None, true) => Err(format!(
+            None if symbol.is_reached => Err(format!(
                 "`{name}` has no value, because its definition has an error"
             )),
-            (None, false) => Err(format!(
+            None => Err(format!(
                 "`{name}` has no value yet: it is defined later, by a symbol later still"
             )),
-        })
+        }
     }
 
-    /// Whether a line above, or the caller, defines `name`.
+    /// Returns whether an earlier line, or the caller, defines `name`.
     pub fn is_defined(&self, name: &str) -> bool {
-        self.0
-            .get(&name.to_ascii_uppercase())
-            .is_some_and(|symbol| symbol.is_reached)
+        let symbol = self.by_name.get(&name.to_ascii_uppercase());
+        symbol.is_some_and(|symbol| symbol.is_reached)
     }
 
+    /// Returns the number of each symbol that has a value.
     pub fn values(&self) -> BTreeMap<String, i64> {
-        self.0
-            .iter()
-            .filter_map(|(name, symbol)| Some((name.clone(), symbol.value?.number)))
-            .collect()
+        let mut values = BTreeMap::new();
+        for (name, symbol) in &self.by_name {
+            if let Some(value) = symbol.value {
+                values.insert(name.clone(), value.number);
+            }
+        }
+        values
     }
 
+    /// Returns the names of the labels.
     pub fn labels(&self) -> BTreeSet<String> {
-        self.0
+        self.by_name
             .iter()
-            .filter(|(_, symbol)| symbol.kind == Kind::Label)
+            .filter(|(_, symbol)| symbol.kind == SymbolKind::Label)
             .map(|(name, _)| name.clone())
             .collect()
+    }
+}
+
+fn already_defined(name: &str, earlier: &Symbol) -> String {
+    match &earlier.location {
+        Some(location) => format!("`{name}` is already defined at {location}"),
+        None => {
+            format!(
+                "`{name}` is already defined from outside; put its default inside IFNDEF {name}"
+            )
+        }
     }
 }

@@ -1,97 +1,105 @@
-//! The directives that emit data.
+//! The assembler's directives that emit data. Paragraph numbers are those of MIL-STD-1750A.
 
 use flatsat_cpu_common::assembler::{Statement, quoted};
 
-pub fn directive(name: &str) -> Option<fn(&mut Statement)> {
-    Some(match name {
-        "DATA" => words,
-        "DATAL" => double_words,
-        "DATAF" => |statement| floats(2, statement),
-        "DATAEF" => |statement| floats(3, statement),
-        "DATAC" => characters,
-        "BLOCK" => zeros,
+const FLOAT_WORDS: usize = 2;
+const EXTENDED_FLOAT_WORDS: usize = 3;
+
+/// Returns the function that encodes the directive called `name`.
+pub fn find_directive(name: &str) -> Option<fn(&mut Statement)> {
+    match name {
+        "DATA" => Some(encode_words),
+        "DATAL" => Some(encode_double_words),
+        "DATAF" => Some(|statement| encode_floats(FLOAT_WORDS, statement)),
+        "DATAEF" => Some(|statement| encode_floats(EXTENDED_FLOAT_WORDS, statement)),
+        "DATAC" => Some(encode_characters),
+        "BLOCK" => Some(encode_zeros),
         "INIT" | "NORMAL" | "KONST" | "STATIC" | "UNORG" | "RESUME" | "GLOBAL" | "COMMON" => {
-            |statement| {
-                statement.fail(
-                    "there is no linker: place code and data with ORG, and join files with INCLUDE",
-                );
-            }
+            Some(refuse_linker_directive)
         }
-        _ => return None,
-    })
+        _ => None,
+    }
 }
 
-fn words(statement: &mut Statement) {
-    for operand in statement.list() {
+fn refuse_linker_directive(statement: &mut Statement) {
+    statement.fail("there is no linker: place code and data with ORG, and join files with INCLUDE");
+}
+
+/// `DATA VALUE, ...` emits words.
+fn encode_words(statement: &mut Statement) {
+    for operand in statement.operand_list() {
         let word = statement.word(operand);
         statement.emit(word);
     }
 }
 
-fn double_words(statement: &mut Statement) {
-    for operand in statement.list() {
-        let value = statement.within(operand, i32::MIN.into()..=u32::MAX.into(), "a double word");
-        statement.emit((value >> 16) as u16);
-        statement.emit(value as u16);
+/// `DATAL VALUE, ...` emits 32-bit values, high word first.
+fn encode_double_words(statement: &mut Statement) {
+    for operand in statement.operand_list() {
+        let range = i32::MIN.into()..=u32::MAX.into();
+        let value = statement.value_in_range(operand, range, "a double word");
+        statement.emit_all([(value >> 16) as u16, value as u16]);
     }
 }
 
-/// Two to a word, the first in the upper byte.
-fn characters(statement: &mut Statement) {
+/// `DATAC STRING, ...` emits two characters to a word, the first in the upper byte.
+fn encode_characters(statement: &mut Statement) {
     let mut bytes = Vec::new();
-    for operand in statement.list() {
-        bytes.extend(
-            statement
-                .text(operand)
-                .unwrap_or_else(|| vec![statement.byte(operand)]),
-        );
+    for operand in statement.operand_list() {
+        bytes.extend(statement.string_or_byte(operand));
     }
     for pair in bytes.chunks(2) {
-        statement.emit(u16::from_be_bytes([
-            pair[0],
-            pair.get(1).copied().unwrap_or(0),
-        ]));
+        let lower_byte = pair.get(1).copied().unwrap_or(0);
+        statement.emit(u16::from_be_bytes([pair[0], lower_byte]));
     }
 }
 
-fn zeros(statement: &mut Statement) {
+/// `BLOCK COUNT` emits words of zero.
+fn encode_zeros(statement: &mut Statement) {
     let [count] = statement.operands();
-    (0..statement.count(count)).for_each(|_| statement.emit(0_u16));
-}
-
-/// A 32-bit float is the first two words of the 48-bit one.
-fn floats(length: usize, statement: &mut Statement) {
-    for operand in statement.list() {
-        let words = match operand.parse::<f64>() {
-            Ok(value) => extended_float(value)
-                .ok_or("is outside the range of a float, about 1.5e-39 to 1.7e38"),
-            Err(_) => Err("is not a decimal number, such as -1.5e3"),
-        };
-        let words = words
-            .map_err(|cause| statement.fail(format!("{} {cause}", quoted(operand))))
-            .unwrap_or_default();
-        words[..length]
-            .iter()
-            .for_each(|&word| statement.emit(word));
+    for _ in 0..statement.count(count) {
+        statement.emit(0_u16);
     }
 }
 
-/// The normalised form of 4.1.6, truncated toward minus infinity as the processor does (4.1.8).
-fn extended_float(value: f64) -> Option<[u16; 3]> {
+/// `DATAF` and `DATAEF` emit floats of `word_count` words. A 32-bit float is the first two words of
+/// the 48-bit one.
+fn encode_floats(word_count: usize, statement: &mut Statement) {
+    for operand in statement.operand_list() {
+        let words = parse_extended_float(operand).unwrap_or_else(|problem| {
+            statement.fail(format!("{} {problem}", quoted(operand)));
+            [0; EXTENDED_FLOAT_WORDS]
+        });
+        statement.emit_all(words.into_iter().take(word_count));
+    }
+}
+
+/// Converts a decimal number to the normalised form of 4.1.6, truncated toward minus infinity as
+/// the processor does (4.1.8).
+fn parse_extended_float(text: &str) -> Result<[u16; EXTENDED_FLOAT_WORDS], &'static str> {
     const FRACTION_BITS: u32 = 39;
+    let Ok(value) = text.parse::<f64>() else {
+        return Err("is not a decimal number, such as -1.5e3");
+    };
     if value == 0.0 {
-        return Some([0; 3]);
+        return Ok([0; EXTENDED_FLOAT_WORDS]);
     }
-    let is_normal =
-        |fraction: f64| (0.5..1.0).contains(&fraction) || (-1.0..-0.5).contains(&fraction);
-    let power_of_two = |exponent: i8| f64::from_bits(((1023 + i64::from(exponent)) as u64) << 52);
-    let exponent =
-        (i8::MIN..=i8::MAX).find(|&exponent| is_normal(value / power_of_two(exponent)))?;
-    let mantissa =
-        (value / power_of_two(exponent) * (1_u64 << FRACTION_BITS) as f64).floor() as i64;
-    Some([
-        (mantissa >> 24) as u16,
-        u16::from_be_bytes([(mantissa >> 16) as u8, exponent as u8]),
-        mantissa as u16,
-    ])
+    for exponent in i8::MIN..=i8::MAX {
+        let fraction = value / power_of_two(exponent);
+        let is_normalised = (0.5..1.0).contains(&fraction) || (-1.0..-0.5).contains(&fraction);
+        if is_normalised {
+            // The exponent lies between the mantissa's upper 24 bits and its lower 16.
+            let mantissa = (fraction * (1_u64 << FRACTION_BITS) as f64).floor() as i64;
+            let middle_word = u16::from_be_bytes([(mantissa >> 16) as u8, exponent as u8]);
+            return Ok([(mantissa >> 24) as u16, middle_word, mantissa as u16]);
+        }
+    }
+    Err("is outside the range of a float, about 1.5e-39 to 1.7e38")
+}
+
+/// Builds the power from its bits, so that it is exact on every host.
+fn power_of_two(exponent: i8) -> f64 {
+    const EXPONENT_BIAS: i64 = 1023;
+    const EXPONENT_SHIFT: u32 = 52;
+    f64::from_bits(((EXPONENT_BIAS + i64::from(exponent)) as u64) << EXPONENT_SHIFT)
 }

@@ -1,4 +1,7 @@
-//! An assembler for the 1750A, in the syntax of as1750, with the macros that Flatsat's assemblers share.
+//! An assembler for the 1750A, in the syntax of as1750, with macros.
+//!
+//! The passes, expressions and macros are those of [`flatsat_cpu_common::assembler`]. This module
+//! adds the 1750A's instructions and data directives.
 
 mod data;
 pub(crate) mod opcodes;
@@ -9,13 +12,14 @@ use std::collections::BTreeMap;
 use flatsat_cpu_common::assembler::{self, Dialect, Statement, Target};
 pub use flatsat_cpu_common::assembler::{Assembly, Diagnostic, Include, Source};
 
-/// Assembles `source` with the symbols of `defines` already defined, or gives all of its errors.
+/// Assembles `source` with the symbols of `defines` already defined, or returns all of its errors.
 ///
 /// ```
 /// use flatsat_mil1750a::assembler::{Source, assemble};
 ///
 /// let source = Source { file: "count.asm".into(), text: "loop aisp r1,1\n br loop".into() };
-/// let assembly = assemble(&source, &Default::default(), &mut |_, name| Err(format!("no {name}"))).unwrap();
+/// let defines = Default::default();
+/// let assembly = assemble(&source, &defines, &mut |_, name| Err(format!("no {name}"))).unwrap();
 /// assert_eq!(assembly.segments[0].units, [0xA210, 0x74FF]);
 /// ```
 pub fn assemble(
@@ -46,7 +50,7 @@ impl Target for Mil1750a {
     }
 
     fn knows(&self, mnemonic: &str) -> bool {
-        opcodes::by_mnemonic(mnemonic).is_some() || data::directive(mnemonic).is_some()
+        opcodes::by_mnemonic(mnemonic).is_some() || data::find_directive(mnemonic).is_some()
     }
 
     fn reserves(&self, mnemonic: &str) -> bool {
@@ -55,13 +59,13 @@ impl Target for Mil1750a {
 
     fn encode(&self, mnemonic: &str, statement: &mut Statement) {
         if let Some((opcode, form)) = opcodes::by_mnemonic(mnemonic) {
-            let (fields, second_word) = operands::encode(form, statement);
-            statement.emit(opcode | fields);
-            second_word
-                .into_iter()
-                .for_each(|word| statement.emit(word));
-        } else if let Some(directive) = data::directive(mnemonic) {
-            directive(statement);
+            let operands = operands::encode(form, statement);
+            statement.emit(opcode | operands.fields);
+            if let Some(word) = operands.second_word {
+                statement.emit(word);
+            }
+        } else if let Some(encode_directive) = data::find_directive(mnemonic) {
+            encode_directive(statement);
         }
     }
 }

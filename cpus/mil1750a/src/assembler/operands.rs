@@ -1,4 +1,4 @@
-//! The addressing modes: operands as the fields of an instruction.
+//! Encodes an instruction's operands into its fields, for each addressing mode.
 
 use std::ops::RangeInclusive;
 
@@ -6,140 +6,191 @@ use flatsat_cpu_common::assembler::{Statement, quoted};
 
 use super::opcodes::{self, COMMANDS, CONDITIONS, FIRST_BASE, Form, Nibble};
 
-/// The operands' bits of the first word, and the second word where the form has one.
-pub fn encode(form: Form, statement: &mut Statement) -> (u16, Option<u16>) {
+/// Where the upper of the two four-bit operand fields lies in the first word.
+const UPPER_FIELD_SHIFT: u32 = 4;
+
+/// Where the two bits that select a base register lie in the first word.
+const BASE_FIELD_SHIFT: u32 = 8;
+
+pub struct EncodedOperands {
+    /// The bits that the operands add to the opcode in the first word.
+    pub fields: u16,
+    /// The address, datum or command that follows, if the instruction has two words.
+    pub second_word: Option<u16>,
+}
+
+pub fn encode(form: Form, statement: &mut Statement) -> EncodedOperands {
+    let mut second_word = None;
     let fields = match form {
         Form::Bare => {
-            let [] = statement.operands();
+            statement.expect_no_operands();
             0
         }
-        Form::Upper(kind) | Form::Lower(kind) => {
-            let [only] = statement.operands();
-            nibble(kind, only, statement) << if form == Form::Upper(kind) { 4 } else { 0 }
+        Form::Upper(kind) => {
+            let [operand] = statement.operands();
+            upper_field(kind, operand, statement)
         }
-        Form::Pair(upper, lower) => {
+        Form::Lower(kind) => {
+            let [operand] = statement.operands();
+            field(kind, operand, statement)
+        }
+        Form::Pair(upper_kind, lower_kind) => {
             let [first, second] = statement.operands();
-            nibble(upper, first, statement) << 4 | nibble(lower, second, statement)
+            upper_field(upper_kind, first, statement) | field(lower_kind, second, statement)
         }
         Form::Shift => {
-            let [shifted, count] = statement.operands();
-            nibble(Nibble::Register, shifted, statement)
-                | nibble(Nibble::Count, count, statement) << 4
+            let [register, count] = statement.operands();
+            field(Nibble::Register, register, statement)
+                | upper_field(Nibble::Count, count, statement)
         }
         Form::Base => {
-            let [from, displacement] = statement.operands();
-            base(from, statement) | number(displacement, 0..=255, "a displacement", statement)
+            let [base, displacement] = statement.operands();
+            base_field(base, statement) | number(displacement, 0..=255, "a displacement", statement)
         }
         Form::BaseIndexed => {
-            let [from, by] = statement.operands();
-            base(from, statement) | index(Some(by), statement)
+            let [base, index] = statement.operands();
+            base_field(base, statement) | index_field(Some(index), statement)
         }
         Form::Relative => {
             let [target] = statement.operands();
-            displacement(target, statement).cast_unsigned().into()
+            branch_displacement(target, statement)
+                .cast_unsigned()
+                .into()
         }
         Form::Extension => {
             let [extension] = statement.operands();
             number(extension, 0..=255, "an opcode extension", statement)
         }
         Form::Immediate => {
-            let [destination, data] = statement.operands();
-            return (
-                nibble(Nibble::Register, destination, statement) << 4,
-                Some(word(data, statement)),
-            );
+            let [register, datum] = statement.operands();
+            let register_field = upper_field(Nibble::Register, register, statement);
+            second_word = Some(word(datum, statement));
+            register_field
         }
         Form::Memory(None) => {
-            let ([address], by) = statement.operands_and_optional();
-            return (index(by, statement), Some(word(address, statement)));
+            let ([address], index) = statement.operands_and_optional();
+            let index_field = index_field(index, statement);
+            second_word = Some(word(address, statement));
+            index_field
         }
-        Form::Memory(Some(kind)) => return indexed(kind, word, statement),
-        Form::IndexedImmediate => return indexed(Nibble::Register, word, statement),
-        Form::InputOutput => return indexed(Nibble::Register, command, statement),
+        Form::Memory(Some(kind)) => return encode_indexed(kind, word, statement),
+        Form::IndexedImmediate => return encode_indexed(Nibble::Register, word, statement),
+        Form::InputOutput => return encode_indexed(Nibble::Register, xio_command, statement),
     };
-    (fields, None)
+    EncodedOperands {
+        fields,
+        second_word,
+    }
 }
 
-fn indexed(
+/// Encodes `FIRST,SECOND[,INDEX]`, where the first operand is a field of the given `kind`, and the
+/// second fills the second word.
+fn encode_indexed(
     kind: Nibble,
-    value: fn(&str, &mut Statement) -> u16,
+    encode_second_word: fn(&str, &mut Statement) -> u16,
     statement: &mut Statement,
-) -> (u16, Option<u16>) {
-    let ([first, second], by) = statement.operands_and_optional();
-    let (upper, second_word) = (nibble(kind, first, statement), value(second, statement));
-    (upper << 4 | index(by, statement), Some(second_word))
+) -> EncodedOperands {
+    let ([first, second], index) = statement.operands_and_optional();
+    let first_field = upper_field(kind, first, statement);
+    let second_word = encode_second_word(second, statement);
+    EncodedOperands {
+        fields: first_field | index_field(index, statement),
+        second_word: Some(second_word),
+    }
 }
 
-fn nibble(kind: Nibble, text: &str, statement: &mut Statement) -> u16 {
+/// Returns the four bits that stand for an operand.
+fn field(kind: Nibble, text: &str, statement: &mut Statement) -> u16 {
     match kind {
         Nibble::Register => register(text, 0, "a register", statement),
         Nibble::Number => number(text, 0..=15, "this operand", statement),
         Nibble::Count => number(text, 1..=16, "a count", statement) - 1,
-        Nibble::Condition => opcodes::value_of(CONDITIONS, text)
-            .unwrap_or_else(|| number(text, 0..=15, "a condition", statement)),
+        Nibble::Condition => match opcodes::value_of(CONDITIONS, text) {
+            Some(condition) => condition,
+            None => number(text, 0..=15, "a condition", statement),
+        },
     }
 }
 
-/// A plain number is refused, since `ar r1,1` would otherwise add R1 to itself.
-fn register(text: &str, first: u16, what: &str, statement: &mut Statement) -> u16 {
-    if text.starts_with(|c: char| c.is_ascii_digit()) {
+fn upper_field(kind: Nibble, text: &str, statement: &mut Statement) -> u16 {
+    field(kind, text, statement) << UPPER_FIELD_SHIFT
+}
+
+/// Returns the field for an optional index register. R0 cannot be an index, because zero in the
+/// field means that there is none.
+fn index_field(text: Option<&str>, statement: &mut Statement) -> u16 {
+    match text {
+        Some(text) => register(text, 1, "an index register", statement),
+        None => 0,
+    }
+}
+
+/// Returns the field for a base register, which is written as B12 to B15 or as R12 to R15.
+fn base_field(text: &str, statement: &mut Statement) -> u16 {
+    let number = match opcodes::base_register(text) {
+        Some(number) => number,
+        None => register(text, FIRST_BASE, "a base register", statement),
+    };
+    (number - FIRST_BASE) << BASE_FIELD_SHIFT
+}
+
+/// Returns the number of a register from `lowest` to 15. A plain number is refused, since `ar r1,1`
+/// would otherwise add R1 to itself.
+fn register(text: &str, lowest: u16, description: &str, statement: &mut Statement) -> u16 {
+    if text.starts_with(|character: char| character.is_ascii_digit()) {
         statement.fail(format!(
-            "{} is a number, but {what} is wanted here",
+            "{} is a number, but {description} is wanted here",
             quoted(text)
         ));
     }
-    statement.within(text, first.into()..=15, what) as u16
+    statement.value_in_range(text, lowest.into()..=15, description) as u16
 }
 
-/// R0 cannot be an index, because zero in the field means that there is none.
-fn index(text: Option<&str>, statement: &mut Statement) -> u16 {
-    text.map_or(0, |text| register(text, 1, "an index register", statement))
-}
-
-fn base(text: &str, statement: &mut Statement) -> u16 {
-    let number = opcodes::base_register(text)
-        .unwrap_or_else(|| register(text, FIRST_BASE, "a base register", statement));
-    (number - FIRST_BASE) << 8
-}
-
-/// A register's name is refused, since `l r0,r1` would otherwise load from address 1.
-fn number(text: &str, range: RangeInclusive<i64>, what: &str, statement: &mut Statement) -> u16 {
+/// Returns a value in `range`. A register's name is refused, since `l r0,r1` would otherwise load
+/// from address 1.
+fn number(
+    text: &str,
+    range: RangeInclusive<i64>,
+    description: &str,
+    statement: &mut Statement,
+) -> u16 {
     if opcodes::register(text).is_some() {
         statement.fail(format!(
             "{} is a register, but a value is wanted here",
             quoted(text)
         ));
     }
-    statement.within(text, range, what) as u16
+    statement.value_in_range(text, range, description) as u16
 }
 
 fn word(text: &str, statement: &mut Statement) -> u16 {
     number(text, -0x8000..=0xFFFF, "a word", statement)
 }
 
-/// A command's name comes before a symbol's, so a label such as `go` does not change `xio r0,go`.
-fn command(text: &str, statement: &mut Statement) -> u16 {
+/// Returns the command word of XIO, which is written as `NAME`, `NAME+OFFSET` or a value. A
+/// command's name hides a symbol's, so a label such as `go` does not change `xio r0,go`.
+fn xio_command(text: &str, statement: &mut Statement) -> u16 {
     let (name, offset) = text.split_once('+').unwrap_or((text, "0"));
-    match opcodes::value_of(COMMANDS, name.trim_end()) {
-        Some(command) => {
-            command
-                + number(
-                    offset.trim_start(),
-                    0..=0x3FF,
-                    "the offset of a command",
-                    statement,
-                )
-        }
-        None => word(text, statement),
-    }
+    let Some(command) = opcodes::value_of(COMMANDS, name.trim_end()) else {
+        return word(text, statement);
+    };
+    command
+        + number(
+            offset.trim_start(),
+            0..=0x3FF,
+            "the offset of a command",
+            statement,
+        )
 }
 
-/// As in as1750, a plain decimal number is the displacement itself.
-fn displacement(text: &str, statement: &mut Statement) -> i8 {
+/// Returns the distance from a branch to its target. As in as1750, a plain decimal number is the
+/// distance itself.
+fn branch_displacement(text: &str, statement: &mut Statement) -> i8 {
     if text.parse::<i64>().is_ok() {
-        return statement.within(text, -128..=127, "a displacement") as i8;
+        return statement.value_in_range(text, -128..=127, "a displacement") as i8;
     }
-    let distance = word(text, statement)
+    let target = word(text, statement);
+    let distance = target
         .wrapping_sub(statement.address() as u16)
         .cast_signed();
     i8::try_from(distance).unwrap_or_else(|_| {
