@@ -1,74 +1,98 @@
-//! What a board supplies to the processor.
+//! How the processor reaches memory and devices.
+//!
+//! There are two ways. The *board*, which is everything around the processor, can answer any access
+//! through [`Bus`]. For speed, the processor can also work straight on a [`FlatMemory`], and then
+//! *declines* any instruction that needs the board, so that its caller can run that one again
+//! through the [`Bus`].
 
-/// Bytes that the processor can address.
+/// How many bytes the processor can address.
 pub const ADDRESS_SPACE: usize = 1 << 16;
 
-/// The processor's pins, as the board sees them.
+/// The board, as the processor's pins see it.
 pub trait Bus {
+    /// Reads a byte of memory.
     fn read(&mut self, address: u16) -> u8;
+
+    /// Writes a byte of memory.
     fn write(&mut self, address: u16, value: u8);
-    /// `INP`, with `n` from 1 to 7 on the N lines.
-    fn input(&mut self, n: u8) -> u8;
-    /// `OUT`, with `n` from 1 to 7 on the N lines.
-    fn output(&mut self, n: u8, value: u8);
+
+    /// Answers `INP`. `port` is the number on the N lines, from 1 to 7.
+    fn input(&mut self, port: u8) -> u8;
+
+    /// Takes the byte of `OUT`. `port` is the number on the N lines, from 1 to 7.
+    fn output(&mut self, port: u8, value: u8);
 }
 
-/// Memory that can be used without asking the board.
-///
-/// A read needs the board where the address's trap byte has [`FlatMemory::TRAP_READ`] set, and a write where
-/// it has any bit set.
+/// Memory that the processor can use without asking the board.
 pub struct FlatMemory<'a> {
+    /// The contents of each address.
     pub bytes: &'a mut [u8; ADDRESS_SPACE],
+    /// The trap flags of each address. A read needs the board if [`FlatMemory::TRAP_READ`] is set,
+    /// and a write needs it if any flag is set.
     pub traps: &'a [u8; ADDRESS_SPACE],
 }
 
 impl FlatMemory<'_> {
+    /// The trap flag that leaves reads of an address to the board.
     pub const TRAP_READ: u8 = 1;
 }
 
-/// How an instruction reaches the outside. `None` declines the instruction, which then has no effect.
+/// One of the two ways to reach memory. A method returns `None` to decline the instruction, which
+/// then has no effect.
 pub(crate) trait Access {
     fn read(&mut self, address: u16) -> Option<u8>;
+
     fn write(&mut self, address: u16, value: u8) -> Option<()>;
-    /// For instructions that the board must know of.
-    fn board(&mut self) -> Option<&mut dyn Bus>;
+
+    /// Returns the board, for an instruction that the board must take part in or know of.
+    fn require_board(&mut self) -> Option<&mut dyn Bus>;
 }
 
 impl Access for FlatMemory<'_> {
     #[inline(always)]
     fn read(&mut self, address: u16) -> Option<u8> {
         let address = usize::from(address);
-        (self.traps[address] & Self::TRAP_READ == 0).then_some(self.bytes[address])
+        if self.traps[address] & Self::TRAP_READ != 0 {
+            return None;
+        }
+        Some(self.bytes[address])
     }
 
     #[inline(always)]
     fn write(&mut self, address: u16, value: u8) -> Option<()> {
         let address = usize::from(address);
-        (self.traps[address] == 0).then(|| self.bytes[address] = value)
-    }
-
-    #[inline(always)]
-    fn board(&mut self) -> Option<&mut dyn Bus> {
-        None
-    }
-}
-
-pub(crate) struct Board<'a, B>(pub &'a mut B);
-
-impl<B: Bus> Access for Board<'_, B> {
-    #[inline(always)]
-    fn read(&mut self, address: u16) -> Option<u8> {
-        Some(self.0.read(address))
-    }
-
-    #[inline(always)]
-    fn write(&mut self, address: u16, value: u8) -> Option<()> {
-        self.0.write(address, value);
+        if self.traps[address] != 0 {
+            return None;
+        }
+        self.bytes[address] = value;
         Some(())
     }
 
     #[inline(always)]
-    fn board(&mut self) -> Option<&mut dyn Bus> {
-        Some(self.0)
+    fn require_board(&mut self) -> Option<&mut dyn Bus> {
+        None
+    }
+}
+
+/// Access through the board, which never declines.
+pub(crate) struct BoardAccess<'a, B> {
+    pub bus: &'a mut B,
+}
+
+impl<B: Bus> Access for BoardAccess<'_, B> {
+    #[inline(always)]
+    fn read(&mut self, address: u16) -> Option<u8> {
+        Some(self.bus.read(address))
+    }
+
+    #[inline(always)]
+    fn write(&mut self, address: u16, value: u8) -> Option<()> {
+        self.bus.write(address, value);
+        Some(())
+    }
+
+    #[inline(always)]
+    fn require_board(&mut self) -> Option<&mut dyn Bus> {
+        Some(self.bus)
     }
 }

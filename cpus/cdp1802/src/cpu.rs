@@ -1,60 +1,82 @@
-//! The processor's state, and what it does between instructions (data sheet, "Run-Mode State Transitions").
+//! The processor's state, and what it does between instructions: DMA, interrupts and idling (data
+//! sheet, "Run-Mode State Transitions").
 
 use serde::{Deserialize, Serialize};
 
-use crate::bus::{Board, Bus, FlatMemory};
+use crate::bus::{BoardAccess, Bus, FlatMemory};
 use crate::execute::Execution;
 
+/// The clock periods in one machine cycle. An instruction takes two or three machine cycles.
 pub const CLOCKS_PER_CYCLE: u64 = 8;
 
-/// Clocks in the initialisation cycle that follows a reset.
+/// The clock periods in the initialisation cycle that follows a reset.
 pub const RESET_CLOCKS: u64 = 9;
 
-/// The whole state of a CDP1802, input pins included.
+/// R0 points at the next byte that DMA moves.
+const DMA_POINTER: usize = 0;
+
+/// An interrupt makes R1 the program counter, and R2 the data pointer.
+const INTERRUPT_P: u8 = 1;
+const INTERRUPT_X: u8 = 2;
+
+/// The whole state of a CDP1802, input pins included. Registers have their data sheet names.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cpu {
+    /// The sixteen scratchpad registers, R0 to RF.
     pub r: [u16; 16],
+    /// The accumulator.
     pub d: u8,
+    /// The data flag, which is the carry.
     pub df: bool,
-    /// Which register is the program counter, 0 to 15.
+    /// The number of the register that is the program counter, 0 to 15.
     pub p: u8,
-    /// Which register is the data pointer, 0 to 15.
+    /// The number of the register that is the data pointer, 0 to 15.
     pub x: u8,
+    /// X and P as the last interrupt or `MARK` saved them, with X in the upper four bits.
     pub t: u8,
+    /// Interrupts are enabled.
     pub ie: bool,
+    /// The output flip-flop.
     pub q: bool,
-    /// EF1 to EF4; true is asserted.
+    /// The input flags EF1 to EF4, where true is asserted.
     pub ef: [bool; 4],
-    /// The interrupt line, which is a level.
+    /// The interrupt line is asserted. It is a level, so taking the interrupt does not clear it.
     pub interrupt: bool,
-    /// A byte waiting for a DMA-in cycle.
+    /// A byte that is waiting for a DMA-in cycle.
     pub dma_in: Option<u8>,
     /// A DMA-out cycle is requested.
     pub dma_out: bool,
-    /// Waiting in `IDL`.
+    /// The processor is waiting in `IDL`.
     pub idle: bool,
-    /// Nothing has run since the reset, so the next cycle is "never an S3".
+    /// Nothing has run since the reset, so the next cycle cannot be an interrupt ("never an S3").
     pub just_reset: bool,
-    /// Machine cycles run, without the one after reset.
+    /// How many machine cycles have run, not counting the initialisation cycle after a reset.
     pub cycles: u64,
+    /// How many instructions have run.
     pub instructions: u64,
 }
 
 /// What one [`Cpu::step`] did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
+    /// It ran an instruction.
     Instruction,
-    /// Opcode `68`, which is no instruction on the 1802. It takes two cycles and changes only the program counter.
+    /// It ran opcode `68`, which is no instruction on the 1802. That takes two cycles and changes
+    /// only the program counter.
     Illegal,
+    /// It stored the byte that was waiting in [`Cpu::dma_in`].
     DmaIn,
+    /// It read this byte for a DMA-out request.
     DmaOut(u8),
+    /// It took the interrupt.
     Interrupt,
-    /// One cycle in `IDL`.
+    /// It spent one cycle in `IDL`.
     Idle,
 }
 
 impl Default for Cpu {
-    /// Just reset, with zeros in the registers that a reset leaves undefined.
+    /// Returns a processor that has just been reset, with zeros in the registers that a reset
+    /// leaves undefined.
     fn default() -> Self {
         Self {
             r: [0; 16],
@@ -78,73 +100,93 @@ impl Default for Cpu {
 }
 
 impl Cpu {
+    /// Resets the processor, which then starts at address 0. Other registers keep their values.
     pub fn reset(&mut self) {
-        (self.r[0], self.p, self.x) = (0, 0, 0);
-        (self.ie, self.q, self.idle, self.just_reset) = (true, false, false, true);
+        self.r[0] = 0;
+        self.p = 0;
+        self.x = 0;
+        self.ie = true;
+        self.q = false;
+        self.idle = false;
+        self.just_reset = true;
     }
 
-    /// The address of the next instruction.
+    /// Returns the address of the next instruction.
     pub fn pc(&self) -> u16 {
         self.r[usize::from(self.p & 15)]
     }
 
-    /// Whether the next cycle serves DMA or an interrupt.
+    /// Returns whether the next cycle serves DMA or an interrupt.
     #[inline]
     pub fn has_request(&self) -> bool {
-        self.dma_in.is_some() || self.dma_out || (self.interrupt && self.ie && !self.just_reset)
+        self.dma_in.is_some() || self.dma_out || self.takes_interrupt()
     }
 
-    /// Whether the next thing is an instruction like any other.
+    #[inline]
+    fn takes_interrupt(&self) -> bool {
+        self.interrupt && self.ie && !self.just_reset
+    }
+
+    /// Returns whether the next thing to do is an ordinary instruction, which [`Cpu::run`] can do.
     #[inline]
     pub fn is_running(&self) -> bool {
         !(self.idle || self.just_reset || self.has_request())
     }
 
-    /// Runs one instruction, or one cycle of DMA, interrupt or idling, in the data sheet's order of priority.
+    /// Runs one instruction, or one cycle of DMA, interrupt or idling, in the data sheet's order of
+    /// priority.
     #[inline]
     pub fn step(&mut self, bus: &mut impl Bus) -> Step {
         let step = if let Some(byte) = self.dma_in.take() {
-            bus.write(self.r[0], byte);
-            self.r[0] = self.r[0].wrapping_add(1);
+            bus.write(self.next_dma_address(), byte);
             Step::DmaIn
-        } else if std::mem::take(&mut self.dma_out) {
-            let byte = bus.read(self.r[0]);
-            self.r[0] = self.r[0].wrapping_add(1);
-            Step::DmaOut(byte)
-        } else if self.has_request() {
+        } else if self.dma_out {
+            self.dma_out = false;
+            Step::DmaOut(bus.read(self.next_dma_address()))
+        } else if self.takes_interrupt() {
             self.t = self.x << 4 | self.p;
-            (self.x, self.p, self.ie) = (2, 1, false);
+            self.x = INTERRUPT_X;
+            self.p = INTERRUPT_P;
+            self.ie = false;
             Step::Interrupt
         } else if self.idle {
             Step::Idle
         } else {
             self.just_reset = false;
-            let illegal = Execution::run(self, &mut Board(bus), 1);
-            return if illegal {
+            // A budget of one cycle lets exactly one instruction start.
+            let was_illegal = Execution::run(self, &mut BoardAccess { bus }, 1);
+            return if was_illegal {
                 Step::Illegal
             } else {
                 Step::Instruction
             };
         };
         self.cycles += 1;
+        // DMA and interrupts both end an `IDL`.
         self.idle = step == Step::Idle;
         self.just_reset = false;
         step
     }
 
-    /// Runs the instructions that start before cycle `until`, for as long as they need only untrapped memory.
-    /// Where it stops short of `until`, the next thing to do is a [`Cpu::step`].
+    /// Returns the DMA pointer, and advances it.
+    #[inline]
+    fn next_dma_address(&mut self) -> u16 {
+        let address = self.r[DMA_POINTER];
+        self.r[DMA_POINTER] = address.wrapping_add(1);
+        address
+    }
+
+    /// Runs the instructions that start before cycle `until`, for as long as they need only memory
+    /// without trap flags. If it stops short of `until`, the next thing to do is a [`Cpu::step`].
     pub fn run(&mut self, memory: &mut FlatMemory<'_>, until: u64) {
         if self.is_running() {
             let budget = until.saturating_sub(self.cycles).min(i64::MAX as u64) as i64;
-            Execution::run(
-                self,
-                &mut FlatMemory {
-                    bytes: memory.bytes,
-                    traps: memory.traps,
-                },
-                budget,
-            );
+            // With a local copy, the two pointers can stay in the host's registers.
+            let mut memory = FlatMemory {
+                bytes: memory.bytes,
+                traps: memory.traps,
+            };
+            Execution::run(self, &mut memory, budget);
         }
     }
 }
