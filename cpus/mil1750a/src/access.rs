@@ -1,60 +1,67 @@
-//! The three ways in which an instruction reaches memory: directly, through the map, or through the board.
+//! The three ways in which an instruction reaches memory.
+//!
+//! [`BoardAccess`] asks the board for each word, and can do anything. The other two are faster:
+//! they work straight on [`FlatMemory`], and *decline* an instruction that meets a trap flag or a
+//! fault, so that the caller can run that one again through the board.
 
 use crate::bus::{Bus, Fault, FlatMemory, LOGICAL_SPACE};
 use crate::cpu::Cpu;
-use crate::map::{BLOCK, Destination, Reference};
+use crate::map::{BLOCK_WORDS, Destination, Reference};
 use crate::model::Model;
 
 /// Why an instruction did not run to its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stop {
-    /// It needs the board, and has changed nothing.
+    /// The instruction needs the board, and has changed nothing.
     Declined,
-    /// It met a fault, and the next instruction follows.
+    /// The instruction met a fault, and the next instruction follows.
     Aborted,
-    /// It is one that [`crate::system`] runs, and has changed nothing.
+    /// The instruction with this first word is left to [`crate::system`], and has changed nothing.
     System(u16),
-    /// It is a `MOV` with words still to move.
+    /// The instruction is a `MOV` with words still to move.
     Unfinished,
 }
 
-pub(crate) type Outcome<T = ()> = Result<T, Stop>;
-
+/// A way to reach memory. Addresses are logical.
 pub(crate) trait Access {
-    /// Whether it declines whatever the board must know of.
+    /// This way declines whatever the board must know of.
     const DECLINES: bool = true;
 
-    fn read(&mut self, cpu: &mut Cpu, reference: Reference, address: u16) -> Outcome<u16>;
-    fn write(&mut self, cpu: &mut Cpu, address: u16, value: u16) -> Outcome;
-    /// Declines if a write would, so that an instruction that writes several words can ask first.
-    fn reserve(&mut self, cpu: &Cpu, address: u16) -> Outcome;
+    fn read(&mut self, cpu: &mut Cpu, reference: Reference, address: u16) -> Result<u16, Stop>;
+
+    fn write(&mut self, cpu: &mut Cpu, address: u16, value: u16) -> Result<(), Stop>;
+
+    /// Declines if a write to `address` would be declined. An instruction that writes several words
+    /// asks this of each before it writes any.
+    fn check_write(&mut self, cpu: &Cpu, address: u16) -> Result<(), Stop>;
 }
 
-/// For when the map changes no address and refuses none.
-pub(crate) struct Direct<'a> {
+/// Access to flat memory while the memory map changes no address and refuses none.
+pub(crate) struct DirectAccess<'a> {
     pub words: &'a mut [u16; LOGICAL_SPACE],
     pub traps: &'a [u16; LOGICAL_SPACE],
 }
 
-impl Access for Direct<'_> {
+impl Access for DirectAccess<'_> {
     #[inline(always)]
-    fn read(&mut self, _: &mut Cpu, _: Reference, address: u16) -> Outcome<u16> {
-        let at = usize::from(address);
-        if self.traps[at] & FlatMemory::TRAP_READ == 0 {
-            Ok(self.words[at])
+    fn read(&mut self, _: &mut Cpu, _: Reference, address: u16) -> Result<u16, Stop> {
+        let address = usize::from(address);
+        if self.traps[address] & FlatMemory::TRAP_READ == 0 {
+            Ok(self.words[address])
         } else {
             Err(Stop::Declined)
         }
     }
 
     #[inline(always)]
-    fn write(&mut self, cpu: &mut Cpu, address: u16, value: u16) -> Outcome {
-        self.reserve(cpu, address)
-            .map(|()| self.words[usize::from(address)] = value)
+    fn write(&mut self, cpu: &mut Cpu, address: u16, value: u16) -> Result<(), Stop> {
+        self.check_write(cpu, address)?;
+        self.words[usize::from(address)] = value;
+        Ok(())
     }
 
     #[inline(always)]
-    fn reserve(&mut self, _: &Cpu, address: u16) -> Outcome {
+    fn check_write(&mut self, _: &Cpu, address: u16) -> Result<(), Stop> {
         if self.traps[usize::from(address)] == 0 {
             Ok(())
         } else {
@@ -63,37 +70,51 @@ impl Access for Direct<'_> {
     }
 }
 
-/// For each kind of reference and each logical block, the physical block plus one; 0 until it is known.
-pub(crate) type Translations = [[u16; LOGICAL_SPACE / BLOCK as usize]; 3];
+/// For each kind of [`Reference`] and each logical block, the number of the physical block plus
+/// one, or [`UNTRANSLATED`].
+pub(crate) type BlockCache = [[u16; LOGICAL_SPACE / BLOCK_WORDS as usize]; 3];
 
-/// It lasts for one run, in which nothing can change the map, the key or the address state.
-pub(crate) struct Mapped<'a> {
+/// The entry of a block that has not been looked up yet, or that does not go to main memory.
+const UNTRANSLATED: u16 = 0;
+
+pub(crate) const EMPTY_BLOCK_CACHE: BlockCache = [[UNTRANSLATED; _]; _];
+
+/// Access to flat memory through the memory map. It lasts for one run of instructions, in which
+/// nothing can change the map, the key or the address state, so its cache stays right.
+pub(crate) struct MappedAccess<'a> {
     pub memory: FlatMemory<'a>,
     pub model: &'a Model,
-    pub translations: &'a mut Translations,
+    pub cache: &'a mut BlockCache,
 }
 
-/// Where the first word of a block goes to main memory, the rest follow it.
+/// Returns the cache entry for a logical block. Pages and protection apply to whole blocks, so if
+/// the first word goes to main memory, the rest follow it.
 #[cold]
 #[inline(never)]
 fn translate_block(cpu: &Cpu, model: &Model, reference: Reference, block: u16) -> u16 {
-    match cpu.map.translate(model, cpu.sw, reference, block * BLOCK) {
-        Destination::Memory(physical) => (physical / u32::from(BLOCK)) as u16 + 1,
-        _ => 0,
+    match cpu
+        .map
+        .translate(model, cpu.sw, reference, block * BLOCK_WORDS)
+    {
+        Destination::Memory(physical) => (physical / u32::from(BLOCK_WORDS)) as u16 + 1,
+        _ => UNTRANSLATED,
     }
 }
 
-impl Mapped<'_> {
+impl MappedAccess<'_> {
+    /// Returns the word of flat memory that a reference goes to, or declines.
     #[inline(always)]
-    fn word(&mut self, cpu: &Cpu, reference: Reference, address: u16) -> Outcome<&mut u16> {
-        let known = &mut self.translations[reference as usize][usize::from(address / BLOCK)];
-        if *known == 0 {
-            *known = translate_block(cpu, self.model, reference, address / BLOCK);
+    fn locate(&mut self, cpu: &Cpu, reference: Reference, address: u16) -> Result<&mut u16, Stop> {
+        let logical_block = address / BLOCK_WORDS;
+        let entry = &mut self.cache[reference as usize][usize::from(logical_block)];
+        if *entry == UNTRANSLATED {
+            *entry = translate_block(cpu, self.model, reference, logical_block);
         }
-        // A block that the map refuses comes out beyond any memory.
+        // If the entry is still untranslated, this wraps to a block beyond any memory.
+        let physical_block = usize::from(entry.wrapping_sub(1));
         let physical =
-            usize::from(known.wrapping_sub(1)) * usize::from(BLOCK) + usize::from(address % BLOCK);
-        let trapping = if reference == Reference::Write {
+            physical_block * usize::from(BLOCK_WORDS) + usize::from(address % BLOCK_WORDS);
+        let trapping_flags = if reference == Reference::Write {
             u16::MAX
         } else {
             FlatMemory::TRAP_READ
@@ -102,86 +123,110 @@ impl Mapped<'_> {
             self.memory.words.get_mut(physical),
             self.memory.traps.get(physical),
         ) {
-            (Some(word), Some(traps)) if traps & trapping == 0 => Ok(word),
+            (Some(word), Some(flags)) if flags & trapping_flags == 0 => Ok(word),
             _ => Err(Stop::Declined),
         }
     }
 }
 
-impl Access for Mapped<'_> {
+impl Access for MappedAccess<'_> {
     #[inline(always)]
-    fn read(&mut self, cpu: &mut Cpu, reference: Reference, address: u16) -> Outcome<u16> {
-        self.word(cpu, reference, address).copied()
+    fn read(&mut self, cpu: &mut Cpu, reference: Reference, address: u16) -> Result<u16, Stop> {
+        self.locate(cpu, reference, address).copied()
     }
 
     #[inline(always)]
-    fn write(&mut self, cpu: &mut Cpu, address: u16, value: u16) -> Outcome {
-        self.word(cpu, Reference::Write, address)
-            .map(|word| *word = value)
+    fn write(&mut self, cpu: &mut Cpu, address: u16, value: u16) -> Result<(), Stop> {
+        *self.locate(cpu, Reference::Write, address)? = value;
+        Ok(())
     }
 
     #[inline(always)]
-    fn reserve(&mut self, cpu: &Cpu, address: u16) -> Outcome {
-        self.word(cpu, Reference::Write, address).map(drop)
+    fn check_write(&mut self, cpu: &Cpu, address: u16) -> Result<(), Stop> {
+        self.locate(cpu, Reference::Write, address)?;
+        Ok(())
     }
 }
 
-pub(crate) struct Board<'a, B> {
+/// Access through the memory map and the board, which never declines.
+pub(crate) struct BoardAccess<'a, B> {
     pub bus: &'a mut B,
     pub model: &'a Model,
 }
 
-impl<B: Bus> Board<'_, B> {
-    /// Makes a reference under the key and address state of `sw`; only a write uses `value`.
-    ///
-    /// A read that fails aborts the instruction, as does a wrong key (4.5.2.2). Any other write that fails is
-    /// lost alone (4.5.4).
-    pub fn refer(
+impl<B: Bus> BoardAccess<'_, B> {
+    /// Fetches or reads a word under the key and address state of `sw`. A fault aborts the
+    /// instruction.
+    pub fn read_under(
         &mut self,
         cpu: &mut Cpu,
         sw: u16,
         reference: Reference,
         address: u16,
-        value: u16,
-    ) -> Outcome<u16> {
-        let destination = cpu.map.translate(self.model, sw, reference, address);
-        let result = match destination {
-            Destination::Memory(at) if reference == Reference::Write => {
-                self.bus.write(at, value).map(|()| value)
-            }
-            Destination::Memory(at) => self.bus.read(at),
-            Destination::StartupRom(at) => self.bus.read_startup_rom(at),
-            Destination::Locked | Destination::Protected => {
-                self.bus.report(Fault::MemoryProtection, address, sw);
-                Err(Fault::MemoryProtection)
-            }
+    ) -> Result<u16, Stop> {
+        let result = match cpu.map.translate(self.model, sw, reference, address) {
+            Destination::Memory(physical) => self.bus.read(physical),
+            Destination::StartupRom(physical) => self.bus.read_startup_rom(physical),
+            Destination::Locked | Destination::Protected => Err(self.protection_fault(address, sw)),
         };
-        result.or_else(|fault| {
-            cpu.set_faults(fault as u16);
-            cpu.map.note_fault(sw, reference, address);
-            let goes_on = reference == Reference::Write && destination != Destination::Locked;
-            if goes_on {
-                Ok(value)
-            } else {
-                Err(Stop::Aborted)
-            }
+        result.map_err(|fault| {
+            record_fault(cpu, fault, sw, reference, address);
+            Stop::Aborted
         })
+    }
+
+    /// Writes a word under the key and address state of `sw`. A wrong key aborts the instruction
+    /// (4.5.2.2). After any other fault only this write is lost, and the instruction goes on
+    /// (4.5.4).
+    pub fn write_under(
+        &mut self,
+        cpu: &mut Cpu,
+        sw: u16,
+        address: u16,
+        value: u16,
+    ) -> Result<(), Stop> {
+        let destination = cpu.map.translate(self.model, sw, Reference::Write, address);
+        let result = match destination {
+            // The start-up ROM overlays only reads.
+            Destination::Memory(physical) | Destination::StartupRom(physical) => {
+                self.bus.write(physical, value)
+            }
+            Destination::Locked | Destination::Protected => Err(self.protection_fault(address, sw)),
+        };
+        if let Err(fault) = result {
+            record_fault(cpu, fault, sw, Reference::Write, address);
+            if destination == Destination::Locked {
+                return Err(Stop::Aborted);
+            }
+        }
+        Ok(())
+    }
+
+    /// Tells the board of a reference that the map has refused, and returns its fault.
+    fn protection_fault(&mut self, address: u16, sw: u16) -> Fault {
+        self.bus.report(Fault::MemoryProtection, address, sw);
+        Fault::MemoryProtection
     }
 }
 
-impl<B: Bus> Access for Board<'_, B> {
+/// Puts a failed reference into the fault register and the memory fault status register.
+fn record_fault(cpu: &mut Cpu, fault: Fault, sw: u16, reference: Reference, address: u16) {
+    cpu.set_faults(fault as u16);
+    cpu.map.set_fault_status(sw, reference, address);
+}
+
+impl<B: Bus> Access for BoardAccess<'_, B> {
     const DECLINES: bool = false;
 
-    fn read(&mut self, cpu: &mut Cpu, reference: Reference, address: u16) -> Outcome<u16> {
-        self.refer(cpu, cpu.sw, reference, address, 0)
+    fn read(&mut self, cpu: &mut Cpu, reference: Reference, address: u16) -> Result<u16, Stop> {
+        self.read_under(cpu, cpu.sw, reference, address)
     }
 
-    fn write(&mut self, cpu: &mut Cpu, address: u16, value: u16) -> Outcome {
-        self.refer(cpu, cpu.sw, Reference::Write, address, value)
-            .map(drop)
+    fn write(&mut self, cpu: &mut Cpu, address: u16, value: u16) -> Result<(), Stop> {
+        self.write_under(cpu, cpu.sw, address, value)
     }
 
-    fn reserve(&mut self, _: &Cpu, _: u16) -> Outcome {
+    fn check_write(&mut self, _: &Cpu, _: u16) -> Result<(), Stop> {
         Ok(())
     }
 }

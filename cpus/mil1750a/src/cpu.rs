@@ -1,10 +1,11 @@
-//! The processor's state, and what it does between instructions (4.4, 4.6).
+//! The processor's state, and what it does between instructions: interrupts, timers and idling
+//! (MIL-STD-1750A, 4.4 and 4.6).
 
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use crate::access::{Board, Direct, Mapped, Stop};
+use crate::access::{BoardAccess, DirectAccess, EMPTY_BLOCK_CACHE, MappedAccess, Stop};
 use crate::bus::{Bus, FlatMemory};
 use crate::execute::Execution;
 use crate::map::MemoryMap;
@@ -12,76 +13,107 @@ use crate::model::Model;
 use crate::system::System;
 use crate::timer::Timer;
 
-/// Interrupts with a fixed meaning, as their bits in PI and MK (table VIII).
+/// The interrupts with a fixed meaning, as their bits in the pending and mask registers (table
+/// VIII). A lower number has a higher priority.
 pub mod interrupt {
+    /// Power is failing. This interrupt can be neither masked nor disabled.
     pub const POWER_DOWN: u16 = bit(0);
+    /// A bit of the fault register has been set. This interrupt can be masked, but not disabled.
     pub const MACHINE_ERROR: u16 = bit(1);
+    /// A floating point result's exponent was too great.
     pub const FLOAT_OVERFLOW: u16 = bit(3);
+    /// An integer result did not fit.
     pub const FIXED_OVERFLOW: u16 = bit(4);
+    /// The interrupt of `BEX`, which can be neither masked nor disabled.
     pub const EXECUTIVE_CALL: u16 = bit(5);
+    /// A floating point result's exponent was too small.
     pub const FLOAT_UNDERFLOW: u16 = bit(6);
+    /// Timer A has overflowed.
     pub const TIMER_A: u16 = bit(7);
+    /// Timer B has overflowed.
     pub const TIMER_B: u16 = bit(9);
 
-    /// The standard numbers bits from the most significant. Only the low four bits of `number` count.
+    /// Returns the mask for a bit number. The standard numbers bits from the most significant, which
+    /// is bit 0. Only the low four bits of `number` count.
     pub const fn bit(number: u16) -> u16 {
         0x8000 >> (number & 15)
     }
 }
 
+/// The interrupts of timers A and B.
 const TIMER_INTERRUPTS: [u16; 2] = [interrupt::TIMER_A, interrupt::TIMER_B];
 
-/// In nanoseconds.
+/// The time of one count of timers A and B, in nanoseconds.
 const TIMER_PERIODS: [u64; 2] = [10_000, 100_000];
 
-/// Bytes that the console holds unread. Any more are lost.
+/// How many unread bytes the console holds. Any more are lost.
 const CONSOLE_CAPACITY: usize = 4_096;
 
-/// The whole state of a 1750A, input pins included. Instants are in nanoseconds.
+/// The whole state of a 1750A, input pins included. Registers have the standard's names, and
+/// instants are in nanoseconds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cpu {
+    /// The general registers, R0 to R15.
     pub r: [u16; 16],
+    /// The instruction counter, which holds the address of the next instruction.
     pub ic: u16,
+    /// The status word: the condition status, the processor state and the address state.
     pub sw: u16,
+    /// The pending interrupt register.
     pub pi: u16,
+    /// The interrupt mask, in which a set bit lets an interrupt through.
     pub mk: u16,
+    /// The fault register, which has a bit for each [`Fault`](crate::Fault).
     pub ft: u16,
+    /// Interrupts are enabled. Taking one disables them.
     pub interrupts_enabled: bool,
-    /// Interrupts that wait until the next instruction has run.
+    /// The interrupts that must wait until the next instruction has run.
     pub deferred: u16,
-    /// Interrupts whose lines are high, and which therefore stay pending.
+    /// The interrupts whose lines are high, and which therefore stay pending.
     pub levels: u16,
+    /// The page registers and memory protection.
     pub map: MemoryMap,
     /// Timers A and B.
     pub timers: [Timer; 2],
-    /// The trigger-go discrete, and when it is to fall.
+    /// The trigger-go discrete: a watchdog output that falls unless software restarts it in time.
     pub go: bool,
+    /// When the trigger-go discrete is to fall.
     pub go_deadline: Option<u64>,
+    /// The normal power-up discrete, which a reset sets and `RNS` clears.
     pub normal_power_up: bool,
+    /// The discrete that allows direct memory access.
     pub dma_enabled: bool,
+    /// The discrete outputs, as `OD` last wrote them.
     pub discretes_out: u16,
+    /// The discrete inputs, which `RDI` reads.
     pub discretes_in: u16,
+    /// The bytes that the console has received and software has not read.
     pub console_in: VecDeque<u8>,
+    /// What the processor is in the middle of.
     pub activity: Activity,
-    /// Periods of the clock.
+    /// How many periods of the clock have run.
     pub cycles: u64,
+    /// How many instructions have run.
     pub instructions: u64,
 }
 
+/// What the processor is doing between two steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Activity {
+    /// It is about to fetch the instruction at IC.
     Running,
-    /// Between two words of the `MOV` given.
+    /// It is between two words of the `MOV` whose instruction word this is.
     Moving(u16),
-    /// In a branch to itself, which takes so many cycles a turn and is not fetched again.
+    /// It is in a branch to itself, which takes this many cycles each time round and is not fetched
+    /// again.
     Idle(u32),
-    /// Stopped at a `BPT`.
+    /// It has stopped at a `BPT`.
     Breakpoint,
 }
 
 impl Cpu {
-    /// In the reset state (table VI), with zeros where that is indeterminate.
+    /// Creates a processor in the reset state (table VI), with zeros where that is indeterminate.
     pub fn new(model: &Model, now: u64) -> Self {
         Self {
             r: [0; 16],
@@ -96,7 +128,7 @@ impl Cpu {
             map: MemoryMap::new(model),
             timers: TIMER_PERIODS.map(|period| Timer::new(period, now)),
             go: true,
-            go_deadline: model.go_timeout.map(|timeout| now.saturating_add(timeout)),
+            go_deadline: model.go_deadline(now),
             normal_power_up: true,
             dma_enabled: false,
             discretes_out: 0,
@@ -108,28 +140,21 @@ impl Cpu {
         }
     }
 
-    /// The general registers, the input pins and the counts outlast a reset.
+    /// Resets the processor. The general registers, the input pins and the counts of cycles and
+    /// instructions keep their values.
     pub fn reset(&mut self, model: &Model, now: u64) {
-        let Self {
-            r,
-            levels,
-            discretes_in,
-            cycles,
-            instructions,
-            ..
-        } = *self;
         *self = Self {
-            r,
-            pi: levels,
-            levels,
-            discretes_in,
-            cycles,
-            instructions,
+            r: self.r,
+            pi: self.levels,
+            levels: self.levels,
+            discretes_in: self.discretes_in,
+            cycles: self.cycles,
+            instructions: self.instructions,
             ..Self::new(model, now)
         };
     }
 
-    /// Sets bits of the fault register, which is a machine error (4.4.2.3).
+    /// Sets bits of the fault register, which makes the machine error interrupt pending (4.4.2.3).
     pub fn set_faults(&mut self, bits: u16) {
         self.ft |= bits;
         if bits != 0 {
@@ -137,31 +162,30 @@ impl Cpu {
         }
     }
 
-    pub fn set_level(&mut self, number: u16, high: bool) {
-        let bit = interrupt::bit(number);
-        self.levels = if high {
-            self.levels | bit
+    /// Drives the line of interrupt `number`. While the line is high, the interrupt stays pending.
+    pub fn set_level(&mut self, number: u16, is_high: bool) {
+        if is_high {
+            self.levels |= interrupt::bit(number);
         } else {
-            self.levels & !bit
-        };
+            self.levels &= !interrupt::bit(number);
+        }
         self.pi |= self.levels;
     }
 
+    /// Queues bytes for software to read from the console. Those that do not fit are lost.
     pub fn receive_console(&mut self, bytes: &[u8]) {
-        self.console_in.extend(
-            bytes
-                .iter()
-                .take(CONSOLE_CAPACITY.saturating_sub(self.console_in.len())),
-        );
+        let room = CONSOLE_CAPACITY.saturating_sub(self.console_in.len());
+        self.console_in.extend(bytes.iter().take(room));
     }
 
-    pub(crate) fn clear_pending(&mut self, bits: u16) {
-        self.pi = self.pi & !bits | self.levels;
+    /// Clears pending interrupts, except those whose lines are high.
+    pub(crate) fn clear_pending(&mut self, interrupts: u16) {
+        self.pi = self.pi & !interrupts | self.levels;
     }
 
-    /// The interrupts that would be taken if they were pending (4.6.1.3).
+    /// Returns the interrupts that would be taken if they were pending (4.6.1.3).
     #[inline]
-    fn accepted(&self) -> u16 {
+    fn accepted_interrupts(&self) -> u16 {
         let enabled = if self.interrupts_enabled {
             u16::MAX
         } else {
@@ -170,135 +194,143 @@ impl Cpu {
         self.mk & enabled | interrupt::POWER_DOWN | interrupt::EXECUTIVE_CALL
     }
 
-    /// The interrupts that are ready to be taken.
+    /// Returns the interrupts that are ready to be taken.
     #[inline]
-    pub(crate) fn requests(&self) -> u16 {
-        self.pi & self.accepted() & !self.deferred
+    pub(crate) fn ready_interrupts(&self) -> u16 {
+        self.pi & self.accepted_interrupts() & !self.deferred
     }
 
-    /// The number of the interrupt that the next step takes.
+    /// Returns the number of the interrupt that the next step takes, if it takes one.
     #[inline]
     pub fn next_interrupt(&self) -> Option<u16> {
-        (self.requests() != 0 && self.activity != Activity::Breakpoint)
-            .then(|| self.requests().leading_zeros() as u16)
+        let ready = self.ready_interrupts();
+        if ready == 0 || self.activity == Activity::Breakpoint {
+            return None;
+        }
+        Some(ready.leading_zeros() as u16)
     }
 
-    /// Whether nothing but the counts will change until an interrupt comes or somebody intervenes.
+    /// Returns whether nothing but the counts will change until an interrupt comes, or the state is
+    /// changed from outside.
     #[inline]
     pub fn is_waiting(&self) -> bool {
         match self.activity {
-            Activity::Idle(_) => self.requests() == 0,
-            activity => activity == Activity::Breakpoint,
+            Activity::Idle(_) => self.ready_interrupts() == 0,
+            Activity::Breakpoint => true,
+            Activity::Running | Activity::Moving(_) => false,
         }
     }
 
-    /// Whether the next thing is an instruction like any other, or the rest of one.
+    /// Returns whether the next thing to do is an ordinary instruction, or the rest of one, which
+    /// [`Cpu::run`] can do.
     #[inline]
     pub fn is_running(&self) -> bool {
         matches!(self.activity, Activity::Running | Activity::Moving(_))
-            && self.deferred | self.requests() == 0
+            && self.deferred == 0
+            && self.ready_interrupts() == 0
     }
 
-    /// Whether it is idle, and its own timers will not end that.
+    /// Returns whether the processor is idle, and its own timers will not end that.
     pub fn is_asleep(&self) -> bool {
-        let will_interrupt =
-            |(timer, bit): (&Timer, u16)| timer.is_running() && self.accepted() & bit != 0;
-        matches!(self.activity, Activity::Idle(_))
-            && self.requests() == 0
-            && !self.timers.iter().zip(TIMER_INTERRUPTS).any(will_interrupt)
+        for (timer, timer_interrupt) in self.timers.iter().zip(TIMER_INTERRUPTS) {
+            if timer.is_running() && self.accepted_interrupts() & timer_interrupt != 0 {
+                return false;
+            }
+        }
+        matches!(self.activity, Activity::Idle(_)) && self.ready_interrupts() == 0
     }
 
-    /// The counts of cycles and instructions, once an idle processor has made the turns that start before `cycle`.
+    /// Returns the counts of cycles and of instructions, once an idle processor has gone round its
+    /// branch for each time that starts before `cycle`.
     pub fn counts_at(&self, cycle: u64) -> (u64, u64) {
-        let Activity::Idle(turn) = self.activity else {
+        let Activity::Idle(branch_cycles) = self.activity else {
             return (self.cycles, self.instructions);
         };
-        let turns = cycle.saturating_sub(self.cycles).div_ceil(turn.into());
+        let branch_cycles = u64::from(branch_cycles);
+        let branches = cycle.saturating_sub(self.cycles).div_ceil(branch_cycles);
         (
-            self.cycles + turns * u64::from(turn),
-            self.instructions + turns,
+            self.cycles + branches * branch_cycles,
+            self.instructions + branches,
         )
     }
 
-    /// Makes it fetch its next instruction from IC, whatever it was doing.
+    /// Makes the processor fetch its next instruction from IC, whatever it was doing.
     pub fn resume(&mut self, now: u64) {
         if self.activity == Activity::Breakpoint {
-            self.timers
-                .iter_mut()
-                .for_each(|timer| timer.set_frozen(false, now));
+            for timer in &mut self.timers {
+                timer.unfreeze(now);
+            }
         }
         self.activity = Activity::Running;
     }
 
-    /// When a timer or the trigger-go counter next runs out. The board calls [`Cpu::expire_timers`] then.
+    /// Returns when a timer or the trigger-go counter next runs out. The board calls
+    /// [`Cpu::expire_timers`] then.
     pub fn next_expiry(&self) -> Option<u64> {
-        self.timers
-            .iter()
-            .filter_map(Timer::next_overflow)
-            .chain(self.go_deadline)
-            .min()
+        let overflows = self.timers.iter().filter_map(Timer::next_overflow);
+        overflows.chain(self.go_deadline).min()
     }
 
+    /// Makes the interrupt of each timer that has overflowed by `now` pending, and lets the
+    /// trigger-go discrete fall if its time has come.
     pub fn expire_timers(&mut self, now: u64) {
-        for (timer, bit) in self.timers.iter_mut().zip(TIMER_INTERRUPTS) {
+        for (timer, timer_interrupt) in self.timers.iter_mut().zip(TIMER_INTERRUPTS) {
             if timer.take_overflow(now) {
-                self.pi |= bit;
+                self.pi |= timer_interrupt;
             }
         }
-        if self
-            .go_deadline
-            .take_if(|deadline| *deadline <= now)
-            .is_some()
-        {
+        if self.go_deadline.is_some_and(|deadline| deadline <= now) {
+            self.go_deadline = None;
             self.go = false;
         }
     }
 
-    /// Takes an interrupt, or runs one instruction or one word of a `MOV`. At a breakpoint it does nothing.
+    /// Takes an interrupt, or runs one instruction or one word of a `MOV`. At a breakpoint it does
+    /// nothing.
     pub fn step(&mut self, model: &Model, bus: &mut impl Bus) {
-        let requests = self.requests();
+        if let Some(number) = self.next_interrupt() {
+            System::new(self, model, bus).take_interrupt(number);
+            return;
+        }
         match self.activity {
             Activity::Breakpoint => {}
-            _ if requests != 0 => {
-                System::new(self, model, bus).interrupt(requests.leading_zeros() as u16)
+            Activity::Idle(branch_cycles) => {
+                self.cycles += u64::from(branch_cycles);
+                self.instructions += 1;
             }
-            Activity::Idle(_) => (self.cycles, self.instructions) = self.counts_at(self.cycles + 1),
             Activity::Running | Activity::Moving(_) => {
                 self.deferred = 0;
-                if let Err(Stop::System(word)) =
-                    Execution::run(self, &model.timing, Board { bus, model }, 1)
-                {
+                // A budget of one cycle lets exactly one instruction start.
+                let outcome = Execution::run(self, &model.timing, BoardAccess { bus, model }, 1);
+                if let Err(Stop::System(word)) = outcome {
                     System::new(self, model, bus).execute(word);
                 }
             }
         }
     }
 
-    /// Runs the instructions that start before cycle `until`, for as long as they need only untrapped memory.
-    /// Where it stops short of `until`, the next thing to do is a [`Cpu::step`].
-    pub fn run(&mut self, model: &Model, FlatMemory { words, traps }: FlatMemory<'_>, until: u64) {
+    /// Runs the instructions that start before cycle `until`, for as long as they need only memory
+    /// without trap flags. If it stops short of `until`, the next thing to do is a [`Cpu::step`].
+    pub fn run(&mut self, model: &Model, memory: FlatMemory<'_>, until: u64) {
         if !self.is_running() {
             return;
         }
         let budget = until.saturating_sub(self.cycles).min(i64::MAX as u64) as i64;
-        // Whatever stopped it has changed nothing, and will stop the step too.
-        let _ = match (words.first_chunk_mut(), traps.first_chunk()) {
-            (Some(words), Some(traps)) if self.map.is_transparent(model, self.sw) => {
-                Execution::run(self, &model.timing, Direct { words, traps }, budget)
-            }
-            _ => {
-                let (memory, translations) = (FlatMemory { words, traps }, &mut [[0; _]; _]);
-                Execution::run(
-                    self,
-                    &model.timing,
-                    Mapped {
-                        memory,
-                        model,
-                        translations,
-                    },
-                    budget,
-                )
-            }
-        };
+        // The reason for a stop is not needed: the instruction has changed nothing, and the next
+        // step will run it.
+        if let Some(words) = memory.words.first_chunk_mut()
+            && let Some(traps) = memory.traps.first_chunk()
+            && self.map.is_transparent(model, self.sw)
+        {
+            _ = Execution::run(self, &model.timing, DirectAccess { words, traps }, budget);
+        } else {
+            let mut cache = EMPTY_BLOCK_CACHE;
+            let access = MappedAccess {
+                memory,
+                model,
+                cache: &mut cache,
+            };
+            _ = Execution::run(self, &model.timing, access, budget);
+        }
     }
 }

@@ -1,4 +1,8 @@
-//! Floating point, in integer arithmetic and by the standard's steps (4.1.5 to 4.1.8).
+//! Floating point, in integer arithmetic and by the steps of MIL-STD-1750A (4.1.5 to 4.1.8).
+//!
+//! A number is a two's complement fraction, the mantissa, times two to the power of an 8-bit
+//! exponent. It is *normalised* if the mantissa's top two bits differ, or the whole number is zero.
+//! Results are truncated toward minus infinity, and not rounded.
 
 use std::cmp::Ordering;
 
@@ -7,18 +11,44 @@ use crate::cpu::interrupt::{FLOAT_OVERFLOW, FLOAT_UNDERFLOW};
 const MAX_EXPONENT: i32 = 127;
 const MIN_EXPONENT: i32 = -128;
 
-/// A number with a mantissa of `BITS` bits, the sign among them. Its value is mantissa x 2^(exponent + 1 - BITS).
+/// A longer shift of an `i64` would give the same result as this one, but Rust does not allow it.
+const MAX_SHIFT: i32 = 63;
+
+/// A number with a mantissa of `BITS` bits, the sign among them. Its value is
+/// `mantissa * 2^(exponent + 1 - BITS)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Float<const BITS: u32> {
     mantissa: i64,
     exponent: i32,
 }
 
+/// A 32-bit float: 24 bits of mantissa, and then the exponent.
 pub(crate) type Single = Float<24>;
+
+/// A 48-bit float: a [`Single`], and then 16 more bits of mantissa.
 pub(crate) type Extended = Float<40>;
 
-/// A result, and the interrupt that it raises or 0.
-pub(crate) type Flagged<T> = (T, u16);
+/// The three words of an [`Extended`], as registers or memory hold them.
+#[derive(Clone, Copy)]
+pub(crate) struct Triple {
+    pub first_pair: i32,
+    pub third_word: u16,
+}
+
+/// The result of an operation, with the interrupt that it raises.
+#[derive(Clone, Copy)]
+pub(crate) struct Flagged<T> {
+    pub value: T,
+    /// [`FLOAT_OVERFLOW`], [`FLOAT_UNDERFLOW`] or 0.
+    pub interrupt: u16,
+}
+
+/// Two mantissas that have been shifted to share an exponent.
+struct Aligned {
+    left: i64,
+    right: i64,
+    exponent: i32,
+}
 
 impl Single {
     #[inline(always)]
@@ -36,26 +66,25 @@ impl Single {
 }
 
 impl Extended {
-    /// From the first two words, which are laid out as a [`Single`], and the third.
     #[inline(always)]
-    pub fn unpack((high, low): (i32, u16)) -> Self {
-        let Single { mantissa, exponent } = Single::unpack(high);
+    pub fn unpack(words: Triple) -> Self {
+        let upper = Single::unpack(words.first_pair);
         Self {
-            mantissa: mantissa << 16 | i64::from(low),
-            exponent,
+            mantissa: upper.mantissa << 16 | i64::from(words.third_word),
+            exponent: upper.exponent,
         }
     }
 
     #[inline(always)]
-    pub fn pack(self) -> (i32, u16) {
-        (
-            Single {
-                mantissa: self.mantissa >> 16,
-                exponent: self.exponent,
-            }
-            .pack(),
-            self.mantissa as u16,
-        )
+    pub fn pack(self) -> Triple {
+        let upper = Single {
+            mantissa: self.mantissa >> 16,
+            exponent: self.exponent,
+        };
+        Triple {
+            first_pair: upper.pack(),
+            third_word: self.mantissa as u16,
+        }
     }
 }
 
@@ -64,169 +93,201 @@ impl<const BITS: u32> Float<BITS> {
         mantissa: 0,
         exponent: 0,
     };
+
+    /// The mantissa's bits other than its sign.
     const FRACTION_BITS: i32 = BITS as i32 - 1;
 
-    /// The result for an exponent that is out of range (4.1.7).
     #[inline(always)]
-    fn out_of_range(exponent: i32, negative: bool) -> Option<Flagged<Self>> {
+    fn without_interrupt(self) -> Flagged<Self> {
+        Flagged {
+            value: self,
+            interrupt: 0,
+        }
+    }
+
+    /// Returns the result for an exponent that is out of range, and `None` for one in range
+    /// (4.1.7).
+    #[inline(always)]
+    fn check_exponent(exponent: i32, is_negative: bool) -> Option<Flagged<Self>> {
         if (MIN_EXPONENT..=MAX_EXPONENT).contains(&exponent) {
             return None;
         }
         std::hint::cold_path();
-        Some(if exponent < MIN_EXPONENT {
-            (Self::ZERO, FLOAT_UNDERFLOW)
+        if exponent < MIN_EXPONENT {
+            Some(Flagged {
+                value: Self::ZERO,
+                interrupt: FLOAT_UNDERFLOW,
+            })
         } else {
-            Self::overflow(negative)
-        })
+            Some(Self::overflow(is_negative))
+        }
     }
 
+    /// Returns the number of greatest magnitude that has the given sign.
     #[inline(always)]
-    fn overflow(negative: bool) -> Flagged<Self> {
-        let least = -1 << Self::FRACTION_BITS;
-        (
-            Self {
-                mantissa: if negative { least } else { !least },
+    fn overflow(is_negative: bool) -> Flagged<Self> {
+        let most_negative = -1 << Self::FRACTION_BITS;
+        let mantissa = if is_negative {
+            most_negative
+        } else {
+            !most_negative
+        };
+        Flagged {
+            value: Self {
+                mantissa,
                 exponent: MAX_EXPONENT,
             },
-            FLOAT_OVERFLOW,
-        )
+            interrupt: FLOAT_OVERFLOW,
+        }
     }
 
-    /// Shifts a mantissa of any length to `BITS`, which truncates toward minus infinity (4.1.8).
+    /// Shifts a mantissa of any length to `BITS` bits, which truncates toward minus infinity
+    /// (4.1.8), and adjusts the exponent to match.
     #[inline(always)]
-    fn normalised(mantissa: i64, exponent: i32) -> Flagged<Self> {
+    fn normalise(mantissa: i64, exponent: i32) -> Flagged<Self> {
         if mantissa == 0 {
-            return (Self::ZERO, 0);
+            return Self::ZERO.without_interrupt();
         }
-        let spare = (mantissa ^ mantissa << 1).leading_zeros();
-        let exponent = exponent + (64 - BITS) as i32 - spare as i32;
-        Self::out_of_range(exponent, mantissa < 0).unwrap_or((
-            Self {
-                mantissa: mantissa << spare >> (64 - BITS),
-                exponent,
-            },
-            0,
-        ))
-    }
-
-    /// For a product or quotient of up to 81 bits. One that needs shortening keeps more than `BITS`.
-    #[inline(always)]
-    fn normalised_wide(mantissa: i128, exponent: i32) -> Flagged<Self> {
-        const CUT: i32 = 20;
-        let (mantissa, cut) =
-            i64::try_from(mantissa).map_or(((mantissa >> CUT) as i64, CUT), |short| (short, 0));
-        Self::normalised(mantissa, exponent + cut)
-    }
-
-    /// Both mantissas at the greater exponent, with no guard bits (5.60).
-    #[inline(always)]
-    fn aligned(self, other: Self) -> (i64, i64, i32) {
-        let difference = self.exponent - other.exponent;
-        if self.mantissa == 0 || difference < 0 && other.mantissa != 0 {
-            (
-                self.mantissa >> (-difference).clamp(0, 63),
-                other.mantissa,
-                other.exponent,
-            )
-        } else {
-            (
-                self.mantissa,
-                other.mantissa >> difference.clamp(0, 63),
-                self.exponent,
-            )
-        }
-    }
-
-    /// 5.60, 5.61.
-    #[inline(always)]
-    pub fn add(self, other: Self) -> Flagged<Self> {
-        let (a, b, exponent) = self.aligned(other);
-        Self::normalised(a + b, exponent)
-    }
-
-    /// 5.68, 5.69.
-    #[inline(always)]
-    pub fn subtract(self, other: Self) -> Flagged<Self> {
-        let (a, b, exponent) = self.aligned(other);
-        Self::normalised(a - b, exponent)
-    }
-
-    /// 5.74, 5.75. The exponent is checked before normalising too.
-    #[inline(always)]
-    pub fn multiply(self, other: Self) -> Flagged<Self> {
-        let exponent = self.exponent + other.exponent;
-        if let Some(result) = Self::out_of_range(exponent, self.mantissa ^ other.mantissa < 0) {
+        // The mantissa is shifted left to the top of the `i64`, and then right to its place.
+        let left_shift = (mantissa ^ mantissa << 1).leading_zeros();
+        let right_shift = i64::BITS - BITS;
+        let exponent = exponent + right_shift as i32 - left_shift as i32;
+        if let Some(result) = Self::check_exponent(exponent, mantissa < 0) {
             return result;
         }
-        Self::normalised_wide(
-            i128::from(self.mantissa) * i128::from(other.mantissa),
-            exponent - Self::FRACTION_BITS,
-        )
+        let mantissa = mantissa << left_shift >> right_shift;
+        Self { mantissa, exponent }.without_interrupt()
     }
 
-    /// 5.79, 5.80. The exponent is checked before normalising too.
+    /// Normalises a product or quotient of up to 81 bits.
     #[inline(always)]
-    pub fn divide(self, other: Self) -> Flagged<Self> {
-        let negative = self.mantissa ^ other.mantissa < 0;
-        if other.mantissa == 0 {
-            return Self::overflow(negative);
+    fn normalise_wide(mantissa: i128, exponent: i32) -> Flagged<Self> {
+        // Dropping this many bits makes any such mantissa fit, and leaves it more than `BITS`.
+        const DROPPED_BITS: i32 = 20;
+        let (mantissa, dropped_bits) = match i64::try_from(mantissa) {
+            Ok(mantissa) => (mantissa, 0),
+            Err(_) => ((mantissa >> DROPPED_BITS) as i64, DROPPED_BITS),
+        };
+        Self::normalise(mantissa, exponent + dropped_bits)
+    }
+
+    /// Shifts both mantissas to the greater exponent, with no guard bits (5.60). A zero's exponent
+    /// does not count.
+    #[inline(always)]
+    fn align(self, right: Self) -> Aligned {
+        let difference = self.exponent - right.exponent;
+        if self.mantissa == 0 || (difference < 0 && right.mantissa != 0) {
+            Aligned {
+                left: self.mantissa >> (-difference).clamp(0, MAX_SHIFT),
+                right: right.mantissa,
+                exponent: right.exponent,
+            }
+        } else {
+            Aligned {
+                left: self.mantissa,
+                right: right.mantissa >> difference.clamp(0, MAX_SHIFT),
+                exponent: self.exponent,
+            }
+        }
+    }
+
+    /// FA and EFA (5.60, 5.61).
+    #[inline(always)]
+    pub fn add(self, addend: Self) -> Flagged<Self> {
+        let aligned = self.align(addend);
+        Self::normalise(aligned.left + aligned.right, aligned.exponent)
+    }
+
+    /// FS and EFS (5.68, 5.69).
+    #[inline(always)]
+    pub fn subtract(self, subtrahend: Self) -> Flagged<Self> {
+        let aligned = self.align(subtrahend);
+        Self::normalise(aligned.left - aligned.right, aligned.exponent)
+    }
+
+    /// FM and EFM (5.74, 5.75). The exponent is checked before normalising, as well as after.
+    #[inline(always)]
+    pub fn multiply(self, multiplier: Self) -> Flagged<Self> {
+        let is_negative = (self.mantissa ^ multiplier.mantissa) < 0;
+        let exponent = self.exponent + multiplier.exponent;
+        if let Some(result) = Self::check_exponent(exponent, is_negative) {
+            return result;
+        }
+        let product = i128::from(self.mantissa) * i128::from(multiplier.mantissa);
+        Self::normalise_wide(product, exponent - Self::FRACTION_BITS)
+    }
+
+    /// FD and EFD (5.79, 5.80). The exponent is checked before normalising, as well as after.
+    /// Division by zero is an overflow.
+    #[inline(always)]
+    pub fn divide(self, divisor: Self) -> Flagged<Self> {
+        let is_negative = (self.mantissa ^ divisor.mantissa) < 0;
+        if divisor.mantissa == 0 {
+            return Self::overflow(is_negative);
         }
         let exponent = if self.mantissa == 0 {
             0
         } else {
-            self.exponent - other.exponent
+            self.exponent - divisor.exponent
         };
-        if let Some(result) = Self::out_of_range(exponent, negative) {
+        if let Some(result) = Self::check_exponent(exponent, is_negative) {
             return result;
         }
-        let (dividend, divisor) = (
-            u128::from(self.mantissa.unsigned_abs()) << BITS,
-            other.mantissa.unsigned_abs(),
-        );
-        // Rounding the size of a negative quotient up truncates it toward minus infinity.
-        let dividend = dividend + u128::from(if negative { divisor - 1 } else { 0 });
-        let size = match u64::try_from(dividend) {
-            Ok(short) => (short / divisor).into(),
-            Err(_) => (dividend / u128::from(divisor)) as i128,
+        let denominator = divisor.mantissa.unsigned_abs();
+        // Rounding the magnitude of a negative quotient up truncates it toward minus infinity.
+        let rounding = if is_negative { denominator - 1 } else { 0 };
+        let numerator = (u128::from(self.mantissa.unsigned_abs()) << BITS) + u128::from(rounding);
+        // The host divides 64 bits much faster than 128.
+        let magnitude = match u64::try_from(numerator) {
+            Ok(numerator) => (numerator / denominator).into(),
+            Err(_) => (numerator / u128::from(denominator)) as i128,
         };
-        Self::normalised_wide(if negative { -size } else { size }, exponent - 1)
+        let quotient = if is_negative { -magnitude } else { magnitude };
+        Self::normalise_wide(quotient, exponent - 1)
     }
 
-    /// 5.70.
+    /// FNEG (5.70).
     #[inline(always)]
     pub fn negate(self) -> Flagged<Self> {
-        Self::normalised(-self.mantissa, self.exponent)
+        Self::normalise(-self.mantissa, self.exponent)
     }
 
-    /// 5.62.
+    /// FABS (5.62).
     #[inline(always)]
     pub fn absolute(self) -> Flagged<Self> {
         if self.mantissa < 0 {
             self.negate()
         } else {
-            (self, 0)
+            self.without_interrupt()
         }
     }
 
-    /// Exact, however far apart the exponents are (5.94, 5.95).
+    /// FC and EFC (5.94, 5.95). The comparison is exact, however far apart the exponents are.
     #[inline(always)]
-    pub fn compare(self, other: Self) -> Ordering {
-        let scaled =
-            |a: Self, b: Self| i128::from(a.mantissa) << (a.exponent - b.exponent).clamp(0, 63);
-        scaled(self, other).cmp(&scaled(other, self))
+    pub fn compare(self, right: Self) -> Ordering {
+        let difference = self.exponent - right.exponent;
+        let left_scaled = i128::from(self.mantissa) << difference.clamp(0, MAX_SHIFT);
+        let right_scaled = i128::from(right.mantissa) << (-difference).clamp(0, MAX_SHIFT);
+        left_scaled.cmp(&right_scaled)
     }
 
-    /// 5.86, 5.88.
+    /// FLT and EFLT (5.86, 5.88).
     #[inline(always)]
     pub fn from_integer(integer: i32) -> Self {
-        Self::normalised(integer.into(), Self::FRACTION_BITS).0
+        Self::normalise(integer.into(), Self::FRACTION_BITS).value
     }
 
-    /// Truncated toward zero, unless the exponent is too great for an integer of `BITS` - 8 bits (5.85, 5.87).
+    /// FIX and EFIX (5.85, 5.87), which truncate toward zero. Returns `None` if the exponent is too
+    /// great for the integer, which has 16 bits for a [`Single`] and 32 for an [`Extended`].
     #[inline(always)]
     pub fn to_integer(self) -> Option<i32> {
-        let places = Self::FRACTION_BITS - self.exponent;
-        (places >= 8)
-            .then(|| ((self.mantissa.abs() >> places.min(63)) * self.mantissa.signum()) as i32)
+        // Either integer is this much shorter than its mantissa.
+        const MIN_FRACTIONAL_BITS: i32 = 8;
+        let fractional_bits = Self::FRACTION_BITS - self.exponent;
+        if fractional_bits < MIN_FRACTIONAL_BITS {
+            return None;
+        }
+        let magnitude = self.mantissa.abs() >> fractional_bits.min(MAX_SHIFT);
+        Some((magnitude * self.mantissa.signum()) as i32)
     }
 }

@@ -10,6 +10,7 @@ mod execute;
 mod float;
 mod map;
 mod model;
+mod status_word;
 mod system;
 mod timer;
 mod timing;

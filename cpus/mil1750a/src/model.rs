@@ -1,19 +1,23 @@
-//! What the standard leaves to each computer: its options and its speed.
+//! What MIL-STD-1750A leaves to each computer: its options and its speed.
 
+use crate::status_word::ADDRESS_STATE;
 use crate::timing::Timing;
 
+/// The design of one computer. The default has no memory options, and has a maintenance console.
 #[derive(Clone, Debug)]
 pub struct Model {
+    /// How many cycles each instruction takes.
     pub timing: Timing,
-    /// Groups of page registers, up to 16 (4.5.2.3); 0 for a computer without expanded memory.
+    /// How many groups of page registers there are, up to 16 (4.5.2.3). A computer without expanded
+    /// memory has 0.
     pub address_states: u16,
-    /// It has the memory protect RAM (4.5.4).
+    /// The computer has the memory protect RAM (4.5.4).
     pub block_protect: bool,
-    /// Words of start-up ROM (4.5.6); 0 for none.
+    /// How many words of start-up ROM there are, which may be 0 (4.5.6).
     pub startup_rom: u32,
-    /// Nanoseconds for which `GO` keeps its discrete high; `None` is for ever.
+    /// How long `GO` keeps the trigger-go discrete high, in nanoseconds. `None` is for ever.
     pub go_timeout: Option<u64>,
-    /// With one, `BPT` stops the processor; without, it does nothing (5.97).
+    /// With a maintenance console, `BPT` stops the processor. Without, it does nothing (5.97).
     pub maintenance_console: bool,
 }
 
@@ -31,12 +35,19 @@ impl Default for Model {
 }
 
 impl Model {
+    /// Returns whether the computer has expanded memory, which is reached through page registers.
     pub fn is_expanded(&self) -> bool {
         self.address_states != 0
     }
 
-    /// Whether a status word names an address state that exists (4.4.2.2).
-    pub(crate) fn admits(&self, sw: u16) -> bool {
-        sw & 15 < self.address_states.max(1)
+    /// Returns whether the address state that the status word `sw` names exists (4.4.2.2). State 0
+    /// always does.
+    pub(crate) fn has_address_state_of(&self, sw: u16) -> bool {
+        (sw & ADDRESS_STATE) < self.address_states.max(1)
+    }
+
+    /// Returns when the trigger-go discrete falls, if it is restarted at `now`.
+    pub(crate) fn go_deadline(&self, now: u64) -> Option<u64> {
+        self.go_timeout.map(|timeout| now.saturating_add(timeout))
     }
 }

@@ -1,101 +1,110 @@
-//! The one definition of each ordinary instruction, whichever way it reaches memory.
+//! The interpreter's loop. It holds the one definition of each ordinary instruction, whichever way
+//! that reaches memory. Interrupts, I/O and privileged instructions are in [`crate::system`].
 //!
-//! An instruction makes all its reads, and reserves all its writes, before it changes anything. Everything is
-//! inlined into one loop, so that the fields of [`Execution`] stay in the host's registers.
+//! On flat memory, an access may *decline* an instruction that needs the board. So an instruction
+//! makes all its reads, and checks all its writes, before it changes anything.
+//!
+//! Everything is inlined into one loop, so that the fields of [`Execution`] stay in the host's
+//! registers.
 
 mod arithmetic;
+mod bits;
 mod decode;
+mod floating;
+mod jumps;
 mod operands;
+mod shared_opcodes;
 pub(crate) mod shifts;
 mod transfers;
 
-use crate::access::{Access, Outcome, Stop};
+use crate::access::{Access, Stop};
 use crate::cpu::{Activity, Cpu};
-use crate::timing::{MOV, Timing};
+use crate::status_word::condition::{NEGATIVE, POSITIVE, ZERO};
+use crate::status_word::{BELOW_CONDITION, CONDITION_SHIFT};
+use crate::timing::{MOV_SLOT, Timing};
 
-/// The condition status, shifted down from the top of SW (4.4.2.2).
-const CARRY: u32 = 8;
-const POSITIVE: u32 = 4;
-const ZERO: u32 = 2;
-const NEGATIVE: u32 = 1;
-
-/// An instruction's first word (4.2).
+/// An instruction's first word: an 8-bit opcode and two 4-bit fields (4.2).
 #[derive(Clone, Copy)]
-pub(crate) struct Word(pub u16);
+pub(crate) struct InstructionWord(pub u16);
 
-impl Word {
+impl InstructionWord {
     #[inline(always)]
     pub fn opcode(self) -> u8 {
         (self.0 >> 8) as u8
     }
 
-    /// The first register field, or what takes its place.
+    /// Returns the first field. It is mostly the accumulator RA, and otherwise a bit number, a
+    /// count or a condition.
     #[inline(always)]
-    pub fn a(self) -> u16 {
+    pub fn ra(self) -> u16 {
         self.0 >> 4 & 15
     }
 
-    /// The second register field, or what takes its place.
+    /// Returns the second field. It is mostly the operand register RB or the index register RX, and
+    /// otherwise a small constant or an opcode extension.
     #[inline(always)]
-    pub fn b(self) -> u16 {
+    pub fn rb(self) -> u16 {
         self.0 & 15
     }
 }
 
+/// A run of instructions, with copies of the busiest registers.
 pub(crate) struct Execution<'a, A> {
     cpu: &'a mut Cpu,
     timing: &'a Timing,
     access: A,
+    /// The instruction counter, which is written back to `cpu` when the run ends.
     ic: u16,
-    cs: u32,
-    /// Cycles left in which an instruction may start.
+    /// The condition status, shifted down. It is written back to `cpu` when the run ends.
+    condition: u32,
+    /// The cycles left in which an instruction may start.
     budget: i64,
-    /// What was taken from the budget to end the run early.
-    forfeited: i64,
-    completed: u64,
+    /// The cycles that were taken from the budget to end the run early, and so were not spent.
+    unspent_cycles: i64,
+    completed_instructions: u64,
 }
 
 impl<'a, A: Access> Execution<'a, A> {
-    /// Runs the instructions that start within `budget` cycles, until one of them stops or raises an interrupt.
+    /// Runs the instructions that start within `budget` cycles, until one of them stops or makes an
+    /// interrupt ready.
     #[inline(never)]
-    pub fn run(cpu: &'a mut Cpu, timing: &'a Timing, access: A, budget: i64) -> Outcome {
-        let (ic, cs) = (cpu.ic, u32::from(cpu.sw >> 12));
-        let mut this = Self {
+    pub fn run(cpu: &'a mut Cpu, timing: &'a Timing, access: A, budget: i64) -> Result<(), Stop> {
+        let mut execution = Self {
+            ic: cpu.ic,
+            condition: u32::from(cpu.sw >> CONDITION_SHIFT),
             cpu,
             timing,
             access,
-            ic,
-            cs,
             budget,
-            forfeited: 0,
-            completed: 0,
+            unspent_cycles: 0,
+            completed_instructions: 0,
         };
         let outcome = loop {
-            match this.finish_move().and_then(|()| this.instructions()) {
+            match execution
+                .continue_move()
+                .and_then(|()| execution.run_instructions())
+            {
+                // A `MOV` has begun, so go round to continue it.
                 Err(Stop::Unfinished) => {}
                 outcome => break outcome,
             }
         };
-        let cpu = this.cpu;
-        (cpu.ic, cpu.sw) = (this.ic, (this.cs as u16) << 12 | cpu.sw & 0x0FFF);
-        cpu.cycles += (budget - this.forfeited - this.budget) as u64;
-        cpu.instructions += this.completed;
+        let cpu = execution.cpu;
+        cpu.ic = execution.ic;
+        cpu.sw = (execution.condition as u16) << CONDITION_SHIFT | cpu.sw & BELOW_CONDITION;
+        cpu.cycles += (budget - execution.unspent_cycles - execution.budget) as u64;
+        cpu.instructions += execution.completed_instructions;
         outcome
     }
 
+    /// Runs instructions while there is budget. After a stop, IC is at the stopped instruction.
     #[inline(always)]
-    fn instructions(&mut self) -> Outcome {
+    fn run_instructions(&mut self) -> Result<(), Stop> {
         while self.budget > 0 {
             let start = self.ic;
-            let outcome = match self.fetch() {
-                Ok(word) => self
-                    .execute(Word(word))
-                    .map(|()| self.timing.base(word >> 8)),
-                Err(stop) => Err(stop),
-            };
-            match outcome {
-                Ok(cycles) => self.complete(cycles),
-                Err(Stop::Aborted) => self.complete(self.timing.aborted()),
+            match self.fetch_and_execute() {
+                Ok(cycles) => self.complete_instruction(cycles),
+                Err(Stop::Aborted) => self.complete_instruction(self.timing.aborted()),
                 Err(stop) => {
                     std::hint::cold_path();
                     self.ic = start;
@@ -106,58 +115,81 @@ impl<'a, A: Access> Execution<'a, A> {
         Ok(())
     }
 
-    /// Goes on with a `MOV` that has begun.
+    /// Runs the instruction at IC. Returns its base time in cycles.
     #[inline(always)]
-    fn finish_move(&mut self) -> Outcome {
+    fn fetch_and_execute(&mut self) -> Result<u32, Stop> {
+        let word = InstructionWord(self.fetch()?);
+        self.execute(word)?;
+        Ok(self.timing.base(word.opcode().into()))
+    }
+
+    /// Goes on with a `MOV` that has begun, if there is one, until it ends or the budget does.
+    #[inline(always)]
+    fn continue_move(&mut self) -> Result<(), Stop> {
         let Activity::Moving(word) = self.cpu.activity else {
             return Ok(());
         };
         while self.budget > 0 {
-            match self.move_word(Word(word)) {
-                Ok(1..) => continue,
-                Ok(0) => self.complete(0),
-                Err(Stop::Aborted) => self.complete(self.timing.extra(MOV)),
+            match self.move_word(InstructionWord(word)) {
+                Ok(words_left) if words_left > 0 => continue,
+                // The base time was spent when the move began.
+                Ok(_) => self.complete_instruction(0),
+                Err(Stop::Aborted) => self.complete_instruction(self.timing.extra(MOV_SLOT)),
                 Err(stop) => return Err(stop),
             }
-            (self.cpu.activity, self.ic) = (Activity::Running, self.ic.wrapping_add(1));
+            self.cpu.activity = Activity::Running;
+            self.ic = self.ic.wrapping_add(1);
             break;
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn complete(&mut self, cycles: u32) {
+    fn complete_instruction(&mut self, cycles: u32) {
         self.budget -= i64::from(cycles);
-        self.completed += 1;
+        self.completed_instructions += 1;
     }
 
-    /// Spends the instruction's extra time `count` times: for words moved, places shifted or a branch taken.
+    /// Spends the base time of a slot in the timing table.
     #[inline(always)]
-    fn spend_extra(&mut self, word: Word, count: u16) {
+    fn spend_base_time(&mut self, slot: u16) {
+        self.budget -= i64::from(self.timing.base(slot));
+    }
+
+    /// Spends the instruction's extra time `count` times: for words moved, places shifted or a
+    /// branch taken.
+    #[inline(always)]
+    fn spend_extra_time(&mut self, word: InstructionWord, count: u16) {
         self.budget -= i64::from(self.timing.extra(word.opcode().into())) * i64::from(count);
     }
 
-    /// Makes interrupts pending, and ends the run after this instruction if one is to be taken (4.6.1.3).
+    /// Makes interrupts pending, and ends the run after this instruction if one is to be taken
+    /// (4.6.1.3).
     #[inline(always)]
     fn raise(&mut self, interrupts: u16) {
         if interrupts != 0 {
             std::hint::cold_path();
             self.cpu.pi |= interrupts;
-            if self.cpu.requests() != 0 {
-                self.forfeited += std::mem::take(&mut self.budget);
+            if self.cpu.ready_interrupts() != 0 {
+                self.unspent_cycles += self.budget;
+                self.budget = 0;
             }
         }
     }
 
+    /// Sets the condition status to positive, zero or negative as `left` is greater than, equal to
+    /// or less than `right`, and clears the carry.
     #[inline(always)]
-    fn compare<T: Ord>(&mut self, a: T, b: T) {
-        self.cs =
-            ZERO + u32::from(a > b) * (POSITIVE - ZERO) - u32::from(a < b) * (ZERO - NEGATIVE);
+    fn set_condition<T: Ord>(&mut self, left: T, right: T) {
+        // Arithmetic takes the place of branches, which the host would often mispredict.
+        let if_greater = u32::from(left > right) * (POSITIVE - ZERO);
+        let if_less = u32::from(left < right) * (ZERO - NEGATIVE);
+        self.condition = ZERO + if_greater - if_less;
     }
 
-    /// Sets the condition status from a result.
+    /// Sets the condition status from the sign of a one-word result.
     #[inline(always)]
-    fn test(&mut self, result: u16) {
-        self.compare(result as i16, 0);
+    fn set_condition_from(&mut self, result: u16) {
+        self.set_condition(result as i16, 0);
     }
 }

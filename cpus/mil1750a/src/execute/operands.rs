@@ -1,151 +1,188 @@
-//! Registers, addressing modes, and operands of one, two and three words (4.3, 4.4.1).
+//! Registers, addressing modes, and operands of one, two and three words (MIL-STD-1750A, 4.3 and
+//! 4.4.1).
+//!
+//! A *pair* is two consecutive registers or words, the more significant first, and a *triple* is
+//! three. To *load* a register is to set it, and to set the condition status from its new value.
 
-use super::{Execution, Word};
-use crate::access::{Access, Outcome};
+use super::{Execution, InstructionWord};
+use crate::access::{Access, Stop};
+use crate::float::Triple;
 use crate::map::Reference;
 
-/// An extended floating point number: its first two words, and its third.
-pub(super) type Triple = (i32, u16);
+/// The base registers are R12 to R15, and the opcode's low two bits select one.
+const FIRST_BASE_REGISTER: u16 = 12;
 
 #[inline(always)]
-fn join(high: u16, low: u16) -> i32 {
+fn join_words(high: u16, low: u16) -> i32 {
     i32::from(high) << 16 | i32::from(low)
 }
 
 impl<A: Access> Execution<'_, A> {
-    /// Register numbers wrap around.
+    /// Returns a register. Numbers wrap around, so R0 follows R15.
     #[inline(always)]
-    pub(super) fn r(&self, n: u16) -> u16 {
-        self.cpu.r[usize::from(n & 15)]
+    pub(super) fn register(&self, number: u16) -> u16 {
+        self.cpu.r[usize::from(number & 15)]
     }
 
     #[inline(always)]
-    pub(super) fn set(&mut self, n: u16, value: u16) {
-        self.cpu.r[usize::from(n & 15)] = value;
+    pub(super) fn set_register(&mut self, number: u16, value: u16) {
+        self.cpu.r[usize::from(number & 15)] = value;
     }
 
     #[inline(always)]
-    pub(super) fn pair(&self, n: u16) -> i32 {
-        join(self.r(n), self.r(n + 1))
+    pub(super) fn register_pair(&self, first: u16) -> i32 {
+        join_words(self.register(first), self.register(first + 1))
     }
 
     #[inline(always)]
-    pub(super) fn triple(&self, n: u16) -> Triple {
-        (self.pair(n), self.r(n + 2))
-    }
-
-    /// Sets a register and, from it, the condition status.
-    #[inline(always)]
-    pub(super) fn load(&mut self, n: u16, value: u16) {
-        self.set(n, value);
-        self.test(value);
+    pub(super) fn register_triple(&self, first: u16) -> Triple {
+        Triple {
+            first_pair: self.register_pair(first),
+            third_word: self.register(first + 2),
+        }
     }
 
     #[inline(always)]
-    pub(super) fn load_pair(&mut self, n: u16, value: i32) {
-        self.set(n, (value >> 16) as u16);
-        self.set(n + 1, value as u16);
-        self.compare(value, 0);
+    pub(super) fn load(&mut self, number: u16, value: u16) {
+        self.set_register(number, value);
+        self.set_condition_from(value);
     }
 
     #[inline(always)]
-    pub(super) fn load_triple(&mut self, n: u16, (high, low): Triple) {
-        self.load_pair(n, high);
-        self.set(n + 2, low);
-        self.compare(i64::from(high) << 16 | i64::from(low), 0);
+    pub(super) fn load_pair(&mut self, first: u16, value: i32) {
+        self.set_register(first, (value >> 16) as u16);
+        self.set_register(first + 1, value as u16);
+        self.set_condition(value, 0);
     }
 
     #[inline(always)]
-    pub(super) fn fetch(&mut self) -> Outcome<u16> {
+    pub(super) fn load_triple(&mut self, first: u16, value: Triple) {
+        self.load_pair(first, value.first_pair);
+        self.set_register(first + 2, value.third_word);
+        let all_48_bits = i64::from(value.first_pair) << 16 | i64::from(value.third_word);
+        self.set_condition(all_48_bits, 0);
+    }
+
+    /// Reads the word at IC, and advances IC.
+    #[inline(always)]
+    pub(super) fn fetch(&mut self) -> Result<u16, Stop> {
         let address = self.ic;
         self.ic = address.wrapping_add(1);
         self.access.read(self.cpu, Reference::Fetch, address)
     }
 
+    /// Adds the instruction's index register to `address`. A field of 0 means that there is none.
     #[inline(always)]
-    fn indexed(&self, word: Word, address: u16) -> u16 {
-        address.wrapping_add(if word.b() == 0 { 0 } else { self.r(word.b()) })
+    fn add_index(&self, word: InstructionWord, address: u16) -> u16 {
+        let index = if word.rb() == 0 {
+            0
+        } else {
+            self.register(word.rb())
+        };
+        address.wrapping_add(index)
     }
 
-    /// The address of modes D and DX, which is also the operand of IM and IMX.
+    /// Fetches the second word, and returns it plus any index. That is the address of the direct
+    /// modes D and DX, and the operand of the immediate modes IM and IMX.
     #[inline(always)]
-    pub(super) fn direct(&mut self, word: Word) -> Outcome<u16> {
-        let field = self.fetch()?;
-        Ok(self.indexed(word, field))
+    pub(super) fn direct_address(&mut self, word: InstructionWord) -> Result<u16, Stop> {
+        let second_word = self.fetch()?;
+        Ok(self.add_index(word, second_word))
     }
 
-    /// The address of modes I and IX.
+    /// Returns the address of the indirect modes I and IX, which lies at the direct address.
     #[inline(always)]
-    pub(super) fn indirect(&mut self, word: Word) -> Outcome<u16> {
-        let pointer = self.direct(word)?;
-        self.read(pointer)
-    }
-
-    #[inline(always)]
-    fn base(&self, word: Word) -> u16 {
-        self.r(12 | word.0 >> 8)
-    }
-
-    /// The address of mode B.
-    #[inline(always)]
-    pub(super) fn based(&self, word: Word) -> u16 {
-        self.base(word).wrapping_add(word.0 & 0xFF)
-    }
-
-    /// The address of mode BX.
-    #[inline(always)]
-    pub(super) fn based_indexed(&self, word: Word) -> u16 {
-        self.indexed(word, self.base(word))
+    pub(super) fn indirect_address(&mut self, word: InstructionWord) -> Result<u16, Stop> {
+        self.read_direct(word)
     }
 
     #[inline(always)]
-    pub(super) fn read(&mut self, address: u16) -> Outcome<u16> {
+    fn base_register(&self, word: InstructionWord) -> u16 {
+        self.register(FIRST_BASE_REGISTER | u16::from(word.opcode()))
+    }
+
+    /// Returns the address of mode B: a base register plus the instruction's low byte.
+    #[inline(always)]
+    pub(super) fn base_address(&self, word: InstructionWord) -> u16 {
+        self.base_register(word).wrapping_add(word.0 & 0xFF)
+    }
+
+    /// Returns the address of mode BX: a base register plus an index register.
+    #[inline(always)]
+    pub(super) fn base_indexed_address(&self, word: InstructionWord) -> u16 {
+        self.add_index(word, self.base_register(word))
+    }
+
+    #[inline(always)]
+    pub(super) fn read(&mut self, address: u16) -> Result<u16, Stop> {
         self.access.read(self.cpu, Reference::Read, address)
     }
 
     #[inline(always)]
-    pub(super) fn read_pair(&mut self, address: u16) -> Outcome<i32> {
-        Ok(join(
-            self.read(address)?,
-            self.read(address.wrapping_add(1))?,
-        ))
+    pub(super) fn read_pair(&mut self, address: u16) -> Result<i32, Stop> {
+        let high = self.read(address)?;
+        let low = self.read(address.wrapping_add(1))?;
+        Ok(join_words(high, low))
+    }
+
+    /// Reads the word at the instruction's direct address.
+    #[inline(always)]
+    pub(super) fn read_direct(&mut self, word: InstructionWord) -> Result<u16, Stop> {
+        let address = self.direct_address(word)?;
+        self.read(address)
+    }
+
+    /// Reads the word at the instruction's indirect address.
+    #[inline(always)]
+    pub(super) fn read_indirect(&mut self, word: InstructionWord) -> Result<u16, Stop> {
+        let address = self.indirect_address(word)?;
+        self.read(address)
+    }
+
+    /// Reads two words at the instruction's direct address.
+    #[inline(always)]
+    pub(super) fn read_direct_pair(&mut self, word: InstructionWord) -> Result<i32, Stop> {
+        let address = self.direct_address(word)?;
+        self.read_pair(address)
+    }
+
+    /// Reads three words at the instruction's direct address.
+    #[inline(always)]
+    pub(super) fn read_direct_triple(&mut self, word: InstructionWord) -> Result<Triple, Stop> {
+        let address = self.direct_address(word)?;
+        Ok(Triple {
+            first_pair: self.read_pair(address)?,
+            third_word: self.read(address.wrapping_add(2))?,
+        })
     }
 
     #[inline(always)]
-    pub(super) fn read_triple(&mut self, address: u16) -> Outcome<Triple> {
-        Ok((
-            self.read_pair(address)?,
-            self.read(address.wrapping_add(2))?,
-        ))
-    }
-
-    #[inline(always)]
-    pub(super) fn write(&mut self, address: u16, value: u16) -> Outcome {
+    pub(super) fn write(&mut self, address: u16, value: u16) -> Result<(), Stop> {
         self.access.write(self.cpu, address, value)
     }
 
+    /// Declines the instruction if any of `count` words from `address` on could not be written.
     #[inline(always)]
-    pub(super) fn reserve(&mut self, address: u16, count: u16) -> Outcome {
-        for n in 0..count {
-            self.access.reserve(self.cpu, address.wrapping_add(n))?;
+    pub(super) fn check_writes(&mut self, address: u16, count: u16) -> Result<(), Stop> {
+        for offset in 0..count {
+            self.access
+                .check_write(self.cpu, address.wrapping_add(offset))?;
         }
         Ok(())
     }
 
-    /// Stores `count` registers, from `first` up.
+    /// Stores `count` registers, from number `first` up.
     #[inline(always)]
-    pub(super) fn store(&mut self, address: u16, first: u16, count: u16) -> Outcome {
-        self.reserve(address, count)?;
-        for n in 0..count {
-            self.write(address.wrapping_add(n), self.r(first + n))?;
+    pub(super) fn store_registers(
+        &mut self,
+        address: u16,
+        first: u16,
+        count: u16,
+    ) -> Result<(), Stop> {
+        self.check_writes(address, count)?;
+        for offset in 0..count {
+            self.write(address.wrapping_add(offset), self.register(first + offset))?;
         }
         Ok(())
-    }
-
-    /// Replaces the bits of a memory word that `mask` selects.
-    #[inline(always)]
-    pub(super) fn store_masked(&mut self, address: u16, value: u16, mask: u16) -> Outcome {
-        let old = self.read(address)?;
-        self.write(address, old & !mask | value & mask)
     }
 }

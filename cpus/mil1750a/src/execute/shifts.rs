@@ -1,60 +1,92 @@
-//! Shifts of one register or a pair (5.10 to 5.23).
+//! Shifts of one register or a pair (MIL-STD-1750A, 5.10 to 5.23). `BITS` is 16 for one register,
+//! and 32 for a pair.
 
-use super::{Execution, Word};
+use super::{Execution, InstructionWord};
 use crate::access::Access;
+use crate::cpu::interrupt::FIXED_OVERFLOW;
 
+/// What a shift puts in the bits that it vacates.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Shift {
+    /// Zeros.
     Logical,
+    /// Copies of the sign in a shift to the right, and zeros in a shift to the left.
     Arithmetic,
+    /// The bits that leave at the other end.
     Cyclic,
 }
 
+// The sign of a shift's count in each direction.
 pub(super) const LEFT: i32 = 1;
 pub(super) const RIGHT: i32 = -1;
 
 impl<A: Access> Execution<'_, A> {
-    /// Shifts `BITS` bits at register `n` left by `places`, or right if that is negative.
+    /// Shifts the register or pair at `register` left by `places`, or right if that is negative.
     #[inline(always)]
-    fn shift<const BITS: u32>(&mut self, word: Word, n: u16, kind: Shift, places: i32) {
+    fn shift<const BITS: u32>(
+        &mut self,
+        word: InstructionWord,
+        register: u16,
+        kind: Shift,
+        places: i32,
+    ) {
         let signed = if BITS == 16 {
-            i64::from(self.r(n) as i16)
+            i64::from(self.register(register) as i16)
         } else {
-            self.pair(n).into()
+            i64::from(self.register_pair(register))
         };
-        let (unsigned, size) = (signed as u64 & ((1 << BITS) - 1), places.unsigned_abs());
+        let unsigned = signed as u64 & ((1 << BITS) - 1);
+        let distance = places.unsigned_abs();
         let result = match kind {
-            Shift::Cyclic => (unsigned << BITS | unsigned) >> (places.wrapping_neg() as u32 % BITS),
-            Shift::Logical | Shift::Arithmetic if places >= 0 => unsigned << size,
-            Shift::Logical => unsigned >> size,
-            Shift::Arithmetic => (signed >> size) as u64,
+            Shift::Cyclic => {
+                // Any rotation is a shift to the right of two copies side by side.
+                let places_right = places.wrapping_neg() as u32 % BITS;
+                (unsigned << BITS | unsigned) >> places_right
+            }
+            Shift::Logical | Shift::Arithmetic if places >= 0 => unsigned << distance,
+            Shift::Logical => unsigned >> distance,
+            Shift::Arithmetic => (signed >> distance) as u64,
         };
         if BITS == 16 {
-            self.load(n, result as u16)
+            self.load(register, result as u16);
         } else {
-            self.load_pair(n, result as i32)
+            self.load_pair(register, result as i32);
         }
-        self.spend_extra(word, size as u16);
+        self.spend_extra_time(word, distance as u16);
         if kind == Shift::Arithmetic && places > 0 {
-            // The sign has changed at some step if any bit that passed through it differs from it (5.19).
-            self.overflow_if((signed << size) >> (BITS - 1) != signed >> (BITS - 1));
+            // The sign has changed at some step if any bit that passed through it differs from it
+            // (5.19).
+            let bits_through_sign = (signed << distance) >> (BITS - 1);
+            let sign_bits = signed >> (BITS - 1);
+            self.raise_overflow_if(bits_through_sign != sign_bits);
         }
     }
 
-    /// With the count in the instruction.
+    /// Shifts RB by a count from 1 to 16, which the instruction's first field holds less one.
     #[inline(always)]
-    pub(super) fn shift_fixed<const BITS: u32>(&mut self, word: Word, kind: Shift, direction: i32) {
-        self.shift::<BITS>(word, word.b(), kind, direction * i32::from(word.a() + 1));
+    pub(super) fn shift_by_constant<const BITS: u32>(
+        &mut self,
+        word: InstructionWord,
+        kind: Shift,
+        direction: i32,
+    ) {
+        let count = i32::from(word.ra() + 1);
+        self.shift::<BITS>(word, word.rb(), kind, direction * count);
     }
 
-    /// With the count in a register. One that is too great overflows, and changes nothing else (5.18).
+    /// Shifts RA by the signed count in RB. A count that is too great is an overflow, and changes
+    /// nothing else (5.18).
     #[inline(always)]
-    pub(super) fn shift_variable<const BITS: u32>(&mut self, word: Word, kind: Shift) {
-        let places = i32::from(self.r(word.b()) as i16);
+    pub(super) fn shift_by_register<const BITS: u32>(
+        &mut self,
+        word: InstructionWord,
+        kind: Shift,
+    ) {
+        let places = i32::from(self.register(word.rb()) as i16);
         if places.unsigned_abs() > BITS {
-            self.overflow_if(true)
+            self.raise(FIXED_OVERFLOW);
         } else {
-            self.shift::<BITS>(word, word.a(), kind, places)
+            self.shift::<BITS>(word, word.ra(), kind, places);
         }
     }
 }

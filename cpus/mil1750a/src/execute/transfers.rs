@@ -1,194 +1,129 @@
-//! Transfers of control, and of several words at once (5.24 to 5.54).
+//! The instructions that move several words at once: between registers and memory, and within
+//! memory (MIL-STD-1750A, 5.38 to 5.54). Each takes extra time for every word.
 
-use super::{Execution, Word};
-use crate::access::{Access, Outcome, Stop};
+use super::{Execution, InstructionWord};
+use crate::access::{Access, Stop};
 use crate::cpu::Activity;
-use crate::timing::MOV;
+use crate::timing::MOV_SLOT;
 
+/// The register that PSHM and POPM use. The stack grows down.
 const STACK_POINTER: u16 = 15;
 
-/// How many registers lie from the first field up to the second, wrapping around.
+/// Returns how many registers lie from RA up to RB, wrapping around after R15.
 #[inline(always)]
-fn span(word: Word) -> u16 {
-    (word.b().wrapping_sub(word.a()) & 15) + 1
+fn registers_from_ra_to_rb(word: InstructionWord) -> u16 {
+    (word.rb().wrapping_sub(word.ra()) & 15) + 1
 }
 
 impl<A: Access> Execution<'_, A> {
+    /// Reads `count` registers from memory, from number `first` up. If any word cannot be read, no
+    /// register changes.
     #[inline(always)]
-    fn take(&mut self, word: Word, target: u16) {
-        self.ic = target;
-        self.spend_extra(word, 1);
-    }
-
-    /// Jumps from `here`. A jump that changes nothing and leads to itself leaves the processor idle.
-    #[inline(always)]
-    fn take_or_idle(&mut self, word: Word, here: u16, target: u16) -> Outcome {
-        if target == here {
-            if A::DECLINES {
-                return Err(Stop::Declined);
-            }
-            let opcode = word.opcode().into();
-            self.cpu.activity =
-                Activity::Idle(self.timing.base(opcode) + self.timing.extra(opcode));
-        }
-        self.take(word, target);
-        Ok(())
-    }
-
-    /// 5.27 to 5.34.
-    #[inline(always)]
-    pub(super) fn branch_if(&mut self, word: Word, taken: bool) -> Outcome {
-        let here = self.ic.wrapping_sub(1);
-        if taken {
-            self.take_or_idle(word, here, here.wrapping_add_signed((word.0 as i8).into()))
-        } else {
-            Ok(())
-        }
-    }
-
-    /// 5.24.
-    #[inline(always)]
-    fn holds(&self, condition: u16) -> bool {
-        condition & 7 == 7 || u32::from(condition) & self.cs != 0
-    }
-
-    #[inline(always)]
-    pub(super) fn jump_on_condition(&mut self, word: Word) -> Outcome {
-        let target = self.direct(word)?;
-        if self.holds(word.a()) {
-            self.take_or_idle(word, self.ic.wrapping_sub(2), target)
-        } else {
-            Ok(())
-        }
-    }
-
-    /// Never idle, as a device may change the pointer.
-    #[inline(always)]
-    pub(super) fn jump_on_condition_indirect(&mut self, word: Word) -> Outcome {
-        let target = self.indirect(word)?;
-        if self.holds(word.a()) {
-            self.take(word, target);
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    pub(super) fn jump_to_subroutine(&mut self, word: Word) -> Outcome {
-        let target = self.direct(word)?;
-        self.set(word.a(), self.ic);
-        self.ic = target;
-        Ok(())
-    }
-
-    #[inline(always)]
-    pub(super) fn subtract_one_and_jump(&mut self, word: Word) -> Outcome {
-        let (target, count) = (self.direct(word)?, self.r(word.a()).wrapping_sub(1));
-        self.load(word.a(), count);
-        if count != 0 {
-            self.take(word, target);
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    pub(super) fn stack_and_jump(&mut self, word: Word) -> Outcome {
-        let (target, top) = (self.direct(word)?, self.r(word.a()).wrapping_sub(1));
-        self.write(top, self.ic)?;
-        self.set(word.a(), top);
-        self.ic = target;
-        Ok(())
-    }
-
-    #[inline(always)]
-    pub(super) fn unstack_and_return(&mut self, word: Word) -> Outcome {
-        let top = self.r(word.a());
-        self.ic = self.read(top)?;
-        self.set(word.a(), top.wrapping_add(1));
-        Ok(())
-    }
-
-    /// Loads `count` registers, from `first` up, or none if any word cannot be read.
-    #[inline(always)]
-    fn load_registers(&mut self, word: Word, address: u16, first: u16, count: u16) -> Outcome {
+    fn read_registers(&mut self, address: u16, first: u16, count: u16) -> Result<(), Stop> {
         let mut registers = self.cpu.r;
-        for n in 0..count {
-            registers[usize::from((first + n) & 15)] = self.read(address.wrapping_add(n))?;
+        for offset in 0..count {
+            registers[usize::from((first + offset) & 15)] =
+                self.read(address.wrapping_add(offset))?;
         }
         self.cpu.r = registers;
-        self.spend_extra(word, count);
         Ok(())
     }
 
+    /// LM: reads R0 up to the register that the first field names.
     #[inline(always)]
-    pub(super) fn load_multiple(&mut self, word: Word) -> Outcome {
-        let address = self.direct(word)?;
-        self.load_registers(word, address, 0, word.a() + 1)
-    }
-
-    #[inline(always)]
-    pub(super) fn store_multiple(&mut self, word: Word) -> Outcome {
-        let address = self.direct(word)?;
-        self.store(address, 0, word.a() + 1)?;
-        self.spend_extra(word, word.a() + 1);
+    pub(super) fn load_multiple(&mut self, word: InstructionWord) -> Result<(), Stop> {
+        let address = self.direct_address(word)?;
+        let count = word.ra() + 1;
+        self.read_registers(address, 0, count)?;
+        self.spend_extra_time(word, count);
         Ok(())
     }
 
-    /// A word popped into the stack pointer is ignored (5.44).
+    /// STM: stores R0 up to the register that the first field names.
     #[inline(always)]
-    pub(super) fn pop(&mut self, word: Word) -> Outcome {
-        let top = self.r(STACK_POINTER);
-        self.load_registers(word, top, word.a(), span(word))?;
-        self.set(STACK_POINTER, top.wrapping_add(span(word)));
+    pub(super) fn store_multiple(&mut self, word: InstructionWord) -> Result<(), Stop> {
+        let address = self.direct_address(word)?;
+        let count = word.ra() + 1;
+        self.store_registers(address, 0, count)?;
+        self.spend_extra_time(word, count);
         Ok(())
     }
 
-    /// The stack pointer is pushed as it is once decremented (5.54).
+    /// POPM: pops RA up to RB. A word that is popped into the stack pointer is ignored (5.44).
     #[inline(always)]
-    pub(super) fn push(&mut self, word: Word) -> Outcome {
-        let count = span(word);
-        let top = self.r(STACK_POINTER).wrapping_sub(count);
-        self.reserve(top, count)?;
-        for n in (0..count).rev() {
-            let (address, register) = (top.wrapping_add(n), (word.a() + n) & 15);
-            self.write(
-                address,
-                if register == STACK_POINTER {
-                    address
-                } else {
-                    self.r(register)
-                },
-            )?;
+    pub(super) fn pop_multiple(&mut self, word: InstructionWord) -> Result<(), Stop> {
+        let count = registers_from_ra_to_rb(word);
+        let stack_top = self.register(STACK_POINTER);
+        self.read_registers(stack_top, word.ra(), count)?;
+        self.spend_extra_time(word, count);
+        self.set_register(STACK_POINTER, stack_top.wrapping_add(count));
+        Ok(())
+    }
+
+    /// PSHM: pushes RB down to RA. The stack pointer is pushed as it is once it has been
+    /// decremented for that push (5.54).
+    #[inline(always)]
+    pub(super) fn push_multiple(&mut self, word: InstructionWord) -> Result<(), Stop> {
+        let count = registers_from_ra_to_rb(word);
+        let new_top = self.register(STACK_POINTER).wrapping_sub(count);
+        self.check_writes(new_top, count)?;
+        for offset in (0..count).rev() {
+            let address = new_top.wrapping_add(offset);
+            let number = (word.ra() + offset) & 15;
+            let value = if number == STACK_POINTER {
+                address
+            } else {
+                self.register(number)
+            };
+            self.write(address, value)?;
         }
-        self.set(STACK_POINTER, top);
-        self.spend_extra(word, count);
+        self.set_register(STACK_POINTER, new_top);
+        self.spend_extra_time(word, count);
         Ok(())
     }
 
-    /// Moves the first word. Each of the rest takes its own time, so that an interrupt can come between (5.47).
+    /// MOV: copies words from the address in RB to the address in RA. The register after RA holds
+    /// their count.
+    ///
+    /// This moves the first word. Each of the rest is a step of its own, so that an interrupt can
+    /// come between them (5.47).
     #[inline(always)]
-    pub(super) fn begin_move(&mut self, word: Word) -> Outcome {
-        if self.r(word.a() + 1) == 0 || self.move_word(word)? == 0 {
+    pub(super) fn begin_move(&mut self, word: InstructionWord) -> Result<(), Stop> {
+        let count = self.register(word.ra() + 1);
+        if count == 0 {
             return Ok(());
         }
-        self.budget -= i64::from(self.timing.base(MOV));
+        let words_left = self.move_word(word)?;
+        if words_left == 0 {
+            return Ok(());
+        }
+        self.spend_base_time(MOV_SLOT);
         self.cpu.activity = Activity::Moving(word.0);
         Err(Stop::Unfinished)
     }
 
-    /// Gives the number of words left. The count is written last, so the move ends even if RB is the count.
+    /// Moves one word of a MOV, and returns how many are left.
     #[inline(always)]
-    pub(super) fn move_word(&mut self, word: Word) -> Outcome<u16> {
-        let (to, from, left) = (
-            self.r(word.a()),
-            self.r(word.b()),
-            self.r(word.a() + 1).saturating_sub(1),
-        );
-        let value = self.read(from)?;
-        self.write(to, value)?;
-        self.set(word.a(), to.wrapping_add(1));
-        self.set(word.b(), from.wrapping_add(1));
-        self.set(word.a() + 1, left);
-        self.spend_extra(word, 1);
-        Ok(left)
+    pub(super) fn move_word(&mut self, word: InstructionWord) -> Result<u16, Stop> {
+        let count_register = word.ra() + 1;
+        let destination = self.register(word.ra());
+        let source = self.register(word.rb());
+        let words_left = self.register(count_register).saturating_sub(1);
+        let value = self.read(source)?;
+        self.write(destination, value)?;
+        self.set_register(word.ra(), destination.wrapping_add(1));
+        self.set_register(word.rb(), source.wrapping_add(1));
+        // The count is written last, so that the move ends even if RB is the count register.
+        self.set_register(count_register, words_left);
+        self.spend_extra_time(word, 1);
+        Ok(words_left)
+    }
+
+    /// XWR: exchanges two registers, and sets the condition status from the new RA.
+    #[inline(always)]
+    pub(super) fn exchange_registers(&mut self, ra: u16, rb: u16) {
+        let old_rb = self.register(rb);
+        self.set_register(rb, self.register(ra));
+        self.load(ra, old_rb);
     }
 }

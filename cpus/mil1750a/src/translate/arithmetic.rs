@@ -102,7 +102,7 @@ impl<'e> Instruction<'_, 'e> {
 
     /// Shifts `count` registers from RB, by the count in the instruction.
     pub(super) fn shift_fixed(&self, count: u16, kind: Shift, is_left: bool) {
-        let (n, places) = (self.word.b(), i64::from(self.word.a() + 1));
+        let (n, places) = (self.word.rb(), i64::from(self.word.ra() + 1));
         let value = self.integer(&self.registers(n, count));
         let result = match kind {
             Shift::Cyclic => value.rotate_left(places),
@@ -117,9 +117,9 @@ impl<'e> Instruction<'_, 'e> {
     /// Shifts `count` registers from RA left by RB, or right if that is negative.
     pub(super) fn shift_variable(&self, count: u16, kind: Shift) {
         let (a, bits, places) = (
-            self.word.a(),
+            self.word.ra(),
             16 * i64::from(count),
-            self.r(self.word.b()).signed(I64),
+            self.r(self.word.rb()).signed(I64),
         );
         let (value, size) = (self.integer(&self.registers(a, count)), places.abs());
         self.e.give_up_if(size.gt(bits));

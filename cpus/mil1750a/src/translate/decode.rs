@@ -8,7 +8,7 @@ use super::operands::Words;
 use super::{CARRY, Instruction, SIGN};
 use crate::cpu::interrupt::bit;
 use crate::execute::shifts::Shift::{Arithmetic, Cyclic, Logical};
-use crate::timing::{BASE_INDEXED, IMMEDIATE};
+use crate::timing::{BASE_INDEXED_SLOTS, IMMEDIATE_SLOTS};
 
 const STACK_POINTER: u16 = 15;
 
@@ -33,7 +33,7 @@ const IMMEDIATE_OPERATIONS: [Operation; 11] = [
 impl<'e> Instruction<'_, 'e> {
     /// Gives the address that it always jumps to, if it has one, and `None` for what is not translated.
     pub(super) fn translate(&mut self) -> Option<Option<Val<'e>>> {
-        let (opcode, a, b) = (self.word.opcode(), self.word.a(), self.word.b());
+        let (opcode, a, b) = (self.word.opcode(), self.word.ra(), self.word.rb());
         let base = || self.r(12 | u16::from(opcode));
         match opcode {
             0x00..=0x3F => {
@@ -45,7 +45,7 @@ impl<'e> Instruction<'_, 'e> {
             }
             0x40..=0x43 => {
                 self.base_relative(a, self.indexed(base()));
-                self.e.spend(self.timing.base(BASE_INDEXED + a));
+                self.e.spend(self.timing.base(BASE_INDEXED_SLOTS + a));
             }
             0x4A => {
                 let (operation, operand) = (
@@ -53,7 +53,7 @@ impl<'e> Instruction<'_, 'e> {
                     self.fetch()?,
                 );
                 self.fixed(*operation, a, &[operand]);
-                self.e.spend(self.timing.base(IMMEDIATE + b));
+                self.e.spend(self.timing.base(IMMEDIATE_SLOTS + b));
             }
             0x50..=0x5F => self.bit_operation(opcode, a, b)?,
             0x60..=0x63 | 0x65..=0x68 => {
@@ -106,7 +106,7 @@ impl<'e> Instruction<'_, 'e> {
     /// From memory for an even opcode, and from RB for an odd one.
     fn operand(&mut self, opcode: u8, count: u16) -> Option<Words<'e>> {
         if opcode & 1 != 0 {
-            return Some(self.registers(self.word.b(), count));
+            return Some(self.registers(self.word.rb(), count));
         }
         let address = self.direct()?;
         Some(self.read(address, count))
@@ -226,7 +226,7 @@ impl<'e> Instruction<'_, 'e> {
 
     /// How many registers lie from the first field up to the second, wrapping around.
     fn span(&self) -> u16 {
-        (self.word.b().wrapping_sub(self.word.a()) & 15) + 1
+        (self.word.rb().wrapping_sub(self.word.ra()) & 15) + 1
     }
 
     fn loading(&mut self, opcode: u8, a: u16, b: u16) -> Option<()> {

@@ -2,10 +2,10 @@
 
 use crate::bus::LOGICAL_SPACE;
 use crate::cpu::Cpu;
-use crate::map::{BLOCK, Destination, Reference};
+use crate::map::{BLOCK_WORDS, Destination, Reference};
 use crate::model::Model;
 
-pub(super) const BLOCKS: usize = LOGICAL_SPACE / BLOCK as usize;
+pub(super) const BLOCKS: usize = LOGICAL_SPACE / BLOCK_WORDS as usize;
 
 /// Instruction maps for which code is translated. Under any more it is interpreted.
 const MAX_INSTRUCTION_MAPS: usize = 1_024;
@@ -31,8 +31,8 @@ impl Tables {
             return Some(address.into());
         };
         Some(
-            u32::try_from(tables.instructions[usize::from(address / BLOCK)]).ok()?
-                + u32::from(address % BLOCK),
+            u32::try_from(tables.instructions[usize::from(address / BLOCK_WORDS)]).ok()?
+                + u32::from(address % BLOCK_WORDS),
         )
     }
 }
@@ -68,7 +68,7 @@ impl Maps {
         // Where the first word of a block goes to main memory, the rest follow it.
         let table = |reference| {
             std::array::from_fn(|block| {
-                match map.translate(model, cpu.sw, reference, block as u16 * BLOCK) {
+                match map.translate(model, cpu.sw, reference, block as u16 * BLOCK_WORDS) {
                     Destination::Memory(physical) => physical as i32,
                     _ => -1,
                 }

@@ -20,7 +20,7 @@ use self::maps::{Maps, Tables};
 use crate::bus::{EXPANDED_SPACE, FlatMemory, LOGICAL_SPACE};
 use crate::cpu::interrupt::FIXED_OVERFLOW;
 use crate::cpu::{Activity, Cpu};
-use crate::execute::Word;
+use crate::execute::InstructionWord;
 use crate::model::Model;
 use crate::timing::Timing;
 
@@ -126,8 +126,10 @@ unsafe impl Guest<Window<'_, u16>> for Running<'_> {
         let cpu = &*self.cpu;
         // A status word that was loaded may have any of P, Z and N set.
         let has_sign = matches!(cpu.sw >> 12 & 7, 1 | 2 | 4);
-        (has_sign && cpu.activity == Activity::Running && cpu.deferred | cpu.requests() == 0).then(
-            || {
+        (has_sign
+            && cpu.activity == Activity::Running
+            && cpu.deferred | cpu.ready_interrupts() == 0)
+            .then(|| {
                 let overflowed = if cpu.pi & FIXED_OVERFLOW == 0 {
                     0
                 } else {
@@ -136,9 +138,8 @@ unsafe impl Guest<Window<'_, u16>> for Running<'_> {
                 self.tables
                     .map_or(0, |tables| u64::from(tables.number) << MAP_SHIFT)
                     | overflowed
-                    | u64::from(cpu.ic)
-            },
-        )
+                    | u32::from(cpu.ic)
+            })
     }
 
     #[inline]
@@ -194,7 +195,7 @@ unsafe impl Guest<Window<'_, u16>> for Running<'_> {
 
     fn translate<'e>(&self, e: &'e Emitter<'e>, place: GuestAddress) -> Option<Val<'e>> {
         let (tables, timing, here) = (self.tables, &self.model.timing, place as u16);
-        let word = Word(e.code(Tables::fetch(tables, here)?)?);
+        let word = InstructionWord(e.code(Tables::fetch(tables, here)?)?);
         let mut instruction = Instruction {
             e,
             word,
@@ -211,8 +212,8 @@ unsafe impl Guest<Window<'_, u16>> for Running<'_> {
 
 struct Instruction<'a, 'e> {
     e: &'e Emitter<'e>,
-    word: Word,
-    place: GuestAddress,
+    word: InstructionWord,
+    place: Place,
     /// The address after the words fetched so far.
     next: u16,
     tables: Option<&'a Tables>,

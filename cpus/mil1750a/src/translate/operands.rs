@@ -5,7 +5,7 @@ use flatsat_translator::Width::{I8, I16, I32, I64};
 
 use super::maps::{BLOCKS, Tables};
 use super::{CARRY, Instruction, OVERFLOWED, SIGN};
-use crate::map::BLOCK;
+use crate::map::BLOCK_WORDS;
 
 /// The parts of one or two words that are their value as an integer, twice.
 const INTEGER: u8 = 0;
@@ -89,10 +89,10 @@ impl<'e> Instruction<'_, 'e> {
     }
 
     pub(super) fn indexed(&self, address: Val<'e>) -> Val<'e> {
-        if self.word.b() == 0 {
+        if self.word.rb() == 0 {
             address
         } else {
-            self.r(self.word.b()) + address
+            self.r(self.word.rb()) + address
         }
     }
 
@@ -115,9 +115,9 @@ impl<'e> Instruction<'_, 'e> {
         let (address, first) = (address.to(I32), if is_write { BLOCKS as i64 } else { 0 });
         let block = self
             .e
-            .table(I32, (address >> i64::from(BLOCK.ilog2())) + first);
+            .table(I32, (address >> i64::from(BLOCK_WORDS.ilog2())) + first);
         self.e.give_up_if(block.lt(0));
-        block + (address & i64::from(BLOCK - 1))
+        block + (address & i64::from(BLOCK_WORDS - 1))
     }
 
     pub(super) fn read(&self, address: Val<'e>, count: u16) -> Words<'e> {

@@ -1,43 +1,56 @@
-//! Single instructions, from a given state to the one that the standard's text gives.
+//! Tests of single instructions, from a given state to the one that the standard's text gives.
+//!
+//! Each line of `vectors.txt` is `name | state before | state after`. A state is R0 to R15, IC, SW,
+//! PI, MK and FT, followed by `address=word` pairs, all in hexadecimal.
 
-use flatsat_mil1750a::{Cpu, Model};
+use flatsat_mil1750a::Model;
 
-use crate::Computer;
+use crate::computer::Computer;
 
-fn state(text: &str) -> Computer {
+fn parse_hex(digits: &str) -> u16 {
+    u16::from_str_radix(digits, 16).unwrap()
+}
+
+fn computer_in_state(state: &str) -> Computer {
     let mut computer = Computer::blank(Model::default());
-    let hex = |digits| u16::from_str_radix(digits, 16).unwrap();
-    let mut fields = text.split(' ');
-    let Cpu {
-        r,
-        ic,
-        sw,
-        pi,
-        mk,
-        ft,
-        ..
-    } = &mut computer.cpu;
-    r.iter_mut()
-        .chain([ic, sw, pi, mk, ft])
-        .for_each(|register| *register = hex(fields.next().unwrap()));
-    for (address, word) in fields.map(|field| field.split_once('=').unwrap()) {
-        computer.board.memory[usize::from(hex(address))] = hex(word);
+    let mut fields = state.split(' ');
+    let mut next_register = || parse_hex(fields.next().unwrap());
+    computer.cpu.r.fill_with(&mut next_register);
+    computer.cpu.ic = next_register();
+    computer.cpu.sw = next_register();
+    computer.cpu.pi = next_register();
+    computer.cpu.mk = next_register();
+    computer.cpu.ft = next_register();
+    for field in fields {
+        let (address, word) = field.split_once('=').unwrap();
+        computer.board.memory[usize::from(parse_hex(address))] = parse_hex(word);
     }
     computer
 }
 
 #[test]
-fn each_instruction_gives_its_vectors() {
-    let registers = |cpu: &Cpu| (cpu.r, cpu.ic, cpu.sw, cpu.pi, cpu.mk, cpu.ft);
-    for line in include_str!("vectors.txt").lines().skip(1) {
-        let [name, before, after] = line.split(" | ").collect::<Vec<_>>()[..] else {
-            panic!("{line}")
+fn each_instruction_gives_the_state_that_its_vectors_expect() {
+    let lines = include_str!("vectors.txt").lines();
+    for line in lines.filter(|line| !line.starts_with('#')) {
+        let parts: Vec<_> = line.split(" | ").collect();
+        let [name, state_before, state_after] = parts[..] else {
+            panic!("this is no vector: {line}");
         };
-        let (mut computer, expected) = (state(before), state(after));
-        while computer.cpu.instructions == 0 {
-            computer.step();
+        let mut actual = computer_in_state(state_before);
+        // A `MOV` takes a step for each word.
+        while actual.cpu.instructions == 0 {
+            actual.step();
         }
-        assert_eq!(registers(&computer.cpu), registers(&expected.cpu), "{name}");
-        assert!(computer.board.memory == expected.board.memory, "{name}");
+        let expected = computer_in_state(state_after);
+        assert_eq!(actual.cpu.r, expected.cpu.r, "the registers after {name}");
+        assert_eq!(actual.cpu.ic, expected.cpu.ic, "IC after {name}");
+        assert_eq!(actual.cpu.sw, expected.cpu.sw, "SW after {name}");
+        assert_eq!(actual.cpu.pi, expected.cpu.pi, "PI after {name}");
+        assert_eq!(actual.cpu.mk, expected.cpu.mk, "MK after {name}");
+        assert_eq!(actual.cpu.ft, expected.cpu.ft, "FT after {name}");
+        assert!(
+            actual.board.memory == expected.board.memory,
+            "memory after {name}"
+        );
     }
 }
