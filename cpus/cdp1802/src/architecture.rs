@@ -77,7 +77,7 @@ impl Architecture for Cdp1802 {
     }
 
     fn assembler(&self) -> Option<&dyn Target> {
-        Some(&assembler::Cdp1802)
+        Some(&assembler::AssemblerTarget)
     }
 
     fn board(&self) -> Board {

@@ -8,7 +8,7 @@ use flatsat_cpu_common::disassembler;
 pub use flatsat_cpu_common::disassembler::Instruction;
 
 use crate::Cdp1802;
-use crate::assembler::opcodes::{self, Operand};
+use crate::assembler::opcodes::{self, OperandKind};
 
 /// The instruction with which `bytes` start, at `address`; `None` where they are empty.
 ///
@@ -26,20 +26,26 @@ pub fn instruction(address: u16, bytes: &[u8]) -> Option<Instruction> {
         target: Some(target.into()),
         ..plain(mnemonic, hex(target.into(), 4), length)
     };
-    Some(match (opcodes::by_opcode(opcode), rest) {
-        (Some((name, Operand::None, _)), _) => plain(name, String::new(), 1),
-        (Some((name, Operand::Register { .. }, number)), _) => {
+    let data_byte = || plain("BYTE", hex(opcode.into(), 2), 1);
+    let Some(definition) = opcodes::by_opcode(opcode) else {
+        return Some(data_byte());
+    };
+    let name = definition.mnemonic;
+    let number = opcode - definition.opcode;
+    Some(match (definition.operand, rest) {
+        (OperandKind::NoOperand, _) => plain(name, String::new(), 1),
+        (OperandKind::Register | OperandKind::NonzeroRegister, _) => {
             plain(name, format!("R{number:X}"), 1)
         }
-        (Some((name, Operand::Port, number)), _) => plain(name, number.to_string(), 1),
-        (Some((name, Operand::Byte, _)), &[byte, ..]) => plain(name, hex(byte.into(), 2), 2),
-        (Some((name, Operand::Short, _)), &[low, ..]) => {
+        (OperandKind::Port, _) => plain(name, number.to_string(), 1),
+        (OperandKind::Byte, &[byte, ..]) => plain(name, hex(byte.into(), 2), 2),
+        (OperandKind::ShortAddress, &[low, ..]) => {
             branch(name, address.wrapping_add(1) & 0xFF00 | u16::from(low), 2)
         }
-        (Some((name, Operand::Long, _)), &[high, low, ..]) => {
+        (OperandKind::LongAddress, &[high, low, ..]) => {
             branch(name, u16::from_be_bytes([high, low]), 3)
         }
-        _ => plain("BYTE", hex(opcode.into(), 2), 1),
+        _ => data_byte(),
     })
 }
 

@@ -1,4 +1,10 @@
-//! The RCA CDP1802: core, assembler and disassembler.
+//! The RCA CDP1802 processor: its core, an [`assembler`] and a [`disassembler`].
+//!
+//! A [`Cpu`] is plain data. [`Cpu::step`] does one thing through a [`Bus`], which stands for
+//! everything around the processor. [`Cpu::run`] runs many instructions straight on a
+//! [`FlatMemory`], and stops where a step is needed.
+
+#![warn(missing_docs)]
 
 pub mod assembler;
 pub mod disassembler;

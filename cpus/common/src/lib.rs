@@ -4,6 +4,8 @@
 //! rest of the crate is what an architecture is built from: program images as [`Segment`]s, an
 //! [`assembler`], a [`disassembler`], and the tracking of [`calls`].
 
+#![warn(missing_docs)]
+
 mod architecture;
 pub mod assembler;
 mod board;

@@ -117,7 +117,7 @@ impl Architecture for Mil1750a {
     }
 
     fn assembler(&self) -> Option<&dyn Target> {
-        Some(&assembler::Mil1750a)
+        Some(&assembler::AssemblerTarget)
     }
 
     fn default_module_format(&self) -> &'static str {

@@ -1,4 +1,13 @@
-//! The MIL-STD-1750A processor: core, assembler and disassembler.
+//! The MIL-STD-1750A processor: its core, an [`assembler`] and a [`disassembler`].
+//!
+//! A [`Cpu`] is plain data, and a [`Model`] gives the options and speed of its computer.
+//! [`Cpu::step`] does one thing through a [`Bus`], which stands for everything around the
+//! processor. [`Cpu::run`] runs many instructions straight on a [`FlatMemory`], and stops where a
+//! step is needed.
+//!
+//! Paragraph and table numbers are those of the standard.
+
+#![warn(missing_docs)]
 
 mod access;
 mod architecture;

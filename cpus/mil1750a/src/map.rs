@@ -83,17 +83,17 @@ pub struct MemoryMap {
     pub fault_status: u16,
 }
 
-/// Which page register maps `address`: the address state in the status word chooses a group of 16,
-/// and the top four bits of the address choose one of those (4.5.2).
+/// Returns which page register maps `address`, counted through all groups: the address state of the
+/// status word `sw` chooses a group of 16, and the address's page chooses one of those (4.5.2).
 #[inline]
-pub(crate) fn page_register_index(status_word: u16, address: u16) -> usize {
-    usize::from((status_word & 15) << 4 | address >> 12)
+pub(crate) fn page_register_index(sw: u16, address: u16) -> usize {
+    usize::from((sw & ADDRESS_STATE) << 4 | address >> PAGE_SHIFT)
 }
 
-/// The physical address to which a page register maps `address` (4.5.2).
+/// Returns the physical address to which a page register maps `address` (4.5.2).
 #[inline]
 pub(crate) fn paged_address(page_register: u16, address: u16) -> u32 {
-    u32::from(page_register & 0xFF) << 12 | u32::from(address & 0xFFF)
+    u32::from(page_register & PHYSICAL_PAGE) << PAGE_SHIFT | u32::from(address & PAGE_OFFSET)
 }
 
 impl MemoryMap {
@@ -123,8 +123,7 @@ impl MemoryMap {
                 Reference::Fetch => &self.instruction_pages,
                 Reference::Read | Reference::Write => &self.operand_pages,
             };
-            let group = &groups[usize::from(sw & ADDRESS_STATE)];
-            let page_register = group[usize::from(address >> PAGE_SHIFT)];
+            let page_register = groups.as_flattened()[page_register_index(sw, address)];
             let lock = page_register >> LOCK_SHIFT;
             let key = access_key(sw);
             if key != MASTER_KEY && key != lock && lock != UNLOCKED {
@@ -133,8 +132,7 @@ impl MemoryMap {
             if reference != Reference::Read && page_register & PAGE_PROTECTED != 0 {
                 return Destination::Protected;
             }
-            let page_start = u32::from(page_register & PHYSICAL_PAGE) << PAGE_SHIFT;
-            physical = page_start | u32::from(address & PAGE_OFFSET);
+            physical = paged_address(page_register, address);
         }
         if reference == Reference::Write {
             if model.block_protect && self.is_block_protected(physical) {

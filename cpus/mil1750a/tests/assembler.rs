@@ -1,4 +1,4 @@
-//! The assembler and disassembler, from source text to words and back.
+//! Tests of the assembler and disassembler, from source text to words and back.
 
 use flatsat_cpu_common::Segment;
 use flatsat_mil1750a::assembler::{Assembly, Source, assemble};
@@ -7,32 +7,29 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-fn outcome(text: &str) -> Result<Assembly, Vec<String>> {
+/// Assembles `text` as the file `main`, with the symbol `UNIT` defined as 3. Any included file
+/// defines `port` as 0x110. Each error is `FILE:LINE: message`.
+fn try_assemble(text: &str) -> Result<Assembly, Vec<String>> {
     let source = |name: &str, text: &str| Source {
         file: name.into(),
         text: text.into(),
     };
     let defines = [("UNIT".to_owned(), 3)].into();
-    assemble(&source("main", text), &defines, &mut |_, name| {
-        Ok(source(name, "port equ 0x0100 | 1 << 4"))
-    })
-    .map_err(|errors| errors.iter().map(ToString::to_string).collect())
+    let mut include = |_: &_, name: &str| Ok(source(name, "port equ 0x0100 | 1 << 4"));
+    let outcome = assemble(&source("main", text), &defines, &mut include);
+    outcome.map_err(|errors| errors.iter().map(ToString::to_string).collect())
 }
 
-fn segments(text: &str) -> Vec<Segment> {
-    outcome(text)
-        .unwrap_or_else(|errors| panic!("{errors:#?}"))
-        .segments
+fn segments_of(text: &str) -> Vec<Segment> {
+    try_assemble(text).unwrap().segments
 }
 
+/// Asserts the words of each statement, at address 0x100.
 #[track_caller]
 fn assert_encoded(cases: &[(&str, &[u16])]) {
-    for (statement, words) in cases {
-        assert_eq!(
-            segments(&format!(" org 0x100\n {statement}"))[0].units,
-            *words,
-            "{statement}"
-        );
+    for &(statement, words) in cases {
+        let segments = segments_of(&format!(" org 0x100\n {statement}"));
+        assert_eq!(segments[0].units, words, "{statement}");
     }
 }
 
@@ -145,11 +142,16 @@ table   rept    2
         endm
         urs     sp
 "#;
-    let expected = [(0, vec![0x8500, 6, 0x4800, 0x116]), (6, vec![6, 7, 0x7FF0])];
-    assert_eq!(
-        segments(text),
-        expected.map(|(address, units)| Segment { address, units })
-    );
+    let table = 6;
+    let macro_code = Segment {
+        address: 0,
+        units: vec![0x8500, table, 0x4800, 0x110 + 3 * 2],
+    };
+    let after_reserved_words = Segment {
+        address: table.into(),
+        units: vec![table, table + 1, 0x7FF0],
+    };
+    assert_eq!(segments_of(text), [macro_code, after_reserved_words]);
 }
 
 #[test]
@@ -173,11 +175,10 @@ fn a_wrong_statement_is_refused_with_its_cause() {
         ("dataf one", "not a decimal number"),
         ("konst", "no linker"),
     ] {
-        let errors = outcome(&format!(" org 0x100\n {statement}")).unwrap_err();
-        assert!(
-            errors.len() == 1 && errors[0].starts_with("main:2: ") && errors[0].contains(cause),
-            "{errors:?}"
-        );
+        let errors = try_assemble(&format!(" org 0x100\n {statement}")).unwrap_err();
+        assert_eq!(errors.len(), 1, "{errors:?}");
+        assert!(errors[0].starts_with("main:2: "), "{errors:?}");
+        assert!(errors[0].contains(cause), "{errors:?}");
     }
 }
 
@@ -193,32 +194,46 @@ fn instructions_are_shown_as_they_are_written() {
 
 #[test]
 fn every_first_word_assembles_back() {
-    for half in [0..=0x7FFF, 0x8000..=0xFFFF_u16] {
-        let program = [Segment {
-            address: 0,
-            units: half.flat_map(|word| [word, 0xFF00]).collect(),
-        }];
-        assert!(segments(&disassemble(&program, &Default::default(), None)) == program);
+    const NOP: u16 = 0xFF00;
+    // Each word is followed by a NOP, which may serve as its second word. So only half of the words
+    // fit in memory at once.
+    for first_words in [0..=0x7FFF, 0x8000..=0xFFFF_u16] {
+        let units = first_words.flat_map(|word| [word, NOP]).collect();
+        let program = [Segment { address: 0, units }];
+        let source = disassemble(&program, &Default::default(), None);
+        assert!(segments_of(&source) == program);
     }
 }
 
+/// A pattern for up to four statements, whose operands are jumbles of registers, numbers and signs.
+const JUMBLED_STATEMENTS: &str = "( (l|lb|br|xio|jc|sll|dataf|datal|datac|block) \
+                                  (r1|b12|smk|16#|1e9|<<|[-+,$#@~/'09\u{E9}]){0,6}\n){1,4}";
+
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 200, rng_seed: RngSeed::Fixed(1750), failure_persistence: None, ..ProptestConfig::default()
+        cases: 200,
+        rng_seed: RngSeed::Fixed(1750),
+        failure_persistence: None,
+        ..ProptestConfig::default()
     })]
 
     #[test]
-    fn a_labelled_disassembly_assembles_back(address in 0..0xFFC0_u32, units in vec(any::<u16>(), 1..64)) {
+    fn a_labelled_disassembly_assembles_back(
+        address in 0..0xFFC0_u32,
+        units in vec(any::<u16>(), 1..64),
+    ) {
+        // Each label is also the name of a command, a register, a mnemonic or a condition.
         let names = ["GO", "R1", "B12", "L", "LT", "DATA"].map(str::to_owned);
         let labels = names.into_iter().zip(address..).collect();
         let program = [Segment { address, units }];
-        prop_assert_eq!(segments(&disassemble(&program, &labels, Some(address))), program);
+        let source = disassemble(&program, &labels, Some(address));
+        prop_assert_eq!(segments_of(&source), program);
     }
 
     #[test]
-    fn jumbled_operands_never_panic(
-        text in "( (l|lb|br|xio|jc|sll|dataf|datal|datac|block) (r1|b12|smk|16#|1e9|<<|[-+,$#@~/'09\u{E9}]){0,6}\n){1,4}"
-    ) {
-        outcome(&text).ok();
+    fn jumbled_operands_give_a_program_or_errors(text in JUMBLED_STATEMENTS) {
+        if let Err(errors) = try_assemble(&text) {
+            prop_assert!(!errors.is_empty());
+        }
     }
 }

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 use flatsat_cpu_common::assembler::{self, Dialect, Statement, Target, hex};
 pub use flatsat_cpu_common::assembler::{Assembly, Diagnostic, Include, Source};
-use opcodes::Operand;
+use opcodes::OperandKind;
 
 // The opcodes that `LOAD`, `CALL` and `RETN` stand for. All but LDI take a register number.
 const SEP: u8 = 0xD0;
@@ -39,12 +39,13 @@ pub fn assemble(
     defines: &BTreeMap<String, i64>,
     include: &mut Include,
 ) -> Result<Assembly, Vec<Diagnostic>> {
-    assembler::assemble(&Cdp1802, source, defines, include)
+    assembler::assemble(&AssemblerTarget, source, defines, include)
 }
 
-pub(crate) struct Cdp1802;
+/// What the shared assembler needs to know of this processor.
+pub(crate) struct AssemblerTarget;
 
-impl Target for Cdp1802 {
+impl Target for AssemblerTarget {
     fn unit_bits(&self) -> u32 {
         8
     }
@@ -70,24 +71,24 @@ impl Target for Cdp1802 {
     }
 
     fn encode(&self, mnemonic: &str, statement: &mut Statement) {
-        if let Some((opcode, operand)) = opcodes::by_mnemonic(mnemonic) {
-            encode_instruction(opcode, operand, statement);
+        if let Some(definition) = opcodes::by_mnemonic(mnemonic) {
+            encode_instruction(definition.opcode, definition.operand, statement);
         } else if let Some(encode_directive) = find_directive(mnemonic) {
             encode_directive(statement);
         }
     }
 }
 
-fn encode_instruction(opcode: u8, operand: Operand, statement: &mut Statement) {
+fn encode_instruction(opcode: u8, operand: OperandKind, statement: &mut Statement) {
     match operand {
-        Operand::None => {
+        OperandKind::NoOperand => {
             statement.expect_no_operands();
             statement.emit(opcode);
         }
-        Operand::Port | Operand::Register { .. } => {
+        OperandKind::Port | OperandKind::Register | OperandKind::NonzeroRegister => {
             let description = match operand {
-                Operand::Port => "a port",
-                Operand::Register { first: 0 } => "a register",
+                OperandKind::Port => "a port",
+                OperandKind::Register => "a register",
                 _ => "the register of LDN",
             };
             let [text] = statement.operands();
@@ -95,17 +96,17 @@ fn encode_instruction(opcode: u8, operand: Operand, statement: &mut Statement) {
             let number = statement.value_in_range(text, first.into()..=last.into(), description);
             statement.emit(opcode + number as u8);
         }
-        Operand::Byte => {
+        OperandKind::Byte => {
             let [text] = statement.operands();
             let byte = statement.byte(text);
             statement.emit_all([opcode, byte]);
         }
-        Operand::Short => {
+        OperandKind::ShortAddress => {
             let [text] = statement.operands();
             let low_byte = short_branch_target(text, statement);
             statement.emit_all([opcode, low_byte]);
         }
-        Operand::Long => {
+        OperandKind::LongAddress => {
             let [text] = statement.operands();
             let [high_byte, low_byte] = statement.word(text).to_be_bytes();
             statement.emit_all([opcode, high_byte, low_byte]);
@@ -196,12 +197,12 @@ fn encode_load(statement: &mut Statement) {
 
 /// `CALL ADDRESS` enters the call routine, which reads the address that follows.
 fn encode_call(statement: &mut Statement) {
-    encode_instruction(SEP + CALL_REGISTER, Operand::Long, statement);
+    encode_instruction(SEP + CALL_REGISTER, OperandKind::LongAddress, statement);
 }
 
 /// `RETN` enters the return routine.
 fn encode_return(statement: &mut Statement) {
-    encode_instruction(SEP + RETURN_REGISTER, Operand::None, statement);
+    encode_instruction(SEP + RETURN_REGISTER, OperandKind::NoOperand, statement);
 }
 
 /// `CPU MODEL` emits nothing, and refuses the later models that A18 also supports.

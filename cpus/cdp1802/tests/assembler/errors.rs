@@ -1,6 +1,6 @@
-//! What is refused, and the limits.
+//! Tests of the sources that the assembler refuses, and of its limits.
 
-use crate::{assemble_files, assert_refused, errors};
+use crate::{assemble_files, assert_refused, errors_of};
 
 #[test]
 fn all_errors_come_at_once_and_cause_no_others() {
@@ -82,9 +82,16 @@ fn a_symbol_has_one_definition() {
     ] {
         assert_refused(text, 2, "`A` is already defined at main:1");
     }
-    assert!(
-        assemble_files(&[("main", "A EQU 1")], &[("A", 2)]).unwrap_err()[0].contains("IFNDEF A")
-    );
+}
+
+#[test]
+fn a_source_that_redefines_the_callers_symbol_is_told_to_use_ifndef() {
+    let errors = assemble_files(&[("main", "A EQU 1")], &[("A", 2)]).unwrap_err();
+    assert!(errors[0].contains("IFNDEF A"), "{errors:?}");
+}
+
+#[test]
+fn a_symbol_cannot_be_used_before_it_has_a_value() {
     assert_refused(" BYTE N\nN SET 1", 1, "before its first SET");
     assert_refused(" BYTE A\nA EQU B\nB EQU 1", 1, "has no value yet");
     assert_refused("A EQU A", 1, "has no value yet");
@@ -152,12 +159,13 @@ fn runaway_sources_stop_at_a_limit() {
         "limit of 4096 characters",
     );
     for body in [" REPT 65536\n ENDM", " ORG 0\n FILL 0, 65536"] {
-        assert!(
-            errors(&format!(" REPT 65536\n{body}\n ENDM"))[0].contains("expands past the limit")
-        );
+        let errors = errors_of(&format!(" REPT 65536\n{body}\n ENDM"));
+        assert!(errors[0].contains("expands past the limit"), "{errors:?}");
     }
-    assert_eq!(
-        errors(&" FROB\n".repeat(500))[100],
-        "main:101: stopped here after 100 errors"
-    );
+}
+
+#[test]
+fn assembly_stops_after_100_errors() {
+    let errors = errors_of(&" FROB\n".repeat(500));
+    assert_eq!(errors[100..], ["main:101: stopped here after 100 errors"]);
 }

@@ -1,60 +1,121 @@
-//! Macros and repeats.
+//! Tests of macros and `REPT` blocks.
 
-use crate::{assert_refused, bytes, errors};
+use crate::{assert_refused, bytes_of, errors_of};
+
+// The opcodes that these sources assemble to.
+const INC_R3: u8 = 0x13;
+const BR: u8 = 0x30;
+const B1: u8 = 0x34;
+const SEP_R7: u8 = 0xD7;
 
 #[test]
 fn parameters_are_replaced_as_whole_words_outside_strings() {
-    let text = "AB EQU 9\nput MACRO a, b, op\n BYTE A, ab, 'a', b.1, 0AH, $A\n op 3\n ENDM\n PUT ',', 1234H, inc";
-    assert_eq!(bytes(text), [b',', 9, b'a', 0x12, 10, 10, 0x13]);
+    let source = "
+AB      EQU   9
+put     MACRO a, b, op
+        BYTE  A, ab, 'a', b.1, 0AH, $A
+        op    3
+        ENDM
+        PUT   ',', 1234H, inc";
+    assert_eq!(bytes_of(source), [b',', 9, b'a', 0x12, 10, 10, INC_R3]);
 }
 
 #[test]
-fn each_use_has_its_own_local_labels() {
-    let text = "WAIT MACRO\n ; spins\n LOCAL again, done\nagain B1 done\n BR again\ndone\n ENDM\n WAIT\nL WAIT\n BR L";
-    assert_eq!(bytes(text), [0x34, 4, 0x30, 0, 0x34, 8, 0x30, 4, 0x30, 4]);
-    assert_eq!(
-        bytes(" REPT 2\n LOCAL X\nX BR X\n ENDM"),
-        [0x30, 0, 0x30, 2]
-    );
+fn each_use_of_a_macro_has_its_own_local_labels() {
+    let source = "
+WAIT    MACRO
+        ; spins
+        LOCAL again, done
+again   B1    done
+        BR    again
+done
+        ENDM
+        WAIT
+L       WAIT
+        BR    L";
+    assert_eq!(bytes_of(source), [B1, 4, BR, 0, B1, 8, BR, 4, BR, 4]);
 }
 
 #[test]
-fn macros_use_and_define_macros() {
-    assert_eq!(
-        bytes("DOWN MACRO N\n IF N\n BYTE N\n DOWN (N-1)\n ENDI\n ENDM\n DOWN 3"),
-        [3, 2, 1]
-    );
-    assert_eq!(
-        bytes("MAKE MACRO NAME, V\nNAME MACRO\n BYTE V\n ENDM\n ENDM\n MAKE SIX, 6\n SIX\n SIX"),
-        [6, 6]
-    );
+fn each_repeat_has_its_own_local_labels() {
+    assert_eq!(bytes_of(" REPT 2\n LOCAL X\nX BR X\n ENDM"), [BR, 0, BR, 2]);
+}
+
+#[test]
+fn a_macro_can_use_itself() {
+    let source = "
+DOWN    MACRO N
+        IF    N
+        BYTE  N
+        DOWN  (N-1)
+        ENDI
+        ENDM
+        DOWN  3";
+    assert_eq!(bytes_of(source), [3, 2, 1]);
+}
+
+#[test]
+fn a_macro_can_define_a_macro() {
+    let source = "
+MAKE    MACRO NAME, V
+NAME    MACRO
+        BYTE  V
+        ENDM
+        ENDM
+        MAKE  SIX, 6
+        SIX
+        SIX";
+    assert_eq!(bytes_of(source), [6, 6]);
 }
 
 #[test]
 fn repeats_nest_and_count() {
-    assert_eq!(
-        bytes("N SET 0\n REPT 2\n REPT 2\nN SET N+1\n BYTE N\n ENDM\n ENDM\n REPT 0\n NOP\nENDM"),
-        [1, 2, 3, 4]
-    );
+    let source = "
+N       SET   0
+        REPT  2
+        REPT  2
+N       SET   N+1
+        BYTE  N
+        ENDM
+        ENDM
+        REPT  0
+        NOP
+ENDM";
+    assert_eq!(bytes_of(source), [1, 2, 3, 4]);
 }
 
 #[test]
 fn a_macro_replaces_a_built_in_sequence() {
-    assert_eq!(
-        bytes("CALL MACRO TO\n SEP 7\n BYTE TO\n ENDM\n CALL 5"),
-        [0xD7, 5]
-    );
+    let source = "
+CALL    MACRO TO
+        SEP   7
+        BYTE  TO
+        ENDM
+        CALL  5";
+    assert_eq!(bytes_of(source), [SEP_R7, 5]);
 }
 
 #[test]
 fn an_error_in_a_macro_names_each_use() {
-    assert_eq!(
-        errors("IN MACRO V\n LDI V\n ENDM\nOUTER MACRO\n IN 400\n ENDM\n IN 300\n OUTER"),
-        [
-            "main:2: `300` is 300, but a byte is -128 to 255 (in macro IN, used at main:7)",
-            "main:2: `400` is 400, but a byte is -128 to 255 (in macro IN, used at main:5, within OUTER, used at main:8)",
-        ]
-    );
+    let source = "\
+IN      MACRO V
+        LDI   V
+        ENDM
+OUTER   MACRO
+        IN    400
+        ENDM
+        IN    300
+        OUTER";
+    let expected = [
+        "main:2: `300` is 300, but a byte is -128 to 255 (in macro IN, used at main:7)",
+        "main:2: `400` is 400, but a byte is -128 to 255 \
+         (in macro IN, used at main:5, within OUTER, used at main:8)",
+    ];
+    assert_eq!(errors_of(source), expected);
+}
+
+#[test]
+fn an_error_in_a_repeat_is_reported_once() {
     assert_refused(" REPT 5\n LDI X\n ENDM", 2, "undefined symbol `X`");
 }
 

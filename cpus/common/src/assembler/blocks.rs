@@ -129,8 +129,7 @@ impl Pass<'_, '_> {
     pub fn include_file(&mut self, fields: &Fields) -> Result<(), Diagnostic> {
         self.define_label(fields);
         self.list(fields.line, &ListingEntry::Blank);
-        // Sources from DOS and Windows separate their folders with backslashes.
-        let name = fields.operands.trim_matches(['"', '\'']).replace('\\', "/");
+        let name = fields.included_file();
         let opened = if name.is_empty() {
             Err(format!("{} needs the name of a file", fields.operation))
         } else if self.include_depth == MAX_INCLUDE_DEPTH {

@@ -114,6 +114,12 @@ impl<'a> Fields<'a> {
         }
     }
 
+    /// Returns the operand of `INCLUDE` as the name of a file.
+    pub fn included_file(&self) -> String {
+        // Sources from DOS and Windows separate their folders with backslashes.
+        self.operands.trim_matches(['"', '\'']).replace('\\', "/")
+    }
+
     /// Returns the operands, split at the commas that are outside strings.
     pub fn split_operands(&self) -> Vec<&'a str> {
         let mut operands = Vec::new();

@@ -30,6 +30,7 @@ use std::sync::Arc;
 use crate::Segment;
 use line::IncludedFiles;
 pub use literal::hex;
+pub use operations::operations;
 use pass::Pass;
 pub use statement::Statement;
 use symbols::Symbols;

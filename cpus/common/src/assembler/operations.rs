@@ -1,28 +1,29 @@
-//! Lists the operations that a source uses without assembling it, to tell which processor it is for.
+//! Lists the operations that a source uses without assembling it, to tell which processor it is
+//! for.
 
 use std::collections::BTreeSet;
 
 use super::directives::is_directive;
-use super::line::{self, Fields, Files};
+use super::line::{self, Fields, IncludedFiles};
 use super::{Include, Source, limits};
 
-/// The operation of each line of a source and of the files that it includes, in upper case.
+/// Returns the operation of each line of a source and of the files that it includes, in upper case.
 ///
 /// The directives that every processor has, and the source's own macros, are left out. A file that
 /// cannot be included is passed over, as assembling will report it.
 pub fn operations(source: &Source, include: &mut Include) -> Vec<String> {
-    let mut files = Files::new(include);
-    let mut unread = vec![line::split(source)];
+    let mut files = IncludedFiles::new(include);
+    let mut unread = vec![line::split_into_lines(source)];
     let mut included = BTreeSet::new();
     let mut macros = BTreeSet::new();
     let mut operations = Vec::new();
     let mut lines_read = 0;
-    while lines_read < limits::LINES
+    while lines_read < limits::MAX_LINES
         && let Some(lines) = unread.pop()
     {
         lines_read += lines.len();
         for line in lines.iter() {
-            let fields = Fields::of(line);
+            let fields = Fields::parse(line);
             match fields.operation.as_str() {
                 "" => {}
                 "MACRO" => macros.extend(fields.label.map(str::to_ascii_uppercase)),

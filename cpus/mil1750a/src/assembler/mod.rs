@@ -27,12 +27,13 @@ pub fn assemble(
     defines: &BTreeMap<String, i64>,
     include: &mut Include,
 ) -> Result<Assembly, Vec<Diagnostic>> {
-    assembler::assemble(&Mil1750a, source, defines, include)
+    assembler::assemble(&AssemblerTarget, source, defines, include)
 }
 
-pub(crate) struct Mil1750a;
+/// What the shared assembler needs to know of this processor.
+pub(crate) struct AssemblerTarget;
 
-impl Target for Mil1750a {
+impl Target for AssemblerTarget {
     fn unit_bits(&self) -> u32 {
         16
     }

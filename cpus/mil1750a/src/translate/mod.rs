@@ -138,7 +138,7 @@ unsafe impl Guest<Window<'_, u16>> for Running<'_> {
                 self.tables
                     .map_or(0, |tables| u64::from(tables.number) << MAP_SHIFT)
                     | overflowed
-                    | u32::from(cpu.ic)
+                    | u64::from(cpu.ic)
             })
     }
 
@@ -213,7 +213,7 @@ unsafe impl Guest<Window<'_, u16>> for Running<'_> {
 struct Instruction<'a, 'e> {
     e: &'e Emitter<'e>,
     word: InstructionWord,
-    place: Place,
+    place: GuestAddress,
     /// The address after the words fetched so far.
     next: u16,
     tables: Option<&'a Tables>,
