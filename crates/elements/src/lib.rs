@@ -1,13 +1,12 @@
 //! The built-in kinds of element.
 
 mod block_bus;
+pub mod bus_protocol;
 mod cdp1802;
 mod clock;
 mod command_port;
-mod cycle_clock;
 mod devices;
 mod dma;
-mod effort;
 #[cfg(feature = "fmi")]
 mod fmu;
 mod interrupts;
@@ -17,13 +16,11 @@ pub mod mil1553;
 mod mil1750a;
 pub mod node;
 pub mod physics;
-mod polling;
+pub mod processor;
 mod serial;
 pub mod tap;
 pub mod telemetry;
 mod timer;
-#[cfg(feature = "translator")]
-mod translation;
 mod units;
 
 use flatsat_kernel::Registry;

@@ -1,14 +1,15 @@
-//! From a craft's options to the model of a 1750A.
+//! The options of the kind `mil1750a`, and the core's [`Model`] that they describe.
 
 use std::collections::BTreeMap;
 
 use flatsat_mil1750a::{LOGICAL_SPACE, Model, Timing};
+use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use flatsat_base::refuse;
-use flatsat_base::{Error, Result};
+use flatsat_base::{Error, Result, refuse};
 use flatsat_kernel::{Kind, Options};
 
+/// Adds the options to the kind.
 pub fn declare(kind: Kind) -> Kind {
     let tables = Timing::names().collect::<Vec<_>>().join(", ");
     kind.option(
@@ -59,21 +60,22 @@ pub fn declare(kind: Kind) -> Kind {
     .option("print_console", false, "Print what CO writes, line by line")
 }
 
+/// Reads the model from an element's options.
 pub fn model(options: &Options) -> Result<Model> {
     let address_states = options.integer("address_states", 1..=16)?;
+    let timing = timing(options)?;
+    let is_expanded: bool = options.get("expanded")?;
     Ok(Model {
-        timing: timing(options)?,
-        address_states: if options.get("expanded")? {
-            address_states
-        } else {
-            0
-        },
+        timing,
+        address_states: if is_expanded { address_states } else { 0 },
         block_protect: options.get("block_protect")?,
         startup_rom: options.integer("startup_rom", 0..=LOGICAL_SPACE as u32)?,
-        go_timeout: options
-            .has("go_timeout")
-            .then(|| options.duration("go_timeout").map(|time| time.max(1)))
-            .transpose()?,
+        go_timeout: if options.has("go_timeout") {
+            // With no time at all, the `go` line would fall in the instant in which it rose.
+            Some(options.duration("go_timeout")?.max(1))
+        } else {
+            None
+        },
         maintenance_console: options.get("maintenance_console")?,
     })
 }
@@ -82,24 +84,29 @@ fn timing(options: &Options) -> Result<Timing> {
     let name: String = options.get("timing")?;
     let mut timing = Timing::named(&name)
         .ok_or_else(|| Error::unknown("timing table", &name, Timing::names()))?;
-    for (mnemonic, times) in options.get::<BTreeMap<String, Json>>("times")? {
-        let cycles = |number: &Json| {
-            number
-                .as_u64()
-                .and_then(|number| u16::try_from(number).ok())
+    for (mnemonic, json) in options.get::<BTreeMap<String, Json>>("times")? {
+        let (cycles, extra_cycles) = match InstructionTime::deserialize(&json) {
+            Ok(InstructionTime::Plain(cycles)) => (cycles, None),
+            Ok(InstructionTime::WithExtra([cycles, extra])) => (cycles, Some(extra)),
+            Err(_) => (0, None),
         };
-        let figures = match times.as_array().map(Vec::as_slice) {
-            Some([base, extra]) => cycles(base).zip(cycles(extra).map(Some)),
-            _ => cycles(&times).zip(Some(None)),
-        };
-        let Some((base @ 1.., extra)) = figures else {
+        if cycles == 0 {
             refuse!(
-                "the time of `{mnemonic}` must be from 1 to 65535 cycles, or [cycles, extra], not {times}"
+                "the time of `{mnemonic}` must be from 1 to 65535 cycles, or [cycles, extra], not {json}"
             );
-        };
+        }
         timing
-            .set(&mnemonic, base, extra)
+            .set(&mnemonic, cycles, extra_cycles)
             .ok_or_else(|| Error::unknown("mnemonic", &mnemonic, Timing::mnemonics()))?;
     }
     Ok(timing)
+}
+
+/// An entry of the option `times`, in cycles.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum InstructionTime {
+    Plain(u16),
+    /// The base time, and the extra time that the timing table gives the instruction.
+    WithExtra([u16; 2]),
 }

@@ -1,4 +1,4 @@
-//! The 1750A's ports, and the core's bus on them.
+//! The 1750A's ports, and the bus through which its core reaches them.
 
 use std::cell::Cell;
 
@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use flatsat_kernel::{Context, FaultKind, Message, Port, PortId, PortType};
 
+// The positions of the ports in the list that `ports` gives.
 pub const MEMORY: PortId = 0;
 const IO: PortId = 1;
 const STARTUP_ROM: PortId = 2;
@@ -22,10 +23,11 @@ pub const FAULTS: PortId = 11;
 pub const INTERRUPT0: PortId = 12;
 pub const LEVEL0: PortId = INTERRUPT0 + 16;
 
-/// A command's top bit says whether it reads, and the rest is its address.
+/// The addresses of the `io` port. An XIO command's top bit says whether it reads, and the rest is
+/// its address.
 const IO_SPACE: u32 = 0x8000;
 
-/// Bytes after which a line of console output is printed unfinished.
+/// The bytes after which a line of console output is printed unfinished.
 const LONGEST_LINE: usize = 4_096;
 
 pub fn ports(model: &Model) -> Vec<Port> {
@@ -75,75 +77,88 @@ pub fn ports(model: &Model) -> Vec<Port> {
             "Each new value is ORed into the fault register",
         ),
     ];
-    ports.extend((0..16).map(|n| {
-        Port::input(
-            format!("interrupt{n}"),
+    for number in 0..16 {
+        let name = format!("interrupt{number}");
+        ports.push(Port::input(
+            name,
             PortType::Pulse,
             "Makes the interrupt pending",
-        )
-    }));
-    ports.extend((0..16).map(|n| {
-        Port::input(
-            format!("level{n}"),
+        ));
+    }
+    for number in 0..16 {
+        let name = format!("level{number}");
+        ports.push(Port::input(
+            name,
             PortType::Line,
             "Keeps it pending while high",
-        )
-    }));
+        ));
+    }
     ports
 }
 
-/// The ports that hold a value.
+/// The values of the output ports that hold one.
 #[derive(PartialEq, Eq)]
-pub struct Outputs([u16; 4]);
+pub struct Outputs {
+    discretes: u16,
+    go: bool,
+    normal_power_up: bool,
+    dma_enabled: bool,
+}
 
 impl Outputs {
     #[inline]
     pub fn of(cpu: &Cpu) -> Self {
-        Self([
-            cpu.discretes_out,
-            cpu.go.into(),
-            cpu.normal_power_up.into(),
-            cpu.dma_enabled.into(),
-        ])
+        Self {
+            discretes: cpu.discretes_out,
+            go: cpu.go,
+            normal_power_up: cpu.normal_power_up,
+            dma_enabled: cpu.dma_enabled,
+        }
     }
 
     pub fn drive(self, cx: &mut Context) {
-        for (port, value) in [DISCRETES_OUT, GO, NORMAL_POWER_UP, DMA_ENABLED]
-            .into_iter()
-            .zip(self.0)
-        {
-            cx.drive(port, Message::Word(value.into()));
-        }
+        cx.drive(DISCRETES_OUT, Message::Word(self.discretes.into()));
+        cx.drive(GO, Message::level(self.go));
+        cx.drive(NORMAL_POWER_UP, Message::level(self.normal_power_up));
+        cx.drive(DMA_ENABLED, Message::level(self.dma_enabled));
     }
 }
 
 /// Console output that has not yet made a whole line.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Transcript(Vec<u8>);
+#[serde(transparent)]
+pub struct ConsoleLine {
+    bytes: Vec<u8>,
+}
 
-impl Transcript {
+impl ConsoleLine {
     pub fn text(&self) -> String {
-        String::from_utf8_lossy(&self.0).into_owned()
+        String::from_utf8_lossy(&self.bytes).into_owned()
     }
 
-    /// Most programs send one character in a word, so a zero byte is padding.
-    fn add(&mut self, byte: u8, cx: &mut Context) {
+    /// Adds a byte, and prints the line if that ends it.
+    fn push(&mut self, byte: u8, cx: &mut Context) {
+        // Most programs send one character in a word, so a zero byte is padding.
         if !matches!(byte, 0 | b'\r' | b'\n') {
-            self.0.push(byte);
+            self.bytes.push(byte);
         }
-        if byte == b'\n' || self.0.len() >= LONGEST_LINE {
-            cx.print(std::mem::take(self).text());
+        if byte == b'\n' || self.bytes.len() >= LONGEST_LINE {
+            cx.print(self.text());
+            self.bytes.clear();
         }
     }
 }
 
+/// The core's bus for one step.
 pub struct Pins<'a, 'b> {
     pub cx: &'a mut Context<'b>,
-    pub transcript: Option<&'a mut Transcript>,
-    pub read_clock: Cell<bool>,
+    pub console_line: Option<&'a mut ConsoleLine>,
+    /// Whether the core has asked for the time during the step.
+    pub has_read_time: Cell<bool>,
 }
 
 impl Pins<'_, '_> {
+    /// Reads an address, or fails with `unanswered` if nothing is mapped there.
     fn read_port(&mut self, port: PortId, address: u32, unanswered: Fault) -> Result<u16, Fault> {
         let value = self.cx.read(port, address);
         if self.cx.is_mapped(port, address) {
@@ -153,6 +168,7 @@ impl Pins<'_, '_> {
         }
     }
 
+    /// Writes an address, or fails with `unanswered` if nothing is mapped there.
     fn write_port(
         &mut self,
         port: PortId,
@@ -174,7 +190,7 @@ impl Pins<'_, '_> {
 
 impl Bus for Pins<'_, '_> {
     fn now(&self) -> u64 {
-        self.read_clock.set(true);
+        self.has_read_time.set(true);
         self.cx.now()
     }
 
@@ -205,10 +221,10 @@ impl Bus for Pins<'_, '_> {
 
     fn console_output(&mut self, bytes: [u8; 2]) {
         self.cx.send(CONSOLE_OUT, Message::burst(&bytes));
-        if let Some(transcript) = &mut self.transcript {
-            bytes
-                .into_iter()
-                .for_each(|byte| transcript.add(byte, self.cx));
+        if let Some(console_line) = &mut self.console_line {
+            for byte in bytes {
+                console_line.push(byte, self.cx);
+            }
         }
     }
 

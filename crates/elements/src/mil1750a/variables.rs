@@ -2,67 +2,78 @@
 
 use flatsat_mil1750a::{Activity, Model};
 
-use super::Processor;
-use super::pins::Transcript;
+use super::Mil1750aElement;
+use super::pins::ConsoleLine;
 use flatsat_kernel::{Value, ValueType, Variable};
 
 const WORD: ValueType = ValueType::Unsigned { bits: 16 };
 
-/// Lets a variable be poked. An idle loop may depend on it, and so is fetched again.
+/// Lets a variable be poked. An idle loop may depend on the variable, so a poke ends the loop, and
+/// its instruction is fetched again.
 fn writable(
     variable: Variable,
-    set: impl Fn(&mut Processor, usize, u16) + Send + Sync + 'static,
+    set: impl Fn(&mut Mil1750aElement, usize, u16) + Send + Sync + 'static,
 ) -> Variable {
-    variable.writable(move |p: &mut Processor, at, value| {
-        if let Activity::Idle(_) = p.cpu.activity {
-            p.resume(at.now);
+    variable.writable(move |element: &mut Mil1750aElement, at, value| {
+        if let Activity::Idle(_) = element.cpu.activity {
+            element.resume(at.now);
         }
-        set(p, at.index, value.integer() as u16);
+        set(element, at.index, value.integer() as u16);
     })
 }
 
+/// A writable variable for a 16-bit field of the core.
 macro_rules! word {
     ($name:literal, $help:literal, $($field:ident).+) => {{
-        let variable = Variable::new($name, WORD, $help, |p: &Processor, _| p.cpu.$($field).+);
-        writable(variable, |p, _, value| p.cpu.$($field).+ = value)
+        let variable = Variable::new($name, WORD, $help, |element: &Mil1750aElement, _| element.cpu.$($field).+);
+        writable(variable, |element, _, value| element.cpu.$($field).+ = value)
     }};
 }
 
+/// A writable variable for a `bool` field of the core.
 macro_rules! flag {
     ($name:literal, $help:literal, $($field:ident).+) => {{
-        let variable = Variable::new($name, ValueType::FLAG, $help, |p: &Processor, _| p.cpu.$($field).+);
-        writable(variable, |p, _, value| p.cpu.$($field).+ = value != 0)
+        let variable = Variable::new($name, ValueType::FLAG, $help, |element: &Mil1750aElement, _| element.cpu.$($field).+);
+        writable(variable, |element, _, value| element.cpu.$($field).+ = value != 0)
     }};
 }
 
-/// An array that the memory map holds in rows.
+/// A writable array for a table that the core's memory map holds in rows.
 macro_rules! table {
     ($field:ident, $length:expr, $help:literal) => {{
-        let variable = Variable::new(stringify!($field), WORD, $help, |p: &Processor, at| {
-            p.cpu.map.$field.as_flattened()[at.index]
-        });
-        writable(variable.array($length), |p, index, value| {
-            p.cpu.map.$field.as_flattened_mut()[index] = value
+        let variable = Variable::new(
+            stringify!($field),
+            WORD,
+            $help,
+            |element: &Mil1750aElement, at| element.cpu.map.$field.as_flattened()[at.index],
+        );
+        writable(variable.array($length), |element, index, value| {
+            element.cpu.map.$field.as_flattened_mut()[index] = value
         })
     }};
 }
 
 pub fn variables(model: &Model) -> Vec<Variable> {
-    let registers = Variable::new("r", WORD, "The general registers", |p: &Processor, at| {
-        p.cpu.r[at.index]
-    })
+    let registers = Variable::new(
+        "r",
+        WORD,
+        "The general registers",
+        |element: &Mil1750aElement, at| element.cpu.r[at.index],
+    )
     .array(16);
     let mut variables = vec![
-        writable(registers, |p, index, value| p.cpu.r[index] = value),
+        writable(registers, |element, index, value| {
+            element.cpu.r[index] = value
+        }),
         Variable::new(
             "ic",
             WORD,
             "The instruction counter; a poke also ends a breakpoint",
-            |p: &Processor, _| p.cpu.ic,
+            |element: &Mil1750aElement, _| element.cpu.ic,
         )
-        .writable(|p: &mut Processor, at, value| {
-            p.resume(at.now);
-            p.cpu.ic = value.integer() as u16;
+        .writable(|element: &mut Mil1750aElement, at, value| {
+            element.resume(at.now);
+            element.cpu.ic = value.integer() as u16;
         }),
         word!("sw", "The status word", sw),
         word!("pi", "The pending interrupts", pi),
@@ -86,35 +97,35 @@ pub fn variables(model: &Model) -> Vec<Variable> {
             "go",
             ValueType::FLAG,
             "The trigger-go counter has not run out",
-            |p: &Processor, _| p.cpu.go,
+            |element: &Mil1750aElement, _| element.cpu.go,
         ),
         Variable::new(
             "levels",
             WORD,
             "The level inputs, laid out as `pi`",
-            |p: &Processor, _| p.cpu.levels,
+            |element: &Mil1750aElement, _| element.cpu.levels,
         ),
     ];
-    variables.extend(
-        ["timer_a", "timer_b"]
-            .into_iter()
-            .enumerate()
-            .flat_map(|(n, name)| timer(n, name)),
-    );
+    variables.extend(timer(0, "timer_a"));
+    variables.extend(timer(1, "timer_b"));
     variables.extend(memory_map(model));
     variables.extend(progress());
     variables
 }
 
-fn timer(n: usize, name: &str) -> [Variable; 2] {
-    let running = move |p: &Processor, _| p.cpu.timers[n].is_running();
+/// The variables of timer A or B, which are the core's timers 0 and 1.
+fn timer(index: usize, name: &str) -> [Variable; 2] {
+    let running = move |element: &Mil1750aElement, _| element.cpu.timers[index].is_running();
     [
-        Variable::new(name, WORD, "The timer's count", move |p: &Processor, at| {
-            p.cpu.timers[n].count(at.now)
-        })
+        Variable::new(
+            name,
+            WORD,
+            "The timer's count",
+            move |element: &Mil1750aElement, at| element.cpu.timers[index].count(at.now),
+        )
         .drifting()
-        .writable(move |p: &mut Processor, at, value| {
-            p.cpu.timers[n].set_count(value.integer() as u16, at.now)
+        .writable(move |element: &mut Mil1750aElement, at, value| {
+            element.cpu.timers[index].set_count(value.integer() as u16, at.now)
         }),
         Variable::new(
             format!("{name}_running"),
@@ -122,14 +133,16 @@ fn timer(n: usize, name: &str) -> [Variable; 2] {
             "The timer has not been halted",
             running,
         )
-        .writable(move |p: &mut Processor, at, value| {
-            p.cpu.timers[n].set_running(value.integer() != 0, at.now)
+        .writable(move |element: &mut Mil1750aElement, at, value| {
+            element.cpu.timers[index].set_running(value.integer() != 0, at.now)
         }),
     ]
 }
 
+/// The variables of whichever parts of the memory map the model has.
 fn memory_map(model: &Model) -> Vec<Variable> {
-    let (mut variables, pages) = (Vec::new(), 16 * u32::from(model.address_states));
+    let mut variables = Vec::new();
+    let pages = 16 * u32::from(model.address_states);
     if model.is_expanded() {
         variables.push(table!(
             instruction_pages,
@@ -164,31 +177,33 @@ fn memory_map(model: &Model) -> Vec<Variable> {
     variables
 }
 
+/// The variables that show how far the program has got. None can be poked.
 fn progress() -> [Variable; 6] {
-    let flag = |name, help, get: fn(&Processor) -> bool| {
-        Variable::new(name, ValueType::FLAG, help, move |p, _| get(p))
+    let flag = |name, help, get: fn(&Mil1750aElement) -> bool| {
+        Variable::new(name, ValueType::FLAG, help, move |element, _| get(element))
     };
     [
-        flag("idle", "In a branch to itself", |p| {
-            matches!(p.cpu.activity, Activity::Idle(_))
+        flag("idle", "In a branch to itself", |element| {
+            matches!(element.cpu.activity, Activity::Idle(_))
         }),
         flag(
             "asleep",
             "Idle, and its own timers will not end that",
-            |p| p.cpu.is_asleep(),
+            |element| element.cpu.is_asleep(),
         ),
-        flag("breakpoint", "Stopped at a BPT", |p| {
-            p.cpu.activity == Activity::Breakpoint
+        flag("breakpoint", "Stopped at a BPT", |element| {
+            element.cpu.activity == Activity::Breakpoint
         }),
         Variable::new(
             "console_line",
             ValueType::Text,
             "What `print_console` has yet to print",
-            |p: &Processor, _| {
+            |element: &Mil1750aElement, _| {
                 Value::Text(
-                    p.transcript
+                    element
+                        .console_line
                         .as_ref()
-                        .map(Transcript::text)
+                        .map(ConsoleLine::text)
                         .unwrap_or_default()
                         .into(),
                 )
@@ -198,14 +213,14 @@ fn progress() -> [Variable; 6] {
             "cycles",
             ValueType::Integer,
             "Clock periods run",
-            |p: &Processor, at| p.counts_at(at.now).0,
+            |element: &Mil1750aElement, at| element.counts_at(at.now).cycles,
         )
         .drifting(),
         Variable::new(
             "instructions",
             ValueType::Integer,
             "Instructions run",
-            |p: &Processor, at| p.counts_at(at.now).1,
+            |element: &Mil1750aElement, at| element.counts_at(at.now).instructions,
         )
         .drifting(),
     ]

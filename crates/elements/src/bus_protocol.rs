@@ -1,0 +1,186 @@
+//! What tools know of a bus.
+//!
+//! A bus's element declares a [`BusProtocol`], which turns its traffic into messages with named
+//! fields. Traces, breakpoints, logs, `diff`, recordings and the console work from that alone.
+//!
+//! The usual bus *announces* each message: it shows the message in some of its variables, and then
+//! calls [`flatsat_kernel::Context::announce`]. Tools then take the element itself for the bus. A bus
+//! with no element of its own is watched on a port of its controller instead.
+
+use std::sync::Arc;
+
+use flatsat_base::Result;
+use flatsat_base::time::Nanos;
+use flatsat_formats::ch10;
+use flatsat_kernel::{Declaration, Interest, Machine, Message, Occurrence, Value};
+
+/// One event on a bus.
+#[derive(Clone, Debug)]
+pub struct Traffic<'a> {
+    /// The announcement, or what was sent or has arrived on the controller's port.
+    pub occurrence: &'a Occurrence,
+    /// The values of [`BusProtocol::variables`] at that instant, in their order.
+    pub values: Vec<&'a Value>,
+}
+
+/// A message as a row of the console's list.
+#[derive(Clone, Debug, Default)]
+pub struct Summary {
+    /// The instant at which the message began, if that was before it was seen.
+    pub start: Option<Nanos>,
+    /// Who sends how much to whom.
+    pub transfer: String,
+    /// The contents, as text.
+    pub data: String,
+    /// The names of the message's errors.
+    pub errors: Vec<&'static str>,
+    /// The addresses of the terminals that take part, by which the list can be filtered.
+    pub terminals: Vec<u8>,
+    /// The time for which the message occupied the bus, unless
+    /// [`BusProtocol::busy_time_variable`] counts that.
+    pub duration: Nanos,
+    /// How the event stands to those around it.
+    pub part: MessagePart,
+}
+
+/// How an event on a bus stands to those around it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum MessagePart {
+    /// The event is a whole message.
+    #[default]
+    Whole,
+    /// A request whose reply is an event of its own. Its errors stand until the reply comes.
+    Request,
+    /// The reply to the last message, whose data and errors it replaces.
+    Reply,
+}
+
+/// Makes the record of a message for a Chapter 10 file, given the number of the recorder's channel.
+pub type Recorder = fn(&Traffic, u16) -> Option<ch10::Message>;
+
+/// Turns the traffic of one type of bus into messages with named fields.
+///
+/// A kind declares it with `.with_interface(shared_protocol(...))`, or a blueprint does if it
+/// depends on the element's options.
+#[expect(unused_variables, reason = "the defaults ignore their arguments")]
+pub trait BusProtocol: Send + Sync {
+    /// The protocol's name, as the console shows it.
+    fn name(&self) -> &str;
+
+    /// What to watch on the element: its announcements, or the messages of one of its ports.
+    fn interest(&self) -> Interest {
+        Interest::Announcements
+    }
+
+    /// The variables of the element that show the latest message. One of them must change with
+    /// every message if the bus is to be recorded.
+    fn variables(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// The names of a message's fields, which a script reads from a hit as `hit.NAME`.
+    fn field_names(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// The value of a field, or `None` if this message has no such field.
+    fn field(&self, traffic: &Traffic, name: &str) -> Option<Value> {
+        None
+    }
+
+    /// The name of the channel that carried a message, on a bus that has several.
+    fn channel(&self, traffic: &Traffic) -> Option<String> {
+        None
+    }
+
+    /// All that a message holds, as text for traces and logs. `diff` compares messages by it.
+    fn contents(&self, traffic: &Traffic) -> Option<String>;
+
+    /// A message as the console lists it.
+    fn summary(&self, traffic: &Traffic) -> Option<Summary> {
+        Some(Summary {
+            data: self.contents(traffic)?,
+            ..Summary::default()
+        })
+    }
+
+    /// The variable that counts the nanoseconds for which the bus has been busy, if there is one.
+    fn busy_time_variable(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The way to record the bus, if Chapter 10 has a format for it.
+    fn recorder(&self) -> Option<Recorder> {
+        None
+    }
+}
+
+/// A protocol in the form in which kinds and blueprints declare it.
+pub type SharedProtocol = Arc<dyn BusProtocol>;
+
+/// Puts a protocol in the form for `with_interface`.
+pub fn shared_protocol(protocol: impl BusProtocol + 'static) -> SharedProtocol {
+    Arc::new(protocol)
+}
+
+/// The protocol that an element declares, if it is a bus or stands for one.
+pub fn protocol_of(element: &Declaration) -> Option<&SharedProtocol> {
+    element.interface()
+}
+
+/// The protocol of an element that announces its messages, and so is itself taken for the bus.
+pub fn announcing_protocol_of(element: &Declaration) -> Option<&SharedProtocol> {
+    protocol_of(element).filter(|protocol| matches!(protocol.interest(), Interest::Announcements))
+}
+
+/// The options that a script has given to `bus_fault` or `bus_send`.
+///
+/// Each method gives `None` for an option that is absent, and refuses a value of the wrong type.
+pub trait ScriptOptions {
+    /// Refuses any option that is not among `known`.
+    fn allow_only(&mut self, known: &[&str]) -> Result<()>;
+
+    /// An option that is text.
+    fn text(&mut self, name: &str) -> Result<Option<String>>;
+
+    /// An option that is true or false.
+    fn flag(&mut self, name: &str) -> Result<Option<bool>>;
+
+    /// An option that is a whole number.
+    fn integer(&mut self, name: &str) -> Result<Option<i64>>;
+
+    /// An option that is a length of time.
+    fn duration(&mut self, name: &str) -> Result<Option<Nanos>>;
+
+    /// An option that is one 16-bit word, or a list of them.
+    fn words(&mut self, name: &str) -> Result<Option<Vec<u16>>>;
+}
+
+/// What the kind of a bus declares, with `with_interface`, if scripts can inject faults into it.
+#[derive(Clone, Copy)]
+pub struct FaultInjector {
+    /// Carries out `bus_fault(bus, fault, options)`.
+    pub inject: fn(&mut Machine, &str, &str, &mut dyn ScriptOptions) -> Result<()>,
+    /// Carries out `clear_bus_faults(bus)`.
+    pub clear: fn(&mut Machine, &str) -> Result<()>,
+}
+
+/// What the kind of a bus controller declares, with `with_interface`, if scripts can have it send.
+#[derive(Clone, Copy)]
+pub struct RequestEncoder {
+    /// Turns the options of `bus_send` into a message for the controller's port `request`.
+    pub encode: fn(&mut dyn ScriptOptions) -> Result<Message>,
+}
+
+/// The most bytes of a message that [`hexadecimal`] shows.
+const MAX_SHOWN_BYTES: usize = 256;
+
+/// Bytes as text for a [`Summary`]. A long message is cut short with an ellipsis.
+pub fn hexadecimal(bytes: &[u8]) -> String {
+    let shown = bytes.iter().take(MAX_SHOWN_BYTES);
+    let mut parts: Vec<String> = shown.map(|byte| format!("{byte:02X}")).collect();
+    if bytes.len() > MAX_SHOWN_BYTES {
+        parts.push("…".into());
+    }
+    parts.join(" ")
+}

@@ -1,0 +1,235 @@
+//! The RCA CDP1802 processor as an element.
+
+mod pins;
+mod variables;
+
+use flatsat_base::Result;
+use flatsat_base::time::{NEVER, Nanos};
+use flatsat_cdp1802::{CLOCKS_PER_CYCLE, Cdp1802, Cpu, FlatMemory, RESET_CLOCKS, Step};
+use flatsat_kernel::{
+    Blueprint, Context, Data, Element, FaultKind, Kind, Message, PortId, from_data, to_data,
+};
+use serde::{Deserialize, Serialize};
+
+use self::pins::{DMA_IN, DMA_OUT, EF1, INTERRUPT, MEMORY, Pins, Q};
+use crate::processor::{
+    self, Core, Counts, CycleClock, Heuristics, Processor, StepReport, processor_kind,
+};
+
+/// The kind `cdp1802`.
+pub fn kind() -> Kind {
+    processor_kind(&Cdp1802, "An RCA CDP1802 processor", |options| {
+        let element = Cdp1802Element {
+            cpu: Cpu::default(),
+            clock: CycleClock::new(options.period("clock")?),
+            heuristics: Heuristics::default(),
+            #[cfg(feature = "translator")]
+            translator: Default::default(),
+        };
+        Ok(Blueprint::new(element)
+            .ports(pins::ports())
+            .variables(variables::variables())
+            .processor(MEMORY))
+    })
+    .option(
+        "clock",
+        "1.6128 MHz",
+        "The clock's frequency; a machine cycle is 8 clocks",
+    )
+}
+
+#[derive(Clone)]
+struct Cdp1802Element {
+    cpu: Cpu,
+    clock: CycleClock<CLOCKS_PER_CYCLE>,
+    heuristics: Heuristics,
+    #[cfg(feature = "translator")]
+    translator: processor::SharedTranslator<flatsat_cdp1802::Translator>,
+}
+
+/// The part of the element that is saved.
+#[derive(Serialize, Deserialize)]
+struct State {
+    cpu: Cpu,
+    clock: CycleClock<CLOCKS_PER_CYCLE>,
+}
+
+impl Cdp1802Element {
+    /// The cycles run by `now`. The core does not count those that it spends in `IDL`.
+    fn cycles_at(&self, now: Nanos) -> u64 {
+        if self.cpu.idle {
+            self.cpu.cycles.max(self.clock.cycles_before(now))
+        } else {
+            self.cpu.cycles
+        }
+    }
+
+    /// Asks to be woken for the next cycle, unless the processor is waiting.
+    #[inline]
+    fn set_timer(&mut self, cx: &mut Context) {
+        if self.is_waiting() {
+            cx.wake_at(NEVER);
+            return;
+        }
+        let cycles = self.cycles_at(cx.now());
+        cx.stats().idle_cycles += cycles - self.cpu.cycles;
+        self.cpu.cycles = cycles;
+        cx.wake_at(self.clock.start_of(cycles));
+    }
+}
+
+impl Core for Cpu {
+    #[inline]
+    fn counts(&self) -> Counts {
+        Counts {
+            cycles: self.cycles,
+            instructions: self.instructions,
+        }
+    }
+
+    fn set_counts(&mut self, counts: Counts) {
+        self.cycles = counts.cycles;
+        self.instructions = counts.instructions;
+    }
+}
+
+impl Processor for Cdp1802Element {
+    type Core = Cpu;
+
+    const INSTRUCTION_COST: u64 = 3;
+
+    #[inline]
+    fn core(&mut self) -> &mut Cpu {
+        &mut self.cpu
+    }
+
+    #[inline]
+    fn heuristics(&mut self) -> &mut Heuristics {
+        &mut self.heuristics
+    }
+
+    /// An instruction is a fetch cycle and at least one execute cycle.
+    #[inline]
+    fn shortest_instruction(&self) -> u64 {
+        2
+    }
+
+    #[inline]
+    fn cycles_before(&self, time: Nanos) -> u64 {
+        self.clock.cycles_before(time)
+    }
+
+    #[inline]
+    fn is_waiting(&self) -> bool {
+        self.cpu.idle && !self.cpu.has_request()
+    }
+
+    #[inline]
+    fn has_stopped(&self) -> bool {
+        self.cpu.idle
+    }
+
+    #[inline]
+    fn is_running(&self) -> bool {
+        self.cpu.is_running()
+    }
+
+    #[inline]
+    fn interpret(&mut self, until: u64, cx: &mut Context) {
+        let (bytes, traps) = cx.window::<u8>();
+        if let (Some(bytes), Some(traps)) = (bytes.first_chunk_mut(), traps.first_chunk()) {
+            self.cpu.run(&mut FlatMemory { bytes, traps }, until);
+        }
+    }
+
+    #[cfg(feature = "translator")]
+    #[inline]
+    fn run_translated(&mut self, until: u64, cx: &mut Context) {
+        self.translator
+            .run_on_window(cx, |translator, window, thresholds| {
+                translator.run(&mut self.cpu, window, until, thresholds)
+            });
+    }
+
+    #[inline]
+    fn step(&mut self, cx: &mut Context) -> StepReport {
+        let address = u32::from(self.cpu.pc());
+        let q_before = self.cpu.q;
+        let time = self.clock.start_of(self.cpu.cycles);
+        if self.cpu.idle || self.cpu.has_request() {
+            cx.begin_cycle(time, None);
+        } else {
+            cx.begin_instruction(self, time, address, self.cpu.instructions);
+        }
+        match self.cpu.step(&mut Pins { cx }) {
+            Step::Instruction if self.cpu.q != q_before => cx.drive(Q, Message::level(self.cpu.q)),
+            Step::Illegal => cx.fault(FaultKind::IllegalInstruction, address, || {
+                "illegal opcode 68".into()
+            }),
+            Step::DmaIn => cx.send(DMA_IN, Message::Word(0)),
+            Step::DmaOut(byte) => cx.send(DMA_OUT, Message::Word(byte.into())),
+            Step::Interrupt => cx.took_interrupt(0, address),
+            Step::Instruction | Step::Idle => {}
+        }
+        StepReport::default()
+    }
+}
+
+impl Element for Cdp1802Element {
+    fn start(&mut self, cx: &mut Context) {
+        self.clock.restart(self.cpu.cycles, cx.now(), RESET_CLOCKS);
+        self.poked(cx);
+    }
+
+    fn switched_off(&mut self, cx: &mut Context) {
+        self.cpu.cycles = self.cycles_at(cx.now());
+        self.clock.stop(self.cpu.cycles);
+    }
+
+    fn reset(&mut self, cx: &mut Context) {
+        self.cpu.cycles = self.cycles_at(cx.now());
+        self.cpu.reset();
+        self.start(cx);
+    }
+
+    fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
+        let was_waiting = self.is_waiting();
+        match port {
+            INTERRUPT => self.cpu.interrupt = message.word() != 0,
+            DMA_IN => self.cpu.dma_in = Some(message.word() as u8),
+            DMA_OUT => self.cpu.dma_out = true,
+            _ => self.cpu.ef[port - EF1] = message.word() != 0,
+        }
+        if was_waiting != self.is_waiting() {
+            self.set_timer(cx);
+        }
+    }
+
+    fn wake(&mut self, cx: &mut Context) {
+        processor::run(self, cx);
+        self.set_timer(cx);
+    }
+
+    fn poked(&mut self, cx: &mut Context) {
+        cx.drive(Q, Message::level(self.cpu.q));
+        self.set_timer(cx);
+    }
+
+    fn state(&self, now: Nanos) -> Result<Data> {
+        to_data(&State {
+            cpu: Cpu {
+                cycles: self.cycles_at(now),
+                ..self.cpu.clone()
+            },
+            clock: self.clock,
+        })
+    }
+
+    fn set_state(&mut self, state: &Data) -> Result<()> {
+        let state: State = from_data(state)?;
+        self.cpu = state.cpu;
+        self.clock = state.clock;
+        self.heuristics = Heuristics::default();
+        Ok(())
+    }
+}

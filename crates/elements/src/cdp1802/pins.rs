@@ -1,0 +1,78 @@
+//! The 1802's ports, and the bus through which its core reaches them.
+
+use flatsat_cdp1802::{ADDRESS_SPACE, Bus, FlatMemory};
+use flatsat_kernel::{Context, Port, PortId, PortType};
+
+// The positions of the ports in the list that `ports` gives.
+pub const MEMORY: PortId = 0;
+const IO: PortId = 1;
+pub const INTERRUPT: PortId = 2;
+pub const DMA_IN: PortId = 3;
+pub const DMA_OUT: PortId = 4;
+pub const Q: PortId = 5;
+pub const EF1: PortId = 6;
+
+/// The addresses that the three N lines can carry.
+const IO_SPACE: u64 = 8;
+
+pub fn ports() -> Vec<Port> {
+    let mut ports = vec![
+        Port::master("memory", 8, ADDRESS_SPACE as u64, "The memory bus").required(),
+        Port::master(
+            "io",
+            8,
+            IO_SPACE,
+            "INP and OUT, with the N lines as the address, 1 to 7",
+        ),
+        Port::input(
+            "interrupt",
+            PortType::Line,
+            "The interrupt request, a level",
+        ),
+        Port::input("dma_in", PortType::Dma, "Stores a byte at R0"),
+        Port::input("dma_out", PortType::Dma, "Fetches the byte at R0"),
+        Port::output("q", PortType::Line, "The Q output"),
+    ];
+    for number in 1..=4 {
+        ports.push(Port::input(
+            format!("ef{number}"),
+            PortType::Line,
+            "An external flag; 1 is asserted",
+        ));
+    }
+    ports
+}
+
+/// The core's bus for one step.
+pub struct Pins<'a, 'b> {
+    pub cx: &'a mut Context<'b>,
+}
+
+impl Bus for Pins<'_, '_> {
+    /// Most reads of a step are plain fetches, for which the window is quicker than the port.
+    #[inline]
+    fn read(&mut self, address: u16) -> u8 {
+        let (bytes, traps) = self.cx.window::<u8>();
+        let index = usize::from(address);
+        if traps[index] & FlatMemory::TRAP_READ == 0 {
+            bytes[index]
+        } else {
+            self.cx.read(MEMORY, address.into()) as u8
+        }
+    }
+
+    #[inline]
+    fn write(&mut self, address: u16, value: u8) {
+        self.cx.write(MEMORY, address.into(), value.into());
+    }
+
+    #[inline]
+    fn input(&mut self, n_lines: u8) -> u8 {
+        self.cx.read(IO, n_lines.into()) as u8
+    }
+
+    #[inline]
+    fn output(&mut self, n_lines: u8, value: u8) {
+        self.cx.write(IO, n_lines.into(), value.into());
+    }
+}

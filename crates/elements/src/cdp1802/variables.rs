@@ -1,0 +1,91 @@
+//! The 1802's state, as scripts and monitors see it.
+
+use flatsat_kernel::{ValueType, Variable};
+
+use super::Cdp1802Element;
+
+const WORD: ValueType = ValueType::Unsigned { bits: 16 };
+
+/// A writable variable for a register of up to 8 bits, named as the core names its field.
+macro_rules! register {
+    ($field:ident, $bits:literal, $help:literal) => {
+        Variable::new(
+            stringify!($field),
+            ValueType::Unsigned { bits: $bits },
+            $help,
+            |element: &Cdp1802Element, _| element.cpu.$field,
+        )
+        .writable(|element: &mut Cdp1802Element, _, value| {
+            element.cpu.$field = value.integer() as u8;
+        })
+    };
+}
+
+/// A writable variable for a `bool` of the core, which may be an item of an array.
+macro_rules! flag {
+    ($name:expr, $field:ident $([$index:expr])?, $help:literal) => {
+        Variable::new($name, ValueType::FLAG, $help, move |element: &Cdp1802Element, _| {
+            element.cpu.$field$([$index])?
+        })
+        .writable(move |element: &mut Cdp1802Element, _, value| {
+            element.cpu.$field$([$index])? = value.integer() != 0;
+        })
+    };
+}
+
+pub fn variables() -> Vec<Variable> {
+    let mut variables = vec![
+        Variable::new(
+            "r",
+            WORD,
+            "The registers",
+            |element: &Cdp1802Element, at| element.cpu.r[at.index],
+        )
+        .array(16)
+        .writable(|element: &mut Cdp1802Element, at, value| {
+            element.cpu.r[at.index] = value.integer() as u16;
+        }),
+        register!(d, 8, "The accumulator"),
+        flag!("df", df, "The carry flag"),
+        register!(p, 4, "Which register is the program counter"),
+        register!(x, 4, "Which register is the data pointer"),
+        register!(t, 8, "X and P as an interrupt or MARK saved them"),
+        flag!("ie", ie, "Interrupts are enabled"),
+        flag!("q", q, "The Q output"),
+    ];
+    for index in 0..4 {
+        let name = format!("ef{}", index + 1);
+        variables.push(flag!(name, ef[index], "An external flag; 1 is asserted"));
+    }
+    variables.push(flag!("interrupt", interrupt, "The interrupt line"));
+    variables.extend(progress());
+    variables
+}
+
+/// The variables that show how far the program has got. None can be poked.
+fn progress() -> [Variable; 4] {
+    [
+        Variable::new("pc", WORD, "R(P)", |element: &Cdp1802Element, _| {
+            element.cpu.pc()
+        }),
+        Variable::new(
+            "idle",
+            ValueType::FLAG,
+            "Waiting in IDL",
+            |element: &Cdp1802Element, _| element.cpu.idle,
+        ),
+        Variable::new(
+            "cycles",
+            ValueType::Integer,
+            "Machine cycles, without the one after reset",
+            |element: &Cdp1802Element, at| element.cycles_at(at.now),
+        )
+        .drifting(),
+        Variable::new(
+            "instructions",
+            ValueType::Integer,
+            "Instructions run",
+            |element: &Cdp1802Element, _| element.cpu.instructions,
+        ),
+    ]
+}

@@ -1,0 +1,58 @@
+//! Converts between a processor's count of cycles and simulated time.
+
+use flatsat_base::time::{Nanos, Period};
+use serde::{Deserialize, Serialize};
+
+/// A clock whose cycles each last `TICKS` periods.
+///
+/// Cycles are numbered on across the gaps in which the processor stood still.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct CycleClock<const TICKS: u64> {
+    period: Period,
+    /// The number of the first cycle since the last gap.
+    #[serde(rename = "cycle")]
+    first_cycle: u64,
+    /// The tick on which that cycle starts.
+    #[serde(rename = "tick")]
+    first_tick: u64,
+}
+
+impl<const TICKS: u64> CycleClock<TICKS> {
+    /// A clock whose cycle 0 starts at time 0.
+    pub fn new(period: Period) -> Self {
+        Self {
+            period,
+            first_cycle: 0,
+            first_tick: 0,
+        }
+    }
+
+    /// Makes cycle number `cycle` start `delay` ticks after the first tick at or after `now`.
+    pub fn restart(&mut self, cycle: u64, now: Nanos, delay: u64) {
+        self.first_cycle = cycle;
+        self.first_tick = self.period.ticks_before(now) + delay;
+    }
+
+    /// Counts no further than `cycle` until the clock is restarted.
+    pub fn stop(&mut self, cycle: u64) {
+        self.first_cycle = cycle;
+        self.first_tick = u64::MAX;
+    }
+
+    /// The instant at which a cycle starts. The cycle must not be from before the last gap.
+    #[inline]
+    pub fn start_of(&self, cycle: u64) -> Nanos {
+        let ticks = (cycle - self.first_cycle) * TICKS;
+        self.period.time_of(self.first_tick.saturating_add(ticks))
+    }
+
+    /// The number of cycles that start before an instant.
+    #[inline]
+    pub fn cycles_before(&self, time: Nanos) -> u64 {
+        let ticks = self
+            .period
+            .ticks_before(time)
+            .saturating_sub(self.first_tick);
+        self.first_cycle + ticks.div_ceil(TICKS)
+    }
+}

@@ -1,0 +1,49 @@
+//! Estimates what a run of a processor has cost the host, so that the kernel can balance its threads.
+
+use flatsat_kernel::Context;
+
+use super::Counts;
+
+/// An interpreted instruction costs about so many times as much as a translated one.
+const TRANSLATION_GAIN: u64 = 5;
+
+/// A processor's counts at one moment, less the polling loops that have been jumped over.
+pub(super) struct Effort {
+    cycles: u64,
+    instructions: u64,
+    translated_instructions: u64,
+}
+
+impl Effort {
+    /// Notes the counts at the start of a run.
+    #[inline]
+    pub fn start(counts: Counts, cx: &mut Context) -> Self {
+        let stats = cx.stats();
+        // Only differences are used, so it does no harm if these wrap.
+        Self {
+            cycles: counts.cycles.wrapping_sub(stats.polling_cycles),
+            instructions: counts.instructions.wrapping_sub(stats.skipped),
+            translated_instructions: stats.translated,
+        }
+    }
+
+    /// Charges the kernel for the run that has led to `counts`.
+    ///
+    /// `instruction_cost` is in host nanoseconds, and `shortest_instruction` in cycles.
+    #[inline]
+    pub fn charge(
+        self,
+        counts: Counts,
+        instruction_cost: u64,
+        shortest_instruction: u64,
+        cx: &mut Context,
+    ) {
+        let end = Self::start(counts, cx);
+        let translated = end.translated_instructions - self.translated_instructions;
+        cx.stats().interpreted += end.instructions.wrapping_sub(self.instructions) - translated;
+        // Work is measured by cycles, because a long block move is only one instruction.
+        let work = end.cycles.wrapping_sub(self.cycles) / shortest_instruction;
+        let weighted_work = work.saturating_sub(translated) + translated / TRANSLATION_GAIN;
+        cx.charge(instruction_cost * weighted_work);
+    }
+}

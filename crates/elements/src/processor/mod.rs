@@ -1,0 +1,121 @@
+//! What all processor elements share: one run loop, and the declaration of an architecture.
+//!
+//! A processor's *core* is plain data that knows nothing of the kernel. Its element implements
+//! [`Processor`] to join the core to ports, and calls [`run`] when it is woken. Its kind is made by
+//! [`processor_kind`], so that loaders and debuggers find its [`Architecture`].
+//!
+//! An instruction is run in one of two ways. Most need only plain memory, and run in a batch on the
+//! kernel's window, interpreted or translated. An instruction that meets a device or a watched
+//! address *traps*: the batch stops before it, and it is *stepped* through the element's ports.
+
+mod clock;
+mod effort;
+mod polling;
+mod run;
+#[cfg(feature = "translator")]
+mod translation;
+
+use flatsat_base::Result;
+use flatsat_base::time::{NEVER, Nanos};
+use flatsat_cpu_common::Architecture;
+use flatsat_kernel::{Blueprint, Context, Declaration, Element, Kind, Options, Registry};
+
+pub use self::clock::CycleClock;
+pub use self::run::{Heuristics, run};
+#[cfg(feature = "translator")]
+pub use self::translation::SharedTranslator;
+
+/// Makes the kind of a processor, which takes its name from its architecture.
+pub fn processor_kind(
+    architecture: &'static dyn Architecture,
+    help: &str,
+    make: impl Fn(&Options) -> Result<Blueprint> + Send + Sync + 'static,
+) -> Kind {
+    Kind::new(architecture.name(), help, make).with_interface(architecture)
+}
+
+/// The architecture of an element, if its kind was made by [`processor_kind`].
+pub fn architecture_of(element: &Declaration) -> Option<&'static dyn Architecture> {
+    element.interface().copied()
+}
+
+/// The architectures of all the kinds of processor in a registry, in the order of their names.
+pub fn architectures(registry: &Registry) -> Vec<&'static dyn Architecture> {
+    let kinds = registry.kinds();
+    kinds.filter_map(|kind| kind.interface().copied()).collect()
+}
+
+/// How far a core has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Counts {
+    /// The cycles that have been run.
+    pub cycles: u64,
+    /// The instructions that have been run.
+    pub instructions: u64,
+}
+
+/// The state of a processor's core. It is copied and compared to find polling loops.
+pub trait Core: Clone + PartialEq {
+    /// How far the core has got.
+    fn counts(&self) -> Counts;
+
+    /// Changes the counts and nothing else, to jump over the turns of a polling loop.
+    fn set_counts(&mut self, counts: Counts);
+}
+
+/// What the run loop needs to know of a step.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct StepReport {
+    /// Whether the step read the time, as the read of an on-chip timer does. A loop that does so may
+    /// end with no outside event, so it is never jumped over.
+    pub has_read_time: bool,
+}
+
+/// An element that [`run`] can run.
+pub trait Processor: Element {
+    /// The type of the processor's core.
+    type Core: Core;
+
+    /// About how many host nanoseconds an interpreted instruction takes. Threads are balanced by it.
+    const INSTRUCTION_COST: u64;
+
+    /// The processor's core.
+    fn core(&mut self) -> &mut Self::Core;
+
+    /// Where the run loop keeps what it has learnt. This is no part of the element's saved state.
+    fn heuristics(&mut self) -> &mut Heuristics;
+
+    /// The fewest cycles that an instruction takes.
+    fn shortest_instruction(&self) -> u64;
+
+    /// The number of cycles that start before an instant. See [`CycleClock::cycles_before`].
+    fn cycles_before(&self, time: Nanos) -> u64;
+
+    /// The instant at which an on-chip timer next needs the element's attention. A run ends there.
+    fn next_timer(&self) -> Nanos {
+        NEVER
+    }
+
+    /// Whether the processor has nothing to run until an interrupt or another event comes.
+    fn is_waiting(&self) -> bool;
+
+    /// Whether the processor has stopped, for a run that is to end when its program does.
+    fn has_stopped(&self) -> bool {
+        self.is_waiting()
+    }
+
+    /// Whether the next thing to do is an instruction, rather than an interrupt or a DMA cycle.
+    fn is_running(&self) -> bool;
+
+    /// Runs the instructions that start before cycle `until`, but stops before one that traps.
+    fn interpret(&mut self, until: u64, cx: &mut Context);
+
+    /// Has the same effect as [`Processor::interpret`], by way of the translator if there is one.
+    fn run_translated(&mut self, until: u64, cx: &mut Context) {
+        self.interpret(until, cx);
+    }
+
+    /// Runs one instruction, interrupt or DMA cycle through the ports. It must first call
+    /// [`Context::begin_instruction`] or [`Context::begin_cycle`].
+    fn step(&mut self, cx: &mut Context) -> StepReport;
+}

@@ -1,0 +1,141 @@
+//! Finds polling loops, and jumps over their turns.
+//!
+//! Nothing acts on a processor until its budget of cycles ends. So if its core comes back to a state
+//! that it was in, and has had no side effect on the way, it will go round the same way until then.
+//! Now and then the run loop steps a few instructions singly to search for that. The pause between
+//! searches doubles for as long as they are in vain.
+
+use flatsat_kernel::{Context, Engine};
+
+use super::{Core, Counts, StepReport};
+
+/// The bounds on the pause between two searches, in instructions.
+const SHORTEST_PAUSE: u64 = 256;
+const LONGEST_PAUSE: u64 = 1 << 20;
+
+/// The steps in one search, which finds any loop of up to half as many instructions.
+const SEARCH_STEPS: u32 = 64;
+
+/// A search is given up after so many steps with side effects. A loop's first turn may have some.
+const MAX_SIDE_EFFECTS: u32 = 3;
+
+/// When to search, and how far the present search has got.
+#[derive(Clone, Copy, Default)]
+pub(super) struct PollingDetector {
+    /// The cycle at which the next search starts.
+    due: u64,
+    /// The length of the last pause, in instructions.
+    pause: u64,
+    steps: u32,
+    steps_with_side_effects: u32,
+}
+
+/// A state that the core has been in during this budget, and may come back to.
+pub(super) struct Mark<C> {
+    core: C,
+    /// The value of [`Context::side_effects`] at that time.
+    side_effects: u64,
+}
+
+/// How far a core may be moved on.
+pub(super) struct JumpLimits {
+    /// The cycle before which its instructions must start.
+    pub until: u64,
+    /// The most instructions that may be jumped over.
+    pub instructions: u64,
+    /// The fewest cycles that an instruction takes.
+    pub shortest_instruction: u64,
+}
+
+impl PollingDetector {
+    /// The cycle from which instructions must be stepped. The plain interpreter never jumps.
+    #[inline]
+    pub fn due(&self, cx: &Context) -> u64 {
+        if cx.engine() == Engine::Interpreter {
+            u64::MAX
+        } else {
+            self.due
+        }
+    }
+
+    /// Takes in a step of a search, and moves the core on if that step has closed a polling loop.
+    #[cold]
+    pub fn after_step<C: Core>(
+        &mut self,
+        core: &mut C,
+        mark: &mut Option<Mark<C>>,
+        step: StepReport,
+        limits: JumpLimits,
+        cx: &mut Context,
+    ) {
+        let cycles = core.counts().cycles;
+        if let Some(earlier) = mark {
+            if step.has_read_time || earlier.side_effects != cx.side_effects() {
+                *mark = None;
+                self.steps_with_side_effects += 1;
+            } else if let Some(turn) = loop_turn(&mut earlier.core, core) {
+                *mark = None;
+                if jump(core, turn, &limits, cx) >= SHORTEST_PAUSE {
+                    // The jump has paid, and the program is likely to be polling in the next budget.
+                    *self = Self::default();
+                } else {
+                    self.pause_from(cycles, &limits);
+                }
+                return;
+            }
+        }
+
+        self.steps += 1;
+        if self.steps == SEARCH_STEPS || self.steps_with_side_effects == MAX_SIDE_EFFECTS {
+            *mark = None;
+            self.pause_from(cycles, &limits);
+        } else if mark.is_none() || self.steps.is_power_of_two() {
+            // Moving the mark at each power of two is Brent's way of finding a cycle.
+            *mark = Some(Mark {
+                core: core.clone(),
+                side_effects: cx.side_effects(),
+            });
+        }
+    }
+
+    fn pause_from(&mut self, cycles: u64, limits: &JumpLimits) {
+        let pause = (2 * self.pause).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
+        *self = Self {
+            due: cycles + pause * limits.shortest_instruction,
+            pause,
+            ..Self::default()
+        };
+    }
+}
+
+/// The length of one turn of a loop, if `core` differs from `earlier` only in having run on.
+fn loop_turn<C: Core>(earlier: &mut C, core: &C) -> Option<Counts> {
+    let before = earlier.counts();
+    let now = core.counts();
+    earlier.set_counts(now);
+    let is_same_state = earlier == core;
+    earlier.set_counts(before);
+    if !is_same_state || now.instructions <= before.instructions {
+        return None;
+    }
+    Some(Counts {
+        cycles: now.cycles - before.cycles,
+        instructions: now.instructions - before.instructions,
+    })
+}
+
+/// Counts as many whole turns as the limits allow, and gives the number of instructions in them.
+fn jump(core: &mut impl Core, turn: Counts, limits: &JumpLimits, cx: &mut Context) -> u64 {
+    let counts = core.counts();
+    let turns_in_budget = limits.until.saturating_sub(counts.cycles) / turn.cycles;
+    let turns = turns_in_budget.min(limits.instructions / turn.instructions);
+    let skipped_cycles = turns * turn.cycles;
+    let skipped_instructions = turns * turn.instructions;
+    core.set_counts(Counts {
+        cycles: counts.cycles + skipped_cycles,
+        instructions: counts.instructions + skipped_instructions,
+    });
+    cx.stats().polling_cycles += skipped_cycles;
+    cx.stats().skipped += skipped_instructions;
+    skipped_instructions
+}

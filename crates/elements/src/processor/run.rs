@@ -1,0 +1,149 @@
+//! The run loop of every processor.
+//!
+//! This is the emulator's hottest path. It is generic, so that each processor gets a copy with its
+//! own methods inlined.
+
+use flatsat_base::time::Nanos;
+use flatsat_kernel::{Context, Engine, Goal};
+
+use super::effort::Effort;
+use super::polling::{JumpLimits, PollingDetector};
+use super::{Core, Processor};
+
+/// The instructions that are interpreted after a trap before the translator is called. Most batches
+/// between two accesses to devices are so short that the call would cost more than it saved.
+const INSTRUCTIONS_BEFORE_TRANSLATOR: u64 = 64;
+
+/// What the run loop has learnt about a processor's program. It changes speed, and never a result.
+///
+/// An element resets it to the default whenever its state is replaced.
+#[derive(Clone, Copy, Default)]
+pub struct Heuristics {
+    polling: PollingDetector,
+    /// Whether the last batch met no trap, in which case the next is likely to be long too.
+    last_batch_was_whole: bool,
+}
+
+/// Runs a processor until the cell's limit or its own next timer, or until it waits or meets the
+/// goal that a debugger has set. The caller then sets its timer for when it is to go on.
+#[inline]
+pub fn run<P: Processor>(processor: &mut P, cx: &mut Context) {
+    if processor.is_waiting() {
+        return;
+    }
+    let goal = cx.goal();
+    let effort = Effort::start(processor.core().counts(), cx);
+    let shortest_instruction = processor.shortest_instruction();
+    let mut budget = Budget::new(processor, cx);
+    let mut polling_mark = None;
+
+    while cycles(processor) < budget.until {
+        let polling_due = processor.heuristics().polling.due(cx);
+        if cycles(processor) < polling_due && processor.is_running() {
+            let spare_cycles =
+                spare_instructions(processor, goal).saturating_mul(shortest_instruction);
+            let short_of_goal = cycles(processor).saturating_add(spare_cycles);
+            run_batch(
+                processor,
+                budget.until.min(polling_due).min(short_of_goal),
+                cx,
+            );
+            if cycles(processor) >= budget.until {
+                break;
+            }
+        }
+
+        let step = processor.step(cx);
+        if goal.is_some_and(|goal| has_met(processor, goal)) {
+            cx.halt();
+            break;
+        }
+        if processor.is_waiting() {
+            break;
+        }
+        budget.update(processor, cx);
+
+        if cycles(processor) >= polling_due {
+            let limits = JumpLimits {
+                until: budget.until,
+                instructions: spare_instructions(processor, goal),
+                shortest_instruction,
+            };
+            let mut polling = processor.heuristics().polling;
+            polling.after_step(processor.core(), &mut polling_mark, step, limits, cx);
+            processor.heuristics().polling = polling;
+        }
+    }
+    let counts = processor.core().counts();
+    effort.charge(counts, P::INSTRUCTION_COST, shortest_instruction, cx);
+}
+
+/// How far a processor may run. A step may bring that forward, by sending a message or setting a timer.
+struct Budget {
+    /// The instant before which instructions must start.
+    limit: Nanos,
+    /// The cycle before which instructions must start.
+    until: u64,
+}
+
+impl Budget {
+    #[inline]
+    fn new(processor: &impl Processor, cx: &Context) -> Self {
+        let limit = cx.limit().min(processor.next_timer());
+        Self {
+            limit,
+            until: processor.cycles_before(limit),
+        }
+    }
+
+    /// Turning time into cycles takes a division, so it is done only if the limit has moved.
+    #[inline]
+    fn update(&mut self, processor: &impl Processor, cx: &Context) {
+        if cx.limit().min(processor.next_timer()) != self.limit {
+            *self = Self::new(processor, cx);
+        }
+    }
+}
+
+#[inline]
+fn cycles(processor: &mut impl Processor) -> u64 {
+    processor.core().counts().cycles
+}
+
+/// The instructions that may be run without looking at the goal. The one that meets it is stepped.
+#[inline]
+fn spare_instructions(processor: &mut impl Processor, goal: Option<Goal>) -> u64 {
+    match goal {
+        Some(goal) => {
+            let instructions = processor.core().counts().instructions;
+            goal.instructions.saturating_sub(instructions + 1)
+        }
+        None => u64::MAX,
+    }
+}
+
+#[inline]
+fn has_met(processor: &mut impl Processor, goal: Goal) -> bool {
+    processor.core().counts().instructions >= goal.instructions
+        || goal.or_wait && processor.has_stopped()
+}
+
+/// Runs the instructions that start before cycle `until`, but stops before one that traps.
+#[inline]
+fn run_batch(processor: &mut impl Processor, until: u64, cx: &mut Context) {
+    let interpreted_instructions = match cx.engine() {
+        _ if !cfg!(feature = "translator") => u64::MAX,
+        Engine::Eager => 0,
+        Engine::Translator if processor.heuristics().last_batch_was_whole => 0,
+        Engine::Translator => INSTRUCTIONS_BEFORE_TRANSLATOR,
+        _ => u64::MAX,
+    };
+    let interpreted_cycles =
+        interpreted_instructions.saturating_mul(processor.shortest_instruction());
+    let handover = cycles(processor).saturating_add(interpreted_cycles);
+    processor.interpret(until.min(handover), cx);
+    if (handover..until).contains(&cycles(processor)) {
+        processor.run_translated(until, cx);
+    }
+    processor.heuristics().last_batch_was_whole = cycles(processor) >= until;
+}

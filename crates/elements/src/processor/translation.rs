@@ -1,0 +1,73 @@
+//! Joins a processor's translator to the kernel: to its memory, its statistics and its choice of engine.
+
+use std::sync::{Arc, Once};
+
+use bytemuck::Pod;
+use flatsat_kernel::{Context, Engine};
+use flatsat_translator::{RunReport, Thresholds, Window};
+use parking_lot::Mutex;
+
+/// A translator of type `T`, as an element holds it.
+///
+/// An element's clones share the translator, so that restoring a snapshot does not lose its code.
+#[derive(Default)]
+pub struct SharedTranslator<T> {
+    translator: Arc<Mutex<T>>,
+}
+
+impl<T> Clone for SharedTranslator<T> {
+    fn clone(&self) -> Self {
+        Self {
+            translator: self.translator.clone(),
+        }
+    }
+}
+
+impl<T> SharedTranslator<T> {
+    /// Calls `run` with the translator and the processor's flat window, whose units are of type `U`.
+    #[inline(never)]
+    pub fn run_on_window<U: Pod>(
+        &self,
+        cx: &mut Context,
+        run: impl FnOnce(&mut T, &mut Window<U>, &Thresholds) -> RunReport,
+    ) {
+        let thresholds = thresholds(cx);
+        let memory = cx.code_window();
+        let mut window = Window {
+            units: memory.units,
+            traps: memory.traps,
+            stamp: memory.stamp,
+        };
+        let report = run(&mut self.translator.lock(), &mut window, thresholds);
+        account_for(report, cx);
+    }
+}
+
+#[inline]
+fn thresholds(cx: &Context) -> &'static Thresholds {
+    if cx.engine() == Engine::Eager {
+        &Thresholds::EAGER
+    } else {
+        &Thresholds::DEFAULT
+    }
+}
+
+#[inline]
+fn account_for(report: RunReport, cx: &mut Context) {
+    cx.stats().translated += report.translated;
+    let Some(compiled) = report.compiled else {
+        return;
+    };
+    cx.stats().regions += compiled.regions;
+    cx.stats().compiling += compiled.time;
+    // The kernel times its ways of using threads, and would otherwise blame them for this time.
+    cx.charge(compiled.time.as_nanos() as u64);
+    if let Some(cause) = compiled.failure {
+        static WARNING: Once = Once::new();
+        WARNING.call_once(|| {
+            tracing::warn!(
+                "flight code is interpreted, as translated code cannot run here: {cause}"
+            );
+        });
+    }
+}
