@@ -6,7 +6,7 @@ use std::sync::Arc;
 use flatsat_base::time::{Period, parse_duration, parse_time};
 use flatsat_base::{Error, Result, files};
 use flatsat_debug as debug;
-use flatsat_executive::{Console, Executive, Notice, Settings, seal};
+use flatsat_executive::{Console, Environment, Notice, Settings, checkpoint::seal};
 use flatsat_formats::date::Date;
 use flatsat_formats::dictionary::Dictionary;
 use flatsat_formats::image::{self, Cpu, Format, ImageOptions};
@@ -148,12 +148,13 @@ fn script(folder: &Path, file: &Path, source: &str) -> Result<()> {
         threads: 1,
         ..kernel::Settings::default()
     };
-    let executive: Executive = debug::executive(Settings {
+    let mut simulation = debug::testbed(Settings {
         machine,
         parameters: [].into(),
-        console: Arc::new(Silent),
-    });
-    executive.run_source(
+        environment: Environment::new(Arc::new(Silent)),
+    })
+    .simulation;
+    simulation.run_source(
         &folder.join("input.rhai"),
         &source.replace("FILE", &format!("{file:?}")),
     )

@@ -17,6 +17,7 @@ use flatsat_campaign::slurm::Job;
 use flatsat_campaign::store::{SUMMARY_PAGE, Store};
 use flatsat_campaign::summary::Summary;
 use flatsat_campaign::{Campaign, MAX_RUNS, Options, Verdict};
+use flatsat_executive::Environment;
 use flatsat_formats::text::printable_lines;
 
 /// Below Slurm's usual limit of an array's size.
@@ -294,7 +295,12 @@ impl Arguments {
         self.show(&summary)
     }
 
-    fn replay(&self, campaign: &mut Campaign, run: u64) -> Result<ExitCode> {
+    fn replay(
+        &self,
+        campaign: &mut Campaign,
+        run: u64,
+        environment: &Environment,
+    ) -> Result<ExitCode> {
         let (
             ReplayOptions {
                 shrink,
@@ -348,11 +354,10 @@ impl Arguments {
             ))),
         }
         if *shell || *console {
-            super::run_words(&subject.words(
-                if *shell { "shell" } else { "serve" },
-                &request.craft,
-                at,
-            ))?;
+            super::run_words(
+                &subject.words(if *shell { "shell" } else { "serve" }, &request.craft, at),
+                environment,
+            )?;
         }
         Ok(if record.verdict == Verdict::Pass {
             ExitCode::SUCCESS
@@ -362,7 +367,7 @@ impl Arguments {
     }
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
     if let Some(folder) = &arguments.read {
         let (store, file) = Store::inspect(folder)?;
         if store.has_weaker_verdicts() {
@@ -386,11 +391,14 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         engine: machine.engine,
         threads: machine.threads,
         shares: !arguments.no_sharing,
-        console: Terminal::new(false),
+        environment: Environment {
+            recordings: None,
+            ..environment.with_console(Terminal::new(false))
+        },
     };
     let mut campaign = Campaign::open(&absolute(arguments.file())?, options)?;
     if let Some(run) = arguments.replay.replay {
-        return arguments.replay(&mut campaign, run);
+        return arguments.replay(&mut campaign, run, environment);
     }
     let others = arguments
         .merge

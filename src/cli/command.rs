@@ -7,6 +7,7 @@ use super::craft::setting;
 use super::{dictionary, output};
 use flatsat_base::refuse;
 use flatsat_base::{Result, files};
+use flatsat_executive::Environment;
 use flatsat_formats::dictionary::Dictionary;
 use flatsat_formats::packets;
 use flatsat_formats::text::shown;
@@ -26,8 +27,8 @@ pub struct Arguments {
     set_length: bool,
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let xtce = dictionary::layouts(&arguments.dictionary, Dictionary::uplink)?;
+pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
+    let xtce = dictionary::layouts(&arguments.dictionary, environment, Dictionary::uplink)?;
     let mut values = serde_json::Map::new();
     for (name, value) in &arguments.values {
         if values.insert(name.clone(), value.as_str().into()).is_some() {

@@ -11,7 +11,7 @@ use super::output;
 use flatsat_base::time::{Nanos, parse_duration};
 use flatsat_base::{Error, Result};
 use flatsat_debug as debug;
-use flatsat_executive::{Console, Executive, Notice, Settings, craft_path};
+use flatsat_executive::{Console, Environment, Notice, Settings, Simulation, craft_path};
 use flatsat_kernel::{self as kernel, Policy};
 
 const MAX_THREADS: i64 = 1_024;
@@ -116,7 +116,7 @@ impl RunOptions {
     }
 
     /// Runs a command that has these options.
-    pub fn measure<T>(&self, command: impl FnOnce() -> T) -> T {
+    pub fn measure<T>(&self, environment: &Environment, command: impl FnOnce() -> T) -> T {
         if cfg!(not(feature = "translator"))
             && matches!(self.engine.engine, Some(Engine::Translator | Engine::Eager))
         {
@@ -126,7 +126,10 @@ impl RunOptions {
         }
         let (start, outcome) = (std::time::Instant::now(), command());
         if self.stats {
-            super::stats::print(start.elapsed());
+            super::stats::print(
+                start.elapsed(),
+                environment.script_calls.load(Ordering::Relaxed),
+            );
         }
         outcome
     }
@@ -144,19 +147,20 @@ impl RunOptions {
         }
     }
 
-    pub fn executive(&self, terminal: Arc<Terminal>) -> Executive {
-        debug::executive(Settings {
+    pub fn simulation(&self, environment: Environment) -> Simulation {
+        debug::testbed(Settings {
             machine: self.machine(),
             parameters: self.parameters(),
-            console: terminal,
+            environment,
         })
+        .simulation
     }
 
     /// Runs a craft's script.
-    pub fn build(&self, craft: &Path, terminal: Arc<Terminal>) -> Result<Executive> {
-        let executive = self.executive(terminal);
-        executive.run_file(&craft_path(craft)?)?;
-        executive.check_parameters().map(|()| executive)
+    pub fn build(&self, craft: &Path, environment: Environment) -> Result<Simulation> {
+        let mut simulation = self.simulation(environment);
+        simulation.run_file(&craft_path(craft)?)?;
+        simulation.scripts.check_parameters().map(|()| simulation)
     }
 }
 
@@ -191,6 +195,15 @@ impl Terminal {
         catch_interrupts();
         Arc::new(Self {
             prints_are_results,
+            keeps_quiet: false,
+            failure: Mutex::default(),
+        })
+    }
+
+    /// For a command that has yet to say what it wants. It leaves Ctrl-C alone.
+    pub fn plain() -> Arc<Self> {
+        Arc::new(Self {
+            prints_are_results: false,
             keeps_quiet: false,
             failure: Mutex::default(),
         })

@@ -1,7 +1,6 @@
 //! `flatsat dap`: a debug adapter, whose launch request carries the arguments of `flatsat shell`.
 
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use clap::Parser;
 
@@ -11,7 +10,8 @@ use flatsat_base::refuse;
 use flatsat_base::{Error, Result};
 use flatsat_debug::dap::serve;
 use flatsat_debug::shell::Session;
-use flatsat_executive::{Console, Executive};
+use flatsat_executive::Environment;
+use flatsat_executive::Simulation;
 
 #[derive(Parser)]
 #[command(name = "launch", no_binary_name = true)]
@@ -20,7 +20,7 @@ struct Launch {
     arguments: shell::Arguments,
 }
 
-fn open(words: &[String], console: Arc<dyn Console>) -> Result<(Executive, Session)> {
+fn open(words: &[String], environment: Environment) -> Result<(Simulation, Session)> {
     let first_line =
         |cause: clap::Error| Error::new(cause.to_string().split("\n\n").next().unwrap_or_default());
     let Launch { arguments } = Launch::try_parse_from(words).map_err(first_line)?;
@@ -28,9 +28,14 @@ fn open(words: &[String], console: Arc<dyn Console>) -> Result<(Executive, Sessi
         refuse!("--record is not for a launch: call `record_bus`");
     }
     arguments.declare_files()?;
-    arguments.open(console)
+    arguments.open(environment)
 }
 
-pub fn run() -> Result<ExitCode> {
-    serve(open, heap_size).map(|()| ExitCode::SUCCESS)
+pub fn run(environment: &Environment) -> Result<ExitCode> {
+    let environment = environment.clone();
+    serve(
+        Box::new(move |words, console| open(words, environment.with_console(console))),
+        heap_size,
+    )
+    .map(|()| ExitCode::SUCCESS)
 }

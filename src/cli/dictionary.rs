@@ -10,6 +10,7 @@ use super::output;
 use flatsat_base::Result;
 use flatsat_base::refuse;
 use flatsat_debug as debug;
+use flatsat_executive::Environment;
 use flatsat_executive::{Settings, built_in_crafts, craft_path};
 use flatsat_formats::dictionary::Dictionary;
 use flatsat_formats::xtce::Xtce;
@@ -39,16 +40,24 @@ fn is_craft(source: &Path) -> bool {
 }
 
 /// A file of XTCE, or what `of_craft` takes from a craft's dictionary.
-pub fn layouts(source: &Path, of_craft: fn(&Dictionary) -> Result<Arc<Xtce>>) -> Result<Arc<Xtce>> {
+pub fn layouts(
+    source: &Path,
+    environment: &Environment,
+    of_craft: fn(&Dictionary) -> Result<Arc<Xtce>>,
+) -> Result<Arc<Xtce>> {
     if is_craft(source) {
-        of_craft(&open(source, &BTreeMap::new())?)
+        of_craft(&open(source, environment, &BTreeMap::new())?)
     } else {
         Xtce::read(source).map(Arc::new)
     }
 }
 
 /// That of a craft, or else that in a file.
-pub fn open(source: &Path, parameters: &BTreeMap<String, String>) -> Result<Dictionary> {
+pub fn open(
+    source: &Path,
+    environment: &Environment,
+    parameters: &BTreeMap<String, String>,
+) -> Result<Dictionary> {
     if !is_craft(source) {
         let mut dictionary = Dictionary::default();
         return dictionary.read(source).map(|()| dictionary);
@@ -56,7 +65,7 @@ pub fn open(source: &Path, parameters: &BTreeMap<String, String>) -> Result<Dict
     let settings = Settings {
         machine: Default::default(),
         parameters: parameters.clone(),
-        console: Terminal::new(false),
+        environment: environment.with_console(Terminal::new(false)),
     };
     validate::dictionary_of(&craft_path(source)?, settings, debug::register)
 }
@@ -67,8 +76,9 @@ pub fn run(
         name,
         parameters,
     }: &Arguments,
+    environment: &Environment,
 ) -> Result<ExitCode> {
-    let dictionary = open(craft, &parameters.iter().cloned().collect())?;
+    let dictionary = open(craft, environment, &parameters.iter().cloned().collect())?;
     if dictionary.lays_out_commands() {
         refuse!(
             "the commands of {} are in XTCE already: give the ground system that file",

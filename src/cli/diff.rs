@@ -12,7 +12,8 @@ use flatsat_base::files::guard;
 use flatsat_base::refuse;
 use flatsat_base::time::{Nanos, parse_duration};
 use flatsat_debug::diff::{Request, diff};
-use flatsat_executive::{Executive, board};
+use flatsat_executive::Environment;
+use flatsat_executive::{Simulation, board};
 use flatsat_formats::text::printable_lines;
 
 #[derive(clap::Args)]
@@ -69,25 +70,31 @@ impl Arguments {
             .try_for_each(|(_, file)| guard::note_input(file))
     }
 
-    fn open(&self, craft: &Path, subject: &Subject) -> Result<Executive> {
-        let executive = match self.cpu {
+    fn open(
+        &self,
+        craft: &Path,
+        subject: &Subject,
+        environment: &Environment,
+    ) -> Result<Simulation> {
+        let simulation = match self.cpu {
             Some(cpu) => {
                 let mut subject = subject.clone();
                 let images = std::mem::take(&mut subject.flight.images);
-                let executive = subject.open(None, Terminal::new(false))?;
-                board::of(cpu).load(executive.host(), craft)?;
-                images
-                    .iter()
-                    .try_for_each(|(memory, file)| executive.host().load(memory, file))?;
-                executive
+                let mut simulation =
+                    subject.open(None, environment.with_console(Terminal::new(false)))?;
+                board::of(cpu).load(&mut simulation, craft)?;
+                images.iter().try_for_each(|(memory, file)| {
+                    flatsat_executive::load_image(&mut simulation, memory, file)
+                })?;
+                simulation
             }
-            None => subject.open(Some(craft), Terminal::new(false))?,
+            None => subject.open(Some(craft), environment.with_console(Terminal::new(false)))?,
         };
-        subject.check_length(executive.host()).map(|()| executive)
+        subject.check_length(&simulation).map(|()| simulation)
     }
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
     let Arguments {
         craft,
         other,
@@ -130,9 +137,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         .faults
         .extend_from_slice(&arguments.other_fault);
     second.flight.images = other_load.clone();
-    let crafts = [
-        arguments.open(craft, subject)?,
-        arguments.open(other.as_ref().unwrap_or(craft), &second)?,
+    let mut crafts = [
+        arguments.open(craft, subject, environment)?,
+        arguments.open(other.as_ref().unwrap_or(craft), &second, environment)?,
     ];
     let (only, ignore, duration) = (
         arguments.only.clone(),
@@ -146,14 +153,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         tolerance: arguments.tolerance,
         duration,
     };
-    let report = diff([crafts[0].host(), crafts[1].host()], &request)?;
-    if report.same
-        && crafts.iter().any(|it| {
-            it.host()
-                .world()
-                .is_ok_and(|world| world.events.faults_to_come() > 0)
-        })
-    {
+    let report = diff(crafts.each_mut(), &request)?;
+    if report.same && crafts.iter().any(|it| it.craft.events.faults_to_come() > 0) {
         output::warn("a fault was not yet due when the comparison ended");
     }
     if arguments.json {

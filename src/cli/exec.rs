@@ -7,6 +7,7 @@ use super::craft::{RunOptions, Terminal};
 use super::output;
 use super::values::{Cpu, number};
 use flatsat_base::Result;
+use flatsat_executive::Environment;
 use flatsat_executive::board::{self, End};
 use flatsat_formats::image::{self, Format, ImageOptions};
 use flatsat_kernel::Value;
@@ -34,7 +35,7 @@ pub struct Arguments {
     pub options: RunOptions,
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
     let mut image = image::read(
         &arguments.image,
         &ImageOptions {
@@ -46,10 +47,12 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     image.warnings.iter().for_each(output::warn);
     image.start = arguments.start.or(image.start);
     let terminal = Terminal::new(!arguments.json);
-    let executive = arguments.options.executive(terminal.clone());
-    executive.check_parameters()?;
+    let mut simulation = arguments
+        .options
+        .simulation(environment.with_console(terminal.clone()));
+    simulation.scripts.check_parameters()?;
     let end = board::of(arguments.cpu)
-        .run(executive.host(), &image, arguments.max_instructions)
+        .run(&mut simulation, &image, arguments.max_instructions)
         .map_err(|error| error.about(arguments.image.display()))?;
     terminal.finish()?;
     if arguments.json {

@@ -8,7 +8,7 @@ use super::craft::Terminal;
 use super::{output, shell};
 use flatsat_base::{Error, Result};
 use flatsat_cosim::{Binding, Cosimulation, Transcript};
-use flatsat_executive::set_partners;
+use flatsat_executive::Environment;
 
 static COSIMULATION: OnceLock<Arc<Cosimulation>> = OnceLock::new();
 
@@ -52,7 +52,8 @@ impl HubOptions {
     pub fn around(
         &self,
         takes_controllers: bool,
-        command: impl FnOnce() -> Result<ExitCode>,
+        mut environment: Environment,
+        command: impl FnOnce(Environment) -> Result<ExitCode>,
     ) -> Result<ExitCode> {
         let binding = self
             .hub
@@ -65,11 +66,11 @@ impl HubOptions {
             });
         let opened = Arc::new(Cosimulation::open(binding)?);
         let cosimulation = COSIMULATION.get_or_init(|| opened);
-        set_partners(cosimulation.clone());
+        environment.peers = Some(cosimulation.clone());
         if let Some(address) = cosimulation.address().filter(|_| !takes_controllers) {
             output::log(format_args!("hub: tcp://{address}"));
         }
-        let outcome = command();
+        let outcome = command(environment);
         cosimulation.close(
             &outcome
                 .as_ref()
@@ -79,7 +80,7 @@ impl HubOptions {
     }
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
     let open = COSIMULATION
         .get()
         .and_then(|cosimulation| Some((cosimulation, cosimulation.address()?)));
@@ -96,7 +97,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     // The craft's script may run it, and so need its nodes.
     output::print(&format!("tcp://{address}\n"))?;
     let transcript = Transcript::new(Terminal::new(false));
-    let (executive, mut session) = arguments.shell.open(transcript.clone())?;
-    cosimulation.obey(executive.host(), &mut session, &transcript);
+    let (mut simulation, mut session) = arguments
+        .shell
+        .open(environment.with_console(transcript.clone()))?;
+    cosimulation.obey(&mut simulation, &mut session, &transcript);
     Ok(ExitCode::SUCCESS)
 }

@@ -10,7 +10,8 @@ use flatsat_base::Result;
 use flatsat_base::files::guard::{self, Content};
 use flatsat_base::time::Period;
 use flatsat_debug::hunt::{Request, hunt};
-use flatsat_executive::check_destination;
+use flatsat_executive::Environment;
+use flatsat_executive::checkpoint::check_destination;
 use flatsat_formats::text::printable_lines;
 
 #[derive(clap::Args)]
@@ -57,12 +58,14 @@ pub fn run(
         json,
         subject,
     }: &Arguments,
+    environment: &Environment,
 ) -> Result<ExitCode> {
-    let executive = subject.open(Some(craft), Terminal::new(false))?;
-    subject.check_length(executive.host())?;
+    let mut simulation =
+        subject.open(Some(craft), environment.with_console(Terminal::new(false)))?;
+    subject.check_length(&simulation)?;
     let (duration, checkpoint) = (subject.flight.duration, save.as_deref());
     let report = hunt(
-        executive.host(),
+        &mut simulation,
         &Request {
             when,
             every: *every,

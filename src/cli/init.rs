@@ -8,7 +8,8 @@ use super::craft::Terminal;
 use super::output;
 use flatsat_base::refuse;
 use flatsat_base::{Error, Result, files};
-use flatsat_debug::executive;
+use flatsat_debug::testbed;
+use flatsat_executive::Environment;
 use flatsat_executive::{CRAFT_FILE, Settings, built_in_crafts, craft_path};
 use flatsat_kernel as kernel;
 
@@ -22,7 +23,7 @@ pub struct Arguments {
     from: String,
 }
 
-pub fn run(Arguments { folder, from }: &Arguments) -> Result<ExitCode> {
+pub fn run(Arguments { folder, from }: &Arguments, environment: &Environment) -> Result<ExitCode> {
     let crafts = built_in_crafts();
     let name = crafts
         .iter()
@@ -32,10 +33,10 @@ pub fn run(Arguments { folder, from }: &Arguments) -> Result<ExitCode> {
     let settings = Settings {
         machine: kernel::Settings::default(),
         parameters: BTreeMap::new(),
-        console: Terminal::new(false),
+        environment: environment.with_console(Terminal::new(false)),
     };
-    let executive = executive(settings);
-    executive.run_file(&script)?;
+    let mut simulation = testbed(settings).simulation;
+    simulation.run_file(&script)?;
 
     // A sample says in its first line which crafts it is for.
     let is_sample = |path: &PathBuf| {
@@ -63,7 +64,7 @@ pub fn run(Arguments { folder, from }: &Arguments) -> Result<ExitCode> {
     .replace('\\', "/");
     let mut copies = vec![(folder.join(CRAFT_FILE), entry.into_bytes())];
     // Some of its scripts and flight code are read only with a parameter set.
-    let read = executive.host().files();
+    let read = simulation.scripts.files();
     let own = files::built_in::paths()
         .filter(|path| read.iter().any(|other| other.parent() == path.parent()));
     for path in BTreeSet::from_iter(read.iter().cloned().chain(own))

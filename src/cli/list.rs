@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::craft::{RunOptions, Terminal};
 use super::output;
 use flatsat_base::{Error, Result};
+use flatsat_executive::Environment;
 use flatsat_executive::failures::failures;
 use flatsat_executive::listing::{self, KindEntry};
 
@@ -48,14 +49,15 @@ pub struct GraphArguments {
     pub options: RunOptions,
 }
 
-pub fn graph(arguments: &GraphArguments) -> Result<ExitCode> {
-    let executive = arguments
-        .options
-        .build(&arguments.craft, Terminal::new(false))?;
-    output::print(&listing::graph(&executive.host().world()?.machine)).map(|()| ExitCode::SUCCESS)
+pub fn graph(arguments: &GraphArguments, environment: &Environment) -> Result<ExitCode> {
+    let simulation = arguments.options.build(
+        &arguments.craft,
+        environment.with_console(Terminal::new(false)),
+    )?;
+    output::print(&listing::graph(&simulation.craft.machine)).map(|()| ExitCode::SUCCESS)
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
     let Arguments {
         subject,
         craft,
@@ -76,15 +78,17 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         (Subject::Kinds, Some(kind), None) => (None, Some(kind)),
         _ => (craft.as_ref(), name.as_deref()),
     };
-    let executive = match (craft, subject) {
-        (Some(craft), _) => options.build(craft, Terminal::new(false))?,
-        (None, Subject::Kinds) => options.executive(Terminal::new(false)),
+    let mut simulation = match (craft, subject) {
+        (Some(craft), _) => options.build(craft, environment.with_console(Terminal::new(false)))?,
+        (None, Subject::Kinds) => {
+            options.simulation(environment.with_console(Terminal::new(false)))
+        }
         (None, _) => return Err(Error::new("name the craft whose parts are to be listed")),
     };
-    let world = &mut *executive.host().world()?;
+    let craft = &mut simulation.craft;
     let printed = match subject {
         Subject::Kinds => {
-            let mut kinds = listing::kinds(world);
+            let mut kinds = listing::kinds(craft);
             if let Some(name) = name {
                 let unknown = Error::unknown("kind", name, kinds.iter().map(|kind| &kind.name));
                 kinds = vec![
@@ -100,10 +104,10 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
                 output::print(&kinds.iter().map(describe_kind).collect::<String>())
             }
         }
-        Subject::Elements => table(*json, &listing::elements(world, name)?, |it| {
+        Subject::Elements => table(*json, &listing::elements(craft, name)?, |it| {
             [it.name.clone(), it.kind.clone()]
         }),
-        Subject::Ports => table(*json, &listing::ports(world, name)?, |it| {
+        Subject::Ports => table(*json, &listing::ports(craft, name)?, |it| {
             let spliced = if it.spliced_to.is_empty() {
                 String::new()
             } else {
@@ -115,10 +119,10 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
                 format!("{}{spliced}", it.help),
             ]
         }),
-        Subject::Failures => table(*json, &failures(world, name)?, |it| {
+        Subject::Failures => table(*json, &failures(craft, name)?, |it| {
             [it.path.clone(), it.help.clone()]
         }),
-        Subject::Variables => table(*json, &listing::variables(world, name)?, |it| {
+        Subject::Variables => table(*json, &listing::variables(craft, name)?, |it| {
             let path = it.length.map_or(it.path.clone(), |length| {
                 format!("{}[0..{}]", it.path, length - 1)
             });

@@ -38,7 +38,7 @@ use clap::{Parser, Subcommand};
 
 use flatsat_base::files::guard::{self, Guard};
 use flatsat_base::{Error, Result};
-use flatsat_executive::{STACK_SIZES, with_recordings};
+use flatsat_executive::{Environment, Recordings, STACK_SIZES};
 
 /// A bit-level, parallel emulator of spacecraft data systems.
 ///
@@ -131,7 +131,7 @@ impl Command {
         }
     }
 
-    fn run(&self) -> Result<ExitCode> {
+    fn run(&self, environment: &Environment) -> Result<ExitCode> {
         let options = match self {
             Self::Validate(arguments) => &arguments.options,
             Self::Run(arguments) => &arguments.options,
@@ -148,35 +148,51 @@ impl Command {
                 return arguments
                     .subject
                     .options
-                    .measure(|| with_recordings(None, || self.dispatch()));
+                    .measure(environment, || self.recording(None, environment));
             }
-            _ => return with_recordings(None, || self.dispatch()),
+            _ => return self.recording(None, environment),
         };
-        options.measure(|| with_recordings(options.record.as_deref(), || self.dispatch()))
+        options.measure(environment, || {
+            self.recording(options.record.as_deref(), environment)
+        })
     }
 
-    fn dispatch(&self) -> Result<ExitCode> {
+    /// Runs the command, and completes the files that its simulations were writing.
+    fn recording(
+        &self,
+        of_every_bus: Option<&std::path::Path>,
+        environment: &Environment,
+    ) -> Result<ExitCode> {
+        Recordings::during(of_every_bus, |recordings| {
+            self.dispatch(&Environment {
+                recordings: Some(recordings),
+                ..environment.clone()
+            })
+        })
+    }
+
+    fn dispatch(&self, environment: &Environment) -> Result<ExitCode> {
         match self {
-            Self::Validate(arguments) => validate::run(arguments),
-            Self::Campaign(arguments) => campaign::run(arguments),
-            Self::Test(arguments) => test::run(arguments),
-            Self::Run(arguments) => run::run(arguments),
-            Self::Hunt(arguments) => hunt::run(arguments),
-            Self::Shell(arguments) => shell::run(arguments),
-            Self::Dap => dap::run(),
+            Self::Validate(arguments) => validate::run(arguments, environment),
+            Self::Campaign(arguments) => campaign::run(arguments, environment),
+            Self::Test(arguments) => test::run(arguments, environment),
+            Self::Run(arguments) => run::run(arguments, environment),
+            Self::Hunt(arguments) => hunt::run(arguments, environment),
+            Self::Shell(arguments) => shell::run(arguments, environment),
+            Self::Dap => dap::run(environment),
             #[cfg(feature = "links")]
-            Self::Hub(arguments) => hub::run(arguments),
-            Self::Trace(arguments) => trace::run(arguments),
-            Self::Diff(arguments) => diff::run(arguments),
-            Self::Init(arguments) => init::run(arguments),
-            Self::List(arguments) => list::run(arguments),
-            Self::Graph(arguments) => list::graph(arguments),
-            Self::Sequence(arguments) => sequence::run(arguments),
-            Self::Serve(arguments) => serve::run(arguments),
-            Self::Telemetry(arguments) => telemetry::run(arguments),
-            Self::Encode(arguments) => command::run(arguments),
-            Self::Dictionary(arguments) => dictionary::run(arguments),
-            Self::Exec(arguments) => exec::run(arguments),
+            Self::Hub(arguments) => hub::run(arguments, environment),
+            Self::Trace(arguments) => trace::run(arguments, environment),
+            Self::Diff(arguments) => diff::run(arguments, environment),
+            Self::Init(arguments) => init::run(arguments, environment),
+            Self::List(arguments) => list::run(arguments, environment),
+            Self::Graph(arguments) => list::graph(arguments, environment),
+            Self::Sequence(arguments) => sequence::run(arguments, environment),
+            Self::Serve(arguments) => serve::run(arguments, environment),
+            Self::Telemetry(arguments) => telemetry::run(arguments, environment),
+            Self::Encode(arguments) => command::run(arguments, environment),
+            Self::Dictionary(arguments) => dictionary::run(arguments, environment),
+            Self::Exec(arguments) => exec::run(arguments, environment),
             Self::Asm(arguments) => asm::run(arguments),
             Self::Disasm(arguments) => disasm::run(arguments),
             Self::Bus(action) => bus::run(action),
@@ -187,12 +203,12 @@ impl Command {
 }
 
 /// Runs another command in this process.
-fn run_words(words: &[String]) -> Result<ExitCode> {
+fn run_words(words: &[String], environment: &Environment) -> Result<ExitCode> {
     let command = Cli::try_parse_from(words)
         .map_err(|cause| Error::new(cause.to_string()))?
         .command;
     command.declare_files()?;
-    command.run()
+    command.run(environment)
 }
 
 /// Runs a command with a guard on its files, and says which earlier results it has left renamed.
@@ -230,10 +246,19 @@ pub fn main(heap_size: fn() -> usize) -> ExitCode {
         }
         Err(help) => return status(output::written(help.print()).map(|()| ExitCode::SUCCESS)),
     };
-    let run = || cli.command.run();
+    let run = |environment: Environment| cli.command.run(&environment);
     #[cfg(feature = "links")]
-    let run = || cli.hub.around(matches!(cli.command, Command::Hub(_)), run);
-    let run = || guarded(|| cli.command.declare_files().and_then(|()| run()));
+    let run = |environment| {
+        cli.hub
+            .around(matches!(cli.command, Command::Hub(_)), environment, run)
+    };
+    let run = || {
+        guarded(|| {
+            cli.command
+                .declare_files()
+                .and_then(|()| run(Environment::new(craft::Terminal::plain())))
+        })
+    };
     let level = if cli.verbose {
         tracing::Level::DEBUG
     } else {

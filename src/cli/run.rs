@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use super::craft::{RunOptions, Terminal};
 use flatsat_base::Result;
+use flatsat_executive::Environment;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -14,8 +15,11 @@ pub struct Arguments {
     pub options: RunOptions,
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
     let terminal = Terminal::new(true);
-    let outcome = arguments.options.build(&arguments.script, terminal.clone());
+    let outcome = arguments.options.build(
+        &arguments.script,
+        environment.with_console(terminal.clone()),
+    );
     terminal.finish().and(outcome).map(|_| ExitCode::SUCCESS)
 }

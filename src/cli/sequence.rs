@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use super::output;
 use flatsat_base::Result;
+use flatsat_executive::Environment;
 use flatsat_formats::sequence;
 
 #[derive(clap::Args)]
@@ -19,10 +20,14 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
     let sequence = sequence::read(&arguments.file)?;
     if let Some(source) = &arguments.dictionary {
-        sequence.check(&super::dictionary::open(source, &Default::default())?)?;
+        sequence.check(&super::dictionary::open(
+            source,
+            environment,
+            &Default::default(),
+        )?)?;
     }
     if arguments.json {
         output::print_json(&sequence)?;

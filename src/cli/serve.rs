@@ -13,7 +13,8 @@ use flatsat_base::refuse;
 use flatsat_base::time::parse_time;
 use flatsat_base::{Error, Result};
 use flatsat_debug as debug;
-use flatsat_executive::{Console, Executive, Host, is_checkpoint};
+use flatsat_executive::Environment;
+use flatsat_executive::checkpoint::is_checkpoint;
 use flatsat_formats::text::printable_lines;
 use flatsat_ground::links::{Addresses, Links};
 use flatsat_ground::live::{Live, Visitor};
@@ -109,7 +110,7 @@ impl Arguments {
         Ok(())
     }
 
-    fn build(&self, console: Arc<dyn Console>) -> Result<Built> {
+    fn build(&self, environment: Environment) -> Result<Built> {
         let Self {
             craft,
             sequences,
@@ -124,15 +125,15 @@ impl Arguments {
                 flight: flight.clone(),
                 options: options.clone(),
             };
-            return subject.open(Some(craft), console).map(Built::Bare);
+            return subject.open_with_flight(Some(craft), environment);
         }
         let mut request = flight.request(craft, sequences, options)?;
         request.duration.get_or_insert(MAX_FLIGHT);
-        let built = build(&request, console, debug::register)?;
-        flight.set_log_levels(built.executive()).map(|()| built)
+        let mut built = build(&request, environment, debug::register)?;
+        flight.set_log_levels(built.simulation()).map(|()| built)
     }
 
-    fn relay<'a>(&self, validation: Option<&'a Validation>) -> Result<Option<Relay<'a>>> {
+    fn relay(&self, validation: Option<&mut Validation>) -> Result<Option<Relay>> {
         let is_asked_for = self.link_addresses().next().is_some();
         let Some(validation) = validation else {
             if is_asked_for || self.telemetry.is_some() {
@@ -168,17 +169,23 @@ impl Arguments {
 
     /// Builds the craft, and opens any console on it.
     #[cfg(feature = "console")]
-    fn open(&self, terminal: Arc<Terminal>) -> Result<(Built, Option<Box<dyn Visitor>>)> {
+    fn open(
+        &self,
+        environment: &Environment,
+        terminal: Arc<Terminal>,
+    ) -> Result<(Built, Option<Box<dyn Visitor>>)> {
         if self.no_console {
-            return Ok((self.build(terminal)?, None));
+            return Ok((self.build(environment.with_console(terminal))?, None));
         }
         let transcript = Arc::new(flatsat_console::Transcript::new(terminal));
-        let (built, address) = (
-            self.build(transcript.clone())?,
+        let (mut built, address) = (
+            self.build(environment.with_console(transcript.clone()))?,
             self.console.unwrap_or((Ipv4Addr::LOCALHOST, 0).into()),
         );
+        let flight = built.flight().clone();
         let desk = flatsat_console::Desk::open(
-            built.executive().host(),
+            built.simulation(),
+            flight,
             transcript,
             &self.craft,
             address,
@@ -188,27 +195,33 @@ impl Arguments {
     }
 
     #[cfg(not(feature = "console"))]
-    fn open(&self, terminal: Arc<Terminal>) -> Result<(Built, Option<Box<dyn Visitor>>)> {
+    fn open(
+        &self,
+        environment: &Environment,
+        terminal: Arc<Terminal>,
+    ) -> Result<(Built, Option<Box<dyn Visitor>>)> {
         if self.console.is_some() {
             refuse!("this program was built without the `console` feature");
         }
-        Ok((self.build(terminal)?, None))
+        Ok((self.build(environment.with_console(terminal))?, None))
     }
 
-    fn finish(&self, executive: &Executive) -> Result<ExitCode> {
-        let host: &Host = executive.host();
+    fn finish(&self, built: &mut Built) -> Result<ExitCode> {
+        let flight = built.flight().clone();
+        let simulation = built.simulation();
         super::craft::clear_interrupt();
-        if host.world()?.is_in_the_past() {
-            host.go_to(host.history_span()?.1)?;
+        if simulation.is_in_the_past() {
+            let present = simulation.past()?.present();
+            simulation.go_to(present)?;
         }
         self.save_inputs
             .iter()
-            .try_for_each(|file| host.save_inputs(file))?;
-        note_quit(host)?;
-        let Some(mut report) = end_flight(host)? else {
+            .try_for_each(|file| simulation.past()?.save_inputs(file))?;
+        note_quit(&flight)?;
+        let Some(mut report) = end_flight(simulation, &flight)? else {
             let (seconds, digest) = (
-                Seconds(host.since_zero(host.now()?)),
-                host.world()?.machine.digest()?,
+                Seconds(simulation.since_zero(simulation.now())),
+                simulation.craft.machine.digest()?,
             );
             match self.json {
                 true => output::print_json(
@@ -232,21 +245,19 @@ impl Arguments {
     }
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
     arguments.check()?;
     let terminal = Terminal::new(false);
-    let (built, visitor) = arguments.open(terminal.clone())?;
-    let (host, validation) = (
-        built.executive().host(),
-        if let Built::Flight(it) = &built {
-            Some(&**it)
-        } else {
-            None
-        },
-    );
+    let (mut built, visitor) = arguments.open(environment, terminal.clone())?;
+    let validation = match &mut built {
+        Built::Flight(validation) => Some(&mut **validation),
+        _ => None,
+    };
+    let is_flight = validation.is_some();
     let relay = arguments.relay(validation)?;
+    let simulation = built.simulation();
     if arguments.save_inputs.is_some() {
-        host.keep_inputs()?;
+        simulation.keep_inputs()?;
     }
     let (sender, orders) = mpsc::sync_channel(16);
     std::thread::spawn(move || {
@@ -255,10 +266,10 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
             .map_while(Result::ok)
             .try_for_each(|line| sender.send(line))
     });
-    let origin = if validation.is_some() {
-        host.zero()
+    let origin = if is_flight {
+        simulation.zero()
     } else {
-        host.now()?
+        simulation.now()
     };
     let (pace, end) = (
         Pace::new(arguments.rate, arguments.paused || arguments.at.is_some()),
@@ -267,9 +278,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
             .duration
             .map(|duration| origin.saturating_add(duration)),
     );
-    let start = host.zero().saturating_add_signed(arguments.at.unwrap_or(0));
+    let start = simulation
+        .zero()
+        .saturating_add_signed(arguments.at.unwrap_or(0));
     Live {
-        host,
+        simulation,
         terminal: &*terminal,
         orders,
         pace,
@@ -278,5 +291,5 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         end,
     }
     .run(start)?;
-    arguments.finish(built.executive())
+    arguments.finish(&mut built)
 }

@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::io::{BufRead, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
@@ -15,8 +14,9 @@ use super::output;
 use super::subject::Subject;
 use flatsat_base::time::parse_time;
 use flatsat_base::{Error, Result, files};
-use flatsat_debug::shell::{INPUT, Session, display};
-use flatsat_executive::{Console, Executive, Host};
+use flatsat_debug::shell::{INPUT, Session, display, time_of};
+use flatsat_executive::Environment;
+use flatsat_executive::Simulation;
 use flatsat_formats::text::printable_lines;
 
 /// An entry is compiled again after each of its lines, to see whether it is whole.
@@ -43,36 +43,32 @@ impl Arguments {
     }
 
     /// Builds the craft and runs it to `--at`. A run that fails on the way is left where it failed, with a warning.
-    pub fn open(&self, console: Arc<dyn Console>) -> Result<(Executive, Session)> {
-        let executive = self.subject.open(self.craft.as_deref(), console)?;
-        let (host, session) = (executive.host(), Session::new(executive.host())?);
+    pub fn open(&self, environment: Environment) -> Result<(Simulation, Session)> {
+        let mut simulation = self.subject.open(self.craft.as_deref(), environment)?;
+        let session = Session::new(&mut simulation)?;
         if let Some(at) = self.at {
-            host.history_span()?;
-            match host.go_to(
-                host.zero()
-                    .checked_add_signed(at)
-                    .ok_or_else(|| host.before_history())?,
-            ) {
-                Err(error) if error.is_finding() => {
-                    host.console.warn(&format!("stopped on the way: {error}"))
-                }
+            simulation.past()?;
+            match simulation.go_to_time(at) {
+                Err(error) if error.is_finding() => simulation
+                    .console
+                    .warn(&format!("stopped on the way: {error}")),
                 went => went?,
             }
         }
-        Ok((executive, session))
+        Ok((simulation, session))
     }
 }
 
-struct Shell<'a> {
-    host: &'a Host,
+struct Shell {
+    simulation: RefCell<Simulation>,
     session: RefCell<Session>,
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
     let terminal = Terminal::new(true);
-    let (executive, session) = arguments.open(terminal.clone())?;
+    let (simulation, session) = arguments.open(environment.with_console(terminal.clone()))?;
     let shell = Shell {
-        host: executive.host(),
+        simulation: simulation.into(),
         session: session.into(),
     };
     clear_interrupt();
@@ -104,7 +100,7 @@ fn read_line(_: &str) -> Result<Option<String>> {
     }
 }
 
-impl Shell<'_> {
+impl Shell {
     /// Runs entries until the input ends. `read` gets the prompt, and `fail` each error.
     fn read_entries(
         &self,
@@ -114,7 +110,7 @@ impl Shell<'_> {
         let (mut lines, mut number) = (Vec::new(), 0);
         loop {
             let prompt = if lines.is_empty() {
-                format!("{}> ", self.session.borrow().time()?)
+                format!("{}> ", time_of(&self.simulation.borrow()))
             } else {
                 "... ".into()
             };
@@ -140,7 +136,11 @@ impl Shell<'_> {
                     "an entry is limited to {MAX_ENTRY_LINES} lines: put it in a file, and `import` that"
                 );
                 fail(Error::at(Path::new(INPUT), first, cause))?;
-            } else if self.session.borrow().is_unfinished(&entry) {
+            } else if self
+                .session
+                .borrow()
+                .is_unfinished(&self.simulation.borrow(), &entry)
+            {
                 continue;
             } else {
                 self.enter(&entry, first).or_else(&mut *fail)?;
@@ -151,16 +151,21 @@ impl Shell<'_> {
 
     /// Runs an entry, and shows its value, and where the craft is if it has moved.
     fn enter(&self, entry: &str, line: usize) -> Result<()> {
-        let (mut session, before) = (self.session.borrow_mut(), self.host.now()?);
-        let outcome = session.evaluate(entry, line);
-        let (has_moved, is_paused) = (self.host.now()? != before, clear_interrupt());
+        let simulation = &mut *self.simulation.borrow_mut();
+        let (mut session, before) = (self.session.borrow_mut(), simulation.now());
+        let outcome = session.evaluate(simulation, entry, line);
+        let (has_moved, is_paused) = (simulation.now() != before, clear_interrupt());
         let shown = match outcome {
-            Err(_) if is_paused => Some(format!("paused at {}", session.time()?)),
+            Err(_) if is_paused => Some(format!("paused at {}", time_of(simulation))),
             // Whether a run got to its end shows in the prompt and any halt.
             Ok(value) if has_moved && value.is_bool() => None,
-            outcome => display(self.host, outcome?)?,
+            outcome => display(simulation, outcome?)?,
         };
-        let position = if has_moved { session.position()? } else { None };
+        let position = if has_moved {
+            session.position(simulation)?
+        } else {
+            None
+        };
         shown
             .into_iter()
             .chain(position)
@@ -197,7 +202,7 @@ impl Shell<'_> {
     }
 }
 
-impl rustyline::completion::Completer for &Shell<'_> {
+impl rustyline::completion::Completer for &Shell {
     type Candidate = String;
 
     fn complete(
@@ -206,14 +211,17 @@ impl rustyline::completion::Completer for &Shell<'_> {
         cursor: usize,
         _: &rustyline::Context,
     ) -> rustyline::Result<(usize, Vec<String>)> {
-        Ok(self.session.borrow().complete(&line[..cursor]))
+        Ok(self
+            .session
+            .borrow()
+            .complete(&self.simulation.borrow().craft, &line[..cursor]))
     }
 }
 
-impl rustyline::hint::Hinter for &Shell<'_> {
+impl rustyline::hint::Hinter for &Shell {
     type Hint = String;
 }
 
-impl rustyline::highlight::Highlighter for &Shell<'_> {}
-impl rustyline::validate::Validator for &Shell<'_> {}
-impl rustyline::Helper for &Shell<'_> {}
+impl rustyline::highlight::Highlighter for &Shell {}
+impl rustyline::validate::Validator for &Shell {}
+impl rustyline::Helper for &Shell {}

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use super::output;
-use flatsat_executive::script_calls;
+
 use flatsat_kernel::Stats;
 
 /// Prints the work of all the machines that the process has run.
-pub fn print(elapsed: Duration) {
+pub fn print(elapsed: Duration, script_calls: u64) {
     let stats = Stats::of_process();
     let all = stats.translated + stats.interpreted + stats.skipped;
     let share = |count: u64| format!("{:.1} %", 100.0 * count as f64 / all.max(1) as f64);
@@ -41,7 +41,7 @@ pub fn print(elapsed: Duration) {
             stats.shared_rounds,
             format!("{} waiting at the rendezvous", time(stats.waiting)),
         ),
-        ("script calls", script_calls(), String::new()),
+        ("script calls", script_calls, String::new()),
     ];
     output::log(format_args!("in {} of host time:", time(elapsed)));
     for (name, count, remark) in rows {

@@ -1,7 +1,6 @@
 //! What the debugging commands work on: a craft, perhaps flying sequences, or a checkpoint.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use serde_json::Value as Json;
 
@@ -11,11 +10,12 @@ use flatsat_base::refuse;
 use flatsat_base::time::{Nanos, parse_duration, time_as_argument};
 use flatsat_base::{Error, Result};
 use flatsat_debug as debug;
+use flatsat_executive::checkpoint;
 use flatsat_executive::{
-    Console, Executive, Host, LogLevel, Settings, craft_name, craft_path, is_checkpoint,
+    Environment, LogLevel, Settings, Simulation, checkpoint::is_checkpoint, craft_name, craft_path,
 };
 use flatsat_formats::date::Date;
-use flatsat_validate::{self as validate, Jitter, Request};
+use flatsat_validate::{self as validate, Built, Jitter, Request};
 
 /// How sequences are flown.
 #[derive(Clone, Default, clap::Args)]
@@ -97,10 +97,10 @@ impl FlightOptions {
         )
     }
 
-    pub fn set_log_levels(&self, executive: &Executive) -> Result<()> {
-        self.log
-            .iter()
-            .try_for_each(|(name, level)| executive.host().set_log_level(name, *level))
+    pub fn set_log_levels(&self, simulation: &mut Simulation) -> Result<()> {
+        self.log.iter().try_for_each(|(name, level)| {
+            flatsat_executive::set_log_level(simulation, name, *level)
+        })
     }
 
     pub fn request(
@@ -195,12 +195,22 @@ impl Subject {
     }
 
     /// Builds `craft`, or restores it if it is a checkpoint. With none, the executive has an empty craft.
-    pub fn open(&self, craft: Option<&Path>, console: Arc<dyn Console>) -> Result<Executive> {
-        let executive = self.build(craft, console)?;
-        self.flight.set_log_levels(&executive).map(|()| executive)
+    pub fn open(&self, craft: Option<&Path>, environment: Environment) -> Result<Simulation> {
+        Ok(self.open_with_flight(craft, environment)?.into_simulation())
     }
 
-    fn build(&self, craft: Option<&Path>, console: Arc<dyn Console>) -> Result<Executive> {
+    /// Like [`Subject::open`], with the way to any flight.
+    pub fn open_with_flight(
+        &self,
+        craft: Option<&Path>,
+        environment: Environment,
+    ) -> Result<Built> {
+        let mut built = self.build(craft, environment)?;
+        self.flight.set_log_levels(built.simulation())?;
+        Ok(built)
+    }
+
+    fn build(&self, craft: Option<&Path>, environment: Environment) -> Result<Built> {
         let FlightOptions {
             rules,
             monitor,
@@ -220,8 +230,10 @@ impl Subject {
         match craft {
             Some(craft) if flies && !is_saved => {
                 let request = self.flight.request(craft, &self.sequences, &self.options)?;
-                let validation = validate::prepare(&request, console, debug::register)?;
-                return validation.show_warnings().map(|()| validation.executive);
+                let validation = validate::prepare(&request, environment, debug::register)?;
+                return validation
+                    .show_warnings()
+                    .map(|()| Built::Flight(validation.into()));
             }
             _ if flies => {
                 refuse!("a sequence needs a craft; a checkpoint to go on from is given with --from")
@@ -240,55 +252,56 @@ impl Subject {
             }
             _ => {}
         }
-        let executive = debug::executive(Settings {
+        let mut testbed = debug::testbed(Settings {
             machine: self.options.machine(),
             parameters: self.options.parameters(),
-            console,
+            environment,
         });
+        let simulation = &mut testbed.simulation;
         match craft {
             Some(file) if is_saved => {
-                executive.host().restore(file)?;
-                self.flight
-                    .duration
-                    .into_iter()
-                    .try_for_each(|duration| executive.host().fly_for(duration))?;
+                checkpoint::restore(simulation, file)?;
+                if let Some(duration) = self.flight.duration {
+                    let end = simulation.since_zero(simulation.now() + duration);
+                    simulation.with_flight(|flight| flight.end_at(end))?;
+                }
             }
-            Some(craft) => executive.run_file(&craft_path(craft)?)?,
+            Some(craft) => simulation.run_file(&craft_path(craft)?)?,
             None => {}
         }
-        self.flight
-            .images
-            .iter()
-            .try_for_each(|(memory, file)| executive.host().load(memory, file))?;
+        self.flight.images.iter().try_for_each(|(memory, file)| {
+            flatsat_executive::load_image(simulation, memory, file)
+        })?;
         rules
             .iter()
             .chain(monitor)
-            .try_for_each(|script| executive.run_file(script))?;
+            .try_for_each(|script| simulation.run_file(script))?;
         self.flight
             .faults
             .iter()
-            .try_for_each(|fault| executive.add_fault(fault))?;
-        executive.check_parameters().map(|()| executive)
+            .try_for_each(|fault| flatsat_executive::failures::add_fault(simulation, fault))?;
+        simulation.scripts.check_parameters()?;
+        Ok(Built::Bare(testbed.into()))
     }
 
     /// Refuses a run that has no end, or is at its end already.
-    pub fn check_length(&self, host: &Host) -> Result<()> {
-        if self.flight.duration.is_none() && !host.has_pilot() {
+    pub fn check_length(&self, simulation: &Simulation) -> Result<()> {
+        if self.flight.duration.is_none() && !simulation.has_flight() {
             refuse!("say how long to run with --for, or give the craft a --sequence");
         }
-        if host.next_look()?.is_none() {
+        if simulation.next_leg_end()?.is_none() {
             refuse!("the craft's flight has ended: say how much longer to run with --for");
         }
         Ok(())
     }
 
     /// The instant at which --for ends the run of a craft that flies no sequence.
-    pub fn end(&self, host: &Host) -> Result<Option<Nanos>> {
-        let now = host.now()?;
+    pub fn end(&self, simulation: &Simulation) -> Result<Option<Nanos>> {
+        let now = simulation.now();
         Ok(self
             .flight
             .duration
-            .filter(|_| !host.has_pilot())
+            .filter(|_| !simulation.has_flight())
             .map(|duration| now + duration))
     }
 

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use super::{dictionary, output};
 use flatsat_base::Result;
+use flatsat_executive::Environment;
 use flatsat_formats::packets::apid;
 use flatsat_formats::xtce::reading::{Format, Lister, Reading};
 use flatsat_ground::comparison::{Pairing, Tolerance, compare};
@@ -53,8 +54,8 @@ impl Arguments {
     }
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let xtce = dictionary::layouts(&arguments.dictionary, |dictionary| {
+pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
+    let xtce = dictionary::layouts(&arguments.dictionary, environment, |dictionary| {
         dictionary.downlink().map(Into::into)
     })?;
     let format = Format {

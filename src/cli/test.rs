@@ -10,6 +10,7 @@ use flatsat_base::Result;
 use flatsat_base::files::guard;
 use flatsat_base::time::{Nanos, parse_duration};
 use flatsat_campaign::suite::{Options, Suite, TestResult};
+use flatsat_executive::Environment;
 use flatsat_executive::craft_path;
 use flatsat_formats::junit::{self, Case, Outcome};
 use flatsat_formats::text::printable_lines;
@@ -51,6 +52,7 @@ pub fn run(
         limit,
         engine,
     }: &Arguments,
+    environment: &Environment,
 ) -> Result<ExitCode> {
     let (craft, limit) = (
         craft.as_deref().map(craft_path).transpose()?,
@@ -62,7 +64,10 @@ pub fn run(
             craft,
             machine: engine.machine(),
             limit,
-            console: Terminal::new(false),
+            environment: Environment {
+                recordings: None,
+                ..environment.with_console(Terminal::new(false))
+            },
         },
     )?;
     suite.narrow(names)?;

@@ -10,7 +10,8 @@ use flatsat_base::refuse;
 use flatsat_base::time::Period;
 use flatsat_base::time::parse_time;
 use flatsat_debug::traces::{self, Choice, Format, STANDARD_OUTPUT, Summary, Window};
-use flatsat_executive::Rest;
+use flatsat_executive::Environment;
+use flatsat_executive::RunOutcome;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -65,7 +66,7 @@ impl Arguments {
     }
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
     let Arguments {
         craft,
         output,
@@ -101,23 +102,24 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         );
     }
 
-    let executive = subject.open(Some(craft), Terminal::new(false))?;
-    let (host, window) = (
-        executive.host(),
+    let mut simulation =
+        subject.open(Some(craft), environment.with_console(Terminal::new(false)))?;
+    let (simulation, window) = (
+        &mut simulation,
         Window {
             begin: *begin,
             end: *end,
         },
     );
     let last = [
-        subject.end(host)?,
-        end.map(|end| host.zero().saturating_add_signed(end)),
+        subject.end(simulation)?,
+        end.map(|end| simulation.zero().saturating_add_signed(end)),
     ]
     .into_iter()
     .flatten()
     .min();
-    if end.is_none() || host.has_pilot() {
-        subject.check_length(host)?;
+    if end.is_none() || simulation.has_flight() {
+        subject.check_length(simulation)?;
     }
     if is_tracing {
         let choice = Choice {
@@ -129,7 +131,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
             format: *format,
         };
         traces::trace(
-            host,
+            simulation,
             output.as_deref().unwrap_or(Path::new(STANDARD_OUTPUT)),
             &choice,
             window,
@@ -137,15 +139,15 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
     for (file, summary) in [(coverage, Summary::Coverage), (profile, Summary::Profile)] {
         file.iter().try_for_each(|file| {
-            traces::count(host, file, summary, processors, window).map(drop)
+            traces::count(simulation, file, summary, processors, window).map(drop)
         })?;
     }
     host_time
         .iter()
-        .try_for_each(|file| traces::host_time(host, file, window).map(drop))?;
-    match host.run_on(last) {
-        Ok(Rest::Halted) => host.check_interrupt().map(|()| ExitCode::FAILURE),
-        Err(error) if !error.to_string().contains(traces::READER_GONE) => Err(error),
+        .try_for_each(|file| traces::host_time(simulation, file, window).map(drop))?;
+    match simulation.run_on(last) {
+        Ok(RunOutcome::Halted) => simulation.check_interrupt().map(|()| ExitCode::FAILURE),
+        Err(error) if !error.has_cause(flatsat_base::ErrorCause::ReaderGone) => Err(error),
         _ => Ok(ExitCode::SUCCESS),
     }
 }

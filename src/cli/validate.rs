@@ -13,7 +13,8 @@ use flatsat_base::refuse;
 use flatsat_base::time::{Nanos, SECOND, parse_duration, seconds};
 use flatsat_base::{Error, Result};
 use flatsat_debug as debug;
-use flatsat_executive::check_destination;
+use flatsat_executive::Environment;
+use flatsat_executive::checkpoint::check_destination;
 use flatsat_formats::text::printable_lines;
 use flatsat_validate::{Keeping, Request, prepare};
 
@@ -117,7 +118,7 @@ impl Arguments {
     }
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
     let Arguments {
         craft,
         sequences,
@@ -152,11 +153,15 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         );
     }
 
-    let validation = prepare(&request, Terminal::for_report(), debug::register)?;
+    let mut validation = prepare(
+        &request,
+        environment.with_console(Terminal::for_report()),
+        debug::register,
+    )?;
     progress_file
         .as_deref()
         .map_or(Ok(()), guard::allow_rewriting)?;
-    flight.set_log_levels(&validation.executive)?;
+    flight.set_log_levels(&mut validation.simulation)?;
     telemetry
         .iter()
         .try_for_each(|file| validation.save_telemetry(file))?;

@@ -25,6 +25,18 @@ pub struct Problem {
     pub message: String,
     /// The input was sound, and the run found something wrong with the spacecraft.
     pub finding: bool,
+    /// What went wrong, for the few problems that a program handles in a way of their own.
+    pub cause: Option<ErrorCause>,
+}
+
+/// The problems that a program has to tell from all others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorCause {
+    /// A script has passed its limit of memory.
+    OutOfMemory,
+    /// Whoever was reading an output has closed its pipe.
+    ReaderGone,
 }
 
 /// One or more problems, so that a reader can report all that it found at once.
@@ -38,6 +50,7 @@ impl Error {
             place: None,
             message: message.into(),
             finding: false,
+            cause: None,
         }])
     }
 
@@ -47,7 +60,22 @@ impl Error {
             place: None,
             message: message.into(),
             finding: true,
+            cause: None,
         }])
+    }
+
+    /// Marks each problem as having `cause`.
+    #[must_use]
+    pub fn with_cause(mut self, cause: ErrorCause) -> Self {
+        for problem in &mut self.0 {
+            problem.cause = Some(cause);
+        }
+        self
+    }
+
+    /// Whether any of the problems has `cause`.
+    pub fn has_cause(&self, cause: ErrorCause) -> bool {
+        self.0.iter().any(|problem| problem.cause == Some(cause))
     }
 
     pub fn is_finding(&self) -> bool {
@@ -200,11 +228,4 @@ macro_rules! refuse {
     ($($message:tt)*) => {
         return Err($crate::Error::new(format!($($message)*)).into())
     };
-}
-
-#[cfg(feature = "rhai")]
-impl From<Error> for Box<rhai::EvalAltResult> {
-    fn from(error: Error) -> Self {
-        rhai::EvalAltResult::ErrorRuntime(rhai::Dynamic::from(error), rhai::Position::NONE).into()
-    }
 }

@@ -5,4 +5,4 @@ mod error;
 pub mod files;
 pub mod time;
 
-pub use error::{Error, MAX_PROBLEMS, Problem, Result, SourceLocation};
+pub use error::{Error, ErrorCause, MAX_PROBLEMS, Problem, Result, SourceLocation};

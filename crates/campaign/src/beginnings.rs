@@ -12,7 +12,7 @@ use super::{Campaign, Inputs};
 use flatsat_base::Result;
 use flatsat_base::time::{NEVER, Nanos};
 use flatsat_debug as debug;
-use flatsat_executive::Rest;
+use flatsat_executive::RunOutcome;
 use flatsat_validate::{Fork, Validation};
 
 /// Beginnings that are kept, and the checkpoints and the bytes of each.
@@ -73,21 +73,22 @@ impl Campaign {
     fn forks(&self, common: &Inputs) -> Result<Forks> {
         let quiet = || {
             Arc::new(Quiet::new(
-                &self.options.console,
+                &self.options.environment.console,
                 Some(self.definition.limit),
                 self.options.threads,
             ))
         };
         let (began, mut forks) = (Instant::now(), Forks::new());
-        let Ok(craft) = self.build(common, quiet()) else {
+        let Ok(mut craft) = self.build(common, quiet()) else {
             return Ok(forks);
         };
-        let (host, mut work, mut restoring) =
-            (craft.executive.host(), began.elapsed(), Duration::ZERO);
+        let (mut work, mut restoring) = (began.elapsed(), Duration::ZERO);
         for time in self.fork_times() {
             let began = Instant::now();
-            let is_there = host.run_on(Some(host.zero() + time)) == Ok(Rest::Reached);
-            let is_seeded = host.has_drawn()? && !self.definition.same_noise;
+            let simulation = &mut craft.simulation;
+            let is_there =
+                simulation.run_on(Some(simulation.zero() + time)) == Ok(RunOutcome::Reached);
+            let is_seeded = simulation.craft.has_used_seed() && !self.definition.same_noise;
             if !is_there
                 || is_seeded
                 || forks.iter().map(|(_, fork)| fork.bytes()).sum::<usize>() > MAX_BYTES
@@ -98,7 +99,11 @@ impl Campaign {
             let fork = craft.fork()?;
             if restoring.is_zero() {
                 let began = Instant::now();
-                fork.resume(self.request(common).machine, quiet(), debug::register)?;
+                fork.resume(
+                    self.request(common).machine,
+                    self.options.environment.with_console(quiet()),
+                    debug::register,
+                )?;
                 restoring = began.elapsed();
             }
             forks.extend((work > restoring).then_some((time, fork)));
@@ -126,17 +131,19 @@ impl Campaign {
         let (_, fork) = forks
             .iter()
             .rfind(|(time, _)| *time <= first_fault(inputs))?;
-        let craft = fork
+        let mut craft = fork
             .resume(
                 self.request(inputs).machine,
-                console.clone(),
+                self.options.environment.with_console(console.clone()),
                 debug::register,
             )
             .ok()?;
         inputs
             .faults
             .iter()
-            .try_for_each(|fault| craft.executive.add_fault(fault))
+            .try_for_each(|fault| {
+                flatsat_executive::failures::add_fault(&mut craft.simulation, fault)
+            })
             .ok()
             .map(|()| craft)
     }

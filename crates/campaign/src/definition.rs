@@ -15,8 +15,9 @@ use super::spread::{self, Scale, Spread};
 use flatsat_base::refuse;
 use flatsat_base::time::{Nanos, SECOND};
 use flatsat_base::{Error, Result, SourceLocation, files};
+use flatsat_executive::throwing;
 use flatsat_executive::{
-    Executive, Fields, Outcome, Settings, craft_beside, file_of, paths, place_of,
+    Fields, Settings, Simulation, calling_line, calling_script, craft_beside, paths,
 };
 use flatsat_validate::Request;
 
@@ -185,7 +186,7 @@ impl Definition {
         ];
         let (mut fields, file) = (
             Fields::new(given, &[of_flight, own].concat())?,
-            file_of(context),
+            calling_script(context),
         );
         let mut list = |key| {
             Ok::<_, Error>(Vec::from_iter(
@@ -238,7 +239,7 @@ impl Definition {
             refuse!("a campaign needs `sequences`, or a `duration`");
         }
         Ok(Self {
-            place: place_of(context),
+            place: calling_line(context),
             scripts: Vec::new(),
             runs: fields.integer("runs")?,
             limit: Duration::from_nanos(fields.duration("limit")?.unwrap_or(USUAL_LIMIT)),
@@ -256,25 +257,25 @@ impl Definition {
     }
 
     pub fn read(file: &Path, options: &Options) -> Result<Self> {
-        let (parameters, console, defined) = (
+        let (parameters, environment, defined) = (
             options.parameters.clone(),
-            options.console.clone(),
+            options.environment.clone(),
             Arc::default(),
         );
         let settings = Settings {
             machine: flatsat_kernel::Settings::default(),
             parameters,
-            console,
+            environment,
         };
-        let executive = Executive::new(settings, |engine, _| register(engine, &defined));
-        executive
+        let mut simulation = Simulation::new(settings, |engine| register(engine, &defined));
+        simulation
             .run_file(file)
-            .and_then(|()| executive.check_parameters())?;
+            .and_then(|()| simulation.scripts.check_parameters())?;
         let Some(definition) = defined.lock().take() else {
             refuse!("{} never calls `campaign`", file.display())
         };
         Ok(Self {
-            scripts: executive.host().files(),
+            scripts: simulation.scripts.files(),
             seed: options.seed.unwrap_or(definition.seed),
             ..definition
         })
@@ -337,26 +338,28 @@ impl Definition {
 
 fn register(engine: &mut Engine, defined: &Arc<Mutex<Option<Definition>>>) {
     spread::register(engine);
-    let every = |under: Option<&str>, times: Array| -> Outcome<Fault> {
-        if times.is_empty() {
-            refuse!("the list of times is empty");
-        }
-        let at = Spread::Grid(
-            times
-                .iter()
-                .map(flatsat_executive::to_json)
-                .collect::<Result<_>>()?,
-        );
-        let harm = Harm::Fault(Spread::Failures {
-            under: under.map(String::from),
-            is_grid: true,
-        });
-        Ok(Fault {
-            harm,
-            at,
-            clears: None,
-            chance: 1.0,
-            count: 1,
+    let every = |under: Option<&str>, times: Array| {
+        throwing(|| {
+            if times.is_empty() {
+                refuse!("the list of times is empty");
+            }
+            let at = Spread::Grid(
+                times
+                    .iter()
+                    .map(flatsat_executive::to_json)
+                    .collect::<Result<_>>()?,
+            );
+            let harm = Harm::Fault(Spread::Failures {
+                under: under.map(String::from),
+                is_grid: true,
+            });
+            Ok(Fault {
+                harm,
+                at,
+                clears: None,
+                chance: 1.0,
+                count: 1,
+            })
         })
     };
     let defined = defined.clone();
@@ -368,9 +371,8 @@ fn register(engine: &mut Engine, defined: &Arc<Mutex<Option<Definition>>>) {
         .register_fn("last_of", |path: &str| Measure::Last(path.into()))
         .register_fn("min_of", |path: &str| Measure::Least(path.into()))
         .register_fn("max_of", |path: &str| Measure::Most(path.into()))
-        .register_fn(
-            "campaign",
-            move |context: NativeCallContext, given: Map| -> Outcome {
+        .register_fn("campaign", move |context: NativeCallContext, given: Map| {
+            throwing(|| {
                 if defined
                     .lock()
                     .replace(Definition::new(&context, given)?)
@@ -379,6 +381,6 @@ fn register(engine: &mut Engine, defined: &Arc<Mutex<Option<Definition>>>) {
                     refuse!("a file calls `campaign` once");
                 }
                 Ok(())
-            },
-        );
+            })
+        });
 }

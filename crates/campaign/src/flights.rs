@@ -11,7 +11,7 @@ use super::definition::Measure;
 use super::{Campaign, Inputs, Record, Verdict};
 use flatsat_base::{Error, Result, files};
 use flatsat_debug as debug;
-use flatsat_executive::{Console, Notice, is_out_of_memory};
+use flatsat_executive::{Console, Notice};
 use flatsat_kernel::Policy;
 use flatsat_validate::report::Report;
 use flatsat_validate::{Keeping, Validation, prepare};
@@ -109,7 +109,11 @@ impl Campaign {
         inputs: &Inputs,
         console: Arc<Quiet>,
     ) -> Result<Validation, Setback> {
-        match prepare(&self.request(inputs), console, debug::register) {
+        match prepare(
+            &self.request(inputs),
+            self.options.environment.with_console(console),
+            debug::register,
+        ) {
             Ok(craft) => self
                 .survey
                 .changed_file(&craft)?
@@ -122,7 +126,7 @@ impl Campaign {
     }
 
     fn fly_with(&self, record: &mut Record, console: &Arc<Quiet>) -> Result<Report, Setback> {
-        let craft = self
+        let mut craft = self
             .shared_start(&record.inputs, console)
             .map_or_else(|| self.build(&record.inputs, console.clone()), Ok)?;
         let other_files = craft
@@ -135,17 +139,17 @@ impl Campaign {
             );
         }
         let report = craft.fly(&Keeping::default(), &mut |_, _| {})?;
-        let world = craft.executive.host().world()?;
+        let craft = &craft.simulation.craft;
         for (name, measure) in &self.definition.measures {
-            let handle = world.handle(measure.path())?;
+            let handle = craft.handle(measure.path())?;
             let extreme = |side: usize| {
                 report
-                    .extremes(&world.machine.path_of(handle))
+                    .extremes(&craft.machine.path_of(handle))
                     .map(|both| both[side])
                     .into()
             };
             let value = match measure {
-                Measure::Last(_) => serde_json::json!(world.machine.peek(handle)),
+                Measure::Last(_) => serde_json::json!(craft.machine.peek(handle)),
                 Measure::Least(_) => extreme(0),
                 Measure::Most(_) => extreme(1),
             };
@@ -163,7 +167,11 @@ impl Campaign {
         let attempt = |company| {
             let (mut record, console) = (
                 blank.clone(),
-                Arc::new(Quiet::new(&self.options.console, Some(limit), company)),
+                Arc::new(Quiet::new(
+                    &self.options.environment.console,
+                    Some(limit),
+                    company,
+                )),
             );
             let flown = caught(|| Ok(self.fly_with(&mut record, &console)))
                 .unwrap_or_else(|error| Err(error.into()));
@@ -173,13 +181,13 @@ impl Campaign {
         let mut attempted = attempt(self.options.threads);
         drop(shared);
         // The memory may have been another run's.
-        if matches!(&attempted.1, Err(Setback::Own(error)) if is_out_of_memory(error))
+        if matches!(&attempted.1, Err(Setback::Own(error)) if error.has_cause(flatsat_base::ErrorCause::OutOfMemory))
             && self.options.threads > 1
         {
             let _alone = self.company.write();
             attempted = attempt(1);
         }
-        if self.options.console.is_interrupted() {
+        if self.options.environment.console.is_interrupted() {
             return Err(Error::finding("interrupted"));
         }
         Ok(match attempted {

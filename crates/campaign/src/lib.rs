@@ -17,7 +17,6 @@ mod survey;
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
 
 use parking_lot::RwLock;
 
@@ -29,7 +28,7 @@ pub use self::record::{Record, Verdict};
 use self::survey::Survey;
 use flatsat_base::Result;
 use flatsat_base::refuse;
-use flatsat_executive::Console;
+use flatsat_executive::Environment;
 use flatsat_kernel as kernel;
 
 /// What the command line decides.
@@ -44,7 +43,8 @@ pub struct Options {
     pub threads: usize,
     /// Whether runs may start from checkpoints of the beginning that they share.
     pub shares: bool,
-    pub console: Arc<dyn Console>,
+    /// What each run is given, with a console of its own in place of this one.
+    pub environment: Environment,
 }
 
 pub struct Campaign {
@@ -76,7 +76,7 @@ impl Campaign {
             refuse!("a campaign has from 1 to {MAX_RUNS} runs");
         }
         if runs < points {
-            options.console.warn(&format!(
+            options.environment.console.warn(&format!(
                 "the grid has {points} points, and only the first {runs} are flown"
             ));
         }

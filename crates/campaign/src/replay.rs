@@ -37,7 +37,7 @@ impl Campaign {
         } else {
             self.repeats_flight(&stored, &record)?
         };
-        let (folder, console) = (folder.display(), &self.options.console);
+        let (folder, console) = (folder.display(), &self.options.environment.console);
         if !is_repeated {
             refuse!("run {run} has not come out as it did in {folder}");
         }

@@ -155,7 +155,7 @@ impl Campaign {
         loop {
             let until = Instant::now() + pause;
             while Instant::now() < until {
-                if self.options.console.is_interrupted() {
+                if self.options.environment.console.is_interrupted() {
                     let advice =
                         format!("the same command follows it again, and `scancel {job}` ends it");
                     return Err(Error::finding(format!(
@@ -183,7 +183,7 @@ impl Campaign {
     /// Has Slurm fly the runs that have no record. `tell` hears each time that the folder has been read.
     pub fn fly_on_slurm(&self, store: &mut Store, job: &Job, tell: &dyn Fn(&Store)) -> Result<()> {
         let (folder, say) = (store.folder.join("slurm"), |line: String| {
-            self.options.console.print(&line)
+            self.options.environment.console.print(&line)
         });
         std::fs::create_dir_all(&folder).map_err(|cause| files::cannot_write(&folder, &cause))?;
         if let Some(earlier) = files::read_working_file(&folder.join("job"))
@@ -209,8 +209,7 @@ impl Campaign {
             }
             if attempt > job.retries {
                 let (tasks, folder) = (ranges(&tasks), folder.display());
-                self.options
-                    .console
+                self.options.environment.console
                     .warn(&format!("task(s) {tasks} did not finish in {attempt} attempt(s): see the logs in {folder}"));
                 break;
             }

@@ -8,7 +8,8 @@ use sha2::{Digest, Sha256};
 use flatsat_base::refuse;
 use flatsat_base::time::{MICROSECOND, parse_time, time_as_argument};
 use flatsat_base::{Error, Result};
-use flatsat_executive::{Outcome, to_json};
+use flatsat_executive::throwing;
+use flatsat_executive::to_json;
 
 /// What a distribution's values are.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -176,11 +177,11 @@ fn values(list: Array) -> Result<Vec<Json>> {
 pub fn register(engine: &mut Engine) {
     engine
         .register_type_with_name::<Spread>("Spread")
-        .register_fn("grid", |list: Array| -> Outcome<Spread> {
-            Ok(Spread::Grid(values(list)?))
+        .register_fn("grid", |list: Array| {
+            throwing(|| Ok(Spread::Grid(values(list)?)))
         })
-        .register_fn("one_of", |list: Array| -> Outcome<Spread> {
-            Ok(Spread::OneOf(values(list)?))
+        .register_fn("one_of", |list: Array| {
+            throwing(|| Ok(Spread::OneOf(values(list)?)))
         })
         .register_fn("any_failure", || Spread::Failures {
             under: None,
@@ -190,32 +191,26 @@ pub fn register(engine: &mut Engine) {
             under: Some(under.into()),
             is_grid: false,
         })
-        .register_fn("uniform", |from: Dynamic, to: Dynamic| -> Outcome<Spread> {
-            match figures([from, to])? {
+        .register_fn("uniform", |from: Dynamic, to: Dynamic| {
+            throwing(|| match figures([from, to])? {
                 (scale, from, to) if from <= to => Ok(Spread::Uniform(scale, from, to)),
                 _ => refuse!("`uniform` takes the least value first"),
-            }
+            })
         })
-        .register_fn(
-            "log_uniform",
-            |from: Dynamic, to: Dynamic| -> Outcome<Spread> {
-                match figures([from, to])? {
-                    (scale, from, to) if 0.0 < from && from <= to => {
-                        Ok(Spread::LogUniform(scale, from, to))
-                    }
-                    _ => refuse!("`log_uniform` takes two values above zero, the least first"),
+        .register_fn("log_uniform", |from: Dynamic, to: Dynamic| {
+            throwing(|| match figures([from, to])? {
+                (scale, from, to) if 0.0 < from && from <= to => {
+                    Ok(Spread::LogUniform(scale, from, to))
                 }
-            },
-        )
-        .register_fn(
-            "normal",
-            |mean: Dynamic, deviation: Dynamic| -> Outcome<Spread> {
-                match figures([mean, deviation])? {
-                    (scale, mean, deviation @ 0.0..) => Ok(Spread::Normal(scale, mean, deviation)),
-                    _ => refuse!("a standard deviation cannot be negative"),
-                }
-            },
-        );
+                _ => refuse!("`log_uniform` takes two values above zero, the least first"),
+            })
+        })
+        .register_fn("normal", |mean: Dynamic, deviation: Dynamic| {
+            throwing(|| match figures([mean, deviation])? {
+                (scale, mean, deviation @ 0.0..) => Ok(Spread::Normal(scale, mean, deviation)),
+                _ => refuse!("a standard deviation cannot be negative"),
+            })
+        });
 }
 
 #[cfg(test)]

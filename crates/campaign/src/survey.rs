@@ -15,7 +15,7 @@ use super::spread::Spread;
 use flatsat_base::refuse;
 use flatsat_base::{Error, Result, files};
 use flatsat_debug as debug;
-use flatsat_executive::World;
+use flatsat_executive::Craft;
 use flatsat_executive::failures::{Words, failures};
 use flatsat_validate::{Validation, prepare};
 
@@ -68,12 +68,8 @@ fn variants(definition: &Definition) -> Result<Vec<Inputs>> {
 }
 
 /// What it gives for each of the crafts for which it can. It fails only if it does for all.
-fn on_any<T>(crafts: &[Validation], look: impl Fn(&World) -> Result<T>) -> Result<Vec<T>> {
-    let all = Vec::from_iter(
-        crafts
-            .iter()
-            .map(|craft| look(&*craft.executive.host().world()?)),
-    );
+fn on_any<T>(crafts: &[Validation], look: impl Fn(&Craft) -> Result<T>) -> Result<Vec<T>> {
+    let all = Vec::from_iter(crafts.iter().map(|craft| look(&craft.simulation.craft)));
     if all.iter().any(Result::is_ok) {
         Ok(all.into_iter().flatten().collect())
     } else {
@@ -86,12 +82,12 @@ fn fit(
     Fault {
         harm, at, clears, ..
     }: &mut Fault,
-    crafts: &[Validation],
+    crafts: &mut [Validation],
     words: &mut BTreeMap<String, Words>,
 ) -> Result<()> {
     if let Harm::Fault(Spread::Failures { under, is_grid }) = harm {
         let (declared, mut seen) = (
-            on_any(crafts, |world| failures(world, under.as_deref()))?,
+            on_any(crafts, |craft| failures(craft, under.as_deref()))?,
             BTreeSet::new(),
         );
         let paths = declared.into_iter().flatten().map(|it| it.path);
@@ -119,7 +115,7 @@ fn fit(
         Harm::Flip(target) => {
             let own = words
                 .entry(target.clone())
-                .insert_entry(on_any(crafts, |world| Words::new(world, target))?.swap_remove(0));
+                .insert_entry(on_any(crafts, |craft| Words::new(craft, target))?.swap_remove(0));
             vec![format!("{}.bit0", own.get().word(0).0)]
         }
     };
@@ -140,11 +136,14 @@ fn fit(
         .map(|it| spell(&harms[0], &time, Some(&it)));
     // What only some values of a parameter have is an error in the runs that lack it.
     let suffered = |fault: String| {
-        let tried = || crafts.iter().map(|craft| craft.executive.add_fault(&fault));
-        tried()
-            .find(Result::is_ok)
-            .or_else(|| tried().next())
-            .unwrap_or(Ok(()))
+        let mut first_error = None;
+        for craft in crafts.iter_mut() {
+            match flatsat_executive::failures::add_fault(&mut craft.simulation, &fault) {
+                Ok(()) => return Ok(()),
+                Err(error) => first_error = first_error.or(Some(error)),
+            }
+        }
+        first_error.map_or(Ok(()), Err)
     };
     of_harms
         .chain(of_times)
@@ -167,10 +166,10 @@ impl Survey {
             .collect::<Result<Vec<_>>>()?;
         let mut warnings = BTreeSet::new();
         for (position, inputs) in variants(definition)?.iter().enumerate() {
-            let console = Arc::new(Quiet::new(&options.console, None, 1));
+            let console = Arc::new(Quiet::new(&options.environment.console, None, 1));
             match prepare(
                 &definition.request(inputs, options),
-                console.clone(),
+                options.environment.with_console(console.clone()),
                 debug::register,
             ) {
                 Ok(craft) => {
@@ -189,18 +188,18 @@ impl Survey {
             }
         }
         for warning in &warnings {
-            options.console.warn(warning);
+            options.environment.console.warn(warning);
         }
         definition
             .faults
             .iter_mut()
-            .try_for_each(|fault| fit(fault, &crafts, &mut words))?;
+            .try_for_each(|fault| fit(fault, &mut crafts, &mut words))?;
         for (name, measure) in &definition.measures {
             let path = measure.path();
-            let check = |world: &World| {
-                let handle = world.handle(path)?;
+            let check = |craft: &Craft| {
+                let handle = craft.handle(path)?;
                 let is_array =
-                    world.machine.variable(handle).length.is_some() && handle.index().is_none();
+                    craft.machine.variable(handle).length.is_some() && handle.index().is_none();
                 if is_array && !matches!(measure, Measure::Last(_)) {
                     refuse!("`{path}` is an array: give an index");
                 }

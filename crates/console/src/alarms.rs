@@ -5,23 +5,29 @@ use serde_json::{Value as Json, json};
 use super::Desk;
 use super::calls::Arguments;
 use flatsat_base::Result;
+use flatsat_executive::Simulation;
 use flatsat_ground::pace::Pace;
 use flatsat_kernel::Policy;
 use flatsat_validate::progress;
 
-pub fn count(desk: &Desk) -> Result<usize> {
+pub fn count(desk: &Desk, simulation: &Simulation) -> Result<usize> {
     let notices = desk
         .transcript
-        .notices_up_to(desk.host.since_zero(desk.host.now()?));
-    Ok(notices.len() + progress::violations(&desk.host, 0)?.0)
+        .notices_up_to(simulation.since_zero(simulation.now()));
+    Ok(notices.len() + progress::violations(simulation, &desk.flight, 0)?.0)
 }
 
-pub fn alarms(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
+pub fn alarms(
+    desk: &mut Desk,
+    simulation: &mut Simulation,
+    _: &mut Pace,
+    given: &Arguments,
+) -> Result<Json> {
     let count = given.count("count", 200, 10_000)?;
     let notices = desk
         .transcript
-        .notices_up_to(desk.host.since_zero(desk.host.now()?));
-    let (broken, violations) = progress::violations(&desk.host, count)?;
+        .notices_up_to(simulation.since_zero(simulation.now()));
+    let (broken, violations) = progress::violations(simulation, &desk.flight, count)?;
     let of_rules = violations.iter().map(|it| {
         json!({
             "kind": "rule", "name": it.rule, "start": it.start.0, "end": (!it.open).then_some(it.end.0),

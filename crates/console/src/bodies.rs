@@ -12,6 +12,7 @@ use flatsat_base::Result;
 use flatsat_base::refuse;
 use flatsat_dynamics::tree::MountSpec;
 use flatsat_elements::physics::multibody::{joint_path, mount_forces};
+use flatsat_executive::Simulation;
 use flatsat_formats::urdf::{self, Form, JointKind, Link, Shape};
 use flatsat_ground::pace::Pace;
 use flatsat_kernel::{ElementId, Machine};
@@ -95,9 +96,14 @@ fn thrusters(
     Ok(all)
 }
 
-pub fn body(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
-    let (name, world) = (given.text("name")?, desk.host.world()?);
-    let (machine, id) = (&world.machine, world.machine.element(&name)?);
+pub fn body(
+    desk: &mut Desk,
+    simulation: &mut Simulation,
+    _: &mut Pace,
+    given: &Arguments,
+) -> Result<Json> {
+    let (name, craft) = (given.text("name")?, &simulation.craft);
+    let (machine, id) = (&craft.machine, craft.machine.element(&name)?);
     let element = &machine.elements()[id];
     if element.kind != "multibody" {
         refuse!("`{name}` is a {}, not a multibody", element.kind);

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use flatsat_block_bus::{BROADCAST, Header, Operation};
+use flatsat_executive::Simulation;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
@@ -240,13 +241,18 @@ impl Sieve {
     }
 }
 
-pub fn bus(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
-    let (name, window, world) = (
+pub fn bus(
+    _: &mut Desk,
+    simulation: &mut Simulation,
+    _: &mut Pace,
+    given: &Arguments,
+) -> Result<Json> {
+    let (name, window, craft) = (
         given.text("name")?,
         given.window(SECOND, 600 * SECOND)?,
-        desk.host.world()?,
+        &simulation.craft,
     );
-    let (buses, now) = (all(&world.machine), world.machine.now());
+    let (buses, now) = (all(&craft.machine), craft.machine.now());
     let Some(Bus {
         form,
         element,
@@ -261,7 +267,7 @@ pub fn bus(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
         ));
     };
     let is_1553 = matches!(form, Form::Mil1553);
-    let handle = |variable: &str| world.machine.handle(&format!("{name}.{variable}"));
+    let handle = |variable: &str| craft.machine.handle(&format!("{name}.{variable}"));
     let captures = RECORDED_VARIABLES
         .into_iter()
         .filter(|_| is_1553)
@@ -279,17 +285,16 @@ pub fn bus(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
             .trim()
             .to_uppercase(),
         only_errors: given.get::<Option<_>>("errors")?.unwrap_or(false),
-        busy: busy_by(&world.machine),
+        busy: busy_by(&craft.machine),
         ..Sieve::default()
     };
-    drop(world);
-    let (mut busy_before, zero) = (0, desk.host.zero() as i64);
+    let (mut busy_before, zero) = (0, simulation.zero() as i64);
     let post = |machine: &mut Machine| {
         busy_before = busy_by(machine);
         vec![machine.probe(*element, interest.clone(), captures)]
     };
-    let from = desk
-        .host
+    let from = simulation
+        .past()?
         .recall(now.saturating_sub(window), post, |_, record| {
             if let Entry::Occurrence { record: sight, .. } = &record.entry {
                 sieve.see(form, record.time, sight, zero);

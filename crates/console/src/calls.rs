@@ -7,6 +7,7 @@ use super::{Desk, alarms, bodies, buses, charts, control, processors, structure}
 use flatsat_base::refuse;
 use flatsat_base::time::{Nanos, parse_time};
 use flatsat_base::{Error, Result};
+use flatsat_executive::Simulation;
 use flatsat_ground::pace::Pace;
 use flatsat_validate::progress;
 
@@ -18,7 +19,7 @@ pub enum Effect {
     Stops,
 }
 
-type Answer = fn(&mut Desk, &mut Pace, &Arguments) -> Result<Json>;
+type Answer = fn(&mut Desk, &mut Simulation, &mut Pace, &Arguments) -> Result<Json>;
 
 pub struct Call {
     pub name: &'static str,
@@ -44,12 +45,14 @@ const fn call(
 pub static CALLS: &[Call] = {
     use Effect::{Changes, Looks, Stops};
     &[
-        call("status", Looks, &[], |desk, pace, _| desk.status(pace)),
-        call("digest", Looks, &[], |desk, _, _| {
-            Ok(desk.host.world()?.machine.digest()?.into())
+        call("status", Looks, &[], |desk, simulation, pace, _| {
+            desk.status(simulation, pace)
         }),
-        call("inputs", Looks, &[], |desk, _, _| {
-            Ok(desk.host.input_log()?.into())
+        call("digest", Looks, &[], |_, simulation, _, _| {
+            Ok(simulation.craft.machine.digest()?.into())
+        }),
+        call("inputs", Looks, &[], |_, simulation, _, _| {
+            Ok(simulation.past()?.input_log()?.into())
         }),
         call("craft", Looks, &[], structure::craft),
         call("variables", Looks, &[], structure::variables),
@@ -61,13 +64,19 @@ pub static CALLS: &[Call] = {
             &["paths", "window", "points"],
             charts::charts,
         ),
-        call("commands", Looks, &["from", "count"], |desk, _, given| {
-            Ok(json!(progress::commands(
-                &desk.host,
-                given.get("from")?,
-                given.count("count", 100, 10_000)?
-            )?))
-        }),
+        call(
+            "commands",
+            Looks,
+            &["from", "count"],
+            |desk, simulation, _, given| {
+                Ok(json!(progress::commands(
+                    simulation,
+                    &desk.flight,
+                    given.get("from")?,
+                    given.count("count", 100, 10_000)?
+                )?))
+            },
+        ),
         call("alarms", Looks, &["count"], alarms::alarms),
         call("registers", Looks, &["processor"], processors::registers),
         call(
@@ -92,18 +101,18 @@ pub static CALLS: &[Call] = {
             buses::bus,
         ),
         call("body", Looks, &["name"], bodies::body),
-        call("output", Looks, &["from"], |desk, _, given| {
+        call("output", Looks, &["from"], |desk, _, _, given| {
             let lines = desk
                 .transcript
                 .lines(given.get::<Option<_>>("from")?.unwrap_or(0));
             Ok(json!({ "next": desk.transcript.count(), "lines": lines }))
         }),
         call("complete", Looks, &["entry"], control::complete),
-        call("run", Changes, &[], |desk, pace, _| {
-            control::set_paused(desk, pace, false)
+        call("run", Changes, &[], |desk, simulation, pace, _| {
+            control::set_paused(desk, simulation, pace, false)
         }),
-        call("pause", Stops, &[], |desk, pace, _| {
-            control::set_paused(desk, pace, true)
+        call("pause", Stops, &[], |desk, simulation, pace, _| {
+            control::set_paused(desk, simulation, pace, true)
         }),
         call("rate", Changes, &["rate"], control::rate),
         call(
@@ -131,9 +140,9 @@ pub static CALLS: &[Call] = {
             "remove_breakpoint",
             Changes,
             &["number"],
-            |desk, _, given| {
+            |_, simulation, _, given| {
                 control::script(
-                    desk,
+                    simulation,
                     "remove_breakpoint",
                     [given.get::<i64>("number")?.into()],
                 )
@@ -145,11 +154,16 @@ pub static CALLS: &[Call] = {
             &["path", "clears"],
             control::set_failure,
         ),
-        call("clear_failure", Changes, &["path"], |desk, _, given| {
-            control::script(desk, "clear_failure", [given.text("path")?.into()])
-        }),
+        call(
+            "clear_failure",
+            Changes,
+            &["path"],
+            |_, simulation, _, given| {
+                control::script(simulation, "clear_failure", [given.text("path")?.into()])
+            },
+        ),
         call("evaluate", Changes, &["entry"], control::evaluate),
-        call("quit", Stops, &[], |desk, _, _| {
+        call("quit", Stops, &[], |desk, _, _, _| {
             desk.quits = true;
             Ok(Json::Null)
         }),

@@ -12,8 +12,9 @@ use super::{Desk, reach};
 use flatsat_base::Result;
 use flatsat_base::refuse;
 use flatsat_base::time::{DAY, Nanos, Period, SECOND};
-use flatsat_executive::monitors::{Action, Input, MonitorId, Trigger};
-use flatsat_executive::{Host, World};
+use flatsat_executive::subscriptions::Monitor;
+use flatsat_executive::subscriptions::{Action, MonitorInput, SubscriptionId, Trigger};
+use flatsat_executive::{Craft, Simulation};
 use flatsat_ground::pace::Pace;
 use flatsat_kernel::{Entry, Handle, Machine, Value};
 use flatsat_validate::plot::Plot;
@@ -30,7 +31,7 @@ const LEASE: Duration = Duration::from_secs(15);
 struct Chart {
     plot: Arc<Mutex<Plot>>,
     window: Nanos,
-    monitor: Option<MonitorId>,
+    monitor: Option<SubscriptionId>,
     /// The instants between which the plot is whole. While it has a monitor, it reaches the craft's.
     covered: (Nanos, Nanos),
     read: Instant,
@@ -55,30 +56,24 @@ fn push(plot: &Mutex<Plot>, time: i64, value: &Value, rate: Option<f64>) {
 }
 
 impl Chart {
-    fn suspend(
-        &mut self,
-        World {
-            machine, monitors, ..
-        }: &mut World,
-    ) {
+    fn suspend(&mut self, craft: &mut Craft) {
         if let Some(monitor) = self.monitor.take() {
-            monitors.dismiss(machine, monitor);
-            self.covered.1 = machine.now();
+            craft.unsubscribe(monitor);
+            self.covered.1 = craft.machine.now();
         }
     }
 
     /// Brings it up to the craft's instant from history, and starts its monitor.
-    fn resume(&mut self, path: &str, host: &Host, pace: &Pace) -> Result<()> {
-        let world = host.world()?;
+    fn resume(&mut self, path: &str, simulation: &mut Simulation, pace: &Pace) -> Result<()> {
+        let craft = &simulation.craft;
         let (handle, now, zero) = (
-            world.machine.handle(path)?,
-            world.machine.now(),
-            host.zero() as i64,
+            craft.machine.handle(path)?,
+            craft.machine.now(),
+            simulation.zero() as i64,
         );
-        let period = is_sampled(&world.machine, handle)
+        let period = is_sampled(&craft.machine, handle)
             .then(|| Period::new(self.window.max(SAMPLES), SAMPLES))
             .transpose()?;
-        drop(world);
         let earliest = now.saturating_sub(reach(pace, self.window));
         if self.covered.1 < earliest || self.covered.0 > earliest {
             self.covered = (earliest, earliest);
@@ -99,16 +94,18 @@ impl Chart {
                 None => machine.watch(handle),
             }]
         };
-        host.recall(self.covered.1, post, |_, record| match &record.entry {
-            Entry::Change { value, rate, .. } => {
-                push(&plot, record.time as i64 - zero, value, Some(*rate))
-            }
-            Entry::Sample { value, .. } => push(&plot, record.time as i64 - zero, value, None),
-            _ => {}
-        })?;
-        let world = &mut *host.world()?;
-        let rate = period.is_none().then(|| world.machine.rate(handle));
-        push(&plot, now as i64 - zero, &world.machine.peek(handle), rate);
+        simulation
+            .past()?
+            .recall(self.covered.1, post, |_, record| match &record.entry {
+                Entry::Change { value, rate, .. } => {
+                    push(&plot, record.time as i64 - zero, value, Some(*rate))
+                }
+                Entry::Sample { value, .. } => push(&plot, record.time as i64 - zero, value, None),
+                _ => {}
+            })?;
+        let craft = &mut simulation.craft;
+        let rate = period.is_none().then(|| craft.machine.rate(handle));
+        push(&plot, now as i64 - zero, &craft.machine.peek(handle), rate);
         let action = Action::Native(Box::new(move |time, readings| {
             push(
                 &plot,
@@ -119,23 +116,19 @@ impl Chart {
             Ok(())
         }));
         let (inputs, trigger) = (
-            vec![Input::new(world, &format!("/{path}"))?],
+            vec![MonitorInput::new(craft, &format!("/{path}"))?],
             period.map_or(Trigger::Change, Trigger::Period),
         );
-        self.monitor = Some(
-            world
-                .monitors
-                .add(&mut world.machine, inputs, trigger, action)?,
-        );
+        self.monitor = Some(craft.subscribe(Monitor::new(inputs, trigger, action))?);
         Ok(())
     }
 }
 
 impl Charts {
     /// To be called before anything but a leg moves or changes the craft.
-    pub fn suspend(&mut self, host: &Host) -> Result<()> {
-        let world = &mut *host.world()?;
-        self.0.values_mut().for_each(|chart| chart.suspend(world));
+    pub fn suspend(&mut self, simulation: &mut Simulation) -> Result<()> {
+        let craft = &mut simulation.craft;
+        self.0.values_mut().for_each(|chart| chart.suspend(craft));
         Ok(())
     }
 
@@ -147,38 +140,43 @@ impl Charts {
     }
 
     /// A chart is dropped if its variable has gone, as it can with a `restore`.
-    pub fn resume(&mut self, host: &Host, pace: &Pace) {
+    pub fn resume(&mut self, simulation: &mut Simulation, pace: &Pace) {
         self.0.retain(|path, chart| {
-            chart.monitor.is_some() || chart.resume(path, host, pace).is_ok()
+            chart.monitor.is_some() || chart.resume(path, simulation, pace).is_ok()
         });
     }
 
-    pub fn drop_unread(&mut self, host: &Host) -> Result<()> {
-        let world = &mut *host.world()?;
+    pub fn drop_unread(&mut self, simulation: &mut Simulation) -> Result<()> {
+        let craft = &mut simulation.craft;
         self.0
             .extract_if(.., |_, chart| chart.read.elapsed() > LEASE)
-            .for_each(|(_, mut chart)| chart.suspend(world));
+            .for_each(|(_, mut chart)| chart.suspend(craft));
         Ok(())
     }
 }
 
-pub fn charts(desk: &mut Desk, pace: &mut Pace, given: &Arguments) -> Result<Json> {
+pub fn charts(
+    desk: &mut Desk,
+    simulation: &mut Simulation,
+    pace: &mut Pace,
+    given: &Arguments,
+) -> Result<Json> {
     let (window, points) = (
         given.window(60 * SECOND, 7 * DAY)?,
         given.count("points", 1_000, CAPACITY)?,
     );
-    let (host, charts, paths) = (
-        &desk.host,
+    let (simulation, charts, paths) = (
+        simulation,
         &mut desk.charts,
         given.get::<Vec<String>>("paths")?,
     );
-    charts.drop_unread(host)?;
+    charts.drop_unread(simulation)?;
     let one = |path: &String| {
-        let mut world = host.world()?;
-        let (handle, now) = (world.handle(path)?, world.machine.now());
+        let craft = &mut simulation.craft;
+        let (handle, now) = (craft.handle(path)?, craft.machine.now());
         let (variable, full) = (
-            world.machine.variable(handle),
-            world.machine.path_of(handle),
+            craft.machine.variable(handle),
+            craft.machine.path_of(handle),
         );
         if variable.length.is_some() && handle.index().is_none() {
             refuse!("`{path}` is an array: give an index");
@@ -197,16 +195,18 @@ pub fn charts(desk: &mut Desk, pace: &mut Pace, given: &Arguments) -> Result<Jso
             }
         });
         if std::mem::replace(&mut chart.window, window) != window {
-            chart.suspend(&mut world);
+            chart.suspend(craft);
         }
-        let (value, rate) = (world.machine.peek(handle), world.machine.rate(handle));
-        let rate = (!is_sampled(&world.machine, handle)).then_some(rate);
-        drop(world);
+        let (value, rate) = (craft.machine.peek(handle), craft.machine.rate(handle));
+        let rate = (!is_sampled(&craft.machine, handle)).then_some(rate);
         if chart.monitor.is_none() {
-            chart.resume(&full, host, pace)?;
+            chart.resume(&full, simulation, pace)?;
         }
         chart.read = Instant::now();
-        let (from, to) = (host.since_zero(now) - window as i64, host.since_zero(now));
+        let (from, to) = (
+            simulation.since_zero(now) - window as i64,
+            simulation.since_zero(now),
+        );
         // What has left the window would only make the rest coarser.
         let kept = chart.plot.lock().part(from, i64::MAX);
         let shown = Mutex::new(kept.part(from, to + 1));

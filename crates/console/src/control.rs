@@ -8,51 +8,69 @@ use super::calls::Arguments;
 use flatsat_base::{Error, Result};
 use flatsat_debug::shell::display;
 use flatsat_debug::stepping::{self, Stride};
-use flatsat_executive::{Host, STEP_LIMIT, from_json, to_json};
+use flatsat_executive::{STEP_LIMIT, Simulation, from_json, to_json};
 use flatsat_ground::pace::{Pace, parse_rate};
-use flatsat_validate::why_stopped;
 
 /// Calls a script function, which has no file or line to be blamed.
 pub fn script<const N: usize>(
-    desk: &Desk,
+    simulation: &mut Simulation,
     function: &str,
     arguments: [Dynamic; N],
 ) -> Result<Json> {
     to_json(
-        &desk
-            .host
+        &simulation
             .call_function(function, arguments.into())
             .map_err(|error| error.unplaced())?,
     )
 }
 
-pub fn set_paused(desk: &mut Desk, pace: &mut Pace, is_paused: bool) -> Result<Json> {
+pub fn set_paused(
+    desk: &mut Desk,
+    simulation: &mut Simulation,
+    pace: &mut Pace,
+    is_paused: bool,
+) -> Result<Json> {
     pace.set_paused(is_paused, None);
-    desk.status(pace)
+    desk.status(simulation, pace)
 }
 
-pub fn rate(desk: &mut Desk, pace: &mut Pace, given: &Arguments) -> Result<Json> {
+pub fn rate(
+    desk: &mut Desk,
+    simulation: &mut Simulation,
+    pace: &mut Pace,
+    given: &Arguments,
+) -> Result<Json> {
     pace.rate = parse_rate(&given.text("rate")?)?;
-    desk.status(pace)
+    desk.status(simulation, pace)
 }
 
 /// Pauses, and moves the craft. `go` says whether it got where it was going, with no halt.
-fn travel(desk: &Desk, pace: &mut Pace, go: impl FnOnce(&Host) -> Result<bool>) -> Result<Json> {
+fn travel(
+    desk: &Desk,
+    simulation: &mut Simulation,
+    pace: &mut Pace,
+    go: impl FnOnce(&mut Simulation) -> Result<bool>,
+) -> Result<Json> {
     pace.set_paused(true, None);
-    match go(&desk.host) {
-        Err(_) if desk.host.console.is_interrupted() => {}
+    match go(simulation) {
+        Err(_) if simulation.console.is_interrupted() => {}
         went => {
             pace.reason = if went? {
                 None
             } else {
-                why_stopped(&desk.host)?
+                simulation.halt_reason()?
             }
         }
     }
-    desk.status(pace)
+    desk.status(simulation, pace)
 }
 
-pub fn step(desk: &mut Desk, pace: &mut Pace, given: &Arguments) -> Result<Json> {
+pub fn step(
+    desk: &mut Desk,
+    simulation: &mut Simulation,
+    pace: &mut Pace,
+    given: &Arguments,
+) -> Result<Json> {
     let strides = [
         ("over", Stride::Over),
         ("line", Stride::Line),
@@ -66,55 +84,76 @@ pub fn step(desk: &mut Desk, pace: &mut Pace, given: &Arguments) -> Result<Json>
             .ok_or_else(|| Error::unknown("stride", &name, strides.map(|(known, _)| known)))
     };
     let (id, stride) = (
-        desk.host.world()?.processor(&given.text("processor")?)?,
+        simulation.craft.processor(&given.text("processor")?)?,
         given.any_text("stride")?.map(stride),
     );
     let (stride, count) = (stride.transpose()?, given.count("count", 1, usize::MAX)?);
-    travel(desk, pace, |host| match stride {
+    travel(desk, simulation, pace, |simulation| match stride {
         Some(stride) => (0..count).try_fold(true, |goes, _| {
-            Ok(goes && stepping::step(host, id, stride, STEP_LIMIT)?)
+            Ok(goes && stepping::step(simulation, id, stride, STEP_LIMIT)?)
         }),
-        None => host.step(id, count as u64, STEP_LIMIT),
+        None => simulation.step(id, count as u64, STEP_LIMIT),
     })
 }
 
-pub fn step_back(desk: &mut Desk, pace: &mut Pace, given: &Arguments) -> Result<Json> {
+pub fn step_back(
+    desk: &mut Desk,
+    simulation: &mut Simulation,
+    pace: &mut Pace,
+    given: &Arguments,
+) -> Result<Json> {
     let (id, count) = (
-        desk.host.world()?.processor(&given.text("processor")?)?,
+        simulation.craft.processor(&given.text("processor")?)?,
         given.count("count", 1, usize::MAX)?,
     );
-    travel(desk, pace, |host| {
-        host.step_back(id, count as u64).map(|()| true)
+    travel(desk, simulation, pace, |simulation| {
+        simulation.step_back(id, count as u64).map(|()| true)
     })
 }
 
-pub fn run_back(desk: &mut Desk, pace: &mut Pace, _: &Arguments) -> Result<Json> {
-    if desk
-        .host
-        .world()?
-        .monitors
-        .lookouts
+pub fn run_back(
+    desk: &mut Desk,
+    simulation: &mut Simulation,
+    pace: &mut Pace,
+    _: &Arguments,
+) -> Result<Json> {
+    if simulation
+        .craft
+        .subscriptions
         .breakpoints()
         .next()
         .is_none()
     {
         return Err(Error::new("there is no breakpoint to run back to"));
     }
-    travel(desk, pace, |host| Ok(host.reverse_continue()?.is_none()))
+    travel(desk, simulation, pace, |simulation| {
+        Ok(simulation.reverse_continue()?.is_none())
+    })
 }
 
-pub fn go_to(desk: &mut Desk, pace: &mut Pace, given: &Arguments) -> Result<Json> {
-    let instant = desk
-        .host
+pub fn go_to(
+    desk: &mut Desk,
+    simulation: &mut Simulation,
+    pace: &mut Pace,
+    given: &Arguments,
+) -> Result<Json> {
+    let instant = simulation
         .zero()
         .checked_add_signed(given.time("time")?)
-        .ok_or_else(|| desk.host.before_history())?;
-    travel(desk, pace, |host| host.go_to(instant).map(|()| true))
+        .ok_or_else(|| simulation.before_history())?;
+    travel(desk, simulation, pace, |simulation| {
+        simulation.go_to(instant).map(|()| true)
+    })
 }
 
-pub fn poke(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
+pub fn poke(
+    _: &mut Desk,
+    simulation: &mut Simulation,
+    _: &mut Pace,
+    given: &Arguments,
+) -> Result<Json> {
     script(
-        desk,
+        simulation,
         "poke",
         [
             given.text("path")?.into(),
@@ -123,12 +162,17 @@ pub fn poke(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
     )
 }
 
-pub fn break_at(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
+pub fn break_at(
+    _: &mut Desk,
+    simulation: &mut Simulation,
+    _: &mut Pace,
+    given: &Arguments,
+) -> Result<Json> {
     let condition = given
         .any_text("condition")?
         .map_or(Dynamic::UNIT, Dynamic::from);
     script(
-        desk,
+        simulation,
         "break_at",
         [
             given.text("processor")?.into(),
@@ -138,40 +182,58 @@ pub fn break_at(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json
     )
 }
 
-pub fn set_failure(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
+pub fn set_failure(
+    _: &mut Desk,
+    simulation: &mut Simulation,
+    _: &mut Pace,
+    given: &Arguments,
+) -> Result<Json> {
     let options = rhai::Map::from_iter(
         given
             .any_text("clears")?
             .map(|clears| ("clears".into(), clears.into())),
     );
     script(
-        desk,
+        simulation,
         "set_failure",
         [given.text("path")?.into(), options.into()],
     )
 }
 
-pub fn evaluate(desk: &mut Desk, pace: &mut Pace, given: &Arguments) -> Result<Json> {
-    let (entry, before) = (given.text("entry")?, desk.host.now()?);
+pub fn evaluate(
+    desk: &mut Desk,
+    simulation: &mut Simulation,
+    pace: &mut Pace,
+    given: &Arguments,
+) -> Result<Json> {
+    let (entry, before) = (given.text("entry")?, simulation.now());
     desk.transcript.add("entry", &entry);
     if entry.trim() == "run" {
         pace.set_paused(false, None);
         return Ok(json!({ "text": null, "value": null }));
     }
-    let (outcome, has_moved) = (desk.session.evaluate(&entry, 1), desk.host.now()? != before);
+    let (outcome, has_moved) = (
+        desk.session.evaluate(simulation, &entry, 1),
+        simulation.now() != before,
+    );
     if has_moved {
-        let stop = desk.host.world()?.stop.is_some();
-        pace.set_paused(true, why_stopped(&desk.host)?.filter(|_| stop));
+        let stop = simulation.craft.breakpoint_hit.is_some();
+        pace.set_paused(true, simulation.halt_reason()?.filter(|_| stop));
     }
     let value = outcome.inspect_err(|error| desk.transcript.add("error", &error.to_string()))?;
-    let (data, text) = (to_json(&value).ok(), display(&desk.host, value)?);
+    let (data, text) = (to_json(&value).ok(), display(simulation, value)?);
     text.iter()
         .for_each(|text| desk.transcript.add("value", text));
     Ok(json!({ "text": text, "value": data }))
 }
 
-pub fn complete(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
+pub fn complete(
+    desk: &mut Desk,
+    simulation: &mut Simulation,
+    _: &mut Pace,
+    given: &Arguments,
+) -> Result<Json> {
     let entry = given.text("entry")?;
-    let (start, candidates) = desk.session.complete(&entry);
+    let (start, candidates) = desk.session.complete(&simulation.craft, &entry);
     Ok(json!({ "word": entry[start..], "candidates": candidates }))
 }

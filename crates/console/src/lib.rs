@@ -30,10 +30,10 @@ pub use self::transcript::Transcript;
 use flatsat_base::Result;
 use flatsat_base::time::{Nanos, SECOND, seconds};
 use flatsat_debug::shell::Session;
-use flatsat_executive::{DEFAULT_PERIOD, Host};
+use flatsat_executive::{DEFAULT_PERIOD, Simulation};
 use flatsat_ground::live::{Presence, Visitor};
 use flatsat_ground::pace::Pace;
-use flatsat_validate::progress;
+use flatsat_validate::{FlightHandle, progress};
 
 /// Host time between two statuses of a running craft. It is doubled for one that has no time to spare, as a page that
 /// is drawn on the same machine takes some of its speed.
@@ -49,7 +49,7 @@ const WORK_PER_SNAPSHOT: Duration = Duration::from_millis(50);
 const RECALL_SECONDS: f64 = 0.5;
 
 pub struct Desk {
-    host: Arc<Host>,
+    flight: FlightHandle,
     name: String,
     session: Session,
     transcript: Arc<Transcript>,
@@ -70,15 +70,16 @@ pub struct Desk {
 
 impl Desk {
     pub fn open(
-        host: &Arc<Host>,
+        simulation: &mut Simulation,
+        flight: FlightHandle,
         transcript: Arc<Transcript>,
         craft: &Path,
         address: SocketAddr,
     ) -> Result<Self> {
-        let session = Session::new(host)?;
-        host.history_span()?;
+        let session = Session::new(simulation)?;
+        simulation.past()?;
         Ok(Self {
-            host: host.clone(),
+            flight,
             name: craft.display().to_string(),
             session,
             server: Server::start(address, transcript.clone())?,
@@ -98,39 +99,40 @@ impl Desk {
         &self.server.url
     }
 
-    fn status(&self, pace: &Pace) -> Result<Json> {
-        let (host, (start, present)) = (&self.host, self.host.history_span()?);
+    fn status(&self, simulation: &mut Simulation, pace: &Pace) -> Result<Json> {
+        let past = simulation.past()?;
+        let (start, present) = (past.start(), past.present());
         let (date, alarms) = (
-            progress::date(host)?.map(|date| date.to_string()),
-            alarms::count(self)?,
+            progress::date(simulation, &self.flight)?.map(|date| date.to_string()),
+            alarms::count(self, simulation)?,
         );
-        let world = host.world()?;
-        let stopped = world
-            .stop
+        let craft = &simulation.craft;
+        let stopped = craft
+            .breakpoint_hit
             .as_ref()
             .and_then(|hit| hit.processor())
             .filter(|_| pace.is_paused);
         Ok(json!({
             "state": if pace.is_paused { "paused" } else { "running" },
             "reason": pace.reason,
-            "processor": stopped.map(|id| &world.machine.elements()[id].name),
-            "nanoseconds": host.since_zero(world.machine.now()),
-            "start": host.since_zero(start),
-            "present": host.since_zero(present),
+            "processor": stopped.map(|id| &craft.machine.elements()[id].name),
+            "nanoseconds": simulation.since_zero(craft.machine.now()),
+            "start": simulation.since_zero(start),
+            "present": simulation.since_zero(present),
             "date": date,
             "rate": if pace.rate.is_finite() { json!(pace.rate) } else { json!("max") },
             "achieved": self.achieved.filter(|_| !pace.is_paused),
-            "revision": world.machine.revision() + world.programs.len() as u64,
+            "revision": craft.machine.revision() + craft.programs.len() as u64,
             "alarms": alarms,
             "lines": self.transcript.count(),
         }))
     }
 
     /// Tells the sockets of the status, if there is news.
-    fn tell(&mut self, pace: &Pace) -> Result<()> {
+    fn tell(&mut self, simulation: &mut Simulation, pace: &Pace) -> Result<()> {
         let (then, instant, told) = self.told;
         let (now, state) = (
-            self.host.now()?,
+            simulation.now(),
             (pace.is_paused, pace.rate.to_bits(), self.transcript.count()),
         );
         let was_running = told.is_some_and(|(was_paused, ..)| !was_paused);
@@ -141,7 +143,7 @@ impl Desk {
                 .then(|| seconds(now.saturating_sub(instant)) / then.elapsed().as_secs_f64());
             self.told = (Instant::now(), now, Some(state));
             if self.server.has_sockets() {
-                self.server.tell(self.status(pace)?);
+                self.server.tell(self.status(simulation, pace)?);
             }
         }
         Ok(())
@@ -149,6 +151,7 @@ impl Desk {
 
     fn answer(
         &mut self,
+        simulation: &mut Simulation,
         Request {
             call,
             arguments,
@@ -158,24 +161,24 @@ impl Desk {
     ) -> Result<()> {
         let began = Instant::now();
         if call.effect == Effect::Looks {
-            reply((call.answer)(self, pace, &arguments));
+            reply((call.answer)(self, simulation, pace, &arguments));
             self.rests_until =
                 Instant::now() + began.elapsed() * WORK_PER_LOOK * u32::from(pace.is_pressed);
             return Ok(());
         }
-        self.charts.suspend(&self.host)?;
+        self.charts.suspend(simulation)?;
         if call.effect == Effect::Stops {
             self.transcript.withdraw_stop();
         }
         let transcript = self.transcript.clone();
-        let answer = transcript.interruptibly(|| (call.answer)(self, pace, &arguments));
-        let present = self.host.history_span()?.1;
+        let answer = transcript.interruptibly(|| (call.answer)(self, simulation, pace, &arguments));
+        let present = simulation.past()?.present();
         self.transcript
-            .forget_notices_after(self.host.since_zero(present));
-        self.charts.forget_after(self.host.now()?);
+            .forget_notices_after(simulation.since_zero(present));
+        self.charts.forget_after(simulation.now());
         pace.restart();
         self.told.2 = None;
-        self.tell(pace)?;
+        self.tell(simulation, pace)?;
         reply(answer);
         Ok(())
     }
@@ -187,13 +190,18 @@ fn reach(pace: &Pace, wanted: Nanos) -> Nanos {
 }
 
 impl Visitor for Desk {
-    fn attend(&mut self, pace: &mut Pace, patience: Duration) -> Result<bool> {
+    fn attend(
+        &mut self,
+        simulation: &mut Simulation,
+        pace: &mut Pace,
+        patience: Duration,
+    ) -> Result<bool> {
         self.waiting
             .extend(self.server.requests(patience, self.waiting.len()));
         if self.server.has_newcomer() {
             self.told.2 = None;
         }
-        self.tell(pace)?;
+        self.tell(simulation, pace)?;
         // A change is never kept waiting, and nor is what was asked before it.
         while !pace.is_pressed
             || Instant::now() >= self.rests_until
@@ -205,24 +213,24 @@ impl Visitor for Desk {
             let Some(request) = self.waiting.pop_front() else {
                 break;
             };
-            self.answer(request, pace)?;
+            self.answer(simulation, request, pace)?;
         }
         if !pace.is_paused {
-            self.charts.resume(&self.host, pace);
+            self.charts.resume(simulation, pace);
         }
         Ok(!self.quits)
     }
 
-    fn note_leg(&mut self, pace: &Pace, work: Duration) -> Result<()> {
-        let (now, (since, unsaved)) = (self.host.now()?, &mut self.unsaved);
+    fn note_leg(&mut self, simulation: &mut Simulation, pace: &Pace, work: Duration) -> Result<()> {
+        let (now, (since, unsaved)) = (simulation.now(), &mut self.unsaved);
         *unsaved += work;
         if now.abs_diff(*since) >= DEFAULT_PERIOD {
             self.unsaved = (now, Duration::ZERO);
         } else if *unsaved >= WORK_PER_SNAPSHOT && !pace.is_paused {
             self.unsaved = (now, Duration::ZERO);
-            self.host.snapshot_here()?;
+            simulation.snapshot_here()?;
         }
-        self.charts.drop_unread(&self.host)
+        self.charts.drop_unread(simulation)
     }
 
     fn presence(&self) -> Presence {

@@ -11,6 +11,7 @@ use flatsat_base::time::SECOND;
 use flatsat_base::{Error, Result};
 use flatsat_debug::listed::Listed;
 use flatsat_debug::processor::{ADDRESSES, Processor, inspect};
+use flatsat_executive::Simulation;
 use flatsat_executive::symbols::Listing;
 use flatsat_formats::image::Cpu;
 use flatsat_ground::pace::Pace;
@@ -31,10 +32,15 @@ fn place(listing: &Listing, address: u32) -> Json {
     json!({ "address": address, "file": line.map(|it| it.file.display().to_string()), "line": line.map(|it| it.line) })
 }
 
-pub fn registers(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
-    let world = desk.host.world()?;
+pub fn registers(
+    _: &mut Desk,
+    simulation: &mut Simulation,
+    _: &mut Pace,
+    given: &Arguments,
+) -> Result<Json> {
+    let craft = &simulation.craft;
     let (element, mut all) = (
-        &world.machine.elements()[world.processor(&given.text("processor")?)?],
+        &craft.machine.elements()[craft.processor(&given.text("processor")?)?],
         Vec::new(),
     );
     for variable in element
@@ -57,7 +63,7 @@ pub fn registers(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Jso
         for name in names {
             let path = format!("{}.{name}", element.name);
             all.push(json!({
-                "name": name, "value": world.machine.peek(world.machine.handle(&path)?), "path": path, "bits": bits,
+                "name": name, "value": craft.machine.peek(craft.machine.handle(&path)?), "path": path, "bits": bits,
                 "writable": variable.is_writable(), "help": variable.help,
             }));
         }
@@ -65,12 +71,17 @@ pub fn registers(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Jso
     Ok(all.into())
 }
 
-pub fn code(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
+pub fn code(
+    _: &mut Desk,
+    simulation: &mut Simulation,
+    _: &mut Pace,
+    given: &Arguments,
+) -> Result<Json> {
     let (id, count) = (
-        desk.host.world()?.processor(&given.text("processor")?)?,
+        simulation.craft.processor(&given.text("processor")?)?,
         given.count("count", 40, 4_096)?,
     );
-    inspect(&desk.host, id, |processor: Processor| {
+    inspect(simulation, id, |processor: Processor| {
         let (listing, at) = (processor.listing, given.any_text("at")?);
         let sought = at.map_or(Ok(processor.pc()), |at| processor.address(&at))?;
         let before = std::iter::successors(Some(sought), |&address| processor.previous(address))
@@ -92,9 +103,14 @@ pub fn code(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
 }
 
 /// It gives what was assembled, and reads no file.
-pub fn source(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
-    let (file, world) = (given.get::<PathBuf>("file")?, desk.host.world()?);
-    let source = world
+pub fn source(
+    _: &mut Desk,
+    simulation: &mut Simulation,
+    _: &mut Pace,
+    given: &Arguments,
+) -> Result<Json> {
+    let (file, craft) = (given.get::<PathBuf>("file")?, &simulation.craft);
+    let source = craft
         .programs
         .iter()
         .rev()
@@ -105,26 +121,31 @@ pub fn source(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> 
         .ok_or_else(|| Error::new("no program was assembled from that file"))
 }
 
-pub fn memory(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
+pub fn memory(
+    _: &mut Desk,
+    simulation: &mut Simulation,
+    _: &mut Pace,
+    given: &Arguments,
+) -> Result<Json> {
     let (name, at) = (
         given.text("name")?,
         given.any_text("at")?.unwrap_or("0".into()),
     );
     let (count, processor) = (
         given.count("count", 128, 4_096)? as u32,
-        desk.host.world()?.processor(&name),
+        simulation.craft.processor(&name),
     );
     let (start, size, bits, paths) = match processor {
-        Ok(id) => inspect(&desk.host, id, |it| {
+        Ok(id) => inspect(simulation, id, |it| {
             let start = it.address(&at)?;
             let paths =
                 (start..ADDRESSES.min(start + count)).map(|address| it.path(address, false));
             Ok((start, ADDRESSES, bits(it.listing), Vec::from_iter(paths)))
         })?,
         Err(_) => {
-            let world = desk.host.world()?;
-            let first = world.handle(&format!("{name}.data[{at}]"))?;
-            let (variable, start) = (world.machine.variable(first), first.index().unwrap_or(0));
+            let craft = &simulation.craft;
+            let first = craft.handle(&format!("{name}.data[{at}]"))?;
+            let (variable, start) = (craft.machine.variable(first), first.index().unwrap_or(0));
             let (size, bits) = (
                 variable.length.unwrap_or(0),
                 if let ValueType::Unsigned { bits } = variable.value_type {
@@ -143,18 +164,23 @@ pub fn memory(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> 
             )
         }
     };
-    let world = desk.host.world()?;
+    let craft = &simulation.craft;
     let unit = |path: String| {
-        Some(json!({ "value": world.machine.peek(world.handle(&path).ok()?), "path": path }))
+        Some(json!({ "value": craft.machine.peek(craft.handle(&path).ok()?), "path": path }))
     };
     let units = Json::from_iter(paths.into_iter().map(|path| path.and_then(unit)));
     Ok(json!({ "start": start, "size": size, "bits": bits, "units": units }))
 }
 
-pub fn breakpoints(desk: &mut Desk, _: &mut Pace, _: &Arguments) -> Result<Json> {
-    let world = desk.host.world()?;
-    let directory = world.directory();
-    let all = world.monitors.lookouts.breakpoints().map(|(number, lookout)| {
+pub fn breakpoints(
+    _: &mut Desk,
+    simulation: &mut Simulation,
+    _: &mut Pace,
+    _: &Arguments,
+) -> Result<Json> {
+    let craft = &simulation.craft;
+    let directory = craft.directory();
+    let all = craft.subscriptions.breakpoints().map(|(number, lookout)| {
         let (processor, places) = match &lookout.targets[..] {
             [(id, Interest::Instructions(addresses))] if let Some(listing) = directory.listings.get(id) => {
                 let addresses = addresses.ranges().iter().cloned().flatten().take(MAX_PLACES);
@@ -168,9 +194,14 @@ pub fn breakpoints(desk: &mut Desk, _: &mut Pace, _: &Arguments) -> Result<Json>
 }
 
 /// The share of the last second for which each processor's variable `idle` was set.
-pub fn idle(desk: &mut Desk, pace: &mut Pace, _: &Arguments) -> Result<Json> {
-    let world = desk.host.world()?;
-    let processors = world
+pub fn idle(
+    _: &mut Desk,
+    simulation: &mut Simulation,
+    pace: &mut Pace,
+    _: &Arguments,
+) -> Result<Json> {
+    let craft = &simulation.craft;
+    let processors = craft
         .machine
         .elements()
         .iter()
@@ -178,11 +209,10 @@ pub fn idle(desk: &mut Desk, pace: &mut Pace, _: &Arguments) -> Result<Json> {
     let flags = processors.filter_map(|it| {
         Some((
             it.name.clone(),
-            world.machine.handle(&format!("{}.idle", it.name)).ok()?,
+            craft.machine.handle(&format!("{}.idle", it.name)).ok()?,
         ))
     });
-    let (flags, now) = (Vec::from_iter(flags), world.machine.now());
-    drop(world);
+    let (flags, now) = (Vec::from_iter(flags), craft.machine.now());
     // For each: since when it has been idle, and for how long it was before that.
     let tallies = RefCell::new(vec![(None, 0); flags.len()]);
     let note = |position: usize, time, value: &Value| {
@@ -197,7 +227,7 @@ pub fn idle(desk: &mut Desk, pace: &mut Pace, _: &Arguments) -> Result<Json> {
             .for_each(|(position, (_, flag))| note(position, machine.now(), &machine.peek(*flag)));
         flags.iter().map(|(_, flag)| machine.watch(*flag)).collect()
     };
-    let from = desk.host.recall(
+    let from = simulation.past()?.recall(
         now.saturating_sub(reach(pace, SECOND)),
         post,
         |position, record| {

@@ -6,6 +6,7 @@ use super::calls::Arguments;
 use super::{Desk, buses};
 use flatsat_base::Result;
 use flatsat_base::refuse;
+use flatsat_executive::Simulation;
 use flatsat_executive::failures::{self, FailureEntry};
 use flatsat_executive::listing;
 use flatsat_ground::pace::Pace;
@@ -15,16 +16,24 @@ use flatsat_validate::progress;
 /// Values in one answer.
 const MAX_ITEMS: usize = 1 << 16;
 
-pub fn craft(desk: &mut Desk, _: &mut Pace, _: &Arguments) -> Result<Json> {
-    let (limits, mut world) = (progress::limits(&desk.host)?, desk.host.world()?);
+pub fn craft(
+    desk: &mut Desk,
+    simulation: &mut Simulation,
+    _: &mut Pace,
+    _: &Arguments,
+) -> Result<Json> {
+    let (limits, craft) = (
+        progress::limits(simulation, &desk.flight)?,
+        &mut simulation.craft,
+    );
     let kinds = Vec::from_iter(
-        world
+        craft
             .machine
             .registry()
             .kinds()
             .map(|kind| (kind.name.clone(), kind.help.clone())),
     );
-    let elements = world.machine.elements();
+    let elements = craft.machine.elements();
     let element = |Declaration { name, kind, .. }: &Declaration| json!({ "name": name, "kind": kind, "help": kinds.iter().find(|(own, _)| own == kind).map(|(_, help)| help) });
     let port = |end: End| &elements[end.element].ports()[end.port];
     let end = |end: End| json!({ "element": elements[end.element].name, "port": port(end).name });
@@ -37,7 +46,7 @@ pub fn craft(desk: &mut Desk, _: &mut Pace, _: &Arguments) -> Result<Json> {
     let names = |is_wanted: fn(&&Declaration) -> bool| {
         Vec::from_iter(elements.iter().filter(is_wanted).map(|it| &it.name))
     };
-    let buses = buses::all(&world.machine)
+    let buses = buses::all(&craft.machine)
         .into_iter()
         .map(|it| json!({ "name": it.name, "protocol": it.protocol }));
     let limits = limits.iter().map(
@@ -47,7 +56,7 @@ pub fn craft(desk: &mut Desk, _: &mut Pace, _: &Arguments) -> Result<Json> {
         "name": desk.name,
         "version": env!("CARGO_PKG_VERSION"),
         "elements": Json::from_iter(elements.iter().map(element)),
-        "splices": Json::from_iter(world.machine.splices().iter().map(splice)),
+        "splices": Json::from_iter(craft.machine.splices().iter().map(splice)),
         "processors": names(|it| it.is_processor()),
         "memories": names(|it| it.memory_size().is_some()),
         "bodies": names(|it| it.kind == "multibody"),
@@ -56,18 +65,28 @@ pub fn craft(desk: &mut Desk, _: &mut Pace, _: &Arguments) -> Result<Json> {
     }))
 }
 
-pub fn variables(desk: &mut Desk, _: &mut Pace, _: &Arguments) -> Result<Json> {
-    Ok(json!(listing::variables(&*desk.host.world()?, None)?))
+pub fn variables(
+    _: &mut Desk,
+    simulation: &mut Simulation,
+    _: &mut Pace,
+    _: &Arguments,
+) -> Result<Json> {
+    Ok(json!(listing::variables(&simulation.craft, None)?))
 }
 
-pub fn peek(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
-    let (paths, world) = (given.get::<Vec<String>>("paths")?, desk.host.world()?);
+pub fn peek(
+    _: &mut Desk,
+    simulation: &mut Simulation,
+    _: &mut Pace,
+    given: &Arguments,
+) -> Result<Json> {
+    let (paths, craft) = (given.get::<Vec<String>>("paths")?, &simulation.craft);
     let handles = paths
         .iter()
-        .map(|path| world.handle(path))
+        .map(|path| craft.handle(path))
         .collect::<Result<Vec<_>>>()?;
     let lengths = handles.iter().map(|&it| {
-        world
+        craft
             .machine
             .variable(it)
             .length
@@ -82,23 +101,28 @@ pub fn peek(desk: &mut Desk, _: &mut Pace, given: &Arguments) -> Result<Json> {
     }
     Ok(handles
         .into_iter()
-        .map(|handle| json!(world.machine.peek(handle)))
+        .map(|handle| json!(craft.machine.peek(handle)))
         .collect())
 }
 
 /// The declared modes, and the one that every processor has.
-pub fn failures(desk: &mut Desk, _: &mut Pace, _: &Arguments) -> Result<Json> {
-    let world = desk.host.world()?;
-    let mut all = failures::failures(&world, None)?;
-    for Declaration { name, .. } in world
+pub fn failures(
+    _: &mut Desk,
+    simulation: &mut Simulation,
+    _: &mut Pace,
+    _: &Arguments,
+) -> Result<Json> {
+    let craft = &simulation.craft;
+    let mut all = failures::failures(craft, None)?;
+    for Declaration { name, .. } in craft
         .machine
         .elements()
         .iter()
         .filter(|it| it.is_processor())
     {
-        let failed = world
+        let failed = craft
             .machine
-            .peek(world.machine.handle(&format!("{name}.{SWITCHED_ON}"))?)
+            .peek(craft.machine.handle(&format!("{name}.{SWITCHED_ON}"))?)
             .integer()
             == 0;
         all.push(FailureEntry {

@@ -17,7 +17,7 @@ use super::wire::{Break, MAX_MESSAGE, Wire};
 use flatsat_base::time::MAX_TIME;
 use flatsat_base::{Error, Result};
 use flatsat_debug::shell::Session;
-use flatsat_executive::{Console, Host, Notice, from_json, to_json};
+use flatsat_executive::{Console, Notice, Simulation, from_json, to_json};
 
 /// How long a controller may leave a reply unread.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -138,12 +138,12 @@ impl Console for Transcript {
 }
 
 /// Plain data as it is, and anything else as the shell shows it.
-fn shown(host: &Host, value: Dynamic) -> Result<Json> {
-    to_json(&value).or_else(|_| Ok(flatsat_debug::shell::display(host, value)?.into()))
+fn shown(simulation: &Simulation, value: Dynamic) -> Result<Json> {
+    to_json(&value).or_else(|_| Ok(flatsat_debug::shell::display(simulation, value)?.into()))
 }
 
 fn call(
-    host: &Host,
+    simulation: &mut Simulation,
     Call {
         function,
         arguments,
@@ -154,7 +154,7 @@ fn call(
             "the arguments of `{function}` are not a JSON list: {cause}"
         ))
     })?;
-    host.call_function(
+    simulation.call_function(
         function,
         arguments.iter().map(from_json).collect::<Result<_>>()?,
     )
@@ -162,11 +162,16 @@ fn call(
 
 impl Cosimulation {
     /// Answers controllers until one says to quit, or the user does.
-    pub fn obey(&self, host: &Host, session: &mut Session, transcript: &Transcript) {
+    pub fn obey(
+        &self,
+        simulation: &mut Simulation,
+        session: &mut Session,
+        transcript: &Transcript,
+    ) {
         let Some(counter) = self.hub.as_ref().and_then(|hub| hub.counter.as_ref()) else {
             return;
         };
-        while !host.console.is_interrupted() {
+        while !simulation.console.is_interrupted() {
             let Ok((Request { id, action }, answer, sent)) = counter.orders.1.recv_timeout(GLANCE)
             else {
                 continue;
@@ -176,17 +181,17 @@ impl Cosimulation {
                     id,
                     ..Reply::default()
                 },
-                host.now(),
+                simulation.now(),
             );
-            match self.act(host, session, action.as_ref(), &mut reply) {
+            match self.act(simulation, session, action.as_ref(), &mut reply) {
                 Ok(result) => reply.json = result.to_string(),
                 Err(error) => {
                     (reply.error, reply.finding) = (error.to_string(), error.is_finding())
                 }
             }
             // A sample of the instant at which a run ends comes before any poke there. The next run reports a failure.
-            if host.now() != before {
-                self.logs.lock().sample(host).ok();
+            if simulation.now() != before {
+                self.logs.lock().sample(simulation).ok();
             }
             let Lines {
                 printed, notices, ..
@@ -207,7 +212,7 @@ impl Cosimulation {
 
     fn act(
         &self,
-        host: &Host,
+        simulation: &mut Simulation,
         session: &mut Session,
         action: Option<&Action>,
         reply: &mut Reply,
@@ -215,10 +220,18 @@ impl Cosimulation {
         match action
             .ok_or_else(|| Error::new("the request has no action that this Flatsat knows"))?
         {
-            Action::Evaluate(entry) => return shown(host, session.evaluate(entry, 1)?),
-            Action::Call(function) => return shown(host, call(host, function)?),
-            Action::StartLog(log) => return Ok(self.logs.lock().start(host, log)?.into()),
-            Action::ReadLog(number) => reply.columns = self.logs.lock().read(host, *number)?,
+            Action::Evaluate(entry) => {
+                let value = session.evaluate(simulation, entry, 1)?;
+                return shown(simulation, value);
+            }
+            Action::Call(function) => {
+                let value = call(simulation, function)?;
+                return shown(simulation, value);
+            }
+            Action::StartLog(log) => return Ok(self.logs.lock().start(simulation, log)?.into()),
+            Action::ReadLog(number) => {
+                reply.columns = self.logs.lock().read(simulation, *number)?
+            }
             Action::EndLog(number) => self.logs.lock().end(*number),
             Action::Quit(_) => {}
         }

@@ -24,7 +24,7 @@ use self::lock_step::LockStep;
 use self::logs::Logs;
 use flatsat_base::Result;
 use flatsat_base::time::Nanos;
-use flatsat_executive::{Host, Partners};
+use flatsat_executive::{CosimPeers, Simulation};
 
 /// All that joins the process's craft to other programs.
 pub struct Cosimulation {
@@ -54,13 +54,13 @@ impl Cosimulation {
     }
 }
 
-impl Partners for Cosimulation {
-    fn exchange(&self, host: &Host) -> Result<Nanos> {
-        let next_sample = self.logs.lock().sample(host)?;
+impl CosimPeers for Cosimulation {
+    fn exchange(&self, simulation: &mut Simulation) -> Result<Nanos> {
+        let next_sample = self.logs.lock().sample(simulation)?;
         Ok(self
             .lock_step
             .lock()
-            .exchange(host, self.hub.as_deref())?
+            .exchange(simulation, self.hub.as_deref())?
             .min(next_sample))
     }
 }

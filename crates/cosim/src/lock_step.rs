@@ -12,7 +12,7 @@ use flatsat_base::refuse;
 use flatsat_base::time::{NEVER, Nanos, seconds};
 use flatsat_base::{Error, Result};
 use flatsat_elements::node::{Node, TOCK, Terms, nodes_of};
-use flatsat_executive::Host;
+use flatsat_executive::Simulation;
 use flatsat_formats::text::printable_lines;
 use flatsat_kernel::{ElementId, End, Machine, Message};
 
@@ -48,9 +48,9 @@ pub struct LockStep {
 
 impl LockStep {
     /// Gives the instant of the next tick.
-    pub fn exchange(&mut self, host: &Host, hub: Option<&Hub>) -> Result<Nanos> {
-        let world = host.world()?;
-        let (machine, now) = (&world.machine, world.machine.now());
+    pub fn exchange(&mut self, simulation: &mut Simulation, hub: Option<&Hub>) -> Result<Nanos> {
+        let craft = &simulation.craft;
+        let (machine, now) = (&craft.machine, craft.machine.now());
         let next = next_tick(machine);
         if next > now {
             return Ok(next);
@@ -62,11 +62,10 @@ impl LockStep {
             node: node.clone(),
         });
         let due = Vec::from_iter(due);
-        drop(world);
         let (needed, unneeded): (Vec<_>, Vec<_>) =
             due.iter().partition(|due| due.node.terms.is_needed);
         match (hub, needed.first()) {
-            (Some(hub), _) => self.advance(host, hub, &needed, now)?,
+            (Some(hub), _) => self.advance(simulation, hub, &needed, now)?,
             (None, Some(due)) => refuse!(
                 "the node `{}` needs a hub to join: add --hub ADDRESS",
                 due.name
@@ -78,22 +77,30 @@ impl LockStep {
                 number: due.node.state.ticks,
                 values: Vec::new(),
             };
-            give(host, hub, due, signals::input(&[], &tock)?, tock)?;
+            give(simulation, hub, due, signals::input(&[], &tock)?, tock)?;
         }
-        Ok(next_tick(&host.world()?.machine))
+        Ok(next_tick(&simulation.craft.machine))
     }
 
     /// All are asked before any is waited for, so that they work side by side. Every answer is taken even if another
     /// node has failed, as none may be asked again.
-    fn advance(&mut self, host: &Host, hub: &Hub, needed: &[&Due], now: Nanos) -> Result<()> {
+    fn advance(
+        &mut self,
+        simulation: &mut Simulation,
+        hub: &Hub,
+        needed: &[&Due],
+        now: Nanos,
+    ) -> Result<()> {
         needed
             .iter()
-            .try_for_each(|due| self.join(host, hub, due))?;
+            .try_for_each(|due| self.join(simulation, hub, due))?;
         let asked = Vec::from_iter(needed.iter().map(|due| self.ask(due, now)));
         let mut errors = Vec::new();
         for (due, asked) in needed.iter().zip(asked) {
             match asked.and_then(|deadline| self.hear(due, now, deadline)) {
-                Ok((input, tock)) => errors.extend(give(host, Some(hub), due, input, tock).err()),
+                Ok((input, tock)) => {
+                    errors.extend(give(simulation, Some(hub), due, input, tock).err())
+                }
                 Err(cause) => {
                     let cause = match cause {
                         Break::Late => format!(
@@ -103,7 +110,7 @@ impl LockStep {
                         other => other.to_string(),
                     };
                     errors.push(self.dismiss(
-                        host,
+                        simulation,
                         hub,
                         due,
                         &format!("{cause}, in tick {}", due.node.state.ticks),
@@ -114,26 +121,26 @@ impl LockStep {
         Error::gather(errors)
     }
 
-    fn dismiss(&mut self, host: &Host, hub: &Hub, due: &Due, cause: &str) -> Error {
+    fn dismiss(&mut self, simulation: &Simulation, hub: &Hub, due: &Due, cause: &str) -> Error {
         hub.free_name(&due.name);
         self.links
             .remove(&due.name)
             .into_iter()
             .for_each(|link| link.wire.end(&format!("it {cause}"), true));
-        let time = host.now().map_or(0, |now| host.since_zero(now)) as f64 / 1e9;
+        let time = simulation.since_zero(simulation.now()) as f64 / 1e9;
         Error::new(
             printable_lines(&format!("the node `{}` {cause}, at {time} s", due.name)).to_string(),
         )
     }
 
     /// Sees that the node is there, fits its element, and stands where the element does.
-    fn join(&mut self, host: &Host, hub: &Hub, due: &Due) -> Result<()> {
+    fn join(&mut self, simulation: &mut Simulation, hub: &Hub, due: &Due) -> Result<()> {
         let Node { terms, state } = &due.node;
         let is_new = !self.links.contains_key(&due.name);
         let link = match self.links.get_mut(&due.name) {
             Some(link) => link,
             None => {
-                let Arrival { hello, wire } = wait_for(host, hub, due)?;
+                let Arrival { hello, wire } = wait_for(simulation, hub, due)?;
                 let expects = (if hello.resumes { state.ticks } else { 0 }, state.last);
                 let link = Link {
                     wire,
@@ -171,7 +178,7 @@ impl LockStep {
                 Ok(())
             }
         };
-        check().map_err(|cause| self.dismiss(host, hub, due, &cause.to_string()))
+        check().map_err(|cause| self.dismiss(simulation, hub, due, &cause.to_string()))
     }
 
     /// Gives the deadline for the answer.
@@ -229,14 +236,14 @@ fn next_tick(machine: &Machine) -> Nanos {
         .unwrap_or(NEVER)
 }
 
-fn wait_for(host: &Host, hub: &Hub, due: &Due) -> Result<Arrival> {
+fn wait_for(simulation: &Simulation, hub: &Hub, due: &Due) -> Result<Arrival> {
     let patience = due.node.terms.join_timeout;
     let deadline = Instant::now() + Duration::from_nanos(patience);
     loop {
         if let Some(arrival) = hub.take_node(&due.name, GLANCE) {
             return Ok(arrival);
         }
-        host.check_interrupt()?;
+        simulation.check_interrupt()?;
         if Instant::now() >= deadline {
             let others = String::from_iter(
                 hub.waiting_names()
@@ -254,9 +261,15 @@ fn wait_for(host: &Host, hub: &Hub, due: &Due) -> Result<Arrival> {
 }
 
 /// Gives the element its tock, and tells the listeners.
-fn give(host: &Host, hub: Option<&Hub>, due: &Due, input: Message, tock: Tock) -> Result<()> {
+fn give(
+    simulation: &mut Simulation,
+    hub: Option<&Hub>,
+    due: &Due,
+    input: Message,
+    tock: Tock,
+) -> Result<()> {
     if let Some(hub) = hub.filter(|hub| !hub.listeners.is_empty()) {
-        let tick = signals::tick(&due.node, host.now()?, |_| true);
+        let tick = signals::tick(&due.node, simulation.now(), |_| true);
         hub.listeners.publish(Exchange {
             node: due.name.clone(),
             tick: Some(tick),
@@ -264,8 +277,8 @@ fn give(host: &Host, hub: Option<&Hub>, due: &Due, input: Message, tock: Tock) -
             missed: 0,
         });
     }
-    host.change(|world| {
-        world.machine.inject(
+    simulation.change(|craft| {
+        craft.machine.inject(
             End {
                 element: due.id,
                 port: TOCK,

@@ -6,7 +6,7 @@ use super::protocol::{Column, StartLog};
 use flatsat_base::refuse;
 use flatsat_base::time::{NEVER, Nanos, Period};
 use flatsat_base::{Error, Result};
-use flatsat_executive::{Host, World};
+use flatsat_executive::{Craft, Simulation};
 use flatsat_kernel::{Value, ValueType};
 
 /// In all logs together. It leaves scripts most of their heap.
@@ -30,9 +30,9 @@ pub struct Logs {
 }
 
 /// An empty column for a variable.
-fn column(world: &World, path: &str) -> Result<Column> {
-    let handle = world.handle(path)?;
-    let variable = world.machine.variable(handle);
+fn column(craft: &Craft, path: &str) -> Result<Column> {
+    let handle = craft.handle(path)?;
+    let variable = craft.machine.variable(handle);
     if matches!(variable.value_type, ValueType::Text | ValueType::Choice(_)) {
         refuse!("`{path}` is text, and only numbers can be logged");
     }
@@ -80,10 +80,10 @@ impl Log {
             .for_each(|column| column.data.truncate(kept * sample_bytes(column)));
     }
 
-    fn add(&mut self, world: &World) -> Result<()> {
+    fn add(&mut self, craft: &Craft) -> Result<()> {
         let mut row = Vec::new();
         for column in &self.columns {
-            let items = match world.machine.peek(world.handle(&column.path)?) {
+            let items = match craft.machine.peek(craft.handle(&column.path)?) {
                 Value::List(items) => items,
                 single => vec![single],
             };
@@ -106,24 +106,28 @@ impl Log {
             };
             column.data.extend(items.iter().flat_map(bytes));
         }
-        self.instants.push(world.machine.now());
+        self.instants.push(craft.machine.now());
         Ok(())
     }
 }
 
 impl Logs {
-    pub fn start(&mut self, host: &Host, StartLog { paths, period }: &StartLog) -> Result<u64> {
+    pub fn start(
+        &mut self,
+        simulation: &Simulation,
+        StartLog { paths, period }: &StartLog,
+    ) -> Result<u64> {
         if self.by_number.len() == MAX_LOGS {
             refuse!("there can be {MAX_LOGS} logs at once");
         }
-        let world = host.world()?;
+        let craft = &simulation.craft;
         let columns = paths
             .iter()
-            .map(|path| column(&world, path))
+            .map(|path| column(craft, path))
             .collect::<Result<_>>()?;
         let log = Log {
             period: Period::parse(period)?,
-            origin: world.machine.now(),
+            origin: craft.machine.now(),
             instants: Vec::new(),
             columns,
         };
@@ -133,13 +137,13 @@ impl Logs {
     }
 
     /// Takes the samples that are due, and gives the instant of the next.
-    pub fn sample(&mut self, host: &Host) -> Result<Nanos> {
-        let world = &mut *host.world()?;
-        if self.by_number.is_empty() || world.is_in_the_past() {
+    pub fn sample(&mut self, simulation: &mut Simulation) -> Result<Nanos> {
+        if self.by_number.is_empty() || simulation.is_in_the_past() {
             return Ok(NEVER);
         }
-        world.prepare()?;
-        let (now, mut next) = (world.machine.now(), NEVER);
+        let craft = &mut simulation.craft;
+        craft.prepare()?;
+        let (now, mut next) = (craft.machine.now(), NEVER);
         self.by_number
             .values_mut()
             .for_each(|log| log.cut_after(now));
@@ -157,16 +161,16 @@ impl Logs {
                         MAX_BYTES >> 20
                     );
                 }
-                log.add(world)?;
+                log.add(craft)?;
             }
             next = next.min(log.next(now));
         }
         Ok(next)
     }
 
-    pub fn read(&mut self, host: &Host, number: u64) -> Result<Vec<Column>> {
+    pub fn read(&mut self, simulation: &mut Simulation, number: u64) -> Result<Vec<Column>> {
         // A log that is full can still be read; the next run says so.
-        self.sample(host).ok();
+        self.sample(simulation).ok();
         let log = self
             .by_number
             .get(&number)
@@ -174,7 +178,7 @@ impl Logs {
         let data = log
             .instants
             .iter()
-            .flat_map(|&instant| host.since_zero(instant).to_le_bytes())
+            .flat_map(|&instant| simulation.since_zero(instant).to_le_bytes())
             .collect();
         let times = Column {
             path: "time".into(),

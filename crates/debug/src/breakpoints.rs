@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
-use std::sync::Arc;
 
 use rhai::{Array, Dynamic, Engine, FnPtr, INT, Map, NativeCallContext};
 
 use flatsat_base::refuse;
 use flatsat_base::{Error, Result};
-use flatsat_executive::monitors::{BUS_VARIABLES, Lookout, MonitorId, Reaction};
-use flatsat_executive::{Callback, Fields, Host, Outcome, World, paths};
+use flatsat_executive::subscriptions::{BUS_VARIABLES, Reaction, SubscriptionId, Tracepoint};
+use flatsat_executive::with_simulation;
+use flatsat_executive::{Callback, Craft, Fields, Simulation, paths};
 use flatsat_kernel::{Addresses, ElementId, Interest, Value};
 
 /// What a breakpoint or a monitor looks out for.
@@ -32,7 +32,7 @@ impl Watched {
     ];
 
     /// A lookout on what `subject` names: addresses, a processor, or a port or 1553 bus.
-    pub fn lookout(self, world: &World, subject: &str, reaction: Reaction) -> Result<Lookout> {
+    pub fn lookout(self, craft: &Craft, subject: &str, reaction: Reaction) -> Result<Tracepoint> {
         let label = format!("{} {subject}", Self::ALL[self as usize].0);
         let (reads, writes) = (self != Self::Writes, self != Self::Reads);
         let (targets, shown) = match self {
@@ -48,7 +48,7 @@ impl Watched {
                     )
                 };
                 (
-                    world
+                    craft
                         .addressed(subject)?
                         .into_iter()
                         .map(accesses)
@@ -57,19 +57,19 @@ impl Watched {
                 )
             }
             Self::Interrupts => (
-                vec![(world.processor(subject)?, Interest::Interrupts)],
+                vec![(craft.processor(subject)?, Interest::Interrupts)],
                 Vec::new(),
             ),
-            Self::Messages => match world.machine.element(&world.full_name(subject)) {
-                Ok(bus) if world.machine.elements()[bus].kind == "mil1553_bus" => (
+            Self::Messages => match craft.machine.element(&craft.full_name(subject)) {
+                Ok(bus) if craft.machine.elements()[bus].kind == "mil1553_bus" => (
                     vec![(bus, Interest::Announcements)],
                     BUS_VARIABLES.map(|name| format!("{subject}.{name}")).into(),
                 ),
                 Ok(element) => (vec![(element, Interest::Messages(None))], Vec::new()),
                 Err(_) => {
-                    let end = world.machine.port(&world.full_name(subject))?;
+                    let end = craft.machine.port(&craft.full_name(subject))?;
                     if let flatsat_kernel::PortType::Address { .. } =
-                        world.machine.elements()[end.element].ports()[end.port].carries
+                        craft.machine.elements()[end.element].ports()[end.port].carries
                     {
                         refuse!("`{subject}` carries reads and writes, not messages");
                     }
@@ -80,18 +80,18 @@ impl Watched {
                 }
             },
         };
-        Lookout::new(label, targets, reaction).showing(world, &shown)
+        Tracepoint::new(label, targets, reaction).showing(craft, &shown)
     }
 }
 
 /// A lookout on a processor's instructions at the addresses, symbols and source lines in `places`.
 pub fn on_instructions(
-    world: &World,
+    craft: &Craft,
     processor: ElementId,
     places: &str,
     reaction: Reaction,
-) -> Result<Lookout> {
-    let directory = world.directory();
+) -> Result<Tracepoint> {
+    let directory = craft.directory();
     let addresses = directory.listings[&processor].addresses(places)?;
     if addresses
         .ranges()
@@ -101,7 +101,7 @@ pub fn on_instructions(
         refuse!("`{places}` is past a program's last address, 0xFFFF");
     }
     let label = format!("{} at {places}", directory.names[processor]);
-    Ok(Lookout::new(
+    Ok(Tracepoint::new(
         label,
         vec![(processor, Interest::Instructions(addresses))],
         reaction,
@@ -109,8 +109,10 @@ pub fn on_instructions(
 }
 
 /// A breakpoint's test, from a Rhai expression that can use `hit`.
-pub fn test_from_text(host: &Host, text: &str) -> Result<Callback> {
-    host.compile_function("the condition", "hit", text)
+pub fn test_from_text(simulation: &Simulation, text: &str) -> Result<Callback> {
+    simulation
+        .scripts
+        .compile_function("the condition", "hit", text)
 }
 
 /// Addresses as text, from a number, a range, text, or a list of those.
@@ -136,10 +138,10 @@ pub fn places(value: Dynamic) -> Result<String> {
         .join(","))
 }
 
-fn stop(host: &Host, context: &NativeCallContext, test: Dynamic) -> Result<Reaction> {
+fn stop(simulation: &Simulation, context: &NativeCallContext, test: Dynamic) -> Result<Reaction> {
     let test = match test.flatten().try_cast_result::<FnPtr>() {
-        Ok(function) => Some(Callback::new(host, context, function, 1)?),
-        Err(text) if text.is_string() => Some(test_from_text(host, &text.to_string())?),
+        Ok(function) => Some(Callback::new(simulation, context, function, 1)?),
+        Err(text) if text.is_string() => Some(test_from_text(simulation, &text.to_string())?),
         Err(nothing) if nothing.is_unit() => None,
         Err(other) => {
             refuse!("a breakpoint's condition is text or a function of the hit, not `{other}`")
@@ -148,34 +150,37 @@ fn stop(host: &Host, context: &NativeCallContext, test: Dynamic) -> Result<React
     Ok(Reaction::Stop(test))
 }
 
-fn post(host: &Host, make: impl FnOnce(&World) -> Result<Lookout>) -> Outcome<INT> {
-    let world = &mut *host.world()?;
-    let lookout = make(world)?;
-    Ok(world.monitors.add_lookout(&mut world.machine, lookout)? as INT)
+fn post(
+    simulation: &mut Simulation,
+    make: impl FnOnce(&Craft) -> Result<Tracepoint>,
+) -> Result<INT> {
+    let craft = &mut simulation.craft;
+    let lookout = make(craft)?;
+    Ok(craft.subscribe(lookout)? as INT)
 }
 
 fn with_options(
-    world: &World,
-    lookout: Lookout,
+    craft: &Craft,
+    lookout: Tracepoint,
     options: Map,
     is_of_reads: bool,
-) -> Result<Lookout> {
+) -> Result<Tracepoint> {
     let mut fields = Fields::new(
         options,
         &["show", "unwritten"][..1 + usize::from(is_of_reads)],
     )?;
-    let mut lookout = lookout.showing(world, &fields.read("show", paths)?.unwrap_or_default())?;
+    let mut lookout = lookout.showing(craft, &fields.read("show", paths)?.unwrap_or_default())?;
     if fields.flag("unwritten")? == Some(true) {
         let mut written = BTreeMap::new();
         lookout
             .targets
-            .retain(|(element, _)| world.machine.elements()[*element].memory_size().is_some());
+            .retain(|(element, _)| craft.machine.elements()[*element].memory_size().is_some());
         for (memory, interest) in &mut lookout.targets {
             if let Interest::Accesses {
                 addresses, writes, ..
             } = interest
             {
-                (*addresses, *writes) = (unwritten(world, *memory, addresses)?, true);
+                (*addresses, *writes) = (unwritten(craft, *memory, addresses)?, true);
                 let end = addresses.ranges().last().map_or(0, |last| last.end);
                 written.insert(*memory, vec![0; end.div_ceil(8) as usize].into());
             }
@@ -186,14 +191,14 @@ fn with_options(
 }
 
 /// Those of `addresses` that nothing has been loaded into, and that still hold zero.
-fn unwritten(world: &World, memory: ElementId, addresses: &Addresses) -> Result<Addresses> {
-    let contents = world
+fn unwritten(craft: &Craft, memory: ElementId, addresses: &Addresses) -> Result<Addresses> {
+    let contents = craft
         .machine
-        .handle(&format!("{}.data", world.machine.elements()[memory].name))?;
-    let Value::List(units) = world.machine.peek(contents) else {
+        .handle(&format!("{}.data", craft.machine.elements()[memory].name))?;
+    let Value::List(units) = craft.machine.peek(contents) else {
         return Ok(Addresses::default());
     };
-    let programs = world
+    let programs = craft
         .programs
         .iter()
         .filter(|program| program.memory == memory);
@@ -207,40 +212,37 @@ fn unwritten(world: &World, memory: ElementId, addresses: &Addresses) -> Result<
     Ok(blank.map(|(at, _)| at..at + 1).collect())
 }
 
-pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
-    let own = host.clone();
-    let break_at =
-        move |context: NativeCallContext, name: &str, at: Dynamic, test: Dynamic| -> Outcome<INT> {
-            let reaction = stop(&own, &context, test)?;
-            post(&own, |world| {
-                on_instructions(world, world.processor(name)?, &places(at)?, reaction)
+pub(super) fn register(engine: &mut Engine) {
+    let break_at = move |context: NativeCallContext, name: &str, at: Dynamic, test: Dynamic| {
+        with_simulation(|simulation| {
+            let reaction = stop(simulation, &context, test)?;
+            post(simulation, |craft| {
+                on_instructions(craft, craft.processor(name)?, &places(at)?, reaction)
             })
-        };
-    engine.register_fn("break_at", break_at.clone());
+        })
+    };
+    engine.register_fn("break_at", break_at);
     engine.register_fn(
         "break_at",
         move |context: NativeCallContext, name: &str, at: Dynamic| {
             break_at(context, name, at, Dynamic::UNIT)
         },
     );
-    let own = host.clone();
-    let on_execute = move |context: NativeCallContext,
-                           name: &str,
-                           at: Dynamic,
-                           options: Map,
-                           action: FnPtr|
-          -> Outcome<INT> {
-        let reaction = Reaction::Call(Callback::new(&own, &context, action, 1)?);
-        post(&own, |world| {
-            with_options(
-                world,
-                on_instructions(world, world.processor(name)?, &places(at)?, reaction)?,
-                options,
-                false,
-            )
-        })
-    };
-    engine.register_fn("on_execute", on_execute.clone());
+    let on_execute =
+        move |context: NativeCallContext, name: &str, at: Dynamic, options: Map, action: FnPtr| {
+            with_simulation(|simulation| {
+                let reaction = Reaction::Call(Callback::new(simulation, &context, action, 1)?);
+                post(simulation, |craft| {
+                    with_options(
+                        craft,
+                        on_instructions(craft, craft.processor(name)?, &places(at)?, reaction)?,
+                        options,
+                        false,
+                    )
+                })
+            })
+        };
+    engine.register_fn("on_execute", on_execute);
     engine.register_fn(
         "on_execute",
         move |context: NativeCallContext, name: &str, at: Dynamic, action: FnPtr| {
@@ -248,40 +250,39 @@ pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
         },
     );
     for (name, watched) in Watched::ALL {
-        register_watched(engine, host, name, watched);
+        register_watched(engine, name, watched);
     }
-    register_stops(engine, host);
+    register_stops(engine);
 }
 
-fn register_watched(engine: &mut Engine, host: &Arc<Host>, name: &str, watched: Watched) {
-    let own = host.clone();
-    let break_on =
-        move |context: NativeCallContext, subject: &str, test: Dynamic| -> Outcome<INT> {
-            let reaction = stop(&own, &context, test)?;
-            post(&own, |world| watched.lookout(world, subject, reaction))
-        };
-    engine.register_fn(format!("break_on_{name}"), break_on.clone());
+fn register_watched(engine: &mut Engine, name: &str, watched: Watched) {
+    let break_on = move |context: NativeCallContext, subject: &str, test: Dynamic| {
+        with_simulation(|simulation| {
+            let reaction = stop(simulation, &context, test)?;
+            post(simulation, |craft| {
+                watched.lookout(craft, subject, reaction)
+            })
+        })
+    };
+    engine.register_fn(format!("break_on_{name}"), break_on);
     engine.register_fn(
         format!("break_on_{name}"),
         move |context: NativeCallContext, subject: &str| break_on(context, subject, Dynamic::UNIT),
     );
-    let own = host.clone();
-    let on = move |context: NativeCallContext,
-                   subject: &str,
-                   options: Map,
-                   action: FnPtr|
-          -> Outcome<INT> {
-        let reaction = Reaction::Call(Callback::new(&own, &context, action, 1)?);
-        post(&own, |world| {
-            with_options(
-                world,
-                watched.lookout(world, subject, reaction)?,
-                options,
-                watched == Watched::Reads,
-            )
+    let on = move |context: NativeCallContext, subject: &str, options: Map, action: FnPtr| {
+        with_simulation(|simulation| {
+            let reaction = Reaction::Call(Callback::new(simulation, &context, action, 1)?);
+            post(simulation, |craft| {
+                with_options(
+                    craft,
+                    watched.lookout(craft, subject, reaction)?,
+                    options,
+                    watched == Watched::Reads,
+                )
+            })
         })
     };
-    engine.register_fn(format!("on_{name}"), on.clone());
+    engine.register_fn(format!("on_{name}"), on);
     engine.register_fn(
         format!("on_{name}"),
         move |context: NativeCallContext, subject: &str, action: FnPtr| {
@@ -290,55 +291,56 @@ fn register_watched(engine: &mut Engine, host: &Arc<Host>, name: &str, watched: 
     );
 }
 
-fn register_stops(engine: &mut Engine, host: &Arc<Host>) {
-    let own = host.clone();
-    engine.register_fn("breakpoints", move || -> Outcome<Array> {
-        let entry = |(id, lookout): (MonitorId, &Lookout)| {
-            Map::from([
-                ("number".into(), (id as INT).into()),
-                ("watches".into(), lookout.label.as_str().into()),
-            ])
-            .into()
-        };
-        Ok(own
-            .world()?
-            .monitors
-            .lookouts
-            .breakpoints()
-            .map(entry)
-            .collect())
+fn register_stops(engine: &mut Engine) {
+    engine.register_fn("breakpoints", move || {
+        with_simulation(|simulation| {
+            let entry = |(id, lookout): (SubscriptionId, &Tracepoint)| {
+                Map::from([
+                    ("number".into(), (id as INT).into()),
+                    ("watches".into(), lookout.label.as_str().into()),
+                ])
+                .into()
+            };
+            Ok(simulation
+                .craft
+                .subscriptions
+                .breakpoints()
+                .map(entry)
+                .collect::<Array>())
+        })
     });
-    let own = host.clone();
-    engine.register_fn("remove_breakpoint", move |number: INT| -> Outcome {
-        let World {
-            machine, monitors, ..
-        } = &mut *own.world()?;
-        let found = monitors
-            .lookouts
-            .breakpoints()
-            .find(|(id, _)| *id as INT == number)
-            .map(|(id, _)| id);
-        monitors.dismiss(
-            machine,
-            found.ok_or_else(|| Error::new(format!("there is no breakpoint {number}")))?,
-        );
-        Ok(())
+    engine.register_fn("remove_breakpoint", move |number: INT| {
+        with_simulation(|simulation| {
+            let found = simulation
+                .craft
+                .subscriptions
+                .breakpoints()
+                .map(|(id, _)| id)
+                .find(|&id| id as INT == number);
+            simulation.craft.unsubscribe(
+                found.ok_or_else(|| Error::new(format!("there is no breakpoint {number}")))?,
+            );
+            Ok(())
+        })
     });
-    let own = host.clone();
-    engine.register_fn("last_stop", move || -> Outcome<Dynamic> {
-        Ok(own
-            .world()?
-            .stop
-            .clone()
-            .map_or(Dynamic::UNIT, Dynamic::from))
+    engine.register_fn("last_stop", move || {
+        with_simulation(|simulation| {
+            Ok(simulation
+                .craft
+                .breakpoint_hit
+                .clone()
+                .map_or(Dynamic::UNIT, Dynamic::from))
+        })
     });
-    let own = host.clone();
-    engine.register_fn("run_back", move || -> Outcome<bool> {
-        let stop = own.reverse_continue()?;
-        if stop.is_none() {
-            own.console
-                .warn("no breakpoint was hit before; the craft is at the start of history");
-        }
-        Ok(stop.is_some())
+    engine.register_fn("run_back", move || {
+        with_simulation(|simulation| {
+            let stop = simulation.reverse_continue()?;
+            if stop.is_none() {
+                simulation
+                    .console
+                    .warn("no breakpoint was hit before; the craft is at the start of history");
+            }
+            Ok(stop.is_some())
+        })
     });
 }

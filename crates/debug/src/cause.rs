@@ -1,7 +1,6 @@
 //! Causes: from something that happened, back over the messages that brought it about, to an instruction.
 
 use std::fmt;
-use std::sync::Arc;
 
 use rhai::{Dynamic, Engine};
 use serde::Serialize;
@@ -9,8 +8,9 @@ use serde::Serialize;
 use flatsat_base::Result;
 use flatsat_base::refuse;
 use flatsat_base::time::{Nanos, exact_seconds};
-use flatsat_executive::monitors::Hit;
-use flatsat_executive::{Host, Outcome, Writer, from_json};
+use flatsat_executive::subscriptions::Hit;
+use flatsat_executive::with_simulation;
+use flatsat_executive::{Simulation, Writer, from_json};
 use flatsat_kernel::{Cause, Interest, Occurrence};
 
 /// Messages that are followed back, of which a loop would have any number.
@@ -26,7 +26,7 @@ pub struct Source {
 }
 
 /// Follows a cause at `time` back through history for as long as it is a message.
-pub fn follow(host: &Host, time: Nanos, cause: Cause) -> Result<Source> {
+pub fn follow(simulation: &mut Simulation, time: Nanos, cause: Cause) -> Result<Source> {
     let mut source = Source {
         time,
         cause,
@@ -36,7 +36,7 @@ pub fn follow(host: &Host, time: Nanos, cause: Cause) -> Result<Source> {
         && source.hops.len() < MAX_HOPS
     {
         let mut is_it = |hit: &Hit| matches!(&hit.occurrence, Occurrence::Sent { counts, .. } if counts.contains(&count));
-        let sent = host.look_back(
+        let sent = simulation.past()?.look_back(
             0..source.time,
             &[(sender, Interest::Messages(None))],
             &[],
@@ -75,8 +75,8 @@ pub struct Account {
 
 impl Source {
     /// `time` is that of what was to be explained.
-    pub fn account(&self, host: &Host, time: Nanos) -> Result<Account> {
-        let directory = host.world()?.directory();
+    pub fn account(&self, simulation: &Simulation, time: Nanos) -> Result<Account> {
+        let directory = simulation.craft.directory();
         let (cause, element, address) = match self.cause {
             Cause::Instruction { processor, address } => {
                 ("instruction", Some(processor), Some(address))
@@ -91,9 +91,9 @@ impl Source {
             .zip(address);
         let line = place.and_then(|(listing, address)| listing.line(address));
         Ok(Account {
-            nanoseconds: host.since_zero(time),
+            nanoseconds: simulation.since_zero(time),
             cause,
-            cause_nanoseconds: host.since_zero(self.time),
+            cause_nanoseconds: simulation.since_zero(self.time),
             element: element.map(|element| directory.names[element].clone()),
             address,
             symbol: place.and_then(|(listing, address)| listing.name(address)),
@@ -155,39 +155,39 @@ fn to_script(account: &Account, what: &str, hit: Option<&Hit>) -> Result<Dynamic
     Ok(map.into())
 }
 
-pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
-    let own = host.clone();
-    engine.register_fn("last_write", move |addresses: &str| -> Outcome<Dynamic> {
-        let (time, cause, what, hit) = match own.last_write(addresses)? {
-            None => return Ok(Dynamic::UNIT),
-            Some(Writer::Poke(time)) => (
-                time,
-                Cause::Outside,
-                format!("`{addresses}` was poked or loaded"),
-                None,
-            ),
-            Some(Writer::Element(hit)) => (hit.time, hit.cause, hit.to_string(), Some(hit)),
-        };
-        Ok(to_script(
-            &follow(&own, time, cause)?.account(&own, time)?,
-            &what,
-            hit.as_ref(),
-        )?)
+pub(super) fn register(engine: &mut Engine) {
+    engine.register_fn("last_write", move |addresses: &str| {
+        with_simulation(|simulation| {
+            let (time, cause, what, hit) = match simulation.past()?.last_write(addresses)? {
+                None => return Ok(Dynamic::UNIT),
+                Some(Writer::Poke(time)) => (
+                    time,
+                    Cause::Outside,
+                    format!("`{addresses}` was poked or loaded"),
+                    None,
+                ),
+                Some(Writer::Element(hit)) => (hit.time, hit.cause, hit.to_string(), Some(hit)),
+            };
+            to_script(
+                &follow(simulation, time, cause)?.account(simulation, time)?,
+                &what,
+                hit.as_ref(),
+            )
+        })
     });
-    let own = host.clone();
-    engine.register_fn("last_change", move |path: &str| -> Outcome<Dynamic> {
-        let handle = own.world()?.handle(path)?;
-        if own.world()?.machine.variable(handle).drifts {
-            refuse!("`{path}` changes with time itself");
-        }
-        let Some((time, cause, value)) = own.last_change(handle)? else {
-            return Ok(Dynamic::UNIT);
-        };
-        let account = follow(&own, time, cause)?.account(&own, time)?;
-        Ok(to_script(
-            &account,
-            &format!("`{path}` became {value}"),
-            None,
-        )?)
+    engine.register_fn("last_change", move |path: &str| {
+        with_simulation(|simulation| {
+            let handle = simulation.craft.handle(path)?;
+            if simulation.craft.machine.variable(handle).drifts {
+                refuse!("`{path}` changes with time itself");
+            }
+            let Some(flatsat_executive::LastChange { time, cause, value }) =
+                simulation.past()?.last_change(handle)?
+            else {
+                return Ok(Dynamic::UNIT);
+            };
+            let account = follow(simulation, time, cause)?.account(simulation, time)?;
+            to_script(&account, &format!("`{path}` became {value}"), None)
+        })
     });
 }

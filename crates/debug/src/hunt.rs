@@ -13,9 +13,11 @@ use super::cause::{Account, Source, follow};
 use super::listed::{Executed, recent};
 use flatsat_base::time::{NEVER, Nanos, Period, exact_seconds};
 use flatsat_base::{Error, Result};
-use flatsat_executive::monitors::{Action, Input, MonitorId, Reading, Trigger};
+use flatsat_executive::checkpoint;
+use flatsat_executive::subscriptions::Monitor;
+use flatsat_executive::subscriptions::{Action, MonitorInput, Reading, SubscriptionId, Trigger};
 use flatsat_executive::{
-    self as executive, Callback, DEFAULT_BUDGET, DEFAULT_PERIOD, Host, with_values,
+    Callback, DEFAULT_BUDGET, DEFAULT_PERIOD, Simulation, halt_quietly, with_values,
 };
 use flatsat_kernel::{Addresses, Cause, Entry, Handle, Interest, Value};
 
@@ -55,14 +57,14 @@ pub struct Report {
 }
 
 struct Hunter<'a> {
-    host: &'a Arc<Host>,
+    simulation: &'a mut Simulation,
     when: Callback,
     /// What the expression has been seen to read, by the paths that it used.
     read: BTreeMap<String, Handle>,
     /// Those of them that cannot be watched, and `now()`.
     sampled: Vec<String>,
     /// The monitor on the others, and how many it has.
-    monitor: Option<(MonitorId, usize)>,
+    monitor: Option<(SubscriptionId, usize)>,
     /// That monitor has stopped the run.
     has_stopped: Arc<AtomicBool>,
     is_halted: bool,
@@ -70,10 +72,16 @@ struct Hunter<'a> {
 
 const TIME: &str = "now()";
 
-pub fn hunt(host: &Arc<Host>, request: &Request) -> Result<Report> {
-    let when = host.compile_function("--when", "", request.when)?;
+pub fn hunt(simulation: &mut Simulation, request: &Request) -> Result<Report> {
+    let when = simulation
+        .scripts
+        .compile_function("--when", "", request.when)?;
+    simulation.keep_history(DEFAULT_PERIOD, DEFAULT_BUDGET)?;
+    simulation.past()?;
+    simulation.go_to(simulation.now().max(simulation.zero()))?;
+    let start = simulation.now();
     let mut hunter = Hunter {
-        host,
+        simulation,
         when,
         read: BTreeMap::new(),
         sampled: Vec::new(),
@@ -81,17 +89,14 @@ pub fn hunt(host: &Arc<Host>, request: &Request) -> Result<Report> {
         has_stopped: Arc::default(),
         is_halted: false,
     };
-    host.keep_history(DEFAULT_PERIOD, DEFAULT_BUDGET)?;
-    host.history_span()?;
-    host.go_to(host.now()?.max(host.zero()))?;
-    let start = host.now()?;
+
     let last_false = hunter.search(request)?;
     if let Some((monitor, _)) = hunter.monitor {
-        let world = &mut *host.world()?;
-        world.monitors.dismiss(&mut world.machine, monitor);
+        let craft = &mut hunter.simulation.craft;
+        craft.unsubscribe(monitor);
     }
     let mut report = Report {
-        end: host.since_zero(host.now()?),
+        end: hunter.simulation.since_zero(hunter.simulation.now()),
         sampled: hunter.sampled.clone(),
         ..Report::default()
     };
@@ -105,7 +110,7 @@ pub fn hunt(host: &Arc<Host>, request: &Request) -> Result<Report> {
         .map(|last_false| hunter.narrow(last_false))
         .transpose()?;
     let machine_value = |(path, &handle): (&String, &Handle)| {
-        Ok((path.clone(), host.world()?.machine.peek(handle)))
+        Ok((path.clone(), hunter.simulation.craft.machine.peek(handle)))
     };
     (report.found, report.values) = (
         true,
@@ -121,7 +126,7 @@ pub fn hunt(host: &Arc<Host>, request: &Request) -> Result<Report> {
         .flatten();
     let (time, nanoseconds) = (
         instant.unwrap_or(start),
-        host.since_zero(instant.unwrap_or(start)),
+        hunter.simulation.since_zero(instant.unwrap_or(start)),
     );
     let cause = if instant.is_some() { "time" } else { "start" };
     let bare = Account {
@@ -133,7 +138,7 @@ pub fn hunt(host: &Arc<Host>, request: &Request) -> Result<Report> {
     report.account = Some(
         source
             .as_ref()
-            .map_or(Ok(bare), |source| source.account(host, time))?,
+            .map_or(Ok(bare), |source| source.account(hunter.simulation, time))?,
     );
     if let Some(Source {
         time,
@@ -141,13 +146,15 @@ pub fn hunt(host: &Arc<Host>, request: &Request) -> Result<Report> {
         ..
     }) = source
     {
-        host.go_to(time + 1)?;
-        report.recent = recent(host, processor, request.earlier + 1)?;
+        hunter.simulation.go_to(time + 1)?;
+        report.recent = recent(hunter.simulation, processor, request.earlier + 1)?;
         report.instructions = report.recent.last().map(|last| last.count);
     }
     if let Some(file) = request.checkpoint {
-        host.go_to(source.map_or(time, |source| source.time))?;
-        host.save(file)?;
+        hunter
+            .simulation
+            .go_to(source.map_or(time, |source| source.time))?;
+        checkpoint::save(hunter.simulation, file)?;
     }
     Ok(report)
 }
@@ -155,8 +162,8 @@ pub fn hunt(host: &Arc<Host>, request: &Request) -> Result<Report> {
 impl Hunter<'_> {
     /// Evaluates the expression on the craft as it stands, and notes what it reads.
     fn holds(&mut self) -> Result<bool> {
-        let (world, read, reads_time) = (
-            self.host.world()?,
+        let (craft, read, reads_time) = (
+            &self.simulation.craft,
             RefCell::new(Vec::new()),
             Cell::new(false),
         );
@@ -164,18 +171,20 @@ impl Hunter<'_> {
             let handle = self
                 .read
                 .get(path)
-                .map_or_else(|| world.handle(path), |handle| Ok(*handle))?;
+                .map_or_else(|| craft.handle(path), |handle| Ok(*handle))?;
             read.borrow_mut().push((path.to_owned(), handle));
-            Ok(world.machine.peek(handle))
+            Ok(craft.machine.peek(handle))
         };
-        let now = || (reads_time.set(true), world.machine.now()).1;
-        let holds = with_values(self.host, &now, &peek, || self.when.test([]));
+        let now = || (reads_time.set(true), craft.machine.now()).1;
+        let holds = with_values(&*self.simulation.console, &now, &peek, || {
+            self.when.test([])
+        });
         for (path, handle) in read.take() {
-            let variable = world.machine.variable(handle);
+            let variable = craft.machine.variable(handle);
             // A watch on a register would have its processor run one instruction at a time.
             let is_sampled = variable.drifts
                 || variable.can_move()
-                || world.machine.elements()[handle.element()].is_processor();
+                || craft.machine.elements()[handle.element()].is_processor();
             if self.read.insert(path.clone(), handle).is_none() && is_sampled {
                 self.sampled.push(path);
             }
@@ -197,55 +206,59 @@ impl Hunter<'_> {
         if paths.len() == self.monitor.map_or(0, |(_, watched)| watched) {
             return Ok(());
         }
-        let (world, count) = (&mut *self.host.world()?, paths.len());
+        let (craft, count) = (&mut self.simulation.craft, paths.len());
         self.monitor
             .into_iter()
-            .for_each(|(monitor, _)| world.monitors.dismiss(&mut world.machine, monitor));
+            .for_each(|(monitor, _)| craft.unsubscribe(monitor));
         let inputs = paths
             .iter()
-            .map(|path| Input::new(world, path))
+            .map(|path| MonitorInput::new(craft, path))
             .collect::<Result<_>>()?;
-        let (host, when, has_stopped) = (
-            Arc::downgrade(self.host),
+        let (console, when, has_stopped) = (
+            self.simulation.console.clone(),
             self.when.clone(),
             self.has_stopped.clone(),
         );
         let action = move |instant: Nanos, readings: &[Reading]| {
-            let (Some(host), needs_more) = (host.upgrade(), Cell::new(false)) else {
-                return Ok(());
-            };
+            let needs_more = Cell::new(false);
             let peek = |path: &str| {
                 let position = paths.binary_search_by(|own| own.as_str().cmp(path));
                 position
                     .map(|position| readings[position].value.clone())
                     .map_err(|_| (needs_more.set(true), Error::new("")).1)
             };
-            let holds = with_values(&host, &|| (needs_more.set(true), instant).1, &peek, || {
-                when.test([])
-            });
+            let holds = with_values(
+                &*console,
+                &|| (needs_more.set(true), instant).1,
+                &peek,
+                || when.test([]),
+            );
             if needs_more.get() || holds != Ok(false) {
                 has_stopped.store(true, Ordering::Relaxed);
-                executive::stop();
+                halt_quietly()?;
             }
             Ok(())
         };
-        let monitor = world.monitors.add(
-            &mut world.machine,
+        let monitor = craft.subscribe(Monitor::new(
             inputs,
             Trigger::Change,
             Action::Native(Box::new(action)),
-        )?;
+        ))?;
         self.monitor = Some((monitor, count));
         Ok(())
     }
 
     /// Runs until the expression is true or the hunt is over. Gives the last instant at which it was seen false.
     fn search(&mut self, request: &Request) -> Result<Option<Nanos>> {
-        let (host, start, mut last_false) = (self.host, self.host.now()?, None);
+        let (start, mut last_false) = (self.simulation.now(), None);
         let end = request.duration.map_or(NEVER, |duration| start + duration);
         while !self.holds()? {
-            let now = host.now()?;
-            let Some(next_look) = host.next_look()?.filter(|_| now < end && !self.is_halted) else {
+            let now = self.simulation.now();
+            let Some(next_look) = self
+                .simulation
+                .next_leg_end()?
+                .filter(|_| now < end && !self.is_halted)
+            else {
                 break;
             };
             let next_sample = start.saturating_add(
@@ -255,15 +268,15 @@ impl Hunter<'_> {
             );
             let is_watched = self.sampled.is_empty();
             self.watch()?;
-            let is_there = host.run_for_script(
+            let is_there = self.simulation.run_for_script(
                 end.min(next_look)
                     .min(if is_watched { NEVER } else { next_sample }),
                 None,
             )?;
             self.is_halted = !is_there && !self.has_stopped.swap(false, Ordering::Relaxed)
-                || host.is_stopped()?;
+                || self.simulation.is_flight_stopped()?;
             last_false = Some(if is_watched {
-                now.max(host.now()?.saturating_sub(1))
+                now.max(self.simulation.now().saturating_sub(1))
             } else {
                 now
             });
@@ -273,49 +286,56 @@ impl Hunter<'_> {
 
     /// Finds an instant from `low` on after which the expression is true, and leaves the craft just after it.
     fn narrow(&mut self, mut low: Nanos) -> Result<Nanos> {
-        let mut high = self.host.now()?;
+        let mut high = self.simulation.now();
         while high - low > 1 {
-            self.host.go_to(low)?;
-            self.host.snapshot_here()?;
+            self.simulation.go_to(low)?;
+            self.simulation.snapshot_here()?;
             let middle = low.midpoint(high);
-            self.host.go_to(middle)?;
+            self.simulation.go_to(middle)?;
             *(if self.holds()? { &mut high } else { &mut low }) = middle;
         }
-        self.host.go_to(high).map(|()| low)
+        self.simulation.go_to(high).map(|()| low)
     }
 
     /// What made the expression true at `instant`, just after which the craft stands. `None` where only time did.
-    fn source(&self, instant: Nanos) -> Result<Option<Source>> {
-        let world = self.host.world()?;
+    fn source(&mut self, instant: Nanos) -> Result<Option<Source>> {
+        let craft = &self.simulation.craft;
         let steady: Vec<_> = self
             .read
             .values()
             .copied()
-            .filter(|&it| !world.machine.variable(it).drifts)
+            .filter(|&it| !craft.machine.variable(it).drifts)
             .collect();
-        let processors = world
+        let processors = craft
             .directory()
             .listings
             .keys()
             .copied()
             .collect::<Vec<_>>();
-        drop(world);
         let everything: Vec<_> = processors
             .iter()
             .map(|&it| (it, Interest::Instructions(Addresses::all())))
             .collect();
-        let (mut values, probes, records) =
-            self.host.replay_instant(instant, &steady, &everything)?;
-        let world = self.host.world()?;
+        let flatsat_executive::InstantReplay {
+            first_values: mut values,
+            watches: probes,
+            records,
+        } = self
+            .simulation
+            .past()?
+            .replay_instant(instant, &steady, &everything)?;
+        let craft = &self.simulation.craft;
         let holds = |values: &[Value]| {
             let peek = |path: &str| {
-                let handle = world.handle(path)?;
+                let handle = craft.handle(path)?;
                 Ok(steady
                     .iter()
                     .position(|&it| it == handle)
-                    .map_or_else(|| world.machine.peek(handle), |it| values[it].clone()))
+                    .map_or_else(|| craft.machine.peek(handle), |it| values[it].clone()))
             };
-            with_values(self.host, &|| instant + 1, &peek, || self.when.test([])) == Ok(true)
+            with_values(&*self.simulation.console, &|| instant + 1, &peek, || {
+                self.when.test([])
+            }) == Ok(true)
         };
         let (mut held, mut cause) = (holds(&values), None);
         for record in &records {
@@ -328,7 +348,6 @@ impl Hunter<'_> {
                 }
             }
         }
-        drop(world);
         // A count of cycles or instructions moves with its processor's instruction.
         let is_counted = |element| self.read.values().any(|handle| handle.element() == element);
         let counted = records
@@ -336,7 +355,7 @@ impl Hunter<'_> {
             .find(|it| matches!(it.entry, Entry::Occurrence { .. }) && is_counted(it.element));
         cause
             .or(counted.map(|record| record.cause))
-            .map(|cause| follow(self.host, instant, cause))
+            .map(|cause| follow(self.simulation, instant, cause))
             .transpose()
     }
 }

@@ -14,22 +14,18 @@ mod symbols;
 pub mod traces;
 mod views;
 
-use std::sync::Arc;
-
 use rhai::Engine;
 
-use flatsat_executive::{Executive, Host, Settings};
+use flatsat_executive::Settings;
+use flatsat_validate::Testbed;
 
-/// An executive with every script function.
-pub fn executive(settings: Settings) -> Executive {
-    Executive::new(settings, |engine, host| {
-        flatsat_validate::register(engine, host);
-        register(engine, host);
-    })
+/// A simulation with every script function.
+pub fn testbed(settings: Settings) -> Testbed {
+    Testbed::new(settings, register)
 }
 
 /// Registers the script functions of debugging.
-pub fn register(engine: &mut Engine, host: &Arc<Host>) {
+pub fn register(engine: &mut Engine) {
     let parts = [
         breakpoints::register,
         cause::register,
@@ -39,5 +35,5 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>) {
         traces::register,
         views::register,
     ];
-    parts.iter().for_each(|register| register(engine, host));
+    parts.iter().for_each(|register| register(engine));
 }

@@ -8,8 +8,8 @@ use serde::Serialize;
 
 use super::processor::{Processor, inspect, instruction_of};
 use flatsat_base::Result;
-use flatsat_executive::Host;
-use flatsat_executive::monitors::Hit;
+use flatsat_executive::Simulation;
+use flatsat_executive::subscriptions::Hit;
 use flatsat_executive::symbols::Listing;
 use flatsat_kernel::{ElementId, Occurrence};
 
@@ -94,9 +94,9 @@ impl fmt::Display for Listed {
 }
 
 /// A processor's last `count` instructions, as far as history has them.
-pub fn recent(host: &Host, id: ElementId, count: usize) -> Result<Vec<Executed>> {
-    let hits = host.recent_instructions(id, count)?;
-    inspect(host, id, |processor| {
+pub fn recent(simulation: &mut Simulation, id: ElementId, count: usize) -> Result<Vec<Executed>> {
+    let hits = simulation.past()?.recent_instructions(id, count)?;
+    inspect(simulation, id, |processor| {
         let executed = |hit: &Hit| {
             let Occurrence::Instruction { address, count, .. } = hit.occurrence else {
                 return None;

@@ -6,9 +6,9 @@ use flatsat_cpu_common::disassembler::Instruction;
 
 use flatsat_base::refuse;
 use flatsat_base::{Error, Result};
-use flatsat_executive::monitors::Hit;
+use flatsat_executive::subscriptions::Hit;
 use flatsat_executive::symbols::Listing;
-use flatsat_executive::{Host, World};
+use flatsat_executive::{Craft, Simulation};
 use flatsat_formats::image::Cpu;
 use flatsat_kernel::{ElementId, Machine, Occurrence};
 
@@ -24,11 +24,11 @@ pub struct Processor<'a> {
 }
 
 impl<'a> Processor<'a> {
-    /// `listing` is the processor's own, from [`World::directory`].
-    pub fn new(world: &'a World, id: ElementId, listing: &'a Listing) -> Self {
+    /// `listing` is the processor's own, from [`Craft::directory`].
+    pub fn new(craft: &'a Craft, id: ElementId, listing: &'a Listing) -> Self {
         Self {
-            machine: &world.machine,
-            name: &world.machine.elements()[id].name,
+            machine: &craft.machine,
+            name: &craft.machine.elements()[id].name,
             listing,
         }
     }
@@ -141,16 +141,16 @@ impl<'a> Processor<'a> {
 
 /// Gives `action` a processor to look at.
 pub fn inspect<T>(
-    host: &Host,
+    simulation: &Simulation,
     id: ElementId,
     action: impl FnOnce(Processor) -> Result<T>,
 ) -> Result<T> {
-    let world = host.world()?;
-    let directory = world.directory();
+    let craft = &simulation.craft;
+    let directory = craft.directory();
     let Some(listing) = directory.listings.get(&id) else {
         refuse!("the craft has no such processor")
     };
-    action(Processor::new(&world, id, listing))
+    action(Processor::new(craft, id, listing))
 }
 
 /// The instruction with which `units` start, with a label for any address that has one.

@@ -6,7 +6,7 @@ use wildmatch::WildMatch;
 
 use flatsat_base::Result;
 use flatsat_base::refuse;
-use flatsat_executive::World;
+use flatsat_executive::Craft;
 use flatsat_kernel::{Addresses, ElementId};
 
 /// A path that a user gave: an element, an assembly, a variable, a port, some items of an array, or any of those with
@@ -18,8 +18,8 @@ pub struct Pattern {
 }
 
 /// The paths of an element's variables, and then of its ports.
-fn members(world: &World, id: ElementId) -> impl Iterator<Item = String> {
-    let element = &world.machine.elements()[id];
+fn members(craft: &Craft, id: ElementId) -> impl Iterator<Item = String> {
+    let element = &craft.machine.elements()[id];
     let names = element
         .variables()
         .iter()
@@ -29,8 +29,8 @@ fn members(world: &World, id: ElementId) -> impl Iterator<Item = String> {
 }
 
 impl Pattern {
-    pub fn new(world: &World, text: &str) -> Result<Self> {
-        let (machine, full) = (&world.machine, world.full_name(text.trim()));
+    pub fn new(craft: &Craft, text: &str) -> Result<Self> {
+        let (machine, full) = (&craft.machine, craft.full_name(text.trim()));
         let (name, is_indexed) = full
             .split_once('[')
             .map_or((&*full, false), |(name, _)| (name, true));
@@ -39,7 +39,7 @@ impl Pattern {
             let patterns = [WildMatch::new(name), WildMatch::new(&format!("{name}.*"))];
             let is_meant = |path: &String| patterns.iter().any(|pattern| pattern.matches(path));
             let names: Vec<_> = (0..machine.elements().len())
-                .flat_map(|id| members(world, id))
+                .flat_map(|id| members(craft, id))
                 .filter(is_meant)
                 .collect();
             if names.is_empty() {
@@ -48,7 +48,7 @@ impl Pattern {
             return whole(names);
         }
         if is_indexed {
-            return Self::of_items(world, name, text);
+            return Self::of_items(craft, name, text);
         }
         match (
             machine.group(name),
@@ -68,23 +68,23 @@ impl Pattern {
         }
     }
 
-    fn of_items(world: &World, name: &str, text: &str) -> Result<Self> {
-        let array = world
+    fn of_items(craft: &Craft, name: &str, text: &str) -> Result<Self> {
+        let array = craft
             .machine
             .handle(name)
             .ok()
-            .filter(|&handle| !world.machine.variable(handle).is_contents());
+            .filter(|&handle| !craft.machine.variable(handle).is_contents());
         if let Some(array) = array {
-            let item = world.handle(text)?.index().map(Addresses::one);
+            let item = craft.handle(text)?.index().map(Addresses::one);
             return Ok(Self {
-                names: vec![world.machine.path_of(array)],
+                names: vec![craft.machine.path_of(array)],
                 items: item,
             });
         }
-        match &world.addressed(text)?[..] {
-            [(memory, items)] if world.machine.elements()[*memory].memory_size().is_some() => {
+        match &craft.addressed(text)?[..] {
+            [(memory, items)] if craft.machine.elements()[*memory].memory_size().is_some() => {
                 Ok(Self {
-                    names: vec![format!("{}.data", world.machine.elements()[*memory].name)],
+                    names: vec![format!("{}.data", craft.machine.elements()[*memory].name)],
                     items: Some(items.clone()),
                 })
             }
@@ -121,12 +121,12 @@ pub fn chosen<'a>(patterns: impl IntoIterator<Item = &'a Pattern>, path: &str) -
 }
 
 /// The processors that `names` choose, in the order of their creation.
-pub fn processors(world: &World, names: &[String]) -> Result<BTreeSet<ElementId>> {
+pub fn processors(craft: &Craft, names: &[String]) -> Result<BTreeSet<ElementId>> {
     let mut all = BTreeSet::new();
     for name in names {
-        let (pattern, directory) = (Pattern::new(world, name)?, world.directory());
+        let (pattern, directory) = (Pattern::new(craft, name)?, craft.directory());
         let is_chosen =
-            |id: &ElementId| members(world, *id).all(|path| pattern.choose(&path).is_some());
+            |id: &ElementId| members(craft, *id).all(|path| pattern.choose(&path).is_some());
         let own: Vec<_> = directory
             .listings
             .keys()

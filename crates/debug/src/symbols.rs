@@ -1,24 +1,19 @@
 //! The script functions that tell of flight code's symbols and lines.
 
-use std::sync::Arc;
-
 use rhai::{Array, Dynamic, Engine, INT, Map};
 
 use super::processor::ADDRESSES;
 use flatsat_base::{Error, Result};
+use flatsat_executive::ScriptResult;
 use flatsat_executive::symbols::Listing;
-use flatsat_executive::{Host, Outcome};
+use flatsat_executive::with_simulation;
 use flatsat_kernel::Addresses;
 
-fn with_listing<T>(
-    host: &Host,
-    name: &str,
-    action: impl FnOnce(&Listing) -> Result<T>,
-) -> Outcome<T> {
-    let world = host.world()?;
-    Ok(action(
-        &world.directory().listings[&world.processor(name)?],
-    )?)
+fn with_listing<T>(name: &str, action: impl FnOnce(&Listing) -> Result<T>) -> ScriptResult<T> {
+    with_simulation(|simulation| {
+        let craft = &simulation.craft;
+        action(&craft.directory().listings[&craft.processor(name)?])
+    })
 }
 
 fn ranges(addresses: &Addresses) -> Array {
@@ -29,19 +24,19 @@ fn ranges(addresses: &Addresses) -> Array {
         .collect()
 }
 
-pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
-    let own = host.clone();
-    engine.register_fn("processors", move || -> Outcome<Array> {
-        let directory = own.world()?.directory();
-        Ok(directory
-            .listings
-            .keys()
-            .map(|&processor| directory.names[processor].as_str().into())
-            .collect())
+pub(super) fn register(engine: &mut Engine) {
+    engine.register_fn("processors", move || {
+        with_simulation(|simulation| {
+            let directory = simulation.craft.directory();
+            Ok(directory
+                .listings
+                .keys()
+                .map(|&processor| directory.names[processor].as_str().into())
+                .collect::<Array>())
+        })
     });
-    let own = host.clone();
     engine.register_fn("symbols", move |name: &str| {
-        with_listing(&own, name, |listing| {
+        with_listing(name, |listing| {
             let symbols = listing
                 .programs
                 .iter()
@@ -52,9 +47,8 @@ pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
                 .collect::<Map>())
         })
     });
-    let own = host.clone();
     engine.register_fn("address", move |name: &str, place: &str| {
-        with_listing(&own, name, |listing| {
+        with_listing(name, |listing| {
             Ok(listing
                 .addresses(place)?
                 .ranges()
@@ -62,19 +56,16 @@ pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
                 .map_or(0, |it| INT::from(it.start)))
         })
     });
-    let own = host.clone();
     engine.register_fn("locate", move |name: &str, address: INT| {
         let address =
             u32::try_from(address).map_err(|_| Error::new(format!("{address} is no address")));
-        with_listing(&own, name, |listing| Ok(listing.describe(address?)))
+        with_listing(name, |listing| Ok(listing.describe(address?)))
     });
-    let own = host.clone();
     engine.register_fn("code_ranges", move |name: &str| {
-        with_listing(&own, name, |listing| Ok(ranges(&listing.code())))
+        with_listing(name, |listing| Ok(ranges(&listing.code())))
     });
-    let own = host.clone();
     engine.register_fn("other_ranges", move |name: &str| {
-        with_listing(&own, name, |listing| {
+        with_listing(name, |listing| {
             Ok(ranges(&listing.code().others(ADDRESSES)))
         })
     });

@@ -1,7 +1,5 @@
 //! Views of a processor and its memory, as text.
 
-use std::sync::Arc;
-
 use rhai::{Dynamic, Engine, INT};
 
 use super::breakpoints::places;
@@ -10,7 +8,8 @@ use super::processor::{ADDRESSES, Processor, inspect};
 use flatsat_base::refuse;
 use flatsat_base::time::exact_seconds;
 use flatsat_base::{Error, Result};
-use flatsat_executive::{Host, Outcome, World};
+use flatsat_executive::with_simulation;
+use flatsat_executive::{Craft, Simulation};
 use flatsat_formats::image::Cpu;
 use flatsat_kernel::{ElementId, Value, ValueType, Variable};
 
@@ -36,13 +35,13 @@ pub fn shown(variable: &Variable, value: &Value) -> String {
     }
 }
 
-fn registers(world: &World, id: ElementId) -> Result<String> {
-    let (element, mut rows, mut others) = (&world.machine.elements()[id], Vec::new(), Vec::new());
+fn registers(craft: &Craft, id: ElementId) -> Result<String> {
+    let (element, mut rows, mut others) = (&craft.machine.elements()[id], Vec::new(), Vec::new());
     for variable in element.variables().iter().filter(|it| {
         it.length.is_none() && it.name != flatsat_kernel::SWITCHED_ON || it.name == "r"
     }) {
-        match world.machine.peek(
-            world
+        match craft.machine.peek(
+            craft
                 .machine
                 .handle(&format!("{}.{}", element.name, variable.name))?,
         ) {
@@ -118,10 +117,10 @@ fn dump(start: u32, units: &[Option<u16>], is_wide: bool) -> String {
     .join("\n")
 }
 
-fn memory(host: &Host, name: &str, place: Dynamic, count: INT) -> Result<String> {
-    let (count, processor) = (count_of(count)?, host.world()?.processor(name));
+fn memory(simulation: &Simulation, name: &str, place: Dynamic, count: INT) -> Result<String> {
+    let (count, processor) = (count_of(count)?, simulation.craft.processor(name));
     if let Ok(id) = processor {
-        return inspect(host, id, |processor| {
+        return inspect(simulation, id, |processor| {
             let start = address(processor, place)?;
             let units: Vec<_> = (start..(start + count).min(ADDRESSES))
                 .map(|at| processor.read(at, false))
@@ -129,17 +128,17 @@ fn memory(host: &Host, name: &str, place: Dynamic, count: INT) -> Result<String>
             Ok(dump(start, &units, processor.listing.cpu == Cpu::Mil1750a))
         });
     }
-    let (world, contents) = (
-        host.world()?,
+    let (craft, contents) = (
+        &simulation.craft,
         format!("{}.data", name.trim_end_matches(".data")),
     );
-    let first = world.handle(&format!("{contents}[{}]", places(place)?))?;
-    let (variable, start) = (world.machine.variable(first), first.index().unwrap_or(0));
+    let first = craft.handle(&format!("{contents}[{}]", places(place)?))?;
+    let (variable, start) = (craft.machine.variable(first), first.index().unwrap_or(0));
     let read = |at| {
         Some(
-            world
+            craft
                 .machine
-                .peek(world.handle(&format!("{contents}[{at}]")).ok()?)
+                .peek(craft.handle(&format!("{contents}[{at}]")).ok()?)
                 .integer() as u16,
         )
     };
@@ -218,8 +217,8 @@ fn source(processor: Processor, address: u32) -> Result<String> {
 }
 
 /// A processor's name, and its next instruction.
-pub fn position(host: &Host, id: ElementId) -> Result<String> {
-    inspect(host, id, |processor| {
+pub fn position(simulation: &Simulation, id: ElementId) -> Result<String> {
+    inspect(simulation, id, |processor| {
         let state = if processor.register("idle") == Some(1) {
             "idle"
         } else {
@@ -233,46 +232,49 @@ pub fn position(host: &Host, id: ElementId) -> Result<String> {
     })
 }
 
-fn status(host: &Host) -> Result<String> {
-    let (now, directory) = (host.now()?, host.world()?.directory());
-    let mut text = format!("at {} s", exact_seconds(host.since_zero(now)));
-    if host.world()?.is_in_the_past() {
+fn status(simulation: &mut Simulation) -> Result<String> {
+    let (now, directory) = (simulation.now(), simulation.craft.directory());
+    let mut text = format!("at {} s", exact_seconds(simulation.since_zero(now)));
+    if simulation.is_in_the_past() {
+        let present = simulation.past()?.present();
         text += &format!(
             ", in the past; the present is at {} s",
-            exact_seconds(host.since_zero(host.history_span()?.1))
+            exact_seconds(simulation.since_zero(present))
         );
     }
     directory.listings.keys().try_fold(text, |text, &id| {
-        Ok(format!("{text}\n{}", position(host, id)?))
+        Ok(format!("{text}\n{}", position(simulation, id)?))
     })
 }
 
-pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
-    fn id(host: &Host, name: &str) -> Result<ElementId> {
-        host.world()?.processor(name)
+pub(super) fn register(engine: &mut Engine) {
+    fn id(simulation: &Simulation, name: &str) -> Result<ElementId> {
+        simulation.craft.processor(name)
     }
-    let own = host.clone();
-    engine.register_fn("status", move || -> Outcome<String> { Ok(status(&own)?) });
-    let own = host.clone();
-    engine.register_fn("registers", move |name: &str| -> Outcome<String> {
-        let processor = id(&own, name)?;
-        Ok(registers(&*own.world()?, processor)?)
+    engine.register_fn("status", move || {
+        with_simulation(|simulation| status(simulation))
     });
-    let own = host.clone();
-    let view = move |name: &str, at: Dynamic, count: INT| -> Outcome<String> {
-        Ok(memory(&own, name, at, count)?)
+    engine.register_fn("registers", move |name: &str| {
+        with_simulation(|simulation| {
+            let processor = id(simulation, name)?;
+            registers(&simulation.craft, processor)
+        })
+    });
+    let view = move |name: &str, at: Dynamic, count: INT| {
+        with_simulation(|simulation| memory(simulation, name, at, count))
     };
-    engine.register_fn("memory", view.clone());
+    engine.register_fn("memory", view);
     engine.register_fn("memory", move |name: &str, at: Dynamic| {
         view(name, at, SHOWN_UNITS)
     });
-    let own = host.clone();
-    let view = move |name: &str, at: Dynamic, count: INT| -> Outcome<String> {
-        Ok(inspect(&own, id(&own, name)?, |it| {
-            disassemble(it, address(it, at)?, count_of(count)?)
-        })?)
+    let view = move |name: &str, at: Dynamic, count: INT| {
+        with_simulation(|simulation| {
+            inspect(simulation, id(simulation, name)?, |it| {
+                disassemble(it, address(it, at)?, count_of(count)?)
+            })
+        })
     };
-    let (from, here) = (view.clone(), view.clone());
+    let (from, here) = (view, view);
     engine.register_fn("disassemble", view);
     engine.register_fn("disassemble", move |name: &str, at: Dynamic| {
         from(name, at, LISTED_INSTRUCTIONS)
@@ -280,26 +282,29 @@ pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
     engine.register_fn("disassemble", move |name: &str| {
         here(name, Dynamic::UNIT, LISTED_INSTRUCTIONS)
     });
-    let own = host.clone();
-    let view = move |name: &str, at: Dynamic| -> Outcome<String> {
-        Ok(inspect(&own, id(&own, name)?, |it| {
-            source(it, address(it, at)?)
-        })?)
+    let view = move |name: &str, at: Dynamic| {
+        with_simulation(|simulation| {
+            inspect(simulation, id(simulation, name)?, |it| {
+                source(it, address(it, at)?)
+            })
+        })
     };
     engine
-        .register_fn("source", view.clone())
+        .register_fn("source", view)
         .register_fn("source", move |name: &str| view(name, Dynamic::UNIT));
-    let own = host.clone();
-    let view = move |name: &str, count: INT| -> Outcome<String> {
-        let executed = recent(&own, id(&own, name)?, count_of(count)? as usize)?;
-        Ok(Vec::from_iter(
-            executed
-                .iter()
-                .map(|it| format!("{} s  {}", exact_seconds(it.nanoseconds), it.listed)),
-        )
-        .join("\n"))
+    let view = move |name: &str, count: INT| {
+        with_simulation(|simulation| {
+            let processor = id(simulation, name)?;
+            let executed = recent(simulation, processor, count_of(count)? as usize)?;
+            Ok(Vec::from_iter(
+                executed
+                    .iter()
+                    .map(|it| format!("{} s  {}", exact_seconds(it.nanoseconds), it.listed)),
+            )
+            .join("\n"))
+        })
     };
     engine
-        .register_fn("recent", view.clone())
+        .register_fn("recent", view)
         .register_fn("recent", move |name: &str| view(name, LISTED_INSTRUCTIONS));
 }

@@ -1,39 +1,48 @@
-//! Assemblies: named recipes for groups of elements, made as often as wanted and within one another.
+//! Assemblies: named recipes for groups of elements, built as often as wanted and within one
+//! another.
+//!
+//! A recipe is a script's function. While it runs, the names that it uses are relative to the
+//! assembly that is being built.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
+use flatsat_base::{Result, refuse};
+use flatsat_kernel::Options;
 use rhai::{Engine, Map, NativeCallContext};
+use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::callback::{Callback, Origin};
-use super::convert::{Fields, from_json, to_options};
-use super::errors::Outcome;
-use super::host::Host;
-use flatsat_base::refuse;
-use flatsat_base::{Error, Result};
-use flatsat_kernel::Options;
+use crate::caller::with_simulation;
+use crate::scripting::convert::{from_json, to_options};
+use crate::scripting::{Callback, Fields, Origin};
+use crate::simulation::Simulation;
 
+/// The limits stop a recipe that builds itself.
 const MAX_DEPTH: usize = 32;
 const MAX_INSTANCES: usize = 16_384;
 
-#[derive(Clone, serde::Serialize, serde::Deserialize)]
-pub struct Assembly {
+/// What `define_assembly` was given.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Recipe {
     pub help: String,
+    /// The options, each with its default.
     pub defaults: serde_json::Map<String, Json>,
-    pub(super) build: Callback,
+    /// Creates and splices the elements, given a map of the options.
+    pub build: Callback,
 }
 
 #[derive(Default)]
-pub struct Assemblies {
-    pub recipes: BTreeMap<String, Assembly>,
-    /// The full names of those being built, the innermost last.
+pub(crate) struct Assemblies {
+    pub recipes: BTreeMap<String, Recipe>,
+    /// The full names of the assemblies that are being built, the innermost last.
     building: Vec<String>,
+    /// How many assemblies have been built.
     instances: usize,
 }
 
 impl Assemblies {
+    /// Refuses to go on in the middle of an assembly.
     pub fn check_idle(&self) -> Result<()> {
         if let Some(name) = self.building.last() {
             refuse!("this cannot be done while `{name}` is being built");
@@ -41,67 +50,65 @@ impl Assemblies {
         Ok(())
     }
 
-    /// A name is relative to the assembly being built, unless it begins with `/`.
+    /// A name is relative to the assembly that is being built, unless it begins with `/`.
     pub fn full_name<'a>(&self, name: &'a str) -> Cow<'a, str> {
-        match (name.strip_prefix('/'), self.building.last()) {
-            (Some(absolute), _) => absolute.into(),
-            (None, Some(assembly)) => format!("{assembly}.{name}").into(),
-            (None, None) => name.into(),
+        if let Some(absolute) = name.strip_prefix('/') {
+            return absolute.into();
+        }
+        match self.building.last() {
+            Some(assembly) => format!("{assembly}.{name}").into(),
+            None => name.into(),
         }
     }
 }
 
-pub fn register(engine: &mut Engine, host: &Arc<Host>) {
-    let own = host.clone();
+pub(crate) fn register(engine: &mut Engine) {
     engine.register_fn(
         "define_assembly",
-        move |context: NativeCallContext, kind: &str, definition: Map| -> Outcome {
-            let mut fields = Fields::new(definition, &["help", "options", "build"])?;
-            let assembly = Assembly {
-                help: fields.text("help")?.unwrap_or_default(),
-                defaults: to_options(fields.map("options")?)?,
-                build: Fields::needed(
-                    "build",
-                    fields.callback("build", &own, &Origin::new(&own, &context), 1)?,
-                )?,
-            };
-            let mut world = own.world()?;
-            world.free_kind_name(kind)?;
-            world.assemblies.recipes.insert(kind.into(), assembly);
-            Ok(())
+        |context: NativeCallContext, kind: &str, definition: Map| {
+            with_simulation(|simulation| {
+                let recipe = read_recipe(definition, &Origin::new(simulation, &context))?;
+                let craft = &mut simulation.craft;
+                craft.free_kind_name(kind)?;
+                craft.assemblies.recipes.insert(kind.into(), recipe);
+                Ok(())
+            })
         },
     );
 }
 
-/// Makes an assembly. `name` is its full name.
-pub fn build(
-    host: &Host,
-    assembly: &Assembly,
+fn read_recipe(definition: Map, origin: &Origin) -> Result<Recipe> {
+    let mut fields = Fields::new(definition, &["help", "options", "build"])?;
+    Ok(Recipe {
+        help: fields.text("help")?.unwrap_or_default(),
+        defaults: to_options(fields.map("options")?)?,
+        build: Fields::needed("build", fields.callback("build", origin, 1)?)?,
+    })
+}
+
+/// Builds an assembly. `name` is its full name.
+pub(crate) fn build(
+    simulation: &mut Simulation,
+    recipe: &Recipe,
     name: &str,
-    given: serde_json::Map<String, Json>,
+    options: serde_json::Map<String, Json>,
 ) -> Result<()> {
-    let known = assembly
-        .defaults
-        .iter()
-        .map(|(option, default)| (option.as_str(), Some(default.clone())));
+    let defaults = recipe.defaults.iter();
+    let known = defaults.map(|(option, default)| (option.as_str(), Some(default.clone())));
     let options =
-        Options::complete(given, known).map_err(|error| error.about(format!("`{name}`")))?;
+        Options::complete(options, known).map_err(|error| error.about(format!("`{name}`")))?;
     let options = from_json(options.all())?;
-    {
-        let mut world = host.world()?;
-        if world.machine.group(name).is_ok() {
-            return Err(Error::new(format!("the name `{name}` is taken")));
-        }
-        let assemblies = &mut world.assemblies;
-        if assemblies.building.len() == MAX_DEPTH || assemblies.instances == MAX_INSTANCES {
-            refuse!(
-                "assemblies are past their limit of {MAX_DEPTH} deep or {MAX_INSTANCES} in all"
-            );
-        }
-        assemblies.instances += 1;
-        assemblies.building.push(name.into());
+
+    if simulation.craft.machine.group(name).is_ok() {
+        refuse!("the name `{name}` is taken");
     }
-    let built = assembly.build.call(None, [options]);
-    host.world()?.assemblies.building.pop();
+    let assemblies = &mut simulation.craft.assemblies;
+    if assemblies.building.len() == MAX_DEPTH || assemblies.instances == MAX_INSTANCES {
+        refuse!("assemblies are past their limit of {MAX_DEPTH} deep or {MAX_INSTANCES} in all");
+    }
+    assemblies.instances += 1;
+    assemblies.building.push(name.into());
+    let built = simulation.lend(|| recipe.build.call(None, [options]));
+    simulation.craft.assemblies.building.pop();
     built.map(drop)
 }

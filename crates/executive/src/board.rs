@@ -7,9 +7,9 @@ use flatsat_mil1750a::EXPANDED_SPACE;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::host::Host;
 use super::loading::store;
 use super::symbols::Program;
+use crate::simulation::Simulation;
 use flatsat_base::time::MAX_TIME;
 use flatsat_base::{Error, Result};
 use flatsat_formats::image::{self, Cpu, Image, ImageOptions, Segment};
@@ -143,33 +143,31 @@ fn install_monitor(machine: &mut Machine) -> Result<()> {
 
 impl Board {
     /// Builds it with the image of a file in its RAM, and that program's symbols known.
-    pub fn load(&self, host: &Host, file: &Path) -> Result<()> {
-        let (image, mut world) = (
-            image::read(
-                file,
-                &ImageOptions {
-                    cpu: self.cpu,
-                    ..ImageOptions::default()
-                },
-            )?,
-            host.world()?,
-        );
+    pub fn load(&self, simulation: &mut Simulation, file: &Path) -> Result<()> {
+        let image = image::read(
+            file,
+            &ImageOptions {
+                cpu: self.cpu,
+                ..ImageOptions::default()
+            },
+        )?;
+        let craft = &mut simulation.craft;
         image
             .warnings
             .iter()
-            .for_each(|warning| host.console.warn(warning));
-        self.build(&mut world.machine, &image)
+            .for_each(|warning| simulation.console.warn(warning));
+        self.build(&mut craft.machine, &image)
             .map_err(|error| error.about(file.display()))?;
-        let (ram, segments) = (world.machine.element("ram")?, image.window(0, 0, u32::MAX));
-        world.add_program(Program::new(ram, file, &image, &segments, &segments));
+        let (ram, segments) = (craft.machine.element("ram")?, image.window(0, 0, u32::MAX));
+        craft.add_program(Program::new(ram, file, &image, &segments, &segments));
         Ok(())
     }
 
     /// Runs `image` until it stops or has run `most` instructions.
-    pub fn run(&self, host: &Host, image: &Image, most: u64) -> Result<End> {
-        let cpu = self.build(&mut host.world()?.machine, image)?;
+    pub fn run(&self, simulation: &mut Simulation, image: &Image, most: u64) -> Result<End> {
+        let cpu = self.build(&mut simulation.craft.machine, image)?;
         if most > 0 {
-            host.run(
+            simulation.run(
                 MAX_TIME,
                 Some((
                     cpu,
@@ -180,7 +178,7 @@ impl Board {
                 )),
             )?;
         }
-        let machine = &host.world()?.machine;
+        let machine = &simulation.craft.machine;
         let line = self
             .console_line
             .map(|path| peek(machine, path))
@@ -189,9 +187,9 @@ impl Board {
             .map(|line| line.to_string())
             .filter(|line| !line.is_empty())
         {
-            host.console.print(&line);
+            simulation.console.print(&line);
         }
-        if host.console.is_interrupted() {
+        if simulation.console.is_interrupted() {
             return Err(Error::finding("interrupted"));
         }
         let names = machine.elements()[cpu]

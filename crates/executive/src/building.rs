@@ -1,22 +1,24 @@
-//! The script functions that build a craft.
+//! The script functions that build a craft: its elements, its splices, its schedule, and what it
+//! does about faults of flight code.
 
-use std::sync::Arc;
-
-use rhai::{Array, Dynamic, Engine, Map, NativeCallContext};
-
-use super::assemblies;
-use super::convert::{Fields, MAX_NESTING, duration, to_options};
-use super::errors::{Outcome, file_of, place_of};
-use super::host::Host;
-use flatsat_base::refuse;
-use flatsat_base::time::Nanos;
-use flatsat_base::{Error, Result, files};
-use flatsat_elements as elements;
+use flatsat_base::files::guard;
+use flatsat_base::{Error, Result, refuse};
 use flatsat_kernel::{FaultKind, Policy, Schedule, SpliceOptions};
+use rhai::{Array, Dynamic, Engine, Map, NativeCallContext};
+use serde_json::Value as Json;
 
-/// Bytes of heap that a byte of a craft's memory may take: its trap flag, a snapshot, and copies while rewiring.
-pub const HEAP_PER_BYTE: usize = 8;
+use crate::assemblies;
+use crate::caller::with_simulation;
+use crate::craft::Craft;
+use crate::scripting::convert::{MAX_NESTING, duration, to_options};
+use crate::scripting::{Fields, ScriptResult, beside_script, calling_line};
+use crate::simulation::Simulation;
 
+/// The bytes of heap that a byte of a craft's memory may take: with its trap flag, a snapshot, and
+/// the copies that are made while the craft is rewired.
+pub(crate) const HEAP_PER_MEMORY_BYTE: usize = 8;
+
+/// The policies of `on_fault`, by their names in scripts.
 const POLICIES: [(&str, Policy); 4] = [
     ("ignore", Policy::Ignore),
     ("warn", Policy::Tolerate),
@@ -24,204 +26,215 @@ const POLICIES: [(&str, Policy); 4] = [
     ("fail", Policy::Fail),
 ];
 
-/// A schedule as a script holds it.
+/// What `serial` and `parallel` give a script.
 #[derive(Clone)]
-struct List {
+struct ScheduleList {
     schedule: Schedule,
+    /// How deep lists are nested in it.
     depth: usize,
 }
 
-pub fn register(engine: &mut Engine, host: &Arc<Host>) {
-    // Each function is registered with its last argument, and without.
-    macro_rules! optional_last {
-        ($name:ident, |$($argument:ident: $type:ty),*|, $last:ty) => {
-            let own = host.clone();
-            engine.register_fn(stringify!($name), move |context: NativeCallContext, $($argument: $type),*| -> Outcome {
-                Ok($name(&own, &context, $($argument,)* Default::default())?)
-            });
-            let own = host.clone();
-            engine.register_fn(stringify!($name), move |context: NativeCallContext, $($argument: $type,)* last: $last| -> Outcome {
-                Ok($name(&own, &context, $($argument,)* last.into())?)
-            });
-        };
-    }
-    optional_last!(create, |kind: &str, name: &str|, Map);
-    optional_last!(splice, |a: &str, b: &str|, Map);
-    optional_last!(tap, |name: &str, a: &str, b: &str|, Map);
-    optional_last!(schedule, |list: List|, Dynamic);
-    optional_last!(on_fault, |kind: &str, policy: &str|, &str);
-
-    let own = host.clone();
-    engine.register_fn(
-        "interpose",
-        move |a: &str, b: &str, inlet: &str, outlet: &str| -> Outcome {
-            let mut world = own.world()?;
-            let [a, b, inlet, outlet] =
-                [a, b, inlet, outlet].map(|path| world.assemblies.full_name(path));
-            let splice = world.machine.find_splice(&a, &b)?;
-            Ok(world.machine.interpose(splice, &inlet, &outlet)?)
-        },
-    );
-    let own = host.clone();
-    engine.register_fn("alias", move |name: &str, path: &str| -> Outcome {
-        let mut world = own.world()?;
-        let [name, path] = [name, path].map(|path| world.assemblies.full_name(path));
-        Ok(world.machine.alias(&name, &path)?)
-    });
-    engine.register_type_with_name::<List>("Schedule");
-    for (name, make) in [
-        ("serial", Schedule::Serial as fn(_) -> _),
-        ("parallel", Schedule::Parallel),
-    ] {
-        let own = host.clone();
-        engine.register_fn(name, move |members: Array| -> Outcome<List> {
-            Ok(list(&own, members, make)?)
-        });
-    }
+fn with_craft<T>(action: impl FnOnce(&mut Craft) -> Result<T>) -> ScriptResult<T> {
+    with_simulation(|simulation| action(&mut simulation.craft))
 }
 
+pub(crate) fn register(engine: &mut Engine) {
+    engine.register_fn(
+        "create",
+        |context: NativeCallContext, kind: &str, name: &str| {
+            with_simulation(|simulation| create(simulation, &context, kind, name, Map::new()))
+        },
+    );
+    engine.register_fn(
+        "create",
+        |context: NativeCallContext, kind: &str, name: &str, options: Map| {
+            with_simulation(|simulation| create(simulation, &context, kind, name, options))
+        },
+    );
+    engine.register_fn("alias", |name: &str, path: &str| {
+        with_craft(|craft| {
+            let name = craft.full_name(name);
+            let path = craft.full_name(path);
+            craft.machine.alias(&name, &path)
+        })
+    });
+    engine.register_fn("on_fault", |kind: &str, policy: &str| {
+        with_craft(|craft| on_fault(craft, kind, policy, None))
+    });
+    engine.register_fn("on_fault", |kind: &str, policy: &str, name: &str| {
+        with_craft(|craft| on_fault(craft, kind, policy, Some(name)))
+    });
+    register_splicing(engine);
+    register_scheduling(engine);
+}
+
+fn register_splicing(engine: &mut Engine) {
+    engine.register_fn("splice", |first: &str, second: &str| {
+        with_craft(|craft| splice(craft, first, second, Map::new()))
+    });
+    engine.register_fn("splice", |first: &str, second: &str, options: Map| {
+        with_craft(|craft| splice(craft, first, second, options))
+    });
+    engine.register_fn("tap", |name: &str, first: &str, second: &str| {
+        with_craft(|craft| tap(craft, name, first, second, Map::new()))
+    });
+    engine.register_fn(
+        "tap",
+        |name: &str, first: &str, second: &str, options: Map| {
+            with_craft(|craft| tap(craft, name, first, second, options))
+        },
+    );
+    engine.register_fn(
+        "interpose",
+        |first: &str, second: &str, inlet: &str, outlet: &str| {
+            with_craft(|craft| {
+                let [first, second, inlet, outlet] =
+                    [first, second, inlet, outlet].map(|path| craft.full_name(path));
+                let splice = craft.machine.find_splice(&first, &second)?;
+                craft.machine.interpose(splice, &inlet, &outlet)
+            })
+        },
+    );
+}
+
+fn register_scheduling(engine: &mut Engine) {
+    engine.register_type_with_name::<ScheduleList>("Schedule");
+    engine.register_fn("serial", |members: Array| {
+        with_craft(|craft| schedule_list(craft, members, Schedule::Serial))
+    });
+    engine.register_fn("parallel", |members: Array| {
+        with_craft(|craft| schedule_list(craft, members, Schedule::Parallel))
+    });
+    engine.register_fn("schedule", |list: ScheduleList| {
+        with_craft(|craft| craft.machine.schedule(list.schedule, None))
+    });
+    engine.register_fn("schedule", |list: ScheduleList, slice: Dynamic| {
+        with_craft(|craft| match duration(&slice)? {
+            0 => refuse!("the slice must be above zero"),
+            slice => craft.machine.schedule(list.schedule, Some(slice)),
+        })
+    });
+}
+
+/// Creates an element, or builds an assembly.
 fn create(
-    host: &Host,
+    simulation: &mut Simulation,
     context: &NativeCallContext,
     kind: &str,
     name: &str,
     options: Map,
 ) -> Result<()> {
-    let mut world = host.world()?;
-    let (name, mut options) = (world.assemblies.full_name(name), to_options(options)?);
-    if let Some(assembly) = world.assemblies.recipes.get(kind).cloned() {
-        drop(world);
-        return assemblies::build(host, &assembly, &name, options);
+    let name = simulation.craft.full_name(name);
+    let mut options = to_options(options)?;
+    if let Some(recipe) = simulation.craft.assemblies.recipes.get(kind).cloned() {
+        return assemblies::build(simulation, &recipe, &name, options);
     }
-    if world.machine.registry().kind(kind).is_err() {
-        let elements: Vec<_> = world
-            .machine
-            .registry()
-            .kinds()
-            .map(|kind| kind.name.clone())
-            .collect();
-        return Err(Error::unknown(
-            "kind",
-            kind,
-            elements.iter().chain(world.assemblies.recipes.keys()),
-        ));
-    }
-    for option in &world.machine.registry().kind(kind)?.file_options {
-        if let Some(serde_json::Value::String(file)) = options.get_mut(option) {
-            let path = files::beside(&file_of(context), &*file);
-            host.note_file(&path);
-            host.recordings
-                .iter()
-                .try_for_each(|recordings| recordings.spare_inputs(host))?;
+
+    for option in file_options(&mut simulation.craft, kind)? {
+        if let Some(Json::String(file)) = options.get_mut(&option) {
+            let path = beside_script(context, file);
+            simulation.scripts.note_file(&path);
+            // The element opens the file itself, so it must not be one of the command's outputs.
+            for input in simulation.scripts.files() {
+                guard::note_input(&input)?;
+            }
             *file = path.to_string_lossy().into();
         }
     }
-    let before = world.machine.memory_size();
-    let element = world.machine.create(kind, &name, options)?;
-    host.excuse_heap(HEAP_PER_BYTE * (world.machine.memory_size() - before));
-    world.places.resize(element, None);
-    world.places.push(place_of(context));
+
+    let craft = &mut simulation.craft;
+    let memory_before = craft.machine.memory_size();
+    let element = craft.machine.create(kind, &name, options)?;
+    let added_memory = craft.machine.memory_size() - memory_before;
+    // Elements that Rust has created, such as taps, have no line of script.
+    craft.creation_sites.resize(element, None);
+    craft.creation_sites.push(calling_line(context));
+    simulation.excuse_heap(HEAP_PER_MEMORY_BYTE * added_memory);
     Ok(())
 }
 
-fn splice(host: &Host, _: &NativeCallContext, a: &str, b: &str, options: Map) -> Result<()> {
-    let read = || -> Result<_> {
-        let mut fields = Fields::new(options, &["at", "size", "offset", "latency"])?;
-        let (at, size, offset) = (
-            fields.integer("at")?,
-            fields.integer("size")?,
-            fields.integer("offset")?,
-        );
-        Ok(SpliceOptions {
-            at,
-            size,
-            offset,
-            latency: fields.duration("latency")?,
-        })
-    };
-    let options = read().map_err(|error| error.about(format!("cannot splice `{a}` to `{b}`")))?;
-    let mut world = host.world()?;
-    let [a, b] = [a, b].map(|path| world.assemblies.full_name(path));
-    world.machine.splice(&a, &b, options)
+/// The options of a kind of element that name files. An unknown kind is refused.
+fn file_options(craft: &mut Craft, kind: &str) -> Result<Vec<String>> {
+    let registry = craft.machine.registry();
+    if let Ok(kind) = registry.kind(kind) {
+        return Ok(kind.file_options.clone());
+    }
+    let element_kinds = registry.kinds().map(|kind| &kind.name);
+    let known = element_kinds.chain(craft.assemblies.recipes.keys());
+    Err(Error::unknown("kind", kind, known))
 }
 
-fn tap(
-    host: &Host,
-    _: &NativeCallContext,
-    name: &str,
-    a: &str,
-    b: &str,
-    options: Map,
-) -> Result<()> {
-    let mut world = host.world()?;
-    let [name, a, b] = [name, a, b].map(|path| world.assemblies.full_name(path));
-    elements::tap::insert(&mut world.machine, &name, &a, &b, to_options(options)?)
+fn splice(craft: &mut Craft, first: &str, second: &str, options: Map) -> Result<()> {
+    let options = splice_options(options)
+        .map_err(|error| error.about(format!("cannot splice `{first}` to `{second}`")))?;
+    let first = craft.full_name(first);
+    let second = craft.full_name(second);
+    craft.machine.splice(&first, &second, options)
 }
 
-fn list(host: &Host, members: Array, make: fn(Vec<Schedule>) -> Schedule) -> Result<List> {
-    let world = host.world()?;
-    let member = |member: Dynamic| match member
-        .try_cast_result::<List>()
-        .map_err(Dynamic::into_string)
-    {
-        Ok(list) if list.depth < MAX_NESTING => Ok(list),
-        Ok(_) => refuse!("the schedule is nested past the limit of {MAX_NESTING}"),
-        Err(Ok(name)) => Ok(List {
-            schedule: Schedule::Name(world.assemblies.full_name(&name).into()),
-            depth: 0,
-        }),
-        Err(Err(found)) => refuse!("a schedule's list holds names and other lists, not {found}"),
-    };
-    let members = members
-        .into_iter()
-        .map(member)
-        .collect::<Result<Vec<_>>>()?;
-    let depth = 1 + members.iter().map(|member| member.depth).max().unwrap_or(0);
-    Ok(List {
-        schedule: make(members.into_iter().map(|member| member.schedule).collect()),
-        depth,
+fn splice_options(options: Map) -> Result<SpliceOptions> {
+    let mut fields = Fields::new(options, &["at", "size", "offset", "latency"])?;
+    Ok(SpliceOptions {
+        at: fields.integer("at")?,
+        size: fields.integer("size")?,
+        offset: fields.integer("offset")?,
+        latency: fields.duration("latency")?,
     })
 }
 
-fn schedule(host: &Host, _: &NativeCallContext, list: List, slice: Option<Dynamic>) -> Result<()> {
-    let slice: Option<Nanos> = slice.as_ref().map(duration).transpose()?;
-    if slice == Some(0) {
-        refuse!("the slice must be above zero");
-    }
-    host.world()?.machine.schedule(list.schedule, slice)
+fn tap(craft: &mut Craft, name: &str, first: &str, second: &str, options: Map) -> Result<()> {
+    let [name, first, second] = [name, first, second].map(|path| craft.full_name(path));
+    let options = to_options(options)?;
+    flatsat_elements::tap::insert(&mut craft.machine, &name, &first, &second, options)
 }
 
-fn on_fault(
-    host: &Host,
-    _: &NativeCallContext,
-    kind: &str,
-    policy: &str,
-    name: Option<&str>,
-) -> Result<()> {
-    let kinds: Vec<_> = FaultKind::ALL
-        .into_iter()
-        .filter(|known| [known.name(), "any"].contains(&kind))
-        .collect();
+/// `members` are names and other lists, and `make_list` says whether they run one after another.
+fn schedule_list(
+    craft: &Craft,
+    members: Array,
+    make_list: fn(Vec<Schedule>) -> Schedule,
+) -> Result<ScheduleList> {
+    let mut schedules = Vec::new();
+    let mut inner_depth = 0;
+    for member in members {
+        match member.try_cast_result::<ScheduleList>() {
+            Ok(list) if list.depth >= MAX_NESTING => {
+                refuse!("the schedule is nested past the limit of {MAX_NESTING}");
+            }
+            Ok(list) => {
+                inner_depth = inner_depth.max(list.depth);
+                schedules.push(list.schedule);
+            }
+            Err(member) => match member.into_string() {
+                Ok(name) => schedules.push(Schedule::Name(craft.full_name(&name).into())),
+                Err(found) => refuse!("a schedule's list holds names and other lists, not {found}"),
+            },
+        }
+    }
+    Ok(ScheduleList {
+        schedule: make_list(schedules),
+        depth: inner_depth + 1,
+    })
+}
+
+/// Sets the policy for a kind of fault: in the element or assembly `name`, or else everywhere.
+fn on_fault(craft: &mut Craft, kind: &str, policy: &str, name: Option<&str>) -> Result<()> {
+    let mut kinds = FaultKind::ALL.to_vec();
+    kinds.retain(|known| kind == "any" || kind == known.name());
     if kinds.is_empty() {
-        return Err(Error::unknown(
-            "fault",
-            kind,
-            FaultKind::ALL.map(FaultKind::name).iter().chain(&["any"]),
-        ));
+        let names = FaultKind::ALL.map(FaultKind::name);
+        return Err(Error::unknown("fault", kind, names.iter().chain(&["any"])));
     }
     let Some((_, policy)) = POLICIES.into_iter().find(|(known, _)| *known == policy) else {
-        return Err(Error::unknown(
-            "policy",
-            policy,
-            POLICIES.map(|(known, _)| known),
-        ));
+        let names = POLICIES.map(|(known, _)| known);
+        return Err(Error::unknown("policy", policy, names));
     };
-    let mut world = host.world()?;
-    let elements = name
-        .map(|name| world.machine.group(&world.assemblies.full_name(name)))
-        .transpose()?;
-    kinds
-        .into_iter()
-        .for_each(|kind| world.machine.set_policy(kind, policy, elements.as_deref()));
+    let elements = match name {
+        Some(name) => Some(craft.group(name)?),
+        None => None,
+    };
+    for kind in kinds {
+        craft.machine.set_policy(kind, policy, elements.as_deref());
+    }
     Ok(())
 }

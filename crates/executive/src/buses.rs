@@ -1,12 +1,12 @@
 //! The script functions of 1553 buses: faults to inject, and messages to send.
 
-use std::sync::Arc;
-
 use flatsat_mil1553::{Channel, Command, FAIL_SAFE, Fault, FaultKind, Request};
 use rhai::{Dynamic, Engine, Map};
 
-use super::convert::{Fields, to_value};
-use super::host::Host;
+use crate::caller::changing_craft;
+use crate::craft::Craft;
+use crate::scripting::Fields;
+use crate::scripting::convert::to_value;
 use flatsat_base::refuse;
 use flatsat_base::time::{MICROSECOND, MILLISECOND};
 use flatsat_base::{Error, Result};
@@ -29,46 +29,40 @@ const FAULTS: [(&str, &[&str]); 9] = [
 /// Enough to take a response of any legal time past the controller's 14 us.
 const DEFAULT_DELAY: u64 = 12 * MICROSECOND;
 
-pub fn register(engine: &mut Engine, host: &Arc<Host>) {
-    let own = host.clone();
-    let inject = move |name: &str, kind: &str, options: Map| {
-        own.act(|world| {
-            let name = world.assemblies.full_name(name);
-            let Some(channels) = dead_channels(kind, &options)? else {
-                return bus::inject_fault(&mut world.machine, &name, Some(&fault(kind, options)?));
-            };
-            channels
-                .into_iter()
-                .try_for_each(|channel| bus::cut(&mut world.machine, &name, channel, true))
+pub fn register(engine: &mut Engine) {
+    engine.register_fn("bus_fault", |name: &str, kind: &str| {
+        changing_craft(|craft| inject_fault(craft, name, kind, Map::new()))
+    });
+    engine.register_fn("bus_fault", |name: &str, kind: &str, options: Map| {
+        changing_craft(|craft| inject_fault(craft, name, kind, options))
+    });
+    engine.register_fn("clear_bus_faults", |name: &str| {
+        changing_craft(|craft| {
+            let name = craft.full_name(name);
+            bus::inject_fault(&mut craft.machine, &name, None)?;
+            for channel in Channel::BOTH {
+                bus::cut(&mut craft.machine, &name, channel, false)?;
+            }
+            Ok(())
         })
+    });
+    engine.register_fn("bus_send", |name: &str, message: Map| {
+        changing_craft(|craft| {
+            let name = craft.full_name(name);
+            controller::ask(&mut craft.machine, &name, &request(message)?)
+        })
+    });
+}
+
+fn inject_fault(craft: &mut Craft, name: &str, kind: &str, options: Map) -> Result<()> {
+    let name = craft.full_name(name);
+    let Some(channels) = dead_channels(kind, &options)? else {
+        return bus::inject_fault(&mut craft.machine, &name, Some(&fault(kind, options)?));
     };
-    engine
-        .register_fn("bus_fault", inject.clone())
-        .register_fn("bus_fault", move |name: &str, kind: &str| {
-            inject(name, kind, Map::new())
-        });
-
-    let own = host.clone();
-    engine.register_fn("clear_bus_faults", move |name: &str| {
-        own.act(|world| {
-            let name = world.assemblies.full_name(name);
-            bus::inject_fault(&mut world.machine, &name, None)?;
-            Channel::BOTH
-                .into_iter()
-                .try_for_each(|channel| bus::cut(&mut world.machine, &name, channel, false))
-        })
-    });
-
-    let own = host.clone();
-    engine.register_fn("bus_send", move |name: &str, message: Map| {
-        own.act(|world| {
-            controller::ask(
-                &mut world.machine,
-                &world.assemblies.full_name(name),
-                &request(message)?,
-            )
-        })
-    });
+    for channel in channels {
+        bus::cut(&mut craft.machine, &name, channel, true)?;
+    }
+    Ok(())
 }
 
 fn channel(fields: &mut Fields) -> Result<Option<Channel>> {

@@ -2,16 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::sync::Arc;
 
-use rhai::{Dynamic, Engine};
+use rhai::Engine;
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use super::convert::from_json;
-use super::errors::Outcome;
-use super::host::Host;
-use super::world::World;
+use super::craft::Craft;
+use crate::caller::with_simulation;
+use crate::scripting::convert::from_json;
 use flatsat_base::Result;
 use flatsat_base::time::seconds;
 use flatsat_kernel::{Declaration, Machine};
@@ -59,40 +57,38 @@ pub struct VariableEntry {
     pub help: String,
 }
 
-pub fn register(engine: &mut Engine, host: &Arc<Host>) {
-    fn both<T: Serialize + 'static>(
-        engine: &mut Engine,
-        host: &Arc<Host>,
-        name: &str,
-        list: fn(&World, Option<&str>) -> Result<T>,
-    ) {
-        let own = host.clone();
-        let listed = move |under: Option<&str>| -> Outcome<Dynamic> {
-            Ok(from_json(&list(&*own.world()?, under)?)?)
-        };
-        let all = listed.clone();
-        engine
-            .register_fn(name, move || all(None))
-            .register_fn(name, move |under: &str| listed(Some(under)));
-    }
-    both(engine, host, "elements", elements);
-    both(engine, host, "ports", ports);
-    both(engine, host, "variables", variables);
-    let own = host.clone();
-    engine.register_fn("kinds", move || -> Outcome<Dynamic> {
-        Ok(from_json(&kinds(&mut *own.world()?))?)
+pub(crate) fn register(engine: &mut Engine) {
+    register_list(engine, "elements", elements);
+    register_list(engine, "ports", ports);
+    register_list(engine, "variables", variables);
+    engine.register_fn("kinds", || {
+        with_simulation(|simulation| from_json(&kinds(&mut simulation.craft)))
+    });
+}
+
+/// Registers a function that lists the whole craft, or what lies under one name.
+fn register_list<T: Serialize + 'static>(
+    engine: &mut Engine,
+    name: &str,
+    list: fn(&Craft, Option<&str>) -> Result<T>,
+) {
+    engine.register_fn(name, move || {
+        with_simulation(|simulation| from_json(&list(&simulation.craft, None)?))
+    });
+    engine.register_fn(name, move |under: &str| {
+        with_simulation(|simulation| from_json(&list(&simulation.craft, Some(under))?))
     });
 }
 
 /// The kinds of element, then the assemblies.
-pub fn kinds(world: &mut World) -> Vec<KindEntry> {
+pub fn kinds(craft: &mut Craft) -> Vec<KindEntry> {
     let option = |name: &String, default: Option<&Json>, help: &str| OptionEntry {
         name: name.clone(),
         required: default.is_none(),
         default: default.cloned().unwrap_or_default(),
         help: help.into(),
     };
-    let elements = world.machine.registry().kinds().map(|kind| KindEntry {
+    let elements = craft.machine.registry().kinds().map(|kind| KindEntry {
         name: kind.name.clone(),
         help: kind.help.clone(),
         options: kind
@@ -101,7 +97,7 @@ pub fn kinds(world: &mut World) -> Vec<KindEntry> {
             .map(|declared| option(&declared.name, declared.default.as_ref(), &declared.help))
             .collect(),
     });
-    let assemblies = world
+    let assemblies = craft
         .assemblies
         .recipes
         .iter()
@@ -119,13 +115,13 @@ pub fn kinds(world: &mut World) -> Vec<KindEntry> {
 
 /// All the elements, or those of one element or assembly, in the order of their creation.
 fn chosen<'a>(
-    world: &'a World,
+    craft: &'a Craft,
     under: Option<&str>,
 ) -> Result<impl Iterator<Item = (usize, &'a Declaration)> + use<'a>> {
     let group = under
-        .map(|name| world.machine.group(&world.assemblies.full_name(name)))
+        .map(|name| craft.machine.group(&craft.full_name(name)))
         .transpose()?;
-    Ok(world
+    Ok(craft
         .machine
         .elements()
         .iter()
@@ -133,18 +129,18 @@ fn chosen<'a>(
         .filter(move |(id, _)| group.as_ref().is_none_or(|group| group.contains(id))))
 }
 
-pub fn elements(world: &World, under: Option<&str>) -> Result<Vec<ElementEntry>> {
+pub fn elements(craft: &Craft, under: Option<&str>) -> Result<Vec<ElementEntry>> {
     let entry = |(_, element): (_, &Declaration)| ElementEntry {
         name: element.name.clone(),
         kind: element.kind.clone(),
         options: element.options.all().clone(),
     };
-    Ok(chosen(world, under)?.map(entry).collect())
+    Ok(chosen(craft, under)?.map(entry).collect())
 }
 
-pub fn ports(world: &World, under: Option<&str>) -> Result<Vec<PortEntry>> {
+pub fn ports(craft: &Craft, under: Option<&str>) -> Result<Vec<PortEntry>> {
     let mut far_ends = BTreeMap::<_, Vec<_>>::new();
-    for (near, far) in world
+    for (near, far) in craft
         .machine
         .splices()
         .iter()
@@ -153,10 +149,10 @@ pub fn ports(world: &World, under: Option<&str>) -> Result<Vec<PortEntry>> {
         far_ends
             .entry((near.element, near.port))
             .or_default()
-            .push(world.machine.path(far));
+            .push(craft.machine.path(far));
     }
     let mut entries = Vec::new();
-    for (id, element) in chosen(world, under)? {
+    for (id, element) in chosen(craft, under)? {
         entries.extend(
             element
                 .ports()
@@ -174,7 +170,7 @@ pub fn ports(world: &World, under: Option<&str>) -> Result<Vec<PortEntry>> {
     Ok(entries)
 }
 
-pub fn variables(world: &World, under: Option<&str>) -> Result<Vec<VariableEntry>> {
+pub fn variables(craft: &Craft, under: Option<&str>) -> Result<Vec<VariableEntry>> {
     let of_element = |(_, element): (_, &Declaration)| {
         let entries = element.variables().iter().map(|variable| VariableEntry {
             path: format!("{}.{}", element.name, variable.name),
@@ -186,7 +182,7 @@ pub fn variables(world: &World, under: Option<&str>) -> Result<Vec<VariableEntry
         });
         entries.collect::<Vec<_>>()
     };
-    Ok(chosen(world, under)?.flat_map(of_element).collect())
+    Ok(chosen(craft, under)?.flat_map(of_element).collect())
 }
 
 /// The wiring in Graphviz's language: a box round each cell, and crossing splices dashed.

@@ -2,50 +2,53 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
 
 use rhai::{Engine, Map, NativeCallContext};
 
-use super::convert::Fields;
-use super::errors::{Outcome, file_of};
-use super::host::Host;
 use super::symbols::Program;
+use crate::caller::with_simulation;
+use crate::scripting::Fields;
+use crate::scripting::calling_script;
+use crate::simulation::Simulation;
 use flatsat_base::{Error, Result, files};
 use flatsat_formats::image::{self, Cpu, ImageOptions, Segment};
 use flatsat_kernel::{Machine, Value, ValueType};
 
-pub fn register(engine: &mut Engine, host: &Arc<Host>) {
-    let own = host.clone();
-    let with_options =
-        move |context: NativeCallContext, memory: &str, file: &str, options: Map| -> Outcome<Map> {
-            let script = file_of(&context);
-            Ok(load(
-                &own,
+pub fn register(engine: &mut Engine) {
+    let with_options = |context: NativeCallContext, memory: &str, file: &str, options: Map| {
+        with_simulation(|simulation| {
+            let script = calling_script(&context);
+            load(
+                simulation,
                 memory,
                 &files::beside(&script, file),
                 &script,
                 options,
-            )?)
-        };
-    let without = with_options.clone();
+            )
+        })
+    };
     engine.register_fn("load", with_options);
     engine.register_fn(
         "load",
         move |context: NativeCallContext, memory: &str, file: &str| {
-            without(context, memory, file, Map::new())
+            with_options(context, memory, file, Map::new())
         },
     );
 }
 
-impl Host {
-    /// Loads the whole of an image.
-    pub fn load(&self, memory: &str, path: &Path) -> Result<()> {
-        load(self, memory, path, path, Map::new()).map(drop)
-    }
+/// Loads the whole of an image into a memory.
+pub fn load_image(simulation: &mut Simulation, memory: &str, path: &Path) -> Result<()> {
+    load(simulation, memory, path, path, Map::new()).map(drop)
 }
 
 /// Gives the image's symbols. A file in the options is found beside `script`.
-fn load(host: &Host, memory: &str, path: &Path, script: &Path, options: Map) -> Result<Map> {
+fn load(
+    simulation: &mut Simulation,
+    memory: &str,
+    path: &Path,
+    script: &Path,
+    options: Map,
+) -> Result<Map> {
     let mut fields = Fields::new(
         options,
         &["format", "defines", "symbols", "from", "size", "at"],
@@ -69,8 +72,8 @@ fn load(host: &Host, memory: &str, path: &Path, script: &Path, options: Map) -> 
         fields.integer("at")?,
     );
 
-    let memory = host.world()?.assemblies.full_name(memory);
-    let cpu = cpu_of(&host.world()?.machine, &memory)?;
+    let memory = simulation.craft.full_name(memory);
+    let cpu = cpu_of(&simulation.craft.machine, &memory)?;
     let mut image = image::read(
         path,
         &ImageOptions {
@@ -86,18 +89,18 @@ fn load(host: &Host, memory: &str, path: &Path, script: &Path, options: Map) -> 
         let own = image::symbols::read(&file, cpu)?;
         image.symbols.extend(own.symbols);
         image.labels.extend(own.labels);
-        host.note_file(&file);
+        simulation.scripts.note_file(&file);
     }
     image
         .sources
         .iter()
         .map(|file| file.as_path())
         .chain([path])
-        .for_each(|file| host.note_file(file));
+        .for_each(|file| simulation.scripts.note_file(file));
     image
         .warnings
         .iter()
-        .for_each(|warning| host.console.warn(warning));
+        .for_each(|warning| simulation.console.warn(warning));
     let first = from.unwrap_or(0);
     let taken = image.window(
         0,
@@ -116,10 +119,10 @@ fn load(host: &Host, memory: &str, path: &Path, script: &Path, options: Map) -> 
     for segment in &mut segments {
         segment.address = (segment.address - first).saturating_add(at.unwrap_or(0));
     }
-    let mut world = host.world()?;
-    store(&mut world.machine, &memory, &segments).map_err(|error| error.about(path.display()))?;
-    let memory = world.machine.handle(&format!("{memory}.data"))?.element();
-    world.add_program(Program::new(memory, path, &image, &taken, &segments));
+    let craft = &mut simulation.craft;
+    store(&mut craft.machine, &memory, &segments).map_err(|error| error.about(path.display()))?;
+    let memory = craft.machine.handle(&format!("{memory}.data"))?.element();
+    craft.add_program(Program::new(memory, path, &image, &taken, &segments));
     Ok(image
         .symbols
         .into_iter()

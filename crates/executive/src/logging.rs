@@ -3,114 +3,116 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
-use rhai::Engine;
-
-use super::errors::Outcome;
-use super::host::Host;
-use super::monitors::{BUS_VARIABLES, Hit, Lookout, Reaction};
-use super::world::World;
 use flatsat_base::time::exact_seconds;
 use flatsat_base::{Error, Result};
 use flatsat_kernel::{Addresses, ElementId, Interest};
+use rhai::Engine;
 
-/// Each adds to the one before.
+use crate::caller::with_simulation;
+use crate::craft::Craft;
+use crate::simulation::{Console, Simulation};
+use crate::subscriptions::{BUS_VARIABLES, Hit, Reaction, SubscriptionId, Tracepoint};
+
+/// How much is shown of an element. Each level adds to the one before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LogLevel {
-    /// Halts only. A report still lists the warnings.
+    /// Only its halts. A report still lists its warnings.
     Off,
+    /// Its warnings.
     Warn,
-    /// What it prints.
+    /// What it prints. This is the default.
     Info,
     /// Its messages and interrupts.
     Debug,
-    /// Its instructions, and the accesses to it.
+    /// Its instructions, or the accesses to it.
     Trace,
 }
+
+const LEVEL_NAMES: [(&str, LogLevel); 5] = [
+    ("off", LogLevel::Off),
+    ("warn", LogLevel::Warn),
+    ("info", LogLevel::Info),
+    ("debug", LogLevel::Debug),
+    ("trace", LogLevel::Trace),
+];
 
 impl FromStr for LogLevel {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let all = [
-            ("off", Self::Off),
-            ("warn", Self::Warn),
-            ("info", Self::Info),
-            ("debug", Self::Debug),
-            ("trace", Self::Trace),
-        ];
-        let found = all
-            .into_iter()
-            .find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
-        found
-            .map(|(_, level)| level)
-            .ok_or_else(|| Error::unknown("log level", text, all.map(|(name, _)| name)))
+        for (name, level) in LEVEL_NAMES {
+            if name.eq_ignore_ascii_case(text.trim()) {
+                return Ok(level);
+            }
+        }
+        let names = LEVEL_NAMES.map(|(name, _)| name);
+        Err(Error::unknown("log level", text, names))
     }
 }
 
-pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
-    let own = host.clone();
-    engine.register_fn("log_level", move |name: &str, level: &str| -> Outcome {
-        Ok(own.set_log_level(name, level.parse()?)?)
+/// The log level that an element has been given.
+pub(crate) struct LogSetting {
+    pub level: LogLevel,
+    /// The tracepoint that prints what the levels from `Debug` on add.
+    logger: Option<SubscriptionId>,
+}
+
+pub(crate) fn register(engine: &mut Engine) {
+    engine.register_fn("log_level", |name: &str, level: &str| {
+        with_simulation(|simulation| set_log_level(simulation, name, level.parse()?))
     });
 }
 
-impl Host {
-    /// `name` is an element, an assembly, or `*` for all.
-    pub fn set_log_level(&self, name: &str, level: LogLevel) -> Result<()> {
-        let world = &mut *self.world()?;
-        let all = 0..world.machine.elements().len();
-        for element in if name == "*" {
-            all.collect()
-        } else {
-            world.machine.group(&world.full_name(name))?
-        } {
-            let old = world
-                .monitors
-                .log_levels
-                .remove(&element)
-                .into_iter()
-                .flat_map(|(_, lookouts)| lookouts);
-            old.for_each(|id| world.monitors.dismiss(&mut world.machine, id));
-            let lookout = (level >= LogLevel::Debug)
-                .then(|| self.logger(world, element, level))
-                .transpose()?;
-            let added = lookout
-                .map(|lookout| world.monitors.add_lookout(&mut world.machine, lookout))
-                .transpose()?;
-            world
-                .monitors
-                .log_levels
-                .insert(element, (level, Vec::from_iter(added)));
+/// Sets the log level of an element, of an assembly, or with the name `*` of all elements.
+pub fn set_log_level(simulation: &mut Simulation, name: &str, level: LogLevel) -> Result<()> {
+    let craft = &mut simulation.craft;
+    let elements = if name == "*" {
+        (0..craft.machine.elements().len()).collect()
+    } else {
+        craft.group(name)?
+    };
+    for element in elements {
+        let old_setting = craft.subscriptions.log_settings.remove(&element);
+        if let Some(old_logger) = old_setting.and_then(|setting| setting.logger) {
+            craft.unsubscribe(old_logger);
         }
-        Ok(())
+        let mut logger = None;
+        if level >= LogLevel::Debug {
+            let tracepoint = new_logger(craft, element, level, simulation.console.clone())?;
+            logger = Some(craft.subscribe(tracepoint)?);
+        }
+        let setting = LogSetting { level, logger };
+        craft.subscriptions.log_settings.insert(element, setting);
     }
+    Ok(())
+}
 
-    fn logger(&self, world: &World, element: ElementId, level: LogLevel) -> Result<Lookout> {
-        let (declaration, console) = (&world.machine.elements()[element], self.console.clone());
-        let (mut interests, mut shown) = (
-            vec![Interest::Messages(None), Interest::Interrupts],
-            Vec::new(),
-        );
-        if declaration.kind == "mil1553_bus" {
-            interests = vec![Interest::Announcements];
-            shown.extend(BUS_VARIABLES.map(|variable| format!("/{}.{variable}", declaration.name)));
-        } else if level == LogLevel::Trace && declaration.is_processor() {
-            interests.push(Interest::Instructions(Addresses::all()));
-        } else if level == LogLevel::Trace {
-            interests.push(Interest::Accesses {
-                addresses: Addresses::all(),
-                reads: true,
-                writes: true,
-            });
-        }
-        let log = move |hit: &Hit| {
-            console.print(&format!("{} s: {hit}", exact_seconds(hit.nanoseconds)));
-            Ok(())
-        };
-        let targets = interests
-            .into_iter()
-            .map(|interest| (element, interest))
-            .collect();
-        Lookout::new("log", targets, Reaction::Native(Box::new(log))).showing(world, &shown)
+fn new_logger(
+    craft: &Craft,
+    element: ElementId,
+    level: LogLevel,
+    console: Arc<dyn Console>,
+) -> Result<Tracepoint> {
+    let declaration = &craft.machine.elements()[element];
+    let mut interests = vec![Interest::Messages(None), Interest::Interrupts];
+    let mut shown = Vec::new();
+    if declaration.kind == "mil1553_bus" {
+        interests = vec![Interest::Announcements];
+        shown.extend(BUS_VARIABLES.map(|variable| format!("/{}.{variable}", declaration.name)));
+    } else if level == LogLevel::Trace && declaration.is_processor() {
+        interests.push(Interest::Instructions(Addresses::all()));
+    } else if level == LogLevel::Trace {
+        interests.push(Interest::Accesses {
+            addresses: Addresses::all(),
+            reads: true,
+            writes: true,
+        });
     }
+    let print = move |hit: &Hit| {
+        console.print(&format!("{} s: {hit}", exact_seconds(hit.nanoseconds)));
+        Ok(())
+    };
+    let targets = interests.into_iter().map(|interest| (element, interest));
+    Tracepoint::new("log", targets.collect(), Reaction::Native(Box::new(print)))
+        .showing(craft, &shown)
 }

@@ -8,9 +8,8 @@ use super::relay::Relay;
 use flatsat_base::time::{MAX_TIME, Nanos, SECOND};
 use flatsat_base::{Error, Result};
 use flatsat_debug::shell::explain;
-use flatsat_executive::{Console, Host, Rest};
+use flatsat_executive::{Console, RunOutcome, Simulation};
 use flatsat_formats::text::shown;
-use flatsat_validate::{stop_flight, why_stopped};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Presence {
@@ -23,22 +22,27 @@ pub enum Presence {
 /// Whoever else may look at the craft and steer it between its legs.
 pub trait Visitor {
     /// Does what has been asked, having waited for that for at most `patience`. Says whether to go on.
-    fn attend(&mut self, pace: &mut Pace, patience: Duration) -> Result<bool>;
+    fn attend(
+        &mut self,
+        simulation: &mut Simulation,
+        pace: &mut Pace,
+        patience: Duration,
+    ) -> Result<bool>;
 
     /// It is told of each leg, with the host time that it took.
-    fn note_leg(&mut self, pace: &Pace, work: Duration) -> Result<()>;
+    fn note_leg(&mut self, simulation: &mut Simulation, pace: &Pace, work: Duration) -> Result<()>;
 
     fn presence(&self) -> Presence;
 }
 
 pub struct Live<'a> {
-    pub host: &'a Host,
+    pub simulation: &'a mut Simulation,
     /// Its Ctrl-C ends the run.
     pub terminal: &'a dyn Console,
     /// Lines that the operator has typed.
     pub orders: Receiver<String>,
     pub pace: Pace,
-    pub relay: Option<Relay<'a>>,
+    pub relay: Option<Relay>,
     pub visitor: Option<Box<dyn Visitor + 'a>>,
     /// The instant at which it is over, if one was given.
     pub end: Option<Nanos>,
@@ -46,12 +50,14 @@ pub struct Live<'a> {
 
 impl Live<'_> {
     fn seconds(&self) -> Result<f64> {
-        Ok(self.host.since_zero(self.host.now()?) as f64 / SECOND as f64)
+        Ok(self.simulation.since_zero(self.simulation.now()) as f64 / SECOND as f64)
     }
 
     /// Says whether to go on.
     fn obey(&mut self, order: &str) -> Result<bool> {
-        let (pace, say) = (&mut self.pace, |line: &str| self.host.console.print(line));
+        let (pace, say) = (&mut self.pace, |line: &str| {
+            self.simulation.console.print(line)
+        });
         match order
             .trim()
             .to_lowercase()
@@ -91,28 +97,33 @@ impl Live<'_> {
     /// Runs towards `instant`, and pauses if something comes between. Says whether to go on.
     fn run_to(&mut self, instant: Nanos) -> Result<bool> {
         let end = self.end.unwrap_or(MAX_TIME);
-        let reason = match self.host.run_on(Some(instant.min(end))) {
+        let reason = match self.simulation.run_on(Some(instant.min(end))) {
             _ if self.terminal.is_interrupted() => return Ok(false),
-            Ok(Rest::Halted) => why_stopped(self.host)?.unwrap_or("halted".into()),
-            Ok(Rest::Reached) if self.host.now()? < end => return Ok(true),
+            Ok(RunOutcome::Halted) => self.simulation.halt_reason()?.unwrap_or("halted".into()),
+            Ok(RunOutcome::Reached) if self.simulation.now() < end => return Ok(true),
             Ok(_) => {
                 self.pace
-                    .set_paused(true, explain(Rest::FlightOver).map(String::from));
+                    .set_paused(true, explain(RunOutcome::FlightOver).map(String::from));
                 return Ok(true);
             }
             Err(error)
-                if self.is_unattended() && !(error.is_finding() && self.host.has_pilot()) =>
+                if self.is_unattended()
+                    && !(error.is_finding() && self.simulation.has_flight()) =>
             {
                 return Err(error);
             }
             Err(error) => {
-                self.host.console.warn(&error.to_string());
-                stop_flight(self.host, error.to_string())?;
+                self.simulation.console.warn(&error.to_string());
+                self.simulation
+                    .with_flight(|flight| flight.stop(error.to_string()))?;
                 error.to_string()
             }
         };
         if self.is_unattended() {
-            return stop_flight(self.host, reason).map(|()| false);
+            return self
+                .simulation
+                .with_flight(|flight| flight.stop(reason))
+                .map(|_| false);
         }
         self.pace.set_paused(true, Some(reason));
         Ok(true)
@@ -120,16 +131,16 @@ impl Live<'_> {
 
     /// Goes to `start` at once, and then keeps pace until it is told to quit, or is over and nobody is looking.
     pub fn run(&mut self, start: Nanos) -> Result<()> {
-        let (began, from) = (Instant::now(), self.host.now()?);
+        let (began, from) = (Instant::now(), self.simulation.now());
         let mut goes_on = from >= start || self.run_to(start)?;
         self.pace
-            .note_speed(self.host.now()? - from, began.elapsed());
+            .note_speed(self.simulation.now() - from, began.elapsed());
         while goes_on && !self.terminal.is_interrupted() {
             self.relay.iter_mut().try_for_each(Relay::exchange)?;
             while goes_on && let Ok(order) = self.orders.try_recv() {
                 goes_on = self.obey(&order)?;
             }
-            let (now, seconds) = (self.host.now()?, self.seconds()?);
+            let (now, seconds) = (self.simulation.now(), self.seconds()?);
             let is_watched = self
                 .visitor
                 .as_ref()
@@ -138,7 +149,7 @@ impl Live<'_> {
                 break;
             }
             let warn = |line: &str| {
-                self.host
+                self.simulation
                     .console
                     .warn(&format!("falling behind at {seconds:.0} s: {line}"))
             };
@@ -148,7 +159,7 @@ impl Live<'_> {
                 let work = self.pace.end_leg();
                 self.visitor
                     .iter_mut()
-                    .try_for_each(|visitor| visitor.note_leg(&self.pace, work))?;
+                    .try_for_each(|visitor| visitor.note_leg(self.simulation, &self.pace, work))?;
             }
             let patience = if leg.is_some() {
                 Duration::ZERO
@@ -156,7 +167,9 @@ impl Live<'_> {
                 TURN / 4
             };
             match &mut self.visitor {
-                Some(visitor) => goes_on &= visitor.attend(&mut self.pace, patience)?,
+                Some(visitor) => {
+                    goes_on &= visitor.attend(self.simulation, &mut self.pace, patience)?
+                }
                 None => std::thread::sleep(patience),
             }
         }

@@ -1,20 +1,23 @@
 //! Between a flight and its links: telemetry goes out, and commands come in.
 
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 
 use super::links::{LinkEvent, Links};
 use flatsat_base::Result;
+use flatsat_executive::Console;
 use flatsat_formats::text::printable;
-use flatsat_validate::Validation;
+use flatsat_validate::{Uplink, Validation};
 
-pub struct Relay<'a> {
-    validation: &'a Validation,
+pub struct Relay {
+    uplink: Uplink,
+    console: Arc<dyn Console>,
     links: Links,
     packets: Receiver<Vec<u8>>,
 }
 
-impl<'a> Relay<'a> {
-    pub fn new(validation: &'a Validation, links: Links) -> Result<Self> {
+impl Relay {
+    pub fn new(validation: &mut Validation, links: Links) -> Result<Self> {
         let (sender, packets) = mpsc::channel();
         if validation.has_downlink()? {
             validation.listen(move |packet| {
@@ -23,7 +26,8 @@ impl<'a> Relay<'a> {
             })?;
         }
         Ok(Self {
-            validation,
+            uplink: validation.uplink(),
+            console: validation.simulation.console.clone(),
             links,
             packets,
         })
@@ -39,20 +43,14 @@ impl<'a> Relay<'a> {
 
     /// Sends the telemetry so far, and takes commands.
     pub fn exchange(&mut self) -> Result<()> {
-        let say = |line: &str| {
-            self.validation
-                .executive
-                .host()
-                .console
-                .print(&printable(line))
-        };
+        let say = |line: &str| self.console.print(&printable(line));
         self.packets
             .try_iter()
             .for_each(|packet| self.links.send(&packet));
         for event in self.links.poll() {
             match event {
                 LinkEvent::Notice(line) => say(&line),
-                LinkEvent::Command { packet, sender } => match self.validation.command(&packet)? {
+                LinkEvent::Command { packet, sender } => match self.uplink.command(&packet)? {
                     Ok(command) => say(&format!("{sender} sent {command}")),
                     Err(error) if error.is_finding() && self.links.drop_peer(sender) => {
                         say(&format!("{sender} is dropped: {error}"))

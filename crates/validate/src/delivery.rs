@@ -8,7 +8,7 @@ use super::plan::{Held, Order};
 use super::tracker::Tracked;
 use flatsat_base::time::MILLISECOND;
 use flatsat_base::{Error, Result, SourceLocation};
-use flatsat_executive::Host;
+use flatsat_executive::Simulation;
 
 /// The least time before a command that the craft had no room for is offered again.
 const RETRY: Time = 250 * MILLISECOND as Time;
@@ -18,18 +18,18 @@ const MAX_OFFERS: usize = 10_000;
 
 impl Flight {
     /// Offers the craft a command from each queue in turn until it takes no more. Says when to offer again.
-    pub(super) fn deliver(&mut self, host: &Host) -> Result<Time> {
+    pub(super) fn deliver(&mut self, simulation: &mut Simulation) -> Result<Time> {
         loop {
             let mut any = false;
             for queue in 0..self.queues.len() {
-                any |= self.offer(host, queue)?;
+                any |= self.offer(simulation, queue)?;
             }
             if !any {
                 let offers = (0..self.queues.len()).filter_map(|queue| self.next_offer(queue));
                 return Ok(offers.chain(self.time_outs()).min().unwrap_or(Time::MAX));
             }
             // The hook itself may have reported on a command.
-            self.take_reports(host)?;
+            self.take_reports(simulation)?;
         }
     }
 
@@ -60,7 +60,7 @@ impl Flight {
         })
     }
 
-    fn offer(&mut self, host: &Host, number: usize) -> Result<bool> {
+    fn offer(&mut self, simulation: &mut Simulation, number: usize) -> Result<bool> {
         if self.next_offer(number).is_none_or(|time| time > self.now) {
             return Ok(false);
         }
@@ -74,13 +74,12 @@ impl Flight {
             "bytes".into(),
             Dynamic::from_blob(queue.commands[queue.delivered].planned.bytes.clone()),
         );
-        let zero = host.zero();
-        host.set_zero(zero.saturating_add_signed(-self.mission.elapsed));
-        let deliver = &self.mission.deliver;
-        let answer = host.noting(deliver, zero.saturating_add_signed(self.now), || {
-            deliver.call(None, [command.into()])
-        });
-        host.set_zero(zero);
+        let zero = simulation.zero();
+        simulation
+            .time_zero()
+            .set(zero.saturating_add_signed(-self.mission.elapsed));
+        let answer = simulation.call(&self.mission.deliver, &mut [command.into()]);
+        simulation.time_zero().set(zero);
         let answer = answer?;
         let taken = answer
             .as_bool()

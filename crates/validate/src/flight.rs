@@ -20,9 +20,9 @@ use super::tracker::{Queue, Tracked};
 use super::{Desk, Time, start};
 use flatsat_base::Result;
 use flatsat_base::time::{DAY, NEVER, Nanos, SECOND};
-use flatsat_executive::{Host, Pilot};
+use flatsat_executive::{SequenceDriver, Simulation};
 use flatsat_formats::date::Date;
-use flatsat_kernel::{Data, Policy, Value, to_data};
+use flatsat_kernel::{Policy, Value};
 
 /// The longest run between two looks at the commands and the rules.
 const LONGEST_LEG: Time = 60 * SECOND as Time;
@@ -109,60 +109,60 @@ pub struct Flight {
     pub outcome: Outcome,
 }
 
-impl Pilot for Flight {
-    fn steer(&mut self, host: &Host) -> Result<Nanos> {
+impl SequenceDriver for Flight {
+    fn deliver_due(&mut self, simulation: &mut Simulation) -> Result<Nanos> {
         self.desk.lock().is_waiting = !self.mission.stored || self.has_gates;
-        self.take_stock(host)?;
-        self.effects.watch(&mut *host.world()?)?;
-        self.verifiers.listen(&mut *host.world()?, &self.mission)?;
+        self.collect_reports(simulation)?;
+        self.effects.watch(&mut simulation.craft)?;
+        self.verifiers
+            .listen(&mut simulation.craft, &self.mission)?;
         // A chain's rules, and so its checks, also apply in the gap before time zero.
         if self.now >= 0 || self.judge.has_begun() {
-            self.code.begin(&mut *host.world()?, self.now);
+            self.code.begin(&mut simulation.craft, self.now);
         }
         if self.now >= 0 {
             if std::mem::take(&mut self.is_state_undone) || !self.judge.has_begun() {
-                start::apply(host, &self.state)?;
-                self.defaults = start::left_at_default(&*host.world()?, &self.state);
+                start::apply(simulation, &self.state)?;
+                self.defaults = start::left_at_default(&simulation.craft, &self.state);
             }
             self.judge
-                .begin(&mut *host.world()?, self.now, self.logs_changes)?;
+                .begin(&mut simulation.craft, self.now, self.logs_changes)?;
         }
         let next = self
-            .deliver(host)?
+            .deliver(simulation)?
             .min(if self.now < 0 { 0 } else { Time::MAX });
         Ok(if next == Time::MAX {
             NEVER
         } else {
-            host.zero().saturating_add_signed(next)
+            simulation.zero().saturating_add_signed(next)
         })
     }
 
-    fn take_stock(&mut self, host: &Host) -> Result<()> {
-        let mut world = host.world()?;
-        if !world.is_in_the_past() {
-            self.now = host.since_zero(world.machine.now());
+    fn collect_reports(&mut self, simulation: &mut Simulation) -> Result<()> {
+        if !simulation.is_in_the_past() {
+            self.now = simulation.since_zero(simulation.now());
         }
-        let sightings = self.judge.take_sightings(&mut world, host);
-        let incidents = world.monitors.take_incidents();
-        self.last_fault = world
+        let sightings = self.judge.take_sightings(simulation);
+        let incidents = simulation.craft.subscriptions.take_incidents();
+        self.last_fault = simulation
+            .craft
             .events
             .last_fault()
-            .map_or(0, |instant| host.since_zero(instant));
+            .map_or(0, |instant| simulation.since_zero(instant));
         // Once the commands have been settled, any span may decide the end.
-        if !world.has_history() && (self.duration.is_some() || self.last_settled().is_none()) {
+        if !simulation.has_history() && (self.duration.is_some() || self.last_settled().is_none()) {
             self.judge
                 .spans
                 .forget_before(self.now - self.mission.linger);
         }
-        drop(world);
-        self.take_reports(host)?;
-        self.check(host, sightings, &incidents)?;
+        self.take_reports(simulation)?;
+        self.check(simulation, sightings, &incidents)?;
         self.check_limits();
         Ok(())
     }
 
-    fn next_look(&self, host: &Host) -> Option<Nanos> {
-        let (now, end) = (host.since_zero(host.now().ok()?), self.end());
+    fn next_leg_end(&self, simulation: &Simulation) -> Option<Nanos> {
+        let (now, end) = (simulation.since_zero(simulation.now()), self.end());
         // A command that is still to settle, or an activity that is still to end, ends the flight no sooner than this.
         let is_end_known = self.duration.is_some() || self.rest().is_some();
         let leg = now
@@ -172,7 +172,7 @@ impl Pilot for Flight {
                 LONGEST_LEG.min(self.mission.linger)
             };
         let end = end.unwrap_or(Time::MAX);
-        (now < end).then(|| host.zero().saturating_add_signed(leg.min(end)))
+        (now < end).then(|| simulation.zero().saturating_add_signed(leg.min(end)))
     }
 
     fn end_at(&mut self, time: i64) {
@@ -183,20 +183,31 @@ impl Pilot for Flight {
         self.outcome != Outcome::Flown
     }
 
-    fn go_back(&mut self, host: &Host) -> Result<()> {
-        let world = host.world()?;
-        let now = host.since_zero(world.machine.now());
+    fn stop_reason(&self) -> Option<String> {
+        match &self.outcome {
+            Outcome::Stopped(reason) => Some(reason.clone()),
+            _ => None,
+        }
+    }
+
+    fn stop(&mut self, reason: String) {
+        self.outcome = Outcome::Stopped(reason);
+    }
+
+    fn rewind(&mut self, simulation: &mut Simulation) -> Result<()> {
+        let craft = &simulation.craft;
+        let now = simulation.since_zero(craft.machine.now());
         (self.now, self.outcome) = (now, Outcome::Flown);
         // A chain has no starting state of its own.
         if now <= 0 && self.mission.earlier_commands.is_empty() {
             self.is_state_undone = true;
             self.defaults.clear();
         }
-        self.last_fault = world
+        self.last_fault = craft
             .events
             .last_fault()
-            .map_or(0, |instant| host.since_zero(instant));
-        self.judge.go_back(&world, now);
+            .map_or(0, |instant| simulation.since_zero(instant));
+        self.judge.go_back(craft, now);
         self.queues
             .iter_mut()
             .for_each(|queue| queue.go_back(now, &self.mission));
@@ -207,7 +218,7 @@ impl Pilot for Flight {
         self.index_executions();
         self.repeats.retain(|(time, _)| *time < now);
         self.effects.executions_taken = self.effects.executions_taken.min(self.executions.len());
-        self.effects.go_back(&world, now)?;
+        self.effects.go_back(craft, now)?;
         self.verifiers.go_back(now);
         self.code.go_back(now);
         self.guest_faults.retain(|fault| fault.time < now);
@@ -219,10 +230,6 @@ impl Pilot for Flight {
             .map(|(queue, index)| (self.mission.tag(queue, index), (queue, index)))
             .collect();
         Ok(())
-    }
-
-    fn saved(&self) -> Result<Data> {
-        to_data(self)
     }
 }
 
@@ -302,13 +309,13 @@ impl Flight {
     }
 
     /// Takes in what the hooks and monitors have reported.
-    pub(super) fn take_reports(&mut self, host: &Host) -> Result<()> {
+    pub(super) fn take_reports(&mut self, simulation: &mut Simulation) -> Result<()> {
         let reports = std::mem::take(&mut self.desk.lock().progress);
         for (instant, tag, progress) in reports {
-            self.note(host.since_zero(instant), tag, progress);
+            self.note(simulation.since_zero(instant), tag, progress);
         }
-        self.advance()?;
-        for notice in host.take_notices() {
+        simulation.lend(|| self.advance())?;
+        for notice in simulation.notices.take() {
             if notice.policy != Policy::Warn && self.outcome == Outcome::Flown {
                 self.outcome = Outcome::Stopped(format!("halted {notice}"));
             }

@@ -1,13 +1,13 @@
 //! A flight as it stood, from which any number of others can go on.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use rhai::Engine;
 
 use super::waivers::Waiver;
-use super::{Validation, register};
+use super::{Testbed, Validation};
 use flatsat_base::Result;
-use flatsat_executive::{Console, Executive, Host, Settings};
+use flatsat_executive::{Environment, Settings, checkpoint};
 use flatsat_formats::dictionary::Dictionary;
 use flatsat_kernel as kernel;
 
@@ -17,9 +17,9 @@ pub struct Fork {
 }
 
 impl Validation {
-    pub fn fork(&self) -> Result<Fork> {
+    pub fn fork(&mut self) -> Result<Fork> {
         Ok(Fork {
-            checkpoint: self.executive.host().checkpoint()?,
+            checkpoint: checkpoint::to_bytes(&mut self.simulation)?,
             waivers: self.waivers.clone(),
         })
     }
@@ -34,29 +34,26 @@ impl Fork {
     pub fn resume(
         &self,
         machine: kernel::Settings,
-        console: Arc<dyn Console>,
-        extend: fn(&mut Engine, &Arc<Host>),
+        environment: Environment,
+        extend: fn(&mut Engine),
     ) -> Result<Validation> {
-        let executive = Executive::new(
-            Settings {
-                machine,
-                parameters: Default::default(),
-                console,
-            },
-            |engine, host| {
-                register(engine, host);
-                extend(engine, host);
-            },
-        );
-        executive.host().restore_with_own_seed(&self.checkpoint)?;
-        let (waivers, roles, dictionary) =
-            (self.waivers.clone(), Vec::new(), Dictionary::default());
+        let settings = Settings {
+            machine,
+            parameters: Default::default(),
+            environment,
+        };
+        let Testbed {
+            mut simulation,
+            flight,
+            ..
+        } = Testbed::new(settings, extend);
+        checkpoint::restore_from_bytes(&mut simulation, &self.checkpoint)?;
         Ok(Validation {
-            executive,
-            waivers,
-            roles,
-            dictionary,
-            uplink: OnceLock::new(),
+            simulation,
+            flight,
+            waivers: self.waivers.clone(),
+            roles: Vec::new(),
+            dictionary: Arc::new(Dictionary::default()),
         })
     }
 }

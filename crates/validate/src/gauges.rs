@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::rules::{Form, Rule};
-use flatsat_executive::monitors::Input;
+use flatsat_executive::subscriptions::MonitorInput;
 
 /// One direction of one of a rule's variables.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -35,7 +35,7 @@ impl Rule {
         if !matches!(self.form, Form::Never | Form::Limit { .. }) {
             return Vec::new();
         }
-        let gauge = |input: &Input, is_upper: bool, bound: Option<f64>| {
+        let gauge = |input: &MonitorInput, is_upper: bool, bound: Option<f64>| {
             let shown = self
                 .shown
                 .iter()

@@ -11,8 +11,11 @@ use super::rules::{Form, Rule, Rules};
 use super::{Request, Time};
 use flatsat_base::Result;
 use flatsat_base::time::Nanos;
-use flatsat_executive::monitors::{Action, Input, MonitorId, Sighting, Timed, Timer, Trigger};
-use flatsat_executive::{Host, World};
+use flatsat_executive::subscriptions::Monitor;
+use flatsat_executive::subscriptions::{
+    Action, MonitorInput, MonitorReport, SubscriptionId, Timed, Timer, Trigger,
+};
+use flatsat_executive::{Craft, Simulation};
 use flatsat_kernel::Value;
 
 /// Bytes of heap that a breach or a logged change takes, up to its report.
@@ -60,7 +63,7 @@ struct Before {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Judge {
     pub rules: Rules,
-    duties: Option<BTreeMap<MonitorId, Duty>>,
+    duties: Option<BTreeMap<SubscriptionId, Duty>>,
     /// For each rule.
     #[serde(default)]
     gauges: Vec<Vec<Gauge>>,
@@ -84,20 +87,20 @@ pub struct Judge {
 }
 
 impl Judge {
-    pub fn new(mut rules: Rules, world: &World, request: &Request) -> Result<Self> {
+    pub fn new(mut rules: Rules, craft: &Craft, request: &Request) -> Result<Self> {
         if rules.logged.is_empty() {
             let named = rules
                 .rules
                 .iter()
                 .flat_map(|rule| &rule.shown)
-                .map(|input| Ok((input.handle(&world.machine)?, input.clone())));
+                .map(|input| Ok((input.handle(&craft.machine)?, input.clone())));
             rules.logged = named
                 .collect::<Result<BTreeMap<_, _>>>()?
                 .into_values()
                 .collect();
         }
         let (open, blame_times) = rules.rules.iter().map(|_| (None, None)).unzip();
-        let plots = Plots::new(request, world)?;
+        let plots = Plots::new(request, craft)?;
         let (closed, changes, past) = Default::default();
         Ok(Self {
             gauges: rules.rules.iter().map(Rule::gauges).collect(),
@@ -119,19 +122,17 @@ impl Judge {
     }
 
     /// Starts the monitors, unless that has been done.
-    pub fn begin(&mut self, world: &mut World, now: Time, log: bool) -> Result<()> {
+    pub fn begin(&mut self, craft: &mut Craft, now: Time, log: bool) -> Result<()> {
         if self.duties.is_some() {
             return Ok(());
         }
-        self.began = world.machine.now();
+        self.began = craft.machine.now();
         let (duties, unfed) = (
             self.duties.insert(BTreeMap::new()),
-            self.plots.begin(&self.rules, world, now)?,
+            self.plots.begin(&self.rules, craft, now)?,
         );
-        let mut add = |inputs: &[Input], trigger, action, duty| {
-            let added = world
-                .monitors
-                .add(&mut world.machine, inputs.to_vec(), trigger, action);
+        let mut add = |inputs: &[MonitorInput], trigger, action, duty| {
+            let added = craft.subscribe(Monitor::new(inputs.to_vec(), trigger, action));
             added.map(|monitor| _ = duties.insert(monitor, duty))
         };
         for (position, rule) in self.rules.rules.iter().enumerate() {
@@ -139,14 +140,14 @@ impl Judge {
                 add(
                     &[],
                     Trigger::Condition(condition.clone()),
-                    Action::Note,
+                    Action::Report,
                     Duty::Blame(position),
                 )?;
             }
             // A limit's variable is followed all the time, for its plot.
             let is_limit = matches!(rule.form, Form::Limit { .. });
             let action = if is_limit || rule.gauges().is_empty() {
-                Action::Note
+                Action::Report
             } else {
                 Action::Follow
             };
@@ -160,7 +161,7 @@ impl Judge {
                 add(
                     &rule.shown[..1],
                     Trigger::Change,
-                    Action::Note,
+                    Action::Report,
                     Duty::Worst(position),
                 )?;
             }
@@ -169,7 +170,7 @@ impl Judge {
             add(
                 std::slice::from_ref(input),
                 Trigger::Change,
-                Action::Note,
+                Action::Report,
                 Duty::Log(position),
             )?;
         }
@@ -177,7 +178,7 @@ impl Judge {
             add(
                 &[input],
                 Trigger::Change,
-                Action::Note,
+                Action::Report,
                 Duty::Plot(position),
             )?;
         }
@@ -185,7 +186,7 @@ impl Judge {
     }
 
     /// The monitors of the rules' conditions, each with its rule's position.
-    fn condition_monitors(&self) -> impl Iterator<Item = (MonitorId, usize)> {
+    fn condition_monitors(&self) -> impl Iterator<Item = (SubscriptionId, usize)> {
         self.duties
             .iter()
             .flatten()
@@ -198,27 +199,30 @@ impl Judge {
     /// Gives `visit` each timer of the rules, with its rule, and words for what it times.
     pub fn visit_timers(
         &self,
-        world: &mut World,
+        craft: &mut Craft,
         visit: &mut dyn FnMut(&Rule, String, Timed, &mut Timer),
     ) {
         for (monitor, position) in self.condition_monitors() {
             let rule = &self.rules.rules[position];
-            world
-                .monitors
-                .visit_timers(monitor, &mut |words, timed, timer| {
-                    visit(rule, words, timed, timer)
-                });
+            if let Some(monitor) = craft.subscriptions.monitor_mut(monitor) {
+                monitor.visit_timers(&mut |words, timed, timer| visit(rule, words, timed, timer));
+            }
         }
     }
 
     /// Whether a test of the rule at this position has called `now()`.
-    pub fn has_read_clock(&self, world: &World, position: usize) -> bool {
-        self.condition_monitors()
-            .any(|(monitor, rule)| rule == position && world.monitors.has_read_clock(monitor))
+    pub fn has_read_clock(&self, craft: &Craft, position: usize) -> bool {
+        self.condition_monitors().any(|(monitor, rule)| {
+            rule == position
+                && craft
+                    .subscriptions
+                    .monitor(monitor)
+                    .is_some_and(Monitor::has_read_clock)
+        })
     }
 
     /// The names of the rules that were never broken, and of whose states no variable changed.
-    pub fn unexercised_rules(&self, world: &World) -> Vec<String> {
+    pub fn unexercised_rules(&self, craft: &Craft) -> Vec<String> {
         let rules = &self.rules.rules;
         let breaches = self.closed.iter().chain(self.open.iter().flatten());
         let mut exercised = BTreeSet::from_iter(breaches.map(|breach| &rules[breach.rule].name));
@@ -227,9 +231,10 @@ impl Judge {
                 continue;
             };
             let rule = &rules[position];
-            let mut readings = world
-                .monitors
-                .readings(monitor)
+            let mut readings = craft
+                .subscriptions
+                .monitor(monitor)
+                .map_or(&[][..], Monitor::readings)
                 .iter()
                 .take(rule.state_inputs.unwrap_or(usize::MAX));
             if readings.any(|reading| reading.has_changed_since(self.began)) {
@@ -259,7 +264,7 @@ impl Judge {
     }
 
     /// Forgets what happened from `now` on.
-    pub fn go_back(&mut self, world: &World, now: Time) {
+    pub fn go_back(&mut self, craft: &Craft, now: Time) {
         while let Some(Before {
             rule,
             open,
@@ -277,23 +282,24 @@ impl Judge {
             .all
             .iter_mut()
             .for_each(|plot| plot.truncate(now));
-        self.plots.extend_to(world, now);
+        self.plots.extend_to(craft, now);
     }
 
     /// Takes in what its monitors have seen, and gives back what others have.
-    pub fn take_sightings(&mut self, world: &mut World, host: &Host) -> Vec<Sighting> {
+    pub fn take_sightings(&mut self, simulation: &mut Simulation) -> Vec<MonitorReport> {
         let entries = self.entries();
-        let is_for_rules = |sighting: &Sighting| {
+        let is_for_rules = |sighting: &MonitorReport| {
             self.duties
                 .as_ref()
                 .is_some_and(|all| all.contains_key(&sighting.monitor))
         };
-        let (sightings, others): (Vec<_>, _) = world
-            .monitors
-            .take_sightings()
+        let (sightings, others): (Vec<_>, _) = simulation
+            .craft
+            .subscriptions
+            .take_reports()
             .into_iter()
             .partition(is_for_rules);
-        for Sighting {
+        for MonitorReport {
             monitor,
             time,
             holds,
@@ -302,7 +308,7 @@ impl Judge {
             rate,
         } in sightings
         {
-            let time = host.since_zero(time);
+            let time = simulation.since_zero(time);
             let duty = self
                 .duties
                 .as_ref()
@@ -312,7 +318,7 @@ impl Judge {
                 Some(Duty::Worst(rule)) if self.open[rule].is_some() => Some(rule),
                 _ => None,
             };
-            if let Some(rule) = changed.filter(|_| world.has_history()) {
+            if let Some(rule) = changed.filter(|_| simulation.has_history()) {
                 let (open, blame_time, closed) = (
                     self.open[rule].clone(),
                     self.blame_times[rule],
@@ -388,7 +394,7 @@ impl Judge {
                 Some(Duty::Blame(_)) | None => {}
             }
         }
-        host.excuse_heap(HEAP_PER_ENTRY * (self.entries() - entries));
+        simulation.excuse_heap(HEAP_PER_ENTRY * (self.entries() - entries));
         others
     }
 
@@ -397,13 +403,13 @@ impl Judge {
     }
 
     /// Brings the breaches that still last up to the end of the run.
-    pub fn finish(&mut self, world: &World, now: Time) -> Result<()> {
-        self.plots.extend_to(world, now);
+    pub fn finish(&mut self, craft: &Craft, now: Time) -> Result<()> {
+        self.plots.extend_to(craft, now);
         for position in 0..self.open.len() {
             let Rule { form, shown, .. } = &self.rules.rules[position];
             let values = shown
                 .iter()
-                .map(|input| Ok(world.machine.peek(input.handle(&world.machine)?)));
+                .map(|input| Ok(craft.machine.peek(input.handle(&craft.machine)?)));
             let values: Vec<_> = values.collect::<Result<_>>()?;
             match (form, &mut self.open[position]) {
                 (Form::NotAtEnd | Form::WarnAtEnd, Some(breach)) => breach.values = values,

@@ -31,14 +31,14 @@ mod waivers;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rhai::Engine;
 
 use self::checks::{code, effects};
 use self::flight::Flight;
-pub use self::flying::{Keeping, end_flight, report_so_far, stop_flight, why_stopped};
+pub use self::flying::{Keeping, end_flight, report_so_far};
 pub use self::fork::Fork;
 use self::mission::{Mission, Progress};
 pub use self::plan::{Jitter, MAX_FLIGHT};
@@ -46,14 +46,15 @@ pub use self::preparation::{build, prepare};
 use self::provenance::Roles;
 pub use self::quitting::note_quit;
 use self::rules::Rules;
+pub use self::station::Uplink;
 pub use self::verdict::ShortfallCause;
 use self::waivers::Waiver;
 use flatsat_base::Result;
 use flatsat_base::time::Nanos;
-use flatsat_executive::{Executive, Host, Settings};
+use flatsat_executive::{DriverHandle, Settings, Simulation, with_simulation};
 use flatsat_formats::date::Date;
 use flatsat_formats::dictionary::Dictionary;
-use flatsat_formats::xtce::Xtce;
+
 use flatsat_kernel as kernel;
 
 /// Nanoseconds from time zero, the start of the sequence.
@@ -122,62 +123,104 @@ impl Desk {
     }
 }
 
-/// Registers the script functions of validation. With no flight they check their arguments and do no more.
-pub fn register(engine: &mut Engine, host: &Arc<Host>) -> Arc<Mutex<Desk>> {
-    let desk: Arc<Mutex<Desk>> = Arc::default();
-    mission::register(engine, host, &desk);
-    rules::register(engine, host, &desk);
-    effects::register(engine, host, &desk);
-    code::register(engine, host, &desk);
-    station::register(engine, host, &desk);
-    let own = desk.clone();
-    host.set_reviver(Box::new(move |saved| {
-        let mut flight: Flight = kernel::from_data(saved)?;
-        flight.revive();
-        flight.desk = own.clone();
-        Ok(Box::new(flight))
-    }));
-    desk
+/// Where a simulation's flight is kept, if it has one.
+pub type FlightHandle = DriverHandle<Flight>;
+
+/// A simulation that has the script functions of validation, and can restore a flight.
+pub struct Testbed {
+    pub simulation: Simulation,
+    pub flight: FlightHandle,
+    pub desk: Arc<Mutex<Desk>>,
+}
+
+impl Testbed {
+    /// `extend` registers more script functions. With no flight, those of validation check their
+    /// arguments and do no more.
+    pub fn new(settings: Settings, extend: fn(&mut Engine)) -> Self {
+        let desk: Arc<Mutex<Desk>> = Arc::default();
+        let flights_desk = desk.clone();
+        let flight = FlightHandle::new(move |flight| {
+            flight.revive();
+            flight.desk = flights_desk.clone();
+        });
+        let mut simulation = Simulation::new(settings, |engine| {
+            register(engine, &desk, &flight);
+            extend(engine);
+        });
+        flight.attach_to(&mut simulation);
+        Self {
+            simulation,
+            flight,
+            desk,
+        }
+    }
+}
+
+fn register(engine: &mut Engine, desk: &Arc<Mutex<Desk>>, flight: &FlightHandle) {
+    mission::register(engine, desk, flight);
+    rules::register(engine, desk);
+    effects::register(engine, desk);
+    code::register(engine, desk);
+    station::register(engine, desk);
+    let flight = flight.clone();
+    engine.register_fn("report", move || {
+        with_simulation(|simulation| {
+            let report = report_so_far(simulation, &flight)?;
+            Ok(report.to_string().trim_end().to_owned())
+        })
+    });
 }
 
 /// A craft whose flight is ready. Whatever runs it also delivers its commands and applies its rules.
 pub struct Validation {
-    pub executive: Executive,
+    pub simulation: Simulation,
+    pub flight: FlightHandle,
     waivers: Vec<Waiver>,
     roles: Roles,
-    dictionary: Dictionary,
-    /// How its commands come over a live link, once one has.
-    uplink: OnceLock<Result<Arc<Xtce>>>,
+    dictionary: Arc<Dictionary>,
 }
 
 /// The dictionary that a craft's scripts define.
 pub fn dictionary_of(
     craft: &Path,
     settings: Settings,
-    extend: fn(&mut Engine, &Arc<Host>),
+    extend: fn(&mut Engine),
 ) -> Result<Dictionary> {
-    let mut desk = Arc::<Mutex<Desk>>::default();
-    let executive = Executive::new(settings, |engine, host| {
-        desk = register(engine, host);
-        extend(engine, host);
-    });
-    executive
-        .run_file(craft)
-        .and_then(|()| executive.check_parameters())?;
+    let Testbed {
+        mut simulation,
+        desk,
+        ..
+    } = Testbed::new(settings, extend);
+    simulation.run_file(craft)?;
+    simulation.scripts.check_parameters()?;
     Ok(std::mem::take(&mut desk.lock().dictionary))
 }
 
 pub enum Built {
     Flight(Box<Validation>),
     /// A craft that takes no commands, and was given none.
-    Bare(Executive),
+    Bare(Box<Testbed>),
 }
 
 impl Built {
-    pub fn executive(&self) -> &Executive {
+    pub fn simulation(&mut self) -> &mut Simulation {
         match self {
-            Self::Flight(validation) => &validation.executive,
-            Self::Bare(executive) => executive,
+            Self::Flight(validation) => &mut validation.simulation,
+            Self::Bare(testbed) => &mut testbed.simulation,
+        }
+    }
+
+    pub fn into_simulation(self) -> Simulation {
+        match self {
+            Self::Flight(validation) => validation.simulation,
+            Self::Bare(testbed) => testbed.simulation,
+        }
+    }
+
+    pub fn flight(&self) -> &FlightHandle {
+        match self {
+            Self::Flight(validation) => &validation.flight,
+            Self::Bare(testbed) => &testbed.flight,
         }
     }
 }

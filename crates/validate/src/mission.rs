@@ -6,11 +6,13 @@ use parking_lot::Mutex;
 use rhai::{Engine, INT, Map, NativeCallContext};
 use serde::{Deserialize, Serialize};
 
-use super::{Desk, Time};
+use super::{Desk, FlightHandle, Time};
 use flatsat_base::Result;
 use flatsat_base::refuse;
 use flatsat_base::time::{MILLISECOND, Nanos, SECOND};
-use flatsat_executive::{self as executive, Callback, Fields, Host, Origin, Outcome, to_json};
+use flatsat_executive::throwing;
+use flatsat_executive::with_simulation;
+use flatsat_executive::{self as executive, Callback, Fields, Origin, Simulation, to_json};
 use flatsat_formats::date::Date;
 use flatsat_formats::sclk::Clock;
 use flatsat_kernel::{PortType, Role};
@@ -75,16 +77,17 @@ pub enum Progress {
     Rejected(String),
 }
 
-pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) {
+pub fn register(engine: &mut Engine, desk: &Arc<Mutex<Desk>>, flight: &FlightHandle) {
     let own = desk.clone();
-    let define = move |context: NativeCallContext, stem: &str, definition: Map| -> Outcome {
-        own.lock()
-            .dictionary_files
-            .insert(executive::file_of(&context));
-        Ok(own
-            .lock()
-            .dictionary
-            .define(stem, &to_json(&definition.into())?)?)
+    let define = move |context: NativeCallContext, stem: &str, definition: Map| {
+        throwing(|| {
+            own.lock()
+                .dictionary_files
+                .insert(executive::calling_script(&context));
+            own.lock()
+                .dictionary
+                .define(stem, &to_json(&definition.into())?)
+        })
     };
     engine
         .register_fn("define_command", define.clone())
@@ -96,65 +99,72 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) 
     let own = desk.clone();
     engine.register_fn(
         "define_packet",
-        move |context: NativeCallContext, name: &str, definition: Map| -> Outcome {
-            own.lock()
-                .dictionary_files
-                .insert(executive::file_of(&context));
-            Ok(own
-                .lock()
-                .dictionary
-                .define_packet(name, &to_json(&definition.into())?)?)
+        move |context: NativeCallContext, name: &str, definition: Map| {
+            throwing(|| {
+                own.lock()
+                    .dictionary_files
+                    .insert(executive::calling_script(&context));
+                own.lock()
+                    .dictionary
+                    .define_packet(name, &to_json(&definition.into())?)
+            })
         },
     );
-    let (own_host, own) = (host.clone(), desk.clone());
+    let own = desk.clone();
     engine.register_fn(
         "load_dictionary",
-        move |context: NativeCallContext, file: &str| -> Outcome {
-            let path = flatsat_base::files::beside(&executive::file_of(&context), file);
-            own_host.note_file(&path);
-            own.lock().dictionary_files.insert(path.clone());
-            Ok(own.lock().dictionary.read(&path)?)
+        move |context: NativeCallContext, file: &str| {
+            with_simulation(|simulation| {
+                let path = flatsat_base::files::beside(&executive::calling_script(&context), file);
+                simulation.scripts.note_file(&path);
+                own.lock().dictionary_files.insert(path.clone());
+                own.lock().dictionary.read(&path)
+            })
         },
     );
 
-    let (own_host, own) = (host.clone(), desk.clone());
+    let own = desk.clone();
     engine.register_fn(
         "mission",
-        move |context: NativeCallContext, definition: Map| -> Outcome {
-            let mission = Mission::read(
-                &own_host,
-                &Origin::new(&own_host, &context),
-                &executive::file_of(&context),
-                definition,
-            )?;
-            let zero = own_host.world()?.machine.now() + mission.boot;
-            if own.lock().mission.replace(mission).is_some() {
-                refuse!("a craft calls `mission` once");
-            }
-            own.lock().zero = zero;
-            own.lock().mission_import = own_host.outermost_import();
-            Ok(())
+        move |context: NativeCallContext, definition: Map| {
+            with_simulation(|simulation| {
+                let mission = Mission::read(
+                    simulation,
+                    &Origin::new(simulation, &context),
+                    &executive::calling_script(&context),
+                    definition,
+                )?;
+                let zero = simulation.craft.machine.now() + mission.boot;
+                if own.lock().mission.replace(mission).is_some() {
+                    refuse!("a craft calls `mission` once");
+                }
+                own.lock().zero = zero;
+                own.lock().mission_import = simulation.scripts.outermost_import();
+                Ok(())
+            })
         },
     );
 
-    let (own_host, own) = (host.clone(), desk.clone());
-    let report = move |tag: INT, progress: Progress| -> Outcome {
-        if executive::in_element() {
-            refuse!(
-                "an element cannot report on a command: keep the tag in a variable, and report from `on_change`"
-            );
-        }
-        let instant = executive::instant(&own_host)?;
-        if own_host.has_pilot() {
-            let mut desk = own.lock();
-            desk.progress
-                .push((instant, tag.try_into().unwrap_or(0), progress));
-            // The ground may be waiting for this to send the next command.
-            if desk.is_waiting {
-                executive::pause();
+    let (flight, own) = (flight.clone(), desk.clone());
+    let report = move |tag: INT, progress: Progress| {
+        throwing(|| {
+            if executive::current_caller()? == executive::Caller::Element {
+                refuse!(
+                    "an element cannot report on a command: keep the tag in a variable, and report from `on_change`"
+                );
             }
-        }
-        Ok(())
+            let instant = executive::caller_instant()?;
+            if flight.has_flight() {
+                let mut desk = own.lock();
+                desk.progress
+                    .push((instant, tag.try_into().unwrap_or(0), progress));
+                // The ground may be waiting for this to send the next command.
+                if desk.is_waiting {
+                    executive::pause_run()?;
+                }
+            }
+            Ok(())
+        })
     };
     let (executed, completed) = (report.clone(), report.clone());
     engine
@@ -171,7 +181,7 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) 
 
 impl Mission {
     fn read(
-        host: &Host,
+        simulation: &Simulation,
         origin: &Origin,
         script: &std::path::Path,
         mut definition: Map,
@@ -199,7 +209,7 @@ impl Mission {
             .remove("downlink")
             .map_or(Ok(Vec::new()), executive::paths)?;
         for path in &downlinks {
-            let machine = &host.world()?.machine;
+            let machine = &simulation.craft.machine;
             let port = machine
                 .port(path)
                 .map(|end| &machine.elements()[end.element].ports()[end.port])?;
@@ -215,7 +225,9 @@ impl Mission {
         let kernel = fields
             .text("clock_kernel")?
             .map(|file| flatsat_base::files::beside(script, file));
-        kernel.iter().for_each(|file| host.note_file(file));
+        kernel
+            .iter()
+            .for_each(|file| simulation.scripts.note_file(file));
         let clock_id = fields.integer("clock_id")?;
         let mission = Self {
             epoch,
@@ -226,7 +238,7 @@ impl Mission {
                     kernel,
                     zero: epoch,
                 }),
-            state: fields.callback("state", host, origin, 1)?,
+            state: fields.callback("state", origin, 1)?,
             boot: fields.duration("boot")?.unwrap_or(0),
             sequences: fields.integer::<u8>("sequences")?.unwrap_or(1).into(),
             stored: fields.flag("stored")?.unwrap_or(false),
@@ -238,9 +250,9 @@ impl Mission {
                 .duration("rest_limit")?
                 .map_or_else(usual_rest_limit, |limit| limit as Time),
             dated_waits: fields.flag("dated_waits")?.unwrap_or(false),
-            encode: fields.callback("encode", host, origin, 1)?,
-            deliver: Fields::needed("deliver", fields.callback("deliver", host, origin, 1)?)?,
-            clock: fields.callback("clock", host, origin, 1)?,
+            encode: fields.callback("encode", origin, 1)?,
+            deliver: Fields::needed("deliver", fields.callback("deliver", origin, 1)?)?,
+            clock: fields.callback("clock", origin, 1)?,
             downlinks,
             elapsed: 0,
             earlier_commands: Vec::new(),

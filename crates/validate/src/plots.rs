@@ -9,8 +9,8 @@ use super::rules::{Form, Rules};
 use super::{Request, Time};
 use crate::plot::Plot;
 use flatsat_base::Result;
-use flatsat_executive::World;
-use flatsat_executive::monitors::Input;
+use flatsat_executive::Craft;
+use flatsat_executive::subscriptions::MonitorInput;
 use flatsat_kernel::Value;
 
 /// Points of a plot that is drawn, and of one of which only the extremes are wanted.
@@ -23,18 +23,18 @@ const DRAWN_ITEMS: u32 = 16;
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Plots {
     pub are_drawn: bool,
-    measured: Vec<Input>,
+    measured: Vec<MonitorInput>,
     pub all: Vec<Plot>,
     /// The position of each limit's plot, by that of its rule.
     of_rules: BTreeMap<usize, usize>,
 }
 
 impl Plots {
-    pub fn new(request: &Request, world: &World) -> Result<Self> {
+    pub fn new(request: &Request, craft: &Craft) -> Result<Self> {
         let measured = request
             .measured
             .iter()
-            .map(|path| Input::new(world, path))
+            .map(|path| MonitorInput::new(craft, path))
             .collect::<Result<_>>()?;
         Ok(Self {
             are_drawn: request.page,
@@ -47,21 +47,21 @@ impl Plots {
     pub fn begin(
         &mut self,
         rules: &Rules,
-        world: &World,
+        craft: &Craft,
         now: Time,
-    ) -> Result<Vec<(usize, Input)>> {
+    ) -> Result<Vec<(usize, MonitorInput)>> {
         let mut positions = BTreeMap::new();
         let (all, capacity) = (&mut self.all, if self.are_drawn { DRAWN } else { UNDRAWN });
-        let mut open = |input: &Input| -> Result<(usize, bool)> {
-            let (handle, count) = (input.handle(&world.machine)?, all.len());
+        let mut open = |input: &MonitorInput| -> Result<(usize, bool)> {
+            let (handle, count) = (input.handle(&craft.machine)?, all.len());
             let position = *positions.entry(handle).or_insert(count);
             if position == count {
                 let plot = all.push_mut(Plot::new(
                     &input.variable,
-                    world.machine.variable(handle),
+                    craft.machine.variable(handle),
                     capacity,
                 ));
-                plot.push(now, &world.machine.peek(handle), world.machine.rate(handle));
+                plot.push(now, &craft.machine.peek(handle), craft.machine.rate(handle));
             }
             Ok((position, position == count))
         };
@@ -80,9 +80,9 @@ impl Plots {
             .filter(|_| self.are_drawn)
             .chain(&self.measured)
         {
-            let handle = input.handle(&world.machine)?;
-            let item = |index| Input::new(world, &format!("/{}[{index}]", input.variable));
-            let items = match world
+            let handle = input.handle(&craft.machine)?;
+            let item = |index| MonitorInput::new(craft, &format!("/{}[{index}]", input.variable));
+            let items = match craft
                 .machine
                 .variable(handle)
                 .length
@@ -109,12 +109,12 @@ impl Plots {
     }
 
     /// Adds the craft's values, which are those of `now`.
-    pub fn extend_to(&mut self, world: &World, now: Time) {
+    pub fn extend_to(&mut self, craft: &Craft, now: Time) {
         for plot in &mut self.all {
-            let handle = world.machine.handle(&plot.path);
+            let handle = craft.machine.handle(&plot.path);
             handle
                 .into_iter()
-                .for_each(|it| plot.push(now, &world.machine.peek(it), world.machine.rate(it)));
+                .for_each(|it| plot.push(now, &craft.machine.peek(it), craft.machine.rate(it)));
         }
     }
 

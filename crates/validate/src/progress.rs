@@ -1,9 +1,10 @@
 //! A flight as far as it had come at the craft's instant, for whoever is watching it.
 
+use super::FlightHandle;
 use super::flight::Flight;
 use super::report::{CommandEntry, LimitEntry, Seconds, Violation};
 use flatsat_base::Result;
-use flatsat_executive::Host;
+use flatsat_executive::Simulation;
 use flatsat_formats::date::Date;
 
 #[derive(Default, serde::Serialize)]
@@ -16,26 +17,35 @@ pub struct Commands {
     commands: Vec<CommandEntry>,
 }
 
-fn look<T: Default>(host: &Host, at: impl FnOnce(&Flight, i64) -> Result<T>) -> Result<T> {
-    let now = host.since_zero(host.now()?);
-    Ok(host
-        .with_pilot(|flight: &mut Flight| at(flight, now))?
-        .unwrap_or_default())
+fn look<T: Default>(
+    simulation: &Simulation,
+    handle: &FlightHandle,
+    at: impl FnOnce(&Flight, i64) -> Result<T>,
+) -> Result<T> {
+    let now = simulation.since_zero(simulation.now());
+    Ok(handle.with(|flight| at(flight, now))?.unwrap_or_default())
 }
 
-pub fn date(host: &Host) -> Result<Option<Date>> {
-    look(host, |flight, now| Ok(Some(flight.start.after(now.into()))))
+pub fn date(simulation: &Simulation, handle: &FlightHandle) -> Result<Option<Date>> {
+    look(simulation, handle, |flight, now| {
+        Ok(Some(flight.start.after(now.into())))
+    })
 }
 
-pub fn limits(host: &Host) -> Result<Vec<LimitEntry>> {
-    look(host, |flight, _| {
+pub fn limits(simulation: &Simulation, handle: &FlightHandle) -> Result<Vec<LimitEntry>> {
+    look(simulation, handle, |flight, _| {
         Ok(flight.judge.plots.limits(&flight.judge.rules))
     })
 }
 
 /// `count` of them in the order of their times, from the position `from` or else from just before the next.
-pub fn commands(host: &Host, from: Option<usize>, count: usize) -> Result<Commands> {
-    look(host, |flight, now| {
+pub fn commands(
+    simulation: &Simulation,
+    handle: &FlightHandle,
+    from: Option<usize>,
+    count: usize,
+) -> Result<Commands> {
+    look(simulation, handle, |flight, now| {
         let queues = flight.queues.iter().flat_map(|queue| {
             queue
                 .commands
@@ -75,8 +85,12 @@ pub fn commands(host: &Host, from: Option<usize>, count: usize) -> Result<Comman
 }
 
 /// How many violations have begun, and the last `count` of them. Rules of the end are not applied.
-pub fn violations(host: &Host, count: usize) -> Result<(usize, Vec<Violation>)> {
-    look(host, |flight, now| {
+pub fn violations(
+    simulation: &Simulation,
+    handle: &FlightHandle,
+    count: usize,
+) -> Result<(usize, Vec<Violation>)> {
+    look(simulation, handle, |flight, now| {
         let offences = flight.offences(false);
         let total = offences.partition_point(|(start, _)| *start <= now);
         let last = offences[total.saturating_sub(count)..total]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::flight::Flight;
 use super::{Request, Validation};
 use flatsat_base::{Result, files};
-use flatsat_executive::{Host, files_of_elements};
+use flatsat_executive::{Simulation, checkpoint::files_of_elements};
 
 /// Characters of a sequence's line that are shown.
 const LONGEST_LINE: usize = 2_000;
@@ -27,12 +27,12 @@ pub type Roles = Vec<(PathBuf, Vec<&'static str>)>;
 
 pub fn roles(
     request: &Request,
-    host: &Host,
+    simulation: &mut Simulation,
     flight: &Flight,
     dictionaries: &[PathBuf],
 ) -> Result<Roles> {
-    let of_elements = files_of_elements(&mut host.world()?.machine)?;
-    let programs = host.world()?.programs.clone();
+    let of_elements = files_of_elements(&mut simulation.craft.machine)?;
+    let programs = simulation.craft.programs.clone();
     let firmware = programs.iter().flat_map(|it| {
         it.sources
             .iter()
@@ -66,7 +66,9 @@ pub fn roles(
             .iter()
             .for_each(|&file| roles.entry(file.clone()).or_default().push(rank));
     }
-    host.files()
+    simulation
+        .scripts
+        .files()
         .into_iter()
         .for_each(|file| _ = roles.entry(file).or_insert(vec![groups.len() - 1]));
     let mut ranked = Vec::from_iter(roles);

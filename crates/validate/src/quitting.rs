@@ -1,14 +1,14 @@
 //! A flight that its operator ends, at an instant that nobody planned.
 
+use super::FlightHandle;
 use super::flight::Flight;
 use super::report::Outcome;
 use super::rules::Form;
 use flatsat_base::Result;
-use flatsat_executive::Host;
 
 /// Has any flight count as interrupted, unless it has reached its end, or the end that it would have with no `--for`.
-pub fn note_quit(host: &Host) -> Result<()> {
-    host.with_pilot(|flight: &mut Flight| {
+pub fn note_quit(handle: &FlightHandle) -> Result<()> {
+    handle.with(|flight| {
         if flight.outcome == Outcome::Flown && !flight.is_over() {
             let duration = flight.duration.take();
             if !flight.has_nothing_left() {

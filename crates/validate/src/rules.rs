@@ -10,8 +10,9 @@ use super::checks::{self, NOT_EXECUTED};
 use super::{Desk, Time};
 use flatsat_base::refuse;
 use flatsat_base::{Error, Result, SourceLocation};
-use flatsat_executive::monitors::{Comparison, Condition, Input};
-use flatsat_executive::{Fields, Host, Outcome, duration_with_unit, paths, place_of};
+use flatsat_executive::subscriptions::{Comparison, Condition, MonitorInput};
+use flatsat_executive::with_simulation;
+use flatsat_executive::{Fields, Simulation, calling_line, duration_with_unit, paths};
 use flatsat_formats::dictionary::Dictionary;
 
 const COMMON_OPTIONS: [&str; 4] = ["message", "show", "blame", "blame_from"];
@@ -39,7 +40,7 @@ pub struct Rule {
     /// `{path}` stands for a shown variable's value.
     pub message: Option<String>,
     /// The variables whose values go with a violation.
-    pub shown: Vec<Input>,
+    pub shown: Vec<MonitorInput>,
     /// The stems that can be to blame; none stands for all.
     pub blame: Vec<String>,
     /// The command to blame is the last one when this became true, not when the violation began.
@@ -66,7 +67,7 @@ pub struct Rules {
     /// Each deadline's rule, and how long a command may be due without being executed.
     pub deadlines: Vec<(String, Time)>,
     /// The variables that are device state.
-    pub logged: Vec<Input>,
+    pub logged: Vec<MonitorInput>,
 }
 
 impl Rules {
@@ -106,18 +107,18 @@ impl Rules {
 }
 
 #[derive(Clone)]
-struct Registrar(Arc<Host>, Arc<Mutex<Desk>>);
+struct Registrar(Arc<Mutex<Desk>>);
 
 impl Registrar {
     fn add(
         &self,
+        simulation: &Simulation,
         context: &NativeCallContext,
         name: &str,
         form: Form,
-        state: &Condition,
-        broken: Condition,
+        (state, broken): (&Condition, Condition),
         mut options: Fields,
-    ) -> Outcome {
+    ) -> Result<()> {
         if name.trim().is_empty() {
             refuse!("a rule needs a name");
         }
@@ -132,7 +133,7 @@ impl Registrar {
             .chain(options.read("show", paths)?.unwrap_or_default())
         {
             if shown.iter().all(|input| input.path != path) {
-                shown.push(Input::new(&*self.0.world()?, &path)?);
+                shown.push(MonitorInput::new(&simulation.craft, &path)?);
             }
         }
         let (blame, blame_from) = (
@@ -140,7 +141,7 @@ impl Registrar {
             options.get("blame_from", "a condition")?,
         );
         let state_inputs = Some(state.inputs().len());
-        let place = place_of(context);
+        let place = calling_line(context);
         let rule = Rule {
             name: name.into(),
             form,
@@ -152,21 +153,31 @@ impl Registrar {
             place,
             state_inputs,
         };
-        self.with_rules(|rules| rules.rules.push(rule))?;
-        self.1.lock().rule_imports.push(self.0.outermost_import());
+        self.with_rules(simulation, |rules| rules.rules.push(rule))?;
+        self.0
+            .lock()
+            .rule_imports
+            .push(simulation.scripts.outermost_import());
         Ok(())
     }
 
-    fn with_rules(&self, action: impl FnOnce(&mut Rules)) -> Outcome {
-        let mut desk = self.1.lock();
-        if self.0.has_pilot() {
+    fn with_rules(&self, simulation: &Simulation, action: impl FnOnce(&mut Rules)) -> Result<()> {
+        let mut desk = self.0.lock();
+        if simulation.has_flight() {
             refuse!("rules are stated before the flight begins");
         }
         action(&mut desk.rules);
         Ok(())
     }
 
-    fn limit(&self, context: &NativeCallContext, name: &str, path: &str, options: Map) -> Outcome {
+    fn limit(
+        &self,
+        simulation: &Simulation,
+        context: &NativeCallContext,
+        name: &str,
+        path: &str,
+        options: Map,
+    ) -> Result<()> {
         let mut options = Fields::new(options, &[&COMMON_OPTIONS[..], &["min", "max"]].concat())?;
         let number = |value: Dynamic| {
             let number = value
@@ -175,7 +186,7 @@ impl Registrar {
             number.map_err(|found| Error::new(format!("expected a number, not {found}")))
         };
         let (min, max) = (options.read("min", number)?, options.read("max", number)?);
-        let input = Input::new(&*self.0.world()?, path)?;
+        let input = MonitorInput::new(&simulation.craft, path)?;
         let beyond = |bound: Option<f64>, side| {
             bound
                 .map(|bound| Condition::bound(input.clone(), side, bound.into()))
@@ -193,26 +204,28 @@ impl Registrar {
             refuse!("`{path}` can never pass this limit");
         }
         self.add(
+            simulation,
             context,
             name,
             Form::Limit { min, max },
-            &broken,
-            broken.clone(),
+            (&broken, broken.clone()),
             options,
         )
     }
 }
 
-pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) {
-    let registrar = Registrar(host.clone(), desk.clone());
+pub fn register(engine: &mut Engine, desk: &Arc<Mutex<Desk>>) {
+    let registrar = Registrar(desk.clone());
     // Each kind of rule is registered with options, and without.
     macro_rules! rule {
         ($function:literal, $form:expr, |$state:ident $(, $argument:ident: $type:ty)*| $broken:expr) => {
             let own = registrar.clone();
             let add = move |context: NativeCallContext, name: &str, $state: Condition, $($argument: $type,)* options: Map| {
                 let state = $state.clone();
-                let broken: Result<Condition> = $broken;
-                own.add(&context, name, $form, &state, broken?.able_to_hold()?, Fields::new(options, &COMMON_OPTIONS)?)
+                let make_broken = || -> Result<Condition> { $broken };
+                with_simulation(|simulation| {
+                    own.add(simulation, &context, name, $form, (&state, make_broken()?.able_to_hold()?), Fields::new(options, &COMMON_OPTIONS)?)
+                })
             };
             engine.register_fn($function, add.clone());
             engine.register_fn($function, move |context: NativeCallContext, name: &str, $state: Condition, $($argument: $type),*| {
@@ -236,21 +249,22 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) 
     rule!("warn_at_end", Form::WarnAtEnd, |state| Ok(state));
 
     let activities = registrar.clone();
-    let activity =
-        move |context: NativeCallContext, name: &str, state: Condition, options: Map| -> Outcome {
+    let activity = move |context: NativeCallContext, name: &str, state: Condition, options: Map| {
+        with_simulation(|simulation| {
             let mut options = Fields::new(options, &["ends_by_itself", "blame"])?;
             let form = Form::Activity {
                 ends_by_itself: options.flag("ends_by_itself")?.unwrap_or(true),
             };
             activities.add(
+                simulation,
                 &context,
                 name,
                 form,
-                &state,
-                state.clone().able_to_hold()?,
+                (&state, state.clone().able_to_hold()?),
                 options,
             )
-        };
+        })
+    };
     engine.register_fn("activity", activity.clone());
     engine.register_fn(
         "activity",
@@ -263,20 +277,26 @@ pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) 
     engine.register_fn(
         "limit",
         move |context: NativeCallContext, name: &str, path: &str, options: Map| {
-            own.limit(&context, name, path, options)
+            with_simulation(|simulation| own.limit(simulation, &context, name, path, options))
         },
     );
     let own = registrar.clone();
     engine.register_fn("command_deadline", move |name: &str, time: Dynamic| {
-        let time = duration_with_unit(&time)? as Time;
-        own.with_rules(|rules| rules.deadlines.push((name.into(), time)))
+        with_simulation(|simulation| {
+            let time = duration_with_unit(&time)? as Time;
+            own.with_rules(simulation, |rules| {
+                rules.deadlines.push((name.into(), time))
+            })
+        })
     });
     engine.register_fn("log_changes", move |logged: Dynamic| {
-        let world = registrar.0.world()?;
-        let inputs = paths(logged)?
-            .iter()
-            .map(|path| Input::new(&world, path))
-            .collect::<Result<Vec<_>>>()?;
-        registrar.with_rules(|rules| rules.logged.extend(inputs))
+        with_simulation(|simulation| {
+            let craft = &simulation.craft;
+            let inputs = paths(logged)?
+                .iter()
+                .map(|path| MonitorInput::new(craft, path))
+                .collect::<Result<Vec<_>>>()?;
+            registrar.with_rules(simulation, |rules| rules.logged.extend(inputs))
+        })
     });
 }

@@ -2,7 +2,7 @@
 
 use std::io::{BufWriter, Write};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use rhai::Engine;
@@ -11,15 +11,17 @@ use serde_json::{Map, json};
 use super::flying::with_flight;
 use super::plan::{Order, Origin, Planned, Sequencing};
 use super::tracker::Tracked;
-use super::{Desk, Validation};
+use super::{Desk, FlightHandle, Validation};
 use flatsat_base::files::{self, Destination, cannot_write};
 use flatsat_base::refuse;
 use flatsat_base::{Error, Result};
 use flatsat_elements::telemetry::INPUTS;
-use flatsat_executive::monitors::{Lookout, Reaction};
-use flatsat_executive::{Host, Outcome};
-use flatsat_formats::dictionary::Received;
+use flatsat_executive::subscriptions::{Reaction, Tracepoint};
+use flatsat_executive::with_simulation;
+use flatsat_executive::{CommandEnd, Recordings};
+use flatsat_formats::dictionary::{Dictionary, Received};
 use flatsat_formats::packets::{Framer, Piece};
+use flatsat_formats::xtce::Xtce;
 use flatsat_kernel::{Interest, Occurrence, SpliceOptions};
 
 /// Commands from a live link that may wait for room on the craft.
@@ -30,62 +32,62 @@ const LIVE: &str = "live";
 
 const NO_DOWNLINK: &str = "the craft's `mission` names no `downlink`";
 
-pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) {
-    let (host, desk) = (host.clone(), desk.clone());
-    engine.register_fn("decode_telemetry", move |name: &str| -> Outcome {
-        let desk = desk.lock();
-        let Some(ports) = desk
-            .mission
-            .as_ref()
-            .map(|it| &it.downlinks)
-            .filter(|ports| (1..=INPUTS).contains(&ports.len()))
-        else {
-            refuse!("{NO_DOWNLINK}, or more than {INPUTS}")
-        };
-        let (kind, option, value) = match &desk.dictionary.packet_layouts {
-            Some(file) => ("telemetry", "xtce", json!(file)),
-            None => (
-                "inline_telemetry",
-                "xml",
-                desk.dictionary.to_xtce("craft")?.into(),
-            ),
-        };
-        Ok(host.change(|world| {
-            world
-                .machine
-                .create(kind, name, Map::from_iter([(option.into(), value)]))?;
-            // A latency keeps the senders in cells of their own.
-            let options = SpliceOptions {
-                latency: Some(1_000_000),
-                ..SpliceOptions::default()
+pub fn register(engine: &mut Engine, desk: &Arc<Mutex<Desk>>) {
+    let desk = desk.clone();
+    engine.register_fn("decode_telemetry", move |name: &str| {
+        with_simulation(|simulation| {
+            let desk = desk.lock();
+            let Some(ports) = desk
+                .mission
+                .as_ref()
+                .map(|it| &it.downlinks)
+                .filter(|ports| (1..=INPUTS).contains(&ports.len()))
+            else {
+                refuse!("{NO_DOWNLINK}, or more than {INPUTS}")
             };
-            (0..).zip(ports).try_for_each(|(n, port)| {
-                world
+            let (kind, option, value) = match &desk.dictionary.packet_layouts {
+                Some(file) => ("telemetry", "xtce", json!(file)),
+                None => (
+                    "inline_telemetry",
+                    "xml",
+                    desk.dictionary.to_xtce("craft")?.into(),
+                ),
+            };
+            simulation.change(|craft| {
+                craft
                     .machine
-                    .splice(port, &format!("{name}.input{n}"), options)
+                    .create(kind, name, Map::from_iter([(option.into(), value)]))?;
+                // A latency keeps the senders in cells of their own.
+                let options = SpliceOptions {
+                    latency: Some(1_000_000),
+                    ..SpliceOptions::default()
+                };
+                (0..).zip(ports).try_for_each(|(n, port)| {
+                    craft
+                        .machine
+                        .splice(port, &format!("{name}.input{n}"), options)
+                })
             })
-        })?)
+        })
     });
 }
 
 impl Validation {
     pub fn has_downlink(&self) -> Result<bool> {
-        with_flight(self.executive.host(), |flight| {
-            !flight.mission.downlinks.is_empty()
-        })
+        with_flight(&self.flight, |flight| !flight.mission.downlinks.is_empty())
     }
 
     /// Gives `hear` each whole packet that the craft sends, in their order.
-    pub fn listen(&self, hear: impl FnMut(&[u8]) -> Result<()> + Send + 'static) -> Result<()> {
-        let (host, hear) = (self.executive.host(), Arc::new(Mutex::new(hear)));
-        let ports = with_flight(host, |flight| flight.mission.downlinks.clone())?;
+    pub fn listen(&mut self, hear: impl FnMut(&[u8]) -> Result<()> + Send + 'static) -> Result<()> {
+        let (simulation, hear) = (&mut self.simulation, Arc::new(Mutex::new(hear)));
+        let ports = with_flight(&self.flight, |flight| flight.mission.downlinks.clone())?;
         if ports.is_empty() {
             refuse!("{NO_DOWNLINK}");
         }
-        let world = &mut *host.world()?;
+        let craft = &mut simulation.craft;
         for port in ports {
             let (end, mut framer, hear) =
-                (world.machine.port(&port)?, Framer::default(), hear.clone());
+                (craft.machine.port(&port)?, Framer::default(), hear.clone());
             let reaction = Reaction::Native(Box::new(move |hit| {
                 if let Occurrence::Sent { message, .. } = &hit.occurrence {
                     framer.push(message.bytes());
@@ -98,26 +100,22 @@ impl Validation {
                 Ok(())
             }));
             let target = (end.element, Interest::Messages(Some(end.port)));
-            world.monitors.add_lookout(
-                &mut world.machine,
-                Lookout::new(port, vec![target], reaction),
-            )?;
+            craft.subscribe(Tracepoint::new(port, vec![target], reaction))?;
         }
         Ok(())
     }
 
     /// Has the packets written to a file, which gets its name when the command ends.
-    pub fn save_telemetry(&self, path: &Path) -> Result<()> {
+    pub fn save_telemetry(&mut self, path: &Path) -> Result<()> {
         let file = Arc::new(Mutex::new(Some(BufWriter::new(Destination::open(path)?))));
         let (own, name) = (file.clone(), path.to_owned());
-        let finish = move |has_run| {
+        let finish = move |command_end| {
+            let has_run = command_end != CommandEnd::Refused;
             let file = own.lock().take().filter(|_| has_run);
             file.map_or(Ok(()), |file| file.into_inner()?.commit())
                 .map_err(|cause| cannot_write(&name, &cause))
         };
-        self.executive
-            .host()
-            .finish_later(Some(path), Box::new(finish))?;
+        Recordings::add_file(&self.simulation, path, finish)?;
         let name = path.to_owned();
         self.listen(move |packet| {
             file.lock()
@@ -129,7 +127,7 @@ impl Validation {
 
     /// Writes the commands' bytes in the order of their delivery, and beside them their SHA-256.
     pub fn save_uplink(&self, path: &Path) -> Result<()> {
-        let bytes = with_flight(self.executive.host(), |flight| {
+        let bytes = with_flight(&self.flight, |flight| {
             let is_timed_by_ground =
                 |(_, command): &(_, &Tracked)| command.planned.is_held_for_date(&flight.mission);
             if let Some((_, Tracked { planned, .. })) = flight.commands().find(is_timed_by_ground) {
@@ -166,11 +164,30 @@ impl Validation {
         files::write(&path.with_added_extension("sha256"), line.as_bytes())
     }
 
+    /// The way in for the commands of a live link.
+    pub fn uplink(&self) -> Uplink {
+        Uplink {
+            flight: self.flight.clone(),
+            dictionary: self.dictionary.clone(),
+            layouts: OnceLock::new(),
+        }
+    }
+}
+
+/// Adds commands to a flight while it is flown.
+pub struct Uplink {
+    flight: FlightHandle,
+    dictionary: Arc<Dictionary>,
+    /// How the commands come over the link, once one has.
+    layouts: OnceLock<Result<Arc<Xtce>>>,
+}
+
+impl Uplink {
     /// Takes a command packet, to be executed at once. The inner result has it in words, or why it was refused: a
     /// finding where it is no command at all.
     pub fn command(&self, packet: &[u8]) -> Result<Result<String>> {
         let layouts = self
-            .uplink
+            .layouts
             .get_or_init(|| self.dictionary.uplink())
             .clone()?;
         let Received {
@@ -181,7 +198,7 @@ impl Validation {
             Ok(received) => received,
             Err(error) => return Ok(Err(error)),
         };
-        let (mission, now, (index, delivered)) = with_flight(self.executive.host(), |flight| {
+        let (mission, now, (index, delivered)) = with_flight(&self.flight, |flight| {
             (
                 flight.mission.clone(),
                 flight.now.max(0),
@@ -212,7 +229,7 @@ impl Validation {
             Ok(bytes) => bytes,
             Err(error) => return Ok(Err(error)),
         };
-        let expected = with_flight(self.executive.host(), |flight| {
+        let expected = with_flight(&self.flight, |flight| {
             match flight.effects.plan(stem, &arguments)? {
                 None => Ok((
                     None,
@@ -227,7 +244,7 @@ impl Validation {
             Ok(expected) => expected,
             Err(error) => return Ok(Err(error)),
         };
-        with_flight(self.executive.host(), |flight| {
+        with_flight(&self.flight, |flight| {
             let file = flight
                 .files
                 .iter()

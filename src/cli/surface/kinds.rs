@@ -29,7 +29,7 @@ fn each_kind_is_published_and_has_help() {
         "# Kinds of element\n\nThis page is generated from `flatsat list`. The ports and variables are those of an \
          element with the default options.\n",
     );
-    let kinds = listing::kinds(&mut executive().host().world().unwrap());
+    let kinds = listing::kinds(&mut executive().craft);
     for kind in kinds {
         let mut rows = Vec::new();
         for option in &kind.options {
@@ -48,20 +48,20 @@ fn each_kind_is_published_and_has_help() {
                 "let samples = {SAMPLES}; create({:?}, \"it\", #{{ {options} }});",
                 kind.name
             );
-            let executive = executive();
-            executive
+            let mut simulation = executive();
+            simulation
                 .run_source(
                     &Path::new(env!("CARGO_MANIFEST_DIR")).join("kinds.rhai"),
                     &script,
                 )
                 .unwrap();
-            let (world, own) = (executive.host().world().unwrap(), |path: &str| {
+            let (craft, own) = (&simulation.craft, |path: &str| {
                 path["it.".len()..].to_owned()
             });
-            for port in listing::ports(&world, None).unwrap() {
+            for port in listing::ports(craft, None).unwrap() {
                 rows.push(("port", own(&port.path), port.port_type, port.help));
             }
-            for it in listing::variables(&world, None).unwrap() {
+            for it in listing::variables(craft, None).unwrap() {
                 let name = own(&it.path) + if it.length.is_some() { "[]" } else { "" };
                 let form = [
                     it.value_type.as_str(),
@@ -72,7 +72,7 @@ fn each_kind_is_published_and_has_help() {
                     Vec::from_iter(form.into_iter().filter(|part| !part.is_empty())).join(", ");
                 rows.push(("variable", name, form, it.help));
             }
-            for mode in failures(&world, None).unwrap() {
+            for mode in failures(craft, None).unwrap() {
                 rows.push(("failure", own(&mode.path), String::new(), mode.help));
             }
         }

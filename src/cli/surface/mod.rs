@@ -11,7 +11,7 @@ use std::path::Path;
 
 use super::craft::{RunOptions, Terminal};
 use flatsat_debug::shell::help;
-use flatsat_executive::{Executive, built_in_crafts, listing};
+use flatsat_executive::{Environment, Simulation, built_in_crafts, listing};
 
 fn hold(path: &str, text: &str) {
     expect_test::expect_file![Path::new(env!("CARGO_MANIFEST_DIR")).join(path)].assert_eq(text);
@@ -35,9 +35,9 @@ fn row<const N: usize>(cells: [&str; N]) -> String {
     )
 }
 
-fn executive() -> Executive {
+fn executive() -> Simulation {
     crate::built_in_files::install();
-    RunOptions::default().executive(Terminal::new(false))
+    RunOptions::default().simulation(Environment::new(Terminal::new(false)))
 }
 
 /// The names of an engine's own functions, each with its count of arguments. Operators and private names are left out.
@@ -59,7 +59,7 @@ fn each_script_function_is_published_and_has_help() {
         |it| Some(it.metadata.name.to_string()),
         true,
     );
-    let functions = functions_of(executive().engine());
+    let functions = functions_of(executive().scripts.engine());
     let own = BTreeSet::from_iter(
         functions
             .iter()
@@ -104,10 +104,10 @@ fn each_path_of_a_built_in_craft_is_published_and_has_help() {
         .filter(|craft| ["galileo", "cassini"].contains(&craft.as_str()))
     {
         let options = RunOptions::default().changed(&[("dynamics".into(), "true".into())], None);
-        let executive = options
-            .build(Path::new(&craft), Terminal::new(false))
+        let simulation = options
+            .build(Path::new(&craft), Environment::new(Terminal::new(false)))
             .unwrap();
-        let variables = listing::variables(&executive.host().world().unwrap(), None).unwrap();
+        let variables = listing::variables(&simulation.craft, None).unwrap();
         let lacking = Vec::from_iter(
             variables
                 .iter()

@@ -20,12 +20,12 @@ use flatsat_base::refuse;
 use flatsat_base::time::{SECOND, parse_duration};
 use flatsat_base::{Error, Result, files};
 use flatsat_debug as debug;
-use flatsat_executive::{CRAFT_FILE, Console, Executive, Settings, craft_beside};
+use flatsat_executive::{CRAFT_FILE, Environment, Settings, craft_beside};
 use flatsat_formats::date::Date;
 use flatsat_formats::junit::{Case, Outcome};
 use flatsat_kernel as kernel;
 use flatsat_validate::report::{Report, Verdict};
-use flatsat_validate::{self as validate, Desk, Keeping, Request, prepare};
+use flatsat_validate::{self as validate, Keeping, Request, prepare};
 
 const SUITE_FILE: &str = "suite.toml";
 
@@ -72,7 +72,8 @@ pub struct Options {
     pub machine: kernel::Settings,
     /// Host time for one test.
     pub limit: Duration,
-    pub console: Arc<dyn Console>,
+    /// What each test is given, with a console of its own in place of this one.
+    pub environment: Environment,
 }
 
 enum Test {
@@ -232,23 +233,27 @@ fn not_run(name: &Path, reason: &str) -> Error {
 
 /// The files that a request names, and those that its craft reads: none of them is a test.
 fn helpers(request: &Request, options: &Options) -> Vec<PathBuf> {
-    let console = Arc::new(Quiet::new(&options.console, Some(options.limit), 1));
+    let console = Arc::new(Quiet::new(
+        &options.environment.console,
+        Some(options.limit),
+        1,
+    ));
     let settings = Settings {
         machine: request.machine,
         parameters: request.parameters.clone(),
-        console,
+        environment: options.environment.with_console(console),
     };
-    let executive = debug::executive(settings);
+    let mut simulation = debug::testbed(settings).simulation;
     std::iter::once(&request.craft)
         .chain(&request.extra_scripts)
-        .for_each(|script| drop(executive.run_file(script)));
+        .for_each(|script| drop(simulation.run_file(script)));
     let named = [
         &request.extra_scripts,
         &request.library,
         request.state.as_slice(),
         std::slice::from_ref(&request.craft),
     ];
-    [named.concat(), executive.host().files()]
+    [named.concat(), simulation.scripts.files()]
         .concat()
         .iter()
         .filter_map(|path| path.canonicalize().ok())
@@ -275,22 +280,28 @@ fn flight_warnings(report: &Report) -> Vec<String> {
 }
 
 /// A script passes if it runs to its end, and nothing halts its craft.
-fn run_script(file: &Path, machine: kernel::Settings, console: &Arc<Quiet>) -> Result<Outcome> {
+fn run_script(
+    file: &Path,
+    machine: kernel::Settings,
+    environment: Environment,
+    console: &Arc<Quiet>,
+) -> Result<Outcome> {
     let machine = kernel::Settings {
         threads: 1,
         ..machine
     };
-    let mut desk = Arc::<Mutex<Desk>>::default();
+
     let settings = Settings {
         machine,
         parameters: BTreeMap::new(),
-        console: console.clone(),
+        environment,
     };
-    let executive = Executive::new(settings, |engine, host| {
-        desk = validate::register(engine, host);
-        debug::register(engine, host);
-    });
-    match executive.run_file(file) {
+    let validate::Testbed {
+        mut simulation,
+        desk,
+        ..
+    } = debug::testbed(settings);
+    match simulation.run_file(file) {
         Err(error) if error.is_finding() => {
             return Ok(Outcome::Failed(error.to_string(), String::new()));
         }
@@ -454,23 +465,36 @@ impl Suite {
         let Options {
             machine,
             limit,
-            console,
+            environment,
             ..
         } = &self.options;
         let (began, console) = (
             Instant::now(),
-            Arc::new(Quiet::new(console, Some(*limit), machine.threads)),
+            Arc::new(Quiet::new(
+                &environment.console,
+                Some(*limit),
+                machine.threads,
+            )),
         );
         let mut warnings = Vec::new();
         let mut unchecked = Vec::new();
         let outcome = caught(|| match test {
             Test::Script(file) => {
-                let outcome = run_script(file, *machine, &console);
+                let outcome = run_script(
+                    file,
+                    *machine,
+                    environment.with_console(console.clone()),
+                    &console,
+                );
                 warnings.extend(console.run_warnings.lock().iter().map(ToString::to_string));
                 outcome
             }
             Test::Sequence(request, terms) => {
-                let craft = prepare(request, console.clone(), debug::register);
+                let craft = prepare(
+                    request,
+                    environment.with_console(console.clone()),
+                    debug::register,
+                );
                 if craft.is_err() && terms.verdict == Some(Expected::Error) {
                     // The refusal must be the sequence's, and not that of a craft or a script that is amiss.
                     let bare = Request {
@@ -478,9 +502,14 @@ impl Suite {
                         duration: Some(SECOND),
                         ..(**request).clone()
                     };
-                    prepare(&bare, console.clone(), debug::register)?;
+                    prepare(
+                        &bare,
+                        environment.with_console(console.clone()),
+                        debug::register,
+                    )?;
                 }
-                let flown = craft.and_then(|craft| craft.fly(&Keeping::default(), &mut |_, _| {}));
+                let flown =
+                    craft.and_then(|mut craft| craft.fly(&Keeping::default(), &mut |_, _| {}));
                 warnings.extend(flown.iter().flat_map(flight_warnings));
                 unchecked.extend(
                     flown
@@ -521,7 +550,7 @@ impl Suite {
             self.tests.iter().enumerate(),
             |(position, (name, test))| {
                 let result = self.run_one(name, test);
-                if self.options.console.is_interrupted() {
+                if self.options.environment.console.is_interrupted() {
                     return Err(Error::finding("interrupted"));
                 }
                 tell(results.lock().entry(position).or_insert(result));

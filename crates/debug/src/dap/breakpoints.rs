@@ -9,19 +9,18 @@ use super::Target;
 use super::code::Source;
 use crate::breakpoints::{Watched, on_instructions, test_from_text};
 use flatsat_base::{Error, Result};
-use flatsat_executive::World;
-use flatsat_executive::monitors::{Lookout, MonitorId, Reaction};
+use flatsat_executive::subscriptions::{Reaction, SubscriptionId, Tracepoint};
 use flatsat_kernel::ElementId;
 
 #[derive(Default)]
 pub struct Breakpoints {
     /// For each file or other kind: the lookouts, each with its number for the editor and its reason for a stop.
-    groups: BTreeMap<String, Vec<(MonitorId, u64, &'static str)>>,
+    groups: BTreeMap<String, Vec<(SubscriptionId, u64, &'static str)>>,
     last_number: u64,
 }
 
 impl Breakpoints {
-    pub fn reason_for(&self, monitor: Option<MonitorId>) -> (&'static str, Option<u64>) {
+    pub fn reason_for(&self, monitor: Option<SubscriptionId>) -> (&'static str, Option<u64>) {
         let own = self
             .groups
             .values()
@@ -82,14 +81,11 @@ impl Target {
         wanted: &[Wanted],
         resolved: Vec<Resolved>,
     ) -> Result<Json> {
-        let host = self.host().clone();
         for (id, ..) in self.breakpoints.groups.remove(&group).unwrap_or_default() {
             // A script may have removed it, or restored another craft.
-            let World {
-                machine, monitors, ..
-            } = &mut *host.world()?;
-            if monitors.lookouts.breakpoints().any(|(own, _)| own == id) {
-                monitors.dismiss(machine, id);
+            let craft = &mut self.simulation.craft;
+            if craft.subscriptions.breakpoints().any(|(own, _)| own == id) {
+                craft.unsubscribe(id);
             }
         }
         let mut answers = Vec::new();
@@ -104,27 +100,23 @@ impl Target {
                     return Err(Error::new("the craft runs without debugging"));
                 }
                 let test = (!condition.trim().is_empty())
-                    .then(|| test_from_text(&host, condition))
+                    .then(|| test_from_text(&self.simulation, condition))
                     .transpose()?;
-                let world = &mut *host.world()?;
+                let craft = &mut self.simulation.craft;
                 let lookout = |subject: &Subject| match subject {
                     Subject::Code(id, places) => {
-                        on_instructions(world, *id, places, Reaction::Stop(test.clone()))
+                        on_instructions(craft, *id, places, Reaction::Stop(test.clone()))
                     }
                     Subject::Other(watched, text) => {
-                        watched.lookout(world, text, Reaction::Stop(test.clone()))
+                        watched.lookout(craft, text, Reaction::Stop(test.clone()))
                     }
                 };
                 for lookout in subjects
                     .iter()
                     .map(lookout)
-                    .collect::<Result<Vec<Lookout>>>()?
+                    .collect::<Result<Vec<Tracepoint>>>()?
                 {
-                    own.push((
-                        world.monitors.add_lookout(&mut world.machine, lookout)?,
-                        number,
-                        reason,
-                    ));
+                    own.push((craft.subscribe(lookout)?, number, reason));
                 }
                 Ok(answer)
             });
@@ -144,7 +136,7 @@ impl Target {
             breakpoints,
         }: Group,
     ) -> Result<Json> {
-        let (file, directory) = (self.file_of(&source)?, self.host().world()?.directory());
+        let (file, directory) = (self.file_of(&source)?, self.simulation.craft.directory());
         let resolve = |wanted: &Wanted| {
             let line = wanted.line.saturating_add(1 - self.first_line);
             let found = any(directory
@@ -207,18 +199,18 @@ impl Target {
 
     /// `LABEL` is in every processor that has it, and `cpu[LABEL]` in one.
     fn at_symbol(&self, Wanted { name, .. }: &Wanted) -> Result<Vec<Subject>> {
-        let world = self.host().world()?;
+        let craft = &self.simulation.craft;
         if let Some((processor, places)) = name
             .trim()
             .strip_suffix(']')
             .and_then(|rest| rest.split_once('['))
         {
             return Ok(vec![Subject::Code(
-                world.processor(processor)?,
+                craft.processor(processor)?,
                 places.into(),
             )]);
         }
-        any(world.directory().listings.iter().map(|(&id, listing)| {
+        any(craft.directory().listings.iter().map(|(&id, listing)| {
             listing
                 .addresses(name)
                 .map(|_| Subject::Code(id, name.clone()))
@@ -226,7 +218,7 @@ impl Target {
     }
 
     pub(super) fn set_exception_breakpoints(&mut self, filters: Vec<String>) -> Result<Json> {
-        let directory = self.host().world()?.directory();
+        let directory = self.simulation.craft.directory();
         let all = || {
             directory
                 .listings
@@ -261,7 +253,7 @@ impl Target {
                 .map(|path| path.unwrap_or(name)),
         };
         Ok(
-            match path.and_then(|path| self.host().world()?.addressed(&path).map(|_| path)) {
+            match path.and_then(|path| self.simulation.craft.addressed(&path).map(|_| path)) {
                 Ok(path) => {
                     json!({ "dataId": path, "description": path, "accessTypes": ["read", "write", "readWrite"], "canPersist": true })
                 }

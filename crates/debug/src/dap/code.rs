@@ -95,7 +95,7 @@ impl Target {
         let id = self.processor(thread)?;
         Ok((
             id,
-            byte.div_euclid(inspect(self.host(), id, |it| Ok(bytes_per_unit(it)))?),
+            byte.div_euclid(inspect(&self.simulation, id, |it| Ok(bytes_per_unit(it)))?),
         ))
     }
 
@@ -115,8 +115,8 @@ impl Target {
     }
 
     fn source_lines(&self, file: &Path) -> Result<Option<Vec<String>>> {
-        let world = self.host().world()?;
-        Ok(world
+        let craft = &self.simulation.craft;
+        Ok(craft
             .programs
             .iter()
             .flat_map(|it| &it.sources)
@@ -171,7 +171,7 @@ impl Target {
         }: StackQuery,
     ) -> Result<Json> {
         let id = self.processor(thread_id)?;
-        let (places, mut frames) = (backtrace(self.host(), id)?, Vec::new());
+        let (places, mut frames) = (backtrace(&mut self.simulation, id)?, Vec::new());
         let wanted = places
             .iter()
             .zip(0..)
@@ -185,7 +185,7 @@ impl Target {
             let mut frame = json!({
                 "id": thread_id * FRAMES_PER_THREAD + depth,
                 "name": if *kind == "interrupt" { format!("{name} (interrupted)") } else { name },
-                "instructionPointerReference": inspect(self.host(), id, |it| Ok(reference(thread_id, it, listed.address.into())))?,
+                "instructionPointerReference": inspect(&self.simulation, id, |it| Ok(reference(thread_id, it, listed.address.into())))?,
                 "line": listed.line.map_or(0, |line| line - 1 + self.first_line),
                 "column": listed.line.map_or(0, |_| self.first_column),
             });
@@ -207,7 +207,7 @@ impl Target {
             refuse!("a program has only {ADDRESSES} addresses");
         }
         let (thread, first_line) = (self.thread(id)?, self.first_line);
-        let rows = inspect(self.host(), id, |processor| {
+        let rows = inspect(&self.simulation, id, |processor| {
             (offset..0).for_each(|_| address = previous(processor, address));
             let row = |_| {
                 let mut row = json!({ "address": reference(thread, processor, address), "instruction": "", "presentationHint": "invalid" });
@@ -259,7 +259,7 @@ impl Target {
 
     pub(super) fn read_memory(&self, query: MemoryQuery) -> Result<Json> {
         let (thread, start) = self.byte_of(&query.memory_reference, query.offset)?;
-        inspect(self.host(), self.processor(thread)?, |processor| {
+        inspect(&self.simulation, self.processor(thread)?, |processor| {
             let width = bytes_per_unit(processor);
             let byte = |at: i64| {
                 Some(
@@ -281,12 +281,12 @@ impl Target {
         })
     }
 
-    pub(super) fn write_memory(&self, query: MemoryQuery) -> Result<Json> {
+    pub(super) fn write_memory(&mut self, query: MemoryQuery) -> Result<Json> {
         let bytes = BASE64_STANDARD
             .decode(&query.data)
             .map_err(|cause| Error::new(format!("the data is not base64: {cause}")))?;
         let (thread, start) = self.byte_of(&query.memory_reference, query.offset)?;
-        let pokes = inspect(self.host(), self.processor(thread)?, |processor| {
+        let pokes = inspect(&self.simulation, self.processor(thread)?, |processor| {
             let width = bytes_per_unit(processor);
             let poke = |(at, &byte): (i64, &u8)| {
                 let path = u32::try_from(at.div_euclid(width))
@@ -300,12 +300,12 @@ impl Target {
             };
             (start..).zip(&bytes).map(poke).collect::<Result<Vec<_>>>()
         })?;
-        self.host().change(|world| {
+        self.simulation.change(|craft| {
             pokes.into_iter().try_for_each(|(path, shift, byte)| {
-                let handle = world.machine.handle(&path)?;
-                world.machine.poke(
+                let handle = craft.machine.handle(&path)?;
+                craft.machine.poke(
                     handle,
-                    (world.machine.peek(handle).integer() & !(0xFF << shift) | byte << shift)
+                    (craft.machine.peek(handle).integer() & !(0xFF << shift) | byte << shift)
                         .into(),
                 )
             })

@@ -7,10 +7,11 @@ use serde_json::json;
 
 use super::Target;
 use crate::shell::explain;
+use crate::shell::time_of;
 use crate::stepping::{self, Stride};
 use flatsat_base::Result;
 use flatsat_base::time::{MAX_TIME, MILLISECOND, Nanos};
-use flatsat_executive::{Console, Rest, STEP_LIMIT};
+use flatsat_executive::{Console, RunOutcome, STEP_LIMIT};
 use flatsat_kernel::ElementId;
 
 /// Host time for which a request may wait while the craft runs.
@@ -50,7 +51,6 @@ pub fn step_of(command: &str, by_instruction: bool) -> Option<Step> {
 
 impl Target {
     pub(super) fn begin(&mut self, motion: Motion) -> Result<()> {
-        let host = self.host().clone();
         (self.run, *self.client.halt.lock()) = (None, None);
         match motion {
             Motion::Enter => self.report_stop("entry", None),
@@ -64,37 +64,38 @@ impl Target {
                 self.focus = processor.or(self.focus);
                 self.report_stop("pause", None)
             }
-            Motion::Reverse => match host.reverse_continue() {
+            Motion::Reverse => match self.simulation.reverse_continue() {
                 Ok(None) => self.report_stop("entry", Some("the start of history")),
                 went => self.report_end(went.map(drop)),
             },
             Motion::Step(id, step) => {
                 self.focus = Some(id);
-                self.report_end(match step {
-                    Step::Instruction => host.step(id, 1, STEP_LIMIT).map(drop),
+                let went = match step {
+                    Step::Instruction => self.simulation.step(id, 1, STEP_LIMIT).map(drop),
                     Step::Forward(stride) => {
-                        stepping::step(&host, id, stride, STEP_LIMIT).map(drop)
+                        stepping::step(&mut self.simulation, id, stride, STEP_LIMIT).map(drop)
                     }
-                    Step::BackInstruction => host.step_back(id, 1),
-                    Step::BackLine => stepping::step_back_line(&host, id),
-                })
+                    Step::BackInstruction => self.simulation.step_back(id, 1),
+                    Step::BackLine => stepping::step_back_line(&mut self.simulation, id),
+                };
+                self.report_end(went)
             }
         }
     }
 
     pub(super) fn run_a_leg(&mut self) -> Result<()> {
-        let (host, started) = (self.host().clone(), Instant::now());
+        let started = Instant::now();
         let Some(Run { leg }) = self.run.take() else {
             return Ok(());
         };
-        let next = host.now()?.max(host.world()?.next_happening());
-        let end = if host.has_pilot() {
-            Some(host.now()? + leg)
+        let next = self.simulation.now().max(self.simulation.next_activity());
+        let end = if self.simulation.has_flight() {
+            Some(self.simulation.now() + leg)
         } else {
             (next < MAX_TIME).then(|| next + leg)
         };
-        match host.run_on(end.map(|end| end.min(MAX_TIME))) {
-            Ok(Rest::Reached) => {
+        match self.simulation.run_on(end.map(|end| end.min(MAX_TIME))) {
+            Ok(RunOutcome::Reached) => {
                 let leg = if started.elapsed() > LEG_TIME {
                     leg / 2 + 1
                 } else {
@@ -103,7 +104,9 @@ impl Target {
                 self.run = Some(Run { leg });
                 Ok(())
             }
-            Ok(rest @ (Rest::FlightOver | Rest::Still)) => self.report_stop("pause", explain(rest)),
+            Ok(rest @ (RunOutcome::FlightOver | RunOutcome::Still)) => {
+                self.report_stop("pause", explain(rest))
+            }
             halted => self.report_end(halted.map(drop)),
         }
     }
@@ -126,14 +129,14 @@ impl Target {
 
     /// Any breakpoint at which the craft stands gives its own reason.
     pub(super) fn report_stop(&mut self, reason: &str, text: Option<&str>) -> Result<()> {
-        let (hit, directory) = self
-            .host()
-            .world()
-            .map(|world| (world.stop.clone(), world.directory()))?;
+        let (hit, directory) = (
+            self.simulation.craft.breakpoint_hit.clone(),
+            self.simulation.craft.directory(),
+        );
         let hit = hit.filter(|_| reason != "pause");
         let mut body = json!({ "reason": reason, "allThreadsStopped": true });
         if let Some(hit) = &hit {
-            let (reason, number) = self.breakpoints.reason_for(hit.monitor);
+            let (reason, number) = self.breakpoints.reason_for(hit.subscription);
             (body["reason"], body["hitBreakpointIds"]) =
                 (reason.into(), json!(Vec::from_iter(number)));
             let reaching = directory
@@ -148,7 +151,7 @@ impl Target {
         if let Some(text) = hit.map(|hit| hit.to_string()).as_deref().or(text) {
             body["text"] = text.into();
         }
-        body["description"] = format!("at {}", self.session.time()?).into();
+        body["description"] = format!("at {}", time_of(&self.simulation)).into();
         body["threadId"] = self.focus.map_or(Ok(1), |id| self.thread(id))?.into();
         self.nodes.clear();
         self.client.event("stopped", body);

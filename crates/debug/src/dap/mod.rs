@@ -21,11 +21,11 @@ use self::wire::{Client, Request};
 use super::shell::Session;
 use flatsat_base::refuse;
 use flatsat_base::{Error, Result};
-use flatsat_executive::{Console, Executive, Host};
+use flatsat_executive::{Console, Simulation};
 use flatsat_kernel::ElementId;
 
 /// Builds a craft from the arguments that `flatsat shell` takes.
-pub type Opener = fn(&[String], Arc<dyn Console>) -> Result<(Executive, Session)>;
+pub type Opener = Box<dyn Fn(&[String], Arc<dyn Console>) -> Result<(Simulation, Session)>>;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -45,7 +45,7 @@ struct Launch {
 
 /// A craft that has been launched.
 struct Target {
-    executive: Executive,
+    simulation: Simulation,
     session: Session,
     client: Arc<Client>,
     /// What the editor calls the first line of a file, and the first column of a line.
@@ -167,13 +167,13 @@ impl Server {
                     target.begin(motion)?;
                 }
                 motion => {
-                    let before = target.host().now()?;
+                    let before = target.simulation.now();
                     client.respond(
                         request,
                         motion.and_then(|_| target.answer(command, arguments)),
                     );
                     // An expression can run the craft.
-                    if target.host().now()? != before && target.run.is_none() {
+                    if target.simulation.now() != before && target.run.is_none() {
                         target.report_stop("goto", None)?;
                     }
                 }
@@ -204,13 +204,13 @@ impl Server {
             .map(|file| format!("--sequence={file}"))
             .chain(at.map(|at| format!("--at={at}")));
         let arguments = Vec::from_iter(options.chain(args).chain(["--".into(), program]));
-        let (executive, session) = (self.open)(&arguments, self.client.clone())?;
-        executive.host().history_span()?;
+        let (mut simulation, session) = (self.open)(&arguments, self.client.clone())?;
+        simulation.past()?;
         let (breakpoints, nodes, sources, focus, run) = Default::default();
         let (client, first_line, first_column) =
             (self.client.clone(), self.first_line, self.first_column);
         self.target = Some(Target {
-            executive,
+            simulation,
             session,
             client,
             first_line,
@@ -228,15 +228,11 @@ impl Server {
 }
 
 impl Target {
-    fn host(&self) -> &Arc<Host> {
-        self.executive.host()
-    }
-
     /// Thread `n` is the `n`th of these, from 1.
     fn processors(&self) -> Result<Vec<ElementId>> {
         Ok(self
-            .host()
-            .world()?
+            .simulation
+            .craft
             .directory()
             .listings
             .keys()
@@ -265,7 +261,7 @@ impl Target {
     fn answer(&mut self, command: &str, arguments: &Json) -> Result<Json> {
         match command {
             "threads" => {
-                let names = self.host().world()?.directory().names.clone();
+                let names = self.simulation.craft.directory().names.clone();
                 let threads = (1..)
                     .zip(self.processors()?)
                     .map(|(id, it)| json!({ "id": id, "name": names[it] }));

@@ -11,7 +11,7 @@ use crate::processor::{Processor, inspect};
 use crate::shell::display;
 use crate::views::shown;
 use flatsat_base::{Error, Result};
-use flatsat_executive::{World, to_value};
+use flatsat_executive::{Craft, to_value};
 use flatsat_kernel::ElementId;
 
 /// Items of an array that are given unless the editor asks for a part.
@@ -81,8 +81,8 @@ fn data_symbols(id: ElementId, processor: Processor) -> Vec<(String, Member)> {
     symbols.into_iter().filter_map(member).collect()
 }
 
-fn members_of(world: &World, node: &Node) -> Result<Vec<(String, Member)>> {
-    let (machine, directory) = (&world.machine, world.directory());
+fn members_of(craft: &Craft, node: &Node) -> Result<Vec<(String, Member)>> {
+    let (machine, directory) = (&craft.machine, craft.directory());
     let variable = |prefix: &str, name: String| {
         (
             name.clone(),
@@ -106,7 +106,7 @@ fn members_of(world: &World, node: &Node) -> Result<Vec<(String, Member)>> {
         }
         Node::Symbols(id) => data_symbols(
             *id,
-            Processor::new(world, *id, directory.listings.get(id).ok_or_else(gone)?),
+            Processor::new(craft, *id, directory.listings.get(id).ok_or_else(gone)?),
         ),
         Node::Array(path) => {
             let length = machine.variable(machine.handle(path)?).length.unwrap_or(0);
@@ -148,7 +148,7 @@ impl Target {
             .nodes
             .get(reference.wrapping_sub(1))
             .ok_or_else(|| Error::new("the craft has moved since then"))?;
-        members_of(&*self.host().world()?, node)
+        members_of(&self.simulation.craft, node)
     }
 
     pub(super) fn path_within(&self, reference: usize, name: &str) -> Result<String> {
@@ -179,11 +179,11 @@ impl Target {
             Ok(register.or_else(symbol))
         };
         let own = id
-            .map(|id| inspect(self.host(), id, own))
+            .map(|id| inspect(&self.simulation, id, own))
             .transpose()?
             .flatten();
-        let world = self.host().world()?;
-        Ok(own.or_else(|| Some(world.machine.path_of(world.handle(name).ok()?))))
+        let craft = &self.simulation.craft;
+        Ok(own.or_else(|| Some(craft.machine.path_of(craft.handle(name).ok()?))))
     }
 
     pub(super) fn scopes(&mut self, frame: u64) -> Result<Json> {
@@ -199,8 +199,7 @@ impl Target {
 
     /// The fields that show a variable, with its value under `key`.
     fn describe(&mut self, path: &str, key: &str) -> Result<Json> {
-        let host = self.host().clone();
-        let machine = &host.world()?.machine;
+        let machine = &self.simulation.craft.machine;
         let (handle, variable) = machine
             .handle(path)
             .map(|handle| (handle, machine.variable(handle)))?;
@@ -237,7 +236,7 @@ impl Target {
                     variable["evaluateName"] = path.into();
                     if let Some((id, address)) = place {
                         let thread = self.thread(id)?;
-                        variable["memoryReference"] = inspect(self.host(), id, |it| {
+                        variable["memoryReference"] = inspect(&self.simulation, id, |it| {
                             Ok(reference(thread, it, address.into()))
                         })?
                         .into();
@@ -261,10 +260,10 @@ impl Target {
     ) -> Result<Json> {
         let (path, value) = (
             self.path_within(variables_reference, &name)?,
-            to_value(&self.session.evaluate(&value, 1)?)?,
+            to_value(&self.session.evaluate(&mut self.simulation, &value, 1)?)?,
         );
-        self.host()
-            .change(|world| world.machine.poke(world.machine.handle(&path)?, value))?;
+        self.simulation
+            .change(|craft| craft.machine.poke(craft.machine.handle(&path)?, value))?;
         self.describe(&path, "value")
     }
 
@@ -287,9 +286,11 @@ impl Target {
                 Err(Error::new("that is no register, symbol or path"))
             }
             None => {
-                let value = self.session.evaluate(&expression, 1)?;
+                let value = self
+                    .session
+                    .evaluate(&mut self.simulation, &expression, 1)?;
                 Ok(
-                    json!({ "result": display(self.host(), value)?.unwrap_or_default(), "variablesReference": 0 }),
+                    json!({ "result": display(&self.simulation, value)?.unwrap_or_default(), "variablesReference": 0 }),
                 )
             }
         }
@@ -300,7 +301,7 @@ impl Target {
             .chars()
             .take(column.saturating_sub(self.first_column))
             .collect();
-        let (start, names) = self.session.complete(&typed);
+        let (start, names) = self.session.complete(&self.simulation.craft, &typed);
         let (start, length) = (
             typed[..start].chars().count() + self.first_column,
             typed[start..].chars().count(),

@@ -9,8 +9,11 @@ use super::paths::{Compared, Kind};
 use crate::breakpoints::Watched;
 use flatsat_base::Result;
 use flatsat_base::time::{Nanos, SECOND};
-use flatsat_executive::monitors::{Action, Hit, Input, Lookout, Reaction, Reading, Trigger};
-use flatsat_executive::{Host, World};
+use flatsat_executive::subscriptions::Monitor;
+use flatsat_executive::subscriptions::{
+    Action, Hit, MonitorInput, Reaction, Reading, Tracepoint, Trigger,
+};
+use flatsat_executive::{Craft, Simulation};
 use flatsat_kernel::{Addresses, Cause, Interest, Occurrence, Value};
 
 /// The share by which two reckonings of a moving value may differ through rounding.
@@ -56,8 +59,12 @@ pub fn items(value: &Value) -> &[Value] {
 }
 
 impl Feed {
-    pub fn new(host: &Host, compared: &[Compared], unequal: &BTreeSet<Key>) -> Result<Self> {
-        let (world, zero) = (&mut *host.world()?, host.zero());
+    pub fn new(
+        simulation: &mut Simulation,
+        compared: &[Compared],
+        unequal: &BTreeSet<Key>,
+    ) -> Result<Self> {
+        let (zero, craft) = (simulation.zero(), &mut simulation.craft);
         let log = Arc::new(Mutex::new(Log {
             changes: Vec::new(),
             unequal: unequal.clone(),
@@ -71,10 +78,10 @@ impl Feed {
             }));
             let lookout = match kind {
                 Kind::Variable => {
-                    watch(world, (position, path, items.clone()), log.clone(), zero)?;
+                    watch(craft, (position, path, items.clone()), log.clone(), zero)?;
                     continue;
                 }
-                Kind::Messages => Watched::Messages.lookout(world, &format!("/{path}"), note)?,
+                Kind::Messages => Watched::Messages.lookout(craft, &format!("/{path}"), note)?,
                 Kind::Memory => {
                     memories.insert(path.clone(), (position, items.clone()));
                     let writes = Interest::Accesses {
@@ -82,37 +89,44 @@ impl Feed {
                         reads: false,
                         writes: true,
                     };
-                    Lookout::new(
+                    Tracepoint::new(
                         "a comparison",
-                        vec![(world.machine.handle(path)?.element(), writes)],
+                        vec![(craft.machine.handle(path)?.element(), writes)],
                         note,
                     )
                 }
             };
-            world.monitors.add_lookout(&mut world.machine, lookout)?;
+            craft.subscribe(lookout)?;
         }
         Ok(Self {
             log,
             memories,
-            taken_until: world.machine.now(),
+            taken_until: craft.machine.now(),
         })
     }
 
     /// The changes since this was last called, in time order.
-    pub fn take(&mut self, host: &Host) -> Result<Vec<Change>> {
+    pub fn take(&mut self, simulation: &mut Simulation) -> Result<Vec<Change>> {
         let mut changes = std::mem::take(&mut self.log.lock().changes);
-        let (pokes, world) = (host.pokes_since(self.taken_until)?, host.world()?);
-        self.taken_until = world.machine.now();
+        let (pokes, craft) = (
+            simulation.past()?.pokes_since(self.taken_until),
+            &simulation.craft,
+        );
+        self.taken_until = craft.machine.now();
         let mut poked = Vec::new();
-        for (time, handle, value) in pokes
+        for flatsat_executive::Poke {
+            time,
+            handle,
+            value,
+        } in pokes
             .into_iter()
-            .filter(|(time, ..)| *time < self.taken_until)
+            .filter(|poke| poke.time < self.taken_until)
         {
-            let path = format!("{}.data", world.machine.elements()[handle.element()].name);
+            let path = format!("{}.data", craft.machine.elements()[handle.element()].name);
             let Some((position, addresses)) = self
                 .memories
                 .get(&path)
-                .filter(|_| world.machine.variable(handle).is_contents())
+                .filter(|_| craft.machine.variable(handle).is_contents())
             else {
                 continue;
             };
@@ -121,7 +135,7 @@ impl Feed {
                 .filter(|(address, _)| addresses.contains(*address));
             poked.extend(units.map(|(at, unit)| {
                 Change::plain(
-                    host.since_zero(time),
+                    simulation.since_zero(time),
                     (*position, at),
                     unit.clone(),
                     Cause::Outside,
@@ -173,12 +187,12 @@ impl Log {
 }
 
 fn watch(
-    world: &mut World,
+    craft: &mut Craft,
     (position, path, wanted): (usize, &str, Addresses),
     log: Arc<Mutex<Log>>,
     zero: Nanos,
 ) -> Result<()> {
-    let (handle, machine) = (world.machine.handle(path)?, &world.machine);
+    let (handle, machine) = (craft.machine.handle(path)?, &craft.machine);
     let last = Mutex::new((machine.peek(handle), machine.rate(handle), machine.now()));
     let note = move |now: Nanos, readings: &[Reading]| {
         let (Reading { value, rate, .. }, mut last) = (&readings[0], last.lock());
@@ -212,14 +226,12 @@ fn watch(
         *last = (value.clone(), rate, now);
         Ok(())
     };
-    let inputs = vec![Input::new(world, &format!("/{path}"))?];
-    world
-        .monitors
-        .add(
-            &mut world.machine,
+    let inputs = vec![MonitorInput::new(craft, &format!("/{path}"))?];
+    craft
+        .subscribe(Monitor::new(
             inputs,
             Trigger::Change,
             Action::Native(Box::new(note)),
-        )
+        ))
         .map(drop)
 }

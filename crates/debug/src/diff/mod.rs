@@ -15,7 +15,7 @@ use super::cause::{Account, follow};
 use super::views::shown;
 use flatsat_base::Result;
 use flatsat_base::time::{MAX_TIME, MILLISECOND, NEVER, Nanos, SECOND};
-use flatsat_executive::{DEFAULT_BUDGET, DEFAULT_PERIOD, Host, World};
+use flatsat_executive::{Craft, DEFAULT_BUDGET, DEFAULT_PERIOD, Simulation};
 use flatsat_kernel::{Cause, Ending, Value};
 
 /// Differences in a list, and at the first instant; the rest are counted.
@@ -36,22 +36,22 @@ pub struct Request {
 }
 
 struct Comparison<'a> {
-    hosts: [&'a Host; 2],
+    hosts: [&'a mut Simulation; 2],
     compared: Vec<Compared>,
     report: Report,
 }
 
-pub fn diff(hosts: [&Host; 2], request: &Request) -> Result<Report> {
+pub fn diff(mut hosts: [&mut Simulation; 2], request: &Request) -> Result<Report> {
     let mut start = i64::MIN;
-    for host in hosts {
-        host.keep_history(DEFAULT_PERIOD, DEFAULT_BUDGET)?;
-        start = start.max(host.since_zero(host.history_span()?.1));
+    for simulation in &mut hosts {
+        simulation.keep_history(DEFAULT_PERIOD, DEFAULT_BUDGET)?;
+        let present = simulation.past()?.present();
+        start = start.max(simulation.since_zero(present));
     }
-    hosts
-        .iter()
-        .try_for_each(|host| host.go_to(host.zero().saturating_add_signed(start)))?;
-    let (compared, not_compared) =
-        paths::choose([&*hosts[0].world()?, &*hosts[1].world()?], request)?;
+    hosts.iter_mut().try_for_each(|simulation| {
+        simulation.go_to(simulation.zero().saturating_add_signed(start))
+    })?;
+    let (compared, not_compared) = paths::choose([&hosts[0].craft, &hosts[1].craft], request)?;
     let report = Report {
         compared: compared.len(),
         not_compared,
@@ -83,7 +83,7 @@ impl Comparison<'_> {
     /// The addresses at which the memories differ, and the other variables that do.
     fn compare_states(&mut self, time: i64) -> Result<(BTreeSet<Key>, Vec<Mismatch>)> {
         let (worlds, mut unequal, mut mismatches) = (
-            [self.hosts[0].world()?, self.hosts[1].world()?],
+            [&self.hosts[0].craft, &self.hosts[1].craft],
             BTreeSet::new(),
             Vec::new(),
         );
@@ -93,13 +93,13 @@ impl Comparison<'_> {
             .enumerate()
             .filter(|(_, it)| it.kind != Kind::Messages)
         {
-            let peek = |world: &World| {
-                world
+            let peek = |craft: &Craft| {
+                craft
                     .machine
                     .handle(&it.path)
-                    .map(|handle| world.machine.peek(handle))
+                    .map(|handle| craft.machine.peek(handle))
             };
-            let (first, second) = (peek(&worlds[0])?, peek(&worlds[1])?);
+            let (first, second) = (peek(worlds[0])?, peek(worlds[1])?);
             let pairs = (0..)
                 .zip(items(&first).iter().zip(items(&second)))
                 .filter(|(item, (a, b))| a != b && it.items.contains(*item));
@@ -130,16 +130,16 @@ impl Comparison<'_> {
     /// How far from time zero they can run without passing the end; `None` once both are there.
     fn next_look(&self, request: &Request, start: i64, now: i64) -> Result<Option<i64>> {
         let mut looks = Vec::new();
-        for host in self.hosts {
+        for simulation in &self.hosts {
             let own_end = request
                 .duration
                 .map(|duration| start + duration as i64)
                 .filter(|&end| end > now);
-            looks.extend(host.next_look()?.and_then(|look| {
+            looks.extend(simulation.next_leg_end()?.and_then(|look| {
                 if look == NEVER {
                     own_end
                 } else {
-                    Some(host.since_zero(look))
+                    Some(simulation.since_zero(look))
                 }
             }));
         }
@@ -160,19 +160,18 @@ impl Comparison<'_> {
         ];
         let (tolerance, mut now, mut leg) = (request.tolerance as i64, start, MILLISECOND as i64);
         // A quiet processor can become busy at any moment, and each of its instructions makes several changes.
-        let world = self.hosts[0].world()?;
+        let craft = &self.hosts[0].craft;
         let is_of_processor = |it: &Compared| {
-            world
+            craft
                 .machine
                 .handle(&it.path)
-                .is_ok_and(|it| world.machine.elements()[it.element()].is_processor())
+                .is_ok_and(|it| craft.machine.elements()[it.element()].is_processor())
         };
         let longest = if self.compared.iter().any(is_of_processor) {
             SECOND / 10
         } else {
             10 * SECOND
         } as i64;
-        drop(world);
         let (mut matcher, mut end) = (Matcher::new(tolerance), None);
         loop {
             let look = self.next_look(request, start, now)?;
@@ -182,19 +181,21 @@ impl Comparison<'_> {
             } else {
                 look.unwrap_or(now)
             };
-            let quiet_until = self.hosts.iter().try_fold(i64::MAX, |until, host| {
+            let quiet_until = self.hosts.iter().try_fold(i64::MAX, |until, simulation| {
                 Ok::<_, flatsat_base::Error>(
-                    until.min(host.since_zero(host.world()?.next_happening().min(MAX_TIME))),
+                    until.min(simulation.since_zero(simulation.next_activity().min(MAX_TIME))),
                 )
             })?;
-            let is_quiet = self.hosts.iter().all(|host| !host.has_pilot());
+            let is_quiet = self.hosts.iter().all(|simulation| !simulation.has_flight());
             now = last.min(if is_quiet { quiet_until.max(now) } else { now } + leg);
             let mut is_halted = false;
-            for host in self.hosts {
-                if host.run_until(host.zero().saturating_add_signed(now))? == Ending::Halted {
-                    (now, is_halted) = (host.since_zero(host.now()?), true);
+            for simulation in &mut self.hosts {
+                if simulation.run_until(simulation.zero().saturating_add_signed(now))?
+                    == Ending::Halted
+                {
+                    (now, is_halted) = (simulation.since_zero(simulation.now()), true);
                 }
-                host.check_interrupt()?;
+                simulation.check_interrupt()?;
             }
             let changes = [feeds[0].take(self.hosts[0])?, feeds[1].take(self.hosts[1])?];
             let most = changes[0].len().max(changes[1].len());
@@ -218,14 +219,13 @@ impl Comparison<'_> {
     }
 
     fn path(&self, (position, item): Key) -> Result<String> {
-        let (Compared { path, kind, .. }, world) =
-            (&self.compared[position], self.hosts[0].world()?);
+        let (Compared { path, kind, .. }, craft) = (&self.compared[position], &self.hosts[0].craft);
         Ok(match kind {
             Kind::Memory => format!("{path}[0x{item:04X}]"),
             Kind::Variable
-                if world
+                if craft
                     .machine
-                    .variable(world.machine.handle(path)?)
+                    .variable(craft.machine.handle(path)?)
                     .length
                     .is_some() =>
             {
@@ -247,7 +247,7 @@ impl Comparison<'_> {
         }: Change,
     ) -> Result<Seen> {
         let (Compared { path, kind, .. }, machine) =
-            (&self.compared[key.0], &self.hosts[side].world()?.machine);
+            (&self.compared[key.0], &self.hosts[side].craft.machine);
         let text = if *kind == Kind::Messages {
             value.to_string()
         } else {
@@ -295,19 +295,20 @@ impl Comparison<'_> {
             .map_or(start, |change| change.time);
         mismatches.retain(|mismatch| first_of(mismatch).is_some_and(|change| change.time == time));
         (self.report.end_nanoseconds, self.report.halted) = (time, false);
-        for (side, host) in self.hosts.into_iter().enumerate() {
-            let instant = host.zero().saturating_add_signed(time);
-            if host.now()? == instant {
+        for side in 0..2 {
+            let simulation = &mut *self.hosts[side];
+            let instant = simulation.zero().saturating_add_signed(time);
+            if simulation.now() == instant {
                 continue;
             }
-            host.go_to(instant + 1)?;
+            simulation.go_to(instant + 1)?;
             let own = mismatches
                 .iter()
                 .filter_map(|mismatch| mismatch[side].as_ref())
                 .filter(|change| change.time == time);
             let own = own.min_by_key(|change| change.cause.is_none());
             self.report.causes[side] = own
-                .map(|change| self.cause(host, change, instant))
+                .map(|change| self.cause(side, change, instant))
                 .transpose()?;
             for mismatch in mismatches
                 .iter_mut()
@@ -320,7 +321,7 @@ impl Comparison<'_> {
                 else {
                     continue;
                 };
-                let (path, machine) = (self.path(key)?, &host.world()?.machine);
+                let (path, machine) = (self.path(key)?, &self.hosts[side].craft.machine);
                 let (value, rate) = (
                     machine.peek(machine.handle(&path)?),
                     machine.rate(machine.handle(&path)?),
@@ -338,16 +339,19 @@ impl Comparison<'_> {
         self.list(mismatches, MAX_AT_FIRST)
     }
 
-    fn cause(&self, host: &Host, change: &Change, instant: Nanos) -> Result<Account> {
+    fn cause(&mut self, side: usize, change: &Change, instant: Nanos) -> Result<Account> {
+        let path = self.path(change.key)?;
+        let simulation = &mut *self.hosts[side];
         let cause = match change.cause {
             Some(cause) => cause,
             None => {
-                let path = self.path(change.key)?;
-                let handle = host.world()?.machine.handle(&path)?;
-                host.last_change(handle)?
-                    .map_or(Cause::Outside, |(_, cause, _)| cause)
+                let handle = simulation.craft.machine.handle(&path)?;
+                simulation
+                    .past()?
+                    .last_change(handle)?
+                    .map_or(Cause::Outside, |change| change.cause)
             }
         };
-        follow(host, instant, cause)?.account(host, instant)
+        follow(simulation, instant, cause)?.account(simulation, instant)
     }
 }

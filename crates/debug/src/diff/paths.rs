@@ -7,7 +7,7 @@ use crate::selection::{Pattern, chosen};
 use flatsat_base::Result;
 use flatsat_base::refuse;
 use flatsat_elements::mil1553;
-use flatsat_executive::World;
+use flatsat_executive::Craft;
 use flatsat_kernel::{Addresses, Declaration, PortType, Role, Variable};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,7 +73,7 @@ fn candidates(element: &Declaration, is_review: bool) -> Vec<Candidate> {
 }
 
 /// A path need be known to only one of the crafts.
-fn patterns(worlds: [&World; 2], texts: &[String]) -> Result<Vec<Pattern>> {
+fn patterns(worlds: [&Craft; 2], texts: &[String]) -> Result<Vec<Pattern>> {
     texts
         .iter()
         .map(|text| {
@@ -84,7 +84,7 @@ fn patterns(worlds: [&World; 2], texts: &[String]) -> Result<Vec<Pattern>> {
 }
 
 /// The paths to compare, and those that were chosen but that only one craft has.
-pub fn choose(worlds: [&World; 2], request: &Request) -> Result<(Vec<Compared>, Vec<String>)> {
+pub fn choose(worlds: [&Craft; 2], request: &Request) -> Result<(Vec<Compared>, Vec<String>)> {
     let (only, ignored) = (
         patterns(worlds, &request.only)?,
         patterns(worlds, &request.ignore)?,
@@ -100,9 +100,9 @@ pub fn choose(worlds: [&World; 2], request: &Request) -> Result<(Vec<Compared>, 
         Addresses::from_iter([unwanted.ranges(), chosen(&ignored, chooser).ranges()].concat())
             .others(*length)
     };
-    let wanted = |world: &World| {
+    let wanted = |craft: &Craft| {
         let is_device = |it: &&Declaration| !it.is_processor() && it.memory_size().is_none();
-        let elements = world
+        let elements = craft
             .machine
             .elements()
             .iter()

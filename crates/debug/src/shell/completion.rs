@@ -3,37 +3,36 @@
 use std::collections::BTreeSet;
 
 use super::{Session, help};
-use flatsat_executive::World;
+use flatsat_executive::Craft;
 
 impl Session {
     /// Where the word starts with which `line` ends, and what it could become.
-    pub fn complete(&self, line: &str) -> (usize, Vec<String>) {
+    pub fn complete(&self, craft: &Craft, line: &str) -> (usize, Vec<String>) {
         let pieces: Vec<_> = line.split(['"', '`']).collect();
         let is_quoted = pieces.len().is_multiple_of(2);
         let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || is_quoted && c == '.';
         let start = line.trim_end_matches(is_in_word).len();
         let start = start + line[start..].rfind("..").map_or(0, |dots| dots + 2);
         let (word, mut names) = (&line[start..], BTreeSet::new());
-        match self.host.world() {
-            Ok(world) if is_quoted => {
-                let indexed = pieces[pieces.len() - 1]
-                    .split_once('[')
-                    .map(|(name, _)| name);
-                let owner = indexed.or(pieces.get(1).copied().filter(|_| pieces.len() > 2));
-                names.extend(owner.into_iter().flat_map(|owner| symbols(&world, owner)));
-                names.extend(
-                    indexed
-                        .is_none()
-                        .then(|| paths(&world, word))
-                        .into_iter()
-                        .flatten(),
-                );
-            }
-            _ => names.extend(
+        if is_quoted {
+            let indexed = pieces[pieces.len() - 1]
+                .split_once('[')
+                .map(|(name, _)| name);
+            let owner = indexed.or(pieces.get(1).copied().filter(|_| pieces.len() > 2));
+            names.extend(owner.into_iter().flat_map(|owner| symbols(craft, owner)));
+            names.extend(
+                indexed
+                    .is_none()
+                    .then(|| paths(craft, word))
+                    .into_iter()
+                    .flatten(),
+            );
+        } else {
+            names.extend(
                 help::functions()
                     .map(|name| format!("{name}("))
                     .chain(self.workspace.names()),
-            ),
+            );
         }
         names.retain(|name| {
             name.get(..word.len())
@@ -44,12 +43,12 @@ impl Session {
 }
 
 /// Those of the processor that is named, or that reaches the memory.
-fn symbols(world: &World, owner: &str) -> Vec<String> {
-    let (directory, processor) = (world.directory(), world.processor(owner).ok());
-    let memory = world
+fn symbols(craft: &Craft, owner: &str) -> Vec<String> {
+    let (directory, processor) = (craft.directory(), craft.processor(owner).ok());
+    let memory = craft
         .handle(owner)
         .map(|it| it.element())
-        .or_else(|_| world.machine.element(owner))
+        .or_else(|_| craft.machine.element(owner))
         .ok();
     let listings = directory.listings.iter().filter(|(id, listing)| {
         processor == Some(**id)
@@ -65,9 +64,9 @@ fn symbols(world: &World, owner: &str) -> Vec<String> {
 }
 
 /// The names one level below the part of `word` that is whole.
-fn paths(world: &World, word: &str) -> Vec<String> {
+fn paths(craft: &Craft, word: &str) -> Vec<String> {
     let (machine, parent) = (
-        &world.machine,
+        &craft.machine,
         &word[..word.rfind('.').map_or(0, |dot| dot + 1)],
     );
     let mut all: Vec<_> = machine.aliases().keys().cloned().collect();

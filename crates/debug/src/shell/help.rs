@@ -1,12 +1,11 @@
 //! `help`, which reads the tables of the manual.
 
-use std::sync::Arc;
-
 use flatsat_base::files::built_in;
 use rhai::Engine;
 
 use flatsat_base::{Error, Result};
-use flatsat_executive::{Host, Outcome};
+use flatsat_executive::Simulation;
+use flatsat_executive::with_simulation;
 
 const OVERVIEW: &str = r#"Entries are Rhai. Tab completes, Ctrl-C pauses a run, and Ctrl-D or `quit` leaves.
 
@@ -56,7 +55,7 @@ pub fn functions() -> impl Iterator<Item = &'static str> {
     rows().flat_map(|(_, calls, _)| called_in(calls))
 }
 
-fn about(host: &Host, topic: &str) -> Result<String> {
+fn about(simulation: &Simulation, topic: &str) -> Result<String> {
     let name = topic.trim().trim_end_matches(['(', ')']);
     if name == "functions" {
         let names = Vec::from_iter(std::collections::BTreeSet::from_iter(functions()));
@@ -78,18 +77,18 @@ fn about(host: &Host, topic: &str) -> Result<String> {
             )
         })
         .collect();
-    let world = host.world()?;
-    if let Ok(handle) = world.handle(name) {
-        let variable = world.machine.variable(handle);
+    let craft = &simulation.craft;
+    if let Ok(handle) = craft.handle(name) {
+        let variable = craft.machine.variable(handle);
         lines.push(format!(
             "{}: {} ({})",
-            world.machine.path_of(handle),
+            craft.machine.path_of(handle),
             variable.help,
             format!("{} {}", variable.value_type, variable.unit).trim_end()
         ));
     }
-    let group = world.machine.group(name).unwrap_or_default();
-    for element in group.iter().map(|&id| &world.machine.elements()[id]) {
+    let group = craft.machine.group(name).unwrap_or_default();
+    for element in group.iter().map(|&id| &craft.machine.elements()[id]) {
         lines.push(format!("{}: a {}", element.name, element.kind));
         let variables = element.variables().iter().filter(|_| group.len() == 1);
         lines.extend(
@@ -103,10 +102,9 @@ fn about(host: &Host, topic: &str) -> Result<String> {
     }
 }
 
-pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
-    let own = host.clone();
+pub(super) fn register(engine: &mut Engine) {
     engine.register_fn("help", || OVERVIEW);
-    engine.register_fn("help", move |topic: &str| -> Outcome<String> {
-        Ok(about(&own, topic)?)
+    engine.register_fn("help", move |topic: &str| {
+        with_simulation(|simulation| about(simulation, topic))
     });
 }

@@ -3,16 +3,14 @@
 mod completion;
 pub mod help;
 
-use std::sync::Arc;
-
 use rhai::{Dynamic, Engine};
 
 use super::views::position;
 use flatsat_base::Result;
 use flatsat_base::time::exact_seconds;
-use flatsat_executive::{DEFAULT_BUDGET, DEFAULT_PERIOD, Host, Outcome, Rest, Workspace};
+use flatsat_executive::with_simulation;
+use flatsat_executive::{DEFAULT_BUDGET, DEFAULT_PERIOD, RunOutcome, Simulation, Workspace};
 use flatsat_kernel::ElementId;
-use flatsat_validate::report_so_far;
 
 /// What errors call the lines that were typed.
 pub const INPUT: &str = "input";
@@ -35,7 +33,6 @@ const BARE: [&str; 10] = [
 ];
 
 pub struct Session {
-    host: Arc<Host>,
     workspace: Workspace,
     /// The processor that was last stepped or stopped at.
     focus: Option<ElementId>,
@@ -43,31 +40,19 @@ pub struct Session {
 
 impl Session {
     /// Starts history, unless the craft's script has.
-    pub fn new(host: &Arc<Host>) -> Result<Self> {
-        if !host.has_history()? {
-            host.keep_history(DEFAULT_PERIOD, DEFAULT_BUDGET)?;
+    pub fn new(simulation: &mut Simulation) -> Result<Self> {
+        if !simulation.has_history() {
+            simulation.keep_history(DEFAULT_PERIOD, DEFAULT_BUDGET)?;
         }
         Ok(Self {
-            host: host.clone(),
             workspace: Workspace::default(),
             focus: None,
         })
     }
 
-    /// The craft's time, with no zeros to spare.
-    pub fn time(&self) -> Result<String> {
-        let seconds = exact_seconds(self.host.since_zero(self.host.now()?));
-        Ok(format!(
-            "{} s",
-            seconds.trim_end_matches('0').trim_end_matches('.')
-        ))
-    }
-
     /// Whether an entry needs more lines.
-    pub fn is_unfinished(&self, entry: &str) -> bool {
-        let Ok(engine) = self.host.engine() else {
-            return false;
-        };
+    pub fn is_unfinished(&self, simulation: &Simulation, entry: &str) -> bool {
+        let engine = simulation.scripts.engine();
         let fault = |text: &str| engine.compile(text).err();
         match fault(entry) {
             Some(error)
@@ -94,7 +79,12 @@ impl Session {
     }
 
     /// Runs an entry that begins on `line` of the input.
-    pub fn evaluate(&mut self, entry: &str, line: usize) -> Result<Dynamic> {
+    pub fn evaluate(
+        &mut self,
+        simulation: &mut Simulation,
+        entry: &str,
+        line: usize,
+    ) -> Result<Dynamic> {
         let entry = match entry.split_whitespace().collect::<Vec<_>>()[..] {
             [word] if BARE.contains(&word) && !self.has_variable(word) => format!("{word}()"),
             ["help", topic] if !topic.starts_with('(') => {
@@ -102,7 +92,7 @@ impl Session {
             }
             _ => entry.into(),
         };
-        self.host.evaluate(
+        simulation.evaluate(
             &mut self.workspace,
             INPUT,
             &format!("{}{entry}", "\n".repeat(line.clamp(1, LAST_LINE) - 1)),
@@ -110,11 +100,14 @@ impl Session {
     }
 
     /// Where the processor is that was last stepped or stopped at, or the only one.
-    pub fn position(&mut self) -> Result<Option<String>> {
-        let world = self.host.world()?;
+    pub fn position(&mut self, simulation: &Simulation) -> Result<Option<String>> {
+        let craft = &simulation.craft;
         let (directory, stopped) = (
-            world.directory(),
-            world.stop.as_ref().and_then(|hit| hit.processor()),
+            craft.directory(),
+            craft
+                .breakpoint_hit
+                .as_ref()
+                .and_then(|hit| hit.processor()),
         );
         let only = directory
             .listings
@@ -123,17 +116,22 @@ impl Session {
             .copied()
             .filter(|_| directory.listings.len() == 1);
         let focus = stopped
-            .or(world.monitors.lookouts.last_stepped())
+            .or(craft.subscriptions.last_stepped())
             .or(self.focus)
             .or(only);
         self.focus = focus.filter(|id| directory.listings.contains_key(id));
-        drop(world);
-        self.focus.map(|id| position(&self.host, id)).transpose()
+        self.focus.map(|id| position(simulation, id)).transpose()
     }
 }
 
+/// The craft's time, with no zeros to spare.
+pub fn time_of(simulation: &Simulation) -> String {
+    let seconds = exact_seconds(simulation.since_zero(simulation.now()));
+    format!("{} s", seconds.trim_end_matches('0').trim_end_matches('.'))
+}
+
 /// A value as a prompt shows it: text as it is, a map by any `text` in it, and a list of maps as one a line.
-pub fn display(host: &Host, value: Dynamic) -> Result<Option<String>> {
+pub fn display(simulation: &Simulation, value: Dynamic) -> Result<Option<String>> {
     flatsat_executive::fits_as_text(&value)?;
     let text_of = |value: &Dynamic| Some(value.as_map_ref().ok()?.get("text")?.to_string());
     if let Ok(items) = value.as_array_ref()
@@ -158,7 +156,9 @@ pub fn display(host: &Host, value: Dynamic) -> Result<Option<String>> {
                 let mut scope = rhai::Scope::new();
                 let plain = value.to_string();
                 Some(
-                    host.engine()?
+                    simulation
+                        .scripts
+                        .engine()
                         .eval_with_scope(scope.push("value", value), "`${value}`")
                         .unwrap_or(plain),
                 )
@@ -168,24 +168,21 @@ pub fn display(host: &Host, value: Dynamic) -> Result<Option<String>> {
 }
 
 /// Why a run has come to its end, where nothing else has said so.
-pub fn explain(rest: Rest) -> Option<&'static str> {
+pub fn explain(rest: RunOutcome) -> Option<&'static str> {
     match rest {
-        Rest::FlightOver => Some("the flight is over"),
-        Rest::Still => Some("nothing more can happen"),
-        Rest::Reached | Rest::Halted => None,
+        RunOutcome::FlightOver => Some("the flight is over"),
+        RunOutcome::Still => Some("nothing more can happen"),
+        RunOutcome::Reached | RunOutcome::Halted => None,
     }
 }
 
-pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
-    help::register(engine, host);
-    let own = host.clone();
-    engine.register_fn("run", move || -> Outcome<bool> {
-        let rest = own.run_on(None)?;
-        own.check_interrupt()?;
-        Ok(rest != Rest::Halted)
-    });
-    let own = host.clone();
-    engine.register_fn("report", move || -> Outcome<String> {
-        Ok(report_so_far(&own)?.to_string().trim_end().into())
+pub(super) fn register(engine: &mut Engine) {
+    help::register(engine);
+    engine.register_fn("run", move || {
+        with_simulation(|simulation| {
+            let rest = simulation.run_on(None)?;
+            simulation.check_interrupt()?;
+            Ok(rest != RunOutcome::Halted)
+        })
     });
 }

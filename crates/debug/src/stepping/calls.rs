@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, VecDeque};
 
 use crate::processor::Processor;
-use flatsat_executive::monitors::Hit;
+use flatsat_executive::subscriptions::Hit;
 use flatsat_formats::image::Cpu;
 use flatsat_kernel::Occurrence;
 

@@ -13,8 +13,9 @@ use super::processor::inspect;
 use flatsat_base::refuse;
 use flatsat_base::time::{MAX_TIME, NEVER, Nanos, seconds};
 use flatsat_base::{Error, Result};
-use flatsat_executive::monitors::{Hit, Lookout, Reaction, Target};
-use flatsat_executive::{Host, Outcome, STEP_LIMIT, duration, from_json};
+use flatsat_executive::subscriptions::{Hit, Reaction, Target, Tracepoint};
+use flatsat_executive::with_simulation;
+use flatsat_executive::{STEP_LIMIT, Simulation, duration, from_json};
 use flatsat_formats::image::Cpu;
 use flatsat_kernel::{Addresses, ElementId, Interest, Occurrence};
 
@@ -95,8 +96,8 @@ fn everything(processor: ElementId) -> Vec<Target> {
 }
 
 /// The variables that [`Calls`] needs with each hit.
-fn shown(host: &Host, id: ElementId) -> Result<Vec<String>> {
-    inspect(host, id, |it| {
+fn shown(simulation: &Simulation, id: ElementId) -> Result<Vec<String>> {
+    inspect(simulation, id, |it| {
         Ok(Vec::from_iter(
             (it.listing.cpu == Cpu::Cdp1802).then(|| format!("/{}.p", it.name)),
         ))
@@ -104,8 +105,8 @@ fn shown(host: &Host, id: ElementId) -> Result<Vec<String>> {
 }
 
 /// The calls that were made in the last `count` instructions and are under way.
-fn calls_so_far(host: &Host, id: ElementId, count: u64) -> Result<Calls> {
-    let (mut calls, pc) = inspect(host, id, |processor| {
+fn calls_so_far(simulation: &mut Simulation, id: ElementId, count: u64) -> Result<Calls> {
+    let (mut calls, pc) = inspect(simulation, id, |processor| {
         Ok((Calls::new(processor), processor.pc()))
     })?;
     // History is searched in parts, the latest first, and the first hit of each may be where a call has led.
@@ -118,33 +119,39 @@ fn calls_so_far(host: &Host, id: ElementId, count: u64) -> Result<Calls> {
             || is_first
             || is_interrupt
     };
-    let during = host.instructions_ago(id, count)?..NEVER;
-    let hits = host.look_back(
+    let during = simulation.past()?.instructions_ago(id, count)?..NEVER;
+    let shown = shown(simulation, id)?;
+    let hits = simulation.past()?.look_back(
         during,
         &everything(id),
-        &shown(host, id)?,
+        &shown,
         usize::MAX / 2,
         &mut matters,
     )?;
     hits.iter().for_each(|hit| calls.see(hit));
     calls.arrive(pc);
-    calls.is_whole |= host.world()?.instructions(id)?.1 == 0;
+    calls.is_whole |= simulation.craft.instructions(id)? == 0;
     Ok(calls)
 }
 
 /// Runs the craft until a processor has made a stride, and says whether it did so before any halt. Interrupts that
 /// come meanwhile are run whole. It fails once `limit` has passed.
-pub fn step(host: &Host, id: ElementId, stride: Stride, limit: Nanos) -> Result<bool> {
-    let (name, start, is_looping) = inspect(host, id, |it| {
+pub fn step(
+    simulation: &mut Simulation,
+    id: ElementId,
+    stride: Stride,
+    limit: Nanos,
+) -> Result<bool> {
+    let (name, start, is_looping) = inspect(simulation, id, |it| {
         Ok((
             it.name.to_owned(),
             it.pc(),
             it.listing.cpu == Cpu::Mil1750a && it.register("idle") == Some(1),
         ))
     })?;
-    let calls = match host.has_history()? {
+    let calls = match simulation.has_history() {
         true => calls_so_far(
-            host,
+            simulation,
             id,
             if stride == Stride::Out {
                 LONG_LOOK
@@ -152,7 +159,7 @@ pub fn step(host: &Host, id: ElementId, stride: Stride, limit: Nanos) -> Result<
                 SHORT_LOOK
             },
         )?,
-        false => inspect(host, id, |processor| Ok(Calls::new(processor)))?,
+        false => inspect(simulation, id, |processor| Ok(Calls::new(processor)))?,
     };
     if stride == Stride::Out && calls.frames.is_empty() && calls.is_whole {
         refuse!("`{name}` is in no call or interrupt to step out of");
@@ -175,21 +182,21 @@ pub fn step(host: &Host, id: ElementId, stride: Stride, limit: Nanos) -> Result<
         Reaction::Native(Box::new(see)),
         Reaction::StopIf(Box::new(move |hit| stopper.lock().ends_at(hit))),
     ];
-    let (shown, mut lookouts) = (shown(host, id)?, Vec::new());
+    let (shown, mut lookouts) = (shown(simulation, id)?, Vec::new());
     for (reaction, targets) in reactions
         .into_iter()
         .zip([everything(id), everything(id)[..1].to_vec()])
     {
-        let world = &mut *host.world()?;
-        world.stand_after_step(id)?;
-        let lookout = Lookout::new("a step", targets, reaction).showing(world, &shown)?;
-        lookouts.push(world.monitors.add_lookout(&mut world.machine, lookout)?);
+        let craft = &mut simulation.craft;
+        craft.note_step(id)?;
+        let lookout = Tracepoint::new("a step", targets, reaction).showing(craft, &shown)?;
+        lookouts.push(craft.subscribe(lookout)?);
     }
-    let ran = host.run_for_script((host.now()? + limit).min(MAX_TIME), None);
-    let world = &mut *host.world()?;
+    let ran = simulation.run_for_script((simulation.now() + limit).min(MAX_TIME), None);
+    let craft = &mut simulation.craft;
     lookouts
         .into_iter()
-        .for_each(|lookout| world.monitors.dismiss(&mut world.machine, lookout));
+        .for_each(|lookout| craft.unsubscribe(lookout));
     if ran? {
         return Err(Error::finding(format!(
             "`{name}` has not ended the step in {} s, its limit",
@@ -198,16 +205,16 @@ pub fn step(host: &Host, id: ElementId, stride: Stride, limit: Nanos) -> Result<
     }
     let is_done = step.lock().is_done;
     if is_done {
-        world.stand_after_step(id)?;
+        craft.note_step(id)?;
     }
     Ok(is_done)
 }
 
 /// Goes back to the start of the source line that a processor ran last.
-pub fn step_back_line(host: &Host, id: ElementId) -> Result<()> {
+pub fn step_back_line(simulation: &mut Simulation, id: ElementId) -> Result<()> {
     let (executed, done) = (
-        recent(host, id, LONGEST_LINE)?,
-        host.world()?.instructions(id)?.1,
+        recent(simulation, id, LONGEST_LINE)?,
+        simulation.craft.instructions(id)?,
     );
     let is_same_line = |pair: &&[super::listed::Executed]| {
         let (earlier, later) = (&pair[0].listed, &pair[1].listed);
@@ -221,13 +228,13 @@ pub fn step_back_line(host: &Host, id: ElementId) -> Result<()> {
         .take_while(is_same_line)
         .last()
         .map_or(executed.last(), <[_]>::first);
-    host.step_back(id, first.map_or(1, |first| done + 1 - first.count))
+    simulation.step_back(id, first.map_or(1, |first| done + 1 - first.count))
 }
 
 /// Where a processor is, and then each call or interrupt that has led there.
-pub fn backtrace(host: &Host, id: ElementId) -> Result<Vec<Place>> {
-    let calls = calls_so_far(host, id, LONG_LOOK)?;
-    inspect(host, id, |processor| {
+pub fn backtrace(simulation: &mut Simulation, id: ElementId) -> Result<Vec<Place>> {
+    let calls = calls_so_far(simulation, id, LONG_LOOK)?;
+    inspect(simulation, id, |processor| {
         let kind = |linkage| {
             if linkage == Linkage::Interrupt {
                 "interrupt"
@@ -250,7 +257,7 @@ pub fn backtrace(host: &Host, id: ElementId) -> Result<Vec<Place>> {
     })
 }
 
-pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
+pub(super) fn register(engine: &mut Engine) {
     let strides = [
         ("step_over", Stride::Over),
         ("step_line", Stride::Line),
@@ -258,28 +265,33 @@ pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
         ("step_out", Stride::Out),
     ];
     for (function, stride) in strides {
-        let own = host.clone();
-        let within = move |name: &str, limit: Nanos| -> Outcome<bool> {
-            let processor = own.world()?.processor(name)?;
-            Ok(step(&own, processor, stride, limit)?)
+        let within = move |name: &str, limit: Nanos| {
+            with_simulation(|simulation| {
+                let processor = simulation.craft.processor(name)?;
+                step(simulation, processor, stride, limit)
+            })
         };
-        let plain = within.clone();
+        let plain = within;
         engine.register_fn(function, move |name: &str| plain(name, STEP_LIMIT));
         engine.register_fn(function, move |name: &str, limit: Dynamic| {
-            within(name, duration(&limit)?)
+            within(name, duration(&limit).map_err(flatsat_executive::throw)?)
         });
     }
-    let own = host.clone();
-    engine.register_fn("backtrace", move |name: &str| -> Outcome<Array> {
-        let entry = |Place { listed, kind }| {
-            let mut map: Map = from_json(&listed)?.try_cast().unwrap_or_default();
-            map.extend([
-                ("kind".into(), Dynamic::from(kind)),
-                ("text".into(), format!("{kind:<10}{listed}").into()),
-            ]);
-            Ok(map.into())
-        };
-        let processor = own.world()?.processor(name)?;
-        backtrace(&own, processor)?.into_iter().map(entry).collect()
+    engine.register_fn("backtrace", move |name: &str| {
+        with_simulation(|simulation| {
+            let entry = |Place { listed, kind }| {
+                let mut map: Map = from_json(&listed)?.try_cast().unwrap_or_default();
+                map.extend([
+                    ("kind".into(), Dynamic::from(kind)),
+                    ("text".into(), format!("{kind:<10}{listed}").into()),
+                ]);
+                Ok(map.into())
+            };
+            let processor = simulation.craft.processor(name)?;
+            backtrace(simulation, processor)?
+                .into_iter()
+                .map(entry)
+                .collect::<Result<Array>>()
+        })
     });
 }

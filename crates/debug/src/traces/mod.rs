@@ -7,32 +7,23 @@ mod tally;
 mod trace;
 mod waves;
 
-use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-use parking_lot::Mutex;
 use rhai::{Dynamic, Engine, INT, Map, NativeCallContext};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use flatsat_executive::traces::Tracer;
+pub use flatsat_executive::traces::{STANDARD_OUTPUT, Window};
 
 pub use self::profile::host_time;
 pub use self::tally::{Summary, count};
 pub use self::trace::{Choice, Format, trace};
-use flatsat_base::files::{self, Destination, cannot_write};
+use flatsat_base::files::{self, Destination};
 use flatsat_base::refuse;
 use flatsat_base::time::Period;
 use flatsat_base::{Error, Result};
-use flatsat_executive::monitors::MonitorId;
-use flatsat_executive::{Fields, Host, Outcome, World, file_of, paths};
-
-/// The name that stands for standard output.
-pub const STANDARD_OUTPUT: &str = "-";
-
-/// From time zero. With no beginning, a trace begins at time zero and a count at once.
-#[derive(Clone, Copy, Default)]
-pub struct Window {
-    pub begin: Option<i64>,
-    pub end: Option<i64>,
-}
+use flatsat_executive::subscriptions::SubscriptionId;
+use flatsat_executive::with_simulation;
+use flatsat_executive::{Craft, Fields, Simulation, calling_script, paths};
 
 type Output = BufWriter<Destination>;
 
@@ -50,90 +41,52 @@ fn close(mut output: Output) -> io::Result<()> {
     output.into_inner()?.commit()
 }
 
-/// What ends a run once nobody reads its trace.
-pub const READER_GONE: &str = "the reader of the trace has closed its pipe";
+type Begin = Box<dyn FnOnce(&mut Craft) -> Result<Vec<SubscriptionId>> + Send>;
+type Finish = Box<dyn FnOnce(&mut Craft) -> io::Result<()> + Send>;
 
-type Begin = Box<dyn FnOnce(&mut World) -> Result<Vec<MonitorId>> + Send>;
-type Finish = Box<dyn FnOnce(&mut World) -> io::Result<()> + Send>;
-
+/// A tracer that is made of two functions.
 struct Job {
-    path: PathBuf,
-    /// `None` until it has begun.
-    monitors: Option<Vec<MonitorId>>,
-    finish: Option<Finish>,
+    /// `None` once it has been called.
+    begin: Option<Begin>,
+    finish: Finish,
 }
 
-impl Job {
-    fn finish(&mut self, world: &mut World) -> Result<()> {
-        match self.finish.take().map(|finish| finish(world)) {
-            Some(Err(cause)) if cause.kind() != ErrorKind::BrokenPipe => {
-                Err(cannot_write(&self.path, &cause))
-            }
-            _ => Ok(()),
+impl Tracer for Job {
+    fn begin(&mut self, craft: &mut Craft) -> Result<Vec<SubscriptionId>> {
+        match self.begin.take() {
+            Some(begin) => begin(craft),
+            None => Ok(Vec::new()),
         }
+    }
+
+    fn finish(self: Box<Self>, craft: &mut Craft) -> io::Result<()> {
+        (self.finish)(craft)
     }
 }
 
-/// Has `begin` post monitors for a window, and `finish` complete the file when that or the command ends. Gives the
-/// number by which a script can end it sooner.
+/// Has `begin` subscribe for a window, and `finish` complete the file when that or the command
+/// ends. Gives the number by which a script can end it sooner.
 fn schedule(
-    host: &Arc<Host>,
+    simulation: &mut Simulation,
     path: &Path,
     window: Window,
     begin: Begin,
     finish: Finish,
 ) -> Result<usize> {
-    let (from, end) = (
-        window.begin.unwrap_or(i64::MIN),
-        window.end.unwrap_or(i64::MAX),
-    );
-    if from >= end {
-        refuse!("a window must begin before it ends");
-    }
-    let job = Arc::new(Mutex::new(Job {
-        path: path.into(),
-        monitors: None,
-        finish: Some(finish),
-    }));
-    let (own, (first, second, last)) = (host.clone(), (job.clone(), job.clone(), job));
-    let at_the_end = move |has_run: bool| {
-        let mut job = last.lock();
-        job.finish.take_if(|_| !has_run);
-        if has_run && job.monitors.is_none() {
-            own.console.warn(&format!(
-                "{} shows nothing, as the craft never ran in its window",
-                job.path.display()
-            ));
-        }
-        job.finish(&mut *own.world()?)
-    };
-    let number = host.finish_later(
-        Some(path).filter(|&path| path != STANDARD_OUTPUT),
-        Box::new(at_the_end),
-    )?;
-    let mut world = host.world()?;
-    world.add_errand(
-        from,
-        number,
-        Box::new(move |world| begin(world).map(|ids| first.lock().monitors = Some(ids))),
-    );
-    let stop = move |world: &mut World| {
-        let mut job = second.lock();
-        job.monitors
-            .iter()
-            .flatten()
-            .for_each(|&id| world.monitors.dismiss(&mut world.machine, id));
-        job.finish(world)
-    };
-    world.add_errand(end, number, Box::new(stop));
-    Ok(number)
+    let job = Box::new(Job {
+        begin: Some(begin),
+        finish,
+    });
+    simulation
+        .traces
+        .add(&mut simulation.craft, path, window, job)
 }
 
 fn destination(context: &NativeCallContext, file: &str) -> PathBuf {
     if file == STANDARD_OUTPUT {
         file.into()
     } else {
-        files::beside(&file_of(context), file)
+        files::beside(&calling_script(context), file)
     }
 }
 
@@ -145,7 +98,7 @@ fn window(fields: &mut Fields) -> Result<Window> {
     })
 }
 
-fn trace_of_script(host: &Arc<Host>, path: &Path, options: Map) -> Result<usize> {
+fn trace_of_script(simulation: &mut Simulation, path: &Path, options: Map) -> Result<usize> {
     let known = [
         "instructions",
         "buses",
@@ -172,51 +125,54 @@ fn trace_of_script(host: &Arc<Host>, path: &Path, options: Map) -> Result<usize>
             .map(|name| name.parse())
             .transpose()?,
     };
-    trace(host, path, &choice, window(&mut fields)?)
+    trace(simulation, path, &choice, window(&mut fields)?)
 }
 
-pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
-    let own = host.clone();
+pub(super) fn register(engine: &mut Engine) {
     engine.register_fn(
         "trace",
-        move |context: NativeCallContext, file: &str, options: Map| -> Outcome<INT> {
-            Ok(trace_of_script(&own, &destination(&context, file), options)? as INT)
+        move |context: NativeCallContext, file: &str, options: Map| {
+            with_simulation(|simulation| {
+                Ok(trace_of_script(simulation, &destination(&context, file), options)? as INT)
+            })
         },
     );
     for (name, summary) in [
         ("coverage", Summary::Coverage),
         ("profile", Summary::Profile),
     ] {
-        let own = host.clone();
-        let with_options =
-            move |context: NativeCallContext, file: &str, options: Map| -> Outcome<INT> {
+        let with_options = move |context: NativeCallContext, file: &str, options: Map| {
+            with_simulation(|simulation| {
                 let mut fields = Fields::new(options, &["processors", "begin", "end"])?;
                 let processors = fields.read("processors", paths)?.unwrap_or_default();
                 Ok(count(
-                    &own,
+                    simulation,
                     &destination(&context, file),
                     summary,
                     &processors,
                     window(&mut fields)?,
                 )? as INT)
-            };
-        engine.register_fn(name, with_options.clone());
+            })
+        };
+        engine.register_fn(name, with_options);
         engine.register_fn(name, move |context: NativeCallContext, file: &str| {
             with_options(context, file, Map::new())
         });
     }
-    let own = host.clone();
     engine.register_fn(
         "host_time",
-        move |context: NativeCallContext, file: &str| -> Outcome<INT> {
-            Ok(host_time(&own, &destination(&context, file), Window::default())? as INT)
+        move |context: NativeCallContext, file: &str| {
+            with_simulation(|simulation| {
+                Ok(host_time(simulation, &destination(&context, file), Window::default())? as INT)
+            })
         },
     );
-    let own = host.clone();
-    engine.register_fn("end_trace", move |number: Dynamic| -> Outcome {
-        let Some(number) = number.as_int().ok().and_then(|it| usize::try_from(it).ok()) else {
-            refuse!("`{number}` is not the number of a trace")
-        };
-        Ok(own.world()?.hasten_errands(number)?)
+    engine.register_fn("end_trace", move |number: Dynamic| {
+        with_simulation(|simulation| {
+            let Some(number) = number.as_int().ok().and_then(|it| usize::try_from(it).ok()) else {
+                refuse!("`{number}` is not the number of a trace")
+            };
+            simulation.traces.end(&mut simulation.craft, number)
+        })
     });
 }

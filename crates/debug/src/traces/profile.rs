@@ -10,7 +10,7 @@ use super::tally::Tally;
 use super::{Window, close, open, schedule};
 use flatsat_base::Result;
 use flatsat_executive::symbols::Listing;
-use flatsat_executive::{Host, World};
+use flatsat_executive::{Craft, Simulation};
 
 /// Writes rows of a name, a count and a time, the longest first.
 fn table(
@@ -69,17 +69,17 @@ pub fn write(output: &mut impl Write, tallies: &[(&Listing, &Tally)]) -> io::Res
 }
 
 /// Starts to measure host time by element, and gives the number of that.
-pub fn host_time(host: &Arc<Host>, path: &Path, window: Window) -> Result<usize> {
+pub fn host_time(simulation: &mut Simulation, path: &Path, window: Window) -> Result<usize> {
     let (mut output, started) = (open(path)?, Arc::new(OnceLock::new()));
     let start = started.clone();
-    let begin = move |world: &mut World| {
+    let begin = move |craft: &mut Craft| {
         start.get_or_init(Instant::now);
-        world.machine.start_timing();
+        craft.machine.start_timing();
         Ok(Vec::new())
     };
-    let finish = move |world: &mut World| {
-        let times = world.machine.take_timing();
-        let named = world
+    let finish = move |craft: &mut Craft| {
+        let times = craft.machine.take_timing();
+        let named = craft
             .machine
             .elements()
             .iter()
@@ -94,5 +94,5 @@ pub fn host_time(host: &Arc<Host>, path: &Path, window: Window) -> Result<usize>
         table(&mut output, ["events", "element"], rows)?;
         close(output)
     };
-    schedule(host, path, window, Box::new(begin), Box::new(finish))
+    schedule(simulation, path, window, Box::new(begin), Box::new(finish))
 }

@@ -9,8 +9,8 @@ use crate::listed::Listed;
 use crate::processor::{Processor, decode};
 use crate::views::shown;
 use flatsat_base::time::exact_seconds;
-use flatsat_executive::World;
-use flatsat_executive::monitors::Hit;
+use flatsat_executive::Craft;
+use flatsat_executive::subscriptions::Hit;
 use flatsat_formats::text::{as_cell, printable};
 use flatsat_kernel::{ElementId, Occurrence, Value};
 
@@ -43,7 +43,7 @@ impl Rows {
         output: Output,
         format: Format,
         channels: Vec<Channel>,
-        world: &World,
+        craft: &Craft,
     ) -> io::Result<Self> {
         let mut writer = if format == Format::Csv {
             Writer::Csv(csv::Writer::from_writer(output).into())
@@ -53,11 +53,11 @@ impl Rows {
         if let Writer::Csv(csv) = &mut writer {
             csv.write_record(COLUMNS)?;
         }
-        let directory = world.directory();
+        let directory = craft.directory();
         let processors = directory
             .listings
             .iter()
-            .map(|(&id, listing)| (id, Processor::new(world, id, listing)));
+            .map(|(&id, listing)| (id, Processor::new(craft, id, listing)));
         let paged = processors
             .filter(|(_, it)| it.register("instruction_pages[0]").is_some())
             .map(|(id, it)| (id, it.code()));

@@ -12,9 +12,9 @@ use crate::selection;
 use flatsat_base::Result;
 use flatsat_base::refuse;
 use flatsat_base::time::Nanos;
-use flatsat_executive::monitors::{Hit, Lookout, Reaction};
+use flatsat_executive::subscriptions::{Hit, Reaction, Tracepoint};
 use flatsat_executive::symbols::Listing;
-use flatsat_executive::{Host, World};
+use flatsat_executive::{Craft, Simulation};
 use flatsat_formats::image::Cpu;
 use flatsat_kernel::{Addresses, Interest, Occurrence};
 
@@ -126,18 +126,18 @@ impl Tally {
 
 /// Starts to count the instructions of some processors, or of all, and gives the number of that.
 pub fn count(
-    host: &Arc<Host>,
+    simulation: &mut Simulation,
     path: &Path,
     summary: Summary,
     names: &[String],
     window: Window,
 ) -> Result<usize> {
-    let world = host.world()?;
-    let directory = world.directory();
+    let craft = &simulation.craft;
+    let directory = craft.directory();
     let ids = if names.is_empty() {
         directory.listings.keys().copied().collect()
     } else {
-        selection::processors(&world, names)?
+        selection::processors(craft, names)?
     };
     let has_source = |listing: &Listing| {
         listing
@@ -161,17 +161,16 @@ pub fn count(
         (
             id,
             Arc::new(Mutex::new(Tally::new(Processor::new(
-                &world,
+                craft,
                 id,
                 &directory.listings[&id],
             )))),
         )
     };
     let (tallies, mut output): (Vec<_>, _) = (ids.iter().map(tally).collect(), open(path)?);
-    drop(world);
 
     let counted = tallies.clone();
-    let begin = move |world: &mut World| {
+    let begin = move |craft: &mut Craft| {
         let post = |(id, tally): (_, Arc<Mutex<Tally>>)| {
             let see = Box::new(move |hit: &Hit| {
                 tally.lock().see(hit);
@@ -181,27 +180,21 @@ pub fn count(
                 (id, Interest::Instructions(Addresses::all())),
                 (id, Interest::Interrupts),
             ];
-            world.monitors.add_lookout(
-                &mut world.machine,
-                Lookout::new("a count", targets, Reaction::Native(see)),
-            )
+            craft.subscribe(Tracepoint::new("a count", targets, Reaction::Native(see)))
         };
         counted.into_iter().map(post).collect()
     };
-    let finish = move |world: &mut World| {
+    let finish = move |craft: &mut Craft| {
         let mut locked: Vec<_> = tallies
             .iter()
             .map(|(id, tally)| (*id, tally.lock()))
             .collect();
         for (id, tally) in locked
             .iter_mut()
-            .filter(|(id, _)| world.directory().listings.contains_key(id))
+            .filter(|(id, _)| craft.directory().listings.contains_key(id))
         {
-            tally.arrive(Processor::new(world, *id, &directory.listings[id]).pc());
-            tally.settle(
-                world.machine.now(),
-                world.instructions(*id).map_or(0, |(_, count)| count),
-            );
+            tally.arrive(Processor::new(craft, *id, &directory.listings[id]).pc());
+            tally.settle(craft.machine.now(), craft.instructions(*id).unwrap_or(0));
         }
         let all: Vec<_> = locked
             .iter()
@@ -214,5 +207,5 @@ pub fn count(
         }?;
         close(output)
     };
-    schedule(host, path, window, Box::new(begin), Box::new(finish))
+    schedule(simulation, path, window, Box::new(begin), Box::new(finish))
 }

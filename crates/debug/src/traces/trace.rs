@@ -9,17 +9,18 @@ use parking_lot::Mutex;
 
 use super::rows::Rows;
 use super::waves::Waves;
-use super::{READER_GONE, Window, open, schedule};
+use super::{Window, open, schedule};
 use crate::breakpoints::Watched;
 use crate::selection::{Pattern, chosen, processors};
 use flatsat_base::files::cannot_write;
 use flatsat_base::refuse;
 use flatsat_base::time::Period;
 use flatsat_base::{Error, Result};
-use flatsat_executive::monitors::{
-    Action, Hit, Input, Lookout, MonitorId, Reaction, Reading, Trigger,
+use flatsat_executive::subscriptions::Monitor;
+use flatsat_executive::subscriptions::{
+    Action, Hit, MonitorInput, Reaction, Reading, SubscriptionId, Tracepoint, Trigger,
 };
-use flatsat_executive::{Host, World};
+use flatsat_executive::{Craft, Simulation};
 use flatsat_kernel::{Addresses, Interest, Value, Variable};
 
 /// Each is looked at whenever its element changes.
@@ -93,7 +94,8 @@ impl Shared {
             .map_err(|cause| {
                 *sink = None;
                 if cause.kind() == ErrorKind::BrokenPipe {
-                    Error::new(READER_GONE)
+                    Error::new("the reader of the trace has closed its pipe")
+                        .with_cause(flatsat_base::ErrorCause::ReaderGone)
                 } else {
                     cannot_write(&self.1, &cause)
                 }
@@ -102,14 +104,14 @@ impl Shared {
 }
 
 /// The variables and items that `choice` names.
-fn variables(world: &World, choice: &Choice) -> Result<Vec<Channel>> {
+fn variables(craft: &Craft, choice: &Choice) -> Result<Vec<Channel>> {
     let patterns = choice
         .variables
         .iter()
-        .map(|text| Pattern::new(world, text))
+        .map(|text| Pattern::new(craft, text))
         .collect::<Result<Vec<_>>>()?;
     let mut channels = Vec::new();
-    for (element, variable) in world
+    for (element, variable) in craft
         .machine
         .elements()
         .iter()
@@ -164,10 +166,10 @@ fn variables(world: &World, choice: &Choice) -> Result<Vec<Channel>> {
         })
     };
     let is_memory = |text: &str| {
-        world
+        craft
             .machine
             .element(text)
-            .is_ok_and(|id| world.machine.elements()[id].memory_size().is_some())
+            .is_ok_and(|id| craft.machine.elements()[id].memory_size().is_some())
     };
     match patterns
         .iter()
@@ -183,7 +185,11 @@ fn variables(world: &World, choice: &Choice) -> Result<Vec<Channel>> {
     }
 }
 
-fn lookouts(world: &World, choice: &Choice, sink: &Shared) -> Result<(Vec<Channel>, Vec<Lookout>)> {
+fn lookouts(
+    craft: &Craft,
+    choice: &Choice,
+    sink: &Shared,
+) -> Result<(Vec<Channel>, Vec<Tracepoint>)> {
     let (mut channels, mut lookouts) = (Vec::new(), Vec::new());
     let mut add = |name: &str, carries| {
         let (sink, channel) = (sink.clone(), channels.len());
@@ -195,39 +201,39 @@ fn lookouts(world: &World, choice: &Choice, sink: &Shared) -> Result<(Vec<Channe
             sink.write(|sink| sink.hit(channel, hit))
         }))
     };
-    for id in processors(world, &choice.instructions)? {
+    for id in processors(craft, &choice.instructions)? {
         let targets = vec![
             (id, Interest::Instructions(Addresses::all())),
             (id, Interest::Interrupts),
         ];
-        lookouts.push(Lookout::new(
+        lookouts.push(Tracepoint::new(
             "a trace",
             targets,
-            add(&world.machine.elements()[id].name, Carries::Instructions),
+            add(&craft.machine.elements()[id].name, Carries::Instructions),
         ));
     }
     for name in &choice.buses {
-        lookouts.push(Watched::Messages.lookout(world, name, add(name, Carries::Messages))?);
+        lookouts.push(Watched::Messages.lookout(craft, name, add(name, Carries::Messages))?);
     }
     for name in &choice.accesses {
-        lookouts.push(Watched::Accesses.lookout(world, name, add(name, Carries::Accesses))?);
+        lookouts.push(Watched::Accesses.lookout(craft, name, add(name, Carries::Accesses))?);
     }
     Ok((channels, lookouts))
 }
 
 /// Writes a variable's value now, and has each new one written.
 fn follow(
-    world: &mut World,
-    input: Input,
+    craft: &mut Craft,
+    input: MonitorInput,
     every: Option<Period>,
     (sink, channel): (Shared, usize),
     zero: u64,
-) -> Result<MonitorId> {
-    let last = Mutex::new(world.machine.peek(world.machine.handle(&input.variable)?));
+) -> Result<SubscriptionId> {
+    let last = Mutex::new(craft.machine.peek(craft.machine.handle(&input.variable)?));
     sink.write(|sink| {
         sink.value(
             channel,
-            world.machine.now() as i64 - zero as i64,
+            craft.machine.now() as i64 - zero as i64,
             &last.lock(),
         )
     })?;
@@ -236,20 +242,24 @@ fn follow(
         value => sink.write(|sink| sink.value(channel, time as i64 - zero as i64, value)),
     };
     let trigger = every.map_or(Trigger::Change, Trigger::Period);
-    world.monitors.add(
-        &mut world.machine,
+    craft.subscribe(Monitor::new(
         vec![input],
         trigger,
         Action::Native(Box::new(write)),
-    )
+    ))
 }
 
 /// Starts a trace, and gives its number.
-pub fn trace(host: &Arc<Host>, path: &Path, choice: &Choice, window: Window) -> Result<usize> {
-    let (world, sink) = (host.world()?, Shared(Arc::default(), path.into()));
+pub fn trace(
+    simulation: &mut Simulation,
+    path: &Path,
+    choice: &Choice,
+    window: Window,
+) -> Result<usize> {
+    let (craft, sink) = (&simulation.craft, Shared(Arc::default(), path.into()));
     let ((mut channels, lookouts), variables) =
-        (lookouts(&world, choice, &sink)?, variables(&world, choice)?);
-    let input = |variable: &Channel| Input::new(&world, &format!("/{}", variable.name));
+        (lookouts(craft, choice, &sink)?, variables(craft, choice)?);
+    let input = |variable: &Channel| MonitorInput::new(craft, &format!("/{}", variable.name));
     let (first_variable, inputs) = (
         channels.len(),
         variables.iter().map(input).collect::<Result<Vec<_>>>()?,
@@ -265,35 +275,34 @@ pub fn trace(host: &Arc<Host>, path: &Path, choice: &Choice, window: Window) -> 
     let writer: io::Result<Box<dyn Sink>> = match choice.format.or(by_name).unwrap_or(Format::Text)
     {
         Format::Vcd => Waves::new(open(path)?, &channels, from.min(0)).map(|it| Box::new(it) as _),
-        format => Rows::new(open(path)?, format, channels, &world).map(|it| Box::new(it) as _),
+        format => Rows::new(open(path)?, format, channels, craft).map(|it| Box::new(it) as _),
     };
     *sink.0.lock() = Some(writer.map_err(|cause| cannot_write(path, &cause))?);
-    drop(world);
 
     let (own, finisher, finished, every) = (
-        Arc::downgrade(host),
-        host.clone(),
+        simulation.time_zero().clone(),
+        simulation.time_zero().clone(),
         sink.clone(),
         choice.every,
     );
-    let begin = move |world: &mut World| {
-        let zero = own.upgrade().map_or(0, |host| host.zero());
+    let begin = move |craft: &mut Craft| {
+        let zero = own.get();
         let mut ids = Vec::new();
         for lookout in lookouts {
-            ids.push(world.monitors.add_lookout(&mut world.machine, lookout)?);
+            ids.push(craft.subscribe(lookout)?);
         }
         for (channel, input) in (first_variable..).zip(inputs) {
-            ids.push(follow(world, input, every, (sink.clone(), channel), zero)?);
+            ids.push(follow(craft, input, every, (sink.clone(), channel), zero)?);
         }
         Ok(ids)
     };
-    let finish = move |world: &mut World| {
+    let finish = move |craft: &mut Craft| {
         finished.0.lock().take().map_or(Ok(()), |sink| {
-            sink.finish(finisher.since_zero(world.machine.now()))
+            sink.finish(finisher.since(craft.machine.now()))
         })
     };
     schedule(
-        host,
+        simulation,
         path,
         Window {
             begin: Some(from),

@@ -8,7 +8,7 @@ use vcd::{IdCode, TimescaleUnit, VarType};
 use super::trace::{Carries, Channel, Sink};
 use super::{Output, close};
 use flatsat_base::time::exact_seconds;
-use flatsat_executive::monitors::Hit;
+use flatsat_executive::subscriptions::Hit;
 use flatsat_kernel::{Occurrence, Value, ValueType};
 
 pub struct Waves {

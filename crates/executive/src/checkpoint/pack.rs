@@ -1,33 +1,37 @@
 //! From scripts' values and functions to their stored form.
+//!
+//! Functions lie deep inside other data, such as a rule's condition, and serde has no way to hand
+//! a context down to them. So a [`Packer`] is lent to the thread while such data is serialised.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
+use flatsat_base::{Result, refuse};
+use flatsat_kernel::{Data, to_data};
 use rhai::{Dynamic, FnPtr, GlobalRuntimeState, INT, Module, Shared};
 use serde::ser::Error as _;
 use serde::{Serialize, Serializer};
 
-use super::packed::{self, FunctionName, Library, Tables, Value};
-use crate::callback::{Callback, Origin};
-use crate::convert::MAX_NESTING;
-use crate::host::Host;
-use crate::monitors::{Condition, Hit, Input};
-use crate::scripts::{Constants, Imported, Script, definition_in};
-use flatsat_base::refuse;
-use flatsat_base::{Error, Result};
-use flatsat_kernel::{Data, to_data};
+use super::ScriptValue;
+use super::packed::{self, ClosurePosition, FunctionName, Library, Tables, Value};
+use crate::scripting::convert::MAX_NESTING;
+use crate::scripting::{
+    Callback, Constants, ImportedScript, Origin, Script, Scripts, definition_in,
+};
+use crate::subscriptions::{Condition, Hit, MonitorInput};
 
 scoped_tls_hkt::scoped_thread_local!(static PACKER: Packer);
 
-/// Things that are told apart by their address, in the order in which they were met.
-struct Met<T> {
+/// Things that are told apart by their address in memory, in the order in which they were met.
+struct IdentityTable<T> {
+    /// For each address, the position among the items.
     positions: BTreeMap<usize, usize>,
     items: Vec<T>,
 }
 
-impl<T> Default for Met<T> {
+impl<T> Default for IdentityTable<T> {
     fn default() -> Self {
         Self {
             positions: BTreeMap::new(),
@@ -36,105 +40,97 @@ impl<T> Default for Met<T> {
     }
 }
 
-impl<T: Clone> Met<T> {
-    fn position(&mut self, address: usize, item: &T) -> usize {
+impl<T> IdentityTable<T> {
+    /// The position of the item at `address`, which is added if it is new.
+    fn position(&mut self, address: usize, item: T) -> usize {
         *self.positions.entry(address).or_insert_with(|| {
-            self.items.push(item.clone());
+            self.items.push(item);
             self.items.len() - 1
         })
     }
 }
 
+/// Gathers the scripts, modules and variables that the functions of one checkpoint refer to.
+///
+/// The tables are in cells, as packing one entry can lead to packing others.
 #[derive(Default)]
-struct Packer {
+pub(super) struct Packer {
     known_scripts: Vec<Arc<Script>>,
-    known_modules: Vec<Imported>,
-    scripts: RefCell<Met<Arc<Script>>>,
-    constants: RefCell<Met<Constants>>,
-    shared: RefCell<Met<Dynamic>>,
-    closures: RefCell<BTreeMap<String, (usize, packed::Position)>>,
-    modules: RefCell<Vec<(usize, packed::Module)>>,
-    surroundings: RefCell<BTreeMap<packed::Surroundings, usize>>,
+    known_modules: Vec<ImportedScript>,
+    scripts: RefCell<IdentityTable<Arc<Script>>>,
+    modules: RefCell<IdentityTable<packed::Module>>,
+    constants: RefCell<IdentityTable<Constants>>,
+    captured: RefCell<IdentityTable<Dynamic>>,
+    /// By Rhai's name for each closure: its script's position in the table, and its own in that.
+    closures: RefCell<BTreeMap<String, (usize, ClosurePosition)>>,
+    /// Each with its position in the table.
+    globals: RefCell<BTreeMap<packed::Globals, usize>>,
 }
 
-/// Runs `store`, in which functions can be serialised. Also gives their tables, and the variables in [`Tables::shared`].
-pub fn packing<T>(
-    host: &Host,
-    store: impl FnOnce() -> Result<T>,
-) -> Result<(T, Tables, Vec<Dynamic>)> {
-    let scripts = host.scripts.lock();
-    let packer = Packer {
-        known_scripts: scripts.all.clone(),
-        known_modules: scripts.imported.clone(),
-        ..Packer::default()
-    };
-    drop(scripts);
-    let mut tables = Tables::default();
-    let stored = PACKER.set(&packer, || -> Result<T> {
-        let stored = store()?;
-        // Each may lead to more of both, and back to itself.
+/// Where a captured variable lies in memory, which tells whether two closures have the same one.
+/// It is `None` while the variable is being changed.
+pub fn address_of(variable: &Dynamic) -> Option<usize> {
+    let value = variable.read_lock::<Dynamic>()?;
+    Some(std::ptr::from_ref::<Dynamic>(&value).addr())
+}
+
+impl Packer {
+    pub fn new(scripts: &Scripts) -> Self {
+        let library = scripts.library.lock();
+        Self {
+            known_scripts: library.scripts.clone(),
+            known_modules: library.modules.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// Runs `serialise`, during which functions can be serialised.
+    pub fn packing<T>(&self, serialise: impl FnOnce() -> Result<T>) -> Result<T> {
+        PACKER.set(self, serialise)
+    }
+
+    /// Gives the tables, and the variables whose values are in [`Tables::shared`].
+    pub fn finish(self) -> Result<(Tables, Vec<Dynamic>)> {
+        let mut tables = Tables::default();
+        self.packing(|| self.pack_variables_and_constants(&mut tables))?;
+        for script in self.scripts.into_inner().items {
+            tables.scripts.push(packed::Script {
+                path: script.path.clone(),
+                text: script.text.clone(),
+            });
+        }
+        tables.modules = self.modules.into_inner().items;
+        let mut globals: Vec<_> = self.globals.into_inner().into_iter().collect();
+        globals.sort_by_key(|(_, position)| *position);
+        tables.globals = globals.into_iter().map(|(globals, _)| globals).collect();
+        Ok((tables, self.captured.into_inner().items))
+    }
+
+    /// The value of a captured variable or a constant may be a closure, which leads to more of
+    /// both, and perhaps back to itself. So this goes on until there are no new ones.
+    fn pack_variables_and_constants(&self, tables: &mut Tables) -> Result<()> {
         loop {
-            let shared = packer
-                .shared
+            let next_variable = self
+                .captured
                 .borrow()
                 .items
                 .get(tables.shared.len())
                 .cloned();
-            let constants = packer
-                .constants
-                .borrow()
-                .items
-                .get(tables.constants.len())
-                .cloned();
-            if let Some(shared) = shared {
-                tables
-                    .shared
-                    .push(to_data(&packer.value(&shared.flatten_clone(), 0)?)?);
-            } else if let Some(constants) = constants {
-                let constants = constants.read().map(|all| all.clone()).unwrap_or_default();
-                tables.constants.push(
-                    packer.map(constants.iter().map(|(name, value)| (name.as_str(), value)))?,
-                );
-            } else {
-                return Ok(stored);
+            if let Some(variable) = next_variable {
+                let value = self.value(&variable.flatten_clone(), 0)?;
+                tables.shared.push(to_data(&value)?);
+                continue;
             }
+            let packed_count = tables.constants.len();
+            let Some(constants) = self.constants.borrow().items.get(packed_count).cloned() else {
+                return Ok(());
+            };
+            let constants = constants.read().map(|all| all.clone()).unwrap_or_default();
+            let entries = constants.iter().map(|(name, value)| (name.as_str(), value));
+            tables.constants.push(self.named_values(entries)?);
         }
-    })?;
-    let script = |script: Arc<Script>| packed::Script {
-        path: script.path.clone(),
-        text: script.text.clone(),
-    };
-    tables.scripts = packer
-        .scripts
-        .take()
-        .items
-        .into_iter()
-        .map(script)
-        .collect();
-    tables.modules = packer
-        .modules
-        .take()
-        .into_iter()
-        .map(|(_, module)| module)
-        .collect();
-    let by_position: BTreeMap<_, _> = packer
-        .surroundings
-        .take()
-        .into_iter()
-        .map(|(it, position)| (position, it))
-        .collect();
-    tables.surroundings = by_position.into_values().collect();
-    Ok((stored, tables, packer.shared.take().items))
-}
+    }
 
-/// Where a captured variable lies, which tells whether two closures have the same one.
-pub fn address_of(shared: &Dynamic) -> Option<usize> {
-    shared
-        .read_lock::<Dynamic>()
-        .map(|inner| std::ptr::from_ref::<Dynamic>(&inner).addr())
-}
-
-impl Packer {
     fn value(&self, value: &Dynamic, depth: usize) -> Result<Value> {
         if depth > MAX_NESTING {
             refuse!("a script's value is nested past the limit of {MAX_NESTING}");
@@ -143,84 +139,49 @@ impl Packer {
             let Some(address) = address_of(value) else {
                 refuse!("a captured variable is being changed")
             };
-            return Ok(Value::Shared(
-                self.shared.borrow_mut().position(address, value),
-            ));
+            let position = self.captured.borrow_mut().position(address, value.clone());
+            return Ok(Value::Shared(position));
         }
-        let list = |items: &[Dynamic]| {
+        let pack_list = |items: &[Dynamic]| -> Result<Vec<Value>> {
             items
                 .iter()
                 .map(|item| self.value(item, depth + 1))
-                .collect::<Result<_>>()
+                .collect()
         };
         if let Ok(items) = value.as_array_ref() {
-            return list(&items).map(Value::List);
+            return Ok(Value::List(pack_list(&items)?));
         }
         if let Ok(map) = value.as_map_ref() {
-            let entries = map
-                .iter()
-                .map(|(key, item)| Ok((key.to_string(), self.value(item, depth + 1)?)));
-            return entries.collect::<Result<_>>().map(Value::Map);
+            let mut entries = BTreeMap::new();
+            for (key, item) in map.iter() {
+                entries.insert(key.to_string(), self.value(item, depth + 1)?);
+            }
+            return Ok(Value::Map(entries));
         }
         if let Some(function) = value.read_lock::<FnPtr>() {
             return Ok(Value::Function {
                 name: self.function_name(&function)?,
-                captured: list(function.curry())?,
+                captured: pack_list(function.curry())?,
             });
         }
         if let Some(hit) = value.read_lock::<Hit>() {
             return self.value(&hit.to_map().into(), depth);
         }
-        let plain = (value.as_unit().map(|()| Value::Nothing))
-            .or_else(|_| value.as_bool().map(Value::Flag))
-            .or_else(|_| value.as_int().map(Value::Integer))
-            .or_else(|_| value.as_float().map(Value::Real))
-            .or_else(|_| value.as_char().map(Value::Character))
-            .or_else(|_| value.as_blob_ref().map(|bytes| Value::Bytes(bytes.clone())))
-            .or_else(|_| {
-                value
-                    .as_immutable_string_ref()
-                    .map(|text| Value::Text(text.to_string()))
-            });
-        plain
-            .ok()
-            .or_else(|| {
-                value
-                    .read_lock::<Range<INT>>()
-                    .map(|range| Value::Range(range.start, range.end))
-            })
-            .or_else(|| {
-                value
-                    .read_lock::<RangeInclusive<INT>>()
-                    .map(|it| Value::InclusiveRange(*it.start(), *it.end()))
-            })
-            .or_else(|| {
-                value
-                    .read_lock::<Condition>()
-                    .map(|condition| Value::Condition(condition.clone()))
-            })
-            .or_else(|| {
-                value
-                    .read_lock::<Input>()
-                    .map(|input| Value::Variable(input.clone()))
-            })
-            .ok_or_else(|| {
-                let kind = value.type_name().rsplit("::").next().unwrap_or_default();
-                Error::new(format!(
-                    "a script's function can reach a value of type {kind}, which cannot be saved"
-                ))
-            })
+        pack_simple_value(value)
     }
 
-    fn map<'a>(&self, entries: impl Iterator<Item = (&'a str, &'a Dynamic)>) -> Result<Data> {
-        let entry = |(name, value): (&str, _)| {
-            Ok((
-                name.to_owned(),
-                self.value(value, 0)
-                    .map_err(|error| error.about(format!("`{name}`")))?,
-            ))
-        };
-        to_data(&Value::Map(entries.map(entry).collect::<Result<_>>()?))
+    /// A module's exports or a script's constants, as a [`Value::Map`].
+    fn named_values<'a>(
+        &self,
+        values: impl Iterator<Item = (&'a str, &'a Dynamic)>,
+    ) -> Result<Data> {
+        let mut entries = BTreeMap::new();
+        for (name, value) in values {
+            let packed = self.value(value, 0);
+            let packed = packed.map_err(|error| error.about(format!("`{name}`")))?;
+            entries.insert(name.to_owned(), packed);
+        }
+        to_data(&Value::Map(entries))
     }
 
     fn function_name(&self, function: &FnPtr) -> Result<FunctionName> {
@@ -229,18 +190,14 @@ impl Packer {
             return Ok(FunctionName::Named(name.into()));
         }
         let mut closures = self.closures.borrow_mut();
+        let defines_it = |script: &&Arc<Script>| definition_in(&script.functions, name).is_some();
         if !closures.contains_key(name)
-            && let Some(script) = self
-                .known_scripts
-                .iter()
-                .rfind(|it| definition_in(&it.functions, name).is_some())
+            && let Some(script) = self.known_scripts.iter().rfind(defines_it)
         {
-            let (position, found) = (self.script(script), packed::closures_in(&script.text));
-            closures.extend(
-                found
-                    .into_iter()
-                    .map(|(definition, at)| (definition.name.to_string(), (position, at))),
-            );
+            let script_position = self.script(script);
+            for (definition, position) in packed::closures_in(&script.text) {
+                closures.insert(definition.name.to_string(), (script_position, position));
+            }
         }
         let Some((script, at)) = closures.get(name).cloned() else {
             refuse!("a closure has no script to be saved with")
@@ -248,44 +205,61 @@ impl Packer {
         Ok(FunctionName::Closure { script, at })
     }
 
+    // Each of the next four gives a position in its table.
+
     fn script(&self, script: &Arc<Script>) -> usize {
-        self.scripts
-            .borrow_mut()
-            .position(Arc::as_ptr(script).addr(), script)
+        let address = Arc::as_ptr(script).addr();
+        self.scripts.borrow_mut().position(address, script.clone())
     }
 
     fn constants(&self, constants: &Constants) -> usize {
-        self.constants
-            .borrow_mut()
-            .position(Arc::as_ptr(constants).addr(), constants)
+        let address = Arc::as_ptr(constants).addr();
+        let mut table = self.constants.borrow_mut();
+        table.position(address, constants.clone())
     }
 
+    /// A module comes after the modules that it needs.
     fn module(&self, module: &Shared<Module>) -> Result<usize> {
         let address = Arc::as_ptr(module).addr();
-        if let Some(position) = self
-            .modules
-            .borrow()
-            .iter()
-            .position(|(other, _)| *other == address)
-        {
+        if let Some(&position) = self.modules.borrow().positions.get(&address) {
             return Ok(position);
         }
-        let Some(imported) = self
-            .known_modules
-            .iter()
-            .find(|known| Arc::ptr_eq(&known.module, module))
-        else {
+        let is_same = |known: &&ImportedScript| Arc::ptr_eq(&known.module, module);
+        let Some(imported) = self.known_modules.iter().find(is_same) else {
             refuse!("a module has no script to be saved with")
         };
         let packed = packed::Module {
             script: self.script(&imported.script),
             imports: self.imports(module.iter_sub_modules())?,
             constants: self.constants(&imported.constants),
-            exports: self.map(module.iter_var())?,
+            exports: self.named_values(module.iter_var())?,
         };
-        let mut modules = self.modules.borrow_mut();
-        modules.push((address, packed));
-        Ok(modules.len() - 1)
+        Ok(self.modules.borrow_mut().position(address, packed))
+    }
+
+    fn globals(&self, globals: &GlobalRuntimeState) -> Result<usize> {
+        let mut libraries = Vec::new();
+        for functions in &globals.lib {
+            if functions.iter_script_fn_info().next().is_none() {
+                continue;
+            }
+            let is_same = |script: &&Arc<Script>| Arc::ptr_eq(&script.functions, functions);
+            libraries.push(match self.known_scripts.iter().find(is_same) {
+                Some(script) => Library::Script(self.script(script)),
+                None => Library::Module(self.module(functions)?),
+            });
+        }
+        let imports = globals.scan_imports_raw();
+        let constants = globals.constants.as_ref();
+        let packed = packed::Globals {
+            source: globals.source().map(String::from),
+            libraries,
+            imports: self.imports(imports.map(|(name, module)| (name.as_str(), module)))?,
+            constants: constants.map(|constants| self.constants(constants)),
+        };
+        let mut table = self.globals.borrow_mut();
+        let next_position = table.len();
+        Ok(*table.entry(packed).or_insert(next_position))
     }
 
     fn imports<'a>(
@@ -296,63 +270,61 @@ impl Packer {
             .map(|(name, module)| Ok((name.into(), self.module(module)?)))
             .collect()
     }
-
-    fn surroundings(&self, global: &GlobalRuntimeState) -> Result<usize> {
-        let library = |functions: &Shared<Module>| match self
-            .known_scripts
-            .iter()
-            .find(|script| Arc::ptr_eq(&script.functions, functions))
-        {
-            Some(script) => Ok(Library::Script(self.script(script))),
-            None => self.module(functions).map(Library::Module),
-        };
-        let libraries = global
-            .lib
-            .iter()
-            .filter(|functions| functions.iter_script_fn_info().next().is_some());
-        let packed = packed::Surroundings {
-            source: global.source().map(String::from),
-            libraries: libraries.map(library).collect::<Result<_>>()?,
-            imports: self.imports(
-                global
-                    .scan_imports_raw()
-                    .map(|(name, module)| (name.as_str(), module)),
-            )?,
-            constants: global
-                .constants
-                .as_ref()
-                .map(|constants| self.constants(constants)),
-        };
-        let mut all = self.surroundings.borrow_mut();
-        let next = all.len();
-        Ok(*all.entry(packed).or_insert(next))
-    }
 }
 
-fn store<T: Serialize, S: Serializer>(
+/// Packs a value that has no other script's value inside.
+fn pack_simple_value(value: &Dynamic) -> Result<Value> {
+    Ok(if value.is_unit() {
+        Value::Nothing
+    } else if let Ok(flag) = value.as_bool() {
+        Value::Flag(flag)
+    } else if let Ok(integer) = value.as_int() {
+        Value::Integer(integer)
+    } else if let Ok(real) = value.as_float() {
+        Value::Real(real)
+    } else if let Ok(character) = value.as_char() {
+        Value::Character(character)
+    } else if let Ok(bytes) = value.as_blob_ref() {
+        Value::Bytes(bytes.clone())
+    } else if let Ok(text) = value.as_immutable_string_ref() {
+        Value::Text(text.to_string())
+    } else if let Some(range) = value.read_lock::<Range<INT>>() {
+        Value::Range(range.start, range.end)
+    } else if let Some(range) = value.read_lock::<RangeInclusive<INT>>() {
+        Value::InclusiveRange(*range.start(), *range.end())
+    } else if let Some(condition) = value.read_lock::<Condition>() {
+        Value::Condition(condition.clone())
+    } else if let Some(input) = value.read_lock::<MonitorInput>() {
+        Value::Variable(input.clone())
+    } else {
+        let type_name = value.type_name().rsplit("::").next().unwrap_or_default();
+        refuse!("a script's function can reach a value of type {type_name}, which cannot be saved")
+    })
+}
+
+/// Serialises what `pack` makes with the packer that has been lent to the thread.
+fn serialise_packed<T: Serialize, S: Serializer>(
     serializer: S,
     pack: impl FnOnce(&Packer) -> Result<T>,
 ) -> Result<S::Ok, S::Error> {
     if !PACKER.is_set() {
         return Err(S::Error::custom("a function is not plain data"));
     }
-    PACKER
-        .with(pack)
-        .map_err(S::Error::custom)?
-        .serialize(serializer)
+    let packed = PACKER.with(pack).map_err(S::Error::custom)?;
+    packed.serialize(serializer)
 }
 
 /// For serde's `serialize_with`.
-pub fn pack_value<S: Serializer>(value: &Dynamic, serializer: S) -> Result<S::Ok, S::Error> {
-    store(serializer, |packer| packer.value(value, 0))
+pub(super) fn pack_value<S: Serializer>(value: &Dynamic, serializer: S) -> Result<S::Ok, S::Error> {
+    serialise_packed(serializer, |packer| packer.value(value, 0))
 }
 
 impl Serialize for Origin {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        store(serializer, |packer| {
+        serialise_packed(serializer, |packer| {
             Ok(packed::Origin {
-                surroundings: packer.surroundings(&self.surroundings)?,
-                place: self.place.clone(),
+                globals: packer.globals(&self.globals)?,
+                location: self.location.clone(),
             })
         })
     }
@@ -360,10 +332,10 @@ impl Serialize for Origin {
 
 impl Serialize for Callback {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        super::Handed {
+        let function = ScriptValue {
             value: self.function.clone().into(),
             origin: self.origin.clone(),
-        }
-        .serialize(serializer)
+        };
+        function.serialize(serializer)
     }
 }

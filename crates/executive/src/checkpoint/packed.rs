@@ -1,13 +1,31 @@
-//! The stored form of scripts' values and functions. Whatever can be shared is in a table, and named by its position.
+//! The stored form of scripts' values and functions.
+//!
+//! Whatever several functions can share, such as a script or a captured variable, is stored once in
+//! one of the [`Tables`]. Each `usize` in this file is a position in such a table.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
-
-use crate::monitors::{Condition, Input};
 use flatsat_base::SourceLocation;
 use flatsat_kernel::Data;
+use rhai::{ScriptFuncDef, Shared};
+use serde::{Deserialize, Serialize};
+
+use crate::scripting::limits::MAX_EXPRESSION_DEPTH;
+use crate::subscriptions::{Condition, MonitorInput};
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Tables {
+    pub scripts: Vec<Script>,
+    /// Each comes after the modules that it imports.
+    pub modules: Vec<Module>,
+    #[serde(rename = "surroundings")]
+    pub globals: Vec<Globals>,
+    /// The constants of each script, as a [`Value::Map`].
+    pub constants: Vec<Data>,
+    /// The value of each captured variable, as a [`Value`].
+    pub shared: Vec<Data>,
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -30,27 +48,32 @@ pub enum Value {
         captured: Vec<Value>,
     },
     Condition(Condition),
-    Variable(Input),
+    Variable(MonitorInput),
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum FunctionName {
     Named(String),
-    /// Rhai's own name for a closure differs from one process to the next, so it goes by where its body is.
+    /// Rhai's name for a closure differs from one process to the next, so a closure goes by where
+    /// its body is.
     Closure {
         script: usize,
-        at: Position,
+        at: ClosurePosition,
     },
 }
 
-/// A body's line and column, and the closure's parameters.
-pub type Position = (usize, usize, Vec<String>);
+/// The line and the column at which a closure's body begins, and the closure's parameters. It is a
+/// tuple, as that is how checkpoints store it.
+pub type ClosurePosition = (usize, usize, Vec<String>);
 
+/// The point in a script at which a function was handed over.
 #[derive(Serialize, Deserialize)]
 pub struct Origin {
-    pub surroundings: usize,
-    pub place: Option<SourceLocation>,
+    #[serde(rename = "surroundings")]
+    pub globals: usize,
+    #[serde(rename = "place")]
+    pub location: Option<SourceLocation>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -59,15 +82,18 @@ pub struct Script {
     pub text: String,
 }
 
+/// A script that has been imported.
 #[derive(Serialize, Deserialize)]
 pub struct Module {
     pub script: usize,
+    /// The modules that it has imported in turn, each with the name that it gave them.
     pub imports: Vec<(String, usize)>,
     pub constants: usize,
-    /// A [`Value::Map`].
+    /// The variables that it has exported, as a [`Value::Map`].
     pub exports: Data,
 }
 
+/// A set of functions that can be called by their bare names.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Library {
@@ -75,50 +101,34 @@ pub enum Library {
     Module(usize),
 }
 
+/// The functions, imports and constants that were in reach at one point of a script.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Surroundings {
+pub struct Globals {
+    /// The script's path.
     pub source: Option<String>,
     pub libraries: Vec<Library>,
     pub imports: Vec<(String, usize)>,
     pub constants: Option<usize>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
-pub struct Tables {
-    pub scripts: Vec<Script>,
-    pub modules: Vec<Module>,
-    pub surroundings: Vec<Surroundings>,
-    /// Each a [`Value::Map`].
-    pub constants: Vec<Data>,
-    /// Each a [`Value`].
-    pub shared: Vec<Data>,
-}
-
-/// The closures of a script, by Rhai's names for them.
-pub fn closures_in(text: &str) -> Vec<(rhai::Shared<rhai::ScriptFuncDef>, Position)> {
+/// The closures in a script's text, each with its position.
+pub fn closures_in(text: &str) -> Vec<(Shared<ScriptFuncDef>, ClosurePosition)> {
     let mut parser = rhai::Engine::new_raw();
-    let depth = crate::limits::MAX_EXPRESSION_DEPTH;
     parser
         .set_optimization_level(rhai::OptimizationLevel::None)
-        .set_max_expr_depths(depth, depth);
-    let placed = |definition: &rhai::Shared<rhai::ScriptFuncDef>| {
-        let (start, parameters) = (
-            definition.body.start_position(),
-            definition.params.iter().map(|it| it.to_string()),
-        );
-        (
-            definition.clone(),
-            (
-                start.line().unwrap_or(0),
-                start.position().unwrap_or(0),
-                parameters.collect(),
-            ),
-        )
-    };
+        .set_max_expr_depths(MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_DEPTH);
     let script = parser.compile(text).unwrap_or_default();
-    script
-        .iter_fn_def()
-        .filter(|definition| definition.name.contains('$'))
-        .map(placed)
-        .collect()
+
+    let mut closures = Vec::new();
+    for definition in script.iter_fn_def() {
+        let is_closure = definition.name.contains('$');
+        if is_closure {
+            let start = definition.body.start_position();
+            let line = start.line().unwrap_or(0);
+            let column = start.position().unwrap_or(0);
+            let parameters = definition.params.iter().map(ToString::to_string).collect();
+            closures.push((definition.clone(), (line, column, parameters)));
+        }
+    }
+    closures
 }

@@ -1,101 +1,100 @@
-//! From the stored form back to scripts' values and functions. Scripts are compiled, and not run.
+//! From the stored form back to scripts' values and functions. Scripts are compiled, but not run.
+//!
+//! As with packing, an [`Unpacker`] is lent to the thread while data with functions in it is
+//! deserialised.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use flatsat_base::{Error, Result, refuse};
+use flatsat_kernel::{Data, from_data};
 use rhai::{Array, Dynamic, FnPtr, GlobalRuntimeState, ImmutableString, Map, Module, Shared};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
-use super::packed::{self, FunctionName, Library, Tables, Value};
-use crate::callback::{Callback, Origin};
-use crate::host::Host;
-use crate::scripts::{Constants, Opening, Script};
-use flatsat_base::refuse;
-use flatsat_base::{Error, Result};
-use flatsat_kernel::{Data, from_data};
+use super::ScriptValue;
+use super::packed::{self, ClosurePosition, FunctionName, Library, Tables, Value};
+use crate::scripting::{Callback, Constants, Origin, Preamble, Script, Scripts};
 
 scoped_tls_hkt::scoped_thread_local!(static UNPACKER: for<'a> &'a Unpacker<'a>);
 
-struct Unpacker<'a> {
-    host: &'a Host,
+/// The live counterparts of a checkpoint's [`Tables`], each at the same position.
+pub(super) struct Unpacker<'a> {
+    engine: &'a Arc<Scripts>,
     tables: &'a Tables,
     scripts: Vec<Arc<Script>>,
-    closures: Vec<BTreeMap<packed::Position, FnPtr>>,
-    shared: &'a [Dynamic],
+    /// For each script.
+    closures: Vec<BTreeMap<ClosurePosition, FnPtr>>,
+    captured: &'a [Dynamic],
     constants: Vec<Constants>,
-    /// In the order of the table, in which each comes after those that it needs.
-    modules: RefCell<Vec<Shared<Module>>>,
-    surroundings: RefCell<BTreeMap<usize, Arc<GlobalRuntimeState>>>,
+    modules: Vec<Shared<Module>>,
+    /// Each is made when it is first needed.
+    globals: RefCell<BTreeMap<usize, Arc<GlobalRuntimeState>>>,
 }
 
 fn entry<T>(table: &[T], position: usize) -> Result<&T> {
-    table
-        .get(position)
-        .ok_or_else(|| Error::new("it names a part of a script that it does not hold"))
+    match table.get(position) {
+        Some(entry) => Ok(entry),
+        None => refuse!("it names a part of a script that it does not hold"),
+    }
 }
 
-/// Runs `load`, in which functions can be deserialised. They capture the variables of `shared`, one for each in the
-/// table, for which it also gives the saved values.
-pub fn unpacking<T>(
-    host: &Host,
-    tables: &Tables,
-    shared: &[Dynamic],
-    load: impl FnOnce() -> Result<T>,
-) -> Result<(T, Vec<Dynamic>)> {
-    let compile = |script: &packed::Script| Ok(host.compile(&script.path, &script.text)?.1);
-    let closures = |script: &packed::Script| {
-        packed::closures_in(&script.text)
-            .into_iter()
-            .map(|(definition, at)| (at, definition.into()))
-            .collect()
-    };
-    let unpacker = Unpacker {
-        host,
-        tables,
-        scripts: tables.scripts.iter().map(compile).collect::<Result<_>>()?,
-        closures: tables.scripts.iter().map(closures).collect(),
-        shared,
-        constants: tables
-            .constants
-            .iter()
-            .map(|_| Constants::default())
-            .collect(),
-        modules: RefCell::default(),
-        surroundings: RefCell::default(),
-    };
-    UNPACKER.set(&unpacker, || {
-        for module in &tables.modules {
-            let module = unpacker.module(module)?;
-            unpacker.modules.borrow_mut().push(module);
+impl<'a> Unpacker<'a> {
+    /// Compiles the scripts of `tables`, and makes their modules and constants. The closures are to
+    /// capture the variables `captured`, of which there is one for each of [`Tables::shared`].
+    pub fn new(
+        engine: &'a Arc<Scripts>,
+        tables: &'a Tables,
+        captured: &'a [Dynamic],
+    ) -> Result<Self> {
+        let empty_constants = tables.constants.iter().map(|_| Constants::default());
+        let mut unpacker = Self {
+            engine,
+            tables,
+            scripts: Vec::new(),
+            closures: Vec::new(),
+            captured,
+            constants: empty_constants.collect(),
+            modules: Vec::new(),
+            globals: RefCell::default(),
+        };
+        for saved in &tables.scripts {
+            let (_, script) = engine.compile(&saved.path, &saved.text)?;
+            unpacker.scripts.push(script);
+            let mut closures = BTreeMap::new();
+            for (definition, position) in packed::closures_in(&saved.text) {
+                closures.insert(position, FnPtr::from(definition));
+            }
+            unpacker.closures.push(closures);
+        }
+        for saved in &tables.modules {
+            let module = unpacker.unpacking(|| unpacker.module(saved))?;
+            unpacker.modules.push(module);
         }
         for (constants, saved) in unpacker.constants.iter().zip(&tables.constants) {
-            let values = unpacker
-                .map(saved)?
-                .into_iter()
-                .map(|(name, value)| (name.into(), value));
+            let values = unpacker.unpacking(|| unpacker.named_values(saved))?;
             if let Ok(mut constants) = constants.write() {
-                constants.extend(values);
+                constants.extend(values.into_iter().map(|(name, value)| (name.into(), value)));
             }
         }
-        let values = tables
-            .shared
-            .iter()
-            .map(|saved| unpacker.value(from_data(saved)?))
-            .collect::<Result<_>>()?;
-        Ok((load()?, values))
-    })
+        Ok(unpacker)
+    }
 }
 
 impl Unpacker<'_> {
+    /// Runs `deserialise`, during which functions can be deserialised.
+    pub fn unpacking<T>(&self, deserialise: impl FnOnce() -> Result<T>) -> Result<T> {
+        UNPACKER.set(self, deserialise)
+    }
+
+    /// The saved value of each captured variable.
+    pub fn captured_values(&self) -> Result<Vec<Dynamic>> {
+        let unpack = |saved| self.unpacking(|| self.value(from_data(saved)?));
+        self.tables.shared.iter().map(unpack).collect()
+    }
+
     fn value(&self, value: Value) -> Result<Dynamic> {
-        let list = |items: Vec<Value>| {
-            items
-                .into_iter()
-                .map(|item| self.value(item))
-                .collect::<Result<Array>>()
-        };
         Ok(match value {
             Value::Nothing => Dynamic::UNIT,
             Value::Flag(flag) => flag.into(),
@@ -104,19 +103,20 @@ impl Unpacker<'_> {
             Value::Character(character) => character.into(),
             Value::Text(text) => text.into(),
             Value::Bytes(bytes) => Dynamic::from_blob(bytes),
-            Value::List(items) => Dynamic::from_array(list(items)?),
+            Value::List(items) => Dynamic::from_array(self.list(items)?),
             Value::Map(entries) => {
-                let entries = entries
-                    .into_iter()
-                    .map(|(key, item)| Ok((key.into(), self.value(item)?)));
-                Dynamic::from_map(entries.collect::<Result<_>>()?)
+                let mut map = Map::new();
+                for (key, item) in entries {
+                    map.insert(key.into(), self.value(item)?);
+                }
+                Dynamic::from_map(map)
             }
             Value::Range(start, end) => Dynamic::from(start..end),
             Value::InclusiveRange(start, end) => Dynamic::from(start..=end),
-            Value::Shared(position) => entry(self.shared, position)?.clone(),
+            Value::Shared(position) => entry(self.captured, position)?.clone(),
             Value::Function { name, captured } => {
                 let mut function = self.function(name)?;
-                function.set_curry(list(captured)?);
+                function.set_curry(self.list(captured)?);
                 function.into()
             }
             Value::Condition(condition) => Dynamic::from(condition),
@@ -124,10 +124,16 @@ impl Unpacker<'_> {
         })
     }
 
-    fn map(&self, saved: &Data) -> Result<Map> {
-        self.value(from_data(saved)?)?
-            .try_cast()
-            .ok_or_else(|| Error::new("a script's constants are no map"))
+    fn list(&self, items: Vec<Value>) -> Result<Array> {
+        items.into_iter().map(|item| self.value(item)).collect()
+    }
+
+    /// A module's exports, or a script's constants.
+    fn named_values(&self, saved: &Data) -> Result<Map> {
+        match self.value(from_data(saved)?)?.try_cast() {
+            Some(map) => Ok(map),
+            None => refuse!("a script's constants are no map"),
+        }
     }
 
     fn function(&self, name: FunctionName) -> Result<FnPtr> {
@@ -135,122 +141,101 @@ impl Unpacker<'_> {
             FunctionName::Named(name) => {
                 FnPtr::new(name).map_err(|cause| Error::new(cause.to_string()))
             }
-            FunctionName::Closure { script, at } => match entry(&self.closures, script)?.get(&at) {
-                Some(function) => Ok(function.clone()),
-                None => Err(Error::at(
-                    &self.scripts[script].path,
-                    at.0,
-                    "the closure that was saved is not here",
-                )),
-            },
+            FunctionName::Closure { script, at } => {
+                if let Some(function) = entry(&self.closures, script)?.get(&at) {
+                    return Ok(function.clone());
+                }
+                let (line, ..) = at;
+                let message = "the closure that was saved is not here";
+                Err(Error::at(&self.scripts[script].path, line, message))
+            }
         }
     }
 
-    fn imports(
-        &self,
-        imports: &[(String, usize)],
-    ) -> Result<Vec<(ImmutableString, Shared<Module>)>> {
-        let modules = self.modules.borrow();
-        imports
-            .iter()
-            .map(|(name, module)| Ok((name.into(), entry(&modules, *module)?.clone())))
-            .collect()
+    fn imports(&self, saved: &[(String, usize)]) -> Result<Vec<(ImmutableString, Shared<Module>)>> {
+        let mut imports = Vec::new();
+        for (name, position) in saved {
+            imports.push((name.into(), entry(&self.modules, *position)?.clone()));
+        }
+        Ok(imports)
     }
 
     fn module(&self, saved: &packed::Module) -> Result<Shared<Module>> {
-        let (script, constants) = (
-            entry(&self.scripts, saved.script)?,
-            entry(&self.constants, saved.constants)?,
-        );
-        let opening = Opening {
+        let script = entry(&self.scripts, saved.script)?.clone();
+        let preamble = Preamble {
             functions: Vec::new(),
+            constants: entry(&self.constants, saved.constants)?.clone(),
             imports: self.imports(&saved.imports)?,
-            constants: constants.clone(),
         };
-        let global = &mut self.host.engine()?.new_global_runtime_state();
-        let module = self.host.make_module(
-            global,
-            (script.clone(), &[]),
-            opening,
-            self.map(&saved.exports)?,
-        );
-        module.map_err(|cause| Error::new(cause.to_string()))
+        let exports = self.named_values(&saved.exports)?;
+        let mut globals = self.engine.engine().new_global_runtime_state();
+        self.engine
+            .make_module(&mut globals, script, &[], preamble, exports)
+            .map_err(|cause| Error::new(cause.to_string()))
     }
 
-    fn surroundings(&self, position: usize) -> Result<Arc<GlobalRuntimeState>> {
-        if let Some(known) = self.surroundings.borrow().get(&position) {
+    fn globals(&self, position: usize) -> Result<Arc<GlobalRuntimeState>> {
+        if let Some(known) = self.globals.borrow().get(&position) {
             return Ok(known.clone());
         }
-        let saved = entry(&self.tables.surroundings, position)?;
-        let mut global = self.host.engine()?.new_global_runtime_state();
-        global.source = saved.source.as_ref().map(Into::into);
-        global.extend(self.imports(&saved.imports)?);
-        global.constants = saved
-            .constants
-            .map(|constants| entry(&self.constants, constants).cloned())
-            .transpose()?;
+        let saved = entry(&self.tables.globals, position)?;
+        let mut globals = self.engine.engine().new_global_runtime_state();
+        globals.source = saved.source.as_ref().map(Into::into);
+        globals.extend(self.imports(&saved.imports)?);
+        if let Some(constants) = saved.constants {
+            globals.constants = Some(entry(&self.constants, constants)?.clone());
+        }
         for library in &saved.libraries {
-            global.lib.push(match *library {
+            globals.lib.push(match *library {
                 Library::Script(script) => entry(&self.scripts, script)?.functions.clone(),
-                Library::Module(module) => entry(&self.modules.borrow(), module)?.clone(),
+                Library::Module(module) => entry(&self.modules, module)?.clone(),
             });
         }
-        Ok(self
-            .surroundings
-            .borrow_mut()
-            .entry(position)
-            .or_insert(global.into())
-            .clone())
+        let globals = Arc::new(globals);
+        self.globals.borrow_mut().insert(position, globals.clone());
+        Ok(globals)
     }
 }
 
-fn load<'de, S: Deserialize<'de>, T, D: Deserializer<'de>>(
+/// Deserialises a stored form, and gives it to `unpack` with the thread's unpacker.
+fn deserialise_packed<'de, Packed: Deserialize<'de>, T, D: Deserializer<'de>>(
     deserializer: D,
-    unpack: impl FnOnce(&Unpacker, S) -> Result<T>,
+    unpack: impl FnOnce(&Unpacker, Packed) -> Result<T>,
 ) -> Result<T, D::Error> {
-    let stored = S::deserialize(deserializer)?;
-    let unpacked = || {
-        if UNPACKER.is_set() {
-            UNPACKER.with(|it| unpack(it, stored))
-        } else {
-            refuse!("it is a function")
-        }
-    };
-    unpacked().map_err(D::Error::custom)
+    let packed = Packed::deserialize(deserializer)?;
+    if !UNPACKER.is_set() {
+        return Err(D::Error::custom("it is a function"));
+    }
+    UNPACKER
+        .with(|unpacker| unpack(unpacker, packed))
+        .map_err(D::Error::custom)
 }
 
 /// For serde's `deserialize_with`.
-pub fn unpack_value<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Dynamic, D::Error> {
-    load(deserializer, |unpacker, value| unpacker.value(value))
+pub(super) fn unpack_value<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Dynamic, D::Error> {
+    deserialise_packed(deserializer, |unpacker, value| unpacker.value(value))
 }
 
 impl<'de> Deserialize<'de> for Origin {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        load(
-            deserializer,
-            |unpacker,
-             packed::Origin {
-                 surroundings,
-                 place,
-             }| {
-                Ok(Self {
-                    engine: unpacker.host.engine.clone(),
-                    surroundings: unpacker.surroundings(surroundings)?,
-                    place,
-                })
-            },
-        )
+        deserialise_packed(deserializer, |unpacker, saved: packed::Origin| {
+            Ok(Self {
+                scripts: Arc::downgrade(unpacker.engine),
+                globals: unpacker.globals(saved.globals)?,
+                location: saved.location,
+            })
+        })
     }
 }
 
 impl<'de> Deserialize<'de> for Callback {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let super::Handed { value, origin } = Deserialize::deserialize(deserializer)?;
-        Ok(Self {
-            function: value
-                .try_cast()
-                .ok_or_else(|| D::Error::custom("it is no function"))?,
-            origin,
-        })
+        let ScriptValue { value, origin } = ScriptValue::deserialize(deserializer)?;
+        match value.try_cast() {
+            Some(function) => Ok(Self { function, origin }),
+            None => Err(D::Error::custom("it is no function")),
+        }
     }
 }

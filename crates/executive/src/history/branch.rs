@@ -1,155 +1,194 @@
-//! Logging inputs, and starting a new future where one comes in the past.
+//! Logging inputs, and taking the observers back to the craft's instant.
+//!
+//! The *observers* are all that follows a run besides the machine: subscriptions, events, the
+//! variables that their functions have captured, and the flight. They stay as of the present while
+//! the craft visits its past. They are taken back for good when an input in the past starts a new
+//! future, and for a moment when the craft is saved or reported on there.
 
-use super::History;
-use crate::host::Host;
-use crate::monitors::Watcher;
-use crate::world::World;
 use flatsat_base::Result;
+use flatsat_base::time::{Nanos, exact_seconds};
+
+use super::{History, InputTiming};
+use crate::caller::Caller;
+use crate::events::Events;
+use crate::simulation::Simulation;
+use crate::simulation::driver::DriverState;
+use crate::subscriptions::{Dispatcher, SubscriptionStates};
+
+/// A copy of the observers' state, apart from the captured variables, which the journal has.
+struct ObserverState {
+    subscriptions: SubscriptionStates,
+    events: Events,
+    flight: Option<DriverState>,
+}
 
 impl History {
-    /// Drops all that came after the craft's arrival at `now`.
-    fn drop_future(&mut self, now: u64) {
-        let kept = self
-            .inputs
-            .partition_point(|it| it.time < now || it.time == now && !it.on_leaving);
-        self.input_bytes -= self
-            .inputs
-            .drain(kept..)
-            .map(|logged| logged.bytes())
-            .sum::<usize>();
-        (self.present, self.cursor) = (now, self.forgotten + kept);
-        while self.frames[1..]
-            .last()
-            .is_some_and(|last| last.snapshot.now() > now || last.inputs > self.cursor)
+    /// Drops the frames and inputs that came after the craft's arrival at `now`.
+    fn drop_future(&mut self, now: Nanos) {
+        self.present = now;
+        self.inputs.drop_after_arrival(now);
+        while let [_, .., last] = &self.frames[..]
+            && (last.instant() > now || last.inputs_before > self.inputs.given())
         {
             self.remove_frame(self.frames.len() - 1);
         }
     }
 }
 
-impl Host {
-    /// Logs what has been done to the craft since this was last called. `on_leaving` says that an event or the flight
-    /// did it.
-    pub(crate) fn log_inputs(&self, on_leaving: bool) -> Result<()> {
-        let mut guard = self.world()?;
-        let world = &mut *guard;
-        let Some(history) = &mut world.history else {
-            return Ok(());
-        };
-        let (now, inputs) = (world.machine.now(), world.machine.take_inputs());
-        let is_stale = history.frames.is_empty() || history.revision != world.machine.revision();
-        if inputs.is_empty() && !is_stale {
-            return Ok(());
+impl Simulation {
+    /// Runs `action` with the monitors, events and flight as they were at the craft's instant, and
+    /// then restores those of the present.
+    pub fn as_of_now<T>(&mut self, action: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.check_outside_hook()?;
+        if let Some(history) = &self.history
+            && !history.frames.is_empty()
+        {
+            self.log_inputs(match self.caller {
+                Caller::Event => InputTiming::OnDeparture,
+                _ => InputTiming::OnArrival,
+            })?;
         }
-        let branches = now < history.present;
-        if branches {
-            let first = history.fired.partition_point(|fired| fired.instant < now);
-            world.events.go_back(now, history.fired.drain(first..));
-            self.rewind_captured(now);
+        if !self.is_in_the_past() {
+            return action(self);
         }
-        if is_stale {
-            world.monitors.wake_all(&world.machine);
-            world.prepare()?;
-            world.history = world
-                .history
-                .take()
-                .map(|history| history.begun_again(&mut world.machine));
-            if let Some(history) = &mut world.history {
-                history.revision = world.machine.revision();
-                history.add_frame(&mut world.machine, Some(&world.monitors), 0);
-            }
-        } else if branches {
-            history.drop_future(now);
-            history.log(now, inputs, false);
-            self.remind_monitors(world)?;
-        } else {
-            history.log(now, inputs, on_leaving);
+
+        let now = self.now();
+        let present_state = self.observer_state()?;
+        self.rewind_scripts();
+        let result = self
+            .rewind_subscriptions()
+            .and_then(|()| self.rewind_flight())
+            .and_then(|()| action(self));
+        if let Some(history) = &mut self.history {
+            history.journal.redo(now);
         }
-        if branches {
-            self.end_errands(world, "an input in the past")?;
-        }
-        drop(guard);
-        if branches {
-            self.pilot()?
-                .as_mut()
-                .map_or(Ok(()), |pilot| pilot.go_back(self))
-        } else {
-            Ok(())
-        }
+        self.restore_observers(present_state);
+        result
     }
 
-    /// Gives the monitors' conditions the timers that they had at the craft's instant, by a replay in which they are
-    /// evaluated and call nothing.
-    fn remind_monitors(
-        &self,
-        World {
-            history,
-            machine,
-            monitors,
-            ..
-        }: &mut World,
-    ) -> Result<()> {
-        let (Some(history), now) = (history, machine.now()) else {
+    /// Logs the inputs that the machine has had since this was last called. In the past, any input
+    /// starts a new future. A change to the wiring starts history anew.
+    pub(crate) fn log_inputs(&mut self, timing: InputTiming) -> Result<()> {
+        let Some(history) = &mut self.history else {
             return Ok(());
         };
-        let frame = history
-            .frame_for(now, |frame| frame.monitors.is_some())
-            .unwrap_or(0);
-        history.enter(machine, frame);
-        let lost = monitors.begin_reminding(machine, now, history.frames[frame].monitors.as_ref());
-        history.replay(machine, now, None, &mut Watcher::reminding(self, monitors))?;
-        monitors.end_reminding(machine, &lost);
+        let machine = &mut self.craft.machine;
+        let now = machine.now();
+        let inputs = machine.take_inputs();
+        let is_in_the_past = now < history.present;
+
+        if history.frames.is_empty() || history.revision != machine.revision() {
+            if is_in_the_past {
+                self.rewind_scripts_for_good();
+            }
+            self.restart_history()?;
+        } else if inputs.is_empty() {
+            return Ok(());
+        } else if is_in_the_past {
+            history.drop_future(now);
+            history.inputs.append(now, inputs, InputTiming::OnArrival);
+            self.rewind_scripts_for_good();
+            self.rewind_subscriptions()?;
+        } else {
+            history.inputs.append(now, inputs, timing);
+        }
+
+        if is_in_the_past {
+            self.traces
+                .end_all(&mut self.craft, "an input in the past")?;
+            self.rewind_flight()?;
+        }
         Ok(())
     }
 
-    /// Runs `action` with the monitors, events and flight as they were at the craft's instant, and then puts back
-    /// those of the present.
-    pub fn as_of_now<T>(&self, action: impl FnOnce() -> Result<T>) -> Result<T> {
-        if self
-            .world()?
-            .history
-            .as_ref()
-            .is_some_and(|history| !history.frames.is_empty())
-        {
-            let is_calling = self.world()?.events.is_calling();
-            self.log_inputs(is_calling)?;
+    /// Makes the craft's instant the start of history.
+    fn restart_history(&mut self) -> Result<()> {
+        let craft = &mut self.craft;
+        craft.subscriptions.wake_all(&craft.machine);
+        craft.prepare()?;
+        if let Some(history) = &mut self.history {
+            history.start_anew(&mut craft.machine);
+            history.revision = craft.machine.revision();
+            history.add_frame(&mut craft.machine, Some(&craft.subscriptions), 0);
         }
-        let mut guard = self.world()?;
-        let (now, world) = (guard.machine.now(), &mut *guard);
-        let Some(history) = world
-            .history
-            .as_ref()
-            .filter(|history| now < history.present)
-        else {
-            drop(guard);
-            return action();
+        Ok(())
+    }
+
+    fn observer_state(&self) -> Result<ObserverState> {
+        Ok(ObserverState {
+            subscriptions: self.craft.subscriptions.states(),
+            events: self.craft.events.clone(),
+            flight: match &self.driver {
+                Some(slot) => slot.state()?,
+                None => None,
+            },
+        })
+    }
+
+    fn restore_observers(&mut self, state: ObserverState) {
+        self.craft.subscriptions.restore(state.subscriptions);
+        self.craft.events = state.events;
+        if let Some(flight) = state.flight {
+            flight.restore();
+        }
+    }
+
+    /// Takes the events and the captured variables back to the craft's instant.
+    fn rewind_scripts(&mut self) {
+        let now = self.now();
+        let zero = self.time_zero().clone();
+        let Some(history) = &mut self.history else {
+            return;
         };
-        let (events, monitors) = (world.events.clone(), world.monitors.whole_state());
-        world.events.go_back(
-            now,
-            history
-                .fired
-                .iter()
-                .filter(|fired| fired.instant >= now)
-                .cloned(),
-        );
-        let reminded = self.remind_monitors(world);
-        drop(guard);
-        let pilot = self
-            .pilot()?
-            .as_ref()
-            .map(|pilot| dyn_clone::clone_box(&**pilot));
-        let gone_back = self
-            .pilot()?
-            .as_mut()
-            .map_or(Ok(()), |pilot| pilot.go_back(self));
-        self.swap_captured(now, true);
-        let done = reminded.and(gone_back).and_then(|()| action());
-        self.swap_captured(now, false);
-        *self.pilot()? = pilot;
-        let mut world = self.world()?;
-        world.events = events;
-        world.monitors.put_back(monitors);
-        done
+        let fired = history.fired_events.iter();
+        let fired_since = fired.filter(|fired| fired.instant >= now);
+        self.craft.events.rewind(now, fired_since.cloned());
+        if let Some(instant) = history.journal.gap_since(now) {
+            self.console.warn(&format!(
+                "the variables that monitors and events have captured go back only to {} s",
+                exact_seconds(zero.since(instant))
+            ));
+        }
+        history.journal.undo(now);
+    }
+
+    fn rewind_scripts_for_good(&mut self) {
+        self.rewind_scripts();
+        let now = self.now();
+        if let Some(history) = &mut self.history {
+            history.fired_events.retain(|fired| fired.instant < now);
+            history.journal.forget(now);
+        }
+    }
+
+    /// Gives the monitors the states that they had at the craft's instant. It restores the last
+    /// frame that holds their states, and replays from there without calling their actions.
+    fn rewind_subscriptions(&mut self) -> Result<()> {
+        let now = self.now();
+        let zero = self.zero();
+        let Some(history) = &mut self.history else {
+            return Ok(());
+        };
+        let machine = &mut self.craft.machine;
+        let subscriptions = &mut self.craft.subscriptions;
+        let position = history
+            .frames_before(now)
+            .iter()
+            .rposition(|frame| frame.subscriptions.is_some())
+            .unwrap_or(0);
+        history.restore_frame(machine, position);
+        let no_states = SubscriptionStates::default();
+        let states = history.frames[position].subscriptions.as_ref();
+        subscriptions.begin_replay(machine, states.unwrap_or(&no_states), now);
+
+        let dispatcher = Dispatcher::new(subscriptions, machine, &mut self.notices, zero);
+        history.replay(machine, now, &mut dispatcher.silent())?;
+        subscriptions.wake_all(machine);
+        Ok(())
+    }
+
+    fn rewind_flight(&mut self) -> Result<()> {
+        self.drive(|flight, simulation| flight.rewind(simulation))?;
+        Ok(())
     }
 }

@@ -1,129 +1,148 @@
-//! The variables that monitors, events and hooks have captured, as they were before each call that changed them.
+//! The journal of captured variables.
+//!
+//! The function of a monitor, an event or a hook can change the script variables that it has
+//! captured, such as a count. Those live in Rhai, where no snapshot reaches. So the journal keeps
+//! the value that each had before every call that changed it, and going back swaps those in.
 
 use std::collections::VecDeque;
 
+use flatsat_base::time::Nanos;
 use rhai::Dynamic;
 
-use crate::callback::Callback;
-use crate::convert::to_data;
-use crate::host::Host;
-use flatsat_base::time::{Nanos, exact_seconds};
+use crate::scripting::Callback;
+use crate::scripting::convert::to_data;
 
-/// Items in a value that is followed. It is copied at each call.
-const MAX_ITEMS: usize = 4_096;
+/// A variable with more items than this is not followed, as it would be copied at each call.
+const MAX_ITEMS_IN_VARIABLE: usize = 4_096;
 
-/// Items in all: some 16 MB.
-const MAX_KEPT: usize = 1 << 20;
+/// The items that the journal keeps in all, which take some 16 MB.
+const MAX_ITEMS: usize = 1 << 20;
 
-/// Items that an entry itself counts as.
-const ENTRY_ITEMS: usize = 3;
+/// The items that an entry counts as, besides those of its value.
+const ITEMS_PER_ENTRY: usize = 3;
 
-struct Entry {
+/// The bytes of a text or a blob that count as one item.
+const BYTES_PER_ITEM: usize = 16;
+
+/// A captured variable, and the value that it had before a call.
+pub(crate) struct JournalEntry {
+    /// The instant of the call.
     time: Nanos,
+    /// Shared with the script.
     variable: Dynamic,
     value: Dynamic,
     items: usize,
 }
 
+impl JournalEntry {
+    fn swap_with_variable(&mut self) {
+        if let Some(mut variable) = self.variable.write_lock::<Dynamic>() {
+            std::mem::swap(&mut *variable, &mut self.value);
+        }
+    }
+}
+
 #[derive(Default)]
-pub struct Journal {
-    entries: VecDeque<Entry>,
+pub(crate) struct Journal {
+    /// In the order of the calls.
+    entries: VecDeque<JournalEntry>,
     items: usize,
-    /// The last instant of which changes have been dropped.
-    forgotten: Option<Nanos>,
+    /// The last instant whose changes have been dropped to save memory.
+    forgotten_until: Option<Nanos>,
 }
 
-/// How many items a value has, if not too many.
-fn items(value: &Dynamic, room: usize) -> Option<usize> {
-    fn sum<'a>(mut inner: impl Iterator<Item = &'a Dynamic>, room: usize) -> Option<usize> {
-        inner.try_fold(1, |sum, item| {
-            Some(sum + items(item, room.checked_sub(sum)?)?)
-        })
+impl Journal {
+    /// Copies the variables that `function` has captured, before its call at `time`.
+    pub fn values_before_call(&self, function: &Callback, time: Nanos) -> Vec<JournalEntry> {
+        let mut entries = Vec::new();
+        if function.function.curry().is_empty() {
+            return entries;
+        }
+        for (_, variable) in function.captured() {
+            if let Some(items) = count_items(variable, MAX_ITEMS_IN_VARIABLE) {
+                entries.push(JournalEntry {
+                    time,
+                    variable: variable.clone(),
+                    value: variable.flatten_clone(),
+                    items: items + ITEMS_PER_ENTRY,
+                });
+            }
+        }
+        entries
     }
+
+    /// After the call, keeps the copies of the variables that it has changed.
+    pub fn keep_changed(&mut self, before: Vec<JournalEntry>) {
+        for entry in before {
+            if to_data(&entry.variable).ok() != to_data(&entry.value).ok() {
+                self.items += entry.items;
+                self.entries.push_back(entry);
+            }
+        }
+        while self.items > MAX_ITEMS
+            && let Some(oldest) = self.entries.pop_front()
+        {
+            self.items -= oldest.items;
+            self.forgotten_until = Some(oldest.time);
+        }
+    }
+
+    /// If some of the changes from `time` on have been dropped: the instant of the last of those.
+    pub fn gap_since(&self, time: Nanos) -> Option<Nanos> {
+        self.forgotten_until.filter(|&instant| instant >= time)
+    }
+
+    /// Undoes the changes from `time` on. [`Journal::redo`] or [`Journal::forget`] has to follow.
+    pub fn undo(&mut self, time: Nanos) {
+        for entry in self.entries.iter_mut().rev() {
+            if entry.time >= time {
+                entry.swap_with_variable();
+            }
+        }
+    }
+
+    /// Makes again the changes from `time` on, which have been undone.
+    pub fn redo(&mut self, time: Nanos) {
+        for entry in &mut self.entries {
+            if entry.time >= time {
+                entry.swap_with_variable();
+            }
+        }
+    }
+
+    /// Drops the changes from `time` on, which have been undone.
+    pub fn forget(&mut self, time: Nanos) {
+        self.entries.retain(|entry| entry.time < time);
+        self.items = self.entries.iter().map(|entry| entry.items).sum();
+        if self.gap_since(time).is_some() {
+            self.forgotten_until = None;
+        }
+    }
+}
+
+/// How many items a value has, or `None` if that is more than `limit`.
+fn count_items(value: &Dynamic, limit: usize) -> Option<usize> {
     if let Ok(array) = value.as_array_ref() {
-        return sum(array.iter(), room);
+        return count_container(array.iter(), limit);
     }
-    let bytes = || {
-        value.as_blob_ref().map_or(0, |it| it.len())
-            + value.as_immutable_string_ref().map_or(0, |it| it.len())
+    if let Ok(map) = value.as_map_ref() {
+        return count_container(map.values(), limit);
+    }
+    let bytes = if let Ok(blob) = value.as_blob_ref() {
+        blob.len()
+    } else if let Ok(text) = value.as_immutable_string_ref() {
+        text.len()
+    } else {
+        0
     };
-    value.as_map_ref().map_or_else(
-        |_| Some(1 + bytes() / 16).filter(|&own| own <= room),
-        |map| sum(map.values(), room),
-    )
+    let items = 1 + bytes / BYTES_PER_ITEM;
+    (items <= limit).then_some(items)
 }
 
-impl Host {
-    /// Runs `call` of `function` at `time`, and notes what that does to its captured variables if history is kept.
-    pub fn noting<T>(&self, function: &Callback, time: Nanos, call: impl FnOnce() -> T) -> T {
-        if function.function.curry().is_empty() || self.journal.lock().is_none() {
-            return call();
-        }
-        let entry = |(_, variable): (_, &Dynamic)| {
-            let items = items(variable, MAX_ITEMS)? + ENTRY_ITEMS;
-            Some(Entry {
-                time,
-                variable: variable.clone(),
-                value: variable.flatten_clone(),
-                items,
-            })
-        };
-        let (before, result): (Vec<_>, _) =
-            (function.captured().filter_map(entry).collect(), call());
-        if let Some(journal) = &mut *self.journal.lock() {
-            for entry in before
-                .into_iter()
-                .filter(|it| to_data(&it.variable).ok() != to_data(&it.value).ok())
-            {
-                journal.items += entry.items;
-                journal.entries.push_back(entry);
-            }
-            while let Some(old) = journal.entries.pop_front_if(|_| journal.items > MAX_KEPT) {
-                (journal.items, journal.forgotten) = (journal.items - old.items, Some(old.time));
-            }
-        }
-        result
+fn count_container<'a>(contents: impl Iterator<Item = &'a Dynamic>, limit: usize) -> Option<usize> {
+    let mut items = 1;
+    for value in contents {
+        items += count_items(value, limit.checked_sub(items)?)?;
     }
-
-    /// Swaps each change from `time` on with its variable's value: the latest first to go back, and else to return.
-    pub(super) fn swap_captured(&self, time: Nanos, goes_back: bool) {
-        let Some(journal) = &mut *self.journal.lock() else {
-            return;
-        };
-        if let Some(forgotten) = journal
-            .forgotten
-            .filter(|&forgotten| goes_back && forgotten >= time)
-        {
-            let start = exact_seconds(self.since_zero(forgotten));
-            self.console.warn(&format!(
-                "the variables that monitors and events have captured go back only to {start} s"
-            ));
-        }
-        let mut changes: Vec<_> = journal
-            .entries
-            .iter_mut()
-            .filter(|entry| entry.time >= time)
-            .collect();
-        if goes_back {
-            changes.reverse();
-        }
-        for Entry {
-            variable, value, ..
-        } in changes
-        {
-            if let Some(mut variable) = variable.write_lock::<Dynamic>() {
-                std::mem::swap(&mut *variable, value);
-            }
-        }
-    }
-
-    /// Sets the captured variables back to `time` for good.
-    pub(super) fn rewind_captured(&self, time: Nanos) {
-        self.swap_captured(time, true);
-        if let Some(journal) = &mut *self.journal.lock() {
-            journal.entries.retain(|entry| entry.time < time);
-            journal.items = journal.entries.iter().map(|entry| entry.items).sum();
-            journal.forgotten.take_if(|forgotten| *forgotten >= time);
-        }
-    }
+    Some(items)
 }

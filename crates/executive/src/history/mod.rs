@@ -1,226 +1,156 @@
-//! History: snapshots at intervals and the inputs between them, from which any past instant is had by replay.
+//! History: snapshots at intervals and the inputs between them, from which any past instant is had
+//! by a replay.
 //!
-//! The *present* is the latest instant that the craft has reached. Before it, inputs come from the log, and the
-//! monitors, events and flight that have seen that time already sit still. A new input there starts a new future.
+//! The *present* is the latest instant that the craft has reached. Before the present, inputs come
+//! from the log, and the monitors, events and flight sit still, as they have seen that time
+//! already. A new input in the past gives up the old future, and starts a new one.
 
 mod branch;
-mod input_log;
+mod functions;
+mod input_file;
+mod inputs;
 mod journal;
-mod recall;
+mod past;
+mod replay;
 mod search;
 mod travel;
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
-use rhai::{Dynamic, Engine, INT, Map};
-
-pub(super) use self::journal::Journal;
-pub use self::search::Writer;
-use super::convert::{Fields, duration};
-use super::errors::Outcome;
-use super::events::Fired;
-use super::host::Host;
-use super::monitors::{Memories, Monitors};
-use flatsat_base::Result;
-use flatsat_base::refuse;
 use flatsat_base::time::{MAX_TIME, MILLISECOND, NEVER, Nanos, SECOND};
-use flatsat_kernel::{Input, Machine, Snapshot, Value};
+use flatsat_base::{Result, refuse};
+use flatsat_kernel::{Machine, Snapshot};
 
-/// Often enough for a step back to feel immediate, and seldom enough to cost a few parts in a hundred.
+pub(crate) use self::functions::register;
+use self::inputs::InputLog;
+pub(crate) use self::inputs::InputTiming;
+pub(crate) use self::journal::Journal;
+pub use self::past::Past;
+pub use self::search::{InstantReplay, LastChange, Poke, Writer};
+use crate::events::FiredEvent;
+use crate::simulation::Simulation;
+use crate::subscriptions::{SubscriptionStates, Subscriptions};
+
+/// The time between snapshots: often enough for a step back to feel immediate, and seldom enough to
+/// cost only a few parts in a hundred.
 pub const DEFAULT_PERIOD: Nanos = 15 * SECOND;
+
+/// The bytes that history may take.
 pub const DEFAULT_BUDGET: usize = 128 << 20;
 
-/// Snapshots between two estimates of what the elements hold.
-const WEIGHING_INTERVAL: u64 = 64;
+/// The budget of a history that is kept only for its log of inputs, which must never be given up.
+const INPUT_LOG_BUDGET: usize = DEFAULT_BUDGET << 8;
 
-/// Bytes that an event takes once it has been called, roughly.
-const EVENT_BYTES: usize = 300;
+/// The number of snapshots between two estimates of the bytes that the elements hold.
+const SNAPSHOTS_BETWEEN_ESTIMATES: u64 = 64;
 
-struct Logged {
-    time: Nanos,
-    input: Input,
-    /// An event or the flight made it, as the craft was about to run on from its instant.
-    on_leaving: bool,
-}
+/// Roughly the bytes that an event takes once it has been called.
+const BYTES_PER_FIRED_EVENT: usize = 300;
 
-impl Logged {
-    fn bytes(&self) -> usize {
-        let inner = match &self.input {
-            Input::Poke(_, Value::List(items)) => size_of_val(&**items),
-            Input::Inject(_, message) => message.bytes().len(),
-            _ => 0,
-        };
-        2 * size_of::<Self>() + inner
-    }
-}
-
+/// A snapshot of the machine, with what else is needed to go on from it.
 struct Frame {
     snapshot: Snapshot,
-    held_by_elements: usize,
-    /// How many inputs came before it.
-    inputs: usize,
-    /// `None` for one that was taken in a replay.
-    monitors: Option<Memories>,
+    /// How many inputs the machine had been given.
+    inputs_before: usize,
+    /// `None` if the frame was taken in the past, where the subscriptions are not as of its instant.
+    subscriptions: Option<SubscriptionStates>,
+    /// The bytes of the frame apart from the machine's memory.
+    overhead_bytes: usize,
+    /// The bytes that the frame adds to the one before it, with which it shares unchanged pages.
+    bytes: usize,
 }
 
 impl Frame {
-    fn bytes_beyond(&self, previous: Option<&Self>) -> usize {
-        size_of::<Self>()
-            + self.held_by_elements
-            + self
-                .snapshot
-                .bytes_beyond(previous.map(|frame| &frame.snapshot))
-            + self.monitors.as_ref().map_or(0, Memories::bytes)
+    fn instant(&self) -> Nanos {
+        self.snapshot.now()
     }
 }
 
 #[derive(Default)]
-pub struct History {
+pub(crate) struct History {
     period: Nanos,
+    /// In bytes.
     budget: usize,
-    /// The machine's revision that the frames fit.
+    /// The revision of the machine's wiring that the frames fit.
     revision: u64,
-    /// In order. There are none until the craft first runs.
+    /// In time order. There are none until the craft first runs.
     frames: Vec<Frame>,
-    inputs: VecDeque<Logged>,
-    /// How many inputs have been dropped from the front.
-    forgotten: usize,
-    /// How many inputs the machine has had, as it stands.
-    cursor: usize,
-    present: Nanos,
-    pub(super) fired: VecDeque<Fired>,
     frame_bytes: usize,
-    input_bytes: usize,
+    inputs: InputLog,
+    present: Nanos,
+    /// The events that have been called for the last time, in time order.
+    pub fired_events: VecDeque<FiredEvent>,
+    pub journal: Journal,
     snapshots_taken: u64,
-    held_by_elements: usize,
-    /// How many conditions the monitors had been given at the last frame.
-    conditions: usize,
+    bytes_held_by_elements: usize,
+    /// How many monitors with a condition had been added at the last frame.
+    conditions_added: usize,
 }
 
-pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
-    let own = host.clone();
-    let keep = move |period: Dynamic, options: Map| -> Outcome {
-        let megabytes = Fields::new(options, &["megabytes"])?.integer::<u32>("megabytes")?;
-        Ok(own.keep_history(
-            duration(&period)?,
-            megabytes.map_or(DEFAULT_BUDGET, |size| (size as usize) << 20),
-        )?)
-    };
-    let (with_period, plain) = (keep.clone(), keep.clone());
-    engine
-        .register_fn("keep_history", keep)
-        .register_fn("keep_history", move |period: Dynamic| {
-            with_period(period, Map::new())
-        })
-        .register_fn("keep_history", move || {
-            plain((DEFAULT_PERIOD as INT).into(), Map::new())
-        });
-    let own = host.clone();
-    engine.register_fn("history", move || -> Outcome<Map> {
-        let (start, present) = own.history_span()?;
-        let world = own.world()?;
-        let counts = world
-            .history
-            .as_ref()
-            .map_or([0; 3], |it| [it.frames.len(), it.inputs.len(), it.bytes()]);
-        let numbers = [start, present]
-            .map(|instant| own.since_zero(instant))
-            .into_iter()
-            .chain(counts.map(|n| n as INT));
-        let names = ["start", "present", "snapshots", "inputs", "bytes"];
-        Ok(names
-            .into_iter()
-            .zip(numbers)
-            .map(|(name, number)| (name.into(), number.into()))
-            .collect())
-    });
-    input_log::register(engine, host);
-    travel::register(engine, host);
-}
-
-impl Host {
+impl Simulation {
     /// Starts history at the next run, or gives it another period and budget. `budget` is in bytes.
-    pub fn keep_history(&self, period: Nanos, budget: usize) -> Result<()> {
+    pub fn keep_history(&mut self, period: Nanos, budget: usize) -> Result<()> {
         if period < MILLISECOND || budget == 0 {
             refuse!("history needs a period of at least 1 ms, and a budget of at least 1 megabyte");
         }
-        let world = &mut *self.world()?;
-        let history = world
-            .history
-            .get_or_insert_with(|| History::default().begun_again(&mut world.machine));
-        self.journal.lock().get_or_insert_default();
-        self.excuse_heap(2 * budget.saturating_sub(history.budget));
-        (history.period, history.budget) = (period, budget);
-        history.thin(world.machine.now());
+        let machine = &mut self.craft.machine;
+        let history = self.history.get_or_insert_with(|| {
+            let mut history = History::default();
+            history.start_anew(machine);
+            history
+        });
+        // The estimates of what history holds are rough, so twice its budget is excused.
+        self.heap_allowance
+            .add(2 * budget.saturating_sub(history.budget));
+        history.period = period;
+        history.budget = budget;
+        history.keep_to_budget(machine.now());
         Ok(())
     }
 
     /// Starts the log of inputs. With no other use for history, that log is never given up.
-    pub fn keep_inputs(&self) -> Result<()> {
-        if !self.has_history()? {
-            self.keep_history(MAX_TIME, DEFAULT_BUDGET << 8)?;
+    pub fn keep_inputs(&mut self) -> Result<()> {
+        if !self.has_history() {
+            self.keep_history(MAX_TIME, INPUT_LOG_BUDGET)?;
         }
-        self.history_span().map(drop)
+        self.past()?;
+        Ok(())
     }
 
-    pub fn has_history(&self) -> Result<bool> {
-        Ok(self.world()?.has_history())
+    /// Whether history is being kept.
+    pub fn has_history(&self) -> bool {
+        self.history.is_some()
     }
 
-    /// The first instant to which the craft can go back, and the present.
-    pub fn history_span(&self) -> Result<(Nanos, Nanos)> {
-        self.open_history()?;
-        let world = self.world()?;
-        Ok(world
-            .history
-            .as_ref()
-            .map_or((0, 0), |history| (history.start(), history.present)))
-    }
-
-    /// Takes a snapshot now, as the craft will be coming back here.
-    pub fn snapshot_here(&self) -> Result<()> {
-        self.travel(|history, machine| {
-            let position = history
-                .frames
-                .partition_point(|frame| frame.snapshot.now() < machine.now());
-            if history
-                .frames
-                .get(position)
-                .is_none_or(|frame| frame.snapshot.now() > machine.now())
-            {
-                history.add_frame(machine, None, position);
-            }
-            Ok(())
-        })
-    }
-
-    /// Brings history up to date, for a use of it.
-    fn open_history(&self) -> Result<()> {
-        if self.world()?.history.is_none() {
-            refuse!("the craft has no history: call `keep_history` before it runs");
+    /// Whether the craft has been at a later instant, from which it has gone back.
+    pub fn is_in_the_past(&self) -> bool {
+        match &self.history {
+            Some(history) => self.now() < history.present,
+            None => false,
         }
-        self.world()?.prepare()?;
-        self.log_inputs(false)
     }
 }
 
 impl History {
-    /// An empty history with the same period and budget.
-    pub(super) fn begun_again(self, machine: &mut Machine) -> Self {
+    /// Forgets the past, and keeps only the period, the budget and the journal.
+    pub fn start_anew(&mut self, machine: &mut Machine) {
         machine.take_inputs();
-        Self {
+        *self = Self {
             period: self.period,
             budget: self.budget,
             present: machine.now(),
+            journal: std::mem::take(&mut self.journal),
             ..Self::default()
-        }
+        };
     }
 
+    pub fn present(&self) -> Nanos {
+        self.present
+    }
+
+    /// The first instant to which the craft can go back.
     fn start(&self) -> Nanos {
-        self.frames
-            .first()
-            .map_or(self.present, |frame| frame.snapshot.now())
+        self.frames.first().map_or(self.present, Frame::instant)
     }
 
     fn bytes(&self) -> usize {
@@ -228,146 +158,135 @@ impl History {
     }
 
     fn log_bytes(&self) -> usize {
-        self.input_bytes + EVENT_BYTES * self.fired.len()
+        self.inputs.bytes() + BYTES_PER_FIRED_EVENT * self.fired_events.len()
     }
 
-    pub(super) fn present(&self) -> Nanos {
-        self.present
-    }
-
-    fn next_input(&self) -> Option<&Logged> {
-        self.inputs.get(self.cursor - self.forgotten)
-    }
-
-    fn log(&mut self, time: Nanos, inputs: Vec<Input>, on_leaving: bool) {
-        let on_leaving = on_leaving
-            || self
-                .inputs
-                .back()
-                .is_some_and(|last| last.time == time && last.on_leaving);
-        for logged in inputs.into_iter().map(|input| Logged {
-            time,
-            input,
-            on_leaving,
-        }) {
-            (self.input_bytes, self.cursor) = (self.input_bytes + logged.bytes(), self.cursor + 1);
-            self.inputs.push_back(logged);
-        }
-    }
-
-    /// Gives the machine the logged inputs of its instant: all if it is `leaving`, and else those that a run to that
-    /// instant had after it. An element that fails in one did so the first time too.
-    fn give_inputs(&mut self, machine: &mut Machine, leaving: bool) {
-        let now = machine.now();
-        while let Some(logged) = self
-            .next_input()
-            .filter(|it| it.time == now && (leaving || !it.on_leaving))
-        {
-            drop((machine.replay_input(&logged.input), machine.take_reports()));
-            self.cursor += 1;
-        }
-    }
-
-    /// To be called when the craft has run.
-    pub(super) fn arrive(&mut self, machine: &mut Machine) {
+    /// To be called when the machine has run.
+    pub fn arrive(&mut self, machine: &mut Machine) {
         self.present = self.present.max(machine.now());
-        self.give_inputs(machine, machine.now() == self.present);
+        let latest_timing = if machine.now() == self.present {
+            InputTiming::OnDeparture
+        } else {
+            InputTiming::OnArrival
+        };
+        self.inputs.repeat_due(machine, latest_timing);
     }
 
-    /// To be called before the craft runs. Takes a snapshot if one is due, and gives the instant at which to call
-    /// [`History::arrive`]. `monitors` is `None` where they are not as of the machine's instant.
-    pub(super) fn leave(&mut self, machine: &mut Machine, monitors: Option<&Monitors>) -> Nanos {
+    /// To be called before the machine runs. Takes a snapshot if one is due, and gives the instant
+    /// by which the machine has to return for [`History::arrive`].
+    ///
+    /// `subscriptions` is `None` where they are not as of the machine's instant.
+    pub fn depart(
+        &mut self,
+        machine: &mut Machine,
+        subscriptions: Option<&Subscriptions>,
+    ) -> Nanos {
         let now = machine.now();
-        self.give_inputs(machine, true);
-        let position = self
-            .frames
-            .partition_point(|frame| frame.snapshot.now() <= now);
-        let mut last = self.frames[..position]
-            .last()
-            .map_or(0, |frame| frame.snapshot.now());
-        let has_new_timers =
-            monitors.is_some_and(|monitors| monitors.conditions_added() != self.conditions);
-        if now - last >= self.period || has_new_timers {
-            self.add_frame(machine, monitors, position);
-            last = now;
+        self.inputs.repeat_due(machine, InputTiming::OnDeparture);
+
+        let position = self.frames.partition_point(|frame| frame.instant() <= now);
+        let mut last_frame = self.frames[..position].last().map_or(0, Frame::instant);
+        // A new condition's timers can be rebuilt only from a frame that holds them.
+        let has_new_conditions = subscriptions
+            .is_some_and(|subscriptions| subscriptions.conditions_added() != self.conditions_added);
+        if now - last_frame >= self.period || has_new_conditions {
+            self.add_frame(machine, subscriptions, position);
+            last_frame = now;
         }
+
         // A craft in which nothing happens needs no more snapshots.
-        let next_frame = last.saturating_add(self.period).max(machine.next_event());
-        let next_input = self.next_input().map_or(NEVER, |logged| logged.time);
-        next_frame.min(next_input).min(if now < self.present {
+        let next_frame = last_frame
+            .saturating_add(self.period)
+            .max(machine.next_event());
+        let end_of_past = if now < self.present {
             self.present
         } else {
             NEVER
-        })
+        };
+        next_frame.min(self.inputs.next_instant()).min(end_of_past)
     }
 
-    fn frame(&mut self, machine: &mut Machine, monitors: Option<&Monitors>) -> Frame {
-        if self.snapshots_taken.is_multiple_of(WEIGHING_INTERVAL) {
-            self.held_by_elements = machine.bytes_held_by_elements();
+    /// Takes a snapshot, which is to have `position` among the frames.
+    fn add_frame(
+        &mut self,
+        machine: &mut Machine,
+        subscriptions: Option<&Subscriptions>,
+        position: usize,
+    ) {
+        if self
+            .snapshots_taken
+            .is_multiple_of(SNAPSHOTS_BETWEEN_ESTIMATES)
+        {
+            self.bytes_held_by_elements = machine.bytes_held_by_elements();
         }
         self.snapshots_taken += 1;
-        Frame {
-            snapshot: machine.snapshot(),
-            held_by_elements: self.held_by_elements,
-            inputs: self.cursor,
-            monitors: monitors.map(Monitors::memories),
+        if let Some(subscriptions) = subscriptions {
+            self.conditions_added = subscriptions.conditions_added();
         }
-    }
-
-    fn add_frame(&mut self, machine: &mut Machine, monitors: Option<&Monitors>, position: usize) {
-        let frame = self.frame(machine, monitors);
-        self.conditions = monitors.map_or(self.conditions, Monitors::conditions_added);
-        self.frame_bytes -= self.bytes_added_by(position);
+        let states = subscriptions.map(Subscriptions::condition_states);
+        let state_bytes = states.as_ref().map_or(0, SubscriptionStates::bytes);
+        let frame = Frame {
+            snapshot: machine.snapshot(),
+            inputs_before: self.inputs.given(),
+            subscriptions: states,
+            overhead_bytes: size_of::<Frame>() + self.bytes_held_by_elements + state_bytes,
+            bytes: 0,
+        };
         self.frames.insert(position, frame);
-        self.frame_bytes += self.bytes_added_by(position) + self.bytes_added_by(position + 1);
-        self.thin(machine.now());
+        self.measure_frame(position);
+        self.measure_frame(position + 1);
+        self.keep_to_budget(machine.now());
     }
 
     fn remove_frame(&mut self, position: usize) {
-        self.frame_bytes -= self.bytes_added_by(position) + self.bytes_added_by(position + 1);
-        self.frames.remove(position);
-        self.frame_bytes += self.bytes_added_by(position);
+        self.frame_bytes -= self.frames.remove(position).bytes;
+        self.measure_frame(position);
     }
 
-    /// The bytes that the frame at `position`, if there is one, does not share with the one before.
-    fn bytes_added_by(&self, position: usize) -> usize {
-        let previous = position
-            .checked_sub(1)
-            .and_then(|before| self.frames.get(before));
-        self.frames
-            .get(position)
-            .map_or(0, |frame| frame.bytes_beyond(previous))
+    /// Works out the bytes of the frame at `position`, if there is one, whose predecessor is new.
+    fn measure_frame(&mut self, position: usize) {
+        let Some((earlier, [frame, ..])) = self.frames.split_at_mut_checked(position) else {
+            return;
+        };
+        let previous = earlier.last().map(|previous| &previous.snapshot);
+        self.frame_bytes -= frame.bytes;
+        frame.bytes = frame.overhead_bytes + frame.snapshot.bytes_beyond(previous);
+        self.frame_bytes += frame.bytes;
     }
 
-    /// Keeps to the budget, with snapshots that lie ever further apart away from `now`. Only where the log takes half
-    /// of it is the start given up.
-    fn thin(&mut self, now: Nanos) {
+    /// Drops frames until history fits its budget, so that they lie ever further apart away from
+    /// `now`. The start of history is given up only where the logs take half of the budget.
+    fn keep_to_budget(&mut self, now: Nanos) {
         while self.bytes() > self.budget && self.frames.len() > 2 {
-            if self.log_bytes() > self.budget / 2 && self.frames[1].snapshot.now() < now {
-                self.forget_start();
-                continue;
+            if self.log_bytes() > self.budget / 2 && self.frames[1].instant() < now {
+                self.forget_first_frame();
+            } else {
+                self.remove_frame(self.least_useful_frame(now));
             }
-            let loss = |three: &[Frame]| {
-                let [before, own, after] = [0, 1, 2].map(|position| three[position].snapshot.now());
-                (after - before) as f64 / (own.abs_diff(now) + self.period) as f64
-            };
-            let least = self
-                .frames
-                .windows(3)
-                .map(loss)
-                .enumerate()
-                .min_by(|a, b| a.1.total_cmp(&b.1));
-            self.remove_frame(1 + least.map_or(0, |(position, _)| position));
         }
     }
 
-    fn forget_start(&mut self) {
+    /// The position of the inner frame that would leave the smallest gap, for its distance from
+    /// `now`.
+    fn least_useful_frame(&self, now: Nanos) -> usize {
+        let usefulness = |position: usize| {
+            let gap = self.frames[position + 1].instant() - self.frames[position - 1].instant();
+            let distance = self.frames[position].instant().abs_diff(now) + self.period;
+            gap as f64 / distance as f64
+        };
+        let inner_positions = 1..self.frames.len() - 1;
+        inner_positions
+            .min_by(|&left, &right| usefulness(left).total_cmp(&usefulness(right)))
+            .unwrap_or(1)
+    }
+
+    fn forget_first_frame(&mut self) {
         self.remove_frame(0);
-        let dropped = self.inputs.drain(..self.frames[0].inputs - self.forgotten);
-        self.input_bytes -= dropped.map(|logged| logged.bytes()).sum::<usize>();
-        self.forgotten = self.frames[0].inputs;
+        self.inputs.forget_first(self.frames[0].inputs_before);
         let start = self.start();
-        self.fired
-            .drain(..self.fired.partition_point(|fired| fired.instant < start));
+        let too_old = self
+            .fired_events
+            .partition_point(|fired| fired.instant < start);
+        self.fired_events.drain(..too_old);
     }
 }

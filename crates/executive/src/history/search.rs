@@ -1,408 +1,375 @@
-//! Searching history, the latest part first.
+//! Questions about the past: who last changed a variable or wrote an address, which instructions
+//! ran last, and where a breakpoint would last have stopped the craft.
 
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::travel::Onlooker;
-use super::{History, Logged};
-use crate::host::Host;
-use crate::monitors::{Hit, Stop, Target};
-use crate::world::World;
 use flatsat_base::Result;
-use flatsat_base::refuse;
 use flatsat_base::time::{NEVER, Nanos};
 use flatsat_kernel::{
     Addresses, Cause, ElementId, Entry, Handle, Input, Interest, Machine, ProbeId, Record, Value,
 };
 
+use super::past::{Past, Search, probe_position, remove_probes};
+use super::replay::InstructionCount;
+use crate::simulation::Console;
+use crate::subscriptions::{Hit, PendingStop, Subscriptions, Target};
+use crate::symbols::Directory;
+
 /// Who last wrote an address.
 pub enum Writer {
+    /// A processor or a device, in this hit.
     Element(Hit),
     /// A `poke` or a `load`, at this instant.
     Poke(Nanos),
 }
 
-/// It gets each record, and `None` at the end of a part, where it says whether it has had enough.
-type Look<'a> = dyn FnMut(Option<&Record>, &[ProbeId]) -> Result<bool> + 'a;
-
-impl History {
-    /// Lets `action` move the craft, and puts it back.
-    pub(super) fn excursion<T>(
-        &mut self,
-        machine: &mut Machine,
-        action: impl FnOnce(&mut Self, &mut Machine) -> T,
-    ) -> T {
-        let untold: Vec<_> = machine.unreported_changes().collect();
-        let here = self.frame(machine, None);
-        let result = action(self, machine);
-        machine.restore_snapshot(&here.snapshot);
-        self.cursor = here.inputs;
-        untold
-            .into_iter()
-            .for_each(|probe| machine.report_watch(probe));
-        result
-    }
-
-    /// Replays the time `during`, as far as it is history, in parts, the latest first, until `look` has had enough.
-    /// The probes that `post` adds are there meanwhile.
-    fn search(
-        &mut self,
-        machine: &mut Machine,
-        during: Range<Nanos>,
-        post: &dyn Fn(&mut Machine) -> Vec<ProbeId>,
-        look: &mut Look,
-    ) -> Result<()> {
-        self.excursion(machine, |history, machine| {
-            let (start, mut end) = (during.start, during.end.min(machine.now()));
-            while end > start.max(history.start()) {
-                let last = history
-                    .frames
-                    .partition_point(|frame| frame.snapshot.now() < end)
-                    - 1;
-                let from = history.frames[last].snapshot.now().max(start);
-                history.enter(machine, history.frame_for(from, |_| true).unwrap_or(0));
-                history.replay(machine, from, None, &mut Onlooker(|_: &Record| {}))?;
-                let (probes, mut looked) = (post(machine), Ok(false));
-                let mut onlooker = Onlooker(|record: &Record| {
-                    if looked.is_ok() {
-                        looked = look(Some(record), &probes);
-                    }
-                });
-                let replayed = history.replay(machine, end, None, &mut onlooker);
-                probes.iter().for_each(|&probe| machine.remove_probe(probe));
-                if replayed.and(looked).and_then(|_| look(None, &probes))? {
-                    break;
-                }
-                end = from;
-            }
-            Ok(())
-        })
-    }
+/// The last change of a variable.
+pub struct LastChange {
+    /// The instant, on the machine's time.
+    pub time: Nanos,
+    /// What made the change.
+    pub cause: Cause,
+    /// The variable's new value.
+    pub value: Value,
 }
 
-fn spy_on(machine: &mut Machine, targets: &[Target], captures: &[Handle]) -> Vec<ProbeId> {
-    targets
-        .iter()
-        .map(|(element, interest)| machine.probe(*element, interest.clone(), captures.to_vec()))
-        .collect()
+/// A poke that history has logged.
+pub struct Poke {
+    /// The instant, on the machine's time.
+    pub time: Nanos,
+    /// The variable that was poked.
+    pub handle: Handle,
+    /// The value that it was given.
+    pub value: Value,
 }
 
-impl Host {
-    /// Runs one past instant again, with watches on `watched` and spies on `targets`. Gives the values that it began
-    /// with, the watches, and the records of both. The craft stays where it is.
+/// What happened in one instant of the past.
+pub struct InstantReplay {
+    /// For each watched variable, its value before the instant.
+    pub first_values: Vec<Value>,
+    /// For each watched variable, the probe that its changes bear.
+    pub watches: Vec<ProbeId>,
+    /// The changes of the variables and the occurrences at the targets, in event order.
+    pub records: Vec<Record>,
+}
+
+fn probe_targets(machine: &mut Machine, targets: &[Target], captures: &[Handle]) -> Vec<ProbeId> {
+    let mut probes = Vec::new();
+    for (element, interest) in targets {
+        probes.push(machine.probe(*element, interest.clone(), captures.to_vec()));
+    }
+    probes
+}
+
+impl Past<'_> {
+    /// Runs one past instant again, watching the variables `watched` and the `targets`.
     pub fn replay_instant(
-        &self,
+        &mut self,
         instant: Nanos,
         watched: &[Handle],
         targets: &[Target],
-    ) -> Result<(Vec<Value>, Vec<ProbeId>, Vec<Record>)> {
-        self.open_history()?;
-        let World {
-            history: Some(history),
-            machine,
-            ..
-        } = &mut *self.world()?
-        else {
-            return Ok(Default::default());
-        };
-        history.excursion(machine, |history, machine| {
+    ) -> Result<InstantReplay> {
+        let machine = &mut self.craft.machine;
+        self.history.excursion(machine, |history, machine| {
             history.go_to(machine, instant)?;
-            let (values, mut records) = (watched.iter().map(|&handle| machine.peek(handle)).collect(), Vec::new());
-            let watches: Vec<_> = watched.iter().map(|&handle| machine.watch(handle)).collect();
-            let probes = [watches.clone(), spy_on(machine, targets, &[])].concat();
-            let replayed = history.replay(machine, instant + 1, None, &mut records);
-            probes.iter().for_each(|&probe| machine.remove_probe(probe));
-            records.retain(|it| matches!(it.entry, Entry::Change { probe, .. } | Entry::Occurrence { probe, .. } if probes.contains(&probe)));
-            replayed.map(|()| (values, watches, records))
+            let first_values = watched.iter().map(|&handle| machine.peek(handle)).collect();
+            let watches: Vec<_> = watched
+                .iter()
+                .map(|&handle| machine.watch(handle))
+                .collect();
+            let mut probes = watches.clone();
+            probes.extend(probe_targets(machine, targets, &[]));
+
+            let mut records: Vec<Record> = Vec::new();
+            let replayed = history.replay(machine, instant + 1, &mut records);
+            remove_probes(machine, &probes);
+            replayed?;
+            records.retain(|record| probe_position(record, &probes).is_some());
+            Ok(InstantReplay {
+                first_values,
+                watches,
+                records,
+            })
         })
     }
 
-    /// The instant, the cause and the value of a variable's last change in history.
-    pub fn last_change(&self, handle: Handle) -> Result<Option<(Nanos, Cause, Value)>> {
-        self.open_history()?;
-        let world = &mut *self.world()?;
-        let (
-            directory,
-            World {
-                history: Some(history),
-                machine,
-                ..
-            },
-        ) = (world.directory(), world)
-        else {
-            return Ok(None);
+    /// The last change of a variable before the craft's instant.
+    pub fn last_change(&mut self, handle: Handle) -> Result<Option<LastChange>> {
+        let last_poke = self.last_poke(|poked, _| poked == handle);
+        let machine = &mut self.craft.machine;
+        let mut search = ChangeSearch {
+            handle,
+            is_register: machine.elements()[handle.element()].is_processor(),
+            found: None,
         };
-        let is_poke =
-            |logged: &&Logged| matches!(logged.input, Input::Poke(poked, _) if poked == handle);
-        let poke = history
-            .inputs
-            .range(..history.cursor - history.forgotten)
-            .rev()
-            .find(is_poke)
-            .map(|logged| logged.time);
-        let mut last = None;
-        let post = |machine: &mut Machine| {
-            // Only an instruction that is flagged can be told as the cause of a register's change.
-            let flagged = directory.listings.contains_key(&handle.element());
-            let own = flagged.then(|| {
-                machine.probe(
-                    handle.element(),
-                    Interest::Instructions(Addresses::all()),
-                    Vec::new(),
-                )
-            });
-            [machine.watch(handle)].into_iter().chain(own).collect()
-        };
-        history.search(
-            machine,
-            poke.unwrap_or(0)..NEVER,
-            &post,
-            &mut |record, probes| {
-                if let Some(Record {
-                    time,
-                    cause,
-                    entry: Entry::Change { probe, value, .. },
-                    ..
-                }) = record
-                {
-                    last = if *probe == probes[0] {
-                        Some((*time, *cause, value.clone()))
-                    } else {
-                        last.take()
-                    };
-                }
-                record.map_or_else(
-                    || self.check_interrupt().map(|()| last.is_some()),
-                    |_| Ok(false),
-                )
-            },
-        )?;
-        Ok(last.or(poke.map(|time| (time, Cause::Outside, machine.peek(handle)))))
+        let since = last_poke.unwrap_or(0);
+        self.history
+            .search(machine, self.console, since..NEVER, &mut search)?;
+        let poke_as_change = last_poke.map(|time| LastChange {
+            time,
+            cause: Cause::Outside,
+            value: machine.peek(handle),
+        });
+        Ok(search.found.or(poke_as_change))
     }
 
-    /// The last `count` hits on `targets`, `during` that time, that `keep` accepts; the oldest first. Each has the values
-    /// of `shown`. The craft stays where it is.
+    /// The last `count` hits on `targets`, `during` that time, that `keep` accepts; the oldest
+    /// first. Each hit has the values of the variables `shown`.
     pub fn look_back(
-        &self,
+        &mut self,
         during: Range<Nanos>,
         targets: &[Target],
         shown: &[String],
         count: usize,
         keep: &mut dyn FnMut(&Hit) -> bool,
     ) -> Result<Vec<Hit>> {
-        self.open_history()?;
-        let world = &mut *self.world()?;
-        let captures = shown
-            .iter()
-            .map(|path| world.handle(path))
-            .collect::<Result<Vec<_>>>()?;
-        let (
-            directory,
-            World {
-                history: Some(history),
-                machine,
-                ..
-            },
-        ) = (world.directory(), world)
-        else {
-            return Ok(Vec::new());
+        let captures = shown.iter().map(|path| self.craft.handle(path));
+        let mut search = HitSearch {
+            targets,
+            captures: captures.collect::<Result<_>>()?,
+            count,
+            keep,
+            directory: self.craft.directory(),
+            zero: self.zero,
+            in_part: VecDeque::new(),
+            found: VecDeque::new(),
         };
-        let (mut found, mut part) = (VecDeque::new(), VecDeque::new());
-        history.search(
-            machine,
-            during,
-            &|machine| spy_on(machine, targets, &captures),
-            &mut |record, probes| {
-                match record {
-                    Some(
-                        record @ Record {
-                            entry:
-                                Entry::Occurrence {
-                                    probe,
-                                    record: sight,
-                                },
-                            ..
-                        },
-                    ) if probes.contains(probe) => {
-                        part.extend(
-                            Some(Hit::new(None, record, sight, &directory, self.zero()))
-                                .filter(&mut *keep),
-                        );
-                        part.drain(..(part.len() + found.len()).saturating_sub(count));
-                    }
-                    Some(_) => {}
-                    None => {
-                        part.append(&mut found);
-                        found = std::mem::take(&mut part);
-                        self.check_interrupt()?;
-                    }
-                }
-                Ok(found.len() >= count)
-            },
-        )?;
-        Ok(found.into())
+        self.history
+            .search(&mut self.craft.machine, self.console, during, &mut search)?;
+        Ok(search.found.into())
     }
 
-    /// The instant at which a processor had run `count` instructions fewer, or 0 if that is before history.
-    pub fn instructions_ago(&self, processor: ElementId, count: u64) -> Result<Nanos> {
-        self.open_history()?;
-        let (counter, done) = self.world()?.instructions(processor)?;
-        let World {
-            history: Some(history),
-            machine,
-            ..
-        } = &mut *self.world()?
-        else {
-            return Ok(0);
+    /// The instant at which a processor had run `count` instructions fewer, or 0 if that is before
+    /// the start of history.
+    pub fn instructions_ago(&mut self, processor: ElementId, count: u64) -> Result<Nanos> {
+        let target = InstructionCount {
+            processor,
+            counter: self.craft.instruction_counter(processor)?,
+            count: self.craft.instructions(processor)?.saturating_sub(count),
         };
-        history.excursion(machine, |history, machine| {
-            let went =
-                history.go_to_count(machine, (processor, counter, done.saturating_sub(count)));
-            went.map(|went| if went { machine.now() } else { 0 })
+        let machine = &mut self.craft.machine;
+        self.history.excursion(machine, |history, machine| {
+            let has_arrived = history.go_to_count(machine, target)?;
+            Ok(if has_arrived { machine.now() } else { 0 })
         })
     }
 
-    /// A processor's last `count` instructions, as far as history has them. The turns of an idle loop count as one.
-    pub fn recent_instructions(&self, processor: ElementId, count: usize) -> Result<Vec<Hit>> {
-        // Most often only these need be run one at a time.
+    /// A processor's last `count` instructions, as far as history has them. The turns of an idle
+    /// loop count as one.
+    pub fn recent_instructions(&mut self, processor: ElementId, count: usize) -> Result<Vec<Hit>> {
+        let targets = [(processor, Interest::Instructions(Addresses::all()))];
+        // Watched instructions run slowly, so the search begins with just the time that these took.
         let start = self.instructions_ago(processor, count as u64)?;
-        let everything = [(processor, Interest::Instructions(Addresses::all()))];
-        let last = self.look_back(start..NEVER, &everything, &[], count, &mut |_| true)?;
-        if last.len() == count {
-            return Ok(last);
+        let latest = self.look_back(start..NEVER, &targets, &[], count, &mut |_| true)?;
+        if latest.len() == count {
+            return Ok(latest);
         }
-        Ok([
-            self.look_back(0..start, &everything, &[], count - last.len(), &mut |_| {
-                true
-            })?,
-            last,
-        ]
-        .concat())
+        let missing = count - latest.len();
+        let mut hits = self.look_back(0..start, &targets, &[], missing, &mut |_| true)?;
+        hits.extend(latest);
+        Ok(hits)
     }
 
-    /// The pokes that were made from `start` on, each with its instant.
-    pub fn pokes_since(&self, start: Nanos) -> Result<Vec<(Nanos, Handle, Value)>> {
-        self.open_history()?;
-        let World {
-            history: Some(History { inputs, .. }),
-            ..
-        } = &*self.world()?
-        else {
-            return Ok(Vec::new());
-        };
-        let poke = |logged: &Logged| match &logged.input {
-            Input::Poke(handle, value) => Some((logged.time, *handle, value.clone())),
-            _ => None,
-        };
-        Ok(inputs
-            .range(inputs.partition_point(|logged| logged.time < start)..)
-            .filter_map(poke)
-            .collect())
-    }
-
-    /// The last write in history to any of the addresses that `text` names.
-    pub fn last_write(&self, text: &str) -> Result<Option<Writer>> {
-        self.open_history()?;
-        let world = self.world()?;
-        let addressed = world.addressed(text)?;
-        let is_poke = |logged: &&Logged| {
-            let Input::Poke(handle, value) = &logged.input else {
-                return false;
-            };
-            let length = if let Value::List(items) = value {
-                items.len() as u32
-            } else {
-                1
-            };
-            let mut poked = handle.index().unwrap_or(0)..handle.index().unwrap_or(0) + length;
-            let addresses = addressed
-                .iter()
-                .find(|(element, _)| *element == handle.element());
-            world.machine.variable(*handle).is_contents()
-                && addresses.is_some_and(|(_, it)| poked.any(|at| it.contains(at)))
-        };
-        let inputs = world
-            .history
-            .iter()
-            .flat_map(|history| history.inputs.range(..history.cursor - history.forgotten));
-        let poke = inputs.rev().find(is_poke).map(|logged| logged.time);
-        drop(world);
-        let written = |(element, addresses)| {
-            (
-                element,
-                Interest::Accesses {
-                    addresses,
-                    reads: false,
-                    writes: true,
-                },
-            )
-        };
-        let targets: Vec<_> = addressed.into_iter().map(written).collect();
-        let hit = self
-            .look_back(poke.unwrap_or(0)..NEVER, &targets, &[], 1, &mut |_| true)?
-            .pop();
-        Ok(hit.map(Writer::Element).or(poke.map(Writer::Poke)))
-    }
-
-    /// Goes back to the last stop at a breakpoint before the craft's instant, and gives it. Where there is none, it
-    /// goes to the start of history.
-    pub fn reverse_continue(&self) -> Result<Option<Hit>> {
-        self.open_history()?;
-        if self.world()?.events.is_calling() {
-            refuse!(
-                "an event cannot move the craft in time, as it is called in the middle of a run"
-            );
-        }
-        loop {
-            let stops = self.last_stops()?;
-            let Some(instant) = stops.first().map(|stop| stop.hit.stop_instant()) else {
-                return self.go_to(self.history_span()?.0).map(|()| None);
-            };
-            self.go_to(instant)?;
-            if self.judge_stops(stops)? {
-                return Ok(self.world()?.stop.clone());
+    /// The pokes that were made from the instant `start` on.
+    pub fn pokes_since(&self, start: Nanos) -> Vec<Poke> {
+        let inputs = self.history.inputs.all();
+        let first = inputs.partition_point(|logged| logged.time < start);
+        let mut pokes = Vec::new();
+        for logged in inputs.range(first..) {
+            if let Input::Poke(handle, value) = &logged.input {
+                pokes.push(Poke {
+                    time: logged.time,
+                    handle: *handle,
+                    value: value.clone(),
+                });
             }
         }
+        pokes
     }
 
-    /// The hits on breakpoints that would last have stopped the craft before its instant, unless their tests say no.
-    fn last_stops(&self) -> Result<Vec<Stop>> {
-        let world = &mut *self.world()?;
-        let (
-            directory,
-            World {
-                history: Some(history),
-                machine,
-                monitors,
-                ..
-            },
-        ) = (world.directory(), world)
-        else {
-            return Ok(Vec::new());
-        };
-        let (now, mut stops) = (machine.now(), Vec::<Stop>::new());
-        if !monitors.has_breakpoints() {
-            return Ok(stops);
-        }
-        history.search(machine, 0..NEVER, &|_| Vec::new(), &mut |record, _| {
-            let Some(record) = record else {
-                return self.check_interrupt().map(|()| !stops.is_empty());
+    /// The last write to any of the addresses that `text` names.
+    pub fn last_write(&mut self, text: &str) -> Result<Option<Writer>> {
+        let addressed = self.craft.addressed(text)?;
+        let last_poke = self.last_poke(|handle, value| {
+            let first = handle.index().unwrap_or(0);
+            let length = match value {
+                Value::List(items) => items.len() as u32,
+                _ => 1,
             };
-            if let Some(stop) = monitors
-                .stop_at(self, record, &directory)?
-                .filter(|it| it.hit.stop_instant() < now)
+            let is_among_poked = |(element, addresses): &(ElementId, Addresses)| {
+                *element == handle.element()
+                    && (first..first + length).any(|address| addresses.contains(address))
+            };
+            self.craft.machine.variable(handle).is_contents()
+                && addressed.iter().any(is_among_poked)
+        });
+
+        let mut targets = Vec::new();
+        for (element, addresses) in addressed {
+            let writes = Interest::Accesses {
+                addresses,
+                reads: false,
+                writes: true,
+            };
+            targets.push((element, writes));
+        }
+        let since = last_poke.unwrap_or(0);
+        let mut hits = self.look_back(since..NEVER, &targets, &[], 1, &mut |_| true)?;
+        Ok(match hits.pop() {
+            Some(hit) => Some(Writer::Element(hit)),
+            None => last_poke.map(Writer::Poke),
+        })
+    }
+
+    /// The hits on breakpoints that would last have stopped the craft before its instant. Some may
+    /// have tests that are still to be tried.
+    pub(super) fn last_stops(&mut self) -> Result<Vec<PendingStop>> {
+        if self.craft.subscriptions.breakpoints().next().is_none() {
+            return Ok(Vec::new());
+        }
+        let mut search = StopSearch {
+            subscriptions: &self.craft.subscriptions,
+            directory: self.craft.directory(),
+            console: self.console,
+            zero: self.zero,
+            before: self.craft.machine.now(),
+            found: Vec::new(),
+        };
+        self.history
+            .search(&mut self.craft.machine, self.console, 0..NEVER, &mut search)?;
+        Ok(search.found)
+    }
+
+    /// The instant of the last poke so far that `is_wanted` accepts.
+    fn last_poke(&self, is_wanted: impl Fn(Handle, &Value) -> bool) -> Option<Nanos> {
+        for logged in self.history.inputs.so_far().rev() {
+            if let Input::Poke(handle, value) = &logged.input
+                && is_wanted(*handle, value)
             {
-                let instant = stop.hit.stop_instant();
-                stops.retain(|other| other.hit.stop_instant() >= instant);
-                if stops
-                    .first()
-                    .is_none_or(|other| other.hit.stop_instant() == instant)
-                {
-                    stops.push(stop);
-                }
+                return Some(logged.time);
             }
-            Ok(false)
-        })?;
-        Ok(stops)
+        }
+        None
+    }
+}
+
+struct ChangeSearch {
+    handle: Handle,
+    is_register: bool,
+    found: Option<LastChange>,
+}
+
+impl Search for ChangeSearch {
+    fn add_probes(&mut self, machine: &mut Machine) -> Vec<ProbeId> {
+        let mut probes = vec![machine.watch(self.handle)];
+        // Only a watched instruction is named as the cause of a register's change.
+        if self.is_register {
+            let instructions = Interest::Instructions(Addresses::all());
+            probes.push(machine.probe(self.handle.element(), instructions, Vec::new()));
+        }
+        probes
+    }
+
+    fn see(&mut self, record: &Record, probes: &[ProbeId]) -> Result<()> {
+        if let Entry::Change { probe, value, .. } = &record.entry
+            && *probe == probes[0]
+        {
+            self.found = Some(LastChange {
+                time: record.time,
+                cause: record.cause,
+                value: value.clone(),
+            });
+        }
+        Ok(())
+    }
+
+    fn end_part(&mut self) -> bool {
+        self.found.is_some()
+    }
+}
+
+struct HitSearch<'a> {
+    targets: &'a [Target],
+    captures: Vec<Handle>,
+    count: usize,
+    keep: &'a mut dyn FnMut(&Hit) -> bool,
+    directory: Arc<Directory>,
+    zero: Nanos,
+    /// The latest hits of the part that is being replayed.
+    in_part: VecDeque<Hit>,
+    /// The hits of the later parts.
+    found: VecDeque<Hit>,
+}
+
+impl Search for HitSearch<'_> {
+    fn add_probes(&mut self, machine: &mut Machine) -> Vec<ProbeId> {
+        probe_targets(machine, self.targets, &self.captures)
+    }
+
+    fn see(&mut self, record: &Record, probes: &[ProbeId]) -> Result<()> {
+        if let Entry::Occurrence {
+            probe,
+            record: occurrence,
+        } = &record.entry
+            && probes.contains(probe)
+        {
+            let hit = Hit::new(None, record, occurrence, &self.directory, self.zero);
+            if (self.keep)(&hit) {
+                self.in_part.push_back(hit);
+            }
+            if self.in_part.len() + self.found.len() > self.count {
+                self.in_part.pop_front();
+            }
+        }
+        Ok(())
+    }
+
+    fn end_part(&mut self) -> bool {
+        self.in_part.append(&mut self.found);
+        self.found = std::mem::take(&mut self.in_part);
+        self.found.len() >= self.count
+    }
+}
+
+struct StopSearch<'a> {
+    subscriptions: &'a Subscriptions,
+    directory: Arc<Directory>,
+    console: &'a dyn Console,
+    zero: Nanos,
+    /// Only stops before this instant count.
+    before: Nanos,
+    /// The latest stops so far, which all have one instant.
+    found: Vec<PendingStop>,
+}
+
+impl Search for StopSearch<'_> {
+    fn add_probes(&mut self, _: &mut Machine) -> Vec<ProbeId> {
+        // The breakpoints' own probes are in the machine already.
+        Vec::new()
+    }
+
+    fn see(&mut self, record: &Record, _: &[ProbeId]) -> Result<()> {
+        let subscriptions = self.subscriptions;
+        let stop =
+            subscriptions.stop_for_record(record, &self.directory, self.zero, self.console)?;
+        let Some(stop) = stop else {
+            return Ok(());
+        };
+        let instant = stop.hit.stop_instant();
+        let latest = self.found.first().map(|found| found.hit.stop_instant());
+        if instant >= self.before || Some(instant) < latest {
+            return Ok(());
+        }
+        if Some(instant) > latest {
+            self.found.clear();
+        }
+        self.found.push(stop);
+        Ok(())
+    }
+
+    fn end_part(&mut self) -> bool {
+        !self.found.is_empty()
     }
 }

@@ -1,219 +1,131 @@
-//! Going to another instant of history.
+//! Moving the craft to another instant of its history.
 
-use std::sync::Arc;
-
-use rhai::{Dynamic, Engine, INT};
-
-use super::{Frame, History};
-use crate::convert::duration;
-use crate::errors::Outcome;
-use crate::host::Host;
-use crate::world::World;
-use flatsat_base::refuse;
 use flatsat_base::time::{Nanos, SECOND};
-use flatsat_base::{Error, Result};
-use flatsat_kernel::{ElementId, Goal, Handle, Machine, Observer, Record};
+use flatsat_base::{Error, Result, refuse};
+use flatsat_kernel::{ElementId, Machine};
 
-/// Sees each record of a replay.
-pub(super) struct Onlooker<F>(pub F);
+use super::History;
+use super::replay::InstructionCount;
+use crate::caller::Caller;
+use crate::simulation::Simulation;
+use crate::subscriptions::{Hit, confirm_stops};
 
-impl<F: FnMut(&Record)> Observer for Onlooker<F> {
-    fn observe(&mut self, records: &[Record], _: Nanos) -> Option<Nanos> {
-        records.iter().for_each(&mut self.0);
-        None
-    }
-}
-
-/// A processor, its count of instructions, and the count at which to stop.
-type Count = (ElementId, Handle, u64);
-
-pub(super) fn register(engine: &mut Engine, host: &Arc<Host>) {
-    let own = host.clone();
-    let step_back = move |name: &str, count: INT| -> Outcome {
-        let Ok(count) = u64::try_from(count) else {
-            refuse!("cannot step back {count} instructions")
-        };
-        let processor = own.world()?.processor(name)?;
-        Ok(own.step_back(processor, count)?)
-    };
-    engine
-        .register_fn("step_back", step_back.clone())
-        .register_fn("step_back", move |name: &str| step_back(name, 1));
-    let own = host.clone();
-    engine.register_fn("go_to", move |time: Dynamic| -> Outcome {
-        // The boot of a sequence's craft comes before time zero.
-        let instant = match time.as_int() {
-            Ok(before @ ..0) => own
-                .zero()
-                .checked_add_signed(before)
-                .ok_or_else(|| own.before_history())?,
-            _ => own.zero() + duration(&time)?,
-        };
-        Ok(own.go_to(instant)?)
-    });
-}
-
-impl History {
-    pub(super) fn enter(&mut self, machine: &mut Machine, position: usize) {
-        machine.restore_snapshot(&self.frames[position].snapshot);
-        self.cursor = self.frames[position].inputs;
-    }
-
-    /// The last frame from which a replay can arrive at `instant`.
-    pub(super) fn frame_for(
-        &self,
-        instant: Nanos,
-        is_fit: impl Fn(&Frame) -> bool,
-    ) -> Option<usize> {
-        let had_by_then =
-            |it: &super::Logged| it.time < instant || it.time == instant && !it.on_leaving;
-        let inputs = self.forgotten + self.inputs.partition_point(had_by_then);
-        let earlier = self
-            .frames
-            .partition_point(|frame| frame.snapshot.now() <= instant && frame.inputs <= inputs);
-        self.frames[..earlier].iter().rposition(is_fit)
-    }
-
-    /// Runs the past again up to `end`, or just past the start of the instruction that makes `count`. What halted
-    /// the craft or failed the first time has been told already.
-    pub(super) fn replay(
-        &mut self,
-        machine: &mut Machine,
-        end: Nanos,
-        count: Option<Count>,
-        observer: &mut dyn Observer,
-    ) -> Result<()> {
-        let is_there = |machine: &Machine| {
-            count.is_some_and(|(_, counter, count)| machine.peek(counter).integer() as u64 >= count)
-        };
-        while machine.now() < end && !is_there(machine) {
-            let (from, until) = (machine.now(), self.leave(machine, None).min(end));
-            let ran = match count {
-                Some((processor, _, instructions)) => machine.run_to_goal(
-                    processor,
-                    Goal {
-                        instructions,
-                        or_wait: false,
-                    },
-                    until,
-                    observer,
-                ),
-                None => machine.run_until(until, observer),
-            };
-            if machine.now() == from {
-                ran?;
-            }
-        }
-        self.arrive(machine);
-        Ok(())
-    }
-
-    pub(super) fn go_to(&mut self, machine: &mut Machine, instant: Nanos) -> Result<()> {
-        let frame = self.frame_for(instant, |_| true).unwrap_or(0);
-        if !(self.frames[frame].snapshot.now()..instant).contains(&machine.now()) {
-            self.enter(machine, frame);
-        }
-        self.replay(machine, instant, None, &mut Onlooker(|_: &Record| {}))
-    }
-
-    /// Goes to where a step that brought the count to `count` would have stood. False if that is before history.
-    pub(super) fn go_to_count(
-        &mut self,
-        machine: &mut Machine,
-        count @ (_, counter, wanted): Count,
-    ) -> Result<bool> {
-        let (now, count_in) = (machine.now(), |it: &Frame| {
-            machine.peek_in(&it.snapshot, counter).integer() as u64
-        });
-        match self
-            .frames
-            .partition_point(|frame| count_in(frame) < wanted)
-            .checked_sub(1)
-        {
-            Some(frame) => {
-                self.enter(machine, frame);
-                self.replay(machine, now, Some(count), &mut Onlooker(|_: &Record| {}))?;
-            }
-            None if count_in(&self.frames[0]) == wanted => self.go_to(machine, self.start())?,
-            None => return Ok(false),
-        }
-        Ok(true)
-    }
-}
-
-impl Host {
-    /// The error of whatever would go back too far.
-    pub fn before_history(&self) -> Error {
-        let start = self
-            .history_span()
-            .map_or(0, |(start, _)| self.since_zero(start));
-        Error::new(format!(
-            "that is before the start of history, which is at {} s",
-            start as f64 / SECOND as f64
-        ))
-    }
-
-    /// Moves the craft within its history, and tells the monitors.
-    pub(super) fn travel<T>(
-        &self,
-        go: impl FnOnce(&mut History, &mut Machine) -> Result<T>,
-    ) -> Result<T> {
-        self.open_history()?;
-        let World {
-            history,
-            machine,
-            monitors,
-            events,
-            stop,
-            ..
-        } = &mut *self.world()?;
-        let Some(history) = history
-            .as_mut()
-            .filter(|_| !events.is_calling() && self.pilot().is_ok())
-        else {
-            refuse!(
-                "an event cannot move the craft in time, as it is called in the middle of a run"
-            )
-        };
-        let from = machine.now();
-        let went = go(history, machine);
-        monitors.jump(machine, from);
-        *stop = None;
-        went
-    }
-
-    /// Goes to an instant of the past without a word, or runs on to one after the present.
-    pub fn go_to(&self, instant: Nanos) -> Result<()> {
-        if self
-            .world()
-            .is_ok_and(|world| world.history.is_some() || instant < world.machine.now())
-        {
-            let (start, present) = self.history_span()?;
-            if instant < start {
+impl Simulation {
+    /// Goes to an instant of the past without printing anything, or runs on to an instant after the
+    /// present.
+    pub fn go_to(&mut self, instant: Nanos) -> Result<()> {
+        if self.has_history() || instant < self.now() {
+            let past = self.past()?;
+            let present = past.present();
+            if instant < past.start() {
                 return Err(self.before_history());
             }
             self.travel(|history, machine| history.go_to(machine, instant.min(present)))?;
         }
-        while self.now()? < instant {
+        while self.now() < instant {
             self.run_until(instant)?;
             self.check_interrupt()?;
         }
         Ok(())
     }
 
-    /// Goes to where `step` stood `count` of a processor's instructions ago.
-    pub fn step_back(&self, processor: ElementId, count: u64) -> Result<()> {
-        let (counter, done) = self.world()?.instructions(processor)?;
-        let went = self.travel(|history, machine| match done.checked_sub(count) {
-            Some(_) if count == 0 => Ok(true),
-            Some(wanted) => history.go_to_count(machine, (processor, counter, wanted)),
-            None => Ok(false),
-        })?;
-        if !went {
-            return Err(self
-                .before_history()
-                .about(format!("cannot step back {count} instructions")));
+    /// Like [`Simulation::go_to`], for a time in nanoseconds from time zero. The boot of a
+    /// sequence's craft has negative times.
+    pub fn go_to_time(&mut self, time: i64) -> Result<()> {
+        match self.zero().checked_add_signed(time) {
+            Some(instant) => self.go_to(instant),
+            None => Err(self.before_history()),
         }
-        self.world()?.stand_after_step(processor)
+    }
+
+    /// Goes to where `step` stood `count` of a processor's instructions ago.
+    pub fn step_back(&mut self, processor: ElementId, count: u64) -> Result<()> {
+        let counter = self.craft.instruction_counter(processor)?;
+        let earlier_count = self.craft.instructions(processor)?.checked_sub(count);
+        let has_arrived = self.travel(|history, machine| match earlier_count {
+            None => Ok(false),
+            Some(_) if count == 0 => Ok(true),
+            Some(count) => {
+                let target = InstructionCount {
+                    processor,
+                    counter,
+                    count,
+                };
+                history.go_to_count(machine, target)
+            }
+        })?;
+        if !has_arrived {
+            let error = self.before_history();
+            return Err(error.about(format!("cannot step back {count} instructions")));
+        }
+        self.craft.note_step(processor)
+    }
+
+    /// Goes back to the last stop at a breakpoint before the craft's instant, and gives its hit.
+    /// Where there is none, it goes to the start of history.
+    pub fn reverse_continue(&mut self) -> Result<Option<Hit>> {
+        self.past()?;
+        self.check_can_travel()?;
+        loop {
+            let mut past = self.past()?;
+            let stops = past.last_stops()?;
+            let Some(first_stop) = stops.first() else {
+                let start = past.start();
+                self.go_to(start)?;
+                return Ok(None);
+            };
+            self.go_to(first_stop.hit.stop_instant())?;
+            if confirm_stops(&mut self.craft, &*self.console, stops)? {
+                return Ok(self.craft.breakpoint_hit.clone());
+            }
+        }
+    }
+
+    /// Takes a snapshot now, as the craft will be coming back here.
+    pub fn snapshot_here(&mut self) -> Result<()> {
+        self.travel(|history, machine| {
+            let now = machine.now();
+            let frames = &history.frames;
+            if let Err(position) = frames.binary_search_by_key(&now, |frame| frame.instant()) {
+                history.add_frame(machine, None, position);
+            }
+            Ok(())
+        })
+    }
+
+    /// The error of whatever would go back too far.
+    pub fn before_history(&mut self) -> Error {
+        let start = match self.past().map(|past| past.start()) {
+            Ok(start) => self.since_zero(start),
+            Err(_) => 0,
+        };
+        Error::new(format!(
+            "that is before the start of history, which is at {} s",
+            start as f64 / SECOND as f64
+        ))
+    }
+
+    /// Lets `go` move the machine within its history, and tells the subscriptions.
+    fn travel<T>(&mut self, go: impl FnOnce(&mut History, &mut Machine) -> Result<T>) -> Result<T> {
+        self.past()?;
+        self.check_can_travel()?;
+        let past = self.past()?;
+        let craft = past.craft;
+        let left_at = craft.machine.now();
+        let result = go(past.history, &mut craft.machine);
+        craft
+            .subscriptions
+            .note_time_travel(&craft.machine, left_at);
+        craft.breakpoint_hit = None;
+        result
+    }
+
+    fn check_can_travel(&self) -> Result<()> {
+        if self.caller != Caller::Script {
+            refuse!(
+                "an event cannot move the craft in time, as it is called in the middle of a run"
+            );
+        }
+        Ok(())
     }
 }

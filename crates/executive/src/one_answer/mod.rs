@@ -10,7 +10,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use self::craft::{Craft, Dice};
-use super::{Console, Executive, Notice, Settings};
+use super::{Console, Environment, Notice, Settings, Simulation};
 use flatsat_kernel::{self as kernel, Engine, Schedule, State};
 
 const CRAFTS: u64 = 100;
@@ -49,7 +49,7 @@ impl Console for Transcript {
 
 struct Run {
     seed: u64,
-    executive: Executive,
+    simulation: Simulation,
     transcript: Arc<Transcript>,
 }
 
@@ -59,11 +59,11 @@ impl Run {
         let settings = Settings {
             machine,
             parameters: BTreeMap::new(),
-            console: transcript.clone(),
+            environment: Environment::new(transcript.clone()),
         };
-        let run = Self {
+        let mut run = Self {
             seed: machine.seed,
-            executive: Executive::new(settings, |_, _| {}),
+            simulation: Simulation::new(settings, |_| {}),
             transcript,
         };
         run.script(&craft.wiring, NO_PAUSE);
@@ -77,7 +77,7 @@ impl Run {
             1 + dice.below(3),
             dice.pick(&[Engine::Interpreter, Engine::Translator, Engine::Eager]),
         );
-        let run = Self::new(
+        let mut run = Self::new(
             craft,
             kernel::Settings {
                 threads,
@@ -87,14 +87,14 @@ impl Run {
                 share_every_round: true,
             },
         );
-        let mut world = run.executive.host().world().unwrap();
-        let names = world
+        let craft = &mut run.simulation.craft;
+        let names = craft
             .machine
             .elements()
             .iter()
             .map(|element| Schedule::Name(element.name.clone()));
         let one_for_each_cell: BTreeMap<_, _> =
-            world.machine.cells().into_iter().zip(names).collect();
+            craft.machine.cells().into_iter().zip(names).collect();
         let mut lists: Vec<_> = one_for_each_cell
             .into_values()
             .filter(|_| !dice.one_in(4))
@@ -109,22 +109,21 @@ impl Run {
                 Schedule::Parallel(pair)
             });
         }
-        world
+        craft
             .machine
             .schedule(Schedule::Parallel(lists), None)
             .unwrap();
-        drop(world);
         run
     }
 
-    fn script(&self, source: &str, pause: u64) {
+    fn script(&mut self, source: &str, pause: u64) {
         let source = [source, &DRIVER.replace("PAUSE", &pause.to_string())].concat();
-        if let Err(error) = self.executive.run_source(Path::new("craft"), &source) {
+        if let Err(error) = self.simulation.run_source(Path::new("craft"), &source) {
             panic!("craft {}: {error}\n{source}", self.seed);
         }
     }
 
-    fn watched(self, craft: &Craft) -> Self {
+    fn watched(mut self, craft: &Craft) -> Self {
         for (monitors, act) in craft.monitors.iter().zip(&craft.acts) {
             self.script(&format!("{monitors}{act}"), NO_PAUSE);
         }
@@ -132,19 +131,13 @@ impl Run {
     }
 
     fn digest(&self) -> String {
-        self.executive
-            .host()
-            .world()
-            .unwrap()
-            .machine
-            .digest()
-            .unwrap()
+        self.simulation.craft.machine.digest().unwrap()
     }
 }
 
 fn check(seed: u64) -> usize {
     let (craft, dice) = (&Craft::new(seed), &mut Dice::new(!seed));
-    let plain = Run::new(
+    let mut plain = Run::new(
         craft,
         kernel::Settings {
             seed,
@@ -152,7 +145,7 @@ fn check(seed: u64) -> usize {
             ..kernel::Settings::default()
         },
     );
-    plain.executive.host().world().unwrap().plain = true;
+    plain.simulation.craft.uses_reference_scheduler = true;
     let plain = plain.watched(craft);
     let expected = plain.transcript.0.lock();
 
@@ -179,7 +172,7 @@ fn check(seed: u64) -> usize {
         );
     }
 
-    let (paused, saved_after) = (
+    let (mut paused, saved_after) = (
         Run::varied(craft, seed, dice),
         1 + dice.below(craft.acts.len() - 1),
     );
@@ -188,14 +181,7 @@ fn check(seed: u64) -> usize {
     paused.script(&before.concat(), pause);
     let mut saved = Vec::new();
     ciborium::into_writer(
-        &paused
-            .executive
-            .host()
-            .world()
-            .unwrap()
-            .machine
-            .state()
-            .unwrap(),
+        &paused.simulation.craft.machine.state().unwrap(),
         &mut saved,
     )
     .unwrap();
@@ -206,18 +192,11 @@ fn check(seed: u64) -> usize {
         "craft {seed}, with pauses and no monitors"
     );
 
-    let (restored, state): (_, State) = (
+    let (mut restored, state): (_, State) = (
         Run::varied(craft, seed, dice),
         ciborium::from_reader(&*saved).unwrap(),
     );
-    restored
-        .executive
-        .host()
-        .world()
-        .unwrap()
-        .machine
-        .set_state(&state)
-        .unwrap();
+    restored.simulation.craft.machine.set_state(&state).unwrap();
     restored.script(&after.concat(), NO_PAUSE);
     assert_eq!(restored.digest(), plain.digest(), "craft {seed}, restored");
     expected.len()

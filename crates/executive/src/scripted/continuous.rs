@@ -2,10 +2,10 @@
 
 use rhai::{Dynamic, Map};
 
-use crate::callback::{Callback, Origin};
-use crate::convert::{Fields, paths, to_value};
-use crate::host::Host;
-use crate::scene::{self, Scene};
+use crate::caller::{self, CallContext, Caller};
+use crate::scripting::Fields;
+use crate::scripting::convert::{paths, to_value};
+use crate::scripting::{Callback, Origin};
 use flatsat_base::refuse;
 use flatsat_base::time::{Nanos, Period, SECOND};
 use flatsat_base::{Error, Result};
@@ -35,14 +35,20 @@ struct Equations<'a> {
 /// What its equations can reach: only the time.
 struct Moment(Nanos);
 
-impl Scene for Moment {
+impl CallContext for Moment {
+    fn caller(&self) -> Caller {
+        Caller::Element
+    }
+
     fn now(&self) -> Nanos {
         self.0
     }
 
     fn print(&mut self, _: &str) {}
 
-    fn report(&mut self, _: &str, _: Policy) {}
+    fn report(&mut self, _: &str, _: Policy) -> Result<()> {
+        Ok(())
+    }
 
     fn peek(&self, _: &str) -> Result<Value> {
         refuse!("an element cannot peek: it has only `this` and its ports")
@@ -60,7 +66,7 @@ impl System for Equations<'_> {
             return;
         }
         self.continuous.store(self.this, state);
-        match scene::within(&mut Moment(now), || function.call(Some(self.this), []))
+        match caller::within(&mut Moment(now), || function.call(Some(self.this), []))
             .and_then(|it| to_value(&it))
         {
             Ok(Value::List(items)) if items.len() == rates.len() => rates
@@ -78,7 +84,7 @@ impl System for Equations<'_> {
 }
 
 impl Continuous {
-    pub fn read(host: &Host, origin: &Origin, map: Map, initial: &Map) -> Result<Self> {
+    pub fn read(origin: &Origin, map: Map, initial: &Map) -> Result<Self> {
         let mut fields = Fields::new(
             map,
             &[
@@ -119,7 +125,7 @@ impl Continuous {
             integrator.as_deref().unwrap_or("rk4"),
             tolerance,
         )?;
-        let mut function = |key| fields.callback(key, host, origin, 0);
+        let mut function = |key| fields.callback(key, origin, 0);
         let (rates, crossing, crossed) = (
             Fields::needed("rates", function("rates")?)?,
             function("crossing")?,
@@ -179,8 +185,8 @@ impl Continuous {
         let is_negative = |time| {
             let mut this = this.clone();
             self.advance(&mut flow.clone(), &mut this, time)?;
-            let value =
-                scene::within(&mut Moment(time), || function.call(Some(&mut this), []))?.as_float();
+            let value = caller::within(&mut Moment(time), || function.call(Some(&mut this), []))?
+                .as_float();
             value.map(|value| value < 0.0).map_err(|found| {
                 function.blame(Error::new(format!(
                     "`crossing` must give a number such as 0.0, not {found}"

@@ -7,9 +7,9 @@ use serde_json::Value as Json;
 
 use super::continuous::Continuous;
 use super::terminal::TerminalHandlers;
-use crate::callback::{Callback, Origin};
-use crate::convert::{Fields, paths, to_data, to_options, to_value};
-use crate::host::Host;
+use crate::scripting::Fields;
+use crate::scripting::convert::{paths, to_data, to_options, to_value};
+use crate::scripting::{Callback, Origin};
 use flatsat_base::refuse;
 use flatsat_base::{Error, Result};
 use flatsat_elements::mil1553;
@@ -76,10 +76,10 @@ pub struct Definition {
 }
 
 /// Where the definition's functions were handed over.
-struct Reader<'a>(&'a Host, &'a Origin);
+struct Reader<'a>(&'a Origin);
 
 impl Definition {
-    pub fn read(host: &Host, origin: &Origin, map: Map) -> Result<Self> {
+    pub fn read(origin: &Origin, map: Map) -> Result<Self> {
         let known = [
             "help",
             "options",
@@ -97,7 +97,7 @@ impl Definition {
             "continuous",
             "failures",
         ];
-        let (reader, mut fields) = (Reader(host, origin), Fields::new(map, &known)?);
+        let (reader, mut fields) = (Reader(origin), Fields::new(map, &known)?);
         let mut definition = Self {
             help: fields.text("help")?.unwrap_or_default(),
             defaults: to_options(fields.map("options")?)?,
@@ -120,7 +120,7 @@ impl Definition {
             .map(|(name, help)| (name.into(), help.to_string()))
             .collect();
         if let Some(map) = fields.get("continuous", "a map")? {
-            let continuous = Continuous::read(host, origin, map, &definition.initial);
+            let continuous = Continuous::read(origin, map, &definition.initial);
             definition.continuous = Some(continuous.map_err(|error| error.about("`continuous`"))?);
         }
         let terminal = fields.get("terminal", "a map")?;
@@ -147,7 +147,7 @@ impl Definition {
             };
             definition.timers.push((
                 name.into(),
-                Callback::from_origin(host, origin.clone(), function, 0)?,
+                Callback::from_origin(origin.clone(), function, 0)?,
             ));
         }
         definition.make_promises();
@@ -359,7 +359,7 @@ impl Reader<'_> {
         key: &str,
         arguments: usize,
     ) -> Result<Option<Callback>> {
-        fields.callback(key, self.0, self.1, arguments)
+        fields.callback(key, self.0, arguments)
     }
 
     /// A port is the name of its type, or a map that holds that as `type`.

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::definition::{Definition, Shown};
 use super::messages::{from_message, to_message};
 use super::{Firing, Ports};
-use crate::callback::Callback;
-use crate::convert::{self, from_json, from_value, to_value};
-use crate::scene::{self, Scene};
+use crate::caller::{self, CallContext, Caller};
+use crate::scripting::Callback;
+use crate::scripting::convert::{self, from_json, from_value, to_value};
 use flatsat_base::refuse;
 use flatsat_base::time::{NEVER, Nanos, Period};
 use flatsat_base::{Error, Result};
@@ -304,7 +304,7 @@ impl Scripted {
             cause: self.cause,
             cx,
         };
-        let result = scene::within(&mut call, || function.call(Some(&mut self.this), arguments));
+        let result = caller::within(&mut call, || function.call(Some(&mut self.this), arguments));
         // Setting a timer again at its own instant would put it off by a nanosecond.
         if self.next_timer() != armed {
             cx.wake_at(self.next_timer());
@@ -505,7 +505,11 @@ impl<'a> Call<'a, '_> {
     }
 }
 
-impl Scene for Call<'_, '_> {
+impl CallContext for Call<'_, '_> {
+    fn caller(&self) -> Caller {
+        Caller::Element
+    }
+
     fn now(&self) -> Nanos {
         self.cx.now()
     }
@@ -514,8 +518,9 @@ impl Scene for Call<'_, '_> {
         self.cx.print(line.into());
     }
 
-    fn report(&mut self, message: &str, policy: Policy) {
+    fn report(&mut self, message: &str, policy: Policy) -> Result<()> {
         self.cx.notice(message.into(), policy);
+        Ok(())
     }
 
     fn peek(&self, _: &str) -> Result<Value> {

@@ -2,7 +2,7 @@
 
 use rhai::{Blob, Dynamic};
 
-use crate::convert::to_value;
+use crate::scripting::convert::to_value;
 use flatsat_base::Result;
 use flatsat_base::refuse;
 use flatsat_kernel::{Message, Port, PortType, Value, ValueType};

@@ -8,22 +8,17 @@ mod messages;
 mod starting;
 mod terminal;
 
-use std::sync::Arc;
-
+use flatsat_base::time::{Nanos, Period};
+use flatsat_base::{Result, refuse};
 use rhai::{Dynamic, Engine, INT, Map, NativeCallContext};
 
 use self::definition::Definition;
 pub use self::messages::{from_message, to_message};
-use super::callback::{Origin, isolate};
-use super::checkpoint::Handed;
-use super::convert::duration;
-use super::errors::Outcome;
-use super::host::Host;
-use super::scene;
-use super::world::World;
-use flatsat_base::time::{Nanos, Period};
-use flatsat_base::{Error, Result};
-use flatsat_kernel::ElementId;
+use crate::caller::{with_context, with_simulation};
+use crate::checkpoint::ScriptValue;
+use crate::craft::Craft;
+use crate::scripting::convert::duration;
+use crate::scripting::{Origin, ScriptResult, isolate, throw};
 
 /// When a timer fires.
 pub enum Firing {
@@ -42,53 +37,38 @@ pub trait Ports {
     fn has_failed(&self, mode: &str) -> Result<bool>;
 }
 
-fn with_ports<T>(action: impl FnOnce(&mut dyn Ports) -> Result<T>) -> Outcome<T> {
-    let done = scene::with(|scene| scene.ports().map(action)).flatten();
-    Ok(done.ok_or_else(|| Error::new("only an element's own functions can do this"))??)
+/// The body of a script function that only an element can call.
+fn with_ports<T>(action: impl FnOnce(&mut dyn Ports) -> Result<T>) -> ScriptResult<T> {
+    with_context(|context| match context.ports() {
+        Some(ports) => action(ports),
+        None => refuse!("only an element's own functions can do this"),
+    })
+    .map_err(throw)
 }
 
 /// Registers a kind. Its definition is a map that shares no variable with any script.
-pub fn define(host: &Host, world: &mut World, kind: &str, handed: Handed) -> Result<()> {
-    let definition = Definition::read(
-        host,
-        &handed.origin,
-        handed.value.clone().try_cast().unwrap_or_default(),
-    );
-    let definition = definition.map_err(|error| error.about(format!("`{kind}`")))?;
-    world.free_kind_name(kind)?;
-    world
-        .machine
-        .registry()
-        .register(element::kind(kind, definition))?;
-    world.kinds.insert(kind.into(), handed);
+pub fn define(craft: &mut Craft, kind: &str, source: ScriptValue) -> Result<()> {
+    let map = source.value.clone().try_cast().unwrap_or_default();
+    let definition =
+        Definition::read(&source.origin, map).map_err(|error| error.about(format!("`{kind}`")))?;
+    craft.free_kind_name(kind)?;
+    let registry = craft.machine.registry();
+    registry.register(element::kind(kind, definition))?;
+    craft.scripted_kinds.insert(kind.into(), source);
     Ok(())
 }
 
-impl World {
-    /// Whether an element is of a kind that a script has defined.
-    pub fn is_scripted(&self, element: ElementId) -> bool {
-        self.kinds
-            .contains_key(&self.machine.elements()[element].kind)
-    }
-}
-
-pub fn register(engine: &mut Engine, host: &Arc<Host>) {
-    starting::register(engine, host);
-    let own = host.clone();
+pub fn register(engine: &mut Engine) {
+    starting::register(engine);
     engine.register_fn(
         "define_element",
-        move |context: NativeCallContext, kind: &str, definition: Map| -> Outcome {
-            let mut value = definition.into();
-            isolate(&mut value, 0).map_err(|error| error.about(format!("`{kind}`")))?;
-            Ok(define(
-                &own,
-                &mut *own.world()?,
-                kind,
-                Handed {
-                    value,
-                    origin: Origin::new(&own, &context),
-                },
-            )?)
+        |context: NativeCallContext, kind: &str, definition: Map| {
+            with_simulation(|simulation| {
+                let mut value = definition.into();
+                isolate(&mut value).map_err(|error| error.about(format!("`{kind}`")))?;
+                let origin = Origin::new(simulation, &context);
+                define(&mut simulation.craft, kind, ScriptValue { value, origin })
+            })
         },
     );
     engine

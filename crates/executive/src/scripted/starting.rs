@@ -4,34 +4,34 @@ use std::sync::Arc;
 
 use rhai::{Array, Dynamic, Engine, FnPtr, Map, NativeCallContext};
 
-use crate::callback::Callback;
-use crate::convert::{from_value, to_value};
-use crate::errors::Outcome;
-use crate::host::Host;
+use crate::caller::with_simulation;
+use crate::scripting::Callback;
+use crate::scripting::convert::{from_value, to_value};
 use flatsat_base::refuse;
 use flatsat_base::{Error, Result};
 use flatsat_kernel::Value;
 
-pub fn register(engine: &mut Engine, host: &Arc<Host>) {
-    let host = host.clone();
+pub fn register(engine: &mut Engine) {
     engine.register_fn(
         "on_starting_value",
-        move |context: NativeCallContext, path: &str, function: FnPtr| -> Outcome {
-            let function = Callback::new(&host, &context, function, 2)?;
-            let mut world = host.world()?;
-            let handle = world.handle(path)?;
-            let variable = world.machine.variable(handle);
-            if variable.is_contents() || handle.index().is_some() {
-                refuse!("`{path}` must be a whole variable, and not a memory");
-            }
-            if variable.starting.implication.is_some() {
-                refuse!("`{path}` has such a function already");
-            }
-            world.machine.set_implication(
-                handle,
-                Arc::new(move |value, given| implied_values(&function, value, given)),
-            );
-            Ok(())
+        move |context: NativeCallContext, path: &str, function: FnPtr| {
+            with_simulation(|simulation| {
+                let function = Callback::new(simulation, &context, function, 2)?;
+                let craft = &mut simulation.craft;
+                let handle = craft.handle(path)?;
+                let variable = craft.machine.variable(handle);
+                if variable.is_contents() || handle.index().is_some() {
+                    refuse!("`{path}` must be a whole variable, and not a memory");
+                }
+                if variable.starting.implication.is_some() {
+                    refuse!("`{path}` has such a function already");
+                }
+                craft.machine.set_implication(
+                    handle,
+                    Arc::new(move |value, given| implied_values(&function, value, given)),
+                );
+                Ok(())
+            })
         },
     );
 }

@@ -5,7 +5,7 @@ use rhai::{Array, Dynamic, INT};
 
 use super::element::Scripted;
 use crate::buses::words;
-use crate::callback::Callback;
+use crate::scripting::Callback;
 use flatsat_elements::mil1553::{Outgoing, announce};
 use flatsat_kernel::{Context, PortId};
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 pub use self::listing::Listing;
 pub use self::program::Program;
-use super::world::World;
+use super::craft::Craft;
 use flatsat_base::Result;
 use flatsat_base::refuse;
 use flatsat_kernel::{ElementId, Machine};
@@ -45,7 +45,7 @@ impl Directory {
     }
 }
 
-impl World {
+impl Craft {
     pub fn directory(&self) -> Arc<Directory> {
         let (mut cached, edition) = (self.directory.borrow_mut(), self.machine.revision());
         cached.take_if(|(own, _)| *own != edition);
@@ -60,7 +60,7 @@ impl World {
             .clone()
     }
 
-    pub(super) fn add_program(&mut self, program: Program) {
+    pub(crate) fn add_program(&mut self, program: Program) {
         self.programs.retain(|other| **other != program);
         self.programs.push(program.into());
         self.directory.take();

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::world::World;
+use crate::craft::Craft;
 use flatsat_base::refuse;
 use flatsat_base::{Error, Result};
 use flatsat_kernel::{Addresses, ElementId, Handle, PortType, Role};
@@ -61,8 +61,8 @@ fn is_plain(path: &str) -> bool {
     })
 }
 
-impl World {
-    /// Resolves a variable's path as a script wrote it, or one address as [`World::addressed`] takes it.
+impl Craft {
+    /// Resolves a variable's path as a script wrote it, or one address as [`Craft::addressed`] takes it.
     pub fn handle(&self, path: &str) -> Result<Handle> {
         let path = self.assemblies.full_name(path);
         self.machine.handle(&path).or_else(|error| {

@@ -11,18 +11,18 @@ use crate::report::{Unchecked, UncheckedKind};
 use crate::rules::{Form, Rule, Rules};
 use flatsat_base::time::Nanos;
 use flatsat_base::{Error, Result};
-use flatsat_executive::monitors::{Timed, Timer};
-use flatsat_executive::{World, address_of, to_data};
+use flatsat_executive::subscriptions::{Timed, Timer};
+use flatsat_executive::{Craft, checkpoint::address_of, to_data};
 use flatsat_kernel::Data;
 
 /// The variables that the hooks, monitors and events have captured, each by its script's name, its own, and how many
 /// of that name came before it.
-fn captured(world: &World, mission: &Mission) -> BTreeMap<String, Dynamic> {
+fn captured(craft: &Craft, mission: &Mission) -> BTreeMap<String, Dynamic> {
     let (mut found, mut counts, mut met) = (BTreeMap::new(), BTreeMap::new(), BTreeSet::new());
     for function in mission
         .hooks()
-        .chain(world.monitors.actions())
-        .chain(world.events.actions())
+        .chain(craft.subscriptions.actions())
+        .chain(craft.events.actions())
     {
         for (name, variable) in function
             .captured()
@@ -55,8 +55,8 @@ fn key_of(position: usize, variable: &str) -> String {
 }
 
 /// What the scripts have given the variables that their functions share.
-pub fn first_values(world: &World, mission: &Mission, rules: &Rules) -> BTreeMap<String, Data> {
-    let mut variables = captured(world, mission);
+pub fn first_values(craft: &Craft, mission: &Mission, rules: &Rules) -> BTreeMap<String, Data> {
+    let mut variables = captured(craft, mission);
     for (position, rule) in rules.rules.iter().enumerate() {
         for (name, variable) in captured_by(rule) {
             variables.insert(key_of(position, name), variable.clone());
@@ -98,9 +98,9 @@ struct Timers {
 
 impl Forerunner {
     /// A variable that the last flight changed keeps its value. The others are today's.
-    pub(super) fn carry_variables(&self, world: &World, flight: &Flight) -> Result<()> {
-        let old = captured(&self.world, &self.flight.mission);
-        for (name, variable) in captured(world, &flight.mission) {
+    pub(super) fn carry_variables(&self, craft: &Craft, flight: &Flight) -> Result<()> {
+        let old = captured(&self.craft, &self.flight.mission);
+        for (name, variable) in captured(craft, &flight.mission) {
             if let Some(old) = old.get(&name)
                 && self.has_changed(&name, old) == Some(true)
             {
@@ -157,7 +157,7 @@ impl Forerunner {
                     return Err(cannot_keep(rule, &format!("its test has no `{name}` now")));
                 }
                 (Some(true), Some(_))
-                    if self.flight.judge.has_read_clock(&self.world, position) =>
+                    if self.flight.judge.has_read_clock(&self.craft, position) =>
                 {
                     let cause =
                         format!("`{name}` may hold times, and `now()` counts anew in each flight");
@@ -179,7 +179,7 @@ impl Forerunner {
         };
         self.flight
             .judge
-            .visit_timers(&mut self.world, &mut |rule, words, timed, timer| {
+            .visit_timers(&mut self.craft, &mut |rule, words, timed, timer| {
                 timers
                     .of_rules
                     .entry((rule.name.clone(), words.clone()))
@@ -205,7 +205,7 @@ impl Forerunner {
     }
 
     /// Gives the rules, whose monitors have begun, the timers of the last flight.
-    pub(super) fn carry_timers(&mut self, world: &mut World, flight: &mut Flight) -> Result<()> {
+    pub(super) fn carry_timers(&mut self, craft: &mut Craft, flight: &mut Flight) -> Result<()> {
         let mut timers = self.timers();
         let old_names = BTreeSet::from_iter(self.flight.judge.rules.names());
         let mut refusals = Vec::new();
@@ -213,7 +213,7 @@ impl Forerunner {
         let mut carried = BTreeSet::new();
         flight
             .judge
-            .visit_timers(world, &mut |rule, words, timed, timer| {
+            .visit_timers(craft, &mut |rule, words, timed, timer| {
                 let own = timers
                     .of_rules
                     .get_mut(&(rule.name.clone(), words.clone()))

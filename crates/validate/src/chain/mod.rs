@@ -3,7 +3,6 @@
 mod memory;
 mod saved_craft;
 
-use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -16,12 +15,12 @@ use super::mission::Mission;
 use super::plan::MAX_FLIGHT;
 use super::report::{Unchecked, Warning};
 use super::rules::Rules;
-use super::{Request, Time};
+use super::{FlightHandle, Request, Time};
 use flatsat_base::refuse;
 use flatsat_base::time::{DAY, Nanos, SECOND};
 use flatsat_base::{Error, Result, files};
 use flatsat_executive::symbols::Program;
-use flatsat_executive::{Host, Restored, World, craft_name};
+use flatsat_executive::{Craft, Simulation, checkpoint::Restored, craft_name};
 use flatsat_formats::date::Date;
 use flatsat_formats::text::counted;
 use flatsat_kernel::Data;
@@ -44,7 +43,7 @@ pub struct Legacy {
 impl Legacy {
     pub fn new(
         request: &Request,
-        host: &Host,
+        simulation: &Simulation,
         mission: &Mission,
         rules: &Rules,
         own_files: Vec<PathBuf>,
@@ -81,7 +80,8 @@ impl Legacy {
             .images
             .iter()
             .for_each(|image| hash.update(format!("{image:?}")));
-        for file in host
+        for file in simulation
+            .scripts
             .files()
             .iter()
             .chain(&request.sequences)
@@ -98,7 +98,7 @@ impl Legacy {
             edition: Some(saved_craft::edition_of(&own_files)?),
             own_files,
             fingerprint: files::hexadecimal(&hash.finalize()),
-            first_values: memory::first_values(&*host.world()?, mission, rules),
+            first_values: memory::first_values(&simulation.craft, mission, rules),
         })
     }
 }
@@ -106,7 +106,7 @@ impl Legacy {
 /// The flight that a new one goes on from.
 pub struct Forerunner {
     file: PathBuf,
-    world: World,
+    craft: Craft,
     flight: Flight,
     zero: Nanos,
     /// Where its craft is flown in place of today's: the rules that cannot be applied to that.
@@ -114,13 +114,9 @@ pub struct Forerunner {
 }
 
 impl Forerunner {
-    pub fn read(host: &Host, file: &Path) -> Result<Self> {
-        let Restored {
-            world, pilot, zero, ..
-        } = host.open_checkpoint(file)?;
-        let Some(flight) =
-            pilot.and_then(|pilot| (pilot as Box<dyn Any>).downcast::<Flight>().ok())
-        else {
+    pub fn read(simulation: &Simulation, handle: &FlightHandle, file: &Path) -> Result<Self> {
+        let (Restored { craft, zero, .. }, flight) = handle.open_checkpoint(simulation, file)?;
+        let Some(flight) = flight else {
             refuse!(
                 "{} has no date, as no sequence was being flown: write it with `validate --save-end`",
                 file.display()
@@ -128,8 +124,8 @@ impl Forerunner {
         };
         Ok(Self {
             file: file.into(),
-            world,
-            flight: *flight,
+            craft,
+            flight,
             zero,
             saved_craft: None,
         })
@@ -175,35 +171,38 @@ impl Forerunner {
     /// `images` are to be loaded over that state.
     pub fn hand_over(
         mut self,
-        host: &Host,
+        simulation: &mut Simulation,
         flight: &mut Flight,
         own_events: usize,
         images: &[(String, PathBuf)],
     ) -> Result<()> {
-        let world = &mut *host.world()?;
+        let time_zero = simulation.time_zero().clone();
+        let craft = &mut simulation.craft;
         let subject = format!("cannot go on from {}", self.file.display());
         let about = |error: Error| error.about(&subject);
         let (elapsed, old_elapsed) = (
             flight.mission.elapsed as Nanos,
             self.flight.mission.elapsed as Nanos,
         );
-        let (first_zero, now) = (self.zero - old_elapsed, self.world.machine.now());
-        self.compare_code(world, flight, images);
+        let (first_zero, now) = (self.zero - old_elapsed, self.craft.machine.now());
+        self.compare_code(craft, flight, images);
         self.note_unflown_commands(flight);
-        world.continue_from(&self.world).map_err(about)?;
-        self.carry_variables(world, flight).map_err(about)?;
-        host.set_zero(first_zero + elapsed);
+        craft.continue_from(&self.craft).map_err(about)?;
+        self.carry_variables(craft, flight).map_err(about)?;
+        time_zero.set(first_zero + elapsed);
 
         // The craft's own events count from the first start, and those of other scripts from this one.
-        world.events.postpone_after(own_events, elapsed);
-        world.events.skip_to(now);
+        craft.events.postpone_after(own_events, elapsed);
+        craft.events.skip_to(now);
         let own_files = &self.flight.legacy.own_files;
-        let events = std::mem::take(&mut self.world.events);
-        world.events.inherit(events, |action, was_added_in_flight| {
-            // Today's scripts have set the others again, unless the saved craft has taken their place.
-            (was_added_in_flight || self.saved_craft.is_some())
-                && own_files.iter().any(|file| file == action.file())
-        });
+        let events = std::mem::take(&mut self.craft.events);
+        craft
+            .events
+            .continue_from(events, |action, was_added_in_flight| {
+                // Today's scripts have set the others again, unless the saved craft has taken their place.
+                (was_added_in_flight || self.saved_craft.is_some())
+                    && own_files.iter().any(|file| file == action.file())
+            });
         if let Some(not_applied) = &self.saved_craft {
             let (file, craft) = (self.file.display(), craft_name(&flight.legacy.craft));
             let message = format!(
@@ -217,28 +216,28 @@ impl Forerunner {
 
         flight
             .judge
-            .begin(world, host.since_zero(now), flight.logs_changes)?;
-        self.carry_timers(world, flight).map_err(about)
+            .begin(craft, time_zero.since(now), flight.logs_changes)?;
+        self.carry_timers(craft, flight).map_err(about)
     }
 
-    fn compare_code(&self, world: &World, flight: &mut Flight, images: &[(String, PathBuf)]) {
+    fn compare_code(&self, craft: &Craft, flight: &mut Flight, images: &[(String, PathBuf)]) {
         let is_changed = |new: &&Arc<Program>| {
             let Ok(memory) = self
-                .world
+                .craft
                 .machine
-                .element(&world.machine.elements()[new.memory].name)
+                .element(&craft.machine.elements()[new.memory].name)
             else {
                 return false;
             };
-            self.world
+            self.craft
                 .programs
                 .iter()
                 .all(|old| (old.memory, &old.sha256) != (memory, &new.sha256))
         };
-        let changed = world.programs.iter().filter(is_changed);
+        let changed = craft.programs.iter().filter(is_changed);
         let loaded = |(memory, file): &(String, PathBuf)| {
             Some((
-                world.handle(&format!("{memory}.data")).ok()?.element(),
+                craft.handle(&format!("{memory}.data")).ok()?.element(),
                 file.clone(),
             ))
         };

@@ -9,13 +9,13 @@ use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 
 use super::Forerunner;
-use crate::Desk;
 use crate::mission::Mission;
 use crate::report::{Unchecked, UncheckedKind};
+use crate::{Desk, FlightHandle};
 use flatsat_base::refuse;
 use flatsat_base::{Result, files};
-use flatsat_executive::monitors::Input;
-use flatsat_executive::{Host, craft_name};
+use flatsat_executive::subscriptions::MonitorInput;
+use flatsat_executive::{Simulation, craft_name};
 
 /// A hash of the built-in ones among a craft's files, which tells one release's craft from another's.
 pub fn edition_of(own_files: &[PathBuf]) -> Result<String> {
@@ -34,7 +34,8 @@ impl Forerunner {
     /// just built from `own_files`. It does nothing unless another release saved that same craft.
     pub fn restore_saved_craft(
         &mut self,
-        host: &Host,
+        simulation: &mut Simulation,
+        handle: &FlightHandle,
         desk: &Mutex<Desk>,
         craft: &Path,
         own_files: &[PathBuf],
@@ -44,20 +45,20 @@ impl Forerunner {
         if !is_same_built_in || saved.edition.as_ref() == Some(&edition_of(own_files)?) {
             return Ok(());
         }
-        let mut restored = host.open_checkpoint(&self.file)?;
-        if let Some(parameter) = host.other_parameter(&restored) {
+        let (mut restored, _) = handle.open_checkpoint(simulation, &self.file)?;
+        if let Some(parameter) = restored.differing_parameter(simulation) {
             let (file, craft) = (self.file.display(), craft_name(craft));
             refuse!(
                 "cannot go on from {file}: another release's `{craft}` saved it, with another value of `{parameter}`"
             );
         }
         restored
-            .world
+            .craft
             .rewind_to_creation(&|file| saved.own_files.iter().any(|own| own == file))?;
-        restored.pilot = None;
+
         restored.zero = 0;
-        host.adopt(restored)?;
-        host.keep_notices(true);
+        handle.adopt(simulation, restored, None)?;
+        simulation.notices.start_keeping();
 
         let mut desk = desk.lock();
         let mission = Mission {
@@ -68,8 +69,8 @@ impl Forerunner {
         desk.zero = mission.boot;
         desk.mission = Some(mission);
 
-        let world = host.world()?;
-        let is_missing = |input: &Input| input.handle(&world.machine).is_err();
+        let craft = &simulation.craft;
+        let is_missing = |input: &MonitorInput| input.handle(&craft.machine).is_err();
         let mut not_applied = Vec::new();
         desk.rules.logged.retain(|input| !is_missing(input));
         desk.rules.rules.retain(|rule| {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::Time;
-use flatsat_executive::monitors::Evaluation;
+use flatsat_executive::subscriptions::Evaluation;
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Entry {

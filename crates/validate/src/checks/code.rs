@@ -12,8 +12,9 @@ use crate::report::{Unchecked, UncheckedKind};
 use crate::{Desk, Time};
 use flatsat_base::refuse;
 use flatsat_base::time::SECOND;
+use flatsat_executive::Craft;
 use flatsat_executive::symbols::Program;
-use flatsat_executive::{Host, Outcome, World};
+use flatsat_executive::with_simulation;
 use flatsat_formats::text::counted;
 use flatsat_kernel::{Addresses, ElementId, Overwrite};
 
@@ -52,31 +53,33 @@ struct Patch {
     times: Vec<Time>,
 }
 
-pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) {
+pub fn register(engine: &mut Engine, desk: &Arc<Mutex<Desk>>) {
     for (function, is_code) in [("declare_code", true), ("declare_writable", false)] {
-        let (host, desk) = (host.clone(), desk.clone());
-        engine.register_fn(function, move |target: &str| -> Outcome {
-            if host.has_pilot() {
-                refuse!("code is declared before the flight begins");
-            }
-            let world = host.world()?;
-            let mut memories = Vec::new();
-            for (element, addresses) in world.addressed(target)? {
-                let element = &world.machine.elements()[element];
-                if element.memory_size().is_some() {
-                    memories.push((element.name.clone(), addresses));
+        let desk = desk.clone();
+        engine.register_fn(function, move |target: &str| {
+            with_simulation(|simulation| {
+                if simulation.has_flight() {
+                    refuse!("code is declared before the flight begins");
                 }
-            }
-            if memories.is_empty() {
-                refuse!("`{target}` is in no memory");
-            }
-            let declared = &mut desk.lock().code;
-            if is_code {
-                declared.code.extend(memories)
-            } else {
-                declared.writable.extend(memories)
-            }
-            Ok(())
+                let craft = &simulation.craft;
+                let mut memories = Vec::new();
+                for (element, addresses) in craft.addressed(target)? {
+                    let element = &craft.machine.elements()[element];
+                    if element.memory_size().is_some() {
+                        memories.push((element.name.clone(), addresses));
+                    }
+                }
+                if memories.is_empty() {
+                    refuse!("`{target}` is in no memory");
+                }
+                let declared = &mut desk.lock().code;
+                if is_code {
+                    declared.code.extend(memories)
+                } else {
+                    declared.writable.extend(memories)
+                }
+                Ok(())
+            })
         });
     }
 }
@@ -109,27 +112,27 @@ impl CodeWatch {
     }
 
     /// Has the machine record each change to code from now on, unless it does so already.
-    pub fn begin(&mut self, world: &mut World, now: Time) {
+    pub fn begin(&mut self, craft: &mut Craft, now: Time) {
         if self.since.is_some() {
             return;
         }
         self.since = Some(now);
         let in_machine = |declared: &[(String, Addresses)]| {
             let resolve = |(name, addresses): &(String, Addresses)| {
-                Some((world.machine.element(name).ok()?, addresses.clone()))
+                Some((craft.machine.element(name).ok()?, addresses.clone()))
             };
             Vec::from_iter(declared.iter().filter_map(resolve))
         };
         let declared_code = in_machine(&self.declared.code);
         let writable = in_machine(&self.declared.writable);
 
-        let mut code = instructions(&world.programs);
+        let mut code = instructions(&craft.programs);
         for (memory, addresses) in &declared_code {
             let known = code.entry(*memory).or_default();
             *known = known.with(addresses);
         }
         self.list_unknown_code(
-            world,
+            craft,
             &code,
             &declared_code.iter().map(|(memory, _)| *memory).collect(),
         );
@@ -138,20 +141,20 @@ impl CodeWatch {
                 .and_modify(|known| *known = known.without(&addresses));
         }
         for (memory, addresses) in code {
-            world
-                .monitors
-                .guard_code(&mut world.machine, memory, addresses);
+            craft
+                .subscriptions
+                .guard_code(&mut craft.machine, memory, addresses);
         }
     }
 
     fn list_unknown_code(
         &mut self,
-        world: &World,
+        craft: &Craft,
         code: &BTreeMap<ElementId, Addresses>,
         declared: &BTreeSet<ElementId>,
     ) {
-        let name = |element: ElementId| world.machine.elements()[element].name.as_str();
-        for program in &world.programs {
+        let name = |element: ElementId| craft.machine.elements()[element].name.as_str();
+        for program in &craft.programs {
             let known = code.get(&program.memory).cloned().unwrap_or_default();
             let is_known = program.has_source() || declared.contains(&program.memory);
             if !is_known && !program.loaded.without(&known).ranges().is_empty() {
@@ -162,7 +165,7 @@ impl CodeWatch {
                     .push(Unchecked::new(UncheckedKind::Code, memory, message));
             }
         }
-        for (&processor, listing) in &world.directory().listings {
+        for (&processor, listing) in &craft.directory().listings {
             let reaches_code = listing
                 .map
                 .iter()
@@ -184,7 +187,7 @@ impl CodeWatch {
     /// Takes in one change. `last_execution` is the time of the last command that had been executed by then.
     pub fn note(
         &mut self,
-        world: &World,
+        craft: &Craft,
         time: Time,
         memory: ElementId,
         change: &Overwrite,
@@ -210,7 +213,7 @@ impl CodeWatch {
         {
             Some(patch) => patch.times.push(time),
             None => {
-                let first = describe(world, memory, change);
+                let first = describe(craft, memory, change);
                 self.patches.push(Patch {
                     memory,
                     writer: change.by,
@@ -259,7 +262,7 @@ impl Patch {
 }
 
 fn describe(
-    world: &World,
+    craft: &Craft,
     memory: ElementId,
     &Overwrite {
         by,
@@ -268,11 +271,11 @@ fn describe(
         value,
     }: &Overwrite,
 ) -> String {
-    let name = |element: ElementId| &world.machine.elements()[element].name;
+    let name = |element: ElementId| &craft.machine.elements()[element].name;
     let writer = by.map_or("a poke or a fault".into(), |writer| {
         format!("`{}`", name(writer))
     });
-    let mut programs = world
+    let mut programs = craft
         .programs
         .iter()
         .rev()

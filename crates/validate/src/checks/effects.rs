@@ -19,11 +19,13 @@ use crate::{Desk, Time};
 use flatsat_base::refuse;
 use flatsat_base::time::Nanos;
 use flatsat_base::{Error, Result, SourceLocation};
-use flatsat_executive::monitors::{
-    Action, Condition, Evaluation, Input, MonitorId, Reading, Sighting, Trigger,
+use flatsat_executive::subscriptions::Monitor;
+use flatsat_executive::subscriptions::{
+    Action, Condition, Evaluation, MonitorInput, MonitorReport, Reading, SubscriptionId, Trigger,
 };
+use flatsat_executive::with_simulation;
 use flatsat_executive::{
-    Callback, Fields, Host, Outcome, World, duration_with_unit, from_json, place_of, with_values,
+    Callback, Craft, Fields, Simulation, calling_line, duration_with_unit, from_json, with_values,
 };
 use flatsat_formats::dictionary::Dictionary;
 use flatsat_kernel::Value;
@@ -81,10 +83,10 @@ pub struct Effects {
     /// The position of each list, by its command's stem and arguments.
     #[serde(skip)]
     planned: HashMap<String, usize>,
-    variables: Vec<Input>,
+    variables: Vec<MonitorInput>,
     /// The position of each of those, by its path in full.
     positions: BTreeMap<String, usize>,
-    monitors: BTreeMap<MonitorId, usize>,
+    monitors: BTreeMap<SubscriptionId, usize>,
     /// For each variable that has its monitor.
     readings: Vec<Reading>,
     pub verifications: Vec<Verification>,
@@ -107,23 +109,24 @@ pub struct Execution {
     pub list: usize,
 }
 
-pub fn register(engine: &mut Engine, host: &Arc<Host>, desk: &Arc<Mutex<Desk>>) {
-    let (host, desk) = (host.clone(), desk.clone());
-    let declare =
-        move |context: NativeCallContext, stem: &str, function: Option<FnPtr>| -> Outcome {
-            if host.has_pilot() {
+pub fn register(engine: &mut Engine, desk: &Arc<Mutex<Desk>>) {
+    let desk = desk.clone();
+    let declare = move |context: NativeCallContext, stem: &str, function: Option<FnPtr>| {
+        with_simulation(|simulation| {
+            if simulation.has_flight() {
                 refuse!("effects are declared before the flight begins");
             }
             let function = function
-                .map(|function| Callback::new(&host, &context, function, 1))
+                .map(|function| Callback::new(simulation, &context, function, 1))
                 .transpose()?;
             desk.lock().effects.push(Declaration {
                 stem: stem.into(),
                 function,
-                place: place_of(&context),
+                place: calling_line(&context),
             });
             Ok(())
-        };
+        })
+    };
     let without_function = declare.clone();
     engine.register_fn(
         "command_effect",
@@ -204,7 +207,7 @@ impl Effects {
         Ok(Some(self.lists.len() - 1))
     }
 
-    fn position_of(&mut self, input: Input) -> usize {
+    fn position_of(&mut self, input: MonitorInput) -> usize {
         *self
             .positions
             .entry(input.variable.clone())
@@ -215,16 +218,15 @@ impl Effects {
     }
 
     /// Starts a monitor on each variable that has none yet.
-    pub fn watch(&mut self, world: &mut World) -> Result<()> {
+    pub fn watch(&mut self, craft: &mut Craft) -> Result<()> {
         for position in self.readings.len()..self.variables.len() {
             let input = &self.variables[position];
-            self.readings.push(reading_of(input, world)?);
-            let monitor = world.monitors.add(
-                &mut world.machine,
+            self.readings.push(reading_of(input, craft)?);
+            let monitor = craft.subscribe(Monitor::new(
                 vec![input.clone()],
                 Trigger::Change,
-                Action::Note,
-            )?;
+                Action::Report,
+            ))?;
             self.monitors.insert(monitor, position);
         }
         Ok(())
@@ -233,8 +235,8 @@ impl Effects {
     /// Takes in the changes and the executions from before `now`.
     pub fn advance(
         &mut self,
-        host: &Host,
-        sightings: Vec<Sighting>,
+        simulation: &mut Simulation,
+        sightings: Vec<MonitorReport>,
         executions: &[Execution],
         now: Time,
     ) -> Result<()> {
@@ -243,7 +245,7 @@ impl Effects {
         loop {
             let next_change = sightings
                 .peek()
-                .map_or(Time::MAX, |sighting| host.since_zero(sighting.time));
+                .map_or(Time::MAX, |sighting| simulation.since_zero(sighting.time));
             let next_execution = executions
                 .peek()
                 .map_or(Time::MAX, |execution| execution.time);
@@ -253,7 +255,7 @@ impl Effects {
             if time >= now && sightings.peek().is_none() {
                 return Ok(());
             }
-            let instant = host.zero().saturating_add_signed(time);
+            let instant = simulation.zero().saturating_add_signed(time);
             let mut due = BTreeSet::from_iter(self.awaited.due_by(time));
             while let Some(mut sighting) = sightings.next_if(|sighting| sighting.time == instant) {
                 if let Some(&variable) = self.monitors.get(&sighting.monitor) {
@@ -267,11 +269,11 @@ impl Effects {
             }
             // What held before a command of this instant replaced it has been seen.
             for position in due {
-                self.look(host, position, time)?;
+                self.look(simulation, position, time)?;
             }
             while let Some(execution) = executions.next_if(|execution| execution.time == time) {
                 for position in self.expect(execution) {
-                    self.look(host, position, time)?;
+                    self.look(simulation, position, time)?;
                 }
             }
         }
@@ -331,12 +333,12 @@ impl Effects {
     }
 
     /// Settles an awaited effect if it holds, or its time has run out.
-    fn look(&mut self, host: &Host, position: usize, time: Time) -> Result<()> {
+    fn look(&mut self, simulation: &Simulation, position: usize, time: Time) -> Result<()> {
         let Some(mut evaluation) = self.awaited.remove(position) else {
             return Ok(());
         };
         self.past.push((time, position, evaluation.clone()));
-        let instant = host.zero().saturating_add_signed(time);
+        let instant = simulation.zero().saturating_add_signed(time);
         let verification = &self.verifications[position];
         let deadline = self.deadline(verification);
         let effect = &self.lists[verification.effect.0][verification.effect.1];
@@ -363,7 +365,7 @@ impl Effects {
             };
             Ok(self.readings[variable].at(instant))
         };
-        let fate = if with_values(host, &|| instant, &peek, || {
+        let fate = if with_values(&*simulation.console, &|| instant, &peek, || {
             evaluation.holds(&readings, instant)
         })? {
             Fate::Seen
@@ -371,7 +373,7 @@ impl Effects {
             Fate::Missed(self.describe_miss(effect, instant))
         } else {
             let change = Time::try_from(evaluation.deadline)
-                .map_or(Time::MAX, |_| host.since_zero(evaluation.deadline));
+                .map_or(Time::MAX, |_| simulation.since_zero(evaluation.deadline));
             self.awaited.add(
                 position,
                 &effect.variables,
@@ -392,7 +394,7 @@ impl Effects {
 
     fn describe_miss(&self, effect: &Effect, instant: Nanos) -> String {
         let state = |&variable: &usize| {
-            let Input { path, unit, .. } = &self.variables[variable];
+            let MonitorInput { path, unit, .. } = &self.variables[variable];
             format!(
                 "{path} is {}",
                 quantity(&self.readings[variable].at(instant), unit)
@@ -433,11 +435,11 @@ impl Effects {
     }
 
     /// Forgets what happened from `now` on.
-    pub fn go_back(&mut self, world: &World, now: Time) -> Result<()> {
-        let instant = world.machine.now();
+    pub fn go_back(&mut self, craft: &Craft, now: Time) -> Result<()> {
+        let instant = craft.machine.now();
         for (reading, input) in self.readings.iter_mut().zip(&self.variables) {
             if reading.since >= instant {
-                *reading = reading_of(input, world)?;
+                *reading = reading_of(input, craft)?;
             }
         }
         self.verifications
@@ -475,13 +477,13 @@ impl Effects {
 
 /// A variable as the craft has it. One that stands still is taken to have always done so, since `unchanged_for` in an
 /// effect must not show a change that nobody saw.
-fn reading_of(input: &Input, world: &World) -> Result<Reading> {
-    let handle = input.handle(&world.machine)?;
-    let rate = world.machine.rate(handle);
+fn reading_of(input: &MonitorInput, craft: &Craft) -> Result<Reading> {
+    let handle = input.handle(&craft.machine)?;
+    let rate = craft.machine.rate(handle);
     Ok(Reading::new(
-        world.machine.peek(handle),
+        craft.machine.peek(handle),
         rate,
-        if rate == 0.0 { 0 } else { world.machine.now() },
+        if rate == 0.0 { 0 } else { craft.machine.now() },
     ))
 }
 

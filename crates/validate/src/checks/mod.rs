@@ -14,8 +14,8 @@ use self::verifiers::News;
 use super::Time;
 use super::flight::{CommandId, Flight};
 use flatsat_base::{Result, SourceLocation};
-use flatsat_executive::Host;
-use flatsat_executive::monitors::Sighting;
+use flatsat_executive::Simulation;
+use flatsat_executive::subscriptions::MonitorReport;
 use flatsat_kernel::{End, Entry, Occurrence, Record};
 
 /// A command is given up or rejected, on a craft that sets no deadline of its own.
@@ -74,8 +74,8 @@ impl Flight {
     /// left for later, as the changes of that instant are still to be told.
     pub fn check(
         &mut self,
-        host: &Host,
-        sightings: Vec<Sighting>,
+        simulation: &mut Simulation,
+        sightings: Vec<MonitorReport>,
         incidents: &[Record],
     ) -> Result<()> {
         let mut executions = Vec::new();
@@ -96,12 +96,12 @@ impl Flight {
         }
         self.effects.executions_taken = past.len();
 
-        let world = host.world()?;
+        let craft = &simulation.craft;
         for record in incidents {
-            let time = host.since_zero(record.time);
+            let time = simulation.since_zero(record.time);
             match &record.entry {
                 Entry::Fault(fault) => {
-                    let element = &world.machine.elements()[record.element].name;
+                    let element = &craft.machine.elements()[record.element].name;
                     self.guest_faults
                         .push(GuestFault::new(time, element, fault));
                 }
@@ -111,8 +111,8 @@ impl Flight {
                         .last()
                         .map(|(executed, _)| *executed);
                     self.code
-                        .note(&world, time, record.element, change, last_execution);
-                    host.excuse_heap(2 * size_of::<Time>());
+                        .note(craft, time, record.element, change, last_execution);
+                    simulation.excuse_heap(2 * size_of::<Time>());
                 }
                 Entry::Occurrence { record: sight, .. } => {
                     if let Occurrence::Sent { port, message, .. } = &sight.occurrence {
@@ -131,14 +131,14 @@ impl Flight {
                 _ => {}
             }
         }
-        if !world.has_history() {
+        if !simulation.has_history() {
             self.effects.forget_past();
         }
-        drop(world);
 
         news.sort_by_key(|(time, _)| *time);
         self.verifiers.advance(news, self.now)?;
-        self.effects.advance(host, sightings, &executions, self.now)
+        self.effects
+            .advance(simulation, sightings, &executions, self.now)
     }
 
     /// What the built-in checks have found so far, in no order.

@@ -11,8 +11,8 @@ use crate::Time;
 use crate::flight::{CommandId, Flight};
 use crate::mission::Mission;
 use flatsat_base::Result;
-use flatsat_executive::World;
-use flatsat_executive::monitors::{Lookout, Reaction};
+use flatsat_executive::Craft;
+use flatsat_executive::subscriptions::{Reaction, Tracepoint};
 use flatsat_formats::dictionary::Dictionary;
 use flatsat_formats::packets::{Framer, Piece};
 use flatsat_formats::xtce::Xtce;
@@ -114,17 +114,14 @@ impl VerifierWatch {
     }
 
     /// Has what the craft sends kept for it, once a command needs that.
-    pub fn listen(&mut self, world: &mut World, mission: &Mission) -> Result<()> {
+    pub fn listen(&mut self, craft: &mut Craft, mission: &Mission) -> Result<()> {
         if self.expected.is_empty() || std::mem::replace(&mut self.is_listening, true) {
             return Ok(());
         }
         for path in &mission.downlinks {
-            let end = world.machine.port(path)?;
+            let end = craft.machine.port(path)?;
             let target = (end.element, Interest::Messages(Some(end.port)));
-            world.monitors.add_lookout(
-                &mut world.machine,
-                Lookout::new(path, vec![target], Reaction::Keep),
-            )?;
+            craft.subscribe(Tracepoint::new(path, vec![target], Reaction::Keep))?;
         }
         Ok(())
     }

@@ -22,7 +22,7 @@ use super::{Request, Time};
 use flatsat_base::refuse;
 use flatsat_base::time::{DAY, Nanos};
 use flatsat_base::{Error, Result};
-use flatsat_executive::Host;
+use flatsat_executive::Simulation;
 use flatsat_formats::date::Date;
 use flatsat_formats::sequence::{self, Command, Role, Timing};
 
@@ -148,7 +148,7 @@ pub fn read(
     request: &Request,
     mission: &Mission,
     usual_start: Date,
-    host: &Host,
+    simulation: &Simulation,
 ) -> Result<Sequences> {
     let files = &request.sequences;
     if files.len() > mission.sequences {
@@ -168,7 +168,7 @@ pub fn read(
         );
     }
     let mut errors = Vec::new();
-    let heap = host.console.heap_size();
+    let heap = simulation.console.heap_size();
     let mut read_one = |file: &PathBuf| {
         let (commands, mut refusals) = sequence::read(file)
             .map_or_else(|error| (Vec::new(), vec![error]), |it| it.commands_to_fly());
@@ -187,7 +187,9 @@ pub fn read(
     };
     let sequences: Vec<Vec<Command>> = files.iter().map(&mut read_one).collect();
     let count: usize = sequences.iter().map(Vec::len).sum();
-    host.excuse_heap(host.console.heap_size().saturating_sub(heap) + count * HEAP_PER_COMMAND);
+    simulation.excuse_heap(
+        simulation.console.heap_size().saturating_sub(heap) + count * HEAP_PER_COMMAND,
+    );
 
     // A first `E` tag sets the start only for want of --start.
     let epoch = request.epoch.filter(|_| request.start.is_none());

@@ -17,7 +17,7 @@ use crate::{Request, Time};
 use flatsat_base::refuse;
 use flatsat_base::time::DAY;
 use flatsat_base::{Error, Result, SourceLocation};
-use flatsat_executive::Host;
+use flatsat_executive::Simulation;
 use flatsat_formats::date::Date;
 use flatsat_formats::dictionary::Dictionary;
 use flatsat_formats::sequence::{Argument, Command, Role, Sequence, StartOptions, Timing};
@@ -30,7 +30,7 @@ pub fn make(
     dictionary: &Dictionary,
     mission: &Mission,
     effects: &mut Effects,
-    host: &Host,
+    simulation: &mut Simulation,
 ) -> Result<Plan> {
     let Sequences {
         commands,
@@ -44,7 +44,7 @@ pub fn make(
         dictionary,
         mission,
         effects,
-        host,
+        simulation,
         library: Library::open(&request.library)?,
         errors: Complaints::new(errors),
         plan: Plan {
@@ -90,7 +90,7 @@ struct Planner<'a> {
     dictionary: &'a Dictionary,
     mission: &'a Mission,
     effects: &'a mut Effects,
-    host: &'a Host,
+    simulation: &'a mut Simulation,
     library: Library,
     errors: Complaints,
     plan: Plan,
@@ -233,7 +233,8 @@ impl Planner<'_> {
         let errors_before = self.errors.found();
         let (commands, refusals) = sequence.commands_with(&values);
         self.errors.extend(refusals);
-        self.host.excuse_heap(commands.len() * HEAP_PER_COMMAND);
+        self.simulation
+            .excuse_heap(commands.len() * HEAP_PER_COMMAND);
         self.add_sequence(engine, commands, run);
         if self.errors.found() > errors_before {
             self.failed.insert(file);
@@ -500,7 +501,7 @@ impl Planner<'_> {
             .started
             .admit(&sequence, &values, depth)
             .inspect_err(|_| self.errors.give_up())?;
-        self.host.excuse_heap(bytes + HEAP_PER_COMMAND);
+        self.simulation.excuse_heap(bytes + HEAP_PER_COMMAND);
         if due.origin == Origin::Completion && self.mission.stored {
             cursor.unawaited.get_or_insert_with(|| place.clone());
         }
@@ -601,10 +602,14 @@ impl Planner<'_> {
             } as Time,
             sequencing: planned.sequencing,
         };
-        planned.bytes = order.encode(self.mission, packet.clone())?;
+        planned.bytes = self
+            .simulation
+            .lend(|| order.encode(self.mission, packet.clone()))?;
 
-        let heap = self.host.console.heap_size();
-        planned.effects = self.effects.plan(&planned.stem, &arguments)?;
+        let heap = self.simulation.console.heap_size();
+        planned.effects = self
+            .simulation
+            .lend(|| self.effects.plan(&planned.stem, &arguments))?;
         if planned.effects.is_none() {
             planned.verifiers = self.plan.verifiers.plan(
                 self.dictionary,
@@ -613,8 +618,8 @@ impl Planner<'_> {
                 &arguments,
             )?;
         }
-        self.host
-            .excuse_heap(self.host.console.heap_size().saturating_sub(heap));
+        self.simulation
+            .excuse_heap(self.simulation.console.heap_size().saturating_sub(heap));
 
         if let Some(gate) = due.gate {
             let packet = packet.and_then(Result::ok).map(Into::into);

@@ -9,40 +9,46 @@ use crate::plan::Planned;
 use crate::tracker::Tracked;
 use crate::waivers::{self, Waiver};
 use flatsat_base::Result;
-use flatsat_executive::Host;
+use flatsat_executive::Simulation;
 
 impl Flight {
-    pub fn judged_with(mut self, host: &Host, waivers: Vec<Waiver>) -> Result<Report> {
-        let unexercised_rules = self.judge.unexercised_rules(&*host.world()?);
-        let unchecked = self.unchecked(&*host.world()?);
+    pub fn judged_with(
+        mut self,
+        simulation: &mut Simulation,
+        waivers: Vec<Waiver>,
+    ) -> Result<Report> {
+        let unexercised_rules = self.judge.unexercised_rules(&simulation.craft);
+        let unchecked = self.unchecked(&simulation.craft);
         let (instructions, digest) = {
-            let world = host.world()?;
-            self.judge.finish(&world, self.now)?;
-            let processors = world
+            let craft = &simulation.craft;
+            self.judge.finish(craft, self.now)?;
+            let processors = craft
                 .machine
                 .elements()
                 .iter()
                 .filter(|element| element.is_processor());
             let counters = processors.filter_map(|element| {
-                world
+                craft
                     .machine
                     .handle(&format!("{}.instructions", element.name))
                     .ok()
             });
             (
                 counters
-                    .map(|counter| world.machine.peek(counter).integer() as u64)
+                    .map(|counter| craft.machine.peek(counter).integer() as u64)
                     .sum(),
-                world.machine.digest()?,
+                craft.machine.digest()?,
             )
         };
         let offences = self.offences(self.outcome == Outcome::Flown);
-        let mut violations = offences
-            .iter()
-            .map(|offence| self.describe(offence))
-            .collect::<Result<Vec<_>>>()?;
+        let mut violations = simulation.lend(|| {
+            offences
+                .iter()
+                .map(|offence| self.describe(offence))
+                .collect::<Result<Vec<_>>>()
+        })?;
         let unused_waivers = waivers::apply(&waivers, &mut violations, self.start);
-        let incomplete = self.shortfalls(host.world()?.events.faults_to_come());
+        let incomplete = self.shortfalls(simulation.craft.events.faults_to_come());
         let stopped = match &self.outcome {
             Outcome::Flown => None,
             Outcome::Interrupted => Some("interrupted".into()),

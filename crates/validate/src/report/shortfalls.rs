@@ -6,7 +6,7 @@ use super::{Outcome, Unchecked, UncheckedKind, Warning};
 use crate::flight::Flight;
 use crate::rules::{Form, Rule};
 use crate::verdict::{Shortfall, ShortfallCause};
-use flatsat_executive::World;
+use flatsat_executive::Craft;
 use flatsat_formats::text::counted;
 
 impl Flight {
@@ -62,7 +62,7 @@ impl Flight {
         shortfalls
     }
 
-    pub(super) fn unchecked(&self, world: &World) -> Vec<Unchecked> {
+    pub(super) fn unchecked(&self, craft: &Craft) -> Vec<Unchecked> {
         let mut undeclared = BTreeMap::<&str, usize>::new();
         for (_, command) in self
             .commands()
@@ -98,7 +98,7 @@ impl Flight {
             );
             unchecked.push(Unchecked::new(UncheckedKind::Effect, stem, message));
         }
-        let events = world.events.single_events_to_come(self.script_events);
+        let events = craft.events.single_events_to_come(self.script_events);
         if events > 0 {
             let message = format!(
                 "the run ended before {} that scripts had set",
@@ -106,7 +106,7 @@ impl Flight {
             );
             unchecked.push(Unchecked::new(UncheckedKind::Event, "", message));
         }
-        let monitors = world.monitors.counting_for_scripts();
+        let monitors = craft.subscriptions.counting_for_scripts();
         if monitors > 0 {
             let message = format!(
                 "the run ended with the `held_for` of {} counting",

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::{Settings, is_same};
 use flatsat_base::refuse;
 use flatsat_base::{Error, Result, SourceLocation};
-use flatsat_executive::{Host, World};
+use flatsat_executive::{Craft, Simulation};
 use flatsat_formats::text::shown;
 use flatsat_kernel::{Handle, Value};
 
@@ -54,9 +54,9 @@ pub struct Setting {
 }
 
 impl Setting {
-    pub fn new(world: &World, path: &str, value: Value, source: Source) -> Result<Self> {
-        let machine = &world.machine;
-        let handle = world.handle(path)?;
+    pub fn new(craft: &Craft, path: &str, value: Value, source: Source) -> Result<Self> {
+        let machine = &craft.machine;
+        let handle = craft.handle(path)?;
         let variable = machine.variable(handle);
         if !variable.is_writable() && variable.starting.implication.is_none() {
             refuse!("it can only be read");
@@ -121,10 +121,10 @@ impl Merged {
 
     /// Adds the values that the craft's `on_starting_value` functions give. Those that go with a `--poke` come first,
     /// since they may override others.
-    pub fn add_implied(&mut self, host: &Host) -> Result<()> {
+    pub fn add_implied(&mut self, simulation: &mut Simulation) -> Result<()> {
         let mut given_paths = BTreeSet::new();
         for setting in &self.all {
-            given_paths.insert(host.world()?.machine.path_of(setting.handle.whole()));
+            given_paths.insert(simulation.craft.machine.path_of(setting.handle.whole()));
         }
         let given_paths = Vec::from_iter(given_paths);
         let mut done = BTreeSet::new();
@@ -132,7 +132,7 @@ impl Merged {
         for position in (0..self.all.len()).rev() {
             if self.decides_any(position)
                 && done.insert(self.all[position].handle.whole())
-                && let Err(error) = self.add_implied_by(host, position, &given_paths)
+                && let Err(error) = self.add_implied_by(simulation, position, &given_paths)
             {
                 errors.push(
                     self.all[position]
@@ -146,29 +146,28 @@ impl Merged {
 
     fn add_implied_by(
         &mut self,
-        host: &Host,
+        simulation: &mut Simulation,
         position: usize,
         given_paths: &[String],
     ) -> Result<()> {
         let whole = self.all[position].handle.whole();
-        let world = host.world()?;
-        let Some(implication) = world.machine.variable(whole).starting.implication.clone() else {
+        let craft = &simulation.craft;
+        let Some(implication) = craft.machine.variable(whole).starting.implication.clone() else {
             return Ok(());
         };
-        let value = self.whole_value(&world, whole);
-        drop(world);
-        for (path, value) in implication(value, given_paths)? {
-            let world = host.world()?;
-            let setting = Setting::new(&world, &path, value, self.all[position].source.clone());
+        let value = self.whole_value(craft, whole);
+        for (path, value) in simulation.lend(|| implication(value, given_paths))? {
+            let craft = &simulation.craft;
+            let setting = Setting::new(craft, &path, value, self.all[position].source.clone());
             let mut setting =
                 setting.map_err(|error| error.about(format!("`{}`", shown(&path))))?;
             setting.implied_by = Some(self.all[position].path.clone());
-            self.add_one_implied(&world, setting)?;
+            self.add_one_implied(craft, setting)?;
         }
         Ok(())
     }
 
-    fn add_one_implied(&mut self, world: &World, setting: Setting) -> Result<()> {
+    fn add_one_implied(&mut self, craft: &Craft, setting: Setting) -> Result<()> {
         let mut decided = Vec::new();
         for (item, value) in &setting.items {
             match self
@@ -177,10 +176,10 @@ impl Merged {
             {
                 None => decided.push((*item, (self.all.len(), value.clone()))),
                 Some(other) if other.source.rank() > setting.source.rank() => {}
-                Some(_) if is_same(world.machine.variable(*item), &self.items[item].1, value) => {}
+                Some(_) if is_same(craft.machine.variable(*item), &self.items[item].1, value) => {}
                 Some(other) => refuse!(
                     "it makes `{}` {value}, and {} makes that {}",
-                    world.machine.path_of(*item),
+                    craft.machine.path_of(*item),
                     other.description(),
                     self.items[item].1
                 ),
@@ -192,14 +191,14 @@ impl Merged {
     }
 
     /// A variable's value, with the items that were not given as they now are.
-    fn whole_value(&self, world: &World, whole: Handle) -> Value {
+    fn whole_value(&self, craft: &Craft, whole: Handle) -> Value {
         let value_of = |item| {
             self.items
                 .get(&item)
-                .map_or_else(|| world.machine.peek(item), |(_, value)| value.clone())
+                .map_or_else(|| craft.machine.peek(item), |(_, value)| value.clone())
         };
-        match world.machine.variable(whole).length {
-            Some(_) => Value::List(world.machine.items_from(whole).map(value_of).collect()),
+        match craft.machine.variable(whole).length {
+            Some(_) => Value::List(craft.machine.items_from(whole).map(value_of).collect()),
             None => value_of(whole),
         }
     }

@@ -15,7 +15,7 @@ use super::Request;
 use super::mission::Mission;
 use flatsat_base::refuse;
 use flatsat_base::{Error, Result};
-use flatsat_executive::{Host, World, from_json, is_checkpoint, to_value};
+use flatsat_executive::{Craft, Simulation, checkpoint::is_checkpoint, from_json, to_value};
 use flatsat_formats::dictionary::Dictionary;
 use flatsat_formats::text::shown;
 use flatsat_kernel::{Handle, Machine, Value, ValueType, Variable};
@@ -37,7 +37,7 @@ struct Written {
 /// The settings of `--state`, those of `--poke`, and then those that the craft says go with them.
 pub fn settings(
     request: &Request,
-    host: &Host,
+    simulation: &mut Simulation,
     mission: &Mission,
     dictionary: &Dictionary,
 ) -> Result<Settings> {
@@ -58,7 +58,7 @@ pub fn settings(
         {
             written = json::read(file)?;
         } else {
-            (written, lacking) = packets::read(file, host, mission, dictionary)?;
+            (written, lacking) = packets::read(file, simulation, mission, dictionary)?;
         }
     }
     for (path, value) in &request.pokes {
@@ -69,16 +69,16 @@ pub fn settings(
         });
     }
 
-    let mut merged = merge(host, written)?;
-    merged.add_implied(host)?;
+    let mut merged = merge(simulation, written)?;
+    merged.add_implied(simulation)?;
     if let Some(file) = &request.state {
-        check_none_lacking(file, &lacking, &merged, &*host.world()?)?;
+        check_none_lacking(file, &lacking, &merged, &simulation.craft)?;
     }
-    trial::check_scripted(host, &merged)?;
+    trial::check_scripted(simulation, &merged)?;
     Ok(merged.settings())
 }
 
-fn merge(host: &Host, written: Vec<Written>) -> Result<Merged> {
+fn merge(simulation: &Simulation, written: Vec<Written>) -> Result<Merged> {
     let mut merged = Merged::default();
     let mut errors = Vec::new();
     for Written {
@@ -87,9 +87,9 @@ fn merge(host: &Host, written: Vec<Written>) -> Result<Merged> {
         source,
     } in written
     {
-        let world = host.world()?;
+        let craft = &simulation.craft;
         let value = from_json(&value).and_then(|value| to_value(&value));
-        let setting = value.and_then(|value| Setting::new(&world, &path, value, source.clone()));
+        let setting = value.and_then(|value| Setting::new(craft, &path, value, source.clone()));
         if let Err(error) = setting.and_then(|setting| merged.add_given(setting)) {
             errors.push(source.blame(&path, error));
         }
@@ -102,11 +102,11 @@ fn check_none_lacking(
     file: &Path,
     lacking: &[String],
     merged: &Merged,
-    world: &World,
+    craft: &Craft,
 ) -> Result<()> {
     let mut missing = Vec::new();
     for path in lacking {
-        let handle = world
+        let handle = craft
             .handle(path)
             .map_err(|error| error.about(file.display()))?;
         let count = if handle.index().is_some() {
@@ -114,7 +114,7 @@ fn check_none_lacking(
         } else {
             usize::MAX
         };
-        if !world
+        if !craft
             .machine
             .items_from(handle)
             .take(count)
@@ -134,18 +134,18 @@ fn check_none_lacking(
 }
 
 /// Sets the values, at time zero, and refuses any that do not hold.
-pub fn apply(host: &Host, settings: &Settings) -> Result<()> {
+pub fn apply(simulation: &mut Simulation, settings: &Settings) -> Result<()> {
     let mut errors = Vec::new();
     // Twice over, as a device may take a mode only once its power is on.
     for (path, value) in settings.iter().chain(settings) {
-        host.change(|world| {
-            let handle = world.handle(path)?;
-            set(&mut world.machine, handle, value)
+        simulation.change(|craft| {
+            let handle = craft.handle(path)?;
+            set(&mut craft.machine, handle, value)
         })?;
     }
-    let world = host.world()?;
+    let craft = &simulation.craft;
     for (path, value) in settings {
-        if let Err(error) = read_back(&world.machine, world.handle(path)?, value) {
+        if let Err(error) = read_back(&craft.machine, craft.handle(path)?, value) {
             errors.push(error.about(format!(
                 "the starting value of `{}` did not hold",
                 shown(path)
@@ -202,8 +202,8 @@ fn is_same(variable: &Variable, found: &Value, wanted: &Value) -> bool {
 }
 
 /// The devices' variables that could have been set and were not, or only in part, with their present values.
-pub fn left_at_default(world: &World, settings: &Settings) -> Vec<(String, Value)> {
-    let machine = &world.machine;
+pub fn left_at_default(craft: &Craft, settings: &Settings) -> Vec<(String, Value)> {
+    let machine = &craft.machine;
     let mut set_items = BTreeSet::new();
     for (path, value) in settings {
         let count = if let Value::List(items) = value {
@@ -211,7 +211,7 @@ pub fn left_at_default(world: &World, settings: &Settings) -> Vec<(String, Value
         } else {
             1
         };
-        if let Ok(handle) = world.handle(path) {
+        if let Ok(handle) = craft.handle(path) {
             set_items.extend(machine.items_from(handle).take(count));
         }
     }
@@ -221,7 +221,7 @@ pub fn left_at_default(world: &World, settings: &Settings) -> Vec<(String, Value
             continue;
         }
         for handle in machine.handles_of(element) {
-            if is_device_state(world, handle)
+            if is_device_state(craft, handle)
                 && !machine
                     .items_from(handle)
                     .all(|item| set_items.contains(&item))
@@ -234,16 +234,16 @@ pub fn left_at_default(world: &World, settings: &Settings) -> Vec<(String, Value
 }
 
 /// Whether an operator would think of a variable as part of the craft's state.
-fn is_device_state(world: &World, handle: Handle) -> bool {
-    let variable = world.machine.variable(handle);
+fn is_device_state(craft: &Craft, handle: Handle) -> bool {
+    let variable = craft.machine.variable(handle);
     // Those of a built-in kind are a memory's contents, or a chip's registers and buffers.
     let is_register = matches!(variable.value_type, ValueType::Unsigned { bits: 2.. })
-        && !world.is_scripted(handle.element());
+        && !craft.is_scripted(handle.element());
     variable.is_writable()
         && !is_register
         && !variable.is_health()
         && !variable.starting.is_fault_switch
-        && world.machine.copied_source(handle).is_none()
+        && craft.machine.copied_source(handle).is_none()
 }
 
 #[cfg(test)]
@@ -270,9 +270,14 @@ mod tests {
             parameters,
             ..Request::default()
         };
-        let validation = prepare(&request, Arc::new(Silent), |_, _| {}).unwrap();
-        let world = validation.executive.host().world().unwrap();
-        left_at_default(&world, settings)
+        let validation = prepare(
+            &request,
+            flatsat_executive::Environment::new(Arc::new(Silent)),
+            |_| {},
+        )
+        .unwrap();
+        let craft = &validation.simulation.craft;
+        left_at_default(craft, settings)
             .into_iter()
             .map(|(path, _)| path)
             .collect()

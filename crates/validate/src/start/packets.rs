@@ -9,7 +9,7 @@ use super::merge::Source;
 use crate::mission::Mission;
 use flatsat_base::refuse;
 use flatsat_base::{Error, Result};
-use flatsat_executive::{Host, from_json, to_json};
+use flatsat_executive::{Simulation, from_json, to_json};
 use flatsat_formats::dictionary::Dictionary;
 use flatsat_formats::xtce::reading::{Format, Reading};
 use flatsat_formats::xtce::{Field, Packet};
@@ -17,7 +17,7 @@ use flatsat_formats::xtce::{Field, Packet};
 /// The values that the packets give, and the paths of those that the hook says they lack.
 pub fn read(
     file: &Path,
-    host: &Host,
+    simulation: &mut Simulation,
     mission: &Mission,
     dictionary: &Dictionary,
 ) -> Result<(Vec<Written>, Vec<String>)> {
@@ -27,9 +27,9 @@ pub fn read(
             file.display()
         )
     };
-    let latest = latest_values(file, host, dictionary)?;
-    let answer = hook
-        .call(None, [from_json(&latest)?])
+    let latest = latest_values(file, simulation, dictionary)?;
+    let answer = simulation
+        .call(hook, &mut [from_json(&latest)?])
         .map_err(|error| error.about(file.display()))?;
     let Json::Object(values) = to_json(&answer)? else {
         return Err(hook.blame(Error::new(
@@ -61,7 +61,11 @@ pub fn read(
 }
 
 /// The last value of each parameter, by name.
-fn latest_values(file: &Path, host: &Host, dictionary: &Dictionary) -> Result<Map<String, Json>> {
+fn latest_values(
+    file: &Path,
+    simulation: &Simulation,
+    dictionary: &Dictionary,
+) -> Result<Map<String, Json>> {
     let xtce = dictionary.downlink()?;
     let mut latest = Map::new();
     let mut reading = Reading::open(
@@ -79,7 +83,7 @@ fn latest_values(file: &Path, host: &Host, dictionary: &Dictionary) -> Result<Ma
         }
     };
     while reading.next(&mut keep)?.is_some() {}
-    reading.finish(|warning| host.console.warn(&warning))?;
+    reading.finish(|warning| simulation.console.warn(&warning))?;
     if latest.is_empty() {
         refuse!("{} has no packets", file.display());
     }

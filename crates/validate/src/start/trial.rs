@@ -7,7 +7,7 @@ use super::merge::{Merged, Setting};
 use super::{read_back, set};
 use flatsat_base::time::{NEVER, Nanos, SECOND};
 use flatsat_base::{Error, Result};
-use flatsat_executive::Host;
+use flatsat_executive::Simulation;
 use flatsat_kernel::{End, Handle, Machine, Message, PortType, State, Value, ValueType};
 
 /// An element is followed until its timer has fired, if that is due within this time.
@@ -16,27 +16,26 @@ const LONGEST_CYCLE: Nanos = 60 * SECOND;
 /// One that has no such timer may be worked by its neighbours, and is followed for this long.
 const USUAL_CYCLE: Nanos = SECOND;
 
-pub fn check_scripted(host: &Host, merged: &Merged) -> Result<()> {
+pub fn check_scripted(simulation: &mut Simulation, merged: &Merged) -> Result<()> {
     let settings = merged.in_force();
-    let mut world = host.world()?;
+    let craft = &mut simulation.craft;
     let mut suspects = Vec::new();
     for (position, (setting, _)) in settings.iter().enumerate() {
-        let variable = world.machine.variable(setting.handle);
+        let variable = craft.machine.variable(setting.handle);
         // The craft answers for a value of which it has said what goes with it.
         let is_vouched_for =
             setting.implied_by.is_some() || variable.starting.implication.is_some();
-        if world.is_scripted(setting.handle.element()) && !variable.is_health() && !is_vouched_for {
+        if craft.is_scripted(setting.handle.element()) && !variable.is_health() && !is_vouched_for {
             suspects.push(position);
         }
     }
     if suspects.is_empty() {
         return Ok(());
     }
-    let copy = copy_of(&mut world.machine);
-    drop(world);
+    let copy = copy_of(&mut craft.machine);
 
     // If the copy cannot be made or run, the values are still read back in the flight, which shows any fault itself.
-    let Ok(mut trial) = copy.and_then(|machine| Trial::boot(machine, host.zero(), &settings))
+    let Ok(mut trial) = copy.and_then(|machine| Trial::boot(machine, simulation.zero(), &settings))
     else {
         return Ok(());
     };

@@ -1,0 +1,117 @@
+//! Breaking things on purpose: failure modes, switching elements off, and flipped bits.
+//!
+//! All of these are pokes of variables, so history logs them like any other input. One that is set
+//! for later is an event that calls the same script function again.
+
+mod flips;
+mod modes;
+
+use flatsat_base::Result;
+use flatsat_base::time::Nanos;
+use flatsat_kernel::Value;
+use rhai::{Dynamic, Engine, FnPtr, Map, NativeCallContext};
+
+pub use self::flips::Words;
+pub use self::modes::{FailureEntry, failures};
+use crate::caller::with_simulation;
+use crate::events::call_at;
+use crate::simulation::Simulation;
+
+pub(crate) fn register(engine: &mut Engine) {
+    modes::register(engine);
+    flips::register(engine);
+    engine.register_fn("fault", |context: NativeCallContext, text: &str| {
+        with_simulation(|simulation| fault(simulation, &context, text))
+    });
+}
+
+/// Does what `--fault` asks: `WHAT[@TIME][,MORE]`.
+pub fn add_fault(simulation: &mut Simulation, text: &str) -> Result<()> {
+    // The events need a script to belong to, so the fault is made by one.
+    let script = format!("fault({})", serde_json::Value::from(text));
+    let events_before = simulation.craft.events.added();
+    simulation
+        .run_source("--fault".as_ref(), &script)
+        .map_err(|error| error.unplaced().about(format!("--fault {text}")))?;
+    simulation.craft.events.mark_as_faults_after(events_before);
+    Ok(())
+}
+
+/// The parts of `WHAT[@TIME][,MORE]`.
+struct FaultText<'a> {
+    what: &'a str,
+    time: Option<&'a str>,
+    /// What clears a failure, or the mean time between flips.
+    more: Option<&'a str>,
+}
+
+impl<'a> FaultText<'a> {
+    fn parse(text: &'a str) -> Self {
+        // A list of addresses in brackets may have commas of its own.
+        let brackets_end = text.rfind(']').unwrap_or(0);
+        let split_off = |text: &'a str, separator: char| match text[brackets_end..].find(separator)
+        {
+            Some(offset) => {
+                let (before, after) = text.split_at(brackets_end + offset);
+                (before, Some(after[1..].trim()))
+            }
+            None => (text, None),
+        };
+        let (text, more) = split_off(text, ',');
+        let (what, time) = split_off(text, '@');
+        Self {
+            what: what.trim_end(),
+            time,
+            more,
+        }
+    }
+}
+
+fn fault(simulation: &mut Simulation, context: &NativeCallContext, text: &str) -> Result<()> {
+    let FaultText { what, time, more } = FaultText::parse(text);
+    let at: Dynamic = match time {
+        Some(time) => time.into(),
+        None => simulation.since_zero(simulation.now()).max(0).into(),
+    };
+    let mut options = Map::from([("at".into(), at)]);
+
+    let (target, mode) = what.rsplit_once('.').unwrap_or_default();
+    let bit = mode.strip_prefix("bit").and_then(|bit| bit.parse().ok());
+    match (bit, more) {
+        (Some(bit), None) => flips::flip_bit(simulation, context, target, bit, options),
+        (_, Some(mean)) if mode == "flips" => {
+            flips::flip_bits(simulation, context, target, &mean.into(), options)
+        }
+        _ => {
+            if let Some(clears) = more {
+                options.insert("clears".into(), clears.into());
+            }
+            modes::set_failure(simulation, context, what, options)
+        }
+    }
+}
+
+/// Gives each of the variables at the full `paths` the same value.
+fn poke_all(simulation: &mut Simulation, paths: &[String], value: &Value) -> Result<()> {
+    simulation.change(|craft| {
+        for path in paths {
+            let handle = craft.machine.handle(path)?;
+            craft.machine.poke(handle, value.clone())?;
+        }
+        Ok(())
+    })
+}
+
+/// Has the script function `name` called as an event at `instant`. Checkpoints store that name.
+fn call_later(
+    simulation: &mut Simulation,
+    context: &NativeCallContext,
+    instant: Nanos,
+    name: &'static str,
+    arguments: Vec<Dynamic>,
+) -> Result<()> {
+    let mut function = FnPtr::new(name).expect("a script function's name is valid");
+    function.set_curry(arguments);
+    call_at(simulation, context, function, instant)?;
+    Ok(())
+}

@@ -1,0 +1,221 @@
+//! Failure modes. An element declares each of its modes as a flag, `NAME.failures.MODE`, and users
+//! call it `NAME.MODE`. Every element and assembly also has the mode `off`.
+
+use flatsat_base::time::Nanos;
+use flatsat_base::{Error, Result, refuse};
+use flatsat_kernel::{SWITCHED_ON, Value};
+use rhai::{Dynamic, Engine, FnPtr, Map, NativeCallContext};
+use serde::Serialize;
+
+use super::{call_later, poke_all};
+use crate::caller::with_simulation;
+use crate::craft::Craft;
+use crate::listing;
+use crate::scripting::Fields;
+use crate::scripting::convert::{duration, from_json};
+use crate::simulation::Simulation;
+
+/// The mode that every element and assembly has.
+const OFF: &str = "off";
+
+const SET_FUNCTION: &str = "set_failure";
+const CLEAR_FUNCTION: &str = "clear_failure";
+
+/// A failure mode, as `failures()` lists it.
+#[derive(Serialize)]
+pub struct FailureEntry {
+    /// The element's name and the mode, as in `gyro.stuck`.
+    pub path: String,
+    /// Whether the element has failed in this way.
+    pub failed: bool,
+    /// What the failure does.
+    pub help: String,
+}
+
+/// The failure modes of all elements, or of those `under` one element's or assembly's name.
+pub fn failures(craft: &Craft, under: Option<&str>) -> Result<Vec<FailureEntry>> {
+    let mut entries = Vec::new();
+    for variable in listing::variables(craft, under)? {
+        // A mode's own settings, such as `stuck.clears`, are no modes.
+        if let Some((element, mode)) = variable.path.rsplit_once(".failures.")
+            && !mode.contains('.')
+            && let Ok(flag) = craft.machine.handle(&variable.path)
+        {
+            entries.push(FailureEntry {
+                path: format!("{element}.{mode}"),
+                failed: craft.machine.peek(flag).integer() != 0,
+                help: variable.help,
+            });
+        }
+    }
+    Ok(entries)
+}
+
+pub(super) fn register(engine: &mut Engine) {
+    engine.register_fn(SET_FUNCTION, |context: NativeCallContext, path: &str| {
+        with_simulation(|simulation| set_failure(simulation, &context, path, Map::new()))
+    });
+    engine.register_fn(
+        SET_FUNCTION,
+        |context: NativeCallContext, path: &str, options: Map| {
+            with_simulation(|simulation| set_failure(simulation, &context, path, options))
+        },
+    );
+    engine.register_fn(CLEAR_FUNCTION, |path: &str| {
+        with_simulation(|simulation| Failure::find(&simulation.craft, path)?.clear(simulation))
+    });
+    engine.register_fn("switch_off", |name: &str| {
+        with_simulation(|simulation| {
+            Failure::find(&simulation.craft, &format!("{name}.{OFF}"))?.set(simulation)
+        })
+    });
+    engine.register_fn("switch_on", |name: &str| {
+        with_simulation(|simulation| {
+            Failure::find(&simulation.craft, &format!("{name}.{OFF}"))?.clear(simulation)
+        })
+    });
+    engine.register_fn("failures", || {
+        with_simulation(|simulation| from_json(&failures(&simulation.craft, None)?))
+    });
+    engine.register_fn("failures", |under: &str| {
+        with_simulation(|simulation| from_json(&failures(&simulation.craft, Some(under))?))
+    });
+}
+
+/// A failure that a user has named, as the full paths of the flags behind it.
+enum Failure {
+    /// The flag that is set while an element's mode stands.
+    Mode(String),
+    /// The flags that are clear while the elements of a group are switched off.
+    Off(Vec<String>),
+}
+
+impl Failure {
+    fn find(craft: &Craft, path: &str) -> Result<Self> {
+        let Some((owner, mode)) = path.trim().rsplit_once('.') else {
+            refuse!("`{path}` is not a failure: write ELEMENT.MODE")
+        };
+        let owner = craft.full_name(owner.trim_end_matches(".failures"));
+        let elements = craft.machine.elements();
+        if mode == OFF {
+            let group = craft.machine.group(&owner)?;
+            let is_memory = |&id: &usize| elements[id].memory_size().is_some();
+            if !group.is_empty() && group.iter().all(is_memory) {
+                refuse!(
+                    "`{owner}` is memory, which always answers: switch off its processor or \
+                     assembly, or flip its bits"
+                );
+            }
+            let flag = |&id: &usize| format!("{}.{SWITCHED_ON}", elements[id].name);
+            return Ok(Self::Off(group.iter().map(flag).collect()));
+        }
+
+        let element = &elements[craft.machine.element(&owner)?];
+        let mut modes = Vec::new();
+        for variable in element.variables() {
+            if let Some(known_mode) = variable.name.strip_prefix("failures.")
+                && !known_mode.contains('.')
+            {
+                modes.push(known_mode);
+            }
+        }
+        if !modes.contains(&mode) {
+            modes.push(OFF);
+            return Err(Error::unknown("failure", mode, modes).about(format!("`{}`", element.name)));
+        }
+        Ok(Self::Mode(format!("{}.failures.{mode}", element.name)))
+    }
+
+    fn set(self, simulation: &mut Simulation) -> Result<()> {
+        match self {
+            Self::Mode(flag) => poke_all(simulation, &[flag], &true.into()),
+            Self::Off(flags) => poke_all(simulation, &flags, &false.into()),
+        }
+    }
+
+    fn clear(self, simulation: &mut Simulation) -> Result<()> {
+        match self {
+            Self::Mode(flag) => poke_all(simulation, &[flag], &false.into()),
+            Self::Off(flags) => poke_all(simulation, &flags, &true.into()),
+        }
+    }
+}
+
+/// The option `clears`: what ends a failure.
+enum Clears {
+    Never,
+    /// The element's `reset` or `power_cycle`, which the kernel looks out for.
+    OnRestart(String),
+    After(Nanos),
+}
+
+impl Clears {
+    fn read(option: Option<Dynamic>) -> Result<Self> {
+        let Some(option) = option else {
+            return Ok(Self::Never);
+        };
+        let text = option.to_string();
+        match text.as_str() {
+            "never" => Ok(Self::Never),
+            "reset" | "power_cycle" => Ok(Self::OnRestart(text)),
+            _ => match duration(&option) {
+                Ok(length) => Ok(Self::After(length)),
+                Err(_) => {
+                    refuse!("`clears` is never, reset, power_cycle or a duration, not `{text}`")
+                }
+            },
+        }
+    }
+}
+
+pub(super) fn set_failure(
+    simulation: &mut Simulation,
+    context: &NativeCallContext,
+    path: &str,
+    mut options: Map,
+) -> Result<()> {
+    let mut fields = Fields::new(options.clone(), &["at", "clears"])?;
+    let failure = Failure::find(&simulation.craft, path)?;
+    let clears = Clears::read(fields.read("clears", Ok)?)?;
+    if matches!((&failure, &clears), (Failure::Off(_), Clears::OnRestart(_))) {
+        refuse!("`{path}` can end only after a time");
+    }
+    // One failure has one path, whatever alias it was given by.
+    let path = match &failure {
+        Failure::Mode(flag) => format!("/{}", flag.replace(".failures.", ".")),
+        Failure::Off(_) => format!("/{}", simulation.craft.full_name(path.trim())),
+    };
+    if let Some(time) = fields.duration("at")? {
+        options.remove("at");
+        let instant = simulation.zero() + time;
+        let arguments = vec![path.into(), options.into()];
+        return call_later(simulation, context, instant, SET_FUNCTION, arguments);
+    }
+
+    if let Failure::Mode(flag) = &failure {
+        let restart = match &clears {
+            Clears::OnRestart(restart) => restart.clone(),
+            Clears::Never | Clears::After(_) => "never".into(),
+        };
+        let setting = format!("{flag}.clears");
+        poke_all(simulation, &[setting], &Value::Text(restart.into()))?;
+    }
+    failure.set(simulation)?;
+
+    // The time-out of an earlier setting must not end this one.
+    simulation.craft.events.cancel(|function: &FnPtr| {
+        let is_this_path = |argument: &Dynamic| argument.to_string() == path;
+        function.fn_name() == CLEAR_FUNCTION && function.curry().iter().any(is_this_path)
+    });
+    if let Clears::After(length) = clears {
+        let instant = simulation.now() + length;
+        call_later(
+            simulation,
+            context,
+            instant,
+            CLEAR_FUNCTION,
+            vec![path.into()],
+        )?;
+    }
+    Ok(())
+}

@@ -1,0 +1,136 @@
+//! The log of inputs: each poke, injected message and reset that the machine got from outside.
+
+use std::collections::VecDeque;
+
+use flatsat_base::time::{NEVER, Nanos};
+use flatsat_kernel::{Input, Machine, Value};
+
+/// When, within its instant, an input was given.
+///
+/// A craft that goes back to an instant gets the inputs of the arrival there, and not yet those of
+/// the departure. That is the state in which a run to that instant would have left it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum InputTiming {
+    /// A script gave it, between runs.
+    OnArrival,
+    /// An event, a peer or the flight gave it, as the craft was about to run on.
+    OnDeparture,
+}
+
+pub(super) struct LoggedInput {
+    pub time: Nanos,
+    pub input: Input,
+    timing: InputTiming,
+}
+
+impl LoggedInput {
+    /// Roughly the memory that it takes, with the spare capacity of the log.
+    fn bytes(&self) -> usize {
+        let payload = match &self.input {
+            Input::Poke(_, Value::List(items)) => size_of_val(&**items),
+            Input::Inject(_, message) => message.bytes().len(),
+            _ => 0,
+        };
+        2 * size_of::<Self>() + payload
+    }
+}
+
+/// Counts of inputs are from the first that was ever logged, including those since forgotten.
+#[derive(Default)]
+pub(super) struct InputLog {
+    /// In the order in which they were given.
+    kept: VecDeque<LoggedInput>,
+    /// How many inputs have been dropped from the front.
+    forgotten: usize,
+    /// How many inputs the machine has had, as it stands.
+    given: usize,
+    bytes: usize,
+}
+
+impl InputLog {
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// How many inputs the machine has had, as it stands.
+    pub fn given(&self) -> usize {
+        self.given
+    }
+
+    /// To be called when the machine has been put back to where it had had `given` inputs.
+    pub fn seek(&mut self, given: usize) {
+        self.given = given;
+    }
+
+    /// All inputs that are kept, up to the present.
+    pub fn all(&self) -> &VecDeque<LoggedInput> {
+        &self.kept
+    }
+
+    /// The inputs that are kept, and that the machine has had as it stands.
+    pub fn so_far(&self) -> impl DoubleEndedIterator<Item = &LoggedInput> + ExactSizeIterator {
+        self.kept.range(..self.given - self.forgotten)
+    }
+
+    /// How many inputs the machine has had once it has arrived at `instant`.
+    pub fn given_on_arrival(&self, instant: Nanos) -> usize {
+        let arrival = (instant, InputTiming::OnArrival);
+        let is_given = |logged: &LoggedInput| (logged.time, logged.timing) <= arrival;
+        self.forgotten + self.kept.partition_point(is_given)
+    }
+
+    /// The instant of the first input that the machine has yet to be given again, or [`NEVER`].
+    pub fn next_instant(&self) -> Nanos {
+        let next = self.kept.get(self.given - self.forgotten);
+        next.map_or(NEVER, |logged| logged.time)
+    }
+
+    /// Logs inputs that the machine has just had at the present.
+    pub fn append(&mut self, time: Nanos, inputs: Vec<Input>, mut timing: InputTiming) {
+        // Once the departure has begun, whatever follows at that instant is part of it.
+        if let Some(last) = self.kept.back()
+            && last.time == time
+        {
+            timing = timing.max(last.timing);
+        }
+        for input in inputs {
+            let logged = LoggedInput {
+                time,
+                input,
+                timing,
+            };
+            self.bytes += logged.bytes();
+            self.given += 1;
+            self.kept.push_back(logged);
+        }
+    }
+
+    /// Gives the machine the logged inputs of its instant, up to those of `latest_timing`.
+    pub fn repeat_due(&mut self, machine: &mut Machine, latest_timing: InputTiming) {
+        while let Some(logged) = self.kept.get(self.given - self.forgotten)
+            && logged.time == machine.now()
+            && logged.timing <= latest_timing
+        {
+            // Whatever an element prints or fails in here has been shown the first time.
+            let _ = machine.replay_input(&logged.input);
+            let _ = machine.take_reports();
+            self.given += 1;
+        }
+    }
+
+    /// Drops the inputs that came after the machine's arrival at `now`, where it stands.
+    pub fn drop_after_arrival(&mut self, now: Nanos) {
+        self.given = self.given_on_arrival(now);
+        for dropped in self.kept.drain(self.given - self.forgotten..) {
+            self.bytes -= dropped.bytes();
+        }
+    }
+
+    /// Forgets the first `count` inputs that were ever logged.
+    pub fn forget_first(&mut self, count: usize) {
+        for dropped in self.kept.drain(..count - self.forgotten) {
+            self.bytes -= dropped.bytes();
+        }
+        self.forgotten = count;
+    }
+}

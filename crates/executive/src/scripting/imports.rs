@@ -1,0 +1,198 @@
+//! `import`, and the names of the built-in crafts.
+//!
+//! A script imports those beside it by their paths, and the built-in crafts and monitors by their
+//! names. Each imported script runs once, however often it is imported.
+
+use std::path::{Path, PathBuf};
+use std::sync::Weak;
+
+use flatsat_base::{Error, Result, files, refuse};
+use rhai::{
+    Engine, EvalAltResult, GlobalRuntimeState, Map, Module, ModuleResolver, Position, Scope, Shared,
+};
+
+use super::{Library, Preamble, ScriptResult, Scripts, throw};
+
+const MAX_IMPORT_DEPTH: usize = 64;
+
+/// The file in a craft's folder that builds it.
+pub const CRAFT_FILE: &str = "craft.rhai";
+
+/// The names of the built-in crafts: the folders of `scripts` that hold one.
+pub fn built_in_crafts() -> Vec<String> {
+    files::built_in::paths()
+        .filter(|path| path.ends_with(CRAFT_FILE))
+        .filter_map(|path| Some(path.parent()?.file_name()?.to_str()?.into()))
+        .collect()
+}
+
+/// The script of a craft given as a built-in name, a script, or a folder that holds `craft.rhai`.
+pub fn craft_path(craft: &Path) -> Result<PathBuf> {
+    let name = craft.to_string_lossy();
+    if let Some(path) = built_in_craft(&name) {
+        Ok(path)
+    } else if craft.is_dir() {
+        Ok(craft.join(CRAFT_FILE))
+    } else if craft.exists() || looks_like_path(&name) {
+        Ok(craft.into())
+    } else {
+        Err(Error::unknown("craft", &name, built_in_crafts()))
+    }
+}
+
+/// Like [`craft_path`], for a craft that is named in `file`, and whose path is relative to that.
+pub fn craft_beside(file: &Path, name: &str) -> Result<PathBuf> {
+    let beside = files::beside(file, name);
+    if let Some(path) = built_in_craft(name) {
+        Ok(path)
+    } else if beside.exists() || looks_like_path(name) {
+        craft_path(&beside)
+    } else {
+        Err(Error::unknown("craft", name, built_in_crafts()))
+    }
+}
+
+/// What a user would type for a craft's script.
+pub fn craft_name(script: &Path) -> String {
+    built_in_crafts()
+        .into_iter()
+        .find(|name| built_in_craft(name).as_deref() == Some(script))
+        .unwrap_or_else(|| script.display().to_string())
+}
+
+fn looks_like_path(name: &str) -> bool {
+    name.contains(['.', '/', '\\'])
+}
+
+fn built_in_scripts() -> PathBuf {
+    Path::new(files::BUILT_IN).join("scripts")
+}
+
+fn built_in_craft(name: &str) -> Option<PathBuf> {
+    let folder = built_in_crafts()
+        .into_iter()
+        .find(|craft| craft.eq_ignore_ascii_case(name))?;
+    Some(built_in_scripts().join(folder).join(CRAFT_FILE))
+}
+
+fn built_in_monitor(name: &str) -> Option<PathBuf> {
+    if !name.starts_with("monitors/") {
+        return None;
+    }
+    let path = built_in_scripts().join(name).with_extension("rhai");
+    files::built_in::paths().find(|known| *known == path)
+}
+
+/// The script that `importer` means by `name`. One beside the importer hides a built-in one.
+fn path_of_import(importer: &Path, name: &str) -> PathBuf {
+    let beside = files::beside(importer, format!("{}.rhai", name.trim_end_matches(".rhai")));
+    if beside.exists() && beside != importer {
+        return beside;
+    }
+    built_in_craft(name)
+        .or_else(|| built_in_monitor(name))
+        .unwrap_or(beside)
+}
+
+/// A script that has been imported, or is being imported.
+pub(super) struct Import {
+    canonical_path: PathBuf,
+    /// `None` while the script is running, and if it has failed.
+    module: Option<Shared<Module>>,
+}
+
+enum ImportState {
+    Done(Shared<Module>),
+    /// The script is to be run now. This is its position among the imports.
+    Begun(usize),
+}
+
+impl Library {
+    fn begin_import(&mut self, path: &Path) -> Result<ImportState> {
+        let canonical_path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let is_same = |import: &&Import| import.canonical_path == canonical_path;
+        if let Some(earlier) = self.imports.iter().find(is_same) {
+            return match &earlier.module {
+                Some(module) => Ok(ImportState::Done(module.clone())),
+                None => refuse!("{} imports itself, or failed before", path.display()),
+            };
+        }
+        if self.unfinished_imports().count() == MAX_IMPORT_DEPTH {
+            refuse!("imports are nested past the limit of {MAX_IMPORT_DEPTH}");
+        }
+        self.imports.push(Import {
+            canonical_path,
+            module: None,
+        });
+        Ok(ImportState::Begun(self.imports.len() - 1))
+    }
+
+    fn unfinished_imports(&self) -> impl Iterator<Item = &Import> {
+        self.imports.iter().filter(|import| import.module.is_none())
+    }
+}
+
+impl Scripts {
+    /// The script that the running one has imported, and that has not yet run to its end.
+    pub fn outermost_import(&self) -> Option<PathBuf> {
+        let library = self.library.lock();
+        let import = library.unfinished_imports().next()?;
+        Some(import.canonical_path.clone())
+    }
+
+    fn import(&self, globals: &mut GlobalRuntimeState, name: &str) -> ScriptResult<Shared<Module>> {
+        let path = path_of_import(Path::new(globals.source().unwrap_or_default()), name);
+        let text = files::read_text(&path).map_err(throw)?;
+        let state = self.library.lock().begin_import(&path);
+        let position = match state.map_err(throw)? {
+            ImportState::Done(module) => return Ok(module),
+            ImportState::Begun(position) => position,
+        };
+
+        self.note_file(&path);
+        let (ast, script) = self.compile(&path, &text).map_err(throw)?;
+        let checked = self.library.lock().check_helpers(&script, &globals.lib);
+        checked.map_err(throw)?;
+        let statements = ast.statements();
+        let module = self
+            .make_module(globals, script, statements, Preamble::default(), Map::new())
+            .map_err(|error| {
+                EvalAltResult::ErrorInModule(path.to_string_lossy().into(), error, Position::NONE)
+            })?;
+        self.library.lock().imports[position].module = Some(module.clone());
+        Ok(module)
+    }
+}
+
+/// What Rhai asks for the module of an `import` statement.
+pub(super) struct Resolver(pub Weak<Scripts>);
+
+impl ModuleResolver for Resolver {
+    fn resolve(
+        &self,
+        engine: &Engine,
+        source: Option<&str>,
+        name: &str,
+        position: Position,
+    ) -> ScriptResult<Shared<Module>> {
+        let mut globals = engine.new_global_runtime_state();
+        globals.source = source.map(Into::into);
+        self.resolve_raw(engine, &mut globals, &mut Scope::new(), name, position)
+    }
+
+    fn resolve_raw(
+        &self,
+        _: &Engine,
+        globals: &mut GlobalRuntimeState,
+        _: &mut Scope,
+        name: &str,
+        position: Position,
+    ) -> ScriptResult<Shared<Module>> {
+        let scripts = self.0.upgrade();
+        let scripts = scripts.expect("the engine that is asking is a part of the scripts");
+        scripts.import(globals, name).map_err(|mut error| {
+            error.set_position(position);
+            error
+        })
+    }
+}

@@ -1,0 +1,142 @@
+//! The Rhai engine: how it is set up, how scripts are compiled and imported, and how values,
+//! functions and errors cross between Rhai and Rust. Nothing in this folder knows a craft.
+
+mod callback;
+mod comparisons;
+mod compiling;
+pub(crate) mod convert;
+mod errors;
+mod fields;
+mod growth;
+mod imports;
+pub(crate) mod limits;
+mod maths;
+mod parameters;
+mod workspace;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+
+use flatsat_base::Result;
+use flatsat_base::files::guard;
+use parking_lot::Mutex;
+use rhai::{AST, Dynamic, Engine, FnPtr};
+
+pub(crate) use self::callback::isolate;
+pub use self::callback::{Callback, Origin};
+pub(crate) use self::compiling::{Constants, ImportedScript, Preamble, Script, definition_in};
+use self::errors::explain;
+pub use self::errors::{
+    ScriptResult, beside_script, calling_line, calling_script, throw, throwing,
+};
+pub use self::fields::Fields;
+pub use self::growth::fits_as_text;
+pub use self::imports::{CRAFT_FILE, built_in_crafts, craft_beside, craft_name, craft_path};
+use self::imports::{Import, Resolver};
+use self::parameters::Parameters;
+pub use self::workspace::Workspace;
+
+/// A simulation's script engine, with the scripts that it has read.
+pub struct Scripts {
+    engine: Engine,
+    /// The one lock at the border with Rhai. Any function may `import` a script or read a
+    /// parameter, even that of an element on a worker thread. It is never held while a script runs.
+    pub(crate) library: Arc<Mutex<Library>>,
+    /// Counts the calls of [`Callback`]s.
+    call_count: Arc<AtomicU64>,
+}
+
+/// What scripts have read and defined.
+#[derive(Default)]
+pub(crate) struct Library {
+    pub parameters: Parameters,
+    /// The scripts, images and other files that have been read.
+    files: BTreeSet<PathBuf>,
+    /// What `import` has been asked for, in order.
+    imports: Vec<Import>,
+    /// The scripts that define functions. A checkpoint needs their text.
+    pub scripts: Vec<Arc<Script>>,
+    /// The scripts that have been made into modules, by `import` or by a restore.
+    pub modules: Vec<ImportedScript>,
+    /// The preamble of the script that is about to run.
+    next_preamble: Option<Preamble>,
+}
+
+impl Scripts {
+    /// Sets up an engine, to which `register` adds the functions of the simulation.
+    pub(crate) fn new(
+        parameters: BTreeMap<String, String>,
+        call_count: Arc<AtomicU64>,
+        register: impl FnOnce(&mut Engine),
+    ) -> Arc<Self> {
+        let library = Arc::new(Mutex::new(Library {
+            parameters: Parameters::new(parameters),
+            ..Library::default()
+        }));
+        Arc::new_cyclic(|scripts| {
+            let mut engine = Engine::new();
+            engine.set_fail_on_invalid_map_property(true);
+            // The optimiser drops an `import` that ends a block, though it may add rules.
+            engine.set_optimization_level(rhai::OptimizationLevel::None);
+            engine.set_module_resolver(Resolver(scripts.clone()));
+            compiling::register(&mut engine, &library);
+            parameters::register(&mut engine, &library);
+            errors::register(&mut engine);
+            growth::register(&mut engine);
+            maths::register(&mut engine);
+            comparisons::register(&mut engine);
+            register(&mut engine);
+            Self {
+                engine,
+                library,
+                call_count,
+            }
+        })
+    }
+
+    /// The engine, for a look at its functions or at how it parses a text. Scripts that act on the
+    /// craft are run through the [`Simulation`](crate::Simulation).
+    pub fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
+    /// The scripts, images and other files that have been read so far.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.library.lock().files.iter().cloned().collect()
+    }
+
+    /// Adds a file to those that have been read.
+    pub fn note_file(&self, path: &Path) {
+        // The guard remembers if this is also one of the command's outputs, and refuses to write it.
+        guard::note_input(path).ok();
+        self.library.lock().files.insert(path.into());
+    }
+
+    /// Refuses any `--set` that no script has read.
+    pub fn check_parameters(&self) -> Result<()> {
+        self.library.lock().parameters.check_all_read()
+    }
+
+    /// Runs `source` as if it were the file at `path`.
+    pub(crate) fn run(&self, path: &Path, source: &str) -> Result<()> {
+        let (ast, _) = self.compile(path, source)?;
+        self.note_file(path);
+        self.conclude(self.engine.run_ast(&ast), path)
+    }
+
+    /// Calls a registered function by its name.
+    pub(crate) fn call_function(&self, name: &str, arguments: Vec<Dynamic>) -> Result<Dynamic> {
+        limits::note_progress();
+        let result = FnPtr::new(name)
+            .and_then(|function| function.call::<Dynamic>(&self.engine, &AST::empty(), arguments));
+        Ok(self.conclude(result, Path::new(name))?.flatten())
+    }
+
+    /// What Rhai gave for the script at `path`, with any error explained.
+    fn conclude<T>(&self, result: ScriptResult<T>, path: &Path) -> Result<T> {
+        limits::check_last_operation(result)
+            .map_err(|error| explain(&self.engine, *error, path, None))
+    }
+}

@@ -1,0 +1,294 @@
+//! The sequence driver: what commands the craft as it runs, however the run is cut into steps.
+//!
+//! A *flight* is one sequence driver at work. The executive knows it only by the
+//! [`SequenceDriver`] trait, so that the same run serves `validate`, the shell, a hunt and an
+//! editor. The crate that implements the trait reaches its own type through a [`DriverHandle`].
+
+use std::path::Path;
+use std::sync::Arc;
+
+use flatsat_base::time::{NEVER, Nanos};
+use flatsat_base::{Error, Result};
+use flatsat_kernel::{Data, from_data, to_data};
+use parking_lot::Mutex;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::Simulation;
+use crate::caller::Caller;
+use crate::checkpoint::{self, Restored};
+
+/// Delivers a flight's commands, and keeps track of what comes of them.
+///
+/// It is called only at the present, never while history is replayed.
+pub trait SequenceDriver: Send {
+    /// Does what is due before the craft runs on. Gives the instant at which more may be due.
+    fn deliver_due(&mut self, simulation: &mut Simulation) -> Result<Nanos>;
+
+    /// Takes in what monitors and events have reported.
+    fn collect_reports(&mut self, simulation: &mut Simulation) -> Result<()>;
+
+    /// An instant to which the craft can run without passing the flight's end, or `None` if the
+    /// craft has reached that end.
+    fn next_leg_end(&self, simulation: &Simulation) -> Option<Nanos>;
+
+    /// Has the flight end `time` nanoseconds after time zero, whatever its commands.
+    fn end_at(&mut self, time: i64);
+
+    /// Whether the flight has been cut short, by a halt, a limit or the user.
+    fn is_stopped(&self) -> bool;
+
+    /// Why the flight has been cut short, unless it has not been, or the user interrupted it.
+    fn stop_reason(&self) -> Option<String>;
+
+    /// Has the flight count as cut short.
+    fn stop(&mut self, reason: String);
+
+    /// Forgets what happened from the craft's instant on.
+    fn rewind(&mut self, simulation: &mut Simulation) -> Result<()>;
+}
+
+/// Completes a driver that has been read from a checkpoint.
+type Reviver<D> = dyn Fn(&mut D) + Send + Sync;
+
+/// The place in which a simulation's flight is kept, as seen by the crate that knows its type.
+/// Clones refer to the same place.
+pub struct DriverHandle<D> {
+    slot: Arc<Mutex<Slot<D>>>,
+    revive: Arc<Reviver<D>>,
+}
+
+enum Slot<D> {
+    Empty,
+    Idle(Box<D>),
+    /// The driver has been taken out for a call, so that the lock is never held while scripts run.
+    InUse,
+}
+
+impl<D> Clone for DriverHandle<D> {
+    fn clone(&self) -> Self {
+        Self {
+            slot: self.slot.clone(),
+            revive: self.revive.clone(),
+        }
+    }
+}
+
+impl<D> DriverHandle<D>
+where
+    D: SequenceDriver + Clone + Serialize + DeserializeOwned + 'static,
+{
+    /// An empty place. `revive` fills in what a driver's checkpoint does not hold.
+    pub fn new(revive: impl Fn(&mut D) + Send + Sync + 'static) -> Self {
+        Self {
+            slot: Arc::new(Mutex::new(Slot::Empty)),
+            revive: Arc::new(revive),
+        }
+    }
+
+    /// Makes this the place of a simulation's flight, so that it can restore checkpoints of one.
+    pub fn attach_to(&self, simulation: &mut Simulation) {
+        simulation.driver = Some(Arc::new(self.clone()));
+    }
+
+    /// Has `driver` command the craft of the simulation to which this is attached.
+    pub fn start(&self, simulation: &mut Simulation, driver: D) {
+        simulation.notices.start_keeping();
+        *self.slot.lock() = Slot::Idle(Box::new(driver));
+    }
+
+    /// Whether a sequence is being flown.
+    pub fn has_flight(&self) -> bool {
+        !matches!(*self.slot.lock(), Slot::Empty)
+    }
+
+    /// Gives `action` the driver. The result is `None` if no sequence is being flown.
+    pub fn with<T>(&self, action: impl FnOnce(&mut D) -> Result<T>) -> Result<Option<T>> {
+        let mut slot = self.slot.lock();
+        let mut driver = match std::mem::replace(&mut *slot, Slot::InUse) {
+            Slot::Idle(driver) => driver,
+            Slot::InUse => return Err(inside_hook()),
+            Slot::Empty => {
+                *slot = Slot::Empty;
+                return Ok(None);
+            }
+        };
+        drop(slot);
+        let result = action(&mut driver);
+        *self.slot.lock() = Slot::Idle(driver);
+        result.map(Some)
+    }
+
+    /// Reads a checkpoint and any flight in it, and leaves the simulation as it is.
+    pub fn open_checkpoint(
+        &self,
+        simulation: &Simulation,
+        path: &Path,
+    ) -> Result<(Restored, Option<D>)> {
+        checkpoint::open(simulation, path, |saved| self.revived(saved))
+    }
+
+    /// Puts what [`DriverHandle::open_checkpoint`] gave in place of the simulation's craft.
+    pub fn adopt(
+        &self,
+        simulation: &mut Simulation,
+        restored: Restored,
+        driver: Option<D>,
+    ) -> Result<()> {
+        let state = driver.map(|driver| self.state_of(driver));
+        checkpoint::adopt(simulation, restored, state)
+    }
+
+    fn revived(&self, saved: &Data) -> Result<D> {
+        let mut driver = from_data(saved)?;
+        (self.revive)(&mut driver);
+        Ok(driver)
+    }
+
+    fn state_of(&self, driver: D) -> DriverState {
+        let slot = self.slot.clone();
+        DriverState(Box::new(move || {
+            *slot.lock() = Slot::Idle(Box::new(driver));
+        }))
+    }
+}
+
+/// A copy of a driver, which knows the place that it belongs in.
+pub(crate) struct DriverState(Box<dyn FnOnce() + Send>);
+
+impl DriverState {
+    /// Makes this copy the simulation's driver.
+    pub(crate) fn restore(self) {
+        (self.0)();
+    }
+}
+
+type DriverAction<'a> = dyn FnMut(&mut dyn SequenceDriver) -> Result<()> + 'a;
+
+/// A [`DriverHandle`] as the simulation sees it, without the driver's type.
+pub(crate) trait DriverSlot: Send + Sync {
+    fn is_filled(&self) -> bool;
+    /// Calls `action` once if there is a driver.
+    fn visit(&self, action: &mut DriverAction) -> Result<()>;
+    fn state(&self) -> Result<Option<DriverState>>;
+    /// The driver as a checkpoint stores it.
+    fn write(&self) -> Result<Option<Data>>;
+    fn read(&self, saved: &Data) -> Result<DriverState>;
+    fn clear(&self);
+}
+
+impl<D> DriverSlot for DriverHandle<D>
+where
+    D: SequenceDriver + Clone + Serialize + DeserializeOwned + 'static,
+{
+    fn is_filled(&self) -> bool {
+        self.has_flight()
+    }
+
+    fn visit(&self, action: &mut DriverAction) -> Result<()> {
+        self.with(|driver| action(driver))?;
+        Ok(())
+    }
+
+    fn state(&self) -> Result<Option<DriverState>> {
+        self.with(|driver| Ok(self.state_of(driver.clone())))
+    }
+
+    fn write(&self) -> Result<Option<Data>> {
+        self.with(|driver| to_data(driver))
+    }
+
+    fn read(&self, saved: &Data) -> Result<DriverState> {
+        Ok(self.state_of(self.revived(saved)?))
+    }
+
+    fn clear(&self) {
+        *self.slot.lock() = Slot::Empty;
+    }
+}
+
+fn inside_hook() -> Error {
+    Error::new("this cannot be done inside a mission's hook")
+}
+
+impl Simulation {
+    /// Whether a sequence is being flown.
+    pub fn has_flight(&self) -> bool {
+        self.driver.as_ref().is_some_and(|slot| slot.is_filled())
+    }
+
+    /// Gives `action` the flight. The result is `None` if no sequence is being flown.
+    pub fn with_flight<T>(
+        &self,
+        action: impl FnOnce(&mut dyn SequenceDriver) -> T,
+    ) -> Result<Option<T>> {
+        self.check_outside_hook()?;
+        visit_once(self.driver.as_deref(), |driver| Ok(action(driver)))
+    }
+
+    /// An instant to which the craft can run without passing the end of its flight: [`NEVER`] if it
+    /// has no flight, and `None` once the flight is over or has been cut short.
+    pub fn next_leg_end(&self) -> Result<Option<Nanos>> {
+        if self.is_flight_stopped()? && !self.is_in_the_past() {
+            return Ok(None);
+        }
+        self.next_leg_end_despite_halts()
+    }
+
+    /// Like [`Simulation::next_leg_end`], for a user who goes on after a halt.
+    pub(super) fn next_leg_end_despite_halts(&self) -> Result<Option<Nanos>> {
+        let leg_end = self.with_flight(|flight| flight.next_leg_end(self))?;
+        Ok(leg_end.unwrap_or(Some(NEVER)))
+    }
+
+    /// Whether there is a flight that has been cut short.
+    pub fn is_flight_stopped(&self) -> Result<bool> {
+        Ok(self.with_flight(|flight| flight.is_stopped())? == Some(true))
+    }
+
+    /// Why the craft has halted: at a breakpoint, or for whatever has stopped its flight.
+    pub fn halt_reason(&self) -> Result<Option<String>> {
+        if let Some(hit) = &self.craft.breakpoint_hit {
+            return Ok(Some(format!("a breakpoint: {hit}")));
+        }
+        Ok(self.with_flight(|flight| flight.stop_reason())?.flatten())
+    }
+
+    /// Lets any flight work on the simulation. Scripts that it calls count as a mission's hooks.
+    pub(crate) fn drive<T>(
+        &mut self,
+        action: impl FnOnce(&mut dyn SequenceDriver, &mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.check_outside_hook()?;
+        let slot = self.driver.clone();
+        self.on_behalf_of(Caller::MissionHook, |simulation| {
+            visit_once(slot.as_deref(), |driver| action(driver, simulation))
+        })
+    }
+
+    /// A hook is called by the flight, so it cannot do anything that needs the flight.
+    pub(crate) fn check_outside_hook(&self) -> Result<()> {
+        if self.caller == Caller::MissionHook {
+            return Err(inside_hook());
+        }
+        Ok(())
+    }
+}
+
+fn visit_once<T>(
+    slot: Option<&dyn DriverSlot>,
+    action: impl FnOnce(&mut dyn SequenceDriver) -> Result<T>,
+) -> Result<Option<T>> {
+    let Some(slot) = slot else {
+        return Ok(None);
+    };
+    let mut action = Some(action);
+    let mut result = None;
+    slot.visit(&mut |driver| {
+        if let Some(action) = action.take() {
+            result = Some(action(driver)?);
+        }
+        Ok(())
+    })?;
+    Ok(result)
+}

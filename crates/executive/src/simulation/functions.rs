@@ -1,0 +1,90 @@
+//! The script functions that run the craft, and those that change it between runs.
+
+use flatsat_base::time::{Nanos, seconds};
+use flatsat_base::{Result, refuse};
+use flatsat_kernel::Role;
+use rhai::{Dynamic, Engine, INT};
+
+use super::{STEP_LIMIT, Simulation};
+use crate::caller::{changing_craft, with_simulation};
+use crate::craft::Craft;
+use crate::scripted::to_message;
+use crate::scripting::convert::{duration, to_value};
+
+pub(super) fn register(engine: &mut Engine) {
+    engine.register_fn("run_for", |length: Dynamic| {
+        with_simulation(|simulation| {
+            let end = simulation.now() + duration(&length)?;
+            simulation.run_for_script(end, None)
+        })
+    });
+    engine.register_fn("run_until", |time: Dynamic| {
+        with_simulation(|simulation| run_until(simulation, &time))
+    });
+    engine.register_fn("step", |name: &str| {
+        with_simulation(|simulation| step(simulation, name, 1, STEP_LIMIT))
+    });
+    engine.register_fn("step", |name: &str, count: INT| {
+        with_simulation(|simulation| step(simulation, name, count, STEP_LIMIT))
+    });
+    engine.register_fn("step", |name: &str, count: INT, limit: Dynamic| {
+        with_simulation(|simulation| step(simulation, name, count, duration(&limit)?))
+    });
+    engine.register_fn("poke", |path: &str, value: Dynamic| {
+        changing_craft(|craft| poke(craft, path, &value))
+    });
+    engine.register_fn("reset", |name: &str| {
+        changing_craft(|craft| reset(craft, name))
+    });
+    engine.register_fn("inject", |path: &str| {
+        changing_craft(|craft| inject(craft, path, Dynamic::UNIT))
+    });
+    engine.register_fn("inject", |path: &str, value: Dynamic| {
+        changing_craft(|craft| inject(craft, path, value))
+    });
+    engine.register_fn("digest", || {
+        with_simulation(|simulation| simulation.craft.machine.digest())
+    });
+}
+
+fn run_until(simulation: &mut Simulation, time: &Dynamic) -> Result<bool> {
+    let end = simulation.zero() + duration(time)?;
+    if end < simulation.now() {
+        let now = seconds(simulation.now() - simulation.zero());
+        refuse!("`{time}` has passed: the craft is at {now} s");
+    }
+    simulation.run_for_script(end, None)
+}
+
+fn step(simulation: &mut Simulation, name: &str, count: INT, limit: Nanos) -> Result<bool> {
+    let processor = simulation.craft.processor(name)?;
+    let Ok(count) = u64::try_from(count) else {
+        refuse!("cannot step {count} instructions")
+    };
+    simulation.step(processor, count, limit)
+}
+
+fn poke(craft: &mut Craft, path: &str, value: &Dynamic) -> Result<()> {
+    let handle = craft.handle(path)?;
+    to_value(value)
+        .and_then(|value| craft.machine.poke(handle, value))
+        .map_err(|error| error.about(format!("cannot poke `{path}`")))
+}
+
+fn reset(craft: &mut Craft, name: &str) -> Result<()> {
+    for element in craft.group(name)? {
+        craft.machine.reset(element);
+    }
+    Ok(())
+}
+
+fn inject(craft: &mut Craft, path: &str, value: Dynamic) -> Result<()> {
+    let end = craft.machine.port(&craft.full_name(path))?;
+    let port = &craft.machine.elements()[end.element].ports()[end.port];
+    if port.role != Role::Sink {
+        refuse!("`{path}` ({}) is not an input", port.describe());
+    }
+    let message = to_message(port, value)?;
+    craft.machine.inject(end, message);
+    Ok(())
+}

@@ -1,0 +1,216 @@
+//! The simulation: a craft, the scripts that build and watch it, its history, and any flight.
+//!
+//! A [`Simulation`] owns all of its state, and is changed through `&mut`. Each of its parts has one
+//! job, and the files of this folder hold the operations that need several parts at once.
+
+pub(crate) mod driver;
+mod functions;
+mod notices;
+pub(crate) mod peers;
+mod running;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod time_zero;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use flatsat_base::time::Nanos;
+use flatsat_base::{Error, Result, files};
+use flatsat_kernel::Machine;
+use rhai::{Dynamic, Engine};
+
+use self::driver::DriverSlot;
+pub use self::notices::{Console, Notice, Notices};
+pub use self::running::{RunOutcome, STEP_LIMIT};
+pub use self::settings::{Environment, Settings};
+pub use self::time_zero::TimeZero;
+use crate::caller::{self, Caller};
+use crate::craft::Craft;
+use crate::history::History;
+use crate::scripting::limits::HeapAllowance;
+use crate::scripting::{Callback, Scripts, Workspace};
+use crate::traces::Traces;
+
+/// A craft together with the script engine that builds, runs and watches it.
+///
+/// Two simulations share nothing but what their [`Environment`]s were given in common.
+pub struct Simulation {
+    /// The machine, and what scripts have attached to it. A restore replaces it.
+    pub craft: Craft,
+    /// The script engine, and the scripts that it has read.
+    pub scripts: Arc<Scripts>,
+    /// Where printed lines and warnings go.
+    pub console: Arc<dyn Console>,
+    /// The warnings and halts that a flight has yet to put in its report.
+    pub notices: Notices,
+    /// The files that are being written as the craft runs.
+    pub traces: Traces,
+    pub(crate) environment: Environment,
+    pub(crate) history: Option<History>,
+    pub(crate) driver: Option<Arc<dyn DriverSlot>>,
+    pub(crate) saved_captures: crate::checkpoint::SavedCaptures,
+    pub(crate) heap_allowance: HeapAllowance,
+    /// On whose behalf the simulation is being used, which decides what may be done to it.
+    pub(crate) caller: Caller,
+    /// The event that is being called has asked for the run to end.
+    pub(crate) has_event_halted: bool,
+    time_zero: TimeZero,
+}
+
+impl Simulation {
+    /// Makes a simulation with an empty craft. `extend` may register more script functions.
+    pub fn new(settings: Settings, extend: impl FnOnce(&mut Engine)) -> Self {
+        let environment = settings.environment;
+        let console = environment.console.clone();
+        let time_zero = TimeZero::default();
+        let heap_allowance = HeapAllowance::default();
+        let call_count = environment.script_calls.clone();
+        let scripts = Scripts::new(settings.parameters, call_count, |engine| {
+            crate::scripting::limits::register(engine, &console, &heap_allowance);
+            caller::register(engine, &console, &time_zero);
+            register_script_functions(engine);
+            extend(engine);
+        });
+        Self {
+            craft: Craft::new(Machine::new(environment.kinds.clone(), settings.machine)),
+            scripts,
+            notices: Notices::new(console.clone()),
+            traces: Traces::new(console.clone(), environment.recordings.clone()),
+            console,
+            environment,
+            history: None,
+            driver: None,
+            saved_captures: Default::default(),
+            heap_allowance,
+            caller: Caller::Script,
+            has_event_halted: false,
+            time_zero,
+        }
+    }
+
+    /// Runs the script at `path`.
+    pub fn run_file(&mut self, path: &Path) -> Result<()> {
+        self.run_source(path, &files::read_text(path)?)
+    }
+
+    /// Runs `source` as if it were the file at `path`.
+    pub fn run_source(&mut self, path: &Path, source: &str) -> Result<()> {
+        let scripts = self.scripts.clone();
+        self.lend(|| scripts.run(path, source))
+    }
+
+    /// Runs what was typed at a prompt, as if it went on from the earlier lines of `workspace`.
+    /// `name` stands for the text in errors.
+    pub fn evaluate(
+        &mut self,
+        workspace: &mut Workspace,
+        name: &str,
+        text: &str,
+    ) -> Result<Dynamic> {
+        let scripts = self.scripts.clone();
+        self.lend(|| workspace.evaluate(&scripts, name, text))
+    }
+
+    /// Calls a registered script function, such as `peek`, by its name.
+    pub fn call_function(&mut self, name: &str, arguments: Vec<Dynamic>) -> Result<Dynamic> {
+        let scripts = self.scripts.clone();
+        self.lend(|| scripts.call_function(name, arguments))
+    }
+
+    /// Calls a script's function, which may act on the craft. History notes what the call does to
+    /// the variables that the function has captured, so that going back can undo that.
+    pub fn call(&mut self, function: &Callback, arguments: &mut [Dynamic]) -> Result<Dynamic> {
+        let now = self.now();
+        let before = match &self.history {
+            Some(history) => history.journal.values_before_call(function, now),
+            None => Vec::new(),
+        };
+        let result = self.lend(|| function.call(None, arguments));
+        if let Some(history) = &mut self.history {
+            history.journal.keep_changed(before);
+        }
+        result
+    }
+
+    /// Runs `action`, during which script functions on this thread act on this simulation.
+    pub fn lend<T>(&mut self, action: impl FnOnce() -> T) -> T {
+        caller::within(self, action)
+    }
+
+    /// Runs `action` with the rights of `caller`.
+    pub(crate) fn on_behalf_of<T>(
+        &mut self,
+        caller: Caller,
+        action: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer_caller = std::mem::replace(&mut self.caller, caller);
+        let result = action(self);
+        self.caller = outer_caller;
+        result
+    }
+
+    /// The machine's instant, which counts from the craft's creation.
+    pub fn now(&self) -> Nanos {
+        self.craft.machine.now()
+    }
+
+    /// The machine's instant from which scripts and reports count time.
+    pub fn zero(&self) -> Nanos {
+        self.time_zero.get()
+    }
+
+    /// A handle by which time zero is moved, or read while the craft runs.
+    pub fn time_zero(&self) -> &TimeZero {
+        &self.time_zero
+    }
+
+    /// A machine's instant as scripts and reports see it: in nanoseconds from time zero.
+    pub fn since_zero(&self, instant: Nanos) -> i64 {
+        self.time_zero.since(instant)
+    }
+
+    /// Fails if the user has asked for the run to stop.
+    pub fn check_interrupt(&self) -> Result<()> {
+        check_interrupt(&*self.console)
+    }
+
+    /// Keeps `bytes` more of the heap from counting against the scripts' limit of memory.
+    pub fn excuse_heap(&self, bytes: usize) {
+        self.heap_allowance.add(bytes);
+    }
+}
+
+impl Drop for Simulation {
+    /// Whether an open trace is worth keeping is known only when its command ends, which is later.
+    fn drop(&mut self) {
+        self.traces.hand_over_to_recordings(&mut self.craft);
+    }
+}
+
+/// Fails if the user of `console` has asked for the run to stop.
+pub(crate) fn check_interrupt(console: &dyn Console) -> Result<()> {
+    if console.is_interrupted() {
+        return Err(Error::finding("interrupted"));
+    }
+    Ok(())
+}
+
+/// Registers the executive's functions that act on a simulation.
+fn register_script_functions(engine: &mut Engine) {
+    functions::register(engine);
+    crate::assemblies::register(engine);
+    crate::building::register(engine);
+    crate::buses::register(engine);
+    crate::checkpoint::register(engine);
+    crate::events::register(engine);
+    crate::failures::register(engine);
+    crate::history::register(engine);
+    crate::listing::register(engine);
+    crate::loading::register(engine);
+    crate::logging::register(engine);
+    crate::recording::register(engine);
+    crate::scripted::register(engine);
+    crate::subscriptions::register(engine);
+}

@@ -1,0 +1,123 @@
+//! How a simulation speaks to its user: printed lines, warnings and halts.
+
+use std::fmt;
+use std::sync::Arc;
+
+use flatsat_base::time::SECOND;
+use flatsat_kernel::Policy;
+
+/// The user's side of a simulation, which the program around it implements.
+pub trait Console: Send + Sync {
+    /// Shows a line that a script printed.
+    fn print(&self, line: &str);
+
+    /// Shows a warning or a halt that came up during a run.
+    fn notice(&self, notice: Notice);
+
+    /// Shows that a breakpoint has stopped the craft.
+    fn stopped(&self, notice: Notice) {
+        self.notice(notice);
+    }
+
+    /// Shows a fault in an input that could be used all the same.
+    fn warn(&self, warning: &str) {
+        self.print(&format!("warning: {warning}"));
+    }
+
+    /// Whether the user has asked for the run to stop.
+    fn is_interrupted(&self) -> bool {
+        false
+    }
+
+    /// The bytes that the process has allocated. A script that allocates without end is stopped by
+    /// this measure, so with the default of zero only single huge values are refused.
+    fn heap_size(&self) -> usize {
+        0
+    }
+}
+
+/// A monitor's warning, a fault of flight code, or the reason for a halt.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Notice {
+    /// Nanoseconds from time zero.
+    pub time: i64,
+    /// The element that raised the notice, unless a script did.
+    pub element: Option<String>,
+    /// What happened, in words.
+    pub message: String,
+    /// What the notice did to the run.
+    pub policy: Policy,
+}
+
+impl Notice {
+    /// A notice that a script's function raised.
+    pub(crate) fn from_script(time: i64, message: &str, policy: Policy) -> Self {
+        Self {
+            time,
+            element: None,
+            message: message.into(),
+            policy,
+        }
+    }
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(element) = &self.element {
+            write!(f, "`{element}` ")?;
+        }
+        let seconds = self.time as f64 / SECOND as f64;
+        write!(f, "at {seconds} s: {}", self.message)
+    }
+}
+
+/// Shows notices on the console, and keeps them while there is a flight whose report lists them.
+pub struct Notices {
+    pub(crate) console: Arc<dyn Console>,
+    /// `None` while nobody is going to take notices.
+    kept: Option<Vec<Notice>>,
+}
+
+impl Notices {
+    pub(super) fn new(console: Arc<dyn Console>) -> Self {
+        Self {
+            console,
+            kept: None,
+        }
+    }
+
+    /// Keeps each notice from now on, for [`Notices::take`].
+    pub fn start_keeping(&mut self) {
+        self.kept.get_or_insert_default();
+    }
+
+    /// Drops the notices that have been kept, and keeps no more.
+    pub fn stop_keeping(&mut self) {
+        self.kept = None;
+    }
+
+    /// Gives the notices that have been kept since this was last called.
+    pub fn take(&mut self) -> Vec<Notice> {
+        match &mut self.kept {
+            Some(kept) => std::mem::take(kept),
+            None => Vec::new(),
+        }
+    }
+
+    pub(crate) fn are_kept(&self) -> bool {
+        self.kept.is_some()
+    }
+
+    /// Shows a notice, and keeps it for any flight.
+    pub(crate) fn raise(&mut self, notice: Notice) {
+        self.keep(notice.clone());
+        self.console.notice(notice);
+    }
+
+    /// Keeps a notice for any flight, without showing it.
+    pub(crate) fn keep(&mut self, notice: Notice) {
+        if let Some(kept) = &mut self.kept {
+            kept.push(notice);
+        }
+    }
+}

@@ -1,0 +1,289 @@
+//! Running the craft, and changing it between runs.
+//!
+//! A run alternates between the machine and whatever acts on it from outside. The machine advances
+//! to the next instant at which a peer, the flight or an event has something to do, and stands
+//! still while that is done.
+
+use flatsat_base::time::{DAY, MAX_TIME, NEVER, Nanos, SECOND, seconds};
+use flatsat_base::{Error, Result, refuse};
+use flatsat_kernel::{ElementId, Ending, Goal};
+
+use super::{Simulation, peers};
+use crate::caller::Caller;
+use crate::craft::Craft;
+use crate::history::InputTiming;
+use crate::scripting::limits;
+use crate::subscriptions::{self, Dispatcher, Findings};
+use crate::{events, recording};
+
+/// How long `step` waits for its instructions, unless it is told otherwise.
+pub const STEP_LIMIT: Nanos = 3_600 * SECOND;
+
+/// Why [`Simulation::run_on`] has returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RunOutcome {
+    /// The craft is at the instant that was asked for.
+    Reached,
+    /// A breakpoint, a monitor, a fault or the user has halted the craft.
+    Halted,
+    /// The craft is at the end of its flight.
+    FlightOver,
+    /// Nothing more can happen.
+    Still,
+}
+
+/// Whether a condition that becomes true sets off the event that `when` attached to it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum TriggeredEvents {
+    Scheduled,
+    Dropped,
+}
+
+impl Simulation {
+    /// Runs to `end`, and calls the events on the way, unless something halts the craft first.
+    pub fn run_until(&mut self, end: Nanos) -> Result<Ending> {
+        self.run(end, None)
+    }
+
+    /// Like [`Simulation::run_until`], but a processor also halts the craft at its goal.
+    pub fn run(&mut self, end: Nanos, goal: Option<(ElementId, Goal)>) -> Result<Ending> {
+        if end > MAX_TIME {
+            refuse!("a craft runs for at most {} d", MAX_TIME / DAY);
+        }
+        self.check_can_run()?;
+        self.craft.breakpoint_hit = None;
+        let was_flight_stopped = self.is_flight_stopped()?;
+        loop {
+            self.prepare_to_run()?;
+            let now = self.now();
+            if now >= end {
+                return Ok(Ending::Reached);
+            }
+            let next_input = self.take_due_inputs()?;
+            let next_event = self.craft.events.next_instant();
+            let ending = if next_event <= now {
+                self.logging_inputs(events::call_next)
+            } else {
+                let until = end.min(next_input).min(next_event);
+                self.advance(until, goal, TriggeredEvents::Scheduled)
+            };
+            // The flight has to hear of what led up to a failure too.
+            self.drive(|flight, simulation| flight.collect_reports(simulation))?;
+            limits::note_progress();
+            if ending? == Ending::Halted
+                || self.console.is_interrupted()
+                || (!was_flight_stopped && self.is_flight_stopped()?)
+            {
+                return Ok(Ending::Halted);
+            }
+        }
+    }
+
+    /// Like [`Simulation::run`], as a script sees it: the result says whether the craft got to
+    /// `end`, and an interruption is an error.
+    pub fn run_for_script(&mut self, end: Nanos, goal: Option<(ElementId, Goal)>) -> Result<bool> {
+        let ending = self.run(end, goal)?;
+        self.check_interrupt()?;
+        Ok(ending == Ending::Reached)
+    }
+
+    /// Runs to `end`, but not past the end of the craft's flight. With neither an `end` nor a
+    /// flight, it runs for as long as anything can happen.
+    pub fn run_on(&mut self, end: Option<Nanos>) -> Result<RunOutcome> {
+        loop {
+            self.prepare_to_run()?;
+            let now = self.now();
+            let Some(leg_end) = self.next_leg_end_despite_halts()? else {
+                return Ok(RunOutcome::FlightOver);
+            };
+            let until = match end {
+                Some(end) if now >= end => return Ok(RunOutcome::Reached),
+                Some(end) => end.min(leg_end),
+                None if leg_end < NEVER => leg_end,
+                None => {
+                    let next_activity = self.next_activity();
+                    if next_activity >= MAX_TIME {
+                        return Ok(RunOutcome::Still);
+                    }
+                    (next_activity.max(now) + SECOND).min(MAX_TIME)
+                }
+            };
+            if self.run_until(until)? == Ending::Halted {
+                return Ok(RunOutcome::Halted);
+            }
+        }
+    }
+
+    /// Runs the craft for `count` of a processor's instructions, and says whether it ran them all
+    /// before a halt. It fails once the time `limit` has passed.
+    pub fn step(&mut self, processor: ElementId, count: u64, limit: Nanos) -> Result<bool> {
+        let wanted = self.craft.instructions(processor)?.saturating_add(count);
+        self.craft.note_step(processor)?;
+        if count > 0 {
+            let goal = Goal {
+                instructions: wanted,
+                or_wait: false,
+            };
+            let deadline = (self.now() + limit).min(MAX_TIME);
+            let has_timed_out = self.run_for_script(deadline, Some((processor, goal)))?;
+            if has_timed_out {
+                let ran = count - (wanted - self.craft.instructions(processor)?);
+                let name = &self.craft.machine.elements()[processor].name;
+                return Err(Error::finding(format!(
+                    "`{name}` ran {ran} of {count} instructions in {} s, the step's limit",
+                    seconds(limit)
+                )));
+            }
+        }
+        let has_run_all = self.craft.instructions(processor)? >= wanted;
+        if has_run_all {
+            self.craft.note_step(processor)?;
+        }
+        Ok(has_run_all)
+    }
+
+    /// Does something to the craft between runs, and shows what its elements print because of it.
+    pub fn change(&mut self, action: impl FnOnce(&mut Craft) -> Result<()>) -> Result<()> {
+        action(&mut self.craft)?;
+        let zero = self.zero();
+        let machine = &mut self.craft.machine;
+        let records = machine.take_reports()?;
+        let subscriptions = &mut self.craft.subscriptions;
+        let mut dispatcher = Dispatcher::new(subscriptions, machine, &mut self.notices, zero);
+        for record in &records {
+            dispatcher.show(record);
+        }
+        match dispatcher.finish().failure {
+            Some(error) => Err(error),
+            None => Ok(()),
+        }
+    }
+
+    /// The first instant at which the machine, an event, a monitor or a logged input may act.
+    pub fn next_activity(&self) -> Nanos {
+        if self.is_in_the_past() {
+            return self.now();
+        }
+        let craft = &self.craft;
+        let next_event = craft.machine.next_event().min(craft.events.next_instant());
+        next_event.min(craft.subscriptions.next_deadline())
+    }
+
+    /// Runs to `end` through any halts, with the monitors but without the events.
+    pub(crate) fn run_without_events(&mut self, end: Nanos) -> Result<()> {
+        while self.now() < end {
+            self.prepare_to_run()?;
+            self.advance(end, None, TriggeredEvents::Dropped)?;
+            self.check_interrupt()?;
+        }
+        self.craft.events.skip_to(end);
+        Ok(())
+    }
+
+    /// Refuses a run within a run.
+    pub(crate) fn check_can_run(&self) -> Result<()> {
+        if self.caller != Caller::Script {
+            refuse!("an event cannot run the craft, as it is called in the middle of a run");
+        }
+        Ok(())
+    }
+
+    /// Starts new elements, and logs what the script has done to the craft since it last ran.
+    fn prepare_to_run(&mut self) -> Result<()> {
+        self.craft.prepare()?;
+        if let Some(recordings) = &self.environment.recordings {
+            recording::record_new_buses(recordings, &mut self.craft)?;
+        }
+        self.log_inputs(InputTiming::OnArrival)
+    }
+
+    /// Lets the peers and the flight act, and gives the next instant at which either will.
+    fn take_due_inputs(&mut self) -> Result<Nanos> {
+        // In the past, what they did comes from the log of inputs.
+        if self.is_in_the_past() {
+            return Ok(NEVER);
+        }
+        let next_exchange = self.logging_inputs(peers::exchange)?;
+        let next_delivery = self.logging_inputs(|simulation| {
+            simulation.drive(|flight, simulation| flight.deliver_due(simulation))
+        })?;
+        Ok(next_exchange.min(next_delivery.unwrap_or(NEVER)))
+    }
+
+    /// Runs `action`, and logs the inputs that it gave the craft, even if it then failed.
+    fn logging_inputs<T>(&mut self, action: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let result = action(self);
+        self.log_inputs(InputTiming::OnDeparture)?;
+        result
+    }
+
+    /// Runs the machine towards `end`. It may pause sooner, which counts as [`Ending::Reached`].
+    fn advance(
+        &mut self,
+        end: Nanos,
+        goal: Option<(ElementId, Goal)>,
+        triggered_events: TriggeredEvents,
+    ) -> Result<Ending> {
+        let mut until = end.min(events::run_due_trace_events(self)?);
+        if let Some(history) = &mut self.history {
+            let craft = &mut self.craft;
+            let is_at_present = craft.machine.now() >= history.present();
+            let subscriptions = is_at_present.then_some(&craft.subscriptions);
+            until = until.min(history.depart(&mut craft.machine, subscriptions));
+        }
+
+        let (ending, findings) = self.run_machine(until, goal);
+
+        let craft = &mut self.craft;
+        craft.subscriptions.remove_spent_probes(&mut craft.machine);
+        if let Some(history) = &mut self.history {
+            history.arrive(&mut craft.machine);
+        }
+        if triggered_events == TriggeredEvents::Scheduled {
+            for action in findings.triggered {
+                craft.events.add_triggered(craft.machine.now(), action);
+            }
+        }
+        if let Some(error) = findings.failure {
+            return Err(error);
+        }
+        // The machine also reports a halt where a monitor only wanted a pause.
+        let is_halted = ending? == Ending::Halted
+            && (findings.wants_halt || craft.machine.was_halted_by_element());
+        let has_stopped = subscriptions::confirm_stops(craft, &*self.console, findings.stops)?;
+        if is_halted || has_stopped {
+            Ok(Ending::Halted)
+        } else {
+            Ok(Ending::Reached)
+        }
+    }
+
+    /// Runs the machine once, with its log going to the subscriptions.
+    fn run_machine(
+        &mut self,
+        until: Nanos,
+        goal: Option<(ElementId, Goal)>,
+    ) -> (Result<Ending>, Findings) {
+        let zero = self.zero();
+        let craft = &mut self.craft;
+        if craft.subscriptions.has_tracepoints() {
+            craft.subscriptions.directory = craft.directory();
+        }
+        let machine = &mut craft.machine;
+        let subscriptions = &mut craft.subscriptions;
+        let mut dispatcher = Dispatcher::new(subscriptions, machine, &mut self.notices, zero);
+        if let Some(history) = &mut self.history {
+            dispatcher.shown_until = history.present();
+            dispatcher.journal = Some(&mut history.journal);
+        }
+        let ending = match goal {
+            #[cfg(test)]
+            _ if craft.uses_reference_scheduler => {
+                Ok(machine.run_reference(until, goal, &mut dispatcher))
+            }
+            Some((processor, goal)) => machine.run_to_goal(processor, goal, until, &mut dispatcher),
+            None => machine.run_until(until, &mut dispatcher),
+        };
+        (ending, dispatcher.finish())
+    }
+}

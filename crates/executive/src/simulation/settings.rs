@@ -1,0 +1,71 @@
+//! What the program around a simulation gives it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+
+use flatsat_kernel::Registry;
+
+use super::notices::Console;
+use super::peers::CosimPeers;
+use crate::recording::Recordings;
+
+/// All that is needed to make a [`Simulation`](crate::Simulation).
+#[derive(Clone)]
+pub struct Settings {
+    /// The seed, and how the machine uses the host.
+    pub machine: flatsat_kernel::Settings,
+    /// The values that scripts read with `parameter`, as `--set` gives them.
+    pub parameters: BTreeMap<String, String>,
+    /// The kinds of element, and the links to the world outside.
+    pub environment: Environment,
+}
+
+impl Settings {
+    /// Settings with the machine's defaults and no parameters.
+    pub fn new(environment: Environment) -> Self {
+        Self {
+            machine: flatsat_kernel::Settings::default(),
+            parameters: BTreeMap::new(),
+            environment,
+        }
+    }
+}
+
+/// What a program offers its simulations, whichever craft they run.
+#[derive(Clone)]
+pub struct Environment {
+    /// Where printed lines and warnings go.
+    pub console: Arc<dyn Console>,
+    /// The kinds of element that scripts can create, and that checkpoints can hold.
+    pub kinds: Registry,
+    /// The programs that advance in step with the craft. Without them, a craft that has a node is
+    /// refused when it runs.
+    pub peers: Option<Arc<dyn CosimPeers>>,
+    /// What completes bus recordings and traces in the end. Without it, both are refused.
+    pub recordings: Option<Arc<Recordings>>,
+    /// Counts the calls of the functions of scripted elements, monitors, rules and events.
+    pub script_calls: Arc<AtomicU64>,
+}
+
+impl Environment {
+    /// An environment with the built-in kinds, and neither peers nor recordings.
+    pub fn new(console: Arc<dyn Console>) -> Self {
+        Self {
+            console,
+            kinds: flatsat_elements::built_in_kinds(),
+            peers: None,
+            recordings: None,
+            script_calls: Arc::default(),
+        }
+    }
+
+    /// The same environment with another console.
+    #[must_use]
+    pub fn with_console(&self, console: Arc<dyn Console>) -> Self {
+        Self {
+            console,
+            ..self.clone()
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! The tracepoints' part of an instant: making hits of the records, and reacting to them.
+
+use flatsat_base::time::Nanos;
+use flatsat_kernel::{Entry, Occurrence, Record};
+use rhai::Dynamic;
+
+use super::Dispatcher;
+use super::monitor_call::{MonitorCall, Requests, Visible};
+use crate::subscriptions::{Hit, PendingStop, Reaction, Subscription};
+
+/// The two passes over the records of an instant. Each hit belongs to one of them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pass {
+    /// The hits that can stop the craft before an instruction.
+    BeforeInstructions,
+    /// All other hits.
+    InEventOrder,
+}
+
+impl Dispatcher<'_> {
+    /// Whether a breakpoint stops the craft before the instructions of `now`, whose `records` are
+    /// given.
+    pub(super) fn stops_before_instructions(&mut self, now: Nanos, records: &[Record]) -> bool {
+        let subscriptions = &self.subscriptions;
+        if self.is_silent || !subscriptions.has_tracepoints() || subscriptions.passed == Some(now) {
+            return false;
+        }
+        for record in records {
+            self.show_to_tracepoint(record, Pass::BeforeInstructions);
+        }
+        !self.findings.stops.is_empty() || self.findings.failure.is_some()
+    }
+
+    /// Shows a record to the tracepoint whose probe logged it, if the record belongs to `pass`.
+    pub(super) fn show_to_tracepoint(&mut self, record: &Record, pass: Pass) {
+        let Entry::Occurrence {
+            probe,
+            record: probe_record,
+        } = &record.entry
+        else {
+            return;
+        };
+        let subscriptions = &mut *self.subscriptions;
+        let Some(id) = subscriptions.feeds.get(probe).map(|feed| feed.id) else {
+            return;
+        };
+        let Some(attached) = subscriptions.attached.get_mut(&id) else {
+            return;
+        };
+        let Subscription::Tracepoint(tracepoint) = &mut attached.subscription else {
+            return;
+        };
+
+        let occurrence = &probe_record.occurrence;
+        let (hit_pass, is_awake) = match (tracepoint.stops(), occurrence) {
+            (true, Occurrence::Instruction { count, .. }) => {
+                let was_stepped_to = subscriptions.stepped == Some((record.element, *count));
+                (Pass::BeforeInstructions, !was_stepped_to)
+            }
+            (true, _) => (Pass::InEventOrder, true),
+            (false, _) => (Pass::InEventOrder, attached.awake_from <= record.time),
+        };
+        if hit_pass != pass || !is_awake || !tracepoint.admits(record.element, occurrence) {
+            return;
+        }
+
+        let directory = &subscriptions.directory;
+        let hit = Hit::new(Some(id), record, probe_record, directory, self.zero);
+        let stops = &mut self.findings.stops;
+        let mut requests = Requests::default();
+        let mut failure = None;
+        match &mut tracepoint.reaction {
+            Reaction::Stop(_) => match tracepoint.stop_for(hit, &*self.notices.console) {
+                Ok(stop) => stops.extend(stop),
+                Err(error) => failure = Some(error),
+            },
+            Reaction::StopIf(test) => {
+                if test(&hit) {
+                    stops.push(PendingStop {
+                        hit,
+                        needs_retest: false,
+                    });
+                }
+            }
+            Reaction::Native(action) => failure = action(&hit).err(),
+            Reaction::Keep => subscriptions.incidents.push(record.clone()),
+            Reaction::Call(function) => {
+                let mut context = MonitorCall {
+                    now: record.time,
+                    zero: self.zero,
+                    visible: Visible::Hit(&tracepoint.shown, &hit),
+                    notices: self.notices,
+                    requests: &mut requests,
+                };
+                let arguments = &mut [Dynamic::from(hit.clone())];
+                let journal = self.journal.as_deref_mut();
+                failure = context.call(function, arguments, journal).err();
+            }
+        }
+        self.grant(record.time, requests, failure);
+    }
+}

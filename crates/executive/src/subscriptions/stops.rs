@@ -1,0 +1,144 @@
+//! Deciding whether a breakpoint's hit stops the craft.
+//!
+//! A breakpoint's test is tried first during the run, on the variables that came with the hit. If
+//! it reads any other, the craft is stopped so that the test can be tried on the machine itself.
+//! Later hits then bring those variables along.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use flatsat_base::Result;
+use flatsat_base::time::Nanos;
+use flatsat_kernel::{Entry, Policy, Record};
+use rhai::Dynamic;
+
+use super::tracepoint::shown_value;
+use super::{Hit, Reaction, Subscription, SubscriptionId, Subscriptions, Tracepoint};
+use crate::caller::with_values;
+use crate::craft::Craft;
+use crate::simulation::{Console, Notice};
+use crate::symbols::Directory;
+
+/// Past this many variables, it is not worth bringing more along with each hit.
+const MAX_SHOWN_VARIABLES: usize = 32;
+
+/// A hit that has paused the machine, and that may stop the craft.
+pub(crate) struct PendingStop {
+    pub hit: Hit,
+    /// The breakpoint's test read a variable that did not come with the hit.
+    pub(super) needs_retest: bool,
+}
+
+impl Tracepoint {
+    /// The stop that a breakpoint's hit makes, unless its test is known to be false.
+    pub(super) fn stop_for(&self, hit: Hit, console: &dyn Console) -> Result<Option<PendingStop>> {
+        let mut needs_retest = false;
+        if let Reaction::Stop(Some(test)) = &self.reaction {
+            let lacks_variable = Cell::new(false);
+            let peek = |path: &str| {
+                shown_value(&self.shown, &hit, path).inspect_err(|_| lacks_variable.set(true))
+            };
+            let holds = with_values(console, &|| hit.time, &peek, || {
+                test.test([Dynamic::from(hit.clone())])
+            });
+            needs_retest = lacks_variable.get();
+            if !needs_retest && !holds? {
+                return Ok(None);
+            }
+        }
+        Ok(Some(PendingStop { hit, needs_retest }))
+    }
+}
+
+impl Subscriptions {
+    /// The stop that a record of a replay makes, if it is the hit of a breakpoint.
+    pub(crate) fn stop_for_record(
+        &self,
+        record: &Record,
+        directory: &Arc<Directory>,
+        zero: Nanos,
+        console: &dyn Console,
+    ) -> Result<Option<PendingStop>> {
+        if let Entry::Occurrence {
+            probe,
+            record: occurrence,
+        } = &record.entry
+            && let Some(feed) = self.feeds.get(probe)
+            && let Some(tracepoint) = self.tracepoint(feed.id)
+            && tracepoint.is_breakpoint()
+        {
+            let hit = Hit::new(Some(feed.id), record, occurrence, directory, zero);
+            return tracepoint.stop_for(hit, console);
+        }
+        Ok(None)
+    }
+}
+
+/// Tries the tests that are still open on the craft as it stands, and shows the stops that hold.
+/// Says whether there are any.
+pub(crate) fn confirm_stops(
+    craft: &mut Craft,
+    console: &dyn Console,
+    stops: Vec<PendingStop>,
+) -> Result<bool> {
+    let mut has_stopped = false;
+    for PendingStop { hit, needs_retest } in stops {
+        if hit.stop_instant() == hit.time {
+            craft.subscriptions.passed = Some(hit.time);
+        }
+        let Some(id) = hit.subscription else {
+            continue;
+        };
+        // A monitor may have removed the tracepoint at the instant of its hit.
+        let Some(tracepoint) = craft.subscriptions.tracepoint(id) else {
+            continue;
+        };
+        let is_breakpoint = tracepoint.is_breakpoint();
+        if needs_retest && !retest(craft, console, id, &hit)? {
+            continue;
+        }
+        has_stopped = true;
+        if is_breakpoint {
+            let message = format!("breakpoint {id}: {hit}");
+            console.stopped(Notice::from_script(hit.nanoseconds, &message, Policy::Halt));
+            craft.breakpoint_hit.get_or_insert(hit);
+        }
+    }
+    Ok(has_stopped)
+}
+
+/// Tries a breakpoint's test on the machine, and has later hits bring along what the test reads.
+fn retest(craft: &mut Craft, console: &dyn Console, id: SubscriptionId, hit: &Hit) -> Result<bool> {
+    let Some(breakpoint) = craft.subscriptions.tracepoint(id) else {
+        return Ok(true);
+    };
+    let Reaction::Stop(Some(test)) = &breakpoint.reaction else {
+        return Ok(true);
+    };
+    let shown = &breakpoint.shown;
+    let newly_read = RefCell::new(BTreeMap::new());
+    let peek = |path: &str| {
+        let handle = craft.handle(path)?;
+        let is_shown = shown.iter().any(|(written_path, _)| written_path == path);
+        if !is_shown && shown.len() < MAX_SHOWN_VARIABLES {
+            let full_path = craft.machine.path_of(handle);
+            newly_read.borrow_mut().insert(path.to_owned(), full_path);
+        }
+        Ok(craft.machine.peek(handle))
+    };
+    let holds = with_values(console, &|| hit.time, &peek, || {
+        test.test([Dynamic::from(hit.clone())])
+    })?;
+
+    let newly_read = newly_read.into_inner();
+    let subscriptions = &mut craft.subscriptions;
+    if !newly_read.is_empty()
+        && let Some(Subscription::Tracepoint(mut breakpoint)) = subscriptions.remove(id)
+    {
+        subscriptions.remove_spent_probes(&mut craft.machine);
+        breakpoint.shown.extend(newly_read);
+        subscriptions.attach(&mut craft.machine, id, breakpoint.into())?;
+    }
+    Ok(holds)
+}
