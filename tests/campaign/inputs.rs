@@ -1,215 +1,222 @@
-//! What each run gets.
+//! The inputs that each run of a campaign gets, and the campaign files that are refused.
 
 use std::collections::BTreeSet;
 
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
 use crate::bench::Bench;
-use crate::campaign;
+use crate::tank_campaign;
 
 #[test]
 fn a_grid_has_every_point_once() {
-    let bench =
-        campaign(r#"set: #{ leak: grid([0.1, 2.0]) }, faults: every_failure(["2 s", "18.5 s"])"#);
-    assert_eq!(bench.fly("")["runs"], 12);
-    let point = |it: &Json| {
-        format!(
-            "{} {} {}",
-            it["inputs"]["set"]["leak"], it["inputs"]["faults"][0], it["verdict"]
-        )
-    };
-    let points = BTreeSet::from_iter(bench.records("c.results").iter().map(point));
+    let bench = tank_campaign(
+        r#"set: #{ leak: grid([0.1, 2.0]) }, faults: every_failure(["2 s", "18.5 s"])"#,
+    );
+    // Two leaks, three failure modes and two times.
+    assert_eq!(bench.run_campaign("")["runs"], 12);
+
+    let mut points = BTreeSet::new();
+    let mut failing_faults = Vec::new();
+    for record in bench.records("c.results") {
+        let leak = &record["inputs"]["set"]["leak"];
+        let fault = record["inputs"]["faults"][0].as_str().unwrap().to_owned();
+        if record["verdict"] == "fail" {
+            assert_eq!(*leak, 2.0);
+            failing_faults.push(fault.clone());
+        }
+        points.insert((leak.to_string(), fault));
+    }
+    failing_faults.sort();
     assert_eq!(points.len(), 12);
-    let failing = Vec::from_iter(points.iter().filter_map(|it| it.strip_suffix(" \"fail\"")));
-    assert_eq!(failing, ["2.0 \"tank.lower@2s\"", "2.0 \"tank.upper@2s\""]);
+    assert_eq!(failing_faults, ["tank.lower@2s", "tank.upper@2s"]);
 }
 
 #[test]
 fn every_failure_has_the_modes_of_each_variant_of_the_craft() {
-    let bench = campaign(r#"set: #{ spare: grid([false, true]) }, faults: every_failure(["1 s"])"#);
-    bench.edit(
-        "tank.rhai",
-        "define_command",
-        r#"if parameter("spare", false) { create("tank", "spare"); } define_command"#,
-    );
-    let summary = bench.fly("");
-    assert_eq!(
-        (&summary["runs"], &summary["errors"]),
-        (&12.into(), &3.into())
-    );
+    let bench =
+        tank_campaign(r#"set: #{ spare: grid([false, true]) }, faults: every_failure(["1 s"])"#);
+    let with_spare = r#"if parameter("spare", false) { create("tank", "spare"); } define_command"#;
+    bench.edit("tank.rhai", "define_command", with_spare);
+    let summary = bench.run_campaign("");
+    assert_eq!(summary["runs"], 12);
+    // The spare's three modes cannot be injected into the craft that has no spare.
+    assert_eq!(summary["errors"], 3);
 }
 
 #[test]
 fn a_fault_lasts_some_time_and_one_that_comes_too_late_is_counted() {
-    let bench = campaign(
-        r#"runs: 8, faults: ["tank.label@1h,2s", #{ fault: "tank.label", clears: normal("0.1 s", "9 s") }]"#,
+    let bench = tank_campaign(
+        r#"runs: 8,
+        faults: ["tank.label@1h,2s", #{ fault: "tank.label", clears: normal("0.1 s", "9 s") }]"#,
     );
-    let summary = bench.fly("");
-    assert_eq!(
-        (&summary["incomplete"], &summary["ended_before_a_fault"]),
-        (&8.into(), &8.into())
-    );
+    let summary = bench.run_campaign("");
+    assert_eq!(summary["incomplete"], 8);
+    assert_eq!(summary["ended_before_a_fault"], 8);
 }
+
+const DRAWN_LEAK_AND_FLIPS: &str = r#"set: #{ leak: normal(1.0, 0.1) },
+    faults: #{ flip: "ram.data", at: uniform("0 s", "9 s"), count: 2 }"#;
 
 #[test]
 fn a_run_follows_from_the_seed_and_its_number_alone() {
-    let keys = r#"set: #{ leak: normal(1.0, 0.1) }, faults: #{ flip: "ram.data", at: uniform("0 s", "9 s"), count: 2 }"#;
-    let (bench, wider) = (
-        campaign(keys),
-        campaign(&format!(
-            "{keys}, poke: #{{ \"tank.flags\": uniform(0, 9) }}"
-        )),
-    );
-    [
-        "--runs 4 --out a",
-        "--runs 9 --out b",
-        "--runs 4 --out c --seed 5",
-    ]
-    .iter()
-    .for_each(|it| drop(bench.fly(it)));
-    let (few, more, other) = (bench.records("a"), bench.records("b"), bench.records("c"));
-    assert!(
-        few[..] == more[..4]
-            && few[0]["inputs"] != other[0]["inputs"]
-            && few[0]["inputs"] != few[1]["inputs"]
-    );
-    wider.fly("--runs 4");
+    let bench = tank_campaign(DRAWN_LEAK_AND_FLIPS);
+    bench.run_campaign("--runs 4 --out four");
+    bench.run_campaign("--runs 9 --out nine");
+    bench.run_campaign("--runs 4 --out reseeded --seed 5");
+    let four = bench.records("four");
+    assert_eq!(four, bench.records("nine")[..4]);
+    assert_ne!(four[0]["inputs"], four[1]["inputs"]);
+    assert_ne!(four[0]["inputs"], bench.records("reseeded")[0]["inputs"]);
+}
+
+#[test]
+fn a_further_input_leaves_the_other_inputs_as_they_were() {
+    let faults_of_last_run = |keys: &str| {
+        let bench = tank_campaign(keys);
+        bench.run_campaign("--runs 4");
+        bench.records("c.results")[3]["inputs"]["faults"].clone()
+    };
+    let with_poke = format!(r#"{DRAWN_LEAK_AND_FLIPS}, poke: #{{ "tank.flags": uniform(0, 9) }}"#);
     assert_eq!(
-        wider.records("c.results")[3]["inputs"]["faults"],
-        few[3]["inputs"]["faults"]
+        faults_of_last_run(&with_poke),
+        faults_of_last_run(DRAWN_LEAK_AND_FLIPS)
     );
 }
 
 #[test]
-fn measures_and_margins_are_the_runs_own() {
-    let measures = r#"#{ low: min_of("tank.level"), high: max_of("tank.level"), flags: last_of("tank.flags") }"#;
-    let bench = campaign(&format!(
-        r#"poke: #{{ "tank.flags": 7, "tank.level": 99.0 }}, faults: #{{ fault: "tank.upper", at: "2.5 s", clears: "3 s" }}, measures: {measures}"#
-    ));
+fn a_record_has_the_measures_and_margins_of_its_run() {
+    let bench = tank_campaign(
+        r#"poke: #{ "tank.flags": 7, "tank.level": 99.0 },
+        faults: #{ fault: "tank.upper", at: "2.5 s", clears: "3 s" },
+        measures: #{
+            low: min_of("tank.level"),
+            high: max_of("tank.level"),
+            flags: last_of("tank.flags"),
+        }"#,
+    );
     assert_eq!(bench.run("campaign c.rhai").status, Some(0));
     let record = &bench.records("c.results")[0];
     assert_eq!(
-        (&record["measures"], &record["margins"]),
-        (
-            &json!({ "low": 96.0, "high": 99.0, "flags": 7 }),
-            &json!({ "LEVEL": 1.0 })
-        )
+        record["measures"],
+        json!({ "low": 96.0, "high": 99.0, "flags": 7 })
     );
+    assert_eq!(record["margins"], json!({ "LEVEL": 1.0 }));
 }
 
 #[test]
 fn jitter_moves_each_command_within_its_range_and_keeps_their_order() {
-    let bench = campaign("");
-    bench.write(
-        "a.seqn",
-        &format!(
-            "{}R0.1 NOTHING\nC NOTHING\n@IMMEDIATE\nNOTHING",
-            "R5 NOTHING\n".repeat(3)
-        ),
-    );
-    bench.edit(
-        "tank.rhai",
-        "command_executed(command.tag)",
-        "{ command_executed(command.tag); command_completed(command.tag) }",
-    );
-    let mut firsts = BTreeSet::new();
+    let bench = tank_campaign("");
+    let sequence =
+        "R5 NOTHING\nR5 NOTHING\nR5 NOTHING\nR0.1 NOTHING\nC NOTHING\n@IMMEDIATE\nNOTHING";
+    bench.write("a.seqn", sequence);
+    let also_completes = "{ command_executed(command.tag); command_completed(command.tag) }";
+    bench.edit("tank.rhai", "command_executed(command.tag)", also_completes);
+
+    let mut whole_seconds_of_first = BTreeSet::new();
     for seed in 0..12 {
-        let dues = bench
-            .validate(&format!("tank.rhai a.seqn --jitter=-1s..2s --seed {seed}"))
-            .dues();
-        let is_within = dues
-            .iter()
-            .zip([5.0, 10.0, 15.0, 15.1])
-            .all(|(due, own)| (own - 1.0..=own + 2.0).contains(due));
+        let report = bench.validate(&format!("tank.rhai a.seqn --jitter=-1s..2s --seed {seed}"));
+        let due_times = report.dues();
+        let [ref timed @ .., after_completion, immediate] = due_times[..] else {
+            panic!("{due_times:?}");
+        };
+        for (due, planned) in timed.iter().zip([5.0, 10.0, 15.0, 15.1]) {
+            assert!(
+                (planned - 1.0..=planned + 2.0).contains(due),
+                "{due_times:?}"
+            );
+        }
+        assert!(timed.is_sorted(), "{due_times:?}");
+        let completion = timed[3];
         assert!(
-            is_within && dues[..5].is_sorted() && dues[4] <= dues[3] + 2.0 && dues[5] == 0.0,
-            "{dues:?}"
+            (completion..=completion + 2.0).contains(&after_completion),
+            "{due_times:?}"
         );
-        firsts.insert(dues[0] as u8);
+        assert_eq!(immediate, 0.0);
+        whole_seconds_of_first.insert(timed[0] as u8);
     }
-    assert_eq!(firsts, [4, 5, 6].into());
+    assert_eq!(whole_seconds_of_first, [4, 5, 6].into());
+}
+
+/// Asserts that a campaign with these keys is refused, on this line, before any run is flown.
+#[track_caller]
+fn assert_refused_on_line(line: usize, keys: &str, cause: &str) {
+    let bench = tank_campaign(keys);
+    bench.assert_refused("campaign c.rhai", &[&format!("c.rhai:{line}"), cause]);
+    assert!(!bench.path("c.results").exists());
 }
 
 #[test]
-fn a_wrong_campaign_is_refused_before_any_run() {
-    let cases = [
-        ("rnus: 3", "c.rhai:1", "did you mean `runs`"),
+fn a_wrong_distribution_is_refused_on_its_own_line() {
+    for (keys, cause) in [
+        ("set: #{ leak: uniform(2.0, 1.0) }", "least value first"),
         (
-            "set: #{ leak: uniform(2.0, 1.0) }",
-            "c.rhai:3",
-            "least value first",
-        ),
-        (
-            "set: #{ leak: uniform(1, \"2 s\") }",
-            "c.rhai:3",
+            r#"set: #{ leak: uniform(1, "2 s") }"#,
             "two numbers, or two times",
         ),
-        ("set: #{ leak: grid([]) }", "c.rhai:3", "empty"),
+        ("set: #{ leak: grid([]) }", "empty"),
+    ] {
+        assert_refused_on_line(3, keys, cause);
+    }
+}
+
+#[test]
+fn a_wrong_campaign_is_refused_on_the_line_of_its_call() {
+    for (keys, cause) in [
+        ("rnus: 3", "did you mean `runs`"),
+        ("set: #{ leak: uniform(1.0, 2.0) }", "how many `runs`"),
         (
-            "set: #{ leak: uniform(1.0, 2.0) }",
-            "c.rhai:1",
-            "how many `runs`",
-        ),
-        ("set: #{ lake: 1.0 }", "c.rhai:1", "did you mean `leak`"),
-        ("poke: #{ \"tank.levle\": 1.0 }", "c.rhai:1", "levle"),
-        (
-            "faults: grid([\"tank.upper\", \"tank.uper\"])",
-            "c.rhai:1",
-            "did you mean `upper`",
-        ),
-        (
-            "faults: #{ fault: \"tank.upper\", at: \"soon\" }",
-            "c.rhai:1",
-            "soon",
-        ),
-        (
-            "faults: #{ fault: \"tank.upper\", chance: 2 }",
-            "c.rhai:1",
+            r#"faults: #{ fault: "tank.upper", chance: 2 }"#,
             "from 0 to 1",
         ),
         (
-            "faults: #{ flip: \"tank.level\" }, runs: 1",
-            "c.rhai:1",
-            "not made of bits",
-        ),
-        (
-            "faults: #{ flip: \"ram.data\", count: 2000 }",
-            "c.rhai:1",
+            r#"faults: #{ flip: "ram.data", count: 2000 }"#,
             "1000 faults",
         ),
         (
-            "faults: #{ fault: grid([\"tank.upper\", \"tank.lower\"]), count: 70 }",
-            "c.rhai:1",
-            "the grid has more",
+            r#"faults: #{ flip: "ram.data", clears: "1 s" }"#,
+            "no `clears`",
         ),
         (
-            "faults: every_failure(\"ram\", [\"1 s\"])",
-            "c.rhai:1",
+            r#"faults: #{ fault: grid(["tank.upper", "tank.lower"]), count: 70 }"#,
+            "the grid has more",
+        ),
+        (r#"jitter: "1 s""#, "uniform"),
+        (r#"sequences: "none.seqn""#, "none.seqn"),
+    ] {
+        assert_refused_on_line(1, keys, cause);
+    }
+}
+
+#[test]
+fn a_campaign_that_does_not_fit_its_craft_is_refused() {
+    for (keys, cause) in [
+        ("set: #{ lake: 1.0 }", "did you mean `leak`"),
+        (r#"poke: #{ "tank.levle": 1.0 }"#, "levle"),
+        (
+            r#"faults: grid(["tank.upper", "tank.uper"])"#,
+            "did you mean `upper`",
+        ),
+        (r#"faults: #{ fault: "tank.upper", at: "soon" }"#, "soon"),
+        (
+            r#"faults: #{ flip: "tank.level" }, runs: 1"#,
+            "not made of bits",
+        ),
+        (
+            r#"faults: every_failure("ram", ["1 s"])"#,
             "declares no failure",
         ),
         (
-            "measures: #{ a: last_of(\"tank.depth\") }",
-            "c.rhai:1",
+            r#"measures: #{ a: last_of("tank.depth") }"#,
             "the measure `a`",
         ),
-        (
-            "measures: #{ a: max_of(\"ram.data\") }",
-            "c.rhai:1",
-            "give an index",
-        ),
-        (
-            "faults: #{ flip: \"ram.data\", clears: \"1 s\" }",
-            "c.rhai:1",
-            "no `clears`",
-        ),
-        ("jitter: \"1 s\"", "c.rhai:1", "uniform"),
-        ("sequences: \"none.seqn\"", "c.rhai:1", "none.seqn"),
-    ];
-    for (keys, place, cause) in cases {
-        let bench = campaign(keys);
-        bench.assert_refused("campaign c.rhai", &[place, cause]);
-        assert!(!bench.path("c.results").exists());
+        (r#"measures: #{ a: max_of("ram.data") }"#, "give an index"),
+    ] {
+        assert_refused_on_line(1, keys, cause);
     }
-    Bench::with(&[("c.rhai", "let x = 1;")])
-        .assert_refused("campaign c.rhai", &["never calls `campaign`"]);
+}
+
+#[test]
+fn a_script_that_defines_no_campaign_is_refused() {
+    let bench = Bench::with(&[("c.rhai", "let x = 1;")]);
+    bench.assert_refused("campaign c.rhai", &["never calls `campaign`"]);
 }

@@ -1,116 +1,120 @@
-//! The answers: rates, suspects, shrinking and replay.
+//! What a campaign's summary tells: failure rates, suspect inputs, and failing runs that have been
+//! shrunk and can be replayed.
 
 use serde_json::{Value as Json, json};
 
 use crate::bench::{Bench, assert_says};
-use crate::campaign;
+use crate::tank_campaign;
 
-const NOISY: &str = r#"runs: 300, set: #{ leak: uniform(0.0, 1.0), mood: one_of(["calm", "=1+<b>"]) },
-    faults: [#{ fault: "tank.upper", chance: 0.5 }, #{ fault: "tank.label", chance: 0.5 }, #{ flip: "ram.data", count: 3 }]"#;
+/// Only a failed upper valve and a large leak together break the rule. All the other inputs are
+/// harmless. One is text that a spreadsheet would take for a formula.
+const ONE_CAUSE_AMONG_MANY: &str = r#"runs: 300,
+    set: #{ leak: uniform(0.0, 1.0), misbehaviour: one_of(["none", "=1+<b>"]) },
+    faults: [
+        #{ fault: "tank.upper", chance: 0.5 },
+        #{ fault: "tank.label", chance: 0.5 },
+        #{ flip: "ram.data", count: 3 },
+    ]"#;
+
+/// The tank leaks 19 times in a flight, and may lose 5 litres.
+const LARGEST_SAFE_LEAK: f64 = 5.0 / 19.0;
+
+fn should_fail(record: &Json) -> bool {
+    let inputs = &record["inputs"];
+    let has_failed_valve = inputs["faults"].to_string().contains("upper");
+    has_failed_valve && inputs["set"]["leak"].as_f64().unwrap() > LARGEST_SAFE_LEAK
+}
 
 #[test]
 fn the_summary_names_the_cause_and_shrinks_to_it() {
-    let bench = campaign(NOISY);
-    let (summary, records) = (bench.fly(""), bench.records("c.results"));
-    // It leaks 19 times, and may lose 5 L.
-    let fails = |it: &&Json| {
-        it["inputs"]["faults"].to_string().contains("upper")
-            && it["inputs"]["set"]["leak"].as_f64().unwrap() * 19.0 > 5.0
-    };
-    let (expected, rate) = (
-        records.iter().filter(fails).count(),
-        &summary["failure_rate"],
-    );
-    assert_eq!(
-        (&summary["failed"], &summary["rules"][0]["rate"]["count"]),
-        (&expected.into(), &expected.into())
-    );
-    assert!(
-        rate["low"].as_f64() < Some(0.368) && Some(0.368) < rate["high"].as_f64(),
-        "{rate}"
-    );
-    let suspects = Vec::from_iter(
-        summary["suspects"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|it| it["input"].as_str().unwrap()),
-    );
-    assert!(
-        suspects.len() == 2
-            && suspects[0] == "tank.upper"
-            && ("leak from 0.2".."leak from 0.35").contains(&suspects[1]),
-        "{suspects:?}"
-    );
-    let shrunk = &summary["rules"][0]["shrunk"];
-    assert_eq!(
-        (&shrunk["from"], &shrunk["record"]["inputs"]["faults"]),
-        (&4.into(), &json!(["tank.upper@0s"]))
-    );
+    let bench = tank_campaign(ONE_CAUSE_AMONG_MANY);
+    let summary = bench.run_campaign("");
+    let records = bench.records("c.results");
+    let broken_rule = &summary["rules"][0];
+
+    let expected_failures = records.iter().filter(|record| should_fail(record)).count();
+    assert_eq!(summary["failed"], expected_failures);
+    assert_eq!(broken_rule["rate"]["count"], expected_failures);
+    let true_rate = 0.5 * (1.0 - LARGEST_SAFE_LEAK);
+    let rate = &summary["failure_rate"];
+    let interval = rate["low"].as_f64().unwrap()..rate["high"].as_f64().unwrap();
+    assert!(interval.contains(&true_rate), "{rate}");
     assert_eq!(summary["margins"]["LEVEL"]["max"], 5.0);
 
-    let example = &summary["rules"][0]["example"];
+    let suspects = summary["suspects"].as_array().unwrap();
+    assert_eq!(suspects.len(), 2, "{suspects:?}");
+    assert_eq!(suspects[0]["input"], "tank.upper");
+    let large_leak = suspects[1]["input"].as_str().unwrap();
+    let threshold: f64 = large_leak
+        .strip_prefix("leak from ")
+        .unwrap()
+        .parse()
+        .unwrap();
+    assert!((0.2..0.35).contains(&threshold), "{large_leak}");
+
+    let shrunk = &broken_rule["shrunk"];
+    assert_eq!(shrunk["from"], 4);
     assert_eq!(
-        bench.fly(&format!("--replay {example}")),
-        records[example.as_u64().unwrap() as usize]
+        shrunk["record"]["inputs"]["faults"],
+        json!(["tank.upper@0s"])
+    );
+    let example = broken_rule["example"].as_u64().unwrap() as usize;
+    assert_eq!(
+        bench.run_campaign(&format!("--replay {example}")),
+        records[example]
     );
     assert_eq!(
-        bench.fly(&format!("--replay {example} --shrink")),
+        bench.run_campaign(&format!("--replay {example} --shrink")),
         shrunk["record"]
     );
-    let (page, table) = (
-        bench.read("c.results/summary.html"),
-        bench.read("c.results/runs.csv"),
-    );
+
+    let page = bench.read("c.results/summary.html");
     assert_says(
         &page,
         &["<h1>FAIL", "LEVEL", "tank.upper", "95 % confidence"],
     );
-    assert!(table.contains(",'=1+<b>") && !table.contains(",=") && table.lines().count() == 301);
+    let table = bench.read("c.results/runs.csv");
+    assert_eq!(table.lines().count(), 301);
+    assert_says(&table, &[",'=1+<b>"]);
+    assert!(!table.contains(",="), "a cell would be taken for a formula");
 }
 
 #[test]
 fn users_text_stays_text_on_the_page() {
-    let bench = campaign(r#"rules: "r.rhai""#);
+    let bench = tank_campaign(r#"rules: "r.rhai""#);
     bench.write(
         "r.rhai",
         r#"limit("<b>", "tank.level", #{ max: 1, message: "</dd><i>" });"#,
     );
-    bench.fly("");
+    bench.run_campaign("");
     let page = bench.read("c.results/summary.html");
-    assert!(
-        page.contains("&lt;b&gt;")
-            && page.contains("&lt;/dd&gt;&lt;i&gt;")
-            && !page.contains("<b>")
-            && !page.contains("<i>")
-    );
+    assert_says(&page, &["&lt;b&gt;", "&lt;/dd&gt;&lt;i&gt;"]);
+    assert!(!page.contains("<b>"));
+    assert!(!page.contains("<i>"));
 }
 
 #[test]
 fn a_replayed_run_opens_in_the_shell_as_it_was_flown() {
-    let keys = r#"runs: 3, sequences: "a.seqn", jitter: uniform("0 s", "1 s"), set: #{ noise: 0.01 },
-        poke: #{ "tank.flags": uniform(1, 99) }, faults: #{ fault: "tank.lower", at: uniform("1 s", "5 s") }"#;
-    let bench = campaign(keys);
+    let bench = tank_campaign(
+        r#"runs: 3, sequences: "a.seqn", jitter: uniform("0 s", "1 s"), set: #{ noise: 0.01 },
+        poke: #{ "tank.flags": uniform(1, 99) },
+        faults: #{ fault: "tank.lower", at: uniform("1 s", "5 s") }"#,
+    );
     bench.write("a.seqn", "R1 NOTHING");
-    bench.fly("");
-    let output = Bench::finish(
-        bench.command("campaign c.rhai --replay 2 --shell --json"),
-        "now\nrun\ndigest\n",
-    );
-    let (record, lines) = (
-        &bench.records("c.results")[2],
-        Vec::from_iter(output.out.lines()),
-    );
-    let start = record["violations"][0]["start"].as_f64().unwrap();
-    assert_eq!(
-        (lines[1], lines.last().copied()),
-        (
-            &*format!("{}", (start * 1e9) as u64 + 1),
-            record["digest"].as_str()
-        ),
-        "{}",
-        output.err
-    );
+    bench.run_campaign("");
+    let replay = bench.command("campaign c.rhai --replay 2 --shell --json");
+    let output = Bench::finish(replay, "now\nrun\ndigest\n");
+
+    let lines: Vec<&str> = output.out.lines().collect();
+    let [_record_as_json, time_at_prompt, .., digest_at_end] = lines[..] else {
+        panic!("{}{}", output.out, output.err);
+    };
+    let record = &bench.records("c.results")[2];
+    let violation_start = record["violations"][0]["start"].as_f64().unwrap();
+    let just_after_violation = (violation_start * 1e9) as u64 + 1;
+    assert_eq!(time_at_prompt, just_after_violation.to_string());
+    assert_eq!(digest_at_end, record["digest"]);
+
     bench.assert_refused("campaign c.rhai --replay 3", &["from 0 to 2"]);
     bench.assert_refused(
         "campaign c.rhai --replay 2 --shrink OTHER",
@@ -119,42 +123,26 @@ fn a_replayed_run_opens_in_the_shell_as_it_was_flown() {
 }
 
 #[test]
-fn the_sample_finds_a_weakness_and_shrinks_it() {
-    let (bench, file) = (
-        Bench::with(&[]),
-        concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/campaigns/sample.rhai"),
-    );
-    let run = |options: &str| {
-        let output = bench
-            .command("campaign")
-            .arg(file)
-            .args(options.split(' '))
-            .output()
-            .unwrap();
-        serde_json::from_slice::<Json>(&output.stdout).unwrap()
+fn the_sample_campaign_finds_a_weakness_and_shrinks_it() {
+    let bench = Bench::with(&[]);
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/campaigns/sample.rhai");
+    let run_sample = |options: &str| -> Json {
+        let mut command = bench.command("campaign --json");
+        let output = command.arg(file).args(options.split(' ')).output().unwrap();
+        serde_json::from_slice(&output.stdout).unwrap()
     };
-    let summary = run("--json --runs 24");
-    let smear = summary["rules"]
-        .as_array()
-        .unwrap()
+
+    let summary = run_sample("--runs 24");
+    let broken_rules = summary["rules"].as_array().unwrap();
+    let smear = broken_rules
         .iter()
-        .find(|it| it["rule"] == "SMEAR")
+        .find(|broken| broken["rule"] == "SMEAR")
         .unwrap();
     let shrunk = &smear["shrunk"];
-    assert!(
-        shrunk["from"].as_u64() > Some(1)
-            && shrunk["record"]["inputs"]["faults"]
-                .as_array()
-                .unwrap()
-                .len()
-                == 1,
-        "{shrunk}"
-    );
-    assert_eq!(
-        run(&format!(
-            "--json --replay {} --shrink SMEAR",
-            smear["example"]
-        ))["digest"],
-        shrunk["record"]["digest"]
-    );
+    let needed_faults = shrunk["record"]["inputs"]["faults"].as_array().unwrap();
+    assert!(shrunk["from"].as_u64().unwrap() > 1, "{shrunk}");
+    assert_eq!(needed_faults.len(), 1, "{shrunk}");
+
+    let replayed = run_sample(&format!("--replay {} --shrink SMEAR", smear["example"]));
+    assert_eq!(replayed["digest"], shrunk["record"]["digest"]);
 }
