@@ -89,18 +89,23 @@ fn value(port: &Port, time: Nanos, message: &Message) -> Value {
 }
 
 /// The tick that brings a node up to `now`.
-pub fn tick(Node { terms, state }: &Node, now: Nanos, is_wanted: impl Fn(PortId) -> bool) -> Tick {
-    let inputs = signals(&terms.ports, Role::Sink).filter(|(id, _)| is_wanted(*id));
-    let changes = state.changes.iter().filter(|(_, id, _)| is_wanted(*id));
+pub fn tick(node: &Node, now: Nanos, is_wanted: impl Fn(PortId) -> bool) -> Tick {
+    let ports = &node.terms.ports;
+    let state = &node.state;
+    let inputs = signals(ports, Role::Sink).filter(|(id, _)| is_wanted(*id));
+    let arrivals = state
+        .arrivals
+        .iter()
+        .filter(|arrival| is_wanted(arrival.port));
     Tick {
         number: state.ticks,
         start: state.last,
         end: now,
         held: inputs
-            .filter_map(|(id, port)| Some(value(port, 0, state.held[id].as_ref()?)))
+            .filter_map(|(id, port)| Some(value(port, 0, state.values_at_last_tick[id].as_ref()?)))
             .collect(),
-        changes: changes
-            .map(|(time, id, message)| value(&terms.ports[*id], *time, message))
+        changes: arrivals
+            .map(|arrival| value(&ports[arrival.port], arrival.time, &arrival.message))
             .collect(),
     }
 }

@@ -1,35 +1,29 @@
-//! Continuous dynamics, in SI units and radians: integrators, multibody trees, orbits and the environment.
+//! The continuous dynamics of a spacecraft: integrators, trees of rigid bodies, orbits and
+//! sunlight.
 //!
-//! It is plain mathematics, on `libm`'s functions, and knows no element.
+//! This crate is plain mathematics, and knows nothing of elements or ports. Quantities are in SI
+//! units and angles in radians. Every transcendental function comes from `libm`, so that results
+//! have the same bits on every host.
+//!
+//! A model, such as a [`multibody::Multibody`] or an [`orbit::Gravity`], is a [`System`] of
+//! differential equations. An [`integrator::Integrator`] holds that system's state and advances it
+//! through simulated time.
+#![warn(missing_docs)]
 
-mod articulated;
+pub mod attitude;
 pub mod environment;
-pub mod flow;
+pub mod integrator;
 pub mod multibody;
 pub mod orbit;
-mod solver;
-mod spatial;
-mod totals;
-pub mod tree;
 
-use glam::{DQuat, DVec3};
+pub use self::integrator::System;
 
-pub use self::solver::System;
-
-/// An attitude from `[w, x, y, z]`. A signal that has not been driven is all zeros, and stands for no rotation.
-pub fn quaternion(parts: &[f64]) -> DQuat {
-    match *parts {
-        [w, x, y, z, ..] if [w, x, y, z] != [0.0; 4] => DQuat::from_xyzw(x, y, z, w).normalize(),
-        _ => DQuat::IDENTITY,
-    }
+/// The former names of [`integrator`]'s items.
+pub mod flow {
+    pub use crate::integrator::{Integrator as Flow, first_instant};
 }
 
-/// `[w, x, y, z]`.
-pub fn parts(attitude: DQuat) -> [f64; 4] {
-    [attitude.w, attitude.x, attitude.y, attitude.z]
-}
-
-/// The angle between two directions, exact near 0 and 180 degrees too.
-pub fn angle_between(a: DVec3, b: DVec3) -> f64 {
-    libm::atan2(a.cross(b).length(), a.dot(b))
+/// The former home of [`multibody::MountSpec`].
+pub mod tree {
+    pub use crate::multibody::MountSpec;
 }

@@ -1,62 +1,63 @@
-//! A free-running clock, such as a real-time interrupt.
+//! The `clock` kind: a free-running source of pulses, such as a craft's real-time interrupt.
 
-use serde::{Deserialize, Serialize};
-
+use flatsat_base::Result;
 use flatsat_base::time::{Nanos, Period};
 use flatsat_kernel::{
-    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable,
-    serde_state,
+    Blueprint, Context, Element, Kind, Message, Options, Port, PortId, PortType, serde_state,
 };
+use serde::{Deserialize, Serialize};
+
+use crate::declare::counter;
 
 const TICK: PortId = 0;
 
 pub fn kind() -> Kind {
-    Kind::new(
-        "clock",
-        "A pulse at each period, the first one period after it starts",
-        |options| {
-            let clock = Clock {
-                period: options.period("period")?,
-                phase: options.duration("phase")?,
-                origin: 0,
-                ticks: 0,
-            };
-            Ok(Blueprint::new(clock)
-                .ports([Port::output("tick", PortType::Pulse, "The pulses").sends_on_timer()])
-                .variables([Variable::new(
-                    "ticks",
-                    ValueType::Integer,
-                    "Pulses so far",
-                    |clock: &Clock, _| clock.ticks,
-                )])
-                .timer())
-        },
-    )
-    .required_option("period", "A period or a frequency")
-    .option("phase", "0 s", "How much later every pulse comes")
+    let help = "A pulse at each period, the first one period after it starts";
+    Kind::new("clock", help, make)
+        .required_option("period", "A period or a frequency")
+        .option("phase", "0 s", "How much later every pulse comes")
+}
+
+fn make(options: &Options) -> Result<Blueprint> {
+    let clock = Clock {
+        period: options.period("period")?,
+        phase: options.duration("phase")?,
+        origin: 0,
+        ticks: 0,
+    };
+    Ok(Blueprint::new(clock)
+        .ports([Port::output("tick", PortType::Pulse, "The pulses").sends_on_timer()])
+        .variables([counter("ticks", "Pulses so far", |clock: &Clock| {
+            clock.ticks
+        })])
+        .timer())
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Clock {
     period: Period,
+    /// The delay of every pulse.
     phase: Nanos,
+    /// The instant from which pulses are counted: the last start or reset, plus the phase.
     origin: Nanos,
+    /// The number of pulses since the origin.
     ticks: u64,
 }
 
 impl Clock {
-    fn arm(&self, cx: &mut Context) {
-        cx.wake_at(
-            self.origin
-                .saturating_add(self.period.time_of(self.ticks + 1)),
-        );
+    /// Each pulse is timed from the origin, so a period that is no whole number of nanoseconds does
+    /// not drift.
+    fn schedule_next_tick(&self, cx: &mut Context) {
+        let since_origin = self.period.time_of(self.ticks + 1);
+        cx.wake_at(self.origin.saturating_add(since_origin));
     }
 }
 
 impl Element for Clock {
     fn start(&mut self, cx: &mut Context) {
-        (self.origin, self.ticks) = (cx.now() + self.phase, 0);
-        self.arm(cx);
+        self.origin = cx.now() + self.phase;
+        self.ticks = 0;
+        self.schedule_next_tick(cx);
     }
 
     fn reset(&mut self, cx: &mut Context) {
@@ -66,7 +67,7 @@ impl Element for Clock {
     fn wake(&mut self, cx: &mut Context) {
         self.ticks += 1;
         cx.send(TICK, Message::Pulse);
-        self.arm(cx);
+        self.schedule_next_tick(cx);
     }
 
     serde_state!();

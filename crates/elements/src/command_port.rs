@@ -1,54 +1,97 @@
-//! A shift register through which software sends command frames to devices.
+//! The `command_port` kind: a shift register through which software sends command frames to devices.
+//!
+//! Software shifts a frame in through the data register, and then writes a mask to the send
+//! register. Each output whose bit is in the mask gets a copy of the frame.
 
+use flatsat_base::Result;
+use flatsat_kernel::{
+    Access, Blueprint, Context, Element, Kind, Message, Options, Port, PortId, PortType,
+    serde_state,
+};
 use serde::{Deserialize, Serialize};
 
-use super::WIDTH_HELP;
-use flatsat_kernel::{
-    Access, Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType,
-    Variable, serde_state,
-};
+use crate::declare::{WIDTH_HELP, flag};
 
+// Port 0 is `registers`.
 const ENABLE: PortId = 1;
 const FIRST_OUTPUT: PortId = 2;
 
-const DATA: u32 = 0;
+const DATA_REGISTER: u32 = 0;
+const SEND_REGISTER: u32 = 1;
 
 pub fn kind() -> Kind {
-    Kind::new(
-        "command_port",
-        "Gathers a frame of bytes, and sends it to the devices that software selects",
-        |options| {
-            let width = options.width("width")?;
-            let outputs = 0..options.integer("outputs", 1..=width)?;
-            let frame = vec![0; options.integer("frame", 2..=256)?];
-            let registers =
-                "0: shifts in a byte, or a word high byte first. 1: sends the frame to the outputs in a mask";
-            Ok(Blueprint::new(CommandPort { width, outputs: outputs.end, frame, enabled: options.get("enabled")? })
-                .ports([
-                    Port::target("registers", width, 2, registers),
-                    Port::input("enable", PortType::Line, "While this is low nothing is sent"),
-                ])
-                .ports(outputs.map(|n| Port::output(format!("out{n}"), PortType::Bytes, "Frames for one device")))
-                .variables([Variable::new("enabled", ValueType::FLAG, "It can send", |port: &CommandPort, _| {
-                    port.enabled
-                })
-                .copy_of("enable")
-                .fault_switch()
-                .writable(|port: &mut CommandPort, _, value| port.enabled = value.integer() != 0)]))
-        },
-    )
-    .option("outputs", 8, "How many devices it serves")
-    .option("frame", 6, "Bytes in a frame")
-    .option("enabled", true, "Whether it can send until `enable` first changes")
-    .option("width", 8, WIDTH_HELP)
+    let help = "Gathers a frame of bytes, and sends it to the devices that software selects";
+    Kind::new("command_port", help, make)
+        .option("outputs", 8, "How many devices it serves")
+        .option("frame", 6, "Bytes in a frame")
+        .option(
+            "enabled",
+            true,
+            "Whether it can send until `enable` first changes",
+        )
+        .option("width", 8, WIDTH_HELP)
+}
+
+fn make(options: &Options) -> Result<Blueprint> {
+    let width = options.width("width")?;
+    let element = CommandPort {
+        width,
+        output_count: options.integer("outputs", 1..=width)?,
+        frame: vec![0; options.integer("frame", 2..=256)?],
+        is_enabled: options.get("enabled")?,
+    };
+    let register_help = "0: shifts in a byte, or a word high byte first. 1: sends the frame to the outputs in a mask";
+    let mut ports = vec![
+        Port::target("registers", width, 2, register_help),
+        Port::input(
+            "enable",
+            PortType::Line,
+            "While this is low nothing is sent",
+        ),
+    ];
+    for output in 0..element.output_count {
+        ports.push(Port::output(
+            format!("out{output}"),
+            PortType::Bytes,
+            "Frames for one device",
+        ));
+    }
+    let enabled = flag("enabled", "It can send", |port: &CommandPort| {
+        port.is_enabled
+    })
+    .copy_of("enable")
+    .fault_switch()
+    .writable(|port: &mut CommandPort, _, value| port.is_enabled = value.integer() != 0);
+    Ok(Blueprint::new(element).ports(ports).variables([enabled]))
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 struct CommandPort {
+    /// The bits in a register.
     width: u8,
-    outputs: u8,
+    #[serde(rename = "outputs")]
+    output_count: u8,
+    /// The bytes that were last shifted in, the oldest first.
     frame: Vec<u8>,
-    enabled: bool,
+    #[serde(rename = "enabled")]
+    is_enabled: bool,
+}
+
+impl CommandPort {
+    fn shift_in(&mut self, value: u16) {
+        let byte_count = usize::from(self.width / 8);
+        let bytes = value.to_be_bytes();
+        self.frame.drain(..byte_count);
+        self.frame.extend(&bytes[bytes.len() - byte_count..]);
+    }
+
+    fn send_frame(&self, output_mask: u16, cx: &mut Context) {
+        for output in 0..usize::from(self.output_count) {
+            if output_mask & (1 << output) != 0 {
+                cx.send(FIRST_OUTPUT + output, Message::burst(&self.frame));
+            }
+        }
+    }
 }
 
 impl Element for CommandPort {
@@ -58,21 +101,15 @@ impl Element for CommandPort {
 
     fn receive(&mut self, port: PortId, message: Message, _: &mut Context) {
         if port == ENABLE {
-            self.enabled = message.word() != 0;
+            self.is_enabled = message.word() != 0;
         }
     }
 
     fn write(&mut self, _: PortId, access: Access, value: u64, cx: &mut Context) {
-        let address = access.address;
-        let value = value as u16;
-        if address == DATA {
-            let bytes = usize::from(self.width / 8);
-            self.frame.drain(..bytes);
-            self.frame.extend(&value.to_be_bytes()[2 - bytes..]);
-        } else if self.enabled {
-            for output in (0..usize::from(self.outputs)).filter(|output| value >> output & 1 != 0) {
-                cx.send(FIRST_OUTPUT + output, Message::burst(&self.frame));
-            }
+        match access.address {
+            DATA_REGISTER => self.shift_in(value as u16),
+            SEND_REGISTER if self.is_enabled => self.send_frame(value as u16, cx),
+            _ => {}
         }
     }
 

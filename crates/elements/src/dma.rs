@@ -1,13 +1,18 @@
-//! A DMA channel: it moves bytes through a processor's own DMA cycles, one request at a time each way.
+//! The `dma_channel` kind, which moves bytes to and from memory through a processor's own direct
+//! memory access (DMA) cycles. The processor chooses the addresses.
+//!
+//! The channel has at most one request outstanding in each direction. The processor answers a
+//! request on the same port once it has run the cycle, and the channel then makes the next.
 
 use std::collections::VecDeque;
 
+use flatsat_base::Result;
+use flatsat_kernel::{
+    Blueprint, Context, Element, Kind, Message, Options, Port, PortId, PortType, serde_state,
+};
 use serde::{Deserialize, Serialize};
 
-use flatsat_kernel::{
-    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable,
-    serde_state,
-};
+use crate::declare::counter;
 
 const INPUT: PortId = 0;
 const DMA_IN: PortId = 1;
@@ -15,91 +20,115 @@ const FETCH: PortId = 2;
 const DMA_OUT: PortId = 3;
 const OUTPUT: PortId = 4;
 
-/// Bytes that can wait to be stored.
-const DEPTH: usize = 1 << 16;
+/// The most bytes that can wait to be stored.
+const QUEUE_CAPACITY: usize = 1 << 16;
 
 pub fn kind() -> Kind {
-    Kind::new(
-        "dma_channel",
-        "Stores bytes and fetches them by a processor's DMA cycles",
-        |options| {
-            Ok(Blueprint::new(Channel {
-                burst: options.integer("burst", 1..=1 << 16)?,
-                ..Channel::default()
-            })
-            .ports([
-                Port::input("input", PortType::Bytes, "Bytes to store"),
-                Port::output("dma_in", PortType::Dma, "To the processor's `dma_in`"),
-                Port::input("fetch", PortType::Pulse, "Fetches `burst` bytes"),
-                Port::output("dma_out", PortType::Dma, "To the processor's `dma_out`"),
-                Port::output("output", PortType::Bytes, "Each byte fetched"),
-            ])
-            .variables([
-                Variable::new(
-                    "stored",
-                    ValueType::Integer,
-                    "Bytes stored",
-                    |channel: &Channel, _| channel.stored,
-                ),
-                Variable::new(
-                    "fetched",
-                    ValueType::Integer,
-                    "Bytes fetched",
-                    |channel: &Channel, _| channel.fetched,
-                ),
-                Variable::new(
-                    "lost",
-                    ValueType::Integer,
-                    "Bytes that met a full queue",
-                    |channel: &Channel, _| channel.lost,
-                ),
-            ]))
-        },
-    )
-    .option("burst", 1, "Bytes fetched for each pulse")
+    let help = "Stores bytes and fetches them by a processor's DMA cycles";
+    Kind::new("dma_channel", help, make).option("burst", 1, "Bytes fetched for each pulse")
+}
+
+fn make(options: &Options) -> Result<Blueprint> {
+    let channel = Channel {
+        bytes_per_fetch: options.integer("burst", 1..=1 << 16)?,
+        ..Channel::default()
+    };
+    let ports = [
+        Port::input("input", PortType::Bytes, "Bytes to store"),
+        Port::output("dma_in", PortType::Dma, "To the processor's `dma_in`"),
+        Port::input("fetch", PortType::Pulse, "Fetches `burst` bytes"),
+        Port::output("dma_out", PortType::Dma, "To the processor's `dma_out`"),
+        Port::output("output", PortType::Bytes, "Each byte fetched"),
+    ];
+    let variables = [
+        counter("stored", "Bytes stored", |channel: &Channel| channel.stored),
+        counter("fetched", "Bytes fetched", |channel: &Channel| {
+            channel.fetched
+        }),
+        counter(
+            "lost",
+            "Bytes that met a full queue",
+            |channel: &Channel| channel.lost,
+        ),
+    ];
+    Ok(Blueprint::new(channel).ports(ports).variables(variables))
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Channel {
-    burst: u64,
-    /// The first of these has been requested.
+    #[serde(rename = "burst")]
+    bytes_per_fetch: u64,
+    /// The bytes that are yet to be stored. The cycle for the first has been requested.
     to_store: VecDeque<u8>,
-    /// The first of these has been requested.
+    /// The number of bytes that are yet to be fetched. The cycle for the first has been requested.
     to_fetch: u64,
+    // Counts of bytes since the start.
     stored: u64,
     fetched: u64,
     lost: u64,
 }
 
+impl Channel {
+    fn queue_for_storing(&mut self, bytes: &[u8], cx: &mut Context) {
+        let was_idle = self.to_store.is_empty();
+        let room = QUEUE_CAPACITY - self.to_store.len();
+        let (accepted, excess) = bytes.split_at(bytes.len().min(room));
+        self.to_store.extend(accepted);
+        self.lost += excess.len() as u64;
+        if was_idle {
+            self.request_next_store(cx);
+        }
+    }
+
+    fn complete_store(&mut self, cx: &mut Context) {
+        if self.to_store.pop_front().is_some() {
+            self.stored += 1;
+        }
+        self.request_next_store(cx);
+    }
+
+    fn request_next_store(&self, cx: &mut Context) {
+        if let Some(&byte) = self.to_store.front() {
+            cx.send(DMA_IN, Message::Word(byte.into()));
+        }
+    }
+
+    fn queue_fetch(&mut self, cx: &mut Context) {
+        let was_idle = self.to_fetch == 0;
+        self.to_fetch += self.bytes_per_fetch;
+        if was_idle {
+            self.request_next_fetch(cx);
+        }
+    }
+
+    fn complete_fetch(&mut self, byte: u8, cx: &mut Context) {
+        self.to_fetch = self.to_fetch.saturating_sub(1);
+        self.fetched += 1;
+        cx.send(OUTPUT, Message::burst(&[byte]));
+        self.request_next_fetch(cx);
+    }
+
+    fn request_next_fetch(&self, cx: &mut Context) {
+        if self.to_fetch > 0 {
+            cx.send(DMA_OUT, Message::Word(0));
+        }
+    }
+}
+
 impl Element for Channel {
     fn reset(&mut self, _: &mut Context) {
-        // A request that the processor holds is still answered.
+        // The processor will still answer a request that it holds, so that one is kept.
         self.to_store.truncate(1);
         self.to_fetch = self.to_fetch.min(1);
     }
 
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
-        let (storing, fetching) = (!self.to_store.is_empty(), self.to_fetch > 0);
         match port {
-            INPUT => {
-                let (taken, lost) = message
-                    .bytes()
-                    .split_at(message.bytes().len().min(DEPTH - self.to_store.len()));
-                self.to_store.extend(taken);
-                self.lost += lost.len() as u64;
-            }
-            DMA_IN => self.stored += u64::from(self.to_store.pop_front().is_some()),
-            FETCH => self.to_fetch += self.burst,
-            _ => {
-                (self.to_fetch, self.fetched) = (self.to_fetch.saturating_sub(1), self.fetched + 1);
-                cx.send(OUTPUT, Message::burst(&[message.word() as u8]));
-            }
-        }
-        if let Some(&byte) = self.to_store.front().filter(|_| !storing || port == DMA_IN) {
-            cx.send(DMA_IN, Message::Word(byte.into()));
-        }
-        if self.to_fetch > 0 && (!fetching || port == DMA_OUT) {
-            cx.send(DMA_OUT, Message::Word(0));
+            INPUT => self.queue_for_storing(message.bytes(), cx),
+            DMA_IN => self.complete_store(cx),
+            FETCH => self.queue_fetch(cx),
+            DMA_OUT => self.complete_fetch(message.word() as u8, cx),
+            _ => {}
         }
     }
 

@@ -1,55 +1,100 @@
-//! An interrupt combiner: many pulses and levels onto one line.
+//! The `interrupts` kind: an interrupt combiner, which joins many sources onto one line of a processor.
+//!
+//! Each input has one bit in the registers, and two ports. A pulse latches the bit until software
+//! clears it, and a level keeps the bit set for as long as it is high.
 
-use serde::{Deserialize, Serialize};
-
-use super::WIDTH_HELP;
+use flatsat_base::Result;
 use flatsat_kernel::{
-    Access, Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType,
+    Access, Blueprint, Context, Element, Kind, Message, Options, Port, PortId, PortType, ValueType,
     Variable, serde_state,
 };
+use serde::{Deserialize, Serialize};
 
+use crate::declare::WIDTH_HELP;
+
+// Port 0 is `registers`.
 const OUT: PortId = 1;
-/// Each input has a pulse port and then a line port.
 const FIRST_INPUT: PortId = 2;
+const PORTS_PER_INPUT: usize = 2;
 
-const PENDING: u32 = 0;
+/// The register of pending bits. The other register is the mask of enabled bits.
+const PENDING_REGISTER: u32 = 0;
 
 pub fn kind() -> Kind {
-    Kind::new("interrupts", "Combines pulses, which it latches, and levels into one interrupt line", |options| {
-        let width = options.width("width")?;
-        let inputs = (0..options.integer("inputs", 1..=width)?).flat_map(|n| {
-            [
-                Port::input(format!("pulse{n}"), PortType::Pulse, "Sets its bit until software takes it"),
-                Port::input(format!("line{n}"), PortType::Line, "Sets its bit while it is high"),
-            ]
-        });
-        let registers = "0: reads the pending bits and clears the latched ones; a write clears those given. \
-                         1: the mask of enabled bits";
-        let (bits, all) = (ValueType::Unsigned { bits: width }, u16::MAX >> (16 - width));
-        Ok(Blueprint::new(Combiner { all, enabled: all, latched: 0, levels: 0 })
-            .ports([
-                Port::target("registers", width, 2, registers),
-                Port::output("out", PortType::Line, "High while an enabled bit is pending"),
-            ])
-            .ports(inputs)
-            .variables([
-                Variable::new("pending", bits, "The pending bits", |combiner: &Combiner, _| combiner.pending())
-                    .writable(|combiner: &mut Combiner, _, value| combiner.latched = value.integer() as u16),
-                Variable::new("enabled", bits, "The mask; all bits at reset", |combiner: &Combiner, _| {
-                    combiner.enabled
-                })
-                .writable(|combiner: &mut Combiner, _, value| combiner.enabled = value.integer() as u16),
-            ]))
-    })
-    .option("inputs", 8, "How many inputs it has")
-    .option("width", 8, WIDTH_HELP)
+    let help = "Combines pulses, which it latches, and levels into one interrupt line";
+    Kind::new("interrupts", help, make)
+        .option("inputs", 8, "How many inputs it has")
+        .option("width", 8, WIDTH_HELP)
 }
 
+fn make(options: &Options) -> Result<Blueprint> {
+    let width = options.width("width")?;
+    let input_count = options.integer("inputs", 1..=width)?;
+    let register_help = "0: reads the pending bits and clears the latched ones; a write clears \
+                         those given. 1: the mask of enabled bits";
+    let mut ports = vec![
+        Port::target("registers", width, 2, register_help),
+        Port::output(
+            "out",
+            PortType::Line,
+            "High while an enabled bit is pending",
+        ),
+    ];
+    for input in 0..input_count {
+        ports.extend([
+            Port::input(
+                format!("pulse{input}"),
+                PortType::Pulse,
+                "Sets its bit until software takes it",
+            ),
+            Port::input(
+                format!("line{input}"),
+                PortType::Line,
+                "Sets its bit while it is high",
+            ),
+        ]);
+    }
+    let all_bits = u16::MAX >> (16 - width);
+    let combiner = Combiner {
+        all_bits,
+        enabled: all_bits,
+        latched: 0,
+        levels: 0,
+    };
+    Ok(Blueprint::new(combiner)
+        .ports(ports)
+        .variables(variables(width)))
+}
+
+fn variables(width: u8) -> [Variable; 2] {
+    let register_type = ValueType::Unsigned { bits: width };
+    let pending = |combiner: &Combiner, _| combiner.pending();
+    let enabled = |combiner: &Combiner, _| combiner.enabled;
+    [
+        Variable::new("pending", register_type, "The pending bits", pending).writable(
+            |combiner: &mut Combiner, _, value| combiner.latched = value.integer() as u16,
+        ),
+        Variable::new(
+            "enabled",
+            register_type,
+            "The mask; all bits at reset",
+            enabled,
+        )
+        .writable(|combiner: &mut Combiner, _, value| combiner.enabled = value.integer() as u16),
+    ]
+}
+
+/// Each field has a bit for each input.
 #[derive(Clone, Serialize, Deserialize)]
 struct Combiner {
-    all: u16,
+    /// Every bit that a register has.
+    #[serde(rename = "all")]
+    all_bits: u16,
+    /// The inputs that can raise the output.
     enabled: u16,
+    /// The inputs that have had a pulse which software has not cleared.
     latched: u16,
+    /// The inputs whose line is high.
     levels: u16,
 }
 
@@ -57,51 +102,56 @@ impl Combiner {
     fn pending(&self) -> u16 {
         self.latched | self.levels
     }
+
+    fn update_output(&self, cx: &mut Context) {
+        cx.drive(OUT, Message::level(self.pending() & self.enabled != 0));
+    }
 }
 
 impl Element for Combiner {
     fn reset(&mut self, cx: &mut Context) {
-        (self.enabled, self.latched) = (self.all, 0);
-        self.poked(cx);
+        self.enabled = self.all_bits;
+        self.latched = 0;
+        self.update_output(cx);
     }
 
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
-        let bit = 1 << ((port - FIRST_INPUT) / 2);
+        let input = (port - FIRST_INPUT) / PORTS_PER_INPUT;
+        let bit = 1 << input;
         match message {
             Message::Pulse => self.latched |= bit,
             Message::Word(0) => self.levels &= !bit,
             _ => self.levels |= bit,
         }
-        self.poked(cx);
+        self.update_output(cx);
     }
 
-    fn read(&mut self, port: PortId, access: Access, cx: &mut Context) -> u64 {
-        let address = access.address;
-        if address != PENDING {
+    fn read(&mut self, _: PortId, access: Access, cx: &mut Context) -> u64 {
+        if access.address != PENDING_REGISTER {
             return self.enabled.into();
         }
         let pending = self.pending();
-        self.write(port, access, pending.into(), cx);
+        self.latched = 0;
+        self.update_output(cx);
         pending.into()
     }
 
     fn is_steady(&self, _: PortId, address: u32) -> bool {
-        address != PENDING || self.latched == 0
+        address != PENDING_REGISTER || self.latched == 0
     }
 
     fn write(&mut self, _: PortId, access: Access, value: u64, cx: &mut Context) {
-        let address = access.address;
-        let value = value as u16;
-        if address == PENDING {
-            self.latched &= !value
+        let bits = value as u16;
+        if access.address == PENDING_REGISTER {
+            self.latched &= !bits;
         } else {
-            self.enabled = value
+            self.enabled = bits;
         }
-        self.poked(cx);
+        self.update_output(cx);
     }
 
     fn poked(&mut self, cx: &mut Context) {
-        cx.drive(OUT, Message::level(self.pending() & self.enabled != 0));
+        self.update_output(cx);
     }
 
     serde_state!();

@@ -1,28 +1,30 @@
-//! Parallel lines: a latch, which reads back what was written, and an I/O port, which reads its inputs.
+//! Two kinds of parallel port, through which software drives a word of up to 32 lines. A `latch`
+//! reads back what was written to it, and an `io_port` reads a second word of input lines instead.
+//!
+//! Each word has one port for the whole of it, followed by one port for each of its bits. A word
+//! that is wider than a register takes up several registers, with its lowest part first.
 
-use serde::{Deserialize, Serialize};
-
-use super::WIDTH_HELP;
 use flatsat_base::Result;
 use flatsat_kernel::{
     Access, Blueprint, Context, Element, Kind, Message, Options, Port, PortId, PortType, ValueType,
     Variable, serde_state,
 };
+use serde::{Deserialize, Serialize};
 
-/// The word comes first, then its bits; after those, an I/O port's inputs in the same order.
-const OUT: PortId = 1;
+use crate::declare::WIDTH_HELP;
+
+// Port 0 is `registers`. An I/O port's inputs follow the last output line.
+const OUTPUT_WORD: PortId = 1;
+const FIRST_OUTPUT_LINE: PortId = 2;
 
 pub fn latch_kind() -> Kind {
-    with_options(Kind::new(
-        "latch",
-        "A register whose value drives a word and its lines",
-        |options| make(options, false),
-    ))
+    let help = "A register whose value drives a word and its lines";
+    with_options(Kind::new("latch", help, make_latch))
 }
 
 pub fn io_port_kind() -> Kind {
     let help = "A parallel port: writes drive its outputs, and reads see its inputs";
-    with_options(Kind::new("io_port", help, |options| make(options, true)))
+    with_options(Kind::new("io_port", help, make_io_port))
 }
 
 fn with_options(kind: Kind) -> Kind {
@@ -31,93 +33,152 @@ fn with_options(kind: Kind) -> Kind {
         .option("initial", 0, "The output at reset")
 }
 
-fn make(options: &Options, has_inputs: bool) -> Result<Blueprint> {
-    let (bits, width) = (options.integer("bits", 1..=32u8)?, options.width("width")?);
-    let initial = options.integer("initial", 0..=(1u64 << bits) - 1)?;
-    let (word, value_type) = (PortType::Word { width: bits }, ValueType::Unsigned { bits });
-    let blueprint = Blueprint::new(Latch {
-        bits,
-        width,
-        initial,
-        output: initial,
-        driven: 0,
-        input: has_inputs.then_some(0),
-    })
-    .ports([
+fn make_latch(options: &Options) -> Result<Blueprint> {
+    Ok(declare_outputs(Latch::from_options(options)?))
+}
+
+fn make_io_port(options: &Options) -> Result<Blueprint> {
+    let latch = Latch {
+        input: Some(0),
+        ..Latch::from_options(options)?
+    };
+    let bits = latch.word_bits;
+    let mut ports = vec![Port::input(
+        "input",
+        PortType::Word { width: bits },
+        "The input",
+    )];
+    for bit in 0..bits {
+        ports.push(Port::input(
+            format!("input{bit}"),
+            PortType::Line,
+            "One bit of the input",
+        ));
+    }
+    let get_input = |latch: &Latch, _| latch.input.unwrap_or(0);
+    let input = Variable::new(
+        "input",
+        ValueType::Unsigned { bits },
+        "The input",
+        get_input,
+    )
+    .copy_of("input")
+    .writable(|latch: &mut Latch, _, value| latch.input = Some(value.integer() as u64));
+    Ok(declare_outputs(latch).ports(ports).variables([input]))
+}
+
+/// Declares the registers and the outputs, which both kinds have.
+fn declare_outputs(latch: Latch) -> Blueprint {
+    let bits = latch.word_bits;
+    let register_count = bits.div_ceil(latch.register_bits);
+    let mut ports = vec![
         Port::target(
             "registers",
-            width,
-            bits.div_ceil(width).into(),
+            latch.register_bits,
+            register_count.into(),
             "The word, lowest part first",
         ),
-        Port::output("out", word.clone(), "The output"),
-    ])
-    .ports(
-        (0..bits).map(|n| Port::output(format!("out{n}"), PortType::Line, "One bit of the output")),
-    )
-    .variables([
-        Variable::new("output", value_type, "The output", |latch: &Latch, _| {
-            latch.output
-        })
-        .writable(|latch: &mut Latch, _, value| latch.output = value.integer() as u64),
-    ]);
-    if !has_inputs {
-        return Ok(blueprint);
+        Port::output("out", PortType::Word { width: bits }, "The output"),
+    ];
+    for bit in 0..bits {
+        ports.push(Port::output(
+            format!("out{bit}"),
+            PortType::Line,
+            "One bit of the output",
+        ));
     }
-    Ok(blueprint
-        .ports([Port::input("input", word, "The input")])
-        .ports(
-            (0..bits)
-                .map(|n| Port::input(format!("input{n}"), PortType::Line, "One bit of the input")),
-        )
-        .variables([
-            Variable::new("input", value_type, "The input", |latch: &Latch, _| {
-                latch.input.unwrap_or(0)
-            })
-            .copy_of("input")
-            .writable(|latch: &mut Latch, _, value| latch.input = Some(value.integer() as u64)),
-        ]))
+    let get_output = |latch: &Latch, _| latch.output;
+    let output = Variable::new(
+        "output",
+        ValueType::Unsigned { bits },
+        "The output",
+        get_output,
+    )
+    .writable(|latch: &mut Latch, _, value| latch.output = value.integer() as u64);
+    Blueprint::new(latch).ports(ports).variables([output])
+}
+
+/// A number whose lowest `bits` are ones.
+fn low_mask(bits: u8) -> u64 {
+    (1 << bits) - 1
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Latch {
-    bits: u8,
-    width: u8,
+    #[serde(rename = "bits")]
+    word_bits: u8,
+    #[serde(rename = "width")]
+    register_bits: u8,
+    /// The output after a reset.
     initial: u64,
     output: u64,
-    /// The output as the lines last showed it.
+    /// The output as its lines last showed it, so that only the lines that change are driven.
     driven: u64,
+    /// The input word, which only an I/O port has.
     input: Option<u64>,
 }
 
 impl Latch {
-    fn register_mask(&self) -> u64 {
-        (1 << self.width) - 1
+    fn from_options(options: &Options) -> Result<Self> {
+        let word_bits = options.integer("bits", 1..=32u8)?;
+        let register_bits = options.width("width")?;
+        let initial = options.integer("initial", 0..=low_mask(word_bits))?;
+        Ok(Self {
+            word_bits,
+            register_bits,
+            initial,
+            output: initial,
+            driven: 0,
+            input: None,
+        })
+    }
+
+    /// The position in the word of the lowest bit of the register at `address`.
+    fn shift_of(&self, address: u32) -> u32 {
+        address * u32::from(self.register_bits)
+    }
+
+    fn update_outputs(&mut self, cx: &mut Context) {
+        let changed_bits = self.output ^ self.driven;
+        self.driven = self.output;
+        cx.drive(OUTPUT_WORD, Message::Word(self.output));
+        for bit in 0..usize::from(self.word_bits) {
+            if changed_bits & (1 << bit) != 0 {
+                cx.drive(
+                    FIRST_OUTPUT_LINE + bit,
+                    Message::Word((self.output >> bit) & 1),
+                );
+            }
+        }
     }
 }
 
 impl Element for Latch {
     fn start(&mut self, cx: &mut Context) {
-        self.poked(cx);
+        self.update_outputs(cx);
     }
 
     fn reset(&mut self, cx: &mut Context) {
         self.output = self.initial;
-        self.poked(cx);
+        self.update_outputs(cx);
     }
 
     fn receive(&mut self, port: PortId, message: Message, _: &mut Context) {
-        let first_line = OUT + usize::from(self.bits) + 2;
-        self.input = self.input.map(|input| match port.checked_sub(first_line) {
-            Some(bit) => input & !(1 << bit) | message.word() << bit,
-            None => message.word(),
-        });
+        let Some(input) = &mut self.input else {
+            return;
+        };
+        let input_word_port = FIRST_OUTPUT_LINE + usize::from(self.word_bits);
+        if port == input_word_port {
+            *input = message.word();
+        } else {
+            let bit = port - input_word_port - 1;
+            *input = (*input & !(1 << bit)) | (message.word() << bit);
+        }
     }
 
     fn read(&mut self, _: PortId, access: Access, _: &mut Context) -> u64 {
-        let address = access.address;
-        self.input.unwrap_or(self.output) >> (address * u32::from(self.width))
-            & self.register_mask()
+        let word = self.input.unwrap_or(self.output);
+        (word >> self.shift_of(access.address)) & low_mask(self.register_bits)
     }
 
     fn is_steady(&self, _: PortId, _: u32) -> bool {
@@ -125,19 +186,14 @@ impl Element for Latch {
     }
 
     fn write(&mut self, _: PortId, access: Access, value: u64, cx: &mut Context) {
-        let address = access.address;
-        let shift = address * u32::from(self.width);
-        self.output = (self.output & !(self.register_mask() << shift) | value << shift)
-            & ((1 << self.bits) - 1);
-        self.poked(cx);
+        let shift = self.shift_of(access.address);
+        let other_registers = self.output & !(low_mask(self.register_bits) << shift);
+        self.output = (other_registers | (value << shift)) & low_mask(self.word_bits);
+        self.update_outputs(cx);
     }
 
     fn poked(&mut self, cx: &mut Context) {
-        let changed = self.output ^ std::mem::replace(&mut self.driven, self.output);
-        cx.drive(OUT, Message::Word(self.output));
-        for bit in (0..usize::from(self.bits)).filter(|bit| changed >> bit & 1 != 0) {
-            cx.drive(OUT + 1 + bit, Message::Word(self.output >> bit & 1));
-        }
+        self.update_outputs(cx);
     }
 
     serde_state!();

@@ -1,43 +1,58 @@
-//! The built-in kinds of element.
+//! The built-in kinds of element, from which scripts assemble a craft.
+//!
+//! An *element* is one part of a craft, such as a processor, a memory, a bus or a sensor. A *kind* is
+//! the recipe for one sort of element: its name, its options, and a function that makes an element
+//! with its ports and variables. Each module here has a function `kind`, or `kinds` for several.
+//!
+//! An element's serde form is part of every digest and checkpoint. That is why a field may have a
+//! `serde(rename)`: its stored name must stay as it is.
+#![warn(missing_docs)]
 
-mod block_bus;
-pub mod bus_protocol;
+// Processors, and what they share.
 mod cdp1802;
+mod mil1750a;
+pub mod processor;
+
+// Memories and peripherals.
 mod clock;
 mod command_port;
-mod devices;
 mod dma;
-#[cfg(feature = "fmi")]
-mod fmu;
 mod interrupts;
 mod latch;
 mod memory;
-pub mod mil1553;
-mod mil1750a;
-pub mod node;
-pub mod physics;
-pub mod processor;
 mod serial;
 pub mod tap;
-pub mod telemetry;
 mod timer;
+
+// Buses.
+mod block_bus;
+pub mod bus_protocol;
+pub mod mil1553;
+
+// The rest of the spacecraft, and the physical world.
+mod devices;
+pub mod physics;
 mod units;
+
+// Models and programs from outside, and the ground.
+#[cfg(feature = "fmi")]
+mod fmu;
+pub mod node;
+pub mod telemetry;
+
+// Helpers for declaring kinds.
+mod declare;
+mod integration;
+mod signals;
 
 use flatsat_kernel::Registry;
 
 /// A registry with every built-in kind.
 pub fn built_in_kinds() -> Registry {
-    let kinds = [
-        block_bus::adapter_kind(),
-        block_bus::controller_kind(),
+    let mut kinds = vec![
         cdp1802::kind(),
         clock::kind(),
         command_port::kind(),
-        devices::camera::kind(),
-        devices::platform::kind(),
-        devices::power::kind(),
-        devices::readout::kind(),
-        devices::recorder::kind(),
         dma::kind(),
         #[cfg(feature = "fmi")]
         fmu::kind(),
@@ -46,30 +61,24 @@ pub fn built_in_kinds() -> Registry {
         latch::latch_kind(),
         memory::ram_kind(),
         memory::rom_kind(),
-        mil1553::bus::kind(),
-        mil1553::bypass::kind(),
-        mil1553::controller::kind(),
-        mil1553::replay::kind(),
-        mil1553::summit::kind(),
-        mil1553::terminal::kind(),
         mil1750a::kind(),
         node::kind(),
         serial::kind(),
         tap::kind(),
         timer::kind(),
     ];
+    kinds.extend(block_bus::kinds());
+    kinds.extend(devices::kinds());
+    kinds.extend(mil1553::kinds());
+    kinds.extend(physics::kinds());
+    kinds.extend(telemetry::kinds());
+    kinds.extend(units::kinds());
+
     let mut registry = Registry::default();
-    for kind in kinds
-        .into_iter()
-        .chain(physics::kinds())
-        .chain(units::kinds())
-        .chain(telemetry::kinds())
-    {
+    for kind in kinds {
         registry
             .register(kind)
             .expect("the built-in kinds have different names");
     }
     registry
 }
-
-const WIDTH_HELP: &str = "Bits in a register: 8 or 16";

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::WIDTH_HELP;
+use crate::declare::WIDTH_HELP;
 use flatsat_base::Result;
 use flatsat_kernel::{
     Blueprint, Context, Element, Kind, Message, Options, Port, PortId, PortType, ValueType,

@@ -1,115 +1,231 @@
-//! An outside program's place in a craft. It gathers what arrives between ticks, and sends what a tock holds.
+//! The `node` kind, which stands in a craft for an outside program that runs in lock step with it.
 //!
-//! It never touches the network: a tock is an input like any other, so snapshots and replays need no program.
+//! Once in each period the co-simulation hub sends the program a *tick*, with all that has come to
+//! the node's inputs, and the program answers with a *tock*, which has its outputs. The element only
+//! collects the inputs and drives the outputs, and never touches the network. A tock reaches it as a
+//! logged input like any other, so snapshots and replays need no program.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use flatsat_base::time::{Nanos, Period};
+use flatsat_base::{Error, Result, refuse};
+use flatsat_kernel::{
+    At, Blueprint, Context, Data, Element, ElementId, Kind, Machine, Message, Options, Port,
+    PortId, PortType, Role, Value, ValueType, Variable, from_data, to_data,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json, json};
 
-use flatsat_base::refuse;
-use flatsat_base::time::{Nanos, Period};
-use flatsat_base::{Error, Result};
-use flatsat_kernel::{
-    Blueprint, Context, Data, Element, ElementId, Kind, Machine, Message, Options, Port, PortId,
-    PortType, Role, Value, ValueType, Variable, from_data, to_data,
-};
+use crate::declare::counter;
+
+pub use self::NodeSettings as Terms;
 
 const KIND: &str = "node";
 
-/// The port that takes a tock: the CBOR of a list of ports, each with its message.
+/// The port that takes a tock, which is the CBOR of a list of output ports, each with its message.
 pub const TOCK: PortId = 0;
 
+/// The most inputs and outputs that a node can have together.
 const MAX_SIGNALS: usize = 1_024;
 
-/// Between two ticks.
-const MAX_CHANGES: usize = 65_536;
-const MAX_BYTES: usize = 4 << 20;
+/// The most messages that can come between two ticks, and the most bytes in them.
+const MAX_ARRIVALS: usize = 65_536;
+const MAX_ARRIVED_BYTES: usize = 4 << 20;
 
-pub fn kind() -> Kind {
-    Kind::new(
-        KIND,
-        "Stands for an outside program, which advances in lock step through the hub",
-        make,
-    )
-    .required_option("period", "The time between ticks")
-    .option(
-        "inputs",
-        Map::new(),
-        "What the program may want, by name: a type, or type, unit, length, width",
-    )
-    .option("outputs", Map::new(), "What it publishes, likewise")
-    .option("timeout", "10 s", "The host time that it has for a tick")
-    .option("join_timeout", "60 s", "The host time that it has to join")
-    .option(
-        "needed",
-        true,
-        "If false no program joins, and only listeners hear the inputs",
-    )
+pub(crate) fn kind() -> Kind {
+    let help = "Stands for an outside program, which advances in lock step through the hub";
+    Kind::new(KIND, help, make)
+        .required_option("period", "The time between ticks")
+        .option(
+            "inputs",
+            Map::new(),
+            "What the program may want, by name: a type, or type, unit, length, width",
+        )
+        .option("outputs", Map::new(), "What it publishes, likewise")
+        .option("timeout", "10 s", "The host time that it has for a tick")
+        .option("join_timeout", "60 s", "The host time that it has to join")
+        .option(
+            "needed",
+            true,
+            "If false no program joins, and only listeners hear the inputs",
+        )
 }
 
-/// What its options fix.
-pub struct Terms {
+/// The element that stands for an outside program.
+#[derive(Clone)]
+pub struct Node {
+    /// What the node's options have fixed.
+    pub terms: Arc<NodeSettings>,
+    /// What changes as the craft runs.
+    pub state: NodeState,
+}
+
+/// What a node's options have fixed.
+pub struct NodeSettings {
+    /// The time between ticks.
     period: Period,
+    /// The port [`TOCK`], then the inputs, and then the outputs.
     pub ports: Vec<Port>,
+    /// The host time within which the program must answer a tick.
     pub timeout: Nanos,
+    /// The host time within which the program must connect.
     pub join_timeout: Nanos,
+    /// The craft waits for a program. Otherwise the node only shows its inputs to listeners.
     pub is_needed: bool,
 }
 
+/// What a node has collected for its next tick.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct State {
+pub struct NodeState {
+    /// The number of ticks that have been answered.
     pub ticks: u64,
     /// The instant of the last tick.
     pub last: Nanos,
+    /// The instant at which the next tick is due.
     pub next: Nanos,
-    /// For each port that holds a value: what it held at the last tick.
-    pub held: Vec<Option<Message>>,
-    pub changes: Vec<(Nanos, PortId, Message)>,
-    bytes: usize,
-    /// Like `held`, but as of now.
-    latest: Vec<Option<Message>>,
+    /// Each port's value at the last tick. A port for pulses or bytes holds no value.
+    #[serde(rename = "held")]
+    pub values_at_last_tick: Vec<Option<Message>>,
+    /// The messages that have come to the inputs since the last tick.
+    #[serde(rename = "changes")]
+    pub arrivals: Vec<Arrival>,
+    #[serde(rename = "bytes")]
+    arrived_bytes: usize,
+    /// Each port's value now.
+    #[serde(rename = "latest")]
+    present_values: Vec<Option<Message>>,
 }
 
-#[derive(Clone)]
-pub struct Node {
-    pub terms: Arc<Terms>,
-    pub state: State,
+/// A message that has come to one of a node's inputs. It is stored as a list of its three fields.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(from = "StoredArrival", into = "StoredArrival")]
+pub struct Arrival {
+    /// The instant at which the message came.
+    pub time: Nanos,
+    /// The input to which it came.
+    pub port: PortId,
+    /// The message itself.
+    pub message: Message,
 }
 
-/// A craft's nodes that are switched on.
-pub fn nodes_of(machine: &Machine) -> impl Iterator<Item = (ElementId, &Node)> {
-    let named = machine
-        .elements()
-        .iter()
-        .enumerate()
-        .filter(|(_, element)| element.kind == KIND);
-    named.filter_map(|(id, _)| Some((id, machine.running(id)?)))
-}
+type StoredArrival = (Nanos, PortId, Message);
 
-fn port_type(mut given: Json) -> Result<PortType> {
-    if given.is_string() {
-        given = json!({ "type": given });
+impl From<StoredArrival> for Arrival {
+    fn from((time, port, message): StoredArrival) -> Self {
+        Self {
+            time,
+            port,
+            message,
+        }
     }
-    if let Some(fields) = given.as_object_mut() {
-        let known = ["type", "unit", "length", "width"];
-        let unknown = fields.keys().filter(|key| !known.contains(&key.as_str()));
-        Error::gather(unknown.map(|key| Error::unknown("field", key, known)))?;
+}
+
+impl From<Arrival> for StoredArrival {
+    fn from(arrival: Arrival) -> Self {
+        (arrival.time, arrival.port, arrival.message)
+    }
+}
+
+/// The nodes of a craft that are switched on.
+pub fn nodes_of(machine: &Machine) -> impl Iterator<Item = (ElementId, &Node)> {
+    let declarations = machine.elements().iter().enumerate();
+    declarations
+        .filter(|(_, declaration)| declaration.kind == KIND)
+        .filter_map(|(id, _)| Some((id, machine.running(id)?)))
+}
+
+fn make(options: &Options) -> Result<Blueprint> {
+    let ports = declare_ports(options)?;
+    let is_needed: bool = options.get("needed")?;
+    let signal_count = ports.len() - 1;
+    if signal_count > MAX_SIGNALS {
+        refuse!("a node has at most {MAX_SIGNALS} inputs and outputs");
+    }
+    if !is_needed && ports.iter().any(|port| port.role == Role::Source) {
+        refuse!("a node that is not needed can have no outputs");
+    }
+    let settings = NodeSettings {
+        timeout: options.duration("timeout")?,
+        join_timeout: options.duration("join_timeout")?,
+        period: options.period("period")?,
+        ports: ports.clone(),
+        is_needed,
+    };
+    let first_values: Vec<_> = ports
+        .iter()
+        .map(|port| undriven_value(&port.carries))
+        .collect();
+    let state = NodeState {
+        values_at_last_tick: first_values.clone(),
+        present_values: first_values,
+        ..NodeState::default()
+    };
+    let mut variables = vec![counter("ticks", "Ticks so far", |node: &Node| {
+        node.state.ticks
+    })];
+    for (id, port) in ports.iter().enumerate() {
+        variables.extend(port_variable(id, port));
+    }
+    let node = Node {
+        terms: Arc::new(settings),
+        state,
+    };
+    Ok(Blueprint::new(node).ports(ports).variables(variables))
+}
+
+fn declare_ports(options: &Options) -> Result<Vec<Port>> {
+    let mut ports = vec![Port::input(
+        "tock",
+        PortType::Bytes,
+        "The hub gives the program's answers here",
+    )];
+    for (name, port_type) in signals_in_option(options, "inputs")? {
+        ports.push(Port::input(name, port_type, "To the program"));
+    }
+    for (name, port_type) in signals_in_option(options, "outputs")? {
+        // An output changes only with a tock, so it may be part of a loop of signals.
+        let port = Port::output(name, port_type, "From the program");
+        ports.push(port.of_state().sends_only_in_reply(&[TOCK], 0));
+    }
+    Ok(ports)
+}
+
+/// The type of each signal in the option `inputs` or `outputs`, by name.
+fn signals_in_option(options: &Options, option: &str) -> Result<BTreeMap<String, PortType>> {
+    let mut signals = BTreeMap::new();
+    for (name, json) in options.get::<BTreeMap<String, Json>>(option)? {
+        let port_type = parse_port_type(json)
+            .map_err(|error| error.about(format!("`{name}` of `{option}`")))?;
+        signals.insert(name, port_type);
+    }
+    Ok(signals)
+}
+
+/// Reads a signal's type, which is either a name such as `"line"` or a map of fields.
+fn parse_port_type(mut json: Json) -> Result<PortType> {
+    const FIELDS: [&str; 4] = ["type", "unit", "length", "width"];
+    if json.is_string() {
+        json = json!({ "type": json });
+    }
+    if let Some(fields) = json.as_object_mut() {
+        let unknown = fields.keys().filter(|key| !FIELDS.contains(&key.as_str()));
+        Error::gather(unknown.map(|key| Error::unknown("field", key, FIELDS)))?;
         fields.entry("unit").or_insert("".into());
     }
-    match PortType::deserialize(given).map_err(|cause| Error::new(cause.to_string()))? {
+    match PortType::deserialize(json).map_err(|cause| Error::new(cause.to_string()))? {
         PortType::Word { width: 0 | 64.. } => refuse!("a word has 1 to 63 bits"),
         PortType::Vector { length: 0, .. } => refuse!("a vector has 1 to 255 numbers"),
         PortType::Address { .. } | PortType::Dma | PortType::Bus { .. } => {
             refuse!("a node takes a signal, vector, line, word, pulse or bytes")
         }
-        carries => Ok(carries),
+        port_type => Ok(port_type),
     }
 }
 
-fn at_rest(carries: &PortType) -> Option<Message> {
-    match carries {
+/// The zero that a port holds until it is first driven, if it is of a type that holds a value.
+fn undriven_value(port_type: &PortType) -> Option<Message> {
+    match port_type {
         PortType::Line | PortType::Word { .. } => Some(Message::Word(0)),
         PortType::Signal { .. } => Some(Message::Real(0.0)),
         PortType::Vector { length, .. } => Some(Message::vector(&vec![0.0; usize::from(*length)])),
@@ -117,119 +233,99 @@ fn at_rest(carries: &PortType) -> Option<Message> {
     }
 }
 
-fn variable(id: PortId, port: &Port) -> Option<Variable> {
-    let of_type = |value_type| {
-        Variable::new(
-            &port.name,
-            value_type,
-            "What the port holds",
-            move |node: &Node, at| match &node.state.latest[id] {
-                Some(Message::Real(real)) => Value::from(*real),
-                Some(Message::Vector(items)) => items[at.index].into(),
-                other => other.as_ref().map_or(0, Message::word).into(),
-            },
-        )
+/// A variable that shows the value of a port, if the port holds one.
+fn port_variable(id: PortId, port: &Port) -> Option<Variable> {
+    let value = move |node: &Node, at: At| match &node.state.present_values[id] {
+        Some(Message::Real(real)) => Value::from(*real),
+        Some(Message::Vector(items)) => Value::from(items[at.index]),
+        Some(message) => Value::from(message.word()),
+        None => Value::Integer(0),
     };
-    Some(match &port.carries {
-        PortType::Line => of_type(ValueType::FLAG),
-        PortType::Word { width } => of_type(ValueType::Unsigned { bits: *width }),
-        PortType::Signal { unit } => of_type(ValueType::Real).unit(unit),
+    let of_type = |value_type| Variable::new(&port.name, value_type, "What the port holds", value);
+    match &port.carries {
+        PortType::Line => Some(of_type(ValueType::FLAG)),
+        PortType::Word { width } => Some(of_type(ValueType::Unsigned { bits: *width })),
+        PortType::Signal { unit } => Some(of_type(ValueType::Real).unit(unit)),
         PortType::Vector { unit, length } => {
-            of_type(ValueType::Real).unit(unit).array((*length).into())
+            Some(of_type(ValueType::Real).unit(unit).array((*length).into()))
         }
-        _ => return None,
-    })
+        _ => None,
+    }
 }
 
-fn make(options: &Options) -> Result<Blueprint> {
-    let mut ports = vec![Port::input(
-        "tock",
-        PortType::Bytes,
-        "The hub gives the program's answers here",
-    )];
-    for side in ["inputs", "outputs"] {
-        for (name, given) in options.get::<BTreeMap<String, Json>>(side)? {
-            let carries =
-                port_type(given).map_err(|error| error.about(format!("`{name}` of `{side}`")))?;
-            ports.push(match side {
-                "inputs" => Port::input(name, carries, "To the program"),
-                _ => Port::output(name, carries, "From the program")
-                    .of_state()
-                    .sends_only_in_reply(&[TOCK], 0),
-            });
-        }
+/// The bytes of a message that count towards [`MAX_ARRIVED_BYTES`].
+fn payload_bytes(message: &Message) -> usize {
+    match message {
+        Message::Vector(items) => size_of::<f64>() * items.len(),
+        _ => message.bytes().len(),
     }
-    let is_needed: bool = options.get("needed")?;
-    if ports.len() > 1 + MAX_SIGNALS {
-        refuse!("a node has at most {MAX_SIGNALS} inputs and outputs");
+}
+
+impl NodeSettings {
+    fn output_admits(&self, port: PortId, message: &Message) -> bool {
+        self.ports
+            .get(port)
+            .is_some_and(|port| port.role == Role::Source && port.carries.admits(message))
     }
-    if !is_needed && ports.iter().any(|port| port.role == Role::Source) {
-        refuse!("a node that is not needed can have no outputs");
+
+    /// Whether `values` has a value of the right type for just those ports that hold one.
+    fn ports_can_hold(&self, values: &[Option<Message>]) -> bool {
+        let can_hold = |(port, value): (&Port, &Option<Message>)| match value {
+            Some(message) => port.carries.admits(message),
+            None => !port.carries.holds(),
+        };
+        values.len() == self.ports.len() && self.ports.iter().zip(values).all(can_hold)
     }
-    let (timeout, join_timeout) = (
-        options.duration("timeout")?,
-        options.duration("join_timeout")?,
-    );
-    let terms = Terms {
-        period: options.period("period")?,
-        ports: ports.clone(),
-        timeout,
-        join_timeout,
-        is_needed,
-    };
-    let held = Vec::from_iter(ports.iter().map(|port| at_rest(&port.carries)));
-    let node = Node {
-        terms: Arc::new(terms),
-        state: State {
-            latest: held.clone(),
-            held,
-            ..State::default()
-        },
-    };
-    let ticks = Variable::new(
-        "ticks",
-        ValueType::Integer,
-        "Ticks so far",
-        |node: &Node, _| node.state.ticks,
-    );
-    let variables = Vec::from_iter(
-        ports
-            .iter()
-            .enumerate()
-            .filter_map(|(id, port)| variable(id, port)),
-    );
-    Ok(Blueprint::new(node)
-        .ports(ports)
-        .variables([ticks])
-        .variables(variables))
 }
 
 impl Node {
-    fn take_tock(&mut self, bytes: &[u8], cx: &mut Context) -> Result<()> {
-        let values: Vec<(PortId, Message)> =
-            ciborium::from_reader(bytes).map_err(|_| Error::new("it is no tock"))?;
-        let (Terms { ports, period, .. }, state) = (&*self.terms, &mut self.state);
-        let fits = |(id, message): &(PortId, Message)| {
-            ports
-                .get(*id)
-                .is_some_and(|port| port.role == Role::Source && port.carries.admits(message))
-        };
-        if !values.iter().all(fits) {
+    /// Sends the program's outputs, and starts to collect for the next tick.
+    fn apply_tock(&mut self, cbor: &[u8], cx: &mut Context) -> Result<()> {
+        let outputs: Vec<(PortId, Message)> =
+            ciborium::from_reader(cbor).map_err(|_| Error::new("it is no tock"))?;
+        if !outputs
+            .iter()
+            .all(|(port, message)| self.terms.output_admits(*port, message))
+        {
             refuse!("it does not fit the outputs");
         }
-        for (id, message) in values {
-            match &mut state.latest[id] {
-                Some(latest) => {
-                    latest.clone_from(&message);
-                    cx.drive(id, message);
-                }
-                None => cx.send(id, message),
+        let state = &mut self.state;
+        for (port, message) in outputs {
+            if let Some(value) = &mut state.present_values[port] {
+                value.clone_from(&message);
+                cx.drive(port, message);
+            } else {
+                cx.send(port, message);
             }
         }
-        state.held.clone_from(&state.latest);
-        state.changes.clear();
-        (state.ticks, state.last, state.bytes) = (state.ticks + 1, cx.now(), 0);
+        let period = self.terms.period;
+        state.values_at_last_tick.clone_from(&state.present_values);
+        state.arrivals.clear();
+        state.arrived_bytes = 0;
+        state.ticks += 1;
+        state.last = cx.now();
         state.next = period.time_of(period.ticks_before(cx.now() + 1));
+        Ok(())
+    }
+
+    fn collect_input(&mut self, port: PortId, message: Message, now: Nanos) -> Result<()> {
+        let state = &mut self.state;
+        state.arrived_bytes += payload_bytes(&message);
+        if state.arrivals.len() == MAX_ARRIVALS || state.arrived_bytes > MAX_ARRIVED_BYTES {
+            refuse!(
+                "over {MAX_ARRIVALS} messages or {} MiB have come within a tick: shorten its \
+                 `period`",
+                MAX_ARRIVED_BYTES >> 20
+            );
+        }
+        if let Some(value) = &mut state.present_values[port] {
+            value.clone_from(&message);
+        }
+        state.arrivals.push(Arrival {
+            time: now,
+            port,
+            message,
+        });
         Ok(())
     }
 }
@@ -244,28 +340,15 @@ impl Element for Node {
     }
 
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
-        if port == TOCK {
-            let taken = self.take_tock(message.bytes(), cx);
-            return taken
-                .unwrap_or_else(|error| cx.fail(error.about("what came to the port `tock`")));
+        let outcome = if port == TOCK {
+            self.apply_tock(message.bytes(), cx)
+                .map_err(|error| error.about("what came to the port `tock`"))
+        } else {
+            self.collect_input(port, message, cx.now())
+        };
+        if let Err(error) = outcome {
+            cx.fail(error);
         }
-        let state = &mut self.state;
-        state.bytes += message.bytes().len()
-            + if let Message::Vector(items) = &message {
-                8 * items.len()
-            } else {
-                0
-            };
-        if state.changes.len() == MAX_CHANGES || state.bytes > MAX_BYTES {
-            let limit = format!("{MAX_CHANGES} messages or {} MiB", MAX_BYTES >> 20);
-            return cx.fail(Error::new(format!(
-                "over {limit} have come within a tick: shorten its `period`"
-            )));
-        }
-        state.latest[port]
-            .iter_mut()
-            .for_each(|latest| latest.clone_from(&message));
-        state.changes.push((cx.now(), port, message));
     }
 
     fn state(&self, _: Nanos) -> Result<Data> {
@@ -273,22 +356,18 @@ impl Element for Node {
     }
 
     fn set_state(&mut self, state: &Data) -> Result<()> {
-        let (state, ports): (State, _) = (from_data(state)?, &self.terms.ports);
-        let fits = |values: &[Option<Message>]| {
-            let holds = |(port, value): (&Port, &Option<Message>)| {
-                value
-                    .as_ref()
-                    .map_or(!port.carries.holds(), |value| port.carries.admits(value))
-            };
-            values.len() == ports.len() && ports.iter().zip(values).all(holds)
-        };
-        if !fits(&state.held)
-            || !fits(&state.latest)
-            || state.changes.iter().any(|(_, id, _)| *id >= ports.len())
-        {
+        let saved: NodeState = from_data(state)?;
+        let settings = &self.terms;
+        let fits_ports = settings.ports_can_hold(&saved.values_at_last_tick)
+            && settings.ports_can_hold(&saved.present_values)
+            && saved
+                .arrivals
+                .iter()
+                .all(|arrival| arrival.port < settings.ports.len());
+        if !fits_ports {
             refuse!("the state has other inputs or outputs");
         }
-        self.state = state;
+        self.state = saved;
         Ok(())
     }
 }

@@ -1,15 +1,19 @@
-//! One end of a serial line.
+//! The `serial` kind: one end of an asynchronous serial line, as a UART is.
+//!
+//! It has a queue in each direction. Bytes leave one after another, each when its last bit has gone.
+//! A *run* is a series of bytes that go with no gap between them.
 
 use std::collections::VecDeque;
 
-use serde::{Deserialize, Serialize};
-
-use super::WIDTH_HELP;
+use flatsat_base::Result;
 use flatsat_base::time::{NEVER, Nanos, Period, SECOND};
 use flatsat_kernel::{
-    Access, Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType,
+    Access, Blueprint, Context, Element, Kind, Message, Options, Port, PortId, PortType, ValueType,
     Variable, serde_state,
 };
+use serde::{Deserialize, Serialize};
+
+use crate::declare::{WIDTH_HELP, counter};
 
 const REGISTERS: PortId = 0;
 const TX: PortId = 1;
@@ -17,200 +21,256 @@ const RX: PortId = 2;
 const SEND: PortId = 3;
 const INTERRUPT: PortId = 4;
 
-const DATA: u32 = 0;
+/// The register through which bytes pass. The other register is the status.
+const DATA_REGISTER: u32 = 0;
 
-const BYTE_WAITING: u16 = 1;
-const ROOM_TO_SEND: u16 = 2;
+// The bits of the status register.
+const BYTE_WAITING: u64 = 1;
+const ROOM_TO_SEND: u64 = 2;
 
 pub fn kind() -> Kind {
-    Kind::new(
-        "serial",
-        "One end of a serial line, with a queue each way",
-        |options| {
-            let bits = options.integer("bits", 8..=16u64)?;
-            let character =
-                Period::new(bits * SECOND, options.integer("baud", 1..=1_000_000_000)?)?;
-            let depth = options.integer("queue", 1..=1 << 24)?;
-            let registers = "0: data. 1: status (1 a byte is waiting, 2 there is room to send)";
-            Ok(Blueprint::new(Serial {
-                character,
-                depth,
-                line: Line::default(),
-            })
-            .ports([
-                Port::target("registers", options.width("width")?, 2, registers),
-                Port::output(
-                    "tx",
-                    PortType::Bytes,
-                    "Each byte, when its last bit has gone",
-                )
-                .sends_in_reply(&[REGISTERS, SEND], character.time_of(1)),
-                Port::input("rx", PortType::Bytes, "Bytes from the far end"),
-                Port::input(
-                    "send",
-                    PortType::Bytes,
-                    "Bytes to queue for sending, as from a DMA channel",
-                ),
-                Port::output("interrupt", PortType::Line, "High while a byte is waiting"),
-            ])
-            .variables([
-                Variable::new("sent", ValueType::Integer, "Bytes sent", |s: &Serial, _| {
-                    s.line.sent
-                }),
-                Variable::new(
-                    "last_sent",
-                    ValueType::Unsigned { bits: 8 },
-                    "The last byte sent",
-                    |s: &Serial, _| s.line.last,
-                ),
-                Variable::new(
-                    "unsent",
-                    ValueType::Integer,
-                    "Bytes queued for sending",
-                    |s: &Serial, _| s.line.outgoing.len(),
-                ),
-                Variable::new(
-                    "unread",
-                    ValueType::Integer,
-                    "Bytes waiting to be read",
-                    |s: &Serial, _| s.line.incoming.len(),
-                ),
-                Variable::new(
-                    "lost",
-                    ValueType::Integer,
-                    "Bytes that met a full queue",
-                    |s: &Serial, _| s.line.lost,
-                ),
-            ])
-            .timer())
-        },
-    )
-    .required_option("baud", "Bits a second")
-    .option(
-        "bits",
-        10,
-        "Bits on the line for each byte, with start, stop and parity",
-    )
-    .option("queue", 256, "Bytes that each queue holds")
-    .option("width", 8, WIDTH_HELP)
+    let help = "One end of a serial line, with a queue each way";
+    Kind::new("serial", help, make)
+        .required_option("baud", "Bits a second")
+        .option(
+            "bits",
+            10,
+            "Bits on the line for each byte, with start, stop and parity",
+        )
+        .option("queue", 256, "Bytes that each queue holds")
+        .option("width", 8, WIDTH_HELP)
+}
+
+fn make(options: &Options) -> Result<Blueprint> {
+    let bits_per_byte = options.integer("bits", 8..=16u64)?;
+    let baud = options.integer("baud", 1..=1_000_000_000)?;
+    let byte_period = Period::new(bits_per_byte * SECOND, baud)?;
+    let serial = Serial {
+        byte_period,
+        queue_capacity: options.integer("queue", 1..=1 << 24)?,
+        line: Line::default(),
+    };
+    let register_help = "0: data. 1: status (1 a byte is waiting, 2 there is room to send)";
+    let ports = [
+        Port::target("registers", options.width("width")?, 2, register_help),
+        Port::output(
+            "tx",
+            PortType::Bytes,
+            "Each byte, when its last bit has gone",
+        )
+        .sends_in_reply(&[REGISTERS, SEND], byte_period.time_of(1)),
+        Port::input("rx", PortType::Bytes, "Bytes from the far end"),
+        Port::input(
+            "send",
+            PortType::Bytes,
+            "Bytes to queue for sending, as from a DMA channel",
+        ),
+        Port::output("interrupt", PortType::Line, "High while a byte is waiting"),
+    ];
+    Ok(Blueprint::new(serial)
+        .ports(ports)
+        .variables(variables())
+        .timer())
+}
+
+fn variables() -> [Variable; 5] {
+    let last_sent = |serial: &Serial, _| serial.line.last_sent;
+    [
+        counter("sent", "Bytes sent", |serial: &Serial| {
+            serial.line.sent_count
+        }),
+        Variable::new(
+            "last_sent",
+            ValueType::Unsigned { bits: 8 },
+            "The last byte sent",
+            last_sent,
+        ),
+        counter("unsent", "Bytes queued for sending", |serial: &Serial| {
+            serial.line.outgoing.len() as u64
+        }),
+        counter("unread", "Bytes waiting to be read", |serial: &Serial| {
+            serial.line.incoming.len() as u64
+        }),
+        counter("lost", "Bytes that met a full queue", |serial: &Serial| {
+            serial.line.lost_count
+        }),
+    ]
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Serial {
-    character: Period,
-    depth: usize,
+    /// The time that a byte takes on the line.
+    #[serde(rename = "character")]
+    byte_period: Period,
+    #[serde(rename = "depth")]
+    queue_capacity: usize,
     line: Line,
 }
 
+/// The state that a reset clears.
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Line {
+    /// The bytes to send, of which the first is on the line.
     outgoing: VecDeque<u8>,
+    /// The bytes that software is yet to read.
     incoming: VecDeque<u8>,
-    /// When the present run of back-to-back bytes began, and how many of it have gone.
-    run: (Nanos, u64),
-    sent: u64,
-    last: u8,
-    lost: u64,
+    run: Run,
+    #[serde(rename = "sent")]
+    sent_count: u64,
+    #[serde(rename = "last")]
+    last_sent: u8,
+    #[serde(rename = "lost")]
+    lost_count: u64,
+}
+
+/// The present run of bytes. Each byte is timed from the run's start, so that a period which is no
+/// whole number of nanoseconds does not drift. It is stored as a pair.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(from = "(Nanos, u64)", into = "(Nanos, u64)")]
+struct Run {
+    start: Nanos,
+    sent_count: u64,
+}
+
+impl From<(Nanos, u64)> for Run {
+    fn from((start, sent_count): (Nanos, u64)) -> Self {
+        Self { start, sent_count }
+    }
+}
+
+impl From<Run> for (Nanos, u64) {
+    fn from(run: Run) -> Self {
+        (run.start, run.sent_count)
+    }
+}
+
+impl Line {
+    fn count_sent(&mut self, count: u64, last_byte: u8) {
+        self.sent_count += count;
+        self.run.sent_count += count;
+        self.last_sent = last_byte;
+    }
 }
 
 impl Serial {
-    fn queue(&mut self, byte: u8, cx: &mut Context) {
-        if self.line.outgoing.len() == self.depth {
-            self.line.lost += 1;
+    fn queue_outgoing(&mut self, byte: u8, cx: &mut Context) {
+        if self.line.outgoing.len() == self.queue_capacity {
+            self.line.lost_count += 1;
             return;
         }
+        let was_idle = self.line.outgoing.is_empty();
         self.line.outgoing.push_back(byte);
-        if self.line.outgoing.len() == 1 {
-            self.line.run = (cx.now(), 0);
-            self.arm(cx);
+        if was_idle {
+            self.line.run = Run {
+                start: cx.now(),
+                sent_count: 0,
+            };
+            self.schedule_next_byte(cx);
         }
     }
 
-    /// With nothing on the line, all the bytes that go before anybody could look need only one event.
-    fn send_unheard(&mut self, cx: &mut Context) {
-        let Line {
-            outgoing,
-            run: (start, gone),
-            sent,
-            last,
-            ..
-        } = &mut self.line;
-        let due = self
-            .character
-            .ticks_before(cx.undisturbed_until().saturating_sub(*start));
-        let count = due.saturating_sub(*gone + 1).min(outgoing.len() as u64);
-        if let Some(byte) = outgoing.drain(..count as usize).next_back() {
-            (*sent, *last, *gone) = (*sent + count, byte, *gone + count);
-            cx.ran_ahead_to(*start + self.character.time_of(*gone));
-        }
-    }
-
-    fn arm(&self, cx: &mut Context) {
-        let (start, gone) = self.line.run;
-        cx.wake_at(if self.line.outgoing.is_empty() {
-            NEVER
+    fn queue_incoming(&mut self, byte: u8) {
+        if self.line.incoming.len() == self.queue_capacity {
+            self.line.lost_count += 1;
         } else {
-            start + self.character.time_of(gone + 1)
-        });
+            self.line.incoming.push_back(byte);
+        }
     }
 
-    fn show_waiting(&self, cx: &mut Context) {
+    /// The instant at which the present run has sent `count` bytes.
+    fn time_after_bytes(&self, count: u64) -> Nanos {
+        self.line.run.start + self.byte_period.time_of(count)
+    }
+
+    fn schedule_next_byte(&self, cx: &mut Context) {
+        if self.line.outgoing.is_empty() {
+            cx.wake_at(NEVER);
+        } else {
+            cx.wake_at(self.time_after_bytes(self.line.run.sent_count + 1));
+        }
+    }
+
+    /// While `tx` has no splice, a byte that goes changes nothing but this element's own state. So
+    /// all the bytes that go before anything can look at that state are sent in this one event.
+    fn send_unobserved_bytes(&mut self, cx: &mut Context) {
+        let run = self.line.run;
+        let unobserved_time = cx.undisturbed_until().saturating_sub(run.start);
+        // The period's tick 0 is the start of the run, at which no byte ends.
+        let ends_in_time = self
+            .byte_period
+            .ticks_before(unobserved_time)
+            .saturating_sub(1);
+        let count = ends_in_time
+            .saturating_sub(run.sent_count)
+            .min(self.line.outgoing.len() as u64);
+        let last_byte = self.line.outgoing.drain(..count as usize).next_back();
+        if let Some(last_byte) = last_byte {
+            self.line.count_sent(count, last_byte);
+            cx.ran_ahead_to(self.time_after_bytes(self.line.run.sent_count));
+        }
+    }
+
+    fn update_interrupt(&self, cx: &mut Context) {
         cx.drive(INTERRUPT, Message::level(!self.line.incoming.is_empty()));
+    }
+
+    fn status(&self) -> u64 {
+        let mut status = 0;
+        if !self.line.incoming.is_empty() {
+            status |= BYTE_WAITING;
+        }
+        if self.line.outgoing.len() < self.queue_capacity {
+            status |= ROOM_TO_SEND;
+        }
+        status
     }
 }
 
 impl Element for Serial {
     fn reset(&mut self, cx: &mut Context) {
         self.line = Line::default();
-        self.arm(cx);
-        self.show_waiting(cx);
+        self.schedule_next_byte(cx);
+        self.update_interrupt(cx);
     }
 
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
         for &byte in message.bytes() {
-            match port {
-                RX if self.line.incoming.len() == self.depth => self.line.lost += 1,
-                RX => self.line.incoming.push_back(byte),
-                _ => self.queue(byte, cx),
+            if port == RX {
+                self.queue_incoming(byte);
+            } else {
+                self.queue_outgoing(byte, cx);
             }
         }
-        self.show_waiting(cx);
+        self.update_interrupt(cx);
     }
 
     fn wake(&mut self, cx: &mut Context) {
         if let Some(byte) = self.line.outgoing.pop_front() {
-            (self.line.sent, self.line.last, self.line.run.1) =
-                (self.line.sent + 1, byte, self.line.run.1 + 1);
+            self.line.count_sent(1, byte);
             cx.send(TX, Message::burst(&[byte]));
             if !cx.is_spliced(TX) {
-                self.send_unheard(cx);
+                self.send_unobserved_bytes(cx);
             }
         }
-        self.arm(cx);
+        self.schedule_next_byte(cx);
     }
 
     fn read(&mut self, _: PortId, access: Access, cx: &mut Context) -> u64 {
-        let address = access.address;
-        if address != DATA {
-            let (waiting, room) = (
-                !self.line.incoming.is_empty(),
-                self.line.outgoing.len() < self.depth,
-            );
-            return (u16::from(waiting) * BYTE_WAITING + u16::from(room) * ROOM_TO_SEND).into();
+        if access.address != DATA_REGISTER {
+            return self.status();
         }
         let byte = self.line.incoming.pop_front().unwrap_or(0);
-        self.show_waiting(cx);
+        self.update_interrupt(cx);
         byte.into()
     }
 
     fn is_steady(&self, _: PortId, address: u32) -> bool {
-        address != DATA || self.line.incoming.is_empty()
+        address != DATA_REGISTER || self.line.incoming.is_empty()
     }
 
     fn write(&mut self, _: PortId, access: Access, value: u64, cx: &mut Context) {
-        let address = access.address;
-        if address == DATA {
-            self.queue(value as u8, cx);
+        if access.address == DATA_REGISTER {
+            self.queue_outgoing(value as u8, cx);
         }
     }
 

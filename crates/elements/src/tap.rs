@@ -17,7 +17,7 @@ const OUTLET: PortId = 1;
 /// Addresses that a tap can pass on: as many as any target has.
 const SPAN: u64 = 1 << 24;
 
-pub fn kind() -> Kind {
+pub(crate) fn kind() -> Kind {
     Kind::new(
         "tap",
         "Counts, logs or corrupts what passes a splice. The function `tap` makes one",

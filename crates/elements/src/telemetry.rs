@@ -1,258 +1,285 @@
-//! A ground station's decoder: it shows the latest value of each parameter in a stream of space packets.
+//! The `telemetry` kinds: a ground station's decoder, which shows the latest value of each parameter
+//! in a stream of CCSDS space packets.
+//!
+//! An XTCE (XML Telemetric and Command Exchange) dictionary gives the packets' layout. Each of its
+//! parameters becomes a variable, and an aggregate parameter becomes one variable for each member.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use flatsat_base::Result;
-use flatsat_base::refuse;
+use flatsat_base::time::Nanos;
+use flatsat_base::{Result, refuse};
 use flatsat_formats::packets::{Framer, Piece};
-use flatsat_formats::xtce::{self, Decoder, Finding, ParameterId, Shape, Type, Xtce};
+use flatsat_formats::xtce::{self, Decoder, Field, Finding, Shape, Type, Xtce};
 use flatsat_kernel::{
     Blueprint, Context, Data, Element, Kind, Message, Options, Port, PortId, PortType, Value,
     ValueType, Variable, from_data, to_data,
 };
+use serde::{Deserialize, Serialize};
 
-/// Streams that one decoder can take.
+use crate::declare::counter;
+
+/// The number of streams of packets that one decoder can take.
 pub const INPUTS: usize = 8;
 
-const MAX_VARIABLES: usize = 100_000;
+const MAX_CHANNELS: usize = 100_000;
 
-pub fn kinds() -> [Kind; 2] {
+const ROOT_HELP: &str = "The container that packets start with; by default it is found";
+
+pub(crate) fn kinds() -> [Kind; 2] {
     let help = "Decodes space packets by XTCE, and has a variable for each parameter";
-    let from_file =
-        |options: &Options| blueprint(Xtce::read(&options.get::<PathBuf>("xtce")?)?, options);
-    let from_text = |options: &Options| {
-        blueprint(
-            Xtce::parse(Path::new("`xml`"), &options.get::<String>("xml")?)?,
-            options,
-        )
-    };
+    let inline_help = "The same, with the dictionary in an option";
     [
-        Kind::new("telemetry", help, from_file).file_option("xtce", "The dictionary"),
-        Kind::new(
-            "inline_telemetry",
-            "The same, with the dictionary in an option",
-            from_text,
-        )
-        .required_option("xml", "XTCE"),
+        Kind::new("telemetry", help, make_from_file)
+            .file_option("xtce", "The dictionary")
+            .option("root", (), ROOT_HELP),
+        Kind::new("inline_telemetry", inline_help, make_from_text)
+            .required_option("xml", "XTCE")
+            .option("root", (), ROOT_HELP),
     ]
-    .map(|kind| {
-        kind.option(
-            "root",
-            (),
-            "The container that packets start with; by default it is found",
-        )
-    })
 }
 
-/// A variable: a parameter, or a member of one.
-struct Shown {
+fn make_from_file(options: &Options) -> Result<Blueprint> {
+    let path: PathBuf = options.get("xtce")?;
+    make(Xtce::read(&path)?, options)
+}
+
+fn make_from_text(options: &Options) -> Result<Blueprint> {
+    let text: String = options.get("xml")?;
+    make(Xtce::parse(Path::new("`xml`"), &text)?, options)
+}
+
+fn make(xtce: Xtce, options: &Options) -> Result<Blueprint> {
+    let dictionary = Dictionary::new(xtce, options.get("root")?)?;
+    let mut variables = vec![
+        counter("packets", "Packets decoded", |telemetry: &Telemetry| {
+            telemetry.state.packets
+        }),
+        counter(
+            "lost",
+            "Packets that were cut or unknown",
+            |telemetry: &Telemetry| telemetry.state.lost,
+        ),
+    ];
+    for (parameter, channels) in dictionary
+        .xtce
+        .parameters
+        .iter()
+        .zip(&dictionary.channels_by_parameter)
+    {
+        for index in channels.clone() {
+            let channel = &dictionary.channels[index];
+            let value = move |telemetry: &Telemetry, _| telemetry.state.values[index].clone();
+            variables.push(
+                Variable::new(&channel.name, channel.value_type, &parameter.help, value)
+                    .unit(&channel.unit),
+            );
+        }
+    }
+    let state = State {
+        framers: vec![Framer::default(); INPUTS],
+        values: dictionary
+            .channels
+            .iter()
+            .map(|channel| channel.convert(None))
+            .collect(),
+        packets: 0,
+        lost: 0,
+    };
+    let ports = (0..INPUTS).map(|input| {
+        Port::input(
+            format!("input{input}"),
+            PortType::Bytes,
+            "Packets, back to back",
+        )
+    });
+    let telemetry = Telemetry {
+        dictionary: Arc::new(dictionary),
+        state,
+    };
+    Ok(Blueprint::new(telemetry).ports(ports).variables(variables))
+}
+
+/// One value that has a variable: a parameter, or a member of an aggregate parameter.
+struct Channel {
     name: String,
-    members: Vec<String>,
+    /// The names of the members that lead from the parameter to this value.
+    member_path: Vec<String>,
     value_type: ValueType,
     unit: String,
 }
 
-fn flatten(own: &Type, name: String, members: Vec<String>, shown: &mut Vec<Shown>) {
-    match &own.shape {
-        Shape::Aggregate(parts) => {
-            for part in parts.iter().take(MAX_VARIABLES.saturating_sub(shown.len())) {
-                let path = [members.clone(), vec![part.name.clone()]].concat();
-                flatten(
-                    &part.value_type,
-                    format!("{name}.{}", spelt(&part.name)),
-                    path,
-                    shown,
-                );
-            }
+impl Channel {
+    /// The channel's value in a decoded field of its parameter.
+    fn value_in(&self, parameter_field: &Field) -> Value {
+        let mut field = Some(parameter_field);
+        for name in &self.member_path {
+            field = field.and_then(|aggregate| aggregate.member(name));
         }
-        _ => {
-            let value_type = own.is_whole().map_or(ValueType::Text, |is| {
-                if is {
-                    ValueType::Integer
-                } else {
-                    ValueType::Real
-                }
-            });
-            shown.push(Shown {
-                name,
-                members,
-                value_type,
-                unit: own.unit.clone(),
-            });
+        self.convert(field.map(|field| &field.value))
+    }
+
+    /// Converts a decoded value to the variable's type. What is missing, or is not a finite number
+    /// where one is expected, becomes zero or empty text.
+    fn convert(&self, decoded: Option<&xtce::Value>) -> Value {
+        match self.value_type {
+            ValueType::Integer => {
+                let integer = decoded.and_then(xtce::Value::integer).unwrap_or(0);
+                Value::Integer(integer as i64)
+            }
+            ValueType::Real => match decoded.and_then(xtce::Value::number) {
+                Some(number) if number.is_finite() => Value::Real(number),
+                _ => Value::Real(0.0),
+            },
+            _ => Value::Text(decoded.map(ToString::to_string).unwrap_or_default().into()),
         }
     }
 }
 
-fn spelt(name: &str) -> String {
-    let name = name
-        .trim_start_matches('/')
-        .replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-    if name.starts_with(|c: char| c.is_ascii_digit()) {
+/// An XTCE dictionary, with the channels of its parameters.
+struct Dictionary {
+    xtce: Xtce,
+    root_container: Option<String>,
+    channels: Vec<Channel>,
+    /// For each parameter, its part of `channels`. That is empty for one that no packet carries.
+    channels_by_parameter: Vec<Range<usize>>,
+}
+
+impl Dictionary {
+    fn new(xtce: Xtce, root_container: Option<String>) -> Result<Self> {
+        // A root that cannot be found is refused now, and not when the first packet comes.
+        Decoder::new(&xtce, root_container.as_deref())?;
+        let mut channels = Vec::new();
+        let mut channels_by_parameter = Vec::new();
+        for parameter in &xtce.parameters {
+            let first_channel = channels.len();
+            if parameter.is_sent
+                && let Ok(parameter_type) = &parameter.value_type
+            {
+                add_channels(
+                    &mut channels,
+                    parameter_type,
+                    variable_name(&parameter.name),
+                    Vec::new(),
+                );
+            }
+            channels_by_parameter.push(first_channel..channels.len());
+        }
+        if channels.len() >= MAX_CHANNELS {
+            refuse!("the dictionary has {MAX_CHANNELS} parameters or more");
+        }
+        Ok(Self {
+            xtce,
+            root_container,
+            channels,
+            channels_by_parameter,
+        })
+    }
+}
+
+/// Adds a channel for a value of `xtce_type`, or one for each member if that is an aggregate.
+fn add_channels(
+    channels: &mut Vec<Channel>,
+    xtce_type: &Type,
+    name: String,
+    member_path: Vec<String>,
+) {
+    let Shape::Aggregate(members) = &xtce_type.shape else {
+        let value_type = match xtce_type.is_whole() {
+            Some(true) => ValueType::Integer,
+            Some(false) => ValueType::Real,
+            None => ValueType::Text,
+        };
+        channels.push(Channel {
+            name,
+            member_path,
+            value_type,
+            unit: xtce_type.unit.clone(),
+        });
+        return;
+    };
+    // Nested aggregates multiply, so the expansion stops at the limit.
+    let room = MAX_CHANNELS.saturating_sub(channels.len());
+    for member in members.iter().take(room) {
+        let member_name = format!("{name}.{}", variable_name(&member.name));
+        let mut path = member_path.clone();
+        path.push(member.name.clone());
+        add_channels(channels, &member.value_type, member_name, path);
+    }
+}
+
+/// Turns an XTCE name into one that a path can hold: `/Craft/5V-bus` becomes `Craft_5V_bus`.
+fn variable_name(xtce_name: &str) -> String {
+    let is_forbidden = |character: char| !character.is_ascii_alphanumeric();
+    let name = xtce_name.trim_start_matches('/').replace(is_forbidden, "_");
+    if name.starts_with(|character: char| character.is_ascii_digit()) {
         format!("_{name}")
     } else {
         name
     }
 }
 
-fn blueprint(xtce: Xtce, options: &Options) -> Result<Blueprint> {
-    let root: Option<String> = options.get("root")?;
-    Decoder::new(&xtce, root.as_deref())?;
-    let (mut shown, mut ranges) = (Vec::new(), Vec::new());
-    let mut variables = vec![
-        Variable::new(
-            "packets",
-            ValueType::Integer,
-            "Packets decoded",
-            |own: &Telemetry, _| own.state.packets,
-        ),
-        Variable::new(
-            "lost",
-            ValueType::Integer,
-            "Packets that were cut or unknown",
-            |own: &Telemetry, _| own.state.lost,
-        ),
-    ];
-    for parameter in &xtce.parameters {
-        let first = shown.len();
-        if let (Ok(value_type), true) = (&parameter.value_type, parameter.is_sent) {
-            flatten(value_type, spelt(&parameter.name), Vec::new(), &mut shown);
-        }
-        ranges.push(first..shown.len());
-        variables.extend(shown.iter().enumerate().skip(first).map(|(at, it)| {
-            Variable::new(
-                &it.name,
-                it.value_type,
-                &parameter.help,
-                move |own: &Telemetry, _| own.state.values[at].clone(),
-            )
-            .unit(&it.unit)
-        }));
-    }
-    if shown.len() >= MAX_VARIABLES {
-        refuse!("the dictionary has {MAX_VARIABLES} parameters or more");
-    }
-    let values = shown.iter().map(|it| it.value(None)).collect();
-    let state = State {
-        framers: vec![Framer::default(); INPUTS],
-        values,
-        packets: 0,
-        lost: 0,
-    };
-    let ports = (0..INPUTS).map(|n| {
-        Port::input(
-            format!("input{n}"),
-            PortType::Bytes,
-            "Packets, back to back",
-        )
-    });
-    Ok(Blueprint::new(Telemetry {
-        layout: Arc::new(Layout {
-            xtce,
-            root,
-            shown,
-            ranges,
-        }),
-        state,
-    })
-    .ports(ports)
-    .variables(variables))
-}
-
-impl Shown {
-    fn value(&self, value: Option<&xtce::Value>) -> Value {
-        match self.value_type {
-            ValueType::Integer => (value.and_then(xtce::Value::integer).unwrap_or(0) as i64).into(),
-            ValueType::Real => value
-                .and_then(xtce::Value::number)
-                .filter(|it| it.is_finite())
-                .unwrap_or(0.0)
-                .into(),
-            _ => Value::Text(value.map(ToString::to_string).unwrap_or_default().into()),
-        }
-    }
-}
-
-struct Layout {
-    xtce: Xtce,
-    root: Option<String>,
-    shown: Vec<Shown>,
-    /// For each parameter, its part of `shown`.
-    ranges: Vec<std::ops::Range<ParameterId>>,
-}
-
 #[derive(Clone)]
 struct Telemetry {
-    layout: Arc<Layout>,
+    dictionary: Arc<Dictionary>,
     state: State,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 struct State {
+    /// For each input, the bytes that are yet to make up a whole packet.
     framers: Vec<Framer>,
+    /// The latest value of each channel.
     values: Vec<Value>,
+    /// The numbers of packets that have been decoded, and that could not be.
     packets: u64,
     lost: u64,
 }
 
 impl Element for Telemetry {
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
-        let (
-            Layout {
-                xtce,
-                root,
-                shown,
-                ranges,
-            },
-            State {
-                framers,
-                values,
-                packets,
-                lost,
-            },
-        ) = (&*self.layout, &mut self.state);
-        framers[port].push(message.bytes());
-        while let Some(piece) = framers[port].next(false) {
-            let (Piece::Packet(bytes), Ok(mut decoder)) =
-                (piece, Decoder::new(xtce, root.as_deref()))
+        let dictionary = &*self.dictionary;
+        let state = &mut self.state;
+        let framer = &mut state.framers[port];
+        framer.push(message.bytes());
+        while let Some(piece) = framer.next(false) {
+            let Piece::Packet(bytes) = piece else {
+                continue;
+            };
+            let Ok(mut decoder) =
+                Decoder::new(&dictionary.xtce, dictionary.root_container.as_deref())
             else {
                 continue;
             };
             match decoder.decode(bytes) {
                 Ok(packet) => {
-                    *packets += 1;
-                    for (at, field) in packet
-                        .fields
-                        .iter()
-                        .flat_map(|(id, field)| ranges[*id].clone().map(move |at| (at, field)))
-                    {
-                        let part = shown[at]
-                            .members
-                            .iter()
-                            .try_fold(field, |field, name| field.member(name));
-                        values[at] = shown[at].value(part.map(|part| &part.value));
+                    state.packets += 1;
+                    for (parameter, field) in &packet.fields {
+                        for channel in dictionary.channels_by_parameter[*parameter].clone() {
+                            state.values[channel] = dictionary.channels[channel].value_in(field);
+                        }
                     }
                 }
                 Err(Finding::Refused(error)) => cx.fail(error.clone()),
-                Err(_) => *lost += 1,
+                Err(_) => state.lost += 1,
             }
         }
     }
 
-    fn state(&self, _: flatsat_base::time::Nanos) -> Result<Data> {
+    fn state(&self, _: Nanos) -> Result<Data> {
         to_data(&self.state)
     }
 
     fn set_state(&mut self, state: &Data) -> Result<()> {
-        let state: State = from_data(state)?;
-        if (state.framers.len(), state.values.len()) != (INPUTS, self.layout.shown.len())
-            || !state.framers.iter().all(Framer::is_sound)
-        {
+        let saved: State = from_data(state)?;
+        let fits = saved.framers.len() == INPUTS
+            && saved.framers.iter().all(Framer::is_sound)
+            && saved.values.len() == self.dictionary.channels.len();
+        if !fits {
             refuse!("the state is of another dictionary");
         }
-        self.state = state;
+        self.state = saved;
         Ok(())
     }
 }

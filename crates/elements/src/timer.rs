@@ -1,142 +1,210 @@
-//! A 16-bit down-counter that software programs.
+//! The `timer` kind: a 16-bit down-counter that software starts, for one period or to repeat.
+//!
+//! The element does not count tick by tick. It keeps the tick at which it will reach zero, and works
+//! out the count when that is read.
 
-use serde::{Deserialize, Serialize};
-
-use super::WIDTH_HELP;
+use flatsat_base::Result;
 use flatsat_base::time::{NEVER, Nanos, Period};
 use flatsat_kernel::{
-    Access, Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType,
-    Variable, serde_state,
+    Access, At, Blueprint, Context, Element, Kind, Message, Options, Port, PortId, PortType,
+    ValueType, Variable, serde_state,
 };
+use serde::{Deserialize, Serialize};
 
+use crate::declare::{WIDTH_HELP, flag};
+
+// Port 0 is `registers`.
 const EXPIRED: PortId = 1;
 const TICK: PortId = 2;
 
-const CONTROL: u32 = 0;
-const COUNT: u32 = 1;
+// With 8-bit registers, the count register has the low byte and a third register the high byte.
+const CONTROL_REGISTER: u32 = 0;
+const COUNT_REGISTER: u32 = 1;
 
+// The bits of the control register.
 const RUN: u16 = 1;
 const REPEAT: u16 = 2;
 const HAS_EXPIRED: u16 = 4;
 
+/// The ticks in a period when the reload value is 0.
+const LONGEST_PERIOD: u64 = 1 << 16;
+
 pub fn kind() -> Kind {
-    Kind::new("timer", "A 16-bit down-counter that software starts, once or repeating", |options| {
-        let width = options.width("width")?;
-        let (clock, reload) = (options.period("clock")?, options.integer("reload", 0..=u16::MAX)?);
-        let registers = "0: control (1 run, 2 repeat; reads 4 when expired, and any access clears that). \
-                         1: writes the reload value and reads the count. 2: their high byte, at width 8";
-        Ok(Blueprint::new(Timer { clock, width, reload, repeat: false, expired: false, expiry: None })
-            .ports([
-                Port::target("registers", width, if width == 8 { 3 } else { 2 }, registers),
-                Port::output("expired", PortType::Line, "Raised at zero, until the control register is used"),
-                Port::output("tick", PortType::Pulse, "A pulse at zero"),
-            ])
-            .variables([
-                Variable::new("count", ValueType::Integer, "Clocks left", |timer: &Timer, at| timer.count(at.now))
-                    .drifting(),
-                Variable::new("running", ValueType::FLAG, "It is counting", |timer: &Timer, _| timer.expiry.is_some()),
-                Variable::new("expired", ValueType::FLAG, "The `expired` line", |timer: &Timer, _| timer.expired),
-                Variable::new("reload", ValueType::Unsigned { bits: 16 }, "Clocks in a period", |t: &Timer, _| {
-                    t.reload
-                })
-                .writable(|timer: &mut Timer, _, value| timer.reload = value.integer() as u16),
-            ])
-            .timer())
-    })
-    .required_option("clock", "The frequency at which it counts")
-    .option("reload", 0, "The first reload value; 0 stands for 65,536")
-    .option("width", 8, WIDTH_HELP)
+    let help = "A 16-bit down-counter that software starts, once or repeating";
+    Kind::new("timer", help, make)
+        .required_option("clock", "The frequency at which it counts")
+        .option("reload", 0, "The first reload value; 0 stands for 65,536")
+        .option("width", 8, WIDTH_HELP)
+}
+
+fn make(options: &Options) -> Result<Blueprint> {
+    let width = options.width("width")?;
+    let timer = Timer {
+        clock: options.period("clock")?,
+        width,
+        reload: options.integer("reload", 0..=u16::MAX)?,
+        repeats: false,
+        has_expired: false,
+        expiry_tick: None,
+    };
+    let register_count = if width == 8 { 3 } else { 2 };
+    let register_help = "0: control (1 run, 2 repeat; reads 4 when expired, and any access clears \
+                         that). 1: writes the reload value and reads the count. 2: their high \
+                         byte, at width 8";
+    let ports = [
+        Port::target("registers", width, register_count, register_help),
+        Port::output(
+            "expired",
+            PortType::Line,
+            "Raised at zero, until the control register is used",
+        ),
+        Port::output("tick", PortType::Pulse, "A pulse at zero"),
+    ];
+    Ok(Blueprint::new(timer)
+        .ports(ports)
+        .variables(variables())
+        .timer())
+}
+
+fn variables() -> [Variable; 4] {
+    let count = |timer: &Timer, at: At| timer.count(at.now);
+    let reload = |timer: &Timer, _| timer.reload;
+    [
+        Variable::new("count", ValueType::Integer, "Clocks left", count).drifting(),
+        flag("running", "It is counting", Timer::is_running),
+        flag("expired", "The `expired` line", |timer: &Timer| {
+            timer.has_expired
+        }),
+        Variable::new(
+            "reload",
+            ValueType::Unsigned { bits: 16 },
+            "Clocks in a period",
+            reload,
+        )
+        .writable(|timer: &mut Timer, _, value| timer.reload = value.integer() as u16),
+    ]
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Timer {
+    /// The clock that is counted. It runs freely from the craft's creation.
     clock: Period,
+    /// The bits in a register.
     width: u8,
+    /// The count with which a period starts.
     reload: u16,
-    repeat: bool,
-    expired: bool,
-    /// The tick of the clock on which it gets to zero.
-    expiry: Option<u64>,
+    #[serde(rename = "repeat")]
+    repeats: bool,
+    #[serde(rename = "expired")]
+    has_expired: bool,
+    /// The clock's tick at which the count reaches zero, while the timer is running.
+    #[serde(rename = "expiry")]
+    expiry_tick: Option<u64>,
 }
 
 impl Timer {
+    fn is_running(&self) -> bool {
+        self.expiry_tick.is_some()
+    }
+
+    /// The number of the clock's last tick at or before `now`.
     fn last_tick(&self, now: Nanos) -> u64 {
         self.clock.ticks_before(now + 1) - 1
     }
 
     fn count(&self, now: Nanos) -> u64 {
-        self.expiry
-            .map_or(0, |expiry| expiry.saturating_sub(self.last_tick(now)))
+        match self.expiry_tick {
+            Some(expiry_tick) => expiry_tick.saturating_sub(self.last_tick(now)),
+            None => 0,
+        }
     }
 
-    fn restart(&mut self, run: bool, cx: &mut Context) {
-        self.expiry =
-            run.then(|| self.last_tick(cx.now()) + u64::from(self.reload.wrapping_sub(1)) + 1);
-        cx.wake_at(self.expiry.map_or(NEVER, |tick| self.clock.time_of(tick)));
+    fn start_period(&mut self, cx: &mut Context) {
+        let period_ticks = if self.reload == 0 {
+            LONGEST_PERIOD
+        } else {
+            self.reload.into()
+        };
+        let expiry_tick = self.last_tick(cx.now()) + period_ticks;
+        self.expiry_tick = Some(expiry_tick);
+        cx.wake_at(self.clock.time_of(expiry_tick));
     }
 
-    fn set_expired(&mut self, expired: bool, cx: &mut Context) {
-        self.expired = expired;
-        cx.drive(EXPIRED, Message::level(expired));
+    fn stop(&mut self, cx: &mut Context) {
+        self.expiry_tick = None;
+        cx.wake_at(NEVER);
+    }
+
+    fn clear_expired(&mut self, cx: &mut Context) {
+        self.has_expired = false;
+        cx.drive(EXPIRED, Message::level(self.has_expired));
+    }
+
+    fn read_control(&mut self, cx: &mut Context) -> u16 {
+        let mut control = 0;
+        if self.is_running() {
+            control |= RUN;
+        }
+        if self.repeats {
+            control |= REPEAT;
+        }
+        if self.has_expired {
+            control |= HAS_EXPIRED;
+        }
+        self.clear_expired(cx);
+        control
+    }
+
+    fn write_control(&mut self, control: u16, cx: &mut Context) {
+        self.repeats = control & REPEAT != 0;
+        self.clear_expired(cx);
+        if control & RUN != 0 {
+            self.start_period(cx);
+        } else {
+            self.stop(cx);
+        }
     }
 }
 
 impl Element for Timer {
     fn reset(&mut self, cx: &mut Context) {
-        self.write(
-            0,
-            Access::little_endian(CONTROL, flatsat_kernel::AccessSize::One),
-            0,
-            cx,
-        );
+        self.write_control(0, cx);
     }
 
+    /// The count has reached zero.
     fn wake(&mut self, cx: &mut Context) {
-        self.set_expired(true, cx);
+        self.has_expired = true;
+        cx.drive(EXPIRED, Message::level(self.has_expired));
         cx.send(TICK, Message::Pulse);
-        self.restart(self.repeat, cx);
+        if self.repeats {
+            self.start_period(cx);
+        } else {
+            self.stop(cx);
+        }
     }
 
     fn read(&mut self, _: PortId, access: Access, cx: &mut Context) -> u64 {
-        let address = access.address;
         let count = self.count(cx.now()) as u16;
-        let value: u16 = match address {
-            CONTROL => {
-                let flags = [
-                    (self.expiry.is_some(), RUN),
-                    (self.repeat, REPEAT),
-                    (self.expired, HAS_EXPIRED),
-                ];
-                self.set_expired(false, cx);
-                flags
-                    .iter()
-                    .filter(|(set, _)| *set)
-                    .map(|(_, bit)| bit)
-                    .sum()
-            }
-            COUNT if self.width == 16 => count,
-            COUNT => count & 0xFF,
+        let value = match access.address {
+            CONTROL_REGISTER => self.read_control(cx),
+            COUNT_REGISTER if self.width == 16 => count,
+            COUNT_REGISTER => count & 0xFF,
             _ => count >> 8,
         };
         value.into()
     }
 
     fn is_steady(&self, _: PortId, address: u32) -> bool {
-        address == CONTROL && !self.expired
+        address == CONTROL_REGISTER && !self.has_expired
     }
 
     fn write(&mut self, _: PortId, access: Access, value: u64, cx: &mut Context) {
-        let address = access.address;
         let value = value as u16;
-        match address {
-            CONTROL => {
-                self.repeat = value & REPEAT != 0;
-                self.set_expired(false, cx);
-                self.restart(value & RUN != 0, cx);
-            }
-            COUNT if self.width == 16 => self.reload = value,
-            COUNT => self.reload = self.reload & 0xFF00 | value,
-            _ => self.reload = self.reload & 0x00FF | value << 8,
+        match access.address {
+            CONTROL_REGISTER => self.write_control(value, cx),
+            COUNT_REGISTER if self.width == 16 => self.reload = value,
+            COUNT_REGISTER => self.reload = (self.reload & 0xFF00) | value,
+            _ => self.reload = (self.reload & 0x00FF) | (value << 8),
         }
     }
 

@@ -1,102 +1,125 @@
-//! A camera's shutter.
+//! The `camera` kind, which is only a shutter. The shutter opens even while the camera has no power,
+//! so that a flight rule can catch a sequence which does that.
 
-use serde::{Deserialize, Serialize};
-
-use super::{COMMAND, Decoder};
+use flatsat_base::Result;
 use flatsat_base::time::{MILLISECOND, NEVER};
 use flatsat_kernel::{
-    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, Restart, ValueType,
-    Variable, serde_state,
+    Blueprint, Context, Element, Kind, Message, Options, Port, PortId, PortType, Restart,
+    ValueType, Variable, serde_state,
 };
+use serde::{Deserialize, Serialize};
+
+use super::decoder::{COMMAND, CommandDecoder, FIRST_DEVICE_PORT, Status};
+
+const POWER: PortId = FIRST_DEVICE_PORT;
+
+/// The failure mode.
+const STUCK_OPEN: usize = 0;
 
 pub fn kind() -> Kind {
-    Kind::new(
-        "camera",
-        "A shutter that opens for a commanded time, powered or not; it makes no image",
-        |_| {
-            Ok(Blueprint::new(Camera::default())
-                .ports(Decoder::ports(
-                    "milliseconds to stay open from now, and 0",
-                    "1 if powered. Busy while open",
-                ))
-                .ports([Port::input(
-                    "power",
-                    PortType::Line,
-                    "High while it is powered",
-                )])
-                .variables([
-                    Variable::new(
-                        "shutter",
-                        ValueType::FLAG,
-                        "The shutter is open",
-                        |camera: &Camera, _| camera.open,
-                    ),
-                    Variable::new(
-                        "powered",
-                        ValueType::FLAG,
-                        "It is powered",
-                        |camera: &Camera, _| camera.powered,
-                    )
-                    .copy_of("power")
-                    .writable(|camera: &mut Camera, _, value| {
-                        camera.powered = value.integer() != 0
-                    }),
-                ])
-                .variables(Decoder::variables(|camera: &Camera| &camera.decoder))
-                .failures([("stuck_open", "Once open, its shutter does not close")])
-                .timer())
-        },
-    )
+    let help = "A shutter that opens for a commanded time, powered or not; it makes no image";
+    Kind::new("camera", help, make)
+}
+
+fn make(_: &Options) -> Result<Blueprint> {
+    let is_open = |camera: &Camera, _| camera.is_open;
+    let is_powered = |camera: &Camera, _| camera.is_powered;
+    let variables = [
+        Variable::new("shutter", ValueType::FLAG, "The shutter is open", is_open),
+        Variable::new("powered", ValueType::FLAG, "It is powered", is_powered)
+            .copy_of("power")
+            .writable(|camera: &mut Camera, _, value| camera.is_powered = value.integer() != 0),
+    ];
+    Ok(Blueprint::new(Camera::default())
+        .ports(CommandDecoder::ports(
+            "milliseconds to stay open from now, and 0",
+            "1 if powered. Busy while open",
+        ))
+        .ports([Port::input(
+            "power",
+            PortType::Line,
+            "High while it is powered",
+        )])
+        .variables(variables)
+        .variables(CommandDecoder::variables(|camera: &Camera| &camera.decoder))
+        .failures([("stuck_open", "Once open, its shutter does not close")])
+        .timer())
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Camera {
-    decoder: Decoder,
-    powered: bool,
-    open: bool,
-    /// The shutter should have closed.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    is_stuck: bool,
+    decoder: CommandDecoder,
+    #[serde(rename = "powered")]
+    is_powered: bool,
+    #[serde(rename = "open")]
+    is_open: bool,
+    /// The exposure has ended, so the shutter will close as soon as it is no longer stuck.
+    #[serde(
+        rename = "is_stuck",
+        default,
+        skip_serializing_if = "std::ops::Not::not"
+    )]
+    is_due_to_close: bool,
 }
 
 impl Camera {
-    fn open_for(&mut self, milliseconds: u16, cx: &mut Context) {
-        (self.open, self.is_stuck) = (self.open || milliseconds > 0, milliseconds == 0);
-        cx.wake_at(if milliseconds > 0 {
-            cx.now() + u64::from(milliseconds) * MILLISECOND
-        } else {
-            NEVER
-        });
-        self.poked(cx);
+    fn start_exposure(&mut self, milliseconds: u16, cx: &mut Context) {
+        self.is_open = true;
+        self.is_due_to_close = false;
+        cx.wake_at(cx.now() + u64::from(milliseconds) * MILLISECOND);
+        self.update(cx);
+    }
+
+    fn end_exposure(&mut self, cx: &mut Context) {
+        self.is_due_to_close = true;
+        cx.wake_at(NEVER);
+        self.update(cx);
+    }
+
+    /// Closes the shutter if it should and can close, and drives the status.
+    fn update(&mut self, cx: &mut Context) {
+        let is_stuck = self.is_open && cx.has_failed(STUCK_OPEN);
+        if self.is_due_to_close && !is_stuck {
+            self.is_open = false;
+            self.is_due_to_close = false;
+        }
+        let status = Status {
+            is_busy: self.is_open,
+            state: self.is_powered.into(),
+        };
+        self.decoder.drive_status(status, cx);
     }
 }
 
 impl Element for Camera {
     fn reset(&mut self, cx: &mut Context) {
-        self.open_for(0, cx);
+        self.end_exposure(cx);
     }
 
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
-        if port != COMMAND {
-            self.powered = message.word() != 0;
-            if self.powered {
-                cx.clear_failures(Restart::PowerCycle);
+        match port {
+            COMMAND => match self.decoder.decode(&message) {
+                Some([0, _]) => self.end_exposure(cx),
+                Some([milliseconds, _]) => self.start_exposure(milliseconds, cx),
+                None => {}
+            },
+            POWER => {
+                self.is_powered = message.word() != 0;
+                if self.is_powered {
+                    cx.clear_failures(Restart::PowerCycle);
+                }
+                self.update(cx);
             }
-            self.poked(cx);
-        } else if let Some([milliseconds, _]) = self.decoder.take(&message) {
-            self.open_for(milliseconds, cx);
+            _ => {}
         }
     }
 
     fn wake(&mut self, cx: &mut Context) {
-        self.open_for(0, cx);
+        self.end_exposure(cx);
     }
 
     fn poked(&mut self, cx: &mut Context) {
-        if self.is_stuck && !(self.open && cx.has_failed(0)) {
-            (self.open, self.is_stuck) = (false, false);
-        }
-        self.decoder.show(self.open, self.powered.into(), cx);
+        self.update(cx);
     }
 
     serde_state!();

@@ -1,187 +1,245 @@
-//! A two-axis scan platform, kinematic: each axis moves to its target at a fixed rate.
+//! The `scan_platform` kind: a platform that points instruments about two axes, *cone* and *clock*.
+//!
+//! The model is kinematic: each axis slews to its target at a fixed rate, with no inertia. An angle
+//! is a linear function of time, so the element has an event only when an axis arrives.
 
-use serde::{Deserialize, Serialize};
-
-use super::Decoder;
-use crate::physics::vector;
+use flatsat_base::Result;
 use flatsat_base::time::{NEVER, Nanos, SECOND};
 use flatsat_kernel::{
-    Blueprint, Context, Element, Kind, Message, Port, PortId, ValueType, Variable, serde_state,
+    At, Blueprint, Context, Element, Kind, Message, Options, Port, PortId, ValueType, Variable,
+    serde_state,
 };
+use serde::{Deserialize, Serialize};
 
-/// Angles are whole numbers of these, so that an axis stops on its target exactly.
-const UNITS_PER_DEGREE: u64 = 1_000_000_000;
+use super::decoder::{CommandDecoder, FIRST_DEVICE_PORT, Status};
+use crate::signals;
 
-/// Each axis's name and largest angle in degrees.
-const AXES: [(&str, u16); 2] = [("cone", 180), ("clock", 359)];
+/// Angles are whole nanodegrees, so that an axis stops exactly on its target.
+type Nanodegrees = u64;
 
-const FIRST_MOTION: PortId = 2;
+const DEGREE: Nanodegrees = 1_000_000_000;
+
+struct Axis {
+    name: &'static str,
+    max_degrees: u16,
+}
+
+const AXES: [Axis; 2] = [
+    Axis {
+        name: "cone",
+        max_degrees: 180,
+    },
+    Axis {
+        name: "clock",
+        max_degrees: 359,
+    },
+];
+
+/// The optional outputs, one for each axis.
+const FIRST_MOTION: PortId = FIRST_DEVICE_PORT;
 
 pub fn kind() -> Kind {
-    Kind::new(
-        "scan_platform",
-        "Two axes that move at once, at a fixed rate; neither wraps",
-        |options| {
-            let rate = (options.real("rate", 1e-3..=1e3)? * UNITS_PER_DEGREE as f64) as u64;
-            let start = |(name, most): (&str, u16)| options.integer(name, 0..=most).map(units);
-            let from = [start(AXES[0])?, start(AXES[1])?];
-            let angle = |(axis, (name, most)): (usize, (&'static str, u16))| {
-                Variable::new(
-                    name,
-                    ValueType::Real,
-                    "The axis's angle",
-                    move |platform: &Platform, at| {
-                        platform.angle(axis, at.now) as f64 / UNITS_PER_DEGREE as f64
-                    },
-                )
-                .unit("deg")
-                .range(0.0, most.into())
-                .moving(move |platform: &Platform, at| platform.velocity(axis, at.now))
-                .writable(move |platform: &mut Platform, at, degrees| {
-                    platform.set_out(at.now);
-                    let angle =
-                        ((degrees.real() * UNITS_PER_DEGREE as f64) as u64).min(units(most));
-                    (platform.from[axis], platform.to[axis]) = (angle, angle);
-                })
-            };
-            let shows_motion: bool = options.get("motion")?;
-            let motion = |(name, _): (&str, u16)| {
-                Port::output(
-                    format!("{name}_motion"),
-                    vector("deg, deg/s", 2),
-                    "Its angle and rate, as that changes",
-                )
-            };
-            Ok(Blueprint::new(Platform {
-                decoder: Decoder::default(),
-                rate,
-                from,
-                to: from,
-                since: 0,
-                shows_motion,
-            })
-            .ports(Decoder::ports(
-                "cone and clock in degrees",
-                "the target's cone, and from 16 its clock. Busy while moving",
-            ))
-            .ports(shows_motion.then(|| AXES.map(motion)).into_iter().flatten())
-            .variables(AXES.into_iter().enumerate().map(angle))
-            .variables([Variable::new(
-                "moving",
-                ValueType::FLAG,
-                "An axis is moving",
-                |platform: &Platform, at| platform.next_arrival(at.now) != NEVER,
-            )])
-            .variables(Decoder::variables(|platform: &Platform| &platform.decoder))
-            .timer())
-        },
-    )
-    .option("rate", 1.0, "Degrees a second, on each axis")
-    .option("cone", 90, "The cone angle at the start, 0 to 180 degrees")
-    .option("clock", 0, "The clock angle at the start, 0 to 359 degrees")
-    .option(
-        "motion",
-        false,
-        "It has the outputs `cone_motion` and `clock_motion`",
-    )
+    let help = "Two axes that move at once, at a fixed rate; neither wraps";
+    Kind::new("scan_platform", help, make)
+        .option("rate", 1.0, "Degrees a second, on each axis")
+        .option("cone", 90, "The cone angle at the start, 0 to 180 degrees")
+        .option("clock", 0, "The clock angle at the start, 0 to 359 degrees")
+        .option(
+            "motion",
+            false,
+            "It has the outputs `cone_motion` and `clock_motion`",
+        )
 }
 
-fn units(degrees: u16) -> u64 {
-    u64::from(degrees) * UNITS_PER_DEGREE
+fn make(options: &Options) -> Result<Blueprint> {
+    let slew_rate = to_nanodegrees(options.real("rate", 1e-3..=1e3)?);
+    let mut start_angles = [0; AXES.len()];
+    for (angle, axis) in start_angles.iter_mut().zip(&AXES) {
+        *angle = u64::from(options.integer(axis.name, 0..=axis.max_degrees)?) * DEGREE;
+    }
+    let has_motion_ports: bool = options.get("motion")?;
+    let platform = Platform {
+        decoder: CommandDecoder::default(),
+        slew_rate,
+        start_angles,
+        targets: start_angles,
+        slew_start: 0,
+        has_motion_ports,
+    };
+
+    let mut ports = Vec::from(CommandDecoder::ports(
+        "cone and clock in degrees",
+        "the target's cone, and from 16 its clock. Busy while moving",
+    ));
+    if has_motion_ports {
+        for axis in &AXES {
+            let name = format!("{}_motion", axis.name);
+            ports.push(Port::output(
+                name,
+                signals::vector("deg, deg/s", 2),
+                "Its angle and rate, as that changes",
+            ));
+        }
+    }
+    let is_moving = |platform: &Platform, at: At| platform.next_arrival(at.now) != NEVER;
+    Ok(Blueprint::new(platform)
+        .ports(ports)
+        .variables((0..AXES.len()).map(angle_variable))
+        .variables([Variable::new(
+            "moving",
+            ValueType::FLAG,
+            "An axis is moving",
+            is_moving,
+        )])
+        .variables(CommandDecoder::variables(|platform: &Platform| {
+            &platform.decoder
+        }))
+        .timer())
 }
 
+/// The angle of an axis. A poke puts the axis there at once, and ends its slew.
+fn angle_variable(axis: usize) -> Variable {
+    let Axis { name, max_degrees } = AXES[axis];
+    let degrees = move |platform: &Platform, at: At| to_degrees(platform.angle(axis, at.now));
+    Variable::new(name, ValueType::Real, "The axis's angle", degrees)
+        .unit("deg")
+        .range(0.0, max_degrees.into())
+        .moving(move |platform: &Platform, at| platform.degrees_per_second(axis, at.now))
+        .writable(move |platform: &mut Platform, at, degrees| {
+            let angle = to_nanodegrees(degrees.real()).min(u64::from(max_degrees) * DEGREE);
+            platform.restart_slew(at.now);
+            platform.start_angles[axis] = angle;
+            platform.targets[axis] = angle;
+        })
+}
+
+fn to_nanodegrees(degrees: f64) -> Nanodegrees {
+    (degrees * DEGREE as f64) as Nanodegrees
+}
+
+fn to_degrees(angle: Nanodegrees) -> f64 {
+    angle as f64 / DEGREE as f64
+}
+
+/// The arrays are indexed as [`AXES`] is.
 #[derive(Clone, Serialize, Deserialize)]
 struct Platform {
-    decoder: Decoder,
-    /// Units a second.
-    rate: u64,
-    /// Where the axes were at `since`.
-    from: [u64; 2],
-    to: [u64; 2],
-    since: Nanos,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    shows_motion: bool,
+    decoder: CommandDecoder,
+    /// The angle by which a slewing axis moves in a second.
+    #[serde(rename = "rate")]
+    slew_rate: Nanodegrees,
+    /// The angles at the instant `slew_start`.
+    #[serde(rename = "from")]
+    start_angles: [Nanodegrees; 2],
+    #[serde(rename = "to")]
+    targets: [Nanodegrees; 2],
+    #[serde(rename = "since")]
+    slew_start: Nanos,
+    #[serde(
+        rename = "shows_motion",
+        default,
+        skip_serializing_if = "std::ops::Not::not"
+    )]
+    has_motion_ports: bool,
 }
 
 impl Platform {
+    /// The instant at which an axis reaches its target.
     fn arrival(&self, axis: usize) -> Nanos {
-        let distance = u128::from(self.from[axis].abs_diff(self.to[axis]));
-        self.since + (distance * u128::from(SECOND)).div_ceil(self.rate.into()) as Nanos
+        let distance = u128::from(self.start_angles[axis].abs_diff(self.targets[axis]));
+        let duration = (distance * u128::from(SECOND)).div_ceil(self.slew_rate.into());
+        self.slew_start + duration as Nanos
     }
 
+    /// The first instant after `now` at which an axis arrives, or [`NEVER`] if both are at rest.
     fn next_arrival(&self, now: Nanos) -> Nanos {
-        [0, 1]
-            .map(|axis| self.arrival(axis))
-            .into_iter()
+        let arrivals = (0..AXES.len()).map(|axis| self.arrival(axis));
+        arrivals
             .filter(|&arrival| arrival > now)
-            .fold(NEVER, Nanos::min)
+            .min()
+            .unwrap_or(NEVER)
     }
 
-    fn angle(&self, axis: usize, now: Nanos) -> u64 {
+    fn angle(&self, axis: usize, now: Nanos) -> Nanodegrees {
         if now >= self.arrival(axis) {
-            return self.to[axis];
+            return self.targets[axis];
         }
-        let moved =
-            (u128::from(now - self.since) * u128::from(self.rate) / u128::from(SECOND)) as u64;
-        if self.to[axis] > self.from[axis] {
-            self.from[axis] + moved
+        let elapsed = u128::from(now - self.slew_start);
+        let travel = (elapsed * u128::from(self.slew_rate) / u128::from(SECOND)) as Nanodegrees;
+        if self.targets[axis] > self.start_angles[axis] {
+            self.start_angles[axis] + travel
         } else {
-            self.from[axis] - moved
+            self.start_angles[axis] - travel
         }
     }
 
-    fn velocity(&self, axis: usize, now: Nanos) -> f64 {
-        let direction = f64::from(self.to[axis].cmp(&self.from[axis]) as i8);
-        if now < self.arrival(axis) {
-            direction * self.rate as f64 / UNITS_PER_DEGREE as f64
-        } else {
+    fn degrees_per_second(&self, axis: usize, now: Nanos) -> f64 {
+        if now >= self.arrival(axis) {
             0.0
+        } else if self.targets[axis] > self.start_angles[axis] {
+            to_degrees(self.slew_rate)
+        } else {
+            -to_degrees(self.slew_rate)
         }
     }
 
-    /// Makes the present angles the start of a new slew.
-    fn set_out(&mut self, now: Nanos) {
-        (self.from, self.since) = ([0, 1].map(|axis| self.angle(axis, now)), now);
+    /// Makes the present angles the start of the slew, as is needed before a target changes.
+    fn restart_slew(&mut self, now: Nanos) {
+        self.start_angles = std::array::from_fn(|axis| self.angle(axis, now));
+        self.slew_start = now;
+    }
+
+    fn update_outputs(&self, cx: &mut Context) {
+        let now = cx.now();
+        let next_arrival = self.next_arrival(now);
+        cx.wake_at(next_arrival);
+        let [cone_target, clock_target] = self.targets.map(|angle| (angle / DEGREE) as u32);
+        let status = Status {
+            is_busy: next_arrival != NEVER,
+            state: cone_target | (clock_target << 8),
+        };
+        self.decoder.drive_status(status, cx);
+        if self.has_motion_ports {
+            for axis in 0..AXES.len() {
+                let motion = [
+                    to_degrees(self.angle(axis, now)),
+                    self.degrees_per_second(axis, now),
+                ];
+                cx.drive(FIRST_MOTION + axis, Message::vector(&motion));
+            }
+        }
     }
 }
 
 impl Element for Platform {
     fn start(&mut self, cx: &mut Context) {
-        self.poked(cx);
+        self.update_outputs(cx);
     }
 
+    /// A reset stops both axes where they are.
     fn reset(&mut self, cx: &mut Context) {
-        self.set_out(cx.now());
-        self.to = self.from;
-        self.poked(cx);
+        self.restart_slew(cx.now());
+        self.targets = self.start_angles;
+        self.update_outputs(cx);
     }
 
     fn receive(&mut self, _: PortId, frame: Message, cx: &mut Context) {
-        if let Some(target) = self.decoder.take(&frame) {
-            self.set_out(cx.now());
-            self.to = [0, 1].map(|axis| units(target[axis].min(AXES[axis].1)));
-            self.poked(cx);
+        let Some(ordered_degrees) = self.decoder.decode(&frame) else {
+            return;
+        };
+        self.restart_slew(cx.now());
+        for (index, axis) in AXES.iter().enumerate() {
+            self.targets[index] = u64::from(ordered_degrees[index].min(axis.max_degrees)) * DEGREE;
         }
+        self.update_outputs(cx);
     }
 
     fn wake(&mut self, cx: &mut Context) {
-        self.poked(cx);
+        self.update_outputs(cx);
     }
 
     fn poked(&mut self, cx: &mut Context) {
-        let arrival = self.next_arrival(cx.now());
-        cx.wake_at(arrival);
-        let [cone, clock] = self.to.map(|angle| (angle / UNITS_PER_DEGREE) as u32);
-        self.decoder.show(arrival != NEVER, cone | clock << 8, cx);
-        if self.shows_motion {
-            for axis in 0..AXES.len() {
-                let degrees = self.angle(axis, cx.now()) as f64 / UNITS_PER_DEGREE as f64;
-                cx.drive(
-                    FIRST_MOTION + axis,
-                    Message::vector(&[degrees, self.velocity(axis, cx.now())]),
-                );
-            }
-        }
+        self.update_outputs(cx);
     }
 
     serde_state!();

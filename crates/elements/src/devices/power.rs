@@ -1,18 +1,29 @@
-//! Power switches.
+//! The `power_switches` kind: a switch for each of up to 16 electrical loads. Each switch drives a
+//! line that powers another device, and one more output gives the power that the whole craft draws.
 
+use flatsat_base::{Result, refuse};
+use flatsat_kernel::{
+    Blueprint, Context, Element, Kind, Message, Options, Port, PortId, PortType, ValueType,
+    Variable, serde_state,
+};
 use serde::{Deserialize, Serialize};
 
-use super::Decoder;
-use flatsat_base::refuse;
-use flatsat_kernel::{
-    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable,
-    serde_state,
-};
+use super::decoder::{CommandDecoder, FIRST_DEVICE_PORT, Status};
+use crate::signals;
 
-const FIRST_LOAD: PortId = 2;
+/// The line of the first load. The output `watts` follows that of the last.
+const FIRST_LOAD: PortId = FIRST_DEVICE_PORT;
+
+/// The failure mode.
+const STUCK: usize = 0;
+
+/// A command's argument has a bit for each load.
 const MAX_LOADS: usize = 16;
 const MAX_WATTS: f64 = 1e9;
 
+const WATTS_HELP: &str = "All that the craft draws";
+
+/// An item of the option `loads`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Load {
@@ -21,115 +32,142 @@ struct Load {
 }
 
 pub fn kind() -> Kind {
-    Kind::new(
-        "power_switches",
-        "Switches loads, all off at first, and adds up what the craft draws",
-        |options| {
-            let loads: Vec<Load> = options.get("loads")?;
-            if loads.len() > MAX_LOADS
-                || loads
-                    .iter()
-                    .any(|load| !(0.0..=MAX_WATTS).contains(&load.watts))
-            {
-                refuse!("option `loads`: there can be {MAX_LOADS}, each of 0 to {MAX_WATTS} W");
+    let help = "Switches loads, all off at first, and adds up what the craft draws";
+    Kind::new("power_switches", help, make)
+        .required_option(
+            "loads",
+            "Up to 16 of `#{ name, watts }`, in the order of their bits",
+        )
+        .option("base", 0, "Watts that the rest of the craft draws")
+}
+
+fn make(options: &Options) -> Result<Blueprint> {
+    let loads: Vec<Load> = options.get("loads")?;
+    let are_in_range = loads
+        .iter()
+        .all(|load| (0.0..=MAX_WATTS).contains(&load.watts));
+    if loads.len() > MAX_LOADS || !are_in_range {
+        refuse!("option `loads`: there can be {MAX_LOADS}, each of 0 to {MAX_WATTS} W");
+    }
+    let switches = PowerSwitches {
+        decoder: CommandDecoder::default(),
+        base_watts: options.real("base", 0.0..=MAX_WATTS)?,
+        load_watts: loads.iter().map(|load| load.watts).collect(),
+        on_mask: 0,
+    };
+
+    let mut ports = Vec::from(CommandDecoder::ports(
+        "a mask of loads to switch on, and one to switch off",
+        "the loads that are on",
+    ));
+    let mut variables = vec![watts_variable(&switches)];
+    for (index, load) in loads.iter().enumerate() {
+        ports.push(Port::output(
+            &load.name,
+            PortType::Line,
+            "High while the load is on",
+        ));
+        variables.push(switch_variable(index, &load.name));
+    }
+    ports.push(Port::output("watts", signals::scalar("W"), WATTS_HELP));
+    variables.extend(CommandDecoder::variables(|switches: &PowerSwitches| {
+        &switches.decoder
+    }));
+    Ok(Blueprint::new(switches)
+        .ports(ports)
+        .variables(variables)
+        .failures([("stuck", "Its switches stay as they are")]))
+}
+
+fn watts_variable(switches: &PowerSwitches) -> Variable {
+    let watts = |switches: &PowerSwitches, _| switches.watts_with(switches.on_mask);
+    Variable::new("watts", ValueType::Real, WATTS_HELP, watts)
+        .unit("W")
+        .range(switches.base_watts, switches.watts_with(u16::MAX))
+}
+
+fn switch_variable(load: usize, name: &str) -> Variable {
+    let is_on = move |switches: &PowerSwitches, _| switches.is_on(load);
+    Variable::new(name, ValueType::FLAG, "The load is on", is_on).writable(
+        move |switches: &mut PowerSwitches, _, value| {
+            if value.integer() == 0 {
+                switches.on_mask &= !(1 << load);
+            } else {
+                switches.on_mask |= 1 << load;
             }
-            let base = options.real("base", 0.0..=MAX_WATTS)?;
-            let watts = loads.iter().map(|load| load.watts).collect();
-            let most_watts = loads.iter().fold(base, |sum, load| sum + load.watts);
-            let switch = |(n, load): (usize, &Load)| {
-                Variable::new(
-                    &load.name,
-                    ValueType::FLAG,
-                    "The load is on",
-                    move |power: &Power, _| power.is_on(n),
-                )
-                .writable(move |power: &mut Power, _, on| {
-                    power.on = power.on & !(1 << n) | (on.integer() as u16) << n
-                })
-            };
-            Ok(Blueprint::new(Power {
-                decoder: Decoder::default(),
-                base,
-                watts,
-                on: 0,
-            })
-            .ports(Decoder::ports(
-                "a mask of loads to switch on, and one to switch off",
-                "the loads that are on",
-            ))
-            .ports(
-                loads.iter().map(|load| {
-                    Port::output(&load.name, PortType::Line, "High while the load is on")
-                }),
-            )
-            .ports([Port::output(
-                "watts",
-                PortType::Signal { unit: "W".into() },
-                "All that the craft draws",
-            )])
-            .variables([Variable::new(
-                "watts",
-                ValueType::Real,
-                "All that the craft draws",
-                |p: &Power, _| p.draw(),
-            )
-            .unit("W")
-            .range(base, most_watts)])
-            .variables(loads.iter().enumerate().map(switch))
-            .variables(Decoder::variables(|power: &Power| &power.decoder))
-            .failures([("stuck", "Its switches stay as they are")]))
         },
     )
-    .required_option(
-        "loads",
-        "Up to 16 of `#{ name, watts }`, in the order of their bits",
-    )
-    .option("base", 0, "Watts that the rest of the craft draws")
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Power {
-    decoder: Decoder,
-    base: f64,
-    watts: Vec<f64>,
-    on: u16,
+struct PowerSwitches {
+    decoder: CommandDecoder,
+    /// What the craft draws with every load off.
+    #[serde(rename = "base")]
+    base_watts: f64,
+    /// What each load draws while it is on.
+    #[serde(rename = "watts")]
+    load_watts: Vec<f64>,
+    /// A bit for each load that is on.
+    #[serde(rename = "on")]
+    on_mask: u16,
 }
 
-impl Power {
+impl PowerSwitches {
     fn is_on(&self, load: usize) -> bool {
-        self.on >> load & 1 != 0
+        self.on_mask & (1 << load) != 0
     }
 
-    fn draw(&self) -> f64 {
-        (0..self.watts.len())
-            .filter(|&load| self.is_on(load))
-            .fold(self.base, |sum, load| sum + self.watts[load])
+    /// What the craft draws while the loads in `on_mask` are on.
+    fn watts_with(&self, on_mask: u16) -> f64 {
+        let mut total = self.base_watts;
+        for (load, watts) in self.load_watts.iter().enumerate() {
+            if on_mask & (1 << load) != 0 {
+                total += watts;
+            }
+        }
+        total
+    }
+
+    fn update_outputs(&self, cx: &mut Context) {
+        let load_count = self.load_watts.len();
+        for load in 0..load_count {
+            cx.drive(FIRST_LOAD + load, Message::level(self.is_on(load)));
+        }
+        cx.drive(
+            FIRST_LOAD + load_count,
+            Message::Real(self.watts_with(self.on_mask)),
+        );
+        let status = Status {
+            is_busy: false,
+            state: self.on_mask.into(),
+        };
+        self.decoder.drive_status(status, cx);
     }
 }
 
-impl Element for Power {
+impl Element for PowerSwitches {
     fn start(&mut self, cx: &mut Context) {
-        self.poked(cx);
+        self.update_outputs(cx);
     }
 
     fn reset(&mut self, cx: &mut Context) {
-        self.on = 0;
-        self.poked(cx);
+        self.on_mask = 0;
+        self.update_outputs(cx);
     }
 
     fn receive(&mut self, _: PortId, frame: Message, cx: &mut Context) {
-        if let Some([on, off]) = self.decoder.take(&frame).filter(|_| !cx.has_failed(0)) {
-            self.on = (self.on | on) & !off & !u16::MAX.unbounded_shl(self.watts.len() as u32);
+        if let Some([switch_on, switch_off]) = self.decoder.decode(&frame)
+            && !cx.has_failed(STUCK)
+        {
+            let existing_loads = !u16::MAX.unbounded_shl(self.load_watts.len() as u32);
+            self.on_mask = (self.on_mask | switch_on) & !switch_off & existing_loads;
         }
-        self.poked(cx);
+        self.update_outputs(cx);
     }
 
     fn poked(&mut self, cx: &mut Context) {
-        for load in 0..self.watts.len() {
-            cx.drive(FIRST_LOAD + load, Message::level(self.is_on(load)));
-        }
-        cx.drive(FIRST_LOAD + self.watts.len(), Message::Real(self.draw()));
-        self.decoder.show(false, self.on.into(), cx);
+        self.update_outputs(cx);
     }
 
     serde_state!();

@@ -1,107 +1,113 @@
-//! A readout of a position that moves steadily, such as a tape's or an axis's, for flight code to read.
+//! The `readout` kind, which lets flight code read a position that moves steadily, such as that of a
+//! tape or of a platform's axis.
+//!
+//! Its input is the position with its rate, which comes only when the rate changes. A *reading* is
+//! 24 bits: the position in hundredths of its unit, below a bit that says that the position fits.
 
-use serde::{Deserialize, Serialize};
-
-use crate::physics::vector;
+use flatsat_base::Result;
 use flatsat_base::time::{NEVER, Nanos, SECOND, seconds};
 use flatsat_kernel::{
-    Access, Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, serde_state,
+    Access, Blueprint, Context, Element, Kind, Message, Options, Port, PortId, PortType,
+    serde_state,
 };
+use serde::{Deserialize, Serialize};
 
+use crate::signals;
+
+/// The output. Ports 0 and 1 are `motion` and `registers`.
 const READING: PortId = 2;
 
-/// A reading has the position in hundredths below this bit, which says that the position fits.
-const VALID: u32 = 1 << 23;
+const VALID_FLAG: u32 = 1 << 23;
 const READING_BYTES: u32 = 3;
 
 pub fn kind() -> Kind {
-    Kind::new(
-        "readout",
-        "Shows a moving position in hundredths of its unit, as 23 bits and a bit for valid",
-        |options| {
-            let unit: String = options.get("unit")?;
-            Ok(Blueprint::new(Readout::default())
-                .ports([
-                    Port::input(
-                        "motion",
-                        vector(&format!("{unit}, {unit}/s"), 2),
-                        "The position and its rate",
-                    ),
-                    Port::target(
-                        "registers",
-                        8,
-                        READING_BYTES.into(),
-                        "The reading, highest byte first. A read of 0 takes it anew",
-                    ),
-                    Port::output(
-                        "reading",
-                        PortType::Word { width: 32 },
-                        "The reading, anew each second while it moves",
-                    ),
-                ])
-                .timer())
-        },
-    )
-    .option("unit", "deg", "That of the position")
+    let help = "Shows a moving position in hundredths of its unit, as 23 bits and a bit for valid";
+    Kind::new("readout", help, make).option("unit", "deg", "That of the position")
+}
+
+fn make(options: &Options) -> Result<Blueprint> {
+    let unit: String = options.get("unit")?;
+    let motion_type = signals::vector(&format!("{unit}, {unit}/s"), 2);
+    let ports = [
+        Port::input("motion", motion_type, "The position and its rate"),
+        Port::target(
+            "registers",
+            8,
+            READING_BYTES.into(),
+            "The reading, highest byte first. A read of 0 takes it anew",
+        ),
+        Port::output(
+            "reading",
+            PortType::Word { width: 32 },
+            "The reading, anew each second while it moves",
+        ),
+    ];
+    Ok(Blueprint::new(Readout::default()).ports(ports).timer())
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Readout {
-    /// As of `since`.
+    /// The position at the instant `since`.
     position: f64,
-    /// In a second.
+    /// The change of the position in a second.
     rate: f64,
     since: Nanos,
-    /// What the registers hold.
+    /// The reading that the registers hold, so that its three bytes belong together.
     latched: u32,
 }
 
 impl Readout {
     fn reading(&self, now: Nanos) -> u32 {
         let position = self.position + self.rate * seconds(now.saturating_sub(self.since));
-        // The cast takes a position that is just below zero as zero.
+        // The cast saturates, so a position that has rounded to just below zero reads as zero.
         let hundredths = (position * 100.0).round() as u32;
-        if hundredths < VALID {
-            VALID | hundredths
+        if hundredths < VALID_FLAG {
+            VALID_FLAG | hundredths
         } else {
             0
         }
+    }
+
+    fn update_output(&self, cx: &mut Context) {
+        // A readout that is read only through its registers needs no events.
+        if !cx.is_spliced(READING) {
+            return;
+        }
+        cx.drive(READING, Message::Word(self.reading(cx.now()).into()));
+        let next_update = if self.rate == 0.0 {
+            NEVER
+        } else {
+            cx.now() + SECOND
+        };
+        cx.wake_at(next_update);
     }
 }
 
 impl Element for Readout {
     fn start(&mut self, cx: &mut Context) {
-        self.wake(cx);
+        self.update_output(cx);
     }
 
     fn spliced(&mut self, cx: &mut Context) {
-        self.wake(cx);
+        self.update_output(cx);
     }
 
     fn receive(&mut self, _: PortId, motion: Message, cx: &mut Context) {
         [self.position, self.rate] = motion.reals();
         self.since = cx.now();
-        self.wake(cx);
+        self.update_output(cx);
     }
 
-    /// A readout that is read only by its registers needs no events.
     fn wake(&mut self, cx: &mut Context) {
-        if cx.is_spliced(READING) {
-            cx.drive(READING, Message::Word(self.reading(cx.now()).into()));
-            cx.wake_at(if self.rate == 0.0 {
-                NEVER
-            } else {
-                cx.now() + SECOND
-            });
-        }
+        self.update_output(cx);
     }
 
     fn read(&mut self, _: PortId, access: Access, cx: &mut Context) -> u64 {
-        let address = access.address;
-        if address == 0 {
+        if access.address == 0 {
             self.latched = self.reading(cx.now());
         }
-        u64::from(self.latched >> (8 * (READING_BYTES - 1 - address)) & 0xFF)
+        let [_, reading_bytes @ ..] = self.latched.to_be_bytes();
+        reading_bytes[access.address as usize].into()
     }
 
     serde_state!();

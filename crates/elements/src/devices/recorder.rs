@@ -1,15 +1,27 @@
-//! A tape recorder, which recording fills and playback drains, second for second.
+//! The `recorder` kind: a tape recorder that holds no data, only a length of recording. Recording
+//! fills the tape and playback empties it, second for second.
 
-use serde::{Deserialize, Serialize};
-
-use super::{COMMAND, Decoder};
-use crate::physics::vector;
+use flatsat_base::Result;
 use flatsat_base::time::{NEVER, Nanos, SECOND, seconds};
 use flatsat_kernel::{
-    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, Restart, ValueType,
-    Variable, serde_state,
+    At, Blueprint, Context, Element, Kind, Message, Options, Port, PortId, PortType, Restart,
+    Value, ValueType, Variable, serde_state,
 };
+use serde::{Deserialize, Serialize};
 
+use super::decoder::{COMMAND, CommandDecoder, FIRST_DEVICE_PORT, Status};
+use crate::signals;
+
+const POWER: PortId = FIRST_DEVICE_PORT;
+const MOTION: PortId = POWER + 1;
+
+/// The failure mode.
+const STUCK: usize = 0;
+
+/// The bit of the recorder's state, above the mode, that says that the tape is full.
+const FULL_BIT: u32 = 2;
+
+/// A mode's discriminant is its number in commands and in the status.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Mode {
@@ -19,179 +31,223 @@ enum Mode {
     Playback,
 }
 
-const MOTION: PortId = 3;
-
 const MODES: [Mode; 3] = [Mode::Stop, Mode::Record, Mode::Playback];
 const MODE_NAMES: &[&str] = &["stop", "record", "playback"];
 
 pub fn kind() -> Kind {
-    Kind::new(
-        "recorder",
-        "A tape recorder. Unpowered, it is stopped and ignores commands",
-        |options| {
-            let capacity = options.duration("capacity")?;
-            let shows_motion: bool = options.get("motion")?;
-            let motion = Port::output(
-                "motion",
-                vector("s, s/s", 2),
-                "What the tape holds and its rate, as that changes",
-            );
-            Ok(Blueprint::new(Recorder {
-                capacity,
-                shows_motion,
-                ..Recorder::default()
-            })
-            .ports(Decoder::ports(
-                "the mode (0 stop, 1 record, 2 play back), and 0",
-                "the mode, and 4 if full",
-            ))
-            .ports([Port::input(
-                "power",
-                PortType::Line,
-                "High while it is powered",
-            )])
-            .ports(shows_motion.then_some(motion))
-            .variables([
-                Variable::new(
-                    "mode",
-                    ValueType::Choice(MODE_NAMES),
-                    "The mode, which stays at either end",
-                    |r: &Recorder, _| MODE_NAMES[r.mode as usize],
-                )
-                .writable(|recorder: &mut Recorder, at, name| {
-                    recorder.wind(at.now);
-                    recorder.mode = MODES[MODE_NAMES
-                        .iter()
-                        .position(|&known| name == known.into())
-                        .unwrap_or(0)];
-                }),
-                Variable::new(
-                    "tape",
-                    ValueType::Real,
-                    "What the tape holds",
-                    |r: &Recorder, at| seconds(r.used_at(at.now)),
-                )
-                .unit("s")
-                .range(0.0, seconds(capacity))
-                .moving(|recorder: &Recorder, at| recorder.direction(at.now).into())
-                .writable(|recorder: &mut Recorder, at, value| {
-                    recorder.used =
-                        ((value.real() * SECOND as f64) as Nanos).min(recorder.capacity);
-                    recorder.since = at.now;
-                }),
-                Variable::new(
-                    "full",
-                    ValueType::FLAG,
-                    "The tape is full",
-                    |r: &Recorder, at| r.is_full(at.now),
-                ),
-                Variable::new(
-                    "powered",
-                    ValueType::FLAG,
-                    "It is powered",
-                    |recorder: &Recorder, _| recorder.powered,
-                )
-                .copy_of("power")
-                .writable(|recorder: &mut Recorder, _, value| {
-                    recorder.powered = value.integer() != 0
-                }),
-            ])
-            .variables(Decoder::variables(|recorder: &Recorder| &recorder.decoder))
-            .failures([("stuck", "It stays in its mode while it is powered")])
-            .timer())
-        },
-    )
-    .option("capacity", "3600 s", "What the tape holds when full")
-    .option("motion", false, "It has the output `motion`")
+    let help = "A tape recorder. Unpowered, it is stopped and ignores commands";
+    Kind::new("recorder", help, make)
+        .option("capacity", "3600 s", "What the tape holds when full")
+        .option("motion", false, "It has the output `motion`")
+}
+
+fn make(options: &Options) -> Result<Blueprint> {
+    let capacity = options.duration("capacity")?;
+    let has_motion_port: bool = options.get("motion")?;
+    let mut ports = Vec::from(CommandDecoder::ports(
+        "the mode (0 stop, 1 record, 2 play back), and 0",
+        "the mode, and 4 if full",
+    ));
+    ports.push(Port::input(
+        "power",
+        PortType::Line,
+        "High while it is powered",
+    ));
+    if has_motion_port {
+        let help = "What the tape holds and its rate, as that changes";
+        ports.push(Port::output("motion", signals::vector("s, s/s", 2), help));
+    }
+    let recorder = Recorder {
+        capacity,
+        has_motion_port,
+        ..Recorder::default()
+    };
+    Ok(Blueprint::new(recorder)
+        .ports(ports)
+        .variables(variables(capacity))
+        .variables(CommandDecoder::variables(|recorder: &Recorder| {
+            &recorder.decoder
+        }))
+        .failures([("stuck", "It stays in its mode while it is powered")])
+        .timer())
+}
+
+fn variables(capacity: Nanos) -> [Variable; 4] {
+    let mode_name = |recorder: &Recorder, _| MODE_NAMES[recorder.mode as usize];
+    let recorded_seconds = |recorder: &Recorder, at: At| seconds(recorder.recorded_at(at.now));
+    let is_full = |recorder: &Recorder, at: At| recorder.is_full(at.now);
+    let is_powered = |recorder: &Recorder, _| recorder.is_powered;
+    [
+        Variable::new(
+            "mode",
+            ValueType::Choice(MODE_NAMES),
+            "The mode, which stays at either end",
+            mode_name,
+        )
+        .writable(Recorder::poke_mode),
+        Variable::new(
+            "tape",
+            ValueType::Real,
+            "What the tape holds",
+            recorded_seconds,
+        )
+        .unit("s")
+        .range(0.0, seconds(capacity))
+        .moving(|recorder: &Recorder, at| recorder.tape_motion(at.now).rate())
+        .writable(Recorder::poke_tape),
+        Variable::new("full", ValueType::FLAG, "The tape is full", is_full),
+        Variable::new("powered", ValueType::FLAG, "It is powered", is_powered)
+            .copy_of("power")
+            .writable(|recorder: &mut Recorder, _, value| {
+                recorder.is_powered = value.integer() != 0
+            }),
+    ]
+}
+
+/// What the tape is doing. At either end it stands still, although the mode stays as it is.
+#[derive(Clone, Copy)]
+enum TapeMotion {
+    Still,
+    Filling,
+    Emptying,
+}
+
+impl TapeMotion {
+    /// The seconds of recording that the tape gains in a second.
+    fn rate(self) -> f64 {
+        match self {
+            Self::Still => 0.0,
+            Self::Filling => 1.0,
+            Self::Emptying => -1.0,
+        }
+    }
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Recorder {
-    decoder: Decoder,
+    decoder: CommandDecoder,
+    /// The length of recording that fills the tape.
     capacity: Nanos,
-    powered: bool,
+    #[serde(rename = "powered")]
+    is_powered: bool,
     mode: Mode,
-    /// What the tape held at `since`.
-    used: Nanos,
+    /// The length of recording that the tape held at the instant `since`.
+    #[serde(rename = "used")]
+    recorded: Nanos,
     since: Nanos,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    shows_motion: bool,
+    #[serde(
+        rename = "shows_motion",
+        default,
+        skip_serializing_if = "std::ops::Not::not"
+    )]
+    has_motion_port: bool,
 }
 
 impl Recorder {
-    fn used_at(&self, now: Nanos) -> Nanos {
+    fn recorded_at(&self, now: Nanos) -> Nanos {
         match self.mode {
-            Mode::Stop => self.used,
-            Mode::Record => (self.used + (now - self.since)).min(self.capacity),
-            Mode::Playback => self.used.saturating_sub(now - self.since),
+            Mode::Stop => self.recorded,
+            Mode::Record => (self.recorded + (now - self.since)).min(self.capacity),
+            Mode::Playback => self.recorded.saturating_sub(now - self.since),
         }
     }
 
-    /// A tape that has begun to play back is not full.
+    /// A tape is no longer full from the instant at which playback begins.
     fn is_full(&self, now: Nanos) -> bool {
-        self.used_at(now) == self.capacity && self.mode != Mode::Playback
+        self.recorded_at(now) == self.capacity && self.mode != Mode::Playback
     }
 
-    fn direction(&self, now: Nanos) -> i8 {
+    fn tape_motion(&self, now: Nanos) -> TapeMotion {
         match self.mode {
-            Mode::Record if self.used_at(now) < self.capacity => 1,
-            Mode::Playback if self.used_at(now) > 0 => -1,
-            _ => 0,
+            Mode::Record if self.recorded_at(now) < self.capacity => TapeMotion::Filling,
+            Mode::Playback if self.recorded_at(now) > 0 => TapeMotion::Emptying,
+            _ => TapeMotion::Still,
         }
     }
 
-    /// Brings the tape up to `now`, before the mode changes.
-    fn wind(&mut self, now: Nanos) {
-        (self.used, self.since) = (self.used_at(now), now);
+    /// Brings the tape up to `now`, as is needed before the mode changes.
+    fn advance_to(&mut self, now: Nanos) {
+        self.recorded = self.recorded_at(now);
+        self.since = now;
+    }
+
+    fn poke_mode(&mut self, at: At, name: Value) {
+        self.advance_to(at.now);
+        if let Some(index) = MODE_NAMES.iter().position(|&known| name == known.into()) {
+            self.mode = MODES[index];
+        }
+    }
+
+    fn poke_tape(&mut self, at: At, recorded_seconds: Value) {
+        let recorded = (recorded_seconds.real() * SECOND as f64) as Nanos;
+        self.recorded = recorded.min(self.capacity);
+        self.since = at.now;
+    }
+
+    fn execute_command(&mut self, frame: &Message, cx: &Context) {
+        if let Some([mode_number, _]) = self.decoder.decode(frame)
+            && let Some(&mode) = MODES.get(usize::from(mode_number))
+            && !cx.has_failed(STUCK)
+        {
+            self.mode = mode;
+        }
+    }
+
+    /// Stops a recorder that has no power, sets the timer for the tape's end, and drives the outputs.
+    fn update(&mut self, cx: &mut Context) {
+        let now = cx.now();
+        self.advance_to(now);
+        if !self.is_powered {
+            self.mode = Mode::Stop;
+        }
+        let motion = self.tape_motion(now);
+        cx.wake_at(match motion {
+            TapeMotion::Still => NEVER,
+            TapeMotion::Filling => now + self.capacity - self.recorded,
+            TapeMotion::Emptying => now + self.recorded,
+        });
+        let status = Status {
+            is_busy: false,
+            state: self.mode as u32 | (u32::from(self.is_full(now)) << FULL_BIT),
+        };
+        self.decoder.drive_status(status, cx);
+        if self.has_motion_port {
+            cx.drive(
+                MOTION,
+                Message::vector(&[seconds(self.recorded), motion.rate()]),
+            );
+        }
     }
 }
 
 impl Element for Recorder {
     fn reset(&mut self, cx: &mut Context) {
-        self.wind(cx.now());
+        self.advance_to(cx.now());
         self.mode = Mode::Stop;
-        self.poked(cx);
+        self.update(cx);
     }
 
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
-        self.wind(cx.now());
-        if port != COMMAND {
-            self.powered = message.word() != 0;
-            if self.powered {
-                cx.clear_failures(Restart::PowerCycle);
+        self.advance_to(cx.now());
+        match port {
+            COMMAND => self.execute_command(&message, cx),
+            POWER => {
+                self.is_powered = message.word() != 0;
+                if self.is_powered {
+                    cx.clear_failures(Restart::PowerCycle);
+                }
             }
-        } else if let Some([mode, _]) = self.decoder.take(&message).filter(|_| !cx.has_failed(0)) {
-            self.mode = MODES.get(usize::from(mode)).copied().unwrap_or(self.mode);
+            _ => {}
         }
-        self.poked(cx);
+        self.update(cx);
     }
 
     fn wake(&mut self, cx: &mut Context) {
-        self.poked(cx);
+        self.update(cx);
     }
 
     fn poked(&mut self, cx: &mut Context) {
-        let now = cx.now();
-        self.wind(now);
-        if !self.powered {
-            self.mode = Mode::Stop;
-        }
-        cx.wake_at(match self.direction(now) {
-            0 => NEVER,
-            1 => now + self.capacity - self.used,
-            _ => now + self.used,
-        });
-        self.decoder.show(
-            false,
-            self.mode as u32 | u32::from(self.is_full(now)) << 2,
-            cx,
-        );
-        if self.shows_motion {
-            cx.drive(
-                MOTION,
-                Message::vector(&[seconds(self.used), self.direction(now).into()]),
-            );
-        }
+        self.update(cx);
     }
 
     serde_state!();

@@ -1,65 +1,34 @@
 //! The one instance of an FMU, which serves every copy of its element as if each had its own.
 //!
-//! The kernel copies elements for snapshots, and runs them again from there. A step that is run again with the same
-//! inputs is answered from the tape of recent replies. For any other, the instance is first brought along the
-//! asker's route, unless it stands at the end of that already.
+//! The kernel copies elements for its snapshots, and may run on from any copy. Each copy brings its
+//! [`InputHistory`] to an exchange. If the same exchange has been done lately, the reply comes from
+//! a cache. Otherwise the instance is first brought to the end of that history by a replay, unless it
+//! stands there already, as it does in an ordinary run.
 
-use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
 
-use super::interface::{Changes, Interface};
-use super::native::{HeldState, Instance};
-use super::route::{Origin, Position, Route, encoded, weight};
-use flatsat_base::Result;
-use flatsat_base::refuse;
+use flatsat_base::{Result, refuse};
 use flatsat_formats::fmu::{Causality, Description};
 use flatsat_kernel::Value;
 
-/// Far more than an FMU gives in the time between the kernel's own snapshots.
-const MAX_TAPE_SIZE: usize = 16 << 20;
-const STEPS_BETWEEN_MARKS: u64 = 64;
+use super::MIB;
+use super::history::{IndexedValues, InputHistory, Position, ReplayStart, SavePoint, to_cbor};
+use super::interface::{Changes, Interface};
+use super::native::{Instance, StateCopy};
+use super::reply_cache::{Reply, ReplyCache};
 
-#[derive(Clone)]
-pub struct Reply {
-    /// Each quantity that was read, by its position.
-    pub values: Vec<(usize, Vec<Value>)>,
-    pub warnings: Vec<String>,
+/// An FMU that can copy its state does so this often, which keeps every replay short.
+const EXCHANGES_BETWEEN_SAVE_POINTS: u64 = 64;
+
+/// A copy of its state that the FMU holds, for as long as some history starts from it.
+struct SavedState {
+    save_point: Weak<SavePoint>,
+    copy: StateCopy,
 }
 
-/// The replies of consecutive exchanges, each with the position after it.
-#[derive(Default)]
-struct Tape {
-    replies: VecDeque<(Position, Result<Reply>)>,
-    bytes: usize,
-}
-
-impl Tape {
-    fn size(reply: &Result<Reply>) -> usize {
-        let heap = |reply: &Reply| {
-            weight(&reply.values) + reply.warnings.iter().map(String::len).sum::<usize>()
-        };
-        size_of::<(Position, Result<Reply>)>() + reply.as_ref().map_or(0, heap)
-    }
-
-    fn find(&self, position: Position) -> Option<&Result<Reply>> {
-        let index = position
-            .exchanges
-            .checked_sub(self.replies.front()?.0.exchanges)?;
-        self.replies
-            .get(index.try_into().ok()?)
-            .filter(|(own, _)| *own == position)
-            .map(|(_, reply)| reply)
-    }
-
-    fn record(&mut self, before: Position, after: Position, reply: Result<Reply>) {
-        while let Some((_, dropped)) = self.replies.pop_back_if(|(last, _)| *last != before) {
-            self.bytes -= Self::size(&dropped);
-        }
-        while let Some((_, dropped)) = self.replies.pop_front_if(|_| self.bytes > MAX_TAPE_SIZE) {
-            self.bytes -= Self::size(&dropped);
-        }
-        self.bytes += Self::size(&reply);
-        self.replies.push_back((after, reply));
+impl SavedState {
+    fn is_in_use(&self) -> bool {
+        self.save_point.strong_count() > 0
     }
 }
 
@@ -67,14 +36,13 @@ pub struct Driver {
     description: Arc<Description>,
     interface: Arc<Interface>,
     instance: Instance,
-    /// In seconds.
-    step: f64,
-    /// The bytes of changes that a route may keep.
-    route_limit: usize,
-    /// Where the instance stands, unless it has failed.
+    step_seconds: f64,
+    /// The memory that a history's changes may take.
+    max_history_bytes: usize,
+    /// Where the instance stands. It is `None` during a call, and so also after a call has failed.
     position: Option<Position>,
-    marks: Vec<(Weak<u64>, HeldState)>,
-    tape: Tape,
+    saved_states: Vec<SavedState>,
+    cache: ReplyCache,
 }
 
 impl Driver {
@@ -82,196 +50,236 @@ impl Driver {
         description: Arc<Description>,
         interface: Arc<Interface>,
         instance: Instance,
-        step: f64,
-        route_limit: usize,
+        step_seconds: f64,
+        max_history_bytes: usize,
     ) -> Self {
-        // Marks keep a route short, and give it a new origin.
-        let route_limit = if description.can_go_back {
-            usize::MAX
-        } else {
-            route_limit
-        };
-        let (position, marks, tape) = (Some(Position::default()), Vec::new(), Tape::default());
         Self {
+            // Each save point starts a new history, so an FMU that has them needs no limit.
+            max_history_bytes: if description.can_get_and_set_state {
+                usize::MAX
+            } else {
+                max_history_bytes
+            },
             description,
             interface,
             instance,
-            step,
-            route_limit,
-            position,
-            marks,
-            tape,
+            step_seconds,
+            position: Some(Position::default()),
+            saved_states: Vec::new(),
+            cache: ReplyCache::default(),
         }
     }
 
-    /// Takes the FMU one exchange on from the end of `route`, at which its quantities had `values`.
+    /// Does one exchange from the end of `history`, and adds it to that history. `values` are what
+    /// the variables held there, against which a replay is checked.
     pub fn exchange(
         &mut self,
-        route: &mut Route,
+        history: &mut InputHistory,
         values: &[Vec<Value>],
         changes: &Changes,
     ) -> Result<Reply> {
-        let (before, after) = (route.end, route.end.after(changes));
-        if let Some(reply) = self.tape.find(after) {
-            let reply = reply.clone()?;
-            route.extend(changes, self.route_limit);
+        let before = history.end;
+        let after = before.after(changes);
+        if let Some(cached) = self.cache.find(after) {
+            let reply = cached.clone()?;
+            history.push(changes, self.max_history_bytes);
             return Ok(reply);
         }
-        self.follow(route, values)?;
+        self.go_to_end_of(history, values)?;
         self.position = None;
-        let reply = self.perform(before.exchanges, changes);
-        self.tape.record(before, after, reply.clone());
-        let reply = reply?;
+        let outcome = self.call_fmu(before.exchanges, changes);
+        self.cache.insert(before, after, outcome.clone());
+        let reply = outcome?;
         self.position = Some(after);
-        route.extend(changes, self.route_limit);
-        let is_mark_due =
-            before.exchanges == 0 || after.exchanges - route.first() >= STEPS_BETWEEN_MARKS;
-        if self.description.can_go_back && is_mark_due {
-            let state = self.instance.hold_state()?;
-            *route = self.mark(state, after)?;
+        history.push(changes, self.max_history_bytes);
+
+        let has_just_initialised = before.exchanges == 0;
+        let is_history_long =
+            after.exchanges - history.first_exchange() >= EXCHANGES_BETWEEN_SAVE_POINTS;
+        if self.description.can_get_and_set_state && (has_just_initialised || is_history_long) {
+            let copy = self.instance.copy_state()?;
+            *history = self.add_save_point(copy, after)?;
         }
         Ok(reply)
     }
 
-    fn perform(&mut self, exchange: u64, changes: &Changes) -> Result<Reply> {
-        let (instance, quantities) = (&mut self.instance, &self.interface.quantities);
-        let set = |instance: &mut Instance, are_inputs: bool| {
-            let changes = changes
-                .iter()
-                .map(|(&position, values)| (&quantities[position], values));
-            let mut chosen = changes
-                .filter(|(quantity, _)| (quantity.causality == Causality::Input) == are_inputs);
-            chosen.try_for_each(|(quantity, values)| instance.set(quantity, values))
-        };
-        instance.take_messages();
-        set(instance, false)?;
-        if exchange == 0 {
-            // FMI 2.0 section 4.2.4: inputs are set in initialisation mode, and other start values before it.
-            instance.enter_initialisation()?;
-            set(instance, true)?;
-            instance.exit_initialisation()?;
+    /// Makes the calls of the exchange that has the number `exchange`.
+    fn call_fmu(&mut self, exchange: u64, changes: &Changes) -> Result<Reply> {
+        let is_input = |causality| causality == Causality::Input;
+        let is_initialisation = exchange == 0;
+        // Whatever was logged outside an exchange would make its reply depend on the past.
+        self.instance.take_messages();
+        self.set_variables(changes, |causality| !is_input(causality))?;
+        if is_initialisation {
+            // FMI 2.0 section 4.2.4: inputs are set in initialisation mode, and other start values
+            // before it.
+            self.instance.enter_initialisation()?;
+            self.set_variables(changes, is_input)?;
+            self.instance.exit_initialisation()?;
         } else {
-            set(instance, true)?;
-            instance.step(
-                self.description.start_time + (exchange - 1) as f64 * self.step,
-                self.step,
-            )?;
+            self.set_variables(changes, is_input)?;
+            let time = self.description.start_time + (exchange - 1) as f64 * self.step_seconds;
+            self.instance.step(time, self.step_seconds)?;
         }
-        let read = quantities
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| it.count() > 0 && (exchange == 0 || it.is_result()));
-        let values = read
-            .map(|(position, quantity)| Ok((position, instance.get(quantity)?)))
-            .collect::<Result<_>>()?;
+        let mut values = IndexedValues::new();
+        for (index, variable) in self.interface.variables.iter().enumerate() {
+            if variable.item_count() > 0 && (is_initialisation || variable.is_computed()) {
+                values.push((index, self.instance.get(variable)?));
+            }
+        }
         Ok(Reply {
             values,
-            warnings: instance.take_messages(),
+            warnings: self.instance.take_messages(),
         })
     }
 
-    /// Brings the instance to the end of `route`, and checks that it gives `values` there once more.
-    fn follow(&mut self, route: &Route, values: &[Vec<Value>]) -> Result<()> {
-        if self.position == Some(route.end) {
+    /// Gives the FMU those of the `changes` whose causality `is_chosen` accepts.
+    fn set_variables(
+        &mut self,
+        changes: &Changes,
+        is_chosen: impl Fn(Causality) -> bool,
+    ) -> Result<()> {
+        for (&index, items) in changes {
+            let variable = &self.interface.variables[index];
+            if is_chosen(variable.causality) {
+                self.instance.set(variable, items)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Brings the instance to the end of `history`, and checks that it gives `values` there again.
+    fn go_to_end_of(&mut self, history: &InputHistory, values: &[Vec<Value>]) -> Result<()> {
+        if self.position == Some(history.end) {
             return Ok(());
         }
-        match &route.origin {
-            Origin::Forgotten => refuse!(
-                "the FMU has run past this instant and cannot be taken back: it cannot set its state, and its inputs \
-                 so far are more than the {} MiB of `input_megabytes`",
-                self.route_limit >> 20
+        self.go_to_start(&history.start)?;
+        let mut replayed_values = IndexedValues::new();
+        for (exchange, changes) in history.exchanges() {
+            replayed_values = self.call_fmu(exchange, &changes)?.values;
+        }
+        self.check_repeats(values, &replayed_values)?;
+        self.position = Some(history.end);
+        Ok(())
+    }
+
+    fn go_to_start(&mut self, start: &ReplayStart) -> Result<()> {
+        match start {
+            ReplayStart::Forgotten => refuse!(
+                "the FMU has run past this instant and cannot be taken back: it cannot set its \
+                 state, and its inputs so far are more than the {} MiB of `input_megabytes`",
+                self.max_history_bytes / MIB
             ),
-            Origin::NewInstance => {
-                // Other routes may start from this instance's marks, which would end with it.
-                if self.marks.iter().any(|(mark, _)| mark.strong_count() > 0) {
+            ReplayStart::NewInstance => {
+                // Other histories start from this instance's saved states, which would end with it.
+                if self.saved_states.iter().any(SavedState::is_in_use) {
                     refuse!("the FMU cannot be taken back to before it was initialised");
                 }
                 self.position = None;
-                self.free_unused_marks()?;
-                self.instance.renew()?;
+                self.free_unused_states()?;
+                self.instance.reinstantiate()
             }
-            Origin::Mark(mark) => {
+            ReplayStart::SavePoint(save_point) => {
                 self.position = None;
-                let held = self
-                    .marks
+                let saved = self
+                    .saved_states
                     .iter()
-                    .find(|(own, _)| own.as_ptr() == Arc::as_ptr(mark));
-                self.instance
-                    .return_to(&held.expect("a mark is kept while a route has it").1)?;
+                    .find(|saved| saved.save_point.as_ptr() == Arc::as_ptr(save_point))
+                    .expect("a state is kept while a history starts from it");
+                self.instance.set_state(&saved.copy)
             }
         }
-        let mut last = Vec::new();
-        for (exchange, changes) in route.exchanges() {
-            last = self.perform(exchange, &changes)?.values;
+    }
+
+    /// Refuses an FMU whose results in a replay differ from those that it gave the first time.
+    fn check_repeats(
+        &self,
+        first_values: &[Vec<Value>],
+        replayed_values: &IndexedValues,
+    ) -> Result<()> {
+        for (index, replayed) in replayed_values {
+            let variable = &self.interface.variables[*index];
+            let first = &first_values[*index];
+            if variable.is_computed() && to_cbor(replayed) != to_cbor(first) {
+                refuse!(
+                    "the FMU does not repeat itself: taken back and given the same inputs, `{}` is \
+                     {}, not {}",
+                    variable.name,
+                    Value::List(replayed.clone()),
+                    Value::List(first.clone())
+                );
+            }
         }
-        let quantities = &self.interface.quantities;
-        let differs = |(at, again): &&(usize, _)| {
-            quantities[*at].is_result() && encoded(again) != encoded(&values[*at])
+        Ok(())
+    }
+
+    /// Keeps a copy of the state at `position`, and returns a history that starts there.
+    fn add_save_point(&mut self, copy: StateCopy, position: Position) -> Result<InputHistory> {
+        let save_point = Arc::new(SavePoint {
+            exchanges: position.exchanges,
+        });
+        self.saved_states.push(SavedState {
+            save_point: Arc::downgrade(&save_point),
+            copy,
+        });
+        self.free_unused_states()?;
+        Ok(InputHistory::empty(
+            ReplayStart::SavePoint(save_point),
+            position,
+        ))
+    }
+
+    fn free_unused_states(&mut self) -> Result<()> {
+        for unused in self.saved_states.extract_if(.., |saved| !saved.is_in_use()) {
+            self.instance.free_state(unused.copy)?;
+        }
+        Ok(())
+    }
+
+    /// Refuses a checkpoint of an FMU that cannot turn its state into bytes.
+    pub fn check_can_serialise(&self) -> Result<()> {
+        if self.description.can_serialise_state {
+            return Ok(());
+        }
+        let missing_ability = if self.description.can_get_and_set_state {
+            "serialise"
+        } else {
+            "get and set"
         };
-        if let Some((position, again)) = last.iter().find(differs) {
-            let [first, again] =
-                [&values[*position], again].map(|items| Value::List(items.clone()));
-            let name = &quantities[*position].name;
-            refuse!(
-                "the FMU does not repeat itself: taken back and given the same inputs, `{name}` is {again}, not {first}"
-            );
-        }
-        self.position = Some(route.end);
-        Ok(())
+        refuse!("its FMU cannot {missing_ability} its state, so this craft can have no checkpoint")
     }
 
-    fn mark(&mut self, state: HeldState, position: Position) -> Result<Route> {
-        let mark = Arc::new(position.exchanges);
-        self.marks.push((Arc::downgrade(&mark), state));
-        self.free_unused_marks()?;
-        Ok(Route::starting(Origin::Mark(mark), position))
+    /// The FMU's state at the end of `history`, where its variables held `values`.
+    pub fn serialise(&mut self, history: &InputHistory, values: &[Vec<Value>]) -> Result<Vec<u8>> {
+        self.go_to_end_of(history, values)?;
+        let copy = self.instance.copy_state()?;
+        // The copy is freed even if it cannot be serialised.
+        let serialised = self.instance.serialise(&copy);
+        let freed = self.instance.free_state(copy);
+        let bytes = serialised?;
+        freed?;
+        Ok(bytes)
     }
 
-    fn free_unused_marks(&mut self) -> Result<()> {
-        let mut unused = self
-            .marks
-            .extract_if(.., |(mark, _)| mark.strong_count() == 0);
-        unused.try_for_each(|(_, state)| self.instance.free_state(state))
-    }
-
-    pub fn check_serialises(&self) -> Result<()> {
-        if !self.description.can_serialise {
-            let lack = if self.description.can_go_back {
-                "serialise"
-            } else {
-                "get and set"
-            };
-            refuse!("its FMU cannot {lack} its state, so this craft can have no checkpoint");
-        }
-        Ok(())
-    }
-
-    /// The FMU's state at the end of `route`.
-    pub fn save(&mut self, route: &Route, values: &[Vec<Value>]) -> Result<Vec<u8>> {
-        self.follow(route, values)?;
-        let state = self.instance.hold_state()?;
-        let bytes = self.instance.serialise(&state);
-        let freed = self.instance.free_state(state);
-        bytes.and_then(|bytes| freed.map(|()| bytes))
-    }
-
-    /// Takes on what [`Driver::save`] gave at `position`.
-    pub fn restore(&mut self, bytes: &[u8], position: Position) -> Result<Route> {
+    /// Gives the FMU a state that was serialised at `position`, and returns a history that starts
+    /// there.
+    pub fn deserialise(&mut self, bytes: &[u8], position: Position) -> Result<InputHistory> {
         self.position = None;
-        // An FMU may set up in its initialisation what its state leaves out.
+        // An FMU may set up in its initialisation what its serialised state leaves out.
         if !self.instance.is_initialised() {
-            self.perform(0, &self.interface.clone().starts)?;
+            let interface = self.interface.clone();
+            self.call_fmu(0, &interface.start_values)?;
         }
-        let state = self.instance.deserialise(bytes)?;
-        self.instance.return_to(&state)?;
+        let copy = self.instance.deserialise(bytes)?;
+        self.instance.set_state(&copy)?;
         self.position = Some(position);
-        self.mark(state, position)
+        self.add_save_point(copy, position)
     }
 }
 
 impl Drop for Driver {
     fn drop(&mut self) {
         // A failure here can only leave memory unfreed.
-        _ = self.free_unused_marks();
+        _ = self.free_unused_states();
     }
 }

@@ -1,358 +1,164 @@
-//! What a craft sees of an FMU: which of its variables, under what names, and on which ports.
+//! What a craft sees of an FMU: which of its variables, on which ports, and with what start values.
+//! That follows from the FMU's description and from the element's options.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use flatsat_base::refuse;
-use flatsat_base::{Error, Result};
-use flatsat_formats::fmu::{Causality, Description, ModelVariable, Scalar};
-use flatsat_formats::text::{printable, shown};
-use flatsat_kernel::{Message, Options, Port, PortType, Value, ValueType};
+use flatsat_base::{Error, Result, refuse};
+use flatsat_formats::fmu::{Causality, Description, ModelVariable};
+use flatsat_formats::text::shown;
+use flatsat_kernel::{Options, Value};
+use serde_json::Value as Json;
 
-/// In all the variables that are shown, counting each item of an array.
-const MAX_ITEMS: u64 = 100_000;
-const MAX_NAME_LENGTH: usize = 180;
+use super::binding::PortBinding;
+use super::variable::{ExposedVariable, expose};
 
-/// New values for quantities, by their positions.
+/// New items for some variables, by the variables' indices in [`Interface::variables`].
 pub type Changes = BTreeMap<usize, Vec<Value>>;
 
-/// A variable of the FMU that the craft sees.
-pub struct Quantity {
-    pub name: String,
-    pub help: String,
-    pub unit: String,
-    pub reference: u32,
-    pub causality: Causality,
-    pub scalar: Scalar,
-    pub length: Option<u32>,
-    varies: bool,
-}
-
-impl Quantity {
-    pub fn count(&self) -> usize {
-        self.length.unwrap_or(1) as usize
-    }
-
-    /// Whether the craft can change it between steps.
-    pub fn is_writable(&self) -> bool {
-        self.causality == Causality::Input || self.causality == Causality::Parameter && self.varies
-    }
-
-    /// Whether a step can change it.
-    pub fn is_result(&self) -> bool {
-        self.varies && !self.is_writable()
-    }
-
-    pub fn value_type(&self) -> ValueType {
-        match self.scalar {
-            Scalar::Float { .. } => ValueType::Real,
-            Scalar::Signed { .. } | Scalar::Unsigned { bits: 64 } => ValueType::Integer,
-            Scalar::Unsigned { bits } => ValueType::Unsigned { bits },
-            Scalar::Boolean => ValueType::FLAG,
-            Scalar::Text => ValueType::Text,
-        }
-    }
-
-    pub fn zero(&self) -> Value {
-        match self.scalar {
-            Scalar::Float { .. } => 0.0.into(),
-            Scalar::Text => "".into(),
-            _ => Value::Integer(0),
-        }
-    }
-
-    pub fn admit(&self, value: Value) -> Result<Value> {
-        let value = self.value_type().admit(value)?;
-        match self.scalar {
-            Scalar::Signed { bits }
-                if sign_extended(value.integer() as u64, bits) != value.integer() =>
-            {
-                refuse!("`{value}` does not fit the type, which is a signed integer of {bits} bits")
-            }
-            Scalar::Float { bits: 32 } if (value.real() as f32).is_infinite() => {
-                refuse!(
-                    "`{:e}` does not fit the type, which is a float of 32 bits",
-                    value.real()
-                )
-            }
-            _ => Ok(value),
-        }
-    }
-
-    fn port_type(&self) -> Option<PortType> {
-        let unit = self.unit.clone();
-        Some(match (self.scalar, self.length) {
-            (Scalar::Float { .. }, None) => PortType::Signal { unit },
-            (Scalar::Float { .. }, Some(length @ 1..)) => PortType::Vector {
-                unit,
-                length: length.try_into().ok()?,
-            },
-            (Scalar::Signed { bits } | Scalar::Unsigned { bits }, None) => {
-                PortType::Word { width: bits }
-            }
-            (Scalar::Boolean, None) => PortType::Line,
-            _ => return None,
-        })
-    }
-}
-
-fn sign_extended(word: u64, bits: u8) -> i64 {
-    (word << (64 - bits)) as i64 >> (64 - bits)
-}
-
-/// A port, with the quantity and the index of each item that it carries.
-pub struct Connector {
-    pub port: Port,
-    pub items: Vec<(usize, usize)>,
-}
-
-impl Connector {
-    fn new(name: &str, like: &Quantity, carries: PortType, items: Vec<(usize, usize)>) -> Self {
-        let port = match like.causality {
-            Causality::Input => Port::input(name, carries, &like.help),
-            _ => Port::output(name, carries, &like.help)
-                .of_state()
-                .sends_on_timer(),
-        };
-        Self { port, items }
-    }
-
-    /// `None` where a number is not finite.
-    pub fn message(&self, values: &[Vec<Value>]) -> Option<Message> {
-        let items = || {
-            self.items
-                .iter()
-                .map(|&(quantity, index)| &values[quantity][index])
-        };
-        let first = items().next()?;
-        let message = match self.port.carries {
-            PortType::Signal { .. } => Message::Real(first.real()),
-            PortType::Vector { .. } => Message::Vector(items().map(Value::real).collect()),
-            PortType::Word { width } => {
-                Message::Word(first.integer() as u64 & u64::MAX >> (64 - width))
-            }
-            _ => Message::level(first.integer() != 0),
-        };
-        items()
-            .all(|item| item.real().is_finite())
-            .then_some(message)
-    }
-}
-
-/// The item at `position` in a message, for a quantity of type `scalar`.
-pub fn item_of(message: &Message, position: usize, scalar: Scalar) -> Value {
-    match (message, scalar) {
-        (Message::Vector(items), _) => items.get(position).copied().unwrap_or(0.0).into(),
-        (_, Scalar::Float { .. }) => message.real().into(),
-        (_, Scalar::Signed { bits }) => sign_extended(message.word(), bits).into(),
-        _ => message.word().into(),
-    }
-}
-
 pub struct Interface {
-    pub quantities: Vec<Quantity>,
-    pub connectors: Vec<Connector>,
-    pub starts: Changes,
+    pub variables: Vec<ExposedVariable>,
+    /// One for each of the element's ports.
+    pub bindings: Vec<PortBinding>,
+    /// The values of the option `start`.
+    pub start_values: Changes,
 }
 
 impl Interface {
     pub fn new(description: &Description, options: &Options) -> Result<Self> {
-        let starts: BTreeMap<String, serde_json::Value> = options.get("start")?;
+        let starts: BTreeMap<String, Json> = options.get("start")?;
         let locals: Vec<String> = options.get("locals")?;
-        let mut units: BTreeMap<String, String> = options.get("units")?;
+        let units: BTreeMap<String, String> = options.get("units")?;
         let vectors: BTreeMap<String, Vec<String>> = options.get("vectors")?;
-        let named: BTreeSet<_> = starts
+
+        let named_in_options = starts
             .keys()
             .chain(&locals)
-            .chain(vectors.values().flatten())
-            .collect();
-        let is_shown = |variable: &&ModelVariable| match variable.causality {
-            _ if named.contains(&variable.name) => true,
-            Causality::Input | Causality::Output => true,
-            Causality::Parameter | Causality::FixedByModel => variable.scalar.is_ok(),
-            Causality::Local => false,
-        };
-        let variables = Vec::from_iter(description.variables.iter().filter(is_shown));
-        let positions: BTreeMap<_, _> = variables
-            .iter()
-            .zip(0..)
-            .map(|(it, position)| (&it.name, position))
-            .collect();
-        let position = |name: &String| -> Result<usize> {
-            let known = || {
-                description
-                    .variables
-                    .iter()
-                    .map(|variable| shown(&variable.name))
-            };
-            positions
-                .get(name)
-                .copied()
-                .ok_or_else(|| Error::unknown("variable", name, known()))
-        };
-        Error::gather(locals.iter().filter_map(|name| position(name).err()))?;
+            .chain(vectors.values().flatten());
+        let selection = Selection::new(description, &named_in_options.collect());
+        Error::gather(
+            locals
+                .iter()
+                .filter_map(|name| selection.index_of(name).err()),
+        )?;
 
-        let mut quantities = quantities(&variables)?;
-        let vector_units = Vec::from_iter(vectors.keys().map(|name| units.remove(name)));
-        for (name, unit) in units {
-            quantities[position(&name).map_err(|error| error.about("option `units`"))?].unit = unit;
+        let mut variables = expose(&selection.variables)?;
+        for (name, unit) in &units {
+            if !vectors.contains_key(name) {
+                let index = selection
+                    .index_of(name)
+                    .map_err(|error| error.about("option `units`"))?;
+                variables[index].unit = unit.clone();
+            }
         }
-        let mut connectors = Vec::new();
-        for (position, quantity) in quantities
-            .iter()
-            .enumerate()
-            .filter(|(_, quantity)| is_connected(quantity))
-        {
-            let items = (0..quantity.count())
-                .map(|index| (position, index))
-                .collect();
-            connectors.extend(
-                quantity
-                    .port_type()
-                    .map(|it| Connector::new(&quantity.name, quantity, it, items)),
+
+        let mut bindings = Vec::new();
+        for index in 0..variables.len() {
+            bindings.extend(PortBinding::of_variable(index, &variables));
+        }
+        for (name, member_names) in &vectors {
+            let about_vector = |error: Error| error.about(format!("vector `{name}`"));
+            let members = selection.indices_of(member_names).map_err(about_vector)?;
+            let unit = units.get(name).cloned();
+            bindings.push(
+                PortBinding::of_vector(name, unit, &members, &variables).map_err(about_vector)?,
             );
         }
-        for ((name, members), unit) in vectors.iter().zip(vector_units) {
-            let members = members.iter().map(position).collect::<Result<Vec<_>>>();
-            let vector = members.and_then(|members| vector(name, unit, &members, &quantities));
-            connectors.push(vector.map_err(|error| error.about(format!("vector `{name}`")))?);
+
+        let mut start_values = Changes::new();
+        for (name, json) in &starts {
+            let index = selection
+                .index_of(name)
+                .map_err(|error| error.about("option `start`"))?;
+            let items = read_start_value(json, selection.variables[index], &variables[index])
+                .map_err(|error| error.about(format!("the start of `{name}`")))?;
+            start_values.insert(index, items);
         }
-        let start = |(name, value): (&String, _)| {
-            let position = position(name).map_err(|error| error.about("option `start`"))?;
-            let values = start_values(variables[position], &quantities[position], value);
-            Ok((
-                position,
-                values.map_err(|error| error.about(format!("the start of `{name}`")))?,
-            ))
-        };
-        let starts = starts.iter().map(start).collect::<Result<_>>()?;
         Ok(Self {
-            quantities,
-            connectors,
-            starts,
+            variables,
+            bindings,
+            start_values,
         })
     }
 }
 
-fn is_connected(quantity: &Quantity) -> bool {
-    matches!(quantity.causality, Causality::Input | Causality::Output)
+/// The variables of the model that are to be exposed.
+struct Selection<'a> {
+    description: &'a Description,
+    variables: Vec<&'a ModelVariable>,
+    /// The index in `variables` for each of the FMU's own names.
+    indices: BTreeMap<&'a str, usize>,
 }
 
-fn quantities(variables: &[&ModelVariable]) -> Result<Vec<Quantity>> {
-    let (mut quantities, mut items, mut taken) = (Vec::new(), 0u64, BTreeSet::new());
-    for variable in variables {
-        let refusal = |cause| {
-            Error::new(format!("`{}` {cause}", shown(&variable.name))).or_at(&variable.place)
-        };
-        let scalar = variable
-            .scalar
-            .map_err(|what| refusal(format!("is {what}, which is not supported")))?;
-        items = items.saturating_add(variable.length.unwrap_or(1).max(1));
-        if items > MAX_ITEMS {
-            return Err(refusal(format!(
-                "takes the FMU past its limit of {MAX_ITEMS} values"
-            )));
-        }
-        let mut name = path_name(&variable.name);
-        while !taken.insert(name.clone()) {
-            name += &format!("_{}", variable.reference);
-            if name.len() > 2 * MAX_NAME_LENGTH {
-                return Err(refusal("is declared over and over".into()));
+impl<'a> Selection<'a> {
+    /// Selects every input and output, every parameter of a supported type, and any other variable
+    /// that an option names.
+    fn new(description: &'a Description, named_in_options: &BTreeSet<&String>) -> Self {
+        let mut variables = Vec::new();
+        let mut indices = BTreeMap::new();
+        for variable in &description.variables {
+            let is_exposed_by_default = match variable.causality {
+                Causality::Input | Causality::Output => true,
+                Causality::Parameter | Causality::FixedByModel => variable.scalar_type.is_ok(),
+                Causality::Local => false,
+            };
+            if is_exposed_by_default || named_in_options.contains(&variable.name) {
+                indices.insert(variable.name.as_str(), variables.len());
+                variables.push(variable);
             }
         }
-        quantities.push(Quantity {
-            name,
-            help: printable(if variable.help.is_empty() {
-                &variable.name
-            } else {
-                &variable.help
-            }),
-            unit: printable(&variable.unit),
-            reference: variable.reference,
-            causality: variable.causality,
-            scalar,
-            length: variable.length.map(|length| length as u32),
-            varies: variable.varies,
-        });
+        Self {
+            description,
+            variables,
+            indices,
+        }
     }
-    Ok(quantities)
-}
 
-/// A name that a path can hold: `body.der(w[1])` becomes `body.der_w_1`.
-fn path_name(name: &str) -> String {
-    let part = |part: &str| {
-        let words = part
-            .split(|c: char| !c.is_alphanumeric() && c != '_')
-            .filter(|word| !word.is_empty());
-        Some(Vec::from_iter(words).join("_"))
-            .filter(|part| !part.is_empty())
-            .unwrap_or("_".into())
-    };
-    let name = Vec::from_iter(name.split('.').map(part)).join(".");
-    name[..name.floor_char_boundary(MAX_NAME_LENGTH)]
-        .trim_end_matches('.')
-        .into()
-}
-
-fn vector(
-    name: &str,
-    unit: Option<String>,
-    members: &[usize],
-    quantities: &[Quantity],
-) -> Result<Connector> {
-    let items_of =
-        |&member: &usize| (0..quantities[member].count()).map(move |index| (member, index));
-    let items = Vec::from_iter(
-        members
+    fn index_of(&self, name: &str) -> Result<usize> {
+        if let Some(&index) = self.indices.get(name) {
+            return Ok(index);
+        }
+        let known_names = self
+            .description
+            .variables
             .iter()
-            .flat_map(items_of)
-            .take(usize::from(u8::MAX) + 1),
-    );
-    let Ok(length @ 1..) = u8::try_from(items.len()) else {
-        refuse!("it must have from 1 to 255 items")
-    };
-    let (first, all) = (&quantities[members[0]], || {
-        members.iter().map(|&member| &quantities[member])
-    });
-    if !is_connected(first)
-        || all().any(|it| it.causality != first.causality || it.value_type() != ValueType::Real)
-    {
-        refuse!("its items must be floats, and all inputs or all outputs");
+            .map(|variable| shown(&variable.name));
+        Err(Error::unknown("variable", name, known_names))
     }
-    if unit.is_none() && all().any(|member| member.unit != first.unit) {
-        refuse!("its items' units differ, so give it one in `units`");
+
+    fn indices_of(&self, names: &[String]) -> Result<Vec<usize>> {
+        names.iter().map(|name| self.index_of(name)).collect()
     }
-    Ok(Connector::new(
-        name,
-        first,
-        PortType::Vector {
-            unit: unit.unwrap_or(first.unit.clone()),
-            length,
-        },
-        items,
-    ))
 }
 
-fn start_values(
+/// Reads one value of the option `start`, which is a flat list for an array.
+fn read_start_value(
+    json: &Json,
     variable: &ModelVariable,
-    quantity: &Quantity,
-    given: &serde_json::Value,
+    exposed: &ExposedVariable,
 ) -> Result<Vec<Value>> {
     if !variable.takes_start {
         refuse!("it is constant, calculated or structural, and cannot be set");
     }
-    let items = given
-        .as_array()
-        .map_or(std::slice::from_ref(given), Vec::as_slice);
-    if items.len() != quantity.count() {
-        refuse!("it takes {} values, not {}", quantity.count(), items.len());
-    }
-    let value = |item: &serde_json::Value| match item.as_bool() {
-        Some(flag) => Ok(flag.into()),
-        None => serde_json::from_value(item.clone())
-            .map_err(|_| Error::new(format!("`{item}` is no value"))),
+    let items = match json {
+        Json::Array(items) => items.as_slice(),
+        scalar => std::slice::from_ref(scalar),
     };
+    if items.len() != exposed.item_count() {
+        refuse!(
+            "it takes {} values, not {}",
+            exposed.item_count(),
+            items.len()
+        );
+    }
     items
         .iter()
-        .map(|item| quantity.admit(value(item)?))
+        .map(|item| exposed.admit(value_from_json(item)?))
         .collect()
+}
+
+fn value_from_json(json: &Json) -> Result<Value> {
+    if let Json::Bool(flag) = *json {
+        return Ok(flag.into());
+    }
+    serde_json::from_value(json.clone()).map_err(|_| Error::new(format!("`{json}` is no value")))
 }

@@ -1,332 +1,300 @@
-//! The two cables of a bus, with the faults that spoil what passes, and a monitor.
+//! The `mil1553_bus` kind: the two cables, or *channels*, of a dual-redundant bus.
+//!
+//! It passes each transmission on to the controllers and terminals that need it, after any injected
+//! faults have corrupted it. It also has a bus monitor, which assembles the words into messages for
+//! the variables.
 
+use flatsat_base::time::{Nanos, seconds};
+use flatsat_base::{Error, Result, refuse};
+use flatsat_kernel::{
+    At, Blueprint, Context, Element, Kind, Machine, Message, Options, Port, PortId, PortType,
+    ValueType, Variable, serde_state,
+};
 use flatsat_mil1553::{
-    self as mil1553, Channel, Fault, MessageErrors, Monitor, RecipientFilter, Wire,
+    self as mil1553, Channel, Command, Fault, Monitor, Origin, RecipientFilter, Transmission, Wire,
 };
 use serde::{Deserialize, Serialize};
 
-use super::{burst, carries, news};
-use flatsat_base::refuse;
-use flatsat_base::time::{MILLISECOND, seconds};
-use flatsat_base::{Error, Result};
-use flatsat_kernel::{
-    Blueprint, Context, Element, Kind, Machine, Message, Port, PortId, PortType, ValueType,
-    Variable, serde_state,
-};
+pub use super::last_message::ERROR_NAMES;
+use super::{LONGEST_GAP, decode_transmission, encode_transmission, last_message, port_type};
+use crate::declare::counter;
+
+const KIND: &str = "mil1553_bus";
 
 const STUBS: PortId = 0;
 const FAULTS: PortId = 1;
 
-const DEAD: [&str; 2] = ["dead_a", "dead_b"];
+/// The variable that cuts each channel.
+const CUT_VARIABLES: [&str; 2] = ["dead_a", "dead_b"];
 
-/// Faults that can be waiting on one bus.
+/// The most faults that can be waiting on one bus.
 const MAX_FAULTS: usize = 1_000;
 
-/// The monitor's variable `words` holds this many of a message's: the longest legal one has 36.
-pub const SHOWN_WORDS: u32 = 40;
+/// The number of values that a terminal address can have.
+const ADDRESS_COUNT: usize = 32;
 
-/// The errors in the order of their bits in the variable `errors`.
-pub const ERROR_NAMES: [&str; 5] = [
-    "response_timeout",
-    "format_error",
-    "word_count_error",
-    "sync_error",
-    "invalid_word",
-];
-
-pub fn error_bits(errors: MessageErrors) -> u8 {
-    let MessageErrors {
-        response_timeout,
-        format,
-        word_count,
-        sync,
-        invalid_word,
-    } = errors;
-    (0..)
-        .zip([response_timeout, format, word_count, sync, invalid_word])
-        .map(|(bit, set)| u8::from(set) << bit)
-        .sum()
+pub(super) fn kind() -> Kind {
+    let help = "A dual-redundant MIL-STD-1553B bus, with a monitor and faults to inject";
+    Kind::new(KIND, help, make)
+        .option(
+            "timeout",
+            "14 us",
+            "How long the monitor waits for a response",
+        )
+        .option("log", false, "Prints a line for each message")
 }
 
-/// Variables that show the last message that an element has seen.
-pub fn message_variables<E: Element>(last: fn(&E) -> &mil1553::Message) -> [Variable; 7] {
-    let help =
-        "The last message's errors: 1 no response, 2 format, 4 word count, 8 sync, 16 invalid word";
+fn make(options: &Options) -> Result<Blueprint> {
+    let timeout = options.duration("timeout")?;
+    if !(mil1553::NO_RESPONSE..=LONGEST_GAP).contains(&timeout) {
+        refuse!("option `timeout` must be from 14 us to 1 ms");
+    }
+    let bus = Bus {
+        wire: Wire::default(),
+        recipient_filter: RecipientFilter::default(),
+        faults: Vec::new(),
+        monitor: Monitor::new(timeout),
+        prints_messages: options.get("log")?,
+        traffic: Traffic::default(),
+    };
+    let ports = [
+        Port::output(
+            "stubs",
+            port_type(),
+            "To the `bus` of each controller and terminal",
+        )
+        .sends_only_in_reply(&[STUBS], 0),
+        Port::input(
+            "faults",
+            PortType::Bytes,
+            "Faults to inject, which `bus_fault` sends",
+        ),
+    ];
+    Ok(Blueprint::new(bus)
+        .ports(ports)
+        .variables(Channel::BOTH.map(cut_variable))
+        .variables(traffic_variables())
+        .variables(last_message::variables(|bus: &Bus| {
+            &bus.traffic.last_message
+        }))
+        .timer())
+}
+
+fn cut_variable(channel: Channel) -> Variable {
+    let index = channel as usize;
+    let is_cut = move |bus: &Bus, _| bus.wire.dead[index];
+    let help = "The channel is cut, and carries nothing";
+    Variable::new(CUT_VARIABLES[index], ValueType::FLAG, help, is_cut)
+        .fault_switch()
+        .writable(move |bus: &mut Bus, _, value| bus.wire.dead[index] = value.integer() != 0)
+}
+
+fn traffic_variables() -> [Variable; 6] {
+    let words_sent = |bus: &Bus, at: At| bus.traffic.words_sent[at.index];
     [
-        Variable::new(
-            "channel",
-            ValueType::Choice(&["A", "B"]),
-            "The last message's channel",
-            move |e: &E, _| ["A", "B"][last(e).channel as usize],
+        counter(
+            "messages",
+            "Messages that the monitor has seen",
+            |bus: &Bus| bus.traffic.messages,
+        ),
+        counter("bad_messages", "Those with an error", |bus: &Bus| {
+            bus.traffic.bad_messages
+        }),
+        counter(
+            "stray_words",
+            "Words that were in no message",
+            |bus: &Bus| bus.monitor.stray_words,
+        ),
+        counter(
+            "faults_struck",
+            "Transmissions that a fault has spoilt",
+            |bus: &Bus| bus.traffic.faults_applied,
+        ),
+        counter(
+            "busy_time",
+            "Nanoseconds that its messages have taken",
+            |bus: &Bus| bus.traffic.busy_time,
         ),
         Variable::new(
-            "start",
+            "words_sent",
             ValueType::Integer,
-            "When it began, from the craft's creation",
-            move |e: &E, _| last(e).start,
+            "Data words sent by each terminal",
+            words_sent,
         )
-        .unit("ns"),
-        Variable::new(
-            "errors",
-            ValueType::Unsigned { bits: 5 },
-            help,
-            move |e: &E, _| error_bits(last(e).errors),
-        ),
-        Variable::new(
-            "between_terminals",
-            ValueType::FLAG,
-            "It had two commands",
-            move |e: &E, _| last(e).between_terminals,
-        ),
-        Variable::new(
-            "length",
-            ValueType::Integer,
-            "How many words it had",
-            move |e: &E, _| last(e).words.len(),
-        ),
-        Variable::new(
-            "words",
-            ValueType::Unsigned { bits: 16 },
-            "Its words, in bus order",
-            move |e: &E, at| last(e).words.get(at.index).copied().unwrap_or(0),
-        )
-        .array(SHOWN_WORDS),
-        Variable::new(
-            "response_times",
-            ValueType::Integer,
-            "Those of its status words, or 0",
-            move |e: &E, at| last(e).responses.get(at.index).map_or(0, |&(_, time)| time),
-        )
-        .array(2)
-        .unit("ns"),
+        .array(ADDRESS_COUNT as u32),
     ]
 }
 
-pub fn kind() -> Kind {
-    Kind::new(
-        "mil1553_bus",
-        "A dual-redundant MIL-STD-1553B bus, with a monitor and faults to inject",
-        |options| {
-            let timeout = options.duration("timeout")?;
-            if !(mil1553::NO_RESPONSE..=MILLISECOND).contains(&timeout) {
-                refuse!("option `timeout` must be from 14 us to 1 ms");
-            }
-            let bus = Bus {
-                wire: Wire::default(),
-                audience: RecipientFilter::default(),
-                faults: Vec::new(),
-                monitor: Monitor::new(timeout),
-                log: options.get("log")?,
-                seen: Seen::default(),
-            };
-            let dead = |(channel, name): (usize, &str)| {
-                Variable::new(
-                    name,
-                    ValueType::FLAG,
-                    "The channel is cut, and carries nothing",
-                    move |bus: &Bus, _| bus.wire.dead[channel],
-                )
-                .fault_switch()
-                .writable(move |bus: &mut Bus, _, value| {
-                    bus.wire.dead[channel] = value.integer() != 0
-                })
-            };
-            let count = |name, help, get: fn(&Bus) -> u64| {
-                Variable::new(name, ValueType::Integer, help, move |bus: &Bus, _| get(bus))
-            };
-            Ok(Blueprint::new(bus)
-                .ports([
-                    Port::output(
-                        "stubs",
-                        carries(),
-                        "To the `bus` of each controller and terminal",
-                    )
-                    .sends_only_in_reply(&[STUBS], 0),
-                    Port::input(
-                        "faults",
-                        PortType::Bytes,
-                        "Faults to inject, which `bus_fault` sends",
-                    ),
-                ])
-                .variables(DEAD.into_iter().enumerate().map(dead))
-                .variables([
-                    count("messages", "Messages that the monitor has seen", |bus| {
-                        bus.seen.messages
-                    }),
-                    count("bad_messages", "Those with an error", |bus| {
-                        bus.seen.bad_messages
-                    }),
-                    count("stray_words", "Words that were in no message", |bus| {
-                        bus.monitor.stray_words
-                    }),
-                    count(
-                        "faults_struck",
-                        "Transmissions that a fault has spoilt",
-                        |bus| bus.seen.faults_struck,
-                    ),
-                    count(
-                        "busy_time",
-                        "Nanoseconds that its messages have taken",
-                        |bus| bus.seen.busy_time,
-                    ),
-                    Variable::new(
-                        "words_sent",
-                        ValueType::Integer,
-                        "Data words sent by each terminal",
-                        |bus: &Bus, at| bus.seen.words_sent[at.index],
-                    )
-                    .array(32),
-                ])
-                .variables(message_variables(|bus: &Bus| &bus.seen.last))
-                .timer())
-        },
-    )
-    .option(
-        "timeout",
-        "14 us",
-        "How long the monitor waits for a response",
-    )
-    .option("log", false, "Prints a line for each message")
-}
-
-fn check_is_bus(machine: &Machine, bus: &str) -> Result<()> {
-    let element = &machine.elements()[machine.element(bus)?];
-    if element.kind != "mil1553_bus" {
-        refuse!("`{bus}` is a {}, not a mil1553_bus", element.kind);
+fn check_is_bus(machine: &Machine, name: &str) -> Result<()> {
+    let element = &machine.elements()[machine.element(name)?];
+    if element.kind != KIND {
+        refuse!("`{name}` is a {}, not a {KIND}", element.kind);
     }
     Ok(())
 }
 
-/// Adds a fault to a bus or, given none, clears them all.
+/// Adds a fault to the bus called `bus`. `None` clears all of its faults.
+///
+/// The fault goes to the port `faults` as JSON, so that it is logged and replayed like any input.
 pub fn inject_fault(machine: &mut Machine, bus: &str, fault: Option<&Fault>) -> Result<()> {
     check_is_bus(machine, bus)?;
-    let bytes = serde_json::to_vec(&fault).map_err(|cause| Error::new(cause.to_string()))?;
-    machine.inject(
-        machine.port(&format!("{bus}.faults"))?,
-        Message::burst(&bytes),
-    );
+    let json = serde_json::to_vec(&fault).map_err(|cause| Error::new(cause.to_string()))?;
+    let port = machine.port(&format!("{bus}.faults"))?;
+    machine.inject(port, Message::burst(&json));
     Ok(())
 }
 
-/// Cuts a channel of a bus, or mends it.
-pub fn cut(machine: &mut Machine, bus: &str, channel: Channel, dead: bool) -> Result<()> {
+/// Cuts a channel of the bus called `bus`, or mends it.
+pub fn cut(machine: &mut Machine, bus: &str, channel: Channel, is_cut: bool) -> Result<()> {
     check_is_bus(machine, bus)?;
-    machine.poke(
-        machine.handle(&format!("{bus}.{}", DEAD[channel as usize]))?,
-        dead.into(),
-    )
+    let variable = machine.handle(&format!("{bus}.{}", CUT_VARIABLES[channel as usize]))?;
+    machine.poke(variable, is_cut.into())
 }
 
+/// What has passed over the bus.
 #[derive(Clone, Default, Serialize, Deserialize)]
-struct Seen {
+struct Traffic {
     messages: u64,
+    /// The messages that had an error.
     bad_messages: u64,
-    faults_struck: u64,
-    busy_time: u64,
-    words_sent: [u64; 32],
-    last: mil1553::Message,
+    /// The times that a fault has corrupted a transmission.
+    #[serde(rename = "faults_struck")]
+    faults_applied: u64,
+    /// The time that all the messages have taken.
+    busy_time: Nanos,
+    /// The data words that each terminal has sent.
+    words_sent: [u64; ADDRESS_COUNT],
+    #[serde(rename = "last")]
+    last_message: mil1553::Message,
+}
+
+impl Traffic {
+    fn count(&mut self, message: mil1553::Message) {
+        self.messages += 1;
+        self.bad_messages += u64::from(message.errors.any());
+        self.busy_time += message.end - message.start;
+        if let Some(status) = message.statuses().next() {
+            // A status word has the terminal's address where a command word has it.
+            let terminal = usize::from(Command(status).terminal());
+            self.words_sent[terminal] += message.response_data().len() as u64;
+        }
+        self.last_message = message;
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Bus {
     wire: Wire,
-    audience: RecipientFilter,
+    #[serde(rename = "audience")]
+    recipient_filter: RecipientFilter,
+    /// The injected faults that are yet to be used up.
     faults: Vec<Fault>,
     monitor: Monitor,
-    log: bool,
-    seen: Seen,
+    #[serde(rename = "log")]
+    prints_messages: bool,
+    #[serde(rename = "seen")]
+    traffic: Traffic,
 }
 
 impl Bus {
-    fn spread(
-        &mut self,
-        news: &mil1553::Transmission,
-        cause: Option<mil1553::Origin>,
-        cx: &mut Context,
-    ) {
-        let due = self.monitor.next_event();
-        self.monitor.hear(news);
-        cx.send(
-            STUBS,
-            burst(Some(self.audience.recipients(news, cause)), news),
-        );
-        let next = self.monitor.next_event();
-        if next != due {
-            cx.wake_at(next);
+    /// Takes what [`inject_fault`] has sent.
+    fn receive_fault(&mut self, json: &[u8], cx: &mut Context) {
+        match serde_json::from_slice::<Option<Fault>>(json) {
+            Ok(None) => self.faults.clear(),
+            Ok(Some(fault)) if self.faults.len() < MAX_FAULTS && fault.is_within_limits() => {
+                self.faults.push(fault)
+            }
+            _ => cx.fail(Error::new(format!(
+                "it takes up to {MAX_FAULTS} faults, as `bus_fault` gives them"
+            ))),
         }
     }
 
-    fn note(&mut self, message: mil1553::Message, cx: &mut Context) {
-        if self.log {
-            let words: String = message
-                .words
-                .iter()
-                .map(|word| format!(" {word:04X}"))
-                .collect();
-            let errors = (0..)
-                .zip(ERROR_NAMES)
-                .filter(|(bit, _)| error_bits(message.errors) >> bit & 1 != 0);
-            let errors: String = errors.map(|(_, name)| format!(" {name}")).collect();
-            cx.print(format!(
-                "{:.9} {} {:?}{words}{errors}",
-                seconds(message.start),
-                cx.name(),
-                message.channel
-            ));
+    #[inline]
+    fn carry(&mut self, mut transmission: Transmission, cx: &mut Context) {
+        for fault in &mut self.faults {
+            if fault.apply(&mut transmission) {
+                self.traffic.faults_applied += 1;
+            }
         }
-        self.seen.messages += 1;
-        self.seen.bad_messages += u64::from(message.errors.any());
-        self.seen.busy_time += message.end - message.start;
-        if let Some(status) = message.statuses().next() {
-            self.seen.words_sent[usize::from(status >> 11)] += message.response_data().len() as u64;
-        }
-        self.seen.last = message;
-        cx.announce();
+        self.faults.retain(|fault| fault.count != Some(0));
+        let origin = transmission.origin();
+        let update = self.wire.carry(transmission, cx.now());
+        self.distribute(&update, Some(origin), cx);
     }
+
+    /// Gives an update to the monitor, and to the controllers and terminals that need it.
+    fn distribute(&mut self, update: &Transmission, origin: Option<Origin>, cx: &mut Context) {
+        let previous_event = self.monitor.next_event();
+        self.monitor.hear(update);
+        let recipients = self.recipient_filter.recipients(update, origin);
+        cx.send(STUBS, encode_transmission(update, Some(recipients)));
+        let next_event = self.monitor.next_event();
+        if next_event != previous_event {
+            cx.wake_at(next_event);
+        }
+    }
+
+    /// Tells everybody what is on both channels, as is needed when one has been cut or mended.
+    fn distribute_both_channels(&mut self, cx: &mut Context) {
+        for channel in Channel::BOTH {
+            let update = self.wire.view(channel, cx.now());
+            self.distribute(&update, None, cx);
+        }
+    }
+}
+
+/// The line that the option `log` prints for a message.
+fn log_line(bus_name: &str, message: &mil1553::Message) -> String {
+    let mut line = format!(
+        "{:.9} {bus_name} {:?}",
+        seconds(message.start),
+        message.channel
+    );
+    for word in &message.words {
+        line += &format!(" {word:04X}");
+    }
+    for (name, is_set) in ERROR_NAMES
+        .iter()
+        .zip(last_message::error_flags(message.errors))
+    {
+        if is_set {
+            line += &format!(" {name}");
+        }
+    }
+    line
 }
 
 impl Element for Bus {
     fn reset(&mut self, cx: &mut Context) {
-        (self.faults, self.wire.dead) = (Vec::new(), [false; 2]);
-        self.poked(cx);
+        self.faults.clear();
+        self.wire.dead = [false; 2];
+        self.distribute_both_channels(cx);
     }
 
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
         if port == FAULTS {
-            return match serde_json::from_slice::<Option<Fault>>(message.bytes()) {
-                Ok(None) => self.faults.clear(),
-                Ok(Some(fault)) if self.faults.len() < MAX_FAULTS && fault.is_within_limits() => {
-                    self.faults.push(fault)
-                }
-                _ => cx.fail(Error::new(format!(
-                    "it takes up to {MAX_FAULTS} faults, as `bus_fault` gives them"
-                ))),
-            };
+            self.receive_fault(message.bytes(), cx);
+        } else if let Some(transmission) = decode_transmission(&message) {
+            self.carry(transmission, cx);
         }
-        let Some(mut transmission) = news(&message) else {
-            return;
-        };
-        self.faults.retain_mut(|fault| {
-            self.seen.faults_struck += u64::from(fault.apply(&mut transmission));
-            fault.count != Some(0)
-        });
-        let cause = transmission.origin();
-        let news = self.wire.carry(transmission, cx.now());
-        self.spread(&news, Some(cause), cx);
     }
 
-    /// One message an instant, so that whoever watches the variables misses none.
+    /// The monitor gives at most one message in an instant, so that whoever watches the variables
+    /// misses none.
     fn wake(&mut self, cx: &mut Context) {
         if let Some(message) = self.monitor.advance(cx.now()) {
-            self.note(message, cx);
+            if self.prints_messages {
+                cx.print(log_line(cx.name(), &message));
+            }
+            self.traffic.count(message);
+            cx.announce();
         }
         cx.wake_at(self.monitor.next_event());
     }
 
     fn poked(&mut self, cx: &mut Context) {
-        for channel in Channel::BOTH {
-            self.spread(&self.wire.view(channel, cx.now()), None, cx);
-        }
+        self.distribute_both_channels(cx);
     }
 
     serde_state!();

@@ -1,94 +1,142 @@
-//! A stand-in for a controller chip and its bus, which walks the same list and reaches the units' registers at once.
+//! The `summit_bypass` kind: a fast stand-in for a SuMMIT bus controller chip together with its bus.
+//!
+//! Flight code programs it as it does the chip, with a list of *command blocks* in shared memory.
+//! The bypass runs the whole list in no time, and copies each message's words straight to or from
+//! the registers of a sensor or an actuator. No message fails, so no conditional branch is taken.
 
+use flatsat_base::Result;
+use flatsat_kernel::{
+    Access, Blueprint, Context, Element, Kind, Options, Port, PortId, serde_state,
+};
 use flatsat_mil1553::Command;
 use serde::{Deserialize, Serialize};
 
-use flatsat_kernel::{
-    Access, Blueprint, Context, Element, Kind, Port, PortId, ValueType, Variable, serde_state,
-};
+use crate::declare::counter;
 
+// Port 1 is `registers`.
 const MEMORY: PortId = 0;
 const UNITS: PortId = 2;
 
-const CONTROL: u32 = 0;
-const POINTER: u32 = 8;
+const CONTROL_REGISTER: u32 = 0;
+const POINTER_REGISTER: u32 = 8;
+
+/// The bit of the control register that starts the list.
 const RUN: u16 = 0x8000;
 
-/// Each terminal has so many addresses of `units`, and its orders begin half way.
-const STRIDE: u32 = 32;
+// The length of a command block, and the offsets of the words in it that the bypass uses.
+const BLOCK_WORDS: u16 = 8;
+const CONTROL_WORD: u16 = 0;
+const COMMAND_WORD: u16 = 1;
+const DATA_POINTER: u16 = 3;
+const BRANCH_POINTER: u16 = 6;
 
-/// A list that never ends is left after so many blocks.
+// The opcodes in the top four bits of a block's control word. The bypass skips any other block.
+const OPCODE_SHIFT: u32 = 12;
+const END: u16 = 0;
+const GO_TO: u16 = 2;
+const FIRST_SENDING_OPCODE: u16 = 4;
+const SEND_AND_BRANCH: u16 = 5;
+const LAST_SENDING_OPCODE: u16 = 9;
+
+/// Each terminal has this many addresses on the port `units`: first its readings, and then its orders.
+const ADDRESSES_PER_TERMINAL: u32 = 32;
+const FIRST_ORDER: u32 = 16;
+const TERMINAL_COUNT: u32 = 32;
+
+/// A list that never ends is abandoned after this many blocks.
 const MAX_BLOCKS: usize = 1_024;
 
-pub fn kind() -> Kind {
-    Kind::new(
-        "summit_bypass",
-        "Runs a SuMMIT controller's list in no time, with no bus and no errors",
-        |_| {
-            Ok(Blueprint::new(Bypass::default())
-                .ports([
-                    Port::master(
-                        "memory",
-                        16,
-                        1 << 16,
-                        "Its direct access to its processor's memory",
-                    )
-                    .required(),
-                    Port::target(
-                        "registers",
-                        16,
-                        32,
-                        "0: run. 8: the list's address. The rest read as zero",
-                    ),
-                    Port::master(
-                        "units",
-                        16,
-                        (32 * STRIDE).into(),
-                        "To each unit's registers, at 32 times its address",
-                    ),
-                ])
-                .variables([Variable::new(
-                    "messages",
-                    ValueType::Integer,
-                    "Carried out",
-                    |it: &Bypass, _| it.messages,
-                )]))
-        },
-    )
+pub(super) fn kind() -> Kind {
+    let help = "Runs a SuMMIT controller's list in no time, with no bus and no errors";
+    Kind::new("summit_bypass", help, make)
+}
+
+fn make(_: &Options) -> Result<Blueprint> {
+    let unit_addresses = TERMINAL_COUNT * ADDRESSES_PER_TERMINAL;
+    let ports = [
+        Port::master(
+            "memory",
+            16,
+            1 << 16,
+            "Its direct access to its processor's memory",
+        )
+        .required(),
+        Port::target(
+            "registers",
+            16,
+            32,
+            "0: run. 8: the list's address. The rest read as zero",
+        ),
+        Port::master(
+            "units",
+            16,
+            unit_addresses.into(),
+            "To each unit's registers, at 32 times its address",
+        ),
+    ];
+    let messages = counter("messages", "Carried out", |bypass: &Bypass| bypass.messages);
+    Ok(Blueprint::new(Bypass::default())
+        .ports(ports)
+        .variables([messages]))
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Bypass {
+    /// The address of the present command block.
     pointer: u16,
+    /// The number of messages that have been carried out.
     messages: u64,
 }
 
 impl Bypass {
-    fn transfer(&mut self, command: Command, data: u16, cx: &mut Context) {
-        let first = u32::from(command.terminal()) * STRIDE;
-        self.messages += 1;
-        // A mode command reaches no register.
-        for word in 0..if command.mode_code().is_some() {
-            0
-        } else {
-            command.data_words() as u16
-        } {
-            let (place, register) = (data.wrapping_add(word).into(), first + u32::from(word));
-            let (from, to) = if command.is_transmit() {
-                ((UNITS, register), (MEMORY, place))
-            } else {
-                ((MEMORY, place), (UNITS, register + STRIDE / 2))
+    fn run_list(&mut self, cx: &mut Context) {
+        for _ in 0..MAX_BLOCKS {
+            let opcode = self.block_word(CONTROL_WORD, cx) >> OPCODE_SHIFT;
+            let command = Command(self.block_word(COMMAND_WORD, cx));
+            let data_address = self.block_word(DATA_POINTER, cx);
+            let branch_address = self.block_word(BRANCH_POINTER, cx);
+            if opcode == END {
+                return;
+            }
+            if (FIRST_SENDING_OPCODE..=LAST_SENDING_OPCODE).contains(&opcode) {
+                self.messages += 1;
+                copy_data_words(command, data_address, cx);
+            }
+            self.pointer = match opcode {
+                GO_TO | SEND_AND_BRANCH => branch_address,
+                _ => self.pointer.wrapping_add(BLOCK_WORDS),
             };
-            let value = cx.read(from.0, from.1);
-            cx.write(to.0, to.1, value);
+        }
+    }
+
+    fn block_word(&self, offset: u16, cx: &mut Context) -> u16 {
+        cx.read(MEMORY, self.pointer.wrapping_add(offset).into())
+    }
+}
+
+/// Moves the data words of one message between the memory at `data_address` and a unit's registers.
+fn copy_data_words(command: Command, data_address: u16, cx: &mut Context) {
+    // A mode command is for the terminal itself, and reaches no register.
+    if command.mode_code().is_some() {
+        return;
+    }
+    let first_register = u32::from(command.terminal()) * ADDRESSES_PER_TERMINAL;
+    for index in 0..command.data_words() as u16 {
+        let in_memory = u32::from(data_address.wrapping_add(index));
+        let register = first_register + u32::from(index);
+        if command.is_transmit() {
+            let reading = cx.read(UNITS, register);
+            cx.write(MEMORY, in_memory, reading);
+        } else {
+            let order = cx.read(MEMORY, in_memory);
+            cx.write(UNITS, FIRST_ORDER + register, order);
         }
     }
 }
 
 impl Element for Bypass {
     fn read(&mut self, _: PortId, access: Access, _: &mut Context) -> u64 {
-        let address = access.address;
-        if address == POINTER {
+        if access.address == POINTER_REGISTER {
             self.pointer.into()
         } else {
             0
@@ -100,26 +148,11 @@ impl Element for Bypass {
     }
 
     fn write(&mut self, _: PortId, access: Access, value: u64, cx: &mut Context) {
-        let address = access.address;
         let value = value as u16;
-        self.pointer = if address == POINTER {
-            value
-        } else {
-            self.pointer
-        };
-        for _ in (0..MAX_BLOCKS).take_while(|_| address == CONTROL && value & RUN != 0) {
-            let [control, command, data, branch] =
-                [0, 1, 3, 6].map(|word| cx.read(MEMORY, self.pointer.wrapping_add(word).into()));
-            match control >> 12 {
-                0 => return,
-                4..=9 => self.transfer(Command(command), data, cx),
-                _ => {}
-            }
-            self.pointer = if matches!(control >> 12, 2 | 5) {
-                branch
-            } else {
-                self.pointer.wrapping_add(8)
-            };
+        match access.address {
+            POINTER_REGISTER => self.pointer = value,
+            CONTROL_REGISTER if value & RUN != 0 => self.run_list(cx),
+            _ => {}
         }
     }
 

@@ -1,109 +1,155 @@
-//! A bus controller with no processor: it sends the messages that scripts and other elements ask for, in turn.
+//! The `mil1553_controller` kind: a bus controller that needs no processor.
+//!
+//! Scripts and other elements give it *requests*, each of which describes one message. It sends them
+//! in turn, retries those that fail, and passes on what the terminals have answered.
 
 use std::collections::VecDeque;
 
+use flatsat_base::{Error, Result, refuse};
+use flatsat_kernel::{
+    Blueprint, Context, Element, Kind, Machine, Message, Options, Port, PortId, PortType, Variable,
+    serde_state,
+};
 use flatsat_mil1553::{self as mil1553, Channel, Command, Controller, RecipientFilter, Request};
 use serde::{Deserialize, Serialize};
 
-use super::bus::message_variables;
-use super::{announce, news, sender, stub, to_bytes};
-use flatsat_base::refuse;
-use flatsat_base::time::MILLISECOND;
-use flatsat_base::{Error, Result};
-use flatsat_kernel::{
-    Blueprint, Context, Element, Kind, Machine, Message, Port, PortId, PortType, ValueType,
-    Variable, serde_state,
+use super::{
+    LONGEST_GAP, SHORTEST_GAP, decode_transmission, last_message, send_transmission, sender_id,
+    stub_port, words_as_burst,
 };
+use crate::declare::counter;
 
+pub use self::queue_request as ask;
+
+// Port 1 is `request`.
 const BUS: PortId = 0;
 const RESPONSE: PortId = 2;
 
-// The bits of a request's first word.
-const ON_B: u16 = 1;
+// The flags in the first word of a request.
+const ON_CHANNEL_B: u16 = 1;
 const BETWEEN_TERMINALS: u16 = 2;
 
 const MAX_WAITING: usize = 1 << 16;
+
+/// A request may have more data words than a command can ask for, so as to test a terminal.
 const MAX_DATA_WORDS: usize = 64;
 
-pub fn kind() -> Kind {
-    Kind::new(
-        "mil1553_controller",
-        "A bus controller that sends what `bus_send` or another element asks for",
-        |options| {
-            let (timeout, gap) = (options.duration("timeout")?, options.duration("gap")?);
-            if !(mil1553::NO_RESPONSE..=MILLISECOND).contains(&timeout) || !(4_000..=MILLISECOND).contains(&gap) {
-                refuse!("`timeout` must be at least 14 us and `gap` at least 4 us, and neither over 1 ms");
-            }
-            let (retries, alternate) = (options.integer("retries", 0..=100)?, options.get("alternate")?);
-            let master =
-                Master { controller: Controller::new(timeout, gap), retries, alternate, work: Work::default() };
-            let requests =
-                "Big-endian words: flags (1 on channel B, 2 between terminals), the command or two, and any data";
-            let count = |name, help, get: fn(&Work) -> u64| {
-                Variable::new(name, ValueType::Integer, help, move |m: &Master, _| get(&m.work))
-            };
-            Ok(Blueprint::new(master)
-                .ports([
-                    stub().required().at_station(RecipientFilter::CONTROLLERS),
-                    Port::input("request", PortType::Bytes, requests),
-                    Port::output(
-                        "response",
-                        PortType::Bytes,
-                        "For each request, the words that came back; none if it failed",
-                    ),
-                ])
-                .variables([
-                    count("waiting", "Requests that are not done", |work| work.waiting.len() as u64),
-                    count("messages", "Requests done", |work| work.messages),
-                    count("retries", "Messages sent again", |work| work.retries),
-                    count("failures", "Requests of which every try failed", |work| work.failures),
-                ])
-                .variables(message_variables(|master: &Master| &master.work.last))
-                .timer())
-        },
-    )
-    .option("timeout", "14 us", "How long it waits for a response")
-    .option("gap", "4 us", "The gap between messages")
-    .option("retries", 0, "How often it sends a message again after an error")
-    .option("alternate", true, "Each retry is on the other channel")
+pub(super) fn kind() -> Kind {
+    let help = "A bus controller that sends what `bus_send` or another element asks for";
+    Kind::new("mil1553_controller", help, make)
+        .option("timeout", "14 us", "How long it waits for a response")
+        .option("gap", "4 us", "The gap between messages")
+        .option(
+            "retries",
+            0,
+            "How often it sends a message again after an error",
+        )
+        .option("alternate", true, "Each retry is on the other channel")
 }
 
-/// Has a controller send a message after those that are waiting.
-pub fn ask(machine: &mut Machine, controller: &str, request: &Request) -> Result<()> {
-    let flags = u16::from(request.channel == Channel::B) * ON_B
-        + u16::from(request.second.is_some()) * BETWEEN_TERMINALS;
-    let commands = [Some(request.command), request.second]
-        .into_iter()
-        .flatten()
-        .map(|command| command.0);
-    let words: Vec<_> = std::iter::once(flags)
-        .chain(commands)
-        .chain(request.data.iter().copied())
-        .collect();
-    machine.inject(
-        machine.port(&format!("{controller}.request"))?,
-        to_bytes(&words),
-    );
+fn make(options: &Options) -> Result<Blueprint> {
+    let timeout = options.duration("timeout")?;
+    let gap = options.duration("gap")?;
+    let is_timeout_in_range = (mil1553::NO_RESPONSE..=LONGEST_GAP).contains(&timeout);
+    let is_gap_in_range = (SHORTEST_GAP..=LONGEST_GAP).contains(&gap);
+    if !is_timeout_in_range || !is_gap_in_range {
+        refuse!("`timeout` must be at least 14 us and `gap` at least 4 us, and neither over 1 ms");
+    }
+    let element = ControllerElement {
+        controller: Controller::new(timeout, gap),
+        max_retries: options.integer("retries", 0..=100)?,
+        alternates_channels: options.get("alternate")?,
+        queue: RequestQueue::default(),
+    };
+    let request_help = "Big-endian words: flags (1 on channel B, 2 between terminals), the command \
+                        or two, and any data";
+    let response_help = "For each request, the words that came back; none if it failed";
+    let ports = [
+        stub_port()
+            .required()
+            .at_station(RecipientFilter::CONTROLLERS),
+        Port::input("request", PortType::Bytes, request_help),
+        Port::output("response", PortType::Bytes, response_help),
+    ];
+    Ok(Blueprint::new(element)
+        .ports(ports)
+        .variables(counters())
+        .variables(last_message::variables(|element: &ControllerElement| {
+            &element.queue.last_message
+        }))
+        .timer())
+}
+
+fn counters() -> [Variable; 4] {
+    [
+        counter(
+            "waiting",
+            "Requests that are not done",
+            |element: &ControllerElement| element.queue.waiting.len() as u64,
+        ),
+        counter(
+            "messages",
+            "Requests done",
+            |element: &ControllerElement| element.queue.completed,
+        ),
+        counter(
+            "retries",
+            "Messages sent again",
+            |element: &ControllerElement| element.queue.total_retries,
+        ),
+        counter(
+            "failures",
+            "Requests of which every try failed",
+            |element: &ControllerElement| element.queue.failures,
+        ),
+    ]
+}
+
+/// Has the element called `controller` send a message, after those that are already waiting.
+pub fn queue_request(machine: &mut Machine, controller: &str, request: &Request) -> Result<()> {
+    let port = machine.port(&format!("{controller}.request"))?;
+    machine.inject(port, encode_request(request));
     Ok(())
 }
 
-fn read_request(bytes: &[u8]) -> Option<Request> {
-    let (words, []) = bytes.as_chunks() else {
+/// A request as the port `request` takes it: the flags, one or two command words, and the data.
+fn encode_request(request: &Request) -> Message {
+    let mut flags = 0;
+    if request.channel == Channel::B {
+        flags |= ON_CHANNEL_B;
+    }
+    if request.second.is_some() {
+        flags |= BETWEEN_TERMINALS;
+    }
+    let mut words = vec![flags, request.command.0];
+    if let Some(second_command) = request.second {
+        words.push(second_command.0);
+    }
+    words.extend_from_slice(&request.data);
+    words_as_burst(&words)
+}
+
+fn decode_request(bytes: &[u8]) -> Option<Request> {
+    let (pairs, []) = bytes.as_chunks() else {
         return None;
     };
-    let mut words = words.iter().map(|pair| u16::from_be_bytes(*pair));
-    let (flags, command) = (words.next()?, Command(words.next()?));
+    let mut words = pairs.iter().map(|pair| u16::from_be_bytes(*pair));
+    let flags = words.next()?;
+    let channel = if flags & ON_CHANNEL_B != 0 {
+        Channel::B
+    } else {
+        Channel::A
+    };
+    let command = Command(words.next()?);
     let second = if flags & BETWEEN_TERMINALS != 0 {
         Some(Command(words.next()?))
     } else {
         None
     };
-    let channel = if flags & ON_B != 0 {
-        Channel::B
-    } else {
-        Channel::A
-    };
-    (words.len() <= MAX_DATA_WORDS).then(|| Request {
+    if words.len() > MAX_DATA_WORDS {
+        return None;
+    }
+    Some(Request {
         channel,
         command,
         second,
@@ -111,92 +157,116 @@ fn read_request(bytes: &[u8]) -> Option<Request> {
     })
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-struct Work {
-    /// The first is under way.
-    waiting: VecDeque<Request>,
-    tries: u8,
-    messages: u64,
-    retries: u64,
-    failures: u64,
-    last: mil1553::Message,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-struct Master {
-    controller: Controller,
-    retries: u8,
-    alternate: bool,
-    work: Work,
-}
-
-impl Master {
-    fn finish(&mut self, message: mil1553::Message, cx: &mut Context) {
-        let (work, failed) = (&mut self.work, message.errors.any());
-        if let Some(request) = work
-            .waiting
-            .front_mut()
-            .filter(|_| failed && work.tries < self.retries)
-        {
-            request.channel = if self.alternate {
-                request.channel.other()
-            } else {
-                request.channel
-            };
-            (work.tries, work.retries) = (work.tries + 1, work.retries + 1);
-        } else {
-            work.waiting.pop_front();
-            (work.tries, work.messages, work.failures) =
-                (0, work.messages + 1, work.failures + u64::from(failed));
-            let first = message
-                .responses
-                .first()
-                .filter(|_| !failed)
-                .map_or(message.words.len(), |&(position, _)| position);
-            cx.send(RESPONSE, to_bytes(&message.words[first..]));
-        }
-        work.last = message;
+/// The words that terminals have sent in a message, from the first status word on. A message that
+/// has failed has none.
+fn returned_words(message: &mil1553::Message) -> &[u16] {
+    match message.responses.first() {
+        Some(&(status_index, _)) if !message.errors.any() => &message.words[status_index..],
+        _ => &[],
     }
 }
 
-impl Element for Master {
+/// The requests and their counts, all of which a reset clears.
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct RequestQueue {
+    /// The first of these is under way.
+    waiting: VecDeque<Request>,
+    /// How often the request that is under way has been sent again.
+    #[serde(rename = "tries")]
+    present_retries: u8,
+    #[serde(rename = "messages")]
+    completed: u64,
+    #[serde(rename = "retries")]
+    total_retries: u64,
+    /// The completed requests of which every try has failed.
+    failures: u64,
+    #[serde(rename = "last")]
+    last_message: mil1553::Message,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct ControllerElement {
+    controller: Controller,
+    #[serde(rename = "retries")]
+    max_retries: u8,
+    #[serde(rename = "alternate")]
+    alternates_channels: bool,
+    #[serde(rename = "work")]
+    queue: RequestQueue,
+}
+
+impl ControllerElement {
+    fn receive_request(&mut self, bytes: &[u8], cx: &mut Context) {
+        match decode_request(bytes) {
+            Some(request) if self.queue.waiting.len() < MAX_WAITING => {
+                self.queue.waiting.push_back(request)
+            }
+            _ => cx.fail(Error::new(format!(
+                "a request is flags, commands and up to {MAX_DATA_WORDS} data words, and \
+                 {MAX_WAITING} can wait"
+            ))),
+        }
+    }
+
+    /// Completes the request whose message has ended, or leaves it in the queue to be sent again.
+    fn finish_message(&mut self, message: mil1553::Message, cx: &mut Context) {
+        let queue = &mut self.queue;
+        let has_failed = message.errors.any();
+        if has_failed
+            && queue.present_retries < self.max_retries
+            && let Some(request) = queue.waiting.front_mut()
+        {
+            if self.alternates_channels {
+                request.channel = request.channel.other();
+            }
+            queue.present_retries += 1;
+            queue.total_retries += 1;
+        } else {
+            queue.waiting.pop_front();
+            queue.present_retries = 0;
+            queue.completed += 1;
+            queue.failures += u64::from(has_failed);
+            cx.send(RESPONSE, words_as_burst(returned_words(&message)));
+        }
+        queue.last_message = message;
+    }
+
+    /// Does what is due by now, and starts the next message if the bus is free.
+    fn advance(&mut self, cx: &mut Context) {
+        if let Some(message) = self.controller.advance(cx.now()) {
+            self.finish_message(message, cx);
+        }
+        if !self.controller.is_busy()
+            && let Some(request) = self.queue.waiting.front()
+        {
+            let transmission = self.controller.send(request, cx.now());
+            send_transmission(BUS, &transmission, cx);
+        }
+        cx.wake_at(self.controller.next_event());
+    }
+}
+
+impl Element for ControllerElement {
     fn start(&mut self, cx: &mut Context) {
-        self.controller.sender = sender(cx);
+        self.controller.sender = sender_id(cx);
     }
 
     fn reset(&mut self, _: &mut Context) {
         self.controller.abandon();
-        self.work = Work::default();
+        self.queue = RequestQueue::default();
     }
 
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
-        if port == BUS {
-            news(&message).inspect(|news| self.controller.hear(news));
-        } else if let Some(request) =
-            read_request(message.bytes()).filter(|_| self.work.waiting.len() < MAX_WAITING)
-        {
-            self.work.waiting.push_back(request);
-        } else {
-            cx.fail(Error::new(format!(
-                "a request is flags, commands and up to {MAX_DATA_WORDS} data words, and {MAX_WAITING} can wait"
-            )));
+        if port != BUS {
+            self.receive_request(message.bytes(), cx);
+        } else if let Some(update) = decode_transmission(&message) {
+            self.controller.hear(&update);
         }
-        self.wake(cx);
+        self.advance(cx);
     }
 
     fn wake(&mut self, cx: &mut Context) {
-        if let Some(message) = self.controller.advance(cx.now()) {
-            self.finish(message, cx);
-        }
-        if let Some(request) = self
-            .work
-            .waiting
-            .front()
-            .filter(|_| !self.controller.is_busy())
-        {
-            announce(BUS, &self.controller.send(request, cx.now()), cx);
-        }
-        cx.wake_at(self.controller.next_event());
+        self.advance(cx);
     }
 
     serde_state!();

@@ -1,68 +1,99 @@
-//! MIL-STD-1553B as elements. A `mil1553_bus` is the pair of cables, and everything else is spliced to its stubs.
+//! The elements of a MIL-STD-1553B bus. The protocol itself is in `flatsat-mil1553`.
+//!
+//! A `mil1553_bus` is the pair of cables, and every controller and terminal is spliced to its
+//! *stubs*. A sender announces a whole *transmission* to the bus when it begins. The bus merges that
+//! with what others are sending, and passes the result on as an *update* of what is on the cable.
 
 pub mod bus;
-pub mod bypass;
+mod bypass;
 pub mod controller;
-pub mod replay;
-pub mod summit;
+mod last_message;
+mod replay;
+mod summit;
 pub mod terminal;
 
+use flatsat_base::time::{MICROSECOND, MILLISECOND, Nanos};
+use flatsat_kernel::{Burst, Bytes, Context, Kind, Message, Port, PortId, PortType};
 use flatsat_mil1553::Transmission;
 use smallvec::SmallVec;
 
-use flatsat_kernel::{Burst, Bytes, Context, Message, Port, PortId, PortType};
+pub use self::{
+    decode_transmission as news, send_transmission as announce, sender_id as sender,
+    stub_port as stub,
+};
 
+/// The name of the protocol in the type of a bus port.
 pub const PROTOCOL: &str = "mil1553";
 
-/// What a station has to send after one event, which is at most an end to one response and the start of another.
+/// The shortest response time, and the shortest gap between messages, that the standard allows.
+const SHORTEST_GAP: Nanos = 4 * MICROSECOND;
+
+/// The limit of every option that gives a response time, a gap or a time-out.
+const LONGEST_GAP: Nanos = MILLISECOND;
+
+/// What a terminal or a controller has to send after one event. That is at most the end of one
+/// transmission and the start of another.
 pub type Outgoing = SmallVec<[Transmission; 2]>;
 
-fn carries() -> PortType {
+pub(crate) fn kinds() -> [Kind; 6] {
+    [
+        bus::kind(),
+        bypass::kind(),
+        controller::kind(),
+        replay::kind(),
+        summit::kind(),
+        terminal::kind(),
+    ]
+}
+
+fn port_type() -> PortType {
     PortType::Bus {
         protocol: PROTOCOL.into(),
     }
 }
 
-/// The port by which anything sits on a bus.
-pub fn stub() -> Port {
+/// The port `bus`, by which a controller or a terminal is joined to a bus.
+pub fn stub_port() -> Port {
     Port::input(
         "bus",
-        carries(),
+        port_type(),
         "To the `stubs` of a mil1553_bus: both channels",
     )
 }
 
-/// The element's number among the senders on a bus.
-pub fn sender(cx: &Context) -> u16 {
+/// The number by which a bus tells the calling element's words from those of other senders.
+pub fn sender_id(cx: &Context) -> u16 {
     cx.id() as u16
 }
 
+/// Reads the transmission or update in a message that has come to a bus port.
 #[inline]
-pub fn news(message: &Message) -> Option<Transmission> {
+pub fn decode_transmission(message: &Message) -> Option<Transmission> {
     Transmission::decode(message.bytes())
 }
 
-pub fn announce(port: PortId, transmission: &Transmission, cx: &mut Context) {
-    cx.send(port, burst(None, transmission));
+/// Announces a transmission to the bus that is spliced to `port`.
+pub fn send_transmission(port: PortId, transmission: &Transmission, cx: &mut Context) {
+    cx.send(port, encode_transmission(transmission, None));
 }
 
-fn to_bytes(words: &[u16]) -> Message {
-    let mut bytes = Bytes::zeroed(2 * words.len());
-    bytes
-        .as_chunks_mut()
-        .0
-        .iter_mut()
-        .zip(words)
-        .for_each(|(place, word)| *place = word.to_be_bytes());
+/// `stations` has a bit for each receiver that needs the transmission. `None` is for all of them.
+#[inline(always)]
+fn encode_transmission(transmission: &Transmission, stations: Option<u64>) -> Message {
+    let mut bytes = Bytes::zeroed(transmission.encoded_size());
+    transmission.encode(&mut bytes);
+    Message::Burst(Burst { stations, bytes })
+}
+
+/// A burst of bytes that holds `words`, each with its high byte first.
+fn words_as_burst(words: &[u16]) -> Message {
+    let mut bytes = Bytes::zeroed(size_of_val(words));
+    let (pairs, _) = bytes.as_chunks_mut();
+    for (pair, word) in pairs.iter_mut().zip(words) {
+        *pair = word.to_be_bytes();
+    }
     Message::Burst(Burst {
         stations: None,
         bytes,
     })
-}
-
-#[inline(always)]
-fn burst(stations: Option<u64>, transmission: &Transmission) -> Message {
-    let mut bytes = Bytes::zeroed(transmission.encoded_size());
-    transmission.encode(&mut bytes);
-    Message::Burst(Burst { stations, bytes })
 }

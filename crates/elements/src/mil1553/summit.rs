@@ -1,84 +1,99 @@
-//! The SuMMIT-style chip as an element.
+//! The `summit` kind: a SuMMIT-style interface chip, through which a processor is the controller of
+//! a MIL-STD-1553 bus or a terminal on it.
+//!
+//! [`flatsat_mil1553::Summit`] models the chip. This element joins it to a bus, to the RAM that it
+//! shares with its processor, and to an interrupt line.
 
+use flatsat_base::{Result, refuse};
+use flatsat_kernel::{
+    Access, At, Blueprint, Context, Element, Kind, Message, Options, Port, PortId, PortType,
+    ValueType, Variable, serde_state,
+};
 use flatsat_mil1553::{RecipientFilter, SharedRam, Summit};
 use serde::{Deserialize, Serialize};
 
-use super::{Outgoing, announce, news, sender, stub};
-use flatsat_base::refuse;
-use flatsat_kernel::{
-    Access, Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType,
-    Variable, serde_state,
-};
+use super::{Outgoing, decode_transmission, send_transmission, sender_id, stub_port};
 
+// Port 2 is `registers`.
 const BUS: PortId = 0;
 const MEMORY: PortId = 1;
 const INTERRUPT: PortId = 3;
 
-pub fn kind() -> Kind {
-    Kind::new(
-        "summit",
-        "A SuMMIT-style 1553 chip, which software programs as a controller or a terminal",
-        |options| {
-            let register = Variable::new(
-                "register",
-                ValueType::Unsigned { bits: 16 },
-                "The registers",
-                |chip: &Chip, at| chip.summit.peek(at.index, at.now),
-            );
-            let mut summit = Summit::default();
-            summit.is_terminal_only = !options.get::<bool>("controller")?;
-            summit.is_controller_only = !options.get::<bool>("terminal")?;
-            summit.address = options
-                .has("address")
-                .then(|| options.integer("address", 0..=30))
-                .transpose()?;
-            let bus = match (summit.is_terminal_only, summit.is_controller_only) {
-                // A terminal speaks only when spoken to, which lets the controller's cell run ahead of its processor.
-                (true, false) => summit
-                    .address
-                    .into_iter()
-                    .fold(stub().sends_in_reply(&[BUS], 0), Port::at_station),
-                (false, true) => stub().at_station(RecipientFilter::CONTROLLERS),
-                (false, false) => stub(),
-                (true, true) => refuse!("it must be able to be a `controller` or a `terminal`"),
-            };
-            Ok(Blueprint::new(Chip { summit })
-                .ports([
-                    bus,
-                    Port::master(
-                        "memory",
-                        16,
-                        1 << 16,
-                        "The RAM that it shares with its processor",
-                    )
-                    .required(),
-                    Port::target("registers", 16, Summit::REGISTERS as u64, "The registers"),
-                    Port::output(
-                        "interrupt",
-                        PortType::Line,
-                        "High while an interrupt is pending",
-                    ),
-                ])
-                .variables([register
-                    .drifting()
-                    .array(Summit::REGISTERS as u32)
-                    .writable(|chip: &mut Chip, at, value| {
-                        chip.summit.write(at.index, value.integer() as u16, at.now);
-                    })])
-                .timer())
-        },
+pub(super) fn kind() -> Kind {
+    let help = "A SuMMIT-style 1553 chip, which software programs as a controller or a terminal";
+    Kind::new("summit", help, make)
+        .option(
+            "controller",
+            true,
+            "It can be a controller. A chip that is strapped to one role runs faster",
+        )
+        .option("terminal", true, "It can be a terminal")
+        .option(
+            "address",
+            (),
+            "Straps its address as a terminal, which software then cannot set",
+        )
+}
+
+fn make(options: &Options) -> Result<Blueprint> {
+    let mut summit = Summit::default();
+    summit.is_terminal_only = !options.get::<bool>("controller")?;
+    summit.is_controller_only = !options.get::<bool>("terminal")?;
+    if options.has("address") {
+        summit.address = Some(options.integer("address", 0..=30)?);
+    }
+    if summit.is_terminal_only && summit.is_controller_only {
+        refuse!("it must be able to be a `controller` or a `terminal`");
+    }
+    let ports = [
+        bus_port(&summit),
+        Port::master(
+            "memory",
+            16,
+            1 << 16,
+            "The RAM that it shares with its processor",
+        )
+        .required(),
+        Port::target("registers", 16, Summit::REGISTERS as u64, "The registers"),
+        Port::output(
+            "interrupt",
+            PortType::Line,
+            "High while an interrupt is pending",
+        ),
+    ];
+    let get_register = |chip: &Chip, at: At| chip.summit.peek(at.index, at.now);
+    let registers = Variable::new(
+        "register",
+        ValueType::Unsigned { bits: 16 },
+        "The registers",
+        get_register,
     )
-    .option(
-        "controller",
-        true,
-        "It can be a controller. A chip that is strapped to one role runs faster",
-    )
-    .option("terminal", true, "It can be a terminal")
-    .option(
-        "address",
-        (),
-        "Straps its address as a terminal, which software then cannot set",
-    )
+    .drifting()
+    .array(Summit::REGISTERS as u32)
+    .writable(|chip: &mut Chip, at, value| {
+        chip.summit.write(at.index, value.integer() as u16, at.now);
+    });
+    Ok(Blueprint::new(Chip { summit })
+        .ports(ports)
+        .variables([registers])
+        .timer())
+}
+
+/// A chip that is strapped to one role is sent only the traffic that this role needs.
+fn bus_port(summit: &Summit) -> Port {
+    if summit.is_controller_only {
+        return stub_port().at_station(RecipientFilter::CONTROLLERS);
+    }
+    if !summit.is_terminal_only {
+        return stub_port();
+    }
+    // A terminal sends only when it is commanded to, so the controller's cell can run ahead of the
+    // terminal's processor.
+    let port = stub_port().sends_in_reply(&[BUS], 0);
+    match summit.address {
+        Some(address) => port.at_station(address),
+        None => port,
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -86,56 +101,80 @@ struct Chip {
     summit: Summit,
 }
 
-struct Ram<'a, 'b>(&'a mut Context<'b>);
+/// The RAM that is spliced to the port `memory`.
+struct SplicedRam<'a, 'b> {
+    cx: &'a mut Context<'b>,
+}
 
-impl SharedRam for Ram<'_, '_> {
+impl SharedRam for SplicedRam<'_, '_> {
     fn read(&mut self, address: u16) -> u16 {
-        self.0.read(MEMORY, address.into())
+        self.cx.read(MEMORY, address.into())
     }
 
     fn write(&mut self, address: u16, value: u16) {
-        self.0.write(MEMORY, address.into(), value);
+        self.cx.write(MEMORY, address.into(), value);
     }
 
     #[inline]
     fn read_block(&mut self, address: u16, words: &mut [u16]) {
-        self.0.read_words(MEMORY, address.into(), words);
+        self.cx.read_words(MEMORY, address.into(), words);
     }
 
     #[inline]
     fn write_block(&mut self, address: u16, words: &[u16]) {
-        self.0.write_words(MEMORY, address.into(), words);
+        self.cx.write_words(MEMORY, address.into(), words);
+    }
+}
+
+impl Chip {
+    /// Lets the chip do what is due by now, and sends its transmissions.
+    fn advance(&mut self, cx: &mut Context) {
+        let mut outgoing = Outgoing::new();
+        self.summit
+            .advance(cx.now(), &mut SplicedRam { cx }, &mut outgoing);
+        for transmission in &outgoing {
+            send_transmission(BUS, transmission, cx);
+        }
+        self.update_interrupt_and_timer(cx);
+    }
+
+    #[inline]
+    fn update_interrupt(&self, cx: &mut Context) {
+        cx.drive(INTERRUPT, Message::level(self.summit.is_interrupting()));
+    }
+
+    fn update_interrupt_and_timer(&self, cx: &mut Context) {
+        self.update_interrupt(cx);
+        cx.wake_at(self.summit.next_event());
     }
 }
 
 impl Element for Chip {
     fn start(&mut self, cx: &mut Context) {
-        self.summit.sender = sender(cx);
+        self.summit.sender = sender_id(cx);
         self.reset(cx);
     }
 
     fn reset(&mut self, cx: &mut Context) {
         self.summit.reset(cx.now());
-        self.poked(cx);
+        self.update_interrupt_and_timer(cx);
     }
 
     fn receive(&mut self, _: PortId, message: Message, cx: &mut Context) {
-        news(&message).inspect(|news| self.summit.hear(news));
-        self.wake(cx);
+        if let Some(update) = decode_transmission(&message) {
+            self.summit.hear(&update);
+        }
+        self.advance(cx);
     }
 
     fn wake(&mut self, cx: &mut Context) {
-        let mut out = Outgoing::new();
-        self.summit.advance(cx.now(), &mut Ram(cx), &mut out);
-        out.iter()
-            .for_each(|transmission| announce(BUS, transmission, cx));
-        self.poked(cx);
+        self.advance(cx);
     }
 
     fn read(&mut self, _: PortId, access: Access, cx: &mut Context) -> u64 {
-        let address = access.address;
-        let value = self.summit.read(address as usize, cx.now());
-        cx.drive(INTERRUPT, Message::level(self.summit.is_interrupting()));
+        // Reading the pending interrupts clears them.
+        let value = self.summit.read(access.address as usize, cx.now());
+        self.update_interrupt(cx);
         value.into()
     }
 
@@ -144,15 +183,13 @@ impl Element for Chip {
     }
 
     fn write(&mut self, _: PortId, access: Access, value: u64, cx: &mut Context) {
-        let address = access.address;
-        let value = value as u16;
-        self.summit.write(address as usize, value, cx.now());
-        self.poked(cx);
+        self.summit
+            .write(access.address as usize, value as u16, cx.now());
+        self.update_interrupt_and_timer(cx);
     }
 
     fn poked(&mut self, cx: &mut Context) {
-        cx.drive(INTERRUPT, Message::level(self.summit.is_interrupting()));
-        cx.wake_at(self.summit.next_event());
+        self.update_interrupt_and_timer(cx);
     }
 
     serde_state!();

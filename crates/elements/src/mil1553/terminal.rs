@@ -1,26 +1,36 @@
-//! A remote terminal with a buffer for each subaddress, which joins plain devices to a bus.
+//! The `mil1553_terminal` kind: a remote terminal that joins plain devices to a MIL-STD-1553 bus.
+//!
+//! It has a receive buffer and a transmit buffer for each subaddress. A subaddress can also have an
+//! output port, which passes on each message that is received, or an input port, which gives the
+//! first two words to transmit.
 
+use flatsat_base::{Result, refuse};
+use flatsat_kernel::{
+    At, Blueprint, Context, Element, Kind, Message, Options, Port, PortId, PortType, ValueType,
+    Variable, serde_state,
+};
 use flatsat_mil1553::{Command, Subsystem, Terminal, TerminalOptions, mode, status};
 use serde::{Deserialize, Serialize};
 
-use super::{Outgoing, announce, news, sender, stub, to_bytes};
-use flatsat_base::Result;
-use flatsat_base::refuse;
-use flatsat_base::time::MILLISECOND;
-use flatsat_kernel::{
-    Blueprint, Context, Element, Kind, Message, Options, Port, PortId, PortType, ValueType,
-    Variable, serde_state,
+use super::{
+    LONGEST_GAP, Outgoing, SHORTEST_GAP, decode_transmission, send_transmission, sender_id,
+    stub_port, words_as_burst,
 };
+use crate::declare::{counter, flag};
 
 const BUS: PortId = 0;
 const SYNCHRONIZE: PortId = 1;
-/// The outputs come first, then the inputs.
-const FIRST_SUBADDRESS: PortId = 2;
 
-const BUFFER_WORDS: usize = 32;
-const ALL_BUFFERS: usize = 32 * BUFFER_WORDS;
+/// The first of the subaddresses' ports. All the outputs come before the inputs.
+const FIRST_SUBADDRESS_PORT: PortId = 2;
 
-/// Adds the options that every remote terminal has.
+const SUBADDRESS_COUNT: usize = 32;
+const WORDS_PER_BUFFER: usize = 32;
+const WORDS_IN_ALL_BUFFERS: usize = SUBADDRESS_COUNT * WORDS_PER_BUFFER;
+
+const WORD: ValueType = ValueType::Unsigned { bits: 16 };
+
+/// Adds to `kind` the options that [`new_terminal`] reads.
 pub fn with_terminal_options(kind: Kind) -> Kind {
     kind.required_option("address", "Its address on the bus, 0 to 30")
         .option("response_time", "6 us", "The standard allows 4 to 12 us")
@@ -32,88 +42,35 @@ pub fn with_terminal_options(kind: Kind) -> Kind {
         )
 }
 
+/// Makes the remote terminal that an element's options describe.
 pub fn new_terminal(options: &Options) -> Result<Terminal> {
     let response_time = options.duration("response_time")?;
-    if !(4_000..=MILLISECOND).contains(&response_time) {
+    if !(SHORTEST_GAP..=LONGEST_GAP).contains(&response_time) {
         refuse!("option `response_time` must be from 4 us to 1 ms");
     }
-    let (takes_broadcasts, checks_legality) =
-        (options.get("broadcasts")?, options.get("checks_legality")?);
-    let standard = TerminalOptions::new(options.integer("address", 0..=30)?);
     Ok(Terminal::new(TerminalOptions {
         response_time,
-        takes_broadcasts,
-        checks_legality,
-        ..standard
+        takes_broadcasts: options.get("broadcasts")?,
+        checks_legality: options.get("checks_legality")?,
+        ..TerminalOptions::new(options.integer("address", 0..=30)?)
     }))
 }
 
-fn subaddresses(options: &Options, name: &str) -> Result<Vec<u8>> {
-    let numbers: Vec<u8> = options.get(name)?;
-    if numbers.iter().any(|number| !(1..=30).contains(number)) {
-        refuse!("option `{name}`: a subaddress is from 1 to 30");
-    }
-    Ok(numbers)
-}
-
-pub fn kind() -> Kind {
-    let kind = Kind::new(
-        "mil1553_terminal",
-        "A remote terminal with a buffer for each subaddress, and ports for a device",
-        |options| {
-            let terminal = new_terminal(options)?;
-            let buffers = Buffers {
-                outputs: subaddresses(options, "outputs")?,
-                inputs: subaddresses(options, "inputs")?,
-                illegal: subaddresses(options, "illegal")?,
-                wrap: if options.has("wrap") {
-                    Some(options.integer("wrap", 1..=30)?)
-                } else {
-                    None
-                },
-                received: vec![0; ALL_BUFFERS],
-                transmit: vec![0; ALL_BUFFERS],
-                ..Buffers::default()
-            };
-            let outputs = buffers.outputs.iter().map(|n| {
-                Port::output(
-                    format!("receive{n}"),
-                    PortType::Bytes,
-                    "Each message's words, big-endian",
-                )
-            });
-            let inputs = buffers.inputs.iter().map(|n| {
-                Port::input(
-                    format!("transmit{n}"),
-                    PortType::Word { width: 32 },
-                    "The first two words to send, the low one first",
-                )
-            });
-            let ports = [
-                stub()
-                    .sends_in_reply(&[BUS], 0)
-                    .at_station(terminal.options.address),
-                Port::output("synchronize", PortType::Pulse, "Mode code 1 or 17 has come"),
-            ];
-            let ports: Vec<_> = ports.into_iter().chain(outputs).chain(inputs).collect();
-            Ok(Blueprint::new(Remote { terminal, buffers })
-                .ports(ports)
-                .variables(variables())
-                .timer())
-        },
-    );
-    with_terminal_options(kind)
+pub(super) fn kind() -> Kind {
+    let help = "A remote terminal with a buffer for each subaddress, and ports for a device";
+    let empty_list = Vec::<u8>::new;
+    with_terminal_options(Kind::new("mil1553_terminal", help, make))
         .option(
             "outputs",
-            Vec::<u8>::new(),
+            empty_list(),
             "Subaddresses whose messages go out of a port",
         )
         .option(
             "inputs",
-            Vec::<u8>::new(),
+            empty_list(),
             "Subaddresses whose first words come from a port",
         )
-        .option("illegal", Vec::<u8>::new(), "Subaddresses that it refuses")
+        .option("illegal", empty_list(), "Subaddresses that it refuses")
         .option(
             "wrap",
             30,
@@ -121,150 +78,263 @@ pub fn kind() -> Kind {
         )
 }
 
-fn variables() -> [Variable; 9] {
-    const WORD: ValueType = ValueType::Unsigned { bits: 16 };
-    let conditions = "Status bits that stand: 0x100 service request, 8 busy, 4 subsystem flag, 1 terminal flag; 2 accepts control";
+fn make(options: &Options) -> Result<Blueprint> {
+    let terminal = new_terminal(options)?;
+    let mut buffers = Buffers {
+        output_subaddresses: subaddresses_in_option(options, "outputs")?,
+        input_subaddresses: subaddresses_in_option(options, "inputs")?,
+        illegal_subaddresses: subaddresses_in_option(options, "illegal")?,
+        received: vec![0; WORDS_IN_ALL_BUFFERS],
+        to_transmit: vec![0; WORDS_IN_ALL_BUFFERS],
+        ..Buffers::default()
+    };
+    if options.has("wrap") {
+        buffers.wrap_subaddress = Some(options.integer("wrap", 1..=30)?);
+    }
+    let ports = ports(&terminal, &buffers);
+    Ok(Blueprint::new(TerminalElement { terminal, buffers })
+        .ports(ports)
+        .variables(buffer_variables())
+        .variables(terminal_variables())
+        .timer())
+}
+
+/// Subaddresses 0 and 31 are not allowed, because they mean a mode command.
+fn subaddresses_in_option(options: &Options, option: &str) -> Result<Vec<u8>> {
+    let subaddresses: Vec<u8> = options.get(option)?;
+    if !subaddresses
+        .iter()
+        .all(|subaddress| (1..=30).contains(subaddress))
+    {
+        refuse!("option `{option}`: a subaddress is from 1 to 30");
+    }
+    Ok(subaddresses)
+}
+
+fn ports(terminal: &Terminal, buffers: &Buffers) -> Vec<Port> {
+    let mut ports = vec![
+        stub_port()
+            .sends_in_reply(&[BUS], 0)
+            .at_station(terminal.options.address),
+        Port::output("synchronize", PortType::Pulse, "Mode code 1 or 17 has come"),
+    ];
+    for subaddress in &buffers.output_subaddresses {
+        let help = "Each message's words, big-endian";
+        ports.push(Port::output(
+            format!("receive{subaddress}"),
+            PortType::Bytes,
+            help,
+        ));
+    }
+    for subaddress in &buffers.input_subaddresses {
+        let help = "The first two words to send, the low one first";
+        ports.push(Port::input(
+            format!("transmit{subaddress}"),
+            PortType::Word { width: 32 },
+            help,
+        ));
+    }
+    ports
+}
+
+fn buffer_variables() -> [Variable; 5] {
+    let received = |element: &TerminalElement, at: At| element.buffers.received[at.index];
+    let to_transmit = |element: &TerminalElement, at: At| element.buffers.to_transmit[at.index];
+    let conditions = |element: &TerminalElement, _| element.buffers.conditions;
+    let vector_word = |element: &TerminalElement, _| element.buffers.vector_word;
+    let test_word = |element: &TerminalElement, _| element.buffers.built_in_test_word;
+    let conditions_help = "Status bits that stand: 0x100 service request, 8 busy, 4 subsystem \
+                           flag, 1 terminal flag; 2 accepts control";
     [
         Variable::new(
             "received",
             WORD,
             "The last data taken, at 32 times the subaddress",
-            |r: &Remote, at| r.buffers.received[at.index],
+            received,
         )
-        .array(ALL_BUFFERS as u32),
+        .array(WORDS_IN_ALL_BUFFERS as u32),
         Variable::new(
             "transmit",
             WORD,
             "The data to send, at 32 times the subaddress",
-            |r: &Remote, at| r.buffers.transmit[at.index],
+            to_transmit,
         )
-        .array(ALL_BUFFERS as u32)
-        .writable(|r: &mut Remote, at, value| {
-            r.buffers.transmit[at.index] = value.integer() as u16
+        .array(WORDS_IN_ALL_BUFFERS as u32)
+        .writable(|element: &mut TerminalElement, at, value| {
+            element.buffers.to_transmit[at.index] = value.integer() as u16;
         }),
-        Variable::new("conditions", WORD, conditions, |r: &Remote, _| {
-            r.buffers.conditions
-        })
-        .writable(|r: &mut Remote, _, value| r.buffers.conditions = value.integer() as u16),
-        Variable::new(
-            "vector",
-            WORD,
-            "The word for mode code 16",
-            |r: &Remote, _| r.buffers.vector,
-        )
-        .writable(|r: &mut Remote, _, value| r.buffers.vector = value.integer() as u16),
+        Variable::new("conditions", WORD, conditions_help, conditions).writable(
+            |element: &mut TerminalElement, _, value| {
+                element.buffers.conditions = value.integer() as u16;
+            },
+        ),
+        Variable::new("vector", WORD, "The word for mode code 16", vector_word).writable(
+            |element: &mut TerminalElement, _, value| {
+                element.buffers.vector_word = value.integer() as u16;
+            },
+        ),
         Variable::new(
             "built_in_test",
             WORD,
             "The word for mode code 19",
-            |r: &Remote, _| r.buffers.built_in_test,
+            test_word,
         )
-        .writable(|r: &mut Remote, _, value| r.buffers.built_in_test = value.integer() as u16),
-        Variable::new(
+        .writable(|element: &mut TerminalElement, _, value| {
+            element.buffers.built_in_test_word = value.integer() as u16;
+        }),
+    ]
+}
+
+fn terminal_variables() -> [Variable; 4] {
+    let is_stuck = |element: &TerminalElement| element.terminal.options.transmitter_stuck;
+    let status = |element: &TerminalElement, _| element.terminal.status();
+    let last_command = |element: &TerminalElement, _| element.terminal.last_command().0;
+    [
+        flag(
             "stuck",
-            ValueType::FLAG,
             "It sends until its fail-safe cuts it off",
-            |r: &Remote, _| r.terminal.options.transmitter_stuck,
+            is_stuck,
         )
         .fault_switch()
-        .writable(|r: &mut Remote, _, value| {
-            r.terminal.options.transmitter_stuck = value.integer() != 0
+        .writable(|element: &mut TerminalElement, _, value| {
+            element.terminal.options.transmitter_stuck = value.integer() != 0;
         }),
-        Variable::new("status", WORD, "Its status word", |r: &Remote, _| {
-            r.terminal.status()
-        }),
-        Variable::new(
-            "last_command",
-            WORD,
-            "The last valid command",
-            |r: &Remote, _| r.terminal.last_command().0,
-        ),
-        Variable::new(
+        Variable::new("status", WORD, "Its status word", status),
+        Variable::new("last_command", WORD, "The last valid command", last_command),
+        counter(
             "messages",
-            ValueType::Integer,
             "Messages carried out",
-            |r: &Remote, _| r.buffers.messages,
+            |element: &TerminalElement| element.buffers.messages,
         ),
     ]
 }
 
+/// All that lies behind the terminal, which the standard calls its subsystem.
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Buffers {
-    outputs: Vec<u8>,
-    inputs: Vec<u8>,
-    illegal: Vec<u8>,
-    wrap: Option<u8>,
+    /// The subaddresses that have an output port, in the order of those ports.
+    #[serde(rename = "outputs")]
+    output_subaddresses: Vec<u8>,
+    /// The subaddresses that have an input port, in the order of those ports.
+    #[serde(rename = "inputs")]
+    input_subaddresses: Vec<u8>,
+    #[serde(rename = "illegal")]
+    illegal_subaddresses: Vec<u8>,
+    /// The subaddress that transmits what it has last received, with which a controller tests the bus.
+    #[serde(rename = "wrap")]
+    wrap_subaddress: Option<u8>,
+    /// The receive buffers of all the subaddresses, one after another.
     received: Vec<u16>,
-    transmit: Vec<u16>,
+    /// The transmit buffers, in the same layout.
+    #[serde(rename = "transmit")]
+    to_transmit: Vec<u16>,
+    /// The bits that the subsystem sets in every status word.
     conditions: u16,
-    vector: u16,
-    built_in_test: u16,
+    #[serde(rename = "vector")]
+    vector_word: u16,
+    #[serde(rename = "built_in_test")]
+    built_in_test_word: u16,
     messages: u64,
 }
 
-fn buffer(words: &mut [u16], subaddress: u8, count: usize) -> &mut [u16] {
-    &mut words[usize::from(subaddress) * BUFFER_WORDS..][..count]
+/// The first `count` words of one subaddress's buffer.
+fn buffer_of(all_buffers: &mut [u16], subaddress: u8, count: usize) -> &mut [u16] {
+    &mut all_buffers[usize::from(subaddress) * WORDS_PER_BUFFER..][..count]
 }
 
-/// The buffers, with the ports that lead from them.
-struct Wired<'a, 'b>(&'a mut Buffers, &'a mut Context<'b>);
+/// The buffers together with the element's ports, as the terminal needs them during one call.
+struct BufferedSubsystem<'a, 'b> {
+    buffers: &'a mut Buffers,
+    cx: &'a mut Context<'b>,
+}
 
-impl Subsystem for Wired<'_, '_> {
+impl Subsystem for BufferedSubsystem<'_, '_> {
     fn receive(&mut self, command: Command, data: &[u16]) {
-        let (buffers, subaddress) = (&mut *self.0, command.subaddress());
+        let buffers = &mut *self.buffers;
+        let subaddress = command.subaddress();
         buffers.messages += 1;
-        buffer(&mut buffers.received, subaddress, data.len()).copy_from_slice(data);
-        if buffers.wrap == Some(subaddress) {
-            buffer(&mut buffers.transmit, subaddress, data.len()).copy_from_slice(data);
+        buffer_of(&mut buffers.received, subaddress, data.len()).copy_from_slice(data);
+        if buffers.wrap_subaddress == Some(subaddress) {
+            buffer_of(&mut buffers.to_transmit, subaddress, data.len()).copy_from_slice(data);
         }
-        if let Some(output) = buffers
-            .outputs
-            .iter()
-            .position(|&other| other == subaddress)
-        {
-            self.1.send(FIRST_SUBADDRESS + output, to_bytes(data));
+        let mut outputs = buffers.output_subaddresses.iter();
+        if let Some(index) = outputs.position(|&with_output| with_output == subaddress) {
+            self.cx
+                .send(FIRST_SUBADDRESS_PORT + index, words_as_burst(data));
         }
     }
 
     fn transmit(&mut self, command: Command, data: &mut [u16]) {
-        self.0.messages += 1;
-        data.copy_from_slice(buffer(
-            &mut self.0.transmit,
+        self.buffers.messages += 1;
+        let buffer = buffer_of(
+            &mut self.buffers.to_transmit,
             command.subaddress(),
             data.len(),
-        ));
+        );
+        data.copy_from_slice(buffer);
     }
 
     fn mode(&mut self, command: Command, _: Option<u16>) -> u16 {
-        self.0.messages += 1;
-        match command.mode_code() {
-            Some(mode::SYNCHRONIZE | mode::SYNCHRONIZE_WITH_DATA) => {
-                self.1.send(SYNCHRONIZE, Message::Pulse)
-            }
-            Some(mode::TRANSMIT_VECTOR) => return self.0.vector,
-            _ => {}
+        self.buffers.messages += 1;
+        let mode_code = command.mode_code();
+        if let Some(mode::SYNCHRONIZE | mode::SYNCHRONIZE_WITH_DATA) = mode_code {
+            self.cx.send(SYNCHRONIZE, Message::Pulse);
         }
-        self.0.built_in_test
+        // The terminal uses the result only for the mode codes that ask the subsystem for a word.
+        if mode_code == Some(mode::TRANSMIT_VECTOR) {
+            self.buffers.vector_word
+        } else {
+            self.buffers.built_in_test_word
+        }
     }
 
     fn conditions(&mut self) -> u16 {
-        self.0.conditions & (status::CONDITIONS | status::CONTROL_ACCEPTED)
+        self.buffers.conditions & (status::CONDITIONS | status::CONTROL_ACCEPTED)
     }
 
     fn is_legal(&mut self, command: Command) -> bool {
-        !self.0.illegal.contains(&command.subaddress())
+        !self
+            .buffers
+            .illegal_subaddresses
+            .contains(&command.subaddress())
     }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Remote {
+struct TerminalElement {
     terminal: Terminal,
     buffers: Buffers,
 }
 
-impl Element for Remote {
+impl TerminalElement {
+    /// Puts a 32-bit value from an input port at the start of its subaddress's transmit buffer.
+    fn receive_input(&mut self, port: PortId, value: u64) {
+        let buffers = &mut self.buffers;
+        let first_input_port = FIRST_SUBADDRESS_PORT + buffers.output_subaddresses.len();
+        let subaddress = buffers.input_subaddresses[port - first_input_port];
+        let words = [value as u16, (value >> 16) as u16];
+        buffer_of(&mut buffers.to_transmit, subaddress, words.len()).copy_from_slice(&words);
+    }
+
+    /// Lets the terminal do what is due by now, and sends its responses.
+    fn advance(&mut self, cx: &mut Context) {
+        let now = cx.now();
+        let mut responses = Outgoing::new();
+        let mut subsystem = BufferedSubsystem {
+            buffers: &mut self.buffers,
+            cx,
+        };
+        self.terminal.advance(now, &mut subsystem, &mut responses);
+        for response in &responses {
+            send_transmission(BUS, response, cx);
+        }
+        cx.wake_at(self.terminal.next_event());
+    }
+}
+
+impl Element for TerminalElement {
     fn start(&mut self, cx: &mut Context) {
-        self.terminal.sender = sender(cx);
+        self.terminal.sender = sender_id(cx);
     }
 
     fn reset(&mut self, _: &mut Context) {
@@ -273,23 +343,15 @@ impl Element for Remote {
 
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
         if port != BUS {
-            let subaddress =
-                self.buffers.inputs[port - FIRST_SUBADDRESS - self.buffers.outputs.len()];
-            let words = [message.word() as u16, (message.word() >> 16) as u16];
-            buffer(&mut self.buffers.transmit, subaddress, 2).copy_from_slice(&words);
-        } else if let Some(news) = news(&message) {
-            self.terminal.hear(&news);
-            self.wake(cx);
+            self.receive_input(port, message.word());
+        } else if let Some(update) = decode_transmission(&message) {
+            self.terminal.hear(&update);
+            self.advance(cx);
         }
     }
 
     fn wake(&mut self, cx: &mut Context) {
-        let mut out = Outgoing::new();
-        self.terminal
-            .advance(cx.now(), &mut Wired(&mut self.buffers, cx), &mut out);
-        out.iter()
-            .for_each(|transmission| announce(BUS, transmission, cx));
-        cx.wake_at(self.terminal.next_event());
+        self.advance(cx);
     }
 
     serde_state!();

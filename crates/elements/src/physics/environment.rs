@@ -1,19 +1,26 @@
-//! Where the Sun and the Earth are from a craft, and whether the central body hides the Sun.
+//! The `environment` kind: where the Sun and the Earth are from the craft, and whether the central
+//! body hides the Sun.
+//!
+//! The craft, the Sun and the Earth report their orbit states only now and then. In between, this
+//! element extrapolates them, so that an eclipse starts and ends at its own instant rather than at
+//! the orbit's next step.
 
+use flatsat_base::Result;
+use flatsat_base::time::{NEVER, Nanos, seconds};
+use flatsat_dynamics::environment::{Occultation, irradiance};
+use flatsat_dynamics::integrator::first_instant;
+use flatsat_dynamics::orbit::{OrbitState, position_after, velocity};
+use flatsat_kernel::{
+    At, Blueprint, Context, Element, Kind, Message, Options, Port, PortId, PortType, ValueType,
+    Variable, serde_state,
+};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::{orbit_state, sunlight, vector};
-use flatsat_base::time::{NEVER, Nanos, seconds};
-use flatsat_dynamics::environment::{Sky, irradiance};
-use flatsat_dynamics::flow::first_instant;
-use flatsat_dynamics::orbit::{State, position_after};
-use flatsat_kernel::{
-    Blueprint, Context, Element, Kind, Message, Port, PortId, PortType, ValueType, Variable,
-    serde_state,
-};
+use super::ORBIT_INPUT_HELP;
+use crate::signals;
 
-/// These are also its first ports.
+// The index of each body's track, which is also the number of the port on which it reports.
 const CRAFT: usize = 0;
 const SUN: usize = 1;
 const EARTH: usize = 2;
@@ -22,194 +29,222 @@ const SUNLIGHT: PortId = 3;
 const TO_EARTH: PortId = 4;
 const ECLIPSE: PortId = 5;
 
-/// In m.
+/// The astronomical unit, in m.
 const ASTRONOMICAL_UNIT: f64 = 149_597_870_700.0;
 
-pub fn kind() -> Kind {
-    Kind::new(
-        "environment",
-        "Sunlight, eclipse by the central body, and the direction of the Earth",
-        |options| {
-            let track = |[x, y, z]: [f64; 3]| Track {
-                state: [x, y, z, 0.0, 0.0, 0.0],
-                ..Track::default()
-            };
-            let tracks = [
-                Track::default(),
-                track(options.get("sun")?),
-                track(options.get("earth")?),
-            ];
-            let direction = |name, body| {
-                let get = move |own: &Environment, at: flatsat_kernel::At| {
-                    own.towards(body, at.now).normalize_or_zero()[at.index]
-                };
-                Variable::new(
-                    name,
-                    ValueType::Real,
-                    "From the craft, in the inertial frame",
-                    get,
-                )
-                .array(3)
-            };
-            let radius = options.real("equatorial_radius", 0.0..=f64::MAX)?;
-            Ok(Blueprint::new(Environment {
-                tracks,
-                radius,
-                is_eclipse: false,
-            })
-            .ports(
-                ["orbit", "sun", "earth"]
-                    .map(|name| Port::input(name, orbit_state(), "From an orbit or an ephemeris")),
-            )
-            .ports([
-                Port::output(
-                    "sunlight",
-                    sunlight(),
-                    "Towards the Sun in the inertial frame, less any shadow",
-                ),
-                Port::output(
-                    "to_earth",
-                    vector("m", 3),
-                    "From the craft, in the inertial frame",
-                ),
-                Port::output(
-                    "eclipse",
-                    PortType::Line,
-                    "High while the Sun's centre is hidden",
-                ),
-            ])
-            .variables([
-                direction("sun_direction", SUN),
-                direction("earth_direction", EARTH),
-                Variable::new(
-                    "earth_range",
-                    ValueType::Real,
-                    "From the craft",
-                    |own: &Environment, at| own.towards(EARTH, at.now).length(),
-                )
-                .unit("m")
-                .range(0.0, f64::INFINITY),
-                Variable::new(
-                    "illumination",
-                    ValueType::Real,
-                    "The share of the Sun that shows",
-                    |own: &Environment, at| own.sky(at.now).illumination(),
-                )
-                .range(0.0, 1.0),
-                Variable::new(
-                    "eclipse",
-                    ValueType::FLAG,
-                    "The Sun's centre is hidden",
-                    |own: &Environment, _| own.is_eclipse,
-                ),
-            ])
-            .timer())
-        },
-    )
-    .option(
-        "equatorial_radius",
-        0.0,
-        "The central body's, in m. Its shadow is a sphere's; 0 casts none",
-    )
-    .option(
-        "sun",
-        [ASTRONOMICAL_UNIT, 0.0, 0.0],
-        "Its place from the central body, in m, unless its port is spliced",
-    )
-    .option("earth", [0.0; 3], "The same")
+const FROM_CRAFT_HELP: &str = "From the craft, in the inertial frame";
+
+pub(super) fn kind() -> Kind {
+    let help = "Sunlight, eclipse by the central body, and the direction of the Earth";
+    Kind::new("environment", help, make)
+        .option(
+            "equatorial_radius",
+            0.0,
+            "The central body's, in m. Its shadow is a sphere's; 0 casts none",
+        )
+        .option(
+            "sun",
+            [ASTRONOMICAL_UNIT, 0.0, 0.0],
+            "Its place from the central body, in m, unless its port is spliced",
+        )
+        .option("earth", [0.0; 3], "The same")
 }
 
-/// A body as it was last heard of.
+fn make(options: &Options) -> Result<Blueprint> {
+    let sun = Track::at_rest(options.get("sun")?);
+    let earth = Track::at_rest(options.get("earth")?);
+    let environment = Environment {
+        tracks: [Track::default(), sun, earth],
+        central_body_radius: options.real("equatorial_radius", 0.0..=f64::MAX)?,
+        is_eclipse: false,
+    };
+    Ok(Blueprint::new(environment)
+        .ports(ports())
+        .variables(variables())
+        .timer())
+}
+
+fn ports() -> [Port; 6] {
+    [
+        Port::input("orbit", signals::orbit_state(), ORBIT_INPUT_HELP),
+        Port::input("sun", signals::orbit_state(), ORBIT_INPUT_HELP),
+        Port::input("earth", signals::orbit_state(), ORBIT_INPUT_HELP),
+        Port::output(
+            "sunlight",
+            signals::sunlight(),
+            "Towards the Sun in the inertial frame, less any shadow",
+        ),
+        Port::output("to_earth", signals::vector("m", 3), FROM_CRAFT_HELP),
+        Port::output(
+            "eclipse",
+            PortType::Line,
+            "High while the Sun's centre is hidden",
+        ),
+    ]
+}
+
+fn variables() -> [Variable; 5] {
+    let earth_range =
+        |environment: &Environment, at: At| environment.craft_to(EARTH, at.now).length();
+    let illumination =
+        |environment: &Environment, at: At| environment.occultation(at.now).illumination();
+    let is_eclipse = |environment: &Environment, _| environment.is_eclipse;
+    [
+        direction_variable("sun_direction", SUN),
+        direction_variable("earth_direction", EARTH),
+        Variable::new(
+            "earth_range",
+            ValueType::Real,
+            "From the craft",
+            earth_range,
+        )
+        .unit("m")
+        .range(0.0, f64::INFINITY),
+        Variable::new(
+            "illumination",
+            ValueType::Real,
+            "The share of the Sun that shows",
+            illumination,
+        )
+        .range(0.0, 1.0),
+        Variable::new(
+            "eclipse",
+            ValueType::FLAG,
+            "The Sun's centre is hidden",
+            is_eclipse,
+        ),
+    ]
+}
+
+/// The unit vector from the craft to `body`.
+fn direction_variable(name: &str, body: usize) -> Variable {
+    let component = move |environment: &Environment, at: At| {
+        environment.craft_to(body, at.now).normalize_or_zero()[at.index]
+    };
+    Variable::new(name, ValueType::Real, FROM_CRAFT_HELP, component).array(3)
+}
+
+/// The last report of a body's motion, from which its position is extrapolated.
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Track {
-    state: State,
-    since: Nanos,
-    /// From the report before, and the time between the two.
+    state: OrbitState,
+    #[serde(rename = "since")]
+    reported_at: Nanos,
+    /// The mean acceleration between the last two reports, in m/s².
     acceleration: [f64; 3],
+    /// The time between the last two reports.
     interval: Nanos,
+}
+
+impl Track {
+    fn at_rest([x, y, z]: [f64; 3]) -> Self {
+        Self {
+            state: [x, y, z, 0.0, 0.0, 0.0],
+            ..Self::default()
+        }
+    }
+
+    fn update(&mut self, state: OrbitState, now: Nanos) {
+        let interval = now - self.reported_at;
+        // Two reports give an acceleration only if both are of a moving body. A source sends all
+        // zeros when it is switched off.
+        let was_moving = velocity(&self.state) != DVec3::ZERO;
+        let is_switched_off = state == OrbitState::default();
+        let acceleration = if interval > 0 && was_moving && !is_switched_off {
+            (velocity(&state) - velocity(&self.state)) / seconds(interval)
+        } else {
+            DVec3::ZERO
+        };
+        *self = Self {
+            state,
+            reported_at: now,
+            acceleration: acceleration.into(),
+            interval,
+        };
+    }
+
+    /// The position from the central body at `time`, in m.
+    fn position(&self, time: Nanos) -> DVec3 {
+        let elapsed = seconds(time.saturating_sub(self.reported_at));
+        position_after(&self.state, elapsed)
+            + DVec3::from(self.acceleration) * (elapsed * elapsed / 2.0)
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Environment {
+    /// Indexed by [`CRAFT`], [`SUN`] and [`EARTH`].
     tracks: [Track; 3],
-    radius: f64,
+    /// In m.
+    #[serde(rename = "radius")]
+    central_body_radius: f64,
     is_eclipse: bool,
 }
 
 impl Environment {
-    fn place(&self, body: usize, now: Nanos) -> DVec3 {
-        let (track, lag) = (
-            &self.tracks[body],
-            seconds(now.saturating_sub(self.tracks[body].since)),
-        );
-        position_after(&track.state, lag) + DVec3::from(track.acceleration) * (lag * lag / 2.0)
+    /// The vector from the craft to `body` at `time`, in m.
+    fn craft_to(&self, body: usize, time: Nanos) -> DVec3 {
+        self.tracks[body].position(time) - self.tracks[CRAFT].position(time)
     }
 
-    fn towards(&self, body: usize, now: Nanos) -> DVec3 {
-        self.place(body, now) - self.place(CRAFT, now)
-    }
-
-    fn sky(&self, now: Nanos) -> Sky {
-        let craft = self.place(CRAFT, now);
-        Sky::new(
-            self.place(SUN, now) - craft,
+    fn occultation(&self, time: Nanos) -> Occultation {
+        let craft = self.tracks[CRAFT].position(time);
+        // A craft with no orbit lies at the centre of the central body, and yet is in sunlight.
+        let shadow_radius = if craft == DVec3::ZERO {
+            0.0
+        } else {
+            self.central_body_radius
+        };
+        Occultation::new(
+            self.tracks[SUN].position(time) - craft,
             -craft,
-            if craft == DVec3::ZERO {
-                0.0
-            } else {
-                self.radius
-            },
+            shadow_radius,
         )
+    }
+
+    fn update_outputs(&mut self, cx: &mut Context) {
+        let now = cx.now();
+        let occultation = self.occultation(now);
+        self.is_eclipse = occultation.is_eclipse();
+        let to_sun = self.craft_to(SUN, now);
+        let sunlight = match to_sun.try_normalize() {
+            Some(direction) => direction * (irradiance(to_sun) * occultation.illumination()),
+            None => DVec3::ZERO,
+        };
+        cx.drive(SUNLIGHT, Message::vector(&sunlight.to_array()));
+        cx.drive(
+            TO_EARTH,
+            Message::vector(&self.craft_to(EARTH, now).to_array()),
+        );
+        cx.drive(ECLIPSE, Message::level(self.is_eclipse));
+        cx.wake_at(self.next_eclipse_edge(now));
+    }
+
+    /// The instant at which an eclipse starts or ends, if that comes before the craft's next report.
+    fn next_eclipse_edge(&self, now: Nanos) -> Nanos {
+        let craft = &self.tracks[CRAFT];
+        let next_report = craft.reported_at + craft.interval;
+        let has_changed = |time| self.occultation(time).is_eclipse() != self.is_eclipse;
+        if next_report > now && self.central_body_radius > 0.0 && has_changed(next_report) {
+            first_instant(now, next_report, has_changed)
+        } else {
+            NEVER
+        }
     }
 }
 
 impl Element for Environment {
     fn start(&mut self, cx: &mut Context) {
-        self.wake(cx);
+        self.update_outputs(cx);
     }
 
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
-        let (track, state): (_, State) = (&mut self.tracks[port], message.reals());
-        let interval = cx.now() - track.since;
-        let change = DVec3::from_slice(&state[3..]) - DVec3::from_slice(&track.state[3..]);
-        // All zeros is a source that is switched off.
-        let is_next = interval > 0 && track.state[3..] != [0.0; 3] && state != State::default();
-        let acceleration = if is_next {
-            change / seconds(interval)
-        } else {
-            DVec3::ZERO
-        };
-        *track = Track {
-            state,
-            since: cx.now(),
-            acceleration: acceleration.into(),
-            interval,
-        };
-        self.wake(cx);
+        self.tracks[port].update(message.reals(), cx.now());
+        self.update_outputs(cx);
     }
 
     fn wake(&mut self, cx: &mut Context) {
-        let (now, sky, to_sun) = (cx.now(), self.sky(cx.now()), self.towards(SUN, cx.now()));
-        self.is_eclipse = sky.is_eclipse();
-        let light = to_sun.try_normalize().map_or(DVec3::ZERO, |direction| {
-            direction * (irradiance(to_sun) * sky.illumination())
-        });
-        cx.drive(SUNLIGHT, Message::vector(&light.to_array()));
-        cx.drive(
-            TO_EARTH,
-            Message::vector(&self.towards(EARTH, now).to_array()),
-        );
-        cx.drive(ECLIPSE, Message::level(self.is_eclipse));
-        // The edge of an eclipse that comes before the next report has its own instant.
-        let (next, is_past) = (
-            self.tracks[CRAFT].since + self.tracks[CRAFT].interval,
-            |time| self.sky(time).is_eclipse() != self.is_eclipse,
-        );
-        cx.wake_at(if next > now && self.radius > 0.0 && is_past(next) {
-            first_instant(now, next, is_past)
-        } else {
-            NEVER
-        });
+        self.update_outputs(cx);
     }
 
     serde_state!();

@@ -1,240 +1,217 @@
-//! Where a craft or another body is: by integrating its orbit, or from an ephemeris.
+//! The `orbit` kind: a point that moves about a central body, by numerical integration.
+//!
+//! It sends its *orbit state*, a position and a velocity, at each step. It takes the acceleration by
+//! thrust from a multibody, and the state of each perturbing *third body* from another element.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::sync::Arc;
 
+use flatsat_base::time::Nanos;
+use flatsat_base::{Result, refuse};
+use flatsat_dynamics::integrator::Integrator;
+use flatsat_dynamics::orbit::{Elements, Gravity, OrbitState, ThirdBody, position_after};
+use flatsat_kernel::{
+    At, Blueprint, Context, Element, Kind, Message, Options, Port, PortId, ValueType, Variable,
+    serde_state,
+};
 use serde::{Deserialize, Serialize};
 
-use super::{is_sound, new_flow, orbit_state, vector, with_integrator};
-use flatsat_base::Result;
-use flatsat_base::refuse;
-use flatsat_base::time::{Nanos, Period};
-use flatsat_dynamics::flow::Flow;
-use flatsat_dynamics::orbit::{Elements, Gravity, State, ThirdBody, position_after};
-use flatsat_formats::oem;
-use flatsat_kernel::{
-    At, Blueprint, Context, Data, Element, Kind, Message, Options, Policy, Port, PortId, ValueType,
-    Variable, serde_state,
-};
+use super::ORBIT_INPUT_HELP;
+use crate::integration::{check_integration, integrator_from_options, with_integrator_options};
+use crate::signals;
 
-const STATE: PortId = 0;
+/// The output of both an orbit and an ephemeris.
+pub(super) const STATE: PortId = 0;
 const ACCELERATION: PortId = 1;
+const FIRST_THIRD_BODY: PortId = 2;
 
-fn state_port() -> Port {
-    Port::output(
-        "state",
-        orbit_state(),
-        "Its position and velocity from the central body",
-    )
-    .of_state()
+pub(super) fn state_port() -> Port {
+    let help = "Its position and velocity from the central body";
+    Port::output("state", signals::orbit_state(), help).of_state()
 }
 
-/// `position` and `velocity`, each with its first place in a state.
-fn variables<E: Element>(state: fn(&E, At) -> State) -> [(Variable, usize); 2] {
-    [("position", "m", 0), ("velocity", "m/s", 3)].map(|(name, unit, first)| {
+/// One of the two vectors in an orbit state, as a variable shows it.
+pub(super) struct StateVector {
+    name: &'static str,
+    unit: &'static str,
+    /// The index of the vector's x component in the state.
+    start: usize,
+}
+
+pub(super) const STATE_VECTORS: [StateVector; 2] = [
+    StateVector {
+        name: "position",
+        unit: "m",
+        start: 0,
+    },
+    StateVector {
+        name: "velocity",
+        unit: "m/s",
+        start: 3,
+    },
+];
+
+impl StateVector {
+    /// A variable that shows this vector of the state that `state_at` gives for an instant.
+    pub(super) fn variable<E: Element>(&self, state_at: fn(&E, Nanos) -> OrbitState) -> Variable {
+        let start = self.start;
+        let component = move |element: &E, at: At| state_at(element, at.now)[start + at.index];
         let help = "From the central body, in the inertial frame";
-        (
-            Variable::new(name, ValueType::Real, help, move |own: &E, at| {
-                state(own, at)[first + at.index]
-            })
-            .unit(unit)
-            .array(3),
-            first,
-        )
-    })
+        Variable::new(self.name, ValueType::Real, help, component)
+            .unit(self.unit)
+            .array(3)
+    }
 }
 
-pub fn kind() -> Kind {
-    let kind = Kind::new("orbit", "A point in orbit about a central body, whose pole is z", make)
-        .required_option("mu", "The central body's gravitational parameter, in m3/s2")
-        .option("equatorial_radius", 0.0, "In m")
-        .option("j2", 0.0, "Its oblateness")
-        .option("position", None::<f64>, "At the start, in m")
-        .option("velocity", None::<f64>, "At the start, in m/s")
-        .option(
-            "elements",
-            None::<f64>,
-            "Or else semi_major_axis, eccentricity, inclination, ascending_node, argument_of_periapsis, true_anomaly",
-        )
-        .option("bodies", serde_json::Map::new(), "Each third body's name and gravitational parameter");
-    with_integrator(kind, "1 s")
+pub(super) fn kind() -> Kind {
+    let kind = Kind::new(
+        "orbit",
+        "A point in orbit about a central body, whose pole is z",
+        make,
+    )
+    .required_option("mu", "The central body's gravitational parameter, in m3/s2")
+    .option("equatorial_radius", 0.0, "In m")
+    .option("j2", 0.0, "Its oblateness")
+    .option("position", None::<f64>, "At the start, in m")
+    .option("velocity", None::<f64>, "At the start, in m/s")
+    .option(
+        "elements",
+        None::<f64>,
+        "Or else semi_major_axis, eccentricity, inclination, ascending_node, \
+             argument_of_periapsis, true_anomaly",
+    )
+    .option(
+        "bodies",
+        serde_json::Map::new(),
+        "Each third body's name and gravitational parameter",
+    );
+    with_integrator_options(kind, "1 s")
 }
 
 fn make(options: &Options) -> Result<Blueprint> {
-    let (mu, bodies): (_, BTreeMap<String, f64>) =
-        (options.real("mu", 0.0..=f64::MAX)?, options.get("bodies")?);
-    let vectors: [Option<[f64; 3]>; 2] = [options.get("position")?, options.get("velocity")?];
-    let state = match options.get::<Option<Elements>>("elements")? {
-        Some(_) if vectors != [None; 2] => {
-            refuse!("give `elements`, or `position` and `velocity`, and not both")
-        }
-        Some(elements) => elements.state(mu)?.to_vec(),
-        None => vectors.map(Option::unwrap_or_default).concat(),
-    };
-    let gravity = Gravity {
+    let mu = options.real("mu", 0.0..=f64::MAX)?;
+    let mu_by_third_body: BTreeMap<String, f64> = options.get("bodies")?;
+    let state = first_state(options, mu)?;
+    let mut gravity = Gravity {
         mu,
         equatorial_radius: options.real("equatorial_radius", 0.0..=f64::MAX)?,
         j2: options.get("j2")?,
-        bodies: bodies
-            .values()
-            .map(|&mu| ThirdBody {
-                mu,
-                state: State::default(),
-            })
-            .collect(),
-        acceleration: [0.0; 3],
+        third_bodies: Vec::new(),
+        applied_acceleration: [0.0; 3],
     };
-    let state_at = |orbit: &Orbit, at: At| {
-        let mut copy = orbit.clone();
-        copy.advance(at.now);
-        std::array::from_fn(|part| copy.flow.state[part])
-    };
-    let writable = |(variable, first): (Variable, usize)| {
-        variable.writable(move |orbit: &mut Orbit, at, value| {
-            orbit.advance(at.now);
-            orbit.flow.state[first + at.index] = value.real();
-        })
-    };
-    Ok(Blueprint::new(Orbit {
-        gravity,
-        flow: new_flow(options, state)?,
-    })
-    .ports([
+    let mut ports = vec![
         state_port(),
         Port::input(
             "acceleration",
-            vector("m/s2", 3),
+            signals::vector("m/s2", 3),
             "All but gravity's, in the inertial frame",
         ),
-    ])
-    .ports(bodies.keys().map(|name| {
-        Port::input(
+    ];
+    for (name, mu) in mu_by_third_body {
+        gravity.third_bodies.push(ThirdBody {
+            mu,
+            state: OrbitState::default(),
+        });
+        let port = Port::input(
             format!("bodies.{name}"),
-            orbit_state(),
-            "From an orbit or an ephemeris",
-        )
-        .required()
-    }))
-    .variables(variables(state_at).map(writable))
-    .timer())
+            signals::orbit_state(),
+            ORBIT_INPUT_HELP,
+        );
+        ports.push(port.required());
+    }
+    let orbit = Orbit {
+        gravity,
+        integrator: integrator_from_options(options, state)?,
+    };
+    Ok(Blueprint::new(orbit)
+        .ports(ports)
+        .variables(STATE_VECTORS.map(writable_variable))
+        .timer())
+}
+
+/// The state at the start, from classical elements or from a position and a velocity.
+fn first_state(options: &Options, mu: f64) -> Result<Vec<f64>> {
+    let position: Option<[f64; 3]> = options.get("position")?;
+    let velocity: Option<[f64; 3]> = options.get("velocity")?;
+    let Some(elements) = options.get::<Option<Elements>>("elements")? else {
+        return Ok([position.unwrap_or_default(), velocity.unwrap_or_default()].concat());
+    };
+    if position.is_some() || velocity.is_some() {
+        refuse!("give `elements`, or `position` and `velocity`, and not both");
+    }
+    Ok(elements.to_state(mu)?.to_vec())
+}
+
+fn writable_variable(vector: StateVector) -> Variable {
+    vector
+        .variable(Orbit::state_at)
+        .writable(move |orbit: &mut Orbit, at, value| {
+            orbit.advance(at.now);
+            orbit.integrator.state[vector.start + at.index] = value.real();
+        })
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Orbit {
     gravity: Gravity,
-    flow: Flow,
+    #[serde(rename = "flow")]
+    integrator: Integrator,
 }
 
 impl Orbit {
+    /// Brings the orbit up to `now`. The third bodies move on in straight lines.
     fn advance(&mut self, now: Nanos) {
-        let lag = self.flow.lag(now);
-        self.flow.advance(&mut self.gravity, now);
-        for ThirdBody { state, .. } in &mut self.gravity.bodies {
-            position_after(&{ *state }, lag).write_to_slice(state);
+        let elapsed = self.integrator.lag(now);
+        self.integrator.advance(&mut self.gravity, now);
+        for body in &mut self.gravity.third_bodies {
+            let position = position_after(&body.state, elapsed);
+            position.write_to_slice(&mut body.state);
         }
+    }
+
+    /// The state at `now`. A copy is advanced, because splitting a step would change the result.
+    fn state_at(&self, now: Nanos) -> OrbitState {
+        let mut copy = self.clone();
+        copy.advance(now);
+        std::array::from_fn(|index| copy.integrator.state[index])
+    }
+
+    fn advance_and_send(&mut self, cx: &mut Context) {
+        self.advance(cx.now());
+        if check_integration(&mut self.integrator, cx) {
+            cx.drive(STATE, Message::vector(&self.integrator.state));
+        }
+        cx.wake_at(self.integrator.next_step());
     }
 }
 
 impl Element for Orbit {
     fn start(&mut self, cx: &mut Context) {
-        self.flow.start(cx.now());
-        self.wake(cx);
+        self.integrator.start(cx.now());
+        self.advance_and_send(cx);
     }
 
     fn switched_off(&mut self, cx: &mut Context) {
         self.advance(cx.now());
-        self.flow.stop();
+        self.integrator.stop();
     }
 
     fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
         self.advance(cx.now());
-        is_sound(&mut self.flow, cx);
-        match port
-            .checked_sub(ACCELERATION + 1)
-            .and_then(|body| self.gravity.bodies.get_mut(body))
-        {
-            Some(body) => body.state = message.reals(),
-            None => self.gravity.acceleration = message.reals(),
+        check_integration(&mut self.integrator, cx);
+        if port == ACCELERATION {
+            self.gravity.applied_acceleration = message.reals();
+        } else if let Some(body) = self.gravity.third_bodies.get_mut(port - FIRST_THIRD_BODY) {
+            body.state = message.reals();
         }
     }
 
     fn wake(&mut self, cx: &mut Context) {
-        self.advance(cx.now());
-        if is_sound(&mut self.flow, cx) {
-            cx.drive(STATE, Message::vector(&self.flow.state));
-        }
-        cx.wake_at(self.flow.next_step());
+        self.advance_and_send(cx);
     }
 
     fn poked(&mut self, cx: &mut Context) {
-        self.wake(cx);
+        self.advance_and_send(cx);
     }
 
     serde_state!();
-}
-
-pub fn ephemeris_kind() -> Kind {
-    Kind::new(
-        "ephemeris",
-        "A craft or a body that follows a CCSDS OEM file",
-        |options| {
-            let epoch = options.get::<String>("epoch")?.parse()?;
-            let (file, step) = (
-                Arc::new(oem::Ephemeris::read(
-                    &options.get::<PathBuf>("oem")?,
-                    epoch,
-                )?),
-                options.period("step")?,
-            );
-            let (centre, state_at) = (file.centre.clone(), |own: &Ephemeris, at: At| {
-                own.file.state(at.now as i64).unwrap_or([f64::NAN; 6])
-            });
-            let centre = Variable::new(
-                "centre",
-                ValueType::Text,
-                "The file's CENTER_NAME",
-                move |_: &Ephemeris, _| flatsat_kernel::Value::Text(centre.clone().into()),
-            );
-            Ok(Blueprint::new(Ephemeris { file, step })
-                .ports([state_port()])
-                .variables(variables(state_at).map(|(it, _)| it))
-                .variables([centre])
-                .timer())
-        },
-    )
-    .file_option("oem", "The file, in key-value form")
-    .required_option(
-        "epoch",
-        "The UTC date of the craft's creation, which is before any boot",
-    )
-    .option("step", "60 s", "The period of its output")
-}
-
-#[derive(Clone)]
-struct Ephemeris {
-    file: Arc<oem::Ephemeris>,
-    step: Period,
-}
-
-impl Element for Ephemeris {
-    fn start(&mut self, cx: &mut Context) {
-        self.wake(cx);
-    }
-
-    fn wake(&mut self, cx: &mut Context) {
-        let Some(state) = self.file.state(cx.now() as i64) else {
-            return cx.notice("its file does not cover this date".into(), Policy::Fail);
-        };
-        cx.drive(STATE, Message::vector(&state));
-        cx.wake_at(self.step.time_of(self.step.ticks_before(cx.now() + 1)));
-    }
-
-    fn state(&self, _: Nanos) -> Result<Data> {
-        Ok(Data::Null)
-    }
-
-    fn set_state(&mut self, _: &Data) -> Result<()> {
-        Ok(())
-    }
 }

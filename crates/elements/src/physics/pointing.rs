@@ -1,116 +1,157 @@
-//! A gauge of the true attitude, in the terms that flight rules use. It is no part of the spacecraft.
+//! The `pointing` kind, which measures the craft's true attitude in the terms that flight rules use,
+//! such as the pointing error and the angle to the Sun.
+//!
+//! It is no part of the spacecraft: it has no outputs, and flight code cannot read it.
 
-use glam::DVec3;
+use std::f64::consts::PI;
+
+use flatsat_base::{Result, refuse};
+use flatsat_dynamics::attitude::{angle_between, attitude_from_wxyz, to_wxyz};
+use flatsat_kernel::{
+    At, Blueprint, Context, Element, Kind, Message, Options, Port, PortId, ValueType, Variable,
+    serde_state,
+};
+use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
-use super::{attitude, rate, sunlight};
-use flatsat_base::refuse;
-use flatsat_dynamics::{angle_between, quaternion};
-use flatsat_kernel::{
-    Blueprint, Context, Element, Kind, Message, Port, PortId, ValueType, Variable, serde_state,
-};
+use crate::signals;
 
-pub fn kind() -> Kind {
-    Kind::new(
-        "pointing",
-        "Measures the true attitude against a target and the Sun, for rules",
-        |options| {
-            let boresight: [f64; 3] = options.get("boresight")?;
-            if boresight == [0.0; 3] {
-                refuse!("option `boresight` has no length");
-            }
-            let degrees = |name, unit, help, get: fn(&Pointing) -> f64| {
-                Variable::new(name, ValueType::Real, help, move |it: &Pointing, _| {
-                    get(it).to_degrees()
-                })
-                .unit(unit)
-            };
-            let target = Variable::new(
-                "target",
-                ValueType::Real,
-                "The wanted attitude: [w, x, y, z]",
-                |it: &Pointing, at| it.target[at.index],
-            );
-            Ok(Blueprint::new(Pointing {
-                boresight,
-                target: [1.0, 0.0, 0.0, 0.0],
-                ..Pointing::default()
-            })
-            .ports([
-                Port::input("attitude", attitude(), "Of the frame that it measures").required(),
-                Port::input("rate", rate(), "In that frame"),
-                Port::input("sunlight", sunlight(), "From an environment"),
-            ])
-            .variables([
-                target
-                    .array(4)
-                    .writable(|it: &mut Pointing, at, value| it.target[at.index] = value.real()),
-                degrees(
-                    "error",
-                    "deg",
-                    "The angle of the turn from the target",
-                    |it| it.error().0,
-                )
-                .range(0.0, 180.0),
-                degrees("closing", "deg/s", "How fast that is shrinking", |it| {
-                    -it.error().1.dot(it.rate.into())
-                }),
-                degrees("speed", "deg/s", "The size of the rate", |it| {
-                    DVec3::from(it.rate).length()
-                })
-                .range(0.0, f64::INFINITY),
-                degrees(
-                    "sun_angle",
-                    "deg",
-                    "From the boresight; 180 in the dark",
-                    Pointing::sun_angle,
-                )
-                .range(0.0, 180.0),
-            ]))
-        },
-    )
-    .option(
+const ATTITUDE: PortId = 0;
+const RATE: PortId = 1;
+const SUNLIGHT: PortId = 2;
+
+pub(super) fn kind() -> Kind {
+    let help = "Measures the true attitude against a target and the Sun, for rules";
+    Kind::new("pointing", help, make).option(
         "boresight",
         [0.0, 0.0, 1.0],
         "The axis whose angle from the Sun it gives",
     )
 }
 
+fn make(options: &Options) -> Result<Blueprint> {
+    let boresight: [f64; 3] = options.get("boresight")?;
+    if boresight == [0.0; 3] {
+        refuse!("option `boresight` has no length");
+    }
+    let pointing = Pointing {
+        boresight,
+        target: to_wxyz(DQuat::IDENTITY),
+        ..Pointing::default()
+    };
+    let ports = [
+        Port::input(
+            "attitude",
+            signals::attitude(),
+            "Of the frame that it measures",
+        )
+        .required(),
+        Port::input("rate", signals::angular_velocity(), "In that frame"),
+        Port::input("sunlight", signals::sunlight(), "From an environment"),
+    ];
+    Ok(Blueprint::new(pointing).ports(ports).variables(variables()))
+}
+
+fn variables() -> [Variable; 5] {
+    let target = |pointing: &Pointing, at: At| pointing.target[at.index];
+    [
+        Variable::new(
+            "target",
+            ValueType::Real,
+            "The wanted attitude: [w, x, y, z]",
+            target,
+        )
+        .array(4)
+        .writable(|pointing: &mut Pointing, at, value| pointing.target[at.index] = value.real()),
+        in_degrees(
+            "error",
+            "deg",
+            "The angle of the turn from the target",
+            Pointing::error_angle,
+        )
+        .range(0.0, 180.0),
+        in_degrees(
+            "closing",
+            "deg/s",
+            "How fast that is shrinking",
+            Pointing::closing_rate,
+        ),
+        in_degrees(
+            "speed",
+            "deg/s",
+            "The size of the rate",
+            Pointing::angular_speed,
+        )
+        .range(0.0, f64::INFINITY),
+        in_degrees(
+            "sun_angle",
+            "deg",
+            "From the boresight; 180 in the dark",
+            Pointing::sun_angle,
+        )
+        .range(0.0, 180.0),
+    ]
+}
+
+/// A variable that shows in degrees what `radians` gives.
+fn in_degrees(name: &str, unit: &str, help: &str, radians: fn(&Pointing) -> f64) -> Variable {
+    let degrees = move |pointing: &Pointing, _| radians(pointing).to_degrees();
+    Variable::new(name, ValueType::Real, help, degrees).unit(unit)
+}
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Pointing {
+    /// The direction in which an instrument looks, in the measured frame.
     boresight: [f64; 3],
+    /// The attitude that the measured frame should have.
     target: [f64; 4],
+    // The last value of each input.
     attitude: [f64; 4],
     rate: [f64; 3],
     sunlight: [f64; 3],
 }
 
 impl Pointing {
-    /// The angle and the axis of the turn from the target.
-    fn error(&self) -> (f64, DVec3) {
-        let turn = quaternion(&self.target).conjugate() * quaternion(&self.attitude);
-        (
-            2.0 * libm::atan2(turn.xyz().length(), turn.w.abs()),
-            turn.xyz().normalize_or_zero() * turn.w.signum(),
-        )
+    /// The rotation from the target attitude to the true one.
+    fn error_rotation(&self) -> DQuat {
+        attitude_from_wxyz(&self.target).conjugate() * attitude_from_wxyz(&self.attitude)
     }
 
+    /// The angle of the error rotation, the shorter way round.
+    fn error_angle(&self) -> f64 {
+        let error = self.error_rotation();
+        2.0 * libm::atan2(error.xyz().length(), error.w.abs())
+    }
+
+    /// The rate at which the error angle is shrinking.
+    fn closing_rate(&self) -> f64 {
+        let error = self.error_rotation();
+        let error_axis = error.xyz().normalize_or_zero() * error.w.signum();
+        -error_axis.dot(self.rate.into())
+    }
+
+    fn angular_speed(&self) -> f64 {
+        DVec3::from(self.rate).length()
+    }
+
+    /// The angle between the boresight and the Sun. In the dark it is the largest that it can be,
+    /// so that no rule against facing the Sun is broken there.
     fn sun_angle(&self) -> f64 {
-        let boresight = quaternion(&self.attitude) * DVec3::from(self.boresight);
         if self.sunlight == [0.0; 3] {
-            std::f64::consts::PI
-        } else {
-            angle_between(boresight, self.sunlight.into())
+            return PI;
         }
+        let inertial_boresight = attitude_from_wxyz(&self.attitude) * DVec3::from(self.boresight);
+        angle_between(inertial_boresight, self.sunlight.into())
     }
 }
 
 impl Element for Pointing {
     fn receive(&mut self, port: PortId, message: Message, _: &mut Context) {
         match port {
-            0 => self.attitude = message.reals(),
-            1 => self.rate = message.reals(),
-            _ => self.sunlight = message.reals(),
+            ATTITUDE => self.attitude = message.reals(),
+            RATE => self.rate = message.reals(),
+            SUNLIGHT => self.sunlight = message.reals(),
+            _ => {}
         }
     }
 

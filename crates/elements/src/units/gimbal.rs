@@ -1,66 +1,163 @@
-//! A gimbal's servo and encoder, on a joint of a multibody. Its loop closes at that multibody's step.
+//! The `gimbal` kind: the servo and the encoder of a joint of a multibody.
+//!
+//! The servo is a spring and a damper that pull the joint towards a *reference* angle. An order does
+//! not make the reference jump, but moves it at up to `max_rate`. The loop is sampled: it closes
+//! each time that the multibody sends the joint's motion.
 
 use std::f64::consts::TAU;
 
+use flatsat_base::Result;
+use flatsat_base::time::{NEVER, Nanos, seconds};
+use flatsat_kernel::{Kind, Message, Options, Port, PortId, Variable};
 use serde::{Deserialize, Serialize};
 
-use super::case::{self, Design, Io, Model, Orders, Readings, real, writable};
-use super::{ANY_SIZE, POSITIVE};
-use crate::physics::{joint_motion, signal};
-use flatsat_base::time::{NEVER, Nanos, seconds};
-use flatsat_kernel::{Kind, Message, Port, PortId};
+use super::declaration::{ModelBlueprint, real_variable, unit_kind, with_setter};
+use super::model::{Model, ModelContext};
+use super::registers::{Orders, Readings};
+use super::{NOT_NEGATIVE, POSITIVE};
+use crate::signals;
 
+/// The output. Port 0 is the input `motion`.
 const TORQUE: PortId = 1;
 
+// Failure modes.
+const NO_TORQUE: usize = 0;
+const HARD_OVER: usize = 1;
+
+const SLEWING_BIT: u8 = 1;
+const ANGLE_READING: usize = 1;
+
+// Each order is a 32-bit number of counts in two registers, and acts when its low word is written.
+const GO_TO_LOW_WORD: usize = 1;
+const RUN_AT_LOW_WORD: usize = 3;
+
 pub fn kind() -> Kind {
-    case::kind("gimbal", "Drives a joint to an angle, or at a rate, and reads its angle", "the encoder, in rad", |options| {
-        let (stiffness, damping) = (options.real("stiffness", ANY_SIZE)?, options.real("damping", ANY_SIZE)?);
-        let (max_torque, max_rate) = (options.real("max_torque", POSITIVE)?, options.real("max_rate", POSITIVE)?);
-        let count = TAU / f64::from(options.integer("counts", 4..=1u32 << 30)?);
-        let reference = real("reference", "rad", "The angle that its servo is following", |gimbal: &Gimbal, _| gimbal.reference);
-        Ok(Design {
-            model: Gimbal { stiffness, damping, max_torque, max_rate, count, ..Gimbal::default() },
-            ports: vec![Port::input("motion", joint_motion(), "From its joint"), Port::output("torque", signal("N m"), "To its joint")],
-            variables: vec![
-                real("angle", "rad", "Never wrapped", |it: &Gimbal, _| it.motion[0]),
-                writable(reference, |gimbal: &mut Gimbal, _, angle| gimbal.reference = angle),
-                real("torque", "N m", "Its motor's", |it: &Gimbal, _| it.torque).range(-max_torque, max_torque),
-            ],
-            failures: &[("no_torque", "Its motor gives none"), ("hard_over", "Its motor gives all that it can")],
-            registers: "Status bit 1: on its way. 1-2: the angle in counts, which wraps at 32 bits. Orders 0-1: go to an angle; \
-                        2-3: run at so many counts a second. Each acts on its second word. With no order it is limp",
-        })
-    })
-    .required_option("stiffness", "In N m for each radian of error")
-    .required_option("damping", "In N m for each rad/s")
-    .option("max_torque", 1.0, "In N m")
-    .option("max_rate", 0.1, "In rad/s")
-    .option("counts", 1 << 20, "Of the encoder, in a turn")
+    let help = "Drives a joint to an angle, or at a rate, and reads its angle";
+    unit_kind("gimbal", help, "the encoder, in rad", make)
+        .required_option("stiffness", "In N m for each radian of error")
+        .required_option("damping", "In N m for each rad/s")
+        .option("max_torque", 1.0, "In N m")
+        .option("max_rate", 0.1, "In rad/s")
+        .option("counts", 1 << 20, "Of the encoder, in a turn")
 }
 
+fn make(options: &Options) -> Result<ModelBlueprint<Gimbal>> {
+    let gimbal = Gimbal {
+        stiffness: options.real("stiffness", NOT_NEGATIVE)?,
+        damping: options.real("damping", NOT_NEGATIVE)?,
+        max_torque: options.real("max_torque", POSITIVE)?,
+        max_rate: options.real("max_rate", POSITIVE)?,
+        radians_per_count: TAU / f64::from(options.integer("counts", 4..=1u32 << 30)?),
+        ..Gimbal::default()
+    };
+    Ok(ModelBlueprint {
+        variables: variables(gimbal.max_torque),
+        model: gimbal,
+        ports: vec![
+            Port::input("motion", signals::joint_motion(), "From its joint"),
+            Port::output("torque", signals::scalar("N m"), "To its joint"),
+        ],
+        failures: &[
+            ("no_torque", "Its motor gives none"),
+            ("hard_over", "Its motor gives all that it can"),
+        ],
+        register_help: "Status bit 1: on its way. 1-2: the angle in counts, which wraps at 32 \
+                        bits. Orders 0-1: go to an angle; 2-3: run at so many counts a second. \
+                        Each acts on its second word. With no order it is limp",
+    })
+}
+
+fn variables(max_torque: f64) -> Vec<Variable> {
+    let angle = real_variable("angle", "rad", "Never wrapped", |gimbal: &Gimbal, _| {
+        gimbal.angle()
+    });
+    let reference = real_variable(
+        "reference",
+        "rad",
+        "The angle that its servo is following",
+        |gimbal: &Gimbal, _| gimbal.reference,
+    );
+    let torque = real_variable("torque", "N m", "Its motor's", |gimbal: &Gimbal, _| {
+        gimbal.torque
+    });
+    vec![
+        angle,
+        with_setter(reference, |gimbal: &mut Gimbal, _, angle| {
+            gimbal.reference = angle
+        }),
+        torque.range(-max_torque, max_torque),
+    ]
+}
+
+/// What the servo has been ordered to do.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Order {
+    /// Give no torque.
     #[default]
     Limp,
+    /// Go to an angle in rad, and hold it.
     GoTo(f64),
+    /// Turn at a rate in rad/s.
     RunAt(f64),
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Gimbal {
+    /// In N m/rad.
     stiffness: f64,
+    /// In N m s/rad.
     damping: f64,
+    /// In N m.
     max_torque: f64,
+    /// In rad/s.
     max_rate: f64,
-    /// In rad.
-    count: f64,
+    #[serde(rename = "count")]
+    radians_per_count: f64,
     order: Order,
-    /// The angle that it follows, as of `since`, which is when `motion` came.
+    /// The angle that the servo follows, in rad.
     reference: f64,
-    since: Nanos,
+    /// The instant up to which the reference has been moved.
+    #[serde(rename = "since")]
+    reference_time: Nanos,
+    /// The joint's angle in rad and its rate in rad/s, as they last came.
     motion: [f64; 2],
+    /// The motor's torque, in N m.
     torque: f64,
+}
+
+impl Gimbal {
+    fn angle(&self) -> f64 {
+        self.motion[0]
+    }
+
+    fn rate(&self) -> f64 {
+        self.motion[1]
+    }
+
+    /// The number in the pair of orders that ends at `low_word`, in rad or rad/s.
+    fn ordered_radians(&self, orders: &Orders, low_word: usize) -> f64 {
+        let counts = (i32::from(orders[low_word - 1] as i16) << 16) | i32::from(orders[low_word]);
+        f64::from(counts) * self.radians_per_count
+    }
+
+    /// The torque that the control law asks for, before the motor's limit.
+    fn demanded_torque(&self) -> f64 {
+        match self.order {
+            Order::Limp => 0.0,
+            Order::GoTo(target) => {
+                // A joint at rest sends no motion, and so would never move the reference. Aiming
+                // one count ahead of the reference gets the joint going.
+                let lead = self.radians_per_count;
+                let aim = target.clamp(self.reference - lead, self.reference + lead);
+                self.stiffness * (aim - self.angle()) - self.damping * self.rate()
+            }
+            Order::RunAt(ordered_rate) => {
+                self.stiffness * (self.reference - self.angle())
+                    + self.damping * (ordered_rate - self.rate())
+            }
+        }
+    }
 }
 
 impl Model for Gimbal {
@@ -68,71 +165,57 @@ impl Model for Gimbal {
         self.order = Order::Limp;
     }
 
-    fn input(&mut self, _: PortId, message: &Message, io: &mut Io) {
-        let elapsed = seconds(
-            io.now()
-                .saturating_sub(std::mem::replace(&mut self.since, io.now())),
-        );
-        let reach = self.max_rate * elapsed;
-        self.motion = message.reals();
+    fn receive(&mut self, _: PortId, motion: &Message, cx: &mut ModelContext) {
+        let elapsed = seconds(cx.now().saturating_sub(self.reference_time));
+        self.reference_time = cx.now();
+        self.motion = motion.reals();
         self.reference = match self.order {
-            Order::Limp => self.motion[0],
-            Order::GoTo(target) => target.clamp(self.reference - reach, self.reference + reach),
+            Order::Limp => self.angle(),
+            Order::GoTo(target) => {
+                let max_travel = self.max_rate * elapsed;
+                target.clamp(self.reference - max_travel, self.reference + max_travel)
+            }
             Order::RunAt(rate) => self.reference + rate * elapsed,
         };
     }
 
-    fn order(&mut self, register: usize, orders: &Orders, io: &mut Io) {
-        let value = f64::from(
-            i32::from(orders[register & 2] as i16) << 16 | i32::from(orders[register | 1]),
-        ) * self.count;
-        if register % 2 == 1 {
-            self.order = if register == 1 {
-                Order::GoTo(value)
-            } else {
-                Order::RunAt(value.clamp(-self.max_rate, self.max_rate))
-            };
-            // A joint at rest has sent nothing for a while.
-            self.since = if self.motion[1] == 0.0 {
-                io.now()
-            } else {
-                self.since
-            };
+    fn execute_order(&mut self, register: usize, orders: &Orders, cx: &mut ModelContext) {
+        self.order = match register {
+            GO_TO_LOW_WORD => Order::GoTo(self.ordered_radians(orders, register)),
+            RUN_AT_LOW_WORD => {
+                let rate = self.ordered_radians(orders, register);
+                Order::RunAt(rate.clamp(-self.max_rate, self.max_rate))
+            }
+            _ => return,
+        };
+        // A joint at rest has sent no motion for a while, which must not count as time to travel.
+        if self.rate() == 0.0 {
+            self.reference_time = cx.now();
         }
     }
 
-    fn settle(&mut self, io: &mut Io) -> Nanos {
-        let [angle, rate] = self.motion;
-        let wanted = match self.order {
-            Order::Limp => 0.0,
-            // Leading by a count starts a joint that is at rest.
-            Order::GoTo(target) => {
-                self.stiffness
-                    * (target.clamp(self.reference - self.count, self.reference + self.count)
-                        - angle)
-                    - self.damping * rate
-            }
-            Order::RunAt(ordered) => {
-                self.stiffness * (self.reference - angle) + self.damping * (ordered - rate)
-            }
+    fn update_outputs(&mut self, cx: &mut ModelContext) -> Nanos {
+        self.torque = if !cx.is_powered || cx.has_failed(NO_TORQUE) {
+            0.0
+        } else if cx.has_failed(HARD_OVER) {
+            self.max_torque
+        } else {
+            self.demanded_torque()
+                .clamp(-self.max_torque, self.max_torque)
         };
-        self.torque = match (io.is_powered && !io.has_failed(0), io.has_failed(1)) {
-            (false, _) => 0.0,
-            (true, true) => self.max_torque,
-            (true, false) => wanted.clamp(-self.max_torque, self.max_torque),
-        };
-        io.drive(TORQUE, Message::Real(self.torque));
+        cx.drive(TORQUE, Message::Real(self.torque));
         NEVER
     }
 
-    fn measure(&mut self, readings: &mut Readings, io: &mut Io) {
-        readings.flag(
-            1,
-            matches!(self.order, Order::GoTo(target) if target != self.reference),
-        );
-        readings.long(
-            1,
-            f64::from(((self.motion[0] + io.noise()) / self.count).round() as i64 as i32),
-        );
+    fn measure(&mut self, readings: &mut Readings, cx: &mut ModelContext) {
+        if let Order::GoTo(target) = self.order
+            && target != self.reference
+        {
+            readings.raise_status_bit(SLEWING_BIT);
+        }
+        let counts = ((self.angle() + cx.noise()) / self.radians_per_count).round() as i64;
+        // An encoder's count wraps, where other readings saturate.
+        let wrapped_counts = counts as i32;
+        readings.set_i32(ANGLE_READING, wrapped_counts.into());
     }
 }

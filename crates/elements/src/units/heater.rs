@@ -1,74 +1,46 @@
-//! A heater on a thermal node, which conducts and radiates to its surroundings.
+//! The `heater` kind: a heater and a thermometer on one *thermal node*, a mass of uniform
+//! temperature that conducts and radiates heat to surroundings whose temperature is fixed.
 
+use flatsat_base::Result;
+use flatsat_base::time::Nanos;
+use flatsat_dynamics::System;
+use flatsat_dynamics::integrator::Integrator;
+use flatsat_kernel::{Kind, Message, Options, Port, PortId, ValueType, Variable};
 use serde::{Deserialize, Serialize};
 
-use super::case::{self, Design, Io, Model, Orders, Readings, real, shown, writable};
-use super::{ANY_SIZE, POSITIVE};
-use crate::physics::{new_flow, signal, with_integrator};
-use flatsat_base::time::{NEVER, Nanos};
-use flatsat_dynamics::System;
-use flatsat_dynamics::flow::Flow;
-use flatsat_kernel::{Kind, Message, Port, PortId, ValueType};
+use super::declaration::{ModelBlueprint, model_variable, real_variable, unit_kind, with_setter};
+use super::model::{Model, ModelContext};
+use super::registers::{Orders, Readings};
+use super::{NOT_NEGATIVE, POSITIVE};
+use crate::integration::{integrator_from_options, with_integrator_options};
+use crate::signals;
 
-/// In W/(m² K⁴).
+/// The Stefan-Boltzmann constant, in W/(m² K⁴).
 const STEFAN_BOLTZMANN: f64 = 5.670_374_419e-8;
 
+// The outputs. Port 0 is the input `heat`.
 const TEMPERATURE: PortId = 1;
-const DRAW: PortId = 2;
+const WATTS: PortId = 2;
+
+// Failure modes.
+const STUCK_ON: usize = 0;
+const STUCK_OFF: usize = 1;
+
+const HEATING_BIT: u8 = 1;
+const TEMPERATURE_READING: usize = 1;
+const COUNTS_PER_KELVIN: f64 = 1e3;
+
+/// The order whose lowest bit switches the heater on.
+const SWITCH_ORDER: usize = 0;
+
+// The sources of heat into the node.
+const FROM_HEATER: usize = 0;
+const FROM_INPUT: usize = 1;
 
 pub fn kind() -> Kind {
-    let kind = case::kind(
-        "heater",
-        "A heater on a thermal node, with a thermometer",
-        "its thermometer, in K",
-        |options| {
-            let node = Node {
-                capacity: options.real("heat_capacity", POSITIVE)?,
-                conductance: options.real("conductance", ANY_SIZE)?,
-                area: options.real("radiating_area", ANY_SIZE)?,
-                surroundings: options.real("surroundings", ANY_SIZE)?,
-                heat: [0.0; 2],
-            };
-            let (flow, is_on_at_reset) = (
-                new_flow(options, vec![options.real("temperature", ANY_SIZE)?])?,
-                options.get("on")?,
-            );
-            let temperature = real("temperature", "K", "The node's", |it: &Heater, at| {
-                it.temperature(at.now)
-            });
-            Ok(Design {
-                model: Heater {
-                    node,
-                    flow,
-                    rated: options.real("watts", ANY_SIZE)?,
-                    is_on_at_reset,
-                    is_ordered: is_on_at_reset,
-                },
-                ports: vec![
-                    Port::input("heat", signal("W"), "Any other heat into the node"),
-                    Port::output("temperature", signal("K"), "The node's").of_state(),
-                    Port::output("watts", signal("W"), "What the heater draws"),
-                ],
-                variables: vec![
-                    writable(temperature, |it: &mut Heater, _, kelvin| {
-                        it.flow.state[0] = kelvin
-                    }),
-                    shown(
-                        "heating",
-                        ValueType::FLAG,
-                        "The heater is on",
-                        |it: &Heater, _| it.node.heat[0] > 0.0,
-                    ),
-                ],
-                failures: &[
-                    ("stuck_on", "It heats whenever it is powered"),
-                    ("stuck_off", "It does not heat"),
-                ],
-                registers: "Status bit 1: heating. 1-2: the temperature, in mK. Order 0: 1 for on",
-            })
-        },
-    );
-    with_integrator(kind, "1 s")
+    let help = "A heater on a thermal node, with a thermometer";
+    let kind = unit_kind("heater", help, "its thermometer, in K", make);
+    with_integrator_options(kind, "1 s")
         .required_option("watts", "The heater's power")
         .required_option("heat_capacity", "The node's, in J/K")
         .option("conductance", 0.0, "To its surroundings, in W/K")
@@ -82,84 +54,164 @@ pub fn kind() -> Kind {
         )
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-struct Node {
-    capacity: f64,
-    conductance: f64,
-    area: f64,
-    surroundings: f64,
-    /// The heater's, and any other.
-    heat: [f64; 2],
+fn make(options: &Options) -> Result<ModelBlueprint<Heater>> {
+    let node = ThermalNode {
+        heat_capacity: options.real("heat_capacity", POSITIVE)?,
+        conductance: options.real("conductance", NOT_NEGATIVE)?,
+        radiating_area: options.real("radiating_area", NOT_NEGATIVE)?,
+        surroundings_kelvin: options.real("surroundings", NOT_NEGATIVE)?,
+        heat_watts: [0.0; 2],
+    };
+    let first_temperature = options.real("temperature", NOT_NEGATIVE)?;
+    let integrator = integrator_from_options(options, vec![first_temperature])?;
+    let is_on_at_reset = options.get("on")?;
+    Ok(ModelBlueprint {
+        model: Heater {
+            node,
+            integrator,
+            rated_watts: options.real("watts", NOT_NEGATIVE)?,
+            is_on_at_reset,
+            is_ordered_on: is_on_at_reset,
+        },
+        ports: vec![
+            Port::input("heat", signals::scalar("W"), "Any other heat into the node"),
+            Port::output("temperature", signals::scalar("K"), "The node's").of_state(),
+            Port::output("watts", signals::scalar("W"), "What the heater draws"),
+        ],
+        variables: variables(),
+        failures: &[
+            ("stuck_on", "It heats whenever it is powered"),
+            ("stuck_off", "It does not heat"),
+        ],
+        register_help: "Status bit 1: heating. 1-2: the temperature, in mK. Order 0: 1 for on",
+    })
 }
 
-impl System for Node {
-    fn rates(&mut self, _: f64, state: &[f64], rates: &mut [f64]) {
-        let [own, other] =
-            [state[0], self.surroundings].map(|kelvin| kelvin * kelvin * kelvin * kelvin);
-        let lost = self.conductance * (state[0] - self.surroundings)
-            + STEFAN_BOLTZMANN * self.area * (own - other);
-        rates[0] = (self.heat[0] + self.heat[1] - lost) / self.capacity;
+fn variables() -> Vec<Variable> {
+    let temperature = real_variable("temperature", "K", "The node's", |heater: &Heater, at| {
+        heater.temperature_at(at.now)
+    });
+    vec![
+        with_setter(temperature, |heater: &mut Heater, _, kelvin| {
+            heater.integrator.state[0] = kelvin
+        }),
+        model_variable(
+            "heating",
+            ValueType::FLAG,
+            "The heater is on",
+            |heater: &Heater, _| heater.is_heating(),
+        ),
+    ]
+}
+
+/// The heat balance of the node. Its state is one number: the temperature, in K.
+#[derive(Clone, Serialize, Deserialize)]
+struct ThermalNode {
+    /// In J/K.
+    #[serde(rename = "capacity")]
+    heat_capacity: f64,
+    /// To the surroundings, in W/K.
+    conductance: f64,
+    /// The area times its emissivity, in m².
+    #[serde(rename = "area")]
+    radiating_area: f64,
+    #[serde(rename = "surroundings")]
+    surroundings_kelvin: f64,
+    /// The heat that flows in, indexed by [`FROM_HEATER`] and [`FROM_INPUT`].
+    #[serde(rename = "heat")]
+    heat_watts: [f64; 2],
+}
+
+impl System for ThermalNode {
+    fn rates(&mut self, _time: f64, state: &[f64], rates: &mut [f64]) {
+        let kelvin = state[0];
+        let conducted = self.conductance * (kelvin - self.surroundings_kelvin);
+        let radiated = STEFAN_BOLTZMANN
+            * self.radiating_area
+            * (fourth_power(kelvin) - fourth_power(self.surroundings_kelvin));
+        let gained = self.heat_watts[FROM_HEATER] + self.heat_watts[FROM_INPUT];
+        rates[0] = (gained - (conducted + radiated)) / self.heat_capacity;
     }
+}
+
+/// Unlike `powi`, plain multiplications round in the same way on every host.
+fn fourth_power(number: f64) -> f64 {
+    number * number * number * number
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Heater {
-    node: Node,
-    flow: Flow,
-    rated: f64,
+    node: ThermalNode,
+    #[serde(rename = "flow")]
+    integrator: Integrator,
+    #[serde(rename = "rated")]
+    rated_watts: f64,
     is_on_at_reset: bool,
-    is_ordered: bool,
+    #[serde(rename = "is_ordered")]
+    is_ordered_on: bool,
 }
 
 impl Heater {
-    fn temperature(&self, now: Nanos) -> f64 {
+    /// The temperature in K. A copy is advanced, because splitting a step would change the result.
+    fn temperature_at(&self, now: Nanos) -> f64 {
         let mut copy = self.clone();
-        copy.catch_up(now);
-        copy.flow.state[0]
+        copy.advance_to(now);
+        copy.integrator.state[0]
+    }
+
+    fn is_heating(&self) -> bool {
+        self.node.heat_watts[FROM_HEATER] > 0.0
     }
 }
 
 impl Model for Heater {
-    fn catch_up(&mut self, now: Nanos) {
-        self.flow.advance(&mut self.node, now);
+    fn advance_to(&mut self, now: Nanos) {
+        self.integrator.advance(&mut self.node, now);
     }
 
     fn start(&mut self, now: Nanos) {
-        if now == NEVER {
-            self.flow.stop()
-        } else {
-            self.flow.start(now)
-        }
+        self.integrator.start(now);
+    }
+
+    fn stop(&mut self) {
+        self.integrator.stop();
     }
 
     fn reset(&mut self) {
-        self.is_ordered = self.is_on_at_reset;
+        self.is_ordered_on = self.is_on_at_reset;
     }
 
-    fn input(&mut self, _: PortId, message: &Message, _: &mut Io) {
-        self.node.heat[1] = message.real();
+    fn receive(&mut self, _: PortId, heat: &Message, _: &mut ModelContext) {
+        self.node.heat_watts[FROM_INPUT] = heat.real();
     }
 
-    fn order(&mut self, _: usize, orders: &Orders, _: &mut Io) {
-        self.is_ordered = orders[0] & 1 != 0;
+    fn execute_order(&mut self, _: usize, orders: &Orders, _: &mut ModelContext) {
+        self.is_ordered_on = orders[SWITCH_ORDER] & 1 != 0;
     }
 
-    fn settle(&mut self, io: &mut Io) -> Nanos {
-        self.node.heat[0] = self.rated
-            * f64::from(
-                io.is_powered && (self.is_ordered || io.has_failed(0)) && !io.has_failed(1),
-            );
-        io.drive(TEMPERATURE, Message::Real(self.flow.state[0]));
-        io.drive(DRAW, Message::Real(self.node.heat[0]));
-        self.flow.next_step()
+    fn update_outputs(&mut self, cx: &mut ModelContext) -> Nanos {
+        let is_switch_closed =
+            (self.is_ordered_on || cx.has_failed(STUCK_ON)) && !cx.has_failed(STUCK_OFF);
+        let watts = if cx.is_powered && is_switch_closed {
+            self.rated_watts
+        } else {
+            0.0
+        };
+        self.node.heat_watts[FROM_HEATER] = watts;
+        cx.drive(TEMPERATURE, Message::Real(self.integrator.state[0]));
+        cx.drive(WATTS, Message::Real(watts));
+        self.integrator.next_step()
     }
 
     fn take_fault(&mut self) -> Option<String> {
-        self.flow.take_fault()
+        self.integrator.take_fault()
     }
 
-    fn measure(&mut self, readings: &mut Readings, io: &mut Io) {
-        readings.flag(1, self.node.heat[0] > 0.0);
-        readings.long(1, (self.temperature(io.now()) + io.noise()) * 1e3);
+    fn measure(&mut self, readings: &mut Readings, cx: &mut ModelContext) {
+        if self.is_heating() {
+            readings.raise_status_bit(HEATING_BIT);
+        }
+        let kelvin = self.temperature_at(cx.now()) + cx.noise();
+        readings.set_i32(TEMPERATURE_READING, kelvin * COUNTS_PER_KELVIN);
     }
 }

@@ -1,189 +1,235 @@
-//! One way of a radio link: uncoded BPSK, whose errors follow the antenna's pointing and the range.
+//! The `radio` kind: one direction of a radio link, which delays bytes by the light time and flips
+//! some of their bits.
+//!
+//! The link is uncoded binary phase-shift keying (BPSK). Its error rate follows from Eb/N0, the
+//! energy of a bit over the density of the noise. That ratio falls with the square of the range, and
+//! as the antenna points away from the Earth.
 
 use std::collections::VecDeque;
 
+use flatsat_base::Result;
+use flatsat_base::time::{NEVER, Nanos, SECOND};
+use flatsat_dynamics::attitude::{angle_between, in_body_frame};
+use flatsat_dynamics::environment::LIGHT_SPEED;
+use flatsat_kernel::{Kind, Message, Options, Port, PortId, PortType, ValueType, Variable};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::POSITIVE;
-use super::case::{self, Design, Io, Model, Readings, real, shown};
-use crate::physics::{attitude, vector};
-use flatsat_base::time::{NEVER, Nanos, SECOND};
-use flatsat_dynamics::environment::LIGHT_SPEED;
-use flatsat_dynamics::{angle_between, quaternion};
-use flatsat_kernel::{Kind, Message, Port, PortId, PortType, ValueType};
+use super::declaration::{ModelBlueprint, model_variable, real_variable, unit_kind};
+use super::model::{Model, ModelContext};
+use super::registers::Readings;
+use crate::signals;
 
 const ATTITUDE: PortId = 0;
 const TO_EARTH: PortId = 1;
+const INPUT: PortId = 2;
 const OUTPUT: PortId = 3;
 
-/// Bytes on their way: 18 hours at 2,000 bit/s.
-const MAX_IN_FLIGHT: usize = 16 << 20;
+/// The failure mode.
+const WEAK: usize = 0;
 
-/// The loss far off the main lobe, and that of the failure `weak`, in dB.
-const SIDE_LOBE: f64 = 40.0;
-const WEAKNESS: f64 = 10.0;
+const EB_N0_READING: usize = 1;
+const COUNTS_PER_DB: f64 = 100.0;
+
+/// The most bytes that can be on their way, which is 18 hours at 2,000 bit/s.
+const MAX_BYTES_IN_FLIGHT: usize = 16 << 20;
+
+/// The loss by pointing is this times the square of the error in beamwidths, which gives 3 dB at
+/// the edge of the beam.
+const POINTING_LOSS_DB: f64 = 12.0;
+
+/// The loss by pointing never exceeds that of the side lobes.
+const SIDE_LOBE_LOSS_DB: f64 = 40.0;
+
+/// The loss by the failure `weak`.
+const WEAK_LOSS_DB: f64 = 10.0;
 
 pub fn kind() -> Kind {
-    case::kind(
-        "radio",
-        "Passes bytes one way, after the light time, with errors",
-        "its meter, in dB",
-        |options| {
-            let (reference, range) = (
-                options.real("eb_n0", -100.0..=200.0)?,
-                options.real("range", POSITIVE)?,
-            );
-            let beamwidth = options.real("beamwidth", 1e-3..=360.0)?.to_radians();
-            Ok(Design {
-                model: Radio {
-                    reference,
-                    range,
-                    beamwidth,
-                    ..Radio::default()
-                },
-                ports: vec![
-                    Port::input("attitude", attitude(), "The antenna's; it faces z"),
-                    Port::input(
-                        "to_earth",
-                        vector("m", 3),
-                        "From an environment. With no splice it is at `range`, on the axis",
-                    ),
-                    Port::input(
-                        "input",
-                        PortType::Bytes,
-                        "What is sent. Unpowered, it is lost",
-                    ),
-                    Port::output("output", PortType::Bytes, "What arrives"),
-                ],
-                variables: vec![
-                    real(
-                        "eb_n0",
-                        "dB",
-                        "The energy of a bit over the noise",
-                        |it: &Radio, _| it.eb_n0(),
-                    ),
-                    real(
-                        "bit_error_rate",
-                        "",
-                        "The chance that a bit is wrong",
-                        |it: &Radio, _| it.error_rate(),
-                    )
-                    .range(0.0, 0.5),
-                    real("light_time", "s", "One way", |it: &Radio, _| {
-                        it.towards().length() / LIGHT_SPEED
-                    })
-                    .range(0.0, f64::INFINITY),
-                    shown(
-                        "bit_errors",
-                        ValueType::Integer,
-                        "So far",
-                        |it: &Radio, _| it.errors,
-                    )
-                    .range(0.0, f64::INFINITY),
-                ],
-                failures: &[("weak", "It loses 10 dB")],
-                registers: "1: `eb_n0`, in 0.01 dB",
-            })
+    let help = "Passes bytes one way, after the light time, with errors";
+    unit_kind("radio", help, "its meter, in dB", make)
+        .required_option("eb_n0", "In dB, on the antenna's axis and at `range`")
+        .required_option("range", "In m")
+        .option("beamwidth", 2.0, "The full width at half power, in degrees")
+}
+
+fn make(options: &Options) -> Result<ModelBlueprint<Radio>> {
+    let to_earth_help = "From an environment. With no splice it is at `range`, on the axis";
+    Ok(ModelBlueprint {
+        model: Radio {
+            reference_eb_n0: options.real("eb_n0", -100.0..=200.0)?,
+            reference_range: options.real("range", POSITIVE)?,
+            beamwidth: options.real("beamwidth", 1e-3..=360.0)?.to_radians(),
+            ..Radio::default()
         },
-    )
-    .required_option("eb_n0", "In dB, on the antenna's axis and at `range`")
-    .required_option("range", "In m")
-    .option("beamwidth", 2.0, "The full width at half power, in degrees")
+        ports: vec![
+            Port::input("attitude", signals::attitude(), "The antenna's; it faces z"),
+            Port::input("to_earth", signals::vector("m", 3), to_earth_help),
+            Port::input(
+                "input",
+                PortType::Bytes,
+                "What is sent. Unpowered, it is lost",
+            ),
+            Port::output("output", PortType::Bytes, "What arrives"),
+        ],
+        variables: variables(),
+        failures: &[("weak", "It loses 10 dB")],
+        register_help: "1: `eb_n0`, in 0.01 dB",
+    })
+}
+
+fn variables() -> Vec<Variable> {
+    let eb_n0 = real_variable(
+        "eb_n0",
+        "dB",
+        "The energy of a bit over the noise",
+        |radio: &Radio, _| radio.eb_n0(),
+    );
+    let error_rate = real_variable(
+        "bit_error_rate",
+        "",
+        "The chance that a bit is wrong",
+        |radio: &Radio, _| radio.bit_error_rate(),
+    );
+    let light_time = real_variable("light_time", "s", "One way", |radio: &Radio, _| {
+        radio.light_time()
+    });
+    let errors = model_variable(
+        "bit_errors",
+        ValueType::Integer,
+        "So far",
+        |radio: &Radio, _| radio.bit_errors,
+    );
+    vec![
+        eb_n0,
+        error_rate.range(0.0, 0.5),
+        light_time.range(0.0, f64::INFINITY),
+        errors.range(0.0, f64::INFINITY),
+    ]
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Radio {
-    reference: f64,
-    range: f64,
+    /// Eb/N0 in dB, on the antenna's axis and at the reference range.
+    #[serde(rename = "reference")]
+    reference_eb_n0: f64,
+    /// In m.
+    #[serde(rename = "range")]
+    reference_range: f64,
+    /// The full width of the beam at half power, in rad.
     beamwidth: f64,
+    /// The last value of the input `attitude`.
     attitude: [f64; 4],
+    /// The last value of the input `to_earth`, which is all zeros while that has no splice.
     to_earth: [f64; 3],
+    /// A copy of the failure `weak`, which variables have no other way to see.
     is_weak: bool,
-    /// Each byte with its arrival. Those of one instant arrive as one burst.
+    /// The bytes on their way, each after its time of arrival.
     in_flight: VecDeque<(Nanos, u8)>,
-    errors: u64,
+    #[serde(rename = "errors")]
+    bit_errors: u64,
 }
 
 impl Radio {
-    /// The Earth, in the antenna's frame.
-    fn towards(&self) -> DVec3 {
+    /// The vector from the antenna to the Earth, in m and in the antenna's frame.
+    fn earth_position(&self) -> DVec3 {
         if self.to_earth == [0.0; 3] {
-            DVec3::Z * self.range
+            DVec3::Z * self.reference_range
         } else {
-            quaternion(&self.attitude).conjugate() * DVec3::from(self.to_earth)
+            in_body_frame(&self.attitude, self.to_earth)
         }
     }
 
+    /// The time that a signal takes one way, in seconds.
+    fn light_time(&self) -> f64 {
+        self.earth_position().length() / LIGHT_SPEED
+    }
+
+    /// The present Eb/N0, in dB.
     fn eb_n0(&self) -> f64 {
-        let off_axis = angle_between(self.towards(), DVec3::Z) / self.beamwidth;
-        let lost = (12.0 * off_axis * off_axis).min(SIDE_LOBE)
-            + 20.0 * libm::log10(self.towards().length() / self.range);
-        self.reference - lost - if self.is_weak { WEAKNESS } else { 0.0 }
+        let earth = self.earth_position();
+        let beamwidths_off_axis = angle_between(earth, DVec3::Z) / self.beamwidth;
+        let pointing_loss =
+            (POINTING_LOSS_DB * beamwidths_off_axis * beamwidths_off_axis).min(SIDE_LOBE_LOSS_DB);
+        let range_loss = 20.0 * libm::log10(earth.length() / self.reference_range);
+        let failure_loss = if self.is_weak { WEAK_LOSS_DB } else { 0.0 };
+        self.reference_eb_n0 - (pointing_loss + range_loss) - failure_loss
     }
 
-    fn error_rate(&self) -> f64 {
-        libm::erfc(libm::exp10(self.eb_n0() / 20.0)) / 2.0
+    /// The error rate of BPSK: `erfc(sqrt(Eb/N0)) / 2`.
+    fn bit_error_rate(&self) -> f64 {
+        let root_of_eb_n0 = libm::exp10(self.eb_n0() / 20.0);
+        libm::erfc(root_of_eb_n0) / 2.0
     }
 
-    fn transmit(&mut self, bytes: &[u8], io: &mut Io) {
-        let (mut bytes, chance) = (bytes.to_vec(), self.error_rate());
-        // The gaps between errors are geometric, so a clean link takes one draw.
-        let mut gap = || (libm::log(io.uniform()) / libm::log1p(-chance)) as usize;
-        let mut bit = gap();
-        while let Some(byte) = bytes.get_mut(bit / 8) {
-            (*byte, self.errors, bit) = (
-                *byte ^ 0x80 >> (bit % 8),
-                self.errors + 1,
-                gap().saturating_add(bit + 1),
-            );
-        }
-        let arrival = io
+    fn transmit(&mut self, bytes: &[u8], cx: &mut ModelContext) {
+        let mut bytes = bytes.to_vec();
+        self.add_bit_errors(&mut bytes, cx);
+        let mut arrival = cx
             .now()
-            .saturating_add((self.towards().length() / LIGHT_SPEED * SECOND as f64) as Nanos);
-        let arrival = arrival.max(self.in_flight.back().map_or(0, |(last, _)| *last));
+            .saturating_add((self.light_time() * SECOND as f64) as Nanos);
+        // No byte overtakes an earlier one, even if the range has jumped.
+        if let Some(&(last_arrival, _)) = self.in_flight.back() {
+            arrival = arrival.max(last_arrival);
+        }
         self.in_flight
             .extend(bytes.into_iter().map(|byte| (arrival, byte)));
+    }
+
+    /// Flips each bit with the present error rate. It draws the number of good bits before each
+    /// error, which has a geometric distribution, so that a clean link takes only one draw.
+    fn add_bit_errors(&mut self, bytes: &mut [u8], cx: &mut ModelContext) {
+        let log_of_success = libm::log1p(-self.bit_error_rate());
+        let mut draw_good_bits = || (libm::log(cx.uniform()) / log_of_success) as usize;
+        let mut bad_bit = draw_good_bits();
+        while let Some(byte) = bytes.get_mut(bad_bit / 8) {
+            *byte ^= 0x80 >> (bad_bit % 8);
+            self.bit_errors += 1;
+            bad_bit = draw_good_bits().saturating_add(bad_bit + 1);
+        }
     }
 }
 
 impl Model for Radio {
-    fn input(&mut self, port: PortId, message: &Message, io: &mut Io) {
+    fn receive(&mut self, port: PortId, message: &Message, cx: &mut ModelContext) {
         match port {
             ATTITUDE => self.attitude = message.reals(),
             TO_EARTH => self.to_earth = message.reals(),
-            _ if io.is_powered => self.transmit(message.bytes(), io),
+            INPUT if cx.is_powered => self.transmit(message.bytes(), cx),
             _ => {}
         }
     }
 
-    fn settle(&mut self, io: &mut Io) -> Nanos {
-        self.is_weak = io.has_failed(0);
-        let arrived = self
+    /// Sends the bytes that have arrived, as one burst.
+    fn update_outputs(&mut self, cx: &mut ModelContext) -> Nanos {
+        self.is_weak = cx.has_failed(WEAK);
+        let mut arrived = Vec::new();
+        while let Some((_, byte)) = self
             .in_flight
-            .iter()
-            .take_while(|(arrival, _)| *arrival <= io.now())
-            .count();
-        if arrived > 0 {
-            io.send(
-                OUTPUT,
-                Message::burst(&Vec::from_iter(
-                    self.in_flight.drain(..arrived).map(|(_, byte)| byte),
-                )),
-            );
+            .pop_front_if(|(arrival, _)| *arrival <= cx.now())
+        {
+            arrived.push(byte);
         }
-        self.in_flight
-            .front()
-            .map_or(NEVER, |(arrival, _)| *arrival)
+        if !arrived.is_empty() {
+            cx.send(OUTPUT, Message::burst(&arrived));
+        }
+        match self.in_flight.front() {
+            Some(&(next_arrival, _)) => next_arrival,
+            None => NEVER,
+        }
     }
 
     fn take_fault(&mut self) -> Option<String> {
-        let excess = self.in_flight.len() > MAX_IN_FLIGHT;
-        self.in_flight.truncate(MAX_IN_FLIGHT);
-        excess.then(|| format!("it has passed its limit of {MAX_IN_FLIGHT} bytes on their way"))
+        if self.in_flight.len() <= MAX_BYTES_IN_FLIGHT {
+            return None;
+        }
+        self.in_flight.truncate(MAX_BYTES_IN_FLIGHT);
+        Some(format!(
+            "it has passed its limit of {MAX_BYTES_IN_FLIGHT} bytes on their way"
+        ))
     }
 
-    fn measure(&mut self, readings: &mut Readings, io: &mut Io) {
-        readings.word(1, (self.eb_n0() + io.noise()) * 100.0);
+    fn measure(&mut self, readings: &mut Readings, cx: &mut ModelContext) {
+        readings.set_i16(EB_N0_READING, (self.eb_n0() + cx.noise()) * COUNTS_PER_DB);
     }
 }

@@ -1,97 +1,141 @@
-//! A reaction wheel's motor, bearings and tachometer. The wheel itself is a joint of a multibody.
+//! The `reaction_wheel` kind: a wheel's motor, bearings and tachometer.
+//!
+//! The wheel itself is a joint of a multibody. This unit takes that joint's motion, and drives it
+//! with the motor's torque less the friction of the bearings.
 
+use flatsat_base::Result;
+use flatsat_base::time::{NEVER, Nanos};
+use flatsat_kernel::{Kind, Message, Options, Port, PortId};
 use serde::{Deserialize, Serialize};
 
-use super::case::{self, Design, Io, Model, Orders, Readings, real};
-use super::{ANY_SIZE, POSITIVE};
-use crate::physics::{joint_motion, signal};
-use flatsat_base::time::{NEVER, Nanos};
-use flatsat_kernel::{Kind, Message, Port, PortId};
+use super::declaration::{ModelBlueprint, real_variable, unit_kind};
+use super::model::{Model, ModelContext};
+use super::registers::{Orders, Readings};
+use super::{NOT_NEGATIVE, POSITIVE};
+use crate::signals;
 
+/// The output. Port 0 is the input `motion`.
 const TORQUE: PortId = 1;
 
+// Failure modes.
 const NO_TORQUE: usize = 0;
 const DRAG: usize = 1;
+
+/// The factor by which the failure `drag` raises the friction.
 const DRAG_FACTOR: f64 = 20.0;
 
-/// The speed, in rad/s, at which dry friction has reached half of its full value.
-const SLIP_SPEED: f64 = 0.1;
+/// The speed, in rad/s, at which dry friction reaches half of its full value. Friction rises
+/// smoothly through zero, because a jump would make a wheel at rest chatter.
+const HALF_FRICTION_SPEED: f64 = 0.1;
+
+const SPEED_READING: usize = 1;
+const COUNTS_PER_RADIAN_PER_SECOND: f64 = 1e4;
+
+/// The order that gives the motor's torque, as a signed fraction of the most that it can give.
+const TORQUE_ORDER: usize = 0;
 
 pub fn kind() -> Kind {
-    case::kind(
-        "reaction_wheel",
-        "A wheel's motor, with friction and limits of torque and speed",
-        "its speed, in rad/s",
-        |options| {
-            let (max_torque, max_speed) = (options.real("max_torque", POSITIVE)?, options.real("max_speed", POSITIVE)?);
-            let (friction, damping) = (options.real("friction", ANY_SIZE)?, options.real("damping", ANY_SIZE)?);
-            Ok(Design {
-                model: Wheel { max_torque, max_speed, friction, damping, ..Wheel::default() },
-                ports: vec![
-                    Port::input("motion", joint_motion(), "From its joint"),
-                    Port::output("torque", signal("N m"), "To its joint"),
-                ],
-                variables: vec![
-                    real("speed", "rad/s", "Against its housing", |it: &Wheel, _| it.speed),
-                    real("torque", "N m", "On the wheel, with friction", |it: &Wheel, _| it.torque),
-                ],
-                failures: &[("no_torque", "Its motor gives none"), ("drag", "Its friction is 20 times as large")],
-                registers: "1-2: its speed, in 1e-4 rad/s. Order 0: the torque, of which 32767 is `max_torque`",
-            })
-        },
-    )
-    .option("max_torque", 0.2, "In N m")
-    .option("max_speed", 600, "In rad/s, past which the motor only slows it")
-    .option("friction", 0.0, "Dry, in N m")
-    .option("damping", 0.0, "Viscous, in N m for each rad/s")
+    let help = "A wheel's motor, with friction and limits of torque and speed";
+    unit_kind("reaction_wheel", help, "its speed, in rad/s", make)
+        .option("max_torque", 0.2, "In N m")
+        .option(
+            "max_speed",
+            600,
+            "In rad/s, past which the motor only slows it",
+        )
+        .option("friction", 0.0, "Dry, in N m")
+        .option("damping", 0.0, "Viscous, in N m for each rad/s")
 }
 
+fn make(options: &Options) -> Result<ModelBlueprint<Wheel>> {
+    Ok(ModelBlueprint {
+        model: Wheel {
+            max_torque: options.real("max_torque", POSITIVE)?,
+            max_speed: options.real("max_speed", POSITIVE)?,
+            dry_friction: options.real("friction", NOT_NEGATIVE)?,
+            damping: options.real("damping", NOT_NEGATIVE)?,
+            ..Wheel::default()
+        },
+        ports: vec![
+            Port::input("motion", signals::joint_motion(), "From its joint"),
+            Port::output("torque", signals::scalar("N m"), "To its joint"),
+        ],
+        variables: vec![
+            real_variable(
+                "speed",
+                "rad/s",
+                "Against its housing",
+                |wheel: &Wheel, _| wheel.speed,
+            ),
+            real_variable(
+                "torque",
+                "N m",
+                "On the wheel, with friction",
+                |wheel: &Wheel, _| wheel.net_torque,
+            ),
+        ],
+        failures: &[
+            ("no_torque", "Its motor gives none"),
+            ("drag", "Its friction is 20 times as large"),
+        ],
+        register_help: "1-2: its speed, in 1e-4 rad/s. Order 0: the torque, of which 32767 is \
+                        `max_torque`",
+    })
+}
+
+/// Torques are in N m, and speeds in rad/s.
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Wheel {
     max_torque: f64,
     max_speed: f64,
-    friction: f64,
+    #[serde(rename = "friction")]
+    dry_friction: f64,
+    /// Viscous friction, in N m s/rad.
     damping: f64,
-    ordered: f64,
+    #[serde(rename = "ordered")]
+    ordered_torque: f64,
+    /// The joint's rate, as it last came.
     speed: f64,
-    torque: f64,
+    /// The motor's torque less the friction.
+    #[serde(rename = "torque")]
+    net_torque: f64,
 }
 
 impl Model for Wheel {
     fn reset(&mut self) {
-        self.ordered = 0.0;
+        self.ordered_torque = 0.0;
     }
 
-    fn input(&mut self, _: PortId, message: &Message, _: &mut Io) {
-        [_, self.speed] = message.reals();
+    fn receive(&mut self, _: PortId, motion: &Message, _: &mut ModelContext) {
+        let [_angle, rate] = motion.reals();
+        self.speed = rate;
     }
 
-    fn order(&mut self, _: usize, orders: &Orders, _: &mut Io) {
-        self.ordered =
-            self.max_torque * (f64::from(orders[0] as i16) / f64::from(i16::MAX)).max(-1.0);
+    fn execute_order(&mut self, _: usize, orders: &Orders, _: &mut ModelContext) {
+        let fraction = f64::from(orders[TORQUE_ORDER] as i16) / f64::from(i16::MAX);
+        // The order -32768 would be just beyond the full torque.
+        self.ordered_torque = self.max_torque * fraction.max(-1.0);
     }
 
-    fn settle(&mut self, io: &mut Io) -> Nanos {
-        let is_saturated = self.speed * self.ordered.signum() >= self.max_speed;
-        let motor = if is_saturated || io.has_failed(NO_TORQUE) {
+    fn update_outputs(&mut self, cx: &mut ModelContext) -> Nanos {
+        let is_saturated = self.speed * self.ordered_torque.signum() >= self.max_speed;
+        let motor_torque = if is_saturated || cx.has_failed(NO_TORQUE) {
             0.0
         } else {
-            self.ordered
+            self.ordered_torque
         };
-        let friction =
-            self.speed * (self.friction / (self.speed.abs() + SLIP_SPEED) + self.damping);
-        self.torque = motor
-            - friction
-                * if io.has_failed(DRAG) {
-                    DRAG_FACTOR
-                } else {
-                    1.0
-                };
-        io.drive(TORQUE, Message::Real(self.torque));
+        let dry_damping = self.dry_friction / (self.speed.abs() + HALF_FRICTION_SPEED);
+        let mut friction_torque = self.speed * (dry_damping + self.damping);
+        if cx.has_failed(DRAG) {
+            friction_torque *= DRAG_FACTOR;
+        }
+        self.net_torque = motor_torque - friction_torque;
+        cx.drive(TORQUE, Message::Real(self.net_torque));
         NEVER
     }
 
-    fn measure(&mut self, readings: &mut Readings, io: &mut Io) {
-        readings.long(1, (self.speed + io.noise()) * 1e4);
+    fn measure(&mut self, readings: &mut Readings, cx: &mut ModelContext) {
+        let speed = self.speed + cx.noise();
+        readings.set_i32(SPEED_READING, speed * COUNTS_PER_RADIAN_PER_SECOND);
     }
 }

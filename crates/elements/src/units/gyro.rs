@@ -1,0 +1,107 @@
+//! The `gyro` kind: three rate gyros. A reading is the angular velocity that last came to the input,
+//! plus a bias that walks at random, plus white noise.
+
+use flatsat_base::Result;
+use flatsat_base::time::{NEVER, Nanos, seconds};
+use flatsat_kernel::{Kind, Message, Options, Port, PortId};
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use super::NOT_NEGATIVE;
+use super::declaration::{ModelBlueprint, real_variable, unit_kind, with_setter};
+use super::model::{Model, ModelContext};
+use super::registers::Readings;
+use crate::signals;
+
+/// The failure mode, and the factor by which it raises the noise.
+const NOISY: usize = 0;
+const NOISY_FACTOR: f64 = 100.0;
+
+/// The first of the two readings of each axis.
+const RATE_READINGS: [usize; 3] = [1, 3, 5];
+const COUNTS_PER_RADIAN_PER_SECOND: f64 = 1e9;
+
+pub fn kind() -> Kind {
+    unit_kind(
+        "gyro",
+        "Three rate gyros, whose bias drifts",
+        "each reading, in rad/s",
+        make,
+    )
+    .option("bias", [0.0; 3], "At the start, in rad/s")
+    .option(
+        "drift",
+        0.0,
+        "The random walk of the bias, in rad/s after one second",
+    )
+}
+
+fn make(options: &Options) -> Result<ModelBlueprint<Gyro>> {
+    let bias = real_variable(
+        "bias",
+        "rad/s",
+        "As of the last reading",
+        |gyro: &Gyro, at| gyro.bias[at.index],
+    );
+    let bias = with_setter(bias, |gyro: &mut Gyro, axis, bias| gyro.bias[axis] = bias);
+    Ok(ModelBlueprint {
+        model: Gyro {
+            bias: options.get("bias")?,
+            drift: options.real("drift", NOT_NEGATIVE)?,
+            ..Gyro::default()
+        },
+        ports: vec![Port::input(
+            "rate",
+            signals::angular_velocity(),
+            "In its own frame",
+        )],
+        variables: vec![bias.array(3)],
+        failures: &[("noisy", "Its noise is 100 times as large")],
+        register_help: "1-6: the rates about x, y and z, each two words of 1e-9 rad/s",
+    })
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Gyro {
+    /// The bias of each axis at the last reading, in rad/s.
+    bias: [f64; 3],
+    /// The standard deviation of the bias's change in one second, in rad/s.
+    drift: f64,
+    /// The true angular velocity, in rad/s.
+    #[serde(rename = "rate")]
+    true_rate: [f64; 3],
+    /// The instant of the last reading, or [`NEVER`] while the element is switched off.
+    last_read: Nanos,
+}
+
+impl Model for Gyro {
+    fn start(&mut self, now: Nanos) {
+        self.last_read = now;
+    }
+
+    fn stop(&mut self) {
+        self.last_read = NEVER;
+    }
+
+    fn receive(&mut self, _: PortId, rate: &Message, _: &mut ModelContext) {
+        self.true_rate = rate.reals();
+    }
+
+    fn measure(&mut self, readings: &mut Readings, cx: &mut ModelContext) {
+        // A random walk spreads with the square root of time, so one step covers any interval.
+        let elapsed = seconds(cx.now().saturating_sub(self.last_read));
+        self.last_read = cx.now();
+        let bias = DVec3::from(self.bias) + cx.normal_vector(self.drift * libm::sqrt(elapsed));
+        self.bias = bias.into();
+
+        let noise_factor = if cx.has_failed(NOISY) {
+            NOISY_FACTOR
+        } else {
+            1.0
+        };
+        let measured = DVec3::from(self.true_rate) + bias + cx.noise_vector() * noise_factor;
+        for (reading, rate) in RATE_READINGS.into_iter().zip(measured.to_array()) {
+            readings.set_i32(reading, rate * COUNTS_PER_RADIAN_PER_SECOND);
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! The `star_tracker` kind, which reads its own attitude as a quaternion. It has no model of stars:
+//! it adds noise to the true attitude, and sees nothing while the Sun is near its z axis.
+
+use flatsat_base::Result;
+use flatsat_dynamics::attitude::{attitude_from_wxyz, to_wxyz};
+use flatsat_kernel::{Kind, Message, Options, PortId};
+use glam::DQuat;
+use serde::{Deserialize, Serialize};
+
+use super::declaration::{ModelBlueprint, unit_kind};
+use super::model::{Model, ModelContext};
+use super::registers::Readings;
+use super::sun_view::SunView;
+
+/// The failure mode.
+const BLIND: usize = 0;
+
+const SEES_STARS_BIT: u8 = 1;
+
+/// The first of the two readings of w, x, y and z, which are fractions with 30 binary places.
+const QUATERNION_READINGS: [usize; 4] = [1, 3, 5, 7];
+const COUNTS_IN_ONE: f64 = (1 << 30) as f64;
+
+pub fn kind() -> Kind {
+    let help = "Gives its attitude, unless the Sun is near its z axis";
+    unit_kind("star_tracker", help, "each axis, in rad", make).option(
+        "sun_exclusion",
+        30,
+        "Degrees from its axis within which the Sun blinds it",
+    )
+}
+
+fn make(options: &Options) -> Result<ModelBlueprint<StarTracker>> {
+    Ok(ModelBlueprint {
+        model: StarTracker {
+            view: SunView::default(),
+            sun_exclusion: options.real("sun_exclusion", 0.0..=180.0)?.to_radians(),
+        },
+        ports: SunView::ports(),
+        variables: Vec::new(),
+        failures: &[("blind", "It sees no stars")],
+        register_help: "Status bit 1: it sees stars. 1-8: w, x, y and z, each two words of 2^-30",
+    })
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct StarTracker {
+    view: SunView,
+    /// The angle from the axis within which the Sun blinds the tracker, in rad.
+    #[serde(rename = "exclusion")]
+    sun_exclusion: f64,
+}
+
+impl Model for StarTracker {
+    fn receive(&mut self, port: PortId, message: &Message, _: &mut ModelContext) {
+        self.view.receive(port, message);
+    }
+
+    fn measure(&mut self, readings: &mut Readings, cx: &mut ModelContext) {
+        if cx.has_failed(BLIND) || self.view.is_sun_within(self.sun_exclusion) {
+            return;
+        }
+        // The quaternion of a small rotation has half of the angles as its vector part.
+        let half_angles = cx.noise_vector() / 2.0;
+        let error = DQuat::from_xyzw(half_angles.x, half_angles.y, half_angles.z, 1.0);
+        let measured = (attitude_from_wxyz(&self.view.attitude) * error).normalize();
+        // A quaternion and its negative are the same attitude. The tracker gives a positive w.
+        let components = to_wxyz(measured * measured.w.signum());
+        readings.raise_status_bit(SEES_STARS_BIT);
+        for (reading, component) in QUATERNION_READINGS.into_iter().zip(components) {
+            readings.set_i32(reading, component * COUNTS_IN_ONE);
+        }
+    }
+}
