@@ -1,154 +1,249 @@
-//! Energy and momentum, and flexible modes.
+//! Multibodies conserve energy and momentum, and their flexible modes follow closed forms.
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use crate::{check, flatsat, robot};
+use crate::support::{REFUSED, assert_passes, link, robot, run_script, run_with_files};
 
-struct Dice(ChaCha8Rng);
+const LINK_COUNT: usize = 8;
 
-impl Dice {
+/// The last link of a random tree is a balanced wheel, which the solver treats specially.
+const WHEEL: usize = LINK_COUNT - 1;
+
+const JOINT_TYPES: [&str; 4] = ["continuous", "revolute", "prismatic", "fixed"];
+
+/// What acts on the joints of a random tree.
+#[derive(Clone, Copy, PartialEq)]
+enum Joints {
+    /// Only springs, which conserve energy.
+    Sprung,
+    /// Also motors, dampers, stops and prescribed accelerations, which do not.
+    Driven,
+}
+
+/// Draws a tree that has joints of every type, two flexible modes and a tank.
+struct RandomTree {
+    random: ChaCha8Rng,
+    urdf_parts: Vec<String>,
+    /// The entries of the option `joints`.
+    joint_options: Vec<String>,
+}
+
+impl RandomTree {
+    fn new(seed: u64, joints: Joints) -> Self {
+        let mut tree = Self {
+            random: ChaCha8Rng::seed_from_u64(seed),
+            urdf_parts: Vec::new(),
+            joint_options: Vec::new(),
+        };
+        for index in 0..LINK_COUNT {
+            let axis = tree.add_link(index);
+            if index == WHEEL {
+                tree.add_joint(index, "continuous", &axis, joints);
+            } else if index > 0 {
+                let joint_type = JOINT_TYPES[(index + seed as usize) % JOINT_TYPES.len()];
+                tree.add_joint(index, joint_type, &axis, joints);
+            }
+        }
+        tree
+    }
+
     fn between(&mut self, low: f64, high: f64) -> f64 {
-        low + (high - low) * f64::from(self.0.next_u32()) / f64::from(u32::MAX)
+        low + (high - low) * f64::from(self.random.next_u32()) / f64::from(u32::MAX)
     }
 
-    fn three(&mut self, size: f64) -> [f64; 3] {
-        [0; 3].map(|_| self.between(-size, size))
+    /// Three numbers from `-bound` to `bound`.
+    fn vector(&mut self, bound: f64) -> [f64; 3] {
+        std::array::from_fn(|_| self.between(-bound, bound))
     }
 
-    fn attribute(&mut self, size: f64) -> String {
-        self.three(size).map(|it| it.to_string()).join(" ")
+    fn vector_attribute(&mut self, bound: f64) -> String {
+        self.vector(bound)
+            .map(|number| number.to_string())
+            .join(" ")
     }
 
     fn origin(&mut self) -> String {
+        let xyz = self.vector_attribute(0.7);
+        let rpy = self.vector_attribute(3.0);
+        format!(r#"<origin xyz="{xyz}" rpy="{rpy}"/>"#)
+    }
+
+    /// Adds a link, and returns the axis for its joint.
+    fn add_link(&mut self, index: usize) -> String {
+        let name = format!("link{index}");
+        let mass = self.between(5.0, 20.0);
+        let [ixx, iyy, izz] = self.vector(0.5).map(|offset| 2.0 + offset);
+        if index == WHEEL {
+            self.urdf_parts.push(link(&name, mass, [iyy, iyy, izz]));
+            return "0 0 1".into();
+        }
+        let off_centre = format!("<inertial>{}", self.origin());
+        self.urdf_parts
+            .push(link(&name, mass, [ixx, iyy, izz]).replace("<inertial>", &off_centre));
+        self.vector_attribute(1.0)
+    }
+
+    /// Hangs the link that has `index` from one of the earlier links.
+    fn add_joint(&mut self, index: usize, joint_type: &str, axis: &str, joints: Joints) {
+        let parent = self.random.next_u32() as usize % index;
+        let origin = self.origin();
+        self.urdf_parts.push(format!(
+            r#"<joint name="joint{index}" type="{joint_type}">
+                <parent link="link{parent}"/><child link="link{index}"/>{origin}
+                <axis xyz="{axis}"/><limit lower="-99" upper="99"/>
+            </joint>"#
+        ));
+        let angle = self.between(-0.5, 0.5);
+        let rate = self.between(-1.5, 1.5);
+        let effort = self.between(-0.5, 0.5);
+        let stiffness = self.between(0.0, 30.0);
+        let drive = match joints {
+            Joints::Sprung => String::new(),
+            Joints::Driven if index.is_multiple_of(3) => format!("acceleration: {effort}"),
+            Joints::Driven => format!("torque: {effort}, damping: 0.5, limits: [-0.6, 0.6]"),
+        };
+        if joint_type != "fixed" {
+            self.joint_options.push(format!(
+                "joint{index}: #{{ angle: {angle}, rate: {rate}, stiffness: {stiffness}, {drive} }}"
+            ));
+        }
+    }
+
+    fn mode(&mut self, link: &str) -> String {
+        let linear = self.vector(0.5);
+        let angular = self.vector(0.3);
         format!(
-            r#"<origin xyz="{}" rpy="{}"/>"#,
-            self.attribute(0.7),
-            self.attribute(3.0)
+            r#"#{{ link: "{link}", frequency: 0.7, linear: {linear:?}, angular: {angular:?} }}"#
+        )
+    }
+
+    /// The multibody's options, as a Rhai map.
+    fn options(&mut self) -> String {
+        let joints = self.joint_options.join(", ");
+        let root_mode = self.mode("link0");
+        let branch_mode = self.mode("link3");
+        format!(
+            r#"#{{
+                step: "2 ms",
+                joints: #{{ {joints} }},
+                modes: #{{ root: {root_mode}, branch: {branch_mode} }},
+                tanks: #{{ fuel: #{{ link: "link2", point: [0.1, 0.2, 0.3], mass: 4 }} }},
+            }}"#
         )
     }
 }
 
-/// A tree with joints of every kind, two modes, a tank, and last a balanced wheel; and its options.
-fn random_tree(seed: u64, is_driven: bool) -> (String, String) {
-    let (mut dice, mut parts, mut joints) = (
-        Dice(ChaCha8Rng::seed_from_u64(seed)),
-        Vec::new(),
-        String::new(),
-    );
-    for n in 0..8 {
-        let (mass, [x, y, z]) = (dice.between(5.0, 20.0), dice.three(0.5).map(|it| it + 2.0));
-        let (origin, x, axis) = if n == 7 {
-            (String::new(), y, "0 0 1".into())
-        } else {
-            (dice.origin(), x, dice.attribute(1.0))
-        };
-        parts.push(format!(
-            r#"<link name="b{n}"><inertial>{origin}<mass value="{mass}"/>
-            <inertia ixx="{x}" iyy="{y}" izz="{z}" ixy="0" ixz="0" iyz="0"/></inertial></link>"#
-        ));
-        if n == 0 {
-            continue;
-        }
-        let kind = if n == 7 {
-            "continuous"
-        } else {
-            ["continuous", "revolute", "prismatic", "fixed"][(n + seed as usize) % 4]
-        };
-        let (parent, origin) = (dice.0.next_u32() as usize % n, dice.origin());
-        parts.push(format!(
-            r#"<joint name="j{n}" type="{kind}"><parent link="b{parent}"/><child link="b{n}"/>{origin}
-            <axis xyz="{axis}"/><limit lower="-99" upper="99"/></joint>"#
-        ));
-        let ([angle, rate, effort], stiffness) = (dice.three(0.5), dice.between(0.0, 30.0));
-        let drive = match (is_driven, n % 3) {
-            (false, _) => String::new(),
-            (true, 0) => format!("acceleration: {effort}"),
-            (true, _) => format!("torque: {effort}, damping: 0.5, limits: [-0.6, 0.6]"),
-        };
-        if kind != "fixed" {
-            joints += &format!(
-                "j{n}: #{{ angle: {angle}, rate: {}, stiffness: {stiffness}, {drive} }}, ",
-                3.0 * rate
-            );
-        }
+/// Sets a tree tumbling, asserts that it keeps its momenta, and prints the change of its energy.
+const TUMBLE: &str = r#"
+    fn energy() {
+        peek("body.kinetic_energy") + peek("body.potential_energy")
     }
-    let mut mode = |link| {
-        format!(
-            r#"#{{ link: "{link}", frequency: 0.7, linear: {:?}, angular: {:?} }}"#,
-            dice.three(0.5),
-            dice.three(0.3)
-        )
-    };
-    let modes = format!("modes: #{{ a: {}, b: {} }}", mode("b0"), mode("b3"));
-    let tanks = r#"tanks: #{ t: #{ link: "b2", point: [0.1, 0.2, 0.3], mass: 4 } }"#;
-    (
-        robot(&parts),
-        format!(r#"#{{ step: "2 ms", joints: #{{ {joints} }}, {modes}, {tanks} }}"#),
-    )
-}
+    poke("body.omega", [0.4, -0.3, 0.5]);
+    poke("body.velocity", [1, 2, 3]);
+    poke("body.modes.root.displacement", 0.2);
+    poke("body.modes.branch.rate", 0.5);
+    let first_energy = energy();
+    let first_momentum = peek("body.momentum");
+    let first_angular_momentum = peek("body.angular_momentum");
+    run_for("1 s");
+    assert_near(peek("body.momentum"), first_momentum, 1e-7);
+    assert_near(peek("body.angular_momentum"), first_angular_momentum, 1e-7);
+    print(energy() - first_energy);
+"#;
 
-fn fly_random_trees(is_driven: bool) {
-    for seed in 0..6 {
-        let (urdf, options) = random_tree(seed, is_driven);
-        let script = format!(
-            r#"body("tree", {options}); poke("sc.omega", [0.4, -0.3, 0.5]); poke("sc.velocity", [1, 2, 3]);
-            poke("sc.modes.a.displacement", 0.2); poke("sc.modes.b.rate", 0.5);
-            let first = [energy(), peek("sc.momentum"), peek("sc.angular_momentum")];
-            run_for("1 s");
-            near([peek("sc.momentum"), peek("sc.angular_momentum")], first.extract(1), 1e-7);
-            assert((abs(energy() - first[0]) > 1e-7) == {is_driven}, `seed {seed}: ${{energy() - first[0]}}`);"#
-        );
-        flatsat("run a.rhai", &script, &[("tree.urdf", &urdf)]).passes();
-    }
+/// Asserts that a random tree keeps its momenta, and returns the change of its energy in J.
+fn tumble_random_tree(seed: u64, joints: Joints) -> f64 {
+    let mut tree = RandomTree::new(seed, joints);
+    let script = format!(r#"create_body("tree", {}); {TUMBLE}"#, tree.options());
+    let printed = run_with_files(&script, &[("tree.urdf", &robot(&tree.urdf_parts))]).passes();
+    printed.trim().parse().unwrap()
 }
 
 #[test]
 fn free_trees_keep_their_energy_and_momentum() {
-    fly_random_trees(false);
+    for seed in 0..6 {
+        let energy_change = tumble_random_tree(seed, Joints::Sprung);
+        assert!(
+            energy_change.abs() <= 1e-7,
+            "seed {seed}: {energy_change} J"
+        );
+    }
 }
 
 #[test]
-fn motors_dampers_stops_and_prescribed_joints_keep_momentum() {
-    fly_random_trees(true);
+fn motors_dampers_stops_and_prescribed_joints_change_energy_but_keep_momentum() {
+    for seed in 0..6 {
+        let energy_change = tumble_random_tree(seed, Joints::Driven);
+        assert!(energy_change.abs() > 1e-7, "seed {seed}: {energy_change} J");
+    }
 }
 
 #[test]
 fn a_symmetric_top_precesses_at_eulers_rate() {
-    let urdf = robot(&[crate::link("top", 10.0, [2.0, 2.0, 3.0])]);
-    let script = r#"body("top", #{}); poke("sc.omega", [0.1, 0, 1]); run_for("3 s");
-        near(peek("sc.omega"), [0.1 * cos(1.5), 0.1 * sin(1.5), 1.0], 1e-10);"#;
-    flatsat("run a.rhai", script, &[("top.urdf", &urdf)]).passes();
+    let urdf = robot(&[link("top", 10.0, [2.0, 2.0, 3.0])]);
+    let script = r#"
+        create_body("top", #{});
+        poke("body.omega", [0.1, 0, 1]);
+        run_for("3 s");
+        let precession_rate = (3.0 - 2.0) / 2.0;
+        let angle = 3.0 * precession_rate;
+        assert_near(peek("body.omega"), [0.1 * cos(angle), 0.1 * sin(angle), 1.0], 1e-10);
+    "#;
+    run_with_files(script, &[("top.urdf", &urdf)]).passes();
 }
 
-/// A free base takes `coupling² / inertia` from the modal mass.
+/// A free base takes `coupling² / inertia` from the modal mass of 1.
 #[test]
-fn a_free_base_raises_a_modes_frequency() {
-    check(
-        r#"body("rigid", #{ step: "2 ms", modes: #{ boom: #{ frequency: 0.5, angular: [0, 0, 4] } } });
-        poke("sc.modes.boom.displacement", 0.01); run_for("3 s");
-        let speed = PI() / sqrt(1.0 - 16.0 / 40.0);
-        near(peek("sc.modes.boom.displacement"), 0.01 * cos(3.0 * speed), 1e-10);
-        near(peek("sc.omega[2]"), 0.1 * 0.01 * speed * sin(3.0 * speed), 1e-10);"#,
+fn a_base_that_is_free_to_turn_raises_a_modes_frequency() {
+    assert_passes(
+        r#"
+        let boom = #{ frequency: 0.5, angular: [0, 0, 4] };
+        create_body("rigid", #{ step: "2 ms", modes: #{ boom: boom } });
+        poke("body.modes.boom.displacement", 0.01);
+        run_for("3 s");
+        let free_frequency = PI() / sqrt(1.0 - 4.0 * 4.0 / 40.0);
+        let phase = 3.0 * free_frequency;
+        assert_near(peek("body.modes.boom.displacement"), 0.01 * cos(phase), 1e-10);
+        let modal_rate = -0.01 * free_frequency * sin(phase);
+        assert_near(peek("body.omega[2]"), -modal_rate * 4.0 / 40.0, 1e-10);
+        "#,
     );
-    check(
-        r#"body("rigid", #{ step: "2 ms", modes: #{ boom: #{ frequency: 0.5, linear: [6, 0, 0] } } });
-        poke("sc.modes.boom.displacement", 0.01); run_for("3 s");
-        near(peek("sc.modes.boom.displacement"), 0.01 * cos(3.0 * PI() / 0.8), 1e-10);"#,
+}
+
+#[test]
+fn a_base_that_is_free_to_slide_raises_a_modes_frequency() {
+    assert_passes(
+        r#"
+        let boom = #{ frequency: 0.5, linear: [6, 0, 0] };
+        create_body("rigid", #{ step: "2 ms", modes: #{ boom: boom } });
+        poke("body.modes.boom.displacement", 0.01);
+        run_for("3 s");
+        let free_frequency = PI() / sqrt(1.0 - 6.0 * 6.0 / 100.0);
+        assert_near(peek("body.modes.boom.displacement"), 0.01 * cos(3.0 * free_frequency), 1e-10);
+        "#,
     );
 }
 
 #[test]
 fn a_mode_decays_by_its_damping_ratio() {
-    check(
-        r#"body("rigid", #{ step: "2 ms", modes: #{ boom: #{ frequency: 1, damping_ratio: 0.6 } } });
-        poke("sc.modes.boom.displacement", 1); run_for("1250 ms");
-        near(peek("sc.modes.boom.displacement"), exp(-1.5 * PI()), 1e-9);"#,
+    assert_passes(
+        r#"
+        let boom = #{ frequency: 1, damping_ratio: 0.6 };
+        create_body("rigid", #{ step: "2 ms", modes: #{ boom: boom } });
+        poke("body.modes.boom.displacement", 1);
+        // The damped frequency is 0.8 Hz, so this is one whole cycle.
+        run_for("1250 ms");
+        assert_near(peek("body.modes.boom.displacement"), exp(-0.6 * 2.0 * PI() * 1.25), 1e-9);
+        "#,
     );
 }
 
 #[test]
 fn a_mode_that_outweighs_its_link_is_refused() {
-    crate::run(r#"body("rigid", #{ modes: #{ boom: #{ frequency: 1, linear: [11, 0, 0] } } })"#)
-        .says(2, &["link `hub`"]);
+    let script = r#"
+        let boom = #{ frequency: 1, linear: [11, 0, 0] };
+        create_body("rigid", #{ modes: #{ boom: boom } });
+    "#;
+    run_script(script).says(REFUSED, &["link `hub`"]);
 }

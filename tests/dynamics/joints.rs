@@ -1,84 +1,138 @@
-//! Springs, limits and prescribed joints, and the integrators on them. Against the hub the arm has 8 kg m2, or 20 kg.
+//! Joints with springs, stops and prescribed motion, and the two integrators on them.
+//!
+//! The hub recoils when the arm moves, so the joint feels their reduced inertia. That is 8 kg m² for
+//! a joint that turns (from 40 and 10), and 20 kg for one that slides (from 100 and 25). The hub
+//! takes a fifth of the joint's motion, the other way.
 
-use crate::{check, run};
+use crate::support::{REFUSED, assert_passes, run_script};
 
+/// The oscillator has a natural frequency of 1 rad/s and a damping ratio of 0.6.
 #[test]
 fn a_spring_and_a_damper_follow_their_closed_form() {
-    for (tree, inertia) in [("continuous", 8), ("prismatic", 20)] {
-        check(&format!(
-            r#"body("{tree}", #{{ joints: #{{ j: #{{ stiffness: {inertia}, damping: 1.2 * {inertia}, rest_angle: 0.2, angle: 0.7 }} }} }});
-            run_for("2 s");
-            near(peek("sc.joints.j.angle"), 0.2 + 0.5 * exp(-1.2) * (cos(1.6) + 0.75 * sin(1.6)), 1e-9);"#
+    let script = r#"
+        let shoulder = #{ stiffness: inertia, damping: 1.2 * inertia, rest_angle: 0.2, angle: 0.7 };
+        create_body(tree, #{ joints: #{ shoulder: shoulder } });
+        run_for("2 s");
+        let deflection = 0.5 * exp(-1.2) * (cos(1.6) + 0.75 * sin(1.6));
+        assert_near(peek("body.joints.shoulder.angle"), 0.2 + deflection, 1e-9);
+    "#;
+    for (tree, reduced_inertia) in [("continuous", 8), ("prismatic", 20)] {
+        assert_passes(&format!(
+            "let tree = {tree:?}; let inertia = {reduced_inertia}; {script}"
         ));
     }
 }
 
 #[test]
 fn a_stop_is_met_at_its_instant_and_shares_the_momentum() {
+    let script = r#"
+        let joints = #{ shoulder: #{ rate: 0.7 } };
+        create_body("prismatic", #{ step: "1 s", integrator: integrator, joints: joints });
+        run_for("3 s");
+        assert_is("body.joints.shoulder.angle", 1.0);
+        assert_is("body.joints.shoulder.rate", 0.0);
+        let impact_time = 1.0 / 0.7;
+        let shared_speed = 0.7 * 25.0 / 125.0;
+        assert_near(peek("body.velocity[2]"), shared_speed, 1e-12);
+        assert_near(peek("body.position[2]"), shared_speed * (3.0 - impact_time), 1e-10);
+    "#;
     for integrator in ["rk4", "dormand_prince"] {
-        check(&format!(
-            r#"body("prismatic", #{{ step: "1 s", integrator: "{integrator}", joints: #{{ j: #{{ rate: 0.7 }} }} }});
-            run_for("3 s"); has("sc.joints.j.angle", 1.0); has("sc.joints.j.rate", 0.0);
-            near(peek("sc.velocity[2]"), 0.14, 1e-12);
-            near(peek("sc.position[2]"), 0.14 * (3.0 - 1.0 / 0.7), 1e-10);"#
-        ));
+        assert_passes(&format!("let integrator = {integrator:?}; {script}"));
     }
 }
 
 #[test]
 fn a_stop_holds_while_it_is_pushed_on_and_then_lets_go() {
-    check(
-        r#"body("revolute", #{ joints: #{ j: #{ torque: -8 } } });
-        run_for("3 s"); has("sc.joints.j.angle", -1.0); near(peek("sc.omega[2]"), 0.0, 1e-10);
-        inject("sc.joints.j.torque", 4.0); run_for("2 s"); near(peek("sc.joints.j.angle"), 0.0, 1e-10);
-        run_for("2 s"); has("sc.joints.j.angle", 1.0);"#,
+    assert_passes(
+        r#"
+        create_body("revolute", #{ joints: #{ shoulder: #{ torque: -8 } } });
+        run_for("3 s");
+        assert_is("body.joints.shoulder.angle", -1.0);
+        assert_near(peek("body.omega[2]"), 0.0, 1e-10);
+
+        // At 0.5 rad/s² the joint takes 2 s to turn by 1 rad.
+        inject("body.joints.shoulder.torque", 4.0);
+        run_for("2 s");
+        assert_near(peek("body.joints.shoulder.angle"), 0.0, 1e-10);
+        run_for("2 s");
+        assert_is("body.joints.shoulder.angle", 1.0);
+        "#,
     );
 }
 
 #[test]
-fn a_prescribed_joint_follows_its_acceleration_and_the_base_recoils() {
-    check(
-        r#"body("continuous", #{ joints: #{ j: #{ acceleration: 0.5, stiffness: 1000 } } });
-        run_for("2 s"); near(peek("sc.joints.j.angle"), 1.0, 1e-12); near(peek("sc.omega[2]"), -0.2, 1e-12);
-        inject("sc.joints.j.acceleration", -1.0); run_for("1 s");
-        near([peek("sc.joints.j.angle"), peek("sc.omega[2]")], [1.5, 0.0], 1e-12);
-        near(peek("sc.quaternion"), [cos(0.15), 0.0, 0.0, -sin(0.15)], 1e-11);"#,
+fn a_prescribed_joint_follows_its_acceleration_and_the_hub_recoils() {
+    assert_passes(
+        r#"
+        let shoulder = #{ acceleration: 0.5, stiffness: 1000 };
+        create_body("continuous", #{ joints: #{ shoulder: shoulder } });
+        run_for("2 s");
+        assert_near(peek("body.joints.shoulder.angle"), 1.0, 1e-12);
+        assert_near(peek("body.omega[2]"), -0.2, 1e-12);
+
+        inject("body.joints.shoulder.acceleration", -1.0);
+        run_for("1 s");
+        assert_near(peek("body.joints.shoulder.angle"), 1.5, 1e-12);
+        assert_near(peek("body.omega[2]"), 0.0, 1e-12);
+        let hub_angle = -1.5 / 5.0;
+        let attitude = [cos(hub_angle / 2.0), 0.0, 0.0, sin(hub_angle / 2.0)];
+        assert_near(peek("body.quaternion"), attitude, 1e-11);
+        "#,
     );
 }
 
+/// The joint swings at 3 rad/s, so one step is almost a whole cycle.
 #[test]
 fn dormand_prince_meets_its_tolerance_at_a_step_that_is_too_long_for_rk4() {
-    for (tolerance, slack) in [("1e-6", "1e-4"), ("1e-11", "1e-9")] {
-        check(&format!(
-            r#"body("continuous", #{{ step: "2 s", integrator: "dormand_prince", tolerance: {tolerance},
-                joints: #{{ j: #{{ stiffness: 72, angle: 0.5 }} }} }});
-            run_for("4 s"); near(peek("sc.joints.j.angle"), 0.5 * cos(12.0), {slack});"#
-        ));
+    let script = r#"
+        create_body("continuous", #{
+            step: "2 s",
+            integrator: "dormand_prince",
+            tolerance: tolerance,
+            joints: #{ shoulder: #{ stiffness: 72, angle: 0.5 } },
+        });
+        run_for("4 s");
+        assert_near(peek("body.joints.shoulder.angle"), 0.5 * cos(3.0 * 4.0), 100.0 * tolerance);
+    "#;
+    for tolerance in ["1e-6", "1e-11"] {
+        assert_passes(&format!("let tolerance = {tolerance}; {script}"));
     }
 }
 
 #[test]
 fn a_mount_turns_with_its_link() {
-    check(
-        r#"body("continuous", #{ joints: #{ j: #{ rate: 0.25 } }, mounts: #{ m: #{ link: "arm", rpy: [PI() / 2.0, 0, 0] } } });
-        create("pointing", "p"); splice("sc.mounts.m.attitude", "p.attitude"); splice("sc.mounts.m.rate", "p.rate");
-        poke("p.target", [1, 1, 0, 0]); run_for("2001 ms");
-        near([peek("p.error"), peek("p.speed"), peek("p.closing")], [0.5, 0.25, -0.25].map(|it| it.to_degrees()), 1e-9);"#,
+    assert_passes(
+        r#"
+        create_body("continuous", #{
+            joints: #{ shoulder: #{ rate: 0.25 } },
+            mounts: #{ hand: #{ link: "arm", rpy: [PI() / 2.0, 0, 0] } },
+        });
+        create("pointing", "pointing");
+        splice("body.mounts.hand.attitude", "pointing.attitude");
+        splice("body.mounts.hand.rate", "pointing.rate");
+        let first_attitude = [1, 1, 0, 0];
+        poke("pointing.target", first_attitude);
+        run_for("2001 ms");
+        assert_near(peek("pointing.error"), to_degrees(0.5), 1e-9);
+        assert_near(peek("pointing.speed"), to_degrees(0.25), 1e-9);
+        assert_near(peek("pointing.closing"), to_degrees(-0.25), 1e-9);
+        "#,
     );
 }
 
 #[test]
 fn wrong_options_are_refused_by_name() {
-    for (options, part) in [
-        ("joints: #{ k: #{} }", "`k`"),
-        ("joints: #{ j: #{ angle: 2 } }", "joint `j`"),
-        ("joints: #{ j: #{ stifness: 2 } }", "stifness"),
-        (r#"mounts: #{ m: #{ link: "leg" } }"#, "`leg`"),
-        ("mounts: #{ m: #{ axis: [0, 0, 0] } }", "mount `m`"),
-        ("modes: #{ m: #{} }", "mode `m`"),
-        ("tanks: #{ t: #{ mass: -1 } }", "tank `t`"),
+    for (options, message) in [
+        ("joints: #{ elbow: #{} }", "`elbow`"),
+        ("joints: #{ shoulder: #{ angle: 2 } }", "joint `shoulder`"),
+        ("joints: #{ shoulder: #{ stifness: 2 } }", "stifness"),
+        (r#"mounts: #{ foot: #{ link: "leg" } }"#, "`leg`"),
+        ("mounts: #{ hand: #{ axis: [0, 0, 0] } }", "mount `hand`"),
+        ("modes: #{ boom: #{} }", "mode `boom`"),
+        ("tanks: #{ fuel: #{ mass: -1 } }", "tank `fuel`"),
         (r#"integrator: "euler""#, "`euler`"),
     ] {
-        run(&format!(r#"body("revolute", #{{ {options} }})"#)).says(2, &[part]);
+        run_script(&format!(r#"create_body("revolute", #{{ {options} }});"#))
+            .says(REFUSED, &[message]);
     }
 }

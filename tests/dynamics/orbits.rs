@@ -1,121 +1,239 @@
-//! Orbits, sunlight and the small forces.
+//! Orbits about the Earth, its shadow, the gravity gradient and the pressure of sunlight.
 
-use crate::{check, run};
+use crate::support::{REFUSED, assert_passes, run_script};
 
-fn about_the_earth(script: &str) -> String {
-    check(&format!(
-        r#"const MU = 3.986004418e14; const R = 6378137.0; const A = 7e6; const AU = 149597870700.0; let n = sqrt(MU / A ** 3);
-        fn wait(seconds) {{ run_until((seconds * 1e9).to_int()) }} {script}"#
-    ))
+/// Constants in SI units, for the Earth and for a low orbit about it.
+const EARTH: &str = r#"
+    const MU = 3.986004418e14;
+    const EARTH_RADIUS = 6378137.0;
+    const ASTRONOMICAL_UNIT = 149597870700.0;
+    const SEMI_MAJOR_AXIS = 7e6;
+    const MEAN_MOTION = sqrt(MU / SEMI_MAJOR_AXIS ** 3);
+    const PERIOD = 2.0 * PI() / MEAN_MOTION;
+    const CIRCLE = #{ semi_major_axis: SEMI_MAJOR_AXIS };
+
+    fn run_until_second(seconds) {
+        run_until((seconds * 1e9).to_int());
+    }
+"#;
+
+#[track_caller]
+fn about_the_earth(script: &str) {
+    assert_passes(&[EARTH, script].concat());
+}
+
+/// The figures are those of Vallado, *Fundamentals of Astrodynamics and Applications*, example 2-6.
+#[test]
+fn classical_elements_give_the_state_of_a_textbook() {
+    about_the_earth(
+        r#"
+        let semi_latus_rectum = 11067790.0;
+        let eccentricity = 0.83285;
+        create("orbit", "orbit", #{
+            mu: MU,
+            elements: #{
+                semi_major_axis: semi_latus_rectum / (1.0 - eccentricity ** 2),
+                eccentricity: eccentricity,
+                inclination: to_radians(87.87),
+                ascending_node: to_radians(227.89),
+                argument_of_periapsis: to_radians(53.38),
+                true_anomaly: to_radians(92.335),
+            },
+        });
+        assert_near(peek("orbit.position"), [6525368.0, 6861532.0, 6449119.0], 1.0);
+        assert_near(peek("orbit.velocity"), [4902.279, 5533.140, -1975.710], 1e-3);
+        "#,
+    );
 }
 
 #[test]
-fn elements_give_the_state_of_a_textbook() {
-    // Vallado, Fundamentals of Astrodynamics and Applications, example 2-6.
-    about_the_earth(
-        r#"create("orbit", "o", #{ mu: MU, elements: #{ semi_major_axis: 11067790.0 / (1.0 - 0.83285 ** 2), eccentricity: 0.83285,
-            inclination: 87.87.to_radians(), ascending_node: 227.89.to_radians(),
-            argument_of_periapsis: 53.38.to_radians(), true_anomaly: 92.335.to_radians() } });
-        near(peek("o.position"), [6525368.0, 6861532.0, 6449119.0], 1.0);
-        near(peek("o.velocity"), [4902.279, 5533.140, -1975.710], 1e-3);"#,
-    );
-    run(r#"create("orbit", "o", #{ mu: 1, elements: #{ semi_major_axis: 1, eccentricity: 2 } })"#)
-        .says(2, &["hyperbola"]);
+fn a_hyperbola_with_a_positive_semi_major_axis_is_refused() {
+    let script = r#"
+        create("orbit", "orbit", #{ mu: 1, elements: #{ semi_major_axis: 1, eccentricity: 2 } });
+    "#;
+    run_script(script).says(REFUSED, &["hyperbola"]);
 }
 
 #[test]
 fn an_ellipse_follows_keplers_equation() {
-    for options in [
-        r#"step: "5 s""#,
-        r#"step: "1 h", integrator: "dormand_prince", tolerance: 1e-13"#,
+    let script = r#"
+        let eccentricity = 0.3;
+        let elements = #{ semi_major_axis: SEMI_MAJOR_AXIS, eccentricity: eccentricity };
+        create("orbit", "orbit", integration + #{ mu: MU, elements: elements });
+        let eccentric_anomaly = 2.0;
+        let mean_anomaly = eccentric_anomaly - eccentricity * sin(eccentric_anomaly);
+        run_until_second(mean_anomaly / MEAN_MOTION);
+        let x = SEMI_MAJOR_AXIS * (cos(eccentric_anomaly) - eccentricity);
+        let y = SEMI_MAJOR_AXIS * sqrt(1.0 - eccentricity ** 2) * sin(eccentric_anomaly);
+        assert_near(peek("orbit.position"), [x, y, 0.0], 0.05);
+    "#;
+    for integration in [
+        r#"#{ step: "5 s" }"#,
+        r#"#{ step: "1 h", integrator: "dormand_prince", tolerance: 1e-13 }"#,
     ] {
-        about_the_earth(&format!(
-            r#"create("orbit", "o", #{{ mu: MU, {options}, elements: #{{ semi_major_axis: A, eccentricity: 0.3 }} }});
-            wait((2.0 - 0.3 * sin(2.0)) / n);
-            near(peek("o.position"), [A * (cos(2.0) - 0.3), A * sqrt(0.91) * sin(2.0), 0.0], 0.05);"#
-        ));
+        about_the_earth(&format!("let integration = {integration}; {script}"));
     }
 }
 
 #[test]
-fn j2_turns_the_node_back() {
+fn j2_turns_the_ascending_node_back() {
     about_the_earth(
-        r#"create("orbit", "o", #{ mu: MU, equatorial_radius: R, j2: 1.08263e-3, step: "20 s",
-            elements: #{ semi_major_axis: A, inclination: 0.9 } });
-        wait(20.0 * PI() / n);
-        let r = peek("o.position"); let v = peek("o.velocity");
-        let node = atan(r[1] * v[2] - r[2] * v[1], r[0] * v[2] - r[2] * v[0]);
-        near(node / (-30.0 * PI() * 1.08263e-3 * (R / A) ** 2 * cos(0.9)), 1.0, 0.01);"#,
+        r#"
+        let j2 = 1.08263e-3;
+        let inclination = 0.9;
+        create("orbit", "orbit", #{
+            mu: MU,
+            equatorial_radius: EARTH_RADIUS,
+            j2: j2,
+            step: "20 s",
+            elements: CIRCLE + #{ inclination: inclination },
+        });
+        run_until_second(10.0 * PERIOD);
+
+        // The node follows from the orbit's normal, which is the position times the velocity.
+        let position = peek("orbit.position");
+        let velocity = peek("orbit.velocity");
+        let normal_x = position[1] * velocity[2] - position[2] * velocity[1];
+        let normal_y = position[2] * velocity[0] - position[0] * velocity[2];
+        let node = atan(normal_x, -normal_y);
+        let radius_ratio = EARTH_RADIUS / SEMI_MAJOR_AXIS;
+        let turn_per_orbit = -3.0 * PI() * j2 * radius_ratio ** 2 * cos(inclination);
+        assert_near(node / (10.0 * turn_per_orbit), 1.0, 0.01);
+        "#,
     );
 }
 
+/// That point leads the moon by 60 degrees on the same circle.
 #[test]
 fn a_craft_stays_at_a_moons_fourth_lagrange_point() {
     about_the_earth(
-        r#"let moon = MU / 81.3; let d = 3.844e8; let turn = sqrt((MU + moon) / d ** 3);
-        let circle = |angle| #{ position: [d * cos(angle), d * sin(angle), 0], velocity: [-d * turn * sin(angle), d * turn * cos(angle), 0] };
-        create("orbit", "o", circle.call(PI() / 3.0) + #{ mu: MU, step: "5 min", bodies: #{ moon: moon } });
-        create("orbit", "moon", circle.call(0.0) + #{ mu: MU + moon, step: "2 min" }); splice("moon.state", "o.bodies.moon");
-        wait(3e5); near(peek("o.position"), circle.call(PI() / 3.0 + 3e5 * turn).position, 1.0);"#,
+        r#"
+        let moon_mu = MU / 81.3;
+        let distance = 3.844e8;
+        let rate = sqrt((MU + moon_mu) / distance ** 3);
+        let on_circle = |angle| #{
+            position: [distance * cos(angle), distance * sin(angle), 0],
+            velocity: [-distance * rate * sin(angle), distance * rate * cos(angle), 0],
+        };
+        let lead = PI() / 3.0;
+        let craft_options = #{ mu: MU, step: "5 min", bodies: #{ moon: moon_mu } };
+        create("orbit", "craft", on_circle.call(lead) + craft_options);
+        create("orbit", "moon", on_circle.call(0.0) + #{ mu: MU + moon_mu, step: "2 min" });
+        splice("moon.state", "craft.bodies.moon");
+        run_until_second(3e5);
+        assert_near(peek("craft.position"), on_circle.call(lead + 3e5 * rate).position, 1.0);
+        "#,
     );
 }
 
+/// The craft starts on the line from the Earth to the Sun, which is x.
 #[test]
 fn an_eclipse_begins_and_ends_between_steps() {
     about_the_earth(
-        r#"create("orbit", "o", #{ mu: MU, step: "10 s", elements: #{ semi_major_axis: A } });
-        create("environment", "sky", #{ equatorial_radius: R }); splice("o.state", "sky.orbit");
-        let edges = []; on_change("sky.eclipse", |level| edges.push(now() / 1e9));
-        let entry = acos(R / A) + acos(R / AU);
-        wait(entry / n - 10.0); has("sky.illumination", 1.0);
-        wait(entry / n); near(peek("sky.illumination"), 0.5, 0.005);
-        wait(PI() / n); has("sky.illumination", 0.0); near(peek("sky.earth_direction"), [1.0, 0.0, 0.0], 1e-4);
-        near(peek("sky.earth_range"), A, 5.0); near(peek("sky.sun_direction"), [1.0, 0.0, 0.0], 1e-6);
-        wait(2.0 * PI() / n); assert(edges.len() == 2); near(edges, [entry / n, (2.0 * PI() - entry) / n], 1e-3);"#,
+        r#"
+        create("orbit", "orbit", #{ mu: MU, step: "10 s", elements: CIRCLE });
+        create("environment", "sky", #{ equatorial_radius: EARTH_RADIUS });
+        splice("orbit.state", "sky.orbit");
+        let edge_times = [];
+        on_change("sky.eclipse", |level| edge_times.push(now() / 1e9));
+        let entry_angle =
+            acos(EARTH_RADIUS / SEMI_MAJOR_AXIS) + acos(EARTH_RADIUS / ASTRONOMICAL_UNIT);
+        let entry_time = entry_angle / MEAN_MOTION;
+
+        run_until_second(entry_time - 10.0);
+        assert_is("sky.illumination", 1.0);
+        run_until_second(entry_time);
+        assert_near(peek("sky.illumination"), 0.5, 0.005);
+
+        run_until_second(PERIOD / 2.0);
+        assert_is("sky.illumination", 0.0);
+        assert_near(peek("sky.earth_direction"), [1.0, 0.0, 0.0], 1e-4);
+        assert_near(peek("sky.earth_range"), SEMI_MAJOR_AXIS, 5.0);
+        assert_near(peek("sky.sun_direction"), [1.0, 0.0, 0.0], 1e-6);
+
+        run_until_second(PERIOD);
+        assert(edge_times.len() == 2);
+        assert_near(edge_times, [entry_time, PERIOD - entry_time], 1e-3);
+        "#,
     );
 }
 
+/// An orbit that is switched off sends zeros, and that jump must not count as an acceleration.
 #[test]
 fn an_orbit_that_is_switched_off_is_not_flung_away() {
     about_the_earth(
-        r#"create("orbit", "o", #{ mu: MU, elements: #{ semi_major_axis: A } });
-        create("environment", "sky"); splice("o.state", "sky.orbit");
-        wait(2.5); switch_off("o"); wait(100.0); has("sky.earth_range", 0.0);"#,
+        r#"
+        create("orbit", "orbit", #{ mu: MU, elements: CIRCLE });
+        create("environment", "sky");
+        splice("orbit.state", "sky.orbit");
+        run_until_second(2.5);
+        switch_off("orbit");
+        run_until_second(100.0);
+        assert_is("sky.earth_range", 0.0);
+        "#,
     );
 }
 
+/// The hub's moments are 20, 30 and 40 kg m², and it starts with x almost along the local vertical.
 #[test]
 fn the_gravity_gradient_makes_a_body_librate_in_pitch() {
     about_the_earth(
-        r#"create("orbit", "o", #{ mu: MU, elements: #{ semi_major_axis: A } });
-        body("rigid", #{ step: "1 s", mounts: #{ m: #{} } }); create("gravity_gradient", "g", #{ mu: MU });
-        splice("o.state", "g.orbit"); splice("sc.attitude", "g.attitude"); splice("sc.inertia", "g.inertia");
-        splice("g.torque", "sc.mounts.m.torque");
-        poke("sc.quaternion", [cos(0.005), 0, 0, sin(0.005)]); poke("sc.omega", [0, 0, n]);
-        near(peek("g.torque"), [0.0, 0.0, -15.0 * n * n * sin(0.02)], 1e-18);
-        wait(1500.0); let q = peek("sc.quaternion");
-        near(2.0 * atan(q[3], q[0]) - 1500.0 * n, 0.01 * cos(1500.0 * n * sqrt(0.75)), 1e-5);"#,
+        r#"
+        create("orbit", "orbit", #{ mu: MU, elements: CIRCLE });
+        create_body("rigid", #{ step: "1 s", mounts: #{ centre: #{} } });
+        create("gravity_gradient", "gradient", #{ mu: MU });
+        splice("orbit.state", "gradient.orbit");
+        splice("body.attitude", "gradient.attitude");
+        splice("body.inertia", "gradient.inertia");
+        splice("gradient.torque", "body.mounts.centre.torque");
+
+        let first_pitch = 0.01;
+        poke("body.quaternion", [cos(first_pitch / 2.0), 0, 0, sin(first_pitch / 2.0)]);
+        poke("body.omega", [0, 0, MEAN_MOTION]);
+        let torque = -1.5 * MEAN_MOTION ** 2 * (30.0 - 20.0) * sin(2.0 * first_pitch);
+        assert_near(peek("gradient.torque"), [0.0, 0.0, torque], 1e-18);
+
+        run_until_second(1500.0);
+        let attitude = peek("body.quaternion");
+        let pitch = 2.0 * atan(attitude[3], attitude[0]) - 1500.0 * MEAN_MOTION;
+        let libration_rate = MEAN_MOTION * sqrt(3.0 * (30.0 - 20.0) / 40.0);
+        assert_near(pitch, first_pitch * cos(1500.0 * libration_rate), 1e-5);
+        "#,
     );
 }
 
+/// The Sun lies along x. One plate is turned 45 degrees from it, and the other faces away.
 #[test]
-fn sunlight_pushes_a_mirror_along_its_normal_and_a_black_plate_away() {
-    for (surface, force) in [
-        ("specular: 0", "[-push, 0.0, 0.0]"),
-        ("specular: 1", "[-push, -push, 0.0]"),
+fn sunlight_pushes_a_plate_as_its_surface_dictates() {
+    let script = r#"
+        create_body("rigid", #{ mounts: #{ panel: #{} } });
+        create("environment", "sky");
+        let lit_plate = surface + #{ area: 3, normal: [1, 1, 0], point: [0, 0, 2] };
+        let unlit_plate = #{ area: 9, normal: [-1, 0, 0] };
+        create("solar_pressure", "pressure", #{ plates: [lit_plate, unlit_plate] });
+        splice("body.attitude", "pressure.attitude");
+        splice("sky.sunlight", "pressure.sunlight");
+        splice("pressure.force", "body.mounts.panel.force");
+        splice("pressure.torque", "body.mounts.panel.torque");
+        run_for("1 s");
+
+        let pressure = 1361.17 / 299792458.0;
+        let force_if_black = pressure * 3.0 / sqrt(2.0);
+        let force = relative_force.map(|component| component * force_if_black);
+        assert_near(peek("body.momentum"), force, 1e-10);
+        assert_near(peek("body.angular_momentum"), [-2.0 * force[1], 2.0 * force[0], 0.0], 2e-10);
+    "#;
+    let scattering_push = 2.0_f64.sqrt() / 3.0;
+    for (surface, relative_force) in [
+        ("#{ specular: 0 }", [-1.0, 0.0, 0.0]),
+        ("#{ specular: 1 }", [-1.0, -1.0, 0.0]),
         (
-            "diffuse: 1",
-            "[-push - push * sqrt(2.0) / 3.0, -push * sqrt(2.0) / 3.0, 0.0]",
+            "#{ diffuse: 1 }",
+            [-1.0 - scattering_push, -scattering_push, 0.0],
         ),
     ] {
         about_the_earth(&format!(
-            r#"body("rigid", #{{ mounts: #{{ m: #{{}} }} }}); create("environment", "sky");
-            create("solar_pressure", "p", #{{ plates: [#{{ area: 3, normal: [1, 1, 0], point: [0, 0, 2], {surface} }}, #{{ area: 9, normal: [-1, 0, 0] }}] }});
-            splice("sc.attitude", "p.attitude"); splice("sky.sunlight", "p.sunlight");
-            splice("p.force", "sc.mounts.m.force"); splice("p.torque", "sc.mounts.m.torque"); run_for("1 s");
-            let push = 1361.17 / 299792458.0 * 3.0 / sqrt(2.0); let force = {force};
-            near(peek("sc.momentum"), force, 1e-10);
-            near(peek("sc.angular_momentum"), [-2.0 * force[1], 2.0 * force[0], 0.0], 2e-10);"#
+            "let surface = {surface}; let relative_force = {relative_force:?}; {script}"
         ));
     }
 }

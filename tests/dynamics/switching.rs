@@ -1,88 +1,231 @@
-//! Switching elements off and on in a run.
+//! Switching elements off and on in the middle of a run. No time passes for an element that is off,
+//! and it is reset when it is switched on again.
 
-use crate::check;
+use crate::support::assert_passes;
+
+/// Runs `script` on a MIL-STD-1750A called `cpu`, whose `ram` holds no program yet.
+#[track_caller]
+fn with_1750a(script: &str) {
+    let computer = r#"
+        create("mil1750a", "cpu", #{ clock: "1 MHz" });
+        create("ram", "ram", #{ size: 65536, width: 16 });
+        splice("cpu.memory", "ram.bus");
+    "#;
+    assert_passes(&[computer, script].concat());
+}
 
 #[test]
 fn a_clock_stops_and_starts_afresh() {
-    check(
-        r#"create("clock", "c", #{ period: "1 s" }); run_for("2500 ms"); switch_off("c"); run_for("9 s"); has("c.ticks", 2);
-        has("c.switched_on", 0); switch_on("c"); run_for("999 ms"); has("c.ticks", 0); run_for("2 ms"); has("c.ticks", 1);"#,
+    assert_passes(
+        r#"
+        create("clock", "clock", #{ period: "1 s" });
+        run_for("2500 ms");
+        switch_off("clock");
+        run_for("9 s");
+        assert_is("clock.ticks", 2);
+        assert_is("clock.switched_on", 0);
+
+        switch_on("clock");
+        run_for("999 ms");
+        assert_is("clock.ticks", 0);
+        run_for("2 ms");
+        assert_is("clock.ticks", 1);
+        "#,
     );
 }
 
 #[test]
-fn a_processor_stops_and_boots_again() {
-    check(
-        r#"COMPUTER run_for("1 ms"); switch_off("cpu"); let count = peek("cpu.r[7]"); run_for("1 s"); has("cpu.r[7]", count);
-        switch_on("cpu"); has("cpu.r[0]", 0); run_for("1 ms"); has("cpu.r[7]", 2 * count);"#,
+fn a_cdp1802_stops_and_boots_again() {
+    assert_passes(
+        r#"
+        create_counting_computer();
+        run_for("1 ms");
+        switch_off("cpu");
+        let count = peek("cpu.r[7]");
+        run_for("1 s");
+        assert_is("cpu.r[7]", count);
+
+        // A reset clears the program counter, R0, and leaves R7 as it is.
+        switch_on("cpu");
+        assert_is("cpu.r[0]", 0);
+        run_for("1 ms");
+        assert_is("cpu.r[7]", 2 * count);
+        "#,
     );
 }
 
 #[test]
-fn a_waiting_processor_counts_no_cycles_while_it_is_off() {
-    check(
-        r#"COMPUTER poke("ram.data[0]", 0); run_for("1 ms"); switch_off("cpu"); let cycles = peek("cpu.cycles");
-        near(cycles, 1000, 2); run_for("1 s"); has("cpu.cycles", cycles);
-        switch_on("cpu"); run_for("1 ms"); near(peek("cpu.cycles"), 2000, 4);"#,
+fn an_idle_cdp1802_counts_no_cycles_while_it_is_off() {
+    assert_passes(
+        r#"
+        const IDLE = 0x00;
+        create_counting_computer();
+        poke("ram.data[0]", IDLE);
+        run_for("1 ms");
+        switch_off("cpu");
+        let cycles = peek("cpu.cycles");
+        assert_near(cycles, 1000, 2);
+        run_for("1 s");
+        assert_is("cpu.cycles", cycles);
+
+        switch_on("cpu");
+        run_for("1 ms");
+        assert_near(peek("cpu.cycles"), 2000, 4);
+        "#,
     );
 }
 
 #[test]
 fn a_1750a_stops_and_boots_again() {
-    check(
-        r#"create("mil1750a", "cpu", #{ clock: "1 MHz" }); create("ram", "ram", #{ size: 65536, width: 16 }); splice("cpu.memory", "ram.bus");
-        poke("ram.data", [0xA210, 0x74FF]); run_for("1 ms"); switch_off("cpu"); let count = peek("cpu.r[1]"); let cycles = peek("cpu.cycles");
-        run_for("1 s"); has("cpu.r[1]", count); has("cpu.cycles", cycles); assert(count > 0);
-        switch_on("cpu"); run_for("1 ms"); near(peek("cpu.r[1]"), 2 * count, 1); near(peek("cpu.cycles"), 2 * cycles, 20);"#,
+    with_1750a(
+        r#"
+        const ADD_ONE_TO_R1 = 0xA210;
+        const BRANCH_BACK = 0x74FF;
+        poke("ram.data", [ADD_ONE_TO_R1, BRANCH_BACK]);
+        run_for("1 ms");
+        switch_off("cpu");
+        let count = peek("cpu.r[1]");
+        let cycles = peek("cpu.cycles");
+        assert(count > 0);
+        run_for("1 s");
+        assert_is("cpu.r[1]", count);
+        assert_is("cpu.cycles", cycles);
+
+        switch_on("cpu");
+        run_for("1 ms");
+        assert_near(peek("cpu.r[1]"), 2 * count, 1);
+        assert_near(peek("cpu.cycles"), 2 * cycles, 20);
+        "#,
     );
 }
 
 #[test]
 fn a_1750a_in_an_idle_loop_counts_no_instructions_while_it_is_off() {
-    check(
-        r#"create("mil1750a", "cpu", #{ clock: "1 MHz" }); create("ram", "ram", #{ size: 65536, width: 16 }); splice("cpu.memory", "ram.bus");
-        poke("ram.data[0]", 0x7400); run_for("1 ms"); switch_off("cpu"); run_for("1 s"); has("cpu.instructions", 100);
-        switch_on("cpu"); run_for("1 ms"); has("cpu.instructions", 200);"#,
+    with_1750a(
+        r#"
+        const BRANCH_TO_ITSELF = 0x7400;
+        poke("ram.data[0]", BRANCH_TO_ITSELF);
+        run_for("1 ms");
+        switch_off("cpu");
+        run_for("1 s");
+        assert_is("cpu.instructions", 100);
+
+        switch_on("cpu");
+        run_for("1 ms");
+        assert_is("cpu.instructions", 200);
+        "#,
     );
 }
 
 #[test]
 fn an_assembly_is_switched_as_a_whole() {
-    check(
-        r#"define_assembly("box", #{ build: |options| { COMPUTER create("clock", "c", #{ period: "1 ms" }); } });
-        create("box", "a"); create("box", "b"); run_for("2500 us"); set_failure("a.off", #{ clears: "5 ms" });
-        run_for("4 ms"); has("a.c.ticks", 2); has("b.c.ticks", 6); has("a.cpu.r[7]", 625);
-        run_for("3500 us"); has("a.c.ticks", 2); has("a.cpu.r[7]", 1250);"#,
+    assert_passes(
+        r#"
+        define_assembly("string", #{
+            build: |options| {
+                create_counting_computer();
+                create("clock", "clock", #{ period: "1 ms" });
+            },
+        });
+        create("string", "prime");
+        create("string", "backup");
+        run_for("2500 us");
+        set_failure("prime.off", #{ clears: "5 ms" });
+        run_for("4 ms");
+        assert_is("prime.clock.ticks", 2);
+        assert_is("backup.clock.ticks", 6);
+        assert_is("prime.cpu.r[7]", 2500 / 4);
+
+        // The prime string comes on again at 7.5 ms, and runs for another 2.5 ms.
+        run_for("3500 us");
+        assert_is("prime.clock.ticks", 2);
+        assert_is("prime.cpu.r[7]", 5000 / 4);
+        "#,
     );
 }
 
+/// The thruster accelerates the body at 1 m/s².
 #[test]
-fn outputs_rest_and_inputs_are_kept_for_later() {
-    check(
-        r#"body("rigid", #{ mounts: #{ m: #{} } }); create("thruster", "jet", #{ thrust: 100 }); splice("jet.thrust", "sc.mounts.m.thrust");
-        set_failure("jet.stuck_open"); run_for("1005 ms"); switch_off("jet"); run_for("1 s"); near(peek("sc.velocity[2]"), 1.005, 1e-12);
-        switch_off("sc"); let place = peek("sc.position"); switch_on("jet"); run_for("1 s"); has("sc.position", place);
-        switch_on("sc"); run_for("1 s"); near(peek("sc.velocity[2]"), 2.005, 1e-12);"#,
+fn outputs_go_to_zero_and_inputs_are_kept_for_later() {
+    assert_passes(
+        r#"
+        create_body("rigid", #{ mounts: #{ nozzle: #{} } });
+        create("thruster", "jet", #{ thrust: 100 });
+        splice("jet.thrust", "body.mounts.nozzle.thrust");
+        set_failure("jet.stuck_open");
+        run_for("1005 ms");
+        switch_off("jet");
+        run_for("1 s");
+        assert_near(peek("body.velocity[2]"), 1.005, 1e-12);
+
+        switch_off("body");
+        let position = peek("body.position");
+        switch_on("jet");
+        run_for("1 s");
+        assert_is("body.position", position);
+
+        switch_on("body");
+        run_for("1 s");
+        assert_near(peek("body.velocity[2]"), 2.005, 1e-12);
+        "#,
     );
 }
 
+/// Each of the three states changes by 1 in a second.
 #[test]
-fn stores_and_continuous_states_stand_still() {
-    check(
-        r#"create("tank", "t", #{ mass: 9, leak: 1 }); set_failure("t.leak"); create("heater", "h", #{ watts: 1, heat_capacity: 1, temperature: 0, on: true });
-        define_element("k", #{ variables: #{ x: 0.0 }, continuous: #{ states: ["x"], step: "1 s", rates: || [1.0] } }); create("k", "k");
-        let has_run = |time| near([9.0 - peek("t.mass"), peek("h.temperature"), peek("k.x")], [time, time, time], 1e-12);
-        run_for("1500 ms"); for name in ["t", "h", "k"] { switch_off(name) } run_for("5 s"); has_run.call(1.5);
-        for name in ["t", "h", "k"] { switch_on(name) } run_for("1 s"); has_run.call(2.5);"#,
+fn tanks_and_continuous_states_stand_still() {
+    assert_passes(
+        r#"
+        fn assert_all_have_run_for(seconds) {
+            assert_near(peek("tank.mass"), 9.0 - seconds, 1e-12);
+            assert_near(peek("heater.temperature"), seconds, 1e-12);
+            assert_near(peek("ramp.level"), seconds, 1e-12);
+        }
+        create("tank", "tank", #{ mass: 9, leak: 1 });
+        set_failure("tank.leak");
+        create("heater", "heater", #{ watts: 1, heat_capacity: 1, temperature: 0, on: true });
+        define_element("ramp", #{
+            variables: #{ level: 0.0 },
+            continuous: #{ states: ["level"], step: "1 s", rates: || [1.0] },
+        });
+        create("ramp", "ramp");
+        let names = ["tank", "heater", "ramp"];
+
+        run_for("1500 ms");
+        for name in names {
+            switch_off(name);
+        }
+        run_for("5 s");
+        assert_all_have_run_for(1.5);
+
+        for name in names {
+            switch_on(name);
+        }
+        run_for("1 s");
+        assert_all_have_run_for(2.5);
+        "#,
     );
 }
 
 #[test]
 fn a_terminal_that_is_off_does_not_answer() {
-    check(
-        r#"create("mil1553_bus", "bus"); create("mil1553_controller", "bc"); create("gyro", "g", #{ address: 5 });
-        splice("bus.stubs", "bc.bus"); splice("bus.stubs", "g.bus");
-        fn answers() { bus_send("bc", #{ terminal: 5, subaddress: 1, count: 1 }); run_for("1 ms"); peek("bc.errors") == 0 }
-        assert(answers()); switch_off("g"); assert(!answers()); switch_on("g"); assert(answers());"#,
+    assert_passes(
+        r#"
+        fn gyro_answers() {
+            bus_send("controller", #{ terminal: 5, subaddress: 1, count: 1 });
+            run_for("1 ms");
+            peek("controller.errors") == 0
+        }
+        create("mil1553_bus", "bus");
+        create("mil1553_controller", "controller");
+        create("gyro", "gyro", #{ address: 5 });
+        splice("bus.stubs", "controller.bus");
+        splice("bus.stubs", "gyro.bus");
+        assert(gyro_answers());
+        switch_off("gyro");
+        assert(!gyro_answers());
+        switch_on("gyro");
+        assert(gyro_answers());
+        "#,
     );
 }

@@ -1,13 +1,15 @@
-//! URDF files, good and bad.
+//! Reading URDF files: a bad one is refused with its line and the name of the link or joint at fault.
 
-use crate::{Output, flatsat, hub, joint, link, pair, robot};
+use crate::folder::Output;
+use crate::support::{REFUSED, hub, hub_with_arm, joint, link, robot, run_with_files};
 
-fn read(text: &str) -> Output {
-    flatsat(
-        "run a.rhai",
-        r#"body("a", #{}); print(peek("sc.mass"))"#,
-        &[("a.urdf", text)],
-    )
+/// Makes a multibody of `urdf`, and prints its mass.
+fn load(urdf: &str) -> Output {
+    let script = r#"
+        create_body("tree", #{});
+        print(peek("body.mass"));
+    "#;
+    run_with_files(script, &[("tree.urdf", urdf)])
 }
 
 fn leg() -> String {
@@ -17,25 +19,28 @@ fn leg() -> String {
 #[test]
 fn a_cycle_is_refused_naming_a_link_on_it() {
     let hinge = |name, parent, child| joint(name, "continuous", parent, child);
-    for joints in [
-        vec![hinge("a", "hub", "leg"), hinge("b", "hub", "leg")],
-        vec![hinge("a", "leg", "leg")],
-        vec![hinge("a", "leg", "hub"), hinge("b", "hub", "leg")],
-    ] {
-        read(&robot(&[leg(), hub(), joints.concat()])).says(2, &["a.urdf:", "link `leg`", "cycle"]);
+    let two_parents = hinge("first", "hub", "leg") + &hinge("second", "hub", "leg");
+    let own_parent = hinge("first", "leg", "leg");
+    let each_others_parent = hinge("first", "leg", "hub") + &hinge("second", "hub", "leg");
+    for joints in [two_parents, own_parent, each_others_parent] {
+        load(&robot(&[leg(), hub(), joints])).says(REFUSED, &["tree.urdf:", "link `leg`", "cycle"]);
     }
 }
 
 #[test]
-fn a_missing_or_loose_link_is_refused_by_name() {
-    read(&robot(&[hub(), joint("j", "fixed", "hub", "leg")]))
-        .says(2, &["a.urdf:3", "link", "`leg`"]);
-    read(&robot(&[hub(), leg()])).says(2, &["a.urdf:3", "link `leg`", "no joint"]);
+fn a_joint_to_a_missing_link_is_refused() {
+    let urdf = robot(&[hub(), joint("hip", "fixed", "hub", "leg")]);
+    load(&urdf).says(REFUSED, &["tree.urdf:3", "link", "`leg`"]);
+}
+
+#[test]
+fn a_link_with_no_joint_is_refused() {
+    load(&robot(&[hub(), leg()])).says(REFUSED, &["tree.urdf:3", "link `leg`", "no joint"]);
 }
 
 #[test]
 fn a_body_that_cannot_exist_is_refused_by_name() {
-    for (bad, cause) in [
+    for (bad_leg, message) in [
         (link("leg", -1.0, [1.0; 3]), "negative"),
         (link("leg", 1.0, [1.0, 1.0, 2.1]), "inertia"),
         (link("leg", 1.0, [1.0, 1.0, -0.1]), "inertia"),
@@ -45,40 +50,37 @@ fn a_body_that_cannot_exist_is_refused_by_name() {
         (link("leg", 0.0, [0.0; 3]), "too little"),
         (leg().replace("inertial", "inertal"), "inertal"),
     ] {
-        read(&robot(&[
-            hub(),
-            bad,
-            joint("j", "continuous", "hub", "leg"),
-        ]))
-        .says(2, &["a.urdf:3", "link `leg`", cause]);
+        let urdf = robot(&[hub(), bad_leg, joint("hip", "continuous", "hub", "leg")]);
+        load(&urdf).says(REFUSED, &["tree.urdf:3", "link `leg`", message]);
     }
 }
 
 #[test]
-fn what_is_not_supported_is_not_passed_over() {
-    read(&pair("floating")).says(2, &["joint `j`", "floating"]);
-    read(&pair("revolute").replace("<axis", r#"<mimic joint="k"/><axis"#))
-        .says(2, &["joint `j`", "mimic"]);
-    read(&pair("fixed")[..200]).says(2, &["a.urdf:", "not XML"]);
-    read("").says(2, &["a.urdf:1"]);
+fn what_is_not_supported_is_refused_rather_than_skipped() {
+    load(&hub_with_arm("floating")).says(REFUSED, &["joint `shoulder`", "floating"]);
+    let with_mimic = hub_with_arm("revolute").replace("<axis", r#"<mimic joint="elbow"/><axis"#);
+    load(&with_mimic).says(REFUSED, &["joint `shoulder`", "mimic"]);
+}
+
+#[test]
+fn a_file_that_is_cut_short_or_empty_is_refused() {
+    load(&hub_with_arm("fixed")[..200]).says(REFUSED, &["tree.urdf:", "not XML"]);
+    load("").says(REFUSED, &["tree.urdf:1"]);
 }
 
 #[test]
 fn a_file_may_be_saved_in_many_ways() {
-    let text = pair("revolute");
-    let nested = format!(
-        "<visual>{}{}</visual></link>",
-        "<a>".repeat(20_000),
-        "</a>".repeat(20_000)
+    let plain = hub_with_arm("revolute");
+    let from_windows = format!(
+        "\u{feff}<?xml version=\"1.0\"?>\r\n{}",
+        plain.replace('\n', "\r\n\r\n")
     );
-    for text in [
-        format!(
-            "\u{feff}<?xml version=\"1.0\"?>\r\n{}",
-            text.replace('\n', "\r\n\r\n")
-        ),
-        text.replace(' ', "\t").trim_end().into(),
-        text.replace("</link>", &nested),
-    ] {
-        assert_eq!(read(&text).passes(), "125.0\n");
+    let with_tabs = plain.replace(' ', "\t").trim_end().to_owned();
+    let deep_nest = "<group>".repeat(20_000) + &"</group>".repeat(20_000);
+    let with_deep_visuals =
+        plain.replace("</link>", &format!("<visual>{deep_nest}</visual></link>"));
+    for urdf in [from_windows, with_tabs, with_deep_visuals] {
+        let mass: f64 = load(&urdf).passes().trim().parse().unwrap();
+        assert_eq!(mass, 125.0);
     }
 }
