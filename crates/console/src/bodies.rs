@@ -10,7 +10,7 @@ use super::Desk;
 use super::calls::Arguments;
 use flatsat_base::Result;
 use flatsat_base::refuse;
-use flatsat_dynamics::tree::MountSpec;
+use flatsat_dynamics::multibody::MountSpec;
 use flatsat_elements::physics::multibody::{joint_path, mount_forces};
 use flatsat_executive::Simulation;
 use flatsat_formats::urdf::{self, Form, JointKind, Link, Shape};
@@ -29,9 +29,9 @@ fn pose(frame: &DAffine3) -> Json {
 /// The solid box that has a link's mass and the diagonal of its inertia.
 fn equivalent_box(link: &Link) -> Option<Shape> {
     let moments = DVec3::new(
-        link.tensor.x_axis.x,
-        link.tensor.y_axis.y,
-        link.tensor.z_axis.z,
+        link.inertia.x_axis.x,
+        link.inertia.y_axis.y,
+        link.inertia.z_axis.z,
     );
     let size = ((moments.element_sum() - 2.0 * moments) * 6.0 / link.mass)
         .max(DVec3::ZERO)
@@ -40,7 +40,7 @@ fn equivalent_box(link: &Link) -> Option<Shape> {
         form: Form::Box,
         size,
         rotation: DMat3::IDENTITY,
-        origin: link.centre,
+        origin: link.centre_of_mass,
         colour: None,
     };
     (link.mass > 0.0).then_some(shape)

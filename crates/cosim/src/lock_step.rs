@@ -11,7 +11,7 @@ use super::wire::{Break, MAX_MESSAGE, Wire};
 use flatsat_base::refuse;
 use flatsat_base::time::{NEVER, Nanos, seconds};
 use flatsat_base::{Error, Result};
-use flatsat_elements::node::{Node, TOCK, Terms, nodes_of};
+use flatsat_elements::node::{Node, NodeSettings, TOCK, nodes_of};
 use flatsat_executive::Simulation;
 use flatsat_formats::text::printable_lines;
 use flatsat_kernel::{ElementId, End, Machine, Message};
@@ -27,7 +27,7 @@ const MAX_REASON: usize = 500;
 /// A node that is in lock step.
 struct Link {
     wire: Wire,
-    terms: Arc<Terms>,
+    settings: Arc<NodeSettings>,
     hello: Hello,
     is_wanted: Vec<bool>,
     /// The number and the start of the only tick that it may be given next.
@@ -55,7 +55,7 @@ impl LockStep {
         if next > now {
             return Ok(next);
         }
-        let due = nodes_of(machine).filter(|(_, node)| node.state.next <= now);
+        let due = nodes_of(machine).filter(|(_, node)| node.state.next_tick <= now);
         let due = due.map(|(id, node)| Due {
             id,
             name: machine.elements()[id].name.clone(),
@@ -63,7 +63,7 @@ impl LockStep {
         });
         let due = Vec::from_iter(due);
         let (needed, unneeded): (Vec<_>, Vec<_>) =
-            due.iter().partition(|due| due.node.terms.is_needed);
+            due.iter().partition(|due| due.node.settings.is_needed);
         match (hub, needed.first()) {
             (Some(hub), _) => self.advance(simulation, hub, &needed, now)?,
             (None, Some(due)) => refuse!(
@@ -105,7 +105,7 @@ impl LockStep {
                     let cause = match cause {
                         Break::Late => format!(
                             "did not answer within {} s",
-                            seconds(due.node.terms.timeout)
+                            seconds(due.node.settings.timeout)
                         ),
                         other => other.to_string(),
                     };
@@ -135,16 +135,16 @@ impl LockStep {
 
     /// Sees that the node is there, fits its element, and stands where the element does.
     fn join(&mut self, simulation: &mut Simulation, hub: &Hub, due: &Due) -> Result<()> {
-        let Node { terms, state } = &due.node;
+        let Node { settings, state } = &due.node;
         let is_new = !self.links.contains_key(&due.name);
         let link = match self.links.get_mut(&due.name) {
             Some(link) => link,
             None => {
                 let Arrival { hello, wire } = wait_for(simulation, hub, due)?;
-                let expects = (if hello.resumes { state.ticks } else { 0 }, state.last);
+                let expects = (if hello.resumes { state.ticks } else { 0 }, state.last_tick);
                 let link = Link {
                     wire,
-                    terms: terms.clone(),
+                    settings: settings.clone(),
                     hello,
                     is_wanted: Vec::new(),
                     expects,
@@ -154,13 +154,13 @@ impl LockStep {
         };
         let mut check = || {
             // A restored craft may have other ports.
-            if is_new || !Arc::ptr_eq(&link.terms, terms) {
-                let agreed = signals::agree(&terms.ports, &link.hello);
+            if is_new || !Arc::ptr_eq(&link.settings, settings) {
+                let agreed = signals::agree(&settings.ports, &link.hello);
                 link.is_wanted = agreed
                     .map_err(|error| Break::by(format!("does not fit the craft: {error}")))?;
-                link.terms = terms.clone();
+                link.settings = settings.clone();
             }
-            if link.expects != (state.ticks, state.last) {
+            if link.expects != (state.ticks, state.last_tick) {
                 let (own, wanted) = (link.expects.0, state.ticks);
                 let cause = format!(
                     "expects tick {own}, but the craft has been taken to its tick {wanted}"
@@ -172,7 +172,7 @@ impl LockStep {
             if is_new {
                 link.wire.send(
                     welcome(),
-                    Instant::now() + Duration::from_nanos(terms.timeout),
+                    Instant::now() + Duration::from_nanos(settings.timeout),
                 )
             } else {
                 Ok(())
@@ -185,7 +185,7 @@ impl LockStep {
     fn ask(&mut self, due: &Due, now: Nanos) -> Result<Instant, Break> {
         let link = self.links.get_mut(&due.name).ok_or(Break::Closed)?;
         let tick = signals::tick(&due.node, now, |port| link.is_wanted[port]);
-        let deadline = Instant::now() + Duration::from_nanos(link.terms.timeout);
+        let deadline = Instant::now() + Duration::from_nanos(link.settings.timeout);
         link.wire
             .send(from_hub::Body::Tick(tick), deadline)
             .map(|()| deadline)
@@ -214,7 +214,7 @@ impl LockStep {
         if tock.values.len() > MAX_VALUES {
             return Err(Break::by(format!("sent over {MAX_VALUES} values")));
         }
-        let input = signals::input(&link.terms.ports, &tock);
+        let input = signals::input(&link.settings.ports, &tock);
         link.expects = (tock.number + 1, now);
         Ok((
             input.map_err(|error| Break::by(format!("sent a bad tock: {error}")))?,
@@ -231,13 +231,13 @@ impl LockStep {
 
 fn next_tick(machine: &Machine) -> Nanos {
     nodes_of(machine)
-        .map(|(_, node)| node.state.next)
+        .map(|(_, node)| node.state.next_tick)
         .min()
         .unwrap_or(NEVER)
 }
 
 fn wait_for(simulation: &Simulation, hub: &Hub, due: &Due) -> Result<Arrival> {
-    let patience = due.node.terms.join_timeout;
+    let patience = due.node.settings.join_timeout;
     let deadline = Instant::now() + Duration::from_nanos(patience);
     loop {
         if let Some(arrival) = hub.take_node(&due.name, GLANCE) {

@@ -90,7 +90,7 @@ fn value(port: &Port, time: Nanos, message: &Message) -> Value {
 
 /// The tick that brings a node up to `now`.
 pub fn tick(node: &Node, now: Nanos, is_wanted: impl Fn(PortId) -> bool) -> Tick {
-    let ports = &node.terms.ports;
+    let ports = &node.settings.ports;
     let state = &node.state;
     let inputs = signals(ports, Role::Sink).filter(|(id, _)| is_wanted(*id));
     let arrivals = state
@@ -99,7 +99,7 @@ pub fn tick(node: &Node, now: Nanos, is_wanted: impl Fn(PortId) -> bool) -> Tick
         .filter(|arrival| is_wanted(arrival.port));
     Tick {
         number: state.ticks,
-        start: state.last,
+        start: state.last_tick,
         end: now,
         held: inputs
             .filter_map(|(id, port)| Some(value(port, 0, state.values_at_last_tick[id].as_ref()?)))

@@ -17,13 +17,3 @@ pub mod multibody;
 pub mod orbit;
 
 pub use self::integrator::System;
-
-/// The former names of [`integrator`]'s items.
-pub mod flow {
-    pub use crate::integrator::{Integrator as Flow, first_instant};
-}
-
-/// The former home of [`multibody::MountSpec`].
-pub mod tree {
-    pub use crate::multibody::MountSpec;
-}

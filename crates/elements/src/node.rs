@@ -19,8 +19,6 @@ use serde_json::{Map, Value as Json, json};
 
 use crate::declare::counter;
 
-pub use self::NodeSettings as Terms;
-
 const KIND: &str = "node";
 
 /// The port that takes a tock, which is the CBOR of a list of output ports, each with its message.
@@ -56,7 +54,7 @@ pub(crate) fn kind() -> Kind {
 #[derive(Clone)]
 pub struct Node {
     /// What the node's options have fixed.
-    pub terms: Arc<NodeSettings>,
+    pub settings: Arc<NodeSettings>,
     /// What changes as the craft runs.
     pub state: NodeState,
 }
@@ -81,9 +79,11 @@ pub struct NodeState {
     /// The number of ticks that have been answered.
     pub ticks: u64,
     /// The instant of the last tick.
-    pub last: Nanos,
+    #[serde(rename = "last")]
+    pub last_tick: Nanos,
     /// The instant at which the next tick is due.
-    pub next: Nanos,
+    #[serde(rename = "next")]
+    pub next_tick: Nanos,
     /// Each port's value at the last tick. A port for pulses or bytes holds no value.
     #[serde(rename = "held")]
     pub values_at_last_tick: Vec<Option<Message>>,
@@ -168,7 +168,7 @@ fn make(options: &Options) -> Result<Blueprint> {
         variables.extend(port_variable(id, port));
     }
     let node = Node {
-        terms: Arc::new(settings),
+        settings: Arc::new(settings),
         state,
     };
     Ok(Blueprint::new(node).ports(ports).variables(variables))
@@ -285,7 +285,7 @@ impl Node {
             ciborium::from_reader(cbor).map_err(|_| Error::new("it is no tock"))?;
         if !outputs
             .iter()
-            .all(|(port, message)| self.terms.output_admits(*port, message))
+            .all(|(port, message)| self.settings.output_admits(*port, message))
         {
             refuse!("it does not fit the outputs");
         }
@@ -298,13 +298,13 @@ impl Node {
                 cx.send(port, message);
             }
         }
-        let period = self.terms.period;
+        let period = self.settings.period;
         state.values_at_last_tick.clone_from(&state.present_values);
         state.arrivals.clear();
         state.arrived_bytes = 0;
         state.ticks += 1;
-        state.last = cx.now();
-        state.next = period.time_of(period.ticks_before(cx.now() + 1));
+        state.last_tick = cx.now();
+        state.next_tick = period.time_of(period.ticks_before(cx.now() + 1));
         Ok(())
     }
 
@@ -333,9 +333,9 @@ impl Node {
 impl Element for Node {
     fn start(&mut self, cx: &mut Context) {
         let state = &mut self.state;
-        state.next = state.next.max(cx.now());
+        state.next_tick = state.next_tick.max(cx.now());
         if state.ticks == 0 {
-            state.last = cx.now();
+            state.last_tick = cx.now();
         }
     }
 
@@ -357,7 +357,7 @@ impl Element for Node {
 
     fn set_state(&mut self, state: &Data) -> Result<()> {
         let saved: NodeState = from_data(state)?;
-        let settings = &self.terms;
+        let settings = &self.settings;
         let fits_ports = settings.ports_can_hold(&saved.values_at_last_tick)
             && settings.ports_can_hold(&saved.present_values)
             && saved

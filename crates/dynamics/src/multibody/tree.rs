@@ -189,7 +189,7 @@ impl Tree {
                     }
                 }
             }
-            let inertia = SpatialInertia::rigid_body(link.mass, link.centre, link.tensor);
+            let inertia = SpatialInertia::rigid_body(link.mass, link.centre_of_mass, link.inertia);
             self.bodies[frame.body].inertia += frame.pose_in_body.inertia_to_parent(&inertia);
             link_frames.push(frame);
         }
@@ -326,16 +326,16 @@ fn spins_freely(joint: &Coordinate) -> bool {
 /// A link's moment of inertia about `axis`, if the link is balanced: its centre of mass lies on the
 /// axis, and its inertia is the same about every direction across the axis.
 fn balanced_moment(link: &Link, axis: DVec3) -> Option<f64> {
-    let axial_moment = axis.dot(link.tensor * axis);
-    let moment_sum = trace(link.tensor);
+    let axial_moment = axis.dot(link.inertia * axis);
+    let moment_sum = trace(link.inertia);
     let transverse_moment = (moment_sum - axial_moment) / 2.0;
     let axial_excess = (3.0 * axial_moment - moment_sum) / 2.0;
     let symmetric_tensor =
         DMat3::IDENTITY * transverse_moment + outer_product(axis, axis) * axial_excess;
     let is_symmetric = link
-        .tensor
+        .inertia
         .abs_diff_eq(symmetric_tensor, BALANCE_TOLERANCE * moment_sum);
-    let off_axis_moment = link.mass * link.centre.cross(axis).length_squared();
+    let off_axis_moment = link.mass * link.centre_of_mass.cross(axis).length_squared();
     let is_centred = off_axis_moment <= BALANCE_TOLERANCE * BALANCE_TOLERANCE * moment_sum;
     if axial_moment > 0.0 && is_centred && is_symmetric {
         Some(axial_moment)

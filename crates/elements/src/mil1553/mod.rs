@@ -17,11 +17,6 @@ use flatsat_kernel::{Burst, Bytes, Context, Kind, Message, Port, PortId, PortTyp
 use flatsat_mil1553::Transmission;
 use smallvec::SmallVec;
 
-pub use self::{
-    decode_transmission as news, send_transmission as announce, sender_id as sender,
-    stub_port as stub,
-};
-
 /// The name of the protocol in the type of a bus port.
 pub const PROTOCOL: &str = "mil1553";
 

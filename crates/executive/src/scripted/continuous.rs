@@ -10,7 +10,7 @@ use flatsat_base::refuse;
 use flatsat_base::time::{Nanos, Period, SECOND};
 use flatsat_base::{Error, Result};
 use flatsat_dynamics::System;
-use flatsat_dynamics::flow::{Flow, first_instant};
+use flatsat_dynamics::integrator::{Integrator, first_instant};
 use flatsat_kernel::{Policy, Value};
 
 pub struct Continuous {
@@ -21,7 +21,7 @@ pub struct Continuous {
     crossing: Option<Callback>,
     pub crossed: Option<Callback>,
     pub stepped: Option<Callback>,
-    pub first: Flow,
+    pub first: Integrator,
 }
 
 /// The element's equations, on its own `this`.
@@ -119,7 +119,7 @@ impl Continuous {
         let tolerance = fields
             .get("tolerance", "a number such as 1e-9")?
             .unwrap_or(1e-10);
-        let first = Flow::new(
+        let first = Integrator::new(
             vec![0.0; states.len()],
             step,
             integrator.as_deref().unwrap_or("rk4"),
@@ -154,7 +154,7 @@ impl Continuous {
     }
 
     /// Brings the states in `this` up to `now`.
-    pub fn advance(&self, flow: &mut Flow, this: &mut Dynamic, now: Nanos) -> Result<()> {
+    pub fn advance(&self, flow: &mut Integrator, this: &mut Dynamic, now: Nanos) -> Result<()> {
         let Some(start) = flow.since().filter(|&since| since < now) else {
             return Ok(());
         };
@@ -178,7 +178,7 @@ impl Continuous {
     }
 
     /// The first instant, up to the next step, at which `crossing` has changed its sign.
-    pub fn next_crossing(&self, flow: &Flow, this: &Dynamic) -> Result<Option<Nanos>> {
+    pub fn next_crossing(&self, flow: &Integrator, this: &Dynamic) -> Result<Option<Nanos>> {
         let (Some(function), Some(now)) = (&self.crossing, flow.since()) else {
             return Ok(None);
         };

@@ -239,7 +239,7 @@ impl Definition {
             .chain(outputs.keys())
             .map(|name| name.to_string())
             .collect();
-        names.extend(is_terminal.then(|| mil1553::stub().name));
+        names.extend(is_terminal.then(|| mil1553::stub_port().name));
         let sinks = inputs.into_iter().map(|port| (Role::Sink, port));
         for (role, (name, port)) in
             sinks.chain(outputs.into_iter().map(|port| (Role::Source, port)))
@@ -263,7 +263,8 @@ impl Definition {
             mode: reader.function(&mut fields, "mode", 2)?,
             conditions: reader.function(&mut fields, "conditions", 0)?,
         });
-        self.ports.push(mil1553::stub().sends_in_reply(&[port], 0));
+        self.ports
+            .push(mil1553::stub_port().sends_in_reply(&[port], 0));
         self.handlers.push(Handlers::default());
         Ok(())
     }

@@ -15,7 +15,7 @@ use crate::scripting::convert::{self, from_json, from_value, to_value};
 use flatsat_base::refuse;
 use flatsat_base::time::{NEVER, Nanos, Period};
 use flatsat_base::{Error, Result};
-use flatsat_dynamics::flow::Flow;
+use flatsat_dynamics::integrator::Integrator;
 use flatsat_elements::mil1553;
 use flatsat_kernel::{
     Access, At, Blueprint, Context, Data, Element, Kind, Message, Policy, Port, PortId, PortType,
@@ -126,7 +126,7 @@ struct State {
     timers: Vec<Option<Timer>>,
     terminal: Option<Terminal>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    flow: Option<(Flow, Option<Nanos>)>,
+    flow: Option<(Integrator, Option<Nanos>)>,
 }
 
 #[derive(Clone)]
@@ -137,7 +137,7 @@ pub struct Scripted {
     /// Its side of a 1553 bus, if it is a remote terminal.
     pub terminal: Option<Terminal>,
     /// Its continuous states, and the instant at which they will next cross.
-    flow: Option<Flow>,
+    flow: Option<Integrator>,
     crossing: Option<Nanos>,
     /// During a poke, which has brought the states up to date: the step that they were on their way to.
     owed_step: Option<Nanos>,
@@ -151,7 +151,7 @@ impl Scripted {
             .iter()
             .flatten()
             .map(|timer| timer.due)
-            .chain(self.flow.as_ref().map(Flow::next_step))
+            .chain(self.flow.as_ref().map(Integrator::next_step))
             .chain(self.crossing)
             .fold(
                 self.terminal.as_ref().map_or(NEVER, Terminal::next_event),
@@ -182,7 +182,7 @@ impl Scripted {
         self.flow
             .as_ref()
             .filter(|flow| flow.lag(now) > 0.0)
-            .map(Flow::next_step)
+            .map(Integrator::next_step)
     }
 
     /// Brings any continuous states up to date, and calls the functions of a crossing or a step that is due.
@@ -194,7 +194,7 @@ impl Scripted {
         let (advanced, definition) = (self.advance(cx.now()), self.definition.clone());
         match (
             advanced,
-            self.flow.as_mut().and_then(Flow::take_fault),
+            self.flow.as_mut().and_then(Integrator::take_fault),
             &definition.continuous,
         ) {
             (Err(error), ..) => cx.fail(error),
@@ -342,7 +342,7 @@ impl Element for Scripted {
     fn start(&mut self, cx: &mut Context) {
         self.terminal
             .iter_mut()
-            .for_each(|terminal| terminal.sender = mil1553::sender(cx));
+            .for_each(|terminal| terminal.sender = mil1553::sender_id(cx));
         self.flow.iter_mut().for_each(|flow| flow.start(cx.now()));
         self.call(self.definition.clone().start.as_ref(), &mut [], cx);
         self.plan(cx);
@@ -350,7 +350,7 @@ impl Element for Scripted {
 
     fn switched_off(&mut self, cx: &mut Context) {
         self.catch_up(cx);
-        self.flow.iter_mut().for_each(Flow::stop);
+        self.flow.iter_mut().for_each(Integrator::stop);
         self.timers.fill(None);
     }
 
@@ -372,7 +372,7 @@ impl Element for Scripted {
                 .as_ref()
                 .is_some_and(|own| own.port == port)
         }) {
-            mil1553::news(&message).inspect(|news| terminal.hear(news));
+            mil1553::decode_transmission(&message).inspect(|update| terminal.hear(update));
             return self.wake(cx);
         }
         match (self.definition.ports[port].name.as_str(), &message) {

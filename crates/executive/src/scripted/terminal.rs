@@ -6,7 +6,7 @@ use rhai::{Array, Dynamic, INT};
 use super::element::Scripted;
 use crate::buses::words;
 use crate::scripting::Callback;
-use flatsat_elements::mil1553::{Outgoing, announce};
+use flatsat_elements::mil1553::{Outgoing, send_transmission};
 use flatsat_kernel::{Context, PortId};
 
 /// The functions of `terminal` in a definition, and the port that it adds.
@@ -115,6 +115,6 @@ pub fn advance(element: &mut Scripted, handlers: &TerminalHandlers, cx: &mut Con
         &mut out,
     );
     out.iter()
-        .for_each(|transmission| announce(handlers.port, transmission, cx));
+        .for_each(|transmission| send_transmission(handlers.port, transmission, cx));
     element.terminal = Some(terminal);
 }

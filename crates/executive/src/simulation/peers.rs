@@ -24,7 +24,7 @@ pub(super) fn exchange(simulation: &mut Simulation) -> Result<Nanos> {
     }
     let machine = &simulation.craft.machine;
     for (element, node) in nodes_of(machine) {
-        if node.terms.is_needed {
+        if node.settings.is_needed {
             let name = &machine.elements()[element].name;
             refuse!(
                 "the node `{name}` needs a hub, and this program was built without the `links` \

@@ -21,9 +21,9 @@ pub struct Link {
     /// The mass, in kg. It is 0 for a link with no `<inertial>`.
     pub mass: f64,
     /// The centre of mass, in m and in the link's frame.
-    pub centre: DVec3,
+    pub centre_of_mass: DVec3,
     /// The inertia tensor about the centre of mass, in kg m² and in the link's frame.
-    pub tensor: DMat3,
+    pub inertia: DMat3,
     /// The joint from which the link hangs. Only the root has none.
     pub joint: Option<Joint>,
     /// The shapes with which the link is drawn.
@@ -43,8 +43,8 @@ impl Link {
             name: name.into(),
             location,
             mass: 0.0,
-            centre: DVec3::ZERO,
-            tensor: DMat3::ZERO,
+            centre_of_mass: DVec3::ZERO,
+            inertia: DMat3::ZERO,
             joint: None,
             shapes: visuals::shapes(element, materials),
         };
@@ -71,8 +71,8 @@ impl Link {
             );
         }
         self.mass = mass;
-        self.centre = tensor_frame.position;
-        self.tensor = tensor_frame.rotation * tensor * tensor_frame.rotation.transpose();
+        self.centre_of_mass = tensor_frame.position;
+        self.inertia = tensor_frame.rotation * tensor * tensor_frame.rotation.transpose();
         Ok(())
     }
 }
