@@ -1,3 +1,5 @@
+//! The `flatsat` program.
+
 use std::alloc::System;
 use std::process::ExitCode;
 
@@ -8,5 +10,5 @@ use cap::Cap;
 static HEAP: Cap<System> = Cap::new(System, usize::MAX);
 
 fn main() -> ExitCode {
-    flatsat::cli::main(|| HEAP.allocated())
+    flatsat::cli::main(flatsat::built_in_kinds(), || HEAP.allocated())
 }

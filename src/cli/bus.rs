@@ -47,7 +47,7 @@ struct Filter {
     /// Only commands to these terminals; 31 is a broadcast
     #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = clap::value_parser!(u8).range(..=31))]
     terminal: Vec<u8>,
-    /// Only commands to these subaddresses; 0 and 31 are mode commands
+    /// Only commands to these subaddresses; 0 and 31 are mode commands. With --terminal, one command must match both
     #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = clap::value_parser!(u8).range(..=31))]
     subaddress: Vec<u8>,
     /// Only messages with an error

@@ -7,9 +7,10 @@ use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::craft::{EngineOptions, Terminal, setting};
+use super::craft::{EngineOptions, setting};
 use super::output;
 use super::subject::Subject;
+use super::terminal::Terminal;
 use flatsat_base::refuse;
 use flatsat_base::{Error, Result};
 use flatsat_campaign::pool::Shard;
@@ -393,7 +394,7 @@ pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode>
         shares: !arguments.no_sharing,
         environment: Environment {
             recordings: None,
-            ..environment.with_console(Terminal::new(false))
+            ..environment.with_console(Terminal::for_log())
         },
     };
     let mut campaign = Campaign::open(&absolute(arguments.file())?, options)?;

@@ -1,32 +1,17 @@
-//! What the commands that run a craft share: their options, and the terminal that scripts write to.
+//! What the commands that run a craft share: their options.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
-
-use parking_lot::Mutex;
+use std::sync::atomic::Ordering;
 
 use super::output;
 use flatsat_base::time::{Nanos, parse_duration};
 use flatsat_base::{Error, Result};
 use flatsat_debug as debug;
-use flatsat_executive::{Console, Environment, Notice, Settings, Simulation, craft_path};
-use flatsat_kernel::{self as kernel, Policy};
+use flatsat_executive::{Environment, Settings, Simulation, craft_path};
+use flatsat_kernel as kernel;
 
 const MAX_THREADS: i64 = 1_024;
-
-/// The status of a process that a second Ctrl-C has ended.
-const INTERRUPTED_STATUS: i32 = 130;
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// Reads how many bytes the process has allocated.
-pub static HEAP_GAUGE: OnceLock<fn() -> usize> = OnceLock::new();
-
-pub fn heap_size() -> usize {
-    HEAP_GAUGE.get().map_or(0, |gauge| gauge())
-}
 
 #[derive(Clone, Default, clap::Args)]
 pub struct EngineOptions {
@@ -161,106 +146,5 @@ impl RunOptions {
         let mut simulation = self.simulation(environment);
         simulation.run_file(&craft_path(craft)?)?;
         simulation.scripts.check_parameters().map(|()| simulation)
-    }
-}
-
-/// The first Ctrl-C asks the run to stop, and the second ends the process.
-fn catch_interrupts() {
-    let handled = ctrlc::set_handler(|| {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(INTERRUPTED_STATUS);
-        }
-    });
-    if let Err(ctrlc::Error::System(cause)) = handled {
-        tracing::warn!("Ctrl-C will end the run without a report: {cause}");
-    }
-}
-
-/// Forgets a Ctrl-C that has been answered. Says whether there was one.
-pub fn clear_interrupt() -> bool {
-    INTERRUPTED.swap(false, Ordering::Relaxed)
-}
-
-/// Where a script's lines and warnings go.
-pub struct Terminal {
-    prints_are_results: bool,
-    /// A report will list the notices.
-    keeps_quiet: bool,
-    failure: Mutex<Option<Error>>,
-}
-
-impl Terminal {
-    /// What scripts print goes to standard output if it is the command's result, and else to standard error.
-    pub fn new(prints_are_results: bool) -> Arc<Self> {
-        catch_interrupts();
-        Arc::new(Self {
-            prints_are_results,
-            keeps_quiet: false,
-            failure: Mutex::default(),
-        })
-    }
-
-    /// For a command that has yet to say what it wants. It leaves Ctrl-C alone.
-    pub fn plain() -> Arc<Self> {
-        Arc::new(Self {
-            prints_are_results: false,
-            keeps_quiet: false,
-            failure: Mutex::default(),
-        })
-    }
-
-    /// For a command whose report lists the notices.
-    pub fn for_report() -> Arc<Self> {
-        catch_interrupts();
-        Arc::new(Self {
-            prints_are_results: false,
-            keeps_quiet: true,
-            failure: Mutex::default(),
-        })
-    }
-
-    /// What a script prints can no longer be written, so it has no reason to go on.
-    fn has_lost_output(&self) -> bool {
-        self.prints_are_results && (output::reader_has_gone() || self.failure.lock().is_some())
-    }
-
-    /// Fails if some of the output could not be written.
-    pub fn finish(&self) -> Result<()> {
-        self.failure.lock().take().map_or(Ok(()), Err)
-    }
-}
-
-impl Console for Terminal {
-    fn print(&self, line: &str) {
-        if !self.prints_are_results {
-            output::log(line);
-        } else if let Err(error) = output::print(&format!("{line}\n")) {
-            self.failure.lock().get_or_insert(error);
-        }
-    }
-
-    fn warn(&self, warning: &str) {
-        output::warn(warning);
-    }
-
-    fn notice(&self, notice: Notice) {
-        if !self.keeps_quiet {
-            output::log(format_args!(
-                "{}: {notice}",
-                if notice.policy == Policy::Warn {
-                    "warning"
-                } else {
-                    "halt"
-                }
-            ));
-        }
-    }
-
-    fn is_interrupted(&self) -> bool {
-        INTERRUPTED.load(Ordering::Relaxed) || self.has_lost_output()
-    }
-
-    fn heap_size(&self) -> usize {
-        heap_size()
     }
 }

@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use super::craft::heap_size;
 use super::shell;
+use super::terminal::heap_size;
 use flatsat_base::refuse;
 use flatsat_base::{Error, Result};
 use flatsat_debug::dap::serve;

@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use super::craft::{Terminal, setting};
+use super::craft::setting;
 use super::output;
-use flatsat_base::Result;
-use flatsat_base::refuse;
+use super::terminal::Terminal;
+use flatsat_base::{Result, refuse};
 use flatsat_debug as debug;
-use flatsat_executive::Environment;
-use flatsat_executive::{Settings, built_in_crafts, craft_path};
+use flatsat_executive::{Environment, Settings, built_in_crafts, craft_path};
 use flatsat_formats::dictionary::Dictionary;
 use flatsat_formats::xtce::Xtce;
 use flatsat_validate as validate;
@@ -28,18 +27,19 @@ pub struct Arguments {
     parameters: Vec<(String, String)>,
 }
 
+/// Whether `source` names a craft, and not a file that holds a dictionary.
 fn is_craft(source: &Path) -> bool {
+    if source.is_dir() {
+        return true;
+    }
     match source.extension() {
-        Some(extension) => extension.eq_ignore_ascii_case("rhai") || source.is_dir(),
-        None => {
-            source.is_dir()
-                || !source.exists()
-                || built_in_crafts().iter().any(|name| source == name)
-        }
+        Some(extension) => extension.eq_ignore_ascii_case("rhai"),
+        // A bare name that is no file is taken for a craft, so that its error suggests the nearest.
+        None => !source.exists() || built_in_crafts().iter().any(|name| source == name),
     }
 }
 
-/// A file of XTCE, or what `of_craft` takes from a craft's dictionary.
+/// The packet layouts in a file of XTCE, or those that `of_craft` takes from a craft's dictionary.
 pub fn layouts(
     source: &Path,
     environment: &Environment,
@@ -52,7 +52,7 @@ pub fn layouts(
     }
 }
 
-/// That of a craft, or else that in a file.
+/// The command dictionary that a craft's scripts define, or that a file holds.
 pub fn open(
     source: &Path,
     environment: &Environment,
@@ -60,35 +60,30 @@ pub fn open(
 ) -> Result<Dictionary> {
     if !is_craft(source) {
         let mut dictionary = Dictionary::default();
-        return dictionary.read(source).map(|()| dictionary);
+        dictionary.read(source)?;
+        return Ok(dictionary);
     }
     let settings = Settings {
         machine: Default::default(),
         parameters: parameters.clone(),
-        environment: environment.with_console(Terminal::new(false)),
+        environment: environment.with_console(Terminal::for_log()),
     };
     validate::dictionary_of(&craft_path(source)?, settings, debug::register)
 }
 
-pub fn run(
-    Arguments {
-        craft,
-        name,
-        parameters,
-    }: &Arguments,
-    environment: &Environment,
-) -> Result<ExitCode> {
-    let dictionary = open(craft, environment, &parameters.iter().cloned().collect())?;
+pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
+    let craft = &arguments.craft;
+    let parameters = arguments.parameters.iter().cloned().collect();
+    let dictionary = open(craft, environment, &parameters)?;
     if dictionary.lays_out_commands() {
         refuse!(
             "the commands of {} are in XTCE already: give the ground system that file",
             craft.display()
         );
     }
-    let usual = craft
-        .file_stem()
-        .unwrap_or("craft".as_ref())
-        .to_string_lossy();
-    output::print(&dictionary.to_xtce(name.as_deref().unwrap_or(&usual))?)
-        .map(|()| ExitCode::SUCCESS)
+    let file_stem = craft.file_stem().unwrap_or("craft".as_ref());
+    let default_name = file_stem.to_string_lossy();
+    let name = arguments.name.as_deref().unwrap_or(&default_name);
+    output::print(&dictionary.to_xtce(name)?)?;
+    Ok(ExitCode::SUCCESS)
 }

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::craft::{Terminal, setting};
+use super::craft::setting;
 use super::output;
 use super::subject::{Subject, image};
+use super::terminal::Terminal;
 use super::values::Cpu;
 use flatsat_base::Result;
 use flatsat_base::files::guard;
@@ -81,14 +82,14 @@ impl Arguments {
                 let mut subject = subject.clone();
                 let images = std::mem::take(&mut subject.flight.images);
                 let mut simulation =
-                    subject.open(None, environment.with_console(Terminal::new(false)))?;
+                    subject.open(None, environment.with_console(Terminal::for_log()))?;
                 board::of(cpu).load(&mut simulation, craft)?;
                 images.iter().try_for_each(|(memory, file)| {
                     flatsat_executive::load_image(&mut simulation, memory, file)
                 })?;
                 simulation
             }
-            None => subject.open(Some(craft), environment.with_console(Terminal::new(false)))?,
+            None => subject.open(Some(craft), environment.with_console(Terminal::for_log()))?,
         };
         subject.check_length(&simulation).map(|()| simulation)
     }

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::craft::{RunOptions, Terminal};
+use super::craft::RunOptions;
 use super::output;
+use super::terminal::Terminal;
 use super::values::{Cpu, number};
 use flatsat_base::Result;
 use flatsat_executive::Environment;
@@ -46,7 +47,11 @@ pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode>
     )?;
     image.warnings.iter().for_each(output::warn);
     image.start = arguments.start.or(image.start);
-    let terminal = Terminal::new(!arguments.json);
+    let terminal = if arguments.json {
+        Terminal::for_log()
+    } else {
+        Terminal::for_script_output()
+    };
     let mut simulation = arguments
         .options
         .simulation(environment.with_console(terminal.clone()));

@@ -2,21 +2,20 @@
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::process::ExitCode;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use super::craft::Terminal;
+use super::commands::Command;
+use super::terminal::Terminal;
 use super::{output, shell};
 use flatsat_base::{Error, Result};
 use flatsat_cosim::{Binding, Cosimulation, Transcript};
 use flatsat_executive::Environment;
 
-static COSIMULATION: OnceLock<Arc<Cosimulation>> = OnceLock::new();
-
 #[derive(clap::Args)]
 #[command(next_help_heading = "Co-simulation")]
 pub struct HubOptions {
     /// Let nodes and listeners join at this port, or address and port; port 0 is any that is free
-    #[arg(long, global = true, value_name = "ADDRESS", value_parser = address)]
+    #[arg(long, global = true, value_name = "ADDRESS", value_parser = parse_address)]
     hub: Option<SocketAddr>,
     /// Allow an address that other machines can reach; the hub has no authentication
     #[arg(long, global = true)]
@@ -33,7 +32,8 @@ pub struct Arguments {
     pub shell: shell::Arguments,
 }
 
-fn address(text: &str) -> Result<SocketAddr> {
+/// Reads a port alone, which is on loopback, or an IP address with a port.
+fn parse_address(text: &str) -> Result<SocketAddr> {
     let bare = text.trim().trim_start_matches("tcp://");
     match bare.trim_start_matches("localhost:").parse() {
         Ok(port) => Ok(on_loopback(port)),
@@ -48,58 +48,74 @@ fn on_loopback(port: u16) -> SocketAddr {
 }
 
 impl HubOptions {
-    /// Runs a command with any hub open.
-    pub fn around(
-        &self,
-        takes_controllers: bool,
-        mut environment: Environment,
-        command: impl FnOnce(Environment) -> Result<ExitCode>,
-    ) -> Result<ExitCode> {
-        let binding = self
-            .hub
-            .or(takes_controllers.then(|| on_loopback(0)))
-            .map(|address| Binding {
-                address,
-                beyond_loopback: self.hub_public,
-                takes_controllers,
-                warn: |warning| output::warn(warning),
-            });
-        let opened = Arc::new(Cosimulation::open(binding)?);
-        let cosimulation = COSIMULATION.get_or_init(|| opened);
+    /// Opens any hub that is asked for, runs the command, and then tells the peers that it is over.
+    pub fn run_command(&self, command: &Command, mut environment: Environment) -> Result<ExitCode> {
+        let takes_controllers = matches!(command, Command::Hub(_));
+        let cosimulation = Arc::new(Cosimulation::open(self.binding(takes_controllers))?);
         environment.peers = Some(cosimulation.clone());
-        if let Some(address) = cosimulation.address().filter(|_| !takes_controllers) {
-            output::log(format_args!("hub: tcp://{address}"));
+
+        let outcome = if let Command::Hub(arguments) = command {
+            command.run_as(&environment, |environment| {
+                serve_controllers(arguments, &cosimulation, environment)
+            })
+        } else {
+            if let Some(address) = cosimulation.address() {
+                output::log(format_args!("hub: tcp://{address}"));
+            }
+            command.run(&environment)
+        };
+
+        match &outcome {
+            Ok(_) => cosimulation.close("the run is over"),
+            Err(error) => cosimulation.close(&error.to_string()),
         }
-        let outcome = command(environment);
-        cosimulation.close(
-            &outcome
-                .as_ref()
-                .map_or_else(Error::to_string, |_| "the run is over".into()),
-        );
         outcome
+    }
+
+    /// Where the hub is to listen. Only `flatsat hub` opens one without `--hub`.
+    fn binding(&self, takes_controllers: bool) -> Option<Binding> {
+        let address = match self.hub {
+            Some(address) => address,
+            None if takes_controllers => on_loopback(0),
+            None => return None,
+        };
+        Some(Binding {
+            address,
+            beyond_loopback: self.hub_public,
+            takes_controllers,
+            warn: |warning| output::warn(warning),
+        })
     }
 }
 
-pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
-    let open = COSIMULATION
-        .get()
-        .and_then(|cosimulation| Some((cosimulation, cosimulation.address()?)));
-    let (cosimulation, address) = open.ok_or_else(|| Error::new("the hub is not open"))?;
+/// `flatsat hub`: builds the craft, and does as its controllers ask until one says to quit.
+fn serve_controllers(
+    arguments: &Arguments,
+    cosimulation: &Cosimulation,
+    environment: &Environment,
+) -> Result<ExitCode> {
     if arguments.attached {
-        let watch = || {
-            std::io::copy(&mut std::io::stdin(), &mut std::io::sink()).ok();
-            std::process::exit(0)
-        };
-        std::thread::Builder::new()
-            .spawn(watch)
-            .map_err(|cause| Error::new(format!("cannot start a thread: {cause}")))?;
+        exit_when_input_closes()?;
     }
-    // The craft's script may run it, and so need its nodes.
-    output::print(&format!("tcp://{address}\n"))?;
-    let transcript = Transcript::new(Terminal::new(false));
-    let (mut simulation, mut session) = arguments
-        .shell
-        .open(environment.with_console(transcript.clone()))?;
+    // The address comes first, as the craft's script may run the craft, and so need its nodes.
+    if let Some(address) = cosimulation.address() {
+        output::print(&format!("tcp://{address}\n"))?;
+    }
+    let transcript = Transcript::new(Terminal::for_log());
+    let environment = environment.with_console(transcript.clone());
+    let (mut simulation, mut session) = arguments.shell.open(environment)?;
     cosimulation.obey(&mut simulation, &mut session, &transcript);
     Ok(ExitCode::SUCCESS)
+}
+
+/// Standard input closes when the program that started the hub ends, however that ends.
+fn exit_when_input_closes() -> Result<()> {
+    let watch = || {
+        let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
+        std::process::exit(0)
+    };
+    std::thread::Builder::new()
+        .spawn(watch)
+        .map_err(|cause| Error::new(format!("cannot start a thread: {cause}")))?;
+    Ok(())
 }

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::craft::Terminal;
 use super::output;
 use super::subject::Subject;
+use super::terminal::Terminal;
 use flatsat_base::Result;
 use flatsat_base::files::guard::{self, Content};
 use flatsat_base::time::Period;
@@ -61,7 +61,7 @@ pub fn run(
     environment: &Environment,
 ) -> Result<ExitCode> {
     let mut simulation =
-        subject.open(Some(craft), environment.with_console(Terminal::new(false)))?;
+        subject.open(Some(craft), environment.with_console(Terminal::for_log()))?;
     subject.check_length(&simulation)?;
     let (duration, checkpoint) = (subject.flight.duration, save.as_deref());
     let report = hunt(

@@ -5,12 +5,13 @@ use std::process::ExitCode;
 
 use serde::Serialize;
 
-use super::craft::{RunOptions, Terminal};
+use super::craft::RunOptions;
 use super::output;
-use flatsat_base::{Error, Result};
-use flatsat_executive::Environment;
+use super::terminal::Terminal;
+use flatsat_base::{Error, Result, refuse};
 use flatsat_executive::failures::failures;
-use flatsat_executive::listing::{self, KindEntry};
+use flatsat_executive::listing::{self, KindEntry, PortEntry, VariableEntry};
+use flatsat_executive::{Craft, Environment};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Subject {
@@ -32,7 +33,7 @@ pub struct Arguments {
     subject: Subject,
     /// A built-in craft, a script, or a folder with a craft.rhai. Kinds need none: `list kinds ram` shows one
     craft: Option<PathBuf>,
-    /// Only this element or assembly
+    /// List only this element or assembly
     name: Option<String>,
     /// Print a JSON list
     #[arg(long)]
@@ -50,95 +51,108 @@ pub struct GraphArguments {
 }
 
 pub fn graph(arguments: &GraphArguments, environment: &Environment) -> Result<ExitCode> {
-    let simulation = arguments.options.build(
-        &arguments.craft,
-        environment.with_console(Terminal::new(false)),
-    )?;
-    output::print(&listing::graph(&simulation.craft.machine)).map(|()| ExitCode::SUCCESS)
+    let environment = environment.with_console(Terminal::for_log());
+    let simulation = arguments.options.build(&arguments.craft, environment)?;
+    output::print(&listing::graph(&simulation.craft.machine))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Arguments {
+    /// The craft, and the name to narrow the list to. In `list kinds ram` the last word stands
+    /// where a craft would, and is a kind's name unless there is such a file.
+    fn craft_and_name(&self, environment: &Environment) -> (Option<&Path>, Option<&str>) {
+        if matches!(self.subject, Subject::Kinds)
+            && self.name.is_none()
+            && let Some(word) = self.craft.as_deref().and_then(Path::to_str)
+            && environment.kinds.kind(word).is_ok()
+            && !Path::new(word).exists()
+        {
+            return (None, Some(word));
+        }
+        (self.craft.as_deref(), self.name.as_deref())
+    }
+
+    /// Prints the entries as a JSON list, or as a table with one `row` for each.
+    fn print<T: Serialize, const N: usize>(
+        &self,
+        entries: &[T],
+        row: fn(&T) -> [String; N],
+    ) -> Result<()> {
+        if self.json {
+            output::print_json(&entries)
+        } else {
+            output::print(&columns(entries.iter().map(row)))
+        }
+    }
+
+    fn print_kinds(&self, craft: &mut Craft, name: Option<&str>) -> Result<()> {
+        let mut kinds = listing::kinds(craft);
+        if let Some(name) = name {
+            if kinds.iter().all(|kind| kind.name != name) {
+                let known = kinds.iter().map(|kind| &kind.name);
+                return Err(Error::unknown("kind", name, known));
+            }
+            kinds.retain(|kind| kind.name == name);
+        }
+        if self.json {
+            output::print_json(&kinds)
+        } else {
+            output::print(&kinds.iter().map(describe_kind).collect::<String>())
+        }
+    }
 }
 
 pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
-    let Arguments {
-        subject,
-        craft,
-        name,
-        json,
-        options,
-    } = arguments;
-    let is_kind =
-        |word: &&str| crate::built_in_kinds().kind(word).is_ok() && !Path::new(word).exists();
-    let (craft, name) = match (
-        subject,
-        craft
-            .as_ref()
-            .and_then(|craft| craft.to_str())
-            .filter(is_kind),
-        name,
-    ) {
-        (Subject::Kinds, Some(kind), None) => (None, Some(kind)),
-        _ => (craft.as_ref(), name.as_deref()),
-    };
-    let mut simulation = match (craft, subject) {
-        (Some(craft), _) => options.build(craft, environment.with_console(Terminal::new(false)))?,
-        (None, Subject::Kinds) => {
-            options.simulation(environment.with_console(Terminal::new(false)))
-        }
-        (None, _) => return Err(Error::new("name the craft whose parts are to be listed")),
+    let (script, name) = arguments.craft_and_name(environment);
+    let environment = environment.with_console(Terminal::for_log());
+    let mut simulation = match (script, arguments.subject) {
+        (Some(script), _) => arguments.options.build(script, environment)?,
+        (None, Subject::Kinds) => arguments.options.simulation(environment),
+        (None, _) => refuse!("name the craft whose parts are to be listed"),
     };
     let craft = &mut simulation.craft;
-    let printed = match subject {
-        Subject::Kinds => {
-            let mut kinds = listing::kinds(craft);
-            if let Some(name) = name {
-                let unknown = Error::unknown("kind", name, kinds.iter().map(|kind| &kind.name));
-                kinds = vec![
-                    kinds
-                        .into_iter()
-                        .find(|kind| kind.name == name)
-                        .ok_or(unknown)?,
-                ];
-            }
-            if *json {
-                output::print_json(&kinds)
-            } else {
-                output::print(&kinds.iter().map(describe_kind).collect::<String>())
-            }
-        }
-        Subject::Elements => table(*json, &listing::elements(craft, name)?, |it| {
-            [it.name.clone(), it.kind.clone()]
-        }),
-        Subject::Ports => table(*json, &listing::ports(craft, name)?, |it| {
-            let spliced = if it.spliced_to.is_empty() {
-                String::new()
-            } else {
-                format!(" [spliced to {}]", it.spliced_to.join(", "))
-            };
-            [
-                it.path.clone(),
-                it.port_type.clone(),
-                format!("{}{spliced}", it.help),
-            ]
-        }),
-        Subject::Failures => table(*json, &failures(craft, name)?, |it| {
-            [it.path.clone(), it.help.clone()]
-        }),
-        Subject::Variables => table(*json, &listing::variables(craft, name)?, |it| {
-            let path = it.length.map_or(it.path.clone(), |length| {
-                format!("{}[0..{}]", it.path, length - 1)
-            });
-            let access = if it.writable { "read, write" } else { "read" };
-            [
-                path,
-                it.value_type.clone(),
-                it.unit.clone(),
-                access.into(),
-                it.help.clone(),
-            ]
-        }),
-    };
-    printed.map(|()| ExitCode::SUCCESS)
+    match arguments.subject {
+        Subject::Kinds => arguments.print_kinds(craft, name)?,
+        Subject::Elements => arguments.print(&listing::elements(craft, name)?, |element| {
+            [element.name.clone(), element.kind.clone()]
+        })?,
+        Subject::Ports => arguments.print(&listing::ports(craft, name)?, port_row)?,
+        Subject::Variables => arguments.print(&listing::variables(craft, name)?, variable_row)?,
+        Subject::Failures => arguments.print(&failures(craft, name)?, |failure| {
+            [failure.path.clone(), failure.help.clone()]
+        })?,
+    }
+    Ok(ExitCode::SUCCESS)
 }
 
+fn port_row(port: &PortEntry) -> [String; 3] {
+    let mut help = port.help.clone();
+    if !port.spliced_to.is_empty() {
+        help += &format!(" [spliced to {}]", port.spliced_to.join(", "));
+    }
+    [port.path.clone(), port.port_type.clone(), help]
+}
+
+fn variable_row(variable: &VariableEntry) -> [String; 5] {
+    let mut path = variable.path.clone();
+    if let Some(length) = variable.length {
+        path += &format!("[0..{}]", length - 1);
+    }
+    let access = if variable.writable {
+        "read, write"
+    } else {
+        "read"
+    };
+    [
+        path,
+        variable.value_type.clone(),
+        variable.unit.clone(),
+        access.into(),
+        variable.help.clone(),
+    ]
+}
+
+/// A line on the kind, and below it an indented table of its options.
 fn describe_kind(kind: &KindEntry) -> String {
     let rows = kind.options.iter().map(|option| {
         let default = if option.required {
@@ -148,21 +162,11 @@ fn describe_kind(kind: &KindEntry) -> String {
         };
         [format!("    {}", option.name), default, option.help.clone()]
     });
-    format!("{}: {}\n{}", kind.name, kind.help, columns(rows.collect()))
+    format!("{}: {}\n{}", kind.name, kind.help, columns(rows))
 }
 
-fn table<T: Serialize, const N: usize>(
-    json: bool,
-    entries: &[T],
-    row: fn(&T) -> [String; N],
-) -> Result<()> {
-    if json {
-        output::print_json(&entries)
-    } else {
-        output::print(&columns(entries.iter().map(row).collect()))
-    }
-}
-
-fn columns<const N: usize>(rows: Vec<[String; N]>) -> String {
-    flatsat_formats::text::aligned(&rows, |_| false)
+/// The rows as text, with every column aligned to the left.
+fn columns<const N: usize>(rows: impl Iterator<Item = [String; N]>) -> String {
+    let rows: Vec<_> = rows.collect();
+    flatsat_formats::text::aligned(&rows, |_column| false)
 }

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::craft::{RunOptions, Terminal};
+use super::craft::RunOptions;
+use super::terminal::Terminal;
 use flatsat_base::Result;
 use flatsat_executive::Environment;
 
@@ -16,10 +17,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
-    let terminal = Terminal::new(true);
-    let outcome = arguments.options.build(
-        &arguments.script,
-        environment.with_console(terminal.clone()),
-    );
-    terminal.finish().and(outcome).map(|_| ExitCode::SUCCESS)
+    let terminal = Terminal::for_script_output();
+    let environment = environment.with_console(terminal.clone());
+    let outcome = arguments.options.build(&arguments.script, environment);
+    // A script that has lost its output is interrupted, and the loss is the cause to report.
+    terminal.finish()?;
+    outcome?;
+    Ok(ExitCode::SUCCESS)
 }

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::{Arc, mpsc};
 
-use super::craft::{RunOptions, Terminal};
+use super::craft::RunOptions;
 use super::output;
 use super::subject::{FlightOptions, Subject};
+use super::terminal::Terminal;
 use flatsat_base::files::guard;
 use flatsat_base::refuse;
 use flatsat_base::time::parse_time;
@@ -17,7 +18,7 @@ use flatsat_executive::Environment;
 use flatsat_executive::checkpoint::is_checkpoint;
 use flatsat_formats::text::printable_lines;
 use flatsat_ground::links::{Addresses, Links};
-use flatsat_ground::live::{Live, Visitor};
+use flatsat_ground::live::{Frontend, Live};
 use flatsat_ground::pace::{Pace, parse_rate};
 use flatsat_ground::relay::Relay;
 use flatsat_validate::report::Seconds;
@@ -173,7 +174,7 @@ impl Arguments {
         &self,
         environment: &Environment,
         terminal: Arc<Terminal>,
-    ) -> Result<(Built, Option<Box<dyn Visitor>>)> {
+    ) -> Result<(Built, Option<Box<dyn Frontend>>)> {
         if self.no_console {
             return Ok((self.build(environment.with_console(terminal))?, None));
         }
@@ -199,7 +200,7 @@ impl Arguments {
         &self,
         environment: &Environment,
         terminal: Arc<Terminal>,
-    ) -> Result<(Built, Option<Box<dyn Visitor>>)> {
+    ) -> Result<(Built, Option<Box<dyn Frontend>>)> {
         if self.console.is_some() {
             refuse!("this program was built without the `console` feature");
         }
@@ -209,7 +210,7 @@ impl Arguments {
     fn finish(&self, built: &mut Built) -> Result<ExitCode> {
         let flight = built.flight().clone();
         let simulation = built.simulation();
-        super::craft::clear_interrupt();
+        super::terminal::clear_interrupt();
         if simulation.is_in_the_past() {
             let present = simulation.past()?.present();
             simulation.go_to(present)?;
@@ -247,8 +248,8 @@ impl Arguments {
 
 pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
     arguments.check()?;
-    let terminal = Terminal::new(false);
-    let (mut built, visitor) = arguments.open(environment, terminal.clone())?;
+    let terminal = Terminal::for_log();
+    let (mut built, frontend) = arguments.open(environment, terminal.clone())?;
     let validation = match &mut built {
         Built::Flight(validation) => Some(&mut **validation),
         _ => None,
@@ -287,7 +288,7 @@ pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode>
         orders,
         pace,
         relay,
-        visitor,
+        frontend,
         end,
     }
     .run(start)?;

@@ -9,9 +9,9 @@ use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{CompletionType, Config, Editor};
 
-use super::craft::{Terminal, clear_interrupt};
 use super::output;
 use super::subject::Subject;
+use super::terminal::{Terminal, clear_interrupt};
 use flatsat_base::time::parse_time;
 use flatsat_base::{Error, Result, files};
 use flatsat_debug::shell::{INPUT, Session, display, time_of};
@@ -65,7 +65,7 @@ struct Shell {
 }
 
 pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
-    let terminal = Terminal::new(true);
+    let terminal = Terminal::for_script_output();
     let (simulation, session) = arguments.open(environment.with_console(terminal.clone()))?;
     let shell = Shell {
         simulation: simulation.into(),

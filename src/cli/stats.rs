@@ -1,50 +1,41 @@
-//! `--stats`: where the host's time went.
+//! `--stats`: says where the host's time went.
 
 use std::time::Duration;
 
-use super::output;
-
 use flatsat_kernel::Stats;
 
-/// Prints the work of all the machines that the process has run.
+use super::output;
+
+/// Prints the work of all the machines that the process has run, to standard error.
 pub fn print(elapsed: Duration, script_calls: u64) {
     let stats = Stats::of_process();
-    let all = stats.translated + stats.interpreted + stats.skipped;
-    let share = |count: u64| format!("{:.1} %", 100.0 * count as f64 / all.max(1) as f64);
-    let time = |time: Duration| format!("{:.3} s", time.as_secs_f64());
-    let rows = [
-        (
-            "instructions translated",
-            stats.translated,
-            share(stats.translated),
-        ),
-        (
-            "instructions interpreted",
-            stats.interpreted,
-            share(stats.interpreted),
-        ),
-        (
-            "instructions skipped, polling",
-            stats.skipped,
-            share(stats.skipped),
-        ),
-        (
-            "cycles skipped, polling",
-            stats.polling_cycles,
-            String::new(),
-        ),
-        ("cycles skipped, idle", stats.idle_cycles, String::new()),
-        ("regions compiled", stats.regions, time(stats.compiling)),
-        ("rounds and turns", stats.rounds, String::new()),
-        (
-            "rounds shared by threads",
-            stats.shared_rounds,
-            format!("{} waiting at the rendezvous", time(stats.waiting)),
-        ),
-        ("script calls", script_calls, String::new()),
-    ];
-    output::log(format_args!("in {} of host time:", time(elapsed)));
-    for (name, count, remark) in rows {
-        output::log(format!("  {name:30}{count:>16}  {remark}").trim_end());
-    }
+    let instructions = stats.translated + stats.interpreted + stats.skipped;
+    let print_instructions = |name: &str, count: u64| {
+        let percent = 100.0 * count as f64 / instructions.max(1) as f64;
+        print_row(name, count, &format!("{percent:.1} %"));
+    };
+
+    output::log(format_args!("in {} of host time:", in_seconds(elapsed)));
+    print_instructions("instructions translated", stats.translated);
+    print_instructions("instructions interpreted", stats.interpreted);
+    print_instructions("instructions skipped, polling", stats.skipped);
+    print_row("cycles skipped, polling", stats.polling_cycles, "");
+    print_row("cycles skipped, idle", stats.idle_cycles, "");
+    print_row(
+        "regions compiled",
+        stats.regions,
+        &in_seconds(stats.compiling),
+    );
+    print_row("rounds and turns", stats.rounds, "");
+    let waiting = format!("{} waiting at the rendezvous", in_seconds(stats.waiting));
+    print_row("rounds shared by threads", stats.shared_rounds, &waiting);
+    print_row("script calls", script_calls, "");
+}
+
+fn print_row(name: &str, count: u64, remark: &str) {
+    output::log(format!("  {name:30}{count:>16}  {remark}").trim_end());
+}
+
+fn in_seconds(time: Duration) -> String {
+    format!("{:.3} s", time.as_secs_f64())
 }

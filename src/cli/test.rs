@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use super::craft::{EngineOptions, Terminal};
+use super::craft::EngineOptions;
+use super::terminal::Terminal;
 use super::{earlier, output};
 use flatsat_base::Result;
 use flatsat_base::files::guard;
@@ -66,7 +67,7 @@ pub fn run(
             limit,
             environment: Environment {
                 recordings: None,
-                ..environment.with_console(Terminal::new(false))
+                ..environment.with_console(Terminal::for_log())
             },
         },
     )?;

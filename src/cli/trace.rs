@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::craft::Terminal;
 use super::subject::Subject;
+use super::terminal::Terminal;
 use flatsat_base::Result;
 use flatsat_base::refuse;
 use flatsat_base::time::Period;
@@ -103,7 +103,7 @@ pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode>
     }
 
     let mut simulation =
-        subject.open(Some(craft), environment.with_console(Terminal::new(false)))?;
+        subject.open(Some(craft), environment.with_console(Terminal::for_log()))?;
     let (simulation, window) = (
         &mut simulation,
         Window {

@@ -5,8 +5,9 @@ use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::craft::{RunOptions, Terminal};
+use super::craft::RunOptions;
 use super::subject::{FlightOptions, Subject};
+use super::terminal::Terminal;
 use super::{earlier, output};
 use flatsat_base::files::guard::{self, Content};
 use flatsat_base::refuse;

@@ -30,7 +30,11 @@ pub fn set_paused(
     pace: &mut Pace,
     is_paused: bool,
 ) -> Result<Json> {
-    pace.set_paused(is_paused, None);
+    if is_paused {
+        pace.pause(None)
+    } else {
+        pace.resume()
+    }
     desk.status(simulation, pace)
 }
 
@@ -51,11 +55,11 @@ fn travel(
     pace: &mut Pace,
     go: impl FnOnce(&mut Simulation) -> Result<bool>,
 ) -> Result<Json> {
-    pace.set_paused(true, None);
+    pace.pause(None);
     match go(simulation) {
         Err(_) if simulation.console.is_interrupted() => {}
         went => {
-            pace.reason = if went? {
+            pace.pause_reason = if went? {
                 None
             } else {
                 simulation.halt_reason()?
@@ -209,7 +213,7 @@ pub fn evaluate(
     let (entry, before) = (given.text("entry")?, simulation.now());
     desk.transcript.add("entry", &entry);
     if entry.trim() == "run" {
-        pace.set_paused(false, None);
+        pace.resume();
         return Ok(json!({ "text": null, "value": null }));
     }
     let (outcome, has_moved) = (
@@ -218,7 +222,7 @@ pub fn evaluate(
     );
     if has_moved {
         let stop = simulation.craft.breakpoint_hit.is_some();
-        pace.set_paused(true, simulation.halt_reason()?.filter(|_| stop));
+        pace.pause(simulation.halt_reason()?.filter(|_| stop));
     }
     let value = outcome.inspect_err(|error| desk.transcript.add("error", &error.to_string()))?;
     let (data, text) = (to_json(&value).ok(), display(simulation, value)?);

@@ -31,7 +31,7 @@ use flatsat_base::Result;
 use flatsat_base::time::{Nanos, SECOND, seconds};
 use flatsat_debug::shell::Session;
 use flatsat_executive::{DEFAULT_PERIOD, Simulation};
-use flatsat_ground::live::{Presence, Visitor};
+use flatsat_ground::live::{Frontend, Presence};
 use flatsat_ground::pace::Pace;
 use flatsat_validate::{FlightHandle, progress};
 
@@ -114,7 +114,7 @@ impl Desk {
             .filter(|_| pace.is_paused);
         Ok(json!({
             "state": if pace.is_paused { "paused" } else { "running" },
-            "reason": pace.reason,
+            "reason": pace.pause_reason,
             "processor": stopped.map(|id| &craft.machine.elements()[id].name),
             "nanoseconds": simulation.since_zero(craft.machine.now()),
             "start": simulation.since_zero(start),
@@ -136,7 +136,7 @@ impl Desk {
             (pace.is_paused, pace.rate.to_bits(), self.transcript.count()),
         );
         let was_running = told.is_some_and(|(was_paused, ..)| !was_paused);
-        let is_due = then.elapsed() >= BEAT * (1 + u32::from(pace.is_pressed))
+        let is_due = then.elapsed() >= BEAT * (1 + u32::from(pace.is_saturated))
             && (now != instant || told != Some(state));
         if is_due || told.is_none() || was_running == pace.is_paused {
             self.achieved = was_running
@@ -163,7 +163,7 @@ impl Desk {
         if call.effect == Effect::Looks {
             reply((call.answer)(self, simulation, pace, &arguments));
             self.rests_until =
-                Instant::now() + began.elapsed() * WORK_PER_LOOK * u32::from(pace.is_pressed);
+                Instant::now() + began.elapsed() * WORK_PER_LOOK * u32::from(pace.is_saturated);
             return Ok(());
         }
         self.charts.suspend(simulation)?;
@@ -189,13 +189,13 @@ fn reach(pace: &Pace, wanted: Nanos) -> Nanos {
     wanted.min((pace.speed * RECALL_SECONDS * SECOND as f64) as Nanos)
 }
 
-impl Visitor for Desk {
-    fn attend(
+impl Frontend for Desk {
+    fn answer_requests(
         &mut self,
         simulation: &mut Simulation,
         pace: &mut Pace,
         patience: Duration,
-    ) -> Result<bool> {
+    ) -> Result<std::ops::ControlFlow<()>> {
         self.waiting
             .extend(self.server.requests(patience, self.waiting.len()));
         if self.server.has_newcomer() {
@@ -203,7 +203,7 @@ impl Visitor for Desk {
         }
         self.tell(simulation, pace)?;
         // A change is never kept waiting, and nor is what was asked before it.
-        while !pace.is_pressed
+        while !pace.is_saturated
             || Instant::now() >= self.rests_until
             || self
                 .waiting
@@ -218,10 +218,19 @@ impl Visitor for Desk {
         if !pace.is_paused {
             self.charts.resume(simulation, pace);
         }
-        Ok(!self.quits)
+        Ok(if self.quits {
+            std::ops::ControlFlow::Break(())
+        } else {
+            std::ops::ControlFlow::Continue(())
+        })
     }
 
-    fn note_leg(&mut self, simulation: &mut Simulation, pace: &Pace, work: Duration) -> Result<()> {
+    fn after_leg(
+        &mut self,
+        simulation: &mut Simulation,
+        pace: &Pace,
+        work: Duration,
+    ) -> Result<()> {
         let (now, (since, unsaved)) = (simulation.now(), &mut self.unsaved);
         *unsaved += work;
         if now.abs_diff(*since) >= DEFAULT_PERIOD {

@@ -1,179 +1,217 @@
-//! A craft that keeps pace with the clock on the wall, and takes orders as they come.
+//! A live flight: the craft keeps pace with the wall clock, and takes the operator's orders.
 
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
-use super::pace::{Pace, TURN, parse_rate};
-use super::relay::Relay;
 use flatsat_base::time::{MAX_TIME, Nanos, SECOND};
 use flatsat_base::{Error, Result};
 use flatsat_debug::shell::explain;
 use flatsat_executive::{Console, RunOutcome, Simulation};
 use flatsat_formats::text::shown;
 
+use crate::pace::{POLL_INTERVAL, Pace, parse_rate};
+use crate::relay::Relay;
+
+/// What the operator can type.
+const ORDERS: [&str; 5] = ["pause", "resume", "rate N", "status", "quit"];
+
+/// Whether anybody is using a [`Frontend`].
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Presence {
     /// Nobody has come yet.
     Awaited,
+    /// Somebody is connected.
     Here,
+    /// Everybody has left.
     Gone,
 }
 
-/// Whoever else may look at the craft and steer it between its legs.
-pub trait Visitor {
-    /// Does what has been asked, having waited for that for at most `patience`. Says whether to go on.
-    fn attend(
+/// A user interface, such as the web console, that may read and change the craft between its legs.
+pub trait Frontend {
+    /// Answers its users' requests, after waiting at most `timeout` for the first.
+    /// It breaks if a user has asked to quit.
+    fn answer_requests(
         &mut self,
         simulation: &mut Simulation,
         pace: &mut Pace,
-        patience: Duration,
-    ) -> Result<bool>;
+        timeout: Duration,
+    ) -> Result<ControlFlow<()>>;
 
-    /// It is told of each leg, with the host time that it took.
-    fn note_leg(&mut self, simulation: &mut Simulation, pace: &Pace, work: Duration) -> Result<()>;
+    /// Called after each leg, with the host time that the leg took.
+    fn after_leg(&mut self, simulation: &mut Simulation, pace: &Pace, work: Duration)
+    -> Result<()>;
 
+    /// Whether anybody is using it.
     fn presence(&self) -> Presence;
 }
 
+/// A live flight, with all that can steer it.
 pub struct Live<'a> {
+    /// The craft that is flown.
     pub simulation: &'a mut Simulation,
-    /// Its Ctrl-C ends the run.
+    /// The terminal whose Ctrl-C ends the run.
     pub terminal: &'a dyn Console,
-    /// Lines that the operator has typed.
+    /// The lines that the operator types.
     pub orders: Receiver<String>,
+    /// How fast to fly.
     pub pace: Pace,
+    /// The links to a ground system, if there are any.
     pub relay: Option<Relay>,
-    pub visitor: Option<Box<dyn Visitor + 'a>>,
-    /// The instant at which it is over, if one was given.
+    /// The user interface, if there is one.
+    pub frontend: Option<Box<dyn Frontend + 'a>>,
+    /// The instant at which the flight is over, if one was given.
     pub end: Option<Nanos>,
 }
 
 impl Live<'_> {
-    fn seconds(&self) -> Result<f64> {
-        Ok(self.simulation.since_zero(self.simulation.now()) as f64 / SECOND as f64)
-    }
-
-    /// Says whether to go on.
-    fn obey(&mut self, order: &str) -> Result<bool> {
-        let (pace, say) = (&mut self.pace, |line: &str| {
-            self.simulation.console.print(line)
-        });
-        match order
-            .trim()
-            .to_lowercase()
-            .split_whitespace()
-            .collect::<Vec<_>>()[..]
-        {
-            [] => return Ok(true),
-            ["quit"] => return Ok(false),
-            [word @ ("pause" | "resume")] => pace.set_paused(word == "pause", None),
-            ["rate", rate] => parse_rate(rate)
-                .map_or_else(|error| say(&error.to_string()), |rate| pace.rate = rate),
-            ["status"] => {}
-            _ => say(&Error::unknown(
-                "order",
-                &shown(order.trim()),
-                ["pause", "resume", "rate N", "status", "quit"],
-            )
-            .to_string()),
+    /// Goes to `start` at once, and then keeps pace. It returns when it is told to quit, or when
+    /// the flight is over and nobody is watching.
+    pub fn run(&mut self, start: Nanos) -> Result<()> {
+        let mut flow = self.hurry_to(start)?;
+        while flow.is_continue() && !self.terminal.is_interrupted() {
+            flow = self.poll_and_fly_leg()?;
         }
-        pace.restart();
-        let pace = if pace.is_paused {
-            "paused".into()
-        } else {
-            format!("running at {} times real time", pace.rate)
+        if let Some(relay) = &mut self.relay {
+            relay.flush();
+        }
+        Ok(())
+    }
+
+    /// Flies to `start` as fast as it can, which also gives a first measure of the craft's speed.
+    fn hurry_to(&mut self, start: Nanos) -> Result<ControlFlow<()>> {
+        let from = self.simulation.now();
+        if from >= start {
+            return Ok(Continue(()));
+        }
+        let began = Instant::now();
+        let flow = self.fly_to(start)?;
+        let flown = self.simulation.now() - from;
+        self.pace.note_speed(flown, began.elapsed());
+        Ok(flow)
+    }
+
+    /// Attends to the links, the operator and the frontend, and flies a leg if one is due.
+    fn poll_and_fly_leg(&mut self) -> Result<ControlFlow<()>> {
+        if let Some(relay) = &mut self.relay {
+            relay.exchange()?;
+        }
+        while let Ok(order) = self.orders.try_recv() {
+            if self.obey(&order).is_break() {
+                return Ok(Break(()));
+            }
+        }
+        let is_over = self.simulation.now() >= self.end.unwrap_or(MAX_TIME);
+        if is_over && self.presence() != Some(Presence::Here) {
+            return Ok(Break(()));
+        }
+
+        let mut flow = Continue(());
+        let mut time_to_spare = POLL_INTERVAL / 4;
+        if let Some(leg_end) = self.begin_leg() {
+            flow = self.fly_to(leg_end)?;
+            time_to_spare = Duration::ZERO;
+            let work = self.pace.end_leg();
+            if let Some(frontend) = &mut self.frontend {
+                frontend.after_leg(self.simulation, &self.pace, work)?;
+            }
+        }
+
+        let Some(frontend) = &mut self.frontend else {
+            std::thread::sleep(time_to_spare);
+            return Ok(flow);
         };
-        say(&format!("at {:.3} s, {pace}", self.seconds()?));
-        Ok(true)
+        let answered = frontend.answer_requests(self.simulation, &mut self.pace, time_to_spare)?;
+        Ok(if answered.is_break() { answered } else { flow })
     }
 
-    /// Whether a halt is to end the run, as nobody is likely to go on from it.
-    fn is_unattended(&self) -> bool {
-        self.visitor
-            .as_ref()
-            .is_none_or(|visitor| self.end.is_some() && visitor.presence() == Presence::Awaited)
+    fn begin_leg(&mut self) -> Option<Nanos> {
+        let seconds = self.seconds_from_zero();
+        let console = &self.simulation.console;
+        let warn = |lag: &str| console.warn(&format!("falling behind at {seconds:.0} s: {lag}"));
+        self.pace.begin_leg(self.simulation.now(), &warn)
     }
 
-    /// Runs towards `instant`, and pauses if something comes between. Says whether to go on.
-    fn run_to(&mut self, instant: Nanos) -> Result<bool> {
+    /// Flies towards `instant`. A halt pauses the craft, or ends the run if nobody could resume it.
+    fn fly_to(&mut self, instant: Nanos) -> Result<ControlFlow<()>> {
         let end = self.end.unwrap_or(MAX_TIME);
-        let reason = match self.simulation.run_on(Some(instant.min(end))) {
-            _ if self.terminal.is_interrupted() => return Ok(false),
+        let outcome = self.simulation.run_on(Some(instant.min(end)));
+        if self.terminal.is_interrupted() {
+            return Ok(Break(()));
+        }
+        let reason = match outcome {
+            Ok(RunOutcome::Reached) if self.simulation.now() < end => return Ok(Continue(())),
             Ok(RunOutcome::Halted) => self.simulation.halt_reason()?.unwrap_or("halted".into()),
-            Ok(RunOutcome::Reached) if self.simulation.now() < end => return Ok(true),
             Ok(_) => {
-                self.pace
-                    .set_paused(true, explain(RunOutcome::FlightOver).map(String::from));
-                return Ok(true);
+                let reason = explain(RunOutcome::FlightOver);
+                self.pace.pause(reason.map(String::from));
+                return Ok(Continue(()));
             }
-            Err(error)
-                if self.is_unattended()
-                    && !(error.is_finding() && self.simulation.has_flight()) =>
-            {
-                return Err(error);
-            }
-            Err(error) => {
-                self.simulation.console.warn(&error.to_string());
-                self.simulation
-                    .with_flight(|flight| flight.stop(error.to_string()))?;
-                error.to_string()
-            }
+            Err(error) => self.stop_on_error(error)?,
         };
         if self.is_unattended() {
-            return self
-                .simulation
-                .with_flight(|flight| flight.stop(reason))
-                .map(|_| false);
+            self.simulation.with_flight(|flight| flight.stop(reason))?;
+            return Ok(Break(()));
         }
-        self.pace.set_paused(true, Some(reason));
-        Ok(true)
+        self.pace.pause(Some(reason));
+        Ok(Continue(()))
     }
 
-    /// Goes to `start` at once, and then keeps pace until it is told to quit, or is over and nobody is looking.
-    pub fn run(&mut self, start: Nanos) -> Result<()> {
-        let (began, from) = (Instant::now(), self.simulation.now());
-        let mut goes_on = from >= start || self.run_to(start)?;
-        self.pace
-            .note_speed(self.simulation.now() - from, began.elapsed());
-        while goes_on && !self.terminal.is_interrupted() {
-            self.relay.iter_mut().try_for_each(Relay::exchange)?;
-            while goes_on && let Ok(order) = self.orders.try_recv() {
-                goes_on = self.obey(&order)?;
-            }
-            let (now, seconds) = (self.simulation.now(), self.seconds()?);
-            let is_watched = self
-                .visitor
-                .as_ref()
-                .is_some_and(|visitor| visitor.presence() == Presence::Here);
-            if !goes_on || now >= self.end.unwrap_or(MAX_TIME) && !is_watched {
-                break;
-            }
-            let warn = |line: &str| {
-                self.simulation
-                    .console
-                    .warn(&format!("falling behind at {seconds:.0} s: {line}"))
-            };
-            let leg = self.pace.next_leg(now, &warn);
-            if let Some(end) = leg {
-                goes_on = self.run_to(end)?;
-                let work = self.pace.end_leg();
-                self.visitor
-                    .iter_mut()
-                    .try_for_each(|visitor| visitor.note_leg(self.simulation, &self.pace, work))?;
-            }
-            let patience = if leg.is_some() {
-                Duration::ZERO
-            } else {
-                TURN / 4
-            };
-            match &mut self.visitor {
-                Some(visitor) => {
-                    goes_on &= visitor.attend(self.simulation, &mut self.pace, patience)?
-                }
-                None => std::thread::sleep(patience),
-            }
+    /// Stops the flight for an error, and returns that as a reason. The error itself is returned
+    /// if there is neither a user to look into it nor a report to put it in.
+    fn stop_on_error(&mut self, error: Error) -> Result<String> {
+        let belongs_in_report = error.is_finding() && self.simulation.has_flight();
+        if self.is_unattended() && !belongs_in_report {
+            return Err(error);
         }
-        self.relay.iter_mut().for_each(Relay::flush);
-        Ok(())
+        let reason = error.to_string();
+        self.simulation.console.warn(&reason);
+        self.simulation
+            .with_flight(|flight| flight.stop(reason.clone()))?;
+        Ok(reason)
+    }
+
+    /// Carries out a line that the operator has typed, and says how things then stand.
+    fn obey(&mut self, line: &str) -> ControlFlow<()> {
+        let console = self.simulation.console.clone();
+        let lower_case = line.to_lowercase();
+        let words: Vec<&str> = lower_case.split_whitespace().collect();
+        match words[..] {
+            [] => return Continue(()),
+            ["quit"] => return Break(()),
+            ["pause"] => self.pace.pause(None),
+            ["resume"] => self.pace.resume(),
+            ["rate", rate] => match parse_rate(rate) {
+                Ok(rate) => self.pace.rate = rate,
+                Err(error) => console.print(&error.to_string()),
+            },
+            ["status"] => {}
+            _ => console.print(&Error::unknown("order", &shown(line.trim()), ORDERS).to_string()),
+        }
+        self.pace.restart();
+        let state = if self.pace.is_paused {
+            "paused".into()
+        } else {
+            format!("running at {} times real time", self.pace.rate)
+        };
+        console.print(&format!("at {:.3} s, {state}", self.seconds_from_zero()));
+        Continue(())
+    }
+
+    fn presence(&self) -> Option<Presence> {
+        self.frontend.as_ref().map(|frontend| frontend.presence())
+    }
+
+    /// Whether nobody is likely to go on from a halt: there is no frontend, or the run has a set
+    /// length and nobody has come to it.
+    fn is_unattended(&self) -> bool {
+        match self.presence() {
+            None => true,
+            Some(presence) => self.end.is_some() && presence == Presence::Awaited,
+        }
+    }
+
+    fn seconds_from_zero(&self) -> f64 {
+        self.simulation.since_zero(self.simulation.now()) as f64 / SECOND as f64
     }
 }

@@ -1,22 +1,28 @@
-//! Keeping a craft in step with the clock on the wall, in legs that are short enough for it to stay responsive.
+//! Keeps a craft in step with the wall clock.
+//!
+//! The craft is run in *legs*: stretches of flight that each take about [`POLL_INTERVAL`] of host
+//! time. Between two legs the links and the operator are attended to, so the craft stays responsive
+//! at any rate.
 
 use std::time::{Duration, Instant};
 
-use flatsat_base::Result;
-use flatsat_base::refuse;
 use flatsat_base::time::{MAX_TIME, Nanos, SECOND, seconds};
+use flatsat_base::{Result, refuse};
 use flatsat_formats::text::shown;
 
-/// Host time between two looks at the links.
-pub const TURN: Duration = Duration::from_millis(10);
+/// The host time between two looks at the links.
+pub(crate) const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
-/// Host time by which it may be late before it says so, and stops trying to catch up.
+/// A craft that is this much host time behind gets a warning, and stops trying to catch up.
 const MAX_LAG: Duration = Duration::from_secs(1);
 
-/// Host time between two such warnings.
-const QUIET: Duration = Duration::from_secs(10);
+/// The least host time between two such warnings.
+const WARNING_INTERVAL: Duration = Duration::from_secs(10);
 
-/// Seconds of flight in a second, which may be infinite.
+/// A leg is at least this many nanoseconds of flight, however slow the craft.
+const SHORTEST_LEG: Nanos = 1_000;
+
+/// Reads a rate in seconds of flight for each second of host time. `max` is infinite.
 pub fn parse_rate(text: &str) -> Result<f64> {
     match text.trim() {
         "max" => Ok(f64::INFINITY),
@@ -28,102 +34,146 @@ pub fn parse_rate(text: &str) -> Result<f64> {
     }
 }
 
+/// An instant of the host and an instant of the craft that go together.
+#[derive(Clone, Copy)]
+struct Anchor {
+    host: Instant,
+    craft: Nanos,
+}
+
+impl Anchor {
+    fn at(craft: Nanos) -> Self {
+        let host = Instant::now();
+        Self { host, craft }
+    }
+}
+
+/// How fast a live craft is to fly, and how well it keeps up.
 pub struct Pace {
+    /// The seconds of flight that are asked for in each second of host time. It may be infinite.
     pub rate: f64,
+    /// The craft stands still until it is told to go on.
     pub is_paused: bool,
-    /// Why it has paused by itself.
-    pub reason: Option<String>,
-    /// The last leg was as long as one can be, so there is no time to spare.
-    pub is_pressed: bool,
-    /// Seconds of flight in a second of work, lately.
+    /// Why the craft has paused, if the operator did not pause it.
+    pub pause_reason: Option<String>,
+    /// The last leg was as long as one can be, so the host has no time to spare.
+    pub is_saturated: bool,
+    /// The seconds of flight that a second of host work has lately given.
     pub speed: f64,
-    /// An instant of the host's and one of the craft's that go together.
-    origin: Option<(Instant, Nanos)>,
-    warned: Option<Instant>,
-    /// When the last leg began, and how long it was.
-    leg: (Instant, Nanos),
-    longest: Nanos,
+    /// From where the pace is counted. It is set anew after a pause or a jump.
+    anchor: Option<Anchor>,
+    last_warning: Option<Instant>,
+    leg_began: Instant,
+    leg_length: Nanos,
+    longest_leg: Nanos,
 }
 
 impl Pace {
+    /// A pace for a craft whose speed has not been measured, and is guessed low.
     pub fn new(rate: f64, is_paused: bool) -> Self {
-        let (reason, origin, warned, is_pressed) = Default::default();
-        let (leg, longest) = ((Instant::now(), 0), SECOND / 100);
         Self {
             rate,
             is_paused,
-            reason,
-            is_pressed,
+            pause_reason: None,
+            is_saturated: false,
             speed: 10.0,
-            origin,
-            warned,
-            leg,
-            longest,
+            anchor: None,
+            last_warning: None,
+            leg_began: Instant::now(),
+            leg_length: 0,
+            longest_leg: SECOND / 100,
         }
     }
 
-    /// Has it count afresh from wherever the craft is.
+    /// Counts the pace afresh from wherever the craft is.
     pub fn restart(&mut self) {
-        self.origin = None;
+        self.anchor = None;
     }
 
-    pub fn set_paused(&mut self, is_paused: bool, reason: Option<String>) {
-        (self.is_paused, self.reason, self.is_pressed, self.origin) =
-            (is_paused, reason, false, None);
+    /// Pauses the craft. There is a `reason` if the operator did not ask for that.
+    pub fn pause(&mut self, reason: Option<String>) {
+        self.is_paused = true;
+        self.pause_reason = reason;
+        self.is_saturated = false;
+        self.restart();
     }
 
-    /// How far the craft should have come by now.
-    fn due(&mut self, now: Nanos, warn: &dyn Fn(&str)) -> Nanos {
-        let (start, from) = *self.origin.get_or_insert((Instant::now(), now));
-        let (elapsed, length) = (
-            start.elapsed().as_secs_f64(),
-            seconds(now.saturating_sub(from)),
-        );
-        if self.rate.is_finite() && elapsed - length / self.rate > MAX_LAG.as_secs_f64() {
-            if self.warned.is_none_or(|then| then.elapsed() > QUIET) {
-                warn(&format!(
-                    "running at {:.3} times real time, not {}",
-                    length / elapsed,
-                    self.rate
-                ));
-                self.warned = Some(Instant::now());
-            }
-            self.origin = Some((Instant::now(), now));
+    /// Lets the craft fly on.
+    pub fn resume(&mut self) {
+        self.is_paused = false;
+        self.pause_reason = None;
+        self.is_saturated = false;
+        self.restart();
+    }
+
+    /// The instant that the craft, which is at `now`, should have reached.
+    fn due_instant(&mut self, now: Nanos, warn: &dyn Fn(&str)) -> Nanos {
+        let anchor = *self.anchor.get_or_insert(Anchor::at(now));
+        let host_seconds = anchor.host.elapsed().as_secs_f64();
+        let flown_seconds = seconds(now.saturating_sub(anchor.craft));
+        let lag_seconds = host_seconds - flown_seconds / self.rate;
+        if self.rate.is_finite() && lag_seconds > MAX_LAG.as_secs_f64() {
+            self.warn_of_lag(flown_seconds / host_seconds, warn);
+            self.anchor = Some(Anchor::at(now));
         }
-        from.saturating_add(((elapsed + 1e-9) * self.rate * SECOND as f64) as Nanos)
+        // The added nanosecond keeps an infinite rate from being multiplied by zero.
+        let due_seconds = (host_seconds + 1e-9) * self.rate;
+        anchor
+            .craft
+            .saturating_add((due_seconds * SECOND as f64) as Nanos)
     }
 
-    /// The end of the leg that is due, if one is.
-    pub fn next_leg(&mut self, now: Nanos, warn: &dyn Fn(&str)) -> Option<Nanos> {
-        let length = if self.is_paused {
+    fn warn_of_lag(&mut self, achieved_rate: f64, warn: &dyn Fn(&str)) {
+        let has_warned_lately = self
+            .last_warning
+            .is_some_and(|warned| warned.elapsed() <= WARNING_INTERVAL);
+        if !has_warned_lately {
+            warn(&format!(
+                "running at {achieved_rate:.3} times real time, not {}",
+                self.rate
+            ));
+            self.last_warning = Some(Instant::now());
+        }
+    }
+
+    /// Begins a leg from `now` if one is due, and returns the instant at which it is to end.
+    pub(crate) fn begin_leg(&mut self, now: Nanos, warn: &dyn Fn(&str)) -> Option<Nanos> {
+        let behind = if self.is_paused {
             0
         } else {
-            self.due(now, warn).saturating_sub(now)
+            self.due_instant(now, warn).saturating_sub(now)
         };
-        self.is_pressed = length >= self.longest;
-        (self.is_pressed || length > 0 && self.leg.0.elapsed() >= TURN).then(|| {
-            self.leg = (Instant::now(), length.min(self.longest));
-            now + self.leg.1
-        })
-    }
-
-    /// Takes its first measure of the craft's speed.
-    pub fn note_speed(&mut self, length: Nanos, work: Duration) {
-        self.speed = self
-            .speed
-            .max(seconds(length) / work.max(TURN / 10).as_secs_f64());
-    }
-
-    /// A leg is kept to about one turn, however fast the craft is asked to go. Gives the host time that this one took.
-    pub fn end_leg(&mut self) -> Duration {
-        let (work, length) = (self.leg.0.elapsed(), self.leg.1);
-        self.longest = if work > 2 * TURN {
-            length / 2
-        } else {
-            self.longest.max(2 * length)
+        self.is_saturated = behind >= self.longest_leg;
+        let is_due = behind > 0 && self.leg_began.elapsed() >= POLL_INTERVAL;
+        if !is_due && !self.is_saturated {
+            return None;
         }
-        .clamp(1_000, MAX_TIME);
-        self.speed = 1.0 / (0.9 / self.speed + 0.1 * work.as_secs_f64() / seconds(length));
+        self.leg_began = Instant::now();
+        self.leg_length = behind.min(self.longest_leg);
+        Some(now + self.leg_length)
+    }
+
+    /// Takes a first measure of the speed, from a flight of `length` that took `work` of host time.
+    pub(crate) fn note_speed(&mut self, length: Nanos, work: Duration) {
+        let measurable_work = work.max(POLL_INTERVAL / 10);
+        let measured = seconds(length) / measurable_work.as_secs_f64();
+        self.speed = self.speed.max(measured);
+    }
+
+    /// Ends the leg, and returns the host time that it took. The next may be longer or shorter.
+    pub(crate) fn end_leg(&mut self) -> Duration {
+        let work = self.leg_began.elapsed();
+        let longest_leg = if work > 2 * POLL_INTERVAL {
+            self.leg_length / 2
+        } else {
+            self.longest_leg.max(2 * self.leg_length)
+        };
+        self.longest_leg = longest_leg.clamp(SHORTEST_LEG, MAX_TIME);
+
+        // A moving average of the host time that a second of flight costs.
+        let leg_cost = work.as_secs_f64() / seconds(self.leg_length);
+        let average_cost = 0.9 / self.speed + 0.1 * leg_cost;
+        self.speed = 1.0 / average_cost;
         work
     }
 }

@@ -1,5 +1,6 @@
-//! Between a flight and its links: telemetry goes out, and commands come in.
+//! Joins a flight to its links: telemetry goes out, and commands come in.
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 
@@ -9,14 +10,17 @@ use flatsat_executive::Console;
 use flatsat_formats::text::printable;
 use flatsat_validate::{Uplink, Validation};
 
+/// Carries packets between one flight and its links.
 pub struct Relay {
     uplink: Uplink,
     console: Arc<dyn Console>,
     links: Links,
+    /// The telemetry that the craft has sent since the last exchange.
     packets: Receiver<Vec<u8>>,
 }
 
 impl Relay {
+    /// Starts listening to the flight's downlink, if it has one.
     pub fn new(validation: &mut Validation, links: Links) -> Result<Self> {
         let (sender, packets) = mpsc::channel();
         if validation.has_downlink()? {
@@ -33,32 +37,42 @@ impl Relay {
         })
     }
 
-    /// Sends the last of the telemetry.
-    pub fn flush(&mut self) {
-        self.packets
-            .try_iter()
-            .for_each(|packet| self.links.send(&packet));
+    /// Sends the last of the telemetry. Commands that come now are too late, and are dropped.
+    pub(crate) fn flush(&mut self) {
+        self.queue_telemetry();
         self.links.poll();
     }
 
-    /// Sends the telemetry so far, and takes commands.
-    pub fn exchange(&mut self) -> Result<()> {
-        let say = |line: &str| self.console.print(&printable(line));
-        self.packets
-            .try_iter()
-            .for_each(|packet| self.links.send(&packet));
+    /// Sends the telemetry so far, and uplinks the commands that have come.
+    pub(crate) fn exchange(&mut self) -> Result<()> {
+        self.queue_telemetry();
         for event in self.links.poll() {
-            match event {
-                LinkEvent::Notice(line) => say(&line),
-                LinkEvent::Command { packet, sender } => match self.uplink.command(&packet)? {
-                    Ok(command) => say(&format!("{sender} sent {command}")),
-                    Err(error) if error.is_finding() && self.links.drop_peer(sender) => {
-                        say(&format!("{sender} is dropped: {error}"))
-                    }
-                    Err(error) => say(&format!("a command from {sender} is refused: {error}")),
-                },
-            }
+            let line = match event {
+                LinkEvent::Notice(line) => line,
+                LinkEvent::Command { packet, sender } => self.uplink_command(&packet, sender)?,
+            };
+            self.console.print(&printable(&line));
         }
         Ok(())
+    }
+
+    fn queue_telemetry(&mut self) {
+        for packet in self.packets.try_iter() {
+            self.links.send(&packet);
+        }
+    }
+
+    /// Returns a line for the operator on what became of the command.
+    fn uplink_command(&mut self, packet: &[u8], sender: SocketAddr) -> Result<String> {
+        let refusal = match self.uplink.command(packet)? {
+            Ok(command) => return Ok(format!("{sender} sent {command}")),
+            Err(refusal) => refusal,
+        };
+        // The refusal is a finding if the packet is no command of this craft at all.
+        if refusal.is_finding() && self.links.drop_peer(sender) {
+            Ok(format!("{sender} is dropped: {refusal}"))
+        } else {
+            Ok(format!("a command from {sender} is refused: {refusal}"))
+        }
     }
 }

@@ -9,7 +9,8 @@ mod schemas;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::craft::{RunOptions, Terminal};
+use super::craft::RunOptions;
+use super::terminal::Terminal;
 use flatsat_debug::shell::help;
 use flatsat_executive::{Environment, Simulation, built_in_crafts, listing};
 
@@ -37,7 +38,7 @@ fn row<const N: usize>(cells: [&str; N]) -> String {
 
 fn executive() -> Simulation {
     crate::built_in_files::install();
-    RunOptions::default().simulation(Environment::new(Terminal::new(false)))
+    RunOptions::default().simulation(Environment::new(Terminal::for_log()))
 }
 
 /// The names of an engine's own functions, each with its count of arguments. Operators and private names are left out.
@@ -105,7 +106,7 @@ fn each_path_of_a_built_in_craft_is_published_and_has_help() {
     {
         let options = RunOptions::default().changed(&[("dynamics".into(), "true".into())], None);
         let simulation = options
-            .build(Path::new(&craft), Environment::new(Terminal::new(false)))
+            .build(Path::new(&craft), Environment::new(Terminal::for_log()))
             .unwrap();
         let variables = listing::variables(&simulation.craft, None).unwrap();
         let lacking = Vec::from_iter(
