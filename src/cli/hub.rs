@@ -104,7 +104,7 @@ fn serve_controllers(
     let transcript = Transcript::new(Terminal::for_log());
     let environment = environment.with_console(transcript.clone());
     let (mut simulation, mut session) = arguments.shell.open(environment)?;
-    cosimulation.obey(&mut simulation, &mut session, &transcript);
+    cosimulation.answer_controllers(&mut simulation, &mut session, &transcript);
     Ok(ExitCode::SUCCESS)
 }
 

@@ -1,74 +1,75 @@
-//! The hub's port: it greets each peer on a thread of its own, so that none can delay another or the run.
+//! The hub's port. It greets each peer on a thread of its own, so that no peer can delay another
+//! or the run, and then passes the peer on according to its role.
 
 use std::collections::BTreeMap;
 use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
 use std::time::{Duration, Instant};
 
+use flatsat_base::{Error, Result, refuse};
+use flatsat_formats::text::printable_lines;
 use parking_lot::{Condvar, Mutex};
 
-use super::control::Counter;
-use super::listeners::Listeners;
-use super::protocol::hello::Role;
-use super::protocol::{Hello, Welcome, from_hub, to_hub};
-use super::wire::{Break, MAX_HELLO, Wire};
-use flatsat_base::refuse;
-use flatsat_base::{Error, Result};
-use flatsat_formats::text::printable_lines;
+use crate::connection::{Connection, MAX_HELLO_BYTES, PeerError};
+use crate::controllers::Controllers;
+use crate::listeners::Listeners;
+use crate::protocol::hello::Role;
+use crate::protocol::{Hello, to_hub};
 
-const VERSION: u32 = 1;
+const PROTOCOL_VERSION: u32 = 1;
 
-/// Of each sort: peers yet to say hello, nodes yet to be needed, listeners and controllers.
+/// The most peers of each sort: those yet to say hello, waiting nodes, listeners and controllers.
 pub const MAX_PEERS: usize = 64;
-const HELLO_TIME: Duration = Duration::from_secs(5);
-const MAX_NAME: usize = 200;
 
-/// A dropped ZeroMQ socket connects again by itself, without end.
+/// How long a peer has from connecting until its hello.
+const HELLO_TIMEOUT: Duration = Duration::from_secs(5);
+
+const MAX_NAME_BYTES: usize = 200;
+
+/// A dropped ZeroMQ socket connects again by itself without end, so only so many drops are shown.
 const MAX_WARNINGS: usize = 20;
 
-/// Where a hub listens, and for what.
+/// How long the hub waits before it tries again to take a connection.
+const ACCEPT_RETRY_INTERVAL: Duration = Duration::from_millis(20);
+
+/// Where a hub listens, and for whom.
 pub struct Binding {
+    /// Port 0 takes any port that is free.
     pub address: SocketAddr,
+    /// The user has allowed an address that other machines can reach.
     pub beyond_loopback: bool,
+    /// Controllers may join, and not only nodes and listeners.
     pub takes_controllers: bool,
+    /// Shows the user that a peer has been dropped.
     pub warn: fn(&str),
 }
 
-/// A node that has said hello.
-pub struct Arrival {
+/// A node that has said hello, and that the craft has not yet needed.
+pub struct WaitingNode {
     pub hello: Hello,
-    pub wire: Wire,
+    pub connection: Connection,
 }
 
 pub struct Hub {
     pub address: SocketAddr,
     pub listeners: Listeners,
-    pub counter: Option<Counter>,
-    /// By name. `None` is for a node that is in lock step, whose name is taken.
-    nodes: Mutex<BTreeMap<String, Option<Arrival>>>,
-    arrived: Condvar,
-    strangers: AtomicUsize,
-    warnings: AtomicUsize,
+    pub controllers: Option<Controllers>,
+    /// The nodes by their names. A node that is in lock step leaves `None`, which keeps its name.
+    nodes: Mutex<BTreeMap<String, Option<WaitingNode>>>,
+    node_has_come: Condvar,
+    /// How many peers have connected and not yet said hello.
+    unknown_peers: AtomicUsize,
+    warning_count: AtomicUsize,
     warn: fn(&str),
 }
 
-pub fn welcome() -> from_hub::Body {
-    from_hub::Body::Welcome(Welcome {
-        version: env!("CARGO_PKG_VERSION").into(),
-    })
-}
-
 impl Hub {
-    pub fn open(
-        Binding {
-            address,
-            beyond_loopback,
-            takes_controllers,
-            warn,
-        }: Binding,
-    ) -> Result<Arc<Self>> {
-        if !address.ip().is_loopback() && !beyond_loopback {
+    /// Opens the port, and starts the thread that takes its connections.
+    pub fn open(binding: Binding) -> Result<Arc<Self>> {
+        let address = binding.address;
+        if !address.ip().is_loopback() && !binding.beyond_loopback {
             refuse!(
                 "{address} is beyond loopback, and the hub has no authentication: add --hub-public"
             );
@@ -78,107 +79,140 @@ impl Hub {
         let hub = Arc::new(Self {
             address: port.local_addr().map_err(failed)?,
             listeners: Listeners::default(),
-            counter: takes_controllers.then(Counter::default),
+            controllers: binding.takes_controllers.then(Controllers::default),
             nodes: Mutex::default(),
-            arrived: Condvar::new(),
-            strangers: AtomicUsize::new(0),
-            warnings: AtomicUsize::new(0),
-            warn,
+            node_has_come: Condvar::new(),
+            unknown_peers: AtomicUsize::new(0),
+            warning_count: AtomicUsize::new(0),
+            warn: binding.warn,
         });
-        let own = hub.clone();
-        std::thread::Builder::new()
-            .spawn(move || own.accept(&port))
+        let accepting_hub = hub.clone();
+        thread::Builder::new()
+            .spawn(move || accepting_hub.accept_peers(&port))
             .map_err(failed)?;
         Ok(hub)
     }
 
-    fn accept(self: &Arc<Self>, port: &TcpListener) {
+    fn accept_peers(self: &Arc<Self>, port: &TcpListener) {
         loop {
-            // While it is full, or the host is out of files, others wait in the host's queue.
-            let has_room = self.strangers.load(Ordering::Relaxed) < MAX_PEERS;
-            let Some(Ok((stream, peer))) = has_room.then(|| port.accept()) else {
-                std::thread::sleep(Duration::from_millis(20));
-                continue;
-            };
-            self.strangers.fetch_add(1, Ordering::Relaxed);
-            let own = self.clone();
-            if std::thread::Builder::new()
-                .spawn(move || own.attend(stream, peer))
-                .is_err()
+            // While the hub is full, or the host is out of files, peers wait in the host's queue.
+            if self.unknown_peers.load(Ordering::Relaxed) < MAX_PEERS
+                && let Ok((stream, peer)) = port.accept()
             {
-                self.strangers.fetch_sub(1, Ordering::Relaxed);
+                self.start_peer_thread(stream, peer);
+            } else {
+                thread::sleep(ACCEPT_RETRY_INTERVAL);
             }
         }
     }
 
-    fn attend(&self, stream: TcpStream, peer: SocketAddr) {
-        let deadline = Instant::now() + HELLO_TIME;
-        let greeted =
-            Wire::greet(stream, deadline).map(|mut wire| (hear_hello(&mut wire, deadline), wire));
-        self.strangers.fetch_sub(1, Ordering::Relaxed);
-        let (hello, mut wire) = match greeted {
-            Ok((Ok(hello), wire)) => (hello, wire),
-            Ok((Err(cause), wire)) => return self.drop_peer(peer, Some(wire), &cause),
-            Err(cause) => return self.drop_peer(peer, None, &cause),
-        };
-        let served = match (hello.role(), &self.counter) {
-            (Role::Node, _) => return self.admit(peer, Arrival { hello, wire }),
-            (Role::Listener, _) => self.listeners.serve(&mut wire, hello.hears),
-            (Role::Controller, Some(counter)) => counter.serve(&mut wire),
-            (Role::Controller, None) => {
-                Err(Break::by("is a controller, which only `flatsat hub` takes"))
+    fn start_peer_thread(self: &Arc<Self>, stream: TcpStream, peer: SocketAddr) {
+        self.unknown_peers.fetch_add(1, Ordering::Relaxed);
+        let hub = self.clone();
+        let started = thread::Builder::new().spawn(move || {
+            let greeted = hub.greet(stream, peer);
+            hub.unknown_peers.fetch_sub(1, Ordering::Relaxed);
+            if let Some((hello, connection)) = greeted {
+                hub.serve(peer, hello, connection);
             }
-        };
-        served.unwrap_or_else(|cause| self.drop_peer(peer, Some(wire), &cause));
+        });
+        if started.is_err() {
+            self.unknown_peers.fetch_sub(1, Ordering::Relaxed);
+        }
     }
 
-    fn drop_peer(&self, peer: SocketAddr, wire: Option<Wire>, cause: &Break) {
-        if matches!(cause, Break::Closed) {
+    /// Makes the handshake and reads the peer's hello. A peer that fails either is dropped.
+    fn greet(&self, stream: TcpStream, peer: SocketAddr) -> Option<(Hello, Connection)> {
+        let deadline = Instant::now() + HELLO_TIMEOUT;
+        let mut connection = match Connection::accept(stream, deadline) {
+            Ok(connection) => connection,
+            Err(cause) => {
+                self.warn_of_drop(peer, &cause);
+                return None;
+            }
+        };
+        match read_hello(&mut connection, deadline) {
+            Ok(hello) => Some((hello, connection)),
+            Err(cause) => {
+                self.drop_peer(peer, connection, &cause);
+                None
+            }
+        }
+    }
+
+    /// Serves a listener or a controller until it leaves. A node is left to wait for the craft.
+    fn serve(&self, peer: SocketAddr, hello: Hello, mut connection: Connection) {
+        let outcome = match (hello.role(), &self.controllers) {
+            (Role::Node, _) => return self.add_node(peer, WaitingNode { hello, connection }),
+            (Role::Listener, _) => self.listeners.serve(&mut connection, hello.hears),
+            (Role::Controller, Some(controllers)) => controllers.serve(&mut connection),
+            (Role::Controller, None) => Err(PeerError::violation(
+                "is a controller, which only `flatsat hub` takes",
+            )),
+        };
+        if let Err(cause) = outcome {
+            self.drop_peer(peer, connection, &cause);
+        }
+    }
+
+    fn drop_peer(&self, peer: SocketAddr, connection: Connection, cause: &PeerError) {
+        self.warn_of_drop(peer, cause);
+        if !matches!(cause, PeerError::Closed) {
+            connection.drop_peer(&format!("it {cause}"));
+        }
+    }
+
+    fn warn_of_drop(&self, peer: SocketAddr, cause: &PeerError) {
+        // Any peer is free to leave.
+        if matches!(cause, PeerError::Closed) {
             return;
         }
-        let count = self.warnings.fetch_add(1, Ordering::Relaxed) + 1;
-        if count <= MAX_WARNINGS {
-            let last = if count == MAX_WARNINGS {
-                "; no more will be reported"
-            } else {
-                ""
-            };
-            (self.warn)(&printable_lines(&format!(
-                "the hub has dropped the peer at {peer}: it {cause}{last}"
-            )));
+        let count = self.warning_count.fetch_add(1, Ordering::Relaxed) + 1;
+        if count > MAX_WARNINGS {
+            return;
         }
-        wire.into_iter()
-            .for_each(|wire| wire.end(&format!("it {cause}"), true));
+        let mut warning = format!("the hub has dropped the peer at {peer}: it {cause}");
+        if count == MAX_WARNINGS {
+            warning += "; no more will be reported";
+        }
+        (self.warn)(&printable_lines(&warning));
     }
 
-    fn admit(&self, peer: SocketAddr, arrival: Arrival) {
-        let (mut nodes, name) = (self.nodes.lock(), arrival.hello.name.clone());
-        // One that has left or spoken before its welcome gives up its place.
-        nodes.retain(|_, node| node.as_ref().is_none_or(|node| !node.wire.has_news()));
-        let refusal = if nodes.contains_key(&name) {
+    fn add_node(&self, peer: SocketAddr, node: WaitingNode) {
+        let name = node.hello.name.clone();
+        let mut nodes = self.nodes.lock();
+        // A waiting node that has left, or has spoken before its welcome, gives up its place.
+        nodes.retain(|_, entry| match entry {
+            Some(waiting) => !waiting.connection.is_readable(),
+            None => true,
+        });
+        let waiting_count = nodes.values().flatten().count();
+        let is_name_taken = nodes.contains_key(&name);
+        let refusal = if is_name_taken {
             format!("is a second node called `{name}`")
-        } else if nodes.values().flatten().count() == MAX_PEERS {
+        } else if waiting_count == MAX_PEERS {
             format!("has come when {MAX_PEERS} nodes are waiting")
         } else {
-            nodes.insert(name, Some(arrival));
-            self.arrived.notify_all();
+            nodes.insert(name, Some(node));
+            self.node_has_come.notify_all();
             return;
         };
         drop(nodes);
-        self.drop_peer(peer, Some(arrival.wire), &Break::by(refusal));
+        self.drop_peer(peer, node.connection, &PeerError::violation(refusal));
     }
 
-    /// Takes the node of this name into lock step, if it is there or comes within `patience`.
-    pub fn take_node(&self, name: &str, patience: Duration) -> Option<Arrival> {
+    /// Takes the node of this name into lock step, if it is waiting or comes within `timeout`.
+    pub fn take_node(&self, name: &str, timeout: Duration) -> Option<WaitingNode> {
         let mut nodes = self.nodes.lock();
-        self.arrived
-            .wait_while_for(&mut nodes, |nodes| !nodes.contains_key(name), patience);
-        let arrival = nodes
-            .remove(name)
-            .flatten()
-            .filter(|node| !node.wire.has_news())?;
+        self.node_has_come
+            .wait_while_for(&mut nodes, |nodes| !nodes.contains_key(name), timeout);
+        let node = nodes.remove(name).flatten()?;
+        // It has left, or has spoken before its welcome.
+        if node.connection.is_readable() {
+            return None;
+        }
         nodes.insert(name.into(), None);
-        Some(arrival)
+        Some(node)
     }
 
     /// Lets another node join by the name of one that has left lock step.
@@ -187,47 +221,43 @@ impl Hub {
     }
 
     pub fn waiting_names(&self) -> Vec<String> {
-        self.nodes
-            .lock()
-            .values()
-            .flatten()
-            .map(|node| node.hello.name.clone())
-            .collect()
+        let nodes = self.nodes.lock();
+        let waiting = nodes.values().flatten();
+        waiting.map(|node| node.hello.name.clone()).collect()
     }
 
+    /// Tells the waiting nodes and the listeners that the run is over.
     pub fn close(&self, reason: &str) {
-        for Arrival { hello, wire } in std::mem::take(&mut *self.nodes.lock())
-            .into_values()
-            .flatten()
-        {
-            wire.end(
-                &format!(
-                    "the craft never needed a node called `{}`: {reason}",
-                    hello.name
-                ),
-                true,
-            );
+        let nodes = std::mem::take(&mut *self.nodes.lock());
+        for node in nodes.into_values().flatten() {
+            let name = &node.hello.name;
+            node.connection.drop_peer(&format!(
+                "the craft never needed a node called `{name}`: {reason}"
+            ));
         }
         self.listeners.close(reason);
     }
 }
 
-fn hear_hello(wire: &mut Wire, deadline: Instant) -> Result<Hello, Break> {
-    let to_hub::Body::Hello(hello) = wire.receive(MAX_HELLO, deadline)? else {
-        return Err(Break::by("did not begin with a hello"));
+fn read_hello(connection: &mut Connection, deadline: Instant) -> Result<Hello, PeerError> {
+    let to_hub::Body::Hello(hello) = connection.receive(MAX_HELLO_BYTES, deadline)? else {
+        return Err(PeerError::violation("did not begin with a hello"));
     };
-    if hello.version != VERSION {
-        return Err(Break::by(format!(
-            "speaks version {} of the protocol, and not {VERSION}",
+    if hello.version != PROTOCOL_VERSION {
+        return Err(PeerError::violation(format!(
+            "speaks version {} of the protocol, and not {PROTOCOL_VERSION}",
             hello.version
         )));
     }
     if Role::try_from(hello.role).is_err() {
-        return Err(Break::by(format!("has the unknown role {}", hello.role)));
+        return Err(PeerError::violation(format!(
+            "has the unknown role {}",
+            hello.role
+        )));
     }
-    if hello.name.len() > MAX_NAME || hello.name.contains(char::is_control) {
-        return Err(Break::by(format!(
-            "has a name that is not printable text of up to {MAX_NAME} bytes"
+    if hello.name.len() > MAX_NAME_BYTES || hello.name.contains(char::is_control) {
+        return Err(PeerError::violation(format!(
+            "has a name that is not printable text of up to {MAX_NAME_BYTES} bytes"
         )));
     }
     Ok(hello)

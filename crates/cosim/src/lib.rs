@@ -1,12 +1,27 @@
-//! Co-simulation: a ZeroMQ hub through which other programs advance with the craft, listen to it, or control it.
+//! Co-simulation: a ZeroMQ hub through which other programs join a simulation.
+//!
+//! A program that joins is a *peer*, and has one of three roles.
+//!
+//! - A *node* advances in lock step with the craft. At each of its periods it is sent a *tick* with
+//!   its inputs, and the craft waits for its *tock*, which has its outputs.
+//! - A *listener* gets a copy of those exchanges, and never holds up the craft.
+//! - A *controller* runs, reads and changes the craft by requests.
+//!
+//! `docs/cosimulation.md` describes the protocol.
 
-mod control;
+#![warn(missing_docs)]
+
+mod connection;
+mod controllers;
 mod hub;
 mod listeners;
 mod lock_step;
 mod logs;
+mod node_link;
+mod requests;
 mod signals;
-mod wire;
+mod transcript;
+mod zmtp;
 
 /// The messages of `proto/flatsat/hub.proto`. A test keeps this generated file up to date.
 #[rustfmt::skip]
@@ -15,18 +30,18 @@ mod protocol;
 use std::net::SocketAddr;
 use std::sync::Arc;
 
+use flatsat_base::Result;
+use flatsat_base::time::Nanos;
+use flatsat_executive::{CosimPeers, Simulation};
 use parking_lot::Mutex;
 
-pub use self::control::Transcript;
 pub use self::hub::Binding;
 use self::hub::Hub;
 use self::lock_step::LockStep;
 use self::logs::Logs;
-use flatsat_base::Result;
-use flatsat_base::time::Nanos;
-use flatsat_executive::{CosimPeers, Simulation};
+pub use self::transcript::Transcript;
 
-/// All that joins the process's craft to other programs.
+/// All that joins a simulation to other programs.
 pub struct Cosimulation {
     hub: Option<Arc<Hub>>,
     lock_step: Mutex<LockStep>,
@@ -34,7 +49,7 @@ pub struct Cosimulation {
 }
 
 impl Cosimulation {
-    /// With no binding there is no hub, and a craft that needs a node is refused when it runs.
+    /// Opens a hub at `binding`. Without one, a craft that needs a node is refused when it runs.
     pub fn open(binding: Option<Binding>) -> Result<Self> {
         Ok(Self {
             hub: binding.map(Hub::open).transpose()?,
@@ -43,6 +58,7 @@ impl Cosimulation {
         })
     }
 
+    /// Where the hub listens, with the port that the host has chosen if port 0 was asked for.
     pub fn address(&self) -> Option<SocketAddr> {
         self.hub.as_ref().map(|hub| hub.address)
     }
@@ -50,17 +66,17 @@ impl Cosimulation {
     /// Tells every peer that the run is over, and why.
     pub fn close(&self, reason: &str) {
         self.lock_step.lock().close(reason);
-        self.hub.iter().for_each(|hub| hub.close(reason));
+        if let Some(hub) = &self.hub {
+            hub.close(reason);
+        }
     }
 }
 
 impl CosimPeers for Cosimulation {
     fn exchange(&self, simulation: &mut Simulation) -> Result<Nanos> {
         let next_sample = self.logs.lock().sample(simulation)?;
-        Ok(self
-            .lock_step
-            .lock()
-            .exchange(simulation, self.hub.as_deref())?
-            .min(next_sample))
+        let hub = self.hub.as_deref();
+        let next_tick = self.lock_step.lock().exchange(simulation, hub)?;
+        Ok(next_tick.min(next_sample))
     }
 }

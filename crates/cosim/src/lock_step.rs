@@ -1,290 +1,220 @@
-//! Tick and tock: the exchange with the nodes that are due, while the craft stands still.
+//! The exchange with the nodes whose ticks are due, while the craft stands still.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::collections::btree_map::Entry;
 use std::time::{Duration, Instant};
 
-use super::hub::{Arrival, Hub, welcome};
-use super::protocol::{Exchange, Hello, Tock, from_hub, to_hub};
-use super::signals;
-use super::wire::{Break, MAX_MESSAGE, Wire};
-use flatsat_base::refuse;
-use flatsat_base::time::{NEVER, Nanos, seconds};
-use flatsat_base::{Error, Result};
-use flatsat_elements::node::{Node, NodeSettings, TOCK, nodes_of};
+use flatsat_base::time::{NEVER, Nanos, SECOND, seconds};
+use flatsat_base::{Error, Result, refuse};
+use flatsat_elements::node::{Node, TOCK, nodes_of};
 use flatsat_executive::Simulation;
 use flatsat_formats::text::printable_lines;
-use flatsat_kernel::{ElementId, End, Machine, Message};
+use flatsat_kernel::{ElementId, End, Machine};
+
+use crate::connection::PeerError;
+use crate::hub::{Hub, WaitingNode};
+use crate::node_link::{Answer, NodeLink};
+use crate::protocol::{Exchange, Tock};
+use crate::signals;
 
 /// How often a wait for a node to join looks for Ctrl-C.
-const GLANCE: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-/// Values in a tock.
-const MAX_VALUES: usize = 65_536;
-/// Characters of a node's own reason that are shown.
-const MAX_REASON: usize = 500;
-
-/// A node that is in lock step.
-struct Link {
-    wire: Wire,
-    settings: Arc<NodeSettings>,
-    hello: Hello,
-    is_wanted: Vec<bool>,
-    /// The number and the start of the only tick that it may be given next.
-    expects: (u64, Nanos),
-}
-
-/// A node whose tick has come.
-struct Due {
-    id: ElementId,
+/// An element of kind `node` whose tick has come.
+struct DueNode {
+    element: ElementId,
     name: String,
     node: Node,
 }
 
+/// The programs that are in lock step with the craft.
 #[derive(Default)]
 pub struct LockStep {
-    links: BTreeMap<String, Link>,
+    /// By the name of the node's element.
+    links: BTreeMap<String, NodeLink>,
 }
 
 impl LockStep {
-    /// Gives the instant of the next tick.
+    /// Makes the exchanges that are due, and returns the instant of the next tick.
     pub fn exchange(&mut self, simulation: &mut Simulation, hub: Option<&Hub>) -> Result<Nanos> {
-        let craft = &simulation.craft;
-        let (machine, now) = (&craft.machine, craft.machine.now());
+        let machine = &simulation.craft.machine;
         let next = next_tick(machine);
-        if next > now {
+        if next > machine.now() {
             return Ok(next);
         }
-        let due = nodes_of(machine).filter(|(_, node)| node.state.next_tick <= now);
-        let due = due.map(|(id, node)| Due {
-            id,
-            name: machine.elements()[id].name.clone(),
-            node: node.clone(),
-        });
-        let due = Vec::from_iter(due);
-        let (needed, unneeded): (Vec<_>, Vec<_>) =
-            due.iter().partition(|due| due.node.settings.is_needed);
-        match (hub, needed.first()) {
-            (Some(hub), _) => self.advance(simulation, hub, &needed, now)?,
-            (None, Some(due)) => refuse!(
-                "the node `{}` needs a hub to join: add --hub ADDRESS",
-                due.name
-            ),
-            (None, None) => {}
+        // A node that needs no program is there only so that listeners can hear its inputs.
+        let (with_program, without_program): (Vec<_>, Vec<_>) = due_nodes(machine)
+            .into_iter()
+            .partition(|due| due.node.settings.is_needed);
+
+        if let Some(hub) = hub {
+            self.exchange_with_programs(simulation, hub, &with_program)?;
+        } else if let Some(DueNode { name, .. }) = with_program.first() {
+            refuse!("the node `{name}` needs a hub to join: add --hub ADDRESS");
         }
-        for due in unneeded {
+        for due in &without_program {
             let tock = Tock {
                 number: due.node.state.ticks,
                 values: Vec::new(),
             };
-            give(simulation, hub, due, signals::input(&[], &tock)?, tock)?;
+            let input = signals::element_input(&[], &tock)?;
+            deliver(simulation, hub, due, Answer { tock, input })?;
         }
         Ok(next_tick(&simulation.craft.machine))
     }
 
-    /// All are asked before any is waited for, so that they work side by side. Every answer is taken even if another
-    /// node has failed, as none may be asked again.
-    fn advance(
+    /// Every tick is sent before any tock is waited for, so that the programs work side by side.
+    /// Every tock is taken even if another node has failed, as no tick may be sent a second time.
+    fn exchange_with_programs(
         &mut self,
         simulation: &mut Simulation,
         hub: &Hub,
-        needed: &[&Due],
-        now: Nanos,
+        due_nodes: &[DueNode],
     ) -> Result<()> {
-        needed
-            .iter()
-            .try_for_each(|due| self.join(simulation, hub, due))?;
-        let asked = Vec::from_iter(needed.iter().map(|due| self.ask(due, now)));
+        for due in due_nodes {
+            self.join(simulation, hub, due)?;
+        }
+        let now = simulation.now();
+        let mut deadlines = Vec::new();
+        for due in due_nodes {
+            deadlines.push(self.link(due).send_tick(&due.node, now));
+        }
+
         let mut errors = Vec::new();
-        for (due, asked) in needed.iter().zip(asked) {
-            match asked.and_then(|deadline| self.hear(due, now, deadline)) {
-                Ok((input, tock)) => {
-                    errors.extend(give(simulation, Some(hub), due, input, tock).err())
-                }
-                Err(cause) => {
-                    let cause = match cause {
-                        Break::Late => format!(
-                            "did not answer within {} s",
-                            seconds(due.node.settings.timeout)
-                        ),
-                        other => other.to_string(),
-                    };
-                    errors.push(self.dismiss(
-                        simulation,
-                        hub,
-                        due,
-                        &format!("{cause}, in tick {}", due.node.state.ticks),
-                    ));
-                }
-            }
+        for (due, deadline) in due_nodes.iter().zip(deadlines) {
+            let link = self.link(due);
+            let answer = deadline.and_then(|deadline| link.receive_tock(&due.node, now, deadline));
+            let outcome = match answer {
+                Ok(answer) => deliver(simulation, Some(hub), due, answer),
+                Err(cause) => Err(self.drop_node(simulation, hub, due, &failed_tick(due, &cause))),
+            };
+            errors.extend(outcome.err());
         }
         Error::gather(errors)
     }
 
-    fn dismiss(&mut self, simulation: &Simulation, hub: &Hub, due: &Due, cause: &str) -> Error {
-        hub.free_name(&due.name);
+    fn link(&mut self, due: &DueNode) -> &mut NodeLink {
         self.links
-            .remove(&due.name)
-            .into_iter()
-            .for_each(|link| link.wire.end(&format!("it {cause}"), true));
-        let time = simulation.since_zero(simulation.now()) as f64 / 1e9;
-        Error::new(
-            printable_lines(&format!("the node `{}` {cause}, at {time} s", due.name)).to_string(),
-        )
+            .get_mut(&due.name)
+            .expect("a node has joined before its tick is sent")
     }
 
-    /// Sees that the node is there, fits its element, and stands where the element does.
-    fn join(&mut self, simulation: &mut Simulation, hub: &Hub, due: &Due) -> Result<()> {
-        let Node { settings, state } = &due.node;
-        let is_new = !self.links.contains_key(&due.name);
-        let link = match self.links.get_mut(&due.name) {
-            Some(link) => link,
-            None => {
-                let Arrival { hello, wire } = wait_for(simulation, hub, due)?;
-                let expects = (if hello.resumes { state.ticks } else { 0 }, state.last_tick);
-                let link = Link {
-                    wire,
-                    settings: settings.clone(),
-                    hello,
-                    is_wanted: Vec::new(),
-                    expects,
-                };
-                self.links.entry(due.name.clone()).or_insert(link)
+    /// Sees that the node's program is there and ready for its tick, waiting for it if need be.
+    fn join(&mut self, simulation: &Simulation, hub: &Hub, due: &DueNode) -> Result<()> {
+        let link = match self.links.entry(due.name.clone()) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                let program = wait_for_program(simulation, hub, due)?;
+                entry.insert(NodeLink::new(program, &due.node))
             }
         };
-        let mut check = || {
-            // A restored craft may have other ports.
-            if is_new || !Arc::ptr_eq(&link.settings, settings) {
-                let agreed = signals::agree(&settings.ports, &link.hello);
-                link.is_wanted = agreed
-                    .map_err(|error| Break::by(format!("does not fit the craft: {error}")))?;
-                link.settings = settings.clone();
-            }
-            if link.expects != (state.ticks, state.last_tick) {
-                let (own, wanted) = (link.expects.0, state.ticks);
-                let cause = format!(
-                    "expects tick {own}, but the craft has been taken to its tick {wanted}"
-                );
-                return Err(Break::by(format!(
-                    "{cause}, where only a new node that `resumes` can join"
-                )));
-            }
-            if is_new {
-                link.wire.send(
-                    welcome(),
-                    Instant::now() + Duration::from_nanos(settings.timeout),
-                )
-            } else {
-                Ok(())
-            }
-        };
-        check().map_err(|cause| self.dismiss(simulation, hub, due, &cause.to_string()))
-    }
-
-    /// Gives the deadline for the answer.
-    fn ask(&mut self, due: &Due, now: Nanos) -> Result<Instant, Break> {
-        let link = self.links.get_mut(&due.name).ok_or(Break::Closed)?;
-        let tick = signals::tick(&due.node, now, |port| link.is_wanted[port]);
-        let deadline = Instant::now() + Duration::from_nanos(link.settings.timeout);
-        link.wire
-            .send(from_hub::Body::Tick(tick), deadline)
-            .map(|()| deadline)
-    }
-
-    fn hear(&mut self, due: &Due, now: Nanos, deadline: Instant) -> Result<(Message, Tock), Break> {
-        let link = self.links.get_mut(&due.name).ok_or(Break::Closed)?;
-        // An answer that has come already is not late, however long another node has taken.
-        let tock = match link
-            .wire
-            .receive(MAX_MESSAGE, deadline.max(Instant::now() + GLANCE))?
-        {
-            to_hub::Body::Tock(tock) if tock.number == due.node.state.ticks => tock,
-            to_hub::Body::Tock(tock) => {
-                return Err(Break::by(format!("sent tock {} out of turn", tock.number)));
-            }
-            to_hub::Body::Bye(bye) if bye.reason.is_empty() => return Err(Break::by("has left")),
-            to_hub::Body::Bye(bye) => {
-                return Err(Break::by(format!(
-                    "has left ({})",
-                    String::from_iter(bye.reason.chars().take(MAX_REASON))
-                )));
-            }
-            _ => return Err(Break::by("sent what is not a tock")),
-        };
-        if tock.values.len() > MAX_VALUES {
-            return Err(Break::by(format!("sent over {MAX_VALUES} values")));
+        match link.prepare(&due.node) {
+            Ok(()) => Ok(()),
+            Err(cause) => Err(self.drop_node(simulation, hub, due, &cause.to_string())),
         }
-        let input = signals::input(&link.settings.ports, &tock);
-        link.expects = (tock.number + 1, now);
-        Ok((
-            input.map_err(|error| Break::by(format!("sent a bad tock: {error}")))?,
-            tock,
-        ))
     }
 
+    /// Takes a program out of lock step, and returns the error that stops the run.
+    fn drop_node(
+        &mut self,
+        simulation: &Simulation,
+        hub: &Hub,
+        due: &DueNode,
+        cause: &str,
+    ) -> Error {
+        hub.free_name(&due.name);
+        if let Some(link) = self.links.remove(&due.name) {
+            link.connection.drop_peer(&format!("it {cause}"));
+        }
+        let time = simulation.since_zero(simulation.now()) as f64 / SECOND as f64;
+        let message = format!("the node `{}` {cause}, at {time} s", due.name);
+        Error::new(printable_lines(&message))
+    }
+
+    /// Tells every program that the run is over.
     pub fn close(&mut self, reason: &str) {
-        std::mem::take(&mut self.links)
-            .into_values()
-            .for_each(|link| link.wire.end(reason, false));
+        for link in std::mem::take(&mut self.links).into_values() {
+            link.connection.close(reason);
+        }
     }
 }
 
 fn next_tick(machine: &Machine) -> Nanos {
-    nodes_of(machine)
-        .map(|(_, node)| node.state.next_tick)
-        .min()
-        .unwrap_or(NEVER)
+    let ticks = nodes_of(machine).map(|(_, node)| node.state.next_tick);
+    ticks.min().unwrap_or(NEVER)
 }
 
-fn wait_for(simulation: &Simulation, hub: &Hub, due: &Due) -> Result<Arrival> {
-    let patience = due.node.settings.join_timeout;
-    let deadline = Instant::now() + Duration::from_nanos(patience);
+fn due_nodes(machine: &Machine) -> Vec<DueNode> {
+    nodes_of(machine)
+        .filter(|(_, node)| node.state.next_tick <= machine.now())
+        .map(|(element, node)| DueNode {
+            element,
+            name: machine.elements()[element].name.clone(),
+            node: node.clone(),
+        })
+        .collect()
+}
+
+/// What went wrong in a tick, in words that follow the node's name.
+fn failed_tick(due: &DueNode, cause: &PeerError) -> String {
+    let number = due.node.state.ticks;
+    if let PeerError::TimedOut = cause {
+        let timeout = seconds(due.node.settings.timeout);
+        format!("did not answer within {timeout} s, in tick {number}")
+    } else {
+        format!("{cause}, in tick {number}")
+    }
+}
+
+fn wait_for_program(simulation: &Simulation, hub: &Hub, due: &DueNode) -> Result<WaitingNode> {
+    let timeout = due.node.settings.join_timeout;
+    let deadline = Instant::now() + Duration::from_nanos(timeout);
     loop {
-        if let Some(arrival) = hub.take_node(&due.name, GLANCE) {
-            return Ok(arrival);
+        if let Some(program) = hub.take_node(&due.name, POLL_INTERVAL) {
+            return Ok(program);
         }
         simulation.check_interrupt()?;
         if Instant::now() >= deadline {
-            let others = String::from_iter(
-                hub.waiting_names()
-                    .iter()
-                    .map(|name| format!("; `{name}` is waiting")),
-            );
-            refuse!(
-                "the node `{}` has not joined tcp://{} within {} s{others}",
-                due.name,
-                hub.address,
-                seconds(patience)
-            );
+            break;
         }
     }
+    let mut message = format!(
+        "the node `{}` has not joined tcp://{} within {} s",
+        due.name,
+        hub.address,
+        seconds(timeout)
+    );
+    // One of these may be the program, under a misspelt name.
+    for name in hub.waiting_names() {
+        message += &format!("; `{name}` is waiting");
+    }
+    Err(Error::new(message))
 }
 
-/// Gives the element its tock, and tells the listeners.
-fn give(
+/// Gives a node's element its answer, as a logged input, and copies the exchange to any listeners.
+fn deliver(
     simulation: &mut Simulation,
     hub: Option<&Hub>,
-    due: &Due,
-    input: Message,
-    tock: Tock,
+    due: &DueNode,
+    answer: Answer,
 ) -> Result<()> {
-    if let Some(hub) = hub.filter(|hub| !hub.listeners.is_empty()) {
-        let tick = signals::tick(&due.node, simulation.now(), |_| true);
+    if let Some(hub) = hub
+        && !hub.listeners.is_empty()
+    {
+        let tick_with_every_port = signals::tick(&due.node, simulation.now(), |_port| true);
         hub.listeners.publish(Exchange {
             node: due.name.clone(),
-            tick: Some(tick),
-            tock: Some(tock),
+            tick: Some(tick_with_every_port),
+            tock: Some(answer.tock),
             missed: 0,
         });
     }
+    let tock_port = End {
+        element: due.element,
+        port: TOCK,
+    };
     simulation.change(|craft| {
-        craft.machine.inject(
-            End {
-                element: due.id,
-                port: TOCK,
-            },
-            input,
-        );
+        craft.machine.inject(tock_port, answer.input);
         Ok(())
     })
 }
