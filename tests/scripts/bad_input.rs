@@ -1,164 +1,297 @@
-//! Scripts that cannot be used exit 2, and say where and why.
+//! A script that cannot be used ends with exit status 2, and its error says where and why.
 
-use crate::{flatsat, run};
+use crate::support::{FAILED, REFUSED, assert_passes, run_bare_script, run_flatsat, run_script};
 
-/// Each line is a script, then after `=>` the parts of its message with `|` between them.
+/// Asserts that `statements` are refused, with their line and all of `message_parts`. They run on a
+/// craft that has a `cpu`, its `ram` and a `latch`.
 #[track_caller]
-fn refused(cases: &str) {
-    for (script, parts) in cases.lines().map(|case| case.split_once(" => ").unwrap()) {
-        let parts: Vec<_> = parts.split('|').chain(["a.rhai:2"]).collect();
-        run(&format!("COMPUTER create(\"latch\", \"l\");\n{script}\n")).ends(2, &parts);
-    }
+fn assert_refused(statements: &str, message_parts: &[&str]) {
+    let craft = r#"create_computer(); create("latch", "latch");"#;
+    let on_one_line = statements.replace('\n', " ");
+    let output = run_script(&format!("{craft}\n{on_one_line}"));
+    output.assert_ends(REFUSED, message_parts);
+    output.assert_ends(REFUSED, &["script.rhai:2"]);
+}
+
+/// Asserts that a splice is refused, with the names of both its ends and with `reason`.
+#[track_caller]
+fn assert_splice_refused(first: &str, second: &str, options: &str, reason: &str) {
+    assert_refused(
+        &format!("splice({first:?}, {second:?}, #{{ {options} }})"),
+        &[&format!("`{first}`"), &format!("`{second}`"), reason],
+    );
 }
 
 #[test]
 fn a_wrong_splice_names_both_ends() {
-    refused(
-        r#"splice("cpu.q", "ram.bus") => `cpu.q`|`ram.bus`|do not match
-        splice("cpu.q", "l.out0") => `cpu.q`|`l.out0`|line output
-        splice("l.out", "ram.protect") => `l.out`|`ram.protect`|8-bit word
-        splice("cpu.memory", "l.registers", #{ at: 255 }) => `cpu.memory`|`l.registers`|overlaps `ram.bus`
-        splice("cpu.io", "l.registers", #{ at: 8 }) => `cpu.io`|`l.registers`|past the last address
-        splice("cpu.io", "l.registers", #{ at: -1 }) => `cpu.io`|`l.registers`|out of range
-        splice("cpu.io", "l.registers", #{ latency: 5 }) => `cpu.io`|`l.registers`|cannot have a latency
-        splice("l.out0", "cpu.ef1"); splice("l.out1", "cpu.ef1") => `l.out1`|`cpu.ef1`|already driven
-        create("cdp1802", "lone"); run_for(1) => `lone.memory`|must be spliced"#,
+    assert_splice_refused("cpu.q", "ram.bus", "", "do not match");
+    assert_splice_refused("cpu.q", "latch.out0", "", "line output");
+    assert_splice_refused("latch.out", "ram.protect", "", "8-bit word");
+    assert_splice_refused(
+        "cpu.memory",
+        "latch.registers",
+        "at: 255",
+        "overlaps `ram.bus`",
+    );
+    assert_splice_refused(
+        "cpu.io",
+        "latch.registers",
+        "at: 8",
+        "past the last address",
+    );
+    assert_splice_refused("cpu.io", "latch.registers", "at: -1", "out of range");
+    assert_splice_refused(
+        "cpu.io",
+        "latch.registers",
+        "latency: 5",
+        "cannot have a latency",
+    );
+    assert_refused(
+        r#"splice("latch.out0", "cpu.ef1"); splice("latch.out1", "cpu.ef1")"#,
+        &["`latch.out1`", "`cpu.ef1`", "already driven"],
     );
 }
 
 #[test]
-fn a_misspelling_suggests_the_nearest() {
-    refused(
-        r#"create("rma", "x") => did you mean `ram`
-        create("ram", "x", #{ sise: 4 }) => did you mean `size`
-        splice("cpu.qq", "cpu.ef1") => did you mean `cpu.q`
-        splice("cpu.q", "cpu.ef1", #{ latancy: 1 }) => did you mean `latency`
-        peek("cpu.cycels") => did you mean `cpu.cycles`
-        poke("cpv.d", 1) => did you mean `cpu`
-        run_fro("1 s") => did you mean `run_for`
-        fn helper() {} helpre() => did you mean `helper`
-        run_for("1 mins") => did you mean `min`
-        on_fault("unmaped", "warn") => did you mean `unmapped`
-        define_element("x", #{ inputs: #{ a: "pluse" } }) => did you mean `pulse`"#,
+fn a_craft_does_not_run_without_a_required_splice() {
+    assert_refused(
+        r#"create("cdp1802", "lone"); run_for(1)"#,
+        &["`lone.memory`", "must be spliced"],
     );
+}
+
+#[test]
+fn a_misspelling_suggests_the_nearest_name() {
+    for (statement, nearest) in [
+        (r#"create("rma", "new")"#, "ram"),
+        (r#"create("ram", "new", #{ sise: 4 })"#, "size"),
+        (r#"splice("cpu.qq", "cpu.ef1")"#, "cpu.q"),
+        (r#"splice("cpu.q", "cpu.ef1", #{ latancy: 1 })"#, "latency"),
+        (r#"peek("cpu.cycels")"#, "cpu.cycles"),
+        (r#"poke("cpv.d", 1)"#, "cpu"),
+        (r#"run_fro("1 s")"#, "run_for"),
+        ("fn helper() {} helpre()", "helper"),
+        (r#"run_for("1 mins")"#, "min"),
+        (r#"on_fault("unmaped", "warn")"#, "unmapped"),
+        (
+            r#"define_element("new", #{ inputs: #{ tick: "pluse" } })"#,
+            "pulse",
+        ),
+    ] {
+        assert_refused(statement, &[&format!("did you mean `{nearest}`")]);
+    }
 }
 
 #[test]
 fn absurd_values_are_refused() {
-    refused(
-        r#"create("ram", "x", #{ size: 1 << 40 }) => from 1 to 16777216
-        create("ram", "x", #{ size: 0 }) => from 1 to
-        for n in 0..99 { create("ram", `x${n}`, #{ size: 1 << 24 }) } => 128 MiB
-        create("cdp1802", "x", #{ clock: "0 Hz" }) => above zero
-        every("0 s", || 1) => above zero
-        run_for("99999 d") => limit of 3653 d
-        run_for(-1) => not a duration
-        run_for("5") => needs a unit
-        run_for(9); run_until(1) => has passed
-        poke("cpu.d", 256) => does not fit
-        peek("cpu.r[16]") => from 0 to 15
-        step("ram", 1) => not a processor
-        load("ram", "none.hex") => cannot read
-        on_change("cpu.d", || 1) => takes 0"#,
+    for (statement, message) in [
+        (
+            r#"create("ram", "new", #{ size: 1 << 40 })"#,
+            "from 1 to 16777216",
+        ),
+        (r#"create("ram", "new", #{ size: 0 })"#, "from 1 to"),
+        (
+            r#"for index in 0..99 { create("ram", `ram${index}`, #{ size: 1 << 24 }) }"#,
+            "128 MiB",
+        ),
+        (
+            r#"create("cdp1802", "new", #{ clock: "0 Hz" })"#,
+            "above zero",
+        ),
+        (r#"every("0 s", || 1)"#, "above zero"),
+        (r#"run_for("99999 d")"#, "limit of 3653 d"),
+        ("run_for(-1)", "not a duration"),
+        (r#"run_for("5")"#, "needs a unit"),
+        ("run_for(9); run_until(1)", "has passed"),
+        (r#"poke("cpu.d", 256)"#, "does not fit"),
+        (r#"peek("cpu.r[16]")"#, "from 0 to 15"),
+        (r#"step("ram", 1)"#, "not a processor"),
+        (r#"load("ram", "none.hex")"#, "cannot read"),
+        (r#"on_change("cpu.d", || 1)"#, "takes 0"),
+    ] {
+        assert_refused(statement, &[message]);
+    }
+}
+
+#[test]
+fn endless_recursion_is_stopped_at_a_stated_limit() {
+    assert_refused("fn again() { again() } again()", &["256 nested calls"]);
+    assert_refused(
+        "fn again() { [1].map(|item| again()) } again()",
+        &["256 nested calls"],
+    );
+    assert_refused(
+        r#"define_assembly("nest", #{ build: |options| create("nest", "inner") });
+        create("nest", "outer")"#,
+        &["32 deep"],
+    );
+}
+
+/// The limit of a script's memory, as errors state it.
+const MEMORY_LIMIT: &str = "256 MiB";
+
+/// Makes `huge`, an array that is small because its 9,000 items share one string of 16 MiB. Any
+/// copy of it as text would take 140 GiB.
+const HUGE_ARRAY: &str = "let huge = []; huge.pad(9000, blob(1 << 24, 65).as_string());";
+
+#[test]
+fn growing_values_are_stopped_at_a_stated_limit() {
+    for statements in [
+        r#"let text = "x"; loop { text += text; }"#,
+        "let array = [1]; loop { array += array; }",
+        "blob(1 << 50)",
+        "blob(200_000_000).to_array()",
+        "blob(60_000_000, 44).as_string().to_chars()",
+        r#"let commas = blob(60_000_000, 44).as_string(); commas.split(",")"#,
+    ] {
+        assert_refused(statements, &[MEMORY_LIMIT]);
+    }
+}
+
+#[test]
+fn copying_shared_strings_is_stopped_at_a_stated_limit() {
+    for statements in [
+        "let text = `${[huge]}`; text.len",
+        "#{ items: huge }.to_json()",
+        r#"create("ram", "new", #{ size: huge })"#,
+        "throw huge",
+        "at(0, || huge.to_string()); run_for(1)",
+    ] {
+        assert_refused(&format!("{HUGE_ARRAY} {statements}"), &[MEMORY_LIMIT]);
+    }
+}
+
+#[test]
+fn the_last_operation_of_a_script_is_held_to_the_limit_too() {
+    run_bare_script(&format!("{HUGE_ARRAY} huge.to_string()"))
+        .assert_ends(REFUSED, &["script.rhai", MEMORY_LIMIT]);
+}
+
+#[test]
+fn an_endless_chain_of_closures_is_stopped_and_freed() {
+    let script = "let chain = || 1; loop { let rest = chain; chain = || rest.call(); }";
+    run_bare_script(script).assert_ends(REFUSED, &["script.rhai:1", MEMORY_LIMIT]);
+}
+
+#[test]
+fn a_script_cannot_sleep_even_by_a_computed_name() {
+    assert_refused(r#"Fn("sl" + "eep").call(1000)"#, &["sleep"]);
+}
+
+#[test]
+fn a_pulse_that_goes_round_a_loop_in_no_time_is_stopped() {
+    assert_refused(
+        r#"define_element("echo", #{
+            inputs: #{ input: #{ type: "pulse", receive: || send("output") } },
+            outputs: #{ output: "pulse" },
+        });
+        create("echo", "echo");
+        splice("echo.output", "echo.input");
+        inject("echo.input")"#,
+        &["never settles"],
     );
 }
 
 #[test]
-fn what_has_no_end_is_stopped_at_a_stated_limit() {
-    refused(
-        r#"fn f() { f() } f() => 256 nested calls
-        fn f() { [1].map(|x| f()) } f() => 256 nested calls
-        let s = "x"; loop { s += s; } => 256 MiB
-        let a = [1]; loop { a += a; } => 256 MiB
-        blob(1 << 50) => 256 MiB
-        blob(200_000_000).to_array() => 256 MiB
-        blob(60_000_000, 44).as_string().to_chars() => 256 MiB
-        blob(60_000_000, 44).as_string().split(",") => 256 MiB
-        let a = []; a.pad(9000, blob(1 << 24, 65).as_string()); let text = `${[a]}`; text.len => 256 MiB
-        let a = []; a.pad(9000, blob(1 << 24, 65).as_string()); #{ a: a }.to_json() => 256 MiB
-        let a = []; a.pad(9000, blob(1 << 24, 65).as_string()); create("ram", "x", #{ size: a }) => 256 MiB
-        let a = []; a.pad(9000, blob(1 << 24, 65).as_string()); throw a => 256 MiB
-        let a = []; a.pad(9000, blob(1 << 24, 65).as_string()); at(0, || a.to_string()); run_for(1) => 256 MiB
-        Fn("sl" + "eep").call(1000) => sleep
-        define_assembly("x", #{ build: |o| create("x", "x") }); create("x", "x") => 32 deep
-        define_element("x", #{ inputs: #{ i: #{ type: "pulse", receive: || send("o") } }, outputs: #{ o: "pulse" } }); create("x", "x"); splice("x.o", "x.i"); inject("x.i") => never settles"#,
+fn an_event_that_sets_itself_for_no_time_later_is_stopped() {
+    assert_refused(
+        "fn again() { after(0, again); } again(); run_for(1)",
+        &["at one instant"],
     );
 }
 
+/// In each case the mistake is on line 2 of an imported file.
 #[test]
-fn an_error_is_placed_in_the_file_and_line_that_made_it() {
-    for (part, main) in [
-        ("\nlet x = ;", ""),
-        ("\npeek(\"x.y\");", ""),
-        ("fn f() {\n 1 / zero }", "part::f();"),
-        ("fn f() { ||\n nothing() }", "at(1, part::f()); run_for(9);"),
-        ("at(1, ||\n nothing());", "run_for(9);"),
+fn an_error_names_the_file_and_line_of_the_mistake() {
+    for (imported, main) in [
+        ("\nlet missing_value = ;", ""),
+        ("\npeek(\"no.variable\");", ""),
+        ("fn divide() {\n 1 / undefined }", "part::divide();"),
         (
-            "define_element(\"e\", #{ start: ||\n this.nothing });",
-            "create(\"e\", \"e\"); run_for(9);",
+            "fn action() { ||\n undefined() }",
+            "at(1, part::action()); run_for(9);",
+        ),
+        ("at(1, ||\n undefined());", "run_for(9);"),
+        (
+            "define_element(\"bad\", #{ start: ||\n this.undefined });",
+            "create(\"bad\", \"bad\"); run_for(9);",
         ),
         (
-            "define_assembly(\"e\", #{ build: |o|\n create(\"x\", \"y\") });",
-            "create(\"e\", \"e\");",
+            "define_assembly(\"bad\", #{ build: |options|\n create(\"undefined\", \"part\") });",
+            "create(\"bad\", \"bad\");",
         ),
         (
-            "create(\"latch\", \"l\"); on_period(\"1 s\", \"l.output\", |v|\n v.nothing());",
+            "create(\"latch\", \"latch\"); on_period(\"1 s\", \"latch.output\", |level|\n level.undefined());",
             "run_for(9);",
         ),
         ("\nimport \"part\";", ""),
     ] {
         let main = format!("import \"part\" as part; {main}");
-        flatsat("run a.rhai", &[("a.rhai", &main), ("part.rhai", part)]).ends(2, &["part.rhai:2"]);
+        run_flatsat(
+            "run main.rhai",
+            &[("main.rhai", &main), ("part.rhai", imported)],
+        )
+        .assert_ends(REFUSED, &["part.rhai:2"]);
     }
 }
 
 #[test]
-fn an_error_that_rhai_gives_no_line_still_names_its_file() {
-    run("let a = []; let f = || a; a.push(f);").ends(2, &["a.rhai"]);
+fn an_error_for_which_rhai_has_no_line_still_names_its_file() {
+    let data_race = "let array = []; let closure = || array; array.push(closure);";
+    run_bare_script(data_race).assert_ends(REFUSED, &["script.rhai"]);
 }
 
 #[test]
 fn a_misused_condition_is_explained_in_the_scripts_terms() {
-    refused(
-        r#"flag("cpu.q") && flag("cpu.df") => not Condition: join conditions with `&`
-        if flag("cpu.q") { print(1) } => not Condition|use `peek`
-        let c = value("cpu.d") > value("cpu.t") => of type Variable"#,
+    assert_refused(
+        r#"flag("cpu.q") && flag("cpu.df")"#,
+        &["not Condition: join conditions with `&`"],
+    );
+    assert_refused(
+        r#"if flag("cpu.q") { print(1) }"#,
+        &["not Condition", "use `peek`"],
+    );
+    assert_refused(
+        r#"let condition = value("cpu.d") > value("cpu.t")"#,
+        &["of type Variable"],
     );
 }
 
 #[test]
-fn an_event_that_sets_itself_for_no_time_later_is_named() {
-    refused("fn again() { after(0, again); } again(); run_for(1) => at one instant");
+fn a_script_that_exits_with_zero_ends_there_and_succeeds() {
+    run_bare_script(r#"print("before"); exit(0); print("after");"#).assert_prints(&["before"]);
 }
 
 #[test]
-fn a_script_that_exits_with_a_status_fails() {
-    run("print(1); exit(0); print(2);").prints("1");
-    run("fn f() { try { exit(3) } catch {} }\nf();").ends(1, &["a.rhai:2", "exit(3)"]);
+fn a_script_that_exits_with_anything_else_fails() {
+    let uncatchable = "fn leave() { try { exit(3) } catch {} }\nleave();";
+    run_bare_script(uncatchable).assert_ends(FAILED, &["script.rhai:2", "exit(3)"]);
     for status in ["\"no tape\"", "false", "1.0"] {
-        run(&format!("exit({status});")).ends(1, &[status]);
+        run_bare_script(&format!("exit({status});")).assert_ends(FAILED, &[status]);
     }
 }
 
 #[test]
-fn a_comparison_across_types_is_not_just_false() {
-    run("let on = 1; print([on == true, false == on, on != true, 0 == false]);")
-        .prints("[true, false, false, true]");
-    run(r#"print(now() > "30 s");"#).ends(2, &["a.rhai:1", "cannot be compared", "30 s"]);
-}
-
-#[test]
 fn an_event_cannot_exit() {
-    refused("at(0, || exit()); run_for(1) => can `halt`");
+    assert_refused("at(0, || exit()); run_for(1)", &["can `halt`"]);
+}
+
+/// Rhai by itself finds any two values of different types unequal.
+#[test]
+fn a_flag_can_be_compared_with_true_and_false() {
+    assert_passes(
+        "
+        let on = 1;
+        assert(on == true);
+        assert(!(false == on));
+        assert(!(on != true));
+        assert(0 == false);
+        ",
+    );
 }
 
 #[test]
-fn an_endless_chain_of_closures_is_stopped_and_freed() {
-    run("let f = || 1; loop { let g = f; f = || g.call(); }").ends(2, &["a.rhai:1", "256 MiB"]);
-}
-
-#[test]
-fn a_last_operation_is_held_to_the_limit_too() {
-    run("let a = []; a.pad(9000, blob(1 << 24, 65).as_string()); a.to_string()")
-        .ends(2, &["a.rhai", "256 MiB"]);
+fn a_time_cannot_be_compared_with_text() {
+    run_script(r#"print(now() > "30 s");"#)
+        .assert_ends(REFUSED, &["script.rhai:1", "cannot be compared", "30 s"]);
 }

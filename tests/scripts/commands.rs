@@ -1,114 +1,147 @@
-//! `exec`, `list` and `graph`.
+//! The commands `exec`, `list`, `graph`, `completions` and `man`.
 
-use serde_json::{Value, json};
+use serde_json::{Value as Json, json};
 
-use crate::{COMPUTER, Output, flatsat};
+use crate::folder::Output;
+use crate::support::{REFUSED, run_flatsat, with_prelude};
+
+/// A CDP1802 program that idles after four instructions, and has an endless loop at address 5.
+const PROGRAM: &str = "
+        LDI 5
+        PLO 7
+        NOP
+        IDL
+LOOP    INC 1
+        BR LOOP
+";
 
 fn exec(options: &str) -> Output {
-    flatsat(
-        &format!("exec --cpu cdp1802 p.asm{options}"),
-        &[("p.asm", " LDI 5\n PLO 7\n NOP\n IDL\nL INC 1\n BR L\n")],
+    run_flatsat(
+        &format!("exec --cpu cdp1802 program.asm {options}"),
+        &[("program.asm", PROGRAM)],
     )
 }
 
-fn parsed(output: &Output) -> Value {
+#[track_caller]
+fn report_of(output: &Output) -> Json {
     assert_eq!(output.status, 0, "{}", output.err);
-    serde_json::from_str(&output.out).unwrap()
+    output.json()
 }
 
 #[test]
-fn exec_stops_at_idl_or_its_limit() {
-    for (options, expected) in [
-        ("", json!(["idle", 4, 9, 5, 0])),
-        (" --max-instructions 4", json!(["idle", 4, 9, 5, 0])),
-        (" --max-instructions 3", json!(["limit", 3, 7, 5, 0])),
-        (" --max-instructions 0", json!(["limit", 0, 0, 0, 0])),
-        (
-            " --start 0x5 --max-instructions 1001",
-            json!(["limit", 1001, 2002, 0, 501]),
-        ),
-    ] {
-        let end = parsed(&exec(&format!(" --json{options}")));
-        let registers = &end["registers"];
-        assert_eq!(
-            json!([
-                end["stop"],
-                end["instructions"],
-                end["cycles"],
-                registers["d"],
-                registers["r"][1]
-            ]),
-            expected
-        );
+fn exec_stops_when_the_processor_idles() {
+    for options in ["--json", "--json --max-instructions 4"] {
+        let report = report_of(&exec(options));
+        assert_eq!(report["stop"], "idle");
+        assert_eq!(report["instructions"], 4);
+        assert_eq!(report["cycles"], 9);
+        assert_eq!(report["registers"]["d"], 5);
+        assert_eq!(report["registers"]["r"][1], 0);
     }
-    exec(" --start 0x10000").ends(2, &["start address"]);
+}
+
+#[test]
+fn exec_stops_at_its_limit_of_instructions() {
+    let report = report_of(&exec("--json --max-instructions 3"));
+    assert_eq!(report["stop"], "limit");
+    assert_eq!(report["instructions"], 3);
+    assert_eq!(report["cycles"], 7);
+    assert_eq!(report["registers"]["d"], 5);
+}
+
+#[test]
+fn exec_with_a_limit_of_zero_runs_nothing() {
+    let report = report_of(&exec("--json --max-instructions 0"));
+    assert_eq!(report["stop"], "limit");
+    assert_eq!(report["instructions"], 0);
+    assert_eq!(report["cycles"], 0);
+    assert_eq!(report["registers"]["d"], 0);
+}
+
+#[test]
+fn exec_starts_at_any_address_of_the_memory() {
+    let report = report_of(&exec("--json --start 0x5 --max-instructions 1001"));
+    assert_eq!(report["stop"], "limit");
+    assert_eq!(report["instructions"], 1001);
+    assert_eq!(report["cycles"], 2002);
+    assert_eq!(report["registers"]["d"], 0);
+    assert_eq!(report["registers"]["r"][1], 501);
+
+    exec("--start 0x10000").assert_ends(REFUSED, &["start address"]);
 }
 
 #[test]
 fn exec_gives_its_counts_once_in_decimal() {
-    let out = exec("").out;
+    let printed = exec("").out;
     assert!(
-        out.starts_with("idle after 4 instructions and 9 cycles\n") && out.contains("r7 =0005"),
-        "{out}"
+        printed.starts_with("idle after 4 instructions and 9 cycles\n"),
+        "{printed}"
     );
-    assert!(!out.contains("cycles="), "{out}");
+    assert!(printed.contains("r7 =0005"), "{printed}");
+    assert!(!printed.contains("cycles="), "{printed}");
+}
+
+/// Runs `flatsat list` where `computer.rhai` builds a `cpu` with its `ram`.
+fn list(arguments: &str) -> Output {
+    let computer = with_prelude("create_computer();");
+    run_flatsat(
+        &format!("list {arguments}"),
+        &[("computer.rhai", &computer)],
+    )
 }
 
 #[test]
-fn list_shows_kinds_elements_ports_and_variables() {
-    let list = |what: &str| flatsat(&format!("list {what}"), &[("a.rhai", COMPUTER)]);
-    list("elements a.rhai").prints("cpu  cdp1802|ram  ram");
+fn list_shows_kinds_with_their_options() {
     assert!(list("kinds").out.contains("scan_platform: "));
-    assert_eq!(
-        parsed(&list("kinds rom --json"))[0]["options"][0]["name"],
-        "size"
-    );
-    assert_eq!(
-        parsed(&list("ports a.rhai cpu --json"))[0]["spliced_to"],
-        json!(["ram.bus"])
-    );
-    assert!(
-        list("variables a.rhai ram")
-            .out
-            .contains("ram.data[0..255]")
-    );
-    list("ports a.rhai cpv").ends(2, &["did you mean `cpu`"]);
+    let kinds = report_of(&list("kinds rom --json"));
+    assert_eq!(kinds[0]["options"][0]["name"], "size");
+}
+
+#[test]
+fn list_shows_a_crafts_elements_ports_and_variables() {
+    list("elements computer.rhai").assert_prints(&["cpu  cdp1802", "ram  ram"]);
+    let ports = report_of(&list("ports computer.rhai cpu --json"));
+    assert_eq!(ports[0]["spliced_to"], json!(["ram.bus"]));
+    let variables = list("variables computer.rhai ram").out;
+    assert!(variables.contains("ram.data[0..255]"), "{variables}");
+    list("ports computer.rhai cpv").assert_ends(REFUSED, &["did you mean `cpu`"]);
 }
 
 #[test]
 fn graph_boxes_cells_and_dashes_crossing_splices() {
-    let script = format!(
-        r#"{COMPUTER} create("latch", "l"); splice("l.out0", "cpu.ef1", #{{ latency: "1 ms" }});"#
+    let craft = with_prelude(
+        r#"
+        create_computer();
+        create("latch", "latch");
+        splice("latch.out0", "cpu.ef1", #{ latency: "1 ms" });
+        "#,
     );
-    let dot = flatsat("graph a.rhai", &[("a.rhai", &script)]).out;
-    assert_eq!(dot.matches("subgraph").count(), 2);
-    assert!(
-        dot.contains(r#""cpu" -> "ram" [label="memory > bus\n0x0-0xFF", style=solid]"#),
-        "{dot}"
-    );
-    assert!(
-        dot.contains(r#""l" -> "cpu" [label="out0 > ef1\n0.001 s", style=dashed]"#),
-        "{dot}"
-    );
+    let graph = run_flatsat("graph craft.rhai", &[("craft.rhai", &craft)]).out;
+    let direct_splice = r#""cpu" -> "ram" [label="memory > bus\n0x0-0xFF", style=solid]"#;
+    let crossing_splice = r#""latch" -> "cpu" [label="out0 > ef1\n0.001 s", style=dashed]"#;
+    let cell_count = graph.matches("subgraph").count();
+    assert_eq!(cell_count, 2, "{graph}");
+    assert!(graph.contains(direct_splice), "{graph}");
+    assert!(graph.contains(crossing_splice), "{graph}");
 }
 
 #[test]
-fn completions_and_manual_pages_come_from_the_binary() {
+fn the_program_gives_completions_for_three_shells() {
     for shell in ["bash", "zsh", "fish"] {
-        assert!(
-            flatsat(&format!("completions {shell}"), &[])
-                .out
-                .contains("checkpoint-every"),
-            "{shell}"
-        );
+        let completions = run_flatsat(&format!("completions {shell}"), &[]).out;
+        assert!(completions.contains("checkpoint-every"), "{shell}");
     }
-    assert!(flatsat("man", &[]).out.contains(".TH flatsat 1"));
+}
+
+#[test]
+fn the_program_prints_its_manual_page_or_writes_one_for_each_command() {
+    assert!(run_flatsat("man", &[]).out.contains(".TH flatsat 1"));
+
     let folder = tempfile::tempdir().unwrap();
-    flatsat(&format!("man --out {}/man1", folder.path().display()), &[]).ends(0, &[]);
-    assert!(
-        std::fs::read_to_string(folder.path().join("man1/flatsat-bus-dump.1"))
-            .unwrap()
-            .contains("json")
-    );
-    flatsat("man --out taken", &[("taken", "")]).ends(2, &["cannot write taken"]);
+    let pages = folder.path().join("man1");
+    run_flatsat(&format!("man --out {}", pages.display()), &[]).assert_ends(0, &[]);
+    let page = std::fs::read_to_string(pages.join("flatsat-bus-dump.1")).unwrap();
+    assert!(page.contains("json"), "{page}");
+
+    run_flatsat("man --out taken", &[("taken", "")]).assert_ends(REFUSED, &["cannot write taken"]);
 }

@@ -1,4 +1,5 @@
-//! The kernel through its public face, with kinds of the test's own.
+//! The kernel through its public API, with kinds of element that the tests define: what a schedule
+//! lets run at once, and what happens when a port breaks its promise.
 
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::Duration;
@@ -9,40 +10,61 @@ use flatsat::kernel::{
     Schedule, Settings, SpliceOptions,
 };
 
-/// Where elements wait for each other.
+/// Finds out whether two elements ever run at the same time, by having each wait for another.
 #[derive(Default)]
-struct Room {
-    /// How many are inside, and whether two ever were.
-    state: Mutex<(usize, bool)>,
-    entered: Condvar,
-    patience: Duration,
+struct OverlapDetector {
+    state: Mutex<Overlap>,
+    changed: Condvar,
+    /// The host time for which an element waits.
+    timeout: Duration,
 }
 
-/// Enters the room at 1 us, if it has one, and passes on each pulse though it promised to send only on its timer.
-#[derive(Clone)]
-struct Visitor(Option<Arc<Room>>);
+#[derive(Default)]
+struct Overlap {
+    waiting_count: usize,
+    has_occurred: bool,
+}
 
-impl Element for Visitor {
+impl OverlapDetector {
+    fn wait_for_another(&self) {
+        let mut state = self.state.lock().unwrap();
+        if state.waiting_count > 0 {
+            state.has_occurred = true;
+        }
+        state.waiting_count += 1;
+        self.changed.notify_all();
+        let (mut state, _) = self
+            .changed
+            .wait_timeout_while(state, self.timeout, |state| !state.has_occurred)
+            .unwrap();
+        state.waiting_count -= 1;
+    }
+}
+
+const OUTPUT: PortId = 1;
+
+/// Passes on each pulse, although its output has promised to send only on its timer. If it has a
+/// detector, it waits in that at 1 us.
+#[derive(Clone)]
+struct Relay {
+    detector: Option<Arc<OverlapDetector>>,
+}
+
+impl Element for Relay {
     fn start(&mut self, cx: &mut Context) {
-        if self.0.is_some() {
+        if self.detector.is_some() {
             cx.wake_at(1_000);
         }
     }
 
     fn receive(&mut self, _: PortId, message: Message, cx: &mut Context) {
-        cx.send(1, message);
+        cx.send(OUTPUT, message);
     }
 
     fn wake(&mut self, _: &mut Context) {
-        let room = self.0.as_ref().unwrap();
-        let mut state = room.state.lock().unwrap();
-        *state = (state.0 + 1, state.1 || state.0 > 0);
-        room.entered.notify_all();
-        room.entered
-            .wait_timeout_while(state, room.patience, |(_, met)| !*met)
-            .unwrap()
-            .0
-            .0 -= 1;
+        if let Some(detector) = &self.detector {
+            detector.wait_for_another();
+        }
     }
 
     fn state(&self, _: u64) -> Result<Data> {
@@ -54,121 +76,117 @@ impl Element for Visitor {
     }
 }
 
-/// A machine of four threads, with visitors `a`, `b` and `c`.
-fn machine(mut registry: Registry, room: Option<Arc<Room>>) -> Machine {
-    let visitor = Kind::new("visitor", "", move |_| {
+/// A machine of four threads, with the relays `first`, `second` and `third`.
+fn three_relays(mut registry: Registry, detector: Option<Arc<OverlapDetector>>) -> Machine {
+    let relay_kind = Kind::new("relay", "", move |_| {
         let ports = [
             Port::input("in", PortType::Pulse, ""),
             Port::output("out", PortType::Pulse, "").sends_on_timer(),
         ];
-        Ok(Blueprint::new(Visitor(room.clone())).ports(ports).timer())
+        let relay = Relay {
+            detector: detector.clone(),
+        };
+        Ok(Blueprint::new(relay).ports(ports).timer())
     });
-    registry.register(visitor).unwrap();
-    let mut settings = Settings::default();
-    (settings.threads, settings.share_every_round) = (4, true);
+    registry.register(relay_kind).unwrap();
+    let settings = Settings {
+        threads: 4,
+        share_every_round: true,
+        ..Settings::default()
+    };
     let mut machine = Machine::new(registry, settings);
-    for name in ["a", "b", "c"] {
-        machine.create("visitor", name, Default::default()).unwrap();
+    for name in ["first", "second", "third"] {
+        machine.create("relay", name, Default::default()).unwrap();
     }
     machine
 }
 
-fn names(names: &[&str]) -> Vec<Schedule> {
+fn by_name(names: &[&str]) -> Vec<Schedule> {
     names
         .iter()
         .map(|&name| Schedule::Name(name.into()))
         .collect()
 }
 
-fn any_meet(schedule: Schedule, patience: Duration) -> bool {
-    let room = Arc::new(Room {
-        patience,
-        ..Room::default()
+/// Whether any two relays run at once under `schedule`, if each waits up to `timeout` for another.
+fn relays_overlap(schedule: Schedule, timeout: Duration) -> bool {
+    let detector = Arc::new(OverlapDetector {
+        timeout,
+        ..OverlapDetector::default()
     });
-    let mut machine = machine(Registry::default(), Some(room.clone()));
+    let mut machine = three_relays(Registry::default(), Some(detector.clone()));
     machine.schedule(schedule, None).unwrap();
     machine.run_until(2_000, &mut Vec::new()).unwrap();
-    room.state.lock().unwrap().1
+    detector.state.lock().unwrap().has_occurred
 }
 
 #[test]
-fn a_serial_lists_members_never_run_at_once() {
-    assert!(!any_meet(
-        Schedule::Serial(names(&["a", "b", "c"])),
-        Duration::from_millis(200)
-    ));
+fn the_members_of_a_serial_list_never_run_at_once() {
+    let serial = Schedule::Serial(by_name(&["first", "second", "third"]));
+    assert!(!relays_overlap(serial, Duration::from_millis(200)));
 }
 
 #[test]
-fn a_parallel_lists_members_can_run_at_once() {
-    let patience = Duration::from_secs(60);
-    assert!(any_meet(
-        Schedule::Parallel(names(&["a", "b", "c"])),
-        patience
-    ));
-    assert!(any_meet(
-        Schedule::Serial(vec![
-            Schedule::Parallel(names(&["a", "b"])),
-            Schedule::Name("c".into())
-        ]),
-        patience
-    ));
+fn the_members_of_a_parallel_list_can_run_at_once() {
+    // A relay waits so long only if the test is about to fail.
+    let timeout = Duration::from_secs(60);
+    let parallel = Schedule::Parallel(by_name(&["first", "second", "third"]));
+    assert!(relays_overlap(parallel, timeout));
+    let nested = Schedule::Serial(vec![
+        Schedule::Parallel(by_name(&["first", "second"])),
+        Schedule::Name("third".into()),
+    ]);
+    assert!(relays_overlap(nested, timeout));
 }
 
+/// Elements that a direct splice joins form one cell, which only one thread can run.
 #[test]
 fn a_schedule_that_splits_a_cell_is_refused() {
-    let mut machine = machine(Registry::default(), None);
+    let mut machine = three_relays(Registry::default(), None);
     machine
-        .splice("a.out", "b.in", SpliceOptions::default())
+        .splice("first.out", "second.in", SpliceOptions::default())
+        .unwrap();
+    let splitting = Schedule::Parallel(by_name(&["first", "second"]));
+    let error = machine.schedule(splitting, None).unwrap_err().to_string();
+    assert!(error.contains("`first` and `second`"), "{error}");
+
+    // A schedule that was sound is refused at the next run if a later splice joins its branches.
+    let sound = Schedule::Parallel(by_name(&["first", "third"]));
+    machine.schedule(sound, None).unwrap();
+    machine
+        .splice("second.out", "third.in", SpliceOptions::default())
         .unwrap();
     let error = machine
-        .schedule(Schedule::Parallel(names(&["a", "b"])), None)
+        .run_until(1, &mut Vec::new())
         .unwrap_err()
         .to_string();
-    assert!(error.contains("`a` and `b`"), "{error}");
-
-    machine
-        .schedule(Schedule::Parallel(names(&["a", "c"])), None)
-        .unwrap();
-    machine
-        .splice("b.out", "c.in", SpliceOptions::default())
-        .unwrap();
-    assert!(
-        machine
-            .run_until(1, &mut Vec::new())
-            .unwrap_err()
-            .to_string()
-            .contains("one cell")
-    );
+    assert!(error.contains("one cell"), "{error}");
 }
 
+/// The second relay has a clock of its own, so it runs ahead on the strength of the first's promise.
 #[test]
 fn a_broken_promise_is_reported() {
-    let mut machine = machine(flatsat::built_in_kinds(), None);
-    let mut crossing = SpliceOptions::default();
-    crossing.latency = Some(10);
-    for (clock, input, options) in [
-        ("first", "a.in", crossing),
-        ("second", "b.in", SpliceOptions::default()),
-    ] {
+    let mut machine = three_relays(flatsat::built_in_kinds(), None);
+    let direct = SpliceOptions::default();
+    let crossing = SpliceOptions {
+        latency: Some(10),
+        ..direct
+    };
+    for (relay, options) in [("first", crossing), ("second", direct)] {
+        let clock = format!("{relay}_clock");
+        let clock_options = [("period".into(), "1 us".into())].into_iter().collect();
+        machine.create("clock", &clock, clock_options).unwrap();
         machine
-            .create(
-                "clock",
-                clock,
-                [("period".into(), "1 us".into())].into_iter().collect(),
-            )
-            .unwrap();
-        machine
-            .splice(&format!("{clock}.tick"), input, options)
+            .splice(&format!("{clock}.tick"), &format!("{relay}.in"), options)
             .unwrap();
     }
-    machine.splice("a.out", "b.in", crossing).unwrap();
+    machine.splice("first.out", "second.in", crossing).unwrap();
     let error = machine
         .run_until(100_000, &mut Vec::new())
         .unwrap_err()
         .to_string();
     assert!(
-        error.contains("`a` sent sooner than its port promised"),
+        error.contains("`first` sent sooner than its port promised"),
         "{error}"
     );
 }

@@ -1,4 +1,5 @@
-//! FMUs that are refused before any of their code runs. `.ci/fmi` runs real ones.
+//! Functional Mock-up Units (FMUs) that are refused before any of their code runs. `.ci/fmi` runs
+//! real ones.
 
 use std::env::consts::{ARCH, DLL_SUFFIX, OS};
 use std::io::{Cursor, Write};
@@ -6,130 +7,144 @@ use std::io::{Cursor, Write};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-const DESCRIPTION: &str = r#"<fmiModelDescription fmiVersion="3.0" instantiationToken="t">
-<CoSimulation modelIdentifier="m"/><DefaultExperiment stepSize="0.1"/>
+use crate::folder::{Folder, Output};
+use crate::support::REFUSED;
+
+/// A sound model description. Its input is on line 4, and its output on line 5.
+const DESCRIPTION: &str = r#"<fmiModelDescription fmiVersion="3.0" instantiationToken="token">
+<CoSimulation modelIdentifier="model"/><DefaultExperiment stepSize="0.1"/>
 <ModelVariables>
 <Int8 name="gear" valueReference="1" causality="input" start="0"/>
-<Float64 name="x" valueReference="2" causality="output"/>
+<Float64 name="speed" valueReference="2" causality="output"/>
 </ModelVariables></fmiModelDescription>"#;
 
-fn zipped(entries: &[(&str, &str)]) -> Vec<u8> {
+/// A ZIP archive of files, each given by its path and its text.
+fn zip_of(files: &[(&str, &str)]) -> Vec<u8> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in entries {
+    for (path, text) in files {
         archive
-            .start_file(*name, SimpleFileOptions::default())
+            .start_file(*path, SimpleFileOptions::default())
             .unwrap();
         archive.write_all(text.as_bytes()).unwrap();
     }
     archive.finish().unwrap().into_inner()
 }
 
-/// An FMU whose binary is no program.
-fn fmu(description: &str) -> Vec<u8> {
-    let binary = format!(
-        "binaries/{ARCH}-{}/m{DLL_SUFFIX}",
-        OS.replace("macos", "darwin")
-    );
-    zipped(&[("modelDescription.xml", description), (&binary, "text")])
+/// An FMU whose binary for this host is only text.
+fn fmu_with(description: &str) -> Vec<u8> {
+    let system = OS.replace("macos", "darwin");
+    let binary = format!("binaries/{ARCH}-{system}/model{DLL_SUFFIX}");
+    zip_of(&[("modelDescription.xml", description), (&binary, "text")])
+}
+
+/// Runs a script that creates an element from `archive`, with some more `options`.
+fn create_with_options(archive: &[u8], options: &str) -> Output {
+    let script = format!(r#"create("fmu", "model", #{{ file: "model.fmu", {options} }});"#);
+    let folder = Folder::with(&[("script.rhai", &script)]);
+    folder.write("model.fmu", archive);
+    folder.run("run script.rhai")
 }
 
 #[track_caller]
-fn refused(archive: &[u8], options: &str, parts: &[&str]) {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("m.fmu");
-    std::fs::write(&path, archive).unwrap();
-    crate::run(&format!(
-        r#"create("fmu", "m", #{{ file: {path:?}, {options} }});"#
-    ))
-    .ends(2, parts);
+fn assert_refused(archive: &[u8], message_parts: &[&str]) {
+    create_with_options(archive, "").assert_ends(REFUSED, message_parts);
 }
 
 #[test]
-fn a_bad_archive_is_refused_with_its_cause() {
-    refused(b"text", "", &["a.rhai:1", "m.fmu", "no ZIP archive"]);
-    refused(&zipped(&[("a", "")]), "", &["no modelDescription.xml"]);
-    for path in ["../a", "/a", "resources\\..\\..\\a"] {
-        refused(&zipped(&[(path, "")]), "", &["leaves the archive's folder"]);
-    }
-    let foreign = zipped(&[
-        ("modelDescription.xml", DESCRIPTION),
-        ("binaries/vax-vms/m.exe", ""),
-    ]);
-    refused(&foreign, "", &["no binary for this host", "vax-vms"]);
-    refused(&fmu(DESCRIPTION), "", &["cannot load its binary"]);
+fn a_file_that_is_no_fmu_is_refused() {
+    assert_refused(b"text", &["script.rhai:1", "model.fmu", "no ZIP archive"]);
+    assert_refused(&zip_of(&[("readme", "")]), &["no modelDescription.xml"]);
+}
 
-    let mut linked = ZipWriter::new(Cursor::new(Vec::new()));
-    linked
+#[test]
+fn an_archive_cannot_reach_outside_its_folder() {
+    for path in ["../file", "/file", "resources\\..\\..\\file"] {
+        assert_refused(&zip_of(&[(path, "")]), &["leaves the archive's folder"]);
+    }
+    let mut with_link = ZipWriter::new(Cursor::new(Vec::new()));
+    with_link
         .add_symlink("resources", "..", SimpleFileOptions::default())
         .unwrap();
-    refused(
-        &linked.finish().unwrap().into_inner(),
-        "",
-        &["`resources` is a link"],
-    );
+    let with_link = with_link.finish().unwrap().into_inner();
+    assert_refused(&with_link, &["`resources` is a link"]);
+}
+
+#[test]
+fn an_fmu_needs_a_binary_that_this_host_can_load() {
+    let for_another_host = zip_of(&[
+        ("modelDescription.xml", DESCRIPTION),
+        ("binaries/vax-vms/model.exe", ""),
+    ]);
+    assert_refused(&for_another_host, &["no binary for this host", "vax-vms"]);
+    assert_refused(&fmu_with(DESCRIPTION), &["cannot load its binary"]);
 }
 
 #[test]
 fn an_archive_is_held_to_the_sizes_that_it_declares() {
-    const SIZE_IN_DIRECTORY_ENTRY: usize = 24;
-    for (size, cause) in [
+    // An entry of the ZIP file's central directory, and the offset of its unpacked size.
+    const ENTRY_SIGNATURE: &[u8] = b"PK\x01\x02";
+    const SIZE_OFFSET: usize = 24;
+    for (declared_size, message) in [
         (u32::MAX - 1, "limit of 1024 MiB"),
         (65 << 20, "limit of 64 MiB"),
         (9, "cannot unpack"),
     ] {
-        let mut archive = fmu(DESCRIPTION);
-        let entry = archive
-            .windows(4)
-            .position(|bytes| bytes == b"PK\x01\x02")
+        let mut archive = fmu_with(DESCRIPTION);
+        let description_entry = archive
+            .windows(ENTRY_SIGNATURE.len())
+            .position(|bytes| bytes == ENTRY_SIGNATURE)
             .unwrap();
-        archive[entry + SIZE_IN_DIRECTORY_ENTRY..][..4].copy_from_slice(&size.to_le_bytes());
-        refused(&archive, "", &[cause]);
+        archive[description_entry + SIZE_OFFSET..][..4]
+            .copy_from_slice(&declared_size.to_le_bytes());
+        assert_refused(&archive, &[message]);
     }
 }
 
 #[test]
 fn a_bad_description_is_refused_by_line() {
-    let huge = r#""output"><Dimension start="99999999999"/></Float64>"#;
-    for (old, new, line, cause) in [
-        (
-            "CoSimulation",
-            "ModelExchange",
-            1,
-            "it is for model exchange",
-        ),
-        ("3.0", "1.0", 1, "FMI 1.0 is not supported"),
-        ("Int8", "Binary", 4, "`gear` is binary"),
-        ("Int8", "Clock", 4, "`gear` is a clock"),
-        ("Int8", "Int7", 4, "<Int7> is not supported"),
-        (r#""2""#, r#""-2""#, 5, "no fit number"),
-        (r#""output"/>"#, huge, 5, "limit of 100000 values"),
-    ] {
-        refused(
-            &fmu(&DESCRIPTION.replace(old, new)),
-            "",
-            &[&format!("modelDescription.xml:{line}"), cause],
+    let assert_edit_refused = |good: &str, bad: &str, line: usize, message: &str| {
+        let location = format!("modelDescription.xml:{line}");
+        assert_refused(
+            &fmu_with(&DESCRIPTION.replace(good, bad)),
+            &[&location, message],
         );
-    }
-    refused(
-        &fmu(&DESCRIPTION.replace("stepSize", "stopTime")),
-        "",
+    };
+    assert_edit_refused(
+        "CoSimulation",
+        "ModelExchange",
+        1,
+        "it is for model exchange",
+    );
+    assert_edit_refused("3.0", "1.0", 1, "FMI 1.0 is not supported");
+    assert_edit_refused("Int8", "Binary", 4, "`gear` is binary");
+    assert_edit_refused("Int8", "Clock", 4, "`gear` is a clock");
+    assert_edit_refused("Int8", "Int7", 4, "<Int7> is not supported");
+    assert_edit_refused(r#""2""#, r#""-2""#, 5, "no fit number");
+    let huge_array = r#""output"><Dimension start="99999999999"/></Float64>"#;
+    assert_edit_refused(r#""output"/>"#, huge_array, 5, "limit of 100000 values");
+}
+
+#[test]
+fn an_fmu_with_no_step_of_its_own_needs_the_option() {
+    assert_refused(
+        &fmu_with(&DESCRIPTION.replace("stepSize", "stopTime")),
         &["give `step`"],
     );
 }
 
 #[test]
 fn options_must_fit_the_model() {
-    for (options, cause) in [
+    for (options, message) in [
         ("start: #{ gears: 1 }", "did you mean `gear`?"),
         ("start: #{ gear: 128 }", "signed integer of 8 bits"),
         ("start: #{ gear: [1, 2] }", "1 values, not 2"),
-        ("start: #{ x: 1 }", "cannot be set"),
+        ("start: #{ speed: 1 }", "cannot be set"),
         (
-            r#"vectors: #{ both: ["x", "gear"] }"#,
+            r#"vectors: #{ both: ["speed", "gear"] }"#,
             "all inputs or all outputs",
         ),
         ("vectors: #{ none: [] }", "from 1 to 255"),
     ] {
-        refused(&fmu(DESCRIPTION), options, &[cause]);
+        create_with_options(&fmu_with(DESCRIPTION), options).assert_ends(REFUSED, &[message]);
     }
 }

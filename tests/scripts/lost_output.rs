@@ -1,30 +1,27 @@
-//! A closed pipe or a full disk ends a command cleanly.
+//! A command ends cleanly when its output cannot be written, because a pipe has been closed or the
+//! disk is full.
 
 use std::fs::File;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-const ENDLESS: &str = r#"loop { print("more"); run_for("1 s"); }"#;
+use crate::folder::{Folder, Output};
+use crate::support::{FAILED, REFUSED};
 
-/// The status and the messages.
-fn run(arguments: &str, out: Stdio, err: Stdio) -> (Option<i32>, String) {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("a.rhai"), ENDLESS).unwrap();
+/// Runs `flatsat` with the given streams, in a folder where `endless.rhai` prints for ever.
+fn run_with_streams(arguments: &str, stdout: Stdio, stderr: Stdio) -> Output {
+    let endless = r#"loop { print("more"); run_for("1 s"); }"#;
+    let folder = Folder::with(&[("endless.rhai", endless)]);
     let mut command = Command::new(env!("CARGO_BIN_EXE_flatsat"));
-    let output = command
-        .current_dir(&folder)
+    command
+        .current_dir(folder.path())
         .args(arguments.split(' '))
-        .stdout(out)
-        .stderr(err)
-        .output()
-        .unwrap();
-    (
-        output.status.code(),
-        String::from_utf8(output.stderr).unwrap(),
-    )
+        .stdout(stdout)
+        .stderr(stderr);
+    command.output().unwrap().into()
 }
 
-fn full() -> Stdio {
+fn full_disk() -> Stdio {
     File::options()
         .write(true)
         .open("/dev/full")
@@ -32,59 +29,53 @@ fn full() -> Stdio {
         .into()
 }
 
+/// A pipe whose reader has gone.
+fn closed_pipe() -> Stdio {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    writer.into()
+}
+
 #[test]
 fn a_full_disk_is_an_error() {
-    for arguments in ["run a.rhai", "--help", "--version", "man", "list kinds"] {
-        let (status, messages) = run(arguments, full(), Stdio::piped());
-        assert!(
-            status == Some(2) && messages.contains("cannot write the output"),
-            "{arguments}: {messages}"
-        );
+    for arguments in [
+        "run endless.rhai",
+        "--help",
+        "--version",
+        "man",
+        "list kinds",
+    ] {
+        run_with_streams(arguments, full_disk(), Stdio::piped())
+            .assert_ends(REFUSED, &["cannot write the output"]);
     }
 }
 
 #[test]
 fn a_script_whose_reader_has_gone_is_interrupted() {
-    let (_, closed) = std::io::pipe().unwrap();
-    let (status, messages) = run("run a.rhai", closed.into(), Stdio::piped());
-    assert!(
-        status == Some(1) && messages.contains("interrupted"),
-        "{messages}"
-    );
+    run_with_streams("run endless.rhai", closed_pipe(), Stdio::piped())
+        .assert_ends(FAILED, &["interrupted"]);
 }
 
 #[test]
-fn a_shell_whose_reader_has_gone_does_not_pass_over_errors() {
-    let ((_, closed), (input, mut typed)) = (std::io::pipe().unwrap(), std::io::pipe().unwrap());
-    typed
-        .write_all(b"print(1)\nassert(false)\n")
-        .map(|()| drop(typed))
-        .unwrap();
-    let output = Command::new(env!("CARGO_BIN_EXE_flatsat"))
-        .arg("shell")
-        .stdin(input)
-        .stdout(closed)
-        .output();
-    assert_eq!(output.unwrap().status.code(), Some(1));
+fn a_shell_whose_reader_has_gone_still_fails_on_an_error() {
+    let (stdin, mut keyboard) = std::io::pipe().unwrap();
+    keyboard.write_all(b"print(1)\nassert(false)\n").unwrap();
+    drop(keyboard);
+    let mut shell = Command::new(env!("CARGO_BIN_EXE_flatsat"));
+    shell.arg("shell").stdin(stdin).stdout(closed_pipe());
+    assert_eq!(shell.output().unwrap().status.code(), Some(FAILED));
 }
 
 #[test]
 fn a_trace_whose_reader_has_gone_ends_quietly() {
     for format in ["text", "csv", "vcd"] {
-        let (_, closed) = std::io::pipe().unwrap();
         let arguments = format!("trace galileo --for 1d --variables hlm1a.cpu.d --format {format}");
-        assert_eq!(
-            run(&arguments, closed.into(), Stdio::piped()),
-            (Some(0), String::new()),
-            "{format}"
-        );
+        run_with_streams(&arguments, closed_pipe(), Stdio::piped()).passes();
     }
 }
 
 #[test]
 fn a_log_that_cannot_be_written_is_dropped() {
-    assert_eq!(
-        run("-v validate balloon --for 1s", Stdio::null(), full()).0,
-        Some(0)
-    );
+    let output = run_with_streams("-v validate balloon --for 1s", Stdio::null(), full_disk());
+    assert_eq!(output.status, 0);
 }

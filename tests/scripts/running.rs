@@ -1,80 +1,154 @@
-//! Running, stepping, events, faults and assertions.
+//! Running and stepping a craft, timed events, the faults of guest code, and assertions.
 
-use crate::run;
+use crate::folder::Output;
+use crate::support::{FAILED, assert_passes, run_script};
 
 #[test]
-fn events_go_by_time_then_by_creation() {
-    run(
-        r#"let beat = every("2 s", || print(`beat ${now()}`)); at("2 s", || print("at"));
-        at("5 s", || { remove_event(beat); after("1 s", || halt()); });
-        run_until("2 s"); print("paused"); print(run_for("1 min")); print(now());"#,
-    )
-    .prints("paused|beat 2000000000|at|beat 4000000000|false|6000000000");
+fn events_go_by_time_and_then_by_creation() {
+    let script = r#"
+        let beat = every("2 s", || print(`beat at ${now() / 1e9} s`));
+        at("2 s", || print("single event"));
+        at("5 s", || {
+            remove_event(beat);
+            after("1 s", || halt());
+        });
+        run_until("2 s");
+        print("paused");
+        let has_run_to_the_end = run_for("1 min");
+        assert(!has_run_to_the_end);
+        assert_equal(now(), 6_000_000_000);
+    "#;
+    run_script(script).assert_prints(&["paused", "beat at 2.0 s", "single event", "beat at 4.0 s"]);
 }
 
+/// A memory of zeros holds the CDP1802's instruction IDL.
 #[test]
 fn step_gives_up_on_an_idle_processor() {
-    run(r#"COMPUTER step("cpu", 3, "1 s");"#).ends(1, &["a.rhai:1", "ran 1 of 3 instructions"]);
+    run_script(r#"create_computer(); step("cpu", 3, "1 s");"#)
+        .assert_ends(FAILED, &["script.rhai:1", "ran 1 of 3 instructions"]);
 }
 
 #[test]
 fn the_digest_follows_the_state() {
-    run(r#"COMPUTER run_for(1); let first = digest(); poke("ram.data[9]", 1); print(digest() == first);
-        poke("ram.data[9]", 0); print(digest() == first);"#)
-    .prints("false|true");
+    assert_passes(
+        r#"
+        create_computer();
+        run_for(1);
+        let first_digest = digest();
+        poke("ram.data[9]", 1);
+        assert(digest() != first_digest);
+        poke("ram.data[9]", 0);
+        assert(digest() == first_digest);
+        "#,
+    );
 }
 
-#[test]
-fn a_fault_names_element_time_and_address_and_obeys_its_policy() {
-    for (kind, opcode, message) in [
-        (
-            "illegal_instruction",
-            0x68,
-            "illegal opcode 68 at address 0x0001",
-        ),
-        (
-            "unmapped",
-            0x04,
-            "read of unmapped memory at address 0x2000, by the instruction at 0x0001",
-        ),
-        (
-            "read_only",
-            0x55,
-            "write to read-only `rom` at address 0x1000, by the instruction at 0x0001",
-        ),
-    ] {
-        let with = |policy: &str| {
-            run(&format!(
-                r#"COMPUTER create("rom", "rom", #{{ size: 1 }}); splice("cpu.memory", "rom.bus", #{{ at: 0x1000 }});
-                poke("ram.data", [0xC4, {opcode}]); poke("cpu.r[4]", [0x2000, 0x1000]);
-                on_fault("{kind}", "{policy}", "cpu"); run_for("1 ms"); print(now());"#
-            ))
-        };
-        let message = format!("`cpu` at 0.000004125 s: {message}");
-        assert_eq!(with("ignore").prints("1000000").err, "");
-        with("warn")
-            .prints("1000000")
-            .ends(0, &["warning", &message]);
-        with("halt").prints("4126").ends(0, &["halt", &message]);
-        with("fail").ends(1, &[&message]);
+/// A CDP1802 instruction that causes one kind of fault.
+struct FaultyInstruction {
+    fault_kind: &'static str,
+    opcode: u8,
+    message: &'static str,
+}
+
+const FAULTY_INSTRUCTIONS: [FaultyInstruction; 3] = [
+    FaultyInstruction {
+        fault_kind: "illegal_instruction",
+        opcode: 0x68,
+        message: "illegal opcode 68 at address 0x0001",
+    },
+    FaultyInstruction {
+        fault_kind: "unmapped",
+        opcode: 0x04, // Load via R4.
+        message: "read of unmapped memory at address 0x2000, by the instruction at 0x0001",
+    },
+    FaultyInstruction {
+        fault_kind: "read_only",
+        opcode: 0x55, // Store via R5.
+        message: "write to read-only `rom` at address 0x1000, by the instruction at 0x0001",
+    },
+];
+
+impl FaultyInstruction {
+    /// Runs the instruction, at 4,125 ns, under `policy`. The script prints the time at which its
+    /// run of 1 ms has ended.
+    fn run_with_policy(&self, policy: &str) -> Output {
+        let Self {
+            fault_kind, opcode, ..
+        } = self;
+        run_script(&format!(
+            r#"
+            const NOP = 0xC4;
+            create_computer();
+            create("rom", "rom", #{{ size: 1 }});
+            splice("cpu.memory", "rom.bus", #{{ at: 0x1000 }});
+            poke("ram.data", [NOP, {opcode}]);
+            poke("cpu.r[4]", 0x2000);
+            poke("cpu.r[5]", 0x1000);
+            on_fault("{fault_kind}", "{policy}", "cpu");
+            run_for("1 ms");
+            print(now());
+            "#
+        ))
     }
 }
 
 #[test]
-fn wild_code_does_not_flood_the_terminal() {
-    let output = run(r#"COMPUTER poke("ram.data", [0x68, 0x30, 0]); run_for("0.1 s");"#);
+fn a_fault_names_its_element_time_and_address_and_obeys_its_policy() {
+    const END_OF_RUN: &str = "1000000";
+    const JUST_AFTER_FAULT: &str = "4126";
+    for instruction in FAULTY_INSTRUCTIONS {
+        let message = format!("`cpu` at 0.000004125 s: {}", instruction.message);
+
+        let ignored = instruction.run_with_policy("ignore");
+        ignored.assert_prints(&[END_OF_RUN]);
+        assert_eq!(ignored.err, "");
+
+        let warned = instruction.run_with_policy("warn");
+        warned.assert_prints(&[END_OF_RUN]);
+        warned.assert_warns(&["warning", &message]);
+
+        let halted = instruction.run_with_policy("halt");
+        halted.assert_prints(&[JUST_AFTER_FAULT]);
+        halted.assert_warns(&["halt", &message]);
+
+        instruction
+            .run_with_policy("fail")
+            .assert_ends(FAILED, &[&message]);
+    }
+}
+
+#[test]
+fn a_fault_that_repeats_is_shown_only_20_times() {
+    let output = run_script(
+        r#"
+        const ILLEGAL = 0x68;
+        const BRANCH = 0x30;
+        create_computer();
+        poke("ram.data", [ILLEGAL, BRANCH, 0]);
+        run_for("0.1 s");
+        "#,
+    );
     assert_eq!(output.err.lines().count(), 20);
-    output.ends(0, &["more of these are not shown"]);
+    output.assert_warns(&["more of these are not shown"]);
 }
 
 #[test]
-fn a_failed_assertion_is_a_finding() {
-    run("assert(true);\nassert(1 > 2, \"order\");")
-        .ends(1, &["a.rhai:2", "assertion failed: order"]);
+fn a_failed_assertion_fails_the_run_with_its_line() {
+    run_script("assert(true);\nassert(1 > 2, \"order\");")
+        .assert_ends(FAILED, &["script.rhai:2", "assertion failed: order"]);
 }
 
+/// Flatsat replaces Rhai's own mathematics with that of `libm`.
 #[test]
-fn mathematics_is_at_hand() {
-    run("print([sin(0.0), 2.0 ** 3, hypot(3.0, 4.0), log(100.0), 2 ** 3]);")
-        .prints("[0.0, 8.0, 5.0, 2.0, 8]");
+fn scripts_have_mathematical_functions() {
+    assert_passes(
+        r#"
+        assert_equal(sin(0.0), 0.0);
+        assert_equal(2.0 ** 3, 8.0);
+        assert_equal(hypot(3.0, 4.0), 5.0);
+        assert_equal(log(100.0), 2.0);
+        assert_equal(2 ** 3, 8);
+        assert_equal(type_of(2 ** 3), "i64");
+        "#,
+    );
 }
