@@ -1,4 +1,6 @@
-//! Pages that need nothing beside them. Their scripts and styles are built from `web/src`.
+//! Builds HTML pages that need no other file, for reports, campaign summaries and the console.
+//!
+//! The style sheet and the scripts that they embed are built from `web/src`.
 
 use std::fmt::Display;
 
@@ -6,55 +8,66 @@ use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 use sha2::{Digest, Sha256};
 
-use super::text::printable_lines;
+use crate::text::printable_lines;
 
-const STYLE: &str = include_str!("../assets/page.css");
+/// The style sheet that every page has.
+const COMMON_STYLE: &str = include_str!("../assets/page.css");
 
-/// Anyone's text, for an element or a quoted attribute.
+/// A heading that begins with this stands over a column of numbers.
+const NUMBER_COLUMN_MARK: char = '#';
+
+/// Escapes any text, so that it can stand inside an element or a quoted attribute.
 pub fn text(text: impl Display) -> String {
     quick_xml::escape::escape(printable_lines(&text.to_string())).into_owned()
 }
 
-/// A table of cells that are HTML already. A heading that begins with `#` is of numbers.
-pub fn table<const N: usize>(
-    headings: [&str; N],
-    rows: impl IntoIterator<Item = [String; N]>,
+/// Builds a table. The headings are plain text, and the cells must be HTML already.
+///
+/// A heading that begins with `#` marks a column of numbers, and is shown without the `#`.
+pub fn table<const COLUMNS: usize>(
+    headings: [&str; COLUMNS],
+    rows: impl IntoIterator<Item = [String; COLUMNS]>,
 ) -> String {
-    let row = |tag: &str, cells: [String; N]| {
-        let class = |heading: &str| {
-            if heading.starts_with('#') {
-                " class=\"number\""
-            } else {
-                ""
-            }
-        };
-        let cells = headings
-            .iter()
-            .zip(cells)
-            .map(|(heading, cell)| format!("<{tag}{}>{cell}</{tag}>", class(heading)));
-        format!("<tr>{}</tr>\n", String::from_iter(cells))
-    };
-    let head = row(
-        "th",
-        headings.map(|heading| text(heading.trim_start_matches('#'))),
-    );
-    let body = String::from_iter(rows.into_iter().map(|cells| row("td", cells)));
+    let heading_cells =
+        headings.map(|heading| text(heading.trim_start_matches(NUMBER_COLUMN_MARK)));
+    let head = table_row("th", &headings, &heading_cells);
+    let mut body = String::new();
+    for cells in rows {
+        body += &table_row("td", &headings, &cells);
+    }
     format!("<table><thead>{head}</thead><tbody>\n{body}</tbody></table>\n")
 }
 
-/// The browser is told to run nothing but `script`, and to fetch nothing but from where the page came.
+fn table_row(cell_tag: &str, headings: &[&str], cells: &[String]) -> String {
+    let mut row = String::from("<tr>");
+    for (heading, cell) in headings.iter().zip(cells) {
+        let class = if heading.starts_with(NUMBER_COLUMN_MARK) {
+            " class=\"number\""
+        } else {
+            ""
+        };
+        row += &format!("<{cell_tag}{class}>{cell}</{cell_tag}>");
+    }
+    row + "</tr>\n"
+}
+
+/// Builds a whole page from a plain title, an HTML body, CSS and JavaScript.
+///
+/// The page's security policy lets the browser run nothing but `script`, and connect to nothing but
+/// the server from which the page came.
 pub fn page(title: &str, body: &str, style: &str, script: &str) -> String {
-    let (title, hash) = (text(title), BASE64_STANDARD.encode(Sha256::digest(script)));
+    let title = text(title);
+    let script_hash = BASE64_STANDARD.encode(Sha256::digest(script));
     format!(
         r#"<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'sha256-{hash}'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; base-uri 'none'; form-action 'none'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'sha256-{script_hash}'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; base-uri 'none'; form-action 'none'">
 <title>{title}</title>
 <link rel="icon" href="data:,">
-<style>{STYLE}{style}</style>
+<style>{COMMON_STYLE}{style}</style>
 </head>
 <body>
 {body}

@@ -1,93 +1,107 @@
-//! JUnit XML, as CI servers read it.
+//! Writes test results as JUnit XML, the format that CI servers read.
 
-use std::io;
+use std::io::{self, Write};
 
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::text::{printable, printable_lines};
+use crate::text::{printable, printable_lines};
 
+/// How a test ended.
 pub enum Outcome {
+    /// The test ran, and found nothing wrong.
     Passed,
-    /// With a line that says why, and the details.
+    /// The test ran and failed. The fields are a one-line message, and the details.
     Failed(String, String),
-    /// It could not be run.
+    /// The test could not be run, for the reason given.
     Error(String),
 }
 
+/// One `<testcase>` of a suite.
 pub struct Case {
+    /// The test's name.
     pub name: String,
+    /// How the test ended.
     pub outcome: Outcome,
+    /// What the test printed.
     pub output: String,
+    /// How long the test took on the host, if that was measured.
     pub seconds: Option<f64>,
 }
 
-pub fn write(suite: &str, cases: &[Case], sink: impl io::Write) -> io::Result<()> {
-    let count = |is_counted: fn(&Outcome) -> bool| {
-        cases
-            .iter()
-            .filter(|it| is_counted(&it.outcome))
-            .count()
-            .to_string()
-    };
-    let (failures, errors) = (
-        count(|it| matches!(it, Outcome::Failed(..))),
-        count(|it| matches!(it, Outcome::Error(_))),
-    );
-    let (suite, tests) = (printable(suite), cases.len().to_string());
-    let counts = [
-        ("name", &*suite),
-        ("tests", &tests),
-        ("failures", &failures),
-        ("errors", &errors),
+/// Writes a document that holds one suite of test cases.
+pub fn write(suite_name: &str, cases: &[Case], sink: impl Write) -> io::Result<()> {
+    let failures = cases
+        .iter()
+        .filter(|case| matches!(case.outcome, Outcome::Failed(..)));
+    let errors = cases
+        .iter()
+        .filter(|case| matches!(case.outcome, Outcome::Error(_)));
+    let suite_name = printable(suite_name);
+    let attributes = [
+        ("name", suite_name.as_str()),
+        ("tests", &cases.len().to_string()),
+        ("failures", &failures.count().to_string()),
+        ("errors", &errors.count().to_string()),
     ];
+
     let mut writer = Writer::new_with_indent(sink, ' ', 2);
     writer.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-    writer
+    let all_suites = writer
         .create_element("testsuites")
-        .with_attributes(counts)
-        .write_inner_content(|writer| {
-            let element = writer.create_element("testsuite").with_attributes(counts);
-            element
-                .write_inner_content(|writer| {
-                    cases.iter().try_for_each(|case| case.write(writer, &suite))
-                })
-                .map(drop)
+        .with_attributes(attributes);
+    all_suites.write_inner_content(|writer| {
+        let suite = writer
+            .create_element("testsuite")
+            .with_attributes(attributes);
+        suite.write_inner_content(|writer| {
+            for case in cases {
+                write_case(writer, &suite_name, case)?;
+            }
+            Ok(())
         })?;
+        Ok(())
+    })?;
     writer.get_mut().write_all(b"\n")
 }
 
-impl Case {
-    fn write(&self, writer: &mut Writer<impl io::Write>, suite: &str) -> io::Result<()> {
-        let (name, time) = (
-            printable(&self.name),
-            self.seconds.map(|seconds| format!("{seconds:.3}")),
-        );
-        let attributes = [("classname", suite), ("name", &name)]
-            .into_iter()
-            .chain(time.as_deref().map(|it| ("time", it)));
-        let trouble = match &self.outcome {
-            Outcome::Passed => None,
-            Outcome::Failed(message, details) => Some(("failure", message, details)),
-            Outcome::Error(message) => Some(("error", message, message)),
-        };
-        let written = writer
-            .create_element("testcase")
-            .with_attributes(attributes)
-            .write_inner_content(|writer| {
-                if let Some((tag, message, details)) = trouble {
-                    let element = writer
-                        .create_element(tag)
-                        .with_attribute(("message", &*printable(message)));
-                    element.write_text_content(BytesText::new(&printable_lines(details)))?;
-                }
-                if !self.output.is_empty() {
-                    writer
-                        .create_element("system-out")
-                        .write_text_content(BytesText::new(&printable_lines(&self.output)))?;
-                }
-                Ok(())
-            });
-        written.map(drop)
+fn write_case(writer: &mut Writer<impl Write>, suite_name: &str, case: &Case) -> io::Result<()> {
+    let mut element = writer
+        .create_element("testcase")
+        .with_attribute(("classname", suite_name))
+        .with_attribute(("name", printable(&case.name).as_str()));
+    if let Some(seconds) = case.seconds {
+        element = element.with_attribute(("time", format!("{seconds:.3}").as_str()));
     }
+    element.write_inner_content(|writer| {
+        match &case.outcome {
+            Outcome::Passed => {}
+            Outcome::Failed(message, details) => {
+                write_problem(writer, "failure", message, details)?
+            }
+            Outcome::Error(message) => write_problem(writer, "error", message, message)?,
+        }
+        if !case.output.is_empty() {
+            let output = printable_lines(&case.output);
+            writer
+                .create_element("system-out")
+                .write_text_content(BytesText::new(&output))?;
+        }
+        Ok(())
+    })?;
+    Ok(())
+}
+
+/// Writes a `<failure>` or an `<error>`.
+fn write_problem(
+    writer: &mut Writer<impl Write>,
+    tag: &str,
+    message: &str,
+    details: &str,
+) -> io::Result<()> {
+    writer
+        .create_element(tag)
+        .with_attribute(("message", printable(message).as_str()))
+        .write_text_content(BytesText::new(&printable_lines(details)))?;
+    Ok(())
 }

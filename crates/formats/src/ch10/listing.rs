@@ -1,4 +1,6 @@
-//! A message as a line of text, and as JSON.
+//! Shows a recorded MIL-STD-1553 message as a line of text, or as JSON.
+//!
+//! In the text, `BC` is the bus controller, and `RT5/2` is subaddress 2 of remote terminal 5.
 
 use std::fmt;
 
@@ -7,12 +9,14 @@ use serde::Serialize;
 
 use super::message::Message;
 
-/// The columns of a listing: the time, which its caller writes, and those of a message.
+/// The heading of a listing. The caller writes the column of seconds, and the [`Message`] the rest.
 pub const HEADING: &str =
     "       seconds  ch bus  transfer                words (~ response time in us)";
 
+/// The width of the `transfer` column, in characters.
 const TRANSFER_WIDTH: usize = 23;
 
+/// The bits of a terminal's status word, with their names.
 const STATUS_BITS: [(u16, &str); 8] = [
     (status::MESSAGE_ERROR, "message error"),
     (status::INSTRUMENTATION, "instrumentation"),
@@ -24,6 +28,7 @@ const STATUS_BITS: [(u16, &str); 8] = [
     (status::TERMINAL_FLAG, "terminal flag"),
 ];
 
+/// A message in the form in which a listing in JSON has it.
 #[derive(Serialize)]
 pub struct JsonLine<'a> {
     channel: u16,
@@ -35,22 +40,70 @@ pub struct JsonLine<'a> {
 
 impl<'a> From<&'a Message> for JsonLine<'a> {
     fn from(message: &'a Message) -> Self {
-        let Message {
-            channel,
-            rtc,
-            ref words,
-            ..
-        } = *message;
         Self {
-            channel,
-            rtc,
+            channel: message.channel,
+            rtc: message.rtc,
             bus: message.bus(),
-            words,
+            words: &message.words,
             errors: message.errors().collect(),
         }
     }
 }
 
+impl Message {
+    /// Says who sends how many words to whom, as in `BC > RT5/2 x3` or `RT5 mode 2`.
+    pub fn transfer(&self) -> String {
+        let mut commands = self.commands();
+        let Some(first) = commands.next() else {
+            return String::new();
+        };
+        let count = first.data_words();
+        if let Some(sender) = commands.next() {
+            format!("{} > {} x{count}", endpoint(sender), endpoint(first))
+        } else if let Some(code) = first.mode_code() {
+            format!("{} mode {code}", terminal(first))
+        } else if first.is_transmit() {
+            format!("{} > BC x{count}", endpoint(first))
+        } else {
+            format!("BC > {} x{count}", endpoint(first))
+        }
+    }
+
+    /// Shows the words in hexadecimal, each after a space. A status word has its response time
+    /// before it, and the names of its set bits after it.
+    pub fn contents(&self) -> impl fmt::Display {
+        fmt::from_fn(|f| self.write_contents(f))
+    }
+
+    fn write_contents(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let response_words: usize = self.responses().map(|response| response.words.len()).sum();
+        let controller_words = &self.words[..self.words.len() - response_words];
+        write_words(f, controller_words)?;
+        for response in self.responses() {
+            let Some((status_word, data)) = response.words.split_first() else {
+                continue;
+            };
+            let microseconds = response.time as f64 / 1e3;
+            write!(f, " ~{microseconds:.1} {status_word:04X}")?;
+            for (bit, name) in STATUS_BITS {
+                if status_word & bit != 0 {
+                    write!(f, " ({name})")?;
+                }
+            }
+            write_words(f, data)?;
+        }
+        Ok(())
+    }
+}
+
+fn write_words(f: &mut fmt::Formatter<'_>, words: &[u16]) -> fmt::Result {
+    for word in words {
+        write!(f, " {word:04X}")?;
+    }
+    Ok(())
+}
+
+/// Names the terminal to which a command is addressed.
 fn terminal(command: Command) -> String {
     if command.is_broadcast() {
         "all".into()
@@ -59,54 +112,18 @@ fn terminal(command: Command) -> String {
     }
 }
 
-impl Message {
-    /// Who sends how many words to whom.
-    pub fn transfer(&self) -> String {
-        let end = |command: Command| format!("{}/{}", terminal(command), command.subaddress());
-        let mut commands = self.commands();
-        let Some(first) = commands.next() else {
-            return String::new();
-        };
-        let (from, to) = match (commands.next(), first.mode_code()) {
-            (Some(sender), _) => (end(sender), end(first)),
-            (None, Some(code)) => return format!("{} mode {code}", terminal(first)),
-            (None, None) if first.is_transmit() => (end(first), "BC".into()),
-            (None, None) => ("BC".into(), end(first)),
-        };
-        format!("{from} > {to} x{}", first.data_words())
-    }
-
-    /// Its words, with each response's time and the names of its status bits. Each has a space before it.
-    pub fn contents(&self) -> impl fmt::Display {
-        fmt::from_fn(|f| {
-            let answered: usize = self.responses().map(|response| response.words.len()).sum();
-            self.words[..self.words.len() - answered]
-                .iter()
-                .try_for_each(|word| write!(f, " {word:04X}"))?;
-            for response in self.responses() {
-                let Some((status, data)) = response.words.split_first() else {
-                    continue;
-                };
-                write!(f, " ~{:.1} {status:04X}", response.time as f64 / 1e3)?;
-                let mut bits = STATUS_BITS.iter().filter(|(bit, _)| status & bit != 0);
-                bits.try_for_each(|(_, name)| write!(f, " ({name})"))?;
-                data.iter().try_for_each(|word| write!(f, " {word:04X}"))?;
-            }
-            Ok(())
-        })
-    }
+/// Names the terminal and the subaddress to which a command is addressed.
+fn endpoint(command: Command) -> String {
+    format!("{}/{}", terminal(command), command.subaddress())
 }
 
 impl fmt::Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{:3}  {:?}   {:TRANSFER_WIDTH$}{}",
-            self.channel,
-            self.bus(),
-            self.transfer(),
-            self.contents()
-        )?;
-        self.errors().try_for_each(|error| write!(f, " !{error}"))
+        write!(f, "{:3}  {:?}   ", self.channel, self.bus())?;
+        write!(f, "{:TRANSFER_WIDTH$}{}", self.transfer(), self.contents())?;
+        for error in self.errors() {
+            write!(f, " !{error}")?;
+        }
+        Ok(())
     }
 }

@@ -1,23 +1,27 @@
-//! IRIG 106 Chapter 10 recordings of MIL-STD-1553 buses, read and written as streams. All fields are little-endian.
+//! IRIG 106 Chapter 10 recordings of MIL-STD-1553 buses, read and written as streams.
+//!
+//! A recording is a series of packets. Each belongs to a numbered *channel*, and is stamped with
+//! the *relative time counter* (RTC), which is the recorder's free-running 10 MHz clock. A *setup
+//! record* says what the channels are, *time packets* tie the RTC to the time of year, and the
+//! packets of a bus's channel hold its [`Message`]s. All fields are little-endian.
 
 mod listing;
+mod lookahead;
 mod message;
 mod packet;
 mod reader;
-mod scanner;
-mod writer;
-
 #[cfg(test)]
 mod tests;
+mod writer;
 
 pub use listing::{HEADING, JsonLine};
 pub use message::{Message, Response};
 pub use packet::SYNC;
-pub use reader::{Item, Reader};
+pub use reader::{Item, Loss, Reader};
 pub use writer::Writer;
 
-/// Nanoseconds in a count of the recorder's 10 MHz clock, and in a unit of response time.
+/// The nanoseconds in one count of the RTC, and in one unit of a terminal's response time.
 pub const TICK: u64 = 100;
 
-/// The recorder's clock has 48 bits, and wraps after 325 days.
-const CLOCK_MASK: u64 = (1 << 48) - 1;
+/// The RTC has 48 bits, so it wraps after 325 days.
+const RTC_MASK: u64 = (1 << 48) - 1;

@@ -1,161 +1,192 @@
-//! Reads the 1553 messages of a recording in file order, and goes on past damage.
+//! Reads the MIL-STD-1553 messages of a Chapter 10 recording, in the order of the file.
+//!
+//! A damaged packet does not end the reading. It is reported as a [`Loss`], and the reader goes on
+//! at the next good packet.
 
 use std::fmt;
 use std::io::{self, ErrorKind, Read};
 
+use super::lookahead::Lookahead;
 use super::message::Message;
-use super::packet::{HEADER_BYTES, Header, MAX_PACKET_BYTES, MIL1553, SYNC, TIME};
-use super::scanner::Scanner;
-use super::{CLOCK_MASK, TICK};
+use super::packet::{
+    Damage, HEADER_BYTES, Header, MAX_PACKET_BYTES, MIL1553_DATA, SYNC, TIME_DATA,
+};
+use super::{RTC_MASK, TICK};
 
 /// A stream with no packet header in so many bytes is no recording, and may have no end.
-const MAX_LEADING_BYTES: u64 = 16 << 20;
+const MAX_BYTES_BEFORE_FIRST_HEADER: u64 = 16 << 20;
 
-const CUT_OFF: &str = "it runs past the end of the file";
+const CUT_OFF: Damage = "it runs past the end of the file";
 
+/// What a recording holds next.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Item {
-    /// With its nanoseconds from the first time packet or, if none came before, the first message.
+    /// A message, and its time in nanoseconds. Time counts from the first time packet, or from the
+    /// first message if that comes earlier in the file.
     Message(Message, i64),
+    /// Bytes that could not be read.
     Loss(Loss),
 }
 
-/// A stretch that holds no good packet.
+/// A stretch of a recording that holds no good packet.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Loss {
+    /// Where the stretch begins in the file.
     pub offset: u64,
+    /// The length of the stretch.
     pub bytes: u64,
-    /// What was wrong at its start; `None` where the recording ends in mid-packet.
+    /// What was wrong with its first packet. It is `None` where the recording ends in mid-packet.
     pub damage: Option<&'static str>,
 }
 
 impl fmt::Display for Loss {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            offset,
-            bytes,
-            damage,
-        } = self;
-        match damage {
-            Some(cause) => write!(
-                f,
-                "damaged packet at byte {offset} ({cause}): {bytes} bytes lost"
-            ),
-            None => write!(
-                f,
-                "cut off in the packet at byte {offset}: {bytes} bytes lost"
-            ),
+        match self.damage {
+            Some(damage) => write!(f, "damaged packet at byte {} ({damage})", self.offset)?,
+            None => write!(f, "cut off in the packet at byte {}", self.offset)?,
         }
+        write!(f, ": {} bytes lost", self.bytes)
     }
 }
 
+/// Reads a recording from any source of bytes, in constant memory.
 pub struct Reader<R> {
-    scanner: Scanner<R>,
-    pending: std::vec::IntoIter<Message>,
+    stream: Lookahead<R>,
+    /// The messages of the last packet that have not been given out yet.
+    pending_messages: std::vec::IntoIter<Message>,
     has_seen_header: bool,
-    /// The last reading of the recorder's clock, and its time. Adding up the steps carries time across a wrap.
-    clock: Option<(u64, i64)>,
+    /// The last relative time counter that was read.
+    last_rtc: Option<u64>,
+    /// The time of `last_rtc`, in nanoseconds. Adding up the steps carries it across a wrap.
+    last_time: i64,
 }
 
 impl<R: Read> Reader<R> {
+    /// A reader at the start of `source`.
     pub fn new(source: R) -> Self {
         Self {
-            scanner: Scanner::new(source),
-            pending: Vec::new().into_iter(),
+            stream: Lookahead::new(source),
+            pending_messages: Vec::new().into_iter(),
             has_seen_header: false,
-            clock: None,
+            last_rtc: None,
+            last_time: 0,
         }
     }
 
-    /// The next message or loss; `None` at the end. It fails for a stream that is no recording.
+    /// Gives the next message or loss, or `None` at the end. It fails if the source is no recording.
     pub fn read(&mut self) -> io::Result<Option<Item>> {
-        let mut lost: Option<(u64, &str)> = None;
         loop {
-            if let Some(message) = self.pending.next() {
-                let time = self.time_of(message.rtc);
-                return Ok(Some(Item::Message(message, time)));
+            if let Some(message) = self.pending_messages.next() {
+                self.advance_clock(message.rtc);
+                return Ok(Some(Item::Message(message, self.last_time)));
             }
-            let here = self.scanner.offset;
-            let loss = |offset, damage| {
-                Item::Loss(Loss {
-                    offset,
-                    bytes: here - offset,
-                    damage,
-                })
-            };
-            let is_at_end = self.scanner.look(1)?.is_empty();
-            if !self.has_seen_header && (is_at_end || here > MAX_LEADING_BYTES) {
-                return Err(io::Error::new(
-                    ErrorKind::InvalidData,
-                    "it is not a Chapter 10 recording",
-                ));
+            if self.is_at_end()? {
+                return Ok(None);
             }
-            if is_at_end {
-                return Ok(lost.map(|(offset, cause)| {
-                    loss(offset, Some(cause).filter(|&cause| cause != CUT_OFF))
-                }));
-            }
-            match (self.take_packet()?, lost) {
-                (Ok(()), None) => {}
-                (Ok(()), Some((offset, cause))) => return Ok(Some(loss(offset, Some(cause)))),
-                // Its stated length is not trusted: bytes may be missing, and the next packet begin within it.
-                (Err(cause), _) => {
-                    lost.get_or_insert((here, cause));
-                    let rest = self.scanner.look(1)?;
-                    let next = rest
-                        .iter()
-                        .skip(1)
-                        .position(|&byte| byte == SYNC[0])
-                        .map_or(rest.len(), |at| at + 1);
-                    self.scanner.pass(next)?;
-                }
+            let offset = self.stream.offset();
+            if let Err(damage) = self.take_packet()? {
+                return Ok(Some(Item::Loss(self.recover(offset, damage)?)));
             }
         }
     }
 
-    /// Takes in the packet that starts here, or says what is wrong with it.
-    fn take_packet(&mut self) -> io::Result<Result<(), &'static str>> {
-        let header = match self
-            .scanner
-            .look(HEADER_BYTES)?
-            .first_chunk()
-            .map_or(Err(CUT_OFF), Header::parse)
-        {
+    /// Whether no bytes are left. It fails once it is clear that the source is no recording.
+    fn is_at_end(&mut self) -> io::Result<bool> {
+        let is_at_end = self.stream.peek(1)?.is_empty();
+        let has_searched_enough = self.stream.offset() > MAX_BYTES_BEFORE_FIRST_HEADER;
+        if !self.has_seen_header && (is_at_end || has_searched_enough) {
+            return Err(io::Error::new(
+                ErrorKind::InvalidData,
+                "it is not a Chapter 10 recording",
+            ));
+        }
+        Ok(is_at_end)
+    }
+
+    /// Searches on from a damaged packet at `offset`, takes the next good one, and gives the loss.
+    ///
+    /// The damaged packet's length is not trusted: bytes may be missing from it, so that the next
+    /// packet begins within that length.
+    fn recover(&mut self, offset: u64, damage: Damage) -> io::Result<Loss> {
+        loop {
+            self.skip_to_next_sync_byte()?;
+            let bytes = self.stream.offset() - offset;
+            if self.is_at_end()? {
+                let damage = if damage == CUT_OFF {
+                    None
+                } else {
+                    Some(damage)
+                };
+                return Ok(Loss {
+                    offset,
+                    bytes,
+                    damage,
+                });
+            }
+            if self.take_packet()?.is_ok() {
+                return Ok(Loss {
+                    offset,
+                    bytes,
+                    damage: Some(damage),
+                });
+            }
+        }
+    }
+
+    fn skip_to_next_sync_byte(&mut self) -> io::Result<()> {
+        let buffered = self.stream.peek(1)?;
+        let next_sync = (1..buffered.len()).find(|&index| buffered[index] == SYNC[0]);
+        let distance = next_sync.unwrap_or(buffered.len());
+        self.stream.skip(distance)?;
+        Ok(())
+    }
+
+    /// Takes in the packet that starts here. The inner result says what is wrong with it.
+    fn take_packet(&mut self) -> io::Result<Result<(), Damage>> {
+        let Some(header_bytes) = self.stream.peek(HEADER_BYTES)?.first_chunk() else {
+            return Ok(Err(CUT_OFF));
+        };
+        let header = match Header::parse(header_bytes) {
             Ok(header) => header,
-            Err(cause) => return Ok(Err(cause)),
+            Err(damage) => return Ok(Err(damage)),
         };
         self.has_seen_header = true;
         // Only a setup record can be so long, and nothing in it is needed.
-        if header.length > MAX_PACKET_BYTES {
-            return Ok(if self.scanner.pass(header.length)? {
-                Ok(())
-            } else {
-                Err(CUT_OFF)
-            });
+        if header.packet_bytes > MAX_PACKET_BYTES {
+            let is_whole = self.stream.skip(header.packet_bytes)?;
+            return Ok(if is_whole { Ok(()) } else { Err(CUT_OFF) });
         }
-        let Some(packet) = self.scanner.look(header.length)?.get(..header.length) else {
+
+        let Some(packet) = self
+            .stream
+            .peek(header.packet_bytes)?
+            .get(..header.packet_bytes)
+        else {
             return Ok(Err(CUT_OFF));
         };
-        if let Err(cause) = header.check(packet) {
-            return Ok(Err(cause));
+        if let Err(damage) = header.verify_checksums(packet) {
+            return Ok(Err(damage));
         }
-        if header.data_type == MIL1553 {
-            let Some(messages) = Message::decode_all(header.channel, &packet[header.data()]) else {
+        if header.data_type == MIL1553_DATA {
+            let Some(messages) = Message::decode_all(header.channel, &packet[header.data_range()])
+            else {
                 return Ok(Err("its messages do not fit it"));
             };
-            self.pending = messages.into_iter();
-        } else if header.data_type == TIME {
-            self.time_of(header.rtc);
+            self.pending_messages = messages.into_iter();
+        } else if header.data_type == TIME_DATA {
+            self.advance_clock(header.rtc);
         }
-        self.scanner.pass(header.length).map(|_| Ok(()))
+        self.stream.skip(header.packet_bytes)?;
+        Ok(Ok(()))
     }
 
-    fn time_of(&mut self, rtc: u64) -> i64 {
-        let (last, time) = self.clock.unwrap_or((rtc, 0));
-        let unused_bits = CLOCK_MASK.leading_zeros();
-        let step = (rtc.wrapping_sub(last) << unused_bits) as i64 >> unused_bits;
-        self.clock
-            .insert((rtc, time.saturating_add(step * TICK as i64)))
-            .1
+    /// Moves `last_time` to the time of `rtc`, which may be earlier, as channels are interleaved.
+    fn advance_clock(&mut self, rtc: u64) {
+        let difference = rtc.wrapping_sub(self.last_rtc.unwrap_or(rtc));
+        // The shifts extend the sign of a 48-bit difference.
+        let unused_bits = RTC_MASK.leading_zeros();
+        let ticks = (difference << unused_bits) as i64 >> unused_bits;
+        self.last_rtc = Some(rtc);
+        self.last_time = self.last_time.saturating_add(ticks * TICK as i64);
     }
 }

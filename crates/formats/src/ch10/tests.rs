@@ -1,55 +1,92 @@
+//! Tests that recordings read back as they were written, and that damage loses as little as it can.
+
 use std::ops::Range;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
-use proptest::test_runner::RngSeed;
 
-use super::packet::{self, Header, MIL1553, SETUP, TIME};
-use super::reader::Loss;
-use super::*;
+use super::packet::{HEADER_BYTES, Header, MIL1553_DATA, SETUP_DATA, TIME_DATA, little_endian};
+use super::{Item, Loss, Message, RTC_MASK, Reader, SYNC, Writer};
+use crate::test_support::fixed_seed;
 
+/// The flags of a packet that has neither a secondary header nor a checksum.
+const NO_CHECKSUM: u8 = 0;
+const CHECKSUM_OF_16_BITS: u8 = 2;
+const CHECKSUM_OF_32_BITS: u8 = 3;
+const HAS_SECONDARY_HEADER: u8 = 0x80;
+
+const TICKS_IN_100_MS: u64 = 1_000_000;
+
+/// All that a reader finds in a recording.
+#[derive(Debug, Default, PartialEq)]
+struct Contents {
+    messages: Vec<Message>,
+    losses: Vec<Loss>,
+}
+
+fn intact(messages: Vec<Message>) -> Contents {
+    Contents {
+        messages,
+        losses: Vec::new(),
+    }
+}
+
+/// Records messages on two buses, which have the channels 2 and 3.
 fn write(messages: &[Message]) -> Vec<u8> {
     let mut writer = Writer::new(Vec::new());
+    let start_rtc = messages.first().map(|first| first.rtc).unwrap_or_default();
     writer
-        .add_buses(
-            &["one".into(), "two".into()],
-            messages.first().map_or(0, |first| first.rtc),
-        )
+        .add_buses(&["one".into(), "two".into()], start_rtc)
         .unwrap();
-    messages
-        .iter()
-        .for_each(|message| writer.write(message).unwrap());
+    for message in messages {
+        writer.write(message).unwrap();
+    }
     writer.finish().unwrap()
 }
 
-fn read(bytes: &[u8]) -> std::io::Result<(Vec<Message>, Vec<Loss>)> {
-    let (mut reader, mut messages, mut losses) = (Reader::new(bytes), Vec::new(), Vec::new());
-    while let Some(item) = reader.read()? {
+fn read(recording: &[u8]) -> Contents {
+    let mut reader = Reader::new(recording);
+    let mut contents = Contents::default();
+    while let Some(item) = reader.read().unwrap() {
         match item {
-            Item::Message(message, _) => messages.push(message),
-            Item::Loss(loss) => losses.push(loss),
+            Item::Message(message, _) => contents.messages.push(message),
+            Item::Loss(loss) => contents.losses.push(loss),
         }
     }
-    Ok((messages, losses))
+    contents
 }
 
-fn packets(bytes: &[u8]) -> Vec<(Range<usize>, Header)> {
-    let at = |start: usize| {
-        let header = Header::parse(bytes[start..].first_chunk()?).unwrap();
-        Some((start..start + header.length, header))
-    };
-    std::iter::successors(at(0), |(range, _)| at(range.end)).collect()
+/// The bytes and the header of each packet of an undamaged recording.
+fn packets(recording: &[u8]) -> Vec<(Range<usize>, Header)> {
+    let mut packets = Vec::new();
+    let mut start = 0;
+    while let Some(header_bytes) = recording[start..].first_chunk() {
+        let header = Header::parse(header_bytes).unwrap();
+        packets.push((start..start + header.packet_bytes, header));
+        start += header.packet_bytes;
+    }
+    packets
 }
 
-/// The messages of the packets that `keep` chooses.
-fn messages_in(bytes: &[u8], keep: impl Fn(&Range<usize>) -> bool) -> Vec<Message> {
-    let kept = packets(bytes).into_iter().filter(|(range, _)| keep(range));
-    kept.flat_map(|(range, _)| read(&bytes[range]).unwrap().0)
-        .collect()
+fn packet_containing(recording: &[u8], offset: usize) -> Range<usize> {
+    let mut ranges = packets(recording).into_iter().map(|(range, _)| range);
+    ranges.find(|range| range.contains(&offset)).unwrap()
 }
 
-fn message(rtc: u64) -> Message {
+/// The messages of the packets whose ranges of bytes `is_kept` chooses.
+fn messages_in_packets(recording: &[u8], is_kept: impl Fn(&Range<usize>) -> bool) -> Vec<Message> {
+    let mut messages = Vec::new();
+    for (range, _) in packets(recording) {
+        if is_kept(&range) {
+            messages.extend(read(&recording[range]).messages);
+        }
+    }
+    messages
+}
+
+/// The controller sends one word to terminal 5, which answers with its status.
+fn message_at(rtc: u64) -> Message {
     Message {
         channel: 2,
         rtc,
@@ -59,114 +96,110 @@ fn message(rtc: u64) -> Message {
     }
 }
 
-fn traffic() -> impl Strategy<Value = Vec<Message>> {
-    vec(
-        (
-            2..4u16,
-            0..900_000u64,
-            any::<(u16, [u8; 2])>(),
-            vec(any::<u16>(), 0..40),
-        ),
-        0..40,
-    )
-    .prop_map(|parts| {
+prop_compose! {
+    /// Any message. Its `rtc` is the number of ticks since the message before it.
+    fn any_message()(
+        channel in 2..4u16,
+        rtc in 0..900_000u64,
+        block_status in any::<u16>(),
+        gaps in any::<[u8; 2]>(),
+        words in vec(any::<u16>(), 0..40),
+    ) -> Message {
+        Message { channel, rtc, block_status, gaps, words }
+    }
+}
+
+/// Messages in the order of time.
+fn any_traffic() -> impl Strategy<Value = Vec<Message>> {
+    vec(any_message(), 0..40).prop_map(|mut messages| {
         let mut rtc = 0;
-        let make = |(channel, step, (block_status, gaps), words)| {
-            rtc += step;
-            Message {
-                channel,
-                rtc,
-                block_status,
-                gaps,
-                words,
-            }
-        };
-        parts.into_iter().map(make).collect()
+        for message in &mut messages {
+            rtc += message.rtc;
+            message.rtc = rtc;
+        }
+        messages
     })
 }
 
-/// A packet made by hand, with any flags and a sum of the size that they give.
-fn framed(data_type: u8, flags: u8, data: &[u8]) -> Vec<u8> {
-    let sum = |bytes: &[u8], size: usize| {
-        bytes
-            .chunks(size)
-            .map(packet::number)
-            .sum::<u64>()
-            .to_le_bytes()
-    };
-    let mut secondary = vec![7; 10];
-    secondary.extend(&sum(&secondary, 2)[..2]);
-    secondary.retain(|_| flags & 0x80 != 0);
-    let (size, mut body) = ([0, 1, 2, 4][usize::from(flags & 3)], data.to_vec());
-    body.resize((data.len() + size).next_multiple_of(4) - size, 0);
-    body.extend(&sum(&body, size.max(1))[..size]);
-    let lengths =
-        [24 + secondary.len() + body.len(), data.len()].map(|length| (length as u32).to_le_bytes());
-    let mut header = [
-        &SYNC[..],
-        &[2, 0],
-        &lengths.concat(),
-        &[3, 0, flags, data_type],
-        &[0; 6],
-    ]
-    .concat();
-    header.extend(&sum(&header, 2)[..2]);
-    [header, secondary, body].concat()
+/// Appends the sum of the words in `bytes`, in a word of the same size.
+fn append_checksum(bytes: &mut Vec<u8>, word_bytes: usize) {
+    let sum: u64 = bytes.chunks(word_bytes).map(little_endian).sum();
+    bytes.extend(&sum.to_le_bytes()[..word_bytes]);
 }
 
-fn one_message() -> Vec<u8> {
-    let mut data = vec![1, 0, 0, 0];
-    message(5).encode(&mut data);
+/// Builds a packet of channel 2 without the writer, so that it can have any flags.
+fn packet_with_flags(data_type: u8, flags: u8, data: &[u8]) -> Vec<u8> {
+    let mut secondary_header = Vec::new();
+    if flags & HAS_SECONDARY_HEADER != 0 {
+        secondary_header.extend([7; 10]);
+        append_checksum(&mut secondary_header, 2);
+    }
+
+    let checksum_bytes = [0, 1, 2, 4][usize::from(flags & 3)];
+    let body_bytes = (data.len() + checksum_bytes).next_multiple_of(4);
+    let mut body = data.to_vec();
+    body.resize(body_bytes - checksum_bytes, 0);
+    if checksum_bytes > 0 {
+        append_checksum(&mut body, checksum_bytes);
+    }
+
+    let packet_bytes = HEADER_BYTES + secondary_header.len() + body.len();
+    let mut header = SYNC.to_vec();
+    header.extend(2_u16.to_le_bytes());
+    header.extend((packet_bytes as u32).to_le_bytes());
+    header.extend((data.len() as u32).to_le_bytes());
+    header.extend([3, 0, flags, data_type]);
+    header.extend([0; 6]);
+    append_checksum(&mut header, 2);
+    [header, secondary_header, body].concat()
+}
+
+/// The data of a packet that holds these messages.
+fn packet_data(messages: &[Message]) -> Vec<u8> {
+    let mut data = (messages.len() as u32).to_le_bytes().to_vec();
+    for message in messages {
+        message.encode(&mut data);
+    }
     data
 }
 
 #[test]
 fn every_checksum_size_is_checked_with_or_without_a_secondary_header() {
     for flags in [0, 1, 2, 3, 0x80, 0x81, 0x82, 0x83] {
-        let mut bytes = framed(MIL1553, flags, &one_message());
-        assert_eq!(
-            read(&bytes).unwrap(),
-            (vec![message(5)], vec![]),
-            "{flags:#x}"
-        );
-        bytes[25] ^= 0x10;
-        assert_eq!(
-            read(&bytes).unwrap().1[0].bytes,
-            bytes.len() as u64,
-            "{flags:#x}"
-        );
+        let mut packet = packet_with_flags(MIL1553_DATA, flags, &packet_data(&[message_at(5)]));
+        assert_eq!(read(&packet), intact(vec![message_at(5)]), "{flags:#x}");
+
+        packet[HEADER_BYTES + 1] ^= 0x10;
+        let lost_bytes = read(&packet).losses[0].bytes;
+        assert_eq!(lost_bytes, packet.len() as u64, "{flags:#x}");
     }
 }
 
 #[test]
 fn other_packets_and_a_huge_setup_record_are_passed_over() {
-    let good = framed(MIL1553, 0, &one_message());
-    let bytes = [
-        framed(SETUP, 2, &vec![b' '; 600_000]),
-        framed(0x40, 3, &good),
-        good,
-    ]
-    .concat();
-    assert_eq!(read(&bytes).unwrap(), (vec![message(5)], vec![]));
+    const OTHER_DATA: u8 = 0x40;
+    let good = packet_with_flags(MIL1553_DATA, NO_CHECKSUM, &packet_data(&[message_at(5)]));
+    let huge_setup = packet_with_flags(SETUP_DATA, CHECKSUM_OF_16_BITS, &vec![b' '; 600_000]);
+    let other_holding_a_copy = packet_with_flags(OTHER_DATA, CHECKSUM_OF_32_BITS, &good);
+    let recording = [huge_setup, other_holding_a_copy, good].concat();
+    assert_eq!(read(&recording), intact(vec![message_at(5)]));
 }
 
 #[test]
 fn time_runs_on_when_the_clock_wraps() {
-    let bytes = write(&[message(CLOCK_MASK - 4), message(CLOCK_MASK + 6)]);
-    let mut reader = Reader::new(&bytes[..]);
-    let Ok(Some(Item::Message(_, before))) = reader.read() else {
+    let recording = write(&[message_at(RTC_MASK - 4), message_at(RTC_MASK + 6)]);
+    let mut reader = Reader::new(&recording[..]);
+    let Ok(Some(Item::Message(_, first_time))) = reader.read() else {
         panic!("no first message")
     };
-    assert_eq!(
-        reader.read().unwrap(),
-        Some(Item::Message(message(5), before + 1_000))
-    );
+    let ten_ticks_later = Item::Message(message_at(5), first_time + 1_000);
+    assert_eq!(reader.read().unwrap(), Some(ten_ticks_later));
 }
 
 #[test]
 fn a_full_packet_is_written_before_it_outgrows_the_limit() {
-    let messages = vec![message(0); 30_000];
-    assert_eq!(read(&write(&messages)).unwrap(), (messages, vec![]));
+    let messages = vec![message_at(0); 30_000];
+    assert_eq!(read(&write(&messages)), intact(messages));
 }
 
 #[test]
@@ -174,68 +207,87 @@ fn an_endless_stream_of_something_else_is_refused() {
     assert!(Reader::new(std::io::repeat(0)).read().is_err());
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 128, rng_seed: RngSeed::Fixed(10), failure_persistence: None, ..ProptestConfig::default() })]
-
-    #[test]
-    fn each_channel_reads_back_as_written(mut messages in traffic()) {
-        let bytes = write(&messages);
-        let (mut found, losses) = read(&bytes).unwrap();
-        found.sort_by_key(|message| message.channel);
-        messages.sort_by_key(|message| message.channel);
-        prop_assert_eq!((found, losses), (messages, vec![]));
-        let packets = packets(&bytes);
-        prop_assert_eq!([packets[0].1.data_type, packets[1].1.data_type], [SETUP, TIME]);
-        for (range, header) in packets {
-            prop_assert!(read(&bytes[range]).unwrap().0.iter().all(|message| message.rtc - header.rtc < 1_000_000));
-        }
-    }
-
-    #[test]
-    fn a_cut_loses_only_the_last_packet(messages in traffic(), at: Index) {
-        let bytes = write(&messages);
-        let cut = 24 + at.index(bytes.len() - 24);
-        let (broken, _) = packets(&bytes).into_iter().find(|(range, _)| range.contains(&cut)).unwrap();
-        let loss = Loss { offset: broken.start as u64, bytes: (cut - broken.start) as u64, damage: None };
-        let losses = Vec::from_iter((cut > broken.start).then_some(loss));
-        prop_assert_eq!(read(&bytes[..cut]).unwrap(), (messages_in(&bytes, |range| range.end <= cut), losses));
-    }
-
-    #[test]
-    fn a_changed_or_missing_byte_loses_only_its_packet(messages in traffic(), at: Index, flip: u8, missing: bool) {
-        let bytes = write(&messages);
-        let (at, mut damaged) = (at.index(bytes.len()), bytes.clone());
-        damaged[at] ^= flip.max(1);
-        if missing {
-            damaged.remove(at);
-        }
-        let (broken, _) = packets(&bytes).into_iter().find(|(range, _)| range.contains(&at)).unwrap();
-        let (found, losses) = read(&damaged).unwrap();
-        prop_assert_eq!(found, messages_in(&bytes, |range| *range != broken));
-        let losses: Vec<_> = losses.iter().map(|loss| (loss.offset as usize, loss.bytes as usize)).collect();
-        prop_assert_eq!(losses, [(broken.start, broken.len() - usize::from(missing))]);
-    }
-
-    #[test]
-    fn any_data_without_a_checksum_is_read_and_listed_or_lost(messages in traffic(), changes in vec(any::<(Index, u8)>(), 0..4)) {
-        let mut data = (messages.len() as u32).to_le_bytes().to_vec();
-        messages.iter().for_each(|message| message.encode(&mut data));
-        changes.iter().for_each(|(at, byte)| *at.get_mut(&mut data) = *byte);
-        let (found, losses) = read(&framed(MIL1553, 0, &data)).unwrap();
-        prop_assert!(found.is_empty() || losses.is_empty());
-        prop_assert!(found.iter().all(|message| !message.to_string().is_empty()));
-    }
+#[test]
+fn a_receiver_that_sends_too_many_words_has_its_status_first() {
+    const MESSAGE_AND_WORD_COUNT_ERRORS: u16 = 0x1020;
+    let mut message = message_at(0);
+    message.block_status = MESSAGE_AND_WORD_COUNT_ERRORS;
+    message.words.push(0);
+    let responses: Vec<&[u16]> = message.responses().map(|response| response.words).collect();
+    assert_eq!(responses, [[0x2800, 0]]);
 }
 
-#[test]
-fn a_receiver_that_babbles_has_its_status_first() {
-    let babbled = Message {
-        block_status: 0x1020,
-        words: vec![0x2821, 0x1234, 0x2800, 0],
-        ..message(0)
-    };
-    assert_eq!(
-        Vec::from_iter(babbled.responses().map(|response| response.words)),
-        [[0x2800, 0]]
-    );
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 128, ..fixed_seed() })]
+
+    #[test]
+    fn each_channel_reads_back_as_written(mut messages in any_traffic()) {
+        let recording = write(&messages);
+        let mut found = read(&recording);
+        found.messages.sort_by_key(|message| message.channel);
+        messages.sort_by_key(|message| message.channel);
+        prop_assert_eq!(found, intact(messages));
+
+        let packets = packets(&recording);
+        let data_types: Vec<u8> = packets.iter().map(|(_, header)| header.data_type).collect();
+        prop_assert_eq!(&data_types[..2], [SETUP_DATA, TIME_DATA]);
+        for (range, header) in packets {
+            for message in read(&recording[range]).messages {
+                prop_assert!(message.rtc - header.rtc < TICKS_IN_100_MS);
+            }
+        }
+    }
+
+    #[test]
+    fn a_cut_loses_only_the_last_packet(messages in any_traffic(), position: Index) {
+        let recording = write(&messages);
+        let cut = HEADER_BYTES + position.index(recording.len() - HEADER_BYTES);
+        let broken = packet_containing(&recording, cut);
+        let mut expected = intact(messages_in_packets(&recording, |range| range.end <= cut));
+        if cut > broken.start {
+            let bytes = (cut - broken.start) as u64;
+            expected.losses.push(Loss { offset: broken.start as u64, bytes, damage: None });
+        }
+        prop_assert_eq!(read(&recording[..cut]), expected);
+    }
+
+    #[test]
+    fn a_changed_or_missing_byte_loses_only_its_packet(
+        messages in any_traffic(),
+        position: Index,
+        flipped_bits: u8,
+        is_missing: bool,
+    ) {
+        let recording = write(&messages);
+        let offset = position.index(recording.len());
+        let mut damaged = recording.clone();
+        if is_missing {
+            damaged.remove(offset);
+        } else {
+            damaged[offset] ^= flipped_bits.max(1);
+        }
+
+        let broken = packet_containing(&recording, offset);
+        let found = read(&damaged);
+        prop_assert_eq!(found.messages, messages_in_packets(&recording, |range| *range != broken));
+        prop_assert_eq!(found.losses.len(), 1);
+        prop_assert_eq!(found.losses[0].offset as usize, broken.start);
+        prop_assert_eq!(found.losses[0].bytes as usize, broken.len() - usize::from(is_missing));
+    }
+
+    #[test]
+    fn any_data_without_a_checksum_is_read_and_listed_or_lost(
+        messages in any_traffic(),
+        changes in vec(any::<(Index, u8)>(), 0..4),
+    ) {
+        let mut data = packet_data(&messages);
+        for (position, byte) in changes {
+            *position.get_mut(&mut data) = byte;
+        }
+        let found = read(&packet_with_flags(MIL1553_DATA, NO_CHECKSUM, &data));
+        prop_assert!(found.messages.is_empty() || found.losses.is_empty());
+        for message in found.messages {
+            prop_assert!(!message.to_string().is_empty());
+        }
+    }
 }

@@ -1,269 +1,334 @@
-//! Judging a command's arguments by their definitions.
+//! Checks the arguments that a sequence gives a command against the dictionary's specifications,
+//! and converts each to its value in JSON.
 
 use std::fmt::Debug;
 use std::ops::RangeInclusive;
 
-use serde_json::{Map, Number, Value};
+use flatsat_base::{Error, Result, refuse};
+use regex_lite::Regex;
+use serde_json::{Number, Value as Json};
 
-use super::{Kind, Parameter, all, defaults};
+use super::spec::{ArgumentSpec, ArgumentType, EnumValue};
+use super::{collect_all, defaults};
 use crate::date::Date;
 use crate::sequence::Argument;
 use crate::text::shown;
-use flatsat_base::refuse;
-use flatsat_base::{Error, Result};
+use crate::xtce::{Arguments, BooleanWords, Value};
 
-pub fn arguments(parameters: &[Parameter], args: &[Argument]) -> Result<Map<String, Value>> {
-    let completed = Vec::from_iter(
-        args.iter()
-            .cloned()
-            .chain(defaults::after(parameters, args.len())),
-    );
-    let count =
-        (completed.len() != parameters.len()).then(|| Err(wrong_count(parameters, args.len())));
-    let values = parameters
-        .iter()
-        .zip(&completed)
-        .map(|(parameter, argument)| {
-            let value = value(parameter, argument)
-                .map_err(|error| error.about(format!("argument `{}`", parameter.name)));
-            Ok((parameter.name.clone(), value?))
+/// Gives the value of each argument by its name, or an error with all that is wrong.
+pub fn check_arguments(specs: &[ArgumentSpec], args: &[Argument]) -> Result<Arguments> {
+    let mut completed = args.to_vec();
+    completed.extend(defaults::for_missing(specs, args.len()));
+    let mut results = Vec::new();
+    if completed.len() != specs.len() {
+        results.push(Err(wrong_count(specs, args.len())));
+    }
+    for (spec, argument) in specs.iter().zip(&completed) {
+        results.push(match check_argument(spec, argument) {
+            Ok(value) => Ok((spec.name.clone(), value)),
+            Err(error) => Err(error.about(format!("argument `{}`", spec.name))),
         });
-    Ok(all(count.into_iter().chain(values))?.into_iter().collect())
+    }
+    Ok(collect_all(results)?.into_iter().collect())
 }
 
-fn names(parameters: &[Parameter]) -> String {
-    parameters
-        .iter()
-        .map(|parameter| &*parameter.name)
-        .collect::<Vec<_>>()
-        .join(", ")
-}
-
-fn wrong_count(parameters: &[Parameter], given: usize) -> Error {
-    let takes = match parameters.len() {
+fn wrong_count(specs: &[ArgumentSpec], found_count: usize) -> Error {
+    let expected = match specs.len() {
         0 => "no arguments".to_owned(),
-        1 => format!("1 argument ({})", names(parameters)),
-        count => format!("{count} arguments ({})", names(parameters)),
+        1 => format!("1 argument ({})", list_names(specs)),
+        count => format!("{count} arguments ({})", list_names(specs)),
     };
-    let help = match parameters.get(given) {
-        Some(Parameter {
-            name,
-            help: Some(help),
-            ..
-        }) => format!("; `{name}`: {help}"),
-        _ => String::new(),
-    };
-    Error::new(format!("takes {takes}, not {given}{help}"))
+    let mut message = format!("takes {expected}, not {found_count}");
+    if let Some(first_missing) = specs.get(found_count)
+        && let Some(help) = &first_missing.help
+    {
+        message += &format!("; `{}`: {help}", first_missing.name);
+    }
+    Error::new(message)
 }
 
-fn value(parameter: &Parameter, argument: &Argument) -> Result<Value> {
-    let (name, argument) = argument.name_and_value();
-    if let Some(name) = name.filter(|&name| name != parameter.name) {
+fn list_names(specs: &[ArgumentSpec]) -> String {
+    let names: Vec<&str> = specs.iter().map(|spec| spec.name.as_str()).collect();
+    names.join(", ")
+}
+
+fn check_argument(spec: &ArgumentSpec, argument: &Argument) -> Result<Json> {
+    if let Some(name) = argument.name()
+        && name != spec.name
+    {
         refuse!(
             "the sequence has `{}` in its place; names and order must be the dictionary's",
             shown(name)
         );
     }
-    let found = || shown(&argument.to_string());
-    let wrong_type = |wanted: &str| Error::new(format!("expected {wanted}, found {}", found()));
-    let outside = |bounds: String| {
-        let unit = parameter
-            .unit
-            .as_ref()
-            .filter(|unit| !unit.is_empty())
-            .map(|unit| format!(" {unit}"))
-            .unwrap_or_default();
-        Error::new(format!(
-            "{} is out of range; it must be {bounds}{unit}",
-            found()
-        ))
-    };
-    let is_listed = |number: f64| {
-        parameter.ranges.is_empty() || parameter.ranges.iter().any(|it| it.contains(&number))
-    };
-    let given = number(argument).and_then(|number| number.as_f64());
-    if given.is_some_and(|number| !is_listed(number)) && !matches!(parameter.kind, Kind::Enum(_)) {
-        let ranges = parameter
-            .ranges
-            .iter()
-            .map(|range| format!("from {} to {}", range.start(), range.end()));
-        return Err(outside(Vec::from_iter(ranges).join(", or ")));
+    if let Argument::Variable(name) = argument.value() {
+        refuse!("the variable `{}` has no value", shown(name));
     }
-    match (&parameter.kind, argument) {
-        (_, Argument::Variable(name)) => refuse!("the variable `{}` has no value", shown(name)),
-        (Kind::Integer(range), _) => {
-            let integer = integer(argument).ok_or_else(|| wrong_type("an integer"))?;
-            let number = Number::from_i128(integer).filter(|_| range.contains(&integer));
-            number
-                .map(Value::Number)
-                .ok_or_else(|| outside(format!("from {} to {}", range.start(), range.end())))
+    let checker = Checker {
+        spec,
+        value: argument.value(),
+    };
+    checker.check_allowed_ranges()?;
+    match &spec.value_type {
+        ArgumentType::Integer(range) => checker.check_integer(range),
+        ArgumentType::Float(range) => checker.check_float(range),
+        ArgumentType::Enum(values) => checker.check_enum(values),
+        ArgumentType::String { max_bytes, pattern } => {
+            checker.check_string(*max_bytes, pattern.as_ref())
         }
-        (Kind::Float(range), _) => match number(argument).and_then(|number| number.as_f64()) {
-            Some(float) if range.contains(&float) => Ok(float.into()),
-            Some(_) => Err(outside(bounds(range, f64::MIN..=f64::MAX))),
-            None => Err(wrong_type("a number")),
-        },
-        (Kind::Enum(values), Argument::String(text) | Argument::Enum(text)) => {
-            match values.iter().find(|(name, _)| name == &**text) {
-                Some((_, Some(code))) if !is_listed(*code as f64) => {
-                    refuse!("{} stands for {code}, which its field cannot hold", found())
-                }
-                Some((name, _)) => Ok(name.as_str().into()),
-                None => Err(Error::unknown(
-                    "value",
-                    &shown(text),
-                    values.iter().map(|(name, _)| name),
-                )),
-            }
-        }
-        (Kind::Enum(values), _) => {
-            let meant = values
-                .iter()
-                .find(|(_, code)| code.is_some() && *code == integer(argument));
-            let example = meant.or(values.first()).map_or("", |(name, _)| name);
-            Err(wrong_type(&format!(
-                "a value's name, such as \"{example}\""
-            )))
-        }
-        (
-            Kind::String {
-                pattern: Some(pattern),
-                ..
-            },
-            Argument::String(text),
-        ) if !pattern.is_match(text) => {
-            refuse!("{} does not match {}", found(), shown(pattern.as_str()))
-        }
-        (Kind::String { max_length, .. }, Argument::String(text)) if text.len() > *max_length => {
-            refuse!(
-                "{} is {} bytes long, and the most is {max_length}",
-                found(),
-                text.len()
-            )
-        }
-        (Kind::String { .. }, Argument::String(text)) => Ok(Value::from(&**text)),
-        (Kind::String { .. }, Argument::Enum(name)) => {
-            refuse!("put the string `{}` in quotes", shown(name))
-        }
-        (Kind::String { .. }, _) => Err(wrong_type("a string in quotes")),
-        (Kind::Boolean(_), Argument::Boolean(truth)) => Ok(Value::Bool(*truth)),
-        (Kind::Boolean(Some(words)), Argument::String(text) | Argument::Enum(text))
-            if let Some(position) = words.iter().position(|word| **word == **text) =>
+        ArgumentType::Boolean(words) => checker.check_boolean(words.as_ref()),
+        ArgumentType::Time { max_count } => checker.check_time(*max_count),
+        ArgumentType::Array { item, count } => checker.check_array(item, count),
+        ArgumentType::Struct(members) => checker.check_struct(members),
+        ArgumentType::Repeat { members, count } => checker.check_repeat(members, count),
+    }
+}
+
+/// One value of a sequence, and what the dictionary specifies for it.
+struct Checker<'a> {
+    spec: &'a ArgumentSpec,
+    value: &'a Argument,
+}
+
+impl Checker<'_> {
+    fn check_allowed_ranges(&self) -> Result<()> {
+        // An enum's ranges are of its codes, and a number is the wrong type for it anyway.
+        let is_enum = matches!(self.spec.value_type, ArgumentType::Enum(_));
+        if !is_enum
+            && let Some(number) = self.as_float()
+            && !self.spec.is_in_allowed_range(number)
         {
-            Ok(Value::Bool(position == 1))
+            let ranges = self.spec.allowed_ranges.iter();
+            let ranges: Vec<String> = ranges
+                .map(|range| format!("from {} to {}", range.start(), range.end()))
+                .collect();
+            return Err(self.out_of_range(&ranges.join(", or ")));
         }
-        (Kind::Boolean(_), _) => Err(wrong_type("true or false")),
-        (Kind::Time { .. }, Argument::String(text)) if text.parse::<Date>().is_ok() => {
-            Ok(Value::from(&**text))
+        Ok(())
+    }
+
+    fn check_integer(&self, range: &RangeInclusive<i128>) -> Result<Json> {
+        let integer = self
+            .as_integer()
+            .ok_or_else(|| self.wrong_type("an integer"))?;
+        match Number::from_i128(integer) {
+            Some(number) if range.contains(&integer) => Ok(Json::Number(number)),
+            _ => Err(self.out_of_range(&format!("from {} to {}", range.start(), range.end()))),
         }
-        (Kind::Time { most }, _) => match whole_count(argument) {
-            Some(count) if count <= u128::from(*most) => {
-                Ok(serde_json::to_value(argument).unwrap_or_default())
-            }
-            Some(_) => Err(outside(format!("from 0 to {most}"))),
-            None => Err(wrong_type("a count, a reading of the clock or a date")),
-        },
-        (Kind::Array { item, count }, Argument::List(items)) if count.contains(&items.len()) => {
-            let values = items
+    }
+
+    fn check_float(&self, range: &RangeInclusive<f64>) -> Result<Json> {
+        let float = self.as_float().ok_or_else(|| self.wrong_type("a number"))?;
+        if !range.contains(&float) {
+            return Err(self.out_of_range(&describe_range(range, f64::MIN..=f64::MAX)));
+        }
+        Ok(float.into())
+    }
+
+    fn check_enum(&self, choices: &[EnumValue]) -> Result<Json> {
+        let Some(text) = self.value.as_text() else {
+            // A user who writes a code is shown the name of that code.
+            let code = self.as_integer();
+            let meant = choices
                 .iter()
-                .zip(1..)
-                .map(|(it, n)| value(item, it).map_err(|error| error.about(format!("item {n}"))));
-            all(values).map(Value::Array)
+                .find(|choice| code.is_some() && choice.code == code);
+            let example = meant.or(choices.first()).map(|choice| choice.name.as_str());
+            let wanted = format!(
+                "a value's name, such as \"{}\"",
+                example.unwrap_or_default()
+            );
+            return Err(self.wrong_type(&wanted));
+        };
+        let Some(choice) = choices.iter().find(|choice| choice.name == text) else {
+            let names = choices.iter().map(|choice| &choice.name);
+            return Err(Error::unknown("value", &shown(text), names));
+        };
+        if let Some(code) = choice.code
+            && !self.spec.is_in_allowed_range(code as f64)
+        {
+            refuse!(
+                "{} stands for {code}, which its field cannot hold",
+                self.shown_value()
+            );
         }
-        (Kind::Array { count, .. }, _) if count.start() == count.end() => {
-            Err(wrong_type(&format!("an array of {}", count.end())))
-        }
-        (Kind::Array { .. }, _) => Err(wrong_type("an array")),
-        (Kind::Struct(members), _) if let Some(given) = argument.members() => {
-            structure(members, given).map(Value::Object)
-        }
-        (Kind::Struct(members), _) => Err(wrong_type(&format!("a struct of ({})", names(members)))),
-        (Kind::Repeat { members, count }, Argument::List(items)) => {
-            repetitions(members, count, items)
-        }
-        (Kind::Repeat { members, .. }, _) => Err(wrong_type(&format!(
-            "a group in brackets of ({})",
-            names(members)
-        ))),
+        Ok(text.into())
     }
-}
 
-/// The whole part of a count, or the first field of a clock's reading such as `1234.5` or `1234-128`.
-fn whole_count(argument: &Argument) -> Option<u128> {
-    if let Argument::String(text) = argument {
-        let (coarse, fine) = text.split_once(['.', '-', ':']).unwrap_or((text, "0"));
-        return fine.parse::<u64>().and(coarse.parse()).ok();
+    fn check_string(&self, max_bytes: usize, pattern: Option<&Regex>) -> Result<Json> {
+        let text: &str = match self.value {
+            Argument::String(text) => text,
+            Argument::Enum(name) => refuse!("put the string `{}` in quotes", shown(name)),
+            _ => return Err(self.wrong_type("a string in quotes")),
+        };
+        if let Some(pattern) = pattern
+            && !pattern.is_match(text)
+        {
+            refuse!(
+                "{} does not match {}",
+                self.shown_value(),
+                shown(pattern.as_str())
+            );
+        }
+        if text.len() > max_bytes {
+            refuse!(
+                "{} is {} bytes long, and the most is {max_bytes}",
+                self.shown_value(),
+                text.len()
+            );
+        }
+        Ok(text.into())
     }
-    let count = number(argument)?;
-    count.as_u128().or_else(|| {
-        count
-            .as_f64()
-            .filter(|&float| float >= 0.0)
-            .map(|float| float as u128)
-    })
-}
 
-/// Members that have names can be in any order.
-fn structure(members: &[Parameter], given: &[Argument]) -> Result<Map<String, Value>> {
-    let mut given = given.to_vec();
-    given.sort_by_key(|it| {
-        members
-            .iter()
-            .position(|member| Some(member.name.as_str()) == it.name_and_value().0)
-    });
-    arguments(members, &given)
-}
-
-fn number(argument: &Argument) -> Option<Number> {
-    match argument {
-        Argument::Number(number) => Some(number.clone()),
-        Argument::Hex(number) => Some((*number).into()),
-        _ => None,
+    fn check_boolean(&self, words: Option<&BooleanWords>) -> Result<Json> {
+        if let Argument::Boolean(truth) = self.value {
+            return Ok(Json::Bool(*truth));
+        }
+        match (self.value.as_text(), words) {
+            (Some(text), Some(words)) if text == words.for_false => Ok(Json::Bool(false)),
+            (Some(text), Some(words)) if text == words.for_true => Ok(Json::Bool(true)),
+            _ => Err(self.wrong_type("true or false")),
+        }
     }
-}
 
-fn integer(argument: &Argument) -> Option<i128> {
-    /// From here on, a float stands for several integers.
-    const EXACT_BELOW: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
-    let number = number(argument)?;
-    let whole = || {
+    fn check_time(&self, max_count: u64) -> Result<Json> {
+        if let Argument::String(text) = self.value
+            && text.parse::<Date>().is_ok()
+        {
+            return Ok(Json::from(&**text));
+        }
+        let Some(count) = self.as_whole_count() else {
+            return Err(self.wrong_type("a count, a reading of the clock or a date"));
+        };
+        if count > u128::from(max_count) {
+            return Err(self.out_of_range(&format!("from 0 to {max_count}")));
+        }
+        Ok(serde_json::to_value(self.value).unwrap_or_default())
+    }
+
+    fn check_array(&self, item_spec: &ArgumentSpec, count: &RangeInclusive<usize>) -> Result<Json> {
+        match self.value {
+            Argument::List(items) if count.contains(&items.len()) => {
+                let values = items.iter().zip(1..).map(|(item, position)| {
+                    check_argument(item_spec, item)
+                        .map_err(|error| error.about(format!("item {position}")))
+                });
+                collect_all(values).map(Json::Array)
+            }
+            _ if count.start() == count.end() => {
+                Err(self.wrong_type(&format!("an array of {}", count.end())))
+            }
+            _ => Err(self.wrong_type("an array")),
+        }
+    }
+
+    fn check_struct(&self, specs: &[ArgumentSpec]) -> Result<Json> {
+        match self.value.members() {
+            Some(members) => check_members(specs, members),
+            None => Err(self.wrong_type(&format!("a struct of ({})", list_names(specs)))),
+        }
+    }
+
+    fn check_repeat(&self, specs: &[ArgumentSpec], count: &RangeInclusive<usize>) -> Result<Json> {
+        let Argument::List(items) = self.value else {
+            let wanted = format!("a group in brackets of ({})", list_names(specs));
+            return Err(self.wrong_type(&wanted));
+        };
+        // SeqJSON and F Prime can mark where each repetition ends, whereas SeqN's group is flat.
+        let marked: Option<Vec<&[Argument]>> = items.iter().map(Argument::members).collect();
+        let repetitions = marked.unwrap_or_else(|| items.chunks(specs.len()).collect());
+        let mut count_error = None;
+        if !count.contains(&repetitions.len()) {
+            count_error = Some(Err(Error::new(format!(
+                "the number of repetitions must be {}, not {}",
+                describe_range(count, 0..=usize::MAX),
+                repetitions.len()
+            ))));
+        }
+        let values = repetitions.iter().zip(1..).map(|(members, position)| {
+            check_members(specs, members)
+                .map_err(|error| error.about(format!("repetition {position}")))
+        });
+        collect_all(count_error.into_iter().chain(values)).map(Json::Array)
+    }
+
+    fn as_float(&self) -> Option<f64> {
+        self.value.as_number()?.as_f64()
+    }
+
+    /// The value as an integer. A float counts if it is exactly one.
+    fn as_integer(&self) -> Option<i128> {
+        let number = self.value.as_number()?;
         number
-            .as_f64()
-            .filter(|float| float.fract() == 0.0 && float.abs() < EXACT_BELOW)
-    };
-    number
-        .as_i128()
-        .or_else(|| whole().map(|float| float as i128))
-}
+            .as_i128()
+            .or_else(|| Value::Float(number.as_f64()?).integer())
+    }
 
-/// A range in words, without an end that is the `widest` possible.
-fn bounds<T: PartialEq + Debug>(range: &RangeInclusive<T>, widest: RangeInclusive<T>) -> String {
-    match (range.start(), range.end()) {
-        (min, max) if max == widest.end() => format!("at least {min:?}"),
-        (min, max) if min == widest.start() => format!("at most {max:?}"),
-        (min, max) => format!("from {min:?} to {max:?}"),
+    /// The whole part of a count, or the first field of a clock's reading such as `"1234-128"`.
+    fn as_whole_count(&self) -> Option<u128> {
+        if let Argument::String(reading) = self.value {
+            let (coarse, fine) = reading
+                .split_once(['.', '-', ':'])
+                .unwrap_or((reading, "0"));
+            fine.parse::<u64>().ok()?;
+            return coarse.parse().ok();
+        }
+        let number = self.value.as_number()?;
+        if let Some(count) = number.as_u128() {
+            return Some(count);
+        }
+        let float = number.as_f64()?;
+        if float >= 0.0 {
+            Some(float as u128)
+        } else {
+            None
+        }
+    }
+
+    fn shown_value(&self) -> String {
+        shown(&self.value.to_string())
+    }
+
+    fn wrong_type(&self, wanted: &str) -> Error {
+        Error::new(format!("expected {wanted}, found {}", self.shown_value()))
+    }
+
+    fn out_of_range(&self, allowed: &str) -> Error {
+        let mut message = format!(
+            "{} is out of range; it must be {allowed}",
+            self.shown_value()
+        );
+        if let Some(unit) = &self.spec.unit
+            && !unit.is_empty()
+        {
+            message += &format!(" {unit}");
+        }
+        Error::new(message)
     }
 }
 
-fn repetitions(
-    members: &[Parameter],
-    count: &RangeInclusive<usize>,
-    items: &[Argument],
-) -> Result<Value> {
-    // SeqJSON and F Prime can mark where each repetition ends; SeqN's group is flat.
-    let marked: Option<Vec<_>> = items.iter().map(Argument::members).collect();
-    let tuples = marked.unwrap_or_else(|| items.chunks(members.len()).collect());
-    let wrong_count = (!count.contains(&tuples.len())).then(|| {
-        refuse!(
-            "the number of repetitions must be {}, not {}",
-            bounds(count, 0..=usize::MAX),
-            tuples.len()
-        )
+/// Checks the members of a struct or of one repetition. Those that have names may be in any order.
+fn check_members(specs: &[ArgumentSpec], members: &[Argument]) -> Result<Json> {
+    let mut members = members.to_vec();
+    members.sort_by_key(|member| {
+        specs
+            .iter()
+            .position(|spec| member.name() == Some(&spec.name))
     });
-    let values = tuples.iter().zip(1..).map(|(tuple, position)| {
-        structure(members, tuple)
-            .map(Value::Object)
-            .map_err(|error| error.about(format!("repetition {position}")))
-    });
-    all(wrong_count.into_iter().chain(values)).map(Value::Array)
+    check_arguments(specs, &members).map(Json::Object)
+}
+
+/// Puts a range in words. An end that is also that of the `widest` possible range is left out.
+fn describe_range<T: PartialEq + Debug>(
+    range: &RangeInclusive<T>,
+    widest: RangeInclusive<T>,
+) -> String {
+    let min = range.start();
+    let max = range.end();
+    if max == widest.end() {
+        format!("at least {min:?}")
+    } else if min == widest.start() {
+        format!("at most {max:?}")
+    } else {
+        format!("from {min:?} to {max:?}")
+    }
 }

@@ -1,98 +1,99 @@
-//! Filling in the arguments that a sequence leaves off.
+//! Fills in the dictionary's defaults for the arguments that a sequence leaves off.
 
-use serde_json::Value;
+use serde_json::Value as Json;
 
-use super::{Kind, Parameter};
+use super::spec::{ArgumentSpec, ArgumentType};
 use crate::sequence::Argument;
-use crate::xtce;
+use crate::xtce::Value;
 
-/// The defaults of the parameters after the first `given`, up to one that has none.
-pub fn after(parameters: &[Parameter], given: usize) -> impl Iterator<Item = Argument> {
-    parameters.iter().skip(given).map_while(default)
+/// The defaults of the arguments after the first `given_count`, up to one that has no default.
+pub fn for_missing(specs: &[ArgumentSpec], given_count: usize) -> impl Iterator<Item = Argument> {
+    specs.iter().skip(given_count).map_while(default_argument)
 }
 
-/// A parameter's default, as a sequence would give it.
-pub fn default(parameter: &Parameter) -> Option<Argument> {
-    let text = parameter.default.as_deref()?;
-    let number = || serde_json::to_value(xtce::Value::number_in(text)?).ok();
-    let json = match parameter.kind {
-        Kind::Integer(_) | Kind::Float(_) | Kind::Time { .. } => number(),
-        Kind::Boolean(_) => text.to_lowercase().parse().ok().map(Value::Bool),
-        Kind::Repeat { .. } | Kind::Array { .. } | Kind::Struct(_) => {
+/// An argument's default, as a sequence would give it.
+///
+/// A default that does not parse as its type becomes a string, for the check to refuse.
+pub fn default_argument(spec: &ArgumentSpec) -> Option<Argument> {
+    let text = spec.default.as_deref()?;
+    let parsed = match spec.value_type {
+        ArgumentType::Integer(_) | ArgumentType::Float(_) | ArgumentType::Time { .. } => {
+            Value::parse_number(text).and_then(|number| serde_json::to_value(number).ok())
+        }
+        ArgumentType::Boolean(_) => text.to_lowercase().parse().ok().map(Json::Bool),
+        ArgumentType::Repeat { .. } | ArgumentType::Array { .. } | ArgumentType::Struct(_) => {
             serde_json::from_str(text).ok()
         }
-        Kind::Enum(_) | Kind::String { .. } => None,
+        ArgumentType::Enum(_) | ArgumentType::String { .. } => None,
     };
-    Some(named(
-        &parameter.name,
-        Argument::from(json.unwrap_or_else(|| text.into())),
-    ))
+    let value = parsed.unwrap_or_else(|| text.into());
+    Some(Argument::named(spec.name.as_str(), value.into()))
 }
 
-pub fn named(name: &str, value: Argument) -> Argument {
-    Argument::Named(Box::new((name.into(), value)))
-}
-
-/// The arguments with every default that applies, also within groups, arrays and structs.
-pub fn filled_in(parameters: &[Parameter], args: &[Argument]) -> Vec<Argument> {
-    let mut completed = Vec::new();
-    for (position, argument) in args
-        .iter()
-        .cloned()
-        .chain(after(parameters, args.len()))
-        .enumerate()
-    {
-        let (name, value) = argument.name_and_value();
-        let parameter = match name {
-            Some(name) => parameters.iter().find(|parameter| parameter.name == name),
-            None => parameters.get(position),
+/// The arguments with every default that applies, also within repeat groups, arrays and structs.
+pub fn fill_in(specs: &[ArgumentSpec], args: &[Argument]) -> Vec<Argument> {
+    let mut completed = args.to_vec();
+    completed.extend(for_missing(specs, args.len()));
+    for (position, argument) in completed.iter_mut().enumerate() {
+        let spec = match argument.name() {
+            Some(name) => specs.iter().find(|spec| spec.name == name),
+            None => specs.get(position),
         };
-        completed.push(match (parameter, name) {
-            (Some(parameter), Some(name)) => {
-                named(name, with_members_filled_in(&parameter.kind, value))
-            }
-            (Some(parameter), None) => with_members_filled_in(&parameter.kind, value),
-            (None, _) => argument,
-        });
+        let Some(spec) = spec else {
+            continue;
+        };
+        let value = fill_in_value(&spec.value_type, argument.value());
+        *argument = match argument.name() {
+            Some(name) => Argument::named(name, value),
+            None => value,
+        };
     }
     completed
 }
 
-fn with_members_filled_in(kind: &Kind, argument: &Argument) -> Argument {
-    match (kind, argument) {
-        (Kind::Struct(members), _) => group_filled_in(members, argument),
-        (Kind::Array { item, .. }, Argument::List(items)) => Argument::List(
-            items
+fn fill_in_value(value_type: &ArgumentType, value: &Argument) -> Argument {
+    match (value_type, value) {
+        (ArgumentType::Struct(members), _) => fill_in_group(members, value),
+        (
+            ArgumentType::Array {
+                item: item_spec, ..
+            },
+            Argument::List(items),
+        ) => {
+            let items = items
                 .iter()
-                .map(|value| with_members_filled_in(&item.kind, value))
-                .collect(),
-        ),
-        (Kind::Repeat { members, .. }, Argument::List(items))
-            if items.iter().all(|item| item.members().is_some()) =>
-        {
-            Argument::List(
-                items
-                    .iter()
-                    .map(|repetition| group_filled_in(members, repetition))
-                    .collect(),
-            )
+                .map(|item| fill_in_value(&item_spec.value_type, item));
+            Argument::List(items.collect())
         }
-        // SeqN's group is flat, so only its last repetition can be short.
-        (Kind::Repeat { members, .. }, Argument::List(items)) => Argument::List(
-            items
-                .chunks(members.len())
-                .flat_map(|repetition| filled_in(members, repetition))
-                .collect(),
-        ),
-        _ => argument.clone(),
+        (ArgumentType::Repeat { members, .. }, Argument::List(items)) => {
+            Argument::List(fill_in_repetitions(members, items))
+        }
+        _ => value.clone(),
     }
 }
 
-fn group_filled_in(members: &[Parameter], group: &Argument) -> Argument {
-    match group.name_and_value().1 {
-        Argument::List(given) => Argument::List(filled_in(members, given).into()),
-        Argument::Tuple(given) => Argument::Tuple(filled_in(members, given).into()),
-        Argument::Struct(given) => Argument::Struct(filled_in(members, given).into()),
-        other => other.clone(),
+fn fill_in_repetitions(members: &[ArgumentSpec], items: &[Argument]) -> Box<[Argument]> {
+    let is_each_item_a_repetition = items.iter().all(|item| item.members().is_some());
+    if is_each_item_a_repetition {
+        items
+            .iter()
+            .map(|repetition| fill_in_group(members, repetition))
+            .collect()
+    } else {
+        // SeqN's group is flat, so only its last repetition can be short.
+        items
+            .chunks(members.len())
+            .flat_map(|repetition| fill_in(members, repetition))
+            .collect()
+    }
+}
+
+/// Fills in a struct or one repetition, which keeps the brackets that it was written with.
+fn fill_in_group(specs: &[ArgumentSpec], group: &Argument) -> Argument {
+    match group.value() {
+        Argument::List(members) => Argument::List(fill_in(specs, members).into()),
+        Argument::Tuple(members) => Argument::Tuple(fill_in(specs, members).into()),
+        Argument::Struct(members) => Argument::Struct(fill_in(specs, members).into()),
+        scalar => scalar.clone(),
     }
 }

@@ -1,22 +1,26 @@
-//! F Prime's JSON dictionaries (the FPP JSON Dictionary Specification, 1.0.0).
+//! Reads the commands of an F Prime dictionary (the FPP JSON Dictionary Specification, 1.0.0).
+//!
+//! The structs here mirror the parts of the file that are needed. The rest of it is ignored.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use flatsat_base::{Error, Result, SourceLocation, refuse};
 use serde::Deserialize;
 
-use super::{Dictionary, Kind, Parameter, all, integers};
+use super::spec::{ArgumentSpec, ArgumentType, CommandSpec, EnumValue, Signedness};
+use super::{Dictionary, collect_all};
 use crate::text::shown;
-use flatsat_base::refuse;
-use flatsat_base::{Error, Result, SourceLocation};
 
-/// Levels of types within types, and the types that one command may come to.
+/// The most levels of types within types.
 const MAX_DEPTH: usize = 32;
+
+/// The most types in one command's arguments. Types that share members can multiply very fast.
 const MAX_TYPES: usize = 10_000;
 
-/// The size of `Fw::CmdStringArg`, which holds a string argument on board whatever size its type has.
-const STRING_LIMIT: &str = "FW_CMD_STRING_MAX_SIZE";
+/// The constant that gives the size of `Fw::CmdStringArg`. That buffer holds a string argument on
+/// board, whatever size the argument's type has.
+const STRING_LIMIT_NAME: &str = "FW_CMD_STRING_MAX_SIZE";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -28,6 +32,7 @@ struct File {
     commands: Vec<Command>,
 }
 
+/// A constant of the flight software.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct NamedValue {
@@ -43,22 +48,27 @@ struct Command {
     formal_params: Vec<Formal>,
 }
 
+/// A formal parameter of a command, which Flatsat calls an argument.
 #[derive(Deserialize)]
 struct Formal {
     name: String,
-    r#type: Descriptor,
+    #[serde(rename = "type")]
+    descriptor: Descriptor,
     annotation: Option<String>,
 }
 
+/// A primitive type, or the name of a type that has a [`Definition`].
 #[derive(Deserialize)]
 struct Descriptor {
     name: String,
     kind: String,
+    /// The bits of a number, or the bytes of a string.
     size: Option<u32>,
     #[serde(default)]
     signed: bool,
 }
 
+/// An array, an alias, an enum or a struct. Its `kind` says which of the other fields it has.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Definition {
@@ -73,200 +83,208 @@ struct Definition {
     members: BTreeMap<String, Member>,
 }
 
+/// One value of an enum.
 #[derive(Deserialize)]
 struct Constant {
     name: String,
     value: i128,
 }
 
+/// A member of a struct.
 #[derive(Deserialize)]
 struct Member {
-    r#type: Descriptor,
+    #[serde(rename = "type")]
+    descriptor: Descriptor,
+    /// Its position in the struct.
     index: usize,
+    /// If it has a size, the member is an array of its type.
     size: Option<usize>,
 }
 
 pub fn read(path: &Path, text: &str, dictionary: &mut Dictionary) -> Result<()> {
     let file: File = serde_json::from_str(text).map_err(|cause| {
-        Error::at(
-            path,
-            cause.line().max(1),
-            format!("this is no F Prime dictionary: {cause}"),
-        )
+        let message = format!("this is no F Prime dictionary: {cause}");
+        Error::at(path, cause.line().max(1), message)
     })?;
-    let definitions = file
-        .type_definitions
-        .iter()
-        .map(|it| (it.qualified_name.as_str(), it))
-        .collect();
-    let types = Types {
-        definitions,
-        count: Cell::new(0),
+    let definitions = file.type_definitions.iter();
+    let mut converter = Converter {
+        definitions: definitions
+            .map(|definition| (definition.qualified_name.as_str(), definition))
+            .collect(),
+        max_string_bytes: max_string_bytes(path, text, &file)?,
+        type_count: 0,
     };
-    let string_limit = string_limit(path, text, &file)?;
-    // The commands are in the file's order.
-    let (mut rest, mut line) = (text, 1);
-    let add = |command: &Command| {
-        let (before, after) = rest
-            .split_once(&format!("\"{}\"", command.name))
-            .unwrap_or(("", rest));
-        (rest, line) = (after, line + before.matches('\n').count());
-        types.count.set(0);
-        let parameter = |formal: &Formal| {
-            let mut kind = types
-                .kind(&formal.r#type, 0)
-                .map_err(|error| error.about(format!("argument `{}`", shown(&formal.name))))?;
-            // A string within an array or a struct has a buffer of its own size.
-            if let Kind::String { max_length, .. } = &mut kind {
-                *max_length = string_limit.min(*max_length);
-            }
-            Ok(Parameter {
-                help: formal.annotation.clone(),
-                ..Parameter::new(&formal.name, kind)
-            })
+    let mut lines = LineFinder {
+        rest: text,
+        line: 1,
+    };
+    collect_all(file.commands.iter().map(|command| {
+        let location = SourceLocation {
+            file: path.into(),
+            line: lines.line_of_next(&command.name),
         };
-        let placed = |error: Error| {
-            error.or_at(&SourceLocation {
-                file: path.into(),
-                line,
-            })
-        };
+        let arguments = converter
+            .convert_arguments(command)
+            .map_err(|error| error.or_at(&location));
         dictionary
-            .add(
-                &command.name,
-                all(command.formal_params.iter().map(parameter)).map_err(placed),
-            )
-            .map(drop)
-            .map_err(placed)
-    };
-    all(file.commands.iter().map(add)).map(drop)
+            .add_command(&command.name, CommandSpec::new(arguments))
+            .map_err(|error| error.or_at(&location))
+    }))?;
+    Ok(())
 }
 
-fn string_limit(path: &Path, text: &str, file: &File) -> Result<usize> {
-    let Some(constant) = file
-        .constants
-        .iter()
-        .find(|constant| constant.qualified_name == STRING_LIMIT)
+fn max_string_bytes(path: &Path, text: &str, file: &File) -> Result<usize> {
+    let mut constants = file.constants.iter();
+    let Some(constant) = constants.find(|constant| constant.qualified_name == STRING_LIMIT_NAME)
     else {
         return Ok(usize::MAX);
     };
-    constant
-        .value
-        .as_u64()
-        .and_then(|size| size.try_into().ok())
-        .ok_or_else(|| {
-            let line = text
-                .lines()
-                .take_while(|line| !line.contains(STRING_LIMIT))
-                .count()
-                + 1;
-            Error::at(
-                path,
-                line,
-                format!(
-                    "{STRING_LIMIT} must be a count, not {}",
-                    shown(&constant.value.to_string())
-                ),
-            )
-        })
+    if let Some(bytes) = constant.value.as_u64()
+        && let Ok(bytes) = usize::try_from(bytes)
+    {
+        return Ok(bytes);
+    }
+    let earlier_lines = text
+        .lines()
+        .take_while(|line| !line.contains(STRING_LIMIT_NAME))
+        .count();
+    let message = format!(
+        "{STRING_LIMIT_NAME} must be a count, not {}",
+        shown(&constant.value.to_string())
+    );
+    Err(Error::at(path, earlier_lines + 1, message))
 }
 
-struct Types<'a> {
-    definitions: BTreeMap<&'a str, &'a Definition>,
-    count: Cell<usize>,
+/// Finds the line of each command in turn by searching for its name, as serde keeps no lines.
+struct LineFinder<'a> {
+    /// The text after the last name that was found.
+    rest: &'a str,
+    line: usize,
 }
 
-fn array(item: Kind, size: usize) -> Kind {
-    Kind::Array {
-        item: Box::new(Parameter::new("item", item)),
-        count: size..=size,
+impl LineFinder<'_> {
+    fn line_of_next(&mut self, name: &str) -> usize {
+        if let Some((before, after)) = self.rest.split_once(&format!("\"{name}\"")) {
+            self.line += before.matches('\n').count();
+            self.rest = after;
+        }
+        self.line
     }
 }
 
-impl Types<'_> {
-    fn kind(
-        &self,
-        Descriptor {
-            name,
-            kind,
-            size,
-            signed,
-        }: &Descriptor,
+/// Converts F Prime's types to those of arguments. `depth` counts the definitions that are open.
+struct Converter<'a> {
+    /// The file's definitions of types, by their qualified names.
+    definitions: BTreeMap<&'a str, &'a Definition>,
+    max_string_bytes: usize,
+    /// The number of types in the present command so far.
+    type_count: usize,
+}
+
+impl Converter<'_> {
+    fn convert_arguments(&mut self, command: &Command) -> Result<Vec<ArgumentSpec>> {
+        self.type_count = 0;
+        collect_all(
+            command
+                .formal_params
+                .iter()
+                .map(|formal| self.convert_argument(formal)),
+        )
+    }
+
+    fn convert_argument(&mut self, formal: &Formal) -> Result<ArgumentSpec> {
+        let mut value_type = self
+            .convert_descriptor(&formal.descriptor, 0)
+            .map_err(|error| error.about(format!("argument `{}`", shown(&formal.name))))?;
+        // The limit is not for a string within an array or a struct, which has a buffer of its own.
+        if let ArgumentType::String { max_bytes, .. } = &mut value_type {
+            *max_bytes = self.max_string_bytes.min(*max_bytes);
+        }
+        Ok(ArgumentSpec {
+            help: formal.annotation.clone(),
+            ..ArgumentSpec::new(&formal.name, value_type)
+        })
+    }
+
+    fn convert_descriptor(
+        &mut self,
+        descriptor: &Descriptor,
         depth: usize,
-    ) -> Result<Kind> {
-        if depth == MAX_DEPTH || self.count.replace(self.count.get() + 1) > MAX_TYPES {
+    ) -> Result<ArgumentType> {
+        let name = descriptor.name.as_str();
+        if depth == MAX_DEPTH || self.type_count > MAX_TYPES {
             refuse!("the type `{}` holds itself, or far too much", shown(name));
         }
-        match (kind.as_str(), *size) {
-            ("integer", Some(bits)) if let Some(range) = integers(bits, *signed) => {
-                Ok(Kind::Integer(range))
+        self.type_count += 1;
+        let signedness = if descriptor.signed {
+            Signedness::Signed
+        } else {
+            Signedness::Unsigned
+        };
+        match (descriptor.kind.as_str(), descriptor.size) {
+            ("integer", Some(bits)) if let Some(range) = signedness.range_of(bits) => {
+                Ok(ArgumentType::Integer(range))
             }
-            ("float", Some(bits @ (32 | 64))) => Ok(Kind::float(bits)),
-            ("bool", _) => Ok(Kind::Boolean(None)),
-            ("string", size) => Ok(Kind::String {
-                max_length: size.map_or(usize::MAX, |size| size as usize),
-                pattern: None,
-            }),
-            ("qualifiedIdentifier", _) => match self.definitions.get(name.as_str()) {
-                Some(definition) => self.defined(definition, depth + 1),
+            ("float", Some(bits @ (32 | 64))) => Ok(ArgumentType::float(bits)),
+            ("bool", _) => Ok(ArgumentType::Boolean(None)),
+            ("string", Some(bytes)) => Ok(ArgumentType::string(bytes as usize)),
+            ("string", None) => Ok(ArgumentType::string(usize::MAX)),
+            ("qualifiedIdentifier", _) => match self.definitions.get(name) {
+                Some(definition) => self.convert_definition(definition, depth + 1),
                 None => refuse!("there is no type `{}`", shown(name)),
             },
-            _ => refuse!(
-                "the type `{}`, of the kind `{}`, is not supported",
-                shown(name),
-                shown(kind)
-            ),
+            _ => Err(unsupported_type(name, &descriptor.kind)),
         }
     }
 
-    fn defined(&self, definition: &Definition, depth: usize) -> Result<Kind> {
-        let Definition {
-            kind,
-            qualified_name,
-            size,
-            element_type,
-            underlying_type,
-            ..
-        } = definition;
-        match (
-            kind.as_str(),
-            size.zip(element_type.as_ref()),
-            underlying_type,
-        ) {
-            ("array", Some((size, item)), _) => Ok(array(self.kind(item, depth)?, size)),
-            ("alias", _, Some(underlying)) => self.kind(underlying, depth),
-            ("enum", ..) => Ok(Kind::Enum(
-                definition
-                    .enumerated_constants
-                    .iter()
-                    .map(|it| (it.name.clone(), Some(it.value)))
-                    .collect(),
-            )),
-            ("struct", ..) => {
-                let mut members = Vec::from_iter(&definition.members);
-                members.sort_by_key(|(_, member)| member.index);
-                let member = |(name, member): (&String, &Member)| {
-                    let kind = self.kind(&member.r#type, depth)?;
-                    Ok(Parameter::new(
-                        name,
-                        if let Some(size) = member.size {
-                            array(kind, size)
-                        } else {
-                            kind
-                        },
-                    ))
-                };
-                members
-                    .into_iter()
-                    .map(member)
-                    .collect::<Result<_>>()
-                    .map(Kind::Struct)
+    fn convert_definition(
+        &mut self,
+        definition: &Definition,
+        depth: usize,
+    ) -> Result<ArgumentType> {
+        match definition.kind.as_str() {
+            "array"
+                if let (Some(size), Some(element)) =
+                    (definition.size, &definition.element_type) =>
+            {
+                let item_type = self.convert_descriptor(element, depth)?;
+                Ok(ArgumentType::array(item_type, size..=size))
             }
-            _ => refuse!(
-                "the type `{}`, of the kind `{}`, is not supported",
-                shown(qualified_name),
-                shown(kind)
-            ),
+            "alias" if let Some(underlying) = &definition.underlying_type => {
+                self.convert_descriptor(underlying, depth)
+            }
+            "enum" => {
+                let constants = definition.enumerated_constants.iter();
+                let values = constants.map(|constant| EnumValue {
+                    name: constant.name.clone(),
+                    code: Some(constant.value),
+                });
+                Ok(ArgumentType::Enum(values.collect()))
+            }
+            "struct" => self.convert_struct(definition, depth),
+            kind => Err(unsupported_type(&definition.qualified_name, kind)),
         }
     }
+
+    fn convert_struct(&mut self, definition: &Definition, depth: usize) -> Result<ArgumentType> {
+        let mut members: Vec<(&String, &Member)> = definition.members.iter().collect();
+        members.sort_by_key(|(_, member)| member.index);
+        let mut specs = Vec::new();
+        for (name, member) in members {
+            let mut value_type = self.convert_descriptor(&member.descriptor, depth)?;
+            if let Some(size) = member.size {
+                value_type = ArgumentType::array(value_type, size..=size);
+            }
+            specs.push(ArgumentSpec::new(name, value_type));
+        }
+        Ok(ArgumentType::Struct(specs))
+    }
+}
+
+fn unsupported_type(name: &str, kind: &str) -> Error {
+    Error::new(format!(
+        "the type `{}`, of the kind `{}`, is not supported",
+        shown(name),
+        shown(kind)
+    ))
 }

@@ -1,77 +1,105 @@
-//! The commands of an XTCE dictionary, as sequences see them. Their ranges are judged by encoding them.
+//! Adds the commands of an XTCE file to a dictionary, with the arguments that a sequence gives.
+//!
+//! Only the types of the arguments are carried over. Their ranges and sizes stay in the XTCE, and
+//! are checked by encoding the command.
 
-use super::{Dictionary, Kind, Parameter, all};
-use crate::xtce::{Meaning, Member, Shape, Type, Xtce};
-use flatsat_base::Result;
-use flatsat_base::refuse;
+use flatsat_base::{Result, refuse};
 
-/// The types that one command may come to.
+use super::spec::{ArgumentSpec, ArgumentType, CommandSpec, EnumValue};
+use super::{Dictionary, collect_all};
+use crate::xtce::{Array, Command, Meaning, Member, Shape, Type, Xtce};
+
+/// The most types in one command's arguments. Types that share members can multiply very fast.
 const MAX_TYPES: usize = 10_000;
 
-pub fn read(xtce: &Xtce, dictionary: &mut Dictionary) -> Result<()> {
-    let add = |command: &crate::xtce::Command| {
-        let (layout, count) = (command.layout.as_ref().map_err(Clone::clone), &mut 0);
-        let parameters = layout.and_then(|layout| {
-            layout
-                .free_arguments()
-                .map(|member| parameter(member, count))
-                .collect()
-        });
-        dictionary.add(&command.name, parameters)?.is_hardware = command.is_hardware;
-        Ok(())
-    };
-    all(xtce.commands.iter().map(add)).map(drop)
+pub fn add_commands(xtce: &Xtce, dictionary: &mut Dictionary) -> Result<()> {
+    collect_all(xtce.commands.iter().map(|command| {
+        let spec = CommandSpec {
+            is_hardware: command.is_hardware,
+            ..CommandSpec::new(convert_arguments(command))
+        };
+        dictionary.add_command(&command.name, spec)
+    }))?;
+    Ok(())
 }
 
-fn parameter(member: &Member, count: &mut usize) -> Result<Parameter> {
-    let given = |text: &str| Some(text.to_owned()).filter(|text| !text.is_empty());
-    Ok(Parameter {
-        unit: given(&member.value_type.unit),
-        help: given(&member.help),
-        default: member.default().map(Into::into),
-        ..Parameter::new(&member.name, kind(&member.value_type, count)?)
-    })
+fn convert_arguments(command: &Command) -> Result<Vec<ArgumentSpec>> {
+    let mut converter = Converter { type_count: 0 };
+    command
+        .layout()?
+        .free_arguments()
+        .map(|argument| converter.convert_member(argument))
+        .collect()
 }
 
-fn kind(value_type: &Type, count: &mut usize) -> Result<Kind> {
-    *count += 1;
-    if *count > MAX_TYPES {
-        refuse!("the command's arguments have more than {MAX_TYPES} parts");
+/// Converts the arguments of one command.
+struct Converter {
+    type_count: usize,
+}
+
+impl Converter {
+    fn convert_member(&mut self, member: &Member) -> Result<ArgumentSpec> {
+        let value_type = self.convert_type(&member.value_type)?;
+        Ok(ArgumentSpec {
+            unit: unless_empty(&member.value_type.unit),
+            help: unless_empty(&member.help),
+            default: member.default_value().map(String::from),
+            ..ArgumentSpec::new(&member.name, value_type)
+        })
     }
-    Ok(match &value_type.shape {
-        Shape::Scalar(_, Meaning::Integer { .. }) => {
-            Kind::Integer(i64::MIN.into()..=u64::MAX.into())
+
+    fn convert_type(&mut self, value_type: &Type) -> Result<ArgumentType> {
+        self.type_count += 1;
+        if self.type_count > MAX_TYPES {
+            refuse!("the command's arguments have more than {MAX_TYPES} parts");
         }
-        Shape::Scalar(_, Meaning::Float | Meaning::Time { .. }) => Kind::float(64),
-        Shape::Scalar(_, Meaning::Enumerated(labels)) => Kind::Enum(
-            labels
-                .iter()
-                .map(|(codes, label)| (label.clone(), Some(*codes.start())))
-                .collect(),
-        ),
-        Shape::Scalar(_, Meaning::Boolean(words)) => Kind::Boolean(Some(words.clone())),
-        Shape::Scalar(_, Meaning::Text { .. } | Meaning::Binary) => Kind::String {
-            max_length: usize::MAX,
-            pattern: None,
-        },
-        Shape::Aggregate(members) => Kind::Struct(
-            members
-                .iter()
-                .map(|it| parameter(it, count))
-                .collect::<Result<_>>()?,
-        ),
-        Shape::Array(item, sizes) => {
-            (0..sizes.len().max(1)).fold(kind(item, count)?, |item, _| match item {
-                // SeqN can write that only as a repeat group.
-                Kind::Struct(members) if !members.is_empty() => Kind::Repeat {
-                    members,
-                    count: 0..=usize::MAX,
-                },
-                item => Kind::Array {
-                    item: Box::new(Parameter::new("item", item)),
-                    count: 0..=usize::MAX,
-                },
-            })
+        match &value_type.shape {
+            Shape::Scalar(scalar) => Ok(convert_meaning(&scalar.meaning)),
+            Shape::Array(array) => self.convert_array(array),
+            Shape::Aggregate(members) => {
+                let members = members.iter().map(|member| self.convert_member(member));
+                Ok(ArgumentType::Struct(members.collect::<Result<_>>()?))
+            }
         }
-    })
+    }
+
+    fn convert_array(&mut self, array: &Array) -> Result<ArgumentType> {
+        let dimensions = array.sizes.len().max(1);
+        let mut converted = self.convert_type(&array.item_type)?;
+        for _ in 0..dimensions {
+            let count = 0..=usize::MAX;
+            converted = match converted {
+                // SeqN can write an array of aggregates only as a repeat group.
+                ArgumentType::Struct(members) if !members.is_empty() => {
+                    ArgumentType::Repeat { members, count }
+                }
+                item_type => ArgumentType::array(item_type, count),
+            };
+        }
+        Ok(converted)
+    }
+}
+
+fn convert_meaning(meaning: &Meaning) -> ArgumentType {
+    match meaning {
+        Meaning::Integer { .. } => ArgumentType::Integer(i64::MIN.into()..=u64::MAX.into()),
+        Meaning::Float | Meaning::Time(_) => ArgumentType::float(64),
+        Meaning::Enumerated(labels) => {
+            let values = labels.iter().map(|label| EnumValue {
+                name: label.text.clone(),
+                code: Some(*label.codes.start()),
+            });
+            ArgumentType::Enum(values.collect())
+        }
+        Meaning::Boolean(words) => ArgumentType::Boolean(Some(words.clone())),
+        Meaning::Text { .. } | Meaning::Binary => ArgumentType::string(usize::MAX),
+    }
+}
+
+fn unless_empty(text: &str) -> Option<String> {
+    if text.is_empty() {
+        None
+    } else {
+        Some(text.into())
+    }
 }

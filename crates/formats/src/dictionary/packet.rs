@@ -1,34 +1,39 @@
-//! A telemetry packet as a script defines it.
+//! A telemetry packet as a craft's script defines it: an APID, and a list of fields.
 
+use flatsat_base::{Error, Result, refuse};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::Value as Json;
 
 use crate::text::shown;
-use flatsat_base::refuse;
-use flatsat_base::{Error, Result};
 
-/// A space packet. Its fields follow the primary header, with no gaps.
+const MAX_APID: u16 = 0x7FF;
+
+/// A spare field is shorter than this, which is all the data that a space packet can have.
+const SPARE_BITS_LIMIT: u32 = 1 << 19;
+
+/// A CCSDS space packet. Its fields follow the primary header, with no gaps.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Packet {
+    /// The application process identifier, which tells this packet from the others.
     pub apid: u16,
     #[serde(default)]
     pub help: String,
     pub fields: Vec<Field>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Field {
-    /// One with no name is spare.
+    /// A field that has no name is spare.
     pub name: Option<String>,
     pub bits: u32,
-    #[serde(default)]
-    pub r#type: Form,
-    /// Labels for the values from 0.
-    #[serde(default)]
-    pub values: Vec<String>,
-    /// What a count is worth.
+    #[serde(default, rename = "type")]
+    pub field_type: FieldType,
+    /// The labels of the values, from 0 on.
+    #[serde(default, rename = "values")]
+    pub labels: Vec<String>,
+    /// What one count is worth, in the field's unit.
     pub scale: Option<f64>,
     #[serde(default)]
     pub unit: String,
@@ -38,54 +43,60 @@ pub struct Field {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Form {
+pub enum FieldType {
     #[default]
     Unsigned,
     Signed,
     Boolean,
+    /// A float of IEEE 754.
     Float,
+    /// A float of MIL-STD-1750A.
     Float1750a,
 }
 
+/// Refuses a name of a packet or a field that XTCE and scripts could not both use.
 pub fn check_name(name: &str) -> Result<()> {
-    if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+    let is_allowed = |character: char| character.is_ascii_alphanumeric() || character == '_';
+    if name.is_empty() || !name.chars().all(is_allowed) {
         refuse!("`{}` must be made of letters, digits and `_`", shown(name));
     }
     Ok(())
 }
 
 impl Packet {
-    pub fn read(definition: &Value) -> Result<Self> {
+    /// Reads and checks the map that a script gives, once that is JSON.
+    pub fn read(definition: &Json) -> Result<Self> {
         let packet =
             Self::deserialize(definition).map_err(|cause| Error::new(cause.to_string()))?;
-        if packet.apid > 0x7FF {
-            refuse!("an APID is from 0 to 2047");
+        if packet.apid > MAX_APID {
+            refuse!("an APID is from 0 to {MAX_APID}");
         }
-        for (
-            Field {
-                name,
-                bits,
-                r#type: form,
-                values,
-                scale,
-                ..
-            },
-            position,
-        ) in packet.fields.iter().zip(1..)
-        {
-            name.as_deref().map_or(Ok(()), check_name)?;
-            let fits = match form {
-                Form::Float => [16, 32, 64].contains(bits),
-                Form::Float1750a => [32, 48].contains(bits),
-                _ => (1..=64).contains(bits) || name.is_none() && *bits < 1 << 19,
-            };
-            if !fits {
-                refuse!("field {position} cannot have {bits} bits");
-            }
-            if !values.is_empty() && (*form != Form::Unsigned || scale.is_some()) {
-                refuse!("field {position} has `values`, so it is unsigned and has no `scale`");
-            }
+        for (field, position) in packet.fields.iter().zip(1..) {
+            field.check(position)?;
         }
         Ok(packet)
+    }
+}
+
+impl Field {
+    /// `position` counts from 1, and names the field in an error.
+    fn check(&self, position: usize) -> Result<()> {
+        if let Some(name) = &self.name {
+            check_name(name)?;
+        }
+        let has_possible_size = match self.field_type {
+            FieldType::Float => matches!(self.bits, 16 | 32 | 64),
+            FieldType::Float1750a => matches!(self.bits, 32 | 48),
+            _ if self.name.is_none() => self.bits < SPARE_BITS_LIMIT,
+            _ => matches!(self.bits, 1..=64),
+        };
+        if !has_possible_size {
+            refuse!("field {position} cannot have {} bits", self.bits);
+        }
+        let can_have_labels = self.field_type == FieldType::Unsigned && self.scale.is_none();
+        if !self.labels.is_empty() && !can_have_labels {
+            refuse!("field {position} has `values`, so it is unsigned and has no `scale`");
+        }
+        Ok(())
     }
 }

@@ -1,40 +1,43 @@
-//! A command that comes as a packet from a ground system.
+//! Turns a packet from a ground system back into a command, and checks it as if a sequence had it.
 
-use serde_json::{Map, Value};
+use flatsat_base::{Error, Result, refuse};
+use serde_json::Value as Json;
 
+use super::spec::{ArgumentSpec, ArgumentType};
 use super::to_xtce::xtce_name;
-use super::{Dictionary, Kind, Parameter, defaults};
+use super::{Dictionary, defaults};
 use crate::sequence::Argument;
-use crate::xtce::{self, Xtce};
-use flatsat_base::{Error, Result};
+use crate::xtce::{Arguments, Value, Xtce};
 
-/// A command that has been checked as a sequence's would be.
-pub struct Received<'d> {
-    pub stem: &'d str,
-    /// Engineering values by name, as [`Dictionary::check`] gives them.
-    pub arguments: Map<String, Value>,
+/// A command that came as a packet, and has been checked.
+pub struct Received<'dict> {
+    /// The command's name in the dictionary.
+    pub stem: &'dict str,
+    /// The engineering value of each argument by its name, as [`Dictionary::check`] gives them.
+    pub arguments: Arguments,
     /// The arguments as SeqN writes them.
     pub written: String,
 }
 
 impl Dictionary {
-    /// `layouts` is [`Dictionary::uplink`]. The error is a finding if the packet is no command at all.
-    pub fn receive(&self, layouts: &Xtce, packet: &[u8]) -> Result<Received<'_>> {
-        let Some((command, fields)) = layouts.identify(packet) else {
+    /// Identifies and checks a command's packet. `uplink` is what [`Dictionary::uplink`] gave.
+    ///
+    /// If the packet is no command at all, the error is a finding.
+    pub fn receive(&self, uplink: &Xtce, packet: &[u8]) -> Result<Received<'_>> {
+        let Some((command, fields)) = uplink.identify(packet) else {
             return Err(Error::finding("the packet is no command of the dictionary"));
         };
         let fields = fields.map_err(|error| error.cited())?;
-        let stem = self.stem(
-            self.stems()
-                .find(|stem| self.name_in_uplink(stem) == command.name)
-                .unwrap_or(&command.name),
-        )?;
-        let parameters = self.commands[stem]
-            .parameters
-            .as_ref()
-            .map_err(|error| error.cited().about(stem))?;
+        let stem = match self
+            .stems()
+            .find(|stem| self.name_in_uplink(stem) == command.name)
+        {
+            Some(stem) => stem,
+            None => self.stem(&command.name)?,
+        };
+        let specs = self.argument_specs(stem)?;
         let args = self
-            .in_order(parameters, &fields)
+            .to_arguments(specs, &fields)
             .map_err(|error| error.about(stem))?;
         Ok(Received {
             stem,
@@ -43,6 +46,7 @@ impl Dictionary {
         })
     }
 
+    /// The name that a command or an argument has in the XTCE of [`Dictionary::uplink`].
     fn name_in_uplink(&self, name: &str) -> String {
         if self.lays_out_commands() {
             name.into()
@@ -51,60 +55,58 @@ impl Dictionary {
         }
     }
 
-    /// The arguments as a sequence would give them, without the counts that only the packet needs.
-    fn in_order(
-        &self,
-        parameters: &[Parameter],
-        fields: &Map<String, Value>,
-    ) -> Result<Vec<Argument>> {
+    /// A packet's fields as a sequence would give them: in order, and without the counts of arrays
+    /// that only the packet needs.
+    fn to_arguments(&self, specs: &[ArgumentSpec], fields: &Arguments) -> Result<Vec<Argument>> {
         let mut args = Vec::new();
-        for parameter in parameters {
-            args.push(match fields.get(&self.name_in_uplink(&parameter.name)) {
-                Some(value) => self.argument(&parameter.kind, value)?,
-                None => defaults::default(parameter).ok_or_else(|| {
-                    Error::new(format!(
-                        "the argument `{}` is not in the packet",
-                        parameter.name
-                    ))
-                })?,
-            });
+        for spec in specs {
+            if let Some(value) = fields.get(&self.name_in_uplink(&spec.name)) {
+                args.push(self.to_argument(&spec.value_type, value)?);
+            } else if let Some(default) = defaults::default_argument(spec) {
+                args.push(default);
+            } else {
+                refuse!("the argument `{}` is not in the packet", spec.name);
+            }
         }
         Ok(args)
     }
 
-    fn argument(&self, kind: &Kind, value: &Value) -> Result<Argument> {
-        Ok(match (kind, value) {
-            (Kind::Struct(members), Value::Object(fields)) => {
-                let named = members.iter().zip(self.in_order(members, fields)?);
-                let named = named.map(|(member, value)| {
-                    defaults::named(&member.name, value.name_and_value().1.clone())
-                });
-                Argument::Struct(named.collect())
+    fn to_argument(&self, value_type: &ArgumentType, value: &Json) -> Result<Argument> {
+        match (value_type, value) {
+            (ArgumentType::Struct(specs), Json::Object(fields)) => {
+                let mut members = Vec::new();
+                for (spec, member) in specs.iter().zip(self.to_arguments(specs, fields)?) {
+                    members.push(Argument::named(spec.name.as_str(), member.value().clone()));
+                }
+                Ok(Argument::Struct(members.into()))
             }
-            (Kind::Array { item, .. }, Value::Array(items)) => Argument::List(
-                items
+            (
+                ArgumentType::Array {
+                    item: item_spec, ..
+                },
+                Json::Array(items),
+            ) => {
+                let items = items
                     .iter()
-                    .map(|value| self.argument(&item.kind, value))
-                    .collect::<Result<_>>()?,
-            ),
-            (Kind::Repeat { members, .. }, Value::Array(items)) => {
-                let repetitions = items.iter().filter_map(Value::as_object);
-                let tuples = repetitions
-                    .map(|fields| Ok(Argument::Tuple(self.in_order(members, fields)?.into())));
-                Argument::List(tuples.collect::<Result<_>>()?)
+                    .map(|item| self.to_argument(&item_spec.value_type, item));
+                Ok(Argument::List(items.collect::<Result<_>>()?))
+            }
+            (ArgumentType::Repeat { members, .. }, Json::Array(items)) => {
+                let mut repetitions = Vec::new();
+                for fields in items.iter().filter_map(Json::as_object) {
+                    repetitions.push(Argument::Tuple(self.to_arguments(members, fields)?.into()));
+                }
+                Ok(Argument::List(repetitions.into()))
             }
             // The packet has a float for a time, which is mostly a whole count.
-            (Kind::Time { .. }, _)
-                if let Some(count) = value
-                    .as_f64()
-                    .and_then(|count| xtce::Value::Float(count).integer()) =>
-            {
-                Argument::Number((count as i64).into())
+            (ArgumentType::Time { .. }, _) if let Some(count) = as_whole_number(value) => {
+                Ok(Argument::Number(count.into()))
             }
-            _ => value.clone().into(),
-        })
+            _ => Ok(value.clone().into()),
+        }
     }
 }
 
-#[cfg(test)]
-mod tests;
+fn as_whole_number(value: &Json) -> Option<i64> {
+    Value::Float(value.as_f64()?).integer()?.try_into().ok()
+}

@@ -1,17 +1,22 @@
-//! A command's arguments, as written and before any dictionary has judged them.
+//! A command's arguments, as a sequence writes them and before a dictionary has checked them.
 
 use std::collections::HashMap;
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
-use serde_json::Number;
+use serde_json::{Number, Value as Json};
 
+use crate::text::printable;
+
+/// One argument of a command, or one member of such an argument.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Argument {
     /// An exact 64-bit integer, signed or not, or a finite float.
     Number(Number),
+    /// An integer that was written in hexadecimal.
     Hex(u64),
+    /// `true` or `false`.
     Boolean(bool),
     /// Quoted text, which is also how SeqN and SeqJSON write an enum value.
     String(Arc<str>),
@@ -19,117 +24,188 @@ pub enum Argument {
     Enum(Arc<str>),
     /// A bare name in SeqN, or a SeqJSON symbol.
     Variable(Arc<str>),
-    /// A repeat group, or an F Prime array.
+    /// An F Prime array, or a repeat group, which gives a set of arguments any number of times.
     List(Box<[Argument]>),
     /// One repetition in a SeqJSON repeat group.
     Tuple(Box<[Argument]>),
-    /// An F Prime struct, whose members are `Named`.
+    /// An F Prime struct, whose members are [`Argument::Named`].
     Struct(Box<[Argument]>),
-    Named(Box<(Arc<str>, Argument)>),
+    /// An argument for which the file gives a name as well as a value.
+    Named(Box<NamedArgument>),
+}
+
+/// The contents of an [`Argument::Named`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct NamedArgument {
+    name: Arc<str>,
+    value: Argument,
 }
 
 impl Argument {
-    /// The name that the file gave it, if any, and its value.
-    pub fn name_and_value(&self) -> (Option<&str>, &Self) {
+    pub(crate) fn named(name: impl Into<Arc<str>>, value: Self) -> Self {
+        Self::Named(Box::new(NamedArgument {
+            name: name.into(),
+            value,
+        }))
+    }
+
+    /// The name that the file gave the argument, if any.
+    pub(crate) fn name(&self) -> Option<&str> {
         match self {
-            Self::Named(pair) => (Some(&pair.0), &pair.1),
-            _ => (None, self),
+            Self::Named(named) => Some(&named.name),
+            _ => None,
         }
     }
 
-    /// What a list, tuple or struct holds.
-    pub fn members(&self) -> Option<&[Self]> {
-        match self.name_and_value().1 {
+    /// The argument without any name.
+    pub(crate) fn value(&self) -> &Self {
+        match self {
+            Self::Named(named) => &named.value,
+            _ => self,
+        }
+    }
+
+    /// The members of a list, tuple or struct.
+    pub(crate) fn members(&self) -> Option<&[Self]> {
+        match self.value() {
             Self::List(members) | Self::Tuple(members) | Self::Struct(members) => Some(members),
             _ => None,
         }
     }
 
-    /// Bytes, with text counted at each use. `variables` has those of the values that they stand for.
-    pub(super) fn size(&self, variables: &HashMap<&str, usize>) -> usize {
-        let held = match self {
+    /// The number, whether it was written in decimal or in hexadecimal.
+    pub(crate) fn as_number(&self) -> Option<Number> {
+        match self {
+            Self::Number(number) => Some(number.clone()),
+            Self::Hex(number) => Some((*number).into()),
+            _ => None,
+        }
+    }
+
+    /// The text of a string or of an enum value.
+    pub(crate) fn as_text(&self) -> Option<&str> {
+        match self {
+            Self::String(text) | Self::Enum(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// A copy in which each variable that has a value is replaced by that value.
+    pub(super) fn substituted(&self, values_by_name: &HashMap<&str, &Self>) -> Self {
+        let substitute_all = |members: &[Self]| {
+            members
+                .iter()
+                .map(|member| member.substituted(values_by_name))
+                .collect()
+        };
+        match self {
+            Self::Variable(name) if let Some(replacement) = values_by_name.get(&**name) => {
+                replacement.value().clone()
+            }
+            Self::List(members) => Self::List(substitute_all(members)),
+            Self::Tuple(members) => Self::Tuple(substitute_all(members)),
+            Self::Named(named) => {
+                Self::named(named.name.clone(), named.value.substituted(values_by_name))
+            }
+            _ => self.clone(),
+        }
+    }
+
+    /// The memory that the argument takes, with shared text counted at each use. `variable_sizes`
+    /// has the size of the value that each variable stands for.
+    pub(super) fn size_in_bytes(&self, variable_sizes: &HashMap<&str, usize>) -> usize {
+        let heap_bytes = match self {
             Self::Number(_) | Self::Hex(_) | Self::Boolean(_) => 0,
             Self::String(text) | Self::Enum(text) => text.len(),
-            Self::Variable(name) => variables.get(&**name).copied().unwrap_or(name.len()),
-            Self::List(all) | Self::Tuple(all) | Self::Struct(all) => {
-                all.iter().map(|it| it.size(variables)).sum()
-            }
-            Self::Named(pair) => pair.0.len() + pair.1.size(variables),
+            Self::Variable(name) => variable_sizes.get(&**name).copied().unwrap_or(name.len()),
+            Self::List(members) | Self::Tuple(members) | Self::Struct(members) => members
+                .iter()
+                .map(|member| member.size_in_bytes(variable_sizes))
+                .sum(),
+            Self::Named(named) => named.name.len() + named.value.size_in_bytes(variable_sizes),
         };
-        size_of::<Self>() + held
+        size_of::<Self>() + heap_bytes
     }
 }
 
-impl From<serde_json::Value> for Argument {
-    fn from(json: serde_json::Value) -> Self {
-        use serde_json::Value;
+impl From<Json> for Argument {
+    fn from(json: Json) -> Self {
         match json {
-            Value::Number(number) => Self::Number(number),
-            Value::Bool(truth) => Self::Boolean(truth),
-            Value::String(text) => Self::String(text.into()),
-            Value::Array(items) => Self::List(items.into_iter().map(Self::from).collect()),
-            Value::Object(members) => Self::Struct(
-                members
+            Json::Number(number) => Self::Number(number),
+            Json::Bool(truth) => Self::Boolean(truth),
+            Json::String(text) => Self::String(text.into()),
+            Json::Array(items) => Self::List(items.into_iter().map(Self::from).collect()),
+            Json::Object(members) => {
+                let members = members
                     .into_iter()
-                    .map(|(name, it)| Self::Named(Box::new((name.into(), it.into()))))
-                    .collect(),
-            ),
-            Value::Null => Self::Variable("null".into()),
+                    .map(|(name, value)| Self::named(name, value.into()));
+                Self::Struct(members.collect())
+            }
+            Json::Null => Self::Variable("null".into()),
         }
     }
 }
 
-/// Writes a SeqN string, with escapes for all that a terminal would obey.
-pub(super) struct Quoted<'a>(pub &'a str);
-
-impl fmt::Display for Quoted<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+/// Shows text as a SeqN string, with an escape for each character that a terminal would obey.
+pub(super) fn quoted(text: &str) -> impl fmt::Display {
+    fmt::from_fn(move |f| {
         f.write_char('"')?;
-        for character in self.0.chars() {
-            let reorders_text =
+        for character in text.chars() {
+            let changes_direction =
                 matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-            match character {
-                '"' | '\\' | '\n' | '\r' | '\t' => write!(f, "{}", character.escape_default())?,
-                _ if character.is_control() || reorders_text => {
-                    write!(f, "\\u{:04x}", u32::from(character))?
-                }
-                _ => f.write_char(character)?,
+            if matches!(character, '"' | '\\' | '\n' | '\r' | '\t') {
+                write!(f, "{}", character.escape_default())?;
+            } else if character.is_control() || changes_direction {
+                write!(f, "\\u{:04x}", u32::from(character))?;
+            } else {
+                f.write_char(character)?;
             }
         }
         f.write_char('"')
-    }
+    })
 }
 
-fn write_all(f: &mut fmt::Formatter<'_>, members: &[Argument], with_names: bool) -> fmt::Result {
+fn write_values(f: &mut fmt::Formatter<'_>, members: &[Argument]) -> fmt::Result {
     for (index, member) in members.iter().enumerate() {
         if index > 0 {
-            f.write_str(if with_names { ", " } else { " " })?;
+            f.write_char(' ')?;
         }
-        match member.name_and_value() {
-            (Some(name), value) if with_names => write!(f, "{name}: {value}")?,
-            (_, value) => write!(f, "{value}")?,
-        }
+        write!(f, "{member}")?;
     }
     Ok(())
 }
 
-/// As SeqN writes it. A struct, which SeqN lacks, keeps its braces.
+fn write_struct(f: &mut fmt::Formatter<'_>, members: &[Argument]) -> fmt::Result {
+    f.write_char('{')?;
+    for (index, member) in members.iter().enumerate() {
+        if index > 0 {
+            f.write_str(", ")?;
+        }
+        if let Some(name) = member.name() {
+            write!(f, "{name}: ")?;
+        }
+        write!(f, "{member}")?;
+    }
+    f.write_char('}')
+}
+
+/// Writes the value as SeqN does. A struct, which SeqN lacks, is written as in F Prime.
 impl fmt::Display for Argument {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Number(number) => write!(f, "{number}"),
             Self::Hex(number) => write!(f, "0x{number:X}"),
             Self::Boolean(truth) => write!(f, "{truth}"),
-            Self::String(text) | Self::Enum(text) => Quoted(text).fmt(f),
-            Self::Variable(name) => f.write_str(&crate::text::printable(name)),
+            Self::String(text) | Self::Enum(text) => quoted(text).fmt(f),
+            Self::Variable(name) => f.write_str(&printable(name)),
             Self::List(members) => {
-                write!(f, "[{}]", fmt::from_fn(|f| write_all(f, members, false)))
+                f.write_char('[')?;
+                write_values(f, members)?;
+                f.write_char(']')
             }
-            Self::Tuple(members) => write_all(f, members, false),
-            Self::Struct(members) => {
-                write!(f, "{{{}}}", fmt::from_fn(|f| write_all(f, members, true)))
-            }
-            Self::Named(pair) => pair.1.fmt(f),
+            Self::Tuple(members) => write_values(f, members),
+            Self::Struct(members) => write_struct(f, members),
+            Self::Named(named) => named.value.fmt(f),
         }
     }
 }
@@ -143,13 +219,13 @@ impl Serialize for Argument {
             Self::String(text) | Self::Enum(text) => serializer.serialize_str(text),
             Self::Variable(name) => serializer.collect_map([("symbol", &**name)]),
             Self::List(members) | Self::Tuple(members) => serializer.collect_seq(members),
-            Self::Struct(members) => serializer.collect_map(
-                members
+            Self::Struct(members) => {
+                let entries = members
                     .iter()
-                    .map(Self::name_and_value)
-                    .map(|(name, value)| (name.unwrap_or_default(), value)),
-            ),
-            Self::Named(pair) => pair.1.serialize(serializer),
+                    .map(|member| (member.name().unwrap_or_default(), member.value()));
+                serializer.collect_map(entries)
+            }
+            Self::Named(named) => named.value.serialize(serializer),
         }
     }
 }

@@ -1,121 +1,36 @@
-//! Which steps can be flown. A validator must not pass what it did not understand, so the rest are refused by name.
+//! Turns the steps of a sequence into commands that can be flown.
+//!
+//! A validator must not pass what it did not understand. So each step that cannot be flown, such as
+//! a ground block, is refused by name, and never skipped.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
-use super::tag::Tag;
-use super::{Argument, Format, Kind, Sequence, Step, seqn};
-use crate::date::Date;
+use flatsat_base::{Error, MAX_PROBLEMS, Result, refuse};
+
+use super::time_tag::TimeTag;
+use super::{Argument, Command, Format, Role, Sequence, Step, StepKind, Timing, seqn};
 use crate::text::shown;
-use flatsat_base::Error;
-use flatsat_base::{MAX_PROBLEMS, refuse};
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Command {
-    pub line: usize,
-    pub stem: String,
-    pub args: Vec<Argument>,
-    pub time: Timing,
-    pub role: Role,
-    /// It waits for the previous command's response, whatever its time, and is not flown if that command fails. So
-    /// F Prime's CmdSequencer takes every record.
-    pub needs_success: bool,
-    /// For a step that starts or loads a sequence.
-    pub start_options: Option<Box<StartOptions>>,
-}
-
-/// What `@ENGINE` and `@EPOCH` say of a sequence that is started.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct StartOptions {
-    pub engine: Option<i64>,
-    pub epoch: Option<Arc<str>>,
-}
-
-impl StartOptions {
-    /// These options, with the others' values where these have none.
-    pub fn or(self, others: Self) -> Self {
-        Self {
-            engine: self.engine.or(others.engine),
-            epoch: self.epoch.or(others.epoch),
-        }
-    }
-}
-
-/// Only a command goes on board, but the next step counts from any.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Command,
-    /// Its stem is `@NOTE`, and its argument the text.
-    Note,
-    /// Its stem is the name of a sequence, and its arguments are for that one's parameters.
-    Activate,
-    Load,
-}
-
-/// When a command is due. Offsets are in nanoseconds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Timing {
-    Immediate,
-    Absolute(Date),
-    PreviousStart(u64),
-    PreviousEnd(u64),
-    Epoch(i64),
-    /// From the start of its sequence.
-    Block(i64),
-}
 
 impl Sequence {
-    /// The commands that can be flown, in order, and a refusal for each thing that cannot.
+    /// Gives the commands that can be flown, in order, and an error for each thing that cannot.
     pub fn commands_to_fly(&self) -> (Vec<Command>, Vec<Error>) {
         self.commands_with(&[])
     }
 
-    /// Refuses values that do not fit its parameters.
-    pub fn check_values(&self, values: &[Argument]) -> Result<(), Error> {
-        let names = Vec::from_iter(self.parameters.iter().map(|it| it.name.as_str()));
-        if values.len() != names.len() {
-            refuse!(
-                "`{}` has {} parameter(s) ({}), and is given {}",
-                shown(&self.id),
-                names.len(),
-                shown(&names.join(", ")),
-                values.len()
-            );
-        }
-        if self.by_parameter(values.iter()).len() < names.len() {
-            refuse!("two parameters of `{}` have the same name", shown(&self.id));
-        }
-        let about = |name: &str| format!("`{}`: parameter `{}`", shown(&self.id), shown(name));
-        Error::gather(
-            self.parameters
-                .iter()
-                .zip(values)
-                .filter_map(|(it, value)| Some(it.check(value).err()?.about(about(&it.name)))),
-        )
-    }
-
-    /// Like [`Sequence::commands_to_fly`], with values for its parameters.
+    /// Like [`Sequence::commands_to_fly`], with `values` for the sequence's parameters.
     pub fn commands_with(&self, values: &[Argument]) -> (Vec<Command>, Vec<Error>) {
+        let values_by_name = self.by_parameter_name(values);
         let mut commands = Vec::with_capacity(self.steps.len());
-        let (given, mut refusals) = (self.by_parameter(values.iter()), Vec::new());
+        let mut refusals = Vec::new();
         for step in &self.steps {
-            let mut reasons = Vec::from_iter(unflyable_kind(step));
-            if reasons.is_empty() || matches!(step.kind, Kind::Assignment(_)) {
-                let args = Vec::from_iter(step.args.iter().map(|argument| bound(argument, &given)));
-                self.find_variables(&args, &mut reasons);
-                match timing(step) {
-                    Ok(time) if reasons.is_empty() => {
-                        commands.push(command(step, args, time, self.format))
+            match self.command_for(step, &values_by_name) {
+                Ok(command) => commands.push(command),
+                Err(reasons) => {
+                    for reason in reasons {
+                        refusals.push(Error::at(&self.file, step.line, reason));
                     }
-                    Ok(_) => {}
-                    Err(reason) => reasons.insert(0, reason),
                 }
             }
-            refusals.extend(
-                reasons
-                    .into_iter()
-                    .map(|reason| Error::at(&self.file, step.line, reason)),
-            );
             if refusals.len() > MAX_PROBLEMS {
                 break;
             }
@@ -123,139 +38,214 @@ impl Sequence {
         (commands, refusals)
     }
 
-    /// Its steps, and the bytes that they and `values` take once [`Sequence::commands_with`] has written them out.
-    pub fn size_with(&self, values: &[Argument]) -> (usize, usize) {
-        let sizes = Vec::from_iter(values.iter().map(|value| value.size(&HashMap::new())));
-        let given = self.by_parameter(sizes.iter().copied());
-        let of_step = |step: &Step| {
-            step.name.len() + step.args.iter().map(|it| it.size(&given)).sum::<usize>()
-        };
-        (
-            self.steps.len(),
-            self.steps
-                .iter()
-                .map(of_step)
-                .chain(sizes.iter().copied())
-                .sum(),
-        )
+    /// Refuses values that do not fit the sequence's parameters.
+    pub fn check_values(&self, values: &[Argument]) -> Result<()> {
+        let id = shown(&self.id);
+        let names: Vec<&str> = self.parameter_names().collect();
+        if values.len() != names.len() {
+            refuse!(
+                "`{id}` has {} parameter(s) ({}), and is given {}",
+                names.len(),
+                shown(&names.join(", ")),
+                values.len()
+            );
+        }
+        if self.by_parameter_name(values).len() < names.len() {
+            refuse!("two parameters of `{id}` have the same name");
+        }
+        let errors = self
+            .parameters
+            .iter()
+            .zip(values)
+            .filter_map(|(parameter, value)| {
+                let error = parameter.check(value).err()?;
+                Some(error.about(format!("`{id}`: parameter `{}`", shown(&parameter.name))))
+            });
+        Error::gather(errors)
     }
 
-    fn by_parameter<T>(&self, values: impl Iterator<Item = T>) -> HashMap<&str, T> {
+    /// Gives the number of steps, and the bytes of memory that they and `values` would take after
+    /// [`Sequence::commands_with`]. A caller can so refuse a huge expansion before it is made.
+    pub fn size_with(&self, values: &[Argument]) -> (usize, usize) {
+        let value_sizes: Vec<usize> = values
+            .iter()
+            .map(|value| value.size_in_bytes(&HashMap::new()))
+            .collect();
+        let mut bytes = value_sizes.iter().sum();
+        let sizes_by_name = self.by_parameter_name(value_sizes);
+        for step in &self.steps {
+            bytes += step.name.len();
+            for argument in &step.args {
+                bytes += argument.size_in_bytes(&sizes_by_name);
+            }
+        }
+        (self.steps.len(), bytes)
+    }
+
+    fn parameter_names(&self) -> impl Iterator<Item = &str> {
         self.parameters
             .iter()
-            .map(|it| it.name.as_str())
-            .zip(values)
-            .collect()
+            .map(|parameter| parameter.name.as_str())
     }
 
-    fn find_variables(&self, args: &[Argument], reasons: &mut Vec<String>) {
+    fn by_parameter_name<T>(&self, values: impl IntoIterator<Item = T>) -> HashMap<&str, T> {
+        self.parameter_names().zip(values).collect()
+    }
+
+    /// The command for a step, or all the reasons why the step cannot be flown.
+    fn command_for(
+        &self,
+        step: &Step,
+        values_by_name: &HashMap<&str, &Argument>,
+    ) -> Result<Command, Vec<String>> {
+        let mut reasons = Vec::new();
+        if let Some(reason) = step.why_kind_cannot_fly() {
+            reasons.push(reason);
+            // An assignment is a command but for its result, so its other faults matter too.
+            if !matches!(step.kind, StepKind::Assignment(_)) {
+                return Err(reasons);
+            }
+        }
+        let args: Vec<Argument> = step
+            .args
+            .iter()
+            .map(|argument| argument.substituted(values_by_name))
+            .collect();
+        self.report_variables(&args, &mut reasons);
+        match step.timing() {
+            Ok(time) if reasons.is_empty() => Ok(step.to_command(args, time, self.format)),
+            Ok(_) => Err(reasons),
+            Err(reason) => {
+                reasons.insert(0, reason);
+                Err(reasons)
+            }
+        }
+    }
+
+    /// Adds a reason for each variable that is left in `args`, as it has no value to send.
+    fn report_variables(&self, args: &[Argument], reasons: &mut Vec<String>) {
         for argument in args {
             if reasons.len() > MAX_PROBLEMS {
                 return;
             }
-            if let Argument::Variable(name) = argument.name_and_value().1 {
-                let is_declared = self.variables.contains(&**name);
-                let name = shown(name);
-                let hint = match self.format {
-                    _ if is_declared => "; write the value in its place".to_owned(),
-                    Format::SeqJson => "; an enum value has the type \"string\"".to_owned(),
-                    _ if ["true", "false"].contains(&&*name.to_lowercase()) => {
-                        "; booleans are in lower case".to_owned()
-                    }
-                    _ => format!("; an enum value is quoted, as in \"{name}\""),
-                };
-                reasons.push(format!("the variable `{name}` has no value{hint}"));
+            if let Argument::Variable(name) = argument.value() {
+                let hint = self.hint_for_variable(name);
+                reasons.push(format!(
+                    "the variable `{}` has no value; {hint}",
+                    shown(name)
+                ));
             }
-            self.find_variables(argument.members().unwrap_or_default(), reasons);
+            if let Some(members) = argument.members() {
+                self.report_variables(members, reasons);
+            }
+        }
+    }
+
+    /// A bare name that the sequence has not declared was most likely not meant for a variable.
+    fn hint_for_variable(&self, name: &str) -> String {
+        if self.variable_names.contains(name) {
+            "write the value in its place".into()
+        } else if self.format == Format::SeqJson {
+            "an enum value has the type \"string\"".into()
+        } else if name.eq_ignore_ascii_case("true") || name.eq_ignore_ascii_case("false") {
+            "booleans are in lower case".into()
+        } else {
+            format!("an enum value is quoted, as in \"{}\"", shown(name))
         }
     }
 }
 
-/// With the values of parameters in place of their names.
-fn bound(argument: &Argument, given: &HashMap<&str, &Argument>) -> Argument {
-    let all = |members: &[Argument]| members.iter().map(|member| bound(member, given)).collect();
-    match argument {
-        Argument::Variable(name) => given
-            .get(&**name)
-            .map_or(argument, |value| value.name_and_value().1)
-            .clone(),
-        Argument::List(members) => Argument::List(all(members)),
-        Argument::Tuple(members) => Argument::Tuple(all(members)),
-        Argument::Named(pair) => Argument::Named(Box::new((pair.0.clone(), bound(&pair.1, given)))),
-        _ => argument.clone(),
-    }
-}
-
-fn command(step: &Step, args: Vec<Argument>, time: Timing, format: Format) -> Command {
-    let (role, args, start_options) = match &step.kind {
-        Kind::Note => (Role::Note, vec![Argument::String(step.name.clone())], None),
-        Kind::Activate(options) => (Role::Activate, args, Some(options.clone())),
-        Kind::Load(options) => (Role::Load, args, Some(options.clone())),
-        _ => (Role::Command, args, None),
-    };
-    let needs_success = format == Format::FPrime;
-    Command {
-        line: step.line,
-        stem: stem(step).to_owned(),
-        args,
-        time,
-        role,
-        needs_success,
-        start_options,
-    }
-}
-
-fn stem(step: &Step) -> &str {
-    if matches!(step.kind, Kind::Note) {
-        "@NOTE"
-    } else {
-        &step.name
-    }
-}
-
-fn unflyable_kind(step: &Step) -> Option<String> {
-    let name = || shown(&step.name);
-    let (directive, reason) = match &step.kind {
-        Kind::Command | Kind::Note | Kind::Activate(_) | Kind::Load(_) => return None,
-        Kind::Directive => {
-            return Some(format!(
-                "cannot fly the {}",
-                seqn::unknown_directive(&step.name)
-            ));
+impl Step {
+    fn to_command(&self, args: Vec<Argument>, time: Timing, format: Format) -> Command {
+        let mut command = Command {
+            line: self.line,
+            stem: self.stem().to_owned(),
+            args,
+            time,
+            role: Role::Command,
+            needs_success: format == Format::FPrime,
+            start_options: None,
+        };
+        match &self.kind {
+            StepKind::Note => {
+                command.role = Role::Note;
+                command.args = vec![Argument::String(self.name.clone())];
+            }
+            StepKind::Activate(options) => {
+                command.role = Role::Activate;
+                command.start_options = Some(options.clone());
+            }
+            StepKind::Load(options) => {
+                command.role = Role::Load;
+                command.start_options = Some(options.clone());
+            }
+            _ => {}
         }
-        Kind::Assignment(variable) => {
-            let variable = shown(variable);
-            return Some(format!(
-                "cannot fly `{}` with return_assign_to `{variable}`: commands return no value",
+        command
+    }
+
+    fn stem(&self) -> &str {
+        if matches!(self.kind, StepKind::Note) {
+            "@NOTE"
+        } else {
+            &self.name
+        }
+    }
+
+    fn why_kind_cannot_fly(&self) -> Option<String> {
+        let name = || shown(&self.name);
+        let reason = match &self.kind {
+            StepKind::Command | StepKind::Note | StepKind::Activate(_) | StepKind::Load(_) => {
+                return None;
+            }
+            StepKind::UnknownDirective => format!("the {}", seqn::unknown_directive(&self.name)),
+            StepKind::Assignment(variable) => {
+                format!(
+                    "`{}` with return_assign_to `{}`: commands return no value",
+                    name(),
+                    shown(variable)
+                )
+            }
+            StepKind::GroundBlock => format!(
+                "@GROUND_BLOCK(\"{}\"): expand it into commands first",
                 name()
-            ));
-        }
-        Kind::GroundBlock => ("@GROUND_BLOCK", "expand it into commands first"),
-        Kind::GroundEvent => (
-            "@GROUND_EVENT",
-            "what happens on the ground is not simulated",
-        ),
-        Kind::Request(_) => (
-            "the request @REQUEST_BEGIN",
-            "merge its steps into the sequence first",
-        ),
-    };
-    Some(format!("cannot fly {directive}(\"{}\"): {reason}", name()))
-}
+            ),
+            StepKind::GroundEvent => {
+                format!(
+                    "@GROUND_EVENT(\"{}\"): what happens on the ground is not simulated",
+                    name()
+                )
+            }
+            StepKind::Request(_) => {
+                format!(
+                    "the request @REQUEST_BEGIN(\"{}\"): merge its steps into the sequence first",
+                    name()
+                )
+            }
+        };
+        Some(format!("cannot fly {reason}"))
+    }
 
-fn timing(step: &Step) -> Result<Timing, String> {
-    let reason = match step.tag {
-        Tag::Immediate => return Ok(Timing::Immediate),
-        Tag::Absolute(date) => return Ok(Timing::Absolute(date)),
-        Tag::PreviousStart(wait) => return Ok(Timing::PreviousStart(wait)),
-        Tag::PreviousEnd(wait) => return Ok(Timing::PreviousEnd(wait)),
-        Tag::Epoch(offset) => return Ok(Timing::Epoch(offset)),
-        Tag::Block(offset) => return Ok(Timing::Block(offset)),
-        Tag::Missing => {
-            "without a time tag: give it one such as R00:00:01 or C, or put it after @IMMEDIATE"
+    /// When the step is due, or the reason why its time tag cannot be flown.
+    fn timing(&self) -> Result<Timing, String> {
+        let cannot_fly =
+            |reason: &str| Err(format!("cannot fly `{}` {reason}", shown(self.stem())));
+        match self.tag {
+            TimeTag::Immediate => Ok(Timing::Immediate),
+            TimeTag::Absolute(date) => Ok(Timing::Absolute(date)),
+            TimeTag::PreviousStart(wait) => Ok(Timing::PreviousStart(wait)),
+            TimeTag::PreviousEnd(wait) => Ok(Timing::PreviousEnd(wait)),
+            TimeTag::Epoch(offset) => Ok(Timing::Epoch(offset)),
+            TimeTag::Block(offset) => Ok(Timing::Block(offset)),
+            TimeTag::Missing => cannot_fly(
+                "without a time tag: give it one such as R00:00:01 or C, or put it after @IMMEDIATE",
+            ),
+            TimeTag::Hardware => {
+                cannot_fly("as a @HARDWARE command, which bypasses the flight code")
+            }
+            TimeTag::Ground(_) => {
+                cannot_fly("with a G tag, which counts from a ground epoch: use A, R, C, B or E")
+            }
         }
-        Tag::Hardware => "as a @HARDWARE command, which bypasses the flight code",
-        Tag::Ground(_) => "with a G tag, which counts from a ground epoch: use A, R, C, B or E",
-    };
-    Err(format!("cannot fly `{}` {reason}", shown(stem(step))))
+    }
 }

@@ -1,14 +1,21 @@
-//! F Prime's `.seq` files.
+//! Reads the `.seq` files of F Prime, JPL's flight software framework.
+//!
+//! Each line is a time tag, a command's mnemonic and its arguments:
+//!
+//! ```text
+//! R00:00:10 camera.SET_MODE FAST, [1, 2], {gain: 0.5}  ; a comment
+//! ```
 
 use std::collections::HashSet;
 
-use super::draft::{Draft, MAX_NESTING};
-use super::scanner::{Scanner, Syntax, read_lines, typography_hint, unexpected};
-use super::tag::{self, Tag};
-use super::{Argument, Kind, Step, number};
+use flatsat_base::time::DAY;
+use flatsat_base::{Result, refuse};
+
+use super::builder::{MAX_NESTING, SequenceBuilder};
+use super::scanner::{Scanner, Syntax, read_lines, typography_hint, unexpected_word};
+use super::time_tag::{self, TimeTag};
+use super::{Argument, Step, StepKind, number};
 use crate::text::shown;
-use flatsat_base::Result;
-use flatsat_base::refuse;
 
 const SYNTAX: Syntax = Syntax {
     comment: ';',
@@ -16,65 +23,66 @@ const SYNTAX: Syntax = Syntax {
     continues_lines: true,
 };
 
-pub fn read(text: &str, draft: &mut Draft) {
-    read_lines(text, &SYNTAX, draft, command);
+/// F Prime keeps times to the microsecond.
+const MAX_DECIMALS: usize = 6;
+
+pub fn read(text: &str, builder: &mut SequenceBuilder) {
+    read_lines(text, &SYNTAX, builder, read_command);
 }
 
-fn command(scanner: &mut Scanner, draft: &mut Draft) -> Result<()> {
+fn read_command(scanner: &mut Scanner, builder: &mut SequenceBuilder) -> Result<()> {
     let line = scanner.line;
-    let tag = time_tag(scanner)?;
-    let name = draft.word(scanner.name("a command's mnemonic", is_name)?);
+    let tag = read_time_tag(scanner)?;
+    let name = builder.intern(scanner.expect_word("a command's mnemonic", is_name)?);
     let mut args = Vec::new();
-    while scanner.peek().is_some() {
-        scanner.eat(',');
-        args.push(value(scanner, draft, 0)?);
+    while !scanner.is_at_end_of_line() {
+        // The comma before an argument is optional.
+        scanner.accept(',');
+        args.push(read_value(scanner, builder, 0)?);
     }
-    draft.push(Step {
+    builder.push_step(Step {
         line,
         tag,
-        kind: Kind::Command,
+        kind: StepKind::Command,
         name,
         args: args.into(),
     });
     Ok(())
 }
 
-fn time_tag(scanner: &mut Scanner) -> Result<Tag> {
+fn read_time_tag(scanner: &mut Scanner) -> Result<TimeTag> {
     const WANTED: &str = "a time tag such as R00:00:10 or A2024-123T04:05:06";
     if let Some(first @ ('#' | '@')) = scanner.peek() {
         refuse!(
-            "`{first}` is SeqN, but a `.seq` file is F Prime, where `;` starts a comment; name a SeqN file `.seqn`"
+            "`{first}` is SeqN, but a `.seq` file is F Prime, where `;` starts a comment; \
+             name a SeqN file `.seqn`"
         );
     }
-    let is_seqn = |word: &str| {
-        word == "C"
-            || word
-                .strip_prefix('R')
-                .is_some_and(|wait| wait.parse::<f64>().is_ok())
-    };
-    let word = scanner.name(WANTED, |word| {
-        is_seqn(word) || word.contains(':') && typography_hint(word).is_empty()
-    })?;
-    if is_seqn(word) {
+    let looks_like_tag = |word: &str| word.contains(':') && typography_hint(word).is_empty();
+    let word = scanner.expect_word(WANTED, |word| is_seqn_tag(word) || looks_like_tag(word))?;
+    if is_seqn_tag(word) {
         refuse!(
             "`{}` is SeqN, but a `.seq` file is F Prime, with {WANTED}; name a SeqN file `.seqn`",
             shown(word)
         );
     }
+
     let tag = match word.split_at_checked(1) {
-        Some(("A" | "a", date)) => Tag::Absolute(tag::date(date)?),
-        Some(("R" | "r", wait)) => match tag::duration(wait)? {
-            tag::DAY.. => refuse!(
-                "F Prime's relative times are under 24 hours, and `{}` is not",
-                shown(word)
-            ),
-            wait => Tag::PreviousEnd(wait),
-        },
-        _ => return Err(unexpected(WANTED, word)),
+        Some(("A" | "a", date)) => TimeTag::Absolute(time_tag::parse_date(date)?),
+        Some(("R" | "r", wait)) => {
+            let wait = time_tag::parse_wait(wait)?;
+            if wait >= DAY {
+                refuse!(
+                    "F Prime's relative times are under 24 hours, and `{}` is not",
+                    shown(word)
+                );
+            }
+            TimeTag::PreviousEnd(wait)
+        }
+        _ => return Err(unexpected_word(WANTED, word)),
     };
-    if word
-        .split_once('.')
-        .is_some_and(|(_, decimals)| decimals.trim_end_matches(['0', 'Z', 'z']).len() > 6)
+    if let Some((_, decimals)) = word.split_once('.')
+        && decimals.trim_end_matches(['0', 'Z', 'z']).len() > MAX_DECIMALS
     {
         refuse!(
             "F Prime keeps times to the microsecond, and `{}` has more than six decimals",
@@ -84,40 +92,69 @@ fn time_tag(scanner: &mut Scanner) -> Result<Tag> {
     Ok(tag)
 }
 
-fn is_name(word: &str) -> bool {
-    let word = word.strip_prefix('$').unwrap_or(word);
-    let is_part =
-        |part: &str| !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || c == '_');
-    !word.starts_with(char::is_numeric) && word.split('.').all(is_part)
+/// Whether a word is a time tag that only SeqN has: `C`, or `R` with plain seconds.
+fn is_seqn_tag(word: &str) -> bool {
+    word == "C"
+        || word
+            .strip_prefix('R')
+            .is_some_and(|wait| wait.parse::<f64>().is_ok())
 }
 
-fn value(scanner: &mut Scanner, draft: &mut Draft, depth: usize) -> Result<Argument> {
-    draft.count_value()?;
+/// Whether a word is an identifier, or several with dots between them.
+fn is_name(word: &str) -> bool {
+    let word = word.strip_prefix('$').unwrap_or(word);
+    let is_identifier = |part: &str| {
+        !part.is_empty()
+            && part
+                .chars()
+                .all(|character| character.is_alphanumeric() || character == '_')
+    };
+    !word.starts_with(char::is_numeric) && word.split('.').all(is_identifier)
+}
+
+/// Reads an argument that lies within `depth` arrays and structs.
+fn read_value(
+    scanner: &mut Scanner,
+    builder: &mut SequenceBuilder,
+    depth: usize,
+) -> Result<Argument> {
+    builder.count_value()?;
     match scanner.peek() {
         Some('[' | '{') if depth == MAX_NESTING => {
             refuse!("arrays and structs may nest at most {MAX_NESTING} deep")
         }
-        Some('[') => members(scanner, ['[', ']'], |scanner| {
-            value(scanner, draft, depth + 1)
-        })
-        .map(Argument::List),
-        Some('{') => structure(scanner, draft, depth + 1),
-        Some(quote @ ('"' | '\'')) => Ok(Argument::String(draft.word(scanner.quoted(quote)?))),
-        _ => match scanner.name("an argument", |word| {
-            is_name(word) || number::starts_number(word)
-        })? {
-            "true" | "True" | "TRUE" => Ok(Argument::Boolean(true)),
-            "false" | "False" | "FALSE" => Ok(Argument::Boolean(false)),
-            word if is_name(word) => Ok(Argument::Enum(draft.word(word))),
-            word if looks_octal(word) => refuse!(
-                "F Prime allows no leading zero in the integer `{}`",
-                shown(word)
-            ),
-            word => number::parse(word),
-        },
+        Some('[') => {
+            let items = read_list(scanner, '[', ']', |scanner| {
+                read_value(scanner, builder, depth + 1)
+            })?;
+            Ok(Argument::List(items))
+        }
+        Some('{') => read_struct(scanner, builder, depth + 1),
+        Some(quote @ ('"' | '\'')) => Ok(Argument::String(
+            builder.intern(scanner.quoted_text(quote)?),
+        )),
+        _ => read_bare_value(scanner, builder),
     }
 }
 
+/// Reads a boolean, an enum value or a number.
+fn read_bare_value(scanner: &mut Scanner, builder: &mut SequenceBuilder) -> Result<Argument> {
+    let word = scanner.expect_word("an argument", |word| {
+        is_name(word) || number::starts_number(word)
+    })?;
+    match word {
+        "true" | "True" | "TRUE" => Ok(Argument::Boolean(true)),
+        "false" | "False" | "FALSE" => Ok(Argument::Boolean(false)),
+        _ if is_name(word) => Ok(Argument::Enum(builder.intern(word))),
+        _ if looks_octal(word) => refuse!(
+            "F Prime allows no leading zero in the integer `{}`",
+            shown(word)
+        ),
+        _ => number::parse(word),
+    }
+}
+
+/// Whether a word is an integer other than zero that begins with a zero.
 fn looks_octal(word: &str) -> bool {
     let digits = word.trim_start_matches(['+', '-']);
     digits.starts_with('0')
@@ -127,38 +164,41 @@ fn looks_octal(word: &str) -> bool {
         && digits.contains(|digit| ('1'..='9').contains(&digit))
 }
 
-fn structure(scanner: &mut Scanner, draft: &mut Draft, depth: usize) -> Result<Argument> {
-    let mut seen = HashSet::new();
-    let member = |scanner: &mut Scanner| {
+fn read_struct(
+    scanner: &mut Scanner,
+    builder: &mut SequenceBuilder,
+    depth: usize,
+) -> Result<Argument> {
+    let mut names_so_far = HashSet::new();
+    let read_member = |scanner: &mut Scanner| {
         let name = match scanner.word_until(|next| next == ':') {
             "" => return Err(scanner.unexpected("a member's name")),
-            word if is_name(word) => draft.word(word),
-            word => return Err(unexpected("a member's name", word)),
+            word if is_name(word) => builder.intern(word),
+            word => return Err(unexpected_word("a member's name", word)),
         };
-        if !seen.insert(name.clone()) {
+        if !names_so_far.insert(name.clone()) {
             refuse!("the member `{}` is given twice", shown(&name));
         }
         scanner.expect(':')?;
-        Ok(Argument::Named(Box::new((
-            name,
-            value(scanner, draft, depth)?,
-        ))))
+        Ok(Argument::named(name, read_value(scanner, builder, depth)?))
     };
-    members(scanner, ['{', '}'], member).map(Argument::Struct)
+    read_list(scanner, '{', '}', read_member).map(Argument::Struct)
 }
 
-fn members(
+/// Reads items with commas between them, from the bracket `open` to the bracket `close`.
+fn read_list(
     scanner: &mut Scanner,
-    [open, close]: [char; 2],
-    mut member: impl FnMut(&mut Scanner) -> Result<Argument>,
+    open: char,
+    close: char,
+    mut read_item: impl FnMut(&mut Scanner) -> Result<Argument>,
 ) -> Result<Box<[Argument]>> {
     scanner.expect(open)?;
-    let mut members = Vec::new();
-    while !scanner.eat(close) {
-        members.push(member(scanner)?);
-        if !scanner.eat(',') && scanner.peek() != Some(close) {
+    let mut items = Vec::new();
+    while !scanner.accept(close) {
+        items.push(read_item(scanner)?);
+        if !scanner.accept(',') && scanner.peek() != Some(close) {
             return Err(scanner.unexpected(&format!("`,` or `{close}`")));
         }
     }
-    Ok(members.into())
+    Ok(items.into())
 }

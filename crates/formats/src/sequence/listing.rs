@@ -1,13 +1,14 @@
-//! A sequence's steps as text, in SeqN's notation whatever the format, and as JSON.
+//! Lists the steps of a sequence: as text in SeqN's notation, whatever the file's format, and as
+//! JSON.
 
 use std::fmt;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::argument::Quoted;
-use super::tag::Tag;
-use super::{Format, Kind, Sequence, Step};
-use crate::text::printable;
+use super::argument::quoted;
+use super::time_tag::TimeTag;
+use super::{Format, Sequence, Step, StepKind};
+use crate::text::{counted, printable};
 
 impl fmt::Display for Sequence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -16,52 +17,61 @@ impl fmt::Display for Sequence {
             Format::SeqJson => "SeqJSON",
             Format::FPrime => "F Prime",
         };
-        let count = self.steps.iter().filter(|step| !is_directive(step)).count();
+        let step_count = self.steps.iter().filter(|step| !is_directive(step)).count();
         writeln!(
             f,
-            "{}: {format}, {count} step{}",
+            "{}: {format}, {}",
             printable(&self.id),
-            if count == 1 { "" } else { "s" }
+            counted(step_count, "step")
         )?;
-        self.steps
-            .iter()
-            .try_for_each(|step| write_step(f, step, ""))
+        for step in &self.steps {
+            write_step(f, step, "")?;
+        }
+        Ok(())
     }
 }
 
 fn is_directive(step: &Step) -> bool {
-    matches!(step.kind, Kind::Directive)
+    matches!(step.kind, StepKind::UnknownDirective)
 }
 
 fn write_step(f: &mut fmt::Formatter<'_>, step: &Step, indent: &str) -> fmt::Result {
-    let tag: &dyn fmt::Display = if is_directive(step) && step.tag == Tag::Missing {
+    // A directive needs no time tag, so none is called missing.
+    let tag: &dyn fmt::Display = if is_directive(step) && step.tag == TimeTag::Missing {
         &""
     } else {
         &step.tag
     };
     write!(f, "{:>6}  {tag:<22}  {indent}", step.line)?;
-    let name = Quoted(&step.name);
-    match step.kind {
-        Kind::Command | Kind::Assignment(_) | Kind::Directive => {
-            f.write_str(&printable(&step.name))
-        }
-        Kind::Activate(_) => write!(f, "@ACTIVATE({name})"),
-        Kind::Load(_) => write!(f, "@LOAD({name})"),
-        Kind::GroundBlock => write!(f, "@GROUND_BLOCK({name})"),
-        Kind::GroundEvent => write!(f, "@GROUND_EVENT({name})"),
-        Kind::Note => write!(f, "@NOTE({name})"),
-        Kind::Request(_) => write!(f, "@REQUEST_BEGIN({name})"),
-    }?;
-    step.args
-        .iter()
-        .try_for_each(|argument| write!(f, " {argument}"))?;
-    if let Kind::Assignment(variable) = &step.kind {
+    match directive_for(&step.kind) {
+        Some(directive) => write!(f, "{directive}({})", quoted(&step.name))?,
+        None => f.write_str(&printable(&step.name))?,
+    }
+    for argument in &step.args {
+        write!(f, " {argument}")?;
+    }
+    if let StepKind::Assignment(variable) = &step.kind {
         write!(f, " -> {}", printable(variable))?;
     }
     writeln!(f)?;
-    match &step.kind {
-        Kind::Request(steps) => steps.iter().try_for_each(|step| write_step(f, step, "  ")),
-        _ => Ok(()),
+    if let StepKind::Request(inner_steps) = &step.kind {
+        for inner_step in inner_steps {
+            write_step(f, inner_step, "  ")?;
+        }
+    }
+    Ok(())
+}
+
+/// The SeqN directive with which a kind of step is written, if it needs one before its name.
+fn directive_for(kind: &StepKind) -> Option<&'static str> {
+    match kind {
+        StepKind::Command | StepKind::Assignment(_) | StepKind::UnknownDirective => None,
+        StepKind::Activate(_) => Some("@ACTIVATE"),
+        StepKind::Load(_) => Some("@LOAD"),
+        StepKind::GroundBlock => Some("@GROUND_BLOCK"),
+        StepKind::GroundEvent => Some("@GROUND_EVENT"),
+        StepKind::Note => Some("@NOTE"),
+        StepKind::Request(_) => Some("@REQUEST_BEGIN"),
     }
 }
 
@@ -79,71 +89,66 @@ impl Serialize for Sequence {
     }
 }
 
+/// A step's type, and the key of its name, are those of SeqJSON.
 impl Serialize for Step {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let is_immediate = self.tag == Tag::Immediate;
-        let (kind, name_key) = match self.kind {
-            Kind::Command | Kind::Assignment(_) => ("command", "stem"),
-            Kind::Activate(_) => (
-                if is_immediate {
-                    "immediate_activate"
-                } else {
-                    "activate"
-                },
-                "sequence",
-            ),
-            Kind::Load(_) => (
-                if is_immediate {
-                    "immediate_load"
-                } else {
-                    "load"
-                },
-                "sequence",
-            ),
-            Kind::GroundBlock => ("ground_block", "name"),
-            Kind::GroundEvent => ("ground_event", "name"),
-            Kind::Note => ("note", "string_arg"),
-            Kind::Request(_) => ("request", "name"),
-            Kind::Directive => ("directive", "name"),
+        let is_immediate = self.tag == TimeTag::Immediate;
+        let step_type = match self.kind {
+            StepKind::Command | StepKind::Assignment(_) => "command",
+            StepKind::Activate(_) if is_immediate => "immediate_activate",
+            StepKind::Activate(_) => "activate",
+            StepKind::Load(_) if is_immediate => "immediate_load",
+            StepKind::Load(_) => "load",
+            StepKind::GroundBlock => "ground_block",
+            StepKind::GroundEvent => "ground_event",
+            StepKind::Note => "note",
+            StepKind::Request(_) => "request",
+            StepKind::UnknownDirective => "directive",
         };
         let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("type", kind)?;
+        map.serialize_entry("type", step_type)?;
         map.serialize_entry("line", &self.line)?;
-        map.serialize_entry(name_key, &*self.name)?;
+        map.serialize_entry(self.kind.name_key(), &*self.name)?;
         map.serialize_entry("args", &self.args)?;
-        map.serialize_entry("time", &Time::of(&self.tag))?;
+        map.serialize_entry("time", &JsonTime::of(&self.tag))?;
         match self.tag {
-            Tag::Immediate => map.serialize_entry("section", "immediate")?,
-            Tag::Hardware => map.serialize_entry("section", "hardware")?,
+            TimeTag::Immediate => map.serialize_entry("section", "immediate")?,
+            TimeTag::Hardware => map.serialize_entry("section", "hardware")?,
             _ => {}
         }
         match &self.kind {
-            Kind::Assignment(variable) => map.serialize_entry("return_assign_to", variable)?,
-            Kind::Request(steps) => map.serialize_entry("steps", steps)?,
+            StepKind::Assignment(variable) => map.serialize_entry("return_assign_to", variable)?,
+            StepKind::Request(inner_steps) => map.serialize_entry("steps", inner_steps)?,
             _ => {}
         }
         map.end()
     }
 }
 
+/// A time tag as the listing in JSON has it.
 #[derive(serde::Serialize)]
-struct Time<'a> {
+struct JsonTime<'a> {
+    /// What the time counts from. An absolute time counts from 1970, as POSIX time does.
     from: &'static str,
     nanoseconds: i128,
     #[serde(skip_serializing_if = "Option::is_none")]
     ground_epoch: Option<&'a str>,
 }
 
-impl<'a> Time<'a> {
-    fn of(tag: &'a Tag) -> Option<Self> {
-        let (from, nanoseconds, ground_epoch) = match tag {
-            Tag::Missing | Tag::Immediate | Tag::Hardware => return None,
-            Tag::Absolute(date) => ("absolute", date.posix_nanoseconds(), None),
-            Tag::PreviousStart(wait) => ("previous_start", (*wait).into(), None),
-            Tag::PreviousEnd(wait) => ("previous_end", (*wait).into(), None),
-            Tag::Epoch(offset) => ("epoch", (*offset).into(), None),
-            Tag::Block(offset) => ("block", (*offset).into(), None),
-            Tag::Ground(epoch) => ("epoch", epoch.1.into(), Some(&*epoch.0)),
+impl<'a> JsonTime<'a> {
+    fn of(tag: &'a TimeTag) -> Option<Self> {
+        let (from, nanoseconds) = match tag {
+            TimeTag::Missing | TimeTag::Immediate | TimeTag::Hardware => return None,
+            TimeTag::Absolute(date) => ("absolute", date.posix_nanoseconds()),
+            TimeTag::PreviousStart(wait) => ("previous_start", i128::from(*wait)),
+            TimeTag::PreviousEnd(wait) => ("previous_end", i128::from(*wait)),
+            TimeTag::Epoch(offset) => ("epoch", i128::from(*offset)),
+            TimeTag::Block(offset) => ("block", i128::from(*offset)),
+            TimeTag::Ground(time) => ("epoch", i128::from(time.offset)),
+        };
+        let ground_epoch = match tag {
+            TimeTag::Ground(time) => Some(&*time.epoch_name),
+            _ => None,
         };
         Some(Self {
             from,

@@ -1,48 +1,54 @@
-//! Command sequences: SeqN, SeqJSON and F Prime files, read into one form.
+//! Command sequences: SeqN, SeqJSON and F Prime files, all read into one [`Sequence`].
+//!
+//! A sequence is a list of *steps*. Most are commands, each with a *stem*, which is its name, and
+//! arguments. A step's *time tag* says when it is due. Reading keeps all that a file says, and
+//! [`Sequence::commands_to_fly`] then gives the [`Command`]s that a simulation can carry out.
 
 mod argument;
-mod draft;
+mod builder;
+mod command;
 mod flight;
 mod fprime;
-mod json;
 mod listing;
 mod number;
 mod parameter;
 mod scanner;
 mod seqjson;
 mod seqn;
-mod tag;
 #[cfg(test)]
-pub(super) mod tests;
+mod tests;
+mod time_tag;
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use argument::Argument;
-pub use flight::{Command, Role, StartOptions, Timing};
-
-use self::draft::Draft;
-use self::parameter::Parameter;
-use self::tag::Tag;
-use super::dictionary::Dictionary;
 use flatsat_base::{Error, Result, SourceLocation, files};
 
-const VARIABLE_TYPES: [&str; 5] = ["INT", "UINT", "FLOAT", "STRING", "ENUM"];
+pub use self::argument::{Argument, NamedArgument};
+use self::builder::SequenceBuilder;
+pub use self::command::{Command, Role, StartOptions, Timing};
+use self::parameter::Parameter;
+use self::time_tag::TimeTag;
+use crate::dictionary::Dictionary;
 
-/// All that a file asks for, whether or not it can be flown. It displays as a listing, and serializes as one.
+/// All that a sequence file asks for, whether or not it can be flown.
+///
+/// It displays as a listing of its steps, and serializes as the same listing in JSON.
 #[derive(Debug)]
 pub struct Sequence {
-    /// The declared name, or else the file's.
+    /// The name that the sequence declares, or else that of its file.
     pub id: String,
+    /// The file from which the sequence was read.
     pub file: PathBuf,
     format: Format,
     steps: Vec<Step>,
-    /// The parameters and locals that it declares.
-    variables: HashSet<String>,
+    /// The names of all the parameters and local variables that the sequence declares.
+    variable_names: HashSet<String>,
+    /// The variables whose values are given by the step that starts this sequence.
     parameters: Vec<Parameter>,
-    /// Loading it starts it.
+    /// Loading the sequence also starts it, as SeqN's `@LOAD_AND_GO` asks.
     pub starts_when_loaded: bool,
 }
 
@@ -56,28 +62,35 @@ enum Format {
 #[derive(Debug)]
 struct Step {
     line: usize,
-    tag: Tag,
-    kind: Kind,
-    /// A command's stem, a note's text, or the name of a sequence, ground activity, request or directive.
+    tag: TimeTag,
+    kind: StepKind,
+    /// A command's stem, a note's text, or the name of a sequence, ground activity, request or
+    /// directive.
     name: Arc<str>,
     args: Box<[Argument]>,
 }
 
 #[derive(Debug)]
-enum Kind {
+enum StepKind {
     Command,
-    /// A command whose result goes to this variable.
+    /// A command whose result goes to the variable of this name.
     Assignment(Box<str>),
+    /// Starts another sequence.
     Activate(Box<StartOptions>),
+    /// Loads another sequence, to be started later.
     Load(Box<StartOptions>),
+    /// Stands for commands that a ground tool has yet to expand.
     GroundBlock,
+    /// Marks something that happens on the ground.
     GroundEvent,
     Note,
+    /// A named group of steps that a ground tool has yet to merge into the sequence.
     Request(Box<[Step]>),
     /// A SeqN directive that only some mission knows, or a misspelt one.
-    Directive,
+    UnknownDirective,
 }
 
+/// Whether files with this extension are taken for sequences.
 pub fn is_sequence_extension(extension: &OsStr) -> bool {
     ["seqn", "txt", "json", "seq"]
         .iter()
@@ -93,47 +106,60 @@ pub fn name_of(file: &Path) -> String {
     name.to_string_lossy().into_owned()
 }
 
-/// Reads `.json` as SeqJSON, `.seq` as F Prime and any other file as SeqN. Fails with many errors at once.
+/// Reads a `.json` file as SeqJSON, a `.seq` file as F Prime, and any other file as SeqN.
+///
+/// Reading goes on after a faulty line, so the error has all the file's problems at once.
 pub fn read(path: &Path) -> Result<Sequence> {
     parse(path, &files::read_text(path)?)
 }
 
+pub(crate) fn parse(path: &Path, text: &str) -> Result<Sequence> {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let format = match extension.to_str() {
+        Some("json") => Format::SeqJson,
+        Some("seq") => Format::FPrime,
+        _ => Format::SeqN,
+    };
+    let mut builder = SequenceBuilder::new(path, format);
+    match format {
+        Format::SeqN => seqn::read(text, &mut builder),
+        Format::SeqJson => seqjson::read(text, &mut builder),
+        Format::FPrime => fprime::read(text, &mut builder),
+    }
+    builder.finish()
+}
+
 impl Sequence {
-    /// Judges every command, whenever it is due and whether or not it could be flown.
+    /// Checks every command against a dictionary, whether or not it could be flown.
     pub fn check(&self, dictionary: &Dictionary) -> Result<()> {
-        let steps = self.steps.iter().flat_map(|step| match &step.kind {
-            Kind::Request(steps) => &**steps,
+        let all_steps = self.steps.iter().flat_map(|step| match &step.kind {
+            StepKind::Request(inner_steps) => &**inner_steps,
             _ => std::slice::from_ref(step),
         });
-        Error::gather(steps.filter_map(|step| {
-            let outcome = match step.kind {
-                Kind::Command if step.tag == Tag::Hardware => {
-                    dictionary.check_hardware(&step.name, &step.args).map(drop)
-                }
-                Kind::Command | Kind::Assignment(_) => {
-                    dictionary.check(&step.name, &step.args).map(drop)
-                }
-                Kind::Directive => Err(seqn::unknown_directive(&step.name)),
-                _ => Ok(()),
+        let errors = all_steps.filter_map(|step| {
+            let error = step.check(dictionary).err()?;
+            let location = SourceLocation {
+                file: self.file.clone(),
+                line: step.line,
             };
-            outcome.err().map(|error| {
-                error.or_at(&SourceLocation {
-                    file: self.file.clone(),
-                    line: step.line,
-                })
-            })
-        }))
+            Some(error.or_at(&location))
+        });
+        Error::gather(errors)
     }
 }
 
-fn parse(path: &Path, text: &str) -> Result<Sequence> {
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    let (format, read): (_, fn(&str, &mut Draft)) = match extension.to_str() {
-        Some("json") => (Format::SeqJson, seqjson::read),
-        Some("seq") => (Format::FPrime, fprime::read),
-        _ => (Format::SeqN, seqn::read),
-    };
-    let mut draft = Draft::new(path, format);
-    read(text, &mut draft);
-    draft.finish()
+impl Step {
+    fn check(&self, dictionary: &Dictionary) -> Result<()> {
+        match self.kind {
+            StepKind::Command if self.tag == TimeTag::Hardware => {
+                dictionary.check_hardware(&self.name, &self.args)?;
+            }
+            StepKind::Command | StepKind::Assignment(_) => {
+                dictionary.check(&self.name, &self.args)?;
+            }
+            StepKind::UnknownDirective => return Err(seqn::unknown_directive(&self.name)),
+            _ => {}
+        }
+        Ok(())
+    }
 }

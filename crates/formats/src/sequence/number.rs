@@ -1,54 +1,80 @@
-//! Numeric arguments. An integer never passes through a float.
+//! Parses the numeric arguments of a sequence. An integer never passes through a float, so it keeps
+//! all its 64 bits.
 
+use flatsat_base::{Result, refuse};
 use serde_json::Number;
 
 use super::Argument;
-use super::scanner::unexpected;
+use super::scanner::unexpected_word;
 use crate::text::shown;
-use flatsat_base::{Error, Result};
 
-/// Characters in a number.
-const MAX_LENGTH: usize = 400;
+const MAX_CHARACTERS: usize = 400;
 
+/// Whether a word begins as a number does.
 pub fn starts_number(word: &str) -> bool {
     word.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first))
 }
 
-/// Reads a signed decimal or hex integer, or a float, with `_` anywhere after the first digit.
+/// Parses a decimal or hexadecimal integer, or a float. It may have a sign, and `_` anywhere after
+/// its first digit.
 pub fn parse(word: &str) -> Result<Argument> {
-    let past = |limit: &str| Error::new(format!("the number `{}` {limit}", shown(word)));
-    if word.len() > MAX_LENGTH {
-        return Err(past(&format!("is longer than {MAX_LENGTH} characters")));
+    if word.len() > MAX_CHARACTERS {
+        refuse!(
+            "the number `{}` is longer than {MAX_CHARACTERS} characters",
+            shown(word)
+        );
     }
     let unsigned = word.strip_prefix(['+', '-']).unwrap_or(word);
     if !unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.') {
-        return Err(unexpected("a number", word));
+        return Err(unexpected_word("a number", word));
     }
-    let plain = unsigned.replace('_', "").to_ascii_lowercase();
-    let (digits, radix) = plain
-        .strip_prefix("0x")
-        .map_or((&*plain, 10), |digits| (digits, 16));
-    let negative = word.starts_with('-');
+    let unsigned = unsigned.replace('_', "").to_ascii_lowercase();
+    let (digits, radix) = match unsigned.strip_prefix("0x") {
+        Some(digits) => (digits, 16),
+        None => (unsigned.as_str(), 10),
+    };
+    let is_integer = !digits.is_empty() && digits.chars().all(|digit| digit.is_digit(radix));
+    if is_integer {
+        parse_integer(word, digits, radix)
+    } else {
+        parse_float(word, &unsigned)
+    }
+}
 
-    if !digits.is_empty() && digits.chars().all(|digit| digit.is_digit(radix)) {
-        let integer =
-            u64::from_str_radix(digits, radix)
-                .ok()
-                .and_then(|size| match (negative, radix) {
-                    (true, _) => Some(Argument::Number(0_i64.checked_sub_unsigned(size)?.into())),
-                    (false, 16) => Some(Argument::Hex(size)),
-                    (false, _) => Some(Argument::Number(size.into())),
-                });
-        return integer.ok_or_else(|| past("does not fit in 64 bits"));
+/// `digits` are those of `word`, without its sign, prefix and underscores.
+fn parse_integer(word: &str, digits: &str, radix: u32) -> Result<Argument> {
+    if let Ok(magnitude) = u64::from_str_radix(digits, radix) {
+        if !word.starts_with('-') {
+            return Ok(if radix == 16 {
+                Argument::Hex(magnitude)
+            } else {
+                Argument::Number(magnitude.into())
+            });
+        }
+        if let Some(negative) = 0_i64.checked_sub_unsigned(magnitude) {
+            return Ok(Argument::Number(negative.into()));
+        }
     }
-    let size: f64 = plain.parse().map_err(|_| unexpected("a number", word))?;
-    let vanished = size == 0.0
-        && plain
-            .bytes()
-            .take_while(|&byte| byte != b'e')
-            .any(|byte| byte > b'0');
-    let float = Number::from_f64(if negative { -size } else { size }).filter(|_| !vanished);
-    float
-        .map(Argument::Number)
-        .ok_or_else(|| past("does not fit in a 64-bit float"))
+    refuse!("the number `{}` does not fit in 64 bits", shown(word))
+}
+
+/// `unsigned` is `word` in lower case, without its sign and underscores.
+fn parse_float(word: &str, unsigned: &str) -> Result<Argument> {
+    let Ok(magnitude) = unsigned.parse::<f64>() else {
+        return Err(unexpected_word("a number", word));
+    };
+    let (mantissa, _exponent) = unsigned.split_once('e').unwrap_or((unsigned, ""));
+    let has_underflowed = magnitude == 0.0 && mantissa.contains(|digit| matches!(digit, '1'..='9'));
+    let float = if word.starts_with('-') {
+        -magnitude
+    } else {
+        magnitude
+    };
+    match Number::from_f64(float) {
+        Some(number) if !has_underflowed => Ok(Argument::Number(number)),
+        _ => refuse!(
+            "the number `{}` does not fit in a 64-bit float",
+            shown(word)
+        ),
+    }
 }

@@ -1,24 +1,18 @@
-//! The parameters of a sequence, and the values that another gives them.
+//! The parameters that a sequence declares, and the check of the values that it is started with.
 
-use serde_json::Value as Json;
+use std::ops::RangeInclusive;
 
-use super::{Argument, VARIABLE_TYPES};
+use flatsat_base::{Error, Result, refuse};
+use serde_json::{Map, Value as Json};
+
+use super::Argument;
 use crate::text::shown;
-use flatsat_base::refuse;
-use flatsat_base::{Error, Result};
 
-#[derive(Debug, Default)]
-pub struct Parameter {
-    pub name: String,
-    /// One of [`super::VARIABLE_TYPES`], or empty for any.
-    pub kind: String,
-    /// As in `1...20, 40...50`.
-    pub ranges: String,
-    pub values: Vec<String>,
-}
+/// The types that a variable can be declared to have.
+pub const VARIABLE_TYPES: [&str; 5] = ["INT", "UINT", "FLOAT", "STRING", "ENUM"];
 
-/// The keys of a variable in SeqJSON, which SeqN's one-line declarations have too.
-const KEYS: [&str; 6] = [
+/// The keys of a variable's declaration in SeqJSON. SeqN's one-line declarations have them too.
+const DECLARATION_KEYS: [&str; 6] = [
     "name",
     "type",
     "enum_name",
@@ -27,113 +21,101 @@ const KEYS: [&str; 6] = [
     "allowable_values",
 ];
 
-/// Values as SeqN lists them in one string.
-pub fn listed_values(text: &str) -> Vec<String> {
+/// Where a declared variable gets its value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    /// From the step that starts the sequence.
+    Parameter,
+    /// From within the sequence, which is not simulated.
+    Local,
+}
+
+/// The declaration of a variable.
+#[derive(Debug, Default)]
+pub struct Parameter {
+    pub name: String,
+    /// One of [`VARIABLE_TYPES`]. If it is empty, a value may have any type.
+    pub type_name: String,
+    /// The ranges as SeqN writes them: `1...20, 40...50`.
+    pub allowed_ranges: String,
+    pub allowed_values: Vec<String>,
+}
+
+/// Splits the values that SeqN lists in one string, with commas between them.
+pub fn split_values(text: &str) -> Vec<String> {
     text.split(',')
         .map(str::trim)
         .filter(|value| !value.is_empty())
-        .map(Into::into)
+        .map(String::from)
         .collect()
 }
 
+/// Gives a variable's type in upper case, or refuses one that is not among [`VARIABLE_TYPES`].
+pub fn parse_type(written: &str) -> Result<String> {
+    let type_name = written.to_ascii_uppercase();
+    if !VARIABLE_TYPES.contains(&type_name.as_str()) {
+        return Err(Error::unknown("variable type", written, VARIABLE_TYPES));
+    }
+    Ok(type_name)
+}
+
+/// A JSON string without its quotes, or any other value as JSON writes it.
+fn unquoted(value: &Json) -> String {
+    match value {
+        Json::String(text) => text.clone(),
+        _ => value.to_string(),
+    }
+}
+
 impl Parameter {
-    /// Reads a declaration's JSON object. Its ranges and values are lists, as in SeqJSON, or text, as in SeqN.
+    /// Reads a declaration from the text of its JSON object. Its ranges and its values may be lists,
+    /// as in SeqJSON, or text, as in SeqN.
     pub fn from_json(name: String, text: &str) -> Result<Self> {
-        let fields: serde_json::Map<String, Json> =
+        let fields: Map<String, Json> =
             serde_json::from_str(text).map_err(|cause| Error::new(cause.to_string()))?;
         let mut parameter = Self {
             name,
             ..Self::default()
         };
-        let plain = |value: &Json| value.as_str().map_or_else(|| value.to_string(), Into::into);
         for (key, value) in &fields {
             match (key.as_str(), value) {
-                ("type", Json::String(kind))
-                    if VARIABLE_TYPES.contains(&&*kind.to_ascii_uppercase()) =>
-                {
-                    parameter.kind = kind.to_ascii_uppercase();
-                }
-                ("type", other) => {
-                    return Err(Error::unknown(
-                        "variable type",
-                        &plain(other),
-                        VARIABLE_TYPES,
-                    ));
-                }
+                ("type", _) => parameter.type_name = parse_type(&unquoted(value))?,
                 ("allowable_ranges", Json::Array(ranges)) => {
-                    let ranges = ranges
+                    let ranges: Vec<String> = ranges
                         .iter()
-                        .map(|range| format!("{}...{}", range["min"], range["max"]));
-                    parameter.ranges = Vec::from_iter(ranges).join(", ");
+                        .map(|range| format!("{}...{}", range["min"], range["max"]))
+                        .collect();
+                    parameter.allowed_ranges = ranges.join(", ");
                 }
-                ("allowable_ranges", ranges) => parameter.ranges = plain(ranges),
+                ("allowable_ranges", _) => parameter.allowed_ranges = unquoted(value),
                 ("allowable_values", Json::Array(values)) => {
-                    parameter.values = values.iter().map(plain).collect()
+                    parameter.allowed_values = values.iter().map(unquoted).collect();
                 }
-                ("allowable_values", values) => parameter.values = listed_values(&plain(values)),
-                (known, _) if KEYS.contains(&known) => {}
-                (unknown, _) => return Err(Error::unknown("key", unknown, KEYS)),
+                ("allowable_values", _) => {
+                    parameter.allowed_values = split_values(&unquoted(value))
+                }
+                (key, _) if DECLARATION_KEYS.contains(&key) => {}
+                (key, _) => return Err(Error::unknown("key", key, DECLARATION_KEYS)),
             }
         }
         Ok(parameter)
     }
 
-    fn ranges(&self) -> Result<Vec<[f64; 2]>> {
-        let range = |text: &str| {
-            let (min, max) = text.split_once("...")?;
-            Some([min.trim().parse().ok()?, max.trim().parse().ok()?])
-        };
-        let Some(ranges) = self
-            .ranges
-            .split(',')
-            .filter(|it| !it.trim().is_empty())
-            .map(range)
-            .collect()
-        else {
-            refuse!(
-                "its ranges, `{}`, are not written as `1...20, 40...50`",
-                shown(&self.ranges)
-            )
-        };
-        Ok(ranges)
-    }
-
+    /// Refuses a value that has another name or type, or that the declaration does not allow.
     pub fn check(&self, argument: &Argument) -> Result<()> {
-        let (name, value) = argument.name_and_value();
-        if let Some(name) = name.filter(|&name| name != self.name) {
+        if let Some(name) = argument.name()
+            && name != self.name
+        {
             refuse!("`{}` is given in its place", shown(name));
         }
-        let (number, text) = match value {
-            Argument::Number(number) => (number.as_f64(), None),
-            Argument::Hex(number) => (Some(*number as f64), None),
-            Argument::String(text) | Argument::Enum(text) => (None, Some(&**text)),
-            _ => (None, None),
-        };
-        let is_of_its_type = match self.kind.as_str() {
-            "INT" => number.is_some_and(|number| number.fract() == 0.0),
-            "UINT" => number.is_some_and(|number| number.fract() == 0.0 && number >= 0.0),
-            "FLOAT" => number.is_some(),
-            "STRING" | "ENUM" => text.is_some(),
-            _ => true,
-        };
-        if !is_of_its_type {
-            refuse!("{} is no {}", shown(&value.to_string()), self.kind);
+        let value = argument.value();
+        if !self.has_type_of(value) {
+            refuse!("{} is no {}", shown(&value.to_string()), self.type_name);
         }
-        let ranges = self.ranges()?;
-        let is_listed = self.values.iter().any(|own| {
-            Some(own.as_str()) == text || number.is_some() && own.parse().ok() == number
-        });
-        let is_in_range = ranges
-            .iter()
-            .any(|&[min, max]| number.is_some_and(|number| (min..=max).contains(&number)));
-        if !(is_listed || is_in_range || ranges.is_empty() && self.values.is_empty()) {
-            let allowed = Vec::from_iter(
-                [&self.ranges]
-                    .into_iter()
-                    .chain(&self.values)
-                    .filter(|it| !it.is_empty())
-                    .cloned(),
-            );
+        if !self.allows(value)? {
+            let mut allowed = vec![self.allowed_ranges.as_str()];
+            allowed.extend(self.allowed_values.iter().map(String::as_str));
+            allowed.retain(|text| !text.is_empty());
             refuse!(
                 "{} is not among {}",
                 shown(&value.to_string()),
@@ -142,4 +124,52 @@ impl Parameter {
         }
         Ok(())
     }
+
+    fn has_type_of(&self, value: &Argument) -> bool {
+        let number = as_float(value);
+        match self.type_name.as_str() {
+            "INT" => number.is_some_and(|number| number.fract() == 0.0),
+            "UINT" => number.is_some_and(|number| number.fract() == 0.0 && number >= 0.0),
+            "FLOAT" => number.is_some(),
+            "STRING" | "ENUM" => value.as_text().is_some(),
+            _ => true,
+        }
+    }
+
+    /// Whether a value is listed or in a range. A declaration that has neither allows any value.
+    fn allows(&self, value: &Argument) -> Result<bool> {
+        let ranges = self.parse_ranges()?;
+        if ranges.is_empty() && self.allowed_values.is_empty() {
+            return Ok(true);
+        }
+        let mut listed_values = self.allowed_values.iter();
+        let Some(number) = as_float(value) else {
+            return Ok(listed_values.any(|listed| value.as_text() == Some(listed)));
+        };
+        let is_listed = listed_values.any(|listed| listed.parse() == Ok(number));
+        Ok(is_listed || ranges.iter().any(|range| range.contains(&number)))
+    }
+
+    fn parse_ranges(&self) -> Result<Vec<RangeInclusive<f64>>> {
+        let mut ranges = Vec::new();
+        for text in split_values(&self.allowed_ranges) {
+            let Some(range) = parse_range(&text) else {
+                refuse!(
+                    "its ranges, `{}`, are not written as `1...20, 40...50`",
+                    shown(&self.allowed_ranges)
+                )
+            };
+            ranges.push(range);
+        }
+        Ok(ranges)
+    }
+}
+
+fn parse_range(text: &str) -> Option<RangeInclusive<f64>> {
+    let (min, max) = text.split_once("...")?;
+    Some(min.trim().parse().ok()?..=max.trim().parse().ok()?)
+}
+
+fn as_float(value: &Argument) -> Option<f64> {
+    value.as_number()?.as_f64()
 }

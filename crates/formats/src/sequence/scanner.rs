@@ -1,56 +1,63 @@
-//! Words, strings and lines of the two text formats, and what to say about a stray character.
+//! Splits the two text formats, SeqN and F Prime, into lines, words and strings.
+//!
+//! It also words the errors about a stray character, which is often one that a word processor or a
+//! web page has put in place of a plain one.
 
+use flatsat_base::{Error, Result, refuse};
 use serde::de::IgnoredAny;
 
-use super::draft::Draft;
-use super::json::syntax_error;
+use super::builder::SequenceBuilder;
 use crate::text::shown;
-use flatsat_base::refuse;
-use flatsat_base::{Error, Result};
 
 const BLANKS: [char; 4] = [' ', '\t', '\r', '\x0c'];
 
-/// What tells one text format from the other.
+/// The points in which the two text formats differ.
 pub struct Syntax {
+    /// The character that starts a comment, which runs to the end of the line.
     pub comment: char,
-    /// Characters that end a word, besides blanks and a comment.
+    /// The characters that end a word, besides blanks and a comment.
     pub punctuation: &'static str,
-    /// Whether a last backslash joins a line to the next.
+    /// A backslash at the end of a line joins that line to the next.
     pub continues_lines: bool,
 }
 
+/// A position in a file's text. Clone it to look ahead.
 #[derive(Clone)]
 pub struct Scanner<'a> {
+    /// The text that has not been read yet.
     rest: &'a str,
+    /// The present line, counted from 1.
     pub line: usize,
     syntax: &'static Syntax,
 }
 
-/// Calls `statement` at each line that holds one, and after an error goes on with the next line.
+/// Calls `read_statement` at each line that is not blank. After an error, which it reports to the
+/// builder, it goes on with the next line.
 pub fn read_lines<'a>(
     text: &'a str,
     syntax: &'static Syntax,
-    draft: &mut Draft,
-    mut statement: impl FnMut(&mut Scanner<'a>, &mut Draft) -> Result<()>,
+    builder: &mut SequenceBuilder,
+    mut read_statement: impl FnMut(&mut Scanner<'a>, &mut SequenceBuilder) -> Result<()>,
 ) {
     // An editor shows a new line after a lone CR, while a comment would swallow the command on it.
     if let Some(index) = text.lines().position(|line| line.trim_end().contains('\r')) {
         let message =
             "a carriage return without a line feed; save the file with LF or CRLF line ends";
-        return draft.complain(index + 1, Error::new(message));
+        builder.report(index + 1, Error::new(message));
+        return;
     }
     let mut scanner = Scanner {
         rest: text,
         line: 1,
         syntax,
     };
-    while !scanner.rest.is_empty() && !draft.is_full() {
-        if scanner.peek().is_some()
-            && let Err(error) = statement(&mut scanner, draft).and_then(|()| scanner.end_of_line())
-        {
-            draft.complain(scanner.line, error);
-            while syntax.continues_lines && scanner.rest_of_line().trim_end().ends_with('\\') {
-                scanner.next_line();
+    while !scanner.rest.is_empty() && !builder.is_full() {
+        if !scanner.is_at_end_of_line() {
+            let result =
+                read_statement(&mut scanner, builder).and_then(|()| scanner.expect_end_of_line());
+            if let Err(error) = result {
+                builder.report(scanner.line, error);
+                scanner.skip_continued_lines();
             }
         }
         scanner.next_line();
@@ -58,58 +65,131 @@ pub fn read_lines<'a>(
 }
 
 impl<'a> Scanner<'a> {
-    fn rest_of_line(&self) -> &'a str {
-        self.rest.split('\n').next().unwrap_or_default()
-    }
-
-    fn next_line(&mut self) {
-        self.rest = self.rest.split_once('\n').map_or("", |(_, rest)| rest);
-        self.line += 1;
-    }
-
-    /// Skips blanks, and gives the next character unless a comment or the line's end has been reached.
+    /// Skips blanks, and gives the next character. It gives `None` at a comment or the line's end.
     pub fn peek(&mut self) -> Option<char> {
-        loop {
-            self.rest = self.rest.trim_start_matches(BLANKS);
-            let after_backslash = self
-                .rest
-                .strip_prefix('\\')
-                .filter(|_| self.syntax.continues_lines);
-            if !after_backslash
-                .is_some_and(|rest| rest.trim_start_matches(BLANKS).starts_with('\n'))
-            {
-                return self
-                    .rest
-                    .chars()
-                    .next()
-                    .filter(|&next| next != '\n' && next != self.syntax.comment);
-            }
+        self.rest = self.rest.trim_start_matches(BLANKS);
+        while self.is_at_continuation() {
             self.next_line();
+            self.rest = self.rest.trim_start_matches(BLANKS);
+        }
+        let next = self.rest.chars().next()?;
+        if next == '\n' || next == self.syntax.comment {
+            None
+        } else {
+            Some(next)
         }
     }
 
-    pub fn eat(&mut self, wanted: char) -> bool {
-        let found = self.peek() == Some(wanted);
-        if found {
+    /// Skips blanks, and says whether the line has nothing more but a comment.
+    pub fn is_at_end_of_line(&mut self) -> bool {
+        self.peek().is_none()
+    }
+
+    /// Takes the next character if it is the `wanted` one, and says whether it was.
+    pub fn accept(&mut self, wanted: char) -> bool {
+        let is_next = self.peek() == Some(wanted);
+        if is_next {
             self.rest = &self.rest[wanted.len_utf8()..];
         }
-        found
+        is_next
     }
 
+    /// Takes the next character, which must be the `wanted` one.
     pub fn expect(&mut self, wanted: char) -> Result<()> {
-        if self.eat(wanted) {
-            Ok(())
-        } else {
-            Err(self.unexpected(&format!("`{wanted}`")))
+        if !self.accept(wanted) {
+            return Err(self.unexpected(&format!("`{wanted}`")));
+        }
+        Ok(())
+    }
+
+    /// Takes the next word, which is empty at punctuation or the line's end.
+    pub fn word(&mut self) -> &'a str {
+        self.word_until(|_| false)
+    }
+
+    /// Gives the next word without taking it.
+    pub fn peek_word(&self) -> &'a str {
+        self.clone().word()
+    }
+
+    /// Takes the next word, which also ends at any character that `also_ends_word` chooses.
+    pub fn word_until(&mut self, also_ends_word: impl Fn(char) -> bool) -> &'a str {
+        self.peek();
+        let end = self
+            .rest
+            .find(|next| self.ends_word(next) || also_ends_word(next));
+        self.take_bytes(end.unwrap_or(self.rest.len()))
+    }
+
+    /// Takes the next word, for which `is_valid` must hold. `wanted` describes it for the error.
+    pub fn expect_word(
+        &mut self,
+        wanted: &str,
+        is_valid: impl Fn(&str) -> bool,
+    ) -> Result<&'a str> {
+        match self.word() {
+            "" => Err(self.unexpected(wanted)),
+            word if is_valid(word) => Ok(word),
+            word => Err(unexpected_word(wanted, word)),
         }
     }
 
-    pub fn end_of_line(&mut self) -> Result<()> {
-        if self.peek().is_none() {
-            Ok(())
-        } else {
-            Err(self.unexpected("the end of the line"))
+    /// Takes a string, and gives the text between its two `quote`s with any escapes as written.
+    pub fn quoted_text(&mut self, quote: char) -> Result<&'a str> {
+        if !self.accept(quote) {
+            return Err(self.unexpected("a string in double quotes"));
         }
+        let (text, rest) = self.rest.split_at(string_length(self.rest, quote));
+        let Some(after_quote) = rest.strip_prefix(quote) else {
+            let text = text.trim_end();
+            refuse!(
+                "the string `{quote}{}` has no closing quote{}",
+                shown(text),
+                typography_hint(text)
+            );
+        };
+        self.rest = after_quote;
+        if after_quote.starts_with(|next| !self.ends_word(next)) {
+            return Err(self.unexpected("a blank after the string"));
+        }
+        Ok(text)
+    }
+
+    /// Takes a JSON object or array, which may run over several lines, and gives its text.
+    pub fn json_text(&mut self) -> Result<&'a str> {
+        let mut values = serde_json::Deserializer::from_str(self.rest).into_iter::<IgnoredAny>();
+        if let Some(Err(cause)) = values.next() {
+            return Err(self.skip_faulty_json(&cause));
+        }
+        let text = self.take_bytes(values.byte_offset());
+        self.line += text.matches('\n').count();
+        Ok(text)
+    }
+
+    /// The error for finding something other than what is `wanted` at this position.
+    pub fn unexpected(&mut self, wanted: &str) -> Error {
+        if self.is_at_end_of_line() {
+            return Error::new(format!("expected {wanted}, but the line ends"));
+        }
+        let found = self
+            .rest
+            .split_ascii_whitespace()
+            .next()
+            .unwrap_or_default();
+        unexpected_word(wanted, found)
+    }
+
+    fn take_bytes(&mut self, length: usize) -> &'a str {
+        let (taken, rest) = self.rest.split_at(length);
+        self.rest = rest;
+        taken
+    }
+
+    fn expect_end_of_line(&mut self) -> Result<()> {
+        if !self.is_at_end_of_line() {
+            return Err(self.unexpected("the end of the line"));
+        }
+        Ok(())
     }
 
     fn ends_word(&self, character: char) -> bool {
@@ -118,101 +198,72 @@ impl<'a> Scanner<'a> {
             || self.syntax.punctuation.contains(character)
     }
 
-    /// The next word, which is empty at punctuation or the line's end.
-    pub fn word(&mut self) -> &'a str {
-        self.word_until(|_| false)
+    /// Whether the next character is a backslash that joins this line to the next.
+    fn is_at_continuation(&self) -> bool {
+        self.syntax.continues_lines
+            && self
+                .rest
+                .strip_prefix('\\')
+                .is_some_and(|rest| rest.trim_start_matches(BLANKS).starts_with('\n'))
     }
 
-    pub fn word_until(&mut self, also_ends: impl Fn(char) -> bool) -> &'a str {
-        self.peek();
-        let end = self
-            .rest
-            .find(|next| self.ends_word(next) || also_ends(next))
-            .unwrap_or(self.rest.len());
-        let (word, rest) = self.rest.split_at(end);
-        self.rest = rest;
-        word
+    fn rest_of_line(&self) -> &'a str {
+        self.rest.split('\n').next().unwrap_or_default()
     }
 
-    /// The next word, if `is_valid` holds for it.
-    pub fn name(&mut self, wanted: &str, is_valid: impl Fn(&str) -> bool) -> Result<&'a str> {
-        match self.word() {
-            "" => Err(self.unexpected(wanted)),
-            word if is_valid(word) => Ok(word),
-            word => Err(unexpected(wanted, word)),
+    fn next_line(&mut self) {
+        let (_, later_lines) = self.rest.split_once('\n').unwrap_or_default();
+        self.rest = later_lines;
+        self.line += 1;
+    }
+
+    /// Moves to the last line of a statement that backslashes continue.
+    fn skip_continued_lines(&mut self) {
+        while self.syntax.continues_lines && self.rest_of_line().trim_end().ends_with('\\') {
+            self.next_line();
         }
     }
 
-    /// The text between two `quote`s, with its escapes as written.
-    pub fn quoted(&mut self, quote: char) -> Result<&'a str> {
-        if !self.eat(quote) {
-            return Err(self.unexpected("a string in double quotes"));
-        }
-        let mut escaped = false;
-        let end = self.rest.find(|next| {
-            let ends = next == '\n' || next == quote && !escaped;
-            escaped = next == '\\' && !escaped;
-            ends
-        });
-        let (text, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
-        let Some(rest) = rest.strip_prefix(quote) else {
-            let text = text.trim_end();
-            refuse!(
-                "the string `{quote}{}` has no closing quote{}",
-                shown(text),
-                typography_hint(text)
-            );
+    /// Moves to the last line that looks like part of a faulty JSON value, so that each of its
+    /// lines is not reported as a faulty step. Gives the error for the value.
+    fn skip_faulty_json(&mut self, cause: &serde_json::Error) -> Error {
+        let looks_like_json = |line: &&str| {
+            line.trim_start()
+                .starts_with(|first| "\"{}[],-0123456789".contains(first))
         };
-        self.rest = rest;
-        if rest.starts_with(|next| !self.ends_word(next)) {
-            return Err(self.unexpected("a blank after the string"));
+        let later_lines = self
+            .rest
+            .split('\n')
+            .skip(1)
+            .take_while(looks_like_json)
+            .count();
+        let faulty_line = self.line + cause.line().saturating_sub(1).min(later_lines);
+        for _ in 0..later_lines {
+            self.next_line();
         }
-        Ok(text)
-    }
-
-    /// The text of a JSON object or array, which may take several lines.
-    pub fn json(&mut self) -> Result<&'a str> {
-        let mut values = serde_json::Deserializer::from_str(self.rest).into_iter::<IgnoredAny>();
-        if let Some(Err(cause)) = values.next() {
-            // The value's other lines would each be taken for a faulty step.
-            let continues = |line: &str| {
-                line.trim_start()
-                    .starts_with(|c: char| "\"{}[],-0123456789".contains(c))
-            };
-            let first_line = self.rest_of_line().len();
-            let others = self.rest[first_line..].split_inclusive('\n').skip(1);
-            let lines = others.take_while(|line| continues(line)).count();
-            let line = self.line + cause.line().saturating_sub(1).min(lines);
-            (0..lines).for_each(|_| self.next_line());
-            let error = syntax_error(&cause);
-            return Err(if line == self.line {
-                error
-            } else {
-                error.about(format!("in line {line}"))
-            });
-        }
-        let (value, rest) = self.rest.split_at(values.byte_offset());
-        self.line += value.matches('\n').count();
-        self.rest = rest;
-        Ok(value)
-    }
-
-    /// Says that what comes next is not what is `wanted`.
-    pub fn unexpected(&mut self, wanted: &str) -> Error {
-        match self.peek() {
-            None => Error::new(format!("expected {wanted}, but the line ends")),
-            Some(_) => unexpected(
-                wanted,
-                self.rest
-                    .split_ascii_whitespace()
-                    .next()
-                    .unwrap_or_default(),
-            ),
+        let error = json_syntax_error(cause);
+        if faulty_line == self.line {
+            error
+        } else {
+            error.about(format!("in line {faulty_line}"))
         }
     }
 }
 
-pub fn unexpected(wanted: &str, found: &str) -> Error {
+/// The number of bytes of `text` before the first `quote` that is not escaped, or the line's end.
+fn string_length(text: &str, quote: char) -> usize {
+    let mut is_escaped = false;
+    for (offset, character) in text.char_indices() {
+        if character == '\n' || (character == quote && !is_escaped) {
+            return offset;
+        }
+        is_escaped = character == '\\' && !is_escaped;
+    }
+    text.len()
+}
+
+/// The error for a word that is not what is `wanted`.
+pub fn unexpected_word(wanted: &str, found: &str) -> Error {
     Error::new(format!(
         "expected {wanted}, found `{}`{}",
         shown(found),
@@ -220,21 +271,29 @@ pub fn unexpected(wanted: &str, found: &str) -> Error {
     ))
 }
 
-/// Names what a word processor or a web page puts in place of plain characters.
+/// serde_json's message without its position, which counts from the start of a slice of the file.
+pub fn json_syntax_error(cause: &serde_json::Error) -> Error {
+    let message = cause.to_string();
+    let without_position = message.split(" at line ").next().unwrap_or_default();
+    Error::new(format!("bad JSON: {without_position}"))
+}
+
+/// Advice to append to an error, if `text` has a typographic character in place of a plain one.
+/// Otherwise it is empty.
 pub fn typography_hint(text: &str) -> &'static str {
-    let hint = |character| match character {
-        '“' | '”' | '„' | '‘' | '’' => {
-            Some("; replace the curly quotes with straight ones")
-        }
-        '\u{a0}' | '\u{2007}' | '\u{202f}' => {
-            Some("; replace the no-break space with an ordinary one")
-        }
-        '\u{2010}'..='\u{2015}' | '−' => Some("; replace the dash with a plain `-`"),
-        '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => {
-            Some("; delete the invisible character")
-        }
-        _ if character.is_whitespace() && !character.is_ascii() => Some("; use an ordinary space"),
-        _ => None,
-    };
-    text.chars().find_map(hint).unwrap_or_default()
+    for character in text.chars() {
+        return match character {
+            '“' | '”' | '„' | '‘' | '’' => {
+                "; replace the curly quotes with straight ones"
+            }
+            '\u{a0}' | '\u{2007}' | '\u{202f}' => {
+                "; replace the no-break space with an ordinary one"
+            }
+            '\u{2010}'..='\u{2015}' | '−' => "; replace the dash with a plain `-`",
+            '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => "; delete the invisible character",
+            _ if character.is_whitespace() && !character.is_ascii() => "; use an ordinary space",
+            _ => continue,
+        };
+    }
+    ""
 }

@@ -1,168 +1,205 @@
-//! Fields of bits.
+//! Reads and writes fields that need not start or end on a byte's boundary.
 //!
-//! Big-endian fields fill each byte from its most significant bit. Little-endian fields fill it from its least
-//! significant bit, as a C compiler for such a processor lays them out, and as Yamcs does.
+//! Big-endian fields fill each byte from its most significant bit. Little-endian fields fill it
+//! from its least significant bit, as a C compiler for such a processor lays them out, and as the
+//! Yamcs ground system does. A position counts bits from the start of the packet.
 
-/// Reads a packet. A read past its end gives `None`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ByteOrder {
+    BigEndian,
+    LittleEndian,
+}
+
+/// Reads the fields of a packet. A read past its end gives `None`.
 #[derive(Clone, Copy)]
-pub struct BitReader<'p> {
-    pub bytes: &'p [u8],
+pub struct BitReader<'packet> {
+    pub bytes: &'packet [u8],
     pub position: usize,
 }
 
-impl BitReader<'_> {
-    pub fn left(&self) -> usize {
-        (8 * self.bytes.len()).saturating_sub(self.position)
+impl<'packet> BitReader<'packet> {
+    pub fn new(bytes: &'packet [u8]) -> Self {
+        Self { bytes, position: 0 }
     }
 
-    /// The 16 bytes from the one that holds the position, with zeros past the packet's end.
+    pub fn total_bits(&self) -> usize {
+        8 * self.bytes.len()
+    }
+
+    pub fn remaining_bits(&self) -> usize {
+        self.total_bits().saturating_sub(self.position)
+    }
+
+    /// Takes a field of 1 to 64 bits.
+    #[inline]
+    pub fn take(&mut self, bits: u32, order: ByteOrder) -> Option<u64> {
+        if self.remaining_bits() < bits as usize {
+            return None;
+        }
+        let window = self.window()?;
+        let used_bits = self.position % 8;
+        self.position += bits as usize;
+        let field = match order {
+            ByteOrder::BigEndian => {
+                ((u128::from_be_bytes(window) << used_bits) >> (128 - bits)) as u64
+            }
+            ByteOrder::LittleEndian => {
+                (u128::from_le_bytes(window) >> used_bits) as u64 & low_bits_mask(bits)
+            }
+        };
+        Some(field)
+    }
+
+    /// Takes any number of bits, and puts zeros before them up to a whole number of bytes.
+    pub fn take_bytes(&mut self, bits: usize) -> Option<Vec<u8>> {
+        if bits > self.remaining_bits() {
+            return None;
+        }
+        if self.position.is_multiple_of(8) && bits.is_multiple_of(8) {
+            let start = self.position / 8;
+            self.position += bits;
+            return Some(self.bytes.get(start..start + bits / 8)?.to_vec());
+        }
+        let mut bytes = Vec::with_capacity(bits.div_ceil(8));
+        let odd_bits = (bits % 8) as u32;
+        if odd_bits > 0 {
+            bytes.push(self.take(odd_bits, ByteOrder::BigEndian)? as u8);
+        }
+        for _ in 0..bits / 8 {
+            bytes.push(self.take(8, ByteOrder::BigEndian)? as u8);
+        }
+        Some(bytes)
+    }
+
+    /// The 16 bytes from the one that holds the position, with zeros past the packet's end. They
+    /// hold any field of up to 64 bits.
     #[inline]
     fn window(&self) -> Option<[u8; 16]> {
         let rest = self.bytes.get(self.position / 8..)?;
-        Some(rest.first_chunk().copied().unwrap_or_else(|| {
-            let mut padded = [0; 16];
-            padded[..rest.len()].copy_from_slice(rest);
-            padded
-        }))
-    }
-
-    /// A big-endian field of 1 to 64 bits.
-    #[inline]
-    pub fn take(&mut self, count: u32) -> Option<u64> {
-        self.take_in_order(count, false)
-    }
-
-    /// A field of 1 to 64 bits.
-    #[inline]
-    pub fn take_in_order(&mut self, count: u32, is_little_endian: bool) -> Option<u64> {
-        if self.left() < count as usize {
-            return None;
+        if let Some(window) = rest.first_chunk() {
+            return Some(*window);
         }
-        let (window, skipped) = (self.window()?, self.position % 8);
-        self.position += count as usize;
-        Some(if is_little_endian {
-            (u128::from_le_bytes(window) >> skipped) as u64 & u64::MAX >> (64 - count)
-        } else {
-            (u128::from_be_bytes(window) << skipped >> (128 - count)) as u64
-        })
-    }
-
-    /// With zeros before them, up to a whole number of bytes.
-    pub fn take_bytes(&mut self, bits: usize) -> Option<Vec<u8>> {
-        if bits > self.left() {
-            return None;
-        }
-        if (bits | self.position).is_multiple_of(8) {
-            self.position += bits;
-            return Some(
-                self.bytes
-                    .get((self.position - bits) / 8..self.position / 8)?
-                    .to_vec(),
-            );
-        }
-        let sizes = Some(bits % 8)
-            .filter(|&odd| odd > 0)
-            .into_iter()
-            .chain(std::iter::repeat_n(8, bits / 8));
-        sizes
-            .map(|size| self.take(size as u32).map(|byte| byte as u8))
-            .collect()
+        let mut padded = [0; 16];
+        padded[..rest.len()].copy_from_slice(rest);
+        Some(padded)
     }
 }
 
+/// A mask of the low 1 to 64 bits.
+#[inline]
+pub fn low_bits_mask(bits: u32) -> u64 {
+    u64::MAX >> (64 - bits)
+}
+
+/// Builds the bytes of a command. The position may be moved back, to write over earlier fields.
 #[derive(Default)]
 pub struct BitWriter {
     pub bytes: Vec<u8>,
     pub position: usize,
-    /// For each byte, the bits that have been written, and those of them that belong to a big-endian field.
-    written: Vec<(u8, u8)>,
+    /// For each of `bytes`, the bits that fields have written.
+    usage: Vec<ByteUsage>,
     /// The first byte in which a field took the bits of another only because their orders differ.
-    pub clash: Option<usize>,
+    pub first_clash: Option<usize>,
+}
+
+/// Masks of the bits of one byte that fields of each order have written.
+#[derive(Clone, Copy, Default)]
+struct ByteUsage {
+    big_endian: u8,
+    little_endian: u8,
 }
 
 impl BitWriter {
-    /// Passes over bits that no field has.
-    pub fn skip(&mut self, count: usize) {
-        self.position += count;
+    /// Moves on over bits that belong to no field, and adds zero bytes as far as it has come.
+    pub fn skip(&mut self, bits: usize) {
+        self.position += bits;
         let length = self.bytes.len().max(self.position.div_ceil(8));
         self.bytes.resize(length, 0);
-        self.written.resize(length, (0, 0));
+        self.usage.resize(length, ByteUsage::default());
     }
 
-    /// The low `count` bits of `bytes` as a big-endian field, with zeros before them if those are too few.
-    pub fn put(&mut self, bytes: &[u8], count: usize) {
+    /// Writes the low `bits` bits of `bytes` as a big-endian field. If `bytes` has too few, zeros
+    /// go before them.
+    pub fn put_big_endian(&mut self, bytes: &[u8], bits: usize) {
+        // Even an empty field makes the command reach its position.
         self.skip(0);
-        for bit in (0..count).rev() {
-            let is_set = bytes
-                .iter()
-                .nth_back(bit / 8)
-                .is_some_and(|byte| byte >> (bit % 8) & 1 != 0);
-            self.put_bit(is_set, false);
+        for bit in (0..bits).rev() {
+            let byte = byte_from_end(bytes, bit / 8);
+            self.put_bit((byte >> (bit % 8)) & 1 != 0, ByteOrder::BigEndian);
         }
     }
 
-    /// A little-endian field of up to 64 bits.
-    pub fn put_little_endian(&mut self, field: u64, count: u32) {
-        for bit in 0..count {
-            self.put_bit(field >> bit & 1 != 0, true);
+    /// Writes a little-endian field of up to 64 bits.
+    pub fn put_little_endian(&mut self, field: u64, bits: u32) {
+        for bit in 0..bits {
+            self.put_bit((field >> bit) & 1 != 0, ByteOrder::LittleEndian);
         }
     }
 
-    /// A fixed value has no order of its own. Where it starts within a byte, it takes that of the field before it.
-    pub fn put_fixed(&mut self, bytes: &[u8], count: usize, follows_little_endian: bool) {
-        if !follows_little_endian || self.position.is_multiple_of(8) {
-            return self.put(bytes, count);
+    /// Writes a `<FixedValueEntry>`, which has no byte order of its own. If it starts within a
+    /// byte, it fills bytes in the same direction as the field before it.
+    pub fn put_fixed(&mut self, bytes: &[u8], bits: usize, previous_order: ByteOrder) {
+        if previous_order == ByteOrder::BigEndian || self.position.is_multiple_of(8) {
+            self.put_big_endian(bytes, bits);
+            return;
         }
-        for index in (0..count.div_ceil(8)).rev() {
-            let byte = bytes.iter().nth_back(index).copied().unwrap_or(0);
-            self.put_little_endian(byte.into(), (count - 8 * index).min(8) as u32);
+        for index in (0..bits.div_ceil(8)).rev() {
+            let bits_of_byte = (bits - 8 * index).min(8);
+            self.put_little_endian(byte_from_end(bytes, index).into(), bits_of_byte as u32);
         }
     }
 
-    fn put_bit(&mut self, is_set: bool, is_little_endian: bool) {
-        let (index, offset) = (self.position / 8, self.position % 8);
-        let (from_low, from_high) = (1 << offset, 0x80 >> offset);
-        let mask = if is_little_endian {
-            from_low
-        } else {
-            from_high
-        };
+    /// A mask of the bits of one byte that have been written.
+    pub fn written_mask(&self, index: usize) -> u8 {
+        self.usage[index].big_endian | self.usage[index].little_endian
+    }
+
+    fn put_bit(&mut self, is_set: bool, order: ByteOrder) {
+        let index = self.position / 8;
+        let offset = self.position % 8;
         self.skip(1);
-        let (written, big_endian) = &mut self.written[index];
-        let of_other_order = if is_little_endian {
-            *big_endian
-        } else {
-            *written & !*big_endian
+        // An entry may be placed over a whole byte of another on purpose, which is no clash.
+        let was_full = self.written_mask(index) == 0xFF;
+        let ByteUsage {
+            big_endian,
+            little_endian,
+        } = &mut self.usage[index];
+        let (same_order, other_order) = match order {
+            ByteOrder::BigEndian => (big_endian, little_endian),
+            ByteOrder::LittleEndian => (little_endian, big_endian),
         };
-        // An entry may be placed over a whole byte of another on purpose.
-        if of_other_order & mask != 0 && *written != 0xFF {
-            self.clash.get_or_insert(index);
+        let mask = match order {
+            ByteOrder::BigEndian => 0x80 >> offset,
+            ByteOrder::LittleEndian => 1 << offset,
+        };
+        if *other_order & mask != 0 && !was_full {
+            self.first_clash.get_or_insert(index);
         }
-        *written |= mask;
-        *big_endian = if is_little_endian {
-            *big_endian & !mask
+        *same_order |= mask;
+        *other_order &= !mask;
+        if is_set {
+            self.bytes[index] |= mask;
         } else {
-            *big_endian | mask
-        };
-        self.bytes[index] = if is_set {
-            self.bytes[index] | mask
-        } else {
-            self.bytes[index] & !mask
-        };
-    }
-
-    /// The bits of a byte that have been written.
-    pub fn written(&self, index: usize) -> u8 {
-        self.written[index].0
+            self.bytes[index] &= !mask;
+        }
     }
 }
 
+/// The byte that is `index` places before the last, or zero if there are too few.
+fn byte_from_end(bytes: &[u8], index: usize) -> u8 {
+    bytes.iter().nth_back(index).copied().unwrap_or(0)
+}
+
+/// Parses hexadecimal digits, perhaps after `0x`. An odd number of them gets a leading zero.
 pub fn from_hexadecimal(text: &str) -> Option<Vec<u8>> {
     let digits = text.trim().trim_start_matches("0x").as_bytes();
-    let byte = |pair: &[u8]| {
-        pair.iter().try_fold(0, |byte, &digit| {
-            Some(byte << 4 | char::from(digit).to_digit(16)? as u8)
-        })
-    };
-    digits.rchunks(2).rev().map(byte).collect()
+    let mut bytes = Vec::new();
+    for pair in digits.rchunks(2).rev() {
+        let mut byte = 0;
+        for &digit in pair {
+            byte = byte << 4 | char::from(digit).to_digit(16)? as u8;
+        }
+        bytes.push(byte);
+    }
+    Some(bytes)
 }

@@ -1,40 +1,60 @@
-//! From raw values to engineering ones, or for an argument the other way.
+//! XTCE's calibrators. A parameter's calibrator turns a raw value into an engineering value, and an
+//! argument's calibrator goes the other way.
 
+use super::known::KnownValues;
 use super::model::Reference;
-use super::value::{Known, Value};
+use super::value::Value;
 
 pub enum Calibrator {
-    /// Each term's coefficient and exponent.
-    Polynomial(Vec<(f64, f64)>),
-    /// Two points or more, by their raw values. It steps from one to the next, or goes straight.
-    Spline {
-        points: Vec<(f64, f64)>,
-        steps: bool,
-        extrapolates: bool,
-    },
-    /// In reverse Polish order. The reader has checked that it leaves one value.
-    Formula(Vec<Term>),
+    Polynomial(Vec<PolynomialTerm>),
+    Spline(Spline),
+    /// A formula in reverse Polish order. The reader has checked that it leaves one value.
+    Formula(Vec<Token>),
 }
 
-pub enum Term {
+pub struct PolynomialTerm {
+    pub coefficient: f64,
+    pub exponent: f64,
+}
+
+/// A table of points, between which the output is interpolated.
+pub struct Spline {
+    /// At least two, in the order of their inputs.
+    pub points: Vec<SplinePoint>,
+    /// The output holds from each point to the next, and does not follow a straight line.
+    pub is_stepped: bool,
+    /// An input beyond the first or the last point has an output too.
+    pub extrapolates: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct SplinePoint {
+    pub input: f64,
+    pub output: f64,
+}
+
+/// An operand or an operator of a formula.
+pub enum Token {
     Number(f64),
-    Raw,
+    /// The value that is being calibrated.
+    Input,
     Parameter(Reference),
     Unary(fn(f64) -> f64),
     Binary(fn(f64, f64) -> f64),
 }
 
-impl Term {
+impl Token {
+    /// The operator that XTCE writes as `name`.
     pub fn operator(name: &str) -> Option<Self> {
-        use Term::{Binary, Unary};
-        Some(match name {
-            "+" => Binary(|a, b| a + b),
-            "-" => Binary(|a, b| a - b),
-            "*" | "mult" => Binary(|a, b| a * b),
-            "/" => Binary(|a, b| a / b),
+        use Token::{Binary, Unary};
+        let operator = match name {
+            "+" => Binary(|left, right| left + right),
+            "-" => Binary(|left, right| left - right),
+            "*" | "mult" => Binary(|left, right| left * right),
+            "/" => Binary(|left, right| left / right),
             "%" | "mod" => Binary(libm::fmod),
             "^" | "exp" => Binary(libm::pow),
-            "y^x" => Binary(|a, b| libm::pow(b, a)),
+            "y^x" => Binary(|exponent, base| libm::pow(base, exponent)),
             "min" => Binary(f64::min),
             "max" => Binary(f64::max),
             "ln" => Unary(libm::log),
@@ -56,94 +76,119 @@ impl Term {
             "acosh" => Unary(libm::acosh),
             "atanh" => Unary(libm::atanh),
             _ => return None,
-        })
+        };
+        Some(operator)
+    }
+
+    /// How many values the token takes off the stack. Every token then puts one on.
+    pub fn operand_count(&self) -> usize {
+        match self {
+            Self::Number(_) | Self::Input | Self::Parameter(_) => 0,
+            Self::Unary(_) => 1,
+            Self::Binary(_) => 2,
+        }
     }
 }
 
 impl Calibrator {
-    /// The one value that it turns into `result`. Only straight lines, and splines that only rise or only fall, have one.
-    pub fn invert(&self, result: f64) -> Option<f64> {
-        match self {
-            Self::Polynomial(terms) => {
-                let (mut slope, mut intercept) = (0.0, 0.0);
-                for &(factor, power) in terms {
-                    if power == 0.0 {
-                        intercept += factor;
-                    } else if power == 1.0 {
-                        slope += factor;
-                    } else if factor != 0.0 {
-                        return None;
-                    }
-                }
-                (slope != 0.0).then(|| (result - intercept) / slope)
-            }
-            Self::Spline {
-                points,
-                steps: false,
-                extrapolates,
-            } => {
-                let mut mirrored = Vec::from_iter(points.iter().map(|&(from, to)| (to, from)));
-                if mirrored[0].0 > mirrored[1].0 {
-                    mirrored.reverse();
-                }
-                if !mirrored.is_sorted_by(|earlier, later| earlier.0 < later.0) {
-                    return None;
-                }
-                let inverse = Self::Spline {
-                    points: mirrored,
-                    steps: false,
-                    extrapolates: *extrapolates,
-                };
-                Some(inverse.apply(result, &Known::default()))
-            }
-            Self::Spline { .. } | Self::Formula(_) => None,
-        }
-    }
-
-    /// Gives NaN where it has no answer.
-    pub fn apply(&self, raw: f64, known: &Known) -> f64 {
+    /// Gives the output for an input, which is NaN where the calibrator has none.
+    pub fn apply(&self, input: f64, known: &KnownValues) -> f64 {
         match self {
             Self::Polynomial(terms) => terms
                 .iter()
-                .map(|&(factor, power)| factor * libm::pow(raw, power))
+                .map(|term| term.coefficient * libm::pow(input, term.exponent))
                 .sum(),
-            Self::Spline {
-                points,
-                steps,
-                extrapolates,
-            } => {
-                let after = points.partition_point(|&(own, _)| own <= raw);
-                if !extrapolates && !(points[0].0..=points[points.len() - 1].0).contains(&raw) {
-                    return f64::NAN;
-                }
-                if *steps {
-                    return points[after.saturating_sub(1)].1;
-                }
-                let next = after.clamp(1, points.len() - 1);
-                let ((x0, y0), (x1, y1)) = (points[next - 1], points[next]);
-                y0 + (y1 - y0) / (x1 - x0) * (raw - x0)
-            }
-            Self::Formula(terms) => {
-                let mut stack = Vec::new();
-                for term in terms {
-                    let mut pop = || stack.pop().unwrap_or(f64::NAN);
-                    let result = match term {
-                        Term::Number(number) => *number,
-                        Term::Raw => raw,
-                        Term::Parameter(reference) => known
-                            .get(reference)
-                            .and_then(Value::number)
-                            .unwrap_or(f64::NAN),
-                        Term::Unary(function) => function(pop()),
-                        Term::Binary(function) => {
-                            let second = pop();
-                            function(pop(), second)
-                        }
-                    };
-                    stack.push(result);
-                }
-                stack.pop().unwrap_or(f64::NAN)
-            }
+            Self::Spline(spline) => spline.apply(input),
+            Self::Formula(tokens) => evaluate_formula(tokens, input, known),
         }
     }
+
+    /// Gives the one input that has this output. Only a straight line, and a spline that only rises
+    /// or only falls, can be inverted.
+    pub fn invert(&self, output: f64) -> Option<f64> {
+        match self {
+            Self::Polynomial(terms) => invert_straight_line(terms, output),
+            Self::Spline(spline) => Some(spline.inverse()?.apply(output)),
+            Self::Formula(_) => None,
+        }
+    }
+}
+
+fn invert_straight_line(terms: &[PolynomialTerm], output: f64) -> Option<f64> {
+    let mut slope = 0.0;
+    let mut intercept = 0.0;
+    for term in terms {
+        if term.exponent == 0.0 {
+            intercept += term.coefficient;
+        } else if term.exponent == 1.0 {
+            slope += term.coefficient;
+        } else if term.coefficient != 0.0 {
+            return None;
+        }
+    }
+    if slope == 0.0 {
+        None
+    } else {
+        Some((output - intercept) / slope)
+    }
+}
+
+impl Spline {
+    fn apply(&self, input: f64) -> f64 {
+        let points = &self.points;
+        let last_index = points.len() - 1;
+        if !self.extrapolates && !(points[0].input..=points[last_index].input).contains(&input) {
+            return f64::NAN;
+        }
+        let points_up_to_input = points.partition_point(|point| point.input <= input);
+        if self.is_stepped {
+            return points[points_up_to_input.saturating_sub(1)].output;
+        }
+        let right_index = points_up_to_input.clamp(1, last_index);
+        let left = points[right_index - 1];
+        let right = points[right_index];
+        let slope = (right.output - left.output) / (right.input - left.input);
+        left.output + slope * (input - left.input)
+    }
+
+    fn inverse(&self) -> Option<Self> {
+        if self.is_stepped {
+            return None;
+        }
+        let swap = |point: &SplinePoint| SplinePoint {
+            input: point.output,
+            output: point.input,
+        };
+        let mut points: Vec<SplinePoint> = self.points.iter().map(swap).collect();
+        if points[0].input > points[1].input {
+            points.reverse();
+        }
+        if !points.is_sorted_by(|earlier, later| earlier.input < later.input) {
+            return None;
+        }
+        Some(Self { points, ..*self })
+    }
+}
+
+fn evaluate_formula(tokens: &[Token], input: f64, known: &KnownValues) -> f64 {
+    let pop = |stack: &mut Vec<f64>| stack.pop().unwrap_or(f64::NAN);
+    let mut stack = Vec::new();
+    for token in tokens {
+        let result = match token {
+            Token::Number(number) => *number,
+            Token::Input => input,
+            Token::Parameter(reference) => known
+                .get(reference)
+                .and_then(Value::number)
+                .unwrap_or(f64::NAN),
+            Token::Unary(function) => function(pop(&mut stack)),
+            Token::Binary(function) => {
+                let right = pop(&mut stack);
+                let left = pop(&mut stack);
+                function(left, right)
+            }
+        };
+        stack.push(result);
+    }
+    pop(&mut stack)
 }

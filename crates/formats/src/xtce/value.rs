@@ -1,145 +1,175 @@
-//! The values of fields, and the sizes and conditions that depend on them.
+//! The values that the fields of packets and commands have, and how they compare and print.
+//!
+//! A value borrows its labels and its members' names from the dictionary, for the lifetime `'dict`.
 
 use std::cmp::Ordering;
 use std::fmt;
 
+use flatsat_base::files::hexadecimal;
 use serde::{Serialize, Serializer};
 
-use super::model::{Comparand, Condition, Reference, Size};
-use flatsat_base::files::hexadecimal;
+/// From here on, a float stands for several integers.
+const EXACT_INTEGER_LIMIT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
+/// A raw or an engineering value.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Value<'d> {
+pub enum Value<'dict> {
+    /// Any integer of 64 bits, signed or not.
     Integer(i128),
+    /// A float, which need not be finite.
     Float(f64),
-    /// With the dictionary's word for it.
-    Boolean(bool, &'d str),
-    Label(&'d str),
+    /// A truth value, and the dictionary's word for it.
+    Boolean(bool, &'dict str),
+    /// The label of an enumeration's value.
+    Label(&'dict str),
+    /// A string.
     Text(String),
+    /// Binary data.
     Bytes(Vec<u8>),
-    List(Vec<Field<'d>>),
-    Record(Vec<(&'d str, Field<'d>)>),
+    /// The items of an array, or the repetitions of an entry.
+    List(Vec<Field<'dict>>),
+    /// The members of an aggregate, each after its name.
+    Record(Vec<(&'dict str, Field<'dict>)>),
 }
 
+/// One field of a packet or a command, with both its values.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Field<'d> {
-    /// As it was in the packet, if that is other than `value`.
-    pub raw: Option<Value<'d>>,
-    pub value: Value<'d>,
+pub struct Field<'dict> {
+    /// The value as it is in the packet. It is `None` if that is the engineering value too.
+    pub raw: Option<Value<'dict>>,
+    /// The engineering value.
+    pub value: Value<'dict>,
 }
 
-impl<'d> From<Value<'d>> for Field<'d> {
-    fn from(value: Value<'d>) -> Self {
+impl<'dict> From<Value<'dict>> for Field<'dict> {
+    #[inline]
+    fn from(value: Value<'dict>) -> Self {
         Self { raw: None, value }
     }
 }
 
-impl<'d> Field<'d> {
-    pub fn raw(&self) -> &Value<'d> {
-        self.raw.as_ref().unwrap_or(&self.value)
-    }
-
+impl<'dict> Field<'dict> {
+    /// The member of an aggregate that has this name.
+    #[inline]
     pub fn member(&self, name: &str) -> Option<&Self> {
         let Value::Record(members) = &self.value else {
             return None;
         };
-        members
+        let (_, field) = members
             .iter()
-            .find(|(own, _)| *own == name)
-            .map(|(_, field)| field)
+            .find(|(member_name, _)| *member_name == name)?;
+        Some(field)
     }
 
-    /// The part and the form of it that `reference` names.
-    pub fn select(&self, reference: &Reference) -> Option<&Value<'d>> {
-        let field = reference
-            .members
-            .iter()
-            .try_fold(self, |field, name| field.member(name))?;
-        Some(if reference.is_calibrated {
-            &field.value
-        } else {
-            field.raw()
-        })
+    /// The member, or the member's member, that `path` names. An empty path names the field itself.
+    pub(crate) fn nested_member(
+        &self,
+        path: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Option<&Self> {
+        let mut field = self;
+        for name in path {
+            field = field.member(name.as_ref())?;
+        }
+        Some(field)
+    }
+
+    #[inline]
+    pub(crate) fn raw(&self) -> &Value<'dict> {
+        self.raw.as_ref().unwrap_or(&self.value)
     }
 }
 
 impl Value<'_> {
-    /// In decimal, or in hexadecimal, octal or binary after `0x`, `0o` or `0b`.
-    pub fn number_in(text: &str) -> Option<Value<'static>> {
-        let text = text.trim().to_ascii_lowercase();
-        let (sign, size) = text
-            .strip_prefix('-')
-            .map_or((1, &*text), |size| (-1, size));
-        let prefixed =
-            [("0x", 16), ("0o", 8), ("0b", 2)]
-                .into_iter()
-                .find_map(|(prefix, radix)| {
-                    u64::from_str_radix(size.strip_prefix(prefix)?, radix).ok()
-                });
-        let integer = prefixed
-            .map(|size| sign * i128::from(size))
-            .or_else(|| text.parse().ok());
-        integer.map(Value::Integer).or_else(|| {
-            text.parse()
-                .ok()
-                .filter(|it: &f64| it.is_finite())
-                .map(Value::Float)
-        })
-    }
-
+    /// The value as a float, if it is a number or a truth value.
+    #[inline]
     pub fn number(&self) -> Option<f64> {
         match *self {
-            // The narrower conversion is one instruction.
-            Self::Integer(integer) => {
-                Some(i64::try_from(integer).map_or_else(|_| integer as f64, |short| short as f64))
-            }
+            // Converting from 64 bits is one instruction, and from 128 a call.
+            Self::Integer(integer) => match i64::try_from(integer) {
+                Ok(narrow) => Some(narrow as f64),
+                Err(_) => Some(integer as f64),
+            },
             Self::Float(float) => Some(float),
             Self::Boolean(truth, _) => Some(u8::from(truth).into()),
             _ => None,
         }
     }
 
+    /// The value as an integer, if it is exactly one.
+    #[inline]
     pub fn integer(&self) -> Option<i128> {
-        match *self {
-            Self::Integer(integer) => Some(integer),
-            // Past 2^53 a float is not the integer that was written.
-            _ => self
-                .number()
-                .filter(|it| it.fract() == 0.0 && it.abs() < (1_u64 << 53) as f64)
-                .map(|it| it as i128),
+        if let Self::Integer(integer) = *self {
+            return Some(integer);
+        }
+        let number = self.number()?;
+        let is_exact = number.fract() == 0.0 && number.abs() < EXACT_INTEGER_LIMIT;
+        if is_exact { Some(number as i128) } else { None }
+    }
+
+    /// Parses a finite number in decimal, or an integer after `0x`, `0o` or `0b`.
+    pub(crate) fn parse_number(text: &str) -> Option<Value<'static>> {
+        let text = text.trim().to_ascii_lowercase();
+        let (sign, magnitude) = match text.strip_prefix('-') {
+            Some(magnitude) => (-1, magnitude),
+            None => (1, text.as_str()),
+        };
+        for (prefix, radix) in [("0x", 16), ("0o", 8), ("0b", 2)] {
+            if let Some(digits) = magnitude.strip_prefix(prefix) {
+                let magnitude = u64::from_str_radix(digits, radix).ok()?;
+                return Some(Value::Integer(sign * i128::from(magnitude)));
+            }
+        }
+        if let Ok(integer) = text.parse() {
+            return Some(Value::Integer(integer));
+        }
+        let float: f64 = text.parse().ok()?;
+        if float.is_finite() {
+            Some(Value::Float(float))
+        } else {
+            None
         }
     }
 
-    pub fn compare(&self, other: &Value) -> Option<Ordering> {
-        match (self, other) {
-            (Self::Integer(a), Value::Integer(b)) => Some(a.cmp(b)),
-            _ if self.number().is_some() => self.number()?.partial_cmp(&other.number()?),
-            _ => Some(self.to_string().cmp(&other.to_string())),
+    /// Orders numbers by size, and other values by their text.
+    pub(crate) fn compare(&self, other: &Value) -> Option<Ordering> {
+        if let (Self::Integer(left), Value::Integer(right)) = (self, other) {
+            return Some(left.cmp(right));
+        }
+        match self.number() {
+            Some(number) => number.partial_cmp(&other.number()?),
+            None => Some(self.to_string().cmp(&other.to_string())),
         }
     }
 
-    /// Against a value as a dictionary writes it.
-    pub fn compare_with(&self, text: &str, number: Option<&Value>) -> Option<Ordering> {
+    /// Orders the value against a literal of the dictionary. `number` is what
+    /// [`Value::parse_number`] makes of the literal's `text`.
+    pub(crate) fn compare_with_literal(
+        &self,
+        text: &str,
+        number: Option<&Value>,
+    ) -> Option<Ordering> {
         match (self, number) {
             (Self::Label(label), _) => Some((*label).cmp(text)),
-            (Self::Text(own), _) => Some(own.as_str().cmp(text)),
+            (Self::Text(string), _) => Some(string.as_str().cmp(text)),
             (Self::Bytes(bytes), _) => {
-                Some(hexadecimal(bytes).cmp(&text.trim_start_matches("0x").to_lowercase()))
+                let digits = text.trim_start_matches("0x").to_lowercase();
+                Some(hexadecimal(bytes).cmp(&digits))
             }
             (Self::Boolean(truth, word), None) => {
-                let is_same = [word, &*truth.to_string()]
-                    .iter()
-                    .any(|own| own.eq_ignore_ascii_case(text));
-                Some(truth.cmp(&(*truth == is_same)))
+                let is_same = text.eq_ignore_ascii_case(word)
+                    || text.eq_ignore_ascii_case(&truth.to_string());
+                let literal_truth = if is_same { *truth } else { !*truth };
+                Some(truth.cmp(&literal_truth))
             }
             (_, Some(number)) => self.compare(number),
-            // A code that has no label is unlike any label.
+            // An enumeration's code that has no label is unlike any label.
             (_, None) => Some(self.to_string().as_str().cmp(text)),
         }
     }
 }
 
-/// Bytes are hexadecimal, and a number that is not finite is `NaN`, `inf` or `-inf`.
+/// Writes the value as JSON does, but without quotes around text. Bytes are in hexadecimal, and a
+/// number that is not finite is `NaN`, `inf` or `-inf`.
 impl fmt::Display for Value<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -152,6 +182,7 @@ impl fmt::Display for Value<'_> {
     }
 }
 
+/// The items of a list and the members of a record are serialized by their engineering values.
 impl Serialize for Value<'_> {
     #[inline]
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -165,80 +196,8 @@ impl Serialize for Value<'_> {
             Self::Float(_) | Self::Bytes(_) => serializer.collect_str(self),
             Self::List(items) => serializer.collect_seq(items.iter().map(|item| &item.value)),
             Self::Record(members) => {
-                serializer.collect_map(members.iter().map(|(name, it)| (name, &it.value)))
+                serializer.collect_map(members.iter().map(|(name, member)| (name, &member.value)))
             }
         }
-    }
-}
-
-/// The values that sizes and conditions may depend on.
-#[derive(Default)]
-pub struct Known<'d> {
-    /// For each parameter that is consulted, its latest value.
-    pub parameters: Vec<Option<Field<'d>>>,
-    /// The arguments so far, and the members so far of the aggregates in hand.
-    pub locals: Vec<(&'d str, Field<'d>)>,
-}
-
-impl<'d> Known<'d> {
-    pub fn get(&self, reference: &Reference) -> Option<&Value<'d>> {
-        let local = || {
-            self.locals
-                .iter()
-                .rev()
-                .find(|(name, _)| *name == reference.name)
-                .map(|(_, field)| field)
-        };
-        reference
-            .parameter
-            .and_then(|id| self.parameters.get(id)?.as_ref())
-            .or_else(local)?
-            .select(reference)
-    }
-
-    /// A comparison with what has no value does not hold.
-    pub fn holds(&self, condition: &Condition) -> bool {
-        match condition {
-            Condition::All(parts) => parts.iter().all(|part| self.holds(part)),
-            Condition::Any(parts) => parts.iter().any(|part| self.holds(part)),
-            Condition::Compare(reference, orderings, comparand) => {
-                let ordering = self.get(reference).and_then(|value| match comparand {
-                    Comparand::Literal(text, number) => value.compare_with(text, number.as_ref()),
-                    Comparand::Other(other) => value.compare(self.get(other)?),
-                });
-                ordering.is_some_and(|ordering| orderings[(ordering as isize + 1) as usize])
-            }
-        }
-    }
-
-    /// Fails with what is wrong with the packet or the command.
-    pub fn size(&self, size: &Size) -> Result<i64, String> {
-        match size {
-            Size::Fixed(size) => Ok(*size),
-            Size::Dynamic {
-                of,
-                slope,
-                intercept,
-            } => match self.get(of).and_then(Value::number) {
-                Some(number) => Ok((slope * number + intercept) as i64),
-                None => Err(format!(
-                    "a size depends on `{}`, which has no number yet",
-                    of.name
-                )),
-            },
-            Size::Chosen(sizes) => {
-                let chosen = sizes.iter().find(|(condition, _)| self.holds(condition));
-                chosen
-                    .map(|(_, size)| *size)
-                    .ok_or_else(|| "none of a field's listed sizes applies".into())
-            }
-        }
-    }
-
-    pub fn count(&self, size: &Size) -> Result<usize, String> {
-        self.size(size).and_then(|size| {
-            size.try_into()
-                .map_err(|_| format!("a size comes out as {size}"))
-        })
     }
 }

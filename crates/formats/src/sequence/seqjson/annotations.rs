@@ -1,118 +1,139 @@
-//! The parts of SeqJSON that are no steps: declarations, metadata and models.
+//! Reads the parts of SeqJSON that are no steps: declarations of variables, metadata, models, and
+//! the options of a step that starts another sequence.
+//!
+//! Metadata and models are meant for ground tools. Their form is checked, and they are dropped.
 
-use crate::sequence::json::{Document, Node, Object, Type};
-use crate::sequence::parameter::Parameter;
-use crate::sequence::{StartOptions, VARIABLE_TYPES};
+use serde_json::Value as Json;
 
-pub fn metadata<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<()> {
-    document.expect(node, Type::Object)?;
-    document.free_form(node, 0)
+use super::document::{Document, JsonType, Node, Object};
+use crate::sequence::StartOptions;
+use crate::sequence::parameter::{Parameter, VARIABLE_TYPES};
+
+pub fn check_metadata<'a>(document: &mut Document<'a>, node: Node<'a>) {
+    if document.expect_type(node, JsonType::Object).is_some() {
+        document.check_free_form(node, 0);
+    }
 }
 
-pub fn model<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<()> {
+pub fn check_model<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<()> {
     let mut object = document.object(node, "a model")?;
     document.required_string(&mut object, "variable");
     document.required_string(&mut object, "offset");
     let value = document.required(&mut object, "value");
     document.close(object);
-    match value?.kind() {
-        Type::String | Type::Number | Type::Boolean => Some(()),
-        other => document.refuse(
-            value?,
-            format!("of a model is a string, a number or a boolean, not {other}"),
-        ),
+    let value = value?;
+    let value_type = value.json_type();
+    if !matches!(
+        value_type,
+        JsonType::String | JsonType::Number | JsonType::Boolean
+    ) {
+        let rule = format!("of a model is a string, a number or a boolean, not {value_type}");
+        document.report_rule(value, rule);
     }
+    Some(())
 }
 
-pub fn start_options<'a>(
+/// Takes the `epoch` and the `engine` of a step that starts or loads a sequence.
+pub fn read_start_options<'a>(
     document: &mut Document<'a>,
-    object: &mut Object<'a>,
+    step: &mut Object<'a>,
 ) -> Box<StartOptions> {
-    let epoch = document
-        .optional_string(object, "epoch")
-        .filter(|name| !name.is_empty())
-        .map(Into::into);
-    let engine = object.optional("engine").and_then(|engine| {
+    let mut options = StartOptions::default();
+    if let Some(name) = document.optional_string(step, "epoch")
+        && !name.is_empty()
+    {
+        options.epoch = Some(name.into());
+    }
+    if let Some(engine) = step.optional("engine") {
         // JSON Schema counts 2.0 as an integer.
         match engine.text.parse::<f64>() {
-            Ok(number) if number.fract() == 0.0 => Some(number as i64),
-            _ => document.refuse(engine, "needs an integer"),
+            Ok(number) if number.fract() == 0.0 => options.engine = Some(number as i64),
+            _ => document.report_rule(engine, "needs an integer"),
         }
-    });
-    Box::new(StartOptions { engine, epoch })
+    }
+    Box::new(options)
 }
 
-/// What a declaration says, which [`declaration`] has judged.
-pub fn parameter(node: Node) -> Option<Parameter> {
-    let json: serde_json::Value = serde_json::from_str(node.text).ok()?;
-    Parameter::from_json(json["name"].as_str()?.into(), node.text).ok()
+/// Reads the array of a sequence's parameters, or of its local variables.
+pub fn read_variables<'a>(document: &mut Document<'a>, node: Node<'a>) -> Vec<Parameter> {
+    document.report_if_empty_array(node);
+    document.array(node, |document, declaration| {
+        check_declaration(document, declaration);
+        // Whatever could fail here has just been reported.
+        let json: Json = serde_json::from_str(declaration.text).ok()?;
+        let name = json["name"].as_str()?;
+        Parameter::from_json(name.into(), declaration.text).ok()
+    })
 }
 
-pub fn declaration<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<()> {
-    let mut object = document.object(node, "a variable")?;
-    let name = document
-        .required(&mut object, "name")
-        .and_then(|name| identifier(document, name));
-    document.draft.sequence.variables.extend(name);
+/// Checks a variable's declaration against the schema, and notes the variable's name.
+fn check_declaration<'a>(document: &mut Document<'a>, node: Node<'a>) {
+    let Some(mut object) = document.object(node, "a variable") else {
+        return;
+    };
+    if let Some(name) = document.required(&mut object, "name")
+        && let Some(name) = read_identifier(document, name)
+    {
+        document.builder.sequence.variable_names.insert(name);
+    }
     document.optional_string(&mut object, "sc_name");
-    let kind = document.required(&mut object, "type");
-    let kind = kind.and_then(|kind| document.choice(kind, "variable type", &VARIABLE_TYPES));
-    let is_enum = kind == Some("ENUM");
+    let variable_type = document.required_type(&mut object, "variable type", &VARIABLE_TYPES);
+    let is_enum = variable_type == Some("ENUM");
     let enum_name = if is_enum {
         document.required(&mut object, "enum_name")
     } else {
         object.optional("enum_name")
     };
-    let (values, ranges) = (
-        object.optional("allowable_values"),
-        object.optional("allowable_ranges"),
-    );
+    let values = object.optional("allowable_values");
+    let ranges = object.optional("allowable_ranges");
     document.close(object);
 
-    let value_type = if matches!(kind?, "STRING" | "ENUM") {
-        Type::String
-    } else {
-        Type::Number
+    let value_type = match variable_type {
+        Some("STRING" | "ENUM") => JsonType::String,
+        Some(_) => JsonType::Number,
+        None => return,
     };
-    if let Some(name) = enum_name {
+    if let Some(enum_name) = enum_name {
         if is_enum {
-            identifier(document, name)
+            read_identifier(document, enum_name);
         } else {
-            document.refuse(name, "is only for an ENUM variable")
-        };
+            document.report_rule(enum_name, "is only for an ENUM variable");
+        }
     }
     if let Some(values) = values {
-        document.items(values, |document, value| {
-            document.expect(value, value_type).map(drop)
+        document.array(values, |document, value| {
+            document.expect_type(value, value_type)
         });
     }
-    if value_type == Type::String {
-        return document.refuse(ranges?, "is only for an INT, UINT or FLOAT variable");
+    if let Some(ranges) = ranges {
+        if value_type == JsonType::Number {
+            document.array(ranges, check_range);
+        } else {
+            document.report_rule(ranges, "is only for an INT, UINT or FLOAT variable");
+        }
     }
-    document.items(ranges?, range);
-    Some(())
 }
 
-fn range<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<()> {
+fn check_range<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<()> {
     let mut object = document.object(node, "a range")?;
     for key in ["min", "max"] {
         if let Some(bound) = document.required(&mut object, key) {
-            document.expect(bound, Type::Number);
+            document.expect_type(bound, JsonType::Number);
         }
     }
     document.close(object);
     Some(())
 }
 
-fn identifier<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<String> {
+fn read_identifier<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<String> {
     let name = document.string(node)?;
     let is_valid = name.starts_with(|first: char| first.is_ascii_alphabetic())
         && name
             .bytes()
             .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    if is_valid {
-        Some(name)
-    } else {
-        document.refuse(node, "is a letter followed by letters, digits or `_`")
+    if !is_valid {
+        document.report_rule(node, "is a letter followed by letters, digits or `_`");
+        return None;
     }
+    Some(name)
 }

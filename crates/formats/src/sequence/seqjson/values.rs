@@ -1,127 +1,154 @@
-//! SeqJSON's times and arguments.
+//! Reads the times and the arguments of SeqJSON's steps.
+//!
+//! A function that gives `None` has reported the fault to the [`Document`].
 
-use crate::sequence::json::{Document, Node, Type};
-use crate::sequence::tag::{self, Tag};
+use super::document::{Document, JsonType, Node};
+use crate::sequence::time_tag::{self, GroundTime, TimeTag};
 use crate::sequence::{Argument, number};
 
-pub fn time<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<Tag> {
-    const TYPES: [&str; 5] = [
-        "ABSOLUTE",
-        "COMMAND_RELATIVE",
-        "EPOCH_RELATIVE",
-        "BLOCK_RELATIVE",
-        "COMMAND_COMPLETE",
-    ];
-    let mut object = document.object(node, "a time")?;
-    let kind = document
-        .required(&mut object, "type")
-        .and_then(|kind| document.choice(kind, "time type", &TYPES));
-    let is_timed = kind.is_some_and(|kind| kind != "COMMAND_COMPLETE");
-    let tag = if is_timed {
-        document.required(&mut object, "tag")
-    } else {
-        object.optional("tag")
-    };
-    document.close(object);
-    if kind? == "COMMAND_COMPLETE" {
-        return tag.map_or(Some(Tag::PreviousEnd(0)), |tag| {
-            document.refuse(tag, "is not allowed with COMMAND_COMPLETE")
-        });
-    }
-    let text = document.string(tag?)?;
-    let parsed = match kind? {
-        "ABSOLUTE" => tag::date(&text).map(Tag::Absolute),
-        "COMMAND_RELATIVE" => tag::duration(&text).map(Tag::PreviousStart),
-        "EPOCH_RELATIVE" => tag::offset(&text).map(Tag::Epoch),
-        _ => tag::offset(&text).map(Tag::Block),
-    };
-    document.report(tag?, parsed)
+const TIME_TYPES: [&str; 5] = [
+    "ABSOLUTE",
+    "COMMAND_RELATIVE",
+    "EPOCH_RELATIVE",
+    "BLOCK_RELATIVE",
+    "COMMAND_COMPLETE",
+];
+
+const ARGUMENT_TYPES: [&str; 6] = ["repeat", "number", "string", "boolean", "hex", "symbol"];
+
+/// Where an argument stands. A repeat group may not stand within another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Nesting {
+    TopLevel,
+    InRepeatGroup,
 }
 
-/// The schema neither requires a key here nor forbids others.
-pub fn ground_epoch<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<Tag> {
+/// Reads a time such as `{"type": "COMMAND_RELATIVE", "tag": "00:00:10"}`.
+pub fn read_time<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<TimeTag> {
+    let mut object = document.object(node, "a time")?;
+    let time_type = document.required_type(&mut object, "time type", &TIME_TYPES);
+    let tag_node = match time_type {
+        None | Some("COMMAND_COMPLETE") => object.optional("tag"),
+        Some(_) => document.required(&mut object, "tag"),
+    };
+    document.close(object);
+
+    let time_type = time_type?;
+    if time_type == "COMMAND_COMPLETE" {
+        if let Some(tag_node) = tag_node {
+            document.report_rule(tag_node, "is not allowed with COMMAND_COMPLETE");
+            return None;
+        }
+        return Some(TimeTag::PreviousEnd(0));
+    }
+    let tag_node = tag_node?;
+    let text = document.string(tag_node)?;
+    let tag = match time_type {
+        "ABSOLUTE" => time_tag::parse_date(&text).map(TimeTag::Absolute),
+        "COMMAND_RELATIVE" => time_tag::parse_wait(&text).map(TimeTag::PreviousStart),
+        "EPOCH_RELATIVE" => time_tag::parse_offset(&text).map(TimeTag::Epoch),
+        _ => time_tag::parse_offset(&text).map(TimeTag::Block),
+    };
+    document.ok_or_report(tag_node, tag)
+}
+
+/// Reads a request's `ground_epoch`. The schema neither requires a key here nor forbids others.
+pub fn read_ground_epoch<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<TimeTag> {
     let mut object = document.object(node, "a ground epoch")?;
     let name = document
         .optional_string(&mut object, "name")
         .unwrap_or_default();
-    let delta = document.optional_string(&mut object, "delta");
-    let offset = document.report(node, delta.map_or(Ok(0), |delta| tag::offset(&delta)))?;
-    Some(Tag::Ground(Box::new((document.draft.word(&name), offset))))
+    let offset = match document.optional_string(&mut object, "delta") {
+        Some(delta) => document.ok_or_report(node, time_tag::parse_offset(&delta))?,
+        None => 0,
+    };
+    let epoch_name = document.builder.intern(&name);
+    Some(TimeTag::Ground(Box::new(GroundTime { epoch_name, offset })))
 }
 
-const ARGUMENT_TYPES: [&str; 6] = ["repeat", "number", "string", "boolean", "hex", "symbol"];
-
-pub fn argument<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<Argument> {
-    typed_value(document, node, false)
+/// Reads an argument such as `{"type": "number", "name": "gain", "value": 2}`.
+pub fn read_argument<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<Argument> {
+    read_nested_argument(document, node, Nesting::TopLevel)
 }
 
-fn typed_value<'a>(
+fn read_nested_argument<'a>(
     document: &mut Document<'a>,
     node: Node<'a>,
-    in_repeat: bool,
+    nesting: Nesting,
 ) -> Option<Argument> {
-    let counted = document.draft.count_value();
-    document.report(node, counted)?;
+    count_value(document, node)?;
     let mut object = document.object(node, "an argument")?;
     let name = document.optional_string(&mut object, "name");
-    let (kind, value) = (
-        document.required(&mut object, "type"),
-        document.required(&mut object, "value"),
-    );
+    let type_node = document.required(&mut object, "type");
+    let value_node = document.required(&mut object, "value");
     document.close(object);
-    let (kind, value) = (
-        document.choice(kind?, "argument type", &ARGUMENT_TYPES)?,
-        value?,
-    );
-    let argument = match kind {
-        "repeat" if in_repeat => {
-            return document.refuse(node, "of a repeat may not hold another repeat");
+
+    let argument_type = document.choice(type_node?, "argument type", &ARGUMENT_TYPES)?;
+    let value_node = value_node?;
+    if argument_type == "repeat" && nesting == Nesting::InRepeatGroup {
+        document.report_rule(node, "of a repeat may not hold another repeat");
+        return None;
+    }
+    let value = read_value(document, argument_type, value_node)?;
+    match name {
+        Some(name) => Some(Argument::named(document.builder.intern(&name), value)),
+        None => Some(value),
+    }
+}
+
+/// Reads the `value` of an argument whose type is one of [`ARGUMENT_TYPES`].
+fn read_value<'a>(
+    document: &mut Document<'a>,
+    argument_type: &str,
+    node: Node<'a>,
+) -> Option<Argument> {
+    match argument_type {
+        "repeat" => Some(Argument::List(document.array(node, read_repetition).into())),
+        "boolean" => {
+            document.expect_type(node, JsonType::Boolean)?;
+            Some(Argument::Boolean(node.text == "true"))
         }
-        "repeat" => Argument::List(document.items(value, repetition).into()),
-        "boolean" => Argument::Boolean(document.expect(value, Type::Boolean)?.text == "true"),
         "number" => {
-            let digits = document.expect(value, Type::Number)?.text;
-            document.report(value, number::parse(digits))?
+            document.expect_type(node, JsonType::Number)?;
+            document.ok_or_report(node, number::parse(node.text))
         }
-        "hex" => hex(document, value)?,
+        "hex" => read_hex(document, node),
+        "symbol" => {
+            let name = document.string(node)?;
+            Some(Argument::Variable(document.builder.intern(&name)))
+        }
         _ => {
-            let text = document.string(value)?;
-            let word = document.draft.word(&text);
-            if kind == "symbol" {
-                Argument::Variable(word)
-            } else {
-                Argument::String(word)
-            }
+            let text = document.string(node)?;
+            Some(Argument::String(document.builder.intern(&text)))
         }
-    };
-    Some(match name {
-        Some(name) => Argument::Named(Box::new((document.draft.word(&name), argument))),
-        None => argument,
-    })
+    }
 }
 
-fn repetition<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<Argument> {
-    let counted = document.draft.count_value();
-    document.report(node, counted)?;
-    Some(Argument::Tuple(
-        document
-            .items(node, |document, member| typed_value(document, member, true))
-            .into(),
-    ))
+/// Reads one repetition of a repeat group, which is an array of arguments.
+fn read_repetition<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<Argument> {
+    count_value(document, node)?;
+    let members = document.array(node, |document, member| {
+        read_nested_argument(document, member, Nesting::InRepeatGroup)
+    });
+    Some(Argument::Tuple(members.into()))
 }
 
-fn hex<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<Argument> {
+fn read_hex<'a>(document: &mut Document<'a>, node: Node<'a>) -> Option<Argument> {
     let text = document.string(node)?;
     let digits = text.strip_prefix("0x").unwrap_or_default();
-    if digits.is_empty()
-        || !digits
-            .bytes()
-            .all(|digit| matches!(digit, b'0'..=b'9' | b'A'..=b'F'))
-    {
-        return document.refuse(
-            node,
-            "of a hex argument is `0x` and upper-case digits, as in \"0x1F\"",
-        );
+    let is_upper_case_hex = digits
+        .bytes()
+        .all(|digit| matches!(digit, b'0'..=b'9' | b'A'..=b'F'));
+    if digits.is_empty() || !is_upper_case_hex {
+        let rule = "of a hex argument is `0x` and upper-case digits, as in \"0x1F\"";
+        document.report_rule(node, rule);
+        return None;
     }
-    document.report(node, number::parse(&text))
+    document.ok_or_report(node, number::parse(&text))
+}
+
+/// Counts a value towards the file's limit, and gives `None` if it has passed that.
+fn count_value(document: &mut Document, node: Node) -> Option<()> {
+    let result = document.builder.count_value();
+    document.ok_or_report(node, result)
 }

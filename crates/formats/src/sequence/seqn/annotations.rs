@@ -1,133 +1,149 @@
-//! The SeqN lines that are no steps: declarations, metadata and models.
+//! Reads the SeqN lines that are no steps: declarations of variables, metadata, models, and the
+//! options of a step that starts another sequence.
+//!
+//! Metadata and models are meant for ground tools. Their form is checked, and they are dropped.
 
-use super::values::{name, scalar, string};
-use crate::sequence::draft::Draft;
-use crate::sequence::parameter::{Parameter, listed_values};
+use flatsat_base::{Result, refuse};
+
+use super::values::{read_name, read_scalar, read_string};
+use crate::sequence::builder::SequenceBuilder;
+use crate::sequence::parameter::{Parameter, Scope, parse_type, split_values};
 use crate::sequence::scanner::Scanner;
-use crate::sequence::{Argument, Kind, StartOptions, Step, VARIABLE_TYPES};
+use crate::sequence::{Argument, StartOptions, StepKind};
 use crate::text::shown;
-use flatsat_base::refuse;
-use flatsat_base::{Error, Result};
 
-fn declare(variable: Parameter, is_parameter: bool, draft: &mut Draft) {
-    draft.sequence.variables.insert(variable.name.clone());
-    draft
-        .sequence
-        .parameters
-        .extend(is_parameter.then_some(variable));
-}
+/// The key of the metadata that stands for `@LOAD_AND_GO`.
+const LOAD_AND_GO_KEY: &str = "lgo";
 
-/// The names after `@LOCALS` or `@INPUT_PARAMS`, each of which may have a JSON object.
-pub fn variable_list(scanner: &mut Scanner, are_parameters: bool, draft: &mut Draft) -> Result<()> {
+/// Reads the names after `@LOCALS` or `@INPUT_PARAMS`. A JSON object may follow each name.
+pub fn read_variable_list(
+    scanner: &mut Scanner,
+    scope: Scope,
+    builder: &mut SequenceBuilder,
+) -> Result<()> {
     loop {
-        let name = name(scanner, "a variable's name")?.to_owned();
-        let limits = if scanner.peek() == Some('{') {
-            scanner.json()?
+        let name = read_name(scanner, "a variable's name")?.to_owned();
+        let declaration = if scanner.peek() == Some('{') {
+            scanner.json_text()?
         } else {
             "{}"
         };
-        declare(Parameter::from_json(name, limits)?, are_parameters, draft);
-        if scanner.peek().is_none() {
+        builder.declare(Parameter::from_json(name, declaration)?, scope);
+        if scanner.is_at_end_of_line() {
             return Ok(());
         }
     }
 }
 
-/// One line of a declaration block: `name [TYPE [enum] ["ranges" ["values"]]]`.
-pub fn declaration(scanner: &mut Scanner, is_parameter: bool, draft: &mut Draft) -> Result<()> {
+/// Reads one line of a block of declarations: `name [TYPE [enum] ["ranges" ["values"]]]`.
+pub fn read_declaration(
+    scanner: &mut Scanner,
+    scope: Scope,
+    builder: &mut SequenceBuilder,
+) -> Result<()> {
+    let name = read_name(scanner, "a variable's name")?.to_owned();
     let mut variable = Parameter {
-        name: name(scanner, "a variable's name")?.to_owned(),
+        name,
         ..Parameter::default()
     };
-    if scanner.peek().is_some() {
-        let kind = name(scanner, "a variable's type")?;
-        variable.kind = kind.to_ascii_uppercase();
-        if !VARIABLE_TYPES.contains(&&*variable.kind) {
-            return Err(Error::unknown("variable type", kind, VARIABLE_TYPES));
-        }
+    if !scanner.is_at_end_of_line() {
+        variable.type_name = parse_type(read_name(scanner, "a variable's type")?)?;
     }
     if scanner.peek().is_some_and(|next| next != '"') {
-        name(scanner, "an enum's name")?;
+        read_name(scanner, "an enum's name")?;
     }
-    let mut text = || {
-        if scanner.peek().is_some() {
-            string(scanner).map(|it| it.to_string())
-        } else {
-            Ok(String::new())
-        }
-    };
-    variable.ranges = text()?;
-    variable.values = listed_values(&text()?);
-    declare(variable, is_parameter, draft);
+    if !scanner.is_at_end_of_line() {
+        variable.allowed_ranges = read_string(scanner)?.into_owned();
+    }
+    if !scanner.is_at_end_of_line() {
+        variable.allowed_values = split_values(&read_string(scanner)?);
+    }
+    builder.declare(variable, scope);
     Ok(())
 }
 
-/// `"key" json-value`, of the sequence or else of a step.
-pub fn metadata(scanner: &mut Scanner, is_of_sequence: bool, draft: &mut Draft) -> Result<()> {
-    if string(scanner)? == "lgo" && is_of_sequence {
-        let Argument::Boolean(starts) = scalar(scanner, draft)? else {
-            refuse!("\"lgo\" is true or false")
-        };
-        draft.sequence.starts_when_loaded |= starts;
-        return Ok(());
+/// Reads `"key" value` after a `@METADATA` that comes before the first step.
+pub fn read_sequence_metadata(scanner: &mut Scanner, builder: &mut SequenceBuilder) -> Result<()> {
+    if read_string(scanner)? != LOAD_AND_GO_KEY {
+        return skip_metadata_value(scanner, builder);
     }
-    match scanner.peek() {
-        Some('{' | '[') => scanner.json().map(drop),
-        _ if scanner.clone().word() == "null" => name(scanner, "null").map(drop),
-        _ => literal(scanner, draft),
-    }
-}
-
-/// `"variable" value "offset"`
-pub fn model(scanner: &mut Scanner, draft: &mut Draft) -> Result<()> {
-    string(scanner)?;
-    literal(scanner, draft)?;
-    string(scanner).map(drop)
-}
-
-/// The options of the last step, unless that was refused.
-fn start_options(draft: &mut Draft) -> Option<&mut StartOptions> {
-    match draft.sequence.steps.last_mut() {
-        Some(Step {
-            kind: Kind::Activate(options) | Kind::Load(options),
-            ..
-        }) => Some(options),
-        _ => None,
-    }
-}
-
-pub fn engine(scanner: &mut Scanner, draft: &mut Draft) -> Result<()> {
-    let given = scalar(scanner, draft)?;
-    let number = match &given {
-        Argument::Number(number) => number.as_i64(),
-        Argument::Hex(number) => i64::try_from(*number).ok(),
-        _ => None,
+    let Argument::Boolean(starts_when_loaded) = read_scalar(scanner, builder)? else {
+        refuse!("\"{LOAD_AND_GO_KEY}\" is true or false")
     };
-    let Some(number) = number else {
+    builder.sequence.starts_when_loaded |= starts_when_loaded;
+    Ok(())
+}
+
+/// Reads `"key" value` after a `@METADATA` that describes a step.
+pub fn read_step_metadata(scanner: &mut Scanner, builder: &mut SequenceBuilder) -> Result<()> {
+    read_string(scanner)?;
+    skip_metadata_value(scanner, builder)
+}
+
+/// Reads `"variable" value "offset"` after a `@MODEL`.
+pub fn read_model(scanner: &mut Scanner, builder: &mut SequenceBuilder) -> Result<()> {
+    read_string(scanner)?;
+    skip_literal(scanner, builder)?;
+    read_string(scanner)?;
+    Ok(())
+}
+
+/// Reads the number after an `@ENGINE`.
+pub fn read_engine(scanner: &mut Scanner, builder: &mut SequenceBuilder) -> Result<()> {
+    let written = read_scalar(scanner, builder)?;
+    let Some(engine) = written.as_number().and_then(|number| number.as_i64()) else {
         refuse!(
             "expected an engine's number, found `{}`",
-            shown(&given.to_string())
+            shown(&written.to_string())
         )
     };
-    if start_options(draft).is_some_and(|options| options.engine.replace(number).is_some()) {
-        refuse!("the step already has an @ENGINE");
+    if let Some(options) = last_start_options(builder) {
+        if options.engine.is_some() {
+            refuse!("the step already has an @ENGINE");
+        }
+        options.engine = Some(engine);
     }
     Ok(())
 }
 
-pub fn epoch(scanner: &mut Scanner, draft: &mut Draft) -> Result<()> {
-    let name = draft.word(&string(scanner)?);
+/// Reads the name after an `@EPOCH`. An empty name stands for no epoch.
+pub fn read_epoch(scanner: &mut Scanner, builder: &mut SequenceBuilder) -> Result<()> {
+    let name = builder.intern(&read_string(scanner)?);
     if !name.is_empty()
-        && start_options(draft).is_some_and(|options| options.epoch.replace(name).is_some())
+        && let Some(options) = last_start_options(builder)
     {
-        refuse!("the step already has an @EPOCH");
+        if options.epoch.is_some() {
+            refuse!("the step already has an @EPOCH");
+        }
+        options.epoch = Some(name);
     }
     Ok(())
 }
 
-fn literal(scanner: &mut Scanner, draft: &mut Draft) -> Result<()> {
-    match scalar(scanner, draft)? {
-        Argument::Variable(word) => refuse!("put the text `{}` in double quotes", shown(&word)),
-        _ => Ok(()),
+/// The options of the last step. There are none if the line of that step was faulty.
+fn last_start_options(builder: &mut SequenceBuilder) -> Option<&mut StartOptions> {
+    match &mut builder.sequence.steps.last_mut()?.kind {
+        StepKind::Activate(options) | StepKind::Load(options) => Some(options),
+        _ => None,
     }
+}
+
+/// Skips any JSON value.
+fn skip_metadata_value(scanner: &mut Scanner, builder: &mut SequenceBuilder) -> Result<()> {
+    if matches!(scanner.peek(), Some('{' | '[')) {
+        scanner.json_text()?;
+    } else if scanner.peek_word() == "null" {
+        scanner.word();
+    } else {
+        skip_literal(scanner, builder)?;
+    }
+    Ok(())
+}
+
+/// Skips a number, a boolean or a string.
+fn skip_literal(scanner: &mut Scanner, builder: &mut SequenceBuilder) -> Result<()> {
+    if let Argument::Variable(word) = read_scalar(scanner, builder)? {
+        refuse!("put the text `{}` in double quotes", shown(&word));
+    }
+    Ok(())
 }

@@ -1,17 +1,29 @@
-//! SeqN, JPL's text form: its steps, directives, blocks and sections.
+//! Reads SeqN, JPL's text form of a sequence.
+//!
+//! ```text
+//! @ID "warm_up"
+//! R00:00:10 HEATER "ON" 2   # a timed command
+//! C @ACTIVATE("observe")    # a step that is written with a directive
+//! @IMMEDIATE                # the steps of this section have no time tags
+//! NO_OP
+//! ```
+//!
+//! A *directive* is a word that begins with `@`. This module follows the structure of the file:
+//! its steps, blocks and sections.
 
 mod annotations;
 mod values;
 
 use std::sync::Arc;
 
-use super::draft::Draft;
+use flatsat_base::{Error, Result, refuse};
+
+use super::builder::SequenceBuilder;
+use super::parameter::Scope;
 use super::scanner::{Scanner, Syntax, read_lines};
-use super::tag::Tag;
-use super::{Argument, Kind, Step};
+use super::time_tag::TimeTag;
+use super::{Argument, Step, StepKind};
 use crate::text::shown;
-use flatsat_base::refuse;
-use flatsat_base::{Error, Result};
 
 const SYNTAX: Syntax = Syntax {
     comment: '#',
@@ -43,148 +55,173 @@ const DIRECTIVES: [&str; 21] = [
     "@REQUEST_END",
 ];
 
+/// The error for a directive that is not SeqN's, with the nearest one that is.
 pub fn unknown_directive(name: &str) -> Error {
     Error::unknown("directive", name, DIRECTIVES)
+}
+
+pub fn read(text: &str, builder: &mut SequenceBuilder) {
+    let mut reader = Reader::default();
+    read_lines(text, &SYNTAX, builder, |scanner, builder| {
+        reader.read_statement(scanner, builder)
+    });
+    reader.report_open_declarations(builder);
+    reader.report_open_request(builder);
+}
+
+#[derive(Default)]
+struct Reader {
+    /// After `@IMMEDIATE` or `@HARDWARE`, the tag that every step gets.
+    section_tag: Option<TimeTag>,
+    /// The line of the `@ID` directive, once that has been read.
+    id_line: Option<usize>,
+    open_declarations: Option<OpenDeclarations>,
+    open_request: Option<OpenRequest>,
+    last_step: LastStep,
+}
+
+/// A block of declarations whose end has not been read.
+struct OpenDeclarations {
+    line: usize,
+    scope: Scope,
+}
+
+impl OpenDeclarations {
+    fn end_directive(&self) -> &'static str {
+        match self.scope {
+            Scope::Parameter => "@INPUT_PARAMS_END",
+            Scope::Local => "@LOCALS_END",
+        }
+    }
 }
 
 /// A request whose end has not been read.
 struct OpenRequest {
     line: usize,
-    tag: Tag,
+    tag: TimeTag,
     name: Arc<str>,
-    /// The index of its first step.
-    first: usize,
+    first_step_index: usize,
 }
 
-struct Reader {
-    /// What a step without a tag is, in the present section.
-    section: Tag,
-    id_line: Option<usize>,
-    /// The line that began a block of declarations, and the directive that must end it.
-    declarations: Option<(usize, &'static str)>,
-    request: Option<OpenRequest>,
-    after_step: bool,
-    after_load_or_activate: bool,
-}
-
-pub fn read(text: &str, draft: &mut Draft) {
-    let mut reader = Reader {
-        section: Tag::Missing,
-        id_line: None,
-        declarations: None,
-        request: None,
-        after_step: false,
-        after_load_or_activate: false,
-    };
-    read_lines(text, &SYNTAX, draft, |scanner, draft| {
-        reader.statement(scanner, draft)
-    });
-    reader.abandon_declarations(draft);
-    reader.abandon_request(draft);
+/// The last step so far, as far as that decides which directives may describe it.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum LastStep {
+    #[default]
+    NoneYet,
+    ActivateOrLoad,
+    Other,
 }
 
 impl Reader {
-    fn statement(&mut self, scanner: &mut Scanner, draft: &mut Draft) -> Result<()> {
-        if let Some((_, end)) = self.declarations.filter(|_| scanner.peek() != Some('@')) {
-            return annotations::declaration(scanner, end == "@INPUT_PARAMS_END", draft);
+    fn read_statement(
+        &mut self,
+        scanner: &mut Scanner,
+        builder: &mut SequenceBuilder,
+    ) -> Result<()> {
+        if let Some(declarations) = &self.open_declarations
+            && scanner.peek() != Some('@')
+        {
+            return annotations::read_declaration(scanner, declarations.scope, builder);
         }
-        let line = scanner.line;
-        // A faulty tag is reported last, so that its line still opens a request or owns the lines after it.
-        let tag = values::time_tag(scanner, draft);
-        let known = tag.clone().unwrap_or_default();
-        let outcome = if scanner.eat('@') {
-            self.directive(known, scanner, draft)
+        // The rest of a line with a faulty tag is still read, so that it opens its request or takes
+        // the directives after it, and those do not give errors of their own.
+        let tag_result = values::read_time_tag(scanner, builder);
+        let tag = tag_result.clone().unwrap_or(None);
+        let rest_result = if scanner.accept('@') {
+            self.read_directive(tag, scanner, builder)
         } else {
-            (self.after_step, self.after_load_or_activate) = (true, false);
-            self.command(line, known, scanner, draft)
+            self.read_command(tag, scanner, builder)
         };
-        tag.and(outcome)
+        tag_result?;
+        rest_result
     }
 
-    fn command(
-        &self,
-        line: usize,
-        tag: Option<Tag>,
+    fn read_command(
+        &mut self,
+        tag: Option<TimeTag>,
         scanner: &mut Scanner,
-        draft: &mut Draft,
+        builder: &mut SequenceBuilder,
     ) -> Result<()> {
-        let name = draft.word(values::name(scanner, "a command's stem")?);
-        let args = values::arguments(scanner, draft)?;
-        draft.push(Step {
-            line,
-            tag: self.in_section(tag)?,
-            kind: Kind::Command,
+        self.last_step = LastStep::Other;
+        let name = builder.intern(values::read_name(scanner, "a command's stem")?);
+        let args = values::read_arguments(scanner, builder)?;
+        let tag = self.tag_in_section(tag)?;
+        builder.push_step(Step {
+            line: scanner.line,
+            tag,
+            kind: StepKind::Command,
             name,
             args,
         });
         Ok(())
     }
 
-    fn in_section(&self, tag: Option<Tag>) -> Result<Tag> {
-        match (tag, &self.section) {
-            (None, section) => Ok(section.clone()),
-            (Some(tag), Tag::Missing) => Ok(tag),
-            (Some(_), _) => refuse!(
+    /// The tag of a step in the present section, given the tag that its line has.
+    fn tag_in_section(&self, written_tag: Option<TimeTag>) -> Result<TimeTag> {
+        let Some(section_tag) = &self.section_tag else {
+            return Ok(written_tag.unwrap_or(TimeTag::Missing));
+        };
+        if written_tag.is_some() {
+            refuse!(
                 "a step after @IMMEDIATE or @HARDWARE takes no time tag; put timed steps first"
-            ),
+            );
+        }
+        Ok(section_tag.clone())
+    }
+
+    /// Reads a line from after its `@`.
+    fn read_directive(
+        &mut self,
+        tag: Option<TimeTag>,
+        scanner: &mut Scanner,
+        builder: &mut SequenceBuilder,
+    ) -> Result<()> {
+        let written = format!("@{}", values::read_name(scanner, "a directive's name")?);
+        let directive = written.to_ascii_uppercase();
+        if self
+            .open_declarations
+            .as_ref()
+            .is_some_and(|open| open.end_directive() == directive)
+        {
+            self.open_declarations = None;
+            return Ok(());
+        }
+        self.report_open_declarations(builder);
+
+        if let Some(kind) = step_kind(&directive) {
+            self.read_directive_step(kind, tag, scanner, builder)
+        } else if directive == "@REQUEST_BEGIN" {
+            self.begin_request(tag, scanner, builder)
+        } else if !DIRECTIVES.contains(&directive.as_str()) {
+            read_unknown_directive(&written, tag, scanner, builder)
+        } else if tag.is_some() {
+            refuse!("{directive} takes no time tag")
+        } else {
+            self.read_untimed_directive(&directive, scanner, builder)
         }
     }
 
-    fn directive(
+    /// Reads a step such as `@ACTIVATE("name") arguments`, from after its directive.
+    fn read_directive_step(
         &mut self,
-        tag: Option<Tag>,
+        kind: StepKind,
+        tag: Option<TimeTag>,
         scanner: &mut Scanner,
-        draft: &mut Draft,
+        builder: &mut SequenceBuilder,
     ) -> Result<()> {
-        let line = scanner.line;
-        let name = format!("@{}", values::name(scanner, "a directive's name")?);
-        let directive = name.to_ascii_uppercase();
-        if self
-            .declarations
-            .take_if(|(_, end)| *end == directive)
-            .is_some()
-        {
-            return Ok(());
-        }
-        self.abandon_declarations(draft);
-        let kind = match &*directive {
-            "@ACTIVATE" => Kind::Activate(Box::default()),
-            "@LOAD" => Kind::Load(Box::default()),
-            "@GROUND_BLOCK" => Kind::GroundBlock,
-            "@GROUND_EVENT" => Kind::GroundEvent,
-            "@NOTE" => Kind::Note,
-            "@REQUEST_BEGIN" => return self.begin_request(tag, scanner, draft),
-            known if DIRECTIVES.contains(&known) && tag.is_some() => {
-                refuse!("{known} takes no time tag")
-            }
-            known if DIRECTIVES.contains(&known) => {
-                return self.untimed_directive(known, scanner, draft);
-            }
-            _ => {
-                let args =
-                    values::arguments(scanner, draft).map_err(|_| unknown_directive(&name))?;
-                let name = draft.word(&name);
-                draft.push(Step {
-                    line,
-                    tag: tag.unwrap_or(Tag::Missing),
-                    kind: Kind::Directive,
-                    name,
-                    args,
-                });
-                return Ok(());
-            }
+        self.last_step = match kind {
+            StepKind::Activate(_) | StepKind::Load(_) => LastStep::ActivateOrLoad,
+            _ => LastStep::Other,
         };
-        (self.after_step, self.after_load_or_activate) =
-            (true, matches!(kind, Kind::Activate(_) | Kind::Load(_)));
-        let name = in_parentheses(scanner, draft)?;
-        let args = if matches!(kind, Kind::Note) {
-            Box::default()
-        } else {
-            values::arguments(scanner, draft)?
+        let name = read_name_in_parentheses(scanner, builder)?;
+        let args = match kind {
+            StepKind::Note => Box::default(),
+            _ => values::read_arguments(scanner, builder)?,
         };
-        draft.push(Step {
-            line,
-            tag: self.in_section(tag)?,
+        let tag = self.tag_in_section(tag)?;
+        builder.push_step(Step {
+            line: scanner.line,
+            tag,
             kind,
             name,
             args,
@@ -192,120 +229,160 @@ impl Reader {
         Ok(())
     }
 
-    fn untimed_directive(
+    fn read_untimed_directive(
         &mut self,
         directive: &str,
         scanner: &mut Scanner,
-        draft: &mut Draft,
+        builder: &mut SequenceBuilder,
     ) -> Result<()> {
+        let follows_step = self.last_step != LastStep::NoneYet;
         match directive {
-            "@ID" => self.id(scanner, draft)?,
-            "@INPUT_PARAMS" | "@LOCALS" => {
-                annotations::variable_list(scanner, directive == "@INPUT_PARAMS", draft)?
-            }
-            "@INPUT_PARAMS_BEGIN" => self.declarations = Some((scanner.line, "@INPUT_PARAMS_END")),
-            "@LOCALS_BEGIN" => self.declarations = Some((scanner.line, "@LOCALS_END")),
-            "@METADATA" => annotations::metadata(scanner, !self.after_step, draft)?,
-            "@MODEL" if !self.after_step => {
-                refuse!("@MODEL must follow the step that it describes")
-            }
-            "@MODEL" => annotations::model(scanner, draft)?,
-            "@ENGINE" | "@EPOCH" if !self.after_load_or_activate => {
+            "@ID" => self.read_id(scanner, builder)?,
+            "@INPUT_PARAMS" => annotations::read_variable_list(scanner, Scope::Parameter, builder)?,
+            "@LOCALS" => annotations::read_variable_list(scanner, Scope::Local, builder)?,
+            "@INPUT_PARAMS_BEGIN" => self.begin_declarations(scanner.line, Scope::Parameter),
+            "@LOCALS_BEGIN" => self.begin_declarations(scanner.line, Scope::Local),
+            "@METADATA" if follows_step => annotations::read_step_metadata(scanner, builder)?,
+            "@METADATA" => annotations::read_sequence_metadata(scanner, builder)?,
+            "@MODEL" if follows_step => annotations::read_model(scanner, builder)?,
+            "@MODEL" => refuse!("@MODEL must follow the step that it describes"),
+            "@ENGINE" | "@EPOCH" if self.last_step != LastStep::ActivateOrLoad => {
                 refuse!("{directive} must follow an @ACTIVATE or @LOAD step")
             }
-            "@ENGINE" => annotations::engine(scanner, draft)?,
-            "@EPOCH" => annotations::epoch(scanner, draft)?,
-            "@LOAD_AND_GO" => draft.sequence.starts_when_loaded = true,
-            "@IMMEDIATE" | "@HARDWARE" => {
-                self.abandon_request(draft);
-                self.section = if directive == "@IMMEDIATE" {
-                    Tag::Immediate
-                } else {
-                    Tag::Hardware
-                };
+            "@ENGINE" => annotations::read_engine(scanner, builder)?,
+            "@EPOCH" => annotations::read_epoch(scanner, builder)?,
+            "@LOAD_AND_GO" => builder.sequence.starts_when_loaded = true,
+            "@IMMEDIATE" => self.begin_section(TimeTag::Immediate, builder),
+            "@HARDWARE" => self.begin_section(TimeTag::Hardware, builder),
+            "@REQUEST_END" if let Some(request) = self.open_request.take() => {
+                end_request(request, builder)
             }
-            "@REQUEST_END" if self.request.is_some() => self.end_request(draft),
-            end => refuse!("{end} has no {} before it", end.replace("_END", "_BEGIN")),
+            // Only the directives that end a block are left.
+            _ => refuse!(
+                "{directive} has no {} before it",
+                directive.replace("_END", "_BEGIN")
+            ),
         }
         Ok(())
     }
 
-    fn id(&mut self, scanner: &mut Scanner, draft: &mut Draft) -> Result<()> {
-        if let Some(first) = self.id_line.replace(scanner.line) {
-            refuse!("the sequence already has an @ID, in line {first}");
+    fn read_id(&mut self, scanner: &mut Scanner, builder: &mut SequenceBuilder) -> Result<()> {
+        if let Some(earlier_line) = self.id_line.replace(scanner.line) {
+            refuse!("the sequence already has an @ID, in line {earlier_line}");
         }
-        if scanner.peek().is_some() {
-            draft.sequence.id = match values::scalar(scanner, draft)? {
+        if !scanner.is_at_end_of_line() {
+            builder.sequence.id = match values::read_scalar(scanner, builder)? {
                 Argument::String(id) => id.to_string(),
-                other => other.to_string(),
+                unquoted => unquoted.to_string(),
             };
         }
         Ok(())
     }
 
+    fn begin_declarations(&mut self, line: usize, scope: Scope) {
+        self.open_declarations = Some(OpenDeclarations { line, scope });
+    }
+
+    fn begin_section(&mut self, tag: TimeTag, builder: &mut SequenceBuilder) {
+        self.report_open_request(builder);
+        self.section_tag = Some(tag);
+    }
+
+    /// A faulty line opens its request too, so that the request's end is not another error.
     fn begin_request(
         &mut self,
-        tag: Option<Tag>,
+        tag: Option<TimeTag>,
         scanner: &mut Scanner,
-        draft: &mut Draft,
+        builder: &mut SequenceBuilder,
     ) -> Result<()> {
-        self.abandon_request(draft);
-        let (line, first) = (scanner.line, draft.sequence.steps.len());
-        let (tag, name) = (self.in_section(tag), in_parentheses(scanner, draft));
-        let open = OpenRequest {
-            line,
-            tag: tag.clone().unwrap_or(Tag::Missing),
+        self.report_open_request(builder);
+        let tag = self.tag_in_section(tag);
+        let name = read_name_in_parentheses(scanner, builder);
+        self.open_request = Some(OpenRequest {
+            line: scanner.line,
+            tag: tag.clone().unwrap_or(TimeTag::Missing),
             name: name.clone().unwrap_or_default(),
-            first,
-        };
-        self.request = Some(open);
-        tag.and(name).map(drop)
+            first_step_index: builder.sequence.steps.len(),
+        });
+        tag?;
+        name?;
+        Ok(())
     }
 
-    fn end_request(&mut self, draft: &mut Draft) {
-        if let Some(OpenRequest {
-            line,
-            tag,
-            name,
-            first,
-        }) = self.request.take()
-        {
-            let steps = draft.sequence.steps.drain(first..).collect();
-            draft.push(Step {
-                line,
-                tag,
-                kind: Kind::Request(steps),
-                name,
-                args: Box::default(),
-            });
+    /// Reports and closes a request that should have ended by now.
+    fn report_open_request(&mut self, builder: &mut SequenceBuilder) {
+        if let Some(request) = self.open_request.take() {
+            let message = format!(
+                "the request \"{}\" has no @REQUEST_END",
+                shown(&request.name)
+            );
+            builder.report(request.line, Error::new(message));
         }
     }
 
-    fn abandon_request(&mut self, draft: &mut Draft) {
-        if let Some(OpenRequest { line, name, .. }) = self.request.take() {
-            draft.complain(
-                line,
-                Error::new(format!(
-                    "the request \"{}\" has no @REQUEST_END",
-                    shown(&name)
-                )),
+    /// Reports and closes a block of declarations that should have ended by now.
+    fn report_open_declarations(&mut self, builder: &mut SequenceBuilder) {
+        if let Some(declarations) = self.open_declarations.take() {
+            let message = format!(
+                "these declarations have no {}",
+                declarations.end_directive()
             );
-        }
-    }
-
-    fn abandon_declarations(&mut self, draft: &mut Draft) {
-        if let Some((line, end)) = self.declarations.take() {
-            draft.complain(
-                line,
-                Error::new(format!("these declarations have no {end}")),
-            );
+            builder.report(declarations.line, Error::new(message));
         }
     }
 }
 
-fn in_parentheses(scanner: &mut Scanner, draft: &mut Draft) -> Result<Arc<str>> {
+/// The kind of step that a directive writes, if it writes one.
+fn step_kind(directive: &str) -> Option<StepKind> {
+    match directive {
+        "@ACTIVATE" => Some(StepKind::Activate(Box::default())),
+        "@LOAD" => Some(StepKind::Load(Box::default())),
+        "@GROUND_BLOCK" => Some(StepKind::GroundBlock),
+        "@GROUND_EVENT" => Some(StepKind::GroundEvent),
+        "@NOTE" => Some(StepKind::Note),
+        _ => None,
+    }
+}
+
+/// Keeps a directive that some mission may have added, so that it can be listed. It is refused
+/// only when the sequence is checked or flown.
+fn read_unknown_directive(
+    directive: &str,
+    tag: Option<TimeTag>,
+    scanner: &mut Scanner,
+    builder: &mut SequenceBuilder,
+) -> Result<()> {
+    let args =
+        values::read_arguments(scanner, builder).map_err(|_| unknown_directive(directive))?;
+    let name = builder.intern(directive);
+    builder.push_step(Step {
+        line: scanner.line,
+        tag: tag.unwrap_or(TimeTag::Missing),
+        kind: StepKind::UnknownDirective,
+        name,
+        args,
+    });
+    Ok(())
+}
+
+/// Replaces the steps since a request began by one step that holds them.
+fn end_request(request: OpenRequest, builder: &mut SequenceBuilder) {
+    let inner_steps = builder.take_steps_from(request.first_step_index);
+    builder.push_step(Step {
+        line: request.line,
+        tag: request.tag,
+        kind: StepKind::Request(inner_steps),
+        name: request.name,
+        args: Box::default(),
+    });
+}
+
+fn read_name_in_parentheses(
+    scanner: &mut Scanner,
+    builder: &mut SequenceBuilder,
+) -> Result<Arc<str>> {
     scanner.expect('(')?;
-    let text = values::string(scanner)?;
+    let name = values::read_string(scanner)?;
     scanner.expect(')')?;
-    Ok(draft.word(&text))
+    Ok(builder.intern(&name))
 }

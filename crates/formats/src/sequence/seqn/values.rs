@@ -1,117 +1,145 @@
-//! The words of a SeqN line: time tags, names, strings and arguments.
+//! Reads the words of a SeqN line: time tags, names, strings and arguments.
 
 use std::borrow::Cow;
 
-use crate::sequence::draft::Draft;
-use crate::sequence::scanner::{Scanner, typography_hint, unexpected};
-use crate::sequence::tag::{self, Tag};
+use flatsat_base::{Error, Result, refuse};
+
+use crate::sequence::builder::SequenceBuilder;
+use crate::sequence::scanner::{Scanner, typography_hint, unexpected_word};
+use crate::sequence::time_tag::{self, GroundTime, TimeTag};
 use crate::sequence::{Argument, number};
 use crate::text::shown;
-use flatsat_base::refuse;
-use flatsat_base::{Error, Result};
 
-pub fn is_name(word: &str) -> bool {
-    let is_part = |part: &str| {
-        part.bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
-    };
-    word.starts_with(|first: char| first.is_ascii_alphabetic()) && word.split("::").all(is_part)
+/// Whether a word is a letter followed by letters, digits, `_`, `-` or `::`.
+fn is_name(word: &str) -> bool {
+    let is_name_byte = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-';
+    word.starts_with(|first: char| first.is_ascii_alphabetic())
+        && word.split("::").all(|part| part.bytes().all(is_name_byte))
 }
 
-/// Whether a line's first word is meant for a tag. `R10` is, and a stem such as `B1_ON` or `A1` is not.
-fn is_tag(word: &str) -> bool {
+/// Whether a line's first word is meant for a time tag. `R10` is, but a stem such as `B1_ON` or
+/// `A1` is not.
+fn is_time_tag(word: &str) -> bool {
     let Some((letter, time)) = word.split_at_checked(1) else {
         return false;
     };
-    let is_time = time
+    let has_only_digits_and_dashes = time
         .bytes()
-        .all(|byte| byte.is_ascii_digit() || byte == b'-')
-        || !is_name(word);
+        .all(|byte| byte.is_ascii_digit() || byte == b'-');
+    let is_time = number::starts_number(time) && (has_only_digits_and_dashes || !is_name(word));
     match letter {
         "C" | "c" => time.is_empty(),
-        "A" | "a" => number::starts_number(time) && is_time && time.contains(['-', ':']),
-        _ => "RrEeBbGg".contains(letter) && number::starts_number(time) && is_time,
+        "A" | "a" => is_time && time.contains(['-', ':']),
+        "R" | "r" | "E" | "e" | "B" | "b" | "G" | "g" => is_time,
+        _ => false,
     }
 }
 
-/// Reads the line's time tag, if it begins with one.
-pub fn time_tag(scanner: &mut Scanner, draft: &mut Draft) -> Result<Option<Tag>> {
-    let mut ahead = scanner.clone();
-    let word = ahead.word();
-    if !is_tag(word) {
-        let is_clock = |word: &str| number::starts_number(word) && word.contains(':');
-        if is_clock(word) || word.len() == 1 && is_clock(ahead.word()) {
+/// Reads the line's time tag, if the line begins with one.
+pub fn read_time_tag(
+    scanner: &mut Scanner,
+    builder: &mut SequenceBuilder,
+) -> Result<Option<TimeTag>> {
+    let mut lookahead = scanner.clone();
+    let word = lookahead.word();
+    if !is_time_tag(word) {
+        let is_clock_time = |word: &str| number::starts_number(word) && word.contains(':');
+        let is_letter_apart_from_time = word.len() == 1 && is_clock_time(lookahead.word());
+        if is_clock_time(word) || is_letter_apart_from_time {
             refuse!(
                 "a time tag is a letter joined to its time, as in R00:00:10 or A2024-123T04:05:06"
             );
         }
         return Ok(None);
     }
-    *scanner = ahead;
+    *scanner = lookahead;
     if word.contains(',') || !typography_hint(word).is_empty() {
-        return Err(misfit("a time tag", word));
+        return Err(unexpected_with_advice("a time tag", word));
     }
-    let time = &word[1..];
-    Ok(Some(match word.as_bytes()[0].to_ascii_uppercase() {
-        b'A' => Tag::Absolute(tag::date(time)?),
-        b'R' => Tag::PreviousStart(tag::duration(time)?),
-        b'E' => Tag::Epoch(tag::offset(time)?),
-        b'B' => Tag::Block(tag::offset(time)?),
-        b'G' => {
-            let epoch =
-                string(scanner).map_err(|error| error.about("a G tag names its ground epoch"))?;
-            Tag::Ground(Box::new((draft.word(&epoch), tag::offset(time)?)))
+    let (letter, time) = word.split_at(1);
+    let tag = match letter {
+        "A" | "a" => TimeTag::Absolute(time_tag::parse_date(time)?),
+        "R" | "r" => TimeTag::PreviousStart(time_tag::parse_wait(time)?),
+        "E" | "e" => TimeTag::Epoch(time_tag::parse_offset(time)?),
+        "B" | "b" => TimeTag::Block(time_tag::parse_offset(time)?),
+        "G" | "g" => {
+            let epoch_name = read_string(scanner)
+                .map_err(|error| error.about("a G tag names its ground epoch"))?;
+            TimeTag::Ground(Box::new(GroundTime {
+                epoch_name: builder.intern(&epoch_name),
+                offset: time_tag::parse_offset(time)?,
+            }))
         }
-        _ => Tag::PreviousEnd(0),
-    }))
-}
-
-/// Says that a word is not what is `wanted`, and names any habit of another format in it.
-fn misfit(wanted: &str, word: &str) -> Error {
-    let hint = match word {
-        _ if !typography_hint(word).is_empty() => return unexpected(wanted, word),
-        _ if word.contains(',') => {
-            "SeqN separates with blanks, not commas, and writes decimals with a point"
-        }
-        _ if word.contains(';') || word.starts_with("//") => "a SeqN comment starts with `#`",
-        _ if word.starts_with('\'') => "SeqN strings take double quotes",
-        _ if word.starts_with('{') => "if this is SeqJSON, name the file `.json`",
-        _ if word.contains('.') && word.split('.').all(is_name) => {
-            "SeqN names have no dots; if this is F Prime, name the file `.seq`"
-        }
-        _ if word.starts_with(|first: char| first.is_ascii_digit()) => {
-            "a name begins with a letter"
-        }
-        _ => return unexpected(wanted, word),
+        // Only `C` is left.
+        _ => TimeTag::PreviousEnd(0),
     };
-    Error::new(format!("{}; {hint}", unexpected(wanted, word)))
+    Ok(Some(tag))
 }
 
-pub fn name<'a>(scanner: &mut Scanner<'a>, wanted: &str) -> Result<&'a str> {
+/// The error for a word that is not what is `wanted`, with advice if it shows a known mistake.
+fn unexpected_with_advice(wanted: &str, word: &str) -> Error {
+    let error = unexpected_word(wanted, word);
+    let has_advice_already = !typography_hint(word).is_empty();
+    match advice_for(word) {
+        Some(advice) if !has_advice_already => Error::new(format!("{error}; {advice}")),
+        _ => error,
+    }
+}
+
+/// Recognises the habits of other formats in a word.
+fn advice_for(word: &str) -> Option<&'static str> {
+    if word.contains(',') {
+        Some("SeqN separates with blanks, not commas, and writes decimals with a point")
+    } else if word.contains(';') || word.starts_with("//") {
+        Some("a SeqN comment starts with `#`")
+    } else if word.starts_with('\'') {
+        Some("SeqN strings take double quotes")
+    } else if word.starts_with('{') {
+        Some("if this is SeqJSON, name the file `.json`")
+    } else if word.contains('.') && word.split('.').all(is_name) {
+        Some("SeqN names have no dots; if this is F Prime, name the file `.seq`")
+    } else if word.starts_with(|first: char| first.is_ascii_digit()) {
+        Some("a name begins with a letter")
+    } else {
+        None
+    }
+}
+
+/// Reads a name. `wanted` describes it for the error.
+pub fn read_name<'a>(scanner: &mut Scanner<'a>, wanted: &str) -> Result<&'a str> {
     match scanner.word() {
         "" => Err(scanner.unexpected(wanted)),
         word if is_name(word) => Ok(word),
-        word => Err(misfit(wanted, word)),
+        word => Err(unexpected_with_advice(wanted, word)),
     }
 }
 
-/// A string in double quotes, whose escapes are JSON's and `\xHH`.
-pub fn string<'a>(scanner: &mut Scanner<'a>) -> Result<Cow<'a, str>> {
-    let text = scanner
-        .quoted('"')
-        .map_err(|error| match scanner.clone().word() {
-            word if word.starts_with([',', ';']) => misfit("a blank", word),
-            _ => error,
-        })?;
-    if !text.contains('\\') {
-        return Ok(text.into());
+/// Reads a string in double quotes, and replaces its escapes.
+pub fn read_string<'a>(scanner: &mut Scanner<'a>) -> Result<Cow<'a, str>> {
+    let text = match scanner.quoted_text('"') {
+        Ok(text) => text,
+        Err(_) if scanner.peek_word().starts_with([',', ';']) => {
+            return Err(unexpected_with_advice("a blank", scanner.peek_word()));
+        }
+        Err(error) => return Err(error),
+    };
+    if text.contains('\\') {
+        unescape(text).map(Cow::Owned)
+    } else {
+        Ok(Cow::Borrowed(text))
     }
-    let pieces: Vec<_> = text
+}
+
+/// SeqN's escapes are JSON's and `\xHH`, so the text is rewritten as a JSON string and parsed.
+fn unescape(text: &str) -> Result<String> {
+    // Splitting at each escaped backslash keeps `\\x` from being taken for `\x`.
+    let pieces: Vec<String> = text
         .split(r"\\")
         .map(|piece| piece.replace(r"\x", r"\u00").replace('\t', r"\t"))
         .collect();
-    match serde_json::from_str::<String>(&format!("\"{}\"", pieces.join(r"\\"))) {
-        Ok(text) => Ok(text.into()),
+    let json = format!("\"{}\"", pieces.join(r"\\"));
+    match serde_json::from_str(&json) {
+        Ok(unescaped) => Ok(unescaped),
         Err(_) => refuse!(
             "the string \"{}\" has an unknown escape; write a backslash as `\\\\`",
             shown(text)
@@ -120,49 +148,57 @@ pub fn string<'a>(scanner: &mut Scanner<'a>) -> Result<Cow<'a, str>> {
 }
 
 /// Reads arguments up to the line's end.
-pub fn arguments(scanner: &mut Scanner, draft: &mut Draft) -> Result<Box<[Argument]>> {
+pub fn read_arguments(
+    scanner: &mut Scanner,
+    builder: &mut SequenceBuilder,
+) -> Result<Box<[Argument]>> {
     let mut args = Vec::new();
-    while scanner.peek().is_some() {
-        args.push(if scanner.eat('[') {
-            repeat_group(scanner, draft)?
+    while !scanner.is_at_end_of_line() {
+        if scanner.accept('[') {
+            args.push(read_repeat_group(scanner, builder)?);
         } else {
-            scalar(scanner, draft)?
-        });
+            args.push(read_scalar(scanner, builder)?);
+        }
     }
     Ok(args.into())
 }
 
-fn repeat_group(scanner: &mut Scanner, draft: &mut Draft) -> Result<Argument> {
-    draft.count_value()?;
+/// Reads a repeat group from after its `[`.
+fn read_repeat_group(scanner: &mut Scanner, builder: &mut SequenceBuilder) -> Result<Argument> {
+    builder.count_value()?;
     let mut members = Vec::new();
-    while !scanner.eat(']') {
+    while !scanner.accept(']') {
         match scanner.peek() {
             None => refuse!("the repeat group has no closing `]`"),
             Some('[') => refuse!("repeat groups do not nest; write the values in one flat group"),
-            Some(_) => members.push(scalar(scanner, draft)?),
+            Some(_) => members.push(read_scalar(scanner, builder)?),
         }
     }
     Ok(Argument::List(members.into()))
 }
 
-pub fn scalar(scanner: &mut Scanner, draft: &mut Draft) -> Result<Argument> {
-    draft.count_value()?;
+/// Reads a string, a boolean, a variable's name or a number.
+pub fn read_scalar(scanner: &mut Scanner, builder: &mut SequenceBuilder) -> Result<Argument> {
+    builder.count_value()?;
     if scanner.peek() == Some('"') {
-        return Ok(Argument::String(draft.word(&string(scanner)?)));
+        return Ok(Argument::String(builder.intern(&read_string(scanner)?)));
     }
     match scanner.word() {
         "" => Err(scanner.unexpected("a value")),
         "true" => Ok(Argument::Boolean(true)),
         "false" => Ok(Argument::Boolean(false)),
-        word if is_name(word) => Ok(Argument::Variable(draft.word(word))),
+        word if is_name(word) => Ok(Argument::Variable(builder.intern(word))),
         word if number::starts_number(word) && !word.contains([',', ';']) => {
-            // The grammar takes JavaScript's mark for a long integer.
-            number::parse(
-                word.strip_suffix('n')
-                    .filter(|digits| !digits.contains('.'))
-                    .unwrap_or(word),
-            )
+            number::parse(without_big_integer_mark(word))
         }
-        word => Err(misfit("a value", word)),
+        word => Err(unexpected_with_advice("a value", word)),
+    }
+}
+
+/// SeqN's grammar lets an integer end with `n`, which is JavaScript's mark for a big integer.
+fn without_big_integer_mark(word: &str) -> &str {
+    match word.strip_suffix('n') {
+        Some(digits) if !digits.contains('.') => digits,
+        _ => word,
     }
 }

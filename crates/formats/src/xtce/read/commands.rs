@@ -1,17 +1,25 @@
-//! Commands, each with all that it inherits.
+//! Reads XTCE's commands. Each becomes one flat list of entries, with all that it inherits.
+//!
+//! A command inherits in two ways: arguments from its `<BaseMetaCommand>`, and entries from the
+//! `<BaseContainer>` of its container.
 
-use super::{DESCRIPTIONS, Reader, Sort};
+use flatsat_base::Result;
+
+use super::{Category, DESCRIPTIONS, Reader};
 use crate::text::shown;
 use crate::xml::{Node, child, elements, items, tag};
 use crate::xtce::model::{
-    Command, Comparand, Condition, Entry, HARDWARE_MARK, Item, Layout, MAX_DEPTH, Origin,
+    Assignment, Command, Comparand, Comparison, Condition, Entry, HARDWARE_MARK, Item, Layout,
+    MAX_DEPTH, Operator, Origin,
 };
-use flatsat_base::Result;
 
 const MAX_ENTRIES: usize = 100_000;
 
-/// What a ground system does around sending a command, which changes none of its bytes.
-const OPERATIONS: &[&str] = &[
+/// The parts of a command that decide its bytes.
+const LAYOUT_PARTS: &[&str] = &["BaseMetaCommand", "ArgumentList", "CommandContainer"];
+
+/// The parts that say what a ground system does around sending a command.
+const OPERATIONAL_PARTS: &[&str] = &[
     "SystemName",
     "TransmissionConstraintList",
     "DefaultSignificance",
@@ -23,144 +31,145 @@ const OPERATIONS: &[&str] = &[
 ];
 
 impl<'a> Reader<'a> {
+    /// Reads every command that is not abstract.
     pub(super) fn commands(&self) -> Vec<Command> {
-        let all = self.all[Sort::Command as usize].iter().enumerate();
-        let concrete =
-            all.filter(|(_, (_, node))| self.xml.flag(*node, "abstract") != Ok(Some(true)));
-        let command = |(id, (path, node)): (usize, &(String, Node<'a>))| Command {
-            name: self
-                .name(Sort::Command, id)
-                .trim_start_matches('/')
-                .replace('/', "_"),
-            path: path.clone(),
-            layout: self.layout(*node),
-            is_hardware: items(*node, "AncillaryDataSet")
-                .any(|data| data.attribute("name") == Some(HARDWARE_MARK)),
-            // The layout has the error of a command whose bases cannot be found.
-            verifiers: self.verifiers(&self.with_base_commands(*node).unwrap_or_default()),
-        };
-        concrete.map(command).collect()
+        let mut commands = Vec::new();
+        for id in self.names.ids(Category::Command) {
+            let node = self.names.node(Category::Command, id);
+            let is_abstract = self.xml.optional_bool(node, "abstract") == Ok(Some(true));
+            if !is_abstract {
+                commands.push(self.command(id, node));
+            }
+        }
+        commands
     }
 
-    /// A command after its base commands, the most general first.
-    fn with_base_commands(&self, command: Node<'a>) -> Result<Vec<Node<'a>>> {
-        let mut lineage = vec![command];
-        while let Some(base) = lineage
-            .last()
-            .and_then(|&last| child(last, "BaseMetaCommand"))
-        {
-            if lineage.len() == MAX_DEPTH {
-                return Err(self.xml.error(
-                    command,
-                    format!("the command is its own base, or has more than {MAX_DEPTH}"),
-                ));
-            }
-            lineage.push(self.node(
-                Sort::Command,
-                self.follow(Sort::Command, base, "metaCommandRef")?,
-            ));
+    fn command(&self, id: usize, node: Node<'a>) -> Command {
+        let unique_name = self.names.unique_name(Category::Command, id);
+        // If the bases cannot be found, the layout has the error, and the command no verifiers.
+        let with_bases = self.with_base_commands(node).unwrap_or_default();
+        Command {
+            name: unique_name.trim_start_matches('/').replace('/', "_"),
+            path: self.names.path(Category::Command, id).into(),
+            layout: self.layout(node),
+            is_hardware: items(node, "AncillaryDataSet")
+                .any(|data| data.attribute("name") == Some(HARDWARE_MARK)),
+            verifiers: self.verifiers(&with_bases),
         }
-        lineage.reverse();
-        Ok(lineage)
+    }
+
+    /// A command's bases, the most general first, and then the command itself.
+    fn with_base_commands(&self, command: Node<'a>) -> Result<Vec<Node<'a>>> {
+        let mut chain = vec![command];
+        let mut current = command;
+        while let Some(base) = child(current, "BaseMetaCommand") {
+            if chain.len() == MAX_DEPTH {
+                let message = format!("the command is its own base, or has more than {MAX_DEPTH}");
+                return Err(self.xml.error(command, message));
+            }
+            current = self
+                .names
+                .resolve_node(Category::Command, base, "metaCommandRef")?;
+            chain.push(current);
+        }
+        chain.reverse();
+        Ok(chain)
     }
 
     fn layout(&self, command: Node<'a>) -> Result<Layout> {
         let mut layout = Layout::default();
-        let lineage = self.with_base_commands(command)?;
-        for &node in &lineage {
-            if tag(node) != "MetaCommand" {
-                return Err(self.xml.unsupported(node));
-            }
-            self.xml.only(
-                node,
-                &[
-                    DESCRIPTIONS,
-                    OPERATIONS,
-                    &["BaseMetaCommand", "ArgumentList", "CommandContainer"],
-                ],
-            )?;
-            for assignment in items(node, "BaseMetaCommand").flat_map(elements) {
-                let name = self.argument_name(
-                    assignment,
-                    self.xml.needed(assignment, "argumentName")?,
-                    &layout,
-                )?;
-                layout.assigned.push((
-                    name.into(),
-                    self.xml.needed(assignment, "argumentValue")?.into(),
-                ));
-            }
-            for argument in items(node, "ArgumentList") {
-                layout.arguments.push(self.member(
-                    Sort::ArgumentType,
-                    argument,
-                    "argumentTypeRef",
-                    0,
-                )?);
+        // A command has the entries of its base commands, whether or not its <BaseContainer> names
+        // their containers.
+        let mut containers = Vec::new();
+        for node in self.with_base_commands(command)? {
+            self.add_arguments(node, &mut layout)?;
+            if let Some(container) = child(node, "CommandContainer") {
+                containers.push(container);
             }
         }
-        // A command has the fields of its base commands, whether or not its <BaseContainer> names theirs.
-        let containers = Vec::from_iter(
-            lineage
-                .iter()
-                .filter_map(|&node| child(node, "CommandContainer")),
-        );
-        let Some(&last) = containers.last() else {
+        let Some(&most_derived) = containers.last() else {
             return Err(self
                 .xml
                 .error(command, "the command has no <CommandContainer>"));
         };
-        let mut laid_out = Vec::new();
-        for (position, &container) in containers.iter().enumerate() {
-            // One that a later container holds as an entry has its place there.
-            if !containers[position + 1..]
+        let mut added_containers = Vec::new();
+        for (index, &container) in containers.iter().enumerate() {
+            // A container that a later one holds as an entry gets its place from that entry.
+            let later_containers = &containers[index + 1..];
+            if !later_containers
                 .iter()
-                .any(|&holder| self.holds_as_entry(holder, container))
+                .any(|&later| self.holds_as_entry(later, container))
             {
-                self.flatten(container, &mut layout, &mut laid_out, 0)?;
+                self.add_container(container, &mut layout, &mut added_containers, 0)?;
             }
         }
-        layout.bits = self.container_size(last)?;
+        layout.size_bits = self.container_size_bits(most_derived)?;
         Ok(layout)
     }
 
+    /// Adds one command's own arguments, and the values that it assigns to those of its bases.
+    fn add_arguments(&self, command: Node<'a>, layout: &mut Layout) -> Result<()> {
+        if tag(command) != "MetaCommand" {
+            return Err(self.xml.unsupported(command));
+        }
+        self.xml
+            .allow_only(command, &[DESCRIPTIONS, LAYOUT_PARTS, OPERATIONAL_PARTS])?;
+        for assignment in items(command, "BaseMetaCommand").flat_map(elements) {
+            let path = self.xml.required_attribute(assignment, "argumentName")?;
+            self.check_argument_exists(assignment, path, layout)?;
+            let value = self.xml.required_attribute(assignment, "argumentValue")?;
+            layout.assignments.push(Assignment {
+                path: path.into(),
+                value: value.into(),
+            });
+        }
+        for node in items(command, "ArgumentList") {
+            let argument = self.member(Category::ArgumentType, node, "argumentTypeRef", 0)?;
+            layout.arguments.push(argument);
+        }
+        Ok(())
+    }
+
+    /// Refuses a path in `node` that does not begin with the name of one of the arguments so far.
+    fn check_argument_exists(&self, node: Node, path: &str, layout: &Layout) -> Result<()> {
+        let name = path.split('.').next().unwrap_or_default();
+        if layout.argument(name).is_none() {
+            return Err(self
+                .xml
+                .error(node, format!("there is no argument `{}`", shown(path))));
+        }
+        Ok(())
+    }
+
     fn holds_as_entry(&self, holder: Node<'a>, container: Node<'a>) -> bool {
-        let mut entries =
-            items(holder, "EntryList").filter(|&entry| tag(entry) == "ContainerRefEntry");
-        entries.any(|entry| self.referred_container(entry) == Ok(container))
-    }
-
-    fn argument_name<'n>(&self, node: Node, name: &'n str, layout: &Layout) -> Result<&'n str> {
-        let is_known = layout
-            .arguments
-            .iter()
-            .any(|argument| name.split('.').next() == Some(&argument.name));
-        is_known.then_some(name).ok_or_else(|| {
-            self.xml
-                .error(node, format!("there is no argument `{}`", shown(name)))
+        items(holder, "EntryList").any(|entry| {
+            tag(entry) == "ContainerRefEntry" && self.referenced_container(entry) == Ok(container)
         })
     }
 
-    fn referred_container(&self, from: Node<'a>) -> Result<Node<'a>> {
-        let of_sort = |sort| {
-            self.follow(sort, from, "containerRef")
-                .map(|id| self.node(sort, id))
+    /// The container that a `containerRef` names. That may be one of telemetry, and dictionaries
+    /// often name a command when they mean its container.
+    fn referenced_container(&self, referrer: Node<'a>) -> Result<Node<'a>> {
+        let resolve = |category| self.names.resolve_node(category, referrer, "containerRef");
+        let error = match resolve(Category::CommandContainer) {
+            Ok(container) => return Ok(container),
+            Err(error) => error,
         };
-        // Dictionaries often name the command for its container.
-        let of_command = |_| self.xml.part(of_sort(Sort::Command)?, "CommandContainer");
-        of_sort(Sort::CommandContainer).or_else(|error| {
-            of_sort(Sort::Container)
-                .or_else(of_command)
-                .map_err(|_| error)
-        })
+        if let Ok(container) = resolve(Category::Container) {
+            return Ok(container);
+        }
+        let command = resolve(Category::Command).ok();
+        command
+            .and_then(|command| child(command, "CommandContainer"))
+            .ok_or(error)
     }
 
-    /// Adds a container's entries, after those of its bases. `laid_out` has the containers that are in place already.
-    fn flatten(
+    /// Adds a container's entries after those of its bases, unless it is among `added_containers`.
+    fn add_container(
         &self,
         container: Node<'a>,
         layout: &mut Layout,
-        laid_out: &mut Vec<Node<'a>>,
+        added_containers: &mut Vec<Node<'a>>,
         depth: usize,
     ) -> Result<()> {
         if depth == MAX_DEPTH || layout.entries.len() > MAX_ENTRIES {
@@ -168,81 +177,126 @@ impl<'a> Reader<'a> {
                 .xml
                 .error(container, "the container holds itself, or far too much"));
         }
-        if laid_out.contains(&container) {
+        if added_containers.contains(&container) {
             return Ok(());
         }
-        self.container_size(container)?;
+        // Only the most derived container's size counts, but every container must be understood.
+        self.container_size_bits(container)?;
         if let Some(base) = child(container, "BaseContainer") {
-            let (base_container, inherited) =
-                (self.referred_container(base)?, layout.entries.len());
-            let is_a_root = child(base_container, "BaseContainer").is_none();
-            let follows_base_command = !laid_out.is_empty() && inherited > 0;
-            self.flatten(base_container, layout, laid_out, depth + 1)?;
-            // By the schema the packet starts with that container, and in Yamcs with the base command's.
-            if is_a_root && follows_base_command && layout.entries.len() > inherited {
-                let cause = "the <BaseContainer> and the <BaseMetaCommand> give the command two different beginnings";
-                return Err(self.xml.error(base, cause));
-            }
-            if let Some(criteria) = child(base, "RestrictionCriteria") {
-                self.restrict(criteria, self.condition(criteria)?, layout)?;
-            }
+            self.add_base_container(base, layout, added_containers, depth)?;
         }
-        laid_out.push(container);
+        added_containers.push(container);
         for node in items(container, "EntryList") {
             if tag(node) == "ContainerRefEntry" {
-                self.xml.only(node, &[DESCRIPTIONS])?;
-                // It counts as an entry, so that empty containers cannot multiply without bound.
-                layout.entries.push(Entry {
-                    item: Item::Fixed(Vec::new(), 0),
-                    location: None,
-                    repeat: None,
-                    condition: None,
-                });
-                self.flatten(
-                    self.referred_container(node)?,
-                    layout,
-                    &mut Vec::new(),
-                    depth + 1,
-                )?;
-                continue;
+                self.add_included_container(node, layout, depth)?;
+            } else {
+                layout.entries.push(self.command_entry(node, layout)?);
             }
-            let entry = self.entry(node)?;
-            if let Item::Argument(name, _) = &entry.item {
-                self.argument_name(node, name, layout)?;
-            }
-            let mut consulted = entry
-                .condition
-                .iter()
-                .flat_map(Condition::references)
-                .filter(|it| it.parameter.is_none());
-            consulted.try_for_each(|it| self.argument_name(node, &it.name, layout).map(drop))?;
-            if matches!(entry.location, Some((Origin::ContainerEnd, _))) {
-                return Err(self
-                    .xml
-                    .error(node, "`containerEnd` is not supported in a command"));
-            }
-            layout.entries.push(entry);
         }
         Ok(())
     }
 
-    /// A command's restrictions give its parameters their values.
-    fn restrict(&self, node: Node, condition: Condition, layout: &mut Layout) -> Result<()> {
-        match condition {
-            Condition::All(parts) => parts
-                .into_iter()
-                .try_for_each(|part| self.restrict(node, part, layout)),
-            Condition::Compare(reference, [false, true, false], Comparand::Literal(value, _)) => {
-                layout.assigned.push((
-                    [vec![reference.name], reference.members].concat().join("."),
-                    value,
-                ));
-                Ok(())
-            }
-            _ => Err(self.xml.error(
-                node,
-                "a command's <RestrictionCriteria> are supported only if they are equalities",
-            )),
+    /// Adds the entries that a `<BaseContainer>` element stands for, and the values that it fixes.
+    fn add_base_container(
+        &self,
+        base: Node<'a>,
+        layout: &mut Layout,
+        added_containers: &mut Vec<Node<'a>>,
+        depth: usize,
+    ) -> Result<()> {
+        let container = self.referenced_container(base)?;
+        let entries_before = layout.entries.len();
+        let follows_base_command = !added_containers.is_empty() && entries_before > 0;
+        self.add_container(container, layout, added_containers, depth + 1)?;
+
+        // By the schema the packet would then start with this container, but in the Yamcs ground
+        // system with that of the base command.
+        let is_root = child(container, "BaseContainer").is_none();
+        if is_root && follows_base_command && layout.entries.len() > entries_before {
+            let message = "the <BaseContainer> and the <BaseMetaCommand> \
+                           give the command two different beginnings";
+            return Err(self.xml.error(base, message));
         }
+        if let Some(criteria) = child(base, "RestrictionCriteria") {
+            self.add_restrictions(criteria, self.condition_in(criteria)?, layout)?;
+        }
+        Ok(())
+    }
+
+    fn add_included_container(
+        &self,
+        entry: Node<'a>,
+        layout: &mut Layout,
+        depth: usize,
+    ) -> Result<()> {
+        self.xml.allow_only(entry, &[DESCRIPTIONS])?;
+        // An empty entry counts towards the limit, so that empty containers cannot multiply for ever.
+        layout.entries.push(Entry {
+            item: Item::Fixed {
+                bytes: Vec::new(),
+                bits: 0,
+            },
+            location: None,
+            repeat: None,
+            condition: None,
+        });
+        let container = self.referenced_container(entry)?;
+        self.add_container(container, layout, &mut Vec::new(), depth + 1)
+    }
+
+    /// Reads an entry that holds a field, and checks that the command has the arguments it names.
+    fn command_entry(&self, node: Node<'a>, layout: &Layout) -> Result<Entry> {
+        let entry = self.field_entry(node)?;
+        if let Item::Argument { name, .. } = &entry.item {
+            self.check_argument_exists(node, name, layout)?;
+        }
+        if let Some(condition) = &entry.condition {
+            for reference in condition.references() {
+                if reference.parameter.is_none() {
+                    self.check_argument_exists(node, &reference.name, layout)?;
+                }
+            }
+        }
+        if let Some(location) = &entry.location
+            && location.origin == Origin::ContainerEnd
+        {
+            return Err(self
+                .xml
+                .error(node, "`containerEnd` is not supported in a command"));
+        }
+        Ok(entry)
+    }
+
+    /// In a command, each restriction gives a parameter its value.
+    fn add_restrictions(
+        &self,
+        criteria: Node,
+        condition: Condition,
+        layout: &mut Layout,
+    ) -> Result<()> {
+        match condition {
+            Condition::All(parts) => {
+                for part in parts {
+                    self.add_restrictions(criteria, part, layout)?;
+                }
+            }
+            Condition::Compare(Comparison {
+                left,
+                operator: Operator::Equal,
+                right: Comparand::Literal { text, .. },
+            }) => {
+                let mut path = left.name;
+                for member in left.members {
+                    path += &format!(".{member}");
+                }
+                layout.assignments.push(Assignment { path, value: text });
+            }
+            _ => {
+                let message =
+                    "a command's <RestrictionCriteria> are supported only if they are equalities";
+                return Err(self.xml.error(criteria, message));
+            }
+        }
+        Ok(())
     }
 }

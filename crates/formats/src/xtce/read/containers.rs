@@ -1,190 +1,230 @@
-//! Containers and their entries.
+//! Reads XTCE's containers of telemetry, and the entries that containers and commands have.
 
-use super::{DESCRIPTIONS, Reader, Sort};
-use crate::xml::{Node, child, items, tag};
-use crate::xtce::bits::from_hexadecimal;
-use crate::xtce::model::{Container, Entry, Item, MAX_DEPTH, Origin, Parameter, Size};
 use flatsat_base::Result;
 
+use super::{Category, DESCRIPTIONS, Reader};
+use crate::xml::{Node, child, items, tag};
+use crate::xtce::bits::from_hexadecimal;
+use crate::xtce::model::{
+    Container, ContainerId, Entry, Item, Location, MAX_DEPTH, Origin, Parameter, Repeat, Size,
+};
+
+const CONTAINER_PARTS: &[&str] = &[
+    "EntryList",
+    "BaseContainer",
+    "BinaryEncoding",
+    "DefaultRateInStream",
+    "RateInStreamSet",
+];
+
+const ENTRY_PARTS: &[&str] = &[
+    "LocationInContainerInBits",
+    "RepeatEntry",
+    "IncludeCondition",
+    "DimensionList",
+    "TimeAssociation",
+];
+
 impl<'a> Reader<'a> {
-    /// It marks the parameters that they hold.
+    /// Reads every container of telemetry, and marks the `parameters` that they hold as sent.
     pub(super) fn containers(&self, parameters: &mut [Parameter]) -> Result<Vec<Container>> {
-        let ids = 0..self.all[Sort::Container as usize].len();
-        let mut all = ids
+        let ids = self.names.ids(Category::Container);
+        let mut containers: Vec<Container> = ids
             .clone()
             .map(|id| self.container(id))
-            .collect::<Result<Vec<_>>>()?;
+            .collect::<Result<_>>()?;
+        let mut included_ids = Vec::new();
         for id in ids {
-            if std::iter::successors(Some(id), |&id| all[id].base)
-                .nth(MAX_DEPTH)
-                .is_some()
-            {
-                let cause = format!("the container is its own base, or has more than {MAX_DEPTH}");
-                return Err(self.xml.error(self.node(Sort::Container, id), cause));
+            self.check_inheritance_depth(&containers, id)?;
+            if let Some(base) = containers[id].base {
+                containers[base].derived.push(id);
             }
-            all[id]
-                .base
-                .into_iter()
-                .for_each(|base| all[base].heirs.push(id));
-            for position in 0..all[id].entries.len() {
-                match all[id].entries[position] {
-                    Ok(Entry {
-                        item: Item::Container(inner),
-                        ..
-                    }) => all[inner].is_included = true,
-                    Ok(Entry {
-                        item: Item::Parameter(parameter, _),
-                        ..
-                    }) => parameters[parameter].is_sent = true,
-                    _ => {}
+            for entry in containers[id].entries.iter().flatten() {
+                match entry.item {
+                    Item::Container(included_id) => included_ids.push(included_id),
+                    Item::Parameter { id, .. } => parameters[id].is_sent = true,
+                    Item::Argument { .. } | Item::Fixed { .. } => {}
                 }
             }
         }
-        Ok(all)
+        for id in included_ids {
+            containers[id].is_included = true;
+        }
+        Ok(containers)
     }
 
-    fn container(&self, id: usize) -> Result<Container> {
-        let node = self.node(Sort::Container, id);
-        let (base, bits) = (child(node, "BaseContainer"), self.container_size(node));
-        let entries = items(node, "EntryList").map(|entry| match tag(entry) {
-            "ContainerRefEntry" => self.placed(
-                entry,
-                Item::Container(self.follow(Sort::Container, entry, "containerRef")?),
-            ),
-            "ParameterRefEntry" | "ArrayParameterRefEntry" => self.entry(entry),
-            _ => Err(self.xml.unsupported(entry)),
-        });
-        Ok(Container {
-            name: self.name(Sort::Container, id),
-            is_abstract: self.xml.flag(node, "abstract")?.unwrap_or(false),
-            base: base
-                .map(|base| self.follow(Sort::Container, base, "containerRef"))
-                .transpose()?,
-            restriction: base
-                .and_then(|base| child(base, "RestrictionCriteria"))
-                .map(|it| self.condition(it))
-                .transpose(),
-            heirs: Vec::new(),
-            entries: bits
-                .clone()
-                .err()
-                .map(Err)
-                .into_iter()
-                .chain(entries)
-                .collect(),
-            bits: bits.unwrap_or(None),
+    fn check_inheritance_depth(&self, containers: &[Container], id: ContainerId) -> Result<()> {
+        let mut with_bases = std::iter::successors(Some(id), |&id| containers[id].base);
+        if with_bases.nth(MAX_DEPTH).is_some() {
+            let message = format!("the container is its own base, or has more than {MAX_DEPTH}");
+            return Err(self
+                .xml
+                .error(self.names.node(Category::Container, id), message));
+        }
+        Ok(())
+    }
+
+    fn container(&self, id: ContainerId) -> Result<Container> {
+        let node = self.names.node(Category::Container, id);
+        let mut container = Container {
+            name: self.names.unique_name(Category::Container, id),
+            is_abstract: self.xml.optional_bool(node, "abstract")?.unwrap_or(false),
+            base: None,
+            restriction: Ok(None),
+            derived: Vec::new(),
+            entries: Vec::new(),
+            size_bits: None,
             is_included: false,
-        })
+        };
+        if let Some(base) = child(node, "BaseContainer") {
+            container.base = Some(
+                self.names
+                    .resolve(Category::Container, base, "containerRef")?,
+            );
+            container.restriction = self.optional_condition(base, "RestrictionCriteria");
+        }
+        match self.container_size_bits(node) {
+            Ok(size_bits) => container.size_bits = size_bits,
+            // As a first entry, the error is raised when a packet comes to this container.
+            Err(error) => container.entries.push(Err(error)),
+        }
+        for entry in items(node, "EntryList") {
+            container.entries.push(self.telemetry_entry(entry));
+        }
+        Ok(container)
     }
 
-    /// It also refuses any part of the container that is not understood.
-    pub(super) fn container_size(&self, node: Node<'a>) -> Result<Option<usize>> {
-        let parts = [
-            "EntryList",
-            "BaseContainer",
-            "BinaryEncoding",
-            "DefaultRateInStream",
-            "RateInStreamSet",
-        ];
-        self.xml.only(node, &[DESCRIPTIONS, &parts])?;
-        let Some(encoding) = child(node, "BinaryEncoding") else {
+    /// A container's size, if it has a fixed one. This also refuses any part of the container that
+    /// is not understood.
+    pub(super) fn container_size_bits(&self, container: Node<'a>) -> Result<Option<usize>> {
+        self.xml
+            .allow_only(container, &[DESCRIPTIONS, CONTAINER_PARTS])?;
+        let Some(encoding) = child(container, "BinaryEncoding") else {
             return Ok(None);
         };
-        self.xml.only(encoding, &[&["SizeInBits"]])?;
-        match child(encoding, "SizeInBits")
-            .map(|it| self.size(it))
-            .transpose()?
-        {
-            Some(Size::Fixed(bits)) => Ok(bits.try_into().ok()),
-            Some(_) => Err(self.xml.error(
-                encoding,
-                "a container's <SizeInBits> is supported only if it is fixed",
-            )),
-            None => Ok(None),
+        self.xml.allow_only(encoding, &[&["SizeInBits"]])?;
+        let Some(size) = child(encoding, "SizeInBits") else {
+            return Ok(None);
+        };
+        let Size::Fixed(bits) = self.size_in(size)? else {
+            let message = "a container's <SizeInBits> is supported only if it is fixed";
+            return Err(self.xml.error(encoding, message));
+        };
+        Ok(bits.try_into().ok())
+    }
+
+    fn telemetry_entry(&self, node: Node<'a>) -> Result<Entry> {
+        match tag(node) {
+            "ContainerRefEntry" => {
+                let id = self
+                    .names
+                    .resolve(Category::Container, node, "containerRef")?;
+                self.entry_holding(node, Item::Container(id))
+            }
+            "ParameterRefEntry" | "ArrayParameterRefEntry" => self.field_entry(node),
+            _ => Err(self.xml.unsupported(node)),
         }
     }
 
-    /// Any entry but a container.
-    pub(super) fn entry(&self, node: Node<'a>) -> Result<Entry> {
-        let sizes =
-            child(node, "DimensionList").map_or(Ok(Vec::new()), |list| self.dimensions(list))?;
+    /// Reads an entry that holds a parameter, an argument or a fixed value.
+    pub(super) fn field_entry(&self, node: Node<'a>) -> Result<Entry> {
+        let array_sizes = self.array_sizes(child(node, "DimensionList"))?;
         let item = match tag(node) {
             "ParameterRefEntry" | "ArrayParameterRefEntry" => {
-                Item::Parameter(self.follow(Sort::Parameter, node, "parameterRef")?, sizes)
+                let id = self
+                    .names
+                    .resolve(Category::Parameter, node, "parameterRef")?;
+                Item::Parameter { id, array_sizes }
             }
             "ArgumentRefEntry" | "ArrayArgumentRefEntry" => {
-                Item::Argument(self.xml.needed(node, "argumentRef")?.into(), sizes)
+                let name = self.xml.required_attribute(node, "argumentRef")?.into();
+                Item::Argument { name, array_sizes }
             }
-            "FixedValueEntry" => {
-                let bytes = from_hexadecimal(self.xml.needed(node, "binaryValue")?);
-                let bytes = bytes
-                    .ok_or_else(|| self.xml.error(node, "`binaryValue` must be hexadecimal"))?;
-                let bits = self
-                    .xml
-                    .number(node, "sizeInBits")?
-                    .unwrap_or(8 * bytes.len());
-                Item::Fixed(bytes, bits)
-            }
+            "FixedValueEntry" => self.fixed_value(node)?,
             _ => return Err(self.xml.unsupported(node)),
         };
-        self.placed(node, item)
+        self.entry_holding(node, item)
     }
 
-    /// The location is that of the entry's end (XTCE 1.2, `ReferenceLocationType`). Gives that of its start.
-    fn back_from_end(&self, location: Node<'a>, item: &Item) -> Result<Size> {
-        let is_repeated = location
-            .parent()
-            .is_some_and(|entry| child(entry, "RepeatEntry").is_some());
-        let bits = match item {
-            Item::Parameter(id, _) if !is_repeated => self.parameter(*id).value_type?.fixed_bits(),
-            _ => None,
+    fn fixed_value(&self, node: Node<'a>) -> Result<Item> {
+        let digits = self.xml.required_attribute(node, "binaryValue")?;
+        let Some(bytes) = from_hexadecimal(digits) else {
+            return Err(self.xml.error(node, "`binaryValue` must be hexadecimal"));
         };
-        match (self.size(location)?, bits) {
-            (Size::Fixed(offset), Some(bits)) => Ok(Size::Fixed(offset.saturating_add(bits))),
-            _ => Err(self.xml.error(
-                location,
-                "`containerEnd` is supported at a fixed offset, for one parameter of fixed size",
-            )),
-        }
+        let bits = self
+            .xml
+            .optional_number(node, "sizeInBits")?
+            .unwrap_or(8 * bytes.len());
+        Ok(Item::Fixed { bytes, bits })
     }
 
-    fn placed(&self, node: Node<'a>, item: Item) -> Result<Entry> {
-        let parts = [
-            "LocationInContainerInBits",
-            "RepeatEntry",
-            "IncludeCondition",
-            "DimensionList",
-            "TimeAssociation",
-        ];
-        self.xml.only(node, &[DESCRIPTIONS, &parts])?;
-        let location = |it: Node<'a>| {
-            let origin = match it.attribute("referenceLocation") {
-                None | Some("previousEntry") => Origin::PreviousEntry,
-                Some("containerStart") => Origin::ContainerStart,
-                Some("containerEnd") => {
-                    return Ok((Origin::ContainerEnd, self.back_from_end(it, &item)?));
-                }
-                Some(_) => {
-                    return Err(self
-                        .xml
-                        .error(it, "this `referenceLocation` is not supported"));
-                }
-            };
-            Ok((origin, self.size(it)?))
-        };
-        let repeat = |it: Node<'a>| -> Result<_> {
-            let gap = child(it, "Offset").map_or(Ok(Size::Fixed(0)), |gap| self.size(gap))?;
-            Ok((self.size(self.xml.part(it, "Count")?)?, gap))
-        };
+    /// Reads where, how often and on what condition an entry has its `item`.
+    fn entry_holding(&self, node: Node<'a>, item: Item) -> Result<Entry> {
+        self.xml.allow_only(node, &[DESCRIPTIONS, ENTRY_PARTS])?;
         Ok(Entry {
-            location: child(node, "LocationInContainerInBits")
-                .map(location)
-                .transpose()?,
-            repeat: child(node, "RepeatEntry").map(repeat).transpose()?,
-            condition: child(node, "IncludeCondition")
-                .map(|it| self.condition(it))
-                .transpose()?,
+            location: self.entry_location(node, &item)?,
+            repeat: self.entry_repeat(node)?,
+            condition: self.optional_condition(node, "IncludeCondition")?,
             item,
         })
+    }
+
+    fn entry_location(&self, entry: Node<'a>, item: &Item) -> Result<Option<Location>> {
+        let Some(node) = child(entry, "LocationInContainerInBits") else {
+            return Ok(None);
+        };
+        let origin = match node.attribute("referenceLocation") {
+            None | Some("previousEntry") => Origin::PreviousEntry,
+            Some("containerStart") => Origin::ContainerStart,
+            Some("containerEnd") => Origin::ContainerEnd,
+            Some(_) => {
+                return Err(self
+                    .xml
+                    .error(node, "this `referenceLocation` is not supported"));
+            }
+        };
+        let offset_bits = match origin {
+            Origin::ContainerEnd => self.offset_from_container_end(entry, node, item)?,
+            _ => self.size_in(node)?,
+        };
+        Ok(Some(Location {
+            origin,
+            offset_bits,
+        }))
+    }
+
+    /// From a container's end, XTCE locates the end of an entry (XTCE 1.2, `ReferenceLocationType`).
+    /// This gives the offset of the entry's start, for which the entry's size must be known.
+    fn offset_from_container_end(
+        &self,
+        entry: Node<'a>,
+        location: Node<'a>,
+        item: &Item,
+    ) -> Result<Size> {
+        let is_repeated = child(entry, "RepeatEntry").is_some();
+        let item_bits = match item {
+            Item::Parameter { id, .. } if !is_repeated => {
+                self.parameter(*id).value_type?.fixed_bits()
+            }
+            _ => None,
+        };
+        let (Size::Fixed(offset), Some(item_bits)) = (self.size_in(location)?, item_bits) else {
+            let message =
+                "`containerEnd` is supported at a fixed offset, for one parameter of fixed size";
+            return Err(self.xml.error(location, message));
+        };
+        Ok(Size::Fixed(offset.saturating_add(item_bits)))
+    }
+
+    fn entry_repeat(&self, entry: Node<'a>) -> Result<Option<Repeat>> {
+        let Some(node) = child(entry, "RepeatEntry") else {
+            return Ok(None);
+        };
+        let gap_bits = match child(node, "Offset") {
+            Some(offset) => self.size_in(offset)?,
+            None => Size::Fixed(0),
+        };
+        let count = self.size_in(self.xml.required_child(node, "Count")?)?;
+        Ok(Some(Repeat { count, gap_bits }))
     }
 }

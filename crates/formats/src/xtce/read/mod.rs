@@ -1,99 +1,66 @@
-//! Reading a dictionary: its names, and the references between them.
+//! Reads the XML of an XTCE dictionary into its [`model`](super::model).
+//!
+//! A definition may refer to one that comes later, so all the names are indexed first. Each of the
+//! other modules here then adds the methods of [`Reader`] for one part of the schema.
 
+mod alarms;
+mod calibrators;
 mod commands;
 mod conditions;
 mod containers;
 mod encodings;
+mod names;
 mod types;
 mod verifiers;
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+use flatsat_base::{Error, Result};
 use roxmltree::NodeId;
 
+use self::names::{Category, NameIndex};
 use super::Xtce;
-use super::model::{MAX_DEPTH, Parameter, ParameterId, Type};
+use super::model::{Parameter, ParameterId, Type};
+use super::value::Value;
 use crate::text::shown;
-use crate::xml::{Node, Xml, child, elements, items, tag, text};
-use flatsat_base::Result;
+use crate::xml::{Node, Xml, child, elements, tag, text};
 
-/// Elements that only describe.
+/// The elements that only describe a definition. They may stand almost anywhere.
 const DESCRIPTIONS: &[&str] = &["LongDescription", "AliasSet", "AncillaryDataSet"];
-
-/// The sorts of thing that have names. Each has its own.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Sort {
-    ParameterType,
-    Parameter,
-    Container,
-    ArgumentType,
-    Command,
-    CommandContainer,
-}
-
-const SETS: [(&str, Sort, &str); 6] = [
-    ("ParameterTypeSet", Sort::ParameterType, "parameter type"),
-    ("ParameterSet", Sort::Parameter, "parameter"),
-    ("ContainerSet", Sort::Container, "container"),
-    ("ArgumentTypeSet", Sort::ArgumentType, "argument type"),
-    ("MetaCommandSet", Sort::Command, "command"),
-    (
-        "CommandContainerSet",
-        Sort::CommandContainer,
-        "command container",
-    ),
-];
 
 struct Reader<'a> {
     xml: &'a Xml<'a>,
-    /// For each sort, in the file's order: each one's path and element.
-    all: [Vec<(String, Node<'a>)>; SETS.len()],
-    paths: BTreeMap<(Sort, String), usize>,
-    /// For each sort, the names that several have.
-    shared: [BTreeSet<&'a str>; SETS.len()],
+    names: NameIndex<'a>,
+    /// Each type that has been read, by its element, so that all its users share it.
     types: RefCell<HashMap<NodeId, Result<Arc<Type>>>>,
-    consulted: RefCell<BTreeSet<ParameterId>>,
+    /// The parameters to which a size, a condition or a calibrator has referred so far.
+    referenced_parameters: RefCell<BTreeSet<ParameterId>>,
 }
 
-pub fn space_system<'a>(xml: &'a Xml<'a>) -> Result<Xtce> {
-    if tag(xml.root()) != "SpaceSystem" {
-        return Err(xml.error(
-            xml.root(),
-            format!(
-                "XTCE begins with <SpaceSystem>, not <{}>",
-                shown(tag(xml.root()))
-            ),
-        ));
+pub fn read_dictionary<'a>(xml: &'a Xml<'a>) -> Result<Xtce> {
+    let root = xml.root();
+    if tag(root) != "SpaceSystem" {
+        let message = format!("XTCE begins with <SpaceSystem>, not <{}>", shown(tag(root)));
+        return Err(xml.error(root, message));
     }
-    let (all, paths, shared, types, consulted) = Default::default();
-    let mut reader = Reader {
+    let reader = Reader {
         xml,
-        all,
-        paths,
-        shared,
-        types,
-        consulted,
+        names: NameIndex::build(xml)?,
+        types: RefCell::default(),
+        referenced_parameters: RefCell::default(),
     };
-    reader.index(xml.root(), "", 0)?;
-    for (all, shared) in reader.all.iter().zip(&mut reader.shared) {
-        let mut seen = BTreeSet::new();
-        shared.extend(
-            all.iter()
-                .filter_map(|(_, node)| node.attribute("name"))
-                .filter(|name| !seen.insert(*name)),
-        );
+    let mut parameters: Vec<Parameter> = reader
+        .names
+        .ids(Category::Parameter)
+        .map(|id| reader.parameter(id))
+        .collect();
+    let containers = reader.containers(&mut parameters)?;
+    let commands = reader.commands();
+    for id in reader.referenced_parameters.take() {
+        parameters[id].is_referenced = true;
     }
-    let mut parameters = Vec::from_iter(
-        (0..reader.all[Sort::Parameter as usize].len()).map(|id| reader.parameter(id)),
-    );
-    let (containers, commands) = (reader.containers(&mut parameters)?, reader.commands());
-    reader
-        .consulted
-        .take()
-        .into_iter()
-        .for_each(|id| parameters[id].is_consulted = true);
     Ok(Xtce {
         parameters,
         containers,
@@ -101,132 +68,57 @@ pub fn space_system<'a>(xml: &'a Xml<'a>) -> Result<Xtce> {
     })
 }
 
-fn help(node: Node) -> String {
+impl<'a> Reader<'a> {
+    fn parameter(&self, id: ParameterId) -> Parameter {
+        let node = self.names.node(Category::Parameter, id);
+        Parameter {
+            name: self.names.unique_name(Category::Parameter, id),
+            help: description(node),
+            value_type: self.referenced_type(Category::ParameterType, node, "parameterTypeRef", 0),
+            initial_value: node.attribute("initialValue").map(String::from),
+            is_referenced: false,
+            is_sent: false,
+        }
+    }
+
+    /// Parses `text`, which was found in `node`, as an integer in any of XTCE's notations.
+    fn parse_integer<T: TryFrom<i128>>(&self, node: Node, text: &str) -> Result<T> {
+        if let Some(number) = Value::parse_number(text)
+            && let Some(integer) = number.integer()
+            && let Ok(integer) = T::try_from(integer)
+        {
+            return Ok(integer);
+        }
+        let message = format!("`{}` is no fit integer for <{}>", shown(text), tag(node));
+        Err(self.xml.error(node, message))
+    }
+
+    /// The integer in an attribute that `node` must have.
+    fn required_integer<T: TryFrom<i128>>(&self, node: Node<'a>, attribute: &str) -> Result<T> {
+        self.parse_integer(node, self.xml.required_attribute(node, attribute)?)
+    }
+
+    /// The error for an attribute whose value is not understood.
+    fn unsupported_value(&self, node: Node, attribute: &str) -> Error {
+        let value = shown(node.attribute(attribute).unwrap_or_default());
+        let message = format!(
+            "{attribute}=\"{value}\" is not supported in this <{}>",
+            tag(node)
+        );
+        self.xml.error(node, message)
+    }
+}
+
+/// A definition's short description, or else its long one. It is empty if there is neither.
+fn description(node: Node) -> String {
+    let long_description = child(node, "LongDescription").map(text);
     node.attribute("shortDescription")
-        .or(child(node, "LongDescription").map(text))
+        .or(long_description)
         .unwrap_or("")
         .into()
 }
 
-impl<'a> Reader<'a> {
-    fn index(&mut self, system: Node<'a>, parent: &str, depth: usize) -> Result<()> {
-        let path = format!("{parent}/{}", system.attribute("name").unwrap_or_default());
-        if depth == MAX_DEPTH {
-            return Err(self
-                .xml
-                .error(system, format!("systems may nest {MAX_DEPTH} deep")));
-        }
-        let parts = [
-            "TelemetryMetaData",
-            "CommandMetaData",
-            "SpaceSystem",
-            "Header",
-            "ServiceSet",
-        ];
-        self.xml.only(system, &[DESCRIPTIONS, &parts])?;
-        for data in elements(system).filter(|&it| parts[..2].contains(&tag(it))) {
-            self.xml.only(
-                data,
-                &[
-                    &SETS.map(|(set, ..)| set),
-                    &["MessageSet", "StreamSet", "AlgorithmSet"],
-                ],
-            )?;
-            for (set, sort, _) in SETS {
-                items(data, set)
-                    .filter(|node| node.has_attribute("name"))
-                    .try_for_each(|it| self.add(sort, &path, it))?;
-            }
-            // A command's own container can be another's base, but need not have a name of its own.
-            for own in items(data, "MetaCommandSet")
-                .filter_map(|command| child(command, "CommandContainer"))
-            {
-                let _ = self.add(Sort::CommandContainer, &path, own);
-            }
-        }
-        elements(system)
-            .filter(|&it| tag(it) == "SpaceSystem")
-            .try_for_each(|inner| self.index(inner, &path, depth + 1))
-    }
-
-    fn add(&mut self, sort: Sort, system: &str, node: Node<'a>) -> Result<()> {
-        let (path, all) = (
-            format!("{system}/{}", self.xml.needed(node, "name")?),
-            &mut self.all[sort as usize],
-        );
-        if let Some(&first) = self.paths.get(&(sort, path.clone())) {
-            // Generators repeat a definition for each packet that has it.
-            let source = |node: Node<'a>| &node.document().input_text()[node.range()];
-            let cause = format!(
-                "`{}` is defined twice: also on line {}",
-                shown(&path),
-                self.xml.place(all[first].1).line
-            );
-            return if source(node) == source(all[first].1) {
-                Ok(())
-            } else {
-                Err(self.xml.error(node, cause))
-            };
-        }
-        self.paths.insert((sort, path.clone()), all.len());
-        all.push((path, node));
-        Ok(())
-    }
-
-    fn node(&self, sort: Sort, id: usize) -> Node<'a> {
-        self.all[sort as usize][id].1
-    }
-
-    /// Its name, or its path where others have that name.
-    fn name(&self, sort: Sort, id: usize) -> String {
-        let (path, node) = &self.all[sort as usize][id];
-        node.attribute("name")
-            .filter(|name| !self.shared[sort as usize].contains(name))
-            .unwrap_or(path)
-            .into()
-    }
-
-    /// A relative path is tried from the system that `from` is in, and then from each above it.
-    fn find(&self, sort: Sort, from: Node<'a>, reference: &str) -> Option<usize> {
-        let systems = from
-            .ancestors()
-            .filter(|&it| tag(it) == "SpaceSystem" && !reference.starts_with('/'));
-        let mut systems =
-            Vec::from_iter(systems.map(|system| system.attribute("name").unwrap_or_default()));
-        systems.reverse();
-        (0..=systems.len()).rev().find_map(|depth| {
-            let mut path = systems[..depth].to_vec();
-            for part in reference.trim().split('/') {
-                match part {
-                    "" | "." => {}
-                    ".." => _ = path.pop(),
-                    name => path.push(name),
-                }
-            }
-            self.paths
-                .get(&(sort, format!("/{}", path.join("/"))))
-                .copied()
-        })
-    }
-
-    /// What an attribute of `from` refers to.
-    fn follow(&self, sort: Sort, from: Node<'a>, attribute: &str) -> Result<usize> {
-        let (reference, what) = (self.xml.needed(from, attribute)?, SETS[sort as usize].2);
-        self.find(sort, from, reference).ok_or_else(|| {
-            self.xml
-                .error(from, format!("there is no {what} `{}`", shown(reference)))
-        })
-    }
-
-    fn parameter(&self, id: ParameterId) -> Parameter {
-        let node = self.node(Sort::Parameter, id);
-        Parameter {
-            name: self.name(Sort::Parameter, id),
-            help: help(node),
-            value_type: self.type_of(Sort::ParameterType, node, "parameterTypeRef", 0),
-            initial: node.attribute("initialValue").map(Into::into),
-            is_consulted: false,
-            is_sent: false,
-        }
-    }
+/// The child elements of `node`, without those that only describe it.
+fn contents<'a>(node: Node<'a>) -> impl Iterator<Item = Node<'a>> {
+    elements(node).filter(|&child| !DESCRIPTIONS.contains(&tag(child)))
 }

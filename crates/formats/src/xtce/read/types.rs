@@ -1,16 +1,23 @@
-//! The types of parameters and arguments, and their alarms.
+//! Reads the types of XTCE's parameters and arguments.
+//!
+//! `category` says whether a type is looked for among those of parameters or of arguments, and
+//! `depth` counts the arrays and aggregates that hold it.
 
 use std::sync::Arc;
 
-use super::encodings::ENCODINGS;
-use super::{DESCRIPTIONS, Reader, Sort, help};
-use crate::text::shown;
-use crate::xml::{Node, child, elements, items, tag, text};
-use crate::xtce::alarm::{Alarm, Alarms, LEVELS, Patience};
-use crate::xtce::model::{MAX_DEPTH, Meaning, Member, Reference, Shape, Size, Type};
 use flatsat_base::Result;
+use regex_lite::Regex;
 
-const PARTS: &[&str] = &[
+use super::encodings::ENCODINGS;
+use super::{Category, DESCRIPTIONS, Reader, description};
+use crate::text::shown;
+use crate::xml::{Node, elements, tag, text};
+use crate::xtce::meaning::{BooleanWords, Label, Meaning, TimeScale};
+use crate::xtce::model::{
+    Array, Encoding, MAX_DEPTH, Member, Reference, Scalar, Shape, Size, Type,
+};
+
+const TYPE_PARTS: &[&str] = &[
     "UnitSet",
     "ToString",
     "ValidRange",
@@ -25,372 +32,358 @@ const PARTS: &[&str] = &[
     "ReferenceTime",
 ];
 
-/// A type, and then those that it is based on.
-struct Lineage<'a>(Vec<Node<'a>>);
+/// The element of a type, and then those of its `baseType` and so on. A type has each part and
+/// attribute from the first of them that has it.
+pub struct TypeChain<'a> {
+    nodes: Vec<Node<'a>>,
+}
 
-impl<'a> Lineage<'a> {
-    fn child(&self, names: &[&str]) -> Option<Node<'a>> {
-        self.0
-            .iter()
-            .flat_map(|&node| elements(node))
-            .find(|&child| names.contains(&tag(child)))
+impl<'a> TypeChain<'a> {
+    /// The element of the type itself.
+    fn node(&self) -> Node<'a> {
+        self.nodes[0]
     }
 
-    fn items(&self, list: &str) -> impl Iterator<Item = Node<'a>> + use<'a> {
-        self.child(&[list]).into_iter().flat_map(elements)
+    pub fn child(&self, name: &str) -> Option<Node<'a>> {
+        self.any_child(&[name])
     }
 
-    /// The first that has the attribute, or else the type itself.
-    fn with(&self, attribute: &str) -> Node<'a> {
-        self.0
-            .iter()
-            .copied()
-            .find(|node| node.has_attribute(attribute))
-            .unwrap_or(self.0[0])
+    /// The first child that has one of these names.
+    pub fn any_child(&self, names: &[&str]) -> Option<Node<'a>> {
+        let mut children = self.nodes.iter().flat_map(|&node| elements(node));
+        children.find(|&child| names.contains(&tag(child)))
+    }
+
+    /// The elements inside the child called `list_name`.
+    pub fn items(&self, list_name: &str) -> impl Iterator<Item = Node<'a>> + use<'a> {
+        self.child(list_name).into_iter().flat_map(elements)
+    }
+
+    /// The first element that has an attribute, or else that of the type itself.
+    fn node_with(&self, attribute: &str) -> Node<'a> {
+        let found = self.nodes.iter().find(|node| node.has_attribute(attribute));
+        found.copied().unwrap_or(self.node())
     }
 
     fn attribute(&self, name: &str) -> Option<&'a str> {
-        self.with(name).attribute(name)
+        self.node_with(name).attribute(name)
     }
 }
 
 impl<'a> Reader<'a> {
-    /// The type that an attribute of `from` names. An argument may have a parameter's.
-    pub(super) fn type_of(
+    /// The type that an attribute of `referrer` names.
+    pub(super) fn referenced_type(
         &self,
-        sort: Sort,
-        from: Node<'a>,
+        category: Category,
+        referrer: Node<'a>,
         attribute: &str,
         depth: usize,
     ) -> Result<Arc<Type>> {
-        let (sort, node) = self.type_node(sort, from, attribute)?;
+        let (category, node) = self.resolve_type(category, referrer, attribute)?;
         if depth == MAX_DEPTH {
-            return Err(self.xml.error(
-                from,
-                format!("a type holds itself, or types nest more than {MAX_DEPTH} deep"),
-            ));
+            let message = format!("a type holds itself, or types nest more than {MAX_DEPTH} deep");
+            return Err(self.xml.error(referrer, message));
         }
-        let known = self.types.borrow().get(&node.id()).cloned();
-        known.unwrap_or_else(|| {
-            let read = self.value_type(sort, node, depth).map(Arc::new);
-            self.types.borrow_mut().insert(node.id(), read.clone());
-            read
-        })
+        if let Some(already_read) = self.types.borrow().get(&node.id()) {
+            return already_read.clone();
+        }
+        let value_type = self.value_type(category, node, depth).map(Arc::new);
+        self.types
+            .borrow_mut()
+            .insert(node.id(), value_type.clone());
+        value_type
     }
 
-    fn type_node(&self, sort: Sort, from: Node<'a>, attribute: &str) -> Result<(Sort, Node<'a>)> {
-        let of_sort = |sort| {
-            self.follow(sort, from, attribute)
-                .map(|id| (sort, self.node(sort, id)))
-        };
-        of_sort(sort).or_else(|error| of_sort(Sort::ParameterType).map_err(|_| error))
-    }
-
+    /// Reads a member of an aggregate or an argument, whose type is named by `type_attribute`.
     pub(super) fn member(
         &self,
-        sort: Sort,
+        category: Category,
         node: Node<'a>,
-        attribute: &str,
+        type_attribute: &str,
         depth: usize,
     ) -> Result<Member> {
         Ok(Member {
-            name: self.xml.needed(node, "name")?.into(),
-            help: help(node),
-            value_type: self.type_of(sort, node, attribute, depth)?,
-            initial: node.attribute("initialValue").map(Into::into),
+            name: self.xml.required_attribute(node, "name")?.into(),
+            help: description(node),
+            value_type: self.referenced_type(category, node, type_attribute, depth)?,
+            initial_value: node.attribute("initialValue").map(String::from),
         })
     }
 
-    fn lineage(&self, sort: Sort, node: Node<'a>) -> Result<Lineage<'a>> {
-        let mut lineage = Lineage(vec![node]);
-        while let Some(&last) = lineage
-            .0
-            .last()
-            .filter(|last| last.has_attribute("baseType"))
-        {
-            if lineage.0.len() == MAX_DEPTH {
-                return Err(self.xml.error(node, "the type is based on itself"));
-            }
-            lineage.0.push(self.type_node(sort, last, "baseType")?.1);
-        }
-        Ok(lineage)
-    }
-
-    /// The labels that a parameter, or a member of it, can have. It fails if `from` names a member that there is not.
+    /// The labels that the value of a reference in `referrer` can have. It fails if the reference
+    /// names a member that its parameter lacks.
     ///
-    /// It reads no type whole, as a type may refer to its own parameter.
-    pub(super) fn labels(&self, from: Node<'a>, reference: &Reference) -> Result<Vec<&'a str>> {
+    /// It looks only at the XML, because a type that is being read may refer to its own parameter.
+    pub(super) fn labels_of(
+        &self,
+        referrer: Node<'a>,
+        reference: &Reference,
+    ) -> Result<Vec<&'a str>> {
         let Some(id) = reference.parameter else {
             return Ok(Vec::new());
         };
-        let sort = Sort::ParameterType;
-        let of = |holder, attribute| self.lineage(sort, self.type_node(sort, holder, attribute)?.1);
-        let Ok(mut lineage) = of(self.node(Sort::Parameter, id), "parameterTypeRef") else {
+        let chain_of = |holder, attribute| {
+            let node = self
+                .names
+                .resolve_node(Category::ParameterType, holder, attribute)?;
+            self.type_chain(Category::ParameterType, node)
+        };
+        let parameter = self.names.node(Category::Parameter, id);
+        let Ok(mut chain) = chain_of(parameter, "parameterTypeRef") else {
+            // The parameter has this error itself.
             return Ok(Vec::new());
         };
         for name in &reference.members {
-            let member = lineage
-                .items("MemberList")
-                .find(|it| it.attribute("name") == Some(name));
-            let lacking = || {
-                self.xml.error(
-                    from,
-                    format!("`{}` has no member `{}`", reference.name, shown(name)),
-                )
+            let mut members = chain.items("MemberList");
+            let Some(member) = members.find(|member| member.attribute("name") == Some(name)) else {
+                let message = format!("`{}` has no member `{}`", reference.name, shown(name));
+                return Err(self.xml.error(referrer, message));
             };
-            lineage = of(member.ok_or_else(lacking)?, "typeRef")?;
+            chain = chain_of(member, "typeRef")?;
         }
-        Ok(lineage
+        Ok(chain
             .items("EnumerationList")
-            .filter_map(|it| it.attribute("label"))
+            .filter_map(|node| node.attribute("label"))
             .collect())
     }
 
-    fn value_type(&self, sort: Sort, node: Node<'a>, depth: usize) -> Result<Type> {
-        let lineage = self.lineage(sort, node)?;
-        lineage
-            .0
-            .iter()
-            .try_for_each(|&node| self.xml.only(node, &[DESCRIPTIONS, ENCODINGS, PARTS]))?;
-        // XTCE 1.1 has `ArgumementArrayType` and `RelativeTimeAgumentType`.
-        let shape = match tag(node) {
-            name if name.contains("Array") => {
-                let sizes = lineage
-                    .child(&["DimensionList"])
-                    .map_or(Ok(Vec::new()), |list| self.dimensions(list))?;
-                Shape::Array(
-                    self.type_of(
-                        sort,
-                        lineage.with("arrayTypeRef"),
-                        "arrayTypeRef",
-                        depth + 1,
-                    )?,
-                    sizes,
-                )
-            }
-            name if name.starts_with("Aggregate") => {
-                let members = lineage
-                    .items("MemberList")
-                    .map(|it| self.member(sort, it, "typeRef", depth + 1));
-                Shape::Aggregate(members.collect::<Result<_>>()?)
-            }
-            _ => {
-                let of_time = || {
-                    lineage
-                        .items("Encoding")
-                        .find(|&it| ENCODINGS.contains(&tag(it)))
-                };
-                let lacking = || {
-                    self.xml.error(
-                        node,
-                        format!(
-                            "the type `{}` has no encoding",
-                            shown(node.attribute("name").unwrap_or_default())
-                        ),
-                    )
-                };
-                let encoding = lineage
-                    .child(ENCODINGS)
-                    .or_else(of_time)
-                    .ok_or_else(lacking);
-                let meaning = self.meaning(&lineage)?;
-                Shape::Scalar(encoding.and_then(|it| self.encoding(it, &meaning)), meaning)
-            }
-        };
-        let ranges = Vec::from_iter(
-            lineage
-                .child(&["ValidRange"])
-                .into_iter()
-                .chain(lineage.items("ValidRangeSet")),
-        );
-        let holders = ranges.iter().flat_map(|range| range.ancestors().take(3));
-        let applies = holders.flat_map(|it| {
-            ["validRangeAppliesToCalibrated", "rangeAppliesToCalibrated"]
-                .map(|name| self.xml.flag(it, name))
-        });
-        Ok(Type {
-            shape,
-            unit: Vec::from_iter(lineage.items("UnitSet").map(text)).join(" "),
-            initial: lineage.attribute("initialValue").map(Into::into),
-            valid: ranges
-                .iter()
-                .map(|&range| self.interval(range))
-                .collect::<Result<_>>()?,
-            valid_is_raw: applies.collect::<Result<Vec<_>>>()?.contains(&Some(false)),
-            alarms: lineage
-                .child(&["DefaultAlarm", "ContextAlarmList"])
-                .map(|_| self.alarms(&lineage)),
-        })
-    }
-
-    pub(super) fn dimensions(&self, list: Node<'a>) -> Result<Vec<Size>> {
-        let dimension = |node: Node<'a>| {
-            if tag(node) == "Size" {
-                return self.size(node);
-            }
-            let [first, last] =
-                ["StartingIndex", "EndingIndex"].map(|name| self.size(self.xml.part(node, name)?));
-            match (first?, last?) {
-                (Size::Fixed(first), Size::Fixed(last)) => {
-                    Ok(Size::Fixed(last.saturating_sub(first).saturating_add(1)))
-                }
-                (
-                    Size::Fixed(first),
-                    Size::Dynamic {
-                        of,
-                        slope,
-                        intercept,
-                    },
-                ) => Ok(Size::Dynamic {
-                    of,
-                    slope,
-                    intercept: intercept - first as f64 + 1.0,
-                }),
-                _ => Err(self.xml.error(
-                    node,
-                    "a <Dimension> must start at a fixed index, and end at a fixed or dynamic one",
-                )),
-            }
+    /// Reads the size of each dimension in a `<DimensionList>`, if there is one.
+    pub(super) fn array_sizes(&self, dimension_list: Option<Node<'a>>) -> Result<Vec<Size>> {
+        let Some(list) = dimension_list else {
+            return Ok(Vec::new());
         };
         if elements(list).count() > MAX_DEPTH {
             return Err(self
                 .xml
                 .error(list, format!("an array may have {MAX_DEPTH} dimensions")));
         }
-        elements(list).map(dimension).collect()
+        elements(list)
+            .map(|dimension| self.dimension_size(dimension))
+            .collect()
     }
 
-    fn meaning(&self, lineage: &Lineage<'a>) -> Result<Meaning> {
-        let node = lineage.0[0];
-        let word = |name, default: &str| lineage.attribute(name).unwrap_or(default).to_owned();
-        Ok(
-            match tag(node)
-                .trim_end_matches("ParameterType")
-                .trim_end_matches("ArgumentType")
-            {
-                "Integer" => Meaning::Integer {
-                    is_signed: self
-                        .xml
-                        .flag(lineage.with("signed"), "signed")?
-                        .unwrap_or(true),
+    fn dimension_size(&self, node: Node<'a>) -> Result<Size> {
+        if tag(node) == "Size" {
+            return self.size_in(node);
+        }
+        let first = self.size_in(self.xml.required_child(node, "StartingIndex")?)?;
+        let last = self.size_in(self.xml.required_child(node, "EndingIndex")?)?;
+        match (first, last) {
+            (Size::Fixed(first), Size::Fixed(last)) => {
+                Ok(Size::Fixed(last.saturating_sub(first).saturating_add(1)))
+            }
+            (
+                Size::Fixed(first),
+                Size::Dynamic {
+                    source,
+                    slope,
+                    intercept,
                 },
-                "Float" => Meaning::Float,
-                "Enumerated" => {
-                    let label = |it: Node<'a>| {
-                        let first = self.xml.needed(it, "value")?;
-                        let codes = self.integer(it, first)?
-                            ..=self.integer(it, it.attribute("maxValue").unwrap_or(first))?;
-                        Ok((codes, self.xml.needed(it, "label")?.into()))
-                    };
-                    Meaning::Enumerated(
-                        lineage
-                            .items("EnumerationList")
-                            .map(label)
-                            .collect::<Result<_>>()?,
-                    )
-                }
-                "Boolean" => Meaning::Boolean([
-                    word("zeroStringValue", "False"),
-                    word("oneStringValue", "True"),
-                ]),
-                "String" => Meaning::Text {
-                    characters: lineage
-                        .child(&["SizeRangeInCharacters"])
-                        .map(|it| self.interval(it))
-                        .transpose()?,
-                    pattern: lineage
-                        .attribute("restrictionPattern")
-                        .map(|pattern| regex_lite::Regex::new(&format!("^(?:{pattern})$")))
-                        .transpose()
-                        .map_err(|cause| {
-                            self.xml.error(
-                                node,
-                                format!("this `restrictionPattern` is not supported: {cause}"),
-                            )
-                        })?,
-                },
-                "Binary" => Meaning::Binary,
-                "AbsoluteTime" | "RelativeTime" | "RelativeTimeAgumentType" => {
-                    let number = |name| {
-                        lineage
-                            .child(&["Encoding"])
-                            .map_or(Ok(None), |it| self.xml.number(it, name))
-                    };
-                    Meaning::Time {
-                        scale: number("scale")?.unwrap_or(1.0),
-                        offset: number("offset")?.unwrap_or(0.0),
-                    }
-                }
-                _ => return Err(self.xml.unsupported(node)),
-            },
-        )
+            ) => {
+                let intercept = intercept - first as f64 + 1.0;
+                Ok(Size::Dynamic {
+                    source,
+                    slope,
+                    intercept,
+                })
+            }
+            _ => {
+                let message =
+                    "a <Dimension> must start at a fixed index, and end at a fixed or dynamic one";
+                Err(self.xml.error(node, message))
+            }
+        }
     }
 
-    fn alarms(&self, lineage: &Lineage<'a>) -> Result<Alarms> {
-        let alarm = |node: Node<'a>| {
-            Ok((
-                child(node, "ContextMatch")
-                    .map(|it| self.condition(it))
-                    .transpose()?,
-                self.alarm(node)?,
-            ))
+    /// Finds a type's element, and the category in which it is. An argument may have the type of a
+    /// parameter.
+    fn resolve_type(
+        &self,
+        category: Category,
+        referrer: Node<'a>,
+        attribute: &str,
+    ) -> Result<(Category, Node<'a>)> {
+        let resolve_in = |category| {
+            let node = self.names.resolve_node(category, referrer, attribute);
+            node.map(|node| (category, node))
         };
-        lineage
-            .items("ContextAlarmList")
-            .chain(lineage.child(&["DefaultAlarm"]))
-            .map(alarm)
-            .collect::<Result<_>>()
-            .map(Alarms)
-    }
-
-    fn alarm(&self, node: Node<'a>) -> Result<Alarm> {
-        self.xml.only(
-            node,
-            &[
-                DESCRIPTIONS,
-                &["ContextMatch", "StaticAlarmRanges", "EnumerationAlarmList"],
-            ],
-        )?;
-        let level = |node: Node, name: &str| match LEVELS
-            .iter()
-            .position(|own| own.eq_ignore_ascii_case(name))
+        let first_try = resolve_in(category);
+        if first_try.is_err()
+            && let Ok(parameter_type) = resolve_in(Category::ParameterType)
         {
-            None if name != "normal" => Err(self
-                .xml
-                .error(node, format!("`{}` is no level of alarm", shown(name)))),
-            level => Ok(level),
-        };
-        let is_inside = child(node, "StaticAlarmRanges").and_then(|it| it.attribute("rangeForm"))
-            == Some("inside");
-        let range = |it: Node<'a>| {
-            Ok((
-                level(it, tag(it).trim_end_matches("Range"))?.unwrap_or(0),
-                self.interval(it)?,
-                is_inside,
-            ))
-        };
-        let label = |it: Node<'a>| {
-            let label = it
-                .attribute("enumerationValue")
-                .map_or_else(|| self.xml.needed(it, "enumerationLabel"), Ok)?;
-            Ok((label.into(), level(it, self.xml.needed(it, "alarmLevel")?)?))
-        };
-        // XTCE 1.2, `AlarmType`: without `minConformance`, it takes as many values to clear an alarm as to raise it.
-        let to_raise = self.xml.number(node, "minViolations")?.unwrap_or(1);
-        let to_clear = self.xml.number(node, "minConformance")?.unwrap_or(to_raise);
-        Ok(Alarm {
-            ranges: items(node, "StaticAlarmRanges")
-                .filter(|&it| !DESCRIPTIONS.contains(&tag(it)))
-                .map(range)
+            return Ok(parameter_type);
+        }
+        first_try
+    }
+
+    fn type_chain(&self, category: Category, node: Node<'a>) -> Result<TypeChain<'a>> {
+        let mut nodes = vec![node];
+        let mut current = node;
+        while current.has_attribute("baseType") {
+            if nodes.len() == MAX_DEPTH {
+                return Err(self.xml.error(node, "the type is based on itself"));
+            }
+            (_, current) = self.resolve_type(category, current, "baseType")?;
+            nodes.push(current);
+        }
+        Ok(TypeChain { nodes })
+    }
+
+    fn value_type(&self, category: Category, node: Node<'a>, depth: usize) -> Result<Type> {
+        let chain = self.type_chain(category, node)?;
+        for &node in &chain.nodes {
+            self.xml
+                .allow_only(node, &[DESCRIPTIONS, ENCODINGS, TYPE_PARTS])?;
+        }
+        let units: Vec<&str> = chain.items("UnitSet").map(text).collect();
+        let valid_ranges: Vec<Node> = chain
+            .child("ValidRange")
+            .into_iter()
+            .chain(chain.items("ValidRangeSet"))
+            .collect();
+        Ok(Type {
+            shape: self.shape(category, &chain, depth)?,
+            unit: units.join(" "),
+            initial_value: chain.attribute("initialValue").map(String::from),
+            valid_ranges: valid_ranges
+                .iter()
+                .map(|&range| self.interval(range))
                 .collect::<Result<_>>()?,
-            labels: items(node, "EnumerationAlarmList")
-                .map(label)
-                .collect::<Result<_>>()?,
-            other_labels: level(
-                node,
-                node.attribute("defaultAlarmLevel").unwrap_or("normal"),
-            )?,
-            patience: Patience { to_raise, to_clear },
+            valid_ranges_are_raw: self.are_of_raw_values(&valid_ranges)?,
+            alarms: self.alarms(&chain),
         })
+    }
+
+    /// Dictionaries say this under two names, on the range, on its set or on its type.
+    fn are_of_raw_values(&self, valid_ranges: &[Node<'a>]) -> Result<bool> {
+        let mut are_raw = false;
+        for holder in valid_ranges
+            .iter()
+            .flat_map(|range| range.ancestors().take(3))
+        {
+            for attribute in ["validRangeAppliesToCalibrated", "rangeAppliesToCalibrated"] {
+                if self.xml.optional_bool(holder, attribute)? == Some(false) {
+                    are_raw = true;
+                }
+            }
+        }
+        Ok(are_raw)
+    }
+
+    fn shape(&self, category: Category, chain: &TypeChain<'a>, depth: usize) -> Result<Shape> {
+        // Names are matched loosely, as XTCE 1.1 has an `ArgumementArrayType`.
+        let element_name = tag(chain.node());
+        if element_name.contains("Array") {
+            let sizes = self.array_sizes(chain.child("DimensionList"))?;
+            let referrer = chain.node_with("arrayTypeRef");
+            let item_type = self.referenced_type(category, referrer, "arrayTypeRef", depth + 1)?;
+            return Ok(Shape::Array(Array { item_type, sizes }));
+        }
+        if element_name.starts_with("Aggregate") {
+            let members = chain
+                .items("MemberList")
+                .map(|node| self.member(category, node, "typeRef", depth + 1));
+            return Ok(Shape::Aggregate(members.collect::<Result<_>>()?));
+        }
+        let meaning = self.meaning(chain)?;
+        let encoding = self.encoding_of(chain, &meaning);
+        Ok(Shape::Scalar(Scalar { encoding, meaning }))
+    }
+
+    fn encoding_of(&self, chain: &TypeChain<'a>, meaning: &Meaning) -> Result<Encoding> {
+        // A time type has its encoding inside an <Encoding> element.
+        let of_time = chain
+            .items("Encoding")
+            .find(|&node| ENCODINGS.contains(&tag(node)));
+        let Some(node) = chain.any_child(ENCODINGS).or(of_time) else {
+            let name = shown(chain.node().attribute("name").unwrap_or_default());
+            return Err(self
+                .xml
+                .error(chain.node(), format!("the type `{name}` has no encoding")));
+        };
+        self.encoding(node, meaning)
+    }
+
+    fn meaning(&self, chain: &TypeChain<'a>) -> Result<Meaning> {
+        let kind = tag(chain.node())
+            .trim_end_matches("ParameterType")
+            .trim_end_matches("ArgumentType");
+        match kind {
+            "Integer" => {
+                let is_signed = self
+                    .xml
+                    .optional_bool(chain.node_with("signed"), "signed")?;
+                Ok(Meaning::Integer {
+                    is_signed: is_signed.unwrap_or(true),
+                })
+            }
+            "Float" => Ok(Meaning::Float),
+            "Enumerated" => {
+                let labels = chain.items("EnumerationList").map(|node| self.label(node));
+                Ok(Meaning::Enumerated(labels.collect::<Result<_>>()?))
+            }
+            "Boolean" => Ok(Meaning::Boolean(BooleanWords {
+                for_false: chain.attribute("zeroStringValue").unwrap_or("False").into(),
+                for_true: chain.attribute("oneStringValue").unwrap_or("True").into(),
+            })),
+            "String" => self.text_meaning(chain),
+            "Binary" => Ok(Meaning::Binary),
+            // XTCE 1.1 has the misspelling.
+            "AbsoluteTime" | "RelativeTime" | "RelativeTimeAgumentType" => self.time_meaning(chain),
+            _ => Err(self.xml.unsupported(chain.node())),
+        }
+    }
+
+    fn label(&self, node: Node<'a>) -> Result<Label> {
+        let first_code = self.required_integer(node, "value")?;
+        let last_code = match node.attribute("maxValue") {
+            Some(text) => self.parse_integer(node, text)?,
+            None => first_code,
+        };
+        Ok(Label {
+            codes: first_code..=last_code,
+            text: self.xml.required_attribute(node, "label")?.into(),
+        })
+    }
+
+    fn text_meaning(&self, chain: &TypeChain<'a>) -> Result<Meaning> {
+        let length = match chain.child("SizeRangeInCharacters") {
+            Some(range) => Some(self.interval(range)?),
+            None => None,
+        };
+        let Some(pattern) = chain.attribute("restrictionPattern") else {
+            return Ok(Meaning::Text {
+                length,
+                pattern: None,
+            });
+        };
+        match Regex::new(&format!("^(?:{pattern})$")) {
+            Ok(whole_text) => Ok(Meaning::Text {
+                length,
+                pattern: Some(whole_text),
+            }),
+            Err(cause) => {
+                let message = format!("this `restrictionPattern` is not supported: {cause}");
+                Err(self.xml.error(chain.node(), message))
+            }
+        }
+    }
+
+    fn time_meaning(&self, chain: &TypeChain<'a>) -> Result<Meaning> {
+        let mut time = TimeScale {
+            scale: 1.0,
+            offset: 0.0,
+        };
+        if let Some(encoding) = chain.child("Encoding") {
+            time.scale = self
+                .xml
+                .optional_number(encoding, "scale")?
+                .unwrap_or(time.scale);
+            time.offset = self
+                .xml
+                .optional_number(encoding, "offset")?
+                .unwrap_or(time.offset);
+        }
+        Ok(Meaning::Time(time))
     }
 }

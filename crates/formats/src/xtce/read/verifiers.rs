@@ -1,25 +1,18 @@
-//! The verifiers of commands. What is wrong with one stays with it, and does not refuse its command.
+//! Reads the verifiers of XTCE's commands, which say how telemetry shows a command's progress.
+//!
+//! What is wrong with a verifier stays with that verifier, and does not refuse its command.
 
-use super::{DESCRIPTIONS, Reader, Sort};
-use crate::date::{SECOND, digits, split_fraction};
-use crate::text::shown;
-use crate::xml::{Node, child, elements, items, tag};
-use crate::xtce::model::{Check, Stage, Verifier, Window};
 use flatsat_base::Result;
+use flatsat_base::time::{DAY, SECOND};
 
-const STAGES: [(&str, Stage); 8] = [
-    ("TransferredToRangeVerifier", Stage::TransferredToRange),
-    ("SentFromRangeVerifier", Stage::SentFromRange),
-    ("ReceivedVerifier", Stage::Received),
-    ("AcceptedVerifier", Stage::Accepted),
-    ("QueuedVerifier", Stage::Queued),
-    ("ExecutionVerifier", Stage::Execution),
-    ("CompleteVerifier", Stage::Complete),
-    ("FailedVerifier", Stage::Failed),
-];
+use super::{Category, Reader, contents};
+use crate::date::parse::{parse_digits, split_fraction};
+use crate::text::shown;
+use crate::xml::{Node, child, items, tag};
+use crate::xtce::model::{Check, Stage, Verifier, Window};
 
 /// The parts of a verifier that do not say what it looks for.
-const OTHER_PARTS: &[&str] = &[
+const OTHER_PARTS: [&str; 4] = [
     "CheckWindow",
     "CheckWindowAlgorithms",
     "ReturnParmRef",
@@ -27,18 +20,21 @@ const OTHER_PARTS: &[&str] = &[
 ];
 
 impl<'a> Reader<'a> {
-    /// `lineage` is a command after its base commands.
-    pub(super) fn verifiers(&self, lineage: &[Node<'a>]) -> Vec<Verifier> {
+    /// Reads the verifiers of a command, which comes last in `with_bases`, after its base commands.
+    pub(super) fn verifiers(&self, with_bases: &[Node<'a>]) -> Vec<Verifier> {
         let mut verifiers: Vec<Verifier> = Vec::new();
-        for &command in lineage {
-            let declared =
-                Vec::from_iter(items(command, "VerifierSet").map(|node| self.verifier(node)));
-            // XTCE 1.2, `VerifierSetType`: these two stages add to what is inherited, and the others replace it.
+        for &command in with_bases {
+            let declared: Vec<Verifier> = items(command, "VerifierSet")
+                .map(|node| self.verifier(node))
+                .collect();
+            // XTCE 1.2, `VerifierSetType`: the verifiers of these two stages add to those that are
+            // inherited, and the others replace them.
             verifiers.retain(|inherited| {
-                matches!(inherited.stage, Stage::Execution | Stage::Complete)
-                    || declared
-                        .iter()
-                        .all(|verifier| verifier.stage != inherited.stage)
+                let is_replaceable = !matches!(inherited.stage, Stage::Execution | Stage::Complete);
+                let is_declared_again = declared
+                    .iter()
+                    .any(|verifier| verifier.stage == inherited.stage);
+                !(is_replaceable && is_declared_again)
             });
             verifiers.extend(declared);
         }
@@ -47,13 +43,13 @@ impl<'a> Reader<'a> {
     }
 
     fn verifier(&self, node: Node<'a>) -> Verifier {
-        let name = node
-            .attribute("name")
-            .map(|name| format!(" `{}`", shown(name)))
-            .unwrap_or_default();
-        let title = format!("{}{name} ({})", shown(tag(node)), self.xml.place(node));
-        let (stage, check) = match STAGES.iter().find(|(element, _)| *element == tag(node)) {
-            Some(&(_, stage)) => (stage, self.check(node)),
+        let mut title = shown(tag(node));
+        if let Some(name) = node.attribute("name") {
+            title += &format!(" `{}`", shown(name));
+        }
+        title += &format!(" ({})", self.xml.location(node));
+        let (stage, check) = match stage_of(node) {
+            Some(stage) => (stage, self.check(node)),
             None => (Stage::Complete, Err(self.xml.unsupported(node))),
         };
         Verifier {
@@ -65,60 +61,56 @@ impl<'a> Reader<'a> {
     }
 
     fn check(&self, verifier: Node<'a>) -> Result<Check> {
-        let is_check =
-            |part: &Node| !DESCRIPTIONS.contains(&tag(*part)) && !OTHER_PARTS.contains(&tag(*part));
-        let [node] = Vec::from_iter(elements(verifier).filter(is_check))[..] else {
+        let checks: Vec<Node> = contents(verifier)
+            .filter(|&part| !OTHER_PARTS.contains(&tag(part)))
+            .collect();
+        let [node] = checks[..] else {
             return Err(self
                 .xml
                 .error(verifier, "a verifier must have exactly one thing to check"));
         };
         match tag(node) {
             "ContainerRef" => self
-                .follow(Sort::Container, node, "containerRef")
+                .names
+                .resolve(Category::Container, node, "containerRef")
                 .map(Check::Arrives),
-            "ParameterValueChange" => {
-                let change = self.xml.part(node, "Change")?;
-                let amount: f64 = self.xml.parsed(change, self.xml.needed(change, "value")?)?;
-                if !amount.is_finite() {
-                    return Err(self.xml.error(change, "a <Change> must be finite"));
-                }
-                Ok(Check::Changes(
-                    self.reference(self.xml.part(node, "ParameterRef")?)?,
-                    amount,
-                ))
-            }
-            _ => self.criterion(node, 0).map(Check::Holds),
+            "ParameterValueChange" => self.value_change(node),
+            _ => self.condition(node, 0).map(Check::Holds),
         }
+    }
+
+    fn value_change(&self, node: Node<'a>) -> Result<Check> {
+        let change = self.xml.required_child(node, "Change")?;
+        let amount: f64 = self.xml.required_number(change, "value")?;
+        if !amount.is_finite() {
+            return Err(self.xml.error(change, "a <Change> must be finite"));
+        }
+        let parameter = self.reference(self.xml.required_child(node, "ParameterRef")?)?;
+        Ok(Check::Changes { parameter, amount })
     }
 
     fn window(&self, verifier: Node<'a>) -> Result<Window> {
         if let Some(algorithms) = child(verifier, "CheckWindowAlgorithms") {
             return Err(self.xml.unsupported(algorithms));
         }
-        let node = self.xml.part(verifier, "CheckWindow")?;
-        let duration = |text: &str| {
-            let cause = || {
-                format!(
-                    "`{}` is no duration in days, hours, minutes and seconds, such as PT5S",
-                    shown(text)
-                )
-            };
-            nanoseconds(text.trim()).ok_or_else(|| self.xml.error(node, cause()))
+        let node = self.xml.required_child(verifier, "CheckWindow")?;
+        let start = match node.attribute("timeToStartChecking") {
+            Some(text) => self.duration(node, text)?,
+            None => 0,
         };
-        let start = node
-            .attribute("timeToStartChecking")
-            .map_or(Ok(0), duration)?;
-        let stop = duration(self.xml.needed(node, "timeToStopChecking")?)?;
+        let stop = self.duration(
+            node,
+            self.xml.required_attribute(node, "timeToStopChecking")?,
+        )?;
         if stop < start {
             return Err(self.xml.error(node, "the window stops before it starts"));
         }
         let follows_previous = match node.attribute("timeWindowIsRelativeTo") {
             None | Some("timeLastVerifierPassed") => true,
             Some("commandRelease") => false,
-            Some(other) => {
-                return Err(self
-                    .xml
-                    .error(node, format!("no window counts from `{}`", shown(other))));
+            Some(unknown) => {
+                let message = format!("no window counts from `{}`", shown(unknown));
+                return Err(self.xml.error(node, message));
             }
         };
         Ok(Window {
@@ -127,36 +119,71 @@ impl<'a> Reader<'a> {
             follows_previous,
         })
     }
+
+    /// Parses `text`, which was found in `node`, as nanoseconds.
+    fn duration(&self, node: Node, text: &str) -> Result<u64> {
+        parse_duration(text.trim()).ok_or_else(|| {
+            let message = format!(
+                "`{}` is no duration in days, hours, minutes and seconds, such as PT5S",
+                shown(text)
+            );
+            self.xml.error(node, message)
+        })
+    }
 }
 
-/// XML Schema's `duration`, such as `P1DT2H3M4.5S`. Years and months have no fixed length, so they must be zero.
-fn nanoseconds(text: &str) -> Option<u64> {
-    const DATE_UNITS: [(char, u64); 3] = [('Y', u64::MAX), ('M', u64::MAX), ('D', 86_400 * SECOND)];
-    const TIME_UNITS: [(char, u64); 3] = [('H', 3_600 * SECOND), ('M', 60 * SECOND), ('S', SECOND)];
-    let fields = text
-        .strip_prefix('P')
-        .filter(|fields| !fields.is_empty() && !fields.ends_with('T'))?;
-    let (date, time) = fields.split_once('T').unwrap_or((fields, ""));
-    let mut total = 0_u64;
-    for (mut rest, units) in [(date, DATE_UNITS), (time, TIME_UNITS)] {
-        for (letter, unit) in units {
-            let Some((number, after)) = rest.split_once(letter) else {
-                continue;
-            };
-            let (whole, fraction) = if letter == 'S' {
-                split_fraction(number).ok()?
-            } else {
-                (number, 0)
-            };
-            total = total
-                .checked_add(digits(whole, 1..=19)?.checked_mul(unit)?)?
-                .checked_add(fraction)?;
-            rest = after;
-        }
-        if !rest.is_empty() {
-            return None;
-        }
+fn stage_of(verifier: Node) -> Option<Stage> {
+    match tag(verifier) {
+        "TransferredToRangeVerifier" => Some(Stage::TransferredToRange),
+        "SentFromRangeVerifier" => Some(Stage::SentFromRange),
+        "ReceivedVerifier" => Some(Stage::Received),
+        "AcceptedVerifier" => Some(Stage::Accepted),
+        "QueuedVerifier" => Some(Stage::Queued),
+        "ExecutionVerifier" => Some(Stage::Execution),
+        "CompleteVerifier" => Some(Stage::Complete),
+        "FailedVerifier" => Some(Stage::Failed),
+        _ => None,
     }
-    // A flight's times are signed.
-    (total <= i64::MAX as u64).then_some(total)
+}
+
+/// Parses XML Schema's `duration`, such as `P1DT2H3M4.5S`, as nanoseconds.
+fn parse_duration(text: &str) -> Option<u64> {
+    /// Years and months have no fixed length. With this one, any number of them but zero is too long.
+    const NO_FIXED_LENGTH: u64 = u64::MAX;
+    const DATE_UNITS: [(char, u64); 3] =
+        [('Y', NO_FIXED_LENGTH), ('M', NO_FIXED_LENGTH), ('D', DAY)];
+    const TIME_UNITS: [(char, u64); 3] = [('H', 3_600 * SECOND), ('M', 60 * SECOND), ('S', SECOND)];
+    let fields = text.strip_prefix('P')?;
+    if fields.is_empty() || fields.ends_with('T') {
+        return None;
+    }
+    let (date, time) = fields.split_once('T').unwrap_or((fields, ""));
+    let total = sum_fields(date, &DATE_UNITS)?.checked_add(sum_fields(time, &TIME_UNITS)?)?;
+    // The times of a flight are signed.
+    if total <= i64::MAX as u64 {
+        Some(total)
+    } else {
+        None
+    }
+}
+
+/// Adds up numbers that are each followed by the letter of a unit. `units` has the letters in their
+/// order, each with its nanoseconds. Only seconds may have a fraction.
+fn sum_fields(text: &str, units: &[(char, u64)]) -> Option<u64> {
+    let mut total = 0_u64;
+    let mut rest = text;
+    for &(letter, unit_nanoseconds) in units {
+        let Some((number, after_letter)) = rest.split_once(letter) else {
+            continue;
+        };
+        let (whole, fraction) = if letter == 'S' {
+            split_fraction(number).ok()?
+        } else {
+            (number, 0)
+        };
+        let nanoseconds = parse_digits(whole, 1..=19)?.checked_mul(unit_nanoseconds)?;
+        total = total.checked_add(nanoseconds)?.checked_add(fraction)?;
+        rest = after_letter;
+    }
+    if rest.is_empty() { Some(total) } else { None }
 }

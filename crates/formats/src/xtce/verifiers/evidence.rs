@@ -1,97 +1,89 @@
-//! What a verifier looks for in telemetry, in a form that needs no dictionary.
+//! What a command's verifier looks for in telemetry, in a form that needs no dictionary and so can
+//! be checkpointed.
+//!
+//! Throughout, `received` has the latest value of each parameter since the command was executed.
 
-use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::fmt;
 
+use flatsat_base::Result;
 use serde::{Deserialize, Serialize};
 
+use super::latest::{DecodedPacket, LatestValues, Sample, Samples};
+use super::operand::{Operand, rounding_error};
 use crate::text::shown;
-use crate::xtce::latest::{DecodedPacket, LatestValues, Sample};
-use crate::xtce::value::{Field, Value};
-use flatsat_base::Result;
-use flatsat_base::refuse;
-
-pub type Samples = BTreeMap<String, Sample>;
+use crate::xtce::Value;
+use crate::xtce::model::Operator;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Evidence {
+pub(super) enum Evidence {
     Holds(Criterion),
-    /// A packet has the container of this name.
+    /// A packet comes that has the container of this name.
     Arrives(String),
     Changes(Change),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Criterion {
+pub(super) enum Criterion {
     All(Vec<Criterion>),
     Any(Vec<Criterion>),
-    /// Two operands, with the orderings for which the comparison holds: less, equal, greater.
-    Compare(Operand, [bool; 3], Operand),
-    /// The same, against a value as the dictionary writes it.
-    CompareWithText(Operand, [bool; 3], String),
+    /// The left side, the operator and the right side.
+    Compare(Operand, Operator, Operand),
+    /// A comparison whose right side is a value as the dictionary writes it.
+    CompareWithText(Operand, Operator, String),
 }
 
+/// A parameter must change, as a count of accepted commands does.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Change {
+pub(super) struct Change {
     pub parameter: Operand,
     /// The least rise, or if negative the least fall. Zero stands for any change.
     pub amount: f64,
-    /// The bits of a plain unsigned integer, which wraps if it is a counter.
+    /// The size of a plain unsigned integer, which wraps if it is a counter.
     pub counter_bits: Option<u32>,
-    /// The value at the execution, or for want of one the first after it.
-    pub from: Option<Sample>,
-    /// No packet had brought the parameter before the execution.
-    pub lacks_start: bool,
-}
-
-/// A parameter or an argument, or a member of one.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Operand {
-    pub name: String,
-    pub members: Vec<String>,
-    pub is_calibrated: bool,
-    pub is_argument: bool,
-    /// An argument's value, once the command has been executed.
-    pub given: Option<Sample>,
-    /// The significant bits of its values. Floats that agree in those are equal.
-    pub precision: u8,
+    /// The value when the command was executed, or for want of one the first value after that.
+    #[serde(rename = "from")]
+    pub baseline: Option<Sample>,
+    /// No packet had brought the parameter before the command was executed.
+    #[serde(rename = "lacks_start")]
+    pub is_baseline_late: bool,
 }
 
 impl Evidence {
-    /// Takes in the command's arguments.
-    pub fn bind(&mut self, arguments: &BTreeMap<&str, Sample>) -> Result<()> {
+    /// Gives each operand that is an argument its value.
+    pub fn bind_arguments(&mut self, arguments: &BTreeMap<&str, Sample>) -> Result<()> {
         match self {
-            Self::Holds(criterion) => criterion.bind(arguments),
+            Self::Holds(criterion) => criterion.bind_arguments(arguments),
             Self::Arrives(_) | Self::Changes(_) => Ok(()),
         }
     }
 
+    /// The operands whose values come from telemetry.
     pub fn parameters(&self) -> Vec<&Operand> {
         match self {
-            Self::Holds(criterion) => criterion
-                .operands()
-                .into_iter()
-                .filter(|operand| !operand.is_argument)
-                .collect(),
+            Self::Holds(criterion) => {
+                let mut operands = criterion.operands();
+                operands.retain(|operand| !operand.is_argument);
+                operands
+            }
             Self::Arrives(_) => Vec::new(),
             Self::Changes(change) => vec![&change.parameter],
         }
     }
 
-    /// `received` has the latest values since the execution, with those of `packet`.
+    /// Whether telemetry shows the evidence, now that `packet` has come and is among `received`.
     pub fn is_shown(&self, packet: &DecodedPacket, received: &Samples) -> bool {
         match self {
             Self::Holds(criterion) => criterion.holds(received),
             Self::Arrives(container) => packet.containers.contains(container),
-            Self::Changes(change) => change.has_happened(received).unwrap_or(false),
+            Self::Changes(change) => change.has_happened(received),
         }
     }
 
-    /// The values of its parameters, in words.
-    pub fn observed(&self, received: &Samples) -> String {
+    /// Says in words what values its parameters have. It is empty if there are no parameters.
+    pub fn describe_values(&self, received: &Samples) -> String {
         let mut phrases = Vec::new();
         for parameter in self.parameters() {
             let phrase = match parameter.value(received) {
@@ -107,174 +99,116 @@ impl Evidence {
 }
 
 impl Criterion {
-    fn bind(&mut self, arguments: &BTreeMap<&str, Sample>) -> Result<()> {
+    fn bind_arguments(&mut self, arguments: &BTreeMap<&str, Sample>) -> Result<()> {
         match self {
             Self::All(parts) | Self::Any(parts) => {
-                parts.iter_mut().try_for_each(|part| part.bind(arguments))
+                for part in parts {
+                    part.bind_arguments(arguments)?;
+                }
             }
-            Self::Compare(first, _, second) => first.bind(arguments).and(second.bind(arguments)),
-            Self::CompareWithText(operand, ..) => operand.bind(arguments),
+            Self::Compare(left, _, right) => {
+                left.bind_argument(arguments)?;
+                right.bind_argument(arguments)?;
+            }
+            Self::CompareWithText(left, ..) => left.bind_argument(arguments)?,
         }
+        Ok(())
     }
 
     fn operands(&self) -> Vec<&Operand> {
         match self {
             Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::operands).collect(),
-            Self::Compare(first, _, second) => vec![first, second],
-            Self::CompareWithText(operand, ..) => vec![operand],
+            Self::Compare(left, _, right) => vec![left, right],
+            Self::CompareWithText(left, ..) => vec![left],
         }
     }
 
     /// A comparison with a parameter that has not been received does not hold.
     fn holds(&self, received: &Samples) -> bool {
-        let (ordering, [less, equal, greater]) = match self {
-            Self::All(parts) => return parts.iter().all(|part| part.holds(received)),
-            Self::Any(parts) => return parts.iter().any(|part| part.holds(received)),
-            Self::Compare(first, orderings, second) => {
-                (first.compare(second, received), *orderings)
-            }
-            Self::CompareWithText(operand, orderings, text) => {
-                (operand.compare_with(text, received), *orderings)
-            }
-        };
-        match ordering {
-            Some(Ordering::Less) => less,
-            Some(Ordering::Equal) => equal,
-            Some(Ordering::Greater) => greater,
-            None => false,
+        match self {
+            Self::All(parts) => parts.iter().all(|part| part.holds(received)),
+            Self::Any(parts) => parts.iter().any(|part| part.holds(received)),
+            Self::Compare(left, operator, right) => left
+                .compare(right, received)
+                .is_some_and(|ordering| operator.holds_for(ordering)),
+            Self::CompareWithText(left, operator, literal) => left
+                .compare_with_literal(literal, received)
+                .is_some_and(|ordering| operator.holds_for(ordering)),
         }
     }
 }
 
 impl Change {
-    /// Takes the value to count from. A change that an earlier command still waits for must come as well, or one
-    /// step of a counter would verify both.
-    pub fn begin<'a>(&mut self, latest: &LatestValues, awaited: impl Iterator<Item = &'a Self>) {
-        let adds_up = |earlier: &&Self| {
-            earlier.parameter == self.parameter && earlier.amount * self.amount > 0.0
-        };
-        if let Some(earlier) = awaited.filter(adds_up).last() {
+    /// Takes the value from which the change counts.
+    ///
+    /// `awaited` are the changes for which earlier commands still wait. One of the same parameter
+    /// and direction is added to this one, or else one step of a counter would verify both commands.
+    pub fn set_baseline(&mut self, latest: &LatestValues, awaited: &[&Self]) {
+        let earlier = awaited.iter().rfind(|earlier| {
+            let has_same_direction = earlier.amount * self.amount > 0.0;
+            earlier.parameter == self.parameter && has_same_direction
+        });
+        if let Some(earlier) = earlier {
             self.amount += earlier.amount;
-            self.from = earlier.from.clone();
-            self.lacks_start = earlier.lacks_start;
+            self.baseline = earlier.baseline.clone();
+            self.is_baseline_late = earlier.is_baseline_late;
         } else {
-            self.from = latest.0.get(&self.parameter.name).cloned();
-            self.lacks_start = self.from.is_none();
+            self.baseline = latest.samples.get(&self.parameter.name).cloned();
+            self.is_baseline_late = self.baseline.is_none();
         }
     }
 
-    fn has_happened(&self, received: &Samples) -> Option<bool> {
-        let (from, to) = (self.start()?, self.parameter.value(received)?);
-        let (difference, error) = match (&from, &to) {
-            (Value::Integer(from), Value::Integer(to)) => ((to - from) as f64, 0.0),
-            _ => (
-                to.number()? - from.number()?,
-                rounding_error(from.number()?, to.number()?, self.parameter.precision),
-            ),
+    fn baseline_value(&self) -> Option<Value<'_>> {
+        Some(self.parameter.field_in(self.baseline.as_ref()?)?.value)
+    }
+
+    fn has_happened(&self, received: &Samples) -> bool {
+        let (Some(before), Some(now)) = (self.baseline_value(), self.parameter.value(received))
+        else {
+            return false;
         };
-        if difference.is_nan() || difference.abs() <= error {
-            return Some(false);
-        }
-        // Only the very amount counts across a wrap, as a counter that is reset would seem to wrap too.
-        let has_wrapped = self
-            .counter_bits
-            .zip(from.integer().zip(to.integer()))
-            .is_some_and(|(bits, (from, to))| {
-                (to - from - self.amount as i128).abs() == 1 << bits.min(64)
-                    && self.amount.fract() == 0.0
-            });
-        let is_enough = difference * self.amount.signum() >= self.amount.abs() - error;
-        Some(self.amount == 0.0 || is_enough || has_wrapped)
-    }
-
-    fn start(&self) -> Option<Value<'_>> {
-        self.parameter
-            .select(self.from.as_ref()?)
-            .map(|field| field.value)
-    }
-}
-
-impl Operand {
-    fn bind(&mut self, arguments: &BTreeMap<&str, Sample>) -> Result<()> {
-        if self.is_argument {
-            let Some(sample) = arguments.get(self.name.as_str()) else {
-                refuse!(
-                    "a verifier needs the argument `{}`, which is not in the command's packet",
-                    self.name
-                )
-            };
-            self.given = Some(sample.clone());
-        }
-        Ok(())
-    }
-
-    /// Its part of a sample. The field's value is the raw one if it names that.
-    fn select<'s>(&self, sample: &'s Sample) -> Option<Field<'s>> {
-        let whole = sample.field();
-        let field = self
-            .members
-            .iter()
-            .try_fold(&whole, |field, name| field.member(name))?;
-        Some(if self.is_calibrated {
-            field.clone()
-        } else {
-            field.raw().clone().into()
-        })
-    }
-
-    fn field<'s>(&'s self, received: &'s Samples) -> Option<Field<'s>> {
-        self.select(if self.is_argument {
-            self.given.as_ref()?
-        } else {
-            received.get(&self.name)?
-        })
-    }
-
-    fn value<'s>(&'s self, received: &'s Samples) -> Option<Value<'s>> {
-        self.field(received).map(|field| field.value)
-    }
-
-    fn compare(&self, other: &Self, received: &Samples) -> Option<Ordering> {
-        let (first, second) = (self.field(received)?, other.field(received)?);
-        // Against a number, a label stands for its code.
-        let (first, second) = match (&first.value, &second.value) {
-            (Value::Label(_), number) if number.number().is_some() => (first.raw(), number),
-            (number, Value::Label(_)) if number.number().is_some() => (number, second.raw()),
-            values => values,
+        let Some((difference, tolerance)) = self.difference_and_tolerance(&before, &now) else {
+            return false;
         };
-        if are_nearly_equal(first, second, self.precision.min(other.precision)) {
-            return Some(Ordering::Equal);
+        if difference.is_nan() || difference.abs() <= tolerance {
+            return false;
         }
-        first.compare(second)
+        let is_enough = difference * self.amount.signum() >= self.amount.abs() - tolerance;
+        self.amount == 0.0 || is_enough || self.has_wrapped(&before, &now)
     }
 
-    fn compare_with(&self, text: &str, received: &Samples) -> Option<Ordering> {
-        let (value, number) = (self.value(received)?, Value::number_in(text));
-        if number
-            .as_ref()
-            .is_some_and(|number| are_nearly_equal(&value, number, self.precision))
+    /// By how much the value has risen, and how much of that may be rounding.
+    fn difference_and_tolerance(&self, before: &Value, now: &Value) -> Option<(f64, f64)> {
+        if let (Value::Integer(before), Value::Integer(now)) = (before, now) {
+            return Some(((now - before) as f64, 0.0));
+        }
+        let before = before.number()?;
+        let now = now.number()?;
+        Some((
+            now - before,
+            rounding_error(before, now, self.parameter.precision_bits),
+        ))
+    }
+
+    /// Whether a counter has changed by exactly the amount, across a wrap. A greater change does not
+    /// count there, as a counter that is reset would seem to wrap too.
+    fn has_wrapped(&self, before: &Value, now: &Value) -> bool {
+        if let Some(bits) = self.counter_bits
+            && let Some(before) = before.integer()
+            && let Some(now) = now.integer()
+            && self.amount.fract() == 0.0
         {
-            return Some(Ordering::Equal);
+            let modulus = 1 << bits.min(64);
+            return (now - before)
+                .saturating_sub(self.amount as i128)
+                .saturating_abs()
+                == modulus;
         }
-        value.compare_with(text, number.as_ref())
+        false
     }
 }
 
-/// No float in a packet is 0.1 exactly, so a float that is as near as its bits allow is equal.
-fn are_nearly_equal(first: &Value, second: &Value, precision: u8) -> bool {
-    let has_float = matches!(first, Value::Float(_)) || matches!(second, Value::Float(_));
-    let (Some(first), Some(second)) = (first.number(), second.number()) else {
-        return false;
-    };
-    has_float
-        && (first - second).is_finite()
-        && (first - second).abs() <= rounding_error(first, second, precision)
-}
-
-fn rounding_error(first: f64, second: f64, precision: u8) -> f64 {
-    libm::ldexp(first.abs().max(second.abs()), -i32::from(precision))
-}
-
+/// Says in words what the verifier expects.
 impl fmt::Display for Evidence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -285,9 +219,10 @@ impl fmt::Display for Evidence {
                 if change.amount != 0.0 {
                     write!(f, " by {:+}", change.amount)?;
                 }
-                change
-                    .start()
-                    .map_or(Ok(()), |from| write!(f, " from {from}"))
+                if let Some(baseline) = change.baseline_value() {
+                    write!(f, " from {baseline}")?;
+                }
+                Ok(())
             }
         }
     }
@@ -295,56 +230,31 @@ impl fmt::Display for Evidence {
 
 impl fmt::Display for Criterion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let joined = |parts: &[Self], word: &str| {
-            let part_text = |part: &Self| match part {
-                Self::All(inner) | Self::Any(inner) if inner.len() > 1 && parts.len() > 1 => {
-                    format!("({part})")
-                }
-                _ => part.to_string(),
-            };
-            Vec::from_iter(parts.iter().map(part_text)).join(word)
-        };
         match self {
-            Self::All(parts) => f.write_str(&joined(parts, " and ")),
-            Self::Any(parts) => f.write_str(&joined(parts, " or ")),
-            Self::Compare(first, orderings, second) => {
-                write!(f, "{first} {} {second}", operator(*orderings))
+            Self::All(parts) => write_joined(f, parts, " and "),
+            Self::Any(parts) => write_joined(f, parts, " or "),
+            Self::Compare(left, operator, right) => {
+                write!(f, "{left} {} {right}", operator.symbol())
             }
-            Self::CompareWithText(first, orderings, text) => {
-                write!(f, "{first} {} {}", operator(*orderings), shown(text))
+            Self::CompareWithText(left, operator, literal) => {
+                write!(f, "{left} {} {}", operator.symbol(), shown(literal))
             }
         }
     }
 }
 
-fn operator(orderings: [bool; 3]) -> &'static str {
-    match orderings {
-        [true, false, false] => "<",
-        [true, true, false] => "<=",
-        [false, false, true] => ">",
-        [false, true, true] => ">=",
-        [true, false, true] => "!=",
-        _ => "==",
-    }
-}
-
-/// An argument is shown with its value.
-impl fmt::Display for Operand {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let members: String = self
-            .members
-            .iter()
-            .map(|member| format!(".{member}"))
-            .collect();
-        write!(
-            f,
-            "{}`{}`",
-            if self.is_calibrated { "" } else { "raw " },
-            shown(&format!("{}{members}", self.name))
-        )?;
-        match self.given.as_ref().and_then(|given| self.select(given)) {
-            Some(field) => write!(f, " ({})", shown(&field.value.to_string())),
-            None => Ok(()),
+fn write_joined(f: &mut fmt::Formatter<'_>, parts: &[Criterion], conjunction: &str) -> fmt::Result {
+    for (index, part) in parts.iter().enumerate() {
+        if index > 0 {
+            f.write_str(conjunction)?;
+        }
+        let is_compound =
+            matches!(part, Criterion::All(inner) | Criterion::Any(inner) if inner.len() > 1);
+        if is_compound && parts.len() > 1 {
+            write!(f, "({part})")?;
+        } else {
+            write!(f, "{part}")?;
         }
     }
+    Ok(())
 }

@@ -1,37 +1,34 @@
-//! Finding a verifier's parameters and containers in a craft's packets.
+//! Finds the parameters and containers that a command's verifier names among a craft's packets.
 //!
-//! They are found by name, as the packets may be laid out by another dictionary than the commands.
+//! They are found by name, as the packets may come from another dictionary than the commands. Each
+//! error here is a reason why no packet could ever satisfy the verifier.
 
-use super::evidence::{Change, Criterion, Evidence, Operand};
+use flatsat_base::{Error, Result, refuse};
+
+use super::evidence::{Change, Criterion, Evidence};
+use super::operand::Operand;
 use crate::text::shown;
+use crate::xtce::meaning::Meaning;
 use crate::xtce::model::{
-    Check, Comparand, Condition, Encoding, FloatForm, IntegerForm, Item, Layout, Meaning,
-    Reference, Shape,
+    Check, Comparand, Comparison, Condition, Encoding, Item, Layout, NumberForm, Reference, Scalar,
+    Type,
 };
+use crate::xtce::numbers::{FloatForm, IntegerForm};
 use crate::xtce::{Value, Xtce};
-use flatsat_base::refuse;
-use flatsat_base::{Error, Result};
 
-/// The significant bits that are left of a float of 64 bits after a calibrator's arithmetic.
-const FULL_PRECISION: u8 = 48;
+/// So many significant bits of a float of 64 bits survive a calibrator's arithmetic.
+const FULL_PRECISION_BITS: u8 = 48;
 
-pub struct Resolver<'a> {
+pub(super) struct Resolver<'a> {
     /// The dictionary of the commands.
     pub xtce: &'a Xtce,
+    /// The layout of the command that is verified.
     pub layout: &'a Layout,
+    /// The dictionary of the craft's packets, if it sends any.
     pub downlink: Option<&'a Xtce>,
 }
 
-/// An operand with what its type says.
-struct Resolved<'a> {
-    operand: Operand,
-    /// An argument that is in no entry may have none.
-    encoding: Option<&'a Encoding>,
-    meaning: &'a Meaning,
-}
-
 impl<'a> Resolver<'a> {
-    /// Fails with the reason why no packet could show it.
     pub fn evidence(&self, check: &Check) -> Result<Evidence> {
         match check {
             Check::Holds(condition) => {
@@ -43,205 +40,209 @@ impl<'a> Resolver<'a> {
             }
             Check::Arrives(id) => {
                 let name = &self.xtce.containers[*id].name;
-                if !self
-                    .downlink
-                    .iter()
-                    .flat_map(|xtce| &xtce.containers)
-                    .any(|container| container.name == *name)
-                {
+                let is_sent = self.downlink.is_some_and(|downlink| {
+                    downlink
+                        .containers
+                        .iter()
+                        .any(|container| container.name == *name)
+                });
+                if !is_sent {
                     refuse!("the craft sends no packet with `{}`", shown(name));
                 }
                 Ok(Evidence::Arrives(name.clone()))
             }
-            Check::Changes(reference, amount) => {
-                self.change(reference, *amount).map(Evidence::Changes)
+            Check::Changes { parameter, amount } => {
+                self.change(parameter, *amount).map(Evidence::Changes)
             }
         }
     }
 
     fn change(&self, reference: &Reference, amount: f64) -> Result<Change> {
-        let resolved = self.operand(reference)?;
-        if resolved.operand.is_argument || !resolved.is_number() {
-            refuse!("{} is no parameter that has a number", resolved.operand);
+        let typed = self.operand(reference)?;
+        if typed.operand.is_argument || !typed.is_number() {
+            refuse!("{} is no parameter that has a number", typed.operand);
         }
-        let counter_bits = match resolved.encoding {
-            Some(Encoding::Integer(numeric, IntegerForm::Unsigned))
-                if numeric.calibrators.is_empty() =>
-            {
-                Some(numeric.bits)
-            }
-            _ => None,
-        };
         Ok(Change {
-            parameter: resolved.operand,
+            counter_bits: counter_bits(typed.scalar),
+            parameter: typed.operand,
             amount,
-            counter_bits,
-            from: None,
-            lacks_start: false,
+            baseline: None,
+            is_baseline_late: false,
         })
     }
 
     fn criterion(&self, condition: &Condition) -> Result<Criterion> {
-        let all = |parts: &[Condition]| {
-            if parts.is_empty() {
-                refuse!("it has a list with no conditions");
-            }
-            parts.iter().map(|part| self.criterion(part)).collect()
-        };
         match condition {
-            Condition::All(parts) => all(parts).map(Criterion::All),
-            Condition::Any(parts) => all(parts).map(Criterion::Any),
-            Condition::Compare(first, orderings, Comparand::Other(second)) => {
-                let (first, second) = (self.operand(first)?, self.operand(second)?);
-                if first.is_number() != second.is_number()
-                    && !first.is_label()
-                    && !second.is_label()
-                {
-                    refuse!(
-                        "{} cannot be compared with {}",
-                        first.operand,
-                        second.operand
-                    );
+            Condition::All(parts) => self.criteria(parts).map(Criterion::All),
+            Condition::Any(parts) => self.criteria(parts).map(Criterion::Any),
+            Condition::Compare(comparison) => self.comparison(comparison),
+        }
+    }
+
+    fn criteria(&self, conditions: &[Condition]) -> Result<Vec<Criterion>> {
+        if conditions.is_empty() {
+            refuse!("it has a list with no conditions");
+        }
+        conditions
+            .iter()
+            .map(|condition| self.criterion(condition))
+            .collect()
+    }
+
+    /// Refuses a comparison of things that can never be equal, which with `!=` would always hold.
+    fn comparison(&self, comparison: &Comparison) -> Result<Criterion> {
+        let mut left = self.operand(&comparison.left)?;
+        match &comparison.right {
+            Comparand::Reference(reference) => {
+                let right = self.operand(reference)?;
+                let are_comparable =
+                    left.is_number() == right.is_number() || left.is_label() || right.is_label();
+                if !are_comparable {
+                    refuse!("{} cannot be compared with {}", left.operand, right.operand);
                 }
                 Ok(Criterion::Compare(
-                    first.operand,
-                    *orderings,
-                    second.operand,
+                    left.operand,
+                    comparison.operator,
+                    right.operand,
                 ))
             }
-            Condition::Compare(reference, orderings, Comparand::Literal(text, _)) => {
-                let mut resolved = self.operand(reference)?;
-                let (is_word, is_number) = (
-                    resolved.meaning.read(text).is_ok(),
-                    Value::number_in(text).is_some(),
-                );
-                // With `!=`, a value that it can never have would always hold.
-                let is_possible = match resolved.meaning {
-                    Meaning::Enumerated(_) | Meaning::Boolean(_)
-                        if resolved.operand.is_calibrated =>
-                    {
-                        is_word || is_number
-                    }
-                    _ => is_number || !resolved.is_number(),
-                };
-                if !is_possible {
-                    refuse!(
-                        "{} cannot be compared with `{}`",
-                        resolved.operand,
-                        shown(text)
-                    );
+            Comparand::Literal { text, .. } => {
+                if !left.can_equal(text) {
+                    refuse!("{} cannot be compared with `{}`", left.operand, shown(text));
                 }
-                // A number that is none of the labels stands for a code.
-                if resolved.is_label() && !is_word {
-                    resolved.operand.is_calibrated = false;
+                // A number that is none of an enumeration's labels stands for a code.
+                if left.is_label() && left.scalar.meaning.parse(text).is_err() {
+                    left.operand.is_calibrated = false;
                 }
                 Ok(Criterion::CompareWithText(
-                    resolved.operand,
-                    *orderings,
+                    left.operand,
+                    comparison.operator,
                     text.clone(),
                 ))
             }
         }
     }
 
-    fn operand(&self, reference: &Reference) -> Result<Resolved<'a>> {
-        let Reference {
-            parameter,
-            name,
-            members,
-            is_calibrated,
-        } = reference.clone();
-        let whole = if parameter.is_some() {
-            let mut parameters = self.downlink.iter().flat_map(|xtce| &xtce.parameters);
-            let Some(sent) =
-                parameters.find(|parameter| parameter.is_sent && parameter.name == name)
-            else {
-                refuse!("no packet carries `{}`", shown(&name))
-            };
-            sent.value_type.as_ref().map_err(Error::cited)?
+    fn operand(&self, reference: &Reference) -> Result<TypedOperand<'a>> {
+        let is_argument = reference.parameter.is_none();
+        let whole_type = if is_argument {
+            self.argument_type(reference)?
         } else {
-            let Some(argument) = self
-                .layout
-                .arguments
-                .iter()
-                .find(|argument| argument.name == name)
-            else {
-                refuse!("`{}` is neither a parameter nor an argument", shown(&name))
-            };
-            let is_its_entry =
-                |item: &Item| matches!(item, Item::Argument(entered, _) if *entered == name);
-            if !members.is_empty()
-                && !self
-                    .layout
-                    .entries
-                    .iter()
-                    .any(|entry| is_its_entry(&entry.item))
-            {
-                refuse!(
-                    "the aggregate `{}` is not in the command's packet",
-                    shown(&name)
-                );
-            }
-            &argument.value_type
+            self.parameter_type(&reference.name)?
         };
-        let part = whole
-            .member(members.iter().map(String::as_str))
-            .map(|part| &part.shape);
-        let is_argument = parameter.is_none();
         let mut operand = Operand {
-            name,
-            members,
-            is_calibrated,
+            name: reference.name.clone(),
+            members: reference.members.clone(),
+            is_calibrated: reference.is_calibrated,
             is_argument,
-            given: None,
-            precision: FULL_PRECISION,
+            argument_value: None,
+            precision_bits: FULL_PRECISION_BITS,
         };
-        let Some(Shape::Scalar(encoding, meaning)) = part else {
+        let member_type = whole_type.member_type(reference.members.iter().map(String::as_str));
+        let Some(scalar) = member_type.and_then(Type::as_scalar) else {
             refuse!("{operand} is not a single value")
         };
+        // An argument that is in no entry need not have an encoding.
         if !is_argument {
-            let encoding = encoding.as_ref().map_err(Error::cited)?;
-            operand.precision = precision(encoding);
+            let encoding = scalar.encoding.as_ref().map_err(Error::cited)?;
+            operand.precision_bits = precision_bits(encoding);
         }
-        Ok(Resolved {
-            operand,
-            encoding: encoding.as_ref().ok(),
-            meaning,
-        })
+        Ok(TypedOperand { operand, scalar })
+    }
+
+    fn parameter_type(&self, name: &str) -> Result<&'a Type> {
+        if let Some(downlink) = self.downlink
+            && let Some(parameter) = downlink
+                .parameters
+                .iter()
+                .find(|parameter| parameter.is_sent && parameter.name == name)
+        {
+            return parameter.value_type.as_deref().map_err(Error::cited);
+        }
+        refuse!("no packet carries `{}`", shown(name))
+    }
+
+    fn argument_type(&self, reference: &Reference) -> Result<&'a Type> {
+        let Some(argument) = self.layout.argument(&reference.name) else {
+            refuse!(
+                "`{}` is neither a parameter nor an argument",
+                shown(&reference.name)
+            )
+        };
+        // The members of an aggregate get their values only when the aggregate is encoded.
+        let mut items = self.layout.entries.iter().map(|entry| &entry.item);
+        let is_in_packet =
+            items.any(|item| matches!(item, Item::Argument { name, .. } if *name == argument.name));
+        if !reference.members.is_empty() && !is_in_packet {
+            refuse!(
+                "the aggregate `{}` is not in the command's packet",
+                shown(&argument.name)
+            );
+        }
+        Ok(&argument.value_type)
     }
 }
 
-impl Resolved<'_> {
+/// An operand, with the type that its dictionary gives it.
+struct TypedOperand<'a> {
+    operand: Operand,
+    scalar: &'a Scalar,
+}
+
+impl TypedOperand<'_> {
     fn is_number(&self) -> bool {
-        match self.encoding {
-            Some(encoding) if !self.operand.is_calibrated => {
-                matches!(encoding, Encoding::Integer(..) | Encoding::Float(..))
-            }
-            _ => matches!(
-                self.meaning,
-                Meaning::Integer { .. }
-                    | Meaning::Float
-                    | Meaning::Time { .. }
-                    | Meaning::Boolean(_)
-            ),
+        if !self.operand.is_calibrated
+            && let Ok(encoding) = &self.scalar.encoding
+        {
+            return matches!(encoding, Encoding::Number(_));
         }
+        matches!(
+            self.scalar.meaning,
+            Meaning::Integer { .. } | Meaning::Float | Meaning::Time(_) | Meaning::Boolean(_)
+        )
     }
 
     fn is_label(&self) -> bool {
-        self.operand.is_calibrated && matches!(self.meaning, Meaning::Enumerated(_))
+        self.operand.is_calibrated && matches!(self.scalar.meaning, Meaning::Enumerated(_))
+    }
+
+    /// Whether the operand can have the value that the dictionary writes as `literal`.
+    fn can_equal(&self, literal: &str) -> bool {
+        if Value::parse_number(literal).is_some() {
+            return true;
+        }
+        let meaning = &self.scalar.meaning;
+        if self.operand.is_calibrated
+            && matches!(meaning, Meaning::Enumerated(_) | Meaning::Boolean(_))
+        {
+            meaning.parse(literal).is_ok()
+        } else {
+            !self.is_number()
+        }
     }
 }
 
-/// The significant bits of a value, by IEEE 754 and MIL-STD-1750A.
-fn precision(encoding: &Encoding) -> u8 {
-    let Encoding::Float(numeric, form) = encoding else {
-        return FULL_PRECISION;
+/// The size of an unsigned integer that has no calibrator, and so may be a counter that wraps.
+fn counter_bits(scalar: &Scalar) -> Option<u32> {
+    let encoding = scalar.number_encoding()?;
+    let is_unsigned = encoding.form == NumberForm::Integer(IntegerForm::Unsigned);
+    if is_unsigned && encoding.calibrators.is_empty() {
+        Some(encoding.bits)
+    } else {
+        None
+    }
+}
+
+/// The significant bits of a value that has this encoding.
+fn precision_bits(encoding: &Encoding) -> u8 {
+    let Encoding::Number(encoding) = encoding else {
+        return FULL_PRECISION_BITS;
     };
-    match (form, numeric.bits) {
-        (FloatForm::Ieee754, 16) => 11,
-        (FloatForm::Ieee754, 32) => 24,
-        (FloatForm::Mil1750a, 32) => 22,
-        (FloatForm::Mil1750a, _) => 38,
-        (FloatForm::Ieee754, _) => FULL_PRECISION,
+    match (encoding.form, encoding.bits) {
+        (NumberForm::Float(FloatForm::Ieee754), 16) => 11,
+        (NumberForm::Float(FloatForm::Ieee754), 32) => 24,
+        (NumberForm::Float(FloatForm::Mil1750a), 32) => 22,
+        (NumberForm::Float(FloatForm::Mil1750a), _) => 38,
+        _ => FULL_PRECISION_BITS,
     }
 }

@@ -1,41 +1,49 @@
-//! The verifiers of one executed command, as packets come and time passes.
+//! Follows the verifiers of one executed command, as packets come and time passes.
 //!
-//! Every time is in nanoseconds since the execution, and a window includes both of its ends.
+//! Every time is in nanoseconds since the command was executed, and a window includes both its
+//! ends. Most verifiers must pass within their windows. A `FailedVerifier` is the other way round:
+//! the command has failed if it passes.
 
 use serde::{Deserialize, Serialize};
 
-use super::evidence::{Change, Evidence, Samples};
-use crate::xtce::latest::{DecodedPacket, LatestValues};
+use super::cannot_be_checked;
+use super::evidence::{Change, Evidence};
+use super::latest::{DecodedPacket, LatestValues, Samples};
 use crate::xtce::model::{Stage, Window};
 
+/// How a verification stands. Once it is not pending, it never changes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
-    /// The next window ends at `until`. If a packet passes a verifier meanwhile, another may end later.
-    Pending { until: u64 },
+    /// Some verifier is still waiting.
+    Pending {
+        /// When the next window ends. If a verifier passes meanwhile, another may end later.
+        until: u64,
+    },
     /// Every verifier was checked, and telemetry has shown the command's effect.
     Verified,
-    /// With what was expected, and what was seen.
+    /// The command has failed. The sentence says what was expected, and what was seen.
     Failed(String),
-    /// Nothing failed, and yet the effect has not been shown. With the reason.
+    /// Nothing failed, and yet the effect has not been shown. The sentence says why.
     Unverified(String),
 }
 
-/// It holds all that it needs, so it can be saved and go on without the dictionary.
+/// The verification of one command. It needs no dictionary, so it can be checkpointed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Verification {
     /// In the order of their stages, so that a `FailedVerifier` is last.
     steps: Vec<Step>,
-    /// The latest values of the steps' parameters, from packets after the execution alone.
+    /// The latest values of the steps' parameters, only from packets since the execution.
     received: Samples,
-    /// Why it cannot end as verified.
-    doubts: Vec<String>,
+    /// A sentence for each verifier that cannot be checked. With any, the command is not verified.
+    #[serde(rename = "doubts")]
+    unchecked: Vec<String>,
     status: Status,
 }
 
-/// A verifier that can be checked.
+/// A verifier that can be checked, and how far it has come.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Step {
+pub(super) struct Step {
     pub stage: Stage,
     pub title: String,
     pub evidence: Evidence,
@@ -45,94 +53,87 @@ pub struct Step {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Progress {
+pub(super) enum Progress {
     Waiting,
-    /// At this time it passed, or its window ended without failing the command.
+    /// At this time the verifier passed, or its window ended.
     Ended(u64),
 }
 
+impl Step {
+    fn is_waiting(&self) -> bool {
+        self.progress == Progress::Waiting
+    }
+
+    fn detects_failure(&self) -> bool {
+        self.stage == Stage::Failed
+    }
+
+    /// Appends the values of the step's parameters to a sentence, after the words of `link`.
+    fn with_values(&self, sentence: String, link: &str, received: &Samples) -> String {
+        let values = self.evidence.describe_values(received);
+        if values.is_empty() {
+            sentence
+        } else {
+            format!("{sentence}{link} {values}")
+        }
+    }
+}
+
 impl Verification {
-    pub(super) fn new(steps: Vec<Step>, doubts: Vec<String>) -> Self {
+    pub(super) fn new(steps: Vec<Step>, unchecked: Vec<String>) -> Self {
         let mut verification = Self {
             steps,
             received: Samples::new(),
-            doubts,
+            unchecked,
             status: Status::Pending { until: 0 },
         };
         verification.update_status();
         verification
     }
 
-    /// The verification of an execution. `latest` is from before that, and `pending` are those of earlier commands.
+    /// A copy of this verification for a command that has just been executed.
+    ///
+    /// `latest` has the values from before the execution, and `pending` are the verifications of
+    /// earlier commands that have not ended.
     pub fn begun<'a>(
         &self,
         latest: &LatestValues,
         pending: impl Iterator<Item = &'a Self>,
     ) -> Self {
-        let awaited = Vec::from_iter(pending.flat_map(Self::awaited_changes));
+        let awaited: Vec<&Change> = pending.flat_map(Self::awaited_changes).collect();
         let mut begun = self.clone();
         for step in &mut begun.steps {
+            // One step of a count of failures is enough to fail, however many commands are pending.
+            let awaited = if step.detects_failure() {
+                &[]
+            } else {
+                &awaited[..]
+            };
             if let Evidence::Changes(change) = &mut step.evidence {
-                // One step of a count of failures is enough to fail.
-                change.begin(
-                    latest,
-                    awaited
-                        .iter()
-                        .copied()
-                        .filter(|_| step.stage != Stage::Failed),
-                );
+                change.set_baseline(latest, awaited);
             }
         }
         begun
     }
 
-    fn awaited_changes(&self) -> impl Iterator<Item = &Change> {
-        self.steps.iter().filter_map(|step| match &step.evidence {
-            Evidence::Changes(change)
-                if step.progress == Progress::Waiting && step.stage != Stage::Failed =>
-            {
-                Some(change)
-            }
-            _ => None,
-        })
-    }
-
-    /// Once it is not pending, it never changes.
+    /// How the verification stands.
     pub fn status(&self) -> &Status {
         &self.status
     }
 
-    /// Takes in a packet that came `elapsed` after the execution. Packets must be given in their order.
+    /// Takes in a packet that came `elapsed` after the execution. Packets must come in their order.
     pub fn receive(&mut self, packet: &DecodedPacket, elapsed: u64) -> &Status {
         if let Some(just_before) = elapsed.checked_sub(1) {
             self.advance(just_before);
         }
-        if !matches!(self.status, Status::Pending { .. }) {
-            return &self.status;
+        if matches!(self.status, Status::Pending { .. }) {
+            self.keep_values(packet);
+            self.pass_steps(packet, elapsed);
         }
-        self.keep_values(packet);
-        for index in 0..self.steps.len() {
-            if !self.is_shown(index, packet, elapsed) {
-                continue;
-            }
-            let step = &mut self.steps[index];
-            step.progress = Progress::Ended(elapsed);
-            if step.stage == Stage::Failed {
-                let sentence = format!(
-                    "{} saw {} at {}",
-                    step.title,
-                    step.evidence,
-                    seconds(elapsed)
-                );
-                self.status = Status::Failed(with_values(sentence, ", when", step, &self.received));
-                return &self.status;
-            }
-        }
-        self.update_status();
         &self.status
     }
 
-    /// Says that every packet up to `elapsed` after the execution has been given.
+    /// Moves time on, when every packet up to `elapsed` after the execution has been received.
     pub fn advance(&mut self, elapsed: u64) -> &Status {
         while let Status::Pending { until } = self.status
             && until <= elapsed
@@ -142,24 +143,80 @@ impl Verification {
         &self.status
     }
 
+    /// The changes of parameters that must still come for the command to be verified.
+    fn awaited_changes(&self) -> impl Iterator<Item = &Change> {
+        self.steps.iter().filter_map(|step| match &step.evidence {
+            Evidence::Changes(change) if step.is_waiting() && !step.detects_failure() => {
+                Some(change)
+            }
+            _ => None,
+        })
+    }
+
     fn keep_values(&mut self, packet: &DecodedPacket) {
         for step in &mut self.steps {
             for parameter in step.evidence.parameters() {
-                if let Some(sample) = packet.values.get(&parameter.name) {
+                if let Some(sample) = packet.samples.get(&parameter.name) {
                     self.received.insert(parameter.name.clone(), sample.clone());
                 }
             }
             if let Evidence::Changes(change) = &mut step.evidence
-                && change.from.is_none()
+                && change.baseline.is_none()
             {
-                change.from = packet.values.get(&change.parameter.name).cloned();
+                change.baseline = packet.samples.get(&change.parameter.name).cloned();
             }
         }
     }
 
+    /// Ends each step whose evidence telemetry shows, now that `packet` has come.
+    fn pass_steps(&mut self, packet: &DecodedPacket, elapsed: u64) {
+        for index in 0..self.steps.len() {
+            if !self.passes(index, packet, elapsed) {
+                continue;
+            }
+            let step = &mut self.steps[index];
+            step.progress = Progress::Ended(elapsed);
+            if step.detects_failure() {
+                let sentence = format!(
+                    "{} saw {} at {}",
+                    step.title,
+                    step.evidence,
+                    in_seconds(elapsed)
+                );
+                self.status = Status::Failed(step.with_values(sentence, ", when", &self.received));
+                return;
+            }
+        }
+        self.update_status();
+    }
+
+    fn passes(&self, index: usize, packet: &DecodedPacket, elapsed: u64) -> bool {
+        let step = &self.steps[index];
+        // A command that fails never passes its other verifiers, so a failure cannot wait for them.
+        let origin = if step.detects_failure() {
+            Some(0)
+        } else {
+            self.window_origin(index)
+        };
+        let Some(origin) = origin else {
+            return false;
+        };
+        if !step.is_waiting() || elapsed < origin.saturating_add(step.window.start) {
+            return false;
+        }
+        let parameters = step.evidence.parameters();
+        let is_relevant = parameters.is_empty()
+            || parameters
+                .iter()
+                .any(|parameter| packet.samples.contains_key(&parameter.name));
+        // Values that came while a step waited for the one before it count once that has passed.
+        let has_just_opened = origin == elapsed;
+        (is_relevant || has_just_opened) && step.evidence.is_shown(packet, &self.received)
+    }
+
     /// The time from which a step's window counts, once that is known.
-    fn origin(&self, index: usize) -> Option<u64> {
-        if !self.steps[index].window.follows_previous || index == 0 {
+    fn window_origin(&self, index: usize) -> Option<u64> {
+        if index == 0 || !self.steps[index].window.follows_previous {
             return Some(0);
         }
         match self.steps[index - 1].progress {
@@ -168,104 +225,79 @@ impl Verification {
         }
     }
 
-    /// The end of a step's window, if it is still waiting and that is known.
+    /// The end of a step's window, if the step is still waiting and that time is known.
     fn deadline(&self, index: usize) -> Option<u64> {
-        let step = self
-            .steps
-            .get(index)
-            .filter(|step| step.progress == Progress::Waiting)?;
-        Some(self.origin(index)?.saturating_add(step.window.stop))
-    }
-
-    fn is_shown(&self, index: usize, packet: &DecodedPacket, elapsed: u64) -> bool {
         let step = &self.steps[index];
-        // A command that fails never passes its other verifiers, so a failure cannot wait for those.
-        let origin = if step.stage == Stage::Failed {
-            Some(0)
-        } else {
-            self.origin(index)
-        };
-        let Some(start) = origin.map(|origin| origin.saturating_add(step.window.start)) else {
-            return false;
-        };
-        let parameters = step.evidence.parameters();
-        let is_news = parameters.is_empty()
-            || parameters
-                .iter()
-                .any(|parameter| packet.values.contains_key(&parameter.name));
-        // Values that came while a step waited for the one before it count as soon as that has passed.
-        let has_just_opened = origin == Some(elapsed);
-        step.progress == Progress::Waiting
-            && start <= elapsed
-            && (is_news || has_just_opened)
-            && step.evidence.is_shown(packet, &self.received)
+        if !step.is_waiting() {
+            return None;
+        }
+        Some(self.window_origin(index)?.saturating_add(step.window.stop))
     }
 
+    /// Ends each step whose window ends by `time` without its evidence.
     fn close_windows(&mut self, time: u64) {
         for index in 0..self.steps.len() {
             if self.deadline(index).is_none_or(|deadline| deadline > time) {
                 continue;
             }
-            let start = self
-                .origin(index)
-                .unwrap_or(0)
-                .saturating_add(self.steps[index].window.start);
+            let origin = self.window_origin(index).unwrap_or(0);
             let step = &mut self.steps[index];
             step.progress = Progress::Ended(time);
-            match &step.evidence {
-                _ if step.stage == Stage::Failed => {}
-                // The first value may have had the change in it already.
-                Evidence::Changes(change) if change.lacks_start && change.from.is_some() => {
-                    let cause =
-                        format!("no packet brought {} before the command", change.parameter);
-                    self.doubts
-                        .push(format!("{} cannot be checked: {cause}", step.title));
-                }
-                evidence => {
-                    let window = format!(
-                        "between {} and {} after the command",
-                        seconds(start),
-                        seconds(time)
-                    );
-                    let sentence = format!("{} expected {evidence} {window}", step.title);
-                    self.status =
-                        Status::Failed(with_values(sentence, "; at the end", step, &self.received));
-                    return;
-                }
+            if step.detects_failure() {
+                continue;
             }
+            if let Evidence::Changes(change) = &step.evidence
+                && change.is_baseline_late
+                && change.baseline.is_some()
+            {
+                // The first value may have had the change in it already.
+                let cause = format!("no packet brought {} before the command", change.parameter);
+                self.unchecked.push(cannot_be_checked(&step.title, cause));
+                continue;
+            }
+            let sentence = format!(
+                "{} expected {} between {} and {} after the command",
+                step.title,
+                step.evidence,
+                in_seconds(origin.saturating_add(step.window.start)),
+                in_seconds(time)
+            );
+            self.status =
+                Status::Failed(step.with_values(sentence, "; at the end", &self.received));
+            return;
         }
         self.update_status();
     }
 
+    /// Sets the status of a command that has not failed.
     fn update_status(&mut self) {
-        let expected = Vec::from_iter(self.steps.iter().filter(|step| step.stage != Stage::Failed));
-        // A command that is complete can no longer fail.
-        let is_complete = self.doubts.is_empty()
-            && expected.iter().any(|step| step.stage == Stage::Complete)
-            && expected
-                .iter()
-                .all(|step| step.progress != Progress::Waiting);
         let next_deadline = (0..self.steps.len())
             .filter_map(|index| self.deadline(index))
             .min();
-        self.status = match next_deadline {
-            Some(until) if !is_complete => Status::Pending { until },
-            _ if !self.doubts.is_empty() => Status::Unverified(self.doubts.join("; ")),
-            _ if expected.is_empty() => {
-                Status::Unverified("its verifiers say only how it fails".into())
-            }
-            _ => Status::Verified,
+        self.status = if let Some(until) = next_deadline
+            && !self.is_complete()
+        {
+            Status::Pending { until }
+        } else if !self.unchecked.is_empty() {
+            Status::Unverified(self.unchecked.join("; "))
+        } else if self.steps.iter().all(Step::detects_failure) {
+            Status::Unverified("its verifiers say only how it fails".into())
+        } else {
+            Status::Verified
         };
     }
-}
 
-fn with_values(sentence: String, link: &str, step: &Step, received: &Samples) -> String {
-    match step.evidence.observed(received) {
-        observed if observed.is_empty() => sentence,
-        observed => format!("{sentence}{link} {observed}"),
+    /// Whether telemetry has shown the command to be complete, after which it can no longer fail.
+    fn is_complete(&self) -> bool {
+        self.unchecked.is_empty()
+            && self.steps.iter().any(|step| step.stage == Stage::Complete)
+            && self
+                .steps
+                .iter()
+                .all(|step| step.detects_failure() || !step.is_waiting())
     }
 }
 
-fn seconds(nanoseconds: u64) -> String {
-    format!("{} s", nanoseconds as f64 / 1e9)
+fn in_seconds(nanoseconds: u64) -> String {
+    format!("{} s", flatsat_base::time::seconds(nanoseconds))
 }
