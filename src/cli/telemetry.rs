@@ -7,7 +7,7 @@ use super::{dictionary, output};
 use flatsat_base::Result;
 use flatsat_executive::Environment;
 use flatsat_formats::packets::apid;
-use flatsat_formats::xtce::reading::{Format, Lister, Reading};
+use flatsat_formats::xtce::reading::{FileLayout, Lister, PacketReader};
 use flatsat_ground::comparison::{Pairing, Tolerance, compare};
 
 /// Bytes of output that are written at a time.
@@ -58,38 +58,43 @@ pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode>
     let xtce = dictionary::layouts(&arguments.dictionary, environment, |dictionary| {
         dictionary.downlink().map(Into::into)
     })?;
-    let format = Format {
+    let layout = FileLayout {
         xtce: &xtce,
         root: arguments.root.as_deref(),
         prefix: arguments.prefix.into(),
     };
-    let mut reading = Reading::open(&arguments.file, format)?;
+    let mut reader = PacketReader::open(&arguments.file, layout)?;
     let Some(second_file) = &arguments.against else {
-        list_packets(&mut reading, &Lister::new(&xtce, arguments.json))?;
-        reading.finish(output::warn)?;
+        let lister = if arguments.json {
+            Lister::json(&xtce)
+        } else {
+            Lister::text(&xtce)
+        };
+        list_packets(&mut reader, &lister)?;
+        reader.finish(output::warn)?;
         return Ok(ExitCode::SUCCESS);
     };
 
-    let mut readings = [reading, Reading::open(second_file, format)?];
+    let mut readers = [reader, PacketReader::open(second_file, layout)?];
     let tolerances = arguments.tolerances();
     let pairing = if arguments.by_count {
         Pairing::BySequenceCount
     } else {
         Pairing::InOrder
     };
-    let comparison = compare(&xtce, &mut readings, &tolerances, pairing)?;
-    for reading in readings {
-        reading.finish(output::warn)?;
+    let comparison = compare(&xtce, &mut readers, &tolerances, pairing)?;
+    for reader in readers {
+        reader.finish(output::warn)?;
     }
     output::print_report(&comparison, arguments.json)?;
     Ok(output::exit_status(comparison.same))
 }
 
 /// Prints the packets as they are read, until the file ends or nobody reads the output.
-fn list_packets(reading: &mut Reading, lister: &Lister) -> Result<()> {
+fn list_packets(reader: &mut PacketReader, lister: &Lister) -> Result<()> {
     let mut batch = Vec::new();
     while !output::reader_has_gone() {
-        let listed = reading.next(|bytes, packet| lister.write(&mut batch, apid(bytes), packet))?;
+        let listed = reader.next(|bytes, packet| lister.write(&mut batch, apid(bytes), packet))?;
         if listed.is_none() {
             return output::print_bytes(&batch);
         }

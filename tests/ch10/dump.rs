@@ -1,15 +1,19 @@
+//! Tests of `flatsat bus dump`, which lists the messages of a recording.
+
 use std::fs::File;
 
-use crate::{Bench, MESSAGES, Output};
+use crate::{
+    ALL_MESSAGES, MESSAGES_PER_ROUND, Output, ROUNDS, dump, folder_with_recording,
+    folder_with_script,
+};
 
 #[test]
 fn the_listing_decodes_each_message() {
-    let listing = Bench::recorded().flatsat("bus dump a.c10").out;
-    let lines: Vec<_> = listing
-        .lines()
-        .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))
-        .collect();
-    assert_eq!(lines.len(), 1 + MESSAGES);
+    let listing = folder_with_recording().run("bus dump a.c10").passes();
+    let with_single_spaces = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
+    let messages: Vec<String> = listing.lines().skip(1).map(with_single_spaces).collect();
+    assert_eq!(messages.len(), ALL_MESSAGES);
+    // The columns after the time are the channel, the bus, the transfer and the words.
     for expected in [
         "2 B RT1/1 > BC x2 0C22 ~4.5 0800 0000 BEEF",
         "2 B RT1/1 > RT2/30 x2 13C2 0C22 ~4.5 0800 0000 BEEF ~11.0 1000",
@@ -17,90 +21,82 @@ fn the_listing_decodes_each_message() {
         "2 A all mode 17 F811 0001",
         "2 A RT9/1 > BC x1 4C21 !message_error !response_timeout",
     ] {
-        assert!(
-            lines.iter().any(|line| line.ends_with(expected)),
-            "{expected} is not in\n{listing}"
-        );
+        let is_listed = messages.iter().any(|message| message.ends_with(expected));
+        assert!(is_listed, "{expected} is not in\n{listing}");
     }
 }
 
 #[test]
 fn filters_narrow_the_list() {
-    let bench = Bench::recorded();
-    for (filters, count) in [
-        ("--channel 2,7", MESSAGES),
-        ("--channel 3", 0),
-        ("--bus b", 4 * 13),
-        ("--terminal 31", 12 * 4),
-        ("--terminal 1 --subaddress 1", 12 * 3),
-        ("--terminal 1 --subaddress 30", 0),
-        ("--errors --terminal 9", 12),
-        ("--begin 69ms --end 209ms", 2 * 13),
-        ("--begin 69ms --end 209ms", 2 * 13),
-    ] {
-        assert_eq!(
-            bench.dump(&format!("a.c10 {filters}")).len(),
-            count,
-            "{filters}"
-        );
-    }
-    bench
-        .flatsat("bus dump a.c10 --begin 2s --end 1s")
-        .ends(2, "--begin must be before --end");
+    let folder = folder_with_recording();
+    let count = |filters: &str| dump(&folder, &format!("a.c10 {filters}")).len();
+    assert_eq!(count("--channel 2,7"), ALL_MESSAGES);
+    assert_eq!(count("--channel 3"), 0);
+    // Every third round is on bus B.
+    assert_eq!(count("--bus b"), ROUNDS / 3 * MESSAGES_PER_ROUND);
+    assert_eq!(count("--terminal 31"), 4 * ROUNDS);
+    assert_eq!(count("--terminal 1 --subaddress 1"), 3 * ROUNDS);
+    assert_eq!(count("--terminal 1 --subaddress 30"), 0);
+    assert_eq!(count("--errors --terminal 9"), ROUNDS);
+    // The first rounds are 70 ms apart.
+    assert_eq!(count("--begin 69ms --end 209ms"), 2 * MESSAGES_PER_ROUND);
+    folder
+        .run("bus dump a.c10 --begin 2s --end 1s")
+        .assert_refused(&["--begin must be before --end"]);
 }
 
 #[test]
-fn a_cut_or_damaged_recording_is_listed_with_a_warning() {
-    let bench = Bench::recorded();
-    let mut bytes = bench.read("a.c10");
-    let end = bytes.len();
-    bench.write("cut.c10", &bytes[..end - 1]);
-    assert_eq!(
-        bench
-            .flatsat("bus dump cut.c10 --json")
-            .ends(0, "cut off")
-            .out
-            .lines()
-            .count(),
-        MESSAGES - 13
-    );
-    bytes[30] ^= 1;
-    bench.write("bad.c10", bytes);
-    let output = bench.flatsat("bus dump bad.c10 --json");
-    assert_eq!(
-        output
-            .ends(0, "damaged packet at byte 0 (wrong data checksum)")
-            .out
-            .lines()
-            .count(),
-        MESSAGES
-    );
+fn a_cut_recording_is_listed_with_a_warning() {
+    let folder = folder_with_recording();
+    let mut bytes = folder.read("a.c10");
+    bytes.pop();
+    folder.write("cut.c10", &bytes);
+    let output = folder.run("bus dump cut.c10 --json");
+    output.assert_succeeded(&["cut off"]);
+    assert_eq!(output.lines().len(), ALL_MESSAGES - MESSAGES_PER_ROUND);
+}
+
+#[test]
+fn a_damaged_recording_is_listed_with_a_warning() {
+    const BYTE_IN_SETUP_RECORD: usize = 30;
+    let folder = folder_with_recording();
+    let mut bytes = folder.read("a.c10");
+    bytes[BYTE_IN_SETUP_RECORD] ^= 1;
+    folder.write("bad.c10", &bytes);
+    let output = folder.run("bus dump bad.c10 --json");
+    output.assert_succeeded(&["damaged packet at byte 0 (wrong data checksum)"]);
+    assert_eq!(output.lines().len(), ALL_MESSAGES);
 }
 
 #[test]
 fn what_is_no_recording_is_refused() {
-    let bench = Bench::new();
-    bench.write("empty.c10", "");
-    bench
-        .flatsat("bus dump empty.c10")
-        .ends(2, "not a Chapter 10 recording");
-    bench
-        .flatsat("bus dump traffic.rhai")
-        .ends(2, "not a Chapter 10 recording");
-    bench
-        .flatsat("bus dump missing.c10")
-        .ends(2, "cannot read missing.c10");
+    let folder = folder_with_script();
+    folder.write("empty.c10", b"");
+    for (file, cause) in [
+        ("empty.c10", "not a Chapter 10 recording"),
+        ("traffic.rhai", "not a Chapter 10 recording"),
+        ("missing.c10", "cannot read missing.c10"),
+    ] {
+        folder
+            .run(&format!("bus dump {file}"))
+            .assert_refused(&[cause]);
+    }
 }
 
 #[test]
-fn it_reads_standard_input_and_ends_quietly_on_a_closed_pipe() {
-    let bench = Bench::recorded();
-    let input = File::open(bench.0.path().join("a.c10")).unwrap();
-    let piped = Output::from(bench.command("bus dump -").stdin(input).output().unwrap());
-    assert_eq!(piped.ends(0, "").out, bench.flatsat("bus dump a.c10").out);
+fn a_dash_stands_for_standard_input() {
+    let folder = folder_with_recording();
+    let recording = File::open(folder.path().join("a.c10")).unwrap();
+    let output = folder.command("bus dump -").stdin(recording).output();
+    let from_file = folder.run("bus dump a.c10").passes();
+    assert_eq!(Output::from(output.unwrap()).passes(), from_file);
+}
 
-    bench.write("long.c10", bench.read("a.c10").repeat(100));
-    let mut child = bench.command("bus dump long.c10 --json").spawn().unwrap();
-    drop(child.stdout.take());
-    Output::from(child.wait_with_output().unwrap()).ends(0, "");
+#[test]
+fn a_closed_pipe_ends_the_listing_quietly() {
+    let folder = folder_with_recording();
+    folder.write("long.c10", &folder.read("a.c10").repeat(100));
+    let mut process = folder.command("bus dump long.c10 --json").spawn().unwrap();
+    drop(process.stdout.take());
+    Output::from(process.wait_with_output().unwrap()).passes();
 }

@@ -10,8 +10,13 @@ from typing import Any
 
 from chapter10 import C10  # type: ignore[import-untyped]
 
-SETUP, TIME, MIL1553 = 0x01, 0x11, 0x19
+# The data types of packets.
+SETUP = 0x01
+TIME = 0x11
+MIL1553 = 0x19
+
 TICKS_PER_SECOND = 10_000_000
+# The library's name for each error flag, and the name that Flatsat's log gives it.
 ERRORS = {
     "timeout": "response_timeout",
     "fe": "format_error",
@@ -22,7 +27,7 @@ ERRORS = {
 
 
 def as_logged(message: Any) -> str:
-    """A message as the bus's own log prints it."""
+    """Formats a message as the bus's own log prints it."""
     words = [f"{word:04X}" for (word,) in struct.iter_unpack("<H", message.data)]
     errors = [name for flag, name in ERRORS.items() if getattr(message, flag)]
     assert bool(message.me) == bool(errors)
@@ -38,13 +43,14 @@ def check(recording: Path, log: list[str]) -> None:
     assert [packet.data_type for packet in packets[:2]] == [SETUP, TIME]
     assert packets[0]["R-1\\CDT-2"] == {b"R-1\\CDT-2": b"1553IN"}
 
-    clock = [packet for packet in packets if packet.data_type == TIME]
-    assert len(clock) > 1
-    for second, packet in enumerate(clock):
+    time_packets = [packet for packet in packets if packet.data_type == TIME]
+    assert len(time_packets) > 1
+    for second, packet in enumerate(time_packets):
         assert packet.rtc == second * TICKS_PER_SECOND
-        assert packet.time - clock[0].time == timedelta(seconds=second)
+        assert packet.time - time_packets[0].time == timedelta(seconds=second)
 
-    messages = [m for packet in packets if packet.data_type == MIL1553 for m in packet]
+    bus_packets = [packet for packet in packets if packet.data_type == MIL1553]
+    messages = [message for packet in bus_packets for message in packet]
     assert [as_logged(message) for message in messages] == log
     # The second message is a transfer between terminals that answer in 4.5 and 11 us.
     assert messages[1].rt2rt

@@ -1,68 +1,118 @@
-use crate::Bench;
+//! Tests of the element `mil1553_replay`, which answers a controller as the terminals of a
+//! recording did.
 
-/// A script that polls a replay with a command that the recording has 24 times, 6 of them with no response.
-fn poll(options: &str, times: usize) -> String {
+use serde::Deserialize;
+
+use crate::{BUS, Output, folder_with_recording, run_script};
+
+/// The recording has the polled command 24 times, and its terminal answered 18 of them.
+const RECORDED_RESPONSES: u32 = 18;
+const RECORDED_SILENCES: u32 = 6;
+
+/// The variables of the replay at the end of a script.
+#[derive(Debug, Default, PartialEq, Deserialize)]
+struct Counts {
+    responses: u32,
+    silences: u32,
+    unmatched: u32,
+}
+
+/// A script that sends one command so many times to a replay with these options, and then prints
+/// its [`Counts`].
+fn polling_script(options: &str, poll_count: u32) -> String {
     format!(
-        r#"BUS create("mil1553_replay", "replay", #{{ {options} }}); splice("bus.stubs", "replay.bus");
-        for n in 0..{times} {{ bus_send("bc", #{{ terminal: 1, subaddress: 1, count: 2 }}); }}
+        r#"{BUS}
+        create("mil1553_replay", "replay", #{{ {options} }});
+        splice("bus.stubs", "replay.bus");
+        for poll in 0..{poll_count} {{
+            bus_send("bc", #{{ terminal: 1, subaddress: 1, count: 2 }});
+        }}
         run_for("1 s");
-        print(["responses", "silences", "unmatched"].map(|name| peek(`replay.${{name}}`)));"#
+        print(#{{
+            responses: peek("replay.responses"),
+            silences: peek("replay.silences"),
+            unmatched: peek("replay.unmatched"),
+        }}.to_json());"#
     )
+}
+
+/// Polls a replay of the recording twice more than the recording has the command.
+fn poll_beyond_the_recording(options: &str) -> Output {
+    let script = polling_script(options, RECORDED_RESPONSES + RECORDED_SILENCES + 2);
+    run_script(&folder_with_recording(), &script, "")
+}
+
+#[track_caller]
+fn counts(printed: &str) -> Counts {
+    serde_json::from_str(printed).unwrap()
 }
 
 #[test]
 fn a_replay_makes_the_same_recording_again() {
-    let bench = Bench::recorded();
-    bench
-        .flatsat("run traffic.rhai --set replay=a.c10 --record b.c10")
-        .ends(0, "");
+    let folder = folder_with_recording();
+    folder
+        .run("run traffic.rhai --set replay=a.c10 --record b.c10")
+        .passes();
+    // A difference is easier to read in the listings than in the bytes.
     assert_eq!(
-        bench.flatsat("bus dump b.c10").out,
-        bench.flatsat("bus dump a.c10").out
+        folder.run("bus dump b.c10").out,
+        folder.run("bus dump a.c10").out
     );
-    assert_eq!(bench.read("b.c10"), bench.read("a.c10"));
+    assert_eq!(folder.read("b.c10"), folder.read("a.c10"));
 }
 
 #[test]
-fn responses_run_out_or_repeat() {
-    let bench = Bench::recorded();
-    assert_eq!(
-        bench.run(&poll(r#"file: "a.c10""#, 26), "").ends(0, "").out,
-        "[18, 6, 2]\n"
-    );
-    assert_eq!(
-        bench
-            .run(&poll(r#"file: "a.c10", repeat: true"#, 26), "")
-            .out,
-        "[20, 6, 0]\n"
-    );
-    assert_eq!(
-        bench
-            .run(&poll(r#"file: "a.c10", terminals: [2]"#, 26), "")
-            .out,
-        "[0, 0, 0]\n"
-    );
+fn responses_run_out() {
+    let printed = poll_beyond_the_recording(r#"file: "a.c10""#).passes();
+    let expected = Counts {
+        responses: RECORDED_RESPONSES,
+        silences: RECORDED_SILENCES,
+        unmatched: 2,
+    };
+    assert_eq!(counts(&printed), expected);
+}
+
+#[test]
+fn responses_can_repeat() {
+    let printed = poll_beyond_the_recording(r#"file: "a.c10", repeat: true"#).passes();
+    let expected = Counts {
+        responses: RECORDED_RESPONSES + 2,
+        silences: RECORDED_SILENCES,
+        unmatched: 0,
+    };
+    assert_eq!(counts(&printed), expected);
+}
+
+#[test]
+fn a_command_to_a_terminal_that_is_not_replayed_is_ignored() {
+    let printed = poll_beyond_the_recording(r#"file: "a.c10", terminals: [2]"#).passes();
+    assert_eq!(counts(&printed), Counts::default());
 }
 
 #[test]
 fn the_file_is_found_beside_the_script_and_a_cut_is_warned_of() {
-    let bench = Bench::recorded();
-    let bytes = bench.read("a.c10");
-    bench.write("craft/cut.c10", &bytes[..bytes.len() - 9]);
-    bench.write(
+    let folder = folder_with_recording();
+    let recording = folder.read("a.c10");
+    folder.write("craft/cut.c10", &recording[..recording.len() - 9]);
+    folder.write(
         "craft/a.rhai",
-        poll(r#"file: "cut.c10""#, 1).replace("BUS", crate::BUS),
+        polling_script(r#"file: "cut.c10""#, 1).as_bytes(),
     );
+    let output = folder.run("run craft/a.rhai");
+    output.assert_succeeded(&["cut off"]);
     assert_eq!(
-        bench.flatsat("run craft/a.rhai").ends(0, "cut off").out,
-        "[1, 0, 0]\n"
+        counts(&output.out),
+        Counts {
+            responses: 1,
+            ..Counts::default()
+        }
     );
 }
 
 #[test]
 fn options_that_fit_no_recording_are_refused() {
-    let bench = Bench::recorded();
-    for (options, message) in [
+    let folder = folder_with_recording();
+    for (options, cause) in [
         (r#"file: "none.c10""#, "cannot read none.c10"),
         (r#"file: "traffic.rhai""#, "not a Chapter 10 recording"),
         (r#"file: "a.c10", channel: 5"#, "one of those in a.c10: [2]"),
@@ -72,6 +122,6 @@ fn options_that_fit_no_recording_are_refused() {
         ),
         (r#"file: "a.c10", terminals: [31]"#, "from 0 to 30"),
     ] {
-        bench.run(&poll(options, 1), "").ends(2, message);
+        run_script(&folder, &polling_script(options, 1), "").assert_refused(&[cause]);
     }
 }

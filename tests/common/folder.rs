@@ -3,9 +3,17 @@
 #![allow(dead_code, reason = "each suite uses a part")]
 
 use std::path::Path;
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use serde_json::Value as Json;
+
+/// The exit status of a command that found nothing wrong.
+pub const SUCCEEDED: i32 = 0;
+/// The exit status of a command that ran, and found something wrong with the spacecraft.
+pub const FAILED: i32 = 1;
+/// The exit status of a command that refused its input.
+pub const REFUSED: i32 = 2;
 
 /// A folder to run `flatsat` in.
 pub struct Folder(tempfile::TempDir);
@@ -40,12 +48,26 @@ impl Folder {
         std::fs::read(self.path().join(name)).unwrap()
     }
 
-    pub fn run(&self, arguments: &str) -> Output {
-        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_flatsat"));
+    pub fn read_text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
+    /// Prepares to run `flatsat` in the folder, for a test that deals with the process itself.
+    /// `arguments` are separated by spaces. Both outputs are piped.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_flatsat"));
         command
             .current_dir(self.path())
             .args(arguments.split_whitespace())
-            .timeout(Duration::from_secs(120));
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        command
+    }
+
+    /// Runs `flatsat` in the folder to its end.
+    pub fn run(&self, arguments: &str) -> Output {
+        let mut command = assert_cmd::Command::from_std(self.command(arguments));
+        command.timeout(Duration::from_secs(120));
         command.output().unwrap().into()
     }
 }
@@ -79,6 +101,18 @@ impl Output {
     #[track_caller]
     pub fn json(&self) -> Json {
         serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("{self:#?}"))
+    }
+
+    /// Asserts that the command succeeded, and said all of `parts`.
+    #[track_caller]
+    pub fn assert_succeeded(&self, parts: &[&str]) {
+        self.says(SUCCEEDED, parts);
+    }
+
+    /// Asserts that the command refused its input, and said all of `parts`.
+    #[track_caller]
+    pub fn assert_refused(&self, parts: &[&str]) {
+        self.says(REFUSED, parts);
     }
 
     /// It ended with `status`, and said all of `parts`. An excerpt of the source does not count.

@@ -1,123 +1,135 @@
-//! `serve`, with peers on loopback.
+//! Tests of `flatsat serve`, with the test as a ground system on the loopback interface.
 
 use std::io::{BufRead, BufReader, Lines, Read, Write};
 use std::net::{TcpStream, UdpSocket};
-use std::process::{Child, ChildStderr, Command, Stdio};
+use std::process::{Child, ChildStderr, Stdio};
 use std::time::Duration;
 
 use serde_json::Value as Json;
 
-use crate::{Folder, commands, from_hex};
+use crate::xtce::{calibrated_byte, command_dictionary, scaling_by};
+use crate::{Folder, from_hex, packet_length};
 
-/// `POWER "HEATER_A" "ON"`, and a shutter time of zero, by Cassini's dictionary.
+/// `POWER "HEATER_A" "ON"`, by Cassini's dictionary.
 const HEATER_ON: &str = "1064c0000003 0005 05 00";
-const NO_TIME: &str = "1064c0000003 0001 0000";
 
-struct Server(Child, Lines<BufReader<ChildStderr>>);
+/// Cassini's shutter command with a time of zero, which is out of range.
+const SHUTTER_FOR_NO_TIME: &str = "1064c0000003 0001 0000";
+
+const HEADER_BYTES: usize = 6;
+const LONGEST_PACKET_BYTES: usize = 80;
+
+/// A running `flatsat serve`, which is killed when it is dropped.
+struct Server {
+    process: Child,
+    messages: Lines<BufReader<ChildStderr>>,
+}
 
 impl Server {
-    fn start(folder: &Folder, options: &str) -> Self {
-        Self::of_craft(folder, "cassini", options)
+    fn start(folder: &Folder, craft: &str, options: &str) -> Self {
+        let mut command = folder.command(&format!("serve {craft} --json --for 1h {options}"));
+        let mut process = command.stdin(Stdio::piped()).spawn().unwrap();
+        let messages = BufReader::new(process.stderr.take().unwrap()).lines();
+        Self { process, messages }
     }
 
-    fn of_craft(folder: &Folder, craft: &str, options: &str) -> Self {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_flatsat"));
-        command
-            .current_dir(folder.path())
-            .args(format!("serve {craft} --json --for 1h {options}").split(' '));
-        let mut child = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let lines = BufReader::new(child.stderr.take().unwrap()).lines();
-        Self(child, lines)
-    }
-
-    /// Waits for a line that has `words`, and gives what follows them.
+    /// Waits for a message that has `words`, and gives the rest of its line.
     #[track_caller]
-    fn after(&mut self, words: &str) -> String {
-        self.1
-            .find_map(|line| Some(line.unwrap().split_once(words)?.1.into()))
-            .unwrap()
+    fn wait_for(&mut self, words: &str) -> String {
+        for line in &mut self.messages {
+            if let Some((_, rest)) = line.unwrap().split_once(words) {
+                return rest.into();
+            }
+        }
+        panic!("the server ended without saying `{words}`")
     }
 
-    fn order(&mut self, line: &str) {
-        writeln!(self.0.stdin.as_ref().unwrap(), "{line}").unwrap();
+    /// Types a line at the server, as its operator would.
+    fn enter(&mut self, line: &str) {
+        writeln!(self.process.stdin.as_ref().unwrap(), "{line}").unwrap();
     }
 
+    /// Ends the flight, and gives its report.
     fn quit(mut self) -> Json {
-        self.order("quit");
-        serde_json::from_reader(self.0.stdout.take().unwrap()).unwrap()
+        self.enter("quit");
+        serde_json::from_reader(self.process.stdout.take().unwrap()).unwrap()
     }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        self.0.kill().and_then(|()| self.0.wait()).unwrap();
+        self.process.kill().unwrap();
+        self.process.wait().unwrap();
     }
 }
 
-/// The loads are the high byte of the power switches' status, 23 words into the packet.
-fn shows_heater(packet: &[u8]) -> bool {
-    packet[..2] == [0, 32] && packet[46] & 1 << 5 != 0
+/// Whether a packet is Cassini's, and shows heater A to be on.
+fn shows_heater_on(packet: &[u8]) -> bool {
+    const APID: u8 = 32;
+    /// The loads are the high byte of the power switches' status, 23 words into the packet.
+    const LOADS_OFFSET: usize = 46;
+    const HEATER_A: u8 = 1 << 5;
+    packet[..2] == [0, APID] && packet[LOADS_OFFSET] & HEATER_A != 0
+}
+
+fn read_packet(stream: &mut TcpStream) -> Vec<u8> {
+    let mut packet = vec![0; HEADER_BYTES];
+    stream.read_exact(&mut packet).unwrap();
+    packet.resize(packet_length(&packet), 0);
+    stream.read_exact(&mut packet[HEADER_BYTES..]).unwrap();
+    packet
 }
 
 #[test]
 fn a_command_by_tcp_shows_in_the_telemetry_and_the_run_replays() {
-    let folder = Folder::with(&[(
-        "again.rhai",
-        r#"import "cassini"; replay("in.jsonl"); print(digest());"#,
-    )]);
-    let mut server = Server::start(&folder, "--tcp 0 --rate 20 --save-inputs in.jsonl");
-    let mut peer = TcpStream::connect(server.after("tcp://")).unwrap();
-    peer.write_all(&from_hex(&[NO_TIME, HEATER_ON].concat()))
-        .unwrap();
-    assert!(server.after("is refused").contains("0 is out of range"));
-    let mut packet = [0; 80];
-    while !shows_heater(&packet) {
-        peer.read_exact(&mut packet[..6]).unwrap();
-        let length = usize::from(packet[5]) + 7;
-        peer.read_exact(&mut packet[6..length]).unwrap();
-    }
-    let report = server.quit();
-    assert_eq!(
-        (&report["commands"][0]["arguments"], &report["verdict"]),
-        (&r#""HEATER_A" "ON""#.into(), &"pass".into())
+    let replay = r#"import "cassini"; replay("inputs.jsonl"); print(digest());"#;
+    let folder = Folder::with(&[("replay.rhai", replay)]);
+    let mut server = Server::start(
+        &folder,
+        "cassini",
+        "--tcp 0 --rate 20 --save-inputs inputs.jsonl",
     );
+    let mut ground = TcpStream::connect(server.wait_for("tcp://")).unwrap();
+    ground
+        .write_all(&from_hex(&[SHUTTER_FOR_NO_TIME, HEATER_ON].concat()))
+        .unwrap();
+    assert!(server.wait_for("is refused").contains("0 is out of range"));
+    while !shows_heater_on(&read_packet(&mut ground)) {}
+
+    let report = server.quit();
+    assert_eq!(report["commands"][0]["arguments"], r#""HEATER_A" "ON""#);
+    assert_eq!(report["verdict"], "pass");
     assert_eq!(
-        folder.run("run again.rhai").passes().trim(),
+        folder.run("run replay.rhai").passes().trim(),
         report["digest"]
     );
 }
 
 #[test]
 fn udp_carries_both_ways_and_a_pause_holds_the_craft() {
-    let (folder, ground) = (Folder::with(&[]), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let folder = Folder::with(&[]);
+    let ground = UdpSocket::bind("127.0.0.1:0").unwrap();
     ground
         .set_read_timeout(Some(Duration::from_secs(60)))
         .unwrap();
-    let mut server = Server::start(
-        &folder,
-        &format!(
-            "--udp-commands 0 --udp-telemetry {} --paused",
-            ground.local_addr().unwrap()
-        ),
-    );
-    let address = server.after("udp://");
-    for datagram in [&b"nonsense"[..], &from_hex(HEATER_ON)] {
-        ground.send_to(datagram, &address).unwrap();
-    }
-    server.after("sent POWER");
-    server.order("status\nrate 20\nresume");
-    assert_eq!(server.after("at "), "0.000 s, paused");
-    let mut packet = [0; 80];
-    while !shows_heater(&packet) {
-        let length = ground.recv(&mut packet).unwrap();
+    let ground_address = ground.local_addr().unwrap();
+    let options = format!("--udp-commands 0 --udp-telemetry {ground_address} --paused");
+    let mut server = Server::start(&folder, "cassini", &options);
+    let server_address = server.wait_for("udp://");
+    ground.send_to(b"nonsense", &server_address).unwrap();
+    ground
+        .send_to(&from_hex(HEATER_ON), &server_address)
+        .unwrap();
+    server.wait_for("sent POWER");
+    server.enter("status\nrate 20\nresume");
+    assert_eq!(server.wait_for("at "), "0.000 s, paused");
+
+    let mut packet = [0; LONGEST_PACKET_BYTES];
+    while !shows_heater_on(&packet) {
+        let datagram_bytes = ground.recv(&mut packet).unwrap();
         assert_eq!(
-            length,
-            usize::from(packet[5]) + 7,
+            datagram_bytes,
+            packet_length(&packet),
             "a datagram is one whole packet"
         );
     }
@@ -127,59 +139,73 @@ fn udp_carries_both_ways_and_a_pause_holds_the_craft() {
 #[test]
 fn a_malformed_oversized_or_flooding_peer_is_dropped_and_the_run_goes_on() {
     let folder = Folder::with(&[]);
-    let mut server = Server::start(&folder, "--tcp 0");
-    let address = server.after("tcp://");
+    let mut server = Server::start(&folder, "cassini", "--tcp 0");
+    let address = server.wait_for("tcp://");
+    let longest_header = from_hex("1064c000ffff");
+    let unknown_opcode = from_hex("1064c0000001 7777");
+    let flood = from_hex(&SHUTTER_FOR_NO_TIME.repeat(1_000));
     for (bytes, cause) in [
         (b"GET / HTTP/1.1\r\n".to_vec(), "no command packet"),
-        (from_hex("1064c000ffff"), "4096 bytes"),
-        (
-            from_hex("1064c0000001 7777"),
-            "no command of the dictionary",
-        ),
-        (from_hex(&NO_TIME.repeat(1_000)), "more than 200 commands"),
+        (longest_header, "4096 bytes"),
+        (unknown_opcode, "no command of the dictionary"),
+        (flood, "more than 200 commands"),
     ] {
         let mut peer = TcpStream::connect(&address).unwrap();
         peer.write_all(&bytes).unwrap();
-        assert!(server.after("is dropped").contains(cause), "{cause}");
+        assert!(server.wait_for("is dropped").contains(cause), "{cause}");
     }
     assert_eq!(server.quit()["verdict"], "pass");
 }
 
 #[test]
 fn a_calibrated_argument_arrives_as_the_value_that_was_given() {
-    let craft = r#"load_dictionary("d.xml");
+    let craft = r#"
+        load_dictionary("d.xml");
         create("serial", "radio", #{ baud: 9600 });
-        mission(#{ epoch: "2030-001T00:00:00", downlink: "radio.tx",
+        mission(#{
+            epoch: "2030-001T00:00:00",
+            downlink: "radio.tx",
             encode: |command| { print(`the hook has ${command.args.a}`); command.bytes },
-            deliver: |command| command_executed(command.tag) });"#;
-    let volts = "<FloatArgumentType><IntegerDataEncoding><DefaultCalibrator><PolynomialCalibrator><Term coefficient='10' exponent='1'/>
-        </PolynomialCalibrator></DefaultCalibrator></IntegerDataEncoding><ValidRangeSet><ValidRange maxInclusive='3'/></ValidRangeSet></FloatArgumentType>";
+            deliver: |command| command_executed(command.tag),
+        });"#;
+    let in_tenths = calibrated_byte(&scaling_by(10.0));
+    let up_to_3 = format!(
+        "<FloatArgumentType>
+          {in_tenths}
+          <ValidRangeSet><ValidRange maxInclusive='3'/></ValidRangeSet>
+        </FloatArgumentType>"
+    );
     let folder = Folder::with(&[
         ("craft.rhai", craft),
-        ("d.xml", &commands::dictionary(&[volts])),
+        ("d.xml", &command_dictionary(&[&up_to_3])),
     ]);
-    let mut server = Server::of_craft(&folder, "craft.rhai", "--tcp 0 --paused");
-    let mut peer = TcpStream::connect(server.after("tcp://")).unwrap();
-    peer.write_all(&from_hex("1007c0000001 09 1f  1007c0010001 09 19"))
+    let mut server = Server::start(&folder, "craft.rhai", "--tcp 0 --paused");
+    let mut ground = TcpStream::connect(server.wait_for("tcp://")).unwrap();
+    let go_with_raw_31 = "1007c0000001 09 1f";
+    let go_with_raw_25 = "1007c0010001 09 19";
+    ground
+        .write_all(&from_hex(&[go_with_raw_31, go_with_raw_25].concat()))
         .unwrap();
-    assert!(server.after("is refused").contains("3.1 is out of range"));
-    assert_eq!(server.after("the hook has "), "2.5");
+    assert!(
+        server
+            .wait_for("is refused")
+            .contains("3.1 is out of range")
+    );
+    assert_eq!(server.wait_for("the hook has "), "2.5");
     assert_eq!(server.quit()["commands"][0]["arguments"], "2.5");
 }
 
 #[test]
-fn it_says_when_it_falls_behind() {
+fn the_server_says_when_it_falls_behind() {
     let folder = Folder::with(&[]);
-    let mut server = Server::start(
-        &folder,
-        "--tcp 0 --rate 1000000 --set scrub=true --engine interpreter",
-    );
-    assert!(server.after("falling behind").ends_with("not 1000000"));
+    let options = "--tcp 0 --rate 1000000 --set scrub=true --engine interpreter";
+    let mut server = Server::start(&folder, "cassini", options);
+    assert!(server.wait_for("falling behind").ends_with("not 1000000"));
 }
 
 #[test]
 fn an_address_beyond_loopback_takes_an_option() {
     Folder::with(&[])
         .run("serve cassini --tcp 0.0.0.0:0")
-        .says(2, &["--public"]);
+        .assert_refused(&["--public"]);
 }

@@ -1,55 +1,69 @@
-//! The verdict of a `serve` that is quit.
+//! Tests of the verdict of a `flatsat serve` that its operator quits. It passes only if nothing is
+//! left undone.
 
-use serde_json::Value as Json;
+use crate::folder::{FAILED, Folder, Output, SUCCEEDED};
 
-use crate::folder::{Folder, Output};
-
-/// `OPEN` starts a flow that lasts until `SHUT`.
+/// `OPEN` opens a valve and `SHUT` shuts it. A flight lasts 5 s beyond its last command.
 const CRAFT: &str = r#"
     define_element("valve", #{ variables: #{ open: false } });
     create("valve", "valve");
     define_command("OPEN");
     define_command("SHUT");
     mission(#{
-        epoch: "2030-001T00:00:00", linger: "5 s", encode: |command| [if command.stem == "OPEN" { 1 } else { 0 }],
-        deliver: |command| { poke("valve.open", command.bytes[0] == 1); command_executed(command.tag); true },
+        epoch: "2030-001T00:00:00",
+        linger: "5 s",
+        encode: |command| [if command.stem == "OPEN" { 1 } else { 0 }],
+        deliver: |command| {
+            poke("valve.open", command.bytes[0] == 1);
+            command_executed(command.tag);
+            true
+        },
     });
     at_most("LEFT_OPEN", flag("valve.open"), "100 s");"#;
 
-#[test]
-fn it_passes_only_once_nothing_is_left_undone() {
-    let cases = [
-        ("--at 1s", "pass"),
-        ("--at 1s --for 1h", "pass"),
-        ("--at 1s --fault valve.open.bit0@1h", "incomplete"),
-        ("both.seqn --at 5s", "incomplete"),
-        ("both.seqn --at 12s", "incomplete"),
-        ("both.seqn --at 20s", "pass"),
-        ("both.seqn --at 5s --for 5s", "incomplete"),
-        ("open.seqn --at 20s", "incomplete"),
-        ("open.seqn --at 200s", "fail"),
-    ];
+/// Serves the craft and quits at once. `--at` in `arguments` says how far the flight has come.
+#[track_caller]
+fn assert_verdict_on_quit(arguments: &str, verdict: &str) {
     let folder = Folder::with(&[
         ("craft.rhai", CRAFT),
-        ("both.seqn", "R1 OPEN\nR10 SHUT\n"),
+        ("open_and_shut.seqn", "R1 OPEN\nR10 SHUT\n"),
         ("open.seqn", "R1 OPEN\n"),
     ]);
-    for (arguments, verdict) in cases {
-        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_flatsat"));
-        command
-            .args(format!("serve . {arguments} --json --no-console --tcp 127.0.0.1:0").split(' '));
-        let output = Output::from(
-            command
-                .current_dir(folder.path())
-                .write_stdin("quit\n")
-                .output()
-                .unwrap(),
-        );
-        let report: Json = output.json();
-        assert_eq!(
-            (&report["verdict"], output.status),
-            (&verdict.into(), i32::from(verdict != "pass")),
-            "{arguments}"
-        );
-    }
+    let serve = folder.command(&format!(
+        "serve . {arguments} --json --no-console --tcp 127.0.0.1:0"
+    ));
+    let output = assert_cmd::Command::from_std(serve)
+        .write_stdin("quit\n")
+        .output();
+    let output = Output::from(output.unwrap());
+    assert_eq!(output.json()["verdict"], verdict);
+    assert_eq!(
+        output.status,
+        if verdict == "pass" { SUCCEEDED } else { FAILED }
+    );
+}
+
+#[test]
+fn a_flight_with_nothing_to_do_passes() {
+    assert_verdict_on_quit("--at 1s", "pass");
+    assert_verdict_on_quit("--at 1s --for 1h", "pass");
+}
+
+#[test]
+fn a_fault_that_is_still_to_come_leaves_it_incomplete() {
+    assert_verdict_on_quit("--at 1s --fault valve.open.bit0@1h", "incomplete");
+}
+
+#[test]
+fn a_sequence_must_have_ended_and_lingered() {
+    assert_verdict_on_quit("open_and_shut.seqn --at 5s", "incomplete");
+    assert_verdict_on_quit("open_and_shut.seqn --at 5s --for 5s", "incomplete");
+    assert_verdict_on_quit("open_and_shut.seqn --at 12s", "incomplete");
+    assert_verdict_on_quit("open_and_shut.seqn --at 20s", "pass");
+}
+
+#[test]
+fn a_rule_that_is_running_out_leaves_it_incomplete_until_it_fails() {
+    assert_verdict_on_quit("open.seqn --at 20s", "incomplete");
+    assert_verdict_on_quit("open.seqn --at 200s", "fail");
 }

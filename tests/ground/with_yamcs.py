@@ -18,7 +18,7 @@ from yamcs.client import YamcsClient, YamcsError  # type: ignore[import-untyped]
 
 FLATSAT = Path(sys.argv[1]).resolve()
 CONFIGURATION = Path(__file__).parents[2] / "scripts" / "yamcs"
-PATIENCE = 90
+TIMEOUT_SECONDS = 90
 
 
 def free_port() -> str:
@@ -26,19 +26,20 @@ def free_port() -> str:
         return str(probe.getsockname()[1])
 
 
-def wait_for(what: str, holds: Callable[[], bool]) -> None:
-    deadline = time.monotonic() + PATIENCE
+def wait_for(description: str, has_happened: Callable[[], bool]) -> None:
+    deadline = time.monotonic() + TIMEOUT_SECONDS
     while time.monotonic() < deadline:
         try:
-            if holds():
+            if has_happened():
                 return
         except YamcsError:
             pass
         time.sleep(0.2)
-    raise TimeoutError(what)
+    raise TimeoutError(description)
 
 
 def command_by_yamcs(craft: str, prefix: str, http_port: str) -> None:
+    """Switches a heater on and off, and waits each time until the telemetry shows it."""
     processor = YamcsClient(f"127.0.0.1:{http_port}").get_processor(
         "flatsat", "realtime"
     )
@@ -56,11 +57,12 @@ def command_by_yamcs(craft: str, prefix: str, http_port: str) -> None:
 
 
 def check(craft: str, prefix: str, folder: Path) -> None:
-    ports = {usual: free_port() for usual in ("8090", "10010", "10011")}
+    """Checks one craft, the names of whose parameters begin with `prefix`."""
+    ports = {default: free_port() for default in ("8090", "10010", "10011")}
     for file in CONFIGURATION.glob("*.yaml"):
         text = file.read_text()
-        for usual, port in ports.items():
-            text = text.replace(f"port: {usual}\n", f"port: {port}\n")
+        for default, port in ports.items():
+            text = text.replace(f"port: {default}\n", f"port: {port}\n")
         (folder / file.name).write_text(text)
     (folder / "dictionary.xml").write_bytes(
         subprocess.check_output([FLATSAT, "dictionary", craft])
@@ -75,16 +77,16 @@ def check(craft: str, prefix: str, folder: Path) -> None:
         "--etc-dir",
         ".",
     ]
-    pipe, log = subprocess.PIPE, folder / "yamcs.log"
+    log = folder / "yamcs.log"
     with (
-        log.open("w") as sink,
+        log.open("w") as log_file,
         subprocess.Popen(
             [FLATSAT, *serve, "--save-inputs", "live.jsonl", "--json"],
             cwd=folder,
-            stdin=pipe,
-            stdout=pipe,
-        ) as flight,
-        subprocess.Popen(java, cwd=folder, stdout=sink, stderr=sink) as yamcs,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        ) as flatsat,
+        subprocess.Popen(java, cwd=folder, stdout=log_file, stderr=log_file) as yamcs,
     ):
         try:
             command_by_yamcs(craft, prefix, ports["8090"])
@@ -93,7 +95,7 @@ def check(craft: str, prefix: str, folder: Path) -> None:
             raise
         finally:
             yamcs.kill()
-            printed, _ = flight.communicate(b"quit\n", timeout=PATIENCE)
+            printed, _ = flatsat.communicate(b"quit\n", timeout=TIMEOUT_SECONDS)
 
     report = json.loads(printed)
     executed = [command for command in report["commands"] if command["executed"]]
@@ -101,16 +103,13 @@ def check(craft: str, prefix: str, folder: Path) -> None:
     (folder / "again.rhai").write_text(
         f'import "{craft}"; replay("live.jsonl"); print(digest());'
     )
-    assert (
-        subprocess.check_output(
-            [FLATSAT, "run", folder / "again.rhai"], text=True
-        ).strip()
-        == report["digest"]
-    )
+    replay = [FLATSAT, "run", folder / "again.rhai"]
+    replayed_digest = subprocess.check_output(replay, text=True).strip()
+    assert replayed_digest == report["digest"]
     print(f"{craft}: Yamcs switched a heater and saw it, and the run replays")
 
 
 if __name__ == "__main__":
-    for name, parameters in (("galileo", "A_"), ("cassini", "")):
+    for name, parameter_prefix in (("galileo", "A_"), ("cassini", "")):
         with tempfile.TemporaryDirectory() as scratch:
-            check(name, parameters, Path(scratch))
+            check(name, parameter_prefix, Path(scratch))

@@ -1,19 +1,27 @@
-//! Input that Flatsat cannot use: what is wrong, and where.
+//! The one error type of Flatsat, which says what is wrong, and on which line of a user's file.
+//!
+//! An [`Error`] holds one or more [`Problem`]s, so that a reader can report all that it found at
+//! once. Most problems are faults in a user's input. A *finding* is the other kind: the input was
+//! sound, and the run found something wrong with the spacecraft.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-/// The result of anything that reads a user's input.
+use serde::{Deserialize, Serialize};
+
+/// The result of anything that reads or acts on a user's input.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Input with more problems than this is not input with some slips in it.
+/// The most problems that are reported at once. Input with more is probably not of the right kind
+/// at all, so a reader may stop there.
 pub const MAX_PROBLEMS: usize = 1000;
 
 /// A line of a file.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourceLocation {
+    /// The file's path, as the user or a script gave it.
     pub file: PathBuf,
-    /// Counted from 1.
+    /// The line's number, counted from 1.
     pub line: usize,
 }
 
@@ -21,7 +29,9 @@ pub struct SourceLocation {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Problem {
+    /// The line that is at fault, if there is one.
     pub place: Option<SourceLocation>,
+    /// What is wrong, in words for the user. It has no capital at its start and no full stop.
     pub message: String,
     /// The input was sound, and the run found something wrong with the spacecraft.
     pub finding: bool,
@@ -39,47 +49,24 @@ pub enum ErrorCause {
     ReaderGone,
 }
 
-/// One or more problems, so that a reader can report all that it found at once.
+/// One or more problems. It displays as one line for each.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(Vec<Problem>);
+pub struct Error {
+    problems: Vec<Problem>,
+}
 
 impl Error {
-    /// A problem that has no line of its own.
+    /// A problem that has no location yet. [`Error::or_at`] can give it one.
     pub fn new(message: impl Into<String>) -> Self {
-        Self(vec![Problem {
+        let problem = Problem {
             place: None,
             message: message.into(),
             finding: false,
             cause: None,
-        }])
-    }
-
-    /// Something wrong with the spacecraft that ends a run, such as a failed assertion.
-    pub fn finding(message: impl Into<String>) -> Self {
-        Self(vec![Problem {
-            place: None,
-            message: message.into(),
-            finding: true,
-            cause: None,
-        }])
-    }
-
-    /// Marks each problem as having `cause`.
-    #[must_use]
-    pub fn with_cause(mut self, cause: ErrorCause) -> Self {
-        for problem in &mut self.0 {
-            problem.cause = Some(cause);
+        };
+        Self {
+            problems: vec![problem],
         }
-        self
-    }
-
-    /// Whether any of the problems has `cause`.
-    pub fn has_cause(&self, cause: ErrorCause) -> bool {
-        self.0.iter().any(|problem| problem.cause == Some(cause))
-    }
-
-    pub fn is_finding(&self) -> bool {
-        self.0.iter().all(|problem| problem.finding)
     }
 
     /// A problem on a line of a file.
@@ -90,105 +77,148 @@ impl Error {
         })
     }
 
-    /// Gives `place` to each problem that has none.
+    /// Something wrong with the spacecraft that ends a run, such as a failed assertion.
+    pub fn finding(message: impl Into<String>) -> Self {
+        let mut error = Self::new(message);
+        error.problems[0].finding = true;
+        error
+    }
+
+    /// The error for a `name` that is none of the `known` ones, as in "unknown unit `hr`; did you
+    /// mean `h`?". `noun` says what was being named.
+    pub fn unknown<S: AsRef<str>>(
+        noun: &str,
+        name: &str,
+        known: impl IntoIterator<Item = S>,
+    ) -> Self {
+        /// Names are short, and comparing the whole of a pasted page would take seconds.
+        const MAX_CHARACTERS: usize = 80;
+        let name: String = name.chars().take(MAX_CHARACTERS).collect();
+        let known: Vec<S> = known.into_iter().collect();
+        let known: Vec<&str> = known.iter().map(S::as_ref).collect();
+        Self::new(format!(
+            "unknown {noun} `{name}`{}",
+            suggestion(&name, &known)
+        ))
+    }
+
+    /// Fails with all of `errors` at once, if there are any. It takes no more of them than it needs
+    /// to find [`MAX_PROBLEMS`] problems and one over, which it replaces by a note that it stopped.
+    pub fn gather(errors: impl IntoIterator<Item = Self>) -> Result<()> {
+        let all_problems = errors.into_iter().flat_map(|error| error.problems);
+        let mut problems: Vec<Problem> = all_problems.take(MAX_PROBLEMS + 1).collect();
+        if problems.is_empty() {
+            return Ok(());
+        }
+        if let Some(one_too_many) = problems.get_mut(MAX_PROBLEMS) {
+            one_too_many.place = None;
+            one_too_many.message = format!("stopped after {MAX_PROBLEMS} errors");
+        }
+        Err(Self { problems })
+    }
+
+    /// The problems, in the order in which they were found.
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
+    }
+
+    /// Whether every problem is a finding about the spacecraft, and none a fault in the input.
+    pub fn is_finding(&self) -> bool {
+        self.problems.iter().all(|problem| problem.finding)
+    }
+
+    /// Whether any of the problems has `cause`.
+    pub fn has_cause(&self, cause: ErrorCause) -> bool {
+        self.problems
+            .iter()
+            .any(|problem| problem.cause == Some(cause))
+    }
+
+    /// Marks each problem as having `cause`.
     #[must_use]
-    pub fn or_at(mut self, place: &SourceLocation) -> Self {
-        for problem in &mut self.0 {
-            problem.place.get_or_insert_with(|| place.clone());
+    pub fn with_cause(mut self, cause: ErrorCause) -> Self {
+        for problem in &mut self.problems {
+            problem.cause = Some(cause);
         }
         self
     }
 
-    /// Says what each problem is about.
+    /// Gives `location` to each problem that has none.
+    #[must_use]
+    pub fn or_at(mut self, location: &SourceLocation) -> Self {
+        for problem in &mut self.problems {
+            problem.place.get_or_insert_with(|| location.clone());
+        }
+        self
+    }
+
+    /// Puts `subject` and a colon before each message, to say what the problem is about.
     #[must_use]
     pub fn about(mut self, subject: impl fmt::Display) -> Self {
-        for problem in &mut self.0 {
+        for problem in &mut self.problems {
             problem.message = format!("{subject}: {}", problem.message);
         }
         self
     }
 
-    /// Moves each problem's place into its message, for a fault of one file that a line of another has run into.
+    /// A copy in which each problem's location has moved to the end of its message.
+    ///
+    /// This is for a fault in one file that a line of another has run into, as when a sequence uses
+    /// a faulty command of a dictionary. [`Error::or_at`] can then give it the line of the
+    /// sequence.
     #[must_use]
     pub fn cited(&self) -> Self {
-        let cite = |problem: &Problem| match &problem.place {
-            Some(place) => Problem {
-                place: None,
-                message: format!("{} ({place})", problem.message),
-                ..*problem
-            },
-            None => problem.clone(),
-        };
-        Self(self.0.iter().map(cite).collect())
+        let mut error = self.clone();
+        for problem in &mut error.problems {
+            if let Some(location) = problem.place.take() {
+                problem.message = format!("{} ({location})", problem.message);
+            }
+        }
+        error
     }
 
-    /// Drops each problem's place, for text that is in no file.
+    /// Drops each problem's location, as for text that is in no file.
     #[must_use]
     pub fn unplaced(mut self) -> Self {
-        self.0.iter_mut().for_each(|problem| problem.place = None);
+        for problem in &mut self.problems {
+            problem.place = None;
+        }
         self
     }
 
-    /// Rewords each problem.
+    /// Replaces `old` by `new` in each message.
     #[must_use]
     pub fn replacing(mut self, old: &str, new: &str) -> Self {
-        for problem in &mut self.0 {
+        for problem in &mut self.problems {
             problem.message = problem.message.replace(old, new);
         }
         self
     }
+}
 
-    /// Fails with all of `errors` at once, if there are any. It looks no further than [`MAX_PROBLEMS`].
-    pub fn gather(errors: impl IntoIterator<Item = Self>) -> Result<()> {
-        let mut problems: Vec<_> = errors
-            .into_iter()
-            .flat_map(|error| error.0)
-            .take(MAX_PROBLEMS + 1)
-            .collect();
-        if let Some(last) = problems.get_mut(MAX_PROBLEMS) {
-            (last.place, last.message) = (None, format!("stopped after {MAX_PROBLEMS} errors"));
-        }
-        if problems.is_empty() {
-            Ok(())
-        } else {
-            Err(Self(problems))
+/// Advice to append to the error for an unknown name: the most similar of the `known` names, or all
+/// of them if they are few and none is similar.
+fn suggestion(name: &str, known: &[&str]) -> String {
+    /// On a scale from 0 for nothing in common to 1 for the same name.
+    const MIN_SIMILARITY: f64 = 0.5;
+    const MAX_LISTED_NAMES: usize = 12;
+    let name = name.to_lowercase();
+    let mut nearest = None;
+    let mut best_similarity = f64::NEG_INFINITY;
+    for candidate in known {
+        let similarity = strsim::normalized_damerau_levenshtein(&name, &candidate.to_lowercase());
+        if similarity > best_similarity {
+            nearest = Some(candidate);
+            best_similarity = similarity;
         }
     }
-
-    /// "There is no `what` called `name`", with the nearest of the `known` names.
-    pub fn unknown<S: AsRef<str>>(
-        what: &str,
-        name: &str,
-        known: impl IntoIterator<Item = S>,
-    ) -> Self {
-        /// Names are short; comparing the whole of a pasted page would take seconds.
-        const COMPARED_CHARACTERS: usize = 80;
-        const LISTED_NAMES: usize = 12;
-        let name: String = name.chars().take(COMPARED_CHARACTERS).collect();
-        let known: Vec<S> = known.into_iter().collect();
-        let likeness = |other: &str| {
-            strsim::normalized_damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase())
-        };
-        let scored = known
-            .iter()
-            .rev()
-            .map(|other| (likeness(other.as_ref()), other.as_ref()));
-        let hint = match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
-            None => String::new(),
-            Some((score, nearest)) if score >= 0.5 || known.len() > LISTED_NAMES => {
-                format!("; did you mean `{nearest}`?")
-            }
-            Some(_) => format!(
-                "; choose from {}",
-                known.iter().map(S::as_ref).collect::<Vec<_>>().join(", ")
-            ),
-        };
-        Self::new(format!("unknown {what} `{name}`{hint}"))
-    }
-
-    /// The problems, in the order in which they were found.
-    pub fn problems(&self) -> &[Problem] {
-        &self.0
+    let Some(nearest) = nearest else {
+        return String::new();
+    };
+    if best_similarity >= MIN_SIMILARITY || known.len() > MAX_LISTED_NAMES {
+        format!("; did you mean `{nearest}`?")
+    } else {
+        format!("; choose from {}", known.join(", "))
     }
 }
 
@@ -201,7 +231,7 @@ impl fmt::Display for SourceLocation {
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.place {
-            Some(place) => write!(f, "{place}: {}", self.message),
+            Some(location) => write!(f, "{location}: {}", self.message),
             None => f.write_str(&self.message),
         }
     }
@@ -209,20 +239,14 @@ impl fmt::Display for Problem {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(
-            &self
-                .0
-                .iter()
-                .map(Problem::to_string)
-                .collect::<Vec<_>>()
-                .join("\n"),
-        )
+        let lines: Vec<String> = self.problems.iter().map(Problem::to_string).collect();
+        f.write_str(&lines.join("\n"))
     }
 }
 
 impl std::error::Error for Error {}
 
-/// Returns an [`Error`] with a formatted message.
+/// Returns from the function with an [`Error`], whose message is formatted as by `format!`.
 #[macro_export]
 macro_rules! refuse {
     ($($message:tt)*) => {

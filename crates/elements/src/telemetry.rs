@@ -11,7 +11,7 @@ use std::sync::Arc;
 use flatsat_base::time::Nanos;
 use flatsat_base::{Result, refuse};
 use flatsat_formats::packets::{Framer, Piece};
-use flatsat_formats::xtce::{self, Decoder, Field, Finding, Shape, Type, Xtce};
+use flatsat_formats::xtce::{self, DecodeError, Decoder, Field, Shape, Type, Xtce};
 use flatsat_kernel::{
     Blueprint, Context, Data, Element, Kind, Message, Options, Port, PortId, PortType, Value,
     ValueType, Variable, from_data, to_data,
@@ -243,7 +243,7 @@ impl Element for Telemetry {
         let state = &mut self.state;
         let framer = &mut state.framers[port];
         framer.push(message.bytes());
-        while let Some(piece) = framer.next(false) {
+        while let Some(piece) = framer.next_piece() {
             let Piece::Packet(bytes) = piece else {
                 continue;
             };
@@ -261,7 +261,7 @@ impl Element for Telemetry {
                         }
                     }
                 }
-                Err(Finding::Refused(error)) => cx.fail(error.clone()),
+                Err(DecodeError::Refused(error)) => cx.fail(error.clone()),
                 Err(_) => state.lost += 1,
             }
         }

@@ -1,4 +1,8 @@
-//! Telling whether two paths lead to one file, through links, `..` and folders that are mounted twice.
+//! Tells whether two paths lead to one file, through links, `..` and folders that are mounted
+//! twice.
+//!
+//! A file is known in two ways. Its inode finds it under any hard link. Its folder's inode and its
+//! name there find it before it exists, and after a write has replaced it by a new inode.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -7,27 +11,55 @@ use std::path::{Path, PathBuf};
 /// The longest chain of symbolic links that is followed, as on Linux.
 const MAX_LINKS: usize = 40;
 
-/// A file's device and inode.
-#[cfg(unix)]
-type Node = (u64, u64);
-
-#[cfg(unix)]
-fn node(path: &Path) -> Option<Node> {
-    use std::os::unix::fs::MetadataExt;
-
-    let metadata = path.metadata().ok()?;
-    Some((metadata.dev(), metadata.ino()))
+/// What the operating system knows an existing file or folder by.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct FileId {
+    #[cfg(unix)]
+    device: u64,
+    #[cfg(unix)]
+    inode: u64,
+    #[cfg(not(unix))]
+    canonical_path: PathBuf,
 }
 
-#[cfg(not(unix))]
-type Node = PathBuf;
+impl FileId {
+    #[cfg(unix)]
+    fn of(path: &Path) -> Option<Self> {
+        use std::os::unix::fs::MetadataExt;
 
-#[cfg(not(unix))]
-fn node(path: &Path) -> Option<Node> {
-    path.canonicalize().ok()
+        let metadata = path.metadata().ok()?;
+        Some(Self {
+            device: metadata.dev(),
+            inode: metadata.ino(),
+        })
+    }
+
+    #[cfg(not(unix))]
+    fn of(path: &Path) -> Option<Self> {
+        Some(Self {
+            canonical_path: path.canonicalize().ok()?,
+        })
+    }
 }
 
-/// The path that a chain of symbolic links ends on, whether or not there is a file there.
+/// A name in a folder, whether or not a file has it.
+#[derive(PartialEq, Eq, Hash)]
+struct FolderEntry {
+    folder: FileId,
+    name: OsString,
+}
+
+impl FolderEntry {
+    fn of(path: &Path) -> Option<Self> {
+        let target = follow_links(path);
+        Some(Self {
+            folder: FileId::of(folder_of(&target))?,
+            name: target.file_name()?.to_owned(),
+        })
+    }
+}
+
+/// The path at which a chain of symbolic links ends, whether or not there is a file there.
 pub fn follow_links(path: &Path) -> PathBuf {
     let mut path = path.to_owned();
     for _ in 0..MAX_LINKS {
@@ -37,62 +69,71 @@ pub fn follow_links(path: &Path) -> PathBuf {
     path
 }
 
+/// The folder that holds a file. For a bare name it is `.`, and not the empty path.
 pub fn folder_of(path: &Path) -> &Path {
-    path.parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."))
+    match path.parent() {
+        Some(folder) if !folder.as_os_str().is_empty() => folder,
+        _ => Path::new("."),
+    }
 }
 
-/// A folder and a name in it. It identifies a file that does not exist yet, and one that a write has replaced.
-fn folder_entry(path: &Path) -> Option<(Node, OsString)> {
-    let target = follow_links(path);
-    Some((node(folder_of(&target))?, target.file_name()?.to_owned()))
-}
-
-/// A map whose keys are files, by whatever path they are named.
+/// A map whose keys are files, by whatever paths they are named.
 pub struct FileMap<T> {
-    /// Each with the path by which it was first named.
+    /// Each value, after the path by which its file was first named.
     items: Vec<(PathBuf, T)>,
-    by_entry: HashMap<(Node, OsString), usize>,
-    by_node: HashMap<Node, usize>,
+    indices_by_entry: HashMap<FolderEntry, usize>,
+    indices_by_id: HashMap<FileId, usize>,
 }
 
 impl<T> Default for FileMap<T> {
     fn default() -> Self {
         Self {
             items: Vec::new(),
-            by_entry: HashMap::new(),
-            by_node: HashMap::new(),
+            indices_by_entry: HashMap::new(),
+            indices_by_id: HashMap::new(),
         }
     }
 }
 
 impl<T> FileMap<T> {
-    fn position(&self, path: &Path) -> Option<usize> {
-        if let Some(&position) = folder_entry(path).and_then(|entry| self.by_entry.get(&entry)) {
-            return Some(position);
-        }
-        let wanted = node(path)?;
-        let position = *self.by_node.get(&wanted)?;
-        // The inode of a file that has since been replaced may have gone to another.
-        (node(&self.items[position].0) == Some(wanted)).then_some(position)
-    }
-
-    /// The path by which the file was first named, and its value.
+    /// The path by which a file was first named, and its value.
     pub fn get(&mut self, path: &Path) -> Option<(&Path, &mut T)> {
-        let position = self.position(path)?;
-        let (name, value) = &mut self.items[position];
-        Some((name, value))
+        let index = self.index_of(path)?;
+        let (first_path, value) = &mut self.items[index];
+        Some((first_path, value))
     }
 
-    /// Adds a file, unless it is there already.
+    /// Adds a file. One that is there already keeps its value, and only its identity is renewed.
     pub fn add(&mut self, path: &Path, value: T) {
-        let position = self.position(path).unwrap_or(self.items.len());
-        if position == self.items.len() {
-            self.items.push((path.into(), value));
+        let index = match self.index_of(path) {
+            Some(index) => index,
+            None => {
+                self.items.push((path.into(), value));
+                self.items.len() - 1
+            }
+        };
+        if let Some(entry) = FolderEntry::of(path) {
+            self.indices_by_entry.insert(entry, index);
         }
-        self.by_entry
-            .extend(folder_entry(path).map(|entry| (entry, position)));
-        self.by_node.extend(node(path).map(|node| (node, position)));
+        if let Some(id) = FileId::of(path) {
+            self.indices_by_id.insert(id, index);
+        }
+    }
+
+    fn index_of(&self, path: &Path) -> Option<usize> {
+        if let Some(entry) = FolderEntry::of(path)
+            && let Some(&index) = self.indices_by_entry.get(&entry)
+        {
+            return Some(index);
+        }
+        let id = FileId::of(path)?;
+        let index = *self.indices_by_id.get(&id)?;
+        // The inode of a file that has since been replaced may have gone to another file.
+        let (first_path, _) = &self.items[index];
+        if FileId::of(first_path) == Some(id) {
+            Some(index)
+        } else {
+            None
+        }
     }
 }

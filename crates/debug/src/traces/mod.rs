@@ -30,7 +30,7 @@ type Output = BufWriter<Destination>;
 fn open(path: &Path) -> Result<Output> {
     let is_standard = path == Path::new(STANDARD_OUTPUT);
     Ok(BufWriter::new(if is_standard {
-        Destination::Standard
+        Destination::StandardOutput
     } else {
         Destination::open(path)?
     }))

@@ -73,7 +73,8 @@ impl<R: Read> Reader<R> {
         }
     }
 
-    /// Gives the next message or loss, or `None` at the end. It fails if the source is no recording.
+    /// Gives the next message or loss, or `None` at the end. It fails if the source is no
+    /// recording.
     pub fn read(&mut self) -> io::Result<Option<Item>> {
         loop {
             if let Some(message) = self.pending_messages.next() {

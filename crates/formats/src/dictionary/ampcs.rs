@@ -205,7 +205,8 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// The codes that an enum's field can hold. The dictionary does not say whether they are signed.
+    /// The codes that an enum's field can hold. The dictionary does not say whether they are
+    /// signed.
     fn codes_that_fit(&self, node: Node<'a>) -> Result<RangeInclusive<f64>> {
         let largest_unsigned = self.largest_count(node, "bit_length")? as f64;
         let smallest_signed = -(largest_unsigned + 1.0) / 2.0;
@@ -237,7 +238,8 @@ impl<'a> Reader<'a> {
     }
 
     /// The largest number that a field holds, whose size in bits an attribute gives. There is no
-    /// limit without the attribute, or with 0 bits, as a string or a group may have no prefix at all.
+    /// limit without the attribute, or with 0 bits, as a string or a group may have no prefix at
+    /// all.
     fn largest_count(&self, node: Node<'a>, size_attribute: &str) -> Result<u64> {
         match self.xml.optional_number::<u32>(node, size_attribute)? {
             Some(bits @ 1..64) => Ok((1 << bits) - 1),

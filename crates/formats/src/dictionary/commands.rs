@@ -62,8 +62,8 @@ impl Dictionary {
         self.check_arguments(stem, args)
     }
 
-    /// A command's arguments as SeqN writes them, with the defaults that are sent for those that are
-    /// left off. The arguments of a command that the dictionary lacks are written as they are.
+    /// A command's arguments as SeqN writes them, with the defaults that are sent for those that
+    /// are left off. The arguments of a command that the dictionary lacks are written as they are.
     pub fn written(&self, stem: &str, args: &[Argument]) -> String {
         let specs = self.stem(stem).and_then(|stem| self.argument_specs(stem));
         let completed = defaults::fill_in(specs.unwrap_or_default(), args);

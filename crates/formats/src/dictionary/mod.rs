@@ -1,4 +1,5 @@
-//! A craft's dictionary: its commands with the arguments that each takes, and its telemetry packets.
+//! A craft's dictionary: its commands with the arguments that each takes, and its telemetry
+//! packets.
 //!
 //! Commands can be defined by a script, or read from a file in one of three formats: XTCE, the XML
 //! of JPL's AMPCS ground system, or the JSON of the F Prime framework. All become the same
@@ -52,7 +53,8 @@ pub struct Dictionary {
 }
 
 impl Dictionary {
-    /// Adds a command from a script's map of `args` and `help`, as `docs/dictionaries.md` describes.
+    /// Adds a command from a script's map of `args` and `help`, as `docs/dictionaries.md`
+    /// describes.
     pub fn define(&mut self, stem: &str, definition: &Json) -> Result<()> {
         let command = from_script::read_command(definition)
             .map_err(|error| error.about(format!("command `{}`", shown(stem))))?;

@@ -61,14 +61,17 @@ impl Description {
                 "canSerializeFMUState",
             ],
         };
-        let model_identifier = xml.needed(co_simulation, "modelIdentifier")?.into();
-        let instantiation_token = xml.needed(root, token_attribute)?.into();
-        let can_get_and_set_state = xml.flag(co_simulation, get_and_set_attribute)? == Some(true);
-        let can_serialise_state =
-            can_get_and_set_state && xml.flag(co_simulation, serialise_attribute)? == Some(true);
+        let model_identifier = xml
+            .required_attribute(co_simulation, "modelIdentifier")?
+            .into();
+        let instantiation_token = xml.required_attribute(root, token_attribute)?.into();
+        let can_get_and_set_state =
+            xml.optional_bool(co_simulation, get_and_set_attribute)? == Some(true);
+        let can_serialise_state = can_get_and_set_state
+            && xml.optional_bool(co_simulation, serialise_attribute)? == Some(true);
         let start_time = experiment_setting(&xml, "startTime")?.unwrap_or(0.0);
         let experiment_step = experiment_setting(&xml, "stepSize")?;
-        let internal_step = xml.number(co_simulation, "fixedInternalStepSize")?;
+        let internal_step = xml.optional_number(co_simulation, "fixedInternalStepSize")?;
         Ok(Self {
             version,
             model_identifier,
@@ -84,7 +87,7 @@ impl Description {
 }
 
 fn read_version(xml: &Xml) -> Result<Version> {
-    let text = xml.needed(xml.root(), "fmiVersion")?;
+    let text = xml.required_attribute(xml.root(), "fmiVersion")?;
     // The drafts of FMI 3, such as 3.0-beta.1, had other functions.
     let is_draft = text.contains('-');
     if text.starts_with("2.") {
@@ -120,7 +123,7 @@ fn experiment_setting(xml: &Xml, attribute: &str) -> Result<Option<f64>> {
     let Some(experiment) = child(xml.root(), "DefaultExperiment") else {
         return Ok(None);
     };
-    let setting = xml.number::<f64>(experiment, attribute)?;
+    let setting = xml.optional_number::<f64>(experiment, attribute)?;
     if setting.is_some_and(|number| !number.is_finite()) {
         return Err(xml.error(experiment, format!("`{attribute}` must be finite")));
     }

@@ -134,11 +134,14 @@ impl<'a> VariableReader<'a> {
         let has_start =
             type_element.has_attribute("start") || child(type_element, "Start").is_some();
         Ok(ModelVariable {
-            name: xml.needed(variable, "name")?.into(),
+            name: xml.required_attribute(variable, "name")?.into(),
             help: variable.attribute("description").unwrap_or_default().into(),
             unit: self.unit(type_element).unwrap_or_default().into(),
-            location: xml.place(variable),
-            value_reference: xml.parsed(variable, xml.needed(variable, "valueReference")?)?,
+            location: xml.location(variable),
+            value_reference: xml.parse_number(
+                variable,
+                xml.required_attribute(variable, "valueReference")?,
+            )?,
             causality,
             scalar_type: match self.unsupported_type(type_element) {
                 Some(what) => Err(what),
@@ -230,7 +233,7 @@ impl<'a> VariableReader<'a> {
                     "<Dimension> needs a `start`, or a variable that has one",
                 ));
             };
-            let size: u64 = self.xml.parsed(dimension, size_text)?;
+            let size: u64 = self.xml.parse_number(dimension, size_text)?;
             length = Some(size.saturating_mul(length.unwrap_or(1)));
         }
         Ok(length)

@@ -1,10 +1,10 @@
 //! Reads a file of space packets piece by piece, so that its size does not matter.
 
 use std::fs::File;
-use std::io;
 use std::path::Path;
 
-use flatsat_base::{Error, Result};
+use flatsat_base::Result;
+use flatsat_base::files::cannot_read;
 
 use super::framer::{Framer, Piece, Stream};
 
@@ -50,8 +50,4 @@ impl<'a> PacketFile<'a> {
         let piece = self.framer.split_off_piece(self.stream);
         Ok(piece.map(|piece| (offset, piece)))
     }
-}
-
-fn cannot_read(path: &Path, cause: &io::Error) -> Error {
-    Error::new(format!("cannot read {}: {cause}", path.display()))
 }

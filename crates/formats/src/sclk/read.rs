@@ -93,7 +93,8 @@ impl ClockReader<'_> {
         })
     }
 
-    /// The values of a variable, which are at least one. `rule` says in words what `obeys_rule` tests.
+    /// The values of a variable, which are at least one. `rule` says in words what `obeys_rule`
+    /// tests.
     fn numbers(
         &self,
         name: &str,

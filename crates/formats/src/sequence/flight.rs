@@ -238,7 +238,8 @@ impl Step {
             TimeTag::Epoch(offset) => Ok(Timing::Epoch(offset)),
             TimeTag::Block(offset) => Ok(Timing::Block(offset)),
             TimeTag::Missing => cannot_fly(
-                "without a time tag: give it one such as R00:00:01 or C, or put it after @IMMEDIATE",
+                "without a time tag: give it one such as R00:00:01 or C, \
+                 or put it after @IMMEDIATE",
             ),
             TimeTag::Hardware => {
                 cannot_fly("as a @HARDWARE command, which bypasses the flight code")

@@ -68,8 +68,8 @@ fn unquoted(value: &Json) -> String {
 }
 
 impl Parameter {
-    /// Reads a declaration from the text of its JSON object. Its ranges and its values may be lists,
-    /// as in SeqJSON, or text, as in SeqN.
+    /// Reads a declaration from the text of its JSON object. Its ranges and its values may be
+    /// lists, as in SeqJSON, or text, as in SeqN.
     pub fn from_json(name: String, text: &str) -> Result<Self> {
         let fields: Map<String, Json> =
             serde_json::from_str(text).map_err(|cause| Error::new(cause.to_string()))?;

@@ -28,7 +28,7 @@ use std::path::Path;
 
 use flatsat_base::{Error, Result, files};
 
-pub use self::decode::{DecodeError, DecodeError as Finding, Decoder, Packet};
+pub use self::decode::{DecodeError, Decoder, Packet};
 pub(crate) use self::meaning::{BooleanWords, Meaning};
 use self::model::Container;
 pub(crate) use self::model::HARDWARE_MARK;

@@ -14,7 +14,7 @@ use flatsat_base::{Error, Result};
 use flatsat_formats::packets::{HEADER, apid, sequence_count};
 use flatsat_formats::text::shown;
 use flatsat_formats::xtce::Xtce;
-use flatsat_formats::xtce::reading::{Reading, field_name};
+use flatsat_formats::xtce::reading::{PacketReader, field_name};
 use serde_json::Value as Json;
 
 pub use self::report::Comparison;
@@ -44,7 +44,7 @@ pub enum Pairing {
 /// Reads both files to their ends, and says what differs.
 pub fn compare(
     xtce: &Xtce,
-    files: &mut [Reading; 2],
+    files: &mut [PacketReader; 2],
     tolerances: &[Tolerance],
     pairing: Pairing,
 ) -> Result<Comparison> {
@@ -100,7 +100,7 @@ impl Packet {
 }
 
 /// Reads and decodes a file's next packet.
-fn read_packet(xtce: &Xtce, file: &mut Reading) -> Result<Option<Packet>> {
+fn read_packet(xtce: &Xtce, file: &mut PacketReader) -> Result<Option<Packet>> {
     file.find(|bytes, decoded| {
         let mut values = BTreeMap::new();
         if let Some(decoded) = decoded {

@@ -1,4 +1,5 @@
-//! Tests of the commands that a script defines, and of checking a sequence's arguments against them.
+//! Tests of the commands that a script defines, and of checking a sequence's arguments against
+//! them.
 
 use serde_json::{Value as Json, json};
 

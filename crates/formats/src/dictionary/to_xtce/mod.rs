@@ -14,7 +14,8 @@ const XML_DECLARATION: &str = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
 const XTCE_NAMESPACE: &str = "http://www.omg.org/spec/XTCE/20180204";
 
 impl Dictionary {
-    /// Writes the commands, and the packets that scripts have defined, as a space system of this name.
+    /// Writes the commands, and the packets that scripts have defined, as a space system of this
+    /// name.
     pub fn to_xtce(&self, name: &str) -> Result<String> {
         let mut system = Element::new("SpaceSystem")
             .attribute("xmlns", XTCE_NAMESPACE)

@@ -207,7 +207,8 @@ impl<'a, 'dict> ContainerReader<'a, 'dict> {
             index: self.packet.fields.len(),
             holds_repetitions: false,
         };
-        // The field is built in its place, as moving one that was just written stalls the processor.
+        // The field is built in its place, as moving one that was just written stalls the
+        // processor.
         let (_, field) = self.packet.fields.push_mut((id, Value::Float(0.0).into()));
         field.value = number;
         true

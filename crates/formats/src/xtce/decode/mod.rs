@@ -27,7 +27,8 @@ pub enum DecodeError<'dict> {
     Cut,
     /// The packet's fields make no sense, for the reason given.
     Malformed(String),
-    /// The packet needs a definition that is faulty or not supported, so the dictionary is at fault.
+    /// The packet needs a definition that is faulty or not supported, so the dictionary is at
+    /// fault.
     Refused(&'dict Error),
 }
 
@@ -80,8 +81,8 @@ pub struct Decoder<'dict> {
 }
 
 impl<'dict> Decoder<'dict> {
-    /// A decoder whose packets start with the container called `root`. Without a name, the roots are
-    /// found from the dictionary's inheritance.
+    /// A decoder whose packets start with the container called `root`. Without a name, the roots
+    /// are found from the dictionary's inheritance.
     pub fn new(xtce: &'dict Xtce, root: Option<&str>) -> Result<Self> {
         let roots = match root {
             Some(name) => vec![container_named(xtce, name)?],
@@ -103,7 +104,8 @@ impl<'dict> Decoder<'dict> {
         self.known.parameters[id] = Some(field);
     }
 
-    /// Decodes a whole packet. If no root fits, the error is that of the first root to find a fault.
+    /// Decodes a whole packet. If no root fits, the error is that of the first root to find a
+    /// fault.
     pub fn decode(&mut self, bytes: &[u8]) -> Result<&Packet<'dict>, DecodeError<'dict>> {
         let mut first_error = DecodeError::Unknown;
         for &root in &self.roots {

@@ -201,7 +201,8 @@ impl<'dict> FieldWriter<'dict> {
             return Ok(raw);
         };
         if !encoding.is_of_argument && !encoding.calibrators.is_empty() {
-            let message = "a parameter's calibrator is not supported in a command, as it does not give raw values";
+            let message = "a parameter's calibrator is not supported in a command, \
+                           as it does not give raw values";
             return Err(Error::new(message).or_at(&encoding.location));
         }
         if let Some(calibrator) = self.known.choose(&encoding.calibrators)

@@ -53,7 +53,8 @@ fn recover_value<'dict>(
         (Shape::Array(array), Value::List(items)) => {
             let mut values = Vec::new();
             for item in items {
-                // An array of several dimensions is one type, so its rows have no type of their own.
+                // An array of several dimensions is one type, so its rows have no type of their
+                // own.
                 let is_row = matches!(item.value, Value::List(_))
                     && !matches!(array.item_type.shape, Shape::Array(_));
                 let item_type = if is_row { value_type } else { &array.item_type };

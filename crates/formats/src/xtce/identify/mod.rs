@@ -133,7 +133,8 @@ impl<'dict> Matcher<'_, 'dict> {
             Item::Argument { name, array_sizes } => {
                 let value_type = &self.layout.argument(name)?.value_type;
                 let field = self.match_field(name, value_type, array_sizes)?;
-                // If a calibrator has no inverse, the assigned value says more than the field's NaN.
+                // If a calibrator has no inverse, the assigned value says more than the field's
+                // NaN.
                 let is_nan = field.value.number().is_some_and(f64::is_nan);
                 if !is_nan || self.layout.assigned_value(name).is_none() {
                     self.reader.known.locals.push((name, field));

@@ -59,7 +59,8 @@ impl Layout {
         Some(&assignment.value)
     }
 
-    /// The arguments that a user gives, in their order. They are those that the command leaves open.
+    /// The arguments that a user gives, in their order. They are those that the command leaves
+    /// open.
     pub fn free_arguments(&self) -> impl Iterator<Item = &Member> {
         self.arguments
             .iter()

@@ -80,7 +80,8 @@ pub enum Origin {
 }
 
 impl Origin {
-    /// The position of the bit at `offset` from this origin, or `None` if that is before the packet.
+    /// The position of the bit at `offset` from this origin, or `None` if that is before the
+    /// packet.
     pub fn locate(
         self,
         offset: i64,

@@ -125,7 +125,8 @@ impl Array {
 }
 
 impl Type {
-    /// Whether its engineering values are whole numbers. It is `None` if they are no numbers at all.
+    /// Whether its engineering values are whole numbers. It is `None` if they are no numbers at
+    /// all.
     pub fn is_whole(&self) -> Option<bool> {
         let scalar = self.as_scalar()?;
         match scalar.meaning {

@@ -29,8 +29,8 @@ impl<'a> Reader<'a> {
 
     fn alarm(&self, node: Node<'a>) -> Result<Alarm> {
         self.xml.allow_only(node, &[DESCRIPTIONS, ALARM_PARTS])?;
-        // XTCE 1.2, `AlarmType`: without `minConformance`, it takes as many values to clear an alarm
-        // as to raise it.
+        // XTCE 1.2, `AlarmType`: without `minConformance`, it takes as many values to clear an
+        // alarm as to raise it.
         let to_raise = self
             .xml
             .optional_number(node, "minViolations")?

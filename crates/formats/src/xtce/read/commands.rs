@@ -230,7 +230,8 @@ impl<'a> Reader<'a> {
         depth: usize,
     ) -> Result<()> {
         self.xml.allow_only(entry, &[DESCRIPTIONS])?;
-        // An empty entry counts towards the limit, so that empty containers cannot multiply for ever.
+        // An empty entry counts towards the limit, so that empty containers cannot multiply for
+        // ever.
         layout.entries.push(Entry {
             item: Item::Fixed {
                 bytes: Vec::new(),

@@ -193,8 +193,9 @@ impl<'a> Reader<'a> {
         }))
     }
 
-    /// From a container's end, XTCE locates the end of an entry (XTCE 1.2, `ReferenceLocationType`).
-    /// This gives the offset of the entry's start, for which the entry's size must be known.
+    /// From a container's end, XTCE locates the end of an entry (XTCE 1.2,
+    /// `ReferenceLocationType`). This gives the offset of the entry's start, for which the entry's
+    /// size must be known.
     fn offset_from_container_end(
         &self,
         entry: Node<'a>,

@@ -155,7 +155,8 @@ impl<'a> Reader<'a> {
         for part in elements(size) {
             match tag(part) {
                 "Fixed" => encoding.buffer_bits = Some(self.size_in(part)?),
-                // XTCE 1.2, `VariableStringType`: beside a leading size, a terminator has no effect.
+                // XTCE 1.2, `VariableStringType`: beside a leading size, a terminator has no
+                // effect.
                 "TerminationChar" if child(size, "LeadingSize").is_some() => {}
                 "TerminationChar" => encoding.end = self.terminator(part, charset)?,
                 "LeadingSize" => encoding.end = self.leading_count(part)?,

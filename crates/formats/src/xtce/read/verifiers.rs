@@ -148,7 +148,8 @@ fn stage_of(verifier: Node) -> Option<Stage> {
 
 /// Parses XML Schema's `duration`, such as `P1DT2H3M4.5S`, as nanoseconds.
 fn parse_duration(text: &str) -> Option<u64> {
-    /// Years and months have no fixed length. With this one, any number of them but zero is too long.
+    /// Years and months have no fixed length. With this one, any number of them but zero is too
+    /// long.
     const NO_FIXED_LENGTH: u64 = u64::MAX;
     const DATE_UNITS: [(char, u64); 3] =
         [('Y', NO_FIXED_LENGTH), ('M', NO_FIXED_LENGTH), ('D', DAY)];

@@ -142,7 +142,8 @@ impl Change {
     /// Takes the value from which the change counts.
     ///
     /// `awaited` are the changes for which earlier commands still wait. One of the same parameter
-    /// and direction is added to this one, or else one step of a counter would verify both commands.
+    /// and direction is added to this one, or else one step of a counter would verify both
+    /// commands.
     pub fn set_baseline(&mut self, latest: &LatestValues, awaited: &[&Self]) {
         let earlier = awaited.iter().rfind(|earlier| {
             let has_same_direction = earlier.amount * self.amount > 0.0;
@@ -190,8 +191,8 @@ impl Change {
         ))
     }
 
-    /// Whether a counter has changed by exactly the amount, across a wrap. A greater change does not
-    /// count there, as a counter that is reset would seem to wrap too.
+    /// Whether a counter has changed by exactly the amount, across a wrap. A greater change does
+    /// not count there, as a counter that is reset would seem to wrap too.
     fn has_wrapped(&self, before: &Value, now: &Value) -> bool {
         if let Some(bits) = self.counter_bits
             && let Some(before) = before.integer()

@@ -26,7 +26,8 @@ pub struct DecodedPacket {
 }
 
 impl LatestValues {
-    /// Decodes a packet and keeps its values. A packet that is cut, malformed or unknown gives `None`.
+    /// Decodes a packet and keeps its values. A packet that is cut, malformed or unknown gives
+    /// `None`.
     ///
     /// It fails if the packet needs a definition that is faulty or not supported.
     pub fn update(&mut self, xtce: &Xtce, bytes: &[u8]) -> Result<Option<DecodedPacket>> {

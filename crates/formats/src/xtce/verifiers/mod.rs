@@ -41,8 +41,8 @@ pub struct Verifiers {
 }
 
 impl Verifiers {
-    /// Gives `None` for a command that has no verifiers. `downlink` is the dictionary of the craft's
-    /// packets, if the craft sends any.
+    /// Gives `None` for a command that has no verifiers. `downlink` is the dictionary of the
+    /// craft's packets, if the craft sends any.
     pub(crate) fn of(
         xtce: &Arc<Xtce>,
         command_name: &str,

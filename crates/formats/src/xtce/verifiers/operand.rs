@@ -47,7 +47,8 @@ impl Operand {
         Ok(())
     }
 
-    /// The part of a sample that the operand means. If that is the raw value, it is the field's only.
+    /// The part of a sample that the operand means. If that is the raw value, it is the field's
+    /// only.
     pub fn field_in<'a>(&self, sample: &'a Sample) -> Option<Field<'a>> {
         let whole = sample.to_field();
         let field = whole.nested_member(&self.members)?;

@@ -1,0 +1,93 @@
+//! The period of a clock, which need not be a whole number of nanoseconds.
+//!
+//! The time of each tick is computed from the tick's number, and not by adding up periods. So a
+//! clock of 1/15 s or of 1.6128 MHz never drifts, however long it runs.
+
+use serde::{Deserialize, Serialize};
+
+use super::quantity::{Quantity, Ratio};
+use super::{DAY, MAX_TIME, NEVER, Nanos};
+use crate::{Result, refuse};
+
+/// The time between a clock's ticks, as an exact ratio of nanoseconds in its lowest terms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Period {
+    numerator: u64,
+    denominator: u64,
+}
+
+impl Period {
+    /// Parses a frequency such as `1.6128 MHz`, or a period such as `1/15 s`.
+    pub fn parse(text: &str) -> Result<Self> {
+        let nanoseconds = Quantity::parse(text)?.as_period_in_nanoseconds()?;
+        Self::from_ratio(nanoseconds).map_err(|error| error.about(format!("`{text}`")))
+    }
+
+    /// The period of a clock that ticks `tick_count` times in `duration`.
+    pub fn new(duration: Nanos, tick_count: u64) -> Result<Self> {
+        Self::from_ratio(Ratio {
+            numerator: duration.into(),
+            denominator: tick_count.into(),
+        })
+    }
+
+    fn from_ratio(
+        Ratio {
+            numerator,
+            denominator,
+        }: Ratio,
+    ) -> Result<Self> {
+        if numerator == 0 || denominator == 0 {
+            refuse!("a frequency or period must be above zero");
+        }
+        if numerator < denominator || numerator / denominator > MAX_TIME.into() {
+            refuse!("a period must be from 1 ns (1 GHz) to {} d", MAX_TIME / DAY);
+        }
+        let divisor = greatest_common_divisor(numerator, denominator);
+        let Ok(numerator) = u64::try_from(numerator / divisor) else {
+            refuse!("too many digits")
+        };
+        // The denominator is no larger than the numerator, so it fits too.
+        Ok(Self {
+            numerator,
+            denominator: (denominator / divisor) as u64,
+        })
+    }
+
+    /// The time of a tick, rounded down, where tick 0 is at time 0. It is [`NEVER`] if it is too
+    /// late to be represented.
+    #[inline]
+    pub fn time_of(self, tick: u64) -> Nanos {
+        // Dividing 128 bits is slow, so it is done only where 64 would overflow.
+        if let Some(product) = tick.checked_mul(self.numerator) {
+            return product / self.denominator;
+        }
+        let product = u128::from(tick) * u128::from(self.numerator);
+        (product / u128::from(self.denominator))
+            .try_into()
+            .unwrap_or(NEVER)
+    }
+
+    /// The number of ticks before `time`, which is also the number of the first tick at or after
+    /// it.
+    #[inline]
+    pub fn ticks_before(self, time: Nanos) -> u64 {
+        if let Some(product) = time.checked_mul(self.denominator) {
+            return product.div_ceil(self.numerator);
+        }
+        let product = u128::from(time) * u128::from(self.denominator);
+        product
+            .div_ceil(self.numerator.into())
+            .try_into()
+            .unwrap_or(u64::MAX)
+    }
+}
+
+/// Euclid's algorithm.
+fn greatest_common_divisor(first: u128, second: u128) -> u128 {
+    if second == 0 {
+        first
+    } else {
+        greatest_common_divisor(second, first % second)
+    }
+}
