@@ -31,6 +31,8 @@
 //! A program adds its own kinds of element through the [`Environment`], and its own script
 //! functions with the help of [`with_simulation`]. It observes a run through [`subscriptions`].
 
+#![warn(missing_docs)]
+
 mod assemblies;
 pub mod board;
 mod building;

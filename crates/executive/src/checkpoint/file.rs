@@ -1,28 +1,33 @@
-//! A checkpoint's file: a CBOR map of its format, version and checksum, around the CBOR of its contents.
+//! A checkpoint's file: an envelope with the format, its version and a checksum, around the
+//! contents. Both the envelope and the contents are CBOR.
 
 use std::path::Path;
 
 use ciborium::de::Error as CborError;
+use flatsat_base::files::{self, guard, guard::Content};
+use flatsat_base::{Error, Result, refuse};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use sha2::{Digest, Sha256};
 
-use flatsat_base::files::guard::{self, Content};
-use flatsat_base::refuse;
-use flatsat_base::{Error, Result, files};
+const FORMAT_NAME: &str = "flatsat checkpoint";
 
-const FORMAT: &str = "flatsat checkpoint";
-
-/// Raised with each change that an older reader would get wrong. A file of each stays in `tests/data/checkpoints`.
+/// Raised with each change that an older reader would get wrong. A file of each version stays in
+/// `tests/data/checkpoints`.
 const VERSION: u64 = 1;
 
-/// Levels of CBOR; a condition of 1,000 parts takes two for each.
+/// How deep the CBOR may be nested. A condition of 1,000 parts takes two levels for each.
 const MAX_DEPTH: usize = 4_096;
 
+/// The bytes that are read to tell what a file is, and the fewest that can tell.
+const BYTES_TO_RECOGNISE: u64 = 64;
+const MIN_BYTES_TO_RECOGNISE: usize = 9;
+
+/// The SHA-256 of the contents.
 pub type Checksum = [u8; 32];
 
-/// Every version begins with these two fields.
+/// The fields with which the envelope begins in every version.
 #[derive(Deserialize)]
 struct Heading {
     format: String,
@@ -38,97 +43,98 @@ struct Envelope {
     contents: ByteBuf,
 }
 
-fn encode(value: &impl Serialize) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    ciborium::into_writer(value, &mut bytes).map_err(|cause| Error::new(cause.to_string()))?;
-    Ok(bytes)
-}
-
-/// Whether a file begins as a checkpoint does, or as one that was cut short would.
-fn begins_as_one(bytes: &[u8]) -> bool {
-    let opening = encode(&("format", FORMAT)).unwrap_or_default();
-    bytes
-        .iter()
-        .zip(opening)
-        .skip(1)
-        .all(|(byte, expected)| *byte == expected)
-}
-
-/// The first bytes of an ordinary file.
-fn opening_of(path: &Path) -> Vec<u8> {
-    files::opening(path, 64)
-}
-
-/// Whether a file is meant as a checkpoint, by its name or its first bytes.
+/// Whether a file is meant as a checkpoint, by its name or by its first bytes.
 pub fn is_checkpoint(path: &Path) -> bool {
-    let opening = opening_of(path);
-    path.extension()
-        .is_some_and(|it| it.eq_ignore_ascii_case("ckpt"))
-        || opening.len() > 8 && begins_as_one(&opening)
+    let extension = path.extension().unwrap_or_default();
+    if extension.eq_ignore_ascii_case("ckpt") {
+        return true;
+    }
+    let first_bytes = files::opening(path, BYTES_TO_RECOGNISE);
+    first_bytes.len() >= MIN_BYTES_TO_RECOGNISE && begins_as_checkpoint(&first_bytes)
 }
 
-/// Claims a file for checkpoints. Refuses to let one replace a file that is something else, as a slip in a name would make it.
+/// Claims a file for checkpoints. It refuses a file that is something else, which a slip in a name
+/// would destroy.
 pub fn check_destination(path: &Path) -> Result<()> {
     guard::claim_working_file(path, Content::Checkpoint)?;
-    if !is_checkpoint(path) && !opening_of(path).is_empty() {
+    let is_empty = files::opening(path, BYTES_TO_RECOGNISE).is_empty();
+    if !is_empty && !is_checkpoint(path) {
+        let path = path.display();
+        refuse!("{path} is not a checkpoint, and will not be overwritten");
+    }
+    Ok(())
+}
+
+/// Puts `contents` in an envelope. Gives the bytes of the file, and the checksum of the contents.
+pub fn seal(contents: &impl Serialize) -> Result<(Vec<u8>, Checksum)> {
+    let contents = encode(contents)?;
+    let checksum: Checksum = Sha256::digest(&contents).into();
+    let bytes = encode(&Envelope {
+        format: FORMAT_NAME.into(),
+        version: VERSION,
+        sha256: checksum.to_vec().into(),
+        contents: contents.into(),
+    })?;
+    if bytes.len() as u64 > files::MAX_FILE_SIZE {
+        let mebibytes = files::MAX_FILE_SIZE >> 20;
+        refuse!("it would be past the limit of {mebibytes} MiB");
+    }
+    Ok((bytes, checksum))
+}
+
+/// Checks a file's envelope, and gives its contents with their checksum.
+pub(super) fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<(T, Checksum)> {
+    check_heading(bytes)?;
+    let mut unread = bytes;
+    let envelope: Envelope = ciborium::from_reader(&mut unread).map_err(damaged)?;
+    let checksum: Checksum = Sha256::digest(&envelope.contents).into();
+    if **envelope.sha256 != checksum || !unread.is_empty() {
+        refuse!("it has been altered: its checksum is wrong");
+    }
+    match ciborium::de::from_reader_with_recursion_limit(&**envelope.contents, MAX_DEPTH) {
+        Ok(contents) => Ok((contents, checksum)),
+        Err(cause) => refuse!("its contents do not fit its version: {cause}"),
+    }
+}
+
+fn check_heading(bytes: &[u8]) -> Result<()> {
+    if bytes.is_empty() {
+        refuse!("it is empty");
+    }
+    if !begins_as_checkpoint(bytes) {
+        refuse!("it is not a Flatsat checkpoint");
+    }
+    let Heading { format, version } = ciborium::from_reader(bytes).map_err(damaged)?;
+    if format != FORMAT_NAME || version == 0 {
+        refuse!("it is not a Flatsat checkpoint");
+    }
+    if version > VERSION {
         refuse!(
-            "{} is not a checkpoint, and will not be overwritten",
-            path.display()
+            "it has format version {version}, and this Flatsat reads up to {VERSION}: use a newer \
+             one"
         );
     }
     Ok(())
 }
 
-pub fn seal(contents: &impl Serialize) -> Result<(Vec<u8>, Checksum)> {
-    let contents = encode(contents)?;
-    let checksum: Checksum = Sha256::digest(&contents).into();
-    let sha256 = checksum.to_vec().into();
-    let bytes = encode(&Envelope {
-        format: FORMAT.into(),
-        version: VERSION,
-        sha256,
-        contents: contents.into(),
-    })?;
-    if bytes.len() as u64 > files::MAX_FILE_SIZE {
-        refuse!(
-            "it would be past the limit of {} MiB",
-            files::MAX_FILE_SIZE >> 20
-        );
-    }
-    Ok((bytes, checksum))
-}
-
-pub fn read<T: DeserializeOwned>(mut bytes: &[u8]) -> Result<(T, Checksum)> {
-    let damaged = |cause: CborError<std::io::Error>| match cause {
+fn damaged(cause: CborError<std::io::Error>) -> Error {
+    match cause {
         CborError::Io(_) => Error::new("it has been cut short"),
         _ => Error::new("it has been altered: its fields are not a checkpoint's"),
-    };
-    if bytes.is_empty() {
-        refuse!("it is empty");
     }
-    if !begins_as_one(bytes) {
-        refuse!("it is not a Flatsat checkpoint");
-    }
-    let Heading { format, version } = ciborium::from_reader(bytes).map_err(damaged)?;
-    if format != FORMAT || version == 0 {
-        refuse!("it is not a Flatsat checkpoint");
-    }
-    if version > VERSION {
-        refuse!(
-            "it has format version {version}, and this Flatsat reads up to {VERSION}: use a newer one"
-        );
-    }
-    let Envelope {
-        sha256, contents, ..
-    } = ciborium::from_reader(&mut bytes).map_err(damaged)?;
-    let checksum: Checksum = Sha256::digest(&contents).into();
-    if **sha256 != checksum || !bytes.is_empty() {
-        refuse!("it has been altered: its checksum is wrong");
-    }
-    let contents = ciborium::de::from_reader_with_recursion_limit(&**contents, MAX_DEPTH);
-    Ok((
-        contents
-            .map_err(|cause| Error::new(format!("its contents do not fit its version: {cause}")))?,
-        checksum,
-    ))
+}
+
+/// Whether bytes begin as a checkpoint does, or as one that was cut short would.
+fn begins_as_checkpoint(bytes: &[u8]) -> bool {
+    // A list of the first key and its value has the bytes of the envelope's map, but for the very
+    // first, which gives the type and the length.
+    let expected = encode(&("format", FORMAT_NAME)).unwrap_or_default();
+    let mut pairs = bytes.iter().zip(&expected).skip(1);
+    pairs.all(|(byte, expected)| byte == expected)
+}
+
+fn encode(value: &impl Serialize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    ciborium::into_writer(value, &mut bytes).map_err(|cause| Error::new(cause.to_string()))?;
+    Ok(bytes)
 }

@@ -1,39 +1,56 @@
-//! One answer: random crafts run as the plain scheduler runs them, whatever the threads, slice and schedule, the
-//! monitors and pauses, or a save and restore. `FLATSAT_CRAFTS=10000` tries more of them.
+//! Tests that a craft has one answer.
+//!
+//! Random crafts must run as the reference scheduler runs them, whatever the threads, slice,
+//! schedule and engine, with or without monitors and pauses, and across a save and restore. Set
+//! `FLATSAT_CRAFTS=10000` to try more of them.
 
-mod craft;
+mod generator;
+mod random;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use flatsat_kernel::{self as kernel, Engine, Machine, Schedule, State};
 use parking_lot::Mutex;
 
-use self::craft::{Craft, Dice};
-use super::{Console, Environment, Notice, Settings, Simulation};
-use flatsat_kernel::{self as kernel, Engine, Schedule, State};
+use self::generator::RandomCraft;
+use self::random::Random;
+use crate::{Console, Environment, Notice, Settings, Simulation};
 
-const CRAFTS: u64 = 100;
+const DEFAULT_CRAFT_COUNT: u64 = 100;
 
-/// Both functions go on after a halt, and show where it left the craft.
-const DRIVER: &str = r#"
+/// The functions that a craft's phases call. Both go on after a halt, and print the time and the
+/// digest at every stop. `PAUSE` is replaced by the longest time to run without a stop.
+const PHASE_FUNCTIONS: &str = r#"
 fn show() { print(`${now()} ${digest()}`); }
-fn fly(length) {
-    let end = now() + length;
-    while now() < end { run_until(min(end, now() + PAUSE)); show(); }
+
+fn run_through_halts(duration) {
+    let end = now() + duration;
+    while now() < end {
+        run_until(min(end, now() + PAUSE));
+        show();
+    }
 }
-fn steps(cpu, count) {
+
+fn step_through_halts(cpu, count) {
     let goal = peek(`${cpu}.instructions`) + count;
     let end = now() + 20000;
     while peek(`${cpu}.instructions`) < goal && now() < end {
-        try { step(cpu, goal - peek(`${cpu}.instructions`), end - now()); } catch (error) { if now() < end { throw error; } }
+        try {
+            step(cpu, goal - peek(`${cpu}.instructions`), end - now());
+        } catch (error) {
+            if now() < end { throw error; }
+        }
         show();
     }
 }
 "#;
 
+/// A time between pauses that is longer than any run.
 const NO_PAUSE: u64 = 1 << 40;
 
+/// A console that keeps every line and notice.
 #[derive(Default)]
 struct Transcript(Mutex<Vec<String>>);
 
@@ -47,6 +64,7 @@ impl Console for Transcript {
     }
 }
 
+/// One simulation of a random craft.
 struct Run {
     seed: u64,
     simulation: Simulation,
@@ -54,7 +72,7 @@ struct Run {
 }
 
 impl Run {
-    fn new(craft: &Craft, machine: kernel::Settings) -> Self {
+    fn new(craft: &RandomCraft, machine: kernel::Settings) -> Self {
         let transcript = Arc::<Transcript>::default();
         let settings = Settings {
             machine,
@@ -66,148 +84,158 @@ impl Run {
             simulation: Simulation::new(settings, |_| {}),
             transcript,
         };
-        run.script(&craft.wiring, NO_PAUSE);
+        run.run_script(&craft.wiring, NO_PAUSE);
         run
     }
 
-    /// With random threads, slice and schedule.
-    fn varied(craft: &Craft, seed: u64, dice: &mut Dice) -> Self {
-        let slice = dice.pick(&[None, None, Some(1), Some(1_000), Some(7_777), Some(50_000)]);
-        let (threads, engine) = (
-            1 + dice.below(3),
-            dice.pick(&[Engine::Interpreter, Engine::Translator, Engine::Eager]),
-        );
-        let mut run = Self::new(
-            craft,
-            kernel::Settings {
-                threads,
-                slice,
-                seed,
-                engine,
-                share_every_round: true,
-            },
-        );
-        let craft = &mut run.simulation.craft;
-        let names = craft
-            .machine
-            .elements()
-            .iter()
-            .map(|element| Schedule::Name(element.name.clone()));
-        let one_for_each_cell: BTreeMap<_, _> =
-            craft.machine.cells().into_iter().zip(names).collect();
-        let mut lists: Vec<_> = one_for_each_cell
-            .into_values()
-            .filter(|_| !dice.one_in(4))
-            .collect();
-        while lists.len() > 1 {
-            let pair = [(); 2]
-                .map(|()| lists.swap_remove(dice.below(lists.len())))
-                .into();
-            lists.push(if dice.one_in(3) {
-                Schedule::Serial(pair)
-            } else {
-                Schedule::Parallel(pair)
-            });
-        }
-        craft
-            .machine
-            .schedule(Schedule::Parallel(lists), None)
-            .unwrap();
+    /// Builds the craft for the interpreter and the reference scheduler.
+    fn reference(craft: &RandomCraft, seed: u64) -> Self {
+        let settings = kernel::Settings {
+            seed,
+            engine: Engine::Interpreter,
+            ..kernel::Settings::default()
+        };
+        let mut run = Self::new(craft, settings);
+        run.simulation.craft.uses_reference_scheduler = true;
         run
     }
 
-    fn script(&mut self, source: &str, pause: u64) {
-        let source = [source, &DRIVER.replace("PAUSE", &pause.to_string())].concat();
+    /// Builds the craft with a random number of threads, slice, engine and schedule.
+    fn varied(craft: &RandomCraft, seed: u64, random: &mut Random) -> Self {
+        let settings = kernel::Settings {
+            seed,
+            slice: random.pick(&[None, None, Some(1), Some(1_000), Some(7_777), Some(50_000)]),
+            threads: 1 + random.below(3),
+            engine: random.pick(&[Engine::Interpreter, Engine::Translator, Engine::Eager]),
+            share_every_round: true,
+        };
+        let mut run = Self::new(craft, settings);
+        let machine = &mut run.simulation.craft.machine;
+        let schedule = random_schedule(machine, random);
+        machine.schedule(schedule, None).unwrap();
+        run
+    }
+
+    fn run_script(&mut self, script: &str, pause: u64) {
+        let functions = PHASE_FUNCTIONS.replace("PAUSE", &pause.to_string());
+        let source = [script, &functions].concat();
         if let Err(error) = self.simulation.run_source(Path::new("craft"), &source) {
             panic!("craft {}: {error}\n{source}", self.seed);
         }
     }
 
-    fn watched(mut self, craft: &Craft) -> Self {
-        for (monitors, act) in craft.monitors.iter().zip(&craft.acts) {
-            self.script(&format!("{monitors}{act}"), NO_PAUSE);
+    /// Runs all of the craft's phases with their monitors, and returns what was printed.
+    fn run_with_monitors(&mut self, craft: &RandomCraft) -> Vec<String> {
+        for (monitors, phase) in craft.monitors.iter().zip(&craft.phases) {
+            self.run_script(&format!("{monitors}{phase}"), NO_PAUSE);
         }
-        self
+        self.transcript.0.lock().clone()
     }
 
     fn digest(&self) -> String {
         self.simulation.craft.machine.digest().unwrap()
     }
-}
 
-fn check(seed: u64) -> usize {
-    let (craft, dice) = (&Craft::new(seed), &mut Dice::new(!seed));
-    let mut plain = Run::new(
-        craft,
-        kernel::Settings {
-            seed,
-            engine: Engine::Interpreter,
-            ..kernel::Settings::default()
-        },
-    );
-    plain.simulation.craft.uses_reference_scheduler = true;
-    let plain = plain.watched(craft);
-    let expected = plain.transcript.0.lock();
-
-    for _ in 0..2 {
-        let transcript = Run::varied(craft, seed, dice).watched(craft).transcript;
-        let lines = transcript.0.lock();
-        let same = lines
-            .iter()
-            .zip(&*expected)
-            .take_while(|(a, b)| a == b)
-            .count();
-        let around = |lines: &[String]| {
-            lines
-                .iter()
-                .skip(same.saturating_sub(2))
-                .take(6)
-                .cloned()
-                .collect::<Vec<_>>()
-        };
-        assert_eq!(
-            around(&lines),
-            around(&expected),
-            "craft {seed} differs at line {same}"
-        );
+    fn save(&self) -> Vec<u8> {
+        let state = self.simulation.craft.machine.state().unwrap();
+        let mut bytes = Vec::new();
+        ciborium::into_writer(&state, &mut bytes).unwrap();
+        bytes
     }
 
-    let (mut paused, saved_after) = (
-        Run::varied(craft, seed, dice),
-        1 + dice.below(craft.acts.len() - 1),
+    fn restore(&mut self, bytes: &[u8]) {
+        let state: State = ciborium::from_reader(bytes).unwrap();
+        self.simulation.craft.machine.set_state(&state).unwrap();
+    }
+}
+
+/// Returns a random tree of serial and parallel lists that names about three cells in four.
+fn random_schedule(machine: &mut Machine, random: &mut Random) -> Schedule {
+    let cells = machine.cells();
+    let names = machine
+        .elements()
+        .iter()
+        .map(|element| element.name.clone());
+    let name_by_cell: BTreeMap<_, _> = cells.into_iter().zip(names).collect();
+    let mut lists: Vec<_> = name_by_cell
+        .into_values()
+        .filter(|_| !random.one_in(4))
+        .map(Schedule::Name)
+        .collect();
+
+    while lists.len() > 1 {
+        let pair = vec![random.take(&mut lists), random.take(&mut lists)];
+        lists.push(if random.one_in(3) {
+            Schedule::Serial(pair)
+        } else {
+            Schedule::Parallel(pair)
+        });
+    }
+    Schedule::Parallel(lists)
+}
+
+/// Compares two transcripts, and shows only the lines around the first difference.
+fn assert_same_transcript(actual: &[String], expected: &[String], seed: u64) {
+    let pairs = actual.iter().zip(expected);
+    let equal_lines = pairs.take_while(|(left, right)| left == right).count();
+    let excerpt = |lines: &[String]| -> Vec<String> {
+        let from_difference = lines.iter().skip(equal_lines.saturating_sub(2));
+        from_difference.take(6).cloned().collect()
+    };
+    assert_eq!(
+        excerpt(actual),
+        excerpt(expected),
+        "craft {seed} differs at line {equal_lines}"
     );
-    let (before, after) = craft.acts.split_at(saved_after);
-    let pause = dice.pick(&[3_125, 9_999, NO_PAUSE]);
-    paused.script(&before.concat(), pause);
-    let mut saved = Vec::new();
-    ciborium::into_writer(
-        &paused.simulation.craft.machine.state().unwrap(),
-        &mut saved,
-    )
-    .unwrap();
-    paused.script(&after.concat(), pause);
+}
+
+/// Checks that the craft ends with `digest` when it runs with pauses and without monitors, and
+/// when another simulation takes over from a state that was saved on the way.
+fn check_pauses_and_restore(craft: &RandomCraft, seed: u64, random: &mut Random, digest: &str) {
+    let mut paused = Run::varied(craft, seed, random);
+    let phases_before_save = 1 + random.below(craft.phases.len() - 1);
+    let (before_save, after_save) = craft.phases.split_at(phases_before_save);
+    let pause = random.pick(&[3_125, 9_999, NO_PAUSE]);
+
+    paused.run_script(&before_save.concat(), pause);
+    let saved = paused.save();
+    paused.run_script(&after_save.concat(), pause);
     assert_eq!(
         paused.digest(),
-        plain.digest(),
+        digest,
         "craft {seed}, with pauses and no monitors"
     );
 
-    let (mut restored, state): (_, State) = (
-        Run::varied(craft, seed, dice),
-        ciborium::from_reader(&*saved).unwrap(),
-    );
-    restored.simulation.craft.machine.set_state(&state).unwrap();
-    restored.script(&after.concat(), NO_PAUSE);
-    assert_eq!(restored.digest(), plain.digest(), "craft {seed}, restored");
+    let mut restored = Run::varied(craft, seed, random);
+    restored.restore(&saved);
+    restored.run_script(&after_save.concat(), NO_PAUSE);
+    assert_eq!(restored.digest(), digest, "craft {seed}, restored");
+}
+
+/// Checks one craft, and returns the number of lines that it printed.
+fn check_craft(seed: u64) -> usize {
+    let craft = RandomCraft::new(seed);
+    let mut random = Random::new(!seed);
+    let mut reference = Run::reference(&craft, seed);
+    let expected = reference.run_with_monitors(&craft);
+
+    for _ in 0..2 {
+        let actual = Run::varied(&craft, seed, &mut random).run_with_monitors(&craft);
+        assert_same_transcript(&actual, &expected, seed);
+    }
+    check_pauses_and_restore(&craft, seed, &mut random, &reference.digest());
     expected.len()
 }
 
 #[test]
 fn random_crafts_have_one_answer() {
-    let crafts = std::env::var("FLATSAT_CRAFTS").map_or(CRAFTS, |count| count.parse().unwrap());
-    let lines: usize = (0..crafts).map(check).sum();
+    let craft_count = match std::env::var("FLATSAT_CRAFTS") {
+        Ok(count) => count.parse().unwrap(),
+        Err(_) => DEFAULT_CRAFT_COUNT,
+    };
+    let line_count: usize = (0..craft_count).map(check_craft).sum();
     assert!(
-        lines as u64 > 30 * crafts,
-        "the crafts are too quiet to prove much: {lines} lines"
+        line_count as u64 > 30 * craft_count,
+        "the crafts are too quiet to prove much: {line_count} lines"
     );
 }

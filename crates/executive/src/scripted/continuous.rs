@@ -1,47 +1,209 @@
-//! Continuous states of an element in Rhai.
+//! The continuous states of a scripted element: fields of `this` that follow a differential
+//! equation, such as a temperature.
+//!
+//! The script's function `rates` gives their derivatives, and a native integrator does the rest.
 
-use rhai::{Dynamic, Map};
-
-use crate::caller::{self, CallContext, Caller};
-use crate::scripting::Fields;
-use crate::scripting::convert::{paths, to_value};
-use crate::scripting::{Callback, Origin};
-use flatsat_base::refuse;
 use flatsat_base::time::{Nanos, Period, SECOND};
-use flatsat_base::{Error, Result};
+use flatsat_base::{Error, Result, refuse};
 use flatsat_dynamics::System;
 use flatsat_dynamics::integrator::{Integrator, first_instant};
 use flatsat_kernel::{Policy, Value};
+use rhai::{Dynamic, Map};
 
-pub struct Continuous {
-    /// Fields of `this`.
+use crate::caller::{self, CallContext, Caller};
+use crate::scripting::convert::{paths, to_value};
+use crate::scripting::{Callback, Fields, Origin};
+
+const DEFAULT_METHOD: &str = "rk4";
+const DEFAULT_TOLERANCE: f64 = 1e-10;
+
+/// The part `continuous` of a definition.
+pub(super) struct Continuous {
+    /// The names of the states among the fields of `this`.
     states: Vec<String>,
+    /// Gives a list of the states' changes in a second.
     pub rates: Callback,
-    /// An event is where its value changes sign.
+    /// Gives a number whose change of sign is a *crossing*.
     crossing: Option<Callback>,
+    /// Is called at the instant of a crossing.
     pub crossed: Option<Callback>,
+    /// Is called after each whole step.
     pub stepped: Option<Callback>,
-    pub first: Integrator,
+    /// Each element of the kind starts with a copy of this.
+    pub integrator: Integrator,
 }
 
-/// The element's equations, on its own `this`.
+impl Continuous {
+    /// `initial` is `this` as it is at first.
+    pub fn read(origin: &Origin, map: Map, initial: &Map) -> Result<Self> {
+        let known = [
+            "states",
+            "rates",
+            "step",
+            "integrator",
+            "tolerance",
+            "stepped",
+            "crossing",
+            "crossed",
+        ];
+        let mut fields = Fields::new(map, &known)?;
+        let states = fields.read("states", paths)?;
+        let states = Fields::needed("states", states.filter(|states| !states.is_empty()))?;
+        for name in &states {
+            if !initial.get(name.as_str()).is_some_and(Dynamic::is_float) {
+                refuse!(
+                    "`{name}` must be among `variables` or `state`, with a first value such as 0.0"
+                );
+            }
+        }
+
+        let step = Period::parse(&Fields::needed("step", fields.text("step")?)?)?;
+        let method = fields.text("integrator")?;
+        let tolerance = fields.get("tolerance", "a number such as 1e-9")?;
+        let integrator = Integrator::new(
+            vec![0.0; states.len()],
+            step,
+            method.as_deref().unwrap_or(DEFAULT_METHOD),
+            tolerance.unwrap_or(DEFAULT_TOLERANCE),
+        )?;
+
+        let rates = Fields::needed("rates", fields.callback("rates", origin, 0)?)?;
+        let crossing = fields.callback("crossing", origin, 0)?;
+        let crossed = fields.callback("crossed", origin, 0)?;
+        if crossing.is_some() != crossed.is_some() {
+            refuse!("`crossing` and `crossed` go together");
+        }
+        Ok(Self {
+            states,
+            rates,
+            crossing,
+            crossed,
+            stepped: fields.callback("stepped", origin, 0)?,
+            integrator,
+        })
+    }
+
+    /// Brings the states in `this` up to `now`.
+    pub fn advance(
+        &self,
+        integrator: &mut Integrator,
+        this: &mut Dynamic,
+        now: Nanos,
+    ) -> Result<()> {
+        let start = match integrator.since() {
+            Some(start) if start < now => start,
+            _ => return Ok(()),
+        };
+        // The element's functions may have set the states since they were last integrated.
+        for (name, state) in self.states.iter().zip(&mut integrator.state) {
+            *state = number_in(this, name).unwrap_or(f64::NAN);
+        }
+        let mut equations = Equations {
+            continuous: self,
+            this,
+            start,
+            outcome: Ok(()),
+        };
+        integrator.advance(&mut equations, now);
+        let outcome = equations.outcome;
+        self.store(this, &integrator.state);
+        outcome
+    }
+
+    /// The instant of the first crossing up to the integrator's next step, if there is one.
+    pub fn next_crossing(&self, integrator: &Integrator, this: &Dynamic) -> Result<Option<Nanos>> {
+        let (Some(function), Some(now)) = (&self.crossing, integrator.since()) else {
+            return Ok(None);
+        };
+        let is_negative_at = |time: Nanos| {
+            let mut this = this.clone();
+            self.advance(&mut integrator.clone(), &mut this, time)?;
+            match call_at(function, &mut this, time)?.as_float() {
+                Ok(value) => Ok(value < 0.0),
+                Err(found) => Err(function.blame(Error::new(format!(
+                    "`crossing` must give a number such as 0.0, not {found}"
+                )))),
+            }
+        };
+        let is_negative_now = is_negative_at(now)?;
+        let end = integrator.next_step();
+        if is_negative_at(end)? == is_negative_now {
+            return Ok(None);
+        }
+        let has_crossed = |time: Nanos| is_negative_at(time) != Ok(is_negative_now);
+        Ok(Some(first_instant(now, end, has_crossed)))
+    }
+
+    fn store(&self, this: &mut Dynamic, state: &[f64]) {
+        if let Ok(mut fields) = this.as_map_mut() {
+            for (name, &value) in self.states.iter().zip(state) {
+                fields.insert(name.into(), value.into());
+            }
+        }
+    }
+}
+
+fn number_in(this: &Dynamic, name: &str) -> Option<f64> {
+    let fields = this.as_map_ref().ok()?;
+    Some(to_value(fields.get(name)?).ok()?.real())
+}
+
+/// An element's equations, as the integrator sees them.
 struct Equations<'a> {
     continuous: &'a Continuous,
     this: &'a mut Dynamic,
+    /// The instant from which the integrator counts its seconds.
     start: Nanos,
-    error: Option<Error>,
+    /// The integrator cannot be stopped, so after an error it gets rates of zero.
+    outcome: Result<()>,
 }
 
-/// What its equations can reach: only the time.
-struct Moment(Nanos);
+impl Equations<'_> {
+    fn ask_for_rates(&mut self, now: Nanos, rates: &mut [f64]) -> Result<()> {
+        let answer = call_at(&self.continuous.rates, self.this, now)?;
+        match to_value(&answer)? {
+            Value::List(items) if items.len() == rates.len() => {
+                for (rate, item) in rates.iter_mut().zip(items) {
+                    *rate = item.real();
+                }
+                Ok(())
+            }
+            _ => refuse!("`rates` must give a list with a number for each state"),
+        }
+    }
+}
 
-impl CallContext for Moment {
+impl System for Equations<'_> {
+    fn rates(&mut self, time: f64, state: &[f64], rates: &mut [f64]) {
+        rates.fill(0.0);
+        if self.outcome.is_err() {
+            return;
+        }
+        let now = self.start + (time * SECOND as f64).round() as Nanos;
+        self.continuous.store(self.this, state);
+        if let Err(error) = self.ask_for_rates(now, rates) {
+            self.outcome = Err(self.continuous.rates.blame(error));
+        }
+    }
+}
+
+/// Calls `rates` or `crossing` for an instant that the element may never reach in that state.
+fn call_at(function: &Callback, this: &mut Dynamic, now: Nanos) -> Result<Dynamic> {
+    caller::within(&mut TimeOnly { now }, || function.call(Some(this), []))
+}
+
+/// The context of such a call. It has only the time, and whatever it prints is dropped.
+struct TimeOnly {
+    now: Nanos,
+}
+
+impl CallContext for TimeOnly {
     fn caller(&self) -> Caller {
         Caller::Element
     }
 
     fn now(&self) -> Nanos {
-        self.0
+        self.now
     }
 
     fn print(&mut self, _: &str) {}
@@ -52,149 +214,5 @@ impl CallContext for Moment {
 
     fn peek(&self, _: &str) -> Result<Value> {
         refuse!("an element cannot peek: it has only `this` and its ports")
-    }
-}
-
-impl System for Equations<'_> {
-    fn rates(&mut self, time: f64, state: &[f64], rates: &mut [f64]) {
-        let (function, now) = (
-            &self.continuous.rates,
-            self.start + (time * SECOND as f64).round() as Nanos,
-        );
-        rates.fill(0.0);
-        if self.error.is_some() {
-            return;
-        }
-        self.continuous.store(self.this, state);
-        match caller::within(&mut Moment(now), || function.call(Some(self.this), []))
-            .and_then(|it| to_value(&it))
-        {
-            Ok(Value::List(items)) if items.len() == rates.len() => rates
-                .iter_mut()
-                .zip(items)
-                .for_each(|(rate, it)| *rate = it.real()),
-            Ok(_) => {
-                self.error = Some(function.blame(Error::new(
-                    "`rates` must give a list with a number for each state",
-                )))
-            }
-            Err(error) => self.error = Some(function.blame(error)),
-        }
-    }
-}
-
-impl Continuous {
-    pub fn read(origin: &Origin, map: Map, initial: &Map) -> Result<Self> {
-        let mut fields = Fields::new(
-            map,
-            &[
-                "states",
-                "rates",
-                "step",
-                "integrator",
-                "tolerance",
-                "stepped",
-                "crossing",
-                "crossed",
-            ],
-        )?;
-        let states = Fields::needed(
-            "states",
-            fields
-                .read("states", paths)?
-                .filter(|states| !states.is_empty()),
-        )?;
-        if let Some(name) = states
-            .iter()
-            .find(|name| !initial.get(name.as_str()).is_some_and(Dynamic::is_float))
-        {
-            refuse!(
-                "`{name}` must be among `variables` or `state`, with a first value such as 0.0"
-            );
-        }
-        let (step, integrator) = (
-            Period::parse(&Fields::needed("step", fields.text("step")?)?)?,
-            fields.text("integrator")?,
-        );
-        let tolerance = fields
-            .get("tolerance", "a number such as 1e-9")?
-            .unwrap_or(1e-10);
-        let first = Integrator::new(
-            vec![0.0; states.len()],
-            step,
-            integrator.as_deref().unwrap_or("rk4"),
-            tolerance,
-        )?;
-        let mut function = |key| fields.callback(key, origin, 0);
-        let (rates, crossing, crossed) = (
-            Fields::needed("rates", function("rates")?)?,
-            function("crossing")?,
-            function("crossed")?,
-        );
-        if crossing.is_some() != crossed.is_some() {
-            refuse!("`crossing` and `crossed` go together");
-        }
-        Ok(Self {
-            states,
-            rates,
-            crossing,
-            crossed,
-            stepped: function("stepped")?,
-            first,
-        })
-    }
-
-    fn store(&self, this: &mut Dynamic, state: &[f64]) {
-        if let Ok(mut this) = this.as_map_mut() {
-            self.states
-                .iter()
-                .zip(state)
-                .for_each(|(name, &value)| _ = this.insert(name.into(), value.into()));
-        }
-    }
-
-    /// Brings the states in `this` up to `now`.
-    pub fn advance(&self, flow: &mut Integrator, this: &mut Dynamic, now: Nanos) -> Result<()> {
-        let Some(start) = flow.since().filter(|&since| since < now) else {
-            return Ok(());
-        };
-        for (name, state) in self.states.iter().zip(&mut flow.state) {
-            let value = this
-                .as_map_ref()
-                .ok()
-                .and_then(|this| to_value(this.get(name.as_str())?).ok());
-            *state = value.map_or(f64::NAN, |value| value.real());
-        }
-        let mut equations = Equations {
-            continuous: self,
-            this,
-            start,
-            error: None,
-        };
-        flow.advance(&mut equations, now);
-        let error = equations.error;
-        self.store(this, &flow.state);
-        error.map_or(Ok(()), Err)
-    }
-
-    /// The first instant, up to the next step, at which `crossing` has changed its sign.
-    pub fn next_crossing(&self, flow: &Integrator, this: &Dynamic) -> Result<Option<Nanos>> {
-        let (Some(function), Some(now)) = (&self.crossing, flow.since()) else {
-            return Ok(None);
-        };
-        let is_negative = |time| {
-            let mut this = this.clone();
-            self.advance(&mut flow.clone(), &mut this, time)?;
-            let value = caller::within(&mut Moment(time), || function.call(Some(&mut this), []))?
-                .as_float();
-            value.map(|value| value < 0.0).map_err(|found| {
-                function.blame(Error::new(format!(
-                    "`crossing` must give a number such as 0.0, not {found}"
-                )))
-            })
-        };
-        let (side, end) = (is_negative(now)?, flow.next_step());
-        Ok((is_negative(end)? != side)
-            .then(|| first_instant(now, end, |time| is_negative(time) != Ok(side))))
     }
 }

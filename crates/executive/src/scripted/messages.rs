@@ -1,15 +1,14 @@
-//! What passes through a port, as a script sees it.
+//! What passes through a port, converted to and from a script's values.
 
+use flatsat_base::{Result, refuse};
+use flatsat_kernel::{Message, Port, PortType, Value, ValueType};
 use rhai::{Blob, Dynamic};
 
 use crate::scripting::convert::to_value;
-use flatsat_base::Result;
-use flatsat_base::refuse;
-use flatsat_kernel::{Message, Port, PortType, Value, ValueType};
 
-/// Bytes in one burst.
-const MAX_BURST: usize = 1 << 20;
+const MAX_BURST_BYTES: usize = 1 << 20;
 
+/// A message as a script sees it.
 pub fn from_message(message: Message) -> Dynamic {
     match message {
         Message::Pulse => Dynamic::UNIT,
@@ -20,55 +19,57 @@ pub fn from_message(message: Message) -> Dynamic {
     }
 }
 
-/// `value` as what `port` carries, if it fits.
+/// `value` as the message that `port` carries, if it fits.
 pub fn to_message(port: &Port, value: Dynamic) -> Result<Message> {
     convert(&port.carries, value)
         .map_err(|error| error.about(format!("port `{}` ({})", port.name, port.describe())))
 }
 
 fn convert(carries: &PortType, value: Dynamic) -> Result<Message> {
-    let unsigned = |bits, value: Value| {
-        ValueType::Unsigned { bits }
-            .admit(value)
-            .map(|word| word.integer() as u64)
-    };
     Ok(match carries {
         PortType::Address { .. } => refuse!("it carries reads and writes, not messages"),
         PortType::Pulse if value.is_unit() => Message::Pulse,
         PortType::Pulse => refuse!("a pulse has no value"),
+        // A request for a transfer out of memory has no byte of its own.
         PortType::Dma if value.is_unit() => Message::Word(0),
-        PortType::Dma => Message::Word(unsigned(8, to_value(&value)?)?),
-        PortType::Line => Message::Word(unsigned(1, to_value(&value)?)?),
-        PortType::Word { width } => Message::Word(unsigned(*width, to_value(&value)?)?),
-        PortType::Signal { .. } => Message::Real(ValueType::Real.admit(to_value(&value)?)?.real()),
+        PortType::Dma => Message::Word(to_unsigned(to_value(&value)?, 8)?),
+        PortType::Line => Message::Word(to_unsigned(to_value(&value)?, 1)?),
+        PortType::Word { width } => Message::Word(to_unsigned(to_value(&value)?, *width)?),
+        PortType::Signal { .. } => Message::Real(to_real(to_value(&value)?)?),
         PortType::Vector { length, .. } => match to_value(&value)? {
-            Value::List(items) if items.len() == usize::from(*length) => Message::Vector(
-                items
-                    .into_iter()
-                    .map(|item| Ok(ValueType::Real.admit(item)?.real()))
-                    .collect::<Result<_>>()?,
-            ),
+            Value::List(items) if items.len() == usize::from(*length) => {
+                Message::Vector(items.into_iter().map(to_real).collect::<Result<_>>()?)
+            }
             _ => refuse!("it takes a list of {length} numbers"),
         },
         PortType::Bytes | PortType::Bus { .. } => {
-            let bytes = match value
-                .try_cast_result::<Blob>()
-                .map_err(|other| to_value(&other))
-            {
-                Ok(bytes) => bytes,
-                Err(other) => match other? {
-                    Value::Text(text) => text.as_bytes().to_vec(),
-                    Value::List(items) => items
-                        .into_iter()
-                        .map(|item| Ok(unsigned(8, item)? as u8))
-                        .collect::<Result<_>>()?,
-                    byte => vec![unsigned(8, byte)? as u8],
-                },
-            };
-            if bytes.len() > MAX_BURST {
-                refuse!("a burst is limited to {MAX_BURST} bytes");
+            let bytes = to_bytes(value)?;
+            if bytes.len() > MAX_BURST_BYTES {
+                refuse!("a burst is limited to {MAX_BURST_BYTES} bytes");
             }
             Message::burst(&bytes)
         }
     })
+}
+
+fn to_unsigned(value: Value, bits: u8) -> Result<u64> {
+    Ok(ValueType::Unsigned { bits }.admit(value)?.integer() as u64)
+}
+
+fn to_real(value: Value) -> Result<f64> {
+    Ok(ValueType::Real.admit(value)?.real())
+}
+
+/// The bytes of a blob, a text, a list of bytes, or a single byte.
+fn to_bytes(value: Dynamic) -> Result<Vec<u8>> {
+    let value = match value.try_cast_result::<Blob>() {
+        Ok(bytes) => return Ok(bytes),
+        Err(value) => to_value(&value)?,
+    };
+    let to_byte = |item: Value| Ok(to_unsigned(item, 8)? as u8);
+    match value {
+        Value::Text(text) => Ok(text.as_bytes().to_vec()),
+        Value::List(items) => items.into_iter().map(to_byte).collect(),
+        single => Ok(vec![to_byte(single)?]),
+    }
 }

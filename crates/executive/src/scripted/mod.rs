@@ -1,5 +1,7 @@
-//! Elements written in Rhai. One keeps its state in `this` and its behaviour in functions, and runs on its cell's
-//! thread.
+//! Scripted elements: kinds of element that a script defines with `define_element`.
+//!
+//! Such an element keeps its state in the map `this`, and its behaviour in functions. Those run on
+//! the thread of the element's cell, and can reach only `this` and the element's own [`Ports`].
 
 mod continuous;
 mod definition;
@@ -13,7 +15,7 @@ use flatsat_base::{Result, refuse};
 use rhai::{Dynamic, Engine, INT, Map, NativeCallContext};
 
 use self::definition::Definition;
-pub use self::messages::{from_message, to_message};
+pub(crate) use self::messages::{from_message, to_message};
 use crate::caller::{with_context, with_simulation};
 use crate::checkpoint::ScriptValue;
 use crate::craft::Craft;
@@ -21,33 +23,28 @@ use crate::scripting::convert::duration;
 use crate::scripting::{Origin, ScriptResult, isolate, throw};
 
 /// When a timer fires.
-pub enum Firing {
+pub(crate) enum Firing {
     Never,
     After(Nanos),
     Every(Period),
 }
 
 /// What an element's functions can do, besides changing `this`.
-pub trait Ports {
+pub(crate) trait Ports {
+    /// Sends `value` on a port. Only a bus can have a `delay`.
     fn send(&mut self, port: &str, value: Dynamic, delay: Nanos) -> Result<()>;
-    /// Reads through a master port, or writes if there is a value.
-    fn access(&mut self, port: &str, address: INT, value: Option<INT>) -> Result<INT>;
+    /// Reads through a port that is an address master.
+    fn read(&mut self, port: &str, address: INT) -> Result<INT>;
+    /// Writes through a port that is an address master.
+    fn write(&mut self, port: &str, address: INT, value: INT) -> Result<()>;
     fn set_timer(&mut self, name: &str, firing: Firing) -> Result<()>;
+    /// The next bits of the element's own random stream.
     fn random(&mut self) -> u64;
     fn has_failed(&self, mode: &str) -> Result<bool>;
 }
 
-/// The body of a script function that only an element can call.
-fn with_ports<T>(action: impl FnOnce(&mut dyn Ports) -> Result<T>) -> ScriptResult<T> {
-    with_context(|context| match context.ports() {
-        Some(ports) => action(ports),
-        None => refuse!("only an element's own functions can do this"),
-    })
-    .map_err(throw)
-}
-
-/// Registers a kind. Its definition is a map that shares no variable with any script.
-pub fn define(craft: &mut Craft, kind: &str, source: ScriptValue) -> Result<()> {
+/// Registers a kind. Its `source` is a map that shares no variable with any script.
+pub(crate) fn define(craft: &mut Craft, kind: &str, source: ScriptValue) -> Result<()> {
     let map = source.value.clone().try_cast().unwrap_or_default();
     let definition =
         Definition::read(&source.origin, map).map_err(|error| error.about(format!("`{kind}`")))?;
@@ -58,12 +55,14 @@ pub fn define(craft: &mut Craft, kind: &str, source: ScriptValue) -> Result<()> 
     Ok(())
 }
 
-pub fn register(engine: &mut Engine) {
+pub(crate) fn register(engine: &mut Engine) {
     starting::register(engine);
+    register_element_functions(engine);
     engine.register_fn(
         "define_element",
         |context: NativeCallContext, kind: &str, definition: Map| {
             with_simulation(|simulation| {
+                // Elements run on any thread and are replayed, so they must share nothing.
                 let mut value = definition.into();
                 isolate(&mut value).map_err(|error| error.about(format!("`{kind}`")))?;
                 let origin = Origin::new(simulation, &context);
@@ -71,36 +70,47 @@ pub fn register(engine: &mut Engine) {
             })
         },
     );
-    engine
-        .register_fn("send", |port: &str| {
-            with_ports(|ports| ports.send(port, Dynamic::UNIT, 0))
-        })
-        .register_fn("send", |port: &str, value: Dynamic| {
-            with_ports(|ports| ports.send(port, value, 0))
-        })
-        .register_fn("send", |port: &str, value: Dynamic, delay: Dynamic| {
-            with_ports(|ports| ports.send(port, value, duration(&delay)?))
-        })
-        .register_fn("read", |port: &str, address: INT| {
-            with_ports(|ports| ports.access(port, address, None))
-        })
-        .register_fn("write", |port: &str, address: INT, value: INT| {
-            with_ports(|ports| ports.access(port, address, Some(value)).map(drop))
-        })
-        .register_fn("set_timer", |name: &str, delay: Dynamic| {
-            with_ports(|ports| ports.set_timer(name, Firing::After(duration(&delay)?)))
-        })
-        .register_fn("repeat_timer", |name: &str, period: &str| {
-            with_ports(|ports| ports.set_timer(name, Firing::Every(Period::parse(period)?)))
-        })
-        .register_fn("cancel_timer", |name: &str| {
-            with_ports(|ports| ports.set_timer(name, Firing::Never))
-        })
-        .register_fn("failed", |mode: &str| {
-            with_ports(|ports| ports.has_failed(mode))
-        })
-        // The top 53 bits, as many as a float holds.
-        .register_fn("random", || {
-            with_ports(|ports| Ok((ports.random() >> 11) as f64 / (1u64 << 53) as f64))
-        });
+}
+
+/// Registers the script functions that only an element can call.
+fn register_element_functions(engine: &mut Engine) {
+    engine.register_fn("send", |port: &str| {
+        with_ports(|ports| ports.send(port, Dynamic::UNIT, 0))
+    });
+    engine.register_fn("send", |port: &str, value: Dynamic| {
+        with_ports(|ports| ports.send(port, value, 0))
+    });
+    engine.register_fn("send", |port: &str, value: Dynamic, delay: Dynamic| {
+        with_ports(|ports| ports.send(port, value, duration(&delay)?))
+    });
+    engine.register_fn("read", |port: &str, address: INT| {
+        with_ports(|ports| ports.read(port, address))
+    });
+    engine.register_fn("write", |port: &str, address: INT, value: INT| {
+        with_ports(|ports| ports.write(port, address, value))
+    });
+    engine.register_fn("set_timer", |name: &str, delay: Dynamic| {
+        with_ports(|ports| ports.set_timer(name, Firing::After(duration(&delay)?)))
+    });
+    engine.register_fn("repeat_timer", |name: &str, period: &str| {
+        with_ports(|ports| ports.set_timer(name, Firing::Every(Period::parse(period)?)))
+    });
+    engine.register_fn("cancel_timer", |name: &str| {
+        with_ports(|ports| ports.set_timer(name, Firing::Never))
+    });
+    engine.register_fn("failed", |mode: &str| {
+        with_ports(|ports| ports.has_failed(mode))
+    });
+    engine.register_fn("random", || {
+        // A number from 0 up to 1, made of as many bits as a float holds.
+        with_ports(|ports| Ok((ports.random() >> 11) as f64 / (1u64 << 53) as f64))
+    });
+}
+
+fn with_ports<T>(action: impl FnOnce(&mut dyn Ports) -> Result<T>) -> ScriptResult<T> {
+    with_context(|context| match context.ports() {
+        Some(ports) => action(ports),
+        None => refuse!("only an element's own functions can do this"),
+    })
+    .map_err(throw)
 }

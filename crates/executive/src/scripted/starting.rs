@@ -1,54 +1,58 @@
-//! `on_starting_value`: a script says which other values go with a variable's starting value.
+//! `on_starting_value`, with which a craft's script says which other values go with a variable's.
+//!
+//! A user may start a flight with a variable set, by `--state` or `--poke`. If the flight code or
+//! another device keeps its own record of that variable, the script's function gives those too.
 
 use std::sync::Arc;
 
+use flatsat_base::{Error, Result, refuse};
+use flatsat_kernel::Value;
 use rhai::{Array, Dynamic, Engine, FnPtr, Map, NativeCallContext};
 
 use crate::caller::with_simulation;
+use crate::craft::Craft;
 use crate::scripting::Callback;
 use crate::scripting::convert::{from_value, to_value};
-use flatsat_base::refuse;
-use flatsat_base::{Error, Result};
-use flatsat_kernel::Value;
 
-pub fn register(engine: &mut Engine) {
+pub(super) fn register(engine: &mut Engine) {
     engine.register_fn(
         "on_starting_value",
-        move |context: NativeCallContext, path: &str, function: FnPtr| {
+        |context: NativeCallContext, path: &str, function: FnPtr| {
             with_simulation(|simulation| {
                 let function = Callback::new(simulation, &context, function, 2)?;
-                let craft = &mut simulation.craft;
-                let handle = craft.handle(path)?;
-                let variable = craft.machine.variable(handle);
-                if variable.is_contents() || handle.index().is_some() {
-                    refuse!("`{path}` must be a whole variable, and not a memory");
-                }
-                if variable.starting.implication.is_some() {
-                    refuse!("`{path}` has such a function already");
-                }
-                craft.machine.set_implication(
-                    handle,
-                    Arc::new(move |value, given| implied_values(&function, value, given)),
-                );
-                Ok(())
+                attach(&mut simulation.craft, path, function)
             })
         },
     );
 }
 
+fn attach(craft: &mut Craft, path: &str, function: Callback) -> Result<()> {
+    let handle = craft.handle(path)?;
+    let variable = craft.machine.variable(handle);
+    if variable.is_contents() || handle.index().is_some() {
+        refuse!("`{path}` must be a whole variable, and not a memory");
+    }
+    if variable.starting.implication.is_some() {
+        refuse!("`{path}` has such a function already");
+    }
+    craft.machine.set_implication(
+        handle,
+        Arc::new(move |value, given_paths| implied_values(&function, value, given_paths)),
+    );
+    Ok(())
+}
+
+/// Asks `function` which values go with `value`. `given_paths` are all that the user has set.
 fn implied_values(
     function: &Callback,
     value: Value,
-    given: &[String],
+    given_paths: &[String],
 ) -> Result<Vec<(String, Value)>> {
-    let given: Array = given.iter().cloned().map(Dynamic::from).collect();
-    let Some(values) = function
-        .call(None, [from_value(value), given.into()])?
-        .try_cast::<Map>()
-    else {
-        return Err(function.blame(Error::new(
-            "this function must give a map from variables to values",
-        )));
+    let given_paths: Array = given_paths.iter().cloned().map(Dynamic::from).collect();
+    let answer = function.call(None, [from_value(value), given_paths.into()])?;
+    let Some(values) = answer.try_cast::<Map>() else {
+        let message = "this function must give a map from variables to values";
+        return Err(function.blame(Error::new(message)));
     };
     let mut implied = Vec::new();
     for (path, value) in values {

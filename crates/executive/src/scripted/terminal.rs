@@ -1,85 +1,126 @@
-//! A scripted element as a 1553 remote terminal: the protocol is native, and its functions are the subsystem.
+//! A scripted element as a MIL-STD-1553 remote terminal.
+//!
+//! The protocol is native: decoding commands, timing responses, and the status word. The element's
+//! functions are what the standard calls the subsystem, which takes and supplies the data.
 
-use flatsat_mil1553::{Command, Subsystem};
-use rhai::{Array, Dynamic, INT};
-
-use super::element::Scripted;
-use crate::buses::words;
-use crate::scripting::Callback;
+use flatsat_base::Result;
 use flatsat_elements::mil1553::{Outgoing, send_transmission};
 use flatsat_kernel::{Context, PortId};
+use flatsat_mil1553::{Command, Subsystem};
+use rhai::{Array, Dynamic, INT, Map};
 
-/// The functions of `terminal` in a definition, and the port that it adds.
-pub struct TerminalHandlers {
+use super::element::ScriptedElement;
+use crate::buses::words;
+use crate::scripting::{Callback, Fields, Origin};
+
+/// The bits of a command word that hold a mode code (4.3.3.5.1.5).
+const MODE_CODE_MASK: u16 = 0x1F;
+
+/// The functions of `terminal` in a definition.
+pub(super) struct TerminalHandlers {
+    /// The port by which the element is on the bus.
     pub port: PortId,
-    pub receive: Option<Callback>,
-    pub transmit: Option<Callback>,
-    pub mode: Option<Callback>,
-    pub conditions: Option<Callback>,
+    /// Takes a subaddress and the words that were sent to it.
+    receive: Option<Callback>,
+    /// Takes a subaddress and a count, and gives the words to send.
+    transmit: Option<Callback>,
+    /// Takes a mode code and any data word, and may give a word to send.
+    mode: Option<Callback>,
+    /// Gives the subsystem's bits of the status word.
+    conditions: Option<Callback>,
 }
 
-struct Functions<'a, 'b> {
-    element: &'a mut Scripted,
+impl TerminalHandlers {
+    pub fn read(origin: &Origin, map: Map, port: PortId) -> Result<Self> {
+        let mut fields = Fields::new(map, &["receive", "transmit", "mode", "conditions"])?;
+        Ok(Self {
+            port,
+            receive: fields.callback("receive", origin, 2)?,
+            transmit: fields.callback("transmit", origin, 2)?,
+            mode: fields.callback("mode", origin, 2)?,
+            conditions: fields.callback("conditions", origin, 0)?,
+        })
+    }
+
+    /// Lets the element's terminal act on all that has happened, and sends what it answers.
+    pub fn advance(&self, element: &mut ScriptedElement, cx: &mut Context) {
+        // The terminal is taken out, as its subsystem is the rest of the element.
+        let Some(mut terminal) = element.terminal.take() else {
+            return;
+        };
+        let now = cx.now();
+        let mut subsystem = ScriptedSubsystem {
+            element,
+            handlers: self,
+            cx,
+        };
+        let mut outgoing = Outgoing::new();
+        terminal.advance(now, &mut subsystem, &mut outgoing);
+        for transmission in outgoing.iter() {
+            send_transmission(self.port, transmission, cx);
+        }
+        element.terminal = Some(terminal);
+    }
+}
+
+struct ScriptedSubsystem<'a, 'b> {
+    element: &'a mut ScriptedElement,
     handlers: &'a TerminalHandlers,
     cx: &'a mut Context<'b>,
 }
 
-impl Functions<'_, '_> {
-    /// Calls a function, and puts the words that it gives at the start of `into`. It may give none.
-    fn ask(&mut self, function: Option<&Callback>, arguments: &mut [Dynamic], into: &mut [u16]) {
-        let answer = self
-            .element
-            .call(function, arguments, self.cx)
-            .filter(|answer| !answer.is_unit());
-        let Some((function, answer)) = function.zip(answer) else {
+impl ScriptedSubsystem<'_, '_> {
+    /// Calls any function, and puts the words that it gives at the start of `buffer`. It may give
+    /// fewer, or none.
+    fn ask(&mut self, function: Option<&Callback>, arguments: &mut [Dynamic], buffer: &mut [u16]) {
+        let answer = self.element.call(function, arguments, self.cx);
+        let (Some(function), Some(answer)) = (function, answer) else {
             return;
         };
+        if answer.is_unit() {
+            return;
+        }
         match words(&answer) {
-            Ok(words) => into
-                .iter_mut()
-                .zip(words)
-                .for_each(|(place, word)| *place = word),
-            Err(error) => self
-                .cx
-                .fail(function.blame(error.about("the words that a terminal sends"))),
+            Ok(words) => {
+                let count = words.len().min(buffer.len());
+                buffer[..count].copy_from_slice(&words[..count]);
+            }
+            Err(error) => {
+                let error = error.about("the words that a terminal sends");
+                self.cx.fail(function.blame(error));
+            }
         }
     }
 }
 
-fn number(number: impl Into<INT>) -> Dynamic {
-    number.into().into()
+fn integer(number: impl Into<INT>) -> Dynamic {
+    Dynamic::from_int(number.into())
 }
 
-impl Subsystem for Functions<'_, '_> {
+impl Subsystem for ScriptedSubsystem<'_, '_> {
     fn receive(&mut self, command: Command, data: &[u16]) {
-        let data: Array = data.iter().copied().map(number).collect();
-        self.element.call(
-            self.handlers.receive.as_ref(),
-            &mut [number(command.subaddress()), data.into()],
-            self.cx,
-        );
+        let data: Array = data.iter().copied().map(integer).collect();
+        let arguments = &mut [integer(command.subaddress()), data.into()];
+        self.element
+            .call(self.handlers.receive.as_ref(), arguments, self.cx);
     }
 
     fn transmit(&mut self, command: Command, data: &mut [u16]) {
-        self.ask(
-            self.handlers.transmit.as_ref(),
-            &mut [number(command.subaddress()), number(data.len() as u8)],
-            data,
-        );
+        let arguments = &mut [integer(command.subaddress()), integer(data.len() as INT)];
+        self.ask(self.handlers.transmit.as_ref(), arguments, data);
     }
 
     fn mode(&mut self, command: Command, data: Option<u16>) -> u16 {
-        let (mut arguments, mut word) = (
-            [number(command.0 & 31), data.map_or(Dynamic::UNIT, number)],
-            [0],
-        );
+        let code = integer(command.0 & MODE_CODE_MASK);
+        let arguments = &mut [code, data.map_or(Dynamic::UNIT, integer)];
+        let function = self.handlers.mode.as_ref();
+        let mut answer = [0];
         if command.is_transmit() && command.data_words() == 1 {
-            self.ask(self.handlers.mode.as_ref(), &mut arguments, &mut word);
+            self.ask(function, arguments, &mut answer);
         } else {
-            self.element
-                .call(self.handlers.mode.as_ref(), &mut arguments, self.cx);
+            self.element.call(function, arguments, self.cx);
         }
-        word[0]
+        answer[0]
     }
 
     fn conditions(&mut self) -> u16 {
@@ -88,33 +129,14 @@ impl Subsystem for Functions<'_, '_> {
         bits[0]
     }
 
-    /// A direction that has no function is illegal.
+    /// A transfer in a direction for which the element has no function is illegal.
     fn is_legal(&mut self, command: Command) -> bool {
-        let function = if command.is_transmit() {
-            &self.handlers.transmit
+        if command.mode_code().is_some() {
+            true
+        } else if command.is_transmit() {
+            self.handlers.transmit.is_some()
         } else {
-            &self.handlers.receive
-        };
-        command.mode_code().is_some() || function.is_some()
+            self.handlers.receive.is_some()
+        }
     }
-}
-
-/// Lets the element's terminal act on all that has happened, and sends what it answers.
-pub fn advance(element: &mut Scripted, handlers: &TerminalHandlers, cx: &mut Context) {
-    let Some(mut terminal) = element.terminal.take() else {
-        return;
-    };
-    let mut out = Outgoing::new();
-    terminal.advance(
-        cx.now(),
-        &mut Functions {
-            element,
-            handlers,
-            cx,
-        },
-        &mut out,
-    );
-    out.iter()
-        .for_each(|transmission| send_transmission(handlers.port, transmission, cx));
-    element.terminal = Some(terminal);
 }

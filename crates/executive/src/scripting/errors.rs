@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use flatsat_base::{Error, Result, SourceLocation, files};
 use rhai::{Dynamic, Engine, EvalAltResult, NativeCallContext, Position};
 
-use super::growth::fits_as_text;
+use super::bounded::fits_as_text;
 use super::limits;
 use crate::subscriptions::{Condition, MonitorInput};
 

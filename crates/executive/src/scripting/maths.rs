@@ -1,42 +1,54 @@
-//! Mathematics that gives the same bits on every host, in place of Rhai's, which calls the host's library.
+//! Mathematics that gives the same bits on every host.
+//!
+//! Rhai's own functions call the host's mathematical library, whose last bit differs between
+//! systems. These take their place, and call `libm`.
 
 use rhai::{Engine, FLOAT, INT};
 
-pub fn register(engine: &mut Engine) {
-    type Unary = fn(FLOAT) -> FLOAT;
-    let unary: [(&str, Unary); 15] = [
-        ("sin", libm::sin),
-        ("cos", libm::cos),
-        ("tan", libm::tan),
-        ("sinh", libm::sinh),
-        ("cosh", libm::cosh),
-        ("tanh", libm::tanh),
-        ("asin", libm::asin),
-        ("acos", libm::acos),
-        ("atan", libm::atan),
-        ("asinh", libm::asinh),
-        ("acosh", libm::acosh),
-        ("atanh", libm::atanh),
-        ("exp", libm::exp),
-        ("ln", libm::log),
-        ("log", libm::log10),
-    ];
-    for (name, function) in unary {
+type UnaryFunction = fn(FLOAT) -> FLOAT;
+
+/// Each by its name in Rhai, where `log` is to base 10.
+const UNARY_FUNCTIONS: [(&str, UnaryFunction); 15] = [
+    ("sin", libm::sin),
+    ("cos", libm::cos),
+    ("tan", libm::tan),
+    ("sinh", libm::sinh),
+    ("cosh", libm::cosh),
+    ("tanh", libm::tanh),
+    ("asin", libm::asin),
+    ("acos", libm::acos),
+    ("atan", libm::atan),
+    ("asinh", libm::asinh),
+    ("acosh", libm::acosh),
+    ("atanh", libm::atanh),
+    ("exp", libm::exp),
+    ("ln", libm::log),
+    ("log", libm::log10),
+];
+
+pub(super) fn register(engine: &mut Engine) {
+    for (name, function) in UNARY_FUNCTIONS {
         engine.register_fn(name, function);
     }
-    engine
-        .register_fn("atan", libm::atan2)
-        .register_fn("hypot", libm::hypot)
-        .register_fn("log", |x: FLOAT, base: FLOAT| {
-            libm::log(x) / libm::log(base)
-        })
-        // Fast operators would pass over these.
-        .set_fast_operators(false)
-        .register_fn("**", libm::pow)
-        .register_fn("**", |x: FLOAT, y: INT| libm::pow(x, y as FLOAT))
-        .register_fn("**", |x: INT, y: FLOAT| libm::pow(x as FLOAT, y))
-        .register_fn("**=", |x: &mut FLOAT, y: FLOAT| *x = libm::pow(*x, y))
-        .register_fn("**=", |x: &mut FLOAT, y: INT| {
-            *x = libm::pow(*x, y as FLOAT)
-        });
+    engine.register_fn("atan", libm::atan2);
+    engine.register_fn("hypot", libm::hypot);
+    engine.register_fn("log", |number: FLOAT, base: FLOAT| {
+        libm::log(number) / libm::log(base)
+    });
+
+    // With fast operators, Rhai would use its own `**` without looking for another.
+    engine.set_fast_operators(false);
+    engine.register_fn("**", libm::pow);
+    engine.register_fn("**", |base: FLOAT, exponent: INT| {
+        libm::pow(base, exponent as FLOAT)
+    });
+    engine.register_fn("**", |base: INT, exponent: FLOAT| {
+        libm::pow(base as FLOAT, exponent)
+    });
+    engine.register_fn("**=", |base: &mut FLOAT, exponent: FLOAT| {
+        *base = libm::pow(*base, exponent);
+    });
+    engine.register_fn("**=", |base: &mut FLOAT, exponent: INT| {
+        *base = libm::pow(*base, exponent as FLOAT);
+    });
 }

@@ -1,13 +1,13 @@
 //! The Rhai engine: how it is set up, how scripts are compiled and imported, and how values,
 //! functions and errors cross between Rhai and Rust. Nothing in this folder knows a craft.
 
+mod bounded;
 mod callback;
 mod comparisons;
 mod compiling;
 pub(crate) mod convert;
 mod errors;
 mod fields;
-mod growth;
 mod imports;
 pub(crate) mod limits;
 mod maths;
@@ -24,6 +24,7 @@ use flatsat_base::files::guard;
 use parking_lot::Mutex;
 use rhai::{AST, Dynamic, Engine, FnPtr};
 
+pub use self::bounded::fits_as_text;
 pub(crate) use self::callback::isolate;
 pub use self::callback::{Callback, Origin};
 pub(crate) use self::compiling::{Constants, ImportedScript, Preamble, Script, definition_in};
@@ -32,7 +33,6 @@ pub use self::errors::{
     ScriptResult, beside_script, calling_line, calling_script, throw, throwing,
 };
 pub use self::fields::Fields;
-pub use self::growth::fits_as_text;
 pub use self::imports::{CRAFT_FILE, built_in_crafts, craft_beside, craft_name, craft_path};
 use self::imports::{Import, Resolver};
 use self::parameters::Parameters;
@@ -84,7 +84,7 @@ impl Scripts {
             compiling::register(&mut engine, &library);
             parameters::register(&mut engine, &library);
             errors::register(&mut engine);
-            growth::register(&mut engine);
+            bounded::register(&mut engine);
             maths::register(&mut engine);
             comparisons::register(&mut engine);
             register(&mut engine);

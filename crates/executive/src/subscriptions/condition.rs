@@ -1,128 +1,43 @@
 //! Conditions over variables and time, as scripts put them together.
+//!
+//! A condition is a tree that only describes; `evaluate` gives it a value. A condition that could
+//! never hold, or that could miss a value, is refused here, as its rule would pass in silence.
 
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use flatsat_base::time::Nanos;
+use flatsat_base::{Error, Result, refuse};
+use flatsat_kernel::{Value, ValueType};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::craft::Craft;
+use super::MonitorInput;
+use super::evaluate::Evaluator;
 use crate::scripting::Callback;
-use flatsat_base::refuse;
-use flatsat_base::time::Nanos;
-use flatsat_base::{Error, Result};
-use flatsat_kernel::{Handle, Machine, Value, ValueType};
 
-/// Parts in one condition, which also bounds its depth.
+/// The parts that one condition may have, which also bounds its depth.
 const MAX_PARTS: usize = 1_000;
-
-/// A variable that a monitor declares.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct MonitorInput {
-    /// As the script wrote it.
-    pub path: String,
-    /// Its path in full, with no alias in it.
-    pub variable: String,
-    /// For text: the words that it can be, or none where it can be any.
-    pub(super) words: Option<Vec<String>>,
-    pub unit: String,
-    is_list: bool,
-    drifts: bool,
-    pub can_move: bool,
-    /// For a number: the least and the most that it can be.
-    #[serde(default)]
-    pub(super) range: Option<(f64, f64)>,
-    #[serde(default)]
-    pub(super) is_whole: bool,
-}
-
-/// An inequality that helps to make a condition true.
-pub struct Threshold<'a> {
-    pub input: &'a MonitorInput,
-    pub value: f64,
-    /// The condition holds on this side of the value, and not on the other.
-    pub holds_above: bool,
-}
-
-impl MonitorInput {
-    pub fn new(craft: &Craft, path: &str) -> Result<Self> {
-        let handle = craft.handle(path)?;
-        let variable = craft.machine.variable(handle);
-        let is_list = variable.length.is_some() && !path.trim_end().ends_with(']');
-        let range_of_type = match variable.value_type {
-            ValueType::Unsigned { bits } => Some((0.0, libm::ldexp(1.0, bits.into()) - 1.0)),
-            _ => None,
-        };
-        Ok(Self {
-            path: path.into(),
-            variable: craft.machine.path_of(handle),
-            words: match variable.value_type {
-                ValueType::Text => Some(Vec::new()),
-                ValueType::Choice(words) => Some(words.iter().map(|&word| word.into()).collect()),
-                _ => None,
-            },
-            unit: variable.unit.clone(),
-            is_list,
-            drifts: variable.drifts,
-            can_move: variable.can_move(),
-            range: variable
-                .range
-                .as_ref()
-                .map(|range| (*range.start(), *range.end()))
-                .or(range_of_type),
-            is_whole: matches!(
-                variable.value_type,
-                ValueType::Integer | ValueType::Unsigned { .. }
-            ),
-        })
-    }
-
-    pub(super) fn is_flag(&self) -> bool {
-        self.is_whole && self.range == Some((0.0, 1.0))
-    }
-
-    /// Whether comparing it with a number can give this answer.
-    fn can_compare(&self, comparison: Comparison, with: f64, answer: bool) -> bool {
-        let (min, max) = self.range.unwrap_or((f64::NEG_INFINITY, f64::INFINITY));
-        let can_equal = (min..=max).contains(&with) && (!self.is_whole || with.fract() == 0.0);
-        let orders = [
-            (Ordering::Less, min < with),
-            (Ordering::Equal, can_equal),
-            (Ordering::Greater, max > with),
-        ];
-        orders
-            .into_iter()
-            .any(|(order, is_possible)| is_possible && comparison.accepts(order) == answer)
-    }
-
-    pub fn handle(&self, machine: &Machine) -> Result<Handle> {
-        machine.handle(&self.variable)
-    }
-}
 
 /// How a variable must stand against a value.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Comparison {
+    /// `==`
     Equal,
+    /// `!=`
     Unequal,
+    /// `<`
     Below,
+    /// `<=`
     AtMost,
+    /// `>`
     Above,
+    /// `>=`
     AtLeast,
 }
 
 impl Comparison {
-    /// The same comparison with its two sides exchanged.
-    pub(super) fn mirrored(self) -> Self {
-        match self {
-            Self::Equal | Self::Unequal => self,
-            Self::Below => Self::Above,
-            Self::AtMost => Self::AtLeast,
-            Self::Above => Self::Below,
-            Self::AtLeast => Self::AtMost,
-        }
-    }
-
+    /// Whether it is true of a variable that stands in this `order` to the value.
     pub(super) fn accepts(self, order: Ordering) -> bool {
         match self {
             Self::Equal => order.is_eq(),
@@ -133,8 +48,30 @@ impl Comparison {
             Self::AtLeast => order.is_ge(),
         }
     }
+
+    /// The same comparison with its two sides exchanged.
+    pub(super) fn mirrored(self) -> Self {
+        match self {
+            Self::Equal | Self::Unequal => self,
+            Self::Below => Self::Above,
+            Self::AtMost => Self::AtLeast,
+            Self::Above => Self::Below,
+            Self::AtLeast => Self::AtMost,
+        }
+    }
 }
 
+/// An inequality within a condition.
+pub struct Threshold<'a> {
+    /// The variable that is compared.
+    pub input: &'a MonitorInput,
+    /// The number that it is compared with.
+    pub value: f64,
+    /// It is a variable above the value, and not one below it, that helps the condition to hold.
+    pub holds_above: bool,
+}
+
+/// One node of a condition's tree.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Form {
@@ -142,107 +79,138 @@ pub(super) enum Form {
     Not(Condition),
     Both(Condition, Condition),
     Either(Condition, Condition),
-    /// It has been true for at least so long.
+    /// The inner condition has been true for at least so long.
     HeldFor(Condition, Nanos),
-    /// It is true, or was less than so long ago.
+    /// The inner condition is true, or was less than so long ago.
     Within(Condition, Nanos),
-    /// The instant at which it becomes true.
+    /// The inner condition becomes true at this very instant.
     Begins(Condition),
     UnchangedFor(MonitorInput, Nanos),
-    /// A Rhai function of a list of values, called when one changes.
+    /// A script's function of a list of the variables' values. It is called when one changes.
     Test(Vec<MonitorInput>, Callback),
 }
 
+impl Form {
+    /// Any of this node's variables that can change without the node seeing it.
+    fn unseen_input(&self) -> Option<&MonitorInput> {
+        match self {
+            Self::Compare(input, ..) | Self::UnchangedFor(input, _) if input.drifts => Some(input),
+            // Nothing can tell when a function of a moving value will change its answer.
+            Self::Test(inputs, _) => inputs.iter().find(|input| input.drifts || input.can_move),
+            _ => None,
+        }
+    }
+
+    fn inner_part_count(&self) -> usize {
+        match self {
+            Self::Both(left, right) | Self::Either(left, right) => {
+                left.part_count + right.part_count
+            }
+            Self::Not(inner)
+            | Self::HeldFor(inner, _)
+            | Self::Within(inner, _)
+            | Self::Begins(inner) => inner.part_count,
+            Self::Compare(..) | Self::UnchangedFor(..) | Self::Test(..) => 0,
+        }
+    }
+}
+
+/// A statement about variables and time that is true or false at each instant.
 #[derive(Clone)]
 pub struct Condition {
     pub(super) form: Arc<Form>,
-    parts: usize,
+    part_count: usize,
+}
+
+/// A node that has no conditions inside it.
+struct Leaf<'a> {
+    form: &'a Form,
+    /// It lies under an odd number of `!`.
+    is_negated: bool,
 }
 
 impl Condition {
     pub(super) fn new(form: Form) -> Result<Self> {
-        // A condition that could miss a value would pass in silence.
-        let missed = match &form {
-            Form::Compare(input, ..) | Form::UnchangedFor(input, _) => {
-                Some(input).filter(|input| input.drifts)
-            }
-            Form::Test(inputs, _) => inputs.iter().find(|input| input.drifts || input.can_move),
-            _ => None,
-        };
-        if let Some(MonitorInput { path, .. }) = missed {
+        if let Some(input) = form.unseen_input() {
             refuse!(
-                "`{path}` changes between events, where this condition would not see it: sample it with `on_period`"
+                "`{}` changes between events, where this condition would not see it: sample it \
+                 with `on_period`",
+                input.path
             );
         }
-        let parts = 1 + match &form {
-            Form::Both(a, b) | Form::Either(a, b) => a.parts + b.parts,
-            Form::Not(a) | Form::HeldFor(a, _) | Form::Within(a, _) | Form::Begins(a) => a.parts,
-            Form::Compare(..) | Form::UnchangedFor(..) | Form::Test(..) => 0,
-        };
-        if parts > MAX_PARTS {
+        let part_count = 1 + form.inner_part_count();
+        if part_count > MAX_PARTS {
             refuse!("the condition is past the limit of {MAX_PARTS} parts");
         }
         Ok(Self {
-            form: form.into(),
-            parts,
+            form: Arc::new(form),
+            part_count,
         })
     }
 
-    /// A comparison that could never be true is refused, as it would pass in silence.
-    pub fn compare(input: MonitorInput, comparison: Comparison, with: Value) -> Result<Self> {
-        let refusal = format!(
-            "cannot compare `{}` so with {with}: it would never be true",
-            input.path
-        );
-        let condition = Self::bound(input, comparison, with)?;
-        if condition.can_be(true) {
-            Ok(condition)
-        } else {
-            Err(Error::new(refusal))
+    /// Compares a variable with a value. A comparison that could never be true is refused.
+    pub fn compare(input: MonitorInput, comparison: Comparison, value: Value) -> Result<Self> {
+        let path = input.path.clone();
+        let condition = Self::bound(input, comparison, value.clone())?;
+        if !condition.can_be(true) {
+            refuse!("cannot compare `{path}` so with {value}: it would never be true");
         }
+        Ok(condition)
     }
 
-    /// Like [`Condition::compare`], for one side of a limit, which may lie at the very end of the variable's range.
-    pub fn bound(input: MonitorInput, comparison: Comparison, with: Value) -> Result<Self> {
-        let with = match (&input.words, &with) {
-            _ if input.is_list => Err(Error::new("it is an array: give an index")),
-            (Some(words), Value::Text(word))
-                if !words.is_empty() && words.iter().all(|known| known != word) =>
-            {
-                Err(Error::unknown("value", word, words))
-            }
-            (Some(_), _) => ValueType::Text.admit(with),
-            _ => {
-                let range = input.range.map(|(min, max)| min..=max);
-                ValueType::Real
-                    .admit_within(range.as_ref(), with.clone())
-                    .map(|_| with)
-            }
-        };
-        let with = with.map_err(|error| error.about(format!("cannot compare `{}`", input.path)))?;
-        Self::new(Form::Compare(input, comparison, with))
+    /// Like [`Condition::compare`], for one side of a limit. That may lie at the very end of the
+    /// variable's range, and so never be passed.
+    pub fn bound(input: MonitorInput, comparison: Comparison, value: Value) -> Result<Self> {
+        check_comparable(&input, &value)
+            .map_err(|error| error.about(format!("cannot compare `{}`", input.path)))?;
+        Self::new(Form::Compare(input, comparison, value))
     }
 
-    /// Whether it can ever have this value, as far as the types and ranges of its variables show.
+    /// The condition that is true while this one is false.
+    pub fn negated(self) -> Result<Self> {
+        Self::new(Form::Not(self))
+    }
+
+    /// The condition that is true while both are.
+    pub fn and(self, second: Self) -> Result<Self> {
+        Self::new(Form::Both(self, second))
+    }
+
+    /// The condition that is true while either is.
+    pub fn or(self, second: Self) -> Result<Self> {
+        Self::new(Form::Either(self, second))
+    }
+
+    /// The condition that is true once this one has been for `time`.
+    pub fn held_for(self, time: Nanos) -> Result<Self> {
+        Self::new(Form::HeldFor(self, time))
+    }
+
+    /// Whether it can ever have the value `answer`, as far as its variables' types and ranges show.
     pub fn can_be(&self, answer: bool) -> bool {
-        match &*self.form {
-            Form::Compare(_, _, Value::Text(_)) | Form::UnchangedFor(..) | Form::Test(..) => true,
-            Form::Compare(input, comparison, with) => {
-                input.can_compare(*comparison, with.real(), answer)
+        match (&*self.form, answer) {
+            (Form::Compare(_, _, Value::Text(_)) | Form::UnchangedFor(..) | Form::Test(..), _) => {
+                true
             }
-            Form::Not(inner) => inner.can_be(!answer),
-            Form::Both(a, b) if answer => a.can_be(true) && b.can_be(true),
-            Form::Either(a, b) if !answer => a.can_be(false) && b.can_be(false),
-            Form::Both(a, b) | Form::Either(a, b) => a.can_be(answer) || b.can_be(answer),
-            // A beginning lasts only for an instant.
-            Form::HeldFor(inner, 1..) if matches!(*inner.form, Form::Begins(_)) => !answer,
-            Form::HeldFor(inner, _) => !answer || inner.can_be(true),
-            Form::Within(inner, _) => inner.can_be(answer),
-            Form::Begins(inner) => !answer || inner.can_be(true),
+            (Form::Compare(input, comparison, number), _) => {
+                input.can_compare(*comparison, number.real(), answer)
+            }
+            (Form::Not(inner), _) => inner.can_be(!answer),
+            (Form::Both(left, right), true) | (Form::Either(left, right), false) => {
+                left.can_be(answer) && right.can_be(answer)
+            }
+            (Form::Both(left, right), false) | (Form::Either(left, right), true) => {
+                left.can_be(answer) || right.can_be(answer)
+            }
+            (Form::Within(inner, _), _) => inner.can_be(answer),
+            (Form::HeldFor(..) | Form::Begins(_), false) => true,
+            // A beginning lasts only for an instant, so it cannot be held.
+            (Form::HeldFor(inner, 1..), true) if matches!(*inner.form, Form::Begins(_)) => false,
+            (Form::HeldFor(inner, _) | Form::Begins(inner), true) => inner.can_be(true),
         }
     }
 
-    /// Refuses a condition that can never hold, for a rule or a monitor that would never fire.
+    /// Refuses a condition that can never hold, whose rule or monitor would never fire.
     pub fn able_to_hold(self) -> Result<Self> {
         if !self.can_be(true) || self.contradicts_itself() {
             refuse!("this can never fire: its variables have no values that would make it");
@@ -250,93 +218,96 @@ impl Condition {
         Ok(self)
     }
 
-    /// Gives `visit` each part that has no others in it, and whether that part is negated.
-    fn visit_leaves<'a>(&'a self, is_negated: bool, visit: &mut dyn FnMut(&'a Form, bool)) {
-        match &*self.form {
-            Form::Not(inner) => inner.visit_leaves(!is_negated, visit),
-            Form::Both(a, b) | Form::Either(a, b) => {
-                a.visit_leaves(is_negated, visit);
-                b.visit_leaves(is_negated, visit);
-            }
-            Form::HeldFor(inner, _) | Form::Within(inner, _) | Form::Begins(inner) => {
-                inner.visit_leaves(is_negated, visit)
-            }
-            leaf @ (Form::Compare(..) | Form::UnchangedFor(..) | Form::Test(..)) => {
-                visit(leaf, is_negated)
-            }
-        }
+    /// The variables that it names, each once.
+    pub fn inputs(&self) -> Vec<MonitorInput> {
+        let mut inputs = Vec::new();
+        Evaluator::new(self, &mut inputs);
+        inputs
     }
 
-    /// Its inequalities on numbers that are no flags.
+    /// Its inequalities on numbers other than flags.
     pub fn thresholds(&self) -> Vec<Threshold<'_>> {
         let mut thresholds = Vec::new();
-        self.visit_leaves(false, &mut |leaf, is_negated| {
-            let Form::Compare(input, comparison, with) = leaf else {
-                return;
+        for leaf in self.leaves() {
+            let Form::Compare(input, comparison, value) = leaf.form else {
+                continue;
             };
-            let accepts_above = comparison.accepts(Ordering::Greater);
-            if accepts_above != comparison.accepts(Ordering::Less)
-                && input.words.is_none()
-                && !input.is_flag()
-            {
+            let is_inequality = !matches!(comparison, Comparison::Equal | Comparison::Unequal);
+            if is_inequality && input.is_quantity() {
                 thresholds.push(Threshold {
                     input,
-                    value: with.real(),
-                    holds_above: accepts_above != is_negated,
+                    value: value.real(),
+                    holds_above: comparison.accepts(Ordering::Greater) != leaf.is_negated,
                 });
             }
-        });
+        }
         thresholds
     }
 
-    /// The numbers that its tests are given, flags aside.
+    /// The numbers other than flags that its tests are given.
     pub fn tested_numbers(&self) -> Vec<&MonitorInput> {
         let mut numbers = Vec::new();
-        self.visit_leaves(false, &mut |leaf, _| {
-            if let Form::Test(inputs, _) = leaf {
-                numbers.extend(
-                    inputs.iter().filter(|input| {
-                        input.words.is_none() && !input.is_list && !input.is_flag()
-                    }),
-                );
+        for leaf in self.leaves() {
+            if let Form::Test(inputs, _) = leaf.form {
+                numbers.extend(inputs.iter().filter(|input| input.is_quantity()));
             }
-        });
+        }
         numbers
     }
 
     /// The script's functions in it.
     pub fn tests(&self) -> Vec<&Callback> {
         let mut tests = Vec::new();
-        self.visit_leaves(false, &mut |leaf, _| {
-            if let Form::Test(_, test) = leaf {
-                tests.push(test);
+        for leaf in self.leaves() {
+            if let Form::Test(_, function) = leaf.form {
+                tests.push(function);
             }
-        });
+        }
         tests
     }
 
-    pub fn negated(self) -> Result<Self> {
-        Self::new(Form::Not(self))
+    /// From left to right.
+    fn leaves(&self) -> Vec<Leaf<'_>> {
+        let mut leaves = Vec::new();
+        self.gather_leaves(false, &mut leaves);
+        leaves
     }
 
-    pub fn and(self, other: Self) -> Result<Self> {
-        Self::new(Form::Both(self, other))
+    fn gather_leaves<'a>(&'a self, is_negated: bool, leaves: &mut Vec<Leaf<'a>>) {
+        match &*self.form {
+            Form::Not(inner) => inner.gather_leaves(!is_negated, leaves),
+            Form::Both(left, right) | Form::Either(left, right) => {
+                left.gather_leaves(is_negated, leaves);
+                right.gather_leaves(is_negated, leaves);
+            }
+            Form::HeldFor(inner, _) | Form::Within(inner, _) | Form::Begins(inner) => {
+                inner.gather_leaves(is_negated, leaves);
+            }
+            form @ (Form::Compare(..) | Form::UnchangedFor(..) | Form::Test(..)) => {
+                leaves.push(Leaf { form, is_negated });
+            }
+        }
     }
+}
 
-    pub fn or(self, other: Self) -> Result<Self> {
-        Self::new(Form::Either(self, other))
+/// Refuses a value that is not of the variable's type, or not within its range.
+fn check_comparable(input: &MonitorInput, value: &Value) -> Result<()> {
+    if input.is_list {
+        refuse!("it is an array: give an index");
     }
-
-    pub fn held_for(self, time: Nanos) -> Result<Self> {
-        Self::new(Form::HeldFor(self, time))
+    let Some(choices) = &input.choices else {
+        let range = input.range.map(|(min, max)| min..=max);
+        ValueType::Real.admit_within(range.as_ref(), value.clone())?;
+        return Ok(());
+    };
+    if let Value::Text(word) = value
+        && !choices.is_empty()
+        && choices.iter().all(|choice| choice != word)
+    {
+        return Err(Error::unknown("value", word, choices));
     }
-
-    /// The variables that it names, each once.
-    pub fn inputs(&self) -> Vec<MonitorInput> {
-        let mut inputs = Vec::new();
-        super::evaluate::Evaluator::new(self, &mut inputs);
-        inputs
-    }
+    ValueType::Text.admit(value.clone())?;
+    Ok(())
 }
 
 impl Serialize for Condition {

@@ -1,108 +1,112 @@
 //! Finds the conditions that ask two things at once of one variable, such as `x > 400 & x < 320`.
+//!
+//! It gathers the comparisons that must all have a certain answer for the condition to hold, and
+//! looks for a value of each variable that gives those answers. It does not look into alternatives,
+//! so it can miss a contradiction, but never finds one that is not there.
 
 use std::collections::BTreeMap;
 
-use super::condition::{Comparison, Condition, Form, MonitorInput};
 use flatsat_kernel::Value;
+
+use super::condition::Form;
+use super::{Comparison, Condition, MonitorInput};
 
 /// From here on a float cannot tell one whole number from the next.
 const LARGEST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 /// A comparison, with the answer that it must give for the whole condition to hold.
-struct Demand<'a> {
+struct Requirement<'a> {
     input: &'a MonitorInput,
     comparison: Comparison,
-    with: &'a Value,
+    value: &'a Value,
     answer: bool,
 }
 
+/// By each variable's full path.
+type Requirements<'a> = BTreeMap<&'a str, Vec<Requirement<'a>>>;
+
 impl Condition {
     pub(super) fn contradicts_itself(&self) -> bool {
-        let mut demands = BTreeMap::new();
-        self.gather_demands(true, &mut demands);
-        demands
+        let mut requirements = Requirements::new();
+        self.gather_requirements(true, &mut requirements);
+        requirements
             .values()
             .any(|of_one_variable| !can_all_be_met(of_one_variable))
     }
 
-    fn gather_demands<'a>(
-        &'a self,
-        answer: bool,
-        demands: &mut BTreeMap<&'a str, Vec<Demand<'a>>>,
-    ) {
+    /// Adds what must be so for this condition to have the value `answer`.
+    fn gather_requirements<'a>(&'a self, answer: bool, requirements: &mut Requirements<'a>) {
         match (&*self.form, answer) {
-            (Form::Compare(input, comparison, with), _) => {
-                let demand = Demand {
+            (Form::Compare(input, comparison, value), _) => {
+                let of_variable = requirements.entry(&input.variable).or_default();
+                of_variable.push(Requirement {
                     input,
                     comparison: *comparison,
-                    with,
+                    value,
                     answer,
-                };
-                demands.entry(&input.variable).or_default().push(demand);
+                });
             }
-            (Form::Not(inner), _) => inner.gather_demands(!answer, demands),
-            (Form::Both(a, b), true) | (Form::Either(a, b), false) => {
-                a.gather_demands(answer, demands);
-                b.gather_demands(answer, demands);
+            (Form::Not(inner), _) => inner.gather_requirements(!answer, requirements),
+            (Form::Both(left, right), true) | (Form::Either(left, right), false) => {
+                left.gather_requirements(answer, requirements);
+                right.gather_requirements(answer, requirements);
             }
             (Form::HeldFor(inner, _) | Form::Begins(inner), true) => {
-                inner.gather_demands(true, demands)
+                inner.gather_requirements(true, requirements);
             }
             _ => {}
         }
     }
 }
 
-/// If any value meets them all, then one of those that they name does, or one beside it.
-fn can_all_be_met(demands: &[Demand]) -> bool {
-    let input = demands[0].input;
-    let named = demands.iter().map(|demand| demand.with);
-    let candidates: Vec<Value> = match &input.words {
-        Some(words) if !words.is_empty() => words
-            .iter()
-            .map(|word| Value::Text(word.clone().into()))
-            .collect(),
-        Some(_) => named
-            .flat_map(|text| {
-                [
-                    text.clone(),
-                    Value::Text(format!("{text}\0").into()),
-                    "".into(),
-                ]
-            })
-            .collect(),
-        None if named
-            .clone()
-            .any(|number| number.real().abs() >= LARGEST_EXACT) =>
-        {
-            return true;
+/// If any value meets all the requirements, then so does one that they name, or one next to it.
+fn can_all_be_met(requirements: &[Requirement]) -> bool {
+    let input = requirements[0].input;
+    let named_values = requirements.iter().map(|requirement| requirement.value);
+    let mut candidates = Vec::new();
+    match &input.choices {
+        Some(choices) if !choices.is_empty() => {
+            candidates.extend(choices.iter().map(|word| Value::Text(word.clone().into())));
         }
-        None => named
-            .flat_map(|number| numbers_around(input, number.real()))
-            .collect(),
-    };
-    candidates
-        .iter()
-        .any(|candidate| demands.iter().all(|demand| demand.is_met_by(candidate)))
+        Some(_) => {
+            // The empty text is the least, and the least above any text is that with a NUL added.
+            candidates.push("".into());
+            for text in named_values {
+                candidates.push(text.clone());
+                candidates.push(Value::Text(format!("{text}\0").into()));
+            }
+        }
+        None => {
+            for number in named_values.map(Value::real) {
+                if number.abs() >= LARGEST_EXACT {
+                    return true;
+                }
+                candidates.extend(numbers_around(input, number));
+            }
+        }
+    }
+    candidates.iter().any(|candidate| {
+        let is_met = |requirement: &Requirement| requirement.is_met_by(candidate);
+        requirements.iter().all(is_met)
+    })
 }
 
-fn numbers_around(input: &MonitorInput, number: f64) -> impl Iterator<Item = Value> {
-    let around = if input.is_whole {
+/// The values of a variable that are nearest to `number`: below it, at it, and above it.
+fn numbers_around(input: &MonitorInput, number: f64) -> [Value; 3] {
+    let neighbours = if input.is_whole {
         [number.ceil() - 1.0, number.round(), number.floor() + 1.0]
     } else {
         [number.next_down(), number, number.next_up()]
     };
-    let (min, max) = input.range.unwrap_or((f64::NEG_INFINITY, f64::INFINITY));
-    around
-        .into_iter()
-        .map(move |number| number.max(min).min(max).into())
+    let (min, max) = input.bounds();
+    neighbours.map(|neighbour| neighbour.max(min).min(max).into())
 }
 
-impl Demand<'_> {
-    fn is_met_by(&self, value: &Value) -> bool {
-        let order = match (value, self.with) {
-            (Value::Text(a), Value::Text(b)) => Some(a.cmp(b)),
-            (a, b) => a.real().partial_cmp(&b.real()),
+impl Requirement<'_> {
+    fn is_met_by(&self, candidate: &Value) -> bool {
+        let order = match (candidate, self.value) {
+            (Value::Text(candidate), Value::Text(value)) => Some(candidate.cmp(value)),
+            (candidate, value) => candidate.real().partial_cmp(&value.real()),
         };
         order.is_some_and(|order| self.comparison.accepts(order)) == self.answer
     }

@@ -9,8 +9,9 @@ use flatsat_kernel::Value;
 use rhai::Array;
 use serde::{Deserialize, Serialize};
 
+use super::MonitorInput;
 use super::Reading;
-use super::condition::{Comparison, Condition, Form, MonitorInput};
+use super::condition::{Comparison, Condition, Form};
 use crate::scripting::Callback;
 use crate::scripting::convert::from_value;
 

@@ -1,6 +1,7 @@
-// The scripted kinds of the random crafts. A message is a count of hops left and a byte that depends on all that
-// its sender has heard, in its order.
+// The scripted kinds of the random crafts. A message is a count of hops left and a checksum of
+// everything that its sender has received, so that any change of order or timing spreads.
 
+// Adds a received byte to the checksum. Sometimes prints, halts or warns.
 fn hear(port, byte) {
     this.heard = (this.heard * 31 + port * 7 + byte + now()) % 65521;
     this.recent[port] = byte;
@@ -8,19 +9,25 @@ fn hear(port, byte) {
     if this.heard % 5 == 0 { print(`${now()} ${this.options.name} ${port} ${this.heard}`); }
     if this.heard % 97 == 0 { halt("heard enough"); }
     if this.heard % 89 == 0 { warn("heard a lot"); }
-    if this.options.memory { write("memory", this.heard % 8, (read("memory", byte % 8) + byte) % 256); }
+    if this.options.memory {
+        write("memory", this.heard % 8, (read("memory", byte % 8) + byte) % 256);
+    }
 }
 
+// Forwards a message that has hops left.
 fn pass(port, bytes) {
     if bytes[0] > 0 { send(port, [bytes[0] - 1, this.heard % 256]); }
 }
 
-fn define_node(kind, promises, has_timer) {
+// Defines a kind of node. `declares_replies` tells the scheduler which inputs cause which outputs.
+fn define_node(kind, declares_replies, has_timer) {
     let node = #{
         options: #{ name: "", period: 1000, memory: false },
         state: #{ recent: blob(6), drift: 0.5 },
         variables: #{ heard: 0 },
-        registers: [#{ name: "data", write: |byte| { this.hear(0, byte); this.pass("onward", [2]); } }],
+        registers: [
+            #{ name: "data", write: |byte| { this.hear(0, byte); this.pass("onward", [2]); } },
+        ],
         inputs: #{
             request: #{ type: "bytes", receive: |bytes| {
                 this.hear(1, bytes[-1]);
@@ -31,7 +38,9 @@ fn define_node(kind, promises, has_timer) {
             answer: #{ type: "bytes", receive: |bytes| {
                 this.hear(2, bytes[-1]);
                 if this.heard % 2 == 0 { this.pass("onward", bytes); }
-                if this.options.period > 0 && this.heard % 3 == 0 { set_timer("later", 125 * (this.heard % 16)); }
+                if this.options.period > 0 && this.heard % 3 == 0 {
+                    set_timer("later", 125 * (this.heard % 16));
+                }
             } },
             up: #{ type: "bus", protocol: "test", receive: |bytes| {
                 this.hear(3, bytes[1]);
@@ -43,11 +52,14 @@ fn define_node(kind, promises, has_timer) {
             reply: #{ type: "bytes" },
             onward: #{ type: "bytes" },
             flag: #{ type: "line" },
-            down: #{ type: "bus", protocol: "test", receive: |bytes| { this.hear(5, bytes[1]); this.pass("up", bytes); } },
+            down: #{ type: "bus", protocol: "test", receive: |bytes| {
+                this.hear(5, bytes[1]);
+                this.pass("up", bytes);
+            } },
             memory: #{ type: "address", size: 8 },
         },
     };
-    if promises {
+    if declares_replies {
         node.outputs.reply.replies_to = "request";
         node.outputs.flag.replies_to = "request";
         node.outputs.onward.replies_to = ["request", "answer", "registers"];
@@ -72,5 +84,8 @@ define_node("free_master", false, true);
 // A 1553 remote terminal.
 define_element("remote", #{
     variables: #{ heard: 0 },
-    terminal: #{ receive: |subaddress, words| this.heard += words[0], transmit: |subaddress, count| this.heard },
+    terminal: #{
+        receive: |subaddress, words| this.heard += words[0],
+        transmit: |subaddress, count| this.heard,
+    },
 });

@@ -1,0 +1,239 @@
+//! The definition of a scripted kind, as it is read from the map that `define_element` is given.
+
+mod ports;
+mod variables;
+
+use flatsat_base::{Result, refuse};
+use flatsat_elements::mil1553;
+use flatsat_kernel::{Port, PortId, Role, ValueType};
+use rhai::{Array, Dynamic, FnPtr, Map};
+use serde_json::Value as Json;
+
+pub(super) use self::ports::PortHandlers;
+use self::ports::{read_address_width, read_port};
+pub(super) use self::variables::VariableDefinition;
+use super::continuous::Continuous;
+use super::terminal::TerminalHandlers;
+use crate::scripting::convert::{to_data, to_options};
+use crate::scripting::{Callback, Fields, Origin};
+
+/// The key of the list of registers, which is also the name of the port that serves them.
+const REGISTERS: &str = "registers";
+
+const KEYS: [&str; 15] = [
+    "help",
+    "options",
+    "state",
+    "variables",
+    "inputs",
+    "outputs",
+    REGISTERS,
+    "width",
+    "timers",
+    "start",
+    "reset",
+    "poked",
+    "terminal",
+    "continuous",
+    "failures",
+];
+
+/// A field of `this` that a processor can read and write at an address.
+pub(super) struct Register {
+    pub name: String,
+    /// Gives the value of a read, in place of the field.
+    pub read: Option<Callback>,
+    /// Is called with the value of a write, once the field has been set to it.
+    pub write: Option<Callback>,
+}
+
+pub(super) struct TimerDefinition {
+    pub name: String,
+    /// Is called when the timer fires.
+    pub function: Callback,
+}
+
+#[derive(Default)]
+pub(super) struct Definition {
+    pub help: String,
+    /// The kind's options, each with its default.
+    pub defaults: serde_json::Map<String, Json>,
+    /// `this` as it is at first, without its options.
+    pub initial: Map,
+    pub variables: Vec<VariableDefinition>,
+    /// The inputs, the outputs, any port on a 1553 bus, and any port of registers, in that order.
+    pub ports: Vec<Port>,
+    /// For each port but that of the registers.
+    pub handlers: Vec<PortHandlers>,
+    /// By address.
+    pub registers: Vec<Register>,
+    pub timers: Vec<TimerDefinition>,
+    /// Is called when the element first runs, and whenever it is switched on again.
+    pub start: Option<Callback>,
+    pub reset: Option<Callback>,
+    /// Is called when one of the element's variables has been poked.
+    pub poked: Option<Callback>,
+    pub terminal: Option<TerminalHandlers>,
+    pub continuous: Option<Continuous>,
+    /// Each failure mode's name and help.
+    pub failures: Vec<(String, String)>,
+}
+
+impl Definition {
+    /// `origin` is the point at which the map was handed over.
+    pub fn read(origin: &Origin, map: Map) -> Result<Self> {
+        let mut fields = Fields::new(map, &KEYS)?;
+        let mut definition = Self {
+            help: fields.text("help")?.unwrap_or_default(),
+            defaults: to_options(fields.map("options")?)?,
+            start: fields.callback("start", origin, 0)?,
+            reset: fields.callback("reset", origin, 0)?,
+            poked: fields.callback("poked", origin, 0)?,
+            ..Self::default()
+        };
+        for (name, value) in fields.map("state")? {
+            definition.add_field(&name, value)?;
+        }
+        for (name, variable) in fields.map("variables")? {
+            definition
+                .add_variable(&name, variable)
+                .map_err(|error| error.about(format!("variable `{name}`")))?;
+        }
+        for (name, help) in fields.map("failures")? {
+            definition.failures.push((name.into(), help.to_string()));
+        }
+        if let Some(map) = fields.get("continuous", "a map")? {
+            let continuous = Continuous::read(origin, map, &definition.initial);
+            definition.continuous = Some(continuous.map_err(|error| error.about("`continuous`"))?);
+        }
+        definition.add_ports(origin, &mut fields)?;
+        definition.add_registers(origin, &mut fields)?;
+        definition.add_timers(origin, fields.map("timers")?)?;
+        definition.declare_replies();
+        Ok(definition)
+    }
+
+    fn add_field(&mut self, name: &str, value: Dynamic) -> Result<()> {
+        // State has to be plain data, to be saved and hashed.
+        to_data(&value)?;
+        if name == "options" || self.initial.contains_key(name) {
+            refuse!("`this.{name}` is taken");
+        }
+        self.initial.insert(name.into(), value);
+        Ok(())
+    }
+
+    fn add_variable(&mut self, name: &str, source: Dynamic) -> Result<()> {
+        let (variable, first_value) = VariableDefinition::read(name, source)?;
+        self.variables.push(variable);
+        self.add_field(name, first_value)
+    }
+
+    /// Adds the inputs, the outputs, and the port of any 1553 terminal.
+    fn add_ports(&mut self, origin: &Origin, fields: &mut Fields) -> Result<()> {
+        let terminal: Option<Map> = fields.get("terminal", "a map")?;
+        let inputs = fields.map("inputs")?;
+        let outputs = fields.map("outputs")?;
+        let declared_names = inputs.keys().chain(outputs.keys());
+        let mut port_names: Vec<String> = declared_names.map(ToString::to_string).collect();
+        if terminal.is_some() {
+            port_names.push(mil1553::stub_port().name);
+        }
+
+        for (role, ports) in [(Role::Sink, inputs), (Role::Source, outputs)] {
+            for (name, source) in ports {
+                let (port, handlers) = read_port(origin, &name, role, source, &port_names)
+                    .map_err(|error| error.about(format!("port `{name}`")))?;
+                self.ports.push(port);
+                self.handlers.push(handlers);
+            }
+        }
+        if let Some(terminal) = terminal {
+            let port = self.ports.len();
+            let handlers = TerminalHandlers::read(origin, terminal, port);
+            self.terminal = Some(handlers.map_err(|error| error.about("`terminal`"))?);
+            self.ports
+                .push(mil1553::stub_port().sends_in_reply(&[port], 0));
+            self.handlers.push(PortHandlers::default());
+        }
+        Ok(())
+    }
+
+    /// Adds any registers, and the port that serves them.
+    fn add_registers(&mut self, origin: &Origin, fields: &mut Fields) -> Result<()> {
+        let width = read_address_width(fields)?;
+        let registers: Array = fields.get(REGISTERS, "a list")?.unwrap_or_default();
+        if registers.is_empty() {
+            return Ok(());
+        }
+        for source in registers {
+            self.add_register(origin, source, width)?;
+        }
+        let mut map_of_registers = Vec::new();
+        for (address, register) in self.registers.iter().enumerate() {
+            map_of_registers.push(format!("{address}: {}", register.name));
+        }
+        let span = self.registers.len() as u64;
+        let help = map_of_registers.join(". ");
+        self.ports.push(Port::target(REGISTERS, width, span, help));
+        Ok(())
+    }
+
+    fn add_register(&mut self, origin: &Origin, source: Dynamic, width: u8) -> Result<()> {
+        let known = ["name", "value", "help", "read", "write"];
+        let mut fields = Fields::new(expand_shorthand(source, "name"), &known)?;
+        let name = Fields::needed("name", fields.text("name")?)?;
+        let value_type = ValueType::Unsigned { bits: width };
+        let first_value = fields.integer::<i64>("value")?.unwrap_or(0);
+        value_type
+            .admit(first_value.into())
+            .map_err(|error| error.about(format!("register `{name}`")))?;
+        self.add_field(&name, first_value.into())?;
+
+        let help = fields.text("help")?;
+        let help = help.unwrap_or_else(|| format!("Register {}", self.registers.len()));
+        self.variables
+            .push(VariableDefinition::plain(&name, value_type, help));
+        self.registers.push(Register {
+            name,
+            read: fields.callback("read", origin, 0)?,
+            write: fields.callback("write", origin, 1)?,
+        });
+        Ok(())
+    }
+
+    fn add_timers(&mut self, origin: &Origin, timers: Map) -> Result<()> {
+        for (name, function) in timers {
+            let Some(function) = function.try_cast::<FnPtr>() else {
+                refuse!("timer `{name}` must be a function")
+            };
+            self.timers.push(TimerDefinition {
+                name: name.into(),
+                function: Callback::from_origin(origin.clone(), function, 0)?,
+            });
+        }
+        Ok(())
+    }
+
+    /// Tells the kernel which ports send only in reply, so that other cells can run further ahead.
+    fn declare_replies(&mut self) {
+        // Any port's function may set a timer, and the timer's function may send on any port.
+        let has_timer =
+            !self.timers.is_empty() || self.terminal.is_some() || self.continuous.is_some();
+        let all_ports: Vec<PortId> = (0..self.ports.len()).collect();
+        for (port, handlers) in self.ports.iter_mut().zip(&self.handlers) {
+            if let Some(replies_to) = &handlers.replies_to {
+                let causes = if has_timer { &all_ports } else { replies_to };
+                *port = port.clone().sends_in_reply(causes, 0);
+            }
+        }
+    }
+}
+
+/// A variable, a port and a register are each a map, or as a shorthand just the value of `key`.
+fn expand_shorthand(source: Dynamic, key: &str) -> Map {
+    match source.try_cast_result::<Map>() {
+        Ok(map) => map,
+        Err(value) => Map::from([(key.into(), value)]),
+    }
+}

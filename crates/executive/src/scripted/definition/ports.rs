@@ -1,0 +1,137 @@
+//! Reading the `inputs` and `outputs` of a definition.
+
+use flatsat_base::{Error, Result, refuse};
+use flatsat_kernel::{Port, PortId, PortType, Role};
+use rhai::Dynamic;
+
+use super::{REGISTERS, expand_shorthand};
+use crate::scripting::convert::paths;
+use crate::scripting::{Callback, Fields, Origin};
+
+const TYPE_NAMES: [&str; 9] = [
+    "pulse", "line", "word", "signal", "vector", "bytes", "dma", "bus", "address",
+];
+
+/// The bits of a word or an address port, unless it says otherwise.
+const DEFAULT_WIDTH: u8 = 8;
+
+/// The functions with which a port answers.
+#[derive(Default)]
+pub struct PortHandlers {
+    /// Takes a message; that of a pulse has no argument.
+    pub receive: Option<Callback>,
+    /// For an address target: takes an address, and gives its value.
+    pub read: Option<Callback>,
+    /// For an address target: takes an address and a value.
+    pub write: Option<Callback>,
+    /// If the definition has promised that only some ports' functions send on this one: those.
+    pub replies_to: Option<Vec<PortId>>,
+}
+
+/// Reads one port. `port_names` are those of all the kind's ports, but for that of the registers.
+pub(super) fn read_port(
+    origin: &Origin,
+    name: &str,
+    role: Role,
+    source: Dynamic,
+    port_names: &[String],
+) -> Result<(Port, PortHandlers)> {
+    let map = expand_shorthand(source, "type");
+    let type_name = Fields::needed("type", map.get("type"))?.to_string();
+    let mut fields = Fields::new(map, &known_keys(&type_name, role))?;
+    let carries = read_port_type(&type_name, &mut fields)?;
+
+    let message_arguments = if carries == PortType::Pulse { 0 } else { 1 };
+    let mut handlers = PortHandlers {
+        receive: fields.callback("receive", origin, message_arguments)?,
+        read: fields.callback("read", origin, 1)?,
+        write: fields.callback("write", origin, 2)?,
+        replies_to: None,
+    };
+    let help = fields.text("help")?.unwrap_or_default();
+    let mut port = Port::new(name, role, carries, help);
+    port.required = fields.flag("required")?.unwrap_or(false);
+    if fields.flag("state")? == Some(true) {
+        port = port.of_state();
+    }
+    if type_name == "address" {
+        let size = fields.integer::<u64>("size")?;
+        port.span = Fields::needed("size", size.filter(|&size| size > 0))?;
+    }
+    if let Some(causes) = fields.read("replies_to", paths)? {
+        let ids = causes.iter().map(|cause| port_id(cause, port_names));
+        handlers.replies_to = Some(ids.collect::<Result<_>>()?);
+    }
+    Ok((port, handlers))
+}
+
+/// The keys that the map of a port of this type and role may have.
+fn known_keys(type_name: &str, role: Role) -> Vec<&'static str> {
+    let mut keys = vec!["type", "help", "required"];
+    keys.extend_from_slice(match (type_name, role) {
+        ("word", _) => &["width"],
+        ("address", Role::Source) => &["width", "size"],
+        ("address", Role::Sink) => &["width", "size", "read", "write"],
+        ("signal", Role::Source) => &["unit", "state"],
+        ("signal", Role::Sink) => &["unit"],
+        ("vector", Role::Source) => &["unit", "length", "state"],
+        ("vector", Role::Sink) => &["unit", "length"],
+        ("bus", _) => &["protocol"],
+        _ => &[],
+    });
+    keys.extend_from_slice(match (type_name, role) {
+        ("address", _) => &[],
+        // Messages go both ways on these.
+        ("bus" | "dma", _) => &["receive", "replies_to"],
+        (_, Role::Sink) => &["receive"],
+        (_, Role::Source) => &["replies_to"],
+    });
+    keys
+}
+
+fn read_port_type(type_name: &str, fields: &mut Fields) -> Result<PortType> {
+    Ok(match type_name {
+        "pulse" => PortType::Pulse,
+        "line" => PortType::Line,
+        // A script's integers have 63 bits and a sign.
+        "word" => match fields.integer("width")?.unwrap_or(DEFAULT_WIDTH) {
+            width @ 1..=63 => PortType::Word { width },
+            _ => refuse!("option `width` must be from 1 to 63"),
+        },
+        "signal" => PortType::Signal {
+            unit: Fields::needed("unit", fields.text("unit")?)?,
+        },
+        "vector" => {
+            let unit = Fields::needed("unit", fields.text("unit")?)?;
+            let length = fields.integer("length")?.filter(|&length| length > 0);
+            let length = Fields::needed("length", length)?;
+            PortType::Vector { unit, length }
+        }
+        "bytes" => PortType::Bytes,
+        "dma" => PortType::Dma,
+        "bus" => PortType::Bus {
+            protocol: Fields::needed("protocol", fields.text("protocol")?)?,
+        },
+        "address" => PortType::Address {
+            width: read_address_width(fields)?,
+        },
+        _ => return Err(Error::unknown("type", type_name, TYPE_NAMES)),
+    })
+}
+
+/// The bits at each address of a port, or in each register.
+pub(super) fn read_address_width(fields: &mut Fields) -> Result<u8> {
+    match fields.integer("width")?.unwrap_or(DEFAULT_WIDTH) {
+        width @ (8 | 16) => Ok(width),
+        _ => refuse!("option `width` must be 8 or 16"),
+    }
+}
+
+fn port_id(name: &str, port_names: &[String]) -> Result<PortId> {
+    match port_names.iter().position(|known| known == name) {
+        Some(id) => Ok(id),
+        // The port of the registers comes after all the others.
+        None if name == REGISTERS => Ok(port_names.len()),
+        None => Err(Error::unknown("port", name, port_names)),
+    }
+}

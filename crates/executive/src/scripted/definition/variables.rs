@@ -1,0 +1,111 @@
+//! Reading the `variables` of a definition: the fields of `this` that can be peeked and watched.
+
+use std::ops::RangeInclusive;
+
+use flatsat_base::{Result, refuse};
+use flatsat_kernel::{Value, ValueType};
+use rhai::Dynamic;
+
+use super::expand_shorthand;
+use crate::scripting::Fields;
+use crate::scripting::convert::to_value;
+
+/// A field of `this` that is also a variable.
+pub struct VariableDefinition {
+    pub name: String,
+    pub help: String,
+    pub unit: String,
+    /// The type of its first value, which it has to keep.
+    pub value_type: ValueType,
+    /// For an array, its number of items.
+    pub length: Option<u32>,
+    pub range: Option<RangeInclusive<f64>>,
+    /// Only the element's own functions can set it.
+    pub is_read_only: bool,
+}
+
+impl VariableDefinition {
+    /// A single value that can be poked, with no unit or range.
+    pub(super) fn plain(name: &str, value_type: ValueType, help: String) -> Self {
+        Self {
+            name: name.into(),
+            help,
+            unit: String::new(),
+            value_type,
+            length: None,
+            range: None,
+            is_read_only: false,
+        }
+    }
+
+    /// Also gives the variable's first value.
+    pub(super) fn read(name: &str, source: Dynamic) -> Result<(Self, Dynamic)> {
+        let known = ["value", "unit", "help", "min", "max", "read_only"];
+        let mut fields = Fields::new(expand_shorthand(source, "value"), &known)?;
+        let first_value = Fields::needed("value", fields.read("value", Ok)?)?;
+        let (length, value_type) = match first_value.as_array_ref() {
+            Ok(items) => {
+                let first_item = items.first().unwrap_or(&Dynamic::UNIT);
+                (Some(items.len() as u32), type_of(first_item)?)
+            }
+            Err(_) => (None, type_of(&first_value)?),
+        };
+        let variable = Self {
+            name: name.into(),
+            help: fields.text("help")?.unwrap_or_default(),
+            unit: fields.text("unit")?.unwrap_or_default(),
+            value_type,
+            length,
+            range: read_range(&mut fields, value_type)?,
+            is_read_only: fields.flag("read_only")?.unwrap_or(false),
+        };
+        if variable.range.is_some() {
+            let items = match to_value(&first_value)? {
+                Value::List(items) => items,
+                single => vec![single],
+            };
+            for item in items {
+                variable.check(item)?;
+            }
+        }
+        Ok((variable, first_value))
+    }
+
+    /// Refuses a value, or an item of an array, that has another type or is out of range.
+    pub fn check(&self, item: Value) -> Result<()> {
+        self.value_type.admit_within(self.range.as_ref(), item)?;
+        Ok(())
+    }
+}
+
+fn type_of(item: &Dynamic) -> Result<ValueType> {
+    if item.is_bool() {
+        return Ok(ValueType::FLAG);
+    }
+    match to_value(item)? {
+        Value::Integer(_) => Ok(ValueType::Integer),
+        Value::Real(_) => Ok(ValueType::Real),
+        Value::Text(_) => Ok(ValueType::Text),
+        Value::List(_) => {
+            refuse!("a variable is a number, a flag, text, or an array of one of those")
+        }
+    }
+}
+
+/// The `min` and `max` of a variable, of which either may be left out.
+fn read_range(fields: &mut Fields, value_type: ValueType) -> Result<Option<RangeInclusive<f64>>> {
+    let to_number = |bound: Dynamic| Ok(ValueType::Real.admit(to_value(&bound)?)?.real());
+    let min = fields.read("min", to_number)?;
+    let max = fields.read("max", to_number)?;
+    if min.is_none() && max.is_none() {
+        return Ok(None);
+    }
+    if !matches!(value_type, ValueType::Integer | ValueType::Real) {
+        refuse!("only a number can have `min` and `max`");
+    }
+    let range = min.unwrap_or(f64::NEG_INFINITY)..=max.unwrap_or(f64::INFINITY);
+    if range.is_empty() {
+        refuse!("`min` is above `max`");
+    }
+    Ok(Some(range))
+}

@@ -1,0 +1,220 @@
+//! A scripted element as the kernel sees it. Each event goes to the function that the definition
+//! has for it, if there is one.
+
+use flatsat_base::time::Nanos;
+use flatsat_base::{Result, refuse};
+use flatsat_dynamics::integrator::Integrator;
+use flatsat_elements::mil1553;
+use flatsat_kernel::{
+    Access, Context, Data, Element, Message, PortId, PortType, Restart, ValueType, from_data,
+    to_data,
+};
+use flatsat_mil1553::Terminal;
+use rhai::{Dynamic, INT};
+use serde::{Deserialize, Serialize};
+
+use super::{ScriptedElement, Timer};
+use crate::scripted::from_message;
+use crate::scripting::Callback;
+use crate::scripting::convert::{self, from_json, to_value};
+
+/// The element's state, as checkpoints hold it and digests hash it.
+#[derive(Serialize, Deserialize)]
+struct State {
+    this: Data,
+    timers: Vec<Option<Timer>>,
+    terminal: Option<Terminal>,
+    /// The integrator, and the instant of the next crossing.
+    #[serde(rename = "flow", default, skip_serializing_if = "Option::is_none")]
+    continuous: Option<(Integrator, Option<Nanos>)>,
+}
+
+impl ScriptedElement {
+    /// Calls a function in answer to a message or an access at `port`.
+    fn answer(
+        &mut self,
+        port: PortId,
+        function: Option<&Callback>,
+        arguments: &mut [Dynamic],
+        cx: &mut Context,
+    ) -> Option<Dynamic> {
+        self.answered_port = Some(port);
+        let value = self.call(function, arguments, cx);
+        self.answered_port = None;
+        value
+    }
+
+    /// Calls a function that answers a read at `port`, and checks that its value fits.
+    fn answer_read(
+        &mut self,
+        port: PortId,
+        function: Option<&Callback>,
+        arguments: &mut [Dynamic],
+        cx: &mut Context,
+    ) -> Option<u64> {
+        let function = function?;
+        let value = self.answer(port, Some(function), arguments, cx)?;
+        let PortType::Address { width: bits } = self.definition.ports[port].carries else {
+            return None;
+        };
+        match to_value(&value).and_then(|value| ValueType::Unsigned { bits }.admit(value)) {
+            Ok(unit) => Some(unit.integer() as u64),
+            Err(error) => {
+                cx.fail(function.blame(error.about("the result of `read`")));
+                None
+            }
+        }
+    }
+}
+
+impl Element for ScriptedElement {
+    fn start(&mut self, cx: &mut Context) {
+        if let Some(terminal) = &mut self.terminal {
+            terminal.sender = mil1553::sender_id(cx);
+        }
+        if let Some(integrator) = &mut self.integrator {
+            integrator.start(cx.now());
+        }
+        let definition = self.definition.clone();
+        self.call(definition.start.as_ref(), &mut [], cx);
+        self.plan_next_step(cx);
+    }
+
+    fn switched_off(&mut self, cx: &mut Context) {
+        self.catch_up(cx);
+        if let Some(integrator) = &mut self.integrator {
+            integrator.stop();
+        }
+        self.timers.fill(None);
+    }
+
+    fn reset(&mut self, cx: &mut Context) {
+        if let Some(terminal) = &mut self.terminal {
+            terminal.reset();
+        }
+        let definition = self.definition.clone();
+        self.call(definition.reset.as_ref(), &mut [], cx);
+    }
+
+    fn poked(&mut self, cx: &mut Context) {
+        self.catch_up(cx);
+        let definition = self.definition.clone();
+        self.call(definition.poked.as_ref(), &mut [], cx);
+        self.plan_next_step(cx);
+    }
+
+    fn receive(&mut self, port: PortId, message: Message, cx: &mut Context) {
+        let definition = self.definition.clone();
+        if let Some(handlers) = &definition.terminal
+            && handlers.port == port
+            && let Some(terminal) = &mut self.terminal
+        {
+            if let Some(transmission) = mil1553::decode_transmission(&message) {
+                terminal.hear(&transmission);
+            }
+            self.wake(cx);
+            return;
+        }
+        // By their names, these two inputs end the failures that a restart clears.
+        match (definition.ports[port].name.as_str(), &message) {
+            ("power", Message::Word(1)) => cx.clear_failures(Restart::PowerCycle),
+            ("reset", Message::Pulse) => cx.clear_failures(Restart::Reset),
+            _ => {}
+        }
+        let function = definition.handlers[port].receive.as_ref();
+        if message == Message::Pulse {
+            self.answer(port, function, &mut [], cx);
+        } else {
+            self.answer(port, function, &mut [from_message(message)], cx);
+        }
+    }
+
+    fn wake(&mut self, cx: &mut Context) {
+        self.catch_up(cx);
+        let definition = self.definition.clone();
+        if let Some(handlers) = &definition.terminal {
+            handlers.advance(self, cx);
+        }
+        for (position, timer_definition) in definition.timers.iter().enumerate() {
+            if let Some(timer) = self.timers[position]
+                && timer.due <= cx.now()
+            {
+                self.timers[position] = timer
+                    .repeat
+                    .map(|repetition| Timer::repeating(repetition.after_one_more()));
+                self.call(Some(&timer_definition.function), &mut [], cx);
+            }
+        }
+        cx.wake_at(self.next_wake());
+    }
+
+    fn read(&mut self, port: PortId, access: Access, cx: &mut Context) -> u64 {
+        let definition = self.definition.clone();
+        if let Some(handlers) = definition.handlers.get(port) {
+            let arguments = &mut [INT::from(access.address).into()];
+            let answer = self.answer_read(port, handlers.read.as_ref(), arguments, cx);
+            return answer.unwrap_or(0);
+        }
+        let register = &definition.registers[access.address as usize];
+        if let Some(answer) = self.answer_read(port, register.read.as_ref(), &mut [], cx) {
+            return answer;
+        }
+        match self.field(&register.name, 0) {
+            Ok(value) => u64::from(value.integer() as u16),
+            Err(_) => 0,
+        }
+    }
+
+    /// Only a register that just shows a field is steady. What a function would answer cannot be
+    /// known, and continuous states may change the field at any time.
+    fn is_steady(&self, port: PortId, address: u32) -> bool {
+        let is_port_of_registers = port >= self.definition.handlers.len();
+        let register = self.definition.registers.get(address as usize);
+        is_port_of_registers
+            && self.integrator.is_none()
+            && register.is_some_and(|register| register.read.is_none())
+    }
+
+    fn write(&mut self, port: PortId, access: Access, value: u64, cx: &mut Context) {
+        self.catch_up(cx);
+        let definition = self.definition.clone();
+        let value = Dynamic::from_int(value as INT);
+        if let Some(handlers) = definition.handlers.get(port) {
+            let arguments = &mut [INT::from(access.address).into(), value];
+            self.answer(port, handlers.write.as_ref(), arguments, cx);
+        } else {
+            let register = &definition.registers[access.address as usize];
+            self.set_field(&register.name, 0, value.clone());
+            self.answer(port, register.write.as_ref(), &mut [value], cx);
+        }
+    }
+
+    fn state(&self, _: Nanos) -> Result<Data> {
+        let integrator = self.integrator.clone();
+        to_data(&State {
+            this: convert::to_data(&self.this)?,
+            timers: self.timers.clone(),
+            terminal: self.terminal.clone(),
+            continuous: integrator.map(|integrator| (integrator, self.next_crossing)),
+        })
+    }
+
+    fn set_state(&mut self, state: &Data) -> Result<()> {
+        let state: State = from_data(state)?;
+        if state.timers.len() != self.timers.len()
+            || state.continuous.is_some() != self.integrator.is_some()
+        {
+            refuse!("the state has other timers or continuous states");
+        }
+        if let Some(integrator) = &mut self.integrator
+            && let Some((saved, next_crossing)) = state.continuous
+        {
+            integrator.adopt(saved)?;
+            self.next_crossing = next_crossing;
+        }
+        self.this = from_json(&state.this)?;
+        self.timers = state.timers;
+        self.terminal = state.terminal;
+        Ok(())
+    }
+}

@@ -1,0 +1,224 @@
+//! A scripted element at work: its state, and how its functions are called.
+//!
+//! The kernel gives an element one timer. A scripted element keeps that set to the earliest of its
+//! own timers, its terminal's next event, and its integrator's next step or crossing.
+
+mod events;
+mod ports;
+mod variables;
+
+use std::sync::Arc;
+
+use flatsat_base::Result;
+use flatsat_base::time::{NEVER, Nanos};
+use flatsat_dynamics::integrator::Integrator;
+use flatsat_elements::mil1553::terminal::{new_terminal, with_terminal_options};
+use flatsat_kernel::{Blueprint, Context, Kind, Options, Policy, PortId};
+use flatsat_mil1553::Terminal;
+use rhai::Dynamic;
+use serde::{Deserialize, Serialize};
+
+use self::ports::ElementCall;
+use super::definition::Definition;
+use crate::caller;
+use crate::repetition::Repetition;
+use crate::scripting::Callback;
+use crate::scripting::convert::from_json;
+
+/// Roughly the host nanoseconds that a call of a Rhai function takes. The kernel shares out cells
+/// among threads by their cost.
+const CALL_COST: u64 = 1_500;
+
+/// One of the element's timers that has been set.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Timer {
+    due: Nanos,
+    repeat: Option<Repetition>,
+}
+
+#[derive(Clone)]
+pub(super) struct ScriptedElement {
+    definition: Arc<Definition>,
+    /// The map that its functions know as `this`.
+    this: Dynamic,
+    /// For each of the definition's timers.
+    timers: Vec<Option<Timer>>,
+    /// Its side of a 1553 bus, if it is a remote terminal.
+    pub terminal: Option<Terminal>,
+    /// What advances its continuous states, if it has any.
+    integrator: Option<Integrator>,
+    /// The instant of the next crossing of the continuous states, if that is before the next step.
+    next_crossing: Option<Nanos>,
+    /// Set during a poke, which has brought the continuous states up to date without calling the
+    /// element's functions: the instant of the step that the states were on their way to.
+    interrupted_step: Option<Nanos>,
+    /// The port whose message or access the element is answering.
+    answered_port: Option<PortId>,
+}
+
+/// The kind of element that `definition` describes.
+pub(super) fn kind(name: &str, definition: Definition) -> Kind {
+    let definition = Arc::new(definition);
+    let shared_definition = definition.clone();
+    let mut kind = Kind::new(name, &definition.help, move |options| {
+        blueprint(&shared_definition, options)
+    });
+    if definition.terminal.is_some() {
+        kind = with_terminal_options(kind);
+    }
+    for (option, default) in &definition.defaults {
+        kind = kind.option(option, default.clone(), "");
+    }
+    kind
+}
+
+fn blueprint(definition: &Arc<Definition>, options: &Options) -> Result<Blueprint> {
+    let mut this = definition.initial.clone();
+    this.insert("options".into(), from_json(options.all())?);
+    let mut ports = definition.ports.clone();
+    let mut terminal = None;
+    if let Some(handlers) = &definition.terminal {
+        let address = terminal.insert(new_terminal(options)?).options.address;
+        ports[handlers.port] = ports[handlers.port].clone().at_station(address);
+    }
+    let continuous = definition.continuous.as_ref();
+    let element = ScriptedElement {
+        definition: definition.clone(),
+        this: this.into(),
+        timers: vec![None; definition.timers.len()],
+        terminal,
+        integrator: continuous.map(|continuous| continuous.integrator.clone()),
+        next_crossing: None,
+        interrupted_step: None,
+        answered_port: None,
+    };
+    Ok(Blueprint::new(element)
+        .ports(ports)
+        .variables(definition.variables.iter().map(variables::declare))
+        .failures(definition.failures.clone())
+        .timer())
+}
+
+impl ScriptedElement {
+    /// Calls one of the element's functions, if it has it, and gives the function's value. An error
+    /// fails the run, and gives `None`.
+    pub fn call(
+        &mut self,
+        function: Option<&Callback>,
+        arguments: &mut [Dynamic],
+        cx: &mut Context,
+    ) -> Option<Dynamic> {
+        let function = function?;
+        self.catch_up(cx);
+        cx.charge(CALL_COST);
+        let wake_before = self.next_wake();
+        let mut context = ElementCall {
+            definition: &self.definition,
+            timers: &mut self.timers,
+            answered_port: self.answered_port,
+            cx,
+        };
+        let result = caller::within(&mut context, || {
+            function.call(Some(&mut self.this), arguments)
+        });
+        // Setting the kernel's timer again at its own instant would put it off by a nanosecond.
+        if self.next_wake() != wake_before {
+            cx.wake_at(self.next_wake());
+        }
+        self.plan_next_step(cx);
+
+        let error = match result {
+            Ok(value) => match self.check_variables() {
+                Ok(()) => return Some(value),
+                Err(error) => function.blame(error),
+            },
+            Err(error) => error,
+        };
+        cx.fail(error);
+        None
+    }
+
+    /// The next instant at which the element has something to do of its own accord.
+    fn next_wake(&self) -> Nanos {
+        let mut earliest = self.next_crossing.unwrap_or(NEVER);
+        for timer in self.timers.iter().flatten() {
+            earliest = earliest.min(timer.due);
+        }
+        if let Some(integrator) = &self.integrator {
+            earliest = earliest.min(integrator.next_step());
+        }
+        if let Some(terminal) = &self.terminal {
+            earliest = earliest.min(terminal.next_event());
+        }
+        earliest
+    }
+
+    /// Brings any continuous states up to `now`, and calls none of the element's functions for it.
+    fn advance_states(&mut self, now: Nanos) -> Result<()> {
+        match (&self.definition.continuous, &mut self.integrator) {
+            (Some(continuous), Some(integrator)) => {
+                continuous.advance(integrator, &mut self.this, now)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// If the element has continuous states that are behind `now`: the instant of their next step.
+    fn pending_step(&self, now: Nanos) -> Option<Nanos> {
+        let integrator = self.integrator.as_ref()?;
+        (integrator.lag(now) > 0.0).then(|| integrator.next_step())
+    }
+
+    /// Brings any continuous states up to date, and calls `crossed` and `stepped` if they are due.
+    fn catch_up(&mut self, cx: &mut Context) {
+        let now = cx.now();
+        let Some(step) = self.interrupted_step.take().or(self.pending_step(now)) else {
+            return;
+        };
+        let definition = self.definition.clone();
+        let Some(continuous) = &definition.continuous else {
+            return;
+        };
+        let crossing = self.next_crossing.take();
+        let advanced = self.advance_states(now);
+        let fault = self.integrator.as_mut().and_then(Integrator::take_fault);
+        if let Err(error) = advanced {
+            cx.fail(error);
+            return;
+        }
+        if let Some(fault) = fault {
+            cx.notice(fault, Policy::Fail);
+            return;
+        }
+        if let Err(error) = self.check_variables() {
+            cx.fail(continuous.rates.blame(error));
+        }
+
+        // What these two send is no reply to the message that may have made the element catch up.
+        let answered_port = self.answered_port.take();
+        if crossing == Some(now) {
+            self.call(continuous.crossed.as_ref(), &mut [], cx);
+        }
+        if step == now {
+            self.call(continuous.stepped.as_ref(), &mut [], cx);
+        }
+        self.answered_port = answered_port;
+        self.plan_next_step(cx);
+    }
+
+    /// For an element with continuous states: looks ahead for a crossing, and sets the timer.
+    fn plan_next_step(&mut self, cx: &mut Context) {
+        let (Some(continuous), Some(integrator)) = (&self.definition.continuous, &self.integrator)
+        else {
+            return;
+        };
+        self.next_crossing = match continuous.next_crossing(integrator, &self.this) {
+            Ok(crossing) => crossing,
+            Err(error) => {
+                cx.fail(error);
+                None
+            }
+        };
+        cx.keep_timer(self.next_wake());
+    }
+}

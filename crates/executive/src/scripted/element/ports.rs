@@ -1,0 +1,167 @@
+//! What a scripted element's function can reach while it is called: the element's ports, timers,
+//! failure modes and random stream.
+
+use flatsat_base::time::Nanos;
+use flatsat_base::{Error, Result, refuse};
+use flatsat_kernel::{Context, Policy, Port, PortId, PortType, Role, Value, ValueType};
+use rhai::{Dynamic, INT};
+
+use super::Timer;
+use crate::caller::{CallContext, Caller};
+use crate::repetition::Repetition;
+use crate::scripted::definition::Definition;
+use crate::scripted::{Firing, Ports, to_message};
+
+pub(super) struct ElementCall<'a, 'b> {
+    pub definition: &'a Definition,
+    pub timers: &'a mut [Option<Timer>],
+    /// The port whose message or access the function is answering.
+    pub answered_port: Option<PortId>,
+    pub cx: &'a mut Context<'b>,
+}
+
+/// An address that a script has named behind one of the element's master ports.
+struct MasterAddress {
+    port: PortId,
+    address: u32,
+    /// The bits at each address.
+    width: u8,
+}
+
+/// The position of `name` among `names`. An error calls it a `what`.
+fn position_of<'a>(
+    what: &str,
+    name: &str,
+    names: impl Iterator<Item = &'a String> + Clone,
+) -> Result<usize> {
+    match names.clone().position(|known| known == name) {
+        Some(position) => Ok(position),
+        None => Err(Error::unknown(what, name, names)),
+    }
+}
+
+impl<'a> ElementCall<'a, '_> {
+    fn port(&self, name: &str) -> Result<(PortId, &'a Port)> {
+        let ports = &self.definition.ports;
+        let id = position_of("port", name, ports.iter().map(|port| &port.name))?;
+        Ok((id, &ports[id]))
+    }
+
+    fn master_address(&self, name: &str, address: INT) -> Result<MasterAddress> {
+        let (id, port) = self.port(name)?;
+        let (&PortType::Address { width }, Role::Source) = (&port.carries, port.role) else {
+            refuse!("`{name}` ({}) is not an address master", port.describe())
+        };
+        match u32::try_from(address) {
+            Ok(address) if u64::from(address) < port.span => Ok(MasterAddress {
+                port: id,
+                address,
+                width,
+            }),
+            _ => refuse!("`{name}` has no address {address}"),
+        }
+    }
+}
+
+impl CallContext for ElementCall<'_, '_> {
+    fn caller(&self) -> Caller {
+        Caller::Element
+    }
+
+    fn now(&self) -> Nanos {
+        self.cx.now()
+    }
+
+    fn print(&mut self, line: &str) {
+        self.cx.print(line.into());
+    }
+
+    fn report(&mut self, message: &str, policy: Policy) -> Result<()> {
+        self.cx.notice(message.into(), policy);
+        Ok(())
+    }
+
+    fn peek(&self, _: &str) -> Result<Value> {
+        refuse!("an element cannot peek: it has only `this` and its ports")
+    }
+
+    fn ports(&mut self) -> Option<&mut dyn Ports> {
+        Some(self)
+    }
+}
+
+impl Ports for ElementCall<'_, '_> {
+    fn send(&mut self, name: &str, value: Dynamic, delay: Nanos) -> Result<()> {
+        let (id, port) = self.port(name)?;
+        let is_bus = matches!(port.carries, PortType::Bus { .. });
+        let is_two_way = is_bus || port.carries == PortType::Dma;
+        if port.role == Role::Sink && !is_two_way {
+            refuse!("`{name}` is an input");
+        }
+        if delay > 0 && !is_bus {
+            refuse!("only a bus can send after a delay; `set_timer` delays anything");
+        }
+        // The kernel notices a broken promise only where the receiver happens to have run ahead.
+        if let Some(cause) = self.answered_port
+            && let Some(replies_to) = &self.definition.handlers[id].replies_to
+            && !replies_to.contains(&cause)
+        {
+            let cause = &self.definition.ports[cause].name;
+            refuse!("`{name}` is sent in reply to `{cause}`, which its `replies_to` lacks");
+        }
+        let message = to_message(port, value)?;
+        if port.carries.holds() {
+            self.cx.drive(id, message);
+        } else {
+            self.cx.send_after(id, delay, message);
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, name: &str, address: INT) -> Result<INT> {
+        let target = self.master_address(name, address)?;
+        Ok(self.cx.read(target.port, target.address).into())
+    }
+
+    fn write(&mut self, name: &str, address: INT, value: INT) -> Result<()> {
+        let target = self.master_address(name, address)?;
+        let unit = ValueType::Unsigned { bits: target.width }.admit(value.into())?;
+        self.cx
+            .write(target.port, target.address, unit.integer() as u16);
+        Ok(())
+    }
+
+    fn set_timer(&mut self, name: &str, firing: Firing) -> Result<()> {
+        let names = self.definition.timers.iter().map(|timer| &timer.name);
+        let position = position_of("timer", name, names)?;
+        let now = self.cx.now();
+        self.timers[position] = match firing {
+            Firing::Never => None,
+            // At least a nanosecond passes, so that a timer cannot stop time by setting itself.
+            Firing::After(delay) => Some(Timer {
+                due: now + delay.max(1),
+                repeat: None,
+            }),
+            Firing::Every(period) => Some(Timer::repeating(Repetition::new(now, period))),
+        };
+        Ok(())
+    }
+
+    fn has_failed(&self, mode: &str) -> Result<bool> {
+        let names = self.definition.failures.iter().map(|(name, _)| name);
+        Ok(self.cx.has_failed(position_of("failure", mode, names)?))
+    }
+
+    fn random(&mut self) -> u64 {
+        self.cx.random()
+    }
+}
+
+impl Timer {
+    pub(super) fn repeating(repetition: Repetition) -> Self {
+        Self {
+            due: repetition.next_instant(),
+            repeat: Some(repetition),
+        }
+    }
+}
