@@ -1,4 +1,7 @@
-//! The bytes of a burst. A few lie in the message itself, and more in a buffer that is used again.
+//! The bytes of a burst, stored so that steady traffic allocates nothing.
+//!
+//! A few bytes lie in the message itself. More go into a buffer, which returns to its thread's pool
+//! when the message is dropped.
 
 use std::cell::RefCell;
 use std::fmt;
@@ -7,75 +10,81 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::{bytes_of, bytes_of_mut};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// Words, so that a message is moved in aligned pieces.
-type Inline = [u64; 3];
+/// Room for 24 bytes. It is made of words so that a message is moved in aligned pieces.
+type InlineWords = [u64; 3];
 
-/// What a thread keeps for later bursts: so many buffers, of at most so many bytes.
-const MAX_SPARES: usize = 256;
-const MAX_SPARE_BYTES: usize = 4_096;
+/// The most buffers that a thread keeps for later bursts.
+const MAX_POOLED_BUFFERS: usize = 256;
+
+/// The capacity of the largest buffer that is kept.
+const MAX_POOLED_BYTES: usize = 4_096;
 
 thread_local! {
-    static SPARES: RefCell<Vec<Vec<u8>>> = const { RefCell::new(Vec::new()) };
+    static POOL: RefCell<Vec<Vec<u8>>> = const { RefCell::new(Vec::new()) };
 }
 
-/// A slice of bytes that is owned, and that steady traffic makes without allocating.
+/// An owned slice of bytes, which steady traffic can make without allocating.
 #[derive(Clone)]
 pub struct Bytes(Storage);
 
 #[derive(Clone)]
 enum Storage {
-    /// With how many of its bytes count.
-    Inline(Inline, u32),
-    Buffered(Buffer),
+    Inline { words: InlineWords, length: u32 },
+    Pooled(PooledBuffer),
 }
 
-struct Buffer(Vec<u8>);
+struct PooledBuffer(Vec<u8>);
 
-impl Buffer {
-    fn spare() -> Self {
-        Self(SPARES.with_borrow_mut(Vec::pop).unwrap_or_default())
+impl PooledBuffer {
+    fn empty() -> Self {
+        Self(POOL.with_borrow_mut(Vec::pop).unwrap_or_default())
     }
 
     fn zeroed(length: usize) -> Self {
-        let mut buffer = Self::spare();
+        let mut buffer = Self::empty();
         buffer.0.resize(length, 0);
         buffer
     }
 }
 
-impl Clone for Buffer {
+impl Clone for PooledBuffer {
     fn clone(&self) -> Self {
-        let mut buffer = Self::spare();
+        let mut buffer = Self::empty();
         buffer.0.extend_from_slice(&self.0);
         buffer
     }
 }
 
-impl Drop for Buffer {
+impl Drop for PooledBuffer {
     fn drop(&mut self) {
-        // A thread that is ending has no spares.
-        _ = SPARES.try_with(|spares| {
-            let mut spares = spares.borrow_mut();
-            if spares.len() < MAX_SPARES && self.0.capacity() <= MAX_SPARE_BYTES {
+        // A thread that is ending has no pool any more, and then the buffer is simply freed.
+        _ = POOL.try_with(|pool| {
+            let mut pool = pool.borrow_mut();
+            if pool.len() < MAX_POOLED_BUFFERS && self.0.capacity() <= MAX_POOLED_BYTES {
                 self.0.clear();
-                spares.push(std::mem::take(&mut self.0));
+                pool.push(std::mem::take(&mut self.0));
             }
         });
     }
 }
 
 impl Bytes {
+    /// Makes `length` bytes of zeros.
     #[inline]
     pub fn zeroed(length: usize) -> Self {
-        if length <= size_of::<Inline>() {
-            Self(Storage::Inline(Inline::default(), length as u32))
+        if length <= size_of::<InlineWords>() {
+            Self(Storage::Inline {
+                words: InlineWords::default(),
+                length: length as u32,
+            })
         } else {
-            Self(Storage::Buffered(Buffer::zeroed(length)))
+            Self(Storage::Pooled(PooledBuffer::zeroed(length)))
         }
     }
 }
 
 impl Default for Bytes {
+    #[inline]
     fn default() -> Self {
         Self::zeroed(0)
     }
@@ -96,8 +105,8 @@ impl Deref for Bytes {
     #[inline]
     fn deref(&self) -> &[u8] {
         match &self.0 {
-            Storage::Inline(bytes, length) => &bytes_of(bytes)[..*length as usize],
-            Storage::Buffered(buffer) => &buffer.0,
+            Storage::Inline { words, length } => &bytes_of(words)[..*length as usize],
+            Storage::Pooled(buffer) => &buffer.0,
         }
     }
 }
@@ -106,8 +115,8 @@ impl DerefMut for Bytes {
     #[inline]
     fn deref_mut(&mut self) -> &mut [u8] {
         match &mut self.0 {
-            Storage::Inline(bytes, length) => &mut bytes_of_mut(bytes)[..*length as usize],
-            Storage::Buffered(buffer) => &mut buffer.0,
+            Storage::Inline { words, length } => &mut bytes_of_mut(words)[..*length as usize],
+            Storage::Pooled(buffer) => &mut buffer.0,
         }
     }
 }

@@ -1,13 +1,54 @@
-//! The order of elements that signals join: each acts after those that feed it, at one instant.
+//! The order of elements that signals join. At one instant, each acts after those that feed it.
+//!
+//! A **signal** here is a direct splice that carries physical values. A loop of signals has no such
+//! order, unless an output in it follows only its element's state.
 
 use std::collections::BTreeSet;
 
+use flatsat_base::Error;
 use petgraph::algo::tarjan_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::element::ElementId;
-use super::wiring::{Splice, Wiring};
-use flatsat_base::Error;
+use crate::element::ElementId;
+use crate::wiring::{Splice, Wiring};
+
+/// The most splices that the error for a loop names.
+const MAX_NAMED_SPLICES: usize = 20;
+
+/// The loops in a graph of signals.
+struct Loops {
+    /// For each element, the number of its strongly connected component.
+    component_of: Vec<usize>,
+}
+
+impl Loops {
+    fn find<'a>(element_count: usize, signals: impl Iterator<Item = &'a Splice>) -> Self {
+        let mut graph = DiGraph::<(), ()>::new();
+        for _ in 0..element_count {
+            graph.add_node(());
+        }
+        for signal in signals {
+            let source = NodeIndex::new(signal.source.element);
+            graph.add_edge(source, NodeIndex::new(signal.sink.element), ());
+        }
+        let mut component_of = vec![0; element_count];
+        for (component, members) in tarjan_scc(&graph).into_iter().enumerate() {
+            for member in members {
+                component_of[member.index()] = component;
+            }
+        }
+        Self { component_of }
+    }
+
+    /// Whether two elements feed each other, directly or by way of others.
+    fn joins(&self, first: ElementId, second: ElementId) -> bool {
+        self.component_of[first] == self.component_of[second]
+    }
+
+    fn contains(&self, signal: &Splice) -> bool {
+        self.joins(signal.source.element, signal.sink.element)
+    }
+}
 
 impl Wiring {
     fn signals(&self) -> impl Iterator<Item = &Splice> {
@@ -16,76 +57,67 @@ impl Wiring {
             .filter(|splice| splice.latency == 0 && self.port(splice.source).carries.is_physical())
     }
 
-    /// The groups of elements that feed one another, by way of those of the signals that `counts`.
-    fn circles(&self, counts: impl Fn(&Splice) -> bool) -> Vec<usize> {
-        let mut graph = DiGraph::<(), ()>::new();
-        self.elements.iter().for_each(|_| _ = graph.add_node(()));
-        let ends = |splice: &Splice| {
-            (
-                NodeIndex::new(splice.source.element),
-                NodeIndex::new(splice.sink.element),
-            )
+    /// An error for the first loop of signals that has no break, with one of its elements.
+    pub(crate) fn unbroken_loop(&self) -> Option<(ElementId, Error)> {
+        let immediate_signals = || {
+            self.signals()
+                .filter(|signal| !self.port(signal.source).is_state)
         };
-        graph.extend_with_edges(self.signals().filter(|splice| counts(splice)).map(ends));
-        let mut circles = vec![0; self.elements.len()];
-        for (number, members) in tarjan_scc(&graph).into_iter().enumerate() {
-            members
-                .into_iter()
-                .for_each(|member| circles[member.index()] = number);
-        }
-        circles
+        let loops = Loops::find(self.elements.len(), immediate_signals());
+        let element = immediate_signals()
+            .find(|signal| loops.contains(signal))?
+            .source
+            .element;
+        let names: Vec<_> = immediate_signals()
+            .filter(|signal| loops.contains(signal) && loops.joins(signal.source.element, element))
+            .map(|signal| {
+                format!(
+                    "`{}` to `{}`",
+                    self.path(signal.source),
+                    self.path(signal.sink)
+                )
+            })
+            .take(MAX_NAMED_SPLICES)
+            .collect();
+        let message = format!(
+            "a loop of signals has no break: {}; give one splice a latency, or mark an output as \
+             `state`",
+            names.join(", ")
+        );
+        Some((element, Error::new(message)))
     }
 
-    /// An error for a loop of signals that has no break, with one of its elements.
-    pub fn unbroken_loop(&self) -> Option<(ElementId, Error)> {
-        let is_instant = |splice: &Splice| !self.port(splice.source).is_state;
-        let circles = self.circles(is_instant);
-        let mut closing = self
-            .signals()
-            .filter(|it| is_instant(it) && circles[it.source.element] == circles[it.sink.element])
-            .peekable();
-        let first = closing.peek()?.source.element;
-        let named = closing
-            .filter(|it| circles[it.source.element] == circles[first])
-            .map(|it| format!("`{}` to `{}`", self.path(it.source), self.path(it.sink)));
-        let named = Vec::from_iter(named.take(20)).join(", ");
-        Some((
-            first,
-            Error::new(format!(
-                "a loop of signals has no break: {named}; give one splice a latency, or mark an output as `state`"
-            )),
-        ))
-    }
-
-    /// All the elements, by their data flow and otherwise by their creation. In a loop, those with state go first.
-    pub fn flow_order(&self) -> Vec<ElementId> {
-        let circles = self.circles(|_| true);
-        let is_stateful =
-            |id: ElementId| self.elements[id].ports().iter().any(|port| port.is_state);
-        let closes = |it: &Splice| {
-            circles[it.source.element] == circles[it.sink.element] && is_stateful(it.sink.element)
-        };
-        let (mut waits, mut feeds) = (
-            vec![0; self.elements.len()],
-            vec![Vec::new(); self.elements.len()],
-        );
-        for splice in self.signals().filter(|splice| !closes(splice)) {
-            waits[splice.sink.element] += 1;
-            feeds[splice.source.element].push(splice.sink.element);
-        }
-        let (mut ready, mut order): (BTreeSet<_>, _) = (
-            (0..waits.len()).filter(|&id| waits[id] == 0).collect(),
-            Vec::new(),
-        );
-        while let Some(next) = ready.pop_first() {
-            order.push(next);
-            for &fed in &feeds[next] {
-                waits[fed] -= 1;
-                ready.extend((waits[fed] == 0).then_some(fed));
+    /// All the elements, sorted by their data flow and otherwise by their creation. Within a loop,
+    /// the elements that have state go first.
+    pub(crate) fn flow_order(&self) -> Vec<ElementId> {
+        let count = self.elements.len();
+        let loops = Loops::find(count, self.signals());
+        let mut unmet_inputs = vec![0; count];
+        let mut consumers = vec![Vec::new(); count];
+        for signal in self.signals() {
+            let consumer = signal.sink.element;
+            let has_state = self.elements[consumer]
+                .ports()
+                .iter()
+                .any(|port| port.is_state);
+            if !(has_state && loops.contains(signal)) {
+                unmet_inputs[consumer] += 1;
+                consumers[signal.source.element].push(consumer);
             }
         }
-        // Those of an unbroken loop, which is refused before it runs.
-        order.extend((0..waits.len()).filter(|&id| waits[id] > 0));
+        let mut ready: BTreeSet<_> = (0..count).filter(|&id| unmet_inputs[id] == 0).collect();
+        let mut order = Vec::new();
+        while let Some(element) = ready.pop_first() {
+            order.push(element);
+            for &consumer in &consumers[element] {
+                unmet_inputs[consumer] -= 1;
+                if unmet_inputs[consumer] == 0 {
+                    ready.insert(consumer);
+                }
+            }
+        }
+        // The elements that are left lie in or behind an unbroken loop, which cannot be run.
+        order.extend((0..count).filter(|&id| unmet_inputs[id] > 0));
         order
     }
 }

@@ -1,202 +1,230 @@
-//! What the kernel keeps of every element's health: whether it is switched on, and which of its failure modes stand.
+//! The health that the kernel keeps for every element: whether it is switched on, and which of its
+//! failure modes are active. Users read and set it through variables that the kernel adds.
 
+use flatsat_base::time::NEVER;
 use serde::{Deserialize, Serialize};
 
-use super::cell::{Live, Local, Plan};
-use super::context::Context;
-use super::element::Spec;
-use super::port::{Message, PortId, Role};
-use super::variable::{Source, Value, ValueType, Variable};
-use flatsat_base::time::NEVER;
+use crate::blueprint::Spec;
+use crate::cell::{CellPlan, CellState, LocalId};
+use crate::context::Context;
+use crate::message::Message;
+use crate::port::{PortId, Role};
+use crate::value::{Value, ValueType};
+use crate::variable::{Source, Variable};
 
-pub(super) const MAX_FAILURES: usize = u32::BITS as usize;
+/// Each mode has a bit in a mask.
+pub(crate) const MAX_FAILURE_MODES: usize = u32::BITS as usize;
 
-/// The variable that every element has.
+/// The name of the variable by which any element is switched off and on.
 pub const SWITCHED_ON: &str = "switched_on";
 
-const CLEARINGS: &[&str] = &["never", "power_cycle", "reset"];
+/// The values of the variable that says what clears a failure.
+const CLEARED_BY: &[&str] = &[NOTHING, POWER_CYCLE, RESET];
+const NOTHING: &str = "never";
+const POWER_CYCLE: &str = "power_cycle";
+const RESET: &str = "reset";
 
-/// What has happened to an element that may end its failures. A power cycle is a reset too.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// A way of restarting an element, which may clear its failures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Restart {
+    /// Clears the failures that are marked `reset`.
     Reset,
+    /// Clears the failures that are marked `power_cycle`, and those that a reset clears.
     PowerCycle,
 }
 
-/// The masks have a bit for each failure mode.
+/// An element's health. The masks have a bit for each failure mode.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Health {
+pub(crate) struct Health {
     pub is_off: bool,
     failed: u32,
     clears_on_power_cycle: u32,
     clears_on_reset: u32,
 }
 
+/// The part of an element's health that a variable shows.
 #[derive(Clone, Copy)]
-pub(super) enum Field {
+pub(crate) enum HealthField {
     SwitchedOn,
+    /// Whether the failure mode with this number is active.
     Failed(usize),
-    Clears(usize),
+    /// What clears the failure mode with this number.
+    ClearedBy(usize),
+}
+
+#[inline]
+fn has_bit(mask: u32, bit: usize) -> bool {
+    mask >> bit & 1 != 0
+}
+
+fn set_bit(mask: &mut u32, bit: usize, value: bool) {
+    *mask = *mask & !(1 << bit) | u32::from(value) << bit;
 }
 
 impl Health {
-    pub fn is_sound(&self) -> bool {
+    /// Whether nothing has been changed, in which case the health is left out of the saved state.
+    pub fn is_default(&self) -> bool {
         *self == Self::default()
     }
 
-    pub fn get(&self, field: Field) -> Value {
+    pub fn get(&self, field: HealthField) -> Value {
         match field {
-            Field::SwitchedOn => (!self.is_off).into(),
-            Field::Failed(mode) => (self.failed >> mode & 1).into(),
-            Field::Clears(mode) => CLEARINGS[((self.clears_on_power_cycle >> mode & 1)
-                + (self.clears_on_reset >> mode & 1))
-                as usize]
-                .into(),
+            HealthField::SwitchedOn => (!self.is_off).into(),
+            HealthField::Failed(mode) => has_bit(self.failed, mode).into(),
+            HealthField::ClearedBy(mode) if has_bit(self.clears_on_reset, mode) => RESET.into(),
+            HealthField::ClearedBy(mode) if has_bit(self.clears_on_power_cycle, mode) => {
+                POWER_CYCLE.into()
+            }
+            HealthField::ClearedBy(_) => NOTHING.into(),
         }
     }
 
-    fn apply(&mut self, remedy: Restart) {
-        self.failed &= !if remedy == Restart::Reset {
-            self.clears_on_reset
-        } else {
-            self.clears_on_power_cycle
+    fn clear_failures(&mut self, restart: Restart) {
+        let cleared = match restart {
+            Restart::Reset => self.clears_on_reset,
+            Restart::PowerCycle => self.clears_on_power_cycle,
         };
+        self.failed &= !cleared;
     }
 }
 
 impl Spec {
-    pub(super) fn add_health_variables(&mut self) {
+    /// Adds two variables for each failure mode, and `switched_on` unless the element has its own.
+    pub(crate) fn add_health_variables(&mut self) {
         let variable = |name: String, value_type, help: &str, field| {
-            Variable::of(name, value_type, help, Source::Health(field))
+            Variable::with_source(name, value_type, help, Source::Health(field))
         };
-        for (mode, (name, help)) in self.failures.iter().enumerate() {
-            self.variables.extend([
-                variable(
-                    format!("failures.{name}"),
-                    ValueType::FLAG,
-                    help,
-                    Field::Failed(mode),
-                ),
-                variable(
-                    format!("failures.{name}.clears"),
-                    ValueType::Choice(CLEARINGS),
-                    "What ends that failure",
-                    Field::Clears(mode),
-                ),
-            ]);
+        for (number, mode) in self.failure_modes.iter().enumerate() {
+            self.variables.push(variable(
+                format!("failures.{}", mode.name),
+                ValueType::FLAG,
+                &mode.help,
+                HealthField::Failed(number),
+            ));
+            self.variables.push(variable(
+                format!("failures.{}.clears", mode.name),
+                ValueType::Choice(CLEARED_BY),
+                "What ends that failure",
+                HealthField::ClearedBy(number),
+            ));
         }
-        if self.variables.iter().all(|own| own.name != SWITCHED_ON) {
+        if self
+            .variables
+            .iter()
+            .all(|declared| declared.name != SWITCHED_ON)
+        {
             self.variables.push(variable(
                 SWITCHED_ON.into(),
                 ValueType::FLAG,
                 "It takes part in the run",
-                Field::SwitchedOn,
+                HealthField::SwitchedOn,
             ));
         }
     }
 }
 
 impl Context<'_> {
-    /// Whether one of the element's failure modes stands, by its position among those that it declared.
+    /// Whether a failure mode is active. `mode` is its position in
+    /// [`Blueprint::failures`](crate::Blueprint::failures).
     #[inline]
     pub fn has_failed(&self, mode: usize) -> bool {
-        self.live.residents[self.local].ledger.health.failed >> mode & 1 != 0
+        has_bit(self.cell.instances[self.local].kept.health.failed, mode)
     }
 
-    /// Ends those of the element's failures that this remedy is to end.
-    pub fn clear_failures(&mut self, remedy: Restart) {
-        self.live.residents[self.local].ledger.health.apply(remedy);
+    /// Clears the failures that this kind of restart is marked to clear. An element calls it when
+    /// its own reset or power input restarts it.
+    pub fn clear_failures(&mut self, restart: Restart) {
+        self.cell.instances[self.local]
+            .kept
+            .health
+            .clear_failures(restart);
     }
 
-    /// Sends what each output holds, or else the value at which it rests.
-    fn repeat_outputs(&mut self, as_held: bool) {
-        for (id, _) in self
-            .member()
-            .spec
-            .ports
-            .iter()
-            .enumerate()
-            .filter(|(_, port)| port.role == Role::Source)
-        {
-            if let Some(held) = self.live.residents[self.local].ledger.held[id].clone() {
-                self.send(id, if as_held { held } else { held.at_rest() });
+    /// For each output that holds a value other than zero, sends `message_for` that value.
+    fn resend_outputs(&mut self, message_for: fn(&Message) -> Message) {
+        for (id, port) in self.element_plan().spec.ports.iter().enumerate() {
+            if port.role == Role::Source
+                && let Some(held) = &self.cell.instances[self.local].kept.held[id]
+            {
+                let message = message_for(held);
+                self.send(id, message);
             }
         }
     }
 }
 
-impl Live {
-    pub(super) fn set_health(&mut self, plan: &Plan, local: Local, field: Field, value: &Value) {
-        let (health, is_set) = (
-            &mut self.residents[local].ledger.health,
-            value.integer() != 0,
-        );
-        let set = |mask: &mut u32, mode: usize, on: bool| {
-            *mask = *mask & !(1 << mode) | u32::from(on) << mode
-        };
+impl CellState {
+    /// Pokes one of an element's health variables.
+    pub(crate) fn set_health(
+        &mut self,
+        plan: &CellPlan,
+        local: LocalId,
+        field: HealthField,
+        value: &Value,
+    ) {
+        let health = &mut self.instances[local].kept.health;
+        let is_set = value.integer() != 0;
         match field {
-            Field::SwitchedOn if is_set != health.is_off => {}
-            Field::SwitchedOn if is_set => self.switch_on(plan, local),
-            Field::SwitchedOn => self.switch_off(plan, local),
-            Field::Failed(mode) => {
-                set(&mut health.failed, mode, is_set);
+            HealthField::SwitchedOn if is_set && health.is_off => self.switch_on(plan, local),
+            HealthField::SwitchedOn if !is_set && !health.is_off => self.switch_off(plan, local),
+            HealthField::SwitchedOn => {}
+            HealthField::Failed(mode) => {
+                set_bit(&mut health.failed, mode, is_set);
                 self.call(plan, local, |element, cx| element.poked(cx));
             }
-            Field::Clears(mode) => {
-                set(
+            HealthField::ClearedBy(mode) => {
+                set_bit(
                     &mut health.clears_on_power_cycle,
                     mode,
-                    *value != CLEARINGS[0].into(),
+                    *value != NOTHING.into(),
                 );
-                set(
-                    &mut health.clears_on_reset,
-                    mode,
-                    *value == CLEARINGS[2].into(),
-                );
+                set_bit(&mut health.clears_on_reset, mode, *value == RESET.into());
             }
         }
         self.log_changes(plan, local);
     }
 
-    fn switch_off(&mut self, plan: &Plan, local: Local) {
+    fn switch_off(&mut self, plan: &CellPlan, local: LocalId) {
         self.call(plan, local, |element, cx| {
             element.switched_off(cx);
-            cx.repeat_outputs(false);
+            cx.resend_outputs(Message::zeroed);
         });
-        self.residents[local].ledger.health.is_off = true;
-        plan.members[local]
-            .timer
-            .into_iter()
-            .for_each(|slot| self.due.set(slot, NEVER));
+        self.instances[local].kept.health.is_off = true;
+        if let Some(slot) = plan.elements[local].timer_slot {
+            self.agenda.set(slot, NEVER);
+        }
     }
 
-    fn switch_on(&mut self, plan: &Plan, local: Local) {
-        let health = &mut self.residents[local].ledger.health;
+    fn switch_on(&mut self, plan: &CellPlan, local: LocalId) {
+        let health = &mut self.instances[local].kept.health;
         health.is_off = false;
-        health.apply(Restart::PowerCycle);
+        health.clear_failures(Restart::PowerCycle);
         self.call(plan, local, |element, cx| {
-            cx.repeat_outputs(true);
+            cx.resend_outputs(Message::clone);
             element.start(cx);
             element.reset(cx);
         });
-        for (id, _) in plan.members[local]
-            .spec
-            .ports
-            .iter()
-            .enumerate()
-            .filter(|(_, port)| port.role == Role::Sink)
-        {
-            if let Some(missed) = self.residents[local].ledger.held[id].take() {
+        for (id, port) in plan.elements[local].spec.ports.iter().enumerate() {
+            if port.role == Role::Sink
+                && let Some(missed) = self.instances[local].kept.held[id].take()
+            {
                 self.deliver(plan, local, id, missed);
             }
         }
     }
 
-    /// Keeps the last value on an input of an element that is switched off.
+    /// Keeps the last value on an input of an element that is switched off, for when it is on
+    /// again. Pulses and bursts are lost.
     #[cold]
-    pub(super) fn miss(&mut self, plan: &Plan, local: Local, port: PortId, message: Message) {
-        if plan.members[local].spec.ports[port].carries.holds() {
-            self.residents[local].ledger.held[port] = Some(message);
+    pub(crate) fn hold_while_off(
+        &mut self,
+        plan: &CellPlan,
+        local: LocalId,
+        port: PortId,
+        message: Message,
+    ) {
+        if plan.elements[local].spec.ports[port].carries.holds() {
+            self.instances[local].kept.held[port] = Some(message);
         }
     }
 }

@@ -1,216 +1,310 @@
-//! Horizons: how far each cell can run before anything could reach it.
+//! Horizons: how far each cell can run before a message from another cell could reach it.
 //!
-//! Whatever arrives at a cell descends from an event that is pending now. The wiring and the ports' promises fix the
-//! least time from each source of events to each other cell, so a horizon is a minimum of sums. A cell's own events
-//! are left out of its horizon: it lowers that itself when it sends.
+//! Whatever arrives at a cell descends from an event that is pending now. The wiring and the ports'
+//! promises fix the least delay from each slot (a source of events) to each other cell. So a cell's
+//! horizon is the least of *pending time + delay* over the slots of all other cells. The cell's own
+//! events are left out, because it lowers its horizon itself whenever it sends.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use flatsat_base::time::{NEVER, Nanos};
 use petgraph::algo::dijkstra;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::cell::{Cell, Destination, EventSource, Plan};
-use super::wiring::{End, Wiring};
-use flatsat_base::time::{NEVER, Nanos};
+use crate::cell::{Cell, CellPlan, Destination, EventSource, LocalId};
+use crate::port::{Port, PortId};
+use crate::wiring::{End, Wiring};
 
-/// A cell and one of its slots; with no slot, anything at all that happens in the cell.
-type Cause = (usize, Option<usize>);
-
-/// Another cell whose events can affect the one that lists it.
-pub(super) struct Upstream {
+/// Another cell whose events can affect the cell that lists it.
+pub(crate) struct Upstream {
     cell: usize,
-    /// For each of its slots: how soon, or [`NEVER`].
+    /// For each slot of that cell: the least time until its event has an effect here, or [`NEVER`].
     delays: Vec<Nanos>,
-    least: Nanos,
+    least_delay: Nanos,
 }
 
-/// Works out what is upstream of each cell, and each crossing route's echo.
-pub(super) fn survey(wiring: &Wiring, plans: &mut [Plan]) {
-    let (graph, nodes) = causes(wiring, plans);
-    for (cell, nodes) in nodes.iter().enumerate() {
-        let mut downstream = BTreeMap::new();
-        for (slot, &node) in nodes.iter().enumerate() {
-            // Sums of ten-year latencies would overflow 64 bits.
-            for (reached, delay) in dijkstra(&graph, node, None, |edge| u128::from(*edge.weight()))
-            {
-                let least = &mut downstream
-                    .entry(graph[reached].0)
-                    .or_insert_with(|| vec![NEVER; nodes.len()])[slot];
-                *least = delay.min((*least).into()) as Nanos;
-            }
-        }
-        for (other, delays) in downstream.into_iter().filter(|(other, _)| *other != cell) {
-            plans[other].upstream.push(Upstream {
+/// Fills in what is upstream of each cell, and how soon a reply can come on each crossing route.
+pub(crate) fn find_delays(wiring: &Wiring, plans: &mut [CellPlan]) {
+    let graph = CauseGraph::new(wiring, plans);
+    for cell in 0..plans.len() {
+        for (affected_cell, delays) in graph.delays_from(cell) {
+            let least_delay = delays.iter().copied().fold(NEVER, Nanos::min);
+            plans[affected_cell].upstream.push(Upstream {
                 cell,
-                least: delays.iter().copied().fold(NEVER, Nanos::min),
                 delays,
+                least_delay,
             });
         }
     }
-    for Plan {
-        members, upstream, ..
-    } in plans
-    {
-        // The nearest are the likeliest to set a horizon, which spares a look at the rest.
-        upstream.sort_by_key(|other| other.least);
-        for route in members
+    for plan in plans {
+        // The nearest cells are the likeliest to set a horizon, which spares a look at the rest.
+        plan.upstream.sort_by_key(|upstream| upstream.least_delay);
+        for route in plan
+            .elements
             .iter_mut()
-            .flat_map(|member| &mut member.routes)
+            .flat_map(|element| &mut element.routes)
             .flatten()
         {
             if let Destination::Crossing {
-                cell, slot, echo, ..
-            } = &mut route.to
+                cell,
+                slot,
+                reply_delay,
+                ..
+            } = &mut route.destination
+                && let Some(receiver) = plan.upstream.iter().find(|upstream| upstream.cell == *cell)
             {
-                *echo = upstream
-                    .iter()
-                    .find(|other| other.cell == *cell)
-                    .map_or(NEVER, |other| other.delays[*slot]);
+                *reply_delay = receiver.delays[*slot];
             }
         }
     }
 }
 
-/// The graph of what can cause what, and how soon, with the node of each cell's slots.
-fn causes(wiring: &Wiring, plans: &[Plan]) -> (DiGraph<Cause, Nanos>, Vec<Vec<NodeIndex>>) {
-    let mut graph = DiGraph::new();
-    let nodes: Vec<Vec<_>> = plans
-        .iter()
-        .map(|plan| {
-            (0..plan.slots.len())
-                .map(|slot| graph.add_node((plan.index, Some(slot))))
-                .collect()
-        })
-        .collect();
-    let direct = wiring.splices.iter().filter(|splice| splice.latency == 0);
-    let called_directly: BTreeSet<End> = direct
-        .flat_map(|splice| [splice.source, splice.sink])
-        .collect();
-    for (plan, slots) in plans.iter().zip(&nodes) {
-        let anything = graph.add_node((plan.index, None));
-        for (slot, &node) in plan.slots.iter().zip(slots) {
+/// Which events can cause which others, and how soon.
+///
+/// There is a node for each slot, and for each cell one more that stands for any event in it. A
+/// node's weight is its cell, and an edge's weight is a least delay.
+struct CauseGraph {
+    graph: DiGraph<usize, Nanos>,
+    /// For each cell, the node of each slot.
+    slot_nodes: Vec<Vec<NodeIndex>>,
+    /// The ports on direct splices, which any event of their cell may reach at once.
+    direct_ports: BTreeSet<End>,
+}
+
+/// An event that can make a port send, and the least time until it does.
+struct Trigger {
+    node: NodeIndex,
+    delay: Nanos,
+}
+
+impl CauseGraph {
+    fn new(wiring: &Wiring, plans: &[CellPlan]) -> Self {
+        let mut graph = DiGraph::new();
+        let mut slot_nodes = Vec::new();
+        for plan in plans {
+            slot_nodes.push(
+                plan.slots
+                    .iter()
+                    .map(|_| graph.add_node(plan.index))
+                    .collect(),
+            );
+        }
+        let direct_splices = wiring.splices.iter().filter(|splice| splice.latency == 0);
+        let direct_ports = direct_splices
+            .flat_map(|splice| [splice.source, splice.sink])
+            .collect();
+        let mut causes = Self {
+            graph,
+            slot_nodes,
+            direct_ports,
+        };
+        for plan in plans {
+            causes.add_edges_from(plan);
+        }
+        causes
+    }
+
+    fn add_edges_from(&mut self, plan: &CellPlan) {
+        let any_event = self.graph.add_node(plan.index);
+        for (slot, &node) in plan.slots.iter().zip(&self.slot_nodes[plan.index]) {
             if !matches!(slot.source, EventSource::Samplers) {
-                graph.add_edge(node, anything, 0);
+                self.graph.add_edge(node, any_event, 0);
             }
         }
-        for (local, member) in plan.members.iter().enumerate() {
-            for (port, routes) in member.spec.ports.iter().zip(&member.routes) {
-                let mut senders = Vec::new();
-                match &port.promise {
-                    None => senders.push((anything, 0)),
-                    Some(promise) => {
-                        senders.extend(
-                            member
-                                .timer
-                                .filter(|_| promise.on_timer)
-                                .map(|slot| (slots[slot], 0)),
-                        );
-                        if promise.causes.iter().any(|&port| {
-                            called_directly.contains(&End {
-                                element: member.id,
-                                port,
-                            })
-                        }) {
-                            senders.push((anything, promise.delay));
-                        }
-                        let arrivals = plan.slots.iter().zip(slots).filter(|(slot, _)| {
-                            matches!(slot.source, EventSource::Lane { receiver, port, .. }
-                                if receiver == local && promise.causes.contains(&port))
-                        });
-                        senders.extend(arrivals.map(|(_, &node)| (node, promise.delay)));
-                    }
-                }
+        for (local, element) in plan.elements.iter().enumerate() {
+            for (port, routes) in element.spec.ports.iter().zip(&element.routes) {
+                let triggers = self.triggers(plan, local, port, any_event);
                 for route in routes {
-                    let Destination::Crossing {
+                    if let Destination::Crossing {
                         cell,
                         slot,
                         latency,
                         ..
-                    } = route.to
-                    else {
-                        continue;
-                    };
-                    for &(sender, delay) in &senders {
-                        graph.add_edge(sender, nodes[cell][slot], delay.saturating_add(latency));
+                    } = route.destination
+                    {
+                        let arrival = self.slot_nodes[cell][slot];
+                        for trigger in &triggers {
+                            let delay = trigger.delay.saturating_add(latency);
+                            self.graph.add_edge(trigger.node, arrival, delay);
+                        }
                     }
                 }
             }
         }
     }
-    (graph, nodes)
+
+    /// The events that can make `port` of the element `local` send, according to its promise.
+    fn triggers(
+        &self,
+        plan: &CellPlan,
+        local: LocalId,
+        port: &Port,
+        any_event: NodeIndex,
+    ) -> Vec<Trigger> {
+        let Some(promise) = &port.promise else {
+            return vec![Trigger {
+                node: any_event,
+                delay: 0,
+            }];
+        };
+        let element = &plan.elements[local];
+        let nodes = &self.slot_nodes[plan.index];
+        let mut triggers = Vec::new();
+        if promise.on_timer
+            && let Some(slot) = element.timer_slot
+        {
+            triggers.push(Trigger {
+                node: nodes[slot],
+                delay: 0,
+            });
+        }
+        let is_direct = |&port: &PortId| {
+            self.direct_ports.contains(&End {
+                element: element.id,
+                port,
+            })
+        };
+        if promise.causes.iter().any(is_direct) {
+            triggers.push(Trigger {
+                node: any_event,
+                delay: promise.delay,
+            });
+        }
+        for (slot, &node) in plan.slots.iter().zip(nodes) {
+            if let EventSource::Inbox(inbox) = &slot.source
+                && inbox.receiver == local
+                && promise.causes.contains(&inbox.port)
+            {
+                triggers.push(Trigger {
+                    node,
+                    delay: promise.delay,
+                });
+            }
+        }
+        triggers
+    }
+
+    /// For each other cell that `cell` can affect: the least delay from each slot of `cell`.
+    fn delays_from(&self, cell: usize) -> BTreeMap<usize, Vec<Nanos>> {
+        let nodes = &self.slot_nodes[cell];
+        let mut delays_by_cell = BTreeMap::new();
+        for (slot, &node) in nodes.iter().enumerate() {
+            // Sums of ten-year latencies would overflow 64 bits.
+            let distances = dijkstra(&self.graph, node, None, |edge| u128::from(*edge.weight()));
+            for (reached, distance) in distances {
+                let delays = delays_by_cell
+                    .entry(self.graph[reached])
+                    .or_insert_with(|| vec![NEVER; nodes.len()]);
+                delays[slot] = distance.min(delays[slot].into()) as Nanos;
+            }
+        }
+        delays_by_cell.remove(&cell);
+        delays_by_cell
+    }
 }
 
-/// A cell that has something to do before its horizon.
-#[derive(Clone, Copy)]
-pub(super) struct Ready {
-    pub cell: usize,
-    /// The cell that sets that horizon; itself, if the end of the slice does.
-    pub held_by: usize,
+/// What came of working out a cell's horizon.
+struct Readiness {
+    /// Whether the cell has an event before its horizon.
+    can_run: bool,
+    /// The cell that sets the horizon. It is the cell itself if the end of the slice does.
+    limited_by: usize,
 }
 
-/// Sets a cell's horizon, `end` at most, or else gives a cell that it must wait for, whose next event is earlier.
-/// Its own must be before `end`.
+/// Works out a cell's horizon, which is `end` at most, and sets it if the cell can run. The cell's
+/// next event must be before `end`.
 #[inline]
-fn open(cells: &mut [Box<Cell>], cell: usize, end: Nanos) -> Result<Ready, usize> {
-    let (next, mut horizon, mut held_by) = (cells[cell].live.due.soonest(), end, cell);
-    for other in &cells[cell].plan.upstream {
-        let agenda = &cells[other.cell].live.due;
-        if agenda.soonest().saturating_add(other.least) >= horizon {
+fn set_horizon(cells: &mut [Box<Cell>], cell: usize, end: Nanos) -> Readiness {
+    let next_event = cells[cell].next_event();
+    let mut horizon = end;
+    let mut limited_by = cell;
+    for upstream in &cells[cell].plan.upstream {
+        let agenda = &cells[upstream.cell].state.agenda;
+        if agenda.next_time().saturating_add(upstream.least_delay) >= horizon {
             continue;
         }
         for (slot, due) in agenda.pending() {
-            if due.saturating_add(other.least) >= horizon {
+            if due.saturating_add(upstream.least_delay) >= horizon {
                 break;
             }
-            let arrival = due.saturating_add(other.delays[slot]);
+            let arrival = due.saturating_add(upstream.delays[slot]);
             if arrival < horizon {
-                (horizon, held_by) = (arrival, other.cell);
+                horizon = arrival;
+                limited_by = upstream.cell;
             }
         }
-        if horizon <= next {
-            return Err(held_by);
+        if horizon <= next_event {
+            return Readiness {
+                can_run: false,
+                limited_by,
+            };
         }
     }
-    cells[cell].live.horizon = horizon;
-    Ok(Ready { cell, held_by })
+    cells[cell].state.horizon = horizon;
+    Readiness {
+        can_run: true,
+        limited_by,
+    }
 }
 
-/// Finds a cell that can run, and sets its horizon: `wanted`, or what that is waiting for, or else any.
+/// A cell, and the cell that sets its horizon. That is the cell itself if the end of the slice does.
+#[derive(Clone, Copy)]
+pub(crate) struct LimitedCell {
+    pub cell: usize,
+    pub limited_by: usize,
+}
+
+/// Finds a cell that can run before `end`, and sets its horizon. The choice is `preferred`, or the
+/// cell that `preferred` is waiting for, or else any.
 #[inline]
-pub(super) fn open_turn(cells: &mut [Box<Cell>], wanted: usize, end: Nanos) -> Option<Ready> {
-    let mut cell = (wanted..cells.len())
-        .chain(0..wanted)
-        .find(|&cell| cells[cell].live.due.soonest() < end)?;
+pub(crate) fn next_turn(
+    cells: &mut [Box<Cell>],
+    preferred: usize,
+    end: Nanos,
+) -> Option<LimitedCell> {
+    let mut candidates = (preferred..cells.len()).chain(0..preferred);
+    let mut cell = candidates.find(|&cell| cells[cell].next_event() < end)?;
+    // A cell waits only for one whose next event is earlier, so this ends.
     loop {
-        match open(cells, cell, end) {
-            Ok(ready) => return Some(ready),
-            Err(awaited) => cell = awaited,
+        let Readiness {
+            can_run,
+            limited_by,
+        } = set_horizon(cells, cell, end);
+        if can_run {
+            return Some(LimitedCell { cell, limited_by });
         }
+        cell = limited_by;
     }
 }
 
-/// The cells that can run at once.
+/// All the cells that can run at once.
 #[derive(Default)]
-pub(super) struct Round {
-    /// Each with the time of its next event.
-    pub ready: Vec<(usize, Nanos)>,
-    /// Each cell that another holds back, with that other.
-    pub held: Vec<(usize, usize)>,
+pub(crate) struct Round {
+    /// The cells that have an event before their horizons.
+    pub ready: Vec<usize>,
+    /// The cells, ready or not, that another cell holds back.
+    pub held_back: Vec<LimitedCell>,
 }
 
-/// Lists the cells that have something to do before their horizons, and sets those, `end` at most.
-pub(super) fn open_round(cells: &mut [Box<Cell>], end: Nanos, round: &mut Round) {
-    round.ready.clear();
-    round.held.clear();
-    for cell in 0..cells.len() {
-        let next = cells[cell].live.due.soonest();
-        if next < end {
-            let opened = open(cells, cell, end);
-            round.ready.extend(opened.is_ok().then_some((cell, next)));
-            let held_by = opened.map_or_else(|awaited| awaited, |ready| ready.held_by);
-            round
-                .held
-                .extend((held_by != cell).then_some((cell, held_by)));
+impl Round {
+    /// Becomes the next round before `end`, and sets the horizons of its cells.
+    pub fn plan(&mut self, cells: &mut [Box<Cell>], end: Nanos) {
+        self.ready.clear();
+        self.held_back.clear();
+        for cell in 0..cells.len() {
+            if cells[cell].next_event() >= end {
+                continue;
+            }
+            let Readiness {
+                can_run,
+                limited_by,
+            } = set_horizon(cells, cell, end);
+            if can_run {
+                self.ready.push(cell);
+            }
+            if limited_by != cell {
+                self.held_back.push(LimitedCell { cell, limited_by });
+            }
         }
     }
 }

@@ -1,71 +1,72 @@
-//! The kernel: elements joined by splices, run in cells on any number of threads to one answer.
+//! The kernel of Flatsat. It runs a spacecraft's elements on any number of threads, and always gets
+//! the same answer. It knows no particular processor, bus or script language.
 //!
-//! It knows no processor, bus or script language. A [`Registry`] makes elements by kind, and a [`Machine`] wires
-//! and runs them.
+//! # Terms
+//! - A **craft** is the spacecraft that is simulated. A [`Machine`] holds one, and runs it.
+//! - An [`Element`] is one part of a craft, such as a processor, a memory or a heater. A
+//!   [`Registry`] makes elements by the name of their [`Kind`].
+//! - An element knows its neighbours only as [`Port`]s. A [`Splice`] joins two ports. It is
+//!   **direct** if it has no latency, and **crossing** if it has one.
+//! - Elements that direct splices join form a **cell**, which one thread runs without locks.
+//! - A **unit** is what one address holds: a byte, or a word on a 16-bit port.
+//! - A [`Variable`] shows part of an element's state under a path such as `cpu.r[3]`.
+//! - A **probe** makes the kernel log something, and an [`Observer`] reads the log.
 //!
 //! # Order of events
-//! Running to an instant runs everything that starts before it. At one instant arrivals go first, then timers, then
-//! instructions; each in the order of the element's creation, the sender's creation, and the sender's own count. Where
-//! signals join elements, their timers go in the order of that data flow.
+//! Running to an instant runs everything that starts before it. At one instant, messages arrive
+//! first, then timers fire, and then instructions run. Ties go by the order in which the elements
+//! were created, then by the order in which the senders were, and then by the order of sending.
+//! Where signals join elements, their timers fire in the order of that data flow.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
 
 mod access;
-mod agenda;
+mod addresses;
+mod blueprint;
 mod bytes;
 mod cell;
 mod context;
-mod crew;
 mod dataflow;
-mod deal;
 mod element;
 mod engine;
 mod health;
 mod horizon;
-mod input;
-mod inspect;
-mod layout;
 mod log;
 mod machine;
 mod memory;
+mod message;
 mod names;
-mod payoff;
+mod options;
 mod port;
 mod probes;
 mod registry;
-mod rendezvous;
-mod run;
-mod saved;
 mod schedule;
-mod sized;
-mod snapshot;
-mod spies;
-mod state;
+mod threads;
+mod value;
 mod variable;
 mod wiring;
 
-// The rendezvous takes these from here, so that a model checker can give it its own.
-use std::sync;
-
 pub use flatsat_base::{Error, Result, time};
 
+pub use access::{Access, AccessSize, ByteOrder, FULL_SPAN, unit_bits};
+pub use addresses::Addresses;
+pub use blueprint::Blueprint;
 pub use bytes::Bytes;
 pub use context::Context;
-pub use element::{Blueprint, Data, Element, ElementId, from_data, to_data};
-pub use engine::{CodeWindow, ElementTiming, Engine, Stats};
-pub use health::Restart;
+pub use element::{Data, Element, ElementId, from_data, to_data};
+pub use engine::{ElementTiming, Engine, Stats};
+pub use health::{Restart, SWITCHED_ON};
 pub use log::{Cause, Entry, Fault, FaultKind, Observer, Overwrite, Policy, ProbeId, Record};
-pub use machine::{Machine, Settings};
-pub use port::{Burst, Message, Port, PortId, PortType, Role};
-pub use registry::{Kind, KindOption, Options, Registry};
-pub use run::{Ending, Goal};
-pub use saved::SavedMachine;
-pub use schedule::Schedule;
-pub use sized::{Access, AccessSize, ByteOrder, FULL_SPAN, unit_bits};
-pub use spies::{Addresses, Interest, Occurrence, ProbeRecord};
-pub use state::State;
-pub use variable::{At, Handle, Value, ValueType, Variable};
-pub use wiring::{Declaration, End, Mapping, Splice, SpliceOptions};
-
-pub use health::SWITCHED_ON;
-pub use input::Input;
+pub use machine::{Ending, Goal, Input, Machine, SavedMachine, Settings, Snapshot, State};
+pub use memory::{CodeWindow, MAX_MEMORY_BYTES, PAGE_BITS, PageTables, PagedWindow};
+pub use message::{Burst, Message};
 pub use names::whole_number;
-pub use snapshot::Snapshot;
+pub use options::Options;
+pub use port::{Port, PortId, PortType, Role};
+pub use probes::{CODE_UNITS, Interest, Occurrence, ProbeRecord};
+pub use registry::{Kind, KindOption, Registry};
+pub use schedule::Schedule;
+pub use value::{Value, ValueType};
+pub use variable::{At, Handle, Implication, StartingRules, Variable};
+pub use wiring::{Declaration, End, Mapping, Splice, SpliceOptions};

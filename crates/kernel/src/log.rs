@@ -1,99 +1,128 @@
-//! What cells record as they run, and the observer that sees it in order.
+//! The log: the records that cells make as they run, and the observer that reads them in order.
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
-use super::element::ElementId;
-use super::spies::ProbeRecord;
-use super::variable::Value;
 use flatsat_base::Error;
 use flatsat_base::time::Nanos;
+use serde::{Deserialize, Serialize};
 
-/// Names a watch, a sampler or a spy.
+use crate::element::ElementId;
+use crate::probes::ProbeRecord;
+use crate::value::Value;
+
+/// Names a probe: a watch, a sampler, an event probe or a guard.
 pub type ProbeId = usize;
 
 /// Something that happened at an instant.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Record {
+    /// When it happened.
     pub time: Nanos,
+    /// The element that it happened to.
     pub element: ElementId,
+    /// What happened.
     pub entry: Entry,
+    /// The event that brought it about.
     pub cause: Cause,
-    /// The place of the causing event among those of its instant.
-    pub(super) rank: u32,
+    /// The position of that event among all the events of its instant.
+    pub(crate) rank: u32,
 }
 
-/// The event that a record came of, directly or over direct splices.
+/// The event that brought a record about, directly or over direct splices.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Cause {
-    /// A poke, an injection or a reset.
+    /// A poke, an injection or a reset from outside the craft.
     #[default]
     Outside,
+    /// An instruction.
     Instruction {
+        /// The processor that ran it.
         processor: ElementId,
+        /// The instruction's address in its program.
         address: u32,
     },
-    /// A processor's cycle of DMA or interrupt, or an instruction that nothing had flagged.
+    /// A processor's cycle of DMA or interrupt, or an instruction that met no trap flag.
     Processor(ElementId),
+    /// An element's timer.
     Timer(ElementId),
-    /// A message over a crossing splice; `count` is how many its sender had sent before.
+    /// A message over a crossing splice.
     Arrival {
+        /// The element that sent it.
         sender: ElementId,
+        /// How many such messages the sender had sent before.
         count: u64,
     },
 }
 
+/// What a record tells.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Entry {
-    /// A watched variable has a new value, from which it moves by `rate` each second.
+    /// A watched variable has a new value or rate.
     Change {
+        /// The watch.
         probe: ProbeId,
+        /// The new value.
         value: Value,
+        /// How much the value changes each second from now on.
         rate: f64,
     },
-    /// A sampled variable's value before anything happens at this instant.
+    /// A sampled variable's value, before anything happens at this instant.
     Sample {
+        /// The sampler.
         probe: ProbeId,
+        /// The value.
         value: Value,
     },
+    /// An event probe saw what it was looking for.
     Occurrence {
+        /// The event probe.
         probe: ProbeId,
+        /// What it saw.
         record: Box<ProbeRecord>,
     },
+    /// A line that the element printed.
     Print(String),
     /// An element's warning, or its reason for halting the craft.
     Notice(String, Policy),
+    /// Guest code did something wrong.
     Fault(Box<Fault>),
+    /// A guarded address of a memory has changed.
     Overwrite(Overwrite),
     /// The element cannot go on, and the craft has halted.
     Error(Error),
 }
 
-/// A change to a guarded unit of a memory.
+/// A change to one guarded unit of a memory. A write of several bytes makes one for each byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Overwrite {
-    /// `None` for a poke.
+    /// The master that wrote, or `None` for a poke.
     pub by: Option<ElementId>,
-    /// The memory's own address.
+    /// The address within the memory.
     pub address: u32,
+    /// What the address held before.
     pub old: u16,
+    /// What it holds now.
     pub value: u16,
 }
 
-/// Misconduct of guest code.
+/// The ways in which guest code can do wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum FaultKind {
+    /// An instruction that the processor does not have, or may not run.
     IllegalInstruction,
+    /// An access to an address that nothing answers.
     Unmapped,
+    /// A write to protected memory.
     ReadOnly,
 }
 
 impl FaultKind {
+    /// Every kind, in the order of their declaration.
     pub const ALL: [Self; 3] = [Self::IllegalInstruction, Self::Unmapped, Self::ReadOnly];
 
+    /// The name by which scripts know the kind.
     pub fn name(self) -> &'static str {
         match self {
             Self::IllegalInstruction => "illegal_instruction",
@@ -103,46 +132,57 @@ impl FaultKind {
     }
 }
 
-/// What a fault does to the run. None changes what the guest sees.
+/// What a fault does to the run. No policy changes what the guest code sees.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Policy {
+    /// Logs nothing.
     Ignore,
     /// Warns. Where a sequence is being flown, the fault is a violation instead.
     #[default]
     Warn,
-    /// Warns, also where a sequence is being flown.
+    /// Warns, even where a sequence is being flown.
     Tolerate,
+    /// Halts the craft.
     Halt,
     /// Halts the craft, and tells the observer that the run has failed.
     Fail,
 }
 
+impl Policy {
+    pub(crate) fn halts(self) -> bool {
+        matches!(self, Self::Halt | Self::Fail)
+    }
+}
+
+/// Something wrong that guest code did.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Fault {
+    /// The kind of fault, which chooses the policy.
     pub kind: FaultKind,
     /// What was tried, such as "write to read-only memory".
     pub action: String,
+    /// The address at which it was tried, as the master sees it.
     pub address: u32,
-    /// The address of the instruction, where a processor did it.
+    /// The address of the instruction, if a processor tried it.
     pub instruction: Option<u32>,
+    /// What the fault does to the run.
     pub policy: Policy,
-    /// The element has had so many of this kind that no more are recorded.
+    /// Whether the element has now had so many faults of this kind that no more are recorded.
     pub last_recorded: bool,
 }
 
 impl Fault {
-    /// Warnings of one kind from one element, after which wild code would only flood the log.
-    pub(super) const MAX_WARNINGS: u32 = 20;
+    /// Warnings of one kind from one element, after which runaway code would only flood the log.
+    pub(crate) const MAX_WARNINGS: u32 = 20;
 }
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} at address 0x{:04X}", self.action, self.address)?;
-        if let Some(instruction) = self
-            .instruction
-            .filter(|_| self.kind != FaultKind::IllegalInstruction)
+        if self.kind != FaultKind::IllegalInstruction
+            && let Some(instruction) = self.instruction
         {
             write!(f, ", by the instruction at 0x{instruction:04X}")?;
         }
@@ -153,13 +193,14 @@ impl fmt::Display for Fault {
     }
 }
 
-/// Sees a run's records in event order, each once. It cannot change the machine.
+/// Reads a run's records in the order of their events, each once. It cannot change the craft.
 pub trait Observer {
-    /// `records` are all the new ones from before `until`. To halt the craft, return the instant at which it is to
-    /// stand, and take no notice of any record from then on.
+    /// Takes all the new records from before the instant `until`. To halt the craft, return the
+    /// instant at which it is to stand, and ignore every record from that instant on.
     fn observe(&mut self, records: &[Record], until: Nanos) -> Option<Nanos>;
 }
 
+/// Collects every record, and never halts the craft.
 impl Observer for Vec<Record> {
     fn observe(&mut self, records: &[Record], _: Nanos) -> Option<Nanos> {
         self.extend_from_slice(records);

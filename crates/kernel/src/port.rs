@@ -1,51 +1,73 @@
-//! Ports, and the messages that pass between them.
+//! Ports: the typed ends by which an element meets its neighbours.
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
-
-use super::bytes::Bytes;
 use flatsat_base::time::Nanos;
+use serde::{Deserialize, Serialize};
 
-/// A port's position among those that its element declared.
+use crate::message::Message;
+
+/// A port's position among the ports that its element declared.
 pub type PortId = usize;
+
+/// The number of stations that a bus can tell apart: one for each bit of a burst's mask.
+const STATIONS: u8 = 64;
 
 /// What a port carries. Only ports of the same type can be spliced.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum PortType {
-    /// Reads and writes of `width` bits, which are calls and so stay within a cell.
-    Address { width: u8 },
+    /// Reads and writes. They are calls, so they stay within a cell.
+    Address {
+        /// 8 for one byte at a time, 16 for one word at a time, or 32 for byte addresses with
+        /// accesses of any [`AccessSize`](crate::AccessSize).
+        width: u8,
+    },
     /// A level, 0 or 1, that holds until it is driven again.
     Line,
     /// An instant, such as a clock's tick.
     Pulse,
-    /// An unsigned number of `width` bits that holds.
-    Word { width: u8 },
+    /// An unsigned number that holds.
+    Word {
+        /// The number of bits.
+        width: u8,
+    },
     /// A physical value that holds.
-    Signal { unit: String },
+    Signal {
+        /// The physical unit, such as `V`.
+        unit: String,
+    },
     /// Several physical values that hold, and change together.
-    Vector { unit: String, length: u8 },
+    Vector {
+        /// The physical unit of every item.
+        unit: String,
+        /// The number of items.
+        length: u8,
+    },
     /// Bursts of bytes.
     Bytes,
-    /// A device's request for one DMA cycle, and the processor's answer when it has run it.
+    /// A device's request for one DMA cycle, and the processor's answer when it has run the cycle.
     Dma,
-    /// Bursts between a controller and its terminals, in both directions. A bus always has a latency.
-    Bus { protocol: String },
+    /// Bursts between a controller and its terminals, in both directions. A bus has a latency.
+    Bus {
+        /// The name of the protocol, on which both ends must agree.
+        protocol: String,
+    },
 }
 
 impl PortType {
     /// Whether the last value stays on the port.
+    #[inline]
     pub fn holds(&self) -> bool {
         matches!(self, Self::Line | Self::Word { .. }) || self.is_physical()
     }
 
-    pub(super) fn is_physical(&self) -> bool {
+    #[inline]
+    pub(crate) fn is_physical(&self) -> bool {
         matches!(self, Self::Signal { .. } | Self::Vector { .. })
     }
 
-    /// Whether a message is of the form that such a port carries.
+    /// Whether a port of this type can carry `message`.
     pub fn admits(&self, message: &Message) -> bool {
         match (self, message) {
             (Self::Line, Message::Word(word)) => *word <= 1,
@@ -61,8 +83,18 @@ impl PortType {
         }
     }
 
-    pub(super) fn is_duplex(&self) -> bool {
+    /// Whether messages go from the sink to the source too.
+    pub(crate) fn is_duplex(&self) -> bool {
         matches!(self, Self::Dma | Self::Bus { .. })
+    }
+
+    /// The width of an address port, in bits.
+    #[inline]
+    pub fn address_width(&self) -> Option<u8> {
+        match self {
+            Self::Address { width } => Some(*width),
+            _ => None,
+        }
     }
 }
 
@@ -95,38 +127,48 @@ pub enum Role {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Port {
+    /// The last part of the port's path.
     pub name: String,
+    /// A line that tells users what the port is for.
     pub help: String,
+    /// The port's type.
     pub carries: PortType,
+    /// Which end of a splice the port can be.
     pub role: Role,
-    /// The craft does not run while the port has no splice.
+    /// Whether the craft refuses to run while the port has no splice.
     pub required: bool,
-    /// For an address port, how many addresses it has.
+    /// How many addresses an address port has, up to [`FULL_SPAN`](crate::FULL_SPAN).
     pub span: u64,
-    pub(super) is_state: bool,
-    pub(super) station: Option<u8>,
-    pub(super) promise: Option<Promise>,
+    /// See [`Port::of_state`].
+    pub(crate) is_state: bool,
+    /// See [`Port::at_station`].
+    pub(crate) station: Option<u8>,
+    /// `None` for a port that may send at any moment.
+    pub(crate) promise: Option<Promise>,
 }
 
-/// A port sends only when its element's timer fires, or at least `delay` after an arrival on one of `causes`.
+/// The only occasions on which a port sends. Other cells can run ahead until the next of them.
 #[derive(Clone, Debug)]
-pub(super) struct Promise {
+pub(crate) struct Promise {
+    /// The ports on which an arrival may make this port send.
     pub causes: Vec<PortId>,
+    /// The least time from such an arrival until it sends.
     pub delay: Nanos,
+    /// Whether it may also send when its element's timer fires.
     pub on_timer: bool,
 }
 
 impl Port {
+    /// A port of any role and type.
     pub fn new(
         name: impl Into<String>,
         role: Role,
         carries: PortType,
         help: impl Into<String>,
     ) -> Self {
-        let (name, help) = (name.into(), help.into());
         Self {
-            name,
-            help,
+            name: name.into(),
+            help: help.into(),
             carries,
             role,
             required: false,
@@ -137,15 +179,17 @@ impl Port {
         }
     }
 
+    /// A port that is the sink of its splices.
     pub fn input(name: impl Into<String>, carries: PortType, help: impl Into<String>) -> Self {
         Self::new(name, Role::Sink, carries, help)
     }
 
+    /// A port that is the source of its splices.
     pub fn output(name: impl Into<String>, carries: PortType, help: impl Into<String>) -> Self {
         Self::new(name, Role::Source, carries, help)
     }
 
-    /// A port that reads and writes `span` addresses.
+    /// An address port, `width` bits wide, that reads and writes `span` addresses.
     pub fn master(name: impl Into<String>, width: u8, span: u64, help: impl Into<String>) -> Self {
         Self {
             span,
@@ -153,7 +197,7 @@ impl Port {
         }
     }
 
-    /// A port that answers `span` addresses.
+    /// An address port, `width` bits wide, that answers `span` addresses.
     pub fn target(name: impl Into<String>, width: u8, span: u64, help: impl Into<String>) -> Self {
         Self {
             span,
@@ -161,6 +205,7 @@ impl Port {
         }
     }
 
+    /// Makes the craft refuse to run until the port has a splice.
     #[must_use]
     pub fn required(self) -> Self {
         Self {
@@ -169,7 +214,8 @@ impl Port {
         }
     }
 
-    /// Says that an output follows the element's state, and no input at once, so that it breaks a loop of signals.
+    /// Says that an output follows the element's state, and follows no input at once. Such an
+    /// output breaks a loop of signals.
     #[must_use]
     pub fn of_state(self) -> Self {
         Self {
@@ -178,49 +224,53 @@ impl Port {
         }
     }
 
-    /// Spares the port the bursts that are meant only for other stations. A station is from 0 to 63.
+    /// Gives the port a station number from 0 to 63, such as a terminal's address on its bus. The
+    /// port is then spared the bursts that are meant only for other stations.
     #[must_use]
     pub fn at_station(self, station: u8) -> Self {
         Self {
-            station: Some(station % 64),
+            station: Some(station % STATIONS),
             ..self
         }
     }
 
-    /// Promises that the port sends only when the element's timer fires, and that no input brings that forward.
-    /// Promises let other cells run further ahead; they never change a result.
+    /// Promises that the port sends only when the element's timer fires, and that no input brings
+    /// the timer forward. Promises let other cells run further ahead; they never change a result.
     #[must_use]
     pub fn sends_on_timer(self) -> Self {
         self.sends_in_reply(&[], 0)
     }
 
-    /// Like [`Port::sends_on_timer`], except that an arrival on one of `causes` may make it send `delay` later.
+    /// Like [`Port::sends_on_timer`], except that an arrival on one of the ports `causes` may also
+    /// make the port send, at least `delay` later.
     #[must_use]
     pub fn sends_in_reply(self, causes: &[PortId], delay: Nanos) -> Self {
+        let promise = Promise {
+            causes: causes.to_vec(),
+            delay,
+            on_timer: true,
+        };
         Self {
-            promise: Some(Promise {
-                causes: causes.to_vec(),
-                delay,
-                on_timer: true,
-            }),
+            promise: Some(promise),
             ..self
         }
     }
 
-    /// Like [`Port::sends_in_reply`], except that the element's timer never makes it send.
+    /// Like [`Port::sends_in_reply`], except that the element's timer never makes the port send.
     #[must_use]
     pub fn sends_only_in_reply(self, causes: &[PortId], delay: Nanos) -> Self {
+        let promise = Promise {
+            causes: causes.to_vec(),
+            delay,
+            on_timer: false,
+        };
         Self {
-            promise: Some(Promise {
-                causes: causes.to_vec(),
-                delay,
-                on_timer: false,
-            }),
+            promise: Some(promise),
             ..self
         }
     }
 
-    /// The port's type and direction, in words.
+    /// The port's type and direction in words, such as "8-bit address master".
     pub fn describe(&self) -> String {
         let (source, sink) = match self.carries {
             PortType::Address { .. } => ("master", "target"),
@@ -228,121 +278,10 @@ impl Port {
             PortType::Dma => ("requester", "server"),
             _ => ("output", "input"),
         };
-        format!(
-            "{} {}",
-            self.carries,
-            if self.role == Role::Source {
-                source
-            } else {
-                sink
-            }
-        )
-    }
-}
-
-/// What passes over a splice, other than an address access.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Message {
-    Pulse,
-    /// A line's level, a word, or the byte of a DMA cycle.
-    Word(u64),
-    Real(f64),
-    Vector(SmallVec<[f64; 4]>),
-    Burst(Burst),
-}
-
-/// Bytes that travel together.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Burst {
-    /// A bit for each station that needs it; `None` is for all. A port that is no station hears it anyway.
-    pub stations: Option<u64>,
-    pub bytes: Bytes,
-}
-
-impl Message {
-    pub fn level(high: bool) -> Self {
-        Self::Word(high.into())
-    }
-
-    #[inline]
-    pub fn burst(bytes: &[u8]) -> Self {
-        Self::Burst(Burst {
-            stations: None,
-            bytes: bytes.into(),
-        })
-    }
-
-    pub fn vector(items: &[f64]) -> Self {
-        Self::Vector(SmallVec::from_slice(items))
-    }
-
-    /// The physical value carried, or 0.
-    pub fn real(&self) -> f64 {
-        if let Self::Real(real) = self {
-            *real
-        } else {
-            0.0
-        }
-    }
-
-    /// The first items of a vector, or zeros.
-    pub fn reals<const N: usize>(&self) -> [f64; N] {
-        if let Self::Vector(items) = self {
-            items.first_chunk().copied().unwrap_or([0.0; N])
-        } else {
-            [0.0; N]
-        }
-    }
-
-    /// The number carried, or 0.
-    pub fn word(&self) -> u64 {
-        if let Self::Word(word) = self {
-            *word
-        } else {
-            0
-        }
-    }
-
-    /// The bytes carried, or none.
-    #[inline]
-    pub fn bytes(&self) -> &[u8] {
-        if let Self::Burst(burst) = self {
-            &burst.bytes
-        } else {
-            &[]
-        }
-    }
-
-    /// Whether this is what a port holds before it is first driven.
-    #[inline]
-    pub(super) fn is_rest(&self) -> bool {
-        match self {
-            Self::Vector(items) => items.iter().all(|&item| item == 0.0),
-            _ => matches!(self, Self::Word(0) | Self::Real(0.0)),
-        }
-    }
-
-    /// What a port that holds such a message rests at.
-    pub(super) fn at_rest(&self) -> Self {
-        match self {
-            Self::Vector(items) => Self::Vector(SmallVec::from_elem(0.0, items.len())),
-            Self::Real(_) => Self::Real(0.0),
-            _ => Self::Word(0),
-        }
-    }
-}
-
-impl fmt::Display for Message {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Pulse => f.write_str("a pulse"),
-            Self::Word(word) => write!(f, "0x{word:X}"),
-            Self::Real(real) => real.fmt(f),
-            Self::Vector(items) => write!(f, "{items:?}"),
-            Self::Burst(burst) => f.write_str(
-                &Vec::from_iter(burst.bytes.iter().map(|it| format!("{it:02X}"))).join(" "),
-            ),
-        }
+        let direction = match self.role {
+            Role::Source => source,
+            Role::Sink => sink,
+        };
+        format!("{} {direction}", self.carries)
     }
 }

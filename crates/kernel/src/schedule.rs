@@ -1,100 +1,138 @@
 //! The schedule: a tree of serial and parallel lists that says which cells may run at once.
+//!
+//! For the threads, the tree is flattened into **phases**, which run one after another. A phase is
+//! a list of **jobs** that may run at once, and a job is a list of cells that one thread runs.
 
 use std::collections::BTreeMap;
 
+use flatsat_base::{Result, refuse};
 use serde::{Deserialize, Serialize};
 
-use flatsat_base::Result;
-use flatsat_base::refuse;
-
-/// What may run at once. It changes speed only. Cells that it does not name run in parallel with all others.
+/// What may run at once. A schedule changes speed only. Cells that it does not name run in parallel
+/// with all others.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Schedule {
-    /// An element, or all those of an assembly; each stands for its whole cell.
+    /// An element, or all the elements of an assembly. Each stands for its whole cell.
     Name(String),
-    /// No two of these run at once.
+    /// No two of these branches run at once.
     Serial(Vec<Schedule>),
-    /// These may run at once.
+    /// These branches may run at once.
     Parallel(Vec<Schedule>),
 }
 
 /// Cells that one thread runs in turn.
-pub(super) type Job = Vec<usize>;
+pub(crate) type Job = Vec<usize>;
 
-/// Jobs that may run at once. One phase ends before the next begins.
-pub(super) type Phase = Vec<Job>;
+/// Jobs that may run at once.
+pub(crate) type Phase = Vec<Job>;
 
-/// Gives the cell and the full name of each element that a name stands for.
-pub(super) type Lookup<'a> = &'a dyn Fn(&str) -> Result<Vec<(usize, String)>>;
-
-/// The cells under a node, each with the name of an element that puts it there.
-type Named = BTreeMap<usize, String>;
+/// Cells, each with the name of one element in it, for error messages.
+pub(crate) type NamedCells = BTreeMap<usize, String>;
 
 impl Schedule {
-    /// Flattens the tree into phases that hold each of `cells` cells once.
-    pub(super) fn phases(&self, cells: usize, lookup: Lookup) -> Result<Vec<Phase>> {
-        let mut placed = vec![false; cells];
-        let (mut phases, _) = self.flatten(lookup, &mut placed)?;
+    /// Flattens the tree into phases that hold each cell once. `cells_named` gives the cells that a
+    /// name stands for.
+    pub(crate) fn phases(
+        &self,
+        cell_count: usize,
+        cells_named: &dyn Fn(&str) -> Result<NamedCells>,
+    ) -> Result<Vec<Phase>> {
+        let mut flattener = Flattener {
+            cells_named,
+            is_placed: vec![false; cell_count],
+        };
+        let mut phases = flattener.flatten(self)?.phases;
         if phases.is_empty() {
             phases.push(Phase::new());
         }
-        phases[0].extend(
-            (0..cells)
-                .filter(|&cell| !placed[cell])
-                .map(|cell| vec![cell]),
-        );
+        phases[0].extend(flattener.place(0..cell_count));
         Ok(phases)
     }
+}
 
-    fn flatten(&self, lookup: Lookup, placed: &mut [bool]) -> Result<(Vec<Phase>, Named)> {
-        let (mut phases, mut named) = (Vec::<Phase>::new(), Named::new());
-        match self {
-            Self::Name(name) => {
-                named.extend(lookup(name)?);
-                let new = named
-                    .keys()
-                    .filter(|&&cell| !std::mem::replace(&mut placed[cell], true));
-                phases.extend(
-                    Some(new.map(|&cell| vec![cell]).collect::<Phase>())
-                        .filter(|phase| !phase.is_empty()),
-                );
+/// A flattened branch of the tree.
+#[derive(Default)]
+struct Branch {
+    phases: Vec<Phase>,
+    /// Every cell that the branch names, even one that an earlier branch has placed.
+    cells: NamedCells,
+}
+
+struct Flattener<'a> {
+    cells_named: &'a dyn Fn(&str) -> Result<NamedCells>,
+    /// For each cell: whether it is in a job already.
+    is_placed: Vec<bool>,
+}
+
+impl Flattener<'_> {
+    fn flatten(&mut self, schedule: &Schedule) -> Result<Branch> {
+        match schedule {
+            Schedule::Name(name) => {
+                let cells = (self.cells_named)(name)?;
+                let phase = self.place(cells.keys().copied());
+                let phases = if phase.is_empty() {
+                    Vec::new()
+                } else {
+                    vec![phase]
+                };
+                Ok(Branch { phases, cells })
             }
-            Self::Serial(members) => {
-                for member in members {
-                    let (own_phases, own_names) = member.flatten(lookup, placed)?;
-                    named.extend(own_names);
-                    for mut phase in own_phases {
-                        match (
-                            phases.last_mut().map(Vec::as_mut_slice),
-                            phase.as_mut_slice(),
-                        ) {
-                            (Some([last]), [job]) => last.append(job),
-                            _ => phases.push(phase),
-                        }
-                    }
-                }
+            Schedule::Serial(members) => self.flatten_serial(members),
+            Schedule::Parallel(members) => self.flatten_parallel(members),
+        }
+    }
+
+    /// Makes a job of each of `cells` that is in none yet.
+    fn place(&mut self, cells: impl Iterator<Item = usize>) -> Phase {
+        let mut phase = Phase::new();
+        for cell in cells {
+            if !self.is_placed[cell] {
+                self.is_placed[cell] = true;
+                phase.push(vec![cell]);
             }
-            Self::Parallel(members) => {
-                for member in members {
-                    let (own_phases, own_names) = member.flatten(lookup, placed)?;
-                    if let Some((a, b)) = own_names
-                        .iter()
-                        .find_map(|(cell, name)| Some((named.get(cell)?, name)))
-                    {
-                        refuse!(
-                            "the schedule has `{a}` and `{b}` in parallel, but direct splices make them one cell"
-                        );
-                    }
-                    named.extend(own_names);
-                    phases.resize(phases.len().max(own_phases.len()), Phase::new());
-                    phases
-                        .iter_mut()
-                        .zip(own_phases)
-                        .for_each(|(phase, own)| phase.extend(own));
+        }
+        phase
+    }
+
+    fn flatten_serial(&mut self, members: &[Schedule]) -> Result<Branch> {
+        let mut whole = Branch::default();
+        for member in members {
+            let branch = self.flatten(member)?;
+            whole.cells.extend(branch.cells);
+            for mut phase in branch.phases {
+                // Two phases of one job each become one job, which saves a rendezvous.
+                if let Some([last_job]) = whole.phases.last_mut().map(Vec::as_mut_slice)
+                    && let [job] = phase.as_mut_slice()
+                {
+                    last_job.append(job);
+                } else {
+                    whole.phases.push(phase);
                 }
             }
         }
-        Ok((phases, named))
+        Ok(whole)
+    }
+
+    fn flatten_parallel(&mut self, members: &[Schedule]) -> Result<Branch> {
+        let mut whole = Branch::default();
+        for member in members {
+            let branch = self.flatten(member)?;
+            for (cell, name) in branch.cells {
+                if let Some(earlier_name) = whole.cells.get(&cell) {
+                    refuse!(
+                        "the schedule has `{earlier_name}` and `{name}` in parallel, but direct \
+                         splices make them one cell"
+                    );
+                }
+                whole.cells.insert(cell, name);
+            }
+            let phase_count = whole.phases.len().max(branch.phases.len());
+            whole.phases.resize(phase_count, Phase::new());
+            for (phase, jobs) in whole.phases.iter_mut().zip(branch.phases) {
+                phase.extend(jobs);
+            }
+        }
+        Ok(whole)
     }
 }

@@ -1,188 +1,51 @@
 //! Variables: the state that an element shows to scripts, monitors and loggers.
+//!
+//! To **peek** a variable is to read it without disturbing the craft. To **poke** it is to set it
+//! from outside the craft.
 
 use std::any::Any;
-use std::borrow::Cow;
-use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use super::element::{Element, ElementId};
 use flatsat_base::Result;
-use flatsat_base::refuse;
 use flatsat_base::time::Nanos;
 
-/// The value of a variable.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub enum Value {
-    Integer(i64),
-    Real(f64),
-    Text(Cow<'static, str>),
-    List(Vec<Value>),
-}
+use crate::element::{Element, ElementId};
+use crate::health::HealthField;
+use crate::value::{Value, ValueType};
 
-impl Value {
-    /// The value as an integer, or 0 if it is none.
-    pub fn integer(&self) -> i64 {
-        if let Self::Integer(integer) = self {
-            *integer
-        } else {
-            0
-        }
-    }
+/// The most items that a peek of a whole array gives. As a list, the whole of a large memory would
+/// take tens of gigabytes.
+const MAX_LIST_ITEMS: u32 = 1 << 24;
 
-    /// The value as a number, or NaN if it is none.
-    pub fn real(&self) -> f64 {
-        match self {
-            Self::Integer(integer) => *integer as f64,
-            Self::Real(real) => *real,
-            _ => f64::NAN,
-        }
-    }
-}
-
-macro_rules! integer_values {
-    ($($integer:ty),*) => {$(
-        impl From<$integer> for Value {
-            fn from(integer: $integer) -> Self {
-                Self::Integer(integer as i64)
-            }
-        }
-    )*};
-}
-integer_values!(bool, u8, u16, u32, u64, usize, i64);
-
-impl From<f64> for Value {
-    fn from(real: f64) -> Self {
-        Self::Real(real)
-    }
-}
-
-impl From<&'static str> for Value {
-    fn from(text: &'static str) -> Self {
-        Self::Text(text.into())
-    }
-}
-
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Integer(integer) => integer.fmt(f),
-            Self::Real(real) => real.fmt(f),
-            Self::Text(text) => text.fmt(f),
-            Self::List(items) => write!(
-                f,
-                "[{}]",
-                items
-                    .iter()
-                    .map(Self::to_string)
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            ),
-        }
-    }
-}
-
-/// What a variable, or each item of an array, can be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ValueType {
-    Unsigned {
-        bits: u8,
-    },
-    Integer,
-    Real,
-    Text,
-    /// One of these words.
-    Choice(&'static [&'static str]),
-}
-
-impl ValueType {
-    pub const FLAG: Self = Self::Unsigned { bits: 1 };
-
-    /// `value` as this type, if it fits that and any `range`.
-    pub fn admit_within(self, range: Option<&RangeInclusive<f64>>, value: Value) -> Result<Value> {
-        let value = self.admit(value)?;
-        let Some(range) = range.filter(|range| !range.contains(&value.real())) else {
-            return Ok(value);
-        };
-        match (range.start(), range.end()) {
-            (min, &f64::INFINITY) => refuse!("{value} is out of its range, which is {min} or more"),
-            (&f64::NEG_INFINITY, max) => {
-                refuse!("{value} is out of its range, which is {max} or less")
-            }
-            (min, max) => refuse!("{value} is out of its range, which is {min} to {max}"),
-        }
-    }
-
-    /// `value` as this type, if it fits.
-    pub fn admit(self, value: Value) -> Result<Value> {
-        match (self, value) {
-            (Self::Unsigned { bits }, Value::Integer(n))
-                if n >= 0 && n.unbounded_shr(bits.into()) == 0 =>
-            {
-                Ok(n.into())
-            }
-            (Self::Integer, value @ Value::Integer(_)) | (Self::Text, value @ Value::Text(_)) => {
-                Ok(value)
-            }
-            (Self::Real, value) if value.real().is_finite() => Ok(value.real().into()),
-            (Self::Choice(words), Value::Text(word)) => {
-                match words.iter().find(|known| **known == word) {
-                    Some(&known) => Ok(known.into()),
-                    None => Err(flatsat_base::Error::unknown("value", &word, words)),
-                }
-            }
-            (_, Value::Text(text)) => {
-                refuse!("the text `{text}` does not fit the type, which is {self}")
-            }
-            (Self::Unsigned { .. } | Self::Integer, Value::Real(real)) => {
-                refuse!("the float `{real:?}` does not fit the type, which is {self}")
-            }
-            (_, value) => refuse!("`{value}` does not fit the type, which is {self}"),
-        }
-    }
-}
-
-impl fmt::Display for ValueType {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Unsigned { bits: 1 } => f.write_str("0 or 1"),
-            Self::Unsigned { bits } => write!(f, "{bits} bits"),
-            Self::Integer => f.write_str("integer"),
-            Self::Real => f.write_str("number"),
-            Self::Text => f.write_str("text"),
-            Self::Choice(words) => f.write_str(&words.join("|")),
-        }
-    }
-}
-
-/// Which item of a variable is meant, and when.
+/// Tells a variable's accessor which item is meant, and at which instant.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct At {
-    /// 0 unless the variable is an array.
+    /// The item's index. It is 0 unless the variable is an array.
     pub index: usize,
+    /// The instant of the access.
     pub now: Nanos,
 }
 
-pub(super) type Getter<T> = Arc<dyn Fn(&dyn Element, At) -> T + Send + Sync>;
-type Setter = Arc<dyn Fn(&mut dyn Element, At, Value) + Send + Sync>;
+pub(crate) type Getter<T> = Arc<dyn Fn(&dyn Element, At) -> T + Send + Sync>;
+pub(crate) type Setter = Arc<dyn Fn(&mut dyn Element, At, Value) + Send + Sync>;
 
-/// From a variable's starting value, and the paths of all that were given, to the other values that go with it.
+/// A function that completes a starting state. It takes a variable's starting value and the paths
+/// of all the variables that the user has set. It gives the other paths and values that must be set
+/// to agree with that value.
 pub type Implication = Arc<dyn Fn(Value, &[String]) -> Result<Vec<(String, Value)>> + Send + Sync>;
 
-/// What a starting state must know of a variable.
+/// How a variable takes part in a starting state: the values that a user sets before a flight.
 #[derive(Clone, Default)]
-pub struct Starting {
-    /// The input port whose value it only repeats, if that is spliced.
+pub struct StartingRules {
+    /// The input port whose value the variable only repeats. See [`Variable::copy_of`].
     pub copied_port: Option<String>,
-    /// It is poked only to inject a fault, and is no part of the craft's ordinary state.
+    /// Whether the variable is poked only to inject a fault, and is no ordinary state.
     pub is_fault_switch: bool,
     /// How far, besides rounding, the element may adjust a value that is poked.
     pub tolerance: f64,
+    /// What else must be set along with the variable.
     pub implication: Option<Implication>,
 }
 
@@ -190,25 +53,33 @@ pub struct Starting {
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Variable {
+    /// The part of the variable's path after its element's name.
     pub name: String,
+    /// A line that tells users what the variable means.
     pub help: String,
+    /// The type of the variable, or of each item of an array.
     pub value_type: ValueType,
+    /// The physical unit. It is empty where there is none.
     pub unit: String,
-    /// The number of items, for an array.
+    /// The number of items, if the variable is an array.
     pub length: Option<u32>,
-    /// The values that it, or each of its items, can have, where its type alone does not say. An end may be infinite.
+    /// The bounds of the value, where its type alone does not give them. An end may be infinite.
     pub range: Option<RangeInclusive<f64>>,
-    /// It can change with no event, so only sampling sees all of it.
+    /// Whether the value can change with no event, so that only sampling sees all of its changes.
     pub drifts: bool,
-    pub starting: Box<Starting>,
-    pub(super) source: Source,
+    /// How the variable takes part in a starting state.
+    pub starting: Box<StartingRules>,
+    pub(crate) source: Source,
 }
 
+/// Where a variable's value comes from.
 #[derive(Clone)]
-pub(super) enum Source {
-    /// The element's range of its cell's memory.
+pub(crate) enum Source {
+    /// The contents of a memory, which the cell holds.
     Contents,
-    Health(super::health::Field),
+    /// The element's health, which the kernel keeps.
+    Health(HealthField),
+    /// The element itself.
     Element {
         get: Getter<Value>,
         rate: Option<Getter<f64>>,
@@ -216,14 +87,17 @@ pub(super) enum Source {
     },
 }
 
-const OWN_ELEMENT: &str = "a variable belongs to the element that declared it";
+const WRONG_ELEMENT: &str = "a variable belongs to the element that declared it";
 
 fn getter<E: Element, T>(get: impl Fn(&E, At) -> T + Send + Sync + 'static) -> Getter<T> {
-    Arc::new(move |element, at| get((element as &dyn Any).downcast_ref().expect(OWN_ELEMENT), at))
+    Arc::new(move |element, at| {
+        let element = (element as &dyn Any).downcast_ref().expect(WRONG_ELEMENT);
+        get(element, at)
+    })
 }
 
 impl Variable {
-    /// A variable that can be read. `get` gives its value at exactly `At::now`.
+    /// A variable that can be read. `get` must give its value at exactly [`At::now`].
     pub fn new<E: Element, V: Into<Value>>(
         name: impl Into<String>,
         value_type: ValueType,
@@ -235,10 +109,15 @@ impl Variable {
             rate: None,
             set: None,
         };
-        Self::of(name.into(), value_type, &help.into(), source)
+        Self::with_source(name.into(), value_type, &help.into(), source)
     }
 
-    pub(super) fn of(name: String, value_type: ValueType, help: &str, source: Source) -> Self {
+    pub(crate) fn with_source(
+        name: String,
+        value_type: ValueType,
+        help: &str,
+        source: Source,
+    ) -> Self {
         Self {
             name,
             help: help.into(),
@@ -252,16 +131,13 @@ impl Variable {
         }
     }
 
-    pub(super) fn contents(size: u32, width: u8) -> Self {
-        Self::of(
-            "data".into(),
-            ValueType::Unsigned { bits: width },
-            "The contents",
-            Source::Contents,
-        )
-        .array(size)
+    /// The variable `data` of a memory that has `size` units of so many `bits`.
+    pub(crate) fn contents(size: u32, bits: u8) -> Self {
+        let value_type = ValueType::Unsigned { bits };
+        Self::with_source("data".into(), value_type, "The contents", Source::Contents).array(size)
     }
 
+    /// Makes the variable an array. Its accessors are told the item in [`At::index`].
     #[must_use]
     pub fn array(self, length: u32) -> Self {
         Self {
@@ -270,6 +146,7 @@ impl Variable {
         }
     }
 
+    /// Gives the variable a physical unit.
     #[must_use]
     pub fn unit(self, unit: impl Into<String>) -> Self {
         Self {
@@ -278,7 +155,7 @@ impl Variable {
         }
     }
 
-    /// Declares bounds that the model never passes, in the variable's unit. Give an infinite one for an open end.
+    /// Declares bounds that the model never passes. Give an infinite bound for an open end.
     #[must_use]
     pub fn range(self, min: f64, max: f64) -> Self {
         Self {
@@ -287,21 +164,22 @@ impl Variable {
         }
     }
 
-    /// For a variable that only repeats what comes to an input port. While that is spliced, a starting state must set
-    /// the port's source instead.
+    /// Says that the variable only repeats what comes to an input port. While that port is spliced,
+    /// a starting state must set the source of the splice instead.
     #[must_use]
     pub fn copy_of(mut self, port: impl Into<String>) -> Self {
         self.starting.copied_port = Some(port.into());
         self
     }
 
+    /// Says that the variable is poked only to inject a fault, so no starting state includes it.
     #[must_use]
     pub fn fault_switch(mut self) -> Self {
         self.starting.is_fault_switch = true;
         self
     }
 
-    /// Lets the variable be poked. `poke` gets only values that fit the type.
+    /// Lets the variable be poked. `poke` is given only values that fit the type.
     #[must_use]
     pub fn writable<E: Element>(
         mut self,
@@ -309,18 +187,17 @@ impl Variable {
     ) -> Self {
         if let Source::Element { set, .. } = &mut self.source {
             *set = Some(Arc::new(move |element, at, value| {
-                poke(
-                    (element as &mut dyn Any).downcast_mut().expect(OWN_ELEMENT),
-                    at,
-                    value,
-                );
+                let element = (element as &mut dyn Any)
+                    .downcast_mut()
+                    .expect(WRONG_ELEMENT);
+                poke(element, at, value);
             }));
         }
         self
     }
 
-    /// For a value that moves steadily between its element's events: its change in a second, from which
-    /// monitors work out when it crosses a threshold.
+    /// Says that the value moves steadily between its element's events. From its change
+    /// `per_second`, monitors work out when it crosses a threshold.
     #[must_use]
     pub fn moving<E: Element>(
         mut self,
@@ -332,7 +209,7 @@ impl Variable {
         self
     }
 
-    /// For a value, such as a counter's, that changes between its element's events.
+    /// Says that the value changes between its element's events, as a free-running counter does.
     #[must_use]
     pub fn drifting(self) -> Self {
         Self {
@@ -341,59 +218,74 @@ impl Variable {
         }
     }
 
-    /// The item at `index`, or all of an array's.
+    /// Uses `item` to read the item at `index`, or to read a whole array into a list.
     #[inline]
-    pub(super) fn gather(&self, index: Option<u32>, item: impl Fn(usize) -> Value) -> Value {
+    pub(crate) fn collect(&self, index: Option<u32>, item: impl Fn(usize) -> Value) -> Value {
         match (index, self.length) {
-            (None, Some(length)) => Value::List((0..length as usize).map(item).collect()),
+            (None, Some(length)) => {
+                let count = length.min(MAX_LIST_ITEMS) as usize;
+                Value::List((0..count).map(item).collect())
+            }
             (index, _) => item(index.unwrap_or(0) as usize),
         }
     }
 
-    /// Whether it has a rate, given by [`Variable::moving`].
+    /// Whether the variable has a rate, given by [`Variable::moving`].
     pub fn can_move(&self) -> bool {
         matches!(self.source, Source::Element { rate: Some(_), .. })
     }
 
-    /// Whether it is the contents of a memory.
+    /// Whether the variable is the contents of a memory.
     pub fn is_contents(&self) -> bool {
         matches!(self.source, Source::Contents)
     }
 
-    /// Whether it is one of those by which any element is failed or switched off.
+    /// Whether the kernel added the variable, to fail the element or to switch it off.
     pub fn is_health(&self) -> bool {
         matches!(self.source, Source::Health(_))
     }
 
+    /// Whether the variable can be poked.
     pub fn is_writable(&self) -> bool {
         !matches!(self.source, Source::Element { set: None, .. })
     }
 }
 
-/// A path, resolved once.
+/// The path of a variable, or of one item of an array, resolved once for quick use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Handle {
-    pub(super) element: ElementId,
-    pub(super) variable: usize,
+    pub(crate) element: ElementId,
+    /// The variable's position among the element's variables.
+    pub(crate) variable: usize,
     /// `None` for a scalar, and for the whole of an array.
-    pub(super) index: Option<u32>,
+    pub(crate) index: Option<u32>,
 }
 
 impl Handle {
+    /// The element that has the variable.
+    #[inline]
     pub fn element(self) -> ElementId {
         self.element
     }
 
-    /// The item that it names, if it names one of an array.
+    /// The index, if the handle names one item of an array.
+    #[inline]
     pub fn index(self) -> Option<u32> {
         self.index
     }
 
-    /// The variable of which it may name one item.
+    /// The handle of the whole variable, without any index.
+    #[must_use]
     pub fn whole(self) -> Self {
         Self {
             index: None,
             ..self
         }
+    }
+
+    /// The index of the first item that the handle names.
+    #[inline]
+    pub(crate) fn first_index(self) -> usize {
+        self.index.unwrap_or(0) as usize
     }
 }

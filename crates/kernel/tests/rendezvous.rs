@@ -1,57 +1,58 @@
-//! The kernel's rendezvous under loom, which tries each interleaving and fails on a lost wake-up or a data race.
+//! Checks the kernel's rendezvous with loom, which tries every interleaving of the threads and
+//! fails on a lost wake-up or a data race.
 
-#[expect(dead_code, reason = "`wait_for` looks too often for a model")]
-#[path = "../src/rendezvous.rs"]
+#[expect(dead_code, reason = "`wait_for` polls too often for a model checker")]
+#[path = "../src/threads/rendezvous.rs"]
 mod rendezvous;
 
 use loom::cell::Cell;
 use loom::sync::{self, Arc};
 use rendezvous::Gate;
 
-/// A gate, and data that only the gate orders.
+/// A gate, and data whose accesses only the gate puts in order.
 #[derive(Default)]
-struct Post {
+struct GatedValues {
     gate: Gate,
     values: [Cell<u64>; 2],
 }
 
 #[test]
 fn the_leader_wakes_and_sees_the_work_of_both_workers() {
-    for looks in 0..=1 {
+    for polls in 0..=1 {
         loom::model(move || {
-            let post = Arc::new(Post::default());
+            let results = Arc::new(GatedValues::default());
             for worker in 0..2 {
-                let post = post.clone();
+                let results = results.clone();
                 loom::thread::spawn(move || {
-                    post.values[worker].set(7);
-                    post.gate.raise();
+                    results.values[worker].set(7);
+                    results.gate.raise();
                 });
             }
-            post.gate.wait(2, looks);
-            assert_eq!(post.values.each_ref().map(Cell::get), [7, 7]);
+            results.gate.poll_then_park(2, polls);
+            assert_eq!(results.values.each_ref().map(Cell::get), [7, 7]);
         });
     }
 }
 
 #[test]
-fn work_is_dealt_and_played_round_after_round() {
+fn work_goes_to_a_worker_and_comes_back_round_after_round() {
     loom::model(|| {
-        let posts = Arc::new([Post::default(), Post::default()]);
-        let own = posts.clone();
+        let for_leader = Arc::new([GatedValues::default(), GatedValues::default()]);
+        let for_worker = for_leader.clone();
         loom::thread::spawn(move || {
-            let [dealt, played] = &*own;
+            let [request, reply] = &*for_worker;
             for round in 1..=2 {
-                dealt.gate.wait(round, 1);
-                played.values[0].set(dealt.values[0].get() * 10);
-                played.gate.raise();
+                request.gate.poll_then_park(round, 1);
+                reply.values[0].set(request.values[0].get() * 10);
+                reply.gate.raise();
             }
         });
-        let [dealt, played] = &*posts;
+        let [request, reply] = &*for_leader;
         for round in 1..=2 {
-            dealt.values[0].set(round);
-            dealt.gate.raise();
-            played.gate.wait(round, 1);
-            assert_eq!(played.values[0].get(), round * 10);
+            request.values[0].set(round);
+            request.gate.raise();
+            reply.gate.poll_then_park(round, 1);
+            assert_eq!(reply.values[0].get(), round * 10);
         }
     });
 }

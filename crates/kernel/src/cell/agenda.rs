@@ -1,0 +1,167 @@
+//! A cell's agenda: the time at which each slot (a source of events) is next due.
+//!
+//! The slots that are due at all form a linked list, sorted by time and then by slot number. Few
+//! are due at once, and the first is the one that changes, so this beats both a scan and a heap.
+
+use std::ops::Index;
+
+use flatsat_base::time::{NEVER, Nanos};
+
+/// The link of the last slot in the list.
+const END_OF_LIST: usize = usize::MAX;
+
+#[derive(Clone, Copy)]
+struct Entry {
+    time: Nanos,
+    /// The slot that is due after this one.
+    next: usize,
+}
+
+#[derive(Clone)]
+pub struct Agenda {
+    /// One for each slot.
+    entries: Vec<Entry>,
+    first_slot: usize,
+    /// A copy of the first slot's time, or [`NEVER`].
+    first_time: Nanos,
+}
+
+impl Default for Agenda {
+    fn default() -> Self {
+        Self::new(0)
+    }
+}
+
+impl Agenda {
+    /// An agenda in which none of the slots is due.
+    pub fn new(slots: usize) -> Self {
+        Self {
+            entries: vec![
+                Entry {
+                    time: NEVER,
+                    next: END_OF_LIST
+                };
+                slots
+            ],
+            first_slot: END_OF_LIST,
+            first_time: NEVER,
+        }
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        size_of_val(&*self.entries)
+    }
+
+    /// The time of the next event, or [`NEVER`].
+    #[inline]
+    pub fn next_time(&self) -> Nanos {
+        self.first_time
+    }
+
+    /// The slot of the next event. If there is none, it is a number higher than any slot.
+    #[inline]
+    pub fn next_slot(&self) -> usize {
+        self.first_slot
+    }
+
+    /// The slots that are due, with their times, in the order in which they will run.
+    #[inline]
+    pub fn pending(&self) -> impl Iterator<Item = (usize, Nanos)> {
+        let mut next = self.first_slot;
+        std::iter::from_fn(move || {
+            let slot = next;
+            let entry = self.entries.get(slot)?;
+            next = entry.next;
+            Some((slot, entry.time))
+        })
+    }
+
+    /// Sets the time at which a slot is next due. [`NEVER`] takes it off the list.
+    #[inline(always)]
+    pub fn set(&mut self, slot: usize, time: Nanos) {
+        let old = self.entries[slot];
+        if old.time == time {
+            return;
+        }
+        if self.first_slot == slot {
+            self.first_slot = old.next;
+            self.first_time = self.entries.get(old.next).map_or(NEVER, |entry| entry.time);
+        } else if old.time != NEVER {
+            self.unlink(slot);
+        }
+        self.entries[slot].time = time;
+        if time < self.first_time {
+            self.entries[slot].next = self.first_slot;
+            self.first_slot = slot;
+            self.first_time = time;
+        } else if time != NEVER {
+            self.link(slot, time);
+        }
+    }
+
+    /// Takes a slot other than the first off the list.
+    #[inline]
+    fn unlink(&mut self, slot: usize) {
+        let mut previous = self.first_slot;
+        while self.entries[previous].next != slot {
+            previous = self.entries[previous].next;
+        }
+        self.entries[previous].next = self.entries[slot].next;
+    }
+
+    /// Puts a slot that is due no sooner than the first on the list.
+    #[inline]
+    fn link(&mut self, slot: usize, time: Nanos) {
+        let mut previous = END_OF_LIST;
+        let mut next = self.first_slot;
+        while let Some(entry) = self.entries.get(next)
+            && (entry.time, next) < (time, slot)
+        {
+            previous = next;
+            next = entry.next;
+        }
+        self.entries[slot].next = next;
+        match self.entries.get_mut(previous) {
+            Some(entry) => entry.next = slot,
+            None => self.first_slot = slot,
+        }
+    }
+}
+
+/// Gives the time at which a slot is next due.
+impl Index<usize> for Agenda {
+    type Output = Nanos;
+
+    #[inline]
+    fn index(&self, slot: usize) -> &Nanos {
+        &self.entries[slot].time
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const SLOTS: usize = 6;
+
+    proptest! {
+        #[test]
+        fn the_agenda_is_the_sorted_list_of_what_is_due(
+            changes in prop::collection::vec((0..SLOTS, prop_oneof![0..5u64, Just(NEVER)]), 0..40),
+        ) {
+            let mut agenda = Agenda::new(SLOTS);
+            let mut times = [NEVER; SLOTS];
+            for (slot, time) in changes {
+                agenda.set(slot, time);
+                times[slot] = time;
+                let mut expected = Vec::from_iter(times.into_iter().enumerate());
+                expected.retain(|&(_, time)| time != NEVER);
+                expected.sort_by_key(|&(_, time)| time);
+                prop_assert_eq!(Some(agenda.next_time()), times.into_iter().min());
+                prop_assert_eq!(Vec::from_iter(agenda.pending()), expected);
+            }
+        }
+    }
+}

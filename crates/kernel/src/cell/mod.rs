@@ -1,0 +1,381 @@
+//! A cell: the elements that direct splices join. One thread runs it without locks, always taking
+//! the earliest event next.
+//!
+//! Each source of events in a cell is a **slot**: an inbox for a crossing splice, an element's
+//! timer, a processor, or the samplers. The **agenda** says when each slot is next due. The cell
+//! runs until its **horizon**, the earliest instant at which another cell could affect it.
+
+mod agenda;
+pub(crate) mod layout;
+mod placement;
+mod plan;
+mod snapshot;
+mod state;
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::time::Instant;
+
+use flatsat_base::Error;
+use flatsat_base::time::{NEVER, Nanos};
+
+pub(crate) use self::agenda::Agenda;
+pub(crate) use self::placement::window_bytes;
+pub(crate) use self::plan::{
+    AddressRoute, CellPlan, Destination, ElementPlan, EventSource, LocalId, OUTSIDE_RANK, Route,
+    SAMPLER_SLOT, find_route,
+};
+pub(crate) use self::snapshot::CellSnapshot;
+pub(crate) use self::state::{
+    CellState, Envelope, FaultHandling, Instance, KeptState, Outgoing, PortMessage, Stepping,
+};
+use crate::context::Context;
+use crate::element::{Element, ElementId};
+use crate::engine::ElementTiming;
+use crate::log::{Cause, Entry, Record};
+use crate::memory::flags::{FlagChange, PROTECTED};
+use crate::message::Message;
+use crate::port::PortId;
+use crate::probes::{Category, Occurrence};
+
+/// The host nanoseconds that an event costs, roughly.
+const EVENT_COST: u64 = 30;
+
+/// The host nanoseconds after which a cell cuts a slice short. That bounds the log and the number
+/// of messages in flight.
+const MAX_SLICE_COST: u64 = 40_000_000;
+
+/// The most deliveries over direct splices that one event may set off.
+const MAX_DIRECT_DELIVERIES: u32 = 100_000;
+
+pub(crate) struct Cell {
+    pub plan: CellPlan,
+    pub state: CellState,
+}
+
+/// Cells are boxed so that handing one to another thread moves only a pointer.
+pub(crate) type Cells = Vec<Box<Cell>>;
+
+impl Cell {
+    /// The time of the cell's next event, or [`NEVER`].
+    #[inline]
+    pub fn next_event(&self) -> Nanos {
+        self.state.agenda.next_time()
+    }
+
+    /// Runs every event before the horizon, which a message that the cell sends may lower.
+    pub fn run(&mut self) {
+        self.run_with(|_, _| {});
+    }
+
+    /// Like [`Cell::run`], and adds each event to the timing of the element whose event it is.
+    #[cold]
+    pub fn run_timed(&mut self, timings: &mut Vec<ElementTiming>) {
+        let mut start = Instant::now();
+        self.run_with(|cell, slot| {
+            let end = Instant::now();
+            if let Some(element) = cell.owner_of(slot) {
+                timings.resize(timings.len().max(element + 1), ElementTiming::default());
+                timings[element].events += 1;
+                timings[element].host_time += end - start;
+            }
+            start = end;
+        });
+    }
+
+    /// Runs to the horizon. `after_event` is given the slot of each event that has run.
+    #[inline(always)]
+    fn run_with(&mut self, mut after_event: impl FnMut(&Self, usize)) {
+        while self.next_event() < self.state.horizon {
+            let slot = self.state.agenda.next_slot();
+            self.run_next_event();
+            after_event(self, slot);
+            let state = &mut self.state;
+            if state.cost > MAX_SLICE_COST && state.early_slice_end.is_none() && !state.is_replaying
+            {
+                state.early_slice_end = Some(state.reached);
+                state.stop_before(state.reached);
+            }
+        }
+    }
+
+    fn owner_of(&self, slot: usize) -> Option<ElementId> {
+        let local = match self.plan.slots[slot].source {
+            EventSource::Samplers => return None,
+            EventSource::Inbox(inbox) => inbox.receiver,
+            EventSource::Timer(local) | EventSource::Processor(local) => local,
+        };
+        Some(self.plan.elements[local].id)
+    }
+
+    /// Runs the first event of the agenda, and all that it sets off over direct splices.
+    #[inline(always)]
+    pub fn run_next_event(&mut self) {
+        let Self { plan, state } = self;
+        let slot = state.agenda.next_slot();
+        let time = state.agenda.next_time();
+        let rank = plan.slots[slot].rank;
+        // What an event sets off at its own instant stays behind that event in the log.
+        state.rank = if time == state.now {
+            state.rank.max(rank)
+        } else {
+            rank
+        };
+        state.now = time;
+        state.cost += EVENT_COST;
+        state.reached = state.reached.max(time + 1);
+        match plan.slots[slot].source {
+            EventSource::Samplers => state.take_samples(plan),
+            EventSource::Inbox(_) => state.receive_from_inbox(plan, slot),
+            EventSource::Timer(local) => {
+                state.agenda.set(slot, NEVER);
+                state.cause = Cause::Timer(plan.elements[local].id);
+                state.call(plan, local, |element, cx| element.wake(cx));
+            }
+            EventSource::Processor(local) => state.run_processor(plan, slot, local),
+        }
+        if !state.direct_messages.is_empty() || state.probes.has_pending_captures() {
+            state.finish_event(plan);
+        }
+    }
+
+    /// Tells a processor that its goal has changed. That is no event, so nothing is logged.
+    pub fn announce_goal(&mut self, local: LocalId) {
+        if let Some(mut element) = self.state.instances[local].take_element() {
+            element.goal_changed(&mut Context {
+                plan: &self.plan,
+                cell: &mut self.state,
+                local,
+            });
+            self.state.instances[local].element = Some(element);
+        }
+    }
+
+    /// Readies the cell for something that is done to it from outside, between runs.
+    pub fn begin_outside_event(&mut self, now: Nanos) {
+        self.state.now = now;
+        self.state.rank = OUTSIDE_RANK;
+        self.state.cause = Cause::Outside;
+    }
+}
+
+/// Puts a message ahead of the queued ones that arrive later than it does.
+#[cold]
+fn insert_in_order(inbox: &mut VecDeque<Envelope>, envelope: Envelope) {
+    let position = inbox.partition_point(|queued| queued.arrival <= envelope.arrival);
+    inbox.insert(position, envelope);
+}
+
+impl CellState {
+    /// Calls an element, and logs the changes of its watched variables. Gives `None` if the element
+    /// is switched off, or is being called already.
+    #[inline(always)]
+    pub fn call<T>(
+        &mut self,
+        plan: &CellPlan,
+        local: LocalId,
+        action: impl FnOnce(&mut dyn Element, &mut Context) -> T,
+    ) -> Option<T> {
+        let mut element = self.instances[local].take_element()?;
+        let result = action(
+            &mut *element,
+            &mut Context {
+                plan,
+                cell: self,
+                local,
+            },
+        );
+        self.instances[local].element = Some(element);
+        if self.probes.has_watches(local) {
+            self.log_changes(plan, local);
+        }
+        Some(result)
+    }
+
+    /// Delivers the next message of the inbox in `due_slot`, or an earlier one that ties with it.
+    #[inline(always)]
+    fn receive_from_inbox(&mut self, plan: &CellPlan, due_slot: usize) {
+        let slot = self.break_tie(plan, due_slot);
+        let EventSource::Inbox(inbox) = &plan.slots[slot].source else {
+            return;
+        };
+        let following_arrival = self.inboxes[slot].get(1).map_or(NEVER, |next| next.arrival);
+        self.agenda.set(slot, following_arrival);
+        if let Some(Envelope { count, message, .. }) = self.inboxes[slot].pop_front() {
+            self.cause = Cause::Arrival {
+                sender: inbox.sender,
+                count,
+            };
+            self.deliver(plan, inbox.receiver, inbox.port, message);
+        }
+    }
+
+    /// Among the inboxes from `due_slot` on that have the same sender and receiver, finds the one
+    /// whose next message arrives first and was sent first.
+    #[inline(always)]
+    fn break_tie(&self, plan: &CellPlan, due_slot: usize) -> usize {
+        let order_of = |slot: usize| {
+            self.inboxes[slot]
+                .front()
+                .map(|envelope| (envelope.arrival, envelope.count))
+        };
+        let mut best = due_slot;
+        let mut candidate = due_slot;
+        while let EventSource::Inbox(inbox) = &plan.slots[candidate].source
+            && inbox.ties_with_next
+        {
+            candidate += 1;
+            if order_of(candidate).is_some() && order_of(candidate) < order_of(best) {
+                best = candidate;
+            }
+        }
+        best
+    }
+
+    /// Gives a message to an element's port.
+    #[inline(always)]
+    pub fn deliver(&mut self, plan: &CellPlan, local: LocalId, port: PortId, message: Message) {
+        if self.probes.has_event_probe(local, Category::Messages) {
+            self.report_arrival(plan, local, port, &message);
+        }
+        if self.instances[local].kept.health.is_off {
+            return self.hold_while_off(plan, local, port, message);
+        }
+        self.call(plan, local, |element, cx| {
+            element.receive(port, message, cx)
+        });
+    }
+
+    #[cold]
+    fn report_arrival(&mut self, plan: &CellPlan, local: LocalId, port: PortId, message: &Message) {
+        let occurrence = Occurrence::Arrived {
+            port,
+            message: message.clone(),
+        };
+        self.report(plan, local, &occurrence, None);
+    }
+
+    /// Lets a processor run until the cell's next other event, or its horizon.
+    #[inline(always)]
+    fn run_processor(&mut self, plan: &CellPlan, slot: usize, local: LocalId) {
+        self.agenda.set(slot, NEVER);
+        self.cause = Cause::Processor(plan.elements[local].id);
+        // At the instant of the next event, this processor goes first if its slot is the lower.
+        let goes_first = self.agenda.next_slot() > slot;
+        let next_event = self.agenda.next_time().saturating_add(goes_first.into());
+        self.instruction_limit = if self.probes.has_watches(local) {
+            // A watched register can be looked at only between calls, so run one instruction.
+            self.now + 1
+        } else {
+            next_event.min(self.horizon)
+        };
+        self.call(plan, local, |element, cx| element.wake(cx));
+        self.reached = self.reached.max(self.now + 1);
+        let next_instruction = self.agenda[slot];
+        if next_instruction != NEVER {
+            self.reached = self
+                .reached
+                .max(next_instruction.min(self.instruction_limit));
+        }
+    }
+
+    /// Delivers what was sent on direct splices, and what that sets off. Then captures the
+    /// variables that the event's probe records are waiting for.
+    #[inline]
+    pub fn finish_event(&mut self, plan: &CellPlan) {
+        let mut deliveries = 0;
+        while let Some(PortMessage {
+            local,
+            port,
+            message,
+        }) = self.direct_messages.pop_front()
+        {
+            deliveries += 1;
+            if deliveries > MAX_DIRECT_DELIVERIES {
+                self.fail_endless_loop(&plan.elements[local], port);
+                break;
+            }
+            self.deliver(plan, local, port, message);
+        }
+        if self.probes.has_pending_captures() {
+            self.complete_captures(plan);
+        }
+    }
+
+    #[cold]
+    fn fail_endless_loop(&mut self, receiver: &ElementPlan, port: PortId) {
+        self.direct_messages.clear();
+        let path = format!("{}.{}", receiver.name, receiver.spec.ports[port].name);
+        let message =
+            format!("a loop of direct splices through `{path}` never settles: give one a latency");
+        self.fail(receiver.id, Error::new(message));
+    }
+
+    /// Puts a message into the inbox in `slot`.
+    #[inline(always)]
+    pub fn enqueue(&mut self, slot: usize, envelope: Envelope) {
+        if envelope.arrival < self.agenda[slot] {
+            self.agenda.set(slot, envelope.arrival);
+        }
+        let inbox = &mut self.inboxes[slot];
+        if inbox
+            .back()
+            .is_none_or(|last| last.arrival <= envelope.arrival)
+        {
+            inbox.push_back(envelope);
+        } else {
+            insert_in_order(inbox, envelope);
+        }
+    }
+
+    /// Adds an entry to the log, as part of the event that is being run.
+    #[inline]
+    pub fn record(&mut self, element: ElementId, entry: Entry) {
+        self.cost += EVENT_COST;
+        self.log.push(Record {
+            time: self.now,
+            rank: self.rank,
+            cause: self.cause,
+            element,
+            entry,
+        });
+    }
+
+    /// Asks the craft to halt once the present instant is over.
+    pub fn request_halt(&mut self) {
+        if !self.is_replaying {
+            self.halt_request.get_or_insert(self.now);
+            self.stop_before(self.now + 1);
+        }
+    }
+
+    pub fn fail(&mut self, element: ElementId, error: Error) {
+        self.record(element, Entry::Error(error));
+        self.request_halt();
+    }
+
+    /// Makes sure that no event or instruction starts at or after `time` in this run of the cell.
+    #[inline]
+    pub fn stop_before(&mut self, time: Nanos) {
+        self.horizon = self.horizon.min(time);
+        self.instruction_limit = self.instruction_limit.min(time);
+    }
+
+    /// Sets which addresses of a memory refuse writes, in place of those that did.
+    pub fn protect(&mut self, plan: &CellPlan, local: LocalId, ranges: Vec<Range<u32>>) {
+        let protected = &mut self.instances[local].kept.protected;
+        let old_ranges = std::mem::replace(protected, ranges);
+        let Some(contents) = plan.elements[local].contents else {
+            return;
+        };
+        let addresses = |range: &Range<u32>| range.start as usize..range.end as usize;
+        for range in &old_ranges {
+            self.memory
+                .change_flags(contents, addresses(range), FlagChange::Clear(PROTECTED));
+        }
+        for range in protected.iter() {
+            self.memory
+                .change_flags(contents, addresses(range), FlagChange::Set(PROTECTED));
+        }
+    }
+}

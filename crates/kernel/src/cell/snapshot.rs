@@ -1,0 +1,152 @@
+//! One cell's part of a [`Snapshot`](crate::Snapshot).
+//!
+//! It is taken between slices, when no message is on a direct splice or in the outbox, and the log
+//! is empty. It leaves out the probes and trap flags, which belong to the observers.
+
+use flatsat_base::time::Nanos;
+
+use super::{Agenda, Cell, CellPlan, Envelope, Instance, LocalId, PortMessage, Stepping};
+use crate::memory::MemorySnapshot;
+use crate::value::Value;
+use crate::variable::{At, Handle};
+
+/// What the allocator adds to each boxed element, in bytes.
+const BOX_OVERHEAD: usize = 32;
+
+#[derive(Clone)]
+pub struct CellSnapshot {
+    /// The elements, without the values that their ports hold.
+    instances: Vec<Instance>,
+    /// The ports that hold a value other than zero. Few do, so this is smaller than a list of all.
+    held: Vec<PortMessage>,
+    memory: MemorySnapshot,
+    agenda: Agenda,
+    /// The messages in the inboxes, each with its slot.
+    queued: Vec<(usize, Envelope)>,
+    now: Nanos,
+    rank: u32,
+    reached: Nanos,
+    stepping: Option<Stepping>,
+}
+
+impl Cell {
+    pub fn snapshot(&mut self) -> CellSnapshot {
+        let state = &mut self.state;
+        let mut instances = Vec::with_capacity(state.instances.len());
+        let mut held = Vec::new();
+        for (local, instance) in state.instances.iter_mut().enumerate() {
+            let values = std::mem::take(&mut instance.kept.held);
+            instances.push(instance.clone());
+            for (port, value) in values.iter().enumerate() {
+                if let Some(message) = value.clone() {
+                    held.push(PortMessage {
+                        local,
+                        port,
+                        message,
+                    });
+                }
+            }
+            instance.kept.held = values;
+        }
+        let mut queued = Vec::new();
+        for (slot, inbox) in state.inboxes.iter().enumerate() {
+            queued.extend(inbox.iter().map(|envelope| (slot, envelope.clone())));
+        }
+        CellSnapshot {
+            instances,
+            held,
+            memory: state.memory.snapshot(),
+            agenda: state.agenda.clone(),
+            queued,
+            now: state.now,
+            rank: state.rank,
+            reached: state.reached,
+            stepping: state.stepping,
+        }
+    }
+
+    /// Puts the cell back as it stood. Its probes and its fault policies stay as they are now.
+    pub fn restore(&mut self, snapshot: CellSnapshot) {
+        for (local, instance) in snapshot.instances.into_iter().enumerate() {
+            self.restore_instance(local, instance);
+        }
+        let state = &mut self.state;
+        for PortMessage {
+            local,
+            port,
+            message,
+        } in snapshot.held
+        {
+            state.instances[local].kept.held[port] = Some(message);
+        }
+        state.memory.restore(&snapshot.memory);
+        state.agenda = snapshot.agenda;
+        for inbox in &mut state.inboxes {
+            inbox.clear();
+        }
+        for (slot, envelope) in snapshot.queued {
+            state.inboxes[slot].push_back(envelope);
+        }
+        state.now = snapshot.now;
+        state.rank = snapshot.rank;
+        state.reached = snapshot.reached;
+        state.stepping = snapshot.stepping;
+        // A run that ended in an error may have left these behind.
+        state.outbox.clear();
+        state.log.clear();
+    }
+
+    /// Puts an element back, with all of its ports at zero.
+    fn restore_instance(&mut self, local: LocalId, mut saved: Instance) {
+        if saved.kept.protected != self.state.instances[local].kept.protected {
+            self.state
+                .protect(&self.plan, local, saved.kept.protected.clone());
+        }
+        let current = &mut self.state.instances[local];
+        saved.faults.policies = current.faults.policies;
+        saved.kept.held = std::mem::take(&mut current.kept.held);
+        saved.kept.held.fill(None);
+        *current = saved;
+    }
+}
+
+impl CellSnapshot {
+    /// An estimate of the bytes that this snapshot does not share with `previous`. It leaves out
+    /// what the elements themselves keep on the heap.
+    pub fn bytes_beyond(&self, previous: Option<&Self>) -> usize {
+        let mut bytes = size_of_val(self)
+            + size_of_val(&*self.instances)
+            + size_of_val(&*self.held)
+            + size_of_val(&*self.queued)
+            + self.agenda.heap_bytes();
+        for element in self
+            .instances
+            .iter()
+            .filter_map(|instance| instance.element.as_deref())
+        {
+            bytes += size_of_val(element) + BOX_OVERHEAD;
+        }
+        for (_, envelope) in &self.queued {
+            bytes += envelope.message.bytes().len();
+        }
+        bytes
+            + self
+                .memory
+                .bytes_beyond(previous.map(|previous| &previous.memory))
+    }
+
+    /// The value that a variable of the element `local` had. `now` is the snapshot's instant.
+    pub fn peek(&self, plan: &CellPlan, local: LocalId, handle: Handle, now: Nanos) -> Value {
+        let element = &plan.elements[local];
+        let variable = &element.spec.variables[handle.variable];
+        let read_contents = |address| match (element.contents, element.spec.storage) {
+            (Some(contents), Some(storage)) => {
+                self.memory.get(contents, storage.unit_bytes(), address)
+            }
+            _ => 0,
+        };
+        variable.collect(handle.index, |index| {
+            self.instances[local].read_item(&variable.source, At { index, now }, read_contents)
+        })
+    }
+}

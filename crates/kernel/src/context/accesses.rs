@@ -1,0 +1,288 @@
+//! Single reads and writes through a master port.
+//!
+//! The port's address map leads either to a memory, whose contents the cell holds, or to a device,
+//! whose element is called. This is the slow path for a processor: it deals with every trap flag.
+
+use flatsat_base::Error;
+
+use super::Context;
+use crate::access::{Access, AccessSize, WIDE_PORT};
+use crate::cell::{AddressRoute, find_route};
+use crate::log::{FaultKind, Overwrite};
+use crate::memory::Backing;
+use crate::memory::flags::{GUARDED, PROTECTED, READ_WATCHED, WRITE_TRAPS, WRITE_WATCHED};
+use crate::port::PortId;
+use crate::probes::{Category, Occurrence};
+
+impl<'a> Context<'a> {
+    #[inline]
+    pub(super) fn route(&self, port: PortId, address: u32) -> Option<&'a AddressRoute> {
+        find_route(&self.element_plan().address_maps[port], address)
+    }
+
+    /// Whether anything answers an address. It is for a master whose guest must learn of a fault.
+    #[inline]
+    pub fn is_mapped(&self, port: PortId, address: u32) -> bool {
+        self.route(port, address).is_some()
+    }
+
+    /// Whether an address is in a memory that refuses writes to it.
+    #[inline]
+    pub fn is_protected(&self, port: PortId, address: u32) -> bool {
+        self.block(port, address, 1)
+            .is_some_and(|unit| self.cell.memory.flags(unit.contents, unit.first) & PROTECTED != 0)
+    }
+
+    /// Reads one unit: a word through a 16-bit port, and a byte through any other. A read of an
+    /// address that nothing answers is a fault, and gives zero.
+    #[inline]
+    pub fn read(&mut self, port: PortId, address: u32) -> u16 {
+        let Some(route) = self.route(port, address) else {
+            self.fault_unmapped("read of", port, address);
+            return 0;
+        };
+        let access = route.unit_access(address);
+        let value = match route.contents {
+            Some(contents) => self.cell.memory.get(contents, access.address as usize),
+            None => self.read_device(route, access) as u16,
+        };
+        if self
+            .cell
+            .probes
+            .has_event_probe(route.target, Category::Accesses)
+        {
+            self.report_read(route, access.address, 1, value.into());
+        }
+        value
+    }
+
+    /// Writes one unit. A write to an address that nothing answers, or that is protected, is a
+    /// fault and changes nothing.
+    #[inline]
+    pub fn write(&mut self, port: PortId, address: u32, value: u16) {
+        let Some(route) = self.route(port, address) else {
+            return self.fault_unmapped("write to", port, address);
+        };
+        let access = route.unit_access(address);
+        let Some(contents) = route.contents else {
+            return self.write_device(route, access, 1, value.into());
+        };
+        let in_memory = access.address as usize;
+        let flags = self.cell.memory.flags(contents, in_memory);
+        if flags & PROTECTED != 0 {
+            return self.fault_protected(route, address);
+        }
+        let old = self.cell.memory.get(contents, in_memory);
+        self.cell.changing_accesses += u64::from(old != value);
+        self.cell.memory.set(contents, in_memory, value);
+        if flags & GUARDED != 0 {
+            let overwrite = Overwrite {
+                by: Some(self.id()),
+                address: access.address,
+                old,
+                value,
+            };
+            self.cell.log_overwrite(self.plan, route.target, overwrite);
+        }
+        if flags & WRITE_WATCHED != 0 {
+            self.report_memory_write(route, access.address, 1, value.into(), old.into());
+        }
+    }
+
+    /// Reads 1, 2, 4 or 8 bytes through a 32-bit port. The address need not be aligned, but a
+    /// single splice must reach all the bytes; if none does, the read is a fault and gives zero.
+    ///
+    /// Through an 8-bit or 16-bit port this is the same as [`Context::read`], whatever the size.
+    pub fn read_sized(&mut self, port: PortId, access: Access) -> u64 {
+        if !self.is_wide(port) {
+            return self.read(port, access.address).into();
+        }
+        let Some((route, access)) = self.route_sized("read of", port, access) else {
+            return 0;
+        };
+        let value = match route.contents {
+            Some(contents) => self.read_memory(contents, access),
+            None => self.read_device(route, access) & access.size.mask(),
+        };
+        if self
+            .cell
+            .probes
+            .has_event_probe(route.target, Category::Accesses)
+        {
+            self.report_read(route, access.address, access.size as u8, value);
+        }
+        value
+    }
+
+    /// Writes the low 1, 2, 4 or 8 bytes of `value` through a 32-bit port. If no single splice
+    /// reaches all the bytes, or if any is protected, the write is a fault and changes nothing.
+    ///
+    /// Through an 8-bit or 16-bit port this is the same as [`Context::write`], whatever the size.
+    pub fn write_sized(&mut self, port: PortId, access: Access, value: u64) {
+        if !self.is_wide(port) {
+            return self.write(port, access.address, value as u16);
+        }
+        let Some((route, target_access)) = self.route_sized("write to", port, access) else {
+            return;
+        };
+        let size = access.size;
+        let value = value & size.mask();
+        let Some(contents) = route.contents else {
+            return self.write_device(route, target_access, size as u8, value);
+        };
+        let first = target_access.address as usize;
+        let flags = self
+            .cell
+            .memory
+            .flags_in(contents, first..first + size.bytes());
+        if flags & PROTECTED != 0 {
+            return self.fault_protected(route, access.address);
+        }
+        let old = self.read_memory(contents, target_access);
+        self.cell.changing_accesses += u64::from(old != value);
+        let bytes = &access.encode(value)[..size.bytes()];
+        if flags & WRITE_TRAPS == 0 {
+            return self.cell.memory.write_units(contents, first, bytes);
+        }
+        let writer = Some(self.id());
+        for (address, &byte) in (first..).zip(bytes) {
+            self.cell
+                .store_unit(self.plan, route.target, address, byte.into(), writer);
+        }
+        if flags & WRITE_WATCHED != 0 {
+            self.report_memory_write(route, target_access.address, size as u8, value, old);
+        }
+    }
+
+    /// Whether a port takes accesses of any [`AccessSize`].
+    fn is_wide(&self, port: PortId) -> bool {
+        self.element_plan().spec.ports[port].carries.address_width() == Some(WIDE_PORT)
+    }
+
+    /// The route that reaches all the bytes of an access, and the access as the target sees it. If
+    /// there is no such route, it reports a fault that begins with `verb`.
+    fn route_sized(
+        &mut self,
+        verb: &str,
+        port: PortId,
+        access: Access,
+    ) -> Option<(&'a AddressRoute, Access)> {
+        if let Some(route) = self.route(port, access.address)
+            && route.covers(access.address, access.size.bytes())
+        {
+            let address = route.target_address(access.address);
+            return Some((route, Access { address, ..access }));
+        }
+        self.fault_unmapped(verb, port, access.address);
+        None
+    }
+
+    /// The value at several byte addresses of a memory.
+    fn read_memory(&self, contents: Backing, access: Access) -> u64 {
+        let mut bytes = [0; AccessSize::Eight as usize];
+        let used = &mut bytes[..access.size.bytes()];
+        self.cell
+            .memory
+            .read_units(contents, access.address as usize, used);
+        access.decode(bytes)
+    }
+
+    #[inline]
+    fn read_device(&mut self, route: &AddressRoute, access: Access) -> u64 {
+        let value = self.cell.call(self.plan, route.target, |device, cx| {
+            cx.cell.changing_accesses += u64::from(!device.is_steady(route.port, access.address));
+            device.read(route.port, access, cx)
+        });
+        value.unwrap_or_else(|| {
+            self.fail_if_reentered(route);
+            0
+        })
+    }
+
+    /// `size` is the number of addresses that the access covers.
+    #[inline]
+    fn write_device(&mut self, route: &AddressRoute, access: Access, size: u8, value: u64) {
+        let by = self.id();
+        self.report(route.target, Category::Accesses, || Occurrence::Write {
+            by,
+            address: access.address,
+            size,
+            value,
+            old: None,
+        });
+        self.cell.changing_accesses += 1;
+        let outcome = self.cell.call(self.plan, route.target, |device, cx| {
+            device.write(route.port, access, value, cx);
+        });
+        if outcome.is_none() {
+            self.fail_if_reentered(route);
+        }
+    }
+
+    /// Shows event probes a read of `size` addresses, from the target's `address` on.
+    #[cold]
+    fn report_read(&mut self, route: &AddressRoute, address: u32, size: u8, value: u64) {
+        if let Some(contents) = route.contents {
+            let addresses = address as usize..address as usize + usize::from(size);
+            if self.cell.memory.flags_in(contents, addresses) & READ_WATCHED == 0 {
+                return;
+            }
+        }
+        let occurrence = Occurrence::Read {
+            by: self.id(),
+            address,
+            size,
+            value,
+        };
+        self.cell.report(self.plan, route.target, &occurrence, None);
+    }
+
+    /// Shows event probes and watches a write to `size` addresses, from the memory's `address` on.
+    fn report_memory_write(
+        &mut self,
+        route: &AddressRoute,
+        address: u32,
+        size: u8,
+        value: u64,
+        old: u64,
+    ) {
+        let by = self.id();
+        self.report(route.target, Category::Accesses, || Occurrence::Write {
+            by,
+            address,
+            size,
+            value,
+            old: Some(old),
+        });
+        let addresses = address..address + u32::from(size);
+        self.cell.log_changes_at(self.plan, route.target, addresses);
+    }
+
+    #[cold]
+    fn fault_unmapped(&mut self, verb: &str, port: PortId, address: u32) {
+        let name = &self.element_plan().spec.ports[port].name;
+        self.fault(FaultKind::Unmapped, address, || {
+            format!("{verb} unmapped {name}")
+        });
+    }
+
+    #[cold]
+    fn fault_protected(&mut self, route: &AddressRoute, address: u32) {
+        let name = &self.plan.elements[route.target].name;
+        self.fault(FaultKind::ReadOnly, address, || {
+            format!("write to read-only `{name}`")
+        });
+    }
+
+    /// Deals with a device that could not be called. One that is switched off simply does not
+    /// answer. Otherwise the device is itself making the access, directly or by way of others.
+    #[cold]
+    fn fail_if_reentered(&mut self, route: &AddressRoute) {
+        if !self.cell.instances[route.target].kept.health.is_off {
+            let name = &self.plan.elements[route.target].name;
+            self.fail(Error::new(format!(
+                "its access leads back into `{name}`, which is in the middle of one"
+            )));
+        }
+    }
+}

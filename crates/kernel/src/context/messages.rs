@@ -1,0 +1,164 @@
+//! How an element sends messages, and how each finds its way to the receiver.
+
+use flatsat_base::time::Nanos;
+
+use super::Context;
+use crate::cell::{Destination, Envelope, Outgoing, PortMessage, Route};
+use crate::message::Message;
+use crate::port::PortId;
+use crate::probes::{Category, Occurrence};
+
+impl Route {
+    /// Whether the receiver needs a message that is for these `stations`.
+    fn is_among(&self, stations: Option<u64>) -> bool {
+        match (stations, self.station) {
+            (Some(mask), Some(station)) => mask >> station & 1 != 0,
+            _ => true,
+        }
+    }
+}
+
+impl Context<'_> {
+    /// Sends a pulse, a burst or a DMA message. Over a direct splice it arrives as soon as this
+    /// call of the element has returned.
+    #[inline(always)]
+    pub fn send(&mut self, port: PortId, message: Message) {
+        self.send_after(port, 0, message);
+    }
+
+    /// Sends a burst that takes `delay` to go out, on a bus port.
+    #[inline(always)]
+    pub fn send_after(&mut self, port: PortId, delay: Nanos, message: Message) {
+        if self
+            .cell
+            .probes
+            .has_event_probe(self.local, Category::Messages)
+        {
+            return self.send_and_report(port, delay, message);
+        }
+        match self.element_plan().routes[port][..] {
+            [] => {}
+            [
+                Route {
+                    station: None,
+                    destination,
+                },
+            ] => self.dispatch(destination, delay, message),
+            _ => self.send_to_each_receiver(port, delay, message),
+        }
+    }
+
+    /// Puts a value on a line, a word or a signal. Only a change is sent.
+    #[inline(always)]
+    pub fn drive(&mut self, port: PortId, value: Message) {
+        let held = &mut self.cell.instances[self.local].kept.held[port];
+        let is_unchanged = match held {
+            Some(held) => *held == value,
+            None => value.is_zero(),
+        };
+        if is_unchanged {
+            return;
+        }
+        *held = if value.is_zero() {
+            None
+        } else {
+            Some(value.clone())
+        };
+        self.send(port, value);
+    }
+
+    /// Tells the far end of a new splice what the port holds. `route` is the splice's position
+    /// among those of the port.
+    pub(crate) fn send_held_value(&mut self, port: PortId, route: usize) {
+        if let Some(value) = self.cell.instances[self.local].kept.held[port].clone() {
+            self.dispatch(
+                self.element_plan().routes[port][route].destination,
+                0,
+                value,
+            );
+        }
+    }
+
+    #[cold]
+    fn send_and_report(&mut self, port: PortId, delay: Nanos, message: Message) {
+        let sent_before = self.cell.instances[self.local].kept.sent;
+        self.send_to_each_receiver(port, delay, message.clone());
+        let counts = sent_before..self.cell.instances[self.local].kept.sent;
+        let occurrence = Occurrence::Sent {
+            port,
+            message,
+            counts,
+        };
+        self.cell.report(self.plan, self.local, &occurrence, None);
+    }
+
+    fn send_to_each_receiver(&mut self, port: PortId, delay: Nanos, message: Message) {
+        let stations = match &message {
+            Message::Burst(burst) => burst.stations,
+            _ => None,
+        };
+        let routes = &self.element_plan().routes[port];
+        let mut receivers = routes.iter().filter(|route| route.is_among(stations));
+        let Some(mut route) = receivers.next() else {
+            return;
+        };
+        // The last receiver gets the message itself, and the others get copies.
+        for next_route in receivers {
+            self.dispatch_copy(route.destination, delay, &message);
+            route = next_route;
+        }
+        self.dispatch(route.destination, delay, message);
+    }
+
+    #[inline(never)]
+    fn dispatch_copy(&mut self, destination: Destination, delay: Nanos, message: &Message) {
+        self.dispatch(destination, delay, message.clone());
+    }
+
+    #[inline(always)]
+    fn dispatch(&mut self, destination: Destination, delay: Nanos, message: Message) {
+        let state = &mut *self.cell;
+        match destination {
+            Destination::Direct { receiver, port } => {
+                state.direct_messages.push_back(PortMessage {
+                    local: receiver,
+                    port,
+                    message,
+                });
+                // A running processor must return, so that the message can be delivered.
+                state.instruction_limit = 0;
+            }
+            Destination::Crossing {
+                cell,
+                slot,
+                latency,
+                reply_delay,
+            } => {
+                let arrival = state.now.saturating_add(delay).saturating_add(latency);
+                let sent = &mut state.instances[self.local].kept.sent;
+                let envelope = Envelope {
+                    arrival,
+                    count: *sent,
+                    message,
+                };
+                *sent += 1;
+                if cell == self.plan.index {
+                    self.enqueue_in_same_cell(slot, envelope);
+                } else {
+                    state.outbox.push(Outgoing {
+                        cell,
+                        slot,
+                        envelope,
+                    });
+                    state.stop_before(arrival.saturating_add(reply_delay));
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn enqueue_in_same_cell(&mut self, slot: usize, envelope: Envelope) {
+        self.cell.instruction_limit = self.cell.instruction_limit.min(envelope.arrival);
+        self.cell.enqueue(slot, envelope);
+    }
+}

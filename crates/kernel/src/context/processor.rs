@@ -1,0 +1,174 @@
+//! The part of the [`Context`] that only processors use.
+//!
+//! In [`Element::wake`], a processor runs instructions until [`Context::limit`]. It runs on its
+//! window, without calling the kernel, until an instruction meets a trap flag. It declines that
+//! instruction before it has changed anything, calls [`Context::begin_instruction`], and runs the
+//! instruction again through its ports.
+
+use bytemuck::Pod;
+use flatsat_base::time::Nanos;
+
+use super::Context;
+use crate::cell::OUTSIDE_RANK;
+use crate::element::Element;
+use crate::engine::{Engine, Stats};
+use crate::log::Cause;
+use crate::machine::Goal;
+use crate::memory::{CodeWindow, PagedWindow};
+use crate::probes::{CODE_UNITS, Category, Occurrence};
+
+impl Context<'_> {
+    /// For a processor: the instant before which its instructions must start. An access through a
+    /// port may bring it forward.
+    #[inline]
+    pub fn limit(&self) -> Nanos {
+        self.cell.instruction_limit
+    }
+
+    /// For a processor: how it is to run its code.
+    #[inline]
+    pub fn engine(&self) -> Engine {
+        self.cell.engine
+    }
+
+    /// For a processor: the counts to which it adds the work that it has done.
+    #[inline]
+    pub fn stats(&mut self) -> &mut Stats {
+        &mut self.cell.stats
+    }
+
+    /// For a processor: where it is being stepped to, if it is. It must call [`Context::halt`] in
+    /// the instruction that gets there.
+    #[inline]
+    pub fn goal(&self) -> Option<Goal> {
+        let stepping = self.cell.stepping?;
+        (stepping.processor == self.local).then_some(stepping.goal)
+    }
+
+    /// For an 8-bit or 16-bit processor: its whole address space as an array of units `T`, and an
+    /// array with the trap flags of each unit.
+    ///
+    /// Where a flag's lowest bit is set, a read must go through [`Context::read`]. Where any bit is
+    /// set, a write must go through [`Context::write`].
+    #[inline]
+    pub fn window<T: Pod>(&mut self) -> (&mut [T], &[T]) {
+        let CodeWindow { units, traps, .. } = self.code_window();
+        (units, traps)
+    }
+
+    /// Like [`Context::window`], for a translator, which flags the units that it has translated.
+    #[inline]
+    pub fn code_window<T: Pod>(&mut self) -> CodeWindow<'_, T> {
+        self.cell
+            .memory
+            .flat_window(self.element_plan().flat_window)
+    }
+
+    /// For a 32-bit processor: its direct view of the memories that its memory port reaches.
+    ///
+    /// # Panics
+    /// If the element is not a processor whose memory port is 32 bits wide.
+    #[inline]
+    pub fn paged_window(&mut self) -> PagedWindow<'_> {
+        let element = self.element_plan();
+        let (Some(table), Some(port)) = (element.page_table, element.spec.memory_port()) else {
+            panic!("only a processor with a 32-bit memory port has a paged window");
+        };
+        self.cell
+            .memory
+            .paged_window(table, &element.address_maps[port])
+    }
+
+    /// For a processor: says that what follows belongs to a cycle that starts at `time`.
+    /// `instruction` is the address of the instruction that the cycle is part of, if any.
+    #[inline]
+    pub fn begin_cycle(&mut self, time: Nanos, instruction: Option<u32>) {
+        let element = self.element_plan();
+        if time != self.cell.now {
+            self.cell.rank = match element.timer_slot {
+                Some(slot) => self.plan.slots[slot].rank,
+                None => OUTSIDE_RANK,
+            };
+        }
+        self.cell.now = time;
+        self.cell.cause = match instruction {
+            Some(address) => Cause::Instruction {
+                processor: element.id,
+                address,
+            },
+            None => Cause::Processor(element.id),
+        };
+    }
+
+    /// For a processor: says that what follows belongs to the instruction at `address`, which
+    /// starts at `time` after `count` others. `processor` is the caller itself, whose variables
+    /// probes may capture. Only an instruction that has met a trap flag needs this call.
+    #[inline(always)]
+    pub fn begin_instruction(
+        &mut self,
+        processor: &dyn Element,
+        time: Nanos,
+        address: u32,
+        count: u64,
+    ) {
+        self.begin_cycle(time, Some(address));
+        if self
+            .cell
+            .probes
+            .has_event_probe(self.local, Category::Instructions)
+        {
+            self.report_instruction(processor, address, count);
+        }
+    }
+
+    #[cold]
+    fn report_instruction(&mut self, processor: &dyn Element, address: u32, count: u64) {
+        let code = self.code_at(address);
+        let occurrence = Occurrence::Instruction {
+            address,
+            count,
+            code,
+        };
+        self.cell
+            .report(self.plan, self.local, &occurrence, Some(processor));
+    }
+
+    /// The units from `address` on, if that is in a memory and the processor does not map its
+    /// program's addresses. Later units that are in no memory are zeros.
+    fn code_at(&self, address: u32) -> Option<[u16; CODE_UNITS]> {
+        let spec = &self.element_plan().spec;
+        if spec.mapped_page_size.is_some() {
+            return None;
+        }
+        let port = spec.memory_port()?;
+        let memory = &self.cell.memory;
+        if let Some(block) = self.block(port, address, CODE_UNITS) {
+            let unit_at = |index| memory.get(block.contents, block.first + index);
+            return Some(std::array::from_fn(unit_at));
+        }
+        let unit_at = |index: usize| {
+            let unit = self.block(port, address.wrapping_add(index as u32), 1)?;
+            Some(memory.get(unit.contents, unit.first))
+        };
+        unit_at(0)?;
+        Some(std::array::from_fn(|index| unit_at(index).unwrap_or(0)))
+    }
+
+    /// For a processor: says that it has taken interrupt `number`, in place of the instruction at
+    /// `address`.
+    #[inline]
+    pub fn took_interrupt(&mut self, number: u16, address: u32) {
+        self.report(self.local, Category::Other, || Occurrence::Interrupt {
+            number,
+            address,
+        });
+    }
+
+    /// For a processor: a count that stands still for as long as its accesses through ports change
+    /// nothing, log nothing and send nothing. A loop in which it stands still is only polling.
+    #[inline]
+    pub fn side_effects(&self) -> u64 {
+        let sent = self.cell.instances[self.local].kept.sent;
+        self.cell.changing_accesses + self.cell.log.len() as u64 + sent
+    }
+}

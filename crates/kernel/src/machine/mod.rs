@@ -1,0 +1,256 @@
+//! The [`Machine`], which holds a craft. This file has its fields and the ways to find its parts.
+//! Each of the others has one group of its methods.
+
+mod arranging;
+mod building;
+mod contents;
+mod inputs;
+mod probing;
+#[cfg(feature = "reference-scheduler")]
+mod reference;
+mod running;
+mod saved;
+mod snapshot;
+mod state;
+mod variables;
+
+use std::any::Any;
+use std::collections::{BTreeMap, BTreeSet};
+
+use flatsat_base::Result;
+use flatsat_base::time::{NEVER, Nanos};
+
+pub use self::inputs::Input;
+use self::running::RunState;
+pub use self::running::{Ending, Goal};
+pub use self::saved::SavedMachine;
+pub use self::snapshot::Snapshot;
+pub use self::state::State;
+use crate::cell::layout::{self, Location};
+use crate::cell::{Cells, FaultHandling, Instance};
+use crate::element::{Element, ElementId};
+use crate::engine::{Engine, Stats};
+use crate::log::{ProbeId, Record};
+use crate::names::Names;
+use crate::probes::Probe;
+use crate::registry::Registry;
+use crate::schedule::{Phase, Schedule};
+use crate::threads::Executor;
+use crate::wiring::{Declaration, End, Splice, Wiring};
+
+/// How a machine runs. Only the seed changes the answer.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// The most threads to use. The default is the number of the host's cores.
+    pub threads: usize,
+    /// The longest simulated time between two rendezvous of all cells. It overrides the slice that
+    /// is given with the schedule.
+    pub slice: Option<Nanos>,
+    /// The seed of every element's random stream.
+    pub seed: u64,
+    /// How processors run their code.
+    pub engine: Engine,
+    /// Whether even the smallest round goes to the threads. It is for testing and measuring them.
+    pub share_every_round: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            threads: std::thread::available_parallelism().map_or(1, usize::from),
+            slice: None,
+            seed: 0,
+            engine: Engine::default(),
+            share_every_round: false,
+        }
+    }
+}
+
+/// A craft, standing at an instant.
+///
+/// Build the craft with [`Machine::create`] and [`Machine::splice`], and run it with
+/// [`Machine::run_until`]. Between runs, read it with [`Machine::peek`] and change it with
+/// [`Machine::poke`]. To see what happens during a run, add a probe such as [`Machine::watch`].
+pub struct Machine {
+    registry: Registry,
+    settings: Settings,
+    names: Names,
+    wiring: Wiring,
+    revision: u64,
+    schedule: Schedule,
+    /// The slice that was given with the schedule.
+    schedule_slice: Option<Nanos>,
+    /// How the faults of elements that are yet to be created will be treated.
+    default_fault_handling: FaultHandling,
+
+    now: Nanos,
+    cells: Cells,
+    /// Where each element is.
+    locations: Vec<Location>,
+    /// Whether the cells match the wiring.
+    is_arranged: bool,
+    /// The splices whose sinks have been told what their sources hold.
+    connected_splices: BTreeSet<usize>,
+    /// The flattened schedule. It is `None` until the craft, as it now is, has been checked.
+    phases: Option<Vec<Phase>>,
+
+    probes: BTreeMap<ProbeId, Probe>,
+    next_probe: ProbeId,
+    /// What has been done to the craft from outside. It is `None` until somebody asks for it.
+    inputs: Option<Vec<Input>>,
+    /// The records that the observer has not yet seen, in their order.
+    records: Vec<Record>,
+
+    executor: Executor,
+    run_state: RunState,
+    stats: Stats,
+}
+
+impl Machine {
+    /// A machine with no elements, at the instant 0, that can make the kinds in `registry`.
+    pub fn new(registry: Registry, settings: Settings) -> Self {
+        Self {
+            registry,
+            settings,
+            names: Names::default(),
+            wiring: Wiring::default(),
+            revision: 0,
+            schedule: Schedule::Parallel(Vec::new()),
+            schedule_slice: None,
+            default_fault_handling: FaultHandling::default(),
+            now: 0,
+            cells: Vec::new(),
+            locations: Vec::new(),
+            is_arranged: true,
+            connected_splices: BTreeSet::new(),
+            phases: None,
+            probes: BTreeMap::new(),
+            next_probe: 0,
+            inputs: None,
+            records: Vec::new(),
+            executor: Executor::new(settings.threads, settings.share_every_round),
+            run_state: RunState::default(),
+            stats: Stats::default(),
+        }
+    }
+
+    /// The kinds of element that the machine can make. More can be added at any time.
+    pub fn registry(&mut self) -> &mut Registry {
+        &mut self.registry
+    }
+
+    /// How the machine runs.
+    pub fn settings(&self) -> Settings {
+        self.settings
+    }
+
+    /// The instant at which the craft stands. Everything that starts before it has been run.
+    #[inline]
+    pub fn now(&self) -> Nanos {
+        self.now
+    }
+
+    /// The instant of the first event that is pending, or [`NEVER`].
+    pub fn next_event(&self) -> Nanos {
+        self.cells
+            .iter()
+            .map(|cell| cell.next_event())
+            .min()
+            .unwrap_or(NEVER)
+    }
+
+    /// When an element's timer is next due, or [`NEVER`].
+    pub fn timer_of(&self, element: ElementId) -> Nanos {
+        let Location { cell, local } = self.locations[element];
+        self.cells[cell].timer_of(local)
+    }
+
+    /// A number that changes whenever the wiring does, or a state is taken on. A [`Snapshot`] fits
+    /// only the revision at which it was taken.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The work that the machine has done so far.
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    /// The elements, in the order of their creation.
+    #[inline]
+    pub fn elements(&self) -> &[Declaration] {
+        &self.wiring.elements
+    }
+
+    /// The splices, in the order of their creation.
+    pub fn splices(&self) -> &[Splice] {
+        &self.wiring.splices
+    }
+
+    /// For each element, the number of its cell.
+    pub fn cells(&self) -> Vec<usize> {
+        layout::locate_elements(&self.wiring)
+            .iter()
+            .map(|location| location.cell)
+            .collect()
+    }
+
+    /// The element called `name`.
+    pub fn element(&self, name: &str) -> Result<ElementId> {
+        self.names.element(name)
+    }
+
+    /// The element called `name`, and all the elements whose names go on from it with a dot.
+    pub fn group(&self, name: &str) -> Result<Vec<ElementId>> {
+        self.names.group(name)
+    }
+
+    /// Resolves the path of a port, such as `cpu.memory`.
+    pub fn port(&self, path: &str) -> Result<End> {
+        self.names.port(path, &self.wiring)
+    }
+
+    /// The path of a port, with no alias in it.
+    pub fn path(&self, end: End) -> String {
+        self.wiring.path(end)
+    }
+
+    /// Each alias, with the path that it stands for.
+    pub fn aliases(&self) -> &BTreeMap<String, String> {
+        &self.names.aliases
+    }
+
+    /// The bytes of the craft's memories and of its processors' windows, used or not.
+    pub fn memory_size(&self) -> usize {
+        self.wiring.memory_bytes() + self.wiring.window_bytes()
+    }
+
+    /// An element itself, if it is of the type `E` and is switched on.
+    pub fn running<E: Element>(&self, element: ElementId) -> Option<&E> {
+        let instance = self.instance(element);
+        if instance.kept.health.is_off {
+            return None;
+        }
+        (instance.element.as_deref()? as &dyn Any).downcast_ref()
+    }
+
+    /// Whether any element has taken a number from its random stream, so that the seed matters.
+    pub fn has_used_random(&self) -> bool {
+        self.instances()
+            .any(|instance| instance.kept.random_draws > 0)
+    }
+
+    fn instance(&self, element: ElementId) -> &Instance {
+        let Location { cell, local } = self.locations[element];
+        &self.cells[cell].state.instances[local]
+    }
+
+    fn instance_mut(&mut self, element: ElementId) -> &mut Instance {
+        let Location { cell, local } = self.locations[element];
+        &mut self.cells[cell].state.instances[local]
+    }
+
+    fn instances(&self) -> impl Iterator<Item = &Instance> {
+        self.cells.iter().flat_map(|cell| &cell.state.instances)
+    }
+}

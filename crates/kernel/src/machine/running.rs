@@ -1,0 +1,413 @@
+//! Running a craft.
+//!
+//! A run is a series of **slices**. Within a slice the cells run ahead of each other as far as
+//! their horizons allow. At its end they all stand at one instant, and the observer is shown the
+//! log. A **halt** must leave the whole craft at one exact instant. If any cell has run past that,
+//! all are restored from a snapshot and replayed up to it.
+
+use std::time::{Duration, Instant};
+
+use flatsat_base::time::{self, DAY, MAX_TIME, MICROSECOND, MILLISECOND, NEVER, Nanos, SECOND};
+use flatsat_base::{Error, Result, refuse};
+
+use super::Machine;
+use super::snapshot::ReplayStart;
+use crate::cell::layout::Location;
+use crate::cell::{EventSource, OUTSIDE_RANK, Outgoing, Stepping};
+use crate::element::ElementId;
+use crate::horizon::{self, LimitedCell, Round};
+use crate::log::{Entry, Observer, Record};
+
+/// The longest slice, unless the settings or the schedule give another.
+const DEFAULT_MAX_SLICE: Nanos = SECOND;
+
+/// The length of a machine's first slice.
+const FIRST_SLICE: Nanos = MILLISECOND;
+
+/// The length of a slice in which a halt is expected at once. What runs past a halt is wasted.
+const SLICE_BEFORE_HALT: Nanos = 16 * MICROSECOND;
+
+/// The host nanoseconds to aim for in a slice: long enough to hide the rendezvous, and short enough
+/// to keep the log small and a halt prompt.
+const TARGET_SLICE_COST: u64 = 4 * MILLISECOND;
+
+/// The host nanoseconds of work between two snapshots, which bounds the length of a replay.
+const COST_BETWEEN_SNAPSHOTS: u64 = 50 * MILLISECOND;
+
+/// The host nanoseconds of work that must be done for each byte that a snapshot looks at. That
+/// keeps snapshots near one part in a hundred of a run.
+const COST_PER_SNAPSHOT_BYTE: u64 = 20;
+
+/// Why a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// It got to the instant that was asked for.
+    Reached,
+    /// Something halted it. The craft stands one nanosecond after that, or where the observer asked.
+    Halted,
+}
+
+/// Where a processor that is being stepped halts the craft.
+#[derive(Clone, Copy, Debug)]
+pub struct Goal {
+    /// It halts in the instruction that brings its count of instructions to this.
+    pub instructions: u64,
+    /// Whether it also halts in an instruction that stops it to wait.
+    pub or_wait: bool,
+}
+
+/// What a machine keeps from one run to the next. None of it changes an answer.
+pub(super) struct RunState {
+    /// Where a replay to a halt would start.
+    replay_start: Option<ReplayStart>,
+    cost_since_snapshot: u64,
+    pub(super) was_halted_by_element: bool,
+    /// The length of the next slice, which follows the cost of the last.
+    slice_length: Nanos,
+    /// It is kept for the capacity of its lists, so that a round allocates nothing.
+    round: Round,
+}
+
+impl Default for RunState {
+    fn default() -> Self {
+        Self {
+            replay_start: None,
+            cost_since_snapshot: 0,
+            was_halted_by_element: false,
+            slice_length: FIRST_SLICE,
+            round: Round::default(),
+        }
+    }
+}
+
+impl RunState {
+    /// It must be called whenever the craft changes in a way that a replay would not repeat.
+    pub(super) fn forget_replay_start(&mut self) {
+        self.replay_start = None;
+    }
+
+    fn shorten_slices_to(&mut self, length: Nanos) {
+        self.slice_length = self.slice_length.min(length);
+    }
+}
+
+impl Machine {
+    /// Runs everything that starts before `end`, unless something halts the craft first. The
+    /// `observer` is shown the log as the run goes on. An element that fails makes it an error.
+    pub fn run_until(&mut self, end: Nanos, observer: &mut dyn Observer) -> Result<Ending> {
+        self.run(end, None, observer)
+    }
+
+    /// Like [`Machine::run_until`], but `processor` also halts the craft at its `goal`.
+    pub fn run_to_goal(
+        &mut self,
+        processor: ElementId,
+        goal: Goal,
+        end: Nanos,
+        observer: &mut dyn Observer,
+    ) -> Result<Ending> {
+        let declaration = &self.wiring.elements[processor];
+        if !declaration.is_processor() {
+            refuse!(
+                "`{}` is a {}, not a processor",
+                declaration.name,
+                declaration.kind
+            );
+        }
+        self.run_state.shorten_slices_to(SLICE_BEFORE_HALT);
+        let ending = self.run(end, Some((processor, goal)), observer);
+        self.begin_slice(None);
+        ending
+    }
+
+    /// Whether an element asked for the halt that ended the last run. The observer may have too.
+    pub fn was_halted_by_element(&self) -> bool {
+        self.run_state.was_halted_by_element
+    }
+
+    /// Takes what elements have printed and reported since the last run, which the next run would
+    /// otherwise show. Fails if an element has failed since then.
+    pub fn take_reports(&mut self) -> Result<Vec<Record>> {
+        self.take_error()?;
+        let is_report = |record: &mut Record| {
+            !matches!(
+                record.entry,
+                Entry::Change { .. } | Entry::Occurrence { .. }
+            )
+        };
+        Ok(self.records.extract_if(.., is_report).collect())
+    }
+
+    fn run(
+        &mut self,
+        end: Nanos,
+        goal: Option<(ElementId, Goal)>,
+        observer: &mut dyn Observer,
+    ) -> Result<Ending> {
+        if end > MAX_TIME {
+            refuse!("a craft runs for at most {} d", MAX_TIME / DAY);
+        }
+        self.prepare()?;
+        self.take_error()?;
+        while self.now < end {
+            self.refresh_replay_start();
+            self.begin_slice(goal);
+            if self.run_and_observe_slice(end, observer)? == Ending::Halted {
+                return Ok(Ending::Halted);
+            }
+        }
+        Ok(Ending::Reached)
+    }
+
+    /// Runs one slice, which ends at `run_end` at the latest, and shows the observer its log.
+    fn run_and_observe_slice(
+        &mut self,
+        run_end: Nanos,
+        observer: &mut dyn Observer,
+    ) -> Result<Ending> {
+        let max_length = self
+            .settings
+            .slice
+            .or(self.schedule_slice)
+            .unwrap_or(DEFAULT_MAX_SLICE);
+        let length = self.run_state.slice_length.min(max_length.max(1));
+        // The time in which nothing happens does not count towards the slice.
+        let first_event = self.next_event();
+        let planned_end = first_event
+            .max(self.now)
+            .saturating_add(length)
+            .min(run_end);
+
+        let started = Instant::now();
+        let end = self.run_cells_until(planned_end)?;
+        self.adapt_slice_length(length, end.saturating_sub(first_event), started.elapsed());
+
+        let mut halt_requests = self.cells.iter().filter_map(|cell| cell.state.halt_request);
+        let element_halt = halt_requests.any(|instant| instant < end).then_some(end);
+        let observer_halt = self.show_records(end, observer);
+        let error = self.first_error(observer_halt.unwrap_or(NEVER));
+        self.drop_shown_records(observer_halt);
+
+        let halt = observer_halt.or(element_halt);
+        self.run_state.was_halted_by_element = halt.is_some() && halt == element_halt;
+        self.settle_at(halt.unwrap_or(end))?;
+        let Some(halt) = halt else {
+            return Ok(Ending::Reached);
+        };
+        // Another halt may come just as soon.
+        let time_to_halt = halt.saturating_sub(first_event);
+        self.run_state
+            .shorten_slices_to(time_to_halt.max(SLICE_BEFORE_HALT));
+        match error {
+            Some(error) => Err(error),
+            None => Ok(Ending::Halted),
+        }
+    }
+
+    /// Clears what the cells asked for in the last slice, and gives a processor its goal, if any.
+    pub(super) fn begin_slice(&mut self, goal: Option<(ElementId, Goal)>) {
+        for cell in &mut self.cells {
+            cell.state.halt_request = None;
+            cell.state.early_slice_end = None;
+            cell.state.engine = self.settings.engine;
+            if let Some(stepping) = cell.state.stepping.take() {
+                cell.announce_goal(stepping.processor);
+            }
+        }
+        if let Some((processor, goal)) = goal {
+            let Location { cell, local } = self.locations[processor];
+            self.cells[cell].state.stepping = Some(Stepping {
+                processor: local,
+                goal,
+            });
+            self.cells[cell].announce_goal(local);
+        }
+    }
+
+    /// Takes a new snapshot for replays, if there is none or enough work has been done since.
+    fn refresh_replay_start(&mut self) {
+        let cost = self.run_state.cost_since_snapshot;
+        let is_due = cost > COST_BETWEEN_SNAPSHOTS
+            && cost > COST_PER_SNAPSHOT_BYTE * self.bytes_to_snapshot() as u64;
+        if is_due || self.run_state.replay_start.is_none() {
+            self.run_state.forget_replay_start();
+            self.run_state.replay_start = Some(self.replay_start());
+            self.run_state.cost_since_snapshot = 0;
+        }
+    }
+
+    /// Counts the work of a slice, and chooses the length of the next. The slice was planned to be
+    /// `planned` nanoseconds long, and covered `simulated` of them in `host_time`.
+    fn adapt_slice_length(&mut self, planned: Nanos, simulated: Nanos, host_time: Duration) {
+        let cost = self
+            .executor
+            .finish_slice(&mut self.cells, simulated, host_time);
+        self.run_state.cost_since_snapshot += cost;
+        self.collect_stats();
+        if cost > 2 * TARGET_SLICE_COST {
+            let excess = cost / TARGET_SLICE_COST;
+            self.run_state.slice_length = (planned.min(simulated) / excess).max(1);
+        } else if cost < TARGET_SLICE_COST / 2 && simulated >= planned {
+            self.run_state.slice_length = planned.saturating_mul(2);
+        }
+    }
+
+    fn collect_stats(&mut self) {
+        let mut slice_stats = std::mem::take(&mut self.executor.stats);
+        for cell in &mut self.cells {
+            slice_stats += std::mem::take(&mut cell.state.stats);
+        }
+        self.stats += slice_stats;
+        slice_stats.add_to_process_total();
+    }
+
+    /// Runs until every cell is at `end`, or at an earlier end that a cell asks for. Gives that end.
+    fn run_cells_until(&mut self, end: Nanos) -> Result<Nanos> {
+        if self.executor.wants_rounds() {
+            self.run_rounds(end)
+        } else {
+            self.run_turns(end)
+        }
+    }
+
+    /// Runs one cell at a time. The next is the receiver of the last message, so a cell is left
+    /// alone until it is needed, and can then run far in one go.
+    fn run_turns(&mut self, mut end: Nanos) -> Result<Nanos> {
+        let mut preferred = 0;
+        while let Some(LimitedCell { cell, limited_by }) =
+            horizon::next_turn(&mut self.cells, preferred, end)
+        {
+            self.executor.run_turn(&mut self.cells[cell]);
+            preferred = match self.cells[cell].state.outbox.last() {
+                Some(last_message) => last_message.cell,
+                None => limited_by,
+            };
+            end = self.finish_turn(cell, end)?;
+        }
+        Ok(end)
+    }
+
+    /// Runs all the cells that can run, over and over, on several threads where that is worth it.
+    fn run_rounds(&mut self, mut end: Nanos) -> Result<Nanos> {
+        let mut round = std::mem::take(&mut self.run_state.round);
+        round.plan(&mut self.cells, end);
+        while !round.ready.is_empty() {
+            let phases = self.phases.as_deref().unwrap_or_default();
+            self.executor.run_round(&mut self.cells, &round, phases);
+            for &cell in &round.ready {
+                end = self.finish_turn(cell, end)?;
+            }
+            round.plan(&mut self.cells, end);
+        }
+        self.run_state.round = round;
+        Ok(end)
+    }
+
+    /// Passes on the messages of a cell that has run. Gives the end of the slice: `end`, or an
+    /// earlier instant that the cell asks for.
+    #[inline]
+    pub(super) fn finish_turn(&mut self, cell: usize, end: Nanos) -> Result<Nanos> {
+        if let Some(late_sender) = self.deliver_outbox(cell) {
+            let sender = &self.wiring.elements[late_sender].name;
+            refuse!("`{sender}` sent sooner than its port promised, so the run cannot be trusted");
+        }
+        let state = &self.cells[cell].state;
+        let halt_end = state.halt_request.map_or(NEVER, |instant| instant + 1);
+        Ok(end
+            .min(halt_end)
+            .min(state.early_slice_end.unwrap_or(NEVER)))
+    }
+
+    /// Moves what a cell has sent into the inboxes of the other cells. If one of them has already
+    /// run past a message's arrival, gives the element that sent that message.
+    #[inline(always)]
+    pub(super) fn deliver_outbox(&mut self, from: usize) -> Option<ElementId> {
+        if self.cells[from].state.outbox.is_empty() {
+            return None;
+        }
+        let mut outbox = std::mem::take(&mut self.cells[from].state.outbox);
+        let mut late_sender = None;
+        for Outgoing {
+            cell,
+            slot,
+            envelope,
+        } in outbox.drain(..)
+        {
+            let receiver = &mut self.cells[cell];
+            if envelope.arrival < receiver.state.reached
+                && let EventSource::Inbox(inbox) = receiver.plan.slots[slot].source
+            {
+                late_sender = Some(inbox.sender);
+            }
+            receiver.state.enqueue(slot, envelope);
+        }
+        self.cells[from].state.outbox = outbox;
+        late_sender
+    }
+
+    /// Merges the cells' logs up to `end`, and shows them to the observer. Gives the instant at
+    /// which the observer halts the craft, if it does.
+    fn show_records(&mut self, end: Nanos, observer: &mut dyn Observer) -> Option<Nanos> {
+        for cell in &mut self.cells {
+            cell.state.log.retain(|record| record.time < end);
+            self.records.append(&mut cell.state.log);
+        }
+        self.records.sort_by_cached_key(|record| {
+            u128::from(record.time) << u32::BITS | u128::from(record.rank)
+        });
+        let halt = observer.observe(&self.records, end)?;
+        Some(halt.clamp(self.now, end))
+    }
+
+    /// Empties the log. The events after an observer's `halt` will be run and logged again, but
+    /// what was done from outside will not, so those records stay.
+    fn drop_shown_records(&mut self, halt: Option<Nanos>) {
+        let unseen_from = halt.unwrap_or(NEVER);
+        self.records
+            .retain(|record| record.rank == OUTSIDE_RANK && record.time >= unseen_from);
+    }
+
+    /// The first error that an element has logged before `end`, with the element and the time.
+    fn first_error(&self, end: Nanos) -> Option<Error> {
+        for record in self.records.iter().take_while(|record| record.time < end) {
+            if let Entry::Error(error) = &record.entry {
+                let name = &self.wiring.elements[record.element].name;
+                let seconds = time::seconds(record.time);
+                return Some(error.clone().about(format!("`{name}` at {seconds} s")));
+            }
+        }
+        None
+    }
+
+    /// Fails if an element has failed since the last run: in starting, or in being poked or reset.
+    fn take_error(&mut self) -> Result<()> {
+        let Some(error) = self.first_error(NEVER) else {
+            return Ok(());
+        };
+        self.records
+            .retain(|record| !matches!(record.entry, Entry::Error(_)));
+        Err(error)
+    }
+
+    /// Leaves the whole craft at `time`, by a replay if any cell has run past that.
+    fn settle_at(&mut self, time: Nanos) -> Result<()> {
+        self.now = time;
+        if self.cells.iter().all(|cell| cell.state.reached <= time) {
+            return Ok(());
+        }
+        tracing::debug!(time, "replaying to a halt");
+        let start = self.run_state.replay_start.take();
+        self.rewind_cells(start.expect("a slice starts with a snapshot"));
+        self.begin_slice(None);
+        for cell in &mut self.cells {
+            cell.state.is_replaying = true;
+        }
+        let outcome = self.run_cells_until(time);
+        for cell in &mut self.cells {
+            cell.state.is_replaying = false;
+            cell.state.cost = 0;
+            cell.state.log.clear();
+        }
+        outcome.map(drop)
+    }
+}

@@ -1,0 +1,150 @@
+//! Finding and reading a craft's variables between runs, and checking values against them.
+
+use flatsat_base::{Result, refuse};
+
+use super::Machine;
+use crate::cell::layout::Location;
+use crate::element::ElementId;
+use crate::value::Value;
+use crate::variable::{Handle, Implication, Variable};
+use crate::wiring::End;
+
+impl Machine {
+    /// Resolves the path of a variable, such as `cpu.r[3]`.
+    pub fn handle(&self, path: &str) -> Result<Handle> {
+        self.names.variable(path, &self.wiring)
+    }
+
+    /// The path of a variable, with no alias in it.
+    pub fn path_of(&self, handle: Handle) -> String {
+        let element = &self.wiring.elements[handle.element].name;
+        let variable = &self.variable(handle).name;
+        match handle.index {
+            Some(index) => format!("{element}.{variable}[{index}]"),
+            None => format!("{element}.{variable}"),
+        }
+    }
+
+    /// The declaration of a variable.
+    #[inline]
+    pub fn variable(&self, handle: Handle) -> &Variable {
+        &self.wiring.elements[handle.element].spec.variables[handle.variable]
+    }
+
+    /// The handle of each of an element's variables.
+    pub fn handles_of(&self, element: ElementId) -> impl Iterator<Item = Handle> + use<> {
+        let count = self.elements()[element].variables().len();
+        (0..count).map(move |variable| Handle {
+            element,
+            variable,
+            index: None,
+        })
+    }
+
+    /// The handle of each item of an array, from the index of `handle` on. For a scalar it gives
+    /// only `handle`.
+    pub fn items_from(&self, handle: Handle) -> Box<dyn Iterator<Item = Handle>> {
+        let Some(length) = self.variable(handle).length else {
+            return Box::new(std::iter::once(handle));
+        };
+        let indexes = handle.index.unwrap_or(0)..length;
+        Box::new(indexes.map(move |index| Handle {
+            index: Some(index),
+            ..handle
+        }))
+    }
+
+    /// A variable's value at exactly [`Machine::now`]. It never disturbs the craft.
+    ///
+    /// A whole array is given as a list, of at most its first 2<sup>24</sup> items. Read a large
+    /// memory with [`Machine::read_memory`].
+    pub fn peek(&self, handle: Handle) -> Value {
+        let Location { cell, local } = self.locations[handle.element];
+        let cell = &self.cells[cell];
+        cell.state.peek(&cell.plan, local, handle, self.now)
+    }
+
+    /// How much a variable is changing each second. It is 0 unless the variable moves steadily.
+    pub fn rate(&self, handle: Handle) -> f64 {
+        let Location { cell, local } = self.locations[handle.element];
+        let cell = &self.cells[cell];
+        cell.state.rate(&cell.plan, local, handle, self.now)
+    }
+
+    /// Fills `bytes` with the contents of a memory from `address` on. A 16-bit unit gives two
+    /// bytes, the low one first. Like a peek, it never disturbs the craft.
+    pub fn read_memory(&self, memory: ElementId, address: u32, bytes: &mut [u8]) -> Result<()> {
+        let Location { cell, local } = self.locations[memory];
+        let cell = &self.cells[cell];
+        let element = &cell.plan.elements[local];
+        let (Some(storage), Some(contents)) = (element.spec.storage, element.contents) else {
+            refuse!("`{}` is not a memory", element.name)
+        };
+        let first = address as usize;
+        let unit_bytes = storage.unit_bytes();
+        if first + bytes.len().div_ceil(unit_bytes) > storage.size as usize {
+            let last = storage.size.saturating_sub(1);
+            refuse!("the addresses of `{}` end at 0x{last:X}", element.name);
+        }
+        if unit_bytes == 1 {
+            cell.state.memory.read_units(contents, first, bytes);
+        } else {
+            for (address, unit) in (first..).zip(bytes.chunks_mut(unit_bytes)) {
+                let word = cell.state.memory.get(contents, address).to_le_bytes();
+                unit.copy_from_slice(&word[..unit.len()]);
+            }
+        }
+        Ok(())
+    }
+
+    /// The items that a poke of `value` would set, or the reason why it would be refused.
+    pub fn admit(&self, handle: Handle, value: Value) -> Result<Vec<Value>> {
+        if !self.variable(handle).is_writable() {
+            refuse!("it can only be read");
+        }
+        self.fit(handle, value)
+    }
+
+    /// Like [`Machine::admit`], but it checks only the type and the shape, so the variable need not
+    /// be writable.
+    pub fn fit(&self, handle: Handle, value: Value) -> Result<Vec<Value>> {
+        let variable = self.variable(handle);
+        let first = handle.first_index();
+        let items = match (value, variable.length) {
+            (Value::List(items), Some(length)) => {
+                if first + items.len() > length as usize {
+                    refuse!("{} items from {first} do not fit its {length}", items.len());
+                }
+                items
+            }
+            (_, Some(_)) if handle.index.is_none() => {
+                refuse!("it is an array: give an index or a list")
+            }
+            (value, _) => vec![value],
+        };
+        items
+            .into_iter()
+            .map(|item| variable.value_type.admit(item))
+            .collect()
+    }
+
+    /// The output port whose value a variable only repeats, if there is one. See
+    /// [`Variable::copy_of`].
+    pub fn copied_source(&self, handle: Handle) -> Option<End> {
+        let port_name = self.variable(handle).starting.copied_port.as_ref()?;
+        let is_copied =
+            |end: End| end.element == handle.element && self.wiring.port(end).name == *port_name;
+        let splice = self
+            .splices()
+            .iter()
+            .find(|splice| is_copied(splice.sink))?;
+        Some(splice.source)
+    }
+
+    /// Says what else a starting state must set along with a variable. That is no part of the
+    /// craft's state.
+    pub fn set_implication(&mut self, handle: Handle, implication: Implication) {
+        let variable = &mut self.wiring.elements[handle.element].spec.variables[handle.variable];
+        variable.starting.implication = Some(implication);
+    }
+}

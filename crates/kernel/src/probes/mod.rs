@@ -1,0 +1,230 @@
+//! Probes: how a cell notices what observers want to know, and logs it. There are four kinds.
+//!
+//! - A **watch** logs each change of a variable.
+//! - A **sampler** logs a variable's value at regular instants.
+//! - An **event probe** logs instructions, interrupts, accesses or messages at an element.
+//! - A **guard** logs each change to some addresses of a memory.
+//!
+//! A probe on addresses sets trap flags there, so that all other addresses keep to the fast path.
+
+mod event_probes;
+mod occurrence;
+mod samplers;
+mod watches;
+
+use std::sync::Arc;
+
+use flatsat_base::time::{Nanos, Period};
+
+pub(crate) use self::event_probes::EventProbe;
+use self::event_probes::{InstalledEventProbe, PendingCapture};
+pub(crate) use self::occurrence::Category;
+pub use self::occurrence::{CODE_UNITS, Interest, Occurrence, ProbeRecord};
+use self::samplers::Sampler;
+use self::watches::Watch;
+use crate::addresses::Addresses;
+use crate::cell::{Cell, CellPlan, CellState, LocalId};
+use crate::element::ElementId;
+use crate::log::{Entry, Overwrite, ProbeId};
+use crate::memory::Backing;
+use crate::memory::flags::{FlagChange, GUARDED};
+use crate::variable::Handle;
+
+/// [`FlagChange::Set`] or [`FlagChange::Clear`], before it is known for which flags.
+type SetOrClear = fn(u8) -> FlagChange;
+
+/// A probe as it was asked for. The machine keeps these, to install them again in new cells.
+#[derive(Clone)]
+pub(crate) enum Probe {
+    Watch(Handle),
+    Sampler {
+        handle: Handle,
+        first: Nanos,
+        period: Period,
+    },
+    Events(Arc<EventProbe>),
+    Guard {
+        memory: ElementId,
+        addresses: Addresses,
+    },
+}
+
+impl Probe {
+    pub fn element(&self) -> ElementId {
+        match self {
+            Self::Watch(handle) | Self::Sampler { handle, .. } => handle.element,
+            Self::Events(probe) => probe.element,
+            Self::Guard { memory, .. } => *memory,
+        }
+    }
+}
+
+/// The probes that are installed in one cell. Guards are not listed: they are only trap flags.
+#[derive(Clone, Default)]
+pub(crate) struct CellProbes {
+    /// For each element, the watches on its variables.
+    watches: Vec<Vec<Watch>>,
+    /// The memories whose watches are not sorted by address, as a write to them needs.
+    unsorted_memories: Vec<LocalId>,
+    samplers: Vec<Sampler>,
+    event_probes: Vec<InstalledEventProbe>,
+    /// For each element, a bit for each [`Category`] of its event probes. It is empty while the
+    /// cell has no event probe.
+    categories: Vec<u8>,
+    /// The records of the present event that still lack their captured values.
+    pending_captures: Vec<PendingCapture>,
+}
+
+impl CellProbes {
+    pub fn new(element_count: usize) -> Self {
+        Self {
+            watches: vec![Vec::new(); element_count],
+            ..Self::default()
+        }
+    }
+
+    #[inline]
+    pub fn has_watches(&self, local: LocalId) -> bool {
+        !self.watches[local].is_empty()
+    }
+
+    #[inline]
+    pub fn has_event_probe(&self, local: LocalId, category: Category) -> bool {
+        self.categories
+            .get(local)
+            .is_some_and(|categories| categories & category.bit() != 0)
+    }
+
+    #[inline]
+    pub fn has_any_event_probe(&self) -> bool {
+        !self.event_probes.is_empty()
+    }
+
+    #[inline]
+    pub fn has_pending_captures(&self) -> bool {
+        !self.pending_captures.is_empty()
+    }
+}
+
+impl Cell {
+    /// Installs a probe on the element `local`, from the instant `now` on.
+    pub(crate) fn add_probe(&mut self, id: ProbeId, local: LocalId, probe: &Probe, now: Nanos) {
+        let Self { plan, state } = self;
+        match probe {
+            Probe::Watch(handle) => state.add_watch(plan, local, id, *handle, now),
+            Probe::Sampler {
+                handle,
+                first,
+                period,
+            } => {
+                state.add_sampler(Sampler::new(id, local, *handle, *first, *period), now);
+            }
+            Probe::Events(probe) => state.add_event_probe(plan, local, id, probe.clone()),
+            Probe::Guard { addresses, .. } => {
+                state.flag_guard(plan, local, addresses, FlagChange::Set)
+            }
+        }
+    }
+
+    pub(crate) fn remove_probe(&mut self, id: ProbeId, local: LocalId, probe: &Probe) {
+        let Self { plan, state } = self;
+        match probe {
+            Probe::Watch(handle) => {
+                state.probes.watches[local].retain(|watch| watch.id != id);
+                state.flag_watch(plan, local, *handle, FlagChange::Clear);
+                state.set_flags_again(plan, local);
+            }
+            Probe::Sampler { .. } => state.probes.samplers.retain(|sampler| sampler.id != id),
+            Probe::Events(probe) => {
+                state.probes.remove_event_probe(id);
+                state.flag_interest(plan, local, &probe.interest, FlagChange::Clear);
+                state.set_flags_again(plan, local);
+            }
+            Probe::Guard { addresses, .. } => {
+                state.flag_guard(plan, local, addresses, FlagChange::Clear)
+            }
+        }
+    }
+
+    /// Makes the probes go on from `now`, the instant to which the cell has just been put back.
+    pub(crate) fn restart_probes(&mut self, now: Nanos) {
+        self.state.restart_watches(&self.plan, now);
+        self.state.restart_samplers(now);
+    }
+}
+
+impl CellState {
+    /// Sets the flags of the probes that remain, as they may need some that a probe on the element
+    /// `local` has just cleared.
+    fn set_flags_again(&mut self, plan: &CellPlan, local: LocalId) {
+        let probes = std::mem::take(&mut self.probes);
+        for watch in &probes.watches[local] {
+            self.flag_watch(plan, local, watch.handle, FlagChange::Set);
+        }
+        for installed in &probes.event_probes {
+            self.flag_interest(
+                plan,
+                installed.local,
+                &installed.probe.interest,
+                FlagChange::Set,
+            );
+        }
+        self.probes = probes;
+    }
+
+    fn flag_guard(
+        &mut self,
+        plan: &CellPlan,
+        local: LocalId,
+        addresses: &Addresses,
+        change: SetOrClear,
+    ) {
+        if let Some(contents) = plan.elements[local].contents {
+            self.flag_addresses(contents, addresses, change(GUARDED));
+        }
+    }
+
+    fn flag_addresses(&mut self, backing: Backing, addresses: &Addresses, change: FlagChange) {
+        for range in addresses.ranges() {
+            self.memory
+                .change_flags(backing, range.start as usize..range.end as usize, change);
+        }
+    }
+
+    /// Logs a write to a guarded unit, unless the write has left the unit as it was.
+    #[cold]
+    pub(crate) fn log_overwrite(&mut self, plan: &CellPlan, local: LocalId, overwrite: Overwrite) {
+        if overwrite.old != overwrite.value {
+            self.record(plan.elements[local].id, Entry::Overwrite(overwrite));
+        }
+    }
+
+    /// Sets a unit of the memory `local`, protected or not, and tells any guard. `by` is the master
+    /// that writes, or `None` for a poke.
+    pub(crate) fn store_unit(
+        &mut self,
+        plan: &CellPlan,
+        local: LocalId,
+        address: usize,
+        value: u16,
+        by: Option<ElementId>,
+    ) {
+        let Some(contents) = plan.elements[local].contents else {
+            return;
+        };
+        let old = self.memory.get(contents, address);
+        self.memory.set(contents, address, value);
+        if self.memory.flags(contents, address) & GUARDED != 0 {
+            self.log_overwrite(
+                plan,
+                local,
+                Overwrite {
+                    by,
+                    address: address as u32,
+                    old,
+                    value,
+                },
+            );
+        }
+    }
+}

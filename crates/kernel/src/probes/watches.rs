@@ -1,0 +1,242 @@
+//! Reading variables inside a cell, and watches, which log each change of one.
+//!
+//! A watch remembers the last value. It is compared with that after each call of the variable's
+//! element or, for the contents of a memory, after each write to an address that is flagged.
+
+use std::ops::Range;
+
+use flatsat_base::time::Nanos;
+
+use super::SetOrClear;
+use crate::cell::{CellPlan, CellState, ElementPlan, LocalId};
+use crate::log::{Entry, ProbeId};
+use crate::memory::Backing;
+use crate::memory::flags::{FlagChange, WRITE_WATCHED};
+use crate::value::{Value, ValueType};
+use crate::variable::{At, Getter, Handle, Source};
+
+#[derive(Clone)]
+pub struct Watch {
+    pub id: ProbeId,
+    pub handle: Handle,
+    shortcut: Shortcut,
+    last_value: Value,
+    last_rate: f64,
+}
+
+/// A quick way to read a watched integer. It matters because most comparisons find no change.
+#[derive(Clone)]
+enum Shortcut {
+    /// One address of a memory.
+    Unit { contents: Backing, address: usize },
+    /// An element's integer that has no rate.
+    Item { get: Getter<Value>, index: usize },
+    /// The variable is a list, or has a rate, or is no integer.
+    None,
+}
+
+impl Shortcut {
+    fn new(element: &ElementPlan, handle: Handle) -> Self {
+        let variable = &element.spec.variables[handle.variable];
+        if handle.index.is_none() && variable.length.is_some() {
+            return Self::None;
+        }
+        let index = handle.first_index();
+        let is_integer = matches!(
+            variable.value_type,
+            ValueType::Integer | ValueType::Unsigned { .. }
+        );
+        match (&variable.source, element.contents) {
+            (Source::Contents, Some(contents)) => Self::Unit {
+                contents,
+                address: index,
+            },
+            (
+                Source::Element {
+                    get, rate: None, ..
+                },
+                _,
+            ) if is_integer => Self::Item {
+                get: get.clone(),
+                index,
+            },
+            _ => Self::None,
+        }
+    }
+}
+
+impl CellState {
+    /// The value of a variable of the element `local`, at the instant `now`.
+    pub(crate) fn peek(
+        &self,
+        plan: &CellPlan,
+        local: LocalId,
+        handle: Handle,
+        now: Nanos,
+    ) -> Value {
+        let element = &plan.elements[local];
+        let variable = &element.spec.variables[handle.variable];
+        let read_contents = |address| match element.contents {
+            Some(contents) => self.memory.get(contents, address),
+            None => 0,
+        };
+        variable.collect(handle.index, |index| {
+            self.instances[local].read_item(&variable.source, At { index, now }, read_contents)
+        })
+    }
+
+    /// How much a variable changes each second. It is 0 unless the variable moves steadily.
+    pub(crate) fn rate(&self, plan: &CellPlan, local: LocalId, handle: Handle, now: Nanos) -> f64 {
+        let variable = &plan.elements[local].spec.variables[handle.variable];
+        if let Source::Element {
+            rate: Some(rate), ..
+        } = &variable.source
+            && let Some(element) = &self.instances[local].element
+        {
+            let index = handle.first_index();
+            rate(&**element, At { index, now })
+        } else {
+            0.0
+        }
+    }
+
+    pub(super) fn add_watch(
+        &mut self,
+        plan: &CellPlan,
+        local: LocalId,
+        id: ProbeId,
+        handle: Handle,
+        now: Nanos,
+    ) {
+        let watch = Watch {
+            id,
+            handle,
+            shortcut: Shortcut::new(&plan.elements[local], handle),
+            last_value: self.peek(plan, local, handle, now),
+            last_rate: self.rate(plan, local, handle, now),
+        };
+        self.probes.watches[local].push(watch);
+        let is_memory = plan.elements[local].contents.is_some();
+        if is_memory && !self.probes.unsorted_memories.contains(&local) {
+            self.probes.unsorted_memories.push(local);
+        }
+        self.flag_watch(plan, local, handle, FlagChange::Set);
+    }
+
+    /// Sets or clears the trap flags that a watch needs, if it is on the contents of a memory.
+    pub(super) fn flag_watch(
+        &mut self,
+        plan: &CellPlan,
+        local: LocalId,
+        handle: Handle,
+        change: SetOrClear,
+    ) {
+        let element = &plan.elements[local];
+        let variable = &element.spec.variables[handle.variable];
+        if variable.is_contents()
+            && let Some(contents) = element.contents
+        {
+            let addresses = match handle.index {
+                Some(index) => index as usize..index as usize + 1,
+                None => 0..variable.length.unwrap_or(0) as usize,
+            };
+            self.memory
+                .change_flags(contents, addresses, change(WRITE_WATCHED));
+        }
+    }
+
+    /// Makes each watch take the value at `now` as its last, without logging a change.
+    pub(super) fn restart_watches(&mut self, plan: &CellPlan, now: Nanos) {
+        let mut watches_by_element = std::mem::take(&mut self.probes.watches);
+        for (local, watches) in watches_by_element.iter_mut().enumerate() {
+            for watch in watches {
+                watch.last_value = self.peek(plan, local, watch.handle, now);
+                watch.last_rate = self.rate(plan, local, watch.handle, now);
+            }
+        }
+        self.probes.watches = watches_by_element;
+    }
+
+    /// Logs each watched variable of the element `local` that has changed.
+    pub(crate) fn log_changes(&mut self, plan: &CellPlan, local: LocalId) {
+        let mut watches = std::mem::take(&mut self.probes.watches[local]);
+        self.log_changes_among(plan, local, &mut watches);
+        self.probes.watches[local] = watches;
+    }
+
+    /// Like [`CellState::log_changes`], after a write to some `addresses` of a memory. The watches
+    /// on its other addresses cost nothing.
+    pub(crate) fn log_changes_at(
+        &mut self,
+        plan: &CellPlan,
+        local: LocalId,
+        addresses: Range<u32>,
+    ) {
+        for memory in self.probes.unsorted_memories.drain(..) {
+            self.probes.watches[memory].sort_by_key(|watch| watch.handle.index);
+        }
+        let mut watches = std::mem::take(&mut self.probes.watches[local]);
+        // The watches with no index, such as one on the whole memory, are sorted first.
+        let has_no_index = |watch: &&Watch| watch.handle.index.is_none();
+        let unindexed = watches.iter().take_while(has_no_index).count();
+        self.log_changes_among(plan, local, &mut watches[..unindexed]);
+        let first = watches.partition_point(|watch| watch.handle.index < Some(addresses.start));
+        let is_written = |watch: &&Watch| watch.handle.index < Some(addresses.end);
+        let count = watches[first..].iter().take_while(is_written).count();
+        self.log_changes_among(plan, local, &mut watches[first..first + count]);
+        self.probes.watches[local] = watches;
+    }
+
+    #[inline]
+    fn log_changes_among(&mut self, plan: &CellPlan, local: LocalId, watches: &mut [Watch]) {
+        for watch in watches {
+            let current = self.read_by_shortcut(local, &watch.shortcut);
+            let (Some(current), Value::Integer(last)) = (current, &mut watch.last_value) else {
+                self.log_change_slowly(plan, local, watch);
+                continue;
+            };
+            if current != *last {
+                *last = current;
+                let entry = Entry::Change {
+                    probe: watch.id,
+                    value: current.into(),
+                    rate: 0.0,
+                };
+                self.record(watch.handle.element, entry);
+            }
+        }
+    }
+
+    #[inline]
+    fn read_by_shortcut(&self, local: LocalId, shortcut: &Shortcut) -> Option<i64> {
+        match shortcut {
+            Shortcut::Unit { contents, address } => {
+                Some(self.memory.get(*contents, *address).into())
+            }
+            Shortcut::Item { get, index } => {
+                let element = self.instances[local].element.as_deref()?;
+                let at = At {
+                    index: *index,
+                    now: self.now,
+                };
+                match get(element, at) {
+                    Value::Integer(item) => Some(item),
+                    _ => None,
+                }
+            }
+            Shortcut::None => None,
+        }
+    }
+
+    #[inline(never)]
+    fn log_change_slowly(&mut self, plan: &CellPlan, local: LocalId, watch: &mut Watch) {
+        let value = self.peek(plan, local, watch.handle, self.now);
+        let rate = self.rate(plan, local, watch.handle, self.now);
+        if value != watch.last_value || rate != watch.last_rate {
+            watch.last_value = value.clone();
+            watch.last_rate = rate;
+            let probe = watch.id;
+            self.record(watch.handle.element, Entry::Change { probe, value, rate });
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! The rendezvous, at which one thread waits for another: a counter on its own cache line, for
+//! which the waiting thread first spins, then yields, and at last parks.
+//!
+//! `tests/rendezvous.rs` checks it under every interleaving.
+
+use std::sync::PoisonError;
+
+use crossbeam::utils::CachePadded;
+
+use super::sync::atomic::{AtomicU64, Ordering};
+use super::sync::{Condvar, Mutex};
+
+/// About a microsecond. Spinning longer starves the other thread where the two share a core.
+const SPINS: u32 = 50;
+
+/// Enough to bridge the inline rounds between two shared ones. Waking a parked thread costs 30 us.
+const YIELDS: u32 = 400;
+
+/// The lowest bit of the state says that the waiter is parked, and the rest is the count. They
+/// share a word, so either the raiser sees the flag or the waiter sees the count.
+const PARKED: u64 = 1;
+const ONE_RAISE: u64 = 2;
+
+/// A counter that any thread raises and one thread waits for.
+#[derive(Default)]
+pub struct Gate {
+    state: CachePadded<AtomicU64>,
+    /// The lock guards no data, so its poisoning means nothing.
+    lock: Mutex<()>,
+    raised: Condvar,
+}
+
+impl Gate {
+    /// Adds one to the count.
+    pub fn raise(&self) {
+        if self.state.fetch_add(ONE_RAISE, Ordering::Release) & PARKED != 0 {
+            // Once the lock has been had, the waiter is inside `Condvar::wait`, or has seen the count.
+            drop(self.lock.lock());
+            self.raised.notify_one();
+        }
+    }
+
+    /// Returns when the gate has been raised `count` times in all.
+    pub fn wait_for(&self, count: u64) {
+        self.poll_then_park(count, SPINS + YIELDS);
+    }
+
+    /// Like [`Gate::wait_for`], but parks after so many `polls`.
+    pub fn poll_then_park(&self, count: u64, polls: u32) {
+        for poll in 0..polls {
+            if self.state.load(Ordering::Acquire) / ONE_RAISE >= count {
+                return;
+            }
+            if poll < SPINS {
+                std::hint::spin_loop();
+            } else {
+                std::thread::yield_now();
+            }
+        }
+        let mut guard = self.lock.lock();
+        while self.state.fetch_or(PARKED, Ordering::Acquire) / ONE_RAISE < count {
+            guard = self
+                .raised
+                .wait(guard.unwrap_or_else(PoisonError::into_inner));
+        }
+        self.state.fetch_and(!PARKED, Ordering::Relaxed);
+    }
+}

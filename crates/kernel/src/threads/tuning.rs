@@ -1,0 +1,187 @@
+//! Decides whether several threads are faster than one.
+//!
+//! No estimate knows what else the host is doing, so both modes are timed. Slices are summed into
+//! **intervals** of a few milliseconds. Most intervals use the preferred mode, and now and then one
+//! is a **trial** of the other.
+
+use std::time::Duration;
+
+/// The least host time over which a mode is timed.
+const INTERVAL: Duration = Duration::from_millis(2);
+
+/// The intervals between two trials, just after the preference has changed.
+const FIRST_PAUSE: u32 = 4;
+
+/// Each trial that changes nothing makes the next pause this many times as long.
+const PAUSE_GROWTH: u32 = 4;
+
+const LONGEST_PAUSE: u32 = 256;
+
+/// The weight of an interval in the running average. It is small, so that one stall of the host
+/// does not end the use of threads.
+const INTERVAL_WEIGHT: f64 = 0.125;
+
+/// The part of one thread's time that several must stay under, to be worth their cores.
+const WORTHWHILE: f64 = 0.95;
+
+/// The cost of a cell's average turn, in host nanoseconds, below which threads are not even tried.
+const LEAST_TURN_COST: u64 = 2_000;
+
+/// What has been done in some host time.
+#[derive(Clone, Copy, Default)]
+pub struct Work {
+    pub host_time: Duration,
+    /// The cells' own estimate of the work, in host nanoseconds.
+    pub cost: u64,
+    /// How often a cell was run while threads were not in use.
+    pub turns: u64,
+}
+
+#[derive(Clone, Copy)]
+enum Stage {
+    /// The preferred mode is in use.
+    Settled { intervals_left: u32 },
+    /// Threads are about to be tried. The workers wake, and the host finds them cores.
+    WarmingUp,
+    /// The other mode is being timed.
+    Trial,
+}
+
+pub struct ThreadTuner {
+    prefers_threads: bool,
+    stage: Stage,
+    /// The intervals between the last trial and the next.
+    pause: u32,
+    /// The work of the present interval so far.
+    interval: Work,
+    /// The running average of host seconds for each unit of cost, in the preferred mode.
+    usual_pace: Option<f64>,
+}
+
+impl Default for ThreadTuner {
+    fn default() -> Self {
+        Self {
+            prefers_threads: false,
+            stage: Stage::Settled { intervals_left: 0 },
+            pause: 1,
+            interval: Work::default(),
+            usual_pace: None,
+        }
+    }
+}
+
+impl ThreadTuner {
+    /// Whether the next slice is to use threads.
+    pub fn wants_threads(&self) -> bool {
+        match self.stage {
+            Stage::Settled { .. } => self.prefers_threads,
+            Stage::WarmingUp | Stage::Trial => !self.prefers_threads,
+        }
+    }
+
+    /// Takes in a slice that was run as [`ThreadTuner::wants_threads`] said.
+    pub fn add_slice(&mut self, slice: Work) {
+        self.interval.host_time += slice.host_time;
+        self.interval.cost += slice.cost;
+        self.interval.turns += slice.turns;
+        if self.interval.host_time < INTERVAL {
+            return;
+        }
+        let work = std::mem::take(&mut self.interval);
+        let pace = work.host_time.as_secs_f64() / work.cost.max(1) as f64;
+        self.stage = match self.stage {
+            Stage::Settled { intervals_left } => self.after_settled(intervals_left, work, pace),
+            Stage::WarmingUp => Stage::Trial,
+            Stage::Trial => self.after_trial(pace),
+        };
+    }
+
+    fn after_settled(&mut self, intervals_left: u32, work: Work, pace: f64) -> Stage {
+        let usual = self.usual_pace.unwrap_or(pace);
+        self.usual_pace = Some(usual + INTERVAL_WEIGHT * (pace.min(2.0 * usual) - usual));
+        if intervals_left > 0 {
+            Stage::Settled {
+                intervals_left: intervals_left - 1,
+            }
+        } else if self.prefers_threads {
+            Stage::Trial
+        } else if work.cost >= LEAST_TURN_COST * work.turns {
+            Stage::WarmingUp
+        } else {
+            Stage::Settled { intervals_left: 0 }
+        }
+    }
+
+    fn after_trial(&mut self, trial_pace: f64) -> Stage {
+        let usual_pace = self.usual_pace.unwrap_or(trial_pace);
+        let threads_are_faster = if self.prefers_threads {
+            usual_pace < WORTHWHILE * trial_pace
+        } else {
+            trial_pace < WORTHWHILE * usual_pace
+        };
+        if threads_are_faster == self.prefers_threads {
+            self.pause = LONGEST_PAUSE.min(PAUSE_GROWTH * self.pause);
+        } else {
+            self.prefers_threads = threads_are_faster;
+            self.pause = FIRST_PAUSE;
+            self.usual_pace = Some(trial_pace);
+        }
+        Stage::Settled {
+            intervals_left: self.pause,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The time that threads take, as a part of one thread's.
+    const FASTER: f64 = 0.6;
+    const SLOWER: f64 = 1.5;
+
+    /// The turns in a slice of 4 ms.
+    const LONG_TURNS: u64 = 100;
+    const SHORT_TURNS: u64 = 10_000;
+
+    /// Runs 1,000 slices, and counts those that use threads.
+    fn threaded_slices(tuner: &mut ThreadTuner, threaded_time: f64, turns: u64) -> usize {
+        let alone = Work {
+            host_time: Duration::from_millis(4),
+            cost: 4_000_000,
+            turns,
+        };
+        let threaded = Work {
+            host_time: alone.host_time.mul_f64(threaded_time),
+            turns: 0,
+            ..alone
+        };
+        let mut count = 0;
+        for _ in 0..1_000 {
+            if tuner.wants_threads() {
+                count += 1;
+                tuner.add_slice(threaded);
+            } else {
+                tuner.add_slice(alone);
+            }
+        }
+        count
+    }
+
+    #[test]
+    fn threads_are_used_while_they_are_faster() {
+        let mut tuner = ThreadTuner::default();
+        assert!(threaded_slices(&mut tuner, FASTER, LONG_TURNS) > 980);
+        assert!(threaded_slices(&mut tuner, SLOWER, LONG_TURNS) < 290);
+        assert!(threaded_slices(&mut tuner, SLOWER, LONG_TURNS) < 20);
+        assert!(threaded_slices(&mut tuner, FASTER, LONG_TURNS) > 720);
+    }
+
+    #[test]
+    fn short_turns_start_no_threads() {
+        assert_eq!(
+            threaded_slices(&mut ThreadTuner::default(), FASTER, SHORT_TURNS),
+            0
+        );
+    }
+}
