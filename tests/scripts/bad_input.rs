@@ -87,12 +87,12 @@ fn absurd_values_are_refused() {
     for (statement, message) in [
         (
             r#"create("ram", "new", #{ size: 1 << 40 })"#,
-            "from 1 to 16777216",
+            "from 1 to 1073741824",
         ),
         (r#"create("ram", "new", #{ size: 0 })"#, "from 1 to"),
         (
             r#"for index in 0..99 { create("ram", `ram${index}`, #{ size: 1 << 24 }) }"#,
-            "128 MiB",
+            "1024 MiB",
         ),
         (
             r#"create("cdp1802", "new", #{ clock: "0 Hz" })"#,

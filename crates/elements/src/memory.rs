@@ -1,48 +1,26 @@
-//! RAM with write protection, and ROM. Their cell holds the contents and serves every access.
+//! The kinds `ram` and `rom`.
+//!
+//! The kernel holds a memory's contents and serves every access to it. The element only tells the
+//! kernel which addresses are write-protected. A ROM is a memory that is protected as a whole.
 
-use serde::{Deserialize, Serialize};
-
-use crate::declare::WIDTH_HELP;
 use flatsat_base::Result;
 use flatsat_kernel::{
-    Blueprint, Context, Element, Kind, Message, Options, Port, PortId, PortType, ValueType,
-    Variable, serde_state,
+    Blueprint, Context, Element, Kind, MAX_MEMORY_BYTES, Message, Options, Port, PortId, PortType,
+    ValueType, Variable, serde_state,
 };
+use serde::{Deserialize, Serialize};
 
-/// Bytes or words in one memory.
-const MAX_SIZE: u32 = 1 << 24;
+/// The most addresses in one memory. The kernel limits the bytes of all memories together.
+const MAX_SIZE: u32 = MAX_MEMORY_BYTES as u32;
 
-/// Blocks that can be protected one by one.
-const BLOCKS: u8 = 32;
+/// The most blocks of a RAM that can be protected one by one: each has a bit in a mask.
+const MAX_BLOCKS: u8 = 32;
 
-pub fn ram_kind() -> Kind {
+const PROTECT_HELP: &str = "Bit n write-protects block n";
+
+pub(crate) fn ram_kind() -> Kind {
     let help = "Memory that starts as zeros, with write protection for each of up to 32 blocks";
-    let kind = Kind::new("ram", help, |options| {
-        let (size, width) = shape(options)?;
-        let block = if options.has("block") {
-            options.integer("block", 1..=size)?
-        } else {
-            size
-        };
-        let protect = PortType::Word {
-            width: size.div_ceil(block).min(BLOCKS.into()) as u8,
-        };
-        let help = "Bit n write-protects block n";
-        Ok(Blueprint::new(Memory {
-            block,
-            protected: options.integer("protected", 0..=u32::MAX)?,
-        })
-        .ports([Port::input("protect", protect, help)])
-        .variables([Variable::new(
-            "protected",
-            ValueType::Unsigned { bits: BLOCKS },
-            help,
-            |m: &Memory, _| m.protected,
-        )
-        .writable(|memory: &mut Memory, _, value| memory.protected = value.integer() as u32)])
-        .memory(size, width))
-    });
-    with_shape(kind)
+    with_shape_options(Kind::new("ram", help, make_ram))
         .option(
             "block",
             (),
@@ -51,56 +29,98 @@ pub fn ram_kind() -> Kind {
         .option("protected", 0, "The blocks that start protected, as a mask")
 }
 
-pub fn rom_kind() -> Kind {
-    with_shape(Kind::new(
-        "rom",
-        "Memory that only `load` and `poke` can change",
-        |options| {
-            let (size, width) = shape(options)?;
-            Ok(Blueprint::new(Memory {
-                block: size,
-                protected: 1,
-            })
-            .memory(size, width))
-        },
-    ))
+pub(crate) fn rom_kind() -> Kind {
+    let help = "Memory that only `load` and `poke` can change";
+    with_shape_options(Kind::new("rom", help, make_rom))
 }
 
-fn with_shape(kind: Kind) -> Kind {
+fn with_shape_options(kind: Kind) -> Kind {
+    let width_help = "8 for bytes, 16 for words, or 32 for bytes with accesses of 1, 2, 4 or 8";
     kind.required_option("size", "Bytes or words that it holds")
-        .option("width", 8, WIDTH_HELP)
+        .option("width", 8, width_help)
 }
 
-fn shape(options: &Options) -> Result<(u32, u8)> {
-    Ok((
-        options.integer("size", 1..=MAX_SIZE)?,
-        options.width("width")?,
-    ))
+fn make_ram(options: &Options) -> Result<Blueprint> {
+    let size = options.integer("size", 1..=MAX_SIZE)?;
+    let width = options.any_width("width")?;
+    let block_size = if options.has("block") {
+        options.integer("block", 1..=size)?
+    } else {
+        size
+    };
+    let protection = Protection {
+        block_size,
+        protected_blocks: options.integer("protected", 0..=u32::MAX)?,
+    };
+    let block_count = size.div_ceil(block_size).min(MAX_BLOCKS.into()) as u8;
+    let protect_port = Port::input(
+        "protect",
+        PortType::Word { width: block_count },
+        PROTECT_HELP,
+    );
+    let protected_variable = Variable::new(
+        "protected",
+        ValueType::Unsigned { bits: MAX_BLOCKS },
+        PROTECT_HELP,
+        |protection: &Protection, _| protection.protected_blocks,
+    )
+    .writable(|protection: &mut Protection, _, value| {
+        protection.protected_blocks = value.integer() as u32;
+    });
+    Ok(Blueprint::new(protection)
+        .ports([protect_port])
+        .variables([protected_variable])
+        .memory(size, width))
 }
 
+fn make_rom(options: &Options) -> Result<Blueprint> {
+    let size = options.integer("size", 1..=MAX_SIZE)?;
+    let width = options.any_width("width")?;
+    let one_protected_block = Protection {
+        block_size: size,
+        protected_blocks: 1,
+    };
+    Ok(Blueprint::new(one_protected_block).memory(size, width))
+}
+
+/// The write protection of a memory, which is all the state that its element has.
 #[derive(Clone, Serialize, Deserialize)]
-struct Memory {
-    block: u32,
-    protected: u32,
+struct Protection {
+    /// The addresses in a block.
+    #[serde(rename = "block")]
+    block_size: u32,
+    /// Bit n is set if block n refuses writes.
+    #[serde(rename = "protected")]
+    protected_blocks: u32,
 }
 
-impl Element for Memory {
+impl Protection {
+    /// Tells the kernel which addresses are protected.
+    fn apply(&self, cx: &mut Context) {
+        // The later bits of the mask may stand for blocks past the end of the memory.
+        let start_of = |block: u32| block.saturating_mul(self.block_size);
+        let mut ranges = Vec::new();
+        for block in 0..MAX_BLOCKS.into() {
+            if self.protected_blocks >> block & 1 != 0 {
+                ranges.push(start_of(block)..start_of(block + 1));
+            }
+        }
+        cx.protect(ranges);
+    }
+}
+
+impl Element for Protection {
     fn start(&mut self, cx: &mut Context) {
-        self.poked(cx);
+        self.apply(cx);
     }
 
     fn receive(&mut self, _: PortId, message: Message, cx: &mut Context) {
-        self.protected = message.word() as u32;
-        self.poked(cx);
+        self.protected_blocks = message.word() as u32;
+        self.apply(cx);
     }
 
     fn poked(&mut self, cx: &mut Context) {
-        let blocks = (0..BLOCKS.into()).filter(|n| self.protected >> n & 1 != 0);
-        cx.protect(
-            blocks
-                .map(|n| n * self.block..(n + 1) * self.block)
-                .collect(),
-        );
+        self.apply(cx);
     }
 
     serde_state!();

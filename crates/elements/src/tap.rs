@@ -1,232 +1,241 @@
-//! A tap: put into any splice, it counts, logs or corrupts what passes.
+//! The kind `tap`. It can be put into any splice, where it counts, logs or corrupts what passes.
+//!
+//! What comes from the splice's source enters at the **inlet** and leaves at the **outlet**. On a
+//! bus or a DMA splice, the answers pass the other way.
 
+use flatsat_base::time::seconds;
+use flatsat_base::{Error, Result, refuse};
+use flatsat_kernel::{
+    Access, Blueprint, Context, Element, FULL_SPAN, Kind, Machine, Message, Options, Port, PortId,
+    PortType, Role, ValueType, Variable, serde_state,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
-
-use flatsat_base::refuse;
-use flatsat_base::time::seconds;
-use flatsat_base::{Error, Result};
-use flatsat_kernel::{
-    Access, Blueprint, Context, Element, Kind, Machine, Message, Port, PortId, PortType, Role,
-    Value, ValueType, Variable, serde_state,
-};
 
 const INLET: PortId = 0;
 const OUTLET: PortId = 1;
 
-/// Addresses that a tap can pass on: as many as any target has.
-const SPAN: u64 = 1 << 24;
-
-pub(crate) fn kind() -> Kind {
-    Kind::new(
-        "tap",
-        "Counts, logs or corrupts what passes a splice. The function `tap` makes one",
-        |options| {
-            let carries: PortType = options.get("carries")?;
-            let (flip, drop, log) = (
-                options.integer("flip", 0..=i64::MAX)? as u64,
-                options.get("drop")?,
-                options.get("log")?,
-            );
-            let port = |name, role, help| match carries {
-                PortType::Address { width } if role == Role::Sink => {
-                    Port::target(name, width, SPAN, help)
-                }
-                PortType::Address { width } => Port::master(name, width, SPAN, help),
-                _ => Port::new(name, role, carries.clone(), help),
-            };
-            Ok(Blueprint::new(Tap {
-                carries: carries.clone(),
-                flip,
-                drop,
-                log,
-                count: 0,
-                last: 0,
-                held: None,
-            })
-            .ports([
-                port("inlet", Role::Sink, "From the source").sends_in_reply(&[OUTLET], 0),
-                port("outlet", Role::Source, "To the sink").sends_in_reply(&[INLET], 0),
-            ])
-            .variables([
-                Variable::new(
-                    "count",
-                    ValueType::Integer,
-                    "Messages and accesses so far",
-                    |tap: &Tap, _| tap.count,
-                ),
-                Variable::new(
-                    "last",
-                    ValueType::Integer,
-                    "The last word, or last byte",
-                    |tap: &Tap, _| tap.last,
-                ),
-                Variable::new(
-                    "flip",
-                    ValueType::Unsigned { bits: 63 },
-                    FLIP_HELP,
-                    |tap: &Tap, _| tap.flip,
-                )
-                .writable(|tap: &mut Tap, _, value| tap.flip = value.integer() as u64),
-                Variable::new("drop", ValueType::FLAG, DROP_HELP, |tap: &Tap, _| tap.drop)
-                    .fault_switch()
-                    .writable(|tap: &mut Tap, _, value: Value| tap.drop = value.integer() != 0),
-            ]))
-        },
-    )
-    .required_option("carries", "The type of the splice, which `tap` fills in")
-    .option("log", false, "Prints a line for all that passes")
-    .option("flip", 0, FLIP_HELP)
-    .option("drop", false, DROP_HELP)
-}
+/// The bits that can be flipped: all that a script's positive integer has.
+const FLIP_BITS: u8 = 63;
 
 const FLIP_HELP: &str = "Bits to invert in each word, and in the last byte of each burst";
 const DROP_HELP: &str = "Lets nothing pass; reads give zero";
 
-/// Makes a tap called `name` in the splice between two ports.
+pub(crate) fn kind() -> Kind {
+    let help = "Counts, logs or corrupts what passes a splice. The function `tap` makes one";
+    Kind::new("tap", help, make_tap)
+        .required_option("carries", "The type of the splice, which `tap` fills in")
+        .option("log", false, "Prints a line for all that passes")
+        .option("flip", 0, FLIP_HELP)
+        .option("drop", false, DROP_HELP)
+}
+
+/// Makes a tap called `name`, and puts it into the splice between two ports.
 pub fn insert(
     machine: &mut Machine,
     name: &str,
-    a: &str,
-    b: &str,
+    first_port: &str,
+    second_port: &str,
     mut options: Map<String, Json>,
 ) -> Result<()> {
-    let splice = machine.find_splice(a, b)?;
-    let source = machine.splices()[splice].source;
-    let carries = &machine.elements()[source.element].ports()[source.port].carries;
-    if options
-        .insert(
-            "carries".into(),
-            serde_json::to_value(carries).map_err(|cause| Error::new(cause.to_string()))?,
-        )
-        .is_some()
-    {
+    let splice = machine.find_splice(first_port, second_port)?;
+    if options.contains_key("carries") {
         refuse!("a tap takes the option `carries` from its splice");
     }
+    let source = machine.splices()[splice].source;
+    let carries = &machine.elements()[source.element].ports()[source.port].carries;
+    let carries = serde_json::to_value(carries).map_err(|cause| Error::new(cause.to_string()))?;
+    options.insert("carries".into(), carries);
     machine.create("tap", name, options)?;
     machine.interpose(splice, &format!("{name}.inlet"), &format!("{name}.outlet"))
 }
 
+fn make_tap(options: &Options) -> Result<Blueprint> {
+    let tap = Tap {
+        carries: options.get("carries")?,
+        flip: options.integer("flip", 0..=i64::MAX)? as u64,
+        drop: options.get("drop")?,
+        log: options.get("log")?,
+        count: 0,
+        last: 0,
+        held: None,
+    };
+    let port = |name, role, help| {
+        let mut port = Port::new(name, role, tap.carries.clone(), help);
+        if tap.carries.address_width().is_some() {
+            port.span = FULL_SPAN;
+        }
+        port
+    };
+    let inlet = port("inlet", Role::Sink, "From the source").sends_in_reply(&[OUTLET], 0);
+    let outlet = port("outlet", Role::Source, "To the sink").sends_in_reply(&[INLET], 0);
+    Ok(Blueprint::new(tap)
+        .ports([inlet, outlet])
+        .variables(variables()))
+}
+
+fn variables() -> [Variable; 4] {
+    let count_help = "Messages and accesses so far";
+    let last_help = "The last word, or last byte";
+    let flip_type = ValueType::Unsigned { bits: FLIP_BITS };
+    [
+        Variable::new("count", ValueType::Integer, count_help, |tap: &Tap, _| {
+            tap.count
+        }),
+        Variable::new("last", ValueType::Integer, last_help, |tap: &Tap, _| {
+            tap.last
+        }),
+        Variable::new("flip", flip_type, FLIP_HELP, |tap: &Tap, _| tap.flip)
+            .writable(|tap: &mut Tap, _, value| tap.flip = value.integer() as u64),
+        Variable::new("drop", ValueType::FLAG, DROP_HELP, |tap: &Tap, _| tap.drop)
+            .fault_switch()
+            .writable(|tap: &mut Tap, _, value| tap.drop = value.integer() != 0),
+    ]
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 struct Tap {
+    /// The type of the splice.
     carries: PortType,
+    /// A mask of the bits to invert.
     flip: u64,
+    /// Whether nothing passes.
     drop: bool,
+    /// Whether a line is printed for all that arrives.
     log: bool,
+    /// The messages and accesses so far.
     count: u64,
+    /// The last word or byte that arrived, before any flip.
     last: u64,
-    /// What the source last put on a line, word or signal.
+    /// What the source last put on a line, a word or a signal.
     held: Option<Message>,
 }
 
 impl Tap {
-    fn flipped(&self, word: u64) -> u64 {
+    /// Flips a line's level, a word, or a byte of a burst or of DMA.
+    fn flip_word(&self, word: u64) -> u64 {
         let bits = match self.carries {
-            PortType::Address { width } | PortType::Word { width } => width,
+            PortType::Word { width } => width,
             PortType::Line => 1,
             _ => 8,
         };
-        word ^ self.flip & !u64::MAX.unbounded_shl(bits.into())
+        let mask = !u64::MAX.unbounded_shl(bits.into());
+        word ^ (self.flip & mask)
     }
 
-    /// Bits of its IEEE 754 form, unless that would leave no number.
-    fn flipped_real(&self, real: f64) -> f64 {
-        Some(f64::from_bits(real.to_bits() ^ self.flip))
-            .filter(|flipped| flipped.is_finite())
-            .unwrap_or(real)
+    /// Flips bits of a value's IEEE 754 form, unless that would leave no finite number.
+    fn flip_real(&self, real: f64) -> f64 {
+        let flipped = f64::from_bits(real.to_bits() ^ self.flip);
+        if flipped.is_finite() { flipped } else { real }
     }
 
-    /// A value that holds follows `flip` and `drop` at once, without waiting for the source to change it.
-    fn show_held(&self, cx: &mut Context) {
-        match (&self.held, &self.carries) {
-            _ if self.drop => {}
-            (Some(Message::Real(real)), _) => {
-                cx.drive(OUTLET, Message::Real(self.flipped_real(*real)))
-            }
+    fn flip_access(&self, access: Access, value: u64) -> u64 {
+        value ^ (self.flip & access.size.mask())
+    }
+
+    /// Drives the outlet of a port that holds its value. The outlet follows a change of `flip` at
+    /// once, without waiting for the source. While the tap drops, the outlet stays as it is.
+    fn drive_outlet(&self, cx: &mut Context) {
+        if self.drop {
+            return;
+        }
+        let value = match (&self.held, &self.carries) {
+            (Some(Message::Real(real)), _) => Message::Real(self.flip_real(*real)),
             (Some(Message::Vector(items)), _) => {
                 let mut items = items.clone();
-                items
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|last| *last = self.flipped_real(*last));
-                cx.drive(OUTLET, Message::Vector(items));
+                if let Some(last) = items.last_mut() {
+                    *last = self.flip_real(*last);
+                }
+                Message::Vector(items)
             }
             (held, PortType::Line | PortType::Word { .. }) => {
-                cx.drive(
-                    OUTLET,
-                    Message::Word(self.flipped(held.as_ref().map_or(0, Message::word))),
-                );
+                let word = held.as_ref().map_or(0, Message::word);
+                Message::Word(self.flip_word(word))
             }
-            _ => {}
-        }
+            _ => return,
+        };
+        cx.drive(OUTLET, value);
     }
 
-    fn note(&mut self, word: u64, cx: &mut Context, what: impl FnOnce() -> String) {
-        (self.count, self.last) = (self.count + 1, word);
+    /// Counts something that has arrived with `value`, and prints its `description` if asked to.
+    fn record(&mut self, value: u64, cx: &mut Context, description: impl FnOnce() -> String) {
+        self.count += 1;
+        self.last = value;
         if self.log {
-            cx.print(format!("{:.9} {} {}", seconds(cx.now()), cx.name(), what()));
+            let time = seconds(cx.now());
+            cx.print(format!("{time:.9} {} {}", cx.name(), description()));
         }
+    }
+}
+
+/// A message as the log shows it, with an arrow for its direction.
+fn describe(port: PortId, message: &Message) -> String {
+    let arrow = if port == INLET { '>' } else { '<' };
+    match message {
+        Message::Pulse => format!("{arrow} pulse"),
+        _ => format!("{arrow} {message}").trim_end().into(),
     }
 }
 
 impl Element for Tap {
     fn start(&mut self, cx: &mut Context) {
-        self.show_held(cx);
+        self.drive_outlet(cx);
     }
 
     fn poked(&mut self, cx: &mut Context) {
-        self.show_held(cx);
+        self.drive_outlet(cx);
     }
 
     fn receive(&mut self, port: PortId, mut message: Message, cx: &mut Context) {
-        let last = message
-            .bytes()
-            .last()
-            .map_or(message.word(), |&byte| byte.into());
-        self.note(last, cx, || {
-            let arrow = if port == INLET { '>' } else { '<' };
-            match &message {
-                Message::Pulse => format!("{arrow} pulse"),
-                _ => format!("{arrow} {message}").trim_end().into(),
-            }
-        });
+        let last = match message.bytes().last() {
+            Some(&byte) => byte.into(),
+            None => message.word(),
+        };
+        self.record(last, cx, || describe(port, &message));
         if self.carries.holds() {
             self.held = Some(message);
-            return self.show_held(cx);
+            return self.drive_outlet(cx);
+        }
+        if self.drop {
+            return;
         }
         match &mut message {
-            _ if self.drop => return,
-            Message::Word(word) => *word = self.flipped(*word),
-            Message::Burst(burst) => burst
-                .bytes
-                .last_mut()
-                .into_iter()
-                .for_each(|byte| *byte = self.flipped(last) as u8),
+            Message::Word(word) => *word = self.flip_word(*word),
+            Message::Burst(burst) => {
+                if let Some(byte) = burst.bytes.last_mut() {
+                    *byte = self.flip_word(last) as u8;
+                }
+            }
             Message::Pulse | Message::Real(_) | Message::Vector(_) => {}
         }
-        cx.send(if port == INLET { OUTLET } else { INLET }, message);
+        let exit = if port == INLET { OUTLET } else { INLET };
+        cx.send(exit, message);
     }
 
     fn read(&mut self, _: PortId, access: Access, cx: &mut Context) -> u64 {
-        let address = access.address;
         let value = if self.drop {
             0
         } else {
             cx.read_sized(OUTLET, access)
         };
-        self.note(value, cx, || {
+        let address = access.address;
+        self.record(value, cx, || {
             format!("read 0x{address:04X} = 0x{value:02X}")
         });
-        if self.drop { 0 } else { self.flipped(value) }
+        if self.drop {
+            0
+        } else {
+            self.flip_access(access, value)
+        }
     }
 
     fn write(&mut self, _: PortId, access: Access, value: u64, cx: &mut Context) {
         let address = access.address;
-        self.note(value, cx, || {
+        self.record(value, cx, || {
             format!("write 0x{address:04X} = 0x{value:02X}")
         });
         if !self.drop {
-            cx.write_sized(OUTLET, access, self.flipped(value));
+            cx.write_sized(OUTLET, access, self.flip_access(access, value));
         }
     }
 

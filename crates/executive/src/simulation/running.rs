@@ -279,7 +279,7 @@ impl Simulation {
         let ending = match goal {
             #[cfg(test)]
             _ if craft.uses_reference_scheduler => {
-                Ok(machine.run_reference(until, goal, &mut dispatcher))
+                machine.run_reference(until, goal, &mut dispatcher)
             }
             Some((processor, goal)) => machine.run_to_goal(processor, goal, until, &mut dispatcher),
             None => machine.run_until(until, &mut dispatcher),
