@@ -33,7 +33,8 @@ fn oem_file(extra_metadata: &str) -> String {
     )
 }
 
-/// Runs `script` on an ephemeris called `moon`, which follows the file `oem` from the start of 2030.
+/// Runs `script` on an ephemeris called `moon`, which follows the file `oem` from the start of
+/// 2030.
 fn run_on(oem: &str, script: &str) -> Output {
     let moon =
         r#"create("ephemeris", "moon", #{ oem: "moon.oem", epoch: "2030-01-01T00:00:00" });"#;

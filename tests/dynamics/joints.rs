@@ -1,8 +1,8 @@
 //! Joints with springs, stops and prescribed motion, and the two integrators on them.
 //!
-//! The hub recoils when the arm moves, so the joint feels their reduced inertia. That is 8 kg m² for
-//! a joint that turns (from 40 and 10), and 20 kg for one that slides (from 100 and 25). The hub
-//! takes a fifth of the joint's motion, the other way.
+//! The hub recoils when the arm moves, so the joint feels their reduced inertia. That is 8 kg m²
+//! for a joint that turns (from 40 and 10), and 20 kg for one that slides (from 100 and 25). The
+//! hub takes a fifth of the joint's motion, the other way.
 
 use crate::support::{REFUSED, assert_passes, run_script};
 

@@ -1,5 +1,5 @@
-//! A `summit_bypass` stands for a SuMMIT chip (a MIL-STD-1553 bus controller) together with its bus.
-//! It reaches the units' registers directly, and must move the same words as the chip does.
+//! A `summit_bypass` stands for a SuMMIT chip (a MIL-STD-1553 bus controller) together with its
+//! bus. It reaches the units' registers directly, and must move the same words as the chip does.
 
 use serde_json::{Value as Json, json};
 
@@ -56,7 +56,8 @@ const RUN_LIST_TWICE: &str = r#"
     print(moved.to_json());
 "#;
 
-/// The addresses in the script's memory of the list, and of the data from the gyro and to the wheel.
+/// The addresses in the script's memory of the list, and of the data from the gyro and to the
+/// wheel.
 const LIST: u16 = 0x40;
 const GYRO_DATA: u16 = 0x100;
 const WHEEL_DATA: u16 = 0x200;

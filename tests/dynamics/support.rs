@@ -1,8 +1,8 @@
 //! Runs the scripts of the dynamics tests, and writes the URDF files that they use.
 //!
 //! Every script can use four trees. `rigid` is a single link, the *hub*, of 100 kg and with moments
-//! of 20, 30 and 40 kg m². `continuous`, `revolute` and `prismatic` each add an *arm* of 25 kg, on a
-//! joint of that type along z. The arm has 10 kg m² about that axis.
+//! of 20, 30 and 40 kg m². `continuous`, `revolute` and `prismatic` each add an *arm* of 25 kg, on
+//! a joint of that type along z. The arm has 10 kg m² about that axis.
 
 use crate::folder::{Folder, Output};
 

@@ -1,4 +1,5 @@
-//! Reading URDF files: a bad one is refused with its line and the name of the link or joint at fault.
+//! Reading URDF files: a bad one is refused with its line and the name of the link or joint at
+//! fault.
 
 use crate::folder::Output;
 use crate::support::{REFUSED, hub, hub_with_arm, joint, link, robot, run_with_files};

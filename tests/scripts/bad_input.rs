@@ -221,7 +221,8 @@ fn an_error_names_the_file_and_line_of_the_mistake() {
             "create(\"bad\", \"bad\");",
         ),
         (
-            "create(\"latch\", \"latch\"); on_period(\"1 s\", \"latch.output\", |level|\n level.undefined());",
+            "create(\"latch\", \"latch\"); \
+             on_period(\"1 s\", \"latch.output\", |level|\n level.undefined());",
             "run_for(9);",
         ),
         ("\nimport \"part\";", ""),

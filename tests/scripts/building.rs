@@ -161,7 +161,11 @@ fn an_image_takes_its_symbols_from_a_file_beside_the_script() {
 #[test]
 fn parameters_take_the_type_of_their_default() {
     let script = r#"
-        print([parameter("count", 1), parameter("on", false), parameter("gain", 0.5), parameter("name")]);
+        let count = parameter("count", 1);
+        let is_on = parameter("on", false);
+        let gain = parameter("gain", 0.5);
+        let name = parameter("name");
+        print([count, is_on, gain, name]);
     "#;
     let run_with = |settings| {
         run_flatsat(
@@ -171,7 +175,7 @@ fn parameters_take_the_type_of_their_default() {
     };
     run_with("--set count=0x10 --set on=TRUE --set name=é")
         .assert_prints(&[r#"[16, true, 0.5, "é"]"#]);
-    run_with("").assert_ends(REFUSED, &["script.rhai:2", "--set name=VALUE"]);
+    run_with("").assert_ends(REFUSED, &["script.rhai:5", "--set name=VALUE"]);
     run_with("--set count=two").assert_ends(REFUSED, &["`two` is not a whole number"]);
     run_with("--set name=a --set nane=b").assert_ends(REFUSED, &["did you mean `name`"]);
 }

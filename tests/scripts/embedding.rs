@@ -163,7 +163,8 @@ fn a_schedule_that_splits_a_cell_is_refused() {
     assert!(error.contains("one cell"), "{error}");
 }
 
-/// The second relay has a clock of its own, so it runs ahead on the strength of the first's promise.
+/// The second relay has a clock of its own, so it runs ahead on the strength of the first's
+/// promise.
 #[test]
 fn a_broken_promise_is_reported() {
     let mut machine = three_relays(flatsat::built_in_kinds(), None);

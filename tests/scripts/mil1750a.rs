@@ -297,7 +297,7 @@ fn exec_says_why_it_stopped() {
     );
 }
 
-/// The timers overflow many times, and no handler has been set up for them.
+/// The timers run from reset and overflow many times, so the board has a handler that ignores them.
 #[test]
 fn exec_stays_in_an_idle_loop_with_every_interrupt_unmasked() {
     let program = [

@@ -15,7 +15,8 @@ pub fn run_flatsat(arguments: &str, files: &[(&str, &str)]) -> Output {
     Folder::with(files).run(arguments)
 }
 
-/// A script with the prelude's functions. They come last, so that the script keeps its line numbers.
+/// A script with the prelude's functions. They come last, so that the script keeps its line
+/// numbers.
 pub fn with_prelude(script: &str) -> String {
     format!("{script}\n;\n{PRELUDE}")
 }

@@ -96,7 +96,9 @@ fn a_tap_logs_each_type_of_message_and_keeps_the_latency() {
                 outputs: #{{ output: #{{ {port} }} }},
                 start: || send("output", {sent}),
             }});
-            define_element("receiver", #{{ inputs: #{{ input: #{{ {port}, receive: {receive} }} }} }});
+            define_element("receiver", #{{
+                inputs: #{{ input: #{{ {port}, receive: {receive} }} }},
+            }});
             create("sender", "sender");
             create("receiver", "receiver");
             splice("sender.output", "receiver.input", #{{ latency: "2 us" }});

@@ -1,4 +1,5 @@
-//! The `command_port` kind: a shift register through which software sends command frames to devices.
+//! The `command_port` kind: a shift register through which software sends command frames to
+//! devices.
 //!
 //! Software shifts a frame in through the data register, and then writes a mask to the send
 //! register. Each output whose bit is in the mask gets a copy of the frame.
@@ -40,7 +41,8 @@ fn make(options: &Options) -> Result<Blueprint> {
         frame: vec![0; options.integer("frame", 2..=256)?],
         is_enabled: options.get("enabled")?,
     };
-    let register_help = "0: shifts in a byte, or a word high byte first. 1: sends the frame to the outputs in a mask";
+    let register_help = "0: shifts in a byte, or a word high byte first. 1: sends the frame to the \
+                         outputs in a mask";
     let mut ports = vec![
         Port::target("registers", width, 2, register_help),
         Port::input(

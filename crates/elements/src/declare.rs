@@ -2,7 +2,8 @@
 
 use flatsat_kernel::{Element, ValueType, Variable};
 
-/// The help of the option `width`, which a device has if it can serve an 8-bit or a 16-bit processor.
+/// The help of the option `width`, which a device has if it can serve an 8-bit or a 16-bit
+/// processor.
 pub const WIDTH_HELP: &str = "Bits in a register: 8 or 16";
 
 /// A variable that counts something, and cannot be poked.

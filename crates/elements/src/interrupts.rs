@@ -1,4 +1,5 @@
-//! The `interrupts` kind: an interrupt combiner, which joins many sources onto one line of a processor.
+//! The `interrupts` kind: an interrupt combiner, which joins many sources onto one line of a
+//! processor.
 //!
 //! Each input has one bit in the registers, and two ports. A pulse latches the bit until software
 //! clears it, and a level keeps the bit set for as long as it is high.

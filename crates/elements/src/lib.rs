@@ -1,8 +1,9 @@
 //! The built-in kinds of element, from which scripts assemble a craft.
 //!
-//! An *element* is one part of a craft, such as a processor, a memory, a bus or a sensor. A *kind* is
-//! the recipe for one sort of element: its name, its options, and a function that makes an element
-//! with its ports and variables. Each module here has a function `kind`, or `kinds` for several.
+//! An *element* is one part of a craft, such as a processor, a memory, a bus or a sensor. A *kind*
+//! is the recipe for one sort of element: its name, its options, and a function that makes an
+//! element with its ports and variables. Each module here has a function `kind`, or `kinds` for
+//! several.
 //!
 //! An element's serde form is part of every digest and checkpoint. That is why a field may have a
 //! `serde(rename)`: its stored name must stay as it is.

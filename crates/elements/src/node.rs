@@ -1,9 +1,9 @@
 //! The `node` kind, which stands in a craft for an outside program that runs in lock step with it.
 //!
 //! Once in each period the co-simulation hub sends the program a *tick*, with all that has come to
-//! the node's inputs, and the program answers with a *tock*, which has its outputs. The element only
-//! collects the inputs and drives the outputs, and never touches the network. A tock reaches it as a
-//! logged input like any other, so snapshots and replays need no program.
+//! the node's inputs, and the program answers with a *tock*, which has its outputs. The element
+//! only collects the inputs and drives the outputs, and never touches the network. A tock reaches
+//! it as a logged input like any other, so snapshots and replays need no program.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -1,7 +1,7 @@
 //! The `serial` kind: one end of an asynchronous serial line, as a UART is.
 //!
-//! It has a queue in each direction. Bytes leave one after another, each when its last bit has gone.
-//! A *run* is a series of bytes that go with no gap between them.
+//! It has a queue in each direction. Bytes leave one after another, each when its last bit has
+//! gone. A *run* is a series of bytes that go with no gap between them.
 
 use std::collections::VecDeque;
 

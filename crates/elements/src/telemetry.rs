@@ -1,5 +1,5 @@
-//! The `telemetry` kinds: a ground station's decoder, which shows the latest value of each parameter
-//! in a stream of CCSDS space packets.
+//! The `telemetry` kinds: a ground station's decoder, which shows the latest value of each
+//! parameter in a stream of CCSDS space packets.
 //!
 //! An XTCE (XML Telemetric and Command Exchange) dictionary gives the packets' layout. Each of its
 //! parameters becomes a variable, and an aggregate parameter becomes one variable for each member.

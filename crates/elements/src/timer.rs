@@ -1,7 +1,7 @@
 //! The `timer` kind: a 16-bit down-counter that software starts, for one period or to repeat.
 //!
-//! The element does not count tick by tick. It keeps the tick at which it will reach zero, and works
-//! out the count when that is read.
+//! The element does not count tick by tick. It keeps the tick at which it will reach zero, and
+//! works out the count when that is read.
 
 use flatsat_base::Result;
 use flatsat_base::time::{NEVER, Nanos, Period};

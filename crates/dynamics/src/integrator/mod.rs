@@ -109,7 +109,8 @@ impl Integrator {
     }
 
     /// The next multiple of the step, or [`NEVER`] while the integrator is stopped. Steps count
-    /// from the craft's creation, so that integrators with equal steps advance at the same instants.
+    /// from the craft's creation, so that integrators with equal steps advance at the same
+    /// instants.
     #[inline]
     pub fn next_step(&self) -> Nanos {
         if self.since == NEVER {

@@ -6,7 +6,8 @@
 //! accelerating. The algorithm goes over the tree three times:
 //!
 //! 1. From the root outwards, it finds each body's velocity, own inertia and own bias force.
-//! 2. From the leaves inwards, it adds each body's articulated inertia and bias force to the parent's.
+//! 2. From the leaves inwards, it adds each body's articulated inertia and bias force to the
+//!    parent's.
 //! 3. From the root outwards, it finds each body's acceleration from the parent's.
 //!
 //! Velocities are measured in the inertial frame in which the root's origin is at rest for the
@@ -29,7 +30,8 @@ pub(super) struct BodyTerms {
     velocity_product: SpatialVector,
     /// The body's own inertia after the first pass, and its articulated inertia after the second.
     pub inertia: SpatialInertia,
-    /// The body's own bias force after the first pass, and with its descendants after the second (p).
+    /// The body's own bias force after the first pass, and with its descendants after the second
+    /// (p).
     bias_force: SpatialVector,
     /// The momentum of the articulated inertia when the joint moves at a rate of 1 (U).
     joint_unit_momentum: SpatialVector,
@@ -181,7 +183,8 @@ impl Multibody {
             let child = &mut terms[index];
             child.joint_unit_momentum = joint.unit_momentum(&child.inertia);
             child.joint_inertia = joint.effort_in(child.joint_unit_momentum);
-            // A joint whose acceleration is known passes on the whole inertia, as a fixed one would.
+            // A joint whose acceleration is known passes on the whole inertia, as a fixed one
+            // would.
             let mut passed_inertia = child.inertia;
             let joint_acceleration = match self.inputs.known_acceleration(joint, body.joint) {
                 Some(acceleration) => acceleration,

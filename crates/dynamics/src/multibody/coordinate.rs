@@ -1,4 +1,5 @@
-//! A coordinate is one degree of freedom within a multibody: a joint that moves, or a flexible mode.
+//! A coordinate is one degree of freedom within a multibody: a joint that moves, or a flexible
+//! mode.
 //!
 //! Its *position* is an angle in rad for a revolute joint, a length in m for a prismatic joint, and
 //! a modal displacement for a mode. Its *effort* is the torque or force that does work on it.

@@ -2,8 +2,8 @@
 //!
 //! The links and joints come from a URDF file, and a [`MultibodySpec`] adds the rest:
 //!
-//! - A *coordinate* is a joint that moves or a flexible mode, and an *effort* is the torque or force
-//!   that drives it.
+//! - A *coordinate* is a joint that moves or a flexible mode, and an *effort* is the torque or
+//!   force that drives it.
 //! - A *mount* is a frame on a link, where a device senses the motion or applies a load.
 //! - A *tank* is a point mass that can drain.
 //!

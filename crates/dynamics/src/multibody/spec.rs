@@ -17,7 +17,8 @@ use super::spatial::rotation_from_z_to;
 pub struct MultibodySpec {
     /// Settings for joints, by their names in the URDF file.
     pub joints: BTreeMap<String, JointSpec>,
-    /// The mounts, each after its name. A mount that only carries a constant load has an empty name.
+    /// The mounts, each after its name. A mount that only carries a constant load has an empty
+    /// name.
     pub mounts: Vec<(String, MountSpec)>,
     /// The propellant tanks, by name.
     pub tanks: BTreeMap<String, TankSpec>,

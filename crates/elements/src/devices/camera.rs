@@ -1,5 +1,5 @@
-//! The `camera` kind, which is only a shutter. The shutter opens even while the camera has no power,
-//! so that a flight rule can catch a sequence which does that.
+//! The `camera` kind, which is only a shutter. The shutter opens even while the camera has no
+//! power, so that a flight rule can catch a sequence which does that.
 
 use flatsat_base::Result;
 use flatsat_base::time::{MILLISECOND, NEVER};

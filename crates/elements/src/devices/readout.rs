@@ -1,5 +1,5 @@
-//! The `readout` kind, which lets flight code read a position that moves steadily, such as that of a
-//! tape or of a platform's axis.
+//! The `readout` kind, which lets flight code read a position that moves steadily, such as that of
+//! a tape or of a platform's axis.
 //!
 //! Its input is the position with its rate, which comes only when the rate changes. A *reading* is
 //! 24 bits: the position in hundredths of its unit, below a bit that says that the position fits.

@@ -193,7 +193,8 @@ impl Recorder {
         }
     }
 
-    /// Stops a recorder that has no power, sets the timer for the tape's end, and drives the outputs.
+    /// Stops a recorder that has no power, sets the timer for the tape's end, and drives the
+    /// outputs.
     fn update(&mut self, cx: &mut Context) {
         let now = cx.now();
         self.advance_to(now);

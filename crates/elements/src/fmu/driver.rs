@@ -2,8 +2,8 @@
 //!
 //! The kernel copies elements for its snapshots, and may run on from any copy. Each copy brings its
 //! [`InputHistory`] to an exchange. If the same exchange has been done lately, the reply comes from
-//! a cache. Otherwise the instance is first brought to the end of that history by a replay, unless it
-//! stands there already, as it does in an ordinary run.
+//! a cache. Otherwise the instance is first brought to the end of that history by a replay, unless
+//! it stands there already, as it does in an ordinary run.
 
 use std::sync::{Arc, Weak};
 

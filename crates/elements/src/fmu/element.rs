@@ -123,8 +123,8 @@ impl Fmu {
         self.history.end.exchanges > 0
     }
 
-    /// Changes an input or a parameter. A change at the very instant of a communication point counts
-    /// from that point, whether it comes before that point's exchange or after it.
+    /// Changes an input or a parameter. A change at the very instant of a communication point
+    /// counts from that point, whether it comes before that point's exchange or after it.
     fn set_item(&mut self, item: ItemRef, value: Value, now: Nanos) {
         let is_at_last_point = now <= self.time_of_point(self.sampled.point_count);
         let pending_changes = if is_at_last_point || !self.is_initialised() {
@@ -290,8 +290,8 @@ impl Element for Fmu {
         self.saved_state(Some(serialised.into()))
     }
 
-    /// The digest leaves out the FMU's own bytes, which may hold host addresses. The position stands
-    /// for them, because it covers every input from which they follow.
+    /// The digest leaves out the FMU's own bytes, which may hold host addresses. The position
+    /// stands for them, because it covers every input from which they follow.
     fn digested_state(&self, _: Nanos) -> Result<Data> {
         self.saved_state(None)
     }

@@ -40,7 +40,8 @@ impl Position {
     }
 }
 
-/// Encodes values for hashing or comparing. Unlike `==`, comparing these bytes finds two NaNs equal.
+/// Encodes values for hashing or comparing. Unlike `==`, comparing these bytes finds two NaNs
+/// equal.
 pub fn to_cbor(values: &impl Serialize) -> Vec<u8> {
     let mut bytes = Vec::new();
     ciborium::into_writer(values, &mut bytes).expect("values are plain data");

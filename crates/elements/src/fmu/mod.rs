@@ -2,8 +2,8 @@
 //! native code, by the FMI standard for co-simulation.
 //!
 //! The craft and the FMU meet at *communication points*, one fixed step apart. At each there is an
-//! *exchange*: the FMU is given the inputs that have changed, takes a step, and its outputs are read.
-//! The first exchange initialises the FMU instead of stepping it.
+//! *exchange*: the FMU is given the inputs that have changed, takes a step, and its outputs are
+//! read. The first exchange initialises the FMU instead of stepping it.
 //!
 //! | Module | Has |
 //! |---|---|
@@ -97,7 +97,8 @@ fn make(options: &Options) -> Result<Blueprint> {
         .timer())
 }
 
-/// The time between communication points: the option `step`, or else the step that the FMU suggests.
+/// The time between communication points: the option `step`, or else the step that the FMU
+/// suggests.
 fn communication_step(description: &Description, options: &Options) -> Result<Period> {
     /// The FMU's step is a float. Rounding the time of so many steps to a nanosecond, rather than
     /// that of one step, keeps a step such as 1/15 s from drifting.
@@ -115,7 +116,8 @@ fn communication_step(description: &Description, options: &Options) -> Result<Pe
 
 /// A step in seconds, with the fraction of a nanosecond that a period such as 1/15 s has.
 fn step_in_seconds(step: Period) -> f64 {
-    // The nanoseconds of 10^9 steps are the attoseconds of one. They overflow for a step above 18 s.
+    // The nanoseconds of 10^9 steps are the attoseconds of one. They overflow for a step above 18
+    // s.
     match step.time_of(1_000_000_000) {
         NEVER => seconds(step.time_of(1)),
         attoseconds => attoseconds as f64 / 1e18,

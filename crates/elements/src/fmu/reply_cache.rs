@@ -1,5 +1,5 @@
-//! An FMU's recent replies. When the kernel goes back to a snapshot and runs on with the same inputs,
-//! the exchanges are answered from here, and the FMU itself need not be taken back.
+//! An FMU's recent replies. When the kernel goes back to a snapshot and runs on with the same
+//! inputs, the exchanges are answered from here, and the FMU itself need not be taken back.
 
 use std::collections::VecDeque;
 

@@ -1,4 +1,5 @@
-//! The `summit_bypass` kind: a fast stand-in for a SuMMIT bus controller chip together with its bus.
+//! The `summit_bypass` kind: a fast stand-in for a SuMMIT bus controller chip together with its
+//! bus.
 //!
 //! Flight code programs it as it does the chip, with a list of *command blocks* in shared memory.
 //! The bypass runs the whole list in no time, and copies each message's words straight to or from
@@ -38,7 +39,8 @@ const FIRST_SENDING_OPCODE: u16 = 4;
 const SEND_AND_BRANCH: u16 = 5;
 const LAST_SENDING_OPCODE: u16 = 9;
 
-/// Each terminal has this many addresses on the port `units`: first its readings, and then its orders.
+/// Each terminal has this many addresses on the port `units`: first its readings, and then its
+/// orders.
 const ADDRESSES_PER_TERMINAL: u32 = 32;
 const FIRST_ORDER: u32 = 16;
 const TERMINAL_COUNT: u32 = 32;

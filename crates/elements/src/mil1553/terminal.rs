@@ -220,7 +220,8 @@ struct Buffers {
     input_subaddresses: Vec<u8>,
     #[serde(rename = "illegal")]
     illegal_subaddresses: Vec<u8>,
-    /// The subaddress that transmits what it has last received, with which a controller tests the bus.
+    /// The subaddress that transmits what it has last received, with which a controller tests the
+    /// bus.
     #[serde(rename = "wrap")]
     wrap_subaddress: Option<u8>,
     /// The receive buffers of all the subaddresses, one after another.

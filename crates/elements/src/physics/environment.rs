@@ -220,7 +220,8 @@ impl Environment {
         cx.wake_at(self.next_eclipse_edge(now));
     }
 
-    /// The instant at which an eclipse starts or ends, if that comes before the craft's next report.
+    /// The instant at which an eclipse starts or ends, if that comes before the craft's next
+    /// report.
     fn next_eclipse_edge(&self, now: Nanos) -> Nanos {
         let craft = &self.tracks[CRAFT];
         let next_report = craft.reported_at + craft.interval;

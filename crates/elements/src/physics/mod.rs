@@ -1,6 +1,6 @@
 //! The elements that model the physical world: the craft's bodies, its orbit, sunlight, and the
-//! disturbances on it. `flatsat-dynamics` has their mathematics, and this module gives them ports and
-//! variables.
+//! disturbances on it. `flatsat-dynamics` has their mathematics, and this module gives them ports
+//! and variables.
 
 mod environment;
 mod ephemeris;

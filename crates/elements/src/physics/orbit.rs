@@ -1,7 +1,7 @@
 //! The `orbit` kind: a point that moves about a central body, by numerical integration.
 //!
-//! It sends its *orbit state*, a position and a velocity, at each step. It takes the acceleration by
-//! thrust from a multibody, and the state of each perturbing *third body* from another element.
+//! It sends its *orbit state*, a position and a velocity, at each step. It takes the acceleration
+//! by thrust from a multibody, and the state of each perturbing *third body* from another element.
 
 use std::collections::BTreeMap;
 

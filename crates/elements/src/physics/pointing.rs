@@ -1,5 +1,5 @@
-//! The `pointing` kind, which measures the craft's true attitude in the terms that flight rules use,
-//! such as the pointing error and the angle to the Sun.
+//! The `pointing` kind, which measures the craft's true attitude in the terms that flight rules
+//! use, such as the pointing error and the angle to the Sun.
 //!
 //! It is no part of the spacecraft: it has no outputs, and flight code cannot read it.
 

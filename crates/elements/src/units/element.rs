@@ -94,8 +94,8 @@ impl<M: Model> Device<M> {
         }
     }
 
-    /// Stores an order that a script has poked. A variable's setter cannot drive ports, so the order
-    /// is executed in the call of [`Element::poked`] that follows.
+    /// Stores an order that a script has poked. A variable's setter cannot drive ports, so the
+    /// order is executed in the call of [`Element::poked`] that follows.
     pub fn poke_order(&mut self, register: usize, value: u16) {
         self.orders[register] = value;
         self.poked_orders |= 1 << register;

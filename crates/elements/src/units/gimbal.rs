@@ -1,8 +1,8 @@
 //! The `gimbal` kind: the servo and the encoder of a joint of a multibody.
 //!
-//! The servo is a spring and a damper that pull the joint towards a *reference* angle. An order does
-//! not make the reference jump, but moves it at up to `max_rate`. The loop is sampled: it closes
-//! each time that the multibody sends the joint's motion.
+//! The servo is a spring and a damper that pull the joint towards a *reference* angle. An order
+//! does not make the reference jump, but moves it at up to `max_rate`. The loop is sampled: it
+//! closes each time that the multibody sends the joint's motion.
 
 use std::f64::consts::TAU;
 

@@ -1,5 +1,5 @@
-//! The `gyro` kind: three rate gyros. A reading is the angular velocity that last came to the input,
-//! plus a bias that walks at random, plus white noise.
+//! The `gyro` kind: three rate gyros. A reading is the angular velocity that last came to the
+//! input, plus a bias that walks at random, plus white noise.
 
 use flatsat_base::Result;
 use flatsat_base::time::{NEVER, Nanos, seconds};

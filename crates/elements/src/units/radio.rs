@@ -2,8 +2,8 @@
 //! some of their bits.
 //!
 //! The link is uncoded binary phase-shift keying (BPSK). Its error rate follows from Eb/N0, the
-//! energy of a bit over the density of the noise. That ratio falls with the square of the range, and
-//! as the antenna points away from the Earth.
+//! energy of a bit over the density of the noise. That ratio falls with the square of the range,
+//! and as the antenna points away from the Earth.
 
 use std::collections::VecDeque;
 

@@ -36,7 +36,8 @@ fn make(options: &Options) -> Result<ModelBlueprint<SunSensor>> {
         ports: SunView::ports(),
         variables: Vec::new(),
         failures: &[("blind", "It sees no Sun")],
-        register_help: "Status bit 1: it sees the Sun. 1, 2: its angles towards x and y, in 1e-4 rad",
+        register_help: "Status bit 1: it sees the Sun. 1, 2: its angles towards x and y, in \
+                        1e-4 rad",
     })
 }
 

@@ -40,8 +40,8 @@ impl Craft {
         }
     }
 
-    /// Lets the buffers grow for 500 ms. Then asserts that 200 ms more allocate nothing, and that the
-    /// variable `counter` shows traffic by rising at least by `least_rise`.
+    /// Lets the buffers grow for 500 ms. Then asserts that 200 ms more allocate nothing, and that
+    /// the variable `counter` shows traffic by rising at least by `least_rise`.
     fn assert_allocates_nothing(mut self, counter: &str, least_rise: i64) {
         let machine = &mut self.machine;
         let mut records = Vec::new();

@@ -18,7 +18,8 @@ const HUB_WITH_ARM: &str = r#"<robot>
 
 const STEP: u64 = 10 * MILLISECOND;
 
-/// A body with a flexible mode, a tank, a gyro, and a joint whose spring keeps taking it to its stop.
+/// A body with a flexible mode, a tank, a gyro, and a joint whose spring keeps taking it to its
+/// stop.
 fn swinging_craft(integrator: &str) -> Machine {
     let urdf = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&urdf, HUB_WITH_ARM).unwrap();

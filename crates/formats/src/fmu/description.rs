@@ -24,7 +24,8 @@ pub struct Description {
     pub version: Version,
     /// The name of the model's shared library, without a suffix.
     pub model_identifier: String,
-    /// The text by which the library checks that this description is its own. FMI 2 calls it `guid`.
+    /// The text by which the library checks that this description is its own. FMI 2 calls it
+    /// `guid`.
     pub instantiation_token: String,
     /// The FMU can copy its state in memory, and return to such a copy.
     pub can_get_and_set_state: bool,

@@ -2,7 +2,8 @@
 //! (FMI) standard.
 //!
 //! An FMU is a ZIP archive in which another tool has exported a simulation model. It holds an XML
-//! description of the model's variables, and the model itself as a shared library for each platform.
+//! description of the model's variables, and the model itself as a shared library for each
+//! platform.
 
 mod archive;
 mod description;

@@ -94,7 +94,8 @@ fn read_tensor(element: Option<Node>) -> Result<DMat3> {
 /// Whether a real body could have this mass and inertia tensor.
 ///
 /// A body's second moments of mass, `trace(I) / 2 - I`, form a positive semidefinite matrix, from
-/// which the triangle inequality of its principal moments follows. The test is Sylvester's criterion.
+/// which the triangle inequality of its principal moments follows. The test is Sylvester's
+/// criterion.
 fn is_physical(mass: f64, tensor: DMat3) -> bool {
     if tensor == DMat3::ZERO {
         return true;

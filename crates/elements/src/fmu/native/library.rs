@@ -7,8 +7,8 @@ use flatsat_base::{Error, Result};
 use flatsat_formats::text::printable;
 use libloading::Library;
 
-/// Loads the library for the rest of the process. Unloading it would be unsafe: it may leave threads
-/// behind, or have started an interpreter that other FMUs now use.
+/// Loads the library for the rest of the process. Unloading it would be unsafe: it may leave
+/// threads behind, or have started an interpreter that other FMUs now use.
 pub fn load(path: &Path) -> Result<&'static Library> {
     match open(path) {
         Ok(library) => Ok(Box::leak(Box::new(library))),

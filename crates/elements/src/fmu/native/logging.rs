@@ -10,12 +10,13 @@ use super::abi::{CText, OK, Pointer, Status, read_c_text};
 const MAX_MESSAGES: usize = 8;
 const MAX_MESSAGE_LENGTH: usize = 1_000;
 
-/// The messages that are yet to be taken. It has a lock because an FMU may log from its own threads.
+/// The messages that are yet to be taken. It has a lock because an FMU may log from its own
+/// threads.
 pub type MessageLog = Mutex<Vec<String>>;
 
-/// FMI 2's logger takes a `printf` format with variadic arguments, and stable Rust cannot define such
-/// a function. So only the format `%s` is filled in, and only on hosts that pass a variadic argument
-/// in the same way as a named one. Any other format is shown as it is.
+/// FMI 2's logger takes a `printf` format with variadic arguments, and stable Rust cannot define
+/// such a function. So only the format `%s` is filled in, and only on hosts that pass a variadic
+/// argument in the same way as a named one. Any other format is shown as it is.
 ///
 /// # Safety
 /// As for [`fmi3_logger`].
@@ -38,7 +39,8 @@ pub unsafe extern "C" fn fmi2_logger(
 }
 
 /// # Safety
-/// `environment` must be null or point to a [`MessageLog`], and `message` must be null or a C string.
+/// `environment` must be null or point to a [`MessageLog`], and `message` must be null or a C
+/// string.
 pub unsafe extern "C" fn fmi3_logger(
     environment: Pointer,
     status: Status,

@@ -1,17 +1,18 @@
 //! An instance of an FMU's model, which is called through the C functions of FMI 2.0 (sections 2.1
 //! and 4.2) or FMI 3.0 (sections 2.2 and 4.2).
 //!
-//! The FMU's shared library is trusted to keep to the standard. So each `unsafe` call in this module
-//! is sound as long as the function is given the signature and the arguments that the standard
-//! prescribes.
+//! The FMU's shared library is trusted to keep to the standard. So each `unsafe` call in this
+//! module is sound as long as the function is given the signature and the arguments that the
+//! standard prescribes.
 #![expect(unsafe_code, reason = "it calls a foreign library")]
 
-/// Calls the function `fmi2NAME` or `fmi3NAME` on an instance, and turns its status into a `Result`.
-/// Each argument after the instance's own pointer is written as `value => C type`.
+/// Calls the function `fmi2NAME` or `fmi3NAME` on an instance, and turns its status into a
+/// `Result`. Each argument after the instance's own pointer is written as `value => C type`.
 macro_rules! call {
     ($instance:ident, $name:expr $(, $argument:expr => $type:ty)*) => {{
         let name = $name;
-        let function: unsafe extern "C" fn(Pointer $(, $type)*) -> Status = $instance.function(name)?;
+        let function: unsafe extern "C" fn(Pointer $(, $type)*) -> Status =
+            $instance.function(name)?;
         let status = unsafe { function($instance.pointer $(, $argument)*) };
         $instance.check_status(name, status)
     }};
@@ -265,7 +266,11 @@ impl Instance {
         // This tells the FMU that it will never be set to a state from before `time`.
         let never_goes_back = !self.description.can_get_and_set_state;
         if self.is_fmi2() {
-            return call!(self, "DoStep", time => f64, step_size => f64, never_goes_back.into() => c_int);
+            return call!(self, "DoStep",
+                time => f64,
+                step_size => f64,
+                never_goes_back.into() => c_int
+            );
         }
         // The flags are read as bytes, because a Rust `bool` may hold nothing but 0 and 1.
         let mut needs_event_handling = 0;

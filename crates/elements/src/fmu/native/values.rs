@@ -1,8 +1,8 @@
 //! Gets and sets the variables of an FMU's instance.
 //!
-//! The standard has a getter and a setter for each type, and each takes a C array of that type. Here
-//! the array is always a buffer of one `u64` for each item, which is large enough and aligned for
-//! any type. Items of a narrower type are packed at its start.
+//! The standard has a getter and a setter for each type, and each takes a C array of that type.
+//! Here the array is always a buffer of one `u64` for each item, which is large enough and aligned
+//! for any type. Items of a narrower type are packed at its start.
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use flatsat_base::Result;
@@ -76,7 +76,8 @@ impl Instance {
         self.transfer(setter, variable, &mut buffer)
     }
 
-    /// The type that items have in the C array. A Boolean is an `int` in FMI 2, and a byte in FMI 3.
+    /// The type that items have in the C array. A Boolean is an `int` in FMI 2, and a byte in FMI
+    /// 3.
     fn c_type(&self, scalar_type: ScalarType) -> ScalarType {
         match scalar_type {
             Boolean if self.is_fmi2() => Signed { bits: 32 },

@@ -2,7 +2,8 @@
 //! each command as that command was answered in an IRIG 106 Chapter 10 recording.
 //!
 //! For each address the element runs an ordinary terminal, which follows the protocol and says when
-//! a response is due. The words that this terminal would send are then replaced by the recorded ones.
+//! a response is due. The words that this terminal would send are then replaced by the recorded
+//! ones.
 
 mod recording;
 
@@ -171,7 +172,8 @@ impl Replay {
 
         for transmission in outgoing {
             if transmission.words.is_empty() {
-                // A new command cuts the terminal's last response short, if it was the last to speak.
+                // A new command cuts the terminal's last response short, if it was the last to
+                // speak.
                 if transmission.sender != NO_SENDER {
                     send_transmission(BUS, &transmission, cx);
                 }
@@ -195,8 +197,8 @@ impl Replay {
     }
 }
 
-/// A terminal's `own_response`, with the words and the response time of a `recorded` one, which must
-/// have a status word.
+/// A terminal's `own_response`, with the words and the response time of a `recorded` one, which
+/// must have a status word.
 fn with_recorded_words(
     own_response: &Transmission,
     recorded: &Response,

@@ -1,4 +1,5 @@
-//! Reads from a Chapter 10 file the responses of the terminals that a `mil1553_replay` stands in for.
+//! Reads from a Chapter 10 file the responses of the terminals that a `mil1553_replay` stands in
+//! for.
 //!
 //! A *channel* here is one of the recorder's inputs, and so a whole bus with both of its cables.
 
@@ -52,8 +53,8 @@ impl Recording {
         Ok(recording)
     }
 
-    /// Reads one channel, which by default is that of the first message. The addresses of the result
-    /// are those of the terminals that ever answer.
+    /// Reads one channel, which by default is that of the first message. The addresses of the
+    /// result are those of the terminals that ever answer.
     fn read(
         path: &Path,
         mut channel: Option<u16>,
@@ -146,8 +147,8 @@ impl Recording {
         Ok(())
     }
 
-    /// The response to `command` that lies at `cursor`, which is moved on to the next. With `repeats`,
-    /// the first response follows the last.
+    /// The response to `command` that lies at `cursor`, which is moved on to the next. With
+    /// `repeats`, the first response follows the last.
     pub fn next_response(
         &self,
         command: Command,

@@ -34,7 +34,8 @@ pub fn joint_path(name: &str) -> String {
     format!("joints.{}", name.replace(is_forbidden, "_"))
 }
 
-/// The name of the input that drives a coordinate. A prismatic joint's force is called `torque` too.
+/// The name of the input that drives a coordinate. A prismatic joint's force is called `torque`
+/// too.
 pub(super) fn effort_name(coordinate: &Coordinate) -> &'static str {
     if coordinate.is_prescribed {
         "acceleration"
@@ -174,7 +175,8 @@ impl PortList {
     }
 }
 
-/// An output that depends only on the integrated state, so that it may be part of a loop of signals.
+/// An output that depends only on the integrated state, so that it may be part of a loop of
+/// signals.
 fn state_output(name: impl Into<String>, port_type: PortType, help: &str) -> Port {
     Port::output(name, port_type, help).of_state()
 }

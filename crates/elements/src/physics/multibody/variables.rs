@@ -1,5 +1,5 @@
-//! The variables of a `multibody`: the parts of its state vector and the inputs of its joints, which
-//! can be poked, and totals over the whole tree, which can only be read.
+//! The variables of a `multibody`: the parts of its state vector and the inputs of its joints,
+//! which can be poked, and totals over the whole tree, which can only be read.
 
 use flatsat_dynamics::multibody::{Coordinate, Multibody, StateLayout, Totals};
 use flatsat_kernel::{At, ValueType, Variable};
