@@ -5,15 +5,18 @@ use std::sync::Arc;
 
 use flatsat_base::time::{Period, parse_duration, parse_time};
 use flatsat_base::{Error, Result, files};
+use flatsat_cdp1802::Cdp1802;
+use flatsat_cpu_common::Architecture;
 use flatsat_debug as debug;
 use flatsat_executive::{Console, Environment, Notice, Settings, checkpoint::seal};
 use flatsat_formats::date::Date;
 use flatsat_formats::dictionary::Dictionary;
-use flatsat_formats::image::{self, Cpu, Format, ImageOptions};
+use flatsat_formats::image::{self, Format, ImageOptions};
 use flatsat_formats::xtce::Xtce;
 use flatsat_formats::xtce::reading::{self, Lister, Reading};
 use flatsat_formats::{ch10, oem, sclk, sequence, urdf};
 use flatsat_kernel as kernel;
+use flatsat_mil1750a::Mil1750a;
 
 /// Gives `bytes` to the reader of that name. Those that take a file get it in `folder`.
 pub fn read(reader: &str, bytes: &[u8], folder: &Path) -> Result<()> {
@@ -30,9 +33,9 @@ pub fn read(reader: &str, bytes: &[u8], folder: &Path) -> Result<()> {
         "seqn" | "json" | "seq" => {
             sequence::read(&own(reader)).map(|it| drop((it.to_string(), serde_json::to_vec(&it))))
         }
-        "asm1802" => load(&own("asm"), Cpu::Cdp1802),
-        "asm1750" => load(&own("asm"), Cpu::Mil1750a),
-        "modules" => load(&own("hex"), Cpu::Cdp1802).or(load(&own("hex"), Cpu::Mil1750a)),
+        "asm1802" => load(&own("asm"), &Cdp1802),
+        "asm1750" => load(&own("asm"), &Mil1750a),
+        "modules" => load(&own("hex"), &Cdp1802).or(load(&own("hex"), &Mil1750a)),
         "ch10" => recording(bytes),
         "ampcs" => Dictionary::default().read(&own("xml")),
         "fprime" => Dictionary::default().read(&own("json")),
@@ -78,16 +81,10 @@ pub fn read(reader: &str, bytes: &[u8], folder: &Path) -> Result<()> {
     }
 }
 
-fn load(path: &Path, cpu: Cpu) -> Result<()> {
-    image::read(
-        path,
-        &ImageOptions {
-            cpu,
-            ..ImageOptions::default()
-        },
-    )?
-    .encode(cpu, Format::Intel)
-    .map(drop)
+fn load(path: &Path, architecture: &'static dyn Architecture) -> Result<()> {
+    let image = image::read(path, &ImageOptions::new(architecture))?;
+    image::encode(&image, architecture, Format::Intel)?;
+    Ok(())
 }
 
 fn recording(bytes: &[u8]) -> Result<()> {

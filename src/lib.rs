@@ -1,10 +1,12 @@
 //! Flatsat is a bit-level, parallel emulator of spacecraft data systems.
 //!
-//! This library is for Rust programs that add kinds of element of their own. It has three levels.
+//! This library is for Rust programs that add kinds of element of their own.
 //!
 //! | To | Use |
 //! |---|---|
 //! | write a kind of element, and run a craft with no script | [`kernel`] and [`built_in_kinds`] |
+//! | make the kind a processor that loaders and debuggers understand | [`cpu`] and [`processor`] |
+//! | make the kind a bus that traces and breakpoints understand | [`bus`] |
 //! | run Rhai scripts that use the kind | [`simulate`] |
 //! | build the whole `flatsat` command line with the kind added | [`cli::main`] |
 //!
@@ -39,7 +41,8 @@ mod embedding;
 pub mod fuzzing;
 
 pub use flatsat_base::{Error, Problem, Result, SourceLocation};
-pub use flatsat_elements::built_in_kinds;
+pub use flatsat_cpu_common as cpu;
+pub use flatsat_elements::{built_in_kinds, bus_protocol as bus, processor};
 pub use flatsat_executive::{Console, Craft, Environment, Notice, Settings, Simulation};
 pub use flatsat_kernel as kernel;
 

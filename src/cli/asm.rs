@@ -1,28 +1,29 @@
-//! `flatsat asm`: source to a load module, a listing and symbols.
+//! `flatsat asm`: assembles a source file into a load module, a listing and symbols.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use flatsat_base::{Result, files, refuse};
+use flatsat_cpu_common::Architecture;
 use flatsat_cpu_common::assembler::is_symbol_name;
+use flatsat_executive::Environment;
+use flatsat_formats::image::{self, Format, source, symbols};
 
 use super::output;
-use super::values::{Cpu, number};
-use flatsat_base::refuse;
-use flatsat_base::{Result, files};
-use flatsat_formats::image::{self, Format, source, symbols};
+use super::values::{image_options, number};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Assembly source in the dialect of A18 for an 1802, or of as1750 for a 1750A
     source: PathBuf,
-    /// The processor [default: the one whose instructions the source has]
-    #[arg(long, value_enum)]
-    cpu: Option<Cpu>,
+    /// The processor, such as cdp1802 or mil1750a [default: the one whose instructions the source has]
+    #[arg(long)]
+    cpu: Option<String>,
     /// Write the load module here instead of to standard output
     #[arg(short, long = "out", value_name = "FILE")]
     output: Option<PathBuf>,
-    /// intel, riley, srec, tektronix, tld or raw [default: by the output's name, or intel for an 1802 and tektronix
-    /// for a 1750A]
+    /// intel, riley, srec, tektronix, tld or raw [default: by the output's name, or intel for an 1802
+    /// and tektronix for a 1750A]
     #[arg(long)]
     format: Option<Format>,
     /// Write each line with its address and code
@@ -36,46 +37,46 @@ pub struct Arguments {
     defines: Vec<(String, i64)>,
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let (path, defines) = (
-        &arguments.source,
-        arguments.defines.iter().cloned().collect(),
-    );
-    let cpu = arguments
-        .cpu
-        .map_or_else(|| image::likely_cpu(path, Some(Format::Asm), &defines), Ok)?;
-    let program = source::assemble(path, cpu, &defines)?;
-    let named = arguments
-        .output
-        .as_deref()
-        .and_then(Format::suggested_by)
-        .filter(|&format| format != Format::Asm);
-    let format = arguments.format.or(named).unwrap_or(match cpu {
-        Cpu::Cdp1802 => Format::Intel,
-        Cpu::Mil1750a => Format::Tektronix,
-    });
+impl Arguments {
+    /// The format of the load module: the one asked for, the one of the output's name, or the usual
+    /// one for the processor.
+    fn module_format(&self, architecture: &dyn Architecture) -> Result<Format> {
+        if let Some(format) = self.format {
+            return Ok(format);
+        }
+        match self.output.as_deref().and_then(Format::suggested_by) {
+            None | Some(Format::Asm) => architecture.default_module_format().parse(),
+            Some(format) => Ok(format),
+        }
+    }
+}
+
+pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
+    let path = &arguments.source;
+    let cpu = arguments.cpu.as_deref();
+    let mut options = image_options(&environment.kinds, cpu, path, Some(Format::Asm))?;
+    options.defines.extend(arguments.defines.iter().cloned());
+    let program = source::assemble(path, &options)?;
+
+    let format = arguments.module_format(options.architecture)?;
     if format == Format::Raw && arguments.output.is_none() {
         refuse!("a raw image is not text; name a file for it with --out");
     }
-    let module = program.image.encode(cpu, format)?;
-    let symbols = symbols::write(&program.image);
-    let results = [
-        (&arguments.output, module.as_slice()),
-        (&arguments.listing, program.listing.as_bytes()),
-        (&arguments.symbols, symbols.as_bytes()),
-    ];
-    let results: Vec<_> = results
-        .into_iter()
-        .filter_map(|(path, bytes)| Some((path.as_deref()?, bytes)))
-        .collect();
-    files::guard::claim_all(results.iter().map(|&(path, _)| path))?;
-    results
-        .into_iter()
-        .try_for_each(|(path, bytes)| files::write(path, bytes))?;
+    let module = image::encode(&program.image, options.architecture, format)?;
+    write_files(&[
+        (arguments.output.as_deref(), &module),
+        (arguments.listing.as_deref(), program.listing.as_bytes()),
+        (
+            arguments.symbols.as_deref(),
+            symbols::write(&program.image).as_bytes(),
+        ),
+    ])?;
     if arguments.output.is_none() {
         output::print(&files::decode(&module))?;
     }
-    if let (Format::Raw, origin @ 1..) = (format, program.image.raw_origin(cpu)) {
+
+    let origin = image::raw_origin(&program.image, options.architecture);
+    if format == Format::Raw && origin != 0 {
         output::log(format!(
             "note: the raw image does not say that it belongs at {origin:#06X}"
         ));
@@ -83,15 +84,26 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// Writes each of the contents that has a path. None is written unless all the paths may be.
+fn write_files(outputs: &[(Option<&Path>, &[u8])]) -> Result<()> {
+    files::guard::claim_all(outputs.iter().filter_map(|&(path, _)| path))?;
+    for &(path, contents) in outputs {
+        if let Some(path) = path {
+            files::write(path, contents)?;
+        }
+    }
+    Ok(())
+}
+
+/// Reads `NAME=VALUE`.
 fn definition(text: &str) -> Result<(String, i64), String> {
-    let Some((name, value)) = text
-        .split_once('=')
-        .filter(|(name, _)| is_symbol_name(name))
-    else {
-        return Err("expected the name of a symbol and its value, such as DEBUG=1".into());
+    let (name, value) = match text.split_once('=') {
+        Some((name, value)) if is_symbol_name(name) => (name, value),
+        _ => return Err("expected the name of a symbol and its value, such as DEBUG=1".into()),
     };
-    let (sign, digits) = value
-        .strip_prefix('-')
-        .map_or((1, value), |digits| (-1, digits));
-    Ok((name.to_ascii_uppercase(), sign * i64::from(number(digits)?)))
+    let value = match value.strip_prefix('-') {
+        Some(digits) => -i64::from(number(digits)?),
+        None => i64::from(number(value)?),
+    };
+    Ok((name.to_ascii_uppercase(), value))
 }

@@ -7,7 +7,7 @@ use super::craft::setting;
 use super::output;
 use super::subject::{Subject, image};
 use super::terminal::Terminal;
-use super::values::Cpu;
+use super::values::image_options;
 use flatsat_base::Result;
 use flatsat_base::files::guard;
 use flatsat_base::refuse;
@@ -24,8 +24,8 @@ pub struct Arguments {
     /// The second [default: the same as the first]
     other: Option<PathBuf>,
     /// The two are images, each to run alone on this processor as `exec` would
-    #[arg(long, value_enum, requires = "other", conflicts_with_all = ["sequences", "fly", "from", "rules", "monitor", "other_sequence"])]
-    cpu: Option<Cpu>,
+    #[arg(long, requires = "other", conflicts_with_all = ["sequences", "fly", "from", "rules", "monitor", "other_sequence"])]
+    cpu: Option<String>,
     /// A sequence for the second to fly, in place of --sequence
     #[arg(long, value_name = "FILE", requires = "sequences")]
     other_sequence: Vec<PathBuf>,
@@ -77,13 +77,14 @@ impl Arguments {
         subject: &Subject,
         environment: &Environment,
     ) -> Result<Simulation> {
-        let simulation = match self.cpu {
+        let simulation = match &self.cpu {
             Some(cpu) => {
                 let mut subject = subject.clone();
                 let images = std::mem::take(&mut subject.flight.images);
                 let mut simulation =
                     subject.open(None, environment.with_console(Terminal::for_log()))?;
-                board::of(cpu).load(&mut simulation, craft)?;
+                let options = image_options(&environment.kinds, Some(cpu), craft, None)?;
+                board::load(&mut simulation, craft, &options)?;
                 images.iter().try_for_each(|(memory, file)| {
                     flatsat_executive::load_image(&mut simulation, memory, file)
                 })?;

@@ -1,23 +1,25 @@
-//! `flatsat disasm`: a load module as source.
+//! `flatsat disasm`: prints a load module as assembly source.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::output;
-use super::values::{Cpu, number};
-use flatsat_base::Result;
-use flatsat_base::refuse;
-use flatsat_formats::image::{self, Format, ImageOptions, symbols};
+use flatsat_base::{Result, refuse};
+use flatsat_cpu_common::disassembler::disassemble;
+use flatsat_executive::Environment;
+use flatsat_formats::image::{self, Format, Image, Segment, symbols};
 
-const LAST_ADDRESS: u32 = 0xFFFF;
+use super::output;
+use super::values::{image_options, number};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A load module, or assembly source
     image: PathBuf,
-    /// The processor [default: the one that the format or the source is for, or cdp1802]
-    #[arg(long, value_enum)]
-    cpu: Option<Cpu>,
+    /// The processor, such as cdp1802 or mil1750a [default: the one that the format or the source is
+    /// for, or cdp1802]
+    #[arg(long)]
+    cpu: Option<String>,
     /// intel, riley, srec, tektronix, tld, xtc, coff, raw or asm [default: by the file's name and contents]
     #[arg(long)]
     format: Option<Format>,
@@ -35,57 +37,59 @@ pub struct Arguments {
     symbols: Option<PathBuf>,
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let Arguments {
-        image: path,
-        format,
-        at,
-        from,
-        to,
-        ..
-    } = arguments;
-    let cpu = arguments
-        .cpu
-        .map_or_else(|| image::likely_cpu(path, *format, &Default::default()), Ok)?;
-    let image = image::read(
-        path,
-        &ImageOptions {
-            cpu,
-            format: *format,
-            ..ImageOptions::default()
-        },
-    )?;
-    image.warnings.iter().for_each(output::warn);
-    let first = u64::from(image.segments[0].address) + u64::from(*at);
-    let last = image.segments[image.segments.len() - 1].end() - 1 + u64::from(*at);
-    let extent = format!("{} spans {first:#06X} to {last:#06X}", path.display());
-    if last.min(to.map_or(u64::MAX, u64::from)) > LAST_ADDRESS.into() {
-        refuse!("{extent}, past the last address; choose a part with --to {LAST_ADDRESS:#06X}");
+pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
+    let cpu = arguments.cpu.as_deref();
+    let options = image_options(&environment.kinds, cpu, &arguments.image, arguments.format)?;
+    let image = image::read(&arguments.image, &options)?;
+    for warning in &image.warnings {
+        output::warn(warning);
     }
-    let segments = image.window(*at, *from, to.unwrap_or(LAST_ADDRESS));
+    let architecture = options.architecture;
+    let last_address = architecture.last_address();
+    let segments = chosen_segments(arguments, &image, last_address)?;
+
+    let in_memory = |image_address: u32| match image_address.checked_add(arguments.at) {
+        Some(address) if address <= last_address => Some(address),
+        _ => None,
+    };
+    let mut labels = BTreeMap::new();
+    if let Some(file) = &arguments.symbols {
+        labels = symbols::read(file, architecture)?.label_addresses();
+    } else {
+        for (name, image_address) in image.label_addresses() {
+            if let Some(address) = in_memory(image_address) {
+                labels.insert(name, address);
+            }
+        }
+    }
+    let start = image.start.and_then(in_memory);
+    output::print(&disassemble(architecture, &segments, &labels, start))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The part of the image that is to be shown, at its addresses in memory.
+fn chosen_segments(
+    arguments: &Arguments,
+    image: &Image,
+    last_address: u32,
+) -> Result<Vec<Segment>> {
+    let offset = u64::from(arguments.at);
+    let first = u64::from(image.segments[0].address) + offset;
+    let last = image.segments[image.segments.len() - 1].end() - 1 + offset;
+    let extent = format!(
+        "{} spans {first:#06X} to {last:#06X}",
+        arguments.image.display()
+    );
+    let last_shown = match arguments.to {
+        Some(to) => last.min(to.into()),
+        None => last,
+    };
+    if last_shown > last_address.into() {
+        refuse!("{extent}, past the last address; choose a part with --to {last_address:#06X}");
+    }
+    let segments = image.window(arguments.at, arguments.from, last_shown as u32);
     if segments.is_empty() {
         refuse!("{extent}, and has nothing between --from and --to");
     }
-    let moved = |address: u32| {
-        address
-            .checked_add(*at)
-            .filter(|&address| address <= LAST_ADDRESS)
-    };
-    let own_labels = image.label_addresses().into_iter();
-    let mut labels = own_labels
-        .filter_map(|(name, address)| Some((name, moved(address)?)))
-        .collect();
-    if let Some(file) = &arguments.symbols {
-        labels = symbols::read(file, cpu)?.label_addresses();
-    }
-    let disassemble = match cpu {
-        Cpu::Cdp1802 => flatsat_cdp1802::disassembler::disassemble,
-        Cpu::Mil1750a => flatsat_mil1750a::disassembler::disassemble,
-    };
-    output::print(&disassemble(
-        &segments,
-        &labels,
-        image.start.and_then(moved),
-    ))?;
-    Ok(ExitCode::SUCCESS)
+    Ok(segments)
 }

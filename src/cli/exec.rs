@@ -3,23 +3,26 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::craft::RunOptions;
-use super::output;
-use super::terminal::Terminal;
-use super::values::{Cpu, number};
 use flatsat_base::Result;
 use flatsat_executive::Environment;
 use flatsat_executive::board::{self, End};
-use flatsat_formats::image::{self, Format, ImageOptions};
+use flatsat_formats::image::{self, Format};
 use flatsat_kernel::Value;
+
+use super::craft::RunOptions;
+use super::output;
+use super::terminal::Terminal;
+use super::values::{DEFAULT_CPU, image_options, number};
+
+const REGISTERS_PER_ROW: usize = 8;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A load module, or assembly source
     pub image: PathBuf,
-    /// The processor
-    #[arg(long, value_enum, default_value = "cdp1802")]
-    cpu: Cpu,
+    /// The processor, such as cdp1802 or mil1750a
+    #[arg(long, default_value = DEFAULT_CPU)]
+    cpu: String,
     /// intel, riley, srec, tektronix, tld, xtc, coff, raw or asm [default: by the file's name and contents]
     #[arg(long)]
     format: Option<Format>,
@@ -37,15 +40,17 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
-    let mut image = image::read(
-        &arguments.image,
-        &ImageOptions {
-            cpu: arguments.cpu,
-            format: arguments.format,
-            ..ImageOptions::default()
-        },
+    let path = &arguments.image;
+    let options = image_options(
+        &environment.kinds,
+        Some(&arguments.cpu),
+        path,
+        arguments.format,
     )?;
-    image.warnings.iter().for_each(output::warn);
+    let mut image = image::read(path, &options)?;
+    for warning in &image.warnings {
+        output::warn(warning);
+    }
     image.start = arguments.start.or(image.start);
     let terminal = if arguments.json {
         Terminal::for_log()
@@ -56,46 +61,46 @@ pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode>
         .options
         .simulation(environment.with_console(terminal.clone()));
     simulation.scripts.check_parameters()?;
-    let end = board::of(arguments.cpu)
-        .run(&mut simulation, &image, arguments.max_instructions)
-        .map_err(|error| error.about(arguments.image.display()))?;
+    let end = board::run(
+        &mut simulation,
+        options.architecture,
+        &image,
+        arguments.max_instructions,
+    )
+    .map_err(|error| error.about(path.display()))?;
     terminal.finish()?;
     if arguments.json {
-        output::print_json(&end)
+        output::print_json(&end)?;
     } else {
-        output::print(&describe(&end))
+        output::print(&describe(&end))?;
     }
-    .map(|()| ExitCode::SUCCESS)
+    Ok(ExitCode::SUCCESS)
 }
 
-fn describe(
-    End {
-        stop,
-        instructions,
-        cycles,
-        registers,
-    }: &End,
-) -> String {
-    let (mut rows, mut others) = (String::new(), Vec::new());
-    // The counts are in the heading, in decimal.
-    for (name, value) in registers
-        .iter()
-        .filter(|(name, _)| !["cycles", "instructions"].contains(&name.as_str()))
-    {
-        let Value::List(items) = value else {
-            others.push(format!("{name}={:X}", value.integer()));
-            continue;
-        };
-        for (index, item) in items.iter().enumerate() {
-            rows += &format!(
-                "{name}{index:<2}={:04X}{}",
-                item.integer(),
-                if index % 8 == 7 { "\n" } else { "  " }
-            );
+/// A heading with the counts, then rows of the general registers, and then the other registers.
+fn describe(end: &End) -> String {
+    let mut text = format!(
+        "{} after {} instructions and {} cycles\n",
+        end.stop, end.instructions, end.cycles
+    );
+    let mut single_registers = Vec::new();
+    for (name, value) in &end.registers {
+        match value {
+            _ if name == "cycles" || name == "instructions" => {}
+            Value::List(items) => text += &array_rows(name, items),
+            _ => single_registers.push(format!("{name}={:X}", value.integer())),
         }
     }
-    format!(
-        "{stop} after {instructions} instructions and {cycles} cycles\n{rows}{}\n",
-        others.join("  ")
-    )
+    format!("{text}{}\n", single_registers.join("  "))
+}
+
+fn array_rows(name: &str, items: &[Value]) -> String {
+    let mut cells = Vec::new();
+    for (index, item) in items.iter().enumerate() {
+        cells.push(format!("{name}{index:<2}={:04X}", item.integer()));
+    }
+    cells
+        .chunks(REGISTERS_PER_ROW)
+        .map(|row| row.join("  ") + "\n")
+        .collect()
 }

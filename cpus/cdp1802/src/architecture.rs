@@ -22,10 +22,6 @@ impl Architecture for Cdp1802 {
         "cdp1802"
     }
 
-    fn title(&self) -> &'static str {
-        "RCA CDP1802"
-    }
-
     fn unit_bits(&self) -> u32 {
         8
     }

@@ -44,9 +44,6 @@ pub trait Architecture: Send + Sync {
     /// The name by which users choose the processor. It is also the name of its kind of element.
     fn name(&self) -> &'static str;
 
-    /// The processor's name in prose, such as "RCA CDP1802".
-    fn title(&self) -> &'static str;
-
     /// The bits at one address: 8 or 16.
     fn unit_bits(&self) -> u32;
 

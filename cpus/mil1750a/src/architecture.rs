@@ -32,10 +32,6 @@ impl Architecture for Mil1750a {
         "mil1750a"
     }
 
-    fn title(&self) -> &'static str {
-        "MIL-STD-1750A"
-    }
-
     fn unit_bits(&self) -> u32 {
         16
     }

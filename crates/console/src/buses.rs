@@ -1,86 +1,126 @@
-//! The latest traffic of a bus or a serial line. It is had by replaying history, so it costs nothing until asked for.
+//! The call that lists the latest traffic of a bus or a serial line.
+//!
+//! The traffic is found by replaying history, so it costs nothing until it is asked for.
 
 use std::collections::{BTreeSet, VecDeque};
 
-use flatsat_block_bus::{BROADCAST, Header, Operation};
+use flatsat_base::time::{Nanos, SECOND};
+use flatsat_base::{Error, Result};
+use flatsat_elements::bus_protocol::{
+    BusProtocol, MessagePart, SharedProtocol, Summary, Traffic, hexadecimal, protocol_of,
+    shared_protocol,
+};
 use flatsat_executive::Simulation;
+use flatsat_ground::pace::Pace;
+use flatsat_kernel::{
+    ElementId, End, Entry, Handle, Interest, Machine, Occurrence, PortId, PortType, ProbeRecord,
+};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use super::Desk;
 use super::calls::Arguments;
-use flatsat_base::time::{Nanos, Period, SECOND};
-use flatsat_base::{Error, Result};
-use flatsat_executive::{RECORDED_VARIABLES, shown_message};
-use flatsat_ground::pace::Pace;
-use flatsat_kernel::{ElementId, Entry, Interest, Machine, Occurrence, PortType, ProbeRecord};
 
-/// Bytes of a message that are shown.
-const SHOWN_BYTES: usize = 256;
+const DEFAULT_WINDOW: Nanos = SECOND;
+const LONGEST_WINDOW: Nanos = 600 * SECOND;
+const DEFAULT_MESSAGES: usize = 100;
+const MAX_MESSAGES: usize = 10_000;
 
-const NO_REPLY: &str = "response_timeout";
-
-enum Form {
-    Mil1553,
-    /// With the time of a bit.
-    Block(Period),
-    Plain,
-}
-
+/// A bus or a serial line whose traffic can be listed.
 pub struct Bus {
+    /// The name of the bus's element, or the path of a port.
     pub name: String,
-    pub protocol: String,
-    form: Form,
+    pub protocol: SharedProtocol,
     element: ElementId,
-    interest: Interest,
+    /// Whether the element declares the protocol. If not, only the bytes on its port are known.
+    is_declared: bool,
 }
 
+/// The buses that have a protocol, and then the other ports that send bytes.
 pub fn all(machine: &Machine) -> Vec<Bus> {
-    let bus = |end: flatsat_kernel::End| {
-        let (element, heard) = (
-            &machine.elements()[end.element],
-            Interest::Messages(Some(end.port)),
-        );
-        let (name, protocol, form, interest) =
-            match (&*element.kind, &element.ports()[end.port].carries) {
-                ("tap", _) => return None,
-                ("mil1553_bus", _) => (
-                    element.name.clone(),
-                    "1553".into(),
-                    Form::Mil1553,
-                    Interest::Announcements,
-                ),
-                ("block_bus_controller", PortType::Bus { protocol }) => (
-                    element.name.clone(),
-                    protocol.clone(),
-                    Form::Block(element.options.period("rate").ok()?),
-                    heard,
-                ),
-                (_, PortType::Bus { protocol }) => {
-                    (machine.path(end), protocol.clone(), Form::Plain, heard)
-                }
-                (_, PortType::Bytes) => (machine.path(end), "bytes".into(), Form::Plain, heard),
-                _ => return None,
-            };
-        Some(Bus {
-            name,
-            protocol,
-            form,
-            element: end.element,
-            interest,
-        })
-    };
-    let mut all = Vec::from_iter(
-        BTreeSet::from_iter(machine.splices().iter().map(|it| it.source))
-            .into_iter()
-            .filter_map(bus),
-    );
-    all.sort_by_key(|bus| matches!(bus.form, Form::Plain));
-    all
+    let sources: BTreeSet<End> = machine
+        .splices()
+        .iter()
+        .map(|splice| splice.source)
+        .collect();
+    let mut buses: Vec<Bus> = sources
+        .into_iter()
+        .filter_map(|end| bus_at(machine, end))
+        .collect();
+    // An element with a protocol is one bus, however many of its ports are spliced.
+    buses.sort_by_key(|bus| !bus.is_declared);
+    buses.dedup_by(|later, earlier| later.name == earlier.name);
+    buses
 }
 
-#[derive(Default, Serialize)]
-struct Message {
+/// The bus that a spliced source port belongs to.
+fn bus_at(machine: &Machine, end: End) -> Option<Bus> {
+    let element = &machine.elements()[end.element];
+    // A tap passes on the traffic of the port before it, which is listed already.
+    if element.kind == flatsat_elements::tap::KIND {
+        return None;
+    }
+    let protocol_name = match &element.ports()[end.port].carries {
+        PortType::Bus { protocol } => protocol,
+        PortType::Bytes => "bytes",
+        _ => return None,
+    };
+    Some(match protocol_of(element) {
+        Some(protocol) => Bus {
+            name: element.name.clone(),
+            protocol: protocol.clone(),
+            element: end.element,
+            is_declared: true,
+        },
+        None => Bus {
+            name: machine.path(end),
+            protocol: shared_protocol(RawBytes {
+                name: protocol_name.into(),
+                port: end.port,
+            }),
+            element: end.element,
+            is_declared: false,
+        },
+    })
+}
+
+/// The protocol of a port of which nothing is known but the bytes that pass.
+struct RawBytes {
+    name: String,
+    port: PortId,
+}
+
+impl BusProtocol for RawBytes {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn interest(&self) -> Interest {
+        Interest::Messages(Some(self.port))
+    }
+
+    fn contents(&self, traffic: &Traffic) -> Option<String> {
+        Some(self.summary(traffic)?.data)
+    }
+
+    fn summary(&self, traffic: &Traffic) -> Option<Summary> {
+        let (direction, bytes) = match traffic.occurrence {
+            Occurrence::Sent { message, .. } => ("sent", message.bytes()),
+            Occurrence::Arrived { message, .. } => ("received", message.bytes()),
+            _ => return None,
+        };
+        Some(Summary {
+            transfer: format!("{direction} x{}", bytes.len()),
+            data: hexadecimal(bytes),
+            ..Summary::default()
+        })
+    }
+}
+
+/// A message as the page gets it.
+#[derive(Serialize)]
+struct Row {
+    /// The instant at which it began, counted from time zero.
     nanoseconds: i64,
     channel: Option<String>,
     transfer: String,
@@ -88,226 +128,176 @@ struct Message {
     errors: Vec<&'static str>,
     #[serde(skip)]
     terminals: Vec<u8>,
+    #[serde(skip)]
+    awaits_reply: bool,
 }
 
-fn hexadecimal(bytes: &[u8]) -> String {
-    let shown = bytes
-        .iter()
-        .take(SHOWN_BYTES)
-        .map(|byte| format!("{byte:02X}"));
-    Vec::from_iter(shown.chain((bytes.len() > SHOWN_BYTES).then(|| "…".into()))).join(" ")
+/// Which messages the page has asked for.
+struct Filter {
+    terminal: Option<u8>,
+    /// Text that the transfer or the data must hold, in upper case.
+    text: String,
+    only_errors: bool,
 }
 
-fn block_request(bytes: &[u8]) -> Message {
-    let Some((
-        Header {
-            operation,
-            terminal,
-            address,
-            count,
-            tag,
-        },
-        data,
-    )) = Header::of_request(bytes)
-    else {
-        return Message {
-            data: hexadecimal(bytes),
-            errors: vec!["format_error"],
-            ..Message::default()
-        };
-    };
-    let end = format!(
-        "{} at {address:04X}",
-        if terminal == BROADCAST {
-            "all".into()
-        } else {
-            format!("RT{terminal}")
-        }
-    );
-    let (ends, errors) = match operation {
-        Operation::Read => (format!("{end} > BC"), vec![NO_REPLY]),
-        Operation::Write => (format!("BC > {end}"), Vec::new()),
-        Operation::Fill => (format!("fill {end}"), Vec::new()),
-    };
-    let transfer = format!(
-        "{ends} x{count}{}",
-        if tag == 0 {
-            String::new()
-        } else {
-            format!(", tag {tag}")
-        }
-    );
-    Message {
-        transfer,
-        data: hexadecimal(data),
-        errors,
-        terminals: vec![terminal],
-        ..Message::default()
+impl Filter {
+    fn accepts(&self, row: &Row) -> bool {
+        let has_terminal = self
+            .terminal
+            .is_none_or(|terminal| row.terminals.contains(&terminal));
+        let has_text = |text: &str| text.to_uppercase().contains(&self.text);
+        has_terminal
+            && (!self.only_errors || !row.errors.is_empty())
+            && (has_text(&row.transfer) || has_text(&row.data))
     }
 }
 
-/// Sifts messages as they are replayed.
-#[derive(Default)]
-struct Sieve {
-    count: usize,
-    terminal: Option<u8>,
-    /// In upper case.
-    text: String,
-    only_errors: bool,
-    /// The latest, which a reply may still add to.
-    open: Option<Message>,
-    kept: VecDeque<Message>,
+/// Collects the latest messages that pass a filter, as they are replayed.
+struct MessageList {
+    filter: Filter,
+    max_rows: usize,
+    /// The machine's time at time zero.
+    time_zero: Nanos,
+    /// The latest message, which is held back because a reply may still complete it.
+    latest: Option<Row>,
+    rows: VecDeque<Row>,
     seen: usize,
     matched: usize,
-    busy: Nanos,
+    /// The sum of the messages' durations.
+    busy_time: Nanos,
 }
 
-impl Sieve {
-    fn push(&mut self, next: Option<Message>) {
-        let Some(message) = std::mem::replace(&mut self.open, next) else {
+impl MessageList {
+    fn add(&mut self, protocol: &dyn BusProtocol, time: Nanos, record: &ProbeRecord) {
+        let traffic = Traffic {
+            occurrence: &record.occurrence,
+            values: record.values.iter().flatten().collect(),
+        };
+        let Some(summary) = protocol.summary(&traffic) else {
+            return;
+        };
+        self.busy_time += summary.duration;
+        if summary.part == MessagePart::Reply {
+            if let Some(request) = &mut self.latest {
+                request.data = summary.data;
+                request.errors = summary.errors;
+                request.awaits_reply = false;
+            }
+            return;
+        }
+        self.release_latest();
+        self.latest = Some(Row {
+            nanoseconds: summary.start.unwrap_or(time) as i64 - self.time_zero as i64,
+            channel: protocol.channel(&traffic),
+            transfer: summary.transfer,
+            data: summary.data,
+            errors: summary.errors,
+            terminals: summary.terminals,
+            awaits_reply: summary.part == MessagePart::Request,
+        });
+    }
+
+    fn release_latest(&mut self) {
+        let Some(row) = self.latest.take() else {
             return;
         };
         self.seen += 1;
-        if self
-            .terminal
-            .is_none_or(|wanted| message.terminals.contains(&wanted))
-            && !(self.only_errors && message.errors.is_empty())
-            && [&message.transfer, &message.data]
-                .iter()
-                .any(|it| it.to_uppercase().contains(&self.text))
-        {
+        if self.filter.accepts(&row) {
             self.matched += 1;
-            self.kept.push_back(message);
-            self.kept
-                .drain(..self.kept.len().saturating_sub(self.count));
+            self.rows.push_back(row);
+            if self.rows.len() > self.max_rows {
+                self.rows.pop_front();
+            }
         }
     }
 
-    /// `zero` is time zero.
-    fn see(&mut self, form: &Form, time: Nanos, sight: &ProbeRecord, zero: i64) {
-        let nanoseconds = time as i64 - zero;
-        let message = match (form, &sight.occurrence) {
-            (Form::Mil1553, _) => {
-                let values = Vec::from_iter(sight.values.iter().flatten());
-                let Some(it) = shown_message(0, &values) else {
-                    return;
-                };
-                Message {
-                    nanoseconds: values[2].integer() - zero,
-                    channel: Some(format!("{:?}", it.bus())),
-                    transfer: it.transfer(),
-                    data: it.contents().to_string().trim_start().into(),
-                    errors: it
-                        .errors()
-                        .filter(|&error| error != "message_error")
-                        .collect(),
-                    terminals: it.commands().map(|command| command.terminal()).collect(),
-                }
-            }
-            (Form::Block(bit), Occurrence::Sent { message, .. }) => {
-                self.busy += bit.time_of(8 * message.bytes().len() as u64);
-                Message {
-                    nanoseconds,
-                    ..block_request(message.bytes())
-                }
-            }
-            (Form::Block(bit), Occurrence::Arrived { message, .. }) => {
-                self.busy += bit.time_of(8 * message.bytes().len() as u64);
-                return self.open.iter_mut().for_each(|it| {
-                    (it.data, it.errors) = (hexadecimal(message.bytes()), Vec::new())
-                });
-            }
-            (
-                _,
-                occurrence @ (Occurrence::Sent { message, .. }
-                | Occurrence::Arrived { message, .. }),
-            ) => {
-                let way = if matches!(occurrence, Occurrence::Sent { .. }) {
-                    "sent"
-                } else {
-                    "received"
-                };
-                let transfer = format!("{way} x{}", message.bytes().len());
-                Message {
-                    nanoseconds,
-                    transfer,
-                    data: hexadecimal(message.bytes()),
-                    ..Message::default()
-                }
-            }
-            _ => return,
-        };
-        self.push(Some(message));
+    /// A request that has only just been sent may yet be answered, and so is left out.
+    fn finish(&mut self) {
+        self.latest.take_if(|row| row.awaits_reply);
+        self.release_latest();
     }
 }
 
+/// Lists the messages of the last `window` on a bus, and gives its load.
 pub fn bus(
     _: &mut Desk,
     simulation: &mut Simulation,
     _: &mut Pace,
-    given: &Arguments,
+    arguments: &Arguments,
 ) -> Result<Json> {
-    let (name, window, craft) = (
-        given.text("name")?,
-        given.window(SECOND, 600 * SECOND)?,
-        &simulation.craft,
-    );
-    let (buses, now) = (all(&craft.machine), craft.machine.now());
-    let Some(Bus {
-        form,
-        element,
-        interest,
-        ..
-    }) = buses.iter().find(|bus| bus.name == name)
-    else {
+    let name = arguments.text("name")?;
+    let window = arguments.window(DEFAULT_WINDOW, LONGEST_WINDOW)?;
+    let machine = &simulation.craft.machine;
+    let buses = all(machine);
+    let Some(bus) = buses.iter().find(|bus| bus.name == name) else {
         return Err(Error::unknown(
             "bus",
             &name,
             buses.iter().map(|bus| &bus.name),
         ));
     };
-    let is_1553 = matches!(form, Form::Mil1553);
-    let handle = |variable: &str| craft.machine.handle(&format!("{name}.{variable}"));
-    let captures = RECORDED_VARIABLES
-        .into_iter()
-        .filter(|_| is_1553)
-        .map(handle)
+    let protocol = bus.protocol.as_ref();
+    let mut list = new_list(arguments, simulation.zero())?;
+
+    let handle = |variable: &str| machine.handle(&format!("{name}.{variable}"));
+    let variables = protocol
+        .variables()
+        .iter()
+        .chain(protocol.detail_variables());
+    let captures: Vec<Handle> = variables
+        .map(|variable| handle(variable))
         .collect::<Result<_>>()?;
-    let busy_time = is_1553.then(|| handle("busy_time")).transpose()?;
-    let busy_by =
-        |machine: &Machine| busy_time.map_or(0, |handle| machine.peek(handle).integer() as Nanos);
-    let mut sieve = Sieve {
-        count: given.count("count", 100, 10_000)?,
-        terminal: given.get("terminal")?,
-        text: given
+    let busy_counter = protocol.busy_time_variable().map(handle).transpose()?;
+    let counted_busy_time = |machine: &Machine| match busy_counter {
+        Some(counter) => machine.peek(counter).integer() as Nanos,
+        None => 0,
+    };
+
+    let now = machine.now();
+    let counted_by_now = counted_busy_time(machine);
+    let mut counted_by_start = 0;
+    let add_probe = |machine: &mut Machine| {
+        counted_by_start = counted_busy_time(machine);
+        vec![machine.probe(bus.element, protocol.interest(), captures)]
+    };
+    let start = simulation
+        .past()?
+        .recall(now.saturating_sub(window), add_probe, |_, logged| {
+            if let Entry::Occurrence { record, .. } = &logged.entry {
+                list.add(protocol, logged.time, record);
+            }
+        })?;
+    list.finish();
+
+    let busy_time = list.busy_time + counted_by_now.saturating_sub(counted_by_start);
+    let load = (busy_time as f64 / (now - start).max(1) as f64).min(1.0);
+    Ok(json!({
+        "seen": list.seen,
+        "matched": list.matched,
+        "load": bus.is_declared.then_some(load),
+        "messages": list.rows,
+    }))
+}
+
+fn new_list(arguments: &Arguments, time_zero: Nanos) -> Result<MessageList> {
+    let max_rows = arguments.count("count", DEFAULT_MESSAGES, MAX_MESSAGES)?;
+    let filter = Filter {
+        terminal: arguments.get("terminal")?,
+        text: arguments
             .any_text("text")?
             .unwrap_or_default()
             .trim()
             .to_uppercase(),
-        only_errors: given.get::<Option<_>>("errors")?.unwrap_or(false),
-        busy: busy_by(&craft.machine),
-        ..Sieve::default()
+        only_errors: arguments.get::<Option<bool>>("errors")?.unwrap_or(false),
     };
-    let (mut busy_before, zero) = (0, simulation.zero() as i64);
-    let post = |machine: &mut Machine| {
-        busy_before = busy_by(machine);
-        vec![machine.probe(*element, interest.clone(), captures)]
-    };
-    let from = simulation
-        .past()?
-        .recall(now.saturating_sub(window), post, |_, record| {
-            if let Entry::Occurrence { record: sight, .. } = &record.entry {
-                sieve.see(form, record.time, sight, zero);
-            }
-        })?;
-    // A read that has only just been sent may yet be answered.
-    sieve
-        .open
-        .take_if(|it| matches!(form, Form::Block(_)) && it.errors == [NO_REPLY]);
-    sieve.push(None);
-    let load = sieve.busy.saturating_sub(busy_before) as f64 / (now - from).max(1) as f64;
-    let load = (!matches!(form, Form::Plain)).then_some(load.min(1.0));
-    Ok(
-        json!({ "seen": sieve.seen, "matched": sieve.matched, "load": load, "messages": sieve.kept }),
-    )
+    Ok(MessageList {
+        filter,
+        max_rows,
+        time_zero,
+        latest: None,
+        rows: VecDeque::new(),
+        seen: 0,
+        matched: 0,
+        busy_time: 0,
+    })
 }

@@ -1,177 +1,220 @@
-//! The calls that look at processors, their code and memory.
+//! The calls that look at processors: their registers, code, memory, breakpoints and idle time.
 
 use std::cell::RefCell;
 use std::path::PathBuf;
 
+use flatsat_base::time::{Nanos, SECOND};
+use flatsat_base::{Result, refuse};
+use flatsat_cpu_common::Reference;
+use flatsat_debug::listed::Listed;
+use flatsat_debug::processor::{Processor, inspect};
+use flatsat_executive::symbols::Listing;
+use flatsat_executive::{Craft, Simulation};
+use flatsat_ground::pace::Pace;
+use flatsat_kernel::{Entry, Interest, Machine, SWITCHED_ON, Value, ValueType, Variable};
 use serde_json::{Value as Json, json};
 
 use super::calls::Arguments;
 use super::{Desk, reach};
-use flatsat_base::time::SECOND;
-use flatsat_base::{Error, Result};
-use flatsat_debug::listed::Listed;
-use flatsat_debug::processor::{ADDRESSES, Processor, inspect};
-use flatsat_executive::Simulation;
-use flatsat_executive::symbols::Listing;
-use flatsat_formats::image::Cpu;
-use flatsat_ground::pace::Pace;
-use flatsat_kernel::{Entry, Interest, Machine, SWITCHED_ON, Value, ValueType};
 
-/// Instructions that are listed before the one that is sought.
-const LEAD: usize = 4;
+/// The instructions that are listed before the one that is sought.
+const LEADING_INSTRUCTIONS: usize = 4;
 
-/// Addresses of one breakpoint that are told.
-const MAX_PLACES: usize = 256;
+const DEFAULT_INSTRUCTIONS: usize = 40;
+const DEFAULT_UNITS: usize = 128;
 
-fn bits(listing: &Listing) -> u8 {
-    if listing.cpu == Cpu::Cdp1802 { 8 } else { 16 }
+/// The most instructions or units that one call gives.
+const MAX_ITEMS: usize = 4_096;
+
+/// The most addresses of one breakpoint that are listed.
+const MAX_BREAKPOINT_ADDRESSES: usize = 256;
+
+/// An address, with its source file and line if it has them.
+fn location(listing: &Listing, address: u32) -> Json {
+    let source = listing.line(address);
+    json!({
+        "address": address,
+        "file": source.map(|source| source.file.display().to_string()),
+        "line": source.map(|source| source.line),
+    })
 }
 
-fn place(listing: &Listing, address: u32) -> Json {
-    let line = listing.line(address);
-    json!({ "address": address, "file": line.map(|it| it.file.display().to_string()), "line": line.map(|it| it.line) })
+/// The width of a variable that is a register or a flag.
+fn bits_of(variable: &Variable) -> Option<u8> {
+    match variable.value_type {
+        ValueType::Unsigned { bits } => Some(bits),
+        _ => None,
+    }
 }
 
+/// Lists a processor's general registers, and its other variables that are single numbers.
 pub fn registers(
     _: &mut Desk,
     simulation: &mut Simulation,
     _: &mut Pace,
-    given: &Arguments,
+    arguments: &Arguments,
 ) -> Result<Json> {
     let craft = &simulation.craft;
-    let (element, mut all) = (
-        &craft.machine.elements()[craft.processor(&given.text("processor")?)?],
-        Vec::new(),
-    );
-    for variable in element
-        .variables()
-        .iter()
-        .filter(|it| it.name != SWITCHED_ON && !it.name.contains('.'))
-    {
+    let id = craft.processor(&arguments.text("processor")?)?;
+    let general_registers = craft.directory().listings[&id]
+        .architecture
+        .general_registers();
+    let element = &craft.machine.elements()[id];
+    let mut registers = Vec::new();
+    for variable in element.variables() {
+        // The kernel gives every element its power switch, and a dotted variable for each failure.
+        if variable.name == SWITCHED_ON || variable.name.contains('.') {
+            continue;
+        }
         let names = match variable.length {
-            Some(length) if variable.name == "r" => {
-                Vec::from_iter((0..length).map(|index| format!("r[{index}]")))
-            }
+            Some(length) if variable.name == general_registers => (0..length)
+                .map(|index| format!("{general_registers}[{index}]"))
+                .collect(),
             None if variable.value_type != ValueType::Text => vec![variable.name.clone()],
             _ => continue,
         };
-        let bits = if let ValueType::Unsigned { bits } = variable.value_type {
-            Some(bits)
-        } else {
-            None
-        };
         for name in names {
             let path = format!("{}.{name}", element.name);
-            all.push(json!({
-                "name": name, "value": craft.machine.peek(craft.machine.handle(&path)?), "path": path, "bits": bits,
-                "writable": variable.is_writable(), "help": variable.help,
+            registers.push(json!({
+                "name": name,
+                "value": craft.machine.peek(craft.machine.handle(&path)?),
+                "path": path,
+                "bits": bits_of(variable),
+                "writable": variable.is_writable(),
+                "help": variable.help,
             }));
         }
     }
-    Ok(all.into())
+    Ok(registers.into())
 }
 
+/// Disassembles the code around the address `at`, or around the next instruction.
 pub fn code(
     _: &mut Desk,
     simulation: &mut Simulation,
     _: &mut Pace,
-    given: &Arguments,
+    arguments: &Arguments,
 ) -> Result<Json> {
-    let (id, count) = (
-        simulation.craft.processor(&given.text("processor")?)?,
-        given.count("count", 40, 4_096)?,
-    );
-    inspect(simulation, id, |processor: Processor| {
-        let (listing, at) = (processor.listing, given.any_text("at")?);
-        let sought = at.map_or(Ok(processor.pc()), |at| processor.address(&at))?;
-        let before = std::iter::successors(Some(sought), |&address| processor.previous(address))
-            .take(LEAD + 1);
-        let decoded = |address: u32| Some((address, processor.decode(address)?));
-        let all = std::iter::successors(before.last().and_then(decoded), |(at, (it, _))| {
-            decoded(at + it.length as u32)
-        });
-        let instructions = all.take(count).map(|(address, (instruction, units))| {
-            let mut listed = json!(Listed::new(listing, address, Some(instruction)));
-            listed["units"] = units.into();
-            listed
-        });
-        let (next, sought) = (place(listing, processor.pc()), place(listing, sought));
-        Ok(
-            json!({ "next": next, "sought": sought, "bits": bits(listing), "instructions": Json::from_iter(instructions) }),
-        )
+    let id = simulation.craft.processor(&arguments.text("processor")?)?;
+    let count = arguments.count("count", DEFAULT_INSTRUCTIONS, MAX_ITEMS)?;
+    inspect(simulation, id, |processor| {
+        let sought = match arguments.any_text("at")? {
+            Some(text) => processor.address(&text)?,
+            None => processor.pc(),
+        };
+        let mut start = sought;
+        for _ in 0..LEADING_INSTRUCTIONS {
+            start = processor.previous(start).unwrap_or(start);
+        }
+        Ok(json!({
+            "next": location(processor.listing, processor.pc()),
+            "sought": location(processor.listing, sought),
+            "bits": processor.architecture().unit_bits(),
+            "instructions": instructions_from(processor, start, count),
+        }))
     })
 }
 
-/// It gives what was assembled, and reads no file.
+/// Up to `count` instructions, for as far as there is memory.
+fn instructions_from(processor: Processor, start: u32, count: usize) -> Vec<Json> {
+    let mut instructions = Vec::new();
+    let mut next_address = Some(start);
+    while instructions.len() < count
+        && let Some(address) = next_address
+        && let Some((instruction, units)) = processor.decode(address)
+    {
+        next_address = address.checked_add(units.len() as u32);
+        let mut listed = json!(Listed::new(processor.listing, address, Some(instruction)));
+        listed["units"] = units.into();
+        instructions.push(listed);
+    }
+    instructions
+}
+
+/// Gives the lines of a source file as they were assembled. No file is read.
 pub fn source(
     _: &mut Desk,
     simulation: &mut Simulation,
     _: &mut Pace,
-    given: &Arguments,
+    arguments: &Arguments,
 ) -> Result<Json> {
-    let (file, craft) = (given.get::<PathBuf>("file")?, &simulation.craft);
-    let source = craft
-        .programs
-        .iter()
-        .rev()
-        .flat_map(|it| &it.sources)
-        .find(|it| it.path == file);
-    source
-        .map(|it| json!(it.lines))
-        .ok_or_else(|| Error::new("no program was assembled from that file"))
+    let file: PathBuf = arguments.get("file")?;
+    let latest_programs_first = simulation.craft.programs.iter().rev();
+    let mut sources = latest_programs_first.flat_map(|program| &program.sources);
+    match sources.find(|source| source.path == file) {
+        Some(source) => Ok(json!(source.lines)),
+        None => refuse!("no program was assembled from that file"),
+    }
 }
 
+/// Some consecutive addresses of a processor or a memory.
+struct MemoryPage {
+    start: u32,
+    /// The number of addresses that the processor or the memory has.
+    size: u64,
+    unit_bits: u32,
+    /// The path of the unit at each address, or `None` where there is no memory.
+    paths: Vec<Option<String>>,
+}
+
+impl MemoryPage {
+    fn of_processor(processor: Processor, start: &str, count: u32) -> Result<Self> {
+        let start = processor.address(start)?;
+        let addresses = processor.addresses_from(start, count);
+        Ok(Self {
+            start,
+            size: processor.architecture().address_count(),
+            unit_bits: processor.architecture().unit_bits(),
+            paths: addresses
+                .map(|address| processor.path(address, Reference::Operand))
+                .collect(),
+        })
+    }
+
+    fn of_memory(craft: &Craft, name: &str, start: &str, count: u32) -> Result<Self> {
+        let first_unit = craft.handle(&format!("{name}.data[{start}]"))?;
+        let contents = craft.machine.variable(first_unit);
+        let start = first_unit.index().unwrap_or(0);
+        let size = contents.length.unwrap_or(0);
+        let addresses = start..size.min(start.saturating_add(count));
+        Ok(Self {
+            start,
+            size: size.into(),
+            unit_bits: bits_of(contents).unwrap_or(16).into(),
+            paths: addresses
+                .map(|address| Some(format!("{name}.data[{address}]")))
+                .collect(),
+        })
+    }
+}
+
+/// Gives the units from the address `at` on, as a processor sees them or as a memory holds them.
 pub fn memory(
     _: &mut Desk,
     simulation: &mut Simulation,
     _: &mut Pace,
-    given: &Arguments,
+    arguments: &Arguments,
 ) -> Result<Json> {
-    let (name, at) = (
-        given.text("name")?,
-        given.any_text("at")?.unwrap_or("0".into()),
-    );
-    let (count, processor) = (
-        given.count("count", 128, 4_096)? as u32,
-        simulation.craft.processor(&name),
-    );
-    let (start, size, bits, paths) = match processor {
-        Ok(id) => inspect(simulation, id, |it| {
-            let start = it.address(&at)?;
-            let paths =
-                (start..ADDRESSES.min(start + count)).map(|address| it.path(address, false));
-            Ok((start, ADDRESSES, bits(it.listing), Vec::from_iter(paths)))
-        })?,
-        Err(_) => {
-            let craft = &simulation.craft;
-            let first = craft.handle(&format!("{name}.data[{at}]"))?;
-            let (variable, start) = (craft.machine.variable(first), first.index().unwrap_or(0));
-            let (size, bits) = (
-                variable.length.unwrap_or(0),
-                if let ValueType::Unsigned { bits } = variable.value_type {
-                    bits
-                } else {
-                    16
-                },
-            );
-            (
-                start,
-                size,
-                bits,
-                Vec::from_iter(
-                    (start..size.min(start + count)).map(|at| Some(format!("{name}.data[{at}]"))),
-                ),
-            )
-        }
-    };
+    let name = arguments.text("name")?;
+    let start = arguments.any_text("at")?.unwrap_or("0".into());
+    let count = arguments.count("count", DEFAULT_UNITS, MAX_ITEMS)? as u32;
     let craft = &simulation.craft;
-    let unit = |path: String| {
-        Some(json!({ "value": craft.machine.peek(craft.handle(&path).ok()?), "path": path }))
+    let page = match craft.processor(&name) {
+        Ok(id) => inspect(simulation, id, |processor| {
+            MemoryPage::of_processor(processor, &start, count)
+        })?,
+        Err(_) => MemoryPage::of_memory(craft, &name, &start, count)?,
     };
-    let units = Json::from_iter(paths.into_iter().map(|path| path.and_then(unit)));
-    Ok(json!({ "start": start, "size": size, "bits": bits, "units": units }))
+    let unit_at = |path: Option<String>| {
+        let path = path?;
+        let value = craft.machine.peek(craft.handle(&path).ok()?);
+        Some(json!({ "value": value, "path": path }))
+    };
+    let units: Json = page.paths.into_iter().map(unit_at).collect();
+    Ok(json!({ "start": page.start, "size": page.size, "bits": page.unit_bits, "units": units }))
 }
 
+/// Lists the breakpoints. One on a processor's instructions comes with its addresses.
 pub fn breakpoints(
     _: &mut Desk,
     simulation: &mut Simulation,
@@ -180,67 +223,97 @@ pub fn breakpoints(
 ) -> Result<Json> {
     let craft = &simulation.craft;
     let directory = craft.directory();
-    let all = craft.subscriptions.breakpoints().map(|(number, lookout)| {
-        let (processor, places) = match &lookout.targets[..] {
-            [(id, Interest::Instructions(addresses))] if let Some(listing) = directory.listings.get(id) => {
-                let addresses = addresses.ranges().iter().cloned().flatten().take(MAX_PLACES);
-                (Some(&directory.names[*id]), Vec::from_iter(addresses.map(|address| place(listing, address))))
+    let mut breakpoints = Vec::new();
+    for (number, breakpoint) in craft.subscriptions.breakpoints() {
+        let mut processor = None;
+        let mut locations = Vec::new();
+        if let [(id, Interest::Instructions(addresses))] = &breakpoint.targets[..]
+            && let Some(listing) = directory.listings.get(id)
+        {
+            processor = Some(&directory.names[*id]);
+            let addresses = addresses.ranges().iter().cloned().flatten();
+            for address in addresses.take(MAX_BREAKPOINT_ADDRESSES) {
+                locations.push(location(listing, address));
             }
-            _ => (None, Vec::new()),
-        };
-        json!({ "number": number, "watches": lookout.label, "processor": processor, "places": places })
-    });
-    Ok(all.collect())
+        }
+        breakpoints.push(json!({
+            "number": number,
+            "watches": breakpoint.label,
+            "processor": processor,
+            "places": locations,
+        }));
+    }
+    Ok(breakpoints.into())
 }
 
-/// The share of the last second for which each processor's variable `idle` was set.
+/// Adds up the time for which a processor's flag `idle` is set.
+#[derive(Clone, Default)]
+struct IdleTime {
+    /// The instant since which the processor has been idle, if it is.
+    since: Option<Nanos>,
+    earlier_total: Nanos,
+}
+
+impl IdleTime {
+    fn note(&mut self, time: Nanos, flag: &Value) {
+        self.earlier_total = self.total_at(time);
+        self.since = if flag.integer() != 0 {
+            Some(time)
+        } else {
+            None
+        };
+    }
+
+    fn total_at(&self, time: Nanos) -> Nanos {
+        self.earlier_total + self.since.map_or(0, |since| time - since)
+    }
+}
+
+/// Gives the share of the last second for which each processor was idle, by replaying that second.
 pub fn idle(
     _: &mut Desk,
     simulation: &mut Simulation,
     pace: &mut Pace,
     _: &Arguments,
 ) -> Result<Json> {
-    let craft = &simulation.craft;
-    let processors = craft
-        .machine
-        .elements()
-        .iter()
-        .filter(|it| it.is_processor());
-    let flags = processors.filter_map(|it| {
-        Some((
-            it.name.clone(),
-            craft.machine.handle(&format!("{}.idle", it.name)).ok()?,
-        ))
-    });
-    let (flags, now) = (Vec::from_iter(flags), craft.machine.now());
-    // For each: since when it has been idle, and for how long it was before that.
-    let tallies = RefCell::new(vec![(None, 0); flags.len()]);
-    let note = |position: usize, time, value: &Value| {
-        let (since, total) = &mut tallies.borrow_mut()[position];
-        *total += since.map_or(0, |since| time - since);
-        *since = (value.integer() != 0).then_some(time);
+    let machine = &simulation.craft.machine;
+    let now = machine.now();
+    let mut names = Vec::new();
+    let mut flags = Vec::new();
+    for element in machine.elements() {
+        if element.is_processor()
+            && let Ok(flag) = machine.handle(&format!("{}.idle", element.name))
+        {
+            names.push(element.name.clone());
+            flags.push(flag);
+        }
+    }
+
+    // Both closures of the replay add to these.
+    let idle_times = RefCell::new(vec![IdleTime::default(); flags.len()]);
+    let watch_flags = |machine: &mut Machine| {
+        for (idle_time, &flag) in idle_times.borrow_mut().iter_mut().zip(&flags) {
+            idle_time.note(machine.now(), &machine.peek(flag));
+        }
+        flags.iter().map(|&flag| machine.watch(flag)).collect()
     };
-    let post = |machine: &mut Machine| {
-        flags
-            .iter()
-            .enumerate()
-            .for_each(|(position, (_, flag))| note(position, machine.now(), &machine.peek(*flag)));
-        flags.iter().map(|(_, flag)| machine.watch(*flag)).collect()
-    };
-    let from = simulation.past()?.recall(
-        now.saturating_sub(reach(pace, SECOND)),
-        post,
-        |position, record| {
+    let earliest = now.saturating_sub(reach(pace, SECOND));
+    let start = simulation
+        .past()?
+        .recall(earliest, watch_flags, |position, record| {
             if let Entry::Change { value, .. } = &record.entry {
-                note(position, record.time, value);
+                idle_times.borrow_mut()[position].note(record.time, value);
             }
-        },
-    )?;
-    (0..flags.len()).for_each(|position| note(position, now, &false.into()));
-    let share = |total: u64| (now > from).then(|| total as f64 / (now - from) as f64);
-    Ok(flags
-        .iter()
-        .zip(tallies.take())
-        .map(|((name, _), (_, total))| json!({ "name": name, "idle": share(total) }))
-        .collect())
+        })?;
+
+    let mut shares = Vec::new();
+    for (name, idle_time) in names.into_iter().zip(idle_times.into_inner()) {
+        let share = if now > start {
+            Some(idle_time.total_at(now) as f64 / (now - start) as f64)
+        } else {
+            None
+        };
+        shares.push(json!({ "name": name, "idle": share }));
+    }
+    Ok(shares.into())
 }

@@ -48,7 +48,7 @@ pub fn craft(
     };
     let buses = buses::all(&craft.machine)
         .into_iter()
-        .map(|it| json!({ "name": it.name, "protocol": it.protocol }));
+        .map(|it| json!({ "name": it.name, "protocol": it.protocol.name() }));
     let limits = limits.iter().map(
         |it| json!({ "rule": it.rule, "variable": it.variable, "min": it.min, "max": it.max }),
     );

@@ -7,7 +7,7 @@ use rhai::{Array, Dynamic, Engine, FnPtr, INT, Map, NativeCallContext};
 
 use flatsat_base::refuse;
 use flatsat_base::{Error, Result};
-use flatsat_executive::subscriptions::{BUS_VARIABLES, Reaction, SubscriptionId, Tracepoint};
+use flatsat_executive::subscriptions::{Reaction, SubscriptionId, Tracepoint};
 use flatsat_executive::with_simulation;
 use flatsat_executive::{Callback, Craft, Fields, Simulation, paths};
 use flatsat_kernel::{Addresses, ElementId, Interest, Value};
@@ -31,7 +31,7 @@ impl Watched {
         ("message", Self::Messages),
     ];
 
-    /// A lookout on what `subject` names: addresses, a processor, or a port or 1553 bus.
+    /// A lookout on what `subject` names: addresses, a processor, or a port or bus.
     pub fn lookout(self, craft: &Craft, subject: &str, reaction: Reaction) -> Result<Tracepoint> {
         let label = format!("{} {subject}", Self::ALL[self as usize].0);
         let (reads, writes) = (self != Self::Writes, self != Self::Reads);
@@ -61,9 +61,13 @@ impl Watched {
                 Vec::new(),
             ),
             Self::Messages => match craft.machine.element(&craft.full_name(subject)) {
-                Ok(bus) if craft.machine.elements()[bus].kind == "mil1553_bus" => (
+                Ok(bus) if let Some(protocol) = craft.directory().protocols.get(&bus) => (
                     vec![(bus, Interest::Announcements)],
-                    BUS_VARIABLES.map(|name| format!("{subject}.{name}")).into(),
+                    protocol
+                        .variables()
+                        .iter()
+                        .map(|name| format!("{subject}.{name}"))
+                        .collect(),
                 ),
                 Ok(element) => (vec![(element, Interest::Messages(None))], Vec::new()),
                 Err(_) => {
@@ -92,13 +96,15 @@ pub fn on_instructions(
     reaction: Reaction,
 ) -> Result<Tracepoint> {
     let directory = craft.directory();
-    let addresses = directory.listings[&processor].addresses(places)?;
+    let listing = &directory.listings[&processor];
+    let addresses = listing.addresses(places)?;
+    let last_address = listing.architecture.last_address();
     if addresses
         .ranges()
         .last()
-        .is_some_and(|last| last.end > super::processor::ADDRESSES)
+        .is_some_and(|last| last.end - 1 > last_address)
     {
-        refuse!("`{places}` is past a program's last address, 0xFFFF");
+        refuse!("`{places}` is past a program's last address, {last_address:#X}");
     }
     let label = format!("{} at {places}", directory.names[processor]);
     Ok(Tracepoint::new(

@@ -3,93 +3,94 @@
 use std::fmt;
 use std::path::Path;
 
-use flatsat_cpu_common::disassembler::Instruction;
-use serde::Serialize;
-
-use super::processor::{Processor, inspect, instruction_of};
 use flatsat_base::Result;
+use flatsat_cpu_common::disassembler::Instruction;
 use flatsat_executive::Simulation;
-use flatsat_executive::subscriptions::Hit;
 use flatsat_executive::symbols::Listing;
 use flatsat_kernel::{ElementId, Occurrence};
+use serde::Serialize;
 
+use crate::processor::{Processor, inspect, instruction_of};
+
+/// An instruction, with its symbol and its source line.
 #[derive(Clone, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Listed {
+    /// The instruction's address.
     pub address: u32,
+    /// The address as `LABEL` or `LABEL+3`.
     pub symbol: Option<String>,
+    /// The instruction, disassembled. It is empty if there is no memory at the address.
     pub instruction: String,
+    /// The path of the source file.
     pub file: Option<String>,
+    /// The line in that file, counted from 1.
     pub line: Option<usize>,
     /// The text of that line.
     pub source: Option<String>,
 }
 
-/// One that has been run.
+/// An instruction that has been run.
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Executed {
-    /// From time zero.
+    /// The instant at which it started, counted from time zero.
     pub nanoseconds: i64,
-    /// Its processor's, once it had run.
+    /// The processor's count of instructions, once this one had run.
     #[serde(skip)]
     pub count: u64,
+    /// The instruction.
     #[serde(flatten)]
     pub listed: Listed,
 }
 
 impl Listed {
+    /// Adds to an instruction what the listing knows of its address.
     pub fn new(listing: &Listing, address: u32, instruction: Option<Instruction>) -> Self {
-        let line = listing.line(address);
+        let source = listing.line(address);
         Self {
             address,
             symbol: listing.name(address),
-            instruction: instruction.map(|it| it.to_string()).unwrap_or_default(),
-            file: line.map(|line| line.file.display().to_string()),
-            line: line.map(|line| line.line),
-            source: line.map(|line| line.text.replace('\t', " ").trim().into()),
+            instruction: instruction
+                .as_ref()
+                .map(Instruction::to_string)
+                .unwrap_or_default(),
+            file: source.map(|source| source.file.display().to_string()),
+            line: source.map(|source| source.line),
+            source: source.map(|source| source.text.replace('\t', " ").trim().into()),
         }
     }
 
-    /// The one that is in memory now.
+    /// The instruction that is now in memory at an address.
     pub fn at(processor: Processor, address: u32) -> Self {
-        Self::new(
-            processor.listing,
-            address,
-            processor
-                .decode(address)
-                .map(|(instruction, _)| instruction),
-        )
+        let instruction = processor
+            .decode(address)
+            .map(|(instruction, _)| instruction);
+        Self::new(processor.listing, address, instruction)
     }
 
-    /// `hlm.asm:42`, or nothing.
+    /// The file's name and the line, such as `hlm.asm:42`. It is empty if there is no source.
     pub fn place(&self) -> String {
-        let name = self
-            .file
-            .as_deref()
-            .and_then(|file| Path::new(file).file_name())
-            .zip(self.line);
-        name.map(|(name, line)| format!("{}:{line}", name.display()))
-            .unwrap_or_default()
+        if let (Some(file), Some(line)) = (&self.file, self.line)
+            && let Some(name) = Path::new(file).file_name()
+        {
+            return format!("{}:{line}", name.display());
+        }
+        String::new()
     }
 }
 
 impl fmt::Display for Listed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (
-            Self {
-                address,
-                instruction,
-                ..
-            },
-            place,
-        ) = (self, self.place());
-        let [symbol, source] =
-            [&self.symbol, &self.source].map(|text| text.as_deref().unwrap_or_default());
-        f.write_str(
-            format!("{address:04X}  {symbol:<16} {instruction:<24} {place:<18} {source}")
-                .trim_end(),
-        )
+        let row = format!(
+            "{:04X}  {:<16} {:<24} {:<18} {}",
+            self.address,
+            self.symbol.as_deref().unwrap_or_default(),
+            self.instruction,
+            self.place(),
+            self.source.as_deref().unwrap_or_default()
+        );
+        f.write_str(row.trim_end())
     }
 }
 
@@ -97,18 +98,21 @@ impl fmt::Display for Listed {
 pub fn recent(simulation: &mut Simulation, id: ElementId, count: usize) -> Result<Vec<Executed>> {
     let hits = simulation.past()?.recent_instructions(id, count)?;
     inspect(simulation, id, |processor| {
-        let executed = |hit: &Hit| {
+        let mut executed = Vec::new();
+        for hit in &hits {
             let Occurrence::Instruction { address, count, .. } = hit.occurrence else {
-                return None;
+                continue;
             };
-            let instruction = instruction_of(hit).or_else(|| Some(processor.decode(address)?.0));
-            let listed = Listed::new(processor.listing, address, instruction);
-            Some(Executed {
+            let listed = match instruction_of(hit) {
+                Some(instruction) => Listed::new(processor.listing, address, Some(instruction)),
+                None => Listed::at(processor, address),
+            };
+            executed.push(Executed {
                 nanoseconds: hit.nanoseconds,
                 count: count + 1,
                 listed,
-            })
-        };
-        Ok(hits.iter().filter_map(executed).collect())
+            });
+        }
+        Ok(executed)
     })
 }

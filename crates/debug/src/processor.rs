@@ -1,30 +1,34 @@
-//! A processor as a debugger sees it: its program's addresses, and the instructions there.
+//! A processor as a debugger sees it: its registers, its program's addresses, and the instructions
+//! there. All that is particular to one type of processor comes from its [`Architecture`].
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
+use flatsat_base::{Result, refuse};
 use flatsat_cpu_common::disassembler::Instruction;
-
-use flatsat_base::refuse;
-use flatsat_base::{Error, Result};
+use flatsat_cpu_common::{Architecture, Reference, Registers};
 use flatsat_executive::subscriptions::Hit;
 use flatsat_executive::symbols::Listing;
 use flatsat_executive::{Craft, Simulation};
-use flatsat_formats::image::Cpu;
 use flatsat_kernel::{ElementId, Machine, Occurrence};
 
-/// Addresses that a program can use, on either processor.
-pub const ADDRESSES: u32 = 1 << 16;
+/// The most addresses of a processor's code that [`Processor::code`] copies.
+const MAX_CODE_ADDRESSES: usize = 1 << 22;
 
-/// It reads the craft as it stands, and never disturbs it.
+/// A view of a processor. It reads the craft as it stands, and never disturbs it.
+///
+/// Its addresses are logical ones: those that the processor's instructions use.
 #[derive(Clone, Copy)]
 pub struct Processor<'a> {
     machine: &'a Machine,
+    /// The name of the processor's element.
     pub name: &'a str,
+    /// The processor's memory map and programs.
     pub listing: &'a Listing,
 }
 
 impl<'a> Processor<'a> {
-    /// `listing` is the processor's own, from [`Craft::directory`].
+    /// Makes the view of a processor, whose listing comes from [`Craft::directory`].
     pub fn new(craft: &'a Craft, id: ElementId, listing: &'a Listing) -> Self {
         Self {
             machine: &craft.machine,
@@ -33,105 +37,102 @@ impl<'a> Processor<'a> {
         }
     }
 
-    /// One of its variables, such as `r[3]`.
+    /// The type of the processor.
+    pub fn architecture(&self) -> &'static dyn Architecture {
+        self.listing.architecture
+    }
+
+    /// The value of one of the processor's variables, such as `r[3]`.
     pub fn register(&self, name: &str) -> Option<i64> {
-        Some(
-            self.machine
-                .peek(self.machine.handle(&format!("{}.{name}", self.name)).ok()?)
-                .integer(),
-        )
+        self.peek(&format!("{}.{name}", self.name))
+    }
+
+    fn peek(&self, path: &str) -> Option<i64> {
+        let handle = self.machine.handle(path).ok()?;
+        Some(self.machine.peek(handle).integer())
     }
 
     /// The address of the next instruction.
     pub fn pc(&self) -> u32 {
-        self.register(if self.listing.cpu == Cpu::Cdp1802 {
-            "pc"
-        } else {
-            "ic"
-        })
-        .unwrap_or(0) as u32
+        let program_counter = self.architecture().program_counter();
+        self.register(program_counter).unwrap_or(0) as u32
     }
 
-    /// The memory, and the address there, that a fetch or an operand of the program reaches. `None` for a device,
-    /// which cannot be read without disturbing it.
-    pub fn locate(&self, address: u32, is_fetch: bool) -> Option<(ElementId, u32)> {
-        // MIL-STD-1750A 4.5.2: the address state and the top four bits choose a page register.
-        let (table, state) = (
-            if is_fetch {
-                "instruction_pages"
-            } else {
-                "operand_pages"
-            },
-            self.register("sw").unwrap_or(0) & 15,
-        );
-        let page = self.register(&format!(
-            "{table}[{}]",
-            16 * state + i64::from(address >> 12)
-        ));
-        let physical = page.map_or(address, |page| (page as u32 & 0xFF) << 12 | address & 0xFFF);
-        let target = self
-            .listing
-            .target(physical)
-            .filter(|_| address < ADDRESSES);
-        target.filter(|(element, _)| self.machine.elements()[*element].memory_size().is_some())
+    /// Up to `count` addresses from `start` on, as far as the processor has them. `count` is not 0.
+    pub fn addresses_from(&self, start: u32, count: u32) -> RangeInclusive<u32> {
+        let last = start.saturating_add(count - 1);
+        start..=last.min(self.architecture().last_address())
     }
 
-    /// The path of the unit that [`Processor::locate`] finds.
-    pub fn path(&self, address: u32, is_fetch: bool) -> Option<String> {
-        self.locate(address, is_fetch)
-            .map(|(memory, at)| format!("{}.data[{at}]", self.machine.elements()[memory].name))
+    /// The path of the unit of memory that an address reaches. It is `None` for a device, which
+    /// cannot be read without disturbing it.
+    pub fn path(&self, address: u32, reference: Reference) -> Option<String> {
+        let architecture = self.architecture();
+        if address > architecture.last_address() {
+            return None;
+        }
+        let physical = architecture.physical_address(address, reference, self);
+        let (element, element_address) = self.listing.target(physical)?;
+        let element = &self.machine.elements()[element];
+        element.memory_size()?;
+        Some(format!("{}.data[{element_address}]", element.name))
     }
 
-    pub fn read(&self, address: u32, is_fetch: bool) -> Option<u16> {
-        Some(
-            self.machine
-                .peek(self.machine.handle(&self.path(address, is_fetch)?).ok()?)
-                .integer() as u16,
-        )
+    /// The unit of memory that an address reaches.
+    pub fn read(&self, address: u32, reference: Reference) -> Option<u16> {
+        Some(self.peek(&self.path(address, reference)?)? as u16)
     }
 
-    /// What its programs' instructions now are, by address.
+    /// The present contents of the addresses that hold its programs' instructions.
     pub fn code(&self) -> BTreeMap<u32, u16> {
-        let addresses = self.listing.code().ranges().to_vec().into_iter().flatten();
-        addresses
-            .take(ADDRESSES as usize)
-            .filter_map(|address| Some((address, self.read(address, true)?)))
-            .collect()
+        let code_addresses = self.listing.code();
+        let addresses = code_addresses.ranges().iter().cloned().flatten();
+        let mut code = BTreeMap::new();
+        for address in addresses.take(MAX_CODE_ADDRESSES) {
+            if let Some(unit) = self.read(address, Reference::Instruction) {
+                code.insert(address, unit);
+            }
+        }
+        code
     }
 
-    /// The first of the addresses that `places` names.
-    pub fn address(&self, places: &str) -> Result<u32> {
-        let first = self
-            .listing
-            .addresses(places)?
-            .ranges()
-            .first()
-            .map(|range| range.start);
-        first
-            .filter(|&address| address < ADDRESSES)
-            .ok_or_else(|| Error::new("a program's last address is 0xFFFF"))
+    /// The first of the addresses, symbols and source lines that `text` names.
+    pub fn address(&self, text: &str) -> Result<u32> {
+        let last_address = self.architecture().last_address();
+        match self.listing.addresses(text)?.ranges().first() {
+            Some(first) if first.start <= last_address => Ok(first.start),
+            _ => refuse!("a program's last address is {last_address:#X}"),
+        }
     }
 
-    /// The start of the instruction before `address`. Only source can tell where 1802 instructions start.
+    /// The start of the instruction that ends just before `address`.
+    ///
+    /// Where instructions differ in length, several starts may fit. One that the source confirms is
+    /// preferred, and otherwise the longest instruction is.
     pub fn previous(&self, address: u32) -> Option<u32> {
-        let fits = |start: &u32| {
-            self.decode(*start)
-                .is_some_and(|(it, _)| start + it.length as u32 == address)
-        };
-        let is_statement = |start: &u32| {
-            self.listing
-                .programs
-                .iter()
-                .any(|it| it.statements.contains_key(start))
-        };
-        let starts = || (address.saturating_sub(3)..address).filter(fits);
-        starts().find(is_statement).or(starts().next())
+        let earliest = address.saturating_sub(self.architecture().longest_instruction());
+        let mut unconfirmed = None;
+        for start in earliest..address {
+            let length = self
+                .decode(start)
+                .map(|(instruction, _)| instruction.length);
+            if length != Some((address - start) as usize) {
+                continue;
+            }
+            let mut programs = self.listing.programs.iter();
+            if programs.any(|program| program.statements.contains_key(&start)) {
+                return Some(start);
+            }
+            unconfirmed.get_or_insert(start);
+        }
+        unconfirmed
     }
 
-    /// The instruction at an address, with its units.
+    /// The instruction at an address, and its units.
     pub fn decode(&self, address: u32) -> Option<(Instruction, Vec<u16>)> {
-        let mut units: Vec<_> = (address..address.saturating_add(3))
-            .map_while(|address| self.read(address, true))
+        let addresses = self.addresses_from(address, self.architecture().longest_instruction());
+        let mut units: Vec<u16> = addresses
+            .map_while(|address| self.read(address, Reference::Instruction))
             .collect();
         let instruction = decode(self.listing, address, &units)?;
         units.truncate(instruction.length);
@@ -139,7 +140,13 @@ impl<'a> Processor<'a> {
     }
 }
 
-/// Gives `action` a processor to look at.
+impl Registers for Processor<'_> {
+    fn register(&self, name: &str) -> Option<i64> {
+        Processor::register(self, name)
+    }
+}
+
+/// Gives `action` the view of a processor.
 pub fn inspect<T>(
     simulation: &Simulation,
     id: ElementId,
@@ -153,22 +160,19 @@ pub fn inspect<T>(
     action(Processor::new(craft, id, listing))
 }
 
-/// The instruction with which `units` start, with a label for any address that has one.
+/// Decodes the instruction at the start of `units`, and adds the label of any address that it names.
 pub fn decode(listing: &Listing, address: u32, units: &[u16]) -> Option<Instruction> {
-    let mut instruction = match listing.cpu {
-        Cpu::Cdp1802 => {
-            let bytes: Vec<_> = units.iter().map(|&unit| unit as u8).collect();
-            flatsat_cdp1802::disassembler::instruction(address as u16, &bytes)
-        }
-        Cpu::Mil1750a => flatsat_mil1750a::disassembler::instruction(address as u16, units),
-    }?;
-    if let Some((name, 0)) = instruction.target.and_then(|target| listing.label(target)) {
-        instruction.operand = format!("{} <{name}>", instruction.operand);
+    let mut instruction = listing.architecture.decode(address, units)?;
+    if let Some(target) = instruction.target
+        && let Some((label, 0)) = listing.label(target)
+    {
+        instruction.operand += &format!(" <{label}>");
     }
     Some(instruction)
 }
 
-/// The instruction that a hit is on, unless its processor is paged.
+/// The instruction that a hit is on. A processor that maps its addresses reports no code with its
+/// hits, and then this is `None`.
 pub fn instruction_of(hit: &Hit) -> Option<Instruction> {
     let Occurrence::Instruction { address, code, .. } = hit.occurrence else {
         return None;

@@ -1,72 +1,69 @@
-//! The script functions that tell of flight code's symbols and lines.
+//! The script functions that tell of flight code's symbols, lines and extent.
 
+use flatsat_base::{Result, refuse};
+use flatsat_executive::symbols::Listing;
+use flatsat_executive::{ScriptResult, with_simulation};
+use flatsat_kernel::Addresses;
 use rhai::{Array, Dynamic, Engine, INT, Map};
 
-use super::processor::ADDRESSES;
-use flatsat_base::{Error, Result};
-use flatsat_executive::ScriptResult;
-use flatsat_executive::symbols::Listing;
-use flatsat_executive::with_simulation;
-use flatsat_kernel::Addresses;
+pub(super) fn register(engine: &mut Engine) {
+    engine.register_fn("processors", || {
+        with_simulation(|simulation| {
+            let directory = simulation.craft.directory();
+            let names = directory.listings.keys().map(|&id| &directory.names[id]);
+            Ok(names.map(|name| name.as_str().into()).collect::<Array>())
+        })
+    });
+    engine.register_fn("symbols", |processor: &str| {
+        with_listing(processor, |listing| Ok(all_symbols(listing)))
+    });
+    engine.register_fn("address", |processor: &str, text: &str| {
+        with_listing(processor, |listing| {
+            let addresses = listing.addresses(text)?;
+            Ok(addresses
+                .ranges()
+                .first()
+                .map_or(0, |first| INT::from(first.start)))
+        })
+    });
+    engine.register_fn("locate", |processor: &str, address: INT| {
+        with_listing(processor, |listing| match u32::try_from(address) {
+            Ok(address) => Ok(listing.describe(address)),
+            Err(_) => refuse!("{address} is no address"),
+        })
+    });
+    engine.register_fn("code_ranges", |processor: &str| {
+        with_listing(processor, |listing| Ok(to_ranges(&listing.code())))
+    });
+    engine.register_fn("other_ranges", |processor: &str| {
+        with_listing(processor, |listing| {
+            let end = listing.architecture.last_address().saturating_add(1);
+            Ok(to_ranges(&listing.code().others(end)))
+        })
+    });
+}
 
-fn with_listing<T>(name: &str, action: impl FnOnce(&Listing) -> Result<T>) -> ScriptResult<T> {
+fn with_listing<T>(processor: &str, action: impl FnOnce(&Listing) -> Result<T>) -> ScriptResult<T> {
     with_simulation(|simulation| {
         let craft = &simulation.craft;
-        action(&craft.directory().listings[&craft.processor(name)?])
+        action(&craft.directory().listings[&craft.processor(processor)?])
     })
 }
 
-fn ranges(addresses: &Addresses) -> Array {
-    addresses
-        .ranges()
-        .iter()
-        .map(|range| Dynamic::from(INT::from(range.start)..INT::from(range.end)))
-        .collect()
+/// The symbols of all of a processor's programs. A later program's symbol hides an earlier one's.
+fn all_symbols(listing: &Listing) -> Map {
+    let mut symbols = Map::new();
+    for program in listing.programs.iter().rev() {
+        for (name, &value) in &program.symbols {
+            symbols.insert(name.into(), value.into());
+        }
+    }
+    symbols
 }
 
-pub(super) fn register(engine: &mut Engine) {
-    engine.register_fn("processors", move || {
-        with_simulation(|simulation| {
-            let directory = simulation.craft.directory();
-            Ok(directory
-                .listings
-                .keys()
-                .map(|&processor| directory.names[processor].as_str().into())
-                .collect::<Array>())
-        })
-    });
-    engine.register_fn("symbols", move |name: &str| {
-        with_listing(name, |listing| {
-            let symbols = listing
-                .programs
-                .iter()
-                .rev()
-                .flat_map(|program| &program.symbols);
-            Ok(symbols
-                .map(|(name, value)| (name.into(), Dynamic::from_int(*value)))
-                .collect::<Map>())
-        })
-    });
-    engine.register_fn("address", move |name: &str, place: &str| {
-        with_listing(name, |listing| {
-            Ok(listing
-                .addresses(place)?
-                .ranges()
-                .first()
-                .map_or(0, |it| INT::from(it.start)))
-        })
-    });
-    engine.register_fn("locate", move |name: &str, address: INT| {
-        let address =
-            u32::try_from(address).map_err(|_| Error::new(format!("{address} is no address")));
-        with_listing(name, |listing| Ok(listing.describe(address?)))
-    });
-    engine.register_fn("code_ranges", move |name: &str| {
-        with_listing(name, |listing| Ok(ranges(&listing.code())))
-    });
-    engine.register_fn("other_ranges", move |name: &str| {
-        with_listing(name, |listing| {
-            Ok(ranges(&listing.code().others(ADDRESSES)))
-        })
-    });
+fn to_ranges(addresses: &Addresses) -> Array {
+    let ranges = addresses.ranges().iter();
+    ranges
+        .map(|range| Dynamic::from(INT::from(range.start)..INT::from(range.end)))
+        .collect()
 }

@@ -19,7 +19,8 @@ use flatsat_kernel::{Declaration, Interest, Machine, Message, Occurrence, Value}
 pub struct Traffic<'a> {
     /// The announcement, or what was sent or has arrived on the controller's port.
     pub occurrence: &'a Occurrence,
-    /// The values of [`BusProtocol::variables`] at that instant, in their order.
+    /// The values of [`BusProtocol::variables`] at that instant, in their order. Those of any
+    /// [`BusProtocol::detail_variables`] follow.
     pub values: Vec<&'a Value>,
 }
 
@@ -72,9 +73,14 @@ pub trait BusProtocol: Send + Sync {
         Interest::Announcements
     }
 
-    /// The variables of the element that show the latest message. One of them must change with
-    /// every message if the bus is to be recorded.
+    /// The variables of the element that show the latest message.
     fn variables(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Further variables, which only [`BusProtocol::summary`] and the recorder are given. To be
+    /// recorded, a bus needs a variable that changes with every message.
+    fn detail_variables(&self) -> &'static [&'static str] {
         &[]
     }
 

@@ -12,6 +12,9 @@ use flatsat_kernel::{
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
+/// The name of the kind.
+pub const KIND: &str = "tap";
+
 const INLET: PortId = 0;
 const OUTLET: PortId = 1;
 
@@ -23,7 +26,7 @@ const DROP_HELP: &str = "Lets nothing pass; reads give zero";
 
 pub(crate) fn kind() -> Kind {
     let help = "Counts, logs or corrupts what passes a splice. The function `tap` makes one";
-    Kind::new("tap", help, make_tap)
+    Kind::new(KIND, help, make_tap)
         .required_option("carries", "The type of the splice, which `tap` fills in")
         .option("log", false, "Prints a line for all that passes")
         .option("flip", 0, FLIP_HELP)
@@ -46,7 +49,7 @@ pub fn insert(
     let carries = &machine.elements()[source.element].ports()[source.port].carries;
     let carries = serde_json::to_value(carries).map_err(|cause| Error::new(cause.to_string()))?;
     options.insert("carries".into(), carries);
-    machine.create("tap", name, options)?;
+    machine.create(KIND, name, options)?;
     machine.interpose(splice, &format!("{name}.inlet"), &format!("{name}.outlet"))
 }
 

@@ -1,229 +1,193 @@
-//! A bare board for running one program: a processor and its RAM, as ordinary elements.
+//! Runs one program on a bare board: a processor called `cpu` and a RAM called `ram`.
+//!
+//! Both are ordinary elements. The processor's [`Architecture`] describes the board.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use flatsat_mil1750a::EXPANDED_SPACE;
-use serde::Serialize;
-use serde_json::{Value as Json, json};
-
-use super::loading::store;
-use super::symbols::Program;
-use crate::simulation::Simulation;
 use flatsat_base::time::MAX_TIME;
-use flatsat_base::{Error, Result};
-use flatsat_formats::image::{self, Cpu, Image, ImageOptions, Segment};
-use flatsat_kernel::{ElementId, Goal, Machine, SWITCHED_ON, SpliceOptions, Value};
+use flatsat_base::{Error, Result, refuse};
+use flatsat_cpu_common::{Architecture, Board};
+use flatsat_formats::image::{self, Image, ImageOptions, Segment};
+use flatsat_kernel::{ElementId, Goal, Machine, PortType, SWITCHED_ON, SpliceOptions, Value};
+use serde::Serialize;
+use serde_json::Map;
 
-pub struct Board {
-    cpu: Cpu,
-    /// Creates `cpu` and `ram`, fit for an image.
-    assemble: fn(&mut Machine, &Image) -> Result<ElementId>,
-    /// The variable that holds the address of the first instruction.
-    program_counter: &'static str,
-    /// Each flag that says that the program has stopped, and the word for that.
-    stops: &'static [(&'static str, &'static str)],
-    /// The variables to report, if not all.
-    registers: Option<&'static [&'static str]>,
-    /// The variable that holds an unfinished line of console output.
-    console_line: Option<&'static str>,
-}
-
-pub fn of(cpu: Cpu) -> &'static Board {
-    if cpu == Cpu::Cdp1802 {
-        &CDP1802
-    } else {
-        &MIL1750A
-    }
-}
-
-const CDP1802: Board = Board {
-    cpu: Cpu::Cdp1802,
-    assemble: |machine, _| {
-        computer(
-            machine,
-            "cdp1802",
-            json!({}),
-            json!({ "size": 1 << 16, "width": 8 }),
-        )
-    },
-    program_counter: "cpu.r[0]",
-    stops: &[("cpu.idle", "idle")],
-    registers: None,
-    console_line: None,
-};
-
-const MIL1750A: Board = Board {
-    cpu: Cpu::Mil1750a,
-    assemble: mil1750a,
-    program_counter: "cpu.ic",
-    stops: &[("cpu.breakpoint", "breakpoint"), ("cpu.asleep", "idle")],
-    registers: Some(&["r", "ic", "sw", "pi", "mk", "ft", "cycles", "instructions"]),
-    console_line: Some("cpu.console_line"),
-};
+use crate::loading::store;
+use crate::simulation::Simulation;
+use crate::symbols::Program;
 
 /// How a program ended.
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct End {
+    /// Why it ended: `idle`, `breakpoint`, or `limit` if it ran all the instructions allowed.
     pub stop: &'static str,
+    /// The instructions that it ran.
     pub instructions: i64,
+    /// The cycles that it ran.
     pub cycles: i64,
+    /// The processor's registers, by name.
     pub registers: BTreeMap<String, Value>,
 }
 
-fn peek(machine: &Machine, path: &str) -> Result<Value> {
-    Ok(machine.peek(machine.handle(path)?))
+/// Builds the board with the image of a file in its RAM, and with that program's symbols known.
+pub fn load(simulation: &mut Simulation, file: &Path, options: &ImageOptions) -> Result<()> {
+    let image = image::read(file, options)?;
+    for warning in &image.warnings {
+        simulation.console.warn(warning);
+    }
+    let craft = &mut simulation.craft;
+    let board = options.architecture.board();
+    build(&mut craft.machine, options.architecture, &board, &image)
+        .map_err(|error| error.about(file.display()))?;
+    let ram = craft.machine.element("ram")?;
+    let in_ram = relative_to_ram(&board, &image.segments)?;
+    craft.add_program(Program::new(ram, file, &image, &image.segments, &in_ram));
+    Ok(())
 }
 
-fn poke(machine: &mut Machine, path: &str, value: impl Into<Value>) -> Result<()> {
-    machine.poke(machine.handle(path)?, value.into())
-}
-
-fn computer(machine: &mut Machine, kind: &str, cpu: Json, ram: Json) -> Result<ElementId> {
-    let options = |json: Json| json.as_object().cloned().unwrap_or_default();
-    let cpu = machine.create(kind, "cpu", options(cpu))?;
-    machine.create("ram", "ram", options(ram))?;
-    machine.splice("cpu.memory", "ram.bus", SpliceOptions::default())?;
-    Ok(cpu)
-}
-
-/// It always has expanded memory, as a program may set up page registers by itself. Until one is changed, the
-/// first 64K words are all that can be reached.
-fn mil1750a(machine: &mut Machine, image: &Image) -> Result<ElementId> {
-    let options = json!({ "expanded": true, "print_console": true });
-    let cpu = computer(
-        machine,
-        "mil1750a",
-        options,
-        json!({ "size": EXPANDED_SPACE, "width": 16 }),
-    )?;
-    for register in &image.page_registers {
-        let set = if register.operand {
-            "operand"
-        } else {
-            "instruction"
+/// Builds the board, and runs an image until it stops or has run `max_instructions`.
+pub fn run(
+    simulation: &mut Simulation,
+    architecture: &dyn Architecture,
+    image: &Image,
+    max_instructions: u64,
+) -> Result<End> {
+    let board = architecture.board();
+    let cpu = build(&mut simulation.craft.machine, architecture, &board, image)?;
+    if max_instructions > 0 {
+        let goal = Goal {
+            instructions: max_instructions,
+            or_wait: true,
         };
-        poke(
-            machine,
-            &format!("cpu.{set}_pages[{}]", register.index),
-            register.value,
-        )?;
+        simulation.run(MAX_TIME, Some((cpu, goal)))?;
+    }
+    let machine = &simulation.craft.machine;
+    if let Some(variable) = board.console_line {
+        let unfinished_line = peek_register(machine, variable)?.to_string();
+        if !unfinished_line.is_empty() {
+            simulation.console.print(&unfinished_line);
+        }
+    }
+    if simulation.console.is_interrupted() {
+        return Err(Error::finding("interrupted"));
+    }
+    Ok(End {
+        stop: stop_reason(machine, &board)?,
+        instructions: peek_register(machine, "instructions")?.integer(),
+        cycles: peek_register(machine, "cycles")?.integer(),
+        registers: reported_registers(machine, cpu, &board)?,
+    })
+}
+
+/// Creates the board, loads an image into it, and gives the processor.
+fn build(
+    machine: &mut Machine,
+    architecture: &dyn Architecture,
+    board: &Board,
+    image: &Image,
+) -> Result<ElementId> {
+    let cpu = create_elements(machine, architecture, board)?;
+    for setting in &image.registers {
+        poke_register(machine, &setting.register, setting.value)?;
     }
     if image.start.is_some() {
-        install_monitor(machine)?;
+        store(
+            machine,
+            "ram",
+            &relative_to_ram(board, &board.resident_monitor)?,
+        )?;
     }
-    poke(machine, "cpu.sw", image.address_state.unwrap_or(0))?;
+    store(machine, "ram", &relative_to_ram(board, &image.segments)?)?;
+    if let Some(start) = image.start {
+        poke_register(machine, board.start_register, start)
+            .map_err(|error| error.about("the start address"))?;
+    }
     Ok(cpu)
 }
 
-/// Puts in the reserved locations (4.5.7) what programs expect of a monitor, for the image to overwrite: breakpoints
-/// to return to, and a handler that ignores the timers, which run from reset.
-fn install_monitor(machine: &mut Machine) -> Result<()> {
-    const BPT: u16 = 0xFFFF;
-    const LINKAGE: u16 = 0x16;
-    const SERVICE: u16 = LINKAGE + 3;
-    const HANDLER: u16 = SERVICE + 3;
-    let parts: [(u16, &[u16]); 5] = [
-        (2, &[BPT; LINKAGE as usize - 2]),
-        (SERVICE, &[0, 0, HANDLER]),
-        (HANDLER, &[0x4800, 0x2002, 0x7D00, LINKAGE]), // XIO R0,ENBL; LST LINKAGE
-        (0x2E, &[LINKAGE, SERVICE]),                   // Timer A's vector
-        (0x32, &[LINKAGE, SERVICE]),                   // Timer B's vector
-    ];
-    store(
-        machine,
-        "ram",
-        &parts.map(|(address, words)| Segment {
-            address: address.into(),
-            units: words.into(),
-        }),
-    )
+fn create_elements(
+    machine: &mut Machine,
+    architecture: &dyn Architecture,
+    board: &Board,
+) -> Result<ElementId> {
+    let mut cpu_options = Map::new();
+    for &option in board.enabled_options {
+        cpu_options.insert(option.into(), true.into());
+    }
+    let cpu = machine.create(architecture.name(), "cpu", cpu_options)?;
+
+    let declaration = &machine.elements()[cpu];
+    let memory_port = declaration
+        .memory_port()
+        .map(|port| &declaration.ports()[port]);
+    let Some((port, &PortType::Address { width })) = memory_port.map(|port| (port, &port.carries))
+    else {
+        refuse!("a {} is not a processor", architecture.name());
+    };
+    let port_path = format!("cpu.{}", port.name);
+
+    let mut ram_options = Map::new();
+    ram_options.insert("size".into(), board.ram_size.into());
+    ram_options.insert("width".into(), width.into());
+    machine.create("ram", "ram", ram_options)?;
+    let mut splice_options = SpliceOptions::default();
+    if board.ram_address != 0 {
+        splice_options.at = Some(board.ram_address);
+    }
+    machine.splice(&port_path, "ram.bus", splice_options)?;
+    Ok(cpu)
 }
 
-impl Board {
-    /// Builds it with the image of a file in its RAM, and that program's symbols known.
-    pub fn load(&self, simulation: &mut Simulation, file: &Path) -> Result<()> {
-        let image = image::read(
-            file,
-            &ImageOptions {
-                cpu: self.cpu,
-                ..ImageOptions::default()
-            },
-        )?;
-        let craft = &mut simulation.craft;
-        image
-            .warnings
-            .iter()
-            .for_each(|warning| simulation.console.warn(warning));
-        self.build(&mut craft.machine, &image)
-            .map_err(|error| error.about(file.display()))?;
-        let (ram, segments) = (craft.machine.element("ram")?, image.window(0, 0, u32::MAX));
-        craft.add_program(Program::new(ram, file, &image, &segments, &segments));
-        Ok(())
+/// Turns the processor's addresses into the RAM's own.
+fn relative_to_ram(board: &Board, segments: &[Segment]) -> Result<Vec<Segment>> {
+    let mut moved = segments.to_vec();
+    for segment in &mut moved {
+        let Some(address) = segment.address.checked_sub(board.ram_address) else {
+            refuse!(
+                "it starts at 0x{:X}, and `ram` starts at 0x{:X}",
+                segment.address,
+                board.ram_address
+            );
+        };
+        segment.address = address;
     }
+    Ok(moved)
+}
 
-    /// Runs `image` until it stops or has run `most` instructions.
-    pub fn run(&self, simulation: &mut Simulation, image: &Image, most: u64) -> Result<End> {
-        let cpu = self.build(&mut simulation.craft.machine, image)?;
-        if most > 0 {
-            simulation.run(
-                MAX_TIME,
-                Some((
-                    cpu,
-                    Goal {
-                        instructions: most,
-                        or_wait: true,
-                    },
-                )),
-            )?;
+fn stop_reason(machine: &Machine, board: &Board) -> Result<&'static str> {
+    for stop in board.stop_flags {
+        if peek_register(machine, stop.flag)?.integer() != 0 {
+            return Ok(stop.reason);
         }
-        let machine = &simulation.craft.machine;
-        let line = self
-            .console_line
-            .map(|path| peek(machine, path))
-            .transpose()?;
-        if let Some(line) = line
-            .map(|line| line.to_string())
-            .filter(|line| !line.is_empty())
-        {
-            simulation.console.print(&line);
-        }
-        if simulation.console.is_interrupted() {
-            return Err(Error::finding("interrupted"));
-        }
-        let names = machine.elements()[cpu]
-            .variables()
-            .iter()
-            .map(|variable| variable.name.as_str());
-        let names = names.filter(|name| {
-            *name != SWITCHED_ON && self.registers.is_none_or(|shown| shown.contains(name))
-        });
-        let named = |name: &str| Ok((name.into(), peek(machine, &format!("cpu.{name}"))?));
-        Ok(End {
-            stop: self.stop(machine)?,
-            instructions: peek(machine, "cpu.instructions")?.integer(),
-            cycles: peek(machine, "cpu.cycles")?.integer(),
-            registers: names.map(named).collect::<Result<_>>()?,
-        })
     }
+    Ok("limit")
+}
 
-    fn build(&self, machine: &mut Machine, image: &Image) -> Result<ElementId> {
-        let cpu = (self.assemble)(machine, image)?;
-        store(machine, "ram", &image.segments)?;
-        if let Some(start) = image.start {
-            poke(machine, self.program_counter, start)
-                .map_err(|error| error.about("the start address"))?;
+fn reported_registers(
+    machine: &Machine,
+    cpu: ElementId,
+    board: &Board,
+) -> Result<BTreeMap<String, Value>> {
+    let mut registers = BTreeMap::new();
+    for variable in machine.elements()[cpu].variables() {
+        let name = variable.name.as_str();
+        let is_reported = match board.reported_registers {
+            Some(reported) => reported.contains(&name),
+            None => name != SWITCHED_ON,
+        };
+        if is_reported {
+            registers.insert(name.into(), peek_register(machine, name)?);
         }
-        Ok(cpu)
     }
+    Ok(registers)
+}
 
-    fn stop(&self, machine: &Machine) -> Result<&'static str> {
-        for (flag, word) in self.stops {
-            if peek(machine, flag)?.integer() != 0 {
-                return Ok(word);
-            }
-        }
-        Ok("limit")
-    }
+fn peek_register(machine: &Machine, name: &str) -> Result<Value> {
+    Ok(machine.peek(machine.handle(&format!("cpu.{name}"))?))
+}
+
+fn poke_register(machine: &mut Machine, name: &str, value: u32) -> Result<()> {
+    machine.poke(machine.handle(&format!("cpu.{name}"))?, value.into())
 }

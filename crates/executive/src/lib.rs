@@ -66,7 +66,7 @@ pub use events::Events;
 pub use history::{DEFAULT_BUDGET, DEFAULT_PERIOD, InstantReplay, LastChange, Past, Poke, Writer};
 pub use loading::load_image;
 pub use logging::{LogLevel, set_log_level};
-pub use recording::{CommandEnd, RECORDED_VARIABLES, Recordings, shown_message};
+pub use recording::{CommandEnd, Recordings};
 pub use scripting::convert::{
     duration, duration_with_unit, from_json, paths, to_data, to_json, to_value,
 };

@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use flatsat_base::time::exact_seconds;
 use flatsat_base::{Error, Result};
+use flatsat_elements::bus_protocol::announcing_protocol_of;
 use flatsat_kernel::{Addresses, ElementId, Interest};
 use rhai::Engine;
 
 use crate::caller::with_simulation;
 use crate::craft::Craft;
 use crate::simulation::{Console, Simulation};
-use crate::subscriptions::{BUS_VARIABLES, Hit, Reaction, SubscriptionId, Tracepoint};
+use crate::subscriptions::{Hit, Reaction, SubscriptionId, Tracepoint};
 
 /// How much is shown of an element. Each level adds to the one before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -96,9 +97,11 @@ fn new_logger(
     let declaration = &craft.machine.elements()[element];
     let mut interests = vec![Interest::Messages(None), Interest::Interrupts];
     let mut shown = Vec::new();
-    if declaration.kind == "mil1553_bus" {
+    if let Some(protocol) = announcing_protocol_of(declaration) {
         interests = vec![Interest::Announcements];
-        shown.extend(BUS_VARIABLES.map(|variable| format!("/{}.{variable}", declaration.name)));
+        for variable in protocol.variables() {
+            shown.push(format!("/{}.{variable}", declaration.name));
+        }
     } else if level == LogLevel::Trace && declaration.is_processor() {
         interests.push(Interest::Instructions(Addresses::all()));
     } else if level == LogLevel::Trace {

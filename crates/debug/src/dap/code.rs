@@ -1,7 +1,8 @@
 //! Stacks, sources, disassembly and memory.
 //!
-//! The protocol counts bytes, in one space. So a reference is a thread's number and then six hexadecimal digits of a
-//! byte's address, and a 1750A's word is two bytes, the high one first.
+//! The protocol counts bytes, in one space. So a reference is a thread's number and then six
+//! hexadecimal digits of a byte's address, or ten for a processor whose addresses need them. A unit
+//! of 16 bits is two bytes, in the processor's order.
 
 use std::path::{Path, PathBuf};
 
@@ -12,14 +13,19 @@ use serde_json::{Value as Json, json};
 
 use super::Target;
 use crate::listed::Listed;
-use crate::processor::{ADDRESSES, Processor, inspect};
-use crate::stepping::{Place, backtrace};
+use crate::processor::{Processor, inspect};
+use crate::stepping::{BacktraceEntry, backtrace};
 use flatsat_base::refuse;
 use flatsat_base::{Error, Result, files};
-use flatsat_formats::image::Cpu;
+use flatsat_cpu_common::{ByteOrder, Reference};
 use flatsat_kernel::ElementId;
 
+/// Where the thread's number lies in a reference, for processors with few and with many addresses.
 const THREAD_SHIFT: u32 = 24;
+const WIDE_THREAD_SHIFT: u32 = 40;
+
+/// The most instructions by which a disassembly can be moved from its reference.
+const MAX_INSTRUCTION_OFFSET: u32 = 1 << 16;
 
 /// A frame's number is its thread's times this, plus its depth.
 pub const FRAMES_PER_THREAD: u64 = 10_000;
@@ -52,18 +58,32 @@ pub struct MemoryQuery {
 }
 
 fn bytes_per_unit(processor: Processor) -> i64 {
-    if processor.listing.cpu == Cpu::Cdp1802 {
-        1
-    } else {
-        2
+    (processor.architecture().unit_bits() / 8).into()
+}
+
+/// Where a byte lies within its unit, in bits from the least significant.
+fn shift_of_byte(processor: Processor, byte_address: i64) -> i64 {
+    let width = bytes_per_unit(processor);
+    let position = byte_address % width;
+    match processor.architecture().byte_order() {
+        ByteOrder::Big => 8 * (width - 1 - position),
+        ByteOrder::Little => 8 * position,
     }
 }
 
 pub fn reference(thread: u64, processor: Processor, address: i64) -> String {
-    format!(
-        "0x{:08X}",
-        ((thread as i64) << THREAD_SHIFT) + address * bytes_per_unit(processor)
-    )
+    byte_reference(thread, processor, address * bytes_per_unit(processor))
+}
+
+fn byte_reference(thread: u64, processor: Processor, byte_address: i64) -> String {
+    // The upper half of a thread's references is for the rows before the next thread's address 0.
+    let byte_count = processor.architecture().address_count() * bytes_per_unit(processor) as u64;
+    let shift = if byte_count < 1 << (THREAD_SHIFT - 1) {
+        THREAD_SHIFT
+    } else {
+        WIDE_THREAD_SHIFT
+    };
+    format!("0x{:08X}", ((thread as i64) << shift) + byte_address)
 }
 
 fn previous(processor: Processor, address: i64) -> i64 {
@@ -77,16 +97,21 @@ impl Target {
     /// A reference's thread, and its byte there, which may lie outside memory.
     fn byte_of(&self, reference: &str, offset: i64) -> Result<(u64, i64)> {
         let (Some(number), Ok(offset)) = (
-            flatsat_kernel::whole_number::<u32>(reference),
+            flatsat_kernel::whole_number::<i64>(reference),
             i32::try_from(offset),
         ) else {
             refuse!("`{reference}` is not a memory reference")
         };
-        // The rows before address 0 have references too.
-        let thread = (u64::from(number) + (1 << (THREAD_SHIFT - 1))) >> THREAD_SHIFT;
+        let shift = if number < 1 << (WIDE_THREAD_SHIFT - 1) {
+            THREAD_SHIFT
+        } else {
+            WIDE_THREAD_SHIFT
+        };
+        // The rows before address 0 have references too, so the thread's number is rounded.
+        let thread = number.saturating_add(1 << (shift - 1)) >> shift;
         Ok((
-            thread,
-            i64::from(number) - (thread << THREAD_SHIFT) as i64 + i64::from(offset),
+            thread as u64,
+            number - (thread << shift) + i64::from(offset),
         ))
     }
 
@@ -177,7 +202,7 @@ impl Target {
             .zip(0..)
             .skip(start_frame.unwrap_or(0))
             .take(levels.filter(|&it| it > 0).unwrap_or(usize::MAX));
-        for (Place { listed, kind }, depth) in wanted {
+        for (BacktraceEntry { listed, kind }, depth) in wanted {
             let name = listed
                 .symbol
                 .clone()
@@ -203,8 +228,8 @@ impl Target {
             self.address_of(&query.memory_reference, query.offset)?,
             query.instruction_offset,
         );
-        if offset.unsigned_abs() > ADDRESSES {
-            refuse!("a program has only {ADDRESSES} addresses");
+        if offset.unsigned_abs() > MAX_INSTRUCTION_OFFSET {
+            refuse!("a program has only {MAX_INSTRUCTION_OFFSET} addresses");
         }
         let (thread, first_line) = (self.thread(id)?, self.first_line);
         let rows = inspect(&self.simulation, id, |processor| {
@@ -263,8 +288,10 @@ impl Target {
             let width = bytes_per_unit(processor);
             let byte = |at: i64| {
                 Some(
-                    (processor.read(u32::try_from(at.div_euclid(width)).ok()?, false)?
-                        >> (8 * (width - 1 - at % width))) as u8,
+                    (processor.read(
+                        u32::try_from(at.div_euclid(width)).ok()?,
+                        Reference::Operand,
+                    )? >> shift_of_byte(processor, at)) as u8,
                 )
             };
             let end = start + i64::from(query.count);
@@ -274,7 +301,7 @@ impl Target {
                 .take(1 << THREAD_SHIFT)
                 .take_while(|&at| byte(at).is_none())
                 .count();
-            let address = format!("0x{:08X}", ((thread as i64) << THREAD_SHIFT) + start);
+            let address = byte_reference(thread, processor, start);
             Ok(
                 json!({ "address": address, "data": BASE64_STANDARD.encode(&bytes), "unreadableBytes": gap }),
             )
@@ -291,10 +318,10 @@ impl Target {
             let poke = |(at, &byte): (i64, &u8)| {
                 let path = u32::try_from(at.div_euclid(width))
                     .ok()
-                    .and_then(|address| processor.path(address, false));
+                    .and_then(|address| processor.path(address, Reference::Operand));
                 Ok((
                     path.ok_or_else(|| Error::new("not all of that is memory"))?,
-                    8 * (width - 1 - at % width),
+                    shift_of_byte(processor, at),
                     i64::from(byte),
                 ))
             };

@@ -11,6 +11,7 @@ use crate::processor::{Processor, inspect};
 use crate::shell::display;
 use crate::views::shown;
 use flatsat_base::{Error, Result};
+use flatsat_cpu_common::Reference;
 use flatsat_executive::{Craft, to_value};
 use flatsat_kernel::ElementId;
 
@@ -75,7 +76,10 @@ fn data_symbols(id: ElementId, processor: Processor) -> Vec<(String, Member)> {
             .filter(|&address| !code.contains(address))?;
         Some((
             name.clone(),
-            Member::Variable(processor.path(address, false)?, Some((id, address))),
+            Member::Variable(
+                processor.path(address, Reference::Operand)?,
+                Some((id, address)),
+            ),
         ))
     };
     symbols.into_iter().filter_map(member).collect()
@@ -174,8 +178,12 @@ impl Target {
             let register = processor
                 .register(&name.to_lowercase())
                 .map(|_| format!("{}.{}", processor.name, name.to_lowercase()));
-            let symbol =
-                || processor.path(processor.listing.symbol(name).ok()?.try_into().ok()?, false);
+            let symbol = || {
+                processor.path(
+                    processor.listing.symbol(name).ok()?.try_into().ok()?,
+                    Reference::Operand,
+                )
+            };
             Ok(register.or_else(symbol))
         };
         let own = id

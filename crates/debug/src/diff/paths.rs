@@ -1,150 +1,199 @@
-//! Which paths of two crafts are compared.
+//! Chooses the paths of two crafts that are to be compared.
 
 use std::collections::BTreeMap;
 
+use flatsat_base::{Result, refuse};
+use flatsat_elements::bus_protocol::announcing_protocol_of;
+use flatsat_executive::Craft;
+use flatsat_kernel::{Addresses, Declaration, Port, PortType, Role};
+
 use super::Request;
 use crate::selection::{Pattern, chosen};
-use flatsat_base::Result;
-use flatsat_base::refuse;
-use flatsat_elements::mil1553;
-use flatsat_executive::Craft;
-use flatsat_kernel::{Addresses, Declaration, PortType, Role, Variable};
 
+/// What a path leads to.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     Variable,
     Memory,
-    /// Those that a port sends, or that a 1553 bus carries.
+    /// The messages that a port sends, or that a bus announces.
     Messages,
 }
 
+/// A path that both crafts have, and that is compared.
 pub struct Compared {
     pub path: String,
     pub kind: Kind,
-    /// A scalar is item 0.
+    /// The items of an array or a memory that are compared. Anything else is item 0.
     pub items: Addresses,
 }
 
+/// A path of one craft that could be compared.
 struct Candidate {
     path: String,
     kind: Kind,
-    /// The path by which patterns choose it.
-    chooser: String,
+    /// The path that the user's patterns are matched with. For a bus it is that of its port.
+    matched_path: String,
+    /// The number of items.
     length: u32,
 }
 
-/// An element's paths that can be compared.
-fn candidates(element: &Declaration, is_review: bool) -> Vec<Candidate> {
-    let is_bus = element.kind == "mil1553_bus";
-    let member = |name: &str, kind, length| {
-        let path = format!("{}.{name}", element.name);
-        Candidate {
-            chooser: path.clone(),
-            path,
-            kind,
-            length,
-        }
-    };
-    // What cannot be poked on a bus only tells of its messages again.
-    let variables = element
-        .variables()
-        .iter()
-        .filter(|it| !it.drifts && (it.is_writable() || !(is_bus && is_review)));
-    let kind = |variable: &Variable| {
-        if variable.is_contents() {
-            Kind::Memory
-        } else {
-            Kind::Variable
-        }
-    };
-    let ports = element.ports().iter().filter(|port| match &port.carries {
-        PortType::Bus { protocol } => protocol != mil1553::PROTOCOL,
-        carries => *carries == PortType::Bytes && port.role == Role::Source,
-    });
-    let bus = is_bus.then(|| Candidate {
-        path: element.name.clone(),
-        ..member("stubs", Kind::Messages, 1)
-    });
-    let ports = ports.map(|port| member(&port.name, Kind::Messages, 1));
-    bus.into_iter()
-        .chain(ports)
-        .chain(variables.map(|it| member(&it.name, kind(it), it.length.unwrap_or(1))))
-        .collect()
+/// The user's patterns of what to compare and what to ignore.
+struct Patterns {
+    only: Vec<Pattern>,
+    ignored: Vec<Pattern>,
 }
 
-/// A path need be known to only one of the crafts.
-fn patterns(worlds: [&Craft; 2], texts: &[String]) -> Result<Vec<Pattern>> {
-    texts
-        .iter()
-        .map(|text| {
-            Pattern::new(worlds[0], text)
-                .or_else(|error| Pattern::new(worlds[1], text).or(Err(error)))
-        })
-        .collect()
-}
-
-/// The paths to compare, and those that were chosen but that only one craft has.
-pub fn choose(worlds: [&Craft; 2], request: &Request) -> Result<(Vec<Compared>, Vec<String>)> {
-    let (only, ignored) = (
-        patterns(worlds, &request.only)?,
-        patterns(worlds, &request.ignore)?,
-    );
-    let items = |Candidate {
-                     chooser, length, ..
-                 }: &Candidate| {
-        let unwanted = if only.is_empty() {
-            Addresses::default()
-        } else {
-            chosen(&only, chooser).others(*length)
+impl Patterns {
+    fn new(crafts: [&Craft; 2], request: &Request) -> Result<Self> {
+        let parse_all = |texts: &[String]| {
+            let patterns = texts.iter().map(|text| parse_pattern(crafts, text));
+            patterns.collect::<Result<Vec<_>>>()
         };
-        Addresses::from_iter([unwanted.ranges(), chosen(&ignored, chooser).ranges()].concat())
-            .others(*length)
-    };
-    let wanted = |craft: &Craft| {
-        let is_device = |it: &&Declaration| !it.is_processor() && it.memory_size().is_none();
-        let elements = craft
-            .machine
-            .elements()
-            .iter()
-            .filter(|it| !request.all || !only.is_empty() || is_device(it));
-        Vec::from_iter(
-            elements
-                .flat_map(|it| candidates(it, request.all))
-                .filter(|it| !items(it).ranges().is_empty()),
-        )
-    };
-    let [first, second] = worlds.map(wanted);
-    let mut others =
-        BTreeMap::from_iter(second.into_iter().map(|it| ((it.path, it.kind), it.length)));
-    let (mut compared, mut lone, mut choosers) = (Vec::new(), Vec::new(), Vec::new());
-    for own in first {
-        let Some(other_length) = others.remove(&(own.path.clone(), own.kind)) else {
-            lone.push(own.path);
+        Ok(Self {
+            only: parse_all(&request.only)?,
+            ignored: parse_all(&request.ignore)?,
+        })
+    }
+
+    /// The items of a candidate that are to be compared.
+    fn wanted_items(&self, candidate: &Candidate) -> Addresses {
+        let mut unwanted = chosen(&self.ignored, &candidate.matched_path);
+        if !self.only.is_empty() {
+            let not_chosen = chosen(&self.only, &candidate.matched_path).others(candidate.length);
+            unwanted = unwanted.with(&not_chosen);
+        }
+        unwanted.others(candidate.length)
+    }
+}
+
+/// A pattern need be known to only one of the crafts.
+fn parse_pattern([first, second]: [&Craft; 2], text: &str) -> Result<Pattern> {
+    Pattern::new(first, text).or_else(|error| Pattern::new(second, text).or(Err(error)))
+}
+
+/// Gives the paths to compare, and the paths that were wanted but that only one craft has.
+pub fn choose(crafts: [&Craft; 2], request: &Request) -> Result<(Vec<Compared>, Vec<String>)> {
+    let patterns = Patterns::new(crafts, request)?;
+    let [of_first, of_second] = crafts.map(|craft| wanted_candidates(craft, request, &patterns));
+    let mut lengths_in_second = BTreeMap::new();
+    for candidate in of_second {
+        lengths_in_second.insert((candidate.path, candidate.kind), candidate.length);
+    }
+
+    let mut common = Vec::new();
+    let mut in_one_craft = Vec::new();
+    for mut candidate in of_first {
+        let key = (candidate.path.clone(), candidate.kind);
+        let Some(length_in_second) = lengths_in_second.remove(&key) else {
+            in_one_craft.push(candidate.path);
             continue;
         };
-        let (length, longer) = (own.length.min(other_length), own.length.max(other_length));
-        lone.extend((length < longer).then(|| format!("{}[{length}..{longer}]", own.path)));
-        let common = Candidate { length, ..own };
-        compared.push(Compared {
-            items: items(&common),
-            path: common.path,
-            kind: common.kind,
-        });
-        choosers.push(common.chooser);
+        let shorter = candidate.length.min(length_in_second);
+        let longer = candidate.length.max(length_in_second);
+        if shorter < longer {
+            in_one_craft.push(format!("{}[{shorter}..{longer}]", candidate.path));
+        }
+        candidate.length = shorter;
+        common.push(candidate);
     }
-    lone.extend(others.into_keys().map(|(path, _)| path));
-    let is_idle = |pattern: &Pattern| choosers.iter().all(|path| pattern.choose(path).is_none());
-    if let Some((_, text)) = only
-        .iter()
-        .zip(&request.only)
-        .find(|(pattern, _)| is_idle(pattern))
-    {
-        refuse!(
-            "`{text}` leaves nothing to compare: it is ignored, in one craft only, a line, or a counter that moves with time"
-        );
+    in_one_craft.extend(lengths_in_second.into_keys().map(|(path, _)| path));
+
+    for (pattern, text) in patterns.only.iter().zip(&request.only) {
+        let matches = |candidate: &Candidate| pattern.choose(&candidate.matched_path).is_some();
+        if !common.iter().any(matches) {
+            refuse!(
+                "`{text}` leaves nothing to compare: it is ignored, in one craft only, a line, or a \
+                 counter that moves with time"
+            );
+        }
     }
-    if compared.is_empty() {
+    if common.is_empty() {
         refuse!("the crafts have no path in common to compare");
     }
-    Ok((compared, lone))
+    let compared = common.into_iter().map(|candidate| Compared {
+        items: patterns.wanted_items(&candidate),
+        path: candidate.path,
+        kind: candidate.kind,
+    });
+    Ok((compared.collect(), in_one_craft))
+}
+
+fn wanted_candidates(craft: &Craft, request: &Request, patterns: &Patterns) -> Vec<Candidate> {
+    let elements = craft.machine.elements();
+    let announced_ports = elements.iter().filter_map(announced_port);
+    let announced_types: Vec<&PortType> = announced_ports.map(|port| &port.carries).collect();
+    // A list of all differences would be swamped by those inside the computers.
+    let wants_only_devices = request.all && patterns.only.is_empty();
+
+    let mut candidates = Vec::new();
+    for element in elements {
+        let is_device = !element.is_processor() && element.memory_size().is_none();
+        if is_device || !wants_only_devices {
+            candidates.extend(message_candidates(element, &announced_types));
+            candidates.extend(variable_candidates(element, request));
+        }
+    }
+    candidates.retain(|candidate| !patterns.wanted_items(candidate).ranges().is_empty());
+    candidates
+}
+
+/// The port of a bus whose traffic the bus announces as messages.
+fn announced_port(element: &Declaration) -> Option<&Port> {
+    announcing_protocol_of(element)?;
+    let mut ports = element.ports().iter();
+    ports.find(|port| matches!(port.carries, PortType::Bus { .. }))
+}
+
+/// An element's messages. What passes a port of one of `announced_types` is compared at its bus.
+fn message_candidates(element: &Declaration, announced_types: &[&PortType]) -> Vec<Candidate> {
+    let path_of = |port: &Port| format!("{}.{}", element.name, port.name);
+    let mut candidates = Vec::new();
+    if announcing_protocol_of(element).is_some() {
+        candidates.push(Candidate {
+            path: element.name.clone(),
+            kind: Kind::Messages,
+            matched_path: announced_port(element).map_or_else(|| element.name.clone(), path_of),
+            length: 1,
+        });
+    }
+    for port in element.ports() {
+        let is_compared = match &port.carries {
+            bus @ PortType::Bus { .. } => !announced_types.contains(&bus),
+            PortType::Bytes => port.role == Role::Source,
+            _ => false,
+        };
+        if is_compared {
+            candidates.push(Candidate {
+                path: path_of(port),
+                kind: Kind::Messages,
+                matched_path: path_of(port),
+                length: 1,
+            });
+        }
+    }
+    candidates
+}
+
+fn variable_candidates(element: &Declaration, request: &Request) -> Vec<Candidate> {
+    let is_bus = announcing_protocol_of(element).is_some();
+    let mut candidates = Vec::new();
+    for variable in element.variables() {
+        // What cannot be poked on a bus would only list the differences of its messages again.
+        let repeats_messages = request.all && is_bus && !variable.is_writable();
+        if variable.drifts || repeats_messages {
+            continue;
+        }
+        let path = format!("{}.{}", element.name, variable.name);
+        candidates.push(Candidate {
+            matched_path: path.clone(),
+            path,
+            kind: if variable.is_contents() {
+                Kind::Memory
+            } else {
+                Kind::Variable
+            },
+            length: variable.length.unwrap_or(1),
+        });
+    }
+    candidates
 }

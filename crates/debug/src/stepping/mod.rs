@@ -1,203 +1,147 @@
-//! Stepping by lines and calls, and backtraces.
+//! Steps a processor by source lines and calls, and makes backtraces.
+//!
+//! A step watches each instruction and keeps count of calls, and halts the craft before the first
+//! instruction that lies beyond the step. The calls that were under way when it began are found by
+//! replaying recent history.
 
 mod calls;
 
 use std::sync::Arc;
 
+use flatsat_base::time::{MAX_TIME, Nanos, seconds};
+use flatsat_base::{Error, Result, refuse};
+use flatsat_cpu_common::calls::Depth;
+use flatsat_executive::subscriptions::{Hit, Reaction, Tracepoint};
+use flatsat_executive::{STEP_LIMIT, Simulation, duration, from_json, with_simulation};
+use flatsat_kernel::{Addresses, ElementId, Interest, Occurrence};
 use parking_lot::Mutex;
 use rhai::{Array, Dynamic, Engine, Map};
 
-use self::calls::{Calls, Depth, Linkage};
-use super::listed::{Listed, recent};
-use super::processor::inspect;
-use flatsat_base::refuse;
-use flatsat_base::time::{MAX_TIME, NEVER, Nanos, seconds};
-use flatsat_base::{Error, Result};
-use flatsat_executive::subscriptions::{Hit, Reaction, Target, Tracepoint};
-use flatsat_executive::with_simulation;
-use flatsat_executive::{STEP_LIMIT, Simulation, duration, from_json};
-use flatsat_formats::image::Cpu;
-use flatsat_kernel::{Addresses, ElementId, Interest, Occurrence};
+use self::calls::{Calls, instructions_and_interrupts};
+use crate::listed::{Listed, recent};
+use crate::processor::inspect;
 
-/// Instructions that are replayed to find the calls under way: enough for the 1802's longest delay loop.
-const LONG_LOOK: u64 = 300_000;
+/// The instructions that are replayed to find all the calls under way. It is enough to look back over
+/// a delay loop that counts down 16 bits.
+const LONG_REPLAY: u64 = 300_000;
 
-/// Enough to tell a returning `SEP` from a calling one, and quick.
-const SHORT_LOOK: u64 = 2_000;
+/// The instructions that are replayed if only the innermost calls matter. It is quick, and enough for
+/// a processor that calls and returns with the same instruction to tell the two apart.
+const SHORT_REPLAY: u64 = 2_000;
 
-/// Instructions of one source line that a step back goes over.
+/// The most instructions of one source line that a step back goes over.
 const LONGEST_LINE: usize = 256;
 
+/// How far a step goes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stride {
     /// One instruction, with all that it calls.
     Over,
     /// One source line, with all that it calls.
     Line,
-    /// To the next source line, in any call.
+    /// To the next source line, even if that is in a call.
     Into,
     /// Until the call or the interrupt under way has returned.
     Out,
 }
 
-/// A place in a backtrace.
-pub struct Place {
+/// One line of a backtrace.
+pub struct BacktraceEntry {
+    /// The next instruction, a call, or an instruction that was interrupted.
     pub listed: Listed,
-    /// `next` for the innermost, and then `call` or `interrupt`.
+    /// Which of those it is: `next`, `call` or `interrupt`.
     pub kind: &'static str,
 }
 
+/// A step that is under way.
 struct Step {
     calls: Calls,
     stride: Stride,
-    depth: Depth,
-    start: u32,
-    /// An instruction has run at the depth where it began.
+    start_depth: Depth,
+    start_address: u32,
+    /// Whether an instruction has run at the depth where the step began. An interrupt may come first.
     has_begun: bool,
     is_done: bool,
 }
 
 impl Step {
-    fn see(&mut self, hit: &Hit) {
+    /// Takes in an instruction that is about to run, or an interrupt.
+    fn record(&mut self, hit: &Hit) {
         if let Occurrence::Instruction { address, .. } = hit.occurrence {
-            self.calls.arrive(address);
-            self.has_begun |= self.calls.depth() <= self.depth;
+            self.calls.tracker.arrive(address);
+            self.has_begun |= self.calls.tracker.depth() <= self.start_depth;
         }
-        self.calls.see(hit);
+        self.calls.record(hit);
     }
 
-    /// Whether it ends before this instruction.
+    /// Decides whether the step ends before the instruction of a hit.
     fn ends_at(&mut self, hit: &Hit) -> bool {
         let Some((listing, address)) = hit.instruction() else {
             return false;
         };
-        self.calls.arrive(address);
-        let (depth, line) = (self.calls.depth(), listing.line(address));
-        let is_new_line =
-            || address == self.start || line.is_none() || line != listing.line(self.start);
-        self.is_done = match self.stride {
-            _ if depth < self.depth => true,
-            Stride::Out => false,
-            Stride::Over => self.has_begun && depth == self.depth,
-            Stride::Line => self.has_begun && depth == self.depth && is_new_line(),
-            Stride::Into => {
-                self.has_begun && !self.calls.is_interrupted_from(self.depth) && is_new_line()
-            }
+        let tracker = &mut self.calls.tracker;
+        tracker.arrive(address);
+        let depth = tracker.depth();
+        // A loop back to the start counts as a new line, and so does any code that has no source.
+        let is_new_line = || {
+            let line = listing.line(address);
+            address == self.start_address
+                || line.is_none()
+                || line != listing.line(self.start_address)
         };
+        let has_returned = depth < self.start_depth;
+        let has_gone_far_enough = match self.stride {
+            Stride::Out => false,
+            Stride::Over => depth == self.start_depth,
+            Stride::Line => depth == self.start_depth && is_new_line(),
+            Stride::Into => !tracker.is_interrupted_from(self.start_depth) && is_new_line(),
+        };
+        self.is_done = has_returned || self.has_begun && has_gone_far_enough;
         self.is_done
     }
 }
 
-fn everything(processor: ElementId) -> Vec<Target> {
-    vec![
-        (processor, Interest::Instructions(Addresses::all())),
-        (processor, Interest::Interrupts),
-    ]
-}
-
-/// The variables that [`Calls`] needs with each hit.
-fn shown(simulation: &Simulation, id: ElementId) -> Result<Vec<String>> {
-    inspect(simulation, id, |it| {
-        Ok(Vec::from_iter(
-            (it.listing.cpu == Cpu::Cdp1802).then(|| format!("/{}.p", it.name)),
-        ))
-    })
-}
-
-/// The calls that were made in the last `count` instructions and are under way.
-fn calls_so_far(simulation: &mut Simulation, id: ElementId, count: u64) -> Result<Calls> {
-    let (mut calls, pc) = inspect(simulation, id, |processor| {
-        Ok((Calls::new(processor), processor.pc()))
-    })?;
-    // History is searched in parts, the latest first, and the first hit of each may be where a call has led.
-    let (mut last, mut is_led_to) = (NEVER, false);
-    let mut matters = |hit: &Hit| {
-        let is_first = std::mem::replace(&mut last, hit.time) > hit.time;
-        let is_interrupt = matches!(hit.occurrence, Occurrence::Interrupt { .. });
-        std::mem::replace(&mut is_led_to, calls.depends_on(hit))
-            || is_led_to
-            || is_first
-            || is_interrupt
-    };
-    let during = simulation.past()?.instructions_ago(id, count)?..NEVER;
-    let shown = shown(simulation, id)?;
-    let hits = simulation.past()?.look_back(
-        during,
-        &everything(id),
-        &shown,
-        usize::MAX / 2,
-        &mut matters,
-    )?;
-    hits.iter().for_each(|hit| calls.see(hit));
-    calls.arrive(pc);
-    calls.is_whole |= simulation.craft.instructions(id)? == 0;
-    Ok(calls)
-}
-
-/// Runs the craft until a processor has made a stride, and says whether it did so before any halt. Interrupts that
-/// come meanwhile are run whole. It fails once `limit` has passed.
+/// Runs the craft until a processor has made a step, and says whether it did so before any other
+/// halt. An interrupt that comes meanwhile is run whole. The step fails once `limit` has passed.
 pub fn step(
     simulation: &mut Simulation,
     id: ElementId,
     stride: Stride,
     limit: Nanos,
 ) -> Result<bool> {
-    let (name, start, is_looping) = inspect(simulation, id, |it| {
-        Ok((
-            it.name.to_owned(),
-            it.pc(),
-            it.listing.cpu == Cpu::Mil1750a && it.register("idle") == Some(1),
-        ))
-    })?;
-    let calls = match simulation.has_history() {
-        true => calls_so_far(
-            simulation,
-            id,
-            if stride == Stride::Out {
-                LONG_LOOK
-            } else {
-                SHORT_LOOK
-            },
-        )?,
-        false => inspect(simulation, id, |processor| Ok(Calls::new(processor)))?,
-    };
-    if stride == Stride::Out && calls.frames.is_empty() && calls.is_whole {
-        refuse!("`{name}` is in no call or interrupt to step out of");
-    }
-    let step = Step {
-        depth: calls.depth(),
-        calls,
-        stride,
-        start,
-        has_begun: is_looping,
-        is_done: false,
-    };
+    let step = begin_step(simulation, id, stride)?;
+    let needed_variables = step.calls.needed_variables.clone();
     let step = Arc::new(Mutex::new(step));
-    let (seer, stopper) = (step.clone(), step.clone());
-    let see = move |hit: &Hit| {
-        seer.lock().see(hit);
+
+    let recording_step = step.clone();
+    let record = Reaction::Native(Box::new(move |hit: &Hit| {
+        recording_step.lock().record(hit);
         Ok(())
-    };
-    let reactions = [
-        Reaction::Native(Box::new(see)),
-        Reaction::StopIf(Box::new(move |hit| stopper.lock().ends_at(hit))),
-    ];
-    let (shown, mut lookouts) = (shown(simulation, id)?, Vec::new());
-    for (reaction, targets) in reactions
-        .into_iter()
-        .zip([everything(id), everything(id)[..1].to_vec()])
-    {
-        let craft = &mut simulation.craft;
-        craft.note_step(id)?;
-        let lookout = Tracepoint::new("a step", targets, reaction).showing(craft, &shown)?;
-        lookouts.push(craft.subscribe(lookout)?);
-    }
-    let ran = simulation.run_for_script((simulation.now() + limit).min(MAX_TIME), None);
+    }));
+    let stopping_step = step.clone();
+    let stop = Reaction::StopIf(Box::new(move |hit| stopping_step.lock().ends_at(hit)));
+    let instructions = vec![(id, Interest::Instructions(Addresses::all()))];
+
     let craft = &mut simulation.craft;
-    lookouts
-        .into_iter()
-        .for_each(|lookout| craft.unsubscribe(lookout));
-    if ran? {
+    craft.note_step(id)?;
+    let mut subscriptions = Vec::new();
+    for (targets, reaction) in [
+        (instructions_and_interrupts(id), record),
+        (instructions, stop),
+    ] {
+        let tracepoint =
+            Tracepoint::new("a step", targets, reaction).showing(craft, &needed_variables)?;
+        subscriptions.push(craft.subscribe(tracepoint)?);
+    }
+    let deadline = (simulation.now() + limit).min(MAX_TIME);
+    let has_reached_deadline = simulation.run_for_script(deadline, None);
+    let craft = &mut simulation.craft;
+    for subscription in subscriptions {
+        craft.unsubscribe(subscription);
+    }
+
+    if has_reached_deadline? {
+        let name = &craft.machine.elements()[id].name;
         return Err(Error::finding(format!(
             "`{name}` has not ended the step in {} s, its limit",
             seconds(limit)
@@ -210,50 +154,74 @@ pub fn step(
     Ok(is_done)
 }
 
-/// Goes back to the start of the source line that a processor ran last.
-pub fn step_back_line(simulation: &mut Simulation, id: ElementId) -> Result<()> {
-    let (executed, done) = (
-        recent(simulation, id, LONGEST_LINE)?,
-        simulation.craft.instructions(id)?,
-    );
-    let is_same_line = |pair: &&[super::listed::Executed]| {
-        let (earlier, later) = (&pair[0].listed, &pair[1].listed);
-        later.line.is_some()
-            && (earlier.line, &earlier.file) == (later.line, &later.file)
-            && earlier.address < later.address
+fn begin_step(simulation: &mut Simulation, id: ElementId, stride: Stride) -> Result<Step> {
+    let calls = if !simulation.has_history() {
+        inspect(simulation, id, |processor| Ok(Calls::new(processor)))?
+    } else if stride == Stride::Out {
+        Calls::from_history(simulation, id, LONG_REPLAY)?
+    } else {
+        Calls::from_history(simulation, id, SHORT_REPLAY)?
     };
-    let first = executed
-        .windows(2)
-        .rev()
-        .take_while(is_same_line)
-        .last()
-        .map_or(executed.last(), <[_]>::first);
-    simulation.step_back(id, first.map_or(1, |first| done + 1 - first.count))
+    inspect(simulation, id, |processor| {
+        let tracker = &calls.tracker;
+        if stride == Stride::Out && tracker.is_complete() && tracker.callers().is_empty() {
+            refuse!(
+                "`{}` is in no call or interrupt to step out of",
+                processor.name
+            );
+        }
+        Ok(Step {
+            stride,
+            start_depth: tracker.depth(),
+            start_address: processor.pc(),
+            has_begun: processor.architecture().is_in_unreported_loop(&processor),
+            is_done: false,
+            calls,
+        })
+    })
 }
 
-/// Where a processor is, and then each call or interrupt that has led there.
-pub fn backtrace(simulation: &mut Simulation, id: ElementId) -> Result<Vec<Place>> {
-    let calls = calls_so_far(simulation, id, LONG_LOOK)?;
+/// Goes back to the start of the source line that a processor ran last.
+pub fn step_back_line(simulation: &mut Simulation, id: ElementId) -> Result<()> {
+    let mut executed = recent(simulation, id, LONGEST_LINE)?;
+    let Some(mut line_start) = executed.pop() else {
+        return simulation.step_back(id, 1);
+    };
+    while let Some(earlier) = executed.pop()
+        && is_earlier_in_same_line(&earlier.listed, &line_start.listed)
+    {
+        line_start = earlier;
+    }
+    let instructions = simulation.craft.instructions(id)? + 1 - line_start.count;
+    simulation.step_back(id, instructions)
+}
+
+fn is_earlier_in_same_line(earlier: &Listed, later: &Listed) -> bool {
+    later.line.is_some()
+        && earlier.line == later.line
+        && earlier.file == later.file
+        && earlier.address < later.address
+}
+
+/// Where a processor is, and then each call or interrupt that has led there, the innermost first.
+pub fn backtrace(simulation: &mut Simulation, id: ElementId) -> Result<Vec<BacktraceEntry>> {
+    let calls = Calls::from_history(simulation, id, LONG_REPLAY)?;
     inspect(simulation, id, |processor| {
-        let kind = |linkage| {
-            if linkage == Linkage::Interrupt {
-                "interrupt"
-            } else {
-                "call"
-            }
-        };
-        let outer = calls
-            .frames
-            .iter()
-            .rev()
-            .map(|frame| (frame.address.into(), kind(frame.linkage)));
-        let places = std::iter::once((processor.pc(), "next")).chain(outer);
-        Ok(places
-            .map(|(address, kind)| Place {
-                listed: Listed::at(processor, address),
-                kind,
-            })
-            .collect())
+        let mut entries = vec![BacktraceEntry {
+            listed: Listed::at(processor, processor.pc()),
+            kind: "next",
+        }];
+        for caller in calls.tracker.callers() {
+            entries.push(BacktraceEntry {
+                listed: Listed::at(processor, caller.address),
+                kind: if caller.is_interrupt {
+                    "interrupt"
+                } else {
+                    "call"
+                },
+            });
+        }
+        Ok(entries)
     })
 }
 
@@ -265,33 +233,35 @@ pub(super) fn register(engine: &mut Engine) {
         ("step_out", Stride::Out),
     ];
     for (function, stride) in strides {
-        let within = move |name: &str, limit: Nanos| {
+        engine.register_fn(function, move |processor: &str| {
             with_simulation(|simulation| {
-                let processor = simulation.craft.processor(name)?;
-                step(simulation, processor, stride, limit)
+                let id = simulation.craft.processor(processor)?;
+                step(simulation, id, stride, STEP_LIMIT)
             })
-        };
-        let plain = within;
-        engine.register_fn(function, move |name: &str| plain(name, STEP_LIMIT));
-        engine.register_fn(function, move |name: &str, limit: Dynamic| {
-            within(name, duration(&limit).map_err(flatsat_executive::throw)?)
+        });
+        engine.register_fn(function, move |processor: &str, limit: Dynamic| {
+            with_simulation(|simulation| {
+                let limit = duration(&limit)?;
+                let id = simulation.craft.processor(processor)?;
+                step(simulation, id, stride, limit)
+            })
         });
     }
-    engine.register_fn("backtrace", move |name: &str| {
+    engine.register_fn("backtrace", |processor: &str| {
         with_simulation(|simulation| {
-            let entry = |Place { listed, kind }| {
-                let mut map: Map = from_json(&listed)?.try_cast().unwrap_or_default();
-                map.extend([
-                    ("kind".into(), Dynamic::from(kind)),
-                    ("text".into(), format!("{kind:<10}{listed}").into()),
-                ]);
-                Ok(map.into())
-            };
-            let processor = simulation.craft.processor(name)?;
-            backtrace(simulation, processor)?
-                .into_iter()
-                .map(entry)
+            let id = simulation.craft.processor(processor)?;
+            let entries = backtrace(simulation, id)?;
+            entries
+                .iter()
+                .map(to_script_value)
                 .collect::<Result<Array>>()
         })
     });
+}
+
+fn to_script_value(BacktraceEntry { listed, kind }: &BacktraceEntry) -> Result<Dynamic> {
+    let mut map: Map = from_json(listed)?.try_cast().unwrap_or_default();
+    map.insert("kind".into(), (*kind).into());
+    map.insert("text".into(), format!("{kind:<10}{listed}").into());
+    Ok(map.into())
 }

@@ -1,134 +1,156 @@
-//! Flight-code coverage, as an LCOV tracefile. Processors that run one source are added together.
+//! Writes the coverage of flight code as an LCOV tracefile.
+//!
+//! A label counts as a function. Processors that run the same source are added together.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::tally::Tally;
 use flatsat_base::files::BUILT_IN;
-use flatsat_executive::symbols::Listing;
+use flatsat_executive::symbols::{Listing, Program, Statement};
 use flatsat_formats::text::printable;
 
+use super::tally::{Count, Tally};
+
+/// The coverage of one source file.
 #[derive(Default)]
-struct File<'a> {
+struct FileCoverage<'a> {
+    /// How often each line has run, by its number.
     lines: BTreeMap<usize, u64>,
-    /// Each label's line and count.
-    labels: BTreeMap<&'a str, (usize, u64)>,
-    /// By line, and by place within a macro: how often it jumped, and how often it went straight on.
-    branches: BTreeMap<(usize, usize), [u64; 2]>,
+    labels: BTreeMap<&'a str, LabelCoverage>,
+    /// The branches, by line and then by position within the line, as a macro may have several.
+    branches: BTreeMap<(usize, usize), BranchCoverage>,
 }
 
-fn gather<'a>(files: &mut BTreeMap<&'a Path, File<'a>>, listing: &'a Listing, tally: &Tally) {
-    for program in &listing.programs {
-        let starts: Vec<_> = program
-            .statements
-            .iter()
-            .filter(|(address, _)| program.code.contains(**address))
-            .collect();
-        // A macro makes several statements of one line.
-        for statements in starts.chunk_by(|a, b| a.1 == b.1) {
-            let (Some(line), first) = (program.source_of(*statements[0].1), *statements[0].0)
-            else {
-                continue;
-            };
-            // A patch may lie over it.
-            let is_there = listing.line(first) == Some(line);
-            let count = |address: u32| {
-                tally
-                    .counts
-                    .get(address as usize)
-                    .copied()
-                    .filter(|_| is_there)
-                    .unwrap_or_default()
-            };
-            let file = files.entry(line.file).or_default();
-            *file.lines.entry(line.line).or_default() += statements
-                .iter()
-                .map(|(at, _)| count(**at).runs)
-                .max()
-                .unwrap_or(0);
-            if let Some(label) = program.labels.get(&first) {
-                file.labels.entry(label).or_insert((line.line, 0)).1 += count(first).runs;
-            }
-            let branches = statements
-                .iter()
-                .filter(|(address, _)| tally.branches.contains_key(address));
-            for (place, count) in branches.map(|(address, _)| count(**address)).enumerate() {
-                let [jumped, straight] = file.branches.entry((line.line, place)).or_default();
-                (*jumped, *straight) = (
-                    *jumped + count.jumps,
-                    *straight + count.runs.saturating_sub(count.jumps),
-                );
-            }
-        }
-    }
+struct LabelCoverage {
+    line: usize,
+    runs: u64,
 }
 
+#[derive(Default)]
+struct BranchCoverage {
+    jumped: u64,
+    went_straight_on: u64,
+}
+
+/// Writes a record for each source file of the processors' programs.
 pub fn write(output: &mut impl Write, tallies: &[(&Listing, &Tally)]) -> io::Result<()> {
     let mut files = BTreeMap::new();
-    tallies
-        .iter()
-        .for_each(|(listing, tally)| gather(&mut files, listing, tally));
-    for (
-        path,
-        File {
-            lines,
-            labels,
-            branches,
-        },
-    ) in files
-    {
-        // A built-in file is named as `flatsat init` would write it.
-        writeln!(
-            output,
-            "TN:\nSF:{}",
-            printable(
-                &path
-                    .strip_prefix(BUILT_IN)
-                    .unwrap_or(path)
-                    .to_string_lossy()
-            )
-        )?;
-        labels
-            .iter()
-            .try_for_each(|(name, (line, _))| writeln!(output, "FN:{line},{name}"))?;
-        labels
-            .iter()
-            .try_for_each(|(name, (_, runs))| writeln!(output, "FNDA:{runs},{name}"))?;
-        writeln!(
-            output,
-            "FNF:{}\nFNH:{}",
-            labels.len(),
-            labels.values().filter(|(_, runs)| *runs > 0).count()
-        )?;
-        for ((line, place), ways) in &branches {
-            for (way, taken) in ways.iter().enumerate() {
-                writeln!(
-                    output,
-                    "BRDA:{line},{place},{way},{}",
-                    if *ways == [0; 2] {
-                        "-".into()
-                    } else {
-                        taken.to_string()
-                    }
-                )?;
-            }
+    for (listing, tally) in tallies {
+        for program in &listing.programs {
+            add_program(&mut files, program, listing, tally);
         }
-        let taken = branches
-            .values()
-            .flatten()
-            .filter(|&&taken| taken > 0)
-            .count();
-        writeln!(output, "BRF:{}\nBRH:{taken}", 2 * branches.len())?;
-        lines
-            .iter()
-            .try_for_each(|(line, runs)| writeln!(output, "DA:{line},{runs}"))?;
-        writeln!(
-            output,
-            "LF:{}\nLH:{}\nend_of_record",
-            lines.len(),
-            lines.values().filter(|&&runs| runs > 0).count()
-        )?;
+    }
+    for (path, coverage) in files {
+        // A built-in file is named as `flatsat init` would write it.
+        let path = path.strip_prefix(BUILT_IN).unwrap_or(path);
+        writeln!(output, "TN:\nSF:{}", printable(&path.to_string_lossy()))?;
+        coverage.write_labels(output)?;
+        coverage.write_branches(output)?;
+        coverage.write_lines(output)?;
+        writeln!(output, "end_of_record")?;
     }
     Ok(())
+}
+
+fn add_program<'a>(
+    files: &mut BTreeMap<&'a Path, FileCoverage<'a>>,
+    program: &'a Program,
+    listing: &Listing,
+    tally: &Tally,
+) {
+    for (statement, addresses) in instructions_by_line(program) {
+        let Some(source) = program.source_of(statement) else {
+            continue;
+        };
+        let first_address = addresses[0];
+        // What ran at the address does not count for this line if a patch lies over it.
+        let is_patched = listing.line(first_address) != Some(source);
+        let count_at = |address: u32| {
+            if is_patched {
+                Count::default()
+            } else {
+                tally.count_at(address)
+            }
+        };
+        let line = source.line;
+        let file = files.entry(source.file).or_default();
+
+        let most_runs = addresses
+            .iter()
+            .map(|&address| count_at(address).runs)
+            .max();
+        *file.lines.entry(line).or_default() += most_runs.unwrap_or(0);
+        if let Some(name) = program.labels.get(&first_address) {
+            let label = file
+                .labels
+                .entry(name)
+                .or_insert(LabelCoverage { line, runs: 0 });
+            label.runs += count_at(first_address).runs;
+        }
+        let branches = addresses
+            .iter()
+            .filter(|address| tally.branches.contains_key(address));
+        for (position, &address) in branches.enumerate() {
+            let count = count_at(address);
+            let branch = file.branches.entry((line, position)).or_default();
+            branch.jumped += count.jumps;
+            branch.went_straight_on += count.runs.saturating_sub(count.jumps);
+        }
+    }
+}
+
+/// Each use of a line that makes code, with the addresses of its instructions. A macro has several.
+fn instructions_by_line(program: &Program) -> Vec<(Statement, Vec<u32>)> {
+    let mut lines: Vec<(Statement, Vec<u32>)> = Vec::new();
+    for (&address, &statement) in &program.statements {
+        if !program.code.contains(address) {
+            continue;
+        }
+        match lines.last_mut() {
+            Some((last, addresses)) if *last == statement => addresses.push(address),
+            _ => lines.push((statement, vec![address])),
+        }
+    }
+    lines
+}
+
+impl FileCoverage<'_> {
+    fn write_labels(&self, output: &mut impl Write) -> io::Result<()> {
+        for (name, label) in &self.labels {
+            writeln!(output, "FN:{},{name}", label.line)?;
+        }
+        for (name, label) in &self.labels {
+            writeln!(output, "FNDA:{},{name}", label.runs)?;
+        }
+        let reached = self.labels.values().filter(|label| label.runs > 0).count();
+        writeln!(output, "FNF:{}\nFNH:{reached}", self.labels.len())
+    }
+
+    fn write_branches(&self, output: &mut impl Write) -> io::Result<()> {
+        let mut ways_taken = 0;
+        for ((line, position), branch) in &self.branches {
+            let ways = [branch.jumped, branch.went_straight_on];
+            for (way, times) in ways.into_iter().enumerate() {
+                if ways == [0, 0] {
+                    // A dash says that the branch was never reached.
+                    writeln!(output, "BRDA:{line},{position},{way},-")?;
+                } else {
+                    writeln!(output, "BRDA:{line},{position},{way},{times}")?;
+                }
+                if times > 0 {
+                    ways_taken += 1;
+                }
+            }
+        }
+        writeln!(output, "BRF:{}\nBRH:{ways_taken}", 2 * self.branches.len())
+    }
+
+    fn write_lines(&self, output: &mut impl Write) -> io::Result<()> {
+        for (line, runs) in &self.lines {
+            writeln!(output, "DA:{line},{runs}")?;
+        }
+        let reached = self.lines.values().filter(|&&runs| runs > 0).count();
+        writeln!(output, "LF:{}\nLH:{reached}", self.lines.len())
+    }
 }

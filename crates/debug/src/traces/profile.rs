@@ -1,98 +1,127 @@
-//! Where time goes: a processor's by symbol, and the host's by element.
+//! Writes profiles: a processor's simulated time by symbol, and the host's time by element.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::tally::Tally;
-use super::{Window, close, open, schedule};
 use flatsat_base::Result;
 use flatsat_executive::symbols::Listing;
 use flatsat_executive::{Craft, Simulation};
 
-/// Writes rows of a name, a count and a time, the longest first.
-fn table(
-    output: &mut impl Write,
-    headings: [&str; 2],
-    mut rows: Vec<(String, u64, Duration)>,
-) -> io::Result<()> {
-    rows.sort_by_key(|(_, _, time)| std::cmp::Reverse(*time));
-    let total = rows
-        .iter()
-        .map(|(_, _, time)| *time)
-        .sum::<Duration>()
-        .max(Duration::from_nanos(1));
-    writeln!(
-        output,
-        "{:>7} {:>16} {:>14}  {}",
-        "share", "seconds", headings[0], headings[1]
-    )?;
-    rows.iter().try_for_each(|(name, count, time)| {
-        writeln!(
-            output,
-            "{:>6.2}% {:>16.6} {count:>14}  {name}",
-            100.0 * time.div_duration_f64(total),
-            time.as_secs_f64()
-        )
-    })
+use super::tally::Tally;
+use super::{Window, close, open, schedule};
+
+/// Code that has no label is counted by blocks of so many addresses.
+const UNLABELLED_BLOCK: u32 = 256;
+
+#[derive(Default)]
+struct Row {
+    name: String,
+    /// The number of instructions or events.
+    count: u64,
+    time: Duration,
 }
 
-pub fn write(output: &mut impl Write, tallies: &[(&Listing, &Tally)]) -> io::Result<()> {
-    for (position, (listing, tally)) in tallies.iter().enumerate() {
-        let mut symbols = BTreeMap::<String, (u64, u64)>::new();
-        for (address, count) in (0u32..)
-            .zip(&tally.counts)
-            .filter(|(_, count)| count.runs > 0)
-        {
-            // What has no label goes by its page.
-            let name = listing.label(address).map_or_else(
-                || format!("0x{:04X}", address & !0xFF),
-                |(name, _)| name.into(),
-            );
-            let (runs, time) = symbols.entry(name).or_default();
-            (*runs, *time) = (*runs + count.runs, *time + count.time);
-        }
+/// Writes a table, the longest time first.
+fn write_table(
+    output: &mut impl Write,
+    count_heading: &str,
+    name_heading: &str,
+    mut rows: Vec<Row>,
+) -> io::Result<()> {
+    rows.sort_by_key(|row| Reverse(row.time));
+    let total = total_time(&rows).max(Duration::from_nanos(1));
+    writeln!(
+        output,
+        "{:>7} {:>16} {count_heading:>14}  {name_heading}",
+        "share", "seconds"
+    )?;
+    for Row { name, count, time } in rows {
+        let percent = 100.0 * time.div_duration_f64(total);
+        let seconds = time.as_secs_f64();
         writeln!(
             output,
-            "{}{}",
-            if position == 0 { "" } else { "\n" },
-            tally.name
+            "{percent:>6.2}% {seconds:>16.6} {count:>14}  {name}"
         )?;
-        let rows = symbols
-            .into_iter()
-            .map(|(name, (runs, time))| (name, runs, Duration::from_nanos(time)));
-        table(output, ["instructions", "symbol"], rows.collect())?;
     }
     Ok(())
 }
 
-/// Starts to measure host time by element, and gives the number of that.
+fn total_time(rows: &[Row]) -> Duration {
+    rows.iter().map(|row| row.time).sum()
+}
+
+/// Writes a table of each processor's time by symbol.
+pub fn write(output: &mut impl Write, tallies: &[(&Listing, &Tally)]) -> io::Result<()> {
+    for (position, (listing, tally)) in tallies.iter().enumerate() {
+        if position > 0 {
+            writeln!(output)?;
+        }
+        writeln!(output, "{}", tally.name)?;
+        write_table(
+            output,
+            "instructions",
+            "symbol",
+            rows_by_symbol(listing, tally),
+        )?;
+    }
+    Ok(())
+}
+
+fn rows_by_symbol(listing: &Listing, tally: &Tally) -> Vec<Row> {
+    let mut rows: BTreeMap<String, Row> = BTreeMap::new();
+    for (address, count) in tally.counts() {
+        let name = match listing.label(address) {
+            Some((label, _)) => label.into(),
+            None => format!("0x{:04X}", address - address % UNLABELLED_BLOCK),
+        };
+        let row = rows.entry(name.clone()).or_default();
+        row.name = name;
+        row.count += count.runs;
+        row.time += Duration::from_nanos(count.time);
+    }
+    rows.into_values().collect()
+}
+
+/// Starts to measure the host's time by element. It gives the number by which that can be stopped.
 pub fn host_time(simulation: &mut Simulation, path: &Path, window: Window) -> Result<usize> {
-    let (mut output, started) = (open(path)?, Arc::new(OnceLock::new()));
-    let start = started.clone();
+    let mut output = open(path)?;
+    let start_time = Arc::new(OnceLock::new());
+    let start_time_to_set = start_time.clone();
     let begin = move |craft: &mut Craft| {
-        start.get_or_init(Instant::now);
+        start_time_to_set.get_or_init(Instant::now);
         craft.machine.start_timing();
         Ok(Vec::new())
     };
     let finish = move |craft: &mut Craft| {
-        let times = craft.machine.take_timing();
-        let named = craft
-            .machine
-            .elements()
-            .iter()
-            .zip(times)
-            .map(|(it, timing)| (it.name.clone(), timing.events, timing.host_time));
-        let mut rows: Vec<_> = named.filter(|(_, events, _)| *events > 0).collect();
-        let rest = started
-            .get()
-            .map_or(Duration::ZERO, Instant::elapsed)
-            .saturating_sub(rows.iter().map(|row| row.2).sum());
-        rows.push(("(rounds, monitors and scripts)".into(), 0, rest));
-        table(&mut output, ["events", "element"], rows)?;
+        let mut rows = rows_by_element(craft);
+        let elapsed = start_time.get().map_or(Duration::ZERO, Instant::elapsed);
+        rows.push(Row {
+            name: "(rounds, monitors and scripts)".into(),
+            count: 0,
+            time: elapsed.saturating_sub(total_time(&rows)),
+        });
+        write_table(&mut output, "events", "element", rows)?;
         close(output)
     };
     schedule(simulation, path, window, Box::new(begin), Box::new(finish))
+}
+
+/// Ends the kernel's timing, and gives a row for each element that has had any event.
+fn rows_by_element(craft: &mut Craft) -> Vec<Row> {
+    let timings = craft.machine.take_timing();
+    let mut rows = Vec::new();
+    for (element, timing) in craft.machine.elements().iter().zip(timings) {
+        if timing.events > 0 {
+            rows.push(Row {
+                name: element.name.clone(),
+                count: timing.events,
+                time: timing.host_time,
+            });
+        }
+    }
+    rows
 }

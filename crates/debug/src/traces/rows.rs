@@ -33,7 +33,8 @@ struct Known {
 pub struct Rows {
     writer: Writer,
     channels: Vec<Channel>,
-    /// For each paged processor, whose hits bring no code: its programs as they were at first.
+    /// Each processor's programs as they were at first. A processor that maps its addresses reports no
+    /// code with its hits.
     paged: BTreeMap<ElementId, BTreeMap<u32, u16>>,
     known: BTreeMap<(ElementId, u32), Known>,
 }
@@ -58,9 +59,7 @@ impl Rows {
             .listings
             .iter()
             .map(|(&id, listing)| (id, Processor::new(craft, id, listing)));
-        let paged = processors
-            .filter(|(_, it)| it.register("instruction_pages[0]").is_some())
-            .map(|(id, it)| (id, it.code()));
+        let paged = processors.map(|(id, processor)| (id, processor.code()));
         Ok(Self {
             writer,
             channels,

@@ -1,130 +1,171 @@
-//! Counting a processor's instructions by address, for coverage and profiles.
+//! Counts a processor's instructions by address, for coverage and profiles.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use parking_lot::Mutex;
-
-use super::{Window, close, coverage, open, profile, schedule};
-use crate::processor::{ADDRESSES, Processor};
-use crate::selection;
-use flatsat_base::Result;
-use flatsat_base::refuse;
 use flatsat_base::time::Nanos;
+use flatsat_base::{Result, refuse};
 use flatsat_executive::subscriptions::{Hit, Reaction, Tracepoint};
 use flatsat_executive::symbols::Listing;
 use flatsat_executive::{Craft, Simulation};
-use flatsat_formats::image::Cpu;
-use flatsat_kernel::{Addresses, Interest, Occurrence};
+use flatsat_kernel::{Addresses, ElementId, Interest, Occurrence};
+use parking_lot::Mutex;
 
+use super::{Window, close, coverage, open, profile, schedule};
+use crate::processor::Processor;
+use crate::selection;
+
+/// Counts are kept in blocks of so many addresses. A block is made when code in it first runs.
+const BLOCK_ADDRESSES: u32 = 1 << 16;
+
+/// What is written from the counts.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Summary {
+    /// How often each line and branch of the source has run.
     Coverage,
+    /// How much time has been spent under each symbol.
     Profile,
 }
 
+/// What has been counted for one instruction.
 #[derive(Clone, Copy, Default)]
 pub struct Count {
+    /// How often the instruction has run.
     pub runs: u64,
-    /// Those that did not go straight on, for a conditional branch.
+    /// For a conditional branch, how often it did not go straight on.
     pub jumps: u64,
-    /// Until the next instruction, so with any wait, DMA or interrupt.
+    /// The time from its start to that of the next instruction, so with any wait, DMA or interrupt.
     pub time: Nanos,
 }
 
-pub struct Tally {
-    pub name: String,
-    /// For each address.
-    pub counts: Vec<Count>,
-    /// Where each conditional branch of its programs goes straight on to.
-    pub branches: BTreeMap<u32, u32>,
-    /// The last instruction: its address, its instant, and how many came before it.
-    last: Option<(u32, Nanos, u64)>,
-    is_interrupted: bool,
+/// An instruction that has begun, and is counted once the next one begins.
+#[derive(Clone, Copy)]
+struct CurrentInstruction {
+    address: u32,
+    start: Nanos,
+    /// The number of instructions that had run before it.
+    earlier_instructions: u64,
+    /// Whether it is already known where it led, because an interrupt came there.
+    has_led_on: bool,
 }
 
-/// The length of a conditional branch or skip.
-fn branch_length(cpu: Cpu, unit: u16) -> Option<u32> {
-    match (cpu, unit >> 8, unit) {
-        (Cpu::Cdp1802, _, 0x31..=0x37 | 0x39..=0x3F) => Some(2),
-        (Cpu::Cdp1802, _, 0xC1..=0xC3 | 0xC9..=0xCB) => Some(3),
-        (Cpu::Cdp1802, _, 0xC5..=0xC7 | 0xCC..=0xCF) => Some(1),
-        // MIL-STD-1750A 5.24: the condition 0 never holds, and 7 and 15 always do.
-        (Cpu::Mil1750a, 0x70 | 0x71, _) if !matches!(unit >> 4 & 15, 0 | 7 | 15) => Some(2),
-        (Cpu::Mil1750a, 0x73, _) => Some(2),
-        (Cpu::Mil1750a, 0x75 | 0x76 | 0x78..=0x7B, _) => Some(1),
-        _ => None,
-    }
+/// The counts of one processor.
+pub struct Tally {
+    /// The processor's name.
+    pub name: String,
+    /// For each conditional branch of the programs, the address to which it goes straight on.
+    pub branches: BTreeMap<u32, u32>,
+    /// The blocks of counts, by the first address of each.
+    blocks: BTreeMap<u32, Vec<Count>>,
+    current: Option<CurrentInstruction>,
 }
 
 impl Tally {
     fn new(processor: Processor) -> Self {
-        let (code, mut branches, mut next) = (processor.code(), BTreeMap::new(), 0);
-        for (&address, &unit) in &code {
-            if address >= next {
-                next = address
-                    + processor
-                        .decode(address)
-                        .map_or(1, |(instruction, _)| instruction.length as u32);
-                branches.extend(
-                    branch_length(processor.listing.cpu, unit)
-                        .map(|length| (address, address + length)),
-                );
-            }
-        }
-        let counts = vec![Count::default(); ADDRESSES as usize];
         Self {
             name: processor.name.into(),
-            counts,
-            branches,
-            last: None,
-            is_interrupted: false,
+            branches: conditional_branches(processor),
+            blocks: BTreeMap::new(),
+            current: None,
         }
     }
 
-    /// The last instruction has led to `address`.
-    fn arrive(&mut self, address: u32) {
-        if let Some((last, ..)) = self.last.filter(|_| !self.is_interrupted) {
-            self.counts[last as usize].jumps += u64::from(
-                self.branches
-                    .get(&last)
-                    .is_some_and(|&next| next != address),
-            );
+    /// The count of the instruction at an address.
+    pub fn count_at(&self, address: u32) -> Count {
+        let offset = address % BLOCK_ADDRESSES;
+        match self.blocks.get(&(address - offset)) {
+            Some(block) => block[offset as usize],
+            None => Count::default(),
         }
     }
 
-    /// Counts the last instruction. The 1750A counts the turns of an idle loop, and shows only the first.
-    fn settle(&mut self, time: Nanos, instructions: u64) {
-        if let Some((address, start, before)) = self.last.take() {
-            let (count, turns) = (
-                &mut self.counts[address as usize],
-                instructions.saturating_sub(before + 1),
-            );
-            (count.runs, count.time) = (
-                count.runs + 1 + turns,
-                count.time + time.saturating_sub(start),
-            );
-            count.jumps += turns;
+    /// The address and the count of each instruction that has run.
+    pub fn counts(&self) -> impl Iterator<Item = (u32, &Count)> {
+        let all = self
+            .blocks
+            .iter()
+            .flat_map(|(&first, block)| (first..=u32::MAX).zip(block));
+        all.filter(|(_, count)| count.runs > 0)
+    }
+
+    fn count_mut(&mut self, address: u32) -> &mut Count {
+        let offset = address % BLOCK_ADDRESSES;
+        let new_block = || vec![Count::default(); BLOCK_ADDRESSES as usize];
+        let block = self
+            .blocks
+            .entry(address - offset)
+            .or_insert_with(new_block);
+        &mut block[offset as usize]
+    }
+
+    fn record(&mut self, hit: &Hit) {
+        match hit.occurrence {
+            Occurrence::Interrupt { address, .. } => self.arrive(address),
+            Occurrence::Instruction { address, count, .. } => {
+                self.arrive(address);
+                self.finish_instruction(hit.time, count);
+                self.current = Some(CurrentInstruction {
+                    address,
+                    start: hit.time,
+                    earlier_instructions: count,
+                    has_led_on: false,
+                });
+            }
+            _ => {}
         }
     }
 
-    fn see(&mut self, hit: &Hit) {
-        if let Occurrence::Instruction { address, .. } | Occurrence::Interrupt { address, .. } =
-            hit.occurrence
+    /// Counts a jump if the current instruction is a branch that has jumped to `destination`.
+    fn arrive(&mut self, destination: u32) {
+        let Some(current) = &mut self.current else {
+            return;
+        };
+        if current.has_led_on {
+            return;
+        }
+        current.has_led_on = true;
+        let address = current.address;
+        if let Some(&straight_on) = self.branches.get(&address)
+            && destination != straight_on
         {
-            self.arrive(address);
-            self.is_interrupted = true;
+            self.count_mut(address).jumps += 1;
         }
-        if let Occurrence::Instruction { address, count, .. } = hit.occurrence {
-            self.settle(hit.time, count);
-            (self.last, self.is_interrupted) =
-                (Some((address % ADDRESSES, hit.time, count)), false);
-        }
+    }
+
+    /// Counts the current instruction, given the time and the processor's count at its end.
+    fn finish_instruction(&mut self, end: Nanos, instructions: u64) {
+        let Some(current) = self.current.take() else {
+            return;
+        };
+        // A processor may count the turns of an idle loop, and report only the first.
+        let unreported_turns = instructions.saturating_sub(current.earlier_instructions + 1);
+        let count = self.count_mut(current.address);
+        count.runs += 1 + unreported_turns;
+        count.jumps += unreported_turns;
+        count.time += end.saturating_sub(current.start);
     }
 }
 
-/// Starts to count the instructions of some processors, or of all, and gives the number of that.
+/// Decodes a processor's programs from end to end, to find where each conditional branch goes on.
+fn conditional_branches(processor: Processor) -> BTreeMap<u32, u32> {
+    let mut branches = BTreeMap::new();
+    let mut next_instruction = 0;
+    for address in processor.code().into_keys() {
+        if address >= next_instruction
+            && let Some((_, units)) = processor.decode(address)
+        {
+            next_instruction = address.saturating_add(units.len() as u32);
+            if processor.architecture().is_conditional_branch(&units) {
+                branches.insert(address, next_instruction);
+            }
+        }
+    }
+    branches
+}
+
+/// Starts to count the instructions of the named processors, or of all if none is named. It gives
+/// the number by which the counting can be stopped.
 pub fn count(
     simulation: &mut Simulation,
     path: &Path,
@@ -134,78 +175,76 @@ pub fn count(
 ) -> Result<usize> {
     let craft = &simulation.craft;
     let directory = craft.directory();
-    let ids = if names.is_empty() {
+    let mut tallies = Vec::new();
+    for id in chosen_processors(craft, names, summary)? {
+        let processor = Processor::new(craft, id, &directory.listings[&id]);
+        tallies.push((id, Arc::new(Mutex::new(Tally::new(processor)))));
+    }
+    let mut output = open(path)?;
+
+    let recording_tallies = tallies.clone();
+    let begin = move |craft: &mut Craft| {
+        let mut subscriptions = Vec::new();
+        for (id, tally) in recording_tallies {
+            subscriptions.push(craft.subscribe(counting_tracepoint(id, tally))?);
+        }
+        Ok(subscriptions)
+    };
+    let finish = move |craft: &mut Craft| {
+        let mut finished = Vec::new();
+        for (id, tally) in &tallies {
+            let listing = &directory.listings[id];
+            let mut tally = tally.lock();
+            // A script may have replaced the craft with one that lacks the processor.
+            if craft.directory().listings.contains_key(id) {
+                tally.arrive(Processor::new(craft, *id, listing).pc());
+                tally.finish_instruction(craft.machine.now(), craft.instructions(*id).unwrap_or(0));
+            }
+            finished.push((listing, tally));
+        }
+        let finished: Vec<(&Listing, &Tally)> = finished
+            .iter()
+            .map(|(listing, tally)| (*listing, &**tally))
+            .collect();
+        match summary {
+            Summary::Coverage => coverage::write(&mut output, &finished)?,
+            Summary::Profile => profile::write(&mut output, &finished)?,
+        }
+        close(output)
+    };
+    schedule(simulation, path, window, Box::new(begin), Box::new(finish))
+}
+
+fn chosen_processors(
+    craft: &Craft,
+    names: &[String],
+    summary: Summary,
+) -> Result<BTreeSet<ElementId>> {
+    let directory = craft.directory();
+    let mut ids = if names.is_empty() {
         directory.listings.keys().copied().collect()
     } else {
         selection::processors(craft, names)?
     };
-    let has_source = |listing: &Listing| {
-        listing
-            .programs
-            .iter()
-            .any(|program| !program.statements.is_empty())
-    };
-    if ids.is_empty()
-        || summary == Summary::Coverage && !ids.iter().any(|id| has_source(&directory.listings[id]))
-    {
-        refuse!(
-            "there is no processor{}",
-            if summary == Summary::Coverage {
-                " whose program was loaded from source"
-            } else {
-                ""
-            }
-        );
+    ids.retain(|id| directory.listings.contains_key(id));
+    let mut programs = ids.iter().flat_map(|id| &directory.listings[id].programs);
+    if summary == Summary::Coverage && !programs.any(|program| program.has_source()) {
+        refuse!("there is no processor whose program was loaded from source");
     }
-    let tally = |&id| {
-        (
-            id,
-            Arc::new(Mutex::new(Tally::new(Processor::new(
-                craft,
-                id,
-                &directory.listings[&id],
-            )))),
-        )
-    };
-    let (tallies, mut output): (Vec<_>, _) = (ids.iter().map(tally).collect(), open(path)?);
+    if ids.is_empty() {
+        refuse!("there is no processor");
+    }
+    Ok(ids)
+}
 
-    let counted = tallies.clone();
-    let begin = move |craft: &mut Craft| {
-        let post = |(id, tally): (_, Arc<Mutex<Tally>>)| {
-            let see = Box::new(move |hit: &Hit| {
-                tally.lock().see(hit);
-                Ok(())
-            });
-            let targets = vec![
-                (id, Interest::Instructions(Addresses::all())),
-                (id, Interest::Interrupts),
-            ];
-            craft.subscribe(Tracepoint::new("a count", targets, Reaction::Native(see)))
-        };
-        counted.into_iter().map(post).collect()
+fn counting_tracepoint(processor: ElementId, tally: Arc<Mutex<Tally>>) -> Tracepoint {
+    let targets = vec![
+        (processor, Interest::Instructions(Addresses::all())),
+        (processor, Interest::Interrupts),
+    ];
+    let record = move |hit: &Hit| {
+        tally.lock().record(hit);
+        Ok(())
     };
-    let finish = move |craft: &mut Craft| {
-        let mut locked: Vec<_> = tallies
-            .iter()
-            .map(|(id, tally)| (*id, tally.lock()))
-            .collect();
-        for (id, tally) in locked
-            .iter_mut()
-            .filter(|(id, _)| craft.directory().listings.contains_key(id))
-        {
-            tally.arrive(Processor::new(craft, *id, &directory.listings[id]).pc());
-            tally.settle(craft.machine.now(), craft.instructions(*id).unwrap_or(0));
-        }
-        let all: Vec<_> = locked
-            .iter()
-            .map(|(id, tally)| (&directory.listings[id], &**tally))
-            .collect();
-        if summary == Summary::Coverage {
-            coverage::write(&mut output, &all)
-        } else {
-            profile::write(&mut output, &all)
-        }?;
-        close(output)
-    };
-    schedule(simulation, path, window, Box::new(begin), Box::new(finish))
+    Tracepoint::new("a count", targets, Reaction::Native(Box::new(record)))
 }

@@ -51,7 +51,7 @@ impl FromStr for Format {
 pub struct Choice {
     /// Processors.
     pub instructions: Vec<String>,
-    /// 1553 buses, ports and elements.
+    /// Buses, ports and elements.
     pub buses: Vec<String>,
     /// Addresses.
     pub accesses: Vec<String>,

@@ -13,7 +13,9 @@ use flatsat_kernel::{
 };
 use serde::{Deserialize, Serialize};
 
+use super::protocol::BlockProtocol;
 use super::{BUS, MEMORY, memory_port, port_type, transfer_time, with_rate_option};
+use crate::bus_protocol::shared_protocol;
 use crate::declare::{counter, flag};
 
 /// Port 2 is `registers`.
@@ -34,8 +36,9 @@ pub(super) fn kind() -> Kind {
 }
 
 fn make(options: &Options) -> Result<Blueprint> {
+    let bit_period = options.period("rate")?;
     let controller = Controller {
-        bit_period: options.period("rate")?,
+        bit_period,
         gap: options.duration("gap")?,
         progress: Progress::default(),
     };
@@ -51,7 +54,8 @@ fn make(options: &Options) -> Result<Blueprint> {
     Ok(Blueprint::new(controller)
         .ports(ports)
         .variables(variables())
-        .timer())
+        .timer()
+        .with_interface(shared_protocol(BlockProtocol { bit_period })))
 }
 
 fn variables() -> [Variable; 4] {

@@ -7,6 +7,7 @@
 
 mod adapter;
 mod controller;
+mod protocol;
 
 use flatsat_base::time::{Nanos, Period};
 use flatsat_kernel::{Kind, Port, PortId, PortType};

@@ -7,19 +7,20 @@
 use flatsat_base::time::{Nanos, seconds};
 use flatsat_base::{Error, Result, refuse};
 use flatsat_kernel::{
-    At, Blueprint, Context, Element, Kind, Machine, Message, Options, Port, PortId, PortType,
-    ValueType, Variable, serde_state,
+    At, Blueprint, Context, Element, Handle, Kind, Machine, Message, Options, Port, PortId,
+    PortType, ValueType, Variable, serde_state,
 };
 use flatsat_mil1553::{
     self as mil1553, Channel, Command, Fault, Monitor, Origin, RecipientFilter, Transmission, Wire,
 };
 use serde::{Deserialize, Serialize};
 
-pub use super::last_message::ERROR_NAMES;
+use super::last_message::ERROR_NAMES;
+use super::protocol::Mil1553Protocol;
+use super::script::FAULT_INJECTOR;
 use super::{LONGEST_GAP, decode_transmission, encode_transmission, last_message, port_type};
+use crate::bus_protocol::shared_protocol;
 use crate::declare::counter;
-
-const KIND: &str = "mil1553_bus";
 
 const STUBS: PortId = 0;
 const FAULTS: PortId = 1;
@@ -35,7 +36,9 @@ const ADDRESS_COUNT: usize = 32;
 
 pub(super) fn kind() -> Kind {
     let help = "A dual-redundant MIL-STD-1553B bus, with a monitor and faults to inject";
-    Kind::new(KIND, help, make)
+    Kind::new("mil1553_bus", help, make)
+        .with_interface(shared_protocol(Mil1553Protocol))
+        .with_interface(FAULT_INJECTOR)
         .option(
             "timeout",
             "14 us",
@@ -125,30 +128,19 @@ fn traffic_variables() -> [Variable; 6] {
     ]
 }
 
-fn check_is_bus(machine: &Machine, name: &str) -> Result<()> {
-    let element = &machine.elements()[machine.element(name)?];
-    if element.kind != KIND {
-        refuse!("`{name}` is a {}, not a {KIND}", element.kind);
-    }
-    Ok(())
-}
-
 /// Adds a fault to the bus called `bus`. `None` clears all of its faults.
 ///
 /// The fault goes to the port `faults` as JSON, so that it is logged and replayed like any input.
-pub fn inject_fault(machine: &mut Machine, bus: &str, fault: Option<&Fault>) -> Result<()> {
-    check_is_bus(machine, bus)?;
+pub(super) fn send_fault(machine: &mut Machine, bus: &str, fault: Option<&Fault>) -> Result<()> {
     let json = serde_json::to_vec(&fault).map_err(|cause| Error::new(cause.to_string()))?;
     let port = machine.port(&format!("{bus}.faults"))?;
     machine.inject(port, Message::burst(&json));
     Ok(())
 }
 
-/// Cuts a channel of the bus called `bus`, or mends it.
-pub fn cut(machine: &mut Machine, bus: &str, channel: Channel, is_cut: bool) -> Result<()> {
-    check_is_bus(machine, bus)?;
-    let variable = machine.handle(&format!("{bus}.{}", CUT_VARIABLES[channel as usize]))?;
-    machine.poke(variable, is_cut.into())
+/// The variable that cuts a channel of the bus called `bus`.
+pub(super) fn dead_flag(machine: &Machine, bus: &str, channel: Channel) -> Result<Handle> {
+    machine.handle(&format!("{bus}.{}", CUT_VARIABLES[channel as usize]))
 }
 
 /// What has passed over the bus.
@@ -197,7 +189,7 @@ struct Bus {
 }
 
 impl Bus {
-    /// Takes what [`inject_fault`] has sent.
+    /// Takes what [`send_fault`] has sent.
     fn receive_fault(&mut self, json: &[u8], cx: &mut Context) {
         match serde_json::from_slice::<Option<Fault>>(json) {
             Ok(None) => self.faults.clear(),

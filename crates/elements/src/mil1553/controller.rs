@@ -7,19 +7,18 @@ use std::collections::VecDeque;
 
 use flatsat_base::{Error, Result, refuse};
 use flatsat_kernel::{
-    Blueprint, Context, Element, Kind, Machine, Message, Options, Port, PortId, PortType, Variable,
+    Blueprint, Context, Element, Kind, Message, Options, Port, PortId, PortType, Variable,
     serde_state,
 };
 use flatsat_mil1553::{self as mil1553, Channel, Command, Controller, RecipientFilter, Request};
 use serde::{Deserialize, Serialize};
 
+use super::script::REQUEST_ENCODER;
 use super::{
     LONGEST_GAP, SHORTEST_GAP, decode_transmission, last_message, send_transmission, sender_id,
     stub_port, words_as_burst,
 };
 use crate::declare::counter;
-
-pub use self::queue_request as ask;
 
 // Port 1 is `request`.
 const BUS: PortId = 0;
@@ -37,6 +36,7 @@ const MAX_DATA_WORDS: usize = 64;
 pub(super) fn kind() -> Kind {
     let help = "A bus controller that sends what `bus_send` or another element asks for";
     Kind::new("mil1553_controller", help, make)
+        .with_interface(REQUEST_ENCODER)
         .option("timeout", "14 us", "How long it waits for a response")
         .option("gap", "4 us", "The gap between messages")
         .option(
@@ -105,15 +105,8 @@ fn counters() -> [Variable; 4] {
     ]
 }
 
-/// Has the element called `controller` send a message, after those that are already waiting.
-pub fn queue_request(machine: &mut Machine, controller: &str, request: &Request) -> Result<()> {
-    let port = machine.port(&format!("{controller}.request"))?;
-    machine.inject(port, encode_request(request));
-    Ok(())
-}
-
 /// A request as the port `request` takes it: the flags, one or two command words, and the data.
-fn encode_request(request: &Request) -> Message {
+pub(super) fn encode_request(request: &Request) -> Message {
     let mut flags = 0;
     if request.channel == Channel::B {
         flags |= ON_CHANNEL_B;

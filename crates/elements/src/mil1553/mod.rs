@@ -4,11 +4,13 @@
 //! *stubs*. A sender announces a whole *transmission* to the bus when it begins. The bus merges that
 //! with what others are sending, and passes the result on as an *update* of what is on the cable.
 
-pub mod bus;
+mod bus;
 mod bypass;
-pub mod controller;
+mod controller;
 mod last_message;
+mod protocol;
 mod replay;
+mod script;
 mod summit;
 pub mod terminal;
 
@@ -18,7 +20,7 @@ use flatsat_mil1553::Transmission;
 use smallvec::SmallVec;
 
 /// The name of the protocol in the type of a bus port.
-pub const PROTOCOL: &str = "mil1553";
+const PROTOCOL: &str = "mil1553";
 
 /// The shortest response time, and the shortest gap between messages, that the standard allows.
 const SHORTEST_GAP: Nanos = 4 * MICROSECOND;

@@ -1,4 +1,4 @@
-//! Recording MIL-STD-1553 buses to IRIG 106 Chapter 10 files.
+//! Recording buses to IRIG 106 Chapter 10 files.
 //!
 //! A bus shows its last message in variables. A monitor on those writes each message to the file.
 
@@ -9,10 +9,9 @@ use std::sync::Arc;
 use flatsat_base::files::guard::{self, Content};
 use flatsat_base::files::{self, Destination, cannot_write};
 use flatsat_base::{Result, refuse};
-use flatsat_elements::mil1553::bus::ERROR_NAMES;
-use flatsat_formats::ch10::{Message, SYNC, TICK, Writer};
-use flatsat_kernel::{ElementId, Value};
-use flatsat_mil1553::Channel;
+use flatsat_elements::bus_protocol::{Traffic, protocol_of};
+use flatsat_formats::ch10::{SYNC, TICK, Writer};
+use flatsat_kernel::{Declaration, ElementId, Occurrence};
 use parking_lot::Mutex;
 use rhai::{Dynamic, Engine, NativeCallContext};
 
@@ -24,20 +23,8 @@ use crate::scripting::convert::paths;
 use crate::simulation::Simulation;
 use crate::subscriptions::{Action, Monitor, MonitorInput, Reading, Trigger};
 
+/// The kind that refusals give as the bus which a Chapter 10 file can hold.
 const BUS_KIND: &str = "mil1553_bus";
-
-/// The variables of a bus that show its last message. The count of messages is among them, as it
-/// changes with every message, even one that is just like the last.
-pub const RECORDED_VARIABLES: [&str; 8] = [
-    "messages",
-    "channel",
-    "start",
-    "errors",
-    "between_terminals",
-    "length",
-    "words",
-    "response_times",
-];
 
 pub(crate) fn register(engine: &mut Engine) {
     engine.register_fn(
@@ -56,9 +43,9 @@ fn record_buses(simulation: &mut Simulation, names: &[String], path: &Path) -> R
     let mut buses = Vec::new();
     for name in names {
         let bus = craft.machine.element(&craft.full_name(name))?;
-        let kind = &craft.machine.elements()[bus].kind;
-        if kind != BUS_KIND {
-            refuse!("`{name}` is a {kind}, not a {BUS_KIND}");
+        let element = &craft.machine.elements()[bus];
+        if !can_be_recorded(element) {
+            refuse!("`{name}` is a {}, not a {BUS_KIND}", element.kind);
         }
         if buses.contains(&bus) {
             refuse!("`{name}` is named twice");
@@ -80,12 +67,16 @@ pub(crate) fn record_new_buses(recordings: &Recordings, craft: &mut Craft) -> Re
     let new_elements = craft.offered_for_recording..elements.len();
     craft.offered_for_recording = elements.len();
     let buses: Vec<_> = new_elements
-        .filter(|&element| elements[element].kind == BUS_KIND)
+        .filter(|&element| can_be_recorded(&elements[element]))
         .collect();
     if buses.is_empty() {
         return Ok(());
     }
     recording.attach(craft, &buses)
+}
+
+fn can_be_recorded(element: &Declaration) -> bool {
+    protocol_of(element).is_some_and(|protocol| protocol.recorder().is_some())
 }
 
 type Output = Writer<BufWriter<Destination>>;
@@ -125,23 +116,52 @@ impl BusRecording {
         let names: Vec<_> = buses.iter().map(|&id| elements[id].name.clone()).collect();
         let ticks = craft.machine.now() / TICK;
         let first_channel = self.write(|output| output.add_buses(&names, ticks))?;
-        for (channel, name) in (first_channel..).zip(names) {
-            let mut inputs = Vec::new();
-            for variable in RECORDED_VARIABLES {
-                inputs.push(MonitorInput::new(craft, &format!("/{name}.{variable}"))?);
+        for (channel, &bus) in (first_channel..).zip(buses) {
+            if let Some(monitor) = self.monitor(craft, bus, channel)? {
+                craft.subscribe(monitor)?;
             }
-            let recording = self.clone();
-            let record = move |_, readings: &[Reading]| {
-                let values: Vec<_> = readings.iter().map(|reading| &reading.value).collect();
-                match shown_message(channel, &values) {
-                    Some(message) => recording.write(|output| output.write(&message)),
-                    None => Ok(()),
-                }
-            };
-            let action = Action::Native(Box::new(record));
-            craft.subscribe(Monitor::new(inputs, Trigger::Change, action))?;
         }
         Ok(())
+    }
+
+    /// The monitor that writes the messages of a bus to a channel, if the bus can be recorded.
+    fn monitor(
+        self: &Arc<Self>,
+        craft: &Craft,
+        bus: ElementId,
+        channel: u16,
+    ) -> Result<Option<Monitor>> {
+        let element = &craft.machine.elements()[bus];
+        let Some(protocol) = protocol_of(element) else {
+            return Ok(None);
+        };
+        let Some(to_record) = protocol.recorder() else {
+            return Ok(None);
+        };
+        let mut inputs = Vec::new();
+        for variable in protocol
+            .variables()
+            .iter()
+            .chain(protocol.detail_variables())
+        {
+            inputs.push(MonitorInput::new(
+                craft,
+                &format!("/{}.{variable}", element.name),
+            )?);
+        }
+        let recording = self.clone();
+        let write_message = move |_, readings: &[Reading]| {
+            let traffic = Traffic {
+                occurrence: &Occurrence::Announcement,
+                values: readings.iter().map(|reading| &reading.value).collect(),
+            };
+            match to_record(&traffic, channel) {
+                Some(message) => recording.write(|output| output.write(&message)),
+                None => Ok(()),
+            }
+        };
+        let action = Action::Native(Box::new(write_message));
+        Ok(Some(Monitor::new(inputs, Trigger::Change, action)))
     }
 
     /// Gives the recording up if `action` fails. From then on, it does nothing.
@@ -173,39 +193,4 @@ impl BusRecording {
             .and_then(|buffered| buffered.into_inner()?.commit())
             .map_err(|cause| cannot_write(&self.path, &cause))
     }
-}
-
-/// The message that the values of [`RECORDED_VARIABLES`] show, on a recording's `channel`.
-pub fn shown_message(channel: u16, values: &[&Value]) -> Option<Message> {
-    let [
-        _message_count,
-        side,
-        start,
-        error_bits,
-        between_terminals,
-        length,
-        Value::List(words),
-        Value::List(response_times),
-    ] = values
-    else {
-        return None;
-    };
-    let side = if **side == "B".into() {
-        Channel::B
-    } else {
-        Channel::A
-    };
-    let errors = (0..)
-        .zip(ERROR_NAMES)
-        .filter(|(bit, _)| error_bits.integer() >> bit & 1 != 0)
-        .map(|(_, name)| name);
-    let gap = |time: &Value| u8::try_from(time.integer() as u64 / TICK).unwrap_or(u8::MAX);
-    let words = words.iter().take(length.integer() as usize);
-    Some(Message {
-        channel,
-        rtc: start.integer() as u64 / TICK,
-        block_status: Message::status_of(side, between_terminals.integer() != 0, errors),
-        gaps: [gap(&response_times[0]), gap(&response_times[1])],
-        words: words.map(|word| word.integer() as u16).collect(),
-    })
 }

@@ -13,7 +13,6 @@ use flatsat_base::{Error, Result, refuse};
 use parking_lot::Mutex;
 
 use self::buses::BusRecording;
-pub use self::buses::{RECORDED_VARIABLES, shown_message};
 pub(crate) use self::buses::{record_new_buses, register};
 use crate::simulation::Simulation;
 

@@ -1,23 +1,24 @@
-//! A hit: an instruction, interrupt, access or message that a lookout has seen.
+//! A hit: an instruction, interrupt, access or message that a tracepoint has seen.
+//!
+//! A script reads a hit's fields as `hit.address` and the like, and prints it as a sentence.
 
 use std::fmt;
 use std::sync::Arc;
 
-use rhai::{Array, Dynamic, Engine, INT, Map};
+use flatsat_base::time::Nanos;
+use flatsat_base::{Error, Result};
+use flatsat_elements::bus_protocol::{BusProtocol, Traffic};
+use flatsat_kernel::{Cause, ElementId, Occurrence, PortId, ProbeRecord, Record, Value};
+use rhai::{Dynamic, Engine, INT, Map};
 
 use super::SubscriptionId;
 use crate::scripted::from_message;
 use crate::scripting::convert::from_value;
 use crate::scripting::throwing;
 use crate::symbols::{Directory, Listing};
-use flatsat_base::Error;
-use flatsat_base::time::Nanos;
-use flatsat_elements::mil1553::bus::ERROR_NAMES;
-use flatsat_kernel::{Cause, ElementId, Occurrence, PortId, ProbeRecord, Record, Value};
 
-/// The variables of a 1553 bus with which a hit on it begins.
-pub const BUS_VARIABLES: [&str; 4] = ["channel", "errors", "length", "words"];
-
+/// The fields that a script may ask any hit for. One that does not apply to the hit is `()`. The last
+/// five are those that buses commonly have, and a bus's protocol may add more.
 const FIELDS: [&str; 20] = [
     "kind",
     "nanoseconds",
@@ -41,48 +42,43 @@ const FIELDS: [&str; 20] = [
     "subaddress",
 ];
 
+/// Something that a tracepoint has seen happen.
 #[derive(Clone)]
 pub struct Hit {
     /// The breakpoint or monitor that saw it.
     pub subscription: Option<SubscriptionId>,
-    /// On the machine's time.
+    /// The instant, on the machine's time.
     pub time: Nanos,
-    /// From time zero.
+    /// The instant, counted from time zero.
     pub nanoseconds: i64,
-    /// The processor, memory or device that was watched.
+    /// The processor, memory, device or bus that was watched.
     pub element: ElementId,
+    /// The instruction, timer or arrival that led to it.
     pub cause: Cause,
+    /// What happened.
     pub occurrence: Occurrence,
-    /// Those of the variables that were asked for; `None` for one of another cell.
+    /// The values of the variables that the tracepoint shows. A variable of another cell is `None`.
+    /// On a bus, the variables of its protocol come first.
     pub values: Vec<Option<Value>>,
+    /// The names with which the hit is described.
     pub directory: Arc<Directory>,
 }
 
 pub(super) fn register(engine: &mut Engine) {
     engine
         .register_type_with_name::<Hit>("Hit")
-        .register_fn("to_map", |hit: &mut Hit| hit.to_map());
-    engine.register_indexer_get(|hit: &mut Hit, name: &str| {
-        throwing(|| {
-            let absent = || {
-                FIELDS
-                    .contains(&name)
-                    .then_some(Dynamic::UNIT)
-                    .ok_or_else(|| Error::unknown("field", name, FIELDS))
-            };
-            hit.field(name).map_or_else(absent, Ok)
-        })
-    });
-    for name in ["to_string", "to_debug"] {
-        engine.register_fn(name, |hit: &mut Hit| hit.to_string());
-    }
+        .register_fn("to_map", |hit: &mut Hit| hit.to_map())
+        .register_fn("to_string", |hit: &mut Hit| hit.to_string())
+        .register_fn("to_debug", |hit: &mut Hit| hit.to_string())
+        .register_indexer_get(|hit: &mut Hit, name: &str| throwing(|| hit.field_or_unit(name)));
 }
 
 impl Hit {
+    /// Makes a hit from an entry of the kernel's log. `zero` is the machine's time at time zero.
     pub fn new(
         subscription: Option<SubscriptionId>,
         record: &Record,
-        sight: &ProbeRecord,
+        probe_record: &ProbeRecord,
         directory: &Arc<Directory>,
         zero: Nanos,
     ) -> Self {
@@ -92,18 +88,21 @@ impl Hit {
             nanoseconds: record.time as i64 - zero as i64,
             element: record.element,
             cause: record.cause,
-            occurrence: sight.occurrence.clone(),
-            values: sight.values.clone(),
+            occurrence: probe_record.occurrence.clone(),
+            values: probe_record.values.clone(),
             directory: directory.clone(),
         }
     }
 
     /// Where a breakpoint leaves the craft: just before an instruction, and just after anything else.
     pub fn stop_instant(&self) -> Nanos {
-        self.time + u64::from(!matches!(self.occurrence, Occurrence::Instruction { .. }))
+        match self.occurrence {
+            Occurrence::Instruction { .. } => self.time,
+            _ => self.time + 1,
+        }
     }
 
-    /// The processor whose work it came of.
+    /// The processor whose work led to the hit.
     pub fn processor(&self) -> Option<ElementId> {
         match self.cause {
             Cause::Instruction { processor, .. } | Cause::Processor(processor) => Some(processor),
@@ -111,7 +110,7 @@ impl Hit {
         }
     }
 
-    /// The listing and the address of the instruction that it came of.
+    /// The instruction that led to the hit, as its processor's listing and its address.
     pub fn instruction(&self) -> Option<(&Listing, u32)> {
         let Cause::Instruction { processor, address } = self.cause else {
             return None;
@@ -119,6 +118,7 @@ impl Hit {
         Some((self.directory.listings.get(&processor)?, address))
     }
 
+    /// The word for what happened, as scripts and traces have it.
     pub fn kind(&self) -> &'static str {
         match self.occurrence {
             Occurrence::Instruction { .. } => "instruction",
@@ -131,161 +131,175 @@ impl Hit {
         }
     }
 
-    /// The words of a message on a 1553 bus.
-    pub fn words(&self) -> Option<Vec<u16>> {
-        let (Occurrence::Announcement, [_, _, Some(length), Some(Value::List(words)), ..]) =
-            (&self.occurrence, &self.values[..])
-        else {
-            return None;
-        };
-        Some(
-            words
-                .iter()
-                .take(length.integer() as usize)
-                .map(|word| word.integer() as u16)
-                .collect(),
-        )
-    }
-
-    /// What a message holds, as text. For a 1553 bus that is its channel, its words and any errors.
+    /// What a message holds, as text. On a bus with several channels, its channel comes first.
     pub fn message(&self) -> Option<String> {
         if let Occurrence::Sent { message, .. } | Occurrence::Arrived { message, .. } =
             &self.occurrence
         {
             return Some(message.to_string());
         }
-        let (words, [Some(channel), Some(errors), ..]) = (self.words()?, &self.values[..]) else {
+        let (protocol, traffic) = self.bus_traffic()?;
+        let contents = protocol.contents(&traffic)?;
+        match protocol.channel(&traffic) {
+            Some(channel) => Some(format!("{channel}: {contents}")),
+            None => Some(contents),
+        }
+    }
+
+    /// All the fields that apply to the hit.
+    pub fn to_map(&self) -> Map {
+        let mut map = Map::new();
+        for name in self.field_names() {
+            if let Some(value) = self.field(name) {
+                map.insert(name.into(), value);
+            }
+        }
+        map
+    }
+
+    /// The message that a bus has announced, and the protocol that reads it.
+    fn bus_traffic(&self) -> Option<(&dyn BusProtocol, Traffic<'_>)> {
+        if self.occurrence != Occurrence::Announcement {
             return None;
+        }
+        let protocol = self.directory.protocols.get(&self.element)?;
+        let values = self.values.iter().take(protocol.variables().len());
+        let traffic = Traffic {
+            occurrence: &self.occurrence,
+            values: values.flatten().collect(),
         };
-        let errors = (0..)
-            .zip(ERROR_NAMES)
-            .filter(|(bit, _)| errors.integer() >> bit & 1 != 0)
-            .map(|(_, it)| it.into());
-        let parts = words.iter().map(|word| format!("{word:04X}")).chain(errors);
-        Some(format!("{channel}: {}", Vec::from_iter(parts).join(" ")))
+        Some((protocol.as_ref(), traffic))
     }
 
-    fn name(&self, element: ElementId) -> &str {
-        &self.directory.names[element]
+    /// The common fields, and those of the protocol of any bus in the craft.
+    fn field_names(&self) -> Vec<&'static str> {
+        let mut names = FIELDS.to_vec();
+        for protocol in self.directory.protocols.values() {
+            for name in protocol.field_names() {
+                if !names.contains(name) {
+                    names.push(name);
+                }
+            }
+        }
+        names
     }
 
-    fn port(&self, port: PortId) -> String {
-        format!(
-            "{}.{}",
-            self.name(self.element),
-            self.directory.ports[self.element][port]
-        )
+    fn field_or_unit(&self, name: &str) -> Result<Dynamic> {
+        if let Some(value) = self.field(name) {
+            return Ok(value);
+        }
+        if FIELDS.contains(&name) || self.field_names().contains(&name) {
+            return Ok(Dynamic::UNIT);
+        }
+        Err(Error::unknown("field", name, self.field_names()))
     }
 
     fn field(&self, name: &str) -> Option<Dynamic> {
+        match name {
+            "kind" => Some(self.kind().into()),
+            "nanoseconds" => Some(self.nanoseconds.into()),
+            "element" => Some(self.name_of(self.element).into()),
+            "monitor" => Some((self.subscription? as INT).into()),
+            "processor" => Some(self.name_of(self.processor()?).into()),
+            "instruction" => {
+                let (_, address) = self.instruction()?;
+                Some(INT::from(address).into())
+            }
+            "symbol" => {
+                let (listing, address) = self.instruction()?;
+                Some(listing.name(address)?.into())
+            }
+            "source" => {
+                let (listing, address) = self.instruction()?;
+                Some(listing.line(address)?.to_string().into())
+            }
+            _ => self.occurrence_field(name),
+        }
+    }
+
+    /// A field that only some kinds of hit have.
+    fn occurrence_field(&self, name: &str) -> Option<Dynamic> {
         use Occurrence::{Announcement, Arrived, Instruction, Interrupt, Read, Sent, Write};
-        let command = || {
-            self.words()?
-                .first()
-                .map(|&word| flatsat_mil1553::Command(word))
-        };
-        let integer = |number: u32| Dynamic::from_int(number.into());
         Some(match (name, &self.occurrence) {
-            ("kind", _) => self.kind().into(),
-            ("nanoseconds", _) => self.nanoseconds.into(),
-            ("element", _) => self.name(self.element).into(),
-            ("monitor", _) => (self.subscription? as INT).into(),
-            ("processor", _) => self.name(self.processor()?).into(),
-            ("instruction", _) => integer(self.instruction()?.1),
-            ("symbol", _) => self
-                .instruction()
-                .and_then(|(listing, address)| listing.name(address))?
-                .into(),
-            ("source", _) => self
-                .instruction()
-                .and_then(|(listing, address)| listing.line(address))?
-                .to_string()
-                .into(),
             (
                 "address",
                 Instruction { address, .. }
                 | Interrupt { address, .. }
                 | Read { address, .. }
                 | Write { address, .. },
-            ) => integer(*address),
+            ) => INT::from(*address).into(),
             ("value", Read { value, .. } | Write { value, .. }) => from_value((*value).into()),
             ("old", Write { old, .. }) => from_value((*old)?.into()),
-            ("by", Read { by, .. } | Write { by, .. }) => self.name(*by).into(),
-            ("number", Interrupt { number, .. }) => integer((*number).into()),
-            ("port", Sent { port, .. } | Arrived { port, .. }) => self.port(*port).into(),
+            ("by", Read { by, .. } | Write { by, .. }) => self.name_of(*by).into(),
+            ("number", Interrupt { number, .. }) => INT::from(*number).into(),
+            ("port", Sent { port, .. } | Arrived { port, .. }) => self.port_path(*port).into(),
             ("message", Sent { message, .. } | Arrived { message, .. }) => {
                 from_message(message.clone())
             }
-            ("channel", Announcement) => from_value(self.values.first()?.clone()?),
-            ("errors", Announcement) => from_value(self.values.get(1)?.clone()?),
-            ("words", _) => self
-                .words()?
-                .into_iter()
-                .map(|word| integer(word.into()))
-                .collect::<Array>()
-                .into(),
-            ("terminal", _) => integer(command()?.terminal().into()),
-            ("subaddress", _) => integer(command()?.subaddress().into()),
+            (_, Announcement) => {
+                let (protocol, traffic) = self.bus_traffic()?;
+                from_value(protocol.field(&traffic, name)?)
+            }
             _ => return None,
         })
     }
 
-    pub fn to_map(&self) -> Map {
-        FIELDS
-            .into_iter()
-            .filter_map(|name| Some((name.into(), self.field(name)?)))
-            .collect()
+    fn name_of(&self, element: ElementId) -> &str {
+        &self.directory.names[element]
     }
 
-    /// Says which instruction or other event it came of, where that is news.
+    fn port_path(&self, port: PortId) -> String {
+        let port = &self.directory.ports[self.element][port];
+        format!("{}.{port}", self.name_of(self.element))
+    }
+
+    /// An address of the watched processor, with its symbol and source line.
+    fn describe_address(&self, address: u32) -> String {
+        match self.directory.listings.get(&self.element) {
+            Some(listing) => listing.describe(address),
+            None => format!("0x{address:04X}"),
+        }
+    }
+
+    /// Says which instruction or other event made `actor` do what it did.
     fn write_cause(&self, f: &mut fmt::Formatter<'_>, actor: ElementId) -> fmt::Result {
-        match (self.processor(), self.instruction()) {
-            (Some(processor), Some((listing, address))) if processor == actor => {
-                write!(f, ", in the instruction at {}", listing.describe(address))
+        let Some(processor) = self.processor() else {
+            if let Cause::Arrival { sender, .. } = self.cause {
+                write!(f, ", on a message from `{}`", self.name_of(sender))?;
             }
-            (Some(processor), Some((listing, address))) => {
-                write!(
-                    f,
-                    ", for the instruction of `{}` at {}",
-                    self.name(processor),
-                    listing.describe(address)
-                )
-            }
-            (Some(_), None) => f.write_str(", in a cycle of DMA or interrupt"),
-            (None, _) => match self.cause {
-                Cause::Arrival { sender, .. } => {
-                    write!(f, ", on a message from `{}`", self.name(sender))
-                }
-                _ => Ok(()),
-            },
+            return Ok(());
+        };
+        let Some((listing, address)) = self.instruction() else {
+            return f.write_str(", in a cycle of DMA or interrupt");
+        };
+        let location = listing.describe(address);
+        if processor == actor {
+            write!(f, ", in the instruction at {location}")
+        } else {
+            let processor = self.name_of(processor);
+            write!(f, ", for the instruction of `{processor}` at {location}")
         }
     }
 }
 
 impl fmt::Display for Hit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let own = self.name(self.element);
-        let place = |address: u32| {
-            self.directory
-                .listings
-                .get(&self.element)
-                .map(|it| it.describe(address))
-                .unwrap_or_default()
-        };
+        let element = self.name_of(self.element);
         match &self.occurrence {
             Occurrence::Instruction { address, .. } => {
-                write!(f, "`{own}` is at {}", place(*address))
+                write!(f, "`{element}` is at {}", self.describe_address(*address))
             }
             Occurrence::Interrupt { number, address } => {
-                write!(f, "`{own}` took interrupt {number} at {}", place(*address))
+                let location = self.describe_address(*address);
+                write!(f, "`{element}` took interrupt {number} at {location}")
             }
             Occurrence::Read {
                 by, address, value, ..
             } => {
+                let reader = self.name_of(*by);
                 write!(
                     f,
-                    "`{}` read 0x{value:02X} from `{own}` at 0x{address:04X}",
-                    self.name(*by)
+                    "`{reader}` read 0x{value:02X} from `{element}` at 0x{address:04X}"
                 )?;
                 self.write_cause(f, *by)
             }
@@ -296,28 +310,30 @@ impl fmt::Display for Hit {
                 old,
                 ..
             } => {
-                let old = old
-                    .map(|old| format!(" over 0x{old:02X}"))
-                    .unwrap_or_default();
-                write!(
-                    f,
-                    "`{}` wrote 0x{value:02X}{old} to `{own}` at 0x{address:04X}",
-                    self.name(*by)
-                )?;
+                write!(f, "`{}` wrote 0x{value:02X}", self.name_of(*by))?;
+                if let Some(old) = old {
+                    write!(f, " over 0x{old:02X}")?;
+                }
+                write!(f, " to `{element}` at 0x{address:04X}")?;
                 self.write_cause(f, *by)
             }
             Occurrence::Sent { port, message, .. } => {
-                write!(f, "`{}` sent {message}", self.port(*port))?;
+                write!(f, "`{}` sent {message}", self.port_path(*port))?;
                 self.write_cause(f, self.element)
             }
             Occurrence::Arrived { port, message } => {
-                write!(f, "`{}` received {message}", self.port(*port))
+                write!(f, "`{}` received {message}", self.port_path(*port))
             }
-            Occurrence::Announcement => write!(
-                f,
-                "`{own}` carried on {}",
-                self.message().unwrap_or_default()
-            ),
+            Occurrence::Announcement => {
+                write!(f, "`{element}` carried")?;
+                let Some((protocol, traffic)) = self.bus_traffic() else {
+                    return Ok(());
+                };
+                if let Some(channel) = protocol.channel(&traffic) {
+                    write!(f, " on {channel}:")?;
+                }
+                write!(f, " {}", protocol.contents(&traffic).unwrap_or_default())
+            }
         }
     }
 }

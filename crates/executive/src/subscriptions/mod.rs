@@ -30,7 +30,7 @@ pub use self::condition::{Comparison, Condition, Threshold};
 pub(crate) use self::dispatch::{Dispatcher, Findings};
 pub use self::evaluate::{Evaluation, Timed, Timer};
 pub(crate) use self::functions::register;
-pub use self::hit::{BUS_VARIABLES, Hit};
+pub use self::hit::Hit;
 pub use self::input::MonitorInput;
 pub use self::monitor::{Action, Monitor, MonitorReport, Trigger};
 pub use self::reading::Reading;

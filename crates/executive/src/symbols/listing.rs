@@ -3,210 +3,209 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::program::{Program, SourceLine};
-use flatsat_base::refuse;
-use flatsat_base::{Error, Result};
-use flatsat_formats::image::Cpu;
-use flatsat_kernel::{Addresses, ElementId, End, Machine, Mapping, PortType};
+use flatsat_base::{Error, Result, refuse};
+use flatsat_cpu_common::Architecture;
+use flatsat_kernel::{Addresses, ElementId, Machine, Mapping};
 
+use super::address_text::{parse_address, parse_range};
+use super::program::{Program, SourceLine};
+
+/// One processor's memory map, and the symbols and source lines of its programs.
 pub struct Listing {
-    pub cpu: Cpu,
-    /// What its memory port reaches.
+    /// The type of the processor.
+    pub architecture: &'static dyn Architecture,
+    /// The memories and devices that the processor's memory port reaches, each after the physical
+    /// addresses at which it lies.
     pub map: Vec<(Mapping, ElementId)>,
-    /// The last loaded first, as a patch lies over what it mends.
+    /// The programs, the last to be loaded first, since a patch lies over what it mends.
     pub programs: Vec<Arc<Program>>,
 }
 
+/// The address at which the code of a source line starts.
+struct LineStart {
+    line: usize,
+    address: u32,
+}
+
 impl Listing {
-    pub(super) fn new(machine: &Machine, processor: ElementId, programs: &[Arc<Program>]) -> Self {
-        let declaration = &machine.elements()[processor];
-        let port = declaration.memory_port().unwrap_or_default();
-        let own = || {
-            machine
-                .splices()
-                .iter()
-                .filter(|splice| splice.source.element == processor)
-        };
-        let map = own().filter(|splice| {
-            splice.source
-                == End {
-                    element: processor,
-                    port,
-                }
-        });
-        let is_wide = declaration.ports()[port].carries == PortType::Address { width: 16 };
-        let is_seen =
-            |program: &&Arc<Program>| own().any(|splice| splice.sink.element == program.memory);
+    pub(super) fn new(
+        machine: &Machine,
+        processor: ElementId,
+        architecture: &'static dyn Architecture,
+        all_programs: &[Arc<Program>],
+    ) -> Self {
+        let memory_port = machine.elements()[processor].memory_port();
+        let mut map = Vec::new();
+        // A processor can also run code through another port, such as that of a start-up ROM.
+        let mut reached = Vec::new();
+        for splice in machine.splices() {
+            if splice.source.element != processor {
+                continue;
+            }
+            let element = splice.sink.element;
+            reached.push(element);
+            if Some(splice.source.port) == memory_port
+                && let Some(mapping) = splice.mapping
+            {
+                map.push((mapping, element));
+            }
+        }
+        let mut programs = all_programs.to_vec();
+        programs.retain(|program| reached.contains(&program.memory));
+        programs.reverse();
         Self {
-            cpu: if is_wide { Cpu::Mil1750a } else { Cpu::Cdp1802 },
-            map: map
-                .filter_map(|splice| Some((splice.mapping?, splice.sink.element)))
-                .collect(),
-            programs: programs.iter().rev().filter(is_seen).cloned().collect(),
+            architecture,
+            map,
+            programs,
         }
     }
 
-    /// The element that a physical address reaches, and the address there.
+    /// The element that a physical address reaches, and that element's own address.
     pub fn target(&self, address: u32) -> Option<(ElementId, u32)> {
-        let (mapping, element) = self
-            .map
+        self.map
             .iter()
-            .find(|(it, _)| it.translate(address).is_some())?;
-        Some((*element, address - mapping.at + mapping.offset))
+            .find_map(|&(mapping, element)| Some((element, mapping.translate(address)?)))
     }
 
-    /// A symbol's value. Letter case does not matter.
+    /// The value of a symbol. Letter case does not matter.
     pub fn symbol(&self, name: &str) -> Result<i64> {
-        let (upper, tables) = (name.to_ascii_uppercase(), || {
-            self.programs.iter().map(|program| &program.symbols)
-        });
-        let found = tables().find_map(|symbols| symbols.get(&upper).copied());
-        found.ok_or_else(|| {
-            Error::unknown("symbol", name, tables().flat_map(|symbols| symbols.keys()))
-        })
+        let upper_case = name.to_ascii_uppercase();
+        for program in &self.programs {
+            if let Some(&value) = program.symbols.get(&upper_case) {
+                return Ok(value);
+            }
+        }
+        let known = self
+            .programs
+            .iter()
+            .flat_map(|program| program.symbols.keys());
+        Err(Error::unknown("symbol", name, known))
     }
 
     fn program_at(&self, address: u32) -> Option<&Program> {
-        self.programs
-            .iter()
-            .find(|program| program.extent.contains(address))
-            .map(|program| &**program)
+        let mut programs = self.programs.iter().map(Arc::as_ref);
+        programs.find(|program| program.extent.contains(address))
     }
 
-    /// The last label at or before an address in a program, and how far before.
+    /// The last label at or before an address, and how far before the address it is.
+    ///
+    /// An address that no program has filled, such as a variable's, has only a label of its own.
     pub fn label(&self, address: u32) -> Option<(&str, u32)> {
-        let exact = || {
-            self.programs
-                .iter()
-                .find_map(|program| program.labels.get_key_value(&address))
-        };
-        let within = self
-            .program_at(address)
-            .and_then(|program| program.labels.range(..=address).next_back());
-        within
-            .or_else(exact)
-            .map(|(start, name)| (name.as_str(), address - start))
+        if let Some(program) = self.program_at(address)
+            && let Some((start, name)) = program.labels.range(..=address).next_back()
+        {
+            return Some((name, address - start));
+        }
+        let name = self
+            .programs
+            .iter()
+            .find_map(|program| program.labels.get(&address))?;
+        Some((name, 0))
     }
 
     /// An address as `LABEL` or `LABEL+3`.
     pub fn name(&self, address: u32) -> Option<String> {
-        self.label(address).map(|(name, offset)| {
-            if offset == 0 {
-                name.into()
-            } else {
-                format!("{name}+{offset}")
-            }
-        })
+        match self.label(address)? {
+            (label, 0) => Some(label.into()),
+            (label, offset) => Some(format!("{label}+{offset}")),
+        }
     }
 
-    /// The line that made the contents of an address.
+    /// The source line that made the contents of an address.
     pub fn line(&self, address: u32) -> Option<SourceLine<'_>> {
         let program = self.program_at(address)?;
-        program.source_of(*program.statements.range(..=address).next_back()?.1)
+        let (_, &statement) = program.statements.range(..=address).next_back()?;
+        program.source_of(statement)
     }
 
-    /// An address with all that is known of it: `0x0123 (TICK+3, hlm.asm:42)`.
+    /// An address with all that is known of it, such as `0x0123 (TICK+3, hlm.asm:42)`.
     pub fn describe(&self, address: u32) -> String {
-        let line = self.line(address).map(|it| {
-            format!(
-                "{}:{}",
-                it.file.file_name().unwrap_or_default().display(),
-                it.line
-            )
-        });
-        let known = Vec::from_iter(self.name(address).into_iter().chain(line)).join(", ");
-        if known.is_empty() {
+        let mut details = Vec::from_iter(self.name(address));
+        if let Some(source) = self.line(address) {
+            let file_name = source.file.file_name().unwrap_or_default();
+            details.push(format!("{}:{}", file_name.display(), source.line));
+        }
+        if details.is_empty() {
             format!("0x{address:04X}")
         } else {
-            format!("0x{address:04X} ({known})")
+            format!("0x{address:04X} ({})", details.join(", "))
         }
     }
 
-    /// The addresses of instructions.
+    /// The addresses that hold instructions.
     pub fn code(&self) -> Addresses {
-        self.programs
+        let ranges = self
+            .programs
             .iter()
-            .flat_map(|program| program.code.ranges())
-            .cloned()
-            .collect()
+            .flat_map(|program| program.code.ranges());
+        ranges.cloned().collect()
     }
 
-    /// The first line at or after `line` that makes code, and the address at which each use of it starts.
-    /// `file` is a path, or the end of one.
+    /// Finds the first line at or after `line` that makes code. It gives that line, and the address
+    /// at which each use of the line starts. `file` is a path, or the end of one.
     pub fn code_at_line(&self, file: &Path, line: usize) -> Result<(usize, Vec<u32>)> {
-        let whole = file.canonicalize().ok();
-        let is_meant = |path: &Path| {
-            path.ends_with(file) || whole.is_some() && path.canonicalize().ok() == whole
-        };
-        let mut starts = Vec::new();
-        for program in &self.programs {
-            let meant: Vec<_> = program
-                .sources
-                .iter()
-                .map(|source| is_meant(&source.path))
-                .collect();
-            let mut previous = None;
-            for (&address, &statement) in program
-                .statements
-                .iter()
-                .filter(|(at, _)| program.code.contains(**at))
-            {
-                // A macro makes several statements of one line.
-                if previous.replace(statement) != Some(statement)
-                    && meant.get(statement.source) == Some(&true)
-                {
-                    starts.push((statement.line, address));
-                }
-            }
-        }
+        let starts = self.line_starts(file);
         if starts.is_empty() {
             let sources = self.programs.iter().flat_map(|program| &program.sources);
-            let names = sources.filter_map(|source| source.path.file_name()?.to_str());
+            let known = sources.filter_map(|source| source.path.file_name()?.to_str());
             return Err(Error::unknown(
                 "file of code",
                 &file.to_string_lossy(),
-                names,
+                known,
             ));
         }
-        let Some(first) = starts
-            .iter()
-            .map(|(own, _)| *own)
-            .filter(|&own| own >= line)
-            .min()
-        else {
+        let lines = starts.iter().map(|start| start.line);
+        let Some(found_line) = lines.filter(|&candidate| candidate >= line).min() else {
             refuse!("{} has no code at or after line {line}", file.display())
         };
-        Ok((
-            first,
-            starts
-                .into_iter()
-                .filter(|(own, _)| *own == first)
-                .map(|(_, address)| address)
-                .collect(),
-        ))
+        let uses = starts.iter().filter(|start| start.line == found_line);
+        Ok((found_line, uses.map(|start| start.address).collect()))
+    }
+
+    /// Where the code of each line of a file starts.
+    fn line_starts(&self, file: &Path) -> Vec<LineStart> {
+        let canonical_file = file.canonicalize().ok();
+        let is_the_file = |path: &Path| {
+            path.ends_with(file)
+                || canonical_file.is_some() && path.canonicalize().ok() == canonical_file
+        };
+        let mut starts = Vec::new();
+        for program in &self.programs {
+            let sources = program.sources.iter();
+            let source_is_the_file: Vec<bool> =
+                sources.map(|source| is_the_file(&source.path)).collect();
+            let mut previous = None;
+            for (&address, &statement) in &program.statements {
+                // A macro makes several statements of one line, and only the first counts.
+                if !program.code.contains(address) || previous == Some(statement) {
+                    continue;
+                }
+                previous = Some(statement);
+                if source_is_the_file.get(statement.source) == Some(&true) {
+                    let line = statement.line;
+                    starts.push(LineStart { line, address });
+                }
+            }
+        }
+        starts
     }
 
     /// Reads a number, or a sum or difference of numbers and symbols.
     pub fn address(&self, text: &str) -> Result<u32> {
-        super::targets::sum(text, &|name| self.symbol(name))
+        parse_address(text, &|name| self.symbol(name))
     }
 
     /// Reads addresses, `FILE:LINE` and ranges `FROM..END`, with commas between them.
     pub fn addresses(&self, text: &str) -> Result<Addresses> {
         let mut ranges = Vec::new();
         for part in text.split(',') {
-            match part
-                .trim()
-                .rsplit_once(':')
-                .and_then(|(file, line)| Some((file, line.trim().parse().ok()?)))
+            if let Some((file, line)) = part.trim().rsplit_once(':')
+                && let Ok(line) = line.trim().parse()
             {
-                Some((file, line)) => ranges.extend(
-                    self.code_at_line(Path::new(file), line)?
-                        .1
-                        .into_iter()
-                        .map(|at| at..at + 1),
-                ),
-                None => ranges.push(super::targets::range(part, &|text| self.address(text))?),
+                let (_, starts) = self.code_at_line(Path::new(file), line)?;
+                ranges.extend(starts.into_iter().map(|start| start..start + 1));
+            } else {
+                ranges.push(parse_range(part, &|text| self.address(text))?);
             }
         }
         Ok(ranges.into_iter().collect())

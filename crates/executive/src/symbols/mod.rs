@@ -1,5 +1,10 @@
-//! What is known of the flight code: its symbols and source lines, and the addresses that users name by them.
+//! What is known of the flight code, and the addresses that users name by it.
+//!
+//! Each `load` makes a [`Program`], with its symbols and source lines. A processor's [`Listing`] joins
+//! the programs that it can see. The [`Directory`] holds every listing, with the names that are
+//! needed to describe what happens in a run.
 
+mod address_text;
 mod listing;
 mod program;
 mod targets;
@@ -7,87 +12,91 @@ mod targets;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use self::listing::Listing;
-pub use self::program::Program;
-use super::craft::Craft;
-use flatsat_base::Result;
-use flatsat_base::refuse;
+use flatsat_base::{Result, refuse};
+use flatsat_elements::bus_protocol::{SharedProtocol, announcing_protocol_of};
+use flatsat_elements::processor::architecture_of;
 use flatsat_kernel::{ElementId, Machine};
 
-/// The names and listings of a craft, which can be read while it runs.
+pub use self::listing::Listing;
+pub use self::program::{Program, SourceFile, SourceLine, Statement};
+use crate::craft::Craft;
+
+/// The names and listings of a craft. It is a copy, so it can be read while the craft runs.
 #[derive(Default)]
 pub struct Directory {
-    /// For each element.
+    /// The name of each element.
     pub names: Vec<String>,
-    /// For each element.
+    /// The names of each element's ports.
     pub ports: Vec<Vec<String>>,
-    /// For each processor.
+    /// The listing of each processor.
     pub listings: BTreeMap<ElementId, Listing>,
+    /// The protocol of each bus that announces its messages.
+    pub protocols: BTreeMap<ElementId, SharedProtocol>,
 }
 
 impl Directory {
     fn new(machine: &Machine, programs: &[Arc<Program>]) -> Self {
-        let elements = machine.elements();
-        let processors = (0..elements.len()).filter(|&element| elements[element].is_processor());
-        Self {
-            names: elements
-                .iter()
-                .map(|element| element.name.clone())
-                .collect(),
-            ports: elements
-                .iter()
-                .map(|it| it.ports().iter().map(|port| port.name.clone()).collect())
-                .collect(),
-            listings: processors
-                .map(|processor| (processor, Listing::new(machine, processor, programs)))
-                .collect(),
+        let mut directory = Self::default();
+        for (id, element) in machine.elements().iter().enumerate() {
+            directory.names.push(element.name.clone());
+            let port_names = element.ports().iter().map(|port| port.name.clone());
+            directory.ports.push(port_names.collect());
+            if let Some(architecture) = architecture_of(element) {
+                let listing = Listing::new(machine, id, architecture, programs);
+                directory.listings.insert(id, listing);
+            }
+            if let Some(protocol) = announcing_protocol_of(element) {
+                directory.protocols.insert(id, protocol.clone());
+            }
         }
+        directory
     }
 }
 
 impl Craft {
+    /// The directory of the craft as it is now wired and loaded.
     pub fn directory(&self) -> Arc<Directory> {
-        let (mut cached, edition) = (self.directory.borrow_mut(), self.machine.revision());
-        cached.take_if(|(own, _)| *own != edition);
-        cached
-            .get_or_insert_with(|| {
-                (
-                    edition,
-                    Directory::new(&self.machine, &self.programs).into(),
-                )
-            })
-            .1
-            .clone()
+        let revision = self.machine.revision();
+        let mut cache = self.directory.borrow_mut();
+        if let Some((cached_revision, directory)) = &*cache
+            && *cached_revision == revision
+        {
+            return directory.clone();
+        }
+        let directory = Arc::new(Directory::new(&self.machine, &self.programs));
+        *cache = Some((revision, directory.clone()));
+        directory
     }
 
+    /// Notes a program that has just been loaded. One that is loaded again moves to the end.
     pub(crate) fn add_program(&mut self, program: Program) {
-        self.programs.retain(|other| **other != program);
+        self.programs.retain(|earlier| **earlier != program);
         self.programs.push(program.into());
         self.directory.take();
     }
 
-    /// A processor, by its name or that of an assembly in which it is the only one.
+    /// Finds a processor by its name, or by that of an assembly in which it is the only one. The
+    /// processor has a listing in the [`Craft::directory`].
     pub fn processor(&self, name: &str) -> Result<ElementId> {
-        let (full_name, elements) = (self.assemblies.full_name(name), self.machine.elements());
-        let named = self
-            .machine
-            .element(&full_name)
-            .map(|element| vec![element])
-            .or_else(|_| self.machine.group(&full_name))?;
-        match named
-            .into_iter()
-            .filter(|&element| elements[element].is_processor())
-            .collect::<Vec<_>>()[..]
-        {
-            [processor] => Ok(processor),
+        let full_name = self.full_name(name);
+        let elements = self.machine.elements();
+        let mut processors = match self.machine.element(&full_name) {
+            Ok(element) => vec![element],
+            Err(_) => self.machine.group(&full_name)?,
+        };
+        processors.retain(|&element| elements[element].is_processor());
+        match processors[..] {
+            [processor] if architecture_of(&elements[processor]).is_some() => Ok(processor),
+            [processor] => refuse!(
+                "`{name}` is a {}, a kind that declares no architecture",
+                elements[processor].kind
+            ),
             [] => refuse!("`{name}` is not a processor"),
-            [first, second, ..] => {
-                refuse!(
-                    "`{name}` has several processors, such as `{}` and `{}`",
-                    elements[first].name,
-                    elements[second].name
-                )
-            }
+            [first, second, ..] => refuse!(
+                "`{name}` has several processors, such as `{}` and `{}`",
+                elements[first].name,
+                elements[second].name
+            ),
         }
     }
 }

@@ -1,190 +1,207 @@
-//! What one `load` has put into a memory.
+//! The record of what one `load` has put into a memory: its addresses, symbols and source.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::{Path, PathBuf};
-
-use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use flatsat_base::files;
 use flatsat_formats::image::{Image, Segment};
 use flatsat_kernel::{Addresses, ElementId};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
-/// Its addresses are those that its processor's instructions use, except in `loaded`.
+/// A program that has been loaded.
+///
+/// Its addresses are those that its instructions use, except where they are called the memory's own.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Program {
+    /// The memory that it was loaded into.
     pub memory: ElementId,
+    /// The file that it was loaded from.
     pub file: PathBuf,
-    /// Of what it put there, in hexadecimal.
+    /// The hash of the units that were loaded, in hexadecimal.
     pub sha256: String,
     /// The memory's own addresses that it filled.
     pub loaded: Addresses,
-    /// All the addresses that it filled.
+    /// The addresses that it filled.
     pub extent: Addresses,
-    /// Those of its instructions, or all where there is no source to tell them from data.
+    /// The addresses of its instructions. With no source to tell them from data, it is all of them.
     pub code: Addresses,
-    /// Names are in upper case.
+    /// The value of each symbol, by its name in upper case.
     pub symbols: BTreeMap<String, i64>,
+    /// One label for each address that has any.
     pub labels: BTreeMap<u32, String>,
-    /// By their first address.
+    /// The source statements, by the first address of each.
     pub statements: BTreeMap<u32, Statement>,
+    /// The source files, in the order of their paths.
     pub sources: Vec<SourceFile>,
 }
 
+/// Where a statement stands in a program's source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Statement {
-    /// Its position among the program's sources.
+    /// The position of its file in [`Program::sources`].
     pub source: usize,
+    /// Its line, counted from 1.
     pub line: usize,
 }
 
-/// A file as it was when the program was assembled.
+/// A source file as it was when the program was assembled.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourceFile {
+    /// The file's path.
     pub path: PathBuf,
+    /// The text of each line.
     pub lines: Vec<String>,
 }
 
+/// A line of source. It is displayed as `FILE:LINE`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SourceLine<'a> {
+    /// The file's path.
     pub file: &'a Path,
-    /// Counted from 1.
+    /// The line's number, counted from 1.
     pub line: usize,
+    /// The line's text.
     pub text: &'a str,
 }
 
-fn addresses(segments: &[Segment]) -> Addresses {
-    segments
-        .iter()
-        .map(|segment| segment.address..segment.end().try_into().unwrap_or(u32::MAX))
-        .collect()
-}
-
 impl Program {
-    /// `taken` is the part of the image that was loaded, and `placed` where it went.
+    /// Makes the record of a load. `chosen` is the part of the image that was loaded, and `in_memory`
+    /// is the same part at the memory's own addresses.
     pub fn new(
         memory: ElementId,
         file: &Path,
         image: &Image,
-        taken: &[Segment],
-        placed: &[Segment],
+        chosen: &[Segment],
+        in_memory: &[Segment],
     ) -> Self {
-        let mut paths = image.sources.clone();
-        paths.sort();
-        paths.dedup();
-        let extent = addresses(taken);
-        let statements = image
-            .lines
-            .iter()
-            .filter(|(address, _)| extent.contains(**address));
-        let statements = statements.filter_map(|(&address, location)| {
-            let source = paths
-                .binary_search_by(|path| path.as_path().cmp(&location.file))
-                .ok()?;
-            Some((
-                address,
-                Statement {
-                    source,
-                    line: location.line,
-                },
-            ))
-        });
-        let instructions = image
-            .instructions
-            .iter()
-            .filter(|(address, _)| extent.contains(**address));
-        let code = instructions
-            .map(|(&address, length)| address..address + length)
-            .collect();
-        let labels = image
-            .label_addresses()
-            .into_iter()
-            .rev()
-            .map(|(name, address)| (address, name));
-        let units = placed.iter().flat_map(|segment| &segment.units);
+        let mut source_paths = image.sources.clone();
+        source_paths.sort();
+        source_paths.dedup();
+        let extent = addresses_of(chosen);
+        // Of several labels at one address, the first in alphabetical order is kept.
+        let mut labels = BTreeMap::new();
+        for (name, address) in image.label_addresses() {
+            labels.entry(address).or_insert(name);
+        }
         Self {
             memory,
             file: file.into(),
-            sha256: files::hexadecimal(&Sha256::digest(Vec::from_iter(
-                units.flat_map(|unit| unit.to_le_bytes()),
-            ))),
-            loaded: addresses(placed),
-            code: if image.lines.is_empty() {
-                extent.clone()
-            } else {
-                code
-            },
+            sha256: hash_of(in_memory),
+            loaded: addresses_of(in_memory),
+            code: code_within(image, &extent),
             symbols: image.symbols.clone(),
-            labels: labels.collect(),
-            statements: statements.collect(),
-            sources: paths.into_iter().map(SourceFile::read).collect(),
+            labels,
+            statements: statements_within(image, &extent, &source_paths),
+            sources: source_paths.into_iter().map(SourceFile::read).collect(),
             extent,
         }
     }
 
-    /// Whether source tells its instructions from its data.
+    /// Whether there is source to tell the program's instructions from its data.
     pub fn has_source(&self) -> bool {
         !self.statements.is_empty()
     }
 
-    /// What `load` added to its addresses to give the memory's own, modulo 2^32.
+    /// What is added to the program's addresses to give the memory's own, modulo 2^32.
     fn displacement(&self) -> u32 {
         let first =
             |addresses: &Addresses| addresses.ranges().first().map_or(0, |range| range.start);
         first(&self.loaded).wrapping_sub(first(&self.extent))
     }
 
-    /// The memory's own addresses at which its instructions lie.
+    /// The memory's own addresses at which the program's instructions lie.
     pub fn code_in_memory(&self) -> Addresses {
-        let moved = |address: u32| address.wrapping_add(self.displacement());
-        self.code
-            .ranges()
-            .iter()
-            .map(|range| moved(range.start)..moved(range.end))
+        let in_memory = |address: u32| address.wrapping_add(self.displacement());
+        let ranges = self.code.ranges().iter();
+        ranges
+            .map(|range| in_memory(range.start)..in_memory(range.end))
             .collect()
     }
 
     /// The line that gave one of the memory's own addresses its contents.
-    pub fn source_in_memory(&self, address: u32) -> Option<SourceLine<'_>> {
-        if !self.loaded.contains(address) {
+    pub fn source_in_memory(&self, memory_address: u32) -> Option<SourceLine<'_>> {
+        if !self.loaded.contains(memory_address) {
             return None;
         }
-        let (_, statement) = self
-            .statements
-            .range(..=address.wrapping_sub(self.displacement()))
-            .next_back()?;
-        self.source_of(*statement)
+        let address = memory_address.wrapping_sub(self.displacement());
+        let (_, &statement) = self.statements.range(..=address).next_back()?;
+        self.source_of(statement)
     }
 
-    pub fn source_of(&self, Statement { source, line }: Statement) -> Option<SourceLine<'_>> {
-        let SourceFile { path, lines } = self.sources.get(source)?;
+    /// The line of one of the program's statements.
+    pub fn source_of(&self, statement: Statement) -> Option<SourceLine<'_>> {
+        let source = self.sources.get(statement.source)?;
+        let text = source.lines.get(statement.line.wrapping_sub(1));
         Some(SourceLine {
-            file: path,
-            line,
-            text: lines.get(line.wrapping_sub(1)).map_or("", String::as_str),
+            file: &source.path,
+            line: statement.line,
+            text: text.map_or("", String::as_str),
         })
     }
 }
 
+fn addresses_of(segments: &[Segment]) -> Addresses {
+    let range = |segment: &Segment| segment.address..segment.end().try_into().unwrap_or(u32::MAX);
+    segments.iter().map(range).collect()
+}
+
+fn hash_of(segments: &[Segment]) -> String {
+    let units = segments.iter().flat_map(|segment| &segment.units);
+    let bytes: Vec<u8> = units.flat_map(|unit| unit.to_le_bytes()).collect();
+    files::hexadecimal(&Sha256::digest(bytes))
+}
+
+fn code_within(image: &Image, extent: &Addresses) -> Addresses {
+    if image.lines.is_empty() {
+        return extent.clone();
+    }
+    let mut ranges = Vec::new();
+    for (&address, &length) in &image.instructions {
+        if extent.contains(address) {
+            ranges.push(address..address + length);
+        }
+    }
+    ranges.into_iter().collect()
+}
+
+fn statements_within(
+    image: &Image,
+    extent: &Addresses,
+    sorted_paths: &[PathBuf],
+) -> BTreeMap<u32, Statement> {
+    let mut statements = BTreeMap::new();
+    for (&address, location) in &image.lines {
+        if extent.contains(address)
+            && let Ok(source) =
+                sorted_paths.binary_search_by(|path| path.as_path().cmp(&location.file))
+        {
+            let line = location.line;
+            statements.insert(address, Statement { source, line });
+        }
+    }
+    statements
+}
+
 impl SourceFile {
+    /// Reads the file again. A pipe cannot be read a second time, and is kept with no lines.
     fn read(path: PathBuf) -> Self {
-        // A pipe cannot be read a second time.
-        let text = (path.is_file() || path.starts_with(files::BUILT_IN))
-            .then(|| files::read_text(&path).ok())
-            .flatten();
+        let mut lines = Vec::new();
+        if (path.is_file() || path.starts_with(files::BUILT_IN))
+            && let Ok(text) = files::read_text(&path)
+        {
+            lines = text.lines().map(String::from).collect();
+        }
         Self {
-            lines: text
-                .iter()
-                .flat_map(|text| text.lines())
-                .map(String::from)
-                .collect(),
             path: files::tidy(path),
+            lines,
         }
     }
 }
 
-impl std::fmt::Display for SourceLine<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for SourceLine<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", self.file.display(), self.line)
     }
 }

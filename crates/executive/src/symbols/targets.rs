@@ -1,231 +1,202 @@
-//! Addresses in memories and devices, as users write them: `ram.data[0x20..0x30]`, `cpu[COUNT+1]`, `timer`.
+//! Finds the addresses in memories and devices that a user has named.
+//!
+//! `ram.data[0x20..0x30]` gives a memory's own addresses, `cpu[COUNT+1]` gives an address as a
+//! processor sees it, and `timer` stands for all of a device's registers.
 
 use std::ops::Range;
 
+use flatsat_base::{Error, Result, refuse};
+use flatsat_kernel::{Addresses, ElementId, Handle, Mapping, PortType, Role};
+
+use super::address_text::{parse_address, parse_range};
+use super::listing::Listing;
 use crate::craft::Craft;
-use flatsat_base::refuse;
-use flatsat_base::{Error, Result};
-use flatsat_kernel::{Addresses, ElementId, Handle, PortType, Role};
 
-/// Reads numbers and symbols, with `+` and `-` between them.
-pub(super) fn sum(text: &str, symbol: &dyn Fn(&str) -> Result<i64>) -> Result<u32> {
-    let signs = std::iter::once("+").chain(text.matches(['+', '-']));
-    let mut total = 0i128;
-    for (sign, term) in signs.zip(text.split(['+', '-']).map(str::trim)) {
-        let value = match flatsat_kernel::whole_number(term) {
-            Some(number) => number,
-            None if term.starts_with(|c: char| !c.is_ascii_digit()) => symbol(term)?,
-            None => refuse!(
-                "`{}` is not an address: give a number such as 0x1A, or a symbol",
-                text.trim()
-            ),
-        };
-        total += if sign == "+" {
-            i128::from(value)
-        } else {
-            -i128::from(value)
-        };
-    }
-    u32::try_from(total)
-        .ok()
-        .filter(|&total| total < u32::MAX)
-        .ok_or_else(|| Error::new(format!("`{}` is {total}, which is no address", text.trim())))
-}
-
-/// Reads one address, `FROM..END` or `FROM..=LAST`.
-pub(super) fn range(text: &str, address: &dyn Fn(&str) -> Result<u32>) -> Result<Range<u32>> {
-    let (from, end) = match text.split_once("..") {
-        None => (address(text)?, address(text)? + 1),
-        Some((from, end)) => match end.strip_prefix('=') {
-            Some(last) => (address(from)?, address(last)? + 1),
-            None => (address(from)?, address(end)?),
-        },
-    };
-    if from >= end {
-        refuse!("the range `{}` is empty", text.trim());
-    }
-    Ok(from..end)
-}
-
+/// Splits `name[index]` into its name and any index.
 fn split_index(text: &str) -> (&str, Option<&str>) {
     let text = text.trim();
-    text.strip_suffix(']')
-        .and_then(|rest| rest.split_once('['))
-        .map_or((text, None), |(name, index)| (name, Some(index)))
+    if let Some(unclosed) = text.strip_suffix(']')
+        && let Some((name, index)) = unclosed.split_once('[')
+    {
+        return (name, Some(index));
+    }
+    (text, None)
 }
 
-/// Whether a path's index is meant as a number.
-fn is_plain(path: &str) -> bool {
-    split_index(path).1.is_some_and(|index| {
-        !index.trim().starts_with(|c: char| c.is_alphabetic()) && !index.contains('+')
-    })
+/// Whether an index is meant as a number, rather than as a symbol or a sum.
+fn is_meant_as_number(index: &str) -> bool {
+    !index.trim().starts_with(char::is_alphabetic) && !index.contains('+')
 }
 
 impl Craft {
-    /// Resolves a variable's path as a script wrote it, or one address as [`Craft::addressed`] takes it.
+    /// Resolves a path as a script wrote it. That is a variable's path, or one address of a memory
+    /// in any form that [`Craft::addressed`] takes.
     pub fn handle(&self, path: &str) -> Result<Handle> {
-        let path = self.assemblies.full_name(path);
-        self.machine.handle(&path).or_else(|error| {
-            let (name, Some(_)) = split_index(&path) else {
-                return Err(error);
-            };
-            let is_memory = |element| self.is_memory(element);
-            let owner = self
-                .machine
-                .handle(name)
-                .map(Handle::element)
-                .or_else(|_| self.machine.element(name));
-            if !owner.is_ok_and(is_memory) && self.processor(&format!("/{name}")).is_err() {
-                return Err(error);
-            }
-            match &self.addressed(&format!("/{path}")).map_err(|own| {
-                if name.ends_with(".data") && is_plain(&path) {
-                    error
-                } else {
-                    own
-                }
-            })?[..]
-            {
-                [(memory, one)]
-                    if is_memory(*memory)
-                        && matches!(one.ranges(), [range] if range.len() == 1) =>
-                {
-                    self.machine.handle(&format!(
-                        "{}.data[{}]",
-                        self.machine.elements()[*memory].name,
-                        one.ranges()[0].start
-                    ))
-                }
-                _ => refuse!("`{path}` is not one address of a memory"),
-            }
-        })
-    }
-
-    fn is_memory(&self, element: ElementId) -> bool {
-        self.machine.elements()[element].memory_size().is_some()
-    }
-
-    /// An element's own address. A symbol is a processor's address that reaches the element.
-    fn address_in(&self, element: ElementId, text: &str) -> Result<u32> {
-        let directory = self.directory();
-        let symbol = |name: &str| {
-            let reaching = directory
-                .listings
-                .values()
-                .filter(|it| it.map.iter().any(|(_, target)| *target == element));
-            let mut refusal = Error::new(format!("`{name}`: no processor with symbols reaches it"));
-            for listing in reaching {
-                match listing.symbol(name).map(|value| {
-                    (
-                        value,
-                        u32::try_from(value).ok().and_then(|it| listing.target(it)),
-                    )
-                }) {
-                    Ok((_, Some((target, address)))) if target == element => {
-                        return Ok(address.into());
-                    }
-                    Ok((value, _)) => {
-                        refusal =
-                            Error::new(format!("`{name}` is 0x{value:04X}, which lies elsewhere"))
-                    }
-                    Err(error) => refusal = error,
-                }
-            }
-            Err(refusal.about(format!("`{}`", directory.names[element])))
+        let path = self.full_name(path);
+        let variable_error = match self.machine.handle(&path) {
+            Ok(handle) => return Ok(handle),
+            Err(error) => error,
         };
-        sum(text, &symbol)
+        let (name, Some(index)) = split_index(&path) else {
+            return Err(variable_error);
+        };
+        // A leading slash keeps a full name from being put into an assembly a second time.
+        if !self.names_memory(name) && self.processor(&format!("/{name}")).is_err() {
+            return Err(variable_error);
+        }
+        let targets = match self.addressed(&format!("/{path}")) {
+            Ok(targets) => targets,
+            Err(_) if name.ends_with(".data") && is_meant_as_number(index) => {
+                return Err(variable_error);
+            }
+            Err(address_error) => return Err(address_error),
+        };
+        if let [(memory, addresses)] = &targets[..]
+            && let [range] = addresses.ranges()
+            && range.len() == 1
+            && self.is_memory(*memory)
+        {
+            let memory = &self.machine.elements()[*memory].name;
+            return self
+                .machine
+                .handle(&format!("{memory}.data[{}]", range.start));
+        }
+        refuse!("`{path}` is not one address of a memory")
     }
 
-    /// The memories and devices, with their own addresses, that `text` stands for. It names one of them or a
-    /// processor, and then in brackets any addresses and ranges as that sees them.
+    /// The memories and devices that `text` stands for, each with its own addresses.
+    ///
+    /// The text names a memory, a device or a processor. In brackets after that it may give addresses
+    /// and ranges, as that element sees them.
     pub fn addressed(&self, text: &str) -> Result<Vec<(ElementId, Addresses)>> {
         let (name, index) = split_index(text);
-        let full_name = self.assemblies.full_name(name);
-        let contents = self
-            .machine
-            .handle(&full_name)
-            .ok()
-            .map(Handle::element)
-            .filter(|&it| self.is_memory(it));
-        let element = match contents.map_or_else(|| self.machine.element(&full_name), Ok) {
-            Ok(element) => element,
-            Err(_) if self.machine.handle(&full_name).is_ok() => {
-                refuse!(
-                    "`{name}` is not in a memory; `on_change` and conditions watch any variable"
-                )
-            }
-            Err(_) => self.processor(name)?,
-        };
+        let element = self.addressable_element(name)?;
         let directory = self.directory();
         let Some(listing) = directory.listings.get(&element) else {
-            return self.own_addresses(element, index);
+            return Ok(vec![(element, self.addresses_within(element, index)?)]);
         };
-        let wanted = index.map_or(Ok(Addresses::all()), |index| listing.addresses(index))?;
-        let mut reached: Vec<(ElementId, Vec<Range<u32>>)> = Vec::new();
-        for (mapping, target) in &listing.map {
-            let inner = |address: u32| {
-                address.clamp(mapping.at, mapping.last().saturating_add(1)) - mapping.at
-                    + mapping.offset
-            };
-            let ranges = wanted
-                .ranges()
-                .iter()
-                .map(|range| inner(range.start)..inner(range.end));
-            match reached.iter_mut().find(|(other, _)| other == target) {
-                Some((_, known)) => known.extend(ranges),
-                None => reached.push((*target, ranges.collect())),
-            }
-        }
-        let reached = reached
-            .into_iter()
-            .map(|(target, ranges)| (target, Addresses::from_iter(ranges)));
-        let reached: Vec<_> = reached
-            .filter(|(_, addresses)| !addresses.ranges().is_empty())
-            .collect();
+        let wanted = match index {
+            Some(index) => listing.addresses(index)?,
+            None => Addresses::all(),
+        };
+        let reached = reached_through(listing, &wanted);
         if reached.is_empty() {
             refuse!("nothing answers `{text}`");
         }
         Ok(reached)
     }
 
-    fn own_addresses(
-        &self,
-        element: ElementId,
-        index: Option<&str>,
-    ) -> Result<Vec<(ElementId, Addresses)>> {
+    fn is_memory(&self, element: ElementId) -> bool {
+        self.machine.elements()[element].memory_size().is_some()
+    }
+
+    /// Whether a full name is that of a memory, or of a variable of one.
+    fn names_memory(&self, full_name: &str) -> bool {
+        let element = match self.machine.handle(full_name) {
+            Ok(variable) => Ok(variable.element()),
+            Err(_) => self.machine.element(full_name),
+        };
+        element.is_ok_and(|element| self.is_memory(element))
+    }
+
+    /// Finds an element by its name, a memory by its contents, or a processor by its assembly.
+    fn addressable_element(&self, name: &str) -> Result<ElementId> {
+        let full_name = self.full_name(name);
+        let variable = self.machine.handle(&full_name).ok();
+        if let Some(variable) = variable
+            && self.is_memory(variable.element())
+        {
+            return Ok(variable.element());
+        }
+        if let Ok(element) = self.machine.element(&full_name) {
+            return Ok(element);
+        }
+        if variable.is_some() {
+            refuse!("`{name}` is not in a memory; `on_change` and conditions watch any variable");
+        }
+        self.processor(name)
+    }
+
+    /// The addresses of a memory or a device that `index` gives, or all of them.
+    fn addresses_within(&self, element: ElementId, index: Option<&str>) -> Result<Addresses> {
         let declaration = &self.machine.elements()[element];
-        let ports = declaration.ports().iter();
-        let targets = ports.filter(|port| {
+        let target_ports = declaration.ports().iter().filter(|port| {
             port.role == Role::Sink && matches!(port.carries, PortType::Address { .. })
         });
-        let Some(span) = targets
-            .map(|port| u32::try_from(port.span).unwrap_or(u32::MAX))
-            .max()
-        else {
+        let Some(span) = target_ports.map(|port| port.span).max() else {
             refuse!(
                 "`{}` is a {}, which has no addresses",
                 declaration.name,
                 declaration.kind
             )
         };
-        let ranges = |index: &str| {
-            index
-                .split(',')
-                .map(|part| range(part, &|it| self.address_in(element, it)))
-                .collect()
+        let span = u32::try_from(span).unwrap_or(u32::MAX);
+        let Some(index) = index else {
+            return Ok(Addresses::default().others(span));
         };
-        let addresses: Addresses = index.map_or(Ok(Addresses::default().others(span)), ranges)?;
-        if addresses
-            .ranges()
-            .last()
-            .is_some_and(|last| last.end > span)
-        {
+        let address = |text: &str| parse_address(text, &|name| self.symbol_within(element, name));
+        let mut ranges = Vec::new();
+        for part in index.split(',') {
+            ranges.push(parse_range(part, &address)?);
+        }
+        if ranges.iter().any(|range| range.end > span) {
             refuse!(
                 "the addresses of `{}` end at 0x{:X}",
                 declaration.name,
                 span - 1
             );
         }
-        Ok(vec![(element, addresses)])
+        Ok(ranges.into_iter().collect())
     }
+
+    /// The element's own address for a symbol of a processor that reaches the element.
+    fn symbol_within(&self, element: ElementId, name: &str) -> Result<i64> {
+        let directory = self.directory();
+        let mut refusal = Error::new(format!("`{name}`: no processor with symbols reaches it"));
+        for listing in directory.listings.values() {
+            if !listing.map.iter().any(|&(_, mapped)| mapped == element) {
+                continue;
+            }
+            let value = match listing.symbol(name) {
+                Ok(value) => value,
+                Err(error) => {
+                    refusal = error;
+                    continue;
+                }
+            };
+            if let Ok(address) = u32::try_from(value)
+                && let Some((target, target_address)) = listing.target(address)
+                && target == element
+            {
+                return Ok(target_address.into());
+            }
+            refusal = Error::new(format!("`{name}` is 0x{value:04X}, which lies elsewhere"));
+        }
+        Err(refusal.about(format!("`{}`", directory.names[element])))
+    }
+}
+
+/// The memories and devices that some of a processor's addresses reach, each with its own addresses.
+fn reached_through(listing: &Listing, wanted: &Addresses) -> Vec<(ElementId, Addresses)> {
+    let mut reached: Vec<(ElementId, Addresses)> = Vec::new();
+    for &(mapping, element) in &listing.map {
+        let ranges = wanted.ranges().iter();
+        let addresses: Addresses = ranges
+            .filter_map(|range| part_within(mapping, range))
+            .collect();
+        // An element may be mapped more than once.
+        match reached.iter_mut().find(|(known, _)| *known == element) {
+            Some((_, known)) => *known = known.with(&addresses),
+            None => reached.push((element, addresses)),
+        }
+    }
+    reached.retain(|(_, addresses)| !addresses.ranges().is_empty());
+    reached
+}
+
+/// The part of a range of a processor's addresses that reaches an element, as that element's own.
+fn part_within(mapping: Mapping, range: &Range<u32>) -> Option<Range<u32>> {
+    let first = mapping.translate(range.start.max(mapping.at))?;
+    let last = mapping.translate((range.end - 1).min(mapping.last()))?;
+    Some(first..last.saturating_add(1))
 }

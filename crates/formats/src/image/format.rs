@@ -1,66 +1,85 @@
-//! The formats of load modules, and how a file shows which it has.
+//! The formats of load modules, and how a file shows which of them it has.
 
 use std::path::Path;
 use std::str::FromStr;
 
-use super::{Cpu, coff, records};
 use flatsat_base::{Error, Result, files};
 
+use super::{IntendedProcessor, coff, records};
+
+/// The format of a load module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
+    /// Intel HEX.
     Intel,
+    /// The hex of Mike Riley's tools for the 1802.
     Riley,
+    /// Motorola S-records.
     Srec,
+    /// Tektronix extended hex, as the tools for the 1750A write it.
     Tektronix,
+    /// A TLD load module for the 1750A.
     Tld,
+    /// An XTC load module for the 1750A.
     Xtc,
+    /// A linked COFF file of the GNU tools for the 1750A.
     Coff,
+    /// A dump of memory, with no addresses.
     Raw,
+    /// Assembly source.
     Asm,
 }
 
 impl Format {
-    const NAMES: [(&str, Self); 9] = [
-        ("intel", Self::Intel),
-        ("riley", Self::Riley),
-        ("srec", Self::Srec),
-        ("tektronix", Self::Tektronix),
-        ("tld", Self::Tld),
-        ("xtc", Self::Xtc),
-        ("coff", Self::Coff),
-        ("raw", Self::Raw),
-        ("asm", Self::Asm),
+    const ALL: [Self; 9] = [
+        Self::Intel,
+        Self::Riley,
+        Self::Srec,
+        Self::Tektronix,
+        Self::Tld,
+        Self::Xtc,
+        Self::Coff,
+        Self::Raw,
+        Self::Asm,
     ];
 
+    /// The name by which users choose the format.
     pub fn name(self) -> &'static str {
-        Self::NAMES
-            .into_iter()
-            .find(|&(_, format)| format == self)
-            .map_or("", |(name, _)| name)
+        match self {
+            Self::Intel => "intel",
+            Self::Riley => "riley",
+            Self::Srec => "srec",
+            Self::Tektronix => "tektronix",
+            Self::Tld => "tld",
+            Self::Xtc => "xtc",
+            Self::Coff => "coff",
+            Self::Raw => "raw",
+            Self::Asm => "asm",
+        }
     }
 
-    /// The format that a file's name suggests. Several share `.hex`.
+    /// The format that a file's extension suggests. `.hex` suggests none, as several share it.
     pub fn suggested_by(path: &Path) -> Option<Self> {
-        Some(
-            match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-                "asm" | "a18" | "s" => Self::Asm,
-                "bin" | "rom" => Self::Raw,
-                "ihex" | "ihx" => Self::Intel,
-                "srec" | "s19" | "s28" | "mot" => Self::Srec,
-                "tek" => Self::Tektronix,
-                "ldm" => Self::Tld,
-                "cof" | "coff" => Self::Coff,
-                _ => return None,
-            },
-        )
+        let extension = path.extension()?.to_str()?.to_ascii_lowercase();
+        match extension.as_str() {
+            "asm" | "a18" | "s" => Some(Self::Asm),
+            "bin" | "rom" => Some(Self::Raw),
+            "ihex" | "ihx" => Some(Self::Intel),
+            "srec" | "s19" | "s28" | "mot" => Some(Self::Srec),
+            "tek" => Some(Self::Tektronix),
+            "ldm" => Some(Self::Tld),
+            "cof" | "coff" => Some(Self::Coff),
+            _ => None,
+        }
     }
 
-    /// The format that a file's name settles. The others are known by their contents, whatever they are called.
+    /// The format that a file's extension settles. Only source and raw dumps go by that: the other
+    /// formats are known by their contents, whatever the file is called.
     pub fn of_name(path: &Path) -> Option<Self> {
-        Self::suggested_by(path).filter(|format| [Self::Asm, Self::Raw].contains(format))
+        Self::suggested_by(path).filter(|format| matches!(format, Self::Asm | Self::Raw))
     }
 
-    /// Goes by the first record that is clearly of one format, since others may be damaged.
+    /// The format of the first record that clearly has one. Earlier records may be damaged.
     pub(super) fn of_contents(bytes: &[u8]) -> Option<Self> {
         if coff::has_magic(bytes) {
             return Some(Self::Coff);
@@ -69,29 +88,37 @@ impl Format {
     }
 
     fn of_record(record: &str) -> Option<Self> {
-        let digits_from = |column| {
-            record
-                .bytes()
-                .skip(column)
-                .take_while(u8::is_ascii_hexdigit)
-                .count()
+        let hex_digits_from = |column| {
+            let rest = record.bytes().skip(column);
+            rest.take_while(u8::is_ascii_hexdigit).count()
         };
-        Some(match record.as_bytes() {
-            [b':', _, _, _, _, b' ' | b'\t', ..] if digits_from(1) == 4 => Self::Riley,
-            [b':', ..] if digits_from(1) >= 8 => Self::Intel,
-            [b'S' | b's', b'0'..=b'9', ..] if digits_from(2) >= 8 => Self::Srec,
-            [b'%', ..] if digits_from(1) >= 6 => Self::Tektronix,
-            [b'/', _, b' ', ..] if digits_from(3) >= 9 => Self::Xtc,
-            [b'/', ..] if digits_from(2) >= 10 => Self::Tld,
-            _ => return None,
-        })
+        match record.as_bytes() {
+            [b':', _, _, _, _, b' ' | b'\t', ..] if hex_digits_from(1) == 4 => Some(Self::Riley),
+            [b':', ..] if hex_digits_from(1) >= 8 => Some(Self::Intel),
+            [b'S' | b's', b'0'..=b'9', ..] if hex_digits_from(2) >= 8 => Some(Self::Srec),
+            [b'%', ..] if hex_digits_from(1) >= 6 => Some(Self::Tektronix),
+            [b'/', _, b' ', ..] if hex_digits_from(3) >= 9 => Some(Self::Xtc),
+            [b'/', ..] if hex_digits_from(2) >= 10 => Some(Self::Tld),
+            _ => None,
+        }
     }
 
-    /// The processor that a module of this format is for, where the format tells.
-    pub(super) fn cpu(self) -> Option<Cpu> {
+    /// Whether the format's addresses count bytes, rather than 16-bit words.
+    pub(super) fn counts_bytes(self) -> bool {
+        !matches!(self, Self::Tld | Self::Xtc)
+    }
+
+    /// The processor that the format belongs to, if it is particular to one.
+    pub(super) fn processor(self) -> Option<IntendedProcessor> {
         match self {
-            Self::Riley => Some(Cpu::Cdp1802),
-            Self::Tektronix | Self::Tld | Self::Xtc | Self::Coff => Some(Cpu::Mil1750a),
+            Self::Riley => Some(IntendedProcessor {
+                name: "cdp1802",
+                unit_bits: 8,
+            }),
+            Self::Tektronix | Self::Tld | Self::Xtc | Self::Coff => Some(IntendedProcessor {
+                name: "mil1750a",
+                unit_bits: 16,
+            }),
             Self::Intel | Self::Srec | Self::Raw | Self::Asm => None,
         }
     }
@@ -101,11 +128,9 @@ impl FromStr for Format {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let found = Self::NAMES
+        Self::ALL
             .into_iter()
-            .find(|(known, _)| known.eq_ignore_ascii_case(name));
-        found
-            .map(|(_, format)| format)
-            .ok_or_else(|| Error::unknown("format", name, Self::NAMES.map(|(name, _)| name)))
+            .find(|format| format.name().eq_ignore_ascii_case(name))
+            .ok_or_else(|| Error::unknown("format", name, Self::ALL.map(Self::name)))
     }
 }

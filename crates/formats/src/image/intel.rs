@@ -1,14 +1,14 @@
-//! Intel HEX: `:LLAAAATT`, the data, and a checksum.
+//! Intel HEX. A record is `:LLAAAATT` (its length, address and type), the data, and a checksum.
 
 use std::path::Path;
 
+use flatsat_base::{Result, refuse};
 use flatsat_cpu_common::SegmentBuilder;
 
 use super::Image;
 use super::records::{self, big_endian};
-use flatsat_base::Result;
-use flatsat_base::refuse;
 
+// The types of record.
 const DATA: u8 = 0;
 const END: u8 = 1;
 const SEGMENT_BASE: u8 = 2;
@@ -16,27 +16,31 @@ const SEGMENT_START: u8 = 3;
 const LINEAR_BASE: u8 = 4;
 const LINEAR_START: u8 = 5;
 
-/// Length, address, type and checksum.
+/// The bytes of a record's length, address, type and checksum.
 const FRAME_BYTES: usize = 5;
 const BYTES_PER_RECORD: usize = 32;
 
 #[derive(Default)]
 struct Reader {
     segments: SegmentBuilder,
+    /// What is added to the address of each data record.
     base: u32,
     /// Under a segment base, addresses wrap within 64K.
     is_segmented: bool,
     start: Option<u32>,
+    /// The address that follows the last data record.
     after_last_data: u64,
     /// The address field of the end record, once that has come.
     end: Option<u32>,
 }
 
+/// Reads an image of bytes.
 pub fn read(path: &Path, text: &str) -> Result<Image> {
     let mut reader = Reader::default();
     records::for_each(path, text, |record| reader.record(record))?;
     let segments = reader.segments.finish();
-    // A18 puts the start in the end record, but where the source names none it puts the location counter there.
+    // The A18 assembler puts the start in the end record. But where the source names no start, it
+    // puts its location counter there.
     let is_start = |&address: &u32| {
         let is_loaded = segments
             .iter()
@@ -57,13 +61,21 @@ impl Reader {
             refuse!("an Intel HEX record starts with `:`")
         };
         let bytes = records::checked_bytes(digits, FRAME_BYTES, checksum)?;
-        let (offset, kind, data) = (big_endian(&bytes[1..3]), bytes[3], &bytes[4..]);
+        let offset = big_endian(&bytes[1..3]);
+        let kind = bytes[3];
+        let data = &bytes[4..];
         match (kind, data.len()) {
             (END, 0) => self.end = self.end.or(Some(offset)),
             _ if self.end.is_some() => refuse!("this record comes after the end record"),
             (DATA, _) => self.data(offset, data)?,
-            (SEGMENT_BASE, 2) => (self.base, self.is_segmented) = (big_endian(data) << 4, true),
-            (LINEAR_BASE, 2) => (self.base, self.is_segmented) = (big_endian(data) << 16, false),
+            (SEGMENT_BASE, 2) => {
+                self.base = big_endian(data) << 4;
+                self.is_segmented = true;
+            }
+            (LINEAR_BASE, 2) => {
+                self.base = big_endian(data) << 16;
+                self.is_segmented = false;
+            }
             (SEGMENT_START, 4) => {
                 self.start = Some((big_endian(&data[..2]) << 4) + big_endian(&data[2..]))
             }
@@ -94,24 +106,26 @@ fn checksum(bytes: &[u8]) -> u8 {
     bytes.iter().fold(0, |sum, &byte| sum.wrapping_sub(byte))
 }
 
+/// Writes an image of bytes.
 pub fn write(image: &Image) -> String {
-    let record = |kind: u8, address: u32, data: &[u8]| {
-        let bytes = [
-            &[data.len() as u8, (address >> 8) as u8, address as u8, kind],
-            data,
-        ]
-        .concat();
-        format!(":{}{:02X}\n", records::digits(&bytes), checksum(&bytes))
-    };
+    let mut text = String::new();
     let mut base = 0;
-    let data = image.rows(BYTES_PER_RECORD).flat_map(|(address, bytes)| {
-        let upper = (address >> 16) as u16;
-        let moved = (std::mem::replace(&mut base, upper) != upper)
-            .then(|| record(LINEAR_BASE, 0, &upper.to_be_bytes()));
-        moved.into_iter().chain([record(DATA, address, &bytes)])
-    });
-    let start = image
-        .start
-        .map(|start| record(LINEAR_START, 0, &start.to_be_bytes()));
-    data.chain(start).chain([record(END, 0, &[])]).collect()
+    for row in image.rows(BYTES_PER_RECORD) {
+        let upper_half = (row.address >> 16) as u16;
+        if upper_half != base {
+            base = upper_half;
+            text += &format_record(LINEAR_BASE, 0, &base.to_be_bytes());
+        }
+        text += &format_record(DATA, row.address as u16, &row.bytes);
+    }
+    if let Some(start) = image.start {
+        text += &format_record(LINEAR_START, 0, &start.to_be_bytes());
+    }
+    text + &format_record(END, 0, &[])
+}
+
+fn format_record(kind: u8, offset: u16, data: &[u8]) -> String {
+    let [high, low] = offset.to_be_bytes();
+    let bytes = [&[data.len() as u8, high, low, kind], data].concat();
+    format!(":{}{:02X}\n", records::digits(&bytes), checksum(&bytes))
 }

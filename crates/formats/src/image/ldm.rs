@@ -1,56 +1,57 @@
-//! What TLD and XTC modules share: `/`, a letter, 5 columns of address, a word count, a checksum, and the words.
+//! The records of TLD and XTC load modules.
+//!
+//! A record is `/`, a letter for its type, five columns of address, one of word count, four of
+//! checksum, and then the words.
+
+use flatsat_base::{Result, refuse};
 
 use super::records;
-use flatsat_base::Result;
-use flatsat_base::refuse;
 
-/// The columns before the words.
-const HEADER: usize = 12;
+/// The number of columns before the words.
+const HEADER_COLUMNS: usize = 12;
 
 pub struct Record {
-    /// In upper case.
+    /// The type of the record, in upper case.
     pub letter: char,
-    /// In words. Blank columns count as zeros, here and in the checksum.
+    /// The address of a word. Blank columns count as zeros, here and in the checksum.
     pub address: u32,
     pub checksum: u16,
     pub words: Vec<u16>,
 }
 
-/// `None` for a record with one of the letters of `comments`, whose text is free.
-pub fn parse(text: &str, comments: &str) -> Result<Option<Record>> {
+/// Reads a record. It gives `None` for a comment, which has one of `comment_letters` and any text.
+pub fn parse(text: &str, comment_letters: &str) -> Result<Option<Record>> {
     let Some(rest) = text.strip_prefix('/') else {
         refuse!("a TLD or XTC record starts with `/`")
     };
     // Of the comment `/; text`, only the slash gets here.
-    let letter = rest
-        .chars()
-        .next()
-        .map(|letter| letter.to_ascii_uppercase());
-    let Some(letter) = letter.filter(|&letter| !comments.contains(letter)) else {
+    let Some(letter) = rest.chars().next() else {
         return Ok(None);
     };
-    let (Some(address), Some(count), Some(checksum)) =
-        (text.get(2..7), text.get(7..8), text.get(8..HEADER))
+    let letter = letter.to_ascii_uppercase();
+    if comment_letters.contains(letter) {
+        return Ok(None);
+    }
+    let (Some(address), Some(word_count), Some(checksum)) =
+        (text.get(2..7), text.get(7..8), text.get(8..HEADER_COLUMNS))
     else {
         refuse!("the record ends before its checksum");
     };
-    let expected = HEADER + 4 * records::number(count)? as usize;
-    if text.len() != expected {
+    let expected_length = HEADER_COLUMNS + 4 * records::number(word_count)? as usize;
+    if text.len() != expected_length {
         refuse!(
-            "the record has {} characters, but its word count calls for {expected}",
+            "the record has {} characters, but its word count calls for {expected_length}",
             text.len()
         );
     }
-    let padded = |field: &str| records::number(&format!("0{}", field.trim_start()));
-    let words = records::bytes_of(&text[HEADER..])?
-        .chunks(2)
-        .map(|pair| records::big_endian(pair) as u16)
-        .collect();
+    let bytes = records::bytes_of(&text[HEADER_COLUMNS..])?;
+    let (pairs, _) = bytes.as_chunks();
+    let blank_padded_number = |field: &str| records::number(&format!("0{}", field.trim_start()));
     Ok(Some(Record {
         letter,
-        address: padded(address)?,
-        checksum: padded(checksum)? as u16,
-        words,
+        address: blank_padded_number(address)?,
+        checksum: blank_padded_number(checksum)? as u16,
+        words: pairs.iter().copied().map(u16::from_be_bytes).collect(),
     }))
 }
 
@@ -62,6 +63,7 @@ pub fn fold(seed: u16, words: &[u16]) -> u16 {
 }
 
 impl Record {
+    /// Refuses the record unless its checksum is `computed`.
     pub fn verify(&self, computed: u16) -> Result<()> {
         if self.checksum != computed {
             refuse!(

@@ -1,6 +1,11 @@
-//! Load modules in every format, and assembly source as one.
+//! Reads and writes load modules: the files that hold a program's contents of memory.
+//!
+//! Each format is read into an [`Image`], and assembly source counts as one more format. A file
+//! seldom says which processor it is for, so the caller gives an [`Architecture`], which settles
+//! what one address holds and how source is assembled.
 
 mod coff;
+mod contents;
 mod format;
 mod intel;
 mod ldm;
@@ -17,109 +22,85 @@ mod tld;
 mod words;
 mod xtc;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::Path;
 
+use flatsat_base::{Error, Result, files, refuse};
+use flatsat_cpu_common::Architecture;
 pub use flatsat_cpu_common::Segment;
-use flatsat_cpu_common::assembler::Location;
-pub use format::Format;
 
-use flatsat_base::refuse;
-use flatsat_base::{Error, Result, files};
+pub use self::contents::{Image, RegisterSetting};
+pub use self::format::Format;
 
-/// The contents of a load module.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Image {
-    /// By ascending address; none touches another.
-    pub segments: Vec<Segment>,
-    pub start: Option<u32>,
-    /// Names are in upper case.
-    pub symbols: BTreeMap<String, i64>,
-    /// Those of the symbols that mark a place in the program.
-    pub labels: BTreeSet<String>,
-    /// For assembly source, the line behind the first address of each statement.
-    pub lines: BTreeMap<u32, Location>,
-    /// For assembly source, the address of each statement that is code, and how many addresses it takes.
-    pub instructions: BTreeMap<u32, u32>,
-    /// For assembly source, the file and every one that it includes.
-    pub sources: Vec<PathBuf>,
-    pub page_registers: Vec<PageRegister>,
-    /// The address state in which a 1750A starts.
-    pub address_state: Option<u8>,
-    /// Faults that did not stop the reading, each with its place. Whoever loads the image shows them.
-    pub warnings: Vec<String>,
-}
-
-/// The processor that a module is for, which settles the dialect of source and what one address holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Cpu {
-    /// RCA CDP1802
-    #[default]
-    Cdp1802,
-    /// MIL-STD-1750A
-    Mil1750a,
-}
-
-/// A 1750A page register that a module sets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PageRegister {
-    /// It maps operands, not instructions.
-    pub operand: bool,
-    /// The address state times 16, plus the logical page.
-    pub index: u8,
-    pub value: u16,
-}
-
-#[derive(Clone, Debug, Default)]
+/// How a file is to be read.
+#[derive(Clone, Debug)]
 pub struct ImageOptions {
-    pub cpu: Cpu,
-    /// Overrides what the file's name and contents say.
+    /// The processor that the image is for.
+    pub architecture: &'static dyn Architecture,
+    /// The processors to suggest, if assembly source turns out to be for one of them instead.
+    pub alternatives: Vec<&'static dyn Architecture>,
+    /// The format, in place of what the file's name and contents say.
     pub format: Option<Format>,
-    /// Symbols that assembly source finds already defined.
+    /// The symbols that assembly source finds already defined.
     pub defines: BTreeMap<String, i64>,
 }
 
-impl std::fmt::Display for Cpu {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(match self {
-            Self::Cdp1802 => "cdp1802",
-            Self::Mil1750a => "mil1750a",
-        })
+impl ImageOptions {
+    /// The options for an image of any format, with no symbols defined.
+    pub fn new(architecture: &'static dyn Architecture) -> Self {
+        Self {
+            architecture,
+            alternatives: Vec::new(),
+            format: None,
+            defines: BTreeMap::new(),
+        }
     }
 }
 
-/// The processor that a file seems to be for. It is the 1802 unless the format or the instructions say otherwise.
-pub fn likely_cpu(
+/// Chooses the processor that a file seems to be for. It is the first of `candidates`, unless the
+/// file's format or its instructions belong to another of them.
+pub fn likely_architecture(
     path: &Path,
     format: Option<Format>,
-    defines: &BTreeMap<String, i64>,
-) -> Result<Cpu> {
+    candidates: &[&'static dyn Architecture],
+) -> Result<&'static dyn Architecture> {
+    let Some((&first, others)) = candidates.split_first() else {
+        refuse!("there is no kind of processor for {}", path.display());
+    };
+    if others.is_empty() {
+        return Ok(first);
+    }
     let format = match format.or_else(|| Format::of_name(path)) {
-        Some(Format::Asm) => return source::likely_cpu(path, defines),
         Some(format) => Some(format),
         None => Format::of_contents(&files::read_bytes(path)?),
     };
-    Ok(format.and_then(Format::cpu).unwrap_or_default())
+    if format == Some(Format::Asm) {
+        let source = source::read(path)?;
+        return Ok(source::better_architecture(&source, first, others).unwrap_or(first));
+    }
+    let Some(processor) = format.and_then(Format::processor) else {
+        return Ok(first);
+    };
+    let named = others.iter().find(|other| other.name() == processor.name);
+    Ok(named.copied().unwrap_or(first))
 }
 
-/// Reads a load module, or assembles a source file. One with nothing to load is refused.
+/// Reads a load module, or assembles a source file. A file with nothing to load is refused.
 pub fn read(path: &Path, options: &ImageOptions) -> Result<Image> {
-    let (cpu, named) = (
-        options.cpu,
-        options.format.or_else(|| Format::of_name(path)),
-    );
-    if named == Some(Format::Asm) {
-        return Ok(source::assemble(path, cpu, &options.defines)?.image);
+    let named_format = options.format.or_else(|| Format::of_name(path));
+    if named_format == Some(Format::Asm) {
+        return Ok(source::assemble(path, options)?.image);
     }
     let bytes = files::read_bytes(path)?;
     let text = || files::decode(&bytes);
-    let format = named
-        .or_else(|| Format::of_contents(&bytes))
-        .ok_or_else(|| records::unrecognised(path, &text()))?;
-    check_cpu(format, cpu).map_err(|error| error.about(path.display()))?;
-    let image = match format {
-        Format::Tld => return tld::read(path, &text())?.unless_empty(path),
-        Format::Xtc => return xtc::read(path, &text())?.unless_empty(path),
+    let Some(format) = named_format.or_else(|| Format::of_contents(&bytes)) else {
+        return Err(records::unrecognised(path, &text()));
+    };
+    let about_file = |error: Error| error.about(path.display());
+    check_format(format, options.architecture).map_err(about_file)?;
+    let mut image = match format {
+        Format::Tld => tld::read(path, &text())?,
+        Format::Xtc => xtc::read(path, &text())?,
         Format::Intel => intel::read(path, &text())?,
         Format::Riley => riley::read(path, &text())?,
         Format::Srec => srec::read(path, &text())?,
@@ -127,112 +108,77 @@ pub fn read(path: &Path, options: &ImageOptions) -> Result<Image> {
         Format::Coff => coff::read(path, &bytes)?,
         Format::Raw | Format::Asm => raw::read(path, &bytes, options)?,
     };
-    match cpu {
-        Cpu::Cdp1802 => image.unless_empty(path),
-        Cpu::Mil1750a => words::from_bytes(image)
-            .map_err(|error| error.about(path.display()))?
-            .unless_empty(path),
+    if needs_words_converted(format, options.architecture) {
+        image = words::from_bytes(image, options.architecture.byte_order()).map_err(about_file)?;
+    }
+    if image.segments.is_empty() {
+        return Err(nothing_to_load(path));
+    }
+    Ok(image)
+}
+
+/// The contents of a file in `format` that holds an image.
+pub fn encode(image: &Image, architecture: &dyn Architecture, format: Format) -> Result<Vec<u8>> {
+    check_format(format, architecture)?;
+    let origin = raw_origin(image, architecture) * (architecture.unit_bits() / 8);
+    let image = if needs_words_converted(format, architecture) {
+        &words::to_bytes(image, architecture.byte_order())
+    } else {
+        image
+    };
+    Ok(match format {
+        Format::Intel => intel::write(image).into_bytes(),
+        Format::Riley => riley::write(image).into_bytes(),
+        Format::Srec => srec::write(image).into_bytes(),
+        Format::Tektronix => tektronix::write(image).into_bytes(),
+        Format::Tld => tld::write(image).into_bytes(),
+        Format::Raw => raw::write(image, origin),
+        Format::Xtc | Format::Coff | Format::Asm => refuse!(
+            "a load module is written as intel, riley, srec, tektronix, tld or raw, not as {}",
+            format.name()
+        ),
+    })
+}
+
+/// The address at which an image begins when it is written as a raw file.
+pub fn raw_origin(image: &Image, architecture: &dyn Architecture) -> u32 {
+    match image.segments.first() {
+        Some(first) if !architecture.raw_images_start_at_zero() => first.address,
+        _ => 0,
     }
 }
 
-fn check_cpu(format: Format, cpu: Cpu) -> Result<()> {
-    match format.cpu() {
-        Some(own) if own != cpu => {
-            Err(wrong_cpu(format!("the format {}", format.name()), own, cpu))
+/// Whether the format counts bytes while the processor counts words.
+fn needs_words_converted(format: Format, architecture: &dyn Architecture) -> bool {
+    format.counts_bytes() && architecture.unit_bits() == 16
+}
+
+/// Refuses a format that belongs to another processor.
+fn check_format(format: Format, architecture: &dyn Architecture) -> Result<()> {
+    match format.processor() {
+        Some(intended) if intended.name != architecture.name() => {
+            let subject = format!("the format {}", format.name());
+            Err(intended.mismatch(&subject, architecture))
         }
         _ => Ok(()),
     }
 }
 
-fn wrong_cpu(subject: String, own: Cpu, chosen: Cpu) -> Error {
-    let width = if own == Cpu::Cdp1802 { 8 } else { 16 };
-    Error::new(format!(
-        "{subject} is for a {own}, not a {chosen}; it needs --cpu {own}, or a memory of width {width}"
-    ))
+/// The processor that a format or a source file is meant for.
+#[derive(Clone, Copy)]
+struct IntendedProcessor {
+    name: &'static str,
+    unit_bits: u32,
 }
 
-impl Image {
-    fn unless_empty(self, path: &Path) -> Result<Self> {
-        if self.segments.is_empty() {
-            Err(nothing_to_load(path))
-        } else {
-            Ok(self)
-        }
-    }
-
-    /// Adds a module's symbol. Of several with one name, the first stays.
-    fn define(&mut self, name: &str, value: i64, is_label: bool) {
-        let name = name.to_ascii_uppercase();
-        if !self.symbols.contains_key(&name) {
-            self.labels.extend(is_label.then(|| name.clone()));
-            self.symbols.insert(name, value);
-        }
-    }
-
-    /// The file that holds this image, which is for `cpu`, in `format`.
-    pub fn encode(&self, cpu: Cpu, format: Format) -> Result<Vec<u8>> {
-        check_cpu(format, cpu)?;
-        let bytes = if cpu == Cpu::Mil1750a {
-            &words::to_bytes(self)
-        } else {
-            self
-        };
-        Ok(match format {
-            Format::Intel => intel::write(bytes).into_bytes(),
-            Format::Riley => riley::write(bytes).into_bytes(),
-            Format::Srec => srec::write(bytes).into_bytes(),
-            Format::Tektronix => tektronix::write(bytes).into_bytes(),
-            Format::Tld => tld::write(self).into_bytes(),
-            Format::Raw => raw::write(bytes, self.raw_origin(cpu)),
-            Format::Xtc | Format::Coff | Format::Asm => {
-                refuse!(
-                    "a load module is written as intel, riley, srec, tektronix, tld or raw, not as {}",
-                    format.name()
-                )
-            }
-        })
-    }
-
-    /// The address of the first byte of this image as a raw file. A 1750A's PROM image starts at 0.
-    pub fn raw_origin(&self, cpu: Cpu) -> u32 {
-        self.segments
-            .first()
-            .filter(|_| cpu == Cpu::Cdp1802)
-            .map_or(0, |segment| segment.address)
-    }
-
-    /// The parts of the segments from `first` to `last` inclusive, once `offset` is added to every address.
-    pub fn window(&self, offset: u32, first: u32, last: u32) -> Vec<Segment> {
-        let part = |segment: &Segment| {
-            let address = u64::from(segment.address) + u64::from(offset);
-            let from = address.max(first.into());
-            let to = (segment.end() + u64::from(offset)).min(u64::from(last) + 1);
-            let units =
-                || segment.units[(from - address) as usize..(to - address) as usize].to_vec();
-            (from < to).then(|| Segment {
-                address: from as u32,
-                units: units(),
-            })
-        };
-        self.segments.iter().filter_map(part).collect()
-    }
-
-    /// The address of each label.
-    pub fn label_addresses(&self) -> BTreeMap<String, u32> {
-        let address =
-            |name: &String| Some((name.clone(), u32::try_from(*self.symbols.get(name)?).ok()?));
-        self.labels.iter().filter_map(address).collect()
-    }
-
-    /// The image's bytes in rows of at most `length`, each with its address.
-    fn rows(&self, length: usize) -> impl Iterator<Item = (u32, Vec<u8>)> {
-        self.segments.iter().flat_map(move |segment| {
-            let rows = segment
-                .units
-                .chunks(length)
-                .map(|units| units.iter().map(|&unit| unit as u8).collect());
-            (segment.address..).step_by(length).zip(rows)
-        })
+impl IntendedProcessor {
+    /// The error for reading `subject` as if it were for the `chosen` processor.
+    fn mismatch(self, subject: &str, chosen: &dyn Architecture) -> Error {
+        let Self { name, unit_bits } = self;
+        Error::new(format!(
+            "{subject} is for a {name}, not a {}; it needs --cpu {name}, or a memory of width {unit_bits}",
+            chosen.name()
+        ))
     }
 }
 

@@ -1,69 +1,70 @@
-//! Dumps of memory, with no addresses.
+//! Raw images: dumps of memory, with no addresses.
 
 use std::path::Path;
 
-use super::{Cpu, Format, Image, ImageOptions, Segment};
-use flatsat_base::refuse;
-use flatsat_base::{Error, Result, files};
+use flatsat_base::{Error, Result, files, refuse};
 
-const MAX_SIZE: usize = 16 << 20;
+use super::{Format, Image, ImageOptions, Segment, records};
 
-/// What an erased EPROM holds.
-const GAP: u8 = 0xFF;
+const MAX_BYTES: usize = 16 << 20;
 
-/// Bytes that are enough to recognise a text module by.
-const SAMPLE: usize = 1024;
+/// The gaps between segments are filled with what an erased EPROM holds.
+const ERASED: u8 = 0xFF;
 
-/// Unless the user has declared the file raw, one that is really hex is refused: its text would run as code.
+/// The number of bytes that is enough to recognise a module in a text format.
+const SAMPLE_BYTES: usize = 1024;
+
+/// Reads an image of bytes that starts at address 0.
 pub fn read(path: &Path, bytes: &[u8], options: &ImageOptions) -> Result<Image> {
-    if bytes.len() > MAX_SIZE {
+    if bytes.len() > MAX_BYTES {
         refuse!(
             "{} is larger than the limit of {} MiB for a raw image",
             path.display(),
-            MAX_SIZE >> 20
+            MAX_BYTES >> 20
         );
     }
-    let sample = files::decode(&bytes[..bytes.len().min(SAMPLE)]);
-    let is_text = sample
-        .chars()
-        .all(|c| c.is_ascii_graphic() || c.is_whitespace() || c == '\x1A');
+    // If only its name makes the file raw, it may really be hex, whose text would run as code.
     if options.format.is_none()
-        && is_text
-        && let Some(format) = Format::of_contents(sample.as_bytes())
+        && let Some(format) = text_format(bytes)
     {
-        return Err(Error::at(
-            path,
-            1,
-            format!(
-                "this is named as a raw image but holds hex; give the format {} or raw",
-                format.name()
-            ),
-        ));
+        let message = format!(
+            "this is named as a raw image but holds hex; give the format {} or raw",
+            format.name()
+        );
+        return Err(Error::at(path, 1, message));
     }
-    if options.cpu == Cpu::Mil1750a && bytes.len() % 2 == 1 {
+    if options.architecture.unit_bits() == 16 && bytes.len() % 2 == 1 {
         refuse!(
             "{} ends in half a word, at offset {:#X}",
             path.display(),
             bytes.len() - 1
         );
     }
-    let units: Vec<u16> = bytes.iter().map(|&byte| byte.into()).collect();
-    let segments = if units.is_empty() {
-        Vec::new()
-    } else {
-        vec![Segment { address: 0, units }]
-    };
-    Ok(Image {
-        segments,
-        ..Image::default()
-    })
+    let mut image = Image::default();
+    if !bytes.is_empty() {
+        let units = bytes.iter().map(|&byte| byte.into()).collect();
+        image.segments.push(Segment { address: 0, units });
+    }
+    Ok(image)
 }
 
-/// Everything from `origin` to the image's highest address.
+/// The format that a file has, if it is a module in a text format.
+fn text_format(bytes: &[u8]) -> Option<Format> {
+    let sample = files::decode(&bytes[..bytes.len().min(SAMPLE_BYTES)]);
+    let is_text = |character: char| {
+        character.is_ascii_graphic() || character.is_whitespace() || character == records::CONTROL_Z
+    };
+    if !sample.chars().all(is_text) {
+        return None;
+    }
+    Format::of_contents(sample.as_bytes())
+}
+
+/// Writes an image of bytes, from the address `origin` to its highest.
 pub fn write(image: &Image, origin: u32) -> Vec<u8> {
     let mut bytes = Vec::new();
     for segment in &image.segments {
-        bytes.resize((segment.address - origin) as usize, GAP);
+        bytes.resize((segment.address - origin) as usize, ERASED);
         bytes.extend(segment.units.iter().map(|&unit| unit as u8));
     }
     bytes

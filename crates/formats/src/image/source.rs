@@ -1,122 +1,110 @@
-//! Assembly source as a load module.
+//! Assembles a source file into an image, and tells which processor a source is for.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
-use flatsat_cpu_common::assembler::{Assembly, Diagnostic, Source};
+use flatsat_base::{Error, Result, files, refuse};
+use flatsat_cpu_common::Architecture;
+use flatsat_cpu_common::assembler::{self, Diagnostic, Source};
 
-use super::{Cpu, Image, wrong_cpu};
-use flatsat_base::{Error, Result, files};
+use super::{Image, ImageOptions, IntendedProcessor, nothing_to_load};
 
+/// An assembled source file.
 pub struct Program {
+    /// The code, data and symbols.
     pub image: Image,
+    /// Each line of the source with its address and code.
     pub listing: String,
 }
 
-/// Assembles a source file. One with nothing to load is refused.
-pub fn assemble(path: &Path, cpu: Cpu, defines: &BTreeMap<String, i64>) -> Result<Program> {
-    let program = assemble_text(path, files::read_text(path)?, cpu, defines)?;
-    Ok(Program {
-        image: program.image.unless_empty(path)?,
-        ..program
-    })
+/// Assembles a source file. A source with nothing to load is refused.
+pub fn assemble(path: &Path, options: &ImageOptions) -> Result<Program> {
+    let program = assemble_source(&read(path)?, options)?;
+    if program.image.segments.is_empty() {
+        return Err(nothing_to_load(path));
+    }
+    Ok(program)
 }
 
-/// The 1802, unless the source plainly has the instructions of another processor.
-pub(super) fn likely_cpu(path: &Path, defines: &BTreeMap<String, i64>) -> Result<Cpu> {
-    let (source, usual) = (
-        Source {
-            file: path.to_owned(),
-            text: files::read_text(path)?,
-        },
-        Cpu::default(),
-    );
-    Ok(attempt(&source, usual, defines)
-        .err()
-        .and_then(|errors| better_cpu(&source, &errors, defines))
-        .unwrap_or(usual))
-}
-
-pub(super) fn assemble_text(
-    path: &Path,
-    text: String,
-    cpu: Cpu,
-    defines: &BTreeMap<String, i64>,
-) -> Result<Program> {
-    let source = Source {
+pub(super) fn read(path: &Path) -> Result<Source> {
+    Ok(Source {
         file: path.to_owned(),
-        text,
-    };
-    attempt(&source, cpu, defines).map_err(|diagnostics| {
-        if let Some(own) = better_cpu(&source, &diagnostics, defines) {
-            return wrong_cpu(path.display().to_string(), own, cpu);
-        }
-        let errors = diagnostics
-            .into_iter()
-            .map(|it| Error::at(&it.location.file, it.location.line, it.message));
-        Error::gather(errors).expect_err("a failed assembly has an error")
+        text: files::read_text(path)?,
     })
 }
 
-/// A processor that knows most of the instructions that the one which gave `errors` does not.
-fn better_cpu(
-    source: &Source,
-    errors: &[Diagnostic],
-    defines: &BTreeMap<String, i64>,
-) -> Option<Cpu> {
-    let unknown = |errors: &[Diagnostic]| {
-        errors
-            .iter()
-            .filter(|error| error.is_unknown_instruction())
-            .count()
-    };
-    let is_better = |&cpu: &Cpu| {
-        let others = attempt(source, cpu, defines).err().unwrap_or_default();
-        others.len() < errors.len() && 2 * unknown(&others) < unknown(errors)
-    };
-    [Cpu::Cdp1802, Cpu::Mil1750a]
-        .into_iter()
-        .filter(|_| unknown(errors) > 0)
-        .find(is_better)
+/// Reads the file that `includer` includes as `name`.
+fn read_included(includer: &Path, name: &str) -> Result<Source, String> {
+    read(&files::beside(includer, name)).map_err(|error| error.to_string())
 }
 
-fn attempt(
-    source: &Source,
-    cpu: Cpu,
-    defines: &BTreeMap<String, i64>,
-) -> Result<Program, Vec<Diagnostic>> {
-    let mut read = vec![source.file.clone()];
-    let mut include = |from: &Path, name: &str| {
-        let file = files::beside(from, name);
-        let text = files::read_text(&file).map_err(|error| error.to_string())?;
-        read.push(file.clone());
-        Ok(Source { file, text })
+pub(super) fn assemble_source(source: &Source, options: &ImageOptions) -> Result<Program> {
+    let Some(target) = options.architecture.assembler() else {
+        refuse!(
+            "{} is source, and there is no assembler for a {}",
+            source.file.display(),
+            options.architecture
+        );
     };
-    let assemble = match cpu {
-        Cpu::Cdp1802 => flatsat_cdp1802::assembler::assemble,
-        Cpu::Mil1750a => flatsat_mil1750a::assembler::assemble,
+    let mut sources = vec![source.file.clone()];
+    let mut include = |includer: &Path, name: &str| {
+        let included = read_included(includer, name)?;
+        sources.push(included.file.clone());
+        Ok(included)
     };
-    let Assembly {
-        segments,
-        start,
-        symbols,
-        labels,
-        lines,
-        instructions,
-        listing,
-        ..
-    } = assemble(source, defines, &mut include)?;
+    let assembly = assembler::assemble(target, source, &options.defines, &mut include)
+        .map_err(|diagnostics| explain_failure(source, diagnostics, options))?;
     Ok(Program {
         image: Image {
-            segments,
-            start,
-            symbols,
-            labels,
-            lines,
-            instructions,
-            sources: read,
+            segments: assembly.segments,
+            start: assembly.start,
+            symbols: assembly.symbols,
+            labels: assembly.labels,
+            lines: assembly.lines,
+            instructions: assembly.instructions,
+            sources,
             ..Image::default()
         },
-        listing,
+        listing: assembly.listing,
     })
+}
+
+/// A source for another processor gets one error that says so, rather than one for each line.
+fn explain_failure(source: &Source, diagnostics: Vec<Diagnostic>, options: &ImageOptions) -> Error {
+    if let Some(better) = better_architecture(source, options.architecture, &options.alternatives) {
+        let intended = IntendedProcessor {
+            name: better.name(),
+            unit_bits: better.unit_bits(),
+        };
+        return intended.mismatch(&source.file.display().to_string(), options.architecture);
+    }
+    let errors = diagnostics
+        .into_iter()
+        .map(|Diagnostic { location, message }| Error::at(&location.file, location.line, message));
+    Error::gather(errors).expect_err("a failed assembly has an error")
+}
+
+/// Finds the alternative whose mnemonics fit a source best, if it fits plainly better than `chosen`.
+///
+/// A misspelling may happen to be another processor's mnemonic, so an alternative must leave fewer
+/// than half as many lines unknown.
+pub(super) fn better_architecture(
+    source: &Source,
+    chosen: &dyn Architecture,
+    alternatives: &[&'static dyn Architecture],
+) -> Option<&'static dyn Architecture> {
+    let operations = assembler::operations(source, &mut read_included);
+    let unknown_lines = |architecture: &dyn Architecture| match architecture.assembler() {
+        Some(target) => {
+            let is_known = |name: &str| target.knows(name) || target.reserves(name);
+            operations.iter().filter(|name| !is_known(name)).count()
+        }
+        None => operations.len(),
+    };
+    let candidates = alternatives.iter().copied();
+    let best = candidates.min_by_key(|&alternative| unknown_lines(alternative))?;
+    if 2 * unknown_lines(best) < unknown_lines(chosen) {
+        Some(best)
+    } else {
+        None
+    }
 }

@@ -1,13 +1,15 @@
-//! Motorola S-records: `S`, a type, a length, an address of 2 to 4 bytes, the data, and a checksum.
+//! Motorola S-records.
+//!
+//! A record is `S`, a type, a length, an address of 2 to 4 bytes, the data, and a checksum. Type 0 is
+//! a header, 1 to 3 hold data, 5 and 6 count the data records, and 7 to 9 end the module with its start.
 
 use std::path::Path;
 
+use flatsat_base::{Result, refuse};
 use flatsat_cpu_common::SegmentBuilder;
 
 use super::Image;
 use super::records::{self, big_endian};
-use flatsat_base::Result;
-use flatsat_base::refuse;
 
 const BYTES_PER_RECORD: usize = 32;
 
@@ -15,11 +17,13 @@ const BYTES_PER_RECORD: usize = 32;
 struct Reader {
     segments: SegmentBuilder,
     data_records: u32,
-    /// A count record vouches for the data before it, so a module that has one may omit the end record.
+    /// A count record vouches for the data before it, so a module that has one may
+    /// omit the end record.
     is_counted: bool,
     start: Option<u32>,
 }
 
+/// Reads an image of bytes.
 pub fn read(path: &Path, text: &str) -> Result<Image> {
     let mut reader = Reader::default();
     records::for_each(path, text, |record| reader.record(record))?;
@@ -40,7 +44,8 @@ impl Reader {
         };
         let kind = kind - b'0';
         if (1..=3).contains(&kind) {
-            (self.data_records, self.is_counted) = (self.data_records + 1, false);
+            self.data_records += 1;
+            self.is_counted = false;
         }
         let bytes = records::checked_bytes(&record[2..], 1, checksum)?;
         let Some((address, data)) = bytes[1..].split_at_checked(address_length(kind)) else {
@@ -75,30 +80,31 @@ fn checksum(bytes: &[u8]) -> u8 {
     bytes.iter().fold(0xFF, |sum, &byte| sum.wrapping_sub(byte))
 }
 
-/// Writes an image that lies below 16M. The end record has no way to say that there is no start, and gives 0.
+/// Writes an image of bytes, with the shortest addresses that suffice. The end record has no way to
+/// say that there is no start, and then gives 0.
 pub fn write(image: &Image) -> String {
-    let record = |kind: u8, address: u32, data: &[u8]| {
-        let address = &address.to_be_bytes()[4 - address_length(kind)..];
-        let bytes = [&[(address.len() + data.len() + 1) as u8], address, data].concat();
-        format!(
-            "S{kind}{}{:02X}\n",
-            records::digits(&bytes),
-            checksum(&bytes)
-        )
-    };
     let start = image.start.unwrap_or(0);
-    let is_short = start <= 0xFFFF
-        && image
-            .segments
-            .iter()
-            .all(|segment| segment.end() <= 0x1_0000);
-    let (data_kind, end_kind) = if is_short { (1, 9) } else { (2, 8) };
-    let data = image
-        .rows(BYTES_PER_RECORD)
-        .map(|(address, bytes)| record(data_kind, address, &bytes));
-    [record(0, 0, &[])]
-        .into_iter()
-        .chain(data)
-        .chain([record(end_kind, start, &[])])
-        .collect()
+    let image_end = image.segments.last().map_or(0, |segment| segment.end());
+    let highest_address = image_end.saturating_sub(1).max(start.into());
+    let (data_kind, end_kind) = match highest_address {
+        0..=0xFFFF => (1, 9),
+        0x1_0000..=0xFF_FFFF => (2, 8),
+        _ => (3, 7),
+    };
+    let mut text = format_record(0, 0, &[]);
+    for row in image.rows(BYTES_PER_RECORD) {
+        text += &format_record(data_kind, row.address, &row.bytes);
+    }
+    text + &format_record(end_kind, start, &[])
+}
+
+fn format_record(kind: u8, address: u32, data: &[u8]) -> String {
+    let address = &address.to_be_bytes()[4 - address_length(kind)..];
+    let length = (address.len() + data.len() + 1) as u8;
+    let bytes = [&[length], address, data].concat();
+    format!(
+        "S{kind}{}{:02X}\n",
+        records::digits(&bytes),
+        checksum(&bytes)
+    )
 }

@@ -1,38 +1,44 @@
-//! Symbol files. They are source, `NAME EQU VALUE`, so that another program can include one.
+//! Symbol files. Each line is source, `NAME EQU VALUE`, so that another program can include one.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
+use flatsat_base::{Result, refuse};
+use flatsat_cpu_common::Architecture;
 use flatsat_cpu_common::assembler::hex;
 
-use super::{Cpu, Image, source};
-use flatsat_base::refuse;
-use flatsat_base::{Result, files};
+use super::{Image, ImageOptions, source};
 
-/// Ends the line of a symbol that marks no place in the program.
-const CONSTANT: &str = "; constant";
+/// The comment that ends the line of a symbol that is not a label.
+const CONSTANT_MARK: &str = "; constant";
 
+/// The text of a file that holds an image's symbols.
 pub fn write(image: &Image) -> String {
-    let line = |(name, &value): (&String, &i64)| match image.labels.contains(name) {
-        true => format!("{name:<23} EQU     {}\n", hex(value, 4)),
-        false => format!("{name:<23} EQU     {:<7} {CONSTANT}\n", hex(value, 4)),
-    };
-    image.symbols.iter().map(line).collect()
+    let mut text = String::new();
+    for (name, &value) in &image.symbols {
+        let value = hex(value, 4);
+        if image.labels.contains(name) {
+            text += &format!("{name:<23} EQU     {value}\n");
+        } else {
+            text += &format!("{name:<23} EQU     {value:<7} {CONSTANT_MARK}\n");
+        }
+    }
+    text
 }
 
-/// An image with only symbols, each of which is a label unless it is marked as a constant.
-pub fn read(path: &Path, cpu: Cpu) -> Result<Image> {
-    let text = files::read_text(path)?;
-    let mut image = source::assemble_text(path, text.clone(), cpu, &BTreeMap::new())?.image;
+/// Reads a symbol file as an image. Each symbol is a label unless it is marked as a constant.
+pub fn read(path: &Path, architecture: &'static dyn Architecture) -> Result<Image> {
+    let source = source::read(path)?;
+    let mut image = source::assemble_source(&source, &ImageOptions::new(architecture))?.image;
     if image.symbols.is_empty() {
         refuse!("{} defines no symbols", path.display());
     }
     image.labels = image.symbols.keys().cloned().collect();
-    let constants = text
-        .lines()
-        .filter(|line| line.trim_end().ends_with(CONSTANT));
-    for name in constants.filter_map(|line| line.split_whitespace().next()) {
-        image.labels.remove(&name.to_ascii_uppercase());
+    for line in source.text.lines() {
+        if line.trim_end().ends_with(CONSTANT_MARK)
+            && let Some(name) = line.split_whitespace().next()
+        {
+            image.labels.remove(&name.to_ascii_uppercase());
+        }
     }
     Ok(image)
 }

@@ -1,15 +1,18 @@
-//! Tektronix extended hex: `%`, a length, a type, a checksum, and fields that each start with their own length.
+//! Tektronix extended hex.
 //!
-//! Data and the start are at byte addresses. Symbols are word addresses, except in what GNU objcopy writes.
+//! A record is `%`, a length, a type, a checksum, and then fields that each start with their own
+//! length. Data and the start are at byte addresses. Symbols are word addresses, except in what GNU
+//! objcopy writes.
 
 use std::path::Path;
 
+use flatsat_base::{Result, refuse};
 use flatsat_cpu_common::SegmentBuilder;
 
+use super::contents::SymbolKind;
 use super::{Image, records};
-use flatsat_base::Result;
-use flatsat_base::refuse;
 
+// The types of record.
 const SYMBOLS: u32 = 3;
 const DATA: u32 = 6;
 const END: u32 = 8;
@@ -22,12 +25,12 @@ const CODE_ADDRESS: u32 = 3;
 const LOCAL_SCALAR: u32 = 6;
 const LAST_TYPE: u32 = 8;
 
-/// Length, type and checksum.
-const HEADER: usize = 5;
+/// The characters of a record's length, type and checksum.
+const HEADER_LENGTH: usize = 5;
 const LONGEST_FIELD: usize = 16;
 const BYTES_PER_RECORD: usize = 32;
 
-/// Each character counts in the checksum as its place here.
+/// Each character counts in the checksum as its position here.
 const ALPHABET: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ$%._abcdefghijklmnopqrstuvwxyz";
 
 #[derive(Default)]
@@ -38,22 +41,19 @@ struct Reader {
     has_begun: bool,
 }
 
+/// Reads an image of bytes.
 pub fn read(path: &Path, text: &str) -> Result<Image> {
     let mut reader = Reader::default();
     let warnings = records::for_each_with_warnings(path, text, |record| reader.record(record))?;
-    let Reader {
-        segments,
-        mut image,
-        is_from_objcopy,
-        ..
-    } = reader;
+    let mut image = reader.image;
+    image.segments = reader.segments.finish();
     image.warnings = warnings;
-    if is_from_objcopy {
-        image
-            .symbols
-            .iter_mut()
-            .filter(|(name, _)| image.labels.contains(*name))
-            .for_each(|(_, value)| *value /= 2);
+    if reader.is_from_objcopy {
+        for (name, value) in &mut image.symbols {
+            if image.labels.contains(name) {
+                *value /= 2;
+            }
+        }
     }
     // Some tools write no end record, so its absence cannot be refused.
     if image.start.is_none() {
@@ -61,16 +61,14 @@ pub fn read(path: &Path, text: &str) -> Result<Image> {
             .warnings
             .push(records::cut_off(path, text).to_string());
     }
-    Ok(Image {
-        segments: segments.finish(),
-        ..image
-    })
+    Ok(image)
 }
 
 impl Reader {
-    /// Gives a warning where the record deserves one.
+    /// Reads one record, and gives a warning if the record deserves one.
     fn record(&mut self, record: &str) -> Result<Option<String>> {
-        let is_first = !std::mem::replace(&mut self.has_begun, true);
+        let is_first = !self.has_begun;
+        self.has_begun = true;
         let Some(body) = record.strip_prefix('%') else {
             refuse!("a Tektronix record starts with `%`")
         };
@@ -78,38 +76,39 @@ impl Reader {
             rest: body,
             names: String::new(),
         };
-        let (length, kind, given) = (fields.digits(2)?, fields.digits(1)?, fields.digits(2)?);
+        let length = fields.digits(2)?;
+        let kind = fields.digits(1)?;
+        let stated_checksum = fields.digits(2)? as u8;
         if body.len() != length as usize {
             refuse!(
                 "the record has {} characters, but its length field calls for {length}",
                 body.len()
             );
         }
-        let summed = [&body[..3], &body[HEADER..]].concat();
+        // The checksum covers all but its own two digits.
+        let summed = [&body[..HEADER_LENGTH - 2], &body[HEADER_LENGTH..]].concat();
         match kind {
             SYMBOLS => self.symbols(&mut fields)?,
             _ if self.image.start.is_some() => refuse!("this record comes after the end record"),
             DATA => {
                 let address = fields.number()?;
                 let bytes = records::bytes_of(fields.rest)?;
-                verify(given as u8, &summed, "")?;
-                return records::add_bytes(&mut self.segments, address, &bytes).map(|()| None);
+                verify(stated_checksum, &summed, "")?;
+                records::add_bytes(&mut self.segments, address, &bytes)?;
+                return Ok(None);
             }
             END => self.image.start = Some(fields.number()?),
             _ => refuse!("unknown record type {kind:X}"),
         }
-        match verify(given as u8, &summed, &fields.names) {
-            Err(fault)
-                if is_first
-                    && kind == SYMBOLS
-                    && given as u8 == checksum(&format!("{length:02X}")) =>
-            {
-                Ok(Some(format!(
-                    "{fault}; as1750 sums only the length of its first symbol record"
-                )))
-            }
-            outcome => outcome.map(|()| None),
+        let Err(fault) = verify(stated_checksum, &summed, &fields.names) else {
+            return Ok(None);
+        };
+        if is_first && kind == SYMBOLS && stated_checksum == checksum(&format!("{length:02X}")) {
+            return Ok(Some(format!(
+                "{fault}; as1750 sums only the length of its first symbol record"
+            )));
         }
+        Err(fault)
     }
 
     fn symbols(&mut self, fields: &mut Fields) -> Result<()> {
@@ -122,18 +121,23 @@ impl Reader {
                     self.is_from_objcopy = true;
                     fields.skip_bounds()?;
                 }
-                kind @ ..=LAST_TYPE => {
-                    let (name, value) = (fields.name()?, fields.number()?);
-                    self.image
-                        .define(name, value.into(), kind != SCALAR && kind != LOCAL_SCALAR);
+                entry_type @ ..=LAST_TYPE => {
+                    let name = fields.name()?;
+                    let value = fields.number()?;
+                    let kind = match entry_type {
+                        SCALAR | LOCAL_SCALAR => SymbolKind::Constant,
+                        _ => SymbolKind::Label,
+                    };
+                    self.image.define(name, value.into(), kind);
                 }
-                kind => refuse!("unknown symbol type {kind:X}"),
+                entry_type => refuse!("unknown symbol type {entry_type:X}"),
             }
         }
         Ok(())
     }
 }
 
+/// The part of a record that has yet to be read.
 struct Fields<'a> {
     rest: &'a str,
     /// All the names read so far, joined.
@@ -153,6 +157,7 @@ impl<'a> Fields<'a> {
         records::number(self.take(count)?)
     }
 
+    /// Takes a field that starts with its length, in which 0 stands for 16.
     fn counted(&mut self) -> Result<&'a str> {
         let length = self.digits(1)? as usize;
         self.take(if length == 0 { LONGEST_FIELD } else { length })
@@ -164,81 +169,80 @@ impl<'a> Fields<'a> {
 
     fn skip_bounds(&mut self) -> Result<()> {
         self.number()?;
-        self.number().map(drop)
+        self.number()?;
+        Ok(())
     }
 
     fn name(&mut self) -> Result<&'a str> {
-        self.counted().inspect(|name| self.names += name)
+        let name = self.counted()?;
+        self.names += name;
+        Ok(name)
     }
 }
 
 fn checksum(text: &str) -> u8 {
-    text.chars().fold(0, |sum, c| {
-        sum.wrapping_add(ALPHABET.find(c).unwrap_or(0) as u8)
-    })
+    let values = text
+        .chars()
+        .map(|character| ALPHABET.find(character).unwrap_or(0) as u8);
+    values.fold(0, u8::wrapping_add)
 }
 
-/// Letter case counts in the sum, so a record that has since been put in lower case is also summed as it was.
-fn verify(given: u8, summed: &str, names: &str) -> Result<()> {
-    let upper = |text: &str| checksum(&text.to_ascii_uppercase());
-    let upper_but_names = upper(summed)
-        .wrapping_sub(upper(names))
+/// Refuses a wrong checksum. Letter case counts in the sum, and a file may have been put in lower
+/// case since it was written. So the record is also summed in upper case, with and without `names`.
+fn verify(stated: u8, summed: &str, names: &str) -> Result<()> {
+    let in_upper_case = |text: &str| checksum(&text.to_ascii_uppercase());
+    let as_written = checksum(summed);
+    let all_upper = in_upper_case(summed);
+    let upper_but_for_names = all_upper
+        .wrapping_sub(in_upper_case(names))
         .wrapping_add(checksum(names));
-    if ![checksum(summed), upper(summed), upper_but_names].contains(&given) {
-        refuse!(
-            "the checksum is {given:02X}, but the record's characters give {:02X}",
-            checksum(summed)
-        );
+    if ![as_written, all_upper, upper_but_for_names].contains(&stated) {
+        refuse!("the checksum is {stated:02X}, but the record's characters give {as_written:02X}");
     }
     Ok(())
 }
 
 /// Writes an image of bytes, with those symbols whose names and values the format can hold.
 pub fn write(image: &Image) -> String {
-    let record = |kind: u32, fields: String| {
-        let head = format!("{:02X}{kind}", HEADER + fields.len());
-        format!(
-            "%{head}{:02X}{fields}\n",
-            checksum(&format!("{head}{fields}"))
-        )
-    };
-    let counted = |field: &str| format!("{:X}{field}", field.len() % LONGEST_FIELD);
-    let number = |value: u32| counted(&format!("{value:05X}"));
-    let section = counted("normal");
-    let symbols = image.symbols.iter().filter_map(|(name, &value)| {
-        let value = u32::try_from(value).ok()?;
-        let kind = if image.labels.contains(name) {
-            CODE_ADDRESS
-        } else {
-            SCALAR
-        };
-        let fits = name.len() <= LONGEST_FIELD && name.chars().all(|c| ALPHABET.contains(c));
-        fits.then(|| {
-            record(
-                SYMBOLS,
-                format!("{section}{kind}{}{}", counted(name), number(value)),
-            )
-        })
-    });
-    let first = image
-        .segments
-        .first()
-        .map_or(0, |segment| segment.address / 2);
-    let end = image
+    let section = text_field("normal");
+    let first_word = image.segments.first().map_or(0, |first| first.address / 2);
+    let end_word = image
         .segments
         .last()
-        .map_or(0, |segment| (segment.end() / 2) as u32);
-    let bounds = record(
-        SYMBOLS,
-        format!("{section}{SECTION}{}{}", number(first), number(end - first)),
-    );
-    let data = image
-        .rows(BYTES_PER_RECORD)
-        .map(|(address, bytes)| record(DATA, [number(address), records::digits(&bytes)].concat()));
-    [bounds]
-        .into_iter()
-        .chain(symbols)
-        .chain(data)
-        .chain([record(END, number(image.start.unwrap_or(0)))])
-        .collect()
+        .map_or(0, |last| (last.end() / 2) as u32);
+    let bounds = number_field(first_word) + &number_field(end_word - first_word);
+    let mut text = format_record(SYMBOLS, &format!("{section}{SECTION}{bounds}"));
+
+    for (name, &value) in &image.symbols {
+        let name_fits = name.len() <= LONGEST_FIELD
+            && name.chars().all(|character| ALPHABET.contains(character));
+        if name_fits && let Ok(value) = u32::try_from(value) {
+            let entry_type = if image.labels.contains(name) {
+                CODE_ADDRESS
+            } else {
+                SCALAR
+            };
+            let symbol = text_field(name) + &number_field(value);
+            text += &format_record(SYMBOLS, &format!("{section}{entry_type}{symbol}"));
+        }
+    }
+    for row in image.rows(BYTES_PER_RECORD) {
+        let fields = number_field(row.address) + &records::digits(&row.bytes);
+        text += &format_record(DATA, &fields);
+    }
+    text + &format_record(END, &number_field(image.start.unwrap_or(0)))
+}
+
+fn format_record(kind: u32, fields: &str) -> String {
+    let length_and_type = format!("{:02X}{kind}", HEADER_LENGTH + fields.len());
+    let sum = checksum(&format!("{length_and_type}{fields}"));
+    format!("%{length_and_type}{sum:02X}{fields}\n")
+}
+
+fn text_field(text: &str) -> String {
+    format!("{:X}{text}", text.len() % LONGEST_FIELD)
+}
+
+fn number_field(value: u32) -> String {
+    text_field(&format!("{value:05X}"))
 }

@@ -1,25 +1,32 @@
-//! Words in formats that count bytes: the upper byte comes first, and every address is doubled.
+//! Converts between an image of 16-bit words and the image of bytes that most formats hold.
+//!
+//! In the image of bytes every address is doubled, but symbols remain the addresses of words.
 
-use flatsat_cpu_common::SegmentBuilder;
+use flatsat_base::{Result, refuse};
+use flatsat_cpu_common::{ByteOrder, SegmentBuilder};
 
 use super::{Image, Segment, records};
-use flatsat_base::Result;
-use flatsat_base::refuse;
 
-/// The half of a word that the image leaves out is zero.
-pub fn from_bytes(image: Image) -> Result<Image> {
+/// Joins bytes into words. Where the image has only half of a word, the other half is zero.
+pub fn from_bytes(image: Image, order: ByteOrder) -> Result<Image> {
     let mut segments = SegmentBuilder::default();
-    for Segment { address, mut units } in image.segments {
-        if address % 2 == 1 {
-            units.insert(0, 0);
+    for segment in image.segments {
+        let mut bytes: Vec<u8> = segment.units.iter().map(|&unit| unit as u8).collect();
+        if segment.address % 2 == 1 {
+            bytes.insert(0, 0);
         }
-        let words: Vec<u16> = units
-            .chunks(2)
-            .map(|pair| pair[0] << 8 | pair.get(1).unwrap_or(&0))
-            .collect();
-        records::add(&mut segments, address / 2, &words)?;
+        bytes.resize(bytes.len().next_multiple_of(2), 0);
+        let (pairs, _) = bytes.as_chunks();
+        let join = match order {
+            ByteOrder::Big => u16::from_be_bytes,
+            ByteOrder::Little => u16::from_le_bytes,
+        };
+        let words: Vec<u16> = pairs.iter().copied().map(join).collect();
+        records::add_units(&mut segments, segment.address / 2, &words)?;
     }
-    if let Some(start) = image.start.filter(|start| start % 2 == 1) {
+    if let Some(start) = image.start
+        && start % 2 == 1
+    {
         refuse!("the start, byte {start:#X}, is in the middle of a word");
     }
     Ok(Image {
@@ -29,19 +36,22 @@ pub fn from_bytes(image: Image) -> Result<Image> {
     })
 }
 
-/// Symbols stay word addresses.
-pub fn to_bytes(image: &Image) -> Image {
-    let split = |segment: &Segment| Segment {
-        address: segment.address * 2,
-        units: segment
-            .units
-            .iter()
-            .flat_map(|word| word.to_be_bytes())
-            .map(u16::from)
-            .collect(),
+/// Splits words into bytes.
+pub fn to_bytes(image: &Image, order: ByteOrder) -> Image {
+    let split = match order {
+        ByteOrder::Big => u16::to_be_bytes,
+        ByteOrder::Little => u16::to_le_bytes,
     };
+    let mut segments = Vec::new();
+    for segment in &image.segments {
+        let bytes = segment.units.iter().copied().flat_map(split);
+        segments.push(Segment {
+            address: segment.address * 2,
+            units: bytes.map(u16::from).collect(),
+        });
+    }
     Image {
-        segments: image.segments.iter().map(split).collect(),
+        segments,
         start: image.start.map(|start| start * 2),
         ..image.clone()
     }

@@ -1,15 +1,17 @@
 //! XTC load modules for the 1750A, which address 64K words.
+//!
+//! Records `I` and `O` hold instructions and operands, `T` the start address, `C` a comment, and `Z`
+//! ends the module. The others set memory protection.
 
 use std::path::Path;
 
+use flatsat_base::{Result, refuse};
 use flatsat_cpu_common::SegmentBuilder;
 
 use super::ldm::{self, Record};
 use super::{Image, records};
-use flatsat_base::Result;
-use flatsat_base::refuse;
 
-/// A letter's code in the checksum is its place here.
+/// A letter's code in the checksum is its position here.
 const LETTERS: &str = "IOEWDPTCZ";
 
 #[derive(Default)]
@@ -20,25 +22,23 @@ struct Reader {
     has_ended: bool,
 }
 
+/// Reads an image of words.
 pub fn read(path: &Path, text: &str) -> Result<Image> {
     let mut reader = Reader::default();
-    records::for_each(path, text, |text| {
-        ldm::parse(text, "C")?.map_or(Ok(()), |record| reader.record(&record))
+    records::for_each(path, text, |line| match ldm::parse(line, "C")? {
+        Some(record) => reader.record(&record),
+        None => Ok(()),
     })?;
     if !reader.has_ended {
         return Err(records::cut_off(path, text));
     }
-    let warning = || {
-        format!(
-            "{}: the module's memory protection is not applied",
-            path.display()
-        )
-    };
-    let warnings = reader
-        .asks_for_protection
-        .then(warning)
-        .into_iter()
-        .collect();
+    let mut warnings = Vec::new();
+    if reader.asks_for_protection {
+        let file = path.display();
+        warnings.push(format!(
+            "{file}: the module's memory protection is not applied"
+        ));
+    }
     Ok(Image {
         segments: reader.segments.finish(),
         start: reader.start,
@@ -69,7 +69,7 @@ impl Reader {
             _ if address as usize + words.len().max(1) > 0x1_0000 => {
                 refuse!("the record runs past address 0xFFFF")
             }
-            'I' | 'O' => records::add(&mut self.segments, address, words)?,
+            'I' | 'O' => records::add_units(&mut self.segments, address, words)?,
             'T' => self.start = Some(address),
             'Z' => self.has_ended = true,
             _ => self.asks_for_protection |= words.iter().any(|&word| word != 0),

@@ -1,4 +1,4 @@
-//! Modules of words.
+//! Tests of the formats that hold the 1750A's words, on samples that its own tools wrote.
 
 use super::*;
 
@@ -31,14 +31,7 @@ fn text(name: &str) -> String {
 }
 
 fn load_named(name: &str, contents: impl AsRef<[u8]>) -> Result<Image> {
-    load_with(
-        name,
-        contents,
-        &ImageOptions {
-            cpu: Cpu::Mil1750a,
-            ..ImageOptions::default()
-        },
-    )
+    load_with(name, contents, &ImageOptions::new(&Mil1750a))
 }
 
 fn words(contents: impl AsRef<[u8]>) -> Image {
@@ -116,7 +109,8 @@ fn symbols_are_word_addresses() {
 
 #[test]
 fn as1750_may_sum_only_the_length_of_its_first_symbol_record() {
-    let (symbols, data) = ("%173086normal34main40100\n", text("int.hex"));
+    let symbols = "%173086normal34main40100\n";
+    let data = text("int.hex");
     let image = words(format!("{symbols}{data}"));
     assert!(
         image.labels.contains("MAIN") && image.warnings[0].contains("module:1: the checksum is 08")
@@ -142,21 +136,21 @@ fn logical_data_goes_where_the_page_registers_say() {
             segment(0x4_0000, &[2])
         ]
     );
-    let registers = [
-        (false, 0x11, 0x20),
-        (false, 0x12, 0x40),
-        (true, 0x00, 0x8005),
-        (true, 0x13, 0x13),
-    ];
+    let setting = |register: &str, value| RegisterSetting {
+        register: register.into(),
+        value,
+    };
     assert_eq!(
-        image.page_registers,
-        registers.map(|(operand, index, value)| PageRegister {
-            operand,
-            index,
-            value
-        })
+        image.registers,
+        [
+            setting("instruction_pages[17]", 0x20),
+            setting("instruction_pages[18]", 0x40),
+            setting("operand_pages[0]", 0x8005),
+            setting("operand_pages[19]", 0x13),
+            setting("sw", 1),
+        ]
     );
-    assert_eq!((image.address_state, image.start), (Some(1), Some(0x1FFF)));
+    assert_eq!(image.start, Some(0x1FFF));
 }
 
 #[test]
@@ -220,7 +214,7 @@ proptest! {
         let segments = vec![segment(address, &units), segment(address + 0x9C00, &units)];
         let image = Image { segments, start: Some(start.into()), ..Image::default() };
         for format in [Format::Intel, Format::Srec, Format::Tektronix, Format::Tld] {
-            prop_assert_eq!(&words(image.encode(Cpu::Mil1750a, format).unwrap()), &image);
+            prop_assert_eq!(&words(encode(&image, &Mil1750a, format).unwrap()), &image);
         }
     }
 
@@ -229,7 +223,9 @@ proptest! {
         let samples = TEXT_SAMPLES.into_iter().chain(["int.cof"]).map(sample);
         for mut bytes in samples.chain([XTC.into(), TLD_PAGES.into()]) {
             let size = bytes.len();
-            changes.iter().for_each(|&(at, byte)| bytes[at % size] = byte);
+            for &(position, byte) in &changes {
+                bytes[position % size] = byte;
+            }
             bytes.truncate(if is_cut { length % size } else { size });
             load_named("module", bytes).ok();
         }
@@ -238,7 +234,7 @@ proptest! {
     #[test]
     fn arbitrary_bytes_never_panic(bytes in vec(any::<u8>(), 0..120), text in "([%/S][0-9MILZ][01F \u{E9}]{0,20}\n){0,3}") {
         for format in [Format::Srec, Format::Tektronix, Format::Tld, Format::Xtc, Format::Coff] {
-            let options = ImageOptions { cpu: Cpu::Mil1750a, format: Some(format), ..ImageOptions::default() };
+            let options = ImageOptions { format: Some(format), ..ImageOptions::new(&Mil1750a) };
             load_with("module", [&[0x00, 0xDB], &bytes[..]].concat(), &options).ok();
             load_with("module", &text, &options).ok();
         }

@@ -1,20 +1,22 @@
+//! Tests of the formats that hold bytes, and the helpers that the tests of words share.
+
 mod mil1750a;
 
+use flatsat_cdp1802::Cdp1802;
+use flatsat_mil1750a::Mil1750a;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
 
+/// Reads a file of that name and contents as an image of bytes.
 fn load_as(name: &str, contents: impl AsRef<[u8]>, format: Option<Format>) -> Result<Image> {
-    load_with(
-        name,
-        contents,
-        &ImageOptions {
-            format,
-            ..ImageOptions::default()
-        },
-    )
+    let options = ImageOptions {
+        format,
+        ..ImageOptions::new(&Cdp1802)
+    };
+    load_with(name, contents, &options)
 }
 
 fn load_with(name: &str, contents: impl AsRef<[u8]>, options: &ImageOptions) -> Result<Image> {
@@ -35,6 +37,7 @@ fn segment(address: u32, units: &[u16]) -> Segment {
     }
 }
 
+/// An Intel HEX record that puts 7B 7A at 0x100.
 const TWO_BYTES: &str = ":020100007B7A08\n";
 
 #[test]
@@ -56,16 +59,59 @@ fn intel_records_set_the_base_and_the_start() {
 
 #[test]
 fn an_end_record_gives_a_start_only_inside_the_code() {
-    let ends = [
-        "",
-        ":00000001FF",
-        ":0000000000",
-        ":00010201FC",
-        ":00020001FD",
-        ":00010101FD",
-    ];
-    let starts = ends.map(|end| load(&format!("{TWO_BYTES}{end}")).start);
-    assert_eq!(starts, [None, None, None, None, None, Some(0x101)]);
+    let start_with = |end_record: &str| load(&format!("{TWO_BYTES}{end_record}")).start;
+    assert_eq!(start_with(""), None, "no end record");
+    assert_eq!(start_with(":00000001FF"), None, "address 0");
+    assert_eq!(start_with(":0000000000"), None, "an empty data record");
+    assert_eq!(start_with(":00010201FC"), None, "just after the code");
+    assert_eq!(start_with(":00020001FD"), None, "far from the code");
+    assert_eq!(start_with(":00010101FD"), Some(0x101));
+}
+
+#[test]
+fn s_records_hold_addresses_of_32_bits() {
+    let image = Image {
+        segments: vec![segment(0xFFFF_FFFE, &[1, 2])],
+        start: Some(0x4000_0000),
+        ..Image::default()
+    };
+    let module = encode(&image, &Cdp1802, Format::Srec).unwrap();
+    assert_eq!(load_as("a.srec", module, None).unwrap(), image);
+}
+
+/// The name of the processor that the first of some files seems to be for.
+fn likely_processor(files: &[(&str, &str)]) -> &'static str {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let path = folder.path().join(files[0].0);
+    let architecture = likely_architecture(&path, None, &[&Cdp1802, &Mil1750a]);
+    architecture.unwrap().name()
+}
+
+#[test]
+fn a_source_is_for_the_processor_that_knows_its_mnemonics() {
+    assert_eq!(likely_processor(&[("a.asm", " LDI 1\n PLO R2")]), "cdp1802");
+    assert_eq!(
+        likely_processor(&[("a.asm", " LIM R1,1\n BPT")]),
+        "mil1750a"
+    );
+}
+
+#[test]
+fn mnemonics_that_both_processors_have_choose_the_first() {
+    assert_eq!(likely_processor(&[("a.asm", "L NOP\n BR L")]), "cdp1802");
+}
+
+#[test]
+fn included_files_count_and_macros_do_not() {
+    let main = "LDI MACRO\n ENDM\n LDI\n LDI\n INCLUDE b.asm";
+    let included = " BPT\n INCLUDE b.asm";
+    assert_eq!(
+        likely_processor(&[("a.asm", main), ("b.asm", included)]),
+        "mil1750a"
+    );
 }
 
 #[test]
@@ -181,7 +227,7 @@ proptest! {
         let segments = vec![segment(address, &units), segment(address + 0x9C, &units)];
         let image = Image { segments, start: start.map(u32::from), ..Image::default() };
         for format in [Format::Intel, Format::Riley] {
-            prop_assert_eq!(&load_as("a.hex", image.encode(Cpu::Cdp1802, format).unwrap(), None).unwrap(), &image);
+            prop_assert_eq!(&load_as("a.hex", encode(&image, &Cdp1802, format).unwrap(), None).unwrap(), &image);
         }
     }
 
