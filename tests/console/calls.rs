@@ -1,4 +1,4 @@
-//! What the calls say, against what is known of the crafts.
+//! The calls' answers agree with what is known of the crafts.
 
 use serde_json::{Value as Json, json};
 
@@ -8,7 +8,7 @@ fn numbers(list: &Json) -> Vec<f64> {
     list.as_array()
         .unwrap()
         .iter()
-        .map(|it| it.as_f64().unwrap())
+        .map(|number| number.as_f64().unwrap())
         .collect()
 }
 
@@ -22,16 +22,12 @@ fn a_breakpoint_stops_the_run_and_steps_go_both_ways() {
     );
     for expected in [500.0, 1_000.0] {
         console.call("run", json!({}));
-        assert_eq!(
-            (&console.until_paused()["processor"], counts()),
-            (&json!("cpu"), vec![expected, expected - 1.0])
-        );
+        assert_eq!(console.until_paused()["processor"], "cpu");
+        assert_eq!(counts(), [expected, expected - 1.0]);
     }
     let code = console.call("code", json!({ "processor": "cpu", "count": 2 }));
-    assert_eq!(
-        (&code["next"]["line"], &code["instructions"][1]["symbol"]),
-        (&json!(2), &json!("NEXT"))
-    );
+    assert_eq!(code["next"]["line"], 2);
+    assert_eq!(code["instructions"][1]["symbol"], "NEXT");
     console.call("step", json!({ "processor": "cpu", "count": 3 }));
     assert_eq!(counts(), [1_001.0, 1_000.0]);
     console.call("step_back", json!({ "processor": "cpu", "count": 6 }));
@@ -61,27 +57,26 @@ fn a_chart_has_the_past_and_follows_a_new_future() {
         &sequence,
         "cassini a.seqn --tcp 0 --for 4s --at 1.5s --rate max",
     );
+    // The times at which the chart's value changes, rounded down to half a second.
     let chart = || {
         let plot = &console.call(
             "charts",
             json!({ "paths": ["power.heater_a"], "window": "3.9 s" }),
         )[0];
-        let (seconds, values) = (numbers(&plot["seconds"]), numbers(&plot["values"]));
-        let changes = (1..values.len()).filter(|&at| values[at] != values[at - 1]);
-        Vec::from_iter(changes.map(|at| (seconds[at] * 2.0).floor() / 2.0))
+        let seconds = numbers(&plot["seconds"]);
+        let values = numbers(&plot["values"]);
+        let changes = (1..values.len()).filter(|&index| values[index] != values[index - 1]);
+        Vec::from_iter(changes.map(|index| (seconds[index] * 2.0).floor() / 2.0))
     };
+    // While a socket is open, the server stays up after the flight's end.
     let _open = console.socket();
     assert_eq!(chart(), [1.0]);
     console.call("run", json!({}));
-    assert_eq!(
-        (&console.until_paused()["reason"], chart()),
-        (&json!("the flight is over"), vec![1.0, 2.0])
-    );
+    assert_eq!(console.until_paused()["reason"], "the flight is over");
+    assert_eq!(chart(), [1.0, 2.0]);
     console.call("go_to", json!({ "time": "1.5 s" }));
-    assert_eq!(
-        (&console.call("commands", json!({}))["executed"], chart()),
-        (&json!(1), vec![1.0])
-    );
+    assert_eq!(console.call("commands", json!({}))["executed"], 1);
+    assert_eq!(chart(), [1.0]);
     console.call("poke", json!({ "path": "power.heater_a", "value": false }));
     console.call("run", json!({}));
     console.until_paused();
@@ -102,19 +97,16 @@ fn a_bus_shows_its_messages_its_errors_and_its_load() {
         "evaluate",
         json!({ "entry": r#"bus_fault("bus", "no_response", #{ terminal: 3, count: 1 }); run_for("1 s")"# }),
     );
-    let (all, after) = (console.call("bus", json!({ "name": "bus" })), counters());
-    assert_eq!(
-        (all["seen"].as_f64(), all["load"].as_f64()),
-        (
-            Some(after[0] - before[0]),
-            Some((after[1] - before[1]) / 1e9)
-        )
-    );
+    let traffic = console.call("bus", json!({ "name": "bus" }));
+    let after = counters();
+    let messages_counted = after[0] - before[0];
+    let busy_seconds = (after[1] - before[1]) / 1e9;
+    assert_eq!(traffic["seen"].as_f64(), Some(messages_counted));
+    assert_eq!(traffic["load"].as_f64(), Some(busy_seconds));
+
     let bad = &console.call("bus", json!({ "name": "bus", "errors": true }))["messages"];
-    assert_eq!(
-        (bad.as_array().unwrap().len(), &bad[0]["errors"]),
-        (1, &json!(["response_timeout"]))
-    );
+    assert_eq!(bad.as_array().unwrap().len(), 1);
+    assert_eq!(bad[0]["errors"], json!(["response_timeout"]));
     assert!(bad[0]["transfer"].as_str().unwrap().contains("RT3/"));
 }
 
@@ -127,7 +119,7 @@ fn idle_time_is_the_share_spent_waiting() {
         ),
         COUNTER[1],
     ];
-    // 771 instructions of 16 us.
+    // The program runs 771 instructions of 16 us, which is 12.336 % of 100 ms, and then idles.
     let idle = Console::start(&files, "count.rhai --at 100ms").call("idle", json!({}))[0]["idle"]
         .as_f64()
         .unwrap();
@@ -153,12 +145,11 @@ fn a_body_has_its_links_where_its_joints_put_them() {
             .zip(expected)
             .all(|(a, b)| (a - b).abs() < 1e-9)
     };
+    // The hub's mesh cannot be drawn, so it is shown as the box that has its mass and inertia.
     assert!(
         near(&body["links"][0]["shapes"][0]["size"], [1.0, 2.0, 3.0]),
         "{body}"
     );
-    assert!(
-        near(&body["links"][1]["shapes"][0]["size"], [4.0; 3])
-            && near(&body["links"][2]["position"], [1.0, 2.0, 0.0])
-    );
+    assert!(near(&body["links"][1]["shapes"][0]["size"], [4.0; 3]));
+    assert!(near(&body["links"][2]["position"], [1.0, 2.0, 0.0]));
 }

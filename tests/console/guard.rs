@@ -1,4 +1,4 @@
-//! Who is let in, and the limits.
+//! The console lets in only its own page and holders of its token, and keeps to its limits.
 
 use std::net::TcpStream;
 
@@ -8,15 +8,19 @@ use tungstenite::client::IntoClientRequest;
 use crate::{COUNTER, Console};
 
 #[test]
-fn only_the_token_on_the_own_host_from_the_own_page_is_let_in() {
+fn a_request_needs_the_token_and_the_consoles_host_and_origin() {
     let console = Console::start(&COUNTER, "count.rhai --paused");
     assert!(console.address.starts_with("127.0.0.1:") && console.token.len() == 32);
-    let own = format!("http://{}", console.address);
+    let console_origin = format!("http://{}", console.address);
+    // Each case has a query, some headers, and the HTTP status that they get.
     let cases: [(_, &[_], _); 11] = [
         ("?token=TOKEN", &[], 200),
         (
             "",
-            &[("authorization", "Bearer TOKEN"), ("origin", &own)],
+            &[
+                ("authorization", "Bearer TOKEN"),
+                ("origin", &console_origin),
+            ],
             200,
         ),
         (
@@ -50,7 +54,10 @@ fn only_the_token_on_the_own_host_from_the_own_page_is_let_in() {
             assert!(!body.contains(&console.token));
         }
     }
-    for (token, origin) in [("", &*own), (&*console.token, "http://other.example")] {
+    for (token, origin) in [
+        ("", &*console_origin),
+        (&*console.token, "http://other.example"),
+    ] {
         let mut request = format!("ws://{}/api/socket?token={token}", console.address)
             .into_client_request()
             .unwrap();
@@ -67,6 +74,7 @@ fn only_the_token_on_the_own_host_from_the_own_page_is_let_in() {
 #[test]
 fn a_wrong_call_is_refused_with_its_cause() {
     let console = Console::start(&COUNTER, "count.rhai --paused");
+    // Each case has a call, its arguments, the HTTP status, and a part of the error.
     let cases = [
         ("stpe", json!({}), 404, "did you mean `step`"),
         ("step", json!({}), 400, "`processor` is missing"),

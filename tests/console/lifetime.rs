@@ -17,19 +17,16 @@ fn looking_and_travelling_leave_the_report_as_it_would_be() {
     );
     let socket = console.socket();
     console.call("run", json!({}));
-    for turn in 0..6 {
+    for seconds in [4, 2, 11, -3, 7, 20] {
         console.call(
             "charts",
             json!({ "paths": ["platform.cone", "a.hlm.cpu.r[3]", "recorder.mode"] }),
         );
         console.call("bus", json!({ "name": "a.hlm.controller" }));
-        ["idle", "alarms", "commands", "inputs"]
-            .iter()
-            .for_each(|call| drop(console.call(call, json!({}))));
-        console.call(
-            "go_to",
-            json!({ "time": format!("{} s", [4, 2, 11, -3, 7, 20][turn]) }),
-        );
+        for call in ["idle", "alarms", "commands", "inputs"] {
+            console.call(call, json!({}));
+        }
+        console.call("go_to", json!({ "time": format!("{seconds} s") }));
         console.call("step_back", json!({ "processor": "hlm1a" }));
         console.call("run", json!({}));
     }
@@ -75,13 +72,9 @@ fn changes_replay_to_the_same_digest() {
     console.call("go_to", json!({ "time": "5 s" }));
     console.call("quit", json!({}));
     let report = console.report();
-    assert_eq!(
-        (
-            console.other_command("run again.rhai").trim(),
-            &report["simulated_seconds"]
-        ),
-        (report["digest"].as_str().unwrap(), &json!(10.0))
-    );
+    assert_eq!(report["simulated_seconds"], 10.0);
+    let replayed_digest = console.other_command("run again.rhai");
+    assert_eq!(report["digest"], replayed_digest.trim());
 }
 
 #[test]
@@ -93,6 +86,7 @@ fn a_socket_that_never_reads_does_not_hold_the_run_up() {
             json!({ "id": id, "call": "memory", "arguments": { "name": "cpu", "count": 4_096 } });
         stalled.send(call.to_string().into()).unwrap();
     }
+    // The call is refused for as long as the server's queue is full of the stalled socket's calls.
     while console.post("run", &json!({})).0 != 200 {}
     assert_eq!(console.until_paused()["nanoseconds"], 20_000_000_000_u64);
 }
@@ -112,11 +106,11 @@ fn a_socket_gets_answers_by_their_ids_and_news_unasked() {
         serde_json::from_slice::<Json>(&socket.read().unwrap().into_data()).unwrap()
     });
     assert_eq!(
-        messages.find(|it| it["id"] == "a").unwrap()["result"]["value"],
+        messages.find(|message| message["id"] == "a").unwrap()["result"]["value"],
         42
     );
     console.call("go_to", json!({ "time": 5_000 }));
-    assert!(messages.any(|it| it["status"]["nanoseconds"] == 5_000));
+    assert!(messages.any(|message| message["status"]["nanoseconds"] == 5_000));
 }
 
 #[test]

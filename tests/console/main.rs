@@ -1,4 +1,4 @@
-//! The console's API, over loopback. `web/tests` tries its page in a browser.
+//! Tests the console's API, over loopback. `web/tests` tries its page in a browser.
 #![cfg(feature = "console")]
 
 mod calls;
@@ -16,7 +16,7 @@ use tungstenite::WebSocket;
 
 const FLATSAT: &str = env!("CARGO_BIN_EXE_flatsat");
 
-/// An instruction takes 16 us.
+/// The files of a craft whose 1802 counts for ever in R3 and R4. An instruction takes 16 us.
 const COUNTER: [(&str, &str); 2] = [
     ("count.asm", "LOOP INC 3\nNEXT INC 4\n BR LOOP\n END\n"),
     (
@@ -26,6 +26,7 @@ const COUNTER: [(&str, &str); 2] = [
     ),
 ];
 
+/// A running `flatsat serve`, and a client of its console.
 struct Console {
     child: Child,
     folder: TempDir,
@@ -36,9 +37,9 @@ struct Console {
 impl Console {
     fn start(files: &[(&str, &str)], arguments: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        files
-            .iter()
-            .for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+        for (name, text) in files {
+            std::fs::write(folder.path().join(name), text).unwrap();
+        }
         let mut command = Command::new(FLATSAT);
         command
             .current_dir(&folder)
@@ -56,6 +57,7 @@ impl Console {
         let url = lines
             .find_map(|line| Some(line.strip_prefix("console: http://")?.to_owned()))
             .unwrap();
+        // The rest is read, so that the server never waits on a full pipe.
         std::thread::spawn(move || lines.count());
         let (address, token) = url.split_once("/?token=").unwrap();
         Self {
@@ -66,7 +68,7 @@ impl Console {
         }
     }
 
-    /// `TOKEN` in `path` or a header stands for the token.
+    /// Returns the response's status and body. `TOKEN` in `path` or a header stands for the token.
     fn request(
         &self,
         method: &str,
@@ -79,10 +81,10 @@ impl Console {
             self.address,
             path.replace("TOKEN", &self.token)
         );
-        let request = ureq::http::Request::builder().method(method).uri(uri);
-        let request = headers.iter().fold(request, |it, (name, value)| {
-            it.header(*name, value.replace("TOKEN", &self.token))
-        });
+        let mut request = ureq::http::Request::builder().method(method).uri(uri);
+        for (name, value) in headers {
+            request = request.header(*name, value.replace("TOKEN", &self.token));
+        }
         let agent = ureq::Agent::config_builder()
             .proxy(None)
             .http_status_as_error(false)
@@ -109,6 +111,7 @@ impl Console {
         (status, serde_json::from_str(&body).unwrap())
     }
 
+    /// Makes a call that must succeed, and returns its answer.
     #[track_caller]
     fn call(&self, call: &str, arguments: Json) -> Json {
         let (status, answer) = self.post(call, &arguments);
@@ -123,23 +126,25 @@ impl Console {
             .0
     }
 
-    /// Gives the status.
+    /// Waits until the craft has paused, and returns its status.
     fn until_paused(&self) -> Json {
-        let (start, pause) = (Instant::now(), || {
-            std::thread::sleep(Duration::from_millis(10))
-        });
-        let statuses = std::iter::repeat_with(|| (pause(), self.call("status", json!({}))).1);
-        statuses
-            .take_while(|_| start.elapsed().as_secs() < 120)
-            .find(|it| it["state"] == "paused")
-            .unwrap()
+        let deadline = Instant::now() + Duration::from_secs(120);
+        while Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(10));
+            let status = self.call("status", json!({}));
+            if status["state"] == "paused" {
+                return status;
+            }
+        }
+        panic!("the craft has not paused");
     }
 
-    /// What it prints as it ends.
+    /// The report that the server prints as it ends.
     fn report(&mut self) -> Json {
         serde_json::from_reader(self.child.stdout.take().unwrap()).unwrap()
     }
 
+    /// Runs another `flatsat` command in the same folder, and returns what it prints.
     fn other_command(&self, arguments: &str) -> String {
         let output = Command::new(FLATSAT)
             .current_dir(&self.folder)

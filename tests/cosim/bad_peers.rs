@@ -1,12 +1,16 @@
 //! Peers that die, stall, flood or make no sense.
 
-use crate::bench::{Peer, Run, assert_ends, hello};
+use crate::harness::{Peer, Run, assert_ends, hello};
 use crate::protocol::hello::Role;
 use crate::protocol::to_hub::Body;
 use crate::protocol::{Hello, Tock};
 
 const FLY: &str = r#"run_for("3 s");"#;
+
+/// The header of a frame that claims an enormous length.
 const OVERSIZED: &[u8] = b"\x02\x7F\xFF\xFF\xFF\xFF\xFF\0\0";
+
+/// A frame whose three bytes are no protocol buffer.
 const MALFORMED: &[u8] = b"\0\x03\xFF\xFF\xFF";
 
 fn tock(number: u64) -> Body {
@@ -19,7 +23,9 @@ fn tock(number: u64) -> Body {
 #[test]
 fn strangers_are_dropped_and_the_run_goes_on() {
     let run = Run::new(FLY, &[]);
-    let (mut node, _silent) = (run.join(hello()), run.connect());
+    let mut node = run.join(hello());
+    let _silent_peer = run.connect();
+    // The run waits for this tick's answer while the strangers come and go.
     let first = node.tick().unwrap();
     let mut causes = Vec::new();
     let mut dropped = |mut peer: Peer, bytes: &[u8], cause| {
@@ -62,40 +68,44 @@ fn strangers_are_dropped_and_the_run_goes_on() {
     assert_ends(&run.end(), 0, &causes);
 }
 
+/// A run, and its node, which has been sent tick 1 and has yet to answer it.
+fn run_waiting_in_tick_1() -> (Run, Peer) {
+    let run = Run::new(FLY, &[]);
+    let mut node = run.join(hello());
+    let first_tick = node.tick().unwrap();
+    node.answer(&first_tick);
+    node.tick().unwrap();
+    (run, node)
+}
+
 #[test]
-fn a_needed_node_that_fails_stops_the_run_by_name() {
-    type Misdeed = fn(Peer) -> Option<Peer>;
-    fn after(mut node: Peer, act: impl FnOnce(&mut Peer)) -> Option<Peer> {
-        act(&mut node);
-        Some(node)
-    }
-    let cases: [(Misdeed, &str); 5] = [
-        (|_| None, "closed its connection, in tick 1, at 1 s"),
+fn a_node_that_hangs_up_stops_the_run_by_name() {
+    let (run, node) = run_waiting_in_tick_1();
+    drop(node);
+    let message = "the node `peer` closed its connection, in tick 1, at 1 s";
+    assert_ends(&run.end(), 2, &[message]);
+}
+
+#[test]
+fn a_node_that_breaks_the_protocol_stops_the_run_by_name() {
+    type Answer = fn(&mut Peer);
+    let flood_with_tocks: Answer = |node| {
+        for _ in 0..1_000 {
+            node.send(tock(1));
+        }
+    };
+    let cases: [(Answer, &str); 4] = [
+        (|node| node.write(OVERSIZED), "sent a message of"),
+        (|node| node.write(MALFORMED), "sent a malformed message"),
+        (flood_with_tocks, "sent tock 1 out of turn"),
         (
-            |node| after(node, |it| it.write(OVERSIZED)),
-            "sent a message of",
-        ),
-        (
-            |node| after(node, |it| it.write(MALFORMED)),
-            "sent a malformed message",
-        ),
-        (
-            |node| after(node, |it| (0..1_000).for_each(|_| it.send(tock(1)))),
-            "sent tock 1 out of turn",
-        ),
-        (
-            |node| after(node, |it| it.send(Body::Hello(hello()))),
+            |node| node.send(Body::Hello(hello())),
             "sent what is not a tock",
         ),
     ];
-    for (misdeed, cause) in cases {
-        let run = Run::new(FLY, &[]);
-        let mut node = run.join(hello());
-        node.tick()
-            .inspect(|tick| node.answer(tick))
-            .and_then(|_| node.tick())
-            .unwrap();
-        let _kept = misdeed(node);
+    for (answer, cause) in cases {
+        let (run, mut node) = run_waiting_in_tick_1();
+        answer(&mut node);
         assert_ends(&run.end(), 2, &[&format!("the node `peer` {cause}")]);
     }
 }
@@ -132,15 +142,19 @@ fn a_node_that_stalls_or_never_comes_times_out() {
 fn a_node_must_fit_its_element() {
     type Change = fn(&mut Hello);
     let cases: [(Change, &str); 3] = [
-        (|it| it.publishes.clear(), "does not publish `y`"),
-        (|it| it.wants[0].name = "z".into(), "unknown input `z`"),
+        (|hello| hello.publishes.clear(), "does not publish `y`"),
         (
-            |it| it.wants[0].size = 8,
+            |hello| hello.wants[0].name = "z".into(),
+            "unknown input `z`",
+        ),
+        (
+            |hello| hello.wants[0].size = 8,
             "`x` has the type 16-bit word in the craft, and 8-bit word in the node",
         ),
     ];
     for (change, cause) in cases {
-        let (run, mut hello) = (Run::new(FLY, &[]), hello());
+        let run = Run::new(FLY, &[]);
+        let mut hello = hello();
         change(&mut hello);
         assert!(run.join(hello).serve().is_empty());
         assert_ends(

@@ -1,33 +1,48 @@
-//! Nodes and listeners that behave.
+//! Nodes and listeners that keep to the protocol.
 
-use crate::bench::{Run, alone, assert_ends, hello};
+use crate::harness::{Run, alone, assert_ends, hello};
 use crate::protocol::from_hub::Body;
 
-/// The ticks that the node had, and what was printed.
-fn served(script: &str, options: &[&str]) -> (Vec<u64>, String) {
+const MILLISECOND: u64 = 1_000_000;
+const SECOND: u64 = 1_000_000_000;
+
+/// What came of a run whose node answered every tick.
+#[derive(Debug, PartialEq)]
+struct Served {
+    tick_numbers: Vec<u64>,
+    printed: String,
+}
+
+fn served(script: &str, options: &[&str]) -> Served {
     let run = Run::new(script, options);
-    let (ticks, ended) = (run.join(hello()).serve(), run.end());
+    let tick_numbers = run.join(hello()).serve();
+    let ended = run.end();
     assert_ends(&ended, 0, &[]);
-    (ticks, ended.1)
+    Served {
+        tick_numbers,
+        printed: ended.printed,
+    }
 }
 
 #[test]
 fn a_tick_has_each_change_with_its_instant() {
     let run = Run::new(r#"run_for("1500 ms"); print(peek("peer.y"));"#, &[]);
     let mut node = run.join(hello());
-    for (span, changes) in [((0, 0), vec![]), ((0, 1_000_000_000), vec![1_000_000])] {
-        let tick = node.tick().unwrap();
-        assert_eq!(
-            (
-                (tick.start, tick.end),
-                Vec::from_iter(tick.changes.iter().map(|it| it.time))
-            ),
-            (span, changes)
-        );
-        node.answer(&tick);
-    }
+
+    let first = node.tick().unwrap();
+    assert_eq!(first.start..first.end, 0..0);
+    assert!(first.changes.is_empty());
+    node.answer(&first);
+
+    // That answer comes back as a change of the input, after the splice's latency.
+    let second = node.tick().unwrap();
+    assert_eq!(second.start..second.end, 0..SECOND);
+    let change_times: Vec<_> = second.changes.iter().map(|change| change.time).collect();
+    assert_eq!(change_times, [MILLISECOND]);
+    node.answer(&second);
+
     assert!(matches!(node.receive(), Some(Body::Bye(bye)) if !bye.dropped));
-    assert_eq!(run.end().1, "20\n");
+    assert_eq!(run.end().printed, "20\n");
 }
 
 #[test]
@@ -43,7 +58,7 @@ fn halts_threads_and_going_back_repeat_no_tick_and_change_nothing() {
         go_to("2 s");
         go_to("5 s");
         print(digest());"#;
-    assert_eq!(straight.0, [0, 1, 2, 3, 4]);
+    assert_eq!(straight.tick_numbers, [0, 1, 2, 3, 4]);
     assert_eq!(
         served(script, &["--threads", "2", "--slice", "7 ms"]),
         straight
@@ -54,7 +69,7 @@ fn halts_threads_and_going_back_repeat_no_tick_and_change_nothing() {
 fn a_run_replays_with_no_node() {
     let folder = tempfile::tempdir().unwrap();
     let log = folder.path().join("inputs.jsonl");
-    let (_, live) = served(
+    let live = served(
         &format!(r#"keep_history(); run_for("4 s"); save_inputs({log:?}); print(digest());"#),
         &[],
     );
@@ -62,7 +77,9 @@ fn a_run_replays_with_no_node() {
         &format!(r#"replay({log:?}); assert(peek("peer.y") == 40); print(digest());"#),
         &[],
     );
-    assert_eq!(replayed, (0, live, String::new()));
+    assert_ends(&replayed, 0, &[]);
+    assert_eq!(replayed.printed, live.printed);
+    assert_eq!(replayed.errors, "");
 }
 
 #[test]
@@ -83,14 +100,14 @@ fn a_new_future_does_not_ask_a_node_again() {
 fn a_tap_corrupts_the_traffic() {
     let script = r#"tap("noise", "peer.y", "peer.x"); run_for("1 s"); poke("noise.flip", 0x100); run_for("500 ms");
         print(peek("peer.y"));"#;
-    assert_eq!(served(script, &[]).1, format!("{}\n", 0x100 + 20));
+    assert_eq!(served(script, &[]).printed, format!("{}\n", 0x100 + 20));
 }
 
 #[test]
 fn a_node_that_is_switched_off_has_no_ticks() {
     let script = r#"run_for("500 ms"); poke("peer.switched_on", 0); run_for("9 s");
         poke("peer.switched_on", 1); run_for("1 s");"#;
-    assert_eq!(served(script, &[]).0, [0, 1, 2]);
+    assert_eq!(served(script, &[]).tick_numbers, [0, 1, 2]);
 }
 
 #[test]
@@ -102,17 +119,22 @@ fn a_listener_hears_both_sides_and_a_node_that_is_not_needed() {
     drop(run.listener());
     run.join(hello()).serve();
     let mut heard = Vec::new();
-    while let Some(Body::Exchange(it)) = listener.receive() {
-        heard.push(format!(
-            "{} {} {}",
-            it.node,
-            it.tick.unwrap().number,
-            it.tock.unwrap().values.len()
-        ));
+    while let Some(Body::Exchange(exchange)) = listener.receive() {
+        // Only the node that has a program answers with a value.
+        let expected_values = if exchange.node == "peer" { 1 } else { 0 };
+        assert_eq!(exchange.tock.unwrap().values.len(), expected_values);
+        heard.push((exchange.node, exchange.tick.unwrap().number));
     }
+    let nodes_and_ticks = [
+        ("peer", 0),
+        ("view", 0),
+        ("peer", 1),
+        ("peer", 2),
+        ("view", 1),
+    ];
     assert_eq!(
         heard,
-        ["peer 0 1", "view 0 0", "peer 1 1", "peer 2 1", "view 1 0"]
+        nodes_and_ticks.map(|(node, tick)| (node.to_owned(), tick))
     );
     assert_ends(&run.end(), 0, &[]);
 }
@@ -123,7 +145,8 @@ fn a_listener_that_does_not_read_misses_ticks_and_holds_nothing_up() {
         every("10 ms", || inject("view.data", blob(500_000)));
         run_for("2500 ms");"#;
     let run = Run::new(script, &[]);
-    let (mut listener, mut node) = (run.listener(), run.join(hello()));
+    let mut listener = run.listener();
+    let mut node = run.join(hello());
     let last = loop {
         match node.tick().unwrap() {
             tick if tick.number == 2 => break tick,
@@ -132,16 +155,14 @@ fn a_listener_that_does_not_read_misses_ticks_and_holds_nothing_up() {
     };
     // The craft has got this far, with 100 MB published and none of it read.
     let missed = std::thread::scope(|scope| {
-        let mut next = || {
-            if let Some(Body::Exchange(it)) = listener.receive() {
-                Some(it.missed)
-            } else {
-                None
-            }
+        let mut missed_before_next = || match listener.receive() {
+            Some(Body::Exchange(exchange)) => Some(exchange.missed),
+            _ => None,
         };
-        let first: u64 = (0..8).filter_map(|_| next()).sum();
+        // Reading a few makes room in the queue for an exchange that tells of those missed.
+        let missed_at_first: u64 = (0..8).filter_map(|_| missed_before_next()).sum();
         scope.spawn(|| node.answer(&last));
-        first + std::iter::from_fn(next).sum::<u64>()
+        missed_at_first + std::iter::from_fn(missed_before_next).sum::<u64>()
     });
     assert!(missed > 0);
     assert_ends(&run.end(), 0, &[]);

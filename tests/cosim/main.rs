@@ -1,8 +1,8 @@
-//! The hub, with peers that are written from docs/cosimulation.md and the protocol alone.
+//! Tests the hub with peers that are written from docs/cosimulation.md and the protocol alone.
 #![cfg(feature = "links")]
 
 mod bad_peers;
-mod bench;
+mod harness;
 mod lock_step;
 
 #[rustfmt::skip]

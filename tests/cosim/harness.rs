@@ -1,4 +1,4 @@
-//! A running Flatsat, and a DEALER socket.
+//! A `flatsat run` with a hub, and a peer that speaks ZeroMQ's wire protocol to it byte by byte.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -13,7 +13,8 @@ use crate::protocol::signal::Type;
 use crate::protocol::value::Content;
 use crate::protocol::{FromHub, Hello, Signal, Tick, ToHub, Tock, Value, from_hub, to_hub};
 
-/// The node `peer` hears its own output, a little later.
+/// Every test's script begins with this craft. Its node `peer` gets its own output `y` back as its
+/// input `x`, a millisecond later.
 pub const CRAFT: &str = r#"
     let word = #{ type: "word", width: 16 };
     let timeout = parameter("timeout", "60 s");
@@ -21,6 +22,10 @@ pub const CRAFT: &str = r#"
     splice("peer.y", "peer.x", #{ latency: "1 ms" });
 "#;
 
+/// The bit of a frame's first byte that says that its length takes eight bytes, and not one.
+const LONG_FRAME: u8 = 2;
+
+/// A running `flatsat` that peers can join.
 pub struct Run {
     child: Child,
     errors: BufReader<ChildStderr>,
@@ -28,8 +33,13 @@ pub struct Run {
     _folder: tempfile::TempDir,
 }
 
-/// The exit status, what was printed, and the messages.
-pub type Ended = (i32, String, String);
+/// How a run has ended.
+#[derive(Debug)]
+pub struct Ended {
+    pub status: Option<i32>,
+    pub printed: String,
+    pub errors: String,
+}
 
 fn command(folder: &Path, script: &str, options: &[&str]) -> Command {
     std::fs::write(folder.join("a.rhai"), format!("{CRAFT}{script}")).unwrap();
@@ -46,16 +56,20 @@ pub fn alone(script: &str, options: &[&str]) -> Ended {
     let output = command(tempfile::tempdir().unwrap().path(), script, options)
         .output()
         .unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    (output.status.code().unwrap_or(-1), out, err)
+    Ended {
+        status: output.status.code(),
+        printed: String::from_utf8(output.stdout).unwrap(),
+        errors: String::from_utf8(output.stderr).unwrap(),
+    }
 }
 
+/// Asserts a run's exit status, and that its standard error has each of `parts`.
 #[track_caller]
 pub fn assert_ends(ended: &Ended, status: i32, parts: &[&str]) {
-    assert!(
-        ended.0 == status && parts.iter().all(|part| ended.2.contains(part)),
-        "{parts:?}: {ended:#?}"
-    );
+    assert_eq!(ended.status, Some(status), "{ended:#?}");
+    for part in parts {
+        assert!(ended.errors.contains(part), "no {part:?} in {ended:#?}");
+    }
 }
 
 impl Run {
@@ -69,7 +83,8 @@ impl Run {
             .stderr(Stdio::piped())
             .spawn()
             .unwrap();
-        let (mut errors, mut line) = (BufReader::new(child.stderr.take().unwrap()), String::new());
+        let mut errors = BufReader::new(child.stderr.take().unwrap());
+        let mut line = String::new();
         errors.read_line(&mut line).unwrap();
         Self {
             child,
@@ -79,18 +94,18 @@ impl Run {
         }
     }
 
+    /// Waits for the run to end.
     pub fn end(mut self) -> Ended {
-        let (mut out, mut err) = (String::new(), String::new());
-        self.errors.read_to_string(&mut err).unwrap();
-        self.child
-            .stdout
-            .take()
-            .unwrap()
-            .read_to_string(&mut out)
-            .unwrap();
-        (self.child.wait().unwrap().code().unwrap_or(-1), out, err)
+        let errors = std::io::read_to_string(&mut self.errors).unwrap();
+        let printed = std::io::read_to_string(self.child.stdout.take().unwrap()).unwrap();
+        Ended {
+            status: self.child.wait().unwrap().code(),
+            printed,
+            errors,
+        }
     }
 
+    /// A TCP connection on which nothing has been sent.
     pub fn connect(&self) -> Peer {
         let stream = TcpStream::connect(&self.address).unwrap();
         stream
@@ -100,8 +115,10 @@ impl Run {
         Peer(stream)
     }
 
+    /// A peer that has made ZeroMQ's handshake as a DEALER socket, and has not said hello.
     pub fn dealer(&self) -> Peer {
-        let (mut peer, mut greeting) = (self.connect(), [0; 64]);
+        let mut peer = self.connect();
+        let mut greeting = [0; 64];
         greeting[..16].copy_from_slice(b"\xFF\0\0\0\0\0\0\0\0\x7F\x03\x01NULL");
         peer.write(&greeting);
         peer.write(b"\x04\x1C\x05READY\x0BSocket-Type\0\0\0\x06DEALER");
@@ -110,6 +127,7 @@ impl Run {
         peer
     }
 
+    /// A peer that has sent this hello.
     pub fn join(&self, hello: Hello) -> Peer {
         let mut peer = self.dealer();
         peer.send(to_hub::Body::Hello(hello));
@@ -135,6 +153,7 @@ impl Drop for Run {
     }
 }
 
+/// The hello that fits the node `peer` of [`CRAFT`].
 pub fn hello() -> Hello {
     let word = |name: &str| {
         vec![Signal {
@@ -156,24 +175,38 @@ pub fn hello() -> Hello {
 pub struct Peer(TcpStream);
 
 impl Peer {
-    /// The hub may have hung up.
+    /// Writes raw bytes. A failure is ignored, as the hub may rightly have hung up.
     pub fn write(&mut self, bytes: &[u8]) {
         self.0.write_all(bytes).ok();
     }
 
     pub fn send(&mut self, body: to_hub::Body) {
         let bytes = ToHub { body: Some(body) }.encode_to_vec();
-        self.write(&[&[2][..], &(bytes.len() as u64).to_be_bytes(), &bytes].concat());
+        self.write(
+            &[
+                &[LONG_FRAME][..],
+                &(bytes.len() as u64).to_be_bytes(),
+                &bytes,
+            ]
+            .concat(),
+        );
     }
 
+    fn read_bytes(&mut self, count: usize) -> Option<Vec<u8>> {
+        let mut bytes = vec![0; count];
+        self.0.read_exact(&mut bytes).ok()?;
+        Some(bytes)
+    }
+
+    /// The body of the next frame.
     fn frame(&mut self) -> Option<Vec<u8>> {
-        let (mut flags, mut length) = ([0], [0; 8]);
-        self.0.read_exact(&mut flags).ok()?;
-        self.0
-            .read_exact(&mut length[if flags[0] & 2 == 0 { 7 } else { 0 }..])
-            .ok()?;
-        let mut body = vec![0; u64::from_be_bytes(length) as usize];
-        self.0.read_exact(&mut body).ok().map(|()| body)
+        let flags = self.read_bytes(1)?[0];
+        let length = if flags & LONG_FRAME == 0 {
+            self.read_bytes(1)?[0].into()
+        } else {
+            u64::from_be_bytes(self.read_bytes(8)?.try_into().unwrap())
+        };
+        self.read_bytes(length as usize)
     }
 
     pub fn receive(&mut self) -> Option<from_hub::Body> {
@@ -185,6 +218,7 @@ impl Peer {
         self.0.read_to_end(&mut Vec::new()).ok();
     }
 
+    /// The next tick, passing over a welcome. It is `None` once the hub has said goodbye.
     pub fn tick(&mut self) -> Option<Tick> {
         match self.receive()? {
             from_hub::Body::Welcome(_) => self.tick(),
@@ -193,7 +227,7 @@ impl Peer {
         }
     }
 
-    /// Gives ten more than it was given.
+    /// Answers a tick with an output `y` that is ten more than the input `x`.
     pub fn answer(&mut self, tick: &Tick) {
         let latest = &tick.changes.last().unwrap_or(&tick.held[0]).content;
         let Some(Content::Word(x)) = latest else {
@@ -212,8 +246,11 @@ impl Peer {
 
     /// Answers until the end, and gives the ticks' numbers.
     pub fn serve(mut self) -> Vec<u64> {
-        std::iter::from_fn(|| self.tick().inspect(|tick| self.answer(tick)))
-            .map(|tick| tick.number)
-            .collect()
+        let mut numbers = Vec::new();
+        while let Some(tick) = self.tick() {
+            self.answer(&tick);
+            numbers.push(tick.number);
+        }
+        numbers
     }
 }
