@@ -1,18 +1,22 @@
-//! What the commands that run a craft share: their options.
+//! The options of every command that runs a craft: threads, engine, seed and parameters.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
+use std::time::Instant;
 
-use super::output;
+use clap::ValueEnum;
 use flatsat_base::time::{Nanos, parse_duration};
-use flatsat_base::{Error, Result};
-use flatsat_debug as debug;
-use flatsat_executive::{Environment, Settings, Simulation, craft_path};
-use flatsat_kernel as kernel;
+use flatsat_base::{Result, refuse};
+use flatsat_executive::{Environment, Simulation, craft_path};
+use flatsat_kernel::Engine;
+use flatsat_validate::FlightSpec;
+
+use super::{output, stats};
 
 const MAX_THREADS: i64 = 1_024;
 
+// How the host is used. None of this changes a result.
 #[derive(Clone, Default, clap::Args)]
 pub struct EngineOptions {
     /// Threads to use; the answer is the same for any number [default: one for each core]
@@ -20,7 +24,48 @@ pub struct EngineOptions {
     pub threads: Option<u16>,
     /// How processors run their code; the answer is the same with each [default: translator]
     #[arg(long, value_enum)]
-    engine: Option<Engine>,
+    engine: Option<EngineChoice>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum EngineChoice {
+    /// Translate hot code to the host's, and jump over polling loops
+    Translator,
+    /// Interpret every instruction: the reference
+    Interpreter,
+    /// Translate code as soon as it is seen: slower, and for testing the translator
+    Eager,
+}
+
+impl EngineOptions {
+    /// The number of threads that was given, or else the number of cores.
+    pub fn thread_count(&self) -> usize {
+        match self.threads {
+            Some(threads) => threads.into(),
+            None => flatsat_kernel::Settings::default().threads,
+        }
+    }
+
+    pub fn engine(&self) -> Engine {
+        match self.engine {
+            Some(EngineChoice::Translator) | None => Engine::Translator,
+            Some(EngineChoice::Interpreter) => Engine::Interpreter,
+            Some(EngineChoice::Eager) => Engine::Eager,
+        }
+    }
+
+    /// The argument that gives another process the same engine, if one was chosen.
+    pub fn engine_argument(&self) -> Option<String> {
+        let choice = self.engine?.to_possible_value()?;
+        Some(format!("--engine={}", choice.get_name()))
+    }
+
+    fn asks_for_translator(&self) -> bool {
+        matches!(
+            self.engine,
+            Some(EngineChoice::Translator | EngineChoice::Eager)
+        )
+    }
 }
 
 #[derive(Clone, Default, clap::Args)]
@@ -28,8 +73,9 @@ pub struct EngineOptions {
 pub struct RunOptions {
     #[command(flatten)]
     engine: EngineOptions,
-    /// The longest time between two rendezvous of all cells, such as "1/15 s"; it changes speed only
-    #[arg(long, value_name = "DURATION", value_parser = slice)]
+    /// The longest time between two rendezvous of all cells, such as "1/15 s"; it changes speed
+    /// only
+    #[arg(long, value_name = "DURATION", value_parser = parse_slice)]
     slice: Option<Nanos>,
     /// The seed of the elements' random streams
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -39,112 +85,67 @@ pub struct RunOptions {
     stats: bool,
     /// Set a parameter that the script reads
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
-    parameters: Vec<(String, String)>,
+    pub parameters: Vec<(String, String)>,
     /// Record every MIL-STD-1553 bus to an IRIG 106 Chapter 10 file
     #[arg(long, value_name = "FILE.c10")]
     pub record: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Engine {
-    /// Translate hot code to the host's, and jump over polling loops
-    Translator,
-    /// Interpret every instruction: the reference
-    Interpreter,
-    /// Translate code as soon as it is seen: slower, and for testing the translator
-    Eager,
+fn parse_slice(text: &str) -> Result<Nanos> {
+    match parse_duration(text)? {
+        0 => refuse!("the slice must be above zero"),
+        slice => Ok(slice),
+    }
 }
 
-fn slice(text: &str) -> Result<Nanos> {
-    Some(parse_duration(text)?)
-        .filter(|&slice| slice > 0)
-        .ok_or_else(|| Error::new("the slice must be above zero"))
-}
-
+/// Parses `NAME=VALUE`.
 pub fn setting(text: &str) -> Result<(String, String)> {
-    let (name, value) = text
-        .split_once('=')
-        .ok_or_else(|| Error::new("expected NAME=VALUE"))?;
+    let Some((name, value)) = text.split_once('=') else {
+        refuse!("expected NAME=VALUE");
+    };
     Ok((name.trim().into(), value.into()))
 }
 
-impl EngineOptions {
-    pub fn machine(&self) -> kernel::Settings {
-        let default = kernel::Settings::default();
-        kernel::Settings {
-            threads: self.threads.map_or(default.threads, usize::from),
-            engine: match self.engine {
-                Some(Engine::Translator) | None => kernel::Engine::Translator,
-                Some(Engine::Interpreter) => kernel::Engine::Interpreter,
-                Some(Engine::Eager) => kernel::Engine::Eager,
-            },
-            ..default
-        }
-    }
-
-    /// The option that gives another process the same engine.
-    pub fn word(&self) -> Option<String> {
-        Some(format!(
-            "--engine={}",
-            clap::ValueEnum::to_possible_value(&self.engine?)?.get_name()
-        ))
-    }
-}
-
 impl RunOptions {
-    pub fn machine(&self) -> kernel::Settings {
-        kernel::Settings {
-            slice: self.slice,
+    /// The description of a flight that has these options, and nothing else yet.
+    pub fn spec(&self) -> FlightSpec {
+        FlightSpec {
+            parameters: BTreeMap::from_iter(self.parameters.clone()),
             seed: self.seed,
-            ..self.engine.machine()
+            engine: self.engine.engine(),
+            threads: self.engine.threads.map(usize::from),
+            slice: self.slice,
+            ..FlightSpec::default()
         }
     }
 
-    /// Runs a command that has these options.
+    /// Runs a command that has these options, and prints what `--stats` asks for.
     pub fn measure<T>(&self, environment: &Environment, command: impl FnOnce() -> T) -> T {
-        if cfg!(not(feature = "translator"))
-            && matches!(self.engine.engine, Some(Engine::Translator | Engine::Eager))
-        {
+        if cfg!(not(feature = "translator")) && self.engine.asks_for_translator() {
             output::warn(
-                "flight code is interpreted, as this program was built without the `translator` feature",
+                "flight code is interpreted, as this program was built without the `translator` \
+                 feature",
             );
         }
-        let (start, outcome) = (std::time::Instant::now(), command());
+        let start = Instant::now();
+        let outcome = command();
         if self.stats {
-            super::stats::print(
-                start.elapsed(),
-                environment.script_calls.load(Ordering::Relaxed),
-            );
+            let script_calls = environment.script_calls.load(Ordering::Relaxed);
+            stats::print(start.elapsed(), script_calls);
         }
         outcome
     }
 
-    pub fn parameters(&self) -> BTreeMap<String, String> {
-        self.parameters.iter().cloned().collect()
-    }
-
-    /// With more parameters, which override its own, and perhaps another seed.
-    pub fn changed(&self, parameters: &[(String, String)], seed: Option<u64>) -> Self {
-        Self {
-            parameters: [&self.parameters, parameters].concat(),
-            seed: seed.unwrap_or(self.seed),
-            ..self.clone()
-        }
-    }
-
+    /// A simulation that has every script function, and an empty craft.
     pub fn simulation(&self, environment: Environment) -> Simulation {
-        debug::testbed(Settings {
-            machine: self.machine(),
-            parameters: self.parameters(),
-            environment,
-        })
-        .simulation
+        flatsat_debug::testbed(self.spec().simulation_settings(environment)).simulation
     }
 
     /// Runs a craft's script.
     pub fn build(&self, craft: &Path, environment: Environment) -> Result<Simulation> {
         let mut simulation = self.simulation(environment);
         simulation.run_file(&craft_path(craft)?)?;
-        simulation.scripts.check_parameters().map(|()| simulation)
+        simulation.scripts.check_parameters()?;
+        Ok(simulation)
     }
 }

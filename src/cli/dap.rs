@@ -3,15 +3,13 @@
 use std::process::ExitCode;
 
 use clap::Parser;
+use flatsat_base::{Error, Result, refuse};
+use flatsat_debug::dap::serve;
+use flatsat_debug::shell::Session;
+use flatsat_executive::{Environment, Simulation};
 
 use super::shell;
 use super::terminal::heap_size;
-use flatsat_base::refuse;
-use flatsat_base::{Error, Result};
-use flatsat_debug::dap::serve;
-use flatsat_debug::shell::Session;
-use flatsat_executive::Environment;
-use flatsat_executive::Simulation;
 
 #[derive(Parser)]
 #[command(name = "launch", no_binary_name = true)]
@@ -20,10 +18,15 @@ struct Launch {
     arguments: shell::Arguments,
 }
 
-fn open(words: &[String], environment: Environment) -> Result<(Simulation, Session)> {
-    let first_line =
-        |cause: clap::Error| Error::new(cause.to_string().split("\n\n").next().unwrap_or_default());
-    let Launch { arguments } = Launch::try_parse_from(words).map_err(first_line)?;
+/// Clap's message without the usage that follows it, which is not the editor's.
+fn without_usage(error: &clap::Error) -> Error {
+    let text = error.to_string();
+    Error::new(text.split("\n\n").next().unwrap_or_default())
+}
+
+fn launch(words: &[String], environment: Environment) -> Result<(Simulation, Session)> {
+    let Launch { arguments } =
+        Launch::try_parse_from(words).map_err(|error| without_usage(&error))?;
     if arguments.subject.options.record.is_some() {
         refuse!("--record is not for a launch: call `record_bus`");
     }
@@ -34,8 +37,8 @@ fn open(words: &[String], environment: Environment) -> Result<(Simulation, Sessi
 pub fn run(environment: &Environment) -> Result<ExitCode> {
     let environment = environment.clone();
     serve(
-        Box::new(move |words, console| open(words, environment.with_console(console))),
+        Box::new(move |words, console| launch(words, environment.with_console(console))),
         heap_size,
-    )
-    .map(|()| ExitCode::SUCCESS)
+    )?;
+    Ok(ExitCode::SUCCESS)
 }

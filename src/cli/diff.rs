@@ -1,21 +1,30 @@
 //! `flatsat diff`: runs two crafts, images or sequences side by side.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
+use flatsat_base::time::{Nanos, parse_duration};
+use flatsat_base::{Result, refuse};
+use flatsat_debug::diff::{Request, diff};
+use flatsat_executive::{Environment, Simulation, board};
+use flatsat_validate::FlightSpec;
+
 use super::craft::setting;
+use super::flight_options::{declare_inputs, parse_image};
 use super::output;
-use super::subject::{Subject, image};
+use super::subject::{Subject, check_run_has_end};
 use super::terminal::Terminal;
 use super::values::image_options;
-use flatsat_base::Result;
-use flatsat_base::files::guard;
-use flatsat_base::refuse;
-use flatsat_base::time::{Nanos, parse_duration};
-use flatsat_debug::diff::{Request, diff};
-use flatsat_executive::Environment;
-use flatsat_executive::{Simulation, board};
-use flatsat_formats::text::printable_lines;
+
+/// The options that make no sense for an image that runs alone on a processor.
+const OPTIONS_OF_CRAFTS: [&str; 6] = [
+    "sequences",
+    "fly",
+    "from",
+    "rules",
+    "monitor",
+    "other_sequence",
+];
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -24,7 +33,7 @@ pub struct Arguments {
     /// The second [default: the same as the first]
     other: Option<PathBuf>,
     /// The two are images, each to run alone on this processor as `exec` would
-    #[arg(long, requires = "other", conflicts_with_all = ["sequences", "fly", "from", "rules", "monitor", "other_sequence"])]
+    #[arg(long, requires = "other", conflicts_with_all = OPTIONS_OF_CRAFTS)]
     cpu: Option<String>,
     /// A sequence for the second to fly, in place of --sequence
     #[arg(long, value_name = "FILE", requires = "sequences")]
@@ -39,12 +48,13 @@ pub struct Arguments {
     #[arg(long, value_name = "N")]
     other_seed: Option<u64>,
     /// An image, such as a patch, for the second; --load is for the first alone
-    #[arg(long, value_name = "MEMORY=FILE", value_parser = image)]
+    #[arg(long, value_name = "MEMORY=FILE", value_parser = parse_image)]
     other_load: Vec<(String, PathBuf)>,
-    /// Compare only this variable, port, range of a memory, element or assembly; `*` stands for any characters
+    /// Compare only this variable, port, range of a memory, element or assembly; `*` stands for any
+    /// characters and `?` for one; may be repeated
     #[arg(long, value_name = "PATH")]
     only: Vec<String>,
-    /// Leave out such a path
+    /// Leave out such a path; may be repeated
     #[arg(long, value_name = "PATH")]
     ignore: Vec<String>,
     /// List every difference, in device states and bus data unless --only says otherwise
@@ -61,112 +71,97 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn declare_files(&self) -> Result<()> {
-        self.subject.note_inputs(Some(&self.craft))?;
-        self.subject
-            .flight
-            .note_inputs(self.other.as_deref(), &self.other_sequence)?;
-        self.other_load
-            .iter()
-            .try_for_each(|(_, file)| guard::note_input(file))
+    fn first_spec(&self) -> FlightSpec {
+        self.subject.spec(&self.craft)
     }
 
-    fn open(
-        &self,
-        craft: &Path,
-        subject: &Subject,
-        environment: &Environment,
-    ) -> Result<Simulation> {
+    fn second_spec(&self) -> FlightSpec {
+        let mut spec = self
+            .subject
+            .spec(self.other.as_ref().unwrap_or(&self.craft));
+        if !self.other_sequence.is_empty() {
+            spec.sequences = self.other_sequence.clone();
+        }
+        spec.parameters.extend(self.other_set.clone());
+        spec.faults.extend_from_slice(&self.other_fault);
+        spec.seed = self.other_seed.unwrap_or(spec.seed);
+        spec.images = self.other_load.clone();
+        spec
+    }
+
+    /// Tells the guard of the command's files.
+    pub fn declare_files(&self) -> Result<()> {
+        declare_inputs(&self.first_spec())?;
+        declare_inputs(&self.second_spec())
+    }
+
+    fn describes_second_craft(&self) -> bool {
+        self.other.is_some()
+            || self.other_seed.is_some()
+            || !self.other_sequence.is_empty()
+            || !self.other_fault.is_empty()
+            || !self.other_set.is_empty()
+            || !self.other_load.is_empty()
+            || !self.first_spec().images.is_empty()
+    }
+
+    fn open(&self, spec: &FlightSpec, environment: &Environment) -> Result<Simulation> {
+        let environment = environment.with_console(Terminal::for_log());
         let simulation = match &self.cpu {
-            Some(cpu) => {
-                let mut subject = subject.clone();
-                let images = std::mem::take(&mut subject.flight.images);
-                let mut simulation =
-                    subject.open(None, environment.with_console(Terminal::for_log()))?;
-                let options = image_options(&environment.kinds, Some(cpu), craft, None)?;
-                board::load(&mut simulation, craft, &options)?;
-                images.iter().try_for_each(|(memory, file)| {
-                    flatsat_executive::load_image(&mut simulation, memory, file)
-                })?;
-                simulation
-            }
-            None => subject.open(Some(craft), environment.with_console(Terminal::for_log()))?,
+            Some(cpu) => self.open_image(cpu, spec, environment)?,
+            None => self.subject.open(spec, environment)?,
         };
-        subject.check_length(&simulation).map(|()| simulation)
+        check_run_has_end(spec, &simulation)?;
+        Ok(simulation)
+    }
+
+    /// Builds a board for the image that `spec` has in place of a craft.
+    fn open_image(
+        &self,
+        cpu: &str,
+        spec: &FlightSpec,
+        environment: Environment,
+    ) -> Result<Simulation> {
+        let without_craft = FlightSpec {
+            craft: PathBuf::new(),
+            images: Vec::new(),
+            ..spec.clone()
+        };
+        let options = image_options(&environment.kinds, Some(cpu), &spec.craft, None)?;
+        let mut simulation = self.subject.open(&without_craft, environment)?;
+        board::load(&mut simulation, &spec.craft, &options)?;
+        spec.load_images(&mut simulation)?;
+        Ok(simulation)
     }
 }
 
 pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
-    let Arguments {
-        craft,
-        other,
-        subject,
-        other_sequence,
-        other_set,
-        other_seed,
-        other_load,
-        ..
-    } = arguments;
-    if other.is_none()
-        && other_seed.is_none()
-        && other_sequence.is_empty()
-        && arguments.other_fault.len()
-            + other_set.len()
-            + other_load.len()
-            + subject.flight.images.len()
-            == 0
-    {
+    if !arguments.describes_second_craft() {
         refuse!(
-            "name a second craft, or say how it differs: --other-sequence, --other-load, --other-fault, --other-set or --other-seed"
+            "name a second craft, or say how it differs: --other-sequence, --other-load, \
+             --other-fault, --other-set or --other-seed"
         );
     }
-    if subject.options.record.is_some() {
+    if arguments.subject.options.record.is_some() {
         refuse!("two crafts cannot share one recording: leave out --record");
     }
-    let sequences = if other_sequence.is_empty() {
-        &subject.sequences
-    } else {
-        other_sequence
-    }
-    .clone();
-    let mut second = Subject {
-        sequences,
-        options: subject.options.changed(other_set, *other_seed),
-        ..subject.clone()
-    };
-    second
-        .flight
-        .faults
-        .extend_from_slice(&arguments.other_fault);
-    second.flight.images = other_load.clone();
-    let mut crafts = [
-        arguments.open(craft, subject, environment)?,
-        arguments.open(other.as_ref().unwrap_or(craft), &second, environment)?,
+    let first_spec = arguments.first_spec();
+    let mut simulations = [
+        arguments.open(&first_spec, environment)?,
+        arguments.open(&arguments.second_spec(), environment)?,
     ];
-    let (only, ignore, duration) = (
-        arguments.only.clone(),
-        arguments.ignore.clone(),
-        subject.flight.duration,
-    );
     let request = Request {
-        only,
-        ignore,
+        only: arguments.only.clone(),
+        ignore: arguments.ignore.clone(),
         all: arguments.all,
         tolerance: arguments.tolerance,
-        duration,
+        duration: first_spec.duration,
     };
-    let report = diff(crafts.each_mut(), &request)?;
-    if report.same && crafts.iter().any(|it| it.craft.events.faults_to_come() > 0) {
+    let report = diff(simulations.each_mut(), &request)?;
+    let has_fault_to_come = |simulation: &Simulation| simulation.craft.events.faults_to_come() > 0;
+    if report.same && simulations.iter().any(has_fault_to_come) {
         output::warn("a fault was not yet due when the comparison ended");
     }
-    if arguments.json {
-        output::print_json(&report)
-    } else {
-        output::print(&printable_lines(&report.to_string()))
-    }?;
-    Ok(if report.same {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
+    output::print_report(&report, arguments.json)?;
+    Ok(output::exit_status(report.same))
 }

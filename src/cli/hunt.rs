@@ -3,16 +3,16 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::output;
-use super::subject::Subject;
-use super::terminal::Terminal;
 use flatsat_base::Result;
-use flatsat_base::files::guard::{self, Content};
 use flatsat_base::time::Period;
 use flatsat_debug::hunt::{Request, hunt};
 use flatsat_executive::Environment;
-use flatsat_executive::checkpoint::check_destination;
-use flatsat_formats::text::printable_lines;
+
+use super::flight_options::declare_inputs;
+use super::output;
+use super::subject::{Subject, check_run_has_end};
+use super::terminal::Terminal;
+use super::validate::claim_checkpoint;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -38,50 +38,29 @@ pub struct Arguments {
 }
 
 impl Arguments {
+    /// Tells the guard of the command's files.
     pub fn declare_files(&self) -> Result<()> {
-        self.subject.note_inputs(Some(&self.craft))?;
-        let Some(file) = &self.save else {
-            return Ok(());
-        };
-        guard::claim(file, Content::Checkpoint)?;
-        check_destination(file)
+        declare_inputs(&self.subject.spec(&self.craft))?;
+        match &self.save {
+            Some(file) => claim_checkpoint(file),
+            None => Ok(()),
+        }
     }
 }
 
-pub fn run(
-    Arguments {
-        craft,
-        when,
-        every,
-        earlier,
-        save,
-        json,
-        subject,
-    }: &Arguments,
-    environment: &Environment,
-) -> Result<ExitCode> {
-    let mut simulation =
-        subject.open(Some(craft), environment.with_console(Terminal::for_log()))?;
-    subject.check_length(&simulation)?;
-    let (duration, checkpoint) = (subject.flight.duration, save.as_deref());
-    let report = hunt(
-        &mut simulation,
-        &Request {
-            when,
-            every: *every,
-            duration,
-            earlier: (*earlier).into(),
-            checkpoint,
-        },
-    )?;
-    if *json {
-        output::print_json(&report)
-    } else {
-        output::print(&printable_lines(&report.to_string()))
-    }?;
-    Ok(if report.found || report.halted {
-        ExitCode::FAILURE
-    } else {
-        ExitCode::SUCCESS
-    })
+pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
+    let spec = arguments.subject.spec(&arguments.craft);
+    let environment = environment.with_console(Terminal::for_log());
+    let mut simulation = arguments.subject.open(&spec, environment)?;
+    check_run_has_end(&spec, &simulation)?;
+    let request = Request {
+        when: &arguments.when,
+        every: arguments.every,
+        duration: spec.duration,
+        earlier: arguments.earlier.into(),
+        checkpoint: arguments.save.as_deref(),
+    };
+    let report = hunt(&mut simulation, &request)?;
+    output::print_report(&report, arguments.json)?;
+    Ok(output::exit_status(!report.found && !report.halted))
 }

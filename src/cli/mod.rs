@@ -15,6 +15,7 @@ mod diff;
 mod disasm;
 mod earlier;
 mod exec;
+mod flight_options;
 #[cfg(feature = "links")]
 mod hub;
 mod hunt;

@@ -1,30 +1,33 @@
-//! `flatsat serve`: flies a craft live, with a console for a browser and packet links for a ground system.
+//! `flatsat serve`: flies a craft live, with a console for a browser and packet links for a ground
+//! system.
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::{Arc, mpsc};
 
-use super::craft::RunOptions;
-use super::output;
-use super::subject::{FlightOptions, Subject};
-use super::terminal::Terminal;
 use flatsat_base::files::guard;
-use flatsat_base::refuse;
 use flatsat_base::time::parse_time;
-use flatsat_base::{Error, Result};
-use flatsat_debug as debug;
-use flatsat_executive::Environment;
+use flatsat_base::{Result, refuse};
 use flatsat_executive::checkpoint::is_checkpoint;
-use flatsat_formats::text::printable_lines;
+use flatsat_executive::{Environment, Simulation};
 use flatsat_ground::links::{Addresses, Links};
 use flatsat_ground::live::{Frontend, Live};
 use flatsat_ground::pace::{Pace, parse_rate};
 use flatsat_ground::relay::Relay;
 use flatsat_validate::report::Seconds;
-use flatsat_validate::{Built, MAX_FLIGHT, Validation, build, end_flight, note_quit};
+use flatsat_validate::{BuiltCraft, FlightSpec, MAX_FLIGHT, end_flight};
 
-const USUAL_PORT: u16 = 10_010;
+use super::craft::RunOptions;
+use super::flight_options::{FlightOptions, declare_inputs};
+use super::output;
+use super::subject::open_without_new_flight;
+use super::terminal::{Terminal, clear_interrupt};
+
+const DEFAULT_TCP_PORT: u16 = 10_010;
+
+/// How many typed lines may wait to be obeyed.
+const MAX_WAITING_ORDERS: usize = 16;
 
 #[derive(clap::Args)]
 #[command(after_help = "While it runs, type `pause`, `resume`, `rate N`, `status` or `quit`.")]
@@ -34,19 +37,20 @@ pub struct Arguments {
     /// Sequences to fly meanwhile
     sequences: Vec<PathBuf>,
     /// Where to serve the console [default: any free port]
-    #[arg(long, value_name = "[IP:]PORT", value_parser = address)]
+    #[arg(long, value_name = "[IP:]PORT", value_parser = parse_address)]
     console: Option<SocketAddr>,
     /// Serve no console, and keep no history for it
     #[arg(long, conflicts_with = "console")]
     no_console: bool,
-    /// Where to listen for peers that take telemetry and send commands [default, with no other link: 10010]
-    #[arg(long, value_name = "[IP:]PORT", value_parser = address)]
+    /// Where to listen for peers that take telemetry and send commands; port 0 takes any free port
+    /// [default, with no other link: 10010 if that is free]
+    #[arg(long, value_name = "[IP:]PORT", value_parser = parse_address)]
     tcp: Option<SocketAddr>,
-    /// Where to send each packet of telemetry as a datagram
-    #[arg(long, value_name = "[IP:]PORT", value_parser = address)]
+    /// Where to send each packet of telemetry as a datagram; may be repeated
+    #[arg(long, value_name = "[IP:]PORT", value_parser = parse_address)]
     udp_telemetry: Vec<SocketAddr>,
     /// Where to listen for datagrams of commands
-    #[arg(long, value_name = "[IP:]PORT", value_parser = address)]
+    #[arg(long, value_name = "[IP:]PORT", value_parser = parse_address)]
     udp_commands: Option<SocketAddr>,
     /// Allow addresses other than loopback. Whoever can reach a link can command the craft
     #[arg(long)]
@@ -75,18 +79,82 @@ pub struct Arguments {
     pub options: RunOptions,
 }
 
-fn address(text: &str) -> Result<SocketAddr> {
-    let on_loopback = |_| {
-        text.trim_start_matches("localhost:")
-            .parse()
-            .map(|port| (Ipv4Addr::LOCALHOST, port).into())
+fn on_loopback(port: u16) -> SocketAddr {
+    (Ipv4Addr::LOCALHOST, port).into()
+}
+
+fn parse_address(text: &str) -> Result<SocketAddr> {
+    if let Ok(address) = text.parse() {
+        return Ok(address);
+    }
+    match text.trim_start_matches("localhost:").parse() {
+        Ok(port) => Ok(on_loopback(port)),
+        Err(_) => refuse!("expected a port, or an IP address and a port"),
+    }
+}
+
+pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
+    arguments.check_addresses()?;
+    let terminal = Terminal::for_log();
+    let (mut craft, frontend) = arguments.build_with_console(environment, terminal.clone())?;
+    let relay = arguments.open_links(&mut craft)?;
+    let has_new_flight = matches!(craft, BuiltCraft::WithFlight(_));
+    let simulation = craft.simulation();
+    if arguments.save_inputs.is_some() {
+        simulation.keep_inputs()?;
+    }
+
+    let origin = if has_new_flight {
+        simulation.zero()
+    } else {
+        simulation.now()
     };
-    text.parse()
-        .or_else(on_loopback)
-        .map_err(|_| Error::new("expected a port, or an IP address and a port"))
+    let end = arguments
+        .spec()
+        .duration
+        .map(|duration| origin.saturating_add(duration));
+    let start = simulation
+        .zero()
+        .saturating_add_signed(arguments.at.unwrap_or(0));
+    let starts_paused = arguments.paused || arguments.at.is_some();
+    Live {
+        simulation,
+        terminal: &*terminal,
+        orders: read_orders(),
+        pace: Pace::new(arguments.rate, starts_paused),
+        relay,
+        frontend,
+        end,
+    }
+    .run(start)?;
+    arguments.finish(&mut craft)
+}
+
+/// Starts a thread that reads the lines which the operator types.
+fn read_orders() -> mpsc::Receiver<String> {
+    let (sender, receiver) = mpsc::sync_channel(MAX_WAITING_ORDERS);
+    std::thread::spawn(move || {
+        for line in std::io::stdin().lines().map_while(Result::ok) {
+            if sender.send(line).is_err() {
+                break;
+            }
+        }
+    });
+    receiver
 }
 
 impl Arguments {
+    fn spec(&self) -> FlightSpec {
+        self.flight
+            .spec(&self.craft, &self.sequences, &self.options)
+    }
+
+    /// Tells the guard of the command's files.
+    pub fn declare_files(&self) -> Result<()> {
+        declare_inputs(&self.spec())?;
+        guard::claim_all(&self.save_inputs)
+    }
+
     fn link_addresses(&self) -> impl Iterator<Item = &SocketAddr> {
         self.tcp
             .iter()
@@ -94,203 +162,131 @@ impl Arguments {
             .chain(&self.udp_commands)
     }
 
-    pub fn declare_files(&self) -> Result<()> {
-        self.flight
-            .note_inputs(Some(&self.craft), &self.sequences)?;
-        guard::claim_all(&self.save_inputs)
-    }
-
-    fn check(&self) -> Result<()> {
-        if let Some(address) = self
-            .link_addresses()
-            .chain(&self.console)
-            .find(|it| !it.ip().is_loopback() && !self.public)
-        {
-            refuse!("{address} is not on loopback: add --public to allow that");
+    fn check_addresses(&self) -> Result<()> {
+        for address in self.link_addresses().chain(&self.console) {
+            if !self.public && !address.ip().is_loopback() {
+                refuse!("{address} is not on loopback: add --public to allow that");
+            }
         }
         Ok(())
     }
 
-    fn build(&self, environment: Environment) -> Result<Built> {
-        let Self {
-            craft,
-            sequences,
-            flight,
-            options,
-            ..
-        } = self;
-        if is_checkpoint(craft) {
-            let subject = Subject {
-                sequences: sequences.clone(),
-                fly: false,
-                flight: flight.clone(),
-                options: options.clone(),
-            };
-            return subject.open_with_flight(Some(craft), environment);
-        }
-        let mut request = flight.request(craft, sequences, options)?;
-        request.duration.get_or_insert(MAX_FLIGHT);
-        let mut built = build(&request, environment, debug::register)?;
-        flight.set_log_levels(built.simulation()).map(|()| built)
-    }
-
-    fn relay(&self, validation: Option<&mut Validation>) -> Result<Option<Relay>> {
-        let is_asked_for = self.link_addresses().next().is_some();
-        let Some(validation) = validation else {
-            if is_asked_for || self.telemetry.is_some() {
-                refuse!(
-                    "packets need a craft that calls `mission`, and {} is none",
-                    self.craft.display()
-                );
-            }
-            return Ok(None);
+    fn build(&self, environment: Environment) -> Result<BuiltCraft> {
+        let mut spec = self.spec();
+        let mut craft = if is_checkpoint(&spec.craft) {
+            BuiltCraft::WithoutFlight(Box::new(open_without_new_flight(&spec, environment)?))
+        } else {
+            // A live flight goes on after its last command, until its operator quits.
+            spec.duration.get_or_insert(MAX_FLIGHT);
+            flatsat_validate::build(&spec, environment, flatsat_debug::register)?
         };
-        self.telemetry
-            .iter()
-            .try_for_each(|file| validation.save_telemetry(file))?;
-        let tcp = self
-            .tcp
-            .or((!is_asked_for).then(|| (Ipv4Addr::LOCALHOST, USUAL_PORT).into()));
-        match Links::open(&Addresses {
-            tcp,
-            udp_telemetry: self.udp_telemetry.clone(),
-            udp_commands: self.udp_commands,
-        }) {
-            Ok(links) => {
-                links.describe().into_iter().for_each(output::log);
-                Relay::new(validation, links).map(Some)
-            }
-            Err(error) if is_asked_for => Err(error),
-            Err(error) => {
-                output::warn(format_args!("there is no packet link: {error}"));
-                Ok(None)
-            }
-        }
+        self.flight.set_log_levels(craft.simulation())?;
+        Ok(craft)
     }
 
-    /// Builds the craft, and opens any console on it.
+    /// Builds the craft, and opens a console on it unless there is to be none.
     #[cfg(feature = "console")]
-    fn open(
+    fn build_with_console(
         &self,
         environment: &Environment,
         terminal: Arc<Terminal>,
-    ) -> Result<(Built, Option<Box<dyn Frontend>>)> {
+    ) -> Result<(BuiltCraft, Option<Box<dyn Frontend>>)> {
         if self.no_console {
             return Ok((self.build(environment.with_console(terminal))?, None));
         }
         let transcript = Arc::new(flatsat_console::Transcript::new(terminal));
-        let (mut built, address) = (
-            self.build(environment.with_console(transcript.clone()))?,
-            self.console.unwrap_or((Ipv4Addr::LOCALHOST, 0).into()),
-        );
-        let flight = built.flight().clone();
-        let desk = flatsat_console::Desk::open(
-            built.simulation(),
+        let mut craft = self.build(environment.with_console(transcript.clone()))?;
+        let address = self.console.unwrap_or(on_loopback(0));
+        let flight = craft.flight().clone();
+        let console = flatsat_console::Desk::open(
+            craft.simulation(),
             flight,
             transcript,
             &self.craft,
             address,
         )?;
-        output::log(format_args!("console: {}", desk.url()));
-        Ok((built, Some(Box::new(desk))))
+        output::log(format_args!("console: {}", console.url()));
+        Ok((craft, Some(Box::new(console))))
     }
 
     #[cfg(not(feature = "console"))]
-    fn open(
+    fn build_with_console(
         &self,
         environment: &Environment,
         terminal: Arc<Terminal>,
-    ) -> Result<(Built, Option<Box<dyn Frontend>>)> {
+    ) -> Result<(BuiltCraft, Option<Box<dyn Frontend>>)> {
         if self.console.is_some() {
             refuse!("this program was built without the `console` feature");
         }
         Ok((self.build(environment.with_console(terminal))?, None))
     }
 
-    fn finish(&self, built: &mut Built) -> Result<ExitCode> {
-        let flight = built.flight().clone();
-        let simulation = built.simulation();
-        super::terminal::clear_interrupt();
+    /// Opens the packet links. It is an error only if a link that was asked for cannot be had.
+    fn open_links(&self, craft: &mut BuiltCraft) -> Result<Option<Relay>> {
+        let is_asked_for = self.link_addresses().next().is_some();
+        let BuiltCraft::WithFlight(validation) = craft else {
+            if is_asked_for || self.telemetry.is_some() {
+                let name = self.craft.display();
+                refuse!("packets need a craft that calls `mission`, and {name} is none");
+            }
+            return Ok(None);
+        };
+        if let Some(file) = &self.telemetry {
+            validation.save_telemetry(file)?;
+        }
+        let addresses = Addresses {
+            tcp: if is_asked_for {
+                self.tcp
+            } else {
+                Some(on_loopback(DEFAULT_TCP_PORT))
+            },
+            udp_telemetry: self.udp_telemetry.clone(),
+            udp_commands: self.udp_commands,
+        };
+        let links = match Links::open(&addresses) {
+            Ok(links) => links,
+            Err(error) if is_asked_for => return Err(error),
+            Err(error) => {
+                output::warn(format_args!("there is no packet link: {error}"));
+                return Ok(None);
+            }
+        };
+        for line in links.describe() {
+            output::log(line);
+        }
+        Ok(Some(Relay::new(validation, links)?))
+    }
+
+    /// Brings the craft back to its present, saves its inputs, and prints its report.
+    fn finish(&self, craft: &mut BuiltCraft) -> Result<ExitCode> {
+        let flight = craft.flight().clone();
+        let simulation = craft.simulation();
+        clear_interrupt();
         if simulation.is_in_the_past() {
             let present = simulation.past()?.present();
             simulation.go_to(present)?;
         }
-        self.save_inputs
-            .iter()
-            .try_for_each(|file| simulation.past()?.save_inputs(file))?;
-        note_quit(&flight)?;
+        if let Some(file) = &self.save_inputs {
+            simulation.past()?.save_inputs(file)?;
+        }
         let Some(mut report) = end_flight(simulation, &flight)? else {
-            let (seconds, digest) = (
-                Seconds(simulation.since_zero(simulation.now())),
-                simulation.craft.machine.digest()?,
-            );
-            match self.json {
-                true => output::print_json(
-                    &serde_json::json!({ "simulated_seconds": seconds, "digest": digest }),
-                )?,
-                false => output::print(&format!("Flown   {seconds} s\nDigest  {digest}\n"))?,
-            }
+            self.print_time_and_digest(simulation)?;
             return Ok(ExitCode::SUCCESS);
         };
         report.craft = self.craft.display().to_string();
-        if self.json {
-            output::print_json(&report)
-        } else {
-            output::print(&printable_lines(&report.to_string()))
-        }?;
-        Ok(if report.verdict.is_pass() {
-            ExitCode::SUCCESS
-        } else {
-            ExitCode::FAILURE
-        })
+        output::print_report(&report, self.json)?;
+        Ok(output::exit_status(report.verdict.is_pass()))
     }
-}
 
-pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
-    arguments.check()?;
-    let terminal = Terminal::for_log();
-    let (mut built, frontend) = arguments.open(environment, terminal.clone())?;
-    let validation = match &mut built {
-        Built::Flight(validation) => Some(&mut **validation),
-        _ => None,
-    };
-    let is_flight = validation.is_some();
-    let relay = arguments.relay(validation)?;
-    let simulation = built.simulation();
-    if arguments.save_inputs.is_some() {
-        simulation.keep_inputs()?;
+    /// This stands in for the report of a craft that has no flight.
+    fn print_time_and_digest(&self, simulation: &mut Simulation) -> Result<()> {
+        let seconds = Seconds::from_nanos(simulation.since_zero(simulation.now()));
+        let digest = simulation.craft.machine.digest()?;
+        if self.json {
+            let result = serde_json::json!({ "simulated_seconds": seconds, "digest": digest });
+            output::print_json(&result)
+        } else {
+            output::print(&format!("Flown   {seconds} s\nDigest  {digest}\n"))
+        }
     }
-    let (sender, orders) = mpsc::sync_channel(16);
-    std::thread::spawn(move || {
-        std::io::stdin()
-            .lines()
-            .map_while(Result::ok)
-            .try_for_each(|line| sender.send(line))
-    });
-    let origin = if is_flight {
-        simulation.zero()
-    } else {
-        simulation.now()
-    };
-    let (pace, end) = (
-        Pace::new(arguments.rate, arguments.paused || arguments.at.is_some()),
-        arguments
-            .flight
-            .duration
-            .map(|duration| origin.saturating_add(duration)),
-    );
-    let start = simulation
-        .zero()
-        .saturating_add_signed(arguments.at.unwrap_or(0));
-    Live {
-        simulation,
-        terminal: &*terminal,
-        orders,
-        pace,
-        relay,
-        frontend,
-        end,
-    }
-    .run(start)?;
-    arguments.finish(&mut built)
 }

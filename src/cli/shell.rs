@@ -1,67 +1,80 @@
 //! `flatsat shell`: the prompt.
+//!
+//! An *entry* is one or more lines that make up a whole piece of script. Entries are read from the
+//! terminal, or from standard input if that is no terminal.
 
 use std::cell::RefCell;
 use std::io::{BufRead, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use flatsat_base::time::parse_time;
+use flatsat_base::{Error, Result, files, refuse};
+use flatsat_debug::shell::{INPUT, Session, display, time_of};
+use flatsat_executive::{Environment, Simulation};
+use flatsat_formats::text::printable_lines;
+use flatsat_validate::FlightSpec;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{CompletionType, Config, Editor};
 
+use super::flight_options::declare_inputs;
 use super::output;
 use super::subject::Subject;
 use super::terminal::{Terminal, clear_interrupt};
-use flatsat_base::time::parse_time;
-use flatsat_base::{Error, Result, files};
-use flatsat_debug::shell::{INPUT, Session, display, time_of};
-use flatsat_executive::Environment;
-use flatsat_executive::Simulation;
-use flatsat_formats::text::printable_lines;
 
 /// An entry is compiled again after each of its lines, to see whether it is whole.
 const MAX_ENTRY_LINES: usize = 1_000;
 const MAX_LINE_BYTES: u64 = 1 << 20;
 
-/// In the user's home folder.
+/// The file of earlier entries, which is in the user's home folder.
 const HISTORY_FILE: &str = ".flatsat_history";
+const HISTORY_LENGTH: usize = 1_000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A built-in craft, a script, a folder with a craft.rhai, or a checkpoint [default: an empty craft]
+    /// A built-in craft, a script, a folder with a craft.rhai, or a checkpoint [default: an empty
+    /// craft]
     craft: Option<PathBuf>,
     /// Run to this time from time zero first, with history
-    #[arg(long, value_name = "TIME", value_parser = parse_time, allow_hyphen_values = true, requires = "craft")]
+    #[arg(long, value_name = "TIME", value_parser = parse_time, allow_hyphen_values = true)]
+    #[arg(requires = "craft")]
     at: Option<i64>,
     #[command(flatten)]
     pub subject: Subject,
 }
 
 impl Arguments {
-    pub fn declare_files(&self) -> Result<()> {
-        self.subject.note_inputs(self.craft.as_deref())
+    fn spec(&self) -> FlightSpec {
+        self.subject
+            .spec(self.craft.as_deref().unwrap_or(Path::new("")))
     }
 
-    /// Builds the craft and runs it to `--at`. A run that fails on the way is left where it failed, with a warning.
+    /// Tells the guard of the command's inputs.
+    pub fn declare_files(&self) -> Result<()> {
+        declare_inputs(&self.spec())
+    }
+
+    /// Builds the craft and runs it to `--at`. A run that fails on the way is left where it has
+    /// failed, with a warning.
     pub fn open(&self, environment: Environment) -> Result<(Simulation, Session)> {
-        let mut simulation = self.subject.open(self.craft.as_deref(), environment)?;
+        let mut simulation = self.subject.open(&self.spec(), environment)?;
         let session = Session::new(&mut simulation)?;
         if let Some(at) = self.at {
+            // This starts the history.
             simulation.past()?;
             match simulation.go_to_time(at) {
-                Err(error) if error.is_finding() => simulation
-                    .console
-                    .warn(&format!("stopped on the way: {error}")),
-                went => went?,
+                Ok(()) => {}
+                Err(error) if error.is_finding() => {
+                    simulation
+                        .console
+                        .warn(&format!("stopped on the way: {error}"));
+                }
+                Err(error) => return Err(error),
             }
         }
         Ok((simulation, session))
     }
-}
-
-struct Shell {
-    simulation: RefCell<Simulation>,
-    session: RefCell<Session>,
 }
 
 pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
@@ -73,133 +86,188 @@ pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode>
     };
     clear_interrupt();
     if std::io::stdin().is_terminal() {
-        shell
-            .converse()
-            .map_err(|cause| Error::new(format!("cannot use the terminal: {cause}")))??;
+        shell.run_on_terminal()?;
     } else {
-        shell.read_entries(&mut read_line, &mut Err)?;
+        shell.run_entries(&mut PipedInput)?;
     }
-    terminal.finish().map(|()| ExitCode::SUCCESS)
+    terminal.finish()?;
+    Ok(ExitCode::SUCCESS)
 }
 
-fn read_line(_: &str) -> Result<Option<String>> {
-    let mut bytes = Vec::new();
-    let read = std::io::stdin()
-        .lock()
-        .take(MAX_LINE_BYTES)
-        .read_until(b'\n', &mut bytes);
-    match read.map_err(|cause| Error::new(format!("cannot read the input: {cause}")))? as u64 {
-        0 => Ok(None),
-        MAX_LINE_BYTES => Err(Error::new(format!(
-            "a line is longer than the limit of {} MiB",
-            MAX_LINE_BYTES >> 20
-        ))),
-        _ => Ok(Some(
+/// What reading a line has given.
+enum Input {
+    Line(String),
+    /// The user has pressed Ctrl-C, which drops the entry so far.
+    Cancelled,
+    End,
+}
+
+/// Where the shell's lines come from.
+trait LineSource {
+    fn read_line(&mut self, prompt: &str) -> Result<Input>;
+
+    /// Deals with the error of an entry. If this fails, the shell ends.
+    fn handle_error(&mut self, error: Error) -> Result<()>;
+}
+
+/// Standard input that is no terminal. There is no prompt, and the first error ends the shell.
+struct PipedInput;
+
+impl LineSource for PipedInput {
+    fn read_line(&mut self, _prompt: &str) -> Result<Input> {
+        let mut bytes = Vec::new();
+        let mut input = std::io::stdin().lock().take(MAX_LINE_BYTES);
+        if let Err(cause) = input.read_until(b'\n', &mut bytes) {
+            refuse!("cannot read the input: {cause}");
+        }
+        if bytes.is_empty() {
+            return Ok(Input::End);
+        }
+        if bytes.len() as u64 == MAX_LINE_BYTES {
+            refuse!(
+                "a line is longer than the limit of {} MiB",
+                MAX_LINE_BYTES >> 20
+            );
+        }
+        Ok(Input::Line(
             files::decode(&bytes).trim_end_matches(['\r', '\n']).into(),
-        )),
+        ))
     }
+
+    fn handle_error(&mut self, error: Error) -> Result<()> {
+        Err(error)
+    }
+}
+
+type LineEditor<'a> = Editor<&'a Shell, FileHistory>;
+
+impl LineSource for LineEditor<'_> {
+    fn read_line(&mut self, prompt: &str) -> Result<Input> {
+        match self.readline(prompt) {
+            Ok(line) => Ok(Input::Line(line)),
+            Err(ReadlineError::Eof) => Ok(Input::End),
+            Err(ReadlineError::Interrupted) => Ok(Input::Cancelled),
+            Err(cause) => refuse!("cannot read the terminal: {cause}"),
+        }
+    }
+
+    fn handle_error(&mut self, error: Error) -> Result<()> {
+        output::complain(&error);
+        Ok(())
+    }
+}
+
+/// The fields are in cells because the line editor also holds the shell, to complete names.
+struct Shell {
+    simulation: RefCell<Simulation>,
+    session: RefCell<Session>,
 }
 
 impl Shell {
-    /// Runs entries until the input ends. `read` gets the prompt, and `fail` each error.
-    fn read_entries(
-        &self,
-        read: &mut dyn FnMut(&str) -> Result<Option<String>>,
-        fail: &mut dyn FnMut(Error) -> Result<()>,
-    ) -> Result<()> {
-        let (mut lines, mut number) = (Vec::new(), 0);
+    fn run_on_terminal(&self) -> Result<()> {
+        let mut editor = self
+            .line_editor()
+            .map_err(|cause| Error::new(format!("cannot use the terminal: {cause}")))?;
+        let history_file = std::env::home_dir().map(|home| home.join(HISTORY_FILE));
+        if let Some(file) = &history_file {
+            // There may be no such file yet.
+            let _ = editor.load_history(file);
+        }
+        output::log("Type `help` for help.");
+        let outcome = self.run_entries(&mut editor);
+        if let Some(file) = &history_file
+            && let Err(cause) = editor.append_history(file)
+        {
+            output::warn(format_args!("cannot write {HISTORY_FILE}: {cause}"));
+        }
+        outcome
+    }
+
+    fn line_editor(&self) -> rustyline::Result<LineEditor<'_>> {
+        let config = Config::builder()
+            .completion_type(CompletionType::List)
+            .auto_add_history(true)
+            .max_history_size(HISTORY_LENGTH)?;
+        let mut editor = Editor::with_config(config.build())?;
+        editor.set_helper(Some(self));
+        Ok(editor)
+    }
+
+    /// Runs entries until the input ends.
+    fn run_entries(&self, source: &mut dyn LineSource) -> Result<()> {
+        let mut entry_lines = Vec::new();
+        let mut first_line_number = 1;
         loop {
-            let prompt = if lines.is_empty() {
+            let prompt = if entry_lines.is_empty() {
                 format!("{}> ", time_of(&self.simulation.borrow()))
             } else {
                 "... ".into()
             };
-            let line = match read(&prompt) {
-                Ok(Some(line)) if !["quit", "exit"].contains(&line.trim()) => line,
-                Ok(_) if lines.is_empty() => return Ok(()),
-                Ok(_) => {
-                    return self
-                        .enter(&lines.join("\n"), number + 1 - lines.len())
-                        .or_else(fail);
+            match source.read_line(&prompt)? {
+                Input::Line(line) if matches!(line.trim(), "quit" | "exit") => break,
+                Input::End => break,
+                Input::Cancelled => {}
+                Input::Line(line) => {
+                    entry_lines.push(line);
+                    let entry = entry_lines.join("\n");
+                    if entry_lines.len() > MAX_ENTRY_LINES {
+                        source.handle_error(entry_too_long(first_line_number))?;
+                    } else if self.is_unfinished(&entry) {
+                        continue;
+                    } else if let Err(error) = self.run_entry(&entry, first_line_number) {
+                        source.handle_error(error)?;
+                    }
                 }
-                Err(error) if error.is_finding() => {
-                    lines.clear();
-                    continue;
-                }
-                Err(error) => return Err(error),
-            };
-            lines.push(line);
-            number += 1;
-            let (entry, first) = (lines.join("\n"), number + 1 - lines.len());
-            if lines.len() > MAX_ENTRY_LINES {
-                let cause = format!(
-                    "an entry is limited to {MAX_ENTRY_LINES} lines: put it in a file, and `import` that"
-                );
-                fail(Error::at(Path::new(INPUT), first, cause))?;
-            } else if self
-                .session
-                .borrow()
-                .is_unfinished(&self.simulation.borrow(), &entry)
-            {
-                continue;
-            } else {
-                self.enter(&entry, first).or_else(&mut *fail)?;
             }
-            lines.clear();
+            first_line_number += entry_lines.len();
+            entry_lines.clear();
         }
+        // An unfinished entry is run all the same, so that its error is shown.
+        if !entry_lines.is_empty()
+            && let Err(error) = self.run_entry(&entry_lines.join("\n"), first_line_number)
+        {
+            source.handle_error(error)?;
+        }
+        Ok(())
+    }
+
+    fn is_unfinished(&self, entry: &str) -> bool {
+        let session = self.session.borrow();
+        session.is_unfinished(&self.simulation.borrow(), entry)
     }
 
     /// Runs an entry, and shows its value, and where the craft is if it has moved.
-    fn enter(&self, entry: &str, line: usize) -> Result<()> {
+    fn run_entry(&self, entry: &str, first_line_number: usize) -> Result<()> {
         let simulation = &mut *self.simulation.borrow_mut();
-        let (mut session, before) = (self.session.borrow_mut(), simulation.now());
-        let outcome = session.evaluate(simulation, entry, line);
-        let (has_moved, is_paused) = (simulation.now() != before, clear_interrupt());
-        let shown = match outcome {
-            Err(_) if is_paused => Some(format!("paused at {}", time_of(simulation))),
-            // Whether a run got to its end shows in the prompt and any halt.
-            Ok(value) if has_moved && value.is_bool() => None,
-            outcome => display(simulation, outcome?)?,
-        };
-        let position = if has_moved {
-            session.position(simulation)?
-        } else {
-            None
-        };
-        shown
-            .into_iter()
-            .chain(position)
-            .try_for_each(|text| output::print(&printable_lines(&format!("{text}\n"))))
-    }
+        let mut session = self.session.borrow_mut();
+        let instant_before = simulation.now();
+        let outcome = session.evaluate(simulation, entry, first_line_number);
+        let has_moved = simulation.now() != instant_before;
+        let was_interrupted = clear_interrupt();
 
-    fn converse(&self) -> rustyline::Result<Result<()>> {
-        let config = Config::builder()
-            .completion_type(CompletionType::List)
-            .auto_add_history(true)
-            .max_history_size(1_000)?;
-        let mut editor = Editor::<_, FileHistory>::with_config(config.build())?;
-        editor.set_helper(Some(self));
-        let history = std::env::home_dir().map(|home| home.join(HISTORY_FILE));
-        // There may be none yet.
-        history
-            .iter()
-            .for_each(|file| drop(editor.load_history(file)));
-        output::log("Type `help` for help.");
-        let mut read = |prompt: &str| match editor.readline(prompt) {
-            Ok(line) => Ok(Some(line)),
-            Err(ReadlineError::Eof) => Ok(None),
-            Err(ReadlineError::Interrupted) => Err(Error::finding("interrupted")),
-            Err(cause) => Err(Error::new(format!("cannot read the terminal: {cause}"))),
-        };
-        let ended = self.read_entries(&mut read, &mut |error| {
-            output::complain(&error);
-            Ok(())
-        });
-        if let Some(Err(cause)) = history.map(|file| editor.append_history(&file)) {
-            output::warn(format_args!("cannot write {HISTORY_FILE}: {cause}"));
+        let mut texts = Vec::new();
+        match outcome {
+            Err(_) if was_interrupted => texts.push(format!("paused at {}", time_of(simulation))),
+            Err(error) => return Err(error),
+            // Whether a run has got to its end shows in the prompt and in any halt.
+            Ok(value) if has_moved && value.is_bool() => {}
+            Ok(value) => texts.extend(display(simulation, value)?),
         }
-        Ok(ended)
+        if has_moved {
+            texts.extend(session.position(simulation)?);
+        }
+        for text in texts {
+            output::print(&printable_lines(&format!("{text}\n")))?;
+        }
+        Ok(())
     }
+}
+
+fn entry_too_long(first_line_number: usize) -> Error {
+    let message = format!(
+        "an entry is limited to {MAX_ENTRY_LINES} lines: put it in a file, and `import` that"
+    );
+    Error::at(Path::new(INPUT), first_line_number, message)
 }
 
 impl rustyline::completion::Completer for &Shell {
@@ -211,10 +279,8 @@ impl rustyline::completion::Completer for &Shell {
         cursor: usize,
         _: &rustyline::Context,
     ) -> rustyline::Result<(usize, Vec<String>)> {
-        Ok(self
-            .session
-            .borrow()
-            .complete(&self.simulation.borrow().craft, &line[..cursor]))
+        let session = self.session.borrow();
+        Ok(session.complete(&self.simulation.borrow().craft, &line[..cursor]))
     }
 }
 

@@ -4,17 +4,20 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use super::craft::EngineOptions;
-use super::terminal::Terminal;
-use super::{earlier, output};
 use flatsat_base::Result;
 use flatsat_base::files::guard;
 use flatsat_base::time::{Nanos, parse_duration};
 use flatsat_campaign::suite::{Options, Suite, TestResult};
-use flatsat_executive::Environment;
-use flatsat_executive::craft_path;
+use flatsat_executive::{Environment, craft_path};
 use flatsat_formats::junit::{self, Case, Outcome};
 use flatsat_formats::text::printable_lines;
+
+use super::campaign::environment_of_many_flights;
+use super::craft::EngineOptions;
+use super::{earlier, output};
+
+/// The exit status if a test could not be run, which is that of any error.
+const ERROR_STATUS: u8 = 2;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -36,107 +39,104 @@ pub struct Arguments {
 }
 
 impl Arguments {
+    /// Tells the guard of the command's output, and sets aside what an earlier run has left there.
     pub fn declare_files(&self) -> Result<()> {
         guard::claim_all(&self.junit)?;
-        self.junit
-            .as_deref()
-            .map_or(Ok(()), earlier::supersede_junit)
+        match &self.junit {
+            Some(file) => earlier::supersede_junit(file),
+            None => Ok(()),
+        }
     }
 }
 
-pub fn run(
-    Arguments {
-        folder,
-        names,
-        craft,
-        junit,
-        limit,
-        engine,
-    }: &Arguments,
-    environment: &Environment,
-) -> Result<ExitCode> {
-    let (craft, limit) = (
-        craft.as_deref().map(craft_path).transpose()?,
-        Duration::from_nanos(*limit),
-    );
-    let mut suite = Suite::open(
-        folder,
-        Options {
-            craft,
-            machine: engine.machine(),
-            limit,
-            environment: Environment {
-                recordings: None,
-                ..environment.with_console(Terminal::for_log())
-            },
-        },
-    )?;
-    suite.narrow(names)?;
-    for (name, reason) in &suite.passed_over {
-        output::log(printable_lines(&format!(
-            "{:<7} {name}: {reason}",
-            "skipped"
-        )));
+pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
+    let options = Options {
+        craft: arguments.craft.as_deref().map(craft_path).transpose()?,
+        threads: arguments.engine.thread_count(),
+        engine: arguments.engine.engine(),
+        time_limit: Duration::from_nanos(arguments.limit),
+        environment: environment_of_many_flights(environment),
+    };
+    let mut suite = Suite::open(&arguments.folder, options)?;
+    suite.keep_matching(&arguments.names)?;
+    for skipped in suite.skipped() {
+        log_status("skipped", &format!("{}: {}", skipped.name, skipped.reason));
     }
-    let word = |case: &Case| match case.outcome {
+    let results = suite.run(log_result)?;
+
+    let warnings = list_warnings(&results);
+    let cases: Vec<Case> = results.into_iter().map(|result| result.case).collect();
+    let text = [warnings, list_failures(&cases), verdict_line(&cases)].concat();
+    output::print(&printable_lines(&text))?;
+    let suite_name = arguments.folder.display().to_string();
+    output::save(arguments.junit.as_deref(), |sink| {
+        junit::write(&suite_name, &cases, sink)
+    })?;
+
+    if cases
+        .iter()
+        .any(|case| matches!(case.outcome, Outcome::Error(_)))
+    {
+        return Ok(ERROR_STATUS.into());
+    }
+    Ok(output::exit_status(count_passed(&cases) == cases.len()))
+}
+
+fn status_of(case: &Case) -> &'static str {
+    match case.outcome {
         Outcome::Passed => "ok",
         Outcome::Failed(..) => "FAILED",
         Outcome::Error(_) => "ERROR",
-    };
-    let results = suite.run(
-        |TestResult {
-             case, unchecked, ..
-         }| {
-            output::log(printable_lines(&format!("{:<7} {}", word(case), case.name)));
-            for gap in unchecked {
-                output::log(printable_lines(&format!("{:<7} not checked: {gap}", "")));
-            }
-        },
-    )?;
+    }
+}
+
+fn log_status(status: &str, text: &str) {
+    output::log(printable_lines(&format!("{status:<7} {text}")));
+}
+
+fn log_result(result: &TestResult) {
+    log_status(status_of(&result.case), &result.case.name);
+    for unchecked in &result.unchecked {
+        log_status("", &format!("not checked: {unchecked}"));
+    }
+}
+
+fn list_warnings(results: &[TestResult]) -> String {
     let mut text = String::new();
-    for TestResult { case, warnings, .. } in
-        results.iter().filter(|result| !result.warnings.is_empty())
-    {
-        text.push_str(&format!("\nWarnings of {}\n", case.name));
-        for warning in warnings {
-            text.push_str(&format!("  {warning}\n"));
+    for result in results {
+        if !result.warnings.is_empty() {
+            text += &format!("\nWarnings of {}\n", result.case.name);
+        }
+        for warning in &result.warnings {
+            text += &format!("  {warning}\n");
         }
     }
-    let cases = Vec::from_iter(results.into_iter().map(|result| result.case));
-    for case @ Case { name, outcome, .. } in &cases {
-        match outcome {
-            Outcome::Passed => {}
-            Outcome::Failed(message, details) => {
-                text.push_str(&format!("\n{} {name}: {message}\n{details}", word(case)))
-            }
-            Outcome::Error(message) => {
-                text.push_str(&format!("\n{} {name}: {message}\n", word(case)))
-            }
-        }
+    text
+}
+
+fn list_failures(cases: &[Case]) -> String {
+    let mut text = String::new();
+    for case in cases {
+        let (message, details) = match &case.outcome {
+            Outcome::Passed => continue,
+            Outcome::Failed(message, details) => (message, details.as_str()),
+            Outcome::Error(message) => (message, ""),
+        };
+        text += &format!("\n{} {}: {message}\n{details}", status_of(case), case.name);
     }
-    let passed = cases
+    text
+}
+
+fn count_passed(cases: &[Case]) -> usize {
+    cases
         .iter()
         .filter(|case| matches!(case.outcome, Outcome::Passed))
-        .count();
-    let verdict = if passed == cases.len() {
-        "PASS"
-    } else {
-        "FAIL"
-    };
-    output::print(&printable_lines(&format!(
-        "{text}\n{verdict}: {passed} of {} tests came out as expected\n",
-        cases.len()
-    )))?;
-    output::save(junit.as_deref(), |sink| {
-        junit::write(&folder.display().to_string(), &cases, sink)
-    })?;
-    let has_errors = cases
-        .iter()
-        .any(|case| matches!(case.outcome, Outcome::Error(_)));
-    Ok(if has_errors {
-        2
-    } else {
-        u8::from(passed < cases.len())
-    }
-    .into())
+        .count()
+}
+
+fn verdict_line(cases: &[Case]) -> String {
+    let passed = count_passed(cases);
+    let total = cases.len();
+    let verdict = if passed == total { "PASS" } else { "FAIL" };
+    format!("\n{verdict}: {passed} of {total} tests came out as expected\n")
 }

@@ -3,30 +3,32 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::subject::Subject;
-use super::terminal::Terminal;
-use flatsat_base::Result;
-use flatsat_base::refuse;
-use flatsat_base::time::Period;
-use flatsat_base::time::parse_time;
+use flatsat_base::time::{Nanos, Period, parse_time};
+use flatsat_base::{ErrorCause, Result, refuse};
 use flatsat_debug::traces::{self, Choice, Format, STANDARD_OUTPUT, Summary, Window};
-use flatsat_executive::Environment;
-use flatsat_executive::RunOutcome;
+use flatsat_executive::{Environment, RunOutcome, Simulation};
+use flatsat_validate::FlightSpec;
+
+use super::flight_options::declare_inputs;
+use super::subject::{Subject, check_run_has_end};
+use super::terminal::Terminal;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A built-in craft, a script, a folder with a craft.rhai, or a checkpoint
     craft: PathBuf,
-    /// Trace the instructions and interrupts of a processor, of an assembly's, or with `*` of all
+    /// Trace the instructions and interrupts of a processor, of an assembly's, or with `*` of all;
+    /// may be repeated
     #[arg(long, value_name = "PROCESSOR")]
     instructions: Vec<String>,
-    /// Trace the messages of a 1553 bus, a port or an element
+    /// Trace the messages of a 1553 bus, a port or an element; may be repeated
     #[arg(long, value_name = "PATH")]
     buses: Vec<String>,
-    /// Trace anyone's reads and writes, such as those of 'cpu[COUNT]'
+    /// Trace anyone's reads and writes, such as those of 'cpu[COUNT]'; may be repeated
     #[arg(long, value_name = "ADDRESSES")]
     accesses: Vec<String>,
-    /// Trace a variable, a range of a memory, or those of an element or assembly; `*` stands for any characters
+    /// Trace a variable, a range of a memory, or those of an element or assembly; `*` stands for
+    /// any characters; may be repeated
     #[arg(long, value_name = "PATH")]
     variables: Vec<String>,
     /// Sample the variables at this period, in place of watching them
@@ -61,93 +63,104 @@ pub struct Arguments {
 }
 
 impl Arguments {
+    /// Tells the guard of the command's inputs.
     pub fn declare_files(&self) -> Result<()> {
-        self.subject.note_inputs(Some(&self.craft))
+        declare_inputs(&self.subject.spec(&self.craft))
+    }
+
+    fn asks_for_trace(&self) -> bool {
+        let lists = [
+            &self.instructions,
+            &self.buses,
+            &self.accesses,
+            &self.variables,
+        ];
+        self.output.is_some() || lists.iter().any(|list| !list.is_empty())
+    }
+
+    fn asks_for_anything(&self) -> bool {
+        self.asks_for_trace()
+            || self.coverage.is_some()
+            || self.profile.is_some()
+            || self.host_time.is_some()
+            || !self.subject.flight.log.is_empty()
+    }
+
+    /// The machine's instant at which `--for` or `--end` stops the run. A flight also stops it by
+    /// ending, and takes care of `--for` itself.
+    fn last_instant(&self, spec: &FlightSpec, simulation: &Simulation) -> Option<Nanos> {
+        let mut ends = Vec::new();
+        if let Some(duration) = spec.duration
+            && !simulation.has_flight()
+        {
+            ends.push(simulation.now() + duration);
+        }
+        if let Some(end) = self.end {
+            ends.push(simulation.zero().saturating_add_signed(end));
+        }
+        ends.into_iter().min()
+    }
+
+    fn start_traces(&self, simulation: &mut Simulation) -> Result<()> {
+        let window = Window {
+            begin: self.begin,
+            end: self.end,
+        };
+        if self.asks_for_trace() {
+            let choice = Choice {
+                instructions: self.instructions.clone(),
+                buses: self.buses.clone(),
+                accesses: self.accesses.clone(),
+                variables: self.variables.clone(),
+                every: self.every,
+                format: self.format,
+            };
+            let file = self.output.as_deref().unwrap_or(Path::new(STANDARD_OUTPUT));
+            traces::trace(simulation, file, &choice, window)?;
+        }
+        if let Some(file) = &self.coverage {
+            traces::count(
+                simulation,
+                file,
+                Summary::Coverage,
+                &self.processors,
+                window,
+            )?;
+        }
+        if let Some(file) = &self.profile {
+            traces::count(simulation, file, Summary::Profile, &self.processors, window)?;
+        }
+        if let Some(file) = &self.host_time {
+            traces::host_time(simulation, file, window)?;
+        }
+        Ok(())
     }
 }
 
 pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
-    let Arguments {
-        craft,
-        output,
-        coverage,
-        profile,
-        host_time,
-        processors,
-        subject,
-        begin,
-        end,
-        every,
-        format,
-        ..
-    } = arguments;
-    let [instructions, buses, accesses, variables] = [
-        &arguments.instructions,
-        &arguments.buses,
-        &arguments.accesses,
-        &arguments.variables,
-    ]
-    .map(Vec::clone);
-    let is_tracing = [&instructions, &buses, &accesses, &variables]
-        .iter()
-        .any(|list| !list.is_empty())
-        || output.is_some();
-    let mut results = [output, coverage, profile, host_time]
-        .map(Option::as_deref)
-        .into_iter()
-        .flatten();
-    if !is_tracing && results.next().is_none() && subject.flight.log.is_empty() {
+    if !arguments.asks_for_anything() {
         refuse!(
-            "say what to write: --instructions, --buses, --accesses, --variables, --coverage, --profile or --host-time"
+            "say what to write: --instructions, --buses, --accesses, --variables, --coverage, \
+             --profile or --host-time"
         );
     }
+    let spec = arguments.subject.spec(&arguments.craft);
+    let environment = environment.with_console(Terminal::for_log());
+    let mut simulation = arguments.subject.open(&spec, environment)?;
+    if arguments.end.is_none() || simulation.has_flight() {
+        check_run_has_end(&spec, &simulation)?;
+    }
+    let last_instant = arguments.last_instant(&spec, &simulation);
+    arguments.start_traces(&mut simulation)?;
 
-    let mut simulation =
-        subject.open(Some(craft), environment.with_console(Terminal::for_log()))?;
-    let (simulation, window) = (
-        &mut simulation,
-        Window {
-            begin: *begin,
-            end: *end,
-        },
-    );
-    let last = [
-        subject.end(simulation)?,
-        end.map(|end| simulation.zero().saturating_add_signed(end)),
-    ]
-    .into_iter()
-    .flatten()
-    .min();
-    if end.is_none() || simulation.has_flight() {
-        subject.check_length(simulation)?;
-    }
-    if is_tracing {
-        let choice = Choice {
-            instructions,
-            buses,
-            accesses,
-            variables,
-            every: *every,
-            format: *format,
-        };
-        traces::trace(
-            simulation,
-            output.as_deref().unwrap_or(Path::new(STANDARD_OUTPUT)),
-            &choice,
-            window,
-        )?;
-    }
-    for (file, summary) in [(coverage, Summary::Coverage), (profile, Summary::Profile)] {
-        file.iter().try_for_each(|file| {
-            traces::count(simulation, file, summary, processors, window).map(drop)
-        })?;
-    }
-    host_time
-        .iter()
-        .try_for_each(|file| traces::host_time(simulation, file, window).map(drop))?;
-    match simulation.run_on(last) {
-        Ok(RunOutcome::Halted) => simulation.check_interrupt().map(|()| ExitCode::FAILURE),
-        Err(error) if !error.has_cause(flatsat_base::ErrorCause::ReaderGone) => Err(error),
-        _ => Ok(ExitCode::SUCCESS),
+    match simulation.run_on(last_instant) {
+        Ok(RunOutcome::Halted) => {
+            simulation.check_interrupt()?;
+            Ok(ExitCode::FAILURE)
+        }
+        Ok(_) => Ok(ExitCode::SUCCESS),
+        // A reader such as `head` has all that it wants.
+        Err(error) if error.has_cause(ErrorCause::ReaderGone) => Ok(ExitCode::SUCCESS),
+        Err(error) => Err(error),
     }
 }

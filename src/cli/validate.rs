@@ -3,21 +3,21 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use flatsat_base::files::guard::{self, Content};
+use flatsat_base::time::{Nanos, SECOND, parse_duration, seconds};
+use flatsat_base::{Error, Result, refuse};
+use flatsat_executive::Environment;
+use flatsat_executive::checkpoint::check_destination;
+use flatsat_validate::report::Report;
+use flatsat_validate::{
+    FlightProgress, FlightSpec, PeriodicCheckpoint, SaveOptions, Validation, prepare,
+};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::craft::RunOptions;
-use super::subject::{FlightOptions, Subject};
+use super::flight_options::{FlightOptions, add_shell_commands, declare_inputs};
 use super::terminal::Terminal;
 use super::{earlier, output};
-use flatsat_base::files::guard::{self, Content};
-use flatsat_base::refuse;
-use flatsat_base::time::{Nanos, SECOND, parse_duration, seconds};
-use flatsat_base::{Error, Result};
-use flatsat_debug as debug;
-use flatsat_executive::Environment;
-use flatsat_executive::checkpoint::check_destination;
-use flatsat_formats::text::printable_lines;
-use flatsat_validate::{Keeping, Request, prepare};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -46,7 +46,8 @@ pub struct Arguments {
     /// Also write the space packets that the craft sends
     #[arg(long, value_name = "FILE", conflicts_with = "checkpoint_every")]
     telemetry: Option<PathBuf>,
-    /// On a pass, also write the bytes that were uplinked, and their checksum in FILE.sha256
+    /// On a pass, also write the bytes that were uplinked, and their checksum in FILE.sha256; not
+    /// with --jitter
     #[arg(long, value_name = "FILE", conflicts_with = "jitter")]
     uplink: Option<PathBuf>,
     /// Also write a checkpoint of the end, for the next sequence to go on --from
@@ -55,10 +56,12 @@ pub struct Arguments {
     /// Also write the log of all that was done to the craft from outside, which `replay` repeats
     #[arg(long, value_name = "FILE", conflicts_with = "checkpoint_every")]
     save_inputs: Option<PathBuf>,
-    /// Write a checkpoint after each so much flight, from which the same command resumes if the run is killed
+    /// Write a checkpoint after each so much flight, 1 s or more, from which the same command
+    /// resumes if the run is killed
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
     checkpoint_every: Option<Nanos>,
-    /// Where that checkpoint is kept until the run ends [default: the first sequence's name with .ckpt added]
+    /// Where that checkpoint is kept until the run ends [default: the first sequence's name with
+    /// .ckpt added]
     #[arg(long, value_name = "FILE", requires = "checkpoint_every")]
     checkpoint: Option<PathBuf>,
     #[command(flatten)]
@@ -66,171 +69,151 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// The checkpoint from which a killed run resumes.
-    fn progress_file(&self) -> Option<PathBuf> {
-        let usual = || {
-            self.sequences
-                .first()
-                .map_or("flight".into(), PathBuf::clone)
-                .with_added_extension("ckpt")
-        };
-        self.checkpoint_every
-            .map(|_| self.checkpoint.clone().unwrap_or_else(usual))
+    fn spec(&self) -> FlightSpec {
+        FlightSpec {
+            waivers: self.waive.clone(),
+            keeps_events: self.events.is_some(),
+            keeps_plots: self.report.is_some(),
+            ..self
+                .flight
+                .spec(&self.craft, &self.sequences, &self.options)
+        }
     }
 
-    fn keeping(&self) -> Result<Keeping> {
-        if self.checkpoint_every.is_some_and(|every| every < SECOND) {
-            refuse!("--checkpoint-every must be at least 1 s");
+    fn periodic_checkpoint(&self) -> Option<PeriodicCheckpoint> {
+        let period = self.checkpoint_every?;
+        let file = match (&self.checkpoint, self.sequences.first()) {
+            (Some(file), _) => file.clone(),
+            (None, Some(sequence)) => sequence.with_added_extension("ckpt"),
+            (None, None) => "flight.ckpt".into(),
+        };
+        Some(PeriodicCheckpoint { file, period })
+    }
+
+    fn save_options(&self) -> Result<SaveOptions> {
+        let periodic = self.periodic_checkpoint();
+        if let Some(PeriodicCheckpoint { file, period }) = &periodic {
+            if *period < SECOND {
+                refuse!("--checkpoint-every must be at least 1 s");
+            }
+            if self.options.record.is_some() && file.exists() {
+                refuse!(
+                    "a recording cannot be resumed: leave out --record, or remove the checkpoint \
+                     to start afresh"
+                );
+            }
         }
-        let progress = self.progress_file().zip(self.checkpoint_every);
-        Ok(Keeping {
-            progress,
+        Ok(SaveOptions {
+            periodic,
             end: self.save_end.clone(),
             inputs: self.save_inputs.clone(),
         })
     }
 
-    /// Tells the guard of the command's files, and sets aside what an earlier run has left under their names.
+    /// Tells the guard of the command's files, and sets aside what an earlier run has left under
+    /// their names.
     pub fn declare_files(&self) -> Result<()> {
-        let mut outcomes = vec![self.flight.note_inputs(Some(&self.craft), &self.sequences)];
-        outcomes.extend(self.waive.iter().map(|file| guard::note_input(file)));
-        outcomes.push(guard::claim_all(
-            [&self.report, &self.junit, &self.events, &self.save_inputs]
-                .into_iter()
-                .flatten(),
-        ));
-        for file in self.save_end.iter().chain(&self.progress_file()) {
-            outcomes.push(
-                guard::claim(file, Content::Checkpoint).and_then(|()| check_destination(file)),
-            );
+        let mut errors = Vec::new();
+        errors.extend(declare_inputs(&self.spec()).err());
+        let results = [&self.report, &self.junit, &self.events, &self.save_inputs];
+        errors.extend(guard::claim_all(results.into_iter().flatten()).err());
+        if let Some(file) = &self.save_end {
+            errors.extend(claim_checkpoint(file).err());
+        }
+        if let Some(periodic) = self.periodic_checkpoint() {
+            errors.extend(claim_checkpoint(&periodic.file).err());
         }
         // Even a command that is refused must leave no earlier uplink.
-        outcomes.extend(self.uplink.as_deref().map(earlier::supersede_uplink));
-        Error::gather(outcomes.into_iter().filter_map(Result::err))?;
-        self.report
-            .as_deref()
-            .map_or(Ok(()), earlier::supersede_page)?;
-        self.junit
-            .as_deref()
-            .map_or(Ok(()), earlier::supersede_junit)?;
-        self.save_end
-            .as_deref()
-            .map_or(Ok(()), earlier::supersede_checkpoint)
+        if let Some(file) = &self.uplink {
+            errors.extend(earlier::supersede_uplink(file).err());
+        }
+        Error::gather(errors)?;
+
+        if let Some(file) = &self.report {
+            earlier::supersede_page(file)?;
+        }
+        if let Some(file) = &self.junit {
+            earlier::supersede_junit(file)?;
+        }
+        if let Some(file) = &self.save_end {
+            earlier::supersede_checkpoint(file)?;
+        }
+        Ok(())
     }
+
+    fn save_results(&self, report: &Report, validation: &Validation) -> Result<()> {
+        output::save(self.report.as_deref(), |sink| report.write_html(sink))?;
+        output::save(self.junit.as_deref(), |sink| report.write_junit(sink))?;
+        output::save(self.events.as_deref(), |sink| report.write_events(sink))?;
+        if let Some(file) = &self.uplink {
+            if report.verdict.is_pass() {
+                validation.save_uplink(file)?;
+            } else {
+                let file = file.display();
+                output::warn(format!(
+                    "{file} was not written, as the verdict is not a pass"
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Tells the guard that a checkpoint is to be written, and checks that it can be.
+pub fn claim_checkpoint(file: &Path) -> Result<()> {
+    guard::claim(file, Content::Checkpoint)?;
+    check_destination(file)
 }
 
 pub fn run(arguments: &Arguments, environment: &Environment) -> Result<ExitCode> {
-    let Arguments {
-        craft,
-        sequences,
-        flight,
-        options,
-        ..
-    } = arguments;
-    let (waivers, events, page) = (
-        arguments.waive.clone(),
-        arguments.events.is_some(),
-        arguments.report.is_some(),
-    );
-    let (request, keeping) = (
-        Request {
-            waivers,
-            events,
-            page,
-            ..flight.request(craft, sequences, options)?
-        },
-        arguments.keeping()?,
-    );
-    let Arguments {
-        report: page,
-        telemetry,
-        uplink,
-        ..
-    } = arguments;
-    let progress_file = arguments.progress_file();
-    if options.record.is_some() && progress_file.as_deref().is_some_and(Path::exists) {
-        refuse!(
-            "a recording cannot be resumed: leave out --record, or remove the checkpoint to start afresh"
-        );
+    let spec = arguments.spec();
+    let save_options = arguments.save_options()?;
+    let environment = environment.with_console(Terminal::for_report());
+    let mut validation = prepare(&spec, environment, flatsat_debug::register)?;
+    if let Some(periodic) = &save_options.periodic {
+        guard::allow_rewriting(&periodic.file)?;
+    }
+    arguments
+        .flight
+        .set_log_levels(&mut validation.simulation)?;
+    if let Some(file) = &arguments.telemetry {
+        validation.save_telemetry(file)?;
     }
 
-    let mut validation = prepare(
-        &request,
-        environment.with_console(Terminal::for_report()),
-        debug::register,
-    )?;
-    progress_file
-        .as_deref()
-        .map_or(Ok(()), guard::allow_rewriting)?;
-    flight.set_log_levels(&mut validation.simulation)?;
-    telemetry
-        .iter()
-        .try_for_each(|file| validation.save_telemetry(file))?;
-    let bar = progress_bar();
-    let report = validation.fly(&keeping, &mut |flown, expected| {
-        show_progress(&bar, flown, expected)
-    });
-    bar.finish_and_clear();
-    let mut report = report?;
-    report.craft = craft.display().to_string();
-    let subject = Subject {
-        sequences: sequences.clone(),
-        fly: false,
-        flight: flight.clone(),
-        options: options.clone(),
-    };
-    report
-        .violations
-        .iter_mut()
-        .for_each(|it| it.shell = subject.shell_command(craft, it.start.0 + 1));
+    let mut report = fly_with_progress_bar(&mut validation, &save_options)?;
+    report.craft = arguments.craft.display().to_string();
+    add_shell_commands(&mut report.violations, &spec);
+    output::print_report(&report, arguments.json)?;
 
-    if arguments.json {
-        output::print_json(&report)
-    } else {
-        output::print(&printable_lines(&report.to_string()))
-    }?;
-    let words = super::words();
-    report.command_line = shlex::try_join(
-        ["flatsat"]
-            .into_iter()
-            .chain(words.iter().map(String::as_str)),
-    )
-    .ok();
-    output::save(page.as_deref(), |sink| report.write_html(sink))?;
-    output::save(arguments.junit.as_deref(), |sink| report.write_junit(sink))?;
-    output::save(arguments.events.as_deref(), |sink| {
-        report.write_events(sink)
-    })?;
-    match uplink {
-        Some(file) if report.verdict.is_pass() => validation.save_uplink(file)?,
-        Some(file) => output::warn(format_args!(
-            "{} was not written, as the verdict is not a pass",
-            file.display()
-        )),
-        None => {}
-    }
-    Ok(if report.verdict.is_pass() {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
+    report.command_line = typed_command_line();
+    arguments.save_results(&report, &validation)?;
+    Ok(output::exit_status(report.verdict.is_pass()))
 }
 
-/// It draws itself only where standard error is a terminal.
-fn progress_bar() -> ProgressBar {
+fn typed_command_line() -> Option<String> {
+    let arguments = super::words();
+    let words = std::iter::once("flatsat").chain(arguments.iter().map(String::as_str));
+    shlex::try_join(words).ok()
+}
+
+/// The bar is drawn only if standard error is a terminal.
+fn fly_with_progress_bar(validation: &mut Validation, options: &SaveOptions) -> Result<Report> {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} s flown, {msg}, {eta} left");
-    ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = ProgressBar::no_length().with_style(style);
+    let report = validation.fly_with(options, &mut |progress| show_progress(&bar, progress));
+    bar.finish_and_clear();
+    report
 }
 
-fn show_progress(bar: &ProgressBar, flown: Nanos, expected: Nanos) {
-    if !bar.is_hidden() {
-        bar.set_message(format!(
-            "{:.0} times real time",
-            seconds(flown) / bar.elapsed().as_secs_f64()
-        ));
-        bar.update(|state| {
-            state.set_len(expected.max(flown) / SECOND);
-            state.set_pos(flown / SECOND);
-        });
+fn show_progress(bar: &ProgressBar, progress: FlightProgress) {
+    if bar.is_hidden() {
+        return;
     }
+    let speed = seconds(progress.flown) / bar.elapsed().as_secs_f64();
+    bar.set_message(format!("{speed:.0} times real time"));
+    bar.update(|state| {
+        state.set_len(progress.expected.max(progress.flown) / SECOND);
+        state.set_pos(progress.flown / SECOND);
+    });
 }

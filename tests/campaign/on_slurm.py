@@ -1,4 +1,7 @@
-"""Flies the sample campaign on the Slurm at hand, with a task cancelled, and holds its results to one machine's.
+"""Checks `flatsat campaign --slurm` against the real Slurm that this machine has.
+
+The sample campaign must give the same results there as on one machine, even if a task is cancelled
+or the program that follows the job is killed.
 
 Usage: on_slurm.py FLATSAT
 """
@@ -10,79 +13,90 @@ import time
 from pathlib import Path
 
 SAMPLE = Path(__file__).parents[2] / "scripts/campaigns/sample.rhai"
+RUNS = 150
+TIME_LIMIT_SECONDS = 120
 
 
-def lines(folder):
-    return sorted(
-        line
-        for file in folder.glob("*.jsonl")
-        for line in file.read_bytes().splitlines()
+def start_campaign(flatsat, results, *options):
+    command = [flatsat, "campaign", SAMPLE, f"--runs={RUNS}", "--no-shrink"]
+    return subprocess.Popen(
+        [*command, "--out", results, *options],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        cwd=results.parent,
     )
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
+def records_in(results):
+    records = []
+    for file in results.glob("*.jsonl"):
+        records += file.read_bytes().splitlines()
+    return sorted(records)
+
+
+def cancel_first_task(results):
+    """Cancels the first of three tasks, once it has stored a record."""
+    file = results / "runs-0-of-3.jsonl"
+    deadline = time.monotonic() + TIME_LIMIT_SECONDS
+    while not file.exists() or file.stat().st_size == 0:
         assert time.monotonic() < deadline
         time.sleep(0.02)
+    job = (results / "slurm/job").read_text().strip()
+    subprocess.run(["scancel", f"{job}_0"], check=True)
+
+
+def check_cancelled_task_is_submitted_again(flatsat, scratch, expected):
+    # The name must reach Slurm and the tasks' shell as it is.
+    results = scratch / "it's $(touch taken) 100%j"
+    options = ["--slurm", "--tasks=3", "--partition=main", "--time=10"]
+    campaign = start_campaign(flatsat, results, *options)
+    cancel_first_task(results)
+    summary, log = campaign.communicate()
+    assert "submitted task(s) 0 again" in log, log
+    assert f"of {RUNS} runs passed" in summary, log
+    assert records_in(results) == expected
+    assert not (scratch / "taken").exists()
+
+
+def check_missing_runs_are_reported(flatsat, results):
+    campaign = start_campaign(flatsat, results, "--slurm", "--tasks=3", "--retries=0")
+    cancel_first_task(results)
+    summary, log = campaign.communicate()
+    assert campaign.returncode == 1, log
+    assert "not flown" in summary, log
+    assert "did not finish" in log, log
+
+
+def check_job_of_killed_program_is_followed(flatsat, unfinished_results, expected):
+    options = ["--slurm", "--tasks=3"]
+    delay = "--sbatch=--begin=now+3"
+    campaign = start_campaign(flatsat, unfinished_results, *options, delay)
+    assert "submitted task(s) 0 " in campaign.stderr.readline()
+    campaign.kill()
+
+    _, log = start_campaign(flatsat, unfinished_results, *options).communicate()
+    assert "following job" in log, log
+    assert "submitted" not in log, log
+    assert records_in(unfinished_results) == expected, log
+
+
+def check_refusal_is_reported(flatsat, results):
+    campaign = start_campaign(flatsat, results, "--slurm", "--partition=none")
+    _, log = campaign.communicate()
+    assert "Slurm has refused" in log, log
+    assert campaign.returncode == 2, log
 
 
 def main(flatsat, scratch):
-    def start(out, *options):
-        command = [
-            flatsat,
-            "campaign",
-            SAMPLE,
-            "--runs=150",
-            "--no-shrink",
-            "--out",
-            out,
-            *options,
-        ]
-        return subprocess.Popen(
-            command,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-            cwd=scratch,
-        )
+    start_campaign(flatsat, scratch / "here").communicate()
+    expected = records_in(scratch / "here")
+    assert len(expected) == RUNS
 
-    def cancel_first_task(out):
-        part = out / "runs-0-of-3.jsonl"
-        wait_for(lambda: part.exists() and part.stat().st_size > 0)
-        subprocess.run(
-            ["scancel", f"{(out / 'slurm/job').read_text().strip()}_0"], check=True
-        )
-
-    start(scratch / "here").communicate()
-    expected = lines(scratch / "here")
-    assert len(expected) == 150
-
-    out = scratch / "it's $(touch taken) 100%j"
-    follower = start(out, "--slurm", "--tasks=3", "--partition=main", "--time=10")
-    cancel_first_task(out)
-    summary, log = follower.communicate()
-    assert "submitted task(s) 0 again" in log and "of 150 runs passed" in summary, log
-    assert lines(out) == expected and not (scratch / "taken").exists()
-
-    # With no retry the summary says what is missing. A follower that is killed takes up its job again.
-    out = scratch / "short"
-    follower = start(out, "--slurm", "--tasks=3", "--retries=0")
-    cancel_first_task(out)
-    summary, log = follower.communicate()
-    assert (
-        follower.returncode == 1 and "not flown" in summary and "did not finish" in log
-    ), log
-    follower = start(out, "--slurm", "--tasks=3", "--sbatch=--begin=now+3")
-    assert "submitted task(s) 0 " in follower.stderr.readline()
-    follower.kill()
-    summary, log = start(out, "--slurm", "--tasks=3").communicate()
-    assert (
-        "following job" in log and "submitted" not in log and lines(out) == expected
-    ), log
-
-    follower = start(scratch / "refused", "--slurm", "--partition=none")
-    assert "Slurm has refused" in follower.communicate()[1] and follower.returncode == 2
+    check_cancelled_task_is_submitted_again(flatsat, scratch, expected)
+    check_missing_runs_are_reported(flatsat, scratch / "short")
+    check_job_of_killed_program_is_followed(flatsat, scratch / "short", expected)
+    check_refusal_is_reported(flatsat, scratch / "refused")
     print("Slurm gives the same results")
 
 

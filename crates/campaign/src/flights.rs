@@ -1,234 +1,192 @@
-//! Flying one run. Whatever goes wrong in it is its result.
+//! Flies one run of a campaign. Whatever goes wrong in the run becomes its result, and does not
+//! stop the other runs.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
-use parking_lot::Mutex;
-
-use super::definition::Measure;
-use super::{Campaign, Inputs, Record, Verdict};
-use flatsat_base::{Error, Result, files};
-use flatsat_debug as debug;
-use flatsat_executive::{Console, Notice};
-use flatsat_kernel::Policy;
+use flatsat_base::{Error, ErrorCause, Result, files, refuse};
 use flatsat_validate::report::Report;
-use flatsat_validate::{Keeping, Validation, prepare};
+use flatsat_validate::{Validation, prepare};
+use serde_json::{Value as Json, json};
 
-/// How many warnings and notices of one run are kept, of each.
-const MAX_KEPT: usize = 100;
+use crate::definition::Measure;
+use crate::pool::catch_panic;
+use crate::quiet_console::{QuietConsole, time_out_message};
+use crate::{Campaign, Inputs, Record, Verdict};
 
-/// The console of one of many runs. It shows nothing, keeps the warnings, and interrupts the run at its limit.
-pub struct Quiet {
-    outer: Arc<dyn Console>,
-    deadline: Option<Instant>,
-    /// The process's heap at the start, and how many runs share it.
-    heap: (usize, usize),
-    /// Faults in inputs that could be used all the same.
-    pub input_warnings: Mutex<Vec<String>>,
-    /// The warnings of monitors and elements. A flight has them in its report too.
-    pub run_warnings: Mutex<Vec<Notice>>,
-    /// The first reason for which the craft has halted, breakpoints aside.
-    pub halt: Mutex<Option<Notice>>,
-}
-
-impl Quiet {
-    pub fn new(outer: &Arc<dyn Console>, limit: Option<Duration>, company: usize) -> Self {
-        Self {
-            outer: outer.clone(),
-            deadline: limit.map(|limit| Instant::now() + limit),
-            heap: (outer.heap_size(), company),
-            input_warnings: Mutex::default(),
-            run_warnings: Mutex::default(),
-            halt: Mutex::default(),
-        }
-    }
-
-    pub fn is_late(&self) -> bool {
-        self.deadline
-            .is_some_and(|deadline| Instant::now() > deadline)
-    }
-}
-
-fn keep<T>(kept: &Mutex<Vec<T>>, item: T) {
-    let mut kept = kept.lock();
-    if kept.len() < MAX_KEPT {
-        kept.push(item);
-    }
-}
-
-impl Console for Quiet {
-    fn print(&self, _: &str) {}
-
-    fn notice(&self, notice: Notice) {
-        if notice.policy == Policy::Warn {
-            keep(&self.run_warnings, notice);
-        } else {
-            self.halt.lock().get_or_insert(notice);
-        }
-    }
-
-    fn stopped(&self, _: Notice) {}
-
-    fn warn(&self, warning: &str) {
-        keep(&self.input_warnings, warning.into());
-    }
-
-    fn is_interrupted(&self) -> bool {
-        self.outer.is_interrupted() || self.is_late()
-    }
-
-    fn heap_size(&self) -> usize {
-        self.outer.heap_size().saturating_sub(self.heap.0) / self.heap.1
-    }
-}
-
-/// A panic is a fault of Flatsat's own, which must not take other runs with it.
-pub fn caught<T>(action: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(action))
-        .unwrap_or_else(|_| Err(Error::new("Flatsat itself has failed")))
+/// The outcome of flying one run.
+pub struct FlownRun {
+    /// The result, as it is stored.
+    pub record: Record,
+    /// The flight's full report. A run that had an error or timed out has none.
+    pub report: Option<Report>,
 }
 
 /// Why a run has no report.
-pub enum Setback {
-    Own(Error),
-    /// A file has been edited since the campaign began, which ends it.
-    Changed(PathBuf),
+pub enum RunError {
+    /// The run itself has failed. The error becomes its result.
+    Failed(Error),
+    /// A file has been edited since the campaign began. That ends the whole campaign.
+    FileChanged(PathBuf),
 }
 
-impl From<Error> for Setback {
+impl From<Error> for RunError {
     fn from(error: Error) -> Self {
-        Self::Own(error)
+        Self::Failed(error)
+    }
+}
+
+/// One attempt at flying a run.
+struct Attempt {
+    /// The record so far, which has the run's files and measures.
+    record: Record,
+    report: Result<Report, RunError>,
+    has_timed_out: bool,
+}
+
+impl Attempt {
+    fn ran_out_of_memory(&self) -> bool {
+        match &self.report {
+            Err(RunError::Failed(error)) => error.has_cause(ErrorCause::OutOfMemory),
+            _ => false,
+        }
     }
 }
 
 impl Campaign {
-    pub(super) fn build(
-        &self,
-        inputs: &Inputs,
-        console: Arc<Quiet>,
-    ) -> Result<Validation, Setback> {
-        match prepare(
-            &self.request(inputs),
-            self.options.environment.with_console(console),
-            debug::register,
-        ) {
-            Ok(craft) => self
-                .survey
-                .changed_file(&craft)?
-                .map_or(Ok(craft), |file| Err(Setback::Changed(file))),
-            Err(error) => Err(self
-                .survey
-                .any_changed_file()
-                .map_or(error.into(), Setback::Changed)),
+    /// Flies a run with these inputs. It fails only if the whole campaign must end, because the
+    /// user has interrupted it or has edited one of its files.
+    pub fn fly(&self, run: u64, inputs: Inputs) -> Result<FlownRun> {
+        let blank_record = Record::new(self.identity(), run, inputs);
+        let mut attempt = {
+            let _with_others = self.memory_lock.read();
+            self.attempt(blank_record.clone(), self.options.threads)
+        };
+        // The heap is measured for the whole process, so another run may have used the memory.
+        if attempt.ran_out_of_memory() && self.options.threads > 1 {
+            let _alone = self.memory_lock.write();
+            attempt = self.attempt(blank_record.clone(), 1);
+        }
+        if self.options.environment.console.is_interrupted() {
+            return Err(Error::finding("interrupted"));
+        }
+
+        let without_report = |verdict, cause| FlownRun {
+            record: blank_record.without_report(verdict, cause),
+            report: None,
+        };
+        match attempt.report {
+            Err(RunError::FileChanged(file)) => {
+                refuse!("{} has changed while the campaign ran", file.display())
+            }
+            _ if attempt.has_timed_out => {
+                let cause = time_out_message(self.definition.time_limit);
+                Ok(without_report(Verdict::Timeout, cause))
+            }
+            Err(RunError::Failed(error)) => {
+                let cause = self.with_relative_paths(&error.to_string());
+                Ok(without_report(Verdict::Error, cause))
+            }
+            Ok(report) => {
+                let mut record = attempt.record;
+                let fixed_faults = self.draw_inputs(run).faults_with_fixed_times;
+                record.add_report(&report, &fixed_faults, |text| {
+                    self.with_relative_paths(text)
+                });
+                Ok(FlownRun {
+                    record,
+                    report: Some(report),
+                })
+            }
         }
     }
 
-    fn fly_with(&self, record: &mut Record, console: &Arc<Quiet>) -> Result<Report, Setback> {
-        let mut craft = self
-            .shared_start(&record.inputs, console)
-            .map_or_else(|| self.build(&record.inputs, console.clone()), Ok)?;
-        let other_files = craft
-            .files()
-            .filter(|file| file.is_absolute() && !self.survey.files.contains_key(*file));
-        for file in other_files {
-            record.files.insert(
-                self.portable(&file.display().to_string()),
-                files::sha256(file)?,
-            );
+    fn attempt(&self, mut record: Record, concurrent_runs: usize) -> Attempt {
+        let time_limit = Some(self.definition.time_limit);
+        let console = QuietConsole::new(
+            &self.options.environment.console,
+            time_limit,
+            concurrent_runs,
+        );
+        let report = catch_panic(|| self.fly_and_measure(&mut record, &console));
+        Attempt {
+            record,
+            report,
+            has_timed_out: console.has_timed_out(),
         }
-        let report = craft.fly(&Keeping::default(), &mut |_, _| {})?;
-        let craft = &craft.simulation.craft;
+    }
+
+    /// Flies the run whose inputs `record` has, and adds its files and its measures to `record`.
+    fn fly_and_measure(
+        &self,
+        record: &mut Record,
+        console: &Arc<QuietConsole>,
+    ) -> Result<Report, RunError> {
+        let mut validation = match self.resume_from_shared_checkpoint(&record.inputs, console) {
+            Some(validation) => validation,
+            None => self.build(&record.inputs, console.clone())?,
+        };
+        for file in validation.files() {
+            if file.is_absolute() && !self.survey.files.contains_key(file) {
+                let name = self.with_relative_paths(&file.display().to_string());
+                record.files.insert(name, files::sha256(file)?);
+            }
+        }
+        let report = validation.fly()?;
         for (name, measure) in &self.definition.measures {
-            let handle = craft.handle(measure.path())?;
-            let extreme = |side: usize| {
-                report
-                    .extremes(&craft.machine.path_of(handle))
-                    .map(|both| both[side])
-                    .into()
-            };
-            let value = match measure {
-                Measure::Last(_) => serde_json::json!(craft.machine.peek(handle)),
-                Measure::Least(_) => extreme(0),
-                Measure::Most(_) => extreme(1),
-            };
+            let value = take_measure(measure, &validation, &report)?;
             record.measures.insert(name.clone(), value);
         }
         Ok(report)
     }
 
-    /// Gives the run's record, and its report if it got so far. It fails only if the whole campaign must end.
-    pub fn fly(&self, run: u64, inputs: Inputs) -> Result<(Record, Option<Report>)> {
-        let (blank, limit) = (
-            Record::new(self.identity(), run, inputs),
-            self.definition.limit,
-        );
-        let attempt = |company| {
-            let (mut record, console) = (
-                blank.clone(),
-                Arc::new(Quiet::new(
-                    &self.options.environment.console,
-                    Some(limit),
-                    company,
-                )),
-            );
-            let flown = caught(|| Ok(self.fly_with(&mut record, &console)))
-                .unwrap_or_else(|error| Err(error.into()));
-            (record, flown, console.is_late())
-        };
-        let shared = self.company.read();
-        let mut attempted = attempt(self.options.threads);
-        drop(shared);
-        // The memory may have been another run's.
-        if matches!(&attempted.1, Err(Setback::Own(error)) if error.has_cause(flatsat_base::ErrorCause::OutOfMemory))
-            && self.options.threads > 1
-        {
-            let _alone = self.company.write();
-            attempted = attempt(1);
+    /// Builds the craft of a run, and checks that its files are as they were at the campaign's
+    /// start.
+    pub(crate) fn build(
+        &self,
+        inputs: &Inputs,
+        console: Arc<QuietConsole>,
+    ) -> Result<Validation, RunError> {
+        let environment = self.options.environment.with_console(console);
+        match prepare(
+            &self.flight_spec(inputs),
+            environment,
+            flatsat_debug::register,
+        ) {
+            Ok(validation) => match self.survey.changed_file_of(&validation)? {
+                Some(file) => Err(RunError::FileChanged(file)),
+                None => Ok(validation),
+            },
+            Err(error) => match self.survey.any_changed_file() {
+                Some(file) => Err(RunError::FileChanged(file)),
+                None => Err(RunError::Failed(error)),
+            },
         }
-        if self.options.environment.console.is_interrupted() {
-            return Err(Error::finding("interrupted"));
-        }
-        Ok(match attempted {
-            (_, Err(Setback::Changed(file)), _) => {
-                return Err(Error::new(format!(
-                    "{} has changed while the campaign ran",
-                    file.display()
-                )));
-            }
-            (_, _, true) => (
-                blank.ended(
-                    Verdict::Timeout,
-                    format!("it passed its limit of {} s", limit.as_secs_f64()),
-                ),
-                None,
-            ),
-            (record, Ok(report), _) => {
-                let (_, set_faults) = self.definition.draw(run, &self.survey.words);
-                (
-                    record.flown(&report, &set_faults, |text| self.portable(text)),
-                    Some(report),
-                )
-            }
-            (_, Err(Setback::Own(error)), _) => (
-                blank.ended(Verdict::Error, self.portable(&error.to_string())),
-                None,
-            ),
-        })
     }
 
-    /// Text whose paths start from the campaign's folder, so that it is the same wherever the run was flown.
-    fn portable(&self, text: &str) -> String {
-        let folder = self
-            .definition
-            .file
-            .parent()
-            .into_iter()
-            .flat_map(std::path::Path::ancestors);
-        let folders = folder.filter(|it| it.parent().is_some()).zip(0..);
-        folders.fold(text.into(), |text: String, (folder, up)| {
-            text.replace(&format!("{}/", folder.display()), &"../".repeat(up))
-        })
+    /// Makes the paths in `text` relative to the campaign's folder, so that a record is the same
+    /// on every machine.
+    fn with_relative_paths(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        let folders = self.definition.file.ancestors().skip(1);
+        for (levels_up, folder) in folders.enumerate() {
+            let is_root = Path::parent(folder).is_none();
+            if !is_root {
+                text = text.replace(&format!("{}/", folder.display()), &"../".repeat(levels_up));
+            }
+        }
+        text
     }
+}
+
+/// The value of a measure, once the flight has ended.
+fn take_measure(measure: &Measure, validation: &Validation, report: &Report) -> Result<Json> {
+    let craft = &validation.simulation.craft;
+    let handle = craft.handle(measure.path())?;
+    let range = || report.range_of(&craft.machine.path_of(handle));
+    Ok(match measure {
+        Measure::Last(_) => json!(craft.machine.peek(handle)),
+        Measure::Minimum(_) => range().map(|range| *range.start()).into(),
+        Measure::Maximum(_) => range().map(|range| *range.end()).into(),
+    })
 }

@@ -1,83 +1,106 @@
-//! Campaigns: one flight flown many ways, each of which can be had again from the campaign's file and its number.
+//! Campaigns and regression suites: many flights, flown and judged together.
+//!
+//! A *campaign* flies one craft many times, with inputs and faults that vary from run to run. A
+//! Rhai file defines it. Each *run* has a number, and its inputs follow from that number and the
+//! campaign's seed alone, so any run can be flown again, on any machine. The result of a run is a
+//! [`Record`]. A [`Store`] is a folder of records, and a [`Summary`] is computed from a store.
+//!
+//! A regression [`suite`] is a folder of sequences and scripts, each with its expected verdict.
 
-mod beginnings;
+#![warn(missing_docs)]
+
 mod definition;
 mod flights;
 mod inputs;
-pub mod pool;
+mod pool;
+mod quiet_console;
+mod random;
 mod record;
 mod replay;
+mod shared_checkpoints;
 mod shrink;
-pub mod slurm;
+mod slurm;
 mod spread;
-pub mod store;
+mod store;
 pub mod suite;
-pub mod summary;
+mod summary;
 mod survey;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use flatsat_base::{Error, Result, refuse};
+use flatsat_executive::Environment;
+use flatsat_kernel::Engine;
 use parking_lot::RwLock;
 
-use self::beginnings::Beginnings;
 use self::definition::Definition;
 pub use self::definition::MAX_RUNS;
+pub use self::flights::FlownRun;
 pub use self::inputs::Inputs;
-pub use self::record::{Record, Verdict};
+pub use self::pool::Shard;
+pub use self::record::{Record, Shortfall, Verdict, Violation, Warning};
+use self::shared_checkpoints::SharedCheckpoints;
+pub use self::shrink::Shrunk;
+pub use self::slurm::SlurmJob;
+pub use self::store::{SUMMARY_PAGE, Store};
+pub use self::summary::Summary;
 use self::survey::Survey;
-use flatsat_base::Result;
-use flatsat_base::refuse;
-use flatsat_executive::Environment;
-use flatsat_kernel as kernel;
 
-/// What the command line decides.
+/// How a campaign is to be flown, apart from what its file says.
 pub struct Options {
-    /// In place of the file's.
+    /// The number of runs, in place of the file's.
     pub runs: Option<u64>,
+    /// The campaign's seed, in place of the file's.
     pub seed: Option<u64>,
-    /// What the campaign's script reads with `parameter`.
+    /// The values that the campaign's script reads with `parameter`.
     pub parameters: BTreeMap<String, String>,
-    pub engine: kernel::Engine,
+    /// How processors run their code. It changes speed only.
+    pub engine: Engine,
     /// How many runs are flown at once.
     pub threads: usize,
-    /// Whether runs may start from checkpoints of the beginning that they share.
-    pub shares: bool,
-    /// What each run is given, with a console of its own in place of this one.
+    /// Whether a run may start from a checkpoint that it shares with other runs. It changes speed
+    /// only.
+    pub shares_checkpoints: bool,
+    /// The kinds of element, and the console to which messages go and from which an interruption
+    /// comes.
     pub environment: Environment,
 }
 
+/// A campaign that has been read and checked, and is ready to be flown.
 pub struct Campaign {
+    /// The number of runs. They are numbered from 0.
     pub runs: u64,
     definition: Definition,
     survey: Survey,
     options: Options,
-    beginnings: Beginnings,
-    /// Every run holds it. One that is to be flown alone holds it alone.
-    company: RwLock<()>,
+    shared_checkpoints: SharedCheckpoints,
+    /// Each run holds this lock for reading. A run that must have the process's memory to itself
+    /// holds it for writing.
+    memory_lock: RwLock<()>,
 }
 
 impl Campaign {
-    /// Reads the file, and builds the craft to check that its runs can be flown.
+    /// Reads a campaign's file, and builds its craft to check that the runs can be flown.
     pub fn open(file: &Path, options: Options) -> Result<Self> {
         let mut definition = Definition::read(file, &options)?;
-        let survey = Survey::make(&mut definition, &options)?;
-        let points = definition.grid_points()?;
+        let survey =
+            Survey::new(&mut definition, &options).map_err(|error| definition.locate(error))?;
+        let grid_points = definition.grid_points()?;
         let runs = match options.runs.or(definition.runs) {
             Some(runs) => runs,
-            None if definition.is_drawn() => {
-                return Err(definition.blame(flatsat_base::Error::new(
-                    "some inputs are drawn, so say how many `runs` to make",
-                )));
+            None if definition.has_random_inputs() => {
+                let error = Error::new("some inputs are drawn, so say how many `runs` to make");
+                return Err(definition.locate(error));
             }
-            None => points,
+            None => grid_points,
         };
         if !(1..=MAX_RUNS).contains(&runs) {
             refuse!("a campaign has from 1 to {MAX_RUNS} runs");
         }
-        if runs < points {
+        if runs < grid_points {
             options.environment.console.warn(&format!(
-                "the grid has {points} points, and only the first {runs} are flown"
+                "the grid has {grid_points} points, and only the first {runs} are flown"
             ));
         }
         #[cfg(feature = "translator")]
@@ -87,12 +110,13 @@ impl Campaign {
             definition,
             survey,
             options,
-            beginnings: Beginnings::default(),
-            company: RwLock::new(()),
+            shared_checkpoints: SharedCheckpoints::default(),
+            memory_lock: RwLock::new(()),
         })
     }
 
-    /// A hash of all that decides its results.
+    /// A hash of everything that decides the campaign's results. Only results with the same
+    /// identity can be kept in one folder.
     pub fn identity(&self) -> &str {
         &self.survey.identity
     }

@@ -1,42 +1,50 @@
-//! A run's result: one line of JSON, which is the same wherever and whenever it was flown.
+//! The result of one run of a campaign. It is stored as one line of JSON, which is the same
+//! wherever and whenever the run was flown.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
+use flatsat_validate::report::{self, Report, ShortfallCause};
 use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
-use super::Inputs;
-use super::inputs::{as_text, parts};
-use flatsat_validate::ShortfallCause;
-use flatsat_validate::report::{self, Report, UnusedWaiver};
+use crate::Inputs;
+use crate::inputs::{as_text, fault_time};
 
-/// Raised with each change that an older reader would get wrong. A folder of each stays in `tests/data/campaigns`.
+/// The version of the format of results. It is raised with each change that an older reader would
+/// get wrong, and a folder of each version stays in `tests/data/campaigns`.
 ///
 /// Version 1 has no verdict `incomplete`: it calls such a run a pass.
-pub const VERSION: u64 = 2;
+pub const FORMAT_VERSION: u64 = 2;
 
-/// How many items each of a record's lists can have.
+/// The most items in each of a record's lists.
 const MAX_LISTED: usize = 100;
 
-/// What stands for a rule in a run that was stopped.
+/// The name that takes the place of a broken rule in a run that was stopped.
 const STOPPED: &str = "(stopped)";
 
-/// What stands for a rule, in summaries and in shrinking, in a run that was incomplete.
-pub const INCOMPLETE: &str = "(incomplete)";
+/// The name that takes the place of a broken rule in a run that was incomplete.
+const INCOMPLETE: &str = "(incomplete)";
 
+/// How a run has come out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub enum Verdict {
+    /// The flight passed.
     Pass,
+    /// The flight broke a rule, or was stopped.
     Fail,
+    /// The flight ended before it could show that the sequence is safe.
     Incomplete,
+    /// The run could not be flown, and has no report.
     Error,
+    /// The run took more host time than the campaign allows, and has no report.
     Timeout,
 }
 
 impl Verdict {
+    /// The verdict as a record writes it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Pass => "pass",
@@ -62,23 +70,29 @@ impl From<report::Verdict> for Verdict {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Shortfall {
-    /// As in the report of `validate`.
+    /// The kind of shortfall, as the report of `validate` names it.
     pub cause: String,
+    /// What was still to come, in words.
     pub message: String,
 }
 
+/// A warning of the flight, or a waiver that accepted nothing.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Warning {
-    /// `None` for an unused waiver.
+    /// Seconds from time zero. An unused waiver has no time.
     pub time: Option<f64>,
+    /// The element that gave the warning.
     pub element: Option<String>,
+    /// The file that the warning is about.
     pub file: Option<String>,
+    /// The line of that file.
     pub line: Option<usize>,
+    /// The warning, in words.
     pub message: String,
 }
 
-/// It leaves the time out, so that the same warning reads the same in each run.
+/// Leaves the time out, so that the same warning reads the same in every run.
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(element) = &self.element {
@@ -92,76 +106,97 @@ impl fmt::Display for Warning {
     }
 }
 
-/// A report's warnings, and one for each of its unused waivers.
+/// A report's warnings, followed by a warning for each of its unused waivers.
 pub fn warnings_of(report: &Report) -> impl Iterator<Item = Warning> {
-    let of_flight = report.warnings.iter().map(|warning| Warning {
-        time: Some(warning.time.real()),
+    let flight_warnings = report.warnings.iter().map(|warning| Warning {
+        time: Some(warning.time.as_f64()),
         element: warning.element.clone(),
         file: warning.file.clone(),
         line: warning.line,
         message: warning.message.clone(),
     });
-    let of_waivers = report
-        .unused_waivers
-        .iter()
-        .map(|UnusedWaiver { waiver, cause }| Warning {
-            time: None,
-            element: None,
-            file: Some(waiver.file.clone()),
-            line: Some(waiver.line),
-            message: format!("this waiver of {} is unused: {cause}", waiver.rule),
-        });
-    of_flight.chain(of_waivers)
+    let waiver_warnings = report.unused_waivers.iter().map(|unused| Warning {
+        time: None,
+        element: None,
+        file: Some(unused.waiver.file.clone()),
+        line: Some(unused.waiver.line),
+        message: format!(
+            "this waiver of {} is unused: {}",
+            unused.waiver.rule, unused.cause
+        ),
+    });
+    flight_warnings.chain(waiver_warnings)
 }
 
+/// A time during which a rule was broken.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Violation {
+    /// The name of the rule.
     pub rule: String,
+    /// When the violation began, in seconds from time zero.
     pub start: f64,
+    /// When the violation or the run ended, in seconds from time zero.
     pub end: f64,
+    /// The sequence that has the command to blame.
     pub file: Option<String>,
+    /// The line of that command.
     pub line: Option<usize>,
+    /// What was wrong, in words.
     pub message: String,
+    /// Whether a waiver accepts the violation.
     pub waived: bool,
 }
 
+/// The result of one run.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Record {
+    /// The number of the run, from 0.
     pub run: u64,
+    /// How the run has come out.
     pub verdict: Verdict,
+    /// The hash of the craft's state at the end.
     pub digest: Option<String>,
-    /// Why it ended early, or has no report.
+    /// Why the run ended early, or why it has no report.
     pub stopped: Option<String>,
+    /// How long the flight was, from time zero.
     pub simulated_seconds: Option<f64>,
+    /// The values that were chosen for the run.
     pub inputs: Inputs,
-    /// The rules that it broke with no waiver, in the order in which it first did.
+    /// The rules that were broken with no waiver, in the order of their first violations.
     pub broken: Vec<String>,
+    /// The first violations, waived or not.
     pub violations: Vec<Violation>,
-    /// What it ended too soon to show.
+    /// What the run ended too soon to show.
     #[serde(default)]
     pub incomplete: Vec<Shortfall>,
-    /// It is incomplete only because a fault was drawn for a time after its end, so no rate counts it.
+    /// The run is incomplete only because a fault was drawn for a time after its end. No rate
+    /// counts such a run.
     #[serde(default)]
     pub not_judged: bool,
+    /// The first warnings.
     #[serde(default)]
     pub warnings: Vec<Warning>,
-    /// What it could not check, which does not stop a pass.
+    /// What the run could not check. That does not stop a pass.
     #[serde(default)]
     pub unchecked: Vec<String>,
-    /// The least that each rule's limits had.
+    /// For each rule that has limits, the smallest margin that any of them had.
     pub margins: BTreeMap<String, Option<f64>>,
+    /// The value of each of the campaign's measures, by name.
     pub measures: BTreeMap<String, Json>,
-    /// The SHA-256 of each file that it read and that the campaign's identity does not cover.
+    /// The SHA-256 of each file that the run read and that the campaign's identity does not cover.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub files: BTreeMap<String, String>,
+    /// The identity of the campaign.
     pub campaign: String,
+    /// The version of this format.
     pub version: u64,
 }
 
 impl Record {
-    pub fn new(campaign: &str, run: u64, inputs: Inputs) -> Self {
+    /// The record of a run that has not been flown yet.
+    pub(crate) fn new(campaign: &str, run: u64, inputs: Inputs) -> Self {
         Self {
             run,
             verdict: Verdict::Error,
@@ -179,11 +214,12 @@ impl Record {
             measures: BTreeMap::new(),
             files: BTreeMap::new(),
             campaign: campaign.into(),
-            version: VERSION,
+            version: FORMAT_VERSION,
         }
     }
 
-    pub fn ended(self, verdict: Verdict, cause: String) -> Self {
+    /// Completes the record of a run that had an error or timed out.
+    pub(crate) fn without_report(self, verdict: Verdict, cause: String) -> Self {
         Self {
             verdict,
             stopped: Some(cause),
@@ -191,108 +227,122 @@ impl Record {
         }
     }
 
-    /// The rules that it broke, or what stands for one.
+    /// The names of the rules that the run broke. A run that was stopped has `(stopped)` among
+    /// them, and a run that was judged incomplete has `(incomplete)`.
     pub fn findings(&self) -> impl Iterator<Item = &str> {
-        let is_incomplete = self.verdict == Verdict::Incomplete && !self.not_judged;
-        self.broken
-            .iter()
-            .map(String::as_str)
-            .chain(is_incomplete.then_some(INCOMPLETE))
+        let mut findings: Vec<&str> = self.broken.iter().map(String::as_str).collect();
+        if self.verdict == Verdict::Incomplete && !self.not_judged {
+            findings.push(INCOMPLETE);
+        }
+        findings.into_iter()
     }
 
-    /// The words for one of its findings.
-    pub fn message(&self, finding: &str) -> Option<&String> {
+    /// Whether `finding` is one of the run's [findings](Self::findings).
+    pub fn has_finding(&self, finding: &str) -> bool {
+        self.findings().any(|name| name == finding)
+    }
+
+    /// The message that explains one of the run's findings.
+    pub(crate) fn message_for(&self, finding: &str) -> Option<&String> {
         if finding == INCOMPLETE {
             return self.incomplete.first().map(|shortfall| &shortfall.message);
         }
-        let violation = self
-            .violations
-            .iter()
-            .find(|violation| violation.rule == finding && !violation.waived);
-        violation
-            .map(|violation| &violation.message)
-            .or(self.stopped.as_ref())
+        let mut violations = self.violations.iter();
+        match violations.find(|violation| violation.rule == finding && !violation.waived) {
+            Some(violation) => Some(&violation.message),
+            None => self.stopped.as_ref(),
+        }
     }
 
-    /// Its faults that were not yet due at the end of the flight that `report` is of.
-    fn late_faults(&self, report: &Report) -> Vec<&String> {
-        self.inputs
-            .faults
-            .iter()
-            .filter(|fault| parts(fault).1 as i64 >= report.simulated_seconds.0)
-            .collect()
-    }
-
-    /// `set_faults` are those whose times were not drawn. `portable` is for text that may have paths in it.
-    pub fn flown(
-        mut self,
+    /// Completes the record from the flight's report. `make_portable` is applied to all text that
+    /// may have paths in it.
+    pub(crate) fn add_report(
+        &mut self,
         report: &Report,
-        set_faults: &[String],
-        portable: impl Fn(&str) -> String,
-    ) -> Self {
-        for violation in report.violations.iter().filter(|it| it.waiver.is_none()) {
-            self.broken
-                .extend((!self.broken.contains(&violation.rule)).then(|| violation.rule.clone()));
+        faults_with_fixed_times: &[String],
+        make_portable: impl Fn(&str) -> String,
+    ) {
+        self.verdict = report.verdict.into();
+        self.not_judged = self.only_lacks_random_faults(report, faults_with_fixed_times);
+        self.digest = Some(report.digest.clone());
+        self.stopped = report.stopped.as_deref().map(&make_portable);
+        self.simulated_seconds = Some(report.simulated_seconds.as_f64());
+        self.add_broken_rules(report);
+        self.add_margins(report);
+
+        for violation in report.violations.iter().take(MAX_LISTED) {
+            self.violations.push(Violation {
+                rule: violation.rule.clone(),
+                start: violation.start.as_f64(),
+                end: violation.end.as_f64(),
+                file: violation.file.as_deref().map(&make_portable),
+                line: violation.line,
+                message: violation.message.clone(),
+                waived: violation.is_waived(),
+            });
         }
-        self.broken
-            .extend(report.stopped.iter().map(|_| STOPPED.into()));
+        for shortfall in report.incomplete.iter().take(MAX_LISTED) {
+            self.incomplete.push(Shortfall {
+                cause: as_text(&json!(shortfall.cause)),
+                message: make_portable(&shortfall.message),
+            });
+        }
+        for warning in warnings_of(report).take(MAX_LISTED) {
+            self.warnings.push(Warning {
+                file: warning.file.as_deref().map(&make_portable),
+                message: make_portable(&warning.message),
+                ..warning
+            });
+        }
+        for unchecked in report.unchecked.iter().take(MAX_LISTED) {
+            self.unchecked.push(make_portable(&unchecked.message));
+        }
+    }
+
+    fn add_broken_rules(&mut self, report: &Report) {
+        for violation in report.unwaived_violations() {
+            if !self.broken.contains(&violation.rule) {
+                self.broken.push(violation.rule.clone());
+            }
+        }
+        if report.stopped.is_some() {
+            self.broken.push(STOPPED.into());
+        }
+    }
+
+    fn add_margins(&mut self, report: &Report) {
         for limit in &report.limits {
-            let least = self.margins.entry(limit.rule.clone()).or_default();
-            *least = Some(least.map_or(limit.margin, |least| least.min(limit.margin)))
-                .filter(|it| it.is_finite());
+            let entry = self.margins.entry(limit.rule.clone()).or_default();
+            let smallest = match *entry {
+                Some(earlier) => earlier.min(limit.margin),
+                None => limit.margin,
+            };
+            // JSON has no infinity.
+            *entry = smallest.is_finite().then_some(smallest);
         }
-        let violation = |it: &report::Violation| Violation {
-            rule: it.rule.clone(),
-            start: it.start.real(),
-            end: it.end.real(),
-            file: it.file.as_deref().map(&portable),
-            line: it.line,
-            message: it.message.clone(),
-            waived: it.waiver.is_some(),
-        };
-        let shortfall = |shortfall: &report::Shortfall| Shortfall {
-            cause: as_text(&serde_json::json!(shortfall.cause)),
-            message: portable(&shortfall.message),
-        };
-        let warning = |warning: Warning| Warning {
-            file: warning.file.as_deref().map(&portable),
-            message: portable(&warning.message),
-            ..warning
-        };
-        let late_faults = self.late_faults(report);
-        let not_judged = report.verdict == report::Verdict::Incomplete
-            && report
-                .incomplete
-                .iter()
-                .all(|shortfall| shortfall.cause == ShortfallCause::Faults)
+    }
+
+    /// Whether the flight is incomplete only because chance put some faults after its end. A fault
+    /// whose time the campaign's author chose is no such excuse.
+    fn only_lacks_random_faults(
+        &self,
+        report: &Report,
+        faults_with_fixed_times: &[String],
+    ) -> bool {
+        let end = report.simulated_seconds.nanoseconds;
+        let faults = self.inputs.faults.iter();
+        let late_faults: Vec<&String> = faults
+            .filter(|fault| fault_time(fault) as i64 >= end)
+            .collect();
+        let only_faults_are_missing = report
+            .incomplete
+            .iter()
+            .all(|shortfall| shortfall.cause == ShortfallCause::Faults);
+        report.verdict == report::Verdict::Incomplete
+            && only_faults_are_missing
             && !late_faults.is_empty()
-            && late_faults.iter().all(|fault| !set_faults.contains(fault));
-        Self {
-            verdict: report.verdict.into(),
-            not_judged,
-            incomplete: report
-                .incomplete
+            && !late_faults
                 .iter()
-                .take(MAX_LISTED)
-                .map(shortfall)
-                .collect(),
-            warnings: warnings_of(report).take(MAX_LISTED).map(warning).collect(),
-            unchecked: report
-                .unchecked
-                .iter()
-                .take(MAX_LISTED)
-                .map(|gap| portable(&gap.message))
-                .collect(),
-            digest: Some(report.digest.clone()),
-            stopped: report.stopped.as_deref().map(&portable),
-            simulated_seconds: Some(report.simulated_seconds.real()),
-            violations: report
-                .violations
-                .iter()
-                .take(MAX_LISTED)
-                .map(violation)
-                .collect(),
-            ..self
-        }
+                .any(|fault| faults_with_fixed_times.contains(fault))
     }
 }

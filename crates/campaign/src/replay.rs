@@ -1,76 +1,78 @@
-//! Flying a run again, and checking it against its stored result.
+//! Flies a run of a campaign again, and checks it against its stored result.
 
 use std::path::Path;
 
-use super::store::Store;
-use super::{Campaign, Record, Verdict};
-use flatsat_base::Result;
-use flatsat_base::refuse;
 use flatsat_base::time::{Nanos, SECOND};
-use flatsat_validate::report::Report;
+use flatsat_base::{Result, refuse};
+
+use crate::{Campaign, FlownRun, Record, Store, Verdict};
 
 impl Campaign {
-    /// `folder` has the campaign's results, if there are any.
-    pub fn replay(&mut self, run: u64, folder: Option<&Path>) -> Result<(Record, Option<Report>)> {
-        let store = folder
-            .map(|folder| Store::open_to_replay(folder, self))
-            .transpose()?;
-        let stored = store
-            .and_then(|store| store.records([run]).next())
-            .transpose()?;
-        let Some((stored, folder)) = stored.zip(folder) else {
-            if run >= self.runs {
-                refuse!(
-                    "the campaign's runs are numbered from 0 to {}",
-                    self.runs - 1
-                );
-            }
-            return self.fly(run, self.inputs(run));
-        };
-        let (record, report) = self.fly(run, stored.inputs.clone())?;
-        if stored.verdict == Verdict::Timeout || record.verdict == Verdict::Timeout {
-            return Ok((record, report));
+    /// Flies the run that has this number. If `folder` has a result for it, the run is flown with
+    /// the stored inputs, and it is an error if it does not come out the same.
+    pub fn replay(&mut self, run: u64, folder: Option<&Path>) -> Result<FlownRun> {
+        if let Some(folder) = folder
+            && let Some(stored) = Store::open_to_replay(folder, self)?.record(run)?
+        {
+            let flown = self.fly(run, stored.inputs.clone())?;
+            self.check_replay(&stored, &flown.record, folder)?;
+            return Ok(flown);
+        }
+        if run >= self.runs {
+            refuse!(
+                "the campaign's runs are numbered from 0 to {}",
+                self.runs - 1
+            );
+        }
+        self.fly(run, self.inputs(run))
+    }
+
+    /// Tells the user that a run has been repeated, or fails if it has not.
+    fn check_replay(&mut self, stored: &Record, replayed: &Record, folder: &Path) -> Result<()> {
+        // A time-out depends on the host, so it says nothing of the run.
+        if stored.verdict == Verdict::Timeout || replayed.verdict == Verdict::Timeout {
+            return Ok(());
         }
         let is_same_campaign = stored.campaign == self.identity();
         let is_repeated = if is_same_campaign {
-            stored == record
+            stored == replayed
         } else {
-            self.repeats_flight(&stored, &record)?
+            self.reaches_stored_digest(stored, replayed)?
         };
-        let (folder, console) = (folder.display(), &self.options.environment.console);
+        let run = stored.run;
+        let folder = folder.display();
         if !is_repeated {
             refuse!("run {run} has not come out as it did in {folder}");
         }
-        if is_same_campaign {
-            console.print(&format!("run {run} has come out as it did in {folder}"));
+        let message = if is_same_campaign {
+            format!("run {run} has come out as it did in {folder}")
         } else {
-            console.print(&format!(
-                "run {run} has flown as it did in {folder}, where another release or another text of the campaign gave \
-                 it the verdict `{}`; it is judged anew",
+            format!(
+                "run {run} has flown as it did in {folder}, where another release or another text \
+                 of the campaign gave it the verdict `{}`; it is judged anew",
                 stored.verdict.name()
-            ));
-        }
-        Ok((record, report))
+            )
+        };
+        self.options.environment.console.print(&message);
+        Ok(())
     }
 
-    /// Whether the craft has the stored digest at the stored end. Another release may have ended the flight elsewhere.
-    fn repeats_flight(&mut self, stored: &Record, flown: &Record) -> Result<bool> {
-        let Some(seconds) = stored
-            .simulated_seconds
-            .filter(|_| stored.digest != flown.digest)
-        else {
-            return Ok(stored.digest == flown.digest);
+    /// Whether the craft has the stored digest at the stored end time. Another release may have
+    /// ended the flight at another time, so the run may have to be flown once more, to that time.
+    fn reaches_stored_digest(&mut self, stored: &Record, replayed: &Record) -> Result<bool> {
+        if stored.digest == replayed.digest {
+            return Ok(true);
+        }
+        let Some(stored_seconds) = stored.simulated_seconds else {
+            return Ok(false);
         };
-        let duration = self
-            .definition
-            .base
-            .duration
-            .replace((seconds * SECOND as f64).round() as Nanos);
-        // The shared beginnings are of flights that end where the campaign says.
-        let shares = std::mem::replace(&mut self.options.shares, false);
-        let again = self.fly(stored.run, stored.inputs.clone());
-        self.definition.base.duration = duration;
-        self.options.shares = shares;
-        Ok(again?.0.digest == stored.digest)
+        let stored_duration = (stored_seconds * SECOND as f64).round() as Nanos;
+        let duration = self.definition.flight.duration.replace(stored_duration);
+        // The shared checkpoints are of flights that end where the campaign says.
+        let shares_checkpoints = std::mem::replace(&mut self.options.shares_checkpoints, false);
+        let flown = self.fly(stored.run, stored.inputs.clone());
+        self.definition.flight.duration = duration;
+        self.options.shares_checkpoints = shares_checkpoints;
+        Ok(flown?.record.digest == stored.digest)
     }
 }

@@ -1,118 +1,203 @@
-//! The fewest of a failing run's faults that still break its rule.
+//! Shrinks a failing run: finds the fewest of its faults that still break the same rule.
+//!
+//! The search works on sets of positions in the run's list of faults, and flies each set that it
+//! tries.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
+use flatsat_base::Result;
+use flatsat_formats::text::counted;
 use serde::Serialize;
 
-use super::{Campaign, Inputs, Record};
-use flatsat_base::Result;
+use crate::{Campaign, Inputs, Record};
 
-/// Flights that shrinking one run may take.
+/// The most flights that shrinking one run may take.
 const MAX_FLIGHTS: usize = 300;
 
+/// A failing run, reduced to the faults that it needs.
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Shrunk {
+    /// The rule that the run still breaks.
     pub rule: String,
-    /// How many faults the run had.
-    pub from: usize,
-    /// No smaller set of them breaks the rule. Otherwise the flights ran out first.
+    /// How many faults the run had before.
+    #[serde(rename = "from")]
+    pub original_fault_count: usize,
+    /// No smaller set of the faults breaks the rule. If this is false, the search ran out of
+    /// flights before it could be sure.
     #[serde(rename = "minimal")]
-    pub is_least: bool,
-    /// That of the run with only those faults.
+    pub is_minimal: bool,
+    /// The result of the run with only the faults that are left.
     pub record: Record,
 }
 
-/// The sets of `size` of the numbers below `count`, until `wanted` has found one.
-fn find_set(
-    count: usize,
-    size: usize,
-    chosen: &mut Vec<usize>,
-    wanted: &mut dyn FnMut(&[usize]) -> Result<bool>,
-) -> Result<bool> {
-    if chosen.len() == size {
-        return wanted(chosen);
-    }
-    for next in chosen.last().map_or(0, |last| last + 1)..count {
-        chosen.push(next);
-        if find_set(count, size, chosen, wanted)? {
-            return Ok(true);
+impl fmt::Display for Shrunk {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let needed = &self.record.inputs.faults;
+        let original = counted(self.original_fault_count, "fault");
+        if needed.is_empty() {
+            write!(f, "it needs none of its {original}")?;
+        } else {
+            write!(
+                f,
+                "it needs {} of its {original}: {}",
+                needed.len(),
+                needed.join(" and ")
+            )?;
         }
-        chosen.pop();
+        if !self.is_minimal {
+            f.write_str("; fewer may do")?;
+        }
+        Ok(())
     }
-    Ok(false)
 }
 
-/// The smallest set of the numbers below `count` that `breaks`, as all of them do, and whether that is certain.
-///
-/// Ever smaller parts are left out, as in delta debugging. That can stop at a set which is not the smallest, as one fault can mask
-/// another, so all smaller sets are then tried.
-fn smallest(
-    count: usize,
-    mut breaks: impl FnMut(&[usize]) -> Result<bool>,
-) -> Result<(Vec<usize>, bool)> {
-    let (mut known, mut is_spent) = (BTreeMap::new(), false);
-    let mut verdict = |set: &[usize]| -> Result<Option<bool>> {
-        if !known.contains_key(set) && known.len() < MAX_FLIGHTS {
-            known.insert(set.to_vec(), breaks(set)?);
+/// The smallest set of faults that was found to break the rule.
+#[derive(Debug, PartialEq)]
+struct SmallestSet {
+    positions: Vec<usize>,
+    is_minimal: bool,
+}
+
+/// What flying one set of faults has shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Trial {
+    BreaksRule,
+    KeepsRule,
+    /// The set was not flown, as the search has used all its flights.
+    OutOfFlights,
+}
+
+/// A search among the subsets of `fault_count` faults, which together are known to break a rule.
+struct Search<F> {
+    fault_count: usize,
+    /// Flies a set of faults, and returns whether it breaks the rule.
+    breaks_rule: F,
+    tried: BTreeMap<Vec<usize>, Trial>,
+}
+
+impl<F: FnMut(&[usize]) -> Result<bool>> Search<F> {
+    fn try_set(&mut self, set: &[usize]) -> Result<Trial> {
+        if let Some(&trial) = self.tried.get(set) {
+            return Ok(trial);
         }
-        Ok(known.get(set).copied())
-    };
-    let (mut kept, mut part) = (Vec::from_iter(0..count), count);
-    while part > 0 {
-        let mut start = 0;
-        while start < kept.len() {
-            let rest = [&kept[..start], &kept[(start + part).min(kept.len())..]].concat();
-            if verdict(&rest)? == Some(true) {
-                kept = rest
-            } else {
-                start += part
-            }
+        if self.tried.len() >= MAX_FLIGHTS {
+            return Ok(Trial::OutOfFlights);
         }
-        part = if part == 1 { 0 } else { part.div_ceil(2) };
-    }
-    for size in 1..kept.len() {
-        let mut chosen = Vec::new();
-        let mut ends = |set: &[usize]| {
-            verdict(set)
-                .inspect(|it| is_spent = it.is_none())
-                .map(|it| it != Some(false))
+        let trial = if (self.breaks_rule)(set)? {
+            Trial::BreaksRule
+        } else {
+            Trial::KeepsRule
         };
-        if find_set(count, size, &mut chosen, &mut ends)? {
-            return Ok(if is_spent {
-                (kept, false)
-            } else {
-                (chosen, true)
-            });
+        self.tried.insert(set.to_vec(), trial);
+        Ok(trial)
+    }
+
+    /// Delta debugging: leaves out ever smaller chunks of the faults, as long as the rest still
+    /// break the rule. Returns the faults that are left.
+    fn leave_out_chunks(&mut self) -> Result<Vec<usize>> {
+        let mut kept: Vec<usize> = (0..self.fault_count).collect();
+        let mut chunk_size = self.fault_count;
+        loop {
+            let mut chunk_start = 0;
+            while chunk_start < kept.len() {
+                let chunk_end = (chunk_start + chunk_size).min(kept.len());
+                let rest = [&kept[..chunk_start], &kept[chunk_end..]].concat();
+                if self.try_set(&rest)? == Trial::BreaksRule {
+                    kept = rest;
+                } else {
+                    chunk_start += chunk_size;
+                }
+            }
+            if chunk_size <= 1 {
+                return Ok(kept);
+            }
+            chunk_size = chunk_size.div_ceil(2);
         }
     }
-    Ok((kept, true))
+
+    /// Tries each set of `size` faults that begins with `set`, until one breaks the rule or the
+    /// flights run out. A set that breaks the rule is left in `set`.
+    fn try_all_of_size(&mut self, size: usize, set: &mut Vec<usize>) -> Result<Trial> {
+        if set.len() == size {
+            return self.try_set(set);
+        }
+        let first_candidate = set.last().map_or(0, |last| last + 1);
+        for position in first_candidate..self.fault_count {
+            set.push(position);
+            let trial = self.try_all_of_size(size, set)?;
+            if trial != Trial::KeepsRule {
+                return Ok(trial);
+            }
+            set.pop();
+        }
+        Ok(Trial::KeepsRule)
+    }
+}
+
+/// Finds the smallest set of the positions below `fault_count` for which `breaks_rule` is true.
+fn smallest_set(
+    fault_count: usize,
+    breaks_rule: impl FnMut(&[usize]) -> Result<bool>,
+) -> Result<SmallestSet> {
+    let mut search = Search {
+        fault_count,
+        breaks_rule,
+        tried: BTreeMap::new(),
+    };
+    let kept = search.leave_out_chunks()?;
+    // One fault can mask another, so delta debugging may stop at a set that is not the smallest.
+    for size in 1..kept.len() {
+        let mut set = Vec::new();
+        match search.try_all_of_size(size, &mut set)? {
+            Trial::BreaksRule => {
+                return Ok(SmallestSet {
+                    positions: set,
+                    is_minimal: true,
+                });
+            }
+            Trial::OutOfFlights => {
+                return Ok(SmallestSet {
+                    positions: kept,
+                    is_minimal: false,
+                });
+            }
+            Trial::KeepsRule => {}
+        }
+    }
+    Ok(SmallestSet {
+        positions: kept,
+        is_minimal: true,
+    })
 }
 
 impl Campaign {
+    /// Finds the fewest of a run's faults that still break `rule`, which is one of the run's
+    /// [findings](Record::findings).
     pub fn shrink(&self, record: &Record, rule: &str) -> Result<Shrunk> {
-        let (all, mut records) = (&record.inputs.faults, BTreeMap::new());
-        let (kept, is_least) = smallest(all.len(), |set| {
-            let faults = set.iter().map(|&position| all[position].clone()).collect();
-            let (flown, _) = self.fly(
-                record.run,
-                Inputs {
-                    faults,
-                    ..record.inputs.clone()
-                },
-            )?;
-            Ok(records
-                .entry(set.to_vec())
-                .or_insert(flown)
-                .findings()
-                .any(|finding| finding == rule))
+        let all_faults = &record.inputs.faults;
+        let mut records_by_set = BTreeMap::new();
+        let smallest = smallest_set(all_faults.len(), |set| {
+            let inputs = Inputs {
+                faults: set
+                    .iter()
+                    .map(|&position| all_faults[position].clone())
+                    .collect(),
+                ..record.inputs.clone()
+            };
+            let trial_record = self.fly(record.run, inputs)?.record;
+            let breaks_rule = trial_record.has_finding(rule);
+            records_by_set.insert(set.to_vec(), trial_record);
+            Ok(breaks_rule)
         })?;
-        let record = records.remove(&kept).unwrap_or_else(|| record.clone());
+        // The set of all the faults is not flown again, as its record is the one that was given.
+        let smallest_record = records_by_set.remove(&smallest.positions);
         Ok(Shrunk {
             rule: rule.into(),
-            from: all.len(),
-            is_least,
-            record,
+            original_fault_count: all_faults.len(),
+            is_minimal: smallest.is_minimal,
+            record: smallest_record.unwrap_or_else(|| record.clone()),
         })
     }
 }
@@ -120,28 +205,45 @@ impl Campaign {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
-    use super::smallest;
+    use super::smallest_set;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(9), ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(9),
+            ..ProptestConfig::default()
+        })]
 
-        /// Any sets at all may be the ones that break the rule.
+        /// The sets that break the rule are arbitrary. Each is a mask with a bit for each fault.
         #[test]
-        fn no_smaller_set_breaks_the_rule(count in 0..8_usize, mut masks in prop::collection::vec(0..256_usize, 0..20)) {
-            masks.push(usize::MAX);
-            masks.iter_mut().for_each(|mask| *mask &= (1 << count) - 1);
-            let breaks = |set: &[usize]| masks.contains(&set.iter().map(|bit| 1 << bit).sum());
-            let (set, is_least) = smallest(count, |set| Ok(breaks(set))).unwrap();
-            prop_assert!(is_least && breaks(&set));
-            prop_assert_eq!(Some(set.len() as u32), masks.iter().map(|mask| mask.count_ones()).min());
+        fn no_smaller_set_breaks_the_rule(
+            fault_count in 0..8_usize,
+            masks in prop::collection::vec(0..256_usize, 0..20),
+        ) {
+            let all_faults = (1 << fault_count) - 1;
+            let mut breaking: Vec<usize> = masks.iter().map(|mask| mask & all_faults).collect();
+            breaking.push(all_faults);
+            let breaks = |set: &[usize]| breaking.contains(&set.iter().map(|bit| 1 << bit).sum());
+
+            let found = smallest_set(fault_count, |set| Ok(breaks(set))).unwrap();
+
+            let fewest_faults = breaking.iter().map(|mask| mask.count_ones() as usize).min();
+            prop_assert!(found.is_minimal);
+            prop_assert!(breaks(&found.positions));
+            prop_assert_eq!(Some(found.positions.len()), fewest_faults);
         }
     }
 
     #[test]
     fn three_faults_are_found_among_a_thousand() {
         let needed = [7, 500, 993];
-        let found = smallest(1_000, |set| Ok(needed.iter().all(|it| set.contains(it))));
-        assert_eq!(found, Ok((needed.into(), false)));
+        let has_all_needed = |set: &[usize]| Ok(needed.iter().all(|fault| set.contains(fault)));
+        let found = smallest_set(1_000, has_all_needed).unwrap();
+        assert_eq!(found.positions, needed);
+        assert!(
+            !found.is_minimal,
+            "not every pair of faults can have been tried"
+        );
     }
 }

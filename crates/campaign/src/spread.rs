@@ -1,102 +1,80 @@
-//! How an input varies from run to run, and the script functions that say so.
+//! How an input of a campaign varies from run to run, and the script functions that say so.
+//!
+//! The serde form of these types is hashed into the campaign's identity, so it must not change.
 
+use flatsat_base::time::{MICROSECOND, parse_time, time_as_argument};
+use flatsat_base::{Result, refuse};
+use flatsat_executive::{throwing, to_json};
 use rhai::{Array, Dynamic, Engine};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
-use sha2::{Digest, Sha256};
 
-use flatsat_base::refuse;
-use flatsat_base::time::{MICROSECOND, parse_time, time_as_argument};
-use flatsat_base::{Error, Result};
-use flatsat_executive::throwing;
-use flatsat_executive::to_json;
+use crate::random::RandomNumbers;
 
-/// What a distribution's values are.
+/// The type of a distribution's values.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-pub enum Scale {
-    Whole,
+pub enum ValueKind {
+    #[serde(rename = "Whole")]
+    Integer,
     Real,
-    /// Its figures are nanoseconds.
+    /// The distribution's parameters are in nanoseconds, and its values are text such as `1.5s`.
     Time,
 }
 
+impl ValueKind {
+    /// Rounds a drawn number to a value of this kind. A time is rounded to microseconds.
+    fn value(self, number: f64) -> Json {
+        match self {
+            Self::Integer => (number.round() as i64).into(),
+            Self::Real => number.into(),
+            Self::Time => {
+                let microseconds = (number / MICROSECOND as f64).round();
+                time_as_argument((microseconds * MICROSECOND as f64) as i64).into()
+            }
+        }
+    }
+}
+
+/// The values that one input takes over the runs of a campaign.
 #[derive(Clone, Serialize)]
 pub enum Spread {
+    /// The same value in every run.
     Fixed(Json),
-    /// Each in turn, with each of every other grid.
+    /// Each value in turn, combined with each value of every other grid.
     Grid(Vec<Json>),
+    /// One of the values, drawn at random.
     OneOf(Vec<Json>),
-    Uniform(Scale, f64, f64),
-    /// With its mean and its standard deviation.
-    Normal(Scale, f64, f64),
-    /// Its logarithm is uniform.
-    LogUniform(Scale, f64, f64),
-    /// The failure modes of the craft, or of a part of it, which become a grid or a choice once it has been built.
+    /// A uniform distribution, with its lower and its upper bound.
+    Uniform(ValueKind, f64, f64),
+    /// A normal distribution, with its mean and its standard deviation.
+    Normal(ValueKind, f64, f64),
+    /// A distribution whose logarithm is uniform, with its lower and its upper bound.
+    LogUniform(ValueKind, f64, f64),
+    /// The failure modes that the craft declares. Once the craft has been built, this is replaced
+    /// by a `Grid` or a `OneOf` of their names.
     Failures {
+        /// The element or assembly whose modes are meant, or `None` for the whole craft.
         under: Option<String>,
         is_grid: bool,
     },
 }
 
-/// Numbers that follow from a seed and the name of what they are for, so that one input does not disturb another.
-pub struct Dice([u64; 4]);
-
-impl Dice {
-    pub fn new(seed: u64, purpose: &str) -> Self {
-        let hash = Sha256::new_with_prefix(seed.to_le_bytes())
-            .chain_update(purpose)
-            .finalize();
-        Self(std::array::from_fn(|die| {
-            u64::from_le_bytes(hash.as_chunks().0[die])
-        }))
-    }
-
-    /// 53 bits, which any reader of JSON keeps whole.
-    pub fn seed(&self) -> u64 {
-        self.0[0] >> 11
-    }
-
-    /// From 0 up to, but not including, 1.
-    pub fn share(&self, die: usize) -> f64 {
-        (self.0[die] >> 11) as f64 / (1_u64 << 53) as f64
-    }
-
-    pub fn below(&self, die: usize, count: u64) -> u64 {
-        ((u128::from(self.0[die]) * u128::from(count)) >> 64) as u64
-    }
-}
-
-impl Scale {
-    fn value(self, number: f64) -> Json {
-        match self {
-            Self::Whole => (number.round() as i64).into(),
-            Self::Real => number.into(),
-            Self::Time => time_as_argument(
-                ((number / MICROSECOND as f64).round() * MICROSECOND as f64) as i64,
-            )
-            .into(),
-        }
-    }
-}
-
 impl Spread {
+    /// Reads a script's value. A value that is not a spread is the same in every run.
     pub fn read(value: Dynamic) -> Result<Self> {
-        value
-            .flatten()
-            .try_cast_result()
-            .or_else(|plain| to_json(&plain).map(Self::Fixed))
-    }
-
-    pub fn grid_points(&self) -> Option<u64> {
-        if let Self::Grid(values) = self {
-            Some(values.len() as u64)
-        } else {
-            None
+        match value.flatten().try_cast_result() {
+            Ok(spread) => Ok(spread),
+            Err(plain_value) => Ok(Self::Fixed(to_json(&plain_value)?)),
         }
     }
 
-    /// Its values, if they can be listed.
-    pub fn listed(&self) -> Option<&[Json]> {
+    /// Whether the value depends on the seed, and not only on the run's number.
+    pub fn is_random(&self) -> bool {
+        !matches!(self, Self::Fixed(_) | Self::Grid(_))
+    }
+
+    /// All the possible values, or `None` for a distribution.
+    pub fn listed_values(&self) -> Option<&[Json]> {
         match self {
             Self::Fixed(value) => Some(std::slice::from_ref(value)),
             Self::Grid(values) | Self::OneOf(values) => Some(values),
@@ -104,112 +82,141 @@ impl Spread {
         }
     }
 
-    /// Its values, or one in its middle.
+    /// Values with which to check a campaign before it is flown: all the listed values, or one
+    /// from the middle of a distribution.
     pub fn examples(&self) -> Vec<Json> {
         match *self {
-            Self::Uniform(scale, from, to) | Self::LogUniform(scale, from, to) => {
-                vec![scale.value(from.midpoint(to))]
+            Self::Uniform(kind, low, high) | Self::LogUniform(kind, low, high) => {
+                vec![kind.value(low.midpoint(high))]
             }
-            Self::Normal(scale, mean, _) => vec![scale.value(mean)],
-            _ => self.listed().unwrap_or_default().to_vec(),
+            Self::Normal(kind, mean, _) => vec![kind.value(mean)],
+            _ => self.listed_values().unwrap_or_default().to_vec(),
         }
     }
 
-    /// A grid takes its own digit off the low end of `position`.
-    pub fn value(&self, dice: &Dice, position: &mut u64) -> Json {
+    /// The first of the [examples](Self::examples).
+    pub fn first_example(&self) -> Json {
+        self.examples().into_iter().next().unwrap_or_default()
+    }
+
+    /// The value for one run.
+    ///
+    /// `grid_position` starts as the run's number, and is read as a number with one digit for each
+    /// grid of the campaign. A grid removes the lowest digit, and uses it as its index.
+    pub fn draw(&self, random: &RandomNumbers, grid_position: &mut u64) -> Json {
         match *self {
             Self::Fixed(ref value) => value.clone(),
             Self::Grid(ref values) => {
-                let own = *position % values.len() as u64;
-                *position /= values.len() as u64;
-                values[own as usize].clone()
+                let index = *grid_position % values.len() as u64;
+                *grid_position /= values.len() as u64;
+                values[index as usize].clone()
             }
-            Self::OneOf(ref values) => values[dice.below(0, values.len() as u64) as usize].clone(),
-            Self::Uniform(Scale::Whole, from, to) => {
-                Scale::Whole.value((from + dice.share(0) * (to - from + 1.0)).floor())
+            Self::OneOf(ref values) => {
+                let index = random.below(0, values.len() as u64);
+                values[index as usize].clone()
             }
-            Self::Uniform(scale, from, to) => scale.value(from + dice.share(0) * (to - from)),
-            Self::LogUniform(scale, from, to) => {
-                scale.value(from * libm::pow(to / from, dice.share(0)))
+            Self::Uniform(ValueKind::Integer, low, high) => {
+                let number = low + random.fraction(0) * (high - low + 1.0);
+                ValueKind::Integer.value(number.floor())
             }
-            // Box and Muller's transform.
-            Self::Normal(scale, mean, deviation) => {
-                let radius = libm::sqrt(-2.0 * libm::log(1.0 - dice.share(0)));
-                scale.value(
-                    mean + deviation * radius * libm::cos(std::f64::consts::TAU * dice.share(1)),
-                )
+            Self::Uniform(kind, low, high) => kind.value(low + random.fraction(0) * (high - low)),
+            Self::LogUniform(kind, low, high) => {
+                kind.value(low * libm::pow(high / low, random.fraction(0)))
+            }
+            Self::Normal(kind, mean, deviation) => {
+                // The Box-Muller transform.
+                let radius = libm::sqrt(-2.0 * libm::log(1.0 - random.fraction(0)));
+                let angle = std::f64::consts::TAU * random.fraction(1);
+                kind.value(mean + deviation * radius * libm::cos(angle))
             }
             Self::Failures { .. } => Json::Null,
         }
     }
 }
 
-/// Two numbers, or two times.
-fn figures(given: [Dynamic; 2]) -> Result<(Scale, f64, f64)> {
+/// Reads the two parameters of a distribution, which are two numbers or two times.
+fn read_parameters(first: Dynamic, second: Dynamic) -> Result<(ValueKind, [f64; 2])> {
     #[derive(Deserialize)]
     #[serde(untagged)]
-    enum Figures {
-        Whole([i64; 2]),
-        Real([f64; 2]),
-        Time([String; 2]),
+    enum Parameters {
+        Integers([i64; 2]),
+        Reals([f64; 2]),
+        Times([String; 2]),
     }
-    match Figures::deserialize(to_json(&Array::from(given).into())?) {
-        Ok(Figures::Whole([first, second])) => Ok((Scale::Whole, first as f64, second as f64)),
-        Ok(Figures::Real([first, second])) => Ok((Scale::Real, first, second)),
-        Ok(Figures::Time([first, second])) => Ok((
-            Scale::Time,
-            parse_time(&first)? as f64,
-            parse_time(&second)? as f64,
-        )),
-        Err(_) => Err(Error::new(
-            "a distribution takes two numbers, or two times such as \"30 s\"",
-        )),
+
+    let both = Dynamic::from(vec![first, second]);
+    match Parameters::deserialize(to_json(&both)?) {
+        Ok(Parameters::Integers(integers)) => {
+            Ok((ValueKind::Integer, integers.map(|integer| integer as f64)))
+        }
+        Ok(Parameters::Reals(reals)) => Ok((ValueKind::Real, reals)),
+        Ok(Parameters::Times([first, second])) => {
+            let nanoseconds = [parse_time(&first)? as f64, parse_time(&second)? as f64];
+            Ok((ValueKind::Time, nanoseconds))
+        }
+        Err(_) => refuse!("a distribution takes two numbers, or two times such as \"30 s\""),
     }
 }
 
-fn values(list: Array) -> Result<Vec<Json>> {
+fn read_values(list: &Array) -> Result<Vec<Json>> {
     if list.is_empty() {
         refuse!("the list of values is empty");
     }
     list.iter().map(to_json).collect()
 }
 
+fn grid(list: Array) -> Result<Spread> {
+    Ok(Spread::Grid(read_values(&list)?))
+}
+
+fn one_of(list: Array) -> Result<Spread> {
+    Ok(Spread::OneOf(read_values(&list)?))
+}
+
+fn any_failure(under: Option<&str>) -> Spread {
+    Spread::Failures {
+        under: under.map(String::from),
+        is_grid: false,
+    }
+}
+
+fn uniform(low: Dynamic, high: Dynamic) -> Result<Spread> {
+    match read_parameters(low, high)? {
+        (kind, [low, high]) if low <= high => Ok(Spread::Uniform(kind, low, high)),
+        _ => refuse!("`uniform` takes the least value first"),
+    }
+}
+
+fn log_uniform(low: Dynamic, high: Dynamic) -> Result<Spread> {
+    match read_parameters(low, high)? {
+        (kind, [low, high]) if 0.0 < low && low <= high => Ok(Spread::LogUniform(kind, low, high)),
+        _ => refuse!("`log_uniform` takes two values above zero, the least first"),
+    }
+}
+
+fn normal(mean: Dynamic, deviation: Dynamic) -> Result<Spread> {
+    match read_parameters(mean, deviation)? {
+        (kind, [mean, deviation]) if deviation >= 0.0 => Ok(Spread::Normal(kind, mean, deviation)),
+        _ => refuse!("a standard deviation cannot be negative"),
+    }
+}
+
+/// Registers the script functions that make spreads.
 pub fn register(engine: &mut Engine) {
     engine
         .register_type_with_name::<Spread>("Spread")
-        .register_fn("grid", |list: Array| {
-            throwing(|| Ok(Spread::Grid(values(list)?)))
+        .register_fn("grid", |list: Array| throwing(|| grid(list)))
+        .register_fn("one_of", |list: Array| throwing(|| one_of(list)))
+        .register_fn("any_failure", || any_failure(None))
+        .register_fn("any_failure", |under: &str| any_failure(Some(under)))
+        .register_fn("uniform", |low: Dynamic, high: Dynamic| {
+            throwing(|| uniform(low, high))
         })
-        .register_fn("one_of", |list: Array| {
-            throwing(|| Ok(Spread::OneOf(values(list)?)))
-        })
-        .register_fn("any_failure", || Spread::Failures {
-            under: None,
-            is_grid: false,
-        })
-        .register_fn("any_failure", |under: &str| Spread::Failures {
-            under: Some(under.into()),
-            is_grid: false,
-        })
-        .register_fn("uniform", |from: Dynamic, to: Dynamic| {
-            throwing(|| match figures([from, to])? {
-                (scale, from, to) if from <= to => Ok(Spread::Uniform(scale, from, to)),
-                _ => refuse!("`uniform` takes the least value first"),
-            })
-        })
-        .register_fn("log_uniform", |from: Dynamic, to: Dynamic| {
-            throwing(|| match figures([from, to])? {
-                (scale, from, to) if 0.0 < from && from <= to => {
-                    Ok(Spread::LogUniform(scale, from, to))
-                }
-                _ => refuse!("`log_uniform` takes two values above zero, the least first"),
-            })
+        .register_fn("log_uniform", |low: Dynamic, high: Dynamic| {
+            throwing(|| log_uniform(low, high))
         })
         .register_fn("normal", |mean: Dynamic, deviation: Dynamic| {
-            throwing(|| match figures([mean, deviation])? {
-                (scale, mean, deviation @ 0.0..) => Ok(Spread::Normal(scale, mean, deviation)),
-                _ => refuse!("a standard deviation cannot be negative"),
-            })
+            throwing(|| normal(mean, deviation))
         });
 }
 
@@ -217,47 +224,58 @@ pub fn register(engine: &mut Engine) {
 mod tests {
     use super::*;
 
-    /// The mean and the standard deviation of 20,000 draws, and their least and most.
-    fn moments(spread: &Spread, map: fn(f64) -> f64) -> [f64; 4] {
-        let all = Vec::from_iter((0..20_000).map(|seed| {
-            map(spread
-                .value(&Dice::new(seed, "x"), &mut 0)
-                .as_f64()
-                .unwrap())
-        }));
-        let mean = all.iter().sum::<f64>() / all.len() as f64;
-        let variance = all.iter().map(|it| (it - mean).powi(2)).sum::<f64>() / all.len() as f64;
-        [
-            mean,
-            variance.sqrt(),
-            all.iter().copied().fold(f64::MAX, f64::min),
-            all.iter().copied().fold(f64::MIN, f64::max),
-        ]
+    fn sample(spread: &Spread) -> Vec<f64> {
+        let draw = |seed| spread.draw(&RandomNumbers::new(seed, "x"), &mut 0);
+        (0..20_000)
+            .map(|seed| draw(seed).as_f64().unwrap())
+            .collect()
+    }
+
+    #[track_caller]
+    fn assert_near(found: f64, expected: f64) {
+        assert!((found - expected).abs() < 0.04, "{found} is not {expected}");
+    }
+
+    #[track_caller]
+    fn assert_mean_and_deviation(values: &[f64], expected_mean: f64, expected_deviation: f64) {
+        let count = values.len() as f64;
+        let mean = values.iter().sum::<f64>() / count;
+        let squares = values.iter().map(|value| (value - mean).powi(2));
+        assert_near(mean, expected_mean);
+        assert_near((squares.sum::<f64>() / count).sqrt(), expected_deviation);
+    }
+
+    #[track_caller]
+    fn assert_range(values: &[f64], low: f64, high: f64) {
+        assert_near(values.iter().copied().fold(f64::MAX, f64::min), low);
+        assert_near(values.iter().copied().fold(f64::MIN, f64::max), high);
     }
 
     #[test]
-    fn each_distribution_has_its_moments() {
-        let near = |found: &[f64], expected: &[f64]| {
-            found
-                .iter()
-                .zip(expected)
-                .all(|(a, b)| (a - b).abs() < 0.04)
-        };
-        assert!(near(
-            &moments(&Spread::Normal(Scale::Real, 5.0, 2.0), |it| it),
-            &[5.0, 2.0]
-        ));
-        assert!(near(
-            &moments(&Spread::Uniform(Scale::Real, -1.0, 5.0), |it| it),
-            &[2.0, 3_f64.sqrt(), -1.0, 5.0]
-        ));
-        assert!(near(
-            &moments(&Spread::Uniform(Scale::Whole, 1.0, 6.0), |it| it),
-            &[3.5, 1.708, 1.0, 6.0]
-        ));
-        assert!(near(
-            &moments(&Spread::LogUniform(Scale::Real, 1.0, 1e6), f64::log10),
-            &[3.0, 3_f64.sqrt(), 0.0, 6.0]
-        ));
+    fn a_normal_distribution_has_its_mean_and_deviation() {
+        let values = sample(&Spread::Normal(ValueKind::Real, 5.0, 2.0));
+        assert_mean_and_deviation(&values, 5.0, 2.0);
+    }
+
+    #[test]
+    fn uniform_reals_fill_their_range_evenly() {
+        let values = sample(&Spread::Uniform(ValueKind::Real, -1.0, 5.0));
+        assert_mean_and_deviation(&values, 2.0, 3_f64.sqrt());
+        assert_range(&values, -1.0, 5.0);
+    }
+
+    #[test]
+    fn uniform_integers_include_both_bounds() {
+        let values = sample(&Spread::Uniform(ValueKind::Integer, 1.0, 6.0));
+        assert_mean_and_deviation(&values, 3.5, 1.708);
+        assert_range(&values, 1.0, 6.0);
+    }
+
+    #[test]
+    fn a_log_uniform_distribution_has_uniform_logarithms() {
+        let values = sample(&Spread::LogUniform(ValueKind::Real, 1.0, 1e6));
+        let logarithms: Vec<f64> = values.into_iter().map(f64::log10).collect();
+        assert_mean_and_deviation(&logarithms, 3.0, 3_f64.sqrt());
+        assert_range(&logarithms, 0.0, 6.0);
     }
 }

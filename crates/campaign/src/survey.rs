@@ -1,251 +1,296 @@
-//! A look at the craft before any run: what it can suffer, whether the campaign fits it, and which files it reads.
+//! Builds a campaign's craft before any run is flown, to check that the campaign fits the craft.
+//!
+//! The survey also finds what the runs need to know of the craft: its failure modes, the words in
+//! which a bit can be flipped, and the files that it reads. Parameters can change all three, so
+//! the craft is built in several *variants*, with different values of the parameters.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::sync::Arc;
 
+use flatsat_base::{Error, Result, files, refuse};
+use flatsat_executive::Craft;
+use flatsat_executive::failures::{Words, add_fault, failures};
+use flatsat_validate::{Validation, prepare};
 use serde_json::Value as Json;
 
-use super::Options;
-use super::definition::{Definition, Fault, Harm, Measure};
-use super::flights::Quiet;
-use super::inputs::{Inputs, as_list, as_text, spell};
-use super::record::VERSION;
-use super::spread::Spread;
-use flatsat_base::refuse;
-use flatsat_base::{Error, Result, files};
-use flatsat_debug as debug;
-use flatsat_executive::Craft;
-use flatsat_executive::failures::{Words, failures};
-use flatsat_validate::{Validation, prepare};
+use crate::Options;
+use crate::definition::{Definition, FaultSpread, FaultTarget, Measure};
+use crate::inputs::{Inputs, as_list, as_text, format_fault};
+use crate::quiet_console::QuietConsole;
+use crate::record::FORMAT_VERSION;
+use crate::spread::Spread;
 
-/// Values of one input with which the craft is built, in case they bring in other files.
+/// The most further values of one parameter with which the craft is built, and the most further
+/// variants that are kept.
 const MAX_VARIANTS: usize = 16;
 
-/// Values of one part of a fault that are tried.
-const MAX_TRIED: usize = 1_000;
+/// The most values that are tried for each part of a fault: its target, time and duration.
+const MAX_TRIED_VALUES: usize = 1_000;
 
+/// The hexadecimal digits of the hash that are kept as the campaign's identity.
+const IDENTITY_DIGITS: usize = 16;
+
+/// What is known of a campaign's craft before any run.
 pub struct Survey {
+    /// A hash of everything that decides the campaign's results.
     pub identity: String,
-    /// The SHA-256 of each that the runs are known to read.
+    /// The SHA-256 of each file that the runs are known to read.
     pub files: BTreeMap<PathBuf, String>,
-    /// For each `flip`.
-    pub words: BTreeMap<String, Words>,
+    /// The words that each `flip` can hit, by the text of the `flip`.
+    pub flip_targets: BTreeMap<String, Words>,
 }
 
-fn first(spread: &Spread) -> Json {
-    spread.examples().into_iter().next().unwrap_or_default()
+impl Survey {
+    /// Checks the definition, and replaces each `any_failure` and `every_failure` in it by the
+    /// craft's failure modes.
+    pub fn new(definition: &mut Definition, options: &Options) -> Result<Self> {
+        let mut script_hashes = Vec::new();
+        for script in &definition.scripts {
+            script_hashes.push(files::sha256(script)?);
+        }
+        let mut variants = Variants::build(definition, options)?;
+
+        let mut flip_targets = BTreeMap::new();
+        for fault in &mut definition.faults {
+            variants.list_failure_modes(&mut fault.target)?;
+            variants.check_fault(fault, &mut flip_targets)?;
+        }
+        for (name, measure) in &definition.measures {
+            let checked = variants.inspect(|craft| check_measure(measure, craft));
+            checked.map_err(|error| error.about(format!("the measure `{name}`")))?;
+        }
+
+        // The identity has the hashes in their order, so that two files cannot change places. It
+        // has no paths, as they differ from one machine to the next.
+        let mut hashes = script_hashes;
+        hashes.extend(variants.file_hashes.iter().map(|(_, hash)| hash.clone()));
+        Ok(Self {
+            identity: identity(definition, options, &hashes)?,
+            files: variants.file_hashes.into_iter().collect(),
+            flip_targets,
+        })
+    }
+
+    /// A file of this run's craft that has changed since the survey, if there is one.
+    pub fn changed_file_of(&self, validation: &Validation) -> Result<Option<PathBuf>> {
+        for (file, hash) in validation.file_hashes()? {
+            if self
+                .files
+                .get(&file)
+                .is_some_and(|surveyed| *surveyed != hash)
+            {
+                return Ok(Some(file));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Any file of the survey that has changed or gone since, if there is one.
+    pub fn any_changed_file(&self) -> Option<PathBuf> {
+        for (file, hash) in &self.files {
+            if files::sha256(file).as_ref() != Ok(hash) {
+                return Some(file.clone());
+            }
+        }
+        None
+    }
 }
 
-/// Flights with no faults: one with each input's first value, and then each with one of them changed.
-fn variants(definition: &Definition) -> Result<Vec<Inputs>> {
-    let Some(sequences) = definition.sequences.listed() else {
-        refuse!("`sequences` are names, a `grid` or `one_of`")
-    };
-    let firsts = |spreads: &BTreeMap<String, Spread>| {
-        spreads
-            .iter()
-            .map(|(name, it)| (name.clone(), first(it)))
-            .collect()
-    };
-    let (set, poke) = (firsts(&definition.set), firsts(&definition.poke));
-    let base = Inputs {
-        sequences: as_list(&sequences[0]),
-        set,
-        poke,
-        ..Inputs::default()
-    };
-    let mut all = Vec::from_iter(sequences.iter().map(|it| Inputs {
-        sequences: as_list(it),
-        ..base.clone()
-    }));
-    for (name, spread) in &definition.set {
-        for value in spread.examples().into_iter().skip(1).take(MAX_VARIANTS) {
-            all.push_mut(base.clone()).set.insert(name.clone(), value);
+/// Stored results are matched to their campaign by this hash, so its layout must not change.
+fn identity(definition: &Definition, options: &Options, file_hashes: &[String]) -> Result<String> {
+    let flight = &definition.flight;
+    let start = flight.start.map(|date| date.to_string());
+    let epoch = flight.epoch.map(|date| date.to_string());
+    let hashed = (
+        env!("CARGO_PKG_VERSION"),
+        FORMAT_VERSION,
+        definition,
+        (flight.duration, start, epoch),
+        &options.parameters,
+        file_hashes,
+    );
+    let json = serde_json::to_vec(&hashed).map_err(|cause| Error::new(cause.to_string()))?;
+    Ok(files::sha256_of(&json)[..IDENTITY_DIGITS].into())
+}
+
+fn check_measure(measure: &Measure, craft: &Craft) -> Result<()> {
+    let path = measure.path();
+    let handle = craft.handle(path)?;
+    let is_array = craft.machine.variable(handle).length.is_some() && handle.index().is_none();
+    if is_array && measure.is_extreme() {
+        refuse!("`{path}` is an array: give an index");
+    }
+    Ok(())
+}
+
+fn first_examples(spreads: &BTreeMap<String, Spread>) -> BTreeMap<String, Json> {
+    let first = |(name, spread): (&String, &Spread)| (name.clone(), spread.first_example());
+    spreads.iter().map(first).collect()
+}
+
+/// The craft, built with various values of its parameters.
+#[derive(Default)]
+struct Variants {
+    crafts: Vec<Validation>,
+    /// The SHA-256 of each file of each build, in the order of the builds.
+    file_hashes: Vec<(PathBuf, String)>,
+    input_warnings: BTreeSet<String>,
+}
+
+impl Variants {
+    /// Builds the flight with the first value of each input, and then with one input changed at a
+    /// time.
+    fn build(definition: &Definition, options: &Options) -> Result<Self> {
+        let Some(sequence_choices) = definition.sequences.listed_values() else {
+            refuse!("`sequences` are names, a `grid` or `one_of`")
+        };
+        let first_inputs = Inputs {
+            sequences: as_list(&sequence_choices[0]),
+            set: first_examples(&definition.set),
+            poke: first_examples(&definition.poke),
+            ..Inputs::default()
+        };
+        let build = |inputs: &Inputs| {
+            let console = QuietConsole::new(&options.environment.console, None, 1);
+            let spec = definition.flight_spec(inputs, options);
+            let environment = options.environment.with_console(console.clone());
+            let craft = prepare(&spec, environment, flatsat_debug::register)?;
+            Ok::<_, Error>((craft, console))
+        };
+
+        let mut variants = Self::default();
+        for sequences in sequence_choices {
+            let inputs = Inputs {
+                sequences: as_list(sequences),
+                ..first_inputs.clone()
+            };
+            let (craft, console) = build(&inputs)?;
+            variants.note_files_and_warnings(&craft, &console)?;
+            // Other sequences fly on the same craft, so only the first is kept.
+            if variants.crafts.is_empty() {
+                variants.crafts.push(craft);
+            }
+        }
+        for (name, spread) in &definition.set {
+            for value in spread.examples().into_iter().skip(1).take(MAX_VARIANTS) {
+                let mut inputs = first_inputs.clone();
+                inputs.set.insert(name.clone(), value);
+                // A value that the craft refuses is an error only in the runs that have it.
+                let Ok((craft, console)) = build(&inputs) else {
+                    continue;
+                };
+                variants.note_files_and_warnings(&craft, &console)?;
+                if variants.crafts.len() <= MAX_VARIANTS {
+                    variants.crafts.push(craft);
+                }
+            }
+        }
+        for warning in &variants.input_warnings {
+            options.environment.console.warn(warning);
+        }
+        Ok(variants)
+    }
+
+    fn note_files_and_warnings(
+        &mut self,
+        craft: &Validation,
+        console: &QuietConsole,
+    ) -> Result<()> {
+        self.input_warnings
+            .extend(console.input_warnings.lock().drain(..));
+        self.file_hashes.extend(craft.file_hashes()?);
+        Ok(())
+    }
+
+    /// Calls `look` on each variant, and returns the results that are not errors. If all are
+    /// errors, it returns the first.
+    fn inspect<T>(&self, look: impl Fn(&Craft) -> Result<T>) -> Result<Vec<T>> {
+        let look_at = |variant: &Validation| look(&variant.simulation.craft);
+        let results: Vec<Result<T>> = self.crafts.iter().map(look_at).collect();
+        if results.iter().any(Result::is_ok) {
+            Ok(results.into_iter().flatten().collect())
+        } else {
+            results.into_iter().collect()
         }
     }
-    Ok(all)
-}
 
-/// What it gives for each of the crafts for which it can. It fails only if it does for all.
-fn on_any<T>(crafts: &[Validation], look: impl Fn(&Craft) -> Result<T>) -> Result<Vec<T>> {
-    let all = Vec::from_iter(crafts.iter().map(|craft| look(&craft.simulation.craft)));
-    if all.iter().any(Result::is_ok) {
-        Ok(all.into_iter().flatten().collect())
-    } else {
-        all.into_iter().collect()
-    }
-}
-
-/// Lists the failure modes that it asks for, and checks that the craft can suffer it.
-fn fit(
-    Fault {
-        harm, at, clears, ..
-    }: &mut Fault,
-    crafts: &mut [Validation],
-    words: &mut BTreeMap<String, Words>,
-) -> Result<()> {
-    if let Harm::Fault(Spread::Failures { under, is_grid }) = harm {
-        let (declared, mut seen) = (
-            on_any(crafts, |craft| failures(craft, under.as_deref()))?,
-            BTreeSet::new(),
-        );
-        let paths = declared.into_iter().flatten().map(|it| it.path);
-        let modes = Vec::from_iter(
-            paths
-                .filter(|path| seen.insert(path.clone()))
-                .map(Json::from),
-        );
+    /// If the target stands for the craft's failure modes, replaces it by a list of the modes that
+    /// any variant declares.
+    fn list_failure_modes(&self, target: &mut FaultTarget) -> Result<()> {
+        let FaultTarget::Named(Spread::Failures { under, is_grid }) = target else {
+            return Ok(());
+        };
+        let declared = self.inspect(|craft| failures(craft, under.as_deref()))?;
+        let mut seen = BTreeSet::new();
+        let mut modes = Vec::new();
+        for failure in declared.into_iter().flatten() {
+            if seen.insert(failure.path.clone()) {
+                modes.push(Json::from(failure.path));
+            }
+        }
         if modes.is_empty() {
-            refuse!(
-                "{} declares no failure mode",
-                under
-                    .as_ref()
-                    .map_or("the craft".into(), |name| format!("`{name}`"))
-            );
+            match under {
+                Some(name) => refuse!("`{name}` declares no failure mode"),
+                None => refuse!("the craft declares no failure mode"),
+            }
         }
-        *harm = Harm::Fault(if *is_grid {
+        let spread = if *is_grid {
             Spread::Grid(modes)
         } else {
             Spread::OneOf(modes)
-        });
+        };
+        *target = FaultTarget::Named(spread);
+        Ok(())
     }
-    let harms = match harm {
-        Harm::Fault(what) => Vec::from_iter(what.examples().iter().map(as_text)),
-        Harm::Flip(target) => {
-            let own = words
-                .entry(target.clone())
-                .insert_entry(on_any(crafts, |craft| Words::new(craft, target))?.swap_remove(0));
-            vec![format!("{}.bit0", own.get().word(0).0)]
+
+    /// Tries examples of a fault on the craft, changing one part of the fault at a time. For a bit
+    /// flip, it also adds the words that can be hit to `flip_targets`.
+    fn check_fault(
+        &mut self,
+        fault: &FaultSpread,
+        flip_targets: &mut BTreeMap<String, Words>,
+    ) -> Result<()> {
+        let targets: Vec<String> = match &fault.target {
+            FaultTarget::Named(names) => names.examples().iter().map(as_text).collect(),
+            FaultTarget::BitFlip(target) => {
+                let words = self
+                    .inspect(|craft| Words::new(craft, target))?
+                    .swap_remove(0);
+                let (first_word, _) = words.word(0);
+                let first_bit = format!("{first_word}.bit0");
+                flip_targets.insert(target.clone(), words);
+                vec![first_bit]
+            }
+        };
+        let first_time = fault.at.first_example();
+        let first_clears = fault.clears.as_ref().map(Spread::first_example);
+        for target in targets.iter().take(MAX_TRIED_VALUES) {
+            self.try_fault(&format_fault(target, &first_time, first_clears.as_ref()))?;
         }
-    };
-    let (time, remedy) = (first(at), clears.as_ref().map(first));
-    let of_harms = harms
-        .iter()
-        .take(MAX_TRIED)
-        .map(|what| spell(what, &time, remedy.as_ref()));
-    let of_times = at
-        .examples()
-        .into_iter()
-        .take(MAX_TRIED)
-        .map(|at| spell(&harms[0], &at, remedy.as_ref()));
-    let of_remedies = clears
-        .iter()
-        .flat_map(Spread::examples)
-        .take(MAX_TRIED)
-        .map(|it| spell(&harms[0], &time, Some(&it)));
-    // What only some values of a parameter have is an error in the runs that lack it.
-    let suffered = |fault: String| {
+        for time in fault.at.examples().iter().take(MAX_TRIED_VALUES) {
+            self.try_fault(&format_fault(&targets[0], time, first_clears.as_ref()))?;
+        }
+        if let Some(durations) = &fault.clears {
+            for clears in durations.examples().iter().take(MAX_TRIED_VALUES) {
+                self.try_fault(&format_fault(&targets[0], &first_time, Some(clears)))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses a fault that no variant takes. A fault that only some variants take is an error in
+    /// the runs of the others.
+    fn try_fault(&mut self, fault: &str) -> Result<()> {
         let mut first_error = None;
-        for craft in crafts.iter_mut() {
-            match flatsat_executive::failures::add_fault(&mut craft.simulation, &fault) {
+        for variant in &mut self.crafts {
+            match add_fault(&mut variant.simulation, fault) {
                 Ok(()) => return Ok(()),
                 Err(error) => first_error = first_error.or(Some(error)),
             }
         }
-        first_error.map_or(Ok(()), Err)
-    };
-    of_harms
-        .chain(of_times)
-        .chain(of_remedies)
-        .try_for_each(suffered)
-}
-
-impl Survey {
-    pub fn make(definition: &mut Definition, options: &Options) -> Result<Self> {
-        Self::look(definition, options).map_err(|error| definition.blame(error))
-    }
-
-    fn look(definition: &mut Definition, options: &Options) -> Result<Self> {
-        let (mut crafts, mut words, mut files) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
-        // In their order, so that two files cannot change places. Their paths differ from one machine to the next.
-        let mut hashes = definition
-            .scripts
-            .iter()
-            .map(|file| files::sha256(file))
-            .collect::<Result<Vec<_>>>()?;
-        let mut warnings = BTreeSet::new();
-        for (position, inputs) in variants(definition)?.iter().enumerate() {
-            let console = Arc::new(Quiet::new(&options.environment.console, None, 1));
-            match prepare(
-                &definition.request(inputs, options),
-                options.environment.with_console(console.clone()),
-                debug::register,
-            ) {
-                Ok(craft) => {
-                    warnings.extend(console.input_warnings.lock().drain(..));
-                    let own = craft.hashes()?;
-                    hashes.extend(own.iter().map(|(_, hash)| hash.clone()));
-                    files.extend(own);
-                    // Another sequence makes no other craft.
-                    let is_other =
-                        position == 0 || position >= definition.sequences.examples().len();
-                    crafts.extend((is_other && crafts.len() <= MAX_VARIANTS).then_some(craft));
-                }
-                // A value that the craft refuses is an error in the runs that have it.
-                Err(_) if position >= definition.sequences.examples().len() => {}
-                Err(error) => return Err(error),
-            }
+        match first_error {
+            Some(error) => Err(error),
+            None => Ok(()),
         }
-        for warning in &warnings {
-            options.environment.console.warn(warning);
-        }
-        definition
-            .faults
-            .iter_mut()
-            .try_for_each(|fault| fit(fault, &mut crafts, &mut words))?;
-        for (name, measure) in &definition.measures {
-            let path = measure.path();
-            let check = |craft: &Craft| {
-                let handle = craft.handle(path)?;
-                let is_array =
-                    craft.machine.variable(handle).length.is_some() && handle.index().is_none();
-                if is_array && !matches!(measure, Measure::Last(_)) {
-                    refuse!("`{path}` is an array: give an index");
-                }
-                Ok(())
-            };
-            on_any(&crafts, check).map_err(|error| error.about(format!("the measure `{name}`")))?;
-        }
-        let base = &definition.base;
-        let flight = (
-            base.duration,
-            base.start.map(|it| it.to_string()),
-            base.epoch.map(|it| it.to_string()),
-        );
-        let all = (
-            env!("CARGO_PKG_VERSION"),
-            VERSION,
-            &*definition,
-            flight,
-            &options.parameters,
-            hashes,
-        );
-        let all = serde_json::to_vec(&all).map_err(|cause| Error::new(cause.to_string()))?;
-        Ok(Self {
-            identity: files::sha256_of(&all)[..16].into(),
-            files,
-            words,
-        })
-    }
-
-    /// Names a file of a craft that is not as it was.
-    pub fn changed_file(&self, craft: &Validation) -> Result<Option<PathBuf>> {
-        let differs = |(file, hash): &(PathBuf, String)| {
-            self.files.get(file).is_some_and(|known| known != hash)
-        };
-        Ok(craft
-            .hashes()?
-            .into_iter()
-            .find(differs)
-            .map(|(file, _)| file))
-    }
-
-    /// Names any of its files that is not as it was.
-    pub fn any_changed_file(&self) -> Option<PathBuf> {
-        self.files
-            .iter()
-            .find(|(file, hash)| files::sha256(file).as_ref() != Ok(hash))
-            .map(|(file, _)| file.clone())
     }
 }

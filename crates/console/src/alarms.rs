@@ -14,7 +14,7 @@ pub fn count(desk: &Desk, simulation: &Simulation) -> Result<usize> {
     let notices = desk
         .transcript
         .notices_up_to(simulation.since_zero(simulation.now()));
-    Ok(notices.len() + progress::violations(simulation, &desk.flight, 0)?.0)
+    Ok(notices.len() + progress::violations(simulation, &desk.flight, 0)?.total)
 }
 
 pub fn alarms(
@@ -27,10 +27,13 @@ pub fn alarms(
     let notices = desk
         .transcript
         .notices_up_to(simulation.since_zero(simulation.now()));
-    let (broken, violations) = progress::violations(simulation, &desk.flight, count)?;
+    let progress::LatestViolations {
+        total: broken,
+        violations,
+    } = progress::violations(simulation, &desk.flight, count)?;
     let of_rules = violations.iter().map(|it| {
         json!({
-            "kind": "rule", "name": it.rule, "start": it.start.0, "end": (!it.open).then_some(it.end.0),
+            "kind": "rule", "name": it.rule, "start": it.start.nanoseconds, "end": (!it.open).then_some(it.end.nanoseconds),
             "message": it.message, "file": it.file, "line": it.line,
         })
     });

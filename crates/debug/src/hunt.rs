@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,13 +12,14 @@ use serde::Serialize;
 
 use super::cause::{Account, Source, follow};
 use super::listed::{Executed, recent};
-use flatsat_base::time::{NEVER, Nanos, Period, exact_seconds};
+use flatsat_base::time::{MAX_TIME, Nanos, Period, exact_seconds};
 use flatsat_base::{Error, Result};
 use flatsat_executive::checkpoint;
 use flatsat_executive::subscriptions::Monitor;
 use flatsat_executive::subscriptions::{Action, MonitorInput, Reading, SubscriptionId, Trigger};
 use flatsat_executive::{
-    Callback, DEFAULT_BUDGET, DEFAULT_PERIOD, Simulation, halt_quietly, with_values,
+    Callback, DEFAULT_BUDGET, DEFAULT_PERIOD, Leg, Simulation, Supervisor, halt_quietly,
+    run_in_legs, with_values,
 };
 use flatsat_kernel::{Addresses, Cause, Entry, Handle, Interest, Value};
 
@@ -26,7 +28,7 @@ pub struct Request<'a> {
     pub when: &'a str,
     /// How often to sample what cannot be watched.
     pub every: Period,
-    /// `None` hunts to the end of the craft's flight.
+    /// How long to hunt in a craft that has no flight. A flight is hunted to its end.
     pub duration: Option<Nanos>,
     /// How many instructions to list before the one that is found.
     pub earlier: usize,
@@ -68,6 +70,67 @@ struct Hunter<'a> {
     /// That monitor has stopped the run.
     has_stopped: Arc<AtomicBool>,
     is_halted: bool,
+}
+
+/// The part of a hunt that runs the craft forwards until the expression is true.
+struct Search<'a, 'b> {
+    hunter: &'a mut Hunter<'b>,
+    sampling_period: Period,
+    start: Nanos,
+    leg_start: Nanos,
+    last_false: Option<Nanos>,
+}
+
+impl Search<'_, '_> {
+    /// The first instant after the start of the leg at which a sample is due.
+    fn next_sample(&self) -> Nanos {
+        let samples_taken = self
+            .sampling_period
+            .ticks_before(self.leg_start + 1 - self.start);
+        self.start
+            .saturating_add(self.sampling_period.time_of(samples_taken))
+    }
+}
+
+impl Supervisor for Search<'_, '_> {
+    fn simulations(&mut self) -> impl Iterator<Item = &mut Simulation> {
+        std::iter::once(&mut *self.hunter.simulation)
+    }
+
+    fn plan_leg(&mut self, limit: Option<i64>) -> Result<Option<i64>> {
+        if self.hunter.holds()? || self.hunter.is_halted {
+            return Ok(None);
+        }
+        let Some(limit) = limit else {
+            return Ok(None);
+        };
+        self.hunter.watch()?;
+        self.leg_start = self.hunter.simulation.now();
+        if self.hunter.sampled.is_empty() {
+            return Ok(Some(limit));
+        }
+        let next_sample = self.next_sample().min(MAX_TIME);
+        Ok(Some(
+            limit.min(self.hunter.simulation.since_zero(next_sample)),
+        ))
+    }
+
+    fn review_leg(&mut self, leg: Result<Leg>) -> Result<ControlFlow<()>> {
+        let leg = leg?;
+        let hunter = &mut *self.hunter;
+        hunter.simulation.check_interrupt()?;
+        let is_halted_by_other =
+            leg.is_halted && !hunter.has_stopped.swap(false, Ordering::Relaxed);
+        hunter.is_halted = is_halted_by_other || hunter.simulation.is_flight_stopped()?;
+
+        // If all that the expression reads is watched, it was false until the leg's last instant.
+        let mut last_false = self.leg_start;
+        if hunter.sampled.is_empty() {
+            last_false = last_false.max(hunter.simulation.now().saturating_sub(1));
+        }
+        self.last_false = Some(last_false);
+        Ok(ControlFlow::Continue(()))
+    }
 }
 
 const TIME: &str = "now()";
@@ -248,40 +311,22 @@ impl Hunter<'_> {
         Ok(())
     }
 
-    /// Runs until the expression is true or the hunt is over. Gives the last instant at which it was seen false.
+    /// Runs until the expression is true or the hunt is over. Returns the last instant at which it
+    /// was seen to be false.
     fn search(&mut self, request: &Request) -> Result<Option<Nanos>> {
-        let (start, mut last_false) = (self.simulation.now(), None);
-        let end = request.duration.map_or(NEVER, |duration| start + duration);
-        while !self.holds()? {
-            let now = self.simulation.now();
-            let Some(next_look) = self
-                .simulation
-                .next_leg_end()?
-                .filter(|_| now < end && !self.is_halted)
-            else {
-                break;
-            };
-            let next_sample = start.saturating_add(
-                request
-                    .every
-                    .time_of(request.every.ticks_before(now + 1 - start)),
-            );
-            let is_watched = self.sampled.is_empty();
-            self.watch()?;
-            let is_there = self.simulation.run_for_script(
-                end.min(next_look)
-                    .min(if is_watched { NEVER } else { next_sample }),
-                None,
-            )?;
-            self.is_halted = !is_there && !self.has_stopped.swap(false, Ordering::Relaxed)
-                || self.simulation.is_flight_stopped()?;
-            last_false = Some(if is_watched {
-                now.max(self.simulation.now().saturating_sub(1))
-            } else {
-                now
-            });
-        }
-        Ok(last_false)
+        let start = self.simulation.now();
+        let end = request
+            .duration
+            .map(|duration| self.simulation.since_zero(start + duration));
+        let mut search = Search {
+            hunter: self,
+            sampling_period: request.every,
+            start,
+            leg_start: start,
+            last_false: None,
+        };
+        run_in_legs(&mut search, end)?;
+        Ok(search.last_false)
     }
 
     /// Finds an instant from `low` on after which the expression is true, and leaves the craft just after it.

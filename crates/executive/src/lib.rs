@@ -79,5 +79,6 @@ pub use scripting::{
 pub use simulation::driver::{DriverHandle, SequenceDriver};
 pub use simulation::peers::CosimPeers;
 pub use simulation::{
-    Console, Environment, Notice, Notices, RunOutcome, STEP_LIMIT, Settings, Simulation, TimeZero,
+    Console, Environment, Leg, Notice, Notices, RunOutcome, STEP_LIMIT, Settings, Simulation,
+    Supervisor, TimeZero, run_in_legs,
 };

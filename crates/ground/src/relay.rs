@@ -8,7 +8,7 @@ use super::links::{LinkEvent, Links};
 use flatsat_base::Result;
 use flatsat_executive::Console;
 use flatsat_formats::text::printable;
-use flatsat_validate::{Uplink, Validation};
+use flatsat_validate::{Uplink, UplinkReply, Validation};
 
 /// Carries packets between one flight and its links.
 pub struct Relay {
@@ -65,8 +65,8 @@ impl Relay {
     /// Returns a line for the operator on what became of the command.
     fn uplink_command(&mut self, packet: &[u8], sender: SocketAddr) -> Result<String> {
         let refusal = match self.uplink.command(packet)? {
-            Ok(command) => return Ok(format!("{sender} sent {command}")),
-            Err(refusal) => refusal,
+            UplinkReply::Accepted(command) => return Ok(format!("{sender} sent {command}")),
+            UplinkReply::Refused(refusal) => refusal,
         };
         // The refusal is a finding if the packet is no command of this craft at all.
         if refusal.is_finding() && self.links.drop_peer(sender) {

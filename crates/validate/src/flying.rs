@@ -1,218 +1,210 @@
-//! Flying a validation to its end, with the checkpoints that it leaves or resumes from.
+//! Flies a prepared flight to its end, and writes the files that it is to leave behind.
 
-use std::path::{Path, PathBuf};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
 
-use super::flight::Flight;
-use super::report::{Outcome, Report};
-use super::{FlightHandle, Validation, Waiver};
-use flatsat_base::refuse;
-use flatsat_base::time::{NEVER, Nanos};
+use flatsat_base::time::Nanos;
 use flatsat_base::{Error, Result};
-use flatsat_executive::checkpoint;
-use flatsat_executive::{SequenceDriver, Simulation};
+use flatsat_executive::{Leg, Simulation, Supervisor, checkpoint, run_in_legs};
 
-/// What a validation leaves behind, besides its report.
+use crate::flight::FlightOutcome;
+use crate::report::Report;
+use crate::testbed::with_flight;
+use crate::{FlightHandle, Time, Validation, resuming};
+
+/// The files that a flight is to leave behind, besides its report.
 #[derive(Default)]
-pub struct Keeping {
-    /// A checkpoint to resume from if it is there, and the time of flight after which it is written anew.
-    pub progress: Option<(PathBuf, Nanos)>,
-    /// A checkpoint of the end.
+pub struct SaveOptions {
+    /// A checkpoint from which the same flight resumes if its process is killed.
+    pub periodic: Option<PeriodicCheckpoint>,
+    /// Where to save a checkpoint of the end, for a later flight to go on
+    /// [`from`](crate::FlightSpec::from).
     pub end: Option<PathBuf>,
-    /// The log of inputs.
+    /// Where to save the log of all that was done to the craft from outside.
     pub inputs: Option<PathBuf>,
 }
 
-pub(super) fn with_flight<T>(
-    handle: &FlightHandle,
-    action: impl FnOnce(&mut Flight) -> T,
-) -> Result<T> {
-    handle
-        .with(|flight| Ok(action(flight)))?
-        .ok_or_else(|| Error::new("no sequence is being flown"))
+/// A checkpoint that is written again and again during a flight, and is removed at its end. If the
+/// file is there when the flight begins, the flight resumes from it.
+pub struct PeriodicCheckpoint {
+    /// Where the checkpoint is kept.
+    pub file: PathBuf,
+    /// The time of flight from one writing to the next.
+    pub period: Nanos,
 }
 
-fn report(
-    simulation: &mut Simulation,
-    handle: &FlightHandle,
-    waivers: Vec<Waiver>,
-) -> Result<Report> {
-    with_flight(handle, |flight| flight.clone())?.judged_with(simulation, waivers)
-}
-
-/// The report of the flight up to the craft's instant, with no waivers.
-pub fn report_so_far(simulation: &mut Simulation, handle: &FlightHandle) -> Result<Report> {
-    simulation.as_of_now(|simulation| {
-        let mut flight = with_flight(handle, |flight| flight.clone())?;
-        if flight.outcome == Outcome::Flown && !flight.is_over() {
-            flight.outcome = Outcome::Interrupted;
-        }
-        flight.judged_with(simulation, Vec::new())
-    })
-}
-
-/// Ends any flight where it is, and gives its report, with no waivers.
-pub fn end_flight(simulation: &mut Simulation, handle: &FlightHandle) -> Result<Option<Report>> {
-    if !handle.has_flight() {
-        return Ok(None);
+impl PeriodicCheckpoint {
+    /// The first time after `now` that is a whole number of periods after time zero.
+    fn next_time(&self, now: Time) -> Time {
+        let period = Time::try_from(self.period).unwrap_or(Time::MAX).max(1);
+        let periods = now.max(0) / period + 1;
+        periods.saturating_mul(period)
     }
-    with_flight(handle, |flight| flight.end_at(flight.now))?;
-    report(simulation, handle, Vec::new()).map(Some)
+}
+
+/// How far a flight has come.
+#[derive(Clone, Copy, Debug)]
+pub struct FlightProgress {
+    /// The time since time zero. It is 0 during the boot.
+    pub flown: Nanos,
+    /// How long the whole flight is likely to be. It may turn out to be longer.
+    pub expected: Nanos,
 }
 
 impl Validation {
-    /// For a flight that will have no report: shows the warnings that its planning gave.
-    pub fn show_warnings(&self) -> Result<()> {
-        let (simulation, handle) = (&self.simulation, &self.flight);
-        let warnings = with_flight(handle, |flight| flight.warnings.clone())?;
-        warnings
-            .iter()
-            .for_each(|warning| simulation.console.warn(&warning.to_string()));
-        Ok(())
+    /// Flies to the end, and returns the report.
+    pub fn fly(&mut self) -> Result<Report> {
+        self.fly_with(&SaveOptions::default(), &mut |_| {})
     }
 
-    /// Flies to the end. Before each leg `watch` is told how much has been flown, and how much is expected.
-    pub fn fly(
+    /// Like [`Validation::fly`], and also saves what `options` asks for. `on_progress` is called at
+    /// least once for each minute of flight.
+    pub fn fly_with(
         &mut self,
-        keeping: &Keeping,
-        watch: &mut dyn FnMut(Nanos, Nanos),
+        options: &SaveOptions,
+        on_progress: &mut dyn FnMut(FlightProgress),
     ) -> Result<Report> {
-        let handle = &self.flight.clone();
-        // They are read now, so that an edit during the flight is not taken for what was flown.
-        let has_page = with_flight(handle, |flight| flight.judge.plots.are_drawn)?;
-        let ingredients = if has_page {
-            self.ingredients()?
+        // The files are read now, so that an edit during the flight is not taken for what was
+        // flown.
+        let has_page = with_flight(&self.flight, |flight| flight.checker.plots.are_drawn)?;
+        let input_files = if has_page {
+            self.read_input_files()?
         } else {
             Vec::new()
         };
-        let simulation = &mut self.simulation;
-        if let Some((file, _)) = keeping.progress.as_ref().filter(|(file, _)| file.exists()) {
-            resume(simulation, handle, file)?;
+
+        if let Some(periodic) = &options.periodic
+            && periodic.file.exists()
+        {
+            resuming::resume(&mut self.simulation, &self.flight, &periodic.file)?;
         }
-        with_flight(handle, |flight| flight.is_handed_on = keeping.end.is_some())?;
-        if keeping.inputs.is_some() {
-            simulation.keep_inputs()?;
+        with_flight(&self.flight, |flight| {
+            flight.is_handed_on = options.end.is_some()
+        })?;
+        if options.inputs.is_some() {
+            self.simulation.keep_inputs()?;
         }
-        let expected = with_flight(handle, |flight| flight.expected_length())?;
-        let zero = simulation.zero();
-        let next_save =
-            |every: Nanos, now: Nanos| zero + (now.saturating_sub(zero) / every + 1) * every;
-        while let Some(until) = simulation.next_leg_end()? {
-            let flown = simulation.now().checked_sub(simulation.zero());
-            let until = if flown.is_some() {
-                until
-            } else {
-                until.min(simulation.zero())
-            };
-            watch(flown.unwrap_or(0), expected);
-            let save_at = keeping
-                .progress
-                .as_ref()
-                .map_or(NEVER, |(_, every)| next_save(*every, simulation.now()));
-            let outcome = match simulation.run_until(until.min(save_at)) {
-                Ok(_) if simulation.console.is_interrupted() => Some(Outcome::Interrupted),
-                Ok(_) => simulation
-                    .craft
-                    .breakpoint_hit
-                    .as_ref()
-                    .map(|hit| Outcome::Stopped(format!("a breakpoint: {hit}"))),
-                Err(error) if error.is_finding() => Some(Outcome::Stopped(error.to_string())),
-                Err(error) => return Err(error),
-            };
-            let is_due = outcome.as_ref().map_or(simulation.now() == save_at, |it| {
-                *it == Outcome::Interrupted
-            });
-            if is_due && let Some((file, _)) = &keeping.progress {
-                save_progress(simulation, handle, file)?;
-            }
-            outcome
-                .into_iter()
-                .try_for_each(|outcome| with_flight(handle, |flight| flight.outcome = outcome))?;
-        }
-        keep(simulation, handle, keeping)?;
-        let mut report = report(simulation, handle, self.waivers.clone())?;
-        report.ingredients = ingredients;
+
+        let mut supervisor = ValidationSupervisor {
+            simulation: &mut self.simulation,
+            flight: &self.flight,
+            periodic: options.periodic.as_ref(),
+            next_checkpoint: Time::MAX,
+            expected_length: with_flight(&self.flight, |flight| flight.expected_length())?,
+            on_progress,
+        };
+        run_in_legs(&mut supervisor, None)?;
+
+        let flight = with_flight(&self.flight, |flight| flight.clone())?;
+        self.save_files(options, &flight.outcome)?;
+        let mut report = flight.into_report(&mut self.simulation, &self.waivers)?;
+        report.input_files = input_files;
         Ok(report)
     }
+
+    /// Shows the warnings that planning has given. It is for a flight that will have no report.
+    pub fn show_warnings(&self) -> Result<()> {
+        for warning in with_flight(&self.flight, |flight| flight.warnings.clone())? {
+            self.simulation.console.warn(&warning.to_string());
+        }
+        Ok(())
+    }
+
+    fn save_files(&mut self, options: &SaveOptions, outcome: &FlightOutcome) -> Result<()> {
+        if let Some(file) = &options.inputs {
+            self.simulation.past()?.save_inputs(file)?;
+        }
+        if let Some(file) = &options.end {
+            if *outcome == FlightOutcome::Flown {
+                checkpoint::save(&mut self.simulation, file)?;
+            } else {
+                let warning = format!("{} was not written, as the run ended early", file.display());
+                self.simulation.console.warn(&warning);
+            }
+        }
+        // Only an interrupted flight has anything left to resume.
+        if let Some(PeriodicCheckpoint { file, .. }) = &options.periodic
+            && *outcome != FlightOutcome::Interrupted
+            && file.exists()
+        {
+            std::fs::remove_file(file).map_err(|cause| {
+                Error::new(format!("cannot remove {}: {cause}", file.display()))
+            })?;
+        }
+        Ok(())
+    }
 }
 
-/// Writes a checkpoint that a later run may resume from, and then remove.
-fn save_progress(simulation: &mut Simulation, handle: &FlightHandle, file: &Path) -> Result<()> {
-    with_flight(handle, |flight| flight.is_progress = Some(true))?;
-    let saved = checkpoint::save(simulation, file);
-    with_flight(handle, |flight| flight.is_progress = Some(false))?;
-    saved
+/// Between the legs of a flight: reports the progress, writes the periodic checkpoint, and notes
+/// why the flight has ended early, if it has.
+struct ValidationSupervisor<'a> {
+    simulation: &'a mut Simulation,
+    flight: &'a FlightHandle,
+    periodic: Option<&'a PeriodicCheckpoint>,
+    /// When the periodic checkpoint is next written.
+    next_checkpoint: Time,
+    expected_length: Nanos,
+    on_progress: &'a mut dyn FnMut(FlightProgress),
 }
 
-fn resume(simulation: &mut Simulation, handle: &FlightHandle, file: &Path) -> Result<()> {
-    let ((restored, saved), own) = (
-        handle.open_checkpoint(simulation, file)?,
-        with_flight(handle, |flight| flight.legacy.fingerprint.clone())?,
-    );
+impl ValidationSupervisor<'_> {
+    fn now(&self) -> Time {
+        self.simulation.since_zero(self.simulation.now())
+    }
 
-    let Some(saved) =
-        saved.filter(|flight| flight.is_progress.unwrap_or_else(|| !flight.is_over()))
-    else {
-        refuse!(
-            "{} is a saved state, and not a run to resume: name another file with --checkpoint",
-            file.display()
-        );
-    };
-    if saved.legacy.fingerprint != own {
-        refuse!(
-            "{} is of a run with other files or options: remove it to start afresh",
-            file.display()
-        );
+    /// How the flight has been cut short in a leg, if it has.
+    fn early_end(&self, leg: Result<Leg>) -> Result<Option<FlightOutcome>> {
+        match leg {
+            Ok(_) if self.simulation.console.is_interrupted() => {
+                Ok(Some(FlightOutcome::Interrupted))
+            }
+            Ok(_) => {
+                let hit = self.simulation.craft.breakpoint_hit.as_ref();
+                Ok(hit.map(|hit| FlightOutcome::Stopped(format!("a breakpoint: {hit}"))))
+            }
+            Err(error) if error.is_finding() => Ok(Some(FlightOutcome::Stopped(error.to_string()))),
+            Err(error) => Err(error),
+        }
     }
-    if saved.is_progress.is_none() {
-        let file = file.display();
-        simulation.console.print(&format!(
-            "{file} is of a release without the built-in checks, so the run starts afresh"
-        ));
-        return Ok(());
-    }
-    if !simulation.traces.is_empty() {
-        refuse!(
-            "a trace cannot be resumed: remove {} to start afresh",
-            file.display()
-        );
-    }
-    simulation.notices.take();
-    handle.adopt(simulation, restored, Some(saved))?;
-    with_flight(handle, |flight| flight.is_progress = Some(false))?;
-    let seconds = super::report::Seconds(simulation.since_zero(simulation.now()));
-    simulation
-        .console
-        .print(&format!("resuming from {} at {seconds} s", file.display()));
-    Ok(())
 }
 
-fn keep(
-    simulation: &mut Simulation,
-    handle: &FlightHandle,
-    Keeping {
-        progress,
-        end,
-        inputs,
-    }: &Keeping,
-) -> Result<()> {
-    let outcome = with_flight(handle, |flight| flight.outcome.clone())?;
-    inputs
-        .iter()
-        .try_for_each(|file| simulation.past()?.save_inputs(file))?;
-    match end {
-        Some(file) if outcome == Outcome::Flown => checkpoint::save(simulation, file)?,
-        Some(file) => simulation.console.warn(&format!(
-            "{} was not written, as the run ended early",
-            file.display()
-        )),
-        None => {}
+impl Supervisor for ValidationSupervisor<'_> {
+    fn simulations(&mut self) -> impl Iterator<Item = &mut Simulation> {
+        std::iter::once(&mut *self.simulation)
     }
-    match progress
-        .as_ref()
-        .filter(|(file, _)| outcome != Outcome::Interrupted && file.exists())
-    {
-        Some((file, _)) => std::fs::remove_file(file)
-            .map_err(|cause| Error::new(format!("cannot remove {}: {cause}", file.display()))),
-        None => Ok(()),
+
+    fn plan_leg(&mut self, limit: Option<Time>) -> Result<Option<Time>> {
+        let Some(limit) = limit else {
+            return Ok(None);
+        };
+        let now = self.now();
+        (self.on_progress)(FlightProgress {
+            flown: now.max(0) as Nanos,
+            expected: self.expected_length,
+        });
+        if let Some(periodic) = self.periodic {
+            self.next_checkpoint = periodic.next_time(now);
+        }
+        // The boot is a leg of its own.
+        let end_of_boot = if now < 0 { 0 } else { Time::MAX };
+        Ok(Some(limit.min(end_of_boot).min(self.next_checkpoint)))
+    }
+
+    fn review_leg(&mut self, leg: Result<Leg>) -> Result<ControlFlow<()>> {
+        let early_end = self.early_end(leg)?;
+        // An interrupted flight is saved before it is marked so, and thus resumes as if it had not
+        // been interrupted.
+        let is_checkpoint_due = match &early_end {
+            Some(outcome) => *outcome == FlightOutcome::Interrupted,
+            None => self.now() == self.next_checkpoint,
+        };
+        if is_checkpoint_due && let Some(periodic) = self.periodic {
+            resuming::save(self.simulation, self.flight, &periodic.file)?;
+        }
+        let Some(outcome) = early_end else {
+            return Ok(ControlFlow::Continue(()));
+        };
+        with_flight(self.flight, |flight| flight.outcome = outcome)?;
+        Ok(ControlFlow::Break(()))
     }
 }

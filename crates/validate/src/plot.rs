@@ -1,35 +1,47 @@
-//! A variable's values over time, in a bounded number of points. Thinning keeps every peak.
-
-use serde::{Deserialize, Serialize};
+//! A variable's values over time, kept in a bounded number of points.
+//!
+//! When a plot has too many points, it is *thinned*: time is cut into equal intervals, and only the
+//! first, the lowest, the highest and the last point of each are kept. So no peak is ever lost.
 
 use flatsat_base::time::SECOND;
 use flatsat_kernel::{Value, ValueType, Variable};
+use serde::{Deserialize, Serialize};
 
-/// Texts that are told apart. The last stands for all the rest.
-const MAX_WORDS: usize = 1_000;
+/// The most values of a text variable that are told apart. The last stands for all further ones.
+const MAX_LABELS: usize = 1_000;
 
-/// What the two intervals on each side of time zero can hold, however long they are.
-const LEAST_POINTS: usize = 8;
+/// Thinning cannot go below this: four points in one interval on each side of time zero.
+const MIN_POINTS: usize = 8;
 
+/// A value that is further than this fraction from where its rate would have taken it has jumped.
+const JUMP_TOLERANCE: f64 = 1e-6;
+
+/// A time in nanoseconds from time zero, and the value from then on.
+pub type Point = (i64, f64);
+
+/// The values of one variable over time.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Plot {
+    /// The variable's path.
     pub path: String,
+    /// The variable's unit, which may be empty.
     pub unit: String,
-    /// For text: what each value stands for.
-    words: Option<Vec<String>>,
+    /// For a text variable: the texts that it has had. A point's value is an index into these.
+    #[serde(rename = "words")]
+    labels: Option<Vec<String>>,
     is_flag: bool,
-    /// A value holds until the next. Otherwise a line joins the two.
+    /// Each value holds until the next point. Otherwise a line joins the two points.
     is_stepped: bool,
+    /// The number of points above which the plot is thinned.
     capacity: usize,
-    /// Nanoseconds from time zero, and the value from then on.
-    points: Vec<(i64, f64)>,
-    /// The last value's change in a second.
+    points: Vec<Point>,
+    /// How much the last value changes in a second, or NaN if that is not known.
     rate: f64,
-    /// Thinning has left the first, least, most and last of each 2^`coarseness` ns.
+    /// The intervals of thinning are two to this power nanoseconds long.
     coarseness: u32,
 }
 
-/// A plot as pages take it.
+/// A plot in the form in which the scripts of the report's page and of the console read it.
 #[derive(Serialize)]
 pub struct Series<'a> {
     path: &'a str,
@@ -43,12 +55,13 @@ pub struct Series<'a> {
 }
 
 impl Plot {
+    /// An empty plot of a variable, which is to have at most `capacity` points.
     pub fn new(path: &str, variable: &Variable, capacity: usize) -> Self {
+        let is_text = matches!(variable.value_type, ValueType::Text | ValueType::Choice(_));
         Self {
             path: path.into(),
             unit: variable.unit.clone(),
-            words: matches!(variable.value_type, ValueType::Text | ValueType::Choice(_))
-                .then(Vec::new),
+            labels: is_text.then(Vec::new),
             is_flag: variable.value_type == ValueType::FLAG,
             is_stepped: !variable.can_move() && !variable.drifts,
             capacity,
@@ -58,51 +71,29 @@ impl Plot {
         }
     }
 
-    pub fn points(&self) -> &[(i64, f64)] {
+    /// The points, in time order.
+    pub fn points(&self) -> &[Point] {
         &self.points
     }
 
-    /// Adds the value that it takes at `time`, and from which it moves by `rate` each second.
+    /// Adds the value that the variable takes at `time`, and from which it moves on by `rate` in
+    /// each second.
     pub fn push(&mut self, time: i64, value: &Value, rate: f64) {
-        let number = match (value, &mut self.words) {
-            (Value::Text(text), Some(words)) => words
-                .iter()
-                .position(|word| word == text)
-                .unwrap_or_else(|| {
-                    if words.len() < MAX_WORDS {
-                        words.push(if words.len() + 1 < MAX_WORDS {
-                            text.to_string()
-                        } else {
-                            "other".into()
-                        });
-                    }
-                    words.len() - 1
-                }) as f64,
+        let number = match (value, &mut self.labels) {
+            (Value::Text(text), Some(labels)) => label_index(labels, text) as f64,
             _ => value.real(),
         };
-        if let Some(&(since, last)) = self
-            .points
-            .last()
-            .filter(|_| !self.is_stepped && self.rate.is_finite())
+        // A jump must not be drawn as a slope, so the value just before it gets a point too.
+        if !self.is_stepped
+            && self.rate.is_finite()
+            && let Some(&(last_time, last_value)) = self.points.last()
         {
-            // A jump must not be drawn as a slope. Rounding is no jump.
-            let reached = last + self.rate * (time - since) as f64 / SECOND as f64;
-            self.points.extend(
-                ((reached - number).abs() > 1e-6 * number.abs().max(1.0))
-                    .then_some((time, reached)),
-            );
+            let reached = last_value + self.rate * (time - last_time) as f64 / SECOND as f64;
+            if (reached - number).abs() > JUMP_TOLERANCE * number.abs().max(1.0) {
+                self.points.push((time, reached));
+            }
         }
         self.rate = rate;
-        self.push_point(time, number);
-    }
-
-    /// Adds a value that is joined to the last by a line, whatever their rates.
-    pub fn push_sample(&mut self, time: i64, value: &Value) {
-        self.rate = f64::NAN;
-        self.push(time, value, f64::NAN);
-    }
-
-    fn push_point(&mut self, time: i64, number: f64) {
         if self.points.last() != Some(&(time, number)) {
             self.points.push((time, number));
         }
@@ -111,85 +102,108 @@ impl Plot {
         }
     }
 
-    /// Forgets what came from `time` on. What comes next is joined to the rest by a line.
+    /// Adds a value that is joined to the last one by a line, whatever their rates.
+    pub fn push_sample(&mut self, time: i64, value: &Value) {
+        self.rate = f64::NAN;
+        self.push(time, value, f64::NAN);
+    }
+
+    /// Forgets the points from `time` on. The next value is joined to the others by a line.
     pub fn truncate(&mut self, time: i64) {
-        self.points
-            .truncate(self.points.partition_point(|point| point.0 < time));
+        self.points.truncate(self.count_before(time));
         self.rate = f64::NAN;
     }
 
-    /// The part from the last point before `from`, and before `to`.
+    /// A copy of the points from the last one before `from`, up to but not including `to`.
     pub fn part(&self, from: i64, to: i64) -> Self {
-        let [first, end] =
-            [from, to].map(|time| self.points.partition_point(|point| point.0 < time));
-        let (path, unit, words) = (self.path.clone(), self.unit.clone(), self.words.clone());
-        let rate = if end == self.points.len() {
-            self.rate
-        } else {
-            f64::NAN
-        };
+        let first = self.count_before(from).saturating_sub(1);
+        let end = self.count_before(to);
         Self {
-            path,
-            unit,
-            words,
-            points: self.points[first.saturating_sub(1)..end].to_vec(),
-            rate,
+            path: self.path.clone(),
+            unit: self.unit.clone(),
+            labels: self.labels.clone(),
+            points: self.points[first..end].to_vec(),
+            rate: if end == self.points.len() {
+                self.rate
+            } else {
+                f64::NAN
+            },
             ..*self
         }
     }
 
-    pub fn thin(&mut self, count: usize) {
-        while self.points.len() > count.max(LEAST_POINTS) {
+    fn count_before(&self, time: i64) -> usize {
+        self.points
+            .partition_point(|&(point_time, _)| point_time < time)
+    }
+
+    /// Thins the plot, with ever longer intervals, until it has no more than `max_points`.
+    pub fn thin(&mut self, max_points: usize) {
+        let max_points = max_points.max(MIN_POINTS);
+        while self.points.len() > max_points {
             let mut kept = Vec::new();
-            for interval in self
-                .points
-                .chunk_by(|a, b| a.0 >> self.coarseness == b.0 >> self.coarseness)
-            {
-                let by = |sign: f64| {
-                    (0..interval.len())
-                        .min_by(|&a, &b| (sign * interval[a].1).total_cmp(&(sign * interval[b].1)))
-                };
-                let mut positions = [
-                    0,
-                    by(1.0).unwrap_or(0),
-                    by(-1.0).unwrap_or(0),
-                    interval.len() - 1,
-                ];
-                positions.sort_unstable();
-                kept.extend(
-                    positions
-                        .chunk_by(|a, b| a == b)
-                        .map(|same| interval[same[0]]),
-                );
+            for interval in intervals(&self.points, self.coarseness) {
+                keep_outline(interval, &mut kept);
             }
-            self.coarseness += u32::from(kept.len() > count.max(LEAST_POINTS));
+            if kept.len() > max_points {
+                self.coarseness += 1;
+            }
             self.points = kept;
         }
     }
 
+    /// The plot in the form that pages read.
     pub fn series(&self) -> Series<'_> {
-        let (seconds, values) = self
-            .points
-            .iter()
-            .map(|&(time, value)| (time as f64 / SECOND as f64, value))
-            .unzip();
-        let Self {
-            path,
-            unit,
-            is_flag: flag,
-            is_stepped: stepped,
-            ..
-        } = self;
-        let (words, thinned) = (self.words.as_deref(), self.coarseness > 0);
+        let in_seconds = |&(time, value): &Point| (time as f64 / SECOND as f64, value);
+        let (seconds, values) = self.points.iter().map(in_seconds).unzip();
         Series {
-            path,
-            unit,
-            words,
-            flag: *flag,
-            stepped: *stepped,
-            thinned,
+            path: &self.path,
+            unit: &self.unit,
+            words: self.labels.as_deref(),
+            flag: self.is_flag,
+            stepped: self.is_stepped,
+            thinned: self.coarseness > 0,
             seconds,
             values,
+        }
+    }
+}
+
+/// The index of a text among the labels, to which it is added if there is room.
+fn label_index(labels: &mut Vec<String>, text: &str) -> usize {
+    if let Some(index) = labels.iter().position(|label| label == text) {
+        return index;
+    }
+    if labels.len() + 1 < MAX_LABELS {
+        labels.push(text.into());
+    } else if labels.len() < MAX_LABELS {
+        labels.push("other".into());
+    }
+    labels.len() - 1
+}
+
+/// Groups points by the interval of two to the power `coarseness` nanoseconds that they fall in.
+fn intervals(points: &[Point], coarseness: u32) -> impl Iterator<Item = &[Point]> {
+    points.chunk_by(move |(time, _), (next_time, _)| time >> coarseness == next_time >> coarseness)
+}
+
+/// Adds the first, the lowest, the highest and the last of `points` to `kept`, in their order.
+fn keep_outline(points: &[Point], kept: &mut Vec<Point>) {
+    let mut lowest = 0;
+    let mut highest = 0;
+    let value_at = |index: usize| points[index].1;
+    for index in 1..points.len() {
+        if value_at(index).total_cmp(&value_at(lowest)).is_lt() {
+            lowest = index;
+        }
+        if value_at(index).total_cmp(&value_at(highest)).is_gt() {
+            highest = index;
+        }
+    }
+    let outline = [0, lowest, highest, points.len() - 1];
+    for (index, point) in points.iter().enumerate() {
+        if outline.contains(&index) {
+            kept.push(*point);
         }
     }
 }
@@ -197,58 +211,63 @@ impl Plot {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
     use super::*;
 
-    fn plot(capacity: usize, is_stepped: bool) -> Plot {
-        let (path, unit, words, is_flag, points, rate, coarseness) = Default::default();
+    fn empty_plot(capacity: usize) -> Plot {
         Plot {
-            path,
-            unit,
-            words,
-            is_flag,
-            is_stepped,
+            path: String::new(),
+            unit: String::new(),
+            labels: None,
+            is_flag: false,
+            is_stepped: false,
             capacity,
-            points,
-            rate,
-            coarseness,
+            points: Vec::new(),
+            rate: 0.0,
+            coarseness: 0,
         }
     }
 
     #[test]
     fn a_moving_value_that_is_poked_jumps() {
-        let mut plot = plot(100, false);
-        for (seconds, value, rate) in [(0, 10.0, 2.0), (5, 20.0, 0.0), (8, 50.0, 0.0)] {
-            plot.push(seconds * SECOND as i64, &value.into(), rate);
-        }
-        let Series {
-            seconds, values, ..
-        } = plot.series();
-        assert_eq!(
-            (seconds, values),
-            (vec![0.0, 5.0, 8.0, 8.0], vec![10.0, 20.0, 20.0, 50.0])
-        );
+        let second = SECOND as i64;
+        let mut plot = empty_plot(100);
+        // The value rises by 2 in each second, stops at 20, and is then poked.
+        plot.push(0, &Value::Real(10.0), 2.0);
+        plot.push(5 * second, &Value::Real(20.0), 0.0);
+        plot.push(8 * second, &Value::Real(50.0), 0.0);
+        let series = plot.series();
+        assert_eq!(series.seconds, [0.0, 5.0, 8.0, 8.0]);
+        assert_eq!(series.values, [10.0, 20.0, 20.0, 50.0]);
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(8), ..ProptestConfig::with_cases(64) })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(8),
+            ..ProptestConfig::with_cases(64)
+        })]
 
         #[test]
         fn thinning_keeps_the_extremes_of_every_interval(
             steps in prop::collection::vec((0..5_000_i64, -1e6..1e6), 1..2_000),
             capacity in 16..200_usize,
         ) {
-            let (mut plot, mut time, mut all) = (plot(capacity, true), -100_000, Vec::new());
-            for (step, value) in steps {
-                time += step;
-                all.push((time, value));
+            let mut plot = Plot { is_stepped: true, ..empty_plot(capacity) };
+            let mut all_points = Vec::new();
+            let mut time = -100_000;
+            for (delay, value) in steps {
+                time += delay;
+                all_points.push((time, value));
                 plot.push(time, &Value::Real(value), 0.0);
             }
-            prop_assert!(plot.points.len() <= capacity && plot.points.last() == all.last());
-            for interval in all.chunk_by(|a, b| a.0 >> plot.coarseness == b.0 >> plot.coarseness) {
-                let order = |a: &&(i64, f64), b: &&(i64, f64)| a.1.total_cmp(&b.1);
-                let extremes = [interval.iter().min_by(order), interval.iter().max_by(order)];
-                prop_assert!(extremes.iter().flatten().all(|point| plot.points.contains(point)));
+
+            prop_assert!(plot.points.len() <= capacity);
+            prop_assert_eq!(plot.points.last(), all_points.last());
+            let by_value = |(_, left): &&Point, (_, right): &&Point| left.total_cmp(right);
+            for interval in intervals(&all_points, plot.coarseness) {
+                prop_assert!(plot.points.contains(interval.iter().min_by(by_value).unwrap()));
+                prop_assert!(plot.points.contains(interval.iter().max_by(by_value).unwrap()));
             }
         }
     }

@@ -1,226 +1,362 @@
-//! From a request to a craft whose flight is ready: its scripts, its plan, its waivers and its starting state.
+//! Turns the description of a flight into a craft that is ready to fly it.
+//!
+//! There are three stages. The scripts are run, which builds the craft. The sequences, waivers and
+//! starting state are read and checked against it. Then the flight is put together and attached to
+//! the simulation. The errors of the first two stages are gathered, and reported all at once.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use parking_lot::Mutex;
-use rhai::Engine;
+use flatsat_base::{Error, Result, refuse};
+use flatsat_executive::checkpoint::is_checkpoint;
+use flatsat_executive::failures::add_fault;
+use flatsat_executive::{Environment, SequenceDriver, Simulation, craft_path};
+use flatsat_formats::dictionary::Dictionary;
 
-use super::chain::{Forerunner, Legacy};
-use super::checks::code::CodeWatch;
-use super::checks::effects::Effects;
-use super::flight::Flight;
-use super::judge::Judge;
-use super::report::Warning;
-use super::{Built, Desk, Request, Testbed, Validation, plan, provenance, start, waivers};
-use flatsat_base::refuse;
-use flatsat_base::{Error, Result};
-use flatsat_executive::{
-    Environment, SequenceDriver, Settings, Simulation, checkpoint::is_checkpoint,
-};
+use crate::chain::{ChainState, PreviousRun};
+use crate::checks::code::CodeCheck;
+use crate::checks::effects::EffectCheck;
+use crate::flight::Flight;
+use crate::mission::Mission;
+use crate::plan::{self, Plan};
+use crate::provenance::{self, InputFile};
+use crate::report::Warning;
+use crate::rules::{RuleChecker, RuleSet};
+use crate::starting_state::{self, StartingValues};
+use crate::waivers::{self, Waiver};
+use crate::{Extension, FlightHandle, FlightSpec, Testbed};
 
-fn no_mission(request: &Request) -> Error {
+/// A craft whose flight is ready.
+///
+/// [`Validation::fly`] flies it to the end. But whatever runs its simulation, such as a debugger,
+/// also delivers its commands and applies its rules.
+pub struct Validation {
+    /// The simulation, which stands at the craft's creation, or at the end of the flight that this
+    /// one goes on from.
+    pub simulation: Simulation,
+    /// The simulation's flight.
+    pub flight: FlightHandle,
+    pub(crate) waivers: Vec<Waiver>,
+    pub(crate) input_files: Vec<InputFile>,
+    pub(crate) dictionary: Arc<Dictionary>,
+}
+
+/// A craft that has been built, and that may or may not take commands.
+pub enum BuiltCraft {
+    /// The craft's script has called `mission`, and a flight is ready.
+    WithFlight(Box<Validation>),
+    /// The craft takes no commands, and was given none.
+    WithoutFlight(Box<Testbed>),
+}
+
+impl BuiltCraft {
+    /// The simulation of the craft.
+    pub fn simulation(&mut self) -> &mut Simulation {
+        match self {
+            Self::WithFlight(validation) => &mut validation.simulation,
+            Self::WithoutFlight(testbed) => &mut testbed.simulation,
+        }
+    }
+
+    /// The simulation alone. It still delivers the commands and applies the rules of any flight.
+    pub fn into_simulation(self) -> Simulation {
+        match self {
+            Self::WithFlight(validation) => validation.simulation,
+            Self::WithoutFlight(testbed) => testbed.simulation,
+        }
+    }
+
+    /// The place of the simulation's flight. A script can fill it by restoring a checkpoint.
+    pub fn flight(&self) -> &FlightHandle {
+        match self {
+            Self::WithFlight(validation) => &validation.flight,
+            Self::WithoutFlight(testbed) => &testbed.flight,
+        }
+    }
+}
+
+/// Builds the craft and plans its flight. See [`validate`](crate::validate) for the arguments.
+pub fn prepare(
+    spec: &FlightSpec,
+    environment: Environment,
+    extension: Extension,
+) -> Result<Validation> {
+    match build(spec, environment, extension)? {
+        BuiltCraft::WithFlight(validation) => Ok(*validation),
+        BuiltCraft::WithoutFlight(_) => Err(no_mission_error(&craft_path(&spec.craft)?)),
+    }
+}
+
+/// Like [`prepare`], but it also accepts a craft that never calls `mission`, so long as `spec`
+/// gives it no sequence and no starting state.
+pub fn build(
+    spec: &FlightSpec,
+    environment: Environment,
+    extension: Extension,
+) -> Result<BuiltCraft> {
+    let spec = &FlightSpec {
+        craft: craft_path(&spec.craft)?,
+        ..spec.clone()
+    };
+    if is_checkpoint(&spec.craft) {
+        refuse!(
+            "{} is a checkpoint: name its craft, and give it with --from",
+            spec.craft.display()
+        );
+    }
+    let testbed = Testbed::new(spec.simulation_settings(environment), extension);
+    let mut builder = Builder::run_craft_script(spec, testbed)?;
+    builder.add_scripts_and_faults()?;
+
+    let mission = builder.testbed.setup.lock().mission.clone();
+    let Some(mission) = mission else {
+        return Ok(BuiltCraft::WithoutFlight(Box::new(
+            builder.finish_without_flight()?,
+        )));
+    };
+    let parts = builder.read_and_check_inputs(mission)?;
+    Ok(BuiltCraft::WithFlight(Box::new(
+        builder.start_flight(parts)?,
+    )))
+}
+
+fn no_mission_error(craft: &Path) -> Error {
     Error::new(format!(
         "{} never calls `mission`, so it cannot be given commands",
-        request.craft.display()
+        craft.display()
     ))
 }
 
-/// Builds the craft and plans its flight. `extend` registers more script functions.
-pub fn prepare(
-    request: &Request,
-    environment: Environment,
-    extend: fn(&mut Engine),
-) -> Result<Validation> {
-    match build(request, environment, extend)? {
-        Built::Flight(validation) => Ok(*validation),
-        Built::Bare(_) => Err(no_mission(request)),
-    }
+struct Builder<'a> {
+    spec: &'a FlightSpec,
+    testbed: Testbed,
+    /// The files that the craft's own script has read.
+    craft_files: Vec<PathBuf>,
+    /// How many events the craft's own script has set.
+    craft_events: usize,
+    previous_run: Option<PreviousRun>,
+    /// The scripts of rules and monitors that have added nothing, which is likely a mistake.
+    idle_scripts: Vec<&'a PathBuf>,
+    errors: Vec<Error>,
+    /// A script that has failed may have left unstated a parameter or a rule that other inputs
+    /// name. Errors about such names are then left out, as they would mislead.
+    has_script_errors: bool,
 }
 
-/// Like [`prepare`], for a craft that may have no mission.
-pub fn build(
-    request: &Request,
-    environment: Environment,
-    extend: fn(&mut Engine),
-) -> Result<Built> {
-    if is_checkpoint(&request.craft) {
-        refuse!(
-            "{} is a checkpoint: name its craft, and give it with --from",
-            request.craft.display()
-        );
-    }
-    let settings = Settings {
-        machine: request.machine,
-        parameters: request.parameters.clone(),
-        environment,
-    };
-    let mut testbed = Testbed::new(settings, extend);
-    let (simulation, handle, desk) = (
-        &mut testbed.simulation,
-        &testbed.flight,
-        testbed.desk.clone(),
-    );
-    simulation.notices.start_keeping();
-    simulation.run_file(&request.craft)?;
-    let own_files = simulation.scripts.files();
-    let mut forerunner = request
-        .from
-        .as_deref()
-        .map(|file| Forerunner::read(simulation, handle, file))
-        .transpose()?;
-    if let Some(forerunner) = &mut forerunner {
-        forerunner.restore_saved_craft(simulation, handle, &desk, &request.craft, &own_files)?;
-    }
-    let own_events = simulation.craft.events.added();
-    // Scripts may name an image's symbols.
-    let load_images = |simulation: &mut Simulation| {
-        request
-            .images
-            .iter()
-            .try_for_each(|(memory, file)| flatsat_executive::load_image(simulation, memory, file))
-    };
-    load_images(simulation)?;
-    let (mut errors, idle_scripts) = run_extra_scripts(request, simulation, &desk)?;
-    errors.extend(
-        request
-            .faults
-            .iter()
-            .filter_map(|fault| flatsat_executive::failures::add_fault(simulation, fault).err()),
-    );
-    // A script that failed may have left unstated a parameter or a rule that others name.
-    let scripts_ran = errors.is_empty();
-    errors.extend(
-        simulation
-            .scripts
-            .check_parameters()
-            .err()
-            .filter(|_| scripts_ran),
-    );
-    simulation.craft.prepare()?;
+/// The inputs of a flight, once all have been checked.
+struct FlightParts {
+    mission: Mission,
+    dictionary: Dictionary,
+    rule_set: RuleSet,
+    effects: EffectCheck,
+    plan: Plan,
+    waivers: Vec<Waiver>,
+    starting_values: StartingValues,
+}
 
-    let Some(mut mission) = desk.lock().mission.clone() else {
-        if !request.sequences.is_empty()
-            || request.from.is_some()
-            || request.state.is_some()
-            || !request.pokes.is_empty()
-        {
-            return Err(no_mission(request));
+impl<'a> Builder<'a> {
+    fn run_craft_script(spec: &'a FlightSpec, mut testbed: Testbed) -> Result<Self> {
+        testbed.simulation.notices.start_keeping();
+        testbed.simulation.run_file(&spec.craft)?;
+        let craft_files = testbed.simulation.scripts.files();
+        let mut previous_run = None;
+        if let Some(file) = &spec.from {
+            let previous_run = previous_run.insert(PreviousRun::read(&testbed, file)?);
+            previous_run.restore_craft_of_other_release(&mut testbed, &spec.craft, &craft_files)?;
         }
-        simulation.notices.stop_keeping();
-        return Error::gather(errors).map(|()| Built::Bare(testbed.into()));
-    };
-    let (dictionary, dictionary_files, rules) = {
-        let mut desk = desk.lock();
-        simulation.time_zero().set(desk.zero);
-        simulation.craft.events.postpone_after(0, desk.zero);
-        (
-            std::mem::take(&mut desk.dictionary),
-            Vec::from_iter(desk.dictionary_files.clone()),
-            std::mem::take(&mut desk.rules),
-        )
-    };
-    let is_saved_craft = forerunner.as_ref().is_some_and(Forerunner::is_saved_craft);
-    let mut effects = Effects::new(std::mem::take(&mut desk.lock().effects), is_saved_craft);
-    let code = CodeWatch::new(std::mem::take(&mut desk.lock().code));
-    let usual_start = forerunner
-        .as_ref()
-        .map_or(mission.epoch, |forerunner| forerunner.usual_start(&mission));
-    let plan = plan::read(request, &mission, usual_start, simulation).and_then(|sequences| {
-        forerunner
-            .iter()
-            .try_for_each(|forerunner| forerunner.lead_to(sequences.start, &mut mission))?;
-        mission
-            .correlation
-            .iter_mut()
-            .for_each(|correlation| correlation.zero = sequences.start);
+        Ok(Self {
+            spec,
+            craft_events: testbed.simulation.craft.events.added(),
+            testbed,
+            craft_files,
+            previous_run,
+            idle_scripts: Vec::new(),
+            errors: Vec::new(),
+            has_script_errors: false,
+        })
+    }
+
+    fn add_scripts_and_faults(&mut self) -> Result<()> {
+        // The images come first, as the scripts may name their symbols.
+        self.spec.load_images(&mut self.testbed.simulation)?;
+        self.run_extra_scripts()?;
+        let simulation = &mut self.testbed.simulation;
+        for fault in &self.spec.faults {
+            self.errors.extend(add_fault(simulation, fault).err());
+        }
+        self.has_script_errors = !self.errors.is_empty();
+        if !self.has_script_errors {
+            self.errors
+                .extend(simulation.scripts.check_parameters().err());
+        }
+        simulation.craft.prepare()
+    }
+
+    fn run_extra_scripts(&mut self) -> Result<()> {
+        let Testbed {
+            simulation, setup, ..
+        } = &mut self.testbed;
+        let additions =
+            |simulation: &Simulation| simulation.craft.additions() + setup.lock().additions();
+        let mut last_to_run_craft = &self.spec.craft;
+        for script in self.spec.extra_scripts() {
+            let additions_before = additions(simulation);
+            let instant_before = simulation.now();
+            self.errors.extend(simulation.run_file(script).err());
+            if additions(simulation) == additions_before {
+                self.idle_scripts.push(script);
+            }
+            if simulation.now() > instant_before {
+                last_to_run_craft = script;
+            }
+        }
+        // The hooks correlate the craft's clock with time zero, so time zero cannot be moved.
+        let setup = setup.lock();
+        if setup.mission.is_some() && simulation.now() > setup.zero {
+            refuse!(
+                "{} has run the craft past the end of its boot; `validate` does the running",
+                last_to_run_craft.display()
+            );
+        }
+        Ok(())
+    }
+
+    fn finish_without_flight(mut self) -> Result<Testbed> {
+        let spec = self.spec;
+        let has_starting_state =
+            spec.from.is_some() || spec.state.is_some() || !spec.pokes.is_empty();
+        if !spec.sequences.is_empty() || has_starting_state {
+            return Err(no_mission_error(&spec.craft));
+        }
+        self.testbed.simulation.notices.stop_keeping();
+        Error::gather(self.errors)?;
+        Ok(self.testbed)
+    }
+
+    /// Plans the sequences, and reads the waivers and the starting state. It fails with all the
+    /// errors so far.
+    fn read_and_check_inputs(&mut self, mut mission: Mission) -> Result<FlightParts> {
+        let spec = self.spec;
+        let mut setup = self.testbed.setup.lock();
+        let zero = setup.zero;
+        let dictionary = std::mem::take(&mut setup.dictionary);
+        let rule_set = std::mem::take(&mut setup.rule_set);
+        let mut effects = EffectCheck::new(std::mem::take(&mut setup.effects));
+        drop(setup);
+        effects.is_for_saved_craft = self
+            .previous_run
+            .as_ref()
+            .is_some_and(PreviousRun::flies_saved_craft);
+
+        // The scripts have set their events before it was known when the boot would end.
+        self.testbed.simulation.time_zero().set(zero);
+        self.testbed.simulation.craft.events.postpone_after(0, zero);
+
+        let plan = self.plan(&mut mission, &dictionary, &mut effects);
+        let flown_files = match &plan {
+            Ok(plan) => &plan.files,
+            Err(_) => &spec.sequences,
+        };
+        let waivers = waivers::read(spec, flown_files, &rule_set);
+        let simulation = &mut self.testbed.simulation;
+        let starting_values = starting_state::read(spec, simulation, &mission, &dictionary);
+        let library_files = &flown_files[spec.sequences.len()..];
+        for file in library_files.iter().chain(&spec.state) {
+            simulation.scripts.note_file(file);
+        }
+
+        let mut errors = std::mem::take(&mut self.errors);
+        errors.extend(starting_values.as_ref().err().cloned());
+        errors.extend(rule_set.unknown_stems(&dictionary));
+        errors.extend(effects.unknown_stems(&dictionary));
+        errors.extend(plan.as_ref().err().cloned());
+        if !self.has_script_errors {
+            errors.extend(waivers.as_ref().err().cloned());
+        }
+        Error::gather(errors)?;
+        Ok(FlightParts {
+            mission,
+            dictionary,
+            rule_set,
+            effects,
+            plan: plan?,
+            waivers: waivers?,
+            starting_values: starting_values?,
+        })
+    }
+
+    /// Reads the sequences, tells the mission the date of time zero, and plans the commands.
+    fn plan(
+        &mut self,
+        mission: &mut Mission,
+        dictionary: &Dictionary,
+        effects: &mut EffectCheck,
+    ) -> Result<Plan> {
+        let simulation = &mut self.testbed.simulation;
+        let default_start = match &self.previous_run {
+            Some(previous_run) => previous_run.default_start(mission),
+            None => mission.epoch,
+        };
+        let sequences = plan::read_sequences(self.spec, mission, default_start, simulation)?;
+        if let Some(previous_run) = &self.previous_run {
+            previous_run.continue_counts(sequences.start, mission)?;
+        }
+        if let Some(correlation) = &mut mission.correlation {
+            correlation.zero = sequences.start;
+        }
         plan::make(
-            request,
-            sequences,
-            &dictionary,
-            &mission,
-            &mut effects,
-            simulation,
+            self.spec, sequences, dictionary, mission, effects, simulation,
         )
-    });
-    let waivers = waivers::read(
-        request,
-        plan.as_ref().map_or(&request.sequences, |plan| &plan.files),
-        &rules,
-    );
-    let state = start::settings(request, simulation, &mission, &dictionary);
-    let library = plan
-        .iter()
-        .flat_map(|plan| &plan.files[request.sequences.len()..]);
-    library
-        .chain(&request.state)
-        .for_each(|file| simulation.scripts.note_file(file));
-    errors.extend(state.as_ref().err().cloned());
-    errors.extend(rules.check(&dictionary));
-    errors.extend(effects.check(&dictionary));
-    errors.extend(plan.as_ref().err().cloned());
-    errors.extend(waivers.as_ref().err().filter(|_| scripts_ran).cloned());
-    Error::gather(errors)?;
-
-    let legacy = Legacy::new(request, simulation, &mission, &rules, own_files)?;
-    let judge = Judge::new(rules, &simulation.craft, request)?;
-    let mut flight = Flight::new(desk, mission, plan?, judge, legacy);
-    (flight.duration, flight.logs_changes, flight.state) =
-        (request.duration, request.events, state?);
-    flight.effects = effects;
-    flight.code = code;
-    for script in idle_scripts {
-        flight.warn(
-            Warning::new(
-                0,
-                "this script adds no rule, monitor, event or element".into(),
-            )
-            .on(script, 1),
-        );
     }
-    if let Some(forerunner) = forerunner {
-        forerunner.hand_over(simulation, &mut flight, own_events, &request.images)?;
-        load_images(simulation)?;
-    }
-    flight.script_events = simulation.craft.events.added();
-    flight.collect_reports(simulation)?;
-    let roles = provenance::roles(request, simulation, &flight, &dictionary_files)?;
-    handle.start(simulation, flight);
-    let validation = Validation {
-        waivers: waivers?,
-        roles,
-        simulation: testbed.simulation,
-        flight: testbed.flight,
-        dictionary: Arc::new(dictionary),
-    };
-    Ok(Built::Flight(validation.into()))
-}
 
-/// Gives their errors, and those that added nothing.
-fn run_extra_scripts<'a>(
-    request: &'a Request,
-    simulation: &mut Simulation,
-    desk: &Mutex<Desk>,
-) -> Result<(Vec<Error>, Vec<&'a Path>)> {
-    let additions =
-        |simulation: &Simulation| simulation.craft.additions() + desk.lock().additions();
-    let (mut errors, mut idle_scripts) = (Vec::new(), Vec::new());
-    let mut last_to_run_it = &request.craft;
-    for script in &request.extra_scripts {
-        let (before, then) = (additions(simulation), simulation.now());
-        errors.extend(simulation.run_file(script).err());
-        idle_scripts.extend((additions(simulation) == before).then_some(script.as_path()));
-        if simulation.now() > then {
-            last_to_run_it = script;
+    fn start_flight(self, parts: FlightParts) -> Result<Validation> {
+        let spec = self.spec;
+        let Testbed {
+            mut simulation,
+            flight: handle,
+            setup,
+        } = self.testbed;
+        let chain = ChainState::new(
+            spec,
+            &simulation,
+            &parts.mission,
+            &parts.rule_set,
+            self.craft_files,
+        )?;
+        let checker = RuleChecker::new(parts.rule_set, &simulation.craft, spec)?;
+        let mut flight = Flight::new(setup.clone(), parts.mission, parts.plan, checker, chain);
+        flight.duration = spec.duration;
+        flight.logs_changes = spec.keeps_events;
+        flight.starting_values = parts.starting_values;
+        flight.effects = parts.effects;
+        flight.code = CodeCheck::new(std::mem::take(&mut setup.lock().code));
+        for script in self.idle_scripts {
+            let warning = Warning::new(0, "this script adds no rule, monitor, event or element");
+            flight.warn(warning.on_line(script, 1));
         }
+
+        if let Some(previous_run) = self.previous_run {
+            previous_run.hand_over(
+                &mut simulation,
+                &mut flight,
+                self.craft_events,
+                &spec.images,
+            )?;
+            // The memories now hold what the previous flight has left in them.
+            spec.load_images(&mut simulation)?;
+        }
+        flight.script_events = simulation.craft.events.added();
+        flight.collect_reports(&mut simulation)?;
+        let dictionary_files = setup.lock().dictionary_files.clone();
+        let input_files =
+            provenance::input_files(spec, &mut simulation, &flight, dictionary_files)?;
+        handle.start(&mut simulation, flight);
+        Ok(Validation {
+            simulation,
+            flight: handle,
+            waivers: parts.waivers,
+            input_files,
+            dictionary: Arc::new(parts.dictionary),
+        })
     }
-    // The hooks correlate the craft's clock with time zero, so that cannot move.
-    let desk = desk.lock();
-    if desk.mission.is_some() && simulation.now() > desk.zero {
-        refuse!(
-            "{} has run the craft past the end of its boot; `validate` does the running",
-            last_to_run_it.display()
-        );
-    }
-    Ok((errors, idle_scripts))
 }

@@ -1,105 +1,133 @@
-//! A flight as far as it had come at the craft's instant, for whoever is watching it.
+//! Views of a flight that is under way, for a display such as the console.
+//!
+//! Each view is of the craft's instant, which may be in the flight's past. A simulation that has no
+//! flight gives empty views.
 
-use super::FlightHandle;
-use super::flight::Flight;
-use super::report::{CommandEntry, LimitEntry, Seconds, Violation};
 use flatsat_base::Result;
 use flatsat_executive::Simulation;
 use flatsat_formats::date::Date;
+use serde::Serialize;
 
-#[derive(Default, serde::Serialize)]
-pub struct Commands {
+use crate::commands::{CommandId, TrackedCommand};
+use crate::flight::Flight;
+use crate::report::{CommandEntry, LimitEntry, Seconds, Violation};
+use crate::{FlightHandle, Time};
+
+/// One page of the list of a flight's commands, which is in the order of their planned times.
+#[derive(Default, Serialize)]
+pub struct CommandPage {
+    /// How many commands the flight has.
     total: usize,
+    /// How many of them have been executed.
     executed: usize,
-    /// The position of the first that is still to come.
+    /// The position in the list of the first command that is still to come.
     next: usize,
+    /// The position in the list of the page's first command.
     from: usize,
     commands: Vec<CommandEntry>,
 }
 
-fn look<T: Default>(
-    simulation: &Simulation,
-    handle: &FlightHandle,
-    at: impl FnOnce(&Flight, i64) -> Result<T>,
-) -> Result<T> {
-    let now = simulation.since_zero(simulation.now());
-    Ok(handle.with(|flight| at(flight, now))?.unwrap_or_default())
+/// The latest of a flight's violations.
+#[derive(Default)]
+pub struct LatestViolations {
+    /// How many violations have begun in all.
+    pub total: usize,
+    /// The last of those, in the order of their starts.
+    pub violations: Vec<Violation>,
 }
 
+/// Calls `view` with the flight and the craft's time.
+fn view_flight<T: Default>(
+    simulation: &Simulation,
+    handle: &FlightHandle,
+    view: impl FnOnce(&Flight, Time) -> Result<T>,
+) -> Result<T> {
+    let now = simulation.since_zero(simulation.now());
+    Ok(handle.with(|flight| view(flight, now))?.unwrap_or_default())
+}
+
+/// The date of the craft's instant.
 pub fn date(simulation: &Simulation, handle: &FlightHandle) -> Result<Option<Date>> {
-    look(simulation, handle, |flight, now| {
+    view_flight(simulation, handle, |flight, now| {
         Ok(Some(flight.start.after(now.into())))
     })
 }
 
+/// How near each limit has come to being broken, in all that has been flown.
 pub fn limits(simulation: &Simulation, handle: &FlightHandle) -> Result<Vec<LimitEntry>> {
-    look(simulation, handle, |flight, _| {
-        Ok(flight.judge.plots.limits(&flight.judge.rules))
+    view_flight(simulation, handle, |flight, _| {
+        Ok(flight.checker.limit_entries())
     })
 }
 
-/// `count` of them in the order of their times, from the position `from` or else from just before the next.
+/// A page of up to `count` commands. It begins at the position `from`, or else a little before the
+/// next command.
 pub fn commands(
     simulation: &Simulation,
     handle: &FlightHandle,
     from: Option<usize>,
     count: usize,
-) -> Result<Commands> {
-    look(simulation, handle, |flight, now| {
-        let queues = flight.queues.iter().flat_map(|queue| {
-            queue
-                .commands
-                .iter()
-                .zip(0..)
-                .map(move |(it, n)| (it, n < queue.settled))
-        });
-        let mut all = Vec::from_iter(queues);
-        all.sort_by_key(|(command, _)| command.planned.earliest);
-        let is_past = |time: Option<i64>| time.is_some_and(|time| time <= now);
-        let next = all
-            .iter()
-            .position(|(it, is_settled)| !(*is_settled && is_past(it.executed.or(it.due))));
-        let next = next.unwrap_or(all.len());
-        let from = from.unwrap_or((next - next % (count / 2).max(1)).saturating_sub(count / 4));
-        let entry = |(command, _): &(&_, bool)| {
-            let entry = flight.command_entry(command);
-            let is_rejected = is_past(command.rejected.as_ref().map(|(time, _)| *time));
-            let (executed, rejected) = (
-                entry.executed.filter(|it| it.0 <= now),
-                entry.rejected.filter(|_| is_rejected),
-            );
-            CommandEntry {
-                executed,
-                rejected,
-                ..entry
-            }
+) -> Result<CommandPage> {
+    view_flight(simulation, handle, |flight, now| {
+        let mut all: Vec<(CommandId, &TrackedCommand)> = flight.commands().collect();
+        all.sort_by_key(|(_, command)| command.planned.earliest);
+        let is_done = |&(id, command): &(CommandId, &TrackedCommand)| {
+            let time = command.executed.or(command.due);
+            flight.is_settled(id) && time.is_some_and(|time| time <= now)
         };
-        Ok(Commands {
+        let next = all.iter().take_while(|entry| is_done(entry)).count();
+        // The page turns by half its length, so that the list does not move with every command.
+        let half_page = (count / 2).max(1);
+        let from = from.unwrap_or((next - next % half_page).saturating_sub(count / 4));
+
+        let mut commands = Vec::new();
+        for (_, command) in all.iter().skip(from).take(count) {
+            commands.push(entry_as_of(flight, command, now));
+        }
+        Ok(CommandPage {
             total: all.len(),
-            executed: flight.executions.partition_point(|(time, _)| *time <= now),
+            executed: flight.executions_up_to(now).len(),
             next,
             from,
-            commands: all.iter().skip(from).take(count).map(entry).collect(),
+            commands,
         })
     })
 }
 
-/// How many violations have begun, and the last `count` of them. Rules of the end are not applied.
+/// A command's entry, without what has become of the command after `now`.
+fn entry_as_of(flight: &Flight, command: &TrackedCommand, now: Time) -> CommandEntry {
+    let mut entry = flight.command_entry(command);
+    if command.executed.is_some_and(|time| time > now) {
+        entry.executed = None;
+    }
+    if command
+        .rejected
+        .as_ref()
+        .is_some_and(|rejection| rejection.time > now)
+    {
+        entry.rejected = None;
+    }
+    entry
+}
+
+/// The last `count` violations that have begun. The rules of the end are not applied.
 pub fn violations(
     simulation: &Simulation,
     handle: &FlightHandle,
     count: usize,
-) -> Result<(usize, Vec<Violation>)> {
-    look(simulation, handle, |flight, now| {
-        let offences = flight.offences(false);
-        let total = offences.partition_point(|(start, _)| *start <= now);
-        let last = offences[total.saturating_sub(count)..total]
-            .iter()
-            .map(|offence| flight.describe(offence));
-        let mut last = last.collect::<Result<Vec<_>>>()?;
-        for violation in last.iter_mut().filter(|it| it.end.0 > now) {
-            (violation.end, violation.open) = (Seconds(now), true);
+) -> Result<LatestViolations> {
+    view_flight(simulation, handle, |flight, now| {
+        let all = flight.raw_violations_so_far();
+        let total = all.partition_point(|violation| violation.start <= now);
+        let mut violations = Vec::new();
+        for raw in &all[total.saturating_sub(count)..total] {
+            let mut violation = flight.describe(raw)?;
+            if violation.end.nanoseconds > now {
+                violation.end = Seconds::from_nanos(now);
+                violation.open = true;
+            }
+            violations.push(violation);
         }
-        Ok((total, last))
+        Ok(LatestViolations { total, violations })
     })
 }

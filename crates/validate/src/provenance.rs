@@ -1,125 +1,160 @@
-//! What a flight was made from: each file, with what it gave and its hash.
+//! The files that a flight was made from, each with the part that it played and with its hash.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::flight::Flight;
-use super::{Request, Validation};
 use flatsat_base::{Result, files};
-use flatsat_executive::{Simulation, checkpoint::files_of_elements};
+use flatsat_executive::Simulation;
+use flatsat_executive::checkpoint::files_of_elements;
 
-/// Characters of a sequence's line that are shown.
-const LONGEST_LINE: usize = 2_000;
+use crate::flight::Flight;
+use crate::{FlightSpec, Validation};
 
-const SEQUENCE: &str = "sequence";
+/// A longer line of a sequence is cut off on the report's page.
+const MAX_LINE_CHARACTERS: usize = 2_000;
 
-pub struct Ingredient {
-    pub file: PathBuf,
-    pub roles: Vec<&'static str>,
-    /// `None` for a pipe, which cannot be read a second time.
+/// The parts that a file can play, in the order in which the report's page lists them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum FileRole {
+    Sequence,
+    Waivers,
+    StartingState,
+    Rules,
+    Dictionary,
+    Firmware,
+    Craft,
+}
+
+impl FileRole {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Sequence => "sequence",
+            Self::Waivers => "waivers",
+            Self::StartingState => "starting state",
+            Self::Rules => "rules",
+            Self::Dictionary => "dictionary",
+            Self::Firmware => "firmware",
+            Self::Craft => "craft",
+        }
+    }
+}
+
+/// A file that a flight was made from.
+#[derive(Clone)]
+pub struct InputFile {
+    pub path: PathBuf,
+    roles: BTreeSet<FileRole>,
+    /// `None` until the file has been read for the report, and for a pipe, which cannot be read a
+    /// second time.
     pub sha256: Option<String>,
-    /// Those of a sequence.
+    /// The text of a sequence, once it has been read for the report.
     pub lines: Vec<String>,
 }
 
-/// Each file with what it gave.
-pub type Roles = Vec<(PathBuf, Vec<&'static str>)>;
+impl InputFile {
+    pub fn role_names(&self) -> String {
+        let names: Vec<&str> = self.roles.iter().map(|role| role.name()).collect();
+        names.join(", ")
+    }
+}
 
-pub fn roles(
-    request: &Request,
+/// Lists a flight's files in the order of their first roles, and then of their paths.
+pub fn input_files(
+    spec: &FlightSpec,
     simulation: &mut Simulation,
     flight: &Flight,
-    dictionaries: &[PathBuf],
-) -> Result<Roles> {
-    let of_elements = files_of_elements(&mut simulation.craft.machine)?;
-    let programs = simulation.craft.programs.clone();
-    let firmware = programs.iter().flat_map(|it| {
-        it.sources
-            .iter()
-            .map(|source| &source.path)
-            .chain([&it.file])
-    });
-    let rules = flight
-        .judge
-        .rules
-        .rules
-        .iter()
-        .filter_map(|rule| Some(&rule.place.as_ref()?.file));
-    let groups: [(_, Vec<&PathBuf>); 7] = [
-        (SEQUENCE, flight.files.iter().collect()),
-        ("waivers", request.waivers.iter().collect()),
-        (
-            "starting state",
-            request.from.iter().chain(&request.state).collect(),
-        ),
-        ("rules", rules.chain(&request.extra_scripts).collect()),
-        ("dictionary", dictionaries.iter().collect()),
-        ("firmware", firmware.collect()),
-        (
-            "craft",
-            of_elements.iter().chain([&request.craft]).collect(),
-        ),
-    ];
-    let mut roles = BTreeMap::<_, Vec<_>>::new();
-    for (rank, (_, files)) in groups.iter().enumerate() {
-        files
-            .iter()
-            .for_each(|&file| roles.entry(file.clone()).or_default().push(rank));
+    dictionary_files: BTreeSet<PathBuf>,
+) -> Result<Vec<InputFile>> {
+    let mut roles_by_path = BTreeMap::<PathBuf, BTreeSet<FileRole>>::new();
+    let mut add = |role, path: &PathBuf| {
+        roles_by_path.entry(path.clone()).or_default().insert(role);
+    };
+    for path in &flight.files {
+        add(FileRole::Sequence, path);
     }
-    simulation
-        .scripts
-        .files()
-        .into_iter()
-        .for_each(|file| _ = roles.entry(file).or_insert(vec![groups.len() - 1]));
-    let mut ranked = Vec::from_iter(roles);
-    ranked.sort_by_key(|(_, ranks)| ranks[0]);
-    ranked.iter_mut().for_each(|(_, ranks)| ranks.dedup());
-    Ok(ranked
-        .into_iter()
-        .map(|(file, ranks)| (file, ranks.into_iter().map(|rank| groups[rank].0).collect()))
-        .collect())
+    for path in &spec.waivers {
+        add(FileRole::Waivers, path);
+    }
+    for path in spec.from.iter().chain(&spec.state) {
+        add(FileRole::StartingState, path);
+    }
+    for path in spec.extra_scripts() {
+        add(FileRole::Rules, path);
+    }
+    for rule in flight.checker.rules() {
+        if let Some(location) = &rule.location {
+            add(FileRole::Rules, &location.file);
+        }
+    }
+    for path in &dictionary_files {
+        add(FileRole::Dictionary, path);
+    }
+    for program in &simulation.craft.programs {
+        add(FileRole::Firmware, &program.file);
+        for source in &program.sources {
+            add(FileRole::Firmware, &source.path);
+        }
+    }
+    add(FileRole::Craft, &spec.craft);
+    for path in files_of_elements(&mut simulation.craft.machine)? {
+        add(FileRole::Craft, &path);
+    }
+    // Any other file that a script has read counts as part of the craft.
+    for path in simulation.scripts.files() {
+        roles_by_path
+            .entry(path)
+            .or_insert([FileRole::Craft].into());
+    }
+
+    let mut inputs = Vec::new();
+    for (path, roles) in roles_by_path {
+        inputs.push(InputFile {
+            path,
+            roles,
+            sha256: None,
+            lines: Vec::new(),
+        });
+    }
+    inputs.sort_by_key(|input| input.roles.first().copied());
+    Ok(inputs)
 }
 
 impl Validation {
-    /// Those of its files that can be read again.
+    /// The files that the flight was made from, apart from pipes, which cannot be read again.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.roles
-            .iter()
-            .map(|(file, _)| file)
-            .filter(|file| files::is_kept(file))
+        let paths = self.input_files.iter().map(|input| &input.path);
+        paths.filter(|path| files::is_kept(path))
     }
 
-    /// The SHA-256 that each of them has now.
-    pub fn hashes(&self) -> Result<Vec<(PathBuf, String)>> {
-        self.files()
-            .map(|file| Ok((file.clone(), files::sha256(file)?)))
-            .collect()
+    /// Each of the [files](Self::files), with the SHA-256 that it has now.
+    pub fn file_hashes(&self) -> Result<Vec<(PathBuf, String)>> {
+        let mut hashes = Vec::new();
+        for path in self.files() {
+            hashes.push((path.clone(), files::sha256(path)?));
+        }
+        Ok(hashes)
     }
 
-    pub(super) fn ingredients(&self) -> Result<Vec<Ingredient>> {
-        let ingredient = |(file, roles): (PathBuf, Vec<&'static str>)| {
-            let is_kept = files::is_kept(&file);
-            let lines = if is_kept && roles[0] == SEQUENCE {
-                lines(&file)?
-            } else {
-                Vec::new()
-            };
-            Ok(Ingredient {
-                sha256: is_kept.then(|| files::sha256(&file)).transpose()?,
-                lines,
-                roles,
-                file,
-            })
-        };
-        self.roles.iter().cloned().map(ingredient).collect()
+    /// The input files, with the hashes and the lines that they have now.
+    pub(crate) fn read_input_files(&self) -> Result<Vec<InputFile>> {
+        let mut inputs = self.input_files.clone();
+        for input in &mut inputs {
+            if !files::is_kept(&input.path) {
+                continue;
+            }
+            if input.roles.contains(&FileRole::Sequence) {
+                input.lines = read_lines(&input.path)?;
+            }
+            input.sha256 = Some(files::sha256(&input.path)?);
+        }
+        Ok(inputs)
     }
 }
 
-fn lines(file: &Path) -> Result<Vec<String>> {
-    let cut = |line: &str| {
-        line.char_indices()
-            .nth(LONGEST_LINE)
-            .map_or(line.into(), |(end, _)| format!("{}…", &line[..end]))
+fn read_lines(path: &Path) -> Result<Vec<String>> {
+    let shortened = |line: &str| match line.char_indices().nth(MAX_LINE_CHARACTERS) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line.into(),
     };
-    Ok(files::read_text(file)?.lines().map(cut).collect())
+    Ok(files::read_text(path)?.lines().map(shortened).collect())
 }

@@ -104,7 +104,8 @@ fn each_path_of_a_built_in_craft_is_published_and_has_help() {
         .into_iter()
         .filter(|craft| ["galileo", "cassini"].contains(&craft.as_str()))
     {
-        let options = RunOptions::default().changed(&[("dynamics".into(), "true".into())], None);
+        let mut options = RunOptions::default();
+        options.parameters.push(("dynamics".into(), "true".into()));
         let simulation = options
             .build(Path::new(&craft), Environment::new(Terminal::for_log()))
             .unwrap();

@@ -24,5 +24,5 @@ fn each_report_has_a_schema() {
     publish::<flatsat_debug::diff::Report>("diff", "flatsat diff --json");
     publish::<flatsat_executive::board::End>("exec", "flatsat exec --json");
     publish::<flatsat_campaign::Record>("campaign-run", "A line of a campaign's results");
-    publish::<flatsat_campaign::summary::Summary>("campaign", "flatsat campaign --json");
+    publish::<flatsat_campaign::Summary>("campaign", "flatsat campaign --json");
 }

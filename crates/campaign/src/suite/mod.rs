@@ -1,562 +1,287 @@
-//! A regression suite: a folder of sequences, each with its expected verdict, and of scripts that must run to their end.
+//! Regression suites. A suite is a folder of tests, of which there are two kinds.
+//!
+//! A *sequence* is flown, and must come out as the folder's `suite.toml` expects, which by default
+//! is a pass. A Rhai *script* must run to its end with nothing halting its craft.
 
+mod config;
+mod expectation;
+mod running;
 mod selection;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use flatsat_base::{Error, Result, files, refuse};
+use flatsat_executive::Environment;
+use flatsat_formats::junit::Case;
+use flatsat_kernel::Engine;
+use flatsat_validate::FlightSpec;
 use parking_lot::Mutex;
-use serde::Deserialize;
-use serde_json::Value as Json;
 
-use self::selection::{Role, Selection};
-use super::flights::{Quiet, caught};
-use super::inputs::as_text;
-use super::pool::work_through;
-use super::record::warnings_of;
-use flatsat_base::refuse;
-use flatsat_base::time::{SECOND, parse_duration};
-use flatsat_base::{Error, Result, files};
-use flatsat_debug as debug;
-use flatsat_executive::{CRAFT_FILE, Environment, Settings, craft_beside};
-use flatsat_formats::date::Date;
-use flatsat_formats::junit::{Case, Outcome};
-use flatsat_kernel as kernel;
-use flatsat_validate::report::{Report, Verdict};
-use flatsat_validate::{self as validate, Keeping, Request, prepare};
+use self::config::{SequenceTest, SuiteConfig};
+use self::selection::{FileRole, Selection};
+use crate::pool::for_each_in_parallel;
+use crate::quiet_console::QuietConsole;
 
+/// The file that says how a folder's sequences are flown, and what is expected of them.
 const SUITE_FILE: &str = "suite.toml";
 
-/// How a sequence is flown, and what is expected of it. Its own table adds to the suite's lists, and overrides the rest.
-#[derive(Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Terms {
-    craft: Option<String>,
-    rules: Vec<PathBuf>,
-    monitor: Vec<PathBuf>,
-    waive: Vec<PathBuf>,
-    library: Vec<PathBuf>,
-    faults: Vec<String>,
-    set: BTreeMap<String, Json>,
-    from: Option<PathBuf>,
-    state: Option<PathBuf>,
-    start: Option<toml::Value>,
-    epoch: Option<toml::Value>,
-    duration: Option<String>,
-    seed: Option<u64>,
-    /// Just these rules are to be broken.
-    broken: Option<BTreeSet<String>>,
-    verdict: Option<Expected>,
-    digest: Option<String>,
-    /// These two are the suite's alone.
-    skip: Vec<String>,
-    sequences: BTreeMap<String, toml::Spanned<Terms>>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Expected {
-    Pass,
-    Fail,
-    Incomplete,
-    /// It is to be refused before it is flown.
-    Error,
-}
-
-/// What the command line decides.
+/// How a suite is to be run, apart from what its file says.
 pub struct Options {
-    /// In place of the suite's.
+    /// The craft for the sequences, in place of the suite's.
     pub craft: Option<PathBuf>,
-    pub machine: kernel::Settings,
-    /// Host time for one test.
-    pub limit: Duration,
-    /// What each test is given, with a console of its own in place of this one.
+    /// How many tests are run at once.
+    pub threads: usize,
+    /// How processors run their code. It changes speed only.
+    pub engine: Engine,
+    /// The host time that one test may take.
+    pub time_limit: Duration,
+    /// The kinds of element, and the console from which an interruption comes.
     pub environment: Environment,
 }
 
-enum Test {
-    Script(PathBuf),
-    Sequence(Box<Request>, Box<Terms>),
+impl Options {
+    /// The flight that every test starts from. Each test has one thread.
+    fn default_flight(&self) -> FlightSpec {
+        FlightSpec {
+            threads: Some(1),
+            engine: self.engine,
+            ..FlightSpec::default()
+        }
+    }
 }
 
-/// How a test has come out.
+struct Test {
+    /// The path of the test's file within the suite's folder.
+    name: String,
+    kind: TestKind,
+}
+
+enum TestKind {
+    Script(PathBuf),
+    Sequence(Box<SequenceTest>),
+}
+
+/// How one test has come out.
 pub struct TestResult {
-    /// Its output has the two lists below.
+    /// The test's name and outcome. Its output repeats the two lists below.
     pub case: Case,
+    /// The warnings that the test gave, whatever its outcome.
     pub warnings: Vec<String>,
-    /// What its flight could not check.
+    /// What the test's flight could not check.
     pub unchecked: Vec<String>,
 }
 
+/// A file of the suite's folder that is not run.
+pub struct SkippedFile {
+    /// The path of the file within the folder.
+    pub name: String,
+    /// Why the file is not run.
+    pub reason: &'static str,
+}
+
+/// The tests of a folder, ready to be run.
 pub struct Suite {
-    /// Each with its path in the folder.
-    tests: Vec<(String, Test)>,
-    /// The other files of the folder, each with the reason why it is not run.
-    pub passed_over: Vec<(String, &'static str)>,
+    tests: Vec<Test>,
+    skipped: Vec<SkippedFile>,
     options: Options,
 }
 
-fn date(value: &toml::Value) -> Result<Date> {
-    match value {
-        toml::Value::String(text) => text.parse(),
-        toml::Value::Datetime(date) => date.to_string().parse(),
-        _ => refuse!("`start` and `epoch` are dates"),
+impl Suite {
+    /// Finds the tests in a folder and the folders below it, and reads its `suite.toml`, if it has
+    /// one.
+    pub fn open(folder: &Path, options: Options) -> Result<Self> {
+        let config = SuiteConfig::read(folder, &options)?;
+        let support_files = support_files(&config, &options);
+        let selection = Selection {
+            folder,
+            skip_patterns: &config.skip_patterns,
+            sequences_with_tables: config.tables.keys().map(PathBuf::as_path).collect(),
+            support_files: &support_files,
+        };
+        let mut suite = Self {
+            tests: Vec::new(),
+            skipped: Vec::new(),
+            options,
+        };
+
+        let roles = selection.roles()?;
+        for (name, role) in &roles {
+            suite.add_file(folder, name, *role, &config)?;
+        }
+        for (name, table) in &config.tables {
+            if !roles.iter().any(|(found, _)| found == name) {
+                let reason = "no file that the suite takes in has just that path";
+                return Err(table_not_run_error(name, reason).or_at(&table.location));
+            }
+        }
+        if suite.tests.is_empty() {
+            refuse!("{} has no sequence and no script to test", folder.display());
+        }
+        suite.protect_inputs(folder, &config, support_files)?;
+        Ok(suite)
+    }
+
+    /// Adds a file to the tests, or to the skipped files. `name` is its path within `folder`.
+    fn add_file(
+        &mut self,
+        folder: &Path,
+        name: &Path,
+        role: FileRole,
+        config: &SuiteConfig,
+    ) -> Result<()> {
+        let path = folder.join(name);
+        let table = config.tables.get(name);
+        let shown_name = name.display().to_string();
+        let kind = match role {
+            FileRole::Skipped(reason) => {
+                if let Some(table) = table {
+                    return Err(table_not_run_error(name, reason).or_at(&table.location));
+                }
+                self.skipped.push(SkippedFile {
+                    name: shown_name,
+                    reason,
+                });
+                return Ok(());
+            }
+            FileRole::Script => TestKind::Script(path),
+            FileRole::Sequence => {
+                let mut test = table
+                    .map_or(&config.default_test, |table| &table.test)
+                    .clone();
+                if test.flight.craft.as_os_str().is_empty() {
+                    refuse!(
+                        "{} needs a craft: give --craft, or `craft` in {}",
+                        path.display(),
+                        config.file.display()
+                    );
+                }
+                test.flight.sequences = vec![path];
+                TestKind::Sequence(Box::new(test))
+            }
+        };
+        self.tests.push(Test {
+            name: shown_name,
+            kind,
+        });
+        Ok(())
+    }
+
+    /// Tells the guard of every file that the suite reads, so that no output overwrites one.
+    fn protect_inputs(
+        &self,
+        folder: &Path,
+        config: &SuiteConfig,
+        support_files: BTreeSet<PathBuf>,
+    ) -> Result<()> {
+        let mut inputs: Vec<PathBuf> = self
+            .tests
+            .iter()
+            .map(|test| folder.join(&test.name))
+            .collect();
+        for flight in config.flights() {
+            inputs.extend(flight.waivers.iter().cloned());
+            inputs.extend(flight.from.clone());
+        }
+        let support_files: Vec<PathBuf> = support_files.into_iter().collect();
+        inputs.extend(files::sequences_in(&support_files));
+        inputs.extend(support_files);
+        inputs.push(config.file.clone());
+        for file in inputs {
+            files::guard::note_input(&file)?;
+        }
+        Ok(())
+    }
+
+    /// The files of the folder that are not run.
+    pub fn skipped(&self) -> &[SkippedFile] {
+        &self.skipped
+    }
+
+    /// Keeps only the tests whose names contain one of `patterns`. With no patterns it keeps all.
+    pub fn keep_matching(&mut self, patterns: &[String]) -> Result<()> {
+        if patterns.is_empty() {
+            return Ok(());
+        }
+        for pattern in patterns {
+            if !self.tests.iter().any(|test| test.name.contains(pattern)) {
+                refuse!("no test has `{pattern}` in its name");
+            }
+        }
+        let matches = |test: &Test| patterns.iter().any(|pattern| test.name.contains(pattern));
+        for test in self.tests.extract_if(.., |test| !matches(test)) {
+            self.skipped.push(SkippedFile {
+                name: test.name,
+                reason: "the command line names others",
+            });
+        }
+        Ok(())
+    }
+
+    /// Runs the tests, and returns their results in the order of their names. `on_result` is
+    /// called as each test ends.
+    pub fn run(&self, on_result: impl Fn(&TestResult) + Sync) -> Result<Vec<TestResult>> {
+        let results = Mutex::new(BTreeMap::new());
+        let numbered_tests = self.tests.iter().enumerate();
+        for_each_in_parallel(self.options.threads, numbered_tests, |(position, test)| {
+            let result = test.run(&self.options);
+            if self.options.environment.console.is_interrupted() {
+                return Err(Error::finding("interrupted"));
+            }
+            // The lock also keeps the lines that `on_result` prints for two tests apart.
+            let mut results = results.lock();
+            on_result(&result);
+            results.insert(position, result);
+            Ok(())
+        })?;
+        Ok(results.into_inner().into_values().collect())
     }
 }
 
-impl Terms {
-    fn under(self, suite: &Self) -> Self {
-        fn both<T: Clone>(first: &[T], second: &[T]) -> Vec<T> {
-            [first, second].concat()
-        }
-        let all = suite.clone();
-        Self {
-            craft: self.craft.or(all.craft),
-            rules: both(&all.rules, &self.rules),
-            monitor: both(&all.monitor, &self.monitor),
-            waive: both(&all.waive, &self.waive),
-            library: both(&all.library, &self.library),
-            faults: both(&all.faults, &self.faults),
-            set: all.set.into_iter().chain(self.set).collect(),
-            from: self.from.or(all.from),
-            state: self.state.or(all.state),
-            start: self.start.or(all.start),
-            epoch: self.epoch.or(all.epoch),
-            duration: self.duration.or(all.duration),
-            seed: self.seed.or(all.seed),
-            broken: self.broken.or(all.broken),
-            verdict: self.verdict.or(all.verdict),
-            digest: self.digest.or(all.digest),
-            ..self
-        }
-    }
-
-    /// `file` is the suite's, beside which its paths lie.
-    fn request(&self, file: &Path, options: &Options) -> Result<Request> {
-        let beside =
-            |names: &[PathBuf]| Vec::from_iter(names.iter().map(|name| files::beside(file, name)));
-        let own_craft = Some(file.with_file_name(CRAFT_FILE)).filter(|it| it.exists());
-        let craft = options
-            .craft
-            .clone()
-            .map(Ok)
-            .or(self.craft.as_ref().map(|name| craft_beside(file, name)));
-        Ok(Request {
-            craft: craft.transpose()?.or(own_craft).unwrap_or_default(),
-            extra_scripts: [beside(&self.rules), beside(&self.monitor)].concat(),
-            waivers: beside(&self.waive),
-            library: beside(&self.library),
-            faults: self.faults.clone(),
-            parameters: self
-                .set
-                .iter()
-                .map(|(name, value)| (name.clone(), as_text(value)))
-                .collect(),
-            from: beside(self.from.as_slice()).pop(),
-            state: beside(self.state.as_slice()).pop(),
-            start: self.start.as_ref().map(date).transpose()?,
-            epoch: self.epoch.as_ref().map(date).transpose()?,
-            duration: self.duration.as_deref().map(parse_duration).transpose()?,
-            machine: kernel::Settings {
-                threads: 1,
-                seed: self.seed.unwrap_or(0),
-                ..options.machine
-            },
-            ..Request::default()
-        })
-    }
-
-    fn judge(&self, flown: Result<Report>) -> Result<Outcome> {
-        let usual = if self.broken.as_ref().is_some_and(|it| !it.is_empty()) {
-            Expected::Fail
-        } else {
-            Expected::Pass
-        };
-        let (expected, report) = match (self.verdict.unwrap_or(usual), flown) {
-            (Expected::Error, Err(_)) => return Ok(Outcome::Passed),
-            (expected, flown) => (expected, flown?),
-        };
-        let standing = report.violations.iter().filter(|it| it.waiver.is_none());
-        let broken = BTreeSet::from_iter(standing.map(|it| it.rule.clone()));
-        let list = |rules: &BTreeSet<String>| {
-            if rules.is_empty() {
-                "no rule".into()
-            } else {
-                Vec::from_iter(rules.clone()).join(", ")
-            }
-        };
-        let shortfalls = Vec::from_iter(
-            report
-                .incomplete
-                .iter()
-                .map(|shortfall| shortfall.message.as_str()),
-        );
-        let found = match (&report.stopped, report.verdict) {
-            (Some(reason), _) => format!("it was stopped: {reason}"),
-            (None, Verdict::Incomplete) => format!("it is incomplete: {}", shortfalls.join("; ")),
-            (None, _) => format!("it breaks {}", list(&broken)),
-        };
-        let message = match (expected, report.verdict, &self.broken, &self.digest) {
-            (Expected::Error, ..) => "it should be refused, and was flown".into(),
-            (Expected::Pass, Verdict::Fail | Verdict::Incomplete, ..) => {
-                format!("it should pass, but {found}")
-            }
-            (_, _, Some(rules), _) if *rules != broken || report.stopped.is_some() => {
-                format!("it should break {}, but {found}", list(rules))
-            }
-            (Expected::Fail, Verdict::Pass | Verdict::Incomplete, ..) => {
-                format!("it should fail, but {found}")
-            }
-            (Expected::Incomplete, Verdict::Pass | Verdict::Fail, ..) => {
-                format!("it should be incomplete, but {found}")
-            }
-            (.., Some(digest)) if !digest.eq_ignore_ascii_case(&report.digest) => {
-                format!("its digest has become {}", report.digest)
-            }
-            _ => return Ok(Outcome::Passed),
-        };
-        Ok(Outcome::Failed(
-            message,
-            report.violations.iter().map(ToString::to_string).collect(),
-        ))
-    }
-}
-
-fn not_run(name: &Path, reason: &str) -> Error {
+fn table_not_run_error(name: &Path, reason: &str) -> Error {
     Error::new(format!(
         "`{}` has a table, and would not be run: {reason}",
         name.display()
     ))
 }
 
-/// The files that a request names, and those that its craft reads: none of them is a test.
-fn helpers(request: &Request, options: &Options) -> Vec<PathBuf> {
-    let console = Arc::new(Quiet::new(
-        &options.environment.console,
-        Some(options.limit),
-        1,
-    ));
-    let settings = Settings {
-        machine: request.machine,
-        parameters: request.parameters.clone(),
-        environment: options.environment.with_console(console),
-    };
-    let mut simulation = debug::testbed(settings).simulation;
-    std::iter::once(&request.craft)
-        .chain(&request.extra_scripts)
-        .for_each(|script| drop(simulation.run_file(script)));
-    let named = [
-        &request.extra_scripts,
-        &request.library,
-        request.state.as_slice(),
-        std::slice::from_ref(&request.craft),
-    ];
-    [named.concat(), simulation.scripts.files()]
-        .concat()
+/// The canonical paths of the files and folders that serve the suite's flights, and so are no tests
+/// themselves: crafts and what they import, rules, monitors, libraries and starting states.
+fn support_files(config: &SuiteConfig, options: &Options) -> BTreeSet<PathBuf> {
+    let mut flights: Vec<&FlightSpec> = config.flights().collect();
+    flights.dedup_by(|flight, previous| has_same_support_files(flight, previous));
+
+    let mut paths = Vec::new();
+    for flight in flights {
+        paths.push(flight.craft.clone());
+        paths.extend(flight.extra_scripts().cloned());
+        paths.extend(flight.library.iter().cloned());
+        paths.extend(flight.state.clone());
+        paths.extend(files_read_by_scripts(flight, options));
+    }
+    paths
         .iter()
         .filter_map(|path| path.canonicalize().ok())
         .collect()
 }
 
-/// What a test's reader should know of its flight, whatever was expected of it.
-fn flight_warnings(report: &Report) -> Vec<String> {
-    let mut warnings = Vec::new();
-    for warning in warnings_of(report) {
-        let time = warning.time.map(|time| format!("at {time:.3} s: "));
-        warnings.push(format!("{}{warning}", time.unwrap_or_default()));
-    }
-    // An expected failure would otherwise hide that the rest of the sequence was not flown.
-    if report.verdict == Verdict::Fail {
-        warnings.extend(
-            report
-                .incomplete
-                .iter()
-                .map(|shortfall| shortfall.message.clone()),
-        );
-    }
-    warnings
+fn has_same_support_files(left: &FlightSpec, right: &FlightSpec) -> bool {
+    left.craft == right.craft
+        && left.extra_scripts().eq(right.extra_scripts())
+        && left.library == right.library
+        && left.state == right.state
+        && left.parameters == right.parameters
 }
 
-/// A script passes if it runs to its end, and nothing halts its craft.
-fn run_script(
-    file: &Path,
-    machine: kernel::Settings,
-    environment: Environment,
-    console: &Arc<Quiet>,
-) -> Result<Outcome> {
-    let machine = kernel::Settings {
-        threads: 1,
-        ..machine
-    };
-
-    let settings = Settings {
-        machine,
-        parameters: BTreeMap::new(),
-        environment,
-    };
-    let validate::Testbed {
-        mut simulation,
-        desk,
-        ..
-    } = debug::testbed(settings);
-    match simulation.run_file(file) {
-        Err(error) if error.is_finding() => {
-            return Ok(Outcome::Failed(error.to_string(), String::new()));
-        }
-        ran => ran?,
+/// Runs a flight's scripts, only to see which files they read.
+fn files_read_by_scripts(flight: &FlightSpec, options: &Options) -> Vec<PathBuf> {
+    let console = QuietConsole::new(&options.environment.console, Some(options.time_limit), 1);
+    let settings = flight.simulation_settings(options.environment.with_console(console));
+    let mut simulation = flatsat_debug::testbed(settings).simulation;
+    for script in std::iter::once(&flight.craft).chain(flight.extra_scripts()) {
+        // An error in a script is reported by the tests that use it.
+        let _ = simulation.run_file(script);
     }
-    desk.lock().refuse_rules_of(file)?;
-    let halt = console.halt.lock().take();
-    Ok(halt.map_or(Outcome::Passed, |halt| {
-        Outcome::Failed(format!("it halted {halt}"), String::new())
-    }))
-}
-
-impl Suite {
-    pub fn open(folder: &Path, options: Options) -> Result<Self> {
-        let file = folder.join(SUITE_FILE);
-        let text = if file.exists() {
-            files::read_text(&file)?
-        } else {
-            String::new()
-        };
-        let at = |offset: usize| flatsat_base::SourceLocation {
-            file: file.clone(),
-            line: 1 + text[..offset].matches('\n').count(),
-        };
-        let mut suite: Terms = toml::from_str(&text).map_err(|cause| {
-            Error::new(cause.message()).or_at(&at(cause.span().map_or(0, |it| it.start)))
-        })?;
-        let (mut own, mut places) = (BTreeMap::new(), BTreeMap::new());
-        for (name, terms) in std::mem::take(&mut suite.sequences) {
-            let (place, terms) = (at(terms.span().start), terms.into_inner());
-            if !folder.join(&name).is_file()
-                || !terms.skip.is_empty()
-                || !terms.sequences.is_empty()
-            {
-                return Err(Error::new(format!(
-                    "`{name}` is no file of the folder, or has `skip` or `sequences`"
-                ))
-                .or_at(&place));
-            }
-            let terms = terms.under(&suite);
-            let path = PathBuf::from_iter(
-                Path::new(&name)
-                    .components()
-                    .filter(|part| part.as_os_str() != "."),
-            );
-            let request = terms
-                .request(&file, &options)
-                .map_err(|error| error.or_at(&place))?;
-            if own.insert(path.clone(), (request, terms)).is_some() {
-                return Err(Error::new(format!("`{name}` has two tables")).or_at(&place));
-            }
-            places.insert(path, place);
-        }
-        let usual = (
-            suite
-                .request(&file, &options)
-                .map_err(|error| error.or_at(&at(0)))?,
-            suite.clone(),
-        );
-        let mut setups = Vec::from_iter(own.values().chain([&usual]).map(|(request, _)| request));
-        setups.dedup_by_key(|it| {
-            (
-                &it.craft,
-                &it.extra_scripts,
-                &it.library,
-                &it.state,
-                &it.parameters,
-            )
-        });
-        let helpers = BTreeSet::from_iter(
-            setups
-                .into_iter()
-                .flat_map(|request| helpers(request, &options)),
-        );
-
-        let named = own.keys().map(PathBuf::as_path).collect();
-        let (mut tests, mut passed_over) = (Vec::new(), Vec::new());
-        for (name, role) in (Selection {
-            folder,
-            skip: &suite.skip,
-            named,
-            helpers: &helpers,
-        })
-        .roles()?
-        {
-            let (path, shown_name) = (folder.join(&name), name.display().to_string());
-            match (role, places.remove(&name)) {
-                (Role::PassedOver(reason), Some(place)) => {
-                    return Err(not_run(&name, reason).or_at(&place));
-                }
-                (Role::PassedOver(reason), None) => passed_over.push((shown_name, reason)),
-                (Role::Script, _) => tests.push((shown_name, Test::Script(path))),
-                (Role::Sequence, _) => {
-                    let (request, terms) = own.get(&name).unwrap_or(&usual);
-                    if request.craft.as_os_str().is_empty() {
-                        refuse!(
-                            "{} needs a craft: give --craft, or `craft` in {}",
-                            path.display(),
-                            file.display()
-                        );
-                    }
-                    let request = Request {
-                        sequences: vec![path],
-                        ..request.clone()
-                    };
-                    tests.push((
-                        shown_name,
-                        Test::Sequence(request.into(), terms.clone().into()),
-                    ));
-                }
-            }
-        }
-        if let Some((name, place)) = places.first_key_value() {
-            return Err(
-                not_run(name, "no file that the suite takes in has just that path").or_at(place),
-            );
-        }
-        if tests.is_empty() {
-            refuse!("{} has no sequence and no script to test", folder.display());
-        }
-        let named = own
-            .values()
-            .chain([&usual])
-            .flat_map(|(request, _)| request.waivers.iter().chain(&request.from));
-        let helpers = Vec::from_iter(helpers);
-        let helpers = [files::sequences_in(&helpers), helpers].concat();
-        let files = tests
-            .iter()
-            .map(|(name, _)| folder.join(name))
-            .chain(named.cloned())
-            .chain(helpers)
-            .chain([file]);
-        for file in files {
-            files::guard::note_input(&file)?;
-        }
-        Ok(Self {
-            tests,
-            passed_over,
-            options,
-        })
-    }
-
-    /// Keeps those whose path has one of these in it.
-    pub fn narrow(&mut self, parts: &[String]) -> Result<()> {
-        if let Some(part) = parts
-            .iter()
-            .find(|&part| self.tests.iter().all(|(name, _)| !name.contains(part)))
-        {
-            refuse!("no test has `{part}` in its name");
-        }
-        let is_left_out =
-            |name: &str| !parts.is_empty() && parts.iter().all(|part| !name.contains(part));
-        for (name, _) in self.tests.extract_if(.., |(name, _)| is_left_out(name)) {
-            self.passed_over
-                .push((name, "the command line names others"));
-        }
-        Ok(())
-    }
-
-    fn run_one(&self, name: &str, test: &Test) -> TestResult {
-        let Options {
-            machine,
-            limit,
-            environment,
-            ..
-        } = &self.options;
-        let (began, console) = (
-            Instant::now(),
-            Arc::new(Quiet::new(
-                &environment.console,
-                Some(*limit),
-                machine.threads,
-            )),
-        );
-        let mut warnings = Vec::new();
-        let mut unchecked = Vec::new();
-        let outcome = caught(|| match test {
-            Test::Script(file) => {
-                let outcome = run_script(
-                    file,
-                    *machine,
-                    environment.with_console(console.clone()),
-                    &console,
-                );
-                warnings.extend(console.run_warnings.lock().iter().map(ToString::to_string));
-                outcome
-            }
-            Test::Sequence(request, terms) => {
-                let craft = prepare(
-                    request,
-                    environment.with_console(console.clone()),
-                    debug::register,
-                );
-                if craft.is_err() && terms.verdict == Some(Expected::Error) {
-                    // The refusal must be the sequence's, and not that of a craft or a script that is amiss.
-                    let bare = Request {
-                        sequences: Vec::new(),
-                        duration: Some(SECOND),
-                        ..(**request).clone()
-                    };
-                    prepare(
-                        &bare,
-                        environment.with_console(console.clone()),
-                        debug::register,
-                    )?;
-                }
-                let flown =
-                    craft.and_then(|mut craft| craft.fly(&Keeping::default(), &mut |_, _| {}));
-                warnings.extend(flown.iter().flat_map(flight_warnings));
-                unchecked.extend(
-                    flown
-                        .iter()
-                        .flat_map(|report| &report.unchecked)
-                        .map(|gap| gap.message.clone()),
-                );
-                terms.judge(flown)
-            }
-        });
-        let outcome = match outcome {
-            _ if console.is_late() => {
-                Outcome::Error(format!("it passed its limit of {} s", limit.as_secs_f64()))
-            }
-            outcome => outcome.unwrap_or_else(|error| Outcome::Error(error.to_string())),
-        };
-        let warnings = [console.input_warnings.lock().clone(), warnings].concat();
-        let mut output = String::from_iter(warnings.iter().map(|warning| format!("{warning}\n")));
-        output.extend(unchecked.iter().map(|gap| format!("not checked: {gap}\n")));
-        let case = Case {
-            name: name.into(),
-            outcome,
-            output,
-            seconds: Some(began.elapsed().as_secs_f64()),
-        };
-        TestResult {
-            case,
-            warnings,
-            unchecked,
-        }
-    }
-
-    /// Gives them in the order of their names. `tell` hears of each as it ends.
-    pub fn run(&self, tell: impl Fn(&TestResult) + Sync) -> Result<Vec<TestResult>> {
-        let results = Mutex::new(BTreeMap::new());
-        work_through(
-            self.options.machine.threads,
-            self.tests.iter().enumerate(),
-            |(position, (name, test))| {
-                let result = self.run_one(name, test);
-                if self.options.environment.console.is_interrupted() {
-                    return Err(Error::finding("interrupted"));
-                }
-                tell(results.lock().entry(position).or_insert(result));
-                Ok(())
-            },
-        )?;
-        Ok(results.into_inner().into_values().collect())
-    }
+    simulation.scripts.files()
 }

@@ -1,75 +1,41 @@
-//! Which files of a suite's folder are tests, and why each other one is not.
+//! Decides which files of a suite's folder are tests, and gives a reason for each file that is not.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use flatsat_base::{Error, Result, refuse};
 use walkdir::WalkDir;
 use wildmatch::WildMatch;
 
 use super::SUITE_FILE;
-use crate::store::Store;
-use flatsat_base::refuse;
-use flatsat_base::{Error, Result};
+use crate::Store;
 
-const SEQUENCES: [&str; 3] = ["seqn", "seq", "json"];
+const SEQUENCE_EXTENSIONS: [&str; 3] = ["seqn", "seq", "json"];
 
-pub enum Role {
+/// What a suite does with a file.
+#[derive(Clone, Copy)]
+pub enum FileRole {
     Sequence,
     Script,
-    /// A file that is not run, with the reason.
-    PassedOver(&'static str),
+    /// The file is not run, for this reason.
+    Skipped(&'static str),
 }
 
+/// What is needed to tell the tests of a folder from its other files.
 pub struct Selection<'a> {
     pub folder: &'a Path,
-    /// The patterns of `skip`.
-    pub skip: &'a [String],
-    /// The sequences that have a table of their own, by their paths in the folder.
-    pub named: BTreeSet<&'a Path>,
-    /// The canonical paths of the files and folders that serve the tests.
-    pub helpers: &'a BTreeSet<PathBuf>,
+    /// The patterns that `skip` lists in the suite's file.
+    pub skip_patterns: &'a [String],
+    /// The sequences that have a table in the suite's file, by their paths within the folder.
+    pub sequences_with_tables: BTreeSet<&'a Path>,
+    /// The canonical paths of the files and folders that serve the tests, such as the craft.
+    pub support_files: &'a BTreeSet<PathBuf>,
 }
 
 impl Selection<'_> {
-    fn name<'a>(&self, path: &'a Path) -> &'a Path {
-        path.strip_prefix(self.folder).unwrap_or(path)
-    }
-
-    /// Why a file is no test, or why nothing in a folder is.
-    fn reason_to_leave_out(&self, path: &Path) -> Option<&'static str> {
-        let name = self.name(path);
-        let is_helper = path
-            .canonicalize()
-            .is_ok_and(|file| self.helpers.contains(&file));
-        if self
-            .skip
-            .iter()
-            .any(|pattern| WildMatch::new(pattern).matches(&name.to_string_lossy()))
-        {
-            Some("`skip` names it")
-        } else if is_helper && path.is_dir() {
-            Some("it is in a library")
-        } else if is_helper && !self.named.contains(name) {
-            Some("it is part of a craft, or one of the suite's rules, monitors or states")
-        } else {
-            None
-        }
-    }
-
-    fn role_of_file(&self, path: &Path) -> Role {
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        if self.named.contains(self.name(path)) || SEQUENCES.iter().any(|known| extension == *known)
-        {
-            Role::Sequence
-        } else if extension == "rhai" {
-            Role::Script
-        } else {
-            Role::PassedOver("it is not named as a sequence or a script is")
-        }
-    }
-
-    /// Each file by its path in the folder, in order. A hidden folder, or one of results, stands for all that it holds.
-    pub fn roles(&self) -> Result<Vec<(PathBuf, Role)>> {
+    /// Lists each file by its path within the folder, in order, with its role. A hidden folder, or
+    /// a folder of a campaign's results, has one entry for all that it holds.
+    pub fn roles(&self) -> Result<Vec<(PathBuf, FileRole)>> {
         let suite_file = self.folder.join(SUITE_FILE);
         let mut roles = Vec::new();
         let mut entries = WalkDir::new(self.folder)
@@ -79,21 +45,22 @@ impl Selection<'_> {
         while let Some(entry) = entries.next() {
             let entry =
                 entry.map_err(|cause| Error::new(format!("cannot read the suite: {cause}")))?;
-            let (path, is_folder) = (entry.path(), entry.file_type().is_dir());
+            let path = entry.path();
+            let is_folder = entry.file_type().is_dir();
             if entry.depth() == 0 || path == suite_file {
                 continue;
             }
-            let name = self.name(path).to_owned();
+            let name = self.name_of(path).to_owned();
             if entry.file_name().as_encoded_bytes().starts_with(b".") {
-                roles.push((name, Role::PassedOver("it is hidden")));
+                roles.push((name, FileRole::Skipped("it is hidden")));
             } else if Store::exists(path) {
-                roles.push((name, Role::PassedOver("it has a campaign's results")));
-            } else if let Some(reason) = self.reason_to_leave_out(path) {
-                let inside = WalkDir::new(path).sort_by_file_name().into_iter().flatten();
-                for file in inside.filter(|inner| !inner.path().is_dir()) {
-                    roles.push((self.name(file.path()).into(), Role::PassedOver(reason)));
+                roles.push((name, FileRole::Skipped("it has a campaign's results")));
+            } else if let Some(reason) = self.reason_to_skip(path) {
+                for name in self.names_of_files_under(path) {
+                    roles.push((name, FileRole::Skipped(reason)));
                 }
             } else if is_folder {
+                // The walk goes on into the folder.
                 continue;
             } else if path.ends_with(SUITE_FILE) {
                 refuse!(
@@ -109,5 +76,52 @@ impl Selection<'_> {
             }
         }
         Ok(roles)
+    }
+
+    /// The path within the suite's folder.
+    fn name_of<'a>(&self, path: &'a Path) -> &'a Path {
+        path.strip_prefix(self.folder).unwrap_or(path)
+    }
+
+    /// The names of all the files in a folder and below it, or the name of a single file.
+    fn names_of_files_under(&self, path: &Path) -> Vec<PathBuf> {
+        let mut names = Vec::new();
+        for entry in WalkDir::new(path).sort_by_file_name().into_iter().flatten() {
+            if !entry.path().is_dir() {
+                names.push(self.name_of(entry.path()).to_owned());
+            }
+        }
+        names
+    }
+
+    /// Why a file is no test, or why nothing in a folder is.
+    fn reason_to_skip(&self, path: &Path) -> Option<&'static str> {
+        let name = self.name_of(path);
+        let matches_name =
+            |pattern: &String| WildMatch::new(pattern).matches(&name.to_string_lossy());
+        let is_support = path
+            .canonicalize()
+            .is_ok_and(|canonical| self.support_files.contains(&canonical));
+        if self.skip_patterns.iter().any(matches_name) {
+            Some("`skip` names it")
+        } else if is_support && path.is_dir() {
+            Some("it is in a library")
+        } else if is_support && !self.sequences_with_tables.contains(name) {
+            Some("it is part of a craft, or one of the suite's rules, monitors or states")
+        } else {
+            None
+        }
+    }
+
+    fn role_of_file(&self, path: &Path) -> FileRole {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let has_table = self.sequences_with_tables.contains(self.name_of(path));
+        if has_table || SEQUENCE_EXTENSIONS.iter().any(|known| extension == *known) {
+            FileRole::Sequence
+        } else if extension == "rhai" {
+            FileRole::Script
+        } else {
+            FileRole::Skipped("it is not named as a sequence or a script is")
+        }
     }
 }

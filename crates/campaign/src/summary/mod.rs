@@ -1,238 +1,133 @@
-//! What a campaign's results come to. Its JSON form is its serde form.
+//! The summary of a campaign's results: how often each rule was broken, how margins and measures
+//! were spread, and which inputs go with failing.
+//!
+//! The summary's serde form is what `flatsat campaign --json` prints.
 
-mod pages;
+mod html;
+mod sections;
 mod statistics;
 mod suspects;
 mod table;
+mod tally;
+mod text;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
+use flatsat_base::{Error, Result, files};
 use parking_lot::Mutex;
 use serde::Serialize;
 
-use self::statistics::{Distribution, Rate};
-use self::suspects::{Factors, Suspect};
-use super::inputs::parts;
-use super::pool::work_through;
-use super::shrink::Shrunk;
-use super::store::{SUMMARY_JSON, SUMMARY_PAGE, Store};
-use super::{Campaign, Record, Verdict};
-use flatsat_base::time::seconds;
-use flatsat_base::{Error, Result, files};
+use self::statistics::{Distribution, Rate, Sample};
+use self::suspects::Suspect;
+use self::tally::{RuleTally, Tally};
+use crate::pool::for_each_in_parallel;
+use crate::store::{SUMMARY_JSON, SUMMARY_PAGE};
+use crate::{Campaign, Shrunk, Store, Verdict};
 
-/// Rules for which a run is shrunk, and causes of errors and warnings that are told apart.
-const MAX_SHRUNK: usize = 10;
-const MAX_CAUSES: usize = 20;
+/// The most rules for which an example run is shrunk.
+const MAX_SHRUNK_RULES: usize = 10;
 
+/// What the results of a campaign come to.
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Summary {
-    /// The campaign's file, as it was named.
+    /// The campaign's file and the options that define the campaign, as the user gave them.
     file: String,
+    /// The identity of the campaign.
     campaign: String,
+    /// The number of runs that the campaign has.
     runs: u64,
+    /// The number of runs that passed.
     passed: u64,
+    /// The number of runs that broke a rule, or were stopped.
     failed: u64,
-    /// The runs that ended too soon to pass, and are judged.
+    /// The number of runs that ended too soon to pass, and are judged.
     incomplete: u64,
-    /// The runs that are incomplete only because a fault was drawn for a time after their end. No rate counts them.
+    /// The number of runs that are incomplete only because a fault was drawn for a time after
+    /// their end. No rate counts them.
     not_judged: u64,
+    /// The number of runs that could not be flown.
     errors: u64,
+    /// The number of runs that took too much host time.
     timeouts: u64,
-    /// The runs that have no result.
+    /// The number of runs that have no result.
     missing: u64,
-    /// The runs that ended before one of their faults was due.
+    /// The number of runs that ended before one of their faults was due.
     ended_before_a_fault: u64,
-    /// Of the runs that are judged, those that did not pass.
+    /// How many of the judged runs did not pass.
     failure_rate: Rate,
-    /// The most often broken first.
-    rules: Vec<Broken>,
-    causes: Vec<Cause>,
-    warnings: Vec<Cause>,
-    unchecked: Vec<Cause>,
+    /// The rules that were broken, the most often broken first.
+    rules: Vec<BrokenRule>,
+    /// Why runs have no report.
+    causes: Vec<MessageCount>,
+    /// The warnings of the runs.
+    warnings: Vec<MessageCount>,
+    /// What the runs could not check.
+    unchecked: Vec<MessageCount>,
+    /// How each rule's smallest margin was spread over the runs.
     margins: BTreeMap<String, Distribution>,
+    /// How each measure was spread over the runs.
     measures: BTreeMap<String, Distribution>,
+    /// The inputs with which runs fail more often than chance would explain.
     suspects: Vec<Suspect>,
 }
 
+/// A rule that some runs broke.
 #[derive(Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-struct Broken {
+#[cfg_attr(
+    feature = "schema",
+    derive(schemars::JsonSchema),
+    schemars(rename = "Broken")
+)]
+struct BrokenRule {
     rule: String,
+    /// How many of the judged runs broke the rule.
     rate: Rate,
-    /// One of its runs with the fewest faults.
+    /// The number of a run that broke the rule with as few faults as any.
     example: u64,
+    /// The message of that run's violation.
     message: Option<String>,
+    /// That run, reduced to the faults that it needs.
     shrunk: Option<Shrunk>,
 }
 
-/// Why runs have no report, what they warn of, or what they could not check.
+/// A message that runs have in common: an error, a warning, or something that was not checked.
 #[derive(Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-struct Cause {
+#[cfg_attr(
+    feature = "schema",
+    derive(schemars::JsonSchema),
+    schemars(rename = "Cause")
+)]
+struct MessageCount {
     message: String,
+    /// How many runs have the message.
     runs: u64,
+    /// The number of the first of those runs.
     example: u64,
 }
 
-#[derive(Default)]
-struct Tally {
-    /// How many of the judged runs have each verdict.
-    verdicts: BTreeMap<Verdict, u64>,
-    not_judged: u64,
-    ended_before_a_fault: u64,
-    /// With how many broke it, and the example.
-    rules: BTreeMap<String, (u64, Record)>,
-    causes: Vec<Cause>,
-    warnings: Vec<Cause>,
-    unchecked: Vec<Cause>,
-    margins: BTreeMap<String, Vec<(f64, u64)>>,
-    measures: BTreeMap<String, Vec<(f64, u64)>>,
-    factors: Factors,
-}
-
-/// Counts a run once for each of its messages. Those past the first few kinds are counted together, as `others`.
-fn count_messages(
-    causes: &mut Vec<Cause>,
-    messages: impl IntoIterator<Item = String>,
-    others: &str,
-    run: u64,
-) {
-    let mut counted = BTreeSet::new();
-    for message in messages {
-        let position_of = |wanted: &str| causes.iter().position(|cause| cause.message == wanted);
-        let message = if position_of(&message).is_some() || causes.len() < MAX_CAUSES {
-            message
-        } else {
-            others.into()
-        };
-        let position = position_of(&message).unwrap_or(causes.len());
-        if position == causes.len() {
-            causes.push(Cause {
-                message,
-                runs: 0,
-                example: run,
-            });
-        }
-        if counted.insert(position) {
-            causes[position].runs += 1;
-        }
-    }
-}
-
-impl Tally {
-    fn add(&mut self, record: &Record) {
-        if record.not_judged {
-            self.not_judged += 1;
-        } else {
-            *self.verdicts.entry(record.verdict).or_default() += 1;
-            self.factors
-                .add(&record.inputs, record.verdict != Verdict::Pass);
-        }
-        let end = record
-            .simulated_seconds
-            .filter(|_| record.stopped.is_none())
-            .unwrap_or(f64::INFINITY);
-        self.ended_before_a_fault += u64::from(
-            record
-                .inputs
-                .faults
-                .iter()
-                .any(|it| seconds(parts(it).1) > end),
-        );
-        for rule in record.findings() {
-            let (count, example) = self
-                .rules
-                .entry(rule.into())
-                .or_insert_with(|| (0, record.clone()));
-            *count += 1;
-            // One that broke this rule first shows its cause, and not an after-effect.
-            let demerit =
-                |run: &Record| (run.findings().next() != Some(rule), run.inputs.faults.len());
-            if demerit(record) < demerit(example) {
-                example.clone_from(record);
-            }
-        }
-        if matches!(record.verdict, Verdict::Error | Verdict::Timeout) {
-            count_messages(
-                &mut self.causes,
-                record.stopped.clone(),
-                "other causes",
-                record.run,
-            );
-        }
-        let warnings = record.warnings.iter().map(ToString::to_string);
-        count_messages(&mut self.warnings, warnings, "other warnings", record.run);
-        count_messages(
-            &mut self.unchecked,
-            record.unchecked.clone(),
-            "other things",
-            record.run,
-        );
-        for (name, margin) in &record.margins {
-            self.margins
-                .entry(name.clone())
-                .or_default()
-                .extend(margin.map(|margin| (margin, record.run)));
-        }
-        for (name, value) in &record.measures {
-            self.measures
-                .entry(name.clone())
-                .or_default()
-                .extend(value.as_f64().map(|value| (value, record.run)));
-        }
-    }
-}
-
 impl Summary {
-    /// `file` is the campaign's, as the user would name it. Runs are shrunk only where there is a `campaign` to fly them.
+    /// Sums up the first `runs` runs of a store.
+    ///
+    /// `file` is how the user names the campaign, for the commands that the summary suggests. If
+    /// there is a `campaign_to_shrink`, an example of each broken rule is shrunk, which flies it
+    /// again many times.
     pub fn new(
         store: &Store,
         runs: u64,
         file: String,
-        campaign: Option<&Campaign>,
+        campaign_to_shrink: Option<&Campaign>,
     ) -> Result<Self> {
         let mut tally = Tally::default();
-        store
-            .records(0..runs)
-            .try_for_each(|record| record.map(|record| tally.add(&record)))?;
-        let count = |verdict| tally.verdicts.get(&verdict).copied().unwrap_or(0);
-        let judged = tally.verdicts.values().sum();
-        let (mut rules, shrunk) = (Vec::from_iter(tally.rules), Mutex::new(BTreeMap::new()));
-        rules.sort_by_key(|(_, (count, _))| std::cmp::Reverse(*count));
-        if let Some(campaign) = campaign {
-            let faulty = rules
-                .iter()
-                .filter(|(_, (_, example))| !example.inputs.faults.is_empty());
-            work_through(
-                campaign.options.threads,
-                faulty.take(MAX_SHRUNK),
-                |(rule, (_, example))| {
-                    campaign
-                        .shrink(example, rule)
-                        .map(|it| _ = shrunk.lock().insert(rule.clone(), it))
-                },
-            )?;
+        for record in store.records(runs) {
+            tally.add(&record?);
         }
-        let broken = |(rule, (count, example)): (String, (u64, Record))| {
-            let message = example.message(&rule).cloned();
-            let shrunk = shrunk.lock().remove(&rule);
-            Broken {
-                rule,
-                rate: Rate::new(count, judged),
-                example: example.run,
-                message,
-                shrunk,
-            }
-        };
-        let spread = |all: BTreeMap<String, _>| {
-            all.into_iter()
-                .filter_map(|(name, it)| Some((name, Distribution::new(it)?)))
-                .collect()
-        };
+        let count = |verdict| tally.verdicts.get(&verdict).copied().unwrap_or(0);
+        let judged: u64 = tally.verdicts.values().sum();
         Ok(Self {
             file,
-            campaign: store.identity.clone(),
+            campaign: store.campaign_identity().into(),
             runs,
             passed: count(Verdict::Pass),
             failed: count(Verdict::Fail),
@@ -243,28 +138,83 @@ impl Summary {
             missing: runs - judged - tally.not_judged,
             ended_before_a_fault: tally.ended_before_a_fault,
             failure_rate: Rate::new(judged - count(Verdict::Pass), judged),
-            rules: rules.into_iter().map(broken).collect(),
+            rules: broken_rules(tally.rules, judged, campaign_to_shrink)?,
             causes: tally.causes,
             warnings: tally.warnings,
             unchecked: tally.unchecked,
-            margins: spread(tally.margins),
-            measures: spread(tally.measures),
-            suspects: tally.factors.suspects(),
+            margins: distributions(tally.margins),
+            measures: distributions(tally.measures),
+            suspects: tally.inputs.suspects(),
         })
     }
 
-    /// Whether every run was flown, some were judged, and all of those passed.
+    /// Whether every run was flown, some runs were judged, and all of those passed.
     pub fn has_passed(&self) -> bool {
         self.passed > 0 && self.passed + self.not_judged == self.runs
     }
 
-    /// Writes it beside the results, with a table of them.
+    /// Writes the summary into the store's folder, as JSON and as a page, with a table of the runs.
     pub fn save(&self, campaign: &Campaign, store: &Store) -> Result<()> {
-        let json = serde_json::to_string_pretty(self)
-            .map_err(|cause| Error::new(cause.to_string()))?
-            + "\n";
-        files::write(&store.folder.join(SUMMARY_JSON), json.as_bytes())?;
-        files::write(&store.folder.join(SUMMARY_PAGE), self.html().as_bytes())?;
-        table::write(campaign, store, &Vec::from_iter(self.margins.keys()))
+        let json =
+            serde_json::to_string_pretty(self).map_err(|cause| Error::new(cause.to_string()))?;
+        files::write(
+            &store.folder().join(SUMMARY_JSON),
+            format!("{json}\n").as_bytes(),
+        )?;
+        files::write(&store.folder().join(SUMMARY_PAGE), self.html().as_bytes())?;
+        table::write(campaign, store, self.margins.keys().collect())
     }
+}
+
+fn broken_rules(
+    tallies: BTreeMap<String, RuleTally>,
+    judged_runs: u64,
+    campaign_to_shrink: Option<&Campaign>,
+) -> Result<Vec<BrokenRule>> {
+    let mut tallies: Vec<(String, RuleTally)> = tallies.into_iter().collect();
+    tallies.sort_by_key(|(_, tally)| Reverse(tally.runs));
+    let mut shrunk_by_rule = match campaign_to_shrink {
+        Some(campaign) => shrink_examples(campaign, &tallies)?,
+        None => BTreeMap::new(),
+    };
+    let mut rules = Vec::new();
+    for (rule, tally) in tallies {
+        rules.push(BrokenRule {
+            rate: Rate::new(tally.runs, judged_runs),
+            example: tally.example.run,
+            message: tally.example.message_for(&rule).cloned(),
+            shrunk: shrunk_by_rule.remove(&rule),
+            rule,
+        });
+    }
+    Ok(rules)
+}
+
+/// Shrinks the examples of the first rules whose examples have faults.
+fn shrink_examples(
+    campaign: &Campaign,
+    tallies: &[(String, RuleTally)],
+) -> Result<BTreeMap<String, Shrunk>> {
+    let with_faults = tallies
+        .iter()
+        .filter(|(_, tally)| !tally.example.inputs.faults.is_empty())
+        .take(MAX_SHRUNK_RULES);
+    let shrunk_by_rule = Mutex::new(BTreeMap::new());
+    for_each_in_parallel(campaign.options.threads, with_faults, |(rule, tally)| {
+        let shrunk = campaign.shrink(&tally.example, rule)?;
+        shrunk_by_rule.lock().insert(rule.clone(), shrunk);
+        Ok(())
+    })?;
+    Ok(shrunk_by_rule.into_inner())
+}
+
+/// A name for which no run had a number is left out.
+fn distributions(samples_by_name: BTreeMap<String, Vec<Sample>>) -> BTreeMap<String, Distribution> {
+    let mut distributions = BTreeMap::new();
+    for (name, samples) in samples_by_name {
+        if let Some(distribution) = Distribution::new(samples) {
+            distributions.insert(name, distribution);
+        }
+    }
+    distributions
 }

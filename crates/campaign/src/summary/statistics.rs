@@ -1,59 +1,52 @@
-//! Rates with their confidence, and the spread of a number.
+//! The statistics of a campaign's summary: rates with their confidence intervals, and the
+//! distribution of a number over the runs.
 
 use std::fmt;
 
 use serde::Serialize;
 
-/// The normal distribution's 97.5 % point.
-const Z: f64 = 1.959_963_984_540_054;
+/// The 97.5 % point of the standard normal distribution, which bounds a 95 % interval.
+const Z_95: f64 = 1.959_963_984_540_054;
 
-const BINS: usize = 24;
+const HISTOGRAM_BINS: usize = 24;
 
-/// So many of so many, with Wilson's score interval at 95 %.
+/// A count out of a total, with Wilson's score interval at 95 % confidence.
 #[derive(Clone, Copy, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Rate {
     pub count: u64,
-    pub of: u64,
+    #[serde(rename = "of")]
+    pub total: u64,
+    /// The lower bound of the interval, from 0 to 1.
     pub low: f64,
+    /// The upper bound of the interval, from 0 to 1.
     pub high: f64,
 }
 
 impl Rate {
-    pub fn new(count: u64, of: u64) -> Self {
-        let (hits, all) = (count as f64, of as f64);
-        let (centre, reach) = (
-            hits + Z * Z / 2.0,
-            Z * (hits * (all - hits) / all.max(1.0) + Z * Z / 4.0).sqrt(),
-        );
-        let [low, high] =
-            [centre - reach, centre + reach].map(|bound| (bound / (all + Z * Z)).clamp(0.0, 1.0));
+    pub fn new(count: u64, total: u64) -> Self {
+        let hits = count as f64;
+        let trials = total as f64;
+        let z_squared = Z_95 * Z_95;
+        let centre = hits + z_squared / 2.0;
+        let half_width = Z_95 * (hits * (trials - hits) / trials.max(1.0) + z_squared / 4.0).sqrt();
+        let as_fraction = |bound: f64| (bound / (trials + z_squared)).clamp(0.0, 1.0);
         Self {
             count,
-            of,
-            low: if count == 0 { 0.0 } else { low },
-            high,
+            total,
+            // Rounding would otherwise leave the bound just above zero.
+            low: if count == 0 {
+                0.0
+            } else {
+                as_fraction(centre - half_width)
+            },
+            high: as_fraction(centre + half_width),
         }
     }
 
-    pub fn share(self) -> f64 {
-        self.count as f64 / self.of.max(1) as f64
-    }
-}
-
-/// With three figures, so that a rare failure is not rounded to none.
-pub fn percent(share: f64) -> String {
-    format!("{} %", figure(100.0 * share, 3))
-}
-
-pub fn figure(number: f64, figures: usize) -> String {
-    let rounded = format!("{number:.0$e}", figures - 1)
-        .parse()
-        .unwrap_or(number);
-    if rounded != 0.0 && !(1e-4..1e9).contains(&f64::abs(rounded)) {
-        format!("{rounded:e}")
-    } else {
-        rounded.to_string()
+    /// The count as a fraction of the total, or 0 if the total is 0.
+    pub fn fraction(self) -> f64 {
+        self.count as f64 / self.total.max(1) as f64
     }
 }
 
@@ -62,48 +55,76 @@ impl fmt::Display for Rate {
         write!(
             f,
             "{} ({} to {})",
-            percent(self.share()),
+            percent(self.fraction()),
             percent(self.low),
             percent(self.high)
         )
     }
 }
 
+/// A fraction as a percentage with three significant digits, so that a rare failure is not
+/// rounded to none.
+pub fn percent(fraction: f64) -> String {
+    format!("{} %", to_significant_digits(100.0 * fraction, 3))
+}
+
+/// Writes a rounded number. Only a very large or a very small one gets an exponent.
+pub fn to_significant_digits(number: f64, digits: usize) -> String {
+    let decimals = digits - 1;
+    let rounded: f64 = format!("{number:.decimals$e}").parse().unwrap_or(number);
+    if rounded == 0.0 || (1e-4..1e9).contains(&rounded.abs()) {
+        rounded.to_string()
+    } else {
+        format!("{rounded:e}")
+    }
+}
+
+/// The value that a margin or a measure had in one run.
+#[derive(Clone, Copy)]
+pub struct Sample {
+    pub value: f64,
+    pub run: u64,
+}
+
+/// How a number was spread over the runs. A percentile is the value of the nearest rank.
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Distribution {
-    #[serde(rename = "min")]
-    pub least: f64,
+    pub min: f64,
+    /// The 5th percentile.
     pub p5: f64,
     pub median: f64,
+    /// The 95th percentile.
     pub p95: f64,
-    #[serde(rename = "max")]
-    pub most: f64,
-    /// The first run that had the least.
-    #[serde(rename = "min_run")]
-    pub least_run: u64,
-    /// Runs in equal steps from the least to the most.
-    pub histogram: [u64; BINS],
+    pub max: f64,
+    /// The number of the first run that had the minimum.
+    pub min_run: u64,
+    /// How many runs fall in each of the equal bins from the minimum to the maximum.
+    pub histogram: [u64; HISTOGRAM_BINS],
 }
 
 impl Distribution {
-    /// Each value comes with its run. A percentile is the value of the nearest rank.
-    pub fn new(mut values: Vec<(f64, u64)>) -> Option<Self> {
-        values.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (&(least, least_run), &(most, _)) = (values.first()?, values.last()?);
-        let [p5, median, p95] =
-            [5, 50, 95].map(|percent| values[(percent * values.len()).div_ceil(100) - 1].0);
-        let mut histogram = [0; BINS];
-        values.iter().for_each(|it| {
-            histogram[(((it.0 - least) / (most - least) * BINS as f64) as usize).min(BINS - 1)] += 1
-        });
+    /// Returns `None` if there are no samples.
+    pub fn new(mut samples: Vec<Sample>) -> Option<Self> {
+        samples.sort_by(|left, right| left.value.total_cmp(&right.value));
+        let smallest = *samples.first()?;
+        let min = smallest.value;
+        let max = samples.last()?.value;
+        let percentile =
+            |percent: usize| samples[(percent * samples.len()).div_ceil(100) - 1].value;
+        let mut histogram = [0; HISTOGRAM_BINS];
+        for sample in &samples {
+            // If all values are equal, this is not a number, which the cast turns into bin 0.
+            let bin = (sample.value - min) / (max - min) * HISTOGRAM_BINS as f64;
+            histogram[(bin as usize).min(HISTOGRAM_BINS - 1)] += 1;
+        }
         Some(Self {
-            least,
-            p5,
-            median,
-            p95,
-            most,
-            least_run,
+            min,
+            p5: percentile(5),
+            median: percentile(50),
+            p95: percentile(95),
+            max,
+            min_run: smallest.run,
             histogram,
         })
     }
@@ -113,37 +134,40 @@ impl Distribution {
 mod tests {
     use super::*;
 
-    /// The intervals are those of SciPy's `binomtest(count, of).proportion_ci(method="wilson")`.
+    #[track_caller]
+    fn assert_interval(rate: Rate, low: f64, high: f64) {
+        assert!((rate.low - low).abs() < 5e-5, "{rate}");
+        assert!((rate.high - high).abs() < 5e-5, "{rate}");
+    }
+
+    /// The intervals are those of SciPy's `binomtest(count, total).proportion_ci(method="wilson")`.
     #[test]
     fn the_interval_is_wilsons() {
-        for (count, of, low, high) in [
-            (81, 263, 0.2553, 0.3662),
-            (15, 148, 0.0624, 0.1605),
-            (0, 20, 0.0, 0.1611),
-            (1, 29, 0.0061, 0.1718),
-        ] {
-            let rate = Rate::new(count, of);
-            assert!(
-                (rate.low - low).abs() < 5e-5 && (rate.high - high).abs() < 5e-5,
-                "{rate}"
-            );
-        }
+        assert_interval(Rate::new(81, 263), 0.2553, 0.3662);
+        assert_interval(Rate::new(15, 148), 0.0624, 0.1605);
+        assert_interval(Rate::new(0, 20), 0.0, 0.1611);
+        assert_interval(Rate::new(1, 29), 0.0061, 0.1718);
+    }
+
+    #[test]
+    fn with_no_runs_any_rate_is_possible() {
         assert_eq!(Rate::new(0, 0).to_string(), "0 % (0 % to 100 %)");
     }
 
     #[test]
     fn percentiles_are_by_rank() {
-        let it = Distribution::new(
-            (1..=200)
-                .rev()
-                .map(|value| (f64::from(value), value as u64 + 7))
-                .collect(),
-        )
-        .unwrap();
-        assert_eq!(
-            ([it.least, it.p5, it.median, it.p95, it.most], it.least_run),
-            ([1.0, 10.0, 100.0, 190.0, 200.0], 8)
-        );
-        assert_eq!(it.histogram.iter().sum::<u64>(), 200);
+        // Run 0 has the value 200, and run 199 has the value 1.
+        let samples = (0..200).map(|run| Sample {
+            value: (200 - run) as f64,
+            run,
+        });
+        let distribution = Distribution::new(samples.collect()).unwrap();
+        assert_eq!(distribution.min, 1.0);
+        assert_eq!(distribution.p5, 10.0);
+        assert_eq!(distribution.median, 100.0);
+        assert_eq!(distribution.p95, 190.0);
+        assert_eq!(distribution.max, 200.0);
+        assert_eq!(distribution.min_run, 199);
+        assert_eq!(distribution.histogram.iter().sum::<u64>(), 200);
     }
 }

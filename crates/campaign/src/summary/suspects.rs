@@ -1,61 +1,188 @@
-//! The inputs that go with failing: those with which runs fail more often than chance would explain.
+//! Finds the *suspects* of a campaign: the inputs with which runs fail more often than chance
+//! would explain.
+//!
+//! Two kinds of input are tried. A *level* is something that a run has or lacks, such as one fault
+//! or one value of a parameter. A *number*, such as a drawn parameter or the time of a fault, has
+//! its range cut in two, and each side is tried. The runs with the input are compared with the
+//! other runs by a test of two proportions. Here a run has failed if it did not pass.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use flatsat_base::time::{SECOND, parse_time};
 use serde::Serialize;
 
-use super::statistics::{Rate, figure};
+use super::statistics::{Rate, to_significant_digits};
 use crate::Inputs;
-use crate::inputs::{as_text, parts};
-use flatsat_base::time::{SECOND, parse_time};
+use crate::inputs::{as_text, fault_target, fault_time};
 
-/// Standard deviations from chance, in a test of two proportions, where few inputs are tried.
-const SUSPICIOUS: f64 = 3.0;
+/// The fewest standard deviations from chance that make a suspect, however few inputs are tried.
+const MIN_DEVIATIONS: f64 = 3.0;
 
-/// How likely it may be that any input is named by chance.
-const RISK: f64 = 0.05;
+/// The accepted probability that any input at all is named by chance.
+const FALSE_ALARM_RISK: f64 = 0.05;
 
-const LISTED: usize = 12;
+/// The test means nothing for an input that has fewer failures than this.
+const MIN_FAILURES: u64 = 3;
 
-/// Texts that are told apart.
+const MAX_SUSPECTS: usize = 12;
+
+/// No new levels are counted once there are this many.
 const MAX_LEVELS: usize = 10_000;
 
-/// Runs in which a fraction must first come to be tried by itself.
-const LISTING_RUNS: u64 = 1_000;
+/// A floating-point value becomes a level only if it comes within this many runs. Later ones were
+/// drawn from a range, come only once, and must not crowd out the other levels.
+const RUNS_WITH_NEW_REAL_LEVELS: u64 = 1_000;
 
-/// Places at which a number's range is tried to be cut in two.
-const CUTS: usize = 20;
+/// A number's range is tried cut at each boundary between this many quantiles.
+const QUANTILES: usize = 20;
 
+/// An input with which runs fail more often than chance would explain.
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Suspect {
+    /// The input, in words.
     pub input: String,
-    /// The runs with it that did not pass, and the others that it is compared with.
+    /// How many of the runs with the input did not pass.
     pub with: Rate,
+    /// How many of the runs that they are compared with did not pass.
     pub without: Rate,
+    /// How many standard deviations the difference between the two rates is.
     pub deviations: f64,
 }
 
-/// Runs that did not pass, and all.
-type Count = (u64, u64);
-
-#[derive(Default)]
-pub struct Factors {
-    all: Count,
-    levels: BTreeMap<String, Count>,
-    /// By their names and units: each value, and whether its run did not pass.
-    numbers: BTreeMap<(String, &'static str), Vec<(f64, bool)>>,
+#[derive(Clone, Copy, Default)]
+struct FailureCount {
+    failed: u64,
+    runs: u64,
 }
 
-fn suspect(input: String, (failed, count): Count, all: Count) -> Option<Suspect> {
-    let (with, without) = (
-        Rate::new(failed, count),
-        Rate::new(all.0 - failed, all.1 - count),
-    );
-    let pooled = all.0 as f64 / all.1 as f64;
-    let variance = pooled * (1.0 - pooled) * (1.0 / with.of as f64 + 1.0 / without.of as f64);
-    let deviations = (with.share() - without.share()) / variance.sqrt();
-    (deviations >= SUSPICIOUS).then_some(Suspect {
+impl FailureCount {
+    fn of(observations: &[Observation]) -> Self {
+        let mut count = Self::default();
+        for observation in observations {
+            count.add(observation.has_failed);
+        }
+        count
+    }
+
+    fn add(&mut self, has_failed: bool) {
+        self.failed += u64::from(has_failed);
+        self.runs += 1;
+    }
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct NumberName {
+    name: String,
+    /// What follows a value in the summary: nothing, or a space and the unit.
+    unit_suffix: &'static str,
+}
+
+/// The value of a number in one run.
+struct Observation {
+    value: f64,
+    has_failed: bool,
+}
+
+/// The inputs of the runs so far, with how those runs came out.
+#[derive(Default)]
+pub struct InputTally {
+    all_runs: FailureCount,
+    /// By the words for the level.
+    levels: BTreeMap<String, FailureCount>,
+    numbers: BTreeMap<NumberName, Vec<Observation>>,
+}
+
+impl InputTally {
+    pub fn add(&mut self, inputs: &Inputs, has_failed: bool) {
+        let mut levels = BTreeSet::from([format!("flying {}", inputs.sequences.join(", "))]);
+        let mut add_number = |name: String, unit_suffix, value| {
+            let observations = self
+                .numbers
+                .entry(NumberName { name, unit_suffix })
+                .or_default();
+            observations.push(Observation { value, has_failed });
+        };
+
+        for (name, value) in inputs.set.iter().chain(&inputs.poke) {
+            if let Some(number) = value.as_f64() {
+                add_number(name.clone(), "", number);
+            } else if let Some(Ok(time)) = value.as_str().map(parse_time) {
+                add_number(name.clone(), " s", time as f64 / SECOND as f64);
+            }
+            let level = format!("{name} = {}", as_text(value));
+            let takes_new_reals = self.all_runs.runs < RUNS_WITH_NEW_REAL_LEVELS;
+            if !value.is_f64() || takes_new_reals || self.levels.contains_key(&level) {
+                levels.insert(level);
+            }
+        }
+
+        for fault in &inputs.faults {
+            let target = fault_target(fault);
+            if let Some(word) = flipped_word(target) {
+                let array = word.split_once('[').map_or(word, |(array, _)| array);
+                levels.insert(format!("a flip in {word}"));
+                levels.insert(format!("a flip in {array}"));
+            } else if levels.insert(target.into()) {
+                let seconds = fault_time(fault) as f64 / SECOND as f64;
+                add_number(format!("{target}, at a time"), " s", seconds);
+            }
+        }
+
+        let takes_new_levels = self.levels.len() < MAX_LEVELS;
+        for level in levels {
+            if takes_new_levels || self.levels.contains_key(&level) {
+                self.levels.entry(level).or_default().add(has_failed);
+            }
+        }
+        self.all_runs.add(has_failed);
+    }
+
+    /// The suspects, the most suspicious first.
+    pub fn suspects(self) -> Vec<Suspect> {
+        let threshold = self.deviations_needed();
+        let mut suspects = Vec::new();
+        for (level, count) in self.levels {
+            suspects.extend(compare(level, count, self.all_runs));
+        }
+        for (name, observations) in self.numbers {
+            suspects.extend(most_suspicious_side(&name, observations));
+        }
+        suspects.retain(|suspect| {
+            suspect.with.count >= MIN_FAILURES && suspect.deviations >= threshold
+        });
+        suspects.sort_by(|left, right| right.deviations.total_cmp(&left.deviations));
+        suspects.truncate(MAX_SUSPECTS);
+        suspects
+    }
+
+    /// Bonferroni's correction: each input that is tried gets an equal part of the risk. The normal
+    /// distribution's tail beyond z deviations is below exp(-z² / 2) / 2, which is solved for z.
+    fn deviations_needed(&self) -> f64 {
+        let testable_levels = self
+            .levels
+            .values()
+            .filter(|count| count.runs >= MIN_FAILURES);
+        let tests = testable_levels.count() + self.numbers.len();
+        libm::sqrt(2.0 * libm::log(tests as f64 / (2.0 * FALSE_ALARM_RISK)))
+    }
+}
+
+/// The word of a target such as `ram.data[3].bit7`, or `None` if the target is no bit flip.
+fn flipped_word(target: &str) -> Option<&str> {
+    let (word, bit) = target.rsplit_once(".bit")?;
+    bit.parse::<u8>().ok()?;
+    Some(word)
+}
+
+/// The test of two proportions, between the runs `with_input` and the rest of `all`.
+fn compare(input: String, with_input: FailureCount, all: FailureCount) -> Option<Suspect> {
+    let with = Rate::new(with_input.failed, with_input.runs);
+    let without = Rate::new(all.failed - with_input.failed, all.runs - with_input.runs);
+    let pooled = all.failed as f64 / all.runs as f64;
+    let variance = pooled * (1.0 - pooled) * (1.0 / with.total as f64 + 1.0 / without.total as f64);
+    let deviations = (with.fraction() - without.fraction()) / variance.sqrt();
+    (deviations >= MIN_DEVIATIONS).then_some(Suspect {
         input,
         with,
         without,
@@ -63,113 +190,36 @@ fn suspect(input: String, (failed, count): Count, all: Count) -> Option<Suspect>
     })
 }
 
-/// The side of the cut that goes best with failing.
-fn best_side((name, unit): &(String, &str), values: &mut [(f64, bool)]) -> Option<Suspect> {
-    values.sort_by(|a, b| a.0.total_cmp(&b.0));
-    // Two values are no range, and have been tried each by itself.
-    values.chunk_by(|a, b| a.0 == b.0).nth(2)?;
-    let count = |part: &[(f64, bool)]| {
-        (
-            part.iter().filter(|it| it.1).count() as u64,
-            part.len() as u64,
-        )
+/// Cuts a number's range in two at each quantile, and returns the side that goes best with failing.
+fn most_suspicious_side(
+    number: &NumberName,
+    mut observations: Vec<Observation>,
+) -> Option<Suspect> {
+    observations.sort_by(|left, right| left.value.total_cmp(&right.value));
+    // Two values are no range, and each has been tried as a level.
+    let distinct_values = observations
+        .chunk_by(|left, right| left.value == right.value)
+        .count();
+    if distinct_values <= 2 {
+        return None;
+    }
+    let all = FailureCount::of(&observations);
+    let try_side = |relation: &str, bound: f64, side: &[Observation]| {
+        let bound = to_significant_digits(bound, 4);
+        let input = format!("{} {relation} {bound}{}", number.name, number.unit_suffix);
+        compare(input, FailureCount::of(side), all)
     };
-    let cuts = (1..CUTS)
-        .map(|cut| values.partition_point(|it| it.0 < values[cut * values.len() / CUTS].0));
-    let sides = cuts.filter(|&cut| cut > 0).flat_map(|cut| {
-        let (below, above) = values.split_at(cut);
-        let side = |words, part, bound| {
-            suspect(
-                format!("{name} {words} {}{unit}", figure(bound, 4)),
-                count(part),
-                count(values),
-            )
-        };
-        [
-            side("up to", below, below[cut - 1].0),
-            side("from", above, above[0].0),
-        ]
-    });
+    let mut sides = Vec::new();
+    for quantile in 1..QUANTILES {
+        let boundary = observations[quantile * observations.len() / QUANTILES].value;
+        let cut = observations.partition_point(|observation| observation.value < boundary);
+        if cut > 0 {
+            let (below, above) = observations.split_at(cut);
+            sides.extend(try_side("up to", below[cut - 1].value, below));
+            sides.extend(try_side("from", above[0].value, above));
+        }
+    }
     sides
-        .flatten()
-        .max_by(|a, b| a.deviations.total_cmp(&b.deviations))
-}
-
-impl Factors {
-    pub fn add(&mut self, inputs: &Inputs, has_failed: bool) {
-        let mut levels = BTreeSet::from([format!("flying {}", inputs.sequences.join(", "))]);
-        let mut number = |name: String, unit, value| {
-            self.numbers
-                .entry((name, unit))
-                .or_default()
-                .push((value, has_failed))
-        };
-        for (name, value) in inputs.set.iter().chain(&inputs.poke) {
-            match (value.as_f64(), value.as_str().map(parse_time)) {
-                (Some(value), _) => number(name.clone(), "", value),
-                (_, Some(Ok(time))) => number(name.clone(), " s", time as f64 / SECOND as f64),
-                _ => {}
-            }
-            let level = format!("{name} = {}", as_text(value));
-            // A value that is drawn from a range comes only once, and must not crowd out the others.
-            levels.extend(
-                (!value.is_f64() || self.all.1 < LISTING_RUNS || self.levels.contains_key(&level))
-                    .then_some(level),
-            );
-        }
-        for (what, time) in inputs.faults.iter().map(|fault| parts(fault)) {
-            match what
-                .rsplit_once(".bit")
-                .filter(|(_, bit)| bit.parse::<u8>().is_ok())
-            {
-                Some((word, _)) => levels.extend(
-                    [word, word.split('[').next().unwrap_or(word)]
-                        .map(|it| format!("a flip in {it}")),
-                ),
-                None if levels.insert(what.into()) => number(
-                    format!("{what}, at a time"),
-                    " s",
-                    time as f64 / SECOND as f64,
-                ),
-                None => {}
-            }
-        }
-        let is_full = self.levels.len() >= MAX_LEVELS;
-        for level in levels {
-            if !is_full || self.levels.contains_key(&level) {
-                let (failed, count) = self.levels.entry(level).or_default();
-                (*failed, *count) = (*failed + u64::from(has_failed), *count + 1);
-            }
-        }
-        self.all = (self.all.0 + u64::from(has_failed), self.all.1 + 1);
-    }
-
-    /// The most suspicious first.
-    pub fn suspects(mut self) -> Vec<Suspect> {
-        // The tail beyond z deviations is below exp(-z^2 / 2) / 2, and each input that is tried takes a share of the risk.
-        let tried = self
-            .levels
-            .values()
-            .filter(|(_, count)| *count >= 3)
-            .count()
-            + self.numbers.len();
-        let least = libm::sqrt(2.0 * libm::log(tried as f64 / (2.0 * RISK)));
-        let levels = self
-            .levels
-            .into_iter()
-            .filter_map(|(level, count)| suspect(level, count, self.all));
-        let sides = self
-            .numbers
-            .iter_mut()
-            .filter_map(|(name, values)| best_side(name, values));
-        // The test means nothing where only a few failures are in it.
-        let mut all = Vec::from_iter(
-            levels
-                .chain(sides)
-                .filter(|it| it.with.count >= 3 && it.deviations >= least),
-        );
-        all.sort_by(|a, b| b.deviations.total_cmp(&a.deviations));
-        all.truncate(LISTED);
-        all
-    }
+        .into_iter()
+        .max_by(|left, right| left.deviations.total_cmp(&right.deviations))
 }

@@ -1,100 +1,130 @@
-//! The results as CSV, in the order of their runs.
+//! Writes a campaign's results as a CSV table, with one row for each run.
 
-use std::io::BufWriter;
+use std::collections::BTreeMap;
+use std::io::{self, BufWriter};
 
-use crate::inputs::as_text;
-use crate::store::{Store, TABLE};
-use crate::{Campaign, Record};
 use flatsat_base::Result;
 use flatsat_base::files::{Destination, cannot_write};
 use flatsat_formats::text::as_cell;
+use serde_json::Value as Json;
 
-pub fn write(campaign: &Campaign, store: &Store, margins: &[&String]) -> Result<()> {
-    let (path, definition) = (store.folder.join(TABLE), &campaign.definition);
-    let mut writer = csv::Writer::from_writer(BufWriter::new(Destination::open(&path)?));
-    let mut put = |cells: Vec<String>| {
-        writer
-            .write_record(cells.iter().map(|cell| as_cell(cell)))
-            .map_err(|cause| cannot_write(&path, &cause.into()))
-    };
-    let groups = [
-        ("set", Vec::from_iter(definition.set.keys())),
-        ("poke", Vec::from_iter(definition.poke.keys())),
-        ("margins", margins.to_vec()),
-        ("measures", Vec::from_iter(definition.measures.keys())),
-    ];
-    let named = groups
-        .iter()
-        .flat_map(|(group, names)| names.iter().map(move |name| format!("{group}.{name}")));
-    put([
-        "run",
-        "verdict",
-        "digest",
-        "stopped",
-        "broken",
-        "sequences",
-        "faults",
-        "seed",
-        "jitter",
-    ]
-    .map(String::from)
-    .into_iter()
-    .chain(named)
-    .chain(["incomplete", "not_judged", "warnings"].map(String::from))
-    .collect())?;
-    for record in store.records(0..campaign.runs) {
-        let Record {
-            run,
-            verdict,
-            digest,
-            stopped,
-            broken,
-            inputs,
-            margins,
-            measures,
-            incomplete,
-            not_judged,
-            warnings,
-            ..
-        } = record?;
-        let shortfalls = Vec::from_iter(incomplete.into_iter().map(|shortfall| shortfall.message));
-        let warnings = Vec::from_iter(warnings.iter().map(ToString::to_string));
-        let margins = margins
-            .into_iter()
-            .filter_map(|(name, margin)| Some((name, margin?.into())))
-            .collect();
-        let values = groups
-            .iter()
-            .zip([&inputs.set, &inputs.poke, &margins, &measures])
-            .flat_map(|((_, names), values)| {
-                names.iter().map(|&name| {
-                    values
-                        .get(name)
-                        .filter(|it| !it.is_null())
-                        .map(as_text)
-                        .unwrap_or_default()
-                })
-            });
-        let own = [
-            run.to_string(),
-            verdict.name().into(),
-            digest.unwrap_or_default(),
-            stopped.unwrap_or_default(),
+use crate::inputs::as_text;
+use crate::store::RUNS_TABLE;
+use crate::{Campaign, Record, Store};
+
+const FIRST_HEADINGS: [&str; 9] = [
+    "run",
+    "verdict",
+    "digest",
+    "stopped",
+    "broken",
+    "sequences",
+    "faults",
+    "seed",
+    "jitter",
+];
+const LAST_HEADINGS: [&str; 3] = ["incomplete", "not_judged", "warnings"];
+
+/// What stands between the items of a list in one cell.
+const SEPARATOR: &str = "; ";
+
+type TableWriter = csv::Writer<BufWriter<Destination>>;
+
+/// The names of the columns that depend on the campaign. They stand between the first and the last
+/// headings.
+struct NamedColumns<'a> {
+    set: Vec<&'a String>,
+    poke: Vec<&'a String>,
+    margins: Vec<&'a String>,
+    measures: Vec<&'a String>,
+}
+
+impl NamedColumns<'_> {
+    fn headings(&self) -> Vec<String> {
+        let mut headings: Vec<String> = FIRST_HEADINGS.map(String::from).into();
+        let groups = [
+            ("set", &self.set),
+            ("poke", &self.poke),
+            ("margins", &self.margins),
+            ("measures", &self.measures),
         ];
-        put(own
-            .into_iter()
-            .chain([broken, inputs.sequences, inputs.faults].map(|it| it.join("; ")))
-            .chain([inputs.seed.to_string(), inputs.jitter.unwrap_or_default()])
-            .chain(values)
-            .chain([
-                shortfalls.join("; "),
-                not_judged.to_string(),
-                warnings.join("; "),
-            ])
-            .collect())?;
+        for (group, names) in groups {
+            headings.extend(names.iter().map(|name| format!("{group}.{name}")));
+        }
+        headings.extend(LAST_HEADINGS.map(String::from));
+        headings
     }
-    let flushed = writer.into_inner().map_err(|cause| cause.into_error());
-    flushed
-        .and_then(|buffer| buffer.into_inner()?.commit())
-        .map_err(|cause| cannot_write(&path, &cause))
+
+    fn row(&self, record: Record) -> Vec<String> {
+        let inputs = record.inputs;
+        let mut row = vec![
+            record.run.to_string(),
+            record.verdict.name().into(),
+            record.digest.unwrap_or_default(),
+            record.stopped.unwrap_or_default(),
+            record.broken.join(SEPARATOR),
+            inputs.sequences.join(SEPARATOR),
+            inputs.faults.join(SEPARATOR),
+            inputs.seed.to_string(),
+            inputs.jitter.unwrap_or_default(),
+        ];
+
+        let margins = record
+            .margins
+            .into_iter()
+            .map(|(rule, margin)| (rule, Json::from(margin)));
+        row.extend(cells(&self.set, &inputs.set));
+        row.extend(cells(&self.poke, &inputs.poke));
+        row.extend(cells(&self.margins, &margins.collect()));
+        row.extend(cells(&self.measures, &record.measures));
+
+        let shortfalls: Vec<String> = record
+            .incomplete
+            .into_iter()
+            .map(|shortfall| shortfall.message)
+            .collect();
+        let warnings: Vec<String> = record.warnings.iter().map(ToString::to_string).collect();
+        row.push(shortfalls.join(SEPARATOR));
+        row.push(record.not_judged.to_string());
+        row.push(warnings.join(SEPARATOR));
+        row
+    }
+}
+
+/// A cell for each name. It is empty where the run has no value.
+fn cells(names: &[&String], values: &BTreeMap<String, Json>) -> Vec<String> {
+    let cell = |name: &&String| match values.get(*name) {
+        None | Some(Json::Null) => String::new(),
+        Some(value) => as_text(value),
+    };
+    names.iter().map(cell).collect()
+}
+
+/// Writes the table into the store's folder.
+pub fn write(campaign: &Campaign, store: &Store, rules_with_margins: Vec<&String>) -> Result<()> {
+    let definition = &campaign.definition;
+    let columns = NamedColumns {
+        set: definition.set.keys().collect(),
+        poke: definition.poke.keys().collect(),
+        margins: rules_with_margins,
+        measures: definition.measures.keys().collect(),
+    };
+    let path = store.folder().join(RUNS_TABLE);
+    let write_error = |cause: io::Error| cannot_write(&path, &cause);
+    let mut writer = csv::Writer::from_writer(BufWriter::new(Destination::open(&path)?));
+    write_row(&mut writer, &columns.headings()).map_err(write_error)?;
+    for record in store.records(campaign.runs) {
+        write_row(&mut writer, &columns.row(record?)).map_err(write_error)?;
+    }
+    commit(writer).map_err(write_error)
+}
+
+fn write_row(writer: &mut TableWriter, cells: &[String]) -> io::Result<()> {
+    Ok(writer.write_record(cells.iter().map(|cell| as_cell(cell)))?)
+}
+
+/// Flushes the table, and gives the file its final name.
+fn commit(writer: TableWriter) -> io::Result<()> {
+    let buffered = writer.into_inner().map_err(|cause| cause.into_error())?;
+    buffered.into_inner()?.commit()
 }

@@ -1,29 +1,27 @@
 //! Two crafts run side by side, and where they part. Every change is compared, so one that heals is found too.
 
 mod feed;
+mod lockstep;
 mod matching;
 mod paths;
 mod report;
 
 use std::collections::BTreeSet;
 
-use self::feed::{Change, Feed, Key, items};
-use self::matching::{Matcher, Mismatch, first_of};
+use self::feed::{Change, Key, items};
+use self::matching::{Mismatch, first_of};
 use self::paths::{Compared, Kind};
 pub use self::report::{Difference, Report, Seen};
 use super::cause::{Account, follow};
 use super::views::shown;
 use flatsat_base::Result;
-use flatsat_base::time::{MAX_TIME, MILLISECOND, NEVER, Nanos, SECOND};
+use flatsat_base::time::Nanos;
 use flatsat_executive::{Craft, DEFAULT_BUDGET, DEFAULT_PERIOD, Simulation};
-use flatsat_kernel::{Cause, Ending, Value};
+use flatsat_kernel::{Cause, Value};
 
 /// Differences in a list, and at the first instant; the rest are counted.
 const MAX_LISTED: usize = 10_000;
 const MAX_AT_FIRST: usize = 20;
-
-/// Changes of one craft to aim for between two comparisons.
-const CHANGES_IN_A_LEG: usize = 20_000;
 
 pub struct Request {
     pub only: Vec<String>,
@@ -125,97 +123,6 @@ impl Comparison<'_> {
             }
         }
         Ok((unequal, mismatches))
-    }
-
-    /// How far from time zero they can run without passing the end; `None` once both are there.
-    fn next_look(&self, request: &Request, start: i64, now: i64) -> Result<Option<i64>> {
-        let mut looks = Vec::new();
-        for simulation in &self.hosts {
-            let own_end = request
-                .duration
-                .map(|duration| start + duration as i64)
-                .filter(|&end| end > now);
-            looks.extend(simulation.next_leg_end()?.and_then(|look| {
-                if look == NEVER {
-                    own_end
-                } else {
-                    Some(simulation.since_zero(look))
-                }
-            }));
-        }
-        Ok(looks.into_iter().min())
-    }
-
-    /// Runs both to the end and lists the mismatches, or to the first instant that has any and gives those.
-    fn run(
-        &mut self,
-        request: &Request,
-        start: i64,
-        unequal: &BTreeSet<Key>,
-        mut found: Vec<Mismatch>,
-    ) -> Result<Vec<Mismatch>> {
-        let mut feeds = [
-            Feed::new(self.hosts[0], &self.compared, unequal)?,
-            Feed::new(self.hosts[1], &self.compared, unequal)?,
-        ];
-        let (tolerance, mut now, mut leg) = (request.tolerance as i64, start, MILLISECOND as i64);
-        // A quiet processor can become busy at any moment, and each of its instructions makes several changes.
-        let craft = &self.hosts[0].craft;
-        let is_of_processor = |it: &Compared| {
-            craft
-                .machine
-                .handle(&it.path)
-                .is_ok_and(|it| craft.machine.elements()[it.element()].is_processor())
-        };
-        let longest = if self.compared.iter().any(is_of_processor) {
-            SECOND / 10
-        } else {
-            10 * SECOND
-        } as i64;
-        let (mut matcher, mut end) = (Matcher::new(tolerance), None);
-        loop {
-            let look = self.next_look(request, start, now)?;
-            // What comes just before the end may have its counterpart just after.
-            let last = if look.is_none() || end.is_some() {
-                *end.get_or_insert(now) + 2 * tolerance
-            } else {
-                look.unwrap_or(now)
-            };
-            let quiet_until = self.hosts.iter().try_fold(i64::MAX, |until, simulation| {
-                Ok::<_, flatsat_base::Error>(
-                    until.min(simulation.since_zero(simulation.next_activity().min(MAX_TIME))),
-                )
-            })?;
-            let is_quiet = self.hosts.iter().all(|simulation| !simulation.has_flight());
-            now = last.min(if is_quiet { quiet_until.max(now) } else { now } + leg);
-            let mut is_halted = false;
-            for simulation in &mut self.hosts {
-                if simulation.run_until(simulation.zero().saturating_add_signed(now))?
-                    == Ending::Halted
-                {
-                    (now, is_halted) = (simulation.since_zero(simulation.now()), true);
-                }
-                simulation.check_interrupt()?;
-            }
-            let changes = [feeds[0].take(self.hosts[0])?, feeds[1].take(self.hosts[1])?];
-            let most = changes[0].len().max(changes[1].len());
-            leg = if most > CHANGES_IN_A_LEG {
-                leg / 2 + 1
-            } else {
-                longest.min(2 * leg)
-            };
-            let settled = end.filter(|_| is_halted).unwrap_or(now - 2 * tolerance);
-            (self.report.end_nanoseconds, self.report.halted) =
-                (settled.max(start), is_halted && end.is_none());
-            found.extend(matcher.advance(changes, settled));
-            if !request.all && !found.is_empty() {
-                return Ok(found);
-            }
-            self.list(std::mem::take(&mut found), MAX_LISTED)?;
-            if is_halted || end.is_some() && now == last {
-                return Ok(found);
-            }
-        }
     }
 
     fn path(&self, (position, item): Key) -> Result<String> {

@@ -5,6 +5,7 @@
 
 pub(crate) mod driver;
 mod functions;
+mod legs;
 mod notices;
 pub(crate) mod peers;
 mod running;
@@ -22,6 +23,7 @@ use flatsat_kernel::Machine;
 use rhai::{Dynamic, Engine};
 
 use self::driver::DriverSlot;
+pub use self::legs::{Leg, Supervisor, run_in_legs};
 pub use self::notices::{Console, Notice, Notices};
 pub use self::running::{RunOutcome, STEP_LIMIT};
 pub use self::settings::{Environment, Settings};

@@ -1,149 +1,122 @@
-//! Chaining: a flight that goes on from a checkpoint of the last, with today's scripts and the craft as it was left.
+//! Chains of flights: a flight can go on from the checkpoint in which the previous one ended.
+//!
+//! The new flight runs today's scripts, so it has today's rules and hooks. Its craft then takes
+//! over the state of the saved craft, and its rules take over their timers and variables.
 
-mod memory;
 mod saved_craft;
+mod timers;
+mod variables;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
-
-use super::flight::Flight;
-use super::mission::Mission;
-use super::plan::MAX_FLIGHT;
-use super::report::{Unchecked, Warning};
-use super::rules::Rules;
-use super::{FlightHandle, Request, Time};
-use flatsat_base::refuse;
 use flatsat_base::time::{DAY, Nanos, SECOND};
-use flatsat_base::{Error, Result, files};
+use flatsat_base::{Error, Result, refuse};
 use flatsat_executive::symbols::Program;
-use flatsat_executive::{Craft, Simulation, checkpoint::Restored, craft_name};
+use flatsat_executive::{Craft, Simulation, craft_name};
 use flatsat_formats::date::Date;
 use flatsat_formats::text::counted;
 use flatsat_kernel::Data;
+use serde::{Deserialize, Serialize};
 
-/// What a flight keeps for those that go on from its checkpoints.
+use crate::flight::Flight;
+use crate::mission::Mission;
+use crate::plan::MAX_FLIGHT;
+use crate::report::{Unchecked, Warning};
+use crate::rules::{Rule, RuleSet};
+use crate::{FlightSpec, Testbed, Time, resuming};
+
+/// What a flight keeps for a run that goes on from one of its checkpoints.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Legacy {
+pub struct ChainState {
+    /// The craft's script.
     pub craft: PathBuf,
-    /// The files that the craft's own script read.
-    own_files: Vec<PathBuf>,
-    /// A hash of the built-in ones among them. The first release saved none.
-    #[serde(default)]
-    edition: Option<String>,
-    /// A hash of all that decides the flight.
+    /// The files that the craft's script has read.
+    #[serde(rename = "own_files")]
+    craft_files: Vec<PathBuf>,
+    /// A hash of the built-in ones among those files. The first release saved none.
+    #[serde(rename = "edition", default)]
+    built_in_hash: Option<String>,
+    /// A hash of all that decides the flight. See [`resuming::fingerprint`].
     pub fingerprint: String,
-    /// What the scripts gave the variables that their functions share. Those that differ later are state.
-    first_values: BTreeMap<String, Data>,
+    /// The values that the scripts have given the variables which their functions capture. A
+    /// variable that differs from this at the end is state, and is carried over.
+    #[serde(rename = "first_values")]
+    initial_values: BTreeMap<String, Data>,
 }
 
-impl Legacy {
+impl ChainState {
     pub fn new(
-        request: &Request,
+        spec: &FlightSpec,
         simulation: &Simulation,
         mission: &Mission,
-        rules: &Rules,
-        own_files: Vec<PathBuf>,
+        rule_set: &RuleSet,
+        craft_files: Vec<PathBuf>,
     ) -> Result<Self> {
-        let Request {
-            start,
-            epoch,
-            duration,
-            events,
-            page,
-            parameters,
-            machine,
-            faults,
-            pokes,
-            jitter,
-            ..
-        } = request;
-        let mut hash = Sha256::new_with_prefix(format!(
-            "{:?}",
-            (
-                start,
-                epoch,
-                duration,
-                events,
-                page,
-                parameters,
-                machine.seed,
-                faults,
-                pokes,
-                jitter
-            )
-        ));
-        request
-            .images
-            .iter()
-            .for_each(|image| hash.update(format!("{image:?}")));
-        for file in simulation
-            .scripts
-            .files()
-            .iter()
-            .chain(&request.sequences)
-            .chain(&request.from)
-        {
-            hash.update(if files::is_kept(file) {
-                files::sha256(file)?
-            } else {
-                String::new()
-            });
-        }
         Ok(Self {
-            craft: request.craft.clone(),
-            edition: Some(saved_craft::edition_of(&own_files)?),
-            own_files,
-            fingerprint: files::hexadecimal(&hash.finalize()),
-            first_values: memory::first_values(&simulation.craft, mission, rules),
+            craft: spec.craft.clone(),
+            fingerprint: resuming::fingerprint(spec, simulation)?,
+            built_in_hash: Some(saved_craft::hash_built_in_files(&craft_files)?),
+            craft_files,
+            initial_values: variables::initial_values(&simulation.craft, mission, rule_set),
         })
+    }
+
+    fn is_craft_file(&self, file: &Path) -> bool {
+        self.craft_files.iter().any(|craft_file| craft_file == file)
     }
 }
 
-/// The flight that a new one goes on from.
-pub struct Forerunner {
+/// The flight that a new one goes on from, as its checkpoint has it.
+pub struct PreviousRun {
     file: PathBuf,
     craft: Craft,
     flight: Flight,
+    /// The machine's instant of its time zero.
     zero: Nanos,
-    /// Where its craft is flown in place of today's: the rules that cannot be applied to that.
-    saved_craft: Option<Vec<Unchecked>>,
+    /// Its craft is of another release, and is flown in place of today's.
+    flies_saved_craft: bool,
+    /// Today's rules that cannot be applied to that craft.
+    inapplicable_rules: Vec<Unchecked>,
 }
 
-impl Forerunner {
-    pub fn read(simulation: &Simulation, handle: &FlightHandle, file: &Path) -> Result<Self> {
-        let (Restored { craft, zero, .. }, flight) = handle.open_checkpoint(simulation, file)?;
+impl PreviousRun {
+    pub fn read(testbed: &Testbed, file: &Path) -> Result<Self> {
+        let (restored, flight) = testbed.flight.open_checkpoint(&testbed.simulation, file)?;
         let Some(flight) = flight else {
             refuse!(
-                "{} has no date, as no sequence was being flown: write it with `validate --save-end`",
+                "{} has no date, as no sequence was being flown: write it with `validate \
+                 --save-end`",
                 file.display()
-            )
+            );
         };
         Ok(Self {
             file: file.into(),
-            craft,
+            craft: restored.craft,
             flight,
-            zero,
-            saved_craft: None,
+            zero: restored.zero,
+            flies_saved_craft: false,
+            inapplicable_rules: Vec::new(),
         })
     }
 
-    fn end(&self) -> Date {
-        self.flight.start.after(self.flight.now.into())
+    /// Whether the craft that is flown is the saved one, because that is of another release.
+    pub fn flies_saved_craft(&self) -> bool {
+        self.flies_saved_craft
     }
 
-    /// A whole number of seconds after the last start, with as long to take in commands as the craft has at its boot.
-    pub fn usual_start(&self, mission: &Mission) -> Date {
+    /// When the new flight starts unless it says otherwise: a whole number of seconds after the
+    /// previous start, and with as long to take in commands as the craft has at its boot.
+    pub fn default_start(&self, mission: &Mission) -> Date {
         let seconds = (self.flight.now.max(0) as Nanos + mission.boot).div_ceil(SECOND);
         self.flight.start.after((seconds * SECOND).into())
     }
 
-    /// Has the hooks go on counting time and commands, for a flight that begins at `start`.
-    pub fn lead_to(&self, start: Date, mission: &mut Mission) -> Result<()> {
-        let (gap, end, file) = (start.since(self.end()), self.end(), self.file.display());
+    /// Has the hooks of a flight that begins at `start` go on counting time and commands.
+    pub fn continue_counts(&self, start: Date, mission: &mut Mission) -> Result<()> {
+        let file = self.file.display();
+        let end = self.flight.start.after(self.flight.now.into());
+        let gap = start.since(end);
         if gap < 0 {
             refuse!("the flight would start at {start}, which is before {end}, where {file} ends");
         }
@@ -153,98 +126,111 @@ impl Forerunner {
                 MAX_FLIGHT / DAY
             );
         }
-        let old = &self.flight.mission;
-        let delivered = |queue: usize| {
-            self.flight
+
+        let previous_mission = &self.flight.mission;
+        mission.elapsed = previous_mission.elapsed + start.since(self.flight.start) as Time;
+        mission.earlier_commands.clear();
+        for number in 0..previous_mission.queue_count() {
+            let delivered = self
+                .flight
                 .queues
-                .get(queue)
-                .map_or(0, |queue| queue.delivered)
-        };
-        mission.elapsed = old.elapsed + start.since(self.flight.start) as Time;
-        mission.earlier_commands = (0..old.queues())
-            .map(|queue| old.index_in_chain(queue, delivered(queue)))
-            .collect();
+                .get(number)
+                .map_or(0, |queue| queue.delivered);
+            mission
+                .earlier_commands
+                .push(previous_mission.index_in_chain(number, delivered));
+        }
         Ok(())
     }
 
-    /// Gives the craft its state, and `flight` its rules' timers. The first `own_events` are the craft's own, and
-    /// `images` are to be loaded over that state.
+    /// Gives the new craft its state, and the new flight's rules their timers and variables.
+    ///
+    /// The craft's script has set the first `craft_events` of the events. The `images` are to be
+    /// loaded over the state afterwards.
     pub fn hand_over(
         mut self,
         simulation: &mut Simulation,
         flight: &mut Flight,
-        own_events: usize,
+        craft_events: usize,
         images: &[(String, PathBuf)],
     ) -> Result<()> {
+        let subject = format!("cannot go on from {}", self.file.display());
+        let explain = |error: Error| error.about(&subject);
         let time_zero = simulation.time_zero().clone();
         let craft = &mut simulation.craft;
-        let subject = format!("cannot go on from {}", self.file.display());
-        let about = |error: Error| error.about(&subject);
-        let (elapsed, old_elapsed) = (
-            flight.mission.elapsed as Nanos,
-            self.flight.mission.elapsed as Nanos,
-        );
-        let (first_zero, now) = (self.zero - old_elapsed, self.craft.machine.now());
-        self.compare_code(craft, flight, images);
-        self.note_unflown_commands(flight);
-        craft.continue_from(&self.craft).map_err(about)?;
-        self.carry_variables(craft, flight).map_err(about)?;
-        time_zero.set(first_zero + elapsed);
 
-        // The craft's own events count from the first start, and those of other scripts from this one.
-        craft.events.postpone_after(own_events, elapsed);
-        craft.events.skip_to(now);
-        let own_files = &self.flight.legacy.own_files;
-        let events = std::mem::take(&mut self.craft.events);
-        craft
-            .events
-            .continue_from(events, |action, was_added_in_flight| {
-                // Today's scripts have set the others again, unless the saved craft has taken their place.
-                (was_added_in_flight || self.saved_craft.is_some())
-                    && own_files.iter().any(|file| file == action.file())
-            });
-        if let Some(not_applied) = &self.saved_craft {
-            let (file, craft) = (self.file.display(), craft_name(&flight.legacy.craft));
-            let message = format!(
-                "{file} is of another release's `{craft}`, so the saved craft is flown, with its wiring, hooks and flight code, under today's rules"
-            );
-            flight.warn(Warning::new(0, message));
-            flight.unchecked.extend(not_applied.iter().cloned());
-            flight.legacy.own_files = own_files.clone();
-            flight.legacy.edition = self.flight.legacy.edition.clone();
+        self.warn_of_changed_code(craft, flight, images);
+        self.note_unflown_commands(flight);
+        craft.continue_from(&self.craft).map_err(explain)?;
+        self.carry_variables(craft, flight).map_err(explain)?;
+
+        let elapsed = flight.mission.elapsed as Nanos;
+        let first_zero_of_chain = self.zero - self.flight.mission.elapsed as Nanos;
+        time_zero.set(first_zero_of_chain + elapsed);
+        self.carry_events(craft, craft_events, elapsed);
+        if self.flies_saved_craft {
+            self.note_saved_craft(flight);
         }
 
-        flight
-            .judge
-            .begin(craft, time_zero.since(now), flight.logs_changes)?;
-        self.carry_timers(craft, flight).map_err(about)
+        let now = time_zero.since(self.craft.machine.now());
+        flight.checker.begin(craft, now, flight.logs_changes)?;
+        self.carry_timers(craft, flight).map_err(explain)
     }
 
-    fn compare_code(&self, craft: &Craft, flight: &mut Flight, images: &[(String, PathBuf)]) {
-        let is_changed = |new: &&Arc<Program>| {
-            let Ok(memory) = self
-                .craft
-                .machine
-                .element(&craft.machine.elements()[new.memory].name)
-            else {
-                return false;
-            };
-            self.craft
-                .programs
-                .iter()
-                .all(|old| (old.memory, &old.sha256) != (memory, &new.sha256))
-        };
-        let changed = craft.programs.iter().filter(is_changed);
-        let loaded = |(memory, file): &(String, PathBuf)| {
-            Some((
-                craft.handle(&format!("{memory}.data")).ok()?.element(),
-                file.clone(),
-            ))
-        };
-        let loaded = BTreeSet::from_iter(images.iter().filter_map(loaded));
-        let stale =
-            changed.filter(|program| !loaded.contains(&(program.memory, program.file.clone())));
-        for file in BTreeSet::from_iter(stale.map(|program| &program.file)) {
+    fn carry_events(&mut self, craft: &mut Craft, craft_events: usize, elapsed: Nanos) {
+        // The craft's events count from the chain's first start, and those of other scripts from
+        // this flight's.
+        craft.events.postpone_after(craft_events, elapsed);
+        craft.events.skip_to(self.craft.machine.now());
+        let pending_events = std::mem::take(&mut self.craft.events);
+        craft
+            .events
+            .continue_from(pending_events, |action, was_added_in_flight| {
+                // Today's scripts have set the others again, unless the saved craft has replaced
+                // them.
+                let is_missing = was_added_in_flight || self.flies_saved_craft;
+                is_missing && self.flight.chain.is_craft_file(action.file())
+            });
+    }
+
+    fn note_saved_craft(&self, flight: &mut Flight) {
+        let message = format!(
+            "{} is of another release's `{}`, so the saved craft is flown, with its wiring, hooks \
+             and flight code, under today's rules",
+            self.file.display(),
+            craft_name(&flight.chain.craft)
+        );
+        flight.warn(Warning::new(0, message));
+        flight
+            .unchecked_rules
+            .extend_from_slice(&self.inapplicable_rules);
+        flight.chain.craft_files = self.flight.chain.craft_files.clone();
+        flight.chain.built_in_hash = self.flight.chain.built_in_hash.clone();
+    }
+
+    /// The memories keep what the previous flight has left in them. So an image that has changed
+    /// since then has no effect, unless it is among the `images` that are loaded afterwards.
+    fn warn_of_changed_code(
+        &self,
+        craft: &Craft,
+        flight: &mut Flight,
+        images: &[(String, PathBuf)],
+    ) {
+        let mut loaded_afterwards = BTreeSet::new();
+        for (memory, file) in images {
+            if let Ok(data) = craft.handle(&format!("{memory}.data")) {
+                loaded_afterwards.insert((data.element(), file));
+            }
+        }
+        let mut changed_files = BTreeSet::new();
+        for program in &craft.programs {
+            if self.has_other_code(craft, program)
+                && !loaded_afterwards.contains(&(program.memory, &program.file))
+            {
+                changed_files.insert(&program.file);
+            }
+        }
+        for file in changed_files {
             let message = format!(
                 "{} has changed, and the craft goes on with the code that is in its memory",
                 file.display()
@@ -253,23 +239,42 @@ impl Forerunner {
         }
     }
 
-    /// Commands that are on board will be executed, and nothing will hold them to their times or their effects.
+    /// Whether the saved craft has the memory of one of today's programs, but not that program.
+    fn has_other_code(&self, craft: &Craft, program: &Program) -> bool {
+        let memory_name = &craft.machine.elements()[program.memory].name;
+        let Ok(saved_memory) = self.craft.machine.element(memory_name) else {
+            return false;
+        };
+        let mut saved_programs = self.craft.programs.iter();
+        !saved_programs.any(|saved| saved.memory == saved_memory && saved.sha256 == program.sha256)
+    }
+
+    /// Commands that are still on board will be executed, and nothing will hold them to their times
+    /// or their effects.
     fn note_unflown_commands(&self, flight: &mut Flight) {
-        let mut undelivered = 0;
+        let mut undelivered_count = 0;
         for queue in &self.flight.queues {
-            let (delivered, others) = queue.commands.split_at(queue.delivered);
+            let (delivered, undelivered) = queue.commands.split_at(queue.delivered);
             let unsettled = delivered.iter().skip(queue.settled);
             flight.inherited_commands += unsettled
                 .filter(|command| command.executed.is_none())
                 .count();
-            undelivered += others.len();
+            undelivered_count += undelivered.len();
         }
-        if undelivered > 0 {
-            let count = counted(undelivered, "command");
+        if undelivered_count > 0 {
+            let commands = counted(undelivered_count, "command");
             flight.warn(Warning::new(
                 0,
-                format!("the last flight ended with {count} never sent"),
+                format!("the last flight ended with {commands} never sent"),
             ));
         }
     }
+}
+
+/// The error for a rule whose timers or variables cannot be carried over.
+fn cannot_keep_memory(rule: &Rule, cause: &str) -> Error {
+    rule.locate(Error::new(format!(
+        "the rule {} cannot keep its memory: {cause}",
+        rule.name
+    )))
 }

@@ -1,110 +1,140 @@
-//! `CODE_OVERWRITTEN`: from time zero, somebody changes a unit of memory that holds an instruction.
+//! The check `CODE_OVERWRITTEN`: from time zero on, something changes a unit of memory that holds
+//! an instruction.
+//!
+//! Where the code lies is known from the images that have source, and from the script functions
+//! `declare_code` and `declare_writable`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use parking_lot::Mutex;
+use flatsat_base::time::SECOND;
+use flatsat_base::{Result, refuse};
+use flatsat_executive::symbols::Program;
+use flatsat_executive::{Craft, Simulation};
+use flatsat_formats::text::counted;
+use flatsat_kernel::{Addresses, ElementId, Overwrite};
 use rhai::Engine;
 use serde::{Deserialize, Serialize};
 
-use super::{Blame, CODE_OVERWRITTEN, Finding};
+use super::{Blame, CODE_OVERWRITTEN, CheckViolation};
+use crate::Time;
 use crate::report::{Unchecked, UncheckedKind};
-use crate::{Desk, Time};
-use flatsat_base::refuse;
-use flatsat_base::time::SECOND;
-use flatsat_executive::Craft;
-use flatsat_executive::symbols::Program;
-use flatsat_executive::with_simulation;
-use flatsat_formats::text::counted;
-use flatsat_kernel::{Addresses, ElementId, Overwrite};
+use crate::setup::{SharedSetup, with_setup};
 
-/// Changes by one writer that are no further apart than this are one violation, such as the chunks of a fill.
+/// Changes by one writer that are no further apart than this are one violation, such as the chunks
+/// of a fill.
 const LONGEST_GAP: Time = SECOND as Time;
 
-/// How many of the latest violations a change may join. More writers than this at once are reported piecemeal.
+/// How many of the latest patches a change may join. If more writers than this are at work at once,
+/// their changes are reported piecemeal.
 const OPEN_PATCHES: usize = 16;
 
-/// What scripts have said of memories, each by its name, with its own addresses.
+/// Parts of memories: each is a memory's name, and addresses within that memory.
+type MemoryParts = Vec<(String, Addresses)>;
+
+/// What scripts have declared about the contents of memories.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Declarations {
-    code: Vec<(String, Addresses)>,
-    writable: Vec<(String, Addresses)>,
+pub struct CodeDeclarations {
+    code: MemoryParts,
+    writable: MemoryParts,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct CodeWatch {
-    declared: Declarations,
-    /// When it began.
-    since: Option<Time>,
-    patches: Vec<Patch>,
-    /// How many units they have changed in all.
-    pub changes: usize,
-    pub unchecked: Vec<Unchecked>,
-}
-
-/// A run of changes to the code in one memory, by one writer, between two commands.
-#[derive(Clone, Serialize, Deserialize)]
-struct Patch {
-    memory: ElementId,
-    writer: Option<ElementId>,
-    /// The first change, in words.
-    first: String,
-    /// The time of each change.
-    times: Vec<Time>,
-}
-
-pub fn register(engine: &mut Engine, desk: &Arc<Mutex<Desk>>) {
-    for (function, is_code) in [("declare_code", true), ("declare_writable", false)] {
-        let desk = desk.clone();
-        engine.register_fn(function, move |target: &str| {
-            with_simulation(|simulation| {
-                if simulation.has_flight() {
-                    refuse!("code is declared before the flight begins");
-                }
-                let craft = &simulation.craft;
-                let mut memories = Vec::new();
-                for (element, addresses) in craft.addressed(target)? {
-                    let element = &craft.machine.elements()[element];
-                    if element.memory_size().is_some() {
-                        memories.push((element.name.clone(), addresses));
-                    }
-                }
-                if memories.is_empty() {
-                    refuse!("`{target}` is in no memory");
-                }
-                let declared = &mut desk.lock().code;
-                if is_code {
-                    declared.code.extend(memories)
-                } else {
-                    declared.writable.extend(memories)
-                }
-                Ok(())
-            })
-        });
-    }
-}
-
-impl Declarations {
+impl CodeDeclarations {
     pub fn count(&self) -> usize {
         self.code.len() + self.writable.len()
     }
 }
 
-/// Each memory's instructions, at its own addresses, as far as source shows them.
-fn instructions(programs: &[Arc<Program>]) -> BTreeMap<ElementId, Addresses> {
-    let mut all = BTreeMap::<ElementId, Addresses>::new();
-    for program in programs.iter().filter(|program| program.has_source()) {
-        let known = all.entry(program.memory).or_default();
-        // A later image lies over the earlier ones.
-        *known = known
-            .without(&program.loaded)
-            .with(&program.code_in_memory());
-    }
-    all
+pub fn register(engine: &mut Engine, shared_setup: &SharedSetup) {
+    let setup = shared_setup.clone();
+    engine.register_fn("declare_code", move |target: &str| {
+        with_setup(&setup, |setup, simulation| {
+            setup.code.code.extend(declared_parts(simulation, target)?);
+            Ok(())
+        })
+    });
+    let setup = shared_setup.clone();
+    engine.register_fn("declare_writable", move |target: &str| {
+        with_setup(&setup, |setup, simulation| {
+            setup
+                .code
+                .writable
+                .extend(declared_parts(simulation, target)?);
+            Ok(())
+        })
+    });
 }
 
-impl CodeWatch {
-    pub fn new(declared: Declarations) -> Self {
+fn declared_parts(simulation: &Simulation, target: &str) -> Result<MemoryParts> {
+    if simulation.has_flight() {
+        refuse!("code is declared before the flight begins");
+    }
+    let mut parts = Vec::new();
+    for (id, addresses) in simulation.craft.addressed(target)? {
+        let element = &simulation.craft.machine.elements()[id];
+        if element.memory_size().is_some() {
+            parts.push((element.name.clone(), addresses));
+        }
+    }
+    if parts.is_empty() {
+        refuse!("`{target}` is in no memory");
+    }
+    Ok(parts)
+}
+
+/// The changes to code that a flight has seen.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct CodeCheck {
+    declared: CodeDeclarations,
+    /// When the check began.
+    since: Option<Time>,
+    patches: Vec<Patch>,
+    /// How many changes the patches have in all.
+    #[serde(rename = "changes")]
+    pub change_count: usize,
+    /// The memories and processors whose code cannot be found.
+    pub unchecked: Vec<Unchecked>,
+}
+
+/// A run of changes to the code in one memory, by one writer, between two commands. Each is one
+/// violation.
+#[derive(Clone, Serialize, Deserialize)]
+struct Patch {
+    memory: ElementId,
+    writer: Option<ElementId>,
+    /// A description of the first change.
+    #[serde(rename = "first")]
+    first_change: String,
+    /// The time of each change.
+    times: Vec<Time>,
+}
+
+impl Patch {
+    fn end(&self) -> Time {
+        self.times.last().copied().unwrap_or_default()
+    }
+
+    fn violation(&self) -> CheckViolation {
+        let message = match self.times.len() - 1 {
+            0 => self.first_change.clone(),
+            more => format!(
+                "{}, and made {}",
+                self.first_change,
+                counted(more, "more change")
+            ),
+        };
+        CheckViolation {
+            check: CODE_OVERWRITTEN,
+            start: self.times[0],
+            end: Some(self.end()),
+            blame: Blame::LastExecuted,
+            message,
+        }
+    }
+}
+
+impl CodeCheck {
+    pub fn new(declared: CodeDeclarations) -> Self {
         Self {
             declared,
             ..Self::default()
@@ -117,28 +147,24 @@ impl CodeWatch {
             return;
         }
         self.since = Some(now);
-        let in_machine = |declared: &[(String, Addresses)]| {
-            let resolve = |(name, addresses): &(String, Addresses)| {
-                Some((craft.machine.element(name).ok()?, addresses.clone()))
-            };
-            Vec::from_iter(declared.iter().filter_map(resolve))
-        };
-        let declared_code = in_machine(&self.declared.code);
-        let writable = in_machine(&self.declared.writable);
 
-        let mut code = instructions(&craft.programs);
-        for (memory, addresses) in &declared_code {
-            let known = code.entry(*memory).or_default();
-            *known = known.with(addresses);
+        let mut code = code_of_images(&craft.programs);
+        let mut memories_with_declared_code = BTreeSet::new();
+        for (name, addresses) in &self.declared.code {
+            if let Ok(memory) = craft.machine.element(name) {
+                let known = code.entry(memory).or_default();
+                *known = known.with(addresses);
+                memories_with_declared_code.insert(memory);
+            }
         }
-        self.list_unknown_code(
-            craft,
-            &code,
-            &declared_code.iter().map(|(memory, _)| *memory).collect(),
-        );
-        for (memory, addresses) in writable {
-            code.entry(memory)
-                .and_modify(|known| *known = known.without(&addresses));
+        self.note_unknown_code(craft, &code, &memories_with_declared_code);
+
+        for (name, addresses) in &self.declared.writable {
+            if let Ok(memory) = craft.machine.element(name)
+                && let Some(known) = code.get_mut(&memory)
+            {
+                *known = known.without(addresses);
+            }
         }
         for (memory, addresses) in code {
             craft
@@ -147,18 +173,20 @@ impl CodeWatch {
         }
     }
 
-    fn list_unknown_code(
+    fn note_unknown_code(
         &mut self,
         craft: &Craft,
         code: &BTreeMap<ElementId, Addresses>,
-        declared: &BTreeSet<ElementId>,
+        memories_with_declared_code: &BTreeSet<ElementId>,
     ) {
-        let name = |element: ElementId| craft.machine.elements()[element].name.as_str();
         for program in &craft.programs {
+            if program.has_source() || memories_with_declared_code.contains(&program.memory) {
+                continue;
+            }
             let known = code.get(&program.memory).cloned().unwrap_or_default();
-            let is_known = program.has_source() || declared.contains(&program.memory);
-            if !is_known && !program.loaded.without(&known).ranges().is_empty() {
-                let (memory, file) = (name(program.memory), program.file.display());
+            if !program.loaded.without(&known).ranges().is_empty() {
+                let memory = name_of(craft, program.memory);
+                let file = program.file.display();
                 let message =
                     format!("`{memory}` holds {file}, whose code cannot be told from its data");
                 self.unchecked
@@ -171,21 +199,17 @@ impl CodeWatch {
                 .iter()
                 .any(|(_, memory)| code.contains_key(memory));
             if listing.programs.is_empty() && !reaches_code {
-                let message = format!(
-                    "no image or declaration shows where the code of `{}` lies",
-                    name(processor)
-                );
-                self.unchecked.push(Unchecked::new(
-                    UncheckedKind::Code,
-                    name(processor),
-                    message,
-                ));
+                let name = name_of(craft, processor);
+                let message =
+                    format!("no image or declaration shows where the code of `{name}` lies");
+                self.unchecked
+                    .push(Unchecked::new(UncheckedKind::Code, name, message));
             }
         }
     }
 
-    /// Takes in one change. `last_execution` is the time of the last command that had been executed by then.
-    pub fn note(
+    /// Takes in one change. `last_execution` is when a command was last executed before it.
+    pub fn note_change(
         &mut self,
         craft: &Craft,
         time: Time,
@@ -197,35 +221,29 @@ impl CodeWatch {
         if self.since.is_none_or(|since| time < since) {
             return;
         }
-        self.changes += 1;
-        let is_continued = |patch: &&mut Patch| {
-            let last = patch.end();
-            (patch.memory, patch.writer) == (memory, change.by)
-                && time - last <= LONGEST_GAP
-                && last_execution.is_none_or(|executed| executed <= last)
-        };
-        match self
-            .patches
-            .iter_mut()
-            .rev()
-            .take(OPEN_PATCHES)
-            .find(is_continued)
-        {
-            Some(patch) => patch.times.push(time),
-            None => {
-                let first = describe(craft, memory, change);
-                self.patches.push(Patch {
-                    memory,
-                    writer: change.by,
-                    first,
-                    times: vec![time],
-                });
+        self.change_count += 1;
+        for patch in self.patches.iter_mut().rev().take(OPEN_PATCHES) {
+            let is_same_work = patch.memory == memory && patch.writer == change.by;
+            let has_command_between = last_execution.is_some_and(|executed| executed > patch.end());
+            if is_same_work && !has_command_between && time - patch.end() <= LONGEST_GAP {
+                patch.times.push(time);
+                return;
             }
         }
+        self.patches.push(Patch {
+            memory,
+            writer: change.by,
+            first_change: describe_change(craft, memory, change),
+            times: vec![time],
+        });
     }
 
-    pub fn violations(&self) -> usize {
+    pub fn violation_count(&self) -> usize {
         self.patches.len()
+    }
+
+    pub(super) fn violations(&self) -> impl Iterator<Item = CheckViolation> {
+        self.patches.iter().map(Patch::violation)
     }
 
     /// Forgets what happened from `now` on.
@@ -234,56 +252,50 @@ impl CodeWatch {
             patch.times.retain(|&time| time < now);
         }
         self.patches.retain(|patch| !patch.times.is_empty());
-        self.changes = self.patches.iter().map(|patch| patch.times.len()).sum();
-    }
-
-    pub(super) fn findings(&self) -> impl Iterator<Item = Finding> {
-        self.patches.iter().map(|patch| {
-            let message = match patch.times.len() - 1 {
-                0 => patch.first.clone(),
-                more => format!("{}, and made {}", patch.first, counted(more, "more change")),
-            };
-            let (start, end) = (patch.times[0], Some(patch.end()));
-            Finding {
-                check: CODE_OVERWRITTEN,
-                start,
-                end,
-                blame: Blame::LastExecuted,
-                message,
-            }
-        })
+        self.change_count = self.patches.iter().map(|patch| patch.times.len()).sum();
     }
 }
 
-impl Patch {
-    fn end(&self) -> Time {
-        self.times.last().copied().unwrap_or_default()
+/// The addresses of the instructions in each memory, as far as the images' source shows them.
+fn code_of_images(programs: &[Arc<Program>]) -> BTreeMap<ElementId, Addresses> {
+    let mut code = BTreeMap::<ElementId, Addresses>::new();
+    for program in programs.iter().filter(|program| program.has_source()) {
+        let known = code.entry(program.memory).or_default();
+        // A later image lies over the earlier ones.
+        *known = known
+            .without(&program.loaded)
+            .with(&program.code_in_memory());
     }
+    code
 }
 
-fn describe(
-    craft: &Craft,
-    memory: ElementId,
-    &Overwrite {
+fn name_of(craft: &Craft, element: ElementId) -> &str {
+    &craft.machine.elements()[element].name
+}
+
+fn describe_change(craft: &Craft, memory: ElementId, change: &Overwrite) -> String {
+    let Overwrite {
         by,
         address,
         old,
         value,
-    }: &Overwrite,
-) -> String {
-    let name = |element: ElementId| &craft.machine.elements()[element].name;
-    let writer = by.map_or("a poke or a fault".into(), |writer| {
-        format!("`{}`", name(writer))
-    });
-    let mut programs = craft
+    } = *change;
+    let writer = match by {
+        Some(writer) => format!("`{}`", name_of(craft, writer)),
+        None => "a poke or a fault".into(),
+    };
+    let mut latest_first = craft
         .programs
         .iter()
         .rev()
         .filter(|program| program.memory == memory);
-    let source = programs.find_map(|program| program.source_in_memory(address));
-    let source = source.map(|line| format!(" ({line})")).unwrap_or_default();
+    let source = match latest_first.find_map(|program| program.source_in_memory(address)) {
+        Some(line) => format!(" ({line})"),
+        None => String::new(),
+    };
+    let memory = name_of(craft, memory);
     format!(
-        "{writer} wrote 0x{value:02X} over 0x{old:02X} in the code of `{}` at 0x{address:04X}{source}",
-        name(memory)
+        "{writer} wrote 0x{value:02X} over 0x{old:02X} in the code of `{memory}` at \
+         0x{address:04X}{source}"
     )
 }

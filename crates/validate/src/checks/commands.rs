@@ -1,149 +1,163 @@
-//! The checks that each command is executed once, on time and to effect, and that each wait ends in a completion.
+//! The built-in checks that follow from what has become of each command: that it was executed
+//! once, not early and to effect, and that each wait for it ended in its completion.
 
 use std::collections::BTreeMap;
 
-use super::effects::{Fate, Verification};
-use super::{Blame, EARLY, Finding, INCOMPLETE, NO_EFFECT, REPEATED};
+use super::effects::{EffectOutcome, Verification};
+use super::{Blame, CheckViolation, EARLY, INCOMPLETE, NO_EFFECT, REPEATED};
 use crate::Time;
-use crate::flight::{CommandId, Flight};
+use crate::commands::{CommandId, CompletionWait};
+use crate::flight::Flight;
 use crate::report::Seconds;
-use crate::tracker::Wait;
 
 impl Flight {
-    pub(super) fn early_commands(&self) -> Vec<Finding> {
-        let mut findings = Vec::new();
+    /// A violation on a command's line. `complaint` is the rest of a sentence that begins with the
+    /// command's stem.
+    pub(super) fn command_violation(
+        &self,
+        check: &'static str,
+        id: CommandId,
+        start: Time,
+        end: Time,
+        complaint: &str,
+    ) -> CheckViolation {
+        CheckViolation {
+            check,
+            start,
+            end: Some(end),
+            blame: Blame::Command(id),
+            message: format!("{} {complaint}", self.command(id).planned.stem),
+        }
+    }
+
+    pub(super) fn early_commands(&self) -> Vec<CheckViolation> {
+        let mut violations = Vec::new();
         for (id, command) in self.commands() {
             let Some(executed) = command.executed else {
                 continue;
             };
             let when = match command.due {
                 Some(due) if due <= executed => continue,
-                Some(due) => format!("{} s before it was due", Seconds(due - executed)),
+                Some(due) => format!(
+                    "{} s before it was due",
+                    Seconds::from_nanos(due - executed)
+                ),
                 None if command.cancelled.is_some() => {
                     "after a failed command had ended its sequence".into()
                 }
                 None => "before it was due".into(),
             };
-            let message = format!("{} was executed {when}", command.planned.stem);
-            findings.push(Finding::instant(
-                EARLY,
-                executed,
-                Blame::Command(id),
-                message,
-            ));
+            let complaint = format!("was executed {when}");
+            violations.push(self.command_violation(EARLY, id, executed, executed, &complaint));
         }
-        findings
+        violations
     }
 
-    /// One finding for each command, however often it was repeated.
-    pub(super) fn repeated_commands(&self) -> impl Iterator<Item = Finding> {
-        let mut repeats = BTreeMap::<CommandId, Vec<Time>>::new();
-        for &(time, id) in &self.repeats {
-            repeats.entry(id).or_default().push(time);
+    /// One violation for each command, however often it was repeated.
+    pub(super) fn repeated_commands(&self) -> Vec<CheckViolation> {
+        let mut repeat_times = BTreeMap::<CommandId, Vec<Time>>::new();
+        for repeat in &self.repeats {
+            repeat_times
+                .entry(repeat.command)
+                .or_default()
+                .push(repeat.time);
         }
-        repeats.into_iter().map(|(id, times)| {
-            let message = format!(
-                "{} was executed {} times",
-                self.command(id).planned.stem,
-                1 + times.len()
-            );
-            Finding {
-                check: REPEATED,
-                start: times[0],
-                end: times.last().copied(),
-                blame: Blame::Command(id),
-                message,
-            }
-        })
+        let mut violations = Vec::new();
+        for (id, times) in repeat_times {
+            let complaint = format!("was executed {} times", 1 + times.len());
+            let last = times[times.len() - 1];
+            violations.push(self.command_violation(REPEATED, id, times[0], last, &complaint));
+        }
+        violations
     }
 
-    /// One finding for each command. A replacement that has broken a wait is reported as that alone.
+    /// One violation for each command that has missed any of its declared effects. A command whose
+    /// replacement is among the `broken_waits` is reported only there.
     pub(super) fn missed_effects(
         &self,
-        broken_waits: &BTreeMap<CommandId, Finding>,
-    ) -> Vec<Finding> {
-        let mut findings = BTreeMap::new();
+        broken_waits: &BTreeMap<CommandId, CheckViolation>,
+    ) -> Vec<CheckViolation> {
+        let mut violations = BTreeMap::new();
         for verification in &self.effects.verifications {
             let id = verification.command;
-            let (end, cause) = match (&verification.outcome, verification.replaced) {
-                (Some((time, Fate::Missed(cause))), _) => (*time, cause.clone()),
-                // A sequence may change its own mind. Its author has not chosen to be overruled by another.
-                (Some((time, Fate::Replaced)), Some((_, other)))
-                    if other.0 != id.0 && !broken_waits.contains_key(&id) =>
+            let Some((end, outcome)) = &verification.outcome else {
+                continue;
+            };
+            let complaint = match (outcome, verification.replaced_by) {
+                (EffectOutcome::Missed(complaint), _) => complaint.clone(),
+                // A sequence may change its own mind. But its author has not chosen to be
+                // overruled by another sequence.
+                (EffectOutcome::Replaced, Some(replacement))
+                    if replacement.command.queue != id.queue && !broken_waits.contains_key(&id) =>
                 {
-                    (
-                        *time,
-                        format!("{} before it had had its effect", self.replaced_by(other)),
-                    )
+                    let replaced = self.describe_replacement(replacement.command);
+                    format!("{replaced} before it had had its effect")
                 }
                 _ => continue,
             };
-            let message = format!("{} {cause}", self.command(id).planned.stem);
-            let (start, blame) = (verification.executed, Blame::Command(id));
-            findings.entry(id).or_insert(Finding {
-                check: NO_EFFECT,
-                start,
-                end: Some(end),
-                blame,
-                message,
-            });
+            let violation =
+                self.command_violation(NO_EFFECT, id, verification.executed, *end, &complaint);
+            violations.entry(id).or_insert(violation);
         }
-        findings.into_values().collect()
+        violations.into_values().collect()
     }
 
-    fn replaced_by(&self, other: CommandId) -> String {
-        let other = &self.command(other).planned;
+    fn describe_replacement(&self, replacement: CommandId) -> String {
+        let command = &self.command(replacement).planned;
         format!(
-            "was replaced by the {} of {}:{}",
-            other.stem,
-            self.file_of(other),
-            other.line
+            "was replaced by the {} of {}",
+            command.stem,
+            self.line_of(command)
         )
     }
 
-    /// By the command that was waited for.
-    pub(super) fn broken_waits(&self) -> BTreeMap<CommandId, Finding> {
-        let mut waits = BTreeMap::<CommandId, Wait>::new();
-        for number in 0..self.queues.len() {
-            for wait in Wait::all_of(&self.queues, number) {
-                waits.entry(wait.awaited).or_insert(wait);
+    /// The waits that ended though the awaited command had not completed, by that command.
+    pub(super) fn broken_waits(&self) -> BTreeMap<CommandId, CheckViolation> {
+        let mut first_waits = BTreeMap::new();
+        for wait in CompletionWait::all(&self.queues) {
+            first_waits.entry(wait.awaited).or_insert(wait);
+        }
+
+        let mut complaints = BTreeMap::new();
+        for (&id, wait) in &first_waits {
+            if let Some(complaint) = wait.failure(self.command(id), &self.mission) {
+                complaints.insert(id, complaint.to_owned());
             }
         }
-        let mut causes = BTreeMap::new();
-        for (&id, wait) in &waits {
-            if let Some(cause) = self.command(id).why_incomplete(wait, &self.mission) {
-                causes.insert(id, cause.to_owned());
-            }
-        }
-        for verification in self.effects.of_activities() {
-            if let Some(wait) = waits.get(&verification.command)
-                && let Some(cause) = self.why_unfinished(verification, wait)
+        for verification in self.effects.occupying_verifications() {
+            if let Some(wait) = first_waits.get(&verification.command)
+                && let Some(complaint) = self.why_completion_was_false(verification, wait)
             {
-                causes.entry(verification.command).or_insert(cause);
+                complaints.entry(verification.command).or_insert(complaint);
             }
         }
-        let finding = |(id, cause): (CommandId, String)| {
-            let message = format!("{} {cause}", self.command(id).planned.stem);
-            (
+
+        let mut violations = BTreeMap::new();
+        for (id, complaint) in complaints {
+            let end = first_waits[&id].end;
+            violations.insert(
                 id,
-                Finding::instant(INCOMPLETE, waits[&id].end, Blame::Command(id), message),
-            )
-        };
-        causes.into_iter().map(finding).collect()
+                self.command_violation(INCOMPLETE, id, end, end, &complaint),
+            );
+        }
+        violations
     }
 
-    /// Flight code takes an idle device for a completion. The declared effect shows whose completion it was.
-    fn why_unfinished(&self, verification: &Verification, wait: &Wait) -> Option<String> {
-        if let Some((time, other)) = verification.replaced
-            && time < wait.end
+    /// Flight code takes an idle device for a completion, whichever command has left it idle. The
+    /// declared effect shows whether it was the awaited command.
+    fn why_completion_was_false(
+        &self,
+        verification: &Verification,
+        wait: &CompletionWait,
+    ) -> Option<String> {
+        if let Some(replacement) = verification.replaced_by
+            && replacement.time < wait.end
         {
-            return Some(format!(
-                "{} before the wait for it ended",
-                self.replaced_by(other)
-            ));
+            let replaced = self.describe_replacement(replacement.command);
+            return Some(format!("{replaced} before the wait for it ended"));
         }
         match verification.outcome {
-            Some((time, Fate::Seen)) if time <= wait.end => None,
+            Some((time, EffectOutcome::Seen)) if time <= wait.end => None,
             // The effect may yet be seen in the instant at which the craft stands.
             None if wait.end >= self.now => None,
             _ => Some("had not had its effect when the wait for it ended".into()),

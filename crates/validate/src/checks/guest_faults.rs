@@ -1,16 +1,18 @@
-//! `GUEST_FAULT`: flight code runs an illegal instruction, touches unmapped memory or writes ROM.
+//! The check `GUEST_FAULT`: flight code has run an illegal instruction, touched unmapped memory or
+//! written to ROM. The *guest* is the code that runs on an emulated processor.
 
+use flatsat_kernel::Fault;
 use serde::{Deserialize, Serialize};
 
-use super::{Blame, Finding, GUEST_FAULT};
+use super::{Blame, CheckViolation, GUEST_FAULT};
 use crate::Time;
-use flatsat_kernel::Fault;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct GuestFault {
     pub time: Time,
     message: String,
-    /// Later faults of this kind and element go unrecorded, so this one stands for them until the run ends.
+    /// The kernel records no more faults of this kind from this element. So this fault stands for
+    /// them, and its violation lasts until the run ends.
     is_last_recorded: bool,
 }
 
@@ -23,16 +25,15 @@ impl GuestFault {
         }
     }
 
-    pub(super) fn finding(&self) -> Finding {
-        let end = if self.is_last_recorded {
-            None
-        } else {
-            Some(self.time)
-        };
-        Finding {
+    pub(super) fn violation(&self) -> CheckViolation {
+        CheckViolation {
             check: GUEST_FAULT,
             start: self.time,
-            end,
+            end: if self.is_last_recorded {
+                None
+            } else {
+                Some(self.time)
+            },
             blame: Blame::LastExecuted,
             message: self.message.clone(),
         }

@@ -1,6 +1,5 @@
-//! The built-in checks, which apply to every craft. Each finds violations, which can be waived like a rule's.
+//! The built-in checks, which apply to every craft. Their violations can be waived like a rule's.
 
-mod awaited;
 pub mod code;
 mod commands;
 pub mod effects;
@@ -8,15 +7,17 @@ pub mod guest_faults;
 mod starts;
 pub mod verifiers;
 
-use self::effects::Execution;
-use self::guest_faults::GuestFault;
-use self::verifiers::News;
-use super::Time;
-use super::flight::{CommandId, Flight};
 use flatsat_base::{Result, SourceLocation};
 use flatsat_executive::Simulation;
 use flatsat_executive::subscriptions::MonitorReport;
 use flatsat_kernel::{End, Entry, Occurrence, Record};
+
+use self::effects::ExecutionWithEffects;
+use self::guest_faults::GuestFault;
+use self::verifiers::Observation;
+use crate::Time;
+use crate::commands::{CommandId, Execution};
+use crate::flight::Flight;
 
 /// A command is given up or rejected, on a craft that sets no deadline of its own.
 pub const NOT_EXECUTED: &str = "COMMAND_NOT_EXECUTED";
@@ -39,119 +40,128 @@ pub const NAMES: [&str; 6] = [
 ];
 
 /// A violation of a built-in check.
-pub struct Finding {
+pub struct CheckViolation {
     pub check: &'static str,
     pub start: Time,
-    /// `None` while it lasts.
+    /// `None` while the violation lasts.
     pub end: Option<Time>,
     pub blame: Blame,
     pub message: String,
 }
 
-/// The line that a finding is reported on.
+/// The line that a violation is reported on.
 pub enum Blame {
     Command(CommandId),
-    /// A step that is no command, with its text.
-    Step(SourceLocation, String),
-    /// The last command that had been executed when it began, if there is one.
+    /// A step of a sequence that is no command.
+    Directive {
+        location: SourceLocation,
+        text: String,
+    },
+    /// The last command that had been executed when the violation began, if there is one.
     LastExecuted,
 }
 
-impl Finding {
-    fn instant(check: &'static str, time: Time, blame: Blame, message: String) -> Self {
-        Self {
-            check,
-            start: time,
-            end: Some(time),
-            blame,
-            message,
-        }
-    }
-}
-
 impl Flight {
-    /// Gives the checks what has happened since they were last given anything. A command of the craft's own instant is
-    /// left for later, as the changes of that instant are still to be told.
-    pub fn check(
+    /// Gives the checks what has happened since the last call. A command that was executed at the
+    /// craft's present instant is left for the next call, as more may yet change in that instant.
+    pub(crate) fn advance_checks(
         &mut self,
         simulation: &mut Simulation,
-        sightings: Vec<MonitorReport>,
+        monitor_reports: Vec<MonitorReport>,
         incidents: &[Record],
     ) -> Result<()> {
-        let mut executions = Vec::new();
-        let mut news = Vec::new();
-        let past = self.executions_by(self.now - 1);
-        for &(time, command) in past.iter().skip(self.effects.executions_taken) {
+        let mut executions_with_effects = Vec::new();
+        let mut observations = Vec::new();
+        let past_executions = self.executions_up_to(self.now - 1);
+        for &execution in past_executions.iter().skip(self.effects.executions_taken) {
+            let Execution { time, command } = execution;
             let planned = &self.command(command).planned;
-            executions.extend(planned.effects.map(|list| Execution {
-                time,
-                command,
-                list,
-            }));
-            news.extend(
-                planned
-                    .verifiers
-                    .map(|position| (time, News::Executed(command, position))),
-            );
-        }
-        self.effects.executions_taken = past.len();
-
-        let craft = &simulation.craft;
-        for record in incidents {
-            let time = simulation.since_zero(record.time);
-            match &record.entry {
-                Entry::Fault(fault) => {
-                    let element = &craft.machine.elements()[record.element].name;
-                    self.guest_faults
-                        .push(GuestFault::new(time, element, fault));
-                }
-                Entry::Overwrite(change) => {
-                    let last_execution = self
-                        .executions_by(time)
-                        .last()
-                        .map(|(executed, _)| *executed);
-                    self.code
-                        .note(craft, time, record.element, change, last_execution);
-                    simulation.excuse_heap(2 * size_of::<Time>());
-                }
-                Entry::Occurrence { record: sight, .. } => {
-                    if let Occurrence::Sent { port, message, .. } = &sight.occurrence {
-                        news.push((
-                            time,
-                            News::Sent(
-                                End {
-                                    element: record.element,
-                                    port: *port,
-                                },
-                                message.bytes(),
-                            ),
-                        ));
-                    }
-                }
-                _ => {}
+            if let Some(list) = planned.effects {
+                executions_with_effects.push(ExecutionWithEffects { execution, list });
+            }
+            if let Some(expectation) = planned.verifiers {
+                observations.push((
+                    time,
+                    Observation::Executed {
+                        command,
+                        expectation,
+                    },
+                ));
             }
         }
+        self.effects.executions_taken = past_executions.len();
+
+        for incident in incidents {
+            observations.extend(self.take_incident(simulation, incident));
+        }
         if !simulation.has_history() {
-            self.effects.forget_past();
+            self.effects.clear_undo_log();
         }
 
-        news.sort_by_key(|(time, _)| *time);
-        self.verifiers.advance(news, self.now)?;
-        self.effects
-            .advance(simulation, sightings, &executions, self.now)
+        observations.sort_by_key(|(time, _)| *time);
+        self.verifiers.advance(observations, self.now)?;
+        self.effects.advance(
+            simulation,
+            monitor_reports,
+            &executions_with_effects,
+            self.now,
+        )
     }
 
-    /// What the built-in checks have found so far, in no order.
-    pub fn findings(&self) -> Vec<Finding> {
-        let mut findings = self.early_commands();
-        findings.extend(self.repeated_commands());
-        findings.extend(self.judge_starts().findings);
+    /// Takes in a guest fault or a change to code. Returns a message of the downlink, which the
+    /// verifiers must be given in order with the executions.
+    fn take_incident<'a>(
+        &mut self,
+        simulation: &mut Simulation,
+        incident: &'a Record,
+    ) -> Option<(Time, Observation<'a>)> {
+        let time = simulation.since_zero(incident.time);
+        let element = incident.element;
+        match &incident.entry {
+            Entry::Fault(fault) => {
+                let name = &simulation.craft.machine.elements()[element].name;
+                self.guest_faults.push(GuestFault::new(time, name, fault));
+            }
+            Entry::Overwrite(change) => {
+                let last_execution = self
+                    .last_execution(time, &[])
+                    .map(|execution| execution.time);
+                self.code
+                    .note_change(&simulation.craft, time, element, change, last_execution);
+                // The time of each change is kept, which is no fault of the scripts.
+                simulation.excuse_heap(2 * size_of::<Time>());
+            }
+            Entry::Occurrence { record, .. } => {
+                if let Occurrence::Sent { port, message, .. } = &record.occurrence {
+                    let port = End {
+                        element,
+                        port: *port,
+                    };
+                    return Some((
+                        time,
+                        Observation::Sent {
+                            port,
+                            bytes: message.bytes(),
+                        },
+                    ));
+                }
+            }
+            _ => {}
+        }
+        None
+    }
+
+    /// What the built-in checks have found so far, in no order of time.
+    pub(crate) fn check_violations(&self) -> Vec<CheckViolation> {
         let broken_waits = self.broken_waits();
-        findings.extend(self.missed_effects(&broken_waits));
-        findings.extend(self.failed_verifiers());
-        findings.extend(broken_waits.into_values());
-        findings.extend(self.code.findings());
-        findings.extend(self.guest_faults.iter().map(GuestFault::finding));
-        findings
+        let mut violations = self.early_commands();
+        violations.extend(self.repeated_commands());
+        violations.extend(self.check_starts().violations);
+        violations.extend(self.missed_effects(&broken_waits));
+        violations.extend(self.failed_verifiers());
+        violations.extend(broken_waits.into_values());
+        violations.extend(self.code.violations());
+        violations.extend(self.guest_faults.iter().map(GuestFault::violation));
+        violations
     }
 }

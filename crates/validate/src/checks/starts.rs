@@ -1,151 +1,174 @@
-//! Whether each sequence that a step starts could start when it did. A plan cannot tell where times wait for
-//! completions, but the finished run can.
+//! Checks that each sequence which a step has started could start when it did: that its engine was
+//! free, and that the step came in its turn.
+//!
+//! Planning cannot tell that where times wait for completions, but the finished flight can.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
-use super::{Blame, EARLY, Finding};
+use super::{Blame, CheckViolation, EARLY};
 use crate::Time;
+use crate::commands::{CommandId, TrackedCommand};
 use crate::flight::Flight;
-use crate::plan::{EngineRun, Moment};
+use crate::plan::{EngineRun, GatedTime, StartingStep};
 use crate::report::Warning;
 
-/// What the finished run shows of the starts.
+/// What the flight shows of the starts of its sequences.
 #[derive(Default)]
-pub struct Starts {
-    pub findings: Vec<Finding>,
+pub struct StartProblems {
+    pub violations: Vec<CheckViolation>,
     pub warnings: Vec<Warning>,
 }
 
+/// How things stood when one run of a sequence started.
+struct Start<'a> {
+    run: &'a EngineRun,
+    time: Time,
+    /// How many other sequences were running.
+    running: usize,
+    /// Until when earlier sequences kept the run's engine busy.
+    engine_busy_until: Time,
+}
+
 impl Flight {
-    /// `None` while its gate is shut.
-    fn time_of(&self, Moment { gate, offset }: Moment) -> Option<Time> {
-        let origin = match gate {
-            Some(gate) => self
-                .queues
-                .get(gate.queue)?
-                .opened(gate, self.now, &self.mission)?,
+    pub(crate) fn check_starts(&self) -> StartProblems {
+        let mut problems = StartProblems::default();
+        let mut started_runs = Vec::new();
+        for run in &self.engine_runs {
+            let start = self.resolve(run.start);
+            problems
+                .violations
+                .extend(self.commands_before_start(run, start));
+            if let Some(start) = start
+                && start <= self.now
+            {
+                started_runs.push((start, run));
+            }
+        }
+        started_runs.sort_by_key(|(start, _)| *start);
+
+        // The ends of the sequences that are running, the earliest on top.
+        let mut ends = BinaryHeap::new();
+        let mut busy_until_by_engine = BTreeMap::new();
+        for (time, run) in started_runs {
+            while ends.peek().is_some_and(|&Reverse(end)| end <= time) {
+                ends.pop();
+            }
+            let busy_until = busy_until_by_engine.entry(run.engine).or_insert(Time::MIN);
+            let start = Start {
+                run,
+                time,
+                running: ends.len(),
+                engine_busy_until: *busy_until,
+            };
+            if let Some(step) = &run.started_by {
+                self.check_start(&start, step, &mut problems);
+            }
+            let end = self.end_of_run(run, time);
+            *busy_until = end.max(*busy_until);
+            ends.push(Reverse(end));
+        }
+        problems
+    }
+
+    /// The time from time zero, or `None` while its gate is closed.
+    fn resolve(&self, time: GatedTime) -> Option<Time> {
+        let origin = match time.gate {
+            Some(gate) => self.gate_opening(gate)?,
             None => 0,
         };
-        Some(origin + offset)
+        Some(origin + time.offset)
     }
 
-    /// When its last step was due, or `Time::MAX` while that is unknown.
-    fn end_of(&self, run: &EngineRun, start: Time) -> Time {
-        let last_command = self.queues[run.engine].commands[run.commands.clone()].last();
-        let steps = [
-            last_command.map(|command| command.all_due()),
-            run.last_other_step.map(|step| self.time_of(step)),
-        ];
-        steps
-            .into_iter()
-            .flatten()
-            .map(|due| due.unwrap_or(Time::MAX))
-            .fold(start, Time::max)
+    fn commands_of(&self, run: &EngineRun) -> &[TrackedCommand] {
+        &self.queues[run.engine].commands[run.commands.clone()]
     }
 
-    pub fn judge_starts(&self) -> Starts {
-        let mut starts = Starts::default();
-        let mut runs = Vec::new();
-        for run in &self.engine_runs {
-            let start = self.time_of(run.start);
-            starts
-                .findings
-                .extend(self.commands_before_start(run, start));
-            runs.extend(
-                start
-                    .filter(|&start| start <= self.now)
-                    .map(|start| (start, run)),
-            );
+    /// When the run's last step was due, or `Time::MAX` while that is not known.
+    fn end_of_run(&self, run: &EngineRun, start: Time) -> Time {
+        let mut end = start;
+        if let Some(command) = self.commands_of(run).last() {
+            end = end.max(command.all_due().unwrap_or(Time::MAX));
         }
-        runs.sort_by_key(|(start, _)| *start);
-
-        let mut ends_to_come = BinaryHeap::new();
-        let mut engines_busy_until = BTreeMap::new();
-        for (start, run) in runs {
-            while ends_to_come
-                .peek()
-                .is_some_and(|&Reverse(end)| end <= start)
-            {
-                ends_to_come.pop();
-            }
-            let busy_until = engines_busy_until.entry(run.engine).or_insert(Time::MIN);
-            self.judge_start(run, start, ends_to_come.len(), *busy_until, &mut starts);
-            let end = self.end_of(run, start);
-            *busy_until = end.max(*busy_until);
-            ends_to_come.push(Reverse(end));
+        if let Some(step) = run.last_non_command {
+            end = end.max(self.resolve(step).unwrap_or(Time::MAX));
         }
-        starts
+        end
     }
 
-    /// `running` other sequences were under way at its start, and its engine had one until `busy_until`.
-    fn judge_start(
-        &self,
-        run: &EngineRun,
-        start: Time,
-        running: usize,
-        busy_until: Time,
-        starts: &mut Starts,
-    ) {
-        let Some(starter) = &run.starter else { return };
-        let commands = &self.queues[run.engine].commands[run.commands.clone()];
-        let is_out_of_turn = starter
-            .after
-            .is_some_and(|id| self.command(id).all_due().is_none_or(|due| due > start));
-        let fault = if is_out_of_turn {
-            Some("the sequence is started before the command above this step is due".to_owned())
-        } else if starter.names_engine && busy_until > start {
-            Some(format!(
-                "engine {} is still running another sequence",
-                run.engine
-            ))
-        } else if running >= self.mission.sequences {
-            Some(format!(
-                "all {running} engine(s) are still running other sequences"
-            ))
-        } else {
-            None
-        };
-        let has_waited = commands
+    fn check_start(&self, start: &Start, step: &StartingStep, problems: &mut StartProblems) {
+        if let Some(message) = self.why_start_was_impossible(start, step) {
+            problems.violations.push(CheckViolation {
+                check: EARLY,
+                start: start.time,
+                end: Some(start.time),
+                blame: Blame::Directive {
+                    location: step.location.clone(),
+                    text: step.text.clone(),
+                },
+                message,
+            });
+            return;
+        }
+        let first_due = self
+            .commands_of(start.run)
             .first()
-            .and_then(|first| first.due)
-            .is_some_and(|due| due < busy_until);
-        if let Some(message) = fault {
-            let blame = Blame::Step(starter.place.clone(), starter.text.clone());
-            starts
-                .findings
-                .push(Finding::instant(EARLY, start, blame, message));
-        } else if has_waited {
+            .and_then(|command| command.due);
+        if first_due.is_some_and(|due| due < start.engine_busy_until) {
             let message =
                 "this sequence shares its engine with an earlier one, and waited for that to end";
-            starts.warnings.push(
-                Warning::new(start, message.into()).on(&starter.place.file, starter.place.line),
-            );
+            let warning = Warning::new(start.time, message);
+            problems
+                .warnings
+                .push(warning.on_line(&step.location.file, step.location.line));
         }
     }
 
-    /// A command with a date can come before the completion that starts its sequence.
-    fn commands_before_start(&self, run: &EngineRun, start: Option<Time>) -> Vec<Finding> {
-        let mut findings = Vec::new();
-        for id in run.commands.clone().map(|index| (run.engine, index)) {
-            let command = self.command(id);
-            if run.start.gate.is_some()
-                && let Some(executed) = command
-                    .executed
-                    .filter(|&executed| start.is_none_or(|start| executed < start))
+    fn why_start_was_impossible(&self, start: &Start, step: &StartingStep) -> Option<String> {
+        if let Some(above) = step.uncertain_command_above
+            && self
+                .command(above)
+                .all_due()
+                .is_none_or(|due| due > start.time)
+        {
+            return Some(
+                "the sequence is started before the command above this step is due".into(),
+            );
+        }
+        if step.names_engine && start.engine_busy_until > start.time {
+            return Some(format!(
+                "engine {} is still running another sequence",
+                start.run.engine
+            ));
+        }
+        if start.running >= self.mission.engines {
+            return Some(format!(
+                "all {} engine(s) are still running other sequences",
+                start.running
+            ));
+        }
+        None
+    }
+
+    /// A command that has a date can come before the completion that starts its sequence. `start`
+    /// is `None` if that completion has not come at all.
+    fn commands_before_start(&self, run: &EngineRun, start: Option<Time>) -> Vec<CheckViolation> {
+        let mut violations = Vec::new();
+        if run.start.gate.is_none() {
+            return violations;
+        }
+        for index in run.commands.clone() {
+            let id = CommandId {
+                queue: run.engine,
+                index,
+            };
+            if let Some(executed) = self.command(id).executed
+                && start.is_none_or(|start| executed < start)
             {
-                let message = format!(
-                    "{} was executed before its sequence was started",
-                    command.planned.stem
-                );
-                findings.push(Finding::instant(
-                    EARLY,
-                    executed,
-                    Blame::Command(id),
-                    message,
-                ));
+                let complaint = "was executed before its sequence was started";
+                violations.push(self.command_violation(EARLY, id, executed, executed, complaint));
             }
         }
-        findings
+        violations
     }
 }

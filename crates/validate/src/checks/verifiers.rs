@@ -1,91 +1,129 @@
-//! `COMMAND_NO_EFFECT` by an XTCE dictionary's verifiers, which are judged from the packets that the craft sends.
+//! The check `COMMAND_NO_EFFECT` for a command that has no declared effect, but has *verifiers* in
+//! its XTCE dictionary. Those say what telemetry must show within a window after the command, and
+//! are judged from the packets that the craft sends.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use super::{Blame, Finding, NO_EFFECT};
-use crate::Time;
-use crate::flight::{CommandId, Flight};
-use crate::mission::Mission;
 use flatsat_base::Result;
 use flatsat_executive::Craft;
-use flatsat_executive::subscriptions::{Reaction, Tracepoint};
+use flatsat_executive::subscriptions::Reaction;
 use flatsat_formats::dictionary::Dictionary;
 use flatsat_formats::packets::{Framer, Piece};
 use flatsat_formats::xtce::Xtce;
 use flatsat_formats::xtce::verifiers::{LatestValues, Status, Verification, Verifiers};
-use flatsat_kernel::{End, Interest};
+use flatsat_kernel::End;
+use serde::{Deserialize, Serialize};
 
+use super::{CheckViolation, NO_EFFECT};
+use crate::Time;
+use crate::commands::CommandId;
+use crate::downlink::watch_port;
+use crate::flight::Flight;
+use crate::mission::Mission;
+use crate::plan::Arguments;
+use crate::stored::stored_as_tuple;
+
+/// The verifiers of a flight's commands, and what they have shown so far.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct VerifierWatch {
-    /// The name and text of the XTCE that lays out the downlink, once a command has needed it. A checkpoint keeps
-    /// this, and not the dictionary.
+pub struct VerifierCheck {
+    /// The name and the text of the XTCE that lays out the downlink, once a command has needed it.
+    /// A checkpoint holds this, as it does not hold the dictionary.
     downlink_source: Option<(PathBuf, String)>,
+    /// That text, once it has been parsed.
     #[serde(skip)]
     downlink: Option<Arc<Xtce>>,
     /// The verifiers of each stem that has been planned.
     #[serde(skip)]
-    of_stems: BTreeMap<String, Option<Verifiers>>,
-    /// For each planned command that has verifiers, what it must show.
-    expected: Vec<Verification>,
+    verifiers_by_stem: BTreeMap<String, Option<Verifiers>>,
+    /// What telemetry must show, for each planned command that has verifiers.
+    #[serde(rename = "expected")]
+    expectations: Vec<Verification>,
     is_listening: bool,
-    /// For each port of the downlink, by its element and its number.
+    /// One for each port of the downlink, by the port's element and number.
     framers: BTreeMap<(usize, usize), Framer>,
     latest: LatestValues,
-    /// Each with its command, and the time at which that was executed.
-    pending: Vec<(CommandId, Time, Verification)>,
-    settled: Vec<Settled>,
-    /// The commands that were pending at an instant to which the craft went back, each with its time of execution.
+    pending: Vec<PendingVerification>,
+    settled: Vec<SettledVerification>,
+    /// The commands that were pending at an instant to which the craft has gone back, each with the
+    /// time of its execution.
     lost: Vec<(CommandId, Time)>,
-    /// The stems whose verifiers cannot all be checked, each with a cause.
-    pub unchecked: BTreeSet<(String, String)>,
+    /// Each stem whose verifiers cannot all be checked, with a cause.
+    #[serde(rename = "unchecked")]
+    pub uncheckable: BTreeSet<(String, String)>,
+}
+
+#[derive(Clone)]
+struct PendingVerification {
+    command: CommandId,
+    executed: Time,
+    verification: Verification,
+}
+
+stored_as_tuple!(PendingVerification {
+    command,
+    executed,
+    verification
+});
+
+impl PendingVerification {
+    /// When the window ends that is now open. Returns `None` once the verification is over.
+    fn window_end(&self) -> Option<Time> {
+        match self.verification.status() {
+            Status::Pending { until } => Some(self.executed.saturating_add_unsigned(*until)),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Settled {
+struct SettledVerification {
     command: CommandId,
     executed: Time,
+    /// When it was settled.
     time: Time,
     status: Status,
 }
 
-/// What the watch is told, in time order.
-pub enum News<'a> {
-    /// A command was executed. The number is the position that [`VerifierWatch::plan`] gave.
-    Executed(CommandId, usize),
-    Sent(End, &'a [u8]),
+/// Something that has happened, by which verifiers are judged.
+pub enum Observation<'a> {
+    /// A command was executed. `expectation` is the index that [`VerifierCheck::plan`] returned.
+    Executed {
+        command: CommandId,
+        expectation: usize,
+    },
+    /// A port of the downlink sent a message.
+    Sent { port: End, bytes: &'a [u8] },
 }
 
-impl VerifierWatch {
-    /// Works out what telemetry must show of a command. `None` if its dictionary does not say.
+impl VerifierCheck {
+    /// Works out what telemetry must show of a command, and returns the index of that expectation.
+    /// Returns `None` if the dictionary does not say.
     pub fn plan(
         &mut self,
         dictionary: &Dictionary,
         mission: &Mission,
         stem: &str,
-        arguments: &serde_json::Map<String, serde_json::Value>,
+        arguments: &Arguments,
     ) -> Result<Option<usize>> {
-        if !self.of_stems.contains_key(stem) {
-            let verifiers = self.verifiers_of(dictionary, mission, stem)?;
-            let causes = verifiers.iter().flat_map(|verifiers| verifiers.unchecked());
-            self.unchecked
-                .extend(causes.map(|cause| (stem.into(), cause.clone())));
-            self.of_stems.insert(stem.into(), verifiers);
+        if !self.verifiers_by_stem.contains_key(stem) {
+            let verifiers = self.read_verifiers(dictionary, mission, stem)?;
+            for cause in verifiers.iter().flat_map(Verifiers::unchecked) {
+                self.uncheckable.insert((stem.into(), cause.clone()));
+            }
+            self.verifiers_by_stem.insert(stem.into(), verifiers);
         }
-        let Some(verifiers) = self.of_stems[stem]
-            .as_ref()
-            .filter(|verifiers| verifiers.can_be_checked())
-        else {
-            return Ok(None);
-        };
-        self.expected.push(verifiers.for_command(arguments)?);
-        Ok(Some(self.expected.len() - 1))
+        match &self.verifiers_by_stem[stem] {
+            Some(verifiers) if verifiers.can_be_checked() => {
+                self.expectations.push(verifiers.for_command(arguments)?);
+                Ok(Some(self.expectations.len() - 1))
+            }
+            _ => Ok(None),
+        }
     }
 
-    fn verifiers_of(
+    fn read_verifiers(
         &mut self,
         dictionary: &Dictionary,
         mission: &Mission,
@@ -99,123 +137,125 @@ impl VerifierWatch {
             self.downlink_source = Some(dictionary.downlink_source()?);
         }
         let verifiers = dictionary.verifiers(stem, self.downlink()?.as_deref());
-        Ok(if mission.stored {
-            verifiers.map(Verifiers::without_early_stages)
-        } else {
-            verifiers
-        })
+        if mission.stores_commands {
+            return Ok(verifiers.map(Verifiers::without_early_stages));
+        }
+        Ok(verifiers)
     }
 
+    /// The layout of the downlink's packets, if a command has needed it.
     fn downlink(&mut self) -> Result<Option<Arc<Xtce>>> {
-        if let (None, Some((name, text))) = (&self.downlink, &self.downlink_source) {
+        if self.downlink.is_none()
+            && let Some((name, text)) = &self.downlink_source
+        {
             self.downlink = Some(Xtce::parse(name, text)?.into());
         }
         Ok(self.downlink.clone())
     }
 
-    /// Has what the craft sends kept for it, once a command needs that.
+    /// Has the messages of the downlink kept from now on, if a command needs them.
     pub fn listen(&mut self, craft: &mut Craft, mission: &Mission) -> Result<()> {
-        if self.expected.is_empty() || std::mem::replace(&mut self.is_listening, true) {
+        if self.is_listening || self.expectations.is_empty() {
             return Ok(());
         }
+        self.is_listening = true;
         for path in &mission.downlinks {
-            let end = craft.machine.port(path)?;
-            let target = (end.element, Interest::Messages(Some(end.port)));
-            craft.subscribe(Tracepoint::new(path, vec![target], Reaction::Keep))?;
+            watch_port(craft, path, Reaction::Keep)?;
         }
         Ok(())
     }
 
-    /// Takes in what happened before `now`.
-    pub fn advance(&mut self, news: Vec<(Time, News)>, now: Time) -> Result<()> {
-        for (time, item) in news {
-            self.pass_time(time - 1);
-            match item {
-                News::Executed(command, position) => {
-                    let earlier = self.pending.iter().map(|(.., verification)| verification);
-                    let verification = self.expected[position].begun(&self.latest, earlier);
-                    self.pending.push((command, time, verification));
+    /// Takes in what happened before `now`. The observations must be in time order.
+    pub fn advance(&mut self, observations: Vec<(Time, Observation)>, now: Time) -> Result<()> {
+        for (time, observation) in observations {
+            self.close_windows_up_to(time - 1);
+            match observation {
+                Observation::Executed {
+                    command,
+                    expectation,
+                } => {
+                    let earlier = self.pending.iter().map(|pending| &pending.verification);
+                    let verification = self.expectations[expectation].begun(&self.latest, earlier);
+                    self.pending.push(PendingVerification {
+                        command,
+                        executed: time,
+                        verification,
+                    });
                 }
-                News::Sent(port, bytes) => self.hear(port, bytes, time)?,
+                Observation::Sent { port, bytes } => self.receive(port, bytes, time)?,
             }
-            self.settle(time);
+            self.settle_finished(time);
         }
-        self.pass_time(now - 1);
+        self.close_windows_up_to(now - 1);
         Ok(())
     }
 
-    fn hear(&mut self, port: End, bytes: &[u8], time: Time) -> Result<()> {
+    fn receive(&mut self, port: End, bytes: &[u8], time: Time) -> Result<()> {
         let Some(xtce) = self.downlink()? else {
             return Ok(());
         };
         let framer = self.framers.entry((port.element, port.port)).or_default();
         framer.push(bytes);
-        while let Some(piece) = framer.next(false) {
+        while let Some(piece) = framer.next_piece() {
             if let Piece::Packet(bytes) = piece
                 && let Some(packet) = self.latest.update(&xtce, bytes)?
             {
-                for (_, executed, verification) in &mut self.pending {
-                    verification.receive(&packet, (time - *executed).unsigned_abs());
+                for pending in &mut self.pending {
+                    let since_execution = (time - pending.executed).unsigned_abs();
+                    pending.verification.receive(&packet, since_execution);
                 }
             }
         }
         Ok(())
     }
 
-    /// Closes the windows that end by `time`, in their order, so that each is settled at its own end.
-    fn pass_time(&mut self, time: Time) {
-        let window_end =
-            |(_, executed, verification): &(CommandId, Time, Verification)| match verification
-                .status()
-            {
-                Status::Pending { until } => Some(executed.saturating_add_unsigned(*until)),
-                _ => None,
-            };
+    /// Closes the windows in the order of their ends, so that each is settled at its own end.
+    fn close_windows_up_to(&mut self, time: Time) {
         while let Some(end) = self
             .pending
             .iter()
-            .filter_map(window_end)
+            .filter_map(PendingVerification::window_end)
             .min()
-            .filter(|&end| end <= time)
+            && end <= time
         {
-            for (_, executed, verification) in &mut self.pending {
-                verification.advance((end - *executed).max(0).unsigned_abs());
+            for pending in &mut self.pending {
+                let since_execution = (end - pending.executed).max(0).unsigned_abs();
+                pending.verification.advance(since_execution);
             }
-            self.settle(end);
+            self.settle_finished(end);
         }
     }
 
-    fn settle(&mut self, time: Time) {
-        let is_over = |(.., verification): &mut (_, _, Verification)| {
-            !matches!(verification.status(), Status::Pending { .. })
-        };
-        for (command, executed, verification) in self.pending.extract_if(.., is_over) {
-            self.settled.push(Settled {
-                command,
-                executed,
+    fn settle_finished(&mut self, time: Time) {
+        for finished in self
+            .pending
+            .extract_if(.., |pending| pending.window_end().is_none())
+        {
+            self.settled.push(SettledVerification {
+                command: finished.command,
+                executed: finished.executed,
                 time,
-                status: verification.status().clone(),
+                status: finished.verification.status().clone(),
             });
         }
     }
 
     /// When the last verification was settled, once none is pending.
-    pub fn settled(&self) -> Option<Time> {
-        self.pending
-            .is_empty()
-            .then(|| self.settled.last().map_or(0, |last| last.time))
+    pub fn all_settled_time(&self) -> Option<Time> {
+        if !self.pending.is_empty() {
+            return None;
+        }
+        Some(self.settled.last().map_or(0, |last| last.time))
     }
 
     /// The commands whose verifiers are still pending, or can no longer be judged.
-    pub fn awaited(&self) -> impl Iterator<Item = CommandId> {
-        self.pending
-            .iter()
-            .map(|(command, ..)| *command)
-            .chain(self.lost.iter().map(|(command, _)| *command))
+    pub fn awaited_commands(&self) -> impl Iterator<Item = CommandId> {
+        let pending = self.pending.iter().map(|pending| pending.command);
+        pending.chain(self.lost.iter().map(|(command, _)| *command))
     }
 
-    /// The commands that neither failed nor were verified, each with the cause.
-    pub fn unverified(&self) -> impl Iterator<Item = (CommandId, &str)> {
+    /// The commands that have neither failed nor been verified, each with the cause.
+    pub fn unverified_commands(&self) -> impl Iterator<Item = (CommandId, &str)> {
         self.settled
             .iter()
             .filter_map(|settled| match &settled.status {
@@ -224,17 +264,15 @@ impl VerifierWatch {
             })
     }
 
-    /// Forgets what happened from `now` on. Packets are not kept, so what was pending then can never be settled.
+    /// Forgets what happened from `now` on. Packets are not kept, so what was pending then can
+    /// never be settled.
     pub fn go_back(&mut self, now: Time) {
-        let undone = self
-            .settled
-            .extract_if(.., |settled| settled.time >= now)
-            .map(|settled| (settled.command, settled.executed));
-        let pending = self
-            .pending
-            .drain(..)
-            .map(|(command, executed, _)| (command, executed));
-        self.lost.extend(undone.chain(pending));
+        for undone in self.settled.extract_if(.., |settled| settled.time >= now) {
+            self.lost.push((undone.command, undone.executed));
+        }
+        for pending in self.pending.drain(..) {
+            self.lost.push((pending.command, pending.executed));
+        }
         self.lost.retain(|(_, executed)| *executed < now);
         self.framers.clear();
         self.latest = LatestValues::default();
@@ -242,29 +280,20 @@ impl VerifierWatch {
 }
 
 impl Flight {
-    pub(super) fn failed_verifiers(&self) -> impl Iterator<Item = Finding> {
-        self.verifiers.settled.iter().filter_map(
-            |&Settled {
-                 command,
-                 executed,
-                 time,
-                 ref status,
-             }| {
-                let Status::Failed(cause) = status else {
-                    return None;
-                };
-                let message = format!(
-                    "{} was not verified: {cause}",
-                    self.command(command).planned.stem
-                );
-                Some(Finding {
-                    check: NO_EFFECT,
-                    start: executed,
-                    end: Some(time),
-                    blame: Blame::Command(command),
-                    message,
-                })
-            },
-        )
+    pub(super) fn failed_verifiers(&self) -> Vec<CheckViolation> {
+        let mut violations = Vec::new();
+        for settled in &self.verifiers.settled {
+            if let Status::Failed(cause) = &settled.status {
+                let complaint = format!("was not verified: {cause}");
+                violations.push(self.command_violation(
+                    NO_EFFECT,
+                    settled.command,
+                    settled.executed,
+                    settled.time,
+                    &complaint,
+                ));
+            }
+        }
+        violations
     }
 }

@@ -1,76 +1,101 @@
-//! Which of the craft's sequence engines runs each sequence, and from when until when.
+//! Decides which of the craft's sequence engines runs each sequence.
+//!
+//! An engine runs one sequence at a time. Engines are numbered from 1, and each has the queue of
+//! commands with the same number.
 
 use std::ops::Range;
 
+use flatsat_base::{Result, SourceLocation, refuse};
 use serde::{Deserialize, Serialize};
 
 use super::Gate;
 use crate::Time;
-use flatsat_base::refuse;
-use flatsat_base::{Result, SourceLocation};
+use crate::commands::CommandId;
 
-/// What `@ENGINE` says for any free one.
+/// The number by which `@ENGINE` asks for any free engine.
 const ANY_ENGINE: i64 = -1;
 
-/// A time that may be known only in flight: an offset from time zero, or from when a gate opens.
+/// A time that may be known only in flight.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Moment {
+pub struct GatedTime {
     pub gate: Option<Gate>,
+    /// Counted from when the gate opens, or with no gate from time zero.
     pub offset: Time,
 }
 
-/// One run of a sequence on an engine. An engine's number is that of its queue.
+/// One run of a sequence on an engine.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct EngineRun {
     pub engine: usize,
-    /// The positions of its commands in the engine's queue.
+    /// The positions of the run's commands in the engine's queue.
     pub commands: Range<usize>,
-    pub start: Moment,
-    /// Its last step that is no command, for which it keeps the engine too.
-    pub last_other_step: Option<Moment>,
+    pub start: GatedTime,
+    /// The time of the run's last step that is not a command. The engine is busy until then too.
+    #[serde(rename = "last_other_step")]
+    pub last_non_command: Option<GatedTime>,
     /// `None` for a sequence that the user gave.
-    pub starter: Option<Starter>,
+    #[serde(rename = "starter")]
+    pub started_by: Option<StartingStep>,
 }
 
-/// The step that starts a sequence.
+/// A step that starts a sequence.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Starter {
-    pub place: SourceLocation,
-    /// As SeqN writes it.
+pub struct StartingStep {
+    #[serde(rename = "place")]
+    pub location: SourceLocation,
+    /// The step as SeqN writes it.
     pub text: String,
+    /// Whether the step asks for a certain engine.
     pub names_engine: bool,
-    /// For a dated step: the queue and position of the command above it, whose time is known only in flight.
-    pub after: Option<(usize, usize)>,
+    /// For a step with a fixed time: the command above it, if that command's time is known only in
+    /// flight. The step must not turn out to be due first.
+    #[serde(rename = "after")]
+    pub uncertain_command_above: Option<CommandId>,
 }
 
-/// The soonest that an engine's last sequence can end.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Busy {
-    /// It waits for a completion, and so may end later.
-    pub is_unsure: bool,
-    pub until: i128,
+/// The time until which an engine is busy, or at which a sequence needs one.
+#[derive(Clone, Copy)]
+pub struct BusyUntil {
+    /// The time waits for a completion, and so may be later than `earliest`.
+    pub is_uncertain: bool,
+    /// In nanoseconds from time zero.
+    pub earliest: i128,
 }
 
-/// The engines, from number 1. `None` for one that has had no sequence.
-pub struct Engines(Vec<Option<Busy>>);
+/// How good a choice a free engine is. The best comes first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Preference {
+    /// The engine is sure to have finished at this time. Taking it keeps the unused engines for
+    /// the steps that name them.
+    SureToBeFree(i128),
+    Unused,
+    /// The engine may have finished at this time.
+    MayBeFree(i128),
+}
+
+/// How long each engine is busy with the sequences that have been planned so far.
+pub struct Engines {
+    /// Engine 1 is at index 0. An engine that has had no sequence has `None`.
+    busy: Vec<Option<BusyUntil>>,
+}
 
 impl Engines {
     pub fn new(count: usize) -> Self {
-        Self(vec![None; count])
+        Self {
+            busy: vec![None; count],
+        }
     }
 
-    /// Notes a step of the engine's sequence.
-    pub fn occupy(&mut self, engine: usize, step: Busy) {
-        let busy = self.0[engine - 1].get_or_insert(step);
-        *busy = Busy {
-            is_unsure: step.is_unsure,
-            until: busy.until.max(step.until),
-        };
+    /// Notes that an engine is busy until a further step of its sequence.
+    pub fn occupy(&mut self, engine: usize, step: BusyUntil) {
+        let busy = self.busy[engine - 1].get_or_insert(step);
+        busy.is_uncertain = step.is_uncertain;
+        busy.earliest = busy.earliest.max(step.earliest);
     }
 
-    /// The engine that `@ENGINE` names, if it names one.
+    /// Checks the number that `@ENGINE` gives. Returns `None` if any engine will do.
     pub fn named(&self, number: Option<i64>) -> Result<Option<usize>> {
-        let count = self.0.len();
+        let count = self.busy.len();
         match number {
             None | Some(ANY_ENGINE) => Ok(None),
             Some(number) if (1..=count as i64).contains(&number) => Ok(Some(number as usize)),
@@ -80,37 +105,33 @@ impl Engines {
         }
     }
 
-    /// The engine for a sequence that starts at `start`. Where that is not sure to be free, the flight will show.
-    pub fn choose(&self, named: Option<usize>, start: Busy) -> Result<usize> {
-        let may_be_free =
-            |engine: usize| self.0[engine - 1].is_none_or(|busy| busy.until <= start.until);
+    /// Chooses the engine for a sequence that starts at `start`. If it is not sure that the engine
+    /// will be free, the flight shows whether it was.
+    pub fn choose(&self, named: Option<usize>, start: BusyUntil) -> Result<usize> {
+        let may_be_free = |engine: usize| {
+            self.busy[engine - 1].is_none_or(|busy| busy.earliest <= start.earliest)
+        };
         if let Some(engine) = named {
-            if !may_be_free(engine) && !start.is_unsure {
+            if !may_be_free(engine) && !start.is_uncertain {
                 refuse!("engine {engine} is still running another sequence");
             }
             return Ok(engine);
         }
-        // One that is sure to be free again comes first, which keeps unused engines for the steps that name them.
-        let preference = |&engine: &usize| match self.0[engine - 1] {
-            Some(Busy {
-                is_unsure: false,
-                until,
-            }) => (0, until),
-            None => (1, 0),
-            Some(Busy {
-                is_unsure: true,
-                until,
-            }) => (2, until),
-        };
-        match (1..=self.0.len())
-            .filter(|&engine| may_be_free(engine))
-            .min_by_key(preference)
-        {
+        let count = self.busy.len();
+        let candidates = (1..=count).filter(|&engine| may_be_free(engine));
+        match candidates.min_by_key(|&engine| self.preference(engine)) {
             Some(engine) => Ok(engine),
             None => refuse!(
-                "the craft runs at most {} sequence(s) at once, and all are still running",
-                self.0.len()
+                "the craft runs at most {count} sequence(s) at once, and all are still running"
             ),
+        }
+    }
+
+    fn preference(&self, engine: usize) -> Preference {
+        match self.busy[engine - 1] {
+            None => Preference::Unused,
+            Some(busy) if busy.is_uncertain => Preference::MayBeFree(busy.earliest),
+            Some(busy) => Preference::SureToBeFree(busy.earliest),
         }
     }
 }

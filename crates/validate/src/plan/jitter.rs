@@ -1,32 +1,47 @@
-//! Commands that come early or late by chance.
+//! Jitter: a random delay for each timed command, which shows whether a sequence is safe only with
+//! exact timing.
 
 use std::fmt;
 use std::str::FromStr;
 
-use sha2::{Digest, Sha256};
-
-use flatsat_base::refuse;
 use flatsat_base::time::{MICROSECOND, parse_time, time_as_argument};
 use flatsat_base::{Error, Result};
+use sha2::{Digest, Sha256};
 
-/// Each timed command is moved by a time of its own, drawn evenly from `least` to `most` nanoseconds.
-#[derive(Clone, Copy, Debug)]
+/// A range from which each timed command draws a delay of its own, uniformly. As text it is
+/// `FROM..TO` or `FROM..TO,SEED`, such as `-1s..2s`.
+// The `Debug` form is hashed into the checkpoints from which runs resume, so the names are fixed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Jitter {
+    /// The smallest delay, in nanoseconds. A negative delay makes a command early.
     pub least: i64,
+    /// The largest delay, in nanoseconds.
     pub most: i64,
-    /// In place of the craft's.
+    /// The seed of the delays, in place of the flight's.
     pub seed: Option<u64>,
 }
 
 impl Jitter {
-    /// That of the command at a position in a queue, in whole microseconds from the least.
-    pub fn delay(self, usual_seed: u64, queue: usize, index: usize) -> i64 {
-        let hash = Sha256::digest(format!(
-            "jitter {} {queue} {index}",
-            self.seed.unwrap_or(usual_seed)
-        ));
-        let steps = self.least.abs_diff(self.most) / MICROSECOND + 1;
-        self.least + (u64::from_le_bytes(hash.as_chunks().0[0]) % steps * MICROSECOND) as i64
+    /// The delay of the command at `index` in `queue`: the smallest delay, plus a whole number of
+    /// microseconds.
+    pub(crate) fn delay(self, flight_seed: u64, queue: usize, index: usize) -> i64 {
+        let seed = self.seed.unwrap_or(flight_seed);
+        let hash = Sha256::digest(format!("jitter {seed} {queue} {index}"));
+        let (words, _) = hash.as_chunks();
+        let choices = self.least.abs_diff(self.most) / MICROSECOND + 1;
+        let microseconds = u64::from_le_bytes(words[0]) % choices;
+        self.least + (microseconds * MICROSECOND) as i64
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        let (range, seed) = match text.split_once(',') {
+            Some((range, seed)) => (range, Some(seed.trim().parse().ok()?)),
+            None => (text, None),
+        };
+        let (least, most) = range.split_once("..")?;
+        let least = parse_time(least).ok()?;
+        let most = parse_time(most).ok()?;
+        (least <= most).then_some(Self { least, most, seed })
     }
 }
 
@@ -34,22 +49,9 @@ impl FromStr for Jitter {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (range, seed) = text.split_once(',').map_or((text, None), |(range, seed)| {
-            (range, Some(seed.trim().parse()))
-        });
-        match (
-            range
-                .split_once("..")
-                .map(|(least, most)| (parse_time(least), parse_time(most))),
-            seed.transpose(),
-        ) {
-            (Some((Ok(least), Ok(most))), Ok(seed)) if least <= most => {
-                Ok(Self { least, most, seed })
-            }
-            _ => refuse!(
-                "expected two times in order, such as -1s..2s, and perhaps a comma and a seed"
-            ),
-        }
+        let message =
+            "expected two times in order, such as -1s..2s, and perhaps a comma and a seed";
+        Self::parse(text).ok_or_else(|| Error::new(message))
     }
 }
 
@@ -61,6 +63,9 @@ impl fmt::Display for Jitter {
             time_as_argument(self.least),
             time_as_argument(self.most)
         )?;
-        self.seed.iter().try_for_each(|seed| write!(f, ",{seed}"))
+        if let Some(seed) = self.seed {
+            write!(f, ",{seed}")?;
+        }
+        Ok(())
     }
 }

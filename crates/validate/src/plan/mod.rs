@@ -1,226 +1,170 @@
-//! From sequence files to queues of checked and encoded commands.
+//! Planning: turns sequence files into queues of checked and encoded commands, before the flight.
+//!
+//! A craft runs each sequence on one of its sequence *engines*, and each engine has a *queue* of
+//! commands with the same number. Queue 0 has no engine, and holds the immediate commands.
+//!
+//! A command's time is an offset from an [origin](TimeOrigin). If the origin is the completion of
+//! another command, the time becomes known only in flight. The start of a whole sequence can wait
+//! for a command of another queue in the same way, and such a wait is a [`Gate`].
 
+mod commands;
+mod encoding;
 mod engines;
 mod jitter;
+mod library;
 mod limits;
-mod order;
 mod planner;
+mod reading;
+mod starting;
+mod timing;
 
-pub use self::jitter::Jitter;
+use std::path::{Path, PathBuf};
 
-use std::path::PathBuf;
-
+use flatsat_base::time::{DAY, Nanos};
+use flatsat_formats::date::Date;
 use rhai::Blob;
 use serde::{Deserialize, Serialize};
 
-pub use self::engines::{EngineRun, Moment};
-pub use self::order::Order;
+pub use self::encoding::CommandToEncode;
+pub use self::engines::{EngineRun, GatedTime, StartingStep};
+pub use self::jitter::Jitter;
 pub use self::planner::make;
-use super::checks::verifiers::VerifierWatch;
-use super::mission::Mission;
-use super::{Request, Time};
-use flatsat_base::refuse;
-use flatsat_base::time::{DAY, Nanos};
-use flatsat_base::{Error, Result};
-use flatsat_executive::Simulation;
-use flatsat_formats::date::Date;
-use flatsat_formats::sequence::{self, Command, Role, Timing};
+pub use self::reading::read_sequences;
+use crate::Time;
+use crate::checks::verifiers::VerifierCheck;
+use crate::mission::Mission;
 
-/// The longest flight. Anything longer is more likely a mistyped year.
+/// The longest that a flight can be. Anything longer is more likely a mistyped year.
 pub const MAX_FLIGHT: Nanos = 300 * DAY;
 
-/// Bytes of heap that a command takes, from its reading to its report.
+/// The queue of the commands that are executed at once, and belong to no engine.
+pub const IMMEDIATE_QUEUE: usize = 0;
+
+/// The bytes of heap that one command takes, from its reading to its report. The limit on what
+/// scripts may allocate is raised by this much.
 const HEAP_PER_COMMAND: usize = 2_000;
 
-/// From when a command's offset counts.
+/// A command's arguments by name, once the dictionary has checked them.
+pub type Arguments = serde_json::Map<String, serde_json::Value>;
+
+/// The instant from which a command's offset counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Origin {
-    /// Time zero: it is known beforehand when the command is due.
+pub enum TimeOrigin {
+    /// Time zero, so the command's time is known before the flight.
     Zero,
-    /// The completion of the previous command, which becomes the queue's anchor.
+    /// The completion of the previous command. That instant becomes the queue's *anchor*.
     Completion,
-    /// The last completion that a command of the queue waited for.
+    /// The queue's anchor: the last completion that one of its commands has waited for.
     Anchor,
 }
 
+/// A command that has been checked, timed and encoded.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Planned {
-    /// Its position among the plan's files.
+pub struct PlannedCommand {
+    /// The command's sequence, as an index into the plan's files.
     pub file: usize,
     pub line: usize,
+    /// The command's name in the dictionary.
     pub stem: String,
-    /// Its arguments, as SeqN writes them.
+    /// The arguments, as SeqN writes them.
     pub arguments: String,
-    pub origin: Origin,
+    pub origin: TimeOrigin,
+    /// The time from the origin to when the command is due.
     pub offset: Time,
-    /// It and all before it cannot be due before this.
+    /// The earliest time by which this command and all before it in its queue can be due.
     pub earliest: Time,
+    /// What is delivered to the craft.
     #[serde(with = "serde_bytes")]
     pub bytes: Blob,
-    /// For one of a sequence whose start waits for a completion. Its offset counts from that.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub held: Option<Box<Held>>,
-    #[serde(default, skip_serializing_if = "Sequencing::is_plain")]
+    /// Present if the start of the command's sequence waits for a gate. The offset then counts
+    /// from when the gate opens.
+    #[serde(rename = "held", default, skip_serializing_if = "Option::is_none")]
+    pub gated: Option<Box<GatedCommand>>,
+    #[serde(default, skip_serializing_if = "Sequencing::is_default")]
     pub sequencing: Sequencing,
-    /// The position of its list of effects, if the craft declares them.
+    /// The index of the command's list of effects, if the craft declares its effects.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub effects: Option<usize>,
-    /// For one that has none: the position of what its dictionary's verifiers expect.
+    /// For a command with no declared effects: the index of what the dictionary's verifiers expect.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub verifiers: Option<usize>,
 }
 
-/// What F Prime's sequencer adds to a command's time.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Sequencing {
-    /// It has a date, and is due no sooner than the previous command's completion.
-    pub waits: bool,
-    /// It is not flown if the previous command fails.
-    pub ends_on_failure: bool,
-}
-
-impl Sequencing {
-    fn is_plain(&self) -> bool {
-        *self == Self::default()
-    }
-
-    /// Flight code that cannot wait for both a date and a completion is told only of the completion.
-    fn leaves_date_to_ground(self, mission: &Mission) -> bool {
-        self.waits && mission.stored && !mission.dated_waits
-    }
-}
-
-impl Planned {
+impl PlannedCommand {
+    /// Whether anything says how to tell that the command has worked.
     pub fn has_effect_declared(&self) -> bool {
         self.effects.is_some() || self.verifiers.is_some()
     }
 
     pub fn waits_for_completion(&self) -> bool {
-        self.origin == Origin::Completion || self.sequencing.waits
+        self.origin == TimeOrigin::Completion || self.sequencing.waits
     }
 
-    /// Whether the ground keeps it until its date, though the craft stores commands.
+    /// Whether the ground keeps the command until its date, though the craft stores commands.
     pub fn is_held_for_date(&self, mission: &Mission) -> bool {
         self.sequencing.leaves_date_to_ground(mission)
     }
 }
 
-/// A command that is encoded anew when its time is known.
+/// The conditions that F Prime's sequencer puts on a command, besides its time.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sequencing {
+    /// The command has a date, but is due no sooner than the previous command's completion.
+    pub waits: bool,
+    /// The command is not flown if the previous command fails.
+    pub ends_on_failure: bool,
+}
+
+impl Sequencing {
+    fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Some flight code cannot wait for both a date and a completion. It is then told only of the
+    /// completion, and the ground waits for the date.
+    fn leaves_date_to_ground(self, mission: &Mission) -> bool {
+        self.waits && mission.stores_commands && !mission.dated_waits
+    }
+}
+
+/// What is needed to encode a command again once its gate has opened, and its time is known.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Held {
+pub struct GatedCommand {
     pub gate: Gate,
-    pub arguments: serde_json::Map<String, serde_json::Value>,
-    /// As the dictionary lays it out.
+    pub arguments: Arguments,
+    /// The command as the dictionary lays it out, if it does.
     pub packet: Option<serde_bytes::ByteBuf>,
 }
 
-/// The completion of a command, or the anchor from which it was timed.
+/// An instant that is known only in flight, and for which the start of a sequence waits.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Gate {
+    /// The queue of the command that opens the gate.
     pub queue: usize,
+    /// The position of that command in its queue.
     pub index: usize,
-    pub origin: Origin,
+    /// Whether the gate opens at that command's completion, or at the anchor that timed it.
+    pub origin: TimeOrigin,
 }
 
+/// All the commands of a flight.
 pub struct Plan {
     /// The date of time zero.
     pub start: Date,
+    /// The sequences that were given, followed by those of the library that they name.
     pub files: Vec<PathBuf>,
-    /// The immediate commands, then each sequence's.
-    pub queues: Vec<Vec<Planned>>,
+    /// The immediate commands, followed by the commands of each engine.
+    pub queues: Vec<Vec<PlannedCommand>>,
     pub engine_runs: Vec<EngineRun>,
-    pub verifiers: VerifierWatch,
+    pub verifiers: VerifierCheck,
 }
 
-/// The sequences as they were read.
-pub struct Sequences {
-    commands: Vec<Vec<Command>>,
-    /// The date at which each starts.
-    starts: Vec<Date>,
-    /// The date of time zero.
-    pub start: Date,
-    errors: Vec<Error>,
-}
-
-/// Reads every sequence. One with no date of its own starts at `usual_start`.
-pub fn read(
-    request: &Request,
-    mission: &Mission,
-    usual_start: Date,
-    simulation: &Simulation,
-) -> Result<Sequences> {
-    let files = &request.sequences;
-    if files.len() > mission.sequences {
-        refuse!(
-            "the craft runs at most {} sequence(s) at once, not {}",
-            mission.sequences,
-            files.len()
-        );
+/// The index of `file` in a list of a flight's sequences, to which it is added if it is new.
+pub fn index_of_file(files: &mut Vec<PathBuf>, file: &Path) -> usize {
+    if let Some(index) = files.iter().position(|known| known == file) {
+        return index;
     }
-    if request
-        .duration
-        .is_some_and(|duration| duration == 0 || duration > MAX_FLIGHT)
-    {
-        refuse!(
-            "--for must be above zero, and at most {} d",
-            MAX_FLIGHT / DAY
-        );
-    }
-    let mut errors = Vec::new();
-    let heap = simulation.console.heap_size();
-    let mut read_one = |file: &PathBuf| {
-        let (commands, mut refusals) = sequence::read(file)
-            .map_or_else(|error| (Vec::new(), vec![error]), |it| it.commands_to_fly());
-        if commands.iter().all(|command| command.role == Role::Note)
-            && refusals.is_empty()
-            && request.duration.is_none()
-        {
-            refusals.push(Error::at(
-                file,
-                1,
-                "the sequence has no commands; to fly the craft without any, give --for",
-            ));
-        }
-        errors.append(&mut refusals);
-        commands
-    };
-    let sequences: Vec<Vec<Command>> = files.iter().map(&mut read_one).collect();
-    let count: usize = sequences.iter().map(Vec::len).sum();
-    simulation.excuse_heap(
-        simulation.console.heap_size().saturating_sub(heap) + count * HEAP_PER_COMMAND,
-    );
-
-    // A first `E` tag sets the start only for want of --start.
-    let epoch = request.epoch.filter(|_| request.start.is_none());
-    let first_dates: Vec<_> = sequences
-        .iter()
-        .map(|commands| first_date(commands, epoch))
-        .collect();
-    let common = request
-        .start
-        .or(first_dates.iter().flatten().min().copied())
-        .unwrap_or(usual_start);
-    let starts: Vec<_> = first_dates
-        .into_iter()
-        .map(|date| date.unwrap_or(common))
-        .collect();
-    Ok(Sequences {
-        commands: sequences,
-        start: starts.iter().copied().min().unwrap_or(common),
-        starts,
-        errors,
-    })
-}
-
-fn first_date(commands: &[Command], epoch: Option<Date>) -> Option<Date> {
-    match commands
-        .iter()
-        .find(|command| command.time != Timing::Immediate)?
-        .time
-    {
-        Timing::Absolute(date) => Some(date),
-        Timing::Epoch(offset) => Some(epoch?.after(offset.into())),
-        _ => None,
-    }
+    files.push(file.into());
+    files.len() - 1
 }

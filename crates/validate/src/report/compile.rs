@@ -1,65 +1,45 @@
-//! From a finished flight to its report.
+//! Makes the report of a flight from its state, and from the craft as it stands at the end.
 
-use std::collections::BTreeSet;
-
-use super::{CommandEntry, Event, Outcome, Report, Seconds, StartingState, Verdict, Warning};
-use crate::flight::Flight;
-use crate::judge::rounded;
-use crate::plan::Planned;
-use crate::tracker::Tracked;
-use crate::waivers::{self, Waiver};
 use flatsat_base::Result;
-use flatsat_executive::Simulation;
+use flatsat_executive::{Craft, Simulation};
+
+use super::{CommandEntry, Report, Seconds, StartingState, Verdict, Violation, Warning};
+use crate::commands::TrackedCommand;
+use crate::flight::{Flight, FlightOutcome};
+use crate::waivers::{self, Waiver};
 
 impl Flight {
-    pub fn judged_with(
+    pub(crate) fn into_report(
         mut self,
         simulation: &mut Simulation,
-        waivers: Vec<Waiver>,
+        waivers: &[Waiver],
     ) -> Result<Report> {
-        let unexercised_rules = self.judge.unexercised_rules(&simulation.craft);
-        let unchecked = self.unchecked(&simulation.craft);
-        let (instructions, digest) = {
-            let craft = &simulation.craft;
-            self.judge.finish(craft, self.now)?;
-            let processors = craft
-                .machine
-                .elements()
-                .iter()
-                .filter(|element| element.is_processor());
-            let counters = processors.filter_map(|element| {
-                craft
-                    .machine
-                    .handle(&format!("{}.instructions", element.name))
-                    .ok()
-            });
-            (
-                counters
-                    .map(|counter| craft.machine.peek(counter).integer() as u64)
-                    .sum(),
-                craft.machine.digest()?,
-            )
+        self.checker.finish(&simulation.craft, self.now)?;
+        let digest = simulation.craft.machine.digest()?;
+        let instructions = total_instructions(&simulation.craft);
+
+        // These two call the craft's `clock` hook.
+        let mut violations = simulation.lend(|| self.violations())?;
+        let events = if self.logs_changes {
+            simulation.lend(|| self.events())?
+        } else {
+            Vec::new()
         };
-        let offences = self.offences(self.outcome == Outcome::Flown);
-        let mut violations = simulation.lend(|| {
-            offences
-                .iter()
-                .map(|offence| self.describe(offence))
-                .collect::<Result<Vec<_>>>()
-        })?;
-        let unused_waivers = waivers::apply(&waivers, &mut violations, self.start);
-        let incomplete = self.shortfalls(simulation.craft.events.faults_to_come());
-        let stopped = match &self.outcome {
-            Outcome::Flown => None,
-            Outcome::Interrupted => Some("interrupted".into()),
-            Outcome::Stopped(reason) => Some(reason.clone()),
-        };
+
+        let craft = &simulation.craft;
+        let unused_waivers = waivers::apply(waivers, &mut violations, self.start);
+        let incomplete = self.shortfalls(craft);
+        let rule_names = self.checker.rule_set.names();
         Ok(Report {
             verdict: Verdict::of(&self.outcome, &violations, &incomplete),
+            stopped: match &self.outcome {
+                FlightOutcome::Flown => None,
+                FlightOutcome::Interrupted => Some("interrupted".into()),
+                FlightOutcome::Stopped(reason) => Some(reason.clone()),
+            },
             incomplete,
             version: env!("CARGO_PKG_VERSION"),
-            stopped,
-            craft: self.legacy.craft.display().to_string(),
+            craft: self.chain.craft.display().to_string(),
             sequences: self
                 .files
                 .iter()
@@ -67,65 +47,55 @@ impl Flight {
                 .collect(),
             start: self.start,
             starting_state: StartingState {
-                set: self.state.iter().cloned().collect(),
-                defaults: self.defaults.iter().cloned().collect(),
+                set: self.starting_values.iter().cloned().collect(),
+                defaults: self.default_values.iter().cloned().collect(),
             },
-            simulated_seconds: Seconds(self.now.max(0)),
+            simulated_seconds: Seconds::from_nanos(self.now.max(0)),
             instructions,
             digest,
-            rules: self
-                .judge
-                .rules
-                .names()
-                .map(String::from)
-                .collect::<BTreeSet<_>>()
-                .into_iter()
-                .collect(),
+            rules: rule_names.into_iter().map(String::from).collect(),
+            unexercised_rules: self.checker.unexercised_rules(craft),
             violations,
-            unused_waivers,
-            unchecked,
-            unexercised_rules,
-            limits: self.judge.plots.limits(&self.judge.rules),
-            plots: std::mem::take(&mut self.judge.plots.all),
-            ingredients: Vec::new(),
-            command_line: None,
-            commands: self.command_entries(),
-            events: if self.logs_changes {
-                self.events()?
-            } else {
-                Vec::new()
-            },
             warnings: self.all_warnings(),
+            unchecked: self.unchecked(craft),
+            unused_waivers,
+            limits: self.checker.limit_entries(),
+            commands: self.command_entries(),
+            events,
+            plots: self.checker.plots.all,
+            input_files: Vec::new(),
+            command_line: None,
         })
     }
 
-    pub fn file_of(&self, command: &Planned) -> String {
-        self.files[command.file].display().to_string()
+    fn violations(&self) -> Result<Vec<Violation>> {
+        // The rules of the end say nothing of a flight that was cut short.
+        let end = (self.outcome == FlightOutcome::Flown).then_some(self.now);
+        self.raw_violations(end)
+            .iter()
+            .map(|raw| self.describe(raw))
+            .collect()
     }
 
-    pub fn command_entry(
-        &self,
-        Tracked {
-            planned,
-            due,
-            executed,
-            rejected,
-            ..
-        }: &Tracked,
-    ) -> CommandEntry {
+    pub(crate) fn command_entry(&self, command: &TrackedCommand) -> CommandEntry {
+        let planned = &command.planned;
         CommandEntry {
             file: self.file_of(planned),
             line: planned.line,
             stem: planned.stem.clone(),
             arguments: planned.arguments.clone(),
-            due: due.map(Seconds),
-            executed: executed.map(Seconds),
-            rejected: rejected.as_ref().map(|(_, reason)| reason.clone()),
+            due: command.due.map(Seconds::from_nanos),
+            executed: command.executed.map(Seconds::from_nanos),
+            rejected: command
+                .rejected
+                .as_ref()
+                .map(|rejection| rejection.reason.clone()),
         }
     }
 
     fn command_entries(&self) -> Vec<CommandEntry> {
-        let mut commands: Vec<_> = self.commands().map(|(_, command)| command).collect();
+        let mut commands: Vec<&TrackedCommand> =
+            self.commands().map(|(_, command)| command).collect();
         commands.sort_by_key(|command| (command.planned.file, command.planned.line));
         commands
             .into_iter()
@@ -133,48 +103,26 @@ impl Flight {
             .collect()
     }
 
-    fn events(&self) -> Result<Vec<Event>> {
-        let commands = self.executions.iter().map(|&(time, (queue, index))| {
-            let command = &self.queues[queue].commands[index].planned;
-            (
-                time,
-                command.stem.clone(),
-                command.arguments.clone(),
-                Some((self.file_of(command), command.line)),
-            )
-        });
-        let logged = &self.judge.rules.logged;
-        let changes = self.judge.changes.iter().map(|(time, variable, value)| {
-            (*time, logged[*variable].path.clone(), rounded(value), None)
-        });
-        let event = |(time, name, value, source)| {
-            Ok(Event {
-                time: Seconds(time),
-                clock: self.mission.clock_at(time)?,
-                name,
-                value,
-                source,
-            })
-        };
-        let mut events = commands
-            .chain(changes)
-            .map(event)
-            .collect::<Result<Vec<_>>>()?;
-        events.sort_by_key(|event| event.time);
-        Ok(events)
-    }
-
-    fn all_warnings(&mut self) -> Vec<Warning> {
-        let mut warnings = std::mem::take(&mut self.warnings);
-        warnings.extend(self.standing_states());
-        warnings.extend(self.judge_starts().warnings);
+    fn all_warnings(&self) -> Vec<Warning> {
+        let mut warnings = self.warnings.clone();
+        warnings.extend(self.warnings_of_end());
+        warnings.extend(self.check_starts().warnings);
         if self.unlisted_warnings > 0 {
-            warnings.push(Warning::new(
-                self.now,
-                format!("{} more warning(s) are not listed", self.unlisted_warnings),
-            ));
+            let message = format!("{} more warning(s) are not listed", self.unlisted_warnings);
+            warnings.push(Warning::new(self.now, message));
         }
         warnings.sort_by_key(|warning| warning.time);
         warnings
     }
+}
+
+/// A processor that does not count its instructions adds none.
+fn total_instructions(craft: &Craft) -> u64 {
+    let mut total = 0;
+    for (id, element) in craft.machine.elements().iter().enumerate() {
+        if element.is_processor() {
+            total += craft.instructions(id).unwrap_or(0);
+        }
+    }
+    total
 }

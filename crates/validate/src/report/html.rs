@@ -1,82 +1,98 @@
-//! The report as a page. All that is signed for is plain HTML; a script draws the timeline and the sequence.
+//! A report as an HTML page that needs no other file.
+//!
+//! All that a reviewer signs for is plain HTML. A script draws only the timeline and the listing of
+//! the sequences, from the data in [`html_data`](super::html_data). In a table's headings, `#`
+//! marks a column of numbers.
 
-use std::io::{self, BufWriter, Write};
-use std::iter::once;
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::io::{self, Write};
 
-use base64::Engine as _;
-use base64::prelude::BASE64_STANDARD;
-use flate2::Compression;
-use flate2::write::GzEncoder;
-use serde::Serialize;
-use serde_json::{Value as Json, json};
+use flatsat_formats::html::{page, table, text as escape};
+use flatsat_kernel::Value;
 
 use super::text::assignments;
-use super::{CommandEntry, LimitEntry, Report, Seconds, Verdict, Violation};
-use crate::judge::quantity;
-use crate::plot::Series;
-use flatsat_formats::html::{page, table, text};
+use super::{LimitEntry, Report, Verdict, Violation, WaiverEntry};
+use crate::rules::with_unit;
 
-/// Violations that are written out. The timeline and the sequence show all.
-const LISTED: usize = 3_000;
+const STYLE: &str = include_str!("../../assets/report.css");
+const SCRIPT: &str = include_str!("../../assets/report.js");
 
-/// In all the plots together.
-const MAX_POINTS: usize = 300_000;
+/// The most violations that are written out. The timeline and the listing show all.
+const MAX_LISTED_VIOLATIONS: usize = 3_000;
 
-/// What the script gets.
-#[derive(Serialize)]
-struct Flight<'a> {
-    seconds: Seconds,
-    commands: &'a [CommandEntry],
-    violations: Vec<Json>,
-    sources: Vec<Json>,
-    plots: Vec<Series<'a>>,
-    limits: &'a [LimitEntry],
+struct Section {
+    /// The target of the links to the section.
+    id: &'static str,
+    title: &'static str,
+    /// Empty if the section has nothing to say.
+    html: String,
 }
 
-fn code(own: impl std::fmt::Display) -> String {
-    format!("<code>{}</code>", text(own))
+/// A list of terms, each with its description.
+#[derive(Default)]
+struct DescriptionList {
+    items: String,
 }
 
-fn terms(terms: impl IntoIterator<Item = (&'static str, Option<String>)>) -> String {
-    let terms = terms
-        .into_iter()
-        .filter_map(|(term, html)| Some(format!("<dt>{term}</dt><dd>{}</dd>", html?)));
-    format!("<dl>{}</dl>\n", String::from_iter(terms))
+impl DescriptionList {
+    fn add(&mut self, term: &str, html: impl Display) {
+        self.items += &format!("<dt>{term}</dt><dd>{html}</dd>");
+    }
+
+    /// Adds nothing if there are no variables.
+    fn add_variables(&mut self, term: &str, variables: &BTreeMap<String, Value>) {
+        if !variables.is_empty() {
+            self.add(term, code(assignments(variables).join(", ")));
+        }
+    }
+
+    fn into_html(self) -> String {
+        format!("<dl>{}</dl>\n", self.items)
+    }
+}
+
+fn code(text: impl Display) -> String {
+    format!("<code>{}</code>", escape(text))
+}
+
+/// The element that the page's script fills.
+fn script_placeholder(id: &str) -> String {
+    format!("<div id=\"{id}\"><p>This part needs JavaScript.</p></div>\n")
+}
+
+fn table_unless_empty<const COLUMNS: usize>(
+    headings: [&str; COLUMNS],
+    rows: Vec<[String; COLUMNS]>,
+) -> String {
+    if rows.is_empty() {
+        String::new()
+    } else {
+        table(headings, rows)
+    }
 }
 
 impl Report {
+    /// Writes the report as a page with a timeline. It has plots and the hashes of files only if
+    /// the flight was asked to [keep them](crate::FlightSpec::keeps_plots).
     pub fn write_html(&self, mut sink: impl Write) -> io::Result<()> {
-        let needs_script =
-            |id| format!("<div id=\"{id}\"><p>This part needs JavaScript.</p></div>\n");
-        let sections = [
-            ("timeline", "Timeline", needs_script("charts")),
-            ("violations", "Violations", self.violations_html()),
-            ("limits", "Margins", self.limits_html()),
-            ("waivers", "Waivers", self.waivers_html()),
-            ("warnings", "Warnings", self.warnings_html()),
-            ("unchecked", "Not checked", self.gaps_html()),
-            ("provenance", "What was flown", self.provenance_html()),
-            ("sequence", "Sequence", needs_script("listing")),
-        ];
-        let links = String::from_iter(
-            sections
-                .iter()
-                .map(|(id, title, _)| format!("<a href=\"#{id}\">{title}</a>")),
-        );
-        let sections = String::from_iter(sections.iter().map(|(id, title, html)| {
+        let mut links = String::new();
+        let mut sections = String::new();
+        for Section { id, title, html } in self.sections() {
             let html = if html.is_empty() {
                 "<p class=\"quiet\">None.</p>"
             } else {
-                html
+                &html
             };
-            format!("<section id=\"{id}\"><h2>{title}</h2>\n{html}</section>\n")
-        }));
+            links += &format!("<a href=\"#{id}\">{title}</a>");
+            sections += &format!("<section id=\"{id}\"><h2>{title}</h2>\n{html}</section>\n");
+        }
+        let header = self.header_html();
+        let data = self.packed_page_data()?;
         let body = format!(
-            "<main class=\"paper\">\n{}<nav class=\"tools\">{links}<span class=\"grow\"></span>\
-             <button id=\"theme\">Light or dark</button></nav>\n{sections}</main>\n\
-             <script type=\"application/gzip\" id=\"flight\">{}</script>",
-            self.verdict_html(),
-            self.packed_flight()?,
+            "<main class=\"paper\">\n{header}<nav class=\"tools\">{links}\
+             <span class=\"grow\"></span><button id=\"theme\">Light or dark</button></nav>\n\
+             {sections}</main>\n<script type=\"application/gzip\" id=\"flight\">{data}</script>"
         );
         let title = format!(
             "{}: {} on {}",
@@ -84,162 +100,128 @@ impl Report {
             self.sequences.join(", "),
             self.craft
         );
-        let (style, script) = (
-            include_str!("../../assets/report.css"),
-            include_str!("../../assets/report.js"),
-        );
-        sink.write_all(page(&title, &body, style, script).as_bytes())
+        sink.write_all(page(&title, &body, STYLE, SCRIPT).as_bytes())
     }
 
-    fn verdict_html(&self) -> String {
+    fn sections(&self) -> Vec<Section> {
+        let section = |id, title, html| Section { id, title, html };
+        vec![
+            section("timeline", "Timeline", script_placeholder("charts")),
+            section("violations", "Violations", self.violations_html()),
+            section("limits", "Margins", self.limits_html()),
+            section("waivers", "Waivers", self.waivers_html()),
+            section("warnings", "Warnings", self.warnings_html()),
+            section("unchecked", "Not checked", self.unchecked_html()),
+            section("provenance", "What was flown", self.provenance_html()),
+            section("sequence", "Sequence", script_placeholder("listing")),
+        ]
+    }
+
+    fn header_html(&self) -> String {
         let class = match self.verdict {
             Verdict::Pass => "pass",
             Verdict::Fail => "fail",
             Verdict::Incomplete => "incomplete",
         };
-        let sequences = Vec::from_iter(self.sequences.iter().map(code)).join(", ");
-        let sequences = if sequences.is_empty() {
-            "No sequence".into()
-        } else {
-            sequences
-        };
-        let stopped = self
-            .stopped
-            .iter()
-            .map(|reason| format!("<p>The run ended early: {}</p>", text(reason)));
-        let incomplete = self
-            .incomplete
-            .iter()
-            .map(|shortfall| format!("<p>Incomplete: {}</p>", text(&shortfall.message)));
-        format!(
-            "<header class=\"verdict {class}\"><h1>{}</h1><p>{sequences} on {}, for {} s from {}</p>{}</header>\n",
-            text(self.summary()),
+        let mut sequences: Vec<String> = self.sequences.iter().map(code).collect();
+        if sequences.is_empty() {
+            sequences.push("No sequence".into());
+        }
+        let mut html = format!(
+            "<header class=\"verdict {class}\"><h1>{}</h1><p>{} on {}, for {} s from {}</p>",
+            escape(self.headline()),
+            sequences.join(", "),
             code(&self.craft),
             self.simulated_seconds,
             self.start,
-            String::from_iter(stopped.chain(incomplete)),
-        )
-    }
-
-    /// A link to a line of the sequence's listing.
-    fn line_html(&self, file: Option<&String>, line: Option<usize>) -> Option<String> {
-        let (file, line) = file.zip(line)?;
-        let place = text(format_args!("{file}:{line}"));
-        let source = self.sequences.iter().position(|own| own == file);
-        Some(source.map_or(place.clone(), |source| {
-            format!("<a href=\"#line-{source}-{line}\">{place}</a>")
-        }))
-    }
-
-    fn violation_html(&self, (number, violation): (usize, &Violation)) -> String {
-        let Violation {
-            rule,
-            message,
-            file,
-            line,
-            command,
-            values,
-            waiver,
-            shell,
-            ..
-        } = violation;
-        let line = self.line_html(file.as_ref(), *line).zip(command.as_ref());
-        let values = assignments(values);
-        let when = format!(
-            "<a href=\"#when-{number}\">{}</a>; {}",
-            violation.interval(),
-            text(violation.calendar())
         );
-        let details = terms([
-            (
+        if let Some(reason) = &self.stopped {
+            html += &format!("<p>The run ended early: {}</p>", escape(reason));
+        }
+        for shortfall in &self.incomplete {
+            html += &format!("<p>Incomplete: {}</p>", escape(&shortfall.message));
+        }
+        html + "</header>\n"
+    }
+
+    /// `file:line`, as a link into the listing if the file is a sequence.
+    fn line_html(&self, file: &str, line: usize) -> String {
+        let label = escape(format_args!("{file}:{line}"));
+        match self.sequences.iter().position(|sequence| sequence == file) {
+            Some(index) => format!("<a href=\"#line-{index}-{line}\">{label}</a>"),
+            None => label,
+        }
+    }
+
+    fn violations_html(&self) -> String {
+        let mut numbered: Vec<(usize, &Violation)> = self.violations.iter().enumerate().collect();
+        // Waived violations come last, so that no number of them can push another off the page.
+        numbered.sort_by_key(|(_, violation)| violation.is_waived());
+        let mut html = String::new();
+        if numbered.len() > MAX_LISTED_VIOLATIONS {
+            html += &format!(
+                "<p>These are the first {MAX_LISTED_VIOLATIONS} of {}. The timeline and \
+                 <code>--json</code> have all.</p>",
+                numbered.len()
+            );
+        }
+        for (number, violation) in numbered.into_iter().take(MAX_LISTED_VIOLATIONS) {
+            html += &self.violation_html(number, violation);
+        }
+        html
+    }
+
+    /// `number` is the violation's position in the report, by which links name it.
+    fn violation_html(&self, number: usize, violation: &Violation) -> String {
+        let mut details = DescriptionList::default();
+        if let (Some(file), Some(line), Some(command)) =
+            (&violation.file, violation.line, &violation.command)
+        {
+            details.add(
                 "Line",
-                line.map(|(link, command)| format!("{link} &nbsp;{}", code(command))),
-            ),
-            ("When", Some(when)),
-            (
-                "Values",
-                (!values.is_empty()).then(|| code(values.join(", "))),
-            ),
-            (
+                format!("{} &nbsp;{}", self.line_html(file, line), code(command)),
+            );
+        }
+        let interval = violation.interval();
+        let date = escape(violation.date_and_clock());
+        details.add(
+            "When",
+            format!("<a href=\"#when-{number}\">{interval}</a>; {date}"),
+        );
+        details.add_variables("Values", &violation.values);
+        if let Some(waiver) = &violation.waiver {
+            details.add(
                 "Waiver",
-                waiver
-                    .as_ref()
-                    .map(|it| text(format_args!("{} ({}:{})", it.reason, it.file, it.line))),
-            ),
-            (
+                escape(format_args!(
+                    "{} ({}:{})",
+                    waiver.reason, waiver.file, waiver.line
+                )),
+            );
+        }
+        if let Some(command) = &violation.shell {
+            details.add(
                 "Debug",
-                shell
-                    .as_ref()
-                    .map(|command| format!("<code class=\"whole\">{}</code>", text(command))),
-            ),
-        ]);
-        let (class, badge) = match waiver {
-            Some(_) => (" waived", " <span class=\"badge warn\">waived</span>"),
-            None => ("", ""),
+                format!("<code class=\"whole\">{}</code>", escape(command)),
+            );
+        }
+        let (class, badge) = if violation.is_waived() {
+            (
+                "finding waived",
+                " <span class=\"badge warn\">waived</span>",
+            )
+        } else {
+            ("finding", "")
         };
         format!(
-            "<article class=\"finding{class}\" id=\"violation-{number}\"><h3>{}: <span>{}</span>{badge}</h3>{details}</article>\n",
-            text(rule),
-            text(message),
+            "<article class=\"{class}\" id=\"violation-{number}\">\
+             <h3>{rule}: <span>{message}</span>{badge}</h3>{details}</article>\n",
+            rule = escape(&violation.rule),
+            message = escape(&violation.message),
+            details = details.into_html(),
         )
-    }
-
-    /// Those that stand come first, so that no number of waivers can push one off the page.
-    fn violations_html(&self) -> String {
-        let mut all = Vec::from_iter(self.violations.iter().enumerate());
-        all.sort_by_key(|(_, violation)| violation.waiver.is_some());
-        let more = (all.len() > LISTED).then(|| {
-            format!(
-                "<p>These are the first {LISTED} of {}. The timeline and <code>--json</code> have all.</p>",
-                all.len()
-            )
-        });
-        more.into_iter()
-            .chain(
-                all.into_iter()
-                    .take(LISTED)
-                    .map(|it| self.violation_html(it)),
-            )
-            .collect()
     }
 
     fn limits_html(&self) -> String {
-        let row = |LimitEntry {
-                       rule,
-                       variable,
-                       unit,
-                       min,
-                       max,
-                       worst,
-                       time,
-                       margin,
-                   }: &LimitEntry| {
-            let amount = |number: f64| {
-                text(quantity(
-                    &format!("{number:.5e}").parse().unwrap_or(number).into(),
-                    unit,
-                ))
-            };
-            let bounds = [("at least", min), ("at most", max)].into_iter();
-            let bounds = Vec::from_iter(
-                bounds.filter_map(|(side, bound)| Some(format!("{side} {}", amount((*bound)?)))),
-            );
-            let state = if *margin >= 0.0 {
-                "good\">kept"
-            } else {
-                "bad\">broken"
-            };
-            let state = format!("<span class=\"badge {state}</span>");
-            [
-                text(rule),
-                code(variable),
-                bounds.join(", "),
-                amount(*worst),
-                time.to_string(),
-                amount(*margin),
-                state,
-            ]
-        };
         let headings = [
             "Rule",
             "Variable",
@@ -249,79 +231,47 @@ impl Report {
             "#Margin",
             "State",
         ];
-        if self.limits.is_empty() {
-            String::new()
-        } else {
-            table(headings, self.limits.iter().map(row))
-        }
+        table_unless_empty(headings, self.limits.iter().map(limit_row).collect())
     }
 
     fn waivers_html(&self) -> String {
-        let used = self
-            .violations
-            .iter()
-            .enumerate()
-            .filter_map(|(number, it)| {
-                Some((
-                    it.waiver.as_ref()?,
-                    format!(
-                        "<a href=\"#when-{number}\">the violation {}</a>",
-                        it.interval()
-                    ),
-                ))
-            });
-        let unused = self.unused_waivers.iter().map(|it| {
-            (
-                &it.waiver,
-                format!(
-                    "<span class=\"badge warn\">unused</span> {}",
-                    text(&it.cause)
-                ),
-            )
-        });
-        let rows = Vec::from_iter(used.chain(unused).map(|(waiver, accepts)| {
-            [
-                text(&waiver.rule),
-                text(&waiver.reason),
-                text(format_args!("{}:{}", waiver.file, waiver.line)),
-                accepts,
-            ]
-        }));
-        if rows.is_empty() {
-            String::new()
-        } else {
-            table(["Rule", "Reason", "Where", "Accepts"], rows)
+        let mut rows = Vec::new();
+        for (number, violation) in self.violations.iter().enumerate() {
+            if let Some(waiver) = &violation.waiver {
+                let interval = violation.interval();
+                let link = format!("<a href=\"#when-{number}\">the violation {interval}</a>");
+                rows.push(waiver_row(waiver, link));
+            }
         }
+        for unused in &self.unused_waivers {
+            let cause = escape(&unused.cause);
+            let explanation = format!("<span class=\"badge warn\">unused</span> {cause}");
+            rows.push(waiver_row(&unused.waiver, explanation));
+        }
+        table_unless_empty(["Rule", "Reason", "Where", "Accepts"], rows)
     }
 
     fn warnings_html(&self) -> String {
-        let rows = self.warnings.iter().map(|it| {
-            let message = it
-                .element
-                .as_ref()
-                .map(|name| code(name) + ": ")
-                .unwrap_or_default()
-                + text(&it.message).as_str();
-            [
-                it.time.to_string(),
-                message,
-                self.line_html(it.file.as_ref(), it.line)
-                    .unwrap_or_default(),
-            ]
-        });
-        if self.warnings.is_empty() {
-            String::new()
-        } else {
-            table(["#At (s)", "Warning", "Line"], rows)
+        let mut rows = Vec::new();
+        for warning in &self.warnings {
+            let message = match &warning.element {
+                Some(element) => format!("{}: {}", code(element), escape(&warning.message)),
+                None => escape(&warning.message),
+            };
+            let line = match (&warning.file, warning.line) {
+                (Some(file), Some(line)) => self.line_html(file, line),
+                _ => String::new(),
+            };
+            rows.push([warning.time.to_string(), message, line]);
         }
+        table_unless_empty(["#At (s)", "Warning", "Line"], rows)
     }
 
-    fn gaps_html(&self) -> String {
-        let items = String::from_iter(
-            self.gaps()
-                .into_iter()
-                .map(|gap| format!("<li>{}</li>", text(gap))),
-        );
+    fn unchecked_html(&self) -> String {
+        let mut items = String::new();
+        for message in self.unchecked_messages() {
+            items += &format!("<li>{}</li>", escape(message));
+        }
         if items.is_empty() {
             items
         } else {
@@ -330,77 +280,62 @@ impl Report {
     }
 
     fn provenance_html(&self) -> String {
-        let variables = |all| {
-            Some(assignments(all))
-                .filter(|all| !all.is_empty())
-                .map(|all| code(all.join(", ")))
-        };
-        let about = terms([
-            ("Flatsat", Some(self.version.into())),
-            ("Digest", Some(code(&self.digest))),
-            ("Instructions", Some(self.instructions.to_string())),
-            ("Rules", Some(text(self.rules.join(", ")))),
-            ("Set at the start", variables(&self.starting_state.set)),
-            ("Left at defaults", variables(&self.starting_state.defaults)),
-            ("Command", self.command_line.as_ref().map(code)),
-        ]);
-        let rows = self.ingredients.iter().map(|it| {
-            [
-                it.roles.join(", "),
-                code(it.file.display()),
-                it.sha256.as_ref().map_or("none: it is a pipe".into(), code),
-            ]
-        });
-        about + table(["Part", "File", "SHA-256"], rows).as_str()
-    }
-
-    /// Compressed, as a long sequence says much the same over and over.
-    fn packed_flight(&self) -> io::Result<String> {
-        let mut plots = self.plots.clone();
-        while plots.iter().map(|plot| plot.points().len()).sum::<usize>()
-            > MAX_POINTS.max(16 * plots.len())
-        {
-            let longest = plots.iter_mut().max_by_key(|plot| plot.points().len());
-            longest
-                .into_iter()
-                .for_each(|plot| plot.thin(plot.points().len() / 2));
+        let mut facts = DescriptionList::default();
+        facts.add("Flatsat", self.version);
+        facts.add("Digest", code(&self.digest));
+        facts.add("Instructions", self.instructions);
+        facts.add("Rules", escape(self.rules.join(", ")));
+        facts.add_variables("Set at the start", &self.starting_state.set);
+        facts.add_variables("Left at defaults", &self.starting_state.defaults);
+        if let Some(command_line) = &self.command_line {
+            facts.add("Command", code(command_line));
         }
-        let source = |file: &String| {
-            let ingredient = self
-                .ingredients
-                .iter()
-                .find(|it| it.file.to_string_lossy() == *file);
-            let mut lines = ingredient.map(|it| it.lines.clone()).unwrap_or_default();
-            let needed = self
-                .commands
-                .iter()
-                .filter(|it| it.file == *file)
-                .map(|it| it.line);
-            lines.resize(
-                needed.chain(once(lines.len())).max().unwrap_or(0),
-                String::new(),
-            );
-            json!({ "file": file, "lines": lines })
-        };
-        let violation = |Violation {
-                             rule,
-                             start,
-                             end,
-                             waiver,
-                             file,
-                             line,
-                             ..
-                         }: &Violation| json!({ "rule": rule, "start": start, "end": end, "waived": waiver.is_some(), "file": file, "line": line });
-        let flight = Flight {
-            seconds: self.simulated_seconds,
-            commands: &self.commands,
-            violations: self.violations.iter().map(violation).collect(),
-            sources: self.sequences.iter().map(source).collect(),
-            plots: plots.iter().map(|plot| plot.series()).collect(),
-            limits: &self.limits,
-        };
-        let mut packer = BufWriter::new(GzEncoder::new(Vec::new(), Compression::new(3)));
-        serde_json::to_writer(&mut packer, &flight)?;
-        Ok(BASE64_STANDARD.encode(packer.into_inner()?.finish()?))
+        let mut rows = Vec::new();
+        for input in &self.input_files {
+            let hash = match &input.sha256 {
+                Some(hash) => code(hash),
+                None => "none: it is a pipe".into(),
+            };
+            rows.push([input.role_names(), code(input.path.display()), hash]);
+        }
+        facts.into_html() + table(["Part", "File", "SHA-256"], rows).as_str()
     }
+}
+
+fn limit_row(limit: &LimitEntry) -> [String; 7] {
+    // Six significant digits, and the unit.
+    let amount = |number: f64| {
+        let rounded: f64 = format!("{number:.5e}").parse().unwrap_or(number);
+        escape(with_unit(&rounded.into(), &limit.unit))
+    };
+    let mut bounds = Vec::new();
+    if let Some(min) = limit.min {
+        bounds.push(format!("at least {}", amount(min)));
+    }
+    if let Some(max) = limit.max {
+        bounds.push(format!("at most {}", amount(max)));
+    }
+    let state = if limit.margin >= 0.0 {
+        "<span class=\"badge good\">kept</span>"
+    } else {
+        "<span class=\"badge bad\">broken</span>"
+    };
+    [
+        escape(&limit.rule),
+        code(&limit.variable),
+        bounds.join(", "),
+        amount(limit.worst),
+        limit.time.to_string(),
+        amount(limit.margin),
+        state.into(),
+    ]
+}
+
+fn waiver_row(waiver: &WaiverEntry, what_it_accepts: String) -> [String; 4] {
+    [
+        escape(&waiver.rule),
+        escape(&waiver.reason),
+        escape(format_args!("{}:{}", waiver.file, waiver.line)),
+        what_it_accepts,
+    ]
 }

@@ -1,56 +1,74 @@
-//! The report as JUnit XML: a test case for each rule, and one for flying to the end.
+//! A report as JUnit XML, for continuous integration.
 
 use std::io;
 
-use super::{Report, Violation};
 use flatsat_formats::junit::{self, Case, Outcome};
 
-const FLOWN_CASE: &str = "flown to the end";
+use super::{Report, Violation};
+
+/// The name of the test case that fails if the run was stopped or is incomplete.
+const COMPLETION_CASE: &str = "flown to the end";
+
+fn paragraphs(violations: &[&Violation]) -> String {
+    violations.iter().map(ToString::to_string).collect()
+}
 
 impl Report {
+    /// Writes the report as JUnit XML, with a test case for each rule and one for flying to the
+    /// end.
     pub fn write_junit(&self, sink: impl io::Write) -> io::Result<()> {
-        let details = |violations: &[&Violation]| {
-            String::from_iter(violations.iter().map(ToString::to_string))
-        };
-        let of_rule = |name: &String| {
-            let own = self
-                .violations
-                .iter()
-                .filter(|violation| violation.rule == *name);
-            let (waived, standing): (Vec<_>, Vec<_>) =
-                own.partition(|violation| violation.waiver.is_some());
-            let outcome = standing.first().map_or(Outcome::Passed, |first| {
-                Outcome::Failed(first.message.clone(), details(&standing))
-            });
-            Case {
-                name: name.clone(),
-                outcome,
-                output: details(&waived),
-                seconds: None,
-            }
-        };
-        let shortfalls = self
-            .incomplete
+        let mut cases: Vec<Case> = self
+            .rules
             .iter()
-            .map(|shortfall| shortfall.message.as_str());
-        let reasons = Vec::from_iter(self.stopped.as_deref().into_iter().chain(shortfalls));
-        let warnings = self.warnings.iter().map(|warning| format!("{warning}\n"));
-        let gaps = self
-            .gaps()
-            .into_iter()
-            .map(|gap| format!("not checked: {gap}\n"));
-        let flown = Case {
-            name: FLOWN_CASE.into(),
-            outcome: reasons.first().map_or(Outcome::Passed, |&first| {
-                Outcome::Failed(first.into(), reasons.join("\n"))
-            }),
-            output: warnings.chain(gaps).collect(),
-            seconds: None,
+            .map(|rule| self.case_of_rule(rule))
+            .collect();
+        cases.push(self.completion_case());
+        junit::write(&self.sequences.join(", "), &cases, sink)
+    }
+
+    fn case_of_rule(&self, rule: &str) -> Case {
+        let of_rule = self
+            .violations
+            .iter()
+            .filter(|violation| violation.rule == rule);
+        let (waived, unwaived): (Vec<_>, Vec<_>) =
+            of_rule.partition(|violation| violation.is_waived());
+        let outcome = match unwaived.first() {
+            Some(first) => Outcome::Failed(first.message.clone(), paragraphs(&unwaived)),
+            None => Outcome::Passed,
         };
-        junit::write(
-            &self.sequences.join(", "),
-            &Vec::from_iter(self.rules.iter().map(of_rule).chain([flown])),
-            sink,
-        )
+        Case {
+            name: rule.into(),
+            outcome,
+            output: paragraphs(&waived),
+            seconds: None,
+        }
+    }
+
+    fn completion_case(&self) -> Case {
+        let mut reasons = Vec::new();
+        reasons.extend(self.stopped.as_deref());
+        reasons.extend(
+            self.incomplete
+                .iter()
+                .map(|shortfall| shortfall.message.as_str()),
+        );
+        let outcome = match reasons.first() {
+            Some(&first) => Outcome::Failed(first.into(), reasons.join("\n")),
+            None => Outcome::Passed,
+        };
+        let mut output = String::new();
+        for warning in &self.warnings {
+            output += &format!("{warning}\n");
+        }
+        for message in self.unchecked_messages() {
+            output += &format!("not checked: {message}\n");
+        }
+        Case {
+            name: COMPLETION_CASE.into(),
+            outcome,
+            output,
+            seconds: None,
+        }
     }
 }

@@ -1,18 +1,20 @@
-//! What a run ended too soon to show, what it could not check, and the warnings of its end.
+//! Lists what a flight leaves open: its *shortfalls*, which it ended too soon to show and which
+//! stop a pass; what it could not check; and the warnings about the state in which it ends.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Outcome, Unchecked, UncheckedKind, Warning};
-use crate::flight::Flight;
-use crate::rules::{Form, Rule};
-use crate::verdict::{Shortfall, ShortfallCause};
 use flatsat_executive::Craft;
 use flatsat_formats::text::counted;
 
+use super::{Shortfall, ShortfallCause, Unchecked, UncheckedKind, Warning};
+use crate::commands::CommandId;
+use crate::flight::{Flight, FlightOutcome};
+use crate::rules::{Rule, RuleKind};
+
 impl Flight {
-    pub(super) fn shortfalls(&self, faults_to_come: usize) -> Vec<Shortfall> {
+    pub(super) fn shortfalls(&self, craft: &Craft) -> Vec<Shortfall> {
         let mut shortfalls = Vec::new();
-        if self.outcome == Outcome::Interrupted {
+        if self.outcome == FlightOutcome::Interrupted {
             shortfalls.push(Shortfall::new(
                 ShortfallCause::Interrupted,
                 "the run was interrupted",
@@ -20,172 +22,177 @@ impl Flight {
         }
         shortfalls.extend(self.unflown_commands());
         if self.inherited_commands > 0 {
-            let count = counted(self.inherited_commands, "command");
+            let commands = counted(self.inherited_commands, "command");
             let message =
-                format!("the last flight left {count} on board, which no flight has judged");
+                format!("the last flight left {commands} on board, which no flight has judged");
             shortfalls.push(Shortfall::new(ShortfallCause::Commands, message));
         }
+        let faults_to_come = craft.events.faults_to_come();
         if faults_to_come > 0 {
-            let message = format!(
-                "the run ended with {} not yet due",
-                counted(faults_to_come, "fault")
-            );
+            let faults = counted(faults_to_come, "fault");
+            let message = format!("the run ended with {faults} not yet due");
             shortfalls.push(Shortfall::new(ShortfallCause::Faults, message));
         }
-        for (position, rule) in self.judge.rules.rules.iter().enumerate() {
-            if self.is_unfinished(position) {
+        for (index, rule) in self.checker.rules().iter().enumerate() {
+            if self.should_have_ended(index) {
                 shortfalls.push(Shortfall::new(
                     ShortfallCause::Activity,
                     still_under_way(rule),
                 ));
             }
         }
-        let unverified = self.executions[self.effects.executions_taken..]
-            .iter()
-            .map(|(_, command)| *command);
-        let unverified =
-            unverified.filter(|&command| self.command(command).planned.has_effect_declared());
-        for command in BTreeSet::from_iter(
-            self.effects
-                .awaited()
-                .chain(self.verifiers.awaited())
-                .chain(unverified),
-        ) {
-            let planned = &self.command(command).planned;
-            let place = format!("{}:{}", self.file_of(planned), planned.line);
+        for id in self.commands_with_effects_to_come() {
+            let command = &self.command(id).planned;
             let message = format!(
-                "the effect of {} ({place}) was still to come at the end",
-                planned.stem
+                "the effect of {} ({}) was still to come at the end",
+                command.stem,
+                self.line_of(command)
             );
             shortfalls.push(Shortfall::new(ShortfallCause::Activity, message));
         }
         shortfalls
     }
 
-    pub(super) fn unchecked(&self, craft: &Craft) -> Vec<Unchecked> {
-        let mut undeclared = BTreeMap::<&str, usize>::new();
-        for (_, command) in self
-            .commands()
-            .filter(|(_, command)| !command.planned.has_effect_declared())
-        {
-            *undeclared.entry(&command.planned.stem).or_default() += 1;
-        }
-        let mut unchecked = Vec::new();
-        let mut causes = self.verifiers.unchecked.clone();
-        for (command, cause) in self.verifiers.unverified() {
-            let stem = &self.command(command).planned.stem;
-            if !self
-                .verifiers
-                .unchecked
-                .iter()
-                .any(|(listed, known)| listed == stem && cause.contains(known))
-            {
-                causes.insert((stem.clone(), cause.into()));
+    fn unflown_commands(&self) -> Option<Shortfall> {
+        let mut unflown = Vec::new();
+        for (id, command) in self.commands() {
+            // A command that was given up is a violation, and no shortfall.
+            let is_given_up = self.is_settled(id) && command.cancelled.is_none();
+            if command.executed.is_none() && !is_given_up {
+                unflown.push(&command.planned);
             }
         }
-        for (stem, cause) in causes {
-            undeclared.remove(stem.as_str());
+        let first = unflown.iter().min_by_key(|command| command.earliest)?;
+        let commands = counted(unflown.len(), "command");
+        let message = format!(
+            "{commands} had not been flown, from {} on",
+            self.line_of(first)
+        );
+        Some(Shortfall::new(ShortfallCause::Commands, message))
+    }
+
+    fn commands_with_effects_to_come(&self) -> BTreeSet<CommandId> {
+        let mut commands = BTreeSet::new();
+        commands.extend(self.effects.awaited_commands());
+        commands.extend(self.verifiers.awaited_commands());
+        // The checks have not yet been told of the commands of the flight's last instant.
+        for execution in &self.executions[self.effects.executions_taken..] {
+            if self
+                .command(execution.command)
+                .planned
+                .has_effect_declared()
+            {
+                commands.insert(execution.command);
+            }
+        }
+        commands
+    }
+
+    /// Whether the activity or rule that has this index is still under way or counting, though the
+    /// flight should have waited for it.
+    fn should_have_ended(&self, index: usize) -> bool {
+        if !self.checker.spans.is_under_way(index) {
+            return false;
+        }
+        match self.checker.rules()[index].kind {
+            RuleKind::Activity {
+                ends_by_itself: true,
+            } => true,
+            RuleKind::WarnAtEnd => false,
+            _ => self
+                .rest_status()
+                .is_some_and(|status| status.waits_for.contains(&index)),
+        }
+    }
+
+    /// A warning for each `warn_at_end` that holds, and for each activity or count that is still
+    /// under way and is allowed to be.
+    pub(super) fn warnings_of_end(&self) -> Vec<Warning> {
+        let mut warnings = Vec::new();
+        for (index, rule) in self.checker.rules().iter().enumerate() {
+            let breach = &self.checker.open_breaches[index];
+            let message = if let (RuleKind::WarnAtEnd, Some(breach)) = (&rule.kind, breach) {
+                rule.describe(&breach.values)
+            } else if self.checker.spans.is_under_way(index) && !self.should_have_ended(index) {
+                still_under_way(rule)
+            } else {
+                continue;
+            };
+            let mut warning = Warning::new(self.now, message);
+            if let Some(breach) = breach
+                && let Some(command) =
+                    self.last_executed_command(breach.blame_time, &rule.blamed_stems)
+            {
+                warning = warning.on_line(&self.files[command.file], command.line);
+            }
+            warnings.push(warning);
+        }
+        warnings
+    }
+
+    pub(super) fn unchecked(&self, craft: &Craft) -> Vec<Unchecked> {
+        let mut unchecked = self.unchecked_effects();
+        let events = craft.events.single_events_to_come(self.script_events);
+        if events > 0 {
+            let events = counted(events, "event");
+            let message = format!("the run ended before {events} that scripts had set");
+            unchecked.push(Unchecked::new(UncheckedKind::Event, "", message));
+        }
+        let monitors = craft.subscriptions.counting_for_scripts();
+        if monitors > 0 {
+            let monitors = counted(monitors, "monitor");
+            let message = format!("the run ended with the `held_for` of {monitors} counting");
+            unchecked.push(Unchecked::new(UncheckedKind::Event, "", message));
+        }
+        unchecked.extend_from_slice(&self.unchecked_rules);
+        unchecked.extend_from_slice(&self.code.unchecked);
+        unchecked
+    }
+
+    /// The stems whose verifiers could not be judged, and then those that have no effect declared.
+    fn unchecked_effects(&self) -> Vec<Unchecked> {
+        let mut undeclared_counts = BTreeMap::<&str, usize>::new();
+        for (_, command) in self.commands() {
+            if !command.planned.has_effect_declared() {
+                *undeclared_counts.entry(&command.planned.stem).or_default() += 1;
+            }
+        }
+
+        let known_beforehand = &self.verifiers.uncheckable;
+        let mut stems_and_causes = known_beforehand.clone();
+        for (id, cause) in self.verifiers.unverified_commands() {
+            let stem = &self.command(id).planned.stem;
+            let repeats_cause = |(known_stem, known_cause): &(String, String)| {
+                known_stem == stem && cause.contains(known_cause)
+            };
+            if !known_beforehand.iter().any(repeats_cause) {
+                stems_and_causes.insert((stem.clone(), cause.into()));
+            }
+        }
+
+        let mut unchecked = Vec::new();
+        for (stem, cause) in stems_and_causes {
+            undeclared_counts.remove(stem.as_str());
             unchecked.push(Unchecked::new(
                 UncheckedKind::Effect,
                 &stem,
                 format!("{stem}: {cause}"),
             ));
         }
-        for (stem, count) in undeclared {
+        for (stem, count) in undeclared_counts {
             let message = format!(
                 "{stem} has no declared effect ({})",
                 counted(count, "command")
             );
             unchecked.push(Unchecked::new(UncheckedKind::Effect, stem, message));
         }
-        let events = craft.events.single_events_to_come(self.script_events);
-        if events > 0 {
-            let message = format!(
-                "the run ended before {} that scripts had set",
-                counted(events, "event")
-            );
-            unchecked.push(Unchecked::new(UncheckedKind::Event, "", message));
-        }
-        let monitors = craft.subscriptions.counting_for_scripts();
-        if monitors > 0 {
-            let message = format!(
-                "the run ended with the `held_for` of {} counting",
-                counted(monitors, "monitor")
-            );
-            unchecked.push(Unchecked::new(UncheckedKind::Event, "", message));
-        }
-        unchecked.extend(self.unchecked.iter().cloned());
-        unchecked.extend(self.code.unchecked.iter().cloned());
         unchecked
-    }
-
-    fn unflown_commands(&self) -> Option<Shortfall> {
-        let mut unflown = Vec::new();
-        for ((queue, index), command) in self
-            .commands()
-            .filter(|(_, command)| command.executed.is_none())
-        {
-            // A command that was given up is a violation.
-            if index >= self.queues[queue].settled || command.cancelled.is_some() {
-                unflown.push(command);
-            }
-        }
-        let first = &unflown
-            .iter()
-            .min_by_key(|command| command.planned.earliest)?
-            .planned;
-        let count = counted(unflown.len(), "command");
-        let message = format!(
-            "{count} had not been flown, from {}:{} on",
-            self.file_of(first),
-            first.line
-        );
-        Some(Shortfall::new(ShortfallCause::Commands, message))
-    }
-
-    /// Whether an activity, or a rule's count, should have ended before the flight did.
-    fn is_unfinished(&self, position: usize) -> bool {
-        if !self.judge.spans.is_under_way(position) {
-            return false;
-        }
-        match self.judge.rules.rules[position].form {
-            Form::Activity {
-                ends_by_itself: true,
-            } => true,
-            Form::WarnAtEnd => false,
-            _ => self
-                .unrest()
-                .is_some_and(|unrest| unrest.waits_for.contains(&position)),
-        }
-    }
-
-    /// A warning for each state that stands at the end, and may.
-    pub(super) fn standing_states(&self) -> Vec<Warning> {
-        let mut warnings = Vec::new();
-        for (position, rule) in self.judge.rules.rules.iter().enumerate() {
-            let open = self.judge.open[position].as_ref();
-            let message = match (&rule.form, open) {
-                (Form::WarnAtEnd, Some(breach)) => rule.describe(&breach.values),
-                _ if self.judge.spans.is_under_way(position) && !self.is_unfinished(position) => {
-                    still_under_way(rule)
-                }
-                _ => continue,
-            };
-            let mut warning = Warning::new(self.now, message);
-            if let Some(command) =
-                open.and_then(|breach| self.last_executed(breach.blamed, &rule.blame))
-            {
-                warning = warning.on(&self.files[command.file], command.line);
-            }
-            warnings.push(warning);
-        }
-        warnings
     }
 }
 
 fn still_under_way(rule: &Rule) -> String {
-    match rule.form {
-        Form::Activity { .. } => format!("{} is still under way at the end", rule.name),
+    match rule.kind {
+        RuleKind::Activity { .. } => format!("{} is still under way at the end", rule.name),
         _ => format!("{} is still counting at the end", rule.name),
     }
 }

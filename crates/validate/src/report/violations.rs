@@ -1,222 +1,227 @@
-//! A flight's violations: the breaches of its rules, its late commands, and what the built-in checks have found.
+//! Gathers a flight's violations from their three sources: the breaches of its rules, its late
+//! commands, and what the built-in checks have found.
+//!
+//! This takes two steps, as putting a violation into words calls the craft's `clock` hook. The
+//! console can so count all the violations, and describe only those that it shows.
 
 use std::collections::BTreeMap;
 
-use super::{Extreme, Seconds, Violation};
-use crate::Time;
-use crate::checks::{Blame, Finding, NOT_EXECUTED};
-use crate::flight::Flight;
-use crate::gauges::Gauge;
-use crate::judge::{Breach, rounded};
-use crate::plan::Planned;
-use crate::rules::Form;
-use crate::tracker::Tracked;
 use flatsat_base::Result;
 
+use super::{Extreme, Seconds, Violation};
+use crate::Time;
+use crate::checks::{Blame, CheckViolation, NOT_EXECUTED};
+use crate::commands::TrackedCommand;
+use crate::flight::Flight;
+use crate::plan::PlannedCommand;
+use crate::rules::{Breach, RuleKind, rounded};
+
 /// A violation that has yet to be put into words.
-pub enum Offence<'a> {
-    /// With its end.
-    Breach(&'a Breach, Option<Time>),
-    /// With the deadline's rule.
-    Late(&'a Tracked, &'a str),
-    Found(Finding),
+pub struct RawViolation<'a> {
+    pub start: Time,
+    /// `None` while the violation lasts.
+    end: Option<Time>,
+    source: ViolationSource<'a>,
+}
+
+enum ViolationSource<'a> {
+    Rule(&'a Breach),
+    /// A command was late for the deadline that is called `rule`, or was rejected.
+    Deadline {
+        rule: &'a str,
+        command: &'a TrackedCommand,
+    },
+    BuiltInCheck(CheckViolation),
 }
 
 impl Flight {
-    /// Each with its start, in the order of those. Rules of the end count only where it `has_ended`.
-    pub fn offences(&self, has_ended: bool) -> Vec<(Time, Offence<'_>)> {
-        let breaches = self
-            .judge
-            .closed
-            .iter()
-            .chain(self.judge.open.iter().flatten());
-        let mut all = Vec::from_iter(breaches.filter_map(|breach| {
-            match self.judge.rules.rules[breach.rule].form {
-                Form::Never | Form::Limit { .. } => {
-                    Some((breach.start, Offence::Breach(breach, breach.end)))
-                }
-                Form::NotAtEnd if has_ended => {
-                    Some((self.now, Offence::Breach(breach, Some(self.now))))
-                }
-                Form::NotAtEnd | Form::WarnAtEnd | Form::Activity { .. } => None,
-            }
-        }));
-        let own = self
-            .judge
-            .rules
-            .deadlines
-            .iter()
-            .map(|(rule, allowed)| (rule.as_str(), *allowed));
-        for (rule, allowed) in own.chain(
-            self.judge
-                .rules
-                .deadlines
-                .is_empty()
-                .then_some((NOT_EXECUTED, self.mission.give_up)),
-        ) {
-            for (queue, (index, command)) in self
-                .queues
-                .iter()
-                .flat_map(|queue| std::iter::repeat(queue).zip(queue.commands.iter().enumerate()))
-            {
-                if let (Some(executed), Some((rejected, _))) = (command.executed, &command.rejected)
-                {
-                    all.push((executed.max(*rejected), Offence::Late(command, rule)));
-                    continue;
-                }
-                let Some(due) = command.due else { continue };
-                // A command that has been given up is never passed, however long its deadline.
-                let given_up = index < queue.settled && command.executed.is_none();
-                if command.executed.unwrap_or(self.now) > due + allowed || given_up {
-                    all.push(((due + allowed).min(self.now), Offence::Late(command, rule)));
-                }
-            }
-        }
-        all.extend(
-            self.findings()
-                .into_iter()
-                .map(|finding| (finding.start, Offence::Found(finding))),
-        );
-        all.sort_by_key(|(start, _)| *start);
-        all
+    /// The violations so far, in the order of their starts, without those of the rules of the end.
+    pub(crate) fn raw_violations_so_far(&self) -> Vec<RawViolation<'_>> {
+        self.raw_violations(None)
     }
 
-    pub fn describe(&self, &(start, ref offence): &(Time, Offence)) -> Result<Violation> {
-        match *offence {
-            Offence::Breach(
-                breach @ Breach {
-                    rule,
-                    blamed,
-                    values,
-                    ..
-                },
-                end,
-            ) => {
-                let rule = &self.judge.rules.rules[*rule];
-                let blamed = self.last_executed(*blamed, &rule.blame);
-                let violation =
-                    self.violation(&rule.name, start, end, blamed, rule.describe(values))?;
-                let values = rule
-                    .shown
-                    .iter()
-                    .map(|input| input.path.clone())
-                    .zip(values.iter().cloned())
-                    .collect();
-                Ok(Violation {
-                    values,
-                    extremes: self.extremes_of(breach),
-                    ..violation
-                })
-            }
-            Offence::Late(
-                Tracked {
-                    planned,
-                    due,
-                    executed,
-                    rejected,
-                    ..
-                },
-                rule,
-            ) => {
-                let fate = match (executed.zip(*due), rejected) {
-                    (_, Some((_, reason))) => format!("was rejected: {reason}"),
-                    (Some((executed, due)), None) => {
-                        format!(
-                            "was executed {} s after it was due",
-                            Seconds(executed - due)
-                        )
-                    }
-                    (None, None) => "was never executed".into(),
-                };
-                let end = executed.map(|executed| executed.max(start));
-                self.violation(
-                    rule,
-                    start,
-                    end,
-                    Some(planned),
-                    format!("{} {fate}", planned.stem),
-                )
-            }
-            Offence::Found(ref finding) => {
-                let blamed = match finding.blame {
-                    Blame::Command(id) => Some(&self.command(id).planned),
-                    Blame::Step(..) => None,
-                    Blame::LastExecuted => self.last_executed(start, &[]),
-                };
-                let mut violation = self.violation(
-                    finding.check,
-                    start,
-                    finding.end,
-                    blamed,
-                    finding.message.clone(),
-                )?;
-                if let Blame::Step(place, text) = &finding.blame {
-                    violation.file = Some(place.file.display().to_string());
-                    violation.line = Some(place.line);
-                    violation.command = Some(text.clone());
-                }
-                Ok(violation)
+    /// Like [`Self::raw_violations_so_far`]. If the flight has reached its `end`, the rules of the
+    /// end are applied too.
+    pub(super) fn raw_violations(&self, end: Option<Time>) -> Vec<RawViolation<'_>> {
+        let mut violations = Vec::new();
+        for breach in self.checker.all_breaches() {
+            let rule = &self.checker.rules()[breach.rule];
+            let source = ViolationSource::Rule(breach);
+            if rule.applies_throughout() {
+                violations.push(RawViolation {
+                    start: breach.start,
+                    end: breach.end,
+                    source,
+                });
+            } else if let (RuleKind::NotAtEnd, Some(start)) = (&rule.kind, end) {
+                violations.push(RawViolation { start, end, source });
             }
         }
-    }
 
-    /// For a limit, the side on which it went furthest comes first.
-    fn extremes_of(&self, breach: &Breach) -> Vec<Extreme> {
-        let rule = &self.judge.rules.rules[breach.rule];
-        let mut reached =
-            Vec::from_iter(self.judge.gauges(breach.rule).iter().zip(&breach.furthest));
-        reached.retain(|(gauge, (_, value))| gauge.is_past_bound(*value));
-        if let Form::Limit { .. } = rule.form {
-            reached.sort_by(|(a, (_, of_a)), (b, (_, of_b))| {
-                b.excess(*of_b).total_cmp(&a.excess(*of_a))
+        let deadlines = &self.checker.rule_set.deadlines;
+        for deadline in deadlines {
+            self.add_late_commands(&deadline.rule, deadline.allowed_delay, &mut violations);
+        }
+        if deadlines.is_empty() {
+            self.add_late_commands(NOT_EXECUTED, self.mission.give_up, &mut violations);
+        }
+
+        for found in self.check_violations() {
+            violations.push(RawViolation {
+                start: found.start,
+                end: found.end,
+                source: ViolationSource::BuiltInCheck(found),
             });
         }
-        let extreme = |(gauge, &(time, value)): (&Gauge, &(Time, f64))| {
-            let later_command = self
-                .last_execution(time, &rule.blame)
-                .filter(|(executed, _)| *executed > breach.start);
-            Extreme {
-                variable: rule.shown[gauge.shown].path.clone(),
-                value: rounded(&value.into()).parse().unwrap_or(value),
-                is_too_high: gauge.is_upper,
-                worsened_by: later_command
-                    .map(|(_, command)| format!("{}:{}", self.file_of(command), command.line)),
-            }
-        };
-        reached.into_iter().map(extreme).collect()
+        violations.sort_by_key(|violation| violation.start);
+        violations
     }
 
-    pub(super) fn last_executed(&self, time: Time, stems: &[String]) -> Option<&Planned> {
-        self.last_execution(time, stems).map(|(_, command)| command)
+    fn add_late_commands<'a>(
+        &'a self,
+        rule: &'a str,
+        allowed_delay: Time,
+        violations: &mut Vec<RawViolation<'a>>,
+    ) {
+        for (id, command) in self.commands() {
+            let start =
+                if let (Some(executed), Some(rejection)) = (command.executed, &command.rejected) {
+                    executed.max(rejection.time)
+                } else if let Some(due) = command.due {
+                    let deadline = due + allowed_delay;
+                    let is_late = command.executed.unwrap_or(self.now) > deadline;
+                    // A command that has been given up is never passed, however long its deadline.
+                    let is_given_up = self.is_settled(id) && command.executed.is_none();
+                    if !is_late && !is_given_up {
+                        continue;
+                    }
+                    deadline.min(self.now)
+                } else {
+                    continue;
+                };
+            violations.push(RawViolation {
+                start,
+                end: command.executed.map(|executed| executed.max(start)),
+                source: ViolationSource::Deadline { rule, command },
+            });
+        }
     }
 
-    fn violation(
-        &self,
-        rule: &str,
-        start: Time,
-        end: Option<Time>,
-        command: Option<&Planned>,
-        message: String,
-    ) -> Result<Violation> {
-        Ok(Violation {
-            rule: rule.into(),
-            start: Seconds(start),
-            end: Seconds(end.unwrap_or(self.now)),
-            open: end.is_none(),
-            date: self.start.after(start.into()),
-            clock: self.mission.clock_at(start)?,
-            file: command.map(|command| self.file_of(command)),
-            line: command.map(|command| command.line),
-            command: command.map(|command| {
-                format!("{} {}", command.stem, command.arguments)
-                    .trim_end()
-                    .into()
-            }),
-            message,
+    /// Puts a violation into words, and finds the line to blame for it.
+    pub(crate) fn describe(&self, raw: &RawViolation) -> Result<Violation> {
+        let mut violation = Violation {
+            rule: String::new(),
+            start: Seconds::from_nanos(raw.start),
+            end: Seconds::from_nanos(raw.end.unwrap_or(self.now)),
+            open: raw.end.is_none(),
+            date: self.start.after(raw.start.into()),
+            clock: self.mission.clock_at(raw.start)?,
+            file: None,
+            line: None,
+            command: None,
+            message: String::new(),
             values: BTreeMap::new(),
             extremes: Vec::new(),
             waiver: None,
             shell: None,
-        })
+        };
+        match &raw.source {
+            ViolationSource::Rule(breach) => self.describe_breach(breach, &mut violation),
+            ViolationSource::Deadline { rule, command } => {
+                violation.rule = (*rule).into();
+                violation.message = describe_lateness(command);
+                self.blame(&command.planned, &mut violation);
+            }
+            ViolationSource::BuiltInCheck(found) => {
+                self.describe_check_violation(found, &mut violation)
+            }
+        }
+        Ok(violation)
+    }
+
+    fn describe_breach(&self, breach: &Breach, violation: &mut Violation) {
+        let rule = &self.checker.rules()[breach.rule];
+        violation.rule = rule.name.clone();
+        violation.message = rule.describe(&breach.values);
+        violation.extremes = self.extremes_of(breach);
+        for (input, value) in rule.shown.iter().zip(&breach.values) {
+            violation.values.insert(input.path.clone(), value.clone());
+        }
+        if let Some(command) = self.last_executed_command(breach.blame_time, &rule.blamed_stems) {
+            self.blame(command, violation);
+        }
+    }
+
+    fn describe_check_violation(&self, found: &CheckViolation, violation: &mut Violation) {
+        violation.rule = found.check.into();
+        violation.message = found.message.clone();
+        match &found.blame {
+            Blame::Command(id) => self.blame(&self.command(*id).planned, violation),
+            Blame::Directive { location, text } => {
+                violation.file = Some(location.file.display().to_string());
+                violation.line = Some(location.line);
+                violation.command = Some(text.clone());
+            }
+            Blame::LastExecuted => {
+                if let Some(command) = self.last_executed_command(found.start, &[]) {
+                    self.blame(command, violation);
+                }
+            }
+        }
+    }
+
+    /// Reports a violation on a command's line.
+    fn blame(&self, command: &PlannedCommand, violation: &mut Violation) {
+        let text = format!("{} {}", command.stem, command.arguments);
+        violation.file = Some(self.file_of(command));
+        violation.line = Some(command.line);
+        violation.command = Some(text.trim_end().into());
+    }
+
+    /// The worst values of a breach that were past their bounds. For a limit, the side on which the
+    /// variable went furthest comes first.
+    fn extremes_of(&self, breach: &Breach) -> Vec<Extreme> {
+        let rule = &self.checker.rules()[breach.rule];
+        let measures = self.checker.severity_measures(breach.rule);
+        let mut reached: Vec<_> = measures.iter().zip(&breach.worst_values).collect();
+        reached.retain(|(measure, worst)| measure.is_past_bound(worst.value));
+        if rule.is_limit() {
+            reached.sort_by(|(left, left_worst), (right, right_worst)| {
+                right
+                    .excess(right_worst.value)
+                    .total_cmp(&left.excess(left_worst.value))
+            });
+        }
+
+        let mut extremes = Vec::new();
+        for (measure, worst) in reached {
+            let worsened_by = match self.last_execution(worst.time, &rule.blamed_stems) {
+                Some(execution) if execution.time > breach.start => {
+                    Some(self.line_of(&self.command(execution.command).planned))
+                }
+                _ => None,
+            };
+            extremes.push(Extreme {
+                variable: rule.shown[measure.variable].path.clone(),
+                value: rounded(&worst.value.into()).parse().unwrap_or(worst.value),
+                is_too_high: measure.higher_is_worse,
+                worsened_by,
+            });
+        }
+        extremes
+    }
+}
+
+fn describe_lateness(command: &TrackedCommand) -> String {
+    let stem = &command.planned.stem;
+    if let Some(rejection) = &command.rejected {
+        return format!("{stem} was rejected: {}", rejection.reason);
+    }
+    match (command.executed, command.due) {
+        (Some(executed), Some(due)) => {
+            let delay = Seconds::from_nanos(executed - due);
+            format!("{stem} was executed {delay} s after it was due")
+        }
+        _ => format!("{stem} was never executed"),
     }
 }

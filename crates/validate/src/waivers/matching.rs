@@ -1,290 +1,234 @@
-//! Which violation each waiver accepts, and why one accepts none.
+//! Gives each waiver the one violation that it accepts, and explains each waiver that gets none.
+//!
+//! A flight can have a hundred thousand violations and as many waivers, so the violations are
+//! indexed by rule and line, and then by their starts.
 
 use std::collections::{BTreeSet, HashMap};
-use std::fmt;
 use std::ops::Range;
 use std::path::Path;
 
-use super::Waiver;
-use crate::report::{Extreme, UnusedWaiver, Violation, WaiverEntry};
-use flatsat_base::time::MILLISECOND;
 use flatsat_formats::date::Date;
 
-/// A report shows times no finer, and a window may be copied from one.
-const ROUNDING: i128 = MILLISECOND as i128;
+use super::objections::{Objection, Window};
+use super::{WaivedLine, Waiver};
+use crate::report::{UnusedWaiver, Violation, WaiverEntry};
 
-/// A rule, with the file and line that its violation is reported on.
-type Key<'a> = (&'a str, Option<(&'a Path, usize)>);
-
-/// Violations, each as its start and its position in the report.
-type ByStart = BTreeSet<(i128, usize)>;
-
-/// Why a waiver does not accept a violation of its own rule and line.
-enum Objection<'a> {
-    OutsideWindow,
-    Open,
-    NoValue,
-    /// A variable went past this `worst`.
-    PastWorst(&'a Extreme, f64),
-    /// A variable grew worse after the command of this line.
-    Worsened(&'a Extreme, &'a str),
+/// A rule, with the file and line on which a violation of it is reported.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct RuleAndLine<'a> {
+    rule: &'a str,
+    line: Option<(&'a Path, usize)>,
 }
 
-/// As the rest of a sentence about the violation.
-impl fmt::Display for Objection<'_> {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::OutsideWindow => write!(out, "is not wholly in its window"),
-            Self::Open => write!(
-                out,
-                "had not ended when the run did; a waiver that accepts that says `open = true`"
-            ),
-            Self::NoValue => write!(out, "has no value to hold against `worst`"),
-            Self::PastWorst(
-                Extreme {
-                    variable, value, ..
-                },
-                worst,
-            ) => {
-                write!(
-                    out,
-                    "reaches {value} in {variable}, and the waiver's `worst` is {worst}"
-                )
-            }
-            Self::Worsened(
-                Extreme {
-                    variable, value, ..
-                },
-                line,
-            ) => {
-                write!(
-                    out,
-                    "grew to {value} after {line}, in {variable}; a waiver that accepts that gives `worst`"
-                )
-            }
+/// A violation in an index. Violations are ordered by their starts.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    start: i128,
+    /// The violation's position in the report.
+    position: usize,
+}
+
+impl Candidate {
+    /// A bound that no violation which starts in the window is below.
+    fn first_in(window: Window) -> Self {
+        Self {
+            start: window.after + 1,
+            position: 0,
+        }
+    }
+
+    /// A bound that is just above this candidate.
+    fn successor(self) -> Self {
+        Self {
+            position: self.position + 1,
+            ..self
         }
     }
 }
 
-/// Gives each waiver the first violation that it accepts and no other has taken, and returns the waivers left over.
-/// `start` is the date of time zero.
-pub fn apply(waivers: &[Waiver], violations: &mut [Violation], start: Date) -> Vec<UnusedWaiver> {
-    let index = Index::new(violations, start);
-    let mut untaken = index.by_line.clone();
-    let mut refused = HashMap::new();
-    let mut taken = Vec::new();
-    let mut unused = Vec::new();
+/// All that decides whether a waiver accepts a violation, apart from its window.
+#[derive(PartialEq, Eq, Hash)]
+struct Conditions<'a> {
+    key: RuleAndLine<'a>,
+    accepts_open: bool,
+    /// The bits of `worst`, as a float cannot be hashed.
+    worst: Option<u64>,
+}
 
-    // Otherwise a wide window could take the only violation that a narrow one covers.
-    let mut waivers = Vec::from_iter(waivers);
-    waivers.sort_by_key(|waiver| waiver.window(start)[1]);
+/// Gives each waiver the first violation that it accepts and that no other waiver has taken.
+/// Returns the waivers that are left over. `zero` is the date of time zero.
+pub fn apply(waivers: &[Waiver], violations: &mut [Violation], zero: Date) -> Vec<UnusedWaiver> {
+    // The window that ends first chooses first. Otherwise a wide window could take the only
+    // violation that a narrow one covers.
+    let mut waivers: Vec<&Waiver> = waivers.iter().collect();
+    waivers.sort_by_key(|waiver| waiver.window(zero).before);
+
+    let mut matcher = Matcher::new(violations, zero);
+    let mut matches = Vec::new();
+    let mut left_over = Vec::new();
     for waiver in waivers {
-        let candidates = untaken
-            .get_mut(&waiver.key())
-            .filter(|_| !waiver.is_for_another);
-        let accepted = candidates.and_then(|candidates| {
-            let terms = (
-                waiver.key(),
-                waiver.takes_open,
-                waiver.worst.map(f64::to_bits),
-            );
-            let found = waiver.first_accepted(
-                candidates,
-                violations,
-                refused.entry(terms).or_default(),
-                start,
-            )?;
-            candidates.take(&found)
-        });
-        match accepted {
-            Some((_, position)) => taken.push((position, waiver.entry())),
-            None => unused.push(waiver),
+        match matcher.take_violation_for(waiver) {
+            Some(position) => matches.push((position, waiver)),
+            None => left_over.push(waiver),
         }
     }
 
-    unused.sort_by_key(|waiver| (&waiver.place.file, waiver.place.line));
-    let explained = |waiver: &Waiver| UnusedWaiver {
-        waiver: waiver.entry(),
-        cause: index.why_unused(waiver, &untaken),
-    };
-    let unused = unused.into_iter().map(explained).collect();
-    for (position, entry) in taken {
-        violations[position].waiver = Some(entry);
+    left_over.sort_by_key(|waiver| (&waiver.location.file, waiver.location.line));
+    let mut unused = Vec::new();
+    for waiver in left_over {
+        unused.push(UnusedWaiver {
+            waiver: waiver.entry(),
+            cause: matcher.why_unused(waiver),
+        });
+    }
+    for (position, waiver) in matches {
+        violations[position].waiver = Some(waiver.entry());
     }
     unused
 }
 
-struct Index<'a> {
+struct Matcher<'a> {
     violations: &'a [Violation],
-    start: Date,
-    by_line: HashMap<Key<'a>, ByStart>,
-    by_rule: HashMap<&'a str, ByStart>,
+    zero: Date,
+    by_rule: HashMap<&'a str, BTreeSet<Candidate>>,
+    by_line: HashMap<RuleAndLine<'a>, BTreeSet<Candidate>>,
+    /// Like `by_line`, without the violations that waivers have taken.
+    untaken: HashMap<RuleAndLine<'a>, BTreeSet<Candidate>>,
+    /// A stretch of candidates that no waiver with these conditions accepts. Later waivers skip it
+    /// and extend it, so that they do not each look at every candidate.
+    refused: HashMap<Conditions<'a>, Range<Candidate>>,
 }
 
-impl<'a> Index<'a> {
-    fn new(violations: &'a [Violation], start: Date) -> Self {
-        let mut index = Self {
-            violations,
-            start,
-            by_line: HashMap::new(),
-            by_rule: HashMap::new(),
-        };
+impl<'a> Matcher<'a> {
+    fn new(violations: &'a [Violation], zero: Date) -> Self {
+        let mut by_rule: HashMap<_, BTreeSet<_>> = HashMap::new();
+        let mut by_line: HashMap<_, BTreeSet<_>> = HashMap::new();
         for (position, violation) in violations.iter().enumerate() {
-            let source = violation.file.as_deref().map(Path::new).zip(violation.line);
-            let entry = (violation.start.0.into(), position);
-            index
-                .by_line
-                .entry((&violation.rule, source))
+            let rule = violation.rule.as_str();
+            let line = violation.file.as_deref().map(Path::new).zip(violation.line);
+            let candidate = Candidate {
+                start: violation.start.nanoseconds.into(),
+                position,
+            };
+            by_rule.entry(rule).or_default().insert(candidate);
+            by_line
+                .entry(RuleAndLine { rule, line })
                 .or_default()
-                .insert(entry);
-            index
-                .by_rule
-                .entry(&violation.rule)
-                .or_default()
-                .insert(entry);
+                .insert(candidate);
         }
-        index
+        Self {
+            violations,
+            zero,
+            by_rule,
+            untaken: by_line.clone(),
+            by_line,
+            refused: HashMap::new(),
+        }
     }
 
-    /// It speaks of the violation that the waiver most likely meant.
-    fn why_unused(&self, waiver: &Waiver, untaken: &HashMap<Key, ByStart>) -> String {
-        if waiver.is_for_another {
-            return "its `file` is not being flown".into();
-        }
-        let in_window = |all: Option<&ByStart>| waiver.starting_in_window(all?, self.start).next();
-        let first = |all: Option<&ByStart>| all?.first().copied();
-        let (free, of_line) = (untaken.get(&waiver.key()), self.by_line.get(&waiver.key()));
-        if let Some((_, position)) = in_window(free)
-            .or(in_window(of_line))
-            .or(first(free))
-            .or(first(of_line))
-        {
-            let violation = &self.violations[position];
-            let objection = waiver
-                .objection(violation, self.start)
-                .map_or("has another waiver".into(), |it| it.to_string());
-            return format!("the violation {} {objection}", violation.interval());
-        }
-        let of_rule = self.by_rule.get(waiver.rule.as_str());
-        let Some((_, position)) = in_window(of_rule).or(first(of_rule)) else {
-            return "that rule was not broken".into();
+    /// Takes the first untaken violation that the waiver accepts, and returns its position.
+    fn take_violation_for(&mut self, waiver: &'a Waiver) -> Option<usize> {
+        let key = waiver.key()?;
+        let candidates = self.untaken.get_mut(&key)?;
+        let conditions = Conditions {
+            key,
+            accepts_open: waiver.accepts_open,
+            worst: waiver.worst.map(f64::to_bits),
         };
-        let violation = &self.violations[position];
-        match violation.file.as_ref().zip(violation.line) {
-            Some((file, line)) => {
-                format!("the violation {} is of {file}:{line}", violation.interval())
-            }
-            None => format!("the violation {} has no line", violation.interval()),
-        }
-    }
-}
+        let refused = self.refused.entry(conditions).or_default();
+        let window = waiver.window(self.zero);
 
-impl Waiver {
-    fn key(&self) -> Key<'_> {
-        (
-            &self.rule,
-            self.source
-                .as_ref()
-                .map(|(file, line)| (file.as_path(), *line)),
-        )
-    }
-
-    fn entry(&self) -> WaiverEntry {
-        let file = self.place.file.display().to_string();
-        WaiverEntry {
-            file,
-            line: self.place.line,
-            rule: self.rule.clone(),
-            reason: self.reason.clone(),
-        }
-    }
-
-    /// The times, from time zero, strictly between which a violation must lie.
-    fn window(&self, start: Date) -> [i128; 2] {
-        [
-            self.from.time(start) - ROUNDING,
-            self.to.time(start) + ROUNDING,
-        ]
-    }
-
-    fn starting_in_window(
-        &self,
-        violations: &ByStart,
-        start: Date,
-    ) -> impl Iterator<Item = (i128, usize)> {
-        let [from, to] = self.window(start);
-        violations
-            .range((from + 1, 0)..)
-            .copied()
-            .take_while(move |&(time, _)| time < to)
-    }
-
-    /// `refused` is a stretch of the candidates that no waiver with this one's `open` and `worst` accepts. It is passed
-    /// over and extended, so that such waivers do not each look at them all.
-    fn first_accepted(
-        &self,
-        candidates: &ByStart,
-        violations: &[Violation],
-        refused: &mut Range<(i128, usize)>,
-        start: Date,
-    ) -> Option<(i128, usize)> {
-        let [from, to] = self.window(start);
-        let mut next = (from + 1, 0);
+        // All the candidates from `stretch_start` up to `next` are refused whatever the window.
+        let mut next = Candidate::first_in(window);
         let mut stretch_start = next;
-        loop {
-            let found = *candidates
-                .range(next..)
-                .next()
-                .filter(|(time, _)| *time < to)?;
-            if refused.contains(&found) {
+        while let Some(&candidate) = candidates.range(next..).next()
+            && candidate.start < window.before
+        {
+            if refused.contains(&candidate) {
                 stretch_start = stretch_start.min(refused.start);
                 next = refused.end;
             } else {
-                next = (found.0, found.1 + 1);
-                match self.objection(&violations[found.1], start) {
-                    None => return Some(found),
+                next = candidate.successor();
+                match waiver.objection_to(&self.violations[candidate.position], window) {
+                    None => {
+                        candidates.remove(&candidate);
+                        return Some(candidate.position);
+                    }
+                    // A waiver with another window might accept this candidate.
                     Some(Objection::OutsideWindow) => stretch_start = next,
                     Some(_) => {}
                 }
             }
-            // A stretch that lies ahead is kept until the search has passed over it.
-            if stretch_start < next && (next >= refused.end || refused.is_empty()) {
+            // A known stretch that lies ahead is kept until the search has passed over it.
+            if stretch_start < next && (next >= refused.end || Range::is_empty(refused)) {
                 *refused = stretch_start..next;
             }
         }
+        None
     }
 
-    fn objection<'a>(&self, violation: &'a Violation, start: Date) -> Option<Objection<'a>> {
-        let [from, to] = self.window(start);
-        if i128::from(violation.start.0) <= from || to <= violation.end.0.into() {
-            return Some(Objection::OutsideWindow);
+    /// Explains an unused waiver by the violation that its author most likely meant.
+    fn why_unused(&self, waiver: &'a Waiver) -> String {
+        let Some(key) = waiver.key() else {
+            return "its `file` is not being flown".into();
+        };
+        let window = waiver.window(self.zero);
+
+        if let Some(violation) =
+            self.most_likely(&[self.untaken.get(&key), self.by_line.get(&key)], window)
+        {
+            let interval = violation.interval();
+            return match waiver.objection_to(violation, window) {
+                Some(objection) => format!("the violation {interval} {objection}"),
+                None => format!("the violation {interval} has another waiver"),
+            };
         }
-        if violation.open && !self.takes_open {
-            return Some(Objection::Open);
+        let Some(violation) = self.most_likely(&[self.by_rule.get(key.rule)], window) else {
+            return "that rule was not broken".into();
+        };
+        let interval = violation.interval();
+        match (&violation.file, violation.line) {
+            (Some(file), Some(line)) => format!("the violation {interval} is of {file}:{line}"),
+            _ => format!("the violation {interval} has no line"),
         }
-        let mut worsened = violation
-            .extremes
-            .iter()
-            .filter(|extreme| extreme.worsened_by.is_some())
-            .peekable();
-        let Some(worst) = self.worst else {
-            return worsened.find_map(|extreme| {
-                Some(Objection::Worsened(extreme, extreme.worsened_by.as_ref()?))
-            });
+    }
+
+    /// The first violation that starts in the window, or else the first of all. An earlier one of
+    /// the `sets` is preferred to a later one.
+    fn most_likely(
+        &self,
+        sets: &[Option<&BTreeSet<Candidate>>],
+        window: Window,
+    ) -> Option<&'a Violation> {
+        let in_window = sets.iter().flatten().find_map(|set| {
+            let first = set.range(Candidate::first_in(window)..).next()?;
+            (first.start < window.before).then_some(first)
+        });
+        let first_of_all = sets.iter().flatten().find_map(|set| set.first());
+        Some(&self.violations[in_window.or(first_of_all)?.position])
+    }
+}
+
+impl Waiver {
+    /// Returns `None` if the waiver is for a sequence that is not being flown.
+    fn key(&self) -> Option<RuleAndLine<'_>> {
+        let line = match &self.waived_line {
+            WaivedLine::Line(location) => Some((location.file.as_path(), location.line)),
+            WaivedLine::NoLine => None,
+            WaivedLine::NotFlown => return None,
         };
-        let Some(first) = worsened.peek().copied().or(violation.extremes.first()) else {
-            return Some(Objection::NoValue);
-        };
-        let is_past = |extreme: &&Extreme| {
-            if extreme.is_too_high {
-                extreme.value > worst
-            } else {
-                extreme.value < worst
-            }
-        };
-        worsened
-            .chain([first])
-            .find(is_past)
-            .map(|extreme| Objection::PastWorst(extreme, worst))
+        Some(RuleAndLine {
+            rule: &self.rule,
+            line,
+        })
+    }
+
+    fn entry(&self) -> WaiverEntry {
+        WaiverEntry {
+            file: self.location.file.display().to_string(),
+            line: self.location.line,
+            rule: self.rule.clone(),
+            reason: self.reason.clone(),
+        }
     }
 }

@@ -1,17 +1,22 @@
-//! Waivers: each accepts one violation, for a stated reason.
+//! Reads files of waivers. A waiver accepts one violation of one rule, for a stated reason, so that
+//! the flight can pass all the same.
+//!
+//! A waiver names the rule, the line of the sequence that the violation is reported on, and a
+//! window of time in which the violation must lie.
 
 mod matching;
+mod objections;
 
 use std::path::{Path, PathBuf};
 
+use flatsat_base::time::{SECOND, parse_time};
+use flatsat_base::{Error, Result, SourceLocation, files, refuse};
+use flatsat_formats::date::Date;
 use serde::Deserialize;
 
 pub use self::matching::apply;
-use super::rules::Rules;
-use super::{Request, Time};
-use flatsat_base::time::{SECOND, parse_time};
-use flatsat_base::{Error, Result, SourceLocation, files};
-use flatsat_formats::date::Date;
+use crate::rules::RuleSet;
+use crate::{FlightSpec, Time};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -20,6 +25,7 @@ struct WaiverFile {
     waiver: Vec<toml::Spanned<Entry>>,
 }
 
+/// A `[[waiver]]` as it is written.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Entry {
@@ -34,180 +40,197 @@ struct Entry {
     reason: String,
 }
 
+/// One end of a waiver's window.
 #[derive(Clone, Copy)]
-enum Bound {
+enum WindowEnd {
     FromZero(Time),
     Date(Date),
 }
 
-impl Bound {
+impl WindowEnd {
     fn read(value: &toml::Value) -> Result<Self> {
-        let from_seconds =
-            |seconds: f64| Ok(Self::FromZero((seconds * SECOND as f64).round() as Time));
-        match value {
+        let from_seconds = |seconds: f64| Self::FromZero((seconds * SECOND as f64).round() as Time);
+        // In a time, a minus sign can only come first.
+        let is_date = |text: &str| text.trim().rfind('-').is_some_and(|position| position > 0);
+        Ok(match value {
             toml::Value::Integer(seconds) => from_seconds(*seconds as f64),
             toml::Value::Float(seconds) if seconds.is_finite() => from_seconds(*seconds),
-            toml::Value::Datetime(date) => date.to_string().parse().map(Self::Date),
-            toml::Value::String(text) if text.trim().rfind('-') > Some(0) => {
-                text.parse().map(Self::Date)
-            }
-            toml::Value::String(text) => parse_time(text).map(Self::FromZero),
-            _ => Err(Error::new(
-                "`from` and `to` are seconds from the start, durations such as \"90 min\", or dates",
-            )),
+            toml::Value::Datetime(date) => Self::Date(date.to_string().parse()?),
+            toml::Value::String(text) if is_date(text) => Self::Date(text.parse()?),
+            toml::Value::String(text) => Self::FromZero(parse_time(text)?),
+            _ => refuse!(
+                "`from` and `to` are seconds from the start, durations such as \"90 min\", or dates"
+            ),
+        })
+    }
+
+    /// Whether this is before `other`, whatever the date of time zero.
+    fn is_surely_before(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::FromZero(time), Self::FromZero(other_time)) => time < other_time,
+            (Self::Date(date), Self::Date(other_date)) => date.since(other_date) < 0,
+            _ => false,
         }
     }
 
-    fn time(self, start: Date) -> i128 {
+    /// In nanoseconds from time zero, whose date is `zero`.
+    fn time(self, zero: Date) -> i128 {
         match self {
             Self::FromZero(time) => time.into(),
-            Self::Date(date) => date.since(start),
+            Self::Date(date) => date.since(zero),
         }
     }
 }
 
+/// The line on which a waiver's violation must be reported.
+#[derive(Clone)]
+enum WaivedLine {
+    Line(SourceLocation),
+    /// The violation has no line, as no command can be blamed for it.
+    NoLine,
+    /// The waiver names a sequence that is not being flown, and so accepts nothing.
+    NotFlown,
+}
+
+/// A waiver that has been checked against the flight's rules and sequences.
 #[derive(Clone)]
 pub struct Waiver {
-    place: SourceLocation,
+    /// Where the waiver itself is written.
+    location: SourceLocation,
     rule: String,
     reason: String,
-    /// The sequence and its line; `None` is for a violation that has no line.
-    source: Option<(PathBuf, usize)>,
-    /// It names a sequence that is not being flown.
-    is_for_another: bool,
-    from: Bound,
-    to: Bound,
-    /// It accepts a violation that had not ended when the run did.
-    takes_open: bool,
-    /// The furthest past its bound that the rule's variable may go.
+    waived_line: WaivedLine,
+    from: WindowEnd,
+    to: WindowEnd,
+    /// Whether the waiver accepts a violation that had not ended when the run did.
+    accepts_open: bool,
+    /// The worst value that the rule's variable may reach.
     worst: Option<f64>,
 }
 
-/// `flown` has the sequences of the request, and those that they start.
-pub fn read(request: &Request, flown: &[PathBuf], rules: &Rules) -> Result<Vec<Waiver>> {
-    let of_file = |path: &PathBuf| match entries(path) {
-        Ok(entries) => entries
-            .into_iter()
-            .map(|(place, entry)| {
-                check(entry, place.clone(), request, flown, rules)
-                    .map_err(|error| error.or_at(&place))
-            })
-            .collect(),
-        Err(error) => vec![Err(error)],
-    };
-    let waivers: Vec<_> = request.waivers.iter().flat_map(of_file).collect();
-    Error::gather(
-        waivers
-            .iter()
-            .filter_map(|waiver| waiver.as_ref().err().cloned()),
-    )?;
-    waivers.into_iter().collect()
+/// Reads all the flight's files of waivers, and fails with all their errors at once. `flown` has
+/// the sequences that were given, and those that they start.
+pub fn read(spec: &FlightSpec, flown: &[PathBuf], rule_set: &RuleSet) -> Result<Vec<Waiver>> {
+    let mut waivers = Vec::new();
+    let mut errors = Vec::new();
+    for path in &spec.waivers {
+        let entries = read_entries(path).unwrap_or_else(|error| {
+            errors.push(error);
+            Vec::new()
+        });
+        for (location, entry) in entries {
+            match entry.into_waiver(&location, &spec.sequences, flown, rule_set) {
+                Ok(waiver) => waivers.push(waiver),
+                Err(error) => errors.push(error.or_at(&location)),
+            }
+        }
+    }
+    Error::gather(errors)?;
+    Ok(waivers)
 }
 
-fn entries(path: &Path) -> Result<Vec<(SourceLocation, Entry)>> {
+fn read_entries(path: &Path) -> Result<Vec<(SourceLocation, Entry)>> {
     let text = files::read_text(path)?;
-    let line_ends: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
-    let place = |offset: usize| SourceLocation {
+    let line_ends: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
+    let location_of = |offset: usize| SourceLocation {
         file: path.into(),
         line: 1 + line_ends.partition_point(|&end| end < offset),
     };
     let parsed: WaiverFile = toml::from_str(&text).map_err(|cause| {
         let offset = cause.span().map_or(0, |span| span.start);
-        let has_one_bracket = text
+        let has_single_brackets = text
             .get(offset..)
             .is_some_and(|rest| rest.starts_with("[waiver]"));
-        let message = if has_one_bracket {
+        let message = if has_single_brackets {
             "each waiver begins with `[[waiver]]`"
         } else {
             cause.message()
         };
-        Error::new(message).or_at(&place(offset))
+        Error::new(message).or_at(&location_of(offset))
     })?;
-    Ok(parsed
-        .waiver
-        .into_iter()
-        .map(|entry| (place(entry.span().start), entry.into_inner()))
-        .collect())
+    let mut entries = Vec::new();
+    for entry in parsed.waiver {
+        entries.push((location_of(entry.span().start), entry.into_inner()));
+    }
+    Ok(entries)
 }
 
-fn check(
-    entry: Entry,
-    place: SourceLocation,
-    request: &Request,
-    flown: &[PathBuf],
-    rules: &Rules,
-) -> Result<Waiver> {
-    if rules.names().all(|name| name != entry.rule) {
-        return Err(Error::unknown(
-            "rule",
-            &entry.rule,
-            rules.names().collect::<std::collections::BTreeSet<_>>(),
-        ));
-    }
-    if entry.reason.trim().is_empty() {
-        return Err(Error::new("a waiver needs a reason"));
-    }
-    if entry.worst.is_some_and(|worst| !worst.is_finite()) {
-        return Err(Error::new("`worst` must be a finite number"));
-    }
-    if entry.worst.is_some()
-        && !rules
-            .rules
-            .iter()
-            .any(|rule| rule.name == entry.rule && !rule.gauges().is_empty())
-    {
-        return Err(Error::new(format!(
-            "`worst` is for a rule that bounds or tests a number, and {} is none",
-            entry.rule
-        )));
-    }
-    let named = match &entry.file {
-        Some(file) => Vec::from_iter(flown.iter().filter(|sequence| names(file, sequence))),
-        None => Vec::from_iter(&request.sequences),
-    };
-    let is_for_another = (entry.file.is_some() || entry.line.is_some()) && named.is_empty();
-    let source = match (entry.line, &named[..]) {
-        (None, _) | (_, []) => None,
-        (Some(line), [sequence]) => Some(((*sequence).clone(), line)),
-        (Some(_), _) => {
-            return Err(Error::new(
-                "with several sequences, a waiver's `file` must pick out one",
-            ));
+impl Entry {
+    fn into_waiver(
+        self,
+        location: &SourceLocation,
+        given: &[PathBuf],
+        flown: &[PathBuf],
+        rule_set: &RuleSet,
+    ) -> Result<Waiver> {
+        let rule_names = rule_set.names();
+        if !rule_names.contains(self.rule.as_str()) {
+            return Err(Error::unknown("rule", &self.rule, rule_names));
         }
-    };
-    let window = [Bound::read(&entry.from)?, Bound::read(&entry.to)?];
-    let is_reversed = match window {
-        [Bound::FromZero(from), Bound::FromZero(to)] => to < from,
-        [Bound::Date(from), Bound::Date(to)] => to.since(from) < 0,
-        _ => false,
-    };
-    if is_reversed {
-        return Err(Error::new("`to` is before `from`"));
+        if self.reason.trim().is_empty() {
+            refuse!("a waiver needs a reason");
+        }
+        self.check_worst(rule_set)?;
+        let waived_line = self.waived_line(given, flown)?;
+        let from = WindowEnd::read(&self.from)?;
+        let to = WindowEnd::read(&self.to)?;
+        if to.is_surely_before(from) {
+            refuse!("`to` is before `from`");
+        }
+        Ok(Waiver {
+            location: location.clone(),
+            rule: self.rule,
+            reason: self.reason,
+            waived_line,
+            from,
+            to,
+            accepts_open: self.open,
+            worst: self.worst,
+        })
     }
-    let [from, to] = window;
-    let Entry {
-        rule,
-        reason,
-        open: takes_open,
-        worst,
-        ..
-    } = entry;
-    Ok(Waiver {
-        place,
-        rule,
-        reason,
-        source,
-        is_for_another,
-        from,
-        to,
-        takes_open,
-        worst,
-    })
+
+    fn check_worst(&self, rule_set: &RuleSet) -> Result<()> {
+        let Some(worst) = self.worst else {
+            return Ok(());
+        };
+        if !worst.is_finite() {
+            refuse!("`worst` must be a finite number");
+        }
+        let mut named_rules = rule_set.rules.iter().filter(|rule| rule.name == self.rule);
+        if named_rules.all(|rule| rule.severity_measures().is_empty()) {
+            refuse!(
+                "`worst` is for a rule that bounds or tests a number, and {} is none",
+                self.rule
+            );
+        }
+        Ok(())
+    }
+
+    /// A waiver with no `file` means the one sequence that was `given`.
+    fn waived_line(&self, given: &[PathBuf], flown: &[PathBuf]) -> Result<WaivedLine> {
+        let candidates: Vec<&PathBuf> = match &self.file {
+            Some(name) => flown
+                .iter()
+                .filter(|sequence| is_name_of(name, sequence))
+                .collect(),
+            None => given.iter().collect(),
+        };
+        Ok(match (self.line, &candidates[..]) {
+            (None, []) if self.file.is_none() => WaivedLine::NoLine,
+            (_, []) => WaivedLine::NotFlown,
+            (None, _) => WaivedLine::NoLine,
+            (Some(line), &[sequence]) => WaivedLine::Line(SourceLocation {
+                file: sequence.clone(),
+                line,
+            }),
+            (Some(_), _) => refuse!("with several sequences, a waiver's `file` must pick out one"),
+        })
+    }
 }
 
-/// Whether `file` is the end of the sequence's path, however the command line spelt that.
-fn names(file: &Path, sequence: &Path) -> bool {
-    let file = file.strip_prefix(".").unwrap_or(file);
-    sequence.ends_with(file)
-        || std::path::absolute(sequence).is_ok_and(|whole| whole.ends_with(file))
+/// Whether `name` is the end of the sequence's path, however the command line has spelt that path.
+fn is_name_of(name: &Path, sequence: &Path) -> bool {
+    let name = name.strip_prefix(".").unwrap_or(name);
+    sequence.ends_with(name)
+        || std::path::absolute(sequence).is_ok_and(|absolute| absolute.ends_with(name))
 }

@@ -1,0 +1,170 @@
+//! The parts of a campaign's summary that read the same on a terminal and on a page: the headline,
+//! and the headings and rows of the tables.
+//!
+//! A heading that begins with `#` is that of a column of numbers, which is aligned to the right.
+
+use flatsat_formats::text::counted;
+
+use super::statistics::{Distribution, Rate, percent, to_significant_digits};
+use super::{BrokenRule, MessageCount, Summary};
+
+/// The significant digits with which a margin or a measure is shown.
+pub const VALUE_DIGITS: usize = 5;
+
+pub const DISTRIBUTION_HEADINGS: [&str; 7] = [
+    "Name",
+    "#Least",
+    "#5 %",
+    "#Median",
+    "#95 %",
+    "#Most",
+    "#Run of the least",
+];
+
+/// A table of three columns of plain text, with its title.
+pub struct Table {
+    pub title: &'static str,
+    pub headings: [&'static str; 3],
+    pub rows: Vec<[String; 3]>,
+}
+
+impl Table {
+    fn of_messages(title: &'static str, heading: &'static str, counts: &[MessageCount]) -> Self {
+        let row = |count: &MessageCount| {
+            [
+                count.runs.to_string(),
+                count.example.to_string(),
+                count.message.replace('\n', "; "),
+            ]
+        };
+        Self {
+            title,
+            headings: ["#Runs", "#First", heading],
+            rows: counts.iter().map(row).collect(),
+        }
+    }
+}
+
+/// The cells that go under [`DISTRIBUTION_HEADINGS`].
+pub fn distribution_row(name: &str, distribution: &Distribution) -> [String; 7] {
+    let show = |value| to_significant_digits(value, VALUE_DIGITS);
+    [
+        name.into(),
+        show(distribution.min),
+        show(distribution.p5),
+        show(distribution.median),
+        show(distribution.p95),
+        show(distribution.max),
+        distribution.min_run.to_string(),
+    ]
+}
+
+impl BrokenRule {
+    /// How many runs broke the rule, and what share of the judged runs that is.
+    pub(super) fn frequency(&self) -> String {
+        format!(
+            "{}, {}",
+            counted(self.rate.count as usize, "run"),
+            self.rate
+        )
+    }
+}
+
+impl Summary {
+    pub(super) fn verdict(&self) -> &'static str {
+        if self.failed + self.errors + self.timeouts > 0 {
+            "FAIL"
+        } else if self.has_passed() {
+            "PASS"
+        } else {
+            "INCOMPLETE"
+        }
+    }
+
+    /// The verdict and the counts behind it, in one line.
+    pub(super) fn headline(&self) -> String {
+        let mut counts = vec![
+            (self.failed, "failed"),
+            (self.incomplete, "incomplete"),
+            (self.errors, "had an error"),
+            (self.timeouts, "passed their limit"),
+            (self.missing, "not flown"),
+        ];
+        // These two counts overlap, so only one is shown.
+        if self.not_judged > 0 {
+            counts.push((
+                self.not_judged,
+                "not judged, as a drawn fault fell after the end",
+            ));
+        } else {
+            counts.push((self.ended_before_a_fault, "ended before a fault was due"));
+        }
+        let mut headline = format!(
+            "{}: {} of {} runs passed",
+            self.verdict(),
+            self.passed,
+            self.runs
+        );
+        for (count, label) in counts {
+            if count > 0 {
+                headline += &format!(", {count} {label}");
+            }
+        }
+        headline
+    }
+
+    pub(super) fn failure_rate_line(&self) -> String {
+        let rate = self.failure_rate;
+        if rate.total == 0 {
+            return "No run was judged".into();
+        }
+        format!(
+            "Failure rate {}; {} to {} at 95 % confidence",
+            percent(rate.fraction()),
+            percent(rate.low),
+            percent(rate.high)
+        )
+    }
+
+    /// The command line that flies a broken rule's example again.
+    pub(super) fn replay_command(&self, broken: &BrokenRule) -> String {
+        let mut command = format!("flatsat campaign {} --replay {}", self.file, broken.example);
+        if broken.shrunk.is_some() {
+            let rule = shlex::try_quote(&broken.rule).unwrap_or_default();
+            command += &format!(" --shrink {rule}");
+        }
+        command
+    }
+
+    /// The tables of messages and of suspect inputs. A table with no rows is left out.
+    pub(super) fn tables(&self) -> Vec<Table> {
+        let show = |rate: Rate| {
+            format!(
+                "{} of {} ({})",
+                rate.count,
+                rate.total,
+                percent(rate.fraction())
+            )
+        };
+        let mut suspect_rows = Vec::new();
+        for suspect in &self.suspects {
+            suspect_rows.push([
+                suspect.input.clone(),
+                show(suspect.with),
+                show(suspect.without),
+            ]);
+        }
+        let mut tables = vec![
+            Table::of_messages("Runs with no report", "Cause", &self.causes),
+            Table::of_messages("Warnings", "Warning", &self.warnings),
+            Table::of_messages("Not checked", "What", &self.unchecked),
+            Table {
+                title: "Inputs that go with failing",
+                headings: ["Input", "#Fail with it", "#Fail otherwise"],
+                rows: suspect_rows,
+            },
+        ];
+        tables.retain(|table| !table.rows.is_empty());
+        tables
+    }
+}

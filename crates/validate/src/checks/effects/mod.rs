@@ -1,0 +1,231 @@
+//! The check `COMMAND_NO_EFFECT`: the states that a craft declares for its commands, and whether
+//! each comes about in time.
+//!
+//! A script declares a stem's *effects* with `command_effect`. They are worked out for each command
+//! when it is planned. Its execution begins one *verification* for each, which lasts until the
+//! state holds, the time runs out, or another command replaces it.
+//!
+//! Each variable that an effect names has one monitor for the whole flight. The conditions
+//! themselves are evaluated here, and only while they are awaited.
+
+mod awaited;
+mod declaring;
+mod verifying;
+
+use std::collections::{BTreeMap, HashMap};
+
+use flatsat_base::Result;
+use flatsat_base::time::Nanos;
+use flatsat_executive::Craft;
+use flatsat_executive::subscriptions::{
+    Action, Condition, Evaluation, Monitor, MonitorInput, Reading, SubscriptionId, Trigger,
+};
+use serde::{Deserialize, Serialize};
+
+use self::awaited::AwaitedEffects;
+pub use self::declaring::{EffectDeclaration, register};
+use crate::Time;
+use crate::commands::{CommandId, Execution};
+use crate::stored::stored_as_tuple;
+
+/// A state that one command must bring about.
+#[derive(Clone, Serialize, Deserialize)]
+struct Effect {
+    state: Condition,
+    within: Time,
+    /// What the command keeps busy until then. A later command that occupies the same replaces it.
+    occupies: Option<String>,
+    /// The indexes of the state's inputs among the watched variables.
+    variables: Vec<usize>,
+}
+
+/// Identifies one effect of a planned command.
+#[derive(Clone, Copy)]
+struct EffectId {
+    /// The index of the command's list of effects.
+    list: usize,
+    /// The position in that list.
+    index: usize,
+}
+
+stored_as_tuple!(EffectId { list, index });
+
+/// What has become of one effect of one executed command.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Verification {
+    pub command: CommandId,
+    pub executed: Time,
+    effect: EffectId,
+    /// When and how the verification ended. `None` while the effect is awaited.
+    pub outcome: Option<(Time, EffectOutcome)>,
+    /// The execution of the command that took over what this one occupies.
+    #[serde(rename = "replaced")]
+    pub replaced_by: Option<Execution>,
+}
+
+/// How a verification has ended.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EffectOutcome {
+    Seen,
+    Replaced,
+    /// The state did not come about. The text is the rest of a sentence that begins with the
+    /// command's stem.
+    Missed(String),
+}
+
+/// The execution of a command that has declared effects.
+pub struct ExecutionWithEffects {
+    pub execution: Execution,
+    /// The index of the command's list of effects.
+    pub list: usize,
+}
+
+/// How an awaited effect stood before it was evaluated or replaced at `time`.
+#[derive(Clone)]
+struct UndoEntry {
+    time: Time,
+    verification: usize,
+    evaluation: Evaluation,
+}
+
+/// The declared effects of a flight's commands, and their verifications so far.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct EffectCheck {
+    declarations: Vec<EffectDeclaration>,
+    /// The craft is another release's, and may lack a variable that a declaration names. Such a
+    /// command has no effect declared.
+    pub is_for_saved_craft: bool,
+    /// The effects of each distinct command.
+    lists: Vec<Vec<Effect>>,
+    /// The index of each list, by its command's stem and arguments.
+    #[serde(skip)]
+    lists_by_command: HashMap<String, usize>,
+    /// The watched variables, which are all that the effects name.
+    variables: Vec<MonitorInput>,
+    /// The index of each watched variable, by its full path.
+    #[serde(rename = "positions")]
+    variables_by_path: BTreeMap<String, usize>,
+    /// The index of the variable that each monitor watches.
+    monitors: BTreeMap<SubscriptionId, usize>,
+    /// The latest reading of each variable that has a monitor.
+    readings: Vec<Reading>,
+    pub verifications: Vec<Verification>,
+    awaited: AwaitedEffects,
+    /// What is needed to go back in time. It is kept only while the craft has history.
+    #[serde(skip)]
+    undo_log: Vec<UndoEntry>,
+    /// For each thing that can be occupied, the verifications of the last command that occupied it.
+    occupants: BTreeMap<String, Vec<usize>>,
+    /// How many of the flight's executions have been taken in.
+    pub executions_taken: usize,
+    /// When the last effect was seen, replaced or missed.
+    last_settled: Time,
+}
+
+impl EffectCheck {
+    pub fn new(declarations: Vec<EffectDeclaration>) -> Self {
+        Self {
+            declarations,
+            ..Self::default()
+        }
+    }
+
+    fn effect(&self, id: EffectId) -> &Effect {
+        &self.lists[id.list][id.index]
+    }
+
+    /// Starts a monitor on each variable that has none yet.
+    pub fn watch_new_variables(&mut self, craft: &mut Craft) -> Result<()> {
+        for index in self.readings.len()..self.variables.len() {
+            let input = &self.variables[index];
+            self.readings.push(read_variable(input, craft)?);
+            let monitor = Monitor::new(vec![input.clone()], Trigger::Change, Action::Report);
+            self.monitors.insert(craft.subscribe(monitor)?, index);
+        }
+        Ok(())
+    }
+
+    /// When each watched variable last changed, by its full path.
+    pub fn last_changes(&self) -> BTreeMap<String, Nanos> {
+        let readings = self.variables.iter().zip(&self.readings);
+        readings
+            .map(|(input, reading)| (input.variable.clone(), reading.since))
+            .collect()
+    }
+
+    /// When the last verification ended, once no effect is awaited.
+    pub fn all_settled_time(&self) -> Option<Time> {
+        self.awaited.is_empty().then_some(self.last_settled)
+    }
+
+    /// The commands whose effects are still awaited.
+    pub fn awaited_commands(&self) -> impl Iterator<Item = CommandId> {
+        self.awaited
+            .verifications()
+            .map(|index| self.verifications[index].command)
+    }
+
+    /// The verifications of the effects that occupy something.
+    pub fn occupying_verifications(&self) -> impl Iterator<Item = &Verification> {
+        self.verifications
+            .iter()
+            .filter(|verification| self.effect(verification.effect).occupies.is_some())
+    }
+
+    /// Drops what is kept to go back in time, for a craft that cannot.
+    pub fn clear_undo_log(&mut self) {
+        self.undo_log.clear();
+    }
+
+    /// Forgets what happened from `now` on.
+    pub fn go_back(&mut self, craft: &Craft, now: Time) -> Result<()> {
+        for (reading, input) in self.readings.iter_mut().zip(&self.variables) {
+            if reading.since >= craft.machine.now() {
+                *reading = read_variable(input, craft)?;
+            }
+        }
+        self.verifications
+            .retain(|verification| verification.executed < now);
+        let mut evaluations = std::mem::take(&mut self.awaited).into_evaluations();
+        while let Some(entry) = self.undo_log.pop_if(|entry| entry.time >= now) {
+            evaluations.insert(entry.verification, entry.evaluation);
+        }
+
+        self.occupants.clear();
+        self.last_settled = 0;
+        for (index, verification) in self.verifications.iter_mut().enumerate() {
+            verification.outcome.take_if(|(time, _)| *time >= now);
+            verification
+                .replaced_by
+                .take_if(|replacement| replacement.time >= now);
+            let effect = &self.lists[verification.effect.list][verification.effect.index];
+            if let Some((time, _)) = verification.outcome {
+                self.last_settled = self.last_settled.max(time);
+            } else {
+                let evaluation = evaluations
+                    .remove(&index)
+                    .unwrap_or_else(|| Evaluation::new(&effect.state));
+                self.awaited.add(index, &effect.variables, evaluation, now);
+            }
+            if let Some(occupied) = &effect.occupies
+                && verification.replaced_by.is_none()
+            {
+                self.occupants
+                    .entry(occupied.clone())
+                    .or_default()
+                    .push(index);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A variable as the craft has it now. One that stands still is taken to have always done so, since
+/// `unchanged_for` in an effect must not show a change that nobody saw.
+fn read_variable(input: &MonitorInput, craft: &Craft) -> Result<Reading> {
+    let handle = input.handle(&craft.machine)?;
+    let rate = craft.machine.rate(handle);
+    let since = if rate == 0.0 { 0 } else { craft.machine.now() };
+    Ok(Reading::new(craft.machine.peek(handle), rate, since))
+}

@@ -1,0 +1,230 @@
+//! The state of a flight: the commands that it is to deliver, and all that has happened so far.
+//!
+//! A [`Flight`] is plain data, which a checkpoint holds whole. Its fields' stored names and their
+//! order must not change. A field that an earlier release did not store has a default.
+
+mod delivery;
+mod driver;
+mod ending;
+mod executions;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use flatsat_base::time::Nanos;
+use flatsat_formats::date::Date;
+use serde::{Deserialize, Serialize};
+
+use self::delivery::RefusedOffer;
+use crate::Time;
+use crate::chain::ChainState;
+use crate::checks::code::CodeCheck;
+use crate::checks::effects::EffectCheck;
+use crate::checks::guest_faults::GuestFault;
+use crate::checks::verifiers::VerifierCheck;
+use crate::commands::{CommandId, CommandQueue, Execution, TrackedCommand};
+use crate::mission::Mission;
+use crate::plan::{EngineRun, Plan, PlannedCommand};
+use crate::report::{Unchecked, Warning};
+use crate::rules::RuleChecker;
+use crate::setup::SharedSetup;
+use crate::starting_state::StartingValues;
+
+/// The most warnings that are kept for the report. Further ones are only counted.
+const MAX_WARNINGS: usize = 10_000;
+
+/// Whether a flight has been cut short.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FlightOutcome {
+    /// Nothing has cut the flight short so far.
+    Flown,
+    /// The user has stopped the flight.
+    Interrupted,
+    /// A halt, a breakpoint, a failed assertion or a limit has ended the flight, for this reason.
+    Stopped(String),
+}
+
+/// A flight of sequences. It delivers their commands as the craft runs, and applies the rules.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Flight {
+    pub(crate) mission: Mission,
+    /// Where the craft's scripts leave their reports on commands.
+    #[serde(skip)]
+    setup: SharedSetup,
+    #[serde(rename = "legacy")]
+    pub(crate) chain: ChainState,
+    /// How long to fly, if the user has said.
+    pub(crate) duration: Option<Nanos>,
+    /// The flight's end is to be saved for a next flight.
+    #[serde(default)]
+    pub(crate) is_handed_on: bool,
+    /// Whether every change of device state is kept for the report.
+    pub(crate) logs_changes: bool,
+    /// The values that variables are set to at time zero.
+    #[serde(rename = "state", default)]
+    pub(crate) starting_values: StartingValues,
+    /// The devices' other variables, with the values that they had at time zero.
+    #[serde(rename = "defaults", default)]
+    pub(crate) default_values: StartingValues,
+    /// The craft has gone back to before its starting values were set, so they must be set again.
+    #[serde(rename = "is_state_undone", default)]
+    needs_starting_values_again: bool,
+    /// How many commands the previous flight of a chain has left on board.
+    #[serde(default)]
+    pub(crate) inherited_commands: usize,
+    /// When the latest injected fault so far was due.
+    #[serde(default)]
+    last_fault: Time,
+    /// How many events the scripts had set when the flight was ready.
+    #[serde(default)]
+    pub(crate) script_events: usize,
+    /// The start of some sequence waits for a completion.
+    #[serde(default)]
+    has_gates: bool,
+    /// The date of time zero.
+    pub(crate) start: Date,
+    /// The files of the sequences, which commands refer to by index.
+    pub(crate) files: Vec<PathBuf>,
+    /// The immediate commands, followed by the commands of each sequence engine.
+    pub(crate) queues: Vec<CommandQueue>,
+    #[serde(default)]
+    pub(crate) engine_runs: Vec<EngineRun>,
+    /// For each queue, the latest times at which the craft had no room for its next command.
+    #[serde(rename = "offers")]
+    refused_offers: Vec<Vec<RefusedOffer>>,
+    /// The command that was last delivered with each tag.
+    #[serde(rename = "tags")]
+    commands_by_tag: BTreeMap<u32, CommandId>,
+    /// The first execution of each command, in time order.
+    pub(crate) executions: Vec<Execution>,
+    /// For each stem, the positions of its commands among the executions.
+    #[serde(skip)]
+    executions_by_stem: BTreeMap<String, Vec<usize>>,
+    /// Each execution of a command after its first.
+    #[serde(default)]
+    pub(crate) repeats: Vec<Execution>,
+    #[serde(rename = "judge")]
+    pub(crate) checker: RuleChecker,
+    #[serde(default)]
+    pub(crate) effects: EffectCheck,
+    #[serde(default)]
+    pub(crate) verifiers: VerifierCheck,
+    #[serde(default)]
+    pub(crate) code: CodeCheck,
+    #[serde(default)]
+    pub(crate) guest_faults: Vec<GuestFault>,
+    pub(crate) warnings: Vec<Warning>,
+    /// How many further warnings there were.
+    pub(crate) unlisted_warnings: usize,
+    /// In a chain of flights: the rules that could not be applied, or not with their past.
+    #[serde(rename = "unchecked", default)]
+    pub(crate) unchecked_rules: Vec<Unchecked>,
+    /// Whether a checkpoint of the flight is one to resume from. The first release did not say.
+    #[serde(rename = "is_progress", default)]
+    pub(crate) is_for_resuming: Option<bool>,
+    /// The time up to which the flight has taken in what happened.
+    pub(crate) now: Time,
+    pub(crate) outcome: FlightOutcome,
+}
+
+impl Flight {
+    pub(crate) fn new(
+        setup: SharedSetup,
+        mission: Mission,
+        plan: Plan,
+        checker: RuleChecker,
+        chain: ChainState,
+    ) -> Self {
+        let has_gates = plan
+            .queues
+            .iter()
+            .flatten()
+            .any(|command| command.gated.is_some());
+        Self {
+            mission,
+            setup,
+            chain,
+            duration: None,
+            is_handed_on: false,
+            logs_changes: false,
+            starting_values: Vec::new(),
+            default_values: Vec::new(),
+            needs_starting_values_again: false,
+            inherited_commands: 0,
+            last_fault: 0,
+            script_events: 0,
+            has_gates,
+            start: plan.start,
+            files: plan.files,
+            refused_offers: vec![Vec::new(); plan.queues.len()],
+            queues: plan.queues.into_iter().map(CommandQueue::new).collect(),
+            engine_runs: plan.engine_runs,
+            commands_by_tag: BTreeMap::new(),
+            executions: Vec::new(),
+            executions_by_stem: BTreeMap::new(),
+            repeats: Vec::new(),
+            checker,
+            effects: EffectCheck::default(),
+            verifiers: plan.verifiers,
+            code: CodeCheck::default(),
+            guest_faults: Vec::new(),
+            warnings: Vec::new(),
+            unlisted_warnings: 0,
+            unchecked_rules: Vec::new(),
+            is_for_resuming: Some(false),
+            now: Time::MIN,
+            outcome: FlightOutcome::Flown,
+        }
+    }
+
+    /// Fills in what a checkpoint does not hold.
+    pub(crate) fn complete_after_restore(&mut self, setup: SharedSetup) {
+        self.setup = setup;
+        self.rebuild_index_of_executions();
+        self.checker.restore_spans();
+    }
+
+    pub(crate) fn command(&self, id: CommandId) -> &TrackedCommand {
+        &self.queues[id.queue].commands[id.index]
+    }
+
+    /// All the commands, queue by queue.
+    pub(crate) fn commands(&self) -> impl Iterator<Item = (CommandId, &TrackedCommand)> {
+        self.queues.iter().enumerate().flat_map(|(number, queue)| {
+            let numbered = queue.commands.iter().enumerate();
+            numbered.map(move |(index, command)| {
+                (
+                    CommandId {
+                        queue: number,
+                        index,
+                    },
+                    command,
+                )
+            })
+        })
+    }
+
+    /// Whether a command and all before it have been executed, given up or cancelled.
+    pub(crate) fn is_settled(&self, id: CommandId) -> bool {
+        id.index < self.queues[id.queue].settled
+    }
+
+    /// The name of a command's sequence, as reports show it.
+    pub(crate) fn file_of(&self, command: &PlannedCommand) -> String {
+        self.files[command.file].display().to_string()
+    }
+
+    /// A command's `file:line`.
+    pub(crate) fn line_of(&self, command: &PlannedCommand) -> String {
+        format!("{}:{}", self.file_of(command), command.line)
+    }
+
+    pub(crate) fn warn(&mut self, warning: Warning) {
+        if self.warnings.len() < MAX_WARNINGS {
+            self.warnings.push(warning);
+        } else {
+            self.unlisted_warnings += 1;
+        }
+    }
+}
