@@ -1,7 +1,7 @@
 //! The transactions of a block bus, as the console sees them.
 //!
-//! The bus has no element of its own, so its traffic is what passes the controller's port: a request
-//! that is sent, and for a read the reply that arrives.
+//! The bus has no element of its own, so its traffic is what passes the controller's port: a
+//! request that is sent, and for a read the reply that arrives.
 
 use flatsat_base::time::Period;
 use flatsat_block_bus::{BROADCAST, Header, Operation};

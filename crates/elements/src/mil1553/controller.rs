@@ -1,7 +1,7 @@
 //! The `mil1553_controller` kind: a bus controller that needs no processor.
 //!
-//! Scripts and other elements give it *requests*, each of which describes one message. It sends them
-//! in turn, retries those that fail, and passes on what the terminals have answered.
+//! Scripts and other elements give it *requests*, each of which describes one message. It sends
+//! them in turn, retries those that fail, and passes on what the terminals have answered.
 
 use std::collections::VecDeque;
 

@@ -1,8 +1,9 @@
 //! The elements of a MIL-STD-1553B bus. The protocol itself is in `flatsat-mil1553`.
 //!
 //! A `mil1553_bus` is the pair of cables, and every controller and terminal is spliced to its
-//! *stubs*. A sender announces a whole *transmission* to the bus when it begins. The bus merges that
-//! with what others are sending, and passes the result on as an *update* of what is on the cable.
+//! *stubs*. A sender announces a whole *transmission* to the bus when it begins. The bus merges
+//! that with what others are sending, and passes the result on as an *update* of what is on the
+//! cable.
 
 mod bus;
 mod bypass;
