@@ -3,6 +3,7 @@
 //! Such an element keeps its state in the map `this`, and its behaviour in functions. Those run on
 //! the thread of the element's cell, and can reach only `this` and the element's own [`Ports`].
 
+mod accesses;
 mod continuous;
 mod definition;
 mod element;
@@ -33,10 +34,10 @@ pub(crate) enum Firing {
 pub(crate) trait Ports {
     /// Sends `value` on a port. Only a bus can have a `delay`.
     fn send(&mut self, port: &str, value: Dynamic, delay: Nanos) -> Result<()>;
-    /// Reads through a port that is an address master.
-    fn read(&mut self, port: &str, address: INT) -> Result<INT>;
-    /// Writes through a port that is an address master.
-    fn write(&mut self, port: &str, address: INT, value: INT) -> Result<()>;
+    /// Reads through a port that is an address master. Only a 32-bit port takes a `size`, in bytes.
+    fn read(&mut self, port: &str, address: INT, size: Option<INT>) -> Result<INT>;
+    /// Writes through a port that is an address master. Only a 32-bit port takes a `size`.
+    fn write(&mut self, port: &str, address: INT, value: INT, size: Option<INT>) -> Result<()>;
     fn set_timer(&mut self, name: &str, firing: Firing) -> Result<()>;
     /// The next bits of the element's own random stream.
     fn random(&mut self) -> u64;
@@ -84,11 +85,20 @@ fn register_element_functions(engine: &mut Engine) {
         with_ports(|ports| ports.send(port, value, duration(&delay)?))
     });
     engine.register_fn("read", |port: &str, address: INT| {
-        with_ports(|ports| ports.read(port, address))
+        with_ports(|ports| ports.read(port, address, None))
+    });
+    engine.register_fn("read", |port: &str, address: INT, size: INT| {
+        with_ports(|ports| ports.read(port, address, Some(size)))
     });
     engine.register_fn("write", |port: &str, address: INT, value: INT| {
-        with_ports(|ports| ports.write(port, address, value))
+        with_ports(|ports| ports.write(port, address, value, None))
     });
+    engine.register_fn(
+        "write",
+        |port: &str, address: INT, value: INT, size: INT| {
+            with_ports(|ports| ports.write(port, address, value, Some(size)))
+        },
+    );
     engine.register_fn("set_timer", |name: &str, delay: Dynamic| {
         with_ports(|ports| ports.set_timer(name, Firing::After(duration(&delay)?)))
     });

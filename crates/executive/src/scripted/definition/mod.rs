@@ -12,6 +12,7 @@ use serde_json::Value as Json;
 pub(super) use self::ports::PortHandlers;
 use self::ports::{read_address_width, read_port};
 pub(super) use self::variables::VariableDefinition;
+use super::accesses::WIDE_PORT;
 use super::continuous::Continuous;
 use super::terminal::TerminalHandlers;
 use crate::scripting::convert::{to_data, to_options};
@@ -65,8 +66,10 @@ pub(super) struct Definition {
     pub ports: Vec<Port>,
     /// For each port but that of the registers.
     pub handlers: Vec<PortHandlers>,
-    /// By address.
+    /// In the order of their addresses.
     pub registers: Vec<Register>,
+    /// The addresses that each register takes: 4 if it has 32 bits, and otherwise 1.
+    pub register_stride: u32,
     pub timers: Vec<TimerDefinition>,
     /// Is called when the element first runs, and whenever it is switched on again.
     pub start: Option<Callback>,
@@ -169,14 +172,26 @@ impl Definition {
         for source in registers {
             self.add_register(origin, source, width)?;
         }
+        self.register_stride = if width == WIDE_PORT { 4 } else { 1 };
+        let stride = u64::from(self.register_stride);
         let mut map_of_registers = Vec::new();
-        for (address, register) in self.registers.iter().enumerate() {
+        for (position, register) in (0..).zip(&self.registers) {
+            let address = position * stride;
             map_of_registers.push(format!("{address}: {}", register.name));
         }
-        let span = self.registers.len() as u64;
+        let span = self.registers.len() as u64 * stride;
         let help = map_of_registers.join(". ");
         self.ports.push(Port::target(REGISTERS, width, span, help));
         Ok(())
+    }
+
+    /// The register that starts at `address`, if one does.
+    pub fn register_at(&self, address: u32) -> Option<&Register> {
+        if !address.is_multiple_of(self.register_stride) {
+            return None;
+        }
+        self.registers
+            .get(address.checked_div(self.register_stride)? as usize)
     }
 
     fn add_register(&mut self, origin: &Origin, source: Dynamic, width: u8) -> Result<()> {

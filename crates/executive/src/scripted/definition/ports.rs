@@ -1,10 +1,11 @@
 //! Reading the `inputs` and `outputs` of a definition.
 
 use flatsat_base::{Error, Result, refuse};
-use flatsat_kernel::{Port, PortId, PortType, Role};
+use flatsat_kernel::{ByteOrder, FULL_SPAN, Port, PortId, PortType, Role};
 use rhai::Dynamic;
 
 use super::{REGISTERS, expand_shorthand};
+use crate::scripted::accesses::WIDE_PORT;
 use crate::scripting::convert::paths;
 use crate::scripting::{Callback, Fields, Origin};
 
@@ -20,10 +21,13 @@ const DEFAULT_WIDTH: u8 = 8;
 pub struct PortHandlers {
     /// Takes a message; that of a pulse has no argument.
     pub receive: Option<Callback>,
-    /// For an address target: takes an address, and gives its value.
+    /// For an address target: takes an address, and gives its value. On a 32-bit port it also
+    /// takes the size in bytes.
     pub read: Option<Callback>,
-    /// For an address target: takes an address and a value.
+    /// For an address target: takes an address and a value, and on a 32-bit port the size.
     pub write: Option<Callback>,
+    /// For a 32-bit address master: the order in which its values lie in memory.
+    pub byte_order: ByteOrder,
     /// If the definition has promised that only some ports' functions send on this one: those.
     pub replies_to: Option<Vec<PortId>>,
 }
@@ -42,10 +46,13 @@ pub(super) fn read_port(
     let carries = read_port_type(&type_name, &mut fields)?;
 
     let message_arguments = if carries == PortType::Pulse { 0 } else { 1 };
+    let is_wide = carries.address_width() == Some(WIDE_PORT);
+    let size_arguments = if is_wide { 1 } else { 0 };
     let mut handlers = PortHandlers {
         receive: fields.callback("receive", origin, message_arguments)?,
-        read: fields.callback("read", origin, 1)?,
-        write: fields.callback("write", origin, 2)?,
+        read: fields.callback("read", origin, 1 + size_arguments)?,
+        write: fields.callback("write", origin, 2 + size_arguments)?,
+        byte_order: read_byte_order(&mut fields, &carries)?,
         replies_to: None,
     };
     let help = fields.text("help")?.unwrap_or_default();
@@ -57,6 +64,9 @@ pub(super) fn read_port(
     if type_name == "address" {
         let size = fields.integer::<u64>("size")?;
         port.span = Fields::needed("size", size.filter(|&size| size > 0))?;
+        if port.span > FULL_SPAN {
+            refuse!("option `size` must be at most {FULL_SPAN}");
+        }
     }
     if let Some(causes) = fields.read("replies_to", paths)? {
         let ids = causes.iter().map(|cause| port_id(cause, port_names));
@@ -70,7 +80,7 @@ fn known_keys(type_name: &str, role: Role) -> Vec<&'static str> {
     let mut keys = vec!["type", "help", "required"];
     keys.extend_from_slice(match (type_name, role) {
         ("word", _) => &["width"],
-        ("address", Role::Source) => &["width", "size"],
+        ("address", Role::Source) => &["width", "size", "byte_order"],
         ("address", Role::Sink) => &["width", "size", "read", "write"],
         ("signal", Role::Source) => &["unit", "state"],
         ("signal", Role::Sink) => &["unit"],
@@ -119,11 +129,25 @@ fn read_port_type(type_name: &str, fields: &mut Fields) -> Result<PortType> {
     })
 }
 
-/// The bits at each address of a port, or in each register.
+/// The width of an address port, or the bits in each register.
 pub(super) fn read_address_width(fields: &mut Fields) -> Result<u8> {
     match fields.integer("width")?.unwrap_or(DEFAULT_WIDTH) {
-        width @ (8 | 16) => Ok(width),
-        _ => refuse!("option `width` must be 8 or 16"),
+        width @ (8 | 16 | WIDE_PORT) => Ok(width),
+        _ => refuse!("option `width` must be 8, 16 or 32"),
+    }
+}
+
+fn read_byte_order(fields: &mut Fields, carries: &PortType) -> Result<ByteOrder> {
+    let Some(name) = fields.text("byte_order")? else {
+        return Ok(ByteOrder::default());
+    };
+    if carries.address_width() != Some(WIDE_PORT) {
+        refuse!("only a 32-bit port has a `byte_order`");
+    }
+    match name.as_str() {
+        "big" => Ok(ByteOrder::Big),
+        "little" => Ok(ByteOrder::Little),
+        _ => Err(Error::unknown("byte order", &name, ["big", "little"])),
     }
 }
 

@@ -6,7 +6,7 @@ use flatsat_base::{Result, refuse};
 use flatsat_dynamics::integrator::Integrator;
 use flatsat_elements::mil1553;
 use flatsat_kernel::{
-    Access, Context, Data, Element, Message, PortId, PortType, Restart, ValueType, from_data,
+    Access, AccessSize, Context, Data, Element, FaultKind, Message, PortId, Restart, from_data,
     to_data,
 };
 use flatsat_mil1553::Terminal;
@@ -14,6 +14,8 @@ use rhai::{Dynamic, INT};
 use serde::{Deserialize, Serialize};
 
 use super::{ScriptedElement, Timer};
+use crate::scripted::accesses::{WIDE_PORT, fit_to_size, natural_size};
+use crate::scripted::definition::{Definition, Register};
 use crate::scripted::from_message;
 use crate::scripting::Callback;
 use crate::scripting::convert::{self, from_json, to_value};
@@ -44,27 +46,68 @@ impl ScriptedElement {
         value
     }
 
-    /// Calls a function that answers a read at `port`, and checks that its value fits.
+    /// Calls a function that answers a read at `port`, and checks that its value fits `size`.
     fn answer_read(
         &mut self,
         port: PortId,
+        size: AccessSize,
         function: Option<&Callback>,
         arguments: &mut [Dynamic],
         cx: &mut Context,
     ) -> Option<u64> {
         let function = function?;
         let value = self.answer(port, Some(function), arguments, cx)?;
-        let PortType::Address { width: bits } = self.definition.ports[port].carries else {
-            return None;
-        };
-        match to_value(&value).and_then(|value| ValueType::Unsigned { bits }.admit(value)) {
-            Ok(unit) => Some(unit.integer() as u64),
+        match to_value(&value).and_then(|value| fit_to_size(value, size)) {
+            Ok(value) => Some(value),
             Err(error) => {
                 cx.fail(function.blame(error.about("the result of `read`")));
                 None
             }
         }
     }
+}
+
+fn size_argument(access: Access) -> Dynamic {
+    Dynamic::from_int(access.size as INT)
+}
+
+/// Takes the last argument, the size of the access, away unless `port` is 32 bits wide.
+fn without_narrow_size<'a>(
+    arguments: &'a mut [Dynamic],
+    definition: &Definition,
+    port: PortId,
+) -> &'a mut [Dynamic] {
+    if definition.ports[port].carries.address_width() == Some(WIDE_PORT) {
+        return arguments;
+    }
+    let count = arguments.len() - 1;
+    &mut arguments[..count]
+}
+
+/// The register that an access at `port` is to. An access to anything but one whole register is a
+/// fault, and reaches none.
+fn accessed_register<'a>(
+    definition: &'a Definition,
+    port: PortId,
+    access: Access,
+    cx: &mut Context,
+) -> Option<&'a Register> {
+    let register_size = definition.ports[port]
+        .carries
+        .address_width()
+        .map(natural_size);
+    if register_size == Some(access.size)
+        && let Some(register) = definition.register_at(access.address)
+    {
+        return Some(register);
+    }
+    cx.fault(FaultKind::Unmapped, access.address, || {
+        format!(
+            "{}-byte access to other than one whole register",
+            access.size.bytes()
+        )
+    });
+    None
 }
 
 impl Element for ScriptedElement {
@@ -151,16 +194,21 @@ impl Element for ScriptedElement {
     fn read(&mut self, port: PortId, access: Access, cx: &mut Context) -> u64 {
         let definition = self.definition.clone();
         if let Some(handlers) = definition.handlers.get(port) {
-            let arguments = &mut [INT::from(access.address).into()];
-            let answer = self.answer_read(port, handlers.read.as_ref(), arguments, cx);
+            let arguments = &mut [INT::from(access.address).into(), size_argument(access)];
+            let arguments = without_narrow_size(arguments, &definition, port);
+            let answer = self.answer_read(port, access.size, handlers.read.as_ref(), arguments, cx);
             return answer.unwrap_or(0);
         }
-        let register = &definition.registers[access.address as usize];
-        if let Some(answer) = self.answer_read(port, register.read.as_ref(), &mut [], cx) {
+        let Some(register) = accessed_register(&definition, port, access, cx) else {
+            return 0;
+        };
+        let function = register.read.as_ref();
+        if let Some(answer) = self.answer_read(port, access.size, function, &mut [], cx) {
             return answer;
         }
+        // The element's functions may have left more bits in the field than the register has.
         match self.field(&register.name, 0) {
-            Ok(value) => u64::from(value.integer() as u16),
+            Ok(value) => value.integer() as u64 & access.size.mask(),
             Err(_) => 0,
         }
     }
@@ -169,7 +217,7 @@ impl Element for ScriptedElement {
     /// known, and continuous states may change the field at any time.
     fn is_steady(&self, port: PortId, address: u32) -> bool {
         let is_port_of_registers = port >= self.definition.handlers.len();
-        let register = self.definition.registers.get(address as usize);
+        let register = self.definition.register_at(address);
         is_port_of_registers
             && self.integrator.is_none()
             && register.is_some_and(|register| register.read.is_none())
@@ -180,10 +228,14 @@ impl Element for ScriptedElement {
         let definition = self.definition.clone();
         let value = Dynamic::from_int(value as INT);
         if let Some(handlers) = definition.handlers.get(port) {
-            let arguments = &mut [INT::from(access.address).into(), value];
+            let arguments = &mut [
+                INT::from(access.address).into(),
+                value,
+                size_argument(access),
+            ];
+            let arguments = without_narrow_size(arguments, &definition, port);
             self.answer(port, handlers.write.as_ref(), arguments, cx);
-        } else {
-            let register = &definition.registers[access.address as usize];
+        } else if let Some(register) = accessed_register(&definition, port, access, cx) {
             self.set_field(&register.name, 0, value.clone());
             self.answer(port, register.write.as_ref(), &mut [value], cx);
         }

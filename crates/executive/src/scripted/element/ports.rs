@@ -3,12 +3,13 @@
 
 use flatsat_base::time::Nanos;
 use flatsat_base::{Error, Result, refuse};
-use flatsat_kernel::{Context, Policy, Port, PortId, PortType, Role, Value, ValueType};
+use flatsat_kernel::{Access, Context, Policy, Port, PortId, PortType, Role, Value};
 use rhai::{Dynamic, INT};
 
 use super::Timer;
 use crate::caller::{CallContext, Caller};
 use crate::repetition::Repetition;
+use crate::scripted::accesses::{fit_to_size, requested_size};
 use crate::scripted::definition::Definition;
 use crate::scripted::{Firing, Ports, to_message};
 
@@ -18,14 +19,6 @@ pub(super) struct ElementCall<'a, 'b> {
     /// The port whose message or access the function is answering.
     pub answered_port: Option<PortId>,
     pub cx: &'a mut Context<'b>,
-}
-
-/// An address that a script has named behind one of the element's master ports.
-struct MasterAddress {
-    port: PortId,
-    address: u32,
-    /// The bits at each address.
-    width: u8,
 }
 
 /// The position of `name` among `names`. An error calls it a `what`.
@@ -47,19 +40,31 @@ impl<'a> ElementCall<'a, '_> {
         Ok((id, &ports[id]))
     }
 
-    fn master_address(&self, name: &str, address: INT) -> Result<MasterAddress> {
+    /// Checks an access that a script asks for through the master port `name`.
+    fn master_access(
+        &self,
+        name: &str,
+        address: INT,
+        size: Option<INT>,
+    ) -> Result<(PortId, Access)> {
         let (id, port) = self.port(name)?;
         let (&PortType::Address { width }, Role::Source) = (&port.carries, port.role) else {
             refuse!("`{name}` ({}) is not an address master", port.describe())
         };
-        match u32::try_from(address) {
-            Ok(address) if u64::from(address) < port.span => Ok(MasterAddress {
-                port: id,
-                address,
-                width,
-            }),
+        let address = match u32::try_from(address) {
+            Ok(address) if u64::from(address) < port.span => address,
             _ => refuse!("`{name}` has no address {address}"),
-        }
+        };
+        let size = requested_size(width, size)?;
+        let order = self.definition.handlers[id].byte_order;
+        Ok((
+            id,
+            Access {
+                address,
+                size,
+                order,
+            },
+        ))
     }
 }
 
@@ -118,16 +123,15 @@ impl Ports for ElementCall<'_, '_> {
         Ok(())
     }
 
-    fn read(&mut self, name: &str, address: INT) -> Result<INT> {
-        let target = self.master_address(name, address)?;
-        Ok(self.cx.read(target.port, target.address).into())
+    fn read(&mut self, name: &str, address: INT, size: Option<INT>) -> Result<INT> {
+        let (port, access) = self.master_access(name, address, size)?;
+        Ok(self.cx.read_sized(port, access) as INT)
     }
 
-    fn write(&mut self, name: &str, address: INT, value: INT) -> Result<()> {
-        let target = self.master_address(name, address)?;
-        let unit = ValueType::Unsigned { bits: target.width }.admit(value.into())?;
-        self.cx
-            .write(target.port, target.address, unit.integer() as u16);
+    fn write(&mut self, name: &str, address: INT, value: INT, size: Option<INT>) -> Result<()> {
+        let (port, access) = self.master_access(name, address, size)?;
+        let value = fit_to_size(value.into(), access.size)?;
+        self.cx.write_sized(port, access, value);
         Ok(())
     }
 
