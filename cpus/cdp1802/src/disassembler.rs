@@ -1,4 +1,4 @@
-//! Machine code as source that assembles back to the same bytes.
+//! Turns machine code into source that assembles back to the same bytes.
 
 use std::collections::BTreeMap;
 
@@ -10,48 +10,58 @@ pub use flatsat_cpu_common::disassembler::Instruction;
 use crate::Cdp1802;
 use crate::assembler::opcodes::{self, OperandKind};
 
-/// The instruction with which `bytes` start, at `address`; `None` where they are empty.
+/// Decodes the instruction at the start of `bytes`, which lie at `address`. Returns `None` only if
+/// `bytes` is empty.
 ///
-/// Opcode 68, and an opcode whose operand is cut off, are a `BYTE`. A skip is one byte long, because what it
-/// skips is usually code that another path runs.
+/// Opcode `68`, and an opcode whose operand is cut off, are given as a `BYTE` of data. A skip is one
+/// byte long, because what it skips is usually code that another path runs.
 pub fn instruction(address: u16, bytes: &[u8]) -> Option<Instruction> {
-    let (&opcode, rest) = bytes.split_first()?;
-    let plain = |mnemonic, operand, length| Instruction {
-        mnemonic,
+    let (&opcode, following) = bytes.split_first()?;
+    let as_data = || Instruction {
+        mnemonic: "BYTE",
+        operand: hex(opcode.into(), 2),
+        length: 1,
+        target: None,
+    };
+    Some(decode(address, opcode, following).unwrap_or_else(as_data))
+}
+
+/// Returns `None` if `opcode` is no instruction, or its operand is not in `following`.
+fn decode(address: u16, opcode: u8, following: &[u8]) -> Option<Instruction> {
+    let definition = opcodes::by_opcode(opcode)?;
+    let number = opcode - definition.opcode;
+    let plain = |operand, length| Instruction {
+        mnemonic: definition.mnemonic,
         operand,
         length,
         target: None,
     };
-    let branch = |mnemonic, target: u16, length| Instruction {
+    let branch = |target: u16, length| Instruction {
         target: Some(target.into()),
-        ..plain(mnemonic, hex(target.into(), 4), length)
+        ..plain(hex(target.into(), 4), length)
     };
-    let data_byte = || plain("BYTE", hex(opcode.into(), 2), 1);
-    let Some(definition) = opcodes::by_opcode(opcode) else {
-        return Some(data_byte());
-    };
-    let name = definition.mnemonic;
-    let number = opcode - definition.opcode;
-    Some(match (definition.operand, rest) {
-        (OperandKind::NoOperand, _) => plain(name, String::new(), 1),
-        (OperandKind::Register | OperandKind::NonzeroRegister, _) => {
-            plain(name, format!("R{number:X}"), 1)
+    Some(match definition.operand {
+        OperandKind::NoOperand => plain(String::new(), 1),
+        OperandKind::Register | OperandKind::NonzeroRegister => plain(format!("R{number:X}"), 1),
+        OperandKind::Port => plain(number.to_string(), 1),
+        OperandKind::Byte => {
+            let &byte = following.first()?;
+            plain(hex(byte.into(), 2), 2)
         }
-        (OperandKind::Port, _) => plain(name, number.to_string(), 1),
-        (OperandKind::Byte, &[byte, ..]) => plain(name, hex(byte.into(), 2), 2),
-        (OperandKind::ShortAddress, &[low, ..]) => {
-            branch(name, address.wrapping_add(1) & 0xFF00 | u16::from(low), 2)
+        OperandKind::ShortAddress => {
+            let &low_byte = following.first()?;
+            let operand_page = address.wrapping_add(1) & 0xFF00;
+            branch(operand_page | u16::from(low_byte), 2)
         }
-        (OperandKind::LongAddress, &[high, low, ..]) => {
-            branch(name, u16::from_be_bytes([high, low]), 3)
-        }
-        _ => data_byte(),
+        OperandKind::LongAddress => branch(u16::from_be_bytes(*following.first_chunk()?), 3),
     })
 }
 
-/// The source of a program whose segments lie below 10000H, with each line's address and bytes as its comment.
+/// Returns the source of a program whose segments lie below 10000H, with each line's address and
+/// bytes as its comment.
 ///
-/// Of `labels`, by upper-case name, those are used that fall on the start of an instruction.
+/// `labels` maps names in upper case to addresses. A label is used if it falls on the start of an
+/// instruction. `start` becomes the operand of `END`.
 pub fn disassemble(
     segments: &[Segment],
     labels: &BTreeMap<String, u32>,

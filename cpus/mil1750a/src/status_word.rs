@@ -23,6 +23,8 @@ pub mod condition {
     pub const POSITIVE: u32 = 4;
     pub const ZERO: u32 = 2;
     pub const NEGATIVE: u32 = 1;
+    /// A jump's condition field with these three bits set means "always".
+    pub const ANY_SIGN: u32 = POSITIVE | ZERO | NEGATIVE;
 }
 
 /// Returns the processor state of `sw`, as a key from 0 to 15.

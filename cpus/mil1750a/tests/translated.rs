@@ -1,117 +1,165 @@
-//! Each opcode, translated, against the interpreter, on operands that lie mostly at the edges of their ranges.
+//! Compares each opcode's translation with the interpreter, on operands that lie mostly at the edges
+//! of their ranges.
 
 #![cfg(feature = "translator")]
 
-use flatsat_mil1750a::{Cpu, FlatMemory, LOGICAL_SPACE, Model, Timing, Translator};
+use flatsat_mil1750a::{Cpu, FlatMemory, LOGICAL_SPACE, Model, Timing, Translator, interrupt};
 use flatsat_translator::{Thresholds, Window};
-use proptest::prelude::Rng;
+use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
+// Where the instruction and its operands lie in memory.
 const CODE: usize = 0x4321;
 const DATA: usize = 0x200;
 
-/// Sets of operands for each instruction, and instructions for each opcode.
+/// How many sets of operands are tried on each instruction.
 const TRIALS: u32 = 200;
-const FORMS: u32 = 4;
 
-/// What the translator leaves to the interpreter, and the opcodes that are not assigned.
+/// All other memory holds this, so the run ends wherever the instruction leads.
+const BPT: u16 = 0xFFFF;
+
+/// The cycle at which a run ends, if the instruction loops.
+const LAST_CYCLE: u64 = 3_000;
+
+/// Returns whether the translator should take an opcode.
 fn is_translated(opcode: u16) -> bool {
-    !matches!(opcode, 0x44..=0x49 | 0x4B..=0x4F | 0x5B | 0x5D | 0x5F | 0x64 | 0x69 | 0x77 | 0x7C | 0x7D | 0x93 | 0x95)
-        && !matches!(opcode, 0xAD..=0xAF | 0xBD..=0xBF | 0xCC..=0xCF | 0xDC..=0xDF | 0xEE | 0xEF | 0xF5 | 0xFC..=0xFF)
+    // XIO, VIO, BIF, BEX, LSTI, LST, MOV, and BPT with NOP.
+    let is_interpreted = matches!(
+        opcode,
+        0x48 | 0x49 | 0x4F | 0x77 | 0x7C | 0x7D | 0x93 | 0xFF
+    );
+    let is_unassigned = matches!(
+        opcode,
+        0x44..=0x47 | 0x4B..=0x4E | 0x5B | 0x5D | 0x5F | 0x64 | 0x69 | 0x95 | 0xAD..=0xAF
+            | 0xBD..=0xBF | 0xCC..=0xCF | 0xDC..=0xDF | 0xEE | 0xEF | 0xF5 | 0xFC..=0xFE
+    );
+    !is_interpreted && !is_unassigned
 }
 
-fn operand(rng: &mut TestRng) -> u16 {
+/// Returns some first words with `opcode`: one for each extension if it has those, and otherwise
+/// four, of which the first has no index register.
+fn first_words(opcode: u16, rng: &mut TestRng) -> Vec<u16> {
+    let mut any_field = || rng.random_range(0..16_u16);
+    let fields: Vec<u16> = match opcode {
+        0x40..=0x43 => (0..16)
+            .map(|extension| extension << 4 | any_field())
+            .collect(),
+        0x4A => (0..16)
+            .map(|extension| any_field() << 4 | extension)
+            .collect(),
+        _ => {
+            let mut fields = vec![any_field() << 4];
+            fields.resize_with(4, || any_field() << 4 | any_field());
+            fields
+        }
+    };
+    fields
+        .into_iter()
+        .map(|fields| opcode << 8 | fields)
+        .collect()
+}
+
+fn pick(choices: &[u16], rng: &mut TestRng) -> u16 {
+    choices[rng.random_range(..choices.len())]
+}
+
+fn random_operand(rng: &mut TestRng) -> u16 {
     const EDGES: [u16; 12] = [
         0, 0, 0, 1, 0x7F, 0x80, 0x4000, 0x7FFF, 0x8000, 0xBFFF, 0xFF00, 0xFFFF,
     ];
-    let [choice, any] = [(); 2].map(|()| rng.next_u32() as u16);
-    match choice % 8 {
-        0..=2 => EDGES[usize::from(any) % EDGES.len()],
-        3 => (any % 70).wrapping_sub(35),
-        4 => any & 0xFF00 | (any % 90).wrapping_sub(45) & 0xFF,
-        5 => DATA as u16 + any % 8,
-        _ => any,
+    match rng.random_range(0..8) {
+        0..=2 => pick(&EDGES, rng),
+        // The count of a shift.
+        3 => rng.random_range(-35..35_i16) as u16,
+        // The second word of a float, with a moderate exponent.
+        4 => u16::from_be_bytes([rng.random(), rng.random_range(-45..45_i8) as u8]),
+        // The address of another operand.
+        5 => DATA as u16 + rng.random_range(0..8),
+        _ => rng.random(),
     }
+}
+
+/// Returns a processor with random registers, which is about to run the instruction.
+fn random_cpu(model: &Model, rng: &mut TestRng) -> Cpu {
+    // Each condition status has one sign, with or without the carry.
+    const STATUS_WORDS: [u16; 6] = [0x1000, 0x2000, 0x4000, 0x9000, 0xA000, 0xC000];
+    let mut cpu = Cpu::new(model, 0);
+    cpu.r.fill_with(|| random_operand(rng));
+    cpu.ic = CODE as u16;
+    cpu.sw = pick(&STATUS_WORDS, rng);
+    // Code is translated differently once an overflow is pending.
+    cpu.pi = pick(&[0, interrupt::FIXED_OVERFLOW], rng);
+    cpu
+}
+
+/// Asserts that both engines agree on an instruction, for many operands. Returns how many times it
+/// ran as translated code.
+fn compare_engines(instruction: [u16; 2], model: &Model, rng: &mut TestRng) -> u64 {
+    let mut memory = vec![BPT; LOGICAL_SPACE];
+    memory[CODE..CODE + 2].copy_from_slice(&instruction);
+    let mut traps = vec![0; LOGICAL_SPACE];
+    let mut translator = Translator::default();
+    let mut translated_count = 0;
+    for trial in 0..TRIALS {
+        let mut cpu = random_cpu(model, rng);
+        let registers_before = cpu.r;
+        memory[DATA..DATA + 16].fill_with(|| random_operand(rng));
+
+        let mut interpreted_cpu = cpu.clone();
+        let mut interpreted_memory = memory.clone();
+        interpreted_cpu.run(
+            model,
+            FlatMemory {
+                words: &mut interpreted_memory,
+                traps: &traps,
+            },
+            LAST_CYCLE,
+        );
+
+        // A new stamp tells the translator that memory may have changed.
+        let mut window = Window {
+            units: &mut memory,
+            traps: &mut traps,
+            stamp: trial.into(),
+        };
+        let report = translator.run(&mut cpu, model, &mut window, LAST_CYCLE, &Thresholds::EAGER);
+        translated_count += report.translated;
+
+        assert_eq!(
+            cpu, interpreted_cpu,
+            "{instruction:04X?} on {registers_before:04X?}"
+        );
+        assert!(
+            memory == interpreted_memory,
+            "{instruction:04X?} on {registers_before:04X?}"
+        );
+    }
+    translated_count
 }
 
 #[test]
 fn every_opcode_does_what_the_interpreter_does() {
     let rng = &mut TestRng::deterministic_rng(RngAlgorithm::ChaCha);
-    let (mut words, mut traps) = (vec![0; LOGICAL_SPACE], vec![0; LOGICAL_SPACE]);
+    let models: Vec<Model> = Timing::names()
+        .map(|name| Model {
+            timing: Timing::named(name).unwrap(),
+            ..Model::default()
+        })
+        .collect();
     for opcode in 0..=0xFF {
-        let mut translated = 0;
-        for form in 0..if matches!(opcode, 0x40..=0x43 | 0x4A) {
-            16
-        } else {
-            FORMS
-        } {
-            let timing = Timing::named(
-                Timing::names()
-                    .nth(form as usize % Timing::names().count())
-                    .unwrap(),
-            )
-            .unwrap();
-            let (model, mut translator) = (
-                Model {
-                    timing,
-                    ..Model::default()
-                },
-                Translator::default(),
-            );
-            let fields = match (opcode, rng.next_u32() as u16 & 0xFF) {
-                (0x40..=0x43, any) => (form as u16) << 4 | any & 15,
-                (0x4A, any) => any & 0xF0 | form as u16,
-                (_, any) => any & if form == 0 { 0xF0 } else { 0xFF },
-            };
-            // A `BPT` ends the run, wherever the instruction leads. It is also the second word of half the forms.
-            words.fill(0xFFFF);
-            traps.fill(0);
-            words[CODE..][..2].copy_from_slice(&[
-                opcode << 8 | fields,
-                if form % 4 == 3 { 0xFFFF } else { DATA as u16 },
-            ]);
-            for trial in 0..TRIALS {
-                let mut cpu = Cpu {
-                    r: [(); 16].map(|()| operand(rng)),
-                    ic: CODE as u16,
-                    ..Cpu::new(&model, 0)
-                };
-                (cpu.sw, cpu.pi) = (
-                    [1, 2, 4, 9, 10, 12][rng.next_u32() as usize % 6] << 12,
-                    (trial % 2 * 0x0800) as u16,
-                );
-                words[DATA..][..16].fill_with(|| operand(rng));
-                // A budget that is not spent on a loop.
-                let (mut reference, mut memory, until) = (cpu.clone(), words.clone(), 3_000);
-                reference.run(
-                    &model,
-                    FlatMemory {
-                        words: &mut memory,
-                        traps: &traps,
-                    },
-                    until,
-                );
-                let (before, window) = (
-                    cpu.r,
-                    &mut Window {
-                        units: &mut words,
-                        traps: &mut traps,
-                        stamp: trial.into(),
-                    },
-                );
-                translated += translator
-                    .run(&mut cpu, &model, window, until, &Thresholds::EAGER)
-                    .translated;
-                assert!(
-                    cpu == reference && words == memory,
-                    "{:04X} on {before:04X?}:\n{cpu:04X?}\n{reference:04X?}",
-                    words[CODE]
-                );
-            }
+        let mut translated_count = 0;
+        for (index, first_word) in first_words(opcode, rng).into_iter().enumerate() {
+            // An operand at the last address wraps around.
+            let second_word = if index % 4 == 3 { BPT } else { DATA as u16 };
+            let model = &models[index % models.len()];
+            translated_count += compare_engines([first_word, second_word], model, rng);
         }
-        assert!(
-            !is_translated(opcode) || translated > u64::from(TRIALS) / 4,
-            "{opcode:02X} was translated {translated} times"
-        );
+        if is_translated(opcode) {
+            let enough = u64::from(TRIALS) / 4;
+            assert!(
+                translated_count > enough,
+                "{opcode:02X} was translated {translated_count} times"
+            );
+        }
     }
 }

@@ -8,14 +8,12 @@
 use super::shared_opcodes::base;
 use super::shifts::Shift::{Arithmetic, Cyclic, Logical};
 use super::shifts::{LEFT, RIGHT};
-use super::{Execution, InstructionWord};
+use super::{Execution, InstructionWord, NOP};
 use crate::access::{Access, Stop};
 use crate::cpu::interrupt::bit;
 use crate::float::{Extended, Single};
 use crate::status_word::condition::{NEGATIVE, POSITIVE, ZERO};
 use crate::timing::BASE_INDEXED_SLOTS;
-
-const NOP: u16 = 0xFF00;
 
 /// The condition of a branch that has none.
 const ALWAYS: bool = true;

@@ -6,10 +6,7 @@
 use super::{Execution, InstructionWord};
 use crate::access::{Access, Stop};
 use crate::cpu::Activity;
-use crate::status_word::condition::{CARRY, NEGATIVE, POSITIVE, ZERO};
-
-/// A jump's condition field with these three bits set means "always".
-const ANY_SIGN: u32 = POSITIVE | ZERO | NEGATIVE;
+use crate::status_word::condition::{ANY_SIGN, CARRY};
 
 impl<A: Access> Execution<'_, A> {
     /// Returns the condition status without its carry.

@@ -13,15 +13,19 @@ mod decode;
 mod floating;
 mod jumps;
 mod operands;
-mod shared_opcodes;
+pub(crate) mod shared_opcodes;
 pub(crate) mod shifts;
 mod transfers;
 
 use crate::access::{Access, Stop};
+use crate::assembler::opcodes::FIRST_BASE;
 use crate::cpu::{Activity, Cpu};
 use crate::status_word::condition::{NEGATIVE, POSITIVE, ZERO};
 use crate::status_word::{BELOW_CONDITION, CONDITION_SHIFT};
 use crate::timing::{MOV_SLOT, Timing};
+
+/// The instruction that does nothing. The other words with its opcode are `BPT`, or illegal.
+pub(crate) const NOP: u16 = 0xFF00;
 
 /// An instruction's first word: an 8-bit opcode and two 4-bit fields (4.2).
 #[derive(Clone, Copy)]
@@ -45,6 +49,18 @@ impl InstructionWord {
     #[inline(always)]
     pub fn rb(self) -> u16 {
         self.0 & 15
+    }
+
+    /// Returns the number of the base register, which the opcode's two low bits select.
+    #[inline(always)]
+    pub fn base_register(self) -> u16 {
+        FIRST_BASE | u16::from(self.opcode() & 3)
+    }
+
+    /// Returns how many registers lie from RA up to RB, wrapping around after R15.
+    #[inline(always)]
+    pub fn registers_from_ra_to_rb(self) -> u16 {
+        (self.rb().wrapping_sub(self.ra()) & 15) + 1
     }
 }
 

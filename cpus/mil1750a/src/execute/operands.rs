@@ -9,9 +9,6 @@ use crate::access::{Access, Stop};
 use crate::float::Triple;
 use crate::map::Reference;
 
-/// The base registers are R12 to R15, and the opcode's low two bits select one.
-const FIRST_BASE_REGISTER: u16 = 12;
-
 #[inline(always)]
 fn join_words(high: u16, low: u16) -> i32 {
     i32::from(high) << 16 | i32::from(low)
@@ -96,21 +93,17 @@ impl<A: Access> Execution<'_, A> {
         self.read_direct(word)
     }
 
-    #[inline(always)]
-    fn base_register(&self, word: InstructionWord) -> u16 {
-        self.register(FIRST_BASE_REGISTER | u16::from(word.opcode()))
-    }
-
     /// Returns the address of mode B: a base register plus the instruction's low byte.
     #[inline(always)]
     pub(super) fn base_address(&self, word: InstructionWord) -> u16 {
-        self.base_register(word).wrapping_add(word.0 & 0xFF)
+        self.register(word.base_register())
+            .wrapping_add(word.0 & 0xFF)
     }
 
     /// Returns the address of mode BX: a base register plus an index register.
     #[inline(always)]
     pub(super) fn base_indexed_address(&self, word: InstructionWord) -> u16 {
-        self.add_index(word, self.base_register(word))
+        self.add_index(word, self.register(word.base_register()))
     }
 
     #[inline(always)]

@@ -10,11 +10,11 @@ use crate::float::Single;
 use crate::timing::IMMEDIATE_SLOTS;
 
 // The implied accumulators: R2 for integers, and R0 with R1 for pairs and floats (4.4.1).
-const WORD_ACCUMULATOR: u16 = 2;
-const PAIR_ACCUMULATOR: u16 = 0;
+pub(crate) const WORD_ACCUMULATOR: u16 = 2;
+pub(crate) const PAIR_ACCUMULATOR: u16 = 0;
 
 /// The base relative operations, by their mnemonics in mode B and their extensions in mode BX.
-pub(super) mod base {
+pub(crate) mod base {
     pub const LB: u16 = 0;
     pub const DLB: u16 = 1;
     pub const STB: u16 = 2;

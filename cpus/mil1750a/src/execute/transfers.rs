@@ -9,12 +9,6 @@ use crate::timing::MOV_SLOT;
 /// The register that PSHM and POPM use. The stack grows down.
 const STACK_POINTER: u16 = 15;
 
-/// Returns how many registers lie from RA up to RB, wrapping around after R15.
-#[inline(always)]
-fn registers_from_ra_to_rb(word: InstructionWord) -> u16 {
-    (word.rb().wrapping_sub(word.ra()) & 15) + 1
-}
-
 impl<A: Access> Execution<'_, A> {
     /// Reads `count` registers from memory, from number `first` up. If any word cannot be read, no
     /// register changes.
@@ -52,7 +46,7 @@ impl<A: Access> Execution<'_, A> {
     /// POPM: pops RA up to RB. A word that is popped into the stack pointer is ignored (5.44).
     #[inline(always)]
     pub(super) fn pop_multiple(&mut self, word: InstructionWord) -> Result<(), Stop> {
-        let count = registers_from_ra_to_rb(word);
+        let count = word.registers_from_ra_to_rb();
         let stack_top = self.register(STACK_POINTER);
         self.read_registers(stack_top, word.ra(), count)?;
         self.spend_extra_time(word, count);
@@ -64,7 +58,7 @@ impl<A: Access> Execution<'_, A> {
     /// decremented for that push (5.54).
     #[inline(always)]
     pub(super) fn push_multiple(&mut self, word: InstructionWord) -> Result<(), Stop> {
-        let count = registers_from_ra_to_rb(word);
+        let count = word.registers_from_ra_to_rb();
         let new_top = self.register(STACK_POINTER).wrapping_sub(count);
         self.check_writes(new_top, count)?;
         for offset in (0..count).rev() {

@@ -1,23 +1,27 @@
-//! Fixed point arithmetic on one word or two, and shifts (5.10 to 5.23, 5.55 to 5.93).
+//! Emits the host code for integer arithmetic, logic and shifts (MIL-STD-1750A, 5.10 to 5.23 and 5.55
+//! to 5.93).
+//!
+//! `ra` is the number of the accumulator's first register, and a `length` counts words: one or two.
 
 use flatsat_translator::Val;
 use flatsat_translator::Width::{I16, I32, I64};
 
-use super::{CARRY, Instruction};
+use super::operands::{Mode, PAIR, WORD};
+use super::{CARRY, InstructionTranslator};
 use crate::execute::shifts::Shift;
 
-/// What is done with an accumulator and an operand, which is as long as it unless stated.
+/// What is done with an accumulator and an operand. They have the same length, unless stated.
 #[derive(Clone, Copy)]
 pub(super) enum Operation {
     Load,
     Add,
     Subtract,
     Multiply,
-    /// To a product of two words.
+    /// Multiplies one word by one word, to a product of two.
     MultiplyWide,
-    /// With a remainder, if the operand is one word.
+    /// Divides, and keeps the remainder if the operand is one word.
     Divide,
-    /// Two words by one.
+    /// Divides two words by one word, and keeps the remainder.
     DivideWide,
     Or,
     And,
@@ -26,118 +30,191 @@ pub(super) enum Operation {
     Compare,
 }
 
-impl<'e> Instruction<'_, 'e> {
-    pub(super) fn fixed(&self, operation: Operation, a: u16, words: &[Val<'e>]) {
-        let (count, operand) = (words.len(), self.integer(words));
-        let own = || self.integer(&self.registers(a, count as u16));
-        let load = |value| self.load_integer(a, count, value);
+/// Which way a shift by a constant goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Direction {
+    Left,
+    Right,
+}
+
+/// A sum or a difference.
+struct Sum<'e> {
+    result: Val<'e>,
+    /// For a difference, the carry means that there was no borrow.
+    carry: Val<'e>,
+}
+
+impl<'e> InstructionTranslator<'_, 'e> {
+    /// Emits an instruction that applies `operation` to RA and its operand.
+    pub(super) fn integer_instruction(
+        &mut self,
+        operation: Operation,
+        mode: Mode,
+        length: u16,
+    ) -> Option<()> {
+        let operand = self.operand(mode, length)?;
+        self.apply_integer(operation, self.word.ra(), &operand);
+        Some(())
+    }
+
+    /// Applies `operation` to the accumulator at `ra` and the operand `words`.
+    pub(super) fn apply_integer(&self, operation: Operation, ra: u16, words: &[Val<'e>]) {
+        let length = words.len() as u16;
+        let operand = self.join(words);
+        // This is a function, so that an operation that does not read the accumulator emits no read.
+        let accumulator = || self.joined_registers(ra, length);
+        let load = |result| self.load_integer(ra, length, result);
         match operation {
-            Operation::Load => self.load(a, words),
-            Operation::Add | Operation::Subtract => self.sum(operation, own(), operand, load),
+            Operation::Load => self.load(ra, words),
+            Operation::Add => self.load_sum(ra, length, self.sum(accumulator(), operand)),
+            Operation::Subtract => {
+                self.load_sum(ra, length, self.difference(accumulator(), operand))
+            }
             Operation::Multiply => {
-                self.load_checked(a, count, own().signed(I64) * operand.signed(I64))
+                self.load_exact(ra, length, accumulator().signed(I64) * operand.signed(I64));
             }
             Operation::MultiplyWide => {
-                self.load_integer(a, 2, own().signed(I32) * operand.signed(I32))
+                self.load_integer(ra, PAIR, accumulator().signed(I32) * operand.signed(I32));
             }
-            Operation::Divide => self.divide(a, count, own(), operand),
+            Operation::Divide => self.divide(ra, length, accumulator(), operand),
             Operation::DivideWide => {
-                self.divide(a, 1, self.integer(&self.registers(a, 2)), operand)
+                self.divide(ra, WORD, self.joined_registers(ra, PAIR), operand)
             }
-            Operation::Or => load(own() | operand),
-            Operation::And => load(own() & operand),
-            Operation::Xor => load(own() ^ operand),
-            Operation::Nand => load(!(own() & operand)),
-            Operation::Compare => self.test(own().signed(I64) - operand.signed(I64)),
+            Operation::Or => load(accumulator() | operand),
+            Operation::And => load(accumulator() & operand),
+            Operation::Xor => load(accumulator() ^ operand),
+            Operation::Nand => load(!(accumulator() & operand)),
+            Operation::Compare => {
+                self.set_condition_from(accumulator().signed(I64) - operand.signed(I64))
+            }
         }
     }
 
-    /// Adds or subtracts, and has `keep` store and test the result. The carry of a difference means no borrow.
-    pub(super) fn sum(
-        &self,
-        operation: Operation,
-        a: Val<'e>,
-        b: Val<'e>,
-        keep: impl FnOnce(Val<'e>),
-    ) {
-        let (result, carry, overflow) = if let Operation::Add = operation {
-            let result = a + b;
-            (result, result.below(a), (a ^ result) & (b ^ result))
-        } else {
-            let result = a - b;
-            (result, a.below(b) ^ 1, (a ^ result) & (a ^ b))
+    /// Adds. The sum overflows if its sign differs from those of both operands.
+    fn sum(&self, left: Val<'e>, right: Val<'e>) -> Sum<'e> {
+        let result = left + right;
+        let carry = result.below(left);
+        self.give_up_on_overflow(((left ^ result) & (right ^ result)).lt(0));
+        Sum { result, carry }
+    }
+
+    /// Subtracts. The difference overflows if the operands' signs differ, and its own is not that of
+    /// `left`.
+    fn difference(&self, left: Val<'e>, right: Val<'e>) -> Sum<'e> {
+        let result = left - right;
+        let carry = left.below(right) ^ 1;
+        self.give_up_on_overflow(((left ^ result) & (left ^ right)).lt(0));
+        Sum { result, carry }
+    }
+
+    fn load_sum(&self, ra: u16, length: u16, sum: Sum<'e>) {
+        self.load_integer(ra, length, sum.result);
+        self.emitter.set(CARRY, sum.carry);
+    }
+
+    /// INCM and DECM: adds 1 to 16 to a word in memory, or subtracts it.
+    pub(super) fn adjust_memory(&mut self, operation: Operation) -> Option<()> {
+        let address = self.direct_address()?;
+        let old = self.read_word(address);
+        let amount = self.constant(self.word.ra() + 1);
+        let sum = match operation {
+            Operation::Add => self.sum(old, amount),
+            _ => self.difference(old, amount),
         };
-        self.overflow_if(overflow.lt(0));
-        keep(result);
-        self.e.set(CARRY, carry);
+        self.write(address, &[sum.result]);
+        self.set_condition_from(sum.result);
+        self.emitter.set(CARRY, sum.carry);
+        Some(())
     }
 
-    /// Loads `count` words of an exact result of 64 bits, which overflows if they do not hold it.
-    pub(super) fn load_checked(&self, a: u16, count: usize, exact: Val<'e>) {
-        self.overflow_if(
-            exact
-                .to(if count == 1 { I16 } else { I32 })
-                .signed(I64)
-                .ne(exact),
-        );
-        self.load_integer(a, count, exact);
+    /// Loads `length` words of an exact 64-bit result, which overflows if they do not hold it.
+    fn load_exact(&self, ra: u16, length: u16, exact: Val<'e>) {
+        let truncated = exact.to(if length == WORD { I16 } else { I32 });
+        self.give_up_on_overflow(truncated.signed(I64).ne(exact));
+        self.load_integer(ra, length, exact);
     }
 
-    fn divide(&self, a: u16, count: usize, dividend: Val<'e>, divisor: Val<'e>) {
-        self.e.give_up_if(divisor.eq(0));
-        let (dividend, divisor) = (dividend.signed(I64), divisor.signed(I64));
+    /// ABS and DABS: loads RA with the absolute value of RB.
+    pub(super) fn load_absolute(&self, length: u16) {
+        let value = self.joined_registers(self.word.rb(), length).signed(I64);
+        self.load_exact(self.word.ra(), length, value.abs());
+    }
+
+    /// NEG and DNEG: loads RA with the negative of RB.
+    pub(super) fn load_negative(&self, length: u16) {
+        let value = self.joined_registers(self.word.rb(), length).signed(I64);
+        self.load_exact(self.word.ra(), length, -value);
+    }
+
+    /// Loads a quotient of `length` words. After one word, the next register gets the remainder.
+    fn divide(&self, ra: u16, length: u16, dividend: Val<'e>, divisor: Val<'e>) {
+        self.emitter.give_up_if(divisor.eq(0));
+        // In 64 bits the host's division cannot overflow.
+        let dividend = dividend.signed(I64);
+        let divisor = divisor.signed(I64);
         let quotient = dividend.quotient(divisor);
-        if count == 1 {
-            self.set(a + 1, (dividend - quotient * divisor).to(I16));
+        if length == WORD {
+            self.set_register(ra + 1, (dividend - quotient * divisor).to(I16));
         }
-        self.load_checked(a, count, quotient);
+        self.load_exact(ra, length, quotient);
     }
 
-    /// 5.92.
-    pub(super) fn compare_limits(&self, a: u16, limits: &[Val<'e>]) {
-        let value = self.r(a);
-        self.e.give_up_if(limits[0].gt(limits[1]));
-        self.test(value.gt(limits[1]) - value.lt(limits[0]));
+    /// CBL: compares RA with a lower and an upper limit (5.92). Limits that are the wrong way round
+    /// are left to the interpreter.
+    pub(super) fn compare_between_limits(&mut self) -> Option<()> {
+        let limits = self.operand(Mode::Direct, PAIR)?;
+        let lower = limits[0];
+        let upper = limits[1];
+        let value = self.register(self.word.ra());
+        self.emitter.give_up_if(lower.gt(upper));
+        self.set_condition_from(value.gt(upper) - value.lt(lower));
+        Some(())
     }
 
-    /// Shifts `count` registers from RB, by the count in the instruction.
-    pub(super) fn shift_fixed(&self, count: u16, kind: Shift, is_left: bool) {
-        let (n, places) = (self.word.rb(), i64::from(self.word.ra() + 1));
-        let value = self.integer(&self.registers(n, count));
+    /// Shifts `length` registers from RB on by a count from 1 to 16, which the instruction's first
+    /// field holds less one. Only logical shifts go both ways.
+    pub(super) fn shift_by_constant(&self, length: u16, kind: Shift, direction: Direction) {
+        let rb = self.word.rb();
+        let count = self.word.ra() + 1;
+        let places = i64::from(count);
+        let value = self.joined_registers(rb, length);
         let result = match kind {
-            Shift::Cyclic => value.rotate_left(places),
-            _ if is_left => value.to(I32) << places,
+            Shift::Logical if direction == Direction::Left => value.to(I32) << places,
             Shift::Logical => value.to(I32) >> places,
             Shift::Arithmetic => value.signed(I32).shr_signed(places),
+            Shift::Cyclic => value.rotate_left(places),
         };
-        self.load_integer(n, count.into(), result);
-        self.e.spend(self.extra() * places as u64);
+        self.load_integer(rb, length, result);
+        self.spend_extra_time(count);
     }
 
-    /// Shifts `count` registers from RA left by RB, or right if that is negative.
-    pub(super) fn shift_variable(&self, count: u16, kind: Shift) {
-        let (a, bits, places) = (
-            self.word.ra(),
-            16 * i64::from(count),
-            self.r(self.word.rb()).signed(I64),
+    /// Shifts `length` registers from RA on to the left by RB, or to the right if that is negative.
+    /// A count that is too great is left to the interpreter.
+    pub(super) fn shift_by_register(&self, length: u16, kind: Shift) {
+        let ra = self.word.ra();
+        let bits = 16 * i64::from(length);
+        let places = self.register(self.word.rb()).signed(I64);
+        let value = self.joined_registers(ra, length);
+        let distance = places.abs();
+        self.emitter.give_up_if(distance.gt(bits));
+        let cycles_per_place = self.extra_cycles();
+        self.emitter.spend_varying(
+            distance * cycles_per_place as i64,
+            cycles_per_place * bits as u64,
         );
-        let (value, size) = (self.integer(&self.registers(a, count)), places.abs());
-        self.e.give_up_if(size.gt(bits));
-        self.e
-            .spend_varying(size * self.extra() as i64, self.extra() * bits as u64);
-        let (signed, is_right) = (value.signed(I64), places.lt(0));
+
+        let signed = value.signed(I64);
+        let goes_right = places.lt(0);
         match kind {
-            Shift::Cyclic => self.load_integer(a, count.into(), value.rotate_left(places)),
-            Shift::Logical => self.load_integer(
-                a,
-                count.into(),
-                is_right.choose(value.to(I64) >> size, signed << size),
-            ),
-            Shift::Arithmetic => self.load_checked(
-                a,
-                count.into(),
-                is_right.choose(signed.shr_signed(size), signed << size),
-            ),
+            Shift::Cyclic => self.load_integer(ra, length, value.rotate_left(places)),
+            Shift::Logical => {
+                let result = goes_right.choose(value.to(I64) >> distance, signed << distance);
+                self.load_integer(ra, length, result);
+            }
+            Shift::Arithmetic => {
+                let result = goes_right.choose(signed.shr_signed(distance), signed << distance);
+                self.load_exact(ra, length, result);
+            }
         }
     }
 }

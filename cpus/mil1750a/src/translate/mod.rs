@@ -1,13 +1,21 @@
-//! The instruction set once more, for the translator. [`crate::execute`] is the reference.
+//! The 1750A as a guest of the translator, which compiles hot code to host code.
 //!
-//! The condition status is kept as a carry and a number whose sign is the rest, and is packed only on leaving a region.
+//! This file tells the translator where the processor's state lies. The others define the
+//! instruction set a second time, and must agree with the interpreter in [`crate::execute`].
 //! Whatever would raise an interrupt is left to the interpreter.
+//!
+//! Packing the condition status after each instruction would be slow. So generated code keeps it as
+//! a carry and a number whose sign stands for the other three bits, and packs it only at its end.
 
 mod arithmetic;
+mod bits;
 mod decode;
 mod float;
+mod jumps;
 mod maps;
 mod operands;
+mod shared_opcodes;
+mod transfers;
 
 use std::mem::offset_of;
 
@@ -16,33 +24,46 @@ use flatsat_translator::{
     Emitter, Guest, GuestAddress, GuestPointers, RunReport, Thresholds, Val, Width, Window,
 };
 
-use self::maps::{Maps, Tables};
+use self::maps::{BlockTables, TableCache};
 use crate::bus::{EXPANDED_SPACE, FlatMemory, LOGICAL_SPACE};
 use crate::cpu::interrupt::FIXED_OVERFLOW;
 use crate::cpu::{Activity, Cpu};
 use crate::execute::InstructionWord;
 use crate::model::Model;
+use crate::status_word::{CONDITION_SHIFT, condition};
 use crate::timing::Timing;
 
-/// The registers that follow R0 to R15.
+// The translator's numbers for the two registers that follow R0 to R15, and that hold the condition
+// status.
 const SIGN: usize = 16;
 const CARRY: usize = 17;
 
-/// In a place: the fixed point overflow is pending already, so another changes nothing.
-const OVERFLOWED: GuestAddress = 1 << 16;
+// The positions of the condition status's bits in the status word.
+const CARRY_BIT: i64 = 15;
+const POSITIVE_BIT: i64 = 14;
+const NEGATIVE_BIT: i64 = 12;
 
-/// In a place: where the number of its instruction map lies, which is 0 where no address is changed or refused.
-const MAP_SHIFT: u32 = 17;
+/// The bits of a guest address that hold the instruction counter.
+const IC_BITS: GuestAddress = 0xFFFF;
+
+/// A bit of a guest address: the fixed point overflow is pending already, so another changes nothing
+/// and need not be checked for.
+const OVERFLOW_IS_PENDING: GuestAddress = 1 << 16;
+
+/// Where a guest address holds the number of its instruction map. That is 0 while the memory map
+/// changes no address and refuses none.
+const MAP_NUMBER_SHIFT: u32 = 17;
 
 /// The translations of one processor's code.
 #[derive(Default)]
 pub struct Translator {
     regions: flatsat_translator::Translator,
-    maps: Maps,
+    table_cache: TableCache,
 }
 
 impl Translator {
-    /// Does what [`Cpu::run`] does. The model must be the same each time.
+    /// Does what [`Cpu::run`] does, with translated code wherever that has become worthwhile. The
+    /// model must be the same each time.
     #[inline]
     pub fn run(
         &mut self,
@@ -52,48 +73,51 @@ impl Translator {
         until: u64,
         thresholds: &Thresholds,
     ) -> RunReport {
-        let is_transparent = cpu.map.is_transparent(model, cpu.sw);
-        let tables = (!is_transparent).then(|| self.maps.tables(cpu, model));
-        if let Some(None) = tables {
-            cpu.run(
-                model,
-                FlatMemory {
-                    words: window.units,
-                    traps: window.traps,
-                },
-                until,
-            );
-            return RunReport::default();
+        let mut tables = None;
+        if !cpu.map.is_transparent(model, cpu.sw) {
+            tables = self.table_cache.tables_for(cpu, model);
+            if tables.is_none() {
+                // The program has used too many instruction maps, so this one is interpreted.
+                cpu.run(model, flat_memory(window), until);
+                return RunReport::default();
+            }
         }
-        self.regions.run(
-            &mut Running {
-                cpu,
-                model,
-                tables: tables.flatten(),
-            },
-            window,
-            until,
-            thresholds,
-        )
+        let mut guest = GuestCpu { cpu, model, tables };
+        self.regions.run(&mut guest, window, until, thresholds)
     }
 }
 
-/// A processor, for one run, in which nothing can change the map, the key or the address state.
-struct Running<'a> {
-    cpu: &'a mut Cpu,
-    model: &'a Model,
-    tables: Option<&'a Tables>,
+#[inline]
+fn flat_memory<'a>(window: &'a mut Window<u16>) -> FlatMemory<'a> {
+    FlatMemory {
+        words: window.units,
+        traps: window.traps,
+    }
 }
 
-// SAFETY: an address has 16 bits or comes from the tables, which are read only at places that have them, and offsets
-// are those of fields for which any value is valid.
+/// A processor for the length of one run, in which nothing can change the memory map, the key or the
+/// address state.
+struct GuestCpu<'a> {
+    cpu: &'a mut Cpu,
+    model: &'a Model,
+    /// There are none while logical addresses are physical ones.
+    tables: Option<&'a BlockTables>,
+}
+
+fn offset_of_register(number: usize) -> usize {
+    offset_of!(Cpu, r) + size_of::<u16>() * number
+}
+
+// SAFETY: a memory address has 16 bits or comes from the tables, and the tables are read only at
+// guest addresses that have them. The offsets are those of fields for which any value is valid.
 #[expect(unsafe_code, reason = "generated code relies on it")]
-unsafe impl Guest<Window<'_, u16>> for Running<'_> {
+unsafe impl Guest<Window<'_, u16>> for GuestCpu<'_> {
     const ADDRESS_BITS: u32 = 16;
 
     const REGISTERS: &'static [Width] = &{
         let mut widths = [I16; 18];
-        (widths[SIGN], widths[CARRY]) = (I64, I8);
+        widths[SIGN] = I64;
+        widths[CARRY] = I8;
         widths
     };
 
@@ -124,108 +148,134 @@ unsafe impl Guest<Window<'_, u16>> for Running<'_> {
     #[inline]
     fn guest_address(&self) -> Option<GuestAddress> {
         let cpu = &*self.cpu;
-        // A status word that was loaded may have any of P, Z and N set.
-        let has_sign = matches!(cpu.sw >> 12 & 7, 1 | 2 | 4);
-        (has_sign
-            && cpu.activity == Activity::Running
-            && cpu.deferred | cpu.ready_interrupts() == 0)
-            .then(|| {
-                let overflowed = if cpu.pi & FIXED_OVERFLOW == 0 {
-                    0
-                } else {
-                    OVERFLOWED
-                };
-                self.tables
-                    .map_or(0, |tables| u64::from(tables.number) << MAP_SHIFT)
-                    | overflowed
-                    | u64::from(cpu.ic)
-            })
+        // A status word that software has loaded may have none or several of the three sign bits
+        // set, which the sign of a number cannot stand for.
+        let sign_bits = u32::from(cpu.sw >> CONDITION_SHIFT) & !condition::CARRY;
+        let has_one_sign = matches!(
+            sign_bits,
+            condition::POSITIVE | condition::ZERO | condition::NEGATIVE
+        );
+        if !has_one_sign || cpu.activity != Activity::Running || !cpu.is_running() {
+            return None;
+        }
+        let mut address = GuestAddress::from(cpu.ic);
+        if cpu.pi & FIXED_OVERFLOW != 0 {
+            address |= OVERFLOW_IS_PENDING;
+        }
+        if let Some(tables) = self.tables {
+            address |= u64::from(tables.map_number) << MAP_NUMBER_SHIFT;
+        }
+        Some(address)
     }
 
     #[inline]
     fn interpret(&mut self, window: &mut Window<u16>, until: u64) {
-        self.cpu.run(
-            self.model,
-            FlatMemory {
-                words: window.units,
-                traps: window.traps,
-            },
-            until,
-        );
+        self.cpu.run(self.model, flat_memory(window), until);
     }
 
     #[inline]
     fn pointers(&mut self) -> GuestPointers {
-        let tables = self
-            .tables
-            .map_or(std::ptr::null(), |tables| tables.operands.as_ptr());
+        let tables = match self.tables {
+            Some(tables) => tables.operands.as_ptr().cast(),
+            None => std::ptr::null(),
+        };
         GuestPointers {
             state: std::ptr::from_mut(self.cpu).cast(),
-            tables: tables.cast(),
+            tables,
         }
     }
 
     #[inline]
-    fn finish_region(&mut self, place: GuestAddress, cycles: u64, instructions: u64) {
-        self.cpu.ic = place as u16;
+    fn finish_region(&mut self, next: GuestAddress, cycles: u64, instructions: u64) {
+        self.cpu.ic = next as u16;
         self.cpu.cycles += cycles;
         self.cpu.instructions += instructions;
     }
 
-    fn load_register<'e>(e: &'e Emitter<'e>, register: usize) -> Val<'e> {
-        let bit = |n| e.state(I16, offset_of!(Cpu, sw)).to(I64) >> n & 1;
+    fn load_register<'e>(emitter: &'e Emitter<'e>, register: usize) -> Val<'e> {
+        let status_bit = |position| emitter.state(I16, offset_of!(Cpu, sw)).to(I64) >> position & 1;
         match register {
-            SIGN => bit(14) - bit(12),
-            CARRY => bit(15).to(I8),
-            n => e.state(I16, offset_of!(Cpu, r) + 2 * n),
+            SIGN => status_bit(POSITIVE_BIT) - status_bit(NEGATIVE_BIT),
+            CARRY => status_bit(CARRY_BIT).to(I8),
+            number => emitter.state(I16, offset_of_register(number)),
         }
     }
 
-    fn store_register<'e>(e: &'e Emitter<'e>, register: usize, value: Val<'e>) {
-        let (bits, kept) = match register {
-            SIGN => (value.gt(0) << 2 | value.eq(0) << 1 | value.lt(0), 0x8FFF),
-            CARRY => (value << 3, 0x7FFF),
-            n => return e.set_state(offset_of!(Cpu, r) + 2 * n, value),
+    fn store_register<'e>(emitter: &'e Emitter<'e>, register: usize, value: Val<'e>) {
+        // Replaces the bits of the condition status that `mask` selects.
+        let store_condition = |mask: u32, bits: Val<'e>| {
+            let kept_bits = !i64::from(mask << CONDITION_SHIFT);
+            let old_status = emitter.state(I16, offset_of!(Cpu, sw));
+            let new_status = old_status & kept_bits | bits.to(I16) << i64::from(CONDITION_SHIFT);
+            emitter.set_state(offset_of!(Cpu, sw), new_status);
         };
-        e.set_state(
-            offset_of!(Cpu, sw),
-            e.state(I16, offset_of!(Cpu, sw)) & kept | bits.to(I16) << 12,
-        );
+        match register {
+            SIGN => store_condition(
+                condition::ANY_SIGN,
+                value.gt(0) << 2 | value.eq(0) << 1 | value.lt(0),
+            ),
+            CARRY => store_condition(condition::CARRY, value << 3),
+            number => emitter.set_state(offset_of_register(number), value),
+        }
     }
 
-    fn translate<'e>(&self, e: &'e Emitter<'e>, place: GuestAddress) -> Option<Val<'e>> {
-        let (tables, timing, here) = (self.tables, &self.model.timing, place as u16);
-        let word = InstructionWord(e.code(Tables::fetch(tables, here)?)?);
-        let mut instruction = Instruction {
-            e,
+    fn translate<'e>(&self, emitter: &'e Emitter<'e>, address: GuestAddress) -> Option<Val<'e>> {
+        let ic = address as u16;
+        let physical_address = maps::instruction_address(self.tables, ic)?;
+        let word = InstructionWord(emitter.code(physical_address)?);
+        let timing = &self.model.timing;
+        emitter.spend(timing.base(word.opcode().into()));
+
+        let mut instruction = InstructionTranslator {
+            emitter,
             word,
-            place,
-            next: here.wrapping_add(1),
-            tables,
+            address,
+            next_ic: ic.wrapping_add(1),
+            tables: self.tables,
             timing,
         };
-        e.spend(timing.base(word.0 >> 8));
-        let target = instruction.translate()?;
-        Some(instruction.place_of(target.unwrap_or(e.constant(I16, instruction.next))))
+        let next_ic = match instruction.translate()? {
+            Flow::StraightOn => instruction.constant(instruction.next_ic),
+            Flow::JumpTo(target) => target,
+        };
+        Some(instruction.guest_address(next_ic))
     }
 }
 
-struct Instruction<'a, 'e> {
-    e: &'e Emitter<'e>,
+/// Where an instruction leads, unless it takes a conditional branch.
+enum Flow<'e> {
+    StraightOn,
+    JumpTo(Val<'e>),
+}
+
+/// The state in which one instruction is translated.
+///
+/// A [`Val`] is a number in the generated code, and an operator on it emits that operation. A method
+/// that returns `None` leaves the instruction to the interpreter. So does
+/// [`Emitter::give_up_if`], but only when its condition holds as the code runs.
+struct InstructionTranslator<'a, 'e> {
+    emitter: &'e Emitter<'e>,
     word: InstructionWord,
-    place: GuestAddress,
-    /// The address after the words fetched so far.
-    next: u16,
-    tables: Option<&'a Tables>,
+    /// The guest address of the instruction.
+    address: GuestAddress,
+    /// The logical address after the words that have been fetched so far.
+    next_ic: u16,
+    tables: Option<&'a BlockTables>,
     timing: &'a Timing,
 }
 
-impl<'e> Instruction<'_, 'e> {
-    fn place_of(&self, address: Val<'e>) -> Val<'e> {
-        address.to(I32) | (self.place & !0xFFFF) as i64
+impl<'e> InstructionTranslator<'_, 'e> {
+    /// Returns the guest address of the code at `ic`, in the same state as this instruction.
+    fn guest_address(&self, ic: Val<'e>) -> Val<'e> {
+        ic.to(I32) | (self.address & !IC_BITS) as i64
     }
 
-    fn extra(&self) -> u64 {
+    /// Returns the instruction's extra time for each word moved, place shifted or branch taken.
+    fn extra_cycles(&self) -> u64 {
         self.timing.extra(self.word.opcode().into()).into()
+    }
+
+    fn spend_extra_time(&self, count: u16) {
+        self.emitter.spend(self.extra_cycles() * u64::from(count));
     }
 }

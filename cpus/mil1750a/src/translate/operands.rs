@@ -1,134 +1,204 @@
-//! Registers, memory and the condition status (4.3, 4.4).
+//! Emits the host code that reaches registers, memory and the condition status (MIL-STD-1750A, 4.3
+//! and 4.4).
+//!
+//! An operand is one, two or three words, the most significant first. To *load* registers is to set
+//! them, and to set the condition status from their new value.
 
 use flatsat_translator::Val;
 use flatsat_translator::Width::{I8, I16, I32, I64};
 
-use super::maps::{BLOCKS, Tables};
-use super::{CARRY, Instruction, OVERFLOWED, SIGN};
-use crate::map::BLOCK_WORDS;
+use super::maps::{self, BLOCK_COUNT};
+use super::{CARRY, InstructionTranslator, OVERFLOW_IS_PENDING, SIGN};
+use crate::map::{BLOCK_WORDS, Reference};
 
-/// The parts of one or two words that are their value as an integer, twice.
-const INTEGER: u8 = 0;
+// The lengths of operands, in words.
+pub(super) const WORD: u16 = 1;
+pub(super) const PAIR: u16 = 2;
+pub(super) const TRIPLE: u16 = 3;
 
-/// An operand of one, two or three words, the most significant first.
-pub(super) type Words<'e> = Vec<Val<'e>>;
+/// The number under which the emitter remembers the 32-bit integer that two words were cut from.
+const WHOLE_INTEGER: u8 = 0;
 
-impl<'e> Instruction<'_, 'e> {
+/// Where an instruction finds its operand: the addressing modes of 4.3.
+#[derive(Clone, Copy)]
+pub(super) enum Mode {
+    /// In RB, and the registers after it.
+    Register,
+    /// In memory, at the second word plus any index register.
+    Direct,
+    /// In memory, at the address that lies at the direct address.
+    Indirect,
+    /// The second word plus any index register is itself the operand.
+    Immediate,
+    /// The second field stands for a constant from 1 to 16.
+    ShortPositive,
+    /// The second field stands for a constant from -1 to -16.
+    ShortNegative,
+}
+
+impl<'e> InstructionTranslator<'_, 'e> {
     pub(super) fn constant(&self, word: u16) -> Val<'e> {
-        self.e.constant(I16, word)
+        self.emitter.constant(I16, word)
     }
 
-    /// Register numbers wrap around.
-    pub(super) fn r(&self, n: u16) -> Val<'e> {
-        self.e.get(usize::from(n & 15))
+    /// Returns a register. Numbers wrap around, so R0 follows R15.
+    pub(super) fn register(&self, number: u16) -> Val<'e> {
+        self.emitter.get(usize::from(number & 15))
     }
 
-    pub(super) fn set(&self, n: u16, value: Val<'e>) {
-        self.e.set(usize::from(n & 15), value);
+    pub(super) fn set_register(&self, number: u16, value: Val<'e>) {
+        self.emitter.set(usize::from(number & 15), value);
     }
 
-    pub(super) fn registers(&self, first: u16, count: u16) -> Words<'e> {
-        (first..first + count).map(|n| self.r(n)).collect()
+    pub(super) fn registers(&self, first: u16, count: u16) -> Vec<Val<'e>> {
+        (first..first + count)
+            .map(|number| self.register(number))
+            .collect()
     }
 
     pub(super) fn set_registers(&self, first: u16, words: &[Val<'e>]) {
-        (first..)
-            .zip(words)
-            .for_each(|(n, &word)| self.set(n, word));
+        for (number, &word) in (first..).zip(words) {
+            self.set_register(number, word);
+        }
     }
 
     /// Clears the carry, and sets the rest of the condition status from the sign of `value`.
-    pub(super) fn test(&self, value: Val<'e>) {
-        self.e.set(SIGN, value.signed(I64));
-        self.e.set(CARRY, self.e.constant(I8, 0));
+    pub(super) fn set_condition_from(&self, value: Val<'e>) {
+        self.emitter.set(SIGN, value.signed(I64));
+        self.emitter.set(CARRY, self.emitter.constant(I8, 0));
     }
 
-    /// Words as one integer of 16 or 32 bits, or as 48 in 64.
-    pub(super) fn integer(&self, words: &[Val<'e>]) -> Val<'e> {
+    /// Joins one, two or three words into an integer of 16, 32 or 64 bits.
+    pub(super) fn join(&self, words: &[Val<'e>]) -> Val<'e> {
         match *words {
-            [high, low] => self
-                .e
-                .parts(INTEGER, words)
-                .map_or_else(|| high.to(I32) << 16 | low.to(I32), |it| it[0]),
-            [high, middle, low] => self.integer(&[high, middle]).signed(I64) << 16 | low.to(I64),
+            [high, low] => match self.emitter.parts(WHOLE_INTEGER, words) {
+                Some([whole, _]) => whole,
+                None => high.to(I32) << 16 | low.to(I32),
+            },
+            [high, middle, low] => self.join(&[high, middle]).signed(I64) << 16 | low.to(I64),
             _ => words[0],
         }
     }
 
-    /// Sets registers and, from them, the condition status.
-    pub(super) fn load(&self, first: u16, words: &[Val<'e>]) {
-        self.set_registers(first, words);
-        self.test(self.integer(words));
+    /// Returns `count` registers as one integer.
+    pub(super) fn joined_registers(&self, first: u16, count: u16) -> Val<'e> {
+        self.join(&self.registers(first, count))
     }
 
-    /// Loads the low `count` words, one or two, of an integer.
-    pub(super) fn load_integer(&self, first: u16, count: usize, value: Val<'e>) {
-        if count == 1 {
-            return self.load(first, &[value.to(I16)]);
+    pub(super) fn load(&self, first: u16, words: &[Val<'e>]) {
+        self.set_registers(first, words);
+        self.set_condition_from(self.join(words));
+    }
+
+    /// Loads the low words of an integer. `length` is [`WORD`] or [`PAIR`].
+    pub(super) fn load_integer(&self, first: u16, length: u16, value: Val<'e>) {
+        if length == WORD {
+            self.load(first, &[value.to(I16)]);
+            return;
         }
-        let (value, words) = (value.to(I32), [(value >> 16).to(I16), value.to(I16)]);
-        self.e.note_parts(INTEGER, &words, [value; 2]);
+        let whole = value.to(I32);
+        let words = [(value >> 16).to(I16), value.to(I16)];
+        // The emitter keeps two parts, and only one is needed here.
+        self.emitter.note_parts(WHOLE_INTEGER, &words, [whole; 2]);
         self.load(first, &words);
     }
 
-    /// For an overflow that leaves the result as it is (4.1.4).
-    pub(super) fn overflow_if(&self, overflowed: Val<'e>) {
-        if self.place & OVERFLOWED == 0 {
-            self.e.give_up_if(overflowed);
+    /// Leaves the instruction to the interpreter if it overflows, unless that interrupt is pending
+    /// already. This is for an overflow that keeps the low bits of the result (4.1.4).
+    pub(super) fn give_up_on_overflow(&self, overflowed: Val<'e>) {
+        if self.address & OVERFLOW_IS_PENDING == 0 {
+            self.emitter.give_up_if(overflowed);
         }
     }
 
-    /// The instruction's second word. One that the program keeps patching is read as data.
+    /// Returns the instruction's second word. It is a constant, unless the program keeps patching
+    /// it: then it is read as data.
     pub(super) fn fetch(&mut self) -> Option<Val<'e>> {
-        let (e, address) = (self.e, Tables::fetch(self.tables, self.next)?);
-        self.next = self.next.wrapping_add(1);
-        Some(e.code(address).map_or_else(
-            || e.read(e.constant(I32, address)),
-            |word| self.constant(word),
-        ))
+        let physical = maps::instruction_address(self.tables, self.next_ic)?;
+        self.next_ic = self.next_ic.wrapping_add(1);
+        Some(match self.emitter.code(physical) {
+            Some(word) => self.constant(word),
+            None => self.emitter.read(self.emitter.constant(I32, physical)),
+        })
     }
 
-    pub(super) fn indexed(&self, address: Val<'e>) -> Val<'e> {
-        if self.word.rb() == 0 {
-            address
-        } else {
-            self.r(self.word.rb()) + address
+    /// Adds the instruction's index register to `address`. A field of 0 means that there is none.
+    pub(super) fn add_index(&self, address: Val<'e>) -> Val<'e> {
+        match self.word.rb() {
+            0 => address,
+            index => self.register(index) + address,
         }
     }
 
-    /// The address of modes D and DX, which is also the operand of IM and IMX.
-    pub(super) fn direct(&mut self) -> Option<Val<'e>> {
-        let field = self.fetch()?;
-        Some(self.indexed(field))
+    /// Fetches the second word, and returns it plus any index register.
+    pub(super) fn direct_address(&mut self) -> Option<Val<'e>> {
+        let second_word = self.fetch()?;
+        Some(self.add_index(second_word))
     }
 
-    /// The address of modes I and IX.
-    pub(super) fn indirect(&mut self) -> Option<Val<'e>> {
-        let pointer = self.direct()?;
-        Some(self.read(pointer, 1)[0])
+    /// Returns the address that lies at the direct address.
+    pub(super) fn indirect_address(&mut self) -> Option<Val<'e>> {
+        let pointer = self.direct_address()?;
+        Some(self.read_word(pointer))
     }
 
-    fn physical(&self, address: Val<'e>, is_write: bool) -> Val<'e> {
+    /// Returns the address of an operand in memory. `mode` is direct or indirect.
+    pub(super) fn operand_address(&mut self, mode: Mode) -> Option<Val<'e>> {
+        match mode {
+            Mode::Indirect => self.indirect_address(),
+            _ => self.direct_address(),
+        }
+    }
+
+    /// Returns an operand of `length` words. A constant is always one word.
+    pub(super) fn operand(&mut self, mode: Mode, length: u16) -> Option<Vec<Val<'e>>> {
+        let rb = self.word.rb();
+        Some(match mode {
+            Mode::Register => self.registers(rb, length),
+            Mode::Direct | Mode::Indirect => {
+                let address = self.operand_address(mode)?;
+                self.read(address, length)
+            }
+            Mode::Immediate => vec![self.direct_address()?],
+            Mode::ShortPositive => vec![self.constant(rb + 1)],
+            Mode::ShortNegative => vec![self.constant(!rb)],
+        })
+    }
+
+    /// Looks a logical address up in the block tables, if there are any. A block that is not in main
+    /// memory leaves the instruction to the interpreter.
+    fn physical_address(&self, address: Val<'e>, reference: Reference) -> Val<'e> {
         if self.tables.is_none() {
             return address;
         }
-        let (address, first) = (address.to(I32), if is_write { BLOCKS as i64 } else { 0 });
-        let block = self
-            .e
-            .table(I32, (address >> i64::from(BLOCK_WORDS.ilog2())) + first);
-        self.e.give_up_if(block.lt(0));
-        block + (address & i64::from(BLOCK_WORDS - 1))
+        // The table for writes follows the table for reads.
+        let table_start = if reference == Reference::Write {
+            BLOCK_COUNT as i64
+        } else {
+            0
+        };
+        let address = address.to(I32);
+        let block = address >> i64::from(BLOCK_WORDS.ilog2());
+        let block_start = self.emitter.table(I32, block + table_start);
+        self.emitter.give_up_if(block_start.lt(0));
+        block_start + (address & i64::from(BLOCK_WORDS - 1))
     }
 
-    pub(super) fn read(&self, address: Val<'e>, count: u16) -> Words<'e> {
+    pub(super) fn read_word(&self, address: Val<'e>) -> Val<'e> {
+        self.emitter
+            .read(self.physical_address(address, Reference::Read))
+    }
+
+    pub(super) fn read(&self, address: Val<'e>, count: u16) -> Vec<Val<'e>> {
         (0..count)
-            .map(|n| self.e.read(self.physical(address + i64::from(n), false)))
+            .map(|offset| self.read_word(address + i64::from(offset)))
             .collect()
     }
 
     pub(super) fn write(&self, address: Val<'e>, words: &[Val<'e>]) {
-        (0..)
-            .zip(words)
-            .for_each(|(n, &word): (i64, _)| self.e.write(self.physical(address + n, true), word));
+        for (offset, &word) in (0_i64..).zip(words) {
+            let physical = self.physical_address(address + offset, Reference::Write);
+            self.emitter.write(physical, word);
+        }
     }
 }
