@@ -1,18 +1,32 @@
-//! A scratch folder in which to run `flatsat`, and its JSON report.
+//! A test bench: a scratch folder in which a test writes files and runs the `flatsat` binary.
+//!
+//! The tests of the debugger and of campaigns use this module too.
+
+#[path = "bench/report.rs"]
+mod report;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use serde::Deserialize;
 use tempfile::TempDir;
 
-/// Seconds between the Galileo-like craft's real-time interrupts.
-pub const RTI: f64 = 1.0 / 15.0;
+pub use self::report::*;
 
+/// The path of the binary under test.
 pub const FLATSAT: &str = env!("CARGO_BIN_EXE_flatsat");
 
-/// A craft with no processor, whose commands act the instant that they are due. `SLOW` takes 2 s, `MUTE` never
-/// completes, `WRONG` is rejected, `LOST` is never heard of, and `PICKY` is taken only from 3 s on.
+/// The exit status with which the binary refuses its input.
+pub const INPUT_ERROR: i32 = 2;
+
+/// The script of the *dial*: a craft with no processor, whose commands act at the instant that they
+/// are due. It runs three sequences at once, and has these commands:
+///
+/// - `SET` sets the variable `dial.level`.
+/// - `SLOW` takes 2 s to complete.
+/// - `MUTE` is executed, but never completes. A wait for it ends after 7 s.
+/// - `WRONG` is rejected.
+/// - `LOST` is never heard of again. It is given up after 5 s.
+/// - `PICKY` finds no room on board until 3 s.
 pub const DIAL: &str = r#"
     define_element("dial", #{ variables: #{ level: 0.0, count: 0, mode: "idle", list: [0, 0] } });
     create("dial", "dial");
@@ -34,253 +48,157 @@ pub const DIAL: &str = r#"
         },
     });"#;
 
-#[derive(Debug, Deserialize, PartialEq)]
-pub struct Report {
-    pub verdict: String,
-    pub stopped: Option<String>,
-    pub start: String,
-    pub simulated_seconds: f64,
-    pub instructions: u64,
-    pub digest: String,
-    pub rules: Vec<String>,
-    pub commands: Vec<Flown>,
-    pub violations: Vec<Violation>,
-    pub warnings: Vec<Warning>,
-    pub unused_waivers: Vec<Waiver>,
-    pub incomplete: Vec<Shortfall>,
-    pub unchecked: Vec<Unchecked>,
-    pub unexercised_rules: Vec<String>,
-    /// What the scripts printed.
-    #[serde(skip)]
-    pub printed: Vec<String>,
-}
-
-#[derive(Debug, Deserialize, PartialEq)]
-pub struct Flown {
-    pub file: String,
-    pub line: usize,
-    pub due: Option<f64>,
-    pub executed: Option<f64>,
-    pub rejected: Option<String>,
-}
-
-#[derive(Debug, Deserialize, PartialEq)]
-pub struct Violation {
-    pub rule: String,
-    pub start: f64,
-    pub end: f64,
-    pub open: bool,
-    pub date: String,
-    pub file: Option<String>,
-    pub line: Option<usize>,
-    pub message: String,
-    pub waiver: Option<Waiver>,
-}
-
-#[derive(Debug, Deserialize, PartialEq)]
-pub struct Warning {
-    pub line: Option<usize>,
-    pub message: String,
-}
-
-#[derive(Debug, Deserialize, PartialEq)]
-pub struct Waiver {
-    pub line: usize,
-    pub reason: String,
-    /// Why it is unused, if it is.
-    pub cause: Option<String>,
-}
-
-#[derive(Debug, Deserialize, PartialEq)]
-pub struct Shortfall {
-    pub cause: String,
-    pub message: String,
-}
-
-#[derive(Debug, Deserialize, PartialEq)]
-pub struct Unchecked {
-    pub kind: String,
-    pub name: String,
-    pub message: String,
-}
-
+/// How a run of the binary ended.
 pub struct Output {
+    /// The exit status, unless a signal ended the run.
     pub status: Option<i32>,
     pub out: String,
     pub err: String,
 }
 
-pub struct Bench(TempDir);
+/// A scratch folder, which is deleted when the bench is dropped.
+pub struct Bench {
+    folder: TempDir,
+}
 
 impl Bench {
+    pub fn empty() -> Self {
+        Self {
+            folder: tempfile::tempdir().unwrap(),
+        }
+    }
+
+    /// Returns a bench that holds `files`, each of which is a name and a text.
     pub fn with(files: &[(&str, &str)]) -> Self {
-        let bench = Self(tempfile::tempdir().unwrap());
-        files
-            .iter()
-            .for_each(|(name, text)| bench.write(name, text));
+        let bench = Self::empty();
+        for (name, text) in files {
+            bench.write(name, text);
+        }
         bench
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
+    /// Writes a file, and makes any folders that its name needs.
     pub fn write(&self, name: &str, text: &str) {
-        std::fs::write(self.path(name), text).unwrap();
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
     }
 
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// Replaces `old` with `new` in a file, which must hold `old` exactly once.
     pub fn edit(&self, name: &str, old: &str, new: &str) {
         let text = self.read(name);
         assert_eq!(text.matches(old).count(), 1, "`{old}` in {name}");
         self.write(name, &text.replace(old, new));
     }
 
-    /// The words of `line` are the arguments.
-    pub fn command(&self, line: &str) -> Command {
+    /// Returns a command that runs the binary in this folder. Spaces separate the `arguments`.
+    pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(FLATSAT);
-        command.current_dir(&self.0).args(line.split_whitespace());
+        command
+            .current_dir(&self.folder)
+            .args(arguments.split_whitespace());
         command
     }
 
-    pub fn run(&self, line: &str) -> Output {
-        Self::finish(self.command(line), "")
+    pub fn run(&self, arguments: &str) -> Output {
+        self.run_with_input(arguments, "")
     }
 
-    /// Runs a command with `input` as its standard input.
+    /// Runs the binary with `input` as its standard input.
+    pub fn run_with_input(&self, arguments: &str, input: &str) -> Output {
+        Self::finish(self.command(arguments), input)
+    }
+
+    /// Runs a command to its end, with `input` as its standard input.
     pub fn finish(command: Command, input: &str) -> Output {
         let output = assert_cmd::Command::from_std(command)
             .write_stdin(input)
             .output()
             .unwrap();
-        let [out, err] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Output {
             status: output.status.code(),
-            out,
-            err,
+            out: String::from_utf8(output.stdout).unwrap(),
+            err: String::from_utf8(output.stderr).unwrap(),
         }
     }
 
-    /// Tests run side by side, so each has one thread unless it asks.
-    pub fn validate(&self, line: &str) -> Report {
-        let threads = if line.contains("--threads") {
+    /// Runs `flatsat validate`, checks that the exit status fits the verdict, and returns the
+    /// report.
+    pub fn validate(&self, arguments: &str) -> Report {
+        // Tests run side by side, so each has one thread unless it asks for more.
+        let threads = if arguments.contains("--threads") {
             ""
         } else {
             "--threads 1"
         };
-        let Output { status, out, err } = self.run(&format!("validate {line} --json {threads}"));
-        let report: Report =
-            serde_json::from_str(&out).unwrap_or_else(|cause| panic!("{cause}: {err}"));
-        assert_eq!(status, Some(i32::from(report.verdict != "pass")), "{err}");
-        Report {
-            printed: err.lines().map(String::from).collect(),
-            ..report
-        }
+        let output = self.run(&format!("validate {arguments} --json {threads}"));
+        let mut report: Report = serde_json::from_str(&output.out)
+            .unwrap_or_else(|cause| panic!("{cause}: {}", output.err));
+        let expected_status = if report.verdict == "pass" { 0 } else { 1 };
+        assert_eq!(output.status, Some(expected_status), "{}", output.err);
+        report.printed = output.err.lines().map(String::from).collect();
+        report
     }
 
-    /// Asserts an input error that says each of `parts`.
+    /// Asserts that the binary refuses its input, with an error that holds each of `parts`.
     #[track_caller]
-    pub fn assert_refused(&self, line: &str, parts: &[&str]) {
-        let Output { status, out, err } = self.run(line);
-        assert_eq!((status, &*out), (Some(2), ""), "{err}");
-        assert_says(&err, parts);
+    pub fn assert_refused(&self, arguments: &str, parts: &[&str]) {
+        let output = self.run(arguments);
+        assert_eq!(output.status, Some(INPUT_ERROR), "{}", output.err);
+        assert_eq!(output.out, "");
+        assert_says(&output.err, parts);
     }
 }
 
+/// Returns the text of a file, by its path from the root of the repository.
 pub fn repository_file(name: &str) -> String {
     std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(name)).unwrap()
 }
 
-pub fn fly(sequence: &str) -> Report {
-    fly_with(sequence, "", "")
-}
-
-/// Flies the Galileo-like craft with an extra script and options.
-pub fn fly_with(sequence: &str, script: &str, options: &str) -> Report {
+/// Flies `sequence` on a built-in craft, with an extra script unless that is empty, and with more
+/// options for the command line.
+pub fn fly_craft(craft: &str, sequence: &str, script: &str, options: &str) -> Report {
     let bench = Bench::with(&[("a.seqn", sequence), ("extra.rhai", script)]);
-    let extra = if script.is_empty() {
+    let monitor = if script.is_empty() {
         ""
     } else {
         "--monitor extra.rhai"
     };
-    bench.validate(&format!("galileo a.seqn {extra} {options}"))
+    bench.validate(&format!("{craft} a.seqn {monitor} {options}"))
 }
 
+/// Flies `sequence` on the Galileo-like craft.
+pub fn fly(sequence: &str) -> Report {
+    fly_with(sequence, "", "")
+}
+
+/// Flies the Galileo-like craft with an extra script.
+pub fn fly_with_script(sequence: &str, script: &str) -> Report {
+    fly_with(sequence, script, "")
+}
+
+/// Flies the Galileo-like craft with more options for the command line.
+pub fn fly_with_options(sequence: &str, options: &str) -> Report {
+    fly_with(sequence, "", options)
+}
+
+/// Flies the Galileo-like craft with both an extra script and more options.
+pub fn fly_with(sequence: &str, script: &str, options: &str) -> Report {
+    fly_craft("galileo", sequence, script, options)
+}
+
+/// Asserts that `text` holds each of `parts`.
 #[track_caller]
 pub fn assert_says(text: &str, parts: &[&str]) {
     for part in parts {
         assert!(text.contains(part), "no `{part}` in:\n{text}");
-    }
-}
-
-/// Asserts that `time` is at `cause` or within three RTIs after it.
-#[track_caller]
-pub fn assert_soon_after(time: f64, cause: f64) {
-    assert!(
-        (-1e-6..=3.0 * RTI).contains(&(time - cause)),
-        "{time} s is not within three RTIs after {cause} s"
-    );
-}
-
-impl Report {
-    pub fn dues(&self) -> Vec<f64> {
-        self.commands
-            .iter()
-            .map(|command| command.due.unwrap())
-            .collect()
-    }
-
-    pub fn executions(&self) -> Vec<f64> {
-        self.commands
-            .iter()
-            .map(|command| command.executed.unwrap())
-            .collect()
-    }
-
-    pub fn broken_rules(&self) -> Vec<&str> {
-        self.violations
-            .iter()
-            .map(|violation| &*violation.rule)
-            .collect()
-    }
-
-    /// The same, without what damaged flight code does to the built-in checks.
-    pub fn broken_rules_of_state(&self) -> Vec<&str> {
-        let mut rules = self.broken_rules();
-        rules.retain(|rule| !["CODE_OVERWRITTEN", "GUEST_FAULT"].contains(rule));
-        rules
-    }
-
-    #[track_caller]
-    pub fn assert_punctual(&self) {
-        self.executions()
-            .into_iter()
-            .zip(self.dues())
-            .for_each(|(executed, due)| assert_soon_after(executed, due));
-    }
-
-    /// Each violation is a rule, a line, and the times soon after which it starts and ends.
-    #[track_caller]
-    pub fn assert_violations(&self, expected: &[(&str, usize, f64, f64)]) {
-        let found: Vec<_> = self
-            .violations
-            .iter()
-            .map(|it| (&*it.rule, it.line.unwrap_or(0)))
-            .collect();
-        assert_eq!(
-            found,
-            expected
-                .iter()
-                .map(|&(rule, line, ..)| (rule, line))
-                .collect::<Vec<_>>()
-        );
-        for (violation, &(.., start, end)) in self.violations.iter().zip(expected) {
-            assert_soon_after(violation.start, start);
-            assert_soon_after(violation.end, end);
-        }
     }
 }

@@ -1,8 +1,12 @@
-//! The checks that apply to every craft, and what the report says could not be checked.
+//! Tests the checks that apply to every craft, and what the report says could not be checked.
+//!
+//! The checks are that each command is executed once and on time, has the *effect* that the craft
+//! declares for it, and completes; that no code is overwritten; and that no processor faults. Many
+//! tests fly the dial, a small craft that [`DIAL`] describes.
 
-use crate::bench::{Bench, DIAL, Report, assert_says, fly, fly_with};
+use crate::bench::{Bench, DIAL, Report, assert_says, fly, fly_craft, fly_with_options, violation};
 
-/// An 1802 whose RAM lies at 0x4000. It idles, and each command pokes one byte of that RAM.
+/// A craft with an 1802 that idles, and RAM at 0x4000. `PUT` pokes 0x55 into one byte of that RAM.
 const BOARD: &str = r#"
     create("cdp1802", "cpu");
     create("rom", "rom", #{ size: 16 });
@@ -10,54 +14,66 @@ const BOARD: &str = r#"
     splice("cpu.memory", "rom.bus");
     splice("cpu.memory", "ram.bus", #{ at: 0x4000 });
     define_command("PUT", #{ args: [#{ name: "address", type: "integer", min: 0, max: 255 }] });
-    mission(#{ epoch: "2030-001T00:00:00", encode: |command| [command.args.address], deliver: |command| {
-        poke(`ram.data[${command.bytes[0]}]`, 0x55);
-        command_executed(command.tag);
-    } });"#;
+    mission(#{
+        epoch: "2030-001T00:00:00",
+        encode: |command| [command.args.address],
+        deliver: |command| {
+            poke(`ram.data[${command.bytes[0]}]`, 0x55);
+            command_executed(command.tag);
+        },
+    });"#;
 
-/// Two bytes of instructions, and then two of data.
-const PROGRAM: &str = " ORG 4010H\n LDI 1\n BYTE 2,3\n";
+/// A program with an instruction at 0x10 and 0x11 of the board's RAM, and then two bytes of data.
+const PROGRAM_SOURCE: &str = " ORG 4010H\n LDI 1\n BYTE 2,3\n";
 
-fn fly_dial(sequence: &str, script: &str) -> Report {
+/// The same instruction as an Intel HEX image, which does not say what is code.
+const PROGRAM_IMAGE: &str = ":02001000F801F5\n:00000001FF\n";
+
+/// Returns a bench with the dial, to whose script `script` is added.
+fn dial_bench(sequence: &str, script: &str) -> Bench {
     Bench::with(&[
         ("craft.rhai", &format!("{DIAL}{script}")),
         ("a.seqn", sequence),
     ])
-    .validate(". a.seqn")
 }
 
+fn fly_dial(sequence: &str, script: &str) -> Report {
+    dial_bench(sequence, script).validate(". a.seqn")
+}
+
+/// Flies the board, to whose script `script` is added.
 fn fly_board(sequence: &str, script: &str) -> Report {
-    let craft = format!("{BOARD}{script}");
-    let files = [
-        ("craft.rhai", &*craft),
+    let bench = Bench::with(&[
+        ("craft.rhai", &format!("{BOARD}{script}")),
         ("a.seqn", sequence),
-        ("code.asm", PROGRAM),
-        ("code.hex", ":02001000F801F5\n:00000001FF\n"),
-    ];
-    Bench::with(&files).validate(". a.seqn")
+        ("code.asm", PROGRAM_SOURCE),
+        ("code.hex", PROGRAM_IMAGE),
+    ]);
+    bench.validate(". a.seqn")
 }
 
-fn unchecked<'a>(report: &'a Report, kind: &str) -> Vec<&'a str> {
+/// Returns the names of the things of one kind that the report lists as unchecked.
+fn unchecked_names<'a>(report: &'a Report, kind: &str) -> Vec<&'a str> {
     report
         .unchecked
         .iter()
         .filter(|entry| entry.kind == kind)
-        .map(|entry| &*entry.name)
+        .map(|entry| entry.name.as_str())
         .collect()
 }
 
 #[test]
 fn an_effect_must_come_about_within_its_time() {
-    let counted_after = |delay: &str| {
-        let effect = r#"command_effect("SET", |args| #{ state: value("dial.count") == args.level, within: "3 s" });"#;
-        let device = format!(
-            r#"when(value("dial.level") == 4, || after("{delay}", || poke("dial.count", 4)));"#
+    let fly_with_effect_after = |delay: &str| {
+        let script = format!(
+            r#"command_effect("SET", |args| #{{ state: value("dial.count") == args.level, within: "3 s" }});
+            when(value("dial.level") == 4, || after("{delay}", || poke("dial.count", 4)));"#
         );
-        fly_dial("R1 SET 4", &format!("{effect}{device}"))
+        fly_dial("R1 SET 4", &script)
     };
-    assert_eq!(counted_after("2.999 s").verdict, "pass");
-    let late = counted_after("3.001 s");
-    late.assert_violations(&[("COMMAND_NO_EFFECT", 1, 1.0, 4.0)]);
+    fly_with_effect_after("2.999 s").assert_passes();
+    let late = fly_with_effect_after("3.001 s");
+    late.assert_violations(&[violation("COMMAND_NO_EFFECT").on_line(1).during(1.0, 4.0)]);
     assert_says(
         &late.violations[0].message,
         &["SET had not had its effect after 3 s", "dial.count is 0"],
@@ -66,26 +82,26 @@ fn an_effect_must_come_about_within_its_time() {
 
 #[test]
 fn a_state_that_held_already_or_holds_for_an_instant_is_an_effect() {
-    let sequence = "R1 POWER \"CAMERA\" \"OFF\"\nR1 RECORDER \"STOP\"\nR1 SAFE\nR1 POWER \"HEATER_A\" \"ON\"\n\
-                    R0 POWER \"HEATER_A\" \"OFF\"\nR1 SCAN_SLEW 120 0\nR5 SCAN_SLEW 90 0";
-    assert_eq!(fly(sequence).verdict, "pass");
+    let sequence = r#"R1 POWER "CAMERA" "OFF"
+        R1 RECORDER "STOP"
+        R1 SAFE
+        R1 POWER "HEATER_A" "ON"
+        R0 POWER "HEATER_A" "OFF"
+        R1 SCAN_SLEW 120 0
+        R5 SCAN_SLEW 90 0"#;
+    fly(sequence).assert_passes();
 }
 
 #[test]
 fn a_command_to_an_unpowered_recorder_has_no_effect() {
-    fly("R1 RECORDER \"RECORD\"\nR9 RECORDER \"STOP\"").assert_violations(&[(
-        "COMMAND_NO_EFFECT",
-        1,
-        1.0,
-        2.0,
-    )]);
+    let report = fly("R1 RECORDER \"RECORD\"\nR9 RECORDER \"STOP\"");
+    report.assert_violations(&[violation("COMMAND_NO_EFFECT").on_line(1).during(1.0, 2.0)]);
 }
 
 #[test]
 fn a_stuck_gimbal_is_found_though_the_next_slew_goes_back() {
-    let report = fly_with(
+    let report = fly_with_options(
         "R1 SCAN_SLEW 120 0\nR9 SCAN_SLEW 90 0",
-        "",
         "--set dynamics=true --fault cone_gimbal.no_torque",
     );
     assert_eq!(report.broken_rules(), ["COMMAND_NO_EFFECT"]);
@@ -93,11 +109,9 @@ fn a_stuck_gimbal_is_found_though_the_next_slew_goes_back() {
 
 #[test]
 fn an_effect_that_is_still_to_come_leaves_the_flight_incomplete() {
-    let craft = format!(
-        r#"{DIAL} command_effect("SET", |args| #{{ state: value("dial.count") == 1, within: "9 s" }});"#
-    );
-    let report = Bench::with(&[("craft.rhai", &craft), ("a.seqn", "R1 SET 1")])
-        .validate(". a.seqn --for 5s");
+    let effect =
+        r#"command_effect("SET", |args| #{ state: value("dial.count") == 1, within: "9 s" });"#;
+    let report = dial_bench("R1 SET 1", effect).validate(". a.seqn --for 5s");
     assert_eq!(report.verdict, "incomplete");
     assert_says(
         &report.incomplete[0].message,
@@ -107,81 +121,86 @@ fn an_effect_that_is_still_to_come_leaves_the_flight_incomplete() {
 
 #[test]
 fn a_faulty_declaration_of_an_effect_is_an_input_error() {
-    let faults = [
-        (r#"command_effect("SETT");"#, "did you mean `SET`"),
-        (
-            r#"command_effect("SET", |args| flag("dial.count"));"#,
-            "an effect is a map",
-        ),
-        (
-            r#"command_effect("SET", |args| #{ state: flag("dial.count") });"#,
-            "`within` must be given",
-        ),
-        (
-            r#"command_effect("SET", |args| #{ state: flag("dial.count"), within: 5 });"#,
-            "no unit",
-        ),
-        (
-            r#"command_effect("SET", |args| #{ state: flag("dial.cont"), within: "5 s" });"#,
-            "count",
-        ),
-    ];
-    for (script, cause) in faults {
-        let bench = Bench::with(&[
-            ("craft.rhai", DIAL),
-            ("a.seqn", "R1 SET 1"),
-            ("effects.rhai", script),
-        ]);
+    let bench = dial_bench("R1 SET 1", "");
+    let assert_refused = |declaration: &str, cause: &str| {
+        bench.write("effects.rhai", declaration);
         bench.assert_refused(
             "validate . a.seqn --rules effects.rhai",
             &["effects.rhai:1", cause],
         );
-    }
+    };
+    let set_has = |effect: &str| format!(r#"command_effect("SET", |args| {effect});"#);
+    assert_refused(r#"command_effect("SETT");"#, "did you mean `SET`");
+    assert_refused(&set_has(r#"flag("dial.count")"#), "an effect is a map");
+    assert_refused(
+        &set_has(r#"#{ state: flag("dial.count") }"#),
+        "`within` must be given",
+    );
+    assert_refused(
+        &set_has(r#"#{ state: flag("dial.count"), within: 5 }"#),
+        "no unit",
+    );
+    assert_refused(
+        &set_has(r#"#{ state: flag("dial.cont"), within: "5 s" }"#),
+        "count",
+    );
+}
+
+/// Asserts that a built-in craft checks the effect of each command that both crafts have, and of
+/// `more_commands`. The memory commands go to `computer`.
+fn assert_declares_every_effect(craft: &str, computer: &str, more_commands: &str, options: &str) {
+    let sequence = format!(
+        r#"R1 NO_OP
+        R1 POWER "RECORDER" "ON"
+        R1 RECORDER "STOP"
+        R1 CAMERA_SHUTTER 5
+        R1 SAFE
+        R1 MEM_WRITE "{computer}" 0x3000 1
+        R1 MEM_FILL "{computer}" 0x3001 200 2
+        {more_commands}"#
+    );
+    let report = fly_craft(craft, &sequence, "", options);
+    assert_eq!(report.broken_rules(), ["CAMERA_WARMUP"]);
+    assert_eq!(report.unchecked, []);
+    assert_eq!(report.incomplete, []);
 }
 
 #[test]
-fn the_built_in_crafts_declare_every_commands_effect() {
-    let common = "R1 NO_OP\nR1 POWER \"RECORDER\" \"ON\"\nR1 RECORDER \"STOP\"\nR1 CAMERA_SHUTTER 5\nR1 SAFE\n";
-    let crafts = [
-        ("galileo", "LLM1B", "R1 SCAN_SLEW 91 1\nR2 PRIME \"B\"", ""),
-        (
-            "cassini",
-            "AACS_B",
-            "R1 TURN 0 0 1\nC UNLOAD_WHEELS\nC NO_OP",
-            "--set dynamics=true",
-        ),
-    ];
-    for (craft, computer, own_commands, options) in crafts {
-        let memory = format!(
-            "R1 MEM_WRITE \"{computer}\" 0x3000 1\nR1 MEM_FILL \"{computer}\" 0x3001 200 2\n"
-        );
-        let bench = Bench::with(&[("a.seqn", &format!("{common}{memory}{own_commands}"))]);
-        let report = bench.validate(&format!("{craft} a.seqn {options}"));
-        assert_eq!(report.broken_rules(), ["CAMERA_WARMUP"]);
-        assert_eq!((report.unchecked, report.incomplete), (vec![], vec![]));
-    }
+fn galileo_declares_every_commands_effect() {
+    assert_declares_every_effect("galileo", "LLM1B", "R1 SCAN_SLEW 91 1\nR2 PRIME \"B\"", "");
+}
+
+#[test]
+fn cassini_declares_every_commands_effect() {
+    let attitude_commands = "R1 TURN 0 0 1\nC UNLOAD_WHEELS\nC NO_OP";
+    assert_declares_every_effect(
+        "cassini",
+        "AACS_B",
+        attitude_commands,
+        "--set dynamics=true",
+    );
 }
 
 #[test]
 fn commands_with_no_declared_effect_are_listed_and_pass() {
     let report = fly_dial("R1 SET 1\nR1 SLOW\nR1 MUTE", r#"command_effect("MUTE");"#);
-    assert_eq!(
-        (&*report.verdict, unchecked(&report, "effect")),
-        ("pass", vec!["SET", "SLOW"])
-    );
+    report.assert_passes();
+    assert_eq!(unchecked_names(&report, "effect"), ["SET", "SLOW"]);
 }
 
 #[test]
-fn a_command_that_is_executed_early_or_twice_is_a_violation() {
-    let again = fly_dial("R1 SET 1", r#"at("1.5 s", || command_executed(2));"#);
-    again.assert_violations(&[("COMMAND_REPEATED", 1, 1.5, 1.5)]);
-    let early = fly("R1 MEM_WRITE \"HLM1A\" 0x205F 0x40\nR100 POWER \"HEATER_A\" \"ON\"");
-    assert!(
-        early
-            .violations
-            .iter()
-            .any(|found| found.rule == "COMMAND_EARLY" && found.line == Some(2))
-    );
+fn a_command_that_is_executed_twice_is_a_violation() {
+    // The first command's tag is 2.
+    let report = fly_dial("R1 SET 1", r#"at("1.5 s", || command_executed(2));"#);
+    report.assert_violations(&[violation("COMMAND_REPEATED").on_line(1).at_time(1.5)]);
+}
+
+#[test]
+fn a_command_that_is_executed_early_is_a_violation() {
+    // The write puts the sequencer's clock forward.
+    let sequence = r#"R1 MEM_WRITE "HLM1A" 0x205F 0x40
+        R100 POWER "HEATER_A" "ON""#;
+    assert!(fly(sequence).blames("COMMAND_EARLY", 2));
 }
 
 #[test]
@@ -190,14 +209,17 @@ fn a_command_that_is_rejected_after_its_execution_is_a_violation() {
         "R1 SET 1",
         r#"at("1.5 s", || command_rejected(2, "it jammed"));"#,
     );
-    report.assert_violations(&[("COMMAND_NOT_EXECUTED", 1, 1.5, 1.5)]);
+    report.assert_violations(&[violation("COMMAND_NOT_EXECUTED").on_line(1).at_time(1.5)]);
 }
 
 #[test]
 fn a_wait_must_end_in_the_completion_of_its_own_command() {
-    fly_dial("R1 MUTE\nC SET 1", "").assert_violations(&[("COMMAND_INCOMPLETE", 1, 8.0, 8.0)]);
+    let never_completed = fly_dial("R1 MUTE\nC SET 1", "");
+    never_completed.assert_violations(&[violation("COMMAND_INCOMPLETE").on_line(1).at_time(8.0)]);
+
+    let lost = fly_dial("R1 LOST\nC SET 1", "");
     assert_eq!(
-        fly_dial("R1 LOST\nC SET 1", "").broken_rules(),
+        lost.broken_rules(),
         ["COMMAND_NOT_EXECUTED", "COMMAND_INCOMPLETE"]
     );
 
@@ -214,118 +236,116 @@ fn a_wait_must_end_in_the_completion_of_its_own_command() {
 }
 
 #[test]
-fn a_completion_that_comes_before_the_declared_effect_is_none() {
-    let effect = |time: &str| {
-        let effect = r#"command_effect("SLOW", |args| #{ state: flag("dial.count"), within: "5 s", occupies: "dial" });"#;
-        fly_dial(
-            "R1 SLOW\nC SET 1",
-            &format!(r#"{effect} at("{time}", || poke("dial.count", 1));"#),
-        )
+fn a_completion_that_comes_before_the_declared_effect_does_not_count() {
+    // `SLOW` reports its completion at 3 s.
+    let fly_with_effect_at = |time: &str| {
+        let script = format!(
+            r#"command_effect("SLOW", |args| #{{ state: flag("dial.count"), within: "5 s", occupies: "dial" }});
+            at("{time}", || poke("dial.count", 1));"#
+        );
+        fly_dial("R1 SLOW\nC SET 1", &script)
     };
-    assert_eq!(effect("3 s").verdict, "pass");
-    assert_eq!(effect("3.1 s").broken_rules(), ["COMMAND_INCOMPLETE"]);
+    fly_with_effect_at("3 s").assert_passes();
+    assert_eq!(
+        fly_with_effect_at("3.1 s").broken_rules(),
+        ["COMMAND_INCOMPLETE"]
+    );
 }
 
 #[test]
 fn a_fill_of_code_is_one_violation_on_either_craft() {
-    for (craft, computer, memory) in [
-        ("galileo", "LLM1B", "b.llm1.ram"),
-        ("cassini", "CDS_B", "cds_b.ram"),
-    ] {
-        let bench = Bench::with(&[(
-            "a.seqn",
-            &format!("R1 NO_OP\nR0 MEM_FILL \"{computer}\" 0 8 0x11"),
-        )]);
-        let report = bench.validate(&format!("{craft} a.seqn"));
-        report.assert_violations(&[("CODE_OVERWRITTEN", 2, 1.0, 1.0)]);
+    let assert_one_violation = |craft: &str, computer: &str, memory: &str| {
+        let sequence = format!("R1 NO_OP\nR0 MEM_FILL \"{computer}\" 0 8 0x11");
+        let report = fly_craft(craft, &sequence, "", "");
+        report.assert_violations(&[violation("CODE_OVERWRITTEN").on_line(2).at_time(1.0)]);
         assert_says(
             &report.violations[0].message,
             &[memory, "0x0000", "more change"],
         );
-    }
+    };
+    assert_one_violation("galileo", "LLM1B", "b.llm1.ram");
+    assert_one_violation("cassini", "CDS_B", "cds_b.ram");
 }
 
 #[test]
 fn code_is_guarded_where_it_was_loaded_and_data_is_not() {
     let load = r#"load("ram", "code.asm", #{ from: 0x4000 });"#;
-    let verdicts = [0x0F, 0x10, 0x11, 0x12]
-        .map(|address| fly_board(&format!("R1 PUT {address}"), load).verdict);
-    assert_eq!(verdicts, ["pass", "fail", "fail", "pass"]);
+    fly_board("R1 PUT 0x0F", load).assert_passes();
+    assert_eq!(fly_board("R1 PUT 0x10", load).verdict, "fail");
+    let operand_overwritten = fly_board("R1 PUT 0x11", load);
+    assert_eq!(operand_overwritten.verdict, "fail");
     assert_says(
-        &fly_board("R1 PUT 0x11", load).violations[0].message,
+        &operand_overwritten.violations[0].message,
         &["0x55 over 0x01", "code.asm:2"],
     );
-    assert_eq!(
-        fly_board(
-            "R1 PUT 0x11",
-            &format!(r#"{load} declare_writable("cpu[0x4011]");"#)
-        )
-        .verdict,
-        "pass"
-    );
+    fly_board("R1 PUT 0x12", load).assert_passes();
+
+    let allow_write = format!(r#"{load} declare_writable("cpu[0x4011]");"#);
+    fly_board("R1 PUT 0x11", &allow_write).assert_passes();
 }
 
 #[test]
 fn an_image_with_no_source_is_listed_until_its_code_is_declared() {
     let load = r#"load("ram", "code.hex");"#;
-    let unknown = fly_board("R1 PUT 0x10", load);
-    assert_eq!(
-        (&*unknown.verdict, unchecked(&unknown, "code")),
-        ("pass", vec!["ram"])
-    );
+    let undeclared = fly_board("R1 PUT 0x10", load);
+    undeclared.assert_passes();
+    assert_eq!(unchecked_names(&undeclared, "code"), ["ram"]);
+
     let declared = fly_board(
         "R1 PUT 0x10",
         &format!(r#"{load} declare_code("cpu[0x4010..0x4012]");"#),
     );
-    assert_eq!(
-        (declared.broken_rules(), unchecked(&declared, "code")),
-        (vec!["CODE_OVERWRITTEN"], vec![])
-    );
-    assert_eq!(unchecked(&fly_board("R1 PUT 0", ""), "code"), ["cpu"]);
+    assert_eq!(declared.broken_rules(), ["CODE_OVERWRITTEN"]);
+    assert!(unchecked_names(&declared, "code").is_empty());
+
+    let nothing_loaded = fly_board("R1 PUT 0", "");
+    assert_eq!(unchecked_names(&nothing_loaded, "code"), ["cpu"]);
 }
 
 #[test]
 fn a_flipped_bit_or_a_poke_in_code_is_judged_and_a_loaded_patch_is_not() {
     let bench = Bench::with(&[("a.seqn", "R1 NO_OP"), ("patch.asm", " ORG 3000H\n NOP\n")]);
-    let broken = |options: &str| {
-        bench
-            .validate(&format!("galileo a.seqn {options}"))
-            .violations
-            .len()
+    let count_violations = |options: &str| {
+        let report = bench.validate(&format!("galileo a.seqn {options}"));
+        report.violations.len()
     };
-    assert_eq!(broken("--fault llm1b.ram.data[0].bit0@2s"), 1);
-    assert_eq!(broken("--poke llm1b.ram.data[0]=1"), 1);
-    assert_eq!(broken("--load llm1b.ram=patch.asm"), 0);
+    assert_eq!(count_violations("--fault llm1b.ram.data[0].bit0@2s"), 1);
+    assert_eq!(count_violations("--poke llm1b.ram.data[0]=1"), 1);
+    assert_eq!(count_violations("--load llm1b.ram=patch.asm"), 0);
     assert_eq!(
-        broken("--load llm1b.ram=patch.asm --poke llm1b.ram.data[0x3000]=1"),
+        count_violations("--load llm1b.ram=patch.asm --poke llm1b.ram.data[0x3000]=1"),
         1
     );
 }
 
 #[test]
 fn a_fault_of_flight_code_is_a_violation_unless_the_craft_sets_a_policy() {
-    let illegal = r#"poke("rom.data", [0x68, 0x00]);"#;
-    assert_eq!(
-        fly_board("R1 PUT 0", illegal).broken_rules(),
-        ["GUEST_FAULT"]
-    );
-    let writes_rom = r#"poke("rom.data", [0x51, 0x00]);"#;
-    assert_eq!(
-        fly_board("R1 PUT 0", writes_rom).broken_rules(),
-        ["GUEST_FAULT"]
-    );
+    // 0x68 is no instruction, 0x51 stores at address 0, and 0x00 idles.
+    let illegal_opcode = r#"poke("rom.data", [0x68, 0x00]);"#;
+    let write_to_rom = r#"poke("rom.data", [0x51, 0x00]);"#;
+    for program in [illegal_opcode, write_to_rom] {
+        assert_eq!(
+            fly_board("R1 PUT 0", program).broken_rules(),
+            ["GUEST_FAULT"]
+        );
+    }
+
     let tolerated = fly_board(
         "R1 PUT 0",
-        &format!(r#"{illegal} on_fault("any", "warn");"#),
+        &format!(r#"{illegal_opcode} on_fault("any", "warn");"#),
     );
-    assert_eq!((&*tolerated.verdict, tolerated.warnings.len()), ("pass", 1));
+    tolerated.assert_passes();
+    assert_eq!(tolerated.warnings.len(), 1);
 }
 
 #[test]
 fn the_last_fault_that_is_recorded_stands_for_all_later_ones() {
+    // The program is an illegal opcode, and a branch back to it.
     let report = fly_board("R1 PUT 0", r#"poke("rom.data", [0x68, 0x30, 0x00]);"#);
-    let open = Vec::from_iter(report.violations.iter().map(|violation| violation.open));
-    assert_eq!(open, [&[false; 19][..], &[true]].concat());
+    assert_eq!(report.violations.len(), 20);
+    let (last, earlier) = report.violations.split_last().unwrap();
+    assert!(last.open);
+    assert!(earlier.iter().all(|violation| !violation.open));
 }
 
 #[test]
@@ -339,36 +359,39 @@ fn rules_whose_state_never_changed_are_listed() {
 
 #[test]
 fn an_effects_test_sees_the_instant_that_is_judged() {
-    let effect = |test: &str| {
+    let effect_if = |expression: &str| {
         format!(
-            r#"command_effect("SET", |args| #{{ state: test(["dial.level"], |v| {test}), within: "3 s" }});"#
+            r#"command_effect("SET", |args| #{{
+                state: test(["dial.level"], |values| {expression}),
+                within: "3 s",
+            }});"#
         )
     };
     let sequence = "R1 SET 4\nR0.1 SET 5";
-    let at_its_own_time = effect(r#"peek("dial.level") == args.level && now() <= 1_100_000_000"#);
-    assert_eq!(fly_dial(sequence, &at_its_own_time).verdict, "pass");
-    let craft = format!("{DIAL}{}", effect(r#"peek("dial.count") == 0"#));
-    Bench::with(&[("craft.rhai", &craft), ("a.seqn", sequence)])
+    let reads_level_and_time =
+        effect_if(r#"peek("dial.level") == args.level && now() <= 1_100_000_000"#);
+    fly_dial(sequence, &reads_level_and_time).assert_passes();
+
+    let reads_unlisted_variable = effect_if(r#"peek("dial.count") == 0"#);
+    dial_bench(sequence, &reads_unlisted_variable)
         .assert_refused("validate . a.seqn", &["dial.count"]);
 }
 
 #[test]
 fn an_exposure_that_is_cut_short_has_not_had_its_effect() {
     let sequence = "R1 POWER \"CAMERA\" \"ON\"\nR61 CAMERA_SHUTTER 5000";
-    assert_eq!(fly(sequence).verdict, "pass");
-    assert_eq!(
-        fly_with(sequence, "", "--fault camera.off@63s").broken_rules(),
-        ["COMMAND_NO_EFFECT"]
-    );
+    fly(sequence).assert_passes();
+    let cut_short = fly_with_options(sequence, "--fault camera.off@63s");
+    assert_eq!(cut_short.broken_rules(), ["COMMAND_NO_EFFECT"]);
 }
 
 #[test]
 fn a_command_that_another_sequence_overrules_has_not_had_its_effect() {
-    let files = [
+    let bench = Bench::with(&[
         ("a.seqn", "R1 SCAN_SLEW 150 0"),
         ("b.seqn", "R5 SCAN_SLEW 100 0"),
-    ];
-    let report = Bench::with(&files).validate("galileo a.seqn b.seqn");
+    ]);
+    let report = bench.validate("galileo a.seqn b.seqn");
     assert_eq!(report.broken_rules(), ["COMMAND_NO_EFFECT"]);
     assert_says(
         &report.violations[0].message,

@@ -1,110 +1,130 @@
-//! The Cassini-like craft with dynamics: flight code that holds and turns a body, and protects it from faults.
+//! Tests the Cassini-like craft with dynamics. Its flight code holds and turns a rigid body with
+//! three reaction wheels, unloads the wheels with thrusters, and protects the craft from faults.
+//!
+//! `TURN` takes a roll, a pitch and a yaw in degrees. A step that is tagged `C` waits for the step
+//! above it, so its due time shows when a turn ended.
+
+use serde::Deserialize;
 
 use crate::bench::{Bench, Report, assert_says, repository_file};
 
-const TURN: &str = "R10 TURN 30 0 0\nC NO_OP\n";
+/// A roll of 30 degrees, and a command that waits for its end.
+const TURN: &str = "R10 TURN 30 0 0\nC NO_OP";
 
-/// Prints the true attitude and the wheels' speeds every 10 s.
-const WATCH: &str = r#"
+/// The propellant that the craft starts with, in kilograms.
+const FULL_TANK: f64 = 130.0;
+
+const SECONDS_PER_SAMPLE: usize = 10;
+
+/// A script that prints a [`Sample`] every [`SECONDS_PER_SAMPLE`].
+const PRINT_SAMPLES: &str = r#"
     let paths = ["body.quaternion", "wheel_x.speed", "wheel_y.speed", "wheel_z.speed", "tank.mass"];
-    on_period("10 s", paths, |seen| print(`${seen[0] + seen.extract(1)}`));
+    on_period("10 s", paths, |values| print(#{
+        attitude: values[0],
+        wheel_speeds: values.extract(1, 3),
+        propellant: values[4],
+    }.to_json()));
 "#;
+
+/// An attitude, with the scalar part first.
+type Quaternion = [f64; 4];
+
+/// The craft's true state at one time.
+#[derive(Debug, Deserialize)]
+struct Sample {
+    attitude: Quaternion,
+    /// The speeds of the wheels on x, y and z, in radians a second.
+    wheel_speeds: [f64; 3],
+    /// The kilograms that are left in the tank.
+    propellant: f64,
+}
 
 fn bench(sequence: &str, script: &str) -> Bench {
     Bench::with(&[
         ("a.seqn", sequence),
-        ("watch.rhai", &format!("{script}{WATCH}")),
+        ("watch.rhai", &format!("{script}{PRINT_SAMPLES}")),
     ])
 }
 
-fn fly(sequence: &str, script: &str, options: &str) -> Report {
+fn fly(sequence: &str, options: &str) -> Report {
+    fly_with_script(sequence, "", options)
+}
+
+fn fly_with_script(sequence: &str, script: &str, options: &str) -> Report {
     bench(sequence, script).validate(&format!(
         "cassini a.seqn --monitor watch.rhai --set dynamics=true {options}"
     ))
 }
 
-fn samples(report: &Report) -> Vec<Vec<f64>> {
-    report
-        .printed
-        .iter()
-        .map(|line| serde_json::from_str(line).unwrap())
-        .collect()
+fn samples(report: &Report) -> Vec<Sample> {
+    report.printed_json()
 }
 
-fn degrees_between(a: &[f64], b: &[f64]) -> f64 {
-    2.0 * (0..4)
-        .map(|part| a[part] * b[part])
-        .sum::<f64>()
-        .abs()
-        .min(1.0)
-        .acos()
-        .to_degrees()
+fn last_sample(report: &Report) -> Sample {
+    samples(report).pop().unwrap()
 }
 
-fn about(axis: usize, degrees: f64) -> [f64; 4] {
-    let (sine, cosine) = (degrees / 2.0).to_radians().sin_cos();
-    [0, 1, 2, 3].map(|part| {
-        if part == 0 {
-            cosine
-        } else {
-            f64::from(part == axis + 1) * sine
-        }
-    })
+/// Returns the angle of the rotation from one attitude to another.
+fn degrees_between(first: Quaternion, second: Quaternion) -> f64 {
+    let dot_product: f64 = (0..4).map(|part| first[part] * second[part]).sum();
+    2.0 * dot_product.abs().min(1.0).acos().to_degrees()
 }
 
-/// Degrees from where `TURN` leads, at the last sample.
-fn miss(report: &Report) -> f64 {
-    degrees_between(samples(report).last().unwrap(), &about(0, 30.0))
+/// Returns how far a sample's attitude is from the target of [`TURN`].
+fn degrees_off_target(sample: &Sample) -> f64 {
+    let half_roll = 15_f64.to_radians();
+    degrees_between(
+        sample.attitude,
+        [half_roll.cos(), half_roll.sin(), 0.0, 0.0],
+    )
 }
 
-/// The most degrees by which two flights part.
-fn parting(a: &Report, b: &Report) -> f64 {
-    samples(a)
-        .iter()
-        .zip(samples(b))
-        .map(|(a, b)| degrees_between(a, &b))
-        .fold(0.0, f64::max)
+/// Asserts that a flight ended within a tenth of a degree of the target of [`TURN`].
+#[track_caller]
+fn assert_ends_on_target(report: &Report) {
+    let degrees = degrees_off_target(&last_sample(report));
+    assert!(
+        degrees < 0.1,
+        "the flight ended {degrees} degrees off its target"
+    );
 }
 
-fn warnings(report: &Report) -> String {
-    report
-        .warnings
-        .iter()
-        .map(|warning| &*warning.message)
-        .collect()
+/// Returns the largest angle between the attitudes that two flights had at the same time.
+fn most_degrees_apart(first: &Report, second: &Report) -> f64 {
+    let mut most: f64 = 0.0;
+    for (first, second) in samples(first).into_iter().zip(samples(second)) {
+        most = most.max(degrees_between(first.attitude, second.attitude));
+    }
+    most
 }
 
 #[test]
 fn a_turn_of_30_degrees_settles_and_is_the_same_at_half_the_step() {
-    let report = fly(TURN, "", "--for 400s");
-    assert_eq!((&*report.verdict, report.warnings.len()), ("pass", 0));
+    let report = fly(TURN, "--for 400s");
+    report.assert_passes_without_warnings();
     let arrival = report.dues()[1];
     assert!((200.0..300.0).contains(&arrival), "{arrival}");
-    for sample in &samples(&report)[arrival as usize / 10 + 2..] {
-        assert!(degrees_between(sample, &about(0, 30.0)) < 0.1);
+    let first_settled_sample = arrival as usize / SECONDS_PER_SAMPLE + 2;
+    for sample in &samples(&report)[first_settled_sample..] {
+        assert!(degrees_off_target(sample) < 0.1, "{sample:?}");
     }
-    assert!(parting(&report, &fly(TURN, "", "--for 400s --set step=1/32s")) < 0.01);
+
+    let at_half_the_step = fly(TURN, "--for 400s --set step=1/32s");
+    assert!(most_degrees_apart(&report, &at_half_the_step) < 0.01);
 }
 
 #[test]
-fn the_sample_passes() {
-    let report = fly(
-        &repository_file("firmware-samples/sequences/turn.seqn"),
-        "",
-        "",
-    );
-    assert_eq!((&*report.verdict, report.warnings.len()), ("pass", 0));
+fn the_sample_sequence_passes() {
+    let sequence = repository_file("firmware-samples/sequences/turn.seqn");
+    fly(&sequence, "").assert_passes_without_warnings();
 }
 
 #[test]
 fn a_target_is_yaw_then_pitch_then_roll() {
-    // Yaw 90, then roll 90, takes x to y, y to z and z to x.
-    let report = fly(
-        "R1 TURN 90 0 90\nC NO_OP\n",
-        "",
-        "--set attitude_link=bypass",
-    );
-    assert!(degrees_between(samples(&report).last().unwrap(), &[0.5; 4]) < 0.1);
+    // A yaw of 90 degrees and then a roll of 90 take x to y, y to z and z to x.
+    let expected_attitude = [0.5; 4];
+    let report = fly("R1 TURN 90 0 90\nC NO_OP", "--set attitude_link=bypass");
+    assert!(degrees_between(last_sample(&report).attitude, expected_attitude) < 0.1);
 }
 
 #[test]
@@ -117,178 +137,180 @@ fn one_flipped_sign_in_the_flight_code_spoils_the_turn_and_a_rule_says_so() {
         "angle_gain dataf -0.1",
     );
     let report = bench.validate("copy a.seqn --monitor watch.rhai --set dynamics=true --for 300s");
-    assert!(miss(&report) > 30.0);
-    assert_eq!(
-        (&*report.violations[0].rule, report.violations[0].line),
-        ("POINTING", Some(1))
-    );
+    assert!(degrees_off_target(&last_sample(&report)) > 30.0);
+    assert_eq!(report.violations[0].rule, "POINTING");
+    assert_eq!(report.violations[0].line, Some(1));
 }
 
 #[test]
 fn flight_code_closes_off_a_stuck_thruster() {
-    let report = fly(TURN, "", "--fault thruster3.stuck_open@60s --for 400s");
-    assert_eq!(warnings(&report), "thruster 3 has been closed off");
-    assert!(report.violations.is_empty() && miss(&report) < 0.1);
-    // It flows at 0.5 g/s.
-    assert!((1e-5..1e-3).contains(&(130.0 - samples(&report).last().unwrap()[7])));
+    let report = fly(TURN, "--fault thruster3.stuck_open@60s --for 400s");
+    assert_eq!(
+        report.warning_messages(),
+        ["thruster 3 has been closed off"]
+    );
+    assert_eq!(report.violations, []);
+    assert_ends_on_target(&report);
+    // An open thruster uses 0.5 g/s, so this one was closed within 2 s.
+    let kilograms_lost = FULL_TANK - last_sample(&report).propellant;
+    assert!((1e-5..1e-3).contains(&kilograms_lost), "{kilograms_lost}");
 }
 
 #[test]
 fn the_backup_finishes_the_turn_of_a_dead_attitude_computer() {
-    for death in [
-        "--fault aacs_a.off@60s",
-        "--fault aacs_a.cpu.off@9.9s",
-        "--fault aacs_a.chip.off@100s",
+    for fault in [
+        "aacs_a.off@60s",
+        "aacs_a.cpu.off@9.9s",
+        "aacs_a.chip.off@100s",
     ] {
-        let report = fly(TURN, "", death);
+        let report = fly(TURN, &format!("--fault {fault}"));
         assert_eq!(
-            warnings(&report),
-            "CDS_A has handed the attitude over to AACS_B",
-            "{death}"
+            report.warning_messages(),
+            ["CDS_A has handed the attitude over to AACS_B"],
+            "{fault}"
         );
-        assert!(miss(&report) < 0.1 && report.dues()[1] < 300.0, "{death}");
-        assert!(report.executions()[0] < 11.5, "{death}");
+        assert_ends_on_target(&report);
+        assert!(report.execution_times()[0] < 11.5, "{fault}");
+        let arrival = report.dues()[1];
+        assert!(arrival < 300.0, "{fault}");
     }
 }
 
 #[test]
-fn the_backup_takes_over_from_erased_flight_code_and_takes_later_orders() {
-    let report = fly(
-        "R1 MEM_FILL \"AACS_A\" 0 8192 0\nR9 TURN 30 0 0\nC NO_OP\n",
-        "",
-        "",
-    );
+fn the_backup_takes_over_from_erased_flight_code_and_takes_later_commands() {
+    let sequence = r#"R1 MEM_FILL "AACS_A" 0 8192 0
+        R9 TURN 30 0 0
+        C NO_OP"#;
+    let report = fly(sequence, "");
     assert_eq!(report.broken_rules(), ["CODE_OVERWRITTEN", "CPU_HEALTH"]);
-    assert!(miss(&report) < 0.1);
+    assert_ends_on_target(&report);
 }
 
 #[test]
-fn it_turns_on_gyros_alone_and_on_the_other_channel() {
+fn the_craft_turns_on_gyros_alone_and_on_the_other_bus_channel() {
     let cut = r#"at("20 s", || bus_fault("attitude_bus", "dead", #{ channel: "A" }));"#;
-    let report = fly(TURN, cut, "--fault star_tracker.blind@20s");
-    assert!(report.violations.is_empty() && miss(&report) < 0.1);
+    let report = fly_with_script(TURN, cut, "--fault star_tracker.blind@20s");
+    assert_eq!(report.violations, []);
+    assert_ends_on_target(&report);
 }
 
 #[test]
 fn unloading_stops_the_wheels_with_the_propellant_that_their_momentum_needs() {
-    let spin =
-        r#"poke("body.joints.wheel_x.rate", 100.0); poke("body.joints.wheel_z.rate", -60.0);"#;
-    let report = fly("R1 UNLOAD_WHEELS\nC NO_OP\n", spin, "--for 200s");
-    let last = samples(&report).pop().unwrap();
-    assert!(report.violations.is_empty() && report.dues()[1] < 100.0);
-    assert!(last[4..7].iter().all(|speed| speed.abs() < 3.0), "{last:?}");
-    let needed = 0.16 * 160.0 / 1.5 / (195.0 * 9.80665);
-    assert!(((130.0 - last[7]) / needed - 1.0).abs() < 0.05, "{last:?}");
+    /// A wheel's moment of inertia, in kg m².
+    const WHEEL_INERTIA: f64 = 0.16;
+    /// A thruster's lever arm, in metres.
+    const LEVER_ARM: f64 = 1.5;
+    /// The specific impulse of 195 s, as a speed in metres a second.
+    const EXHAUST_SPEED: f64 = 195.0 * 9.80665;
+
+    let spin_up = r#"
+        poke("body.joints.wheel_x.rate", 100.0);
+        poke("body.joints.wheel_z.rate", -60.0);"#;
+    let report = fly_with_script("R1 UNLOAD_WHEELS\nC NO_OP", spin_up, "--for 200s");
+    assert_eq!(report.violations, []);
+    assert!(report.dues()[1] < 100.0);
+    let end = last_sample(&report);
+    assert!(
+        end.wheel_speeds.iter().all(|speed| speed.abs() < 3.0),
+        "{end:?}"
+    );
+
+    let momentum = WHEEL_INERTIA * (100.0 + 60.0);
+    let kilograms_needed = momentum / LEVER_ARM / EXHAUST_SPEED;
+    let kilograms_used = FULL_TANK - end.propellant;
+    assert!(
+        (kilograms_used / kilograms_needed - 1.0).abs() < 0.05,
+        "{end:?}"
+    );
 }
 
 #[test]
 fn each_rule_finds_its_own_danger() {
-    let broken = |sequence, script, options| {
-        let report = fly(
+    let fly = |sequence: &str, script: &str, options: &str| {
+        fly_with_script(
             sequence,
             script,
             &format!("--set attitude_link=bypass {options}"),
-        );
-        let mut rules = Vec::from_iter(report.broken_rules().into_iter().map(String::from));
-        rules.dedup();
-        rules
+        )
     };
+
+    let facing_the_sun = fly("R1 TURN 0 -80 0\nC NO_OP", "", "--for 450s");
+    assert_eq!(facing_the_sun.distinct_broken_rules(), ["SUN_AVOID"]);
+
+    let exposure_in_a_turn = r#"R1 POWER "CAMERA" "ON"
+        R61 TURN 1 0 0
+        R1 CAMERA_SHUTTER 100"#;
     assert_eq!(
-        broken("R1 TURN 0 -80 0\nC NO_OP\n", "", "--for 450s"),
-        ["SUN_AVOID"]
-    );
-    assert_eq!(
-        broken(
-            "R1 POWER \"CAMERA\" \"ON\"\nR61 TURN 1 0 0\nR1 CAMERA_SHUTTER 100\n",
-            "",
-            ""
-        ),
+        fly(exposure_in_a_turn, "", "").distinct_broken_rules(),
         ["POINTING"]
     );
-    assert_eq!(
-        broken(
-            "R1 NO_OP\n",
-            r#"poke("body.omega[2]", 0.014);"#,
-            "--for 11s"
-        ),
-        ["BODY_RATE"]
-    );
-    assert_eq!(
-        broken(
-            "R1 TURN -30 0 0\n",
-            r#"poke("body.joints.wheel_x.rate", 200.0);"#,
-            "--for 90s"
-        ),
-        ["WHEEL_SPEED"]
-    );
-    assert_eq!(
-        broken(
-            "R1 NO_OP\n",
-            r#"poke("battery.charge", 40.1);"#,
-            "--fault array.off --for 20s"
-        ),
-        ["BATTERY_CHARGE"]
-    );
+
+    let spinning = fly("R1 NO_OP", r#"poke("body.omega[2]", 0.014);"#, "--for 11s");
+    assert_eq!(spinning.distinct_broken_rules(), ["BODY_RATE"]);
+
+    let fast_wheel = r#"poke("body.joints.wheel_x.rate", 200.0);"#;
+    let saturating = fly("R1 TURN -30 0 0", fast_wheel, "--for 90s");
+    assert_eq!(saturating.distinct_broken_rules(), ["WHEEL_SPEED"]);
+
+    let low_battery = r#"poke("battery.charge", 40.1);"#;
+    let draining = fly("R1 NO_OP", low_battery, "--fault array.off --for 20s");
+    assert_eq!(draining.distinct_broken_rules(), ["BATTERY_CHARGE"]);
 }
 
 #[test]
 fn every_fidelity_flies_the_same_turn() {
-    let reference = fly(TURN, "", "");
-    for fidelity in [
-        "aacs=functional",
-        "attitude_link=bypass",
-        "aacs=functional --set attitude_link=bypass",
+    let reference = fly(TURN, "");
+    for options in [
+        "--set aacs=functional",
+        "--set attitude_link=bypass",
+        "--set aacs=functional --set attitude_link=bypass",
     ] {
-        let report = fly(TURN, "", &format!("--set {fidelity}"));
-        assert_eq!(
-            (&*report.verdict, report.warnings.len()),
-            ("pass", 0),
-            "{fidelity}"
-        );
-        assert!(parting(&reference, &report) < 0.01, "{fidelity}");
+        let report = fly(TURN, options);
+        report.assert_passes_without_warnings();
+        assert!(most_degrees_apart(&reference, &report) < 0.01, "{options}");
     }
 }
 
 #[test]
 fn the_functional_computer_unloads_and_protects_too() {
-    let sequence = "R1 UNLOAD_WHEELS\nC MEM_WRITE \"AACS_B\" 0x3000 1\n";
-    let faults =
-        "--set aacs=functional --fault thruster5.stuck_open@2s --fault aacs_a.off@30s --for 60s";
-    let report = fly(
-        sequence,
+    let report = fly_with_script(
+        "R1 UNLOAD_WHEELS\nC MEM_WRITE \"AACS_B\" 0x3000 1",
         r#"poke("body.joints.wheel_y.rate", 20.0);"#,
-        faults,
+        "--set aacs=functional --fault thruster5.stuck_open@2s --fault aacs_a.off@30s --for 60s",
     );
+    let warnings = report.warning_messages().join("\n");
     assert_says(
-        &warnings(&report),
+        &warnings,
         &["thruster 5 has been closed off", "over to AACS_B"],
     );
-    assert!(report.executions()[1] < 30.0 && samples(&report).last().unwrap()[5].abs() < 5.0);
+    assert!(report.execution_times()[1] < 30.0);
+    let [_, wheel_y_speed, _] = last_sample(&report).wheel_speeds;
+    assert!(wheel_y_speed.abs() < 5.0);
 }
 
 #[test]
 fn the_digest_is_the_same_for_any_threads_and_slice_and_across_a_checkpoint() {
-    let bench = bench("R2 TURN 5 -3 4\nR10 UNLOAD_WHEELS\nR20 TURN 0 0 0\n", "");
-    let flight = "cassini a.seqn --set dynamics=true --fault thruster1.stuck_open@20s --fault aacs_a.off@25s --for 40s";
-    let digest = bench.validate(flight).digest;
+    const OPTIONS: &str =
+        "--set dynamics=true --fault thruster1.stuck_open@20s --fault aacs_a.off@25s --for 40s";
+    let bench = bench("R2 TURN 5 -3 4\nR10 UNLOAD_WHEELS\nR20 TURN 0 0 0", "");
+    let digest_with = |options: &str| {
+        bench
+            .validate(&format!("cassini a.seqn {OPTIONS} {options}"))
+            .digest
+    };
+    let expected = digest_with("");
     for options in ["--threads 2", "--threads 3 --slice 7ms", "--slice 10s"] {
-        assert_eq!(
-            bench.validate(&format!("{flight} {options}")).digest,
-            digest,
-            "{options}"
-        );
+        assert_eq!(digest_with(options), expected, "{options}");
     }
-    let shell = flight.replace("cassini a.seqn", "shell cassini --sequence a.seqn");
-    Bench::finish(
-        bench.command(&format!("{shell} --at 17.3s")),
-        "save(\"middle.ckpt\");\n",
-    );
+    assert_ne!(digest_with("--seed 1"), expected);
+
+    let shell = format!("shell cassini --sequence a.seqn {OPTIONS} --at 17.3s");
+    bench.run_with_input(&shell, r#"save("middle.ckpt");"#);
     bench.write(
         "rest.rhai",
         r#"restore("middle.ckpt"); run_until("40 s"); print(digest());"#,
     );
-    assert_eq!(bench.run("run rest.rhai --threads 2").out.trim(), digest);
-    assert_ne!(bench.validate(&format!("{flight} --seed 1")).digest, digest);
+    assert_eq!(bench.run("run rest.rhai --threads 2").out.trim(), expected);
 }
 
 #[test]

@@ -1,112 +1,103 @@
-//! What the Galileo-like craft's commands do, and what its flight code does unasked.
+//! Tests what the Galileo-like craft's commands do, and what its flight code does unasked.
+//!
+//! The craft has two redundant *strings*, A and B. Each has a high-level module (HLM), which runs
+//! the sequences, and two low-level modules (LLM), which drive the devices. The flight code acts
+//! once in each real-time interrupt (RTI), 15 times a second.
 
-use crate::bench::{Bench, Report, fly, fly_with};
+use crate::bench::{Bench, fly, fly_with, fly_with_script};
 
 const COMPUTERS: [&str; 6] = ["HLM1A", "LLM1A", "LLM2A", "HLM1B", "LLM1B", "LLM2B"];
 
-/// The values that a variable takes during the sequence.
-fn history(sequence: &str, path: &str) -> Vec<String> {
-    fly_with(
-        sequence,
-        &format!("on_change(\"{path}\", |value| print(value));"),
-        "",
-    )
-    .printed
-}
-
-fn printed_numbers(report: &Report) -> Vec<f64> {
-    report
-        .printed
-        .iter()
-        .map(|line| line.parse().unwrap())
-        .collect()
+/// Returns each value that the variable at `path` changes to during `sequence`.
+fn changes_of(path: &str, sequence: &str) -> Vec<String> {
+    let script = format!(r#"on_change("{path}", |value| print(value));"#);
+    fly_with_script(sequence, &script).printed
 }
 
 #[test]
 fn each_load_draws_its_power_and_safe_sheds_four() {
-    let loads = [
-        "CAMERA",
-        "CAMERA",
-        "SPECTROMETER",
-        "MAGNETOMETER",
-        "RECORDER",
-        "TRANSMITTER",
-        "HEATER_A",
-        "HEATER_B",
-    ];
-    let on: String = loads
-        .iter()
-        .map(|load| format!("R1 POWER \"{load}\" \"ON\"\n"))
-        .collect();
-    let watts = history(
-        &(on + "R1 SAFE\nR1 POWER \"TRANSMITTER\" \"OFF\""),
-        "power.watts",
-    );
+    // The craft draws 300 W with every load off. The second command changes nothing.
+    let sequence = r#"R1 POWER "CAMERA" "ON"
+        R1 POWER "CAMERA" "ON"
+        R1 POWER "SPECTROMETER" "ON"
+        R1 POWER "MAGNETOMETER" "ON"
+        R1 POWER "RECORDER" "ON"
+        R1 POWER "TRANSMITTER" "ON"
+        R1 POWER "HEATER_A" "ON"
+        R1 POWER "HEATER_B" "ON"
+        R1 SAFE
+        R1 POWER "TRANSMITTER" "OFF""#;
     assert_eq!(
-        watts,
-        [325, 340, 345, 365, 445, 485, 525, 460, 380].map(|watts| format!("{watts}.0"))
+        changes_of("power.watts", sequence),
+        [
+            "325.0", "340.0", "345.0", "365.0", "445.0", "485.0", "525.0", "460.0", "380.0"
+        ]
     );
 }
 
 #[test]
 fn both_strings_count_no_ops() {
     for computer in ["hlm1a", "hlm1b"] {
-        assert_eq!(
-            history(
-                "R1 NO_OP\nR0 NO_OP\n",
-                &format!("{computer}.ram.data[0x2005]")
-            ),
-            ["1", "2"]
-        );
+        let no_op_count = format!("{computer}.ram.data[0x2005]");
+        assert_eq!(changes_of(&no_op_count, "R1 NO_OP\nR0 NO_OP"), ["1", "2"]);
     }
 }
 
 #[test]
 fn an_unpowered_recorder_is_stopped_and_ignores_commands() {
-    let sequence =
-        "R1 RECORDER \"PLAYBACK\"\nR1 POWER \"RECORDER\" \"ON\"\nR1 RECORDER \"RECORD\"\nR1 SAFE\n";
-    assert_eq!(history(sequence, "recorder.mode"), ["record", "stop"]);
+    let sequence = r#"R1 RECORDER "PLAYBACK"
+        R1 POWER "RECORDER" "ON"
+        R1 RECORDER "RECORD"
+        R1 SAFE"#;
+    assert_eq!(changes_of("recorder.mode", sequence), ["record", "stop"]);
+}
+
+/// Returns the whole seconds at which the scan platform starts or stops. It begins at a cone angle
+/// of 90 degrees and a clock angle of 0, and each angle changes by a degree a second.
+fn platform_starts_and_stops(sequence: &str, options: &str) -> Vec<u32> {
+    let script = r#"on_change(["platform.moving"], |values| print(now() / 1_000_000_000));"#;
+    fly_with(sequence, script, options).printed_json()
 }
 
 #[test]
-fn a_new_slew_replaces_one_under_way_and_clock_does_not_wrap() {
-    let script = "on_change([\"platform.moving\"], |seen| print(now() / 1000000000));";
+fn a_new_slew_replaces_one_under_way() {
+    let sequence = "R1 SCAN_SLEW 180 359\nR10 SCAN_SLEW 98 4";
+    assert_eq!(platform_starts_and_stops(sequence, ""), [1, 17]);
+}
+
+#[test]
+fn the_clock_angle_does_not_wrap_around() {
     assert_eq!(
-        fly_with("R1 SCAN_SLEW 180 359\nR10 SCAN_SLEW 98 4\n", script, "").printed,
-        ["1", "17"]
-    );
-    assert_eq!(
-        fly_with("R1 SCAN_SLEW 90 359\n", script, "--for 400s").printed,
-        ["1", "360"]
+        platform_starts_and_stops("R1 SCAN_SLEW 90 359", "--for 400s"),
+        [1, 360]
     );
 }
 
 #[test]
 fn memory_commands_write_just_their_bytes_in_just_their_computer() {
-    let (mut sequence, mut checks) = (String::new(), String::new());
+    // Each computer gets a fill and a write that differ from the others' by its number.
+    let mut sequence = String::new();
     for (number, computer) in (1..).zip(COMPUTERS) {
         sequence += &format!(
             "R0 MEM_FILL \"{computer}\" 0x3001 {} {number}\n",
             1_000 + number
         );
         sequence += &format!("R0 MEM_WRITE \"{computer}\" 0x3FFF {}\n", 100 + number);
-        let ram = format!("{}.ram.data", computer.to_lowercase());
-        checks += &format!(
-            "for at in 0x3000..0x4000 {{
-                let wanted = if at == 0x3FFF {{ 100 + {number} }} else if at in 0x3001..0x3001 + 1000 + {number} {{ {number} }} else {{ 0 }};
-                assert(peek(`{ram}[${{at}}]`) == wanted, `{ram}[${{at}}]`);
-            }}"
-        );
     }
-    let report = fly_with(
-        &sequence,
-        &format!("at(\"5 s\", || {{ {checks} print(\"checked\"); }});"),
-        "",
+    let print_0x3000_to_0x3fff = format!(
+        r#"at("5 s", || for computer in {COMPUTERS:?} {{
+            print(peek(`${{computer.to_lower()}}.ram.data`).extract(0x3000, 0x1000));
+        }});"#
     );
-    assert_eq!(
-        (report.stopped, report.printed),
-        (None, vec!["checked".to_owned()])
-    );
+    let memories: Vec<Vec<usize>> =
+        fly_with_script(&sequence, &print_0x3000_to_0x3fff).printed_json();
+    assert_eq!(memories.len(), COMPUTERS.len());
+    for (number, memory) in (1..).zip(memories) {
+        let mut expected = vec![0; 0x1000];
+        expected[1..=1_000 + number].fill(number);
+        expected[0xFFF] = 100 + number;
+        assert_eq!(memory, expected, "computer {number}");
+    }
 }
 
 #[test]
@@ -114,75 +105,80 @@ fn the_longest_fills_end_within_5_s_however_many_are_due() {
     let fills: String = (1..=40)
         .map(|value| format!("R0 MEM_FILL \"HLM1B\" 0x4000 8192 {value}\n"))
         .collect();
-    let report = fly_with(
-        &fills,
-        "on_change(\"hlm1b.ram.data[0x5FFF]\", |value| print(now() / 1e9));",
-        "",
-    );
-    let ends = printed_numbers(&report);
-    assert_eq!(ends.len(), 40);
-    assert!(
-        ends.iter()
-            .zip(report.executions())
-            .all(|(end, executed)| end - executed < 5.0),
-        "{ends:?}"
-    );
+    let watch_last_byte = r#"on_change("hlm1b.ram.data[0x5FFF]", |value| print(now() / 1e9));"#;
+    let report = fly_with_script(&fills, watch_last_byte);
+    let end_times = report.printed_numbers();
+    assert_eq!(end_times.len(), 40);
+    for (end, start) in end_times.into_iter().zip(report.execution_times()) {
+        assert!(end - start < 5.0, "a fill ran from {start} s to {end} s");
+    }
 }
 
 #[test]
 fn later_commands_do_not_wait_for_a_fill() {
-    fly(&"R1 MEM_FILL \"HLM1A\" 0x4000 8192 1\nR0 MEM_FILL \"HLM1A\" 0x6000 8192 1\nR0 SAFE\nC NO_OP\n".repeat(3))
-        .assert_punctual();
+    let round = r#"R1 MEM_FILL "HLM1A" 0x4000 8192 1
+        R0 MEM_FILL "HLM1A" 0x6000 8192 1
+        R0 SAFE
+        C NO_OP
+    "#;
+    fly(&round.repeat(3)).assert_punctual();
 }
 
 #[test]
 fn every_terminal_is_read_for_eight_bytes_in_every_rti() {
     let paths = COMPUTERS.map(|computer| format!("{}.adapter.bytes_read", computer.to_lowercase()));
-    let script = format!(
-        "at(\"30 ms\", || on_period(\"1/15 s\", {paths:?}, |counts| for n in counts {{ print(n) }}));"
-    );
-    let counts = printed_numbers(&fly_with(&"R0 SAFE\n".repeat(40), &script, "--for 2s"));
-    assert!(counts.len() > 25 * 6);
-    // Once in 64 RTIs the bus also reads an LLM's readouts, of three bytes each.
-    let is_status = |(before, after): (&f64, &f64)| [8.0, 11.0, 14.0].contains(&(after - before));
-    assert!(counts.iter().zip(&counts[6..]).all(is_status), "{counts:?}");
+    let script =
+        format!(r#"at("30 ms", || on_period("1/15 s", {paths:?}, |counts| print(counts)));"#);
+    let report = fly_with(&"R0 SAFE\n".repeat(40), &script, "--for 2s");
+    let counts_by_rti: Vec<[u32; COMPUTERS.len()]> = report.printed_json();
+    assert!(counts_by_rti.len() > 25);
+    for consecutive in counts_by_rti.windows(2) {
+        for (before, after) in consecutive[0].into_iter().zip(consecutive[1]) {
+            // Once in 64 RTIs the bus also reads an LLM's one or two readouts, of three bytes each.
+            assert!([8, 11, 14].contains(&(after - before)), "{consecutive:?}");
+        }
+    }
 }
 
 #[test]
 fn scrubbing_keeps_the_processors_busy_and_notices_a_changed_byte() {
-    let sequence = "R2 MEM_WRITE \"LLM2B\" 0x1F00 1\nC SAFE\n";
-    let script = "at(\"1 s\", || on_change(\"llm2b.ram.data[0x2002]\", |sum| print(sum)));";
-    let [idle, busy] = ["", "--set scrub=true"].map(|options| fly_with(sequence, script, options));
-    busy.assert_punctual();
-    assert_eq!(
-        (&*busy.verdict, idle.printed.len(), busy.printed.len()),
-        ("pass", 0, 1)
-    );
-    assert!(busy.instructions as f64 > 0.95 * 6.0 * 100_800.0 * busy.simulated_seconds);
-    assert!(idle.instructions * 20 < busy.instructions);
+    /// The instructions that one processor runs in a second, if it never idles.
+    const FULL_SPEED: f64 = 100_800.0;
+    let sequence = "R2 MEM_WRITE \"LLM2B\" 0x1F00 1\nC SAFE";
+    let watch_checksum = r#"at("1 s", || on_change("llm2b.ram.data[0x2002]", |sum| print(sum)));"#;
+
+    let scrubbing = fly_with(sequence, watch_checksum, "--set scrub=true");
+    scrubbing.assert_punctual();
+    scrubbing.assert_passes();
+    assert_eq!(scrubbing.printed.len(), 1);
+    let most_instructions = COMPUTERS.len() as f64 * FULL_SPEED * scrubbing.simulated_seconds;
+    assert!(scrubbing.instructions as f64 > 0.95 * most_instructions);
+
+    let idle = fly_with_script(sequence, watch_checksum);
+    assert!(idle.printed.is_empty());
+    assert!(idle.instructions * 20 < scrubbing.instructions);
 }
 
 #[test]
 fn the_report_is_the_same_for_any_threads_and_slice() {
-    let sequence =
-        "R1 SCAN_SLEW 93 2\nR1 CAMERA_SHUTTER 900\nC MEM_FILL \"LLM1B\" 0 8192 0x68\nC SAFE\n";
+    let sequence = r#"R1 SCAN_SLEW 93 2
+        R1 CAMERA_SHUTTER 900
+        C MEM_FILL "LLM1B" 0 8192 0x68
+        C SAFE"#;
     let bench = Bench::with(&[
         ("a.seqn", sequence),
         ("b.seqn", &"R0.03 NO_OP\n".repeat(300)),
     ]);
-    for craft in ["galileo a.seqn b.seqn", "galileo a.seqn --set scrub=true"] {
-        let plain = bench.validate(craft);
+    for flight in ["galileo a.seqn b.seqn", "galileo a.seqn --set scrub=true"] {
+        let expected = bench.validate(flight);
         for options in [
             "--threads 2",
             "--threads 3 --slice 7ms",
             "--threads 1 --slice 1/7s",
             "--threads 8 --slice 9s",
         ] {
-            assert_eq!(
-                bench.validate(&format!("{craft} {options}")),
-                plain,
-                "{options}"
-            );
+            let report = bench.validate(&format!("{flight} {options}"));
+            assert_eq!(report, expected, "{options}");
         }
     }
 }

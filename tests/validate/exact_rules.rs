@@ -1,77 +1,87 @@
-//! Rules and conditions, on a craft whose instants are exact.
+//! Tests rules and conditions at exact instants.
+//!
+//! Most tests fly the dial, a small craft that [`DIAL`] describes. It has no flight code, so its
+//! level changes at the very instant that a command is due.
 
-use crate::bench::{Bench, DIAL, Report, fly_with};
+use std::ops::Range;
 
-fn bench(levels: &[i32], rules: &str) -> Bench {
-    let sequence = String::from_iter(levels.iter().map(|level| format!("R1 SET {level}\n")));
+use crate::bench::{Bench, DIAL, Report, fly_with_script, violation};
+
+const FLIGHT: &str = ". a.seqn --rules r.rhai";
+
+/// Returns a bench with the dial. The `rules` may call the dial's level `level`.
+fn bench(sequence: &str, rules: &str) -> Bench {
     let rules = format!(r#"let level = value("dial.level"); {rules}"#);
     Bench::with(&[
         ("craft.rhai", DIAL),
-        ("a.seqn", &sequence),
+        ("a.seqn", sequence),
         ("r.rhai", &rules),
     ])
 }
 
-/// The level takes each value in turn, from 1 s on, for a second.
-fn judged(levels: &[i32], rules: &str) -> Report {
-    bench(levels, rules).validate(". a.seqn --rules r.rhai")
+/// Flies the dial under `rules`. Its level takes each of `levels` for a second, from 1 s on.
+fn fly_levels(levels: &[i32], rules: &str) -> Report {
+    let sequence: String = levels
+        .iter()
+        .map(|level| format!("R1 SET {level}\n"))
+        .collect();
+    bench(&sequence, rules).validate(FLIGHT)
 }
 
-fn messages(report: Report) -> Vec<String> {
-    report.violations.into_iter().map(|it| it.message).collect()
+/// Returns the exact start and end of each violation.
+fn intervals(report: &Report) -> Vec<Range<f64>> {
+    report
+        .violations
+        .iter()
+        .map(|violation| violation.start..violation.end)
+        .collect()
 }
 
 #[test]
 fn the_worst_value_is_the_first_of_those_furthest_out() {
-    for (levels, message) in [
-        (&[11, 30, 20][..], "30, limit 10"),
-        (&[-6, -30, -20], "-30, limit -5"),
-        (&[12, -8], "-8, limit -5"),
-        (&[-8, 12], "-8, limit -5"),
-        (&[-7, 13], "13, limit 10"),
-        (&[12, -7], "12, limit 10"),
-    ] {
-        assert_eq!(
-            messages(judged(
-                levels,
-                r#"limit("R", "dial.level", #{ min: -5, max: 10 });"#
-            )),
-            [message]
+    let assert_message = |levels: &[i32], expected: &str| {
+        let report = fly_levels(
+            levels,
+            r#"limit("R", "dial.level", #{ min: -5, max: 10 });"#,
         );
-    }
+        assert_eq!(report.violation_messages(), [expected]);
+    };
+    assert_message(&[11, 30, 20], "30, limit 10");
+    assert_message(&[-6, -30, -20], "-30, limit -5");
+    assert_message(&[12, -8], "-8, limit -5");
+    assert_message(&[-8, 12], "-8, limit -5");
+    assert_message(&[-7, 13], "13, limit 10");
+    assert_message(&[12, -7], "12, limit 10");
 }
 
 #[test]
 fn a_value_that_is_still_moving_is_worst_at_the_end() {
+    // The cone angle rises from 90 at a degree a second.
     let rules = r#"limit("R", "platform.cone", #{ max: 91 });"#;
     let bench = Bench::with(&[("a.seqn", "R1 SCAN_SLEW 120 0"), ("r.rhai", rules)]);
-    let message = messages(bench.validate("galileo a.seqn --rules r.rhai --for 6s")).remove(0);
+    let report = bench.validate("galileo a.seqn --rules r.rhai --for 6s");
+    let message = &report.violations[0].message;
     assert!(message.starts_with("94.9"), "{message}");
 }
 
 #[test]
-fn the_previous_value_of_one_that_moved_is_where_it_had_got_to() {
-    let monitor = r#"on_change(["platform.moving", "platform.cone"], |seen| print(previous("platform.cone").round()));"#;
-    assert_eq!(
-        fly_with("R1 SCAN_SLEW 93 0", monitor, "")
-            .printed
-            .last()
-            .unwrap(),
-        "93.0"
-    );
+fn the_previous_value_of_a_moving_variable_is_where_it_had_got_to() {
+    let monitor = r#"on_change(["platform.moving", "platform.cone"], |values| {
+        print(previous("platform.cone").round());
+    });"#;
+    let report = fly_with_script("R1 SCAN_SLEW 93 0", monitor);
+    assert_eq!(report.printed_numbers().last(), Some(&93.0));
 }
 
 #[test]
 fn a_rule_of_the_end_shows_the_values_of_the_end() {
-    assert_eq!(
-        messages(judged(&[1, 2], r#"end_state("R", level == 0);"#)),
-        ["dial.level is 2 at the end"]
-    );
+    let report = fly_levels(&[1, 2], r#"end_state("R", level == 0);"#);
+    assert_eq!(report.violation_messages(), ["dial.level is 2 at the end"]);
 }
 
 #[test]
 fn blame_goes_to_where_its_condition_began_and_not_to_where_it_ended() {
-    let report = judged(
+    let report = fly_levels(
         &[5, 0, 9],
         r#"never("R", level == 9, #{ blame_from: level == 5 });"#,
     );
@@ -79,63 +89,54 @@ fn blame_goes_to_where_its_condition_began_and_not_to_where_it_ended() {
 }
 
 #[test]
+#[expect(reason = "each range is one interval")]
 fn conditions_hold_over_these_intervals() {
-    for (condition, intervals) in [
-        ("level > 1 | level > 2", &[(2.0, 4.0)][..]),
-        ("level == 1 | level == 3", &[(1.0, 2.0), (3.0, 4.0)]),
-        (r#"(level == 2).within("0.5 s")"#, &[(2.0, 3.5)]),
-        (
-            r#"begins(level > 1 & test(["dial.level"], |seen| seen[0] < 3))"#,
-            &[(2.0, 2.0)],
-        ),
-    ] {
-        let report = judged(&[1, 2, 3, 0], &format!(r#"never("R", {condition});"#));
-        assert_eq!(
-            Vec::from_iter(report.violations.iter().map(|it| (it.start, it.end))),
-            intervals,
-            "{condition}"
-        );
-    }
+    let holds_over = |condition: &str| {
+        let report = fly_levels(&[1, 2, 3, 0], &format!(r#"never("R", {condition});"#));
+        intervals(&report)
+    };
+    assert_eq!(holds_over("level > 1 | level > 2"), [2.0..4.0]);
+    assert_eq!(holds_over("level == 1 | level == 3"), [1.0..2.0, 3.0..4.0]);
+    assert_eq!(holds_over(r#"(level == 2).within("0.5 s")"#), [2.0..3.5]);
+    let beginning = r#"begins(level > 1 & test(["dial.level"], |values| values[0] < 3))"#;
+    assert_eq!(holds_over(beginning), [2.0..2.0]);
 }
 
 #[test]
 fn a_command_at_time_zero_is_a_beginning() {
-    let bench = bench(
-        &[],
-        r#"never("A", begins(level == 1)); never("B", test(["dial.level"], |seen| true) & begins(level == 1));"#,
-    );
-    bench.write("a.seqn", "C SET 1");
-    assert_eq!(
-        bench.validate(". a.seqn --rules r.rhai").broken_rules(),
-        ["A", "B"]
-    );
+    let rules = r#"
+        never("A", begins(level == 1));
+        never("B", test(["dial.level"], |values| true) & begins(level == 1));"#;
+    let report = bench("C SET 1", rules).validate(FLIGHT);
+    assert_eq!(report.broken_rules(), ["A", "B"]);
 }
 
 #[test]
 fn integers_are_compared_in_all_their_bits() {
-    let rules = r#"never("R", value("dial.count") == 1 << 60); at("0.5 s", || poke("dial.count", (1 << 60) + 1));"#;
-    assert_eq!(judged(&[1], rules).violations, []);
+    // As floating-point numbers, these two would be equal.
+    let rules = r#"
+        never("R", value("dial.count") == 1 << 60);
+        at("0.5 s", || poke("dial.count", (1 << 60) + 1));"#;
+    assert_eq!(fly_levels(&[1], rules).violations, []);
 }
 
 #[test]
 fn a_rule_that_could_mean_nothing_is_refused() {
-    for (rule, cause) in [
-        (
-            r#"limit("R", "dial.level", #{ min: 2, max: 1 })"#,
-            "both in order",
-        ),
-        (
-            r#"never("R", level > 1, #{ blame: "SETT" })"#,
-            "did you mean `SET`",
-        ),
-        (r#"never("R", value("dial.list") == 0)"#, "give an index"),
-    ] {
-        bench(&[1], rule).assert_refused("validate . a.seqn --rules r.rhai", &["r.rhai:1", cause]);
-    }
-    let bench = Bench::with(&[(
-        "r.rhai",
-        r#"never("R", value("recorder.mode") == "recrod")"#,
-    )]);
+    let assert_refused = |rule: &str, cause: &str| {
+        bench("R1 SET 1", rule).assert_refused(&format!("validate {FLIGHT}"), &["r.rhai:1", cause]);
+    };
+    assert_refused(
+        r#"limit("R", "dial.level", #{ min: 2, max: 1 })"#,
+        "both in order",
+    );
+    assert_refused(
+        r#"never("R", level > 1, #{ blame: "SETT" })"#,
+        "did you mean `SET`",
+    );
+    assert_refused(r#"never("R", value("dial.list") == 0)"#, "give an index");
+
+    let misspelt_mode = r#"never("R", value("recorder.mode") == "recrod")"#;
+    let bench = Bench::with(&[("r.rhai", misspelt_mode)]);
     bench.assert_refused(
         "validate galileo --for 1s --rules r.rhai",
         &["did you mean `record`"],
@@ -144,8 +145,7 @@ fn a_rule_that_could_mean_nothing_is_refused() {
 
 #[test]
 fn a_report_names_each_rule_that_can_fail_it() {
-    let rules = r#"never("A", level > 1); warn_at_end("B", level > 1);"#;
-    let checks = [
+    const BUILT_IN_CHECKS: [&str; 6] = [
         "CODE_OVERWRITTEN",
         "COMMAND_EARLY",
         "COMMAND_INCOMPLETE",
@@ -153,62 +153,57 @@ fn a_report_names_each_rule_that_can_fail_it() {
         "COMMAND_REPEATED",
         "GUEST_FAULT",
     ];
-    let beside_the_checks = |rules: &str| {
-        let (built_in, others): (Vec<_>, Vec<_>) = judged(&[1], rules)
-            .rules
-            .into_iter()
-            .partition(|name| checks.contains(&&**name));
-        assert_eq!(built_in, checks);
-        others
+    let assert_also_names = |rules: &str, more_names: &[&str]| {
+        let mut expected = [&BUILT_IN_CHECKS, more_names].concat();
+        expected.sort_unstable();
+        assert_eq!(fly_levels(&[1], rules).rules, expected);
     };
-    assert_eq!(beside_the_checks(rules), ["A", "COMMAND_NOT_EXECUTED"]);
-    assert_eq!(beside_the_checks(r#"command_deadline("C", "1 s");"#), ["C"]);
+    // A warning cannot fail the flight.
+    let rule_and_warning = r#"never("A", level > 1); warn_at_end("B", level > 1);"#;
+    assert_also_names(rule_and_warning, &["A", "COMMAND_NOT_EXECUTED"]);
+    // A deadline takes the place of COMMAND_NOT_EXECUTED.
+    assert_also_names(r#"command_deadline("C", "1 s");"#, &["C"]);
 }
 
 #[test]
 fn a_script_is_warned_of_only_if_it_adds_nothing() {
-    for (rules, warnings) in [
-        ("", 1),
-        (r#"never("A", level > 1)"#, 0),
-        (r#"command_deadline("A", "1 s")"#, 0),
-        (r#"log_changes("dial.level")"#, 0),
+    assert_eq!(fly_levels(&[1], "").warnings.len(), 1);
+    for script in [
+        r#"never("A", level > 1)"#,
+        r#"command_deadline("A", "1 s")"#,
+        r#"log_changes("dial.level")"#,
     ] {
-        assert_eq!(judged(&[1], rules).warnings.len(), warnings, "{rules}");
+        assert_eq!(fly_levels(&[1], script).warnings, [], "{script}");
     }
 }
 
 #[test]
 fn warnings_past_the_limit_are_counted() {
-    let warnings = judged(
+    const MOST_LISTED: usize = 10_000;
+    let report = fly_levels(
         &[1],
-        r#"at("1 s", || for n in 0..10_002 { warn("loud") });"#,
-    )
-    .warnings;
+        r#"at("1 s", || for count in 0..10_002 { warn("loud") });"#,
+    );
     assert_eq!(
-        (warnings.len(), &*warnings[10_000].message),
-        (10_001, "2 more warning(s) are not listed")
+        report.warning_messages()[MOST_LISTED..],
+        ["2 more warning(s) are not listed"]
     );
 }
 
 #[test]
 fn a_poke_is_made_only_once() {
-    let bench = bench(&[], r#"never("R", level == 9);"#);
-    bench.write("a.seqn", "R1 SET 1\nR1 MUTE");
-    bench
-        .validate(". a.seqn --rules r.rhai --poke dial.level=9")
-        .assert_violations(&[("R", 0, 0.0, 1.0)]);
+    let bench = bench("R1 SET 1\nR1 MUTE", r#"never("R", level == 9);"#);
+    let report = bench.validate(&format!("{FLIGHT} --poke dial.level=9"));
+    report.assert_violations(&[violation("R").during(0.0, 1.0)]);
 }
 
 #[test]
 fn each_timer_of_a_rule_goes_on_in_the_next_flight() {
-    let bench = bench(
-        &[1, 2],
-        r#"never("R", (level > 0).held_for("5 s") & !(level > 1).held_for("4.5 s"));"#,
-    );
-    bench.validate(". a.seqn --rules r.rhai --save-end 1.ckpt");
+    // The first flight ends at 3 s, when the two timers have run for 2 s and for 1 s.
+    let rule = r#"never("R", (level > 0).held_for("5 s") & !(level > 1).held_for("4.5 s"));"#;
+    let bench = bench("R1 SET 1\nR1 SET 2", rule);
+    bench.validate(&format!("{FLIGHT} --save-end 1.ckpt"));
     let report = bench.validate(". --for 9s --rules r.rhai --from 1.ckpt");
-    assert_eq!(
-        Vec::from_iter(report.violations.iter().map(|it| (it.start, it.end))),
-        [(3.0, 3.5)]
-    );
+    assert_eq!(report.violations.len(), 1);
+    assert_eq!(intervals(&report)[0], 3.0..3.5);
 }

@@ -1,133 +1,127 @@
-//! The Galileo-like craft's rules: when each is broken, and by which line.
+//! Tests the Galileo-like craft's flight rules: when each is broken, and which line is to blame.
+//!
+//! In a sequence, `R5` is 5 s after the step above, `A` gives a date, and `C` waits for the step
+//! above to complete. The scan platform starts at a cone angle of 90 degrees, and `SCAN_SLEW` moves
+//! it by a degree a second.
 
-use crate::bench::{fly, fly_with};
-
-const RECORDER_ON: &str = "R1 POWER \"RECORDER\" \"ON\"\n";
-
-fn power(steps: &[(&str, &str, &str)]) -> String {
-    steps
-        .iter()
-        .map(|(tag, load, state)| format!("{tag} POWER \"{load}\" \"{state}\"\n"))
-        .collect()
-}
+use crate::bench::{fly, fly_with_options, fly_with_script, violation};
 
 #[test]
 fn power_budget_counts_a_state_between_two_commands_due_together() {
-    let heavy = power(&[
-        ("R1", "TRANSMITTER", "ON"),
-        ("R1", "HEATER_A", "ON"),
-        ("R1", "HEATER_B", "ON"),
-    ]);
-    let (on, off) = (("R0", "CAMERA", "ON"), ("R0", "HEATER_B", "OFF"));
-    fly(&(heavy.clone() + &power(&[off, on]))).assert_violations(&[]);
-    let report = fly(&(heavy + &power(&[on, off])));
-    report.assert_violations(&[("POWER_BUDGET", 4, 3.0, 3.0)]);
-    assert_eq!(report.violations[0].message, "485 W, limit 470 W");
+    let up_to_460_watts = r#"R1 POWER "TRANSMITTER" "ON"
+        R1 POWER "HEATER_A" "ON"
+        R1 POWER "HEATER_B" "ON""#;
+    let camera_on = r#"R0 POWER "CAMERA" "ON""#;
+    let heater_off = r#"R0 POWER "HEATER_B" "OFF""#;
+
+    let off_first = fly(&[up_to_460_watts, heater_off, camera_on].join("\n"));
+    assert_eq!(off_first.violations, []);
+
+    let on_first = fly(&[up_to_460_watts, camera_on, heater_off].join("\n"));
+    on_first.assert_violations(&[violation("POWER_BUDGET").on_line(4).at_time(3.0)]);
+    assert_eq!(on_first.violations[0].message, "485 W, limit 470 W");
 }
 
 #[test]
 fn camera_warmup_ends_at_60_s_and_begins_again_when_power_goes() {
-    let report = fly(
-        "R1 POWER \"CAMERA\" \"ON\"\nR58 CAMERA_SHUTTER 9000\nR1 POWER \"CAMERA\" \"ON\"\nR5 SAFE\n",
-    );
-    report.assert_violations(&[
-        ("CAMERA_WARMUP", 2, 59.0, 61.0),
-        ("CAMERA_WARMUP", 4, 65.0, 68.0),
+    // The exposure lasts from 59 s to 68 s, and `SAFE` switches the camera off.
+    let sequence = r#"R1 POWER "CAMERA" "ON"
+        R58 CAMERA_SHUTTER 9000
+        R1 POWER "CAMERA" "ON"
+        R5 SAFE"#;
+    fly(sequence).assert_violations(&[
+        violation("CAMERA_WARMUP").on_line(2).during(59.0, 61.0),
+        violation("CAMERA_WARMUP").on_line(4).during(65.0, 68.0),
     ]);
-    fly("R1 POWER \"CAMERA\" \"ON\"\nR60 CAMERA_SHUTTER 10\n").assert_violations(&[]);
+
+    let just_warm = fly("R1 POWER \"CAMERA\" \"ON\"\nR60 CAMERA_SHUTTER 10");
+    assert_eq!(just_warm.violations, []);
 }
 
 #[test]
-fn smear_blames_whichever_came_second() {
-    let report = fly(
-        "R1 POWER \"CAMERA\" \"ON\"\nR61 CAMERA_SHUTTER 3000\nR1 SCAN_SLEW 90 6\nR4 CAMERA_SHUTTER 9000\n",
-    );
-    report.assert_violations(&[("SMEAR", 3, 63.0, 65.0), ("SMEAR", 4, 67.0, 69.0)]);
+fn smear_blames_whichever_of_the_exposure_and_the_slew_came_second() {
+    let sequence = r#"R1 POWER "CAMERA" "ON"
+        R61 CAMERA_SHUTTER 3000
+        R1 SCAN_SLEW 90 6
+        R4 CAMERA_SHUTTER 9000"#;
+    fly(sequence).assert_violations(&[
+        violation("SMEAR").on_line(3).during(63.0, 65.0),
+        violation("SMEAR").on_line(4).during(67.0, 69.0),
+    ]);
 }
 
 #[test]
 fn sun_avoid_blames_the_slew_and_allows_20_degrees() {
-    fly("R1 SCAN_SLEW 15 0\nR5 NO_OP\nR75 SCAN_SLEW 20 0\n").assert_violations(&[(
-        "SUN_AVOID",
-        1,
-        71.0,
-        86.0,
-    )]);
-    fly("R1 SCAN_SLEW 20 0\nC NO_OP\n").assert_violations(&[]);
+    let too_near = fly("R1 SCAN_SLEW 15 0\nR5 NO_OP\nR75 SCAN_SLEW 20 0");
+    too_near.assert_violations(&[violation("SUN_AVOID").on_line(1).during(71.0, 86.0)]);
+
+    let at_the_limit = fly("R1 SCAN_SLEW 20 0\nC NO_OP");
+    assert_eq!(at_the_limit.violations, []);
 }
 
 #[test]
 fn tape_reversal_is_an_instant_less_than_5_s_after_the_other_mode() {
-    let modes = [
-        (1, "RECORD"),
-        (1, "STOP"),
-        (5, "PLAYBACK"),
-        (1, "STOP"),
-        (4, "RECORD"),
-        (9, "PLAYBACK"),
-    ];
-    let steps: String = modes
-        .iter()
-        .map(|(wait, mode)| format!("R{wait} RECORDER \"{mode}\"\n"))
-        .collect();
-    let report = fly(&format!("{RECORDER_ON}{steps}"));
+    let sequence = r#"R1 POWER "RECORDER" "ON"
+        R1 RECORDER "RECORD"
+        R1 RECORDER "STOP"
+        R5 RECORDER "PLAYBACK"
+        R1 RECORDER "STOP"
+        R4 RECORDER "RECORD"
+        R9 RECORDER "PLAYBACK""#;
+    let report = fly(sequence);
     report.assert_violations(&[
-        ("TAPE_REVERSAL", 6, 13.0, 13.0),
-        ("TAPE_REVERSAL", 7, 22.0, 22.0),
+        violation("TAPE_REVERSAL").on_line(6).at_time(13.0),
+        violation("TAPE_REVERSAL").on_line(7).at_time(22.0),
     ]);
-    assert!(
-        report
-            .violations
-            .iter()
-            .all(|violation| violation.start == violation.end)
-    );
+    for reversal in report.violations {
+        assert_eq!(reversal.start, reversal.end);
+    }
 }
 
 #[test]
 fn tape_full_blames_the_command_that_started_the_recording() {
-    let steps = "R1 RECORDER \"RECORD\"\nR1 RECORDER \"RECORD\"\nR1 NO_OP\nR18 RECORDER \"STOP\"\n";
-    let report = fly_with(
-        &format!("{RECORDER_ON}{steps}"),
-        "poke(\"recorder.tape\", 3590.0);",
-        "",
-    );
-    report.assert_violations(&[("TAPE_FULL", 2, 12.0, 22.0)]);
+    let sequence = r#"R1 POWER "RECORDER" "ON"
+        R1 RECORDER "RECORD"
+        R1 RECORDER "RECORD"
+        R1 NO_OP
+        R18 RECORDER "STOP""#;
+    let leave_10_s_of_tape = r#"poke("recorder.tape", 3590.0);"#;
+    let report = fly_with_script(sequence, leave_10_s_of_tape);
+    report.assert_violations(&[violation("TAPE_FULL").on_line(2).during(12.0, 22.0)]);
 }
 
 #[test]
 fn command_late_is_broken_once_for_each_command_out_of_order() {
-    let report =
-        fly("A2030-001T00:00:00 NO_OP\nR9 NO_OP\nA2030-001T00:00:02 SAFE\nR1 NO_OP\nR5.5 NO_OP\n");
-    report.assert_violations(&[("COMMAND_LATE", 3, 3.0, 9.0), ("COMMAND_LATE", 4, 4.0, 9.0)]);
+    // Lines 3 and 4 are due at 2 s and 3 s, but must wait for line 2. A command may be 1 s late.
+    let sequence = "A2030-001T00:00:00 NO_OP
+                    R9 NO_OP
+                    A2030-001T00:00:02 SAFE
+                    R1 NO_OP
+                    R5.5 NO_OP";
+    fly(sequence).assert_violations(&[
+        violation("COMMAND_LATE").on_line(3).during(3.0, 9.0),
+        violation("COMMAND_LATE").on_line(4).during(4.0, 9.0),
+    ]);
 }
 
 #[test]
 fn what_is_still_under_way_at_the_end_is_listed() {
-    let sequence = format!(
-        "{RECORDER_ON}R1 RECORDER \"RECORD\"\nR1 SCAN_SLEW 180 0\nR1 CAMERA_SHUTTER 60000\n"
+    let sequence = r#"R1 POWER "RECORDER" "ON"
+        R1 RECORDER "RECORD"
+        R1 SCAN_SLEW 180 0
+        R1 CAMERA_SHUTTER 60000"#;
+    let report = fly_with_options(sequence, "--for 9s");
+    assert_eq!(
+        report.warning_messages(),
+        ["a recording is still under way at the end"]
     );
-    let report = fly_with(&sequence, "", "--for 9s");
-    let warned = Vec::from_iter(
-        report
-            .warnings
-            .iter()
-            .map(|warning| (&*warning.message, warning.line)),
+    assert_eq!(report.warnings[0].line, Some(2));
+    assert_eq!(
+        report.incomplete[0].message,
+        "an exposure is still under way at the end"
     );
     assert_eq!(
-        warned,
-        [("a recording is still under way at the end", Some(2))]
-    );
-    let shortfalls = Vec::from_iter(
-        report
-            .incomplete
-            .iter()
-            .map(|shortfall| &*shortfall.message),
-    );
-    assert_eq!(
-        shortfalls[..2],
-        [
-            "an exposure is still under way at the end",
-            "a slew is still under way at the end"
-        ]
+        report.incomplete[1].message,
+        "a slew is still under way at the end"
     );
 }

@@ -1,39 +1,37 @@
-//! `init`, and the samples that it copies.
+//! Tests `flatsat init`, which copies a built-in craft and its sample sequences into a folder.
 
-use crate::bench::Bench;
+use crate::bench::{Bench, assert_says};
+
+/// Copies `craft`, and asserts that the copy flies `sample` as the original does, and that the
+/// sample's unsafe version breaks `unsafe_rule_count` different rules.
+fn assert_copy_flies_samples(craft: &str, sample: &str, unsafe_rule_count: usize) {
+    const SAMPLES: &str = "mine/firmware-samples/sequences";
+    let bench = Bench::empty();
+    let listing = bench.run(&format!("init mine --from {craft}")).out;
+    let (_, suggested_arguments) = listing.split_once("Try: flatsat validate ").unwrap();
+    let copy = bench.validate(suggested_arguments);
+    copy.assert_passes_without_warnings();
+    let original = bench.validate(&format!("{craft} {SAMPLES}/{sample}.seqn"));
+    assert_eq!(copy.digest, original.digest);
+
+    let failing = bench.validate(&format!("mine {SAMPLES}/unsafe-{sample}.seqn"));
+    assert_eq!(failing.distinct_broken_rules().len(), unsafe_rule_count);
+}
 
 #[test]
 fn each_copy_flies_its_samples_as_the_built_in_craft_does() {
-    for (craft, sample, broken) in [("galileo", "imaging", 4), ("balloon", "level-off", 3)] {
-        let bench = Bench::with(&[]);
-        let listing = bench.run(&format!("init mine --from {craft}")).out;
-        let suggested = listing.split_once("Try: flatsat validate ").unwrap().1;
-        let (copy, samples) = (bench.validate(suggested), "mine/firmware-samples/sequences");
-        assert_eq!((&*copy.verdict, copy.warnings.len()), ("pass", 0));
-        assert_eq!(
-            copy.digest,
-            bench
-                .validate(&format!("{craft} {samples}/{sample}.seqn"))
-                .digest
-        );
-        let failing = bench.validate(&format!("mine {samples}/unsafe-{sample}.seqn"));
-        assert_eq!(
-            failing
-                .broken_rules()
-                .into_iter()
-                .collect::<std::collections::BTreeSet<_>>()
-                .len(),
-            broken
-        );
-    }
+    assert_copy_flies_samples("galileo", "imaging", 4);
+    assert_copy_flies_samples("balloon", "level-off", 3);
 }
 
 #[test]
 fn edits_to_the_copys_rules_and_flight_code_are_flown() {
-    let bench = Bench::with(&[("a.seqn", "R1 POWER \"CAMERA\" \"ON\"")]);
+    let bench = Bench::with(&[("a.seqn", r#"R1 POWER "CAMERA" "ON""#)]);
     bench.run("init . --from galileo");
     bench.edit("scripts/reference/rules.rhai", "max: 470", "max: 310");
     assert_eq!(bench.validate(". a.seqn").broken_rules(), ["POWER_BUDGET"]);
+
+    // Without this instruction no device gets its commands.
     bench.edit(
         "firmware-samples/galileo/llm.asm",
         "OUT     SELECT",
@@ -43,14 +41,16 @@ fn edits_to_the_copys_rules_and_flight_code_are_flown() {
 }
 
 #[test]
-fn nothing_is_overwritten_and_a_misspelt_craft_is_corrected() {
+fn nothing_is_overwritten() {
     let bench = Bench::with(&[("craft.rhai", "// mine")]);
     bench.assert_refused("init . --from galileo", &["is there already"]);
-    assert_eq!(
-        (&*bench.read("craft.rhai"), bench.path("scripts").exists()),
-        ("// mine", false)
-    );
-    bench.assert_refused("init new --from baloon", &["`balloon`"]);
+    assert_eq!(bench.read("craft.rhai"), "// mine");
+    assert!(!bench.path("scripts").exists());
+}
+
+#[test]
+fn a_misspelt_craft_is_corrected() {
+    Bench::empty().assert_refused("init new --from baloon", &["`balloon`"]);
 }
 
 #[test]
@@ -63,12 +63,9 @@ fn a_copy_that_fails_can_be_tried_again() {
 
 #[test]
 fn the_suggested_command_is_quoted_for_a_shell() {
-    let bench = Bench::with(&[]);
+    let bench = Bench::empty();
     let mut command = bench.command("init --from balloon");
     command.arg("my craft");
     let listing = Bench::finish(command, "").out;
-    assert!(
-        listing.contains("Try: flatsat validate 'my craft"),
-        "{listing}"
-    );
+    assert_says(&listing, &["Try: flatsat validate 'my craft"]);
 }

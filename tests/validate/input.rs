@@ -1,50 +1,42 @@
-//! Input that `validate` refuses before anything is flown.
+//! Tests the input that `flatsat validate` refuses before anything is flown.
 
-use crate::bench::Bench;
+use crate::bench::{Bench, INPUT_ERROR, assert_says};
 
 #[test]
 fn every_wrong_line_of_every_file_is_named_at_once() {
-    let wrong = [
-        ("R1 POWR \"CAMERA\" \"ON\"", "`POWER`"),
+    // Each is a line of a sequence, and a part of the error that it causes.
+    let wrong_steps = [
+        (r#"R1 POWR "CAMERA" "ON""#, "`POWER`"),
         ("R1 SCAN_SLEW 181 0", "180"),
         ("R1 SCAN_SLEW 90", "SCAN_SLEW"),
-        ("R1 RECORDER \"REWIND\"", "REWIND"),
-        ("R1 MEM_FILL \"LLM1A\" 0x3FFF 2 0", "ends at 0x3FFF"),
+        (r#"R1 RECORDER "REWIND""#, "REWIND"),
+        (r#"R1 MEM_FILL "LLM1A" 0x3FFF 2 0"#, "ends at 0x3FFF"),
         ("R1 CAMERA_SHUTTER exposure", "exposure"),
         ("E+00:00:01 NO_OP", "--epoch"),
         ("A2130-001T00:00:00 NO_OP", "limited to 300 d"),
     ];
     let bench = Bench::with(&[
-        ("a.seqn", &wrong.map(|(line, _)| line).join("\n")),
+        ("a.seqn", &wrong_steps.map(|(step, _)| step).join("\n")),
         ("b.seqn", "R1 NO_OP\nR1:2 NO_OP"),
-        ("r.rhai", "never(\"R\", flag(\"camera.shuter\"));"),
+        ("r.rhai", r#"never("R", flag("camera.shuter"));"#),
         (
             "s.rhai",
             "\nnever(\"S\", flag(\"camera.shutter\"), #{ blame: \"SAVE\" });",
         ),
         ("m.rhai", "\n\nlet = ;"),
     ]);
-    let places: Vec<_> = (1..=wrong.len())
-        .map(|line| format!("a.seqn:{line}:"))
-        .collect();
-    let mut parts = vec![
-        "b.seqn:2:",
-        "r.rhai:1:",
-        "`camera.shutter`",
-        "s.rhai:2:",
-        "`SAFE`",
-        "m.rhai:3:",
-    ];
-    parts.extend(
-        places
-            .iter()
-            .map(|place| &**place)
-            .chain(wrong.map(|(_, part)| part)),
-    );
-    bench.assert_refused(
-        "validate galileo a.seqn b.seqn --rules r.rhai --rules s.rhai --monitor m.rhai",
-        &parts,
-    );
+    let output =
+        bench.run("validate galileo a.seqn b.seqn --rules r.rhai --rules s.rhai --monitor m.rhai");
+    assert_eq!(output.status, Some(INPUT_ERROR));
+    assert_eq!(output.out, "");
+    let errors = output.err;
+    for (line, (_, cause)) in (1..).zip(wrong_steps) {
+        assert_says(&errors, &[&format!("a.seqn:{line}:"), cause]);
+    }
+    assert_says(&errors, &["b.seqn:2:"]);
+    assert_says(&errors, &["r.rhai:1:", "`camera.shutter`"]);
+    assert_says(&errors, &["s.rhai:2:", "`SAFE`"]);
+    assert_says(&errors, &["m.rhai:3:"]);
 }
 
 #[test]
@@ -54,7 +46,7 @@ fn unusable_requests_are_refused() {
         ("none.seqn", "# later"),
         ("bare.rhai", ""),
     ]);
-    for (line, part) in [
+    for (arguments, cause) in [
         (
             "galileo none.seqn",
             "none.seqn:1: the sequence has no commands",
@@ -67,18 +59,20 @@ fn unusable_requests_are_refused() {
         ("galilleo a.seqn", "`galileo`"),
         ("bare.rhai a.seqn", "never calls `mission`"),
     ] {
-        bench.assert_refused(&format!("validate {line}"), &[part]);
+        bench.assert_refused(&format!("validate {arguments}"), &[cause]);
     }
 }
 
 #[test]
 fn a_script_cannot_run_the_craft_past_time_zero() {
-    let bench = Bench::with(&[("a.seqn", "R1 NO_OP"), ("m.rhai", "run_for(\"20 s\");")]);
+    let bench = Bench::with(&[("a.seqn", "R1 NO_OP"), ("m.rhai", r#"run_for("20 s");"#)]);
     bench.assert_refused(
         "validate galileo a.seqn --monitor m.rhai",
         &["m.rhai has run the craft past the end of its boot"],
     );
-    bench.write("m.rhai", "run_for(\"1 s\");");
+
+    // One second is still within the boot.
+    bench.write("m.rhai", r#"run_for("1 s");"#);
     bench
         .validate("galileo a.seqn --monitor m.rhai")
         .assert_punctual();

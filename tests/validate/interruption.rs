@@ -1,71 +1,65 @@
-//! Ctrl-C.
+//! Tests what a flight leaves behind when the user presses Ctrl-C, or kills it.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
-use crate::bench::{Bench, Report};
+use crate::bench::{Bench, Report, assert_says};
 
-/// Interrupts a flight of many days once it is under way.
-fn interrupted(sequence: &str) -> Report {
-    let bench = Bench::with(&[
-        ("a.seqn", sequence),
-        ("m.rhai", "at(\"5 s\", || print(\"flying\"));"),
-    ]);
-    let mut command = bench
-        .command("validate galileo a.seqn --monitor m.rhai --for 200d --json --events out.csv");
-    let mut child = command
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
+/// Starts a flight of many days, and returns once it is under way.
+fn start_long_flight(bench: &Bench, arguments: &str) -> Child {
+    bench.write("m.rhai", r#"at("5 s", || print("flying"));"#);
+    let mut command = bench.command(&format!("validate {arguments} --monitor m.rhai --for 200d"));
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut flight = command.spawn().unwrap();
+    let mut first_line = String::new();
+    BufReader::new(flight.stderr.as_mut().unwrap())
+        .read_line(&mut first_line)
         .unwrap();
-    let mut printed = BufReader::new(child.stderr.take().unwrap()).lines();
-    assert_eq!(printed.next().unwrap().unwrap(), "flying");
-    assert!(
-        Command::new("sh")
-            .args(["-c", &format!("kill -INT {}", child.id())])
-            .status()
-            .unwrap()
-            .success()
-    );
-    let output = child.wait_with_output().unwrap();
+    assert_eq!(first_line, "flying\n");
+    flight
+}
+
+/// Interrupts a flight of `sequence`, checks that it still wrote its events, and returns its report.
+fn fly_and_interrupt(sequence: &str) -> Report {
+    let bench = Bench::with(&[("a.seqn", sequence)]);
+    let flight = start_long_flight(&bench, "galileo a.seqn --json --events out.csv");
+    let interrupt = format!("kill -INT {}", flight.id());
+    let sent = Command::new("sh")
+        .args(["-c", &interrupt])
+        .status()
+        .unwrap();
+    assert!(sent.success());
+
+    let output = flight.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(1));
-    assert!(bench.read("out.csv").contains("a.seqn,1"));
+    assert_says(&bench.read("out.csv"), &["a.seqn,1"]);
     serde_json::from_slice(&output.stdout).unwrap()
 }
 
 #[test]
 fn an_interrupted_run_does_not_pass() {
-    let report = interrupted("R1 NO_OP");
-    assert_eq!(
-        (&*report.verdict, report.stopped.as_deref()),
-        ("incomplete", Some("interrupted"))
-    );
+    let report = fly_and_interrupt("R1 NO_OP");
+    assert_eq!(report.verdict, "incomplete");
+    assert_eq!(report.stopped.unwrap(), "interrupted");
 }
 
 #[test]
 fn an_interrupted_run_reports_what_it_had_found() {
-    let report = interrupted("R1 CAMERA_SHUTTER 100");
-    assert_eq!(
-        (&*report.verdict, report.broken_rules()),
-        ("fail", vec!["CAMERA_WARMUP"])
-    );
+    let report = fly_and_interrupt("R1 CAMERA_SHUTTER 100");
+    assert_eq!(report.verdict, "fail");
+    assert_eq!(report.broken_rules(), ["CAMERA_WARMUP"]);
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn a_run_that_is_killed_leaves_no_file() {
-    let bench = Bench::with(&[("m.rhai", "at(\"5 s\", || print(\"flying\"));")]);
-    let mut command = bench
-        .command("validate cassini --monitor m.rhai --for 200d --record a.c10 --telemetry a.pkts");
-    let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
-    assert_eq!(
-        BufReader::new(child.stderr.as_mut().unwrap())
-            .lines()
-            .next()
-            .unwrap()
-            .unwrap(),
-        "flying"
-    );
-    child.kill().and_then(|()| child.wait()).unwrap();
-    assert_eq!(std::fs::read_dir(bench.path(".")).unwrap().count(), 1);
+    let bench = Bench::empty();
+    let mut flight = start_long_flight(&bench, "cassini --record a.c10 --telemetry a.pkts");
+    flight.kill().unwrap();
+    flight.wait().unwrap();
+    let files: Vec<_> = std::fs::read_dir(bench.path("."))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name())
+        .collect();
+    assert_eq!(files, ["m.rhai"]);
 }

@@ -1,4 +1,13 @@
-//! The `validate` and `init` commands, and the built-in crafts, driven as an operator drives them.
+//! Tests the `validate` and `init` commands, and the built-in crafts, by running the binary as an
+//! operator does.
+//!
+//! To *fly* a sequence is to validate it: the craft runs it, and a report judges the result. Each
+//! step of a sequence begins with a time tag:
+//!
+//! - `R5` is 5 s after the step above was due.
+//! - `B5` is 5 s after the start of the sequence.
+//! - `C` is when the step above has completed.
+//! - `A` gives a date, and `E` an offset from an epoch.
 
 mod as_written;
 mod bench;
@@ -30,6 +39,7 @@ mod rule_forms;
 mod rule_limits;
 mod sabotage;
 mod starting_state;
+mod state_from_packets;
 mod timing;
 mod true_state;
 mod tutorial;

@@ -1,50 +1,42 @@
-//! How near a flight came to its limits, and the page that shows it. `web/tests` opens that in a browser.
+//! Tests the report of how near a flight came to its limits, and the HTML page that shows it. The
+//! tests in `web/tests` open such a page in a browser.
 
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use crate::bench::{Bench, assert_says};
 
-const SEQUENCE: &str = "R1 SCAN_SLEW 70 0\nC SCAN_SLEW 80 0\nR1 POWER \"HEATER_A\" \"ON\"\nR1 POWER \"HEATER_A\" \"OFF\"";
+/// The platform's cone angle goes from 90 down to 70 degrees, at a degree a second, and up to 80.
+const SEQUENCE: &str = r#"R1 SCAN_SLEW 70 0
+    C SCAN_SLEW 80 0
+    R1 POWER "HEATER_A" "ON"
+    R1 POWER "HEATER_A" "OFF""#;
 
-fn limits(bench: &Bench, options: &str) -> Json {
-    serde_json::from_str::<Json>(
-        &bench
-            .run(&format!("validate galileo a.seqn --json {options}"))
-            .out,
-    )
-    .unwrap()["limits"]
-        .take()
+/// Flies the bench's sequence, and returns the report's entry for each limit.
+fn limits(bench: &Bench, options: &str) -> Vec<Json> {
+    let output = bench.run(&format!("validate galileo a.seqn --json {options}"));
+    let report: Json = serde_json::from_str(&output.out).unwrap();
+    report["limits"].as_array().unwrap().clone()
 }
 
 #[test]
 fn a_margin_is_what_the_worst_value_left() {
     let rules = r#"limit("BAND", "platform.cone", #{ min: 75, max: 100 });"#;
     let bench = Bench::with(&[("a.seqn", SEQUENCE), ("r.rhai", rules)]);
-    let all = limits(&bench, "--rules r.rhai");
-    let own = |rule: &str| {
-        all.as_array()
-            .unwrap()
-            .iter()
-            .find(|it| it["rule"] == rule)
-            .unwrap()
-    };
-    assert_eq!(
-        [
-            &own("SUN_AVOID")["worst"],
-            &own("SUN_AVOID")["margin"],
-            &own("BAND")["margin"]
-        ],
-        [&json!(70.0), &json!(50.0), &json!(-5.0)]
-    );
-    // The platform moves by a degree a second, from 90.
-    assert!(
-        (own("BAND")["time"].as_f64().unwrap() - 21.0).abs() < 0.2,
-        "{all}"
-    );
-    assert_eq!(
-        limits(&bench, "--rules r.rhai --report r.html --threads 1"),
-        all
-    );
+    let entries = limits(&bench, "--rules r.rhai");
+    let entry_of = |rule: &str| entries.iter().find(|entry| entry["rule"] == rule).unwrap();
+
+    // The craft's own rule keeps the cone angle above 20 degrees.
+    let kept = entry_of("SUN_AVOID");
+    assert_eq!(kept["worst"], 70.0);
+    assert_eq!(kept["margin"], 50.0);
+
+    let broken = entry_of("BAND");
+    assert_eq!(broken["margin"], -5.0);
+    let time_of_worst = broken["time"].as_f64().unwrap();
+    assert!((time_of_worst - 21.0).abs() < 0.2, "{broken}");
+
+    let with_page = limits(&bench, "--rules r.rhai --report r.html --threads 1");
+    assert_eq!(with_page, entries);
 }
 
 #[test]
@@ -52,37 +44,29 @@ fn the_page_has_the_verdict_first_and_needs_nothing_else() {
     let bench = Bench::with(&[("a.seqn", SEQUENCE)]);
     let report = bench.validate("galileo a.seqn --report r.html");
     let page = bench.read("r.html");
-    let body = page
-        .split_once("<body>")
-        .unwrap()
-        .1
-        .split_once("<script")
-        .unwrap()
-        .0;
-    assert!(
-        body.trim_start()
-            .starts_with("<main class=\"paper\">\n<header class=\"verdict pass\"><h1>PASS"),
-        "{body}"
-    );
-    assert_says(
-        body,
-        &[
-            "SUN_AVOID",
-            "50 deg",
-            &report.digest,
-            "a.seqn",
-            "rules.rhai",
-            "dictionary.rhai",
-            "hlm.asm",
-            "craft.rhai",
-        ],
-    );
-    assert!(
-        !body.contains("src=")
-            && body
-                .split("href=\"")
-                .skip(1)
-                .all(|link| link.starts_with('#'))
-    );
+    let (_, body_and_scripts) = page.split_once("<body>").unwrap();
+    let (body, _) = body_and_scripts.split_once("<script").unwrap();
+
+    let verdict = "<main class=\"paper\">\n<header class=\"verdict pass\"><h1>PASS";
+    assert!(body.trim_start().starts_with(verdict), "{body}");
+    assert_says(body, &["SUN_AVOID", "50 deg", &report.digest]);
+    let files_read = [
+        "a.seqn",
+        "rules.rhai",
+        "dictionary.rhai",
+        "hlm.asm",
+        "craft.rhai",
+    ];
+    assert_says(body, &files_read);
+
+    assert!(!body.contains("src="));
+    for link in body.split("href=\"").skip(1) {
+        assert!(link.starts_with('#'), "a link leaves the page: {link}");
+    }
+}
+
+#[test]
+fn the_page_is_not_written_over_the_sequence() {
+    let bench = Bench::with(&[("a.seqn", SEQUENCE)]);
     bench.assert_refused("validate galileo a.seqn --report a.seqn", &["a.seqn"]);
 }

@@ -1,18 +1,35 @@
-//! Small sequences that start others can stand for huge ones, and for floods of errors.
+//! Tests the limits on sequences that start other sequences. A small file that starts another many
+//! times can stand for a huge flight, or for a flood of errors.
+//!
+//! In each test `a.seqn` starts `b.seqn`, the *child*, on the small craft that [`DIAL`] describes.
 
-use crate::bench::{Bench, DIAL};
+use crate::bench::{Bench, DIAL, INPUT_ERROR, assert_says};
 
-fn starts(count: usize, values: &str) -> String {
-    format!("R1 @ACTIVATE(\"b\") {values}\n").repeat(count)
+/// Returns a sequence that starts the child `count` times.
+fn starts(count: usize) -> String {
+    starts_with_arguments(count, "")
 }
 
-fn bench(a: &str, b: &str) -> Bench {
-    Bench::with(&[("craft.rhai", DIAL), ("a.seqn", a), ("b.seqn", b)])
+fn starts_with_arguments(count: usize, arguments: &str) -> String {
+    format!("R1 @ACTIVATE(\"b\") {arguments}\n").repeat(count)
 }
 
-fn errors(a: &str, b: &str) -> Vec<String> {
-    let output = bench(a, b).run("validate . a.seqn --library .");
-    assert_eq!(output.status, Some(2), "{}", output.err);
+/// Returns the head of a sequence that declares these parameters, each as a name and a type.
+fn declare(parameters: &[&str]) -> String {
+    format!(
+        "@INPUT_PARAMS_BEGIN\n{}\n@INPUT_PARAMS_END\n",
+        parameters.join("\n")
+    )
+}
+
+fn bench(parent: &str, child: &str) -> Bench {
+    Bench::with(&[("craft.rhai", DIAL), ("a.seqn", parent), ("b.seqn", child)])
+}
+
+/// Asserts that the flight is refused, and returns the first line of each error.
+fn errors_of(parent: &str, child: &str) -> Vec<String> {
+    let output = bench(parent, child).run("validate . a.seqn --library .");
+    assert_eq!(output.status, Some(INPUT_ERROR), "{}", output.err);
     output
         .err
         .lines()
@@ -21,95 +38,86 @@ fn errors(a: &str, b: &str) -> Vec<String> {
         .collect()
 }
 
+/// Asserts that the only error is that the start on `line` makes the flight too large.
 #[track_caller]
-fn assert_too_much_at(line: usize, errors: &[String]) {
+fn assert_too_large_at(line: usize, errors: &[String]) {
+    assert_eq!(errors.len(), 1, "{errors:?}");
     let expected = format!("a.seqn:{line}: sequences may start others");
-    assert!(
-        matches!(errors, [only] if only.starts_with(&expected)),
-        "{errors:?}"
-    );
+    assert!(errors[0].starts_with(&expected), "{errors:?}");
 }
 
 #[test]
 fn the_start_that_passes_a_million_steps_is_refused() {
-    assert_too_much_at(51, &errors(&starts(52, ""), &"R0 MUTE\n".repeat(20_000)));
+    let child = "R0 MUTE\n".repeat(20_000);
+    assert_too_large_at(51, &errors_of(&starts(52), &child));
 }
 
 #[test]
 fn text_counts_at_each_start_and_at_each_use_of_a_parameter() {
+    // The limit is 256 MiB.
     let mebibyte = format!("\"{}\"", "x".repeat(1 << 20));
-    assert_too_much_at(
-        256,
-        &errors(&starts(300, ""), &format!("R1 SET {mebibyte}")),
-    );
-    let uses = format!(
-        "@INPUT_PARAMS_BEGIN\ntext STRING\n@INPUT_PARAMS_END\n{}",
-        "R1 SET text\n".repeat(200)
-    );
-    assert_too_much_at(2, &errors(&starts(3, &mebibyte), &uses));
+    assert_too_large_at(256, &errors_of(&starts(300), &format!("R1 SET {mebibyte}")));
+
+    let uses_its_parameter_often = declare(&["text STRING"]) + &"R1 SET text\n".repeat(200);
+    let parent = starts_with_arguments(3, &mebibyte);
+    assert_too_large_at(2, &errors_of(&parent, &uses_its_parameter_often));
 }
 
 #[test]
 fn started_commands_are_not_held_against_the_scripts_memory() {
-    let bench = bench(
-        &starts(280, ""),
-        &format!("R0.001 MUTE \"{}\"", "x".repeat(955_000)),
-    );
+    // Together the commands have just under 256 MiB of text.
+    let child = format!("R0.001 MUTE \"{}\"", "x".repeat(955_000));
+    let bench = bench(&starts(280), &child);
     let with_text = r#"define_command(stem, #{ args: [#{ name: "text", type: "string" }] })"#;
     bench.edit("craft.rhai", "define_command(stem)", with_text);
-    assert_eq!(
-        bench.run("validate . a.seqn --library . --for 0.5s").err,
-        ""
-    );
+    let output = bench.run("validate . a.seqn --library . --for 0.5s");
+    assert_eq!(output.err, "");
 }
 
 #[test]
 fn the_errors_of_a_sequence_are_given_once_and_hide_no_others() {
-    let found = errors(
-        &(starts(2_000, "") + "R1 SET 101"),
-        &"R1 SET one two\n".repeat(400),
-    );
-    assert_eq!(found.len(), 801);
-    assert!(
-        found[0].starts_with("a.seqn:2001: ")
-            && found[800].contains("b.seqn:400: the variable `two`")
-    );
+    let parent = starts(2_000) + "R1 SET 101";
+    // Each line names two unknown variables.
+    let child = "R1 SET one two\n".repeat(400);
+    let errors = errors_of(&parent, &child);
+    assert_eq!(errors.len(), 1 + 2 * 400);
+    assert!(errors[0].starts_with("a.seqn:2001: "), "{}", errors[0]);
+    assert_says(errors.last().unwrap(), &["b.seqn:400: the variable `two`"]);
 }
 
 #[test]
 fn a_broken_file_that_many_steps_name_ends_the_search_and_says_so() {
-    let found = errors(&starts(2_000, ""), &"R1 SET \"\n".repeat(100));
-    assert_eq!(found[100..], ["stopped, as these errors keep coming back"]);
+    let unclosed_quotes = "R1 SET \"\n".repeat(100);
+    let errors = errors_of(&starts(2_000), &unclosed_quotes);
+    assert_eq!(errors[100..], ["stopped, as these errors keep coming back"]);
 }
 
 #[test]
-fn an_error_quotes_only_so_many_of_the_parameters() {
-    let b = format!(
-        "@INPUT_PARAMS_BEGIN\n{} INT\n@INPUT_PARAMS_END\nR1 MUTE",
-        "p".repeat(20_000)
-    );
-    assert!(errors(&starts(1, ""), &b)[0].len() < 200);
+fn an_error_quotes_only_the_start_of_a_long_list_of_parameters() {
+    let long_parameter = format!("{} INT", "p".repeat(20_000));
+    let child = declare(&[&long_parameter]) + "R1 MUTE";
+    let errors = errors_of(&starts(1), &child);
+    assert!(errors[0].len() < 200);
 }
 
 #[test]
 fn a_flood_of_errors_is_cut_short() {
-    let variables = String::from_iter((0..5_000).map(|n| format!(" v{n}")));
-    for flood in [
-        "R1 SET 101\n".repeat(5_000),
-        "R1 SET one\n".repeat(5_000),
-        format!("R1 SET{variables}"),
-    ] {
-        let errors = errors(&starts(1, ""), &flood);
-        assert!(errors[0].contains("b.seqn:1: "), "{}", errors[0]);
+    let out_of_range = "R1 SET 101\n".repeat(5_000);
+    let unknown_variable = "R1 SET one\n".repeat(5_000);
+    let variables: String = (0..5_000).map(|number| format!(" v{number}")).collect();
+    let all_on_one_line = format!("R1 SET{variables}");
+    for child in [out_of_range, unknown_variable, all_on_one_line] {
+        let errors = errors_of(&starts(1), &child);
+        assert_says(&errors[0], &["b.seqn:1: "]);
         assert_eq!(errors[1000..], ["stopped after 1000 errors"]);
     }
 }
 
 #[test]
 fn two_parameters_of_one_name_are_refused() {
-    let b = "@INPUT_PARAMS_BEGIN\nlevel INT\nlevel INT\n@INPUT_PARAMS_END\nR1 SET level";
+    let child = declare(&["level INT", "level INT"]) + "R1 SET level";
     assert_eq!(
-        errors(&starts(1, "1 2"), b),
+        errors_of(&starts_with_arguments(1, "1 2"), &child),
         ["a.seqn:1: two parameters of `b` have the same name"]
     );
 }

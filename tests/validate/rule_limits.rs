@@ -1,198 +1,290 @@
-//! A flight just either side of each limit of the built-in rules, so that moving one changes a verdict.
+//! Flies just either side of each limit of the built-in flight rules, so that a test fails if a
+//! limit is moved.
 
-use crate::bench::Bench;
+use crate::bench::{Report, fly_craft};
 
-/// A rule; a value that keeps it and one that breaks it; and the sequence, the script for time zero and the options,
-/// in which `?` stands for that value.
-type Limit = (
-    &'static str,
-    [&'static str; 2],
-    &'static str,
-    &'static str,
-    &'static str,
-);
+const BOTH_CRAFTS: &[&str] = &["galileo", "cassini"];
+const CASSINI_WITH_DYNAMICS: &[&str] = &["cassini --set dynamics=true"];
 
-const SHARED: &[Limit] = &[
-    // 470 W and 475 W: loads come in steps of 5 W.
-    (
-        "POWER_BUDGET",
-        [
-            "R1 POWER \"CAMERA\" \"ON\"\nR1 POWER \"RECORDER\" \"ON\"\nR1 POWER \"MAGNETOMETER\" \"ON\"\n",
-            "R1 POWER \"HEATER_B\" \"ON\"\nR1 POWER \"SPECTROMETER\" \"ON\"\n",
-        ],
-        "R1 POWER \"TRANSMITTER\" \"ON\"\nR1 POWER \"HEATER_A\" \"ON\"\n?",
-        "",
-        "",
-    ),
-    (
-        "CAMERA_WARMUP",
-        ["60.125", "59.8"],
-        "R1 POWER \"CAMERA\" \"ON\"\nR? CAMERA_SHUTTER 10",
-        "",
-        "",
-    ),
-    (
-        "TAPE_REVERSAL",
-        ["5.125", "4.8"],
-        "R1 POWER \"RECORDER\" \"ON\"\nR1 RECORDER \"PLAYBACK\"\nR1 RECORDER \"STOP\"\nR? RECORDER \"RECORD\"\nR1 SAFE",
-        "",
-        "",
-    ),
-    (
-        "TAPE_REVERSAL",
-        ["5.125", "4.8"],
-        "R1 POWER \"RECORDER\" \"ON\"\nR1 RECORDER \"RECORD\"\nR1 RECORDER \"STOP\"\nR? RECORDER \"PLAYBACK\"",
-        "",
-        "",
-    ),
-    (
-        "COMMAND_LATE",
-        ["2.15", "1.95"],
-        "A2030-001T00:00:00 NO_OP\nR3 NO_OP\nA2030-001T00:00:0? NO_OP",
-        "",
-        "",
-    ),
-    // The heartbeat stands still for an RTI or two longer than the clock is off.
-    (
-        "CPU_HEALTH",
-        ["1.7", "1.98"],
-        "",
-        "",
-        "--for 5s --fault rti.off@1s,?s",
-    ),
-    (
-        "TAPE_FULL",
-        ["1.5", "2.5"],
-        "R1 POWER \"RECORDER\" \"ON\"\nR1 RECORDER \"RECORD\"\nR? RECORDER \"STOP\"",
-        r#"poke("recorder.tape", 3598.0);"#,
-        "",
-    ),
-];
+/// Two flights that differ in one value. `?` stands for that value in the sequence, the script and
+/// the options.
+#[derive(Default)]
+struct Limit {
+    rule: &'static str,
+    /// A value with which the flight breaks no rule.
+    allowed: &'static str,
+    /// A value with which the flight breaks `rule`, and no other.
+    forbidden: &'static str,
+    sequence: &'static str,
+    /// Statements that run at time zero.
+    script: &'static str,
+    options: &'static str,
+}
 
-const PLATFORM: &[Limit] = &[(
-    "SUN_AVOID",
-    ["20", "19"],
-    "R1 SCAN_SLEW ? 0\nC NO_OP",
-    "",
-    "",
-)];
+impl Limit {
+    fn fly(&self, craft: &str, value: &str) -> Report {
+        let with_value = |text: &str| text.replace('?', value);
+        // A script's own statements run before the boot, in which the flight code would undo them.
+        let script = format!(r#"at("0 s", || {{ {} }});"#, with_value(self.script));
+        let report = fly_craft(
+            craft,
+            &with_value(self.sequence),
+            &script,
+            &with_value(self.options),
+        );
+        assert_eq!(report.stopped, None, "{craft} at {value}");
+        report
+    }
 
-const ATTITUDE: &[Limit] = &[
-    // With its wheel off, the craft stays as far from the target as the turn was long.
-    (
-        "POINTING",
-        ["0.47", "0.53"],
-        "R1 TURN 0 0 ?",
-        "",
-        "--fault wheel_z.off --for 125s",
-    ),
-    (
-        "POINTING",
-        ["0.0011", "0.0009"],
-        "R1 TURN 0 0 5",
-        r#"poke("body.omega[2]", ?.to_radians());"#,
-        "--fault wheel_z.off --for 125s",
-    ),
-    (
-        "POINTING",
-        ["120.6", "121.6"],
-        "R1 TURN 0 0 5",
-        "",
-        "--fault wheel_z.off --for ?s",
-    ),
-    (
-        "POINTING",
-        ["0.085", "0.115"],
-        "R1 POWER \"CAMERA\" \"ON\"\nR60 TURN 0 0 ?\nR1 CAMERA_SHUTTER 500",
-        "",
-        "--fault wheel_z.off --for 63s",
-    ),
-    (
-        "SUN_AVOID",
-        ["69.9", "70.1"],
-        "",
-        r#"let a = ?.to_radians() / 2.0; poke("body.quaternion", [a.cos(), 0.0, -a.sin(), 0.0]);"#,
-        "--for 1s",
-    ),
-    (
-        "BODY_RATE",
-        ["0.645", "0.655"],
-        "",
-        r#"poke("body.omega[2]", ?.to_radians());"#,
-        "--for 1s",
-    ),
-    (
-        "BATTERY_CHARGE",
-        ["40.1", "39.9"],
-        "",
-        r#"poke("battery.charge", ?);"#,
-        "--for 1s",
-    ),
-    (
-        "WHEEL_SPEED",
-        ["279.5", "280.5"],
-        "",
-        r#"poke("body.joints.wheel_y.rate", ?);"#,
-        "--for 1s",
-    ),
-    (
-        "WHEEL_SPEED",
-        ["-279.5", "-280.5"],
-        "",
-        r#"poke("body.joints.wheel_z.rate", ?);"#,
-        "--for 1s",
-    ),
-    // The time to lose 0.2 % holds the battery's capacity too.
-    (
-        "BATTERY_CHARGE",
-        ["11.4", "12.6"],
-        "",
-        r#"poke("battery.charge", 40.2);"#,
-        "--fault array.off --for ?s",
-    ),
-];
-
-fn straddle(craft: &str, limits: &[Limit]) {
-    for &(rule, values, sequence, script, options) in limits {
-        for (value, expected) in values.into_iter().zip([vec![], vec![rule]]) {
-            let [sequence, script, options] =
-                [sequence, script, options].map(|text| text.replace('?', value));
-            // A script's own statements run before the boot, in which the flight code would undo them.
-            let script = format!("at(\"0 s\", || {{ {script} }});");
-            let bench = Bench::with(&[
-                ("a.seqn", sequence.as_str()),
-                ("start.rhai", script.as_str()),
-            ]);
-            let report = bench.validate(&format!("{craft} a.seqn --monitor start.rhai {options}"));
-            let mut broken = report.broken_rules();
-            broken.dedup();
-            assert_eq!(
-                (report.stopped.as_deref(), broken),
-                (None, expected),
-                "{rule} at {value}"
-            );
+    #[track_caller]
+    fn assert_holds_on(&self, crafts: &[&str]) {
+        for craft in crafts {
+            assert_eq!(self.fly(craft, self.allowed).violations, [], "{craft}");
+            let beyond = self.fly(craft, self.forbidden);
+            assert_eq!(beyond.distinct_broken_rules(), [self.rule], "{craft}");
         }
     }
 }
 
 #[test]
-fn galileos_limits_are_where_they_are_said_to_be() {
-    straddle("galileo", SHARED);
-    straddle("galileo", PLATFORM);
+fn the_power_budget_is_470_watts() {
+    // Loads come in steps of 5 W, so these flights draw 470 W and 475 W.
+    Limit {
+        rule: "POWER_BUDGET",
+        allowed: r#"R1 POWER "CAMERA" "ON"
+            R1 POWER "RECORDER" "ON"
+            R1 POWER "MAGNETOMETER" "ON""#,
+        forbidden: r#"R1 POWER "HEATER_B" "ON"
+            R1 POWER "SPECTROMETER" "ON""#,
+        sequence: r#"R1 POWER "TRANSMITTER" "ON"
+            R1 POWER "HEATER_A" "ON"
+            ?"#,
+        ..Limit::default()
+    }
+    .assert_holds_on(BOTH_CRAFTS);
 }
 
 #[test]
-fn cassinis_limits_are_where_they_are_said_to_be() {
-    straddle("cassini", SHARED);
-    straddle("cassini --set dynamics=true", ATTITUDE);
+fn the_camera_warms_up_in_60_s() {
+    Limit {
+        rule: "CAMERA_WARMUP",
+        allowed: "60.125",
+        forbidden: "59.8",
+        sequence: "R1 POWER \"CAMERA\" \"ON\"\nR? CAMERA_SHUTTER 10",
+        ..Limit::default()
+    }
+    .assert_holds_on(BOTH_CRAFTS);
+}
+
+#[test]
+fn the_tape_must_rest_for_5_s_before_it_reverses_either_way() {
+    let playback_then_record = r#"R1 POWER "RECORDER" "ON"
+        R1 RECORDER "PLAYBACK"
+        R1 RECORDER "STOP"
+        R? RECORDER "RECORD"
+        R1 SAFE"#;
+    let record_then_playback = r#"R1 POWER "RECORDER" "ON"
+        R1 RECORDER "RECORD"
+        R1 RECORDER "STOP"
+        R? RECORDER "PLAYBACK""#;
+    for sequence in [playback_then_record, record_then_playback] {
+        Limit {
+            rule: "TAPE_REVERSAL",
+            allowed: "5.125",
+            forbidden: "4.8",
+            sequence,
+            ..Limit::default()
+        }
+        .assert_holds_on(BOTH_CRAFTS);
+    }
+}
+
+#[test]
+fn the_tape_is_full_at_3600_s() {
+    Limit {
+        rule: "TAPE_FULL",
+        allowed: "1.5",
+        forbidden: "2.5",
+        sequence: r#"R1 POWER "RECORDER" "ON"
+            R1 RECORDER "RECORD"
+            R? RECORDER "STOP""#,
+        script: r#"poke("recorder.tape", 3598.0);"#,
+        ..Limit::default()
+    }
+    .assert_holds_on(BOTH_CRAFTS);
+}
+
+#[test]
+fn a_command_may_be_1_s_late() {
+    // The last command has to wait until 3 s for the one above it.
+    Limit {
+        rule: "COMMAND_LATE",
+        allowed: "2.15",
+        forbidden: "1.95",
+        sequence: "A2030-001T00:00:00 NO_OP\nR3 NO_OP\nA2030-001T00:00:0? NO_OP",
+        ..Limit::default()
+    }
+    .assert_holds_on(BOTH_CRAFTS);
+}
+
+#[test]
+fn a_heartbeat_may_stand_still_for_2_s() {
+    // It stands still for a real-time interrupt or two longer than their clock is off.
+    Limit {
+        rule: "CPU_HEALTH",
+        allowed: "1.7",
+        forbidden: "1.98",
+        options: "--for 5s --fault rti.off@1s,?s",
+        ..Limit::default()
+    }
+    .assert_holds_on(BOTH_CRAFTS);
+}
+
+#[test]
+fn galileos_platform_may_come_to_20_degrees_from_the_sun() {
+    Limit {
+        rule: "SUN_AVOID",
+        allowed: "20",
+        forbidden: "19",
+        sequence: "R1 SCAN_SLEW ? 0\nC NO_OP",
+        ..Limit::default()
+    }
+    .assert_holds_on(&["galileo"]);
+}
+
+#[test]
+fn cassini_may_pitch_by_70_degrees_towards_the_sun() {
+    Limit {
+        rule: "SUN_AVOID",
+        allowed: "69.9",
+        forbidden: "70.1",
+        script: r#"
+            let half_pitch = ?.to_radians() / 2.0;
+            poke("body.quaternion", [half_pitch.cos(), 0.0, -half_pitch.sin(), 0.0]);"#,
+        options: "--for 1s",
+        ..Limit::default()
+    }
+    .assert_holds_on(CASSINI_WITH_DYNAMICS);
+}
+
+#[test]
+fn cassini_may_stay_half_a_degree_off_its_target() {
+    // With its wheel off, the craft stays as far from the target as the turn was long.
+    Limit {
+        rule: "POINTING",
+        allowed: "0.47",
+        forbidden: "0.53",
+        sequence: "R1 TURN 0 0 ?",
+        options: "--fault wheel_z.off --for 125s",
+        ..Limit::default()
+    }
+    .assert_holds_on(CASSINI_WITH_DYNAMICS);
+}
+
+#[test]
+fn cassini_must_close_on_its_target_by_a_thousandth_of_a_degree_a_second() {
+    Limit {
+        rule: "POINTING",
+        allowed: "0.0011",
+        forbidden: "0.0009",
+        sequence: "R1 TURN 0 0 5",
+        script: r#"poke("body.omega[2]", ?.to_radians());"#,
+        options: "--fault wheel_z.off --for 125s",
+    }
+    .assert_holds_on(CASSINI_WITH_DYNAMICS);
+}
+
+#[test]
+fn cassini_may_come_no_closer_to_its_target_for_120_s() {
+    Limit {
+        rule: "POINTING",
+        allowed: "120.6",
+        forbidden: "121.6",
+        sequence: "R1 TURN 0 0 5",
+        options: "--fault wheel_z.off --for ?s",
+        ..Limit::default()
+    }
+    .assert_holds_on(CASSINI_WITH_DYNAMICS);
+}
+
+#[test]
+fn an_exposure_may_be_a_tenth_of_a_degree_off_its_target() {
+    Limit {
+        rule: "POINTING",
+        allowed: "0.085",
+        forbidden: "0.115",
+        sequence: r#"R1 POWER "CAMERA" "ON"
+            R60 TURN 0 0 ?
+            R1 CAMERA_SHUTTER 500"#,
+        options: "--fault wheel_z.off --for 63s",
+        ..Limit::default()
+    }
+    .assert_holds_on(CASSINI_WITH_DYNAMICS);
+}
+
+#[test]
+fn the_body_may_turn_by_0_65_degrees_a_second() {
+    Limit {
+        rule: "BODY_RATE",
+        allowed: "0.645",
+        forbidden: "0.655",
+        script: r#"poke("body.omega[2]", ?.to_radians());"#,
+        options: "--for 1s",
+        ..Limit::default()
+    }
+    .assert_holds_on(CASSINI_WITH_DYNAMICS);
+}
+
+#[test]
+fn a_wheel_may_spin_at_280_radians_a_second_either_way() {
+    for script in [
+        r#"poke("body.joints.wheel_y.rate", ?);"#,
+        r#"poke("body.joints.wheel_z.rate", -?);"#,
+    ] {
+        Limit {
+            rule: "WHEEL_SPEED",
+            allowed: "279.5",
+            forbidden: "280.5",
+            script,
+            options: "--for 1s",
+            ..Limit::default()
+        }
+        .assert_holds_on(CASSINI_WITH_DYNAMICS);
+    }
+}
+
+#[test]
+fn the_battery_must_keep_40_percent_of_its_charge() {
+    Limit {
+        rule: "BATTERY_CHARGE",
+        allowed: "40.1",
+        forbidden: "39.9",
+        script: r#"poke("battery.charge", ?);"#,
+        options: "--for 1s",
+        ..Limit::default()
+    }
+    .assert_holds_on(CASSINI_WITH_DYNAMICS);
+}
+
+#[test]
+fn without_the_array_the_battery_loses_a_fifth_of_a_percent_in_12_s() {
+    Limit {
+        rule: "BATTERY_CHARGE",
+        allowed: "11.4",
+        forbidden: "12.6",
+        script: r#"poke("battery.charge", 40.2);"#,
+        options: "--fault array.off --for ?s",
+        ..Limit::default()
+    }
+    .assert_holds_on(CASSINI_WITH_DYNAMICS);
 }
 
 #[test]
 fn a_turn_is_under_way_at_the_end_if_over_a_tenth_of_a_degree_is_left() {
-    for (degrees, is_under_way) in [(0.085, false), (0.115, true)] {
-        let bench = Bench::with(&[("a.seqn", format!("R1 TURN 0 0 {degrees}").as_str())]);
-        let report =
-            bench.validate("cassini a.seqn --set dynamics=true --fault wheel_z.off --for 3s");
-        assert_eq!(report.verdict == "incomplete", is_under_way);
-    }
+    let verdict_with_degrees_left = |degrees: f64| {
+        let options = "--set dynamics=true --fault wheel_z.off --for 3s";
+        fly_craft("cassini", &format!("R1 TURN 0 0 {degrees}"), "", options).verdict
+    };
+    assert_eq!(verdict_with_degrees_left(0.085), "pass");
+    assert_eq!(verdict_with_degrees_left(0.115), "incomplete");
 }

@@ -1,31 +1,34 @@
-//! A safe sequence always passes, and never does once one thing has been done to it.
+//! Tests that a random safe sequence always passes, and never passes once one thing has gone wrong
+//! with it: a command is mishandled, a device is stuck, or the flight is cut short.
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use crate::bench::Bench;
 
-const SEEDS: u64 = 6;
+const SEQUENCES_PER_CRAFT: u64 = 6;
 
-/// Hooks that do one thing to the command at position `victim`, in front of the craft's own.
-const TAMPERING: &str = r#"
-    const HARM = parameter("harm", "none");
-    const VICTIM = parameter("victim", 0);
+/// Hooks that stand in front of the craft's own, and mishandle one command. The parameter `position`
+/// says which command, and `mishandling` says how. This text replaces the start of the craft's call
+/// of `mission`.
+const MISHANDLING_HOOKS: &str = r#"
+    const MISHANDLING = parameter("mishandling", "none");
+    const POSITION = parameter("position", 0);
 
-    fn harm_to(command) {
-        if command.index == global::VICTIM { global::HARM } else { "none" }
+    fn mishandling_of(command) {
+        if command.index == global::POSITION { global::MISHANDLING } else { "none" }
     }
 
-    fn encode_with_harm(command) {
-        switch harm_to(command) {
+    fn encode_badly(command) {
+        switch mishandling_of(command) {
             "early" => encode(command + #{ nanoseconds: command.nanoseconds - 1_000_000_000 }),
             "ignored" => encode(command + #{ stem: "NO_OP" }),
             _ => encode(command),
         }
     }
 
-    fn deliver_with_harm(command) {
-        switch harm_to(command) {
+    fn deliver_badly(command) {
+        switch mishandling_of(command) {
             "lost" => true,
             "doubled" => deliver(command) && deliver(command),
             _ => deliver(command),
@@ -34,149 +37,194 @@ const TAMPERING: &str = r#"
 
     mission(#{"#;
 
-/// A command that changes the craft's state.
-struct Step {
-    /// Seconds from time zero.
-    due: u32,
-    text: String,
-    /// The failure that keeps it from doing so, if its device has one.
-    failure: Option<&'static str>,
+/// Each way to mishandle a command, and the check that must notice it.
+const MISHANDLINGS: [(&str, &str); 4] = [
+    ("lost", "COMMAND_LATE"),
+    ("doubled", "COMMAND_REPEATED"),
+    ("early", "COMMAND_EARLY"),
+    ("ignored", "COMMAND_NO_EFFECT"),
+];
+
+/// A source of random choices that repeats for a seed.
+struct Random {
+    generator: ChaCha8Rng,
 }
 
-struct Draw(ChaCha8Rng);
-
-impl Draw {
+impl Random {
     fn below(&mut self, end: usize) -> usize {
-        self.0.next_u32() as usize % end
+        self.generator.next_u32() as usize % end
+    }
+
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())]
     }
 }
 
-/// Observations of a warm camera, each with its loads, tape, slews and memory in a random order.
-fn safe_sequence(craft: &str, draw: &mut Draw) -> Vec<Step> {
-    let power = |load: &str, state: &str| {
-        (
-            format!("POWER \"{load}\" \"{state}\""),
-            Some("power.stuck"),
-            2,
-        )
+/// A command that changes the craft's state.
+struct Command {
+    text: String,
+    /// The fault of its device that keeps it from doing so, if there is one.
+    blocking_fault: Option<&'static str>,
+    /// How long the next command must wait to be safe.
+    seconds: usize,
+}
+
+impl Command {
+    fn power(load: &str, state: &str) -> Self {
+        Self {
+            text: format!(r#"POWER "{load}" "{state}""#),
+            blocking_fault: Some("power.stuck"),
+            seconds: 2,
+        }
+    }
+
+    fn recorder(mode: &str) -> Self {
+        Self {
+            text: format!(r#"RECORDER "{mode}""#),
+            blocking_fault: Some("recorder.stuck"),
+            seconds: 6,
+        }
+    }
+
+    fn expose(milliseconds: usize) -> Self {
+        Self {
+            text: format!("CAMERA_SHUTTER {milliseconds}"),
+            blocking_fault: Some("camera.stuck_open"),
+            seconds: 4,
+        }
+    }
+
+    fn slew(cone: usize, clock: usize) -> Self {
+        Self {
+            text: format!("SCAN_SLEW {cone} {clock}"),
+            blocking_fault: None,
+            seconds: 10,
+        }
+    }
+
+    fn write(computer: &str, address: usize, value: usize) -> Self {
+        Self {
+            text: format!(r#"MEM_WRITE "{computer}" {address} {value}"#),
+            blocking_fault: None,
+            seconds: 2,
+        }
+    }
+}
+
+/// A command, and its seconds from time zero.
+struct Step {
+    due: usize,
+    command: Command,
+}
+
+/// Returns a sequence that warms the camera up, and then does five things at random.
+fn safe_sequence(craft: &str, random: &mut Random) -> Vec<Step> {
+    let warm_up = Command {
+        seconds: 62,
+        ..Command::power("CAMERA", "ON")
     };
-    let recorder = |mode: &str| (format!("RECORDER \"{mode}\""), Some("recorder.stuck"), 6);
-    let (camera_on, stuck, _) = power("CAMERA", "ON");
-    let mut commands = vec![power("RECORDER", "ON"), (camera_on, stuck, 62)];
+    let mut commands = vec![Command::power("RECORDER", "ON"), warm_up];
+    // The round's number goes into each slew and write, so that each of them changes something.
     for round in 0..5 {
-        match draw.below(5) {
+        match random.below(5) {
             0 => {
-                let load = ["HEATER_A", "HEATER_B", "TRANSMITTER", "MAGNETOMETER"][draw.below(4)];
-                commands.extend([power(load, "ON"), power(load, "OFF")]);
+                let load = random.pick(&["HEATER_A", "HEATER_B", "TRANSMITTER", "MAGNETOMETER"]);
+                commands.extend([Command::power(load, "ON"), Command::power(load, "OFF")]);
             }
-            1 => commands.extend([recorder("RECORD"), recorder("STOP")]),
-            2 => commands.push((
-                format!("CAMERA_SHUTTER {}", 1 + draw.below(2_000)),
-                Some("camera.stuck_open"),
-                4,
-            )),
-            3 if craft == "galileo" => commands.push((
-                format!("SCAN_SLEW {} {}", 91 + round, draw.below(8)),
-                None,
-                10,
-            )),
+            1 => commands.extend([Command::recorder("RECORD"), Command::recorder("STOP")]),
+            2 => commands.push(Command::expose(1 + random.below(2_000))),
+            3 if craft == "galileo" => commands.push(Command::slew(91 + round, random.below(8))),
             _ => {
                 let computer = if craft == "galileo" { "LLM1A" } else { "CDS_B" };
-                commands.push((
-                    format!(
-                        "MEM_WRITE \"{computer}\" {} {}",
-                        0x3000 + round,
-                        1 + draw.below(255)
-                    ),
-                    None,
-                    2,
+                commands.push(Command::write(
+                    computer,
+                    0x3000 + round,
+                    1 + random.below(255),
                 ));
             }
         }
     }
-    let mut due = 2;
+
     let mut steps = Vec::new();
-    for (text, failure, seconds_taken) in commands {
-        steps.push(Step { due, text, failure });
-        due += seconds_taken + draw.below(3) as u32;
+    let mut due = 2;
+    for command in commands {
+        let next_due = due + command.seconds + random.below(3);
+        steps.push(Step { due, command });
+        due = next_due;
     }
     steps
 }
 
-fn never_passes_once_harmed(craft: &str) {
-    let bench = Bench::with(&[]);
+/// Returns a bench with a copy of `craft` that has the [`MISHANDLING_HOOKS`].
+fn copy_with_mishandling_hooks(craft: &str) -> Bench {
+    let bench = Bench::empty();
     bench.run(&format!("init . --from {craft}"));
-    let hooks = format!("scripts/{craft}/commanding.rhai");
-    bench.edit(&hooks, "mission(#{", TAMPERING);
-    bench.edit(&hooks, "encode: encode,", "encode: encode_with_harm,");
-    bench.edit(&hooks, "deliver: deliver,", "deliver: deliver_with_harm,");
+    let script = format!("scripts/{craft}/commanding.rhai");
+    bench.edit(&script, "mission(#{", MISHANDLING_HOOKS);
+    bench.edit(&script, "encode: encode,", "encode: encode_badly,");
+    bench.edit(&script, "deliver: deliver,", "deliver: deliver_badly,");
+    bench
+}
 
-    for seed in 0..SEEDS {
-        let mut draw = Draw(ChaCha8Rng::seed_from_u64(seed));
-        let steps = safe_sequence(craft, &mut draw);
-        let text = String::from_iter(
-            steps
-                .iter()
-                .map(|step| format!("B{} {}\n", step.due, step.text)),
+fn assert_mishandled_commands_are_found(bench: &Bench, steps: &[Step], random: &mut Random) {
+    for (mishandling, check) in MISHANDLINGS {
+        let position = random.below(steps.len());
+        let options = format!("--set mishandling={mishandling} --set position={position}");
+        let report = bench.validate(&format!(". a.seqn {options}"));
+        assert_eq!(report.verdict, "fail", "{options}");
+        assert!(
+            report.blames(check, position + 1),
+            "{options}: {:#?}",
+            report.violations
         );
+    }
+}
+
+fn assert_a_stuck_device_fails(bench: &Bench, steps: &[Step], random: &mut Random) {
+    let blockable: Vec<&Step> = steps
+        .iter()
+        .filter(|step| step.command.blocking_fault.is_some())
+        .collect();
+    let step = random.pick(&blockable);
+    let fault = format!("{}@{}s", step.command.blocking_fault.unwrap(), step.due - 1);
+    let report = bench.validate(&format!(". a.seqn --fault {fault}"));
+    assert_eq!(report.verdict, "fail", "{fault}");
+}
+
+fn assert_a_shortened_flight_is_incomplete(bench: &Bench, steps: &[Step], random: &mut Random) {
+    let seconds = 1 + random.below(steps.last().unwrap().due);
+    let report = bench.validate(&format!(". a.seqn --for {seconds}s"));
+    assert_eq!(report.verdict, "incomplete", "{seconds} s");
+}
+
+fn assert_only_unharmed_sequences_pass(craft: &str) {
+    let bench = copy_with_mishandling_hooks(craft);
+    for seed in 0..SEQUENCES_PER_CRAFT {
+        let mut random = Random {
+            generator: ChaCha8Rng::seed_from_u64(seed),
+        };
+        let steps = safe_sequence(craft, &mut random);
+        let text: String = steps
+            .iter()
+            .map(|step| format!("B{} {}\n", step.due, step.command.text))
+            .collect();
+        // The test harness shows this if an assertion fails.
+        println!("seed {seed}:\n{text}");
         bench.write("a.seqn", &text);
-        let sound = bench.validate(". a.seqn");
-        assert_eq!(
-            sound.verdict, "pass",
-            "seed {seed}:\n{text}{:#?}",
-            sound.violations
-        );
 
-        let harms = [
-            ("lost", "COMMAND_LATE"),
-            ("doubled", "COMMAND_REPEATED"),
-            ("early", "COMMAND_EARLY"),
-            ("ignored", "COMMAND_NO_EFFECT"),
-        ];
-        for (harm, check) in harms {
-            let victim = draw.below(steps.len());
-            let report =
-                bench.validate(&format!(". a.seqn --set harm={harm} --set victim={victim}"));
-            let is_found = report
-                .violations
-                .iter()
-                .any(|found| found.rule == check && found.line == Some(victim + 1));
-            assert!(
-                is_found,
-                "seed {seed}, line {} {harm}:\n{text}{:#?}",
-                victim + 1,
-                report.violations
-            );
-            assert_eq!(report.verdict, "fail");
-        }
-
-        let with_failures = Vec::from_iter(
-            steps
-                .iter()
-                .filter_map(|step| Some((step.due, step.failure?))),
-        );
-        let (due, failure) = with_failures[draw.below(with_failures.len())];
-        let stuck = bench.validate(&format!(". a.seqn --fault {failure}@{}s", due - 1));
-        assert_eq!(
-            stuck.verdict, "fail",
-            "seed {seed}, {failure} before {due} s:\n{text}"
-        );
-
-        let cut = 1 + draw.below(steps[steps.len() - 1].due as usize);
-        assert_eq!(
-            bench.validate(&format!(". a.seqn --for {cut}s")).verdict,
-            "incomplete",
-            "seed {seed}, {cut} s"
-        );
+        bench.validate(". a.seqn").assert_passes();
+        assert_mishandled_commands_are_found(&bench, &steps, &mut random);
+        assert_a_stuck_device_fails(&bench, &steps, &mut random);
+        assert_a_shortened_flight_is_incomplete(&bench, &steps, &mut random);
     }
 }
 
 #[test]
 fn a_harmed_sequence_never_passes_on_galileo() {
-    never_passes_once_harmed("galileo");
+    assert_only_unharmed_sequences_pass("galileo");
 }
 
 #[test]
 fn a_harmed_sequence_never_passes_on_cassini() {
-    never_passes_once_harmed("cassini");
+    assert_only_unharmed_sequences_pass("cassini");
 }

@@ -1,145 +1,14 @@
-//! `--state` and `--poke`: the flight starts from what the user gave, or is refused.
+//! Tests `--state` and `--poke`, which set a craft's variables at time zero. The flight must start
+//! from what the user gave, or else be refused.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value as Json;
 
 use crate::bench::{Bench, DIAL};
 
-const DYNAMICS: &str = "--set dynamics=true";
-
-/// The numbers that `paths` hold at `time` in a flight, with the items of arrays in a row.
-fn values_at(bench: &Bench, flight: &str, time: f64, paths: &[&str]) -> Vec<f64> {
-    let script = format!(
-        r#"at("{time} s", || for path in {paths:?} {{ print(`seen ${{peek(path)}}`); }});"#
-    );
-    bench.write("show.rhai", &script);
-    let report = bench.validate(&format!("{flight} --monitor show.rhai"));
-    let seen = report
-        .printed
-        .iter()
-        .filter_map(|line| Some(line.split_once("seen ")?.1));
-    seen.flat_map(|text| text.trim_matches(['[', ']']).split(", "))
-        .map(|number| number.parse().unwrap())
-        .collect()
-}
-
-#[track_caller]
-fn assert_near(found: &[f64], expected: &[f64], tolerance: f64) {
-    let is_near = found
-        .iter()
-        .zip(expected)
-        .all(|(found, expected)| (found - expected).abs() <= tolerance);
-    assert!(
-        is_near && found.len() == expected.len(),
-        "{found:?} is not within {tolerance} of {expected:?}"
-    );
-}
-
-#[test]
-fn a_value_that_is_given_twice_is_refused_with_both_lines() {
-    for (first, second) in [
-        (r#""recorder.tape": 1"#, r#""recorder.tape": 1"#),
-        (r#""recorder": {"tape": 1}"#, r#""recorder.tape": 2"#),
-        (r#""hlm1a.ram.data[0x3000]": 1"#, r#""a.hlm[12288]": 2"#),
-        (
-            r#""a.hlm.ram.data[0x3000]": [1, 2, 3]"#,
-            r#""a.hlm.ram.data[0x3002]": 4"#,
-        ),
-    ] {
-        let bench = Bench::with(&[("s.json", &format!("{{\n{first},\n\n{second}\n}}"))]);
-        bench.assert_refused(
-            "validate galileo --for 1s --state s.json",
-            &["s.json:4", "given twice", "on line 2"],
-        );
-    }
-    let twice = "validate galileo --for 1s --poke platform.cone=100 --poke platform.cone=110";
-    Bench::with(&[]).assert_refused(twice, &["platform.cone", "given twice"]);
-}
-
-#[test]
-fn a_poke_overrides_the_file_item_by_item() {
-    let bench = Bench::with(&[(
-        "s.json",
-        r#"{"recorder.tape": 5, "a.hlm.ram.data[0x3000]": [1, 2]}"#,
-    )]);
-    let flight = "galileo --for 1s --state s.json --poke recorder.tape=7 --poke a.hlm[0x3001]=9";
-    let paths = ["recorder.tape", "a.hlm[0x3000]", "a.hlm[0x3001]"];
-    assert_eq!(values_at(&bench, flight, 0.5, &paths), [7.0, 1.0, 9.0]);
-}
-
-#[test]
-fn a_value_out_of_range_is_refused_by_line() {
-    let bench = Bench::with(&[
-        (
-            "galileo.json",
-            "{\n\"platform.cone\": 370,\n\"recorder.tape\": -1}",
-        ),
-        ("angle.json", "{\n\"platform.clock\": 360}"),
-        (
-            "stores.json",
-            "{\"battery.charge\": 101,\n\"tank.mass\": -2}",
-        ),
-        ("attitude.json", "{\n\"body.quaternion\": [1, 1, 0, 0]}"),
-        ("empty.json", "{\n\"power\": {},\n\"a.hlm.ram.data\": []}"),
-    ]);
-    let refused = |craft: &str, file: &str, parts: &[&str]| {
-        bench.assert_refused(&format!("validate {craft} --for 1s --state {file}"), parts);
-    };
-    refused(
-        "galileo",
-        "galileo.json",
-        &["galileo.json:2", "0 to 180", "galileo.json:3", "0 to 3600"],
-    );
-    refused(
-        "galileo --set dynamics=true",
-        "angle.json",
-        &["angle.json:2", "0 to 359"],
-    );
-    refused(
-        "cassini --set dynamics=true",
-        "stores.json",
-        &["stores.json:1", "0 to 100", "stores.json:2", "0 or more"],
-    );
-    refused(
-        "cassini --set dynamics=true",
-        "attitude.json",
-        &["attitude.json:2", "length"],
-    );
-    refused("galileo", "empty.json", &["empty.json:2", "empty.json:3"]);
-}
-
-#[test]
-fn a_value_that_does_not_hold_is_refused() {
-    let bench = Bench::with(&[]);
-    let refused = |options: &str, parts: &[&str]| {
-        bench.assert_refused(&format!("validate {options} --for 1s"), parts)
-    };
-    refused(
-        "galileo --poke recorder.mode=record",
-        &["`recorder.mode` did not hold", "stop"],
-    );
-    refused(
-        "galileo --poke camera.powered=1",
-        &["`camera.powered` did not hold", "power.camera"],
-    );
-    refused(
-        "cassini --poke recorder.powered=1",
-        &["`recorder.powered` did not hold", "power.recorder"],
-    );
-    refused(
-        "cassini --set dynamics=true --poke body.tanks.hydrazine.mass=5",
-        &["tank.contents"],
-    );
-    refused(
-        "galileo --set dynamics=true --poke platform.moving=1",
-        &["only be read"],
-    );
-    refused(
-        "galileo --set dynamics=true --poke platform.cone=120 --poke body.joints.cone.angle=1",
-        &["platform.cone", "body.joints.cone.angle"],
-    );
-    let agreeing = bench.validate("galileo --for 1s --poke camera.powered=1 --poke power.camera=1");
-    assert_eq!(agreeing.verdict, "pass");
-}
-
-/// Added to the dial: a meter with an output, a copy of an input, and true state.
+/// An addition to the dial's script: a meter whose `level` is true state, whose `reading` is
+/// computed from that every 5 s, and whose `powered` only follows an input.
 const METER: &str = r#"
     define_element("meter", #{
         variables: #{
@@ -159,27 +28,216 @@ const METER: &str = r#"
     create("power_switches", "power", #{ loads: [#{ name: "meter", watts: 1 }] });
     splice("power.meter", "meter.power");"#;
 
+/// The values of some variables at one time, by their paths.
+pub struct Snapshot {
+    values: BTreeMap<String, Json>,
+}
+
+impl Snapshot {
+    /// Flies `flight`, and reads the variables at `paths` when it reaches `seconds`.
+    pub fn take(bench: &Bench, flight: &str, seconds: f64, paths: &[&str]) -> Self {
+        let script = format!(
+            r#"at("{seconds} s", || {{
+                let values = #{{}};
+                for path in {paths:?} {{ values[path] = peek(path); }}
+                print(values.to_json());
+            }});"#
+        );
+        bench.write("snapshot.rhai", &script);
+        let report = bench.validate(&format!("{flight} --monitor snapshot.rhai"));
+        let line = report
+            .printed
+            .iter()
+            .find(|line| line.starts_with('{'))
+            .unwrap();
+        Self {
+            values: serde_json::from_str(line).unwrap(),
+        }
+    }
+
+    pub fn number(&self, path: &str) -> f64 {
+        self.values[path].as_f64().unwrap()
+    }
+
+    /// Returns the items of an array, or else the variable's one number.
+    pub fn numbers(&self, path: &str) -> Vec<f64> {
+        match self.values[path].as_array() {
+            Some(items) => items.iter().map(|item| item.as_f64().unwrap()).collect(),
+            None => vec![self.number(path)],
+        }
+    }
+
+    #[track_caller]
+    pub fn assert_near(&self, path: &str, expected: &[f64], tolerance: f64) {
+        let found = self.numbers(path);
+        assert_eq!(found.len(), expected.len(), "{path}");
+        for (item, expected_item) in found.iter().zip(expected) {
+            assert!(
+                (item - expected_item).abs() <= tolerance,
+                "{path} is {found:?}, which is not within {tolerance} of {expected:?}"
+            );
+        }
+    }
+}
+
+/// Asserts that `craft` refuses to start from a file `s.json` that holds `state`.
+#[track_caller]
+fn assert_state_refused(craft: &str, state: &str, parts: &[&str]) {
+    let bench = Bench::with(&[("s.json", state)]);
+    bench.assert_refused(&format!("validate {craft} --for 1s --state s.json"), parts);
+}
+
+#[track_caller]
+fn assert_pokes_refused(craft_and_pokes: &str, parts: &[&str]) {
+    Bench::empty().assert_refused(&format!("validate {craft_and_pokes} --for 1s"), parts);
+}
+
+#[test]
+fn a_value_that_is_given_twice_is_refused_with_both_lines() {
+    for (first, second) in [
+        (r#""recorder.tape": 1"#, r#""recorder.tape": 1"#),
+        (r#""recorder": {"tape": 1}"#, r#""recorder.tape": 2"#),
+        (r#""hlm1a.ram.data[0x3000]": 1"#, r#""a.hlm[12288]": 2"#),
+        (
+            r#""a.hlm.ram.data[0x3000]": [1, 2, 3]"#,
+            r#""a.hlm.ram.data[0x3002]": 4"#,
+        ),
+    ] {
+        let state = format!("{{\n{first},\n\n{second}\n}}");
+        assert_state_refused("galileo", &state, &["s.json:4", "given twice", "on line 2"]);
+    }
+    assert_pokes_refused(
+        "galileo --poke platform.cone=100 --poke platform.cone=110",
+        &["platform.cone", "given twice"],
+    );
+}
+
+#[test]
+fn a_poke_overrides_the_file_item_by_item() {
+    let state = r#"{"recorder.tape": 5, "a.hlm.ram.data[0x3000]": [1, 2]}"#;
+    let bench = Bench::with(&[("s.json", state)]);
+    let flight = "galileo --for 1s --state s.json --poke recorder.tape=7 --poke a.hlm[0x3001]=9";
+    let start = Snapshot::take(
+        &bench,
+        flight,
+        0.5,
+        &["recorder.tape", "a.hlm[0x3000]", "a.hlm[0x3001]"],
+    );
+    assert_eq!(start.number("recorder.tape"), 7.0);
+    assert_eq!(start.number("a.hlm[0x3000]"), 1.0);
+    assert_eq!(start.number("a.hlm[0x3001]"), 9.0);
+}
+
+#[test]
+fn a_value_out_of_range_is_refused_by_line() {
+    assert_state_refused(
+        "galileo",
+        r#"{
+            "platform.cone": 370,
+            "recorder.tape": -1
+        }"#,
+        &["s.json:2", "0 to 180", "s.json:3", "0 to 3600"],
+    );
+    assert_state_refused(
+        "galileo --set dynamics=true",
+        r#"{
+            "platform.clock": 360
+        }"#,
+        &["s.json:2", "0 to 359"],
+    );
+    assert_state_refused(
+        "cassini --set dynamics=true",
+        r#"{ "battery.charge": 101,
+             "tank.mass": -2 }"#,
+        &["s.json:1", "0 to 100", "s.json:2", "0 or more"],
+    );
+    assert_state_refused(
+        "cassini --set dynamics=true",
+        r#"{
+            "body.quaternion": [1, 1, 0, 0]
+        }"#,
+        &["s.json:2", "length"],
+    );
+}
+
+#[test]
+fn an_empty_value_is_refused_by_line() {
+    let state = r#"{
+        "power": {},
+        "a.hlm.ram.data": []
+    }"#;
+    assert_state_refused("galileo", state, &["s.json:2", "s.json:3"]);
+}
+
+#[test]
+fn a_whole_number_that_was_saved_as_a_float_or_as_text_is_refused_as_that() {
+    assert_state_refused(
+        "galileo",
+        r#"{ "power.camera": 1.0 }"#,
+        &["s.json:1", "the float `1.0`"],
+    );
+    assert_state_refused(
+        "galileo",
+        r#"{ "power.camera": "1" }"#,
+        &["s.json:1", "the text `1`"],
+    );
+}
+
+#[test]
+fn a_value_that_does_not_hold_is_refused() {
+    // The recorder has no power, and so it stops.
+    assert_pokes_refused(
+        "galileo --poke recorder.mode=record",
+        &["`recorder.mode` did not hold", "stop"],
+    );
+    assert_pokes_refused(
+        "galileo --poke camera.powered=1",
+        &["`camera.powered` did not hold", "power.camera"],
+    );
+    assert_pokes_refused(
+        "cassini --poke recorder.powered=1",
+        &["`recorder.powered` did not hold", "power.recorder"],
+    );
+    assert_pokes_refused(
+        "cassini --set dynamics=true --poke body.tanks.hydrazine.mass=5",
+        &["tank.contents"],
+    );
+    assert_pokes_refused(
+        "galileo --set dynamics=true --poke platform.moving=1",
+        &["only be read"],
+    );
+    assert_pokes_refused(
+        "galileo --set dynamics=true --poke platform.cone=120 --poke body.joints.cone.angle=1",
+        &["platform.cone", "body.joints.cone.angle"],
+    );
+
+    let agreeing = "galileo --for 1s --poke camera.powered=1 --poke power.camera=1";
+    Bench::empty().validate(agreeing).assert_passes();
+}
+
 #[test]
 fn a_scripted_elements_outputs_and_copies_are_refused_and_its_state_is_taken() {
     let bench = Bench::with(&[("craft.rhai", &format!("{DIAL}{METER}"))]);
-    let refused = |poke: &str, part| {
-        bench.assert_refused(&format!("validate . --for 1s --poke meter.{poke}"), &[part])
-    };
-    refused("reading=3", "overwrites it");
-    refused("powered=1", "only follows `power.meter`");
-    refused("serial_number=8", "only be read");
-    refused("level=11", "0 to 10");
+    for (poke, cause) in [
+        ("meter.reading=3", "overwrites it"),
+        ("meter.powered=1", "only follows `power.meter`"),
+        ("meter.serial_number=8", "only be read"),
+        ("meter.level=11", "0 to 10"),
+    ] {
+        bench.assert_refused(&format!("validate . --for 1s --poke {poke}"), &[cause]);
+    }
+
     let flight = ". --for 6s --poke meter.level=4 --poke meter.ticks=10 --poke meter.is_armed=1 \
                   --poke meter.powered=1 --poke power.meter=1";
-    assert_eq!(
-        values_at(
-            &bench,
-            flight,
-            5.5,
-            &["meter.reading", "meter.ticks", "meter.powered"]
-        ),
-        [8.0, 11.0, 1.0]
+    let after_a_sample = Snapshot::take(
+        &bench,
+        flight,
+        5.5,
+        &["meter.reading", "meter.ticks", "meter.powered"],
     );
+    assert_eq!(after_a_sample.number("meter.reading"), 8.0);
+    assert_eq!(after_a_sample.number("meter.ticks"), 11.0);
+    assert_eq!(after_a_sample.number("meter.powered"), 1.0);
 }
 
 #[test]
@@ -191,10 +249,7 @@ fn a_scripted_element_that_leaves_its_range_fails() {
     });
     create("pump", "pump");
     run_for("5 s");"#;
-    let bench = Bench::with(&[
-        ("a.rhai", script),
-        ("b.rhai", &script.replace("max: 2", "min: 1")),
-    ]);
+    let bench = Bench::with(&[("a.rhai", script)]);
     bench.assert_refused(
         "run a.rhai",
         &[
@@ -204,266 +259,71 @@ fn a_scripted_element_that_leaves_its_range_fails() {
             "2 or less",
         ],
     );
-    bench.assert_refused("run b.rhai", &["b.rhai:1", "strokes", "1 or more"]);
+
+    // Now even the first value is out of range.
+    bench.edit("a.rhai", "max: 2", "min: 1");
+    bench.assert_refused("run a.rhai", &["a.rhai:1", "strokes", "1 or more"]);
 }
 
 #[test]
 fn the_dual_spinners_platform_stays_at_its_starting_angles() {
-    let bench = Bench::with(&[]);
-    let clock = 200f64.to_radians();
-    let flight = format!(
-        "galileo {DYNAMICS} --for 9s --poke platform.cone=120.5 --poke body.joints.clock.angle={clock}"
-    );
-    for time in [0.1, 8.0] {
-        let paths = [
-            "platform.cone",
-            "platform.clock",
-            "platform.moving",
+    const TOLERANCE: f64 = 1e-5;
+    // One angle is given as the platform's, in degrees, and the other as the joint's, in radians.
+    let clock_radians = 200_f64.to_radians();
+    let pokes =
+        format!("--poke platform.cone=120.5 --poke body.joints.clock.angle={clock_radians}");
+    let flight = format!("galileo --set dynamics=true --for 9s {pokes}");
+    let paths = [
+        "platform.cone",
+        "platform.clock",
+        "platform.moving",
+        "body.joints.cone.angle",
+    ];
+    for seconds in [0.1, 8.0] {
+        let state = Snapshot::take(&Bench::empty(), &flight, seconds, &paths);
+        state.assert_near("platform.cone", &[120.5], TOLERANCE);
+        state.assert_near("platform.clock", &[200.0], TOLERANCE);
+        state.assert_near(
             "body.joints.cone.angle",
-        ];
-        assert_near(
-            &values_at(&bench, &flight, time, &paths),
-            &[120.5, 200.0, 0.0, 120.5f64.to_radians()],
-            1e-5,
+            &[120.5_f64.to_radians()],
+            TOLERANCE,
         );
+        assert_eq!(state.number("platform.moving"), 0.0);
     }
 }
 
 #[test]
 fn cassini_holds_its_starting_attitude_and_wheel_speeds() {
-    // The second attitude turns the star tracker to the Sun, so that the craft has only its estimate to go by.
-    for (attitude, options) in [
-        ([0.866, 0.0, 0.0, 0.5], ""),
-        ([0.0, 1.0, 0.0, 0.0], ""),
-        ([0.0, 1.0, 0.0, 0.0], "--set aacs=functional"),
-        ([-0.866, 0.5, 0.0, 0.0], "--fault aacs_a.off@5s"),
-    ] {
-        let bench = Bench::with(&[(
-            "s.json",
-            &format!(r#"{{"body.quaternion": {attitude:?}, "wheel_y.speed": -150}}"#),
-        )]);
-        let flight = format!("cassini {DYNAMICS} {options} --for 61s --state s.json");
-        let found = values_at(
+    let assert_holds = |attitude: [f64; 4], options: &str| {
+        let state = format!(r#"{{"body.quaternion": {attitude:?}, "wheel_y.speed": -150}}"#);
+        let bench = Bench::with(&[("s.json", &state)]);
+        let flight = format!("cassini --set dynamics=true {options} --for 61s --state s.json");
+        let later = Snapshot::take(
             &bench,
             &flight,
             60.0,
             &["body.quaternion", "pointing.error", "wheel_y.speed"],
         );
-        assert_near(&found[..4], &attitude, 5e-4);
-        assert_near(&found[4..5], &[0.0], 0.05);
-        assert_near(&found[5..], &[-150.0], 0.5);
-    }
+        later.assert_near("body.quaternion", &attitude, 5e-4);
+        later.assert_near("pointing.error", &[0.0], 0.05);
+        later.assert_near("wheel_y.speed", &[-150.0], 0.5);
+    };
+    assert_holds([0.866, 0.0, 0.0, 0.5], "");
+    assert_holds([-0.866, 0.5, 0.0, 0.0], "--fault aacs_a.off@5s");
+    // This attitude turns the star tracker to the Sun, so the craft has only its estimate to go by.
+    let blinded = [0.0, 1.0, 0.0, 0.0];
+    assert_holds(blinded, "");
+    assert_holds(blinded, "--set aacs=functional");
 }
 
 #[test]
 fn cassini_turns_to_a_starting_target_that_is_not_its_attitude() {
-    let state = r#"{"body.quaternion": [0.99996, 0, 0, 0.00873], "pointing.target": [1, 0, 0, 0]}"#;
-    let bench = Bench::with(&[("s.json", state)]);
-    let flight = format!("cassini {DYNAMICS} --for 121s --state s.json");
-    assert_near(
-        &values_at(&bench, &flight, 0.1, &["pointing.error"]),
-        &[1.0],
-        0.01,
-    );
-    assert_near(
-        &values_at(&bench, &flight, 120.0, &["pointing.error"]),
-        &[0.0],
-        0.03,
-    );
-}
-
-/// Flies `sequence`, starts another flight from its packets, and compares each path within its tolerance.
-fn assert_round_trip(craft: &str, first_options: &str, sequence: &str, compared: &[(&str, f64)]) {
-    let bench = Bench::with(&[("a.seqn", sequence)]);
-    let first = format!("{craft} a.seqn {first_options}");
-    let end = bench
-        .validate(&format!("{first} --telemetry a.pkts"))
-        .simulated_seconds;
-    for (path, tolerance) in compared {
-        let at_end = values_at(&bench, &first, end - 0.001, &[path]);
-        let at_start = values_at(
-            &bench,
-            &format!("{craft} --for 1s --state a.pkts"),
-            0.001,
-            &[path],
-        );
-        assert!(
-            at_end.iter().any(|&value| value != 0.0),
-            "{path} was never moved"
-        );
-        assert_near(&at_start, &at_end, *tolerance);
-    }
-}
-
-const RECORDING: &str =
-    "R1 POWER \"RECORDER\" \"ON\"\nR1 RECORDER \"RECORD\"\nR12.3 RECORDER \"STOP\"\n";
-
-#[test]
-fn galileos_packets_carry_the_tape_and_both_angles() {
-    let sequence = format!("R0 SCAN_SLEW 97 9\n{RECORDING}");
-    let compared = [
-        ("recorder.tape", 0.01),
-        ("platform.cone", 0.0),
-        ("platform.clock", 0.0),
-        ("power.recorder", 0.0),
-    ];
-    assert_round_trip("galileo", "", &sequence, &compared);
-    assert_round_trip(&format!("galileo {DYNAMICS}"), "", &sequence, &compared);
-    assert_round_trip(
-        "galileo",
-        "",
-        &format!("R1.5 PRIME \"B\"\n{sequence}"),
-        &compared,
-    );
-    assert_round_trip(
-        "galileo",
-        "--poke platform.clock=358.25",
-        "R1 NO_OP\n",
-        &[("platform.clock", 0.0)],
-    );
-}
-
-#[test]
-fn packets_follow_a_tape_that_is_still_running() {
-    let sequence = "R1 POWER \"RECORDER\" \"ON\"\nR1 RECORDER \"RECORD\"\n";
-    for craft in ["galileo", "cassini"] {
-        assert_round_trip(craft, "--for 23.5s", sequence, &[("recorder.tape", 2.0)]);
-    }
-}
-
-#[test]
-fn cassinis_packets_carry_the_tape_the_attitude_the_wheels_the_fuel_and_the_battery() {
-    assert_round_trip("cassini", "", RECORDING, &[("recorder.tape", 0.01)]);
-    let start = "--poke tank.mass=88.8 --poke battery.charge=70 --poke wheel_x.speed=120";
-    let sequence = format!("{RECORDING}R0 TURN 3 0 -2\nC NO_OP\n");
-    let compared = [
-        ("recorder.tape", 0.01),
-        ("body.quaternion", 2e-4),
-        ("wheel_x.speed", 0.5),
-        ("wheel_y.speed", 0.5),
-        ("tank.mass", 0.001),
-        ("battery.charge", 0.1),
-    ];
-    assert_round_trip(&format!("cassini {DYNAMICS}"), start, &sequence, &compared);
-    let other_computer =
-        format!("cassini {DYNAMICS} --set aacs=functional --set attitude_link=bypass");
-    assert_round_trip(
-        &other_computer,
-        &format!("{start} --fault aacs_a.off@1s"),
-        &sequence,
-        &compared[1..],
-    );
-}
-
-/// The packets of one APID.
-fn packets_of(file: &[u8], apid: u16) -> Vec<u8> {
-    let mut kept = Vec::new();
-    let mut rest = file;
-    while let [first, second, _, _, high, low, ..] = *rest {
-        let (packet, after) = rest.split_at(usize::from(u16::from_be_bytes([high, low])) + 7);
-        if u16::from_be_bytes([first, second]) & 0x7FF == apid {
-            kept.extend(packet);
-        }
-        rest = after;
-    }
-    kept
-}
-
-#[test]
-fn packets_that_lack_a_value_are_refused_unless_it_is_poked() {
-    let bench = Bench::with(&[]);
-    bench.validate("galileo --for 9s --poke power.heater_a=1 --telemetry all.pkts");
-    let engineering = packets_of(&std::fs::read(bench.path("all.pkts")).unwrap(), 16);
-    std::fs::write(bench.path("old.pkts"), engineering).unwrap();
-    let lacking = [
-        "old.pkts",
-        "`recorder.tape`",
-        "`platform.cone`",
-        "`platform.clock`",
-        "--poke",
-    ];
-    bench.assert_refused("validate galileo --for 1s --state old.pkts", &lacking);
-    let flight = "galileo --for 1s --state old.pkts --poke recorder.tape=4 --poke platform.cone=5 --poke platform.clock=6";
-    let paths = [
-        "power.heater_a",
-        "recorder.tape",
-        "platform.cone",
-        "platform.clock",
-    ];
-    assert_eq!(values_at(&bench, flight, 0.5, &paths), [1.0, 4.0, 5.0, 6.0]);
-
-    bench.validate("cassini --for 9s --telemetry rigid.pkts");
-    let lacking = [
-        "`body.quaternion`",
-        "wheel_z",
-        "`tank.mass`",
-        "`battery.charge`",
-    ];
-    bench.assert_refused(
-        &format!("validate cassini {DYNAMICS} --for 1s --state rigid.pkts"),
-        &lacking,
-    );
-}
-
-#[test]
-fn packets_that_end_in_a_slew_or_a_turn_do_not_say_where_it_stands() {
-    let bench = Bench::with(&[
-        ("slew.seqn", "R1 SCAN_SLEW 150 0\n"),
-        ("turn.seqn", "R1 TURN 20 0 0\n"),
-    ]);
-    bench.validate("galileo slew.seqn --for 20s --telemetry slew.pkts");
-    bench.assert_refused(
-        "validate galileo --for 1s --state slew.pkts",
-        &["`platform.cone`"],
-    );
-    bench.validate(&format!(
-        "cassini turn.seqn {DYNAMICS} --for 20s --telemetry turn.pkts"
-    ));
-    bench.assert_refused(
-        &format!("validate cassini {DYNAMICS} --for 1s --state turn.pkts"),
-        &["`body.quaternion`"],
-    );
-}
-
-#[test]
-fn every_packet_has_its_checksum_and_the_next_sequence_count() {
-    for (craft, apids, word_bytes) in [
-        ("galileo", &[16, 17, 18, 19][..], 1),
-        ("cassini --set dynamics=true", &[32, 33, 34], 2),
-    ] {
-        let bench = Bench::with(&[]);
-        bench.validate(&format!("{craft} --for 140s --telemetry all.pkts"));
-        for &apid in apids {
-            let bytes = packets_of(&std::fs::read(bench.path("all.pkts")).unwrap(), apid);
-            let packets: Vec<_> = bytes.chunks(usize::from(bytes[5]) + 7).collect();
-            assert!(
-                packets.len() > 30,
-                "APID {apid} has {} packets",
-                packets.len()
-            );
-            let count_of = |packet: &[u8]| u16::from_be_bytes([packet[2], packet[3]]);
-            for (number, packet) in (count_of(packets[0])..).zip(&packets) {
-                let words = packet
-                    .chunks(word_bytes)
-                    .map(|word| word.iter().fold(0, |sum, &byte| sum << 8 | u32::from(byte)));
-                let all_ones = (1 << (8 * word_bytes)) - 1;
-                assert_eq!(
-                    (words.sum::<u32>() & all_ones, count_of(packet)),
-                    (all_ones, number),
-                    "APID {apid}"
-                );
-            }
-        }
-    }
-}
-
-#[test]
-fn a_whole_number_that_was_saved_as_a_float_or_as_text_is_refused_as_that() {
-    for (value, cause) in [("1.0", "the float `1.0`"), ("\"1\"", "the text `1`")] {
-        let bench = Bench::with(&[("s.json", &format!("{{ \"power.camera\": {value} }}"))]);
-        bench.assert_refused(
-            "validate galileo --for 1s --state s.json",
-            &["s.json:1", cause],
-        );
-    }
+    let one_degree_off =
+        r#"{"body.quaternion": [0.99996, 0, 0, 0.00873], "pointing.target": [1, 0, 0, 0]}"#;
+    let bench = Bench::with(&[("s.json", one_degree_off)]);
+    let flight = "cassini --set dynamics=true --for 121s --state s.json";
+    let start = Snapshot::take(&bench, flight, 0.1, &["pointing.error"]);
+    start.assert_near("pointing.error", &[1.0], 0.01);
+    let end = Snapshot::take(&bench, flight, 120.0, &["pointing.error"]);
+    end.assert_near("pointing.error", &[0.0], 0.03);
 }

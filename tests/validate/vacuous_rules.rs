@@ -1,18 +1,19 @@
-//! A rule that cannot fire is an error.
+//! Tests that a rule is refused if it could never be broken. Such a rule is a mistake, and would
+//! let every flight pass.
 
 use crate::bench::Bench;
 
+const FLIGHT: &str = "galileo a.seqn --rules r.rhai";
+
 fn bench(rule: &str) -> Bench {
-    Bench::with(&[("a.seqn", "R1 POWER \"CAMERA\" \"ON\""), ("r.rhai", rule)])
+    Bench::with(&[("a.seqn", r#"R1 POWER "CAMERA" "ON""#), ("r.rhai", rule)])
 }
 
+/// Asserts that each rule is refused, with an error that gives `cause`.
 #[track_caller]
-fn assert_refused(rules: &[&str], cause: &str) {
+fn assert_each_refused(rules: &[&str], cause: &str) {
     for rule in rules {
-        bench(rule).assert_refused(
-            "validate galileo a.seqn --rules r.rhai",
-            &["r.rhai:1", cause],
-        );
+        bench(rule).assert_refused(&format!("validate {FLIGHT}"), &["r.rhai:1", cause]);
     }
 }
 
@@ -26,52 +27,52 @@ fn a_duration_needs_a_unit() {
         r#"on_condition(unchanged_for("power.watts", 5), || halt());"#,
         r#"command_deadline("X", 1);"#,
     ];
-    assert_refused(&rules, "no unit");
+    assert_each_refused(&rules, "no unit");
 }
 
 #[test]
 fn values_of_different_types_are_not_compared() {
+    // A closure that is given a list of paths gets a list of values.
     let rules = [
-        r#"never("X", test(["power.watts"], |v| v > 320));"#,
-        r#"never("X", test(["power.watts"], |v| 325.0 == v));"#,
-        r#"never("X", test(["power.watts"], |v| v[0] == "325"));"#,
-        r#"never("X", test(["recorder.mode"], |v| v[0] == 1));"#,
-        r#"never("X", test(["recorder.mode"], |v| v == "record"));"#,
-        r#"never("X", test(["camera.powered"], |v| v == true));"#,
-        r#"never("X", test(["power.watts"], |v| v.get(1) > 320));"#,
-        r#"on_change(["power.watts"], |watts| if watts > 320 { halt("over") });"#,
+        r#"never("X", test(["power.watts"], |values| values > 320));"#,
+        r#"never("X", test(["power.watts"], |values| 325.0 == values));"#,
+        r#"never("X", test(["power.watts"], |values| values[0] == "325"));"#,
+        r#"never("X", test(["recorder.mode"], |values| values[0] == 1));"#,
+        r#"never("X", test(["recorder.mode"], |values| values == "record"));"#,
+        r#"never("X", test(["camera.powered"], |values| values == true));"#,
+        r#"never("X", test(["power.watts"], |values| values.get(1) > 320));"#,
+        r#"on_change(["power.watts"], |values| if values > 320 { halt("over") });"#,
     ];
-    assert_refused(&rules, "cannot be compared");
+    assert_each_refused(&rules, "cannot be compared");
 }
 
 #[test]
 fn a_value_must_be_one_that_the_variable_can_have() {
-    let outside = [
+    let rules = [
         r#"never("X", value("camera.shutter") == 2);"#,
         r#"never("X", value("platform.cone") > 200);"#,
         r#"never("X", value("llm1a.ram.data[0]") == 256);"#,
         r#"limit("X", "recorder.tape", #{ min: 1, max: 4000 });"#,
     ];
-    assert_refused(&outside, "out of its range");
-    let never_true = [
+    assert_each_refused(&rules, "out of its range");
+}
+
+#[test]
+fn a_rule_that_the_variables_whole_range_keeps_is_refused() {
+    let rules = [
         r#"never("X", value("camera.shutter") > 1);"#,
         r#"never("X", value("camera.shutter") == 0.5);"#,
         r#"never("X", !(value("camera.shutter") <= 1));"#,
         r#"end_state("X", value("platform.cone") >= 0);"#,
         r#"limit("X", "platform.cone", #{ min: 0, max: 180 });"#,
     ];
-    assert_refused(&never_true, "never");
+    assert_each_refused(&rules, "never");
 }
 
 #[test]
 fn one_side_of_a_limit_may_be_the_end_of_the_range() {
     let rule = r#"limit("X", "recorder.tape", #{ min: 0, max: 3000 });"#;
-    assert_eq!(
-        bench(rule)
-            .validate("galileo a.seqn --rules r.rhai")
-            .verdict,
-        "pass"
-    );
+    bench(rule).validate(FLIGHT).assert_passes();
 }
 
 #[test]
@@ -82,12 +83,11 @@ fn a_condition_that_contradicts_itself_is_refused() {
         r#"never("X", value("recorder.mode") == "record" & value("recorder.mode") == "playback");"#,
         r#"at_most("X", begins(flag("camera.shutter")), "1 s");"#,
     ];
-    assert_refused(&rules, "can never fire");
-    let narrow = r#"never("X", value("platform.cone") > 20 & value("platform.cone") < 20.001);"#;
-    assert_eq!(
-        bench(narrow)
-            .validate("galileo a.seqn --rules r.rhai")
-            .verdict,
-        "pass"
-    );
+    assert_each_refused(&rules, "can never fire");
+}
+
+#[test]
+fn a_narrow_band_is_no_contradiction() {
+    let rule = r#"never("X", value("platform.cone") > 20 & value("platform.cone") < 20.001);"#;
+    bench(rule).validate(FLIGHT).assert_passes();
 }

@@ -1,157 +1,226 @@
-//! `--waive`.
+//! Tests `--waive`. A *waiver* accepts one violation of a rule, which a given line of a sequence
+//! causes within a given window of time.
 
 use crate::bench::{Bench, Report, assert_says};
 
-/// Line 1 breaks the extra rule from 1 to 2 s, and again from 3 to 4 s.
-fn bench(waivers: &str) -> Bench {
-    let rules = r#"never("BAND", value("platform.clock") > 0 & value("platform.clock") < 1
-                                 | value("platform.clock") > 2 & value("platform.clock") < 3);"#;
+const FLIGHT: &str = "galileo a.seqn --rules r.rhai --waive w.toml";
+
+/// A rule that forbids clock angles from 0 to 1 degree and from 2 to 3 degrees.
+const RULE: &str = r#"
+    let angle = value("platform.clock");
+    never("BAND", angle > 0 & angle < 1 | angle > 2 & angle < 3);"#;
+
+/// A slew that breaks [`RULE`] twice: from 1 s to 2 s, and from 3 s to 4 s.
+const SEQUENCE: &str = "R1 SCAN_SLEW 90 5";
+
+/// An entry of a file of waivers. The times are in TOML's notation.
+#[derive(Clone, Copy)]
+struct WaiverEntry<'a> {
+    rule: &'a str,
+    file: Option<&'a str>,
+    line: Option<usize>,
+    from: &'a str,
+    to: &'a str,
+    reason: &'a str,
+}
+
+/// A waiver that fits either violation of [`SEQUENCE`].
+const WAIVER: WaiverEntry = WaiverEntry {
+    rule: "BAND",
+    file: None,
+    line: Some(1),
+    from: "0",
+    to: "9",
+    reason: "agreed",
+};
+
+/// Returns a file of waivers. Each takes six lines, and one more if it names a file.
+fn toml_of(waivers: &[WaiverEntry]) -> String {
+    let mut text = String::new();
+    for waiver in waivers {
+        text += &format!("[[waiver]]\nrule = '{}'\n", waiver.rule);
+        if let Some(file) = waiver.file {
+            text += &format!("file = '{file}'\n");
+        }
+        if let Some(line) = waiver.line {
+            text += &format!("line = {line}\n");
+        }
+        text += &format!("from = {}\nto = {}\n", waiver.from, waiver.to);
+        text += &format!("reason = '{}'\n", waiver.reason);
+    }
+    text
+}
+
+fn bench(waivers: &[WaiverEntry]) -> Bench {
     Bench::with(&[
-        ("a.seqn", "R1 SCAN_SLEW 90 5"),
-        ("r.rhai", rules),
-        ("w.toml", waivers),
+        ("a.seqn", SEQUENCE),
+        ("r.rhai", RULE),
+        ("w.toml", &toml_of(waivers)),
     ])
 }
 
-const COMMAND: &str = "galileo a.seqn --rules r.rhai --waive w.toml";
-
-/// Six lines, and any in `rest`.
-fn waiver(line: usize, from: &str, to: &str, rest: &str) -> String {
-    format!(
-        "[[waiver]]\nrule = \"BAND\"\nline = {line}\nfrom = {from}\nto = {to}\nreason = \"agreed\"\n{rest}"
-    )
-}
-
-fn waived(report: &Report) -> Vec<Option<usize>> {
-    report
+/// Returns, for each violation, the line of `w.toml` on which its waiver begins.
+fn waiver_lines(report: &Report) -> Vec<Option<usize>> {
+    let waivers = report
         .violations
         .iter()
-        .map(|violation| violation.waiver.as_ref().map(|waiver| waiver.line))
-        .collect()
+        .map(|violation| violation.waiver.as_ref());
+    waivers.map(|waiver| Some(waiver?.line)).collect()
 }
 
 #[test]
 fn a_waiver_accepts_one_violation() {
-    let report = bench(&waiver(1, "0", "9", "")).validate(COMMAND);
-    assert_eq!(
-        (&*report.verdict, waived(&report)),
-        ("fail", vec![Some(1), None])
-    );
+    let report = bench(&[WAIVER]).validate(FLIGHT);
+    assert_eq!(report.verdict, "fail");
+    assert_eq!(waiver_lines(&report), [Some(1), None]);
 }
 
 #[test]
 fn a_wide_window_leaves_a_narrow_one_its_violation() {
-    let bench = bench(
-        &(waiver(1, "0", "\"1 min\"", "")
-            + &waiver(1, "2030-01-01T00:00:01Z", "\"2030-001T00:00:02.5\"", "")),
-    );
-    let report = bench.validate(COMMAND);
-    assert_eq!(
-        (&*report.verdict, waived(&report)),
-        ("pass", vec![Some(7), Some(1)])
-    );
+    let wide = WaiverEntry {
+        to: "'1 min'",
+        ..WAIVER
+    };
+    let narrow = WaiverEntry {
+        from: "2030-01-01T00:00:01Z",
+        to: "'2030-001T00:00:02.5'",
+        ..WAIVER
+    };
+    let bench = bench(&[wide, narrow]);
+    let report = bench.validate(FLIGHT);
+    report.assert_passes();
+    assert_eq!(waiver_lines(&report), [Some(7), Some(1)]);
+
+    let readable_report = bench.run(&format!("validate {FLIGHT}")).out;
     assert_says(
-        &bench.run(&format!("validate {COMMAND}")).out,
+        &readable_report,
         &["PASS: 0 violations, 2 waived", "w.toml:7  agreed"],
     );
 }
 
 #[test]
 fn a_waiver_for_another_line_time_or_file_is_unused() {
-    let waivers = [
-        waiver(2, "0", "9", ""),
-        waiver(1, "0", "1.5", ""),
-        waiver(1, "0", "9", "file = \"b.seqn\""),
-    ];
-    let report = bench(&waivers.concat()).validate(COMMAND);
-    assert_eq!(waived(&report), [None, None]);
-    assert_eq!(
-        report
-            .unused_waivers
-            .iter()
-            .map(|waiver| waiver.line)
-            .collect::<Vec<_>>(),
-        [1, 7, 13]
-    );
+    let bench = bench(&[
+        WaiverEntry {
+            line: Some(2),
+            ..WAIVER
+        },
+        WaiverEntry {
+            to: "1.5",
+            ..WAIVER
+        },
+        WaiverEntry {
+            file: Some("b.seqn"),
+            ..WAIVER
+        },
+    ]);
+    let report = bench.validate(FLIGHT);
+    assert_eq!(waiver_lines(&report), [None, None]);
+    let unused_lines: Vec<usize> = report
+        .unused_waivers
+        .iter()
+        .map(|waiver| waiver.line)
+        .collect();
+    assert_eq!(unused_lines, [1, 7, 13]);
 }
 
 #[test]
 fn a_waiver_with_no_line_still_needs_its_file_to_be_flown() {
     for (file, verdict) in [("a.seqn", "pass"), ("b.seqn", "fail")] {
-        let bench =
-            bench(&waiver(1, "0", "99", &format!("file = \"{file}\"")).replace("line = 1", ""));
+        let bench = bench(&[WaiverEntry {
+            file: Some(file),
+            line: None,
+            to: "99",
+            ..WAIVER
+        }]);
+        // This rule is broken from the start, so no line is to blame.
         bench.write("r.rhai", r#"never("BAND", value("platform.clock") == 0);"#);
-        assert_eq!(bench.validate(COMMAND).verdict, verdict);
+        assert_eq!(bench.validate(FLIGHT).verdict, verdict);
     }
 }
 
 #[test]
 fn an_unused_waiver_says_why() {
-    let early = waiver(1, "0", "2.5", "");
-    let waivers = [
-        waiver(2, "2.5", "9", ""),
-        waiver(1, "3.5", "9", ""),
-        early.replace("BAND", "SMEAR"),
-        early.repeat(2),
-    ];
-    let out = bench(&waivers.concat())
-        .run(&format!("validate {COMMAND}"))
-        .out;
-    let causes = Vec::from_iter(
-        out.lines()
-            .filter_map(|line| Some(line.split_once(" is unused: ")?.1)),
-    );
-    let expected = [
-        "is of a.seqn:1",
-        "is not wholly in its window",
-        "that rule was not broken",
-        "has another waiver",
-    ];
+    let first_violation = WaiverEntry {
+        to: "2.5",
+        ..WAIVER
+    };
+    let bench = bench(&[
+        WaiverEntry {
+            line: Some(2),
+            from: "2.5",
+            ..WAIVER
+        },
+        WaiverEntry {
+            from: "3.5",
+            ..WAIVER
+        },
+        WaiverEntry {
+            rule: "SMEAR",
+            ..first_violation
+        },
+        first_violation,
+        first_violation,
+    ]);
+    let text = bench.run(&format!("validate {FLIGHT}")).out;
+    let causes: Vec<&str> = text
+        .lines()
+        .filter_map(|line| line.split(" is unused: ").nth(1))
+        .collect();
+    let [wrong_line, short_window, wrong_rule, duplicate] = causes[..] else {
+        panic!("there are not four unused waivers in:\n{text}")
+    };
+    assert!(wrong_line.starts_with("the violation from 3."), "{text}");
+    assert!(wrong_line.ends_with("is of a.seqn:1"), "{text}");
+    assert!(short_window.starts_with("the violation from 3."), "{text}");
     assert!(
-        causes.len() == 4
-            && causes
-                .iter()
-                .zip(expected)
-                .all(|(cause, end)| cause.ends_with(end)),
-        "{out}"
+        short_window.ends_with("is not wholly in its window"),
+        "{text}"
     );
-    assert!(
-        causes[..2]
-            .iter()
-            .all(|cause| cause.starts_with("the violation from 3.")),
-        "{out}"
-    );
+    assert!(wrong_rule.ends_with("that rule was not broken"), "{text}");
+    assert!(duplicate.ends_with("has another waiver"), "{text}");
 }
 
 #[test]
 fn a_waivers_file_is_matched_however_it_is_spelt() {
-    let bench = bench("");
-    let whole = format!(
-        "file = '{}'",
-        bench.path("a.seqn").canonicalize().unwrap().display()
-    );
-    bench.write(
-        "w.toml",
-        &(waiver(1, "0", "9", "file = \"./a.seqn\"\n") + &waiver(1, "0", "9", &whole)),
-    );
-    assert_eq!(bench.validate(COMMAND).verdict, "pass");
+    let bench = bench(&[]);
+    let absolute_path = bench.path("a.seqn").canonicalize().unwrap();
+    let waivers = [
+        WaiverEntry {
+            file: Some("./a.seqn"),
+            ..WAIVER
+        },
+        WaiverEntry {
+            file: absolute_path.to_str(),
+            ..WAIVER
+        },
+    ];
+    bench.write("w.toml", &toml_of(&waivers));
+    bench.validate(FLIGHT).assert_passes();
 }
 
 #[test]
 fn wrong_waivers_in_all_files_are_refused_at_once() {
-    let good = waiver(1, "0", "9", "");
-    let bench = bench(
-        &[
-            good.replace("BAND", "BANE"),
-            good.replace("agreed", " "),
-            waiver(1, "9", "0", ""),
-        ]
-        .concat(),
-    );
-    bench.write("v.toml", &good.replace("reason", "raeson"));
-    bench.write("u.toml", &good.replace("[[waiver]]", "[waiver]"));
+    let bench = bench(&[
+        WaiverEntry {
+            rule: "BANE",
+            ..WAIVER
+        },
+        WaiverEntry {
+            reason: " ",
+            ..WAIVER
+        },
+        WaiverEntry {
+            from: "9",
+            to: "0",
+            ..WAIVER
+        },
+    ]);
+    let good_file = toml_of(&[WAIVER]);
+    bench.write("u.toml", &good_file.replace("[[waiver]]", "[waiver]"));
+    bench.write("v.toml", &good_file.replace("reason", "raeson"));
     bench.assert_refused(
-        &format!("validate --waive u.toml --waive v.toml {COMMAND}"),
+        &format!("validate --waive u.toml --waive v.toml {FLIGHT}"),
         &[
             "u.toml:1: each waiver begins with `[[waiver]]`",
             "v.toml:6",
@@ -164,26 +233,32 @@ fn wrong_waivers_in_all_files_are_refused_at_once() {
 
 #[test]
 fn a_window_may_be_copied_from_the_report_or_open_before_time_zero() {
-    let bench = bench("");
-    let found = bench.validate(COMMAND).violations;
-    let copied = waiver(
-        1,
-        &format!("{:.3}", found[1].start),
-        &format!("{:.3}", found[1].end),
-        "",
-    );
-    bench.write("w.toml", &(waiver(1, "\"-5 min\"", "2.5", "") + &copied));
-    assert_eq!(waived(&bench.validate(COMMAND)), [Some(1), Some(7)]);
+    let bench = bench(&[]);
+    let second_violation = &bench.validate(FLIGHT).violations[1];
+    let opens_early = WaiverEntry {
+        from: "'-5 min'",
+        to: "2.5",
+        ..WAIVER
+    };
+    // The readable report rounds its times to milliseconds.
+    let copied = WaiverEntry {
+        from: &format!("{:.3}", second_violation.start),
+        to: &format!("{:.3}", second_violation.end),
+        ..WAIVER
+    };
+    bench.write("w.toml", &toml_of(&[opens_early, copied]));
+    assert_eq!(waiver_lines(&bench.validate(FLIGHT)), [Some(1), Some(7)]);
 }
 
 #[test]
 fn a_line_of_a_library_sequence_can_be_waived() {
-    let bench = bench(&waiver(1, "0", "9", "file = \"slew.seqn\"\n").repeat(2));
-    std::fs::create_dir(bench.path("library")).unwrap();
-    bench.write("library/slew.seqn", "R1 SCAN_SLEW 90 5");
-    bench.write("a.seqn", "R0 @ACTIVATE(\"slew\")");
-    assert_eq!(
-        waived(&bench.validate(&format!("{COMMAND} --library library"))),
-        [Some(1), Some(8)]
-    );
+    let waiver = WaiverEntry {
+        file: Some("slew.seqn"),
+        ..WAIVER
+    };
+    let bench = bench(&[waiver, waiver]);
+    bench.write("library/slew.seqn", SEQUENCE);
+    bench.write("a.seqn", r#"R0 @ACTIVATE("slew")"#);
+    let report = bench.validate(&format!("{FLIGHT} --library library"));
+    assert_eq!(waiver_lines(&report), [Some(1), Some(8)]);
 }
