@@ -1,7 +1,11 @@
-//! The translator and the jump over polling loops, held to the interpreter.
+//! Tests that every *engine*, which is a way to run a processor's code, gives the answers of the
+//! plain interpreter.
+//!
+//! The translator compiles hot code to host code, and jumps over loops that only wait. The *eager*
+//! engine is the translator with no patience: it compiles code the first time that it runs.
 
-mod board;
 mod crafts;
+mod machine_pair;
 mod polling;
 #[cfg(feature = "translator")]
 mod random;
