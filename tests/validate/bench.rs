@@ -34,14 +34,16 @@ pub const DIAL: &str = r#"
     define_command("SET", #{ args: [#{ name: "level", type: "integer", min: -100, max: 100 }] });
     for stem in stems { if stem != "SET" { define_command(stem); } }
     mission(#{
-        epoch: "2030-001T00:00:00", sequences: 3, give_up: "5 s", completion_limit: "7 s", linger: "1 s",
+        epoch: "2030-001T00:00:00", sequences: 3,
+        give_up: "5 s", completion_limit: "7 s", linger: "1 s",
         encode: |command| [stems.index_of(command.stem), 100 + (command.args.get("level") ?? 0)],
         deliver: |command| {
             let stem = stems[command.bytes[0]];
             let tag = command.tag;
             if stem == "PICKY" && now() < 3_000_000_000 { return false; }
             if stem == "SET" { poke("dial.level", command.bytes[1] - 100.0); }
-            if stem == "WRONG" { command_rejected(tag, "wrong"); } else if stem != "LOST" { command_executed(tag); }
+            if stem == "WRONG" { command_rejected(tag, "wrong"); }
+            if stem !in ["WRONG", "LOST"] { command_executed(tag); }
             if stem == "SLOW" { after("2 s", || command_completed(tag)); }
             if stem in ["SET", "PICKY"] { command_completed(tag); }
             true

@@ -66,7 +66,10 @@ fn unchecked_names<'a>(report: &'a Report, kind: &str) -> Vec<&'a str> {
 fn an_effect_must_come_about_within_its_time() {
     let fly_with_effect_after = |delay: &str| {
         let script = format!(
-            r#"command_effect("SET", |args| #{{ state: value("dial.count") == args.level, within: "3 s" }});
+            r#"command_effect("SET", |args| #{{
+                state: value("dial.count") == args.level,
+                within: "3 s",
+            }});
             when(value("dial.level") == 4, || after("{delay}", || poke("dial.count", 4)));"#
         );
         fly_dial("R1 SET 4", &script)
@@ -240,7 +243,11 @@ fn a_completion_that_comes_before_the_declared_effect_does_not_count() {
     // `SLOW` reports its completion at 3 s.
     let fly_with_effect_at = |time: &str| {
         let script = format!(
-            r#"command_effect("SLOW", |args| #{{ state: flag("dial.count"), within: "5 s", occupies: "dial" }});
+            r#"command_effect("SLOW", |args| #{{
+                state: flag("dial.count"),
+                within: "5 s",
+                occupies: "dial",
+            }});
             at("{time}", || poke("dial.count", 1));"#
         );
         fly_dial("R1 SLOW\nC SET 1", &script)

@@ -243,7 +243,9 @@ fn the_report_is_the_same_for_any_threads_and_slice_with_bus_faults() {
         when(flag("power.heater_a"), || {
             bus_fault("bus", "manchester", #{ in_commands: true, count: 20, channel: "A" });
         });
-        at("11 s", || for bus in ["bus", "attitude_bus"] { print(peek(`${bus}.bad_messages`)); });"#;
+        at("11 s", || for bus in ["bus", "attitude_bus"] {
+            print(peek(`${bus}.bad_messages`));
+        });"#;
     // Scrubbing keeps the processors busy.
     for scrub in [false, true] {
         let fly = |options: &str| {

@@ -13,7 +13,9 @@ const EXECUTE_AND_COMPLETE: &str = "execute_and_complete(command.tag);";
 /// at 1 s, and a second one that waits for the first to complete.
 fn bench(hook_body: &str) -> Bench {
     let craft = format!(
-        r#"define_element("lamp", #{{ inputs: #{{ frame: #{{ type: "bytes", receive: |bytes| command_executed(bytes[0]) }} }} }});
+        r#"define_element("lamp", #{{
+            inputs: #{{ frame: #{{ type: "bytes", receive: |bytes| command_executed(bytes[0]) }} }},
+        }});
         create("lamp", "lamp");
         define_command("GO");
         fn execute_and_complete(tag) {{ command_executed(tag); command_completed(tag); }}
@@ -68,7 +70,7 @@ fn an_element_is_told_that_it_cannot_report() {
     let output = bench(r#"inject("lamp.frame", command.bytes);"#).run("validate . a.seqn");
     assert_ne!(output.status, Some(0));
     let all_output = output.out + &output.err;
-    assert_says(&all_output, &["craft.rhai:1", "an element cannot report"]);
+    assert_says(&all_output, &["craft.rhai:2", "an element cannot report"]);
 }
 
 #[test]

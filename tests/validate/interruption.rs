@@ -19,7 +19,8 @@ fn start_long_flight(bench: &Bench, arguments: &str) -> Child {
     flight
 }
 
-/// Interrupts a flight of `sequence`, checks that it still wrote its events, and returns its report.
+/// Interrupts a flight of `sequence`, checks that it still wrote its events, and returns its
+/// report.
 fn fly_and_interrupt(sequence: &str) -> Report {
     let bench = Bench::with(&[("a.seqn", sequence)]);
     let flight = start_long_flight(&bench, "galileo a.seqn --json --events out.csv");

@@ -248,7 +248,8 @@ impl Model {
         self.now += 1;
     }
 
-    /// Lengthens the violation of `rule` that lasts until now, or else begins one that blames `line`.
+    /// Lengthens the violation of `rule` that lasts until now, or else begins one that blames
+    /// `line`.
     fn break_for_a_second(&mut self, rule: &'static str, line: usize) {
         let ongoing = self
             .predictions

@@ -8,9 +8,9 @@ use crate::bench::Bench;
 
 const SEQUENCES_PER_CRAFT: u64 = 6;
 
-/// Hooks that stand in front of the craft's own, and mishandle one command. The parameter `position`
-/// says which command, and `mishandling` says how. This text replaces the start of the craft's call
-/// of `mission`.
+/// Hooks that stand in front of the craft's own, and mishandle one command. The parameter
+/// `position` says which command, and `mishandling` says how. This text replaces the start of the
+/// craft's call of `mission`.
 const MISHANDLING_HOOKS: &str = r#"
     const MISHANDLING = parameter("mishandling", "none");
     const POSITION = parameter("position", 0);

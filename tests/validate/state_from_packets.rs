@@ -245,7 +245,8 @@ fn packets_in_which_a_string_of_computers_has_gone_silent_are_refused() {
     }
 }
 
-/// Asserts that the packets of each APID count up by one, and that `has_good_checksum` accepts them.
+/// Asserts that the packets of each APID count up by one, and that `has_good_checksum` accepts
+/// them.
 fn assert_counted_and_summed(craft: &str, apids: &[u16], has_good_checksum: fn(&[u8]) -> bool) {
     let bench = Bench::empty();
     bench.validate(&format!("{craft} --for 140s --telemetry all.pkts"));

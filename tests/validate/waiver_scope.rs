@@ -101,7 +101,9 @@ fn a_slew_that_turns_back_does_not_make_the_violation_of_the_one_before_worse() 
 #[test]
 fn a_violation_can_grow_worse_in_any_variable_of_its_rule() {
     let two_comparisons = r#"never("LEVEL", value("dial.count") < 5 & value("dial.level") > 10);"#;
-    let closure = r#"never("LEVEL", test(["dial.count", "dial.level"], |values| values[0] + values[1] > 10));"#;
+    let closure = r#"never("LEVEL", test(["dial.count", "dial.level"], |values| {
+        values[0] + values[1] > 10
+    }));"#;
     for rule in [two_comparisons, closure] {
         assert_not_waived(
             &fly(rule, GROWS_WORSE),

@@ -13,8 +13,8 @@ use crate::assembler::opcodes::{self, OperandKind};
 /// Decodes the instruction at the start of `bytes`, which lie at `address`. Returns `None` only if
 /// `bytes` is empty.
 ///
-/// Opcode `68`, and an opcode whose operand is cut off, are given as a `BYTE` of data. A skip is one
-/// byte long, because what it skips is usually code that another path runs.
+/// Opcode `68`, and an opcode whose operand is cut off, are given as a `BYTE` of data. A skip is
+/// one byte long, because what it skips is usually code that another path runs.
 pub fn instruction(address: u16, bytes: &[u8]) -> Option<Instruction> {
     let (&opcode, following) = bytes.split_first()?;
     let as_data = || Instruction {

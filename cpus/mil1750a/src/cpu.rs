@@ -33,8 +33,8 @@ pub mod interrupt {
     /// Timer B has overflowed.
     pub const TIMER_B: u16 = bit(9);
 
-    /// Returns the mask for a bit number. The standard numbers bits from the most significant, which
-    /// is bit 0. Only the low four bits of `number` count.
+    /// Returns the mask for a bit number. The standard numbers bits from the most significant,
+    /// which is bit 0. Only the low four bits of `number` count.
     pub const fn bit(number: u16) -> u16 {
         0x8000 >> (number & 15)
     }

@@ -1,5 +1,5 @@
-//! Compares each opcode's translation with the interpreter, on operands that lie mostly at the edges
-//! of their ranges.
+//! Compares each opcode's translation with the interpreter, on operands that lie mostly at the
+//! edges of their ranges.
 
 #![cfg(feature = "translator")]
 

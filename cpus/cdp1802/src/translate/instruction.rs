@@ -186,8 +186,8 @@ impl<'e> InstructionTranslator<'e> {
         self.set_register(number, value);
     }
 
-    /// Returns M(R(P)), and advances R(P). The byte is a constant, unless the program keeps patching
-    /// it: then it is read as data.
+    /// Returns M(R(P)), and advances R(P). The byte is a constant, unless the program keeps
+    /// patching it: then it is read as data.
     fn fetch(&mut self) -> Val<'e> {
         let address = self.pc;
         self.pc = address + 1;

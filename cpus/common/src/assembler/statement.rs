@@ -167,7 +167,8 @@ impl<'a> Statement<'a> {
         self.check_range(operand, number, 0..=ADDRESSES.into(), "a count") as u32
     }
 
-    /// Returns the value of an operand that may not refer to a later line, or `None` after an error.
+    /// Returns the value of an operand that may not refer to a later line, or `None` after an
+    /// error.
     pub(super) fn known_value(&mut self, operand: &str) -> Option<i64> {
         let value = self.evaluate(operand)?;
         if value.is_forward {

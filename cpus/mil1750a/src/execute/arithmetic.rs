@@ -180,8 +180,8 @@ impl<A: Access> Execution<'_, A> {
         self.raise_overflow_if(divisor == 0 || i16::try_from(quotient).is_err());
     }
 
-    /// DD: divides a pair by 32 bits, and keeps no remainder. Division by zero gives zero, and is an
-    /// overflow.
+    /// DD: divides a pair by 32 bits, and keeps no remainder. Division by zero gives zero, and is
+    /// an overflow.
     #[inline(always)]
     pub(super) fn divide_pair(&mut self, ra: u16, operand: i32) {
         if operand == 0 {

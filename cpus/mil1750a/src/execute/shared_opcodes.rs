@@ -1,8 +1,9 @@
 //! The instructions that share an opcode, and are told apart by a four-bit *opcode extension*: the
 //! base relative ones and the immediate ones (MIL-STD-1750A, 4.2.3 to 4.2.6).
 //!
-//! A base relative instruction takes its address from one of R12 to R15, plus a displacement in mode
-//! B, or plus an index register in mode BX. It has no field for the accumulator, which is implied.
+//! A base relative instruction takes its address from one of R12 to R15, plus a displacement in
+//! mode B, or plus an index register in mode BX. It has no field for the accumulator, which is
+//! implied.
 
 use super::{Execution, InstructionWord};
 use crate::access::{Access, Stop};

@@ -169,8 +169,8 @@ impl<'a, B: Bus> System<'a, B> {
         Ok(())
     }
 
-    /// Enters the handler of interrupt `number` (4.6.1.4, 5.30). `entry` chooses among the values of
-    /// IC that `BEX` has, and is 0 for any other interrupt.
+    /// Enters the handler of interrupt `number` (4.6.1.4, 5.30). `entry` chooses among the values
+    /// of IC that `BEX` has, and is 0 for any other interrupt.
     ///
     /// The new state is read in address state 0, and the old one is stored in the new address
     /// state, both with the master key.

@@ -170,8 +170,8 @@ impl<B: Bus> System<'_, B> {
         Ok(value)
     }
 
-    /// Enables interrupts. Those that were disabled wait for one more instruction (4.6.1.2), so that
-    /// a handler can return first.
+    /// Enables interrupts. Those that were disabled wait for one more instruction (4.6.1.2), so
+    /// that a handler can return first.
     fn enable_interrupts(&mut self) {
         const NEVER_DISABLED: u16 =
             interrupt::POWER_DOWN | MACHINE_ERROR | interrupt::EXECUTIVE_CALL;

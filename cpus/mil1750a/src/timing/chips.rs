@@ -1,8 +1,8 @@
 //! The instruction times that three makers give for their chips. `docs/mil1750a.md` names the
 //! sources, and says how their figures were fitted to a base time and an extra time.
 
-/// The names of the chips' tables: Fairchild's F9450, Performance Semiconductor's PACE1750A, and the
-/// Generic VHSIC Spaceborne Computer.
+/// The names of the chips' tables: Fairchild's F9450, Performance Semiconductor's PACE1750A, and
+/// the Generic VHSIC Spaceborne Computer.
 pub(super) const CHIPS: [&str; 3] = ["f9450", "pace1750a", "gvsc"];
 
 /// The times of one instruction on every chip.

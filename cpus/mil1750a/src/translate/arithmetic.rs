@@ -1,5 +1,5 @@
-//! Emits the host code for integer arithmetic, logic and shifts (MIL-STD-1750A, 5.10 to 5.23 and 5.55
-//! to 5.93).
+//! Emits the host code for integer arithmetic, logic and shifts (MIL-STD-1750A, 5.10 to 5.23 and
+//! 5.55 to 5.93).
 //!
 //! `ra` is the number of the accumulator's first register, and a `length` counts words: one or two.
 
@@ -61,7 +61,8 @@ impl<'e> InstructionTranslator<'_, 'e> {
     pub(super) fn apply_integer(&self, operation: Operation, ra: u16, words: &[Val<'e>]) {
         let length = words.len() as u16;
         let operand = self.join(words);
-        // This is a function, so that an operation that does not read the accumulator emits no read.
+        // This is a function, so that an operation that does not read the accumulator emits no
+        // read.
         let accumulator = || self.joined_registers(ra, length);
         let load = |result| self.load_integer(ra, length, result);
         match operation {
@@ -98,8 +99,8 @@ impl<'e> InstructionTranslator<'_, 'e> {
         Sum { result, carry }
     }
 
-    /// Subtracts. The difference overflows if the operands' signs differ, and its own is not that of
-    /// `left`.
+    /// Subtracts. The difference overflows if the operands' signs differ, and its own is not that
+    /// of `left`.
     fn difference(&self, left: Val<'e>, right: Val<'e>) -> Sum<'e> {
         let result = left - right;
         let carry = left.below(right) ^ 1;

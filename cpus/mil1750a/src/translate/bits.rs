@@ -1,5 +1,5 @@
-//! Emits the host code for the instructions on single bits and bytes. Bits are numbered from the most
-//! significant, which is 0.
+//! Emits the host code for the instructions on single bits and bytes. Bits are numbered from the
+//! most significant, which is 0.
 
 use flatsat_translator::Val;
 

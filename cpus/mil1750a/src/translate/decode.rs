@@ -1,8 +1,8 @@
 //! The translator's opcode table (MIL-STD-1750A, tables X and XI).
 //!
-//! RA and RB are the registers that the instruction's two fields name. A comment lists the mnemonics
-//! of the arms below it in order. Most arms give an operation, the addressing mode of the operand,
-//! and the operand's length.
+//! RA and RB are the registers that the instruction's two fields name. A comment lists the
+//! mnemonics of the arms below it in order. Most arms give an operation, the addressing mode of the
+//! operand, and the operand's length.
 
 use super::arithmetic::Direction::{Left, Right};
 use super::arithmetic::Operation::{
@@ -19,8 +19,8 @@ use crate::execute::shifts::Shift::{Arithmetic, Cyclic, Logical};
 use crate::status_word::condition::{ANY_SIGN, NEGATIVE, POSITIVE, ZERO};
 
 impl<'e> InstructionTranslator<'_, 'e> {
-    /// Emits the instruction, and returns where it leads. Returns `None` to leave the instruction to
-    /// the interpreter.
+    /// Emits the instruction, and returns where it leads. Returns `None` to leave the instruction
+    /// to the interpreter.
     pub(super) fn translate(&mut self) -> Option<Flow<'e>> {
         let ra = self.word.ra();
         let rb = self.word.rb();

@@ -1,10 +1,10 @@
 //! Emits the host code for floating point, by the same steps as [`crate::float`].
 //!
-//! All arithmetic here has 64 bits. An exponent that is out of range is left to the interpreter, and
-//! so is an operand so far from normalised that 64 bits would not do.
+//! All arithmetic here has 64 bits. An exponent that is out of range is left to the interpreter,
+//! and so is an operand so far from normalised that 64 bits would not do.
 //!
-//! `ra` is the number of the accumulator's first register. A `length` counts words: two for a 32-bit
-//! float, whose mantissa has 24 bits, and three for an extended one, whose mantissa has 40.
+//! `ra` is the number of the accumulator's first register. A `length` counts words: two for a
+//! 32-bit float, whose mantissa has 24 bits, and three for an extended one, whose mantissa has 40.
 
 use flatsat_translator::Val;
 use flatsat_translator::Width::{I8, I16, I64};

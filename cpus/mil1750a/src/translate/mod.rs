@@ -46,8 +46,8 @@ const NEGATIVE_BIT: i64 = 12;
 /// The bits of a guest address that hold the instruction counter.
 const IC_BITS: GuestAddress = 0xFFFF;
 
-/// A bit of a guest address: the fixed point overflow is pending already, so another changes nothing
-/// and need not be checked for.
+/// A bit of a guest address: the fixed point overflow is pending already, so another changes
+/// nothing and need not be checked for.
 const OVERFLOW_IS_PENDING: GuestAddress = 1 << 16;
 
 /// Where a guest address holds the number of its instruction map. That is 0 while the memory map
@@ -95,8 +95,8 @@ fn flat_memory<'a>(window: &'a mut Window<u16>) -> FlatMemory<'a> {
     }
 }
 
-/// A processor for the length of one run, in which nothing can change the memory map, the key or the
-/// address state.
+/// A processor for the length of one run, in which nothing can change the memory map, the key or
+/// the address state.
 struct GuestCpu<'a> {
     cpu: &'a mut Cpu,
     model: &'a Model,
@@ -250,8 +250,8 @@ enum Flow<'e> {
 
 /// The state in which one instruction is translated.
 ///
-/// A [`Val`] is a number in the generated code, and an operator on it emits that operation. A method
-/// that returns `None` leaves the instruction to the interpreter. So does
+/// A [`Val`] is a number in the generated code, and an operator on it emits that operation. A
+/// method that returns `None` leaves the instruction to the interpreter. So does
 /// [`Emitter::give_up_if`], but only when its condition holds as the code runs.
 struct InstructionTranslator<'a, 'e> {
     emitter: &'e Emitter<'e>,

@@ -165,8 +165,8 @@ impl<'e> InstructionTranslator<'_, 'e> {
         })
     }
 
-    /// Looks a logical address up in the block tables, if there are any. A block that is not in main
-    /// memory leaves the instruction to the interpreter.
+    /// Looks a logical address up in the block tables, if there are any. A block that is not in
+    /// main memory leaves the instruction to the interpreter.
     fn physical_address(&self, address: Val<'e>, reference: Reference) -> Val<'e> {
         if self.tables.is_none() {
             return address;

@@ -1,5 +1,6 @@
 //! Emits the host code for the instructions that share an opcode, and are told apart by a four-bit
-//! *opcode extension*: the base relative ones and the immediate ones (MIL-STD-1750A, 4.2.3 to 4.2.6).
+//! *opcode extension*: the base relative ones and the immediate ones (MIL-STD-1750A, 4.2.3 to
+//! 4.2.6).
 
 use flatsat_translator::Val;
 
@@ -36,8 +37,8 @@ impl<'e> InstructionTranslator<'_, 'e> {
             .spend(self.timing.base(BASE_INDEXED_SLOTS + extension));
     }
 
-    /// Applies one of the [`base`] operations to the memory at `address`. The accumulator is implied
-    /// (4.4.1).
+    /// Applies one of the [`base`] operations to the memory at `address`. The accumulator is
+    /// implied (4.4.1).
     fn apply_base_relative(&self, operation: u16, address: Val<'e>) {
         let integer =
             |operation| self.apply_integer(operation, WORD_ACCUMULATOR, &self.read(address, WORD));
@@ -64,8 +65,8 @@ impl<'e> InstructionTranslator<'_, 'e> {
         }
     }
 
-    /// Emits an instruction of mode IM, whose operand is its second word. Returns `None` to leave an
-    /// unassigned extension to the interpreter.
+    /// Emits an instruction of mode IM, whose operand is its second word. Returns `None` to leave
+    /// an unassigned extension to the interpreter.
     pub(super) fn immediate_instruction(&mut self) -> Option<()> {
         let extension = self.word.rb();
         let operation = match extension {

@@ -196,8 +196,8 @@ fn three_commands_clear_the_fault_register() {
     }
 }
 
-/// Returns a computer whose fourth instruction copies eight words from 0x300 to 0x301, which spreads
-/// the 7 at 0x300 over them.
+/// Returns a computer whose fourth instruction copies eight words from 0x300 to 0x301, which
+/// spreads the 7 at 0x300 over them.
 fn about_to_move() -> Computer {
     let mut computer = Computer::new("lim r1,0x301 | lisp r2,8 | lim r3,0x300 | mov r1,r3");
     computer.board.memory[0x300] = 7;
