@@ -43,9 +43,11 @@ pub struct MachinePair {
 
 /// Returns an empty machine that goes on after any fault of its program.
 fn new_machine(engine: Engine) -> Machine {
-    let mut settings = Settings::default();
-    settings.engine = engine;
-    settings.threads = 1;
+    let settings = Settings {
+        engine,
+        threads: 1,
+        ..Settings::default()
+    };
     let mut machine = Machine::new(flatsat::built_in_kinds(), settings);
     for kind in FaultKind::ALL {
         machine.set_policy(kind, Policy::Warn, None);
@@ -111,8 +113,10 @@ impl MachinePair {
 
     /// Puts `target` at `address` of the bus of `initiator`.
     pub fn splice_at(&mut self, initiator: &str, target: &str, address: u32) {
-        let mut options = SpliceOptions::default();
-        options.at = Some(address);
+        let options = SpliceOptions {
+            at: Some(address),
+            ..SpliceOptions::default()
+        };
         self.for_both(|machine| machine.splice(initiator, target, options).unwrap());
     }
 

@@ -89,7 +89,6 @@ fn blame_goes_to_where_its_condition_began_and_not_to_where_it_ended() {
 }
 
 #[test]
-#[expect(reason = "each range is one interval")]
 fn conditions_hold_over_these_intervals() {
     let holds_over = |condition: &str| {
         let report = fly_levels(&[1, 2, 3, 0], &format!(r#"never("R", {condition});"#));
