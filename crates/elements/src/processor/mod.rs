@@ -19,11 +19,13 @@ use flatsat_base::Result;
 use flatsat_base::time::{NEVER, Nanos};
 use flatsat_cpu_common::Architecture;
 use flatsat_kernel::{Blueprint, Context, Declaration, Element, Kind, Options, Registry};
+#[cfg(feature = "translator")]
+pub use flatsat_translator as translator;
 
 pub use self::clock::CycleClock;
 pub use self::run::{Heuristics, run};
 #[cfg(feature = "translator")]
-pub use self::translation::SharedTranslator;
+pub use self::translation::{Pages, SharedTranslator};
 
 /// Makes the kind of a processor, which takes its name from its architecture.
 pub fn processor_kind(

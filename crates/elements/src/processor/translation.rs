@@ -3,8 +3,8 @@
 use std::sync::{Arc, Once};
 
 use bytemuck::Pod;
-use flatsat_kernel::{Context, Engine};
-use flatsat_translator::{RunReport, Thresholds, Window};
+use flatsat_kernel::{Context, Engine, PagedWindow};
+use flatsat_translator::{PageTables, PagedMemory, RunReport, Thresholds, Window};
 use parking_lot::Mutex;
 
 /// A translator of type `T`, as an element holds it.
@@ -40,6 +40,62 @@ impl<T> SharedTranslator<T> {
         };
         let report = run(&mut self.translator.lock(), &mut window, thresholds);
         account_for(report, cx);
+    }
+
+    /// Calls `run` with the translator and the paged window of a 32-bit processor.
+    #[inline(never)]
+    pub fn run_on_pages(
+        &self,
+        cx: &mut Context,
+        run: impl FnOnce(&mut T, &mut Pages, &Thresholds) -> RunReport,
+    ) {
+        let thresholds = thresholds(cx);
+        let mut pages = Pages {
+            window: cx.paged_window(),
+        };
+        let report = run(&mut self.translator.lock(), &mut pages, thresholds);
+        account_for(report, cx);
+    }
+}
+
+/// The kernel's paged window, as the translator's [`PagedMemory`].
+pub struct Pages<'a> {
+    /// The window, on which the guest's interpreter runs.
+    pub window: PagedWindow<'a>,
+}
+
+// SAFETY: the kernel makes the same promise of the entries of its page tables.
+#[expect(unsafe_code, reason = "generated code relies on it")]
+unsafe impl PagedMemory for Pages<'_> {
+    #[inline]
+    fn read<const N: usize>(&mut self, address: u32) -> Option<[u8; N]> {
+        self.window.read(address)
+    }
+
+    #[inline]
+    fn write<const N: usize>(&mut self, address: u32, bytes: [u8; N]) -> bool {
+        self.window.write(address, bytes)
+    }
+
+    fn mark_code(&mut self, address: u32) {
+        self.window.mark_code(address, 1);
+    }
+
+    #[inline]
+    fn stamp(&self) -> u64 {
+        self.window.stamp()
+    }
+
+    #[inline]
+    fn tables(&mut self) -> PageTables<'_> {
+        const { assert!(flatsat_kernel::PAGE_BITS == flatsat_translator::PAGE_BITS) };
+        let tables = self.window.tables();
+        let whole = "a page table has an entry for every page";
+        PageTables {
+            frames: tables.frames,
+            read: tables.read.try_into().expect(whole),
+            write: tables.write.try_into().expect(whole),
+        }
     }
 }
 

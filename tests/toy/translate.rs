@@ -1,0 +1,97 @@
+//! The toy processor's instructions once more, for the translator. A processor can do without this.
+
+use std::mem::offset_of;
+
+use flatsat::processor::Pages;
+use flatsat::processor::translator::Width::I32;
+use flatsat::processor::translator::{
+    ByteOrder, Emitter, Guest, GuestAddress, GuestPointers, Val, Width,
+};
+
+use crate::cpu::{Cpu, INSTRUCTION_BYTES, Instruction, LINK_REGISTER};
+
+fn register_offset(register: usize) -> usize {
+    offset_of!(Cpu, registers) + size_of::<u32>() * register
+}
+
+// SAFETY: the only state that is touched is the registers, for which any value is valid.
+#[expect(unsafe_code, reason = "generated code relies on it")]
+unsafe impl Guest<Pages<'_>> for Cpu {
+    const ADDRESS_BITS: u32 = 32;
+    const REGISTERS: &'static [Width] = &[I32; 8];
+
+    fn shortest_instruction(&self) -> u64 {
+        1
+    }
+
+    fn span(&self) -> usize {
+        1 << 32
+    }
+
+    fn cycles(&self) -> u64 {
+        self.instructions
+    }
+
+    fn instructions(&self) -> u64 {
+        self.instructions
+    }
+
+    fn guest_address(&self) -> Option<GuestAddress> {
+        Some(self.pc.into())
+    }
+
+    fn interpret(&mut self, pages: &mut Pages, until: u64) {
+        self.run(&mut pages.window, until);
+    }
+
+    fn pointers(&mut self) -> GuestPointers {
+        GuestPointers {
+            state: std::ptr::from_mut(self).cast(),
+            tables: std::ptr::null(),
+        }
+    }
+
+    fn finish_region(&mut self, next: GuestAddress, _cycles: u64, instructions: u64) {
+        self.pc = next as u32;
+        self.instructions += instructions;
+    }
+
+    fn load_register<'e>(emitter: &'e Emitter<'e>, register: usize) -> Val<'e> {
+        emitter.state(I32, register_offset(register))
+    }
+
+    fn store_register<'e>(emitter: &'e Emitter<'e>, register: usize, value: Val<'e>) {
+        emitter.set_state(register_offset(register), value);
+    }
+
+    fn translate<'e>(&self, emitter: &'e Emitter<'e>, address: GuestAddress) -> Option<Val<'e>> {
+        let pc = address as u32;
+        let mut next = emitter.constant(I32, pc.wrapping_add(INSTRUCTION_BYTES));
+        match Instruction::decode(emitter.code_bytes(pc)?) {
+            Instruction::Halt => return None,
+            Instruction::Add { register, constant } => {
+                emitter.set(register, emitter.get(register) + i64::from(constant));
+            }
+            Instruction::Load { register, pointer } => {
+                emitter.set(
+                    register,
+                    emitter.read_sized(emitter.get(pointer), I32, ByteOrder::Big),
+                );
+            }
+            Instruction::Store { register, pointer } => {
+                emitter.write_sized(emitter.get(pointer), emitter.get(register), ByteOrder::Big);
+            }
+            Instruction::Loop { counter, target } => {
+                emitter.set(counter, emitter.get(counter) - 1);
+                emitter.branch(emitter.get(counter), emitter.constant(I32, target), 0_u64);
+            }
+            Instruction::Call { target } => {
+                emitter.set(LINK_REGISTER, next);
+                next = emitter.constant(I32, target);
+            }
+            Instruction::Return => next = emitter.get(LINK_REGISTER),
+        }
+        emitter.spend(1_u64);
+        Some(next)
+    }
+}
