@@ -1,4 +1,4 @@
-//! Flipped bits, as radiation makes them: one that is named, or a series at random places and times.
+//! Flipped bits, as radiation makes them: a named one, or a series at random places and times.
 
 use std::ops::Range;
 

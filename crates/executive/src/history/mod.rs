@@ -52,7 +52,7 @@ struct Frame {
     snapshot: Snapshot,
     /// How many inputs the machine had been given.
     inputs_before: usize,
-    /// `None` if the frame was taken in the past, where the subscriptions are not as of its instant.
+    /// `None` for a frame taken in the past, where the subscriptions are not as of its instant.
     subscriptions: Option<SubscriptionStates>,
     /// The bytes of the frame apart from the machine's memory.
     overhead_bytes: usize,

@@ -5,7 +5,7 @@
 //! their result first. Otherwise each does just what Rhai's own does.
 //!
 //! Rhai's own limits on size would cover most of them. But once any of those limits is set, Rhai
-//! walks the whole of an array each time that it changes, so filling one takes quadratic time.
+//! walks the whole of an array after each `push`, so filling one takes quadratic time.
 
 use flatsat_base::Result;
 use rhai::{Array, Blob, Dynamic, Engine, INT, ImmutableString, Map, NativeCallContext};

@@ -109,7 +109,7 @@ impl Scripts {
 
     /// Adds a file to those that have been read.
     pub fn note_file(&self, path: &Path) {
-        // The guard remembers if this is also one of the command's outputs, and refuses to write it.
+        // If this is also one of the command's outputs, the guard will refuse to write it.
         guard::note_input(path).ok();
         self.library.lock().files.insert(path.into());
     }

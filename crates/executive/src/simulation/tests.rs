@@ -1,3 +1,5 @@
+//! Tests that simulations share nothing, and that callers and causes of errors are explicit.
+
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};

@@ -43,7 +43,7 @@ impl Clock {
 pub struct Timer {
     /// Whether the inner condition was true when it was last evaluated.
     pub held: Option<bool>,
-    /// For `held_for`, since when the inner condition has been true. For `within`, when it last was.
+    /// For `held_for`, when the inner condition became true. For `within`, when it last was true.
     pub since: Option<Nanos>,
 }
 
