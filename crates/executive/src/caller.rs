@@ -178,7 +178,9 @@ impl CallContext for Simulation {
     }
 
     fn peek(&self, path: &str) -> Result<Value> {
-        Ok(self.craft.machine.peek(self.craft.handle(path)?))
+        let handle = self.craft.handle(path)?;
+        self.craft.machine.check_readable(handle)?;
+        Ok(self.craft.machine.peek(handle))
     }
 
     fn remove_subscription(&mut self, id: SubscriptionId) -> Result<()> {

@@ -140,6 +140,17 @@ fn a_wrong_size_or_value_is_refused() {
 }
 
 #[test]
+fn the_whole_of_a_large_memory_cannot_be_peeked_or_watched() {
+    for reading in [
+        r#"peek("ram.data");"#,
+        r#"on_change("ram.data", |data| ());"#,
+    ] {
+        let error = run_master(RAM, "", reading).unwrap_err().to_string();
+        assert!(error.contains("give an index"), "{reading}: {error}");
+    }
+}
+
+#[test]
 fn a_minute_of_history_of_256_mib_takes_under_100_mb() {
     // Each second changes every block of the first MiB, and history takes a snapshot of it.
     let script = r#"

@@ -8,7 +8,7 @@
 pub const FULL_SPAN: u64 = 1 << 32;
 
 /// The width, in bits, of a port whose accesses can be of any [`AccessSize`].
-pub(crate) const WIDE_PORT: u8 = 32;
+pub const WIDE_PORT: u8 = 32;
 
 /// The bits that one address holds, on an address port that is `width` bits wide.
 #[inline]

@@ -247,7 +247,8 @@ fn set_horizon(cells: &mut [Box<Cell>], cell: usize, end: Nanos) -> Readiness {
     }
 }
 
-/// A cell, and the cell that sets its horizon. That is the cell itself if the end of the slice does.
+/// A cell, and the cell that sets its horizon. That is the cell itself if the end of the slice
+/// does.
 #[derive(Clone, Copy)]
 pub(crate) struct LimitedCell {
     pub cell: usize,

@@ -17,6 +17,50 @@
 //! first, then timers fire, and then instructions run. Ties go by the order in which the elements
 //! were created, then by the order in which the senders were, and then by the order of sending.
 //! Where signals join elements, their timers fire in the order of that data flow.
+//!
+//! # Example
+//! This defines a kind of element that counts seconds, runs one, and reads its variable.
+//! ```
+//! use flatsat_kernel::time::SECOND;
+//! use flatsat_kernel::{
+//!     Blueprint, Context, Element, Kind, Machine, Registry, Settings, ValueType, Variable,
+//! };
+//!
+//! #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+//! struct Clock {
+//!     seconds: u32,
+//! }
+//!
+//! impl Element for Clock {
+//!     fn start(&mut self, cx: &mut Context) {
+//!         cx.wake_at(cx.now() + SECOND);
+//!     }
+//!
+//!     fn wake(&mut self, cx: &mut Context) {
+//!         self.seconds += 1;
+//!         cx.wake_at(cx.now() + SECOND);
+//!     }
+//!
+//!     flatsat_kernel::serde_state!();
+//! }
+//!
+//! let mut registry = Registry::default();
+//! registry.register(Kind::new("clock", "Counts seconds", |_options| {
+//!     let get = |clock: &Clock, _| clock.seconds;
+//!     let seconds = Variable::new("seconds", ValueType::Integer, "The count", get);
+//!     Ok(Blueprint::new(Clock::default()).timer().variables([seconds]))
+//! }))?;
+//!
+//! let mut machine = Machine::new(registry, Settings::default());
+//! machine.create("clock", "uptime", Default::default())?;
+//! let mut log = Vec::new();
+//! machine.run_until(10 * SECOND, &mut log)?;
+//!
+//! // The tick at exactly 10 s has not been run yet.
+//! let seconds = machine.handle("uptime.seconds")?;
+//! assert_eq!(machine.peek(seconds).integer(), 9);
+//! # Ok::<(), flatsat_kernel::Error>(())
+//! ```
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
@@ -49,7 +93,7 @@ mod wiring;
 
 pub use flatsat_base::{Error, Result, time};
 
-pub use access::{Access, AccessSize, ByteOrder, FULL_SPAN, unit_bits};
+pub use access::{Access, AccessSize, ByteOrder, FULL_SPAN, WIDE_PORT, unit_bits};
 pub use addresses::Addresses;
 pub use blueprint::Blueprint;
 pub use bytes::Bytes;

@@ -16,7 +16,7 @@ use crate::value::{Value, ValueType};
 
 /// The most items that a peek of a whole array gives. As a list, the whole of a large memory would
 /// take tens of gigabytes.
-const MAX_LIST_ITEMS: u32 = 1 << 24;
+pub(crate) const MAX_LIST_ITEMS: u32 = 1 << 24;
 
 /// Tells a variable's accessor which item is meant, and at which instant.
 #[derive(Clone, Copy, Debug)]

@@ -4,11 +4,8 @@
 //! addresses, and an access through it moves 1, 2, 4 or 8 bytes.
 
 use flatsat_base::{Result, refuse};
-use flatsat_kernel::{AccessSize, Value, ValueType};
+use flatsat_kernel::{AccessSize, Value, ValueType, WIDE_PORT};
 use rhai::INT;
-
-/// The width of a port that has byte addresses and accesses of any size.
-pub(super) const WIDE_PORT: u8 = 32;
 
 /// The size of an access through a port that is `width` bits wide, if the script names none. It is
 /// also the size of a register.

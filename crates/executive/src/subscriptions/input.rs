@@ -41,6 +41,7 @@ impl MonitorInput {
     /// The variable of `craft` that a script calls `path`.
     pub fn new(craft: &Craft, path: &str) -> Result<Self> {
         let handle = craft.handle(path)?;
+        craft.machine.check_readable(handle)?;
         let variable = craft.machine.variable(handle);
         let choices = match variable.value_type {
             ValueType::Text => Some(Vec::new()),

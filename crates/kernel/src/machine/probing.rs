@@ -45,7 +45,8 @@ impl Machine {
         })))
     }
 
-    /// Logs an [`Entry::Overwrite`] for each change to these addresses of a memory, whoever makes it.
+    /// Logs an [`Entry::Overwrite`] for each change to these addresses of a memory, whoever makes
+    /// it.
     pub fn guard(&mut self, memory: ElementId, addresses: Addresses) -> ProbeId {
         self.add_probe(Probe::Guard { memory, addresses })
     }

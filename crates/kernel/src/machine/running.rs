@@ -43,7 +43,8 @@ const COST_PER_SNAPSHOT_BYTE: u64 = 20;
 pub enum Ending {
     /// It got to the instant that was asked for.
     Reached,
-    /// Something halted it. The craft stands one nanosecond after that, or where the observer asked.
+    /// Something halted it. The craft stands one nanosecond after that, or where the observer
+    /// asked.
     Halted,
 }
 
@@ -261,7 +262,8 @@ impl Machine {
         slice_stats.add_to_process_total();
     }
 
-    /// Runs until every cell is at `end`, or at an earlier end that a cell asks for. Gives that end.
+    /// Runs until every cell is at `end`, or at an earlier end that a cell asks for. Gives that
+    /// end.
     fn run_cells_until(&mut self, end: Nanos) -> Result<Nanos> {
         if self.executor.wants_rounds() {
             self.run_rounds(end)

@@ -6,7 +6,7 @@ use super::Machine;
 use crate::cell::layout::Location;
 use crate::element::ElementId;
 use crate::value::Value;
-use crate::variable::{Handle, Implication, Variable};
+use crate::variable::{Handle, Implication, MAX_LIST_ITEMS, Variable};
 use crate::wiring::End;
 
 impl Machine {
@@ -56,12 +56,23 @@ impl Machine {
 
     /// A variable's value at exactly [`Machine::now`]. It never disturbs the craft.
     ///
-    /// A whole array is given as a list, of at most its first 2<sup>24</sup> items. Read a large
-    /// memory with [`Machine::read_memory`].
+    /// A whole array is given as a list, of at most its first 2<sup>24</sup> items. Use
+    /// [`Machine::check_readable`] to refuse a longer one, and [`Machine::read_memory`] to read it.
     pub fn peek(&self, handle: Handle) -> Value {
         let Location { cell, local } = self.locations[handle.element];
         let cell = &self.cells[cell];
         cell.state.peek(&cell.plan, local, handle, self.now)
+    }
+
+    /// Fails if `handle` names a whole array that is too long for a peek or a probe to give all of
+    /// it.
+    pub fn check_readable(&self, handle: Handle) -> Result<()> {
+        let length = self.variable(handle).length.unwrap_or(0);
+        if handle.index.is_none() && length > MAX_LIST_ITEMS {
+            let path = self.path_of(handle);
+            refuse!("`{path}` has more than {MAX_LIST_ITEMS} items: give an index");
+        }
+        Ok(())
     }
 
     /// How much a variable is changing each second. It is 0 unless the variable moves steadily.

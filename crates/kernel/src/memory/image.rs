@@ -168,8 +168,8 @@ impl Image {
         node.block()
     }
 
-    /// Sets the bytes from `offset`, which is a multiple of [`Image::ALIGNMENT`]. They must be whole
-    /// blocks, or reach the image's end. A block that is unchanged stays shared.
+    /// Sets the bytes from `offset`, which is a multiple of [`Image::ALIGNMENT`]. They must be
+    /// whole blocks, or reach the image's end. A block that is unchanged stays shared.
     pub fn update(&mut self, offset: usize, bytes: &[u8]) {
         for (number, chunk) in (offset / BLOCK_BYTES..).zip(bytes.chunks(BLOCK_BYTES)) {
             if !self.block(number).starts_with(chunk) {

@@ -2,8 +2,8 @@
 //!
 //! On one thread the cells run in **turns**: one cell at a time runs to its horizon. On several
 //! they run in **rounds**: every cell that can run does so, and then messages are exchanged. The
-//! thread that calls the machine is the **leader**, and the others are **workers**. A **cost** is an
-//! estimate of host time, in nanoseconds.
+//! thread that calls the machine is the **leader**, and the others are **workers**. A **cost** is
+//! an estimate of host time, in nanoseconds.
 
 mod load_balance;
 mod rendezvous;
@@ -64,8 +64,8 @@ impl Executor {
         }
     }
 
-    /// Takes the costs of a slice from the cells, and gives their sum. The slice covered `simulated`
-    /// nanoseconds in `host_time`.
+    /// Takes the costs of a slice from the cells, and gives their sum. The slice covered
+    /// `simulated` nanoseconds in `host_time`.
     pub fn finish_slice(
         &mut self,
         cells: &mut Cells,

@@ -34,7 +34,7 @@ impl Gate {
     /// Adds one to the count.
     pub fn raise(&self) {
         if self.state.fetch_add(ONE_RAISE, Ordering::Release) & PARKED != 0 {
-            // Once the lock has been had, the waiter is inside `Condvar::wait`, or has seen the count.
+            // The waiter holds the lock until it is parked, so it cannot miss the notification.
             drop(self.lock.lock());
             self.raised.notify_one();
         }

@@ -121,8 +121,8 @@ impl WorkerPool {
         Ok(())
     }
 
-    /// Runs each cell on the thread that `thread_of` gives it, if any. Worker *n* is thread *n* + 1.
-    /// Gives the time for which the leader waited after its own cells were done.
+    /// Runs each cell on the thread that `thread_of` gives it, if any. Worker *n* is thread *n* +
+    /// 1. Gives the time for which the leader waited after its own cells were done.
     pub fn run(&mut self, cells: &mut Cells, thread_of: &[Option<usize>]) -> Duration {
         self.hand_out(cells, thread_of);
         run_cells(

@@ -76,10 +76,16 @@ fn steps() -> impl Strategy<Value = Step> {
     let bases = || prop::sample::select(&BASES[..]);
     let words = || prop_oneof![3 => any::<[u8; WORD]>(), 1 => Just([0; WORD])];
     let reads = (paths(), bases(), offsets());
-    let writes = (paths(), bases(), offsets(), words());
+    let writes =
+        (paths(), bases(), offsets(), words()).prop_map(|(path, base, offset, word)| Step::Write {
+            path,
+            base,
+            offset,
+            word,
+        });
     prop_oneof![
         8 => reads.prop_map(|(path, base, offset)| Step::Read { path, base, offset }),
-        10 => writes.prop_map(|(path, base, offset, word)| Step::Write { path, base, offset, word }),
+        10 => writes,
         2 => (offsets(), words()).prop_map(|(offset, word)| Step::Poke { offset, word }),
         1 => (offsets(), 0..9u32).prop_map(|(start, length)| {
             Step::Protect(start as u32..start as u32 + length)

@@ -5,14 +5,13 @@ mod variables;
 
 use flatsat_base::{Result, refuse};
 use flatsat_elements::mil1553;
-use flatsat_kernel::{Port, PortId, Role, ValueType};
+use flatsat_kernel::{Port, PortId, Role, ValueType, WIDE_PORT};
 use rhai::{Array, Dynamic, FnPtr, Map};
 use serde_json::Value as Json;
 
 pub(super) use self::ports::PortHandlers;
 use self::ports::{read_address_width, read_port};
 pub(super) use self::variables::VariableDefinition;
-use super::accesses::WIDE_PORT;
 use super::continuous::Continuous;
 use super::terminal::TerminalHandlers;
 use crate::scripting::convert::{to_data, to_options};

@@ -1,11 +1,10 @@
 //! Reading the `inputs` and `outputs` of a definition.
 
 use flatsat_base::{Error, Result, refuse};
-use flatsat_kernel::{ByteOrder, FULL_SPAN, Port, PortId, PortType, Role};
+use flatsat_kernel::{ByteOrder, FULL_SPAN, Port, PortId, PortType, Role, WIDE_PORT};
 use rhai::Dynamic;
 
 use super::{REGISTERS, expand_shorthand};
-use crate::scripted::accesses::WIDE_PORT;
 use crate::scripting::convert::paths;
 use crate::scripting::{Callback, Fields, Origin};
 

@@ -6,15 +6,15 @@ use flatsat_base::{Result, refuse};
 use flatsat_dynamics::integrator::Integrator;
 use flatsat_elements::mil1553;
 use flatsat_kernel::{
-    Access, AccessSize, Context, Data, Element, FaultKind, Message, PortId, Restart, from_data,
-    to_data,
+    Access, AccessSize, Context, Data, Element, FaultKind, Message, PortId, Restart, WIDE_PORT,
+    from_data, to_data,
 };
 use flatsat_mil1553::Terminal;
 use rhai::{Dynamic, INT};
 use serde::{Deserialize, Serialize};
 
 use super::{ScriptedElement, Timer};
-use crate::scripted::accesses::{WIDE_PORT, fit_to_size, natural_size};
+use crate::scripted::accesses::{fit_to_size, natural_size};
 use crate::scripted::definition::{Definition, Register};
 use crate::scripted::from_message;
 use crate::scripting::Callback;
