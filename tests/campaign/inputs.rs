@@ -115,7 +115,7 @@ fn jitter_moves_each_command_within_its_range_and_keeps_their_order() {
     let mut whole_seconds_of_first = BTreeSet::new();
     for seed in 0..12 {
         let report = bench.validate(&format!("tank.rhai a.seqn --jitter=-1s..2s --seed {seed}"));
-        let due_times = report.dues();
+        let due_times = report.due_times();
         let [ref timed @ .., after_completion, immediate] = due_times[..] else {
             panic!("{due_times:?}");
         };

@@ -215,7 +215,7 @@ fn a_dated_step_of_f_prime_waits_for_the_command_before_it() {
          A2030-001T00:00:01 SLOW
          A2030-001T00:00:09 SET 1",
     );
-    assert_eq!(report.dues(), [0.0, 2.0, 9.0]);
+    assert_eq!(report.due_times(), [0.0, 2.0, 9.0]);
     assert_eq!(report.execution_times(), [0.0, 2.0, 9.0]);
     report.assert_passes();
 }

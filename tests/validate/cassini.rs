@@ -53,7 +53,7 @@ fn assert_soon_after(time: f64, cause: f64) {
 
 #[track_caller]
 fn assert_punctual(report: &Report) {
-    for (executed, due) in report.execution_times().into_iter().zip(report.dues()) {
+    for (executed, due) in report.execution_times().into_iter().zip(report.due_times()) {
         assert_soon_after(executed, due);
     }
 }
@@ -84,7 +84,7 @@ fn a_wait_ends_within_three_rtis_of_the_completion() {
         R1 NO_OP"#;
     let report = fly(sequence);
     assert_punctual(&report);
-    let due = report.dues();
+    let due = report.due_times();
     let executed = report.execution_times();
     let seconds_to_complete = [2.0, 0.0, 0.0, 0.0];
     for (index, seconds) in seconds_to_complete.into_iter().enumerate() {

@@ -102,7 +102,7 @@ fn most_degrees_apart(first: &Report, second: &Report) -> f64 {
 fn a_turn_of_30_degrees_settles_and_is_the_same_at_half_the_step() {
     let report = fly(TURN, "--for 400s");
     report.assert_passes_without_warnings();
-    let arrival = report.dues()[1];
+    let arrival = report.due_times()[1];
     assert!((200.0..300.0).contains(&arrival), "{arrival}");
     let first_settled_sample = arrival as usize / SECONDS_PER_SAMPLE + 2;
     for sample in &samples(&report)[first_settled_sample..] {
@@ -171,7 +171,7 @@ fn the_backup_finishes_the_turn_of_a_dead_attitude_computer() {
         );
         assert_ends_on_target(&report);
         assert!(report.execution_times()[0] < 11.5, "{fault}");
-        let arrival = report.dues()[1];
+        let arrival = report.due_times()[1];
         assert!(arrival < 300.0, "{fault}");
     }
 }
@@ -208,7 +208,7 @@ fn unloading_stops_the_wheels_with_the_propellant_that_their_momentum_needs() {
         poke("body.joints.wheel_z.rate", -60.0);"#;
     let report = fly_with_script("R1 UNLOAD_WHEELS\nC NO_OP", spin_up, "--for 200s");
     assert_eq!(report.violations, []);
-    assert!(report.dues()[1] < 100.0);
+    assert!(report.due_times()[1] < 100.0);
     let end = last_sample(&report);
     assert!(
         end.wheel_speeds.iter().all(|speed| speed.abs() < 3.0),

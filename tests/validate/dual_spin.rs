@@ -129,7 +129,7 @@ fn the_platform_truly_goes_where_it_is_told_at_a_degree_a_second() {
 
     let degrees_of_each_slew = [8.0, 6.0];
     for (index, degrees) in degrees_of_each_slew.into_iter().enumerate() {
-        let seconds = report.dues()[index + 1] - report.execution_times()[index];
+        let seconds = report.due_times()[index + 1] - report.execution_times()[index];
         assert!(
             (degrees..degrees + SETTLING_SECONDS).contains(&seconds),
             "{seconds} s"

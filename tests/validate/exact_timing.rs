@@ -41,7 +41,7 @@ fn a_sequence_that_waits_to_start_can_wait_for_its_own_commands() {
     let child = "B1 SLOW\nC SET 1\nR1 SET 2\nB9 SET 3";
     let report = fly_with_child("R1 SLOW\nC @ACTIVATE(\"child\")", child);
     assert_eq!(report.execution_times(), [1.0, 4.0, 6.0, 7.0, 12.0]);
-    assert_eq!(report.dues(), report.execution_times());
+    assert_eq!(report.due_times(), report.execution_times());
     assert_eq!(report.warnings, []);
 }
 
@@ -188,7 +188,7 @@ fn the_hooks_of_a_later_flight_count_from_the_first() {
 #[test]
 fn jitter_takes_both_ends_of_its_range() {
     let bench = bench(&"R1 SET 1\n".repeat(20));
-    let due_times = bench.validate(". a.seqn --jitter 0us..1us").dues();
+    let due_times = bench.validate(". a.seqn --jitter 0us..1us").due_times();
     let microseconds_late: BTreeSet<u8> = due_times
         .iter()
         .map(|due| (due.fract() * 1e6).round() as u8)
@@ -200,7 +200,7 @@ fn jitter_takes_both_ends_of_its_range() {
 #[test]
 fn jitter_keeps_the_order_after_a_completion() {
     let bench = bench(&format!("R9 SLOW\nC SET 1\n{}", "R0.1 SET 1\n".repeat(20)));
-    let due_times = bench.validate(". a.seqn --jitter=-1s..1s").dues();
+    let due_times = bench.validate(". a.seqn --jitter=-1s..1s").due_times();
     assert!(due_times.is_sorted(), "{due_times:?}");
     // `SLOW` takes 2 s, the other steps 2 s, and the jitter adds at most 1 s.
     assert!(due_times[21] <= due_times[0] + 5.0, "{due_times:?}");
@@ -243,6 +243,6 @@ fn a_craft_that_stores_commands_is_given_them_ahead_and_shows_when_a_wait_ended(
         ("a.seq", "R00:00:01 GO\nR00:00:02 GO"),
     ]);
     let report = bench.validate(". a.seq");
-    assert_eq!(report.dues(), [1.0, 6.0]);
+    assert_eq!(report.due_times(), [1.0, 6.0]);
     assert_eq!(report.execution_times(), [1.0, 6.0]);
 }

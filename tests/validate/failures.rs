@@ -30,7 +30,7 @@ fn a_command_is_given_up_after_60_s_and_ends_the_wait_for_it() {
         C NO_OP
         R1 SAFE"#;
     let report = fly(sequence);
-    assert_eq!(report.dues(), [1.0, 6.0, 66.0, 67.0]);
+    assert_eq!(report.due_times(), [1.0, 6.0, 66.0, 67.0]);
     assert_eq!(report.commands[1].executed, None);
     assert_soon_after(report.commands[2].executed.unwrap(), 66.0);
     assert_eq!(report.simulated_seconds, 137.0);

@@ -90,7 +90,7 @@ fn a_command_that_never_runs_fails_though_no_rule_says_so() {
 #[test]
 fn a_rejected_command_is_given_up_at_once() {
     let report = fly(r#"command_rejected(command.tag, "busy");"#);
-    assert_eq!(report.dues(), [1.0, 1.0]);
+    assert_eq!(report.due_times(), [1.0, 1.0]);
     assert_eq!(report.simulated_seconds, 11.0);
     assert_eq!(
         report.broken_rules(),

@@ -65,7 +65,7 @@ fn offsets_count_from_the_previous_due_time() {
          R00:00:02.5 NO_OP
          A2031-001T00:00:07 SAFE
          R1 NO_OP");
-    assert_eq!(report.dues(), [0.0, 0.01, 2.51, 7.0, 8.0]);
+    assert_eq!(report.due_times(), [0.0, 0.01, 2.51, 7.0, 8.0]);
     report.assert_punctual();
     let seconds_after_last_command = report.simulated_seconds - report.execution_times()[4];
     assert!((seconds_after_last_command - 10.0).abs() < ROUNDING);
@@ -105,7 +105,7 @@ fn a_wait_ends_soon_after_any_other_command_is_executed() {
 fn a_wait_lasts_until_the_slew_arrives_or_the_shutter_closes() {
     // The slew moves the clock angle by 12 degrees, at a degree a second.
     let report = fly("R1 SCAN_SLEW 95 12\nC CAMERA_SHUTTER 2500\nC NO_OP\nR3 NO_OP");
-    let due = report.dues();
+    let due = report.due_times();
     let executed = report.execution_times();
     assert_soon_after(due[1], executed[0] + 12.0);
     assert_soon_after(due[2], executed[1] + 2.5);
@@ -121,7 +121,7 @@ fn a_wait_ends_after_400_s() {
         ("b.seqn", &keep_shutter_open),
     ]);
     let report = bench.validate("galileo a.seqn b.seqn");
-    assert_soon_after(report.dues()[1], report.execution_times()[0] + 400.0);
+    assert_soon_after(report.due_times()[1], report.execution_times()[0] + 400.0);
     report.assert_punctual();
 }
 
@@ -129,9 +129,9 @@ fn a_wait_ends_after_400_s() {
 fn f_prime_offsets_count_from_completion() {
     let sequence = "R00:00:01 SCAN_SLEW 94, 0\nR00:00:02 POWER CAMERA, ON";
     let report = Bench::with(&[("a.seq", sequence)]).validate("galileo a.seq");
-    assert_eq!(report.dues()[0], 1.0);
+    assert_eq!(report.due_times()[0], 1.0);
     let slew_end = report.execution_times()[0] + 4.0;
-    assert_soon_after(report.dues()[1], slew_end + 2.0);
+    assert_soon_after(report.due_times()[1], slew_end + 2.0);
     report.assert_punctual();
 }
 
@@ -148,12 +148,12 @@ fn the_start_is_the_first_date_or_the_option_or_the_epoch() {
 fn epoch_tags_count_from_the_epoch() {
     let sequence = "E-00:00:05 NO_OP\nE+00:00:03 NO_OP";
     let from_first_step = fly_with_options(sequence, "--epoch 2035-001T00:00:20");
-    assert_eq!(from_first_step.dues(), [0.0, 8.0]);
+    assert_eq!(from_first_step.due_times(), [0.0, 8.0]);
     let from_start = fly_with_options(
         sequence,
         "--epoch 2035-001T00:00:20 --start 2035-001T00:00:00",
     );
-    assert_eq!(from_start.dues(), [15.0, 23.0]);
+    assert_eq!(from_start.due_times(), [15.0, 23.0]);
 }
 
 #[test]
@@ -162,7 +162,7 @@ fn a_leap_second_is_flown() {
     let report = fly("A2016-366T23:59:58 NO_OP
          A2016-366T23:59:60 NO_OP
          A2017-001T00:00:01 CAMERA_SHUTTER 1");
-    assert_eq!(report.dues(), [0.0, 2.0, 4.0]);
+    assert_eq!(report.due_times(), [0.0, 2.0, 4.0]);
     assert!(report.violations[0].date.starts_with("2017-001T00:00:01."));
 }
 
@@ -174,7 +174,7 @@ fn a_note_takes_time_and_immediate_commands_go_at_the_start() {
         SAFE
         NO_OP"#;
     let report = fly(sequence);
-    assert_eq!(report.dues(), [5.0, 0.0, 0.0]);
+    assert_eq!(report.due_times(), [5.0, 0.0, 0.0]);
     report.assert_punctual();
 }
 

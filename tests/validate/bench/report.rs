@@ -141,7 +141,7 @@ pub fn assert_soon_after(time: f64, cause: f64) {
 
 impl Report {
     /// Returns when each command was due. All of them must have come due.
-    pub fn dues(&self) -> Vec<f64> {
+    pub fn due_times(&self) -> Vec<f64> {
         self.commands
             .iter()
             .map(|command| command.due.unwrap())
@@ -241,7 +241,7 @@ impl Report {
     /// Asserts that every command was executed soon after it was due.
     #[track_caller]
     pub fn assert_punctual(&self) {
-        for (executed, due) in self.execution_times().into_iter().zip(self.dues()) {
+        for (executed, due) in self.execution_times().into_iter().zip(self.due_times()) {
             assert_soon_after(executed, due);
         }
     }

@@ -11,8 +11,6 @@ use super::pass::Pass;
 use super::symbols::{SymbolKind, Value};
 use super::token::quoted;
 
-pub const UNKNOWN_INSTRUCTION: &str = "unknown instruction";
-
 /// `PAGE` moves on to the next multiple of this many addresses.
 const PAGE_SIZE: u32 = 256;
 
@@ -140,7 +138,7 @@ impl Pass<'_, '_> {
             mnemonic if self.target.knows(mnemonic) => Ok(self.encode_for_target(fields)),
             unknown => {
                 self.check_label_is_no_operation(fields)?;
-                Err(format!("{UNKNOWN_INSTRUCTION} {}", quoted(unknown)))
+                Err(format!("unknown instruction {}", quoted(unknown)))
             }
         }
     }

@@ -146,14 +146,6 @@ pub fn assemble(
     second_pass.generate_code(&lines)
 }
 
-impl Diagnostic {
-    /// Returns whether the error is an unknown mnemonic. Many of these suggest that the source is
-    /// for another processor.
-    pub fn is_unknown_instruction(&self) -> bool {
-        self.message.starts_with(directives::UNKNOWN_INSTRUCTION)
-    }
-}
-
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", self.file.display(), self.line)
