@@ -1,17 +1,15 @@
-//! A program that embeds Flatsat: it registers a kind of its own, and runs a craft in which an 1802 talks to one.
+//! Runs a craft on the kernel alone, with no script. An 1802 drains a tank down to a mark.
 //!
 //! ```text
-//! ram <--memory-- cpu --io--> tank      reads the level at address 1, and opens the valve at address 2
+//! ram <--memory-- cpu --io--> tank      The level is at I/O address 1, and the valve at 2.
 //! ```
 
-use flatsat::kernel::time::{MILLISECOND, Nanos, Period, SECOND};
-use flatsat::kernel::{
-    Access, Blueprint, Context, Data, Element, Entry, Kind, Machine, Port, PortId, Settings,
-    SpliceOptions, Value, ValueType, Variable, from_data, to_data,
-};
+mod tank;
+
+use flatsat::kernel::time::{MILLISECOND, SECOND};
+use flatsat::kernel::{Entry, Machine, Settings, SpliceOptions, Value};
 use flatsat::{Error, Result};
 use flatsat_cdp1802::assembler::{Source, assemble};
-use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 const PROGRAM: &str = "
@@ -29,121 +27,47 @@ WAIT    INP 1
         IDL
 ";
 
-const LEVEL: u32 = 0;
-const VALVE: u32 = 1;
-
-/// A tank that loses a litre in each period while its valve is open.
-#[derive(Clone, Serialize, Deserialize)]
-struct Tank {
-    litres: u8,
-    is_open: bool,
-    period: Period,
-}
-
-impl Element for Tank {
-    fn read(&mut self, _: PortId, access: Access, _: &mut Context) -> u64 {
-        let address = access.address;
-        if address == LEVEL {
-            self.litres.into()
-        } else {
-            self.is_open.into()
-        }
-    }
-
-    fn write(&mut self, _: PortId, access: Access, value: u64, cx: &mut Context) {
-        let address = access.address;
-        if address == VALVE {
-            self.is_open = value != 0;
-            cx.print(format!(
-                "valve {} at {} l",
-                if self.is_open { "opened" } else { "closed" },
-                self.litres
-            ));
-            cx.wake_at(cx.now() + self.period.time_of(1));
-        }
-    }
-
-    fn wake(&mut self, cx: &mut Context) {
-        if self.is_open && self.litres > 0 {
-            self.litres -= 1;
-            cx.wake_at(cx.now() + self.period.time_of(1));
-        }
-    }
-
-    fn state(&self, _: Nanos) -> Result<Data> {
-        to_data(self)
-    }
-
-    fn set_state(&mut self, state: &Data) -> Result<()> {
-        *self = from_data(state)?;
-        Ok(())
-    }
-}
-
-fn tank_kind() -> Kind {
-    Kind::new(
-        "draining_tank",
-        "A tank with a gauge and a valve",
-        |options| {
-            let tank = Tank {
-                litres: options.integer("litres", 0..=255)?,
-                is_open: false,
-                period: options.period("period")?,
-            };
-            let litres = Variable::new(
-                "litres",
-                ValueType::Integer,
-                "What is left",
-                |tank: &Tank, _| tank.litres,
-            );
-            Ok(Blueprint::new(tank)
-                .ports([Port::target("registers", 8, 2, "The level, and the valve")])
-                .variables([litres.unit("l")])
-                .timer())
-        },
-    )
-    .required_option("litres", "At the start")
-    .option("period", "1 ms", "The time in which a litre drains")
-}
-
 fn craft() -> Result<Machine> {
-    let mut kinds = flatsat::built_in_kinds();
-    kinds.register(tank_kind())?;
-    let mut machine = Machine::new(kinds, Settings::default());
-    for (kind, name, options) in [
+    let mut machine = Machine::new(tank::kinds()?, Settings::default());
+    let elements = [
         ("cdp1802", "cpu", json!({ "clock": "2 MHz" })),
         ("ram", "ram", json!({ "size": 256 })),
         ("draining_tank", "tank", json!({ "litres": 100 })),
-    ] {
+    ];
+    for (kind, name, options) in elements {
         machine.create(kind, name, options.as_object().cloned().unwrap_or_default())?;
     }
     machine.splice("cpu.memory", "ram.bus", SpliceOptions::default())?;
-    let mut from_one = SpliceOptions::default();
-    from_one.at = Some(1);
-    machine.splice("cpu.io", "tank.registers", from_one)?;
+    let at_address_1 = SpliceOptions {
+        at: Some(1),
+        ..SpliceOptions::default()
+    };
+    machine.splice("cpu.io", "tank.registers", at_address_1)?;
+    load_program(&mut machine)?;
+    Ok(machine)
+}
 
+fn load_program(machine: &mut Machine) -> Result<()> {
     let source = Source {
         file: "drain.asm".into(),
         text: PROGRAM.into(),
     };
-    let assembly = assemble(&source, &Default::default(), &mut |_, name| {
-        Err(format!("there is no {name}"))
+    let defined_symbols = Default::default();
+    let assembly = assemble(&source, &defined_symbols, &mut |_, included_file| {
+        Err(format!("there is no {included_file}"))
     });
-    for segment in assembly
-        .map_err(|errors| Error::new(format!("{errors:?}")))?
-        .segments
-    {
+    let assembly = assembly.map_err(|errors| Error::new(format!("{errors:?}")))?;
+    for segment in assembly.segments {
         let start = machine.handle(&format!("ram.data[{}]", segment.address))?;
-        machine.poke(
-            start,
-            Value::List(segment.units.into_iter().map(Value::from).collect()),
-        )?;
+        let bytes = segment.units.into_iter().map(Value::from).collect();
+        machine.poke(start, Value::List(bytes))?;
     }
-    Ok(machine)
+    Ok(())
 }
 
 fn main() -> Result<()> {
-    let (mut machine, mut records) = (craft()?, Vec::new());
+    let mut machine = craft()?;
+    let mut records = Vec::new();
     machine.run_until(SECOND, &mut records)?;
     for record in records {
         if let Entry::Print(line) = record.entry {

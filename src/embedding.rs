@@ -1,4 +1,4 @@
-//! Runs scripts on behalf of a Rust program that embeds Flatsat.
+//! Runs scripts and validations on behalf of a Rust program that embeds Flatsat.
 
 use std::sync::Arc;
 use std::thread;
@@ -6,6 +6,8 @@ use std::thread;
 use flatsat_base::{Error, Result};
 use flatsat_executive::{Environment, Recordings, STACK_SIZES, Settings, Simulation};
 use flatsat_kernel::Registry;
+use flatsat_validate::FlightSpec;
+use flatsat_validate::report::Report;
 
 use crate::built_in_files;
 use crate::cli::Terminal;
@@ -28,14 +30,39 @@ pub fn settings(kinds: Registry) -> Settings {
 ///
 /// `action` runs on a thread of its own, whose stack is large enough for the deepest script.
 pub fn simulate<T: Send>(
-    mut settings: Settings,
+    settings: Settings,
     action: impl FnOnce(&mut Simulation) -> Result<T> + Send,
+) -> Result<T> {
+    as_command(settings.environment, |environment| {
+        let settings = Settings {
+            environment,
+            ..settings
+        };
+        action(&mut flatsat_debug::testbed(settings).simulation)
+    })
+}
+
+/// Flies the flight that `spec` describes and judges it, as `flatsat validate` does.
+///
+/// A flight that breaks a rule is no error: its report has the verdict. An error says that some
+/// input could not be used.
+pub fn validate(spec: &FlightSpec, environment: Environment) -> Result<Report> {
+    as_command(environment, |environment| {
+        flatsat_validate::validate(spec, environment, flatsat_debug::register)
+    })
+}
+
+/// Gives `action` what each command of the program has: the built-in files, a large stack, and
+/// recordings that are completed at its end.
+fn as_command<T: Send>(
+    mut environment: Environment,
+    action: impl FnOnce(Environment) -> Result<T> + Send,
 ) -> Result<T> {
     built_in_files::install();
     on_script_thread(|| {
         Recordings::during(None, |recordings| {
-            settings.environment.recordings = Some(recordings);
-            action(&mut flatsat_debug::testbed(settings).simulation)
+            environment.recordings = Some(recordings);
+            action(environment)
         })
     })
 }

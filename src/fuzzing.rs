@@ -1,4 +1,6 @@
-//! Each reader of users' files, as a function of any bytes, for `fuzz/run`. None may panic, hang or run away with memory.
+//! Offers each reader of users' files to `fuzz/run`, as a function of any bytes.
+//!
+//! A reader may refuse its input, but may not panic, hang or run away with memory.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,72 +15,79 @@ use flatsat_formats::date::Date;
 use flatsat_formats::dictionary::Dictionary;
 use flatsat_formats::image::{self, Format, ImageOptions};
 use flatsat_formats::xtce::Xtce;
-use flatsat_formats::xtce::reading::{self, Lister, Reading};
-use flatsat_formats::{ch10, oem, sclk, sequence, urdf};
+use flatsat_formats::xtce::reading::{FileLayout, Lister, PacketReader};
+use flatsat_formats::{ch10, oem, sclk, sequence};
 use flatsat_kernel as kernel;
 use flatsat_mil1750a::Mil1750a;
 
-/// Gives `bytes` to the reader of that name. Those that take a file get it in `folder`.
+/// The date for the readers that need one.
+const DATE: &str = "2030-001T00:00:00";
+
+/// Gives `bytes` to the reader of that name. A reader that takes a file gets one in `folder`.
 pub fn read(reader: &str, bytes: &[u8], folder: &Path) -> Result<()> {
     crate::built_in_files::install();
-    let file = |name: &str, bytes: &[u8]| -> PathBuf {
-        let path = folder.join(name);
-        std::fs::write(&path, bytes)
-            .map(|()| path)
-            .expect("the folder can be written")
-    };
-    let own = |extension: &str| file(&format!("input.{extension}"), bytes);
-    let date: Date = "2030-001T00:00:00".parse()?;
+    let input_file = |extension: &str| write_input(folder, extension, bytes);
     match reader {
-        "seqn" | "json" | "seq" => {
-            sequence::read(&own(reader)).map(|it| drop((it.to_string(), serde_json::to_vec(&it))))
+        "seqn" | "json" | "seq" => read_sequence(&input_file(reader))?,
+        "asm1802" => load(&input_file("asm"), &Cdp1802)?,
+        "asm1750" => load(&input_file("asm"), &Mil1750a)?,
+        "modules" => {
+            let module = input_file("hex");
+            load(&module, &Cdp1802).or(load(&module, &Mil1750a))?;
         }
-        "asm1802" => load(&own("asm"), &Cdp1802),
-        "asm1750" => load(&own("asm"), &Mil1750a),
-        "modules" => load(&own("hex"), &Cdp1802).or(load(&own("hex"), &Mil1750a)),
-        "ch10" => recording(bytes),
-        "ampcs" => Dictionary::default().read(&own("xml")),
-        "fprime" => Dictionary::default().read(&own("json")),
-        "xtce" => {
-            // Packets follow the dictionary, after a byte that no XML has.
-            let (xml, packets) = bytes.split_at(
-                bytes
-                    .iter()
-                    .position(|&byte| byte == 0)
-                    .unwrap_or(bytes.len()),
-            );
-            telemetry(
-                &Xtce::read(&file("input.xml", xml))?,
-                &file("input.pkts", packets.get(1..).unwrap_or_default()),
-            )
+        "ch10" => recording(bytes)?,
+        "ampcs" => Dictionary::default().read(&input_file("xml"))?,
+        "fprime" => Dictionary::default().read(&input_file("json"))?,
+        "xtce" => dictionary_and_packets(bytes, folder)?,
+        "urdf" => {
+            let source = r#"create("multibody", "body", #{ urdf: FILE }); run_for("30 ms");"#;
+            script(folder, &input_file("urdf"), source)?;
         }
-        "urdf" => script(
-            folder,
-            &own("urdf"),
-            r#"create("multibody", "body", #{ urdf: FILE }); run_for("30 ms");"#,
-        )
-        .and(urdf::read(&own("urdf")).map(drop)),
-        "oem" => oem::Ephemeris::read(&own("oem"), date)
-            .map(|it| _ = [0, 1 << 36].map(|time| it.state(time))),
-        "sclk" => sclk::Clock::read(&own("tsc"), None)?
-            .reading_at(date)
-            .map(drop),
+        "oem" => {
+            let ephemeris = oem::Ephemeris::read(&input_file("oem"), DATE.parse()?)?;
+            for nanoseconds in [0, 1 << 36] {
+                let _ = ephemeris.state(nanoseconds);
+            }
+        }
+        "sclk" => {
+            let clock = sclk::Clock::read(&input_file("tsc"), None)?;
+            clock.reading_at(DATE.parse()?)?;
+        }
         #[cfg(feature = "fmi")]
-        "fmu" => flatsat_formats::fmu::Description::parse(folder, &files::decode(bytes)).map(drop),
-        "dap" => debug::dap::wire::read_message(&mut &*bytes).map(drop),
-        "words" => words(&files::decode(bytes)),
-        "checkpoint" => {
-            // No fuzzer finds a checksum, so the input is what the file's envelope holds.
-            let contents: ciborium::Value =
-                ciborium::from_reader(bytes).map_err(|_| Error::new("it is no CBOR"))?;
-            script(
-                folder,
-                &file("input.ckpt", &seal(&contents)?.0),
-                r#"restore(FILE); run_for("20 ms"); digest();"#,
-            )
+        "fmu" => {
+            flatsat_formats::fmu::Description::parse(folder, &files::decode(bytes))?;
         }
+        "dap" => {
+            debug::dap::wire::read_message(&mut &*bytes)?;
+        }
+        "words" => words(&files::decode(bytes))?,
+        "checkpoint" => checkpoint(bytes, folder)?,
         _ => panic!("there is no reader `{reader}`"),
     }
+    Ok(())
+}
+
+fn write_input(folder: &Path, extension: &str, bytes: &[u8]) -> PathBuf {
+    let path = folder.join("input").with_extension(extension);
+    std::fs::write(&path, bytes).expect("the folder can be written");
+    path
+}
+
+/// Reads a sequence, and lists it in both forms.
+fn read_sequence(path: &Path) -> Result<()> {
+    let sequence = sequence::read(path)?;
+    let _ = sequence.to_string();
+    let _ = serde_json::to_vec(&sequence);
+    Ok(())
+}
+
+/// No fuzzer finds a checksum, so `bytes` are only the contents, and are sealed here.
+fn checkpoint(bytes: &[u8], folder: &Path) -> Result<()> {
+    let contents: ciborium::Value =
+        ciborium::from_reader(bytes).map_err(|_| Error::new("it is no CBOR"))?;
+    let file = write_input(folder, "ckpt", &seal(&contents)?.0);
+    let source = r#"restore(FILE); run_for("20 ms"); digest();"#;
+    script(folder, &file, source)
 }
 
 fn load(path: &Path, architecture: &'static dyn Architecture) -> Result<()> {
@@ -100,27 +109,31 @@ fn recording(bytes: &[u8]) -> Result<()> {
     Ok(())
 }
 
-fn telemetry(xtce: &Xtce, packets: &Path) -> Result<()> {
+/// `bytes` are a file of XTCE, then a zero byte, which no XML has, and then any packets.
+fn dictionary_and_packets(bytes: &[u8], folder: &Path) -> Result<()> {
+    let mut parts = bytes.splitn(2, |&byte| byte == 0);
+    let dictionary_file = write_input(folder, "xml", parts.next().unwrap_or_default());
+    let packets_file = write_input(folder, "pkts", parts.next().unwrap_or_default());
+
+    let xtce = Xtce::read(&dictionary_file)?;
     for command in &xtce.commands {
-        drop(xtce.encode(command, &serde_json::Map::new()));
+        let _ = xtce.encode(command, &serde_json::Map::new());
     }
-    let lister = Lister::new(xtce, true);
-    let mut reading = Reading::open(
-        packets,
-        reading::Format {
-            xtce,
-            root: None,
-            prefix: 0,
-        },
-    )?;
-    while reading
-        .next(|_, packet| lister.write(&mut Vec::new(), 0, packet))?
-        .is_some()
-    {}
+    let lister = Lister::json(&xtce);
+    let layout = FileLayout {
+        xtce: &xtce,
+        root: None,
+        prefix: 0,
+    };
+    let mut reader = PacketReader::open(&packets_file, layout)?;
+    let mut listing = Vec::new();
+    while let Some(Ok(())) = reader.next(|_, packet| lister.write(&mut listing, 0, packet))? {
+        listing.clear();
+    }
     Ok(())
 }
 
-/// What is typed as an option's value.
+/// Tries `text` as each type of option's value, and succeeds if it is one of them.
 fn words(text: &str) -> Result<()> {
     let outcomes = [
         text.parse::<Date>().map(|date| drop(date.to_string())),
@@ -140,6 +153,7 @@ impl Console for Silent {
     fn notice(&self, _: Notice) {}
 }
 
+/// Runs a script in which `FILE` stands for the path of `file`.
 fn script(folder: &Path, file: &Path, source: &str) -> Result<()> {
     let machine = kernel::Settings {
         threads: 1,
@@ -161,36 +175,37 @@ fn script(folder: &Path, file: &Path, source: &str) -> Result<()> {
 mod tests {
     use std::path::Path;
 
-    /// `fuzz/seeds/READER` has sound files, and `fuzz/found/READER` those that once made it fail.
+    use flatsat_base::Result;
+
+    /// Gives each file of `fuzz/FOLDER/READER/` to the reader that its folder is named after.
+    fn read_each(folder: &str, check: fn(&Path, Result<()>)) {
+        let corpus = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("fuzz")
+            .join(folder);
+        let scratch = tempfile::tempdir().unwrap();
+        for entry in walkdir::WalkDir::new(corpus)
+            .min_depth(2)
+            .into_iter()
+            .flatten()
+        {
+            let file = entry.path();
+            let reader = file
+                .parent()
+                .unwrap()
+                .file_name()
+                .unwrap()
+                .to_string_lossy();
+            let bytes = std::fs::read(file).unwrap();
+            check(file, super::read(&reader, &bytes, scratch.path()));
+        }
+    }
+
+    /// The seeds are sound files. Those that once made a reader fail may be refused.
     #[test]
     fn the_seeds_are_read_and_what_was_found_does_no_harm() {
-        let (fuzz, scratch) = (
-            Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz"),
-            tempfile::tempdir().unwrap(),
-        );
-        for (folder, is_sound) in [("seeds", true), ("found", false)] {
-            for file in walkdir::WalkDir::new(fuzz.join(folder))
-                .min_depth(2)
-                .into_iter()
-                .flatten()
-            {
-                let reader = file
-                    .path()
-                    .parent()
-                    .and_then(Path::file_name)
-                    .unwrap()
-                    .to_string_lossy();
-                let outcome = super::read(
-                    &reader,
-                    &std::fs::read(file.path()).unwrap(),
-                    scratch.path(),
-                );
-                assert!(
-                    outcome.is_ok() || !is_sound,
-                    "{}: {outcome:?}",
-                    file.path().display()
-                );
-            }
-        }
+        read_each("seeds", |file, outcome| {
+            assert!(outcome.is_ok(), "{}: {outcome:?}", file.display());
+        });
+        read_each("found", |_, _| {});
     }
 }

@@ -8,6 +8,7 @@
 //! | make the kind a processor that loaders and debuggers understand | [`cpu`] and [`processor`] |
 //! | make the kind a bus that traces and breakpoints understand | [`bus`] |
 //! | run Rhai scripts that use the kind | [`simulate`] |
+//! | validate a sequence on a craft that has the kind, and read the report | [`validate`] |
 //! | build the whole `flatsat` command line with the kind added | [`cli::main`] |
 //!
 //! ```
@@ -44,6 +45,8 @@ pub use flatsat_base::{Error, Problem, Result, SourceLocation};
 pub use flatsat_cpu_common as cpu;
 pub use flatsat_elements::{built_in_kinds, bus_protocol as bus, processor};
 pub use flatsat_executive::{Console, Craft, Environment, Notice, Settings, Simulation};
+pub use flatsat_formats::date::Date;
 pub use flatsat_kernel as kernel;
+pub use flatsat_validate::{FlightSpec, Jitter, report};
 
-pub use self::embedding::{settings, simulate};
+pub use self::embedding::{settings, simulate, validate};

@@ -198,7 +198,7 @@ impl Arguments {
         let mut craft = self.build(environment.with_console(transcript.clone()))?;
         let address = self.console.unwrap_or(on_loopback(0));
         let flight = craft.flight().clone();
-        let console = flatsat_console::Desk::open(
+        let console = flatsat_console::WebConsole::open(
             craft.simulation(),
             flight,
             transcript,

@@ -1,220 +1,261 @@
-//! Strip charts. One begins with what history gives, and is fed by a monitor for as long as somebody reads it.
+//! Strip charts of variables.
+//!
+//! A chart begins with what a replay of history gives. From then on a monitor feeds it, for as long
+//! as a page keeps reading it.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use parking_lot::Mutex;
-use serde_json::{Value as Json, json};
-
-use super::calls::Arguments;
-use super::{Desk, reach};
-use flatsat_base::Result;
-use flatsat_base::refuse;
-use flatsat_base::time::{DAY, Nanos, Period, SECOND};
-use flatsat_executive::subscriptions::Monitor;
-use flatsat_executive::subscriptions::{Action, MonitorInput, SubscriptionId, Trigger};
+use flatsat_base::time::{Nanos, Period};
+use flatsat_base::{Result, refuse};
+use flatsat_executive::subscriptions::{Action, Monitor, MonitorInput, SubscriptionId, Trigger};
 use flatsat_executive::{Craft, Simulation};
 use flatsat_ground::pace::Pace;
-use flatsat_kernel::{Entry, Handle, Machine, Value};
+use flatsat_kernel::{Entry, Handle, Machine};
 use flatsat_validate::plot::Plot;
+use parking_lot::Mutex;
 
-const MAX_CHARTS: usize = 32;
-const CAPACITY: usize = 1 << 16;
+use crate::replayable;
 
-/// Samples in a window, of a variable whose changes cannot be watched.
-const SAMPLES: u64 = 600;
+pub const MAX_CHARTS: usize = 32;
 
-/// Host time for which an unread chart goes on.
-const LEASE: Duration = Duration::from_secs(15);
+/// The most points that one chart keeps.
+pub const MAX_POINTS: usize = 1 << 16;
+
+/// How many samples fill a window, for a variable whose changes cannot be watched.
+const SAMPLES_PER_WINDOW: u64 = 600;
+
+/// A chart that no page has read for this much host time is dropped.
+const UNREAD_TIMEOUT: Duration = Duration::from_secs(15);
+
+/// How a chart learns its variable's values.
+#[derive(Clone, Copy)]
+struct Source {
+    handle: Handle,
+    /// The period at which the variable is sampled. `None` if each of its changes is watched.
+    sample_period: Option<Period>,
+    /// The machine's instant at time zero, from which a plot counts its times.
+    zero: Nanos,
+}
+
+impl Source {
+    fn new(simulation: &Simulation, path: &str, window: Nanos) -> Result<Self> {
+        let machine = &simulation.craft.machine;
+        let handle = machine.handle(path)?;
+        let variable = machine.variable(handle);
+        // A counter drifts between its element's events, and registers are seen only at those.
+        let is_register =
+            machine.elements()[handle.element()].is_processor() && variable.name != "idle";
+        let mut sample_period = None;
+        if variable.drifts || is_register {
+            let window = window.max(SAMPLES_PER_WINDOW);
+            sample_period = Some(Period::new(window, SAMPLES_PER_WINDOW)?);
+        }
+        Ok(Self {
+            handle,
+            sample_period,
+            zero: simulation.zero(),
+        })
+    }
+
+    fn plot_time(self, instant: Nanos) -> i64 {
+        instant as i64 - self.zero as i64
+    }
+
+    /// Adds the value that the variable has now.
+    fn add_current_value(self, plot: &mut Plot, machine: &Machine) {
+        let time = self.plot_time(machine.now());
+        let value = machine.peek(self.handle);
+        if self.sample_period.is_some() {
+            plot.push_sample(time, &value);
+        } else {
+            plot.push(time, &value, machine.rate(self.handle));
+        }
+    }
+}
 
 struct Chart {
+    /// It is shared with the monitor that feeds it.
     plot: Arc<Mutex<Plot>>,
+    /// How much of the latest flight the chart shows.
     window: Nanos,
+    /// `None` while the chart is suspended.
     monitor: Option<SubscriptionId>,
-    /// The instants between which the plot is whole. While it has a monitor, it reaches the craft's.
-    covered: (Nanos, Nanos),
-    read: Instant,
-}
-
-/// By the variables' paths in full.
-#[derive(Default)]
-pub struct Charts(BTreeMap<String, Chart>);
-
-/// A counter drifts between its element's events, and a processor's registers are seen only at those.
-fn is_sampled(machine: &Machine, handle: Handle) -> bool {
-    let element = &machine.elements()[handle.element()];
-    machine.variable(handle).drifts
-        || element.is_processor() && machine.variable(handle).name != "idle"
-}
-
-fn push(plot: &Mutex<Plot>, time: i64, value: &Value, rate: Option<f64>) {
-    match rate {
-        Some(rate) => plot.lock().push(time, value, rate),
-        None => plot.lock().push_sample(time, value),
-    }
+    /// The plot lacks nothing from this instant on.
+    complete_from: Nanos,
+    /// While the chart is suspended, the plot lacks what came after this instant.
+    complete_until: Nanos,
+    last_read: Instant,
 }
 
 impl Chart {
     fn suspend(&mut self, craft: &mut Craft) {
         if let Some(monitor) = self.monitor.take() {
             craft.unsubscribe(monitor);
-            self.covered.1 = craft.machine.now();
+            self.complete_until = craft.machine.now();
         }
     }
 
-    /// Brings it up to the craft's instant from history, and starts its monitor.
+    /// Brings a suspended chart up to the craft's instant, and starts its monitor.
     fn resume(&mut self, path: &str, simulation: &mut Simulation, pace: &Pace) -> Result<()> {
-        let craft = &simulation.craft;
-        let (handle, now, zero) = (
-            craft.machine.handle(path)?,
-            craft.machine.now(),
-            simulation.zero() as i64,
-        );
-        let period = is_sampled(&craft.machine, handle)
-            .then(|| Period::new(self.window.max(SAMPLES), SAMPLES))
-            .transpose()?;
-        let earliest = now.saturating_sub(reach(pace, self.window));
-        if self.covered.1 < earliest || self.covered.0 > earliest {
-            self.covered = (earliest, earliest);
+        if self.monitor.is_some() {
+            return Ok(());
+        }
+        let source = Source::new(simulation, path, self.window)?;
+        let replay_length = replayable(pace, self.window);
+        let earliest = simulation.now().saturating_sub(replay_length);
+        if !(self.complete_from..=self.complete_until).contains(&earliest) {
+            // What the plot has cannot be joined to what can be replayed, so it starts again.
+            self.complete_from = earliest;
+            self.complete_until = earliest;
             self.plot.lock().truncate(i64::MIN);
         }
-        let plot = self.plot.clone();
-        let post = |machine: &mut Machine| {
-            let time = machine.now() as i64 - zero;
-            plot.lock().truncate(time);
-            push(
-                &plot,
-                time,
-                &machine.peek(handle),
-                period.is_none().then(|| machine.rate(handle)),
-            );
-            vec![match period {
-                Some(period) => machine.sample(handle, 0, period),
-                None => machine.watch(handle),
-            }]
+        self.replay_what_is_missing(source, simulation)?;
+        source.add_current_value(&mut self.plot.lock(), &simulation.craft.machine);
+        self.monitor = Some(self.subscribe(source, path, &mut simulation.craft)?);
+        Ok(())
+    }
+
+    fn replay_what_is_missing(&self, source: Source, simulation: &mut Simulation) -> Result<()> {
+        let add_probe = |machine: &mut Machine| {
+            let mut plot = self.plot.lock();
+            plot.truncate(source.plot_time(machine.now()));
+            source.add_current_value(&mut plot, machine);
+            let probe = match source.sample_period {
+                Some(period) => machine.sample(source.handle, 0, period),
+                None => machine.watch(source.handle),
+            };
+            vec![probe]
         };
-        simulation
-            .past()?
-            .recall(self.covered.1, post, |_, record| match &record.entry {
-                Entry::Change { value, rate, .. } => {
-                    push(&plot, record.time as i64 - zero, value, Some(*rate))
-                }
-                Entry::Sample { value, .. } => push(&plot, record.time as i64 - zero, value, None),
+        let mut past = simulation.past()?;
+        past.recall(self.complete_until, add_probe, |_probe, record| {
+            let time = source.plot_time(record.time);
+            match &record.entry {
+                Entry::Change { value, rate, .. } => self.plot.lock().push(time, value, *rate),
+                Entry::Sample { value, .. } => self.plot.lock().push_sample(time, value),
                 _ => {}
-            })?;
-        let craft = &mut simulation.craft;
-        let rate = period.is_none().then(|| craft.machine.rate(handle));
-        push(&plot, now as i64 - zero, &craft.machine.peek(handle), rate);
-        let action = Action::Native(Box::new(move |time, readings| {
-            push(
-                &plot,
-                time as i64 - zero,
-                &readings[0].value,
-                rate.map(|_| readings[0].rate),
-            );
+            }
+        })?;
+        Ok(())
+    }
+
+    fn subscribe(&self, source: Source, path: &str, craft: &mut Craft) -> Result<SubscriptionId> {
+        let plot = self.plot.clone();
+        let action = Action::Native(Box::new(move |instant, readings| {
+            let time = source.plot_time(instant);
+            let reading = &readings[0];
+            if source.sample_period.is_some() {
+                plot.lock().push_sample(time, &reading.value);
+            } else {
+                plot.lock().push(time, &reading.value, reading.rate);
+            }
             Ok(())
         }));
-        let (inputs, trigger) = (
-            vec![MonitorInput::new(craft, &format!("/{path}"))?],
-            period.map_or(Trigger::Change, Trigger::Period),
-        );
-        self.monitor = Some(craft.subscribe(Monitor::new(inputs, trigger, action))?);
-        Ok(())
+        let trigger = match source.sample_period {
+            Some(period) => Trigger::Period(period),
+            None => Trigger::Change,
+        };
+        // The slash makes the path absolute, whatever assembly a script may be building.
+        let input = MonitorInput::new(craft, &format!("/{path}"))?;
+        craft.subscribe(Monitor::new(vec![input], trigger, action))
+    }
+
+    /// The plot of the window that ends now.
+    fn read(&mut self, path: &str, simulation: &Simulation) -> Result<Plot> {
+        self.last_read = Instant::now();
+        let now = simulation.now();
+        let window_end = simulation.since_zero(now);
+        let window_start = window_end - self.window as i64;
+
+        // The points that have left the window are dropped, as they would make the rest coarser.
+        let mut plot = self.plot.lock();
+        *plot = plot.part(window_start, i64::MAX);
+        self.complete_from = self.complete_from.max(now.saturating_sub(self.window));
+
+        // If the craft has gone back, the plot reaches beyond its instant.
+        let mut shown = plot.part(window_start, window_end + 1);
+        let source = Source::new(simulation, path, self.window)?;
+        source.add_current_value(&mut shown, &simulation.craft.machine);
+        Ok(shown)
     }
 }
 
+/// All the charts that pages are reading.
+#[derive(Default)]
+pub struct Charts {
+    /// By the variable's full path.
+    by_path: BTreeMap<String, Chart>,
+}
+
 impl Charts {
-    /// To be called before anything but a leg moves or changes the craft.
-    pub fn suspend(&mut self, simulation: &mut Simulation) -> Result<()> {
-        let craft = &mut simulation.craft;
-        self.0.values_mut().for_each(|chart| chart.suspend(craft));
+    /// The plot of a variable over the last `window`. Its chart is started if there is none.
+    pub fn read(
+        &mut self,
+        path: &str,
+        window: Nanos,
+        simulation: &mut Simulation,
+        pace: &Pace,
+    ) -> Result<Plot> {
+        let machine = &simulation.craft.machine;
+        let handle = simulation.craft.handle(path)?;
+        let variable = machine.variable(handle);
+        if variable.length.is_some() && handle.index().is_none() {
+            refuse!("`{path}` is an array: give an index");
+        }
+        let full_path = machine.path_of(handle);
+        if !self.by_path.contains_key(&full_path) {
+            Self::check_count(self.by_path.len() + 1)?;
+        }
+        let entry = self.by_path.entry(full_path.clone());
+        let chart = entry.or_insert_with(|| Chart {
+            plot: Arc::new(Mutex::new(Plot::new(&full_path, variable, MAX_POINTS))),
+            window,
+            monitor: None,
+            complete_from: machine.now(),
+            complete_until: machine.now(),
+            last_read: Instant::now(),
+        });
+        if chart.window != window {
+            // The period of its samples follows from the window.
+            chart.window = window;
+            chart.suspend(&mut simulation.craft);
+        }
+        chart.resume(&full_path, simulation, pace)?;
+        chart.read(&full_path, simulation)
+    }
+
+    pub fn check_count(count: usize) -> Result<()> {
+        if count > MAX_CHARTS {
+            refuse!("there can be {MAX_CHARTS} charts at once");
+        }
         Ok(())
+    }
+
+    /// Stops feeding the charts. It is called before anything but a leg moves or changes the craft.
+    pub fn suspend(&mut self, craft: &mut Craft) {
+        for chart in self.by_path.values_mut() {
+            chart.suspend(craft);
+        }
     }
 
     /// The craft has gone back to `instant`, and what came after may now be different.
     pub fn forget_after(&mut self, instant: Nanos) {
-        self.0
-            .values_mut()
-            .for_each(|chart| chart.covered.1 = chart.covered.1.min(instant));
+        for chart in self.by_path.values_mut() {
+            chart.complete_until = chart.complete_until.min(instant);
+        }
     }
 
-    /// A chart is dropped if its variable has gone, as it can with a `restore`.
+    /// Feeds the charts again. One whose variable has gone, as it can with a `restore`, is dropped.
     pub fn resume(&mut self, simulation: &mut Simulation, pace: &Pace) {
-        self.0.retain(|path, chart| {
-            chart.monitor.is_some() || chart.resume(path, simulation, pace).is_ok()
-        });
+        self.by_path
+            .retain(|path, chart| chart.resume(path, simulation, pace).is_ok());
     }
 
-    pub fn drop_unread(&mut self, simulation: &mut Simulation) -> Result<()> {
-        let craft = &mut simulation.craft;
-        self.0
-            .extract_if(.., |_, chart| chart.read.elapsed() > LEASE)
-            .for_each(|(_, mut chart)| chart.suspend(craft));
-        Ok(())
-    }
-}
-
-pub fn charts(
-    desk: &mut Desk,
-    simulation: &mut Simulation,
-    pace: &mut Pace,
-    given: &Arguments,
-) -> Result<Json> {
-    let (window, points) = (
-        given.window(60 * SECOND, 7 * DAY)?,
-        given.count("points", 1_000, CAPACITY)?,
-    );
-    let (simulation, charts, paths) = (
-        simulation,
-        &mut desk.charts,
-        given.get::<Vec<String>>("paths")?,
-    );
-    charts.drop_unread(simulation)?;
-    let one = |path: &String| {
-        let craft = &mut simulation.craft;
-        let (handle, now) = (craft.handle(path)?, craft.machine.now());
-        let (variable, full) = (
-            craft.machine.variable(handle),
-            craft.machine.path_of(handle),
-        );
-        if variable.length.is_some() && handle.index().is_none() {
-            refuse!("`{path}` is an array: give an index");
-        }
-        if charts.0.len().max(paths.len() - 1) >= MAX_CHARTS && !charts.0.contains_key(&full) {
-            refuse!("there can be {MAX_CHARTS} charts at once");
-        }
-        let chart = charts.0.entry(full.clone()).or_insert_with(|| {
-            let plot = Arc::new(Mutex::new(Plot::new(&full, variable, CAPACITY)));
-            Chart {
-                plot,
-                window,
-                monitor: None,
-                covered: (now, now),
-                read: Instant::now(),
-            }
-        });
-        if std::mem::replace(&mut chart.window, window) != window {
+    pub fn drop_unread(&mut self, craft: &mut Craft) {
+        let is_unread = |_: &String, chart: &mut Chart| chart.last_read.elapsed() > UNREAD_TIMEOUT;
+        for (_, mut chart) in self.by_path.extract_if(.., is_unread) {
             chart.suspend(craft);
         }
-        let (value, rate) = (craft.machine.peek(handle), craft.machine.rate(handle));
-        let rate = (!is_sampled(&craft.machine, handle)).then_some(rate);
-        if chart.monitor.is_none() {
-            chart.resume(&full, simulation, pace)?;
-        }
-        chart.read = Instant::now();
-        let (from, to) = (
-            simulation.since_zero(now) - window as i64,
-            simulation.since_zero(now),
-        );
-        // What has left the window would only make the rest coarser.
-        let kept = chart.plot.lock().part(from, i64::MAX);
-        let shown = Mutex::new(kept.part(from, to + 1));
-        (*chart.plot.lock(), chart.covered.0) =
-            (kept, chart.covered.0.max(now.saturating_sub(window)));
-        push(&shown, to, &value, rate);
-        shown.lock().thin(points);
-        Ok(json!(shown.lock().series()))
-    };
-    paths.iter().map(one).collect()
+    }
 }

@@ -1,74 +1,72 @@
-//! The console: a page and an API through which a live craft is watched and steered.
+//! The web console: a page, and an API, through which a live craft is watched and steered.
 //!
-//! The server has a thread of its own, and never touches the craft. It passes calls to the desk, which answers them
-//! between the craft's legs.
+//! The server has a thread of its own, and never touches the craft. It passes each *call* of the
+//! API to the [`WebConsole`], which answers on the craft's thread between two legs of the flight.
 
-mod alarms;
-mod bodies;
-mod buses;
+#![warn(missing_docs)]
+
 pub mod calls;
 mod charts;
-mod control;
-mod guard;
-mod processors;
 mod server;
-mod structure;
+mod status;
 mod transcript;
 
 use std::collections::VecDeque;
 use std::net::SocketAddr;
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use serde_json::{Value as Json, json};
-
-use self::calls::Effect;
-use self::charts::Charts;
-use self::server::{Request, Server};
-pub use self::transcript::Transcript;
 use flatsat_base::Result;
-use flatsat_base::time::{Nanos, SECOND, seconds};
+use flatsat_base::time::{Nanos, SECOND};
 use flatsat_debug::shell::Session;
 use flatsat_executive::{DEFAULT_PERIOD, Simulation};
 use flatsat_ground::live::{Frontend, Presence};
 use flatsat_ground::pace::Pace;
-use flatsat_validate::{FlightHandle, progress};
+use flatsat_validate::FlightHandle;
 
-/// Host time between two statuses of a running craft. It is doubled for one that has no time to spare, as a page that
-/// is drawn on the same machine takes some of its speed.
-const BEAT: Duration = Duration::from_millis(250);
+use self::calls::{Context, Effect, UrdfCache};
+use self::charts::Charts;
+use self::server::{Request, Server};
+use self::status::StatusSchedule;
+pub use self::transcript::Transcript;
 
-/// A craft that has no time to spare runs so many times as long as a look at it took, before the next.
-const WORK_PER_LOOK: u32 = 24;
+/// When the host has no time to spare, the craft runs this many times as long as a reading call
+/// took before the next is answered. So open pages take about 4 % of its speed.
+const FLIGHT_TIME_PER_READ: u32 = 24;
 
-/// Host time that going back should take at most, however slow the craft.
+/// History gets a snapshot after this much host time, so that going back is quick on a slow craft.
 const WORK_PER_SNAPSHOT: Duration = Duration::from_millis(50);
 
-/// Host seconds that a view may spend on replaying history.
-const RECALL_SECONDS: f64 = 0.5;
+/// The host seconds that a call may spend on replaying history.
+const MAX_REPLAY_SECONDS: f64 = 0.5;
 
-pub struct Desk {
+/// The console of one live craft.
+pub struct WebConsole {
+    craft_name: String,
     flight: FlightHandle,
-    name: String,
+    /// Keeps the variables of the Rhai prompt.
     session: Session,
     transcript: Arc<Transcript>,
     server: Server,
+    /// The calls that have been taken from the server, and not yet answered.
     waiting: VecDeque<Request>,
     charts: Charts,
-    bodies: bodies::Cache,
-    /// No look is answered before this, while the craft is pressed.
-    rests_until: Instant,
-    /// The craft's instant at the last snapshot, and the work since.
-    unsaved: (Nanos, Duration),
-    /// When the status was last told, the craft's instant then, and how things stood.
-    told: (Instant, Nanos, Option<(bool, u64, usize)>),
-    /// The craft's rate between the last two of those.
-    achieved: Option<f64>,
-    quits: bool,
+    urdf_cache: UrdfCache,
+    status_schedule: StatusSchedule,
+    /// While the host has no time to spare, no reading call is answered before this.
+    next_read_allowed: Instant,
+    /// The craft's instant at the last snapshot.
+    last_snapshot: Nanos,
+    work_since_snapshot: Duration,
+    was_told_to_quit: bool,
 }
 
-impl Desk {
+impl WebConsole {
+    /// Starts serving at `address`, and has the simulation keep history.
+    ///
+    /// `transcript` must be the simulation's console. `craft` is the name that the page shows.
     pub fn open(
         simulation: &mut Simulation,
         flight: FlightHandle,
@@ -77,152 +75,112 @@ impl Desk {
         address: SocketAddr,
     ) -> Result<Self> {
         let session = Session::new(simulation)?;
+        // Asking about the past starts the history.
         simulation.past()?;
         Ok(Self {
+            craft_name: craft.display().to_string(),
             flight,
-            name: craft.display().to_string(),
             session,
             server: Server::start(address, transcript.clone())?,
             transcript,
             waiting: VecDeque::new(),
             charts: Charts::default(),
-            bodies: bodies::Cache::default(),
-            rests_until: Instant::now(),
-            unsaved: Default::default(),
-            told: (Instant::now(), 0, None),
-            achieved: None,
-            quits: false,
+            urdf_cache: UrdfCache::default(),
+            status_schedule: StatusSchedule::default(),
+            next_read_allowed: Instant::now(),
+            last_snapshot: 0,
+            work_since_snapshot: Duration::ZERO,
+            was_told_to_quit: false,
         })
     }
 
+    /// The page's address, with the token that lets a browser in.
     pub fn url(&self) -> &str {
         &self.server.url
     }
 
-    fn status(&self, simulation: &mut Simulation, pace: &Pace) -> Result<Json> {
-        let past = simulation.past()?;
-        let (start, present) = (past.start(), past.present());
-        let (date, alarms) = (
-            progress::date(simulation, &self.flight)?.map(|date| date.to_string()),
-            alarms::count(self, simulation)?,
-        );
-        let craft = &simulation.craft;
-        let stopped = craft
-            .breakpoint_hit
-            .as_ref()
-            .and_then(|hit| hit.processor())
-            .filter(|_| pace.is_paused);
-        Ok(json!({
-            "state": if pace.is_paused { "paused" } else { "running" },
-            "reason": pace.pause_reason,
-            "processor": stopped.map(|id| &craft.machine.elements()[id].name),
-            "nanoseconds": simulation.since_zero(craft.machine.now()),
-            "start": simulation.since_zero(start),
-            "present": simulation.since_zero(present),
-            "date": date,
-            "rate": if pace.rate.is_finite() { json!(pace.rate) } else { json!("max") },
-            "achieved": self.achieved.filter(|_| !pace.is_paused),
-            "revision": craft.machine.revision() + craft.programs.len() as u64,
-            "alarms": alarms,
-            "lines": self.transcript.count(),
-        }))
+    /// A change is never kept waiting, and nor is any call that came before one.
+    fn may_answer_now(&self, pace: &Pace) -> bool {
+        let is_a_change = |request: &Request| request.call.effect != Effect::Reads;
+        !pace.is_saturated
+            || Instant::now() >= self.next_read_allowed
+            || self.waiting.iter().any(is_a_change)
     }
+}
 
-    /// Tells the sockets of the status, if there is news.
-    fn tell(&mut self, simulation: &mut Simulation, pace: &Pace) -> Result<()> {
-        let (then, instant, told) = self.told;
-        let (now, state) = (
-            simulation.now(),
-            (pace.is_paused, pace.rate.to_bits(), self.transcript.count()),
-        );
-        let was_running = told.is_some_and(|(was_paused, ..)| !was_paused);
-        let is_due = then.elapsed() >= BEAT * (1 + u32::from(pace.is_saturated))
-            && (now != instant || told != Some(state));
-        if is_due || told.is_none() || was_running == pace.is_paused {
-            self.achieved = was_running
-                .then(|| seconds(now.saturating_sub(instant)) / then.elapsed().as_secs_f64());
-            self.told = (Instant::now(), now, Some(state));
-            if self.server.has_sockets() {
-                self.server.tell(self.status(simulation, pace)?);
-            }
-        }
-        Ok(())
-    }
-
-    fn answer(
-        &mut self,
-        simulation: &mut Simulation,
-        Request {
-            call,
-            arguments,
-            reply,
-        }: Request,
-        pace: &mut Pace,
-    ) -> Result<()> {
+impl Context<'_> {
+    fn answer_read(&mut self, request: Request) {
         let began = Instant::now();
-        if call.effect == Effect::Looks {
-            reply((call.answer)(self, simulation, pace, &arguments));
-            self.rests_until =
-                Instant::now() + began.elapsed() * WORK_PER_LOOK * u32::from(pace.is_saturated);
-            return Ok(());
+        let answer = (request.call.answer)(self, &request.arguments);
+        (request.reply)(answer);
+        self.console.next_read_allowed = Instant::now();
+        if self.pace.is_saturated {
+            self.console.next_read_allowed += began.elapsed() * FLIGHT_TIME_PER_READ;
         }
-        self.charts.suspend(simulation)?;
-        if call.effect == Effect::Stops {
-            self.transcript.withdraw_stop();
+    }
+
+    /// Answers a call that may move the craft in time, or give it a new future.
+    fn answer_change(&mut self, request: Request) -> Result<()> {
+        self.console.charts.suspend(&mut self.simulation.craft);
+        let transcript = self.console.transcript.clone();
+        if request.call.effect == Effect::Interrupts {
+            // Whatever this call was to cut short has ended by now.
+            transcript.withdraw_interrupt();
         }
-        let transcript = self.transcript.clone();
-        let answer = transcript.interruptibly(|| (call.answer)(self, simulation, pace, &arguments));
-        let present = simulation.past()?.present();
-        self.transcript
-            .forget_notices_after(simulation.since_zero(present));
-        self.charts.forget_after(simulation.now());
-        pace.restart();
-        self.told.2 = None;
-        self.tell(simulation, pace)?;
-        reply(answer);
+        let answer = transcript.interruptibly(|| (request.call.answer)(self, &request.arguments));
+
+        let present = self.simulation.past()?.present();
+        transcript.forget_notices_after(self.simulation.since_zero(present));
+        self.console.charts.forget_after(self.simulation.now());
+        self.pace.restart();
+        // The new status goes first, so that a page has it by the time that its call returns.
+        self.console.status_schedule.send_soon();
+        self.send_status_if_due()?;
+        (request.reply)(answer);
         Ok(())
     }
 }
 
-/// How much of `wanted` a view can have replayed.
-fn reach(pace: &Pace, wanted: Nanos) -> Nanos {
-    wanted.min((pace.speed * RECALL_SECONDS * SECOND as f64) as Nanos)
+/// How much of the last `wanted` nanoseconds of flight a call has the time to replay.
+fn replayable(pace: &Pace, wanted: Nanos) -> Nanos {
+    let seconds_of_flight = pace.speed * MAX_REPLAY_SECONDS;
+    wanted.min((seconds_of_flight * SECOND as f64) as Nanos)
 }
 
-impl Frontend for Desk {
+impl Frontend for WebConsole {
     fn answer_requests(
         &mut self,
         simulation: &mut Simulation,
         pace: &mut Pace,
-        patience: Duration,
-    ) -> Result<std::ops::ControlFlow<()>> {
-        self.waiting
-            .extend(self.server.requests(patience, self.waiting.len()));
-        if self.server.has_newcomer() {
-            self.told.2 = None;
+        timeout: Duration,
+    ) -> Result<ControlFlow<()>> {
+        self.server.take_requests(&mut self.waiting, timeout);
+        if self.server.take_new_socket_flag() {
+            self.status_schedule.send_soon();
         }
-        self.tell(simulation, pace)?;
-        // A change is never kept waiting, and nor is what was asked before it.
-        while !pace.is_saturated
-            || Instant::now() >= self.rests_until
-            || self
-                .waiting
-                .iter()
-                .any(|request| request.call.effect != Effect::Looks)
+        let mut context = Context {
+            console: self,
+            simulation,
+            pace,
+        };
+        context.send_status_if_due()?;
+        while context.console.may_answer_now(context.pace)
+            && let Some(request) = context.console.waiting.pop_front()
         {
-            let Some(request) = self.waiting.pop_front() else {
-                break;
-            };
-            self.answer(simulation, request, pace)?;
+            if request.call.effect == Effect::Reads {
+                context.answer_read(request);
+            } else {
+                context.answer_change(request)?;
+            }
         }
+
         if !pace.is_paused {
             self.charts.resume(simulation, pace);
         }
-        Ok(if self.quits {
-            std::ops::ControlFlow::Break(())
-        } else {
-            std::ops::ControlFlow::Continue(())
-        })
+        if self.was_told_to_quit {
+            return Ok(ControlFlow::Break(()));
+        }
+        Ok(ControlFlow::Continue(()))
     }
 
     fn after_leg(
@@ -231,15 +189,19 @@ impl Frontend for Desk {
         pace: &Pace,
         work: Duration,
     ) -> Result<()> {
-        let (now, (since, unsaved)) = (simulation.now(), &mut self.unsaved);
-        *unsaved += work;
-        if now.abs_diff(*since) >= DEFAULT_PERIOD {
-            self.unsaved = (now, Duration::ZERO);
-        } else if *unsaved >= WORK_PER_SNAPSHOT && !pace.is_paused {
-            self.unsaved = (now, Duration::ZERO);
+        self.work_since_snapshot += work;
+        let now = simulation.now();
+        let history_took_snapshot = now.abs_diff(self.last_snapshot) >= DEFAULT_PERIOD;
+        let needs_snapshot = self.work_since_snapshot >= WORK_PER_SNAPSHOT && !pace.is_paused;
+        if needs_snapshot && !history_took_snapshot {
             simulation.snapshot_here()?;
         }
-        self.charts.drop_unread(simulation)
+        if needs_snapshot || history_took_snapshot {
+            self.last_snapshot = now;
+            self.work_since_snapshot = Duration::ZERO;
+        }
+        self.charts.drop_unread(&mut simulation.craft);
+        Ok(())
     }
 
     fn presence(&self) -> Presence {

@@ -1,145 +1,172 @@
-//! What scripts and the craft have said lately. The terminal hears it too.
+//! Keeps what scripts and monitors have said lately, for the page. The terminal gets it too.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
+use flatsat_executive::{Console, Notice};
+use flatsat_kernel::Policy;
 use parking_lot::Mutex;
 use serde::Serialize;
 
-use flatsat_executive::{Console, Notice};
-use flatsat_kernel::Policy;
+/// Only the latest so many lines are kept, and as many notices.
+const MAX_KEPT: usize = 1_000;
 
-/// Lines, and notices, that are kept.
-const KEPT: usize = 1_000;
+/// A longer line is cut.
+const MAX_LINE_BYTES: usize = 20_000;
 
-/// Bytes of a line that are kept.
-const LONGEST: usize = 20_000;
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum LineKind {
+    /// What the user has entered at the prompt.
+    Entry,
+    /// The value of an entry.
+    Value,
+    /// Why an entry failed.
+    Error,
+    Print,
+    Warning,
+    Halt,
+}
 
 #[derive(Clone, Serialize)]
-pub(super) struct Line {
-    kind: &'static str,
+pub(crate) struct Line {
+    kind: LineKind,
     text: String,
 }
 
+#[derive(Default)]
+struct Lines {
+    latest: VecDeque<Line>,
+    /// How many lines there have been in all.
+    count: usize,
+}
+
+/// The console of a simulation that has a web console.
 pub struct Transcript {
     terminal: Arc<dyn Console>,
-    /// With how many there have been.
-    lines: Mutex<(VecDeque<Line>, usize)>,
+    lines: Mutex<Lines>,
     notices: Mutex<VecDeque<Notice>>,
-    /// Calls to pause that have yet to be answered.
-    stops: AtomicUsize,
-    /// They cut short only what the user has begun, and not a view's look.
+    /// How many calls to pause or quit are waiting to be answered.
+    interrupts: AtomicUsize,
+    /// Those calls cut short only a change that the user has begun, and never a reading call.
     is_interruptible: AtomicBool,
 }
 
 impl Transcript {
+    /// A transcript that also passes everything on to `terminal`.
     pub fn new(terminal: Arc<dyn Console>) -> Self {
-        let (lines, notices, stops, is_interruptible) = Default::default();
         Self {
             terminal,
-            lines,
-            notices,
-            stops,
-            is_interruptible,
+            lines: Mutex::default(),
+            notices: Mutex::default(),
+            interrupts: AtomicUsize::new(0),
+            is_interruptible: AtomicBool::new(false),
         }
     }
 
-    pub(super) fn add(&self, kind: &'static str, text: &str) {
-        let text = format!(
-            "{}{}",
-            &text[..text.floor_char_boundary(LONGEST)],
-            if text.len() > LONGEST { "…" } else { "" }
-        );
-        let (lines, count) = &mut *self.lines.lock();
-        lines.push_back(Line { kind, text });
-        lines.drain(..lines.len().saturating_sub(KEPT));
-        *count += 1;
+    pub(crate) fn add(&self, kind: LineKind, whole_text: &str) {
+        let mut text = whole_text[..whole_text.floor_char_boundary(MAX_LINE_BYTES)].to_owned();
+        if text.len() < whole_text.len() {
+            text.push('…');
+        }
+        let mut lines = self.lines.lock();
+        lines.latest.push_back(Line { kind, text });
+        if lines.latest.len() > MAX_KEPT {
+            lines.latest.pop_front();
+        }
+        lines.count += 1;
     }
 
-    pub(super) fn count(&self) -> usize {
-        self.lines.lock().1
+    pub(crate) fn line_count(&self) -> usize {
+        self.lines.lock().count
     }
 
-    /// Those that are kept, from the one numbered `from` on.
-    pub(super) fn lines(&self, from: usize) -> Vec<Line> {
-        let (lines, count) = &*self.lines.lock();
-        lines
-            .iter()
-            .skip(from.saturating_sub(count - lines.len()))
-            .cloned()
-            .collect()
+    /// The lines that are still kept, from the one numbered `first` on. Numbers count from 0.
+    pub(crate) fn lines_from(&self, first: usize) -> Vec<Line> {
+        let lines = self.lines.lock();
+        let forgotten = lines.count - lines.latest.len();
+        let wanted = lines.latest.iter().skip(first.saturating_sub(forgotten));
+        wanted.cloned().collect()
     }
 
-    pub(super) fn notices_up_to(&self, time: i64) -> Vec<Notice> {
-        self.notices
-            .lock()
-            .iter()
-            .filter(|notice| notice.time <= time)
-            .cloned()
-            .collect()
+    /// The notices up to `time`, which counts from time zero.
+    pub(crate) fn notices_up_to(&self, time: i64) -> Vec<Notice> {
+        let notices = self.notices.lock();
+        let wanted = notices.iter().filter(|notice| notice.time <= time);
+        wanted.cloned().collect()
     }
 
-    pub(super) fn forget_notices_after(&self, time: i64) {
+    pub(crate) fn forget_notices_after(&self, time: i64) {
         self.notices.lock().retain(|notice| notice.time <= time);
     }
 
-    pub(super) fn ask_stop(&self) {
-        self.stops.fetch_add(1, Ordering::Relaxed);
+    /// For the server's thread: asks any change that is under way to stop.
+    pub(crate) fn request_interrupt(&self) {
+        self.interrupts.fetch_add(1, Ordering::Relaxed);
     }
 
-    pub(super) fn withdraw_stop(&self) {
-        self.stops.fetch_sub(1, Ordering::Relaxed);
+    pub(crate) fn withdraw_interrupt(&self) {
+        self.interrupts.fetch_sub(1, Ordering::Relaxed);
     }
 
-    pub(super) fn interruptibly<T>(&self, action: impl FnOnce() -> T) -> T {
+    /// Runs `action`, to which a requested interrupt looks like Ctrl-C.
+    pub(crate) fn interruptibly<T>(&self, action: impl FnOnce() -> T) -> T {
         self.is_interruptible.store(true, Ordering::Relaxed);
-        let done = action();
+        let outcome = action();
         self.is_interruptible.store(false, Ordering::Relaxed);
-        done
+        outcome
+    }
+
+    fn keep_notice(&self, notice: &Notice) {
+        let mut notices = self.notices.lock();
+        // A halt is reported again each time that its instant is flown again.
+        if notice.policy != Policy::Warn && notices.contains(notice) {
+            return;
+        }
+        notices.push_back(notice.clone());
+        if notices.len() > MAX_KEPT {
+            notices.pop_front();
+        }
+    }
+}
+
+impl LineKind {
+    pub(crate) fn of_notice(notice: &Notice) -> Self {
+        if notice.policy == Policy::Warn {
+            Self::Warning
+        } else {
+            Self::Halt
+        }
     }
 }
 
 impl Console for Transcript {
     fn print(&self, line: &str) {
-        self.add("print", line);
+        self.add(LineKind::Print, line);
         self.terminal.print(line);
     }
 
     fn warn(&self, warning: &str) {
-        self.add("warning", warning);
+        self.add(LineKind::Warning, warning);
         self.terminal.warn(warning);
     }
 
     fn stopped(&self, notice: Notice) {
-        self.add("halt", &notice.to_string());
+        self.add(LineKind::Halt, &notice.to_string());
         self.terminal.stopped(notice);
     }
 
     fn notice(&self, notice: Notice) {
-        self.add(
-            if notice.policy == Policy::Warn {
-                "warning"
-            } else {
-                "halt"
-            },
-            &notice.to_string(),
-        );
-        let mut notices = self.notices.lock();
-        // A halt is told again when the past is run again.
-        if notice.policy == Policy::Warn || !notices.contains(&notice) {
-            notices.push_back(notice.clone());
-        }
-        if notices.len() > KEPT {
-            notices.pop_front();
-        }
+        self.add(LineKind::of_notice(&notice), &notice.to_string());
+        self.keep_notice(&notice);
         self.terminal.notice(notice);
     }
 
     fn is_interrupted(&self) -> bool {
-        self.terminal.is_interrupted()
-            || self.is_interruptible.load(Ordering::Relaxed)
-                && self.stops.load(Ordering::Relaxed) > 0
+        let page_has_interrupted = self.is_interruptible.load(Ordering::Relaxed)
+            && self.interrupts.load(Ordering::Relaxed) > 0;
+        page_has_interrupted || self.terminal.is_interrupted()
     }
 
     fn heap_size(&self) -> usize {

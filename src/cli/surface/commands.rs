@@ -1,66 +1,113 @@
-//! The reference page of commands and options.
+//! Generates the manual's reference page of commands and options, from their `--help`.
 
 use std::collections::BTreeMap;
 
 use clap::{Arg, Command, CommandFactory};
 
-use super::{hold, row};
+use super::{assert_published, markdown_row};
 use crate::cli::Cli;
 
+const OPENING: &str = "\
+# Commands
+
+This page lists every command of `flatsat`, with its arguments and options. It is generated from the text that
+`flatsat COMMAND --help` prints. The [guides](../README.md) show how the commands are used, and the
+[glossary](../glossary.md) explains the terms.
+
+```sh
+flatsat validate galileo flyby.seqn --report flyby.html
+```
+
+That is the command `validate`, with the arguments `<CRAFT>` and `[SEQUENCES]...` and the option `--report`. An argument in
+angle brackets is required, and one in square brackets may be left out. A `DURATION` or a `TIME` is a number with a unit,
+such as `90s` or `\"1.5 h\"`. Options that several commands share are listed once, at the end of the page.
+
+A command exits with 0 if it succeeds, with 1 if it finds something wrong with the spacecraft, and with 2 if it cannot use
+its input.
+
+Every command takes these options:
+";
+
+/// The options that several commands share, as a table, by their heading in `--help`.
+type SharedOptions<'a> = BTreeMap<&'a str, String>;
+
 fn argument_row(argument: &Arg) -> String {
-    let help = argument
-        .get_help()
-        .unwrap_or_else(|| panic!("`{argument}` has no help"));
-    let short = argument
-        .get_short()
-        .map(|letter| format!("`-{letter}`, "))
-        .unwrap_or_default();
-    let values = Vec::from_iter(
-        argument
-            .get_possible_values()
-            .iter()
-            .map(|it| format!("`{}`", it.get_name())),
-    );
+    let mut spelling = format!("`{argument}`");
+    if let Some(letter) = argument.get_short() {
+        spelling = format!("`-{letter}`, {spelling}");
+    }
+    let Some(help) = argument.get_help() else {
+        panic!("`{argument}` has no help");
+    };
     let mut meaning = help.to_string();
     if argument.get_action().takes_values() {
-        meaning += &if values.is_empty() {
-            String::new()
-        } else {
-            format!(". One of {}", values.join(", "))
-        };
-        meaning.extend(
-            argument
-                .get_default_values()
-                .iter()
-                .map(|it| format!(" [default: {}]", it.display())),
-        );
+        let choices: Vec<_> = argument
+            .get_possible_values()
+            .iter()
+            .map(|choice| format!("`{}`", choice.get_name()))
+            .collect();
+        if !choices.is_empty() {
+            meaning += &format!(". One of {}", choices.join(", "));
+        }
+        for default in argument.get_default_values() {
+            meaning += &format!(" [default: {}]", default.display());
+        }
     }
-    let aliases = argument
-        .get_all_aliases()
-        .unwrap_or_default()
-        .into_iter()
-        .map(|name| format!(", or `--{name}`"));
-    row([
-        &format!("{short}`{argument}`{}", String::from_iter(aliases)),
-        &meaning,
-    ])
+    markdown_row([&spelling, &meaning])
 }
 
-fn table(rows: impl IntoIterator<Item = String>) -> String {
-    let rows = String::from_iter(rows);
+fn table<'a>(arguments: impl IntoIterator<Item = &'a Arg>) -> String {
+    let rows: String = arguments.into_iter().map(argument_row).collect();
     if rows.is_empty() {
-        rows
-    } else {
-        format!("\n| Argument | Meaning |\n|---|---|\n{rows}")
+        return rows;
     }
+    format!("\n| Argument | Meaning |\n|---|---|\n{rows}")
 }
 
-fn leaves(command: &Command) -> Vec<&Command> {
+/// The commands that can be run. One such as `bus` only gathers others.
+fn runnable_commands(command: &Command) -> Vec<&Command> {
     if command.has_subcommands() {
-        command.get_subcommands().flat_map(leaves).collect()
+        let subcommands = command.get_subcommands();
+        subcommands.flat_map(runnable_commands).collect()
     } else {
         vec![command]
     }
+}
+
+/// A command's section. Its options that have a heading go to `shared`, and are linked to.
+fn section<'a>(command: &'a Command, shared: &mut SharedOptions<'a>) -> String {
+    let mut by_heading: BTreeMap<Option<&str>, Vec<&Arg>> = BTreeMap::new();
+    for argument in command.get_arguments() {
+        if !argument.is_global_set() {
+            let heading = argument.get_help_heading();
+            by_heading.entry(heading).or_default().push(argument);
+        }
+    }
+    let name = command.get_bin_name().unwrap();
+    let about = command.get_about().expect("a command has help");
+    let mut text = format!("\n## {name}\n\n{about}.\n");
+    let mut links = Vec::new();
+    for (heading, arguments) in by_heading {
+        let table = table(arguments);
+        let Some(heading) = heading else {
+            text += &table;
+            continue;
+        };
+        if *shared.entry(heading).or_insert_with(|| table.clone()) == table {
+            let anchor = heading.to_lowercase().replace(' ', "-");
+            links.push(format!("[{heading}](#{anchor})"));
+        } else {
+            // Another command has other options under the same heading.
+            text += &table;
+        }
+    }
+    if !links.is_empty() {
+        text += &format!(
+            "\nIt also takes the options under {}.\n",
+            links.join(" and ")
+        );
+    }
+    text
 }
 
 #[test]
@@ -69,46 +116,16 @@ fn each_command_and_option_is_published_and_has_help() {
         .disable_help_subcommand(true)
         .disable_help_flag(true);
     program.build();
-    let (mut own, mut shared) = (String::new(), BTreeMap::new());
-    for command in leaves(&program) {
-        let mut groups = BTreeMap::<_, Vec<_>>::new();
-        for argument in command.get_arguments().filter(|it| !it.is_global_set()) {
-            groups
-                .entry(argument.get_help_heading())
-                .or_default()
-                .push(argument_row(argument));
-        }
-        let about = command.get_about().expect("a command has help");
-        own += &format!("\n## {}\n\n{about}.\n", command.get_bin_name().unwrap());
-        own += &table(groups.remove(&None).unwrap_or_default());
-        for (heading, rows) in groups
-            .into_iter()
-            .filter_map(|(heading, rows)| Some((heading?, rows)))
-        {
-            let first = shared.entry(heading).or_insert_with(|| rows.clone());
-            let link = format!("[{heading}](#{})", heading.to_lowercase().replace(' ', "-"));
-            own += &if *first == rows {
-                format!("\nIt takes the options of {link}.\n")
-            } else {
-                table(rows)
-            };
-        }
+
+    let mut page = String::from(OPENING);
+    let arguments = program.get_arguments();
+    page += &table(arguments.filter(|argument| argument.is_global_set()));
+    let mut shared = SharedOptions::new();
+    for command in runnable_commands(&program) {
+        page += &section(command, &mut shared);
     }
-    own.extend(
-        shared
-            .into_iter()
-            .map(|(heading, rows)| format!("\n## {heading}\n{}", table(rows))),
-    );
-    let everywhere = table(
-        program
-            .get_arguments()
-            .filter(|it| it.is_global_set())
-            .map(argument_row),
-    );
-    let opening =
-        "# Commands\n\nThis page is generated from `--help`. Every command takes these:\n";
-    hold(
-        "docs/reference/commands.md",
-        &format!("{opening}{everywhere}{own}"),
-    );
+    for (heading, table) in shared {
+        page += &format!("\n## {heading}\n{table}");
+    }
+    assert_published("docs/reference/commands.md", &page);
 }

@@ -1,9 +1,9 @@
-//! The JSON Schemas of the reports.
+//! Generates the JSON Schemas of the reports, from the types that they are written from.
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 
-use super::hold;
+use super::assert_published;
 
 fn publish<T: JsonSchema>(name: &str, title: &str) {
     let mut schema = SchemaSettings::draft2020_12()
@@ -11,7 +11,7 @@ fn publish<T: JsonSchema>(name: &str, title: &str) {
         .into_generator()
         .into_root_schema_for::<T>();
     schema.insert("title".into(), title.into());
-    hold(
+    assert_published(
         &format!("docs/schemas/{name}.json"),
         &format!("{:#}\n", schema.as_value()),
     );

@@ -8,14 +8,13 @@ use flatsat_base::{Result, refuse};
 use flatsat_cpu_common::Reference;
 use flatsat_debug::listed::Listed;
 use flatsat_debug::processor::{Processor, inspect};
+use flatsat_executive::Craft;
 use flatsat_executive::symbols::Listing;
-use flatsat_executive::{Craft, Simulation};
-use flatsat_ground::pace::Pace;
 use flatsat_kernel::{Entry, Interest, Machine, SWITCHED_ON, Value, ValueType, Variable};
 use serde_json::{Value as Json, json};
 
-use super::calls::Arguments;
-use super::{Desk, reach};
+use super::{Arguments, Context};
+use crate::replayable;
 
 /// The instructions that are listed before the one that is sought.
 const LEADING_INSTRUCTIONS: usize = 4;
@@ -48,13 +47,8 @@ fn bits_of(variable: &Variable) -> Option<u8> {
 }
 
 /// Lists a processor's general registers, and its other variables that are single numbers.
-pub fn registers(
-    _: &mut Desk,
-    simulation: &mut Simulation,
-    _: &mut Pace,
-    arguments: &Arguments,
-) -> Result<Json> {
-    let craft = &simulation.craft;
+pub fn registers(context: &mut Context, arguments: &Arguments) -> Result<Json> {
+    let craft = &context.simulation.craft;
     let id = craft.processor(&arguments.text("processor")?)?;
     let general_registers = craft.directory().listings[&id]
         .architecture
@@ -89,16 +83,12 @@ pub fn registers(
 }
 
 /// Disassembles the code around the address `at`, or around the next instruction.
-pub fn code(
-    _: &mut Desk,
-    simulation: &mut Simulation,
-    _: &mut Pace,
-    arguments: &Arguments,
-) -> Result<Json> {
+pub fn code(context: &mut Context, arguments: &Arguments) -> Result<Json> {
+    let simulation = &mut *context.simulation;
     let id = simulation.craft.processor(&arguments.text("processor")?)?;
     let count = arguments.count("count", DEFAULT_INSTRUCTIONS, MAX_ITEMS)?;
     inspect(simulation, id, |processor| {
-        let sought = match arguments.any_text("at")? {
+        let sought = match arguments.optional_text("at")? {
             Some(text) => processor.address(&text)?,
             None => processor.pc(),
         };
@@ -132,12 +122,8 @@ fn instructions_from(processor: Processor, start: u32, count: usize) -> Vec<Json
 }
 
 /// Gives the lines of a source file as they were assembled. No file is read.
-pub fn source(
-    _: &mut Desk,
-    simulation: &mut Simulation,
-    _: &mut Pace,
-    arguments: &Arguments,
-) -> Result<Json> {
+pub fn source(context: &mut Context, arguments: &Arguments) -> Result<Json> {
+    let simulation = &mut *context.simulation;
     let file: PathBuf = arguments.get("file")?;
     let latest_programs_first = simulation.craft.programs.iter().rev();
     let mut sources = latest_programs_first.flat_map(|program| &program.sources);
@@ -189,14 +175,10 @@ impl MemoryPage {
 }
 
 /// Gives the units from the address `at` on, as a processor sees them or as a memory holds them.
-pub fn memory(
-    _: &mut Desk,
-    simulation: &mut Simulation,
-    _: &mut Pace,
-    arguments: &Arguments,
-) -> Result<Json> {
+pub fn memory(context: &mut Context, arguments: &Arguments) -> Result<Json> {
+    let simulation = &mut *context.simulation;
     let name = arguments.text("name")?;
-    let start = arguments.any_text("at")?.unwrap_or("0".into());
+    let start = arguments.optional_text("at")?.unwrap_or("0".into());
     let count = arguments.count("count", DEFAULT_UNITS, MAX_ITEMS)? as u32;
     let craft = &simulation.craft;
     let page = match craft.processor(&name) {
@@ -215,13 +197,8 @@ pub fn memory(
 }
 
 /// Lists the breakpoints. One on a processor's instructions comes with its addresses.
-pub fn breakpoints(
-    _: &mut Desk,
-    simulation: &mut Simulation,
-    _: &mut Pace,
-    _: &Arguments,
-) -> Result<Json> {
-    let craft = &simulation.craft;
+pub fn breakpoints(context: &mut Context, _: &Arguments) -> Result<Json> {
+    let craft = &context.simulation.craft;
     let directory = craft.directory();
     let mut breakpoints = Vec::new();
     for (number, breakpoint) in craft.subscriptions.breakpoints() {
@@ -270,12 +247,8 @@ impl IdleTime {
 }
 
 /// Gives the share of the last second for which each processor was idle, by replaying that second.
-pub fn idle(
-    _: &mut Desk,
-    simulation: &mut Simulation,
-    pace: &mut Pace,
-    _: &Arguments,
-) -> Result<Json> {
+pub fn idle(context: &mut Context, _: &Arguments) -> Result<Json> {
+    let simulation = &mut *context.simulation;
     let machine = &simulation.craft.machine;
     let now = machine.now();
     let mut names = Vec::new();
@@ -297,7 +270,7 @@ pub fn idle(
         }
         flags.iter().map(|&flag| machine.watch(flag)).collect()
     };
-    let earliest = now.saturating_sub(reach(pace, SECOND));
+    let earliest = now.saturating_sub(replayable(context.pace, SECOND));
     let start = simulation
         .past()?
         .recall(earliest, watch_flags, |position, record| {

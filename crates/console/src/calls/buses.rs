@@ -10,16 +10,13 @@ use flatsat_elements::bus_protocol::{
     BusProtocol, MessagePart, SharedProtocol, Summary, Traffic, hexadecimal, protocol_of,
     shared_protocol,
 };
-use flatsat_executive::Simulation;
-use flatsat_ground::pace::Pace;
 use flatsat_kernel::{
     ElementId, End, Entry, Handle, Interest, Machine, Occurrence, PortId, PortType, ProbeRecord,
 };
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::Desk;
-use super::calls::Arguments;
+use super::{Arguments, Context};
 
 const DEFAULT_WINDOW: Nanos = SECOND;
 const LONGEST_WINDOW: Nanos = 600 * SECOND;
@@ -219,12 +216,8 @@ impl MessageList {
 }
 
 /// Lists the messages of the last `window` on a bus, and gives its load.
-pub fn bus(
-    _: &mut Desk,
-    simulation: &mut Simulation,
-    _: &mut Pace,
-    arguments: &Arguments,
-) -> Result<Json> {
+pub fn bus(context: &mut Context, arguments: &Arguments) -> Result<Json> {
+    let simulation = &mut *context.simulation;
     let name = arguments.text("name")?;
     let window = arguments.window(DEFAULT_WINDOW, LONGEST_WINDOW)?;
     let machine = &simulation.craft.machine;
@@ -284,7 +277,7 @@ fn new_list(arguments: &Arguments, time_zero: Nanos) -> Result<MessageList> {
     let filter = Filter {
         terminal: arguments.get("terminal")?,
         text: arguments
-            .any_text("text")?
+            .optional_text("text")?
             .unwrap_or_default()
             .trim()
             .to_uppercase(),

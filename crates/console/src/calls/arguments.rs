@@ -1,0 +1,69 @@
+//! Reads a call's arguments, which come as JSON, or as the text of a URL's query.
+
+use flatsat_base::time::{Nanos, parse_time, seconds};
+use flatsat_base::{Result, refuse};
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value as Json};
+
+pub(crate) struct Arguments {
+    pub(super) by_name: Map<String, Json>,
+}
+
+impl Arguments {
+    /// An argument of any type. One that may be left out is read as an `Option`.
+    pub fn get<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
+        let value = self.by_name.get(name).unwrap_or(&Json::Null);
+        let cause = match T::deserialize(value) {
+            Ok(argument) => return Ok(argument),
+            Err(cause) => cause,
+        };
+        match value {
+            Json::Null => refuse!("the argument `{name}` is missing"),
+            // A query has only text, so text is also tried as JSON.
+            Json::String(text) if let Ok(argument) = serde_json::from_str(text) => Ok(argument),
+            _ => refuse!("the argument `{name}`: {cause}"),
+        }
+    }
+
+    /// Text, for which a number will do, as it does for an address.
+    pub fn optional_text(&self, name: &str) -> Result<Option<String>> {
+        match self.by_name.get(name) {
+            Some(Json::Number(number)) => Ok(Some(number.to_string())),
+            _ => self.get(name),
+        }
+    }
+
+    pub fn text(&self, name: &str) -> Result<String> {
+        match self.optional_text(name)? {
+            Some(text) => Ok(text),
+            None => refuse!("the argument `{name}` is missing"),
+        }
+    }
+
+    pub fn count(&self, name: &str, default: usize, max: usize) -> Result<usize> {
+        let count = self.get::<Option<usize>>(name)?.unwrap_or(default);
+        if count > max {
+            refuse!("the argument `{name}` is limited to {max}");
+        }
+        Ok(count)
+    }
+
+    /// A time that may be negative: a number of nanoseconds, or text with a unit.
+    pub fn time(&self, name: &str) -> Result<i64> {
+        self.get(name).or_else(|_| parse_time(&self.text(name)?))
+    }
+
+    /// The argument `window`: how much of the latest flight the call is to cover.
+    pub fn window(&self, default: Nanos, max: Nanos) -> Result<Nanos> {
+        if !self.by_name.contains_key("window") {
+            return Ok(default);
+        }
+        match Nanos::try_from(self.time("window")?) {
+            Ok(length) if (1..=max).contains(&length) => Ok(length),
+            _ => refuse!(
+                "the `window` must be above zero, and at most {} s",
+                seconds(max)
+            ),
+        }
+    }
+}
