@@ -16,14 +16,15 @@ use super::values::{image_options, number};
 pub struct Arguments {
     /// Assembly source in the dialect of A18 for an 1802, or of as1750 for a 1750A
     source: PathBuf,
-    /// The processor, such as cdp1802 or mil1750a [default: the one whose instructions the source has]
+    /// The processor, such as cdp1802 or mil1750a [default: the one whose instructions the source
+    /// has]
     #[arg(long)]
     cpu: Option<String>,
     /// Write the load module here instead of to standard output
     #[arg(short, long = "out", value_name = "FILE")]
     output: Option<PathBuf>,
-    /// intel, riley, srec, tektronix, tld or raw [default: by the output's name, or intel for an 1802
-    /// and tektronix for a 1750A]
+    /// intel, riley, srec, tektronix, tld or raw [default: by the output's name, or intel for an
+    /// 1802 and tektronix for a 1750A]
     #[arg(long)]
     format: Option<Format>,
     /// Write each line with its address and code

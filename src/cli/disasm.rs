@@ -16,11 +16,12 @@ use super::values::{image_options, number};
 pub struct Arguments {
     /// A load module, or assembly source
     image: PathBuf,
-    /// The processor, such as cdp1802 or mil1750a [default: the one that the format or the source is
-    /// for, or cdp1802]
+    /// The processor, such as cdp1802 or mil1750a [default: the one that the format or the source
+    /// is for, or cdp1802]
     #[arg(long)]
     cpu: Option<String>,
-    /// intel, riley, srec, tektronix, tld, xtc, coff, raw or asm [default: by the file's name and contents]
+    /// intel, riley, srec, tektronix, tld, xtc, coff, raw or asm [default: by the file's name and
+    /// contents]
     #[arg(long)]
     format: Option<Format>,
     /// Where the image's address 0 lies in memory

@@ -23,14 +23,16 @@ pub struct Arguments {
     /// The processor, such as cdp1802 or mil1750a
     #[arg(long, default_value = DEFAULT_CPU)]
     cpu: String,
-    /// intel, riley, srec, tektronix, tld, xtc, coff, raw or asm [default: by the file's name and contents]
+    /// intel, riley, srec, tektronix, tld, xtc, coff, raw or asm [default: by the file's name and
+    /// contents]
     #[arg(long)]
     format: Option<Format>,
     /// Where to start [default: the image's own start, or 0]
     #[arg(long, value_name = "ADDRESS", value_parser = number)]
     start: Option<u32>,
     /// Stop after so many instructions
-    #[arg(long, value_name = "N", default_value_t = 2_000_000_000, value_parser = clap::value_parser!(u64).range(..=1 << 62))]
+    #[arg(long, value_name = "N", default_value_t = 2_000_000_000)]
+    #[arg(value_parser = clap::value_parser!(u64).range(..=1 << 62))]
     max_instructions: u64,
     /// Print the result as one JSON object
     #[arg(long)]

@@ -16,11 +16,12 @@ use crate::host::{Code, Entry};
 use crate::memory::Memory;
 use crate::plan::Plan;
 
-/// The most bytes of host code for one processor. Past this all its regions are dropped, and the hot
-/// ones are then compiled again.
+/// The most bytes of host code for one processor. Past this all its regions are dropped, and the
+/// hot ones are then compiled again.
 const MAX_CODE_BYTES: usize = 4 << 20;
 
-/// The number of regions that the rewriting of one unit may drop, before that unit is taken for data.
+/// The number of regions that the rewriting of one unit may drop, before that unit is taken for
+/// data.
 const MAX_REWRITES: u8 = 3;
 
 /// For each unit that has been rewritten, the number of regions that were dropped for it.

@@ -189,7 +189,8 @@ impl<'e> PathBuilder<'e> {
         if_false(self);
     }
 
-    /// Goes on at `target`: within the region if one of `edges` leads there, and otherwise by leaving.
+    /// Goes on at `target`: within the region if one of `edges` leads there, and otherwise by
+    /// leaving.
     fn go_to(&mut self, target: Val<'e>, edges: &[Edge], unpaid: i64) {
         if let Some(known_target) = target.known() {
             if let Some(&edge) = edges.iter().find(|edge| edge.target == known_target) {

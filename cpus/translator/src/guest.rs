@@ -23,9 +23,9 @@ pub struct GuestPointers {
 /// A processor that runs on a memory of type `M`.
 ///
 /// # Safety
-/// Generated code is not checked. What the guest emits may touch its [`Guest::pointers`] only within
-/// what they point at, and only with values that are valid there. It may touch memory only below
-/// [`Guest::span`].
+/// Generated code is not checked. What the guest emits may touch its [`Guest::pointers`] only
+/// within what they point at, and only with values that are valid there. It may touch memory only
+/// below [`Guest::span`].
 #[expect(unsafe_code, reason = "generated code relies on it")]
 pub unsafe trait Guest<M: Memory> {
     /// The bits in the address of an instruction, up to 32.

@@ -6,9 +6,9 @@
 //! compiles the instructions on those paths, loops and calls included, into one host function: a
 //! *region*. The guest describes each instruction through an [`Emitter`].
 //!
-//! Whatever is rare is left to the interpreter: the region ends with the state as it was before that
-//! instruction. Some accesses *trap*, such as those to a device or a watched address. Neither a
-//! region nor the interpreter can make them, so the run ends and the caller takes over.
+//! Whatever is rare is left to the interpreter: the region ends with the state as it was before
+//! that instruction. Some accesses *trap*, such as those to a device or a watched address. Neither
+//! a region nor the interpreter can make them, so the run ends and the caller takes over.
 
 #![warn(missing_docs)]
 

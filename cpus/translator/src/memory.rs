@@ -1,8 +1,8 @@
 //! The two forms that a guest's memory can take.
 //!
 //! A [`Window`] is one array with a flag beside each address. It is the faster form, and suits a
-//! small address space. A [`PagedMemory`] spans 32 bits of byte addresses through page tables, so it
-//! costs only the pages that are touched.
+//! small address space. A [`PagedMemory`] spans 32 bits of byte addresses through page tables, so
+//! it costs only the pages that are touched.
 
 use std::ops::BitOr;
 
@@ -52,7 +52,8 @@ pub(crate) mod sealed {
         /// Whether it is known that no read traps.
         fn is_all_readable(&self) -> bool;
 
-        /// Notes that a translation depends on the unit at an address that [`Access::peek`] can read.
+        /// Notes that a translation depends on the unit at an address that [`Access::peek`] can
+        /// read.
         fn mark_as_code(&mut self, address: u32);
 
         /// The pointers for one call of a region whose addresses lie below `span`.
@@ -169,8 +170,8 @@ pub unsafe trait PagedMemory {
     /// Reads `N` bytes, in the order of their addresses. It gives `None` if the read traps.
     fn read<const N: usize>(&mut self, address: u32) -> Option<[u8; N]>;
 
-    /// Writes `N` bytes, and gives `true`. If the write traps, it changes nothing and gives `false`.
-    /// A write to a byte that is marked as code must trap.
+    /// Writes `N` bytes, and gives `true`. If the write traps, it changes nothing and gives
+    /// `false`. A write to a byte that is marked as code must trap.
     fn write<const N: usize>(&mut self, address: u32, bytes: [u8; N]) -> bool;
 
     /// Notes that a translation depends on the byte at an address.

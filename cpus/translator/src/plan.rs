@@ -1,7 +1,7 @@
 //! Records the paths that a program takes, and chooses the instructions of a region from them.
 //!
-//! The record is the [`Profile`]. The choice is a [`Plan`]: a graph whose nodes are instructions, and
-//! whose edges lead to the instructions that have been seen to follow them.
+//! The record is the [`Profile`]. The choice is a [`Plan`]: a graph whose nodes are instructions,
+//! and whose edges lead to the instructions that have been seen to follow them.
 
 use std::collections::BinaryHeap;
 
@@ -102,7 +102,8 @@ pub(crate) struct Node {
     pub edges: Vec<Edge>,
     /// Whether several edges lead to this node.
     pub is_join: bool,
-    /// Whether all that follows this node has been planned. An edge to an unfinished node is a loop.
+    /// Whether all that follows this node has been planned. An edge to an unfinished node is a
+    /// loop.
     is_finished: bool,
 }
 
@@ -145,7 +146,8 @@ impl Plan {
         self.postorder.push(address);
     }
 
-    /// The most cycles between two checks of the budget, given the most that each instruction takes.
+    /// The most cycles between two checks of the budget, given the most that each instruction
+    /// takes.
     pub fn longest_path(&self, most_cycles: &FxHashMap<GuestAddress, u64>) -> u64 {
         let mut longest_from: FxHashMap<GuestAddress, u64> = FxHashMap::default();
         for address in &self.postorder {

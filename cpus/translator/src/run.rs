@@ -1,8 +1,9 @@
-//! Runs a guest, choosing at each address between a region, the interpreter, and compiling a region.
+//! Runs a guest, choosing at each address between a region, the interpreter, and compiling a
+//! region.
 //!
 //! An address at which a region may come to start is a *candidate*. It gains *heat* for the
-//! instructions that are interpreted from it. Once it is hot it is traced, and then it is compiled as
-//! soon as the translator has earned the credits that [`crate::thresholds`] describes.
+//! instructions that are interpreted from it. Once it is hot it is traced, and then it is compiled
+//! as soon as the translator has earned the credits that [`crate::thresholds`] describes.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::{Duration, Instant};

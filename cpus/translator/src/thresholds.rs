@@ -1,9 +1,9 @@
 //! The figures that decide when code is hot enough to be translated.
 //!
-//! Translation is paid for beforehand. Each interpreted instruction earns one *credit*, and a region
-//! costs about as many credits as the interpreter would run instructions in the time that the region
-//! takes to compile. So a short run compiles nothing, and no program, however it rewrites itself,
-//! spends much longer being translated than being interpreted.
+//! Translation is paid for beforehand. Each interpreted instruction earns one *credit*, and a
+//! region costs about as many credits as the interpreter would run instructions in the time that
+//! the region takes to compile. So a short run compiles nothing, and no program, however it
+//! rewrites itself, spends much longer being translated than being interpreted.
 
 /// How much evidence translation waits for. It changes speed only, and never a result.
 #[derive(Clone, Copy, Debug)]

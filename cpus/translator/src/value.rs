@@ -50,8 +50,8 @@ pub(crate) enum Source {
 
 /// An integer in generated code, which wraps at its width.
 ///
-/// A comparison gives 0 or 1, in 8 bits. `>>` brings in zeros, and the count of a shift must be less
-/// than the width.
+/// A comparison gives 0 or 1, in 8 bits. `>>` brings in zeros, and the count of a shift must be
+/// less than the width.
 #[derive(Clone, Copy)]
 pub struct Val<'e> {
     pub(crate) emitter: &'e Emitter<'e>,
@@ -85,8 +85,8 @@ macro_rules! emit {
     }};
 }
 
-/// Implements an operator, given the Cranelift instruction, the same operation on constants, and the
-/// right operand that changes nothing.
+/// Implements an operator, given the Cranelift instruction, the same operation on constants, and
+/// the right operand that changes nothing.
 macro_rules! operator {
     ($Trait:ident, $method:ident, $instruction:ident, $on_constants:expr, $identity:literal) => {
         impl<'e, O: Operand<'e>> $Trait<O> for Val<'e> {
@@ -254,7 +254,8 @@ impl<'e> Val<'e> {
         min: smin;
         /// The greater of two signed values.
         max: smax;
-        /// The signed quotient. The host crashes if the divisor is zero or the quotient does not fit.
+        /// The signed quotient. The host crashes if the divisor is zero or the quotient does not
+        /// fit.
         quotient: sdiv;
         /// The unsigned quotient. The host crashes if the divisor is zero.
         unsigned_quotient: udiv;

@@ -160,7 +160,8 @@ pub fn inspect<T>(
     action(Processor::new(craft, id, listing))
 }
 
-/// Decodes the instruction at the start of `units`, and adds the label of any address that it names.
+/// Decodes the instruction at the start of `units`, and adds the label of any address that it
+/// names.
 pub fn decode(listing: &Listing, address: u32, units: &[u16]) -> Option<Instruction> {
     let mut instruction = listing.architecture.decode(address, units)?;
     if let Some(target) = instruction.target

@@ -4,8 +4,8 @@
 //! fields. Traces, breakpoints, logs, `diff`, recordings and the console work from that alone.
 //!
 //! The usual bus *announces* each message: it shows the message in some of its variables, and then
-//! calls [`flatsat_kernel::Context::announce`]. Tools then take the element itself for the bus. A bus
-//! with no element of its own is watched on a port of its controller instead.
+//! calls [`flatsat_kernel::Context::announce`]. Tools then take the element itself for the bus. A
+//! bus with no element of its own is watched on a port of its controller instead.
 
 use std::sync::Arc;
 

@@ -166,8 +166,8 @@ fn read_image(
 /// The architectures that a memory's program may be for.
 ///
 /// That is the architecture of the processor that is spliced to the memory. A memory may also be
-/// loaded before it is spliced, or have no processor. Then it is any whose units the memory can hold,
-/// and the file decides among them.
+/// loaded before it is spliced, or have no processor. Then it is any whose units the memory can
+/// hold, and the file decides among them.
 fn possible_architectures(
     machine: &Machine,
     contents: Handle,

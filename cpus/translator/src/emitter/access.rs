@@ -115,8 +115,8 @@ impl<'e> Emitter<'e> {
         self.hold_write(host_pointer, reorder(value, order));
     }
 
-    /// Finds an access in a page table, and gives the host's pointer to it. The instruction gives up
-    /// if the page has no entry, or if the access runs on into the next page.
+    /// Finds an access in a page table, and gives the host's pointer to it. The instruction gives
+    /// up if the page has no entry, or if the access runs on into the next page.
     fn look_up(&'e self, page_table: Value, address: Val<'e>, width: Width) -> Val<'e> {
         assert!(self.layout == Layout::Paged, "a window is reached by units");
         let address = address.to(I32);

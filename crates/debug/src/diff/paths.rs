@@ -102,8 +102,8 @@ pub fn choose(crafts: [&Craft; 2], request: &Request) -> Result<(Vec<Compared>, 
         let matches = |candidate: &Candidate| pattern.choose(&candidate.matched_path).is_some();
         if !common.iter().any(matches) {
             refuse!(
-                "`{text}` leaves nothing to compare: it is ignored, in one craft only, a line, or a \
-                 counter that moves with time"
+                "`{text}` leaves nothing to compare: it is ignored, in one craft only, a line, or \
+                 a counter that moves with time"
             );
         }
     }

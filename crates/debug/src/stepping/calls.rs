@@ -20,7 +20,8 @@ pub struct Calls {
     /// The paths of the variables that each hit must bring.
     pub needed_variables: Vec<String>,
     architecture: &'static dyn Architecture,
-    /// The programs' code, for a processor that maps its addresses and so reports none with its hits.
+    /// The programs' code, for a processor that maps its addresses and so reports none with its
+    /// hits.
     code: BTreeMap<u32, u16>,
 }
 
@@ -50,7 +51,8 @@ impl Calls {
         }
     }
 
-    /// Finds the calls that are under way and were made in the last `instructions`, by replaying them.
+    /// Finds the calls that are under way and were made in the last `instructions`, by replaying
+    /// them.
     pub fn from_history(
         simulation: &mut Simulation,
         id: ElementId,

@@ -21,12 +21,12 @@ use self::calls::{Calls, instructions_and_interrupts};
 use crate::listed::{Listed, recent};
 use crate::processor::inspect;
 
-/// The instructions that are replayed to find all the calls under way. It is enough to look back over
-/// a delay loop that counts down 16 bits.
+/// The instructions that are replayed to find all the calls under way. It is enough to look back
+/// over a delay loop that counts down 16 bits.
 const LONG_REPLAY: u64 = 300_000;
 
-/// The instructions that are replayed if only the innermost calls matter. It is quick, and enough for
-/// a processor that calls and returns with the same instruction to tell the two apart.
+/// The instructions that are replayed if only the innermost calls matter. It is quick, and enough
+/// for a processor that calls and returns with the same instruction to tell the two apart.
 const SHORT_REPLAY: u64 = 2_000;
 
 /// The most instructions of one source line that a step back goes over.
@@ -59,7 +59,8 @@ struct Step {
     stride: Stride,
     start_depth: Depth,
     start_address: u32,
-    /// Whether an instruction has run at the depth where the step began. An interrupt may come first.
+    /// Whether an instruction has run at the depth where the step began. An interrupt may come
+    /// first.
     has_begun: bool,
     is_done: bool,
 }

@@ -15,7 +15,8 @@ use crate::breakpoints::places;
 use crate::listed::{Listed, recent};
 use crate::processor::{Processor, inspect};
 
-/// The instructions that `disassemble` and `recent` list, unless the script asks for another number.
+/// The instructions that `disassemble` and `recent` list, unless the script asks for another
+/// number.
 const DEFAULT_INSTRUCTIONS: INT = 12;
 
 /// The units that `memory` shows, unless the script asks for another number.

@@ -1,8 +1,8 @@
 //! The MIL-STD-1750A processor as an element.
 //!
 //! The 1750A has no instruction that waits, so programs idle in a branch to itself. The core
-//! recognises that *idle loop* and stops running it. Its turns are counted later, when the processor
-//! wakes or a variable is read.
+//! recognises that *idle loop* and stops running it. Its turns are counted later, when the
+//! processor wakes or a variable is read.
 
 mod options;
 mod pins;

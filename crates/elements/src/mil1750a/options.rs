@@ -92,7 +92,8 @@ fn timing(options: &Options) -> Result<Timing> {
         };
         if cycles == 0 {
             refuse!(
-                "the time of `{mnemonic}` must be from 1 to 65535 cycles, or [cycles, extra], not {json}"
+                "the time of `{mnemonic}` must be from 1 to 65535 cycles, or [cycles, extra], \
+                 not {json}"
             );
         }
         timing

@@ -25,7 +25,8 @@ fn writable(
 /// A writable variable for a 16-bit field of the core.
 macro_rules! word {
     ($name:literal, $help:literal, $($field:ident).+) => {{
-        let variable = Variable::new($name, WORD, $help, |element: &Mil1750aElement, _| element.cpu.$($field).+);
+        let get = |element: &Mil1750aElement, _| element.cpu.$($field).+;
+        let variable = Variable::new($name, WORD, $help, get);
         writable(variable, |element, _, value| element.cpu.$($field).+ = value)
     }};
 }
@@ -33,7 +34,8 @@ macro_rules! word {
 /// A writable variable for a `bool` field of the core.
 macro_rules! flag {
     ($name:literal, $help:literal, $($field:ident).+) => {{
-        let variable = Variable::new($name, ValueType::FLAG, $help, |element: &Mil1750aElement, _| element.cpu.$($field).+);
+        let get = |element: &Mil1750aElement, _| element.cpu.$($field).+;
+        let variable = Variable::new($name, ValueType::FLAG, $help, get);
         writable(variable, |element, _, value| element.cpu.$($field).+ = value != 0)
     }};
 }

@@ -1,4 +1,5 @@
-//! Estimates what a run of a processor has cost the host, so that the kernel can balance its threads.
+//! Estimates what a run of a processor has cost the host, so that the kernel can balance its
+//! threads.
 
 use flatsat_kernel::Context;
 

@@ -68,8 +68,8 @@ pub trait Core: Clone + PartialEq {
 /// What the run loop needs to know of a step.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct StepReport {
-    /// Whether the step read the time, as the read of an on-chip timer does. A loop that does so may
-    /// end with no outside event, so it is never jumped over.
+    /// Whether the step read the time, as the read of an on-chip timer does. A loop that does so
+    /// may end with no outside event, so it is never jumped over.
     pub has_read_time: bool,
 }
 
@@ -78,7 +78,8 @@ pub trait Processor: Element {
     /// The type of the processor's core.
     type Core: Core;
 
-    /// About how many host nanoseconds an interpreted instruction takes. Threads are balanced by it.
+    /// About how many host nanoseconds an interpreted instruction takes. Threads are balanced by
+    /// it.
     const INSTRUCTION_COST: u64;
 
     /// The processor's core.

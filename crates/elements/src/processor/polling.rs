@@ -1,9 +1,9 @@
 //! Finds polling loops, and jumps over their turns.
 //!
-//! Nothing acts on a processor until its budget of cycles ends. So if its core comes back to a state
-//! that it was in, and has had no side effect on the way, it will go round the same way until then.
-//! Now and then the run loop steps a few instructions singly to search for that. The pause between
-//! searches doubles for as long as they are in vain.
+//! Nothing acts on a processor until its budget of cycles ends. So if its core comes back to a
+//! state that it was in, and has had no side effect on the way, it will go round the same way until
+//! then. Now and then the run loop steps a few instructions singly to search for that. The pause
+//! between searches doubles for as long as they are in vain.
 
 use flatsat_kernel::{Context, Engine};
 
@@ -76,7 +76,8 @@ impl PollingDetector {
             } else if let Some(turn) = loop_turn(&mut earlier.core, core) {
                 *mark = None;
                 if jump(core, turn, &limits, cx) >= SHORTEST_PAUSE {
-                    // The jump has paid, and the program is likely to be polling in the next budget.
+                    // The jump has paid, and the program is likely to be polling in the next
+                    // budget.
                     *self = Self::default();
                 } else {
                     self.pause_from(cycles, &limits);

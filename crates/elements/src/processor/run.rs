@@ -78,7 +78,8 @@ pub fn run<P: Processor>(processor: &mut P, cx: &mut Context) {
     effort.charge(counts, P::INSTRUCTION_COST, shortest_instruction, cx);
 }
 
-/// How far a processor may run. A step may bring that forward, by sending a message or setting a timer.
+/// How far a processor may run. A step may bring that forward, by sending a message or setting a
+/// timer.
 struct Budget {
     /// The instant before which instructions must start.
     limit: Nanos,

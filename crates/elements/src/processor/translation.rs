@@ -1,4 +1,5 @@
-//! Joins a processor's translator to the kernel: to its memory, its statistics and its choice of engine.
+//! Joins a processor's translator to the kernel: to its memory, its statistics and its choice of
+//! engine.
 
 use std::sync::{Arc, Once};
 
@@ -24,7 +25,8 @@ impl<T> Clone for SharedTranslator<T> {
 }
 
 impl<T> SharedTranslator<T> {
-    /// Calls `run` with the translator and the processor's flat window, whose units are of type `U`.
+    /// Calls `run` with the translator and the processor's flat window, whose units are of type
+    /// `U`.
     #[inline(never)]
     pub fn run_on_window<U: Pod>(
         &self,

@@ -17,8 +17,8 @@ use crate::scripting::convert::from_value;
 use crate::scripting::throwing;
 use crate::symbols::{Directory, Listing};
 
-/// The fields that a script may ask any hit for. One that does not apply to the hit is `()`. The last
-/// five are those that buses commonly have, and a bus's protocol may add more.
+/// The fields that a script may ask any hit for. One that does not apply to the hit is `()`. The
+/// last five are those that buses commonly have, and a bus's protocol may add more.
 const FIELDS: [&str; 20] = [
     "kind",
     "nanoseconds",
@@ -94,7 +94,8 @@ impl Hit {
         }
     }
 
-    /// Where a breakpoint leaves the craft: just before an instruction, and just after anything else.
+    /// Where a breakpoint leaves the craft: just before an instruction, and just after anything
+    /// else.
     pub fn stop_instant(&self) -> Nanos {
         match self.occurrence {
             Occurrence::Instruction { .. } => self.time,

@@ -1,8 +1,8 @@
 //! What is known of the flight code, and the addresses that users name by it.
 //!
-//! Each `load` makes a [`Program`], with its symbols and source lines. A processor's [`Listing`] joins
-//! the programs that it can see. The [`Directory`] holds every listing, with the names that are
-//! needed to describe what happens in a run.
+//! Each `load` makes a [`Program`], with its symbols and source lines. A processor's [`Listing`]
+//! joins the programs that it can see. The [`Directory`] holds every listing, with the names that
+//! are needed to describe what happens in a run.
 
 mod address_text;
 mod listing;

@@ -12,7 +12,8 @@ use sha2::{Digest, Sha256};
 
 /// A program that has been loaded.
 ///
-/// Its addresses are those that its instructions use, except where they are called the memory's own.
+/// Its addresses are those that its instructions use, except where they are called the memory's
+/// own.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Program {
     /// The memory that it was loaded into.
@@ -67,8 +68,8 @@ pub struct SourceLine<'a> {
 }
 
 impl Program {
-    /// Makes the record of a load. `chosen` is the part of the image that was loaded, and `in_memory`
-    /// is the same part at the memory's own addresses.
+    /// Makes the record of a load. `chosen` is the part of the image that was loaded, and
+    /// `in_memory` is the same part at the memory's own addresses.
     pub fn new(
         memory: ElementId,
         file: &Path,

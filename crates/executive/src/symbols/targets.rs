@@ -66,8 +66,8 @@ impl Craft {
 
     /// The memories and devices that `text` stands for, each with its own addresses.
     ///
-    /// The text names a memory, a device or a processor. In brackets after that it may give addresses
-    /// and ranges, as that element sees them.
+    /// The text names a memory, a device or a processor. In brackets after that it may give
+    /// addresses and ranges, as that element sees them.
     pub fn addressed(&self, text: &str) -> Result<Vec<(ElementId, Addresses)>> {
         let (name, index) = split_index(text);
         let element = self.addressable_element(name)?;
@@ -176,7 +176,8 @@ impl Craft {
     }
 }
 
-/// The memories and devices that some of a processor's addresses reach, each with its own addresses.
+/// The memories and devices that some of a processor's addresses reach, each with its own
+/// addresses.
 fn reached_through(listing: &Listing, wanted: &Addresses) -> Vec<(ElementId, Addresses)> {
     let mut reached: Vec<(ElementId, Addresses)> = Vec::new();
     for &(mapping, element) in &listing.map {

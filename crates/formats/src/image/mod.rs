@@ -176,7 +176,8 @@ impl IntendedProcessor {
     fn mismatch(self, subject: &str, chosen: &dyn Architecture) -> Error {
         let Self { name, unit_bits } = self;
         Error::new(format!(
-            "{subject} is for a {name}, not a {}; it needs --cpu {name}, or a memory of width {unit_bits}",
+            "{subject} is for a {name}, not a {}; it needs --cpu {name}, or a memory of \
+             width {unit_bits}",
             chosen.name()
         ))
     }

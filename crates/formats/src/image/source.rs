@@ -83,7 +83,8 @@ fn explain_failure(source: &Source, diagnostics: Vec<Diagnostic>, options: &Imag
     Error::gather(errors).expect_err("a failed assembly has an error")
 }
 
-/// Finds the alternative whose mnemonics fit a source best, if it fits plainly better than `chosen`.
+/// Finds the alternative whose mnemonics fit a source best, if it fits plainly better than
+/// `chosen`.
 ///
 /// A misspelling may happen to be another processor's mnemonic, so an alternative must leave fewer
 /// than half as many lines unknown.

@@ -1,7 +1,8 @@
 //! Motorola S-records.
 //!
-//! A record is `S`, a type, a length, an address of 2 to 4 bytes, the data, and a checksum. Type 0 is
-//! a header, 1 to 3 hold data, 5 and 6 count the data records, and 7 to 9 end the module with its start.
+//! A record is `S`, a type, a length, an address of 2 to 4 bytes, the data, and a checksum. Type 0
+//! is a header, 1 to 3 hold data, 5 and 6 count the data records, and 7 to 9 end the module with
+//! its start.
 
 use std::path::Path;
 

@@ -39,7 +39,8 @@ struct Reader {
     segments: SegmentBuilder,
     start: Option<u32>,
     address_state: Option<u16>,
-    /// The page registers, by set and index. The index is 16 times the address state, plus the page.
+    /// The page registers, by set and index. The index is 16 times the address state, plus the
+    /// page.
     page_registers: BTreeMap<(PageSet, u8), u16>,
     /// The checksum of each record so far, for that of the end record.
     checksums: Vec<u16>,

@@ -1,7 +1,7 @@
 //! XTC load modules for the 1750A, which address 64K words.
 //!
-//! Records `I` and `O` hold instructions and operands, `T` the start address, `C` a comment, and `Z`
-//! ends the module. The others set memory protection.
+//! Records `I` and `O` hold instructions and operands, `T` the start address, `C` a comment, and
+//! `Z` ends the module. The others set memory protection.
 
 use std::path::Path;
 

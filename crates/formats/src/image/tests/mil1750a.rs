@@ -2,11 +2,14 @@
 
 use super::*;
 
+/// One program, in each of the text formats.
 const TEXT_SAMPLES: [&str; 5] = ["int.hex", "int.ldm", "int.llm", "int.ihex", "int.srec"];
 
+/// An XTC module of two words at 0x100.
 const XTC: &str =
     "/C a comment\n/E     100040000\n/I 010020E0085000001\n/T 01000010C\n/Z     100100000\n";
 
+/// A TLD module that sets page registers, and loads three words through them.
 const TLD_PAGES: &str = "/; two pages of address state 1
 /L100012605420202040
 /Q00000180298005
@@ -34,14 +37,14 @@ fn load_named(name: &str, contents: impl AsRef<[u8]>) -> Result<Image> {
     load_with(name, contents, &ImageOptions::new(&Mil1750a))
 }
 
+/// Reads a module of words, whose format is told from its contents.
 fn words(contents: impl AsRef<[u8]>) -> Image {
     load_named("module", contents).unwrap()
 }
 
 #[track_caller]
 fn assert_refused(contents: impl AsRef<[u8]>, causes: &[&str]) {
-    let error = load_named("module", contents).unwrap_err().to_string();
-    assert!(causes.iter().all(|cause| error.contains(cause)), "{error}");
+    assert_error_says(load_named("module", contents), causes);
 }
 
 #[test]
@@ -70,12 +73,7 @@ fn every_format_holds_the_words_of_the_source() {
         load_named("int.bin", sample("int.bin")).unwrap().segments[0].units[0x100..],
         program
     );
-    assert!(
-        load_named("odd.bin", [1, 2, 3])
-            .unwrap_err()
-            .to_string()
-            .contains("half a word")
-    );
+    assert_error_says(load_named("odd.bin", [1, 2, 3]), &["half a word"]);
 }
 
 #[test]
@@ -85,7 +83,8 @@ fn the_way_a_module_was_saved_changes_nothing() {
             "\u{FEFF}\r\n{}",
             clean.trim_end().to_lowercase().replace('\n', " \r\n\r\n")
         );
-        let (saved, clean) = (words(saved), words(clean));
+        let saved = words(saved);
+        let clean = words(clean);
         assert_eq!((saved.segments, saved.start), (clean.segments, clean.start));
     }
 }
@@ -195,47 +194,59 @@ fn a_damaged_module_of_words_is_refused_with_line_and_cause() {
 
 #[test]
 fn a_module_for_another_processor_is_refused() {
-    assert!(
-        load_as("a.hex", sample("int.hex"), None)
-            .unwrap_err()
-            .to_string()
-            .contains("--cpu mil1750a")
+    assert_error_says(
+        load_as("a.hex", sample("int.hex"), None),
+        &["--cpu mil1750a"],
     );
     assert_refused(":0100 7b", &["--cpu cdp1802"]);
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 200, rng_seed: RngSeed::Fixed(1750), failure_persistence: None, ..ProptestConfig::default()
-    })]
+    #![proptest_config(repeatable(200))]
 
     #[test]
-    fn words_read_back_as_written(address in 0..0xF_0000_u32, units in vec(any::<u16>(), 1..50), start: u16) {
-        let segments = vec![segment(address, &units), segment(address + 0x9C00, &units)];
-        let image = Image { segments, start: Some(start.into()), ..Image::default() };
+    fn words_read_back_as_written(
+        address in 0..0xF_0000_u32,
+        units in vec(any::<u16>(), 1..50),
+        start: u16,
+    ) {
+        let image = Image {
+            segments: vec![segment(address, &units), segment(address + 0x9C00, &units)],
+            start: Some(start.into()),
+            ..Image::default()
+        };
         for format in [Format::Intel, Format::Srec, Format::Tektronix, Format::Tld] {
             prop_assert_eq!(&words(encode(&image, &Mil1750a, format).unwrap()), &image);
         }
     }
 
     #[test]
-    fn damage_never_panics(changes in vec((any::<usize>(), any::<u8>()), 0..6), length: usize, is_cut: bool) {
+    fn damage_never_panics(
+        changes in vec((any::<usize>(), any::<u8>()), 0..6),
+        cut_position: Option<usize>,
+    ) {
         let samples = TEXT_SAMPLES.into_iter().chain(["int.cof"]).map(sample);
         for mut bytes in samples.chain([XTC.into(), TLD_PAGES.into()]) {
             let size = bytes.len();
             for &(position, byte) in &changes {
                 bytes[position % size] = byte;
             }
-            bytes.truncate(if is_cut { length % size } else { size });
+            if let Some(position) = cut_position {
+                bytes.truncate(position % size);
+            }
             load_named("module", bytes).ok();
         }
     }
 
     #[test]
-    fn arbitrary_bytes_never_panic(bytes in vec(any::<u8>(), 0..120), text in "([%/S][0-9MILZ][01F \u{E9}]{0,20}\n){0,3}") {
+    fn arbitrary_bytes_never_panic(
+        bytes in vec(any::<u8>(), 0..120),
+        text in "([%/S][0-9MILZ][01F \u{E9}]{0,20}\n){0,3}",
+    ) {
+        const COFF_MAGIC: &[u8] = &[0x00, 0xDB];
         for format in [Format::Srec, Format::Tektronix, Format::Tld, Format::Xtc, Format::Coff] {
             let options = ImageOptions { format: Some(format), ..ImageOptions::new(&Mil1750a) };
-            load_with("module", [&[0x00, 0xDB], &bytes[..]].concat(), &options).ok();
+            load_with("module", [COFF_MAGIC, &bytes].concat(), &options).ok();
             load_with("module", &text, &options).ok();
         }
     }

@@ -30,6 +30,12 @@ fn load(text: &str) -> Image {
     load_as("a.hex", text, None).unwrap()
 }
 
+#[track_caller]
+fn assert_error_says(result: Result<Image>, parts: &[&str]) {
+    let error = result.unwrap_err().to_string();
+    assert!(parts.iter().all(|part| error.contains(part)), "{error}");
+}
+
 fn segment(address: u32, units: &[u16]) -> Segment {
     Segment {
         address,
@@ -153,88 +159,84 @@ fn a_damaged_module_is_refused_with_line_and_cause() {
         ("+0001", "link the file first"),
         ("0200 7b", "starts with `:`"),
     ];
-    let ended = [(TWO_BYTES, "after the end record")];
-    for (first, cases) in [
-        (TWO_BYTES, &intel[..]),
-        (":0100 7b\n", &riley),
-        (":00000001FF\n", &ended),
-    ] {
-        for (second, cause) in cases {
-            let error = load_as("a.hex", format!("{first}{second}"), None)
-                .unwrap_err()
-                .to_string();
-            assert!(
-                error.contains("a.hex:2: ") && error.contains(cause),
-                "{error}"
-            );
-        }
+    let assert_second_line_refused = |first_line: &str, second_line: &str, cause: &str| {
+        let result = load_as("a.hex", format!("{first_line}{second_line}"), None);
+        assert_error_says(result, &["a.hex:2: ", cause]);
+    };
+    for (record, cause) in intel {
+        assert_second_line_refused(TWO_BYTES, record, cause);
     }
+    for (record, cause) in riley {
+        assert_second_line_refused(":0100 7b\n", record, cause);
+    }
+    assert_second_line_refused(":00000001FF\n", TWO_BYTES, "after the end record");
 }
 
 #[test]
 fn only_a_name_or_an_option_makes_a_file_raw() {
-    assert_eq!(
-        load_as("A.ROM", b":\0\xFF", None).unwrap().segments,
-        [segment(0, &[0x3A, 0, 0xFF])]
-    );
-    assert_eq!(
-        load_as("a.bin", TWO_BYTES, Some(Format::Raw))
-            .unwrap()
-            .segments[0]
-            .units
-            .len(),
-        TWO_BYTES.len()
-    );
-    assert!(
-        load_as("a.bin", TWO_BYTES, None)
-            .unwrap_err()
-            .to_string()
-            .contains("holds hex")
-    );
-    assert!(
-        load_as("a.img", b"\x71\0", None)
-            .unwrap_err()
-            .to_string()
-            .contains("a.img:1: this is no known")
+    let named_raw = load_as("A.ROM", b":\0\xFF", None).unwrap();
+    assert_eq!(named_raw.segments, [segment(0, &[0x3A, 0, 0xFF])]);
+
+    let declared_raw = load_as("a.bin", TWO_BYTES, Some(Format::Raw)).unwrap();
+    assert_eq!(declared_raw.segments[0].units.len(), TWO_BYTES.len());
+
+    assert_error_says(load_as("a.bin", TWO_BYTES, None), &["holds hex"]);
+    assert_error_says(
+        load_as("a.img", b"\x71\0", None),
+        &["a.img:1: this is no known"],
     );
 }
 
 #[test]
 fn an_empty_image_is_refused() {
-    for (name, text) in [
+    let empty_files = [
         ("a.hex", ""),
         ("a.hex", ":00000001FF"),
         ("a.bin", ""),
         ("a.asm", "A EQU 1"),
-    ] {
-        assert!(
-            load_as(name, text, None)
-                .unwrap_err()
-                .to_string()
-                .contains("nothing to load"),
-            "{name}"
-        );
+    ];
+    for (name, text) in empty_files {
+        assert_error_says(load_as(name, text, None), &["nothing to load"]);
+    }
+}
+
+/// The settings of a property test that tries the same cases in every run.
+fn repeatable(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1802),
+        failure_persistence: None,
+        ..ProptestConfig::default()
     }
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 100, rng_seed: RngSeed::Fixed(1802), failure_persistence: None, ..ProptestConfig::default()
-    })]
+    #![proptest_config(repeatable(100))]
 
     #[test]
-    fn hex_reads_back_as_written(address in 0..0xFF00_u32, units in vec(0..256_u16, 1..100), start: Option<u16>) {
-        let segments = vec![segment(address, &units), segment(address + 0x9C, &units)];
-        let image = Image { segments, start: start.map(u32::from), ..Image::default() };
+    fn hex_reads_back_as_written(
+        address in 0..0xFF00_u32,
+        units in vec(0..256_u16, 1..100),
+        start: Option<u16>,
+    ) {
+        let image = Image {
+            segments: vec![segment(address, &units), segment(address + 0x9C, &units)],
+            start: start.map(u32::from),
+            ..Image::default()
+        };
         for format in [Format::Intel, Format::Riley] {
-            prop_assert_eq!(&load_as("a.hex", encode(&image, &Cdp1802, format).unwrap(), None).unwrap(), &image);
+            let module = encode(&image, &Cdp1802, format).unwrap();
+            prop_assert_eq!(&load_as("a.hex", module, None).unwrap(), &image);
         }
     }
 
     #[test]
-    fn a_changed_digit_of_intel_hex_is_noticed(at in 0..TWO_BYTES.len() - 1, digit in "[0-9A-F:\u{E9} ]") {
+    fn a_changed_digit_of_intel_hex_is_noticed(
+        position in 0..TWO_BYTES.len() - 1,
+        digit in "[0-9A-F:\u{E9} ]",
+    ) {
         let mut text = TWO_BYTES.to_owned();
-        text.replace_range(at..=at, &digit);
+        text.replace_range(position..=position, &digit);
         prop_assert_eq!(load_as("a.hex", &text, None).is_ok(), text == TWO_BYTES);
     }
 
