@@ -1,117 +1,144 @@
-//! Choosing variables and ports by path.
+//! Choosing variables, ports and processors by the paths that users give to traces and to `diff`.
 
 use std::collections::BTreeSet;
 
-use wildmatch::WildMatch;
-
-use flatsat_base::Result;
-use flatsat_base::refuse;
+use flatsat_base::{Result, refuse};
 use flatsat_executive::Craft;
 use flatsat_kernel::{Addresses, ElementId};
+use wildmatch::WildMatch;
 
-/// A path that a user gave: an element, an assembly, a variable, a port, some items of an array, or any of those with
-/// `*` for any characters.
+/// A path that a user gave, resolved against a craft.
+///
+/// The user can name an element, an assembly, a variable, a port, or some items of an array. In a
+/// name, `*` stands for any characters and `?` for one.
 pub struct Pattern {
-    /// Whole paths, and for an element or an assembly what its members' begin with.
-    names: Vec<String>,
+    names: Vec<Name>,
+    /// The items that were named in brackets. `None` means all of them.
     items: Option<Addresses>,
 }
 
+enum Name {
+    /// The path of one variable or port.
+    Member(String),
+    /// The name of an element, which stands for all of its variables and ports.
+    Element(String),
+}
+
+impl Name {
+    fn covers(&self, path: &str) -> bool {
+        match self {
+            Self::Member(member) => member == path,
+            Self::Element(element) => {
+                let parent = path.rsplit_once('.').map(|(parent, _)| parent);
+                parent == Some(element)
+            }
+        }
+    }
+}
+
 /// The paths of an element's variables, and then of its ports.
-fn members(craft: &Craft, id: ElementId) -> impl Iterator<Item = String> {
+pub fn member_paths(craft: &Craft, id: ElementId) -> impl Iterator<Item = String> {
     let element = &craft.machine.elements()[id];
-    let names = element
-        .variables()
-        .iter()
-        .map(|it| &it.name)
-        .chain(element.ports().iter().map(|it| &it.name));
-    names.map(|member| format!("{}.{member}", element.name))
+    let variables = element.variables().iter().map(|variable| &variable.name);
+    let ports = element.ports().iter().map(|port| &port.name);
+    variables
+        .chain(ports)
+        .map(|member| format!("{}.{member}", element.name))
 }
 
 impl Pattern {
+    /// Resolves `text`, and refuses it if it names nothing.
     pub fn new(craft: &Craft, text: &str) -> Result<Self> {
-        let (machine, full) = (&craft.machine, craft.full_name(text.trim()));
-        let (name, is_indexed) = full
-            .split_once('[')
-            .map_or((&*full, false), |(name, _)| (name, true));
-        let whole = |names| Ok(Self { names, items: None });
-        if name.contains(['*', '?']) && !is_indexed {
-            let patterns = [WildMatch::new(name), WildMatch::new(&format!("{name}.*"))];
-            let is_meant = |path: &String| patterns.iter().any(|pattern| pattern.matches(path));
-            let names: Vec<_> = (0..machine.elements().len())
-                .flat_map(|id| members(craft, id))
-                .filter(is_meant)
-                .collect();
-            if names.is_empty() {
-                refuse!("no path fits `{text}`");
-            }
-            return whole(names);
+        let full_name = craft.full_name(text.trim());
+        if let Some((array_name, _)) = full_name.split_once('[') {
+            return Self::of_items(craft, array_name, text);
         }
-        if is_indexed {
-            return Self::of_items(craft, name, text);
+        let names = if full_name.contains(['*', '?']) {
+            matching_members(craft, &full_name)
+        } else {
+            resolve_name(craft, &full_name)?
+        };
+        if names.is_empty() {
+            refuse!("no path fits `{text}`");
         }
-        match (
-            machine.group(name),
-            machine.handle(name),
-            machine.port(name),
-        ) {
-            (Ok(group), ..) => whole(
-                group
-                    .into_iter()
-                    .map(|id| format!("{}.", machine.elements()[id].name))
-                    .collect(),
-            ),
-            (_, Ok(variable), _) => whole(vec![machine.path_of(variable)]),
-            (.., Ok(port)) => whole(vec![machine.path(port)]),
-            (Err(error), ..) if !name.contains('.') => Err(error),
-            (_, Err(error), _) => Err(error),
-        }
+        Ok(Self { names, items: None })
     }
 
-    fn of_items(craft: &Craft, name: &str, text: &str) -> Result<Self> {
-        let array = craft
-            .machine
-            .handle(name)
-            .ok()
-            .filter(|&handle| !craft.machine.variable(handle).is_contents());
-        if let Some(array) = array {
-            let item = craft.handle(text)?.index().map(Addresses::one);
+    /// Resolves text with brackets: one item of an array, or addresses within one memory.
+    fn of_items(craft: &Craft, array_name: &str, text: &str) -> Result<Self> {
+        let machine = &craft.machine;
+        if let Ok(array) = machine.handle(array_name)
+            && !machine.variable(array).is_contents()
+        {
             return Ok(Self {
-                names: vec![craft.machine.path_of(array)],
-                items: item,
+                names: vec![Name::Member(machine.path_of(array))],
+                items: craft.handle(text)?.index().map(Addresses::one),
             });
         }
-        match &craft.addressed(text)?[..] {
-            [(memory, items)] if craft.machine.elements()[*memory].memory_size().is_some() => {
-                Ok(Self {
-                    names: vec![format!("{}.data", craft.machine.elements()[*memory].name)],
-                    items: Some(items.clone()),
-                })
-            }
-            _ => refuse!("`{text}` is not within one memory"),
+        if let [(id, addresses)] = &craft.addressed(text)?[..]
+            && let memory = &machine.elements()[*id]
+            && memory.memory_size().is_some()
+        {
+            return Ok(Self {
+                names: vec![Name::Member(format!("{}.data", memory.name))],
+                items: Some(addresses.clone()),
+            });
         }
+        refuse!("`{text}` is not within one memory")
     }
 
-    /// The items that it chooses of the variable or port at `path`. A scalar is item 0.
+    /// The items that the pattern chooses of the variable or port at `path`, or `None` if it does
+    /// not name that path. A value that is no array is item 0.
     pub fn choose(&self, path: &str) -> Option<Addresses> {
-        let is_meant = |name: &String| {
-            name == path
-                || name.ends_with('.')
-                    && path.strip_prefix(name).is_some_and(|it| !it.contains('.'))
-        };
-        self.names
-            .iter()
-            .any(is_meant)
-            .then(|| self.items.clone().unwrap_or_else(Addresses::all))
+        if !self.names.iter().any(|name| name.covers(path)) {
+            return None;
+        }
+        Some(self.items.clone().unwrap_or_else(Addresses::all))
     }
 
-    /// Whether it is one variable or port, and not a group of them.
+    /// Whether the pattern is one variable or port, and not a group of them.
     pub fn is_single(&self) -> bool {
-        matches!(&self.names[..], [name] if !name.ends_with('.'))
+        matches!(&self.names[..], [Name::Member(_)])
     }
 }
 
-/// The items that any of the patterns chooses.
+/// The variables and ports that match a name with wildcards, or that lie under a match.
+fn matching_members(craft: &Craft, wildcard: &str) -> Vec<Name> {
+    let whole_path = WildMatch::new(wildcard);
+    let parent_path = WildMatch::new(&format!("{wildcard}.*"));
+    (0..craft.machine.elements().len())
+        .flat_map(|id| member_paths(craft, id))
+        .filter(|path| whole_path.matches(path) || parent_path.matches(path))
+        .map(Name::Member)
+        .collect()
+}
+
+/// Tries a name as an element or assembly, then as a variable, and then as a port.
+fn resolve_name(craft: &Craft, name: &str) -> Result<Vec<Name>> {
+    let machine = &craft.machine;
+    let no_such_element = match machine.group(name) {
+        Ok(group) => {
+            let element_name = |id: ElementId| Name::Element(machine.elements()[id].name.clone());
+            return Ok(group.into_iter().map(element_name).collect());
+        }
+        Err(error) => error,
+    };
+    let no_such_variable = match machine.handle(name) {
+        Ok(variable) => return Ok(vec![Name::Member(machine.path_of(variable))]),
+        Err(error) => error,
+    };
+    if let Ok(port) = machine.port(name) {
+        return Ok(vec![Name::Member(machine.path(port))]);
+    }
+    // The error suggests similar names, so give the one for what the user most likely meant.
+    if name.contains('.') {
+        Err(no_such_variable)
+    } else {
+        Err(no_such_element)
+    }
+}
+
+/// The items of the variable or port at `path` that any of the patterns chooses.
 pub fn chosen<'a>(patterns: impl IntoIterator<Item = &'a Pattern>, path: &str) -> Addresses {
     patterns
         .into_iter()
@@ -120,23 +147,23 @@ pub fn chosen<'a>(patterns: impl IntoIterator<Item = &'a Pattern>, path: &str) -
         .collect()
 }
 
-/// The processors that `names` choose, in the order of their creation.
+/// The processors that `names` choose, in the order of their creation. A name must choose at least
+/// one whole processor.
 pub fn processors(craft: &Craft, names: &[String]) -> Result<BTreeSet<ElementId>> {
-    let mut all = BTreeSet::new();
+    let directory = craft.directory();
+    let mut processors = BTreeSet::new();
     for name in names {
-        let (pattern, directory) = (Pattern::new(craft, name)?, craft.directory());
-        let is_chosen =
-            |id: &ElementId| members(craft, *id).all(|path| pattern.choose(&path).is_some());
-        let own: Vec<_> = directory
-            .listings
-            .keys()
-            .copied()
-            .filter(is_chosen)
-            .collect();
-        if own.is_empty() {
+        let pattern = Pattern::new(craft, name)?;
+        let mut has_processor = false;
+        for &id in directory.listings.keys() {
+            if member_paths(craft, id).all(|path| pattern.choose(&path).is_some()) {
+                processors.insert(id);
+                has_processor = true;
+            }
+        }
+        if !has_processor {
             refuse!("`{name}` is not a processor, and has none");
         }
-        all.extend(own);
     }
-    Ok(all)
+    Ok(processors)
 }

@@ -1,275 +1,336 @@
-//! Breakpoints, which an editor sets a whole group at a time.
+//! The debug adapter's requests that set breakpoints.
+//!
+//! An editor never adds or removes one breakpoint. It sends a whole group, such as all those of one
+//! source file, which replaces the group as it was. One of the editor's breakpoints can need
+//! several of the craft's, as when several processors run the same line.
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
-use serde_json::{Value as Json, json};
-
-use super::Target;
-use super::code::Source;
-use crate::breakpoints::{Watched, on_instructions, test_from_text};
-use flatsat_base::{Error, Result};
-use flatsat_executive::subscriptions::{Reaction, SubscriptionId, Tracepoint};
+use flatsat_base::{Error, Result, refuse};
+use flatsat_executive::subscriptions::{Reaction, SubscriptionId};
 use flatsat_kernel::ElementId;
 
+use super::requests::{
+    AccessType, BreakpointList, DataBreakpoint, DataBreakpointInfoArguments, ExceptionFilters,
+    FunctionBreakpoint, InstructionBreakpoint, SourceBreakpoints,
+};
+use super::responses::{Body, Breakpoint, INTERRUPTS_FILTER, StopReason};
+use super::target::Target;
+use crate::breakpoints::{Watched, compile_condition, instruction_tracepoint};
+
+/// The breakpoints that the editor has set.
 #[derive(Default)]
 pub struct Breakpoints {
-    /// For each file or other kind: the lookouts, each with its number for the editor and its reason for a stop.
-    groups: BTreeMap<String, Vec<(SubscriptionId, u64, &'static str)>>,
+    groups: BTreeMap<Group, Vec<ActiveBreakpoint>>,
+    /// The editor's number of the last breakpoint that it asked for.
     last_number: u64,
 }
 
+/// A breakpoint of the craft that was set for the editor.
+pub struct ActiveBreakpoint {
+    subscription: SubscriptionId,
+    /// The number by which the editor knows the breakpoint.
+    pub number: u64,
+    pub reason: StopReason,
+}
+
 impl Breakpoints {
-    pub fn reason_for(&self, monitor: Option<SubscriptionId>) -> (&'static str, Option<u64>) {
-        let own = self
-            .groups
-            .values()
-            .flatten()
-            .find(|(id, ..)| Some(*id) == monitor);
-        own.map_or(("breakpoint", None), |&(_, number, reason)| {
-            (reason, Some(number))
-        })
+    pub fn find(&self, subscription: Option<SubscriptionId>) -> Option<&ActiveBreakpoint> {
+        let subscription = subscription?;
+        let mut breakpoints = self.groups.values().flatten();
+        breakpoints.find(|breakpoint| breakpoint.subscription == subscription)
     }
 }
 
-/// The fields of every kind.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Wanted {
+/// A set of breakpoints that one request replaces.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Group {
+    File(PathBuf),
+    Functions,
+    Instructions,
+    Data,
+    Exceptions,
+}
+
+impl Group {
+    fn stop_reason(&self) -> StopReason {
+        match self {
+            Self::File(_) => StopReason::Breakpoint,
+            Self::Functions => StopReason::FunctionBreakpoint,
+            Self::Instructions => StopReason::InstructionBreakpoint,
+            Self::Data => StopReason::DataBreakpoint,
+            Self::Exceptions => StopReason::Exception,
+        }
+    }
+}
+
+/// One thing in the craft at which to stop, in the words that a script would use.
+enum Site {
+    Code {
+        processor: ElementId,
+        places: String,
+    },
+    Watch {
+        watched: Watched,
+        subject: String,
+    },
+}
+
+/// One of the editor's breakpoints, with its sites found.
+struct Located {
+    sites: Vec<Site>,
+    /// A Rhai expression, or nothing but blanks.
     condition: String,
-    line: usize,
-    name: String,
-    instruction_reference: String,
-    offset: i64,
-    data_id: String,
-    access_type: Option<String>,
+    /// The editor's number of the line on which a source breakpoint has come to lie.
+    line: Option<usize>,
 }
 
-#[derive(Deserialize)]
-pub struct Group {
-    #[serde(default)]
-    source: Source,
-    #[serde(default)]
-    breakpoints: Vec<Wanted>,
+impl Located {
+    fn new(sites: Vec<Site>, condition: String) -> Self {
+        Self {
+            sites,
+            condition,
+            line: None,
+        }
+    }
 }
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct DataQuery {
-    name: String,
-    variables_reference: Option<usize>,
-    frame_id: Option<u64>,
-}
-
-/// What a breakpoint is on.
-enum Subject {
-    /// A processor, and places in its program.
-    Code(ElementId, String),
-    Other(Watched, String),
-}
-
-type Resolver = fn(&Target, &Wanted) -> Result<Vec<Subject>>;
-
-/// The subjects of one breakpoint, and what the editor is told of it.
-type Resolved = Result<(Vec<Subject>, Json)>;
 
 impl Target {
-    fn replace(
+    pub fn set_source_breakpoints(&mut self, wanted: SourceBreakpoints) -> Result<Body> {
+        let file = self.file_of(&wanted.source)?;
+        let mut located = Vec::new();
+        for breakpoint in wanted.breakpoints {
+            let line = self.numbering.line_from_editor(breakpoint.line);
+            located.push(self.locate_line(&file, line, breakpoint.condition));
+        }
+        Ok(self.replace_group(Group::File(file), located))
+    }
+
+    pub fn set_function_breakpoints(&mut self, list: BreakpointList<FunctionBreakpoint>) -> Body {
+        let locate = |breakpoint: FunctionBreakpoint| {
+            let sites = self.sites_of_label(&breakpoint.name)?;
+            Ok(Located::new(sites, breakpoint.condition))
+        };
+        let located = list.breakpoints.into_iter().map(locate).collect();
+        self.replace_group(Group::Functions, located)
+    }
+
+    pub fn set_instruction_breakpoints(
         &mut self,
-        group: String,
-        reason: &'static str,
-        wanted: &[Wanted],
-        resolved: Vec<Resolved>,
-    ) -> Result<Json> {
-        for (id, ..) in self.breakpoints.groups.remove(&group).unwrap_or_default() {
-            // A script may have removed it, or restored another craft.
-            let craft = &mut self.simulation.craft;
-            if craft.subscriptions.breakpoints().any(|(own, _)| own == id) {
-                craft.unsubscribe(id);
+        list: BreakpointList<InstructionBreakpoint>,
+    ) -> Body {
+        let locate = |breakpoint: InstructionBreakpoint| {
+            let (processor, address) =
+                self.address_of(&breakpoint.instruction_reference, breakpoint.offset)?;
+            let places = address.to_string();
+            let site = Site::Code { processor, places };
+            Ok(Located::new(vec![site], breakpoint.condition))
+        };
+        let located = list.breakpoints.into_iter().map(locate).collect();
+        self.replace_group(Group::Instructions, located)
+    }
+
+    pub fn set_data_breakpoints(&mut self, list: BreakpointList<DataBreakpoint>) -> Body {
+        let mut located = Vec::new();
+        for breakpoint in list.breakpoints {
+            let watched = match breakpoint.access_type {
+                Some(AccessType::Read) => Watched::Reads,
+                Some(AccessType::ReadWrite) => Watched::Accesses,
+                Some(AccessType::Write) | None => Watched::Writes,
+            };
+            let subject = breakpoint.data_id;
+            let site = Site::Watch { watched, subject };
+            located.push(Ok(Located::new(vec![site], breakpoint.condition)));
+        }
+        self.replace_group(Group::Data, located)
+    }
+
+    pub fn set_exception_breakpoints(&mut self, wanted: ExceptionFilters) -> Body {
+        let directory = self.simulation.craft.directory();
+        let locate = |filter: &String| {
+            if filter != INTERRUPTS_FILTER {
+                return Err(Error::unknown("filter", filter, [INTERRUPTS_FILTER]));
+            }
+            let mut sites = Vec::new();
+            for &processor in directory.listings.keys() {
+                sites.push(Site::Watch {
+                    watched: Watched::Interrupts,
+                    subject: directory.names[processor].clone(),
+                });
+            }
+            Ok(Located::new(sites, String::new()))
+        };
+        let located = wanted.filters.iter().map(locate).collect();
+        self.replace_group(Group::Exceptions, located)
+    }
+
+    /// Says whether a data breakpoint can be set on something that the editor shows.
+    pub fn data_breakpoint_info(&self, arguments: DataBreakpointInfoArguments) -> Body {
+        match self.watchable_addresses(arguments) {
+            Ok(addresses) => Body::Watchable {
+                data_id: addresses.clone(),
+                description: addresses,
+                access_types: ["read", "write", "readWrite"],
+                can_persist: true,
+            },
+            Err(error) => Body::NotWatchable {
+                data_id: (),
+                description: error.to_string(),
+            },
+        }
+    }
+
+    fn watchable_addresses(&self, arguments: DataBreakpointInfoArguments) -> Result<String> {
+        let name = arguments.name;
+        let addresses = match arguments.variables_reference {
+            Some(container) => self.path_of_member(container, &name)?,
+            None => self
+                .path_of_name(&name, arguments.frame_id)?
+                .unwrap_or(name),
+        };
+        self.simulation.craft.addressed(&addresses)?;
+        Ok(addresses)
+    }
+
+    /// Finds the first line from `line` on that has code in any processor, in every processor that
+    /// runs that line.
+    fn locate_line(&self, file: &Path, line: usize, condition: String) -> Result<Located> {
+        let directory = self.simulation.craft.directory();
+        let searches = directory.listings.iter().map(|(&processor, listing)| {
+            let (code_line, addresses) = listing.code_at_line(file, line)?;
+            let addresses: Vec<String> = addresses.iter().map(u32::to_string).collect();
+            let places = addresses.join(",");
+            Ok((code_line, Site::Code { processor, places }))
+        });
+        let found = successes_or_first_error(searches)?;
+        let code_lines = found.iter().map(|(code_line, _)| *code_line);
+        let nearest_line = code_lines.min().unwrap_or(line);
+        let mut sites = Vec::new();
+        for (code_line, site) in found {
+            if code_line == nearest_line {
+                sites.push(site);
             }
         }
-        let mut answers = Vec::new();
-        for (Wanted { condition, .. }, resolved) in wanted.iter().zip(resolved) {
-            self.breakpoints.last_number += 1;
-            let (number, own) = (
-                self.breakpoints.last_number,
-                self.breakpoints.groups.entry(group.clone()).or_default(),
-            );
-            let posted = resolved.and_then(|(subjects, answer)| {
-                if self.no_debug {
-                    return Err(Error::new("the craft runs without debugging"));
-                }
-                let test = (!condition.trim().is_empty())
-                    .then(|| test_from_text(&self.simulation, condition))
-                    .transpose()?;
-                let craft = &mut self.simulation.craft;
-                let lookout = |subject: &Subject| match subject {
-                    Subject::Code(id, places) => {
-                        on_instructions(craft, *id, places, Reaction::Stop(test.clone()))
-                    }
-                    Subject::Other(watched, text) => {
-                        watched.lookout(craft, text, Reaction::Stop(test.clone()))
-                    }
-                };
-                for lookout in subjects
-                    .iter()
-                    .map(lookout)
-                    .collect::<Result<Vec<Tracepoint>>>()?
-                {
-                    own.push((craft.subscribe(lookout)?, number, reason));
-                }
-                Ok(answer)
-            });
-            let is_verified = posted.is_ok();
-            let mut answer = posted.unwrap_or_else(|error| json!({ "message": error.to_string() }));
-            (answer["id"], answer["verified"]) = (number.into(), is_verified.into());
-            answers.push(answer);
-        }
-        Ok(json!({ "breakpoints": answers }))
+        Ok(Located {
+            sites,
+            condition,
+            line: Some(self.numbering.line_to_editor(nearest_line)),
+        })
     }
 
-    /// Every processor that has the line stops there.
-    pub(super) fn set_line_breakpoints(
-        &mut self,
-        Group {
-            source,
-            breakpoints,
-        }: Group,
-    ) -> Result<Json> {
-        let (file, directory) = (self.file_of(&source)?, self.simulation.craft.directory());
-        let resolve = |wanted: &Wanted| {
-            let line = wanted.line.saturating_add(1 - self.first_line);
-            let found = any(directory
-                .listings
-                .iter()
-                .map(|(&id, listing)| Ok((id, listing.code_at_line(&file, line)?))))?;
-            let nearest = found
-                .iter()
-                .map(|(_, (line, _))| *line)
-                .min()
-                .unwrap_or(line);
-            let own = found.into_iter().filter(|(_, (line, _))| *line == nearest);
-            let subjects = own.map(|(id, (_, addresses))| {
-                Subject::Code(
-                    id,
-                    Vec::from_iter(addresses.iter().map(u32::to_string)).join(","),
-                )
-            });
-            Ok((
-                subjects.collect(),
-                json!({ "line": nearest - 1 + self.first_line }),
-            ))
-        };
-        let resolved = breakpoints.iter().map(resolve).collect();
-        self.replace(
-            format!("file {}", file.display()),
-            "breakpoint",
-            &breakpoints,
-            resolved,
-        )
-    }
-
-    pub(super) fn set_breakpoints(
-        &mut self,
-        command: &str,
-        Group { breakpoints, .. }: Group,
-    ) -> Result<Json> {
-        let (reason, resolve): (_, Resolver) = match command {
-            "setFunctionBreakpoints" => ("function breakpoint", Self::at_symbol),
-            "setInstructionBreakpoints" => ("instruction breakpoint", |target, wanted| {
-                let (id, address) =
-                    target.address_of(&wanted.instruction_reference, wanted.offset)?;
-                Ok(vec![Subject::Code(id, address.to_string())])
-            }),
-            _ => ("data breakpoint", |_, wanted| {
-                let watched = match wanted.access_type.as_deref() {
-                    Some("read") => Watched::Reads,
-                    Some("readWrite") => Watched::Accesses,
-                    _ => Watched::Writes,
-                };
-                Ok(vec![Subject::Other(watched, wanted.data_id.clone())])
-            }),
-        };
-        let resolved = breakpoints
-            .iter()
-            .map(|wanted| Ok((resolve(self, wanted)?, json!({}))))
-            .collect();
-        self.replace(command.into(), reason, &breakpoints, resolved)
-    }
-
-    /// `LABEL` is in every processor that has it, and `cpu[LABEL]` in one.
-    fn at_symbol(&self, Wanted { name, .. }: &Wanted) -> Result<Vec<Subject>> {
+    /// `LABEL` is in every processor that has it, and `cpu[LABEL]` is only in that processor.
+    fn sites_of_label(&self, name: &str) -> Result<Vec<Site>> {
         let craft = &self.simulation.craft;
-        if let Some((processor, places)) = name
-            .trim()
-            .strip_suffix(']')
-            .and_then(|rest| rest.split_once('['))
+        if let Some(unclosed) = name.trim().strip_suffix(']')
+            && let Some((processor_name, places)) = unclosed.split_once('[')
         {
-            return Ok(vec![Subject::Code(
-                craft.processor(processor)?,
-                places.into(),
-            )]);
+            let processor = craft.processor(processor_name)?;
+            let places = places.into();
+            return Ok(vec![Site::Code { processor, places }]);
         }
-        any(craft.directory().listings.iter().map(|(&id, listing)| {
-            listing
-                .addresses(name)
-                .map(|_| Subject::Code(id, name.clone()))
+        let directory = craft.directory();
+        successes_or_first_error(directory.listings.iter().map(|(&processor, listing)| {
+            listing.addresses(name)?;
+            let places = name.into();
+            Ok(Site::Code { processor, places })
         }))
     }
 
-    pub(super) fn set_exception_breakpoints(&mut self, filters: Vec<String>) -> Result<Json> {
-        let directory = self.simulation.craft.directory();
-        let all = || {
-            directory
-                .listings
-                .keys()
-                .map(|&id| Subject::Other(Watched::Interrupts, directory.names[id].clone()))
-        };
-        let resolve = |filter: &String| match filter.as_str() {
-            "interrupts" => Ok((all().collect(), json!({}))),
-            _ => Err(Error::unknown("filter", filter, ["interrupts"])),
-        };
-        let wanted = Vec::from_iter(filters.iter().map(|_| Wanted::default()));
-        self.replace(
-            "exceptions".into(),
-            "exception",
-            &wanted,
-            filters.iter().map(resolve).collect(),
-        )
+    /// Removes a group's breakpoints and sets the new ones. A breakpoint that cannot be set does
+    /// not fail the request: its own answer has the cause.
+    fn replace_group(&mut self, group: Group, wanted: Vec<Result<Located>>) -> Body {
+        self.remove_group(&group);
+        let reason = group.stop_reason();
+        let mut active = Vec::new();
+        let mut answers = Vec::new();
+        for located in wanted {
+            self.breakpoints.last_number += 1;
+            let number = self.breakpoints.last_number;
+            let mut subscriptions = Vec::new();
+            let outcome = located.and_then(|located| {
+                self.subscribe(&located, &mut subscriptions)?;
+                Ok(located.line)
+            });
+            for subscription in subscriptions {
+                active.push(ActiveBreakpoint {
+                    subscription,
+                    number,
+                    reason,
+                });
+            }
+            answers.push(Breakpoint {
+                id: number,
+                verified: outcome.is_ok(),
+                message: outcome.as_ref().err().map(Error::to_string),
+                line: outcome.unwrap_or_default(),
+            });
+        }
+        self.breakpoints.groups.insert(group, active);
+        Body::Breakpoints {
+            breakpoints: answers,
+        }
     }
 
-    pub(super) fn data_breakpoint_info(
+    fn remove_group(&mut self, group: &Group) {
+        let craft = &mut self.simulation.craft;
+        for breakpoint in self.breakpoints.groups.remove(group).unwrap_or_default() {
+            // A script may have removed the breakpoint, or restored another craft.
+            let is_still_set = craft
+                .subscriptions
+                .breakpoints()
+                .any(|(subscription, _)| subscription == breakpoint.subscription);
+            if is_still_set {
+                craft.unsubscribe(breakpoint.subscription);
+            }
+        }
+    }
+
+    /// Sets a breakpoint of the craft at each site. Each is added to `subscriptions` at once, so
+    /// that it can be removed even if a later one fails.
+    fn subscribe(
         &mut self,
-        DataQuery {
-            name,
-            variables_reference,
-            frame_id,
-        }: DataQuery,
-    ) -> Result<Json> {
-        let path = match variables_reference {
-            Some(parent) => self.path_within(parent, &name),
-            None => self
-                .path_named(&name, frame_id)
-                .map(|path| path.unwrap_or(name)),
+        located: &Located,
+        subscriptions: &mut Vec<SubscriptionId>,
+    ) -> Result<()> {
+        if self.no_debug {
+            refuse!("the craft runs without debugging");
+        }
+        let condition = if located.condition.trim().is_empty() {
+            None
+        } else {
+            Some(compile_condition(&self.simulation, &located.condition)?)
         };
-        Ok(
-            match path.and_then(|path| self.simulation.craft.addressed(&path).map(|_| path)) {
-                Ok(path) => {
-                    json!({ "dataId": path, "description": path, "accessTypes": ["read", "write", "readWrite"], "canPersist": true })
+        let craft = &mut self.simulation.craft;
+        let mut tracepoints = Vec::new();
+        for site in &located.sites {
+            let stop = Reaction::Stop(condition.clone());
+            tracepoints.push(match site {
+                Site::Code { processor, places } => {
+                    instruction_tracepoint(craft, *processor, places, stop)?
                 }
-                Err(error) => json!({ "dataId": null, "description": error.to_string() }),
-            },
-        )
+                Site::Watch { watched, subject } => watched.tracepoint(craft, subject, stop)?,
+            });
+        }
+        for tracepoint in tracepoints {
+            subscriptions.push(craft.subscribe(tracepoint)?);
+        }
+        Ok(())
     }
 }
 
-/// Those that have succeeded, or the first error if none has.
-fn any<T>(outcomes: impl Iterator<Item = Result<T>>) -> Result<Vec<T>> {
-    let (found, failed): (Vec<_>, Vec<_>) = outcomes.partition(Result::is_ok);
-    if found.is_empty() && failed.is_empty() {
-        return Err(Error::new("the craft has no processor"));
+/// Takes the outcome of a search in each processor. It is enough that one has succeeded.
+fn successes_or_first_error<T>(outcomes: impl Iterator<Item = Result<T>>) -> Result<Vec<T>> {
+    let mut successes = Vec::new();
+    let mut first_error = None;
+    for outcome in outcomes {
+        match outcome {
+            Ok(success) => successes.push(success),
+            Err(error) => first_error = first_error.or(Some(error)),
+        }
     }
-    if found.is_empty() { failed } else { found }
-        .into_iter()
-        .collect()
+    if successes.is_empty() {
+        return Err(first_error.unwrap_or_else(|| Error::new("the craft has no processor")));
+    }
+    Ok(successes)
 }

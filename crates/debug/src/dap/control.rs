@@ -1,160 +1,223 @@
-//! Running, stepping and stopping.
+//! The debug adapter's requests that run, step and pause the craft, and its reports of stops.
 
-use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use serde_json::json;
-
-use super::Target;
-use crate::shell::explain;
-use crate::shell::time_of;
-use crate::stepping::{self, Stride};
 use flatsat_base::Result;
 use flatsat_base::time::{MAX_TIME, MILLISECOND, Nanos};
+use flatsat_executive::subscriptions::Hit;
 use flatsat_executive::{Console, RunOutcome, STEP_LIMIT};
 use flatsat_kernel::ElementId;
 
-/// Host time for which a request may wait while the craft runs.
-const LEG_TIME: Duration = Duration::from_millis(40);
+use super::requests::{Granularity, Movement, StepArguments};
+use super::responses::{Event, OutputCategory, StopReason, Stopped};
+use super::target::Target;
+use crate::shell::{explain, time_of};
+use crate::stepping::{self, Stride};
+
+/// The host time that one leg of a run should take. A request may have to wait that long.
+const LEG_HOST_TIME: Duration = Duration::from_millis(40);
+
+/// The simulated time of a run's first leg. Later legs grow or shrink towards [`LEG_HOST_TIME`].
+const FIRST_LEG: Nanos = MILLISECOND;
 
 #[derive(Clone, Copy)]
 pub enum Step {
+    /// One instruction, even into an interrupt routine.
     Instruction,
     Forward(Stride),
     BackInstruction,
     BackLine,
 }
 
+/// A request to move the craft, which has been checked and can no longer be refused.
 pub enum Motion {
-    Enter,
+    StopOnEntry,
     Continue,
     Reverse,
     Pause(Option<ElementId>),
     Step(ElementId, Step),
 }
 
-/// A `continue` under way.
-pub struct Run {
-    leg: Nanos,
-}
-
-pub fn step_of(command: &str, by_instruction: bool) -> Option<Step> {
-    let (fine, coarse) = match command {
-        "next" => (Step::Forward(Stride::Over), Step::Forward(Stride::Line)),
-        "stepIn" => (Step::Instruction, Step::Forward(Stride::Into)),
-        "stepOut" => (Step::Forward(Stride::Out), Step::Forward(Stride::Out)),
-        "stepBack" => (Step::BackInstruction, Step::BackLine),
-        _ => return None,
-    };
-    Some(if by_instruction { fine } else { coarse })
-}
-
 impl Target {
-    pub(super) fn begin(&mut self, motion: Motion) -> Result<()> {
-        (self.run, *self.client.halt.lock()) = (None, None);
+    pub fn is_running(&self) -> bool {
+        self.next_leg.is_some()
+    }
+
+    pub fn plan(&self, movement: Movement) -> Result<Motion> {
+        use Step::{BackInstruction, BackLine, Forward, Instruction};
+        match movement {
+            Movement::ConfigurationDone if self.stops_on_entry => Ok(Motion::StopOnEntry),
+            Movement::ConfigurationDone | Movement::Continue => Ok(Motion::Continue),
+            Movement::ReverseContinue => Ok(Motion::Reverse),
+            Movement::Pause(pause) => {
+                let thread = pause.thread_id;
+                let processor = thread.and_then(|thread| self.processor_of_thread(thread).ok());
+                Ok(Motion::Pause(processor))
+            }
+            Movement::Next(step) => {
+                self.plan_step(step, Forward(Stride::Over), Forward(Stride::Line))
+            }
+            Movement::StepIn(step) => self.plan_step(step, Instruction, Forward(Stride::Into)),
+            Movement::StepOut(step) => {
+                self.plan_step(step, Forward(Stride::Out), Forward(Stride::Out))
+            }
+            Movement::StepBack(step) => self.plan_step(step, BackInstruction, BackLine),
+        }
+    }
+
+    fn plan_step(
+        &self,
+        arguments: StepArguments,
+        by_instruction: Step,
+        by_line: Step,
+    ) -> Result<Motion> {
+        let processor = self.processor_of_thread(arguments.thread_id)?;
+        let step = match arguments.granularity {
+            Some(Granularity::Instruction) => by_instruction,
+            Some(Granularity::Line) | None => by_line,
+        };
+        Ok(Motion::Step(processor, step))
+    }
+
+    /// Carries a motion out. A `Continue` is only set going, for [`Target::run_a_leg`].
+    pub fn begin(&mut self, motion: Motion) {
+        self.next_leg = None;
+        // An earlier halt must not be taken for the end of this motion.
+        self.client.take_halt_reason();
         match motion {
-            Motion::Enter => self.report_stop("entry", None),
+            Motion::StopOnEntry => self.report_stop(StopReason::Entry, None),
             Motion::Continue => {
-                self.run = Some(Run { leg: MILLISECOND });
-                self.nodes.clear();
-                Ok(())
+                self.next_leg = Some(FIRST_LEG);
+                self.containers.clear();
             }
             Motion::Pause(processor) => {
-                self.client.wants_stop.store(false, Ordering::Relaxed);
+                self.client.clear_interruption();
                 self.focus = processor.or(self.focus);
-                self.report_stop("pause", None)
+                self.report_stop(StopReason::Pause, None)
             }
             Motion::Reverse => match self.simulation.reverse_continue() {
-                Ok(None) => self.report_stop("entry", Some("the start of history")),
-                went => self.report_end(went.map(drop)),
+                Ok(None) => self.report_stop(StopReason::Entry, Some("the start of history")),
+                outcome => self.report_outcome(outcome.map(drop)),
             },
-            Motion::Step(id, step) => {
-                self.focus = Some(id);
-                let went = match step {
-                    Step::Instruction => self.simulation.step(id, 1, STEP_LIMIT).map(drop),
-                    Step::Forward(stride) => {
-                        stepping::step(&mut self.simulation, id, stride, STEP_LIMIT).map(drop)
-                    }
-                    Step::BackInstruction => self.simulation.step_back(id, 1),
-                    Step::BackLine => stepping::step_back_line(&mut self.simulation, id),
-                };
-                self.report_end(went)
+            Motion::Step(processor, step) => {
+                self.focus = Some(processor);
+                let outcome = self.step(processor, step);
+                self.report_outcome(outcome)
             }
         }
     }
 
-    pub(super) fn run_a_leg(&mut self) -> Result<()> {
+    fn step(&mut self, processor: ElementId, step: Step) -> Result<()> {
+        let simulation = &mut self.simulation;
+        match step {
+            Step::Instruction => simulation.step(processor, 1, STEP_LIMIT).map(drop),
+            Step::Forward(kind) => {
+                stepping::step(simulation, processor, kind, STEP_LIMIT).map(drop)
+            }
+            Step::BackInstruction => simulation.step_back(processor, 1),
+            Step::BackLine => stepping::step_back_line(simulation, processor),
+        }
+    }
+
+    /// Runs a craft that is continuing for a short while, and reports if it has stopped.
+    pub fn run_a_leg(&mut self) {
         let started = Instant::now();
-        let Some(Run { leg }) = self.run.take() else {
-            return Ok(());
+        let Some(leg) = self.next_leg.take() else {
+            return;
         };
-        let next = self.simulation.now().max(self.simulation.next_activity());
-        let end = if self.simulation.has_flight() {
-            Some(self.simulation.now() + leg)
-        } else {
-            (next < MAX_TIME).then(|| next + leg)
-        };
-        match self.simulation.run_on(end.map(|end| end.min(MAX_TIME))) {
+        let end = self.end_of_leg(leg);
+        match self.simulation.run_on(end) {
             Ok(RunOutcome::Reached) => {
-                let leg = if started.elapsed() > LEG_TIME {
-                    leg / 2 + 1
+                self.next_leg = if started.elapsed() > LEG_HOST_TIME {
+                    Some(leg / 2 + 1)
                 } else {
-                    MAX_TIME.min(2 * leg)
+                    Some(MAX_TIME.min(2 * leg))
                 };
-                self.run = Some(Run { leg });
-                Ok(())
             }
-            Ok(rest @ (RunOutcome::FlightOver | RunOutcome::Still)) => {
-                self.report_stop("pause", explain(rest))
+            Ok(outcome @ (RunOutcome::FlightOver | RunOutcome::Still)) => {
+                self.report_stop(StopReason::Pause, explain(outcome))
             }
-            halted => self.report_end(halted.map(drop)),
+            outcome => self.report_outcome(outcome.map(drop)),
         }
     }
 
-    /// Tells how a run or a step has ended, unless the editor has ended it and is about to be told.
-    fn report_end(&mut self, outcome: Result<()>) -> Result<()> {
-        let halt = self.client.halt.lock().take();
-        match outcome.err().map(|error| error.to_string()) {
-            _ if self.client.is_interrupted() => Ok(()),
-            Some(error) => {
-                self.client.output("stderr", &error);
-                self.report_stop("exception", Some(&error))
-            }
-            None => self.report_stop(
-                if halt.is_some() { "exception" } else { "step" },
-                halt.as_deref(),
-            ),
+    /// With no flight, a leg counts from the craft's next event. If there is none, the leg has no
+    /// end, so that the run finds that nothing more can happen.
+    fn end_of_leg(&mut self, leg: Nanos) -> Option<Nanos> {
+        let now = self.simulation.now();
+        let next_event = now.max(self.simulation.next_activity());
+        let start = if self.simulation.has_flight() {
+            now
+        } else if next_event < MAX_TIME {
+            next_event
+        } else {
+            return None;
+        };
+        Some(MAX_TIME.min(start + leg))
+    }
+
+    /// Tells the editor how a run or a step has ended.
+    fn report_outcome(&mut self, outcome: Result<()>) {
+        let halt_reason = self.client.take_halt_reason();
+        // The request that has interrupted the craft is next, and it reports the stop.
+        if self.client.is_interrupted() {
+            return;
+        }
+        if let Err(error) = outcome {
+            let message = error.to_string();
+            self.client.show_line(OutputCategory::Stderr, &message);
+            self.report_stop(StopReason::Exception, Some(&message));
+            return;
+        }
+        match halt_reason {
+            Some(reason) => self.report_stop(StopReason::Exception, Some(&reason)),
+            None => self.report_stop(StopReason::Step, None),
         }
     }
 
-    /// Any breakpoint at which the craft stands gives its own reason.
-    pub(super) fn report_stop(&mut self, reason: &str, text: Option<&str>) -> Result<()> {
-        let (hit, directory) = (
-            self.simulation.craft.breakpoint_hit.clone(),
-            self.simulation.craft.directory(),
-        );
-        let hit = hit.filter(|_| reason != "pause");
-        let mut body = json!({ "reason": reason, "allThreadsStopped": true });
-        if let Some(hit) = &hit {
-            let (reason, number) = self.breakpoints.reason_for(hit.subscription);
-            (body["reason"], body["hitBreakpointIds"]) =
-                (reason.into(), json!(Vec::from_iter(number)));
-            let reaching = directory
-                .listings
-                .iter()
-                .find(|(_, it)| it.map.iter().any(|(_, target)| *target == hit.element));
-            self.focus = hit
-                .processor()
-                .or(reaching.map(|(id, _)| *id))
-                .or(self.focus);
+    /// Tells the editor that the craft has stopped. If the craft stands at a breakpoint, that gives
+    /// the reason and the text instead, unless this is a pause.
+    pub fn report_stop(&mut self, reason: StopReason, text: Option<&str>) {
+        let mut stopped = Stopped {
+            reason,
+            description: format!("at {}", time_of(&self.simulation)),
+            text: text.map(String::from),
+            thread_id: 1,
+            all_threads_stopped: true,
+            hit_breakpoint_ids: None,
+        };
+        if reason != StopReason::Pause
+            && let Some(hit) = &self.simulation.craft.breakpoint_hit
+        {
+            // A breakpoint that a script has set has no number in the editor.
+            let breakpoint = self.breakpoints.find(hit.subscription);
+            stopped.reason = match breakpoint {
+                Some(breakpoint) => breakpoint.reason,
+                None => StopReason::Breakpoint,
+            };
+            let number = breakpoint.map(|breakpoint| breakpoint.number);
+            stopped.hit_breakpoint_ids = Some(Vec::from_iter(number));
+            stopped.text = Some(hit.to_string());
+            self.focus = self.processor_concerned(hit).or(self.focus);
         }
-        if let Some(text) = hit.map(|hit| hit.to_string()).as_deref().or(text) {
-            body["text"] = text.into();
+        if let Some(processor) = self.focus {
+            stopped.thread_id = self.thread_of(processor);
         }
-        body["description"] = format!("at {}", time_of(&self.simulation)).into();
-        body["threadId"] = self.focus.map_or(Ok(1), |id| self.thread(id))?.into();
-        self.nodes.clear();
-        self.client.event("stopped", body);
-        Ok(())
+        self.containers.clear();
+        self.client.send_event(Event::Stopped(stopped));
+    }
+
+    /// The processor that caused a hit, or else the first that can reach the element that was hit.
+    fn processor_concerned(&self, hit: &Hit) -> Option<ElementId> {
+        if let Some(processor) = hit.processor() {
+            return Some(processor);
+        }
+        let directory = self.simulation.craft.directory();
+        for (&processor, listing) in &directory.listings {
+            if listing.map.iter().any(|(_, target)| *target == hit.element) {
+                return Some(processor);
+            }
+        }
+        None
     }
 }

@@ -1,310 +1,172 @@
-//! The Debug Adapter Protocol: one thread for each processor, all of which stop together.
+//! A server of the Debug Adapter Protocol (DAP), through which an editor debugs flight code.
+//!
+//! The editor sends requests on standard input, and gets responses and events on standard output.
+//! It sees each of the craft's processors as a thread, and all threads stop together. `requests`
+//! and `responses` have the messages as types, and [`wire`] reads and writes them. A craft that has
+//! been launched is a `Target`, to which each of the other modules adds one group of requests.
 
 mod breakpoints;
-mod code;
 mod control;
+mod disassembly;
+mod memory;
+mod references;
+mod requests;
+mod responses;
+mod stack;
+mod target;
 mod variables;
 pub mod wire;
 
-use std::path::PathBuf;
+use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use serde_json::{Value as Json, json};
-
-use self::breakpoints::Breakpoints;
-use self::control::{Motion, Run};
-use self::variables::Node;
-use self::wire::{Client, Request};
-use super::shell::Session;
-use flatsat_base::refuse;
 use flatsat_base::{Error, Result};
 use flatsat_executive::{Console, Simulation};
-use flatsat_kernel::ElementId;
+
+use self::requests::{Command, LaunchArguments, Movement, Query, Request};
+use self::responses::{Body, Capabilities, Event, StopReason};
+use self::target::{Numbering, Target};
+use self::wire::Client;
+use crate::shell::Session;
 
 /// Builds a craft from the arguments that `flatsat shell` takes.
 pub type Opener = Box<dyn Fn(&[String], Arc<dyn Console>) -> Result<(Simulation, Session)>>;
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Launch {
-    program: String,
-    #[serde(default)]
-    sequences: Vec<String>,
-    at: Option<String>,
-    #[serde(default)]
-    args: Vec<String>,
-    cwd: Option<PathBuf>,
-    #[serde(default)]
-    stop_on_entry: bool,
-    #[serde(default)]
-    no_debug: bool,
-}
-
-/// A craft that has been launched.
-struct Target {
-    simulation: Simulation,
-    session: Session,
-    client: Arc<Client>,
-    /// What the editor calls the first line of a file, and the first column of a line.
-    first_line: usize,
-    first_column: usize,
-    stops_on_entry: bool,
-    /// The editor runs it without debugging, so it takes no breakpoints.
-    no_debug: bool,
-    breakpoints: Breakpoints,
-    /// What each `variablesReference` stands for, from 1, until the craft moves.
-    nodes: Vec<Node>,
-    /// The files that each `sourceReference` stands for, from 1.
-    sources: Vec<PathBuf>,
-    /// The processor that was last stepped or stopped at.
-    focus: Option<ElementId>,
-    run: Option<Run>,
-}
-
-struct Server {
-    client: Arc<Client>,
-    open: Opener,
-    first_line: usize,
-    first_column: usize,
-    target: Option<Target>,
-}
-
-fn parse<T: DeserializeOwned>(arguments: &Json) -> Result<T> {
-    T::deserialize(arguments)
-        .map_err(|cause| Error::new(format!("the request's arguments are wrong: {cause}")))
-}
-
-fn capabilities() -> Json {
-    let supported = [
-        "ConfigurationDoneRequest",
-        "ConditionalBreakpoints",
-        "FunctionBreakpoints",
-        "InstructionBreakpoints",
-        "DataBreakpoints",
-        "StepBack",
-        "SteppingGranularity",
-        "DisassembleRequest",
-        "ReadMemoryRequest",
-        "WriteMemoryRequest",
-        "SetVariable",
-        "EvaluateForHovers",
-        "CompletionsRequest",
-        "TerminateRequest",
-    ];
-    let mut capabilities = Json::from_iter(supported.map(|name| (format!("supports{name}"), true)));
-    capabilities["exceptionBreakpointFilters"] =
-        json!([{ "filter": "interrupts", "label": "Interrupts" }]);
-    capabilities
-}
-
-/// Serves one editor on the standard streams, until it leaves.
+/// Serves one editor on the standard streams, until it disconnects or closes its end.
+///
+/// `heap_size` gives the bytes that the process has allocated, for the limit on scripts' memory.
 pub fn serve(open: Opener, heap_size: fn() -> usize) -> Result<()> {
     let (client, requests) = Client::connect(heap_size)?;
     let mut server = Server {
         client,
         open,
-        first_line: 1,
-        first_column: 1,
+        numbering: Numbering::default(),
         target: None,
     };
     loop {
-        // A run goes on in short legs, between which requests are answered.
-        if let Some(target) = server
-            .target
-            .as_mut()
-            .filter(|it| it.run.is_some() && requests.is_empty())
+        // A run goes on in short legs, so that requests can be answered between them.
+        if let Some(target) = &mut server.target
+            && target.is_running()
+            && requests.is_empty()
         {
-            target.run_a_leg()?;
+            target.run_a_leg();
             continue;
         }
         let Ok(request) = requests.recv() else {
             return Ok(());
         };
-        if !server.handle(&request?)? {
+        if server.handle(&request?).is_break() {
             return Ok(());
         }
     }
 }
 
+struct Server {
+    client: Arc<Client>,
+    open: Opener,
+    numbering: Numbering,
+    /// The craft, from the request `launch` until the request `terminate`.
+    target: Option<Target>,
+}
+
 impl Server {
-    /// Says whether to go on.
-    fn handle(&mut self, request: &Request) -> Result<bool> {
-        let (client, arguments) = (self.client.clone(), &request.arguments);
-        match (request.command.as_str(), &mut self.target) {
-            ("initialize", _) => {
-                self.first_line = usize::from(arguments["linesStartAt1"] != false);
-                self.first_column = usize::from(arguments["columnsStartAt1"] != false);
-                client.respond(request, Ok(capabilities()));
+    /// Answers one request, and says whether to wait for another.
+    fn handle(&mut self, request: &Request) -> ControlFlow<()> {
+        let client = self.client.clone();
+        match (request.decode(), &mut self.target) {
+            (Ok(Command::Initialize(arguments)), _) => {
+                self.numbering = Numbering::from(arguments);
+                client.respond(request, Ok(Body::Capabilities(Capabilities::new())));
             }
-            ("launch", None) => {
-                client.respond(
-                    request,
-                    parse(arguments).and_then(|launch| self.launch(launch)),
-                );
-                self.target
-                    .iter()
-                    .for_each(|_| client.event("initialized", json!({})));
-            }
-            (command @ ("disconnect" | "terminate"), _) => {
-                client.respond(request, Ok(json!({})));
-                if command == "disconnect" {
-                    return Ok(false);
+            (Ok(Command::Launch(arguments)), None) => match self.launch(arguments) {
+                Ok(target) => {
+                    self.target = Some(target);
+                    client.respond(request, Ok(Body::Empty {}));
+                    client.send_event(Event::Initialized {});
                 }
-                self.target = None;
-                client.wants_stop.store(false, Ordering::Relaxed);
-                client.event("terminated", json!({}));
+                Err(error) => client.respond(request, Err(error)),
+            },
+            (Ok(Command::Launch(_)), Some(_)) => {
+                let error = Error::new("a craft has been launched already");
+                client.respond(request, Err(error));
             }
-            (_, None) => {
-                client.wants_stop.store(false, Ordering::Relaxed);
+            (Ok(Command::Disconnect), _) => {
+                client.respond(request, Ok(Body::Empty {}));
+                return ControlFlow::Break(());
+            }
+            (Ok(Command::Terminate), _) => {
+                client.respond(request, Ok(Body::Empty {}));
+                self.target = None;
+                client.clear_interruption();
+                client.send_event(Event::Terminated {});
+            }
+            (Ok(Command::Move(movement)), Some(target)) => move_craft(target, request, movement),
+            (Ok(Command::Query(query)), Some(target)) => answer_query(target, request, query),
+            (Err(error), target) if target.is_some() || request.is_launch() => {
+                client.respond(request, Err(error));
+            }
+            _ => {
+                client.clear_interruption();
                 client.respond(request, Err(Error::new("no craft has been launched")));
             }
-            (command, Some(target)) => match target.motion(command, arguments) {
-                Ok(Some(motion)) => {
-                    client.respond(request, Ok(json!({ "allThreadsContinued": true })));
-                    target.begin(motion)?;
-                }
-                motion => {
-                    let before = target.simulation.now();
-                    client.respond(
-                        request,
-                        motion.and_then(|_| target.answer(command, arguments)),
-                    );
-                    // An expression can run the craft.
-                    if target.simulation.now() != before && target.run.is_none() {
-                        target.report_stop("goto", None)?;
-                    }
-                }
-            },
         }
-        Ok(true)
+        ControlFlow::Continue(())
     }
 
-    fn launch(
-        &mut self,
-        Launch {
-            program,
-            sequences,
-            at,
-            args,
-            cwd,
-            stop_on_entry,
-            no_debug,
-        }: Launch,
-    ) -> Result<Json> {
-        if let Some(folder) = cwd {
-            std::env::set_current_dir(&folder)
+    fn launch(&self, launch: LaunchArguments) -> Result<Target> {
+        if let Some(folder) = &launch.cwd {
+            std::env::set_current_dir(folder)
                 .map_err(|cause| Error::new(format!("cannot use {}: {cause}", folder.display())))?;
         }
-        let stops_on_entry = !no_debug && (stop_on_entry || at.is_some());
-        let options = sequences
-            .iter()
-            .map(|file| format!("--sequence={file}"))
-            .chain(at.map(|at| format!("--at={at}")));
-        let arguments = Vec::from_iter(options.chain(args).chain(["--".into(), program]));
-        let (mut simulation, session) = (self.open)(&arguments, self.client.clone())?;
+        let (mut simulation, session) =
+            (self.open)(&shell_arguments(&launch), self.client.clone())?;
+        // Stacks and reverse steps need history, so a craft that has none is refused at once.
         simulation.past()?;
-        let (breakpoints, nodes, sources, focus, run) = Default::default();
-        let (client, first_line, first_column) =
-            (self.client.clone(), self.first_line, self.first_column);
-        self.target = Some(Target {
+        let client = self.client.clone();
+        Ok(Target::new(
             simulation,
             session,
             client,
-            first_line,
-            first_column,
-            stops_on_entry,
-            no_debug,
-            breakpoints,
-            nodes,
-            sources,
-            focus,
-            run,
-        });
-        Ok(json!({}))
+            self.numbering,
+            &launch,
+        ))
     }
 }
 
-impl Target {
-    /// Thread `n` is the `n`th of these, from 1.
-    fn processors(&self) -> Result<Vec<ElementId>> {
-        Ok(self
-            .simulation
-            .craft
-            .directory()
-            .listings
-            .keys()
-            .copied()
-            .collect())
+/// The command line with which `flatsat shell` would open the same craft.
+fn shell_arguments(launch: &LaunchArguments) -> Vec<String> {
+    let mut arguments = Vec::new();
+    for file in &launch.sequences {
+        arguments.push(format!("--sequence={file}"));
     }
-
-    fn processor(&self, thread: u64) -> Result<ElementId> {
-        let found = self
-            .processors()?
-            .get((thread as usize).wrapping_sub(1))
-            .copied();
-        found.ok_or_else(|| Error::new(format!("there is no thread {thread}")))
+    if let Some(time) = &launch.at {
+        arguments.push(format!("--at={time}"));
     }
+    arguments.extend(launch.args.iter().cloned());
+    arguments.extend(["--".into(), launch.program.clone()]);
+    arguments
+}
 
-    fn thread(&self, processor: ElementId) -> Result<u64> {
-        Ok(self
-            .processors()?
-            .iter()
-            .position(|&id| id == processor)
-            .unwrap_or(0) as u64
-            + 1)
-    }
-
-    /// Answers a request that does not move the craft.
-    fn answer(&mut self, command: &str, arguments: &Json) -> Result<Json> {
-        match command {
-            "threads" => {
-                let names = self.simulation.craft.directory().names.clone();
-                let threads = (1..)
-                    .zip(self.processors()?)
-                    .map(|(id, it)| json!({ "id": id, "name": names[it] }));
-                Ok(json!({ "threads": Vec::from_iter(threads) }))
-            }
-            "setBreakpoints" => self.set_line_breakpoints(parse(arguments)?),
-            "setFunctionBreakpoints" | "setInstructionBreakpoints" | "setDataBreakpoints" => {
-                self.set_breakpoints(command, parse(arguments)?)
-            }
-            "setExceptionBreakpoints" => {
-                self.set_exception_breakpoints(parse(&arguments["filters"])?)
-            }
-            "dataBreakpointInfo" => self.data_breakpoint_info(parse(arguments)?),
-            "stackTrace" => self.stack_trace(parse(arguments)?),
-            "source" => self.source_text(arguments),
-            "disassemble" => self.disassemble(parse(arguments)?),
-            "readMemory" => self.read_memory(parse(arguments)?),
-            "writeMemory" => self.write_memory(parse(arguments)?),
-            "scopes" => self.scopes(parse(&arguments["frameId"])?),
-            "variables" => self.variables(parse(arguments)?),
-            "setVariable" => self.set_variable(parse(arguments)?),
-            "evaluate" => self.evaluate(parse(arguments)?),
-            "completions" => {
-                self.completions(parse(&arguments["text"])?, parse(&arguments["column"])?)
-            }
-            "launch" => refuse!("a craft has been launched already"),
-            _ => refuse!("the request `{command}` is not supported"),
+/// The protocol wants the response first, and then an event when the craft has stopped.
+fn move_craft(target: &mut Target, request: &Request, movement: Movement) {
+    match target.plan(movement) {
+        Ok(motion) => {
+            let body = Body::Continued {
+                all_threads_continued: true,
+            };
+            target.client.respond(request, Ok(body));
+            target.begin(motion);
         }
+        Err(error) => target.client.respond(request, Err(error)),
     }
+}
 
-    /// How a request moves the craft, if it does.
-    fn motion(&mut self, command: &str, arguments: &Json) -> Result<Option<Motion>> {
-        let by_instruction = arguments["granularity"] == "instruction";
-        let thread = || self.processor(parse(&arguments["threadId"])?);
-        Ok(Some(match command {
-            "configurationDone" if self.stops_on_entry => Motion::Enter,
-            "configurationDone" | "continue" => Motion::Continue,
-            "reverseContinue" => Motion::Reverse,
-            "pause" => Motion::Pause(thread().ok()),
-            _ => match control::step_of(command, by_instruction) {
-                Some(step) => Motion::Step(thread()?, step),
-                None => return Ok(None),
-            },
-        }))
+fn answer_query(target: &mut Target, request: &Request, query: Query) {
+    let time_before = target.simulation.now();
+    let answer = target.answer(query);
+    target.client.respond(request, answer);
+    // An expression can run the craft, and the editor must then look at it anew.
+    if target.simulation.now() != time_before && !target.is_running() {
+        target.report_stop(StopReason::Goto, None);
     }
 }

@@ -81,7 +81,7 @@ impl Feed {
                     watch(craft, (position, path, items.clone()), log.clone(), zero)?;
                     continue;
                 }
-                Kind::Messages => Watched::Messages.lookout(craft, &format!("/{path}"), note)?,
+                Kind::Messages => Watched::Messages.tracepoint(craft, &format!("/{path}"), note)?,
                 Kind::Memory => {
                     memories.insert(path.clone(), (position, items.clone()));
                     let writes = Interest::Accesses {

@@ -1,96 +1,108 @@
-//! Completion: functions and variables in code, and paths and symbols within quotes.
+//! Tab completion in the shell: of functions and variables in code, and of the craft's paths and
+//! symbols within quotes.
 
 use std::collections::BTreeSet;
 
-use super::{Session, help};
 use flatsat_executive::Craft;
 
+use super::{Session, help};
+use crate::selection::member_paths;
+
 impl Session {
-    /// Where the word starts with which `line` ends, and what it could become.
+    /// Completes the word with which `line` ends. It gives the byte at which that word starts, and
+    /// all that the word could become.
     pub fn complete(&self, craft: &Craft, line: &str) -> (usize, Vec<String>) {
-        let pieces: Vec<_> = line.split(['"', '`']).collect();
-        let is_quoted = pieces.len().is_multiple_of(2);
-        let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || is_quoted && c == '.';
-        let start = line.trim_end_matches(is_in_word).len();
-        let start = start + line[start..].rfind("..").map_or(0, |dots| dots + 2);
-        let (word, mut names) = (&line[start..], BTreeSet::new());
-        if is_quoted {
-            let indexed = pieces[pieces.len() - 1]
-                .split_once('[')
-                .map(|(name, _)| name);
-            let owner = indexed.or(pieces.get(1).copied().filter(|_| pieces.len() > 2));
-            names.extend(owner.into_iter().flat_map(|owner| symbols(craft, owner)));
-            names.extend(
-                indexed
-                    .is_none()
-                    .then(|| paths(craft, word))
-                    .into_iter()
-                    .flatten(),
-            );
-        } else {
-            names.extend(
-                help::functions()
-                    .map(|name| format!("{name}("))
-                    .chain(self.workspace.names()),
-            );
+        // The pieces are code and quoted text in turn.
+        let pieces: Vec<&str> = line.split(['"', '`']).collect();
+        let is_in_quotes = pieces.len().is_multiple_of(2);
+
+        let is_in_word = |character: char| {
+            character.is_alphanumeric() || character == '_' || (is_in_quotes && character == '.')
+        };
+        let mut word_start = line.trim_end_matches(is_in_word).len();
+        // In a range such as `FIRST..LAST`, only the last name is completed.
+        if let Some(dots) = line[word_start..].rfind("..") {
+            word_start += dots + "..".len();
         }
-        names.retain(|name| {
-            name.get(..word.len())
-                .is_some_and(|opening| opening.eq_ignore_ascii_case(word))
+        let word = &line[word_start..];
+
+        let mut candidates = if is_in_quotes {
+            quoted_candidates(craft, &pieces, word)
+        } else {
+            let calls = help::functions().map(|name| format!("{name}("));
+            calls.chain(self.workspace.names()).collect()
+        };
+        candidates.retain(|candidate| {
+            let opening = candidate.get(..word.len());
+            opening.is_some_and(|opening| opening.eq_ignore_ascii_case(word))
         });
-        (start, names.into_iter().collect())
+        (word_start, candidates.into_iter().collect())
     }
 }
 
-/// Those of the processor that is named, or that reaches the memory.
-fn symbols(craft: &Craft, owner: &str) -> Vec<String> {
-    let (directory, processor) = (craft.directory(), craft.processor(owner).ok());
-    let memory = craft
-        .handle(owner)
-        .map(|it| it.element())
-        .or_else(|_| craft.machine.element(owner))
-        .ok();
-    let listings = directory.listings.iter().filter(|(id, listing)| {
-        processor == Some(**id)
-            || listing
-                .map
-                .iter()
-                .any(|(_, target)| memory == Some(*target))
-    });
-    listings
-        .flat_map(|(_, listing)| &listing.programs)
-        .flat_map(|program| program.symbols.keys().cloned())
-        .collect()
+/// What could stand in the open quotes with which a line ends. `pieces` is the line, split at its
+/// quotation marks.
+fn quoted_candidates(craft: &Craft, pieces: &[&str], word: &str) -> BTreeSet<String> {
+    let open_text = pieces[pieces.len() - 1];
+    // In `"cpu[`, only a symbol of `cpu` can follow.
+    if let Some((owner, _)) = open_text.split_once('[') {
+        return symbols(craft, owner);
+    }
+    let mut candidates = paths(craft, word);
+    // In `break_at("cpu", "`, a symbol of the first argument can follow too.
+    if let [_, first_argument, _, _, ..] = pieces {
+        candidates.extend(symbols(craft, first_argument));
+    }
+    candidates
 }
 
-/// The names one level below the part of `word` that is whole.
-fn paths(craft: &Craft, word: &str) -> Vec<String> {
-    let (machine, parent) = (
-        &craft.machine,
-        &word[..word.rfind('.').map_or(0, |dot| dot + 1)],
-    );
-    let mut all: Vec<_> = machine.aliases().keys().cloned().collect();
-    for element in machine.elements() {
-        let members = element
-            .variables()
+/// The symbols of the processor that `owner` names, or of the processors that reach that memory.
+fn symbols(craft: &Craft, owner: &str) -> BTreeSet<String> {
+    let processor = craft.processor(owner).ok();
+    let memory = match craft.handle(owner) {
+        Ok(contents) => Some(contents.element()),
+        Err(_) => craft.machine.element(owner).ok(),
+    };
+    let mut symbols = BTreeSet::new();
+    for (&id, listing) in &craft.directory().listings {
+        let reaches_memory = listing
+            .map
             .iter()
-            .map(|it| &it.name)
-            .chain(element.ports().iter().map(|it| &it.name));
-        all.extend(members.map(|member| format!("{}.{member}", element.name)));
+            .any(|(_, target)| memory == Some(*target));
+        if processor == Some(id) || reaches_memory {
+            for program in &listing.programs {
+                symbols.extend(program.symbols.keys().cloned());
+            }
+        }
     }
-    let aliased = machine.aliases().iter().filter_map(|(alias, target)| {
-        parent
-            .strip_prefix(alias)
-            .filter(|rest| rest.starts_with('.'))
-            .map(|rest| format!("{target}{rest}"))
-    });
-    let parents: Vec<_> = aliased.chain([parent.into()]).collect();
-    let below = all.iter().flat_map(|path| {
-        parents
-            .iter()
-            .filter_map(move |parent| path.strip_prefix(parent))
-    });
-    below
-        .map(|rest| format!("{parent}{}", rest.split('.').next().unwrap_or(rest)))
-        .collect()
+    symbols
+}
+
+/// The paths that go one level further than the last dot of `word`.
+fn paths(craft: &Craft, word: &str) -> BTreeSet<String> {
+    let machine = &craft.machine;
+    let typed_parent = word.trim_end_matches(|character| character != '.');
+
+    // The parent may begin with an alias, under which the craft's own paths do not lie.
+    let mut parents = vec![typed_parent.to_owned()];
+    for (alias, target) in machine.aliases() {
+        if let Some(rest) = typed_parent.strip_prefix(alias)
+            && rest.starts_with('.')
+        {
+            parents.push(format!("{target}{rest}"));
+        }
+    }
+
+    let members = (0..machine.elements().len()).flat_map(|id| member_paths(craft, id));
+    let mut paths = BTreeSet::new();
+    for path in machine.aliases().keys().cloned().chain(members) {
+        for parent in &parents {
+            if let Some(rest) = path.strip_prefix(parent)
+                && let Some(child) = rest.split('.').next()
+            {
+                paths.insert(format!("{typed_parent}{child}"));
+            }
+        }
+    }
+    paths
 }

@@ -1,25 +1,30 @@
-//! The interactive executive, apart from its terminal: what an entry does, and what is shown of it.
+//! The interactive shell, apart from its terminal: how an entry is run, and how its result is shown.
+//!
+//! An *entry* is what the user types at one prompt. The command line, the debug adapter, the
+//! browser console and the co-simulation hub all run their entries through a [`Session`].
 
 mod completion;
 pub mod help;
 
-use rhai::{Dynamic, Engine};
-
-use super::views::position;
 use flatsat_base::Result;
 use flatsat_base::time::exact_seconds;
-use flatsat_executive::with_simulation;
-use flatsat_executive::{DEFAULT_BUDGET, DEFAULT_PERIOD, RunOutcome, Simulation, Workspace};
+use flatsat_executive::{
+    DEFAULT_BUDGET, DEFAULT_PERIOD, RunOutcome, Simulation, Workspace, fits_as_text,
+    with_simulation,
+};
 use flatsat_kernel::ElementId;
+use rhai::{Dynamic, Engine, LexError, ParseErrorType, Scope};
 
-/// What errors call the lines that were typed.
+use crate::views::position;
+
+/// The file name that errors give for lines that were typed.
 pub const INPUT: &str = "input";
 
-/// Rhai counts lines in 16 bits.
+/// The highest line number that an error can have, as Rhai counts lines in 16 bits.
 const LAST_LINE: usize = u16::MAX as usize;
 
-/// Functions that an entry can call by their name alone.
-const BARE: [&str; 10] = [
+/// The functions that an entry can call by their name alone, with no brackets.
+const BARE_FUNCTIONS: [&str; 10] = [
     "breakpoints",
     "digest",
     "help",
@@ -32,14 +37,16 @@ const BARE: [&str; 10] = [
     "status",
 ];
 
+/// What the shell keeps from one entry to the next.
 pub struct Session {
+    /// The variables, functions and imports that entries have defined.
     workspace: Workspace,
     /// The processor that was last stepped or stopped at.
     focus: Option<ElementId>,
 }
 
 impl Session {
-    /// Starts history, unless the craft's script has.
+    /// Starts a session, and starts the craft's history unless its script has done so.
     pub fn new(simulation: &mut Simulation) -> Result<Self> {
         if !simulation.has_history() {
             simulation.keep_history(DEFAULT_PERIOD, DEFAULT_BUDGET)?;
@@ -50,126 +57,125 @@ impl Session {
         })
     }
 
-    /// Whether an entry needs more lines.
+    /// Whether an entry needs more lines, as when it has an open bracket.
     pub fn is_unfinished(&self, simulation: &Simulation, entry: &str) -> bool {
-        let engine = simulation.scripts.engine();
-        let fault = |text: &str| engine.compile(text).err();
-        match fault(entry) {
-            Some(error)
-                if matches!(
-                    *error.0,
-                    rhai::ParseErrorType::BadInput(rhai::LexError::UnterminatedString)
-                ) =>
-            {
-                fault(&format!("{entry}`")).is_none_or(|other| other.0 != error.0)
-            }
-            // A fault that moves with the end of the text is that the text has ended.
-            Some(error) => fault(&format!("{entry}\n\n")).is_some_and(|other| other.1 != error.1),
-            None => false,
+        let syntax_error = |text: &str| simulation.scripts.engine().compile(text).err();
+        let Some(error) = syntax_error(entry) else {
+            return false;
+        };
+        if *error.err_type() == ParseErrorType::BadInput(LexError::UnterminatedString) {
+            // Only a string in backquotes can go on to another line, so see whether one closes it.
+            let once_closed = syntax_error(&format!("{entry}`"));
+            return once_closed.is_none_or(|next| next.err_type() != error.err_type());
         }
+        // If the error moves when the text grows, it only says that the text has ended too soon.
+        let once_longer = syntax_error(&format!("{entry}\n\n"));
+        once_longer.is_some_and(|next| next.position() != error.position())
+    }
+
+    /// Whether a word is an entry by itself: a function that needs no brackets, or a variable.
+    pub fn knows(&self, word: &str) -> bool {
+        BARE_FUNCTIONS.contains(&word) || self.has_variable(word)
     }
 
     fn has_variable(&self, word: &str) -> bool {
         self.workspace.names().iter().any(|name| name == word)
     }
 
-    /// Whether a word is an entry by itself.
-    pub fn knows(&self, word: &str) -> bool {
-        BARE.contains(&word) || self.has_variable(word)
-    }
-
-    /// Runs an entry that begins on `line` of the input.
+    /// Runs an entry, and gives its value. `line` is the line of the input on which it begins.
     pub fn evaluate(
         &mut self,
         simulation: &mut Simulation,
         entry: &str,
         line: usize,
     ) -> Result<Dynamic> {
-        let entry = match entry.split_whitespace().collect::<Vec<_>>()[..] {
-            [word] if BARE.contains(&word) && !self.has_variable(word) => format!("{word}()"),
+        // Blank lines before the entry make Rhai's errors name the right line of the input.
+        let blank_lines = "\n".repeat(line.clamp(1, LAST_LINE) - 1);
+        let script = blank_lines + &self.expand_shorthand(entry);
+        simulation.evaluate(&mut self.workspace, INPUT, &script)
+    }
+
+    /// Turns `status` into `status()`, and `help step` into `help("step")`.
+    fn expand_shorthand(&self, entry: &str) -> String {
+        let words: Vec<&str> = entry.split_whitespace().collect();
+        match words[..] {
+            [word] if BARE_FUNCTIONS.contains(&word) && !self.has_variable(word) => {
+                format!("{word}()")
+            }
             ["help", topic] if !topic.starts_with('(') => {
                 format!("help({:?})", topic.trim_matches('"'))
             }
             _ => entry.into(),
-        };
-        simulation.evaluate(
-            &mut self.workspace,
-            INPUT,
-            &format!("{}{entry}", "\n".repeat(line.clamp(1, LAST_LINE) - 1)),
-        )
+        }
     }
 
-    /// Where the processor is that was last stepped or stopped at, or the only one.
+    /// A line that shows the next instruction of the processor that the user is following. That is
+    /// the one that was last stopped at or stepped, or else the craft's only one.
     pub fn position(&mut self, simulation: &Simulation) -> Result<Option<String>> {
         let craft = &simulation.craft;
-        let (directory, stopped) = (
-            craft.directory(),
-            craft
-                .breakpoint_hit
-                .as_ref()
-                .and_then(|hit| hit.processor()),
-        );
-        let only = directory
-            .listings
-            .keys()
-            .next()
-            .copied()
-            .filter(|_| directory.listings.len() == 1);
-        let focus = stopped
+        let directory = craft.directory();
+        let processors: Vec<ElementId> = directory.listings.keys().copied().collect();
+        let only_processor = match processors[..] {
+            [processor] => Some(processor),
+            _ => None,
+        };
+        let hit = craft.breakpoint_hit.as_ref();
+        let focus = hit
+            .and_then(|hit| hit.processor())
             .or(craft.subscriptions.last_stepped())
             .or(self.focus)
-            .or(only);
-        self.focus = focus.filter(|id| directory.listings.contains_key(id));
+            .or(only_processor);
+        // A restore may have brought a craft that lacks the processor.
+        self.focus = focus.filter(|id| processors.contains(id));
         self.focus.map(|id| position(simulation, id)).transpose()
     }
 }
 
-/// The craft's time, with no zeros to spare.
+/// The craft's time from time zero, such as `1.5 s`, with no trailing zeros.
 pub fn time_of(simulation: &Simulation) -> String {
     let seconds = exact_seconds(simulation.since_zero(simulation.now()));
     format!("{} s", seconds.trim_end_matches('0').trim_end_matches('.'))
 }
 
-/// A value as a prompt shows it: text as it is, a map by any `text` in it, and a list of maps as one a line.
+/// A value as the prompt shows it, or `None` for `()`.
+///
+/// A map that has the field `text` is shown as that, and a list of maps has a line for each. A
+/// number that could be an address or a word is also shown in hexadecimal.
 pub fn display(simulation: &Simulation, value: Dynamic) -> Result<Option<String>> {
-    flatsat_executive::fits_as_text(&value)?;
-    let text_of = |value: &Dynamic| Some(value.as_map_ref().ok()?.get("text")?.to_string());
+    fits_as_text(&value)?;
+    if value.is_unit() {
+        return Ok(None);
+    }
     if let Ok(items) = value.as_array_ref()
         && items.first().is_some_and(Dynamic::is_map)
     {
-        return Ok(Some(
-            Vec::from_iter(
-                items
-                    .iter()
-                    .map(|it| text_of(it).unwrap_or_else(|| it.to_string())),
-            )
-            .join("\n"),
-        ));
+        let line = |item: &Dynamic| text_field(item).unwrap_or_else(|| item.to_string());
+        let lines: Vec<String> = items.iter().map(line).collect();
+        return Ok(Some(lines.join("\n")));
     }
-    Ok(match value.as_int() {
-        _ if value.is_unit() => None,
-        Ok(number @ 10..=0xFFFF) => Some(format!("{number} (0x{number:X})")),
-        _ => match text_of(&value) {
-            Some(text) => Some(text),
-            // The script's own way, which knows hits and errors.
-            None => {
-                let mut scope = rhai::Scope::new();
-                let plain = value.to_string();
-                Some(
-                    simulation
-                        .scripts
-                        .engine()
-                        .eval_with_scope(scope.push("value", value), "`${value}`")
-                        .unwrap_or(plain),
-                )
-            }
-        },
-    })
+    if let Ok(number @ 10..=0xFFFF) = value.as_int() {
+        return Ok(Some(format!("{number} (0x{number:X})")));
+    }
+    if let Some(text) = text_field(&value) {
+        return Ok(Some(text));
+    }
+    // The engine knows how to write Flatsat's own types, such as hits, which `to_string` does not.
+    let fallback = value.to_string();
+    let mut scope = Scope::new();
+    scope.push("value", value);
+    let engine = simulation.scripts.engine();
+    let text = engine.eval_with_scope(&mut scope, "`${value}`");
+    Ok(Some(text.unwrap_or(fallback)))
 }
 
-/// Why a run has come to its end, where nothing else has said so.
-pub fn explain(rest: RunOutcome) -> Option<&'static str> {
-    match rest {
+fn text_field(value: &Dynamic) -> Option<String> {
+    Some(value.as_map_ref().ok()?.get("text")?.to_string())
+}
+
+/// Why a run has ended, in words. It is `None` where the user knows: the run has reached its time,
+/// or a halt has given its own reason.
+pub fn explain(outcome: RunOutcome) -> Option<&'static str> {
+    match outcome {
         RunOutcome::FlightOver => Some("the flight is over"),
         RunOutcome::Still => Some("nothing more can happen"),
         RunOutcome::Reached | RunOutcome::Halted => None,
@@ -178,11 +184,11 @@ pub fn explain(rest: RunOutcome) -> Option<&'static str> {
 
 pub(super) fn register(engine: &mut Engine) {
     help::register(engine);
-    engine.register_fn("run", move || {
+    engine.register_fn("run", || {
         with_simulation(|simulation| {
-            let rest = simulation.run_on(None)?;
+            let outcome = simulation.run_on(None)?;
             simulation.check_interrupt()?;
-            Ok(rest != RunOutcome::Halted)
+            Ok(outcome != RunOutcome::Halted)
         })
     });
 }

@@ -1,52 +1,59 @@
-//! Files that a run writes as it goes: traces, coverage, profiles and host time. None of them changes the run.
+//! The files that a run writes as it goes: traces, coverage, profiles and host time.
+//!
+//! None of them changes the run. Each covers a [`Window`] of simulated time: it subscribes to what
+//! it needs when the window begins, and completes its file when the window or the command ends.
 
+mod channels;
 mod coverage;
+mod functions;
 mod profile;
 mod rows;
 mod tally;
 mod trace;
 mod waves;
 
-use rhai::{Dynamic, Engine, INT, Map, NativeCallContext};
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use flatsat_base::Result;
+use flatsat_base::files::Destination;
+use flatsat_executive::subscriptions::SubscriptionId;
 use flatsat_executive::traces::Tracer;
 pub use flatsat_executive::traces::{STANDARD_OUTPUT, Window};
+use flatsat_executive::{Craft, Simulation};
 
+pub(crate) use self::functions::register;
 pub use self::profile::host_time;
 pub use self::tally::{Summary, count};
 pub use self::trace::{Choice, Format, trace};
-use flatsat_base::files::{self, Destination};
-use flatsat_base::refuse;
-use flatsat_base::time::Period;
-use flatsat_base::{Error, Result};
-use flatsat_executive::subscriptions::SubscriptionId;
-use flatsat_executive::with_simulation;
-use flatsat_executive::{Craft, Fields, Simulation, calling_script, paths};
 
 type Output = BufWriter<Destination>;
 
+/// Opens a file for writing, or standard output for the name `-`.
 fn open(path: &Path) -> Result<Output> {
-    let is_standard = path == Path::new(STANDARD_OUTPUT);
-    Ok(BufWriter::new(if is_standard {
+    let destination = if path == Path::new(STANDARD_OUTPUT) {
         Destination::StandardOutput
     } else {
         Destination::open(path)?
-    }))
+    };
+    Ok(BufWriter::new(destination))
 }
 
+/// Completes a file, which only now gets its name.
 fn close(mut output: Output) -> io::Result<()> {
     output.flush()?;
     output.into_inner()?.commit()
 }
 
+/// Called when a window begins. It gives the subscriptions that are to end with the window.
 type Begin = Box<dyn FnOnce(&mut Craft) -> Result<Vec<SubscriptionId>> + Send>;
+
+/// Called when a window ends, to complete the file.
 type Finish = Box<dyn FnOnce(&mut Craft) -> io::Result<()> + Send>;
 
 /// A tracer that is made of two functions.
 struct Job {
-    /// `None` once it has been called.
+    /// It is `None` once it has been called.
     begin: Option<Begin>,
     finish: Finish,
 }
@@ -80,99 +87,4 @@ fn schedule(
     simulation
         .traces
         .add(&mut simulation.craft, path, window, job)
-}
-
-fn destination(context: &NativeCallContext, file: &str) -> PathBuf {
-    if file == STANDARD_OUTPUT {
-        file.into()
-    } else {
-        files::beside(&calling_script(context), file)
-    }
-}
-
-fn window(fields: &mut Fields) -> Result<Window> {
-    let mut time = |key| Ok::<_, Error>(fields.duration(key)?.map(|time| time as i64));
-    Ok(Window {
-        begin: time("begin")?,
-        end: time("end")?,
-    })
-}
-
-fn trace_of_script(simulation: &mut Simulation, path: &Path, options: Map) -> Result<usize> {
-    let known = [
-        "instructions",
-        "buses",
-        "accesses",
-        "variables",
-        "every",
-        "format",
-        "begin",
-        "end",
-    ];
-    let mut fields = Fields::new(options, &known)?;
-    let mut list = |key| Ok::<_, Error>(fields.read(key, paths)?.unwrap_or_default());
-    let choice = Choice {
-        instructions: list("instructions")?,
-        buses: list("buses")?,
-        accesses: list("accesses")?,
-        variables: list("variables")?,
-        every: fields
-            .text("every")?
-            .map(|period| Period::parse(&period))
-            .transpose()?,
-        format: fields
-            .text("format")?
-            .map(|name| name.parse())
-            .transpose()?,
-    };
-    trace(simulation, path, &choice, window(&mut fields)?)
-}
-
-pub(super) fn register(engine: &mut Engine) {
-    engine.register_fn(
-        "trace",
-        move |context: NativeCallContext, file: &str, options: Map| {
-            with_simulation(|simulation| {
-                Ok(trace_of_script(simulation, &destination(&context, file), options)? as INT)
-            })
-        },
-    );
-    for (name, summary) in [
-        ("coverage", Summary::Coverage),
-        ("profile", Summary::Profile),
-    ] {
-        let with_options = move |context: NativeCallContext, file: &str, options: Map| {
-            with_simulation(|simulation| {
-                let mut fields = Fields::new(options, &["processors", "begin", "end"])?;
-                let processors = fields.read("processors", paths)?.unwrap_or_default();
-                Ok(count(
-                    simulation,
-                    &destination(&context, file),
-                    summary,
-                    &processors,
-                    window(&mut fields)?,
-                )? as INT)
-            })
-        };
-        engine.register_fn(name, with_options);
-        engine.register_fn(name, move |context: NativeCallContext, file: &str| {
-            with_options(context, file, Map::new())
-        });
-    }
-    engine.register_fn(
-        "host_time",
-        move |context: NativeCallContext, file: &str| {
-            with_simulation(|simulation| {
-                Ok(host_time(simulation, &destination(&context, file), Window::default())? as INT)
-            })
-        },
-    );
-    engine.register_fn("end_trace", move |number: Dynamic| {
-        with_simulation(|simulation| {
-            let Some(number) = number.as_int().ok().and_then(|it| usize::try_from(it).ok()) else {
-                refuse!("`{number}` is not the number of a trace")
-            };
-            simulation.traces.end(&mut simulation.craft, number)
-        })
-    });
 }

@@ -1,42 +1,84 @@
-//! Traces as lines of text, and as CSV.
+//! Writes a trace with one row for each event, either as lines of text or as CSV.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use super::trace::{Carries, Channel, Format, Sink};
+use flatsat_base::time::exact_seconds;
+use flatsat_executive::Craft;
+use flatsat_executive::subscriptions::Hit;
+use flatsat_executive::symbols::Listing;
+use flatsat_formats::text::{as_cell, printable};
+use flatsat_kernel::{ElementId, Occurrence, Value};
+
+use super::channels::{Carries, Channel};
+use super::trace::{Format, Sink};
 use super::{Output, close};
 use crate::listed::Listed;
 use crate::processor::{Processor, decode};
 use crate::views::shown;
-use flatsat_base::time::exact_seconds;
-use flatsat_executive::Craft;
-use flatsat_executive::subscriptions::Hit;
-use flatsat_formats::text::{as_cell, printable};
-use flatsat_kernel::{ElementId, Occurrence, Value};
 
 const COLUMNS: [&str; 8] = [
     "seconds", "type", "name", "address", "value", "symbol", "source", "text",
 ];
+
+/// The bytes or words at an instruction's address, if its processor has reported them.
+type ReportedCode = Option<[u16; 8]>;
+
+/// One row of CSV. A cell that does not apply is empty.
+#[derive(Default)]
+struct CsvRow<'a> {
+    nanoseconds: i64,
+    event_type: &'a str,
+    name: &'a str,
+    address: &'a str,
+    value: &'a str,
+    symbol: &'a str,
+    source: &'a str,
+    text: &'a str,
+}
+
+impl CsvRow<'_> {
+    fn write_to(&self, csv: &mut csv::Writer<Output>) -> io::Result<()> {
+        let cells = [
+            exact_seconds(self.nanoseconds),
+            as_cell(self.event_type),
+            as_cell(self.name),
+            as_cell(self.address),
+            as_cell(self.value),
+            as_cell(self.symbol),
+            as_cell(self.source),
+            as_cell(self.text),
+        ];
+        // The library's own conversion hides the kind of error, by which a closed pipe is known.
+        csv.write_record(cells).map_err(|error| match error.kind() {
+            csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
+            _ => error.into(),
+        })
+    }
+}
 
 enum Writer {
     Text(Output),
     Csv(Box<csv::Writer<Output>>),
 }
 
-/// An instruction as it was when last listed.
-struct Known {
-    code: Option<[u16; 8]>,
+/// An instruction that has been disassembled, so that a loop need not be at each pass.
+struct CachedInstruction {
+    /// The code from which it was disassembled. Other code at its address replaces it.
+    code: ReportedCode,
     listed: Listed,
-    line: String,
+    /// Its line in a trace of text.
+    text: String,
 }
 
 pub struct Rows {
     writer: Writer,
     channels: Vec<Channel>,
-    /// Each processor's programs as they were at first. A processor that maps its addresses reports no
-    /// code with its hits.
-    paged: BTreeMap<ElementId, BTreeMap<u32, u16>>,
-    known: BTreeMap<(ElementId, u32), Known>,
+    /// Each processor's code by address, as it was when the trace was set up. It serves for a
+    /// processor that maps its addresses, which reports no code with its instructions.
+    initial_code: BTreeMap<ElementId, BTreeMap<u32, u16>>,
+    /// The instructions that have been traced, by processor and address.
+    instructions: BTreeMap<(ElementId, u32), CachedInstruction>,
 }
 
 impl Rows {
@@ -46,179 +88,151 @@ impl Rows {
         channels: Vec<Channel>,
         craft: &Craft,
     ) -> io::Result<Self> {
-        let mut writer = if format == Format::Csv {
-            Writer::Csv(csv::Writer::from_writer(output).into())
+        let writer = if format == Format::Csv {
+            let mut csv = csv::Writer::from_writer(output);
+            csv.write_record(COLUMNS)?;
+            Writer::Csv(Box::new(csv))
         } else {
             Writer::Text(output)
         };
-        if let Writer::Csv(csv) = &mut writer {
-            csv.write_record(COLUMNS)?;
+        let mut initial_code = BTreeMap::new();
+        for (&id, listing) in &craft.directory().listings {
+            initial_code.insert(id, Processor::new(craft, id, listing).code());
         }
-        let directory = craft.directory();
-        let processors = directory
-            .listings
-            .iter()
-            .map(|(&id, listing)| (id, Processor::new(craft, id, listing)));
-        let paged = processors.map(|(id, processor)| (id, processor.code()));
         Ok(Self {
             writer,
             channels,
-            paged: paged.collect(),
-            known: BTreeMap::new(),
+            initial_code,
+            instructions: BTreeMap::new(),
         })
     }
 
-    fn instruction(&mut self, hit: &Hit, address: u32, code: Option<[u16; 8]>) -> io::Result<()> {
-        let (key, Some(listing)) = (
-            (hit.element, address),
-            hit.directory.listings.get(&hit.element),
-        ) else {
+    fn write_instruction(&mut self, hit: &Hit, address: u32, code: ReportedCode) -> io::Result<()> {
+        let processor = hit.element;
+        let Some(listing) = hit.directory.listings.get(&processor) else {
             return Ok(());
         };
-        if self.known.get(&key).is_none_or(|known| known.code != code) {
-            let loaded = || {
-                (address..address + 3)
-                    .map_while(|at| self.paged.get(&hit.element)?.get(&at).copied())
-                    .collect()
-            };
-            let listed = Listed::new(
-                listing,
-                address,
-                decode(listing, address, &code.map_or_else(loaded, Vec::from)),
-            );
-            self.known.insert(
-                key,
-                Known {
-                    code,
-                    line: printable(&listed.to_string()),
-                    listed,
-                },
-            );
+        let key = (processor, address);
+        let cached = self.instructions.get(&key);
+        if cached.is_none_or(|cached| cached.code != code) {
+            let instruction = self.disassemble(processor, listing, address, code);
+            self.instructions.insert(key, instruction);
         }
-        let (Known { listed, line, .. }, name) =
-            (&self.known[&key], &hit.directory.names[hit.element]);
+        let CachedInstruction { listed, text, .. } = &self.instructions[&key];
+        let name = &hit.directory.names[processor];
         match &mut self.writer {
-            Writer::Text(output) => writeln!(
-                output,
-                "{}  {name:<12} {line}",
-                exact_seconds(hit.nanoseconds)
-            ),
-            Writer::Csv(csv) => {
-                let (address, symbol) = (
-                    address.to_string(),
-                    listed.symbol.as_deref().unwrap_or_default(),
-                );
-                record(
-                    csv,
-                    hit.nanoseconds,
-                    [
-                        "instruction",
-                        name,
-                        &address,
-                        "",
-                        symbol,
-                        &listed.place(),
-                        &listed.instruction,
-                    ],
-                )
+            Writer::Text(output) => {
+                let seconds = exact_seconds(hit.nanoseconds);
+                writeln!(output, "{seconds}  {name:<12} {text}")
             }
+            Writer::Csv(csv) => CsvRow {
+                nanoseconds: hit.nanoseconds,
+                event_type: "instruction",
+                name,
+                address: &address.to_string(),
+                value: "",
+                symbol: listed.symbol.as_deref().unwrap_or_default(),
+                source: &listed.place(),
+                text: &listed.instruction,
+            }
+            .write_to(csv),
+        }
+    }
+
+    fn disassemble(
+        &self,
+        processor: ElementId,
+        listing: &Listing,
+        address: u32,
+        code: ReportedCode,
+    ) -> CachedInstruction {
+        let units: Vec<u16> = match code {
+            Some(units) => units.into(),
+            None => {
+                let end = address.saturating_add(listing.architecture.longest_instruction());
+                let initial_unit = |address| self.initial_code.get(&processor)?.get(&address);
+                (address..end).map_while(initial_unit).copied().collect()
+            }
+        };
+        let listed = Listed::new(listing, address, decode(listing, address, &units));
+        CachedInstruction {
+            code,
+            text: printable(&listed.to_string()),
+            listed,
         }
     }
 }
 
-fn record(csv: &mut csv::Writer<Output>, time: i64, cells: [&str; 7]) -> io::Result<()> {
-    // The library's own conversion hides the kind of error, by which a closed pipe is known.
-    let with_kind = |error: csv::Error| match error.kind() {
-        csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
-        _ => error.into(),
+/// Writes an interrupt, an access or a message as CSV, with the instruction that caused it.
+fn write_csv_event(csv: &mut csv::Writer<Output>, name: &str, hit: &Hit) -> io::Result<()> {
+    let (address, value) = match hit.occurrence {
+        Occurrence::Interrupt { number, address } => (address.to_string(), number.to_string()),
+        Occurrence::Read { address, value, .. } | Occurrence::Write { address, value, .. } => {
+            (address.to_string(), value.to_string())
+        }
+        _ => (String::new(), hit.message().unwrap_or_default()),
     };
-    csv.write_record(std::iter::once(exact_seconds(time)).chain(cells.map(as_cell)))
-        .map_err(with_kind)
+    let mut symbol = String::new();
+    let mut source = String::new();
+    if let Some((listing, instruction_address)) = hit.instruction() {
+        let listed = Listed::new(listing, instruction_address, None);
+        source = listed.place();
+        symbol = listed.symbol.unwrap_or_default();
+    }
+    let row = CsvRow {
+        nanoseconds: hit.nanoseconds,
+        event_type: hit.kind(),
+        name,
+        address: &address,
+        value: &value,
+        symbol: &symbol,
+        source: &source,
+        text: &hit.to_string(),
+    };
+    row.write_to(csv)
 }
 
 impl Sink for Rows {
     fn hit(&mut self, channel: usize, hit: &Hit) -> io::Result<()> {
-        let (address, value) = match hit.occurrence {
-            Occurrence::Instruction { address, code, .. } => {
-                return self.instruction(hit, address, code);
-            }
-            Occurrence::Interrupt { number, address } => (address.to_string(), number.to_string()),
-            Occurrence::Read { address, value, .. } | Occurrence::Write { address, value, .. } => {
-                (address.to_string(), value.to_string())
-            }
-            _ => (String::new(), hit.message().unwrap_or_default()),
-        };
+        if let Occurrence::Instruction { address, code, .. } = hit.occurrence {
+            return self.write_instruction(hit, address, code);
+        }
         match &mut self.writer {
             Writer::Text(output) => {
-                writeln!(
-                    output,
-                    "{}  {}",
-                    exact_seconds(hit.nanoseconds),
-                    printable(&hit.to_string())
-                )
+                let seconds = exact_seconds(hit.nanoseconds);
+                writeln!(output, "{seconds}  {}", printable(&hit.to_string()))
             }
-            Writer::Csv(csv) => {
-                let listed = hit
-                    .instruction()
-                    .map(|(listing, address)| Listed::new(listing, address, None));
-                let (symbol, place) = listed
-                    .map(|it| (it.symbol.clone().unwrap_or_default(), it.place()))
-                    .unwrap_or_default();
-                let name = &self.channels[channel].name;
-                record(
-                    csv,
-                    hit.nanoseconds,
-                    [
-                        hit.kind(),
-                        name,
-                        &address,
-                        &value,
-                        &symbol,
-                        &place,
-                        &hit.to_string(),
-                    ],
-                )
-            }
+            Writer::Csv(csv) => write_csv_event(csv, &self.channels[channel].name, hit),
         }
     }
 
     fn value(&mut self, channel: usize, time: i64, value: &Value) -> io::Result<()> {
-        let Channel {
-            name,
-            carries: Carries::Variable(variable),
-        } = &self.channels[channel]
-        else {
+        let Channel { name, carries } = &self.channels[channel];
+        let Carries::Variable(variable) = carries else {
             return Ok(());
         };
         match &mut self.writer {
             Writer::Text(output) => {
-                writeln!(
-                    output,
-                    "{}  {name} = {}",
-                    exact_seconds(time),
-                    printable(&shown(variable, value))
-                )
+                let text = printable(&shown(variable, value));
+                writeln!(output, "{}  {name} = {text}", exact_seconds(time))
             }
-            Writer::Csv(csv) => record(
-                csv,
-                time,
-                [
-                    "variable",
-                    name,
-                    "",
-                    &value.to_string(),
-                    "",
-                    "",
-                    &variable.unit,
-                ],
-            ),
+            Writer::Csv(csv) => CsvRow {
+                nanoseconds: time,
+                event_type: "variable",
+                name,
+                value: &value.to_string(),
+                text: &variable.unit,
+                ..CsvRow::default()
+            }
+            .write_to(csv),
         }
     }
 
-    fn finish(self: Box<Self>, _: i64) -> io::Result<()> {
-        close(match self.writer {
+    fn finish(self: Box<Self>, _end: i64) -> io::Result<()> {
+        let output = match self.writer {
             Writer::Text(output) => output,
             Writer::Csv(csv) => csv.into_inner().map_err(csv::IntoInnerError::into_error)?,
-        })
+        };
+        close(output)
     }
 }

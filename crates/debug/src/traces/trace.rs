@@ -1,35 +1,36 @@
-//! A trace: what is chosen for it, and the monitors that feed it.
+//! Starting a trace: it finds the channels that the user chose, opens a file in the right format,
+//! and subscribes to each channel so that its events go to that file.
 
 use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use flatsat_base::files::cannot_write;
+use flatsat_base::time::{Nanos, Period};
+use flatsat_base::{Error, ErrorCause, Result, refuse};
+use flatsat_executive::subscriptions::{
+    Action, Hit, Monitor, MonitorInput, Reaction, Reading, SubscriptionId, Tracepoint, Trigger,
+};
+use flatsat_executive::{Craft, Simulation};
+use flatsat_kernel::{Addresses, ElementId, Interest, PortType, Value};
 use parking_lot::Mutex;
 
+use super::channels::{Carries, Channel, variable_channels};
 use super::rows::Rows;
 use super::waves::Waves;
 use super::{Window, open, schedule};
 use crate::breakpoints::Watched;
-use crate::selection::{Pattern, chosen, processors};
-use flatsat_base::files::cannot_write;
-use flatsat_base::refuse;
-use flatsat_base::time::Period;
-use flatsat_base::{Error, Result};
-use flatsat_executive::subscriptions::Monitor;
-use flatsat_executive::subscriptions::{
-    Action, Hit, MonitorInput, Reaction, Reading, SubscriptionId, Tracepoint, Trigger,
-};
-use flatsat_executive::{Craft, Simulation};
-use flatsat_kernel::{Addresses, Interest, Value, Variable};
+use crate::selection::processors;
 
-/// Each is looked at whenever its element changes.
-const MAX_VARIABLES: usize = 4_096;
-
+/// The file format of a trace.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
+    /// A line of text for each event.
     Text,
+    /// A row of comma-separated values for each event.
     Csv,
+    /// A value change dump, for waveform viewers.
     Vcd,
 }
 
@@ -37,278 +38,257 @@ impl FromStr for Format {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let all = [("text", Self::Text), ("csv", Self::Csv), ("vcd", Self::Vcd)];
-        let found = all
-            .into_iter()
-            .find(|(own, _)| own.eq_ignore_ascii_case(name));
-        found
-            .map(|(_, format)| format)
-            .ok_or_else(|| Error::unknown("format", name, all.map(|(own, _)| own)))
+        match &*name.to_ascii_lowercase() {
+            "text" => Ok(Self::Text),
+            "csv" => Ok(Self::Csv),
+            "vcd" => Ok(Self::Vcd),
+            _ => Err(Error::unknown("format", name, ["text", "csv", "vcd"])),
+        }
     }
 }
 
+/// What a user has chosen to trace, by the names that they wrote.
 #[derive(Default)]
 pub struct Choice {
-    /// Processors.
+    /// The processors whose instructions and interrupts are traced.
     pub instructions: Vec<String>,
-    /// Buses, ports and elements.
+    /// The buses, ports and elements whose messages are traced.
     pub buses: Vec<String>,
-    /// Addresses.
+    /// The addresses whose reads and writes are traced.
     pub accesses: Vec<String>,
+    /// The variables, elements and ranges of memory whose values are traced.
     pub variables: Vec<String>,
-    /// The period at which to sample the variables, in place of watching them.
+    /// The period at which to sample the variables. With none, each change is traced.
     pub every: Option<Period>,
-    /// `None` goes by the file's name.
+    /// The file's format. With none, the file's extension decides.
     pub format: Option<Format>,
 }
 
-/// One thing that is traced.
-pub struct Channel {
-    pub name: String,
-    pub carries: Carries,
-}
-
-pub enum Carries {
-    Instructions,
-    Messages,
-    Accesses,
-    Variable(Variable),
-}
-
-/// A file that is being written. Times count from time zero, and a channel is a position among those it was given.
+/// A writer of one format of trace.
+///
+/// Times are nanoseconds from time zero. A `channel` is a position in the list of channels with
+/// which the writer was made.
 pub trait Sink: Send {
+    /// Writes an instruction, an interrupt, an access or a message.
     fn hit(&mut self, channel: usize, hit: &Hit) -> io::Result<()>;
+    /// Writes a variable's new value.
     fn value(&mut self, channel: usize, time: i64, value: &Value) -> io::Result<()>;
+    /// Completes the file.
     fn finish(self: Box<Self>, end: i64) -> io::Result<()>;
 }
 
-/// `None` once it is finished or has failed.
-#[derive(Clone)]
-struct Shared(Arc<Mutex<Option<Box<dyn Sink>>>>, Arc<Path>);
+/// The file of a trace, which all of its subscriptions share.
+struct TraceFile {
+    path: Box<Path>,
+    /// It is `None` until the file is opened, and again once it is finished or has failed.
+    sink: Mutex<Option<Box<dyn Sink>>>,
+}
 
-impl Shared {
+impl TraceFile {
+    /// Only the first error is reported. Nothing is written after it.
     fn write(&self, action: impl FnOnce(&mut dyn Sink) -> io::Result<()>) -> Result<()> {
-        let mut sink = self.0.lock();
-        sink.as_mut()
-            .map_or(Ok(()), |sink| action(&mut **sink))
-            .map_err(|cause| {
-                *sink = None;
-                if cause.kind() == ErrorKind::BrokenPipe {
-                    Error::new("the reader of the trace has closed its pipe")
-                        .with_cause(flatsat_base::ErrorCause::ReaderGone)
-                } else {
-                    cannot_write(&self.1, &cause)
-                }
-            })
-    }
-}
-
-/// The variables and items that `choice` names.
-fn variables(craft: &Craft, choice: &Choice) -> Result<Vec<Channel>> {
-    let patterns = choice
-        .variables
-        .iter()
-        .map(|text| Pattern::new(craft, text))
-        .collect::<Result<Vec<_>>>()?;
-    let mut channels = Vec::new();
-    for (element, variable) in craft
-        .machine
-        .elements()
-        .iter()
-        .flat_map(|it| it.variables().iter().map(move |own| (it, own)))
-    {
-        let path = format!("{}.{}", element.name, variable.name);
-        let is_named = patterns
-            .iter()
-            .any(|pattern| pattern.is_single() && pattern.choose(&path).is_some());
-        let needs_sampling = variable.drifts && choice.every.is_none();
-        if is_named && needs_sampling {
-            refuse!(
-                "`{path}` changes with time itself, so it needs a period at which to sample it: give `every`"
-            );
-        }
-        if needs_sampling || variable.is_contents() && !is_named {
-            continue;
-        }
-        let wanted = patterns
-            .iter()
-            .filter(|pattern| pattern.is_single() || !variable.is_contents());
-        let items = chosen(wanted, &path);
-        let items = items
-            .ranges()
-            .iter()
-            .cloned()
-            .flatten()
-            .take_while(|&item| item < variable.length.unwrap_or(1));
-        let name = |item| {
-            if variable.length.is_some() {
-                format!("{path}[{item}]")
-            } else {
-                path.clone()
-            }
+        let mut slot = self.sink.lock();
+        let Some(sink) = slot.as_deref_mut() else {
+            return Ok(());
         };
-        let channel = |item| Channel {
-            name: name(item),
-            carries: Carries::Variable(variable.clone()),
+        let Err(cause) = action(sink) else {
+            return Ok(());
         };
-        channels.extend(items.take(MAX_VARIABLES + 1).map(channel));
-        if channels.len() > MAX_VARIABLES {
-            refuse!(
-                "a trace is limited to {MAX_VARIABLES} variables: of a memory, choose a range or trace its accesses"
-            );
+        *slot = None;
+        if cause.kind() == ErrorKind::BrokenPipe {
+            let error = Error::new("the reader of the trace has closed its pipe");
+            return Err(error.with_cause(ErrorCause::ReaderGone));
         }
+        Err(cannot_write(&self.path, &cause))
     }
-    let is_used = |pattern: &Pattern| {
-        channels.iter().any(|it| {
-            pattern
-                .choose(it.name.split('[').next().unwrap_or_default())
-                .is_some()
-        })
-    };
-    let is_memory = |text: &str| {
-        craft
-            .machine
-            .element(text)
-            .is_ok_and(|id| craft.machine.elements()[id].memory_size().is_some())
-    };
-    match patterns
-        .iter()
-        .zip(&choice.variables)
-        .find(|(pattern, text)| !is_used(pattern) || is_memory(text))
-    {
-        Some((_, text)) => {
-            refuse!(
-                "`{text}` has nothing that can be traced whole; of a memory, name a range such as `ram.data[0..16]`"
-            )
-        }
-        None => Ok(channels),
-    }
-}
 
-fn lookouts(
-    craft: &Craft,
-    choice: &Choice,
-    sink: &Shared,
-) -> Result<(Vec<Channel>, Vec<Tracepoint>)> {
-    let (mut channels, mut lookouts) = (Vec::new(), Vec::new());
-    let mut add = |name: &str, carries| {
-        let (sink, channel) = (sink.clone(), channels.len());
-        channels.push(Channel {
-            name: name.into(),
-            carries,
-        });
+    fn finish(&self, end: i64) -> io::Result<()> {
+        match self.sink.lock().take() {
+            Some(sink) => sink.finish(end),
+            None => Ok(()),
+        }
+    }
+
+    /// The reaction of a tracepoint that feeds one channel.
+    fn write_hits(self: &Arc<Self>, channel: usize) -> Reaction {
+        let file = self.clone();
         Reaction::Native(Box::new(move |hit| {
-            sink.write(|sink| sink.hit(channel, hit))
+            file.write(|sink| sink.hit(channel, hit))
         }))
-    };
-    for id in processors(craft, &choice.instructions)? {
-        let targets = vec![
-            (id, Interest::Instructions(Addresses::all())),
-            (id, Interest::Interrupts),
-        ];
-        lookouts.push(Tracepoint::new(
-            "a trace",
-            targets,
-            add(&craft.machine.elements()[id].name, Carries::Instructions),
-        ));
     }
-    for name in &choice.buses {
-        lookouts.push(Watched::Messages.lookout(craft, name, add(name, Carries::Messages))?);
-    }
-    for name in &choice.accesses {
-        lookouts.push(Watched::Accesses.lookout(craft, name, add(name, Carries::Accesses))?);
-    }
-    Ok((channels, lookouts))
 }
 
-/// Writes a variable's value now, and has each new one written.
-fn follow(
-    craft: &mut Craft,
-    input: MonitorInput,
-    every: Option<Period>,
-    (sink, channel): (Shared, usize),
-    zero: u64,
-) -> Result<SubscriptionId> {
-    let last = Mutex::new(craft.machine.peek(craft.machine.handle(&input.variable)?));
-    sink.write(|sink| {
-        sink.value(
-            channel,
-            craft.machine.now() as i64 - zero as i64,
-            &last.lock(),
-        )
-    })?;
-    let write = move |time: u64, readings: &[Reading]| match &readings[0].value {
-        value if std::mem::replace(&mut *last.lock(), value.clone()) == *value => Ok(()),
-        value => sink.write(|sink| sink.value(channel, time as i64 - zero as i64, value)),
-    };
-    let trigger = every.map_or(Trigger::Change, Trigger::Period);
-    craft.subscribe(Monitor::new(
-        vec![input],
-        trigger,
-        Action::Native(Box::new(write)),
-    ))
-}
-
-/// Starts a trace, and gives its number.
+/// Starts a trace to the file at `path`, and gives the number by which a script can end it.
 pub fn trace(
     simulation: &mut Simulation,
     path: &Path,
     choice: &Choice,
     window: Window,
 ) -> Result<usize> {
-    let (craft, sink) = (&simulation.craft, Shared(Arc::default(), path.into()));
-    let ((mut channels, lookouts), variables) =
-        (lookouts(craft, choice, &sink)?, variables(craft, choice)?);
-    let input = |variable: &Channel| MonitorInput::new(craft, &format!("/{}", variable.name));
-    let (first_variable, inputs) = (
-        channels.len(),
-        variables.iter().map(input).collect::<Result<Vec<_>>>()?,
-    );
-    channels.extend(variables);
+    let craft = &simulation.craft;
+    let file = Arc::new(TraceFile {
+        path: path.into(),
+        sink: Mutex::new(None),
+    });
+    let (mut channels, tracepoints) = event_channels(craft, choice, &file)?;
+    let mut variables = Vec::new();
+    for channel in variable_channels(craft, choice)? {
+        variables.push(TracedVariable {
+            input: MonitorInput::new(craft, &format!("/{}", channel.name))?,
+            channel: channels.len(),
+            every: choice.every,
+            file: file.clone(),
+        });
+        channels.push(channel);
+    }
     if channels.is_empty() {
         refuse!("a trace needs instructions, buses, accesses or variables to show");
     }
-    let (by_name, from) = (
-        path.extension().and_then(|it| it.to_str()?.parse().ok()),
-        window.begin.unwrap_or(0),
-    );
-    let writer: io::Result<Box<dyn Sink>> = match choice.format.or(by_name).unwrap_or(Format::Text)
-    {
-        Format::Vcd => Waves::new(open(path)?, &channels, from.min(0)).map(|it| Box::new(it) as _),
-        format => Rows::new(open(path)?, format, channels, craft).map(|it| Box::new(it) as _),
-    };
-    *sink.0.lock() = Some(writer.map_err(|cause| cannot_write(path, &cause))?);
 
-    let (own, finisher, finished, every) = (
-        simulation.time_zero().clone(),
-        simulation.time_zero().clone(),
-        sink.clone(),
-        choice.every,
-    );
+    // Unlike coverage, a trace leaves the boot out unless it is asked for.
+    let begin_time = window.begin.unwrap_or(0);
+    let window = Window {
+        begin: Some(begin_time),
+        ..window
+    };
+    *file.sink.lock() = Some(open_sink(craft, path, choice, channels, begin_time)?);
+
+    let time_zero = simulation.time_zero().clone();
     let begin = move |craft: &mut Craft| {
-        let zero = own.get();
-        let mut ids = Vec::new();
-        for lookout in lookouts {
-            ids.push(craft.subscribe(lookout)?);
+        let mut subscriptions = Vec::new();
+        for tracepoint in tracepoints {
+            subscriptions.push(craft.subscribe(tracepoint)?);
         }
-        for (channel, input) in (first_variable..).zip(inputs) {
-            ids.push(follow(craft, input, every, (sink.clone(), channel), zero)?);
+        for variable in variables {
+            subscriptions.push(variable.subscribe(craft, time_zero.get())?);
         }
-        Ok(ids)
+        Ok(subscriptions)
     };
-    let finish = move |craft: &mut Craft| {
-        finished.0.lock().take().map_or(Ok(()), |sink| {
-            sink.finish(finisher.since(craft.machine.now()))
-        })
+    let time_zero = simulation.time_zero().clone();
+    let finish = move |craft: &mut Craft| file.finish(time_zero.since(craft.machine.now()));
+    schedule(simulation, path, window, Box::new(begin), Box::new(finish))
+}
+
+fn open_sink(
+    craft: &Craft,
+    path: &Path,
+    choice: &Choice,
+    channels: Vec<Channel>,
+    begin_time: i64,
+) -> Result<Box<dyn Sink>> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    let format_by_name = extension.parse().unwrap_or(Format::Text);
+    let output = open(path)?;
+    let unwritable = |cause| cannot_write(path, &cause);
+    Ok(match choice.format.unwrap_or(format_by_name) {
+        Format::Vcd => {
+            Box::new(Waves::new(output, &channels, begin_time.min(0)).map_err(unwritable)?)
+        }
+        format => Box::new(Rows::new(output, format, channels, craft).map_err(unwritable)?),
+    })
+}
+
+/// The channels of instructions, messages and accesses, and the tracepoint that feeds each.
+fn event_channels(
+    craft: &Craft,
+    choice: &Choice,
+    file: &Arc<TraceFile>,
+) -> Result<(Vec<Channel>, Vec<Tracepoint>)> {
+    let directory = craft.directory();
+    let mut channels = Vec::new();
+    let mut tracepoints = Vec::new();
+    for id in processors(craft, &choice.instructions)? {
+        let targets = vec![
+            (id, Interest::Instructions(Addresses::all())),
+            (id, Interest::Interrupts),
+        ];
+        let reaction = file.write_hits(channels.len());
+        tracepoints.push(Tracepoint::new("a trace", targets, reaction));
+        let address_bits = directory.listings[&id].architecture.address_bits();
+        channels.push(Channel {
+            name: directory.names[id].clone(),
+            carries: Carries::Instructions { address_bits },
+        });
+    }
+    for name in &choice.buses {
+        let reaction = file.write_hits(channels.len());
+        tracepoints.push(Watched::Messages.tracepoint(craft, name, reaction)?);
+        channels.push(Channel {
+            name: name.clone(),
+            carries: Carries::Messages,
+        });
+    }
+    for name in &choice.accesses {
+        let reaction = file.write_hits(channels.len());
+        let tracepoint = Watched::Accesses.tracepoint(craft, name, reaction)?;
+        channels.push(Channel {
+            name: name.clone(),
+            carries: accesses_of(craft, &tracepoint),
+        });
+        tracepoints.push(tracepoint);
+    }
+    Ok((channels, tracepoints))
+}
+
+/// How wide the addresses and values can be that a tracepoint on accesses sees.
+fn accesses_of(craft: &Craft, tracepoint: &Tracepoint) -> Carries {
+    let has_32_bit_port = |element: ElementId| {
+        let mut ports = craft.machine.elements()[element].ports().iter();
+        ports.any(|port| matches!(port.carries, PortType::Address { width: 32, .. }))
     };
-    schedule(
-        simulation,
-        path,
-        Window {
-            begin: Some(from),
-            ..window
-        },
-        Box::new(begin),
-        Box::new(finish),
-    )
+    let mut targets = tracepoint.targets.iter();
+    if targets.any(|(element, _)| has_32_bit_port(*element)) {
+        // One access on such a port moves up to eight bytes.
+        Carries::Accesses {
+            address_bits: 32,
+            value_bits: 64,
+        }
+    } else {
+        // A 16-bit processor with expanded memory has 2^20 addresses.
+        Carries::Accesses {
+            address_bits: 20,
+            value_bits: 16,
+        }
+    }
+}
+
+/// A variable that is to feed one channel.
+struct TracedVariable {
+    input: MonitorInput,
+    channel: usize,
+    every: Option<Period>,
+    file: Arc<TraceFile>,
+}
+
+impl TracedVariable {
+    /// Writes the variable's present value, and has each new value written.
+    fn subscribe(self, craft: &mut Craft, time_zero: Nanos) -> Result<SubscriptionId> {
+        let Self {
+            input,
+            channel,
+            every,
+            file,
+        } = self;
+        let write = move |time: Nanos, value: &Value| {
+            file.write(|sink| sink.value(channel, time as i64 - time_zero as i64, value))
+        };
+        let first_value = craft.machine.peek(craft.machine.handle(&input.variable)?);
+        write(craft.machine.now(), &first_value)?;
+
+        let last_value = Mutex::new(first_value);
+        let write_if_changed = move |time: Nanos, readings: &[Reading]| {
+            let value = &readings[0].value;
+            let previous = std::mem::replace(&mut *last_value.lock(), value.clone());
+            if previous == *value {
+                return Ok(());
+            }
+            write(time, value)
+        };
+        let trigger = match every {
+            Some(period) => Trigger::Period(period),
+            None => Trigger::Change,
+        };
+        let action = Action::Native(Box::new(write_if_changed));
+        craft.subscribe(Monitor::new(vec![input], trigger, action))
+    }
 }

@@ -1,0 +1,193 @@
+//! The script functions that set, list and remove breakpoints, and that set the monitors of the
+//! same things. `docs/debugging.md` describes each.
+
+use flatsat_base::{Result, refuse};
+use flatsat_executive::subscriptions::{Reaction, Tracepoint};
+use flatsat_executive::{Callback, Craft, Fields, Simulation, paths, with_simulation};
+use rhai::{Array, Dynamic, Engine, EvalAltResult, FnPtr, INT, Map, NativeCallContext as Context};
+
+use super::unwritten::keep_to_unwritten_memory;
+use super::{Watched, compile_condition, instruction_tracepoint, places};
+
+/// What a script function that subscribes gives: the subscription's number.
+type Subscribed = std::result::Result<INT, Box<EvalAltResult>>;
+
+/// What a script has asked to watch.
+enum Subject<'a> {
+    Instructions { processor: &'a str, at: Dynamic },
+    Other { watched: Watched, name: &'a str },
+}
+
+impl Subject<'_> {
+    fn tracepoint(self, craft: &Craft, reaction: Reaction) -> Result<Tracepoint> {
+        match self {
+            Self::Instructions { processor, at } => {
+                instruction_tracepoint(craft, craft.processor(processor)?, &places(at)?, reaction)
+            }
+            Self::Other { watched, name } => watched.tracepoint(craft, name, reaction),
+        }
+    }
+
+    /// The options that a monitor of this subject takes.
+    fn monitor_options(&self) -> &'static [&'static str] {
+        match self {
+            Self::Other { watched, .. } if *watched == Watched::Reads => &["show", "unwritten"],
+            _ => &["show"],
+        }
+    }
+}
+
+pub(crate) fn register(engine: &mut Engine) {
+    register_for_instructions(engine);
+    for watched in [
+        Watched::Reads,
+        Watched::Writes,
+        Watched::Accesses,
+        Watched::Interrupts,
+        Watched::Messages,
+    ] {
+        register_for_watched(engine, watched);
+    }
+    engine.register_fn("breakpoints", || {
+        with_simulation(|simulation| Ok(list_breakpoints(&simulation.craft)))
+    });
+    engine.register_fn("remove_breakpoint", |number: INT| {
+        with_simulation(|simulation| remove_breakpoint(&mut simulation.craft, number))
+    });
+    engine.register_fn("last_stop", || {
+        with_simulation(|simulation| match &simulation.craft.breakpoint_hit {
+            Some(hit) => Ok(Dynamic::from(hit.clone())),
+            None => Ok(Dynamic::UNIT),
+        })
+    });
+    engine.register_fn("run_back", || with_simulation(run_back));
+}
+
+/// Registers `break_at` and `on_execute`, each with and without its optional argument.
+fn register_for_instructions(engine: &mut Engine) {
+    let break_at = |context: Context, processor: &str, at: Dynamic, condition: Dynamic| {
+        add_breakpoint(&context, Subject::Instructions { processor, at }, condition)
+    };
+    engine.register_fn("break_at", break_at);
+    engine.register_fn(
+        "break_at",
+        move |context: Context, processor: &str, at: Dynamic| {
+            break_at(context, processor, at, Dynamic::UNIT)
+        },
+    );
+
+    let on_execute =
+        |context: Context, processor: &str, at: Dynamic, options: Map, action: FnPtr| {
+            let subject = Subject::Instructions { processor, at };
+            add_monitor(&context, subject, options, action)
+        };
+    engine.register_fn("on_execute", on_execute);
+    engine.register_fn(
+        "on_execute",
+        move |context: Context, processor: &str, at: Dynamic, action: FnPtr| {
+            on_execute(context, processor, at, Map::new(), action)
+        },
+    );
+}
+
+/// Registers a pair such as `break_on_read` and `on_read`, each with and without its optional
+/// argument.
+fn register_for_watched(engine: &mut Engine, watched: Watched) {
+    let break_name = format!("break_on_{}", watched.name());
+    let break_on = move |context: Context, name: &str, condition: Dynamic| {
+        add_breakpoint(&context, Subject::Other { watched, name }, condition)
+    };
+    engine.register_fn(&break_name, break_on);
+    engine.register_fn(&break_name, move |context: Context, name: &str| {
+        break_on(context, name, Dynamic::UNIT)
+    });
+
+    let monitor_name = format!("on_{}", watched.name());
+    let monitor = move |context: Context, name: &str, options: Map, action: FnPtr| {
+        add_monitor(&context, Subject::Other { watched, name }, options, action)
+    };
+    engine.register_fn(&monitor_name, monitor);
+    engine.register_fn(
+        &monitor_name,
+        move |context: Context, name: &str, action: FnPtr| {
+            monitor(context, name, Map::new(), action)
+        },
+    );
+}
+
+fn add_breakpoint(context: &Context, subject: Subject, condition: Dynamic) -> Subscribed {
+    with_simulation(|simulation| {
+        let condition = read_condition(simulation, context, condition)?;
+        let craft = &mut simulation.craft;
+        let tracepoint = subject.tracepoint(craft, Reaction::Stop(condition))?;
+        Ok(craft.subscribe(tracepoint)? as INT)
+    })
+}
+
+/// A breakpoint's condition is a function of the hit, Rhai as text, or `()` for none.
+fn read_condition(
+    simulation: &Simulation,
+    context: &Context,
+    condition: Dynamic,
+) -> Result<Option<Callback>> {
+    match condition.flatten().try_cast_result::<FnPtr>() {
+        Ok(function) => Ok(Some(Callback::new(simulation, context, function, 1)?)),
+        Err(text) if text.is_string() => {
+            Ok(Some(compile_condition(simulation, &text.to_string())?))
+        }
+        Err(nothing) if nothing.is_unit() => Ok(None),
+        Err(wrong) => {
+            refuse!("a breakpoint's condition is text or a function of the hit, not `{wrong}`")
+        }
+    }
+}
+
+fn add_monitor(context: &Context, subject: Subject, options: Map, action: FnPtr) -> Subscribed {
+    with_simulation(|simulation| {
+        let reaction = Reaction::Call(Callback::new(simulation, context, action, 1)?);
+        let craft = &mut simulation.craft;
+        let known_options = subject.monitor_options();
+        let tracepoint = subject.tracepoint(craft, reaction)?;
+
+        let mut options = Fields::new(options, known_options)?;
+        let shown_paths = options.read("show", paths)?.unwrap_or_default();
+        let mut tracepoint = tracepoint.showing(craft, &shown_paths)?;
+        if options.flag("unwritten")? == Some(true) {
+            keep_to_unwritten_memory(craft, &mut tracepoint)?;
+        }
+        Ok(craft.subscribe(tracepoint)? as INT)
+    })
+}
+
+fn list_breakpoints(craft: &Craft) -> Array {
+    let mut list = Array::new();
+    for (id, tracepoint) in craft.subscriptions.breakpoints() {
+        let mut entry = Map::new();
+        entry.insert("number".into(), (id as INT).into());
+        entry.insert("watches".into(), tracepoint.label.as_str().into());
+        list.push(entry.into());
+    }
+    list
+}
+
+fn remove_breakpoint(craft: &mut Craft, number: INT) -> Result<()> {
+    let found = craft
+        .subscriptions
+        .breakpoints()
+        .find(|&(id, _)| id as INT == number);
+    let Some((id, _)) = found else {
+        refuse!("there is no breakpoint {number}")
+    };
+    craft.unsubscribe(id);
+    Ok(())
+}
+
+/// Goes back to the last hit of a breakpoint, and says whether there was one.
+fn run_back(simulation: &mut Simulation) -> Result<bool> {
+    let has_hit = simulation.reverse_continue()?.is_some();
+    if !has_hit {
+        let console = &simulation.console;
+        console.warn("no breakpoint was hit before; the craft is at the start of history");
+    }
+    Ok(has_hit)
+}

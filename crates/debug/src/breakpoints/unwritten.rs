@@ -1,0 +1,57 @@
+//! The option `unwritten` of `on_read`, which finds reads of memory that was never set.
+//!
+//! An address counts as unwritten if no program was loaded into it and it still holds zero. From
+//! then on the tracepoint watches writes too, and keeps a bitmap of the addresses that have had one.
+
+use std::collections::BTreeMap;
+
+use flatsat_base::Result;
+use flatsat_executive::Craft;
+use flatsat_executive::subscriptions::Tracepoint;
+use flatsat_kernel::{Addresses, ElementId, Interest, Value};
+
+/// Narrows a tracepoint on reads to the memory that has not been written. Devices are left out.
+pub fn keep_to_unwritten_memory(craft: &Craft, tracepoint: &mut Tracepoint) -> Result<()> {
+    let elements = craft.machine.elements();
+    let is_memory = |element: ElementId| elements[element].memory_size().is_some();
+    tracepoint
+        .targets
+        .retain(|(element, _)| is_memory(*element));
+
+    let mut bitmaps = BTreeMap::new();
+    for (memory, interest) in &mut tracepoint.targets {
+        if let Interest::Accesses {
+            addresses, writes, ..
+        } = interest
+        {
+            *addresses = unwritten_addresses(craft, *memory, addresses)?;
+            *writes = true;
+            let bit_count = addresses.ranges().last().map_or(0, |range| range.end);
+            bitmaps.insert(*memory, vec![0; bit_count.div_ceil(8) as usize].into());
+        }
+    }
+    tracepoint.written = Some(bitmaps);
+    Ok(())
+}
+
+/// The addresses among `watched` that nothing has been loaded into, and that still hold zero.
+fn unwritten_addresses(craft: &Craft, memory: ElementId, watched: &Addresses) -> Result<Addresses> {
+    let machine = &craft.machine;
+    let contents = machine.handle(&format!("{}.data", machine.elements()[memory].name))?;
+    let Value::List(units) = machine.peek(contents) else {
+        return Ok(Addresses::default());
+    };
+    let programs = craft.programs.iter();
+    let loaded: Addresses = programs
+        .filter(|program| program.memory == memory)
+        .flat_map(|program| program.loaded.ranges())
+        .cloned()
+        .collect();
+    let mut unwritten = Vec::new();
+    for (address, unit) in (0..).zip(units) {
+        if unit.integer() == 0 && watched.contains(address) && !loaded.contains(address) {
+            unwritten.push(address..address + 1);
+        }
+    }
+    Ok(unwritten.into_iter().collect())
+}

@@ -1,0 +1,127 @@
+//! The debug adapter's stack traces, and the source files that their frames show.
+
+use std::path::{Path, PathBuf};
+
+use flatsat_base::{Error, Result, files};
+use flatsat_kernel::ElementId;
+
+use super::requests::{SourceArguments, SourceName, StackTraceArguments};
+use super::responses::{Body, Source, StackFrame};
+use super::target::Target;
+use crate::stepping::{BacktraceEntry, backtrace};
+
+/// A frame's id is its thread's number times this, plus its depth in the stack.
+const FRAMES_PER_THREAD: u64 = 10_000;
+
+impl Target {
+    pub fn stack_trace(&mut self, arguments: StackTraceArguments) -> Result<Body> {
+        let processor = self.processor_of_thread(arguments.thread_id)?;
+        let entries = backtrace(&mut self.simulation, processor)?;
+        let first_frame = arguments.start_frame.unwrap_or(0);
+        let frame_count = match arguments.levels {
+            None | Some(0) => usize::MAX,
+            Some(levels) => levels,
+        };
+        let mut stack_frames = Vec::new();
+        for (depth, entry) in (0..).zip(&entries).skip(first_frame).take(frame_count) {
+            let frame_id = arguments.thread_id * FRAMES_PER_THREAD + depth;
+            stack_frames.push(self.stack_frame(frame_id, processor, entry)?);
+        }
+        Ok(Body::StackTrace {
+            stack_frames,
+            total_frames: entries.len(),
+        })
+    }
+
+    fn stack_frame(
+        &mut self,
+        id: u64,
+        processor: ElementId,
+        entry: &BacktraceEntry,
+    ) -> Result<StackFrame> {
+        let listed = &entry.listed;
+        let mut name = match &listed.symbol {
+            Some(symbol) => symbol.clone(),
+            None => format!("0x{:04X}", listed.address),
+        };
+        if entry.kind == "interrupt" {
+            name += " (interrupted)";
+        }
+        let mut frame = StackFrame {
+            id,
+            name,
+            instruction_pointer_reference: self.reference_of(processor, listed.address)?,
+            source: listed.file.as_ref().map(|file| self.describe_source(file)),
+            line: 0,
+            column: 0,
+        };
+        if let Some(line) = listed.line {
+            frame.line = self.numbering.line_to_editor(line);
+            frame.column = self.numbering.first_column;
+        }
+        Ok(frame)
+    }
+
+    pub fn processor_of_frame(&self, frame_id: u64) -> Result<ElementId> {
+        self.processor_of_thread(frame_id / FRAMES_PER_THREAD)
+    }
+
+    /// Tells the editor where to find a source file. A file that is built in, or that has changed
+    /// since it was assembled, is served as it was then.
+    pub fn describe_source(&mut self, file: &str) -> Source {
+        let path = Path::new(file);
+        let name = path.file_name().unwrap_or_default().display().to_string();
+        if self.is_unchanged_on_disk(path) {
+            let full_path = path.canonicalize().unwrap_or(path.into());
+            let path = full_path.display().to_string();
+            return Source::OnDisk { name, path };
+        }
+        let known_index = self.served_sources.iter().position(|known| known == path);
+        let index = known_index.unwrap_or_else(|| {
+            self.served_sources.push(path.into());
+            self.served_sources.len() - 1
+        });
+        Source::Served {
+            name,
+            origin: file.into(),
+            source_reference: index + 1,
+        }
+    }
+
+    fn is_unchanged_on_disk(&self, path: &Path) -> bool {
+        if path.is_file()
+            && let Ok(text) = files::read_text(path)
+            && let Some(assembled) = self.assembled_lines(path)
+        {
+            return text.lines().eq(assembled);
+        }
+        false
+    }
+
+    /// The lines of a source file, as they were when a program was assembled from it.
+    fn assembled_lines(&self, file: &Path) -> Option<&[String]> {
+        let programs = self.simulation.craft.programs.iter();
+        let mut sources = programs.flat_map(|program| &program.sources);
+        Some(&sources.find(|source| source.path == file)?.lines)
+    }
+
+    /// The path of a file that the editor has named.
+    pub fn file_of(&self, source: &SourceName) -> Result<PathBuf> {
+        let index = source.source_reference.wrapping_sub(1);
+        let file = self.served_sources.get(index).or(source.path.as_ref());
+        file.cloned()
+            .ok_or_else(|| Error::new("the source is not known"))
+    }
+
+    pub fn source_text(&self, arguments: SourceArguments) -> Result<Body> {
+        let file = self
+            .file_of(&arguments.source.unwrap_or_default())
+            .or_else(|_| self.file_of(&arguments.direct))?;
+        let lines = self
+            .assembled_lines(&file)
+            .ok_or_else(|| Error::new("no program was assembled from that file"))?;
+        Ok(Body::SourceText {
+            content: lines.join("\n"),
+        })
+    }
+}

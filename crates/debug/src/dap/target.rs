@@ -1,0 +1,146 @@
+//! The craft that an editor is debugging, and the numbers by which the editor knows its parts.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use flatsat_base::time::Nanos;
+use flatsat_base::{Error, Result};
+use flatsat_executive::Simulation;
+use flatsat_kernel::ElementId;
+
+use super::breakpoints::Breakpoints;
+use super::requests::{InitializeArguments, LaunchArguments, Query};
+use super::responses::{Body, Thread};
+use super::variables::Container;
+use super::wire::Client;
+use crate::shell::Session;
+
+/// Whether the editor counts lines and columns from 0 or from 1. Flatsat counts lines from 1.
+#[derive(Clone, Copy)]
+pub struct Numbering {
+    first_line: usize,
+    pub first_column: usize,
+}
+
+impl From<InitializeArguments> for Numbering {
+    fn from(arguments: InitializeArguments) -> Self {
+        Self {
+            first_line: arguments.lines_start_at1.unwrap_or(true).into(),
+            first_column: arguments.columns_start_at1.unwrap_or(true).into(),
+        }
+    }
+}
+
+impl Default for Numbering {
+    fn default() -> Self {
+        InitializeArguments::default().into()
+    }
+}
+
+impl Numbering {
+    pub fn line_to_editor(self, line: usize) -> usize {
+        line - 1 + self.first_line
+    }
+
+    pub fn line_from_editor(self, line: usize) -> usize {
+        line.saturating_add(1 - self.first_line)
+    }
+}
+
+/// A craft that has been launched.
+pub struct Target {
+    pub simulation: Simulation,
+    /// The variables and functions that the user's expressions have defined.
+    pub session: Session,
+    pub client: Arc<Client>,
+    pub numbering: Numbering,
+    /// Whether to stop once the editor has set its breakpoints, before anything runs.
+    pub stops_on_entry: bool,
+    /// Whether the editor runs the craft without debugging, so that it takes no breakpoints.
+    pub no_debug: bool,
+    pub breakpoints: Breakpoints,
+    /// What each `variablesReference` stands for, counted from 1, until the craft moves.
+    pub containers: Vec<Container>,
+    /// The file that each `sourceReference` stands for, counted from 1.
+    pub served_sources: Vec<PathBuf>,
+    /// The processor that was last stepped or stopped at.
+    pub focus: Option<ElementId>,
+    /// While the craft runs on, the simulated time for which it is to run before the server next
+    /// looks for a request.
+    pub next_leg: Option<Nanos>,
+}
+
+impl Target {
+    pub fn new(
+        simulation: Simulation,
+        session: Session,
+        client: Arc<Client>,
+        numbering: Numbering,
+        launch: &LaunchArguments,
+    ) -> Self {
+        let asks_for_stop = launch.stop_on_entry || launch.at.is_some();
+        Self {
+            simulation,
+            session,
+            client,
+            numbering,
+            stops_on_entry: asks_for_stop && !launch.no_debug,
+            no_debug: launch.no_debug,
+            breakpoints: Breakpoints::default(),
+            containers: Vec::new(),
+            served_sources: Vec::new(),
+            focus: None,
+            next_leg: None,
+        }
+    }
+
+    pub fn answer(&mut self, query: Query) -> Result<Body> {
+        match query {
+            Query::Threads => Ok(self.threads()),
+            Query::SetBreakpoints(wanted) => self.set_source_breakpoints(wanted),
+            Query::SetFunctionBreakpoints(list) => Ok(self.set_function_breakpoints(list)),
+            Query::SetInstructionBreakpoints(list) => Ok(self.set_instruction_breakpoints(list)),
+            Query::SetDataBreakpoints(list) => Ok(self.set_data_breakpoints(list)),
+            Query::SetExceptionBreakpoints(filters) => Ok(self.set_exception_breakpoints(filters)),
+            Query::DataBreakpointInfo(arguments) => Ok(self.data_breakpoint_info(arguments)),
+            Query::StackTrace(arguments) => self.stack_trace(arguments),
+            Query::Source(arguments) => self.source_text(arguments),
+            Query::Disassemble(arguments) => self.disassemble(arguments),
+            Query::ReadMemory(arguments) => self.read_memory(arguments),
+            Query::WriteMemory(arguments) => self.write_memory(arguments),
+            Query::Scopes(arguments) => self.scopes(arguments),
+            Query::Variables(arguments) => self.variables(arguments),
+            Query::SetVariable(arguments) => self.set_variable(arguments),
+            Query::Evaluate(arguments) => self.evaluate(arguments),
+            Query::Completions(arguments) => Ok(self.completions(arguments)),
+        }
+    }
+
+    /// The processors in the order of their threads, whose numbers count from 1.
+    pub fn processors(&self) -> Vec<ElementId> {
+        let directory = self.simulation.craft.directory();
+        directory.listings.keys().copied().collect()
+    }
+
+    pub fn processor_of_thread(&self, thread: u64) -> Result<ElementId> {
+        let index = (thread as usize).wrapping_sub(1);
+        let processor = self.processors().get(index).copied();
+        processor.ok_or_else(|| Error::new(format!("there is no thread {thread}")))
+    }
+
+    /// A processor that a restore has removed is given the first thread.
+    pub fn thread_of(&self, processor: ElementId) -> u64 {
+        let index = self.processors().iter().position(|&id| id == processor);
+        index.unwrap_or(0) as u64 + 1
+    }
+
+    fn threads(&self) -> Body {
+        let directory = self.simulation.craft.directory();
+        let mut threads = Vec::new();
+        for (id, processor) in (1..).zip(self.processors()) {
+            let name = directory.names[processor].clone();
+            threads.push(Thread { id, name });
+        }
+        Body::Threads { threads }
+    }
+}
