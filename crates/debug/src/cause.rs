@@ -1,193 +1,253 @@
-//! Causes: from something that happened, back over the messages that brought it about, to an instruction.
+//! Finds why something happened, and has the script functions `last_write` and `last_change`.
+//!
+//! The kernel gives everything that it records a [`Cause`]: an instruction, a timer, the arrival of
+//! a message, or an input from outside. A message has a cause in its turn. So following the messages
+//! back through history leads from a change in a device to the instruction that commanded it.
 
 use std::fmt;
 
-use rhai::{Dynamic, Engine};
+use flatsat_base::time::{Nanos, exact_seconds};
+use flatsat_base::{Result, refuse};
+use flatsat_executive::subscriptions::Hit;
+use flatsat_executive::{Simulation, Writer, from_json, with_simulation};
+use flatsat_kernel::{Cause, ElementId, Interest, Occurrence};
+use rhai::{Dynamic, Engine, Map};
 use serde::Serialize;
 
-use flatsat_base::Result;
-use flatsat_base::refuse;
-use flatsat_base::time::{Nanos, exact_seconds};
-use flatsat_executive::subscriptions::Hit;
-use flatsat_executive::with_simulation;
-use flatsat_executive::{Simulation, Writer, from_json};
-use flatsat_kernel::{Cause, Interest, Occurrence};
+/// The most messages that are followed back. Elements that answer each other would give no end.
+const MAX_MESSAGES: usize = 16;
 
-/// Messages that are followed back, of which a loop would have any number.
-const MAX_HOPS: usize = 16;
-
-/// Where something came from.
-pub struct Source {
-    /// The instant and the event with which it began.
+/// The first cause of something, and the messages by which that cause reached it.
+pub struct Origin {
+    /// The machine's instant of the first cause.
     pub time: Nanos,
     pub cause: Cause,
-    /// The sendings of the messages in between, the last first.
-    pub hops: Vec<Hit>,
+    /// The sending of each message in between, the latest first.
+    messages: Vec<Hit>,
 }
 
-/// Follows a cause at `time` back through history for as long as it is a message.
-pub fn follow(simulation: &mut Simulation, time: Nanos, cause: Cause) -> Result<Source> {
-    let mut source = Source {
-        time,
-        cause,
-        hops: Vec::new(),
-    };
-    while let Cause::Arrival { sender, count } = source.cause
-        && source.hops.len() < MAX_HOPS
-    {
-        let mut is_it = |hit: &Hit| matches!(&hit.occurrence, Occurrence::Sent { counts, .. } if counts.contains(&count));
-        let sent = simulation.past()?.look_back(
-            0..source.time,
-            &[(sender, Interest::Messages(None))],
-            &[],
-            1,
-            &mut is_it,
-        )?;
-        let Some(hit) = sent.into_iter().next() else {
-            break;
+impl Origin {
+    /// Follows a cause at `time` back through history, for as long as the cause is a message.
+    pub fn find(simulation: &mut Simulation, time: Nanos, cause: Cause) -> Result<Self> {
+        let mut origin = Self {
+            time,
+            cause,
+            messages: Vec::new(),
         };
-        (source.time, source.cause) = (hit.time, hit.cause);
-        source.hops.push(hit);
+        while let Cause::Arrival { sender, count } = origin.cause
+            && origin.messages.len() < MAX_MESSAGES
+            && let Some(sending) = find_sending(simulation, origin.time, sender, count)?
+        {
+            origin.time = sending.time;
+            origin.cause = sending.cause;
+            origin.messages.push(sending);
+        }
+        Ok(origin)
     }
-    Ok(source)
+
+    /// Puts the origin into names and source lines. `effect_time` is the machine's instant of the
+    /// thing that was to be explained.
+    pub fn explain(&self, simulation: &Simulation, effect_time: Nanos) -> Explanation {
+        let (kind, element) = match self.cause {
+            Cause::Instruction { processor, .. } => (CauseKind::Instruction, Some(processor)),
+            Cause::Processor(processor) => (CauseKind::Processor, Some(processor)),
+            Cause::Timer(element) => (CauseKind::Timer, Some(element)),
+            Cause::Arrival { sender, .. } => (CauseKind::Message, Some(sender)),
+            Cause::Outside => (CauseKind::Input, None),
+        };
+        let directory = simulation.craft.directory();
+        let mut explanation = Explanation::new(kind, simulation.since_zero(effect_time));
+        explanation.cause_nanoseconds = simulation.since_zero(self.time);
+        explanation.element = element.map(|element| directory.names[element].clone());
+
+        if let Cause::Instruction { processor, address } = self.cause {
+            explanation.address = Some(address);
+            let listing = directory.listings.get(&processor);
+            explanation.symbol = listing.and_then(|listing| listing.name(address));
+            if let Some(source) = listing.and_then(|listing| listing.line(address)) {
+                explanation.file = Some(source.file.display().to_string());
+                explanation.line = Some(source.line);
+                explanation.source = Some(source.text.trim().into());
+            }
+        }
+        for sending in self.messages.iter().rev() {
+            let seconds = exact_seconds(sending.nanoseconds);
+            let words = format!("at {seconds} s, {sending}");
+            explanation.messages.push(words);
+        }
+        explanation
+    }
 }
 
-/// A source as scripts and JSON have it.
-#[derive(Clone, Default, Serialize)]
+/// Looks back from `before` for the sending of the message that has `sender`'s serial `number`.
+fn find_sending(
+    simulation: &mut Simulation,
+    before: Nanos,
+    sender: ElementId,
+    number: u64,
+) -> Result<Option<Hit>> {
+    let mut is_that_message = |hit: &Hit| match &hit.occurrence {
+        Occurrence::Sent { counts, .. } => counts.contains(&number),
+        _ => false,
+    };
+    let targets = [(sender, Interest::Messages(None))];
+    let mut past = simulation.past()?;
+    let sendings = past.look_back(0..before, &targets, &[], 1, &mut is_that_message)?;
+    Ok(sendings.into_iter().next())
+}
+
+/// What sort of thing a cause is.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CauseKind {
+    Instruction,
+    /// A processor's cycle of DMA, or its taking of an interrupt.
+    Processor,
+    Timer,
+    /// A message whose sending could not be found, or was too many messages back.
+    Message,
+    /// Something from outside the craft, such as a poke or an uplink.
+    Input,
+    /// Nothing happened, but time passed.
+    Time,
+    /// A hunt's expression was true from its start.
+    Start,
+}
+
+/// Why something happened.
+#[derive(Clone, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Account {
-    /// From time zero, of what was to be explained.
+pub struct Explanation {
+    /// When the thing happened that is explained, counted from time zero.
     pub nanoseconds: i64,
-    /// `instruction`, `processor` (DMA or an interrupt), `timer`, `message`, `input` or `time`.
-    pub cause: &'static str,
-    /// From time zero, of the cause.
+    /// `instruction`, `processor` (DMA or an interrupt), `timer`, `message`, `input`, `time`, or
+    /// `start` if a hunt's expression was true already.
+    #[cfg_attr(feature = "schema", schemars(with = "String"))]
+    pub cause: CauseKind,
+    /// When the cause happened, counted from time zero.
     pub cause_nanoseconds: i64,
+    /// The element in which the cause happened.
     pub element: Option<String>,
+    /// The instruction's address, if the cause is an instruction.
     pub address: Option<u32>,
+    /// That address as `LABEL` or `LABEL+3`.
     pub symbol: Option<String>,
+    /// The instruction's source file.
     pub file: Option<String>,
+    /// The instruction's line in that file.
     pub line: Option<usize>,
     /// The text of that line.
     pub source: Option<String>,
-    /// The messages from the cause on, in words.
+    /// The messages that led from the cause to its effect, in words.
     pub messages: Vec<String>,
 }
 
-impl Source {
-    /// `time` is that of what was to be explained.
-    pub fn account(&self, simulation: &Simulation, time: Nanos) -> Result<Account> {
-        let directory = simulation.craft.directory();
-        let (cause, element, address) = match self.cause {
-            Cause::Instruction { processor, address } => {
-                ("instruction", Some(processor), Some(address))
-            }
-            Cause::Processor(processor) => ("processor", Some(processor), None),
-            Cause::Timer(element) => ("timer", Some(element), None),
-            Cause::Arrival { sender, .. } => ("message", Some(sender), None),
-            Cause::Outside => ("input", None, None),
-        };
-        let place = element
-            .and_then(|element| directory.listings.get(&element))
-            .zip(address);
-        let line = place.and_then(|(listing, address)| listing.line(address));
-        Ok(Account {
-            nanoseconds: simulation.since_zero(time),
+impl Explanation {
+    /// An explanation that names no element, and whose cause comes at the instant of its effect.
+    pub fn new(cause: CauseKind, nanoseconds: i64) -> Self {
+        Self {
+            nanoseconds,
             cause,
-            cause_nanoseconds: simulation.since_zero(self.time),
-            element: element.map(|element| directory.names[element].clone()),
-            address,
-            symbol: place.and_then(|(listing, address)| listing.name(address)),
-            file: line.map(|line| line.file.display().to_string()),
-            line: line.map(|line| line.line),
-            source: line.map(|line| line.text.trim().into()),
-            messages: self
-                .hops
-                .iter()
-                .rev()
-                .map(|hit| format!("at {} s, {hit}", exact_seconds(hit.nanoseconds)))
-                .collect(),
-        })
+            cause_nanoseconds: nanoseconds,
+            element: None,
+            address: None,
+            symbol: None,
+            file: None,
+            line: None,
+            source: None,
+            messages: Vec::new(),
+        }
     }
 }
 
-impl fmt::Display for Account {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+/// The words that follow "It came of".
+impl fmt::Display for Explanation {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let element = self.element.as_deref().unwrap_or_default();
-        match (self.cause, self.address) {
-            (_, Some(address)) => write!(f, "the instruction of `{element}` at 0x{address:04X}")?,
-            ("processor", _) => write!(f, "a cycle of DMA or interrupt of `{element}`")?,
-            ("timer", _) => write!(f, "the timer of `{element}`")?,
-            ("message", _) => write!(f, "a message from `{element}`")?,
-            ("input", _) => {
-                f.write_str("an input from outside the craft, such as a poke or an uplink")?
+        match self.cause {
+            CauseKind::Instruction => write!(out, "the instruction of `{element}`")?,
+            CauseKind::Processor => write!(out, "a cycle of DMA or interrupt of `{element}`")?,
+            CauseKind::Timer => write!(out, "the timer of `{element}`")?,
+            CauseKind::Message => write!(out, "a message from `{element}`")?,
+            CauseKind::Input => {
+                out.write_str("an input from outside the craft, such as a poke or an uplink")?;
             }
-            _ => f.write_str("the passing of time")?,
+            CauseKind::Time | CauseKind::Start => out.write_str("the passing of time")?,
         }
-        self.symbol
-            .iter()
-            .try_for_each(|symbol| write!(f, " ({symbol})"))?;
-        write!(f, ", at {} s", exact_seconds(self.cause_nanoseconds))?;
+        if let Some(address) = self.address {
+            write!(out, " at 0x{address:04X}")?;
+        }
+        if let Some(symbol) = &self.symbol {
+            write!(out, " ({symbol})")?;
+        }
+        write!(out, ", at {} s", exact_seconds(self.cause_nanoseconds))?;
         if let (Some(file), Some(line), Some(source)) = (&self.file, self.line, &self.source) {
-            write!(f, "\n  {file}:{line}: {source}")?;
+            write!(out, "\n  {file}:{line}: {source}")?;
         }
-        self.messages
-            .iter()
-            .try_for_each(|message| write!(f, "\n  {message}"))
+        for message in &self.messages {
+            write!(out, "\n  {message}")?;
+        }
+        Ok(())
     }
-}
-
-/// An account with `text`, and the fields of any hit that it began with.
-fn to_script(account: &Account, what: &str, hit: Option<&Hit>) -> Result<Dynamic> {
-    let mut map: rhai::Map = from_json(account)?.try_cast().unwrap_or_default();
-    let own = hit.map(Hit::to_map).unwrap_or_default();
-    map.extend(
-        ["by", "value", "old"]
-            .map(|name| (name.into(), own.get(name).cloned().unwrap_or_default())),
-    );
-    map.insert(
-        "text".into(),
-        format!(
-            "at {} s, {what}\nIt came of {account}",
-            exact_seconds(account.nanoseconds)
-        )
-        .into(),
-    );
-    Ok(map.into())
 }
 
 pub(super) fn register(engine: &mut Engine) {
-    engine.register_fn("last_write", move |addresses: &str| {
-        with_simulation(|simulation| {
-            let (time, cause, what, hit) = match simulation.past()?.last_write(addresses)? {
-                None => return Ok(Dynamic::UNIT),
-                Some(Writer::Poke(time)) => (
-                    time,
-                    Cause::Outside,
-                    format!("`{addresses}` was poked or loaded"),
-                    None,
-                ),
-                Some(Writer::Element(hit)) => (hit.time, hit.cause, hit.to_string(), Some(hit)),
-            };
-            to_script(
-                &follow(simulation, time, cause)?.account(simulation, time)?,
-                &what,
-                hit.as_ref(),
-            )
-        })
+    engine.register_fn("last_write", |addresses: &str| {
+        with_simulation(|simulation| last_write(simulation, addresses))
     });
-    engine.register_fn("last_change", move |path: &str| {
-        with_simulation(|simulation| {
-            let handle = simulation.craft.handle(path)?;
-            if simulation.craft.machine.variable(handle).drifts {
-                refuse!("`{path}` changes with time itself");
-            }
-            let Some(flatsat_executive::LastChange { time, cause, value }) =
-                simulation.past()?.last_change(handle)?
-            else {
-                return Ok(Dynamic::UNIT);
-            };
-            let account = follow(simulation, time, cause)?.account(simulation, time)?;
-            to_script(&account, &format!("`{path}` became {value}"), None)
-        })
+    engine.register_fn("last_change", |path: &str| {
+        with_simulation(|simulation| last_change(simulation, path))
     });
+}
+
+fn last_write(simulation: &mut Simulation, addresses: &str) -> Result<Dynamic> {
+    match simulation.past()?.last_write(addresses)? {
+        None => Ok(Dynamic::UNIT),
+        Some(Writer::Poke(time)) => {
+            let effect = format!("`{addresses}` was poked or loaded");
+            Ok(explain_to_script(simulation, time, Cause::Outside, &effect)?.into())
+        }
+        Some(Writer::Element(write)) => {
+            let effect = write.to_string();
+            let mut fields = explain_to_script(simulation, write.time, write.cause, &effect)?;
+            let mut fields_of_write = write.to_map();
+            fields_of_write.retain(|name, _| WRITE_FIELDS.contains(&name.as_str()));
+            fields.extend(fields_of_write);
+            Ok(fields.into())
+        }
+    }
+}
+
+fn last_change(simulation: &mut Simulation, path: &str) -> Result<Dynamic> {
+    let handle = simulation.craft.handle(path)?;
+    if simulation.craft.machine.variable(handle).drifts {
+        refuse!("`{path}` changes with time itself");
+    }
+    let Some(change) = simulation.past()?.last_change(handle)? else {
+        return Ok(Dynamic::UNIT);
+    };
+    let effect = format!("`{path}` became {}", change.value);
+    Ok(explain_to_script(simulation, change.time, change.cause, &effect)?.into())
+}
+
+/// The fields of a hit that `last_write` passes on. In any other explanation they are `()`.
+const WRITE_FIELDS: [&str; 3] = ["by", "value", "old"];
+
+/// Explains something that happened at `time`, as a map for a script. The map has the fields of an
+/// [`Explanation`], and a `text` that begins with the words of `effect`.
+fn explain_to_script(
+    simulation: &mut Simulation,
+    time: Nanos,
+    cause: Cause,
+    effect: &str,
+) -> Result<Map> {
+    let explanation = Origin::find(simulation, time, cause)?.explain(simulation, time);
+    let mut fields: Map = from_json(&explanation)?.try_cast().unwrap_or_default();
+    for name in WRITE_FIELDS {
+        fields.insert(name.into(), Dynamic::UNIT);
+    }
+    let seconds = exact_seconds(explanation.nanoseconds);
+    let text = format!("at {seconds} s, {effect}\nIt came of {explanation}");
+    fields.insert("text".into(), text.into());
+    Ok(fields)
 }

@@ -1,4 +1,11 @@
-//! Debugging: breakpoints, stepping, hunts, traces and comparisons, on the executive's lookouts and history.
+//! Flatsat's debugger: breakpoints, stepping, hunts, traces and comparisons of two runs.
+//!
+//! Everything here is built on two things that a simulation offers. *Subscriptions* report what
+//! happens in the craft as it runs, and *history* takes the craft back to an earlier instant. The
+//! crate registers its tools as script functions, and serves them to a prompt in [`shell`] and to
+//! an editor in [`dap`].
+
+#![warn(missing_docs)]
 
 mod breakpoints;
 mod cause;
@@ -14,26 +21,22 @@ mod symbols;
 pub mod traces;
 mod views;
 
-use rhai::Engine;
-
 use flatsat_executive::Settings;
 use flatsat_validate::Testbed;
+use rhai::Engine;
 
-/// A simulation with every script function.
+/// Makes a simulation whose scripts have every function: those of validation and of debugging.
 pub fn testbed(settings: Settings) -> Testbed {
     Testbed::new(settings, register)
 }
 
 /// Registers the script functions of debugging.
 pub fn register(engine: &mut Engine) {
-    let parts = [
-        breakpoints::register,
-        cause::register,
-        shell::register,
-        stepping::register,
-        symbols::register,
-        traces::register,
-        views::register,
-    ];
-    parts.iter().for_each(|register| register(engine));
+    breakpoints::register(engine);
+    cause::register(engine);
+    shell::register(engine);
+    stepping::register(engine);
+    symbols::register(engine);
+    traces::register(engine);
+    views::register(engine);
 }

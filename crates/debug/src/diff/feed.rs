@@ -1,237 +1,249 @@
-//! What one of two crafts does, as changes that can be set against the other's.
+//! Collects the changes in one of the two crafts of a comparison, as it runs.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use parking_lot::Mutex;
-
-use super::paths::{Compared, Kind};
-use crate::breakpoints::Watched;
 use flatsat_base::Result;
 use flatsat_base::time::{Nanos, SECOND};
-use flatsat_executive::subscriptions::Monitor;
 use flatsat_executive::subscriptions::{
-    Action, Hit, MonitorInput, Reaction, Reading, Tracepoint, Trigger,
+    Action, Hit, Monitor, MonitorInput, Reaction, Reading, Tracepoint, Trigger,
 };
 use flatsat_executive::{Craft, Simulation};
-use flatsat_kernel::{Addresses, Cause, Interest, Occurrence, Value};
+use flatsat_kernel::{Addresses, Cause, ElementId, Interest, Occurrence, Value};
+use parking_lot::Mutex;
 
-/// The share by which two reckonings of a moving value may differ through rounding.
-pub const ROUNDING: f64 = 1e-9;
+use super::change::{Change, Key, ROUNDING, items};
+use super::paths::{Compared, Kind};
+use crate::breakpoints::Watched;
 
-/// A position among the paths that are compared, and an item there.
-pub type Key = (usize, u32);
-
-#[derive(Clone)]
-pub struct Change {
-    /// From time zero.
-    pub time: i64,
-    pub key: Key,
-    pub value: Value,
-    /// For a moving value: its change in a second from now on, and the faster of that and the one before.
-    pub rate: f64,
-    pub speed: f64,
-    /// Known for a write or a message.
-    pub cause: Option<Cause>,
-}
-
-#[derive(Default)]
-struct Log {
-    changes: Vec<Change>,
-    /// The addresses at which the two memories differed from the start, and which have not been written since.
-    unequal: BTreeSet<Key>,
-}
-
+/// The subscriptions to one craft's compared paths.
 pub struct Feed {
     log: Arc<Mutex<Log>>,
-    /// For each memory by its path, its position and the addresses that are compared.
-    memories: BTreeMap<String, (usize, Addresses)>,
-    /// Pokes before this have been taken.
-    taken_until: Nanos,
+    memories: BTreeMap<ElementId, ComparedMemory>,
+    /// The instant up to which pokes have been taken from history.
+    pokes_taken_until: Nanos,
 }
 
-pub fn items(value: &Value) -> &[Value] {
-    if let Value::List(items) = value {
-        items
-    } else {
-        std::slice::from_ref(value)
-    }
+struct ComparedMemory {
+    path_index: usize,
+    addresses: Addresses,
+}
+
+/// What the subscriptions have seen since it was last taken.
+struct Log {
+    changes: Vec<Change>,
+    /// The addresses at which the two crafts' memories differed from the start, and which this
+    /// craft has not written since.
+    unequal_addresses: BTreeSet<Key>,
 }
 
 impl Feed {
     pub fn new(
         simulation: &mut Simulation,
-        compared: &[Compared],
-        unequal: &BTreeSet<Key>,
+        compared_paths: &[Compared],
+        unequal_addresses: &BTreeSet<Key>,
     ) -> Result<Self> {
-        let (zero, craft) = (simulation.zero(), &mut simulation.craft);
-        let log = Arc::new(Mutex::new(Log {
-            changes: Vec::new(),
-            unequal: unequal.clone(),
-        }));
-        let mut memories = BTreeMap::new();
-        for (position, Compared { path, kind, items }) in compared.iter().enumerate() {
-            let own = log.clone();
-            let note = Reaction::Native(Box::new(move |hit| {
-                own.lock().note(position, hit);
-                Ok(())
-            }));
-            let lookout = match kind {
-                Kind::Variable => {
-                    watch(craft, (position, path, items.clone()), log.clone(), zero)?;
-                    continue;
+        let time_zero = simulation.zero();
+        let craft = &mut simulation.craft;
+        let mut feed = Self {
+            log: Arc::new(Mutex::new(Log {
+                changes: Vec::new(),
+                unequal_addresses: unequal_addresses.clone(),
+            })),
+            memories: BTreeMap::new(),
+            pokes_taken_until: craft.machine.now(),
+        };
+        for (path_index, compared) in compared_paths.iter().enumerate() {
+            match compared.kind {
+                Kind::Variable => feed.watch_variable(craft, path_index, compared, time_zero)?,
+                Kind::Memory => feed.watch_memory(craft, path_index, compared)?,
+                Kind::Messages => {
+                    let full_path = format!("/{}", compared.path);
+                    let reaction = feed.log_hits(path_index);
+                    let tracepoint = Watched::Messages.tracepoint(craft, &full_path, reaction)?;
+                    craft.subscribe(tracepoint)?;
                 }
-                Kind::Messages => Watched::Messages.tracepoint(craft, &format!("/{path}"), note)?,
-                Kind::Memory => {
-                    memories.insert(path.clone(), (position, items.clone()));
-                    let writes = Interest::Accesses {
-                        addresses: items.clone(),
-                        reads: false,
-                        writes: true,
-                    };
-                    Tracepoint::new(
-                        "a comparison",
-                        vec![(craft.machine.handle(path)?.element(), writes)],
-                        note,
-                    )
-                }
-            };
-            craft.subscribe(lookout)?;
+            }
         }
-        Ok(Self {
-            log,
-            memories,
-            taken_until: craft.machine.now(),
-        })
+        Ok(feed)
     }
 
-    /// The changes since this was last called, in time order.
+    fn log_hits(&self, path_index: usize) -> Reaction {
+        let log = self.log.clone();
+        Reaction::Native(Box::new(move |hit| {
+            log.lock().add_hit(path_index, hit);
+            Ok(())
+        }))
+    }
+
+    fn watch_memory(
+        &mut self,
+        craft: &mut Craft,
+        path_index: usize,
+        compared: &Compared,
+    ) -> Result<()> {
+        let element = craft.machine.handle(&compared.path)?.element();
+        let writes = Interest::Accesses {
+            addresses: compared.items.clone(),
+            reads: false,
+            writes: true,
+        };
+        let reaction = self.log_hits(path_index);
+        let targets = vec![(element, writes)];
+        craft.subscribe(Tracepoint::new("a comparison", targets, reaction))?;
+        let memory = ComparedMemory {
+            path_index,
+            addresses: compared.items.clone(),
+        };
+        self.memories.insert(element, memory);
+        Ok(())
+    }
+
+    fn watch_variable(
+        &self,
+        craft: &mut Craft,
+        path_index: usize,
+        compared: &Compared,
+        time_zero: Nanos,
+    ) -> Result<()> {
+        let handle = craft.machine.handle(&compared.path)?;
+        let variable = Mutex::new(WatchedVariable {
+            path_index,
+            compared_items: compared.items.clone(),
+            time_zero,
+            value: craft.machine.peek(handle),
+            rate: craft.machine.rate(handle),
+            since: craft.machine.now(),
+        });
+        let log = self.log.clone();
+        let action = Action::Native(Box::new(move |now: Nanos, readings: &[Reading]| {
+            let changes = &mut log.lock().changes;
+            variable.lock().update(now, &readings[0], changes);
+            Ok(())
+        }));
+        let input = MonitorInput::new(craft, &format!("/{}", compared.path))?;
+        craft.subscribe(Monitor::new(vec![input], Trigger::Change, action))?;
+        Ok(())
+    }
+
+    /// Gives the changes since the last call, in time order.
     pub fn take(&mut self, simulation: &mut Simulation) -> Result<Vec<Change>> {
-        let mut changes = std::mem::take(&mut self.log.lock().changes);
-        let (pokes, craft) = (
-            simulation.past()?.pokes_since(self.taken_until),
-            &simulation.craft,
-        );
-        self.taken_until = craft.machine.now();
-        let mut poked = Vec::new();
-        for flatsat_executive::Poke {
-            time,
-            handle,
-            value,
-        } in pokes
-            .into_iter()
-            .filter(|poke| poke.time < self.taken_until)
-        {
-            let path = format!("{}.data", craft.machine.elements()[handle.element()].name);
-            let Some((position, addresses)) = self
-                .memories
-                .get(&path)
-                .filter(|_| craft.machine.variable(handle).is_contents())
-            else {
+        let logged = std::mem::take(&mut self.log.lock().changes);
+        // At one instant pokes come first, and the sort keeps that order.
+        let mut changes = self.take_pokes(simulation)?;
+        changes.extend(logged);
+        changes.sort_by_key(|change| change.time);
+        Ok(changes)
+    }
+
+    /// A poke into memory is no access, so no tracepoint sees it. It is read from history instead.
+    fn take_pokes(&mut self, simulation: &mut Simulation) -> Result<Vec<Change>> {
+        let pokes = simulation.past()?.pokes_since(self.pokes_taken_until);
+        let machine = &simulation.craft.machine;
+        self.pokes_taken_until = machine.now();
+        let mut changes = Vec::new();
+        for poke in pokes {
+            if poke.time >= self.pokes_taken_until || !machine.variable(poke.handle).is_contents() {
+                continue;
+            }
+            let Some(memory) = self.memories.get(&poke.handle.element()) else {
                 continue;
             };
-            let units = (handle.index().unwrap_or(0)..)
-                .zip(items(&value))
-                .filter(|(address, _)| addresses.contains(*address));
-            poked.extend(units.map(|(at, unit)| {
-                Change::plain(
-                    simulation.since_zero(time),
-                    (*position, at),
-                    unit.clone(),
-                    Cause::Outside,
-                )
-            }));
+            let time = simulation.since_zero(poke.time);
+            let first_address = poke.handle.index().unwrap_or(0);
+            for (address, unit) in (first_address..).zip(items(&poke.value)) {
+                if memory.addresses.contains(address) {
+                    let key = Key {
+                        path_index: memory.path_index,
+                        item: address,
+                    };
+                    changes.push(Change::new(time, key, unit.clone(), Some(Cause::Outside)));
+                }
+            }
         }
-        changes.splice(..0, poked);
-        changes.sort_by_key(|change| change.time);
         Ok(changes)
     }
 }
 
-impl Change {
-    fn plain(time: i64, key: Key, value: Value, cause: Cause) -> Self {
-        Self {
-            time,
-            key,
-            value,
-            rate: 0.0,
-            speed: 0.0,
-            cause: Some(cause),
-        }
-    }
-}
-
 impl Log {
-    fn note(&mut self, position: usize, hit: &Hit) {
-        let (item, value) = match hit.occurrence {
+    fn add_hit(&mut self, path_index: usize, hit: &Hit) {
+        let mut key = Key {
+            path_index,
+            item: 0,
+        };
+        let value = match hit.occurrence {
             Occurrence::Write {
                 address,
                 value,
                 old,
                 ..
-            } if self.unequal.remove(&(position, address)) || old != Some(value) => {
-                (address, value.into())
+            } => {
+                key.item = address;
+                // Writing the value that is there already is no change. But where the memories
+                // differed, the same write is a change in the other craft, so it must count here.
+                let was_unequal = self.unequal_addresses.remove(&key);
+                if old == Some(value) && !was_unequal {
+                    return;
+                }
+                value.into()
             }
             Occurrence::Sent { .. } | Occurrence::Announcement => {
-                (0, Value::Text(hit.message().unwrap_or_default().into()))
+                Value::Text(hit.message().unwrap_or_default().into())
             }
             _ => return,
         };
-        self.changes.push(Change::plain(
-            hit.nanoseconds,
-            (position, item),
-            value,
-            hit.cause,
-        ));
+        let change = Change::new(hit.nanoseconds, key, value, Some(hit.cause));
+        self.changes.push(change);
     }
 }
 
-fn watch(
-    craft: &mut Craft,
-    (position, path, wanted): (usize, &str, Addresses),
-    log: Arc<Mutex<Log>>,
-    zero: Nanos,
-) -> Result<()> {
-    let (handle, machine) = (craft.machine.handle(path)?, &craft.machine);
-    let last = Mutex::new((machine.peek(handle), machine.rate(handle), machine.now()));
-    let note = move |now: Nanos, readings: &[Reading]| {
-        let (Reading { value, rate, .. }, mut last) = (&readings[0], last.lock());
-        let (before, old_rate, since) = &*last;
-        // A moving value is logged again whenever its element is called.
-        let expected = before.real() + old_rate * (now - since) as f64 / SECOND as f64;
-        if *rate != 0.0
-            && rate == old_rate
-            && (value.real() - expected).abs() <= ROUNDING * expected.abs().max(1.0)
-        {
-            return Ok(());
+/// A variable that is compared, with what was last logged of it.
+struct WatchedVariable {
+    path_index: usize,
+    compared_items: Addresses,
+    time_zero: Nanos,
+    value: Value,
+    /// The value's change per second.
+    rate: f64,
+    /// The machine's instant at which it had that value.
+    since: Nanos,
+}
+
+impl WatchedVariable {
+    /// Adds a change for each compared item that a reading shows to have changed.
+    fn update(&mut self, now: Nanos, reading: &Reading, changes: &mut Vec<Change>) {
+        if self.is_same_motion(now, reading) {
+            return;
         }
-        let pairs = (0..).zip(items(value).iter().zip(items(before)));
-        let news = pairs.filter(|(item, (new, old))| {
-            (new != old || rate != old_rate) && wanted.contains(*item)
-        });
-        let (time, rate, speed) = (
-            now as i64 - zero as i64,
-            *rate,
-            rate.abs().max(old_rate.abs()),
-        );
-        let change = |(item, (new, _)): (u32, (&Value, _))| Change {
-            time,
-            key: (position, item),
-            value: new.clone(),
-            rate,
-            speed,
-            cause: None,
-        };
-        log.lock().changes.extend(news.map(change));
-        *last = (value.clone(), rate, now);
-        Ok(())
-    };
-    let inputs = vec![MonitorInput::new(craft, &format!("/{path}"))?];
-    craft
-        .subscribe(Monitor::new(
-            inputs,
-            Trigger::Change,
-            Action::Native(Box::new(note)),
-        ))
-        .map(drop)
+        let new_and_old = items(&reading.value).iter().zip(items(&self.value));
+        for (item, (new, old)) in (0..).zip(new_and_old) {
+            let has_changed = new != old || reading.rate != self.rate;
+            if has_changed && self.compared_items.contains(item) {
+                changes.push(Change {
+                    time: now as i64 - self.time_zero as i64,
+                    key: Key {
+                        path_index: self.path_index,
+                        item,
+                    },
+                    value: new.clone(),
+                    rate: reading.rate,
+                    speed: reading.rate.abs().max(self.rate.abs()),
+                    cause: None,
+                });
+            }
+        }
+        self.value = reading.value.clone();
+        self.rate = reading.rate;
+        self.since = now;
+    }
+
+    /// Whether a moving value is just where its rate has taken it. Such a value is read anew
+    /// whenever its element is called, and that is no change.
+    fn is_same_motion(&self, now: Nanos, reading: &Reading) -> bool {
+        let expected = self.value.real() + self.rate * (now - self.since) as f64 / SECOND as f64;
+        let error = (reading.value.real() - expected).abs();
+        reading.rate != 0.0
+            && reading.rate == self.rate
+            && error <= ROUNDING * expected.abs().max(1.0)
+    }
 }

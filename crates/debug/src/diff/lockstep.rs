@@ -7,9 +7,11 @@ use flatsat_base::Result;
 use flatsat_base::time::{MAX_TIME, MILLISECOND, Nanos, SECOND};
 use flatsat_executive::{Leg, Simulation, Supervisor, run_in_legs};
 
-use super::feed::{Feed, Key};
+use super::change::Key;
+use super::feed::Feed;
 use super::matching::{Matcher, Mismatch};
-use super::{Comparison, MAX_LISTED, Request};
+use super::reporting::MAX_LISTED;
+use super::{Comparison, Request};
 
 /// The legs are made as long as gives about this many changes of one craft.
 const CHANGES_IN_A_LEG: usize = 20_000;
@@ -39,8 +41,8 @@ impl Comparison<'_> {
         let tolerance = request.tolerance as i64;
         let mut lockstep = Lockstep {
             feeds: [
-                Feed::new(self.hosts[0], &self.compared, unequal)?,
-                Feed::new(self.hosts[1], &self.compared, unequal)?,
+                Feed::new(self.simulations[0], &self.compared, unequal)?,
+                Feed::new(self.simulations[1], &self.compared, unequal)?,
             ],
             comparison: self,
             matcher: Matcher::new(tolerance),
@@ -59,7 +61,7 @@ impl Comparison<'_> {
     }
 
     fn compares_processor(&self) -> bool {
-        let machine = &self.hosts[0].craft.machine;
+        let machine = &self.simulations[0].craft.machine;
         let mut handles = self
             .compared
             .iter()
@@ -91,7 +93,7 @@ impl Lockstep<'_, '_> {
     /// The time before which neither craft does anything. A flight may act at any time.
     fn quiet_until(&self) -> i64 {
         let mut quiet_until = i64::MAX;
-        for simulation in &self.comparison.hosts {
+        for simulation in &self.comparison.simulations {
             if simulation.has_flight() {
                 return self.now;
             }
@@ -113,7 +115,7 @@ impl Lockstep<'_, '_> {
 impl Supervisor for Lockstep<'_, '_> {
     fn simulations(&mut self) -> impl Iterator<Item = &mut Simulation> {
         self.comparison
-            .hosts
+            .simulations
             .iter_mut()
             .map(|simulation| &mut **simulation)
     }
@@ -129,7 +131,7 @@ impl Supervisor for Lockstep<'_, '_> {
     fn review_leg(&mut self, leg: Result<Leg>) -> Result<ControlFlow<()>> {
         let leg = leg?;
         self.now = leg.end;
-        let [first, second] = &mut self.comparison.hosts;
+        let [first, second] = &mut self.comparison.simulations;
         first.check_interrupt()?;
         let changes = [self.feeds[0].take(first)?, self.feeds[1].take(second)?];
         self.adapt_leg_length(changes[0].len().max(changes[1].len()));

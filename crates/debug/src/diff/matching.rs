@@ -1,103 +1,143 @@
-//! Setting two runs' changes against each other, in their order and within a tolerance of time.
+//! Pairs the changes of two crafts, and finds those that have no counterpart.
+//!
+//! The changes of each variable, address or port are paired in their order. Two changes are
+//! *counterparts* if their values are alike and their times are within a tolerance. An array of two
+//! always has the first craft's part at index 0, and the second's at index 1.
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::feed::{Change, Key, ROUNDING};
 use flatsat_base::time::SECOND;
 use flatsat_kernel::Value;
 
-/// A change of one run that the other lacks, or one of each that differ.
+use super::change::{Change, Key, ROUNDING};
+
+/// A change of one craft that the other lacks, or a change of each where the two differ.
 pub type Mismatch = [Option<Change>; 2];
 
-pub struct Matcher {
-    tolerance: i64,
-    waiting: BTreeMap<Key, [VecDeque<Change>; 2]>,
+/// Each craft's unpaired changes of one key, the oldest first.
+type Queues = [VecDeque<Change>; 2];
+
+/// The earlier change of a mismatch.
+pub fn earliest_change(mismatch: &Mismatch) -> Option<&Change> {
+    mismatch.iter().flatten().min_by_key(|change| change.time)
 }
 
-pub fn first_of(mismatch: &Mismatch) -> Option<&Change> {
-    mismatch.iter().flatten().min_by_key(|change| change.time)
+pub struct Matcher {
+    /// In nanoseconds.
+    tolerance: i64,
+    unpaired: BTreeMap<Key, Queues>,
 }
 
 impl Matcher {
     pub fn new(tolerance: i64) -> Self {
         Self {
             tolerance,
-            waiting: BTreeMap::new(),
+            unpaired: BTreeMap::new(),
         }
     }
 
-    /// Takes in what each run has done since the last time, and gives the mismatches that begin before `settled`, in
-    /// time order. Both must have run for twice the tolerance past that.
-    pub fn advance(
-        &mut self,
-        [mut first, mut second]: [Vec<Change>; 2],
-        settled: i64,
-    ) -> Vec<Mismatch> {
-        if self.waiting.is_empty() {
-            let is_same = |(a, b): &(&Change, &Change)| {
-                (a.time, a.key, &a.value, a.rate) == (b.time, b.key, &b.value, b.rate)
-            };
-            let same = first.iter().zip(&second).take_while(is_same).count();
-            drop((first.drain(..same), second.drain(..same)));
+    /// Takes in each craft's new changes, and gives the mismatches that begin before `settled`, in
+    /// time order. Both crafts must have run for twice the tolerance past that time.
+    pub fn advance(&mut self, changes: [Vec<Change>; 2], settled: i64) -> Vec<Mismatch> {
+        // Most changes are exactly the same in both crafts, and need no queue.
+        let mut identical_count = 0;
+        if self.unpaired.is_empty() {
+            let pairs = changes[0].iter().zip(&changes[1]);
+            identical_count = pairs
+                .take_while(|(first, second)| is_identical(first, second))
+                .count();
         }
-        for (side, changes) in [first, second].into_iter().enumerate() {
-            changes.into_iter().for_each(|change| {
-                self.waiting.entry(change.key).or_default()[side].push_back(change)
-            });
-        }
-        let (tolerance, mut mismatches) = (self.tolerance, Vec::new());
-        self.waiting.retain(|_, queues| {
-            while queues
-                .iter()
-                .any(|queue| queue.front().is_some_and(|change| change.time < settled))
-            {
-                mismatches.extend(settle_first(queues, tolerance));
+        for (side, changes) in changes.into_iter().enumerate() {
+            for change in changes.into_iter().skip(identical_count) {
+                self.unpaired.entry(change.key).or_default()[side].push_back(change);
             }
-            queues.iter().any(|queue| !queue.is_empty())
+        }
+
+        let mut mismatches = Vec::new();
+        for queues in self.unpaired.values_mut() {
+            while oldest_time(&queues[0]).min(oldest_time(&queues[1])) < settled {
+                mismatches.extend(settle_oldest(queues, self.tolerance));
+            }
+        }
+        self.unpaired
+            .retain(|_, [first, second]| !first.is_empty() || !second.is_empty());
+        mismatches.sort_by_key(|mismatch| {
+            earliest_change(mismatch).map(|change| (change.time, change.key))
         });
         mismatches
-            .sort_by_key(|mismatch| first_of(mismatch).map(|change| (change.time, change.key)));
-        mismatches
     }
 }
 
-fn is_alike(a: &Change, b: &Change, tolerance: i64) -> bool {
-    match (&a.value, &b.value) {
-        // It has moved for that much longer or shorter, at either end.
-        (Value::Real(x), Value::Real(y)) if a.speed > 0.0 => {
-            let slack = 2.0 * a.speed * tolerance as f64 / SECOND as f64;
-            a.rate == b.rate && (x - y).abs() <= slack + ROUNDING * x.abs().max(1.0)
+fn is_identical(first: &Change, second: &Change) -> bool {
+    first.time == second.time
+        && first.key == second.key
+        && first.value == second.value
+        && first.rate == second.rate
+}
+
+/// Whether two changes bring the same value, whatever their times.
+fn is_alike(change: &Change, candidate: &Change, tolerance: i64) -> bool {
+    if change.rate != candidate.rate {
+        return false;
+    }
+    match (&change.value, &candidate.value) {
+        (Value::Real(value), Value::Real(candidate_value)) if change.speed > 0.0 => {
+            // The motion may have begun sooner by the tolerance, and also ended later by it.
+            let slack = 2.0 * change.speed * tolerance as f64 / SECOND as f64;
+            (value - candidate_value).abs() <= slack + ROUNDING * value.abs().max(1.0)
         }
-        (x, y) => x == y && a.rate == b.rate,
+        (value, candidate_value) => value == candidate_value,
     }
 }
 
-/// Takes at least one change off the queues.
-fn settle_first(queues: &mut [VecDeque<Change>; 2], tolerance: i64) -> Option<Mismatch> {
-    // How many changes of the other run come before the counterpart of each one's first.
-    let skipped = [0, 1].map(|side| {
-        let own = queues[side].front()?;
-        let mut near = queues[1 - side]
-            .iter()
-            .take_while(|other| other.time <= own.time + tolerance);
-        near.position(|other| other.time >= own.time - tolerance && is_alike(own, other, tolerance))
-    });
-    let [a, b] = [0, 1].map(|side| queues[side].front().map_or(i64::MAX, |change| change.time));
-    let taken = match skipped {
-        [Some(0), _] => {
-            queues.iter_mut().for_each(|queue| drop(queue.pop_front()));
-            return None;
+/// An empty queue counts as infinitely late.
+fn oldest_time(queue: &VecDeque<Change>) -> i64 {
+    queue.front().map_or(i64::MAX, |change| change.time)
+}
+
+/// The position in `candidates` of the counterpart of the oldest change in `queue`.
+fn counterpart_of_oldest(
+    queue: &VecDeque<Change>,
+    candidates: &VecDeque<Change>,
+    tolerance: i64,
+) -> Option<usize> {
+    let oldest = queue.front()?;
+    candidates
+        .iter()
+        .take_while(|candidate| candidate.time <= oldest.time + tolerance)
+        .position(|candidate| {
+            candidate.time >= oldest.time - tolerance && is_alike(oldest, candidate, tolerance)
+        })
+}
+
+/// Takes the oldest change off one queue or both. It gives those as a mismatch, unless they are
+/// counterparts.
+fn settle_oldest([first, second]: &mut Queues, tolerance: i64) -> Option<Mismatch> {
+    let position_in_second = counterpart_of_oldest(first, second, tolerance);
+    if position_in_second == Some(0) {
+        first.pop_front();
+        second.pop_front();
+        return None;
+    }
+    let position_in_first = counterpart_of_oldest(second, first, tolerance);
+    let first_time = oldest_time(first);
+    let second_time = oldest_time(second);
+
+    let is_first_unpaired = if first_time.abs_diff(second_time) > tolerance as u64 {
+        first_time < second_time
+    } else {
+        match (position_in_second, position_in_first) {
+            // The crafts have changed at about the same time, to different values.
+            (None, None) => return Some([first.pop_front(), second.pop_front()]),
+            (None, Some(_)) => true,
+            (Some(_), None) => false,
+            // Either could be paired. Choose the pairing that passes over fewer changes.
+            (Some(in_second), Some(in_first)) => in_first < in_second,
         }
-        _ if a.abs_diff(b) > tolerance as u64 => [a < b, b < a],
-        [None, None] => [true, true],
-        [Some(first), Some(second)] => [second < first, first <= second],
-        [first, second] => [first.is_none(), second.is_none()],
     };
-    Some([0, 1].map(|side| {
-        if taken[side] {
-            queues[side].pop_front()
-        } else {
-            None
-        }
-    }))
+    if is_first_unpaired {
+        Some([first.pop_front(), None])
+    } else {
+        Some([None, second.pop_front()])
+    }
 }

@@ -1,264 +1,142 @@
-//! Two crafts run side by side, and where they part. Every change is compared, so one that heals is found too.
+//! `flatsat diff`: runs two crafts side by side, and finds where they differ.
+//!
+//! Every change is compared, and not only the final states, so a difference that heals is found too.
+//! `paths` chooses what to compare, `feed` collects each craft's changes, `lockstep` runs the crafts,
+//! `matching` pairs their changes, and `reporting` puts the mismatches into the report. A *side* is
+//! 0 for the first craft and 1 for the second.
 
+mod change;
 mod feed;
 mod lockstep;
 mod matching;
 mod paths;
 mod report;
+mod reporting;
 
 use std::collections::BTreeSet;
 
-use self::feed::{Change, Key, items};
-use self::matching::{Mismatch, first_of};
-use self::paths::{Compared, Kind};
-pub use self::report::{Difference, Report, Seen};
-use super::cause::{Account, follow};
-use super::views::shown;
 use flatsat_base::Result;
 use flatsat_base::time::Nanos;
-use flatsat_executive::{Craft, DEFAULT_BUDGET, DEFAULT_PERIOD, Simulation};
-use flatsat_kernel::{Cause, Value};
+use flatsat_executive::{DEFAULT_BUDGET, DEFAULT_PERIOD, Simulation};
+use flatsat_kernel::Value;
 
-/// Differences in a list, and at the first instant; the rest are counted.
-const MAX_LISTED: usize = 10_000;
-const MAX_AT_FIRST: usize = 20;
+use self::change::{Change, Key, items};
+use self::matching::Mismatch;
+use self::paths::{Compared, Kind};
+pub use self::report::{Difference, Observation, Report};
 
+/// What to compare, and how closely.
 pub struct Request {
+    /// Patterns of the paths to compare. With none, all paths are compared.
     pub only: Vec<String>,
+    /// Patterns of the paths to leave out.
     pub ignore: Vec<String>,
-    /// Lists every difference, by default in devices and buses alone.
+    /// Whether to list every difference, and not only the first. Processors and memories are then
+    /// left out, unless `only` names them.
     pub all: bool,
+    /// How much earlier or later a change may come in the other craft.
     pub tolerance: Nanos,
-    /// For a craft that flies no sequence.
+    /// How long to compare crafts that fly no sequence.
     pub duration: Option<Nanos>,
 }
 
+/// A comparison that is under way.
 struct Comparison<'a> {
-    hosts: [&'a mut Simulation; 2],
+    simulations: [&'a mut Simulation; 2],
     compared: Vec<Compared>,
     report: Report,
 }
 
-pub fn diff(mut hosts: [&mut Simulation; 2], request: &Request) -> Result<Report> {
-    let mut start = i64::MIN;
-    for simulation in &mut hosts {
-        simulation.keep_history(DEFAULT_PERIOD, DEFAULT_BUDGET)?;
-        let present = simulation.past()?.present();
-        start = start.max(simulation.since_zero(present));
-    }
-    hosts.iter_mut().try_for_each(|simulation| {
-        simulation.go_to(simulation.zero().saturating_add_signed(start))
-    })?;
-    let (compared, not_compared) = paths::choose([&hosts[0].craft, &hosts[1].craft], request)?;
+/// How the two crafts differ before they have run.
+#[derive(Default)]
+struct InitialDifferences {
+    /// The addresses at which their memories differ, as with a patch. These are no mismatches.
+    addresses: BTreeSet<Key>,
+    /// The other variables that differ.
+    mismatches: Vec<Mismatch>,
+}
+
+/// Compares two crafts from the later of their two presents.
+pub fn diff(mut simulations: [&mut Simulation; 2], request: &Request) -> Result<Report> {
+    let start = bring_to_same_time(&mut simulations)?;
+    let crafts = [&simulations[0].craft, &simulations[1].craft];
+    let (compared, not_compared) = paths::choose(crafts, request)?;
     let report = Report {
         compared: compared.len(),
         not_compared,
-        is_list: request.all,
+        lists_all: request.all,
         ..Report::default()
     };
     let mut comparison = Comparison {
-        hosts,
+        simulations,
         compared,
         report,
     };
-    let (unequal, at_start) = comparison.compare_states(start)?;
-    let first = if request.all || at_start.is_empty() {
-        comparison.run(request, start, &unequal, at_start)?
+
+    let initial = comparison.compare_states(start)?;
+    let first_mismatches = if request.all || initial.mismatches.is_empty() {
+        comparison.run(request, start, &initial.addresses, initial.mismatches)?
     } else {
-        at_start
+        initial.mismatches
     };
-    if !first.is_empty() {
-        comparison.explain(first, start)?;
+    if !first_mismatches.is_empty() {
+        comparison.explain_first(first_mismatches, start)?;
     }
-    let report = comparison.report;
-    Ok(Report {
-        same: report.differences.is_empty() && !report.halted,
-        ..report
-    })
+    let mut report = comparison.report;
+    report.same = report.differences.is_empty() && !report.halted;
+    Ok(report)
+}
+
+/// Starts both crafts' histories, and runs the one that is behind. It gives their common time,
+/// counted from time zero.
+fn bring_to_same_time(simulations: &mut [&mut Simulation; 2]) -> Result<i64> {
+    let mut latest = i64::MIN;
+    for simulation in simulations.iter_mut() {
+        simulation.keep_history(DEFAULT_PERIOD, DEFAULT_BUDGET)?;
+        let present = simulation.past()?.present();
+        latest = latest.max(simulation.since_zero(present));
+    }
+    for simulation in simulations {
+        simulation.go_to(simulation.zero().saturating_add_signed(latest))?;
+    }
+    Ok(latest)
 }
 
 impl Comparison<'_> {
-    /// The addresses at which the memories differ, and the other variables that do.
-    fn compare_states(&mut self, time: i64) -> Result<(BTreeSet<Key>, Vec<Mismatch>)> {
-        let (worlds, mut unequal, mut mismatches) = (
-            [&self.hosts[0].craft, &self.hosts[1].craft],
-            BTreeSet::new(),
-            Vec::new(),
-        );
-        for (position, it) in self
-            .compared
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| it.kind != Kind::Messages)
-        {
-            let peek = |craft: &Craft| {
-                craft
-                    .machine
-                    .handle(&it.path)
-                    .map(|handle| craft.machine.peek(handle))
-            };
-            let (first, second) = (peek(worlds[0])?, peek(worlds[1])?);
-            let pairs = (0..)
-                .zip(items(&first).iter().zip(items(&second)))
-                .filter(|(item, (a, b))| a != b && it.items.contains(*item));
-            if it.kind == Kind::Memory {
-                let count = pairs
-                    .map(|(address, _)| unequal.insert((position, address)))
-                    .count();
-                self.report
-                    .unequal_memories
-                    .extend((count > 0).then(|| (it.path.clone(), count)));
-            } else {
-                let change = |item, value: &Value| Change {
-                    time,
-                    key: (position, item),
-                    value: value.clone(),
-                    rate: 0.0,
-                    speed: 0.0,
-                    cause: None,
-                };
-                mismatches.extend(
-                    pairs.map(|(item, (a, b))| [a, b].map(|value| Some(change(item, value)))),
-                );
-            }
-        }
-        Ok((unequal, mismatches))
-    }
-
-    fn path(&self, (position, item): Key) -> Result<String> {
-        let (Compared { path, kind, .. }, craft) = (&self.compared[position], &self.hosts[0].craft);
-        Ok(match kind {
-            Kind::Memory => format!("{path}[0x{item:04X}]"),
-            Kind::Variable
-                if craft
-                    .machine
-                    .variable(craft.machine.handle(path)?)
-                    .length
-                    .is_some() =>
-            {
-                format!("{path}[{item}]")
-            }
-            _ => path.clone(),
-        })
-    }
-
-    fn seen(
-        &self,
-        side: usize,
-        Change {
-            time,
-            key,
-            value,
-            rate,
-            ..
-        }: Change,
-    ) -> Result<Seen> {
-        let (Compared { path, kind, .. }, machine) =
-            (&self.compared[key.0], &self.hosts[side].craft.machine);
-        let text = if *kind == Kind::Messages {
-            value.to_string()
-        } else {
-            shown(machine.variable(machine.handle(path)?), &value)
-        };
-        Ok(Seen {
-            nanoseconds: time,
-            value,
-            text: if rate == 0.0 {
-                text
-            } else {
-                format!("{text} moving by {rate} each second")
-            },
-        })
-    }
-
-    fn list(&mut self, mismatches: Vec<Mismatch>, most: usize) -> Result<()> {
-        let room = most - self.report.differences.len();
-        self.report.unlisted += mismatches.len().saturating_sub(room) as u64;
-        for mismatch in mismatches.into_iter().take(room) {
-            let Some(&Change { time, key, .. }) = first_of(&mismatch) else {
-                continue;
-            };
-            let [first, second] = [0, 1].map(|side| {
-                mismatch[side]
-                    .clone()
-                    .map(|it| self.seen(side, it))
-                    .transpose()
-            });
-            self.report.differences.push(Difference {
-                nanoseconds: time,
-                path: self.path(key)?,
-                first: first?,
-                second: second?,
-            });
-        }
-        Ok(())
-    }
-
-    /// Takes both crafts back to the first instant of the mismatches, and lists those with their causes.
-    fn explain(&mut self, mut mismatches: Vec<Mismatch>, start: i64) -> Result<()> {
-        let time = mismatches
-            .first()
-            .and_then(first_of)
-            .map_or(start, |change| change.time);
-        mismatches.retain(|mismatch| first_of(mismatch).is_some_and(|change| change.time == time));
-        (self.report.end_nanoseconds, self.report.halted) = (time, false);
-        for side in 0..2 {
-            let simulation = &mut *self.hosts[side];
-            let instant = simulation.zero().saturating_add_signed(time);
-            if simulation.now() == instant {
+    /// Compares the crafts as they stand, at `time`.
+    fn compare_states(&mut self, time: i64) -> Result<InitialDifferences> {
+        let mut differences = InitialDifferences::default();
+        for (path_index, compared) in self.compared.iter().enumerate() {
+            if compared.kind == Kind::Messages {
                 continue;
             }
-            simulation.go_to(instant + 1)?;
-            let own = mismatches
-                .iter()
-                .filter_map(|mismatch| mismatch[side].as_ref())
-                .filter(|change| change.time == time);
-            let own = own.min_by_key(|change| change.cause.is_none());
-            self.report.causes[side] = own
-                .map(|change| self.cause(side, change, instant))
-                .transpose()?;
-            for mismatch in mismatches
-                .iter_mut()
-                .take(MAX_AT_FIRST)
-                .filter(|mismatch| mismatch[side].is_none())
-            {
-                let Some(key) = first_of(mismatch)
-                    .map(|it| it.key)
-                    .filter(|key| self.compared[key.0].kind != Kind::Messages)
-                else {
+            let first_value = self.peek(0, &compared.path)?;
+            let second_value = self.peek(1, &compared.path)?;
+            let pairs = items(&first_value).iter().zip(items(&second_value));
+            let mut address_count = 0;
+            for (item, (first, second)) in (0..).zip(pairs) {
+                if first == second || !compared.items.contains(item) {
                     continue;
-                };
-                let (path, machine) = (self.path(key)?, &self.hosts[side].craft.machine);
-                let (value, rate) = (
-                    machine.peek(machine.handle(&path)?),
-                    machine.rate(machine.handle(&path)?),
-                );
-                mismatch[side] = Some(Change {
-                    time,
-                    key,
-                    value,
-                    rate,
-                    speed: 0.0,
-                    cause: None,
-                });
+                }
+                let key = Key { path_index, item };
+                if compared.kind == Kind::Memory {
+                    differences.addresses.insert(key);
+                    address_count += 1;
+                } else {
+                    let change = |value: &Value| Some(Change::new(time, key, value.clone(), None));
+                    differences.mismatches.push([change(first), change(second)]);
+                }
+            }
+            if address_count > 0 {
+                let memory = (compared.path.clone(), address_count);
+                self.report.unequal_memories.push(memory);
             }
         }
-        self.list(mismatches, MAX_AT_FIRST)
+        Ok(differences)
     }
 
-    fn cause(&mut self, side: usize, change: &Change, instant: Nanos) -> Result<Account> {
-        let path = self.path(change.key)?;
-        let simulation = &mut *self.hosts[side];
-        let cause = match change.cause {
-            Some(cause) => cause,
-            None => {
-                let handle = simulation.craft.machine.handle(&path)?;
-                simulation
-                    .past()?
-                    .last_change(handle)?
-                    .map_or(Cause::Outside, |change| change.cause)
-            }
-        };
-        follow(simulation, instant, cause)?.account(simulation, instant)
+    fn peek(&self, side: usize, path: &str) -> Result<Value> {
+        let machine = &self.simulations[side].craft.machine;
+        Ok(machine.peek(machine.handle(path)?))
     }
 }

@@ -1,130 +1,140 @@
-//! What a comparison has found.
+//! What a comparison of two crafts has found, as JSON and as text.
 
 use std::fmt;
 
-use serde::Serialize;
-
-use crate::cause::Account;
 use flatsat_base::time::exact_seconds;
 use flatsat_kernel::Value;
+use serde::Serialize;
 
-/// Paths that a note names before it only counts them.
-const NAMED: usize = 8;
+use crate::cause::Explanation;
 
+/// The most paths that a note at the end of the text names. Any more are only counted.
+const MAX_PATHS_IN_NOTE: usize = 8;
+
+/// The result of a comparison.
 #[derive(Default, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Report {
+    /// Whether the crafts were compared to the end, and had no difference.
     pub same: bool,
-    /// From time zero, how far they were compared.
+    /// How far the crafts were compared, counted from time zero.
     pub end_nanoseconds: i64,
-    /// A halt has ended the comparison early.
+    /// Whether a halt ended the comparison early.
     pub halted: bool,
-    /// How many paths.
+    /// How many paths were compared.
     pub compared: usize,
-    /// In time order.
+    /// The differences, in time order.
     pub differences: Vec<Difference>,
+    /// How many more differences there were than are listed.
     pub unlisted: u64,
-    /// Memories that differ from the start, each with the count of such addresses. That is no difference yet.
+    /// The memories that differed before the run, each with its count of such addresses. Those
+    /// addresses do not count as differences.
     pub unequal_memories: Vec<(String, usize)>,
-    /// Paths that only one craft has.
+    /// The paths that only one craft has.
     pub not_compared: Vec<String>,
-    /// Where only the first is asked for: what brought it about in each craft that changed.
-    pub causes: [Option<Account>; 2],
+    /// If only the first difference was asked for: its cause in each craft that changed.
+    pub(super) causes: [Option<Explanation>; 2],
+    /// Whether all differences were asked for, and not only the first.
     #[serde(skip)]
-    pub is_list: bool,
+    pub(super) lists_all: bool,
 }
 
+/// One point at which the two crafts differ.
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Difference {
-    /// From time zero.
+    /// When the difference began, counted from time zero.
     pub nanoseconds: i64,
+    /// The variable, address, port or bus that differs.
     pub path: String,
-    /// `None` where that run has no such change or message.
-    pub first: Option<Seen>,
-    pub second: Option<Seen>,
+    /// What the first craft did. It is null if that craft has no such change or message.
+    pub first: Option<Observation>,
+    /// What the second craft did. It is null if that craft has no such change or message.
+    pub second: Option<Observation>,
 }
 
+/// One craft's side of a difference.
 #[derive(Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-pub struct Seen {
+pub struct Observation {
+    /// When the craft had this value or sent this message, counted from time zero.
     pub nanoseconds: i64,
+    /// The value, or the message as text.
     pub value: Value,
+    /// The value as the text of the report shows it, with its unit.
     #[serde(skip)]
-    pub text: String,
+    pub(super) text: String,
 }
 
 impl fmt::Display for Difference {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [first, second] = [&self.first, &self.second].map(|seen| match seen {
-            Some(seen) if seen.nanoseconds == self.nanoseconds => seen.text.clone(),
-            Some(seen) => format!("{} at {} s", seen.text, exact_seconds(seen.nanoseconds)),
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let describe = |side: &Option<Observation>| match side {
+            Some(side) if side.nanoseconds == self.nanoseconds => side.text.clone(),
+            Some(side) => format!("{} at {} s", side.text, exact_seconds(side.nanoseconds)),
             None => "nothing".into(),
-        });
-        write!(
-            f,
-            "{}: {first} in the first, {second} in the second",
-            self.path
-        )
+        };
+        let path = &self.path;
+        let first = describe(&self.first);
+        let second = describe(&self.second);
+        write!(out, "{path}: {first} in the first, {second} in the second")
+    }
+}
+
+impl Report {
+    fn heading(&self) -> String {
+        let end = exact_seconds(self.end_nanoseconds);
+        let extent = format!("in {} paths up to {end} s", self.compared);
+        let Some(first) = self.differences.first() else {
+            return format!("No difference {extent}.");
+        };
+        if !self.lists_all {
+            return format!("They part at {} s.", exact_seconds(first.nanoseconds));
+        }
+        match self.differences.len() as u64 + self.unlisted {
+            1 => format!("1 difference {extent}."),
+            count => format!("{count} differences {extent}."),
+        }
     }
 }
 
 impl fmt::Display for Report {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (end, compared) = (exact_seconds(self.end_nanoseconds), self.compared);
-        match self.differences.first() {
-            None => writeln!(f, "No difference in {compared} paths up to {end} s.")?,
-            Some(_) if self.is_list => {
-                let count = self.differences.len() as u64 + self.unlisted;
-                writeln!(
-                    f,
-                    "{count} difference{} in {compared} paths up to {end} s.",
-                    if count == 1 { "" } else { "s" }
-                )?;
-            }
-            Some(first) => writeln!(f, "They part at {} s.", exact_seconds(first.nanoseconds))?,
-        }
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(out, "{}", self.heading())?;
         for difference in &self.differences {
-            let time = if self.is_list {
-                format!("{} s  ", exact_seconds(difference.nanoseconds))
-            } else {
-                String::new()
-            };
-            writeln!(f, "  {time}{difference}")?;
+            if self.lists_all {
+                write!(out, "  {} s", exact_seconds(difference.nanoseconds))?;
+            }
+            writeln!(out, "  {difference}")?;
         }
         if self.unlisted > 0 {
-            writeln!(f, "  and {} more", self.unlisted)?;
+            writeln!(out, "  and {} more", self.unlisted)?;
         }
-        for (which, cause) in ["first", "second"].into_iter().zip(&self.causes) {
-            cause
-                .iter()
-                .try_for_each(|cause| writeln!(f, "In the {which} it came of {cause}"))?;
-        }
-        if self.halted {
-            writeln!(f, "A halt ended the comparison early.")?;
-        }
-        let memories: Vec<_> = self
-            .unequal_memories
-            .iter()
-            .map(|(path, count)| format!("{path} ({count})"))
-            .collect();
-        for (heading, paths) in [
-            ("Addresses that differed before the run", &memories),
-            ("In one craft only", &self.not_compared),
-        ] {
-            let more = paths
-                .len()
-                .checked_sub(NAMED + 1)
-                .map(|more| format!(" and {} more", more + 1))
-                .unwrap_or_default();
-            if !paths.is_empty() {
-                writeln!(
-                    f,
-                    "{heading}: {}{more}",
-                    paths[..paths.len().min(NAMED)].join(", ")
-                )?;
+        for (craft, cause) in ["first", "second"].into_iter().zip(&self.causes) {
+            if let Some(cause) = cause {
+                writeln!(out, "In the {craft} it came of {cause}")?;
             }
         }
-        Ok(())
+        if self.halted {
+            writeln!(out, "A halt ended the comparison early.")?;
+        }
+        let mut memories = Vec::new();
+        for (path, address_count) in &self.unequal_memories {
+            memories.push(format!("{path} ({address_count})"));
+        }
+        write_note(out, "Addresses that differed before the run", &memories)?;
+        write_note(out, "In one craft only", &self.not_compared)
     }
+}
+
+/// Writes a line that lists some paths, unless there are none.
+fn write_note(out: &mut fmt::Formatter<'_>, heading: &str, paths: &[String]) -> fmt::Result {
+    if paths.is_empty() {
+        return Ok(());
+    }
+    let (named, unnamed) = paths.split_at(paths.len().min(MAX_PATHS_IN_NOTE));
+    write!(out, "{heading}: {}", named.join(", "))?;
+    if !unnamed.is_empty() {
+        write!(out, " and {} more", unnamed.len())?;
+    }
+    writeln!(out)
 }

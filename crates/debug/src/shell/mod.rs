@@ -91,7 +91,7 @@ impl Session {
     ) -> Result<Dynamic> {
         // Blank lines before the entry make Rhai's errors name the right line of the input.
         let blank_lines = "\n".repeat(line.clamp(1, LAST_LINE) - 1);
-        let script = blank_lines + &self.expand_shorthand(entry);
+        let script = format!("{blank_lines}{}", self.expand_shorthand(entry));
         simulation.evaluate(&mut self.workspace, INPUT, &script)
     }
 

@@ -1,0 +1,52 @@
+//! A change in one of the two crafts of a comparison: a new value, a write to memory, or a message.
+
+use flatsat_kernel::{Cause, Value};
+
+/// The share by which two calculations of a moving value may differ through rounding.
+pub const ROUNDING: f64 = 1e-9;
+
+/// What has changed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Key {
+    /// The position of its path in the list of compared paths.
+    pub path_index: usize,
+    /// The item of an array, or the address in a memory. It is 0 for anything else.
+    pub item: u32,
+}
+
+#[derive(Clone)]
+pub struct Change {
+    /// Nanoseconds from time zero.
+    pub time: i64,
+    pub key: Key,
+    /// The new value, or a message as text.
+    pub value: Value,
+    /// For a steadily moving value, its change per second from now on.
+    pub rate: f64,
+    /// The size of that rate or of the rate before, whichever is greater.
+    pub speed: f64,
+    /// The cause is known at once for a write or a message. For a variable it must be looked up.
+    pub cause: Option<Cause>,
+}
+
+impl Change {
+    /// A change to a value that does not move.
+    pub fn new(time: i64, key: Key, value: Value, cause: Option<Cause>) -> Self {
+        Self {
+            time,
+            key,
+            value,
+            rate: 0.0,
+            speed: 0.0,
+            cause,
+        }
+    }
+}
+
+/// The items of an array, or any other value as its own only item.
+pub fn items(value: &Value) -> &[Value] {
+    match value {
+        Value::List(items) => items,
+        single => std::slice::from_ref(single),
+    }
+}

@@ -1,0 +1,153 @@
+//! Puts a comparison's mismatches into its report: with their paths, their values as text, and for
+//! the first difference its cause in each craft.
+
+use flatsat_base::Result;
+use flatsat_base::time::Nanos;
+use flatsat_kernel::Cause;
+
+use super::change::{Change, Key};
+use super::matching::{Mismatch, earliest_change};
+use super::paths::{Compared, Kind};
+use super::{Comparison, Difference, Observation};
+use crate::cause::{Explanation, Origin};
+use crate::views::shown;
+
+/// The most differences that are listed when all are asked for. Any more are only counted.
+pub const MAX_LISTED: usize = 10_000;
+
+/// The most differences that are listed for the first instant at which the crafts differ.
+const MAX_LISTED_AT_FIRST: usize = 20;
+
+impl Comparison<'_> {
+    /// Adds mismatches to the report until that has `max_listed` differences, and counts the rest.
+    pub(super) fn list(&mut self, mismatches: Vec<Mismatch>, max_listed: usize) -> Result<()> {
+        let room = max_listed - self.report.differences.len();
+        self.report.unlisted += mismatches.len().saturating_sub(room) as u64;
+        for mismatch in mismatches.into_iter().take(room) {
+            let Some(&Change { time, key, .. }) = earliest_change(&mismatch) else {
+                continue;
+            };
+            let [first, second] = mismatch;
+            let difference = Difference {
+                nanoseconds: time,
+                path: self.path_of(key)?,
+                first: self.observe(0, first)?,
+                second: self.observe(1, second)?,
+            };
+            self.report.differences.push(difference);
+        }
+        Ok(())
+    }
+
+    /// Takes both crafts back to the instant of the first mismatch, and lists the mismatches of that
+    /// instant with their causes. `mismatches` is in time order.
+    pub(super) fn explain_first(
+        &mut self,
+        mut mismatches: Vec<Mismatch>,
+        start: i64,
+    ) -> Result<()> {
+        let time_of = |mismatch: &Mismatch| earliest_change(mismatch).map(|change| change.time);
+        let time = mismatches.first().and_then(time_of).unwrap_or(start);
+        mismatches.retain(|mismatch| time_of(mismatch) == Some(time));
+        self.report.end_nanoseconds = time;
+        self.report.halted = false;
+
+        for side in 0..2 {
+            let simulation = &mut *self.simulations[side];
+            let instant = simulation.zero().saturating_add_signed(time);
+            // Crafts that differed from the start have not run, so nothing has caused that.
+            if simulation.now() == instant {
+                continue;
+            }
+            simulation.go_to(instant + 1)?;
+            if let Some(change) = change_to_explain(&mismatches, side, time) {
+                self.report.causes[side] = Some(self.explain_change(side, change, instant)?);
+            }
+            for mismatch in mismatches.iter_mut().take(MAX_LISTED_AT_FIRST) {
+                self.fill_in_present_value(mismatch, side, time)?;
+            }
+        }
+        self.list(mismatches, MAX_LISTED_AT_FIRST)
+    }
+
+    /// Where only the other craft has changed, this shows what the craft of `side` has instead.
+    fn fill_in_present_value(&self, mismatch: &mut Mismatch, side: usize, time: i64) -> Result<()> {
+        if mismatch[side].is_none()
+            && let Some(&Change { key, .. }) = earliest_change(mismatch)
+            && self.compared[key.path_index].kind != Kind::Messages
+        {
+            let machine = &self.simulations[side].craft.machine;
+            let handle = machine.handle(&self.path_of(key)?)?;
+            mismatch[side] = Some(Change {
+                rate: machine.rate(handle),
+                ..Change::new(time, key, machine.peek(handle), None)
+            });
+        }
+        Ok(())
+    }
+
+    /// The craft of `side` must stand just after `instant`, which is that of the change.
+    fn explain_change(
+        &mut self,
+        side: usize,
+        change: &Change,
+        instant: Nanos,
+    ) -> Result<Explanation> {
+        let path = self.path_of(change.key)?;
+        let simulation = &mut *self.simulations[side];
+        let cause = match change.cause {
+            Some(cause) => cause,
+            None => {
+                let handle = simulation.craft.machine.handle(&path)?;
+                match simulation.past()?.last_change(handle)? {
+                    Some(last_change) => last_change.cause,
+                    None => Cause::Outside,
+                }
+            }
+        };
+        Ok(Origin::find(simulation, instant, cause)?.explain(simulation, instant))
+    }
+
+    /// The path of a key, with its address or index if it has one.
+    fn path_of(&self, key: Key) -> Result<String> {
+        let Compared { path, kind, .. } = &self.compared[key.path_index];
+        let machine = &self.simulations[0].craft.machine;
+        Ok(match kind {
+            Kind::Memory => format!("{path}[0x{:04X}]", key.item),
+            Kind::Variable if machine.variable(machine.handle(path)?).length.is_some() => {
+                format!("{path}[{}]", key.item)
+            }
+            Kind::Variable | Kind::Messages => path.clone(),
+        })
+    }
+
+    fn observe(&self, side: usize, change: Option<Change>) -> Result<Option<Observation>> {
+        let Some(change) = change else {
+            return Ok(None);
+        };
+        let Compared { path, kind, .. } = &self.compared[change.key.path_index];
+        let machine = &self.simulations[side].craft.machine;
+        let mut text = if *kind == Kind::Messages {
+            change.value.to_string()
+        } else {
+            shown(machine.variable(machine.handle(path)?), &change.value)
+        };
+        if change.rate != 0.0 {
+            text += &format!(" moving by {} each second", change.rate);
+        }
+        Ok(Some(Observation {
+            nanoseconds: change.time,
+            value: change.value,
+            text,
+        }))
+    }
+}
+
+/// One of a craft's changes at `time`. A change whose cause is already known is preferred.
+fn change_to_explain(mismatches: &[Mismatch], side: usize, time: i64) -> Option<&Change> {
+    mismatches
+        .iter()
+        .filter_map(|mismatch| mismatch[side].as_ref())
+        .filter(|change| change.time == time)
+        .min_by_key(|change| change.cause.is_none())
+}
