@@ -20,8 +20,10 @@ const STEPS: u64 = if cfg!(debug_assertions) { 100 } else { 200_000 };
 /// A machine with one multibody that steps each millisecond. `initial` gives any of the root
 /// link's position, attitude and rates.
 fn multibody(mut options: Json, initial: &Json) -> Machine {
-    let mut settings = Settings::default();
-    settings.threads = 1;
+    let settings = Settings {
+        threads: 1,
+        ..Settings::default()
+    };
     let mut machine = Machine::new(flatsat::built_in_kinds(), settings);
     options["step"] = "1 ms".into();
     let options = options.as_object().unwrap().clone();

@@ -46,8 +46,10 @@ pub fn bench(criterion: &mut Criterion) {
         // Nearly every instruction takes two machine cycles.
         group.throughput(Throughput::Elements(CYCLES / 2));
         for engine in [Engine::Interpreter, Engine::Translator] {
-            let mut settings = Settings::default();
-            settings.engine = engine;
+            let settings = Settings {
+                engine,
+                ..Settings::default()
+            };
             group.bench_function(format!("{engine:?}"), |bencher| {
                 bencher.iter_batched(
                     || crate::boards(settings, &[&program]),

@@ -20,10 +20,12 @@ const LOOP: &[u8] = &[0x30, 0x00];
 
 /// The time that the kernel takes for `count` rounds of two processors.
 fn rounds(threads: usize, count: u64) -> Duration {
-    let mut settings = Settings::default();
-    settings.threads = threads;
-    settings.slice = Some(SLICE);
-    settings.share_every_round = true;
+    let settings = Settings {
+        threads,
+        slice: Some(SLICE),
+        share_every_round: true,
+        ..Settings::default()
+    };
     let mut machine = crate::boards(settings, &[LOOP, LOOP]);
     machine.run_until(SLICE, &mut Vec::new()).unwrap();
     let start = Instant::now();
