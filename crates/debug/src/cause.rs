@@ -116,7 +116,11 @@ pub enum CauseKind {
 
 /// Why something happened.
 #[derive(Clone, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(
+    feature = "schema",
+    derive(schemars::JsonSchema),
+    schemars(rename = "Account")
+)]
 pub struct Explanation {
     /// When the thing happened that is explained, counted from time zero.
     pub nanoseconds: i64,

@@ -55,7 +55,11 @@ pub struct Difference {
 
 /// One craft's side of a difference.
 #[derive(Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(
+    feature = "schema",
+    derive(schemars::JsonSchema),
+    schemars(rename = "Seen")
+)]
 pub struct Observation {
     /// When the craft had this value or sent this message, counted from time zero.
     pub nanoseconds: i64,
