@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use flatsat_base::Result;
+use flatsat_base::{Result, refuse};
 use flatsat_executive::Craft;
 use flatsat_executive::subscriptions::Tracepoint;
 use flatsat_kernel::{Addresses, ElementId, Interest, Value};
@@ -37,7 +37,11 @@ pub fn keep_to_unwritten_memory(craft: &Craft, tracepoint: &mut Tracepoint) -> R
 /// The addresses among `watched` that nothing has been loaded into, and that still hold zero.
 fn unwritten_addresses(craft: &Craft, memory: ElementId, watched: &Addresses) -> Result<Addresses> {
     let machine = &craft.machine;
-    let contents = machine.handle(&format!("{}.data", machine.elements()[memory].name))?;
+    let name = &machine.elements()[memory].name;
+    let contents = machine.handle(&format!("{name}.data"))?;
+    if machine.check_readable(contents).is_err() {
+        refuse!("`{name}` is too large for the option `unwritten`");
+    }
     let Value::List(units) = machine.peek(contents) else {
         return Ok(Addresses::default());
     };

@@ -137,6 +137,8 @@ impl Comparison<'_> {
 
     fn peek(&self, side: usize, path: &str) -> Result<Value> {
         let machine = &self.simulations[side].craft.machine;
-        Ok(machine.peek(machine.handle(path)?))
+        let handle = machine.handle(path)?;
+        machine.check_readable(handle)?;
+        Ok(machine.peek(handle))
     }
 }

@@ -41,6 +41,7 @@ impl Expression {
                 None => craft.handle(path)?,
             };
             variables_read.borrow_mut().push((path.to_owned(), handle));
+            craft.machine.check_readable(handle)?;
             Ok(craft.machine.peek(handle))
         };
         let has_read_time = Cell::new(false);
