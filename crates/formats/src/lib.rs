@@ -19,7 +19,6 @@ pub mod date;
 pub mod dictionary;
 #[cfg(feature = "fmi")]
 pub mod fmu;
-mod former_names;
 pub mod html;
 pub mod image;
 pub mod junit;

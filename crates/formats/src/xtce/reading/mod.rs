@@ -10,7 +10,6 @@ use std::path::Path;
 use flatsat_base::{Error, Result, refuse};
 
 pub use self::listing::{Lister, field_name};
-pub use self::{FileLayout as Format, PacketReader as Reading};
 use crate::packets::{self, PacketFile, Piece};
 use crate::text::printable;
 use crate::xtce::{DecodeError, Decoder, Packet, Xtce};
